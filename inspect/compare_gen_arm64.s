@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·sumBlocksNEON(SB), 0, $496-112
+TEXT ·sumBlocksNEON(SB), 0, $528-112
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -72,6 +72,7 @@ l29:
 	WORD $0x4e867906 // zip2.4s V6, V8, V6
 	WORD $0x4e853828 // zip1.4s V8, V1, V5
 	WORD $0x4e857821 // zip2.4s V1, V1, V5
+	FMOVQ F1, 16(R25)
 	FMOVQ 32(R19), F5
 	FMOVQ 96(R19), F9
 	FMOVQ 160(R19), F10
@@ -81,13 +82,13 @@ l29:
 	WORD $0x4e8b392a // zip1.4s V10, V9, V11
 	WORD $0x4e8b7929 // zip2.4s V9, V9, V11
 	WORD $0x4e8a398b // zip1.4s V11, V12, V10
-	FMOVQ F11, 16(R25)
+	FMOVQ F11, 32(R25)
 	WORD $0x4e8a798a // zip2.4s V10, V12, V10
-	FMOVQ F10, 32(R25)
+	FMOVQ F10, 48(R25)
 	WORD $0x4e8938ac // zip1.4s V12, V5, V9
-	FMOVQ F12, 48(R25)
+	FMOVQ F12, 64(R25)
 	WORD $0x4e8978a5 // zip2.4s V5, V5, V9
-	FMOVQ F5, 64(R25)
+	FMOVQ F5, 80(R25)
 	FMOVQ 48(R19), F9
 	FMOVQ 112(R19), F13
 	FMOVQ 176(R19), F14
@@ -97,13 +98,13 @@ l29:
 	WORD $0x4e8f39ae // zip1.4s V14, V13, V15
 	WORD $0x4e8f79ad // zip2.4s V13, V13, V15
 	WORD $0x4e8e3a0f // zip1.4s V15, V16, V14
-	FMOVQ F15, 80(R25)
+	FMOVQ F15, 96(R25)
 	WORD $0x4e8e7a0e // zip2.4s V14, V16, V14
-	FMOVQ F14, 96(R25)
+	FMOVQ F14, 112(R25)
 	WORD $0x4e8d3930 // zip1.4s V16, V9, V13
-	FMOVQ F16, 112(R25)
+	FMOVQ F16, 128(R25)
 	WORD $0x4e8d7929 // zip2.4s V9, V9, V13
-	FMOVQ F9, 128(R25)
+	FMOVQ F9, 144(R25)
 	ADD R17, R12, R19
 	FMOVQ 0(R19), F13
 	FMOVQ 64(R19), F17
@@ -129,6 +130,7 @@ l29:
 	WORD $0x4e967b16 // zip2.4s V22, V24, V22
 	WORD $0x4e953a38 // zip1.4s V24, V17, V21
 	WORD $0x4e957a31 // zip2.4s V17, V17, V21
+	FMOVQ F17, 160(R25)
 	FMOVQ 32(R19), F21
 	FMOVQ 96(R19), F25
 	FMOVQ 160(R19), F26
@@ -138,13 +140,13 @@ l29:
 	WORD $0x4e9b3b3a // zip1.4s V26, V25, V27
 	WORD $0x4e9b7b39 // zip2.4s V25, V25, V27
 	WORD $0x4e9a3b9b // zip1.4s V27, V28, V26
-	FMOVQ F27, 144(R25)
+	FMOVQ F27, 176(R25)
 	WORD $0x4e9a7b9a // zip2.4s V26, V28, V26
-	FMOVQ F26, 160(R25)
+	FMOVQ F26, 192(R25)
 	WORD $0x4e993abc // zip1.4s V28, V21, V25
-	FMOVQ F28, 176(R25)
+	FMOVQ F28, 208(R25)
 	WORD $0x4e997ab5 // zip2.4s V21, V21, V25
-	FMOVQ F21, 192(R25)
+	FMOVQ F21, 224(R25)
 	FMOVQ 48(R19), F25
 	FMOVQ 112(R19), F29
 	FMOVQ 176(R19), F30
@@ -154,876 +156,1276 @@ l29:
 	WORD $0x4e9f3bbe // zip1.4s V30, V29, V31
 	WORD $0x4e9f7bbd // zip2.4s V29, V29, V31
 	WORD $0x4e9e393f // zip1.4s V31, V9, V30
-	FMOVQ F31, 208(R25)
+	FMOVQ F31, 240(R25)
 	WORD $0x4e9e7929 // zip2.4s V9, V9, V30
-	FMOVQ F9, 224(R25)
+	FMOVQ F9, 256(R25)
 	WORD $0x4e9d3b3e // zip1.4s V30, V25, V29
-	FMOVQ F30, 240(R25)
+	FMOVQ F30, 272(R25)
 	WORD $0x4e9d7b39 // zip2.4s V25, V25, V29
-	FMOVQ F25, 256(R25)
-	WORD $0x4eb3d47d // fsub V29, V3, V19
-	VMOVI $0, V25.B16
-	WORD $0x4e23d730 // fadd V16, V25, V3
-	WORD $0x4e33d73e // fadd V30, V25, V19
-	VMOVI $0, V9.B16
-	WORD $0x4e33ce69 // fmla V9, V19, V19
-	WORD $0x4e23cc69 // fmla V9, V3, V3
+	FMOVQ F25, 288(R25)
+	FMOVQ 0(R26), F29
+	WORD $0x6ebde479 // fcmgt V25, V3, V29
+	WORD $0x6e7d1c79 // bsl V25, V3, V29
+	FMOVQ 16(R26), F3
+	WORD $0x6eb9e47e // fcmgt V30, V3, V25
+	WORD $0x6e631f3e // bsl V30, V25, V3
+	WORD $0x6ebde679 // fcmgt V25, V19, V29
+	WORD $0x6e7d1e79 // bsl V25, V19, V29
+	WORD $0x6eb9e473 // fcmgt V19, V3, V25
+	WORD $0x6e631f33 // bsl V19, V25, V3
+	WORD $0x4eb3d7d9 // fsub V25, V30, V19
+	VMOVI $0, V16.B16
+	WORD $0x4e3ed609 // fadd V9, V16, V30
+	WORD $0x4e33d60e // fadd V14, V16, V19
+	VMOVI $0, V31.B16
+	WORD $0x4e33ce7f // fmla V31, V19, V19
+	WORD $0x4e3ecfdf // fmla V31, V30, V30
 	VMOVI $0, V19.B16
-	WORD $0x4e3dcfb3 // fmla V19, V29, V29
-	FMOVQ 0(R26), F14
-	WORD $0x4e2e1fbd // and V29, V29, V14
-	WORD $0x6ebde72f // fcmgt V15, V25, V29
-	WORD $0x6e7d1f2f // bsl V15, V25, V29
-	WORD $0x6ea3e73d // fcmgt V29, V25, V3
-	WORD $0x6e631f3d // bsl V29, V25, V3
-	WORD $0x4eb2d443 // fsub V3, V2, V18
-	WORD $0x4e22d73f // fadd V31, V25, V2
-	WORD $0x4e32d725 // fadd V5, V25, V18
-	VMOVI $0, V21.B16
-	WORD $0x4e32ce55 // fmla V21, V18, V18
-	WORD $0x4e22cc55 // fmla V21, V2, V2
+	WORD $0x4e39cf33 // fmla V19, V25, V25
+	FMOVQ 32(R26), F15
+	WORD $0x4e2f1f39 // and V25, V25, V15
+	WORD $0x6eb9e615 // fcmgt V21, V16, V25
+	WORD $0x6e791e15 // bsl V21, V16, V25
+	WORD $0x6ebee619 // fcmgt V25, V16, V30
+	WORD $0x6e7e1e19 // bsl V25, V16, V30
+	WORD $0x6ebde45e // fcmgt V30, V2, V29
+	WORD $0x6e7d1c5e // bsl V30, V2, V29
+	WORD $0x6ebee462 // fcmgt V2, V3, V30
+	WORD $0x6e631fc2 // bsl V2, V30, V3
+	WORD $0x6ebde65e // fcmgt V30, V18, V29
+	WORD $0x6e7d1e5e // bsl V30, V18, V29
+	WORD $0x6ebee472 // fcmgt V18, V3, V30
+	WORD $0x6e631fd2 // bsl V18, V30, V3
+	WORD $0x4eb2d45e // fsub V30, V2, V18
+	WORD $0x4e22d605 // fadd V5, V16, V2
+	WORD $0x4e32d61c // fadd V28, V16, V18
+	VMOVI $0, V12.B16
+	WORD $0x4e32ce4c // fmla V12, V18, V18
+	WORD $0x4e22cc4c // fmla V12, V2, V2
 	VMOVI $0, V18.B16
-	WORD $0x4e23cc72 // fmla V18, V3, V3
-	WORD $0x4e2e1c63 // and V3, V3, V14
-	WORD $0x6ea3e72c // fcmgt V12, V25, V3
-	WORD $0x6e631f2c // bsl V12, V25, V3
-	WORD $0x6ea2e723 // fcmgt V3, V25, V2
-	WORD $0x6e621f23 // bsl V3, V25, V2
+	WORD $0x4e3ecfd2 // fmla V18, V30, V30
+	WORD $0x4e2f1fde // and V30, V30, V15
+	WORD $0x6ebee61a // fcmgt V26, V16, V30
+	WORD $0x6e7e1e1a // bsl V26, V16, V30
+	WORD $0x6ea2e61e // fcmgt V30, V16, V2
+	WORD $0x6e621e1e // bsl V30, V16, V2
+	WORD $0x6ebde482 // fcmgt V2, V4, V29
+	WORD $0x6e7d1c82 // bsl V2, V4, V29
+	WORD $0x6ea2e464 // fcmgt V4, V3, V2
+	WORD $0x6e631c44 // bsl V4, V2, V3
+	WORD $0x6ebde682 // fcmgt V2, V20, V29
+	WORD $0x6e7d1e82 // bsl V2, V20, V29
+	WORD $0x6ea2e474 // fcmgt V20, V3, V2
+	WORD $0x6e631c54 // bsl V20, V2, V3
 	WORD $0x4eb4d482 // fsub V2, V4, V20
-	WORD $0x4e24d73c // fadd V28, V25, V4
-	WORD $0x4e34d72a // fadd V10, V25, V20
-	VMOVI $0, V26.B16
-	WORD $0x4e34ce9a // fmla V26, V20, V20
-	WORD $0x4e24cc9a // fmla V26, V4, V4
+	WORD $0x4e24d60a // fadd V10, V16, V4
+	WORD $0x4e34d61b // fadd V27, V16, V20
+	VMOVI $0, V11.B16
+	WORD $0x4e34ce8b // fmla V11, V20, V20
+	WORD $0x4e24cc8b // fmla V11, V4, V4
 	VMOVI $0, V20.B16
 	WORD $0x4e22cc54 // fmla V20, V2, V2
-	WORD $0x4e2e1c42 // and V2, V2, V14
-	WORD $0x6ea2e72b // fcmgt V11, V25, V2
-	WORD $0x6e621f2b // bsl V11, V25, V2
-	WORD $0x6ea4e722 // fcmgt V2, V25, V4
-	WORD $0x6e641f22 // bsl V2, V25, V4
+	WORD $0x4e2f1c42 // and V2, V2, V15
+	WORD $0x6ea2e611 // fcmgt V17, V16, V2
+	WORD $0x6e621e11 // bsl V17, V16, V2
+	WORD $0x6ea4e602 // fcmgt V2, V16, V4
+	WORD $0x6e641e02 // bsl V2, V16, V4
+	WORD $0x6ebde404 // fcmgt V4, V0, V29
+	WORD $0x6e7d1c04 // bsl V4, V0, V29
+	WORD $0x6ea4e460 // fcmgt V0, V3, V4
+	WORD $0x6e631c80 // bsl V0, V4, V3
+	WORD $0x6ebde5a4 // fcmgt V4, V13, V29
+	WORD $0x6e7d1da4 // bsl V4, V13, V29
+	WORD $0x6ea4e46d // fcmgt V13, V3, V4
+	WORD $0x6e631c8d // bsl V13, V4, V3
 	WORD $0x4eadd404 // fsub V4, V0, V13
-	WORD $0x4e20d73b // fadd V27, V25, V0
-	FMOVQ F27, 272(R25)
-	WORD $0x4e2dd73b // fadd V27, V25, V13
-	FMOVQ F27, 288(R25)
-	VMOVI $0, V27.B16
-	WORD $0x4e2dcdbb // fmla V27, V13, V13
-	WORD $0x4e20cc1b // fmla V27, V0, V0
+	WORD $0x4e20d601 // fadd V1, V16, V0
+	FMOVQ F1, 304(R25)
+	WORD $0x4e2dd601 // fadd V1, V16, V13
+	FMOVQ F1, 320(R25)
+	VMOVI $0, V1.B16
+	WORD $0x4e2dcda1 // fmla V1, V13, V13
+	WORD $0x4e20cc01 // fmla V1, V0, V0
 	VMOVI $0, V13.B16
 	WORD $0x4e24cc8d // fmla V13, V4, V4
-	FMOVQ F13, 304(R25)
-	WORD $0x4e2e1c84 // and V4, V4, V14
-	WORD $0x6ea4e72d // fcmgt V13, V25, V4
-	WORD $0x6e641f2d // bsl V13, V25, V4
-	WORD $0x6ea0e724 // fcmgt V4, V25, V0
-	WORD $0x6e601f24 // bsl V4, V25, V0
+	FMOVQ F13, 336(R25)
+	WORD $0x4e2f1c84 // and V4, V4, V15
+	WORD $0x6ea4e60d // fcmgt V13, V16, V4
+	WORD $0x6e641e0d // bsl V13, V16, V4
+	WORD $0x6ea0e604 // fcmgt V4, V16, V0
+	WORD $0x6e601e04 // bsl V4, V16, V0
+	WORD $0x6ebde4e0 // fcmgt V0, V7, V29
+	WORD $0x6e7d1ce0 // bsl V0, V7, V29
+	WORD $0x6ea0e467 // fcmgt V7, V3, V0
+	WORD $0x6e631c07 // bsl V7, V0, V3
+	WORD $0x6ebde6e0 // fcmgt V0, V23, V29
+	WORD $0x6e7d1ee0 // bsl V0, V23, V29
+	WORD $0x6ea0e477 // fcmgt V23, V3, V0
+	WORD $0x6e631c17 // bsl V23, V0, V3
 	WORD $0x4eb7d4e0 // fsub V0, V7, V23
-	WORD $0x4e27d610 // fadd V16, V16, V7
-	WORD $0x4e37d7de // fadd V30, V30, V23
-	WORD $0x4e37cee9 // fmla V9, V23, V23
-	WORD $0x4e27cce9 // fmla V9, V7, V7
+	WORD $0x4e27d529 // fadd V9, V9, V7
+	WORD $0x4e37d5ce // fadd V14, V14, V23
+	WORD $0x4e37ceff // fmla V31, V23, V23
+	WORD $0x4e27ccff // fmla V31, V7, V7
 	WORD $0x4e20cc13 // fmla V19, V0, V0
-	WORD $0x4e2e1c00 // and V0, V0, V14
-	WORD $0x6ea0e5f7 // fcmgt V23, V15, V0
-	WORD $0x6e601df7 // bsl V23, V15, V0
-	WORD $0x6ea7e7a0 // fcmgt V0, V29, V7
-	WORD $0x6e671fa0 // bsl V0, V29, V7
-	WORD $0x4eb6d4c7 // fsub V7, V6, V22
-	WORD $0x4e26d7ef // fadd V15, V31, V6
-	WORD $0x4e36d4a5 // fadd V5, V5, V22
-	WORD $0x4e36ced5 // fmla V21, V22, V22
-	WORD $0x4e26ccd5 // fmla V21, V6, V6
+	WORD $0x4e2f1c00 // and V0, V0, V15
+	WORD $0x6ea0e6b7 // fcmgt V23, V21, V0
+	WORD $0x6e601eb7 // bsl V23, V21, V0
+	WORD $0x6ea7e720 // fcmgt V0, V25, V7
+	WORD $0x6e671f20 // bsl V0, V25, V7
+	WORD $0x6ebde4c7 // fcmgt V7, V6, V29
+	WORD $0x6e7d1cc7 // bsl V7, V6, V29
+	WORD $0x6ea7e466 // fcmgt V6, V3, V7
+	WORD $0x6e631ce6 // bsl V6, V7, V3
+	WORD $0x6ebde6c7 // fcmgt V7, V22, V29
+	WORD $0x6e7d1ec7 // bsl V7, V22, V29
+	WORD $0x6ea7e475 // fcmgt V21, V3, V7
+	WORD $0x6e631cf5 // bsl V21, V7, V3
+	WORD $0x4eb5d4c7 // fsub V7, V6, V21
+	WORD $0x4e26d4a5 // fadd V5, V5, V6
+	WORD $0x4e35d796 // fadd V22, V28, V21
+	WORD $0x4e35ceac // fmla V12, V21, V21
+	WORD $0x4e26cccc // fmla V12, V6, V6
 	WORD $0x4e27ccf2 // fmla V18, V7, V7
-	WORD $0x4e2e1ce7 // and V7, V7, V14
-	WORD $0x6ea7e596 // fcmgt V22, V12, V7
-	WORD $0x6e671d96 // bsl V22, V12, V7
-	WORD $0x6ea6e467 // fcmgt V7, V3, V6
-	WORD $0x6e661c67 // bsl V7, V3, V6
-	WORD $0x4eb8d503 // fsub V3, V8, V24
-	WORD $0x4e28d786 // fadd V6, V28, V8
-	WORD $0x4e38d54a // fadd V10, V10, V24
-	WORD $0x4e38cf1a // fmla V26, V24, V24
-	WORD $0x4e28cd1a // fmla V26, V8, V8
-	WORD $0x4e23cc74 // fmla V20, V3, V3
-	WORD $0x4e2e1c63 // and V3, V3, V14
-	WORD $0x6ea3e56c // fcmgt V12, V11, V3
-	WORD $0x6e631d6c // bsl V12, V11, V3
-	WORD $0x6ea8e443 // fcmgt V3, V2, V8
-	WORD $0x6e681c43 // bsl V3, V2, V8
-	WORD $0x4eb1d422 // fsub V2, V1, V17
-	FMOVQ 272(R25), F8
-	WORD $0x4e21d508 // fadd V8, V8, V1
-	FMOVQ 288(R25), F11
-	WORD $0x4e31d56b // fadd V11, V11, V17
-	WORD $0x4e31ce3b // fmla V27, V17, V17
-	WORD $0x4e21cc3b // fmla V27, V1, V1
-	FMOVQ 304(R25), F17
-	WORD $0x4e22cc51 // fmla V17, V2, V2
-	WORD $0x4e2e1c42 // and V2, V2, V14
-	WORD $0x6ea2e5b8 // fcmgt V24, V13, V2
-	WORD $0x6e621db8 // bsl V24, V13, V2
-	WORD $0x6ea1e482 // fcmgt V2, V4, V1
-	WORD $0x6e611c82 // bsl V2, V4, V1
-	FMOVQ 16(R25), F1
-	FMOVQ 144(R25), F4
-	WORD $0x4ea4d42d // fsub V13, V1, V4
-	WORD $0x4e21d610 // fadd V16, V16, V1
-	WORD $0x4e24d7dc // fadd V28, V30, V4
-	WORD $0x4e24cc89 // fmla V9, V4, V4
-	WORD $0x4e21cc29 // fmla V9, V1, V1
-	WORD $0x4e2dcdb3 // fmla V19, V13, V13
-	WORD $0x4e2e1da4 // and V4, V13, V14
-	WORD $0x6ea4e6ed // fcmgt V13, V23, V4
-	WORD $0x6e641eed // bsl V13, V23, V4
-	WORD $0x6ea1e404 // fcmgt V4, V0, V1
-	WORD $0x6e611c04 // bsl V4, V0, V1
-	FMOVQ 32(R25), F0
-	FMOVQ 160(R25), F1
-	WORD $0x4ea1d417 // fsub V23, V0, V1
-	WORD $0x4e20d5ef // fadd V15, V15, V0
-	WORD $0x4e21d4a5 // fadd V5, V5, V1
-	WORD $0x4e21cc35 // fmla V21, V1, V1
-	WORD $0x4e20cc15 // fmla V21, V0, V0
-	WORD $0x4e37cef2 // fmla V18, V23, V23
-	WORD $0x4e2e1ee1 // and V1, V23, V14
-	WORD $0x6ea1e6d7 // fcmgt V23, V22, V1
-	WORD $0x6e611ed7 // bsl V23, V22, V1
-	WORD $0x6ea0e4e1 // fcmgt V1, V7, V0
-	WORD $0x6e601ce1 // bsl V1, V7, V0
+	WORD $0x4e2f1ce7 // and V7, V7, V15
+	WORD $0x6ea7e755 // fcmgt V21, V26, V7
+	WORD $0x6e671f55 // bsl V21, V26, V7
+	WORD $0x6ea6e7c7 // fcmgt V7, V30, V6
+	WORD $0x6e661fc7 // bsl V7, V30, V6
+	WORD $0x6ebde506 // fcmgt V6, V8, V29
+	WORD $0x6e7d1d06 // bsl V6, V8, V29
+	WORD $0x6ea6e468 // fcmgt V8, V3, V6
+	WORD $0x6e631cc8 // bsl V8, V6, V3
+	WORD $0x6ebde706 // fcmgt V6, V24, V29
+	WORD $0x6e7d1f06 // bsl V6, V24, V29
+	WORD $0x6ea6e478 // fcmgt V24, V3, V6
+	WORD $0x6e631cd8 // bsl V24, V6, V3
+	WORD $0x4eb8d506 // fsub V6, V8, V24
+	WORD $0x4e28d54a // fadd V10, V10, V8
+	WORD $0x4e38d779 // fadd V25, V27, V24
+	WORD $0x4e38cf0b // fmla V11, V24, V24
+	WORD $0x4e28cd0b // fmla V11, V8, V8
+	WORD $0x4e26ccd4 // fmla V20, V6, V6
+	WORD $0x4e2f1cc6 // and V6, V6, V15
+	WORD $0x6ea6e638 // fcmgt V24, V17, V6
+	WORD $0x6e661e38 // bsl V24, V17, V6
+	WORD $0x6ea8e446 // fcmgt V6, V2, V8
+	WORD $0x6e681c46 // bsl V6, V2, V8
+	FMOVQ 16(R25), F2
+	WORD $0x6ebde448 // fcmgt V8, V2, V29
+	WORD $0x6e7d1c48 // bsl V8, V2, V29
+	WORD $0x6ea8e462 // fcmgt V2, V3, V8
+	WORD $0x6e631d02 // bsl V2, V8, V3
+	FMOVQ 160(R25), F8
+	WORD $0x6ebde511 // fcmgt V17, V8, V29
+	WORD $0x6e7d1d11 // bsl V17, V8, V29
+	WORD $0x6eb1e468 // fcmgt V8, V3, V17
+	WORD $0x6e631e28 // bsl V8, V17, V3
+	WORD $0x4ea8d451 // fsub V17, V2, V8
+	FMOVQ 304(R25), F26
+	WORD $0x4e22d75a // fadd V26, V26, V2
+	FMOVQ 320(R25), F27
+	WORD $0x4e28d77b // fadd V27, V27, V8
+	WORD $0x4e28cd01 // fmla V1, V8, V8
+	WORD $0x4e22cc41 // fmla V1, V2, V2
+	FMOVQ 336(R25), F8
+	WORD $0x4e31ce28 // fmla V8, V17, V17
+	WORD $0x4e2f1e31 // and V17, V17, V15
+	WORD $0x6eb1e5bc // fcmgt V28, V13, V17
+	WORD $0x6e711dbc // bsl V28, V13, V17
+	WORD $0x6ea2e48d // fcmgt V13, V4, V2
+	WORD $0x6e621c8d // bsl V13, V4, V2
+	FMOVQ 32(R25), F2
+	WORD $0x6ebde444 // fcmgt V4, V2, V29
+	WORD $0x6e7d1c44 // bsl V4, V2, V29
+	WORD $0x6ea4e462 // fcmgt V2, V3, V4
+	WORD $0x6e631c82 // bsl V2, V4, V3
+	FMOVQ 176(R25), F4
+	WORD $0x6ebde491 // fcmgt V17, V4, V29
+	WORD $0x6e7d1c91 // bsl V17, V4, V29
+	WORD $0x6eb1e464 // fcmgt V4, V3, V17
+	WORD $0x6e631e24 // bsl V4, V17, V3
+	WORD $0x4ea4d451 // fsub V17, V2, V4
+	WORD $0x4e22d529 // fadd V9, V9, V2
+	WORD $0x4e24d5ce // fadd V14, V14, V4
+	WORD $0x4e24cc9f // fmla V31, V4, V4
+	WORD $0x4e22cc5f // fmla V31, V2, V2
+	WORD $0x4e31ce33 // fmla V19, V17, V17
+	WORD $0x4e2f1e24 // and V4, V17, V15
+	WORD $0x6ea4e6f1 // fcmgt V17, V23, V4
+	WORD $0x6e641ef1 // bsl V17, V23, V4
+	WORD $0x6ea2e404 // fcmgt V4, V0, V2
+	WORD $0x6e621c04 // bsl V4, V0, V2
 	FMOVQ 48(R25), F0
-	FMOVQ 176(R25), F7
-	WORD $0x4ea7d416 // fsub V22, V0, V7
-	WORD $0x4e20d4c6 // fadd V6, V6, V0
-	WORD $0x4e27d54a // fadd V10, V10, V7
-	WORD $0x4e27ccfa // fmla V26, V7, V7
-	WORD $0x4e20cc1a // fmla V26, V0, V0
-	WORD $0x4e36ced4 // fmla V20, V22, V22
-	WORD $0x4e2e1ec7 // and V7, V22, V14
-	WORD $0x6ea7e596 // fcmgt V22, V12, V7
-	WORD $0x6e671d96 // bsl V22, V12, V7
-	WORD $0x6ea0e467 // fcmgt V7, V3, V0
-	WORD $0x6e601c67 // bsl V7, V3, V0
+	WORD $0x6ebde402 // fcmgt V2, V0, V29
+	WORD $0x6e7d1c02 // bsl V2, V0, V29
+	WORD $0x6ea2e460 // fcmgt V0, V3, V2
+	WORD $0x6e631c40 // bsl V0, V2, V3
+	FMOVQ 192(R25), F2
+	WORD $0x6ebde457 // fcmgt V23, V2, V29
+	WORD $0x6e7d1c57 // bsl V23, V2, V29
+	WORD $0x6eb7e462 // fcmgt V2, V3, V23
+	WORD $0x6e631ee2 // bsl V2, V23, V3
+	WORD $0x4ea2d417 // fsub V23, V0, V2
+	WORD $0x4e20d4a5 // fadd V5, V5, V0
+	WORD $0x4e22d6d6 // fadd V22, V22, V2
+	WORD $0x4e22cc4c // fmla V12, V2, V2
+	WORD $0x4e20cc0c // fmla V12, V0, V0
+	WORD $0x4e37cef2 // fmla V18, V23, V23
+	WORD $0x4e2f1ee2 // and V2, V23, V15
+	WORD $0x6ea2e6b7 // fcmgt V23, V21, V2
+	WORD $0x6e621eb7 // bsl V23, V21, V2
+	WORD $0x6ea0e4e2 // fcmgt V2, V7, V0
+	WORD $0x6e601ce2 // bsl V2, V7, V0
 	FMOVQ 64(R25), F0
-	FMOVQ 192(R25), F3
-	WORD $0x4ea3d40c // fsub V12, V0, V3
-	WORD $0x4e20d508 // fadd V8, V8, V0
-	WORD $0x4e23d56b // fadd V11, V11, V3
-	WORD $0x4e23cc7b // fmla V27, V3, V3
-	WORD $0x4e20cc1b // fmla V27, V0, V0
-	WORD $0x4e2ccd91 // fmla V17, V12, V12
-	WORD $0x4e2e1d83 // and V3, V12, V14
-	WORD $0x6ea3e70c // fcmgt V12, V24, V3
-	WORD $0x6e631f0c // bsl V12, V24, V3
-	WORD $0x6ea0e443 // fcmgt V3, V2, V0
-	WORD $0x6e601c43 // bsl V3, V2, V0
+	WORD $0x6ebde407 // fcmgt V7, V0, V29
+	WORD $0x6e7d1c07 // bsl V7, V0, V29
+	WORD $0x6ea7e460 // fcmgt V0, V3, V7
+	WORD $0x6e631ce0 // bsl V0, V7, V3
+	FMOVQ 208(R25), F7
+	WORD $0x6ebde4f5 // fcmgt V21, V7, V29
+	WORD $0x6e7d1cf5 // bsl V21, V7, V29
+	WORD $0x6eb5e467 // fcmgt V7, V3, V21
+	WORD $0x6e631ea7 // bsl V7, V21, V3
+	WORD $0x4ea7d415 // fsub V21, V0, V7
+	WORD $0x4e20d54a // fadd V10, V10, V0
+	WORD $0x4e27d739 // fadd V25, V25, V7
+	WORD $0x4e27cceb // fmla V11, V7, V7
+	WORD $0x4e20cc0b // fmla V11, V0, V0
+	WORD $0x4e35ceb4 // fmla V20, V21, V21
+	WORD $0x4e2f1ea7 // and V7, V21, V15
+	WORD $0x6ea7e715 // fcmgt V21, V24, V7
+	WORD $0x6e671f15 // bsl V21, V24, V7
+	WORD $0x6ea0e4c7 // fcmgt V7, V6, V0
+	WORD $0x6e601cc7 // bsl V7, V6, V0
 	FMOVQ 80(R25), F0
-	FMOVQ 208(R25), F2
-	WORD $0x4ea2d418 // fsub V24, V0, V2
-	WORD $0x4e20d610 // fadd V16, V16, V0
-	WORD $0x4e22d79c // fadd V28, V28, V2
-	WORD $0x4e22cc49 // fmla V9, V2, V2
-	WORD $0x4e20cc09 // fmla V9, V0, V0
-	WORD $0x4e38cf13 // fmla V19, V24, V24
-	WORD $0x4e2e1f02 // and V2, V24, V14
-	WORD $0x6ea2e5b8 // fcmgt V24, V13, V2
-	WORD $0x6e621db8 // bsl V24, V13, V2
-	WORD $0x6ea0e482 // fcmgt V2, V4, V0
-	WORD $0x6e601c82 // bsl V2, V4, V0
+	WORD $0x6ebde406 // fcmgt V6, V0, V29
+	WORD $0x6e7d1c06 // bsl V6, V0, V29
+	WORD $0x6ea6e460 // fcmgt V0, V3, V6
+	WORD $0x6e631cc0 // bsl V0, V6, V3
+	FMOVQ 224(R25), F6
+	WORD $0x6ebde4d8 // fcmgt V24, V6, V29
+	WORD $0x6e7d1cd8 // bsl V24, V6, V29
+	WORD $0x6eb8e466 // fcmgt V6, V3, V24
+	WORD $0x6e631f06 // bsl V6, V24, V3
+	WORD $0x4ea6d418 // fsub V24, V0, V6
+	WORD $0x4e20d75a // fadd V26, V26, V0
+	WORD $0x4e26d77b // fadd V27, V27, V6
+	WORD $0x4e26ccc1 // fmla V1, V6, V6
+	WORD $0x4e20cc01 // fmla V1, V0, V0
+	WORD $0x4e38cf08 // fmla V8, V24, V24
+	WORD $0x4e2f1f06 // and V6, V24, V15
+	WORD $0x6ea6e798 // fcmgt V24, V28, V6
+	WORD $0x6e661f98 // bsl V24, V28, V6
+	WORD $0x6ea0e5a6 // fcmgt V6, V13, V0
+	WORD $0x6e601da6 // bsl V6, V13, V0
 	FMOVQ 96(R25), F0
-	FMOVQ 224(R25), F4
-	WORD $0x4ea4d40d // fsub V13, V0, V4
-	WORD $0x4e20d5ef // fadd V15, V15, V0
-	WORD $0x4e24d4a5 // fadd V5, V5, V4
-	WORD $0x4e24cc95 // fmla V21, V4, V4
-	WORD $0x4e20cc15 // fmla V21, V0, V0
-	WORD $0x4e2dcdb2 // fmla V18, V13, V13
-	WORD $0x4e2e1da4 // and V4, V13, V14
-	WORD $0x6ea4e6ed // fcmgt V13, V23, V4
-	WORD $0x6e641eed // bsl V13, V23, V4
-	WORD $0x6ea0e424 // fcmgt V4, V1, V0
-	WORD $0x6e601c24 // bsl V4, V1, V0
+	WORD $0x6ebde40d // fcmgt V13, V0, V29
+	WORD $0x6e7d1c0d // bsl V13, V0, V29
+	WORD $0x6eade460 // fcmgt V0, V3, V13
+	WORD $0x6e631da0 // bsl V0, V13, V3
+	FMOVQ 240(R25), F13
+	WORD $0x6ebde5bc // fcmgt V28, V13, V29
+	WORD $0x6e7d1dbc // bsl V28, V13, V29
+	WORD $0x6ebce46d // fcmgt V13, V3, V28
+	WORD $0x6e631f8d // bsl V13, V28, V3
+	WORD $0x4eadd41c // fsub V28, V0, V13
+	WORD $0x4e20d529 // fadd V9, V9, V0
+	WORD $0x4e2dd5ce // fadd V14, V14, V13
+	WORD $0x4e2dcdbf // fmla V31, V13, V13
+	WORD $0x4e20cc1f // fmla V31, V0, V0
+	WORD $0x4e3ccf93 // fmla V19, V28, V28
+	WORD $0x4e2f1f8d // and V13, V28, V15
+	WORD $0x6eade63c // fcmgt V28, V17, V13
+	WORD $0x6e6d1e3c // bsl V28, V17, V13
+	WORD $0x6ea0e48d // fcmgt V13, V4, V0
+	WORD $0x6e601c8d // bsl V13, V4, V0
 	FMOVQ 112(R25), F0
-	FMOVQ 240(R25), F1
-	WORD $0x4ea1d417 // fsub V23, V0, V1
-	WORD $0x4e20d4c6 // fadd V6, V6, V0
-	WORD $0x4e21d54a // fadd V10, V10, V1
-	WORD $0x4e21cc3a // fmla V26, V1, V1
-	WORD $0x4e20cc1a // fmla V26, V0, V0
-	WORD $0x4e37cef4 // fmla V20, V23, V23
-	WORD $0x4e2e1ee1 // and V1, V23, V14
-	WORD $0x6ea1e6d7 // fcmgt V23, V22, V1
-	WORD $0x6e611ed7 // bsl V23, V22, V1
-	WORD $0x6ea0e4e1 // fcmgt V1, V7, V0
-	WORD $0x6e601ce1 // bsl V1, V7, V0
+	WORD $0x6ebde404 // fcmgt V4, V0, V29
+	WORD $0x6e7d1c04 // bsl V4, V0, V29
+	WORD $0x6ea4e460 // fcmgt V0, V3, V4
+	WORD $0x6e631c80 // bsl V0, V4, V3
+	FMOVQ 256(R25), F4
+	WORD $0x6ebde491 // fcmgt V17, V4, V29
+	WORD $0x6e7d1c91 // bsl V17, V4, V29
+	WORD $0x6eb1e464 // fcmgt V4, V3, V17
+	WORD $0x6e631e24 // bsl V4, V17, V3
+	WORD $0x4ea4d411 // fsub V17, V0, V4
+	WORD $0x4e20d4a5 // fadd V5, V5, V0
+	WORD $0x4e24d6d6 // fadd V22, V22, V4
+	WORD $0x4e24cc8c // fmla V12, V4, V4
+	WORD $0x4e20cc0c // fmla V12, V0, V0
+	WORD $0x4e31ce32 // fmla V18, V17, V17
+	WORD $0x4e2f1e24 // and V4, V17, V15
+	WORD $0x6ea4e6f1 // fcmgt V17, V23, V4
+	WORD $0x6e641ef1 // bsl V17, V23, V4
+	WORD $0x6ea0e444 // fcmgt V4, V2, V0
+	WORD $0x6e601c44 // bsl V4, V2, V0
 	FMOVQ 128(R25), F0
-	FMOVQ 256(R25), F7
-	WORD $0x4ea7d416 // fsub V22, V0, V7
-	WORD $0x4e20d508 // fadd V8, V8, V0
-	WORD $0x4e27d56b // fadd V11, V11, V7
-	FMOVQ F11, 16(R25)
-	WORD $0x4e27ccfb // fmla V27, V7, V7
-	WORD $0x4e20cc1b // fmla V27, V0, V0
-	FMOVQ F27, 32(R25)
-	WORD $0x4e36ced1 // fmla V17, V22, V22
-	FMOVQ F17, 48(R25)
-	WORD $0x4e2e1ec7 // and V7, V22, V14
-	WORD $0x6ea7e596 // fcmgt V22, V12, V7
-	WORD $0x6e671d96 // bsl V22, V12, V7
-	FMOVQ F22, 64(R25)
-	WORD $0x6ea0e467 // fcmgt V7, V3, V0
-	WORD $0x6e601c67 // bsl V7, V3, V0
+	WORD $0x6ebde402 // fcmgt V2, V0, V29
+	WORD $0x6e7d1c02 // bsl V2, V0, V29
+	WORD $0x6ea2e460 // fcmgt V0, V3, V2
+	WORD $0x6e631c40 // bsl V0, V2, V3
+	FMOVQ 272(R25), F2
+	WORD $0x6ebde457 // fcmgt V23, V2, V29
+	WORD $0x6e7d1c57 // bsl V23, V2, V29
+	WORD $0x6eb7e462 // fcmgt V2, V3, V23
+	WORD $0x6e631ee2 // bsl V2, V23, V3
+	WORD $0x4ea2d417 // fsub V23, V0, V2
+	WORD $0x4e20d54a // fadd V10, V10, V0
+	WORD $0x4e22d739 // fadd V25, V25, V2
+	WORD $0x4e22cc4b // fmla V11, V2, V2
+	WORD $0x4e20cc0b // fmla V11, V0, V0
+	WORD $0x4e37cef4 // fmla V20, V23, V23
+	WORD $0x4e2f1ee2 // and V2, V23, V15
+	WORD $0x6ea2e6b7 // fcmgt V23, V21, V2
+	WORD $0x6e621eb7 // bsl V23, V21, V2
+	WORD $0x6ea0e4e2 // fcmgt V2, V7, V0
+	WORD $0x6e601ce2 // bsl V2, V7, V0
+	FMOVQ 144(R25), F0
+	WORD $0x6ebde407 // fcmgt V7, V0, V29
+	WORD $0x6e7d1c07 // bsl V7, V0, V29
+	WORD $0x6ea7e460 // fcmgt V0, V3, V7
+	WORD $0x6e631ce0 // bsl V0, V7, V3
+	FMOVQ 288(R25), F7
+	WORD $0x6ebde4f5 // fcmgt V21, V7, V29
+	WORD $0x6e7d1cf5 // bsl V21, V7, V29
+	WORD $0x6eb5e467 // fcmgt V7, V3, V21
+	WORD $0x6e631ea7 // bsl V7, V21, V3
+	WORD $0x4ea7d415 // fsub V21, V0, V7
+	WORD $0x4e20d75a // fadd V26, V26, V0
+	WORD $0x4e27d77b // fadd V27, V27, V7
+	FMOVQ F27, 16(R25)
+	WORD $0x4e27cce1 // fmla V1, V7, V7
+	WORD $0x4e20cc01 // fmla V1, V0, V0
+	FMOVQ F1, 32(R25)
+	WORD $0x4e35cea8 // fmla V8, V21, V21
+	FMOVQ F8, 48(R25)
+	WORD $0x4e2f1ea7 // and V7, V21, V15
+	WORD $0x6ea7e715 // fcmgt V21, V24, V7
+	WORD $0x6e671f15 // bsl V21, V24, V7
+	FMOVQ F21, 64(R25)
+	WORD $0x6ea0e4c7 // fcmgt V7, V6, V0
+	WORD $0x6e601cc7 // bsl V7, V6, V0
 	FMOVQ F7, 80(R25)
 	ADD R17, R10, R19
 	FMOVQ 0(R19), F0
-	FMOVQ 64(R19), F3
-	FMOVQ 128(R19), F12
-	FMOVQ 192(R19), F29
-	WORD $0x4e8c381e // zip1.4s V30, V0, V12
-	WORD $0x4e8c7800 // zip2.4s V0, V0, V12
-	WORD $0x4e9d386c // zip1.4s V12, V3, V29
-	WORD $0x4e9d7863 // zip2.4s V3, V3, V29
-	WORD $0x4e8c3bdd // zip1.4s V29, V30, V12
-	WORD $0x4e8c7bcc // zip2.4s V12, V30, V12
-	WORD $0x4e83381e // zip1.4s V30, V0, V3
-	WORD $0x4e837800 // zip2.4s V0, V0, V3
-	FMOVQ 16(R19), F3
-	FMOVQ 80(R19), F31
-	FMOVQ 144(R19), F25
-	FMOVQ 208(R19), F14
-	WORD $0x4e993867 // zip1.4s V7, V3, V25
-	WORD $0x4e997863 // zip2.4s V3, V3, V25
-	WORD $0x4e8e3bf9 // zip1.4s V25, V31, V14
-	WORD $0x4e8e7bee // zip2.4s V14, V31, V14
-	WORD $0x4e9938ff // zip1.4s V31, V7, V25
-	FMOVQ F31, 96(R25)
-	WORD $0x4e9978e7 // zip2.4s V7, V7, V25
-	FMOVQ F7, 112(R25)
-	WORD $0x4e8e3879 // zip1.4s V25, V3, V14
-	FMOVQ F25, 128(R25)
-	WORD $0x4e8e7863 // zip2.4s V3, V3, V14
+	FMOVQ 64(R19), F6
+	FMOVQ 128(R19), F24
+	FMOVQ 192(R19), F30
+	WORD $0x4e983810 // zip1.4s V16, V0, V24
+	WORD $0x4e987800 // zip2.4s V0, V0, V24
+	WORD $0x4e9e38d8 // zip1.4s V24, V6, V30
+	WORD $0x4e9e78c6 // zip2.4s V6, V6, V30
+	WORD $0x4e983a1e // zip1.4s V30, V16, V24
+	WORD $0x4e987a10 // zip2.4s V16, V16, V24
+	WORD $0x4e863818 // zip1.4s V24, V0, V6
+	WORD $0x4e867800 // zip2.4s V0, V0, V6
+	FMOVQ 16(R19), F6
+	FMOVQ 80(R19), F15
+	FMOVQ 144(R19), F3
+	FMOVQ 208(R19), F29
+	WORD $0x4e8338c7 // zip1.4s V7, V6, V3
+	WORD $0x4e8378c3 // zip2.4s V3, V6, V3
+	WORD $0x4e9d39e6 // zip1.4s V6, V15, V29
+	WORD $0x4e9d79ef // zip2.4s V15, V15, V29
+	WORD $0x4e8638fd // zip1.4s V29, V7, V6
+	FMOVQ F29, 96(R25)
+	WORD $0x4e8678e6 // zip2.4s V6, V7, V6
+	FMOVQ F6, 112(R25)
+	WORD $0x4e8f3867 // zip1.4s V7, V3, V15
+	FMOVQ F7, 128(R25)
+	WORD $0x4e8f7863 // zip2.4s V3, V3, V15
 	FMOVQ F3, 144(R25)
-	FMOVQ 32(R19), F14
+	FMOVQ 32(R19), F15
 	FMOVQ 96(R19), F3
-	FMOVQ 160(R19), F25
-	FMOVQ 224(R19), F7
-	WORD $0x4e9939df // zip1.4s V31, V14, V25
-	WORD $0x4e9979ce // zip2.4s V14, V14, V25
-	WORD $0x4e873879 // zip1.4s V25, V3, V7
-	WORD $0x4e877863 // zip2.4s V3, V3, V7
-	WORD $0x4e993be7 // zip1.4s V7, V31, V25
-	FMOVQ F7, 160(R25)
-	WORD $0x4e997bf9 // zip2.4s V25, V31, V25
-	FMOVQ F25, 176(R25)
-	WORD $0x4e8339df // zip1.4s V31, V14, V3
-	FMOVQ F31, 192(R25)
-	WORD $0x4e8379c3 // zip2.4s V3, V14, V3
+	FMOVQ 160(R19), F7
+	FMOVQ 224(R19), F6
+	WORD $0x4e8739fd // zip1.4s V29, V15, V7
+	WORD $0x4e8779e7 // zip2.4s V7, V15, V7
+	WORD $0x4e86386f // zip1.4s V15, V3, V6
+	WORD $0x4e867863 // zip2.4s V3, V3, V6
+	WORD $0x4e8f3ba6 // zip1.4s V6, V29, V15
+	FMOVQ F6, 160(R25)
+	WORD $0x4e8f7baf // zip2.4s V15, V29, V15
+	FMOVQ F15, 176(R25)
+	WORD $0x4e8338fd // zip1.4s V29, V7, V3
+	FMOVQ F29, 192(R25)
+	WORD $0x4e8378e3 // zip2.4s V3, V7, V3
 	FMOVQ F3, 208(R25)
-	FMOVQ 48(R19), F14
+	FMOVQ 48(R19), F7
 	FMOVQ 112(R19), F3
-	FMOVQ 176(R19), F31
-	FMOVQ 240(R19), F25
-	WORD $0x4e9f39c7 // zip1.4s V7, V14, V31
-	WORD $0x4e9f79ce // zip2.4s V14, V14, V31
-	WORD $0x4e99387f // zip1.4s V31, V3, V25
-	WORD $0x4e997863 // zip2.4s V3, V3, V25
-	WORD $0x4e9f38f9 // zip1.4s V25, V7, V31
-	FMOVQ F25, 224(R25)
-	WORD $0x4e9f78e7 // zip2.4s V7, V7, V31
-	FMOVQ F7, 240(R25)
-	WORD $0x4e8339df // zip1.4s V31, V14, V3
-	FMOVQ F31, 256(R25)
-	WORD $0x4e8379c3 // zip2.4s V3, V14, V3
+	FMOVQ 176(R19), F29
+	FMOVQ 240(R19), F15
+	WORD $0x4e9d38e6 // zip1.4s V6, V7, V29
+	WORD $0x4e9d78e7 // zip2.4s V7, V7, V29
+	WORD $0x4e8f387d // zip1.4s V29, V3, V15
+	WORD $0x4e8f7863 // zip2.4s V3, V3, V15
+	WORD $0x4e9d38cf // zip1.4s V15, V6, V29
+	FMOVQ F15, 224(R25)
+	WORD $0x4e9d78c6 // zip2.4s V6, V6, V29
+	FMOVQ F6, 240(R25)
+	WORD $0x4e8338fd // zip1.4s V29, V7, V3
+	FMOVQ F29, 256(R25)
+	WORD $0x4e8378e3 // zip2.4s V3, V7, V3
 	FMOVQ F3, 272(R25)
 	ADD R17, R14, R19
-	FMOVQ 0(R19), F14
-	FMOVQ 64(R19), F3
-	FMOVQ 128(R19), F31
-	FMOVQ 192(R19), F7
-	WORD $0x4e9f39d9 // zip1.4s V25, V14, V31
-	WORD $0x4e9f79ce // zip2.4s V14, V14, V31
-	WORD $0x4e87387f // zip1.4s V31, V3, V7
-	WORD $0x4e877863 // zip2.4s V3, V3, V7
-	WORD $0x4e9f3b27 // zip1.4s V7, V25, V31
-	WORD $0x4e9f7b39 // zip2.4s V25, V25, V31
-	WORD $0x4e8339df // zip1.4s V31, V14, V3
-	WORD $0x4e8379c3 // zip2.4s V3, V14, V3
-	FMOVQ 16(R19), F14
-	FMOVQ 80(R19), F22
-	FMOVQ 144(R19), F17
-	FMOVQ 208(R19), F27
-	WORD $0x4e9139cb // zip1.4s V11, V14, V17
-	WORD $0x4e9179ce // zip2.4s V14, V14, V17
-	WORD $0x4e9b3ad1 // zip1.4s V17, V22, V27
-	WORD $0x4e9b7ad6 // zip2.4s V22, V22, V27
-	WORD $0x4e91397b // zip1.4s V27, V11, V17
-	FMOVQ F27, 288(R25)
-	WORD $0x4e91796b // zip2.4s V11, V11, V17
-	FMOVQ F11, 304(R25)
-	WORD $0x4e9639d1 // zip1.4s V17, V14, V22
-	FMOVQ F17, 320(R25)
-	WORD $0x4e9679ce // zip2.4s V14, V14, V22
-	FMOVQ F14, 336(R25)
-	FMOVQ 32(R19), F22
-	FMOVQ 96(R19), F14
-	FMOVQ 160(R19), F17
-	FMOVQ 224(R19), F11
-	WORD $0x4e913adb // zip1.4s V27, V22, V17
-	WORD $0x4e917ad1 // zip2.4s V17, V22, V17
-	WORD $0x4e8b39d6 // zip1.4s V22, V14, V11
-	WORD $0x4e8b79cb // zip2.4s V11, V14, V11
-	WORD $0x4e963b6e // zip1.4s V14, V27, V22
-	FMOVQ F14, 352(R25)
-	WORD $0x4e967b76 // zip2.4s V22, V27, V22
-	FMOVQ F22, 368(R25)
-	WORD $0x4e8b3a3b // zip1.4s V27, V17, V11
-	FMOVQ F27, 384(R25)
-	WORD $0x4e8b7a2b // zip2.4s V11, V17, V11
-	FMOVQ F11, 400(R25)
-	FMOVQ 48(R19), F17
-	FMOVQ 112(R19), F11
-	FMOVQ 176(R19), F27
-	FMOVQ 240(R19), F22
-	WORD $0x4e9b3a2e // zip1.4s V14, V17, V27
-	WORD $0x4e9b7a31 // zip2.4s V17, V17, V27
-	WORD $0x4e96397b // zip1.4s V27, V11, V22
-	WORD $0x4e96796b // zip2.4s V11, V11, V22
-	WORD $0x4e9b39d6 // zip1.4s V22, V14, V27
-	WORD $0x4e9b79ce // zip2.4s V14, V14, V27
-	WORD $0x4e8b3a3b // zip1.4s V27, V17, V11
-	WORD $0x4e8b7a2b // zip2.4s V11, V17, V11
-	FMOVQ F11, 416(R25)
-	WORD $0x4ea7d7b1 // fsub V17, V29, V7
-	WORD $0x4e3dd610 // fadd V16, V16, V29
-	WORD $0x4e27d79c // fadd V28, V28, V7
-	WORD $0x4e27cce9 // fmla V9, V7, V7
-	WORD $0x4e3dcfa9 // fmla V9, V29, V29
-	WORD $0x4e31ce33 // fmla V19, V17, V17
-	FMOVQ 0(R26), F7
-	WORD $0x4e271e31 // and V17, V17, V7
-	WORD $0x6eb1e70b // fcmgt V11, V24, V17
-	WORD $0x6e711f0b // bsl V11, V24, V17
-	WORD $0x6ebde451 // fcmgt V17, V2, V29
-	WORD $0x6e7d1c51 // bsl V17, V2, V29
-	WORD $0x4eb9d582 // fsub V2, V12, V25
-	WORD $0x4e2cd5ef // fadd V15, V15, V12
-	WORD $0x4e39d4a5 // fadd V5, V5, V25
-	WORD $0x4e39cf35 // fmla V21, V25, V25
-	WORD $0x4e2ccd95 // fmla V21, V12, V12
-	WORD $0x4e22cc52 // fmla V18, V2, V2
-	WORD $0x4e271c42 // and V2, V2, V7
-	WORD $0x6ea2e5b8 // fcmgt V24, V13, V2
-	WORD $0x6e621db8 // bsl V24, V13, V2
-	WORD $0x6eace482 // fcmgt V2, V4, V12
-	WORD $0x6e6c1c82 // bsl V2, V4, V12
-	WORD $0x4ebfd7c4 // fsub V4, V30, V31
-	WORD $0x4e3ed4c6 // fadd V6, V6, V30
-	WORD $0x4e3fd54a // fadd V10, V10, V31
-	WORD $0x4e3fcffa // fmla V26, V31, V31
-	WORD $0x4e3ecfda // fmla V26, V30, V30
-	WORD $0x4e24cc94 // fmla V20, V4, V4
-	WORD $0x4e271c84 // and V4, V4, V7
-	WORD $0x6ea4e6ec // fcmgt V12, V23, V4
-	WORD $0x6e641eec // bsl V12, V23, V4
-	WORD $0x6ebee424 // fcmgt V4, V1, V30
-	WORD $0x6e7e1c24 // bsl V4, V1, V30
-	WORD $0x4ea3d401 // fsub V1, V0, V3
-	WORD $0x4e20d508 // fadd V8, V8, V0
-	FMOVQ 16(R25), F13
-	WORD $0x4e23d5ad // fadd V13, V13, V3
-	FMOVQ 32(R25), F23
-	WORD $0x4e23cc77 // fmla V23, V3, V3
-	WORD $0x4e20cc17 // fmla V23, V0, V0
-	FMOVQ 48(R25), F3
-	WORD $0x4e21cc23 // fmla V3, V1, V1
-	WORD $0x4e271c21 // and V1, V1, V7
-	FMOVQ 64(R25), F25
-	WORD $0x6ea1e73d // fcmgt V29, V25, V1
-	WORD $0x6e611f3d // bsl V29, V25, V1
-	FMOVQ 80(R25), F1
-	WORD $0x6ea0e439 // fcmgt V25, V1, V0
-	WORD $0x6e601c39 // bsl V25, V1, V0
-	FMOVQ 96(R25), F0
-	FMOVQ 288(R25), F1
-	WORD $0x4ea1d41e // fsub V30, V0, V1
-	WORD $0x4e20d610 // fadd V16, V16, V0
-	WORD $0x4e21d79c // fadd V28, V28, V1
-	WORD $0x4e21cc29 // fmla V9, V1, V1
-	WORD $0x4e20cc09 // fmla V9, V0, V0
-	WORD $0x4e3ecfd3 // fmla V19, V30, V30
-	WORD $0x4e271fc1 // and V1, V30, V7
-	WORD $0x6ea1e57e // fcmgt V30, V11, V1
-	WORD $0x6e611d7e // bsl V30, V11, V1
-	WORD $0x6ea0e621 // fcmgt V1, V17, V0
-	WORD $0x6e601e21 // bsl V1, V17, V0
-	FMOVQ 112(R25), F0
-	FMOVQ 304(R25), F11
-	WORD $0x4eabd411 // fsub V17, V0, V11
-	WORD $0x4e20d5ef // fadd V15, V15, V0
-	WORD $0x4e2bd4a5 // fadd V5, V5, V11
-	WORD $0x4e2bcd75 // fmla V21, V11, V11
-	WORD $0x4e20cc15 // fmla V21, V0, V0
-	WORD $0x4e31ce32 // fmla V18, V17, V17
-	WORD $0x4e271e2b // and V11, V17, V7
-	WORD $0x6eabe711 // fcmgt V17, V24, V11
-	WORD $0x6e6b1f11 // bsl V17, V24, V11
-	WORD $0x6ea0e44b // fcmgt V11, V2, V0
-	WORD $0x6e601c4b // bsl V11, V2, V0
-	FMOVQ 128(R25), F0
-	FMOVQ 320(R25), F2
-	WORD $0x4ea2d418 // fsub V24, V0, V2
-	WORD $0x4e20d4c6 // fadd V6, V6, V0
-	WORD $0x4e22d54a // fadd V10, V10, V2
-	WORD $0x4e22cc5a // fmla V26, V2, V2
-	WORD $0x4e20cc1a // fmla V26, V0, V0
-	WORD $0x4e38cf14 // fmla V20, V24, V24
-	WORD $0x4e271f02 // and V2, V24, V7
-	WORD $0x6ea2e598 // fcmgt V24, V12, V2
-	WORD $0x6e621d98 // bsl V24, V12, V2
-	WORD $0x6ea0e482 // fcmgt V2, V4, V0
-	WORD $0x6e601c82 // bsl V2, V4, V0
-	FMOVQ 144(R25), F0
-	FMOVQ 336(R25), F4
-	WORD $0x4ea4d40c // fsub V12, V0, V4
-	WORD $0x4e20d508 // fadd V8, V8, V0
-	WORD $0x4e24d5ad // fadd V13, V13, V4
-	WORD $0x4e24cc97 // fmla V23, V4, V4
-	WORD $0x4e20cc17 // fmla V23, V0, V0
-	WORD $0x4e2ccd83 // fmla V3, V12, V12
-	WORD $0x4e271d84 // and V4, V12, V7
-	WORD $0x6ea4e7ac // fcmgt V12, V29, V4
-	WORD $0x6e641fac // bsl V12, V29, V4
-	WORD $0x6ea0e724 // fcmgt V4, V25, V0
-	WORD $0x6e601f24 // bsl V4, V25, V0
-	FMOVQ 160(R25), F0
-	FMOVQ 352(R25), F25
-	WORD $0x4eb9d41d // fsub V29, V0, V25
-	WORD $0x4e20d610 // fadd V16, V16, V0
-	WORD $0x4e39d79c // fadd V28, V28, V25
-	WORD $0x4e39cf29 // fmla V9, V25, V25
-	WORD $0x4e20cc09 // fmla V9, V0, V0
-	WORD $0x4e3dcfb3 // fmla V19, V29, V29
-	WORD $0x4e271fb9 // and V25, V29, V7
-	WORD $0x6eb9e7dd // fcmgt V29, V30, V25
-	WORD $0x6e791fdd // bsl V29, V30, V25
-	WORD $0x6ea0e439 // fcmgt V25, V1, V0
-	WORD $0x6e601c39 // bsl V25, V1, V0
-	FMOVQ 176(R25), F0
-	FMOVQ 368(R25), F1
-	WORD $0x4ea1d41e // fsub V30, V0, V1
-	WORD $0x4e20d5ef // fadd V15, V15, V0
-	WORD $0x4e21d4a5 // fadd V5, V5, V1
-	WORD $0x4e21cc35 // fmla V21, V1, V1
-	WORD $0x4e20cc15 // fmla V21, V0, V0
-	WORD $0x4e3ecfd2 // fmla V18, V30, V30
-	WORD $0x4e271fc1 // and V1, V30, V7
-	WORD $0x6ea1e63e // fcmgt V30, V17, V1
-	WORD $0x6e611e3e // bsl V30, V17, V1
-	WORD $0x6ea0e561 // fcmgt V1, V11, V0
-	WORD $0x6e601d61 // bsl V1, V11, V0
-	FMOVQ 192(R25), F0
-	FMOVQ 384(R25), F11
-	WORD $0x4eabd411 // fsub V17, V0, V11
-	WORD $0x4e20d4c6 // fadd V6, V6, V0
-	WORD $0x4e2bd54a // fadd V10, V10, V11
-	WORD $0x4e2bcd7a // fmla V26, V11, V11
-	WORD $0x4e20cc1a // fmla V26, V0, V0
-	WORD $0x4e31ce34 // fmla V20, V17, V17
-	WORD $0x4e271e2b // and V11, V17, V7
-	WORD $0x6eabe711 // fcmgt V17, V24, V11
-	WORD $0x6e6b1f11 // bsl V17, V24, V11
-	WORD $0x6ea0e44b // fcmgt V11, V2, V0
-	WORD $0x6e601c4b // bsl V11, V2, V0
-	FMOVQ 208(R25), F0
-	FMOVQ 400(R25), F2
-	WORD $0x4ea2d418 // fsub V24, V0, V2
-	WORD $0x4e20d508 // fadd V8, V8, V0
-	WORD $0x4e22d5ad // fadd V13, V13, V2
-	WORD $0x4e22cc57 // fmla V23, V2, V2
-	WORD $0x4e20cc17 // fmla V23, V0, V0
-	WORD $0x4e38cf03 // fmla V3, V24, V24
-	WORD $0x4e271f02 // and V2, V24, V7
-	WORD $0x6ea2e598 // fcmgt V24, V12, V2
-	WORD $0x6e621d98 // bsl V24, V12, V2
-	WORD $0x6ea0e482 // fcmgt V2, V4, V0
-	WORD $0x6e601c82 // bsl V2, V4, V0
-	FMOVQ 224(R25), F0
-	WORD $0x4eb6d404 // fsub V4, V0, V22
-	WORD $0x4e20d60c // fadd V12, V16, V0
-	WORD $0x4e36d790 // fadd V16, V28, V22
-	WORD $0x4e36cec9 // fmla V9, V22, V22
-	WORD $0x4e20cc09 // fmla V9, V0, V0
-	WORD $0x4e24cc93 // fmla V19, V4, V4
-	WORD $0x4e271c84 // and V4, V4, V7
-	WORD $0x6ea4e7b6 // fcmgt V22, V29, V4
-	WORD $0x6e641fb6 // bsl V22, V29, V4
-	WORD $0x6ea0e724 // fcmgt V4, V25, V0
-	WORD $0x6e601f24 // bsl V4, V25, V0
-	FMOVQ 240(R25), F0
-	WORD $0x4eaed419 // fsub V25, V0, V14
-	WORD $0x4e20d5ef // fadd V15, V15, V0
-	WORD $0x4e2ed4a5 // fadd V5, V5, V14
-	WORD $0x4e2ecdd5 // fmla V21, V14, V14
-	WORD $0x4e20cc15 // fmla V21, V0, V0
-	WORD $0x4e39cf32 // fmla V18, V25, V25
-	WORD $0x4e271f2e // and V14, V25, V7
-	WORD $0x6eaee7d9 // fcmgt V25, V30, V14
-	WORD $0x6e6e1fd9 // bsl V25, V30, V14
-	WORD $0x6ea0e42e // fcmgt V14, V1, V0
-	WORD $0x6e601c2e // bsl V14, V1, V0
-	FMOVQ 256(R25), F0
-	WORD $0x4ebbd401 // fsub V1, V0, V27
-	WORD $0x4e20d4c6 // fadd V6, V6, V0
-	WORD $0x4e3bd54a // fadd V10, V10, V27
-	WORD $0x4e3bcf7a // fmla V26, V27, V27
-	WORD $0x4e20cc1a // fmla V26, V0, V0
-	WORD $0x4e21cc34 // fmla V20, V1, V1
-	WORD $0x4e271c21 // and V1, V1, V7
-	WORD $0x6ea1e63b // fcmgt V27, V17, V1
-	WORD $0x6e611e3b // bsl V27, V17, V1
-	WORD $0x6ea0e561 // fcmgt V1, V11, V0
-	WORD $0x6e601d61 // bsl V1, V11, V0
-	FMOVQ 272(R25), F0
-	FMOVQ 416(R25), F11
-	WORD $0x4eabd411 // fsub V17, V0, V11
-	WORD $0x4e20d508 // fadd V8, V8, V0
-	WORD $0x4e2bd5ad // fadd V13, V13, V11
-	FMOVQ F13, 16(R25)
-	WORD $0x4e2bcd77 // fmla V23, V11, V11
-	WORD $0x4e20cc17 // fmla V23, V0, V0
-	FMOVQ F23, 32(R25)
-	WORD $0x4e31ce23 // fmla V3, V17, V17
-	FMOVQ F3, 48(R25)
-	WORD $0x4e271e2b // and V11, V17, V7
-	WORD $0x6eabe711 // fcmgt V17, V24, V11
-	WORD $0x6e6b1f11 // bsl V17, V24, V11
-	FMOVQ F17, 64(R25)
-	WORD $0x6ea0e44b // fcmgt V11, V2, V0
-	WORD $0x6e601c4b // bsl V11, V2, V0
-	FMOVQ F11, 80(R25)
-	ADD R17, R11, R19
-	FMOVQ 0(R19), F0
-	FMOVQ 64(R19), F2
-	FMOVQ 128(R19), F24
-	FMOVQ 192(R19), F28
-	WORD $0x4e98381d // zip1.4s V29, V0, V24
-	WORD $0x4e987800 // zip2.4s V0, V0, V24
-	WORD $0x4e9c3858 // zip1.4s V24, V2, V28
-	WORD $0x4e9c7842 // zip2.4s V2, V2, V28
-	WORD $0x4e983bbc // zip1.4s V28, V29, V24
-	WORD $0x4e987bb8 // zip2.4s V24, V29, V24
-	WORD $0x4e82381d // zip1.4s V29, V0, V2
-	WORD $0x4e827800 // zip2.4s V0, V0, V2
-	FMOVQ 16(R19), F2
-	FMOVQ 80(R19), F30
-	FMOVQ 144(R19), F31
-	FMOVQ 208(R19), F7
-	WORD $0x4e9f384b // zip1.4s V11, V2, V31
-	WORD $0x4e9f7842 // zip2.4s V2, V2, V31
-	WORD $0x4e873bdf // zip1.4s V31, V30, V7
-	WORD $0x4e877bc7 // zip2.4s V7, V30, V7
-	WORD $0x4e9f397e // zip1.4s V30, V11, V31
-	FMOVQ F30, 96(R25)
-	WORD $0x4e9f796b // zip2.4s V11, V11, V31
-	FMOVQ F11, 112(R25)
-	WORD $0x4e87385f // zip1.4s V31, V2, V7
-	FMOVQ F31, 128(R25)
-	WORD $0x4e877842 // zip2.4s V2, V2, V7
-	FMOVQ F2, 144(R25)
-	FMOVQ 32(R19), F7
-	FMOVQ 96(R19), F2
-	FMOVQ 160(R19), F31
-	FMOVQ 224(R19), F11
-	WORD $0x4e9f38fe // zip1.4s V30, V7, V31
-	WORD $0x4e9f78e7 // zip2.4s V7, V7, V31
-	WORD $0x4e8b385f // zip1.4s V31, V2, V11
-	WORD $0x4e8b7842 // zip2.4s V2, V2, V11
-	WORD $0x4e9f3bcb // zip1.4s V11, V30, V31
-	FMOVQ F11, 160(R25)
-	WORD $0x4e9f7bde // zip2.4s V30, V30, V31
-	FMOVQ F30, 176(R25)
-	WORD $0x4e8238ff // zip1.4s V31, V7, V2
-	FMOVQ F31, 192(R25)
-	WORD $0x4e8278e2 // zip2.4s V2, V7, V2
-	FMOVQ F2, 208(R25)
-	FMOVQ 48(R19), F7
-	FMOVQ 112(R19), F2
-	FMOVQ 176(R19), F31
-	FMOVQ 240(R19), F30
-	WORD $0x4e9f38eb // zip1.4s V11, V7, V31
-	WORD $0x4e9f78e7 // zip2.4s V7, V7, V31
-	WORD $0x4e9e385f // zip1.4s V31, V2, V30
-	WORD $0x4e9e7842 // zip2.4s V2, V2, V30
-	WORD $0x4e9f397e // zip1.4s V30, V11, V31
-	FMOVQ F30, 224(R25)
-	WORD $0x4e9f796b // zip2.4s V11, V11, V31
-	FMOVQ F11, 240(R25)
-	WORD $0x4e8238ff // zip1.4s V31, V7, V2
-	FMOVQ F31, 256(R25)
-	WORD $0x4e8278e2 // zip2.4s V2, V7, V2
-	FMOVQ F2, 272(R25)
-	ADD R17, R15, R19
 	FMOVQ 0(R19), F7
-	FMOVQ 64(R19), F2
-	FMOVQ 128(R19), F31
-	FMOVQ 192(R19), F11
-	WORD $0x4e9f38fe // zip1.4s V30, V7, V31
-	WORD $0x4e9f78e7 // zip2.4s V7, V7, V31
-	WORD $0x4e8b385f // zip1.4s V31, V2, V11
-	WORD $0x4e8b7842 // zip2.4s V2, V2, V11
-	WORD $0x4e9f3bcb // zip1.4s V11, V30, V31
-	WORD $0x4e9f7bde // zip2.4s V30, V30, V31
-	WORD $0x4e8238ff // zip1.4s V31, V7, V2
-	WORD $0x4e8278e2 // zip2.4s V2, V7, V2
-	FMOVQ 16(R19), F7
-	FMOVQ 80(R19), F17
-	FMOVQ 144(R19), F3
-	FMOVQ 208(R19), F23
-	WORD $0x4e8338ed // zip1.4s V13, V7, V3
+	FMOVQ 64(R19), F3
+	FMOVQ 128(R19), F29
+	FMOVQ 192(R19), F6
+	WORD $0x4e9d38ef // zip1.4s V15, V7, V29
+	WORD $0x4e9d78e7 // zip2.4s V7, V7, V29
+	WORD $0x4e86387d // zip1.4s V29, V3, V6
+	WORD $0x4e867863 // zip2.4s V3, V3, V6
+	WORD $0x4e9d39e6 // zip1.4s V6, V15, V29
+	WORD $0x4e9d79ef // zip2.4s V15, V15, V29
+	WORD $0x4e8338fd // zip1.4s V29, V7, V3
 	WORD $0x4e8378e3 // zip2.4s V3, V7, V3
-	WORD $0x4e973a27 // zip1.4s V7, V17, V23
-	WORD $0x4e977a31 // zip2.4s V17, V17, V23
-	WORD $0x4e8739b7 // zip1.4s V23, V13, V7
-	FMOVQ F23, 288(R25)
-	WORD $0x4e8779a7 // zip2.4s V7, V13, V7
-	FMOVQ F7, 304(R25)
-	WORD $0x4e91386d // zip1.4s V13, V3, V17
-	FMOVQ F13, 320(R25)
-	WORD $0x4e917863 // zip2.4s V3, V3, V17
-	FMOVQ F3, 336(R25)
-	FMOVQ 32(R19), F17
-	FMOVQ 96(R19), F3
-	FMOVQ 160(R19), F13
-	FMOVQ 224(R19), F7
-	WORD $0x4e8d3a37 // zip1.4s V23, V17, V13
-	WORD $0x4e8d7a2d // zip2.4s V13, V17, V13
-	WORD $0x4e873871 // zip1.4s V17, V3, V7
-	WORD $0x4e877863 // zip2.4s V3, V3, V7
-	WORD $0x4e913ae7 // zip1.4s V7, V23, V17
-	FMOVQ F7, 352(R25)
-	WORD $0x4e917af1 // zip2.4s V17, V23, V17
-	FMOVQ F17, 368(R25)
-	WORD $0x4e8339b7 // zip1.4s V23, V13, V3
-	FMOVQ F23, 384(R25)
-	WORD $0x4e8379a3 // zip2.4s V3, V13, V3
-	FMOVQ F3, 400(R25)
-	FMOVQ 48(R19), F13
-	FMOVQ 112(R19), F3
-	FMOVQ 176(R19), F23
-	FMOVQ 240(R19), F17
-	WORD $0x4e9739a7 // zip1.4s V7, V13, V23
-	WORD $0x4e9779ad // zip2.4s V13, V13, V23
-	WORD $0x4e913877 // zip1.4s V23, V3, V17
-	WORD $0x4e917863 // zip2.4s V3, V3, V17
-	WORD $0x4e9738f1 // zip1.4s V17, V7, V23
-	WORD $0x4e9778e7 // zip2.4s V7, V7, V23
-	WORD $0x4e8339b7 // zip1.4s V23, V13, V3
-	WORD $0x4e8379a3 // zip2.4s V3, V13, V3
-	FMOVQ F3, 416(R25)
-	WORD $0x4eabd78d // fsub V13, V28, V11
-	WORD $0x4e3cd58c // fadd V12, V12, V28
-	WORD $0x4e2bd610 // fadd V16, V16, V11
-	WORD $0x4e2bcd69 // fmla V9, V11, V11
-	WORD $0x4e3ccf89 // fmla V9, V28, V28
-	WORD $0x4e2dcdb3 // fmla V19, V13, V13
-	FMOVQ 0(R26), F11
-	WORD $0x4e2b1dad // and V13, V13, V11
-	WORD $0x6eade6c3 // fcmgt V3, V22, V13
-	WORD $0x6e6d1ec3 // bsl V3, V22, V13
-	WORD $0x6ebce48d // fcmgt V13, V4, V28
-	WORD $0x6e7c1c8d // bsl V13, V4, V28
-	WORD $0x4ebed704 // fsub V4, V24, V30
-	WORD $0x4e38d5ef // fadd V15, V15, V24
-	WORD $0x4e3ed4a5 // fadd V5, V5, V30
-	WORD $0x4e3ecfd5 // fmla V21, V30, V30
-	WORD $0x4e38cf15 // fmla V21, V24, V24
-	WORD $0x4e24cc92 // fmla V18, V4, V4
-	WORD $0x4e2b1c84 // and V4, V4, V11
-	WORD $0x6ea4e736 // fcmgt V22, V25, V4
-	WORD $0x6e641f36 // bsl V22, V25, V4
-	WORD $0x6eb8e5c4 // fcmgt V4, V14, V24
-	WORD $0x6e781dc4 // bsl V4, V14, V24
-	WORD $0x4ebfd7ae // fsub V14, V29, V31
-	WORD $0x4e3dd4c6 // fadd V6, V6, V29
-	WORD $0x4e3fd54a // fadd V10, V10, V31
-	WORD $0x4e3fcffa // fmla V26, V31, V31
-	WORD $0x4e3dcfba // fmla V26, V29, V29
-	WORD $0x4e2ecdd4 // fmla V20, V14, V14
-	WORD $0x4e2b1dce // and V14, V14, V11
-	WORD $0x6eaee778 // fcmgt V24, V27, V14
-	WORD $0x6e6e1f78 // bsl V24, V27, V14
-	WORD $0x6ebde42e // fcmgt V14, V1, V29
-	WORD $0x6e7d1c2e // bsl V14, V1, V29
-	WORD $0x4ea2d401 // fsub V1, V0, V2
-	WORD $0x4e20d508 // fadd V8, V8, V0
-	FMOVQ 16(R25), F25
-	WORD $0x4e22d739 // fadd V25, V25, V2
-	FMOVQ 32(R25), F27
-	WORD $0x4e22cc5b // fmla V27, V2, V2
-	WORD $0x4e20cc1b // fmla V27, V0, V0
-	FMOVQ 48(R25), F2
-	WORD $0x4e21cc22 // fmla V2, V1, V1
-	WORD $0x4e2b1c21 // and V1, V1, V11
-	FMOVQ 64(R25), F28
-	WORD $0x6ea1e79d // fcmgt V29, V28, V1
-	WORD $0x6e611f9d // bsl V29, V28, V1
-	FMOVQ 80(R25), F1
-	WORD $0x6ea0e43c // fcmgt V28, V1, V0
-	WORD $0x6e601c3c // bsl V28, V1, V0
+	FMOVQ 16(R19), F7
+	FMOVQ 80(R19), F21
+	FMOVQ 144(R19), F8
+	FMOVQ 208(R19), F1
+	WORD $0x4e8838fb // zip1.4s V27, V7, V8
+	WORD $0x4e8878e7 // zip2.4s V7, V7, V8
+	WORD $0x4e813aa8 // zip1.4s V8, V21, V1
+	WORD $0x4e817aa1 // zip2.4s V1, V21, V1
+	WORD $0x4e883b75 // zip1.4s V21, V27, V8
+	FMOVQ F21, 288(R25)
+	WORD $0x4e887b68 // zip2.4s V8, V27, V8
+	FMOVQ F8, 304(R25)
+	WORD $0x4e8138fb // zip1.4s V27, V7, V1
+	FMOVQ F27, 320(R25)
+	WORD $0x4e8178e1 // zip2.4s V1, V7, V1
+	FMOVQ F1, 336(R25)
+	FMOVQ 32(R19), F7
+	FMOVQ 96(R19), F1
+	FMOVQ 160(R19), F27
+	FMOVQ 224(R19), F8
+	WORD $0x4e9b38f5 // zip1.4s V21, V7, V27
+	WORD $0x4e9b78e7 // zip2.4s V7, V7, V27
+	WORD $0x4e88383b // zip1.4s V27, V1, V8
+	WORD $0x4e887821 // zip2.4s V1, V1, V8
+	WORD $0x4e9b3aa8 // zip1.4s V8, V21, V27
+	FMOVQ F8, 352(R25)
+	WORD $0x4e9b7ab5 // zip2.4s V21, V21, V27
+	FMOVQ F21, 368(R25)
+	WORD $0x4e8138fb // zip1.4s V27, V7, V1
+	FMOVQ F27, 384(R25)
+	WORD $0x4e8178e1 // zip2.4s V1, V7, V1
+	FMOVQ F1, 400(R25)
+	FMOVQ 48(R19), F7
+	FMOVQ 112(R19), F1
+	FMOVQ 176(R19), F27
+	FMOVQ 240(R19), F21
+	WORD $0x4e9b38e8 // zip1.4s V8, V7, V27
+	WORD $0x4e9b78e7 // zip2.4s V7, V7, V27
+	WORD $0x4e95383b // zip1.4s V27, V1, V21
+	WORD $0x4e957821 // zip2.4s V1, V1, V21
+	WORD $0x4e9b3915 // zip1.4s V21, V8, V27
+	WORD $0x4e9b7908 // zip2.4s V8, V8, V27
+	FMOVQ F8, 416(R25)
+	WORD $0x4e8138fb // zip1.4s V27, V7, V1
+	FMOVQ F27, 432(R25)
+	WORD $0x4e8178e1 // zip2.4s V1, V7, V1
+	FMOVQ F1, 448(R25)
+	FMOVQ 0(R26), F7
+	WORD $0x6ea7e7c1 // fcmgt V1, V30, V7
+	WORD $0x6e671fc1 // bsl V1, V30, V7
+	FMOVQ 16(R26), F30
+	WORD $0x6ea1e7db // fcmgt V27, V30, V1
+	WORD $0x6e7e1c3b // bsl V27, V1, V30
+	WORD $0x6ea7e4c1 // fcmgt V1, V6, V7
+	WORD $0x6e671cc1 // bsl V1, V6, V7
+	WORD $0x6ea1e7c6 // fcmgt V6, V30, V1
+	WORD $0x6e7e1c26 // bsl V6, V1, V30
+	WORD $0x4ea6d761 // fsub V1, V27, V6
+	WORD $0x4e3bd529 // fadd V9, V9, V27
+	WORD $0x4e26d5ce // fadd V14, V14, V6
+	WORD $0x4e26ccdf // fmla V31, V6, V6
+	WORD $0x4e3bcf7f // fmla V31, V27, V27
+	WORD $0x4e21cc33 // fmla V19, V1, V1
+	FMOVQ 32(R26), F6
+	WORD $0x4e261c21 // and V1, V1, V6
+	WORD $0x6ea1e788 // fcmgt V8, V28, V1
+	WORD $0x6e611f88 // bsl V8, V28, V1
+	WORD $0x6ebbe5a1 // fcmgt V1, V13, V27
+	WORD $0x6e7b1da1 // bsl V1, V13, V27
+	WORD $0x6ea7e60d // fcmgt V13, V16, V7
+	WORD $0x6e671e0d // bsl V13, V16, V7
+	WORD $0x6eade7d0 // fcmgt V16, V30, V13
+	WORD $0x6e7e1db0 // bsl V16, V13, V30
+	WORD $0x6ea7e5ed // fcmgt V13, V15, V7
+	WORD $0x6e671ded // bsl V13, V15, V7
+	WORD $0x6eade7cf // fcmgt V15, V30, V13
+	WORD $0x6e7e1daf // bsl V15, V13, V30
+	WORD $0x4eafd60d // fsub V13, V16, V15
+	WORD $0x4e30d4a5 // fadd V5, V5, V16
+	WORD $0x4e2fd6d6 // fadd V22, V22, V15
+	WORD $0x4e2fcdec // fmla V12, V15, V15
+	WORD $0x4e30ce0c // fmla V12, V16, V16
+	WORD $0x4e2dcdb2 // fmla V18, V13, V13
+	WORD $0x4e261dad // and V13, V13, V6
+	WORD $0x6eade62f // fcmgt V15, V17, V13
+	WORD $0x6e6d1e2f // bsl V15, V17, V13
+	WORD $0x6eb0e48d // fcmgt V13, V4, V16
+	WORD $0x6e701c8d // bsl V13, V4, V16
+	WORD $0x6ea7e704 // fcmgt V4, V24, V7
+	WORD $0x6e671f04 // bsl V4, V24, V7
+	WORD $0x6ea4e7d0 // fcmgt V16, V30, V4
+	WORD $0x6e7e1c90 // bsl V16, V4, V30
+	WORD $0x6ea7e7a4 // fcmgt V4, V29, V7
+	WORD $0x6e671fa4 // bsl V4, V29, V7
+	WORD $0x6ea4e7d1 // fcmgt V17, V30, V4
+	WORD $0x6e7e1c91 // bsl V17, V4, V30
+	WORD $0x4eb1d604 // fsub V4, V16, V17
+	WORD $0x4e30d54a // fadd V10, V10, V16
+	WORD $0x4e31d738 // fadd V24, V25, V17
+	WORD $0x4e31ce2b // fmla V11, V17, V17
+	WORD $0x4e30ce0b // fmla V11, V16, V16
+	WORD $0x4e24cc94 // fmla V20, V4, V4
+	WORD $0x4e261c84 // and V4, V4, V6
+	WORD $0x6ea4e6f1 // fcmgt V17, V23, V4
+	WORD $0x6e641ef1 // bsl V17, V23, V4
+	WORD $0x6eb0e444 // fcmgt V4, V2, V16
+	WORD $0x6e701c44 // bsl V4, V2, V16
+	WORD $0x6ea7e402 // fcmgt V2, V0, V7
+	WORD $0x6e671c02 // bsl V2, V0, V7
+	WORD $0x6ea2e7c0 // fcmgt V0, V30, V2
+	WORD $0x6e7e1c40 // bsl V0, V2, V30
+	WORD $0x6ea7e462 // fcmgt V2, V3, V7
+	WORD $0x6e671c62 // bsl V2, V3, V7
+	WORD $0x6ea2e7c3 // fcmgt V3, V30, V2
+	WORD $0x6e7e1c43 // bsl V3, V2, V30
+	WORD $0x4ea3d402 // fsub V2, V0, V3
+	WORD $0x4e20d750 // fadd V16, V26, V0
+	FMOVQ 16(R25), F23
+	WORD $0x4e23d6f7 // fadd V23, V23, V3
+	FMOVQ 32(R25), F25
+	WORD $0x4e23cc79 // fmla V25, V3, V3
+	WORD $0x4e20cc19 // fmla V25, V0, V0
+	FMOVQ 48(R25), F3
+	WORD $0x4e22cc43 // fmla V3, V2, V2
+	WORD $0x4e261c42 // and V2, V2, V6
+	FMOVQ 64(R25), F26
+	WORD $0x6ea2e75b // fcmgt V27, V26, V2
+	WORD $0x6e621f5b // bsl V27, V26, V2
+	FMOVQ 80(R25), F2
+	WORD $0x6ea0e45a // fcmgt V26, V2, V0
+	WORD $0x6e601c5a // bsl V26, V2, V0
 	FMOVQ 96(R25), F0
-	FMOVQ 288(R25), F1
-	WORD $0x4ea1d41e // fsub V30, V0, V1
-	WORD $0x4e20d58c // fadd V12, V12, V0
-	WORD $0x4e21d610 // fadd V16, V16, V1
-	WORD $0x4e21cc29 // fmla V9, V1, V1
-	WORD $0x4e20cc09 // fmla V9, V0, V0
-	WORD $0x4e3ecfd3 // fmla V19, V30, V30
-	WORD $0x4e2b1fc1 // and V1, V30, V11
-	WORD $0x6ea1e47e // fcmgt V30, V3, V1
-	WORD $0x6e611c7e // bsl V30, V3, V1
+	WORD $0x6ea7e402 // fcmgt V2, V0, V7
+	WORD $0x6e671c02 // bsl V2, V0, V7
+	WORD $0x6ea2e7c0 // fcmgt V0, V30, V2
+	WORD $0x6e7e1c40 // bsl V0, V2, V30
+	FMOVQ 288(R25), F2
+	WORD $0x6ea7e45c // fcmgt V28, V2, V7
+	WORD $0x6e671c5c // bsl V28, V2, V7
+	WORD $0x6ebce7c2 // fcmgt V2, V30, V28
+	WORD $0x6e7e1f82 // bsl V2, V28, V30
+	WORD $0x4ea2d41c // fsub V28, V0, V2
+	WORD $0x4e20d529 // fadd V9, V9, V0
+	WORD $0x4e22d5ce // fadd V14, V14, V2
+	WORD $0x4e22cc5f // fmla V31, V2, V2
+	WORD $0x4e20cc1f // fmla V31, V0, V0
+	WORD $0x4e3ccf93 // fmla V19, V28, V28
+	WORD $0x4e261f82 // and V2, V28, V6
+	WORD $0x6ea2e51c // fcmgt V28, V8, V2
+	WORD $0x6e621d1c // bsl V28, V8, V2
+	WORD $0x6ea0e422 // fcmgt V2, V1, V0
+	WORD $0x6e601c22 // bsl V2, V1, V0
+	FMOVQ 112(R25), F0
+	WORD $0x6ea7e401 // fcmgt V1, V0, V7
+	WORD $0x6e671c01 // bsl V1, V0, V7
+	WORD $0x6ea1e7c0 // fcmgt V0, V30, V1
+	WORD $0x6e7e1c20 // bsl V0, V1, V30
+	FMOVQ 304(R25), F1
+	WORD $0x6ea7e428 // fcmgt V8, V1, V7
+	WORD $0x6e671c28 // bsl V8, V1, V7
+	WORD $0x6ea8e7c1 // fcmgt V1, V30, V8
+	WORD $0x6e7e1d01 // bsl V1, V8, V30
+	WORD $0x4ea1d408 // fsub V8, V0, V1
+	WORD $0x4e20d4a5 // fadd V5, V5, V0
+	WORD $0x4e21d6d6 // fadd V22, V22, V1
+	WORD $0x4e21cc2c // fmla V12, V1, V1
+	WORD $0x4e20cc0c // fmla V12, V0, V0
+	WORD $0x4e28cd12 // fmla V18, V8, V8
+	WORD $0x4e261d01 // and V1, V8, V6
+	WORD $0x6ea1e5e8 // fcmgt V8, V15, V1
+	WORD $0x6e611de8 // bsl V8, V15, V1
 	WORD $0x6ea0e5a1 // fcmgt V1, V13, V0
 	WORD $0x6e601da1 // bsl V1, V13, V0
+	FMOVQ 128(R25), F0
+	WORD $0x6ea7e40d // fcmgt V13, V0, V7
+	WORD $0x6e671c0d // bsl V13, V0, V7
+	WORD $0x6eade7c0 // fcmgt V0, V30, V13
+	WORD $0x6e7e1da0 // bsl V0, V13, V30
+	FMOVQ 320(R25), F13
+	WORD $0x6ea7e5af // fcmgt V15, V13, V7
+	WORD $0x6e671daf // bsl V15, V13, V7
+	WORD $0x6eafe7cd // fcmgt V13, V30, V15
+	WORD $0x6e7e1ded // bsl V13, V15, V30
+	WORD $0x4eadd40f // fsub V15, V0, V13
+	WORD $0x4e20d54a // fadd V10, V10, V0
+	WORD $0x4e2dd718 // fadd V24, V24, V13
+	WORD $0x4e2dcdab // fmla V11, V13, V13
+	WORD $0x4e20cc0b // fmla V11, V0, V0
+	WORD $0x4e2fcdf4 // fmla V20, V15, V15
+	WORD $0x4e261ded // and V13, V15, V6
+	WORD $0x6eade62f // fcmgt V15, V17, V13
+	WORD $0x6e6d1e2f // bsl V15, V17, V13
+	WORD $0x6ea0e48d // fcmgt V13, V4, V0
+	WORD $0x6e601c8d // bsl V13, V4, V0
+	FMOVQ 144(R25), F0
+	WORD $0x6ea7e404 // fcmgt V4, V0, V7
+	WORD $0x6e671c04 // bsl V4, V0, V7
+	WORD $0x6ea4e7c0 // fcmgt V0, V30, V4
+	WORD $0x6e7e1c80 // bsl V0, V4, V30
+	FMOVQ 336(R25), F4
+	WORD $0x6ea7e491 // fcmgt V17, V4, V7
+	WORD $0x6e671c91 // bsl V17, V4, V7
+	WORD $0x6eb1e7c4 // fcmgt V4, V30, V17
+	WORD $0x6e7e1e24 // bsl V4, V17, V30
+	WORD $0x4ea4d411 // fsub V17, V0, V4
+	WORD $0x4e20d610 // fadd V16, V16, V0
+	WORD $0x4e24d6f7 // fadd V23, V23, V4
+	WORD $0x4e24cc99 // fmla V25, V4, V4
+	WORD $0x4e20cc19 // fmla V25, V0, V0
+	WORD $0x4e31ce23 // fmla V3, V17, V17
+	WORD $0x4e261e24 // and V4, V17, V6
+	WORD $0x6ea4e771 // fcmgt V17, V27, V4
+	WORD $0x6e641f71 // bsl V17, V27, V4
+	WORD $0x6ea0e744 // fcmgt V4, V26, V0
+	WORD $0x6e601f44 // bsl V4, V26, V0
+	FMOVQ 160(R25), F0
+	WORD $0x6ea7e41a // fcmgt V26, V0, V7
+	WORD $0x6e671c1a // bsl V26, V0, V7
+	WORD $0x6ebae7c0 // fcmgt V0, V30, V26
+	WORD $0x6e7e1f40 // bsl V0, V26, V30
+	FMOVQ 352(R25), F26
+	WORD $0x6ea7e75b // fcmgt V27, V26, V7
+	WORD $0x6e671f5b // bsl V27, V26, V7
+	WORD $0x6ebbe7da // fcmgt V26, V30, V27
+	WORD $0x6e7e1f7a // bsl V26, V27, V30
+	WORD $0x4ebad41b // fsub V27, V0, V26
+	WORD $0x4e20d529 // fadd V9, V9, V0
+	WORD $0x4e3ad5ce // fadd V14, V14, V26
+	WORD $0x4e3acf5f // fmla V31, V26, V26
+	WORD $0x4e20cc1f // fmla V31, V0, V0
+	WORD $0x4e3bcf73 // fmla V19, V27, V27
+	WORD $0x4e261f7a // and V26, V27, V6
+	WORD $0x6ebae79b // fcmgt V27, V28, V26
+	WORD $0x6e7a1f9b // bsl V27, V28, V26
+	WORD $0x6ea0e45a // fcmgt V26, V2, V0
+	WORD $0x6e601c5a // bsl V26, V2, V0
+	FMOVQ 176(R25), F0
+	WORD $0x6ea7e402 // fcmgt V2, V0, V7
+	WORD $0x6e671c02 // bsl V2, V0, V7
+	WORD $0x6ea2e7c0 // fcmgt V0, V30, V2
+	WORD $0x6e7e1c40 // bsl V0, V2, V30
+	FMOVQ 368(R25), F2
+	WORD $0x6ea7e45c // fcmgt V28, V2, V7
+	WORD $0x6e671c5c // bsl V28, V2, V7
+	WORD $0x6ebce7c2 // fcmgt V2, V30, V28
+	WORD $0x6e7e1f82 // bsl V2, V28, V30
+	WORD $0x4ea2d41c // fsub V28, V0, V2
+	WORD $0x4e20d4a5 // fadd V5, V5, V0
+	WORD $0x4e22d6d6 // fadd V22, V22, V2
+	WORD $0x4e22cc4c // fmla V12, V2, V2
+	WORD $0x4e20cc0c // fmla V12, V0, V0
+	WORD $0x4e3ccf92 // fmla V18, V28, V28
+	WORD $0x4e261f82 // and V2, V28, V6
+	WORD $0x6ea2e51c // fcmgt V28, V8, V2
+	WORD $0x6e621d1c // bsl V28, V8, V2
+	WORD $0x6ea0e422 // fcmgt V2, V1, V0
+	WORD $0x6e601c22 // bsl V2, V1, V0
+	FMOVQ 192(R25), F0
+	WORD $0x6ea7e401 // fcmgt V1, V0, V7
+	WORD $0x6e671c01 // bsl V1, V0, V7
+	WORD $0x6ea1e7c0 // fcmgt V0, V30, V1
+	WORD $0x6e7e1c20 // bsl V0, V1, V30
+	FMOVQ 384(R25), F1
+	WORD $0x6ea7e428 // fcmgt V8, V1, V7
+	WORD $0x6e671c28 // bsl V8, V1, V7
+	WORD $0x6ea8e7c1 // fcmgt V1, V30, V8
+	WORD $0x6e7e1d01 // bsl V1, V8, V30
+	WORD $0x4ea1d408 // fsub V8, V0, V1
+	WORD $0x4e20d54a // fadd V10, V10, V0
+	WORD $0x4e21d718 // fadd V24, V24, V1
+	WORD $0x4e21cc2b // fmla V11, V1, V1
+	WORD $0x4e20cc0b // fmla V11, V0, V0
+	WORD $0x4e28cd14 // fmla V20, V8, V8
+	WORD $0x4e261d01 // and V1, V8, V6
+	WORD $0x6ea1e5e8 // fcmgt V8, V15, V1
+	WORD $0x6e611de8 // bsl V8, V15, V1
+	WORD $0x6ea0e5a1 // fcmgt V1, V13, V0
+	WORD $0x6e601da1 // bsl V1, V13, V0
+	FMOVQ 208(R25), F0
+	WORD $0x6ea7e40d // fcmgt V13, V0, V7
+	WORD $0x6e671c0d // bsl V13, V0, V7
+	WORD $0x6eade7c0 // fcmgt V0, V30, V13
+	WORD $0x6e7e1da0 // bsl V0, V13, V30
+	FMOVQ 400(R25), F13
+	WORD $0x6ea7e5af // fcmgt V15, V13, V7
+	WORD $0x6e671daf // bsl V15, V13, V7
+	WORD $0x6eafe7cd // fcmgt V13, V30, V15
+	WORD $0x6e7e1ded // bsl V13, V15, V30
+	WORD $0x4eadd40f // fsub V15, V0, V13
+	WORD $0x4e20d610 // fadd V16, V16, V0
+	WORD $0x4e2dd6f7 // fadd V23, V23, V13
+	WORD $0x4e2dcdb9 // fmla V25, V13, V13
+	WORD $0x4e20cc19 // fmla V25, V0, V0
+	WORD $0x4e2fcde3 // fmla V3, V15, V15
+	WORD $0x4e261ded // and V13, V15, V6
+	WORD $0x6eade62f // fcmgt V15, V17, V13
+	WORD $0x6e6d1e2f // bsl V15, V17, V13
+	WORD $0x6ea0e48d // fcmgt V13, V4, V0
+	WORD $0x6e601c8d // bsl V13, V4, V0
+	FMOVQ 224(R25), F0
+	WORD $0x6ea7e404 // fcmgt V4, V0, V7
+	WORD $0x6e671c04 // bsl V4, V0, V7
+	WORD $0x6ea4e7c0 // fcmgt V0, V30, V4
+	WORD $0x6e7e1c80 // bsl V0, V4, V30
+	WORD $0x6ea7e6a4 // fcmgt V4, V21, V7
+	WORD $0x6e671ea4 // bsl V4, V21, V7
+	WORD $0x6ea4e7d1 // fcmgt V17, V30, V4
+	WORD $0x6e7e1c91 // bsl V17, V4, V30
+	WORD $0x4eb1d404 // fsub V4, V0, V17
+	WORD $0x4e20d529 // fadd V9, V9, V0
+	WORD $0x4e31d5ce // fadd V14, V14, V17
+	WORD $0x4e31ce3f // fmla V31, V17, V17
+	WORD $0x4e20cc1f // fmla V31, V0, V0
+	WORD $0x4e24cc93 // fmla V19, V4, V4
+	WORD $0x4e261c84 // and V4, V4, V6
+	WORD $0x6ea4e771 // fcmgt V17, V27, V4
+	WORD $0x6e641f71 // bsl V17, V27, V4
+	WORD $0x6ea0e744 // fcmgt V4, V26, V0
+	WORD $0x6e601f44 // bsl V4, V26, V0
+	FMOVQ 240(R25), F0
+	WORD $0x6ea7e415 // fcmgt V21, V0, V7
+	WORD $0x6e671c15 // bsl V21, V0, V7
+	WORD $0x6eb5e7c0 // fcmgt V0, V30, V21
+	WORD $0x6e7e1ea0 // bsl V0, V21, V30
+	FMOVQ 416(R25), F21
+	WORD $0x6ea7e6ba // fcmgt V26, V21, V7
+	WORD $0x6e671eba // bsl V26, V21, V7
+	WORD $0x6ebae7d5 // fcmgt V21, V30, V26
+	WORD $0x6e7e1f55 // bsl V21, V26, V30
+	WORD $0x4eb5d41a // fsub V26, V0, V21
+	WORD $0x4e20d4a5 // fadd V5, V5, V0
+	WORD $0x4e35d6d6 // fadd V22, V22, V21
+	WORD $0x4e35ceac // fmla V12, V21, V21
+	WORD $0x4e20cc0c // fmla V12, V0, V0
+	WORD $0x4e3acf52 // fmla V18, V26, V26
+	WORD $0x4e261f55 // and V21, V26, V6
+	WORD $0x6eb5e79a // fcmgt V26, V28, V21
+	WORD $0x6e751f9a // bsl V26, V28, V21
+	WORD $0x6ea0e455 // fcmgt V21, V2, V0
+	WORD $0x6e601c55 // bsl V21, V2, V0
+	FMOVQ 256(R25), F0
+	WORD $0x6ea7e402 // fcmgt V2, V0, V7
+	WORD $0x6e671c02 // bsl V2, V0, V7
+	WORD $0x6ea2e7c0 // fcmgt V0, V30, V2
+	WORD $0x6e7e1c40 // bsl V0, V2, V30
+	FMOVQ 432(R25), F2
+	WORD $0x6ea7e45b // fcmgt V27, V2, V7
+	WORD $0x6e671c5b // bsl V27, V2, V7
+	WORD $0x6ebbe7c2 // fcmgt V2, V30, V27
+	WORD $0x6e7e1f62 // bsl V2, V27, V30
+	WORD $0x4ea2d41b // fsub V27, V0, V2
+	WORD $0x4e20d54a // fadd V10, V10, V0
+	WORD $0x4e22d718 // fadd V24, V24, V2
+	WORD $0x4e22cc4b // fmla V11, V2, V2
+	WORD $0x4e20cc0b // fmla V11, V0, V0
+	WORD $0x4e3bcf74 // fmla V20, V27, V27
+	WORD $0x4e261f62 // and V2, V27, V6
+	WORD $0x6ea2e51b // fcmgt V27, V8, V2
+	WORD $0x6e621d1b // bsl V27, V8, V2
+	WORD $0x6ea0e422 // fcmgt V2, V1, V0
+	WORD $0x6e601c22 // bsl V2, V1, V0
+	FMOVQ 272(R25), F0
+	WORD $0x6ea7e401 // fcmgt V1, V0, V7
+	WORD $0x6e671c01 // bsl V1, V0, V7
+	WORD $0x6ea1e7c0 // fcmgt V0, V30, V1
+	WORD $0x6e7e1c20 // bsl V0, V1, V30
+	FMOVQ 448(R25), F1
+	WORD $0x6ea7e428 // fcmgt V8, V1, V7
+	WORD $0x6e671c28 // bsl V8, V1, V7
+	WORD $0x6ea8e7c1 // fcmgt V1, V30, V8
+	WORD $0x6e7e1d01 // bsl V1, V8, V30
+	WORD $0x4ea1d408 // fsub V8, V0, V1
+	WORD $0x4e20d610 // fadd V16, V16, V0
+	WORD $0x4e21d6f7 // fadd V23, V23, V1
+	FMOVQ F23, 16(R25)
+	WORD $0x4e21cc39 // fmla V25, V1, V1
+	WORD $0x4e20cc19 // fmla V25, V0, V0
+	FMOVQ F25, 32(R25)
+	WORD $0x4e28cd03 // fmla V3, V8, V8
+	FMOVQ F3, 48(R25)
+	WORD $0x4e261d01 // and V1, V8, V6
+	WORD $0x6ea1e5e8 // fcmgt V8, V15, V1
+	WORD $0x6e611de8 // bsl V8, V15, V1
+	FMOVQ F8, 64(R25)
+	WORD $0x6ea0e5a1 // fcmgt V1, V13, V0
+	WORD $0x6e601da1 // bsl V1, V13, V0
+	FMOVQ F1, 80(R25)
+	ADD R17, R11, R19
+	FMOVQ 0(R19), F0
+	FMOVQ 64(R19), F13
+	FMOVQ 128(R19), F15
+	FMOVQ 192(R19), F28
+	WORD $0x4e8f381d // zip1.4s V29, V0, V15
+	WORD $0x4e8f7800 // zip2.4s V0, V0, V15
+	WORD $0x4e9c39af // zip1.4s V15, V13, V28
+	WORD $0x4e9c79ad // zip2.4s V13, V13, V28
+	WORD $0x4e8f3bbc // zip1.4s V28, V29, V15
+	WORD $0x4e8f7baf // zip2.4s V15, V29, V15
+	WORD $0x4e8d381d // zip1.4s V29, V0, V13
+	WORD $0x4e8d7800 // zip2.4s V0, V0, V13
+	FMOVQ 16(R19), F13
+	FMOVQ 80(R19), F6
+	FMOVQ 144(R19), F30
+	FMOVQ 208(R19), F7
+	WORD $0x4e9e39a1 // zip1.4s V1, V13, V30
+	WORD $0x4e9e79ad // zip2.4s V13, V13, V30
+	WORD $0x4e8738de // zip1.4s V30, V6, V7
+	WORD $0x4e8778c6 // zip2.4s V6, V6, V7
+	WORD $0x4e9e3827 // zip1.4s V7, V1, V30
+	FMOVQ F7, 96(R25)
+	WORD $0x4e9e7821 // zip2.4s V1, V1, V30
+	FMOVQ F1, 112(R25)
+	WORD $0x4e8639be // zip1.4s V30, V13, V6
+	FMOVQ F30, 128(R25)
+	WORD $0x4e8679a6 // zip2.4s V6, V13, V6
+	FMOVQ F6, 144(R25)
+	FMOVQ 32(R19), F13
+	FMOVQ 96(R19), F6
+	FMOVQ 160(R19), F30
+	FMOVQ 224(R19), F1
+	WORD $0x4e9e39a7 // zip1.4s V7, V13, V30
+	WORD $0x4e9e79ad // zip2.4s V13, V13, V30
+	WORD $0x4e8138de // zip1.4s V30, V6, V1
+	WORD $0x4e8178c1 // zip2.4s V1, V6, V1
+	WORD $0x4e9e38e6 // zip1.4s V6, V7, V30
+	FMOVQ F6, 160(R25)
+	WORD $0x4e9e78e7 // zip2.4s V7, V7, V30
+	FMOVQ F7, 176(R25)
+	WORD $0x4e8139be // zip1.4s V30, V13, V1
+	FMOVQ F30, 192(R25)
+	WORD $0x4e8179a1 // zip2.4s V1, V13, V1
+	FMOVQ F1, 208(R25)
+	FMOVQ 48(R19), F13
+	FMOVQ 112(R19), F1
+	FMOVQ 176(R19), F30
+	FMOVQ 240(R19), F7
+	WORD $0x4e9e39a6 // zip1.4s V6, V13, V30
+	WORD $0x4e9e79ad // zip2.4s V13, V13, V30
+	WORD $0x4e87383e // zip1.4s V30, V1, V7
+	WORD $0x4e877821 // zip2.4s V1, V1, V7
+	WORD $0x4e9e38c7 // zip1.4s V7, V6, V30
+	FMOVQ F7, 224(R25)
+	WORD $0x4e9e78c6 // zip2.4s V6, V6, V30
+	FMOVQ F6, 240(R25)
+	WORD $0x4e8139be // zip1.4s V30, V13, V1
+	FMOVQ F30, 256(R25)
+	WORD $0x4e8179a1 // zip2.4s V1, V13, V1
+	FMOVQ F1, 272(R25)
+	ADD R17, R15, R19
+	FMOVQ 0(R19), F13
+	FMOVQ 64(R19), F1
+	FMOVQ 128(R19), F30
+	FMOVQ 192(R19), F6
+	WORD $0x4e9e39a7 // zip1.4s V7, V13, V30
+	WORD $0x4e9e79ad // zip2.4s V13, V13, V30
+	WORD $0x4e86383e // zip1.4s V30, V1, V6
+	WORD $0x4e867821 // zip2.4s V1, V1, V6
+	WORD $0x4e9e38e6 // zip1.4s V6, V7, V30
+	WORD $0x4e9e78e7 // zip2.4s V7, V7, V30
+	WORD $0x4e8139be // zip1.4s V30, V13, V1
+	WORD $0x4e8179a1 // zip2.4s V1, V13, V1
+	FMOVQ 16(R19), F13
+	FMOVQ 80(R19), F8
+	FMOVQ 144(R19), F3
+	FMOVQ 208(R19), F25
+	WORD $0x4e8339b7 // zip1.4s V23, V13, V3
+	WORD $0x4e8379a3 // zip2.4s V3, V13, V3
+	WORD $0x4e99390d // zip1.4s V13, V8, V25
+	WORD $0x4e997908 // zip2.4s V8, V8, V25
+	WORD $0x4e8d3af9 // zip1.4s V25, V23, V13
+	FMOVQ F25, 288(R25)
+	WORD $0x4e8d7aed // zip2.4s V13, V23, V13
+	FMOVQ F13, 304(R25)
+	WORD $0x4e883877 // zip1.4s V23, V3, V8
+	FMOVQ F23, 320(R25)
+	WORD $0x4e887863 // zip2.4s V3, V3, V8
+	FMOVQ F3, 336(R25)
+	FMOVQ 32(R19), F8
+	FMOVQ 96(R19), F3
+	FMOVQ 160(R19), F23
+	FMOVQ 224(R19), F13
+	WORD $0x4e973919 // zip1.4s V25, V8, V23
+	WORD $0x4e977908 // zip2.4s V8, V8, V23
+	WORD $0x4e8d3877 // zip1.4s V23, V3, V13
+	WORD $0x4e8d7863 // zip2.4s V3, V3, V13
+	WORD $0x4e973b2d // zip1.4s V13, V25, V23
+	FMOVQ F13, 352(R25)
+	WORD $0x4e977b37 // zip2.4s V23, V25, V23
+	FMOVQ F23, 368(R25)
+	WORD $0x4e833919 // zip1.4s V25, V8, V3
+	FMOVQ F25, 384(R25)
+	WORD $0x4e837903 // zip2.4s V3, V8, V3
+	FMOVQ F3, 400(R25)
+	FMOVQ 48(R19), F8
+	FMOVQ 112(R19), F3
+	FMOVQ 176(R19), F25
+	FMOVQ 240(R19), F23
+	WORD $0x4e99390d // zip1.4s V13, V8, V25
+	WORD $0x4e997908 // zip2.4s V8, V8, V25
+	WORD $0x4e973879 // zip1.4s V25, V3, V23
+	WORD $0x4e977863 // zip2.4s V3, V3, V23
+	WORD $0x4e9939b7 // zip1.4s V23, V13, V25
+	WORD $0x4e9979ad // zip2.4s V13, V13, V25
+	FMOVQ F13, 416(R25)
+	WORD $0x4e833919 // zip1.4s V25, V8, V3
+	FMOVQ F25, 432(R25)
+	WORD $0x4e837903 // zip2.4s V3, V8, V3
+	FMOVQ F3, 448(R25)
+	FMOVQ 0(R26), F8
+	WORD $0x6ea8e783 // fcmgt V3, V28, V8
+	WORD $0x6e681f83 // bsl V3, V28, V8
+	FMOVQ 16(R26), F28
+	WORD $0x6ea3e799 // fcmgt V25, V28, V3
+	WORD $0x6e7c1c79 // bsl V25, V3, V28
+	WORD $0x6ea8e4c3 // fcmgt V3, V6, V8
+	WORD $0x6e681cc3 // bsl V3, V6, V8
+	WORD $0x6ea3e786 // fcmgt V6, V28, V3
+	WORD $0x6e7c1c66 // bsl V6, V3, V28
+	WORD $0x4ea6d723 // fsub V3, V25, V6
+	WORD $0x4e39d529 // fadd V9, V9, V25
+	WORD $0x4e26d5ce // fadd V14, V14, V6
+	WORD $0x4e26ccdf // fmla V31, V6, V6
+	WORD $0x4e39cf3f // fmla V31, V25, V25
+	WORD $0x4e23cc73 // fmla V19, V3, V3
+	FMOVQ 32(R26), F6
+	WORD $0x4e261c63 // and V3, V3, V6
+	WORD $0x6ea3e62d // fcmgt V13, V17, V3
+	WORD $0x6e631e2d // bsl V13, V17, V3
+	WORD $0x6eb9e483 // fcmgt V3, V4, V25
+	WORD $0x6e791c83 // bsl V3, V4, V25
+	WORD $0x6ea8e5e4 // fcmgt V4, V15, V8
+	WORD $0x6e681de4 // bsl V4, V15, V8
+	WORD $0x6ea4e78f // fcmgt V15, V28, V4
+	WORD $0x6e7c1c8f // bsl V15, V4, V28
+	WORD $0x6ea8e4e4 // fcmgt V4, V7, V8
+	WORD $0x6e681ce4 // bsl V4, V7, V8
+	WORD $0x6ea4e787 // fcmgt V7, V28, V4
+	WORD $0x6e7c1c87 // bsl V7, V4, V28
+	WORD $0x4ea7d5e4 // fsub V4, V15, V7
+	WORD $0x4e2fd4a5 // fadd V5, V5, V15
+	WORD $0x4e27d6d1 // fadd V17, V22, V7
+	WORD $0x4e27ccec // fmla V12, V7, V7
+	WORD $0x4e2fcdec // fmla V12, V15, V15
+	WORD $0x4e24cc92 // fmla V18, V4, V4
+	WORD $0x4e261c84 // and V4, V4, V6
+	WORD $0x6ea4e747 // fcmgt V7, V26, V4
+	WORD $0x6e641f47 // bsl V7, V26, V4
+	WORD $0x6eafe6a4 // fcmgt V4, V21, V15
+	WORD $0x6e6f1ea4 // bsl V4, V21, V15
+	WORD $0x6ea8e7af // fcmgt V15, V29, V8
+	WORD $0x6e681faf // bsl V15, V29, V8
+	WORD $0x6eafe795 // fcmgt V21, V28, V15
+	WORD $0x6e7c1df5 // bsl V21, V15, V28
+	WORD $0x6ea8e7cf // fcmgt V15, V30, V8
+	WORD $0x6e681fcf // bsl V15, V30, V8
+	WORD $0x6eafe796 // fcmgt V22, V28, V15
+	WORD $0x6e7c1df6 // bsl V22, V15, V28
+	WORD $0x4eb6d6af // fsub V15, V21, V22
+	WORD $0x4e35d54a // fadd V10, V10, V21
+	WORD $0x4e36d718 // fadd V24, V24, V22
+	WORD $0x4e36cecb // fmla V11, V22, V22
+	WORD $0x4e35ceab // fmla V11, V21, V21
+	WORD $0x4e2fcdf4 // fmla V20, V15, V15
+	WORD $0x4e261def // and V15, V15, V6
+	WORD $0x6eafe776 // fcmgt V22, V27, V15
+	WORD $0x6e6f1f76 // bsl V22, V27, V15
+	WORD $0x6eb5e44f // fcmgt V15, V2, V21
+	WORD $0x6e751c4f // bsl V15, V2, V21
+	WORD $0x6ea8e402 // fcmgt V2, V0, V8
+	WORD $0x6e681c02 // bsl V2, V0, V8
+	WORD $0x6ea2e780 // fcmgt V0, V28, V2
+	WORD $0x6e7c1c40 // bsl V0, V2, V28
+	WORD $0x6ea8e422 // fcmgt V2, V1, V8
+	WORD $0x6e681c22 // bsl V2, V1, V8
+	WORD $0x6ea2e781 // fcmgt V1, V28, V2
+	WORD $0x6e7c1c41 // bsl V1, V2, V28
+	WORD $0x4ea1d402 // fsub V2, V0, V1
+	WORD $0x4e20d610 // fadd V16, V16, V0
+	FMOVQ 16(R25), F21
+	WORD $0x4e21d6b5 // fadd V21, V21, V1
+	FMOVQ 32(R25), F25
+	WORD $0x4e21cc39 // fmla V25, V1, V1
+	WORD $0x4e20cc19 // fmla V25, V0, V0
+	FMOVQ 48(R25), F1
+	WORD $0x4e22cc41 // fmla V1, V2, V2
+	WORD $0x4e261c42 // and V2, V2, V6
+	FMOVQ 64(R25), F26
+	WORD $0x6ea2e75b // fcmgt V27, V26, V2
+	WORD $0x6e621f5b // bsl V27, V26, V2
+	FMOVQ 80(R25), F2
+	WORD $0x6ea0e45a // fcmgt V26, V2, V0
+	WORD $0x6e601c5a // bsl V26, V2, V0
+	FMOVQ 96(R25), F0
+	WORD $0x6ea8e402 // fcmgt V2, V0, V8
+	WORD $0x6e681c02 // bsl V2, V0, V8
+	WORD $0x6ea2e780 // fcmgt V0, V28, V2
+	WORD $0x6e7c1c40 // bsl V0, V2, V28
+	FMOVQ 288(R25), F2
+	WORD $0x6ea8e45d // fcmgt V29, V2, V8
+	WORD $0x6e681c5d // bsl V29, V2, V8
+	WORD $0x6ebde782 // fcmgt V2, V28, V29
+	WORD $0x6e7c1fa2 // bsl V2, V29, V28
+	WORD $0x4ea2d41d // fsub V29, V0, V2
+	WORD $0x4e20d529 // fadd V9, V9, V0
+	WORD $0x4e22d5ce // fadd V14, V14, V2
+	WORD $0x4e22cc5f // fmla V31, V2, V2
+	WORD $0x4e20cc1f // fmla V31, V0, V0
+	WORD $0x4e3dcfb3 // fmla V19, V29, V29
+	WORD $0x4e261fa2 // and V2, V29, V6
+	WORD $0x6ea2e5bd // fcmgt V29, V13, V2
+	WORD $0x6e621dbd // bsl V29, V13, V2
+	WORD $0x6ea0e462 // fcmgt V2, V3, V0
+	WORD $0x6e601c62 // bsl V2, V3, V0
 	FMOVQ 112(R25), F0
+	WORD $0x6ea8e403 // fcmgt V3, V0, V8
+	WORD $0x6e681c03 // bsl V3, V0, V8
+	WORD $0x6ea3e780 // fcmgt V0, V28, V3
+	WORD $0x6e7c1c60 // bsl V0, V3, V28
 	FMOVQ 304(R25), F3
+	WORD $0x6ea8e46d // fcmgt V13, V3, V8
+	WORD $0x6e681c6d // bsl V13, V3, V8
+	WORD $0x6eade783 // fcmgt V3, V28, V13
+	WORD $0x6e7c1da3 // bsl V3, V13, V28
 	WORD $0x4ea3d40d // fsub V13, V0, V3
-	WORD $0x4e20d5ef // fadd V15, V15, V0
-	WORD $0x4e23d4a5 // fadd V5, V5, V3
-	WORD $0x4e23cc75 // fmla V21, V3, V3
-	WORD $0x4e20cc15 // fmla V21, V0, V0
+	WORD $0x4e20d4a5 // fadd V5, V5, V0
+	WORD $0x4e23d631 // fadd V17, V17, V3
+	WORD $0x4e23cc6c // fmla V12, V3, V3
+	WORD $0x4e20cc0c // fmla V12, V0, V0
 	WORD $0x4e2dcdb2 // fmla V18, V13, V13
-	WORD $0x4e2b1da3 // and V3, V13, V11
-	WORD $0x6ea3e6cd // fcmgt V13, V22, V3
-	WORD $0x6e631ecd // bsl V13, V22, V3
+	WORD $0x4e261da3 // and V3, V13, V6
+	WORD $0x6ea3e4ed // fcmgt V13, V7, V3
+	WORD $0x6e631ced // bsl V13, V7, V3
 	WORD $0x6ea0e483 // fcmgt V3, V4, V0
 	WORD $0x6e601c83 // bsl V3, V4, V0
 	FMOVQ 128(R25), F0
+	WORD $0x6ea8e404 // fcmgt V4, V0, V8
+	WORD $0x6e681c04 // bsl V4, V0, V8
+	WORD $0x6ea4e780 // fcmgt V0, V28, V4
+	WORD $0x6e7c1c80 // bsl V0, V4, V28
 	FMOVQ 320(R25), F4
-	WORD $0x4ea4d416 // fsub V22, V0, V4
-	WORD $0x4e20d4c6 // fadd V6, V6, V0
-	WORD $0x4e24d54a // fadd V10, V10, V4
-	WORD $0x4e24cc9a // fmla V26, V4, V4
-	WORD $0x4e20cc1a // fmla V26, V0, V0
-	WORD $0x4e36ced4 // fmla V20, V22, V22
-	WORD $0x4e2b1ec4 // and V4, V22, V11
-	WORD $0x6ea4e716 // fcmgt V22, V24, V4
-	WORD $0x6e641f16 // bsl V22, V24, V4
-	WORD $0x6ea0e5c4 // fcmgt V4, V14, V0
-	WORD $0x6e601dc4 // bsl V4, V14, V0
+	WORD $0x6ea8e487 // fcmgt V7, V4, V8
+	WORD $0x6e681c87 // bsl V7, V4, V8
+	WORD $0x6ea7e784 // fcmgt V4, V28, V7
+	WORD $0x6e7c1ce4 // bsl V4, V7, V28
+	WORD $0x4ea4d407 // fsub V7, V0, V4
+	WORD $0x4e20d54a // fadd V10, V10, V0
+	WORD $0x4e24d718 // fadd V24, V24, V4
+	WORD $0x4e24cc8b // fmla V11, V4, V4
+	WORD $0x4e20cc0b // fmla V11, V0, V0
+	WORD $0x4e27ccf4 // fmla V20, V7, V7
+	WORD $0x4e261ce4 // and V4, V7, V6
+	WORD $0x6ea4e6c7 // fcmgt V7, V22, V4
+	WORD $0x6e641ec7 // bsl V7, V22, V4
+	WORD $0x6ea0e5e4 // fcmgt V4, V15, V0
+	WORD $0x6e601de4 // bsl V4, V15, V0
 	FMOVQ 144(R25), F0
-	FMOVQ 336(R25), F14
-	WORD $0x4eaed418 // fsub V24, V0, V14
-	WORD $0x4e20d508 // fadd V8, V8, V0
-	WORD $0x4e2ed739 // fadd V25, V25, V14
-	WORD $0x4e2ecddb // fmla V27, V14, V14
-	WORD $0x4e20cc1b // fmla V27, V0, V0
-	WORD $0x4e38cf02 // fmla V2, V24, V24
-	WORD $0x4e2b1f0e // and V14, V24, V11
-	WORD $0x6eaee7b8 // fcmgt V24, V29, V14
-	WORD $0x6e6e1fb8 // bsl V24, V29, V14
-	WORD $0x6ea0e78e // fcmgt V14, V28, V0
-	WORD $0x6e601f8e // bsl V14, V28, V0
+	WORD $0x6ea8e40f // fcmgt V15, V0, V8
+	WORD $0x6e681c0f // bsl V15, V0, V8
+	WORD $0x6eafe780 // fcmgt V0, V28, V15
+	WORD $0x6e7c1de0 // bsl V0, V15, V28
+	FMOVQ 336(R25), F15
+	WORD $0x6ea8e5f6 // fcmgt V22, V15, V8
+	WORD $0x6e681df6 // bsl V22, V15, V8
+	WORD $0x6eb6e78f // fcmgt V15, V28, V22
+	WORD $0x6e7c1ecf // bsl V15, V22, V28
+	WORD $0x4eafd416 // fsub V22, V0, V15
+	WORD $0x4e20d610 // fadd V16, V16, V0
+	WORD $0x4e2fd6b5 // fadd V21, V21, V15
+	WORD $0x4e2fcdf9 // fmla V25, V15, V15
+	WORD $0x4e20cc19 // fmla V25, V0, V0
+	WORD $0x4e36cec1 // fmla V1, V22, V22
+	WORD $0x4e261ecf // and V15, V22, V6
+	WORD $0x6eafe776 // fcmgt V22, V27, V15
+	WORD $0x6e6f1f76 // bsl V22, V27, V15
+	WORD $0x6ea0e74f // fcmgt V15, V26, V0
+	WORD $0x6e601f4f // bsl V15, V26, V0
 	FMOVQ 160(R25), F0
-	FMOVQ 352(R25), F28
-	WORD $0x4ebcd41d // fsub V29, V0, V28
-	WORD $0x4e20d58c // fadd V12, V12, V0
-	WORD $0x4e3cd610 // fadd V16, V16, V28
-	WORD $0x4e3ccf89 // fmla V9, V28, V28
-	WORD $0x4e20cc09 // fmla V9, V0, V0
-	WORD $0x4e3dcfb3 // fmla V19, V29, V29
-	WORD $0x4e2b1fbc // and V28, V29, V11
-	WORD $0x6ebce7dd // fcmgt V29, V30, V28
-	WORD $0x6e7c1fdd // bsl V29, V30, V28
-	WORD $0x6ea0e43c // fcmgt V28, V1, V0
-	WORD $0x6e601c3c // bsl V28, V1, V0
+	WORD $0x6ea8e41a // fcmgt V26, V0, V8
+	WORD $0x6e681c1a // bsl V26, V0, V8
+	WORD $0x6ebae780 // fcmgt V0, V28, V26
+	WORD $0x6e7c1f40 // bsl V0, V26, V28
+	FMOVQ 352(R25), F26
+	WORD $0x6ea8e75b // fcmgt V27, V26, V8
+	WORD $0x6e681f5b // bsl V27, V26, V8
+	WORD $0x6ebbe79a // fcmgt V26, V28, V27
+	WORD $0x6e7c1f7a // bsl V26, V27, V28
+	WORD $0x4ebad41b // fsub V27, V0, V26
+	WORD $0x4e20d529 // fadd V9, V9, V0
+	WORD $0x4e3ad5ce // fadd V14, V14, V26
+	WORD $0x4e3acf5f // fmla V31, V26, V26
+	WORD $0x4e20cc1f // fmla V31, V0, V0
+	WORD $0x4e3bcf73 // fmla V19, V27, V27
+	WORD $0x4e261f7a // and V26, V27, V6
+	WORD $0x6ebae7bb // fcmgt V27, V29, V26
+	WORD $0x6e7a1fbb // bsl V27, V29, V26
+	WORD $0x6ea0e45a // fcmgt V26, V2, V0
+	WORD $0x6e601c5a // bsl V26, V2, V0
 	FMOVQ 176(R25), F0
-	FMOVQ 368(R25), F1
-	WORD $0x4ea1d41e // fsub V30, V0, V1
-	WORD $0x4e20d5ef // fadd V15, V15, V0
-	WORD $0x4e21d4a5 // fadd V5, V5, V1
-	WORD $0x4e21cc35 // fmla V21, V1, V1
-	WORD $0x4e20cc15 // fmla V21, V0, V0
-	WORD $0x4e3ecfd2 // fmla V18, V30, V30
-	WORD $0x4e2b1fc1 // and V1, V30, V11
-	WORD $0x6ea1e5be // fcmgt V30, V13, V1
-	WORD $0x6e611dbe // bsl V30, V13, V1
-	WORD $0x6ea0e461 // fcmgt V1, V3, V0
-	WORD $0x6e601c61 // bsl V1, V3, V0
+	WORD $0x6ea8e402 // fcmgt V2, V0, V8
+	WORD $0x6e681c02 // bsl V2, V0, V8
+	WORD $0x6ea2e780 // fcmgt V0, V28, V2
+	WORD $0x6e7c1c40 // bsl V0, V2, V28
+	FMOVQ 368(R25), F2
+	WORD $0x6ea8e45d // fcmgt V29, V2, V8
+	WORD $0x6e681c5d // bsl V29, V2, V8
+	WORD $0x6ebde782 // fcmgt V2, V28, V29
+	WORD $0x6e7c1fa2 // bsl V2, V29, V28
+	WORD $0x4ea2d41d // fsub V29, V0, V2
+	WORD $0x4e20d4a5 // fadd V5, V5, V0
+	WORD $0x4e22d631 // fadd V17, V17, V2
+	WORD $0x4e22cc4c // fmla V12, V2, V2
+	WORD $0x4e20cc0c // fmla V12, V0, V0
+	WORD $0x4e3dcfb2 // fmla V18, V29, V29
+	WORD $0x4e261fa2 // and V2, V29, V6
+	WORD $0x6ea2e5bd // fcmgt V29, V13, V2
+	WORD $0x6e621dbd // bsl V29, V13, V2
+	WORD $0x6ea0e462 // fcmgt V2, V3, V0
+	WORD $0x6e601c62 // bsl V2, V3, V0
 	FMOVQ 192(R25), F0
+	WORD $0x6ea8e403 // fcmgt V3, V0, V8
+	WORD $0x6e681c03 // bsl V3, V0, V8
+	WORD $0x6ea3e780 // fcmgt V0, V28, V3
+	WORD $0x6e7c1c60 // bsl V0, V3, V28
 	FMOVQ 384(R25), F3
+	WORD $0x6ea8e46d // fcmgt V13, V3, V8
+	WORD $0x6e681c6d // bsl V13, V3, V8
+	WORD $0x6eade783 // fcmgt V3, V28, V13
+	WORD $0x6e7c1da3 // bsl V3, V13, V28
 	WORD $0x4ea3d40d // fsub V13, V0, V3
-	WORD $0x4e20d4c6 // fadd V6, V6, V0
-	WORD $0x4e23d54a // fadd V10, V10, V3
-	WORD $0x4e23cc7a // fmla V26, V3, V3
-	WORD $0x4e20cc1a // fmla V26, V0, V0
+	WORD $0x4e20d54a // fadd V10, V10, V0
+	WORD $0x4e23d718 // fadd V24, V24, V3
+	WORD $0x4e23cc6b // fmla V11, V3, V3
+	WORD $0x4e20cc0b // fmla V11, V0, V0
 	WORD $0x4e2dcdb4 // fmla V20, V13, V13
-	WORD $0x4e2b1da3 // and V3, V13, V11
-	WORD $0x6ea3e6cd // fcmgt V13, V22, V3
-	WORD $0x6e631ecd // bsl V13, V22, V3
+	WORD $0x4e261da3 // and V3, V13, V6
+	WORD $0x6ea3e4ed // fcmgt V13, V7, V3
+	WORD $0x6e631ced // bsl V13, V7, V3
 	WORD $0x6ea0e483 // fcmgt V3, V4, V0
 	WORD $0x6e601c83 // bsl V3, V4, V0
 	FMOVQ 208(R25), F0
+	WORD $0x6ea8e404 // fcmgt V4, V0, V8
+	WORD $0x6e681c04 // bsl V4, V0, V8
+	WORD $0x6ea4e780 // fcmgt V0, V28, V4
+	WORD $0x6e7c1c80 // bsl V0, V4, V28
 	FMOVQ 400(R25), F4
-	WORD $0x4ea4d416 // fsub V22, V0, V4
-	WORD $0x4e20d508 // fadd V8, V8, V0
-	WORD $0x4e24d739 // fadd V25, V25, V4
-	WORD $0x4e24cc9b // fmla V27, V4, V4
-	WORD $0x4e20cc1b // fmla V27, V0, V0
-	WORD $0x4e36cec2 // fmla V2, V22, V22
-	WORD $0x4e2b1ec4 // and V4, V22, V11
-	WORD $0x6ea4e716 // fcmgt V22, V24, V4
-	WORD $0x6e641f16 // bsl V22, V24, V4
-	WORD $0x6ea0e5c4 // fcmgt V4, V14, V0
-	WORD $0x6e601dc4 // bsl V4, V14, V0
+	WORD $0x6ea8e487 // fcmgt V7, V4, V8
+	WORD $0x6e681c87 // bsl V7, V4, V8
+	WORD $0x6ea7e784 // fcmgt V4, V28, V7
+	WORD $0x6e7c1ce4 // bsl V4, V7, V28
+	WORD $0x4ea4d407 // fsub V7, V0, V4
+	WORD $0x4e20d610 // fadd V16, V16, V0
+	WORD $0x4e24d6b5 // fadd V21, V21, V4
+	WORD $0x4e24cc99 // fmla V25, V4, V4
+	WORD $0x4e20cc19 // fmla V25, V0, V0
+	WORD $0x4e27cce1 // fmla V1, V7, V7
+	WORD $0x4e261ce4 // and V4, V7, V6
+	WORD $0x6ea4e6c7 // fcmgt V7, V22, V4
+	WORD $0x6e641ec7 // bsl V7, V22, V4
+	WORD $0x6ea0e5e4 // fcmgt V4, V15, V0
+	WORD $0x6e601de4 // bsl V4, V15, V0
 	FMOVQ 224(R25), F0
-	WORD $0x4eb1d40e // fsub V14, V0, V17
-	WORD $0x4e20d58c // fadd V12, V12, V0
-	WORD $0x4e31d610 // fadd V16, V16, V17
-	WORD $0x4e31ce29 // fmla V9, V17, V17
-	WORD $0x4e20cc09 // fmla V9, V0, V0
-	WORD $0x4e2ecdd3 // fmla V19, V14, V14
-	WORD $0x4e2b1dce // and V14, V14, V11
-	WORD $0x6eaee7b1 // fcmgt V17, V29, V14
-	WORD $0x6e6e1fb1 // bsl V17, V29, V14
-	WORD $0x6ea0e78e // fcmgt V14, V28, V0
-	WORD $0x6e601f8e // bsl V14, V28, V0
+	WORD $0x6ea8e40f // fcmgt V15, V0, V8
+	WORD $0x6e681c0f // bsl V15, V0, V8
+	WORD $0x6eafe780 // fcmgt V0, V28, V15
+	WORD $0x6e7c1de0 // bsl V0, V15, V28
+	WORD $0x6ea8e6ef // fcmgt V15, V23, V8
+	WORD $0x6e681eef // bsl V15, V23, V8
+	WORD $0x6eafe796 // fcmgt V22, V28, V15
+	WORD $0x6e7c1df6 // bsl V22, V15, V28
+	WORD $0x4eb6d40f // fsub V15, V0, V22
+	WORD $0x4e20d529 // fadd V9, V9, V0
+	WORD $0x4e36d5ce // fadd V14, V14, V22
+	WORD $0x4e36cedf // fmla V31, V22, V22
+	WORD $0x4e20cc1f // fmla V31, V0, V0
+	WORD $0x4e2fcdf3 // fmla V19, V15, V15
+	WORD $0x4e261def // and V15, V15, V6
+	WORD $0x6eafe776 // fcmgt V22, V27, V15
+	WORD $0x6e6f1f76 // bsl V22, V27, V15
+	WORD $0x6ea0e74f // fcmgt V15, V26, V0
+	WORD $0x6e601f4f // bsl V15, V26, V0
 	FMOVQ 240(R25), F0
-	WORD $0x4ea7d418 // fsub V24, V0, V7
-	WORD $0x4e20d5ef // fadd V15, V15, V0
-	WORD $0x4e27d4a5 // fadd V5, V5, V7
-	WORD $0x4e27ccf5 // fmla V21, V7, V7
-	WORD $0x4e20cc15 // fmla V21, V0, V0
-	WORD $0x4e38cf12 // fmla V18, V24, V24
-	WORD $0x4e2b1f07 // and V7, V24, V11
-	WORD $0x6ea7e7d8 // fcmgt V24, V30, V7
-	WORD $0x6e671fd8 // bsl V24, V30, V7
-	WORD $0x6ea0e427 // fcmgt V7, V1, V0
-	WORD $0x6e601c27 // bsl V7, V1, V0
+	WORD $0x6ea8e417 // fcmgt V23, V0, V8
+	WORD $0x6e681c17 // bsl V23, V0, V8
+	WORD $0x6eb7e780 // fcmgt V0, V28, V23
+	WORD $0x6e7c1ee0 // bsl V0, V23, V28
+	FMOVQ 416(R25), F23
+	WORD $0x6ea8e6fa // fcmgt V26, V23, V8
+	WORD $0x6e681efa // bsl V26, V23, V8
+	WORD $0x6ebae797 // fcmgt V23, V28, V26
+	WORD $0x6e7c1f57 // bsl V23, V26, V28
+	WORD $0x4eb7d41a // fsub V26, V0, V23
+	WORD $0x4e20d4a5 // fadd V5, V5, V0
+	WORD $0x4e37d631 // fadd V17, V17, V23
+	WORD $0x4e37ceec // fmla V12, V23, V23
+	WORD $0x4e20cc0c // fmla V12, V0, V0
+	WORD $0x4e3acf52 // fmla V18, V26, V26
+	WORD $0x4e261f57 // and V23, V26, V6
+	WORD $0x6eb7e7ba // fcmgt V26, V29, V23
+	WORD $0x6e771fba // bsl V26, V29, V23
+	WORD $0x6ea0e457 // fcmgt V23, V2, V0
+	WORD $0x6e601c57 // bsl V23, V2, V0
 	FMOVQ 256(R25), F0
-	WORD $0x4eb7d401 // fsub V1, V0, V23
-	WORD $0x4e20d4c6 // fadd V6, V6, V0
-	WORD $0x4e37d54a // fadd V10, V10, V23
-	WORD $0x4e37cefa // fmla V26, V23, V23
-	WORD $0x4e20cc1a // fmla V26, V0, V0
-	WORD $0x4e21cc34 // fmla V20, V1, V1
-	WORD $0x4e2b1c21 // and V1, V1, V11
-	WORD $0x6ea1e5b7 // fcmgt V23, V13, V1
-	WORD $0x6e611db7 // bsl V23, V13, V1
-	WORD $0x6ea0e461 // fcmgt V1, V3, V0
-	WORD $0x6e601c61 // bsl V1, V3, V0
+	WORD $0x6ea8e402 // fcmgt V2, V0, V8
+	WORD $0x6e681c02 // bsl V2, V0, V8
+	WORD $0x6ea2e780 // fcmgt V0, V28, V2
+	WORD $0x6e7c1c40 // bsl V0, V2, V28
+	FMOVQ 432(R25), F2
+	WORD $0x6ea8e45b // fcmgt V27, V2, V8
+	WORD $0x6e681c5b // bsl V27, V2, V8
+	WORD $0x6ebbe782 // fcmgt V2, V28, V27
+	WORD $0x6e7c1f62 // bsl V2, V27, V28
+	WORD $0x4ea2d41b // fsub V27, V0, V2
+	WORD $0x4e20d54a // fadd V10, V10, V0
+	WORD $0x4e22d718 // fadd V24, V24, V2
+	WORD $0x4e22cc4b // fmla V11, V2, V2
+	WORD $0x4e20cc0b // fmla V11, V0, V0
+	WORD $0x4e3bcf74 // fmla V20, V27, V27
+	WORD $0x4e261f62 // and V2, V27, V6
+	WORD $0x6ea2e5bb // fcmgt V27, V13, V2
+	WORD $0x6e621dbb // bsl V27, V13, V2
+	WORD $0x6ea0e462 // fcmgt V2, V3, V0
+	WORD $0x6e601c62 // bsl V2, V3, V0
 	FMOVQ 272(R25), F0
-	FMOVQ 416(R25), F3
+	WORD $0x6ea8e403 // fcmgt V3, V0, V8
+	WORD $0x6e681c03 // bsl V3, V0, V8
+	WORD $0x6ea3e780 // fcmgt V0, V28, V3
+	WORD $0x6e7c1c60 // bsl V0, V3, V28
+	FMOVQ 448(R25), F3
+	WORD $0x6ea8e46d // fcmgt V13, V3, V8
+	WORD $0x6e681c6d // bsl V13, V3, V8
+	WORD $0x6eade783 // fcmgt V3, V28, V13
+	WORD $0x6e7c1da3 // bsl V3, V13, V28
 	WORD $0x4ea3d40d // fsub V13, V0, V3
-	WORD $0x4e20d508 // fadd V8, V8, V0
-	WORD $0x4e23d739 // fadd V25, V25, V3
-	FMOVQ F25, 16(R25)
-	WORD $0x4e23cc7b // fmla V27, V3, V3
-	WORD $0x4e20cc1b // fmla V27, V0, V0
-	FMOVQ F27, 32(R25)
-	WORD $0x4e2dcda2 // fmla V2, V13, V13
-	FMOVQ F2, 48(R25)
-	WORD $0x4e2b1da3 // and V3, V13, V11
-	WORD $0x6ea3e6cd // fcmgt V13, V22, V3
-	WORD $0x6e631ecd // bsl V13, V22, V3
+	WORD $0x4e20d610 // fadd V16, V16, V0
+	WORD $0x4e23d6b5 // fadd V21, V21, V3
+	FMOVQ F21, 16(R25)
+	WORD $0x4e23cc79 // fmla V25, V3, V3
+	WORD $0x4e20cc19 // fmla V25, V0, V0
+	FMOVQ F25, 32(R25)
+	WORD $0x4e2dcda1 // fmla V1, V13, V13
+	FMOVQ F1, 48(R25)
+	WORD $0x4e261da3 // and V3, V13, V6
+	WORD $0x6ea3e4ed // fcmgt V13, V7, V3
+	WORD $0x6e631ced // bsl V13, V7, V3
 	FMOVQ F13, 64(R25)
 	WORD $0x6ea0e483 // fcmgt V3, V4, V0
 	WORD $0x6e601c83 // bsl V3, V4, V0
@@ -1031,381 +1433,515 @@ l29:
 	ADD R17, R9, R19
 	FMOVQ 0(R19), F0
 	FMOVQ 64(R19), F4
-	FMOVQ 128(R19), F22
-	FMOVQ 192(R19), F28
-	WORD $0x4e96381d // zip1.4s V29, V0, V22
-	WORD $0x4e967800 // zip2.4s V0, V0, V22
-	WORD $0x4e9c3896 // zip1.4s V22, V4, V28
-	WORD $0x4e9c7884 // zip2.4s V4, V4, V28
-	WORD $0x4e963bbc // zip1.4s V28, V29, V22
-	WORD $0x4e967bb6 // zip2.4s V22, V29, V22
-	WORD $0x4e84381d // zip1.4s V29, V0, V4
+	FMOVQ 128(R19), F7
+	FMOVQ 192(R19), F29
+	WORD $0x4e87381e // zip1.4s V30, V0, V7
+	WORD $0x4e877800 // zip2.4s V0, V0, V7
+	WORD $0x4e9d3887 // zip1.4s V7, V4, V29
+	WORD $0x4e9d7884 // zip2.4s V4, V4, V29
+	WORD $0x4e873bdd // zip1.4s V29, V30, V7
+	WORD $0x4e877bc7 // zip2.4s V7, V30, V7
+	WORD $0x4e84381e // zip1.4s V30, V0, V4
 	WORD $0x4e847800 // zip2.4s V0, V0, V4
 	FMOVQ 16(R19), F4
-	FMOVQ 80(R19), F30
-	FMOVQ 144(R19), F31
-	FMOVQ 208(R19), F11
-	WORD $0x4e9f3883 // zip1.4s V3, V4, V31
-	WORD $0x4e9f7884 // zip2.4s V4, V4, V31
-	WORD $0x4e8b3bdf // zip1.4s V31, V30, V11
-	WORD $0x4e8b7bcb // zip2.4s V11, V30, V11
-	WORD $0x4e9f387e // zip1.4s V30, V3, V31
-	FMOVQ F30, 96(R25)
-	WORD $0x4e9f7863 // zip2.4s V3, V3, V31
+	FMOVQ 80(R19), F6
+	FMOVQ 144(R19), F28
+	FMOVQ 208(R19), F8
+	WORD $0x4e9c3883 // zip1.4s V3, V4, V28
+	WORD $0x4e9c7884 // zip2.4s V4, V4, V28
+	WORD $0x4e8838dc // zip1.4s V28, V6, V8
+	WORD $0x4e8878c6 // zip2.4s V6, V6, V8
+	WORD $0x4e9c3868 // zip1.4s V8, V3, V28
+	FMOVQ F8, 96(R25)
+	WORD $0x4e9c7863 // zip2.4s V3, V3, V28
 	FMOVQ F3, 112(R25)
-	WORD $0x4e8b389f // zip1.4s V31, V4, V11
-	FMOVQ F31, 128(R25)
-	WORD $0x4e8b7884 // zip2.4s V4, V4, V11
+	WORD $0x4e86389c // zip1.4s V28, V4, V6
+	FMOVQ F28, 128(R25)
+	WORD $0x4e867884 // zip2.4s V4, V4, V6
 	FMOVQ F4, 144(R25)
-	FMOVQ 32(R19), F11
+	FMOVQ 32(R19), F6
 	FMOVQ 96(R19), F4
-	FMOVQ 160(R19), F31
+	FMOVQ 160(R19), F28
 	FMOVQ 224(R19), F3
-	WORD $0x4e9f397e // zip1.4s V30, V11, V31
-	WORD $0x4e9f796b // zip2.4s V11, V11, V31
-	WORD $0x4e83389f // zip1.4s V31, V4, V3
+	WORD $0x4e9c38c8 // zip1.4s V8, V6, V28
+	WORD $0x4e9c78c6 // zip2.4s V6, V6, V28
+	WORD $0x4e83389c // zip1.4s V28, V4, V3
 	WORD $0x4e837883 // zip2.4s V3, V4, V3
-	WORD $0x4e9f3bc4 // zip1.4s V4, V30, V31
+	WORD $0x4e9c3904 // zip1.4s V4, V8, V28
 	FMOVQ F4, 160(R25)
-	WORD $0x4e9f7bde // zip2.4s V30, V30, V31
-	FMOVQ F30, 176(R25)
-	WORD $0x4e83397f // zip1.4s V31, V11, V3
-	FMOVQ F31, 192(R25)
-	WORD $0x4e837963 // zip2.4s V3, V11, V3
+	WORD $0x4e9c7908 // zip2.4s V8, V8, V28
+	FMOVQ F8, 176(R25)
+	WORD $0x4e8338dc // zip1.4s V28, V6, V3
+	FMOVQ F28, 192(R25)
+	WORD $0x4e8378c3 // zip2.4s V3, V6, V3
 	FMOVQ F3, 208(R25)
-	FMOVQ 48(R19), F11
+	FMOVQ 48(R19), F6
 	FMOVQ 112(R19), F3
-	FMOVQ 176(R19), F31
-	FMOVQ 240(R19), F30
-	WORD $0x4e9f3964 // zip1.4s V4, V11, V31
-	WORD $0x4e9f796b // zip2.4s V11, V11, V31
-	WORD $0x4e9e387f // zip1.4s V31, V3, V30
-	WORD $0x4e9e7863 // zip2.4s V3, V3, V30
-	WORD $0x4e9f389e // zip1.4s V30, V4, V31
-	FMOVQ F30, 224(R25)
-	WORD $0x4e9f7884 // zip2.4s V4, V4, V31
+	FMOVQ 176(R19), F28
+	FMOVQ 240(R19), F8
+	WORD $0x4e9c38c4 // zip1.4s V4, V6, V28
+	WORD $0x4e9c78c6 // zip2.4s V6, V6, V28
+	WORD $0x4e88387c // zip1.4s V28, V3, V8
+	WORD $0x4e887863 // zip2.4s V3, V3, V8
+	WORD $0x4e9c3888 // zip1.4s V8, V4, V28
+	FMOVQ F8, 224(R25)
+	WORD $0x4e9c7884 // zip2.4s V4, V4, V28
 	FMOVQ F4, 240(R25)
-	WORD $0x4e83397f // zip1.4s V31, V11, V3
-	FMOVQ F31, 256(R25)
-	WORD $0x4e837963 // zip2.4s V3, V11, V3
+	WORD $0x4e8338dc // zip1.4s V28, V6, V3
+	FMOVQ F28, 256(R25)
+	WORD $0x4e8378c3 // zip2.4s V3, V6, V3
 	FMOVQ F3, 272(R25)
 	ADD R17, R13, R17
-	FMOVQ 0(R17), F11
+	FMOVQ 0(R17), F6
 	FMOVQ 64(R17), F3
-	FMOVQ 128(R17), F31
+	FMOVQ 128(R17), F28
 	FMOVQ 192(R17), F4
-	WORD $0x4e9f397e // zip1.4s V30, V11, V31
-	WORD $0x4e9f796b // zip2.4s V11, V11, V31
-	WORD $0x4e84387f // zip1.4s V31, V3, V4
+	WORD $0x4e9c38c8 // zip1.4s V8, V6, V28
+	WORD $0x4e9c78c6 // zip2.4s V6, V6, V28
+	WORD $0x4e84387c // zip1.4s V28, V3, V4
 	WORD $0x4e847863 // zip2.4s V3, V3, V4
-	WORD $0x4e9f3bc4 // zip1.4s V4, V30, V31
-	WORD $0x4e9f7bde // zip2.4s V30, V30, V31
-	WORD $0x4e83397f // zip1.4s V31, V11, V3
-	WORD $0x4e837963 // zip2.4s V3, V11, V3
-	FMOVQ 16(R17), F11
+	WORD $0x4e9c3904 // zip1.4s V4, V8, V28
+	WORD $0x4e9c7908 // zip2.4s V8, V8, V28
+	WORD $0x4e8338dc // zip1.4s V28, V6, V3
+	WORD $0x4e8378c3 // zip2.4s V3, V6, V3
+	FMOVQ 16(R17), F6
 	FMOVQ 80(R17), F13
-	FMOVQ 144(R17), F2
-	FMOVQ 208(R17), F27
-	WORD $0x4e823979 // zip1.4s V25, V11, V2
-	WORD $0x4e827962 // zip2.4s V2, V11, V2
-	WORD $0x4e9b39ab // zip1.4s V11, V13, V27
-	WORD $0x4e9b79ad // zip2.4s V13, V13, V27
-	WORD $0x4e8b3b3b // zip1.4s V27, V25, V11
-	FMOVQ F27, 288(R25)
-	WORD $0x4e8b7b2b // zip2.4s V11, V25, V11
-	FMOVQ F11, 304(R25)
-	WORD $0x4e8d3859 // zip1.4s V25, V2, V13
-	FMOVQ F25, 320(R25)
-	WORD $0x4e8d7842 // zip2.4s V2, V2, V13
-	FMOVQ F2, 336(R25)
-	FMOVQ 32(R17), F13
-	FMOVQ 96(R17), F2
-	FMOVQ 160(R17), F25
-	FMOVQ 224(R17), F11
-	WORD $0x4e9939bb // zip1.4s V27, V13, V25
+	FMOVQ 144(R17), F1
+	FMOVQ 208(R17), F25
+	WORD $0x4e8138d5 // zip1.4s V21, V6, V1
+	WORD $0x4e8178c1 // zip2.4s V1, V6, V1
+	WORD $0x4e9939a6 // zip1.4s V6, V13, V25
 	WORD $0x4e9979ad // zip2.4s V13, V13, V25
-	WORD $0x4e8b3859 // zip1.4s V25, V2, V11
-	WORD $0x4e8b7842 // zip2.4s V2, V2, V11
-	WORD $0x4e993b6b // zip1.4s V11, V27, V25
-	FMOVQ F11, 352(R25)
-	WORD $0x4e997b79 // zip2.4s V25, V27, V25
-	FMOVQ F25, 368(R25)
-	WORD $0x4e8239bb // zip1.4s V27, V13, V2
-	FMOVQ F27, 384(R25)
-	WORD $0x4e8279a2 // zip2.4s V2, V13, V2
-	FMOVQ F2, 400(R25)
+	WORD $0x4e863ab9 // zip1.4s V25, V21, V6
+	FMOVQ F25, 288(R25)
+	WORD $0x4e867aa6 // zip2.4s V6, V21, V6
+	FMOVQ F6, 304(R25)
+	WORD $0x4e8d3835 // zip1.4s V21, V1, V13
+	FMOVQ F21, 320(R25)
+	WORD $0x4e8d7821 // zip2.4s V1, V1, V13
+	FMOVQ F1, 336(R25)
+	FMOVQ 32(R17), F13
+	FMOVQ 96(R17), F1
+	FMOVQ 160(R17), F21
+	FMOVQ 224(R17), F6
+	WORD $0x4e9539b9 // zip1.4s V25, V13, V21
+	WORD $0x4e9579ad // zip2.4s V13, V13, V21
+	WORD $0x4e863835 // zip1.4s V21, V1, V6
+	WORD $0x4e867821 // zip2.4s V1, V1, V6
+	WORD $0x4e953b26 // zip1.4s V6, V25, V21
+	FMOVQ F6, 352(R25)
+	WORD $0x4e957b35 // zip2.4s V21, V25, V21
+	FMOVQ F21, 368(R25)
+	WORD $0x4e8139b9 // zip1.4s V25, V13, V1
+	FMOVQ F25, 384(R25)
+	WORD $0x4e8179a1 // zip2.4s V1, V13, V1
+	FMOVQ F1, 400(R25)
 	FMOVQ 48(R17), F13
-	FMOVQ 112(R17), F2
-	FMOVQ 176(R17), F27
-	FMOVQ 240(R17), F25
-	WORD $0x4e9b39ab // zip1.4s V11, V13, V27
-	WORD $0x4e9b79ad // zip2.4s V13, V13, V27
-	WORD $0x4e99385b // zip1.4s V27, V2, V25
-	WORD $0x4e997842 // zip2.4s V2, V2, V25
-	WORD $0x4e9b3979 // zip1.4s V25, V11, V27
-	WORD $0x4e9b796b // zip2.4s V11, V11, V27
-	WORD $0x4e8239bb // zip1.4s V27, V13, V2
-	WORD $0x4e8279a2 // zip2.4s V2, V13, V2
-	FMOVQ F2, 416(R25)
-	WORD $0x4ea4d78d // fsub V13, V28, V4
-	WORD $0x4e3cd58c // fadd V12, V12, V28
-	WORD $0x4e24d610 // fadd V16, V16, V4
-	WORD $0x4e24cc89 // fmla V9, V4, V4
-	WORD $0x4e3ccf89 // fmla V9, V28, V28
-	WORD $0x4e2dcdb3 // fmla V19, V13, V13
-	FMOVQ 0(R26), F4
-	WORD $0x4e241dad // and V13, V13, V4
-	WORD $0x6eade622 // fcmgt V2, V17, V13
-	WORD $0x6e6d1e22 // bsl V2, V17, V13
-	WORD $0x6ebce5cd // fcmgt V13, V14, V28
-	WORD $0x6e7c1dcd // bsl V13, V14, V28
-	WORD $0x4ebed6ce // fsub V14, V22, V30
-	WORD $0x4e36d5ef // fadd V15, V15, V22
-	WORD $0x4e3ed4a5 // fadd V5, V5, V30
-	WORD $0x4e3ecfd5 // fmla V21, V30, V30
-	WORD $0x4e36ced5 // fmla V21, V22, V22
-	WORD $0x4e2ecdd2 // fmla V18, V14, V14
-	WORD $0x4e241dce // and V14, V14, V4
-	WORD $0x6eaee711 // fcmgt V17, V24, V14
-	WORD $0x6e6e1f11 // bsl V17, V24, V14
-	WORD $0x6eb6e4ee // fcmgt V14, V7, V22
-	WORD $0x6e761cee // bsl V14, V7, V22
-	WORD $0x4ebfd7a7 // fsub V7, V29, V31
-	WORD $0x4e3dd4c6 // fadd V6, V6, V29
-	WORD $0x4e3fd54a // fadd V10, V10, V31
-	WORD $0x4e3fcffa // fmla V26, V31, V31
-	WORD $0x4e3dcfba // fmla V26, V29, V29
+	FMOVQ 112(R17), F1
+	FMOVQ 176(R17), F25
+	FMOVQ 240(R17), F21
+	WORD $0x4e9939a6 // zip1.4s V6, V13, V25
+	WORD $0x4e9979ad // zip2.4s V13, V13, V25
+	WORD $0x4e953839 // zip1.4s V25, V1, V21
+	WORD $0x4e957821 // zip2.4s V1, V1, V21
+	WORD $0x4e9938d5 // zip1.4s V21, V6, V25
+	WORD $0x4e9978c6 // zip2.4s V6, V6, V25
+	FMOVQ F6, 416(R25)
+	WORD $0x4e8139b9 // zip1.4s V25, V13, V1
+	FMOVQ F25, 432(R25)
+	WORD $0x4e8179a1 // zip2.4s V1, V13, V1
+	FMOVQ F1, 448(R25)
+	FMOVQ 0(R26), F13
+	WORD $0x6eade7a1 // fcmgt V1, V29, V13
+	WORD $0x6e6d1fa1 // bsl V1, V29, V13
+	FMOVQ 16(R26), F29
+	WORD $0x6ea1e7b9 // fcmgt V25, V29, V1
+	WORD $0x6e7d1c39 // bsl V25, V1, V29
+	WORD $0x6eade481 // fcmgt V1, V4, V13
+	WORD $0x6e6d1c81 // bsl V1, V4, V13
+	WORD $0x6ea1e7a4 // fcmgt V4, V29, V1
+	WORD $0x6e7d1c24 // bsl V4, V1, V29
+	WORD $0x4ea4d721 // fsub V1, V25, V4
+	WORD $0x4e39d529 // fadd V9, V9, V25
+	WORD $0x4e24d5ce // fadd V14, V14, V4
+	WORD $0x4e24cc9f // fmla V31, V4, V4
+	WORD $0x4e39cf3f // fmla V31, V25, V25
+	WORD $0x4e21cc33 // fmla V19, V1, V1
+	FMOVQ 32(R26), F4
+	WORD $0x4e241c21 // and V1, V1, V4
+	WORD $0x6ea1e6c6 // fcmgt V6, V22, V1
+	WORD $0x6e611ec6 // bsl V6, V22, V1
+	WORD $0x6eb9e5e1 // fcmgt V1, V15, V25
+	WORD $0x6e791de1 // bsl V1, V15, V25
+	WORD $0x6eade4ef // fcmgt V15, V7, V13
+	WORD $0x6e6d1cef // bsl V15, V7, V13
+	WORD $0x6eafe7a7 // fcmgt V7, V29, V15
+	WORD $0x6e7d1de7 // bsl V7, V15, V29
+	WORD $0x6eade50f // fcmgt V15, V8, V13
+	WORD $0x6e6d1d0f // bsl V15, V8, V13
+	WORD $0x6eafe7a8 // fcmgt V8, V29, V15
+	WORD $0x6e7d1de8 // bsl V8, V15, V29
+	WORD $0x4ea8d4ef // fsub V15, V7, V8
+	WORD $0x4e27d4a5 // fadd V5, V5, V7
+	WORD $0x4e28d631 // fadd V17, V17, V8
+	WORD $0x4e28cd0c // fmla V12, V8, V8
+	WORD $0x4e27ccec // fmla V12, V7, V7
+	WORD $0x4e2fcdf2 // fmla V18, V15, V15
+	WORD $0x4e241de8 // and V8, V15, V4
+	WORD $0x6ea8e74f // fcmgt V15, V26, V8
+	WORD $0x6e681f4f // bsl V15, V26, V8
+	WORD $0x6ea7e6e8 // fcmgt V8, V23, V7
+	WORD $0x6e671ee8 // bsl V8, V23, V7
+	WORD $0x6eade7c7 // fcmgt V7, V30, V13
+	WORD $0x6e6d1fc7 // bsl V7, V30, V13
+	WORD $0x6ea7e7b6 // fcmgt V22, V29, V7
+	WORD $0x6e7d1cf6 // bsl V22, V7, V29
+	WORD $0x6eade787 // fcmgt V7, V28, V13
+	WORD $0x6e6d1f87 // bsl V7, V28, V13
+	WORD $0x6ea7e7b7 // fcmgt V23, V29, V7
+	WORD $0x6e7d1cf7 // bsl V23, V7, V29
+	WORD $0x4eb7d6c7 // fsub V7, V22, V23
+	WORD $0x4e36d54a // fadd V10, V10, V22
+	WORD $0x4e37d718 // fadd V24, V24, V23
+	WORD $0x4e37ceeb // fmla V11, V23, V23
+	WORD $0x4e36cecb // fmla V11, V22, V22
 	WORD $0x4e27ccf4 // fmla V20, V7, V7
 	WORD $0x4e241ce7 // and V7, V7, V4
-	WORD $0x6ea7e6f6 // fcmgt V22, V23, V7
-	WORD $0x6e671ef6 // bsl V22, V23, V7
-	WORD $0x6ebde427 // fcmgt V7, V1, V29
-	WORD $0x6e7d1c27 // bsl V7, V1, V29
-	WORD $0x4ea3d401 // fsub V1, V0, V3
-	WORD $0x4e20d508 // fadd V8, V8, V0
-	FMOVQ 16(R25), F23
-	WORD $0x4e23d6f7 // fadd V23, V23, V3
-	FMOVQ 32(R25), F24
-	WORD $0x4e23cc78 // fmla V24, V3, V3
-	WORD $0x4e20cc18 // fmla V24, V0, V0
+	WORD $0x6ea7e777 // fcmgt V23, V27, V7
+	WORD $0x6e671f77 // bsl V23, V27, V7
+	WORD $0x6eb6e447 // fcmgt V7, V2, V22
+	WORD $0x6e761c47 // bsl V7, V2, V22
+	WORD $0x6eade402 // fcmgt V2, V0, V13
+	WORD $0x6e6d1c02 // bsl V2, V0, V13
+	WORD $0x6ea2e7a0 // fcmgt V0, V29, V2
+	WORD $0x6e7d1c40 // bsl V0, V2, V29
+	WORD $0x6eade462 // fcmgt V2, V3, V13
+	WORD $0x6e6d1c62 // bsl V2, V3, V13
+	WORD $0x6ea2e7a3 // fcmgt V3, V29, V2
+	WORD $0x6e7d1c43 // bsl V3, V2, V29
+	WORD $0x4ea3d402 // fsub V2, V0, V3
+	WORD $0x4e20d610 // fadd V16, V16, V0
+	FMOVQ 16(R25), F22
+	WORD $0x4e23d6d6 // fadd V22, V22, V3
+	FMOVQ 32(R25), F25
+	WORD $0x4e23cc79 // fmla V25, V3, V3
+	WORD $0x4e20cc19 // fmla V25, V0, V0
 	FMOVQ 48(R25), F3
-	WORD $0x4e21cc23 // fmla V3, V1, V1
-	WORD $0x4e241c21 // and V1, V1, V4
-	FMOVQ 64(R25), F28
-	WORD $0x6ea1e79d // fcmgt V29, V28, V1
-	WORD $0x6e611f9d // bsl V29, V28, V1
-	FMOVQ 80(R25), F1
-	WORD $0x6ea0e43c // fcmgt V28, V1, V0
-	WORD $0x6e601c3c // bsl V28, V1, V0
+	WORD $0x4e22cc43 // fmla V3, V2, V2
+	WORD $0x4e241c42 // and V2, V2, V4
+	FMOVQ 64(R25), F26
+	WORD $0x6ea2e75b // fcmgt V27, V26, V2
+	WORD $0x6e621f5b // bsl V27, V26, V2
+	FMOVQ 80(R25), F2
+	WORD $0x6ea0e45a // fcmgt V26, V2, V0
+	WORD $0x6e601c5a // bsl V26, V2, V0
 	FMOVQ 96(R25), F0
-	FMOVQ 288(R25), F1
-	WORD $0x4ea1d41e // fsub V30, V0, V1
-	WORD $0x4e20d58c // fadd V12, V12, V0
-	WORD $0x4e21d610 // fadd V16, V16, V1
-	WORD $0x4e21cc29 // fmla V9, V1, V1
-	WORD $0x4e20cc09 // fmla V9, V0, V0
-	WORD $0x4e3ecfd3 // fmla V19, V30, V30
-	WORD $0x4e241fc1 // and V1, V30, V4
-	WORD $0x6ea1e45e // fcmgt V30, V2, V1
-	WORD $0x6e611c5e // bsl V30, V2, V1
-	WORD $0x6ea0e5a1 // fcmgt V1, V13, V0
-	WORD $0x6e601da1 // bsl V1, V13, V0
+	WORD $0x6eade402 // fcmgt V2, V0, V13
+	WORD $0x6e6d1c02 // bsl V2, V0, V13
+	WORD $0x6ea2e7a0 // fcmgt V0, V29, V2
+	WORD $0x6e7d1c40 // bsl V0, V2, V29
+	FMOVQ 288(R25), F2
+	WORD $0x6eade45c // fcmgt V28, V2, V13
+	WORD $0x6e6d1c5c // bsl V28, V2, V13
+	WORD $0x6ebce7a2 // fcmgt V2, V29, V28
+	WORD $0x6e7d1f82 // bsl V2, V28, V29
+	WORD $0x4ea2d41c // fsub V28, V0, V2
+	WORD $0x4e20d529 // fadd V9, V9, V0
+	WORD $0x4e22d5ce // fadd V14, V14, V2
+	WORD $0x4e22cc5f // fmla V31, V2, V2
+	WORD $0x4e20cc1f // fmla V31, V0, V0
+	WORD $0x4e3ccf93 // fmla V19, V28, V28
+	WORD $0x4e241f82 // and V2, V28, V4
+	WORD $0x6ea2e4dc // fcmgt V28, V6, V2
+	WORD $0x6e621cdc // bsl V28, V6, V2
+	WORD $0x6ea0e422 // fcmgt V2, V1, V0
+	WORD $0x6e601c22 // bsl V2, V1, V0
 	FMOVQ 112(R25), F0
-	FMOVQ 304(R25), F2
-	WORD $0x4ea2d40d // fsub V13, V0, V2
-	WORD $0x4e20d5ef // fadd V15, V15, V0
-	WORD $0x4e22d4a5 // fadd V5, V5, V2
-	WORD $0x4e22cc55 // fmla V21, V2, V2
-	WORD $0x4e20cc15 // fmla V21, V0, V0
-	WORD $0x4e2dcdb2 // fmla V18, V13, V13
-	WORD $0x4e241da2 // and V2, V13, V4
-	WORD $0x6ea2e62d // fcmgt V13, V17, V2
-	WORD $0x6e621e2d // bsl V13, V17, V2
-	WORD $0x6ea0e5c2 // fcmgt V2, V14, V0
-	WORD $0x6e601dc2 // bsl V2, V14, V0
+	WORD $0x6eade401 // fcmgt V1, V0, V13
+	WORD $0x6e6d1c01 // bsl V1, V0, V13
+	WORD $0x6ea1e7a0 // fcmgt V0, V29, V1
+	WORD $0x6e7d1c20 // bsl V0, V1, V29
+	FMOVQ 304(R25), F1
+	WORD $0x6eade426 // fcmgt V6, V1, V13
+	WORD $0x6e6d1c26 // bsl V6, V1, V13
+	WORD $0x6ea6e7a1 // fcmgt V1, V29, V6
+	WORD $0x6e7d1cc1 // bsl V1, V6, V29
+	WORD $0x4ea1d406 // fsub V6, V0, V1
+	WORD $0x4e20d4a5 // fadd V5, V5, V0
+	WORD $0x4e21d631 // fadd V17, V17, V1
+	WORD $0x4e21cc2c // fmla V12, V1, V1
+	WORD $0x4e20cc0c // fmla V12, V0, V0
+	WORD $0x4e26ccd2 // fmla V18, V6, V6
+	WORD $0x4e241cc1 // and V1, V6, V4
+	WORD $0x6ea1e5e6 // fcmgt V6, V15, V1
+	WORD $0x6e611de6 // bsl V6, V15, V1
+	WORD $0x6ea0e501 // fcmgt V1, V8, V0
+	WORD $0x6e601d01 // bsl V1, V8, V0
 	FMOVQ 128(R25), F0
-	FMOVQ 320(R25), F14
-	WORD $0x4eaed411 // fsub V17, V0, V14
-	WORD $0x4e20d4c6 // fadd V6, V6, V0
-	WORD $0x4e2ed54a // fadd V10, V10, V14
-	WORD $0x4e2ecdda // fmla V26, V14, V14
-	WORD $0x4e20cc1a // fmla V26, V0, V0
-	WORD $0x4e31ce34 // fmla V20, V17, V17
-	WORD $0x4e241e2e // and V14, V17, V4
-	WORD $0x6eaee6d1 // fcmgt V17, V22, V14
-	WORD $0x6e6e1ed1 // bsl V17, V22, V14
-	WORD $0x6ea0e4ee // fcmgt V14, V7, V0
-	WORD $0x6e601cee // bsl V14, V7, V0
+	WORD $0x6eade408 // fcmgt V8, V0, V13
+	WORD $0x6e6d1c08 // bsl V8, V0, V13
+	WORD $0x6ea8e7a0 // fcmgt V0, V29, V8
+	WORD $0x6e7d1d00 // bsl V0, V8, V29
+	FMOVQ 320(R25), F8
+	WORD $0x6eade50f // fcmgt V15, V8, V13
+	WORD $0x6e6d1d0f // bsl V15, V8, V13
+	WORD $0x6eafe7a8 // fcmgt V8, V29, V15
+	WORD $0x6e7d1de8 // bsl V8, V15, V29
+	WORD $0x4ea8d40f // fsub V15, V0, V8
+	WORD $0x4e20d54a // fadd V10, V10, V0
+	WORD $0x4e28d718 // fadd V24, V24, V8
+	WORD $0x4e28cd0b // fmla V11, V8, V8
+	WORD $0x4e20cc0b // fmla V11, V0, V0
+	WORD $0x4e2fcdf4 // fmla V20, V15, V15
+	WORD $0x4e241de8 // and V8, V15, V4
+	WORD $0x6ea8e6ef // fcmgt V15, V23, V8
+	WORD $0x6e681eef // bsl V15, V23, V8
+	WORD $0x6ea0e4e8 // fcmgt V8, V7, V0
+	WORD $0x6e601ce8 // bsl V8, V7, V0
 	FMOVQ 144(R25), F0
+	WORD $0x6eade407 // fcmgt V7, V0, V13
+	WORD $0x6e6d1c07 // bsl V7, V0, V13
+	WORD $0x6ea7e7a0 // fcmgt V0, V29, V7
+	WORD $0x6e7d1ce0 // bsl V0, V7, V29
 	FMOVQ 336(R25), F7
-	WORD $0x4ea7d416 // fsub V22, V0, V7
-	WORD $0x4e20d508 // fadd V8, V8, V0
-	WORD $0x4e27d6f7 // fadd V23, V23, V7
-	WORD $0x4e27ccf8 // fmla V24, V7, V7
-	WORD $0x4e20cc18 // fmla V24, V0, V0
-	WORD $0x4e36cec3 // fmla V3, V22, V22
-	WORD $0x4e241ec7 // and V7, V22, V4
-	WORD $0x6ea7e7b6 // fcmgt V22, V29, V7
-	WORD $0x6e671fb6 // bsl V22, V29, V7
-	WORD $0x6ea0e787 // fcmgt V7, V28, V0
-	WORD $0x6e601f87 // bsl V7, V28, V0
+	WORD $0x6eade4f7 // fcmgt V23, V7, V13
+	WORD $0x6e6d1cf7 // bsl V23, V7, V13
+	WORD $0x6eb7e7a7 // fcmgt V7, V29, V23
+	WORD $0x6e7d1ee7 // bsl V7, V23, V29
+	WORD $0x4ea7d417 // fsub V23, V0, V7
+	WORD $0x4e20d610 // fadd V16, V16, V0
+	WORD $0x4e27d6d6 // fadd V22, V22, V7
+	WORD $0x4e27ccf9 // fmla V25, V7, V7
+	WORD $0x4e20cc19 // fmla V25, V0, V0
+	WORD $0x4e37cee3 // fmla V3, V23, V23
+	WORD $0x4e241ee7 // and V7, V23, V4
+	WORD $0x6ea7e777 // fcmgt V23, V27, V7
+	WORD $0x6e671f77 // bsl V23, V27, V7
+	WORD $0x6ea0e747 // fcmgt V7, V26, V0
+	WORD $0x6e601f47 // bsl V7, V26, V0
 	FMOVQ 160(R25), F0
-	FMOVQ 352(R25), F28
-	WORD $0x4ebcd41d // fsub V29, V0, V28
-	WORD $0x4e20d58c // fadd V12, V12, V0
-	WORD $0x4e3cd610 // fadd V16, V16, V28
-	WORD $0x4e3ccf89 // fmla V9, V28, V28
-	WORD $0x4e20cc09 // fmla V9, V0, V0
-	WORD $0x4e3dcfb3 // fmla V19, V29, V29
-	WORD $0x4e241fbc // and V28, V29, V4
-	WORD $0x6ebce7dd // fcmgt V29, V30, V28
-	WORD $0x6e7c1fdd // bsl V29, V30, V28
-	WORD $0x6ea0e43c // fcmgt V28, V1, V0
-	WORD $0x6e601c3c // bsl V28, V1, V0
+	WORD $0x6eade41a // fcmgt V26, V0, V13
+	WORD $0x6e6d1c1a // bsl V26, V0, V13
+	WORD $0x6ebae7a0 // fcmgt V0, V29, V26
+	WORD $0x6e7d1f40 // bsl V0, V26, V29
+	FMOVQ 352(R25), F26
+	WORD $0x6eade75b // fcmgt V27, V26, V13
+	WORD $0x6e6d1f5b // bsl V27, V26, V13
+	WORD $0x6ebbe7ba // fcmgt V26, V29, V27
+	WORD $0x6e7d1f7a // bsl V26, V27, V29
+	WORD $0x4ebad41b // fsub V27, V0, V26
+	WORD $0x4e20d529 // fadd V9, V9, V0
+	WORD $0x4e3ad5ce // fadd V14, V14, V26
+	WORD $0x4e3acf5f // fmla V31, V26, V26
+	WORD $0x4e20cc1f // fmla V31, V0, V0
+	WORD $0x4e3bcf73 // fmla V19, V27, V27
+	WORD $0x4e241f7a // and V26, V27, V4
+	WORD $0x6ebae79b // fcmgt V27, V28, V26
+	WORD $0x6e7a1f9b // bsl V27, V28, V26
+	WORD $0x6ea0e45a // fcmgt V26, V2, V0
+	WORD $0x6e601c5a // bsl V26, V2, V0
 	FMOVQ 176(R25), F0
-	FMOVQ 368(R25), F1
-	WORD $0x4ea1d41e // fsub V30, V0, V1
-	WORD $0x4e20d5ef // fadd V15, V15, V0
-	WORD $0x4e21d4a5 // fadd V5, V5, V1
-	WORD $0x4e21cc35 // fmla V21, V1, V1
-	WORD $0x4e20cc15 // fmla V21, V0, V0
-	WORD $0x4e3ecfd2 // fmla V18, V30, V30
-	WORD $0x4e241fc1 // and V1, V30, V4
-	WORD $0x6ea1e5be // fcmgt V30, V13, V1
-	WORD $0x6e611dbe // bsl V30, V13, V1
-	WORD $0x6ea0e441 // fcmgt V1, V2, V0
-	WORD $0x6e601c41 // bsl V1, V2, V0
+	WORD $0x6eade402 // fcmgt V2, V0, V13
+	WORD $0x6e6d1c02 // bsl V2, V0, V13
+	WORD $0x6ea2e7a0 // fcmgt V0, V29, V2
+	WORD $0x6e7d1c40 // bsl V0, V2, V29
+	FMOVQ 368(R25), F2
+	WORD $0x6eade45c // fcmgt V28, V2, V13
+	WORD $0x6e6d1c5c // bsl V28, V2, V13
+	WORD $0x6ebce7a2 // fcmgt V2, V29, V28
+	WORD $0x6e7d1f82 // bsl V2, V28, V29
+	WORD $0x4ea2d41c // fsub V28, V0, V2
+	WORD $0x4e20d4a5 // fadd V5, V5, V0
+	WORD $0x4e22d631 // fadd V17, V17, V2
+	WORD $0x4e22cc4c // fmla V12, V2, V2
+	WORD $0x4e20cc0c // fmla V12, V0, V0
+	WORD $0x4e3ccf92 // fmla V18, V28, V28
+	WORD $0x4e241f82 // and V2, V28, V4
+	WORD $0x6ea2e4dc // fcmgt V28, V6, V2
+	WORD $0x6e621cdc // bsl V28, V6, V2
+	WORD $0x6ea0e422 // fcmgt V2, V1, V0
+	WORD $0x6e601c22 // bsl V2, V1, V0
 	FMOVQ 192(R25), F0
-	FMOVQ 384(R25), F2
-	WORD $0x4ea2d40d // fsub V13, V0, V2
-	WORD $0x4e20d4c6 // fadd V6, V6, V0
-	WORD $0x4e22d54a // fadd V10, V10, V2
-	WORD $0x4e22cc5a // fmla V26, V2, V2
-	WORD $0x4e20cc1a // fmla V26, V0, V0
-	WORD $0x4e2dcdb4 // fmla V20, V13, V13
-	WORD $0x4e241da2 // and V2, V13, V4
-	WORD $0x6ea2e62d // fcmgt V13, V17, V2
-	WORD $0x6e621e2d // bsl V13, V17, V2
-	WORD $0x6ea0e5c2 // fcmgt V2, V14, V0
-	WORD $0x6e601dc2 // bsl V2, V14, V0
+	WORD $0x6eade401 // fcmgt V1, V0, V13
+	WORD $0x6e6d1c01 // bsl V1, V0, V13
+	WORD $0x6ea1e7a0 // fcmgt V0, V29, V1
+	WORD $0x6e7d1c20 // bsl V0, V1, V29
+	FMOVQ 384(R25), F1
+	WORD $0x6eade426 // fcmgt V6, V1, V13
+	WORD $0x6e6d1c26 // bsl V6, V1, V13
+	WORD $0x6ea6e7a1 // fcmgt V1, V29, V6
+	WORD $0x6e7d1cc1 // bsl V1, V6, V29
+	WORD $0x4ea1d406 // fsub V6, V0, V1
+	WORD $0x4e20d54a // fadd V10, V10, V0
+	WORD $0x4e21d718 // fadd V24, V24, V1
+	WORD $0x4e21cc2b // fmla V11, V1, V1
+	WORD $0x4e20cc0b // fmla V11, V0, V0
+	WORD $0x4e26ccd4 // fmla V20, V6, V6
+	WORD $0x4e241cc1 // and V1, V6, V4
+	WORD $0x6ea1e5e6 // fcmgt V6, V15, V1
+	WORD $0x6e611de6 // bsl V6, V15, V1
+	WORD $0x6ea0e501 // fcmgt V1, V8, V0
+	WORD $0x6e601d01 // bsl V1, V8, V0
 	FMOVQ 208(R25), F0
-	FMOVQ 400(R25), F14
-	WORD $0x4eaed411 // fsub V17, V0, V14
-	WORD $0x4e20d508 // fadd V8, V8, V0
-	WORD $0x4e2ed6f7 // fadd V23, V23, V14
-	WORD $0x4e2ecdd8 // fmla V24, V14, V14
-	WORD $0x4e20cc18 // fmla V24, V0, V0
-	WORD $0x4e31ce23 // fmla V3, V17, V17
-	WORD $0x4e241e2e // and V14, V17, V4
-	WORD $0x6eaee6d1 // fcmgt V17, V22, V14
-	WORD $0x6e6e1ed1 // bsl V17, V22, V14
-	WORD $0x6ea0e4ee // fcmgt V14, V7, V0
-	WORD $0x6e601cee // bsl V14, V7, V0
+	WORD $0x6eade408 // fcmgt V8, V0, V13
+	WORD $0x6e6d1c08 // bsl V8, V0, V13
+	WORD $0x6ea8e7a0 // fcmgt V0, V29, V8
+	WORD $0x6e7d1d00 // bsl V0, V8, V29
+	FMOVQ 400(R25), F8
+	WORD $0x6eade50f // fcmgt V15, V8, V13
+	WORD $0x6e6d1d0f // bsl V15, V8, V13
+	WORD $0x6eafe7a8 // fcmgt V8, V29, V15
+	WORD $0x6e7d1de8 // bsl V8, V15, V29
+	WORD $0x4ea8d40f // fsub V15, V0, V8
+	WORD $0x4e20d610 // fadd V16, V16, V0
+	WORD $0x4e28d6d6 // fadd V22, V22, V8
+	WORD $0x4e28cd19 // fmla V25, V8, V8
+	WORD $0x4e20cc19 // fmla V25, V0, V0
+	WORD $0x4e2fcde3 // fmla V3, V15, V15
+	WORD $0x4e241de8 // and V8, V15, V4
+	WORD $0x6ea8e6ef // fcmgt V15, V23, V8
+	WORD $0x6e681eef // bsl V15, V23, V8
+	WORD $0x6ea0e4e8 // fcmgt V8, V7, V0
+	WORD $0x6e601ce8 // bsl V8, V7, V0
 	FMOVQ 224(R25), F0
-	WORD $0x4eb9d407 // fsub V7, V0, V25
-	WORD $0x4e20d58c // fadd V12, V12, V0
-	WORD $0x4e39d610 // fadd V16, V16, V25
-	WORD $0x4e39cf29 // fmla V9, V25, V25
-	WORD $0x4e20cc09 // fmla V9, V0, V0
+	WORD $0x6eade407 // fcmgt V7, V0, V13
+	WORD $0x6e6d1c07 // bsl V7, V0, V13
+	WORD $0x6ea7e7a0 // fcmgt V0, V29, V7
+	WORD $0x6e7d1ce0 // bsl V0, V7, V29
+	WORD $0x6eade6a7 // fcmgt V7, V21, V13
+	WORD $0x6e6d1ea7 // bsl V7, V21, V13
+	WORD $0x6ea7e7b5 // fcmgt V21, V29, V7
+	WORD $0x6e7d1cf5 // bsl V21, V7, V29
+	WORD $0x4eb5d407 // fsub V7, V0, V21
+	WORD $0x4e20d529 // fadd V9, V9, V0
+	WORD $0x4e35d5ce // fadd V14, V14, V21
+	WORD $0x4e35cebf // fmla V31, V21, V21
+	WORD $0x4e20cc1f // fmla V31, V0, V0
 	WORD $0x4e27ccf3 // fmla V19, V7, V7
 	WORD $0x4e241ce7 // and V7, V7, V4
-	WORD $0x6ea7e7b6 // fcmgt V22, V29, V7
-	WORD $0x6e671fb6 // bsl V22, V29, V7
-	WORD $0x6ea0e787 // fcmgt V7, V28, V0
-	WORD $0x6e601f87 // bsl V7, V28, V0
+	WORD $0x6ea7e775 // fcmgt V21, V27, V7
+	WORD $0x6e671f75 // bsl V21, V27, V7
+	WORD $0x6ea0e747 // fcmgt V7, V26, V0
+	WORD $0x6e601f47 // bsl V7, V26, V0
 	FMOVQ 240(R25), F0
-	WORD $0x4eabd419 // fsub V25, V0, V11
-	WORD $0x4e20d5ef // fadd V15, V15, V0
-	WORD $0x4e2bd4a5 // fadd V5, V5, V11
-	WORD $0x4e2bcd75 // fmla V21, V11, V11
-	WORD $0x4e20cc15 // fmla V21, V0, V0
-	WORD $0x4e39cf32 // fmla V18, V25, V25
-	WORD $0x4e241f2b // and V11, V25, V4
-	WORD $0x6eabe7d9 // fcmgt V25, V30, V11
-	WORD $0x6e6b1fd9 // bsl V25, V30, V11
-	WORD $0x6ea0e42b // fcmgt V11, V1, V0
-	WORD $0x6e601c2b // bsl V11, V1, V0
+	WORD $0x6eade417 // fcmgt V23, V0, V13
+	WORD $0x6e6d1c17 // bsl V23, V0, V13
+	WORD $0x6eb7e7a0 // fcmgt V0, V29, V23
+	WORD $0x6e7d1ee0 // bsl V0, V23, V29
+	FMOVQ 416(R25), F23
+	WORD $0x6eade6fa // fcmgt V26, V23, V13
+	WORD $0x6e6d1efa // bsl V26, V23, V13
+	WORD $0x6ebae7b7 // fcmgt V23, V29, V26
+	WORD $0x6e7d1f57 // bsl V23, V26, V29
+	WORD $0x4eb7d41a // fsub V26, V0, V23
+	WORD $0x4e20d4a5 // fadd V5, V5, V0
+	WORD $0x4e37d631 // fadd V17, V17, V23
+	WORD $0x4e37ceec // fmla V12, V23, V23
+	WORD $0x4e20cc0c // fmla V12, V0, V0
+	WORD $0x4e3acf52 // fmla V18, V26, V26
+	WORD $0x4e241f57 // and V23, V26, V4
+	WORD $0x6eb7e79a // fcmgt V26, V28, V23
+	WORD $0x6e771f9a // bsl V26, V28, V23
+	WORD $0x6ea0e457 // fcmgt V23, V2, V0
+	WORD $0x6e601c57 // bsl V23, V2, V0
 	FMOVQ 256(R25), F0
-	WORD $0x4ebbd401 // fsub V1, V0, V27
-	WORD $0x4e20d4c6 // fadd V6, V6, V0
-	WORD $0x4e3bd54a // fadd V10, V10, V27
-	WORD $0x4e3bcf7a // fmla V26, V27, V27
-	WORD $0x4e20cc1a // fmla V26, V0, V0
-	WORD $0x4e21cc34 // fmla V20, V1, V1
-	WORD $0x4e241c21 // and V1, V1, V4
-	WORD $0x6ea1e5bb // fcmgt V27, V13, V1
-	WORD $0x6e611dbb // bsl V27, V13, V1
-	WORD $0x6ea0e441 // fcmgt V1, V2, V0
-	WORD $0x6e601c41 // bsl V1, V2, V0
+	WORD $0x6eade402 // fcmgt V2, V0, V13
+	WORD $0x6e6d1c02 // bsl V2, V0, V13
+	WORD $0x6ea2e7a0 // fcmgt V0, V29, V2
+	WORD $0x6e7d1c40 // bsl V0, V2, V29
+	FMOVQ 432(R25), F2
+	WORD $0x6eade45b // fcmgt V27, V2, V13
+	WORD $0x6e6d1c5b // bsl V27, V2, V13
+	WORD $0x6ebbe7a2 // fcmgt V2, V29, V27
+	WORD $0x6e7d1f62 // bsl V2, V27, V29
+	WORD $0x4ea2d41b // fsub V27, V0, V2
+	WORD $0x4e20d54a // fadd V10, V10, V0
+	WORD $0x4e22d718 // fadd V24, V24, V2
+	WORD $0x4e22cc4b // fmla V11, V2, V2
+	WORD $0x4e20cc0b // fmla V11, V0, V0
+	WORD $0x4e3bcf74 // fmla V20, V27, V27
+	WORD $0x4e241f62 // and V2, V27, V4
+	WORD $0x6ea2e4db // fcmgt V27, V6, V2
+	WORD $0x6e621cdb // bsl V27, V6, V2
+	WORD $0x6ea0e422 // fcmgt V2, V1, V0
+	WORD $0x6e601c22 // bsl V2, V1, V0
 	FMOVQ 272(R25), F0
-	FMOVQ 416(R25), F2
-	WORD $0x4ea2d40d // fsub V13, V0, V2
-	WORD $0x4e20d508 // fadd V8, V8, V0
-	WORD $0x4e22d6f7 // fadd V23, V23, V2
-	WORD $0x4e22cc58 // fmla V24, V2, V2
-	WORD $0x4e20cc18 // fmla V24, V0, V0
-	WORD $0x4e2dcda3 // fmla V3, V13, V13
-	WORD $0x4e241da2 // and V2, V13, V4
-	WORD $0x6ea2e62d // fcmgt V13, V17, V2
-	WORD $0x6e621e2d // bsl V13, V17, V2
-	WORD $0x6ea0e5c2 // fcmgt V2, V14, V0
-	WORD $0x6e601dc2 // bsl V2, V14, V0
-	WORD $0x4e863980 // zip1.4s V0, V12, V6
-	WORD $0x4e867986 // zip2.4s V6, V12, V6
-	WORD $0x4e8839ec // zip1.4s V12, V15, V8
-	WORD $0x4e8879e8 // zip2.4s V8, V15, V8
-	WORD $0x4e8c380e // zip1.4s V14, V0, V12
-	WORD $0x4e8c7800 // zip2.4s V0, V0, V12
-	WORD $0x4e8838cc // zip1.4s V12, V6, V8
-	WORD $0x4e8878c6 // zip2.4s V6, V6, V8
+	WORD $0x6eade401 // fcmgt V1, V0, V13
+	WORD $0x6e6d1c01 // bsl V1, V0, V13
+	WORD $0x6ea1e7a0 // fcmgt V0, V29, V1
+	WORD $0x6e7d1c20 // bsl V0, V1, V29
+	FMOVQ 448(R25), F1
+	WORD $0x6eade426 // fcmgt V6, V1, V13
+	WORD $0x6e6d1c26 // bsl V6, V1, V13
+	WORD $0x6ea6e7a1 // fcmgt V1, V29, V6
+	WORD $0x6e7d1cc1 // bsl V1, V6, V29
+	WORD $0x4ea1d406 // fsub V6, V0, V1
+	WORD $0x4e20d610 // fadd V16, V16, V0
+	WORD $0x4e21d6d6 // fadd V22, V22, V1
+	WORD $0x4e21cc39 // fmla V25, V1, V1
+	WORD $0x4e20cc19 // fmla V25, V0, V0
+	WORD $0x4e26ccc3 // fmla V3, V6, V6
+	WORD $0x4e241cc1 // and V1, V6, V4
+	WORD $0x6ea1e5e6 // fcmgt V6, V15, V1
+	WORD $0x6e611de6 // bsl V6, V15, V1
+	WORD $0x6ea0e501 // fcmgt V1, V8, V0
+	WORD $0x6e601d01 // bsl V1, V8, V0
+	WORD $0x4e8a3920 // zip1.4s V0, V9, V10
+	WORD $0x4e8a7928 // zip2.4s V8, V9, V10
+	WORD $0x4e9038a9 // zip1.4s V9, V5, V16
+	WORD $0x4e9078a5 // zip2.4s V5, V5, V16
+	WORD $0x4e89380a // zip1.4s V10, V0, V9
+	WORD $0x4e897800 // zip2.4s V0, V0, V9
+	WORD $0x4e853909 // zip1.4s V9, V8, V5
+	WORD $0x4e857905 // zip2.4s V5, V8, V5
 	ADD R16, R2, R17
-	FMOVQ F14, 0(R17)
+	FMOVQ F10, 0(R17)
 	FMOVQ F0, 16(R17)
-	FMOVQ F12, 32(R17)
-	FMOVQ F6, 48(R17)
-	WORD $0x4e8a3a00 // zip1.4s V0, V16, V10
-	WORD $0x4e8a7a06 // zip2.4s V6, V16, V10
-	WORD $0x4e9738a8 // zip1.4s V8, V5, V23
-	WORD $0x4e9778a5 // zip2.4s V5, V5, V23
+	FMOVQ F9, 32(R17)
+	FMOVQ F5, 48(R17)
+	WORD $0x4e9839c0 // zip1.4s V0, V14, V24
+	WORD $0x4e9879c5 // zip2.4s V5, V14, V24
+	WORD $0x4e963a28 // zip1.4s V8, V17, V22
+	WORD $0x4e967a29 // zip2.4s V9, V17, V22
 	WORD $0x4e88380a // zip1.4s V10, V0, V8
 	WORD $0x4e887800 // zip2.4s V0, V0, V8
-	WORD $0x4e8538c8 // zip1.4s V8, V6, V5
-	WORD $0x4e8578c5 // zip2.4s V5, V6, V5
+	WORD $0x4e8938a8 // zip1.4s V8, V5, V9
+	WORD $0x4e8978a5 // zip2.4s V5, V5, V9
 	ADD R16, R4, R17
 	FMOVQ F10, 0(R17)
 	FMOVQ F0, 16(R17)
 	FMOVQ F8, 32(R17)
 	FMOVQ F5, 48(R17)
-	WORD $0x4e9a3920 // zip1.4s V0, V9, V26
-	WORD $0x4e9a7925 // zip2.4s V5, V9, V26
-	WORD $0x4e983aa6 // zip1.4s V6, V21, V24
-	WORD $0x4e987aa8 // zip2.4s V8, V21, V24
-	WORD $0x4e863809 // zip1.4s V9, V0, V6
-	WORD $0x4e867800 // zip2.4s V0, V0, V6
-	WORD $0x4e8838a6 // zip1.4s V6, V5, V8
-	WORD $0x4e8878a5 // zip2.4s V5, V5, V8
+	WORD $0x4e8b3be0 // zip1.4s V0, V31, V11
+	WORD $0x4e8b7be5 // zip2.4s V5, V31, V11
+	WORD $0x4e993988 // zip1.4s V8, V12, V25
+	WORD $0x4e997989 // zip2.4s V9, V12, V25
+	WORD $0x4e88380a // zip1.4s V10, V0, V8
+	WORD $0x4e887800 // zip2.4s V0, V0, V8
+	WORD $0x4e8938a8 // zip1.4s V8, V5, V9
+	WORD $0x4e8978a5 // zip2.4s V5, V5, V9
 	ADD R16, R5, R17
-	FMOVQ F9, 0(R17)
+	FMOVQ F10, 0(R17)
 	FMOVQ F0, 16(R17)
-	FMOVQ F6, 32(R17)
+	FMOVQ F8, 32(R17)
 	FMOVQ F5, 48(R17)
 	WORD $0x4e943a60 // zip1.4s V0, V19, V20
 	WORD $0x4e947a65 // zip2.4s V5, V19, V20
-	WORD $0x4e833a46 // zip1.4s V6, V18, V3
+	WORD $0x4e833a48 // zip1.4s V8, V18, V3
 	WORD $0x4e837a43 // zip2.4s V3, V18, V3
-	WORD $0x4e863808 // zip1.4s V8, V0, V6
-	WORD $0x4e867800 // zip2.4s V0, V0, V6
-	WORD $0x4e8338a6 // zip1.4s V6, V5, V3
+	WORD $0x4e883809 // zip1.4s V9, V0, V8
+	WORD $0x4e887800 // zip2.4s V0, V0, V8
+	WORD $0x4e8338a8 // zip1.4s V8, V5, V3
 	WORD $0x4e8378a3 // zip2.4s V3, V5, V3
 	ADD R16, R6, R17
-	FMOVQ F8, 0(R17)
+	FMOVQ F9, 0(R17)
 	FMOVQ F0, 16(R17)
-	FMOVQ F6, 32(R17)
+	FMOVQ F8, 32(R17)
 	FMOVQ F3, 48(R17)
-	WORD $0x4e9b3ac0 // zip1.4s V0, V22, V27
-	WORD $0x4e9b7ac3 // zip2.4s V3, V22, V27
-	WORD $0x4e8d3b25 // zip1.4s V5, V25, V13
-	WORD $0x4e8d7b26 // zip2.4s V6, V25, V13
+	WORD $0x4e9b3aa0 // zip1.4s V0, V21, V27
+	WORD $0x4e9b7aa3 // zip2.4s V3, V21, V27
+	WORD $0x4e863b45 // zip1.4s V5, V26, V6
+	WORD $0x4e867b46 // zip2.4s V6, V26, V6
 	WORD $0x4e853808 // zip1.4s V8, V0, V5
 	WORD $0x4e857800 // zip2.4s V0, V0, V5
 	WORD $0x4e863865 // zip1.4s V5, V3, V6
@@ -1415,14 +1951,14 @@ l29:
 	FMOVQ F0, 16(R17)
 	FMOVQ F5, 32(R17)
 	FMOVQ F3, 48(R17)
-	WORD $0x4e8138e0 // zip1.4s V0, V7, V1
-	WORD $0x4e8178e1 // zip2.4s V1, V7, V1
-	WORD $0x4e823963 // zip1.4s V3, V11, V2
-	WORD $0x4e827962 // zip2.4s V2, V11, V2
+	WORD $0x4e8238e0 // zip1.4s V0, V7, V2
+	WORD $0x4e8278e2 // zip2.4s V2, V7, V2
+	WORD $0x4e813ae3 // zip1.4s V3, V23, V1
+	WORD $0x4e817ae1 // zip2.4s V1, V23, V1
 	WORD $0x4e833805 // zip1.4s V5, V0, V3
 	WORD $0x4e837800 // zip2.4s V0, V0, V3
-	WORD $0x4e823823 // zip1.4s V3, V1, V2
-	WORD $0x4e827821 // zip2.4s V1, V1, V2
+	WORD $0x4e813843 // zip1.4s V3, V2, V1
+	WORD $0x4e817841 // zip2.4s V1, V2, V1
 	ADD R16, R3, R16
 	FMOVQ F5, 0(R16)
 	FMOVQ F0, 16(R16)
@@ -1476,12 +2012,12 @@ TEXT ·similarityNEON(SB), 0, $0-172
 	ADD R20, R15, R16
 	FMOVS a11+168(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ 16(R26), F1
-	FMOVQ 32(R26), F2
+	FMOVQ 48(R26), F1
+	FMOVQ 64(R26), F2
 	WORD $0x6e221c22 // eor V2, V1, V2
 	VMOVI $0, V3.B16
-	FMOVQ 48(R26), F4
-	FMOVQ 64(R26), F5
+	FMOVQ 80(R26), F4
+	FMOVQ 96(R26), F5
 l35:
 	MOVD $4, R20
 	MUL R1, R20
@@ -1574,101 +2110,136 @@ TEXT ·differenceNEON(SB), 0, $0-100
 	VDUP V1.S[0], V1.S4
 	FMOVS a7+96(FP), F2
 	VDUP V2.S[0], V2.S4
-	FMOVQ 16(R26), F3
-	FMOVQ 0(R26), F4
-	VMOVI $0, V5.B16
-	FMOVQ 80(R26), F6
-	FMOVQ 32(R26), F7
-	FMOVQ 96(R26), F8
-	FMOVQ 112(R26), F9
+	FMOVQ 0(R26), F3
+	FMOVQ 16(R26), F4
+	FMOVQ 48(R26), F5
+	FMOVQ 32(R26), F6
+	VMOVI $0, V7.B16
+	FMOVQ 112(R26), F8
+	FMOVQ 64(R26), F9
+	FMOVQ 128(R26), F10
+	FMOVQ 144(R26), F11
 l10:
 	MOVD $4, R5
 	MUL R1, R5
 	MOVD $16, R6
 	MUL R1, R6
 	ADD R6, R3, R7
-	FMOVQ 0(R7), F10
-	FMOVQ 16(R7), F11
-	FMOVQ 32(R7), F12
-	FMOVQ 48(R7), F13
-	WORD $0x4e8c394e // zip1.4s V14, V10, V12
-	WORD $0x4e8c794a // zip2.4s V10, V10, V12
-	WORD $0x4e8d396c // zip1.4s V12, V11, V13
-	WORD $0x4e8d796b // zip2.4s V11, V11, V13
-	WORD $0x4e8c39cd // zip1.4s V13, V14, V12
-	WORD $0x4e8c79cc // zip2.4s V12, V14, V12
-	WORD $0x4e8b394e // zip1.4s V14, V10, V11
-	WORD $0x4e8b794a // zip2.4s V10, V10, V11
+	FMOVQ 0(R7), F12
+	FMOVQ 16(R7), F13
+	FMOVQ 32(R7), F14
+	FMOVQ 48(R7), F15
+	WORD $0x4e8e3990 // zip1.4s V16, V12, V14
+	WORD $0x4e8e798c // zip2.4s V12, V12, V14
+	WORD $0x4e8f39ae // zip1.4s V14, V13, V15
+	WORD $0x4e8f79ad // zip2.4s V13, V13, V15
+	WORD $0x4e8e3a0f // zip1.4s V15, V16, V14
+	WORD $0x4e8e7a0e // zip2.4s V14, V16, V14
+	WORD $0x4e8d3990 // zip1.4s V16, V12, V13
+	WORD $0x4e8d798c // zip2.4s V12, V12, V13
 	ADD R6, R4, R6
-	FMOVQ 0(R6), F11
-	FMOVQ 16(R6), F15
-	FMOVQ 32(R6), F16
-	FMOVQ 48(R6), F17
-	WORD $0x4e903972 // zip1.4s V18, V11, V16
-	WORD $0x4e90796b // zip2.4s V11, V11, V16
-	WORD $0x4e9139f0 // zip1.4s V16, V15, V17
-	WORD $0x4e9179ef // zip2.4s V15, V15, V17
-	WORD $0x4e903a51 // zip1.4s V17, V18, V16
-	WORD $0x4e907a50 // zip2.4s V16, V18, V16
-	WORD $0x4e8f3972 // zip1.4s V18, V11, V15
-	WORD $0x4e8f796b // zip2.4s V11, V11, V15
-	WORD $0x4eb1d5ad // fsub V13, V13, V17
-	WORD $0x4e241dad // and V13, V13, V4
-	WORD $0x4eabd54a // fsub V10, V10, V11
-	WORD $0x4e241d4a // and V10, V10, V4
-	WORD $0x6eaae5ab // fcmgt V11, V13, V10
-	WORD $0x6e6a1dab // bsl V11, V13, V10
-	WORD $0x6e20dd6b // fmul V11, V11, V0
-	WORD $0x6ea5e56d // fcmgt V13, V11, V5
-	WORD $0x4e2d1d6b // and V11, V11, V13
-	WORD $0x6eabe46d // fcmgt V13, V3, V11
-	WORD $0x6e631d6d // bsl V13, V11, V3
-	WORD $0x6e26ddab // fmul V11, V13, V6
-	WORD $0x4e21a96d // fcvtns V13, V11
-	WORD $0x6eabe50b // fcmgt V11, V8, V11
-	WORD $0x6e671dab // bsl V11, V13, V7
-	WORD $0x4eab1d2b // orr V11, V9, V11
-	WORD $0x4eb0d58c // fsub V12, V12, V16
-	WORD $0x4e241d8c // and V12, V12, V4
-	WORD $0x6eaae58d // fcmgt V13, V12, V10
-	WORD $0x6e6a1d8d // bsl V13, V12, V10
-	WORD $0x6e21ddac // fmul V12, V13, V1
-	WORD $0x6ea5e58d // fcmgt V13, V12, V5
-	WORD $0x4e2d1d8c // and V12, V12, V13
-	WORD $0x6eace46d // fcmgt V13, V3, V12
-	WORD $0x6e631d8d // bsl V13, V12, V3
-	WORD $0x6e26ddac // fmul V12, V13, V6
-	WORD $0x4e21a98d // fcvtns V13, V12
-	WORD $0x6eace50c // fcmgt V12, V8, V12
-	WORD $0x6e671dac // bsl V12, V13, V7
-	WORD $0x4f28558c // shl.4s V12, V12, #8
-	WORD $0x4eac1d6b // orr V11, V11, V12
-	WORD $0x4eb2d5cc // fsub V12, V14, V18
-	WORD $0x4e241d8c // and V12, V12, V4
-	WORD $0x6eaae58d // fcmgt V13, V12, V10
-	WORD $0x6e6a1d8d // bsl V13, V12, V10
-	WORD $0x6e22ddaa // fmul V10, V13, V2
-	WORD $0x6ea5e54c // fcmgt V12, V10, V5
-	WORD $0x4e2c1d4a // and V10, V10, V12
-	WORD $0x6eaae46c // fcmgt V12, V3, V10
-	WORD $0x6e631d4c // bsl V12, V10, V3
-	WORD $0x6e26dd8a // fmul V10, V12, V6
-	WORD $0x4e21a94c // fcvtns V12, V10
-	WORD $0x6eaae50a // fcmgt V10, V8, V10
-	WORD $0x6e671d8a // bsl V10, V12, V7
-	WORD $0x4f30554a // shl.4s V10, V10, #16
-	WORD $0x4eaa1d6a // orr V10, V11, V10
+	FMOVQ 0(R6), F13
+	FMOVQ 16(R6), F17
+	FMOVQ 32(R6), F18
+	FMOVQ 48(R6), F19
+	WORD $0x4e9239b4 // zip1.4s V20, V13, V18
+	WORD $0x4e9279ad // zip2.4s V13, V13, V18
+	WORD $0x4e933a32 // zip1.4s V18, V17, V19
+	WORD $0x4e937a31 // zip2.4s V17, V17, V19
+	WORD $0x4e923a93 // zip1.4s V19, V20, V18
+	WORD $0x4e927a92 // zip2.4s V18, V20, V18
+	WORD $0x4e9139b4 // zip1.4s V20, V13, V17
+	WORD $0x4e9179ad // zip2.4s V13, V13, V17
+	WORD $0x6ea3e5f1 // fcmgt V17, V15, V3
+	WORD $0x6e631df1 // bsl V17, V15, V3
+	WORD $0x6eb1e48f // fcmgt V15, V4, V17
+	WORD $0x6e641e2f // bsl V15, V17, V4
+	WORD $0x6ea3e671 // fcmgt V17, V19, V3
+	WORD $0x6e631e71 // bsl V17, V19, V3
+	WORD $0x6eb1e493 // fcmgt V19, V4, V17
+	WORD $0x6e641e33 // bsl V19, V17, V4
+	WORD $0x4eb3d5ef // fsub V15, V15, V19
+	WORD $0x4e261def // and V15, V15, V6
+	WORD $0x6ea3e591 // fcmgt V17, V12, V3
+	WORD $0x6e631d91 // bsl V17, V12, V3
+	WORD $0x6eb1e48c // fcmgt V12, V4, V17
+	WORD $0x6e641e2c // bsl V12, V17, V4
+	WORD $0x6ea3e5b1 // fcmgt V17, V13, V3
+	WORD $0x6e631db1 // bsl V17, V13, V3
+	WORD $0x6eb1e48d // fcmgt V13, V4, V17
+	WORD $0x6e641e2d // bsl V13, V17, V4
+	WORD $0x4eadd58c // fsub V12, V12, V13
+	WORD $0x4e261d8c // and V12, V12, V6
+	WORD $0x6eace5ed // fcmgt V13, V15, V12
+	WORD $0x6e6c1ded // bsl V13, V15, V12
+	WORD $0x6e20ddad // fmul V13, V13, V0
+	WORD $0x6ea7e5af // fcmgt V15, V13, V7
+	WORD $0x4e2f1dad // and V13, V13, V15
+	WORD $0x6eade4af // fcmgt V15, V5, V13
+	WORD $0x6e651daf // bsl V15, V13, V5
+	WORD $0x6e28dded // fmul V13, V15, V8
+	WORD $0x4e21a9af // fcvtns V15, V13
+	WORD $0x6eade54d // fcmgt V13, V10, V13
+	WORD $0x6e691ded // bsl V13, V15, V9
+	WORD $0x4ead1d6d // orr V13, V11, V13
+	WORD $0x6ea3e5cf // fcmgt V15, V14, V3
+	WORD $0x6e631dcf // bsl V15, V14, V3
+	WORD $0x6eafe48e // fcmgt V14, V4, V15
+	WORD $0x6e641dee // bsl V14, V15, V4
+	WORD $0x6ea3e64f // fcmgt V15, V18, V3
+	WORD $0x6e631e4f // bsl V15, V18, V3
+	WORD $0x6eafe491 // fcmgt V17, V4, V15
+	WORD $0x6e641df1 // bsl V17, V15, V4
+	WORD $0x4eb1d5ce // fsub V14, V14, V17
+	WORD $0x4e261dce // and V14, V14, V6
+	WORD $0x6eace5cf // fcmgt V15, V14, V12
+	WORD $0x6e6c1dcf // bsl V15, V14, V12
+	WORD $0x6e21ddee // fmul V14, V15, V1
+	WORD $0x6ea7e5cf // fcmgt V15, V14, V7
+	WORD $0x4e2f1dce // and V14, V14, V15
+	WORD $0x6eaee4af // fcmgt V15, V5, V14
+	WORD $0x6e651dcf // bsl V15, V14, V5
+	WORD $0x6e28ddee // fmul V14, V15, V8
+	WORD $0x4e21a9cf // fcvtns V15, V14
+	WORD $0x6eaee54e // fcmgt V14, V10, V14
+	WORD $0x6e691dee // bsl V14, V15, V9
+	WORD $0x4f2855ce // shl.4s V14, V14, #8
+	WORD $0x4eae1dad // orr V13, V13, V14
+	WORD $0x6ea3e60e // fcmgt V14, V16, V3
+	WORD $0x6e631e0e // bsl V14, V16, V3
+	WORD $0x6eaee48f // fcmgt V15, V4, V14
+	WORD $0x6e641dcf // bsl V15, V14, V4
+	WORD $0x6ea3e68e // fcmgt V14, V20, V3
+	WORD $0x6e631e8e // bsl V14, V20, V3
+	WORD $0x6eaee490 // fcmgt V16, V4, V14
+	WORD $0x6e641dd0 // bsl V16, V14, V4
+	WORD $0x4eb0d5ee // fsub V14, V15, V16
+	WORD $0x4e261dce // and V14, V14, V6
+	WORD $0x6eace5cf // fcmgt V15, V14, V12
+	WORD $0x6e6c1dcf // bsl V15, V14, V12
+	WORD $0x6e22ddec // fmul V12, V15, V2
+	WORD $0x6ea7e58e // fcmgt V14, V12, V7
+	WORD $0x4e2e1d8c // and V12, V12, V14
+	WORD $0x6eace4ae // fcmgt V14, V5, V12
+	WORD $0x6e651d8e // bsl V14, V12, V5
+	WORD $0x6e28ddcc // fmul V12, V14, V8
+	WORD $0x4e21a98e // fcvtns V14, V12
+	WORD $0x6eace54c // fcmgt V12, V10, V12
+	WORD $0x6e691dcc // bsl V12, V14, V9
+	WORD $0x4f30558c // shl.4s V12, V12, #16
+	WORD $0x4eac1dac // orr V12, V13, V12
 	ADD R5, R2, R5
-	FMOVQ F10, 0(R5)
+	FMOVQ F12, 0(R5)
 	ADD $4, R1, R1
 	CMP R0, R1
 	BLT l10
 	RET
 
 #define WORDS(at, a, b, c, d) DATA pool<>+(at)(SB)/8, $a; DATA pool<>+(at+8)(SB)/8, $b; DATA pool<>+(at+16)(SB)/8, $c; DATA pool<>+(at+24)(SB)/8, $d
-WORDS(0, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x3f8000003f800000, 0x3f8000003f800000)
-WORDS(32, 0x8000000080000000, 0x8000000080000000, 0x38d1b71738d1b717, 0x38d1b71738d1b717)
-WORDS(64, 0x3a6bedfa3a6bedfa, 0x3a6bedfa3a6bedfa, 0x437f0000437f0000, 0x437f0000437f0000)
-WORDS(96, 0x4f0000004f000000, 0x4f0000004f000000, 0xff000000ff000000, 0xff000000ff000000)
-WORDS(128, 0x0, 0x0, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $160
+WORDS(0, 0xd8635fa9d8635fa9, 0xd8635fa9d8635fa9, 0x58635fa958635fa9, 0x58635fa958635fa9)
+WORDS(32, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x3f8000003f800000, 0x3f8000003f800000)
+WORDS(64, 0x8000000080000000, 0x8000000080000000, 0x38d1b71738d1b717, 0x38d1b71738d1b717)
+WORDS(96, 0x3a6bedfa3a6bedfa, 0x3a6bedfa3a6bedfa, 0x437f0000437f0000, 0x437f0000437f0000)
+WORDS(128, 0x4f0000004f000000, 0x4f0000004f000000, 0xff000000ff000000, 0xff000000ff000000)
+WORDS(160, 0x0, 0x0, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $192

@@ -121,9 +121,9 @@ func (c *comparer) print(result inspect.Comparison) {
 }
 
 func recordOf(s inspect.Score) scoreRecord {
-	record := scoreRecord{SSIM: s.SSIM, MaxError: min(s.MaxError, math.MaxFloat32)}
-	if s.MaxError > 0 {
-		record.PSNR = new(min(max(s.PSNR, -999), 999)) // squares of extreme floats overflow
+	record := scoreRecord{SSIM: s.SSIM, MaxError: s.MaxError}
+	if !math.IsInf(s.PSNR, 1) {
+		record.PSNR = &s.PSNR
 	}
 	return record
 }

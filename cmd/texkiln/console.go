@@ -26,6 +26,9 @@ type console struct {
 	// outTaken says that standard output carries a file, so results go to standard error.
 	outTaken bool
 
+	// guarding ends when Ctrl-C can no longer leave a temporary file behind.
+	guarding sync.WaitGroup
+
 	mu        sync.Mutex
 	bar       *progressbar.ProgressBar
 	wroteJSON bool
@@ -65,6 +68,7 @@ func (c *console) print(result bool, line string) {
 	defer c.mu.Unlock()
 	if c.bar != nil {
 		_ = c.bar.Clear()
+		defer func() { _ = c.bar.RenderBlank() }()
 	}
 	if !result {
 		_, _ = io.WriteString(c.err, line+"\n") // there is nowhere left to complain
@@ -94,6 +98,8 @@ func isTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
+const barDelay = 200 * time.Millisecond
+
 // progress shows a bar, if standard error is a terminal and the work takes long
 // enough for anyone to see it. Calling end takes the bar away.
 func (c *console) progress(total int64) (advance func(int64), end func()) {
@@ -101,16 +107,16 @@ func (c *console) progress(total int64) (advance func(int64), end func()) {
 		return func(int64) {}, func() {}
 	}
 	var done int64
-	start := time.Now()
+	due := time.Now().Add(barDelay)
 	advance = func(n int64) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		if done += n; time.Since(start) < 200*time.Millisecond {
+		if done += n; time.Now().Before(due) {
 			return
 		}
+		due = time.Now().Add(barDelay / 4)
 		if c.bar == nil {
-			c.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(c.err), progressbar.OptionClearOnFinish(),
-				progressbar.OptionThrottle(50*time.Millisecond))
+			c.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(c.err), progressbar.OptionClearOnFinish())
 		}
 		_ = c.bar.Set64(done)
 	}

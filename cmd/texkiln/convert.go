@@ -95,7 +95,10 @@ func (c *converter) run(ctx context.Context, args []string) error {
 		progress(1)
 	})
 	endProgress()
-	return cmp.Or(ctx.Err(), log.summarise())
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return log.summarise()
 }
 
 // plan finds the inputs and names their outputs, and refuses the lot if they would harm one another.

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -20,8 +21,9 @@ func main() {
 	if name := strings.ToLower(filepath.Base(os.Args[0])); strings.TrimSuffix(name, ".exe") == "texconv" {
 		args = append([]string{"texconv"}, args...)
 	}
-	ctx, exit := catchSignals()
-	exit(run(ctx, args, &console{in: os.Stdin, out: os.Stdout, err: os.Stderr}))
+	con := &console{in: os.Stdin, out: os.Stdout, err: os.Stderr}
+	ctx, exit := catchSignals(&con.guarding)
+	exit(run(ctx, args, con))
 }
 
 // delayFirstCollection lets the heap reach 48 MiB, which most runs never do,
@@ -34,17 +36,20 @@ func delayFirstCollection() {
 }
 
 // catchSignals returns a context that Ctrl-C ends, so that work can remove its
-// temporary files, and the function that then ends the process.
-func catchSignals() (ctx context.Context, exit func(code int)) {
-	signals := make(chan os.Signal, 1)
-	for _, s := range [...]os.Signal{os.Interrupt, syscall.SIGTERM} {
-		if !signal.Ignored(s) {
-			signal.Notify(signals, s)
-		}
-	}
+// temporary files, and the function that then ends the process. Catching takes
+// as long as converting a small file, so it starts beside the work, and ends guarding.
+func catchSignals(guarding *sync.WaitGroup) (ctx context.Context, exit func(code int)) {
 	ctx, cancel := context.WithCancel(context.Background())
 	finished := make(chan struct{})
+	guarding.Add(1)
 	go func() {
+		signals := make(chan os.Signal, 1)
+		for _, s := range [...]os.Signal{os.Interrupt, syscall.SIGTERM} {
+			if !signal.Ignored(s) {
+				signal.Notify(signals, s)
+			}
+		}
+		guarding.Done()
 		caught := <-signals
 		signal.Stop(signals)
 		cancel()

@@ -129,6 +129,7 @@ func (o output) write(ctx context.Context, con *console, fill func(io.Writer) er
 			return inFile(o.path, err)
 		}
 	}
+	con.guarding.Wait()
 	return o.explain(atomicfile.Write(ctx, o.path, o.force, fill))
 }
 

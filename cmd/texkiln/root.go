@@ -90,6 +90,7 @@ func rootCommand(con *console) *cobra.Command {
 		},
 	}
 	root.Flags().BoolVar(&showVersion, "version", false, "print the version and the CPU path")
+	root.Flags().SetInterspersed(false) // a mistyped command is the fault, not its flags
 	root.SetFlagErrorFunc(explainFlagError)
 	for _, command := range [...]func(*console) *cobra.Command{
 		convertCommand, infoCommand, previewCommand, compareCommand, assembleCommand, extractCommand,
@@ -109,9 +110,6 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)
 	if !ok || unknown.GetSpecifiedShortnames() != "" {
 		return err
-	}
-	if args := cmd.Flags().Args(); !cmd.HasParent() && len(args) > 0 {
-		return cmd.ValidateArgs(args)
 	}
 	// Cobra makes suggestions for commands only, so the flags pose as commands.
 	flags := &cobra.Command{SuggestionsMinimumDistance: 2}

@@ -22,6 +22,12 @@ func main() {
 	f.Write()
 }
 
+// finite bounds a float, NaN included, so that sums of squares cannot overflow.
+func finite(word lanes.Int32s) lanes.Float32s {
+	k := word.Kernel()
+	return word.AsFloat32s().Clamp(k.Float(-1e15), k.Float(1e15))
+}
+
 func sumBlocks(k *lanes.Kernel) {
 	dst := k.OutRows("dst", lanes.Float32, 16, planes)
 	a, b := k.InRows("a", lanes.Float32, 64, 4), k.InRows("b", lanes.Float32, 64, 4)
@@ -32,7 +38,7 @@ func sumBlocks(k *lanes.Kernel) {
 	for row := range 4 {
 		rowA, rowB := a[row].LoadInterleaved(16), b[row].LoadInterleaved(16)
 		for i := range 16 {
-			x, y, c := rowA[i].AsFloat32s(), rowB[i].AsFloat32s(), i%4
+			x, y, c := finite(rowA[i]), finite(rowB[i]), i%4
 			gap := x.Sub(y)
 			sums[sumA][c], sums[sumB][c] = sums[sumA][c].Add(x), sums[sumB][c].Add(y)
 			sums[sumSquares][c] = x.MulAdd(x, y.MulAdd(y, sums[sumSquares][c]))
@@ -74,7 +80,7 @@ func similarity(k *lanes.Kernel) {
 func difference(k *lanes.Kernel) {
 	dst := k.Out("dst", lanes.Byte, 4)
 	a, b := k.In("a", lanes.Float32, 16).LoadInterleaved(4), k.In("b", lanes.Float32, 16).LoadInterleaved(4)
-	gap := func(c int) lanes.Float32s { return a[c].AsFloat32s().Sub(b[c].AsFloat32s()).Abs() }
+	gap := func(c int) lanes.Float32s { return finite(a[c]).Sub(finite(b[c])).Abs() }
 	texel := k.Int(0xFF000000)
 	for c, name := range [...]string{"redGain", "greenGain", "blueGain"} {
 		value := gap(c).Max(gap(3)).Mul(k.FloatParam(name)).Clamp(k.Float(0), k.Float(1))

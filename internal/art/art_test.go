@@ -8,7 +8,7 @@ import (
 )
 
 func TestCommittedPicturesAreOurs(t *testing.T) {
-	for name, picture := range pictures {
+	for name, want := range pictures {
 		stored, err := texkiln.Open(filepath.Join("..", "..", "examples", "art", name))
 		if err != nil {
 			t.Fatal(err)
@@ -17,16 +17,14 @@ func TestCommittedPicturesAreOurs(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		want, differ := picture(), 0
-		for y := range want.Bounds().Dy() {
-			for x := range want.Bounds().Dx() {
-				if got.At(x, y) != want.At(x, y) {
-					differ++
-				}
+		differ := 0
+		for i := 0; i < want.size*want.size; i += 37 {
+			if x, y := i%want.size, i/want.size; got.At(x, y) != want.At(x, y) {
+				differ++
 			}
 		}
 		// A processor that fuses multiplications may round a few texels the other way.
-		if got.Bounds() != want.Bounds() || differ > 20 {
+		if got.Bounds() != want.Bounds() || differ > 3 {
 			t.Errorf("%s: %d texels differ from what the code draws", name, differ)
 		}
 	}

@@ -1,10 +1,5 @@
 package main
 
-import (
-	"image"
-	"image/draw"
-)
-
 // wall returns, at a point of a wall that tiles, its height, how much it is brick
 // and not mortar, and a number from 0 to 1 for that brick.
 func wall(x, y float64) (height, brick, batch float64) {
@@ -26,12 +21,7 @@ func brickColor(x, y float64) (rgb, bool) {
 	return mortar.toward(clay.times(0.55+0.6*height+0.12*noise(x, y, 96, 1, 8)), brick), true
 }
 
-func brickHeights() image.Image {
-	m := render(256, func(x, y float64) (rgb, bool) {
-		height, _, _ := wall(x, y)
-		return rgb{height, height, height}, true
-	})
-	grey := image.NewGray(m.Rect)
-	draw.Draw(grey, m.Rect, m, image.Point{}, draw.Src)
-	return grey
+func brickHeight(x, y float64) (rgb, bool) {
+	height, _, _ := wall(x, y)
+	return rgb{height, height, height}, true
 }

@@ -14,10 +14,10 @@ import (
 	"github.com/texkiln/texkiln"
 )
 
-var pictures = map[string]func() image.Image{
-	"leaf.png":          func() image.Image { return render(512, leaf) },
-	"bricks.png":        func() image.Image { return render(256, brickColor) },
-	"bricks-height.png": brickHeights,
+var pictures = map[string]drawing{
+	"leaf.png":          {512, color.NRGBAModel, leaf},
+	"bricks.png":        {256, color.NRGBAModel, brickColor},
+	"bricks-height.png": {256, color.GrayModel, brickHeight},
 }
 
 func main() {
@@ -25,7 +25,7 @@ func main() {
 		log.Fatal("usage: art FOLDER")
 	}
 	for name, picture := range pictures {
-		t, err := texkiln.FromImage(picture())
+		t, err := texkiln.FromImage(picture)
 		if err == nil {
 			err = texkiln.Save(filepath.Join(os.Args[1], name), t)
 		}
@@ -44,24 +44,28 @@ func (c rgb) toward(other rgb, share float64) rgb {
 	return rgb{mix(c[0], other[0], share), mix(c[1], other[1], share), mix(c[2], other[2], share)}
 }
 
-// render samples a shape in the unit square nine times a texel. What it does not
+// A drawing is the image of a shape in the unit square. What the shape does not
 // cover is transparent black, as most paint programs leave it.
-func render(size int, shape func(x, y float64) (c rgb, covered bool)) *image.NRGBA {
-	m := image.NewNRGBA(image.Rect(0, 0, size, size))
-	for y := range size {
-		for x := range size {
-			var mean rgb
-			var hits float64
-			for i := range 9 {
-				if c, covered := shape((float64(3*x+i%3)+0.5)/float64(3*size), (float64(3*y+i/3)+0.5)/float64(3*size)); covered {
-					hits++
-					mean = mean.toward(c, 1/hits)
-				}
-			}
-			m.SetNRGBA(x, y, color.NRGBA{toByte(mean[0]), toByte(mean[1]), toByte(mean[2]), toByte(hits / 9)})
+type drawing struct {
+	size  int
+	model color.Model
+	shape func(x, y float64) (c rgb, covered bool)
+}
+
+func (d drawing) ColorModel() color.Model { return d.model }
+func (d drawing) Bounds() image.Rectangle { return image.Rect(0, 0, d.size, d.size) }
+
+// At takes the mean of nine samples.
+func (d drawing) At(x, y int) color.Color {
+	var mean rgb
+	var hits float64
+	for i := range 9 {
+		if c, covered := d.shape((float64(3*x+i%3)+0.5)/float64(3*d.size), (float64(3*y+i/3)+0.5)/float64(3*d.size)); covered {
+			hits++
+			mean = mean.toward(c, 1/hits)
 		}
 	}
-	return m
+	return d.model.Convert(color.NRGBA{toByte(mean[0]), toByte(mean[1]), toByte(mean[2]), toByte(hits / 9)})
 }
 
 func toByte(v float64) uint8 { return uint8(math.Round(255 * min(max(v, 0), 1))) }

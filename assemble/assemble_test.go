@@ -1,0 +1,167 @@
+package assemble_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/texkiln/texkiln/assemble"
+	"github.com/texkiln/texkiln/internal/alloc"
+	"github.com/texkiln/texkiln/internal/cpu/cputest"
+	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/texture"
+)
+
+type textures = []*texture.Texture
+
+var defaults assemble.Options
+
+func must(t *texture.Texture, err error) *texture.Texture {
+	if err != nil {
+		panic(err)
+	}
+	return t
+}
+
+func flat(format pixel.Format, width, height int, texel ...byte) *texture.Texture {
+	t := must(texture.New(texture.Desc{Format: format, Width: width, Height: height}))
+	copy(t.Data, bytes.Repeat(texel, width*height))
+	return t
+}
+
+func noise(desc texture.Desc, seed byte) *texture.Texture {
+	t := must(texture.New(desc))
+	_, _ = rand.NewChaCha8([32]byte{seed}).Read(t.Data)
+	return t
+}
+
+func ExampleFold() {
+	panorama, _ := texture.New(texture.Desc{Format: pixel.RGBA16F, Width: 256, Height: 128})
+	cube, err := assemble.Fold(context.Background(), panorama, assemble.ByAspect, assemble.Options{})
+	fmt.Println(cube.Desc, err)
+	// Output: 64x64 RGBA16F cube <nil>
+}
+
+func ExamplePack() {
+	occlusion, roughness := flat(pixel.L8, 1, 1, 200), flat(pixel.RGBA8, 1, 1, 1, 2, 3, 4)
+	packed, err := assemble.Pack(context.Background(), [4]assemble.Channel{{From: occlusion}, {From: roughness, Name: 'b'}}, assemble.Options{})
+	fmt.Println(packed.Data, err)
+	// Output: [200 3 0 255] <nil>
+}
+
+func TestBlocksAreCopied(t *testing.T) {
+	var faces textures
+	var want []byte
+	for i := range byte(12) {
+		faces = append(faces, noise(texture.Desc{Format: pixel.BC7, Width: 6, Height: 6, Levels: 2 + int(i%2)}, i))
+		want = append(want, faces[i].Data[:5*16]...)
+	}
+	cubes := must(assemble.Cube(t.Context(), faces, defaults))
+	if cubes.Desc.String() != "6x6 BC7 cube array of 2, 2 levels" || !bytes.Equal(cubes.Data, want) {
+		t.Errorf("got %v, or other bytes", cubes.Desc)
+	}
+	volume := must(assemble.Volume(t.Context(), faces, defaults))
+	if !bytes.Equal(must(assemble.Extract(volume, 0, 0, 7)).Data, faces[7].Surface(0, 0).Pix) {
+		t.Error("slice 7 is not input 7")
+	}
+}
+
+func TestMixedFormatsLookTheSame(t *testing.T) {
+	array := must(assemble.Array(t.Context(), textures{flat(pixel.L8, 1, 1, 9), flat(pixel.BGRA8, 1, 1, 1, 2, 3, 4)}, defaults))
+	if want := []byte{9, 9, 9, 255, 3, 2, 1, 4}; !bytes.Equal(array.Data, want) {
+		t.Errorf("got %v, want %v", array.Data, want)
+	}
+	array = must(assemble.Array(t.Context(), textures{flat(pixel.RGBA8, 1, 1, 188, 0, 0, 255), flat(pixel.RGBA16F, 1, 1)}, defaults))
+	if red := alloc.Floats(array.Data)[0]; math.Abs(float64(red)-0.5029) > 1e-3 {
+		t.Errorf("sRGB 188 became %v", red)
+	}
+}
+
+func TestMisfitsAreNamed(t *testing.T) {
+	a, b := flat(pixel.R8, 4, 4), flat(pixel.R8, 3, 2)
+	_, arrayErr := assemble.Array(t.Context(), textures{a, b}, defaults)
+	_, mipsErr := assemble.Mips(t.Context(), textures{a, b}, defaults)
+	_, nilErr := assemble.Volume(t.Context(), textures{a, nil}, defaults)
+	_, packErr := assemble.Pack(t.Context(), [4]assemble.Channel{{From: a}, {From: b}}, defaults)
+	for _, err := range []error{arrayErr, mipsErr, nilErr, packErr} {
+		if bad, ok := errors.AsType[*assemble.InputError](err); !ok || bad.Index != 1 {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+// directions returns a panorama whose texels are the directions in which they lie.
+func directions() *texture.Texture {
+	const width, height = 148, 74
+	t := flat(pixel.RGBA32F, width, height)
+	for i := range width * height {
+		east, ahead := math.Sincos((float64(i%width)+0.5)/width*2*math.Pi - math.Pi)
+		ring, up := math.Sincos((float64(i/width) + 0.5) / height * math.Pi)
+		copy(alloc.Floats(t.Data)[4*i:], []float32{float32(ring * east), float32(up), float32(ring * ahead), 1})
+	}
+	return t
+}
+
+func TestLatLongAgreesWithCubeAddressing(t *testing.T) {
+	var first []byte
+	cputest.EachPath(t, func(t *testing.T) {
+		cube := must(assemble.Fold(t.Context(), directions(), assemble.ByAspect, defaults))
+		if first == nil {
+			first = cube.Data
+		}
+		if !bytes.Equal(first, cube.Data) {
+			t.Error("the paths differ")
+		}
+		n := cube.Width
+		for i := range 6 * n * n {
+			v := alloc.Floats(cube.Data)[4*i:]
+			x, y, z := float64(v[0]), float64(v[1]), float64(v[2])
+			// The s, t and major axis of each face, as OpenGL and Vulkan give them.
+			at := [6][3]float64{{-z, -y, x}, {z, -y, -x}, {x, z, y}, {x, -z, -y}, {x, -y, z}, {-x, -y, -z}}[i/n/n]
+			column, row := (at[0]/at[2]+1)/2*float64(n)-0.5, (at[1]/at[2]+1)/2*float64(n)-0.5
+			pole := i/n/n/2 == 1 && i%(n*n) == n*n/2
+			if at[2] <= 0 || !pole && math.Hypot(column-float64(i%n), row-float64(i/n%n)) > 0.05 {
+				t.Fatalf("texel %d,%d of face %d points at %.2f,%.2f", i%n, i/n%n, i/n/n, column, row)
+			}
+		}
+	})
+}
+
+func TestLatLongKeepsFlatColours(t *testing.T) {
+	for _, format := range []pixel.Format{pixel.RGBA8, pixel.RGBA8S, pixel.BGR8, pixel.RG16} {
+		texel := []byte{10, 200, 77, 0}[:format.Pitch(1)]
+		if cube := must(assemble.Fold(t.Context(), flat(format, 8, 4, texel...), assemble.LatLong, defaults)); !bytes.Equal(cube.Data, bytes.Repeat(texel, 24)) {
+			t.Errorf("%v: %v became %v", format, texel, cube.Data[:8])
+		}
+	}
+}
+
+func TestCrossesHaveNoSeamsAndFoldBack(t *testing.T) {
+	cube := must(assemble.Fold(t.Context(), directions(), assemble.LatLong, defaults))
+	for _, layout := range []assemble.Layout{assemble.HorizontalCross, assemble.VerticalCross, assemble.HorizontalStrip, assemble.VerticalStrip} {
+		picture := must(assemble.Unfold(t.Context(), cube, 0, 0, layout, defaults))
+		if !bytes.Equal(must(assemble.Fold(t.Context(), picture, assemble.ByAspect, defaults)).Data, cube.Data) {
+			t.Errorf("layout %d does not fold back", layout)
+		}
+		v := alloc.Floats(picture.Data)
+		for _, step := range []int{4, 4 * picture.Width} {
+			for i := 0; layout <= assemble.VerticalCross && i+step < len(v); i++ {
+				if bothDrawn := v[i|3] > 0 && v[i|3+step] > 0 && (step > 4 || (i/4+1)%picture.Width != 0); bothDrawn && math.Abs(float64(v[i]-v[i+step])) > 0.1 {
+					t.Fatalf("layout %d has a seam at texel %d", layout, i/4)
+				}
+			}
+		}
+	}
+}
+
+func BenchmarkLatLong(b *testing.B) {
+	panorama := noise(texture.Desc{Format: pixel.RGBA8, Width: 4096, Height: 2048}, 1)
+	for b.Loop() {
+		must(assemble.Fold(b.Context(), panorama, assemble.LatLong, assemble.Options{Threads: 1}))
+	}
+	b.ReportMetric(4096*2048e-6*float64(b.N)/b.Elapsed().Seconds(), "MP/s")
+}

@@ -1,0 +1,68 @@
+package batch
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+)
+
+func TestMatch(t *testing.T) {
+	for _, c := range []struct {
+		pattern, name string
+		want          bool
+	}{
+		{"*.png", "a.png", true}, {"*.png", "x/a.png", false}, {"**/*.png", "a.png", true}, {"a/**/b/*", "a/b/x/b/c", true},
+		{"a/**/b", "a/x/c", false}, {"[", "[", true}, {"*.png", "a.PNG", false},
+	} {
+		if got := (Finder{}).Match(c.pattern, c.name); got != c.want {
+			t.Errorf("%s on %s: got %v", c.pattern, c.name, got)
+		}
+	}
+}
+
+func TestOrder(t *testing.T) {
+	for given, want := range map[string]string{
+		"s1.png s10.png s2.png": "s1.png s2.png s10.png",
+		"s10.png s1.png s2.png": "s1.png s2.png s10.png", // as a shell sorts in English
+		"s2.png s10.png s1.png": "s2.png s10.png s1.png",
+		"nx ny nz px py pz":     "px nx py ny pz nz",
+		"nx px py ny pz nz":     "nx px py ny pz nz",
+	} {
+		names := strings.Fields(given)
+		if Order(names); !slices.Equal(names, strings.Fields(want)) {
+			t.Errorf("%s: got %s, want %s", given, names, want)
+		}
+	}
+}
+
+func TestRunUsesEveryThreadWithinTheBudget(t *testing.T) {
+	var together sync.WaitGroup
+	together.Add(4)
+	Run(t.Context(), 4, 4, func(int, *Share) {
+		together.Done()
+		together.Wait()
+	})
+
+	var held, ran atomic.Int64
+	Run(t.Context(), 24, 8, func(i int, share *Share) {
+		thirds := int64(i%4 + 1)
+		if err := share.Claim(t.Context(), thirds*(memoryBudget/3)); err != nil {
+			t.Error(err)
+		}
+		if now := held.Add(thirds); now > 3 && now != thirds {
+			t.Errorf("%d thirds of the budget are held", now)
+		}
+		if share.Threads(1<<30) != 8 || i < 16 && share.Threads(1000) != 1 {
+			t.Errorf("job %d has the wrong threads", i)
+		}
+		time.Sleep(time.Millisecond)
+		held.Add(-thirds)
+		ran.Add(1)
+	})
+	if ran.Load() != 24 {
+		t.Errorf("%d jobs ran", ran.Load())
+	}
+}
