@@ -120,7 +120,7 @@ func (c *conversion) blockFormat(found survey) (pixel.Format, string) {
 		return signed(pixel.BC6H, pixel.BC6HS), "floating-point colour"
 	case found.alpha:
 		return pixel.BC7.WithSRGB(in.Info().SRGB), "alpha is in use"
-	case colorChannels(in) == 1 && plain:
+	case colorChannels(in) == 1 && plain && (holdsData(in) || c.Kind == Data):
 		return signed(pixel.BC4, pixel.BC4S), "one channel, which the shader reads as red"
 	case colorChannels(in) == 2 && plain:
 		return signed(pixel.BC5, pixel.BC5S), "two channels"
