@@ -49,7 +49,7 @@ func ExampleFold() {
 func ExamplePack() {
 	occlusion, roughness := flat(pixel.L8, 1, 1, 200), flat(pixel.RGBA8, 1, 1, 1, 2, 3, 4)
 	packed, err := assemble.Pack(context.Background(), [4]assemble.Channel{{From: occlusion}, {From: roughness, Name: 'b'}}, assemble.Options{})
-	fmt.Println(packed.Data, err)
+	fmt.Printf("%d %v\n", packed.Data, err)
 	// Output: [200 3 0 255] <nil>
 }
 
@@ -61,7 +61,7 @@ func TestBlocksAreCopied(t *testing.T) {
 		want = append(want, faces[i].Data[:5*16]...)
 	}
 	cubes := must(assemble.Cube(t.Context(), faces, defaults))
-	if cubes.Desc.String() != "6x6 BC7 cube array of 2, 2 levels" || !bytes.Equal(cubes.Data, want) {
+	if cubes.String() != "6x6 BC7 cube array of 2, 2 levels" || !bytes.Equal(cubes.Data, want) {
 		t.Errorf("got %v, or other bytes", cubes.Desc)
 	}
 	volume := must(assemble.Volume(t.Context(), faces, defaults))

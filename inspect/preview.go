@@ -41,7 +41,7 @@ func Preview(ctx context.Context, t *texture.Texture, opts PreviewOptions) (*ima
 		return nil, err
 	}
 	p := previewer{ctx: ctx, t: t, opts: opts}
-	title := t.Desc.String()
+	title := t.String()
 	if opts.Title != "" {
 		title = opts.Title + ": " + title
 	}

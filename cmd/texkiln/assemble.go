@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -105,7 +106,7 @@ func (a *assembler) run(ctx context.Context, what string, args []string) error {
 	if len(names) > 6 {
 		names = []string{names[0], names[1], "...", names[len(names)-1]}
 	}
-	a.con.resultf("%s", describe(strings.Join(names, " "), a.output.path, result))
+	a.con.resultf("%s", describe(strings.Join(slices.Compact(names), " "), a.output.path, result))
 	return nil
 }
 

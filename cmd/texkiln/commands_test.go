@@ -136,6 +136,7 @@ func TestAssembleAndExtract(t *testing.T) {
 		s.flat(fmt.Sprintf("smoke/%d.png", i), 4, 4, grey(uint8(i)))
 	}
 	s.run(0, "assemble volume smoke/*.png -o smoke.dds", "4x4x12")
+	s.texel("smoke.dds", 0, 0, 2, grey(2))
 	s.run(0, "extract smoke.dds --slice 10 -o ten.png")
 	s.texel("ten.png", 0, 0, 0, grey(10))
 

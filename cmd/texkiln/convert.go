@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -116,6 +117,9 @@ func (c *converter) plan(ctx context.Context, args []string) ([]batch.Job, error
 
 	if out.path == "" || isFolder(out.path) || several && out.path != batch.Stream && !isPicture(filepath.Ext(out.path)) {
 		out.extension = strings.ToLower(cmp.Or(out.extension, ".dds"))
+		if kind, _ := codec.TypeOf(out.extension); kind.HoldsTextures() && !c.keepExtension {
+			jobs = c.withoutEarlierOutputs(jobs)
+		}
 		for i := range jobs {
 			if jobs[i].Input == batch.Stream {
 				return nil, usagef("standard input has no name to give an output; convert it alone, with -o FILE or -o -")
@@ -141,6 +145,34 @@ func (c *converter) plan(ctx context.Context, args []string) ([]batch.Job, error
 	return jobs, c.refuse(faults)
 }
 
+// withoutEarlierOutputs drops each texture that was found beside a picture of its
+// name, where a run with no -o would have put it.
+func (c *converter) withoutEarlierOutputs(jobs []batch.Job) []batch.Job {
+	split := func(job batch.Job) (stem, extension string, isTexture bool) {
+		extension = filepath.Ext(job.Input)
+		kind, _ := codec.TypeOf(extension)
+		return strings.TrimSuffix(job.Input, extension), extension, kind.HoldsTextures()
+	}
+	pictures, surprises := map[string]bool{}, 0
+	for _, job := range jobs {
+		if stem, _, isTexture := split(job); !isTexture {
+			pictures[stem] = true
+		}
+	}
+	jobs = slices.DeleteFunc(jobs, func(job batch.Job) bool {
+		stem, extension, isTexture := split(job)
+		earlier := job.Found && isTexture && pictures[stem]
+		if earlier && (c.output.path != "" || extension != c.output.extension) {
+			surprises++
+		}
+		return earlier
+	})
+	if surprises > 0 {
+		c.con.notef("texkiln: warning: passed over %s beside a picture of the same name; --keep-extension converts both", count(surprises, "texture"))
+	}
+	return jobs
+}
+
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
 	return path != batch.Stream && (err == nil && info.IsDir() || strings.HasSuffix(filepath.ToSlash(path), "/"))
@@ -149,7 +181,7 @@ func isFolder(path string) bool {
 func (c *converter) nameFor(job batch.Job) string {
 	name := job.Input
 	if c.output.path != "" {
-		name = strings.TrimRight(c.output.path, "/"+string(filepath.Separator)) + string(filepath.Separator) + job.Relative
+		name = batch.Below(c.output.path, job.Relative)
 	}
 	if !c.keepExtension {
 		name = strings.TrimSuffix(name, filepath.Ext(name))

@@ -138,6 +138,7 @@ func TestFolders(t *testing.T) {
 	s.must(os.Chtimes("art/a.dds", time.Time{}, time.Now().Add(-time.Hour)))
 	s.must(os.Remove("art/x/c.dds"))
 	s.run(0, "convert art --update", "2 files converted, 1 up to date")
+	s.run(0, "convert art -o later/", "passed over 3 textures", "3 files converted")
 	if strings.ContainsRune(s.err, '\r') {
 		t.Errorf("a progress bar in a pipe: %q", s.err)
 	}
@@ -213,6 +214,7 @@ func TestCancellingStopsABatchAndAnIdleStream(t *testing.T) {
 	s := start(t)
 	s.pictures("in/a.png", "in/b.png")
 	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
 	idle, feed := io.Pipe()
 	defer feed.Close()
 	for _, line := range []string{"convert in -o out/ --threads 1", "convert - -o out/x.dds"} {

@@ -118,7 +118,7 @@ func (s *session) open(path, want string) *texture.Texture {
 	s.Helper()
 	t, err := texkiln.Open(path)
 	s.must(err)
-	if want != "" && t.Desc.String() != want {
+	if want != "" && t.String() != want {
 		s.Errorf("%s is %v, want %s", path, t.Desc, want)
 	}
 	return t

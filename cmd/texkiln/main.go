@@ -35,6 +35,12 @@ func delayFirstCollection() {
 	}
 }
 
+// Package syscall does not name these on every system.
+const (
+	hangUp     = syscall.Signal(1)
+	brokenPipe = syscall.Signal(13)
+)
+
 // catchSignals returns a context that Ctrl-C ends, so that work can remove its
 // temporary files, and the function that then ends the process. Catching takes
 // as long as converting a small file, so it starts beside the work, and ends guarding.
@@ -44,21 +50,21 @@ func catchSignals(guarding *sync.WaitGroup) (ctx context.Context, exit func(code
 	guarding.Add(1)
 	go func() {
 		signals := make(chan os.Signal, 1)
-		for _, s := range [...]os.Signal{os.Interrupt, syscall.SIGTERM} {
+		for _, s := range [...]os.Signal{os.Interrupt, syscall.SIGTERM, hangUp, brokenPipe} {
 			if !signal.Ignored(s) {
 				signal.Notify(signals, s)
 			}
 		}
 		guarding.Done()
 		caught := <-signals
-		signal.Stop(signals)
+		signal.Reset(os.Interrupt, syscall.SIGTERM, hangUp) // a second one ends the process at once
 		cancel()
 		select {
 		case <-finished:
 		case <-time.After(5 * time.Second): // a read or write is stuck on a pipe
 		}
 		// Dying of the signal itself is what stops a shell's loop, or make.
-		if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(caught) == nil {
+		if self, err := os.FindProcess(os.Getpid()); err == nil && caught != brokenPipe && self.Signal(caught) == nil {
 			time.Sleep(time.Second)
 		}
 		os.Exit(exitFailed)

@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -47,7 +48,7 @@ func run(ctx context.Context, args []string, con *console) int {
 	switch {
 	case err == nil:
 		return exitDone
-	case errors.Is(err, errReported):
+	case errors.Is(err, errReported), errors.Is(con.lost, syscall.EPIPE): // a reader such as head has had enough
 		return exitFailed
 	case ctx.Err() != nil:
 		err = errors.New("interrupted")

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/sys/unix"
 )
@@ -34,7 +35,7 @@ func TestUnderTheNameTexconv(t *testing.T) {
 }
 
 func TestSignalsDuringAWrite(t *testing.T) {
-	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGINT, syscall.SIGKILL} {
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGKILL} {
 		s := start(t)
 		s.pictures("a.png")
 		s.write("out/a.png", []byte("the old file"))
@@ -58,6 +59,22 @@ func TestSignalsDuringAWrite(t *testing.T) {
 			s.holds("out", "a.png")
 		}
 	}
+}
+
+func TestAClosedPipeEndsTheRunQuietly(t *testing.T) {
+	s := start(t)
+	s.pictures("in/a.png")
+	reader, writer, err := os.Pipe()
+	s.must(err)
+	defer writer.Close()
+	reader.Close()
+	var messages bytes.Buffer
+	cmd := s.process("convert in/a.png -o out/")
+	cmd.Stdout, cmd.Stderr = writer, &messages
+	if err := cmd.Run(); cmd.ProcessState.ExitCode() != 1 || messages.Len() > 0 {
+		t.Errorf("%v: %s", err, &messages)
+	}
+	s.holds("out", "a.dds")
 }
 
 func TestFullDisk(t *testing.T) {
@@ -113,7 +130,7 @@ func TestControlCharactersInNames(t *testing.T) {
 	for _, line := range []string{"convert in -o a/", "convert in -o b/ --json", "info in", "info in --json", "texconv -o c in/*", "d3dx \x1b.png", "info --\x1b", "\x1b"} {
 		var messages bytes.Buffer
 		run(t.Context(), strings.Split(line, " "), &console{out: &messages, err: &messages})
-		if text := messages.String(); strings.ContainsAny(text, "\x1b\a\u009b\x9b") || !strings.Contains(text, "1b") {
+		if text := messages.String(); strings.ContainsAny(text, "\x1b\a\u009b") || !utf8.ValidString(text) || !strings.Contains(text, "1b") {
 			t.Errorf("%q printed %q", line, text)
 		}
 	}

@@ -60,6 +60,7 @@ func TestTexconvShapes(t *testing.T) {
 
 	s.pictures("b.png")
 	s.run(0, "texconv b.png -w 14 -m 3 -f BC7_UNORM", "WARNING")
+	s.run(0, "texconv b.dds -ft png -vflip -o up", "as (14x8 R8G8B8A8")
 	blocks := s.open("b.dds", "").Data
 	for flags, want := range map[string]string{"": "14x8 BC7, 3 levels", "-m 1": "14x8 BC7", "--fix-bc-4x4 -m 1": "16x8 BC7"} {
 		if s.run(0, "texconv b.dds -y -o copy "+flags); !bytes.HasPrefix(blocks, s.open("copy/b.dds", want).Data) {

@@ -53,9 +53,9 @@ func (w *walk) enter(ctx context.Context, dir folder) {
 		return
 	}
 	w.entered[dir.real] = true
-	entries, err := os.ReadDir(below(w.root, dir.relative))
+	entries, err := os.ReadDir(Below(w.root, dir.relative))
 	if err != nil {
-		w.jobs = append(w.jobs, Job{Input: below(w.root, dir.relative), Err: cause(err)})
+		w.jobs = append(w.jobs, Job{Input: Below(w.root, dir.relative), Err: cause(err)})
 	}
 	for _, entry := range entries {
 		name := entry.Name()
@@ -70,7 +70,7 @@ func (w *walk) enter(ctx context.Context, dir folder) {
 		if !wanted && !link && !entry.IsDir() {
 			continue
 		}
-		input := below(w.root, relative)
+		input := Below(w.root, relative)
 		info, err := os.Stat(input)
 		if err != nil || !info.IsDir() {
 			if wanted && (err != nil || info.Mode().IsRegular()) {
@@ -91,8 +91,8 @@ func (w *walk) enter(ctx context.Context, dir folder) {
 	}
 }
 
-// below joins two paths without cleaning them, which would cancel ".." against a link.
-func below(dir, relative string) string {
+// Below joins two paths without cleaning them, which would cancel ".." against a link.
+func Below(dir, relative string) string {
 	switch {
 	case relative == "":
 		return dir

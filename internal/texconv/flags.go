@@ -57,11 +57,11 @@ func whole(names string, into *int) flag {
 	})
 }
 
-func number(names string, least, most float64, set func(float64) error) flag {
+func number(names string, most float64, set func(float64) error) flag {
 	return valued(names, func(value string) error {
 		v, err := strconv.ParseFloat(value, 64)
-		if err != nil || !(v >= least && v <= most) {
-			return fmt.Errorf("the value must be a number from %g to %g", least, most)
+		if err != nil || !(v >= 0 && v <= most) {
+			return fmt.Errorf("the value must be a number from 0 to %g", most)
 		}
 		return set(v)
 	})
@@ -97,18 +97,18 @@ func (c *Command) flags() []flag {
 		assign("-hflip --horizontal-flip", &o.FlipX, true), assign("-vflip --vertical-flip", &o.FlipY, true),
 
 		assign("-sepalpha --separate-alpha", &o.SeparateAlpha, true),
-		number("-keepcoverage --keep-coverage", 0, 1, func(v float64) error { o.AlphaCoverage = v; return nil }),
-		number("-at --alpha-threshold", 0, 1, threshold(&o.AlphaThreshold)),
+		number("-keepcoverage --keep-coverage", 1, func(v float64) error { o.AlphaCoverage = v; return nil }),
+		number("-at --alpha-threshold", 1, threshold(&o.AlphaThreshold)),
 		assign("-pmalpha --premultiplied-alpha", &o.Alpha, texkiln.Premultiply), {names: "-alpha"},
 		valued("-swizzle --swizzle", func(mask string) error {
 			o.Swizzle = mask
 			return (&texkiln.Options{Swizzle: mask}).Validate()
 		}),
-		valued("-nmap --normal-map", c.setNormalMap), number("-nmapamp --normal-map-amplitude", 0, 1e9, c.setAmplitude),
+		valued("-nmap --normal-map", c.setNormalMap), number("-nmapamp --normal-map-amplitude", 1e9, c.setAmplitude),
 		assign("-inverty --invert-y", &o.FlipGreen, true), assign("-reconstructz --reconstruct-z", &o.RebuildZ, true),
 
 		valued("-bc --block-compress", c.setCompression),
-		number("-aw --alpha-weight", 0, math.MaxFloat32, func(weight float64) error {
+		number("-aw --alpha-weight", math.MaxFloat32, func(weight float64) error {
 			if weight != 1 {
 				return errors.New("not supported: alpha always weighs as much as a colour")
 			}
@@ -124,7 +124,7 @@ func (c *Command) flags() []flag {
 		{names: "-tu --typeless-unorm"}, {names: "-tf --typeless-float"},
 		{names: "-ignoremips --ignore-mips"}, {names: "-fixbc4x4 --fix-bc-4x4"},
 		assign("-tgazeroalpha --tga-zero-alpha", &o.KeepZeroAlpha, true), assign("-tga20", &c.Write.TGA20, true),
-		number("-wicq --wic-quality", 0, 1, func(q float64) error { c.Write.JPEGQuality = max(int(math.Round(100*q)), 1); return nil }),
+		number("-wicq --wic-quality", 1, func(q float64) error { c.Write.JPEGQuality = max(int(math.Round(100*q)), 1); return nil }),
 		// The DDS reader does what these four ask whenever a file calls for it.
 		{names: "-dword --dword-alignment"}, {names: "-xlum --expand-luminance"},
 		{names: "-badtails --bad-tails"}, {names: "-permissive --permissive"},
