@@ -143,7 +143,7 @@ func (l Layout) copyFace(dst, src texture.Surface, face int) {
 	for y := range dst.Height {
 		to, from := dst.Row(y, 0), src.Row(src.Height-1-y, 0)
 		for at := 0; at < len(to); at += size {
-			copy(to[at:at+size], from[len(from)-size-at:])
+			copyTexel(to[at:], from[len(from)-size-at:], size)
 		}
 	}
 }

@@ -3,7 +3,6 @@ package assemble
 import (
 	"cmp"
 	"context"
-	"encoding/binary"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
@@ -62,8 +61,9 @@ func (o Options) project(ctx context.Context, cube *texture.Texture, panorama te
 func (p *projection) band(ctx context.Context, dst texture.Surface, face, top, bottom int) error {
 	n, axes := dst.Width, faceAxes[face]
 	places, fractions := make([]int32, 2*n), make([]float32, 2*n)
-	corners := texture.NewSurface(dst.Format, n, 4, 1)
-	floats, blended := texture.NewSurface(pixel.RGBA32F, n, 4, 1), texture.NewSurface(pixel.RGBA32F, n, 1, 1)
+	// The padding keeps rows whose length is a power of two out of the same cache sets.
+	strip := func(f pixel.Format) texture.Surface { return texture.NewSurface(f, n+20, 4, 1).Box(0, 0, 0, n, 4, 1) }
+	corners, floats, blended := strip(dst.Format), strip(pixel.RGBA32F), texture.NewSurface(pixel.RGBA32F, n, 1, 1)
 	for y := top; y < bottom; y++ {
 		// In half texels, every direction is a vector of whole numbers.
 		var first [3]float32
@@ -76,7 +76,7 @@ func (p *projection) band(ctx context.Context, dst texture.Surface, face, top, b
 		if err := pipeline.Blit(ctx, floats, corners, p.load, 1); err != nil {
 			return err
 		}
-		blend(alloc.Floats(blended.Pix), alloc.Floats(floats.Pix), 4*n, fractions, n, p.alphaWeight, n)
+		blend(alloc.Floats(blended.Pix), alloc.Floats(floats.Pix), floats.Pitch/4, fractions, n, p.alphaWeight, n)
 		if err := pipeline.Blit(ctx, dst.Box(0, y, 0, n, 1, 1), blended, p.save, 1); err != nil {
 			return err
 		}
@@ -94,13 +94,18 @@ func (p *projection) gather(corners texture.Surface, columns, rows []int32) {
 			left, right = src.Width-1, 0
 		}
 		above, below := max(int(rows[i]), 0)*src.Pitch, min(int(rows[i])+1, src.Height-1)*src.Pitch
-		for corner, at := range [4]int{above + left*size, above + right*size, below + left*size, below + right*size} {
-			to, from := corners.Pix[corner*corners.Pitch+i*size:], src.Pix[at:]
-			if size == 4 {
-				binary.LittleEndian.PutUint32(to, binary.LittleEndian.Uint32(from))
-			} else {
-				copy(to[:size], from)
-			}
-		}
+		to := corners.Pix[i*size:]
+		copyTexel(to, src.Pix[above+left*size:], size)
+		copyTexel(to[corners.Pitch:], src.Pix[above+right*size:], size)
+		copyTexel(to[2*corners.Pitch:], src.Pix[below+left*size:], size)
+		copyTexel(to[3*corners.Pitch:], src.Pix[below+right*size:], size)
+	}
+}
+
+func copyTexel(dst, src []byte, size int) {
+	if size == 4 {
+		*(*[4]byte)(dst) = [4]byte(src) // no call
+	} else {
+		copy(dst[:size], src)
 	}
 }
