@@ -135,14 +135,12 @@ var filters = [...]resample.Filter{
 func (c *conversion) pass() pipeline.Pass {
 	kind, edge := c.report.Kind, resample.Edge(c.Edge)
 	pass := pipeline.Pass{
-		Key: c.ColorKey, In: c.InputCurve.of(c.in.Format, kind), Out: c.OutputCurve.of(c.out.Format, kind),
+		Key: c.ColorKey, Swizzle: c.looking().Swizzle,
+		In: c.InputCurve.of(c.in.Format, kind), Out: c.OutputCurve.of(c.out.Format, kind),
 		FlipGreen: c.FlipGreen, RebuildZ: c.RebuildZ, SignedFloats: c.signedFloats,
 		Filter: filters[cmp.Or(c.Filter, Triangle)], Edges: [3]resample.Edge{edge, edge, edge},
 		WeighAlpha: kind == Color && !c.SeparateAlpha, Normalize: kind == NormalMap,
 		ToneMap: pipeline.ToneMap(c.ToneMap), Dither: pipeline.Dither(c.Dither), Quality: c.Quality,
-	}
-	if swizzle, _ := parseSwizzle(c.Swizzle); swizzle != rows.Identity() {
-		pass.Swizzle = &swizzle
 	}
 	if c.Exposure != 0 {
 		pass.Gain = float32(math.Exp2(c.Exposure))
@@ -205,15 +203,4 @@ func markPremultiplied(src texture.Source) texture.Source {
 		return &texture.Texture{Desc: premultipliedSource{t}.Describe(), Data: t.Data}
 	}
 	return premultipliedSource{src}
-}
-
-func (c *conversion) warnings() (warnings []string) {
-	if info := c.out.Format.Info(); c.file.HoldsTextures() && (c.out.Width%info.BlockWidth != 0 || c.out.Height%info.BlockHeight != 0) {
-		warnings = append(warnings, fmt.Sprintf("%dx%d is not a whole number of %dx%d blocks, so Direct3D will refuse this %v texture",
-			c.out.Width, c.out.Height, info.BlockWidth, info.BlockHeight, c.out.Format))
-	}
-	if !c.file.HoldsTextures() && c.in.Items*c.in.Depth > 1 {
-		warnings = append(warnings, fmt.Sprintf("a %v file holds one picture, so only the first of %d is kept", c.file, c.in.Items*c.in.Depth))
-	}
-	return warnings
 }

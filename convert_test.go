@@ -50,6 +50,7 @@ func TestWhatOptionsMake(t *testing.T) {
 
 		{opaque, o{AutoFormat: true, MipLevels: 1}, "8x8 BC1"},
 		{opaque, o{AutoFormat: true, MipLevels: 1, ColorKey: 0xFF000000}, "8x8 BC7"},
+		{paint(8, 8, func(x, _ int) rgba { return [3]rgba{{255, 3: 255}, {1: 255, 3: 255}, {2: 255, 3: 255}}[x%3] }), o{AutoFormat: true, MipLevels: 1}, "8x8 BC7"},
 		{noise(8, 8), o{AutoFormat: true, MipLevels: 1}, "8x8 BC7"},
 		{bumps(32), o{AutoFormat: true, MipLevels: 1}, "32x32 BC5"},
 		{as(opaque, pixel.L8), o{AutoFormat: true, MipLevels: 1}, "8x8 BC1"},
@@ -99,8 +100,8 @@ func TestSmallAndOddSizesInEveryBlockFormat(t *testing.T) {
 					t.Errorf("%v: texel %d of level %d is not grey", out.Desc, i, level)
 				}
 			}
-			if len(report.Warnings) != 1 || !strings.Contains(report.Warnings[0], "Direct3D will refuse") {
-				t.Errorf("%v: the warnings are %q", out.Desc, report.Warnings)
+			if len(report.Warnings) != 1 || report.Warnings[0].Cause != texkiln.PartBlocks {
+				t.Errorf("%v: the warnings are %v", out.Desc, report.Warnings)
 			}
 		}
 	}

@@ -15,11 +15,9 @@ func (c *conversion) chooseFormat(ctx context.Context) error {
 	case c.DXT5nm:
 		c.out.Format = pixel.BC3
 	case c.AutoFormat:
-		found, err := c.survey(ctx)
-		if err != nil {
+		if err := c.chooseBlockFormat(ctx); err != nil {
 			return err
 		}
-		c.out.Format, c.report.FormatReason = c.blockFormat(found)
 	default:
 		c.out.Format = c.losslessFormat()
 	}
@@ -97,35 +95,6 @@ func fourChannels(f pixel.Format) pixel.Format {
 		return pixel.RGBA16
 	}
 	return pixel.RGBA8.WithSRGB(f.Info().SRGB)
-}
-
-// blockFormat picks the smallest block format that has room for the content, and says why.
-func (c *conversion) blockFormat(found survey) (pixel.Format, string) {
-	in := c.report.Source.Format
-	signed := func(unsigned, signed pixel.Format) pixel.Format {
-		if isSigned(in) || found.negative {
-			return signed
-		}
-		return unsigned
-	}
-	hdr, normals, plain := isFloat(in) && c.ToneMap == Clip, c.report.Kind == NormalMap, c.Swizzle == "" && c.ColorKey == 0
-	switch {
-	case in.Compressed() && plain && c.HeightMap == nil && c.ToneMap == Clip:
-		return in, "the source is already compressed"
-	case normals && !found.alpha:
-		return signed(pixel.BC5, pixel.BC5S), "a normal map: X and Y are stored, and the shader rebuilds Z"
-	case hdr && found.alpha:
-		return pixel.RGBA16F, "floats with alpha, which no block format holds"
-	case hdr:
-		return signed(pixel.BC6H, pixel.BC6HS), "floating-point colour"
-	case found.alpha:
-		return pixel.BC7.WithSRGB(in.Info().SRGB), "alpha is in use"
-	case colorChannels(in) == 1 && plain && (holdsData(in) || c.Kind == Data):
-		return signed(pixel.BC4, pixel.BC4S), "one channel, which the shader reads as red"
-	case colorChannels(in) == 2 && plain:
-		return signed(pixel.BC5, pixel.BC5S), "two channels"
-	}
-	return pixel.BC1.WithSRGB(in.Info().SRGB), "opaque colour"
 }
 
 // colorChannels counts the channels of a format other than alpha.

@@ -92,18 +92,6 @@ type Options struct {
 	Report func(Report)
 }
 
-// A Report says what a conversion found and chose.
-type Report struct {
-	Source texture.Desc
-	Kind   Kind // never [Auto]
-	// KindReason and FormatReason say why, and are empty if the options decided.
-	KindReason, FormatReason string
-	// Quirks are the faults of the file that [Load] forgave.
-	Quirks []string
-	// Warnings are about uses for which the result is not fit.
-	Warnings []string
-}
-
 // A HeightMap says how heights become normals. Green points down the picture,
 // as in Direct3D, unless [Options.FlipGreen] is set.
 type HeightMap struct {

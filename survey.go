@@ -19,7 +19,6 @@ type survey struct {
 
 func (c *conversion) survey(ctx context.Context) (found survey, err error) {
 	in := c.in.Format
-	swizzle, _ := parseSwizzle(c.Swizzle)
 	if !in.HasAlpha() && redKind(in) != pixel.Float && c.ColorKey == 0 && c.Swizzle == "" {
 		return found, nil
 	}
@@ -27,20 +26,26 @@ func (c *conversion) survey(ctx context.Context) (found survey, err error) {
 	if err != nil {
 		return found, err
 	}
-	format, pass := pixel.A8, pipeline.Pass{Key: c.ColorKey}
-	if swizzle != rows.Identity() {
-		pass.Swizzle = &swizzle
-	}
+	format := pixel.A8
 	look := func(texels []byte) { found.alpha = found.alpha || bytes.Count(texels, []byte{255}) < len(texels) }
 	if isFloat(in) {
 		format, look = pixel.RGBA16F, found.addHalves
 	}
 	for item := range t.Items {
-		if err := eachBand(ctx, t.Surface(item, 0), format, pass, look); err != nil {
+		if err := eachBand(ctx, t.Surface(item, 0), format, c.looking(), look); err != nil {
 			return found, err
 		}
 	}
 	return found, nil
+}
+
+// looking returns the part of the pass that decides what the channels hold.
+func (c *conversion) looking() pipeline.Pass {
+	pass := pipeline.Pass{Key: c.ColorKey}
+	if swizzle, _ := parseSwizzle(c.Swizzle); swizzle != rows.Identity() {
+		pass.Swizzle = &swizzle
+	}
+	return pass
 }
 
 func (s *survey) addHalves(texels []byte) {

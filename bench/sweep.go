@@ -185,13 +185,16 @@ func commandJobs() (jobs []job) {
 	for _, line := range []string{
 		"convert IN.png -f bc1 -o OUT.dds", "convert IN.jpg -f bc7 -o OUT.ktx2", "convert IN.dds -o OUT.png", "convert IN.hdr -f bc6h -o OUT.dds",
 		"d3dx IN.png -o OUT.dds", "preview IN.dds -o OUT.png", "compare IN.dds IN.tga",
+		"info IN.png", "assemble array IN.tga IN.bmp -o OUT.dds", "assemble channels IN.tga:rgb IN.bmp:a -o OUT.dds",
+		"assemble cube IN.tga --layout lat-long -o OUT.dds", "extract IN.dds --level 0 -o OUT.tga",
 	} {
 		jobs = append(jobs, job{"texkiln " + line, func(t *texture.Texture) func() {
 			args := strings.Fields(line)
 			for i, arg := range args {
-				switch stem, _, _ := strings.Cut(arg, "."); stem {
+				name, channels, _ := strings.Cut(arg, ":")
+				switch stem, _, _ := strings.Cut(name, "."); stem {
 				case "IN":
-					args[i] = saved(arg, t)
+					args[i] = strings.TrimSuffix(saved(name, t)+":"+channels, ":")
 				case "OUT":
 					args[i], args = filepath.Join(scratch, arg), append(args, "--force")
 				}

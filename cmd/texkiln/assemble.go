@@ -100,8 +100,7 @@ func (a *assembler) run(ctx context.Context, what string, args []string) error {
 		return err
 	}
 	for _, warning := range result.report.Warnings {
-		text, _ := advise(warning)
-		a.con.warn(a.output.path, text)
+		a.con.warn(a.output.path, advise(warning))
 	}
 	if len(names) > 6 {
 		names = []string{names[0], names[1], "...", names[len(names)-1]}

@@ -2,9 +2,9 @@ package main
 
 import (
 	"fmt"
-	"strings"
 	"sync"
 
+	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/internal/batch"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -94,9 +94,9 @@ func describe(input, output string, result outcome) string {
 
 // warn prints and returns the warnings about a file, with the flags that answer them.
 func (l *convertLog) warn(job batch.Job, result outcome) (warnings []string) {
-	for _, text := range result.report.Warnings {
-		text, uneven := advise(text)
-		if warnings = append(warnings, text); uneven {
+	for _, warning := range result.report.Warnings {
+		text := advise(warning)
+		if warnings = append(warnings, text); warning.Cause == texkiln.PartBlocks {
 			if l.uneven++; l.uneven > repeatLimit {
 				continue
 			}
@@ -111,15 +111,12 @@ func (l *convertLog) warn(job batch.Job, result outcome) (warnings []string) {
 	return warnings
 }
 
-// advise adds the remedy to a warning of the library, and says if it is the one about blocks.
-func advise(warning string) (text string, uneven bool) {
-	switch {
-	case strings.Contains(warning, " blocks"):
-		return warning + "; --whole-blocks fixes it", true
-	case strings.Contains(warning, "one picture"):
-		return warning + "; 'texkiln extract' gets the others", false
-	}
-	return warning, false
+// advise adds the remedy to a warning of the library.
+func advise(warning texkiln.Warning) string {
+	return warning.Text + map[texkiln.Cause]string{
+		texkiln.PartBlocks:      "; --whole-blocks fixes it",
+		texkiln.PicturesLeftOut: "; 'texkiln extract' gets the others",
+	}[warning.Cause]
 }
 
 func (l *convertLog) summarise() error {

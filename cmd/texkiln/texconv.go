@@ -111,7 +111,7 @@ func texconvFile(ctx context.Context, con *console, c *texconv.Command, job batc
 	}
 	lines[0] += fmt.Sprintf(" (%s) as (%s)", texconvShape(report.Source), texconvShape(t.Desc))
 	for _, warning := range report.Warnings {
-		lines = append(lines, "WARNING: "+warning)
+		lines = append(lines, "WARNING: "+warning.Text)
 	}
 	_, err = out.save(ctx, con, t, opts.Threads)
 	return append(lines, "writing "+job.Output), err
