@@ -75,7 +75,8 @@ func TestEveryByteSurvivesFloats(t *testing.T) {
 	src := paint(256, 1, func(x, _ int) rgba { return rgba{uint8(x), uint8(x), uint8(x), uint8(x)} })
 	for _, format := range []pixel.Format{pixel.RGBA16F, pixel.RGBA32F, pixel.RGBA16} {
 		back := convert(t, convert(t, src, texkiln.Options{Format: format}), texkiln.Options{Format: pixel.RGBA8, MipLevels: 1})
-		if !bytes.Equal(back.Data, src.Data) {
+		asData := stored(t, convert(t, src, texkiln.Options{Format: format, Kind: texkiln.Data}), 0)
+		if !bytes.Equal(back.Data, src.Data) || !slices.Equal(asData, stored(t, src, 0)) {
 			t.Errorf("through %v: % x", format, back.Data)
 		}
 	}

@@ -40,10 +40,9 @@ var compressionTargets = []compressionTarget{
 	{pixel.BC6H, texkiln.Fast, "hdr", []float64{40.35}, "ISPC veryfast", "ispc_bc6h", 0, 2, 3.7},
 	{pixel.BC6H, texkiln.Normal, "hdr", []float64{42.63}, "ISPC fast", "ispc_bc6h", 1, 3, 0.78},
 	{pixel.BC6H, texkiln.Best, "hdr", []float64{42.83}, "ISPC slow", "ispc_bc6h", 2, 4, 0.09},
-	// These peers gain colour by letting alpha 255 slip, so the opaque sets are 0.1 dB under theirs.
-	{pixel.BC7, texkiln.Fast, "photo game alpha", []float64{43.14, 43.75, 40.00}, "bc7f", "bc7f_bc7", 0, 5, 3.9},
-	{pixel.BC7, texkiln.Normal, "photo game alpha", []float64{44.64, 45.02, 40.78}, "bc7e veryfast", "bc7e_bc7", 0, 4, 0.78},
-	{pixel.BC7, texkiln.Best, "photo game alpha", []float64{45.32, 45.74, 41.49}, "bc7e slowest", "bc7e_bc7", 1, 4, 0.032},
+	{pixel.BC7, texkiln.Fast, "photo game alpha", []float64{43.24, 43.85, 40.00}, "bc7f", "bc7f_bc7", 0, 5, 3.9},
+	{pixel.BC7, texkiln.Normal, "photo game alpha", []float64{44.74, 45.12, 40.78}, "bc7e veryfast", "bc7e_bc7", 0, 4, 0.78},
+	{pixel.BC7, texkiln.Best, "photo game alpha", []float64{45.42, 45.84, 41.49}, "bc7e slowest", "bc7e_bc7", 1, 4, 0.032},
 }
 
 func qualityName(q texkiln.Quality) string {

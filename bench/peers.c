@@ -12,6 +12,7 @@
 #define CALL(function) ((__typeof__(function) *)dlsym(RTLD_DEFAULT, #function))
 
 #if __has_include(<stb/stb_dxt.h>)
+#define STB_DXT_STATIC
 #define STB_DXT_IMPLEMENTATION
 #define STB_IMAGE_IMPLEMENTATION
 #include <stb/stb_dxt.h>

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"github.com/texkiln/texkiln/internal/rows"
+	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -12,6 +13,11 @@ const chunk = 1024
 func (g *graph) convert(dst texture.Surface, in *sheet, r *recipe) *sheet {
 	if shuffle, ok := rows.NewShuffle(r.to.Format, r.from.Format, r.D3DX); ok && !r.edits {
 		return g.each(in, dst, r.to.Format, 1, eachRow(shuffle.Apply))
+	}
+	if r.to.Format == pixel.RGBA16F && len(r.after) == 0 && (len(r.before) == 0 || r.fromLight != nil) {
+		if toHalves := rows.HalfMaker(r.from.Format, r.fromLight != nil); toHalves != nil {
+			return g.each(in, dst, r.to.Format, 1, eachRow(toHalves))
+		}
 	}
 	out := newSheet(dst, r.to.Format, min(in.shift, stripShift(in.Width, stripTexels)))
 	p := newPacker(r, out.Width, 0)

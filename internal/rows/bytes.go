@@ -56,6 +56,20 @@ func bytewise(info pixel.Info) bool {
 // Apply converts n texels.
 func (s Shuffle) Apply(dst, src []byte, n int) { shuffle(s.sizes, dst, src, s.Pick, s.Keep, s.Set, n) }
 
+// HalfMaker returns a function that turns n texels into RGBA16F in one pass, as
+// stored or through the quick sRGB curve. It is nil unless they are four bytes each.
+func HalfMaker(format pixel.Format, toLight bool) func(dst, src []byte, n int) {
+	s, ok := NewShuffle(pixel.RGBA8, format, false)
+	if !ok || format.Pitch(1) != 4 {
+		return nil
+	}
+	kernel := bytesToHalves
+	if toLight {
+		kernel = bytesToLightHalves
+	}
+	return func(dst, src []byte, n int) { kernel(dst, src, s.Pick, s.Keep, s.Set, n) }
+}
+
 // Expander returns a function that turns n texels of an indexed format into RGBA8.
 func Expander(format pixel.Format, palette *pixel.Palette) func(dst, src []byte, n int) {
 	var entries [256]uint32

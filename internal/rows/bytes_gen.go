@@ -608,6 +608,113 @@ func shuffle(which int, dst []byte, src []byte, pick uint32, keep uint32, set ui
 	return true
 }
 
+// bytesToHalves turns four-byte texels into RGBA16F.
+func bytesToHalves(dst []byte, src []byte, pick uint32, keep uint32, set uint32, n int) {
+	if n <= 0 {
+		return
+	}
+	dstBytes := lane.Stream(dst, n, 8, 1, 0)
+	srcBytes := lane.Stream(src, n, 4, 1, 0)
+	nWhole := lane.Whole(n)
+	if nWhole > 0 {
+		bytesToHalvesRun(0, nWhole, dstBytes, srcBytes, pick, keep, set)
+	}
+	if nWhole < n {
+		var dstTail [128]byte
+		var srcTail [64]byte
+		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
+		bytesToHalvesRun(nWhole, 1, dstTail[:], srcTail[:], pick, keep, set)
+		lane.CopyRows(dstBytes[nWhole*8:], 0, dstTail[:], 128, (n-nWhole)*8, 1)
+	}
+}
+
+func bytesToHalvesPortable(firstLane int, n int, dst []byte, src []byte, pick uint32, keep uint32, set uint32) {
+	v0 := n
+	v1 := 0
+	v2 := pick
+	v3 := keep
+	v4 := set
+	v5 := uint32(0x3b808081)
+	v6 := lane.Float(v5)
+	v7 := uint32(0xff)
+	v8 := v1
+	for v8 < v0 {
+		v9 := v8 * 8
+		v10 := lane.Load32(src, v8*4)
+		v11 := (lane.Pick(v10, v2) & v3) | v4
+		v12 := lane.ToHalf(float32(float32(int32(v11&v7))*v6)) | (lane.ToHalf(float32(float32(int32(v11>>8&0xff))*v6)) << 16)
+		v13 := lane.ToHalf(float32(float32(int32(v11>>16&0xff))*v6)) | (lane.ToHalf(float32(float32(int32(v11>>24))*v6)) << 16)
+		lane.Store32(dst, v9, v12)
+		lane.Store32(dst, v9+4, v13)
+		v14 := v8 + 1
+		v8 = v14
+	}
+}
+
+// bytesToLightHalves turns four-byte texels into RGBA16F.
+func bytesToLightHalves(dst []byte, src []byte, pick uint32, keep uint32, set uint32, n int) {
+	if n <= 0 {
+		return
+	}
+	dstBytes := lane.Stream(dst, n, 8, 1, 0)
+	srcBytes := lane.Stream(src, n, 4, 1, 0)
+	nWhole := lane.Whole(n)
+	if nWhole > 0 {
+		bytesToLightHalvesRun(0, nWhole, dstBytes, srcBytes, pick, keep, set)
+	}
+	if nWhole < n {
+		var dstTail [128]byte
+		var srcTail [64]byte
+		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
+		bytesToLightHalvesRun(nWhole, 1, dstTail[:], srcTail[:], pick, keep, set)
+		lane.CopyRows(dstBytes[nWhole*8:], 0, dstTail[:], 128, (n-nWhole)*8, 1)
+	}
+}
+
+func bytesToLightHalvesPortable(firstLane int, n int, dst []byte, src []byte, pick uint32, keep uint32, set uint32) {
+	v0 := n
+	v1 := 0
+	v2 := pick
+	v3 := keep
+	v4 := set
+	v5 := uint32(0x3b808081)
+	v6 := lane.Float(v5)
+	v7 := uint32(0xff)
+	v8 := uint32(0x40e00000)
+	v9 := lane.Float(v8)
+	v10 := uint32(0x4b000000)
+	v11 := lane.Float(v10)
+	v12 := uint32(0x3d9e8391)
+	v13 := lane.Float(v12)
+	v14 := uint32(0x3d25aee6)
+	v15 := v1
+	for v15 < v0 {
+		v16 := v15 * 8
+		v17 := lane.Load32(src, v15*4)
+		v18 := (lane.Pick(v17, v2) & v3) | v4
+		v19 := float32(float32(int32(v18&v7)) * v6)
+		v20 := float32(float32(int32(v18>>8&0xff)) * v6)
+		v21 := float32(float32(int32(v18>>16&0xff)) * v6)
+		v22 := lane.Bits(lane.MulAdd(v19, v9, v11))
+		v23 := lane.MulAdd(lane.MulAdd(lane.Float(bytesTable0[v22&7]), v19, lane.Float(bytesTable1[v22&7])), v19, lane.Float(bytesTable2[v22&7]))
+		v24 := lane.Bits(float32(v19 * v13))
+		v25 := v24 ^ (lane.Bits(lane.MulAdd(v23, v19, lane.Float(bytesTable3[v22&7])))^v24)&lane.Mask(int32(lane.Bits(v19)) > int32(v14))
+		v26 := lane.Bits(lane.MulAdd(v20, v9, v11))
+		v27 := lane.MulAdd(lane.MulAdd(lane.Float(bytesTable0[v26&7]), v20, lane.Float(bytesTable1[v26&7])), v20, lane.Float(bytesTable2[v26&7]))
+		v28 := lane.Bits(float32(v20 * v13))
+		v29 := v28 ^ (lane.Bits(lane.MulAdd(v27, v20, lane.Float(bytesTable3[v26&7])))^v28)&lane.Mask(int32(lane.Bits(v20)) > int32(v14))
+		v30 := lane.Bits(lane.MulAdd(v21, v9, v11))
+		v31 := lane.MulAdd(lane.MulAdd(lane.Float(bytesTable0[v30&7]), v21, lane.Float(bytesTable1[v30&7])), v21, lane.Float(bytesTable2[v30&7]))
+		v32 := lane.Bits(float32(v21 * v13))
+		v33 := v32 ^ (lane.Bits(lane.MulAdd(v31, v21, lane.Float(bytesTable3[v30&7])))^v32)&lane.Mask(int32(lane.Bits(v21)) > int32(v14))
+		v34 := lane.ToHalf(lane.Float(v33)) | (lane.ToHalf(float32(float32(int32(v18>>24))*v6)) << 16)
+		lane.Store32(dst, v16, lane.ToHalf(lane.Float(v25))|(lane.ToHalf(lane.Float(v29))<<16))
+		lane.Store32(dst, v16+4, v34)
+		v35 := v15 + 1
+		v15 = v35
+	}
+}
+
 // lookUp1 replaces indices by their entries. A second byte is alpha.
 func lookUp1(dst []byte, src []byte, palette []uint32, n int) {
 	if n <= 0 {
@@ -787,4 +894,20 @@ func nearest2Portable(firstLane int, n int, dst []byte, src []byte, terms []byte
 		v24 := v7 + 1
 		v7 = v24
 	}
+}
+
+var bytesTable0 = [...]uint32{
+	0x3f3cdc42, 0x3f06636f, 0x3ec0f1ec, 0x3e9c2c5d, 0x3e85a33d, 0x3e6c3805, 0x3e553ce5, 0x3e476eca,
+}
+
+var bytesTable1 = [...]uint32{
+	0x3efa5eb7, 0x3f0b92f0, 0x3f22e769, 0x3f36478d, 0x3f4708f6, 0x3f55edc4, 0x3f636c11, 0x3f6ce02b,
+}
+
+var bytesTable2 = [...]uint32{
+	0x3d118bc4, 0x3cf9e30c, 0x3c3d49e8, 0xbc787a71, 0xbd435798, 0xbdadf9f3, 0xbe01493d, 0xbe23d2aa,
+}
+
+var bytesTable3 = [...]uint32{
+	0x3a5d63b6, 0x3a825ccd, 0x3b1892ca, 0x3bb3d91e, 0x3c326c7f, 0x3c9a7825, 0x3cf2f4ba, 0x3d238cce,
 }

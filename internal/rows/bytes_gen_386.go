@@ -199,6 +199,30 @@ func shuffle4To4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 uint32, a5 uint32, 
 }
 
 //go:noescape
+func bytesToHalvesAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 uint32, a5 uint32, a6 uint32)
+
+func bytesToHalvesRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 uint32, a5 uint32, a6 uint32) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		bytesToHalvesAVX2(a0, a1, a2, a3, a4, a5, a6)
+	default:
+		bytesToHalvesPortable(a0, a1, a2, a3, a4, a5, a6)
+	}
+}
+
+//go:noescape
+func bytesToLightHalvesAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 uint32, a5 uint32, a6 uint32)
+
+func bytesToLightHalvesRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 uint32, a5 uint32, a6 uint32) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		bytesToLightHalvesAVX2(a0, a1, a2, a3, a4, a5, a6)
+	default:
+		bytesToLightHalvesPortable(a0, a1, a2, a3, a4, a5, a6)
+	}
+}
+
+//go:noescape
 func lookUp1AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte)
 
 func lookUp1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte) {

@@ -199,6 +199,30 @@ func shuffle4To4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 uint32, a5 uint32, 
 }
 
 //go:noescape
+func bytesToHalvesNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 uint32, a5 uint32, a6 uint32)
+
+func bytesToHalvesRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 uint32, a5 uint32, a6 uint32) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		bytesToHalvesNEON(a0, a1, a2, a3, a4, a5, a6)
+	default:
+		bytesToHalvesPortable(a0, a1, a2, a3, a4, a5, a6)
+	}
+}
+
+//go:noescape
+func bytesToLightHalvesNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 uint32, a5 uint32, a6 uint32)
+
+func bytesToLightHalvesRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 uint32, a5 uint32, a6 uint32) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		bytesToLightHalvesNEON(a0, a1, a2, a3, a4, a5, a6)
+	default:
+		bytesToLightHalvesPortable(a0, a1, a2, a3, a4, a5, a6)
+	}
+}
+
+//go:noescape
 func lookUp1NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte)
 
 func lookUp1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte) {

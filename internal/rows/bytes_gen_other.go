@@ -68,6 +68,14 @@ func shuffle4To4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 uint32, a5 uint32, 
 	shuffle4To4Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 
+func bytesToHalvesRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 uint32, a5 uint32, a6 uint32) {
+	bytesToHalvesPortable(a0, a1, a2, a3, a4, a5, a6)
+}
+
+func bytesToLightHalvesRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 uint32, a5 uint32, a6 uint32) {
+	bytesToLightHalvesPortable(a0, a1, a2, a3, a4, a5, a6)
+}
+
 func lookUp1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte) {
 	lookUp1Portable(a0, a1, a2, a3, a4)
 }

@@ -265,6 +265,7 @@ func TestLightKernelsEqualTheirStages(t *testing.T) {
 	cputest.EachPath(t, func(t *testing.T) {
 		const most = 130
 		in, out, half := cputest.Guarded[byte](t, 8*most), cputest.Guarded[byte](t, 4*most), Nearest(0)
+		halves := cputest.Guarded[byte](t, 8*most)
 		copy(in, noise(8*most))
 		for _, f := range []pixel.Format{pixel.BGR8, pixel.RGBX8, pixel.BGRA8} {
 			s, stages := Storage{Format: f}, Stages{QuickFromSRGB}
@@ -284,6 +285,13 @@ func TestLightKernelsEqualTheirStages(t *testing.T) {
 					reader.Halve(got, src, src, n)
 					if mean := (want.Plane(1)[2*n-2] + want.Plane(1)[2*n-1]) / 2; math.Abs(float64(got.Plane(1)[n-1]-mean)) > 1e-6 {
 						t.Fatalf("%v, %d texels: the last mean is %v, want %v", f, n, got.Plane(1)[n-1], mean)
+					}
+				}
+				if toHalves := HalfMaker(f, true); toHalves != nil && !f.HasAlpha() {
+					got, packed := halves[len(halves)-8*n:], make([]byte, 8*n)
+					toHalves(got, src[:4*n], n)
+					if (Storage{Format: pixel.RGBA16F}).Pack(packed, want, &half, n); !bytes.Equal(got, packed) {
+						t.Fatalf("%v: the halves are % x, want % x", f, got, packed)
 					}
 				}
 				packed := make([]byte, len(dst))

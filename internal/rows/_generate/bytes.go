@@ -21,6 +21,18 @@ func byteKernels(f *lanes.File) {
 	}
 	f.Switch("shuffle", "shuffles texels. The key's digits are the sizes of src's and of dst's.", "int", cases)
 
+	for _, name := range []string{"bytesToHalves", "bytesToLightHalves"} {
+		f.Kernel(name, "turns four-byte texels into RGBA16F.", func(k *lanes.Kernel) {
+			dst, src := blocks(k, k.Out, "dst", 8), blocks(k, k.In, "src", 4)
+			c := unpackBytes(shuffleParams(k)(src.Load()))
+			if name == "bytesToLightHalves" {
+				c = c.mapRGB(quickFromSRGB)
+			}
+			pair := func(i int) lanes.Int32s { return c[i].ConvertToHalf().Or(c[i+1].ConvertToHalf().ShiftAllLeft(16)) }
+			dst.StoreInterleaved(pair(0), pair(2))
+		})
+	}
+
 	for size := 1; size <= 2; size++ {
 		f.Kernel(fmt.Sprint("lookUp", size), "replaces indices by their entries. A second byte is alpha.", func(k *lanes.Kernel) {
 			dst, texel := k.Out("dst", lanes.Byte, 4), k.In("src", lanes.Byte, size).LoadBytes(size)

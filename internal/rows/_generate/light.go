@@ -29,8 +29,12 @@ func lightKernels(f *lanes.File) {
 	}
 }
 
+func unpackBytes(texel lanes.Int32s) color {
+	return reader{k: texel.Kernel(), words: []lanes.Int32s{texel}}.texel(pixel.RGBA8.Info())
+}
+
 func light(texel lanes.Int32s, weighs bool) color {
-	c := reader{k: texel.Kernel(), words: []lanes.Int32s{texel}}.texel(pixel.RGBA8.Info()).mapRGB(quickFromSRGB)
+	c := unpackBytes(texel).mapRGB(quickFromSRGB)
 	if weighs {
 		return weigh(c)
 	}
