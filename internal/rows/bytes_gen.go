@@ -637,17 +637,23 @@ func bytesToHalvesPortable(firstLane int, n int, dst []byte, src []byte, pick ui
 	v5 := uint32(0x3b808081)
 	v6 := lane.Float(v5)
 	v7 := uint32(0xff)
-	v8 := v1
-	for v8 < v0 {
-		v9 := v8 * 8
-		v10 := lane.Load32(src, v8*4)
-		v11 := (lane.Pick(v10, v2) & v3) | v4
-		v12 := lane.ToHalf(float32(float32(int32(v11&v7))*v6)) | (lane.ToHalf(float32(float32(int32(v11>>8&0xff))*v6)) << 16)
-		v13 := lane.ToHalf(float32(float32(int32(v11>>16&0xff))*v6)) | (lane.ToHalf(float32(float32(int32(v11>>24))*v6)) << 16)
-		lane.Store32(dst, v9, v12)
-		lane.Store32(dst, v9+4, v13)
-		v14 := v8 + 1
-		v8 = v14
+	v8 := uint32(0x7800000)
+	v9 := lane.Float(v8)
+	v10 := uint32(0x1000)
+	v11 := uint32(0xffff)
+	v12 := v1
+	for v12 < v0 {
+		v13 := v12 * 8
+		v14 := lane.Load32(src, v12*4)
+		v15 := (lane.Pick(v14, v2) & v3) | v4
+		v16 := (lane.Bits(float32(float32(float32(int32(v15>>8&0xff))*v6)*v9)) + v10) << 3
+		v17 := v16 ^ (((lane.Bits(float32(float32(float32(int32(v15&v7))*v6)*v9))+v10)>>13)^v16)&v11
+		v18 := (lane.Bits(float32(float32(float32(int32(v15>>16&0xff))*v6)*v9)) + v10) >> 13
+		v19 := (lane.Bits(float32(float32(float32(int32(v15>>24))*v6)*v9)) + v10) << 3
+		lane.Store32(dst, v13, v17)
+		lane.Store32(dst, v13+4, v19^(v18^v19)&v11)
+		v20 := v12 + 1
+		v12 = v20
 	}
 }
 
@@ -687,31 +693,36 @@ func bytesToLightHalvesPortable(firstLane int, n int, dst []byte, src []byte, pi
 	v12 := uint32(0x3d9e8391)
 	v13 := lane.Float(v12)
 	v14 := uint32(0x3d25aee6)
-	v15 := v1
-	for v15 < v0 {
-		v16 := v15 * 8
-		v17 := lane.Load32(src, v15*4)
-		v18 := (lane.Pick(v17, v2) & v3) | v4
-		v19 := float32(float32(int32(v18&v7)) * v6)
-		v20 := float32(float32(int32(v18>>8&0xff)) * v6)
-		v21 := float32(float32(int32(v18>>16&0xff)) * v6)
-		v22 := lane.Bits(lane.MulAdd(v19, v9, v11))
-		v23 := lane.MulAdd(lane.MulAdd(lane.Float(bytesTable0[v22&7]), v19, lane.Float(bytesTable1[v22&7])), v19, lane.Float(bytesTable2[v22&7]))
-		v24 := lane.Bits(float32(v19 * v13))
-		v25 := v24 ^ (lane.Bits(lane.MulAdd(v23, v19, lane.Float(bytesTable3[v22&7])))^v24)&lane.Mask(int32(lane.Bits(v19)) > int32(v14))
-		v26 := lane.Bits(lane.MulAdd(v20, v9, v11))
-		v27 := lane.MulAdd(lane.MulAdd(lane.Float(bytesTable0[v26&7]), v20, lane.Float(bytesTable1[v26&7])), v20, lane.Float(bytesTable2[v26&7]))
-		v28 := lane.Bits(float32(v20 * v13))
-		v29 := v28 ^ (lane.Bits(lane.MulAdd(v27, v20, lane.Float(bytesTable3[v26&7])))^v28)&lane.Mask(int32(lane.Bits(v20)) > int32(v14))
-		v30 := lane.Bits(lane.MulAdd(v21, v9, v11))
-		v31 := lane.MulAdd(lane.MulAdd(lane.Float(bytesTable0[v30&7]), v21, lane.Float(bytesTable1[v30&7])), v21, lane.Float(bytesTable2[v30&7]))
-		v32 := lane.Bits(float32(v21 * v13))
-		v33 := v32 ^ (lane.Bits(lane.MulAdd(v31, v21, lane.Float(bytesTable3[v30&7])))^v32)&lane.Mask(int32(lane.Bits(v21)) > int32(v14))
-		v34 := lane.ToHalf(lane.Float(v33)) | (lane.ToHalf(float32(float32(int32(v18>>24))*v6)) << 16)
-		lane.Store32(dst, v16, lane.ToHalf(lane.Float(v25))|(lane.ToHalf(lane.Float(v29))<<16))
-		lane.Store32(dst, v16+4, v34)
-		v35 := v15 + 1
-		v15 = v35
+	v15 := uint32(0x7800000)
+	v16 := lane.Float(v15)
+	v17 := uint32(0x1000)
+	v18 := uint32(0xffff)
+	v19 := v1
+	for v19 < v0 {
+		v20 := v19 * 8
+		v21 := lane.Load32(src, v19*4)
+		v22 := (lane.Pick(v21, v2) & v3) | v4
+		v23 := float32(float32(int32(v22&v7)) * v6)
+		v24 := float32(float32(int32(v22>>8&0xff)) * v6)
+		v25 := float32(float32(int32(v22>>16&0xff)) * v6)
+		v26 := lane.Bits(lane.MulAdd(v23, v9, v11))
+		v27 := lane.MulAdd(lane.MulAdd(lane.Float(bytesTable0[v26&7]), v23, lane.Float(bytesTable1[v26&7])), v23, lane.Float(bytesTable2[v26&7]))
+		v28 := lane.Bits(float32(v23 * v13))
+		v29 := v28 ^ (lane.Bits(lane.MulAdd(v27, v23, lane.Float(bytesTable3[v26&7])))^v28)&lane.Mask(int32(lane.Bits(v23)) > int32(v14))
+		v30 := lane.Bits(lane.MulAdd(v24, v9, v11))
+		v31 := lane.MulAdd(lane.MulAdd(lane.Float(bytesTable0[v30&7]), v24, lane.Float(bytesTable1[v30&7])), v24, lane.Float(bytesTable2[v30&7]))
+		v32 := lane.Bits(float32(v24 * v13))
+		v33 := v32 ^ (lane.Bits(lane.MulAdd(v31, v24, lane.Float(bytesTable3[v30&7])))^v32)&lane.Mask(int32(lane.Bits(v24)) > int32(v14))
+		v34 := lane.Bits(lane.MulAdd(v25, v9, v11))
+		v35 := lane.MulAdd(lane.MulAdd(lane.Float(bytesTable0[v34&7]), v25, lane.Float(bytesTable1[v34&7])), v25, lane.Float(bytesTable2[v34&7]))
+		v36 := lane.Bits(float32(v25 * v13))
+		v37 := v36 ^ (lane.Bits(lane.MulAdd(v35, v25, lane.Float(bytesTable3[v34&7])))^v36)&lane.Mask(int32(lane.Bits(v25)) > int32(v14))
+		v38 := (lane.Bits(float32(lane.Float(v33)*v16)) + v17) << 3
+		v39 := (lane.Bits(float32(float32(float32(int32(v22>>24))*v6)*v16)) + v17) << 3
+		lane.Store32(dst, v20, v38^(((lane.Bits(float32(lane.Float(v29)*v16))+v17)>>13)^v38)&v18)
+		lane.Store32(dst, v20+4, v39^(((lane.Bits(float32(lane.Float(v37)*v16))+v17)>>13)^v39)&v18)
+		v40 := v19 + 1
+		v19 = v40
 	}
 }
 

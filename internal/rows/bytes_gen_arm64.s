@@ -590,45 +590,50 @@ TEXT ·bytesToHalvesNEON(SB), 0, $0-76
 	FMOVQ 112(R26), F4
 	FMOVQ 128(R26), F5
 	FMOVQ 144(R26), F6
+	FMOVQ 160(R26), F7
+	FMOVQ 176(R26), F8
+	FMOVQ 192(R26), F9
 l11:
 	MOVD $8, R4
 	MUL R1, R4
 	MOVD $4, R5
 	MUL R1, R5
 	ADD R5, R3, R5
-	FMOVQ 0(R5), F7
-	WORD $0x4e0000e7 // tbl V7, V7, V0
-	WORD $0x4e211ce7 // and V7, V7, V1
-	WORD $0x4ea21ce7 // orr V7, V7, V2
-	WORD $0x6f2804e8 // ushr.4s V8, V7, #24
-	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x6e23dd08 // fmul V8, V8, V3
-	WORD $0x4e241ce9 // and V9, V7, V4
-	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x6e23dd29 // fmul V9, V9, V3
-	WORD $0x4e0500ea // tbl V10, V7, V5
+	FMOVQ 0(R5), F10
+	WORD $0x4e00014a // tbl V10, V10, V0
+	WORD $0x4e211d4a // and V10, V10, V1
+	WORD $0x4ea21d4a // orr V10, V10, V2
+	WORD $0x6f28054b // ushr.4s V11, V10, #24
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x6e23dd6b // fmul V11, V11, V3
+	WORD $0x4e271d4c // and V12, V10, V7
+	WORD $0x4e21d98c // scvtf V12, V12
+	WORD $0x6e23dd8c // fmul V12, V12, V3
+	WORD $0x4e08014d // tbl V13, V10, V8
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x6e23ddad // fmul V13, V13, V3
+	WORD $0x4e09014a // tbl V10, V10, V9
 	WORD $0x4e21d94a // scvtf V10, V10
 	WORD $0x6e23dd4a // fmul V10, V10, V3
-	WORD $0x4e0600e7 // tbl V7, V7, V6
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x6e23dce7 // fmul V7, V7, V3
-	WORD $0x0e216929 // fcvtn V9, V9
-	VUXTL V9.H4, V9.S4
-	WORD $0x0e21694a // fcvtn V10, V10
-	VUXTL V10.H4, V10.S4
-	WORD $0x4f30554a // shl.4s V10, V10, #16
-	WORD $0x4eaa1d29 // orr V9, V9, V10
-	WORD $0x0e2168e7 // fcvtn V7, V7
-	VUXTL V7.H4, V7.S4
-	WORD $0x0e216908 // fcvtn V8, V8
-	VUXTL V8.H4, V8.S4
-	WORD $0x4f305508 // shl.4s V8, V8, #16
-	WORD $0x4ea81ce7 // orr V7, V7, V8
-	WORD $0x4e873928 // zip1.4s V8, V9, V7
-	WORD $0x4e877927 // zip2.4s V7, V9, V7
+	WORD $0x6e24dd8c // fmul V12, V12, V4
+	WORD $0x4ea5858c // add.4s V12, V12, V5
+	WORD $0x6f33058c // ushr.4s V12, V12, #13
+	WORD $0x6e24ddad // fmul V13, V13, V4
+	WORD $0x4ea585ad // add.4s V13, V13, V5
+	WORD $0x4f2355ad // shl.4s V13, V13, #3
+	WORD $0x6ea61d8d // bit V13, V12, V6
+	WORD $0x6e24dd4a // fmul V10, V10, V4
+	WORD $0x4ea5854a // add.4s V10, V10, V5
+	WORD $0x6f33054a // ushr.4s V10, V10, #13
+	WORD $0x6e24dd6b // fmul V11, V11, V4
+	WORD $0x4ea5856b // add.4s V11, V11, V5
+	WORD $0x4f23556b // shl.4s V11, V11, #3
+	WORD $0x6ea61d4b // bit V11, V10, V6
+	WORD $0x4e8b39aa // zip1.4s V10, V13, V11
+	WORD $0x4e8b79ab // zip2.4s V11, V13, V11
 	ADD R4, R2, R4
-	FMOVQ F8, 0(R4)
-	FMOVQ F7, 16(R4)
+	FMOVQ F10, 0(R4)
+	FMOVQ F11, 16(R4)
 	ADD $4, R1, R1
 	CMP R0, R1
 	BLT l11
@@ -651,24 +656,24 @@ TEXT ·bytesToLightHalvesNEON(SB), 0, $0-76
 	FMOVQ 16(R26), F3
 	WORD $0x4ea31c00 // orr V0, V0, V3
 	FMOVQ 96(R26), F3
-	FMOVQ 160(R26), F4
-	FMOVQ 176(R26), F5
-	FMOVQ 192(R26), F6
-	FMOVQ 208(R26), F7
-	FMOVQ 224(R26), F8
-	FMOVQ 240(R26), F9
-	FMOVQ 256(R26), F10
-	FMOVQ 272(R26), F11
-	FMOVQ 288(R26), F12
-	FMOVQ 304(R26), F13
-	FMOVQ 320(R26), F14
-	FMOVQ 336(R26), F15
-	FMOVQ 352(R26), F16
-	FMOVQ 368(R26), F17
-	FMOVQ 384(R26), F18
-	FMOVQ 400(R26), F19
-	FMOVQ 112(R26), F20
-	FMOVQ 128(R26), F21
+	FMOVQ 112(R26), F4
+	FMOVQ 128(R26), F5
+	FMOVQ 208(R26), F6
+	FMOVQ 224(R26), F7
+	FMOVQ 240(R26), F8
+	FMOVQ 256(R26), F9
+	FMOVQ 272(R26), F10
+	FMOVQ 288(R26), F11
+	FMOVQ 304(R26), F12
+	FMOVQ 320(R26), F13
+	FMOVQ 336(R26), F14
+	FMOVQ 352(R26), F15
+	FMOVQ 368(R26), F16
+	FMOVQ 384(R26), F17
+	FMOVQ 400(R26), F18
+	FMOVQ 416(R26), F19
+	FMOVQ 432(R26), F20
+	FMOVQ 448(R26), F21
 	FMOVQ 144(R26), F22
 l11:
 	MOVD $8, R4
@@ -683,94 +688,100 @@ l11:
 	WORD $0x6f2806f8 // ushr.4s V24, V23, #24
 	WORD $0x4e21db18 // scvtf V24, V24
 	WORD $0x6e23df18 // fmul V24, V24, V3
-	WORD $0x4e341ef9 // and V25, V23, V20
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e23df39 // fmul V25, V25, V3
-	WORD $0x4e1502fa // tbl V26, V23, V21
+	FMOVQ 160(R26), F25
+	WORD $0x4e391efa // and V26, V23, V25
 	WORD $0x4e21db5a // scvtf V26, V26
 	WORD $0x6e23df5a // fmul V26, V26, V3
-	WORD $0x4e1602f7 // tbl V23, V23, V22
+	FMOVQ 176(R26), F27
+	WORD $0x4e1b02fc // tbl V28, V23, V27
+	WORD $0x4e21db9c // scvtf V28, V28
+	WORD $0x6e23df9c // fmul V28, V28, V3
+	FMOVQ 192(R26), F29
+	WORD $0x4e1d02f7 // tbl V23, V23, V29
 	WORD $0x4e21daf7 // scvtf V23, V23
 	WORD $0x6e23def7 // fmul V23, V23, V3
-	VMOV V5.B16, V27.B16
-	WORD $0x4e24cf3b // fmla V27, V25, V4
-	WORD $0x4e281f7b // and V27, V27, V8
-	WORD $0x4ea99f7b // mul.4s V27, V27, V9
-	WORD $0x4eaa877b // add.4s V27, V27, V10
-	WORD $0x4e1b00dc // tbl V28, V6, V27
-	WORD $0x6e2b877d // sub.16b V29, V27, V11
-	WORD $0x4e1d10fc // tbx V28, V7, V29
-	WORD $0x4e1b019e // tbl V30, V12, V27
-	WORD $0x4e1d11be // tbx V30, V13, V29
-	WORD $0x4e39cf9e // fmla V30, V28, V25
-	WORD $0x4e1b01dc // tbl V28, V14, V27
-	WORD $0x4e1d11fc // tbx V28, V15, V29
-	WORD $0x4e39cfdc // fmla V28, V30, V25
-	WORD $0x4e1b021b // tbl V27, V16, V27
-	WORD $0x4e1d123b // tbx V27, V17, V29
-	WORD $0x4e39cf9b // fmla V27, V28, V25
-	WORD $0x6e32df3c // fmul V28, V25, V18
-	WORD $0x4eb33739 // cmgt.4s V25, V25, V19
-	WORD $0x6e7c1f79 // bsl V25, V27, V28
-	VMOV V5.B16, V27.B16
-	WORD $0x4e24cf5b // fmla V27, V26, V4
-	WORD $0x4e281f7b // and V27, V27, V8
-	WORD $0x4ea99f7b // mul.4s V27, V27, V9
-	WORD $0x4eaa877b // add.4s V27, V27, V10
-	WORD $0x4e1b00dc // tbl V28, V6, V27
-	WORD $0x6e2b877d // sub.16b V29, V27, V11
-	WORD $0x4e1d10fc // tbx V28, V7, V29
-	WORD $0x4e1b019e // tbl V30, V12, V27
-	WORD $0x4e1d11be // tbx V30, V13, V29
-	WORD $0x4e3acf9e // fmla V30, V28, V26
-	WORD $0x4e1b01dc // tbl V28, V14, V27
-	WORD $0x4e1d11fc // tbx V28, V15, V29
-	WORD $0x4e3acfdc // fmla V28, V30, V26
-	WORD $0x4e1b021b // tbl V27, V16, V27
-	WORD $0x4e1d123b // tbx V27, V17, V29
-	WORD $0x4e3acf9b // fmla V27, V28, V26
-	WORD $0x6e32df5c // fmul V28, V26, V18
-	WORD $0x4eb3375a // cmgt.4s V26, V26, V19
-	WORD $0x6e7c1f7a // bsl V26, V27, V28
-	VMOV V5.B16, V27.B16
-	WORD $0x4e24cefb // fmla V27, V23, V4
-	WORD $0x4e281f7b // and V27, V27, V8
-	WORD $0x4ea99f7b // mul.4s V27, V27, V9
-	WORD $0x4eaa877b // add.4s V27, V27, V10
-	WORD $0x4e1b00dc // tbl V28, V6, V27
-	WORD $0x6e2b877d // sub.16b V29, V27, V11
-	WORD $0x4e1d10fc // tbx V28, V7, V29
-	WORD $0x4e1b019e // tbl V30, V12, V27
-	WORD $0x4e1d11be // tbx V30, V13, V29
-	WORD $0x4e37cf9e // fmla V30, V28, V23
-	WORD $0x4e1b01dc // tbl V28, V14, V27
-	WORD $0x4e1d11fc // tbx V28, V15, V29
-	WORD $0x4e37cfdc // fmla V28, V30, V23
-	WORD $0x4e1b021b // tbl V27, V16, V27
-	WORD $0x4e1d123b // tbx V27, V17, V29
-	WORD $0x4e37cf9b // fmla V27, V28, V23
-	WORD $0x6e32defc // fmul V28, V23, V18
-	WORD $0x4eb336f7 // cmgt.4s V23, V23, V19
-	WORD $0x6e7c1f77 // bsl V23, V27, V28
-	WORD $0x0e216b39 // fcvtn V25, V25
-	VUXTL V25.H4, V25.S4
-	WORD $0x0e216b5a // fcvtn V26, V26
-	VUXTL V26.H4, V26.S4
-	WORD $0x4f30575a // shl.4s V26, V26, #16
-	WORD $0x4eba1f39 // orr V25, V25, V26
-	WORD $0x0e216af7 // fcvtn V23, V23
-	VUXTL V23.H4, V23.S4
-	WORD $0x0e216b18 // fcvtn V24, V24
-	VUXTL V24.H4, V24.S4
-	WORD $0x4f305718 // shl.4s V24, V24, #16
-	WORD $0x4eb81ef7 // orr V23, V23, V24
-	WORD $0x4e973b38 // zip1.4s V24, V25, V23
+	VMOV V7.B16, V30.B16
+	WORD $0x4e26cf5e // fmla V30, V26, V6
+	WORD $0x4e2a1fde // and V30, V30, V10
+	WORD $0x4eab9fde // mul.4s V30, V30, V11
+	WORD $0x4eac87de // add.4s V30, V30, V12
+	WORD $0x4e1e011f // tbl V31, V8, V30
+	WORD $0x6e2d87c3 // sub.16b V3, V30, V13
+	WORD $0x4e03113f // tbx V31, V9, V3
+	WORD $0x4e1e01d9 // tbl V25, V14, V30
+	WORD $0x4e0311f9 // tbx V25, V15, V3
+	WORD $0x4e3acff9 // fmla V25, V31, V26
+	WORD $0x4e1e021f // tbl V31, V16, V30
+	WORD $0x4e03123f // tbx V31, V17, V3
+	WORD $0x4e3acf3f // fmla V31, V25, V26
+	WORD $0x4e1e0259 // tbl V25, V18, V30
+	WORD $0x4e031279 // tbx V25, V19, V3
+	WORD $0x4e3acff9 // fmla V25, V31, V26
+	WORD $0x6e34df43 // fmul V3, V26, V20
+	WORD $0x4eb5375a // cmgt.4s V26, V26, V21
+	WORD $0x6e631f3a // bsl V26, V25, V3
+	VMOV V7.B16, V3.B16
+	WORD $0x4e26cf83 // fmla V3, V28, V6
+	WORD $0x4e2a1c63 // and V3, V3, V10
+	WORD $0x4eab9c63 // mul.4s V3, V3, V11
+	WORD $0x4eac8463 // add.4s V3, V3, V12
+	WORD $0x4e030119 // tbl V25, V8, V3
+	WORD $0x6e2d847e // sub.16b V30, V3, V13
+	WORD $0x4e1e1139 // tbx V25, V9, V30
+	WORD $0x4e0301df // tbl V31, V14, V3
+	WORD $0x4e1e11ff // tbx V31, V15, V30
+	WORD $0x4e3ccf3f // fmla V31, V25, V28
+	WORD $0x4e030219 // tbl V25, V16, V3
+	WORD $0x4e1e1239 // tbx V25, V17, V30
+	WORD $0x4e3ccff9 // fmla V25, V31, V28
+	WORD $0x4e030243 // tbl V3, V18, V3
+	WORD $0x4e1e1263 // tbx V3, V19, V30
+	WORD $0x4e3ccf23 // fmla V3, V25, V28
+	WORD $0x6e34df99 // fmul V25, V28, V20
+	WORD $0x4eb5379c // cmgt.4s V28, V28, V21
+	WORD $0x6e791c7c // bsl V28, V3, V25
+	VMOV V7.B16, V3.B16
+	WORD $0x4e26cee3 // fmla V3, V23, V6
+	WORD $0x4e2a1c63 // and V3, V3, V10
+	WORD $0x4eab9c63 // mul.4s V3, V3, V11
+	WORD $0x4eac8463 // add.4s V3, V3, V12
+	WORD $0x4e030119 // tbl V25, V8, V3
+	WORD $0x6e2d847e // sub.16b V30, V3, V13
+	WORD $0x4e1e1139 // tbx V25, V9, V30
+	WORD $0x4e0301df // tbl V31, V14, V3
+	WORD $0x4e1e11ff // tbx V31, V15, V30
+	WORD $0x4e37cf3f // fmla V31, V25, V23
+	WORD $0x4e030219 // tbl V25, V16, V3
+	WORD $0x4e1e1239 // tbx V25, V17, V30
+	WORD $0x4e37cff9 // fmla V25, V31, V23
+	WORD $0x4e030243 // tbl V3, V18, V3
+	WORD $0x4e1e1263 // tbx V3, V19, V30
+	WORD $0x4e37cf23 // fmla V3, V25, V23
+	WORD $0x6e34def9 // fmul V25, V23, V20
+	WORD $0x4eb536f7 // cmgt.4s V23, V23, V21
+	WORD $0x6e791c77 // bsl V23, V3, V25
+	WORD $0x6e24df43 // fmul V3, V26, V4
+	WORD $0x4ea58463 // add.4s V3, V3, V5
+	WORD $0x6f330463 // ushr.4s V3, V3, #13
+	WORD $0x6e24df99 // fmul V25, V28, V4
+	WORD $0x4ea58739 // add.4s V25, V25, V5
+	WORD $0x4f235739 // shl.4s V25, V25, #3
+	WORD $0x6eb61c79 // bit V25, V3, V22
+	WORD $0x6e24dee3 // fmul V3, V23, V4
+	WORD $0x4ea58463 // add.4s V3, V3, V5
+	WORD $0x6f330463 // ushr.4s V3, V3, #13
+	WORD $0x6e24df17 // fmul V23, V24, V4
+	WORD $0x4ea586f7 // add.4s V23, V23, V5
+	WORD $0x4f2356f7 // shl.4s V23, V23, #3
+	WORD $0x6eb61c77 // bit V23, V3, V22
+	WORD $0x4e973b23 // zip1.4s V3, V25, V23
 	WORD $0x4e977b37 // zip2.4s V23, V25, V23
 	ADD R4, R2, R4
-	FMOVQ F24, 0(R4)
+	FMOVQ F3, 0(R4)
 	FMOVQ F23, 16(R4)
 	ADD $4, R1, R1
 	CMP R0, R1
+	FMOVQ 96(R26), F3
 	BLT l11
 	RET
 
@@ -781,7 +792,7 @@ TEXT ·lookUp1NEON(SB), 0, $0-88
 	MOVD a2_base+16(FP), R2
 	MOVD a3_base+40(FP), R3
 	MOVD a4_base+64(FP), R4
-	FMOVQ 112(R26), F0
+	FMOVQ 160(R26), F0
 l7:
 	MOVD $4, R5
 	MUL R1, R5
@@ -829,10 +840,10 @@ TEXT ·nearest1NEON(SB), 0, $0-96
 	MOVD a4_base+64(FP), R4
 	MOVD a5+88(FP), R5
 	MOVD R1, R6
-	FMOVQ 416(R26), F0
-	FMOVQ 432(R26), F1
-	FMOVQ 448(R26), F2
-	FMOVQ 112(R26), F3
+	FMOVQ 464(R26), F0
+	FMOVQ 480(R26), F1
+	FMOVQ 496(R26), F2
+	FMOVQ 160(R26), F3
 	FMOVQ 32(R26), F4
 l8:
 	MOVD $4, R7
@@ -889,8 +900,8 @@ TEXT ·lookUp2NEON(SB), 0, $0-88
 	MOVD a2_base+16(FP), R2
 	MOVD a3_base+40(FP), R3
 	MOVD a4_base+64(FP), R4
-	FMOVQ 112(R26), F0
-	FMOVQ 464(R26), F1
+	FMOVQ 160(R26), F0
+	FMOVQ 512(R26), F1
 l7:
 	MOVD $4, R5
 	MUL R1, R5
@@ -943,10 +954,10 @@ TEXT ·nearest2NEON(SB), 0, $0-96
 	MOVD a4_base+64(FP), R4
 	MOVD a5+88(FP), R5
 	MOVD R1, R6
-	FMOVQ 416(R26), F0
-	FMOVQ 432(R26), F1
-	FMOVQ 448(R26), F2
-	FMOVQ 112(R26), F3
+	FMOVQ 464(R26), F0
+	FMOVQ 480(R26), F1
+	FMOVQ 496(R26), F2
+	FMOVQ 160(R26), F3
 	FMOVQ 48(R26), F4
 l8:
 	MOVD $2, R7
@@ -1002,17 +1013,18 @@ l29:
 WORDS(0, 0x303030303030303, 0x303030303030303, 0x404040400000000, 0xc0c0c0c08080808)
 WORDS(32, 0xf0f0f0f0c080400, 0xf0f0f0f0f0f0f0f, 0xd0c090805040100, 0xf0f0f0f0f0f0f0f)
 WORDS(64, 0x908060504020100, 0xf0f0f0f0e0d0c0a, 0xff050403ff020100, 0xff0b0a09ff080706)
-WORDS(96, 0x3b8080813b808081, 0x3b8080813b808081, 0xff000000ff, 0xff000000ff)
-WORDS(128, 0xffffff05ffffff01, 0xffffff0dffffff09, 0xffffff06ffffff02, 0xffffff0effffff0a)
-WORDS(160, 0x40e0000040e00000, 0x40e0000040e00000, 0x4b0000004b000000, 0x4b0000004b000000)
-WORDS(192, 0x3f06636f3f3cdc42, 0x3e9c2c5d3ec0f1ec, 0x3e6c38053e85a33d, 0x3e476eca3e553ce5)
-WORDS(224, 0x700000007, 0x700000007, 0x404040404040404, 0x404040404040404)
-WORDS(256, 0x302010003020100, 0x302010003020100, 0x1010101010101010, 0x1010101010101010)
-WORDS(288, 0x3f0b92f03efa5eb7, 0x3f36478d3f22e769, 0x3f55edc43f4708f6, 0x3f6ce02b3f636c11)
-WORDS(320, 0x3cf9e30c3d118bc4, 0xbc787a713c3d49e8, 0xbdadf9f3bd435798, 0xbe23d2aabe01493d)
-WORDS(352, 0x3a825ccd3a5d63b6, 0x3bb3d91e3b1892ca, 0x3c9a78253c326c7f, 0x3d238cce3cf2f4ba)
-WORDS(384, 0x3d9e83913d9e8391, 0x3d9e83913d9e8391, 0x3d25aee63d25aee6, 0x3d25aee63d25aee6)
-WORDS(416, 0xff00ff00ff00ff, 0xff00ff00ff00ff, 0xff00ff00ff00ff0, 0xff00ff00ff00ff0)
-WORDS(448, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0xffffff00ffffff, 0xffffff00ffffff)
-WORDS(480, 0x0, 0x0, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $512
+WORDS(96, 0x3b8080813b808081, 0x3b8080813b808081, 0x780000007800000, 0x780000007800000)
+WORDS(128, 0x100000001000, 0x100000001000, 0xffff0000ffff, 0xffff0000ffff)
+WORDS(160, 0xff000000ff, 0xff000000ff, 0xffffff05ffffff01, 0xffffff0dffffff09)
+WORDS(192, 0xffffff06ffffff02, 0xffffff0effffff0a, 0x40e0000040e00000, 0x40e0000040e00000)
+WORDS(224, 0x4b0000004b000000, 0x4b0000004b000000, 0x3f06636f3f3cdc42, 0x3e9c2c5d3ec0f1ec)
+WORDS(256, 0x3e6c38053e85a33d, 0x3e476eca3e553ce5, 0x700000007, 0x700000007)
+WORDS(288, 0x404040404040404, 0x404040404040404, 0x302010003020100, 0x302010003020100)
+WORDS(320, 0x1010101010101010, 0x1010101010101010, 0x3f0b92f03efa5eb7, 0x3f36478d3f22e769)
+WORDS(352, 0x3f55edc43f4708f6, 0x3f6ce02b3f636c11, 0x3cf9e30c3d118bc4, 0xbc787a713c3d49e8)
+WORDS(384, 0xbdadf9f3bd435798, 0xbe23d2aabe01493d, 0x3a825ccd3a5d63b6, 0x3bb3d91e3b1892ca)
+WORDS(416, 0x3c9a78253c326c7f, 0x3d238cce3cf2f4ba, 0x3d9e83913d9e8391, 0x3d9e83913d9e8391)
+WORDS(448, 0x3d25aee63d25aee6, 0x3d25aee63d25aee6, 0xff00ff00ff00ff, 0xff00ff00ff00ff)
+WORDS(480, 0xff00ff00ff00ff0, 0xff00ff00ff00ff0, 0x7fffffff7fffffff, 0x7fffffff7fffffff)
+WORDS(512, 0xffffff00ffffff, 0xffffff00ffffff, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $544

@@ -265,7 +265,6 @@ func TestLightKernelsEqualTheirStages(t *testing.T) {
 	cputest.EachPath(t, func(t *testing.T) {
 		const most = 130
 		in, out, half := cputest.Guarded[byte](t, 8*most), cputest.Guarded[byte](t, 4*most), Nearest(0)
-		halves := cputest.Guarded[byte](t, 8*most)
 		copy(in, noise(8*most))
 		for _, f := range []pixel.Format{pixel.BGR8, pixel.RGBX8, pixel.BGRA8} {
 			s, stages := Storage{Format: f}, Stages{QuickFromSRGB}
@@ -287,18 +286,31 @@ func TestLightKernelsEqualTheirStages(t *testing.T) {
 						t.Fatalf("%v, %d texels: the last mean is %v, want %v", f, n, got.Plane(1)[n-1], mean)
 					}
 				}
-				if toHalves := HalfMaker(f, true); toHalves != nil && !f.HasAlpha() {
-					got, packed := halves[len(halves)-8*n:], make([]byte, 8*n)
-					toHalves(got, src[:4*n], n)
-					if (Storage{Format: pixel.RGBA16F}).Pack(packed, want, &half, n); !bytes.Equal(got, packed) {
-						t.Fatalf("%v: the halves are % x, want % x", f, got, packed)
-					}
-				}
 				packed := make([]byte, len(dst))
 				LightWriter(f).Pack(dst, want, &half, n)
 				Stages{QuickToSRGB}.Apply(want, n)
 				if s.Pack(packed, want, &half, n); !bytes.Equal(dst, packed) {
 					t.Fatalf("%v: wrote % x, want % x", f, dst, packed)
+				}
+			}
+		}
+	})
+}
+
+func TestHalvesOfEveryByteEqualPacking(t *testing.T) {
+	cputest.EachPath(t, func(t *testing.T) {
+		src, got, want, half := cputest.Guarded[byte](t, 1024), cputest.Guarded[byte](t, 2048), make([]byte, 2048), Nearest(0)
+		for i := range src {
+			src[i] = byte(i/4 + i%4*37)
+		}
+		for toLight, stages := range map[bool]Stages{false: nil, true: {QuickFromSRGB}} {
+			for n := 1; n <= 256; n++ {
+				src, got, row := src[1024-4*n:], got[2048-8*n:], newRow(n)
+				HalfMaker(pixel.BGRA8, toLight)(got, src, n)
+				Storage{Format: pixel.BGRA8}.Unpack(row, src, n)
+				stages.Apply(row, n)
+				if (Storage{Format: pixel.RGBA16F}).Pack(want, row, &half, n); !bytes.Equal(got, want[:8*n]) {
+					t.Fatalf("%d texels, light %v: got % x, want % x", n, toLight, got, want[:8*n])
 				}
 			}
 		}

@@ -28,7 +28,12 @@ func byteKernels(f *lanes.File) {
 			if name == "bytesToLightHalves" {
 				c = c.mapRGB(quickFromSRGB)
 			}
-			pair := func(i int) lanes.Int32s { return c[i].ConvertToHalf().Or(c[i+1].ConvertToHalf().ShiftAllLeft(16)) }
+			// No value is a subnormal half or a tie, so moving the bits is right, and is
+			// quicker than converting. The scale moves the exponent's bias from 127 to 15.
+			rounded := func(i int) lanes.Int32s { return c[i].Mul(k.Float(0x1p-112)).AsInt32s().Add(k.Int(1 << 12)) }
+			pair := func(i int) lanes.Int32s {
+				return rounded(i).ShiftAllRightUnsigned(13).BitSelect(rounded(i+1).ShiftAllLeft(3), k.Int(0xFFFF))
+			}
 			dst.StoreInterleaved(pair(0), pair(2))
 		})
 	}
