@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/texkiln/texkiln/gpu"
@@ -219,28 +220,24 @@ func TestTextureRules(t *testing.T) {
 	want(t, "short data", err, "needs 80 bytes")
 }
 
-func TestParse(t *testing.T) {
-	check := func(want any) func(any, error) {
-		return func(got any, err error) {
-			t.Helper()
-			if text, wrong := want.(string); wrong != (err != nil) || !wrong && got != want || wrong && !bytes.Contains([]byte(err.Error()), []byte(text)) {
-				t.Errorf("got %v, %v; want %v", got, err, want)
-			}
+// parses checks that text gives a value, and that bad gives an error that holds a complaint.
+func parses[T comparable](t *testing.T, parse func(string) (T, error), values map[string]T, bad, complaint string) {
+	t.Helper()
+	for text, want := range values {
+		if got, err := parse(text); got != want || err != nil {
+			t.Errorf("%q gave %v, %v; want %v", text, got, err, want)
 		}
 	}
-	check(Usage(2))(ParseUsage("D3D11_USAGE_DYNAMIC"))
-	check(Usage(9))(ParseUsage("9"))
-	check("default, immutable")(ParseUsage("static"))
-	check(BindFlags(0x183))(ParseBindFlags("vertex, Index-Buffer|D3D11_BIND_UNORDERED_ACCESS | 0x100"))
-	check(BindFlags(0))(ParseBindFlags("none"))
-	check(CPUAccessFlags(0x30000))(ParseCPUAccessFlags("read,write"))
-	check(MiscFlags(0x70))(ParseMiscFlags("raw,structured,drawindirect_args"))
-	check(`unknown misc flag "-1"`)(ParseMiscFlags("-1"))
-	check(FeatureLevel(0x9300))(ParseFeatureLevel("9_3"))
-	check(FeatureLevel(0xb000))(ParseFeatureLevel("11.0"))
-	check(FeatureLevel(0xa100))(ParseFeatureLevel("0xa100"))
-	check("unknown feature level")(ParseFeatureLevel("11_2"))
-	check(Runtime11_1)(ParseRuntime("11.1"))
-	check("unknown runtime")(ParseRuntime("1"))
-	check(MiscFlags(0xffffffff))(ParseMiscFlags(MiscFlags(0xffffffff).String()))
+	if _, err := parse(bad); err == nil || !strings.Contains(err.Error(), complaint) {
+		t.Errorf("%q gave %v, want %q", bad, err, complaint)
+	}
+}
+
+func TestParse(t *testing.T) {
+	parses(t, ParseUsage, map[string]Usage{"D3D11_USAGE_DYNAMIC": 2, "9": 9}, "static", "default, immutable")
+	parses(t, ParseBindFlags, map[string]BindFlags{"vertex, Index-Buffer|D3D11_BIND_UNORDERED_ACCESS | 0x100": 0x183, "none": 0}, "pixel", "unknown")
+	parses(t, ParseCPUAccessFlags, map[string]CPUAccessFlags{"read,write": 0x30000}, "run", "unknown")
+	parses(t, ParseMiscFlags, map[string]MiscFlags{"raw,structured,drawindirect_args": 0x70, MiscFlags(0xffffffff).String(): 0xffffffff}, "-1", `unknown misc flag "-1"`)
+	parses(t, ParseFeatureLevel, map[string]FeatureLevel{"9_3": 0x9300, "11.0": 0xb000, "0xa100": 0xa100}, "11_2", "unknown feature level")
+	parses(t, ParseRuntime, map[string]Runtime{"11.1": Runtime11_1}, "1", "unknown runtime")
 }

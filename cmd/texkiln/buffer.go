@@ -87,7 +87,7 @@ func (c *bufferCall) run(ctx context.Context) error {
 	}
 	switch record.HResult = result.Hex(); {
 	case c.json:
-		c.con.json(record)
+		printJSON(c.con, record)
 	case err == nil && c.validate:
 		c.con.resultf("%v: the arguments are valid", result)
 	case err == nil:

@@ -67,7 +67,7 @@ func TestInfo(t *testing.T) {
 	s.pictures("a.png")
 	s.run(0, "convert a.png -f bc3")
 	s.run(1, "info a.dds missing.png --json", `"error":"missing.png: `)
-	s.object(map[string]any{"width": 16, "height": 8, "depth": 1, "items": 1, "mips": 5, "format": "BC3"})
+	s.object(`{"width": 16, "height": 8, "depth": 1, "items": 1, "mips": 5, "format": "BC3"}`)
 	file := s.read("a.dds")
 	file[76] = 24 // the size of the pixel format, as some exporters have it
 	s.write("odd.dds", file)
@@ -78,22 +78,22 @@ func TestD3DX(t *testing.T) {
 	s := start(t)
 	s.flat("a.png", 100, 60, color.NRGBA{255, 0, 255, 255})
 	s.run(0, "d3dx a.png --color-key FFFF00FF --json -o a.dds")
-	s.object(map[string]any{"hresult": "0x00000000", "width": 128, "height": 64, "mips": 8, "format": "A8R8G8B8"})
+	s.object(`{"hresult": "0x00000000", "width": 128, "height": 64, "mips": 8, "format": "A8R8G8B8"}`)
 	s.texel("a.dds", 0, 7, 0, color.NRGBA{})
 	s.run(0, "d3dx a.png --width nonpow2 --height 32 --mip-levels from-file --format DXT1 --pool managed --filter point,dither --json")
-	s.object(map[string]any{"width": 100, "height": 32, "mips": 1, "format": "DXT1"})
+	s.object(`{"width": 100, "height": 32, "mips": 1, "format": "DXT1"}`)
 	s.run(0, "d3dx a.png --caps square", "128x128")
 	s.run(0, "d3dx a.png --shape volume --depth 4", "4 slices")
 	s.run(1, "d3dx a.png --filter 7 --json", "D3DERR_INVALIDCALL")
-	s.object(map[string]any{"hresult": "0x8876086C"})
+	s.object(`{"hresult": "0x8876086C"}`)
 }
 
 func TestBufferAndDevices(t *testing.T) {
 	s := start(t)
 	s.run(1, "buffer --byte-width 20 --bind constant --json", "multiple of 16")
-	s.object(map[string]any{"hresult": "0x80070057"})
+	s.object(`{"hresult": "0x80070057"}`)
 	s.run(0, "buffer --byte-width 131072 --bind 4 --runtime 11.1 --feature-level 11_0 --validate --json")
-	s.object(map[string]any{"hresult": "0x00000001", "reason": ""})
+	s.object(`{"hresult": "0x00000001", "reason": ""}`)
 	s.run(1, "buffer --byte-width 131072 --bind constant --runtime 11.0")
 	s.run(0, "buffer --byte-width 32 --usage dynamic --cpu-access write --bind shader-resource --misc structured --stride 16")
 	for _, bind := range strings.Fields("vertex index stream-output unordered-access") {
@@ -107,7 +107,7 @@ func TestBufferAndDevices(t *testing.T) {
 		t.Errorf("read back %q", got)
 	}
 	s.run(0, "devices --json", `"device":"vulkan"`, `"device":"dx9"`)
-	s.object(map[string]any{"device": "memory", "available": true})
+	s.object(`{"device": "memory", "available": true}`)
 }
 
 func TestAssembleAndExtract(t *testing.T) {
@@ -153,7 +153,7 @@ func TestPreviewAndCompare(t *testing.T) {
 	s.texel("d.png", 0, 0, 0, color.NRGBA{102, 0, 0, 255})
 	s.run(1, "compare a.png b.png --min-psnr 30", "below 30")
 	s.run(0, "compare a.png a.png --json")
-	s.object(map[string]any{"identical": true, "psnr": nil, "ssim": 1})
+	s.object(`{"identical": true, "psnr": null, "ssim": 1}`)
 	s.run(0, "preview a.png -o sheet.png")
 	s.run(1, "preview a.png -o sheet.png", "--force")
 	s.run(0, "preview a.png -o sheet.png --force")

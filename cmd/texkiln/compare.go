@@ -104,7 +104,7 @@ func (c *comparer) print(result inspect.Comparison) {
 		for _, s := range scores {
 			record.Channels[strings.ToLower(s.Channels)] = recordOf(s)
 		}
-		c.con.json(record)
+		printJSON(c.con, record)
 		return
 	}
 	c.con.resultf("%-5s %9s %8s %14s", "", "PSNR, dB", "SSIM", "worst, of 255")

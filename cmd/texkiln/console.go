@@ -49,8 +49,13 @@ func (c *console) fail(err error) { c.notef("texkiln: %v", err) }
 
 func (c *console) warn(path, text string) { c.notef("texkiln: warning: %s: %s", path, text) }
 
-// json prints an object as a line of results.
-func (c *console) json(object any) {
+// A record is what --json prints.
+type record interface {
+	bufferRecord | compareRecord | convertRecord | d3dxRecord | deviceRecord | infoRecord | map[string]string
+}
+
+// printJSON prints an object as a line of results.
+func printJSON[R record](c *console, object R) {
 	var line strings.Builder
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)

@@ -73,7 +73,7 @@ func (l *convertLog) add(job batch.Job, result outcome) {
 		line = describe(job.Input, job.Output, result)
 	}
 	if l.json {
-		l.con.json(record)
+		printJSON(l.con, record)
 	} else if line != "" && !l.quiet {
 		l.con.resultf("%s", line)
 	}

@@ -42,7 +42,7 @@ func TestConvert(t *testing.T) {
 		s.open("a.dds", want)
 	}
 	s.run(0, "convert a.png --force -f auto --json")
-	s.object(map[string]any{"format": "BC1", "format_reason": "opaque colour", "kind": "color", "mips": 7})
+	s.object(`{"format": "BC1", "format_reason": "opaque colour", "kind": "color", "mips": 7}`)
 	s.run(0, "convert a.png --force -f bc1 --width 30", "warning", "--whole-blocks")
 	s.run(0, "convert a.png -o a.jpg -f bc7", "cannot hold BC7")
 	s.run(0, "convert a.png --force --color-key FFFF0000")
@@ -177,7 +177,7 @@ func TestStreamsAndThreadsGiveTheSameBytes(t *testing.T) {
 		}
 	}
 	s.run(0, "info - --json")
-	s.object(map[string]any{"width": 16, "type": "PNG"})
+	s.object(`{"width": 16, "type": "PNG"}`)
 	s.run(2, "convert - a.png -o out/")
 	s.in = nil
 	s.run(1, "convert - -o x.dds", "standard input: the file is empty")

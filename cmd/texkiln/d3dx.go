@@ -109,7 +109,7 @@ func (c *d3dxCall) run(ctx context.Context, path string) error {
 	}
 	switch from := record.Source; {
 	case c.json:
-		c.con.json(record)
+		printJSON(c.con, record)
 	case err == nil:
 		depth := ""
 		if c.shape == texture.Volume {

@@ -91,7 +91,7 @@ func devicesCommand(con *console) *cobra.Command {
 			for _, r := range listDevices() {
 				switch name := r.Device + " " + r.Adapter; {
 				case asJSON:
-					con.json(r)
+					printJSON(con, r)
 				case r.Available:
 					con.resultf("%-9s %s: textures to %dx%d in %s, feature level %s",
 						name, r.Name+r.kindText(), r.MaxWidth, r.MaxHeight, count(len(r.Formats), "format"), r.FeatureLevel)

@@ -25,20 +25,20 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// A session is a run of the command in a folder of its own.
-type session struct {
+// A shell is a run of the command in a folder of its own.
+type shell struct {
 	*testing.T
 	in       []byte
 	out, err string
 }
 
-func start(t *testing.T) *session {
+func start(t *testing.T) *shell {
 	t.Chdir(t.TempDir())
-	return &session{T: t}
+	return &shell{T: t}
 }
 
 // run runs a command line, which must give an exit code and print each of some texts.
-func (s *session) run(code int, line string, texts ...string) {
+func (s *shell) run(code int, line string, texts ...string) {
 	s.Helper()
 	var out, err bytes.Buffer
 	got := run(s.Context(), strings.FieldsFunc(line, func(r rune) bool { return r == ' ' }), &console{in: bytes.NewReader(s.in), out: &out, err: &err})
@@ -54,41 +54,39 @@ func (s *session) run(code int, line string, texts ...string) {
 }
 
 // object checks the values in the first line of JSON that was printed.
-func (s *session) object(want map[string]any) {
+func (s *shell) object(values string) {
 	s.Helper()
-	var got map[string]any
+	var got, want map[string]json.RawMessage
 	s.must(json.NewDecoder(strings.NewReader(s.out)).Decode(&got))
+	s.must(json.Unmarshal([]byte(values), &want))
 	for key, value := range want {
-		if n, ok := value.(int); ok {
-			value = float64(n)
-		}
-		if got[key] != value {
-			s.Errorf("%s is %v, want %v, in %s", key, got[key], value, s.out)
+		if string(got[key]) != string(value) {
+			s.Errorf("%s is %s, want %s, in %s", key, got[key], value, s.out)
 		}
 	}
 }
 
-func (s *session) must(err error) {
+func (s *shell) must(err error) {
 	s.Helper()
 	if err != nil {
 		s.Fatal(err)
 	}
 }
 
-func (s *session) write(path string, data []byte) {
+func (s *shell) write(path string, data []byte) {
 	s.Helper()
 	s.must(os.MkdirAll(filepath.Dir(path), 0o777))
 	s.must(os.WriteFile(path, data, 0o666))
 }
 
-func (s *session) read(path string) []byte {
+func (s *shell) read(path string) []byte {
 	s.Helper()
 	data, err := os.ReadFile(path)
 	s.must(err)
 	return data
 }
 
-func (s *session) paint(path string, width, height int, at func(x, y int) color.NRGBA) {
+func (s *shell) paint(path string, width, height int, at func(x, y int) color.NRGBA) {
 	s.Helper()
 	m := image.NewNRGBA(image.Rect(0, 0, width, height))
 	for i := range width * height {
@@ -99,13 +97,13 @@ func (s *session) paint(path string, width, height int, at func(x, y int) color.
 	s.write(path, file.Bytes())
 }
 
-func (s *session) flat(path string, width, height int, c color.NRGBA) {
+func (s *shell) flat(path string, width, height int, c color.NRGBA) {
 	s.Helper()
 	s.paint(path, width, height, func(int, int) color.NRGBA { return c })
 }
 
 // pictures writes a 16x8 PNG with detail in every channel under each name.
-func (s *session) pictures(paths ...string) {
+func (s *shell) pictures(paths ...string) {
 	s.Helper()
 	for _, path := range paths {
 		s.paint(path, 16, 8, func(x, y int) color.NRGBA {
@@ -114,7 +112,7 @@ func (s *session) pictures(paths ...string) {
 	}
 }
 
-func (s *session) open(path, want string) *texture.Texture {
+func (s *shell) open(path, want string) *texture.Texture {
 	s.Helper()
 	t, err := texkiln.Open(path)
 	s.must(err)
@@ -125,7 +123,7 @@ func (s *session) open(path, want string) *texture.Texture {
 }
 
 // texel checks the top left texel of a picture of a file.
-func (s *session) texel(path string, item, level, slice int, want color.NRGBA) {
+func (s *shell) texel(path string, item, level, slice int, want color.NRGBA) {
 	s.Helper()
 	m, err := texkiln.Image(s.open(path, ""), item, level, slice)
 	s.must(err)
@@ -135,7 +133,7 @@ func (s *session) texel(path string, item, level, slice int, want color.NRGBA) {
 }
 
 // holds checks that a folder has exactly some files.
-func (s *session) holds(dir string, want ...string) {
+func (s *shell) holds(dir string, want ...string) {
 	s.Helper()
 	var got []string
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {

@@ -52,7 +52,7 @@ func infoCommand(con *console) *cobra.Command {
 					con.fail(err)
 				}
 				if asJSON {
-					con.json(record)
+					printJSON(con, record)
 				} else if err == nil {
 					record.print(con)
 				}

@@ -60,7 +60,7 @@ func run(ctx context.Context, args []string, con *console) int {
 		con.fail(err)
 	}
 	if slices.Contains(args, "--json") && !con.wroteJSON {
-		con.json(map[string]string{"error": err.Error()})
+		printJSON(con, map[string]string{"error": err.Error()})
 	}
 	return code
 }

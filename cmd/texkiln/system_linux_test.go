@@ -17,7 +17,7 @@ import (
 )
 
 // process returns the command as a program of its own.
-func (s *session) process(line string) *exec.Cmd {
+func (s *shell) process(line string) *exec.Cmd {
 	self, err := os.Executable()
 	s.must(err)
 	cmd := exec.CommandContext(s.Context(), self, strings.Fields(line)...)

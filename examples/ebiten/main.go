@@ -59,7 +59,7 @@ func main() {
 		}
 		v.levels = append(v.levels, ebiten.NewImageFromImage(picture))
 	}
-	ebiten.SetWindowTitle(t.Desc.String())
+	ebiten.SetWindowTitle(t.String())
 	ebiten.SetWindowSize(768, 512)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	if err := ebiten.RunGame(&v); err != nil {

@@ -89,13 +89,13 @@ func Compute(ctx context.Context, dst, src texture.Surface, opts Options) error 
 // together runs work on n goroutines. A panic belongs to the caller, who may be
 // a C program's guard against it.
 func together(ctx context.Context, n int, work func(context.Context) error) error {
-	var panicked atomic.Pointer[any]
+	var panicked atomic.Pointer[func()]
 	group, ctx := errgroup.WithContext(ctx)
 	for range n {
 		group.Go(func() (err error) {
 			defer func() {
 				if p := recover(); p != nil {
-					panicked.Store(&p)
+					panicked.Store(new(func() { panic(p) }))
 					err = context.Canceled
 				}
 			}()
@@ -103,8 +103,8 @@ func together(ctx context.Context, n int, work func(context.Context) error) erro
 		})
 	}
 	err := group.Wait()
-	if p := panicked.Load(); p != nil {
-		panic(*p)
+	if repeat := panicked.Load(); repeat != nil {
+		(*repeat)()
 	}
 	return err
 }
