@@ -35,7 +35,7 @@ func writePlot(path string, points []point) {
 
 // drawPanel puts speed across, on a logarithmic scale, and quality up.
 func drawPanel(svg *strings.Builder, points []point) {
-	const left, right, top, bottom = 45, panelWidth - 20, 30, panelHeight - 35
+	const left, right, top, bottom = 45, panelWidth - 25, 30, panelHeight - 35
 	speeds := mapped(points, func(p point) float64 { return math.Log10(p.speed) })
 	decibels := mapped(points, func(p point) float64 { return p.decibels })
 	slowest, fastest := math.Floor(slices.Min(speeds)), math.Floor(slices.Max(speeds))+1
@@ -61,6 +61,6 @@ func drawPanel(svg *strings.Builder, points []point) {
 			color, label, drop = "#c41", "texkiln "+p.label, -7
 		}
 		fmt.Fprintf(svg, `<circle cx="%.0f" cy="%.0f" r="4" fill="%s"/>`+"\n", x(speeds[i]), y(p.decibels), color)
-		text(x(speeds[i]), y(p.decibels)+drop, "middle", color, label)
+		text(min(max(x(speeds[i]), left+3*float64(len(label))), right-20), y(p.decibels)+drop, "middle", color, label)
 	}
 }

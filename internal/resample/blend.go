@@ -40,7 +40,7 @@ func BlendBytes(dst rows.Row, src *[Batch][]byte, toRGBA rows.Shuffle, weights [
 func Halve(dst, upper, lower []byte, tiesToEven bool, n int) {
 	var toEven uint32
 	if tiesToEven {
-		toEven = 0x00010001
+		toEven = 0x01010101
 	}
 	halve(dst, upper, lower, toEven, n)
 }

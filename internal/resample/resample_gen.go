@@ -2396,7 +2396,7 @@ func convolve(which int, dst []float32, dstPitch int, src []float32, srcPitch in
 	return true
 }
 
-// halve averages 2x2 texels of four bytes. Ties go up, or to even if toEven is 0x00010001.
+// halve averages 2x2 texels of four bytes. Ties go up, or to even if toEven is 0x01010101.
 func halve(dst []byte, upper []byte, lower []byte, toEven uint32, n int) {
 	if n <= 0 {
 		return
@@ -2423,33 +2423,22 @@ func halvePortable(firstLane int, n int, dst []byte, upper []byte, lower []byte,
 	v0 := n
 	v1 := 0
 	v2 := toEven
-	v3 := uint32(0x20002)
-	v4 := int16(v3) - int16(v2)
-	v5 := int16(v3>>16) - int16(v2>>16)
-	v6 := uint32(0xff00ff)
-	v7 := v1
-	for v7 < v0 {
-		v8 := v7 * 8
-		v9 := lane.Load32(upper, v8)
-		v10 := lane.Load32(upper, v8+4)
-		v11 := lane.Load32(lower, v8)
-		v12 := lane.Load32(lower, v8+4)
-		v13 := v9 & v6
-		v14 := v10 & v6
-		v15 := v11 & v6
-		v16 := v12 & v6
-		v17 := ((int16(v13) + int16(v14)) + int16(v15)) + int16(v16)
-		v18 := ((int16(v13>>16) + int16(v14>>16)) + int16(v15>>16)) + int16(v16>>16)
-		v19 := (uint32(uint16(int16(uint16(v17)>>2))) | uint32(int16(uint16(v18)>>2))<<16) & v2
-		v20 := (int16(uint16(int16(v9))>>8) + int16(uint16(int16(v10))>>8)) + int16(uint16(int16(v11))>>8)
-		v21 := (int16(uint16(int16(v9>>16))>>8) + int16(uint16(int16(v10>>16))>>8)) + int16(uint16(int16(v11>>16))>>8)
-		v22 := v20 + int16(uint16(int16(v12))>>8)
-		v23 := v21 + int16(uint16(int16(v12>>16))>>8)
-		v24 := (uint32(uint16(int16(uint16(v22)>>2))) | uint32(int16(uint16(v23)>>2))<<16) & v2
-		v25 := int16(uint16((v17+v4)+int16(v19))>>2) | (int16(uint16((v22+v4)+int16(v24))>>2) << 8)
-		v26 := int16(uint16((v18+v5)+int16(v19>>16))>>2) | (int16(uint16((v23+v5)+int16(v24>>16))>>2) << 8)
-		lane.Store32(dst, v7*4, uint32(uint16(v25))|uint32(v26)<<16)
-		v27 := v7 + 1
-		v7 = v27
+	v3 := uint32(0x1010101)
+	v4 := v1
+	for v4 < v0 {
+		v5 := v4 * 8
+		v6 := lane.Load32(upper, v5)
+		v7 := lane.Load32(upper, v5+4)
+		v8 := lane.Average8(v6, v7)
+		v9 := v6 ^ v7
+		v10 := lane.Load32(lower, v5)
+		v11 := lane.Load32(lower, v5+4)
+		v12 := lane.Average8(v10, v11)
+		v13 := v10 ^ v11
+		v14 := lane.Average8(v8, v12)
+		v15 := v8 ^ v12
+		lane.Store32(dst, v4*4, lane.Sub8(v14, ((v15&(v9|v13))|(((v15|(v9&v13))&v14)&v2))&v3))
+		v16 := v4 + 1
+		v4 = v16
 	}
 }

@@ -11,7 +11,7 @@ func main() {
 	f := lanes.NewFile("resample")
 	blends(f)
 	convolutions(f)
-	f.Kernel("halve", "averages 2x2 texels of four bytes. Ties go up, or to even if toEven is 0x00010001.", halve)
+	f.Kernel("halve", "averages 2x2 texels of four bytes. Ties go up, or to even if toEven is 0x01010101.", halve)
 	f.Write()
 }
 
@@ -131,19 +131,21 @@ func convolutions(f *lanes.File) {
 // Rows are read a piece at a time, in bursts that the processor does not foresee.
 const lookAhead = 3072
 
+// halve never leaves eight bits. A mean of means rounds up twice, and the bits that
+// it dropped say when to step back.
 func halve(k *lanes.Kernel) {
 	dst := k.Out("dst", lanes.Byte, 4)
-	texels := append(k.In("upper", lanes.Byte, 8).LoadInterleaved(2), k.In("lower", lanes.Byte, 8).LoadInterleaved(2)...)
-	toEven := k.WordParam("toEven").AsInt16s()
-	mean := func(channels func(lanes.Int16s) lanes.Int16s) lanes.Int16s {
-		sum := k.Int16(2).Sub(toEven)
-		total := channels(texels[0].AsInt16s())
-		for _, t := range texels[1:] {
-			total = total.Add(channels(t.AsInt16s()))
-		}
-		return total.Add(sum).Add(total.ShiftAllRightUnsigned(2).And(toEven)).ShiftAllRightUnsigned(2)
+	mean := func(a, b lanes.Uint8s) (mean, odd lanes.Uint8s) { return a.Average(b), a.Xor(b) }
+	row := func(name string) (lanes.Uint8s, lanes.Uint8s) {
+		pair := k.In(name, lanes.Byte, 8).LoadInterleaved(2)
+		return mean(pair[0].AsUint8s(), pair[1].AsUint8s())
 	}
-	even := mean(func(t lanes.Int16s) lanes.Int16s { return t.And(k.Int16(255)) })
-	odd := mean(func(t lanes.Int16s) lanes.Int16s { return t.ShiftAllRightUnsigned(8) })
-	dst.Store(even.Or(odd.ShiftAllLeft(8)).AsInt32s())
+	upper, upperOdd := row("upper")
+	lower, lowerOdd := row("lower")
+	// The sum is 4*high - 2*odd - upperOdd - lowerOdd.
+	high, odd := mean(upper, lower)
+	overHalf := odd.And(upperOdd.Or(lowerOdd))
+	halfOrMore := odd.Or(upperOdd.And(lowerOdd))
+	back := overHalf.Or(halfOrMore.And(high).And(k.WordParam("toEven").AsUint8s()))
+	dst.Store(high.Sub(back.And(k.Uint8(1))).AsInt32s())
 }
