@@ -196,8 +196,11 @@ func commandJobs() (jobs []job) {
 				case "IN":
 					args[i] = strings.TrimSuffix(saved(name, t)+":"+channels, ":")
 				case "OUT":
-					args[i], args = filepath.Join(scratch, arg), append(args, "--force")
+					args[i] = filepath.Join(scratch, arg)
 				}
+			}
+			if slices.Contains(args, "-o") {
+				args = append(args, "--force")
 			}
 			return command(args...).run
 		}})
