@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"github.com/texkiln/texkiln/internal/cpu"
 	"github.com/texkiln/texkiln/internal/rows"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
@@ -21,16 +22,21 @@ func (g *graph) convert(dst texture.Surface, in *sheet, r *recipe) *sheet {
 	}
 	out := newSheet(dst, r.to.Format, min(in.shift, stripShift(in.Width, stripTexels)))
 	p := newPacker(r, out.Width, 0)
+	// Wide texels take their own share of the cache. Diffusion needs whole rows.
+	run := chunk / ((r.from.Format.Pitch(1)+r.to.Format.Pitch(1))/10 + 1) &^ (cpu.MaxLanes - 1)
+	if p.diffuser != nil {
+		run = out.Width
+	}
 	return g.add(step{out: out, in: in, ordered: p.diffuser != nil, effort: 2, work: func(w *worker, b band) error {
 		to, from := out.view(b), in.view(b)
 		if r.dither == NoDither {
 			to, from = joinRows(to, from)
 		}
-		row := w.rows(scratchChunk, min(p.run, to.Width), 1)
+		row := w.rows(scratchChunk, min(run, to.Width), 1)
 		for y := range to.Height {
 			to, from, width := to.Pix[y*to.Pitch:], from.Pix[y*from.Pitch:], to.Width
-			for x := 0; x < width; x += p.run {
-				n := min(p.run, width-x)
+			for x := 0; x < width; x += run {
+				n := min(run, width-x)
 				r.unpack(row, from, x, n)
 				p.pack(to, row, x, n, b.y+y, b.z)
 			}
@@ -53,19 +59,18 @@ func (r *recipe) unpack(dst rows.Row, src []byte, x, n int) {
 // A packer finishes and stores the rows of one sheet.
 type packer struct {
 	*recipe
-	run       int // the texels that one call may take
 	roundings *[4][4]rows.Rounding
 	nearest   rows.Rounding
 	diffuser  *rows.Diffuser
 }
 
 func newPacker(r *recipe, width int, nudge float32) *packer {
-	p := &packer{recipe: r, run: chunk, nearest: rows.Nearest(nudge)}
+	p := &packer{recipe: r, nearest: rows.Nearest(nudge)}
 	switch r.dither {
 	case Ordered:
 		p.roundings = rows.Ordered()
 	case Diffusion:
-		p.run, p.diffuser = width, rows.NewDiffuser(r.to, width)
+		p.diffuser = rows.NewDiffuser(r.to, width)
 	}
 	return p
 }
