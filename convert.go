@@ -61,6 +61,9 @@ func convert(ctx context.Context, src texture.Source, opts *Options) (*texture.T
 		return nil, fmt.Errorf("the result: %w", err)
 	}
 
+	if c.Alpha == Unpremultiply {
+		c.src = markPremultiplied(c.src)
+	}
 	run := pipeline.Run
 	if c.keepsCoverage() {
 		run = c.runKeepingCoverage
@@ -96,9 +99,6 @@ func (c *conversion) whole(ctx context.Context) (*texture.Texture, error) {
 
 // plan says how the source becomes the result.
 func (c *conversion) plan() pipeline.Plan {
-	if c.Alpha == Unpremultiply {
-		c.src = markPremultiplied(c.src)
-	}
 	plan := pipeline.Plan{Out: c.out, Kept: 1, Load: c.pass(), Threads: c.Threads}
 	plan.Mip = pipeline.Pass{Filter: filters[cmp.Or(c.MipFilter, Box)], Edges: plan.Load.Edges}
 

@@ -61,10 +61,11 @@ func (f *filtering) work(w *worker, b band) error {
 	case x.From > window:
 		r.step = min(max(int(window*int64(x.To)/int64(x.From))&^(cpu.MaxLanes-1), cpu.MaxLanes), window, x.To)
 	}
-	r.wide = w.rows(scratchWide, x.Room(r.step), 1)
+	convolved := r.step
 	if f.acrossFirst {
-		r.wide = w.rows(scratchWide, x.Room(x.To), 1)
+		convolved = x.To
 	}
+	r.wide = w.rows(scratchWide, x.Room(convolved), 1)
 	r.pieces = w.rows(scratchPieces, min(x.From, pieceWidth), resample.Batch)
 	if f.reuses {
 		r.ring = newRing(w, f)
