@@ -119,9 +119,6 @@ func holdsData(f pixel.Format) bool {
 
 func redKind(f pixel.Format) pixel.Kind { return f.Info().Channels[0].Kind }
 
-func isFloat(f pixel.Format) bool  { return redKind(f) == pixel.Float || redKind(f) == pixel.Ufloat }
-func isSigned(f pixel.Format) bool { return redKind(f) == pixel.Snorm || redKind(f) == pixel.Sint }
-
-func isInteger(f pixel.Format) bool {
-	return (redKind(f) == pixel.Uint || redKind(f) == pixel.Sint) && f.Class() != pixel.Indexed
-}
+func isFloat(f pixel.Format) bool   { return redKind(f).IsFloat() }
+func isSigned(f pixel.Format) bool  { return redKind(f).IsSigned() }
+func isInteger(f pixel.Format) bool { return redKind(f).IsInteger() && f.Class() != pixel.Indexed }

@@ -49,7 +49,7 @@ func Encode(ctx context.Context, w io.Writer, kind codec.Type, t *texture.Textur
 	fit := Options{MipLevels: t.Levels, Threads: opts.Threads, Limits: noLimits}
 	if !kind.HoldsTextures() {
 		t, fit.MipLevels = picture(t.Surface(0, 0).Slice(0)), 1
-		if t.Premultiplied || t.Format.Info().Premultiplied {
+		if t.IsPremultiplied() {
 			fit.Alpha = Unpremultiply
 		}
 	}

@@ -61,7 +61,7 @@ func (s *survey) addHalves(texels []byte) {
 func eachBand(ctx context.Context, s texture.Surface, format pixel.Format, pass pipeline.Pass, look func(texels []byte)) error {
 	step := min(max(64<<10/s.Width&^3, 4), s.Height)
 	band := texture.NewSurface(format, s.Width, step, 1)
-	band.Premultiplied = s.Premultiplied || s.Format.Info().Premultiplied
+	band.Premultiplied = s.IsPremultiplied()
 	for z := range s.Depth {
 		for y := 0; y < s.Height; y += step {
 			band.Height = min(step, s.Height-y)

@@ -53,7 +53,7 @@ func (c *conversion) separateTexels(ctx context.Context, t *texture.Texture) (*t
 		c.Format = c.losslessFormat()
 	}
 	desc, info := t.Desc, t.Format.Info()
-	desc.Format, desc.Premultiplied = fourChannels(t.Format), t.Premultiplied || info.Premultiplied
+	desc.Format, desc.Premultiplied = fourChannels(t.Format), t.IsPremultiplied()
 	if t.Format.Compressed() {
 		desc.Format = bc.Texels(t.Format).WithSRGB(info.SRGB)
 	}

@@ -131,10 +131,7 @@ func colorChannels(f pixel.Format) (n int) {
 	return n
 }
 
-func isFloat(f pixel.Format) bool {
-	red := f.Info().Channels[0].Kind
-	return red == pixel.Float || red == pixel.Ufloat
-}
+func isFloat(f pixel.Format) bool { return f.Info().Channels[0].Kind.IsFloat() }
 
 // reading returns the pass that makes the values of a format comparable with another's.
 func reading(f, other pixel.Format) (pass pipeline.Pass) {

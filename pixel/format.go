@@ -44,6 +44,15 @@ const (
 	Biased // (code - 384) / 510
 )
 
+// IsFloat reports whether the kind is [Float] or [Ufloat].
+func (k Kind) IsFloat() bool { return k == Float || k == Ufloat }
+
+// IsInteger reports whether the kind is [Uint] or [Sint].
+func (k Kind) IsInteger() bool { return k == Uint || k == Sint }
+
+// IsSigned reports whether the kind is two's complement: [Snorm] or [Sint].
+func (k Kind) IsSigned() bool { return k == Snorm || k == Sint }
+
 // A Channel is a field of a little-endian texel. In a block format it gives
 // only the kind and the precision of the endpoints.
 type Channel struct {

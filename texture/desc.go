@@ -57,6 +57,9 @@ const MaxLevels = 64
 // FullChain returns the number of levels from a size down to one texel.
 func FullChain(width, height, depth int) int { return bits.Len(uint(max(width, height, depth, 1))) }
 
+// IsPremultiplied reports whether colour is multiplied by alpha, by the mark or by the format.
+func (d Desc) IsPremultiplied() bool { return d.Premultiplied || d.Format.Info().Premultiplied }
+
 // Size returns the size of a level, in texels.
 func (d Desc) Size(level int) (width, height, depth int) {
 	return max(d.Width>>level, 1), max(d.Height>>level, 1), max(d.Depth>>level, 1)

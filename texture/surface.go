@@ -38,6 +38,11 @@ func (s Surface) Validate() error {
 	return nil
 }
 
+// IsPremultiplied is as in [Desc].
+func (s Surface) IsPremultiplied() bool {
+	return Desc{Format: s.Format, Premultiplied: s.Premultiplied}.IsPremultiplied()
+}
+
 // Row returns a row of slice z, without its padding.
 func (s Surface) Row(row, z int) []byte {
 	return s.Pix[z*s.SlicePitch+row*s.Pitch:][:s.Format.Pitch(s.Width)]

@@ -87,7 +87,7 @@ func (i *infoRecord) fill(ctx context.Context, con *console, opts texture.ReadOp
 	format := i.desc.Format.Info()
 	i.Type, i.shape, i.Bytes = r.Type().String(), shapeOf(i.desc), i.desc.Bytes()
 	i.DXGIFormat, i.D3DFormat = format.DXGIName, format.D3DName
-	i.SRGB, i.Premultiplied, i.Quirks = r.SRGB(), i.desc.Premultiplied || format.Premultiplied, r.Quirks()
+	i.SRGB, i.Premultiplied, i.Quirks = r.SRGB(), i.desc.IsPremultiplied(), r.Quirks()
 	return nil
 }
 

@@ -117,7 +117,7 @@ func (o Options) header(d texture.Desc) (*header, error) {
 	if o.Header > DX10 || o.Dialect > Texconv {
 		return nil, texture.Invalidf("the DDS options %+v are out of range", o)
 	}
-	d.Premultiplied = d.Premultiplied || d.Format.Info().Premultiplied
+	d.Premultiplied = d.IsPremultiplied()
 	h := o.dimensions(d)
 	p, ok := o.legacy(d)
 	switch {

@@ -102,7 +102,7 @@ func newHeader(d texture.Desc) (*header, []byte) {
 		keys = appendKey(keys, swizzleKey, swizzle)
 	}
 	keys = appendKey(keys, "KTXwriter", "texkiln")
-	block := descriptor(stored, d.Premultiplied || d.Format.Info().Premultiplied)
+	block := descriptor(stored, d.IsPremultiplied())
 	h.DescriptorOffset, h.DescriptorSize = headerSize+levelSize*h.Levels, uint32(len(block))
 	h.KeysOffset, h.KeysSize = h.DescriptorOffset+h.DescriptorSize, uint32(len(keys))
 	return h, append(block, keys...)

@@ -109,8 +109,8 @@ func TestEveryPairOfFormatsCarriesWhite(t *testing.T) {
 		for _, second := range pixel.Formats() {
 			a, b := first.Info().Channels[0], second.Info().Channels[0]
 			// Integers keep their values on the way to other integers and to floats.
-			if number := func(c pixel.Channel) bool { return isInteger(c) || isFloat(c) }; a.Kind == pixel.Absent || b.Kind == pixel.Absent ||
-				number(a) && number(b) && (isInteger(a) || isInteger(b)) {
+			if number := func(c pixel.Channel) bool { return c.Kind.IsInteger() || c.Kind.IsFloat() }; a.Kind == pixel.Absent || b.Kind == pixel.Absent ||
+				number(a) && number(b) && (a.Kind.IsInteger() || b.Kind.IsInteger()) {
 				continue
 			}
 			at := white

@@ -14,15 +14,11 @@ func channels(f pixel.Format) [4]pixel.Channel {
 			ch[c] = ch[0]
 		}
 	}
-	if ch[3].Kind == pixel.Absent && !isInteger(ch[0]) {
+	if ch[3].Kind == pixel.Absent && !ch[0].Kind.IsInteger() {
 		ch[3].Kind = pixel.Unorm
 	}
 	return ch
 }
-
-func isFloat(c pixel.Channel) bool   { return c.Kind == pixel.Float || c.Kind == pixel.Ufloat }
-func isInteger(c pixel.Channel) bool { return c.Kind == pixel.Uint || c.Kind == pixel.Sint }
-func isSigned(c pixel.Channel) bool  { return c.Kind == pixel.Snorm || c.Kind == pixel.Sint }
 
 // swizzled returns the kinds of the channels after a swizzle. A constant has none.
 func swizzled(ch [4]pixel.Channel, swizzle *rows.Remap) (out [4]pixel.Channel) {
@@ -43,19 +39,19 @@ func rangeChange(to, from [4]pixel.Channel) rows.Remap {
 		from, to, term := from[c], to[c], &m[c]
 		switch {
 		case from.Kind == pixel.Snorm && to.Kind == pixel.Ufloat:
-		case from.Kind == pixel.Absent, to.Bits == 0, isFloat(from), isFloat(to), isInteger(from) && isInteger(to):
+		case from.Kind == pixel.Absent, to.Bits == 0, from.Kind.IsFloat(), to.Kind.IsFloat(), from.Kind.IsInteger() && to.Kind.IsInteger():
 			continue
 		}
 		switch {
-		case isSigned(from) && !isSigned(to):
+		case from.Kind.IsSigned() && !to.Kind.IsSigned():
 			term.Scale, term.Bias = 0.5, 0.5
-		case !isSigned(from) && isSigned(to):
+		case !from.Kind.IsSigned() && to.Kind.IsSigned():
 			term.Scale, term.Bias = 2, -1
 		}
 		switch {
-		case isInteger(from):
+		case from.Kind.IsInteger():
 			term.Scale /= rows.Largest(from)
-		case isInteger(to):
+		case to.Kind.IsInteger():
 			term.Scale, term.Bias = term.Scale*rows.Largest(to), term.Bias*rows.Largest(to)
 		}
 	}

@@ -64,7 +64,7 @@ func newRecipe(pass *Pass, dst texture.Surface, src *sheet, blends bool) *recipe
 			r.after = r.after[:weighing]
 		}
 	}
-	if isFloat(r.from.Format.Info().Channels[0]) {
+	if r.from.Format.Info().Channels[0].Kind.IsFloat() {
 		r.before = append(rows.Stages{rows.Scrub}, r.before...)
 	}
 	return r
@@ -72,17 +72,17 @@ func newRecipe(pass *Pass, dst texture.Surface, src *sheet, blends bool) *recipe
 
 func (r *recipe) findNeeds(dst texture.Surface, src *sheet, blends bool) needs {
 	n := needs{from: channels(r.from.Format), to: channels(r.to.Format), blends: blends}
-	if r.SignedFloats && isFloat(n.from[0]) {
+	if r.SignedFloats && n.from[0].Kind.IsFloat() {
 		n.from[0].Kind, n.from[1].Kind, n.from[2].Kind = pixel.Snorm, pixel.Snorm, pixel.Snorm
 	}
 	from, to := n.from[0], n.to[0]
 	n.signed = to.Kind == pixel.Snorm || to.Kind == pixel.Float && from.Kind == pixel.Snorm
-	n.quick = from.Kind == pixel.Unorm && from.Bits <= 8 && (to.Bits <= 8 || isFloat(to) && to.Bits <= 16)
+	n.quick = from.Kind == pixel.Unorm && from.Bits <= 8 && (to.Bits <= 8 || to.Kind.IsFloat() && to.Bits <= 16)
 
 	relights := r.In != r.Out || r.Gain != 0 || r.ToneMap != Clip
 	n.curves = relights || blends
 	n.weigh = blends && r.WeighAlpha && dst.Format.HasAlpha() && (src.origin.HasAlpha() || r.Key != 0 || r.Swizzle != nil)
-	n.undo, n.redo = premultiplied(src.Surface), premultiplied(dst)
+	n.undo, n.redo = src.IsPremultiplied(), dst.IsPremultiplied()
 	// Texels that are premultiplied on both sides are filtered as a GPU would filter
 	// them. Dividing by alpha would lose the light that a clear texel adds.
 	if n.undo && n.redo && r.Key == 0 && !relights && (!r.D3DX || !blends) {
@@ -94,7 +94,7 @@ func (r *recipe) findNeeds(dst texture.Surface, src *sheet, blends bool) needs {
 func (p *Pass) stagesBefore(n needs, origin pixel.Format) (stages rows.Stages) {
 	if n.undo {
 		limit := float32(1)
-		if isFloat(n.from[0]) {
+		if n.from[0].Kind.IsFloat() {
 			limit = math.MaxFloat32
 		}
 		stages = append(stages, rows.Unpremultiply(limit))

@@ -68,7 +68,7 @@ func (g *graph) resize(dst texture.Surface, in *sheet, r *recipe, carry bool) (t
 	f.out = newSheet(dst, r.to.Format, f.stripShift())
 	if carry {
 		f.carry = newSheet(dst, in.Format, f.out.shift)
-		f.carry.floats, f.carry.origin, f.carry.Premultiplied = true, in.origin, premultiplied(in.Surface)
+		f.carry.floats, f.carry.origin, f.carry.Premultiplied = true, in.origin, in.IsPremultiplied()
 		f.carry.Pitch = 16 * rows.Pitch(dst.Width)
 	}
 	effort := 4 * max(in.Width/dst.Width, 1) * max(in.Height/dst.Height, 1)

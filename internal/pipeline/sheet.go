@@ -50,12 +50,10 @@ func resident(s texture.Surface) *sheet {
 // newSheet returns a sheet with the size, palette and alpha of like.
 func newSheet(like texture.Surface, format pixel.Format, shift int) *sheet {
 	s := &sheet{Surface: like, origin: format, shift: shift}
-	s.Format, s.Pix, s.Pitch, s.Premultiplied = format, nil, format.Pitch(s.Width), premultiplied(like)
+	s.Format, s.Pix, s.Pitch, s.Premultiplied = format, nil, format.Pitch(s.Width), like.IsPremultiplied()
 	s.strips = make([]strip, s.Depth*s.stripsPerSlice())
 	return s
 }
-
-func premultiplied(s texture.Surface) bool { return s.Premultiplied || s.Format.Info().Premultiplied }
 
 func sameSize(a, b texture.Surface) bool {
 	return a.Width == b.Width && a.Height == b.Height && a.Depth == b.Depth

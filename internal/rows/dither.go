@@ -62,7 +62,7 @@ func NewDiffuser(s Storage, width int) *Diffuser {
 
 // Largest returns the highest code of an integer or normalised channel.
 func Largest(c pixel.Channel) float32 {
-	if c.Kind == pixel.Snorm || c.Kind == pixel.Sint {
+	if c.Kind.IsSigned() {
 		c.Bits--
 	}
 	return float32(uint64(1)<<c.Bits - 1)

@@ -53,7 +53,7 @@ func (c *Command) Translate(r *codec.Reader) (texture.Source, texkiln.Options, e
 	if kind, _ := codec.TypeOf(c.Type); !kind.HoldsTextures() && o.Format.Compressed() {
 		o.Format = codec.Nearest(kind, o.Format) // so that no edit is compressed on its way to a picture
 	}
-	if marked := in.Premultiplied || in.Format.Info().Premultiplied; marked && c.given["-alpha"] {
+	if marked := in.IsPremultiplied(); marked && c.given["-alpha"] {
 		o.Alpha = texkiln.Unpremultiply
 	} else if marked && c.Type == ".dds" {
 		o.Alpha = texkiln.Premultiply

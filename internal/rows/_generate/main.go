@@ -102,7 +102,7 @@ func rulesParam(k *lanes.Kernel) rules {
 
 // largest returns the highest code of a channel.
 func largest(c pixel.Channel) float32 {
-	if c.Kind == pixel.Snorm || c.Kind == pixel.Sint {
+	if c.Kind.IsSigned() {
 		return float32(int(1)<<(c.Bits-1) - 1)
 	}
 	return float32(int(1)<<c.Bits - 1)

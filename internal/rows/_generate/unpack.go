@@ -82,7 +82,7 @@ func (r reader) code(c pixel.Channel) lanes.Int32s {
 	switch {
 	case bits == 32:
 		return word
-	case c.Kind == pixel.Snorm || c.Kind == pixel.Sint:
+	case c.Kind.IsSigned():
 		return word.ShiftAllLeft(32 - shift - bits).ShiftAllRight(32 - bits)
 	case shift+bits == 32:
 		return word.ShiftAllRightUnsigned(shift)
