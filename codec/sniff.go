@@ -1,41 +1,73 @@
 package codec
 
-import "github.com/texkiln/texkiln/texture"
+import (
+	"slices"
+	"strings"
+
+	"github.com/texkiln/texkiln/texture"
+)
 
 // headSize is how much of a file decides its kind.
 const headSize = 32
 
-// foreign lists files that people take for something that we read.
-var foreign = []struct{ prefix, name string }{
-	{"\xABKTX 11", "a KTX 1 file"},
-	{"\x76\x2F\x31\x01", "an OpenEXR file"},
-	{"8BPS", "a Photoshop file"},
-	{"gimp xcf", "a GIMP file"},
-	{"II+\x00", "a BigTIFF file"},
-	{"MM\x00+", "a BigTIFF file"},
-	{"II\xBC", "a JPEG XR file"},
-	{"\xFF\x0A", "a JPEG XL file"},
-	{"\x00\x00\x00\x0CJXL ", "a JPEG XL file"},
-	{"\x00\x00\x00\x0CjP  ", "a JPEG 2000 file"},
-	{"????ftypavi", "an AVIF file"},
-	{"????ftyphei", "a HEIF file"},
-	{"????ftypmif1", "a HEIF file"},
-	{"qoif", "a QOI file"},
-	{"P7\n", "a PAM file"},
-	{"\x13\xAB\xA1\x5C", "an ASTC file"},
-	{"PVR\x03", "a PowerVR texture"},
-	{"VTF\x00", "a Valve texture"},
-	{"sB\x13\x00", "a Basis Universal file"},
-	{"PK\x03\x04", "a ZIP archive"},
-	{"\x1F\x8B", "a gzip archive"},
-	{"%PDF", "a PDF document"},
-	{"<svg", "an SVG drawing"},
-	{"<?xml", "an XML document"},
-	{"<!DOCTYPE", "a web page"},
-	{"<!doctype", "a web page"},
-	{"<html", "a web page"},
-	{"version https://git-lfs", "a Git LFS pointer whose content was never fetched"},
+// foreign lists files that people take for something that we read. Only pictures
+// and textures have extensions here, and not every one has a signature.
+var foreign = []struct {
+	name       string
+	signatures []string
+	extensions string
+}{
+	{"a KTX 1 file", []string{"\xABKTX 11"}, "ktx"},
+	{"an OpenEXR file", []string{"\x76\x2F\x31\x01"}, "exr"},
+	{"a Photoshop file", []string{"8BPS"}, "psd psb"},
+	{"a GIMP file", []string{"gimp xcf"}, "xcf"},
+	{"a Krita file", nil, "kra"},
+	{"an OpenRaster file", nil, "ora"},
+	{"a Paint.NET file", []string{"PDN3"}, "pdn"},
+	{"an Aseprite file", nil, "aseprite"},
+	{"a BigTIFF file", []string{"II+\x00", "MM\x00+"}, "btf tf8"},
+	{"a JPEG XR file", []string{"II\xBC"}, "jxr wdp hdp"},
+	{"a JPEG XL file", []string{"\xFF\x0A", "\x00\x00\x00\x0CJXL "}, "jxl"},
+	{"a JPEG 2000 file", []string{"\x00\x00\x00\x0CjP  ", "\xFF\x4F\xFF\x51"}, "jp2 j2k j2c jpf jpx"},
+	{"an AVIF file", []string{"????ftypavi"}, "avif"},
+	{"a HEIF file", []string{"????ftyphei", "????ftypmif1"}, "heic heif"},
+	{"a QOI file", []string{"qoif"}, "qoi"},
+	{"a PAM file", []string{"P7\n"}, "pam"},
+	{"a PCX file", []string{"\x0A\x05\x01"}, "pcx"},
+	{"an SGI picture", []string{"\x01\xDA"}, "sgi rgb rgba"},
+	{"an IFF picture", []string{"FORM????ILBM", "FORM????PBM ", "FOR4????CIMG"}, "iff lbm ilbm"},
+	{"a DPX file", []string{"SDPX", "XPDS"}, "dpx"},
+	{"an ASTC file", []string{"\x13\xAB\xA1\x5C"}, "astc"},
+	{"a PKM file", []string{"PKM "}, "pkm"},
+	{"a PowerVR texture", []string{"PVR\x03", "\x03RVP"}, "pvr"},
+	{"a Valve texture", []string{"VTF\x00"}, "vtf"},
+	{"a Blizzard texture", []string{"BLP1", "BLP2"}, "blp"},
+	{"a Crunch texture", nil, "crn"},
+	{"a Basis Universal file", []string{"sB\x13\x00"}, "basis"},
+	{"a ZIP archive", []string{"PK\x03\x04"}, ""},
+	{"a gzip archive", []string{"\x1F\x8B"}, ""},
+	{"a PDF document", []string{"%PDF"}, ""},
+	{"an SVG drawing", []string{"<svg"}, ""},
+	{"an XML document", []string{"<?xml"}, ""},
+	{"a web page", []string{"<!DOCTYPE", "<!doctype", "<html"}, ""},
+	{"a Git LFS pointer whose content was never fetched", []string{"version https://git-lfs"}, ""},
 }
+
+// ForeignKind names the kind of picture or texture that an extension such as ".exr"
+// stands for, if it is one that texkiln does not read. The name fits into a
+// sentence: "an OpenEXR file". Letter case and the dot do not matter.
+func ForeignKind(extension string) (name string, ok bool) {
+	extension = bare(extension)
+	for _, f := range foreign {
+		if slices.Contains(strings.Fields(f.extensions), extension) {
+			return f.name, true
+		}
+	}
+	return "", false
+}
+
+// bare returns an extension as the tables spell it.
+func bare(extension string) string { return strings.ToLower(strings.TrimPrefix(extension, ".")) }
 
 // sniff returns the kind of the file that starts with head.
 func sniff(head []byte) (Type, error) {
@@ -49,7 +81,7 @@ func sniff(head []byte) (Type, error) {
 		}
 	}
 	for _, f := range foreign {
-		if hasPrefix(head, f.prefix) {
+		if slices.ContainsFunc(f.signatures, func(s string) bool { return hasPrefix(head, s) }) {
 			return 0, texture.Unsupportedf("this is %s, which texkiln does not read", f.name)
 		}
 	}

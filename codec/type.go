@@ -7,7 +7,6 @@ package codec
 import (
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // A Type is a kind of file. The first nine have the values of D3DXIMAGE_FILEFORMAT.
@@ -53,7 +52,7 @@ func (t Type) HoldsTextures() bool { return t == DDS || t == KTX2 }
 // TypeOf returns the kind of file that an extension such as ".dds" stands for.
 // Letter case and the dot do not matter.
 func TypeOf(extension string) (Type, bool) {
-	extension = strings.ToLower(strings.TrimPrefix(extension, "."))
+	extension = bare(extension)
 	for t := range typeCount {
 		if slices.Contains(table[t].extensions, extension) {
 			return t, true
