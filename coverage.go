@@ -18,7 +18,11 @@ func (c *conversion) keepsCoverage() bool {
 // runKeepingCoverage runs a plan in two halves, because a level's alpha can be
 // scaled only when all of it is known.
 func (c *conversion) runKeepingCoverage(ctx context.Context, src texture.Source, plan pipeline.Plan) (*texture.Texture, error) {
-	out := &texture.Texture{Desc: plan.Out, Data: alloc.Dirty(int(plan.Out.Bytes()))}
+	data, err := alloc.Dirty(plan.Out.Bytes())
+	if err != nil {
+		return nil, err
+	}
+	out := &texture.Texture{Desc: plan.Out, Data: data}
 	finish := pipeline.Pass{Store: plan.Load.Store, Dither: plan.Load.Dither, Quality: plan.Load.Quality}
 	plan.Load.Store, plan.Load.Dither = nil, pipeline.NoDither
 	plan.Out.Format, plan.Out.Premultiplied = fourChannels(out.Format), false

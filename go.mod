@@ -14,10 +14,14 @@ require (
 	golang.org/x/term v0.44.0
 )
 
-require golang.org/x/text v0.45.0
+require (
+	github.com/KimMachineGun/automemlimit v1.0.2
+	golang.org/x/text v0.45.0
+)
 
 require (
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
 	github.com/mitchellh/colorstring v0.0.0-20190213212951-d06e56a500db // indirect
+	github.com/pbnjay/memory v0.0.0-20210728143218-7b4eea64cf58 // indirect
 	github.com/rivo/uniseg v0.4.7 // indirect
 )

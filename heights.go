@@ -39,7 +39,11 @@ func (c *conversion) heightsToNormals(ctx context.Context) error {
 	if err := c.Limits.Check(c.in); err != nil {
 		return err
 	}
-	normals := &texture.Texture{Desc: c.in, Data: alloc.Dirty(int(c.in.Bytes()))}
+	data, err := alloc.Dirty(c.in.Bytes())
+	if err != nil {
+		return err
+	}
+	normals := &texture.Texture{Desc: c.in, Data: data}
 	c.src = normals
 
 	opts := normalmap.Options{

@@ -117,7 +117,11 @@ func (p *peeked) readTo(ctx context.Context, height int) (texture.Surface, error
 		if want <= room/16 {
 			room /= 16
 		}
-		p.top.Pix = append(alloc.Dirty(room)[:0], p.top.Pix...)
+		larger, err := alloc.Dirty(room)
+		if err != nil {
+			return p.top, err
+		}
+		p.top.Pix = append(larger[:0], p.top.Pix...)
 	}
 	p.top.Pix = p.top.Pix[:want]
 	return p.top, p.Source.ReadRows(ctx, 0, 0, have/p.top.Pitch, p.top.Pix[have:])

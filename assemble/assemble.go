@@ -224,7 +224,11 @@ func (o Options) allocate(desc texture.Desc) (*texture.Texture, error) {
 	if err := o.Limits.Check(desc); err != nil {
 		return nil, err
 	}
-	return &texture.Texture{Desc: desc, Data: alloc.Dirty(int(desc.Bytes()))}, nil
+	data, err := alloc.Dirty(desc.Bytes())
+	if err != nil {
+		return nil, err
+	}
+	return &texture.Texture{Desc: desc, Data: data}, nil
 }
 
 // convert changes a texture that already exists, and gives it straight alpha.

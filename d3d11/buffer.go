@@ -191,7 +191,10 @@ func (b *Buffer) Read(offset uint32, dst []byte) error {
 
 // ReadBack returns a copy of all of the buffer's bytes.
 func (b *Buffer) ReadBack() ([]byte, error) {
-	data := alloc.Zeroed(int(b.desc.ByteWidth))
+	data, err := alloc.Zeroed(int64(b.desc.ByteWidth))
+	if err != nil {
+		return nil, gpu.ErrOutOfMemory.Errorf("%w", err)
+	}
 	if err := b.Read(0, data); err != nil {
 		return nil, err
 	}

@@ -111,7 +111,10 @@ func fillRows(tex gpu.Texture, shape texture.Shape, opts Options, fill func([]by
 	}
 	opts.Threads = 1 // a strip is too small to share
 	rows := min(max(stripBytes/texelBytes/desc.Width&^3, 4), desc.Height)
-	strip := dirtyLevel(texture.Desc{Format: pixel.RGBA32F, Width: desc.Width, Height: rows}, 0)
+	strip, err := dirtyLevel(texture.Desc{Format: pixel.RGBA32F, Width: desc.Width, Height: rows}, 0)
+	if err != nil {
+		return err
+	}
 	for item := range desc.Items {
 		for level := range desc.Levels {
 			err := replaceLevel(tex, item, level, nil, opts, func(dst texture.Surface) error { return fillLevel(dst, strip, item, opts, fill) })

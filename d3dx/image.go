@@ -193,7 +193,10 @@ func (f firstLevel) Read(x, y, z int, dst texture.Surface) error {
 	}
 	rows, direct := dst, sizeOf(dst) == point{upTo.Width, upTo.Height, upTo.Depth} && dst.Pitch == format.Pitch(dst.Width)
 	if !direct {
-		rows = dirtyLevel(upTo, 0)
+		var err error
+		if rows, err = dirtyLevel(upTo, 0); err != nil {
+			return err
+		}
 	}
 	if err := f.reader.ReadRows(f.opts.context(), 0, 0, 0, rows.Pix); err != nil || direct {
 		return withResult(err, ErrInvalidData)

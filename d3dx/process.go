@@ -51,7 +51,10 @@ func remakeMips(tex gpu.Texture, desc texture.Desc, top int, pass pipeline.Pass,
 	if desc.Shape == texture.Cube {
 		chain.Shape = texture.Flat
 	}
-	chain.Data = alloc.Dirty(int(chain.Bytes()))
+	var err error
+	if chain.Data, err = alloc.Dirty(chain.Bytes()); err != nil {
+		return withResult(err, ErrOutOfMemory)
+	}
 	for item := range desc.Items {
 		if err := tex.Read(item, top, chain.Surface(0, 0)); err != nil {
 			return withResult(err, ErrFail)

@@ -29,7 +29,7 @@ func withResult(err error, fallback gpu.Result) error {
 		return err
 	}
 	switch {
-	case errors.Is(err, texture.ErrTooLarge):
+	case errors.Is(err, texture.ErrTooLarge), errors.Is(err, texture.ErrOutOfMemory):
 		fallback = ErrOutOfMemory
 	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
 		fallback = ErrFail

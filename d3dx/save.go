@@ -76,7 +76,11 @@ func (s saver) toMemory(c content) ([]byte, error) {
 	var file bytes.Buffer
 	if s.format != FilePNG && s.format != FileJPG {
 		const header = 4 << 10
-		file = *bytes.NewBuffer(alloc.Dirty(len(tex.Data) + header)[:0])
+		room, err := alloc.Dirty(len(tex.Data) + header)
+		if err != nil {
+			return nil, withResult(err, ErrOutOfMemory)
+		}
+		file = *bytes.NewBuffer(room[:0])
 	}
 	if err := s.encode(&file, tex); err != nil {
 		return nil, err
@@ -169,7 +173,11 @@ func (s saver) store(desc texture.Desc, level func(item, level int) texture.Surf
 	if err := s.opts.Limits.Check(out); err != nil {
 		return nil, withResult(err, ErrInvalidCall)
 	}
-	tex := &texture.Texture{Desc: out, Data: alloc.Dirty(int(out.Bytes()))}
+	converted, err := alloc.Dirty(out.Bytes())
+	if err != nil {
+		return nil, withResult(err, ErrOutOfMemory)
+	}
+	tex := &texture.Texture{Desc: out, Data: converted}
 	for item := range out.Items {
 		for l := range out.Levels {
 			dst, src := tex.Surface(item, l), level(item, l)

@@ -50,14 +50,14 @@ func (d SurfaceDesc) newBuffer(size point, limits texture.Limits) (texture.Surfa
 	if err := limits.Check(desc); err != nil {
 		return texture.Surface{}, withResult(err, ErrInvalidCall)
 	}
-	return dirtyLevel(desc, 0), nil
+	return dirtyLevel(desc, 0)
 }
 
 // dirtyLevel returns memory for a level. Its bytes are arbitrary.
-func dirtyLevel(desc texture.Desc, level int) texture.Surface {
-	s := desc.Layout(level)
-	s.Pix = alloc.Dirty(s.SlicePitch * s.Depth)
-	return s
+func dirtyLevel(desc texture.Desc, level int) (s texture.Surface, err error) {
+	s = desc.Layout(level)
+	s.Pix, err = alloc.Dirty(s.SlicePitch * s.Depth)
+	return s, withResult(err, ErrOutOfMemory)
 }
 
 // Memory returns a surface that is a view of pixels in memory.
@@ -136,7 +136,10 @@ func (l levelSurface) isWhole(s texture.Surface) bool {
 }
 
 func (l levelSurface) readWhole() (texture.Surface, error) {
-	whole := dirtyLevel(l.tex.Desc().Desc, l.level)
+	whole, err := dirtyLevel(l.tex.Desc().Desc, l.level)
+	if err != nil {
+		return whole, err
+	}
 	return whole, l.tex.Read(l.face, l.level, whole)
 }
 

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"github.com/texkiln/texkiln/internal/alloc"
 )
 
 // The kinds of refusal, for [errors.Is].
@@ -12,6 +14,8 @@ var (
 	ErrInvalid     = errors.New("invalid data")
 	ErrUnsupported = errors.New("unsupported")
 	ErrTooLarge    = errors.New("too large")
+	// ErrOutOfMemory is for what is within the limits, but finds no room on this system now.
+	ErrOutOfMemory = alloc.ErrOutOfMemory
 )
 
 // A refusal is of one of those kinds, without saying so in its text.

@@ -47,7 +47,11 @@ func (t *Texture) ReadRows(_ context.Context, item, level, row int, dst []byte) 
 // ReadAll reads the whole of a source into a new texture.
 func ReadAll(ctx context.Context, src Source) (*Texture, error) {
 	desc := src.Describe()
-	t := &Texture{desc, alloc.Dirty(int(desc.Bytes()))}
+	data, err := alloc.Dirty(desc.Bytes())
+	if err != nil {
+		return nil, err
+	}
+	t := &Texture{desc, data}
 	for item := range desc.Items {
 		for level := range desc.Levels {
 			if err := ctx.Err(); err != nil {

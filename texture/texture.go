@@ -26,7 +26,11 @@ func New(desc Desc) (*Texture, error) {
 	if err := (Limits{}).Check(desc); err != nil {
 		return nil, err
 	}
-	return &Texture{desc, alloc.Zeroed(int(desc.Bytes()))}, nil
+	data, err := alloc.Zeroed(desc.Bytes())
+	if err != nil {
+		return nil, err
+	}
+	return &Texture{desc, data}, nil
 }
 
 // Validate reports why the description is impossible or does not fit Data.

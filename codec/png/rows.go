@@ -88,7 +88,10 @@ func (r *rowReader) nextGroup(ctx context.Context) error {
 // readEvenRows reads the first six passes, with a row of the picture to work in.
 func (r *rowReader) readEvenRows(ctx context.Context, scratch []byte) error {
 	pitch := len(scratch)
-	r.evenRows = alloc.Dirty((r.header.height + 1) / 2 * pitch)
+	var err error
+	if r.evenRows, err = alloc.Dirty((r.header.height + 1) / 2 * pitch); err != nil {
+		return err
+	}
 	for len(r.passes) > 0 && r.passes[0].dx > 1 {
 		p := r.passes[0]
 		row := scratch[:p.width*r.texel]

@@ -1,9 +1,6 @@
 package memory
 
-import (
-	"github.com/texkiln/texkiln/gpu"
-	"github.com/texkiln/texkiln/internal/alloc"
-)
+import "github.com/texkiln/texkiln/gpu"
 
 // alignment is that of a mapped buffer. Go's heap gives it to any size that is a multiple of it.
 const alignment = 16
@@ -20,12 +17,14 @@ func (d *Device) NewBuffer(desc gpu.BufferDesc, data []byte) (gpu.Buffer, error)
 	}
 	n := int(desc.Size)
 	padded := (n + alignment - 1) &^ (alignment - 1)
-	if data == nil {
-		return &buffer{d, alloc.Zeroed(padded)[:n:n]}, nil
+	if data != nil {
+		data = data[:n]
 	}
-	b := &buffer{d, alloc.Dirty(padded)[:n:n]}
-	copy(b.data, data[:n])
-	return b, nil
+	own, err := d.fill(int64(n), padded, data)
+	if err != nil {
+		return nil, err
+	}
+	return &buffer{d, own[:n:n]}, nil
 }
 
 func (b *buffer) Map(gpu.MapMode, bool) ([]byte, error) {

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -115,4 +116,20 @@ func (d *Device) reserve(n int64) error {
 			return nil
 		}
 	}
+}
+
+// fill returns n bytes that start with a copy of data, or are zero if it is nil.
+// If the system has no room, it gives back what was reserved for them.
+func (d *Device) fill(reserved int64, n int, data []byte) ([]byte, error) {
+	allocate := alloc.Dirty[int]
+	if data == nil {
+		allocate = alloc.Zeroed
+	}
+	own, err := allocate(n)
+	if err != nil {
+		d.used.Add(-reserved)
+		return nil, gpu.ErrOutOfMemory.Errorf("%w", err)
+	}
+	copy(own, data)
+	return own, nil
 }

@@ -4,7 +4,6 @@ import (
 	"sync"
 
 	"github.com/texkiln/texkiln/gpu"
-	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -30,10 +29,11 @@ func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, err
 	if err := d.reserve(size); err != nil {
 		return nil, err
 	}
-	if data == nil {
-		data = alloc.Zeroed(int(size))
-	} else if desc.Flags != nil {
-		data = append(alloc.Dirty(len(data))[:0], data...)
+	if data == nil || desc.Flags != nil {
+		var err error
+		if data, err = d.fill(size, int(size), data); err != nil {
+			return nil, err
+		}
 	}
 	return &Texture{device: d, desc: desc, pixels: &texture.Texture{Desc: desc.Desc, Data: data}}, nil
 }

@@ -1,24 +1,42 @@
-// Package alloc makes the large byte slices that hold pixels. Clearing them and
-// faulting them in page by page would take longer than the fastest encoders do.
+// Package alloc makes the large byte slices that hold pixels. It finds out first
+// whether there is room, because Go's heap ends the program when it cannot grow.
+// And it does not clear them or fault them in page by page, which would take
+// longer than the fastest encoders do.
 package alloc
 
 import (
+	"fmt"
 	"math/bits"
 	"strings"
 	"sync"
 	"unsafe"
 )
 
-// Zeroed returns n zero bytes.
-func Zeroed(n int) []byte {
+// Zeroed returns n zero bytes, or an [ErrOutOfMemory].
+func Zeroed[N int | int64](n N) ([]byte, error) { return checked(int64(n), zeroed) }
+
+// Dirty returns n bytes that hold whatever the heap held before, or an
+// [ErrOutOfMemory]. The caller must write all of them before anyone else can see them.
+func Dirty[N int | int64](n N) ([]byte, error) { return checked(int64(n), dirty) }
+
+func checked(n int64, allocate func(int) []byte) ([]byte, error) {
+	if n >= 0 && n <= largest {
+		promised.Add(n)
+		defer promised.Add(-n)
+		if fits(n) {
+			return allocate(int(n)), nil
+		}
+	}
+	return nil, fmt.Errorf("%w: the system has no room for %d more bytes", ErrOutOfMemory, n)
+}
+
+func zeroed(n int) []byte {
 	b := make([]byte, n)
 	useHugePages(b)
 	return b
 }
 
-// Dirty returns n bytes that hold whatever the heap held before. The caller
-// must write all of them before anyone else can see them.
-func Dirty(n int) []byte {
+func dirty(n int) []byte {
 	// A Builder is the standard library's only way to memory that is not cleared.
 	// Asking for whole words keeps the smallest slices aligned.
 	var s strings.Builder
@@ -39,16 +57,30 @@ func sizeClass(n int) (class, size int) {
 	return 4*shift + n>>shift - 4, (n>>shift + 1) << shift
 }
 
-// Borrow returns at least n dirty bytes, to give back with Return.
-func Borrow(n int) *[]byte {
+// Borrow returns at least n dirty bytes, to give back with Return, or an [ErrOutOfMemory].
+func Borrow(n int) (*[]byte, error) {
+	class, size := sizeClass(n)
+	if b, ok := spare[class].Get().(*[]byte); ok {
+		return b, nil
+	}
+	b, err := Dirty(size)
+	if err != nil {
+		return nil, err
+	}
+	return &b, nil
+}
+
+// BorrowScratch is [Borrow] for a few rows that a goroutine works in. Every other
+// allocation leaves room for them, so it does not fail.
+func BorrowScratch(n int) *[]byte {
 	class, size := sizeClass(n)
 	if b, ok := spare[class].Get().(*[]byte); ok {
 		return b
 	}
-	return new(Dirty(size))
+	return new(dirty(size))
 }
 
-// Return gives back what Borrow returned.
+// Return gives back what was borrowed.
 func Return(b *[]byte) {
 	class, _ := sizeClass(len(*b))
 	spare[class].Put(b)

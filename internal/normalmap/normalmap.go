@@ -119,7 +119,7 @@ type worker struct {
 func newWorker(src texture.Surface, opts Options) *worker {
 	scratch := func(format pixel.Format, width, height int) texture.Surface {
 		s := texture.Desc{Format: format, Width: width, Height: height}.Layout(0)
-		s.Pix = alloc.Dirty(s.SlicePitch)
+		s.Pix = (*alloc.BorrowScratch(s.SlicePitch))[:s.SlicePitch]
 		return s
 	}
 	if src.Format.Class() == pixel.Luminance && opts.Channel != Alpha {

@@ -162,7 +162,10 @@ func (t *task) do(w *worker) error {
 	b := t.out.band(t.index)
 	for made, of := range t.results {
 		if of.Pix == nil {
-			made.memory = alloc.Borrow(of.Pitch * of.Format.Rows(b.height))
+			var err error
+			if made.memory, err = alloc.Borrow(of.Pitch * of.Format.Rows(b.height)); err != nil {
+				return err
+			}
 		}
 	}
 	return t.work(w, b)

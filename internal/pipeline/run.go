@@ -17,7 +17,11 @@ func Run(ctx context.Context, src texture.Source, plan Plan) (*texture.Texture, 
 	if plan.Skip < 0 || plan.Kept < 1 || plan.Skip+min(plan.Kept, plan.Out.Levels) > in.Levels || plan.Out.Items > in.Items {
 		return nil, texture.Invalidf("%v does not hold the levels and items that %v needs", in, plan.Out)
 	}
-	out := &texture.Texture{Desc: plan.Out, Data: alloc.Dirty(int(plan.Out.Bytes()))}
+	data, err := alloc.Dirty(plan.Out.Bytes())
+	if err != nil {
+		return nil, err
+	}
+	out := &texture.Texture{Desc: plan.Out, Data: data}
 	g := graph{threads: plan.Threads, progress: plan.Progress}
 	for item := range out.Items {
 		g.chain(src, out, item, &plan)

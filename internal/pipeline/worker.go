@@ -33,7 +33,7 @@ func (w *worker) rows(use, width, count int) rows.Row {
 		*held = nil
 	}
 	if *held == nil {
-		*held = alloc.Borrow(n)
+		*held = alloc.BorrowScratch(n)
 	}
 	return rows.Row{Data: alloc.Floats((**held)[:n]), Pitch: pitch}
 }

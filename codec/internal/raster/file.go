@@ -112,7 +112,7 @@ func (p *Plain) Read(ctx context.Context, row int, dst []byte) error {
 	first := storedFirst(row, rows, p.Height, p.BottomUp)
 	var scratch *[]byte
 	if !direct {
-		scratch = alloc.Borrow(min(batch, rows) * p.Pitch)
+		scratch = alloc.BorrowScratch(min(batch, rows) * p.Pitch)
 		defer alloc.Return(scratch)
 	}
 	for done := 0; done < rows; done += batch {

@@ -1,0 +1,23 @@
+package alloc
+
+import (
+	"math"
+	"sync"
+	"syscall"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+)
+
+// backing returns the most that the process can ever hold: the memory of the
+// machine or of its container, and the swap. Linux promises more, and then kills.
+var backing = sync.OnceValue(func() int64 {
+	var info syscall.Sysinfo_t
+	if syscall.Sysinfo(&info) != nil {
+		return math.MaxInt64
+	}
+	memory := uint64(info.Totalram) * uint64(info.Unit) //nolint:unconvert // narrower on 32-bit systems
+	if limit, err := memlimit.FromCgroup(); err == nil {
+		memory = min(memory, limit)
+	}
+	return int64(memory + uint64(info.Totalswap)*uint64(info.Unit)) //nolint:unconvert // the same
+})

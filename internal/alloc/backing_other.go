@@ -1,0 +1,8 @@
+//go:build !linux
+
+package alloc
+
+import "math"
+
+// backing has no bound here: Windows refuses what it cannot back, and macOS adds swap as it goes.
+func backing() int64 { return math.MaxInt64 }
