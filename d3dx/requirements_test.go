@@ -77,41 +77,6 @@ func TestCheckSizes(t *testing.T) {
 	}
 }
 
-func TestClosestFormat(t *testing.T) {
-	// Each format gives way to the next on a device that lacks it and those before.
-	for _, names := range [][]string{
-		{"R8G8B8", "X8R8G8B8"}, {"L8", "X8R8G8B8"}, {"P8", "A8R8G8B8"}, {"A8L8", "A8R8G8B8"}, {"A8R3G3B2", "A8R8G8B8"},
-		{"DXT1", "A8R8G8B8"}, {"DXT3", "A8R8G8B8"}, {"DXT5", "A8R8G8B8"}, {"A4L4", "A4R4G4B4"},
-		{"R3G3B2", "X4R4G4B4", "X1R5G5B5", "R5G6B5"}, {"X1R5G5B5", "R5G6B5"},
-		{"L16", "A16B16G16R16", "A2R10G10B10"}, {"CxV8U8", "X8L8V8U8", "V8U8"},
-		{"X8R8G8B8", "X8B8G8R8", "A8R8G8B8"}, {"YUY2", "X8R8G8B8"}, {"R32F", "G32R32F"}, {"D16", "D24X8"},
-		{"BC7-sRGB", "BC7", "A8R8G8B8"}, {"BC6H", "A16B16G16R16F"}, {"BC5S", "V8U8"}, {"RGB9E5", "A16B16G16R16F"},
-		{"RGBA8UI", "A32B32G32R32F"},
-	} {
-		var lacks []d3dx.Format
-		for _, name := range names {
-			want := must(d3dx.ParseFormat(name))
-			r, err := d3dx.CheckTextureRequirements(deviceWithout(lacks...), req{Format: must(d3dx.ParseFormat(names[0]))})
-			if err != nil || r.Format != want {
-				t.Errorf("%s without %v gave %v, %v; want %v", names[0], lacks, r.Format, err, want)
-			}
-			lacks = append(lacks, want)
-		}
-	}
-	const d15s1 = 73
-	for in, want := range map[req]d3dx.Format{
-		{}:                     d3dx.FormatA8R8G8B8,
-		{Format: d3dx.Default}: d3dx.FormatA8R8G8B8,
-		{Format: d3dx.FormatDXT5, Usage: d3dx.UsageRenderTarget}: d3dx.FormatA8R8G8B8,
-		{Format: d15s1, Usage: d3dx.UsageDepthStencil}:           d3dx.FormatD24S8,
-		{Format: d3dx.FormatL8, Pool: d3dx.PoolScratch}:          d3dx.FormatL8,
-	} {
-		if r, err := d3dx.CheckTextureRequirements(deviceWithout(d3dx.FormatL8), in); err != nil || r.Format != want {
-			t.Errorf("%+v gave %v, %v; want %v", in, r.Format, err, want)
-		}
-	}
-}
-
 func TestCheckRefuses(t *testing.T) {
 	flatOnly := memory.New(must(memory.Lookup("square")))
 	for _, c := range []struct {

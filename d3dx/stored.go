@@ -7,6 +7,17 @@ import (
 	"github.com/texkiln/texkiln/texture"
 )
 
+// A swap is a row of a table that leads from one format to another.
+type swap struct{ from, to pixel.Format }
+
+// swapped returns where a table leads from f, or otherwise if it has no row for f.
+func swapped(table []swap, f, otherwise pixel.Format) pixel.Format {
+	if i := slices.IndexFunc(table, func(s swap) bool { return s.from == f }); i >= 0 {
+		return table[i].to
+	}
+	return otherwise
+}
+
 // bmpKeeps are the formats that D3DX saves in a BMP as they are.
 var bmpKeeps = [...]pixel.Format{
 	pixel.P8, pixel.BGR5X1, pixel.BGR8, pixel.BGRA8, pixel.BGRX8, pixel.B5G6R5, pixel.BGR5A1, pixel.BGRA4, pixel.BGRX4,
