@@ -12,6 +12,7 @@ import (
 // sample, as the Khronos Data Format Specification 1.3 lays them out.
 const (
 	blockSize, sampleSize = 24, 16
+	modelAt, primariesAt  = 12, 13
 	transferAt, flagsAt   = 14, 15
 
 	modelRGBSDA                  = 1
@@ -116,9 +117,11 @@ func descriptor(f pixel.Format, premultiplied bool) []byte {
 	b := make([]byte, 4+blockSize, 4+size)
 	le.PutUint32(b, uint32(4+size))
 	le.PutUint32(b[8:], version|uint32(size)<<16)
-	b[12], b[transferAt] = model, transferLinear
-	if info.Class != pixel.Depth {
-		b[13] = primariesBT709
+	b[modelAt] = model
+	// Integers and depths are not colours, so KTX 2.0 demands that their primaries
+	// and their transfer function stay unspecified, which is 0.
+	if !info.Channels[0].Kind.IsInteger() && info.Class != pixel.Depth {
+		b[primariesAt], b[transferAt] = primariesBT709, transferLinear
 	}
 	if info.SRGB {
 		b[transferAt] = transferSRGB
