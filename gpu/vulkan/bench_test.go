@@ -38,9 +38,10 @@ func BenchmarkSmallBuffers(b *testing.B) {
 		}
 		perBuffer(b, len(buffers), allocations)
 	})
-	// The baseline is spared the copy to video memory, and stops at the driver's limit.
+	// The baseline is spared the copy to video memory, and makes fewer buffers than the 4096
+	// allocations that every driver allows. Some take minutes over many more.
 	b.Run("one-allocation-each", func(b *testing.B) {
-		n := int(min(uint32(*smallBuffers), d.limits.MaxMemoryAllocationCount-64))
+		n := min(*smallBuffers, 2000)
 		buffers, memories := make([]vk.Buffer, n), make([]vk.DeviceMemory, n)
 		r, err := d.bufferRequest(forUpload, size)
 		must(b, err)
