@@ -88,6 +88,9 @@ func (f *filtering) work(w *worker, b band) error {
 			default:
 				x.Window(at, n).Convolve(result, r.wide, r.blend)
 			}
+			if f.carry == f.out {
+				continue // the texels stay floats
+			}
 			if f.carry != nil && f.overwrites() {
 				for c := range 4 {
 					copy(finishing.Plane(c)[:n], result.Plane(c))

@@ -112,6 +112,10 @@ func TestFiltersMatchTheirDefinitions(t *testing.T) {
 			from, to = [3]int{800 + r.IntN(900), 2, 1}, [3]int{5 + r.IntN(1200)>>r.IntN(6), 1 + r.IntN(3), 1}
 		case 2: // more taps than the ring holds
 			from, to = [3]int{3, 400, 1}, [3]int{1 + r.IntN(4), 1 + r.IntN(3), 1}
+		case 3: // one axis shrinks and another grows, each by much
+			from, to = [3]int{1 + r.IntN(2), 1 + r.IntN(2), 1}, [3]int{1 + r.IntN(2), 1 + r.IntN(2), 1}
+			shrinks := r.IntN(3)
+			from[shrinks], to[(shrinks+1+r.IntN(2))%3] = 70+r.IntN(100), 70+r.IntN(100)
 		}
 		pass := Pass{Filter: filters[seed%len(filters)]}
 		for i := range pass.Edges {

@@ -45,8 +45,7 @@ func (g *graph) resize(dst texture.Surface, in *sheet, r *recipe, carry bool) (t
 	if key.filter == resample.Box && !halved {
 		key.filter = resample.Triangle
 	}
-	toRGBA, bytewise := rows.NewShuffle(pixel.RGBA8, r.from.Format, r.D3DX)
-	bytewise = bytewise && !in.floats && r.from.Format.Pitch(1) == 4 && len(r.before) == 0
+	_, bytewise := r.bytewise(in)
 
 	twoByTwo := halved && in.Width > 1 && in.Depth == 1 &&
 		(key.filter == resample.Box || key.filter == resample.Area && in.Width%2 == 0 && (in.Height%2 == 0 || in.Height == 1))
@@ -54,25 +53,78 @@ func (g *graph) resize(dst texture.Surface, in *sheet, r *recipe, carry bool) (t
 		return g.halve(dst, in, r), nil
 	}
 
+	weights := g.axesFor(key, r.D3DX)
+	if key.filter.Blends() && key.lopsided() {
+		var shrinking *axes
+		shrinking, weights = weights.split()
+		between := texture.Surface{Width: shrinking[0].To, Height: shrinking[1].To, Depth: shrinking[2].To}
+		f := newFiltering(in, r, shrinking, between)
+		f.carry = floatSheet(between, in, f.out.shift)
+		f.out = f.carry
+		in = g.add(step{out: f.out, in: in, needs: f.needs, work: f.work, effort: f.effort()})
+	}
+
+	f := newFiltering(in, r, weights, dst)
+	f.halvesLight = twoByTwo && !in.floats && r.fromLight != nil && r.from.Format.Pitch(1) == 4
+	if carry {
+		f.carry = floatSheet(dst, in, f.out.shift)
+	}
+	return g.add(step{out: f.out, carry: f.carry, in: in, needs: f.needs, work: f.work, ordered: f.diffuser != nil, effort: f.effort()}), f.carry
+}
+
+// lopsided reports whether one axis shrinks and another grows so much that doing
+// both at once would cost far more than reading the source and writing the result.
+func (k axisKey) lopsided() bool {
+	source, result, both := 1.0, 1.0, 1.0
+	for i := range k.from {
+		source, result, both = source*float64(k.from[i]), result*float64(k.to[i]), both*float64(max(k.from[i], k.to[i]))
+	}
+	return both > 8*(source+result)
+}
+
+// split returns weights that only shrink, and weights that do the rest afterwards.
+func (a *axes) split() (shrinking, rest *axes) {
+	shrinking, rest = new(*a), new(*a)
+	for i, axis := range a {
+		idle, size := shrinking, axis.From
+		if axis.To < axis.From {
+			idle, size = rest, axis.To
+		}
+		idle[i] = resample.NewAxis(resample.Nearest, resample.Clamp, size, size)
+	}
+	return shrinking, rest
+}
+
+func newFiltering(in *sheet, r *recipe, weights *axes, dst texture.Surface) *filtering {
 	// A filtered value that is a tie in exact arithmetic may come out just under it.
 	const nudge = 1.0 / 8192
-	f := &filtering{packer: newPacker(r, dst.Width, nudge), axes: g.axesFor(key, r.D3DX), in: in}
+	f := &filtering{packer: newPacker(r, dst.Width, nudge), axes: weights, in: in}
 	f.acrossFirst = f.cheaperAcrossFirst()
-	if bytewise && !f.acrossFirst {
+	if toRGBA, ok := r.bytewise(in); ok && !f.acrossFirst {
 		f.toRGBA = &toRGBA
 	}
-	f.halvesLight = twoByTwo && !in.floats && r.fromLight != nil && r.from.Format.Pitch(1) == 4
 	// Texels that share a block cannot be unpacked from just anywhere in a row.
 	y, paired := f.axes[1], r.from.Format.Info().BlockWidth > 1
 	f.reuses = f.acrossFirst || f.toRGBA == nil && !in.floats && (4*y.Taps*y.To > 5*y.From || paired)
 	f.out = newSheet(dst, r.to.Format, f.stripShift())
-	if carry {
-		f.carry = newSheet(dst, in.Format, f.out.shift)
-		f.carry.floats, f.carry.origin, f.carry.Premultiplied = true, in.origin, in.IsPremultiplied()
-		f.carry.Pitch = 16 * rows.Pitch(dst.Width)
-	}
-	effort := 4 * max(in.Width/dst.Width, 1) * max(in.Height/dst.Height, 1)
-	return g.add(step{out: f.out, carry: f.carry, in: in, needs: f.needs, work: f.work, ordered: f.diffuser != nil, effort: effort}), f.carry
+	return f
+}
+
+// bytewise reports whether the texels of in can be filtered as the four bytes that they are.
+func (r *recipe) bytewise(in *sheet) (toRGBA rows.Shuffle, ok bool) {
+	toRGBA, ok = rows.NewShuffle(pixel.RGBA8, r.from.Format, r.D3DX)
+	return toRGBA, ok && !in.floats && r.from.Format.Pitch(1) == 4 && len(r.before) == 0
+}
+
+// floatSheet returns a sheet for the filtered texels of in, before they are finished.
+func floatSheet(size texture.Surface, in *sheet, shift int) *sheet {
+	s := newSheet(size, in.Format, shift)
+	s.floats, s.origin, s.Premultiplied, s.Pitch = true, in.origin, in.IsPremultiplied(), 16*rows.Pitch(size.Width)
+	return s
+}
+
+func (f *filtering) effort() int {
+	return 4 * max(f.in.Width/f.out.Width, 1) * max(f.in.Height/f.out.Height, 1)
 }
 
 // halve is the box filter on bytes that need no unpacking.
