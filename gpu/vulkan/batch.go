@@ -15,12 +15,9 @@ type batch struct {
 	submit   *vk.SubmitInfo
 	after    moment    // what is over once its fence signals
 	garbage  []garbage // to free then
-	length   int       // the operations recorded
+	held     uint64    // the bytes in its commands, and in the garbage that only it uses
 	waiters  int
 }
-
-// maxBatchLength bounds the memory of a caller who never flushes.
-const maxBatchLength = 1 << 16
 
 // A moment is the end of one of our batches and of one of the caller's frames.
 type moment struct{ batch, frame uint64 }
@@ -32,12 +29,6 @@ type use struct {
 	batch            uint64 // the last to touch it
 	touched, written uint64 // epochs
 	lent             bool   // the caller has its handle, so may be using it at any time
-}
-
-// garbage is what a released resource held.
-type garbage struct {
-	span  *span
-	image *image // nil for a buffer
 }
 
 // These never change. They are here so that recording does not allocate.
@@ -53,10 +44,8 @@ const transferAccess = vk.AccessTransferRead | vk.AccessTransferWrite
 
 // begin returns the open batch, starting one if there is none.
 func (d *Device) begin() (*batch, error) {
-	if d.open != nil && d.open.length >= maxBatchLength {
-		if err := d.submit(); err != nil {
-			return nil, err
-		}
+	if err := d.submitIfFull(); err != nil {
+		return nil, err
 	}
 	if d.open != nil || d.err != nil {
 		return d.open, d.err
@@ -80,7 +69,7 @@ func (d *Device) begin() (*batch, error) {
 	if err := d.check(d.vk.BeginCommandBuffer(b.commands, beginOnce), "vkBeginCommandBuffer"); err != nil {
 		return nil, err
 	}
-	d.idleBatches, d.open, b.length = slices.Delete(d.idleBatches, i, i+1), b, 0
+	d.idleBatches, d.open, b.held = slices.Delete(d.idleBatches, i, i+1), b, 0
 	d.barrier(vk.PipelineStageAllCommands)
 	return b, nil
 }
@@ -124,7 +113,14 @@ func (d *Device) note(src, dst *use) {
 	if dst != nil {
 		dst.batch, dst.touched, dst.written = d.serial, d.epoch, d.epoch
 	}
-	d.open.length++
+	d.hold(d.open, overhead)
+}
+
+func (d *Device) submitIfFull() error {
+	if d.open == nil || d.open.held < maxBatchBytes {
+		return nil
+	}
+	return d.submit()
 }
 
 // submit hands the open batch, if there is one, to the GPU.
@@ -164,7 +160,7 @@ func (d *Device) poll() error {
 			d.destroy(g)
 		}
 		clear(b.garbage)
-		d.done, b.garbage = b.after, b.garbage[:0]
+		d.done, d.held, b.garbage = b.after, d.held-b.held, b.garbage[:0]
 		d.inFlight, d.idleBatches = slices.Delete(d.inFlight, 0, 1), append(d.idleBatches, b)
 	}
 	return nil
@@ -203,24 +199,4 @@ func (d *Device) wait(serial uint64) error {
 		return err
 	}
 	return d.poll()
-}
-
-// discard frees what a resource held, as soon as nothing can be using it.
-func (d *Device) discard(g garbage, u use) {
-	switch b := d.pending(u.batch); {
-	case d.closed:
-	case u.lent:
-		d.lent = append(d.lent, g)
-	case b != nil:
-		b.garbage = append(b.garbage, g)
-	default:
-		d.destroy(g)
-	}
-}
-
-func (d *Device) destroy(g garbage) {
-	if g.image != nil {
-		d.destroyImage(g.image)
-	}
-	d.free(g.span)
 }

@@ -17,16 +17,7 @@ type buffer struct {
 
 	mappedToWrite bool
 	probe         uint64 // the batch that a map without waiting is polling for
-
-	// The spans that DISCARD has replaced, oldest first from next. A buffer reuses
-	// only its own, so it never shows another's bytes and need not clear them.
-	retired []retired
-	next    int
-}
-
-type retired struct {
-	span  *span
-	until moment
+	spares        spares
 }
 
 // Up to this size, a copy is not worth dropping the lock for, and zeros are
@@ -55,6 +46,9 @@ func (d *Device) NewBuffer(desc gpu.BufferDesc, data []byte) (gpu.Buffer, error)
 	if d.err != nil {
 		return nil, d.err
 	}
+	if err := d.ledger.check(); err != nil {
+		return nil, err
+	}
 	b := &buffer{device: d, size: desc.Size, memory: purposeOf(desc.Flags)}
 	var err error
 	if b.span, err = d.allocateBuffer(b.memory, uint64(desc.Size)); err != nil {
@@ -64,6 +58,7 @@ func (d *Device) NewBuffer(desc gpu.BufferDesc, data []byte) (gpu.Buffer, error)
 		d.discard(garbage{span: b.span}, b.use)
 		return nil, err
 	}
+	d.ledger.add(uint64(b.size))
 	return b, nil
 }
 
@@ -117,39 +112,6 @@ func (b *buffer) Map(mode gpu.MapMode, wait bool) ([]byte, error) {
 	}
 	b.mappedToWrite = mode != gpu.MapRead
 	return b.bytes(), nil
-}
-
-// rename gives the buffer a span that the GPU is not using, without waiting.
-func (b *buffer) rename() error {
-	d := b.device
-	if b.idle() {
-		return nil
-	}
-	old := retired{b.span, moment{batch: b.use.batch}}
-	if b.use.lent {
-		old.until.frame = d.frame
-	}
-	if len(b.retired) > 0 && !d.passed(b.retired[b.next].until) {
-		if err := d.poll(); err != nil {
-			return err
-		}
-	}
-	if len(b.retired) == 0 || !d.passed(b.retired[b.next].until) {
-		// Empty places go at the front of the ring, several at once so that growth takes linear time.
-		b.retired = slices.Insert(b.retired, b.next, make([]retired, len(b.retired)/4+1)...)
-	}
-	oldest := &b.retired[b.next]
-	if oldest.span == nil {
-		s, err := d.allocateBufferNow(b.memory, uint64(b.size))
-		if err != nil {
-			return err
-		}
-		clear(s.bytes())
-		oldest.span = s
-	}
-	b.span, *oldest = oldest.span, old
-	b.use, b.next = use{}, (b.next+1)%len(b.retired)
-	return nil
 }
 
 // acquire makes the buffer's bytes safe for the CPU to use.
@@ -256,6 +218,9 @@ func (b *buffer) CopyFrom(offset uint32, source gpu.Buffer, srcOffset, size uint
 
 func (b *buffer) copyFrom(offset uint32, src *buffer, srcOffset, size uint32) error {
 	d := b.device
+	if err := d.throttle(); err != nil {
+		return err
+	}
 	if _, err := d.begin(); err != nil {
 		return err
 	}
@@ -275,11 +240,8 @@ func (b *buffer) Release() {
 	if b.span == nil {
 		return
 	}
+	d.ledger.remove(uint64(b.size))
 	d.discard(garbage{span: b.span}, b.use)
-	for _, r := range b.retired {
-		if r.span != nil {
-			d.discard(garbage{span: r.span}, use{batch: r.until.batch, lent: r.until.frame > d.done.frame})
-		}
-	}
-	b.span, b.retired = nil, nil
+	b.releaseSpares()
+	b.span = nil
 }

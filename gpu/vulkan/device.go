@@ -43,6 +43,8 @@ type Device struct {
 	ranked      [purposes][]*memoryType // for buffers
 	allocations uint32
 	images      map[*image]struct{}
+	renamed     map[*buffer]struct{} // those that have spares
+	ledger      ledger
 	zeros       *span // what an empty constant window reads
 
 	commandPool vk.CommandPool
@@ -52,6 +54,7 @@ type Device struct {
 	serial      uint64    // of the batch that is being recorded, or will be next
 	frame       uint64    // the number of the caller's current frame
 	done        moment    // what the GPU is known to have finished
+	held        uint64    // by the open batch and those in flight
 	epoch       uint64    // counts barriers
 	lent        []garbage // released during this frame, but maybe in the caller's commands
 	moved       []*image  // out of their resting layouts in the open batch
@@ -85,13 +88,17 @@ func (d *Device) Caps() gpu.Caps {
 func (d *Device) Flush() error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.submit()
+	if err := d.submit(); err != nil {
+		return err
+	}
+	return d.poll()
 }
 
 // EndFrame says that all the caller's commands that use handles taken so far have
 // been submitted. Once they finish, the memory of resources that were released
 // or discarded is used again. Until EndFrame is called, that memory is kept if its
-// handle was ever taken. EndFrame flushes, and does not wait.
+// handle was ever taken. Once it is 512 MiB more than was ever alive, making a resource
+// and mapping with DISCARD give [gpu.ErrOutOfMemory]. EndFrame flushes, and does not wait.
 func (d *Device) EndFrame() error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -101,8 +108,10 @@ func (d *Device) EndFrame() error {
 	}
 	b.garbage = append(b.garbage, d.lent...)
 	clear(d.lent)
-	d.lent = d.lent[:0]
-	d.frame++
+	d.lent, d.ledger.waiting = d.lent[:0], 0
+	if d.frame++; d.frame%spareFrames == 0 {
+		d.trimSpares(d.frame - spareFrames)
+	}
 	return d.submit()
 }
 

@@ -68,10 +68,20 @@ func (s storage) writable() bool {
 	return s.swizzle[0] == 'r' && (s.swizzle[3] == 'a' || s.swizzle[3] == '1')
 }
 
+// chooseStorage returns how the device can keep a texture, if it can.
+func (d *Device) chooseStorage(desc gpu.TextureDesc) (storage, bool) {
+	s := storageOf(desc.Format, desc.Flags == nil)
+	_, _, ok := d.imageInfo(desc, s)
+	if standIn := depthStandIns[desc.Format]; !ok && standIn != 0 {
+		s.format = standIn
+		_, _, ok = d.imageInfo(desc, s)
+	}
+	return s, ok
+}
+
 // imageInfo returns the image for a texture, less its size, and the limits on such
 // an image. It reports false if the device has none.
-func (d *Device) imageInfo(desc gpu.TextureDesc) (*vk.ImageCreateInfo, vk.ImageFormatProperties, bool) {
-	s := storageOf(desc.Format, desc.Flags == nil)
+func (d *Device) imageInfo(desc gpu.TextureDesc, s storage) (*vk.ImageCreateInfo, vk.ImageFormatProperties, bool) {
 	info := vk.ImageCreateInfo{
 		ImageType: vk.ImageType2D, Format: s.format, Samples: 1,
 		Usage: vk.ImageUsageSampled | vk.ImageUsageTransferSrc | vk.ImageUsageTransferDst,
@@ -121,6 +131,6 @@ func (d *Device) Supports(format pixel.Format, shape texture.Shape, usage gpu.Us
 	if d.closed {
 		return false
 	}
-	_, _, ok := d.imageInfo(gpu.TextureDesc{Desc: texture.Desc{Format: format, Shape: shape}, Usage: usage})
+	_, ok := d.chooseStorage(gpu.TextureDesc{Desc: texture.Desc{Format: format, Shape: shape}, Usage: usage})
 	return ok
 }

@@ -3,7 +3,6 @@ package vulkan
 import (
 	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/internal/vk"
-	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -13,16 +12,18 @@ type image struct {
 	handle          vk.Image
 	view            vk.ImageView
 	span            *span
+	storage         storage
 	whole           vk.ImageSubresourceRange
 	layout, resting uint32
 	use             use
 }
 
 func (d *Device) newImage(desc gpu.TextureDesc) (_ *image, err error) {
-	info, limits, ok := d.imageInfo(desc)
+	s, ok := d.chooseStorage(desc)
 	if !ok {
 		return nil, gpu.ErrNotAvailable.Errorf("%s has no %v textures of format %v for this usage", d.name, desc.Shape, desc.Format)
 	}
+	info, limits, _ := d.imageInfo(desc, s)
 	info.Extent, info.ArrayLayers, info.MipLevels = extent(desc.Width, desc.Height, desc.Depth), uint32(desc.Items), uint32(desc.Levels)
 	if desc.Usage&gpu.UsageAutoGenMipmap != 0 {
 		info.MipLevels = uint32(texture.FullChain(desc.Width, desc.Height, desc.Depth))
@@ -39,7 +40,8 @@ func (d *Device) newImage(desc gpu.TextureDesc) (_ *image, err error) {
 	}
 
 	m := &image{
-		whole:   vk.ImageSubresourceRange{AspectMask: aspects(desc.Format), LevelCount: info.MipLevels, LayerCount: info.ArrayLayers},
+		storage: s,
+		whole:   vk.ImageSubresourceRange{AspectMask: s.aspects(), LevelCount: info.MipLevels, LayerCount: info.ArrayLayers},
 		resting: vk.ImageLayoutShaderReadOnlyOptimal,
 	}
 	if info.Usage&vk.ImageUsageStorage != 0 {
@@ -70,7 +72,7 @@ func (d *Device) bindImage(m *image, desc gpu.TextureDesc) (err error) {
 	if err := d.check(d.vk.BindImageMemory(d.handle, m.handle, m.span.block.memory, m.span.offset), "vkBindImageMemory"); err != nil {
 		return err
 	}
-	s := storageOf(desc.Format, desc.Flags == nil)
+	s := m.storage
 	info := vk.ImageViewCreateInfo{Image: m.handle, ViewType: viewType(desc.Desc), Format: s.format, Components: s.components(), SubresourceRange: m.whole}
 	info.SubresourceRange.AspectMask &^= vk.ImageAspectStencil // A view that is sampled has one aspect.
 	var view vk.ImageView
@@ -89,16 +91,6 @@ func (d *Device) destroyImage(m *image) {
 
 func extent(width, height, depth int) vk.Extent3D {
 	return vk.Extent3D{Width: uint32(width), Height: uint32(height), Depth: uint32(depth)}
-}
-
-func aspects(format pixel.Format) uint32 {
-	switch {
-	case format == pixel.D24S8:
-		return vk.ImageAspectDepth | vk.ImageAspectStencil
-	case format.Class() == pixel.Depth:
-		return vk.ImageAspectDepth
-	}
-	return vk.ImageAspectColor
 }
 
 func viewType(desc texture.Desc) uint32 {

@@ -135,9 +135,21 @@ func (d *Device) allocateBufferNow(p purpose, size uint64) (*span, error) {
 	return d.allocateNow(r)
 }
 
+// allocateCleared finds memory that the CPU can see without waiting, and zeroes it.
+func (d *Device) allocateCleared(p purpose, size uint64) (*span, error) {
+	s, err := d.allocateBufferNow(p, size)
+	if err == nil {
+		clear(s.bytes())
+	}
+	return s, err
+}
+
 // allocate finds memory, waiting for the GPU to finish with garbage if it must.
 // It falls back on a worse type only after that.
 func (d *Device) allocate(r request) (*span, error) {
+	if err := d.throttle(); err != nil {
+		return nil, err
+	}
 	best := r
 	best.types = r.types[:min(len(r.types), 1)]
 	s, err := d.allocateNow(best)
@@ -150,6 +162,7 @@ func (d *Device) allocate(r request) (*span, error) {
 			return nil, err
 		}
 	}
+	d.trimSpares(d.frame + 1)
 	for _, t := range d.types {
 		d.trim(&t.buffers)
 		d.trim(&t.images)
@@ -171,13 +184,9 @@ func (d *Device) allocateNow(r request) (s *span, err error) {
 	if err == nil {
 		return nil, gpu.ErrNotAvailable.Errorf("%s has no type of memory for this resource", d.name)
 	}
-	var lent uint64
-	for _, g := range d.lent {
-		lent += g.span.size
-	}
 	reason, _ := errors.AsType[*gpu.Error](err)
-	if lent > 0 {
-		return nil, reason.Result.Errorf("no room for %d bytes, while %d released bytes wait for EndFrame: %w", r.size, lent, reason.Reason)
+	if lent := d.ledger.waiting; lent > 0 {
+		return nil, reason.Result.Errorf("no room for %d bytes, while %d KiB of released memory wait for EndFrame: %w", r.size, lent>>10, reason.Reason)
 	}
 	return nil, reason.Result.Errorf("no room for %d bytes: %w", r.size, reason.Reason)
 }

@@ -29,11 +29,10 @@ func ConstantRange(b gpu.Buffer, offset, size uint32) (Range, error) {
 			return b.lend(offset, min(size, d.limits.MaxUniformBufferRange)), nil
 		}
 		if d.zeros == nil {
-			s, err := d.allocateBufferNow(forDynamic, largestWindow)
+			s, err := d.allocateCleared(forDynamic, largestWindow)
 			if err != nil {
 				return Range{}, err
 			}
-			clear(s.bytes())
 			d.zeros = s
 		}
 		return Range{uint64(d.zeros.block.buffer), d.zeros.offset, uint64(min(largestWindow, d.limits.MaxUniformBufferRange))}, nil
@@ -66,8 +65,9 @@ type Image struct {
 	Image uint64
 	// View covers every level and item, with the swizzle that the format needs. An
 	// attachment needs a view of your own, with none.
-	View   uint64
-	Format uint32 // VkFormat
+	View uint64
+	// Format is the VkFormat. For a depth format that the device lacks, it is a wider one.
+	Format uint32
 	// Layout is the VkImageLayout of the whole image after a flush. If your commands
 	// change it, they must change it back.
 	Layout uint32
@@ -83,7 +83,7 @@ func TextureImage(resource gpu.Texture) (Image, error) {
 	var handles Image
 	err := t.locked(func(_ *Device, m *image) error {
 		m.use.lent = true
-		handles = Image{uint64(m.handle), uint64(m.view), storageOf(t.desc.Format, false).format, m.resting, m.whole.LevelCount}
+		handles = Image{uint64(m.handle), uint64(m.view), m.storage.format, m.resting, m.whole.LevelCount}
 		return nil
 	})
 	return handles, err

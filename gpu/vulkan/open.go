@@ -161,7 +161,10 @@ func Adopt(h Handles) (*Device, error) {
 	if families := commands.QueueFamilies(physical); h.QueueFamily >= uint32(len(families)) || families[h.QueueFamily].QueueFlags&vk.QueueGraphics == 0 {
 		return nil, gpu.ErrInvalidCall.Errorf("queue family %d cannot do graphics", h.QueueFamily)
 	}
-	d := &Device{vk: commands, handles: h, handle: vk.Device(h.Device), images: map[*image]struct{}{}, serial: 1, frame: 1, epoch: 1}
+	d := &Device{
+		vk: commands, handles: h, handle: vk.Device(h.Device),
+		images: map[*image]struct{}{}, renamed: map[*buffer]struct{}{}, serial: 1, frame: 1, epoch: 1,
+	}
 	d.returned.L = &d.mu
 
 	var properties vk.PhysicalDeviceProperties

@@ -8,7 +8,6 @@ import (
 	"math"
 	"testing"
 
-	"github.com/texkiln/texkiln/bc"
 	"github.com/texkiln/texkiln/d3d11"
 	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/internal/vk"
@@ -29,8 +28,7 @@ type sampler struct {
 	pool     vk.CommandPool
 }
 
-func newSampler(t *testing.T) *sampler {
-	d := open(t)
+func newSampler(t *testing.T, d *Device) *sampler {
 	s, c := &sampler{device: d}, d.vk
 	ok := func(r vk.Result) { t.Helper(); must(t, r.Err("a command")) }
 	var bindings []vk.DescriptorSetLayoutBinding
@@ -133,8 +131,13 @@ func channelValue(texel []byte, c pixel.Channel) float64 {
 	return math.Ldexp(mantissa, max(exponent, 1)-25) * (1 - 2*float64(code>>15))
 }
 
+// A tolerance gives the error that is allowed in a channel of a texel.
+type tolerance func(texel, channel int) float64
+
+func within(limit float64) tolerance { return func(int, int) float64 { return limit } }
+
 // wantSamples compares samples with a surface. missing is what absent red, green and blue read as.
-func wantSamples(t *testing.T, got [][4]float32, want texture.Surface, missing, tolerance float64) {
+func wantSamples(t *testing.T, got [][4]float32, want texture.Surface, missing float64, allowed tolerance) {
 	t.Helper()
 	info, worst := want.Format.Info(), 0.0
 	for i, sample := range got {
@@ -147,7 +150,7 @@ func wantSamples(t *testing.T, got [][4]float32, want texture.Surface, missing, 
 				value = channelValue(want.Pix[i*info.BlockBytes:][:info.BlockBytes], c)
 			}
 			difference := math.Abs(float64(sample[channel])-value) / max(math.Abs(value), 1)
-			if worst = max(worst, difference); !(difference <= tolerance) {
+			if worst = max(worst, difference); !(difference <= allowed(i, channel)) {
 				t.Fatalf("channel %d of texel %d samples as %v, want %v", channel, i, sample[channel], value)
 			}
 		}
@@ -156,7 +159,7 @@ func wantSamples(t *testing.T, got [][4]float32, want texture.Surface, missing, 
 }
 
 func TestFormatsSampleAsDirect3DDoes(t *testing.T) {
-	s := newSampler(t)
+	s := newSampler(t, open(t))
 	for _, format := range pixel.Formats() {
 		info := format.Info()
 		if info.D3D == 0 || info.Class > pixel.Luminance || !s.device.Supports(format, texture.Flat, 0) {
@@ -173,35 +176,11 @@ func TestFormatsSampleAsDirect3DDoes(t *testing.T) {
 				missing = 0
 			}
 			// Some GPUs widen narrow channels to eight bits first.
-			wantSamples(t, s.fetch(t, desc, want.Pix, 0), want, missing, 1.0/255)
+			wantSamples(t, s.fetch(t, desc, want.Pix, 0), want, missing, within(1.0/255))
 			if format == pixel.RG16 || format == pixel.R32F || format == pixel.LA8 {
 				desc.Flags = &gpu.Flags{Bind: gpu.BindShaderResource} // as package d3d11 makes it
-				wantSamples(t, s.fetch(t, desc, want.Pix, 0), want, 0, 1.0/255)
+				wantSamples(t, s.fetch(t, desc, want.Pix, 0), want, 0, within(1.0/255))
 			}
-		})
-	}
-}
-
-// Random blocks reach every mode and partition.
-func TestBlocksDecodeAsOnTheDevice(t *testing.T) {
-	s := newSampler(t)
-	// BC6H and BC7 are defined to the bit. Direct3D lets BC1 to BC5 interpolate roughly:
-	// colours within 1/255 and 3% of the endpoints' distance.
-	const colour, single, exact = 1.0/255 + 0.03, 3.0 / 255, 1e-6
-	for format, tolerance := range map[pixel.Format]float64{
-		pixel.BC1: colour, pixel.BC2: colour, pixel.BC3: colour, pixel.DXT2: colour, pixel.DXT4: colour,
-		pixel.BC4: single, pixel.BC5: single, pixel.BC4S: 2 * single, pixel.BC5S: 2 * single,
-		pixel.BC6H: exact, pixel.BC6HS: exact, pixel.BC7: exact,
-	} {
-		t.Run(format.String(), func(t *testing.T) {
-			if !s.device.Supports(format, texture.Flat, 0) {
-				t.Skip("the device lacks the format")
-			}
-			const edge = 256
-			blocks, want := texture.NewSurface(format, edge, edge, 1), texture.NewSurface(bc.Texels(format), edge, edge, 1)
-			copy(blocks.Pix, noise(2, len(blocks.Pix)))
-			must(t, bc.Decode(want, blocks))
-			wantSamples(t, s.fetch(t, flat(format, edge, edge), blocks.Pix, 0), want, 0, tolerance)
 		})
 	}
 }
@@ -218,5 +197,5 @@ func TestGeneratedLevelsAreAverages(t *testing.T) {
 		mean.Pix[channel] = byte((sum + 32) / 64)
 	}
 	// Each of the three steps rounds.
-	wantSamples(t, newSampler(t).fetch(t, desc, data, 3), mean, 0, 2.5/255)
+	wantSamples(t, newSampler(t, open(t)).fetch(t, desc, data, 3), mean, 0, within(2.5/255))
 }

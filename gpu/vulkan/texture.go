@@ -1,14 +1,11 @@
 package vulkan
 
 import (
-	"cmp"
-	"iter"
 	"sync"
 
 	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/gpu/memory"
 	"github.com/texkiln/texkiln/internal/vk"
-	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -35,6 +32,9 @@ func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, err
 	if d.err != nil {
 		return nil, d.err
 	}
+	if err := d.ledger.check(); err != nil {
+		return nil, err
+	}
 	m, err := d.newImage(desc)
 	if err != nil {
 		return nil, err
@@ -44,6 +44,7 @@ func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, err
 		d.discard(garbage{m.span, m}, m.use)
 		return nil, err
 	}
+	d.ledger.add(m.span.size)
 	return t, nil
 }
 
@@ -98,84 +99,20 @@ func (t *deviceTexture) clear() error {
 	return nil
 }
 
-// A piece is a box of a level that fits a staging chunk: whole slices, or whole rows.
-type piece struct {
-	y, z   int
-	packed texture.Surface // its size and unpadded pitches
-}
-
-func (t *deviceTexture) pieces(level int) iter.Seq[piece] {
-	return func(yield func(piece) bool) {
-		whole := t.desc.Layout(level)
-		height, depth := whole.Height, pieceSize/whole.SlicePitch
-		if depth == 0 {
-			height, depth = pieceSize/whole.Pitch*whole.Format.Info().BlockHeight, 1
-		}
-		for z := 0; z < whole.Depth; z += depth {
-			for y := 0; y < whole.Height; y += height {
-				box := texture.Desc{Format: whole.Format, Width: whole.Width, Height: min(height, whole.Height-y), Depth: min(depth, whole.Depth-z)}
-				if !yield(piece{y, z, box.Layout(0)}) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func (p piece) size() uint64 { return uint64(p.packed.SlicePitch * p.packed.Depth) }
-
-// alignment is a multiple of the block's size, which may be 3 or 12, and of 4.
-func (p piece) alignment() uint64 {
-	if p.packed.Format.Info().BlockBytes%3 == 0 {
-		return 48
-	}
-	return 16
-}
-
-func (p piece) in(s texture.Surface) texture.Surface {
-	return s.Box(0, p.y, p.z, p.packed.Width, p.packed.Height, p.packed.Depth)
-}
-
-func (p piece) region(item, level int, offset uint64) *vk.BufferImageCopy {
-	return &vk.BufferImageCopy{
-		BufferOffset:     offset,
-		ImageSubresource: layers(p.packed.Format, level, item, 1),
-		ImageOffset:      vk.Offset3D{Y: int32(p.y), Z: int32(p.z)},
-		ImageExtent:      extent(p.packed.Width, p.packed.Height, p.packed.Depth),
-	}
-}
-
-func layers(format pixel.Format, level, first, count int) vk.ImageSubresourceLayers {
-	return vk.ImageSubresourceLayers{AspectMask: aspects(format), MipLevel: uint32(level), BaseArrayLayer: uint32(first), LayerCount: uint32(count)}
-}
-
-func (t *deviceTexture) checkCopy() error {
-	if t.desc.Format == pixel.D24S8 {
-		return gpu.ErrNotImplemented.Errorf("the Vulkan back end cannot copy D24S8 texels, whose depth and stencil Vulkan keeps apart")
-	}
-	return nil
-}
-
 // upload writes a surface, or zeros if it has no bytes. The caller sees to hazards,
 // so the levels of a new texture need no barriers between them.
 func (t *deviceTexture) upload(item, level int, src texture.Surface) error {
 	d, m := t.device, t.image
-	if err := t.checkCopy(); err != nil {
-		return err
-	}
 	for p := range t.pieces(level) {
 		staged, buffer, offset, err := d.stage(p.size(), p.alignment())
 		if err != nil {
 			return err
 		}
-		if p.packed.Pix = staged; src.Pix == nil {
-			clear(staged)
-		} else {
-			p.packed.CopyFrom(p.in(src))
-		}
+		p.store(staged, src)
 		d.move(m, vk.ImageLayoutTransferDstOptimal)
 		d.note(nil, &m.use)
-		d.vk.CmdCopyBufferToImage(d.commands(), buffer, m.handle, m.layout, 1, p.region(item, level, offset))
+		n, regions := p.regions(item, level, offset)
+		d.vk.CmdCopyBufferToImage(d.commands(), buffer, m.handle, m.layout, n, regions)
 	}
 	return nil
 }
@@ -194,8 +131,8 @@ func (t *deviceTexture) generateMips(firstItem, items int) error {
 		d.move(m, vk.ImageLayoutGeneral)
 		d.transfer(&m.use, &m.use)
 		d.vk.CmdBlitImage(d.commands(), m.handle, m.layout, m.handle, m.layout, 1, &vk.ImageBlit{
-			SrcSubresource: layers(t.desc.Format, level-1, firstItem, items), SrcOffsets: corners(level - 1),
-			DstSubresource: layers(t.desc.Format, level, firstItem, items), DstOffsets: corners(level),
+			SrcSubresource: layers(vk.ImageAspectColor, level-1, firstItem, items), SrcOffsets: corners(level - 1),
+			DstSubresource: layers(vk.ImageAspectColor, level, firstItem, items), DstOffsets: corners(level),
 		}, vk.FilterLinear)
 	}
 	return nil
@@ -236,7 +173,7 @@ func (t *deviceTexture) Write(item, level int, src texture.Surface) error {
 }
 
 func (t *deviceTexture) Read(item, level int, dst texture.Surface) error {
-	if err := cmp.Or(t.desc.CheckSurface(item, level, dst), t.checkCopy()); err != nil {
+	if err := t.desc.CheckSurface(item, level, dst); err != nil {
 		return err
 	}
 	return t.locked(func(d *Device, m *image) error {
@@ -244,11 +181,9 @@ func (t *deviceTexture) Read(item, level int, dst texture.Surface) error {
 			err := d.download(p.size(), p.alignment(), func(buffer vk.Buffer, offset uint64) {
 				d.move(m, vk.ImageLayoutTransferSrcOptimal)
 				d.note(&m.use, nil)
-				d.vk.CmdCopyImageToBuffer(d.commands(), m.handle, m.layout, buffer, 1, p.region(item, level, offset))
-			}, func(data []byte) {
-				p.packed.Pix = data
-				p.in(dst).CopyFrom(p.packed)
-			})
+				n, regions := p.regions(item, level, offset)
+				d.vk.CmdCopyImageToBuffer(d.commands(), m.handle, m.layout, buffer, n, regions)
+			}, func(data []byte) { p.load(dst, data) })
 			if err != nil {
 				return err
 			}
@@ -260,6 +195,7 @@ func (t *deviceTexture) Read(item, level int, dst texture.Surface) error {
 func (t *deviceTexture) Release() {
 	// It fails only if the texture is gone already, or the device, when Close frees it.
 	_ = t.locked(func(d *Device, m *image) error {
+		d.ledger.remove(m.span.size)
 		d.discard(garbage{m.span, m}, m.use)
 		t.image = nil
 		return nil

@@ -420,7 +420,7 @@ func TestFullMemoryIsReclaimed(t *testing.T) {
 			b.Release()
 		}
 	}
-	if !errors.Is(err, gpu.ErrOutOfMemory) || !strings.Contains(err.Error(), "2097152 released bytes wait for EndFrame") {
+	if !errors.Is(err, gpu.ErrOutOfMemory) || !strings.Contains(err.Error(), "2049 KiB of released memory wait for EndFrame") {
 		t.Errorf("with memory held for the caller's frame: %v", err)
 	}
 	must(t, d.EndFrame())

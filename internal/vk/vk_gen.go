@@ -54,6 +54,9 @@ const (
 	FormatBC2UnormBlock                                 = 135
 	FormatBC3UnormBlock                                 = 137
 	FormatD16Unorm                                      = 124
+	FormatD24UnormS8Uint                                = 129
+	FormatD32Sfloat                                     = 126
+	FormatD32SfloatS8Uint                               = 130
 	FormatFeatureBlitDst                                = 1 << 11
 	FormatFeatureBlitSrc                                = 1 << 10
 	FormatFeatureColorAttachment                        = 1 << 7
@@ -68,6 +71,7 @@ const (
 	FormatR8G8B8A8Unorm                                 = 37
 	FormatR8G8Unorm                                     = 16
 	FormatR8Unorm                                       = 9
+	FormatX8D24UnormPACK32                              = 125
 	FrontFaceClockwise                                  = 1
 	ImageAspectColor                                    = 1 << 0
 	ImageAspectDepth                                    = 1 << 1
