@@ -176,7 +176,7 @@ func parseSwizzle(text string) (swizzle rows.Remap, ok bool) {
 	if text == "" || len(text) > 4 {
 		return swizzle, text == ""
 	}
-	for c := range swizzle {
+	for c := range max(len(text), 3) {
 		switch at := strings.IndexByte("rgbaxyzwRGBAXYZW01", text[min(c, len(text)-1)]); {
 		case at < 0:
 			return swizzle, false

@@ -65,7 +65,7 @@ type Options struct {
 	AlphaThreshold float64
 
 	// Swizzle gives the source of red, green, blue and alpha: one to four of
-	// "rgbaxyzw01", the last of which fills the rest.
+	// "rgbaxyzw01". The last fills the rest of the colour; only a fourth changes alpha.
 	Swizzle      string
 	FlipX, FlipY bool
 

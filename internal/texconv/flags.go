@@ -101,7 +101,9 @@ func (c *Command) flags() []flag {
 		number("-at --alpha-threshold", 1, threshold(&o.AlphaThreshold)),
 		assign("-pmalpha --premultiplied-alpha", &o.Alpha, texkiln.Premultiply), {names: "-alpha"},
 		valued("-swizzle --swizzle", func(mask string) error {
-			o.Swizzle = mask
+			if o.Swizzle = mask; mask != "" && len(mask) < 4 {
+				o.Swizzle += strings.Repeat(mask[len(mask)-1:], 4-len(mask)) // in texconv it fills alpha too
+			}
 			return (&texkiln.Options{Swizzle: mask}).Validate()
 		}),
 		valued("-nmap --normal-map", c.setNormalMap), number("-nmapamp --normal-map-amplitude", 1e9, c.setAmplitude),

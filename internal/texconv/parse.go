@@ -134,6 +134,5 @@ func swapRedAndAlpha(swizzle string) string {
 	if swizzle == "" {
 		swizzle = "rgba"
 	}
-	full := swizzle + strings.Repeat(swizzle[len(swizzle)-1:], 3)
-	return full[3:4] + full[1:3] + full[:1]
+	return swizzle[3:] + swizzle[1:3] + swizzle[:1]
 }
