@@ -106,7 +106,9 @@ func (c *conversion) plan() pipeline.Plan {
 	for level := range c.in.Levels {
 		if w, h, d := c.in.Size(level); w == c.out.Width && h == c.out.Height && d == c.out.Depth {
 			switch {
-			case c.RemakeMips || c.keepsCoverage():
+			case c.RemakeMips:
+			case c.keepsCoverage() && (level > 0 || c.in.Format.Info().Channels[3].Bits <= 1):
+				// Coverage is that of the top level, and one bit of alpha cannot be scaled.
 			case level == 0 || c.Filter == DefaultFilter:
 				plan.Skip, plan.Kept = level, min(c.in.Levels-level, c.out.Levels)
 			}

@@ -171,6 +171,16 @@ func TestAlphaCoverageHolds(t *testing.T) {
 	}
 }
 
+func TestAlphaCoverageKeepsTheLevelsOfTheSource(t *testing.T) {
+	src := checker(4, rgba{255, 0, 0, 255}, rgba{255, 0, 0, 0})
+	src.Levels, src.Data = 2, append(src.Data, checker(2, rgba{0, 255, 0, 100}, rgba{0, 255, 0, 20}).Data...)
+	for i, got := range stored(t, convert(t, src, texkiln.Options{AlphaCoverage: 0.5}), 1) {
+		if passes := i == 0 || i == 3; [3]uint8(got[:]) != [3]uint8{0, 255, 0} || got[3] > 127 != passes {
+			t.Errorf("texel %d of the green level is %v", i, got)
+		}
+	}
+}
+
 func TestFlips(t *testing.T) {
 	place := func(x, y int) rgba { return rgba{uint8(255 * (x / 4)), uint8(255 * (y / 4)), 0, 255} }
 	for _, format := range []pixel.Format{pixel.RGBA8, pixel.BGR8, pixel.RG16, pixel.BC1, pixel.RGBG8} {

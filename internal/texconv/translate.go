@@ -120,7 +120,7 @@ func (c *Command) chooseLevels(o *texkiln.Options, in texture.Desc) {
 	if o.MipLevels = c.levels; c.levels == 0 && in.Levels > 1 {
 		o.MipLevels = in.Levels
 	}
-	o.RemakeMips = o.MipLevels != in.Levels || o.Width != in.Width || o.Height != in.Height
+	o.RemakeMips = o.MipLevels != in.Levels || o.Width != in.Width || o.Height != in.Height || o.AlphaCoverage != 0
 }
 
 // chooseColor follows texconv in converting values if just one side is sRGB, and
