@@ -244,6 +244,7 @@ func (o Options) convert(ctx context.Context, t *texture.Texture, to texkiln.Opt
 func widest(inputs ...*texture.Texture) pixel.Format {
 	var bits uint8
 	floats, signed, srgb := false, true, true
+	integers, negatives := true, false
 	for _, t := range inputs {
 		info := t.Format.Info()
 		for _, ch := range info.Channels {
@@ -251,8 +252,17 @@ func widest(inputs ...*texture.Texture) pixel.Format {
 		}
 		red := info.Channels[0].Kind
 		floats, signed, srgb = floats || red == pixel.Float || red == pixel.Ufloat, signed && red == pixel.Snorm, srgb && info.SRGB
+		integers, negatives = integers && red.IsInteger() && info.Class != pixel.Indexed, negatives || red == pixel.Sint
 	}
 	switch {
+	case integers && negatives:
+		return pixel.RGBA32I
+	case integers && bits > 16:
+		return pixel.RGBA32UI
+	case integers && bits > 8:
+		return pixel.RGBA16UI
+	case integers:
+		return pixel.RGBA8UI
 	case floats || bits > 16:
 		return pixel.RGBA32F
 	case signed:

@@ -165,3 +165,15 @@ func BenchmarkLatLong(b *testing.B) {
 	}
 	b.ReportMetric(4096*2048e-6*float64(b.N)/b.Elapsed().Seconds(), "MP/s")
 }
+
+func TestIntegersKeepTheirValues(t *testing.T) {
+	small, large, negative := flat(pixel.R8UI, 1, 1, 7), flat(pixel.R16UI, 1, 1, 0x34, 0x12), flat(pixel.R8I, 1, 1, 0xF9)
+	array := must(assemble.Array(t.Context(), textures{small, large}, defaults))
+	if array.Format != pixel.RGBA16UI || !bytes.Equal(array.Data[:2], []byte{7, 0}) || !bytes.Equal(array.Data[8:10], []byte{0x34, 0x12}) {
+		t.Errorf("the array is %v with % X", array.Format, array.Data)
+	}
+	packed := must(assemble.Pack(t.Context(), [4]assemble.Channel{{From: large}, {From: negative}}, defaults))
+	if want := []byte{0x34, 0x12, 0, 0, 0xF9, 0xFF, 0xFF, 0xFF, 0, 0, 0, 0, 1, 0, 0, 0}; packed.Format != pixel.RGBA32I || !bytes.Equal(packed.Data, want) {
+		t.Errorf("the packed texel is %v with % X", packed.Format, packed.Data)
+	}
+}
