@@ -33,8 +33,9 @@ type TextureParams struct {
 	// ColorKey is a colour, as 0xAARRGGBB, that becomes transparent black. Zero
 	// is none, so opaque black is 0xFF000000.
 	ColorKey uint32
-	// Palette, if not nil, receives the file's palette, or opaque white if it
-	// has none. If it is nil, FormatUnknown never gives a palette format.
+	// Palette, if not nil, receives the file's palette. If that has none, it
+	// receives the texture's, or else opaque white. If it is nil, FormatUnknown
+	// never gives a palette format.
 	Palette *pixel.Palette
 
 	Options
@@ -85,6 +86,8 @@ func (p TextureParams) load(dev gpu.Device, img *image, shape texture.Shape, loa
 	palette := pixel.NewPalette()
 	if img.desc.Palette != nil {
 		*palette = *img.desc.Palette
+	} else if desc.Format.Class() == pixel.Indexed {
+		palette = paletteFor(img.desc.Format, load.Key != 0)
 	}
 	switch {
 	case desc.Format == pixel.P8 && img.desc.Format == pixel.P8:
@@ -185,6 +188,20 @@ func checkConversion(dst, src pixel.Format) error {
 		return ErrNotImplemented.Errorf("%v cannot be converted to %v", FormatOf(src), FormatOf(dst))
 	}
 	return nil
+}
+
+// paletteFor returns a palette for the texels of a format that has none: every
+// grey, or else the colours of R3G3B2.
+func paletteFor(f pixel.Format, keyed bool) *pixel.Palette {
+	colours := pixel.B2G3R3
+	if f.Class() == pixel.Luminance {
+		colours = pixel.L8
+	}
+	palette := opaquePalette(colours, nil)
+	if keyed || f.HasAlpha() {
+		palette[1] = [4]uint8{} // the neighbour of black is missed least
+	}
+	return palette
 }
 
 // applyKey makes the entries that match a colour key transparent black.

@@ -211,6 +211,26 @@ func TestPalettes(t *testing.T) {
 	}
 }
 
+func TestAPictureWithoutAPaletteSurvivesInP8(t *testing.T) {
+	for _, c := range []struct {
+		format d3dx.Format
+		texels []uint64
+		want   [][4]uint8
+	}{
+		{d3dx.FormatL8, []uint64{1, 200}, [][4]uint8{{1, 1, 1, 255}, {200, 200, 200, 255}}},
+		// The steps of R3G3B2 are sevenths, and for blue thirds.
+		{d3dx.FormatA8R8G8B8, []uint64{0xFF2864A0, 0}, [][4]uint8{{36, 109, 170, 255}, {}}},
+	} {
+		p := params{MipLevels: 1, Format: d3dx.FormatP8, Palette: new(pixel.Palette)}
+		tex, _ := load(t, anyDevice(), ddsHeader{format: c.format, width: 2, height: 1}.file(row(c.format, c.texels...).Pix), p)
+		for i, want := range c.want {
+			if got := p.Palette[tex.Data[i]]; got != want {
+				t.Errorf("%X in %v became %v, want %v", c.texels[i], c.format, got, want)
+			}
+		}
+	}
+}
+
 func TestReportedFormats(t *testing.T) {
 	r := image.Rect(0, 0, 2, 1)
 	var colourJPEG, greyJPEG, gifFile bytes.Buffer
