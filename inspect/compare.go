@@ -120,9 +120,13 @@ func Compare(ctx context.Context, a, b *texture.Texture, opts CompareOptions) (C
 	return result, nil
 }
 
-// colorChannels counts a format's channels of colour. Grey has three.
+// colorChannels counts a format's channels of colour. Grey has three, and a
+// depth format one, since its stencil is not read.
 func colorChannels(f pixel.Format) (n int) {
 	info := f.Info()
+	if info.Class == pixel.Depth {
+		return 1
+	}
 	for _, ch := range info.Channels[:3] {
 		if ch.Kind != pixel.Absent || info.Class == pixel.Luminance || info.Class == pixel.Indexed || info.Class == pixel.UnitVector {
 			n++

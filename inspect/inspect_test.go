@@ -155,3 +155,11 @@ func BenchmarkCompare(b *testing.B) {
 	}
 	b.ReportMetric(2048*2048e-6*float64(b.N)/b.Elapsed().Seconds(), "MP/s")
 }
+
+func TestCompareGivesNoScoreToAStencil(t *testing.T) {
+	desc := texture.Desc{Format: pixel.D24S8, Width: 1, Height: 1, Depth: 1, Items: 1, Levels: 1}
+	a, b := &texture.Texture{Desc: desc, Data: []byte{1, 2, 3, 4}}, &texture.Texture{Desc: desc, Data: []byte{1, 2, 3, 5}}
+	if got, err := inspect.Compare(t.Context(), a, b, inspect.CompareOptions{}); err != nil || got.All.Channels != "R" {
+		t.Errorf("got a score for %s, %v", got.All.Channels, err)
+	}
+}
