@@ -1,7 +1,6 @@
 package d3dx
 
 import (
-	"bytes"
 	"io"
 
 	"github.com/texkiln/texkiln/codec"
@@ -73,19 +72,38 @@ func (s saver) toMemory(c content) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var file bytes.Buffer
+	var file memoryFile
 	if s.format != FilePNG && s.format != FileJPG {
 		const header = 4 << 10
-		room, err := alloc.Dirty(len(tex.Data) + header)
-		if err != nil {
+		if err := file.reserve(int64(len(tex.Data)) + header); err != nil {
 			return nil, withResult(err, ErrOutOfMemory)
 		}
-		file = *bytes.NewBuffer(room[:0])
 	}
 	if err := s.encode(&file, tex); err != nil {
 		return nil, err
 	}
-	return file.Bytes(), nil
+	return file, nil
+}
+
+// A memoryFile is a buffer whose writes fail if there is no room for them.
+type memoryFile []byte
+
+func (f *memoryFile) reserve(total int64) error {
+	room, err := alloc.Dirty(total)
+	if err == nil {
+		*f = append(room[:0], *f...)
+	}
+	return err
+}
+
+func (f *memoryFile) Write(p []byte) (int, error) {
+	if len(p) > cap(*f)-len(*f) {
+		if err := f.reserve(2*int64(len(*f)) + int64(len(p))); err != nil {
+			return 0, err
+		}
+	}
+	*f = append(*f, p...)
+	return len(p), nil
 }
 
 func (s saver) prepare(c content) (*texture.Texture, error) {

@@ -84,28 +84,18 @@ func Compare(ctx context.Context, a, b *texture.Texture, opts CompareOptions) (C
 		}
 	}
 
-	// Bands do not depend on the threads and are added in order, so neither does the result.
 	bands := (height + bandRows - 1) / bandRows
-	tallies := make([]tally, a.Items*depth*bands)
-	var group errgroup.Group
-	group.SetLimit(cmp.Or(opts.Threads, runtime.GOMAXPROCS(0)))
-	for i := range tallies {
+	total, err := tallyBands(a.Items*depth*bands, opts.Threads, func(i int, t *tally) error {
 		item, z, top := i/bands/depth, i/bands%depth, i%bands*bandRows
-		group.Go(func() error {
-			var difference texture.Surface
-			if result.Difference != nil {
-				difference = result.Difference.Surface(item, 0).Slice(z)
-			}
-			pictures := [2]texture.Surface{a.Surface(item, opts.Level).Slice(z), b.Surface(item, opts.Level).Slice(z)}
-			return m.band(ctx, &tallies[i], pictures, difference, top)
-		})
-	}
-	if err := group.Wait(); err != nil {
+		var difference texture.Surface
+		if result.Difference != nil {
+			difference = result.Difference.Surface(item, 0).Slice(z)
+		}
+		pictures := [2]texture.Surface{a.Surface(item, opts.Level).Slice(z), b.Surface(item, opts.Level).Slice(z)}
+		return m.band(ctx, t, pictures, difference, top)
+	})
+	if err != nil {
 		return Comparison{}, err
-	}
-	var total tally
-	for i := range tallies {
-		total.add(&tallies[i])
 	}
 
 	result.Peak = max(1, total.planes[brightest][0], total.planes[brightest][1], total.planes[brightest][2])
@@ -118,6 +108,28 @@ func Compare(ctx context.Context, a, b *texture.Texture, opts CompareOptions) (C
 	}
 	result.Color, result.All = total.score(cmp.Or(all[:colors], all), result.Peak), total.score(all, result.Peak)
 	return result, nil
+}
+
+// tallyBands adds up the tallies of n bands. They are added in order, so the
+// total does not depend on the threads, and a few at a time, because an array of
+// tiny pictures has a band for each.
+func tallyBands(n, threads int, band func(i int, t *tally) error) (total tally, err error) {
+	const mostAtOnce = 1024
+	for first := 0; first < n; first += mostAtOnce {
+		tallies := make([]tally, min(n-first, mostAtOnce))
+		var group errgroup.Group
+		group.SetLimit(cmp.Or(threads, runtime.GOMAXPROCS(0)))
+		for i := range tallies {
+			group.Go(func() error { return band(first+i, &tallies[i]) })
+		}
+		if err := group.Wait(); err != nil {
+			return total, err
+		}
+		for i := range tallies {
+			total.add(&tallies[i])
+		}
+	}
+	return total, nil
 }
 
 // colorChannels counts a format's channels of colour. Grey has three, and a

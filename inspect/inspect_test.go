@@ -163,3 +163,14 @@ func TestCompareGivesNoScoreToAStencil(t *testing.T) {
 		t.Errorf("got a score for %s, %v", got.All.Channels, err)
 	}
 }
+
+func TestCompareCountsEveryElementOfALongArray(t *testing.T) {
+	desc := texture.Desc{Format: pixel.R8, Width: 1, Height: 1, Items: 2500}
+	a, _ := texture.New(desc)
+	b, _ := texture.New(desc)
+	b.Data[1024], b.Data[2499] = 255, 255
+	got, err := inspect.Compare(t.Context(), a, b, inspect.CompareOptions{})
+	if want := 10 * math.Log10(2500.0/2); err != nil || math.Abs(got.All.PSNR-want) > 1e-4 {
+		t.Errorf("got %v dB, %v; want %v", got.All.PSNR, err, want)
+	}
+}

@@ -20,7 +20,7 @@ import (
 	"github.com/texkiln/texkiln/texture"
 )
 
-// options keep a 32-bit process from exhausting its address space, which Go cannot survive.
+// options leave most of a 32-bit process's address space to its own work.
 var options = d3dx.Options{Limits: texture.Limits{MaxBytes: min(texture.DefaultMaxBytes, math.MaxInt/4+1)}}
 
 // A call is one call of an export. Go keeps it on the thread that made it.

@@ -1,9 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"io"
+	"io/fs"
 
 	"github.com/spf13/cobra"
 
@@ -17,12 +18,12 @@ import (
 
 // creators are the D3DX functions, by the shape that they make.
 var creators = [...]struct {
-	fromFile   func(gpu.Device, string, d3dx.TextureParams) (gpu.Texture, d3dx.ImageInfo, error)
-	fromMemory func(gpu.Device, []byte, d3dx.TextureParams) (gpu.Texture, d3dx.ImageInfo, error)
+	fromFile func(gpu.Device, string, d3dx.TextureParams) (gpu.Texture, d3dx.ImageInfo, error)
+	fromFS   func(gpu.Device, fs.FS, string, d3dx.TextureParams) (gpu.Texture, d3dx.ImageInfo, error)
 }{
-	texture.Flat:   {d3dx.CreateTextureFromFileEx, d3dx.CreateTextureFromFileInMemoryEx},
-	texture.Cube:   {d3dx.CreateCubeTextureFromFileEx, d3dx.CreateCubeTextureFromFileInMemoryEx},
-	texture.Volume: {d3dx.CreateVolumeTextureFromFileEx, d3dx.CreateVolumeTextureFromFileInMemoryEx},
+	texture.Flat:   {d3dx.CreateTextureFromFileEx, d3dx.CreateTextureFromFSEx},
+	texture.Cube:   {d3dx.CreateCubeTextureFromFileEx, d3dx.CreateCubeTextureFromFSEx},
+	texture.Volume: {d3dx.CreateVolumeTextureFromFileEx, d3dx.CreateVolumeTextureFromFSEx},
 }
 
 // A d3dxCall holds the flags of "texkiln d3dx".
@@ -159,10 +160,13 @@ func (c *d3dxCall) create(dev gpu.Device, path string) (gpu.Texture, d3dx.ImageI
 	if path != batch.Stream {
 		return creators[c.shape].fromFile(dev, path, c.params)
 	}
-	data, err := io.ReadAll(io.LimitReader(c.con.in, cmp.Or(c.params.Limits.MaxBytes, texture.DefaultMaxBytes)))
-	if err != nil {
-		return nil, d3dx.ImageInfo{}, inInput(path, err)
-	}
-	tex, info, err := creators[c.shape].fromMemory(dev, data, c.params)
+	tex, info, err := creators[c.shape].fromFS(dev, streamFS{c.con.in}, "", c.params)
 	return tex, info, inInput(path, err)
 }
+
+// A streamFS is a file system whose only file is a stream, which is how package d3dx takes one.
+type streamFS struct{ io.Reader }
+
+func (s streamFS) Open(string) (fs.File, error) { return s, nil }
+func (streamFS) Stat() (fs.FileInfo, error)     { return nil, errors.ErrUnsupported }
+func (streamFS) Close() error                   { return nil }
