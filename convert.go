@@ -74,12 +74,8 @@ func convert(ctx context.Context, src texture.Source, opts *Options) (*texture.T
 	}
 	// A picture file has no mark for it, and saving would undo what is marked.
 	out.Premultiplied = out.Premultiplied && c.file.HoldsTextures()
-	if c.Report != nil {
-		if reader != nil {
-			c.report.Quirks = reader.Quirks()
-		}
-		c.report.Warnings = c.warnings()
-		c.Report(c.report)
+	if err := c.finish(ctx, src); err != nil {
+		return nil, err
 	}
 	return out, nil
 }

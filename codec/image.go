@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -61,7 +62,7 @@ type imageReader struct {
 
 func (r *imageReader) Describe() texture.Desc { return r.desc }
 func (r *imageReader) Orientation() int       { return r.orientation }
-func (r *imageReader) Quirks() []string       { return nil }
+func (r *imageReader) Forgiven() quirk.List   { return nil }
 func (r *imageReader) Close() error           { return nil }
 
 func (r *imageReader) ReadRows(ctx context.Context, _, _, row int, dst []byte) error {

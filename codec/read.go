@@ -11,6 +11,7 @@ import (
 	"math"
 	"os"
 
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -123,7 +124,8 @@ func openFile(file *os.File, opts texture.ReadOptions) (*Reader, error) {
 
 // withoutPath keeps the cause of a failed file operation, since the caller adds the name.
 func withoutPath(err error) error {
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
+	// What wraps such an error is a cause too, and must stay.
+	if e, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(e, err) {
 		return e.Err
 	}
 	return err
@@ -140,8 +142,20 @@ func (r *Reader) ReadRows(ctx context.Context, item, level, row int, dst []byte)
 // Type returns the kind of the file.
 func (r *Reader) Type() Type { return r.kind }
 
-// Quirks says in words what the reader forgave. Reading the rows may add to it.
-func (r *Reader) Quirks() []string { return r.source.Quirks() }
+// Finish is for a caller that wants no more rows. If it has read only part of what
+// a checksum or an ending vouches for, Finish reads on to that, and checks it.
+func (r *Reader) Finish(ctx context.Context) error {
+	if s, ok := r.source.(interface{ Finish(context.Context) error }); ok {
+		return withoutPath(s.Finish(ctx))
+	}
+	return nil
+}
+
+// Forgiven says what the reader forgave. Reading the rows may add to it.
+func (r *Reader) Forgiven() quirk.List { return r.source.Forgiven() }
+
+// Quirks is [Reader.Forgiven] in words.
+func (r *Reader) Quirks() []string { return r.Forgiven().Texts() }
 
 // Orientation returns the Exif orientation, 1 to 8, which the reader has not
 // applied. It is 1, upright, for a file that has none.

@@ -11,6 +11,7 @@ import (
 	"github.com/texkiln/texkiln/codec/ktx2"
 	"github.com/texkiln/texkiln/codec/png"
 	"github.com/texkiln/texkiln/codec/pnm"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/codec/tga"
 	"github.com/texkiln/texkiln/codec/tiff"
 	"github.com/texkiln/texkiln/pixel"
@@ -20,7 +21,7 @@ import (
 // A source is the reader of one kind of file.
 type source interface {
 	texture.Source
-	Quirks() []string
+	Forgiven() quirk.List
 	Close() error
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
-	"fmt"
 	"image"
 	"image/color"
 	"io"
@@ -18,13 +17,9 @@ import (
 	"github.com/texkiln/texkiln/texture"
 )
 
-const (
-	// lossyDensity is more texels than a byte of a lossy picture's first partition can give modes to.
-	lossyDensity = 1 << 11
-	// A lossless picture of one colour takes a few bytes at any size, and so could
-	// a damaged one. Past flatTexels, the caller must have asked for such a size.
-	flatDensity, flatTexels = 1 << 16, 8192 * 8192
-)
+// lossyDensity is more texels than a byte of a lossy picture's first partition can
+// give modes to. A lossless picture has no such bound: one colour takes a few bytes at any size.
+const lossyDensity = 1 << 11
 
 func matchWebP(head []byte) bool { return hasPrefix(head, "RIFF????WEBP") }
 
@@ -43,9 +38,6 @@ func openWebP(r *io.SectionReader, opts texture.ReadOptions) (source, error) {
 	}
 	if err := opts.Limits.Check(src.desc); err != nil {
 		return nil, err
-	}
-	if texels := int64(c.Width) * int64(c.Height); texels > flatTexels && texels/flatDensity > r.Size() && opts.Limits.MaxBytes == 0 {
-		return nil, fmt.Errorf("%dx%d is %w for a WebP of %d bytes, unless a limit in bytes is given", c.Width, c.Height, texture.ErrTooLarge, r.Size())
 	}
 	return src, raster.CheckDensity(src.desc, modeBytes, lossyDensity)
 }
@@ -74,16 +66,25 @@ func (src *imageReader) readChunks() (modeBytes int64, err error) {
 		case "ANIM":
 			err = texture.Unsupportedf("an animated WebP is not supported")
 		case "EXIF":
-			// Some writers keep the prefix that the data has in a JPEG.
-			skip := int64(len("Exif\x00\x00"))
-			if raster.ReadAt(src.file, head[:], at) != nil || !hasPrefix(head[:], "Exif") {
-				skip = 0
+			if err == nil && size >= headSize {
+				src.orientation, err = exifOrientation(src.file, at, size)
 			}
-			src.orientation = ifd.Orientation(io.NewSectionReader(src.file, at+skip, max(size-skip, 0)))
 		}
 		at += size + size%2
 	}
 	return modeBytes, err
+}
+
+func exifOrientation(r io.ReaderAt, at, size int64) (int, error) {
+	// Some writers keep the prefix that the data has in a JPEG.
+	var prefix [len("Exif\x00\x00")]byte
+	if err := raster.ReadAt(r, prefix[:], at); err != nil {
+		return 0, err
+	}
+	if hasPrefix(prefix[:], "Exif") {
+		at, size = at+int64(len(prefix)), size-int64(len(prefix))
+	}
+	return ifd.Orientation(io.NewSectionReader(r, at, size))
 }
 
 func webpRow(dst []byte, img image.Image, y int) {

@@ -106,6 +106,9 @@ func (p TextureParams) load(dev gpu.Device, img *image, shape texture.Shape, loa
 		Out: desc.Desc, Skip: skip, Kept: min(int(img.info.MipLevels), desc.Levels),
 		Load: load, Mip: mip, MipsFromStored: true, Threads: p.Threads,
 	})
+	if err == nil {
+		err = img.reader.Finish(p.context())
+	}
 	if err != nil {
 		return nil, withResult(err, ErrInvalidData)
 	}

@@ -186,7 +186,7 @@ func (f firstLevel) Desc() (SurfaceDesc, error) {
 }
 
 func (f firstLevel) Read(x, y, z int, dst texture.Surface) error {
-	// A reader delivers whole rows from the top, so stop at the last one needed.
+	// A reader delivers whole rows from the top, so keep them up to the last one needed.
 	upTo, format := f.desc, f.desc.Format
 	if upTo.Depth = z + dst.Depth; upTo.Depth == 1 {
 		upTo.Height = y + dst.Height
@@ -198,7 +198,11 @@ func (f firstLevel) Read(x, y, z int, dst texture.Surface) error {
 			return err
 		}
 	}
-	if err := f.reader.ReadRows(f.opts.context(), 0, 0, 0, rows.Pix); err != nil || direct {
+	err := f.reader.ReadRows(f.opts.context(), 0, 0, 0, rows.Pix)
+	if err == nil {
+		err = f.reader.Finish(f.opts.context())
+	}
+	if err != nil || direct {
 		return withResult(err, ErrInvalidData)
 	}
 	return Memory(rows).Read(x, y, z, dst)

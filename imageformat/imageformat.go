@@ -52,6 +52,9 @@ func decode(stream io.Reader) (image.Image, error) {
 	}
 	defer r.Close()
 	t, err := texture.ReadAll(context.Background(), firstPicture{r})
+	if err == nil {
+		err = r.Finish(context.Background())
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package texture
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/texkiln/texkiln/internal/alloc"
@@ -27,10 +28,11 @@ type ReadOptions struct {
 	// Threads bounds the goroutines that decode one file. Zero means one a core.
 	Threads int
 	// KeepZeroAlpha keeps a TGA's alpha even if it is zero everywhere, which
-	// otherwise means that the file is opaque.
+	// otherwise means that the file is opaque, unless its extension area says not.
 	KeepZeroAlpha bool
 	// D3DX reads an ambiguous file as D3DX does: it ignores the footer of a TGA,
-	// leaves XYZE unconverted, and takes the shape of a DDS from its flags alone.
+	// leaves XYZE and GIMP's encodings unconverted, takes the shape of a DDS from
+	// its flags alone, and refuses one that lacks some of its levels.
 	D3DX bool
 }
 
@@ -38,15 +40,33 @@ type ReadOptions struct {
 func (t *Texture) Describe() Desc { return t.Desc }
 
 // ReadRows copies rows to dst, as [Source] describes.
-func (t *Texture) ReadRows(_ context.Context, item, level, row int, dst []byte) error {
+func (t *Texture) ReadRows(ctx context.Context, item, level, row int, dst []byte) error {
+	if err := cmp.Or(ctx.Err(), t.Validate()); err != nil {
+		return err
+	}
+	if item < 0 || item >= t.Items || level < 0 || level >= t.Levels {
+		return Invalidf("there is no level %d of item %d in %v", level, item, t.Desc)
+	}
 	s := t.Surface(item, level)
-	copy(dst, s.Pix[row*s.Pitch:][:len(dst)])
+	if row < 0 || row > len(s.Pix)/s.Pitch || len(dst) > len(s.Pix)-row*s.Pitch {
+		return Invalidf("level %d of %v does not have %d bytes from row %d", level, t.Desc, len(dst), row)
+	}
+	copy(dst, s.Pix[row*s.Pitch:])
 	return nil
 }
 
 // ReadAll reads the whole of a source into a new texture.
 func ReadAll(ctx context.Context, src Source) (*Texture, error) {
+	// A header is not trusted for an allocation, and neither is a texture's description.
+	if t, ok := src.(*Texture); ok || src == nil {
+		if err := t.Validate(); err != nil {
+			return nil, err
+		}
+	}
 	desc := src.Describe()
+	if err := desc.Validate(); err != nil {
+		return nil, err
+	}
 	data, err := alloc.Dirty(desc.Bytes())
 	if err != nil {
 		return nil, err

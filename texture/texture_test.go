@@ -109,3 +109,19 @@ func TestBoxesCopyOnlyThemselves(t *testing.T) {
 		t.Error("a box past the bytes is valid")
 	}
 }
+
+func TestReadingTooLittleData(t *testing.T) {
+	desc := texture.Desc{Format: pixel.R8, Width: 2, Height: 2, Depth: 1, Items: 1, Levels: 1}
+	short, whole := &texture.Texture{Desc: desc, Data: make([]byte, 3)}, &texture.Texture{Desc: desc, Data: make([]byte, 4)}
+	type wrapped struct{ texture.Source }
+	for i, src := range []texture.Source{short, wrapped{short}, wrapped{&texture.Texture{}}, (*texture.Texture)(nil), nil} {
+		if _, err := texture.ReadAll(t.Context(), src); !errors.Is(err, texture.ErrInvalid) {
+			t.Errorf("source %d gives %v", i, err)
+		}
+	}
+	for _, at := range [][3]int{{1, 0, 0}, {0, 1, 0}, {0, 0, 2}, {0, 0, -1}} {
+		if err := whole.ReadRows(t.Context(), at[0], at[1], at[2], make([]byte, 2)); !errors.Is(err, texture.ErrInvalid) {
+			t.Errorf("item, level and row %v give %v", at, err)
+		}
+	}
+}

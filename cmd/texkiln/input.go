@@ -66,6 +66,11 @@ func (c *console) read(ctx context.Context, path string, opts texture.ReadOption
 	}
 	defer r.Close()
 	t, err := texkiln.Read(ctx, r)
+	for _, q := range r.Forgiven() {
+		if err == nil && q.Kind.Doubtful() {
+			c.warn(path, q.Text)
+		}
+	}
 	return t, inInput(path, err)
 }
 

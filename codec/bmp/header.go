@@ -4,11 +4,14 @@ package bmp
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"io"
 	"slices"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/quirk"
+	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -32,6 +35,9 @@ const (
 	huffman, rle24 = -3, -4
 )
 
+// blockFormats are the FourCCs that Microsoft's flight simulators give as the compression.
+var blockFormats = map[string]pixel.Format{"DXT1": pixel.BC1, "DXT3": pixel.BC2, "DXT5": pixel.BC3}
+
 // Match reports whether a file that starts with head is a BMP.
 func Match(head []byte) bool { return bytes.HasPrefix(head, []byte("BM")) }
 
@@ -53,12 +59,13 @@ type header struct {
 	bits          int
 	compression   int
 	masks         raster.Masks
+	blocks        pixel.Format // if the compression is a FourCC
 
 	paletteAt, texelsAt int64
 	entries, entrySize  int // of the palette
 }
 
-func readHeader(r *io.SectionReader) (header, error) {
+func readHeader(r *io.SectionReader, quirks *quirk.List) (header, error) {
 	var file [fileHeaderSize + 4]byte
 	if err := raster.ReadPart(r, "the header", file[:], 0); err != nil {
 		return header{}, err
@@ -95,8 +102,29 @@ func readHeader(r *io.SectionReader) (header, error) {
 	if offset := int64(le.Uint32(file[10:])); start > 0 && offset >= h.paletteAt {
 		h.texelsAt = offset
 		h.entries = int(min(int64(h.entries), (offset-h.paletteAt)/int64(h.entrySize)))
+	} else if usual := h.mostEntries(); h.entries > usual && !h.fits(r) {
+		// With no offset to go by, junk in the count of colours would hide the texels.
+		quirks.Add(quirk.AbsentPalette, h.entries)
+		h.entries, h.texelsAt = usual, h.paletteAt+int64(usual*h.entrySize)
 	}
 	return h, nil
+}
+
+// mostEntries returns how many colours of a palette the texels can pick from.
+func (h header) mostEntries() int {
+	if h.bits > 0 && h.bits <= 8 {
+		return 1 << h.bits
+	}
+	return 0
+}
+
+// fits reports whether the file is long enough for rows at texelsAt, if they are plain.
+func (h header) fits(r *io.SectionReader) bool {
+	if h.compression != plain && h.compression != bitFields {
+		return raster.Need(r, "the palette", 0, h.texelsAt) == nil
+	}
+	_, pitch := rowSize(h.width, h.bits)
+	return raster.Need(r, "the picture", h.texelsAt, int64(pitch)*int64(h.height)) == nil
 }
 
 // parse reads the fields of a header of some size, which b holds, padded with zeros.
@@ -109,19 +137,20 @@ func parse(b *[v5Size]byte, size int64) header {
 		height := int64(int32(le.Uint32(b[8:])))
 		h.width, h.height, h.bottomUp = int(int32(le.Uint32(b[4:]))), raster.Count(max(height, -height)), height > 0
 		h.bits, h.compression = int(le.Uint16(b[14:])), raster.Count(int64(le.Uint32(b[16:])))
-		h.entries = raster.Count(int64(le.Uint32(b[32:])))
+		h.entries, h.blocks = raster.Count(int64(le.Uint32(b[32:]))), blockFormats[string(b[16:20])]
 	}
 	if h.compression == bitFields && h.bits == 1 || h.compression == jpeg && h.bits == 24 && size <= os2Size {
 		h.compression = -h.compression
 	}
-	if h.entries == 0 && h.bits > 0 && h.bits <= 8 {
-		h.entries = 1 << h.bits
-	}
+	h.entries = cmp.Or(h.entries, h.mostEntries())
 	return h
 }
 
 // check reports why the compression and the bit count cannot be read.
 func (h header) check() error {
+	if h.blocks.Valid() {
+		return nil
+	}
 	var depths []int
 	switch h.compression {
 	case plain:

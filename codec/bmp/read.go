@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -13,7 +14,7 @@ import (
 type Reader struct {
 	desc   texture.Desc
 	rows   raster.Rows
-	quirks raster.Quirks
+	quirks quirk.List
 }
 
 // A WrapperError is the refusal of a BMP that only wraps a JPEG or a PNG.
@@ -32,7 +33,8 @@ func (*WrapperError) Unwrap() error { return texture.ErrUnsupported }
 // length. Plain 32-bit texels have alpha only if some fourth byte is not zero,
 // so it reads on until it sees one.
 func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
-	h, err := readHeader(r)
+	b := new(Reader)
+	h, err := readHeader(r, &b.quirks)
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +48,7 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Reader{desc: raster.Picture(format, h.width, h.height)}
+	b.desc = raster.Picture(format, h.width, h.height)
 	if err := opts.Limits.Check(b.desc); err != nil {
 		return nil, err
 	}
@@ -55,9 +57,12 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 			return nil, err
 		}
 	}
-	if h.compression == plain || h.compression == bitFields {
+	switch {
+	case h.blocks.Valid():
+		err = b.findBlocks(r, h)
+	case h.compression == plain || h.compression == bitFields:
 		err = b.findPlainRows(r, h, convert)
-	} else {
+	default:
 		err = b.findCodedRows(r, h)
 	}
 	if err != nil {
@@ -68,6 +73,8 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 
 func (h header) layout() (pixel.Format, raster.Convert, error) {
 	switch {
+	case h.blocks.Valid():
+		return h.blocks, nil, nil
 	case h.compression == bitFields:
 		return h.masks.Layout(h.bits / 8)
 	case h.bits < 8:
@@ -89,6 +96,14 @@ func readPalette(r *io.SectionReader, h header) (*pixel.Palette, error) {
 		palette[i] = [4]byte{stored[2], stored[1], stored[0], 255}
 	}
 	return palette, nil
+}
+
+// findBlocks prepares to deliver blocks in the order in which they are stored, as
+// texconv does. That is also the order in which a simulator wants them in a DDS.
+func (b *Reader) findBlocks(r *io.SectionReader, h header) error {
+	pitch := h.blocks.Pitch(h.width)
+	b.rows = &raster.Plain{File: r, Offset: h.texelsAt, Size: pitch, Pitch: pitch, Out: pitch}
+	return raster.Need(r, "the picture", h.texelsAt, b.desc.Bytes())
 }
 
 func (b *Reader) findPlainRows(r *io.SectionReader, h header, convert raster.Convert) error {
@@ -114,7 +129,7 @@ func (b *Reader) findCodedRows(r *io.SectionReader, h header) error {
 		return err
 	}
 	d := &decoder{width: h.width, bits: h.bits, texel: b.desc.Format.Pitch(1), quirks: &b.quirks}
-	rows := &raster.Coded[position]{File: r, Offset: h.texelsAt, Height: h.height, BottomUp: h.bottomUp, Out: d.texel * h.width, Decode: d.row}
+	rows := &raster.Coded[position]{File: r, Offset: h.texelsAt, Height: h.height, BottomUp: h.bottomUp, Out: d.texel * h.width, Decode: d.row, End: d.end}
 	b.rows = rows
 	return rows.Verify()
 }
@@ -127,8 +142,11 @@ func (b *Reader) ReadRows(ctx context.Context, _, _, row int, dst []byte) error 
 	return b.rows.Read(ctx, row, dst)
 }
 
-// Quirks says in words what the reader forgave. Reading the rows may add to it.
-func (b *Reader) Quirks() []string { return b.quirks }
+// Forgiven says what the reader forgave. Reading the rows may add to it.
+func (b *Reader) Forgiven() quirk.List { return b.quirks }
+
+// Quirks is [Reader.Forgiven] in words.
+func (b *Reader) Quirks() []string { return b.quirks.Texts() }
 
 // Close does nothing.
 func (b *Reader) Close() error { return nil }

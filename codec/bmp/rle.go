@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/quirk"
+	"github.com/texkiln/texkiln/texture"
 )
 
 // What may follow a count of zero. Any other value is a number of literal texels.
@@ -16,7 +18,7 @@ type position struct{ rows, x int }
 type decoder struct {
 	width, bits int
 	texel       int // the bytes in a delivered texel
-	quirks      *raster.Quirks
+	quirks      *quirk.List
 	skipped     bool
 }
 
@@ -76,6 +78,26 @@ func (d *decoder) row(in *raster.Window, p *position, dst []byte) error {
 	}
 }
 
+// end refuses data that has left out texels and then goes on past the picture.
+// That is what zeros in place of the file's end look like, since two of them end a row.
+func (d *decoder) end(in *raster.Window, p position) error {
+	const spareRows = 2 // that some encoders end before they end the picture
+	if p.rows > 0 {
+		return nil
+	}
+	for range 1 + spareRows {
+		if !in.Fill(2) || in.Data[0] == 0 && in.Data[1] == endOfPicture {
+			return nil
+		}
+		in.Skip(2)
+	}
+	if d.skipped {
+		return texture.Invalidf("the run-length coding is damaged: it leaves out texels, and goes on after the last row")
+	}
+	d.quirks.Add(quirk.NoEnding)
+	return nil
+}
+
 // paint puts n texels at x, and returns the next x. Encoders often run on into a
 // row's padding, so what lies past the end is dropped.
 func (d *decoder) paint(row, src []byte, x, n int, run bool) int {
@@ -118,6 +140,6 @@ func expandRuns(row, src []byte, x, width int) ([]byte, int) {
 func (d *decoder) noteGap() {
 	if !d.skipped {
 		d.skipped = true
-		d.quirks.Addf("the run-length coding leaves out some texels, which are read as zero")
+		d.quirks.Add(quirk.SkippedTexels)
 	}
 }

@@ -52,7 +52,8 @@ const (
 type header struct {
 	size, flags, height, width, pitch, depth, levels uint32
 	tool                                             uint32 // where NVIDIA's tools sign
-	signed                                           bool   // by any tool, in the reserved words
+	gimp                                             gimpMark
+	signed                                           bool // by any tool, in the reserved words
 	formatSize                                       uint32
 	format                                           pixelFormat
 	caps, caps2                                      uint32
@@ -65,6 +66,7 @@ func (h *header) words() [(headerSize + extensionSize) / 4]*uint32 {
 	f := &h.format
 	return [...]*uint32{
 		1: &h.size, &h.flags, &h.height, &h.width, &h.pitch, &h.depth, &h.levels,
+		8: &h.gimp.name[0], &h.gimp.name[1], &h.gimp.version, &h.gimp.encoding,
 		17: &h.tool,
 		19: &h.formatSize, &f.flags, &f.fourCC, &f.bits, &f.masks[0], &f.masks[1], &f.masks[2], &f.masks[3],
 		27: &h.caps, &h.caps2,

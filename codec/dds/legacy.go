@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -89,13 +90,13 @@ func swapTenBitMasks(m raster.Masks) raster.Masks {
 	return m
 }
 
-// legacyStorage interprets the pixel format of a legacy header, after which some bytes remain.
-func legacyStorage(h *header, remain int64, quirks *raster.Quirks) (storage, error) {
+// legacyStorage interprets the pixel format of a legacy header.
+func legacyStorage(h *header, rest body, quirks *quirk.List) (storage, error) {
 	p := h.format
 	switch {
 	case p.usesFourCC():
 		if p.flags&byFourCC == 0 {
-			quirks.Addf("the FourCC is not flagged")
+			quirks.Add(quirk.UnflaggedFourCC)
 		}
 		return fourCCStorage(p.fourCC, quirks)
 	case p.flags&(palette8|bump|bumpLuminance) != 0:
@@ -110,19 +111,19 @@ func legacyStorage(h *header, remain int64, quirks *raster.Quirks) (storage, err
 	case p.flags&depthBuffer != 0 && p.bits == 16:
 		return storage{format: pixel.D16Lockable}, nil
 	case p.flags&(palette4|yuv|depthBuffer) == 0:
-		return maskStorage(h, remain, quirks)
+		return maskStorage(h, rest, quirks)
 	}
 	return storage{}, texture.Unsupportedf("the pixel format with flags %#x, %d bits and masks %x is not supported", p.flags, p.bits, p.masks)
 }
 
-func fourCCStorage(code uint32, quirks *raster.Quirks) (storage, error) {
+func fourCCStorage(code uint32, quirks *quirk.List) (storage, error) {
 	if f := pixel.FromD3D(code); f.Valid() {
 		return storage{format: f}, nil
 	}
 	for _, alias := range aliases {
 		if fourCC(alias.code) == code {
 			if alias.swizzle != "" {
-				quirks.Addf("the FourCC %s is BC3 with moved channels, which are decoded and put back", alias.code)
+				quirks.Add(quirk.MovedChannels, alias.code)
 			}
 			return storage{format: alias.format, swizzle: alias.swizzle}, nil
 		}
@@ -135,10 +136,10 @@ func fourCCStorage(code uint32, quirks *raster.Quirks) (storage, error) {
 
 // maskStorage interprets unsigned channel masks. Those that the flags do not
 // call for may hold anything.
-func maskStorage(h *header, remain int64, quirks *raster.Quirks) (storage, error) {
+func maskStorage(h *header, rest body, quirks *quirk.List) (storage, error) {
 	p, m := h.format, h.format.masks
 	if p.flags&(rgb|luminance|alphaOnly) == 0 {
-		quirks.Addf("the pixel format's flags are missing, so its masks decide")
+		quirks.Add(quirk.UnflaggedMasks)
 		p.flags = rgb | withAlpha
 	}
 	if p.flags&(withAlpha|alphaOnly) == 0 {
@@ -147,13 +148,16 @@ func maskStorage(h *header, remain int64, quirks *raster.Quirks) (storage, error
 	if p.flags&(rgb|luminance) == 0 {
 		m = raster.Masks{3: m[3]}
 	}
+	if p.flags&(rgb|luminance) == luminance {
+		m[1], m[2] = 0, 0
+	}
 	if grey := 1 + p.flags&withAlpha; p.flags&(rgb|luminance) == luminance && p.bits == 16+8*grey &&
-		uint64(remain) == uint64(h.width)*uint64(h.height)*uint64(grey) {
-		quirks.Addf("luminance has the bit count of RGB, as Pillow 9 writes it")
+		rest.is(int64(raster.Count(int64(h.width)))*int64(raster.Count(int64(h.height)))*int64(grey)) {
+		quirks.Add(quirk.PillowLuminance)
 		return storage{format: [...]pixel.Format{1: pixel.L8, 2: pixel.LA8}[grey]}, nil
 	}
 	if p.bits == 0 || p.bits == 8 && m[0] == 0xFF && m[3] == 0xFF00 {
-		quirks.Addf("the bit count is %d, so the masks decide", p.bits)
+		quirks.Add(quirk.WrongBitCount, p.bits)
 		p.bits = uint32(bits.Len32(m[0]|m[1]|m[2]|m[3])+7) &^ 7
 	}
 	if p.bits == 0 || p.bits > 32 || p.bits%8 != 0 {
@@ -163,7 +167,7 @@ func maskStorage(h *header, remain int64, quirks *raster.Quirks) (storage, error
 	case p.flags&rgb != 0 && m == raster.Masks{0xFFFFFFFF} && p.bits == 32:
 		return storage{format: pixel.R32F}, nil
 	case p.flags&(rgb|luminance) == luminance && (m[0] == 0 || m[0]|m[3] > whole):
-		quirks.Addf("the luminance masks do not fit the texel, so the usual ones are used")
+		quirks.Add(quirk.LuminanceMasks)
 		if m[0] = whole; m[3] != 0 {
 			m[0] = whole >> (p.bits / 2)
 			m[3] = whole &^ m[0]

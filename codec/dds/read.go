@@ -7,6 +7,7 @@ import (
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/internal/remap"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -18,7 +19,7 @@ func Match(head []byte) bool { return bytes.HasPrefix(head, []byte(magic)) }
 // it is asked for.
 type Reader struct {
 	source texture.Source
-	quirks raster.Quirks
+	quirks quirk.List
 }
 
 // NewReader reads the header, and checks it against the limits and the file's length.
@@ -32,7 +33,7 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if h.extended() {
 		s.storage, err = dxgiStorage(h.dxgi, s.quirks)
 	} else {
-		s.storage, err = legacyStorage(h, r.Size()-headerSize, s.quirks)
+		s.storage, err = legacyStorage(h, body{r, headerSize}, s.quirks)
 	}
 	if err != nil {
 		return nil, err
@@ -52,14 +53,18 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 			palette[i] = [4]byte(entries[4*i:])
 		}
 	}
-	s.remain = r.Size() - start
+	s.body = body{r, start}
 	if err := s.run(); err != nil {
 		return nil, err
 	}
 	s.desc.Palette = palette
-	reader.source = &levels{desc: s.desc, storage: s.storage, start: start, rows: raster.Plain{File: r, Convert: s.storage.convert}}
-	if s.storage.swizzle != "" {
-		if reader.source, err = remap.New(reader.source, remap.Map{Swizzle: s.storage.swizzle}, opts.Limits); err != nil {
+	reader.source = &levels{desc: s.desc, storage: s.storage, start: start, itemSize: s.itemSize, rows: raster.Plain{File: r, Convert: s.storage.convert}}
+	m := remap.Map{Swizzle: s.storage.swizzle}
+	if !opts.D3DX {
+		m.Encoding = h.gimp.apply(s.desc.Format, s.quirks)
+	}
+	if m != (remap.Map{}) {
+		if reader.source, err = remap.New(reader.source, m, opts.Limits); err != nil {
 			return nil, err
 		}
 	}
@@ -74,18 +79,21 @@ func (r *Reader) ReadRows(ctx context.Context, item, level, row int, dst []byte)
 	return r.source.ReadRows(ctx, item, level, row, dst)
 }
 
-// Quirks says in words what the reader forgave.
-func (r *Reader) Quirks() []string { return r.quirks }
+// Forgiven says what the reader forgave.
+func (r *Reader) Forgiven() quirk.List { return r.quirks }
+
+// Quirks is [Reader.Forgiven] in words.
+func (r *Reader) Quirks() []string { return r.quirks.Texts() }
 
 // Close does nothing.
 func (r *Reader) Close() error { return nil }
 
 // levels delivers the rows that follow the header.
 type levels struct {
-	desc    texture.Desc
-	storage storage
-	start   int64
-	rows    raster.Plain
+	desc            texture.Desc
+	storage         storage
+	start, itemSize int64
+	rows            raster.Plain
 }
 
 func (l *levels) Describe() texture.Desc { return l.desc }
@@ -96,7 +104,7 @@ func (l *levels) ReadRows(ctx context.Context, item, level, row int, dst []byte)
 	for s.badTails && isTail(d, level) {
 		level--
 	}
-	rows.Offset = l.start + int64(item)*s.chain(d, d.Levels) + s.chain(d, level)
+	rows.Offset = l.start + int64(item)*l.itemSize + s.chain(d, level)
 	rows.Size, rows.Pitch = s.row(width)
 	rows.Out = d.Format.Pitch(width)
 	if s.planar {

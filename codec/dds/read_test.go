@@ -59,9 +59,16 @@ func masks(kind, n, r, g, b, a uint32) fields {
 	return fields{formatFlags: kind, bits: n, red: r, green: g, blue: b, alpha: a}
 }
 
+// gimp returns the header of one texel, as version 3.9.90 of GIMP's plug-in marks it.
+func gimp(encoding string, format fields) []byte {
+	return header(format, oneTexel, fields{32: cc("GIMP"), 36: cc("-DDS"), 40: 3<<16 | 9<<8 | 90, 44: cc(encoding)})
+}
+
 var (
 	dxt1, bc1 = fourCC("DXT1"), fields{dxgi: 71}
 	bgr8      = masks(0x40, 24, 0xFF0000, 0xFF00, 0xFF, 0)
+	bgra8     = masks(0x41, 32, 0xFF0000, 0xFF00, 0xFF, 0xFF000000)
+	greyPair  = fields{dxgi: 61, width: 2, height: 2, levels: 2, arraySize: 2}
 	oneTexel  = fields{width: 1, height: 1}
 	early     = fields{flags: 0xA1007, pitch: 16, levels: 3, caps: 0x401008}
 	native    = texture.ReadOptions{D3DX: true}
@@ -81,7 +88,14 @@ var cases = []codectest.Case{
 	{Name: "endless levels", File: file(6*24, dxt1, fields{levels: 1<<32 - 1, caps2: 0xFE00}), Desc: "4x4 BC1 cube, 3 levels", Quirk: "claims"},
 	{Name: "extra levels that are there", File: file(6*32, dxt1, fields{levels: 4, caps2: 0xFE00}), Desc: "4x4 BC1 cube, 4 levels", Quirk: "claims 4"},
 	{Name: "extra levels cut short", File: file(6*32-1, dxt1, fields{levels: 4, caps2: 0xFE00}), Error: "level 3 of item 5 needs 8 bytes but 7 remain"},
-	{Name: "a level missing", File: file(16, dxt1, fields{levels: 3}), Error: "level 2 needs 8 bytes but 0 remain"},
+	{Name: "a level missing", File: file(16, dxt1, fields{levels: 3}), Desc: "4x4 BC1, 2 levels", Quirk: "claims 3 levels, but the file ends after 2"},
+	{Name: "a level missing in D3DX", File: file(16, dxt1, fields{levels: 3}), Options: native, Error: "level 2 needs 8 bytes but 0 remain"},
+	{Name: "a level cut", File: file(15, dxt1, fields{levels: 3}), Desc: "4x4 BC1", Quirk: "ends after 1"},
+	{Name: "the top level cut", File: file(7, dxt1, fields{levels: 3}), Error: "level 0 needs 8 bytes but 7 remain"},
+	{Name: "levels left out of every item", File: build(header(greyPair), "abcdABCD"), Desc: "2x2 R8 array of 2", Data: []byte("abcdABCD"), Quirk: "ends after 1"},
+	{Name: "the last item cut", File: build(header(greyPair), "abcd_ABCD"), Desc: "2x2 R8 array of 2", Data: []byte("abcdABCD"), Quirk: "ends after 1"},
+	{Name: "the last item cut in its top level", File: build(header(greyPair), "abcd_AB"), Error: "level 0 of item 1"},
+	{Name: "a level missing, and rows that may be padded", File: file(8, bgr8, fields{width: 1, height: 2, pitch: 4, levels: 2}), Error: "cut short"},
 	{Name: "sizes that wrap", File: file(4, bgr8, fields{width: 0x80000001, height: 0x80000001}), Error: "past the limit"},
 
 	{Name: "zero array size", File: file(8, bc1, fields{arraySize: 0}), Desc: "4x4 BC1", Quirk: "array size is zero"},
@@ -111,6 +125,11 @@ var cases = []codectest.Case{
 	{Name: "alpha mask not flagged", File: file(64, masks(0x40, 32, 0xFF0000, 0xFF00, 0xFF, 0xFF000000)), Desc: "4x4 BGRX8"},
 	{Name: "luminance as RGB", File: file(16, masks(0x40, 8, 0xFF, 0, 0, 0)), Desc: "4x4 L8"},
 	{Name: "luminance and alpha in 8 bits", File: file(32, masks(0x20001, 8, 0xFF, 0, 0, 0xFF00)), Desc: "4x4 LA8", Quirk: "bit count"},
+	{Name: "junk in the unused masks of luminance", File: build(header(masks(0x20001, 8, 0xFF, 0xDEADBEEF, 0xBADF00D, 0xFF00), oneTexel), "la"),
+		Desc: "1x1 LA8", Data: []byte("la"), Quirk: "bit count"},
+	{Name: "the same in D3DX", File: file(32, masks(0x20001, 8, 0xFF, 1<<32-1, 1<<32-1, 0xFF00)), Options: native, Desc: "4x4 LA8", Quirk: "bit count"},
+	{Name: "the same with no bit count", File: file(16, masks(0x20000, 0, 0xFF, 1<<31, 1<<31, 1<<31)), Desc: "4x4 L8", Quirk: "bit count"},
+	{Name: "an alpha mask outside the texel", File: file(48, masks(0x41, 24, 0xFF0000, 0xFF00, 0xFF, 0xFF000000)), Desc: "4x4 BGR8"},
 	{Name: "luminance masks too wide", File: file(32, masks(0x20001, 16, 0xFF, 0xFF, 0xFF, 0xFF000000)), Desc: "4x4 LA8", Quirk: "do not fit"},
 	{Name: "unusual masks", File: build(header(masks(0x41, 32, 0xFF000000, 0xFF0000, 0xFF00, 0xFF), oneTexel), "abcd"), Desc: "1x1 RGBA8", Data: []byte("dcba")},
 	{Name: "palette", File: build(header(masks(0x20, 8, 1, 2, 3, 4), oneTexel), "abcd", [1020]byte{}, 7), Desc: "1x1 P8", Data: []byte{7},
@@ -120,10 +139,21 @@ var cases = []codectest.Case{
 	{Name: "padded rows cut short", File: file(7, bgr8, fields{width: 1, height: 2, pitch: 4}), Error: "needs 8 bytes but 7 remain"},
 	{Name: "padded pitch, tight rows", File: file(6, bgr8, fields{width: 1, height: 2, pitch: 4}), Desc: "1x2 BGR8"},
 	{Name: "bad tails", File: build(header(fourCC("DXT5"), early), bc3, [5]byte{}), Desc: "4x4 BC3, 3 levels", Data: bytes.Repeat(bc3, 3), Quirk: "under 4x4"},
-	{Name: "a signed file cut to the length of bad tails", File: file(21, fourCC("DXT5"), early, fields{32: cc("GIMP")}), Error: "cut short"},
+	{Name: "a signed file cut to the length of bad tails", File: file(21, fourCC("DXT5"), early, fields{32: cc("GIMP")}), Desc: "4x4 BC3", Quirk: "ends after 1"},
 	{Name: "a cube cut to the length of bad tails", File: file(6*21, fourCC("DXT5"), early, fields{caps2: 0xFE00}), Error: "cut short"},
 	{Name: "grey from Pillow 9", File: file(16, bgr8, fields{formatFlags: 0x20000}), Desc: "4x4 L8", Quirk: "Pillow"},
 	{Name: "grey and alpha from Pillow 9", File: file(32, masks(0x20001, 32, 0xFF0000, 0xFF00, 0xFF, 0xFF000000)), Desc: "4x4 LA8", Quirk: "Pillow"},
+
+	// 200, 60, 40 has Y 90, Co 80 and Cg -30.
+	{Name: "YCoCg", File: build(gimp("YCG1", bgra8), 77, 128-30, 128+80, 90), Desc: "1x1 RGBA8", Data: []byte{200, 60, 40, 77}, Quirk: "YCoCg"},
+	{Name: "YCoCg in D3DX", File: build(gimp("YCG1", bgra8), "abcd"), Options: native, Desc: "1x1 BGRA8", Data: []byte("abcd")},
+	// Red is 255 and green 0, so Co is 127/4 and Cg -128/4. Blue, 3 of 31, gives that scale.
+	{Name: "scaled YCoCg", File: build(gimp("YCG2", fourCC("DXT5")), 100, 100, [6]byte{}, [4]uint16{0xF803}), Desc: "1x1 RGBA8",
+		Data: []byte{164, 68, 100, 255}, Quirk: "scaled YCoCg"},
+	{Name: "alpha exponent", File: build(gimp("AEXP", bgra8), 51, 77, 255, 200), Desc: "1x1 RGBA8", Data: []byte{200, 60, 40, 255}, Quirk: "GIMP"},
+	{Name: "a mark on a format without alpha", File: build(gimp("YCG1", dxt1), [8]byte{}), Desc: "1x1 BC1"},
+	{Name: "a mark that is not GIMP's", File: file(4, bgra8, oneTexel, fields{44: cc("YCG1")}), Desc: "1x1 BGRA8"},
+	{Name: "BC5 from GIMP 2.10", File: build(gimp("\x00\x00\x00\x00", fourCC("ATI2")), [16]byte{}), Desc: "1x1 BC5", Quirk: "exchanged"},
 
 	{Name: "typeless", File: file(16, fields{dxgi: 97}), Desc: "4x4 BC7", Quirk: "TYPELESS"},
 	{Name: "one bit", File: build(header(fields{dxgi: 66, height: 1}), 0x90), Desc: "4x1 L8", Data: []byte{255, 0, 0, 255}, Quirk: "R1_UNORM"},
@@ -144,13 +174,40 @@ func TestEveryTruncation(t *testing.T) {
 	for _, d := range shapes {
 		for _, d.Format = range []pixel.Format{pixel.BC1, pixel.BC3, pixel.RGBA8, pixel.R8} {
 			for _, opts := range []dds.Options{{}, {Header: dds.DX10}, {Dialect: dds.D3DX}, {Dialect: dds.Texconv}} {
-				data := encode(t, codectest.Random(t, d), opts)
-				for n := range 2 * len(data) {
-					if _, err := dds.NewReader(codectest.File(data[:n/2]), texture.ReadOptions{D3DX: n%2 == 0}); !errors.Is(err, texture.ErrInvalid) {
-						t.Fatalf("%d of the %d bytes of %v with %+v give %v", n/2, len(data), d, opts, err)
+				want := codectest.Random(t, d)
+				data := encode(t, want, opts)
+				for n := range len(data) {
+					if _, err := dds.NewReader(codectest.File(data[:n]), native); !errors.Is(err, texture.ErrInvalid) {
+						t.Fatalf("%d of the %d bytes of %v with %+v give %v in D3DX", n, len(data), d, opts, err)
 					}
+					checkCut(t, want, data[:n], int64(len(want.Data)-len(data)+n))
 				}
 			}
+		}
+	}
+}
+
+// checkCut expects the levels that are whole in the first bytes of a texture's data.
+func checkCut(t *testing.T, want *texture.Texture, file []byte, length int64) {
+	t.Helper()
+	last, whole := want.Items-1, 0
+	for ; want.Offset(last, whole+1) <= length; whole++ {
+	}
+	for level := 1; level < want.Levels && last > 0; level++ {
+		if want.Offset(0, level)*int64(want.Items) == length {
+			return // this is also the length of a file that has fewer levels in every item
+		}
+	}
+	got, quirks, err := codectest.Read(t, dds.NewReader, file, texture.ReadOptions{})
+	if whole == 0 && errors.Is(err, texture.ErrInvalid) {
+		return
+	}
+	if err != nil || got.Levels != whole || len(quirks) != 1 {
+		t.Fatalf("%d bytes of %v do not give %d levels (error %v, quirks %q)", length, want.Desc, whole, err, quirks)
+	}
+	for i := range got.Items * whole {
+		if !bytes.Equal(got.Surface(i/whole, i%whole).Pix, want.Surface(i/whole, i%whole).Pix) {
+			t.Fatalf("%d bytes of %v give the wrong level %d of item %d", length, want.Desc, i%whole, i/whole)
 		}
 	}
 }

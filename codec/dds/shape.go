@@ -1,32 +1,47 @@
 package dds
 
 import (
+	"io"
 	"math/bits"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
+
+// A body is what follows a file's header and palette.
+type body struct {
+	file  *io.SectionReader
+	start int64
+}
+
+// upTo returns its length, or n if that is less.
+func (b body) upTo(n int64) int64 { return min(b.file.Size()-b.start, n) }
+
+func (b body) has(n int64) bool { return b.upTo(n) == n }
+func (b body) is(n int64) bool  { return b.upTo(n+1) == n }
 
 // A survey works out what a file holds. Where the header is ambiguous or
 // impossible, the number of bytes that follow it decides.
 type survey struct {
 	*header
-	storage storage
-	desc    texture.Desc
-	remain  int64
-	opts    texture.ReadOptions
-	quirks  *raster.Quirks
+	storage  storage
+	desc     texture.Desc
+	itemSize int64 // the bytes from one item to the next
+	body     body
+	opts     texture.ReadOptions
+	quirks   *quirk.List
 }
 
 func (s *survey) run() error {
 	if s.size != headerSize-4 || s.formatSize != 32 {
-		s.quirks.Addf("the header's size fields are %d and %d, not 124 and 32", s.size, s.formatSize)
+		s.quirks.Add(quirk.HeaderSizes, s.size, s.formatSize)
 	}
 	s.desc = raster.Picture(s.storage.format, raster.Count(int64(s.width)), raster.Count(int64(s.height)))
 	s.desc.Levels = max(raster.Count(int64(s.levels)), 1)
 	if s.flags&flagsRequired != flagsRequired || s.levels > 1 && s.flags&flagLevels == 0 {
-		s.quirks.Addf("the header lacks some of the flags that mark its fields as valid")
+		s.quirks.Add(quirk.HeaderFlags)
 	}
 	shape := s.legacyShape
 	if s.extended() {
@@ -40,17 +55,16 @@ func (s *survey) run() error {
 		return err
 	}
 	s.findOldLayouts()
-	return s.checkLength()
+	return s.findWholeLevels()
 }
 
-// spare returns how many bytes would be left over if the file held d. It is
-// negative if they are too few.
-func (s *survey) spare(d texture.Desc) int64 {
-	if s.opts.Limits.Check(d) != nil {
-		return -1
-	}
-	return s.remain - s.storage.total(d)
+// holds reports whether the file has bytes enough for d.
+func (s *survey) holds(d texture.Desc) bool {
+	return s.opts.Limits.Check(d) == nil && s.body.has(s.storage.total(d))
 }
+
+// holdsOnly reports whether it has those and no others.
+func (s *survey) holdsOnly(d texture.Desc) bool { return s.holds(d) && s.body.is(s.storage.total(d)) }
 
 func (s *survey) asVolume() texture.Desc {
 	d := s.desc
@@ -72,14 +86,14 @@ func (s *survey) legacyShape() error {
 		s.desc = s.asVolume()
 	case cube == wholeCube:
 		s.desc = s.asCubes(1)
-	case guess && (cube == caps2Cube || cube == caps2Faces) && s.spare(s.asCubes(1)) >= 0:
-		s.quirks.Addf("the cube is only half flagged, but all six faces are there")
+	case guess && (cube == caps2Cube || cube == caps2Faces) && s.holds(s.asCubes(1)):
+		s.quirks.Add(quirk.HalfFlaggedCube)
 		s.desc = s.asCubes(1)
 	case cube&caps2Cube != 0:
 		return texture.Unsupportedf("the cube has only %d of its six faces", bits.OnesCount32(cube&caps2Faces))
 	case guess && s.caps2&caps2Volume != 0 && s.depth > 1:
-		if s.spare(s.desc) != 0 {
-			s.quirks.Addf("the volume's depth is not flagged")
+		if !s.holdsOnly(s.desc) {
+			s.quirks.Add(quirk.UnflaggedDepth)
 			s.desc = s.asVolume()
 		}
 	}
@@ -90,11 +104,11 @@ func (s *survey) extendedShape() error {
 	s.desc.Premultiplied = s.misc2&alphaModeMask == alphaPremultiplied
 	elements := max(int64(s.arraySize), 1)
 	if s.arraySize == 0 {
-		s.quirks.Addf("the DX10 array size is zero")
+		s.quirks.Add(quirk.ZeroArraySize)
 	}
 	dimension := s.dimension
 	if dimension < dimension1D || dimension > dimension3D {
-		s.quirks.Addf("the DX10 resource dimension is %d, so the legacy header decides", dimension)
+		s.quirks.Add(quirk.NoDimension, dimension)
 		if dimension = dimension2D; s.depth > 1 && (s.flags&flagDepth != 0 || s.caps2&caps2Volume != 0) {
 			dimension = dimension3D
 		}
@@ -110,13 +124,13 @@ func (s *survey) extendedShape() error {
 		s.desc.Shape, s.desc.Height = texture.Line, 1
 	case cube || legacyCube:
 		if cube != legacyCube {
-			s.quirks.Addf("only one of the two headers marks a cube")
+			s.quirks.Add(quirk.CubeInOneHeader)
 		}
-		if elements%6 == 0 && s.spare(s.desc) == 0 {
-			s.quirks.Addf("the DX10 array size counts faces, not cubes")
+		if elements%6 == 0 && s.holdsOnly(s.desc) {
+			s.quirks.Add(quirk.FacesAsArraySize)
 			elements /= 6
 		}
-		if cube || s.spare(s.asCubes(elements)) >= 0 || s.spare(s.desc) != 0 {
+		if cube || s.holds(s.asCubes(elements)) || !s.holdsOnly(s.desc) {
 			s.desc = s.asCubes(elements)
 		}
 	}
@@ -130,30 +144,38 @@ func (s *survey) dropImpossibleLevels() {
 	if s.desc.Levels <= full.Levels {
 		return
 	}
-	s.quirks.Addf("the header claims %d levels, but %d reach one texel", s.levels, full.Levels)
+	s.quirks.Add(quirk.SurplusLevels, s.levels, full.Levels)
 	// With several items, spare bytes would leave it unclear where the second starts.
-	if s.spare(s.desc) < 0 && (full.Items == 1 || s.spare(full) <= 0 || s.desc.Levels > texture.MaxLevels) {
+	if !s.holds(s.desc) && (full.Items == 1 || !s.holds(full) || s.holdsOnly(full) || s.desc.Levels > texture.MaxLevels) {
 		s.desc = full
 	}
 }
 
 // findOldLayouts recognises two layouts of early exporters, which no flag marks.
 func (s *survey) findOldLayouts() {
-	d, spare := s.desc, s.spare(s.desc)
-	if s.extended() || spare == 0 {
+	d := s.desc
+	if s.extended() {
 		return
 	}
 	aligned, tails := s.storage, s.storage
 	aligned.aligned, tails.badTails = true, true
-	size, pitch := aligned.row(d.Width)
+	// If the top level's rows need no padding, only the length tells of that in the others.
+	_, pitch := aligned.row(d.Width)
+	mayBePadded := s.pitch == uint32(pitch) && aligned.total(d) != s.storage.total(d)
 	switch {
-	case spare > 0 && s.pitch == uint32(pitch) && (aligned.total(d) == s.remain || size != pitch):
-		s.quirks.Addf("rows are padded to four bytes")
+	case mayBePadded && s.holds(d) && !s.holdsOnly(d) && (s.claimsPadding() || s.body.is(aligned.total(d))):
+		s.quirks.Add(quirk.PaddedRows)
 		s.storage = aligned
-	case s.mayHaveBadTails() && tails.total(d) == s.remain:
-		s.quirks.Addf("levels under 4x4 were not stored whole, and are taken from the level above")
+	case s.mayHaveBadTails() && !s.holds(d) && s.body.is(tails.total(d)):
+		s.quirks.Add(quirk.PartialTails)
 		s.storage = tails
 	}
+}
+
+// claimsPadding reports whether the header's pitch is that of rows padded to four bytes.
+func (s *survey) claimsPadding() bool {
+	size, _ := s.storage.row(s.desc.Width)
+	return !s.extended() && size%4 != 0 && s.pitch == uint32(size+3)&^3
 }
 
 // mayHaveBadTails reports whether the header is just what the exporters with that
@@ -167,18 +189,37 @@ func (s *survey) mayHaveBadTails() bool {
 		s.caps == capsTexture|capsComplex|capsMipmap
 }
 
-func (s *survey) checkLength() error {
+// findWholeLevels keeps the levels that every item has. D3DX wants all that are claimed.
+func (s *survey) findWholeLevels() error {
 	d := s.desc
-	if s.spare(d) >= 0 {
+	if s.itemSize = s.storage.chain(d, d.Levels); s.holds(d) {
 		return nil
 	}
-	chain := s.storage.chain(d, d.Levels)
-	item, remain, level := s.remain/chain, s.remain%chain, 0
+	length := s.body.upTo(s.storage.total(d))
+	item, remain, level := length/s.itemSize, length%s.itemSize, 0
 	for ; remain >= s.storage.level(d, level); level++ {
 		remain -= s.storage.level(d, level)
 	}
+	// Either the writer left levels out of every item, which the length then says
+	// exactly, or the file was cut in its last item.
+	whole := 0
+	unclearRows := s.claimsPadding() && !s.storage.aligned
+	unclearItems := d.Items > 1 && s.quirks.Has(quirk.SurplusLevels)
+	if item == int64(d.Items-1) && !unclearRows && !unclearItems {
+		whole = level
+	}
+	for levels := 1; levels < d.Levels; levels++ {
+		if size := s.storage.chain(d, levels); size*int64(d.Items) == length {
+			whole, s.itemSize = levels, size
+		}
+	}
 	need := s.storage.level(d, level)
-	if d.Items > 1 {
+	switch {
+	case whole > 0 && !s.opts.D3DX:
+		s.quirks.Add(quirk.MissingLevels, d.Levels, whole)
+		s.desc.Levels = whole
+		return nil
+	case d.Items > 1:
 		return texture.Invalidf("the file is cut short: level %d of item %d needs %d bytes but %d remain", level, item, need, remain)
 	}
 	return texture.Invalidf("the file is cut short: level %d needs %d bytes but %d remain", level, need, remain)

@@ -2,6 +2,7 @@ package dds
 
 import (
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -42,17 +43,17 @@ var borrowed = [...]struct {
 	{108, "Y210", storage{format: pixel.Y216}},
 }
 
-func dxgiStorage(dxgi uint32, quirks *raster.Quirks) (storage, error) {
+func dxgiStorage(dxgi uint32, quirks *quirk.List) (storage, error) {
 	if f := pixel.FromDXGI(dxgi); f.Valid() {
 		return storage{format: f}, nil
 	}
 	if dxgi < uint32(len(typeless)) && typeless[dxgi].Valid() {
-		quirks.Addf("the format is TYPELESS, and is read as %v", typeless[dxgi])
+		quirks.Add(quirk.Typeless, typeless[dxgi])
 		return storage{format: typeless[dxgi]}, nil
 	}
 	for _, b := range borrowed {
 		if b.dxgi == dxgi {
-			quirks.Addf("%s is read as %v", b.name, b.format)
+			quirks.Add(quirk.BorrowedFormat, b.name, b.format)
 			if b.bits == 1 {
 				b.convert = raster.Unpack(1, 255, 0)
 			}

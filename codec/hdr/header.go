@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -25,14 +26,14 @@ type header struct {
 }
 
 // readHeader reads lines of text up to an empty one, and then the line with the size.
-func readHeader(in *raster.Window, quirks *raster.Quirks) (header, error) {
+func readHeader(in *raster.Window, quirks *quirk.List) (header, error) {
 	h := header{exposure: 1}
 	line, err := readLine(in)
 	if err == nil && !Match([]byte(line)) {
 		return h, texture.Invalidf("this is not a Radiance picture")
 	}
 	if line != "#?RADIANCE" {
-		quirks.Addf("the signature is %+.16q, not \"#?RADIANCE\"", line)
+		quirks.Add(quirk.OtherSignature, line)
 	}
 	for err == nil && line != "" {
 		if err = h.set(line, quirks); err == nil {
@@ -64,7 +65,7 @@ func readLine(in *raster.Window) (string, error) {
 	}
 }
 
-func (h *header) set(line string, quirks *raster.Quirks) error {
+func (h *header) set(line string, quirks *quirk.List) error {
 	name, value, _ := strings.Cut(line, "=")
 	switch value = strings.TrimSpace(value); name {
 	case "FORMAT":
@@ -76,7 +77,7 @@ func (h *header) set(line string, quirks *raster.Quirks) error {
 		if product := h.exposure * float32(factor); err == nil && product >= 1e-12 && product <= 1e12 {
 			h.exposure = product
 		} else {
-			quirks.Addf("an EXPOSURE that is not a usable number is ignored")
+			quirks.Add(quirk.UnusableExposure)
 		}
 	}
 	return nil

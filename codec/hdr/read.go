@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -22,7 +23,7 @@ type Reader struct {
 	header
 	rows   raster.Coded[[4]byte] // a row passes on its last texel
 	stored []byte
-	quirks raster.Quirks
+	quirks quirk.List
 	sawOld bool
 }
 
@@ -44,7 +45,7 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 		return nil, err
 	}
 	if p.xyz = p.xyz && !opts.D3DX; p.xyz {
-		p.quirks.Addf("the colours are CIE XYZ, and are converted to RGB")
+		p.quirks.Add(quirk.XYZ)
 	}
 	p.rows = raster.Coded[[4]byte]{File: r, Offset: in.Offset(), Height: p.height, BottomUp: p.bottomUp, Out: 16 * p.width, Decode: p.row}
 	p.stored = make([]byte, 4*p.width+slack)
@@ -156,7 +157,7 @@ func (p *Reader) readTexels(in *raster.Window, last *[4]byte) error {
 		dst, in.Data, shift = dst[4*n:], in.Data[4:], shift+8
 		if !p.sawOld {
 			p.sawOld = true
-			p.quirks.Addf("rows use the run-length coding from before 1991")
+			p.quirks.Add(quirk.OldRuns)
 		}
 	}
 	return nil
@@ -183,8 +184,11 @@ func (p *Reader) ReadRows(ctx context.Context, _, _, row int, dst []byte) error 
 	return p.rows.Read(ctx, row, dst)
 }
 
-// Quirks says in words what the reader forgave. Reading the rows may add to it.
-func (p *Reader) Quirks() []string { return p.quirks }
+// Forgiven says what the reader forgave. Reading the rows may add to it.
+func (p *Reader) Forgiven() quirk.List { return p.quirks }
+
+// Quirks is [Reader.Forgiven] in words.
+func (p *Reader) Quirks() []string { return p.quirks.Texts() }
 
 // Close does nothing.
 func (p *Reader) Close() error { return nil }

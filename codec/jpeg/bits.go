@@ -87,13 +87,41 @@ func (r *bitReader) slide() bool {
 	return true
 }
 
-// endInterval takes the marker after the interval's last block, and reports
-// whether there were whole bytes before it.
-func (r *bitReader) endInterval() (m marker, surplus bool) {
-	surplus = 8*r.size-r.position() >= 8
-	if r.marker != 0 {
-		return r.marker, surplus
+// A leftover is what lies between an interval's last block and its marker.
+type leftover uint8
+
+const (
+	nothing leftover = iota
+	junk             // bytes that an encoder may have put there
+	unread           // data that was never reached, because damage made the blocks before it too short
+)
+
+// endInterval takes the marker after the interval's last block.
+func (r *bitReader) endInterval() (marker, leftover) {
+	const few = 8
+	m, spare := r.marker, (8*r.size-r.position())/8
+	if m == 0 {
+		var skipped bool
+		if m, skipped = r.in.nextMarker(); skipped {
+			spare += few
+		}
 	}
-	m, skipped := r.in.nextMarker()
-	return m, surplus || skipped
+	switch {
+	case spare == 0 || r.overrun():
+		return m, nothing
+	case r.sealed() || spare < few && m != endOfFile:
+		return m, junk
+	}
+	return m, unread
+}
+
+// sealed reports whether the last block ends as an interval should: in a byte that is
+// filled up with ones (T.81, F.1.2.3), and not in the zeros that stand for lost data.
+func (r *bitReader) sealed() bool {
+	position := r.position()
+	if position == 0 {
+		return true
+	}
+	last, fill := r.window[(position-1)/8], byte(1)<<(-position%8)-1
+	return last != 0 && last&fill == fill
 }

@@ -5,7 +5,9 @@ import (
 	"io"
 
 	"github.com/texkiln/texkiln/codec/internal/ahead"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/internal/cpu"
+	"github.com/texkiln/texkiln/texture"
 )
 
 const (
@@ -78,15 +80,18 @@ func (d *entropyDecoder) decodeStrip(ctx context.Context) error {
 // finish looks at what follows each scan's last block.
 func (d *entropyDecoder) finish() error {
 	for _, s := range d.scans {
-		m, surplus := s.bits.endInterval()
+		m, left := s.bits.endInterval()
 		if s.bits.in.err != nil {
 			return s.bits.in.err
 		}
-		if surplus || s.surplus {
-			d.quirks.Addf("bytes after the last block of a scan or restart interval were ignored")
+		if left == unread {
+			return texture.Invalidf("the data of scan %d is damaged: it goes on after the last block", s.number)
+		}
+		if left == junk || s.junk {
+			d.quirks.Add(quirk.BytesAfterBlocks)
 		}
 		if m == endOfFile {
-			d.quirks.Addf("the EOI marker is missing")
+			d.quirks.Add(quirk.NoEOI)
 		}
 	}
 	return nil

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/texkiln/texkiln/codec/internal/ifd"
-	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -29,7 +29,7 @@ type header struct {
 	adobeTransform byte
 	orientation    int
 
-	quirks raster.Quirks
+	quirks quirk.List
 }
 
 // segmentParsers has the segments that matter. The rest are skipped.
@@ -56,9 +56,9 @@ func (h *header) readSegments(in *input, m marker) (marker, error) {
 			h.scans[len(h.scans)-1].start = in.position()
 			break
 		}
-		var junk bool
-		if m, junk = in.nextMarker(); junk {
-			h.quirks.Addf("bytes between segments were ignored")
+		var skipped bool
+		if m, skipped = in.nextMarker(); skipped {
+			h.quirks.Add(quirk.BytesBetweenSegments)
 		}
 	}
 	return m, in.err
@@ -106,7 +106,7 @@ func (h *header) readOtherScans(in *input) (ended bool, err error) {
 			}
 		}
 		if !h.exact() {
-			h.quirks.Addf("the scans leave out some of the detail")
+			h.quirks.Add(quirk.PartialProgression)
 		}
 		return ended, nil
 	}
@@ -165,7 +165,7 @@ func (h *header) parseHeight(_ marker, data []byte) error {
 	return nil
 }
 
-func (h *header) parseApplication(m marker, data []byte) error {
+func (h *header) parseApplication(m marker, data []byte) (err error) {
 	switch {
 	case len(h.scans) > 0: // the picture has been described already
 	case m == app0 && bytes.HasPrefix(data, []byte("JFIF\x00")):
@@ -173,9 +173,9 @@ func (h *header) parseApplication(m marker, data []byte) error {
 	case m == app14 && bytes.HasPrefix(data, []byte("Adobe")) && len(data) >= 12:
 		h.adobe, h.adobeTransform = true, data[11]
 	case m == app1 && bytes.HasPrefix(data, []byte("Exif\x00\x00")) && h.orientation == 0:
-		h.orientation = ifd.Orientation(io.NewSectionReader(bytes.NewReader(data), 6, int64(len(data)-6)))
+		h.orientation, err = ifd.Orientation(io.NewSectionReader(bytes.NewReader(data), 6, int64(len(data)-6)))
 	}
-	return nil
+	return err
 }
 
 // parseScan reads SOS, and gives the scan the tables that are in force.
@@ -253,7 +253,7 @@ func (h *header) findHuffman(class, id byte) (*huffmanCode, error) {
 		return nil, texture.Invalidf("Huffman table %d is missing", id)
 	}
 	if h.huffman[class][id] == nil {
-		h.quirks.Addf("the standard Huffman tables stand in for missing ones, as in Motion JPEG")
+		h.quirks.Add(quirk.NoHuffmanTables)
 		h.huffman[class][id] = &huffmanCode{spec: standardCodes[class][id], class: class}
 	}
 	return h.huffman[class][id], nil

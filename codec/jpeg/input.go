@@ -60,7 +60,7 @@ func (in *input) take(n int) ([]byte, bool) {
 	if n > inputBytes {
 		b := make([]byte, n)
 		got, err := in.file.ReadAt(b, in.position())
-		if !errors.Is(err, io.EOF) {
+		if in.err == nil && !errors.Is(err, io.EOF) {
 			in.err = err
 		}
 		in.skip(n)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/texkiln/texkiln/codec/internal/ahead"
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -35,7 +36,7 @@ func Match(head []byte) bool { return len(head) >= 3 && string(head[:3]) == "\xF
 type Reader struct {
 	entropy entropyDecoder
 	desc    texture.Desc
-	quirks  []string
+	quirks  quirk.List
 	// indexed says that every scan has been found, and ended that a marker follows the last.
 	indexed, ended bool
 
@@ -122,9 +123,15 @@ func (d *Reader) Describe() texture.Desc { return d.desc }
 // the file gives none. The rows are delivered as stored whatever it is.
 func (d *Reader) Orientation() int { return max(d.entropy.orientation, 1) }
 
-// Quirks says what was wrong or odd in the file and was forgiven. The list is
+// Finish reads the rows that remain after those that were asked for, to check the ends of the scans.
+func (d *Reader) Finish(ctx context.Context) error { return ahead.Finish(ctx, d, d.next) }
+
+// Forgiven says what was wrong or odd in the file and was forgiven. The list is
 // complete once the last row has been read.
-func (d *Reader) Quirks() []string { return d.quirks }
+func (d *Reader) Forgiven() quirk.List { return d.quirks }
+
+// Quirks is [Reader.Forgiven] in words.
+func (d *Reader) Quirks() []string { return d.quirks.Texts() }
 
 // ReadRows decodes rows into dst, as [texture.Source] describes. After an
 // error, every call returns that error.

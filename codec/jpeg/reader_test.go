@@ -106,6 +106,25 @@ func TestEveryTruncationIsRefused(t *testing.T) {
 	}
 }
 
+// Zeros are valid codes, so only the end of the scan shows that they are not data.
+func TestZerosInPlaceOfTheEndAreRefused(t *testing.T) {
+	p := randomPicture(seeded(), 64, 48, yuv420...)
+	// The standard encoder's tables make short codes of zeros, as those of most files do.
+	file := encode(t, mustDecode(t, p.encode(p.baseline())), Options{Quality: 100})
+	for n := len(file) / 4; n < len(file)*3/4; n += 29 {
+		for _, ending := range []string{"", "\xFF\xD9"} {
+			zeroed := slices.Concat(file[:n], make([]byte, len(file)-n), []byte(ending))
+			if _, quirks, err := decode(zeroed); !errors.Is(err, texture.ErrInvalid) {
+				t.Fatalf("zeros from byte %d of %d: error %v, quirks %q", n, len(file), err, quirks)
+			}
+		}
+	}
+	whole := mustDecode(t, file)
+	if got, _, err := decode(append(file[:len(file)-2:len(file)-2], make([]byte, 99)...)); err != nil || !bytes.Equal(got.Data, whole.Data) {
+		t.Errorf("zeros after every block change the picture (error %v)", err)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	p := randomPicture(seeded(), 40, 35, yuv420...)
 	file, progressive := p.encode(p.baseline()), p.encode(p.progressive(5))

@@ -23,8 +23,8 @@ type scan struct {
 	bits         *bitReader
 	untilRestart int
 	restarts     int
-	endRun       int // blocks still to come that have no new coefficients
-	surplus      bool
+	endRun       int  // blocks still to come that have no new coefficients
+	junk         bool // came before a restart marker
 }
 
 // A scanPart is a component's share in a scan.
@@ -170,12 +170,12 @@ func (s *scan) skipRun(nonzero []uint64) int {
 // restart moves to the next interval. It is false if the marker is not the one
 // that is due, which means that data has been lost.
 func (s *scan) restart() bool {
-	m, surplus := s.bits.endInterval()
-	if m != rst0+marker(s.restarts%8) {
+	m, left := s.bits.endInterval()
+	if m != rst0+marker(s.restarts%8) || left == unread {
 		s.bits.marker, s.bits.damaged = m, m.restart()
 		return false
 	}
-	s.restarts, s.surplus = s.restarts+1, s.surplus || surplus
+	s.restarts, s.junk = s.restarts+1, s.junk || left == junk
 	s.startInterval()
 	return true
 }

@@ -1,6 +1,7 @@
 package ktx2
 
 import (
+	"context"
 	"errors"
 	"io"
 
@@ -19,7 +20,8 @@ type inflater struct {
 	level  int
 	scheme uint32
 	stored *io.SectionReader
-	size   int64 // once decompressed
+	file   *raster.Watched // that stored is part of
+	size   int64           // once decompressed
 
 	stream io.ReadCloser
 	at     int64
@@ -43,12 +45,23 @@ func (in *inflater) check() error {
 		least, most, err := frameBounds(in.stored)
 		switch {
 		case err != nil:
-			return raster.Damaged(err, "level", in.level)
+			return in.file.Explain(err, "level", in.level)
 		case in.size < least || in.size > most:
 			return texture.Invalidf("level %d needs %d bytes, but its blocks hold %d to %d", in.level, in.size, least, most)
 		}
 	}
 	_, err := in.ReadAt(nil, in.size)
+	return err
+}
+
+// finish reads a level that has been begun to its end, where the checksum is.
+func (in *inflater) finish(ctx context.Context) (err error) {
+	const step = 4 << 20
+	for in.stream != nil && err == nil {
+		if err = ctx.Err(); err == nil {
+			_, err = in.ReadAt(nil, min(in.at+step, in.size))
+		}
+	}
 	return err
 }
 
@@ -83,7 +96,7 @@ func (in *inflater) ReadAt(dst []byte, offset int64) (int, error) {
 		return len(dst), nil
 	}
 	in.close()
-	return 0, raster.Damaged(err, "level", in.level)
+	return 0, in.file.Explain(err, "level", in.level)
 }
 
 func (in *inflater) read(dst []byte, offset int64) error {

@@ -52,7 +52,8 @@ func (l *levels) readIndex() error {
 		has := size
 		if l.scheme != schemeNone {
 			has = clamp(at.PlainSize)
-			l.inflaters = append(l.inflaters, &inflater{level: i, scheme: l.scheme, stored: io.NewSectionReader(l.file, offset, size), size: need})
+			file := &raster.Watched{File: l.file}
+			l.inflaters = append(l.inflaters, &inflater{level: i, scheme: l.scheme, stored: io.NewSectionReader(file, offset, size), file: file, size: need})
 		}
 		if has != need {
 			return texture.Invalidf("level %d needs %d bytes but the index gives it %d", i, need, has)

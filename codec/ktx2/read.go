@@ -9,6 +9,7 @@ import (
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/internal/remap"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -19,7 +20,7 @@ type Reader struct {
 	source texture.Source
 	levels levels
 	srgb   bool
-	quirks raster.Quirks
+	quirks quirk.List
 }
 
 // NewReader reads the header, and checks it against the limits and the file's length.
@@ -89,7 +90,7 @@ func (k *Reader) readMetadata(r *io.SectionReader, h *header) (remap.Map, error)
 	d := &k.levels.desc
 	var block [flagsAt + 1]byte
 	if h.DescriptorSize < uint32(len(block)) {
-		k.quirks.Addf("the data format descriptor is missing")
+		k.quirks.Add(quirk.NoDescriptor)
 	} else if err := raster.ReadPart(r, "the data format descriptor", block[:], int64(h.DescriptorOffset)); err != nil {
 		return remap.Map{}, err
 	}
@@ -134,7 +135,7 @@ func (k *Reader) readMetadata(r *io.SectionReader, h *header) (remap.Map, error)
 		}
 	}
 	if m != (remap.Map{}) && d.Format.Compressed() {
-		k.quirks.Addf("the %v blocks are decoded, to apply the file's orientation, swizzle or lack of alpha", d.Format)
+		k.quirks.Add(quirk.DecodedBlocks, d.Format)
 	}
 	return m, nil
 }
@@ -163,12 +164,25 @@ func (k *Reader) ReadRows(ctx context.Context, item, level, row int, dst []byte)
 	return k.source.ReadRows(ctx, item, level, row, dst)
 }
 
+// Finish reads to the end of each compressed level that has been begun, to check its checksum.
+func (k *Reader) Finish(ctx context.Context) error {
+	for _, in := range k.levels.inflaters {
+		if err := in.finish(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // SRGB reports whether the descriptor gives the sRGB curve, which it may do for a
 // format that has no such tag.
 func (k *Reader) SRGB() bool { return k.srgb }
 
-// Quirks says in words what the reader forgave.
-func (k *Reader) Quirks() []string { return k.quirks }
+// Forgiven says what the reader forgave.
+func (k *Reader) Forgiven() quirk.List { return k.quirks }
+
+// Quirks is [Reader.Forgiven] in words.
+func (k *Reader) Quirks() []string { return k.quirks.Texts() }
 
 // Close frees the decompressors.
 func (k *Reader) Close() error {

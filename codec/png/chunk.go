@@ -7,7 +7,7 @@ import (
 	"hash/crc32"
 	"io"
 
-	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -57,7 +57,7 @@ type chunkReader struct {
 	left int64 // bytes of this chunk's data not yet read
 	crc  uint32
 
-	quirks raster.Quirks
+	quirks quirk.List
 }
 
 // take returns the next n bytes, which the file's length has promised. They
@@ -125,7 +125,7 @@ func (c *chunkReader) finish(dst []byte) (data []byte, intact bool, err error) {
 	case stored == c.crc:
 		return dst, true, nil
 	case c.kind.ancillary() && !c.kind.is("tRNS") || c.kind.is("IEND"):
-		c.quirks.Addf("an optional chunk with a bad CRC was ignored")
+		c.quirks.Add(quirk.DamagedOptionalChunk)
 		return nil, false, nil
 	default:
 		return nil, false, texture.Invalidf("chunk %v is damaged: its CRC is %08x but should be %08x", c.kind, c.crc, stored)
@@ -141,22 +141,22 @@ func (c *chunkReader) nextImageChunk() error {
 		}
 		if c.kind.is("IEND") {
 			if c.remain > 0 {
-				c.quirks.Addf("bytes after IEND were ignored")
+				c.quirks.Add(quirk.BytesAfterIEND)
 			}
 			return io.EOF
 		}
 		if err := c.open(); errors.Is(err, errNoChunk) {
-			c.quirks.Addf("the IEND chunk is missing")
+			c.quirks.Add(quirk.NoIEND)
 			return io.EOF
 		} else if err != nil {
 			return err
 		}
 		if c.kind.is("tRNS") {
-			c.quirks.Addf("a tRNS chunk after the image data was ignored")
+			c.quirks.Add(quirk.LateTransparency)
 		}
 		if c.kind.is("IDAT") {
 			if between {
-				c.quirks.Addf("other chunks lie between the IDAT chunks")
+				c.quirks.Add(quirk.ChunksBetweenData)
 			}
 			return nil
 		}

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -80,10 +81,10 @@ func (h *header) parse(c *chunkReader, data []byte) error {
 	case "gAMA":
 		h.srgb = h.srgb || len(data) == 4 && binary.BigEndian.Uint32(data) == srgbGamma
 	case "acTL":
-		c.quirks.Addf("only the still picture of an animation was read")
+		c.quirks.Add(quirk.Animation)
 	case "CgBI":
 		h.apple = true
-		c.quirks.Addf("the file is in Apple's CgBI variant")
+		c.quirks.Add(quirk.CgBI)
 	case "IEND":
 		return texture.Invalidf("the file has no image data")
 	default:
@@ -142,7 +143,11 @@ func (h *header) settle(c *chunkReader) error {
 		}
 		h.transparency = nil
 	case h.transparency != nil && (l.keyed == pixel.Unknown || len(h.transparency) != 2*l.channels):
-		c.quirks.Addf("a tRNS chunk that does not fit the colour type was ignored")
+		if l.keyed == pixel.Unknown {
+			c.quirks.Add(quirk.NeedlessTransparency)
+		} else {
+			c.quirks.Add(quirk.UnfitTransparency)
+		}
 		h.transparency = nil
 	}
 	return nil

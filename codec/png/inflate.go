@@ -11,6 +11,7 @@ import (
 	"github.com/klauspost/compress/flate"
 
 	"github.com/texkiln/texkiln/codec/internal/ahead"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -34,7 +35,7 @@ type band struct {
 	last     bool
 	hasAdler bool // the last band has the checksum that the file gives
 	adler    uint32
-	quirks   []string
+	quirks   quirk.List
 }
 
 // An inflater is a decompressor and its input. klauspost/compress is fastest
@@ -163,7 +164,7 @@ func (d *imageData) fillSurplus(b *band) (last bool, err error) {
 	n, err := d.z.out.Read(b.data[:cap(b.data)])
 	b.data, b.rows = b.data[:n], 0
 	if n > 0 {
-		d.chunks.quirks.Addf("image data after the last row was ignored")
+		d.chunks.quirks.Add(quirk.SurplusRows)
 	}
 	switch d.inflated += int64(n); {
 	case d.inflated > 2*d.want+surplusBytes:
@@ -181,10 +182,10 @@ func (d *imageData) finish(b *band, ended bool) error {
 	if sum, _ := d.z.in.Peek(4); d.wrapped && ended && len(sum) == 4 {
 		b.hasAdler, b.adler = true, binary.BigEndian.Uint32(sum)
 	} else if d.wrapped {
-		d.chunks.quirks.Addf("the image data has every row but no Adler-32 checksum")
+		d.chunks.quirks.Add(quirk.NoAdler)
 	}
 	if rest, _ := io.Copy(io.Discard, d.z.in); rest > 4 { // any error is in readErr
-		d.chunks.quirks.Addf("bytes after the compressed data were ignored")
+		d.chunks.quirks.Add(quirk.BytesAfterDeflate)
 	}
 	if !errors.Is(d.readErr, io.EOF) {
 		return d.readErr

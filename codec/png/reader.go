@@ -15,6 +15,7 @@ import (
 
 	"github.com/texkiln/texkiln/codec/internal/ahead"
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -38,7 +39,7 @@ func Match(head []byte) bool {
 type Reader struct {
 	header
 	desc   texture.Desc
-	quirks []string
+	quirks quirk.List
 	file   *io.SectionReader
 	hasEnd bool
 
@@ -93,9 +94,15 @@ func (d *Reader) Describe() texture.Desc { return d.desc }
 // chunk or a gamma of 1/2.2.
 func (d *Reader) SRGB() bool { return d.srgb }
 
-// Quirks says what was wrong or odd in the file and was forgiven. The list is
+// Finish reads the rows that remain after those that were asked for, to check the checksums.
+func (d *Reader) Finish(ctx context.Context) error { return ahead.Finish(ctx, d, d.next) }
+
+// Forgiven says what was wrong or odd in the file and was forgiven. The list is
 // complete once the last row has been read.
-func (d *Reader) Quirks() []string { return d.quirks }
+func (d *Reader) Forgiven() quirk.List { return d.quirks }
+
+// Quirks is [Reader.Forgiven] in words.
+func (d *Reader) Quirks() []string { return d.quirks.Texts() }
 
 // ReadRows decodes rows into dst, as [texture.Source] describes. After an
 // error, every call returns that error.

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/texkiln/texkiln/codec/internal/ahead"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
@@ -128,7 +129,7 @@ func scatter(dst, src []byte, size, step int) {
 }
 
 // finish reads to the end of the file, checks the Adler-32, and returns the quirks.
-func (r *rowReader) finish(ctx context.Context) ([]string, error) {
+func (r *rowReader) finish(ctx context.Context) (quirk.List, error) {
 	for {
 		b, err := r.bands.Next(ctx)
 		if err != nil {

@@ -2,11 +2,13 @@ package pnm
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"io"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -19,14 +21,14 @@ type Reader struct {
 	header
 	desc   texture.Desc
 	rows   raster.Rows
-	quirks raster.Quirks
+	quirks quirk.List
 }
 
 // NewReader reads the header, and checks it against the limits and the file's length.
 func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	in := raster.NewWindow(r, 0)
 	h, err := readHeader(in)
-	if err != nil {
+	if err = cmp.Or(in.Err(), err); err != nil {
 		return nil, err
 	}
 	p := &Reader{header: h, desc: raster.Picture(h.format(), h.width, h.height)}
@@ -71,15 +73,18 @@ func (p *Reader) findBinary(r *io.SectionReader, in *raster.Window) error {
 	start, need := in.Offset()+1, int64(size)*int64(p.height)
 	rows := &raster.Plain{File: r, Height: p.height, BottomUp: p.float > 0, Size: size, Pitch: size, Out: p.desc.Format.Pitch(p.width), Convert: convert}
 	// One byte of white space ends the header, so a line feed after it could be a sample.
-	if in.Fill(2); bytes.HasPrefix(in.Data, []byte("\r\n")) && (p.crlf || r.Size()-start > need) {
-		p.quirks.Addf("the header ends with CR LF")
+	if in.Fill(2); in.Err() != nil {
+		return in.Err()
+	}
+	if bytes.HasPrefix(in.Data, []byte("\r\n")) && (p.crlf || r.Size()-start > need) {
+		p.quirks.Add(quirk.CRLF)
 		start++
 		plain, err := undoTextMode(r, start, need)
 		if err != nil {
 			return err
 		}
 		if plain != nil {
-			p.quirks.Addf("the file was written in text mode, so the CR before each LF is dropped")
+			p.quirks.Add(quirk.TextMode)
 			p.rows, rows.File = rows, bytes.NewReader(plain)
 			return nil
 		}
@@ -181,8 +186,11 @@ func (p *Reader) ReadRows(ctx context.Context, _, _, row int, dst []byte) error 
 	return p.rows.Read(ctx, row, dst)
 }
 
-// Quirks says in words what the reader forgave.
-func (p *Reader) Quirks() []string { return p.quirks }
+// Forgiven says what the reader forgave.
+func (p *Reader) Forgiven() quirk.List { return p.quirks }
+
+// Quirks is [Reader.Forgiven] in words.
+func (p *Reader) Quirks() []string { return p.quirks.Texts() }
 
 // Close does nothing.
 func (p *Reader) Close() error { return nil }

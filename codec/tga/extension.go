@@ -21,7 +21,10 @@ const (
 )
 
 // An extension is what matters of the extension area.
-type extension struct{ srgb, premultiplied bool }
+type extension struct {
+	srgb, premultiplied bool
+	alphaMeant          bool // alpha is more than bits that a writer left unused
+}
 
 func readExtension(r *io.SectionReader) (extension, error) {
 	var footer [footerSize]byte
@@ -44,6 +47,7 @@ func readExtension(r *io.SectionReader) (extension, error) {
 	return extension{
 		srgb:          math.Abs(gamma-2.2) < 0.01 || math.Abs(gamma-2.4) < 0.01,
 		premultiplied: area[alphaKindAt] == premultipliedAlpha,
+		alphaMeant:    area[alphaKindAt] == straightAlpha || area[alphaKindAt] == premultipliedAlpha,
 	}, nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -85,7 +86,7 @@ type Reader struct {
 	desc      texture.Desc
 	rows      raster.Rows
 	mirrored  bool
-	quirks    raster.Quirks
+	quirks    quirk.List
 	extension extension
 }
 
@@ -104,7 +105,7 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if err := opts.Limits.Check(t.desc); err != nil {
 		return nil, err
 	}
-	start := int64(headerSize + int(h.idLength) + h.mapLength*bytesOf(h.mapBits))
+	start := t.findStart(r, h, opts.D3DX)
 	var colors [][4]byte
 	var convert raster.Convert
 	var err error
@@ -121,18 +122,41 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if err := t.findRows(r, h, start, convert); err != nil {
 		return nil, err
 	}
-	if !opts.KeepZeroAlpha {
-		if err := t.dropZeroAlpha(r, h, start); err != nil {
-			return nil, err
-		}
-	}
 	if !opts.D3DX {
 		if t.extension, err = readExtension(r); err != nil {
 			return nil, err
 		}
-		t.desc.Premultiplied = t.extension.premultiplied && t.desc.Format.HasAlpha()
 	}
+	if !opts.KeepZeroAlpha && !t.extension.alphaMeant {
+		if err := t.dropZeroAlpha(r, h, start); err != nil {
+			return nil, err
+		}
+	}
+	t.desc.Premultiplied = t.extension.premultiplied && t.desc.Format.HasAlpha()
 	return t, nil
+}
+
+// findStart returns where the texels start. If the map type says that there is no
+// colour map, its fields may hold anything. D3DX passes over such a map all the same.
+func (t *Reader) findStart(r *io.SectionReader, h header, d3dx bool) int64 {
+	start, mapSize := int64(headerSize+int(h.idLength)), int64(h.mapLength*bytesOf(h.mapBits))
+	if h.mapType == 1 || h.kind == mapped || d3dx || mapSize == 0 {
+		return start + mapSize
+	}
+	t.quirks.Add(quirk.UnusedMapFields)
+	// Only the file's length can show that the map is there after all.
+	if end := start + mapSize + int64(h.rowSize())*int64(h.height); !h.coded && r.Size() == end {
+		return start + mapSize
+	}
+	return start
+}
+
+// rowSize returns the bytes in a row that is not coded.
+func (h header) rowSize() int {
+	if h.bits == 1 {
+		return (h.width + 7) / 8
+	}
+	return bytesOf(h.bits) * h.width
 }
 
 func bytesOf(bits byte) int { return (int(bits) + 7) / 8 }
@@ -170,9 +194,9 @@ func readMap(r *io.SectionReader, h header) ([][4]byte, error) {
 // findRows checks that the file can hold its rows, and prepares to deliver them through convert.
 func (t *Reader) findRows(r *io.SectionReader, h header, start int64, convert raster.Convert) error {
 	texel, texels := bytesOf(h.bits), int64(h.width)*int64(h.height)
-	size, out, bottomUp := texel*h.width, t.desc.Format.Pitch(h.width), h.descriptor&topDown == 0
+	size, out, bottomUp := h.rowSize(), t.desc.Format.Pitch(h.width), h.descriptor&topDown == 0
 	if h.bits == 1 {
-		size, convert = (h.width+7)/8, raster.Unpack(1, 255, 0)
+		convert = raster.Unpack(1, 255, 0)
 	}
 	if !h.coded {
 		t.rows = &raster.Plain{File: r, Offset: start, Height: h.height, BottomUp: bottomUp, Size: size, Pitch: size, Out: out, Convert: convert}
@@ -185,7 +209,7 @@ func (t *Reader) findRows(r *io.SectionReader, h header, start int64, convert ra
 		return err
 	}
 	d := &decoder{texel: texel, size: size, convert: convert, quirks: &t.quirks}
-	rows := &raster.Coded[packet]{File: r, Offset: start, Height: h.height, BottomUp: bottomUp, Out: out, Decode: d.row}
+	rows := &raster.Coded[packet]{File: r, Offset: start, Height: h.height, BottomUp: bottomUp, Out: out, Decode: d.row, End: d.end}
 	t.rows = rows
 	return rows.Verify()
 }
@@ -204,12 +228,16 @@ func (t *Reader) dropZeroAlpha(r *io.SectionReader, h header, start int64) error
 		return raster.HasAlpha(strip, d.Format)
 	})
 	if visible && h.kind != mapped && h.descriptor&alphaBits == 0 {
-		t.quirks.Addf("the header declares no alpha bits, but the alpha that is there is kept")
+		t.quirks.Add(quirk.UndeclaredAlpha)
 	}
 	if visible || err != nil {
 		return err
 	}
-	t.quirks.Addf("alpha is zero everywhere, so the picture is taken as opaque")
+	if h.descriptor&alphaBits == 0 {
+		t.quirks.Add(quirk.ZeroAlpha)
+	} else {
+		t.quirks.Add(quirk.ZeroDeclaredAlpha)
+	}
 	switch d.Format = h.opaque; d.Format {
 	case pixel.P8:
 		for i := range d.Palette {
@@ -242,8 +270,11 @@ func (t *Reader) ReadRows(ctx context.Context, _, _, row int, dst []byte) error 
 // SRGB reports whether the extension area gives a gamma of 2.2 or 2.4.
 func (t *Reader) SRGB() bool { return t.extension.srgb }
 
-// Quirks says in words what the reader forgave. Reading the rows may add to it.
-func (t *Reader) Quirks() []string { return t.quirks }
+// Forgiven says what the reader forgave. Reading the rows may add to it.
+func (t *Reader) Forgiven() quirk.List { return t.quirks }
+
+// Quirks is [Reader.Forgiven] in words.
+func (t *Reader) Quirks() []string { return t.quirks.Texts() }
 
 // Close does nothing.
 func (t *Reader) Close() error { return nil }

@@ -1,6 +1,9 @@
 package tga
 
-import "github.com/texkiln/texkiln/codec/internal/raster"
+import (
+	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/quirk"
+)
 
 // A packet is what remains of one that crosses the end of a row.
 type packet struct {
@@ -15,8 +18,7 @@ type decoder struct {
 	texel, size int // the bytes in a stored texel, and in a row of them
 	convert     raster.Convert
 	stored      []byte
-	quirks      *raster.Quirks
-	crossed     bool
+	quirks      *quirk.List
 }
 
 // slack is how far the fast loops may read and write past a packet.
@@ -71,11 +73,17 @@ func (d *decoder) expand(in *raster.Window, p *packet, dst []byte) error {
 		}
 		at, p.left = at+n, p.left-n
 	}
-	if p.left > 0 && !d.crossed {
-		d.crossed = true
-		d.quirks.Addf("run-length packets cross the ends of rows")
+	if p.left > 0 {
+		d.quirks.Add(quirk.PacketsCrossRows)
 	}
 	in.Data = src
+	return nil
+}
+
+func (d *decoder) end(_ *raster.Window, p packet) error {
+	if p.left > 0 {
+		d.quirks.Add(quirk.PacketPastEnd)
+	}
 	return nil
 }
 

@@ -24,6 +24,14 @@ func withMap(kind, first, entries, entryBits, bits int, rest ...any) []byte {
 	return build(0, 1, kind, uint16(first), uint16(entries), entryBits, [4]uint16{0, 0, 2, 1}, bits, 0x20, build(rest...))
 }
 
+// noMap sets a file's map type to zero.
+func noMap(file []byte) []byte { return build(file[:1], 0, file[2:]) }
+
+// extended adds an extension area with a kind of alpha, and the footer.
+func extended(file []byte, alpha int) []byte {
+	return build(file, uint16(495), [492]byte{}, alpha, [2]uint32{uint32(len(file))}, "TRUEVISION-XFILE.\x00")
+}
+
 func entries(first int, want ...[4]byte) func(*texture.Texture) bool {
 	return func(t *texture.Texture) bool { return slices.Equal(t.Palette[first:][:len(want)], want) }
 }
@@ -42,7 +50,7 @@ var cases = []codectest.Case{
 	{Name: "one bit", File: file(3, 2, 2, 1, 0, 0x80, 0x40), Desc: "2x2 L8", Data: []byte{0, 255, 255, 0}},
 	{Name: "15 bits", File: file(2, 1, 1, 15, 0, "ab"), Desc: "1x1 BGR5X1", Data: []byte("ab")},
 	{Name: "run across rows", File: file(11, 2, 3, 8, 0, 0x82, "a", 2, "bcd"), Desc: "2x3 L8", Data: []byte("cdabaa"), Quirk: "cross the ends"},
-	{Name: "run past the end", File: file(11, 2, 1, 8, 0, 0xFF, "a"), Desc: "2x1 L8", Data: []byte("aa"), Quirk: "cross the ends"},
+	{Name: "run past the end", File: file(11, 2, 1, 8, 0, 0xFF, "a"), Desc: "2x1 L8", Data: []byte("aa"), Quirk: "past the picture"},
 	{Name: "undeclared alpha", File: file(2, 2, 1, 32, 0, "abc\x00def\x01"), Desc: "2x1 BGRA8", Data: []byte("abc\x00def\x01"), Quirk: "no alpha bits"},
 	{Name: "alpha in the last row", File: file(10, 128, 3, 32, 8, 0xFF, "abc\x00", 0xFF, "abc\x00", 0xFE, "abc\x00", 0, "abc\x01"), Desc: "128x3 BGRA8"},
 	{Name: "zero alpha", File: file(2, 1, 1, 32, 8, "abc\x00"), Desc: "1x1 BGRX8", Quirk: "zero everywhere"},
@@ -57,6 +65,13 @@ var cases = []codectest.Case{
 		Check: entries(0, [4]byte{198, 0, 0, 255}, [4]byte{0, 0, 255, 0})},
 	{Name: "indices of 16 bits", File: withMap(1, 300, 2, 24, 16, "abcdef", [2]uint16{301, 300}), Desc: "2x1 RGBA8", Data: []byte("fed\xFFcba\xFF")},
 	{Name: "unused map", File: withMap(3, 0, 1, 24, 8, "xyz", "ab"), Desc: "2x1 L8", Data: []byte("ab")},
+	{Name: "junk for a map", File: noMap(withMap(10, 0x9391, 0x9289, 24, 24, 0x81, "abc")), Desc: "2x1 BGR8", Data: []byte("abcabc"), Quirk: "there is none"},
+	{Name: "junk for a short map", File: noMap(withMap(3, 0, 1, 24, 8, "ab", [26]byte{})), Desc: "2x1 L8", Data: []byte("ab"), Quirk: "there is none"},
+	{Name: "a map that is there all the same", File: noMap(withMap(3, 0, 1, 24, 8, "xyz", "ab")), Desc: "2x1 L8", Data: []byte("ab"), Quirk: "there is none"},
+	{Name: "junk for a map in D3DX", File: noMap(withMap(3, 0, 1, 24, 8, "ab")), Options: keep, Error: "cut short"},
+	{Name: "zero alpha that is meant", File: extended(file(2, 1, 1, 32, 8, "abc\x00"), 3), Desc: "1x1 BGRA8", Data: []byte("abc\x00")},
+	{Name: "zero alpha that is premultiplied", File: extended(file(2, 1, 1, 32, 8, "abc\x00"), 4), Desc: "1x1 BGRA8", Data: []byte("abc\x00")},
+	{Name: "zero alpha that is undefined", File: extended(file(2, 1, 1, 32, 0, "abc\x00"), 2), Desc: "1x1 BGRX8", Quirk: "zero everywhere"},
 	{Name: "missing map", File: file(1, 1, 1, 8, 0, 0), Error: "needs a colour map"},
 	{Name: "no texels", File: file(3, 0, 1, 8, 0), Error: "no texels"},
 	{Name: "too few packets", File: file(11, 2, 2, 8, 0, 0x82, "a"), Error: "ends after 1 of 2 rows"},

@@ -3,6 +3,7 @@ package tiff
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"errors"
 	"io"
 
@@ -12,17 +13,20 @@ import (
 
 	"github.com/texkiln/texkiln/codec/internal/ifd"
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/texture"
 )
 
 // A grid is the strips or tiles that hold a picture. Both are called blocks here.
 type grid struct {
 	file                 *io.SectionReader
-	name                 string // of a block
-	width, height        int    // of a block
+	watched              raster.Watched // the same, for the decompressors
+	name                 string         // of a block
+	width, height        int            // of a block
 	across, down, planes int
 	pitch                int // the bytes in a row of a block
 	lastHeight           int // the rows that count in the lowest blocks
+	fullHeight           int // the rows that a block may hold, with its padding
 	offsets, sizes       []uint32
 	scheme               scheme
 	fillOrder            ccitt.Order
@@ -30,20 +34,32 @@ type grid struct {
 
 // A scheme is a kind of compression.
 type scheme struct {
-	ratio int64 // the most bytes that one can stand for
-	open  func(s *stream, g *grid, rows int) (io.Reader, error)
+	ratio    int64 // the most bytes that one can stand for
+	open     func(s *stream, g *grid, rows int) (io.Reader, error)
+	ending   ending
+	predicts bool // the predictor field applies
 }
+
+// An ending is what a scheme puts after the rows of a block.
+type ending uint8
+
+const (
+	unchecked ending = iota
+	noBytes          // nothing may follow
+	endCode
+	checksum
+)
 
 const uncompressed, group3, group4 = 1, 3, 4
 
 var schemes = map[int]scheme{
-	uncompressed: {1, func(s *stream, _ *grid, _ int) (io.Reader, error) { return &s.in, nil }},
-	group3:       {1 << 15, openFax(ccitt.Group3)},
-	group4:       {1 << 15, openFax(ccitt.Group4)},
-	5:            {1 << 12, func(s *stream, _ *grid, _ int) (io.Reader, error) { return lzw.NewReader(&s.in, lzw.MSB, 8), nil }},
-	8:            {raster.DeflateRatio, openDeflate},
-	32773:        {64, func(s *stream, _ *grid, _ int) (io.Reader, error) { return &packBits{in: &s.in}, nil }},
-	32946:        {raster.DeflateRatio, openDeflate},
+	uncompressed: {ratio: 1, open: openPlain},
+	group3:       {ratio: 1 << 15, open: openFax(ccitt.Group3)},
+	group4:       {ratio: 1 << 15, open: openFax(ccitt.Group4), ending: endCode},
+	5:            {ratio: 1 << 12, open: openLZW, ending: endCode, predicts: true},
+	8:            {ratio: raster.DeflateRatio, open: openDeflate, ending: checksum, predicts: true},
+	32773:        {ratio: 64, open: openPackBits, ending: noBytes},
+	32946:        {ratio: raster.DeflateRatio, open: openDeflate, ending: checksum, predicts: true},
 }
 
 var otherSchemes = map[int]string{2: "modified Huffman", 6: "JPEG", 7: "JPEG", 34925: "LZMA", 50000: "Zstandard", 50001: "WebP"}
@@ -66,10 +82,13 @@ func findScheme(d *ifd.Directory) (scheme, error) {
 
 // readGrid finds the blocks of a picture that is within the limits, and checks that the file holds them.
 func readGrid(r *io.SectionReader, d *ifd.Directory, h *header, s scheme) (*grid, error) {
-	g := &grid{file: r, scheme: s, name: "strip", width: h.width, height: min(cmp.Or(d.Value(tagRowsPerStrip, 0), h.height), h.height), planes: 1}
+	g := &grid{file: r, watched: raster.Watched{File: r}, scheme: s, name: "strip", width: h.width, planes: 1}
+	g.fullHeight = cmp.Or(d.Value(tagRowsPerStrip, 0), h.height)
+	g.height = min(g.fullHeight, h.height)
 	offsets, sizes := tagStripOffsets, tagStripSizes
 	if width := d.Value(tagTileWidth, 0); width > 0 {
 		g.name, g.width, g.height, offsets, sizes = "tile", width, d.Value(tagTileHeight, 0), tagTileOffsets, tagTileSizes
+		g.fullHeight = g.height
 		const least, usual = 8, 4096
 		if min(g.width, g.height) < least || g.width > max(2*h.width, usual) {
 			return nil, texture.Invalidf("tiles of %dx%d do not suit a picture of %dx%d", g.width, g.height, h.width, h.height)
@@ -128,32 +147,70 @@ type stream struct {
 	in       bufio.Reader
 	out      io.Reader
 	inflater io.Reader
+	quirks   *quirk.List
 }
 
 func (s *stream) open(g *grid, block int) (err error) {
 	s.grid, s.block, s.left = g, block, g.rows(block)
-	s.in.Reset(io.NewSectionReader(g.file, int64(g.offsets[block]), int64(g.sizes[block])))
+	s.in.Reset(io.NewSectionReader(&g.watched, int64(g.offsets[block]), int64(g.sizes[block])))
 	s.out, err = g.scheme.open(s, g, s.left)
 	return s.explain(err)
 }
 
-func (s *stream) readRow(dst []byte) error {
+// readRow fills dst with the next row. After a block's last, it checks the ending.
+func (s *stream) readRow(ctx context.Context, dst []byte) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	_, err := io.ReadFull(s.out, dst)
-	if s.left--; err == nil && s.left == 0 && s.out == s.inflater {
-		// Reading past the end checks the checksum.
-		if _, end := s.out.Read(make([]byte, 1)); errors.Is(end, zlib.ErrChecksum) {
-			err = end
-		}
+	if s.left--; err == nil && s.left == 0 && s.grid.scheme.ending != unchecked {
+		return s.finish(ctx)
 	}
 	return s.explain(err)
 }
 
-func (s *stream) explain(err error) error {
-	if err == nil {
-		return nil
+// finish reads what follows the rows that count. Damage that still decompresses
+// shows only there: in the checksum, or else in the length.
+func (s *stream) finish(ctx context.Context) error {
+	// Where an end code is missing, the bytes that align a block decompress to a few more.
+	const step, stray = 1 << 20, 4
+	g := s.grid
+	padding := int64(g.fullHeight-g.rows(s.block)) * int64(g.pitch)
+	var surplus int64
+	var err error
+	for err == nil {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		var n int64
+		n, err = io.CopyN(io.Discard, s.out, step)
+		surplus += n
 	}
-	return raster.Damaged(err, s.grid.name, s.block)
+	ended, cut := errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF)
+	if surplus >= padding {
+		surplus -= padding
+	}
+	switch ending := g.scheme.ending; {
+	case ending == checksum && !cut && !ended:
+		return s.explain(err)
+	case ended && (surplus == 0 || ending == checksum):
+	case !ended && surplus <= stray:
+		s.quirks.Add(quirk.NoEnding)
+	default:
+		return s.explain(errors.New("it does not decompress to the size of its rows"))
+	}
+	return s.explain(nil)
 }
+
+func (s *stream) explain(err error) error { return s.grid.watched.Explain(err, s.grid.name, s.block) }
+
+func openPlain(s *stream, _ *grid, _ int) (io.Reader, error) { return &s.in, nil }
+
+func openLZW(s *stream, _ *grid, _ int) (io.Reader, error) {
+	return lzw.NewReader(&s.in, lzw.MSB, 8), nil
+}
+
+func openPackBits(s *stream, _ *grid, _ int) (io.Reader, error) { return &packBits{in: &s.in}, nil }
 
 func openDeflate(s *stream, _ *grid, _ int) (io.Reader, error) {
 	if z, ok := s.inflater.(zlib.Resetter); ok {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/texkiln/texkiln/codec/internal/ifd"
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -23,7 +24,7 @@ const (
 // Values of the fields.
 const (
 	whiteIsZero, blackIsZero, rgb, indexed = 0, 1, 2, 3 // photometric
-	unsigned, float                        = 1, 3       // sample format
+	unsigned, float, undefined             = 1, 3, 4    // sample format
 	unnamed, premultiplied                 = 0, 1       // extra samples
 	differences, floatDifferences          = 2, 3       // predictor
 )
@@ -42,12 +43,18 @@ type header struct {
 	planar, bigEndian      bool
 }
 
-func readHeader(d *ifd.Directory) (header, error) {
+func readHeader(d *ifd.Directory, s scheme) (header, error) {
 	h := header{
 		width: d.Value(tagWidth, 0), height: d.Value(tagHeight, 0),
 		samples: d.Value(tagSamples, 1), bits: d.Value(tagBits, 1), kind: d.Value(tagSampleFormat, unsigned),
-		photometric: d.Value(tagPhotometric, blackIsZero), predictor: d.Value(tagPredictor, 1),
+		photometric: d.Value(tagPhotometric, blackIsZero), predictor: 1,
 		extra: d.Value(tagExtraSamples, unnamed), planar: d.Value(tagPlanar, 1) == 2, bigEndian: d.BigEndian,
+	}
+	if s.predicts {
+		h.predictor = d.Value(tagPredictor, 1)
+	}
+	if h.kind == undefined { // which section 19 says to read as if the field were absent
+		h.kind = unsigned
 	}
 	depths := []int{1, 2, 4, 8, 16, 32}
 	switch {
@@ -125,14 +132,14 @@ func (h *header) layout() layout {
 	return l
 }
 
-func (h *header) describe(d *ifd.Directory, format pixel.Format, quirks *raster.Quirks) (texture.Desc, error) {
+func (h *header) describe(d *ifd.Directory, format pixel.Format, quirks *quirk.List) (texture.Desc, error) {
 	desc := raster.Picture(format, h.width, h.height)
 	desc.Premultiplied = h.associated() && h.kind == float // integers are divided as they are read
 	if h.hasAlpha() && h.extra == unnamed {
-		quirks.Addf("an extra channel of no stated meaning is taken as alpha") // as Photoshop saves its "Alpha 1"
+		quirks.Add(quirk.UnnamedAlpha) // as Photoshop saves its "Alpha 1"
 	}
 	if h.samples > h.colours()+1 {
-		quirks.Addf("the channels after alpha are left out")
+		quirks.Add(quirk.ChannelsAfterAlpha)
 	}
 	if h.photometric != indexed {
 		return desc, nil

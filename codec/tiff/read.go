@@ -9,7 +9,7 @@ import (
 
 	"github.com/texkiln/texkiln/codec/internal/ahead"
 	"github.com/texkiln/texkiln/codec/internal/ifd"
-	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -20,10 +20,11 @@ func Match(head []byte) bool {
 
 // A Reader is a [texture.Source] for a TIFF file.
 type Reader struct {
-	desc   texture.Desc
-	quirks raster.Quirks
-	grid   *grid
-	texels *unpacker
+	desc        texture.Desc
+	quirks      quirk.List
+	orientation int
+	grid        *grid
+	texels      *unpacker
 
 	streams []stream // one for each plane
 	stored  []byte   // a row of a block
@@ -43,12 +44,9 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	h, err := readHeader(d)
+	h, err := readHeader(d, s)
 	if err != nil {
 		return nil, err
-	}
-	if s.ratio < raster.DeflateRatio {
-		h.predictor = 1 // a field of LZW and deflate alone
 	}
 	t, l := new(Reader), h.layout()
 	if t.desc, err = h.describe(d, l.format, &t.quirks); err != nil {
@@ -61,6 +59,12 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 		return nil, err
 	}
 	t.texels, t.streams, t.stored = newUnpacker(&h, l, t.grid), make([]stream, t.grid.planes), make([]byte, t.grid.pitch)
+	for i := range t.streams {
+		t.streams[i].quirks = &t.quirks
+	}
+	if t.orientation, err = ifd.Orientation(r); err != nil {
+		return nil, err
+	}
 	return t, nil
 }
 
@@ -69,7 +73,7 @@ func (t *Reader) Describe() texture.Desc { return t.desc }
 
 // Orientation returns the field of that name, from 1 to 8. The rows are
 // delivered as stored whatever it is.
-func (t *Reader) Orientation() int { return ifd.Orientation(t.grid.file) }
+func (t *Reader) Orientation() int { return t.orientation }
 
 // ReadRows delivers rows, as [texture.Source] describes. After an error, every
 // call returns that error.
@@ -112,7 +116,7 @@ func (t *Reader) fillBand(ctx context.Context, pitch int) error {
 			}
 		}
 		for y := range rows {
-			if err := t.readStored(ctx, s); err != nil {
+			if err := s.readRow(ctx, t.stored); err != nil {
 				return err
 			}
 			t.texels.unpack(t.band[y*pitch:][column*step:min((column+1)*step, pitch)], t.stored, plane)
@@ -124,27 +128,26 @@ func (t *Reader) fillBand(ctx context.Context, pitch int) error {
 	return nil
 }
 
-func (t *Reader) readStored(ctx context.Context, s *stream) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	return s.readRow(t.stored)
-}
-
 // rehearse decompresses every block and keeps nothing. It starts with the last,
 // where a writer that failed would have stopped.
 func (t *Reader) rehearse(ctx context.Context) (err error) {
 	s := &t.streams[0]
 	for block := len(t.grid.offsets) - 1; block >= 0 && err == nil; block-- {
 		for err = s.open(t.grid, block); s.left > 0 && err == nil; {
-			err = t.readStored(ctx, s)
+			err = s.readRow(ctx, t.stored)
 		}
 	}
 	return err
 }
 
-// Quirks says in words what the reader forgave.
-func (t *Reader) Quirks() []string { return t.quirks }
+// Finish reads the rows that remain after those that were asked for, to check the checksums and endings.
+func (t *Reader) Finish(ctx context.Context) error { return ahead.Finish(ctx, t, t.next) }
+
+// Forgiven says what the reader forgave. Reading the rows may add to it.
+func (t *Reader) Forgiven() quirk.List { return t.quirks }
+
+// Quirks is [Reader.Forgiven] in words.
+func (t *Reader) Quirks() []string { return t.quirks.Texts() }
 
 // Close does nothing.
 func (t *Reader) Close() error { return nil }

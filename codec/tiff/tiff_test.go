@@ -57,6 +57,10 @@ func cases() []codectest.Case {
 	const one = float32(1)
 	badSum := deflate("ab")
 	badSum[len(badSum)-1]++
+	longer := deflate("abc")
+	noSum, badLonger := deflate("ab"), append(longer[:len(longer)-1:len(longer)-1], 0)
+	tile, badTile := fields{compression: {8}, tileWidth: {8}, tileHeight: {8}}, deflate("ab", [62]byte{})
+	badTile[len(badTile)-1]++
 	bigEndian := build("MM\x00*\x00\x00\x00\x0Aab\x00\x05")
 	for _, field := range [][2]int{{width, 1}, {height, 1}, {bits, 16}, {offsets, 8}, {sizes, 2}} {
 		bigEndian = build(bigEndian, 1, field[0], 0, 3, 0, 0, 0, 1, 0, field[1], 0, 0)
@@ -90,6 +94,19 @@ func cases() []codectest.Case {
 		{Name: "strip missing", File: file(fields{height: {2}, rows: {1}}, build("ab")), Error: "needs 2 strips"},
 		{Name: "short stream", File: file(fields{compression: {8}}, deflate("a")), Error: "strip 0 is cut short"},
 		{Name: "bad checksum", File: file(fields{compression: {8}}, badSum), Error: "checksum"},
+		{Name: "more data, and a bad checksum", File: file(fields{compression: {8}}, badLonger), Error: "checksum"},
+		{Name: "more data, and a good checksum", File: file(fields{compression: {8}}, longer), Desc: "2x1 L8", Data: []byte("ab")},
+		// A stored block that is not the last, and has more bytes than the strip.
+		{Name: "more data, and no end", File: file(fields{compression: {8}}, build(0x78, 1, 0, [2]uint16{9, 0xFFF6}, "abcdefghi")), Error: "strip 0 is damaged"},
+		{Name: "no checksum", File: file(fields{compression: {8}}, noSum[:len(noSum)-4]), Desc: "2x1 L8", Data: []byte("ab"), Quirk: "lacks its ending"},
+		{Name: "bad checksum after a tile's padding", File: file(tile, badTile), Error: "checksum"},
+		{Name: "LZW that is too long", File: file(fields{width: {1}, compression: {5}}, build(0x80, 0x18, 0x4C, 0x50, 0x10)), Error: "size of its rows"},
+		{Name: "LZW in a padded strip", File: file(fields{width: {1}, rows: {2}, compression: {5}}, build(0x80, 0x18, 0x4C, 0x50, 0x10)), Desc: "1x1 L8", Data: []byte("a")},
+		{Name: "LZW with no end code", File: file(fields{compression: {5}}, build(0x80, 0x18, 0x4C, 0x40)), Desc: "2x1 L8", Data: []byte("ab"), Quirk: "lacks its ending"},
+		{Name: "PackBits that is too long", File: file(fields{compression: {32773}}, build(0xFE, "a")), Error: "size of its rows"},
+		{Name: "PackBits padded to a word", File: file(fields{compression: {32773}}, build(1, "ab", 0)), Desc: "2x1 L8", Data: []byte("ab")},
+		{Name: "junk for a predictor", File: file(fields{predictor: {77}}, build("ab")), Desc: "2x1 L8", Data: []byte("ab")},
+		{Name: "undefined sample format", File: file(fields{kind: {4}}, build("ab")), Desc: "2x1 L8", Data: []byte("ab")},
 		{Name: "shared strips", File: file(fields{width: {999}, height: {2}, rows: {1}, offsets: {8, 8}, sizes: {999, 999}}, make([]byte, 999)), Error: "overlap"},
 		{Name: "CMYK", File: file(fields{photometric: {5}}, build("ab")), Error: "CMYK"},
 		{Name: "JPEG", File: file(fields{compression: {7}}, build("ab")), Error: "JPEG compression"},

@@ -7,21 +7,26 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-	"strings"
 
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
 
 // view is a file as texconv sees it. Not being a [*codec.Reader], it is also not turned upright.
 type view struct {
-	texture.Source
+	*codec.Reader
 	desc texture.Desc
 }
 
 func (v view) Describe() texture.Desc { return v.desc }
+
+// Forgiven leaves out a TYPELESS format, since -tu or -tf has said what it holds.
+func (v view) Forgiven() quirk.List {
+	return slices.DeleteFunc(slices.Clone(v.Reader.Forgiven()), func(q quirk.Quirk) bool { return q.Kind == quirk.Typeless })
+}
 
 // Translate returns the source and the options with which [texkiln.Convert]
 // does to a file what texconv would.
@@ -48,7 +53,7 @@ func (c *Command) Translate(r *codec.Reader) (texture.Source, texkiln.Options, e
 	}
 	o.Format = cmp.Or(o.Format, loaded)
 	c.chooseSize(&o, in)
-	c.chooseLevels(&o, in)
+	c.chooseLevels(&o, in, r.Forgiven().Has(quirk.MissingLevels))
 	c.chooseColor(&o, loaded)
 	if kind, _ := codec.TypeOf(c.Type); !kind.HoldsTextures() && o.Format.Compressed() {
 		o.Format = codec.Nearest(kind, o.Format) // so that no edit is compressed on its way to a picture
@@ -63,7 +68,7 @@ func (c *Command) Translate(r *codec.Reader) (texture.Source, texkiln.Options, e
 
 // checkTypeless refuses a file that our reader has not read as -tu or -tf says.
 func (c *Command) checkTypeless(r *codec.Reader) error {
-	if !slices.ContainsFunc(r.Quirks(), func(quirk string) bool { return strings.Contains(quirk, "TYPELESS") }) {
+	if !r.Forgiven().Has(quirk.Typeless) {
 		return nil
 	}
 	format := r.Describe().Format
@@ -116,8 +121,8 @@ func (c *Command) fitPowersOfTwo(longer int, aspect float64) (int, int) {
 	return longer, shorter
 }
 
-func (c *Command) chooseLevels(o *texkiln.Options, in texture.Desc) {
-	if o.MipLevels = c.levels; c.levels == 0 && in.Levels > 1 {
+func (c *Command) chooseLevels(o *texkiln.Options, in texture.Desc, someMissing bool) {
+	if o.MipLevels = c.levels; c.levels == 0 && in.Levels > 1 && !someMissing {
 		o.MipLevels = in.Levels
 	}
 	o.RemakeMips = o.MipLevels != in.Levels || o.Width != in.Width || o.Height != in.Height || o.AlphaCoverage != 0

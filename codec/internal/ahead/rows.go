@@ -1,6 +1,11 @@
 package ahead
 
-import "github.com/texkiln/texkiln/texture"
+import (
+	"context"
+
+	"github.com/texkiln/texkiln/internal/alloc"
+	"github.com/texkiln/texkiln/texture"
+)
 
 // CheckRows refuses a call of ReadRows that does not ask for whole rows of a
 // picture from row next, which is all that a stream can deliver.
@@ -20,4 +25,17 @@ func Doubtful(desc texture.Desc, fileBytes int64, hasEnding bool) bool {
 	const large, tinyRatio = 16 << 20, 256
 	n := desc.Bytes()
 	return n > large && !hasEnding || n > 2*large && n/tinyRatio > fileBytes
+}
+
+// Finish reads a picture from row next to its end and keeps nothing, unless no row has been read.
+func Finish(ctx context.Context, src texture.Source, next int) error {
+	desc := src.Describe()
+	if next == 0 || next == desc.Height {
+		return nil
+	}
+	row, err := alloc.Dirty(desc.Format.Pitch(desc.Width))
+	for ; err == nil && next < desc.Height; next++ {
+		err = src.ReadRows(ctx, 0, 0, next, row)
+	}
+	return err
 }

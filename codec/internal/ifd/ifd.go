@@ -98,13 +98,14 @@ func (d *Directory) Value(tag Tag, absent int) int {
 func (d *Directory) Err() error { return d.err }
 
 // Orientation returns the field of that name, from 1 to 8. It is 1, upright, if
-// the structure in r has none, or is damaged.
-func Orientation(r *io.SectionReader) int {
+// the structure in r has none, or is damaged. An error is that of reading r.
+func Orientation(r *io.SectionReader) (int, error) {
 	const tag, last = 274, 8
-	if d, err := Read(r); err == nil {
+	file := &raster.Watched{File: r}
+	if d, err := Read(io.NewSectionReader(file, 0, r.Size())); err == nil {
 		if n := d.Value(tag, 1); n <= last {
-			return max(n, 1)
+			return max(n, 1), file.Err
 		}
 	}
-	return 1
+	return 1, file.Err
 }

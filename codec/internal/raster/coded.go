@@ -70,6 +70,8 @@ type Coded[S any] struct {
 	Out      int // the bytes in a delivered row
 	// Decode fills dst with the next row, or passes over it if dst is nil.
 	Decode func(in *Window, state *S, dst []byte) error
+	// End, unless it is nil, looks at what follows the last row.
+	End func(in *Window, state S) error
 
 	in    *Window
 	row   int // the next in the file's order
@@ -133,6 +135,9 @@ func (c *Coded[S]) step(ctx context.Context, dst []byte) error {
 		return err
 	}
 	err := c.Decode(c.in, &c.state, dst)
+	if firstTimeAtEnd := c.row == c.Height-1 && len(c.marks) == c.Height; err == nil && firstTimeAtEnd && c.End != nil {
+		err = c.End(c.in, c.state)
+	}
 	switch {
 	case c.in.err != nil:
 		err = c.in.err

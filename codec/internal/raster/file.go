@@ -7,9 +7,7 @@ package raster
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"slices"
 
 	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/pixel"
@@ -70,16 +68,6 @@ func CheckDensity(d texture.Desc, size, texelsPerByte int64) error {
 		return texture.Invalidf("the file is cut short: %d bytes cannot hold %dx%d texels", size, d.Width, d.Height)
 	}
 	return nil
-}
-
-// Quirks lists what a reader forgave, each thing once.
-type Quirks []string
-
-// Addf adds a quirk. Its values must not vary from row to row.
-func (q *Quirks) Addf(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(*q, text) {
-		*q = append(*q, text)
-	}
 }
 
 // A Convert fills a row with the texels of a row in another layout. It may

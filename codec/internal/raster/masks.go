@@ -24,6 +24,10 @@ func MasksOf(f pixel.Format) Masks {
 // masks are delivered, and the conversion, if they are not stored in it. Three
 // equal colour masks mean grey.
 func (m Masks) Layout(size int) (pixel.Format, Convert, error) {
+	// Writers leave the alpha mask of 32-bit texels in place when they write smaller ones.
+	if bits.TrailingZeros32(m[3]) >= 8*size {
+		m[3] = 0
+	}
 	widest := 0
 	for _, mask := range m {
 		field := uint64(mask >> bits.TrailingZeros32(mask))

@@ -1,8 +1,9 @@
 // Package remap puts right a texture whose file says that its channels are in
-// other places, or that its axes run the other way. Blocks are decoded for that.
+// other places or encoded, or that its axes run the other way. Blocks are decoded for that.
 package remap
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"slices"
@@ -20,6 +21,8 @@ type Map struct {
 	// characters "rgba01". It is empty if no channel moves.
 	Swizzle string
 	Flip    [3]bool // along x, y and z
+	// Encoding is undone after the swizzle. It needs channels of eight bits.
+	Encoding Encoding
 }
 
 // targets are the formats that a swizzle gives, by the kind and size of a channel.
@@ -33,11 +36,12 @@ var targets = [...]struct {
 }
 
 type source struct {
-	stored texture.Source
-	flip   [3]bool
-	desc   texture.Desc
-	texels pixel.Format   // the stored format, or what its blocks decode to
-	move   raster.Convert // from texels to desc.Format
+	stored   texture.Source
+	flip     [3]bool
+	encoding Encoding
+	desc     texture.Desc
+	texels   pixel.Format   // the stored format, or what its blocks decode to
+	move     raster.Convert // from texels to desc.Format
 
 	level   texture.Surface // the one being delivered, as stored
 	strip   texture.Surface // one of its rows of blocks, decoded
@@ -46,12 +50,15 @@ type source struct {
 
 // New returns a source that delivers what the stored one means.
 func New(stored texture.Source, m Map, limits texture.Limits) (texture.Source, error) {
-	s := &source{stored: stored, flip: m.Flip, desc: stored.Describe(), move: func(dst, src []byte) { copy(dst, src) }}
+	s := &source{stored: stored, flip: m.Flip, encoding: m.Encoding, desc: stored.Describe(), move: func(dst, src []byte) { copy(dst, src) }}
 	format := s.desc.Format
 	if s.texels = format; format.Compressed() {
 		s.texels = bc.Texels(format)
 	}
 	s.desc.Format = s.texels
+	if m.Encoding != RGBA && s.texels != pixel.RGBA8 {
+		m.Swizzle = cmp.Or(m.Swizzle, "rgba")
+	}
 	if m.Swizzle != "" {
 		if s.desc.Format, s.move = swizzle(s.texels, m.Swizzle); s.move == nil {
 			return nil, texture.Unsupportedf("the swizzle %q cannot be applied to %v", m.Swizzle, format)
@@ -122,6 +129,7 @@ func (s *source) ReadRows(ctx context.Context, item, level, row int, dst []byte)
 			return err
 		}
 		s.move(dst[:pitch], texels)
+		s.encoding.decode(dst[:pitch])
 		if s.flip[0] {
 			raster.Mirror(dst[:pitch], s.desc.Format.Pitch(1))
 		}
