@@ -38,7 +38,7 @@ func SaveWith(ctx context.Context, path string, t *texture.Texture, opts SaveOpt
 	return fileError(path, err)
 }
 
-// Encode is [SaveWith] for a stream.
+// Encode is [SaveWith] for a stream, in which a failure or an ended context leaves part of a file.
 func Encode(ctx context.Context, w io.Writer, kind codec.Type, t *texture.Texture, opts SaveOptions) error {
 	if err := t.Validate(); err != nil {
 		return err
@@ -60,7 +60,7 @@ func Encode(ctx context.Context, w io.Writer, kind codec.Type, t *texture.Textur
 		}
 	}
 	opts.PNG.Threads = opts.Threads
-	return codec.Encode(w, kind, t, opts.WriteOptions)
+	return codec.EncodeContext(ctx, w, kind, t, opts.WriteOptions)
 }
 
 // noLimits is for a change of format in a texture that already exists.

@@ -52,7 +52,7 @@ func Load(ctx context.Context, path string, opts Options) (*texture.Texture, err
 	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
-	r, err := codec.OpenFile(path, texture.ReadOptions{Limits: opts.Limits, Threads: opts.Threads, KeepZeroAlpha: opts.KeepZeroAlpha})
+	r, err := codec.OpenFileContext(ctx, path, texture.ReadOptions{Limits: opts.Limits, Threads: opts.Threads, KeepZeroAlpha: opts.KeepZeroAlpha})
 	if err != nil {
 		return nil, fileError(path, err)
 	}

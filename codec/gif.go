@@ -2,7 +2,6 @@ package codec
 
 import (
 	"cmp"
-	"context"
 	"encoding/binary"
 	"image"
 	"image/color"
@@ -20,7 +19,10 @@ const gifDensity = 1 << 12
 func matchGIF(head []byte) bool { return hasPrefix(head, "GIF8?a") }
 
 func openGIF(r *io.SectionReader, opts texture.ReadOptions) (source, error) {
-	c, err := guard(context.Background(), r, gif.DecodeConfig)
+	if raster.IsArriving(r) {
+		r = io.NewSectionReader(r, 0, findGIFEnd(r))
+	}
+	c, err := guard(r, gif.DecodeConfig)
 	if err != nil {
 		return nil, err
 	}
@@ -34,27 +36,48 @@ func openGIF(r *io.SectionReader, opts texture.ReadOptions) (source, error) {
 	if desc.Bytes() > raster.Trusted {
 		err = checkFirstFrame(raster.NewWindow(r, 0))
 	}
-	return &imageReader{desc: desc, orientation: 1, file: r, decode: gif.Decode, readRow: gifRows()}, err
+	// An interlaced frame is held twice.
+	return &imageReader{desc: desc, orientation: 1, file: r, memory: int64(c.Width) * int64(c.Height) * 2, decode: gif.Decode, readRow: gifRows()}, err
+}
+
+// The sizes of the descriptors of the screen and of a frame, and where their flags are.
+const screenSize, screenFlags, frameSize, frameFlags = 13, 10, 10, 9
+
+// skipWithPalette passes over a descriptor, and the palette that it may have.
+func skipWithPalette(in *raster.Window, size, flagsAt int) {
+	if in.Fill(size) && in.Data[flagsAt]&0x80 != 0 {
+		size += 6 << (in.Data[flagsAt] & 7)
+	}
+	in.Skip(int64(size))
+}
+
+// nextGIFFrame passes over extensions, and reports whether a frame's descriptor follows.
+func nextGIFFrame(in *raster.Window) bool {
+	const extensionMark, frameMark = '!', ','
+	for in.Fill(1) && in.Data[0] == extensionMark {
+		in.Skip(2) // the mark and a label
+		eachGIFBlock(in, func([]byte) {})
+	}
+	return in.Fill(1) && in.Data[0] == frameMark && in.Fill(frameSize)
+}
+
+// findGIFEnd returns the length of a file that is arriving, up to the byte after its last frame.
+func findGIFEnd(r *io.SectionReader) int64 {
+	in := raster.NewWindow(r, 0)
+	for skipWithPalette(in, screenSize, screenFlags); nextGIFFrame(in); {
+		skipWithPalette(in, frameSize, frameFlags)
+		in.Skip(1) // the size of a literal
+		eachGIFBlock(in, func([]byte) {})
+	}
+	return raster.Length(r, in.Offset()+1)
 }
 
 // checkFirstFrame counts the texels of a GIF's first frame. Package gif would fill
 // a picture before it found some missing.
 func checkFirstFrame(in *raster.Window) error {
-	const screenSize, screenFlags, frameMark, frameSize, frameFlags = 13, 10, ',', 10, 9
-	skipWithPalette := func(size, flagsAt int) {
-		if in.Fill(size) && in.Data[flagsAt]&0x80 != 0 {
-			size += 6 << (in.Data[flagsAt] & 7)
-		}
-		in.Skip(int64(size))
-	}
-	skipWithPalette(screenSize, screenFlags)
-	for in.Fill(frameSize) && in.Data[0] != frameMark {
-		in.Skip(2) // an extension's mark and label
-		eachGIFBlock(in, func([]byte) {})
-	}
-	if in.Fill(frameSize) {
+	if skipWithPalette(in, screenSize, screenFlags); nextGIFFrame(in) {
 		need := int64(binary.LittleEndian.Uint16(in.Data[5:])) * int64(binary.LittleEndian.Uint16(in.Data[7:]))
-		if skipWithPalette(frameSize, frameFlags); in.Fill(1) {
+		if skipWithPalette(in, frameSize, frameFlags); in.Fill(1) {
 			codes := &lzwCounter{literalBits: min(uint(in.Data[0]), 8)}
 			codes.reset()
 			in.Skip(1)

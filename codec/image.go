@@ -1,39 +1,22 @@
 package codec
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"image"
 	"io"
 	"slices"
 	"strings"
 
+	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/quirk"
+	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/texture"
 )
 
-// A watchedFile fails once a context ends, and remembers why it failed, which
-// the decoders do not always pass on.
-type watchedFile struct {
-	ctx  context.Context
-	file io.ReaderAt
-	err  error
-}
-
-func (w *watchedFile) ReadAt(dst []byte, offset int64) (int, error) {
-	if w.err = w.ctx.Err(); w.err != nil {
-		return 0, w.err
-	}
-	n, err := w.file.ReadAt(dst, offset)
-	if !errors.Is(err, io.EOF) {
-		w.err = err
-	}
-	return n, err
-}
-
 // guard runs one of Go's own decoders, and turns its failures into ours.
-func guard[T any](ctx context.Context, r *io.SectionReader, decode func(io.Reader) (T, error)) (result T, err error) {
-	file := &watchedFile{ctx: ctx, file: r}
+func guard[T any](r *io.SectionReader, decode func(io.Reader) (T, error)) (result T, err error) {
+	file := &raster.Watched{File: r}
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = texture.Invalidf("the file is damaged: %v", cause)
@@ -41,8 +24,8 @@ func guard[T any](ctx context.Context, r *io.SectionReader, decode func(io.Reade
 	}()
 	result, err = decode(io.NewSectionReader(file, 0, r.Size()))
 	switch {
-	case file.err != nil || err == nil:
-		return result, file.err
+	case file.Err != nil || err == nil:
+		return result, file.Err
 	case strings.HasSuffix(err.Error(), "EOF"): // package gif does not wrap its causes
 		return result, texture.Invalidf("the file is cut short")
 	}
@@ -55,6 +38,7 @@ type imageReader struct {
 	desc        texture.Desc
 	orientation int
 	file        *io.SectionReader
+	memory      int64 // that decode takes at most
 	decode      func(io.Reader) (image.Image, error)
 	readRow     func(dst []byte, img image.Image, y int)
 	image       image.Image
@@ -65,9 +49,32 @@ func (r *imageReader) Orientation() int       { return r.orientation }
 func (r *imageReader) Forgiven() quirk.List   { return nil }
 func (r *imageReader) Close() error           { return nil }
 
+// decodeWhole returns as soon as its context ends. The decoders stop only at their
+// next read, which may be seconds away, so one is then left to end by itself.
+func (r *imageReader) decodeWhole(ctx context.Context) (image.Image, error) {
+	if err := cmp.Or(ctx.Err(), alloc.Check(r.memory)); err != nil {
+		return nil, err
+	}
+	file := &cancellable{ctx: ctx, file: r.file}
+	defer file.use(ctx) // which waits for a read that is under way
+	var img image.Image
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		img, err = guard(io.NewSectionReader(file, 0, r.file.Size()), r.decode)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return img, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
 func (r *imageReader) ReadRows(ctx context.Context, _, _, row int, dst []byte) error {
 	if r.image == nil {
-		img, err := guard(ctx, r.file, r.decode)
+		img, err := r.decodeWhole(ctx)
 		if err != nil {
 			return err
 		}

@@ -1,16 +1,16 @@
 package codec
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
-	"math"
 	"os"
+	"time"
 
+	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/internal/spool"
 	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -19,7 +19,7 @@ import (
 type Reader struct {
 	source source
 	kind   Type
-	file   *os.File // if the Reader opened it
+	owned  []io.Closer // the file if the Reader opened it, and the spool of a stream
 }
 
 // NewReader reads a file's header, and checks it against the limits and against
@@ -41,32 +41,54 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	return &Reader{source: src, kind: kind}, nil
 }
 
+// NewReaderContext is [NewReader], but fails soon after its context ends. That
+// matters because checking a large file may take a pass over all of it.
+func NewReaderContext(ctx context.Context, r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
+	file := &cancellable{ctx: ctx, file: r}
+	defer file.use(context.Background()) // the rows are read under contexts of their own
+	return NewReader(io.NewSectionReader(file, 0, r.Size()), opts)
+}
+
 // NewStreamReader is [NewReader] for the rest of a stream. One that can seek is
-// read in place, so it must stay open while the Reader is used. Any other, such
-// as a pipe, is held in memory, unless it starts as no known kind of file does.
+// read in place, so it must stay open while the Reader is used. Any other, such as
+// a pipe, is read at once to the end of its picture, and perhaps a little further.
+// Its first 16 MiB are held in memory, and the rest in a temporary file.
 func NewStreamReader(r io.Reader, opts texture.ReadOptions) (*Reader, error) {
+	return NewStreamReaderContext(context.Background(), r, opts)
+}
+
+// NewStreamReaderContext is [NewStreamReader], but fails soon after its context
+// ends. It cannot interrupt a call of the stream's Read.
+func NewStreamReaderContext(ctx context.Context, r io.Reader, opts texture.ReadOptions) (*Reader, error) {
 	if rest := inPlace(r); rest != nil {
-		return NewReader(rest, opts)
-	}
-	var head [headSize]byte
-	n, err := io.ReadFull(r, head[:])
-	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
-		return nil, withoutPath(err)
-	}
-	if _, err := sniff(head[:n]); err != nil {
-		return nil, err
+		return NewReaderContext(ctx, rest, opts)
 	}
 	// Headers and metadata may come on top of the largest texture allowed.
 	const slack = 16 << 20
-	limit := min(cmp.Or(opts.Limits.MaxBytes, texture.DefaultMaxBytes), math.MaxInt/2) + slack
-	data, err := io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(head[:n]), r), limit+1))
-	if err != nil {
+	kept := spool.New(ctx, r, min(cmp.Or(opts.Limits.MaxBytes, texture.DefaultMaxBytes), raster.Endless/2)+slack)
+	// The first opening makes the picture arrive. The second knows its length, and
+	// so trusts the header no more than that of a file.
+	first, err := NewReader(io.NewSectionReader(kept, 0, raster.Endless), opts)
+	if err == nil {
+		first.Close()
+	}
+	file, streamErr := kept.Seal()
+	if err = cmp.Or(streamErr, err); err != nil {
+		kept.Close()
 		return nil, withoutPath(err)
 	}
-	if int64(len(data)) > limit {
-		return nil, fmt.Errorf("the stream is %w: it goes past the limit of %d bytes", texture.ErrTooLarge, limit)
+	reader, err := NewReaderContext(ctx, file, opts)
+	return reader.own(kept, err)
+}
+
+// own makes r close something too. If r could not be opened, it closes that now.
+func (r *Reader) own(c io.Closer, err error) (*Reader, error) {
+	if err != nil {
+		c.Close()
+		return nil, err
 	}
-	return NewReader(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), opts)
+	r.owned = append(r.owned, c)
+	return r, nil
 }
 
 // inPlace returns the rest of a regular file or of bytes in memory, or else nil.
@@ -96,20 +118,20 @@ func inPlace(r io.Reader) *io.SectionReader {
 
 // OpenFile is [NewReader] for a path, which may also be that of a pipe.
 func OpenFile(path string, opts texture.ReadOptions) (*Reader, error) {
+	return OpenFileContext(context.Background(), path, opts)
+}
+
+// OpenFileContext is [OpenFile], but fails soon after its context ends.
+func OpenFileContext(ctx context.Context, path string, opts texture.ReadOptions) (*Reader, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, withoutPath(err)
 	}
-	r, err := openFile(file, opts)
-	if err != nil {
-		file.Close()
-		return nil, err
-	}
-	r.file = file
-	return r, nil
+	r, err := openFile(ctx, file, opts)
+	return r.own(file, err)
 }
 
-func openFile(file *os.File, opts texture.ReadOptions) (*Reader, error) {
+func openFile(ctx context.Context, file *os.File, opts texture.ReadOptions) (*Reader, error) {
 	info, err := file.Stat()
 	switch {
 	case err != nil:
@@ -117,9 +139,15 @@ func openFile(file *os.File, opts texture.ReadOptions) (*Reader, error) {
 	case info.IsDir():
 		return nil, texture.Invalidf("this is a folder, not a file")
 	case !info.Mode().IsRegular():
-		return NewStreamReader(file, opts)
+		// Where a pipe takes a deadline, that ends a read which is waiting.
+		defer context.AfterFunc(ctx, func() { _ = file.SetReadDeadline(time.Now()) })()
+		r, err := NewStreamReaderContext(ctx, file, opts)
+		if err != nil {
+			err = cmp.Or(ctx.Err(), err)
+		}
+		return r, err
 	}
-	return NewReader(io.NewSectionReader(file, 0, info.Size()), opts)
+	return NewReaderContext(ctx, io.NewSectionReader(file, 0, info.Size()), opts)
 }
 
 // withoutPath keeps the cause of a failed file operation, since the caller adds the name.
@@ -177,9 +205,9 @@ func (r *Reader) SRGB() bool {
 // Close ends the reader's goroutines, and closes the file if [OpenFile] opened it.
 func (r *Reader) Close() error {
 	err := r.source.Close()
-	if r.file != nil {
-		err = errors.Join(err, r.file.Close())
-		r.file = nil
+	for _, c := range r.owned {
+		err = errors.Join(err, c.Close())
 	}
+	r.owned = nil
 	return err
 }

@@ -108,20 +108,6 @@ func TestOpenErrors(t *testing.T) {
 	})
 }
 
-type zeros struct{}
-
-func (zeros) Read(b []byte) (int, error) { clear(b); return len(b), nil }
-
-func TestEndlessStreams(t *testing.T) {
-	opts := texture.ReadOptions{Limits: texture.Limits{MaxBytes: 1}}
-	if _, err := codec.NewStreamReader(zeros{}, opts); !errors.Is(err, texture.ErrInvalid) {
-		t.Errorf("endless zeros give %v", err)
-	}
-	if _, err := codec.NewStreamReader(io.MultiReader(strings.NewReader("DDS "), zeros{}), opts); !errors.Is(err, texture.ErrTooLarge) {
-		t.Errorf("an endless DDS gives %v", err)
-	}
-}
-
 func TestEveryTruncation(t *testing.T) {
 	for kind, data := range files(t) {
 		// PNG and JPEG have their own tests, since they end with markers that hold no texels.

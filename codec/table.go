@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"context"
 	"errors"
 	"io"
 
@@ -32,69 +33,79 @@ type row struct {
 	match      func(head []byte) bool
 	open       func(*io.SectionReader, texture.ReadOptions) (source, error)
 	nearest    func(pixel.Format) pixel.Format
-	encode     func(io.Writer, *texture.Texture, WriteOptions) error
+	encode     func(context.Context, io.Writer, *texture.Texture, WriteOptions) error
 }
 
 var table = [typeCount]row{
 	BMP: {
 		name: "BMP", extensions: []string{"bmp"}, match: bmp.Match, nearest: bmp.Nearest,
-		open:   openBMP,
-		encode: func(w io.Writer, t *texture.Texture, _ WriteOptions) error { return bmp.Encode(w, t) },
+		open: openBMP,
+		encode: func(_ context.Context, w io.Writer, t *texture.Texture, _ WriteOptions) error {
+			return bmp.Encode(w, t)
+		},
 	},
 	JPEG: {
 		name: "JPEG", extensions: []string{"jpg", "jpeg", "jpe", "jfif"}, match: jpeg.Match, nearest: jpeg.Nearest,
 		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return jpeg.NewReader(r, o) },
-		encode: func(w io.Writer, t *texture.Texture, o WriteOptions) error {
+		encode: func(_ context.Context, w io.Writer, t *texture.Texture, o WriteOptions) error {
 			return jpeg.Encode(w, t, jpeg.Options{Quality: o.JPEGQuality})
 		},
 	},
 	TGA: {
 		name: "TGA", extensions: []string{"tga"}, match: tga.Match, nearest: tga.Nearest,
 		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return tga.NewReader(r, o) },
-		encode: func(w io.Writer, t *texture.Texture, o WriteOptions) error {
+		encode: func(_ context.Context, w io.Writer, t *texture.Texture, o WriteOptions) error {
 			return tga.Encode(w, t, tga.Options{Extension: o.TGA20})
 		},
 	},
 	PNG: {
 		name: "PNG", extensions: []string{"png"}, match: png.Match, nearest: png.Nearest,
 		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return png.NewReader(r, o) },
-		encode: func(w io.Writer, t *texture.Texture, o WriteOptions) error {
+		encode: func(_ context.Context, w io.Writer, t *texture.Texture, o WriteOptions) error {
 			return png.Encode(w, t, o.PNG)
 		},
 	},
 	DDS: {
 		name: "DDS", extensions: []string{"dds"}, match: dds.Match, nearest: dds.Nearest,
 		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return dds.NewReader(r, o) },
-		encode: func(w io.Writer, t *texture.Texture, o WriteOptions) error {
+		encode: func(_ context.Context, w io.Writer, t *texture.Texture, o WriteOptions) error {
 			return dds.Encode(w, t, o.DDS)
 		},
 	},
 	PNM: {
 		name: "PNM", extensions: []string{"ppm", "pnm"}, match: pnm.Match, nearest: pnm.Nearest,
-		open:   func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return pnm.NewReader(r, o) },
-		encode: func(w io.Writer, t *texture.Texture, _ WriteOptions) error { return pnm.Encode(w, t) },
+		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return pnm.NewReader(r, o) },
+		encode: func(_ context.Context, w io.Writer, t *texture.Texture, _ WriteOptions) error {
+			return pnm.Encode(w, t)
+		},
 	},
 	// Like D3DX, we write a DIB with its file header, which more programs can open.
 	DIB: {
 		name: "DIB", extensions: []string{"dib"}, match: bmp.MatchDIB, nearest: bmp.Nearest,
-		open:   openBMP,
-		encode: func(w io.Writer, t *texture.Texture, _ WriteOptions) error { return bmp.Encode(w, t) },
+		open: openBMP,
+		encode: func(_ context.Context, w io.Writer, t *texture.Texture, _ WriteOptions) error {
+			return bmp.Encode(w, t)
+		},
 	},
 	HDR: {
 		name: "HDR", extensions: []string{"hdr"}, match: hdr.Match, nearest: hdr.Nearest,
-		open:   func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return hdr.NewReader(r, o) },
-		encode: func(w io.Writer, t *texture.Texture, _ WriteOptions) error { return hdr.Encode(w, t) },
+		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return hdr.NewReader(r, o) },
+		encode: func(_ context.Context, w io.Writer, t *texture.Texture, _ WriteOptions) error {
+			return hdr.Encode(w, t)
+		},
 	},
 	PFM: {
 		name: "PFM", extensions: []string{"pfm", "phm"}, match: pnm.MatchFloat, nearest: pnm.NearestFloat,
-		open:   func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return pnm.NewReader(r, o) },
-		encode: func(w io.Writer, t *texture.Texture, _ WriteOptions) error { return pnm.EncodeFloat(w, t) },
+		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return pnm.NewReader(r, o) },
+		encode: func(_ context.Context, w io.Writer, t *texture.Texture, _ WriteOptions) error {
+			return pnm.EncodeFloat(w, t)
+		},
 	},
 	KTX2: {
 		name: "KTX2", extensions: []string{"ktx2"}, match: ktx2.Match, nearest: ktx2.Nearest,
 		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return ktx2.NewReader(r, o) },
-		encode: func(w io.Writer, t *texture.Texture, o WriteOptions) error {
-			return ktx2.Encode(w, t, ktx2.Options{Zstd: o.Zstd})
+		encode: func(ctx context.Context, w io.Writer, t *texture.Texture, o WriteOptions) error {
+			return ktx2.EncodeContext(ctx, w, t, ktx2.Options{Zstd: o.Zstd})
 		},
 	},
 	TIFF: {
@@ -105,11 +116,15 @@ var table = [typeCount]row{
 	GIF:  {name: "GIF", extensions: []string{"gif"}, match: matchGIF, open: openGIF},
 	PGM: {
 		name: "PGM", extensions: []string{"pgm"}, nearest: pnm.NearestGrey,
-		encode: func(w io.Writer, t *texture.Texture, _ WriteOptions) error { return pnm.EncodeGrey(w, t) },
+		encode: func(_ context.Context, w io.Writer, t *texture.Texture, _ WriteOptions) error {
+			return pnm.EncodeGrey(w, t)
+		},
 	},
 	PBM: {
 		name: "PBM", extensions: []string{"pbm"}, nearest: pnm.NearestBitmap,
-		encode: func(w io.Writer, t *texture.Texture, _ WriteOptions) error { return pnm.EncodeBitmap(w, t) },
+		encode: func(_ context.Context, w io.Writer, t *texture.Texture, _ WriteOptions) error {
+			return pnm.EncodeBitmap(w, t)
+		},
 	},
 }
 

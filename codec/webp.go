@@ -2,7 +2,6 @@ package codec
 
 import (
 	"cmp"
-	"context"
 	"encoding/binary"
 	"image"
 	"image/color"
@@ -29,7 +28,7 @@ func openWebP(r *io.SectionReader, opts texture.ReadOptions) (source, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := guard(context.Background(), r, webp.DecodeConfig)
+	c, err := guard(r, webp.DecodeConfig)
 	if err != nil {
 		return nil, err
 	}
@@ -38,6 +37,12 @@ func openWebP(r *io.SectionReader, opts texture.ReadOptions) (source, error) {
 	}
 	if err := opts.Limits.Check(src.desc); err != nil {
 		return nil, err
+	}
+	// Beside its texels, the decoder may hold half as much again in packed indices,
+	// or in the planes of a lossy picture, and the file itself.
+	src.memory = src.desc.Bytes()*7/4 + min(r.Size(), math.MaxUint32)
+	if c.ColorModel == color.YCbCrModel && modeBytes != math.MaxInt64 {
+		src.memory -= src.desc.Bytes()
 	}
 	return src, raster.CheckDensity(src.desc, modeBytes, lossyDensity)
 }

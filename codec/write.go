@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"context"
 	"io"
 
 	"github.com/texkiln/texkiln/codec/dds"
@@ -45,8 +46,19 @@ func (o WriteOptions) Nearest(t Type, d texture.Desc) pixel.Format {
 // Encode writes a texture, whose format must be its own [Nearest]. A kind of
 // file that holds one picture gets the first slice of level 0 of item 0.
 func Encode(w io.Writer, t Type, tex *texture.Texture, opts WriteOptions) error {
+	return EncodeContext(context.Background(), w, t, tex, opts)
+}
+
+// EncodeContext is [Encode], but fails soon after its context ends.
+func EncodeContext(ctx context.Context, w io.Writer, t Type, tex *texture.Texture, opts WriteOptions) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	if !t.Writable() {
 		return texture.Unsupportedf("texkiln does not write %v files", t)
 	}
-	return withoutPath(table[t].encode(w, tex, opts))
+	if ctx.Done() != nil {
+		w = cancellableWriter{ctx, w}
+	}
+	return withoutPath(table[t].encode(ctx, w, tex, opts))
 }

@@ -2,6 +2,7 @@ package d3dx
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -41,31 +42,31 @@ func GetImageInfoFromFS(fsys fs.FS, name string, opts Options) (ImageInfo, error
 type origin struct {
 	name string // for errors
 	// open returns the file's reader, and what else is to be closed, if anything.
-	open func(texture.ReadOptions) (*codec.Reader, io.Closer, error)
+	open func(context.Context, texture.ReadOptions) (*codec.Reader, io.Closer, error)
 }
 
 func fromPath(path string) origin {
-	return origin{path, func(opts texture.ReadOptions) (*codec.Reader, io.Closer, error) {
+	return origin{path, func(ctx context.Context, opts texture.ReadOptions) (*codec.Reader, io.Closer, error) {
 		if path == "" {
 			return nil, nil, errors.New("the file's name is empty")
 		}
-		r, err := codec.OpenFile(path, opts)
+		r, err := codec.OpenFileContext(ctx, path, opts)
 		return r, nil, err
 	}}
 }
 
 func fromMemory(data []byte) origin {
-	return origin{"", func(opts texture.ReadOptions) (*codec.Reader, io.Closer, error) {
+	return origin{"", func(ctx context.Context, opts texture.ReadOptions) (*codec.Reader, io.Closer, error) {
 		if len(data) == 0 {
 			return nil, nil, ErrInvalidCall.Errorf("the file in memory has no bytes")
 		}
-		r, err := codec.NewReader(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), opts)
+		r, err := codec.NewReaderContext(ctx, io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), opts)
 		return r, nil, err
 	}}
 }
 
 func fromFS(fsys fs.FS, name string) origin {
-	return origin{name, func(opts texture.ReadOptions) (*codec.Reader, io.Closer, error) {
+	return origin{name, func(ctx context.Context, opts texture.ReadOptions) (*codec.Reader, io.Closer, error) {
 		if fsys == nil {
 			return nil, nil, errNil("file system")
 		}
@@ -79,9 +80,9 @@ func fromFS(fsys fs.FS, name string) origin {
 		var r *codec.Reader
 		at, seeks := file.(io.ReaderAt)
 		if stat, statErr := file.Stat(); seeks && statErr == nil && stat.Mode().IsRegular() {
-			r, err = codec.NewReader(io.NewSectionReader(at, 0, stat.Size()), opts)
+			r, err = codec.NewReaderContext(ctx, io.NewSectionReader(at, 0, stat.Size()), opts)
 		} else {
-			r, err = codec.NewStreamReader(file, opts)
+			r, err = codec.NewStreamReaderContext(ctx, file, opts)
 		}
 		return r, file, err
 	}}
@@ -93,7 +94,7 @@ func (o origin) info(opts Options) (ImageInfo, error) {
 
 // read opens the file for use, and returns the image's info as use leaves it.
 func (o origin) read(filter Filter, key uint32, opts Options, use func(*image, pipeline.Pass) error) (ImageInfo, error) {
-	reader, file, err := o.open(texture.ReadOptions{Limits: opts.Limits, Threads: opts.Threads, KeepZeroAlpha: true, D3DX: true})
+	reader, file, err := o.open(opts.context(), texture.ReadOptions{Limits: opts.Limits, Threads: opts.Threads, KeepZeroAlpha: true, D3DX: true})
 	if file != nil {
 		defer file.Close()
 	}

@@ -122,7 +122,7 @@ func (s saver) codec() codec.Type {
 
 func (s saver) encode(w io.Writer, tex *texture.Texture) error {
 	opts := codec.WriteOptions{DDS: dds.Options{Dialect: dds.D3DX}, PNG: png.Options{KeepOpaqueAlpha: true}, JPEGQuality: 95}
-	return withResult(codec.Encode(w, s.codec(), tex, opts), ErrFail)
+	return withResult(codec.EncodeContext(s.opts.context(), w, s.codec(), tex, opts), ErrFail)
 }
 
 func textureContent(tex gpu.Texture, palette *pixel.Palette) content {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 
@@ -44,18 +43,30 @@ func inInput(path string, err error) error {
 
 // open reads the header of a file or of standard input.
 func (c *console) open(ctx context.Context, path string, opts texture.ReadOptions) (*codec.Reader, error) {
-	if path != batch.Stream {
-		return codec.OpenFile(path, opts)
-	}
-	// Nothing interrupts a read, but Ctrl-C must not wait for it.
-	piped, feed := io.Pipe()
-	defer piped.Close()
-	defer context.AfterFunc(ctx, func() { feed.CloseWithError(ctx.Err()) })()
+	// Nothing interrupts the wait for a pipe, but Ctrl-C must not wait for it.
+	var r *codec.Reader
+	done := make(chan error)
 	go func() {
-		_, err := io.Copy(feed, c.in)
-		feed.CloseWithError(err)
+		var err error
+		if path == batch.Stream {
+			r, err = codec.NewStreamReaderContext(ctx, c.in, opts)
+		} else {
+			r, err = codec.OpenFileContext(ctx, path, opts)
+		}
+		select {
+		case done <- err:
+		case <-ctx.Done():
+			if err == nil {
+				r.Close()
+			}
+		}
 	}()
-	return codec.NewStreamReader(piped, opts)
+	select {
+	case err := <-done:
+		return r, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 // read returns a whole file, upright and in the format that it is stored in.

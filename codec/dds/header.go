@@ -85,7 +85,7 @@ func (h *header) length() int {
 
 func readHeader(r *io.SectionReader) (*header, error) {
 	var b [headerSize + extensionSize]byte
-	if err := raster.ReadPart(r, "the header", b[:min(max(r.Size(), headerSize), int64(len(b)))], 0); err != nil {
+	if err := raster.ReadPart(r, "the header", b[:headerSize], 0); err != nil {
 		return nil, err
 	}
 	if !Match(b[:]) {
@@ -93,12 +93,20 @@ func readHeader(r *io.SectionReader) (*header, error) {
 	}
 	const reservedAt, reservedSize = 32, 44
 	h := &header{signed: [reservedSize]byte(b[reservedAt:]) != [reservedSize]byte{}}
+	if h.parse(b[:]); !h.extended() {
+		return h, nil
+	}
+	err := raster.ReadPart(r, "the DX10 header", b[headerSize:], headerSize)
+	h.parse(b[:])
+	return h, err
+}
+
+func (h *header) parse(b []byte) {
 	for i, word := range h.words() {
 		if word != nil {
 			*word = binary.LittleEndian.Uint32(b[4*i:])
 		}
 	}
-	return h, raster.Need(r, "the header", 0, int64(h.length()))
 }
 
 func (h *header) bytes() []byte {

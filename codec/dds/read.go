@@ -8,6 +8,7 @@ import (
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/internal/remap"
 	"github.com/texkiln/texkiln/codec/quirk"
+	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -117,7 +118,11 @@ func (l *levels) ReadRows(ctx context.Context, item, level, row int, dst []byte)
 func (l *levels) readPlanes(ctx context.Context, height, row int, dst []byte) error {
 	rows, size := &l.rows, l.storage.bits/8
 	rows.Out = rows.Size
-	luma, chroma := make([]byte, rows.Size), make([]byte, rows.Size)
+	both, err := alloc.Dirty(2 * rows.Size)
+	if err != nil {
+		return err
+	}
+	luma, chroma := both[:rows.Size], both[rows.Size:]
 	for ; len(dst) > 0; row++ {
 		slice, y := row/height*(height+(height+1)/2), row%height
 		if err := rows.Read(ctx, slice+y, luma); err != nil {

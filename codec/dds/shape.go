@@ -17,7 +17,7 @@ type body struct {
 }
 
 // upTo returns its length, or n if that is less.
-func (b body) upTo(n int64) int64 { return min(b.file.Size()-b.start, n) }
+func (b body) upTo(n int64) int64 { return raster.Remain(b.file, b.start, n) }
 
 func (b body) has(n int64) bool { return b.upTo(n) == n }
 func (b body) is(n int64) bool  { return b.upTo(n+1) == n }

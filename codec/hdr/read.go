@@ -8,6 +8,7 @@ import (
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/quirk"
+	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -48,7 +49,9 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 		p.quirks.Add(quirk.XYZ)
 	}
 	p.rows = raster.Coded[[4]byte]{File: r, Offset: in.Offset(), Height: p.height, BottomUp: p.bottomUp, Out: 16 * p.width, Decode: p.row}
-	p.stored = make([]byte, 4*p.width+slack)
+	if p.stored, err = alloc.Zeroed(4*p.width + slack); err != nil {
+		return nil, err
+	}
 	if err := p.rows.Verify(); err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -22,7 +23,10 @@ func Encode(w io.Writer, t *texture.Texture) error {
 	}
 	head := fmt.Appendf(nil, "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n", s.Height, s.Width)
 	width := s.Width
-	planes := make([]byte, 4*width)
+	planes, err := alloc.Dirty(4 * width)
+	if err != nil {
+		return err
+	}
 	return raster.WriteRows(w, head, s, false, func(out, row []byte) []byte {
 		encodePlanes(planes, width, row, width)
 		if width < minCodedWidth || width > maxCodedWidth {

@@ -16,6 +16,7 @@ import (
 	"github.com/texkiln/texkiln/codec/internal/ahead"
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/quirk"
+	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -66,6 +67,9 @@ func (in *input) close() {
 
 // NewReader reads a file's header. The reader must be closed.
 func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
+	if raster.IsArriving(r) {
+		r = io.NewSectionReader(r, 0, findEnd(r))
+	}
 	h := new(header)
 	d := &Reader{entropy: entropyDecoder{header: h, file: r}}
 	if err := d.readHeader(); err != nil {
@@ -89,6 +93,10 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if h.strips*h.stripBlocks >= parallelBlocks && h.strips > 2 && ahead.Parallel(opts.Threads) {
 		d.entropy.bandStrips = ceilDiv(bandBlocks, h.stripBlocks)
 		depth = max(aheadBlocks/(d.entropy.bandStrips*h.stripBlocks), 3)
+	}
+	// A coefficient takes two bytes, and the planes hold up to four strips of samples.
+	if err := alloc.Check((2*depth*d.entropy.bandStrips + 4) * h.stripBlocks * blockSize); err != nil {
+		return nil, err
 	}
 	d.bands = ahead.New(depth, d.entropy.fill)
 	return d, nil

@@ -48,5 +48,30 @@ func Encode(w io.Writer, t *texture.Texture, opts Options) error {
 	if t.Format == pixel.L8 {
 		picture = &image.Gray{Pix: s.Pix, Stride: s.Pitch, Rect: bounds}
 	}
-	return jpeg.Encode(w, picture, &jpeg.Options{Quality: cmp.Or(opts.Quality, defaultQuality)})
+	return encodeUntilFailure(w, picture, cmp.Or(opts.Quality, defaultQuality))
+}
+
+// encodeUntilFailure leaves the standard encoder by a panic when a write fails,
+// because it would go on through the whole picture.
+func encodeUntilFailure(w io.Writer, picture image.Image, quality int) (err error) {
+	out := &strictWriter{w: w}
+	defer func() {
+		if out.err != nil {
+			_ = recover()
+			err = out.err
+		}
+	}()
+	return jpeg.Encode(out, picture, &jpeg.Options{Quality: quality})
+}
+
+type strictWriter struct {
+	w   io.Writer
+	err error
+}
+
+func (s *strictWriter) Write(b []byte) (n int, _ error) {
+	if n, s.err = s.w.Write(b); s.err != nil {
+		panic(s.err)
+	}
+	return n, nil
 }

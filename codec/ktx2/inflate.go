@@ -9,6 +9,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -75,6 +76,9 @@ func (in *inflater) open() (err error) {
 	// An encoder that did not know the size may ask for a longer window than the level.
 	const usualWindow, longestWindow = 8 << 20, 128 << 20
 	window := uint64(min(max(2*in.size, usualWindow), longestWindow))
+	if err := alloc.Check(min(2*in.size, longestWindow)); err != nil {
+		return err
+	}
 	decoder, err := zstd.NewReader(stored, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(window))
 	if err == nil {
 		in.stream = decoder.IOReadCloser()

@@ -44,7 +44,7 @@ func (l *levels) readIndex() error {
 	clamp := func(n uint64) int64 { return int64(min(n, math.MaxInt64)) }
 	for i, at := range l.index {
 		offset, size := clamp(at.Offset), clamp(at.Size)
-		if remain := max(l.file.Size()-offset, 0); size > remain {
+		if remain := raster.Remain(l.file, offset, size); size > remain {
 			return texture.Invalidf("the file is cut short: level %d needs %d bytes but %d remain", i, size, remain)
 		}
 		_, need := l.layout(i)

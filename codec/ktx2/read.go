@@ -10,6 +10,7 @@ import (
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/internal/remap"
 	"github.com/texkiln/texkiln/codec/quirk"
+	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -102,7 +103,10 @@ func (k *Reader) readMetadata(r *io.SectionReader, h *header) (remap.Map, error)
 	if h.KeysSize > keysLimit {
 		return remap.Map{}, texture.Unsupportedf("%d bytes of key/value data is past the limit of %d", h.KeysSize, keysLimit)
 	}
-	keys := make([]byte, h.KeysSize)
+	keys, err := alloc.Dirty(int64(h.KeysSize))
+	if err != nil {
+		return remap.Map{}, err
+	}
 	if err := raster.ReadAt(r, keys, int64(h.KeysOffset)); err != nil {
 		return remap.Map{}, err
 	}

@@ -1,7 +1,8 @@
 package ktx2
 
 import (
-	"bytes"
+	"bufio"
+	"context"
 	"encoding/binary"
 	"io"
 
@@ -20,6 +21,11 @@ type Options struct {
 // Encode writes every level of every item, save any that repeat the 1x1 level,
 // which the format does not allow.
 func Encode(w io.Writer, t *texture.Texture, opts Options) error {
+	return EncodeContext(context.Background(), w, t, opts)
+}
+
+// EncodeContext is [Encode], but stops compressing when its context ends.
+func EncodeContext(ctx context.Context, w io.Writer, t *texture.Texture, opts Options) error {
 	if err := t.Validate(); err != nil {
 		return err
 	}
@@ -41,7 +47,7 @@ func Encode(w io.Writer, t *texture.Texture, opts Options) error {
 	if opts.Zstd > 0 {
 		h.Scheme, alignment = schemeZstd, 1
 		var err error
-		if encoder, err = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.EncoderLevelFromZstd(opts.Zstd)), zstd.WithEncoderConcurrency(1)); err != nil {
+		if encoder, err = newEncoder(opts.Zstd); err != nil {
 			return err
 		}
 	}
@@ -57,15 +63,11 @@ func Encode(w io.Writer, t *texture.Texture, opts Options) error {
 		size := uint64(len(items[0])) * uint64(t.Items)
 		index[i] = level{Offset: offset + padding, Size: size, PlainSize: size}
 		if encoder != nil {
-			var frame bytes.Buffer
-			encoder.ResetContentSize(&frame, int64(size))
-			if err := raster.WriteAll(encoder, items...); err != nil {
+			f, err := compress(ctx, encoder, items)
+			if err != nil {
 				return err
 			}
-			if err := encoder.Close(); err != nil {
-				return err
-			}
-			items, index[i].Size = [][]byte{frame.Bytes()}, uint64(frame.Len())
+			items, index[i].Size = f.parts, f.size
 		}
 		parts, offset = append(append(parts, make([]byte, padding)), items...), index[i].Offset+index[i].Size
 	}
@@ -76,7 +78,12 @@ func Encode(w io.Writer, t *texture.Texture, opts Options) error {
 	if parts[1], err = binary.Append(nil, le, index); err != nil {
 		return err
 	}
-	return raster.WriteAll(w, parts...)
+	// A frame has a part for every block, and those may be tiny.
+	out := bufio.NewWriter(w)
+	if err := raster.WriteAll(out, parts...); err != nil {
+		return err
+	}
+	return out.Flush()
 }
 
 // newHeader returns the header, and the descriptor and keys that follow the index.

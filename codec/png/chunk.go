@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"io"
 
+	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -191,4 +192,19 @@ func checkEnd(r *io.SectionReader, offset int64) (hasEnd bool, err error) {
 			heads.Reset(io.NewSectionReader(r, offset, max(r.Size()-offset, 0)))
 		}
 	}
+}
+
+// findEnd returns the length of a file that is arriving: up to IEND, or to what is no chunk.
+func findEnd(r *io.SectionReader) int64 {
+	in := raster.NewWindow(r, int64(len(signature)))
+	for in.Fill(chunkHeadBytes) {
+		kind, length, ok := parseChunkHead(in.Data)
+		if !ok {
+			break
+		}
+		if in.Skip(chunkHeadBytes + length + crcBytes); kind.is("IEND") {
+			break
+		}
+	}
+	return raster.Length(r, in.Offset())
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/texkiln/texkiln/codec/internal/ahead"
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/quirk"
+	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -53,6 +54,9 @@ type Reader struct {
 
 // NewReader reads a file's header. The reader must be closed.
 func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
+	if raster.IsArriving(r) {
+		r = io.NewSectionReader(r, 0, findEnd(r))
+	}
 	chunks := &chunkReader{
 		in:     bufio.NewReaderSize(io.NewSectionReader(r, 0, r.Size()), int(min(r.Size(), inputBytes))),
 		remain: r.Size(),
@@ -77,10 +81,13 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if d.hasEnd, err = checkEnd(r, r.Size()-chunks.remain-chunkHeadBytes); err != nil {
 		return nil, err
 	}
-	depth := 1
+	depth, stride := 1, 1+int(d.layout.rowBytes(d.width))
 	if d.data.want >= parallelBytes && d.height > groupRows && ahead.Parallel(opts.Threads) {
-		stride := 1 + int(d.layout.rowBytes(d.width))
 		depth = max(aheadBytes/(bandRows(stride)*stride), 3)
+	}
+	// Beside the bands, unfiltering holds a group of rows of its own.
+	if err := alloc.Check(int64(depth+1) * int64(bandRows(stride)) * int64(stride)); err != nil {
+		return nil, err
 	}
 	d.bands = ahead.New(depth, d.data.fill)
 	return d, nil

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/texkiln/texkiln/codec/internal/ahead"
+	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -127,6 +128,11 @@ func writeImageData(w io.Writer, s texture.Surface, l *layout, threads int) erro
 		threads = runtime.GOMAXPROCS(0)
 	}
 	queues := make([]*ahead.Queue[piece], min(threads, pieces))
+	// Each goroutine holds a compressor, some rows, and two pieces in two forms.
+	const compressorBytes = 1 << 20
+	if err := alloc.Check(int64(len(queues)) * (compressorBytes + int64(7+6*min(rows, s.Height))*l.rowBytes(s.Width))); err != nil {
+		return err
+	}
 	for i := range queues {
 		maker := &pieceMaker{src: s, layout: l, rows: rows, next: i, step: len(queues)}
 		queues[i] = ahead.New(min(len(queues), 2), maker.fill)

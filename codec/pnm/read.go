@@ -9,6 +9,7 @@ import (
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/quirk"
+	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -76,7 +77,7 @@ func (p *Reader) findBinary(r *io.SectionReader, in *raster.Window) error {
 	if in.Fill(2); in.Err() != nil {
 		return in.Err()
 	}
-	if bytes.HasPrefix(in.Data, []byte("\r\n")) && (p.crlf || r.Size()-start > need) {
+	if bytes.HasPrefix(in.Data, []byte("\r\n")) && (p.crlf || raster.Remain(r, start, need+1) > need) {
 		p.quirks.Add(quirk.CRLF)
 		start++
 		plain, err := undoTextMode(r, start, need)
@@ -96,18 +97,28 @@ func (p *Reader) findBinary(r *io.SectionReader, in *raster.Window) error {
 // undoTextMode returns the samples of a file that is too long by exactly one
 // carriage return for each line feed, as Windows makes it. For any other, it returns nil.
 func undoTextMode(r *io.SectionReader, start, need int64) ([]byte, error) {
-	size := r.Size() - start
-	if size <= need || size > 2*need || size != int64(int(size)) {
+	size := raster.Remain(r, start, 2*need+1)
+	if size <= need || size > 2*need {
 		return nil, nil
 	}
-	stored := make([]byte, size)
+	stored, err := alloc.Dirty(size)
+	if err != nil {
+		return nil, err
+	}
 	if err := raster.ReadAt(r, stored, start); err != nil {
 		return nil, err
 	}
 	if pairs := bytes.Count(stored, []byte("\r\n")); int64(pairs) != size-need || pairs != bytes.Count(stored, []byte("\n")) {
 		return nil, nil
 	}
-	return bytes.ReplaceAll(stored, []byte("\r\n"), []byte("\n")), nil
+	plain := stored[:0]
+	for _, b := range stored {
+		if b == '\n' {
+			plain = plain[:len(plain)-1]
+		}
+		plain = append(plain, b)
+	}
+	return plain, nil
 }
 
 // converter returns the way from a row of binary samples to the delivered format.

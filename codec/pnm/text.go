@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -18,7 +19,11 @@ func (p *Reader) findText(r *io.SectionReader, start int64) error {
 	if err := raster.Need(r, "even the shortest text of the picture", start, shortest*int64(samples)*int64(p.height)); err != nil {
 		return err
 	}
-	stored, convert := make([]byte, samples*p.sampleSize()), p.converter()
+	stored, err := alloc.Zeroed(samples * p.sampleSize())
+	if err != nil {
+		return err
+	}
+	convert := p.converter()
 	rows := &raster.Coded[struct{}]{
 		File: r, Offset: start, Height: p.height, Out: p.desc.Format.Pitch(p.width),
 		Decode: func(in *raster.Window, _ *struct{}, dst []byte) error {

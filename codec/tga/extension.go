@@ -29,7 +29,9 @@ type extension struct {
 func readExtension(r *io.SectionReader) (extension, error) {
 	var footer [footerSize]byte
 	var area [extensionSize]byte
-	end := r.Size() - int64(footerSize)
+	// Only the end of a stream shows whether it has a footer, so look for that a little way on.
+	const lookAhead = 4 << 20
+	end := raster.Length(r, raster.Arrived(r, 0)+lookAhead) - int64(footerSize)
 	if end < headerSize+extensionSize {
 		return extension{}, nil
 	}

@@ -145,7 +145,7 @@ func (t *Reader) findStart(r *io.SectionReader, h header, d3dx bool) int64 {
 	}
 	t.quirks.Add(quirk.UnusedMapFields)
 	// Only the file's length can show that the map is there after all.
-	if end := start + mapSize + int64(h.rowSize())*int64(h.height); !h.coded && r.Size() == end {
+	if end := start + mapSize + int64(h.rowSize())*int64(h.height); !h.coded && raster.Length(r, end+1) == end {
 		return start + mapSize
 	}
 	return start

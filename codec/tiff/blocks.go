@@ -117,7 +117,7 @@ func (g *grid) checkSizes() error {
 	var total int64
 	for i := range g.offsets {
 		size, need := int64(g.sizes[i]), int64(g.pitch)*int64(g.rows(i))
-		if remain := max(g.file.Size()-int64(g.offsets[i]), 0); size > remain {
+		if remain := raster.Remain(g.file, int64(g.offsets[i]), size); size > remain {
 			return texture.Invalidf("the file is cut short: %s %d needs %d bytes but %d remain", g.name, i, size, remain)
 		}
 		if need > size*g.scheme.ratio {

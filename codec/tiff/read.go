@@ -10,6 +10,7 @@ import (
 	"github.com/texkiln/texkiln/codec/internal/ahead"
 	"github.com/texkiln/texkiln/codec/internal/ifd"
 	"github.com/texkiln/texkiln/codec/quirk"
+	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -58,6 +59,10 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if t.grid, err = readGrid(r, d, &h, s); err != nil {
 		return nil, err
 	}
+	// A row of a block is held as it is stored, and widened to a byte a sample.
+	if err := alloc.Check(int64(t.grid.pitch) * int64(1+max(8/h.bits, 1))); err != nil {
+		return nil, err
+	}
 	t.texels, t.streams, t.stored = newUnpacker(&h, l, t.grid), make([]stream, t.grid.planes), make([]byte, t.grid.pitch)
 	for i := range t.streams {
 		t.streams[i].quirks = &t.quirks
@@ -104,7 +109,10 @@ func (t *Reader) fillBand(ctx context.Context, pitch int) error {
 		rows = min(g.height, t.desc.Height-t.next)
 	}
 	if t.band == nil {
-		t.band = make([]byte, rows*pitch)
+		var err error
+		if t.band, err = alloc.Zeroed(rows * pitch); err != nil {
+			return err
+		}
 	}
 	step := t.desc.Format.Pitch(g.width)
 	for i := range g.across * g.planes {

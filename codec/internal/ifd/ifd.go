@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -65,6 +66,9 @@ func (d *Directory) Values(tag Tag, limit int) []uint32 {
 		if count*size > int64(len(stored)) {
 			at := int64(d.order.Uint32(stored))
 			if d.err = raster.Need(d.file, "a field of the directory", at, n*size); d.err != nil {
+				return nil
+			}
+			if d.err = alloc.Check(n * (size + 4)); d.err != nil {
 				return nil
 			}
 			stored = make([]byte, n*size)

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 
+	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -17,7 +17,7 @@ type Window struct {
 	// Data is what has been read and not used. Its user drops bytes from the front.
 	Data []byte
 
-	file      io.ReaderAt
+	file      *io.SectionReader
 	next, end int64 // what is still to be read
 	buffer    []byte
 	err       error
@@ -35,13 +35,19 @@ func (w *Window) Offset() int64 { return w.next - int64(len(w.Data)) }
 func (w *Window) Fill(n int) bool { return len(w.Data) >= n || w.refill(n) }
 
 func (w *Window) refill(n int) bool {
-	if w.next >= w.end || w.err != nil {
+	have := len(w.Data)
+	end := min(w.end, Arrived(w.file, w.next+int64(n-have)))
+	if w.next >= end || w.err != nil {
 		return false
 	}
 	// The buffer grows with use, so that reading a header reads little more.
-	have := len(w.Data)
-	size := int(min(int64(max(2*n, min(4*cap(w.buffer), bufferSize), 512)), int64(have)+w.end-w.next))
-	w.buffer = slices.Grow(w.buffer[:0], size)[:size]
+	size := int(min(int64(max(2*n, min(4*cap(w.buffer), bufferSize), 512)), int64(have)+end-w.next))
+	if size > cap(w.buffer) {
+		if w.buffer, w.err = alloc.Dirty(size); w.err != nil {
+			return false
+		}
+	}
+	w.buffer = w.buffer[:size]
 	copy(w.buffer, w.Data)
 	if w.err = ReadAt(w.file, w.buffer[have:], w.next); w.err != nil {
 		w.Data = w.buffer[:have]
@@ -100,9 +106,9 @@ func (c *Coded[S]) Read(ctx context.Context, row int, dst []byte) error {
 }
 
 // Verify passes over every row of a large picture, so that a damaged file is
-// refused before memory is spent on it.
+// refused before memory is spent on it, and of one that is arriving, to find its end.
 func (c *Coded[S]) Verify() error {
-	if int64(c.Out)*int64(c.Height) <= Trusted {
+	if int64(c.Out)*int64(c.Height) <= Trusted && !IsArriving(c.File) {
 		return nil
 	}
 	return c.seek(context.Background(), c.Height, c.Height)

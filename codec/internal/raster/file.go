@@ -35,7 +35,7 @@ func Count(n int64) int { return int(min(n, 1<<31-1)) }
 
 // Need reports that a file is too short for size bytes at an offset.
 func Need(r *io.SectionReader, what string, offset, size int64) error {
-	if remain := max(r.Size()-offset, 0); size > remain {
+	if remain := Remain(r, offset, size); size > remain {
 		return texture.Invalidf("the file is cut short: %s needs %d bytes but %d remain", what, size, remain)
 	}
 	return nil
@@ -100,7 +100,10 @@ func (p *Plain) Read(ctx context.Context, row int, dst []byte) error {
 	first := storedFirst(row, rows, p.Height, p.BottomUp)
 	var scratch *[]byte
 	if !direct {
-		scratch = alloc.BorrowScratch(min(batch, rows) * p.Pitch)
+		var err error
+		if scratch, err = alloc.Borrow(min(batch, rows) * p.Pitch); err != nil {
+			return err
+		}
 		defer alloc.Return(scratch)
 	}
 	for done := 0; done < rows; done += batch {

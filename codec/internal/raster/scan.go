@@ -1,6 +1,10 @@
 package raster
 
-import "context"
+import (
+	"context"
+
+	"github.com/texkiln/texkiln/internal/alloc"
+)
 
 // Rows is a [Plain] or a [Coded].
 type Rows interface {
@@ -13,7 +17,10 @@ func Any(rows Rows, size, height int, bottomUp bool, test func(strip []byte) boo
 	var strip []byte
 	for done, n := 0, 1; done < height; done, n = done+n, min(4*n, max(bufferSize/size, 1)) {
 		if n = min(n, height-done); n*size > len(strip) {
-			strip = make([]byte, n*size)
+			var err error
+			if strip, err = alloc.Dirty(n * size); err != nil {
+				return false, err
+			}
 		}
 		if err := rows.Read(context.Background(), storedFirst(done, n, height, bottomUp), strip[:n*size]); err != nil {
 			return false, err

@@ -4,6 +4,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -30,7 +31,11 @@ func Deep(f pixel.Format) bool {
 
 // WriteRows writes a header, then what appendRow makes of each row of a picture.
 func WriteRows(w io.Writer, header []byte, s texture.Surface, bottomUp bool, appendRow func(out, row []byte) []byte) error {
-	out := slices.Grow(header, min(s.Pitch*s.Height, bufferSize)+2*s.Pitch)
+	out, err := alloc.Dirty(len(header) + min(s.Pitch*s.Height, bufferSize) + 4*s.Pitch)
+	if err != nil {
+		return err
+	}
+	out = append(out[:0], header...)
 	for y := range s.Height {
 		out = appendRow(out, s.Row(storedFirst(y, 1, s.Height, bottomUp), 0))
 		if len(out) >= bufferSize || y == s.Height-1 {

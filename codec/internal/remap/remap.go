@@ -11,6 +11,7 @@ import (
 
 	"github.com/texkiln/texkiln/bc"
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -140,9 +141,15 @@ func (s *source) ReadRows(ctx context.Context, item, level, row int, dst []byte)
 func (s *source) load(ctx context.Context, item, level int) error {
 	pix := s.level.Pix
 	s.level = s.stored.Describe().Layout(level)
+	s.strip, s.stripAt = raster.Picture(s.texels, s.level.Width, 4).Layout(0), -1
 	size := s.level.SlicePitch * s.level.Depth
-	s.level.Pix = slices.Grow(pix[:0], size)[:size]
-	s.strip, s.stripAt = texture.NewSurface(s.texels, s.level.Width, 4, 1), -1
+	if need := size + s.strip.SlicePitch; need > cap(pix) {
+		var err error
+		if pix, err = alloc.Dirty(need); err != nil {
+			return err
+		}
+	}
+	s.level.Pix, s.strip.Pix = pix[:size], pix[size:size+s.strip.SlicePitch]
 	return s.stored.ReadRows(ctx, item, level, 0, s.level.Pix)
 }
 
