@@ -55,7 +55,7 @@ func substitute(original pixel.Format, want layout, supports func(pixel.Format) 
 	best := pixel.Unknown
 	for _, f := range replacements {
 		got := layoutOf(f)
-		better := got.holds(want) && (best == pixel.Unknown || want.prefers(got, layoutOf(best)))
+		better := want.fitsIn(got) && (best == pixel.Unknown || want.prefers(got, layoutOf(best)))
 		if better && supports(f) {
 			best = f
 		}
@@ -114,8 +114,8 @@ func layoutOf(f pixel.Format) layout {
 	return l
 }
 
-// holds reports whether got has a place for each of the wanted channels.
-func (got layout) holds(want layout) bool {
+// fitsIn reports whether got has a place for each of the wanted channels.
+func (want layout) fitsIn(got layout) bool {
 	for i := range want.bits {
 		if want.bits[i] > 0 && got.bits[i] == 0 {
 			return false
