@@ -136,9 +136,6 @@ func textureContent(tex gpu.Texture, palette *pixel.Palette) content {
 		}
 		pixels := ownPixels(tex)
 		if pixels == nil {
-			if err := alloc.Check(desc.Bytes()); err != nil {
-				return nil, withResult(err, ErrOutOfMemory)
-			}
 			if pixels, err = gpu.ReadBack(tex); err != nil {
 				return nil, withResult(err, ErrFail)
 			}
