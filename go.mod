@@ -16,6 +16,7 @@ require (
 
 require (
 	github.com/KimMachineGun/automemlimit v1.0.2
+	github.com/zeebo/blake3 v0.3.0
 	golang.org/x/text v0.45.0
 )
 

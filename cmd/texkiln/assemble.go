@@ -116,7 +116,7 @@ func (a *assembler) assembly() assemble.Options {
 // join builds all but packed channels, and returns the names of the inputs too.
 func (a *assembler) join(ctx context.Context, what string, args []string) (*texture.Texture, []string, error) {
 	var names []string
-	for _, job := range (batch.Finder{Known: isPicture}).Find(ctx, args) {
+	for _, job := range pictureFinder().Find(ctx, args) {
 		if job.Err != nil {
 			return nil, nil, inInput(job.Input, job.Err)
 		}

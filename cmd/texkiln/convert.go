@@ -3,19 +3,20 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/hex"
 	"errors"
 	"fmt"
-	"os"
+	"io"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/zeebo/blake3"
 
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/internal/produce"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -50,7 +51,7 @@ standard input. With no flags the size and the format are kept, and each output 
 	f := cmd.Flags()
 	c.output.flags(cmd, "output `PATH`: a file, a folder ending in /, or - (default beside the input)")
 	c.output.typeFlag(cmd, "dds")
-	f.BoolVarP(&c.update, "update", "u", false, "convert only where the output is missing or older than its input, and replace it")
+	f.BoolVarP(&c.update, "update", "u", false, "convert only where the source, the flags or the version changed; never replace anyone else's work")
 	f.StringArrayVar(&c.exclude, "exclude", nil, "pass over files and folders that match a `PATTERN`; may be repeated")
 	f.BoolVar(&c.keepExtension, "keep-extension", false, "name outputs as rock.png.dds, so that rock.png and rock.jpg do not clash")
 	optionFlags(cmd, &c.options)
@@ -64,16 +65,19 @@ func (c *converter) run(ctx context.Context, args []string) error {
 	if err := c.options.Validate(); err != nil {
 		return err
 	}
-	jobs, err := c.plan(ctx, args)
+	maker := &produce.Run{Update: c.update, Force: c.output.force, Threads: c.options.Threads}
+	plan, err := c.plan(ctx, args, maker)
 	if err != nil {
 		return err
 	}
+	maker.Recipe, maker.Program = fingerprint(c.options, c.output.options), programName()
+	jobs := plan.Jobs
 	if c.options.Threads > 0 && len(jobs) > 1 {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(min(c.options.Threads, runtime.GOMAXPROCS(0))))
 	}
 
 	// A file's share of the bar is its size, with something for being a file at all.
-	weight := func(job batch.Job) int64 { return 4096 + sizeOf(job) }
+	weight := func(job batch.Job) int64 { return 4096 + job.Stamp.Size }
 	var total int64
 	for _, job := range jobs {
 		total += weight(job)
@@ -82,7 +86,8 @@ func (c *converter) run(ctx context.Context, args []string) error {
 	if !c.quiet {
 		advance, endProgress = c.con.progress(total)
 	}
-	log := convertLog{converter: c, many: len(jobs) != 1 || jobs[0].Found}
+	log := convertLog{converter: c, many: len(jobs) != 1 || jobs[0].Found || len(plan.Skips) > 0}
+	log.passOver(plan.Skips)
 	batch.Run(ctx, len(jobs), c.options.Threads, func(i int, share *batch.Share) {
 		var shown int64
 		progress := func(done float64) {
@@ -90,120 +95,30 @@ func (c *converter) run(ctx context.Context, args []string) error {
 			advance(n - shown)
 			shown = n
 		}
-		if result := c.convert(ctx, jobs[i], share, progress); result.err == nil || ctx.Err() == nil {
-			log.add(jobs[i], result)
-		}
+		c.convert(ctx, maker, jobs[i], share, progress, func(result outcome) {
+			if result.err == nil || ctx.Err() == nil {
+				log.add(jobs[i], result)
+			}
+		})
 		progress(1)
 	})
+	faults := maker.Finish(ctx)
 	endProgress()
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
+	for _, fault := range faults {
+		c.con.notef("texkiln: warning: cannot keep the record that --update needs: %v", fault)
+	}
 	return log.summarise()
 }
 
-// plan finds the inputs and names their outputs, and refuses the lot if they would harm one another.
-func (c *converter) plan(ctx context.Context, args []string) ([]batch.Job, error) {
-	out := &c.output
-	if out.path == "" && len(args) == 1 && args[0] == batch.Stream {
-		out.path = batch.Stream
-	}
-	finder := batch.Finder{Known: isPicture, Exclude: c.exclude}
-	if out.path != batch.Stream {
-		finder.Avoid = out.path
-	}
-	jobs := finder.Find(ctx, args)
-	several := len(jobs) != 1 || jobs[0].Found || errors.Is(jobs[0].Err, batch.ErrNoMatch)
-
-	if out.path == "" || isFolder(out.path) || several && out.path != batch.Stream && !isPicture(filepath.Ext(out.path)) {
-		out.extension = strings.ToLower(cmp.Or(out.extension, ".dds"))
-		if kind, _ := codec.TypeOf(out.extension); kind.HoldsTextures() && !c.keepExtension {
-			jobs = c.withoutEarlierOutputs(jobs)
-		}
-		for i := range jobs {
-			if jobs[i].Input == batch.Stream {
-				return nil, usagef("standard input has no name to give an output; convert it alone, with -o FILE or -o -")
-			}
-			jobs[i].Output = c.nameFor(jobs[i])
-		}
-	} else {
-		if len(jobs) != 1 {
-			return nil, usagef("there are %s but -o %s is one file; end it in / for a folder", count(len(jobs), "input"), out.path)
-		}
-		if err := cmp.Or(out.settleType(".dds"), c.con.reserve(out.path)); err != nil {
-			return nil, err
-		}
-		jobs[0].Output, jobs[0].Found = out.path, false
-	}
-	c.options.For = out.extension
-	if several {
-		out.advice = "--update replaces it if it is out of date, and --force in any case"
-	}
-	out.force = out.force || c.update
-
-	jobs, faults := batch.Check(jobs)
-	return jobs, c.refuse(faults)
-}
-
-// withoutEarlierOutputs drops each texture that was found beside a picture of its
-// name, where a run with no -o would have put it.
-func (c *converter) withoutEarlierOutputs(jobs []batch.Job) []batch.Job {
-	split := func(job batch.Job) (stem, extension string, isTexture bool) {
-		extension = filepath.Ext(job.Input)
-		kind, _ := codec.TypeOf(extension)
-		return strings.TrimSuffix(job.Input, extension), extension, kind.HoldsTextures()
-	}
-	pictures, surprises := map[string]bool{}, 0
-	for _, job := range jobs {
-		if stem, _, isTexture := split(job); !isTexture {
-			pictures[stem] = true
-		}
-	}
-	jobs = slices.DeleteFunc(jobs, func(job batch.Job) bool {
-		stem, extension, isTexture := split(job)
-		earlier := job.Found && isTexture && pictures[stem]
-		if earlier && (c.output.path != "" || extension != c.output.extension) {
-			surprises++
-		}
-		return earlier
-	})
-	if surprises > 0 {
-		c.con.notef("texkiln: warning: passed over %s beside a picture of the same name; --keep-extension converts both", count(surprises, "texture"))
-	}
-	return jobs
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return path != batch.Stream && (err == nil && info.IsDir() || strings.HasSuffix(filepath.ToSlash(path), "/"))
-}
-
-func (c *converter) nameFor(job batch.Job) string {
-	name := job.Input
-	if c.output.path != "" {
-		name = batch.Below(c.output.path, job.Relative)
-	}
-	if !c.keepExtension {
-		name = strings.TrimSuffix(name, filepath.Ext(name))
-	}
-	return name + c.output.extension
-}
-
-func (c *converter) refuse(faults []error) error {
-	if len(faults) == 0 {
-		return nil
-	}
-	advice := "name another output with -o"
-	for _, fault := range faults {
-		if _, clash := errors.AsType[*batch.Clash](fault); clash {
-			advice = "rename an input, or use --exclude or --keep-extension"
-		}
-	}
-	last := len(faults) - 1
-	for _, fault := range faults[:last] {
-		c.con.fail(fault)
-	}
-	return fmt.Errorf("%w; nothing was converted: %s", faults[last], advice)
+// fingerprint stands for every option that bears on an output's bytes.
+func fingerprint(opts texkiln.Options, write codec.WriteOptions) string {
+	heights := opts.HeightMap // inside a struct, a pointer prints as its address
+	opts.HeightMap, opts.Threads, opts.Limits = nil, 0, texture.Limits{}
+	sum := blake3.Sum256(fmt.Appendf(nil, "%#v %#v %#v", opts, heights, write))
+	return hex.EncodeToString(sum[:12])
 }
 
 // An outcome is what became of one file.
@@ -214,20 +129,43 @@ type outcome struct {
 	report  texkiln.Report
 }
 
-func (c *converter) convert(ctx context.Context, job batch.Job, share *batch.Share, progress func(float64)) (result outcome) {
-	if c.update && job.Current() {
-		return outcome{current: true}
+// convert brings one output up to date. It may call done after it has returned, but before the run finishes.
+func (c *converter) convert(ctx context.Context, maker *produce.Run, job batch.Job, share *batch.Share, progress func(float64), done func(outcome)) {
+	if job.Err != nil {
+		done(outcome{err: inInput(job.Input, adviseOnForeign(job))})
+		return
 	}
-	opts, out := c.options, c.output
-	opts.Progress, opts.Report, out.path = progress, func(r texkiln.Report) { result.report = r }, job.Output
-	if result.err = cmp.Or(inInput(job.Input, job.Err), out.vacant()); result.err != nil {
-		return result
+	var result outcome
+	out := c.output
+	out.path = job.Output
+	load := func() (fill func(io.Writer) error, err error) {
+		opts := c.options
+		opts.Progress, opts.Report = progress, func(r texkiln.Report) { result.report = r }
+		t, err := c.con.load(ctx, job, share, &opts, func(ctx context.Context, r *codec.Reader, opts texkiln.Options) (*texture.Texture, error) {
+			return texkiln.Convert(ctx, r, opts)
+		})
+		if result.err = err; err == nil {
+			result.stored, fill = out.encoder(ctx, t, opts.Threads)
+		}
+		c.con.guarding.Wait()
+		return fill, err
 	}
-	t, err := c.con.load(ctx, job, share, &opts, func(ctx context.Context, r *codec.Reader, opts texkiln.Options) (*texture.Texture, error) {
-		return texkiln.Convert(ctx, r, opts)
+	if job.Output == batch.Stream {
+		if fill, err := load(); err == nil {
+			result.err = out.write(ctx, c.con, fill)
+		}
+		done(result)
+		return
+	}
+	maker.Do(ctx, job, load, func(status produce.Status, err error) {
+		result.current, result.err = status == produce.Current, cmp.Or(result.err, out.explain(err))
+		done(result)
 	})
-	if result.err = err; err == nil {
-		result.stored, result.err = out.save(ctx, c.con, t, opts.Threads)
+}
+
+func adviseOnForeign(job batch.Job) error {
+	if _, foreign := errors.AsType[*batch.ForeignError](job.Err); foreign {
+		return fmt.Errorf("%w; --exclude '*%s' passes over them", job.Err, filepath.Ext(job.Input))
 	}
-	return result
+	return job.Err
 }

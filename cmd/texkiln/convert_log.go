@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"sync"
 
@@ -19,6 +20,7 @@ type convertLog struct {
 
 	mu                                 sync.Mutex
 	converted, current, failed, uneven int
+	skipped                            [len(skipWords)][]string
 }
 
 // A shape is the JSON form of a texture's description.
@@ -40,6 +42,7 @@ type convertRecord struct {
 	Input  string `json:"input"`
 	Output string `json:"output,omitempty"`
 	Status string `json:"status"`
+	Reason string `json:"reason,omitempty"`
 	*shape
 	Kind         string   `json:"kind,omitempty"`
 	KindReason   string   `json:"kind_reason,omitempty"`
@@ -47,6 +50,26 @@ type convertRecord struct {
 	Quirks       []string `json:"quirks,omitempty"`
 	Warnings     []string `json:"warnings,omitempty"`
 	Error        string   `json:"error,omitempty"`
+}
+
+// skipWords says why a picture is passed over. Those with advice are the ones
+// that the user may have meant to convert, so they are told of even under --quiet.
+var skipWords = [...]struct{ reason, advice string }{
+	batch.Excluded:       {reason: "excluded"},
+	batch.ExcludedFolder: {reason: "an excluded folder"},
+	batch.Hidden:         {reason: "hidden"},
+	batch.Made:           {reason: "made by texkiln from another input"},
+	batch.OthersOutput:   {reason: "the output of another input"},
+	batch.OwnOutput:      {"would be its own output", "name a folder for the outputs with -o"},
+	batch.Twin:           {"a texture beside a picture of its name", "--keep-extension converts both"},
+}
+
+func (l *convertLog) passOver(skips []batch.Skip) {
+	for _, skip := range skips {
+		if l.skipped[skip.Why] = append(l.skipped[skip.Why], skip.Input); l.json {
+			printJSON(l.con, convertRecord{Input: skip.Input, Status: "skipped", Reason: skipWords[skip.Why].reason})
+		}
+	}
 }
 
 func (l *convertLog) add(job batch.Job, result outcome) {
@@ -123,21 +146,40 @@ func (l *convertLog) summarise() error {
 	if l.uneven > repeatLimit {
 		l.con.notef("texkiln: warning: in all, %d textures are not whole blocks; --whole-blocks fixes them, and --json lists them", l.uneven)
 	}
-	if l.many && (!l.quiet || l.failed > 0) {
+	failed := l.failed > 0 || l.converted+l.current == 0
+	loud, skipped := failed || !l.quiet, 0
+	for why, inputs := range l.skipped {
+		if len(inputs) == 0 {
+			continue
+		}
+		skipped += len(inputs)
+		which := inputs[0]
+		if len(inputs) > 1 {
+			which += fmt.Sprintf(" and %d more", len(inputs)-1)
+		}
+		if words := skipWords[why]; words.advice != "" {
+			l.con.notef("texkiln: warning: passed over %s: %s; %s", which, words.reason, words.advice)
+		} else if loud {
+			l.con.notef("passed over %s: %s", which, words.reason)
+		}
+	}
+	if l.many && loud {
 		summary := count(l.converted, "file") + " converted"
-		if l.current > 0 {
-			summary += fmt.Sprintf(", %d up to date", l.current)
-		}
-		if l.failed > 0 {
-			summary += fmt.Sprintf(", %d failed", l.failed)
-		}
-		if l.converted+l.current+l.failed == 0 {
-			summary += ": every input is excluded, or would be its own output"
+		for _, part := range [...]struct {
+			n    int
+			text string
+		}{{l.current, "up to date"}, {l.failed, "failed"}, {skipped, "passed over"}} {
+			if part.n > 0 {
+				summary += fmt.Sprintf(", %d %s", part.n, part.text)
+			}
 		}
 		l.con.notef("%s", summary)
 	}
-	if l.failed > 0 {
+	switch {
+	case l.failed > 0:
 		return errReported
+	case failed:
+		return errors.New("nothing was converted: every picture was passed over")
 	}
 	return nil
 }

@@ -127,7 +127,7 @@ func TestFolders(t *testing.T) {
 	s.must(os.RemoveAll("art/out"))
 
 	s.run(0, "convert art/**/*.png -o deep/ -t ktx2")
-	s.holds("deep", "a.ktx2", "x/c.ktx2")
+	s.holds("deep", "a.ktx2", "x/c.ktx2", "x/y/b.ktx2")
 	s.run(0, "convert art/* --exclude y -o some/")
 	s.holds("some", "a.dds", "x/c.dds")
 	s.run(1, "convert art/*.jpg", "no pictures")
@@ -135,10 +135,10 @@ func TestFolders(t *testing.T) {
 
 	s.run(0, "convert art", "3 files converted")
 	s.run(0, "convert art --update", "0 files converted, 3 up to date")
-	s.must(os.Chtimes("art/a.dds", time.Time{}, time.Now().Add(-time.Hour)))
+	s.flat("art/a.png", 4, 4, grey(9))
 	s.must(os.Remove("art/x/c.dds"))
 	s.run(0, "convert art --update", "2 files converted, 1 up to date")
-	s.run(0, "convert art -o later/", "passed over 3 textures", "3 files converted")
+	s.run(0, "convert art -o later/", "3 files converted, 3 passed over")
 	if strings.ContainsRune(s.err, '\r') {
 		t.Errorf("a progress bar in a pipe: %q", s.err)
 	}
@@ -199,12 +199,10 @@ func TestInputsThatVanishOrChange(t *testing.T) {
 	s.holds("out", "a.dds", "c.dds")
 
 	job := batch.Finder{}.Find(t.Context(), []string{"in/a.png"})[0]
-	job.Output = "changed.dds"
-	c := converter{con: con, output: output{extension: ".dds"}}
+	opts := texkiln.Options{Progress: func(float64) { _ = os.Chtimes(job.Input, time.Time{}, time.Unix(1e9, 0)) }}
 	batch.Run(t.Context(), 1, 1, func(_ int, share *batch.Share) {
-		result := c.convert(t.Context(), job, share, func(float64) { _ = os.Chtimes(job.Input, time.Time{}, time.Unix(1e9, 0)) })
-		if result.err == nil || !strings.Contains(result.err.Error(), "changed while") {
-			t.Errorf("got %v", result.err)
+		if _, err := con.load(t.Context(), job, share, &opts, keepLevels); err == nil || !strings.Contains(err.Error(), "changed while") {
+			t.Errorf("got %v", err)
 		}
 	})
 	s.holds(".", "in/a.png", "in/c.png", "out/a.dds", "out/c.dds")

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/texkiln/texkiln"
+	"github.com/texkiln/texkiln/internal/ledger"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -132,12 +133,12 @@ func (s *shell) texel(path string, item, level, slice int, want color.NRGBA) {
 	}
 }
 
-// holds checks that a folder has exactly some files.
+// holds checks that a folder has exactly some files, besides its records.
 func (s *shell) holds(dir string, want ...string) {
 	s.Helper()
 	var got []string
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() {
+		if err == nil && entry.Type().IsRegular() && entry.Name() != ledger.Name {
 			got = append(got, path)
 		}
 		return nil

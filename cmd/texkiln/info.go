@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/texkiln/texkiln/codec"
-	"github.com/texkiln/texkiln/internal/batch"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -39,7 +38,7 @@ func infoCommand(con *console) *cobra.Command {
 		Args: takes(1, 0, "files, folders or patterns"),
 		RunE: func(cmd *cobra.Command, args []string) (failure error) {
 			ctx := cmd.Context()
-			for _, job := range (batch.Finder{Known: isPicture}).Find(ctx, args) {
+			for _, job := range pictureFinder().Find(ctx, args) {
 				record, err := infoRecord{File: job.Input}, job.Err
 				if err == nil {
 					err = record.fill(ctx, con, opts, headerOnly)

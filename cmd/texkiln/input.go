@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/internal/filestamp"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -18,6 +18,9 @@ func isPicture(extension string) bool {
 	_, known := codec.TypeOf(extension)
 	return known
 }
+
+// pictureFinder returns a finder that takes from folders what is, or is named as, a picture.
+func pictureFinder() batch.Finder { return batch.Finder{Known: isPicture, Foreign: codec.ForeignKind} }
 
 // inFile puts a file's name before an error.
 func inFile(path string, err error) error {
@@ -85,23 +88,16 @@ func (c *console) read(ctx context.Context, path string, opts texture.ReadOption
 	return t, inInput(path, err)
 }
 
-func sizeOf(job batch.Job) int64 {
-	if job.Info == nil {
-		return 0
-	}
-	return job.Info.Size()
-}
-
 // load converts a job's input within its share of the machine, and sets the threads in opts to that share.
 func (c *console) load(ctx context.Context, job batch.Job, share *batch.Share, opts *texkiln.Options,
 	convert func(context.Context, *codec.Reader, texkiln.Options) (*texture.Texture, error),
 ) (*texture.Texture, error) {
-	if job.Info != nil {
-		job.Info, _ = os.Stat(job.Input) // it may have waited long for its turn
+	if job.Stamp.IsFile() {
+		job.Stamp, _ = filestamp.Of(job.Input) // it may have waited long for its turn
 	}
 	const expansion = 8 // of a usual PNG or JPEG
 	r, err := c.open(ctx, job.Input, texture.ReadOptions{
-		Limits: opts.Limits, Threads: share.Threads(expansion * sizeOf(job)), KeepZeroAlpha: opts.KeepZeroAlpha,
+		Limits: opts.Limits, Threads: share.Threads(expansion * job.Stamp.Size), KeepZeroAlpha: opts.KeepZeroAlpha,
 	})
 	if err != nil {
 		return nil, inInput(job.Input, err)

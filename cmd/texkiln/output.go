@@ -16,6 +16,7 @@ import (
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/internal/atomicfile"
 	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/internal/produce"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -109,11 +110,14 @@ func (o output) vacant() error {
 	if o.path == batch.Stream {
 		return nil
 	}
-	return o.explain(atomicfile.Check(o.path, o.force))
+	_, err := atomicfile.Check(o.path, o.force)
+	return o.explain(err)
 }
 
 func (o output) explain(err error) error {
-	if errors.Is(err, fs.ErrExist) {
+	if _, refused := errors.AsType[*produce.Refusal](err); refused {
+		err = fmt.Errorf("%w; --force replaces it", err)
+	} else if errors.Is(err, fs.ErrExist) {
 		err = errors.New("the file exists; " + cmp.Or(o.advice, "--force replaces it"))
 	}
 	return inFile(o.path, err)
@@ -124,10 +128,8 @@ func (o output) write(ctx context.Context, con *console, fill func(io.Writer) er
 	if o.path == batch.Stream {
 		return inFile("standard output", fill(con.out))
 	}
-	if dir, _ := filepath.Split(o.path); dir != "" {
-		if err := os.MkdirAll(dir, 0o777); err != nil {
-			return inFile(o.path, err)
-		}
+	if err := atomicfile.MakeFolders(o.path); err != nil {
+		return inFile(o.path, err)
 	}
 	con.guarding.Wait()
 	return o.explain(atomicfile.Write(ctx, o.path, o.force, fill))
@@ -142,10 +144,16 @@ func (o output) writeBytes(ctx context.Context, con *console, data []byte) error
 
 // save writes a texture, and describes it as the file holds it.
 func (o output) save(ctx context.Context, con *console, t *texture.Texture, threads int) (texture.Desc, error) {
+	stored, fill := o.encoder(ctx, t, threads)
+	return stored, o.write(ctx, con, fill)
+}
+
+// encoder describes a texture as the file will hold it, and returns the function that writes it.
+func (o output) encoder(ctx context.Context, t *texture.Texture, threads int) (stored texture.Desc, fill func(io.Writer) error) {
 	kind, _ := codec.TypeOf(o.extension)
-	stored := t.Desc
+	stored = t.Desc
 	stored.Format = o.options.Nearest(kind, stored)
-	return stored, o.write(ctx, con, func(w io.Writer) error {
+	return stored, func(w io.Writer) error {
 		return texkiln.Encode(ctx, w, kind, t, texkiln.SaveOptions{WriteOptions: o.options, Threads: threads})
-	})
+	}
 }

@@ -4,17 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
-	"runtime/debug"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/texkiln/texkiln"
-	"github.com/texkiln/texkiln/internal/cpu"
 )
 
 // The exit codes.
@@ -123,19 +119,4 @@ func didYouMean(parent *cobra.Command, typed string) string {
 		return "; did you mean " + oneOf(names) + "?"
 	}
 	return ""
-}
-
-// version is set by a release build, with -ldflags "-X main.version=v1.2.3".
-var version string
-
-func versionName() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
-		return strings.Trim(info.Main.Version, "()")
-	}
-	return version
-}
-
-func printVersion(con *console) {
-	con.resultf("texkiln %s (%v)", versionName(), cpu.Active())
-	con.resultf("built with %s for %s/%s", runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }

@@ -1,11 +1,10 @@
 // Package atomicfile writes a file whole or not at all, by way of a temporary
-// file beside it. It guards against errors and cancellation; it does not sync,
-// so it does not guard against a loss of power.
+// file beside it. A file that replaces another is on the disk before it takes the
+// name, so after a loss of power the old one or the new one is there.
 package atomicfile
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
@@ -16,10 +15,11 @@ import (
 )
 
 // Check returns the error that [Write] would begin with, so that a caller can
-// learn of it before it does the work.
-func Check(path string, replace bool) error {
-	_, err := locate(path, replace)
-	return err
+// learn of it before it does the work. It also reports whether the path is a
+// device, a pipe or the like, which is written to directly.
+func Check(path string, replace bool) (stream bool, err error) {
+	to, err := locate(path, replace)
+	return to.stream, err
 }
 
 // Write makes a file from what fill writes, which is not buffered. Unless
@@ -37,53 +37,21 @@ func Write(ctx context.Context, path string, replace bool, fill func(io.Writer) 
 	if to.stream {
 		return writeStream(ctx, path, to.existing, fill)
 	}
-
-	// Not os.CreateTemp, whose mode is 0600 whatever the umask.
-	perm := fs.FileMode(0o666)
-	if to.existing != nil {
-		perm = to.existing.Mode().Perm()
-	}
-	dir, _ := filepath.Split(to.path)
-	temp := dir + ".texkiln-" + rand.Text()[:12] + ".tmp"
-	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	draft, err := prepare(ctx, path, to, fill)
 	if err != nil {
-		return named("create", path, err)
-	}
-	defer os.Remove(temp)
-	defer file.Close()
-	if to.existing != nil {
-		_ = file.Chmod(perm) // undoes the umask; some file systems have no modes
-	}
-
-	if err := fill(writer{ctx, file, path}); err != nil {
 		return err
 	}
-	if err := file.Close(); err != nil {
-		return named("write", path, err)
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
+	defer draft.Discard()
 	if replace {
-		return named("replace", path, os.Rename(temp, to.path))
+		return Retry(ctx, draft.Replace)
 	}
-	return named("create", path, publish(temp, to.path, os.Link))
+	return Retry(ctx, draft.Create)
 }
 
-// publish gives temp a name, unless something has that name.
-func publish(temp, path string, link func(from, to string) error) error {
-	if err := link(temp, path); err == nil || errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	// FAT and some network shares have no hard links: claim the name, then fill it.
-	claim, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	claim.Close()
-	if err := os.Rename(temp, path); err != nil {
-		os.Remove(path)
-		return err
+// MakeFolders makes the folders above a file.
+func MakeFolders(path string) error {
+	if dir, _ := filepath.Split(path); dir != "" {
+		return os.MkdirAll(dir, 0o777)
 	}
 	return nil
 }

@@ -45,9 +45,10 @@ func wantFolder(t *testing.T, dir, want string) {
 func TestReplacesOnlyWhenAsked(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "a")
-	check(t, Check(path, false))
+	vacant := func() error { _, err := Check(path, false); return err }
+	check(t, vacant())
 	check(t, Write(t.Context(), path, false, text("one")))
-	for _, err := range []error{Check(path, false), Write(t.Context(), path, false, text("two"))} {
+	for _, err := range []error{vacant(), Write(t.Context(), path, false, text("two"))} {
 		if !errors.Is(err, fs.ErrExist) {
 			t.Errorf("got %v, want fs.ErrExist", err)
 		}
@@ -156,4 +157,17 @@ func TestStreamsAreWrittenInPlace(t *testing.T) {
 	check(t, Write(t.Context(), fmt.Sprint("/dev/fd/", log.Fd()), false, text("ours,")))
 	check(t, text("after")(log))
 	wantFolder(t, dir, "log=before,ours,after")
+}
+
+func TestOnlyAFileThatReplacesAnotherIsSynced(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a")
+	large := strings.Repeat("0123456", 3<<20) // of several pieces
+	for _, replaces := range []bool{false, true} {
+		draft, err := Prepare(t.Context(), path, text(large))
+		check(t, err)
+		check(t, draft.Replace())
+		if data, _ := os.ReadFile(path); draft.synced != replaces || string(data) != large {
+			t.Errorf("synced is %v, and %d bytes were written", draft.synced, len(data))
+		}
+	}
 }

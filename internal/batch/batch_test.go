@@ -2,11 +2,14 @@ package batch
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/texkiln/texkiln/internal/filestamp"
 )
 
 func TestMatch(t *testing.T) {
@@ -15,9 +18,9 @@ func TestMatch(t *testing.T) {
 		want          bool
 	}{
 		{"*.png", "a.png", true}, {"*.png", "x/a.png", false}, {"**/*.png", "a.png", true}, {"a/**/b/*", "a/b/x/b/c", true},
-		{"a/**/b", "a/x/c", false}, {"[", "[", true}, {"*.png", "a.PNG", false},
+		{"a/**/b", "a/x/c", false}, {"[", "[", true}, {"*.png", "a.PNG", true}, {"[A-C]_N.*", "b_n.png", true},
 	} {
-		if got := (Finder{}).Match(c.pattern, c.name); got != c.want {
+		if got := Match(c.pattern, c.name); got != c.want {
 			t.Errorf("%s on %s: got %v", c.pattern, c.name, got)
 		}
 	}
@@ -64,5 +67,20 @@ func TestRunUsesEveryThreadWithinTheBudget(t *testing.T) {
 	})
 	if ran.Load() != 24 {
 		t.Errorf("%d jobs ran", ran.Load())
+	}
+}
+
+func TestFilesOfOneSizeAndTimeAreToldApartByLookUp(t *testing.T) {
+	const files = 20000
+	stamp := func(inode int) filestamp.Stamp { return filestamp.Stamp{Size: 1, Modified: 1, Inode: uint64(inode)} }
+	var plan Plan
+	for i := range files {
+		name := strconv.Itoa(i)
+		plan.Jobs = append(plan.Jobs, Job{Input: name, Found: true, Stamp: stamp(i), Output: name + ".dds", OutputStamp: stamp(files + i)})
+	}
+	plan.Jobs[7].OutputStamp, plan.Jobs[9].OutputStamp = stamp(7), stamp(12)
+	want := []Skip{{"7", OwnOutput}, {"12", OthersOutput}}
+	if faults := plan.Check(); len(faults) > 0 || len(plan.Jobs) != files-2 || !slices.Equal(plan.Skips, want) {
+		t.Errorf("%v, %d jobs, %v", faults, len(plan.Jobs), plan.Skips)
 	}
 }

@@ -3,10 +3,10 @@ package batch
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/texkiln/texkiln/internal/filestamp"
 )
 
 // ErrInPlace is the fault of a job whose output is its input.
@@ -23,103 +23,63 @@ func (c *Clash) Error() string {
 	return text
 }
 
-// Check returns the jobs worth doing, and the reasons, if any, for doing none:
-// a [*Clash], or an output that is an input.
+// Check returns the reasons, if any, for doing none of the jobs: a [*Clash], or an
+// output that is an input.
 //
-// It drops a job that is there twice, and a file that was only found and is
-// itself an output, since an earlier run made it.
-func Check(jobs []Job) (kept []Job, faults []error) {
-	existing := make([]fs.FileInfo, len(jobs))
-	outputs := fileSet{}
-	for i, job := range jobs {
-		if job.Err == nil && job.Output != Stream {
-			existing[i], _ = os.Stat(job.Output)
-			outputs.add(existing[i], job.Input)
+// It drops a job that is there twice, and passes over a file that was only found
+// and is itself an output.
+func (p *Plan) Check() (faults []error) {
+	makers := map[identity]string{}
+	for i := range p.Jobs {
+		job := &p.Jobs[i]
+		if job.Err == nil && job.Output != Stream && !job.OutputStamp.IsFile() {
+			job.OutputStamp, _ = filestamp.Of(job.Output)
+		}
+		// Where two jobs would write a file, the one that does not read it says more.
+		if id := identify(job.OutputStamp); job.OutputStamp.IsFile() && (makers[id] == "" || id != identify(job.Stamp)) {
+			makers[id] = job.Input
 		}
 	}
 
-	taken, folders := map[string]Job{}, map[string]string{}
-	for _, job := range jobs {
-		maker, isOutput := outputs.find(job.Info)
+	kept, taken := p.Jobs[:0], make(map[string]int, len(p.Jobs))
+	for _, job := range p.Jobs {
+		maker, isOutput := makers[identify(job.Stamp)]
 		switch {
+		case isOutput && job.Found && maker == job.Input:
+			p.Skips = append(p.Skips, Skip{job.Input, OwnOutput})
+			continue
 		case isOutput && job.Found:
+			p.Skips = append(p.Skips, Skip{job.Input, OthersOutput})
 			continue
 		case isOutput && maker == job.Input:
 			faults = append(faults, fmt.Errorf("%s: %w", job.Input, ErrInPlace))
 		case isOutput:
 			faults = append(faults, fmt.Errorf("%s is an input, and the output of %s would replace it", job.Input, maker))
 		}
-		if job.Err == nil && len(jobs) > 1 {
-			dir, name := filepath.Split(job.Output)
-			if folders[dir] == "" {
-				folders[dir] = realPath(dir + ".")
-			}
+		if job.Err == nil && len(p.Jobs) > 1 {
 			// Files move between systems, so letter case tells no outputs apart on any.
-			key := strings.ToLower(filepath.Join(folders[dir], name))
-			if first, clashes := taken[key]; clashes {
-				if !os.SameFile(first.Info, job.Info) || filepath.Base(first.Output) != name {
+			key := strings.ToLower(p.Real(job.Output))
+			if at, clashes := taken[key]; clashes {
+				first := kept[at]
+				twice := job.Stamp.IsFile() && identify(first.Stamp) == identify(job.Stamp)
+				if !twice || filepath.Base(first.Output) != filepath.Base(job.Output) {
 					faults = append(faults, &Clash{first, job})
 				}
 				continue
 			}
-			taken[key] = job
+			taken[key] = len(kept)
 		}
 		kept = append(kept, job)
 	}
-	return kept, faults
+	p.Jobs = kept
+	return faults
 }
 
-// InPlace reports whether the output and the input are one file, under any names.
-func (j Job) InPlace() bool {
-	out, err := os.Stat(j.Output)
-	if err != nil || !out.Mode().IsRegular() || j.Output == Stream || j.Input == Stream {
-		return false
-	}
-	in, err := os.Stat(j.Input)
-	return err == nil && os.SameFile(in, out)
+// An identity is one file, under any names. Some network shares give every file
+// one number, so the size and the time count too.
+type identity struct {
+	device, inode  uint64
+	size, modified int64
 }
 
-// Current reports whether the output exists and is no older than the input.
-func (j Job) Current() bool {
-	out, err := os.Stat(j.Output)
-	return err == nil && j.Info != nil && out.Mode().IsRegular() && out.Size() > 0 && !out.ModTime().Before(j.Info.ModTime())
-}
-
-// Changed reports whether the input was written to since it was found.
-func (j Job) Changed() bool {
-	if j.Info == nil || !j.Info.Mode().IsRegular() {
-		return false
-	}
-	now, err := os.Stat(j.Input)
-	return err == nil && stampOf(now) != stampOf(j.Info)
-}
-
-// A fileSet maps regular files, whatever their names, to texts. Identities can
-// only be compared in pairs, so a stamp narrows the search.
-type fileSet map[stamp][]member
-
-type member struct {
-	info fs.FileInfo
-	text string
-}
-
-type stamp struct{ size, time int64 }
-
-func stampOf(info fs.FileInfo) stamp { return stamp{info.Size(), info.ModTime().UnixNano()} }
-
-func (s fileSet) add(info fs.FileInfo, text string) {
-	if info != nil && info.Mode().IsRegular() {
-		s[stampOf(info)] = append(s[stampOf(info)], member{info, text})
-	}
-}
-
-func (s fileSet) find(info fs.FileInfo) (string, bool) {
-	if info != nil {
-		for _, m := range s[stampOf(info)] {
-			if os.SameFile(m.info, info) {
-				return m.text, true
-			}
-		}
-	}
-	return "", false
-}
+func identify(s filestamp.Stamp) identity { return identity{s.Device, s.Inode, s.Size, s.Modified} }

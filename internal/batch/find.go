@@ -11,64 +11,61 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/texkiln/texkiln/internal/filestamp"
 )
-
-// Stream is the name of standard input and of standard output.
-const Stream = "-"
-
-// A Job is one input and what becomes of it.
-type Job struct {
-	Input string
-	// Relative is Input's path below the folder or pattern that gave it, or else its last element.
-	Relative string
-	// Found says that a folder or a pattern gave the input, not its own name.
-	Found bool
-	// Info describes Input. It is nil for a stream, and if Err is set.
-	Info fs.FileInfo
-	// Err says why the input cannot be read.
-	Err error
-
-	Output string
-}
 
 // ErrNoMatch is the Err of a folder or pattern that gave nothing.
 var ErrNoMatch = errors.New("no pictures found")
+
+// A ForeignError is the Err of a file in a folder whose name says that it is a
+// picture of a kind that cannot be read.
+type ForeignError struct{ Kind string }
+
+func (e *ForeignError) Error() string { return "this is " + e.Kind + ", which texkiln does not read" }
 
 // A Finder turns files, folders and patterns into jobs.
 type Finder struct {
 	// Known reports whether files with an extension are taken from folders.
 	Known func(extension string) bool
+	// Foreign, if not nil, names the kind of picture that another extension stands for, as "an OpenEXR file".
+	Foreign func(extension string) (kind string, ok bool)
 	// Exclude holds patterns of files and folders to pass over. One with no slash
 	// is matched against names, and any other against relative paths.
 	Exclude []string
 	// Avoid is a folder that is not entered from above: the one that takes the outputs.
 	Avoid string
-	// FilesOnly keeps a pattern from taking the folders that it matches, and FoldCase
-	// makes it ignore letter case.
-	FilesOnly, FoldCase bool
+	// FilesOnly keeps a pattern from taking the folders that it matches.
+	FilesOnly bool
 }
 
-// Find returns the jobs of all arguments, in the order of the arguments and then
-// of names. In a pattern, "**" stands for any number of folders.
-func (f Finder) Find(ctx context.Context, args []string) []Job {
-	var jobs []Job
+// Find returns the jobs of [Finder.Search].
+func (f Finder) Find(ctx context.Context, args []string) []Job { return f.Search(ctx, args).Jobs }
+
+// Search returns the jobs of all arguments, in the order of the arguments and then
+// of names. Patterns ignore letter case, and "**" stands for any number of folders.
+func (f Finder) Search(ctx context.Context, args []string) *Plan {
+	plan := &Plan{searched: map[string][]position{}}
 	for _, arg := range args {
 		if arg == Stream {
-			jobs = append(jobs, Job{Input: arg, Relative: arg})
+			plan.Jobs = append(plan.Jobs, Job{Input: arg, Relative: arg})
 			continue
 		}
 		info, err := os.Stat(arg)
 		switch {
 		case err == nil && info.IsDir() && !f.FilesOnly:
-			jobs = append(jobs, f.search(ctx, arg, arg, []string{"**"})...)
+			f.search(ctx, plan, arg, arg, []string{"**"})
 		case err != nil && isPattern(arg):
 			root, pattern := splitPattern(arg)
-			jobs = append(jobs, f.search(ctx, arg, root, pattern)...)
-		case !f.excludes(arg):
-			jobs = append(jobs, Job{Input: arg, Relative: filepath.Base(arg), Info: info, Err: cause(err)})
+			f.search(ctx, plan, arg, root, pattern)
+		case f.excludes(arg):
+			plan.Skips = append(plan.Skips, Skip{arg, Excluded})
+		default:
+			stamp, err := filestamp.Of(arg)
+			plan.Jobs = append(plan.Jobs, Job{Input: arg, Relative: filepath.Base(arg), Stamp: stamp, Err: err})
 		}
 	}
-	return jobs
+	return plan
 }
 
 func isPattern(text string) bool { return strings.ContainsAny(text, "*?[") }
@@ -84,9 +81,9 @@ func splitPattern(arg string) (root string, pattern []string) {
 	return root, pattern
 }
 
-// Match reports whether a path fits a pattern.
-func (f Finder) Match(pattern, name string) bool {
-	at := f.start(strings.Split(filepath.ToSlash(filepath.Clean(pattern)), "/"))
+// Match reports whether a path fits a pattern, in any letter case.
+func Match(pattern, name string) bool {
+	at := start(strings.Split(filepath.ToSlash(filepath.Clean(pattern)), "/"))
 	for element := range strings.SplitSeq(filepath.ToSlash(filepath.Clean(name)), "/") {
 		at = at.step(element)
 	}
@@ -95,19 +92,18 @@ func (f Finder) Match(pattern, name string) bool {
 
 func (f Finder) excludes(relative string) bool {
 	return slices.ContainsFunc(f.Exclude, func(pattern string) bool {
-		return f.Match(pattern, relative) || f.Match(pattern, filepath.Base(relative))
+		return Match(pattern, relative) || Match(pattern, filepath.Base(relative))
 	})
 }
 
 // A position is how far a path has come through a pattern. After "**" it is in several places.
 type position struct {
-	pattern  []string
-	reached  []bool // by element, and one more for the end
-	foldCase bool
+	pattern []string
+	reached []bool // by element, and one more for the end
 }
 
-func (f Finder) start(pattern []string) position {
-	at := position{pattern, make([]bool, len(pattern)+1), f.FoldCase}
+func start(pattern []string) position {
+	at := position{pattern, make([]bool, len(pattern)+1)}
 	at.reach(0)
 	return at
 }
@@ -119,14 +115,13 @@ func (p position) reach(i int) {
 }
 
 func (p position) step(name string) position {
-	next := position{p.pattern, make([]bool, len(p.reached)), p.foldCase}
+	next := position{p.pattern, make([]bool, len(p.reached))}
+	name = strings.ToLower(name)
 	for i, element := range p.pattern {
-		if p.foldCase {
-			element, name = strings.ToLower(element), strings.ToLower(name)
-		}
 		if !p.reached[i] {
 			continue
 		}
+		element = strings.ToLower(element)
 		// A malformed pattern matches only itself.
 		if matches, _ := path.Match(element, name); element == "**" {
 			next.reach(i)

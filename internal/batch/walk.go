@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/texkiln/texkiln/internal/filestamp"
 )
 
 // A walk searches one tree. It enters each folder once, so link loops end.
@@ -17,7 +19,7 @@ type walk struct {
 	entered   map[string]bool // by real path
 	// links wait until the end, so that a folder is found under its own name if it can be.
 	links []folder
-	jobs  []Job
+	plan  *Plan
 }
 
 type folder struct {
@@ -25,8 +27,8 @@ type folder struct {
 	at             position
 }
 
-func (f Finder) search(ctx context.Context, arg, root string, pattern []string) []Job {
-	w := walk{Finder: f, root: root, entered: map[string]bool{}}
+func (f Finder) search(ctx context.Context, plan *Plan, arg, root string, pattern []string) {
+	w := walk{Finder: f, root: root, entered: map[string]bool{}, plan: plan}
 	if len(pattern) > 0 {
 		w.extension = filepath.Ext(pattern[len(pattern)-1])
 	}
@@ -39,13 +41,14 @@ func (f Finder) search(ctx context.Context, arg, root string, pattern []string) 
 	}
 	delete(w.entered, top)
 
-	for w.links = []folder{{"", top, f.start(pattern)}}; len(w.links) > 0; w.links = w.links[1:] {
+	plan.searched[top] = append(plan.searched[top], start(pattern))
+	before := len(plan.Jobs) + len(plan.Skips)
+	for w.links = []folder{{"", top, start(pattern)}}; len(w.links) > 0; w.links = w.links[1:] {
 		w.enter(ctx, w.links[0])
 	}
-	if len(w.jobs) == 0 {
-		return []Job{{Input: arg, Err: ErrNoMatch}}
+	if len(plan.Jobs)+len(plan.Skips) == before {
+		plan.Jobs = append(plan.Jobs, Job{Input: arg, Err: ErrNoMatch})
 	}
-	return w.jobs
 }
 
 func (w *walk) enter(ctx context.Context, dir folder) {
@@ -55,34 +58,29 @@ func (w *walk) enter(ctx context.Context, dir folder) {
 	w.entered[dir.real] = true
 	entries, err := os.ReadDir(Below(w.root, dir.relative))
 	if err != nil {
-		w.jobs = append(w.jobs, Job{Input: Below(w.root, dir.relative), Err: cause(err)})
+		w.plan.Jobs = append(w.plan.Jobs, Job{Input: Below(w.root, dir.relative), Err: cause(err)})
 	}
 	for _, entry := range entries {
 		name := entry.Name()
 		relative, at := filepath.Join(dir.relative, name), dir.at.step(name)
-		// Hidden names are version control's, or the "._" twins that macOS leaves.
-		if strings.HasPrefix(name, ".") || !at.open() && !at.complete() || w.excludes(relative) {
-			continue
-		}
-		extension := filepath.Ext(name)
-		wanted := at.complete() && (w.Known(extension) || extension != "" && extension == w.extension)
-		link := entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0
-		if !wanted && !link && !entry.IsDir() {
+		if !at.open() && !at.complete() {
 			continue
 		}
 		input := Below(w.root, relative)
-		info, err := os.Stat(input)
-		if err != nil || !info.IsDir() {
-			if wanted && (err != nil || info.Mode().IsRegular()) {
-				w.jobs = append(w.jobs, Job{Input: input, Relative: relative, Found: true, Info: info, Err: cause(err)})
+		link := entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0
+		if !entry.IsDir() && (!link || !isFolder(input)) {
+			if at.complete() {
+				w.take(input, relative, name)
 			}
 			continue
 		}
 		if at.complete() && !w.FilesOnly {
-			at = w.start([]string{"**"})
+			at = start([]string{"**"})
 		}
 		switch {
-		case !at.open():
+		case !at.open() || isHidden(name): // such as version control's
+		case w.excludes(relative):
+			w.plan.Skips = append(w.plan.Skips, Skip{input, ExcludedFolder})
 		case link:
 			w.links = append(w.links, folder{relative, realPath(input), at})
 		default:
@@ -91,30 +89,41 @@ func (w *walk) enter(ctx context.Context, dir folder) {
 	}
 }
 
-// Below joins two paths without cleaning them, which would cancel ".." against a link.
-func Below(dir, relative string) string {
-	switch {
-	case relative == "":
-		return dir
-	case dir == "." || dir == "":
-		return relative
-	case os.IsPathSeparator(dir[len(dir)-1]):
-		return dir + relative
+// take makes a job of a file that is a picture, or says why not.
+func (w *walk) take(input, relative, name string) {
+	job, extension := Job{Input: input, Relative: relative, Found: true}, filepath.Ext(name)
+	if spelled := extension != "" && strings.EqualFold(extension, w.extension); !spelled && !w.Known(extension) {
+		if job.Err = w.foreign(extension); job.Err == nil {
+			return
+		}
 	}
-	return dir + string(filepath.Separator) + relative
+	switch {
+	case strings.HasPrefix(name, "._"): // no picture, but the metadata that macOS leaves beside one
+	case isHidden(name):
+		w.plan.Skips = append(w.plan.Skips, Skip{input, Hidden})
+	case w.excludes(relative):
+		w.plan.Skips = append(w.plan.Skips, Skip{input, Excluded})
+	case job.Err != nil:
+		w.plan.Jobs = append(w.plan.Jobs, job)
+	default:
+		if job.Stamp, job.Err = filestamp.Of(input); job.Err != nil || job.Stamp.IsFile() {
+			w.plan.Jobs = append(w.plan.Jobs, job)
+		}
+	}
 }
 
-// realPath returns an absolute path with no links in the part of it that exists.
-func realPath(path string) string {
-	resolved, err := filepath.EvalSymlinks(path)
-	if dir := filepath.Dir(path); err != nil && dir != path {
-		return filepath.Join(realPath(dir), filepath.Base(path))
+func (f Finder) foreign(extension string) error {
+	if f.Foreign != nil {
+		if kind, ok := f.Foreign(extension); ok {
+			return &ForeignError{kind}
+		}
 	}
-	if err != nil || filepath.IsAbs(resolved) {
-		return filepath.Clean(resolved)
-	}
-	if here, err := filepath.Abs("."); err == nil {
-		return filepath.Join(realPath(here), resolved)
-	}
-	return resolved
+	return nil
+}
+
+func isHidden(name string) bool { return strings.HasPrefix(name, ".") }
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

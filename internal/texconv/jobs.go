@@ -14,12 +14,13 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/internal/filestamp"
 )
 
 // Jobs finds the inputs and names their outputs. It fails if a wildcard matches
 // nothing, or if an output would replace another, or another's input.
 func (c *Command) Jobs(ctx context.Context) ([]batch.Job, error) {
-	finder := batch.Finder{Known: func(string) bool { return true }, FilesOnly: true, FoldCase: true}
+	finder := batch.Finder{Known: func(string) bool { return true }, FilesOnly: true}
 	jobs := finder.Find(ctx, c.patterns(c.inputs))
 	for _, path := range c.lists {
 		wanted, unwanted, err := readList(path)
@@ -27,7 +28,7 @@ func (c *Command) Jobs(ctx context.Context) ([]batch.Job, error) {
 			return nil, err
 		}
 		jobs = append(jobs, slices.DeleteFunc(finder.Find(ctx, wanted), func(job batch.Job) bool {
-			return slices.ContainsFunc(unwanted, func(pattern string) bool { return finder.Match(pattern, job.Input) })
+			return slices.ContainsFunc(unwanted, func(pattern string) bool { return batch.Match(pattern, job.Input) })
 		})...)
 	}
 
@@ -36,17 +37,18 @@ func (c *Command) Jobs(ctx context.Context) ([]batch.Job, error) {
 		if errors.Is(job.Err, batch.ErrNoMatch) {
 			return nil, fmt.Errorf("no files match %s", job.Input)
 		}
-		job.Output, job.Found = c.nameFor(job.Relative), false
+		job.Found = false
+		job.NameOutput(c.nameFor(job.Relative))
 		// Scripts convert in place, and -y is their consent.
 		if c.Overwrite && job.InPlace() {
-			job.Info = nil
+			job.Stamp = filestamp.Stamp{}
 		}
 	}
-	jobs, faults := batch.Check(jobs)
-	if len(faults) > 0 {
+	plan := batch.Plan{Jobs: jobs}
+	if faults := plan.Check(); len(faults) > 0 {
 		return nil, faults[0]
 	}
-	return jobs, nil
+	return plan.Jobs, nil
 }
 
 // patterns makes wildcards reach into every folder below, if -r asks for that.

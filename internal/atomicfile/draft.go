@@ -1,0 +1,168 @@
+package atomicfile
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// A Draft is a whole file that does not have its name yet. It is [Write] in
+// steps, for a caller that has something to decide between them.
+type Draft struct {
+	path, temp string
+	to         target
+	file       *os.File // nil once closed
+	synced     bool
+}
+
+// Prepare makes a draft from what fill writes. The path must not be a stream's,
+// and the caller must call Discard.
+func Prepare(ctx context.Context, path string, fill func(io.Writer) error) (*Draft, error) {
+	to, err := locate(path, true)
+	if err == nil && to.stream {
+		err = named("create", path, errors.New("this is not a regular file"))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return prepare(ctx, path, to, fill)
+}
+
+func prepare(ctx context.Context, path string, to target, fill func(io.Writer) error) (whole *Draft, err error) {
+	// Not os.CreateTemp, whose mode is 0600 whatever the umask.
+	perm := fs.FileMode(0o666)
+	if to.existing != nil {
+		perm = to.existing.Mode().Perm()
+	}
+	dir, _ := filepath.Split(to.path)
+	d := &Draft{path: path, temp: dir + ".texkiln-" + rand.Text()[:12] + ".tmp", to: to}
+	if d.file, err = os.OpenFile(d.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm); err != nil {
+		return nil, named("create", path, err)
+	}
+	defer func() {
+		if whole == nil {
+			d.Discard()
+		}
+	}()
+	if to.existing != nil {
+		_ = d.file.Chmod(perm) // undoes the umask; some file systems have no modes
+	}
+	if err := fill(&draftWriter{writer: writer{ctx, d.file, path}, replacing: to.existing != nil}); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// A draftWriter writes in pieces, so that a large file stops soon after its
+// context ends, and is on its way to the disk before it is synced.
+type draftWriter struct {
+	writer
+	replacing     bool
+	written, sent int64
+}
+
+func (w *draftWriter) Write(p []byte) (total int, err error) {
+	const piece = 8 << 20
+	for total < len(p) && err == nil {
+		var n int
+		n, err = w.writer.Write(p[total:][:min(len(p)-total, piece)])
+		total += n
+		if w.written += int64(n); w.replacing && w.written-w.sent >= piece {
+			startWriteBack(w.file, w.sent, w.written-w.sent)
+			w.sent = w.written
+		}
+	}
+	return total, err
+}
+
+// Sync puts the draft's bytes on the disk. Replace does that too, so this only lets a caller wait earlier.
+func (d *Draft) Sync() error {
+	if d.synced || d.file == nil {
+		return nil
+	}
+	err := syncData(d.file)
+	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) {
+		err = nil // the file system has no way to sync
+	}
+	d.synced = err == nil
+	return named("write", d.path, err)
+}
+
+// Close ends the writing, and returns the draft's own path. If a file has the
+// name that the draft is for, it syncs first.
+func (d *Draft) Close() (temp string, err error) {
+	if d.file == nil {
+		return d.temp, nil
+	}
+	if _, absent := os.Lstat(d.to.path); absent == nil {
+		err = d.Sync()
+	}
+	err = cmp.Or(err, named("write", d.path, d.file.Close()))
+	if d.file = nil; err != nil {
+		d.Discard()
+	}
+	return d.temp, err
+}
+
+// Create gives the draft its name, unless something has it: then the error matches [fs.ErrExist].
+func (d *Draft) Create() error {
+	if _, err := d.Close(); err != nil {
+		return err
+	}
+	err := publish(d.temp, d.to.path, os.Link)
+	if err == nil {
+		d.Discard()
+	}
+	return named("create", d.path, err)
+}
+
+// Replace gives the draft its name, whatever has it. Call it through [Retry].
+func (d *Draft) Replace() error {
+	if _, err := d.Close(); err != nil {
+		return err
+	}
+	err := os.Rename(d.temp, d.to.path)
+	if err == nil {
+		d.temp = ""
+	} else if readOnly := d.to.existing != nil && d.to.existing.Mode()&0o200 == 0; readOnly && isBusy(err) {
+		err = errReadOnly // Windows has one error for both
+	}
+	return named("replace", d.path, err)
+}
+
+var errReadOnly = errors.New("the file is read-only")
+
+// Discard removes the draft, unless it has been given its name.
+func (d *Draft) Discard() {
+	if d.file != nil {
+		d.file.Close()
+	}
+	if d.temp != "" {
+		os.Remove(d.temp)
+	}
+	d.file, d.temp = nil, ""
+}
+
+// publish gives temp a name, unless something has that name.
+func publish(temp, path string, link func(from, to string) error) error {
+	if err := link(temp, path); err == nil || errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	// FAT and some network shares have no hard links: claim the name, then fill it.
+	claim, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	claim.Close()
+	if err := os.Rename(temp, path); err != nil {
+		os.Remove(path)
+		return err
+	}
+	return nil
+}

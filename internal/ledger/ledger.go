@@ -1,0 +1,193 @@
+// Package ledger keeps, in each folder that gets outputs, the record of which
+// files texkiln made there, and from what. Any number of goroutines and processes
+// may share one. What is damaged counts as never written.
+package ledger
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync"
+)
+
+// Name is that of the record in its folder.
+const Name = ".texkiln-record"
+
+// A Ledger is the record of one folder. It holds no file open between calls, and
+// reads entries only if it is asked for some.
+//
+// A record that cannot be used does not stop the work: it seems empty, or
+// forgets, and Close says why.
+type Ledger struct {
+	dir  string
+	only string // quoted
+
+	mu sync.Mutex
+	// lines holds the entries in force, by quoted name. It is nil until they are read.
+	lines map[string][]string
+	// generation and offset say how far they have been read.
+	generation uint64
+	offset     int64
+	overgrown  bool
+	fault      error
+}
+
+// Open returns the ledger of a folder. If only is not empty, it is the one output
+// that will be asked about, which spares a short run the indexing of a long record.
+func Open(dir, only string) *Ledger {
+	if only != "" {
+		only = strconv.Quote(only)
+	}
+	return &Ledger{dir: dir, only: only}
+}
+
+func (l *Ledger) path() string { return filepath.Join(l.dir, Name) }
+
+// Entries returns the entries in force for an output, oldest first. Those that
+// another process has added since the first call may be missing.
+func (l *Ledger) Entries(ctx context.Context, name string) []Entry {
+	l.mu.Lock()
+	if l.lines == nil {
+		l.lines = map[string][]string{}
+		f, err := openFile(ctx, l.path(), false)
+		if err == nil {
+			err = l.catchUp(f)
+			f.close()
+		}
+		if !errors.Is(err, fs.ErrNotExist) {
+			l.note(err)
+		}
+	}
+	lines := l.lines[strconv.Quote(name)]
+	l.mu.Unlock()
+	return parseAll(lines)
+}
+
+func parseAll(lines []string) (entries []Entry) {
+	for _, line := range lines {
+		if entry, ok := parse(line); ok {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+func (l *Ledger) note(err error) { l.fault = cmp.Or(l.fault, err) }
+
+// catchUp reads the lines that have been added since it last ran.
+func (l *Ledger) catchUp(f *file) error {
+	if l.lines == nil || l.generation != f.generation || l.offset > f.size {
+		l.lines, l.generation, l.offset = map[string][]string{}, f.generation, 0
+	}
+	unread := f.size - l.offset
+	if unread == 0 {
+		return nil
+	}
+	lines := bufio.NewScanner(io.NewSectionReader(f, l.offset, unread))
+	lines.Buffer(make([]byte, min(unread+1, 64<<10)), 1<<30)
+	for lines.Scan() {
+		l.take(lines.Bytes())
+	}
+	l.offset = f.size
+	return lines.Err()
+}
+
+// take puts a line in force. It is parsed when it is asked for.
+func (l *Ledger) take(raw []byte) {
+	name, rest, _ := bytes.Cut(raw, []byte{'\t'})
+	if l.only != "" && string(name) != l.only || !intact(raw) {
+		return
+	}
+	line := string(raw)
+	var earlier []string
+	if bytes.HasPrefix(rest, []byte(intent)) {
+		earlier = l.lines[string(name)]
+	}
+	l.lines[line[:len(name)]] = append(earlier, line)
+}
+
+// A Turn is a ledger while no one else can use it.
+type Turn struct {
+	ledger *Ledger
+	file   *file // nil if the record cannot be written
+}
+
+// Hold calls do while every other run keeps off the record, so that a check, a
+// rename and their entries are one step. The folder must exist.
+func (l *Ledger) Hold(ctx context.Context, do func(Turn) error) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	f, err := openFile(ctx, l.path(), true)
+	if err == nil {
+		defer f.close()
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	l.note(err)
+	return do(Turn{l, f})
+}
+
+// Entries is [Ledger.Entries], with none missing.
+func (t Turn) Entries(name string) []Entry {
+	if t.file != nil {
+		t.ledger.note(t.ledger.catchUp(t.file))
+	}
+	return parseAll(t.ledger.lines[strconv.Quote(name)])
+}
+
+// Add appends an entry.
+func (t Turn) Add(e Entry) {
+	if t.file != nil {
+		t.ledger.note(t.file.append(e.line()))
+		t.ledger.overgrown = t.file.overgrown()
+	}
+}
+
+// Close compacts the record if it has outgrown its entries, and returns the first
+// reason, if any, why it could not be read or kept.
+func (l *Ledger) Close(ctx context.Context) error {
+	if l.overgrown {
+		// A record that stays long has lost nothing.
+		_ = l.Hold(ctx, Turn.compact)
+	}
+	if l.fault == nil {
+		return nil
+	}
+	if e, ok := errors.AsType[*fs.PathError](l.fault); ok {
+		l.fault = e.Err
+	}
+	return fmt.Errorf("%s: %w", l.path(), l.fault)
+}
+
+// compact drops the entries that have been overruled, and those of files that are gone.
+func (t Turn) compact() error {
+	if t.file == nil || !t.file.overgrown() {
+		return nil // another run was quicker
+	}
+	all := Open(t.ledger.dir, "")
+	if err := all.catchUp(t.file); err != nil {
+		return err
+	}
+	var kept []byte
+	for _, quoted := range slices.Sorted(maps.Keys(all.lines)) {
+		name, _ := strconv.Unquote(quoted)
+		if _, err := os.Lstat(filepath.Join(all.dir, name)); errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		for _, line := range all.lines[quoted] {
+			kept = append(append(kept, '\n'), line...)
+		}
+	}
+	return t.file.rewrite(kept)
+}
