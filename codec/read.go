@@ -202,7 +202,8 @@ func (r *Reader) SRGB() bool {
 	return r.Describe().Format.Info().SRGB
 }
 
-// Close ends the reader's goroutines, and closes the file if [OpenFile] opened it.
+// Close ends the reader's goroutines, closes the file if [OpenFile] opened it, and
+// frees what was kept of a stream.
 func (r *Reader) Close() error {
 	err := r.source.Close()
 	for _, c := range r.owned {

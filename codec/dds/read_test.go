@@ -176,7 +176,7 @@ func TestEveryTruncation(t *testing.T) {
 			for _, opts := range []dds.Options{{}, {Header: dds.DX10}, {Dialect: dds.D3DX}, {Dialect: dds.Texconv}} {
 				want := codectest.Random(t, d)
 				data := encode(t, want, opts)
-				for n := range len(data) {
+				for n := range data {
 					if _, err := dds.NewReader(codectest.File(data[:n]), native); !errors.Is(err, texture.ErrInvalid) {
 						t.Fatalf("%d of the %d bytes of %v with %+v give %v in D3DX", n, len(data), d, opts, err)
 					}
@@ -191,7 +191,8 @@ func TestEveryTruncation(t *testing.T) {
 func checkCut(t *testing.T, want *texture.Texture, file []byte, length int64) {
 	t.Helper()
 	last, whole := want.Items-1, 0
-	for ; want.Offset(last, whole+1) <= length; whole++ {
+	for want.Offset(last, whole+1) <= length {
+		whole++
 	}
 	for level := 1; level < want.Levels && last > 0; level++ {
 		if want.Offset(0, level)*int64(want.Items) == length {

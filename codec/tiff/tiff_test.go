@@ -58,7 +58,7 @@ func cases() []codectest.Case {
 	badSum := deflate("ab")
 	badSum[len(badSum)-1]++
 	longer := deflate("abc")
-	noSum, badLonger := deflate("ab"), append(longer[:len(longer)-1:len(longer)-1], 0)
+	noSum, badLonger := deflate("ab"), build(longer[:len(longer)-1], 0)
 	tile, badTile := fields{compression: {8}, tileWidth: {8}, tileHeight: {8}}, deflate("ab", [62]byte{})
 	badTile[len(badTile)-1]++
 	bigEndian := build("MM\x00*\x00\x00\x00\x0Aab\x00\x05")
