@@ -1,6 +1,9 @@
 package gpu
 
-import "github.com/texkiln/texkiln/texture"
+import (
+	"github.com/texkiln/texkiln/internal/alloc"
+	"github.com/texkiln/texkiln/texture"
+)
 
 // Usage is a set of D3DUSAGE flags.
 type Usage uint32
@@ -49,7 +52,11 @@ type Texture interface {
 // ReadBack copies every level of a texture from its device.
 func ReadBack(t Texture) (*texture.Texture, error) {
 	desc := t.Desc().Desc
-	out := &texture.Texture{Desc: desc, Data: make([]byte, desc.Bytes())}
+	data, err := alloc.Zeroed(desc.Bytes())
+	if err != nil {
+		return nil, ErrOutOfMemory.Errorf("%w", err)
+	}
+	out := &texture.Texture{Desc: desc, Data: data}
 	for item := range desc.Items {
 		for level := range desc.Levels {
 			if err := t.Read(item, level, out.Surface(item, level)); err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/texkiln/texkiln/d3d11"
 	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/internal/batch"
 )
 
@@ -130,7 +132,12 @@ func (c *bufferCall) call(ctx context.Context) (gpu.Result, error) {
 
 // initialData reads no more than the buffer holds, and sizes a buffer that has no size.
 func (c *bufferCall) initialData() ([]byte, error) {
-	from := c.con.in
+	const tooLong = math.MaxUint32 + 1
+	errTooLong := errors.New("4 GiB or more does not fit a buffer's ByteWidth")
+	from, limit, expected := c.con.in, int64(tooLong), int64(0)
+	if c.sized {
+		limit, expected = int64(c.desc.ByteWidth), int64(c.desc.ByteWidth)
+	}
 	switch c.data {
 	case "":
 		return nil, nil
@@ -142,14 +149,48 @@ func (c *bufferCall) initialData() ([]byte, error) {
 		}
 		defer file.Close()
 		from = file
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			expected = min(info.Size(), limit)
+		}
 	}
-	if c.sized {
-		return io.ReadAll(io.LimitReader(from, int64(c.desc.ByteWidth)))
+	if expected == tooLong {
+		return nil, errTooLong
 	}
-	data, err := io.ReadAll(io.LimitReader(from, math.MaxUint32+1))
-	if int64(len(data)) > math.MaxUint32 {
-		return nil, errors.New("4 GiB or more does not fit a buffer's ByteWidth")
+	data, err := readUpTo(from, limit, expected)
+	switch {
+	case errors.Is(err, alloc.ErrOutOfMemory):
+		return nil, gpu.ErrOutOfMemory.Errorf("%w", err)
+	case int64(len(data)) == tooLong:
+		return nil, errTooLong
+	case !c.sized:
+		c.desc.ByteWidth = uint32(len(data))
 	}
-	c.desc.ByteWidth = uint32(len(data))
 	return data, err
+}
+
+// readUpTo is io.ReadAll of at most limit bytes, which fails softly when there is no
+// room for them. It copies nothing unless there are more than expected.
+func readUpTo(r io.Reader, limit, expected int64) ([]byte, error) {
+	const pieceSize = 1 << 20
+	var pieces [][]byte
+	var total int64
+	for size, ended := expected+1, false; !ended; size = pieceSize {
+		piece, err := alloc.Dirty(min(size, limit-total))
+		if err != nil {
+			return nil, err
+		}
+		n, err := io.ReadFull(r, piece)
+		if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+			return nil, err
+		}
+		pieces, total = append(pieces, piece[:n]), total+int64(n)
+		ended = err != nil || total == limit
+	}
+	if len(pieces) == 1 {
+		return pieces[0], nil
+	}
+	if err := alloc.Check(total); err != nil {
+		return nil, err
+	}
+	return bytes.Join(pieces, nil), nil
 }

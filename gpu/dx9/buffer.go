@@ -86,6 +86,10 @@ func (b *Buffer) lock(offset, size uint32, flags uintptr) ([]byte, error) {
 	if err := result.Err("locking a buffer"); err != nil {
 		return nil, err
 	}
+	if b.locked == nil {
+		b.held.Object.CallHeap(bufferUnlock)
+		return nil, com.NoAddress("locking a buffer")
+	}
 	bytes := unsafe.Slice((*byte)(b.locked), size)
 	b.locked = nil
 	return bytes, nil

@@ -160,3 +160,34 @@ func TestLostDevice(t *testing.T) {
 		t.Errorf("the device had %d references and has %d", before, after)
 	}
 }
+
+func TestOutOfMemory(t *testing.T) {
+	const bufferSlots, surfaceSlots = 14, 17
+	d := open(t, Options{})
+	device := d3d11.NewDevice(d, d3d11.Options{})
+	desc := d3d11.BufferDesc{ByteWidth: 16, BindFlags: d3d11.BindVertexBuffer}
+	want := func(what string, err error) {
+		t.Helper()
+		if gpu.ResultOf(err) != gpu.ErrOutOfMemory {
+			t.Errorf("%s: got %v", what, err)
+		}
+	}
+	for _, result := range []gpu.Result{gpu.ErrOutOfMemory, gpu.ErrOutOfVideoMemory} {
+		restore := comtest.Replace(d.Native(), deviceSlots, createVertexBuffer, func(_, _, _, _, _, _, _ uintptr) uintptr { return uintptr(result) })
+		_, err := device.CreateBuffer(desc, nil)
+		restore()
+		want(result.Error(), err)
+	}
+
+	b, err := device.CreateBuffer(desc, nil)
+	must(t, err)
+	defer comtest.Replace(b.Resource().(*Buffer).Native(), bufferSlots, bufferLock, func(_, _, _, _, _ uintptr) uintptr { return 0 })()
+	want("a buffer's lock that gives no address", b.UpdateSubresource(nil, make([]byte, 16)))
+
+	texels := texture.NewSurface(pixel.BGRA8, 4, 4, 1)
+	p, err := d.newStaging(texels)
+	must(t, err)
+	defer p.native.Release()
+	defer comtest.Replace(unsafe.Pointer(p.native), surfaceSlots, surfaceLock, func(_, _, _, _ uintptr) uintptr { return 0 })()
+	want("a surface's lock that gives no address", p.write(0, 0, 0, texels))
+}

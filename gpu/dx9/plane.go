@@ -90,6 +90,9 @@ func (p *plane) transfer(x, y, z int, s texture.Surface, write bool) error {
 		return err
 	}
 	defer p.native.CallHeap(p.slot(surfaceUnlock, volumeUnlock))
+	if locked.pBits == nil {
+		return com.NoAddress("locking a surface or volume")
+	}
 	var view texture.Surface
 	if part != nil {
 		view = com.View(s, locked.pBits, int(locked.RowPitch), int(locked.SlicePitch))

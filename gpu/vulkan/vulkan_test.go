@@ -312,6 +312,13 @@ func TestOutOfMemory(t *testing.T) {
 	if _, err = d.NewTexture(flat(pixel.RGBA8, 4, 4), nil); !errors.Is(err, gpu.ErrOutOfVideoMemory) {
 		t.Errorf("a texture: %v", err)
 	}
+	for _, result := range []vk.Result{vk.ErrorOutOfHostMemory, vk.ErrorOutOfDeviceMemory, vk.ErrorTooManyObjects} {
+		d.vk.AllocateMemory = func(vk.Device, *vk.MemoryAllocateInfo, *vk.DeviceMemory) vk.Result { return result }
+		_, err := d3d11.NewDevice(d, d3d11.Options{}).CreateTexture2D(&texture.Texture{Desc: flat(pixel.RGBA8, 4, 4).Desc}, d3d11.TextureOptions{})
+		if gpu.ResultOf(err) != gpu.ErrOutOfMemory {
+			t.Errorf("VkResult %d: %v", result, err)
+		}
+	}
 	if d.allocations != 0 || len(d.images) != 0 {
 		t.Errorf("%d allocations and %d images are left", d.allocations, len(d.images))
 	}

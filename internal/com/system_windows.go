@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sys/windows"
 
 	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/internal/alloc"
 )
 
 // Available reports why this system has no such API.
@@ -34,17 +35,21 @@ func invokeWide(fn uintptr, args []uintptr) uintptr {
 const heapLimit = 1 << 20
 
 // Alloc returns n zero bytes, for [Free] to give back. Large blocks come from
-// the system, because Go ends the program when its own heap cannot grow.
+// the system, because Go's heap never gives addresses back to the host program.
 func Alloc(n int64) ([]byte, error) {
 	if n <= heapLimit {
-		return make([]byte, n, (n+15)&^15), nil // the heap aligns such sizes to 16
+		b, err := alloc.Zeroed((n + 15) &^ 15) // the heap aligns such sizes to 16
+		if err != nil {
+			return nil, gpu.ErrOutOfMemory.Errorf("%w", err)
+		}
+		return b[:n], nil
 	}
 	if int64(int(n)) == n {
 		if address, err := windows.VirtualAlloc(0, uintptr(n), windows.MEM_RESERVE|windows.MEM_COMMIT, windows.PAGE_READWRITE); err == nil {
 			return unsafe.Slice((*byte)(pointer(address)), n), nil
 		}
 	}
-	return nil, gpu.ErrOutOfMemory.Errorf("the system has no room for %d bytes", n)
+	return nil, gpu.ErrOutOfMemory.Errorf("%w: the system has no room for %d more bytes", alloc.ErrOutOfMemory, n)
 }
 
 // Free gives back what [Alloc] returned.
