@@ -62,6 +62,14 @@ const (
 	featureOptions    = 5  // D3D11_FEATURE_D3D11_OPTIONS
 	featureOptions1   = 10 // D3D11_FEATURE_D3D11_OPTIONS1
 
+	formatR32Typeless   = 39 // DXGI_FORMAT_R32_TYPELESS
+	formatR32Float      = 41 // DXGI_FORMAT_R32_FLOAT
+	formatR24G8Typeless = 44 // DXGI_FORMAT_R24G8_TYPELESS
+	formatR24UnormX8    = 46 // DXGI_FORMAT_R24_UNORM_X8_TYPELESS
+	formatX24G8Uint     = 47 // DXGI_FORMAT_X24_TYPELESS_G8_UINT
+	formatR16Typeless   = 53 // DXGI_FORMAT_R16_TYPELESS
+	formatR16Unorm      = 56 // DXGI_FORMAT_R16_UNORM
+
 	supportTexture1D    = 0x10    // D3D11_FORMAT_SUPPORT_TEXTURE1D
 	supportTexture2D    = 0x20    // D3D11_FORMAT_SUPPORT_TEXTURE2D
 	supportTexture3D    = 0x40    // D3D11_FORMAT_SUPPORT_TEXTURE3D

@@ -66,11 +66,16 @@ func (d *Device) createStaging(size uint32, cpu gpu.CPUAccess, data []byte) (*Bu
 	return d.createBuffer(gpu.BufferDesc{Size: size, Flags: gpu.Flags{Access: gpu.AccessStaging, CPU: cpu}}, data)
 }
 
+func (b *Buffer) dropStaging() {
+	b.held.Free()
+	b.device.released(int64(b.desc.ByteWidth))
+}
+
 // Native returns the ID3D11Buffer, or nil after Release.
 func (b *Buffer) Native() unsafe.Pointer { return unsafe.Pointer(b.device.owner.Native(&b.held)) }
 
 // Release drops this package's reference to the native buffer.
-func (b *Buffer) Release() { b.device.owner.Release(&b.held) }
+func (b *Buffer) Release() { b.device.release(&b.held, int64(b.desc.ByteWidth)) }
 
 // Map returns the buffer's bytes, which are the driver's, until Unmap.
 func (b *Buffer) Map(mode gpu.MapMode, wait bool) ([]byte, error) {
@@ -124,7 +129,7 @@ func (b *Buffer) Write(offset uint32, data []byte) error {
 		if err != nil {
 			return err
 		}
-		defer staging.held.Free()
+		defer staging.dropStaging()
 		b.copy(offset, staging, 0, size)
 		return d.removed("CopySubresourceRegion")
 	}
@@ -154,7 +159,7 @@ func (b *Buffer) Read(offset uint32, dst []byte) error {
 		if from, err = d.createStaging(size, gpu.CPUAccessRead, nil); err != nil {
 			return err
 		}
-		defer from.held.Free()
+		defer from.dropStaging()
 		from.copy(0, b, start, size)
 		offset -= start
 	}
@@ -186,7 +191,7 @@ func (b *Buffer) CopyFrom(offset uint32, src gpu.Buffer, srcOffset, size uint32)
 		if from, err = d.createStaging(size, gpu.CPUAccessRead|gpu.CPUAccessWrite, nil); err != nil {
 			return err
 		}
-		defer from.held.Free()
+		defer from.dropStaging()
 		from.copy(0, b, srcOffset, size)
 		srcOffset = 0
 	}

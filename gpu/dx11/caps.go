@@ -93,10 +93,6 @@ func (d *Device) supports(format pixel.Format, shape texture.Shape, usage gpu.Us
 		info.Class == pixel.YUV || info.Class == pixel.PairYUV {
 		return false
 	}
-	var has uint32
-	if d.native.Call(checkFormatSupport, uintptr(info.DXGI), uintptr(unsafe.Pointer(&has))).Failed() {
-		return false
-	}
 	need := [...]uint32{
 		texture.Flat: supportTexture2D, texture.Cube: supportTextureCube,
 		texture.Volume: supportTexture3D, texture.Line: supportTexture1D,
@@ -109,8 +105,16 @@ func (d *Device) supports(format pixel.Format, shape texture.Shape, usage gpu.Us
 	}
 	if usage&gpu.UsageDepthStencil != 0 {
 		need |= supportDepthStencil
-	} else if has&(supportShaderLoad|supportShaderSample) == 0 {
+	} else if d.formatSupport(viewFormats(format).Shader)&(supportShaderLoad|supportShaderSample) == 0 {
 		return false
 	}
-	return has&need == need
+	return d.formatSupport(info.DXGI)&need == need
+}
+
+// formatSupport returns a DXGI_FORMAT's D3D11_FORMAT_SUPPORT flags.
+func (d *Device) formatSupport(format uint32) (has uint32) {
+	if d.native.Call(checkFormatSupport, uintptr(format), uintptr(unsafe.Pointer(&has))).Failed() {
+		return 0
+	}
+	return has
 }

@@ -12,7 +12,7 @@
 // Every call does its work on the caller's thread. Making a resource does not
 // touch the immediate context, so it can overlap with drawing, unless the
 // texture has automatic mips or the device is single-threaded. Everything else
-// uses the context. A program that draws on one thread while it calls this
+// uses the context, Release too. A program that draws on one thread while it calls this
 // package on another must give [Adopt] the lock that it draws under, or turn on
 // ID3D11Multithread protection. No call changes the pipeline's state.
 package dx11
@@ -34,6 +34,7 @@ type Device struct {
 	caps            gpu.Caps
 	singleThreaded  bool
 	scratch         *memory.Device
+	undestroyed     int64 // the bytes released since our last flush
 
 	// Arguments of the context's methods live here, so that the calls allocate nothing.
 	mapped subresource
@@ -128,8 +129,31 @@ func (d *Device) Flush() error {
 		return err
 	}
 	defer d.owner.Leave()
-	d.context.CallHeap(flush)
+	d.flush()
 	return d.removed("Flush")
+}
+
+func (d *Device) flush() {
+	d.context.CallHeap(flush)
+	d.undestroyed = 0
+}
+
+// release frees a resource of some bytes, unless it has been freed.
+func (d *Device) release(h *com.Held, size int64) {
+	if d.owner.Enter(h) == nil {
+		defer d.owner.Leave()
+		d.owner.Remove(h)
+		d.released(size)
+	}
+}
+
+// released bounds the memory of a program that neither presents nor flushes, because
+// Direct3D 11 may put off destroying a resource until the next flush.
+func (d *Device) released(size int64) {
+	const limit, page = 64 << 20, 4096 // The smallest resource costs about a page.
+	if d.undestroyed += max(size, page); d.undestroyed >= limit {
+		d.flush()
+	}
 }
 
 // Close releases every resource that remains, and this package's references to
@@ -173,6 +197,10 @@ func (d *Device) mapSubresource(resource *com.Object, index int, mode gpu.MapMod
 	result := d.context.CallHeap(mapResource, resource.Addr(), uintptr(index), uintptr(mode), flags, uintptr(unsafe.Pointer(&d.mapped)))
 	mapped := d.mapped
 	d.mapped = subresource{} // the collector must not meet the address once it is unmapped
+	if !result.Failed() && mapped.pData == nil {
+		d.unmap(resource, index)
+		return mapped, com.NoAddress("Map")
+	}
 	return mapped, result.Err("Map")
 }
 

@@ -20,7 +20,7 @@ import (
 	"github.com/texkiln/texkiln/texture"
 )
 
-const deviceSlots = 43 // of ID3D11Device
+const deviceSlots, contextSlots = 43, 115 // of ID3D11Device and ID3D11DeviceContext
 
 func open(t testing.TB, opts Options) *Device {
 	d, err := Open(opts)
@@ -198,9 +198,47 @@ func TestDeviceFailures(t *testing.T) {
 		}
 		restore()
 	}
+	restore := comtest.Replace(d.NativeContext(), contextSlots, mapResource, func(_, _, _, _, _, _ uintptr) uintptr { return 0 })
+	if err := b.Read(0, make([]byte, 1)); !errors.Is(err, gpu.ErrOutOfMemory) {
+		t.Errorf("a map that gives no address: got %v", err)
+	}
+	restore()
 	defer comtest.Replace(d.Native(), deviceSlots, createBuffer, func(_, _, _, _ uintptr) uintptr { return uintptr(gpu.ErrOutOfMemory) })()
 	if _, err := d.NewBuffer(vertices, nil); fmt.Sprint(err) != "CreateBuffer failed: out of memory (E_OUTOFMEMORY)" {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestReleasesAreFlushed(t *testing.T) {
+	d, flushes := open(t, Options{}), 0
+	defer comtest.Replace(d.NativeContext(), contextSlots, flush, func(uintptr) uintptr { flushes++; return 0 })()
+	const size = 4 << 20
+	large := vertices
+	large.Size = 2 * size
+	kept, err := d.NewBuffer(large, nil)
+	must(t, err)
+	large.Size = size
+	for name, step := range map[string]func(){
+		"buffers": func() {
+			b, err := d.NewBuffer(large, nil)
+			must(t, err)
+			b.Release()
+			b.Release()
+		},
+		"textures": func() {
+			tex, err := d.NewTexture(flat(pixel.RGBA8, 1024, 1024), nil)
+			must(t, err)
+			tex.Release()
+		},
+		"our own staging buffers": func() { must(t, kept.CopyFrom(0, kept, 1, size)) },
+	} {
+		flushes = 0
+		for range 64 << 20 / size {
+			step()
+		}
+		if flushes != 1 {
+			t.Errorf("64 MiB of %s caused %d flushes", name, flushes)
+		}
 	}
 }
 

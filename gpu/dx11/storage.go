@@ -31,6 +31,9 @@ var storages = [...]storage{
 	pixel.DXT2:  {format: pixel.BC2},
 	pixel.DXT4:  {format: pixel.BC3},
 
+	pixel.D16Lockable: {format: pixel.D16},
+	pixel.D24X8:       {format: pixel.D24S8},
+
 	// DXGI has these too, but there a missing colour channel samples as 0.
 	pixel.RG16:  {pixel.RGBA16, []uint8{0, 1, 2, 3}, oneUnorm16 + oneUnorm16},
 	pixel.RG8S:  {pixel.RGBA8S, []uint8{0, 1}, oneSnorm8 + oneSnorm8},

@@ -132,7 +132,7 @@ func (d *Device) createTexture(desc texture.Desc, f gpu.Flags, first *texture.Te
 			}
 		}
 	}
-	w, h, levels, items, format := uint32(desc.Width), uint32(desc.Height), uint32(desc.Levels), uint32(desc.Items), desc.Format.Info().DXGI
+	w, h, levels, items, format := uint32(desc.Width), uint32(desc.Height), uint32(desc.Levels), uint32(desc.Items), resourceFormat(desc.Format, f.Bind)
 	usage, bind, cpu, misc := uint32(f.Access), uint32(f.Bind), uint32(f.CPU), uint32(f.Misc)
 	slot, method := createTexture2D, "CreateTexture2D"
 	nativeDesc := unsafe.Pointer(&texture2DDesc{w, h, levels, items, format, [2]uint32{1, 0}, usage, bind, cpu, misc})
@@ -163,7 +163,7 @@ func (t *Texture) NativeFormat() pixel.Format { return t.stored.Format }
 func (t *Texture) Desc() gpu.TextureDesc { return t.desc }
 
 // Release drops this package's reference to the native texture.
-func (t *Texture) Release() { t.device.owner.Release(&t.held) }
+func (t *Texture) Release() { t.device.release(&t.held, t.stored.Bytes()) }
 
 // Write replaces one level of one item.
 func (t *Texture) Write(item, level int, src texture.Surface) error {
@@ -176,6 +176,8 @@ func (t *Texture) Write(item, level int, src texture.Surface) error {
 	switch {
 	case t.flags.Access == gpu.AccessImmutable:
 		return gpu.ErrInvalidCall.Errorf("an IMMUTABLE texture cannot be written")
+	case t.flags.Bind&gpu.BindDepthStencil != 0 && t.device.caps.FeatureLevel < level101: // The copy would be dropped in silence.
+		return gpu.ErrUnsupported.Errorf("below feature level 10_1, a depth buffer cannot be written")
 	case t.flags.Access == gpu.AccessDynamic:
 		return t.withMap(t.held.Object, index, level, gpu.MapWriteDiscard, store)
 	case t.flags.Access == gpu.AccessStaging && t.flags.CPU&gpu.CPUAccessWrite != 0:
@@ -188,7 +190,7 @@ func (t *Texture) Write(item, level int, src texture.Surface) error {
 	if err != nil {
 		return err
 	}
-	defer staging.Release()
+	defer t.dropStaging(staging, level)
 	if err := t.withMap(staging, at, level, gpu.MapWrite, store); err != nil {
 		return err
 	}
@@ -208,14 +210,14 @@ func (t *Texture) Read(item, level int, dst texture.Surface) error {
 		return t.withMap(t.held.Object, index, level, gpu.MapRead, load)
 	}
 	// There the copy would be dropped in silence.
-	if t.device.caps.FeatureLevel < level100 && (t.flags.Bind&gpu.BindShaderResource != 0 || t.stored.Shape == texture.Volume) {
-		return gpu.ErrUnsupported.Errorf("below feature level 10_0, a shader resource or a volume cannot be read back")
+	if t.device.caps.FeatureLevel < level100 && (t.flags.Bind&(gpu.BindShaderResource|gpu.BindDepthStencil) != 0 || t.stored.Shape == texture.Volume) {
+		return gpu.ErrUnsupported.Errorf("below feature level 10_0, a shader resource, a depth buffer or a volume cannot be read back")
 	}
 	staging, at, err := t.newStaging(level, gpu.CPUAccessRead)
 	if err != nil {
 		return err
 	}
-	defer staging.Release()
+	defer t.dropStaging(staging, level)
 	t.device.context.CallHeap(copySubresourceRegion, staging.Addr(), uintptr(at), 0, 0, 0, t.held.Object.Addr(), uintptr(index), 0)
 	return t.withMap(staging, at, level, gpu.MapRead, load)
 }
@@ -252,6 +254,12 @@ func (t *Texture) newStaging(level int, cpu gpu.CPUAccess) (staging *com.Object,
 	desc.Items, desc.Levels = 1, at+1
 	staging, err = t.device.createTexture(desc, gpu.Flags{Access: gpu.AccessStaging, CPU: cpu}, nil)
 	return staging, at, err
+}
+
+func (t *Texture) dropStaging(staging *com.Object, level int) {
+	staging.Release()
+	s := t.stored.Layout(level)
+	t.device.released(int64(s.SlicePitch) * int64(s.Depth))
 }
 
 // withMap calls do while a subresource of the size of a level is mapped.

@@ -102,11 +102,12 @@ func (o *Owner) Native(h *Held) *Object {
 func (o *Owner) Release(h *Held) {
 	if o.Enter(h) == nil {
 		defer o.Leave()
-		o.remove(h)
+		o.Remove(h)
 	}
 }
 
-func (o *Owner) remove(h *Held) {
+// Remove is [Owner.Release] for a caller that has entered with h.
+func (o *Owner) Remove(h *Held) {
 	h.Free()
 	o.listing.Lock()
 	defer o.listing.Unlock()
@@ -131,7 +132,7 @@ func (o *Owner) Close(last func()) {
 	defer o.creating.Unlock()
 	o.closed = true
 	for o.first != nil {
-		o.remove(o.first)
+		o.Remove(o.first)
 	}
 	last()
 }
