@@ -198,11 +198,13 @@ func TestDeviceFailures(t *testing.T) {
 		}
 		restore()
 	}
-	restore := comtest.Replace(d.NativeContext(), contextSlots, mapResource, func(_, _, _, _, _, _ uintptr) uintptr { return 0 })
+	restoreUnmap := comtest.Replace(d.NativeContext(), contextSlots, unmapResource, func(_, _, _ uintptr) uintptr { return 0 })
+	restoreMap := comtest.Replace(d.NativeContext(), contextSlots, mapResource, func(_, _, _, _, _, _ uintptr) uintptr { return 0 })
 	if err := b.Read(0, make([]byte, 1)); !errors.Is(err, gpu.ErrOutOfMemory) {
 		t.Errorf("a map that gives no address: got %v", err)
 	}
-	restore()
+	restoreMap()
+	restoreUnmap()
 	defer comtest.Replace(d.Native(), deviceSlots, createBuffer, func(_, _, _, _ uintptr) uintptr { return uintptr(gpu.ErrOutOfMemory) })()
 	if _, err := d.NewBuffer(vertices, nil); fmt.Sprint(err) != "CreateBuffer failed: out of memory (E_OUTOFMEMORY)" {
 		t.Errorf("got %v", err)
