@@ -38,8 +38,11 @@ type Ledger struct {
 	// generation and offset say how far they have been read.
 	generation uint64
 	offset     int64
-	overgrown  bool
-	fault      error
+	// held is the locked record, while there are turns. It is nil if it cannot be written.
+	held      *file
+	turns     int
+	overgrown bool
+	fault     error
 }
 
 // Open returns the ledger of a folder. If only is not empty, it is the one output
@@ -58,19 +61,27 @@ func (l *Ledger) path() string { return filepath.Join(l.dir, Name) }
 func (l *Ledger) Entries(ctx context.Context, name string) []Entry {
 	l.mu.Lock()
 	if l.lines == nil {
-		l.lines = map[string][]string{}
-		f, err := openFile(ctx, l.path(), false)
-		if err == nil {
-			err = l.catchUp(f)
-			f.close()
-		}
-		if !errors.Is(err, fs.ErrNotExist) {
-			l.note(err)
-		}
+		l.load(ctx)
 	}
 	lines := l.lines[strconv.Quote(name)]
 	l.mu.Unlock()
 	return parseAll(lines)
+}
+
+func (l *Ledger) load(ctx context.Context) {
+	l.lines = map[string][]string{}
+	if l.held != nil {
+		l.note(l.catchUp(l.held))
+		return
+	}
+	f, err := openFile(ctx, l.path(), false)
+	if err == nil {
+		err = l.catchUp(f)
+		f.close()
+	}
+	if !errors.Is(err, fs.ErrNotExist) {
+		l.note(err)
+	}
 }
 
 func parseAll(lines []string) (entries []Entry) {
@@ -116,46 +127,60 @@ func (l *Ledger) take(raw []byte) {
 	l.lines[line[:len(name)]] = append(earlier, line)
 }
 
-// A Turn is a ledger while no one else can use it.
-type Turn struct {
-	ledger *Ledger
-	file   *file // nil if the record cannot be written
-}
+// A Turn is a ledger while no other run can use the record.
+type Turn struct{ ledger *Ledger }
 
 // Hold calls do while every other run keeps off the record, so that a check, a
-// rename and their entries are one step. The folder must exist.
+// rename and their entries are one step. The folder must exist. Goroutines of one
+// run share the lock, so each must keep to outputs of its own.
 func (l *Ledger) Hold(ctx context.Context, do func(Turn) error) error {
 	l.mu.Lock()
-	defer l.mu.Unlock()
-	f, err := openFile(ctx, l.path(), true)
-	if err == nil {
-		defer f.close()
+	if l.turns++; l.turns == 1 {
+		var err error
+		l.held, err = openFile(ctx, l.path(), true)
+		l.note(err)
 	}
+	l.mu.Unlock()
+	defer l.release()
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	l.note(err)
-	return do(Turn{l, f})
+	return do(Turn{l})
+}
+
+func (l *Ledger) release() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.turns--; l.turns == 0 && l.held != nil {
+		l.held.close()
+		l.held = nil
+	}
 }
 
 // Entries is [Ledger.Entries], with none missing.
 func (t Turn) Entries(name string) []Entry {
-	if t.file != nil {
-		t.ledger.note(t.ledger.catchUp(t.file))
+	l := t.ledger
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.held != nil {
+		l.note(l.catchUp(l.held))
 	}
-	return parseAll(t.ledger.lines[strconv.Quote(name)])
+	return parseAll(l.lines[strconv.Quote(name)])
 }
 
 // Add appends an entry.
 func (t Turn) Add(e Entry) {
-	if t.file != nil {
-		t.ledger.note(t.file.append(e.line()))
-		t.ledger.overgrown = t.file.overgrown()
+	l, line := t.ledger, e.line()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.held != nil {
+		l.note(l.held.append(line))
+		l.overgrown = l.held.overgrown()
 	}
 }
 
 // Close compacts the record if it has outgrown its entries, and returns the first
-// reason, if any, why it could not be read or kept.
+// reason, if any, why it could not be read or kept. All other calls must have ended.
 func (l *Ledger) Close(ctx context.Context) error {
 	if l.overgrown {
 		// A record that stays long has lost nothing.
@@ -172,11 +197,12 @@ func (l *Ledger) Close(ctx context.Context) error {
 
 // compact drops the entries that have been overruled, and those of files that are gone.
 func (t Turn) compact() error {
-	if t.file == nil || !t.file.overgrown() {
+	held := t.ledger.held
+	if held == nil || !held.overgrown() {
 		return nil // another run was quicker
 	}
 	all := Open(t.ledger.dir, "")
-	if err := all.catchUp(t.file); err != nil {
+	if err := all.catchUp(held); err != nil {
 		return err
 	}
 	var kept []byte
@@ -189,5 +215,5 @@ func (t Turn) compact() error {
 			kept = append(append(kept, '\n'), line...)
 		}
 	}
-	return t.file.rewrite(kept)
+	return held.rewrite(kept)
 }

@@ -227,3 +227,25 @@ func TestALinkIsNotWrittenThrough(t *testing.T) {
 		t.Errorf("%v, and the file holds %q", err, contents(t, dir))
 	}
 }
+
+func TestGoroutinesOfOneRunShareTheLock(t *testing.T) {
+	dir := t.TempDir()
+	l := Open(dir, "")
+	var inside, done sync.WaitGroup
+	inside.Add(2)
+	for _, name := range []string{"a", "b"} {
+		done.Go(func() {
+			check(t, l.Hold(t.Context(), func(turn Turn) error {
+				inside.Done()
+				inside.Wait()
+				l.Entries(t.Context(), name)
+				turn.Add(entry(name, name, false))
+				return nil
+			}))
+		})
+	}
+	done.Wait()
+	if add(t, dir, entry("c", "c", false)); recorded(t, contents(t, dir), "a", "b", "c") != "a,b,c" {
+		t.Errorf("the record is %q", contents(t, dir))
+	}
+}
