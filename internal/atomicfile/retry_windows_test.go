@@ -8,8 +8,11 @@ import (
 )
 
 func TestAFileThatAViewerHasOpen(t *testing.T) {
-	dir := t.TempDir()
+	dir, err := os.MkdirTemp("", "") //nolint:usetesting // under Wine, t.TempDir cannot clean up
+	check(t, err)
 	path := filepath.Join(dir, "a")
+	defer os.Remove(dir)
+	defer os.Remove(path)
 	check(t, os.WriteFile(path, []byte("old"), 0o666))
 	viewer, err := os.Open(path)
 	check(t, err)

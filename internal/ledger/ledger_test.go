@@ -158,7 +158,7 @@ func TestCompacting(t *testing.T) {
 	}
 
 	// A kill leaves the new start over any part of the old, and the kept lines at the end.
-	for size := range len(after) {
+	for size := range after {
 		killed := append(bytes.Clone(before), after[headerSize:]...)
 		copy(killed, after[:size])
 		if got := recorded(t, killed, "a", "b"); got != "999,12" {
