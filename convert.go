@@ -103,6 +103,8 @@ func (c *conversion) plan() pipeline.Plan {
 		if w, h, d := c.in.Size(level); w == c.out.Width && h == c.out.Height && d == c.out.Depth {
 			switch {
 			case c.RemakeMips:
+			case c.ColorKey != 0:
+				// In a smaller level the key is blended with its neighbours, and matches no more.
 			case c.keepsCoverage() && (level > 0 || c.in.Format.Info().Channels[3].Bits <= 1):
 				// Coverage is that of the top level, and one bit of alpha cannot be scaled.
 			case level == 0 || c.Filter == DefaultFilter:

@@ -181,6 +181,13 @@ func TestAlphaCoverageKeepsTheLevelsOfTheSource(t *testing.T) {
 	}
 }
 
+func TestAKeyLeavesNoFringeInTheLevelsOfTheSource(t *testing.T) {
+	src := convert(t, checker(2, rgba{255, 0, 255, 255}, rgba{0, 160, 0, 255}), texkiln.Options{})
+	if got := stored(t, convert(t, src, texkiln.Options{ColorKey: 0xFFFF00FF}), 1)[0]; !near(got, rgba{0, 160, 0, 128}, 1) {
+		t.Errorf("the last level is %v", got)
+	}
+}
+
 func TestFlips(t *testing.T) {
 	place := func(x, y int) rgba { return rgba{uint8(255 * (x / 4)), uint8(255 * (y / 4)), 0, 255} }
 	for _, format := range []pixel.Format{pixel.RGBA8, pixel.BGR8, pixel.RG16, pixel.BC1, pixel.RGBG8} {

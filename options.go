@@ -38,7 +38,7 @@ type Options struct {
 	// MipLevels is the number of levels, the top one included. Zero is a full chain.
 	MipLevels int
 	// RemakeMips makes every level from the top one. Otherwise levels that the
-	// source has are kept, unless it is resized.
+	// source has are kept, unless it is resized or keyed.
 	RemakeMips bool
 	// Filter resizes, by default with [Triangle]. MipFilter makes levels, by default with [Box].
 	Filter, MipFilter Filter

@@ -99,5 +99,5 @@ func (r Rounding) round(n, limit int) int {
 // filtered reports whether the result has texels that the source has not.
 func (c *conversion) filtered() bool {
 	return c.out.Width != c.in.Width || c.out.Height != c.in.Height || c.out.Depth != c.in.Depth || c.WholeBlocks ||
-		c.out.Levels > c.in.Levels || c.out.Levels > 1 && (c.RemakeMips || c.AlphaCoverage != 0)
+		c.out.Levels > c.in.Levels || c.out.Levels > 1 && (c.RemakeMips || c.AlphaCoverage != 0 || c.ColorKey != 0)
 }

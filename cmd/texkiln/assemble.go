@@ -30,6 +30,8 @@ type assembler struct {
 	options texkiln.Options
 	output  output
 	layout  assemble.Layout
+	// inputKey is the colour key of hand-made levels, which a key on the whole would have made anew.
+	inputKey uint32
 }
 
 func assembleCommand(con *console) *cobra.Command {
@@ -81,6 +83,9 @@ func (a *assembler) run(ctx context.Context, what string, args []string) error {
 	build := a.join
 	if what == "channels" {
 		build, a.options.Kind = a.pack, cmp.Or(a.options.Kind, texkiln.Data)
+	}
+	if what == "mips" {
+		a.inputKey, a.options.ColorKey = a.options.ColorKey, 0
 	}
 	t, names, err := build(ctx, what, args)
 	if bad, ok := errors.AsType[*assemble.InputError](err); ok {
@@ -185,7 +190,7 @@ func (a *assembler) load(ctx context.Context, names []string) ([]*texture.Textur
 	}
 	inputs, errs := make([]*texture.Texture, len(names)), make([]error, len(names))
 	batch.Run(ctx, len(names), a.options.Threads, func(i int, share *batch.Share) {
-		opts := texkiln.Options{Kind: texkiln.Data, Limits: a.options.Limits, KeepZeroAlpha: a.options.KeepZeroAlpha}
+		opts := texkiln.Options{Kind: texkiln.Data, ColorKey: a.inputKey, Limits: a.options.Limits, KeepZeroAlpha: a.options.KeepZeroAlpha}
 		inputs[i], errs[i] = a.con.load(ctx, batch.Job{Input: names[i]}, share, &opts, keepLevels)
 	})
 	return inputs, cmp.Or(ctx.Err(), cmp.Or(errs...))
