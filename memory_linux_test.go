@@ -3,8 +3,12 @@
 package texkiln_test
 
 import (
+	"bytes"
+	"compress/zlib"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"os/exec"
 	"runtime"
@@ -12,6 +16,7 @@ import (
 	"testing"
 
 	"github.com/texkiln/texkiln"
+	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/d3d11"
 	"github.com/texkiln/texkiln/d3dx"
 	"github.com/texkiln/texkiln/gpu"
@@ -81,4 +86,54 @@ func TestRunningOutOfMemoryIsAnError(t *testing.T) {
 	if _, err := texkiln.Load(t.Context(), leaf, texkiln.Options{Width: 4096}); err != nil {
 		t.Errorf("Load, once there is room again: %v", err)
 	}
+}
+
+func TestADecoderWithoutRoomIsAnError(t *testing.T) {
+	if !withRoom(t, 300<<20) {
+		return
+	}
+	const edge = 1 << 14
+	// The WebP is lossless and of one colour.
+	webp := binary.LittleEndian.AppendUint32([]byte("RIFF\x16\x00\x00\x00WEBPVP8L\x0A\x00\x00\x00\x2F"), (edge-1)*(edge+1)|1<<28)
+	// The GIF has one frame of one texel, and enough bytes after it to be believed.
+	gif := "GIF89a\x00\x40\x00\x40\x80\x00\x00" + "abcdef" + ",\x00\x00\x00\x00\x01\x00\x01\x00\x00" + "\x02\x02\x44\x01\x00;"
+	for name, file := range map[string][]byte{
+		"WebP": append(webp, 0x88, 0x88, 0x08, 0, 0), "GIF": append([]byte(gif), make([]byte, 1<<20)...), "PNG": interlacedPNG(edge),
+	} {
+		r, err := codec.NewStreamReader(bytes.NewReader(file), texture.ReadOptions{})
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		desc := r.Describe()
+		if err := r.ReadRows(t.Context(), 0, 0, 0, make([]byte, desc.Format.Pitch(desc.Width))); !errors.Is(err, texture.ErrOutOfMemory) {
+			t.Errorf("%s: %v", name, err)
+		}
+		r.Close()
+	}
+}
+
+// interlacedPNG returns a black picture of one bit a texel, with a colour key that
+// makes its texels wider. Its edge is a multiple of 64, and it is twice as high as wide.
+func interlacedPNG(edge uint32) []byte {
+	file := []byte("\x89PNG\r\n\x1A\n")
+	chunk := func(kind string, data []byte) {
+		body := append([]byte(kind), data...)
+		file = append(binary.BigEndian.AppendUint32(file, uint32(len(data))), body...)
+		file = binary.BigEndian.AppendUint32(file, crc32.ChecksumIEEE(body))
+	}
+	var data bytes.Buffer
+	z, _ := zlib.NewWriterLevel(&data, zlib.BestSpeed)
+	for _, step := range [...][2]uint32{{8, 8}, {8, 8}, {4, 8}, {4, 4}, {2, 4}, {2, 2}, {1, 2}} {
+		row := make([]byte, 1+edge/step[0]/8)
+		for range 2 * edge / step[1] {
+			_, _ = z.Write(row) // a buffer cannot fail
+		}
+	}
+	_ = z.Close()
+	size := binary.BigEndian.AppendUint64(nil, uint64(edge)<<32|uint64(2*edge))
+	chunk("IHDR", append(size, 1, 0, 0, 0, 1))
+	chunk("tRNS", []byte{0, 1})
+	chunk("IDAT", data.Bytes())
+	chunk("IEND", nil)
+	return file
 }

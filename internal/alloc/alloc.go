@@ -20,12 +20,9 @@ func Zeroed[N int | int64](n N) ([]byte, error) { return checked(int64(n), zeroe
 func Dirty[N int | int64](n N) ([]byte, error) { return checked(int64(n), dirty) }
 
 func checked(n int64, allocate func(int) []byte) ([]byte, error) {
-	if n >= 0 && n <= largest {
-		promised.Add(n)
+	if n >= 0 && n <= largest && promise(n) {
 		defer promised.Add(-n)
-		if fits(n) {
-			return allocate(int(n)), nil
-		}
+		return allocate(int(n)), nil
 	}
 	return nil, fmt.Errorf("%w: the system has no room for %d more bytes", ErrOutOfMemory, n)
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"runtime"
 	"runtime/metrics"
+	"sync"
 	"sync/atomic"
 )
 
@@ -23,6 +24,8 @@ var (
 	promised atomic.Int64
 	// unasked counts the bytes handed out since the system last had room.
 	unasked atomic.Int64
+	// asking keeps two requests from being given the same room.
+	asking sync.Mutex
 )
 
 // Check returns an [ErrOutOfMemory] unless the heap can take n more bytes. It is
@@ -32,20 +35,22 @@ func Check[N int | int64](n N) error {
 	return err
 }
 
-// fits reports whether the heap can take n bytes, which are counted in promised.
-func fits(n int64) bool {
-	if unasked.Add(n) < askEvery {
-		return true
-	}
-	// Garbage may be in the way. It takes two collections to empty the pools.
-	for collections := 0; !hasRoom(promised.Load()); collections++ {
-		if collections == 2 {
-			unasked.Add(-n)
-			return false
+// promise reports whether the heap can take n bytes, and if so counts them in promised.
+// A request that is refused is never counted there, so it cannot fail another.
+func promise(n int64) bool {
+	if n >= askEvery || unasked.Add(n) >= askEvery {
+		asking.Lock()
+		defer asking.Unlock()
+		// Garbage may be in the way. It takes two collections to empty the pools.
+		for collections := 0; !hasRoom(promised.Load() + n); collections++ {
+			if collections == 2 {
+				return false
+			}
+			runtime.GC()
 		}
-		runtime.GC()
+		unasked.Store(0)
 	}
-	unasked.Store(0)
+	promised.Add(n)
 	return true
 }
 
