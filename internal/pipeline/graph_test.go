@@ -192,11 +192,13 @@ func TestAStreamedPictureIsNeverHeldWhole(t *testing.T) {
 // Each task that reads a strip filters all of its width, so their number is the cost.
 func TestAShrinkingAxisIsFilteredOnce(t *testing.T) {
 	for _, grown := range []texture.Surface{texture.NewSurface(pixel.RGBA8, 1, 32768, 1), texture.NewSurface(pixel.RGBA8, 1, 1, 2048)} {
-		var g graph
-		row := g.source(blank{texture.Desc{Format: pixel.RGBA8, Width: 32768, Height: 1, Depth: 1, Items: 1, Levels: 1}}, 0, 0, false)
-		g.level(grown, row, &Pass{Filter: resample.Triangle}, false)
-		if readers := row.strips[0].readers; readers != 1 {
-			t.Errorf("to %dx%dx%d, the one source row is filtered %d times", grown.Width, grown.Height, grown.Depth, readers)
+		for _, filter := range []resample.Filter{resample.Triangle, resample.Point} {
+			var g graph
+			row := g.source(blank{texture.Desc{Format: pixel.RGBA8, Width: 32768, Height: 1, Depth: 1, Items: 1, Levels: 1}}, 0, 0, false)
+			g.level(grown, row, &Pass{Filter: filter}, false)
+			if readers := row.strips[0].readers; readers != 1 {
+				t.Errorf("to %dx%dx%d, the one source row is filtered %d times", grown.Width, grown.Height, grown.Depth, readers)
+			}
 		}
 	}
 }

@@ -54,7 +54,7 @@ func (g *graph) resize(dst texture.Surface, in *sheet, r *recipe, carry bool) (t
 	}
 
 	weights := g.axesFor(key, r.D3DX)
-	if key.filter.Blends() && key.lopsided() {
+	if key.lopsided() {
 		var shrinking *axes
 		shrinking, weights = weights.split()
 		between := texture.Surface{Width: shrinking[0].To, Height: shrinking[1].To, Depth: shrinking[2].To}
