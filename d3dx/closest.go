@@ -55,7 +55,7 @@ func substitute(original pixel.Format, want layout, supports func(pixel.Format) 
 	best := pixel.Unknown
 	for _, f := range replacements {
 		got := layoutOf(f)
-		better := want.fitsIn(got) && (best == pixel.Unknown || want.prefers(got, layoutOf(best)))
+		better := want.fitsIn(got) && (best == pixel.Unknown || prefers(want, got, layoutOf(best)))
 		if better && supports(f) {
 			best = f
 		}
@@ -126,7 +126,7 @@ func (want layout) fitsIn(got layout) bool {
 }
 
 // prefers reports whether a is a better replacement than b.
-func (want layout) prefers(a, b layout) bool {
+func prefers(want, a, b layout) bool {
 	for _, cost := range criteria {
 		if costA, costB := cost(want, a), cost(want, b); costA != costB {
 			return costA < costB
