@@ -35,7 +35,7 @@ func everyCoding(t *testing.T) map[string][]byte {
 	exif := build("II*\x00", uint32(8), uint16(1), []uint32{274 | 3<<16, 1, 6})
 	all["long TIFF"] = deflated.Bytes()
 	all["turned TIFF"] = build("II*\x00", uint32(10), "ab", uint16(6),
-		[]uint32{256 | 4<<16, 1, 2, 257 | 4<<16, 1, 1, 258 | 3<<16, 1, 8, 273 | 4<<16, 1, 8, 274 | 3<<16, 1, 6, 279 | 4<<16, 1, 2})
+		[]uint32{256 | 4<<16, 1, 2, 257 | 4<<16, 1, 1, 258 | 3<<16, 1, 8, 273 | 4<<16, 1, 8, 274 | 3<<16, 1, 6, 279 | 4<<16, 1, 2}, uint32(0))
 	all["turned WebP"] = flatWebP(1, "EXIF", uint32(len(exif)), exif)
 	all["plain KTX2"] = encode(t, codec.KTX2, noise, codec.WriteOptions{})
 	all["TGA runs"] = build(0, 0, 11, [9]byte{}, [2]uint16{128, 999}, 8, 0, bytes.Repeat([]byte{0xFF, 7}, 999))

@@ -9,6 +9,7 @@ import (
 	"io"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -37,7 +38,12 @@ func openGIF(r *io.SectionReader, opts texture.ReadOptions) (source, error) {
 		err = checkFirstFrame(raster.NewWindow(r, 0))
 	}
 	// An interlaced frame is held twice.
-	return &imageReader{desc: desc, orientation: 1, file: r, memory: int64(c.Width) * int64(c.Height) * 2, decode: gif.Decode, readRow: gifRows()}, err
+	src := &imageReader{desc: desc, orientation: 1, file: r, memory: int64(c.Width) * int64(c.Height) * 2, decode: gif.Decode, readRow: gifRows()}
+	in := raster.NewWindow(r, 0)
+	if skipWithPalette(in, screenSize, screenFlags); skipGIFFrame(in) && nextGIFFrame(in) {
+		src.quirks.Add(quirk.Animation)
+	}
+	return src, cmp.Or(err, in.Err())
 }
 
 // The sizes of the descriptors of the screen and of a frame, and where their flags are.
@@ -61,13 +67,21 @@ func nextGIFFrame(in *raster.Window) bool {
 	return in.Fill(1) && in.Data[0] == frameMark && in.Fill(frameSize)
 }
 
+// skipGIFFrame passes over the next frame, and reports whether there is a whole one.
+func skipGIFFrame(in *raster.Window) bool {
+	if !nextGIFFrame(in) {
+		return false
+	}
+	skipWithPalette(in, frameSize, frameFlags)
+	in.Skip(1) // the size of a literal
+	return eachGIFBlock(in, func([]byte) {})
+}
+
 // findGIFEnd returns the length of a file that is arriving, up to the byte after its last frame.
 func findGIFEnd(r *io.SectionReader) int64 {
 	in := raster.NewWindow(r, 0)
 	for skipWithPalette(in, screenSize, screenFlags); nextGIFFrame(in); {
-		skipWithPalette(in, frameSize, frameFlags)
-		in.Skip(1) // the size of a literal
-		eachGIFBlock(in, func([]byte) {})
+		skipGIFFrame(in)
 	}
 	return raster.Length(r, in.Offset()+1)
 }

@@ -42,11 +42,12 @@ type imageReader struct {
 	decode      func(io.Reader) (image.Image, error)
 	readRow     func(dst []byte, img image.Image, y int)
 	image       image.Image
+	quirks      quirk.List
 }
 
 func (r *imageReader) Describe() texture.Desc { return r.desc }
 func (r *imageReader) Orientation() int       { return r.orientation }
-func (r *imageReader) Forgiven() quirk.List   { return nil }
+func (r *imageReader) Forgiven() quirk.List   { return r.quirks }
 func (r *imageReader) Close() error           { return nil }
 
 // decodeWhole returns as soon as its context ends. The decoders stop only at their

@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"image/color/palette"
 	"image/gif"
+	"slices"
 	"testing"
 
 	"golang.org/x/image/tiff"
@@ -102,3 +103,21 @@ func TestOrientationOfWebP(t *testing.T) {
 }
 
 func FuzzImages(f *testing.F) { codectest.Fuzz(f, codec.NewReader, imageCases(f)) }
+
+func TestAGIFOfSeveralFramesSaysSo(t *testing.T) {
+	frame := image.NewPaletted(image.Rect(0, 0, 2, 2), palette.Plan9)
+	for frames := 1; frames <= 2; frames++ {
+		var file bytes.Buffer
+		if err := gif.EncodeAll(&file, &gif.GIF{Image: slices.Repeat([]*image.Paletted{frame}, frames), Delay: make([]int, frames)}); err != nil {
+			t.Fatal(err)
+		}
+		r, err := codec.NewStreamReader(&file, texture.ReadOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := r.Forgiven(); (len(got) == 1 && got[0].Kind.Doubtful()) != (frames > 1) {
+			t.Errorf("%d frames give %v", frames, got)
+		}
+		r.Close()
+	}
+}

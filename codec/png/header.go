@@ -31,6 +31,8 @@ type header struct {
 	// apple marks the CgBI variant: blue first, premultiplied, and deflate without zlib's wrapper.
 	apple bool
 	srgb  bool
+	// laterFrames counts the frames of an animation other than the still picture.
+	laterFrames int64
 
 	palette      *pixel.Palette
 	transparency []byte // the data of tRNS
@@ -81,7 +83,11 @@ func (h *header) parse(c *chunkReader, data []byte) error {
 	case "gAMA":
 		h.srgb = h.srgb || len(data) == 4 && binary.BigEndian.Uint32(data) == srgbGamma
 	case "acTL":
-		c.quirks.Add(quirk.Animation)
+		if len(data) == 8 {
+			h.laterFrames = int64(binary.BigEndian.Uint32(data))
+		}
+	case "fcTL": // before IDAT, it makes the still picture the first frame
+		h.laterFrames--
 	case "CgBI":
 		h.apple = true
 		c.quirks.Add(quirk.CgBI)
@@ -131,6 +137,9 @@ func (h *header) parsePalette(data []byte) error {
 // settle checks the chunks against each other. Afterwards transparency is nil
 // unless it is a colour key.
 func (h *header) settle(c *chunkReader) error {
+	if h.laterFrames > 0 {
+		c.quirks.Add(quirk.Animation)
+	}
 	l := h.layout
 	switch {
 	case h.apple && (l.depth != 8 || l.channels < 3 || h.transparency != nil):

@@ -57,7 +57,7 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 		{"no final block", join(s.head, chunk("IDAT", z[:len(z)-9]...), end), "no Adler-32"},
 		{"tRNS beside alpha", join(s.head, chunk("tRNS", make([]byte, 6)...), data, end), "tRNS"},
 		{"a late tRNS", join(s.head, data, chunk("tRNS", 0, 0), end), "tRNS"},
-		{"an animation", join(s.head, chunk("acTL", make([]byte, 8)...), data, chunk("fdAT", z...), end), "animation"},
+		{"an animation", join(s.head, chunk("acTL", 0, 0, 0, 1, 0, 0, 0, 0), data, chunk("fdAT", z...), end), "animation"},
 	} {
 		got, quirks, err := decode(c.file)
 		if err != nil {

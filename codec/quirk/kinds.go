@@ -5,6 +5,7 @@ const (
 	// Of any kind of file.
 
 	NoEnding Kind = iota
+	Animation
 
 	// Of BMP.
 
@@ -68,7 +69,6 @@ const (
 	LateTransparency
 	UnfitTransparency
 	NeedlessTransparency
-	Animation
 	CgBI
 
 	// Of PNM and PFM.
@@ -89,6 +89,7 @@ const (
 
 	UnnamedAlpha
 	ChannelsAfterAlpha
+	MorePages
 
 	kindCount
 )
@@ -98,7 +99,8 @@ var table = [kindCount]struct {
 	text     string
 	doubtful bool
 }{
-	NoEnding: {text: "compressed data lacks its ending, so damage in it may have gone unnoticed", doubtful: true},
+	NoEnding:  {text: "compressed data lacks its ending, so damage in it may have gone unnoticed", doubtful: true},
+	Animation: {text: "only the first picture of an animation is read", doubtful: true},
 
 	SkippedTexels: {text: "the run-length coding leaves out some texels, which are read as zero", doubtful: true},
 	AbsentPalette: {text: "the header counts %d colours, which the file has no room for", doubtful: true},
@@ -150,7 +152,6 @@ var table = [kindCount]struct {
 	LateTransparency:     {text: "a tRNS chunk after the image data was ignored", doubtful: true},
 	UnfitTransparency:    {text: "a tRNS chunk that does not fit the colour type was ignored", doubtful: true},
 	NeedlessTransparency: {text: "a tRNS chunk beside an alpha channel was ignored"},
-	Animation:            {text: "only the still picture of an animation was read"},
 	CgBI:                 {text: "the file is in Apple's CgBI variant"},
 
 	CRLF:     {text: "the header ends with CR LF"},
@@ -165,4 +166,5 @@ var table = [kindCount]struct {
 
 	UnnamedAlpha:       {text: "an extra channel of no stated meaning is taken as alpha"},
 	ChannelsAfterAlpha: {text: "the channels after alpha are left out", doubtful: true},
+	MorePages:          {text: "only the first of several pages is read", doubtful: true},
 }

@@ -1,6 +1,7 @@
 package tiff
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/texkiln/texkiln/codec/internal/ifd"
@@ -12,6 +13,7 @@ import (
 
 // The fields that are read (TIFF 6.0, appendix A).
 const (
+	tagNewSubfileType, tagSubfileType               ifd.Tag = 254, 255
 	tagWidth, tagHeight, tagBits, tagCompression    ifd.Tag = 256, 257, 258, 259
 	tagPhotometric, tagFillOrder, tagSamples        ifd.Tag = 262, 266, 277
 	tagStripOffsets, tagRowsPerStrip, tagStripSizes ifd.Tag = 273, 278, 279
@@ -83,6 +85,25 @@ func readHeader(d *ifd.Directory, s scheme) (header, error) {
 		return h, texture.Unsupportedf("predictor %d is not supported with samples of %d bits", h.predictor, h.bits)
 	}
 	return h, nil
+}
+
+// hasMorePages reports whether another picture follows that of d, other than a
+// smaller copy or a mask (TIFF 6.0, section 8). Damage there does the first no harm.
+func hasMorePages(d *ifd.Directory) (bool, error) {
+	const reducedOrMask, reduced = 1 | 4, 2
+	const mostCopies = 64 // which also ends a loop
+	for range mostCopies {
+		var err error
+		if d, err = d.Next(); errors.Is(err, texture.ErrInvalid) {
+			break
+		} else if d == nil || err != nil {
+			return false, err
+		}
+		if d.Value(tagNewSubfileType, 0)&reducedOrMask == 0 && d.Value(tagSubfileType, 0) != reduced && d.Value(tagWidth, 0) > 0 {
+			return true, nil
+		}
+	}
+	return false, nil
 }
 
 func (h *header) colours() int {

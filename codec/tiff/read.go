@@ -67,6 +67,11 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	for i := range t.streams {
 		t.streams[i].quirks = &t.quirks
 	}
+	if more, err := hasMorePages(d); err != nil {
+		return nil, err
+	} else if more {
+		t.quirks.Add(quirk.MorePages)
+	}
 	if t.orientation, err = ifd.Orientation(r); err != nil {
 		return nil, err
 	}

@@ -44,6 +44,15 @@ func file(changes fields, blocks ...[]byte) []byte {
 	return build("II*\x00", uint32(8+len(body)), body, uint16(len(f)), directory)
 }
 
+// pages returns the default file, followed by a directory for each NewSubfileType.
+func pages(types ...uint32) []byte {
+	b := file(nil, build("ab"))
+	for _, kind := range types {
+		b = build(b, uint32(len(b)+4), uint16(2), []uint32{254 | 4<<16, 1, kind, width | 4<<16, 1, 2})
+	}
+	return build(b, uint32(0))
+}
+
 func deflate(parts ...any) []byte {
 	var out bytes.Buffer
 	z := zlib.NewWriter(&out)
@@ -70,6 +79,9 @@ func cases() []codectest.Case {
 		{Name: "tiles", File: file(fields{width: {9}, height: {2}, tileWidth: {8}, tileHeight: {8}}, build("abcdefghABCDEFGH", [48]byte{}), build("i_______I", [55]byte{})),
 			Desc: "9x2 L8", Data: []byte("abcdefghiABCDEFGHI")},
 		{Name: "planes", File: file(fields{samples: {3}, photometric: {2}, planar: {2}}, build("rR"), build("gG"), build("bB")), Desc: "2x1 RGB8", Data: []byte("rgbRGB")},
+		{Name: "a thumbnail and a mask", File: pages(1, 4), Desc: "2x1 L8", Data: []byte("ab")},
+		{Name: "a page after a thumbnail", File: pages(1, 2), Desc: "2x1 L8", Data: []byte("ab"), Quirk: "several pages"},
+		{Name: "a link to nowhere", File: build(file(nil, build("ab")), uint32(9999)), Desc: "2x1 L8", Data: []byte("ab")},
 		{Name: "big-endian", File: bigEndian, Desc: "1x1 L16", Data: []byte("ba")},
 		{Name: "white is zero", File: file(fields{bits: {4}, photometric: {0}}, build(0x0E)), Desc: "2x1 L8", Data: []byte{255, 17}},
 		{Name: "grey and alpha", File: file(fields{samples: {2}, extra: {2}}, build("aAbB")), Desc: "2x1 LA8", Data: []byte("aAbB")},

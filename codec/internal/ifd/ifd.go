@@ -1,4 +1,4 @@
-// Package ifd reads the first image file directory of a TIFF structure, which is
+// Package ifd reads the image file directories of a TIFF structure, which is
 // also the form of Exif data.
 package ifd
 
@@ -27,6 +27,7 @@ type Directory struct {
 
 	order   binary.ByteOrder
 	file    *io.SectionReader
+	offset  int64
 	entries []byte
 	err     error
 }
@@ -41,12 +42,29 @@ func Read(r *io.SectionReader) (*Directory, error) {
 	if d.BigEndian {
 		d.order = binary.BigEndian
 	}
-	at := int64(d.order.Uint32(b[4:]))
-	if err := raster.ReadPart(r, "the directory", b[:2], at); err != nil {
+	return d.sibling(int64(d.order.Uint32(b[4:])))
+}
+
+// sibling reads the directory at an offset in the same file.
+func (d *Directory) sibling(at int64) (*Directory, error) {
+	var count [2]byte
+	if err := raster.ReadPart(d.file, "the directory", count[:], at); err != nil {
 		return nil, err
 	}
-	d.entries = make([]byte, entrySize*int(d.order.Uint16(b[:])))
-	return d, raster.ReadPart(r, "the directory", d.entries, at+2)
+	entries := make([]byte, entrySize*int(d.order.Uint16(count[:])))
+	s := &Directory{BigEndian: d.BigEndian, order: d.order, file: d.file, offset: at, entries: entries}
+	return s, raster.ReadPart(d.file, "the directory", entries, at+2)
+}
+
+// Next reads the directory that follows d. It is nil if there is none, or if d points to itself.
+func (d *Directory) Next() (*Directory, error) {
+	var link [4]byte
+	err := raster.ReadPart(d.file, "the directory", link[:], d.offset+2+int64(len(d.entries)))
+	at := int64(d.order.Uint32(link[:]))
+	if err != nil || at == 0 || at == d.offset {
+		return nil, err
+	}
+	return d.sibling(at)
 }
 
 // Values returns no more than limit of the unsigned values of a field. It returns
