@@ -155,6 +155,9 @@ func (c *conversion) pass() pipeline.Pass {
 	case c.DXT5nm:
 		layout, _ := parseSwizzle("1g0r")
 		pass.Store = &layout
+	case c.RXGB:
+		layout, _ := parseSwizzle("agbr")
+		pass.Store = &layout
 	case threshold != 0 && c.out.Format.Info().Channels[3].Bits == 1:
 		shift := rows.Identity()
 		shift[3].Bias = float32(0.5 - min(threshold, 0.999))

@@ -12,7 +12,7 @@ func (c *conversion) chooseFormat(ctx context.Context) error {
 	switch {
 	case c.Format != pixel.Unknown:
 		c.out.Format = c.Format
-	case c.DXT5nm:
+	case c.DXT5nm, c.RXGB:
 		c.out.Format = pixel.BC3
 	case c.AutoFormat:
 		if err := c.chooseBlockFormat(ctx); err != nil {
@@ -26,7 +26,7 @@ func (c *conversion) chooseFormat(ctx context.Context) error {
 	}
 
 	c.out.Premultiplied = c.Alpha == Premultiply ||
-		c.Alpha == KeepAlpha && c.in.Premultiplied && !c.report.Source.Format.Info().Premultiplied && c.file.HoldsTextures()
+		c.Alpha == KeepAlpha && c.in.Premultiplied && !c.report.Source.Format.Info().Premultiplied && c.file.HoldsTextures() && !c.RXGB
 	if c.out.Format.Class() != pixel.Indexed {
 		c.out.Palette = nil
 	} else if c.in.Palette != nil {

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/texkiln/texkiln/bc"
+	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -75,6 +76,9 @@ type Options struct {
 	RebuildZ bool
 	// DXT5nm stores a normal's X in alpha and Y in green, by default in BC3.
 	DXT5nm bool
+	// RXGB makes BC3 with red and alpha exchanged after filtering, as Doom 3 has it.
+	// Save it with [github.com/texkiln/texkiln/codec/dds.Options.RXGB], which marks it so.
+	RXGB bool
 	// HeightMap, if not nil, reads the source as heights and makes a normal map.
 	HeightMap *HeightMap
 
@@ -248,6 +252,7 @@ func (o *Options) Validate() error {
 		{channelOK, `a height map's channel is one of "rgbal"`},
 		{o.HeightMap == nil || within(o.HeightMap.Amplitude, -1e9, 1e9), "a height map's amplitude is huge or not a number"},
 		{!o.DXT5nm || o.Format == pixel.Unknown || o.Format.Info().Channels[3].Bits > 1, "DXT5nm needs a format with more than one bit of alpha"},
+		{!o.RXGB || o.fitsRXGB(), "RXGB is BC3 in a DDS, and cannot be DXT5nm or premultiplied"},
 		{o.Alpha != Unpremultiply || !o.Format.Info().Premultiplied, "DXT2 and DXT4 are always premultiplied"},
 		{o.Quality <= Best && o.Dither <= Diffusion && o.Pow2 <= RoundDown && max(o.Filter, o.MipFilter) <= Kaiser && o.Edge <= Mirror &&
 			o.Kind <= Data && max(o.InputCurve, o.OutputCurve) <= CurveSRGB && o.ToneMap <= Filmic && o.Alpha <= Unpremultiply,
@@ -261,4 +266,10 @@ func (o *Options) Validate() error {
 		return fmt.Errorf("%w: %w", ErrOptions, forErr)
 	}
 	return nil
+}
+
+func (o *Options) fitsRXGB() bool {
+	file, _ := o.fileType()
+	bc3 := o.Format.WithSRGB(false) == pixel.BC3 || o.Format == pixel.Unknown && !o.AutoFormat
+	return bc3 && file == codec.DDS && !o.DXT5nm && o.Alpha != Premultiply
 }

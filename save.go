@@ -23,7 +23,8 @@ type SaveOptions struct {
 // Save writes a texture to the kind of file that the path's extension names,
 // replacing any that is there. The file appears whole or not at all.
 //
-// A format that the file cannot hold is converted to the nearest that it can.
+// A format that the file cannot hold is converted to the nearest that it can,
+// and premultiplied alpha that it cannot mark is undone.
 // Only DDS and KTX2 hold more than the first slice of the first level and item.
 func Save(path string, t *texture.Texture) error {
 	return SaveWith(context.Background(), path, t, SaveOptions{})
@@ -52,6 +53,8 @@ func Encode(ctx context.Context, w io.Writer, kind codec.Type, t *texture.Textur
 		if t.IsPremultiplied() {
 			fit.Alpha = Unpremultiply
 		}
+	} else if kind == codec.DDS && opts.DDS.NeedsStraightAlpha(t.Desc) {
+		fit.Alpha = Unpremultiply
 	}
 	if fit.Format = opts.Nearest(kind, t.Desc); fit.Format != t.Format || fit.Alpha != KeepAlpha {
 		var err error

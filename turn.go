@@ -48,7 +48,7 @@ func (c *conversion) turn(ctx context.Context) error {
 
 // separateTexels takes the blocks of t apart, and sees that the result still gets its format.
 func (c *conversion) separateTexels(ctx context.Context, t *texture.Texture) (*texture.Texture, error) {
-	if c.Format == pixel.Unknown && !c.AutoFormat && !c.DXT5nm && c.HeightMap == nil {
+	if c.Format == pixel.Unknown && !c.AutoFormat && !c.DXT5nm && !c.RXGB && c.HeightMap == nil {
 		c.out = c.in
 		c.Format = c.losslessFormat()
 	}

@@ -55,7 +55,7 @@ var table = [typeCount]row{
 		name: "TGA", extensions: []string{"tga"}, match: tga.Match, nearest: tga.Nearest,
 		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return tga.NewReader(r, o) },
 		encode: func(_ context.Context, w io.Writer, t *texture.Texture, o WriteOptions) error {
-			return tga.Encode(w, t, tga.Options{Extension: o.TGA20})
+			return tga.Encode(w, t, tga.Options{Extension: o.TGA20, BareZeroAlpha: o.TGABareZeroAlpha})
 		},
 	},
 	PNG: {

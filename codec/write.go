@@ -23,6 +23,8 @@ type WriteOptions struct {
 	JPEGQuality int
 	// TGA20 adds the extension area and footer of TGA 2.0.
 	TGA20 bool
+	// TGABareZeroAlpha keeps them from being added just because alpha is zero everywhere.
+	TGABareZeroAlpha bool
 }
 
 // Nearest returns the format that loses least of f among those that a kind of

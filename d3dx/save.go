@@ -121,7 +121,7 @@ func (s saver) codec() codec.Type {
 }
 
 func (s saver) encode(w io.Writer, tex *texture.Texture) error {
-	opts := codec.WriteOptions{DDS: dds.Options{Dialect: dds.D3DX}, PNG: png.Options{KeepOpaqueAlpha: true}, JPEGQuality: 95}
+	opts := codec.WriteOptions{DDS: dds.Options{Dialect: dds.D3DX}, PNG: png.Options{KeepOpaqueAlpha: true}, JPEGQuality: 95, TGABareZeroAlpha: true}
 	return withResult(codec.EncodeContext(s.opts.context(), w, s.codec(), tex, opts), ErrFail)
 }
 

@@ -30,7 +30,7 @@ type assembler struct {
 	options texkiln.Options
 	output  output
 	layout  assemble.Layout
-	// inputKey is the colour key of hand-made levels, which a key on the whole would have made anew.
+	// inputKey is the colour key for hand-made levels. Keying the assembled chain would remake them.
 	inputKey uint32
 }
 
@@ -48,7 +48,8 @@ func assembleCommand(con *console) *cobra.Command {
   channels  red, green, blue and alpha in turn, each FILE (its red or grey), FILE:g, FILE:rgb, 0 or 1
 
 Inputs in alphabetical order, as a pattern gives them, are put in the order of their numbers
-(2 before 10), or of their faces if they end in px, nx, ... or posx, negx, ...`,
+(2 before 10), or of their faces if they end in px, nx, ... or posx, negx, ...
+A cube's faces may also end in right, left, top, bottom, front and back, which is their order.`,
 		Example: `  texkiln assemble cube px.png nx.png py.png ny.png pz.png nz.png -f bc7 -o sky.dds
   texkiln assemble cube panorama.hdr --width 512 -f bc6h -o sky.ktx2
   texkiln assemble volume 'smoke/*.png' -o smoke.dds
@@ -70,6 +71,7 @@ Inputs in alphabetical order, as a pattern gives them, are put in the order of t
 	choiceFlag(cmd, &a.layout, "layout", "`LAYOUT` of a cube in one picture: %s (default by its proportions)", layouts)
 	optionFlags(cmd, &a.options)
 	writeFlags(cmd, &a.output.options)
+	cmd.PreRunE = func(*cobra.Command, []string) error { return reconcile(&a.output.options, &a.options) }
 	return cmd
 }
 
@@ -130,7 +132,11 @@ func (a *assembler) join(ctx context.Context, what string, args []string) (*text
 			names = append(names, job.Input)
 		}
 	}
-	batch.Order(names)
+	if what != "cube" {
+		batch.Order(names)
+	} else if err := batch.OrderFaces(names, len(names) > len(args)); err != nil {
+		return nil, nil, usagef("%w; name the files one by one, in the order +X -X +Y -Y +Z -Z", err)
+	}
 	folds := what == "cube" && len(names) == 1
 	if a.layout != assemble.ByAspect && !folds {
 		return nil, nil, usagef("--layout is for a cube from one picture")

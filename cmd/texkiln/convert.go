@@ -56,6 +56,7 @@ standard input. With no flags the size and the format are kept, and each output 
 	f.BoolVar(&c.keepExtension, "keep-extension", false, "name outputs as rock.png.dds, so that rock.png and rock.jpg do not clash")
 	optionFlags(cmd, &c.options)
 	writeFlags(cmd, &c.output.options)
+	cmd.PreRunE = func(*cobra.Command, []string) error { return reconcile(&c.output.options, &c.options) }
 	f.BoolVarP(&c.quiet, "quiet", "q", false, "print only warnings and errors")
 	f.BoolVar(&c.json, "json", false, "print a JSON object for each file")
 	return cmd

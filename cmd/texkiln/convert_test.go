@@ -69,7 +69,7 @@ func TestEveryOptionHasAFlag(t *testing.T) {
 	cmd := &cobra.Command{}
 	optionFlags(cmd, &all.Options)
 	writeFlags(cmd, &all.Write)
-	set := map[string]bool{"For": true, "Progress": true, "Report": true} // the command's own
+	set := map[string]bool{"For": true, "Progress": true, "Report": true, "Unmarked": true, "TGABareZeroAlpha": true} // the command's own
 	var visit func(v reflect.Value)
 	visit = func(v reflect.Value) {
 		for field, value := range v.Fields() {

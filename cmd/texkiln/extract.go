@@ -65,6 +65,7 @@ Blocks that go to a DDS or a KTX2 are copied, not compressed again.`,
 	toneFlags(cmd, &e.options.Exposure, &e.options.ToneMap)
 	resourceFlags(cmd, &e.options.Threads, &e.options.Limits)
 	writeFlags(cmd, &e.output.options)
+	cmd.PreRunE = func(*cobra.Command, []string) error { return reconcile(&e.output.options, &e.options) }
 	return cmd
 }
 
@@ -118,7 +119,26 @@ func (e *extractor) run(ctx context.Context, path string) error {
 		}
 		e.con.resultf("%s -> %s: %v", path, outputs[i].path, result.stored)
 	}
+	e.warnOfOthers(path, t.Desc)
 	return nil
+}
+
+// warnOfOthers says where the first of several pictures was taken because no flag chose.
+func (e *extractor) warnOfOthers(path string, desc texture.Desc) {
+	_, _, depth := desc.Size(e.level)
+	for _, choice := range [...]struct {
+		flag  string
+		count int
+	}{{"item", desc.Items / desc.Shape.Faces()}, {"face", desc.Shape.Faces()}, {"slice", depth}} {
+		if !e.all && choice.count > 1 && e.leavesOpen(choice.flag) {
+			e.con.warn(path, fmt.Sprintf("only the first of %d %ss is kept; --%[2]s picks one, and --all takes each", choice.count, choice.flag))
+		}
+	}
+}
+
+// leavesOpen reports whether the command line makes no choice for a flag.
+func (e *extractor) leavesOpen(flag string) bool {
+	return !e.given(flag) && (flag != "face" || e.layout == assemble.ByAspect)
 }
 
 func (e *extractor) picture(ctx context.Context, t *texture.Texture, p part, opts texkiln.Options) (*texture.Texture, error) {
@@ -135,7 +155,7 @@ func (e *extractor) picture(ctx context.Context, t *texture.Texture, p part, opt
 // parts lists the pictures that the flags ask for.
 func (e *extractor) parts(desc texture.Desc) (parts []part) {
 	span := func(flag string, value, count int) []int {
-		if !e.all || e.given(flag) || flag == "face" && e.layout != assemble.ByAspect {
+		if !e.all || !e.leavesOpen(flag) {
 			return []int{value}
 		}
 		all := make([]int, count)

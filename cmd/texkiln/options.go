@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -9,6 +11,7 @@ import (
 
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/codec/dds"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -124,10 +127,12 @@ func normalMapFlags(cmd *cobra.Command, o *texkiln.Options) {
 		})
 	}
 	toggle("height-map", "read the source as heights and make a normal map; implied by the next four", func(*texkiln.HeightMap) {})
-	funcFlag(cmd, "height-amplitude", "height of white, in `TEXELS` (default 1)", func(text string) (err error) {
-		if heights().Amplitude, err = strconv.ParseFloat(text, 64); err != nil {
+	funcFlag(cmd, "height-amplitude", "height of white, in `TEXELS` (default 1)", func(text string) error {
+		amplitude, err := strconv.ParseFloat(text, 64)
+		if err != nil {
 			return fmt.Errorf("%q is not a number", text)
 		}
+		heights().Amplitude = cmp.Or(amplitude, math.SmallestNonzeroFloat64) // the library takes zero for its default
 		return nil
 	})
 	channels := choices{"r", "g", "b", "a", "l"}
@@ -151,9 +156,26 @@ func writeFlags(cmd *cobra.Command, o *codec.WriteOptions) {
 	f := cmd.Flags()
 	choiceFlag(cmd, &o.DDS.Header, "header", "`HEADER` of a DDS: %s (default auto: legacy where it says the same)", headers)
 	choiceFlag(cmd, &o.DDS.Dialect, "dialect", "`PROGRAM` whose DDS headers are imitated: %s", dialects)
-	f.BoolVar(&o.DDS.RXGB, "rxgb", false, "mark BC3 in a legacy header as Doom 3's RXGB; use with --swizzle agbr")
+	f.BoolVar(&o.DDS.RXGB, "rxgb", false, "write Doom 3's RXGB: BC3 with red in alpha, in a legacy header")
 	parsedFlag(cmd, &o.Zstd, "zstd", "compress a KTX2 at a `LEVEL` from 1 to 22", between(0, 22))
 	parsedFlag(cmd, &o.JPEGQuality, "jpeg-quality", "`QUALITY` of a JPEG, from 1 to 100", between(1, 100))
 	f.BoolVar(&o.TGA20, "tga20", false, "add the extension area of TGA 2.0")
 	f.BoolVar(&o.PNG.KeepOpaqueAlpha, "keep-opaque-alpha", false, "store a PNG's alpha even if it is opaque everywhere")
+}
+
+// reconcile settles the flags that bear on both the texels and the file.
+func reconcile(file *codec.WriteOptions, o *texkiln.Options) error {
+	file.DDS.Unmarked = o.Alpha == texkiln.Premultiply
+	if o.RXGB = file.DDS.RXGB; !o.RXGB {
+		return nil
+	}
+	if file.DDS.Header == dds.DX10 {
+		return usagef("--rxgb needs a legacy header, so it cannot go with --header dx10")
+	}
+	// A swizzle may spell the move out. RXGB makes it after filtering, which must still see red as red.
+	if o.Swizzle != "" && !strings.EqualFold(o.Swizzle[1:], "gbr") {
+		return usagef("--rxgb moves red to alpha, so it cannot go with --swizzle %s", o.Swizzle)
+	}
+	o.Swizzle = ""
+	return nil
 }

@@ -35,8 +35,11 @@ type Options struct {
 	Header  Header
 	Dialect Dialect
 	// RXGB writes BC3 under Doom 3's FourCC, for blocks whose red is in alpha.
-	// It applies to a Legacy header only.
+	// It implies a Legacy header.
 	RXGB bool
+	// Unmarked lets a Legacy header hold premultiplied texels that it has no mark for.
+	// A reader will take them for straight ones.
+	Unmarked bool
 }
 
 // Nearest returns the format that loses least of f among those that a DDS stores.
@@ -89,10 +92,20 @@ func twin(pairs [][2]pixel.Format, f pixel.Format, member int) pixel.Format {
 
 func asRed(f pixel.Format) pixel.Format { return twin(redTwins[:], f, 1) }
 
+// NeedsStraightAlpha reports whether [Encode] refuses a texture because a Legacy header
+// cannot say that it is premultiplied. BC1, being opaque or black, reads the same either way.
+func (o Options) NeedsStraightAlpha(d texture.Desc) bool {
+	return o.Header == Legacy && o.Dialect == Standard && !o.Unmarked && losesPremultiplied(d) && d.Format.WithSRGB(false) != pixel.BC1
+}
+
+// losesPremultiplied reports whether d has that mark, and no legacy format that implies it.
+func losesPremultiplied(d texture.Desc) bool {
+	return d.Premultiplied && d.Format.HasAlpha() && !twin(premultipliedTwins[:], d.Format.WithSRGB(false), 0).Info().Premultiplied
+}
+
 // needsExtension reports whether a legacy header would lose something other than the format.
 func (o Options) needsExtension(d texture.Desc) bool {
-	losesPremultiplied := d.Premultiplied && d.Format.HasAlpha() && !twin(premultipliedTwins[:], d.Format, 0).Info().Premultiplied
-	return d.Items > d.Shape.Faces() || o.Header == Auto && o.Dialect == Standard && losesPremultiplied
+	return d.Items > d.Shape.Faces() || o.Header == Auto && o.Dialect == Standard && losesPremultiplied(d)
 }
 
 // Encode writes every level of every item.
@@ -118,13 +131,20 @@ func (o Options) header(d texture.Desc) (*header, error) {
 		return nil, texture.Invalidf("the DDS options %+v are out of range", o)
 	}
 	d.Premultiplied = d.IsPremultiplied()
+	if o.RXGB && o.Header == Auto {
+		o.Header = Legacy
+	}
 	h := o.dimensions(d)
 	p, ok := o.legacy(d)
 	switch {
+	case o.RXGB && p.fourCC != fourCC("RXGB") && o.Dialect != Texconv:
+		return nil, texture.Unsupportedf("RXGB needs a legacy header, and BC3 that is not premultiplied")
 	case o.Header == Legacy && d.Items > d.Shape.Faces():
 		return nil, texture.Unsupportedf("a legacy DDS header cannot describe an array")
 	case o.Header == Legacy && !ok:
 		return nil, texture.Unsupportedf("a legacy DDS header cannot describe %v", d.Format)
+	case o.NeedsStraightAlpha(d):
+		return nil, texture.Unsupportedf("a legacy DDS header cannot mark %v as premultiplied", d.Format)
 	case o.Header != DX10 && ok && !o.needsExtension(d):
 		h.format = p
 		if o.Dialect == D3DX && p.flags&(withAlpha|alphaOnly) != 0 {

@@ -85,6 +85,7 @@ func TestHeaders(t *testing.T) {
 		{texture.Desc{Format: pixel.BC1SRGB}, dx9, header(dxt1, blocks(8))},
 		{texture.Desc{Format: pixel.BC3, Premultiplied: true}, texconv, header(fourCC("DXT4"), blocks(16))},
 		{texture.Desc{Format: pixel.DXT4}, dx10, header(fields{dxgi: 77, misc2: 2}, blocks(16))},
+		{texture.Desc{Format: pixel.BC3}, dds.Options{RXGB: true}, header(fourCC("RXGB"), blocks(16))},
 		{texture.Desc{Format: pixel.BC3}, dds.Options{Header: dds.Legacy, RXGB: true}, header(fourCC("RXGB"), blocks(16))},
 		{texture.Desc{Format: pixel.R8}, texconv, header(masks(0x20000, 8, 0xFF, 0, 0, 0), rows(4))},
 		{texture.Desc{Format: pixel.L8}, dx10, header(fields{dxgi: 61}, rows(4))},
@@ -106,6 +107,20 @@ func TestLegacyRefusals(t *testing.T) {
 		d.Width, d.Height = 4, 4
 		if err := dds.Encode(io.Discard, codectest.Random(t, d), dds.Options{Header: dds.Legacy}); !errors.Is(err, texture.ErrUnsupported) {
 			t.Errorf("%v with a legacy header gives %v", d, err)
+		}
+	}
+}
+
+func TestAMarkThatCannotBeWrittenIsRefused(t *testing.T) {
+	tex, err := texture.New(texture.Desc{Format: pixel.RGBA8, Width: 4, Height: 4, Premultiplied: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for opts, refused := range map[dds.Options]bool{
+		{RXGB: true}: true, {Header: dds.Legacy}: true, {Header: dds.Legacy, Unmarked: true}: false, {Header: dds.Legacy, Dialect: dds.D3DX}: false,
+	} {
+		if err := dds.Encode(new(bytes.Buffer), tex, opts); (err != nil) != refused {
+			t.Errorf("%+v gives the error %v", opts, err)
 		}
 	}
 }

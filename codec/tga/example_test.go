@@ -25,5 +25,5 @@ func Example() {
 		log.Fatal(err)
 	}
 	fmt.Println(r.Describe(), r.Quirks())
-	// Output: 4x2 BGRX8 [the header declares alpha, but it is zero everywhere, so the picture is taken as opaque]
+	// Output: 4x2 BGRA8 []
 }

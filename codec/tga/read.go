@@ -214,6 +214,14 @@ func (t *Reader) findRows(r *io.SectionReader, h header, start int64, convert ra
 	return rows.Verify()
 }
 
+// shows reports whether some texel's alpha is above zero.
+func shows(texels []byte, format pixel.Format, palette *pixel.Palette) bool {
+	if format == pixel.P8 {
+		return slices.ContainsFunc(texels, func(index byte) bool { return palette[index][3] != 0 })
+	}
+	return raster.HasAlpha(texels, format)
+}
+
 // dropZeroAlpha makes the picture opaque if it would be wholly invisible: many
 // programs write zeros where they mean no alpha.
 func (t *Reader) dropZeroAlpha(r *io.SectionReader, h header, start int64) error {
@@ -222,10 +230,7 @@ func (t *Reader) dropZeroAlpha(r *io.SectionReader, h header, start int64) error
 		return nil
 	}
 	visible, err := raster.Any(t.rows, d.Format.Pitch(d.Width), d.Height, h.descriptor&topDown == 0, func(strip []byte) bool {
-		if d.Palette != nil {
-			return slices.ContainsFunc(strip, func(index byte) bool { return d.Palette[index][3] != 0 })
-		}
-		return raster.HasAlpha(strip, d.Format)
+		return shows(strip, d.Format, d.Palette)
 	})
 	if visible && h.kind != mapped && h.descriptor&alphaBits == 0 {
 		t.quirks.Add(quirk.UndeclaredAlpha)

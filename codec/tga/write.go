@@ -13,8 +13,11 @@ import (
 // Options control the writing of a file. The zero value is the default.
 type Options struct {
 	// Extension adds the extension area of TGA 2.0, which holds the sRGB tag and
-	// the kind of alpha. A premultiplied picture always gets one.
+	// the kind of alpha. A premultiplied picture always gets one. So does one whose
+	// alpha is zero everywhere, which readers would otherwise take as opaque.
 	Extension bool
+	// BareZeroAlpha adds none for alpha that is zero everywhere, as D3DX and texconv add none.
+	BareZeroAlpha bool
 }
 
 // Nearest returns the format that loses least of f among those that [Encode] stores.
@@ -39,7 +42,7 @@ func Encode(w io.Writer, t *texture.Texture, opts Options) error {
 	const sizeLimit = math.MaxUint32 - 2048 // an extension area has a 32-bit offset
 	size := int64(s.Pitch) * int64(s.Height)
 	e := extension{srgb: t.Format.Info().SRGB, premultiplied: s.Premultiplied && s.Format.HasAlpha()}
-	extended := opts.Extension || e.premultiplied
+	extended := opts.Extension || e.premultiplied || !opts.BareZeroAlpha && invisible(s)
 	if max(s.Width, s.Height) > math.MaxUint16 || extended && size > sizeLimit {
 		return texture.Unsupportedf("%dx%d is more than a TGA can hold", s.Width, s.Height)
 	}
@@ -60,6 +63,19 @@ func Encode(w io.Writer, t *texture.Texture, opts Options) error {
 		tail = e.bytes(uint32(int64(len(head))+size), head[17]&alphaBits != 0)
 	}
 	return raster.WriteAll(w, head, s.Pix[:size], tail)
+}
+
+// invisible reports whether alpha is zero everywhere.
+func invisible(s texture.Surface) bool {
+	if !s.Format.HasAlpha() || s.Format == pixel.P8 && raster.Opaque(s.Palette) {
+		return false
+	}
+	for y := range s.Height {
+		if shows(s.Row(y, 0), s.Format, s.Palette) {
+			return false
+		}
+	}
+	return true
 }
 
 func appendMap(head []byte, palette *pixel.Palette) []byte {

@@ -42,7 +42,7 @@ type Command struct {
 // Parse reads the arguments after the program's name.
 func Parse(args []string) (*Command, error) {
 	c := &Command{Extension: ".dds", Type: ".dds", maxEdge: 16384, given: map[string]bool{}}
-	c.Write.DDS.Dialect = dds.Texconv
+	c.Write.DDS.Dialect, c.Write.TGABareZeroAlpha = dds.Texconv, true
 	if len(args) > 0 && strings.EqualFold(args[0], "help") {
 		c.Help = true
 		return c, nil
