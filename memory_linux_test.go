@@ -53,7 +53,6 @@ func TestRunningOutOfMemoryIsAnError(t *testing.T) {
 	if !withRoom(t, 600<<20) {
 		return
 	}
-	const leaf = "examples/art/leaf.png"
 	dev := memory.New(memory.Options{})
 	create := func(size uint32) (*d3d11.Buffer, error) {
 		return d3d11.NewDevice(dev, d3d11.Options{}).CreateBuffer(d3d11.BufferDesc{ByteWidth: size, BindFlags: d3d11.BindVertexBuffer}, nil)
