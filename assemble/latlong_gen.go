@@ -76,7 +76,7 @@ func locatePortable(firstLane int, n int, places []byte, placesPitch int, fracti
 	v48 := v2
 	for v48 < v1 {
 		v49 := v48 * 4
-		v50 := float32(int32(v12 + uint32(v0+v48)))
+		v50 := float32(int32(uint32(v0 + v48)))
 		v51 := lane.MulAdd(v50, v8, v5)
 		v52 := lane.MulAdd(v50, v9, v7)
 		v53 := lane.Float(lane.Bits(v52) & v15)

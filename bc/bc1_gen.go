@@ -344,7 +344,7 @@ func fitBC1Portable(firstLane int, n int, blocks []byte, texels []byte, texelsPi
 			v324 := lane.RoundToInt32(v322)
 			v325 := int16((int32(int16(v324)*v35)*int32(v38)+1<<14)>>15) - v319
 			v326 := int16((int32(int16(v324>>16)*v36)*int32(v39)+1<<14)>>15) - v320
-			v327 := (v14 + uint32(int32(v314)*int32(v314)+int32(v316)*int32(v316))) + uint32(int32(v325)*int32(v325)+int32(v326)*int32(v326))
+			v327 := uint32(int32(v314)*int32(v314)+int32(v316)*int32(v316)) + uint32(int32(v325)*int32(v325)+int32(v326)*int32(v326))
 			v328 := lane.RoundToEven(float32(v323 * v27))
 			v329 := lane.MulAdd(-v328, v29, v323)
 			v330 := v158 & v5
@@ -385,7 +385,7 @@ func fitBC1Portable(firstLane int, n int, blocks []byte, texels []byte, texelsPi
 			v365 := lane.RoundToInt32(v363)
 			v366 := int16((int32(int16(v365)*v21)*int32(v60)+1<<14)>>15) - v319
 			v367 := int16((int32(int16(v365>>16)*v22)*int32(v61)+1<<14)>>15) - v320
-			v368 := (v14 + uint32(int32(v359)*int32(v359)+int32(v360)*int32(v360))) + uint32(int32(v366)*int32(v366)+int32(v367)*int32(v367))
+			v368 := uint32(int32(v359)*int32(v359)+int32(v360)*int32(v360)) + uint32(int32(v366)*int32(v366)+int32(v367)*int32(v367))
 			v369 := lane.RoundToEven(float32(v364 * v54))
 			v370 := lane.MulAdd(-v369, v56, v364)
 			v371 := float32(v331 * v46)
@@ -1349,7 +1349,7 @@ func searchBC1Portable(firstLane int, n int, blocks []byte, texels []byte, texel
 			v345 := lane.RoundToInt32(v343)
 			v346 := int16((int32(int16(v345)*v36)*int32(v39)+1<<14)>>15) - v340
 			v347 := int16((int32(int16(v345>>16)*v37)*int32(v40)+1<<14)>>15) - v341
-			v348 := (v15 + uint32(int32(v335)*int32(v335)+int32(v337)*int32(v337))) + uint32(int32(v346)*int32(v346)+int32(v347)*int32(v347))
+			v348 := uint32(int32(v335)*int32(v335)+int32(v337)*int32(v337)) + uint32(int32(v346)*int32(v346)+int32(v347)*int32(v347))
 			v349 := lane.RoundToEven(float32(v344 * v28))
 			v350 := lane.MulAdd(-v349, v30, v344)
 			v351 := v179 & v6
@@ -1390,7 +1390,7 @@ func searchBC1Portable(firstLane int, n int, blocks []byte, texels []byte, texel
 			v386 := lane.RoundToInt32(v384)
 			v387 := int16((int32(int16(v386)*v22)*int32(v61)+1<<14)>>15) - v340
 			v388 := int16((int32(int16(v386>>16)*v23)*int32(v62)+1<<14)>>15) - v341
-			v389 := (v15 + uint32(int32(v380)*int32(v380)+int32(v381)*int32(v381))) + uint32(int32(v387)*int32(v387)+int32(v388)*int32(v388))
+			v389 := uint32(int32(v380)*int32(v380)+int32(v381)*int32(v381)) + uint32(int32(v387)*int32(v387)+int32(v388)*int32(v388))
 			v390 := lane.RoundToEven(float32(v385 * v55))
 			v391 := lane.MulAdd(-v390, v57, v385)
 			v392 := float32(v352 * v47)

@@ -399,7 +399,7 @@ func fitBC3Portable(firstLane int, n int, blocks []byte, texels []byte, texelsPi
 			v371 := lane.RoundToInt32(v369)
 			v372 := int16((int32(int16(v371)*v55)*int32(v58)+1<<14)>>15) - v367
 			v373 := int16((int32(int16(v371>>16)*v56)*int32(v59)+1<<14)>>15) - v368
-			v374 := (v10 + uint32(int32(v363)*int32(v363)+int32(v364)*int32(v364))) + uint32(int32(v372)*int32(v372)+int32(v373)*int32(v373))
+			v374 := uint32(int32(v363)*int32(v363)+int32(v364)*int32(v364)) + uint32(int32(v372)*int32(v372)+int32(v373)*int32(v373))
 			v375 := lane.RoundToEven(float32(v370 * v47))
 			v376 := lane.MulAdd(-v375, v49, v370)
 			v377 := v141 & v5
@@ -1783,7 +1783,7 @@ func searchBC3Portable(firstLane int, n int, blocks []byte, texels []byte, texel
 			v1071 := lane.RoundToInt32(v1069)
 			v1072 := int16((int32(int16(v1071)*v112)*int32(v115)+1<<14)>>15) - v1067
 			v1073 := int16((int32(int16(v1071>>16)*v113)*int32(v116)+1<<14)>>15) - v1068
-			v1074 := (v11 + uint32(int32(v1063)*int32(v1063)+int32(v1064)*int32(v1064))) + uint32(int32(v1072)*int32(v1072)+int32(v1073)*int32(v1073))
+			v1074 := uint32(int32(v1063)*int32(v1063)+int32(v1064)*int32(v1064)) + uint32(int32(v1072)*int32(v1072)+int32(v1073)*int32(v1073))
 			v1075 := lane.RoundToEven(float32(v1070 * v106))
 			v1076 := lane.MulAdd(-v1075, v60, v1070)
 			v1077 := v199 & v6
@@ -2746,7 +2746,7 @@ func decodeBC3Portable(firstLane int, n int, blocks []byte, texels []byte, texel
 	v45 := uint32(0x36db2492)
 	v46 := uint32(0x40003333)
 	v47 := uint32(0xff00)
-	v48 := (v33 | v47) << 16
+	v48 := v47 << 16
 	v49 := uint32(0x802000)
 	v50 := int16(v49)
 	v51 := int16(v49 >> 16)

@@ -96,138 +96,137 @@ func unfilter1Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v78 := lane.SubSaturated8(v76, v74)
 		v79 := v75 ^ ((v76^(v74^v76)&lane.Greater8(v77, lane.SubSaturated8(v78, v77)))^v75)&lane.Greater8(v78, lane.SubSaturated8(v77, v78))
 		v80 := lane.Add8(((v34>>24)|(v35<<8))&lane.Mask(int32(v38) > int32(v19)), v79^(lane.Sub8(lane.Average8(v70, v71), (v70^v71)&v15)^v79)&v10)
-		v81 := (((v12 | (v50 & v16)) | ((v60 & v16) << 8)) | ((v70 & v16) << 16)) | ((v80 & v16) << 24)
-		v82 := lane.Load32(above, v33+4)
-		v83 := v80 & v5
-		v84 := v82 & v7
-		v85 := v71 & v8
-		v86 := lane.Min8(v83, v84)
-		v87 := lane.Max8(v83, v84)
-		v88 := lane.SubSaturated8(v85, v86)
-		v89 := lane.SubSaturated8(v87, v85)
-		v90 := v86 ^ ((v87^(v85^v87)&lane.Greater8(v88, lane.SubSaturated8(v89, v88)))^v86)&lane.Greater8(v89, lane.SubSaturated8(v88, v89))
-		v91 := lane.Add8(v35&lane.Mask(int32(v38) > int32(v20)), v90^(lane.Sub8(lane.Average8(v80, v82), (v80^v82)&v15)^v90)&v10)
-		v92 := lane.Load32(above, v33+5)
-		v93 := v91 & v5
-		v94 := v92 & v7
-		v95 := v82 & v8
-		v96 := lane.Min8(v93, v94)
-		v97 := lane.Max8(v93, v94)
-		v98 := lane.SubSaturated8(v95, v96)
-		v99 := lane.SubSaturated8(v97, v95)
-		v100 := v96 ^ ((v97^(v95^v97)&lane.Greater8(v98, lane.SubSaturated8(v99, v98)))^v96)&lane.Greater8(v99, lane.SubSaturated8(v98, v99))
-		v101 := lane.Add8(((v35>>8)|(v36<<24))&lane.Mask(int32(v38) > int32(v21)), v100^(lane.Sub8(lane.Average8(v91, v92), (v91^v92)&v15)^v100)&v10)
-		v102 := lane.Load32(above, v33+6)
-		v103 := v101 & v5
-		v104 := v102 & v7
-		v105 := v92 & v8
-		v106 := lane.Min8(v103, v104)
-		v107 := lane.Max8(v103, v104)
-		v108 := lane.SubSaturated8(v105, v106)
-		v109 := lane.SubSaturated8(v107, v105)
-		v110 := v106 ^ ((v107^(v105^v107)&lane.Greater8(v108, lane.SubSaturated8(v109, v108)))^v106)&lane.Greater8(v109, lane.SubSaturated8(v108, v109))
-		v111 := lane.Add8(((v35>>16)|(v36<<16))&lane.Mask(int32(v38) > int32(v22)), v110^(lane.Sub8(lane.Average8(v101, v102), (v101^v102)&v15)^v110)&v10)
-		v112 := lane.Load32(above, v33+7)
-		v113 := v111 & v5
-		v114 := v112 & v7
-		v115 := v102 & v8
-		v116 := lane.Min8(v113, v114)
-		v117 := lane.Max8(v113, v114)
-		v118 := lane.SubSaturated8(v115, v116)
-		v119 := lane.SubSaturated8(v117, v115)
-		v120 := v116 ^ ((v117^(v115^v117)&lane.Greater8(v118, lane.SubSaturated8(v119, v118)))^v116)&lane.Greater8(v119, lane.SubSaturated8(v118, v119))
-		v121 := lane.Add8(((v35>>24)|(v36<<8))&lane.Mask(int32(v38) > int32(v23)), v120^(lane.Sub8(lane.Average8(v111, v112), (v111^v112)&v15)^v120)&v10)
-		v122 := (((v12 | (v91 & v16)) | ((v101 & v16) << 8)) | ((v111 & v16) << 16)) | ((v121 & v16) << 24)
-		v123 := lane.Load32(above, v33+8)
-		v124 := v121 & v5
-		v125 := v123 & v7
-		v126 := v112 & v8
-		v127 := lane.Min8(v124, v125)
-		v128 := lane.Max8(v124, v125)
-		v129 := lane.SubSaturated8(v126, v127)
-		v130 := lane.SubSaturated8(v128, v126)
-		v131 := v127 ^ ((v128^(v126^v128)&lane.Greater8(v129, lane.SubSaturated8(v130, v129)))^v127)&lane.Greater8(v130, lane.SubSaturated8(v129, v130))
-		v132 := lane.Add8(v36&lane.Mask(int32(v38) > int32(v24)), v131^(lane.Sub8(lane.Average8(v121, v123), (v121^v123)&v15)^v131)&v10)
-		v133 := lane.Load32(above, v33+9)
-		v134 := v132 & v5
-		v135 := v133 & v7
-		v136 := v123 & v8
-		v137 := lane.Min8(v134, v135)
-		v138 := lane.Max8(v134, v135)
-		v139 := lane.SubSaturated8(v136, v137)
-		v140 := lane.SubSaturated8(v138, v136)
-		v141 := v137 ^ ((v138^(v136^v138)&lane.Greater8(v139, lane.SubSaturated8(v140, v139)))^v137)&lane.Greater8(v140, lane.SubSaturated8(v139, v140))
-		v142 := lane.Add8(((v36>>8)|(v37<<24))&lane.Mask(int32(v38) > int32(v25)), v141^(lane.Sub8(lane.Average8(v132, v133), (v132^v133)&v15)^v141)&v10)
-		v143 := lane.Load32(above, v33+10)
-		v144 := v142 & v5
-		v145 := v143 & v7
-		v146 := v133 & v8
-		v147 := lane.Min8(v144, v145)
-		v148 := lane.Max8(v144, v145)
-		v149 := lane.SubSaturated8(v146, v147)
-		v150 := lane.SubSaturated8(v148, v146)
-		v151 := v147 ^ ((v148^(v146^v148)&lane.Greater8(v149, lane.SubSaturated8(v150, v149)))^v147)&lane.Greater8(v150, lane.SubSaturated8(v149, v150))
-		v152 := lane.Add8(((v36>>16)|(v37<<16))&lane.Mask(int32(v38) > int32(v26)), v151^(lane.Sub8(lane.Average8(v142, v143), (v142^v143)&v15)^v151)&v10)
-		v153 := lane.Load32(above, v33+11)
-		v154 := v152 & v5
-		v155 := v153 & v7
-		v156 := v143 & v8
-		v157 := lane.Min8(v154, v155)
-		v158 := lane.Max8(v154, v155)
-		v159 := lane.SubSaturated8(v156, v157)
-		v160 := lane.SubSaturated8(v158, v156)
-		v161 := v157 ^ ((v158^(v156^v158)&lane.Greater8(v159, lane.SubSaturated8(v160, v159)))^v157)&lane.Greater8(v160, lane.SubSaturated8(v159, v160))
-		v162 := lane.Add8(((v36>>24)|(v37<<8))&lane.Mask(int32(v38) > int32(v27)), v161^(lane.Sub8(lane.Average8(v152, v153), (v152^v153)&v15)^v161)&v10)
-		v163 := (((v12 | (v132 & v16)) | ((v142 & v16) << 8)) | ((v152 & v16) << 16)) | ((v162 & v16) << 24)
-		v164 := lane.Load32(above, v33+12)
-		v165 := v162 & v5
-		v166 := v164 & v7
-		v167 := v153 & v8
-		v168 := lane.Min8(v165, v166)
-		v169 := lane.Max8(v165, v166)
-		v170 := lane.SubSaturated8(v167, v168)
-		v171 := lane.SubSaturated8(v169, v167)
-		v172 := v168 ^ ((v169^(v167^v169)&lane.Greater8(v170, lane.SubSaturated8(v171, v170)))^v168)&lane.Greater8(v171, lane.SubSaturated8(v170, v171))
-		v173 := lane.Add8(v37&lane.Mask(int32(v38) > int32(v28)), v172^(lane.Sub8(lane.Average8(v162, v164), (v162^v164)&v15)^v172)&v10)
-		v174 := lane.Load32(above, v33+13)
-		v175 := v173 & v5
-		v176 := v174 & v7
-		v177 := v164 & v8
-		v178 := lane.Min8(v175, v176)
-		v179 := lane.Max8(v175, v176)
-		v180 := lane.SubSaturated8(v177, v178)
-		v181 := lane.SubSaturated8(v179, v177)
-		v182 := v178 ^ ((v179^(v177^v179)&lane.Greater8(v180, lane.SubSaturated8(v181, v180)))^v178)&lane.Greater8(v181, lane.SubSaturated8(v180, v181))
-		v183 := lane.Add8((v37>>8)&lane.Mask(int32(v38) > int32(v29)), v182^(lane.Sub8(lane.Average8(v173, v174), (v173^v174)&v15)^v182)&v10)
-		v184 := lane.Load32(above, v33+14)
-		v185 := v183 & v5
-		v186 := v184 & v7
-		v187 := v174 & v8
-		v188 := lane.Min8(v185, v186)
-		v189 := lane.Max8(v185, v186)
-		v190 := lane.SubSaturated8(v187, v188)
-		v191 := lane.SubSaturated8(v189, v187)
-		v192 := v188 ^ ((v189^(v187^v189)&lane.Greater8(v190, lane.SubSaturated8(v191, v190)))^v188)&lane.Greater8(v191, lane.SubSaturated8(v190, v191))
-		v193 := lane.Add8((v37>>16)&lane.Mask(int32(v38) > int32(v30)), v192^(lane.Sub8(lane.Average8(v183, v184), (v183^v184)&v15)^v192)&v10)
-		v194 := lane.Load32(above, v33+15)
-		v195 := v193 & v5
-		v196 := v194 & v7
-		v197 := v184 & v8
-		v198 := lane.Min8(v195, v196)
-		v199 := lane.Max8(v195, v196)
-		v200 := lane.SubSaturated8(v197, v198)
-		v201 := lane.SubSaturated8(v199, v197)
-		v202 := v198 ^ ((v199^(v197^v199)&lane.Greater8(v200, lane.SubSaturated8(v201, v200)))^v198)&lane.Greater8(v201, lane.SubSaturated8(v200, v201))
-		v203 := lane.Add8((v37>>24)&lane.Mask(int32(v38) > int32(v31)), v202^(lane.Sub8(lane.Average8(v193, v194), (v193^v194)&v15)^v202)&v10)
-		v204 := (((v12 | (v173 & v16)) | ((v183 & v16) << 8)) | ((v193 & v16) << 16)) | ((v203 & v16) << 24)
-		lane.Store32(array0[:], 0, v203)
-		lane.Store32(array1[:], 0, v194)
-		lane.Store32(dst, v33, v81)
-		lane.Store32(dst, v33+4, v122)
-		lane.Store32(dst, v33+8, v163)
-		lane.Store32(dst, v33+12, v204)
-		v205 := v32 + 1
-		v32 = v205
+		v81 := lane.Load32(above, v33+4)
+		v82 := v80 & v5
+		v83 := v81 & v7
+		v84 := v71 & v8
+		v85 := lane.Min8(v82, v83)
+		v86 := lane.Max8(v82, v83)
+		v87 := lane.SubSaturated8(v84, v85)
+		v88 := lane.SubSaturated8(v86, v84)
+		v89 := v85 ^ ((v86^(v84^v86)&lane.Greater8(v87, lane.SubSaturated8(v88, v87)))^v85)&lane.Greater8(v88, lane.SubSaturated8(v87, v88))
+		v90 := lane.Add8(v35&lane.Mask(int32(v38) > int32(v20)), v89^(lane.Sub8(lane.Average8(v80, v81), (v80^v81)&v15)^v89)&v10)
+		v91 := lane.Load32(above, v33+5)
+		v92 := v90 & v5
+		v93 := v91 & v7
+		v94 := v81 & v8
+		v95 := lane.Min8(v92, v93)
+		v96 := lane.Max8(v92, v93)
+		v97 := lane.SubSaturated8(v94, v95)
+		v98 := lane.SubSaturated8(v96, v94)
+		v99 := v95 ^ ((v96^(v94^v96)&lane.Greater8(v97, lane.SubSaturated8(v98, v97)))^v95)&lane.Greater8(v98, lane.SubSaturated8(v97, v98))
+		v100 := lane.Add8(((v35>>8)|(v36<<24))&lane.Mask(int32(v38) > int32(v21)), v99^(lane.Sub8(lane.Average8(v90, v91), (v90^v91)&v15)^v99)&v10)
+		v101 := lane.Load32(above, v33+6)
+		v102 := v100 & v5
+		v103 := v101 & v7
+		v104 := v91 & v8
+		v105 := lane.Min8(v102, v103)
+		v106 := lane.Max8(v102, v103)
+		v107 := lane.SubSaturated8(v104, v105)
+		v108 := lane.SubSaturated8(v106, v104)
+		v109 := v105 ^ ((v106^(v104^v106)&lane.Greater8(v107, lane.SubSaturated8(v108, v107)))^v105)&lane.Greater8(v108, lane.SubSaturated8(v107, v108))
+		v110 := lane.Add8(((v35>>16)|(v36<<16))&lane.Mask(int32(v38) > int32(v22)), v109^(lane.Sub8(lane.Average8(v100, v101), (v100^v101)&v15)^v109)&v10)
+		v111 := lane.Load32(above, v33+7)
+		v112 := v110 & v5
+		v113 := v111 & v7
+		v114 := v101 & v8
+		v115 := lane.Min8(v112, v113)
+		v116 := lane.Max8(v112, v113)
+		v117 := lane.SubSaturated8(v114, v115)
+		v118 := lane.SubSaturated8(v116, v114)
+		v119 := v115 ^ ((v116^(v114^v116)&lane.Greater8(v117, lane.SubSaturated8(v118, v117)))^v115)&lane.Greater8(v118, lane.SubSaturated8(v117, v118))
+		v120 := lane.Add8(((v35>>24)|(v36<<8))&lane.Mask(int32(v38) > int32(v23)), v119^(lane.Sub8(lane.Average8(v110, v111), (v110^v111)&v15)^v119)&v10)
+		v121 := (((v90 & v16) | ((v100 & v16) << 8)) | ((v110 & v16) << 16)) | ((v120 & v16) << 24)
+		v122 := lane.Load32(above, v33+8)
+		v123 := v120 & v5
+		v124 := v122 & v7
+		v125 := v111 & v8
+		v126 := lane.Min8(v123, v124)
+		v127 := lane.Max8(v123, v124)
+		v128 := lane.SubSaturated8(v125, v126)
+		v129 := lane.SubSaturated8(v127, v125)
+		v130 := v126 ^ ((v127^(v125^v127)&lane.Greater8(v128, lane.SubSaturated8(v129, v128)))^v126)&lane.Greater8(v129, lane.SubSaturated8(v128, v129))
+		v131 := lane.Add8(v36&lane.Mask(int32(v38) > int32(v24)), v130^(lane.Sub8(lane.Average8(v120, v122), (v120^v122)&v15)^v130)&v10)
+		v132 := lane.Load32(above, v33+9)
+		v133 := v131 & v5
+		v134 := v132 & v7
+		v135 := v122 & v8
+		v136 := lane.Min8(v133, v134)
+		v137 := lane.Max8(v133, v134)
+		v138 := lane.SubSaturated8(v135, v136)
+		v139 := lane.SubSaturated8(v137, v135)
+		v140 := v136 ^ ((v137^(v135^v137)&lane.Greater8(v138, lane.SubSaturated8(v139, v138)))^v136)&lane.Greater8(v139, lane.SubSaturated8(v138, v139))
+		v141 := lane.Add8(((v36>>8)|(v37<<24))&lane.Mask(int32(v38) > int32(v25)), v140^(lane.Sub8(lane.Average8(v131, v132), (v131^v132)&v15)^v140)&v10)
+		v142 := lane.Load32(above, v33+10)
+		v143 := v141 & v5
+		v144 := v142 & v7
+		v145 := v132 & v8
+		v146 := lane.Min8(v143, v144)
+		v147 := lane.Max8(v143, v144)
+		v148 := lane.SubSaturated8(v145, v146)
+		v149 := lane.SubSaturated8(v147, v145)
+		v150 := v146 ^ ((v147^(v145^v147)&lane.Greater8(v148, lane.SubSaturated8(v149, v148)))^v146)&lane.Greater8(v149, lane.SubSaturated8(v148, v149))
+		v151 := lane.Add8(((v36>>16)|(v37<<16))&lane.Mask(int32(v38) > int32(v26)), v150^(lane.Sub8(lane.Average8(v141, v142), (v141^v142)&v15)^v150)&v10)
+		v152 := lane.Load32(above, v33+11)
+		v153 := v151 & v5
+		v154 := v152 & v7
+		v155 := v142 & v8
+		v156 := lane.Min8(v153, v154)
+		v157 := lane.Max8(v153, v154)
+		v158 := lane.SubSaturated8(v155, v156)
+		v159 := lane.SubSaturated8(v157, v155)
+		v160 := v156 ^ ((v157^(v155^v157)&lane.Greater8(v158, lane.SubSaturated8(v159, v158)))^v156)&lane.Greater8(v159, lane.SubSaturated8(v158, v159))
+		v161 := lane.Add8(((v36>>24)|(v37<<8))&lane.Mask(int32(v38) > int32(v27)), v160^(lane.Sub8(lane.Average8(v151, v152), (v151^v152)&v15)^v160)&v10)
+		v162 := (((v131 & v16) | ((v141 & v16) << 8)) | ((v151 & v16) << 16)) | ((v161 & v16) << 24)
+		v163 := lane.Load32(above, v33+12)
+		v164 := v161 & v5
+		v165 := v163 & v7
+		v166 := v152 & v8
+		v167 := lane.Min8(v164, v165)
+		v168 := lane.Max8(v164, v165)
+		v169 := lane.SubSaturated8(v166, v167)
+		v170 := lane.SubSaturated8(v168, v166)
+		v171 := v167 ^ ((v168^(v166^v168)&lane.Greater8(v169, lane.SubSaturated8(v170, v169)))^v167)&lane.Greater8(v170, lane.SubSaturated8(v169, v170))
+		v172 := lane.Add8(v37&lane.Mask(int32(v38) > int32(v28)), v171^(lane.Sub8(lane.Average8(v161, v163), (v161^v163)&v15)^v171)&v10)
+		v173 := lane.Load32(above, v33+13)
+		v174 := v172 & v5
+		v175 := v173 & v7
+		v176 := v163 & v8
+		v177 := lane.Min8(v174, v175)
+		v178 := lane.Max8(v174, v175)
+		v179 := lane.SubSaturated8(v176, v177)
+		v180 := lane.SubSaturated8(v178, v176)
+		v181 := v177 ^ ((v178^(v176^v178)&lane.Greater8(v179, lane.SubSaturated8(v180, v179)))^v177)&lane.Greater8(v180, lane.SubSaturated8(v179, v180))
+		v182 := lane.Add8((v37>>8)&lane.Mask(int32(v38) > int32(v29)), v181^(lane.Sub8(lane.Average8(v172, v173), (v172^v173)&v15)^v181)&v10)
+		v183 := lane.Load32(above, v33+14)
+		v184 := v182 & v5
+		v185 := v183 & v7
+		v186 := v173 & v8
+		v187 := lane.Min8(v184, v185)
+		v188 := lane.Max8(v184, v185)
+		v189 := lane.SubSaturated8(v186, v187)
+		v190 := lane.SubSaturated8(v188, v186)
+		v191 := v187 ^ ((v188^(v186^v188)&lane.Greater8(v189, lane.SubSaturated8(v190, v189)))^v187)&lane.Greater8(v190, lane.SubSaturated8(v189, v190))
+		v192 := lane.Add8((v37>>16)&lane.Mask(int32(v38) > int32(v30)), v191^(lane.Sub8(lane.Average8(v182, v183), (v182^v183)&v15)^v191)&v10)
+		v193 := lane.Load32(above, v33+15)
+		v194 := v192 & v5
+		v195 := v193 & v7
+		v196 := v183 & v8
+		v197 := lane.Min8(v194, v195)
+		v198 := lane.Max8(v194, v195)
+		v199 := lane.SubSaturated8(v196, v197)
+		v200 := lane.SubSaturated8(v198, v196)
+		v201 := v197 ^ ((v198^(v196^v198)&lane.Greater8(v199, lane.SubSaturated8(v200, v199)))^v197)&lane.Greater8(v200, lane.SubSaturated8(v199, v200))
+		v202 := lane.Add8((v37>>24)&lane.Mask(int32(v38) > int32(v31)), v201^(lane.Sub8(lane.Average8(v192, v193), (v192^v193)&v15)^v201)&v10)
+		v203 := (((v172 & v16) | ((v182 & v16) << 8)) | ((v192 & v16) << 16)) | ((v202 & v16) << 24)
+		lane.Store32(array0[:], 0, v202)
+		lane.Store32(array1[:], 0, v193)
+		lane.Store32(dst, v33, (((v50&v16)|((v60&v16)<<8))|((v70&v16)<<16))|((v80&v16)<<24))
+		lane.Store32(dst, v33+4, v121)
+		lane.Store32(dst, v33+8, v162)
+		lane.Store32(dst, v33+12, v203)
+		v204 := v32 + 1
+		v32 = v204
 	}
 }
 
@@ -357,10 +356,10 @@ func unfilter2Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v112 := lane.Add8((v29>>16)&lane.Mask(int32(v30) > int32(v23)), v111^(lane.Sub8(lane.Average8(v102, v103), (v102^v103)&v15)^v111)&v10)
 		lane.Store32(array0[:], 0, v112)
 		lane.Store32(array1[:], 0, v103)
-		lane.Store32(dst, v25, (v12|(v42&v16))|((v52&v16)<<16))
-		lane.Store32(dst, v25+4, (v12|(v62&v16))|((v72&v16)<<16))
-		lane.Store32(dst, v25+8, (v12|(v82&v16))|((v92&v16)<<16))
-		lane.Store32(dst, v25+12, (v12|(v102&v16))|((v112&v16)<<16))
+		lane.Store32(dst, v25, (v42&v16)|((v52&v16)<<16))
+		lane.Store32(dst, v25+4, (v62&v16)|((v72&v16)<<16))
+		lane.Store32(dst, v25+8, (v82&v16)|((v92&v16)<<16))
+		lane.Store32(dst, v25+12, (v102&v16)|((v112&v16)<<16))
 		v113 := v24 + 1
 		v24 = v113
 	}
@@ -449,10 +448,10 @@ func unfilter3Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v69 := lane.Add8(((v24>>8)|(v25<<24))&lane.Mask(int32(v26) > int32(v19)), v68^(lane.Sub8(lane.Average8(v59, v60), (v59^v60)&v15)^v68)&v10)
 		lane.Store32(array0[:], 0, v69)
 		lane.Store32(array1[:], 0, v60)
-		lane.Store32(dst, v29, v12|(v39|v16))
-		lane.Store32(dst, v29+4, v12|(v49|v16))
-		lane.Store32(dst, v29+8, v12|(v59|v16))
-		lane.Store32(dst, v29+12, v12|(v69|v16))
+		lane.Store32(dst, v29, v39|v16)
+		lane.Store32(dst, v29+4, v49|v16)
+		lane.Store32(dst, v29+8, v59|v16)
+		lane.Store32(dst, v29+12, v69|v16)
 		v70 := v20 + 1
 		v20 = v70
 	}
@@ -539,10 +538,10 @@ func unfilter4Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v67 := lane.Add8(v24&lane.Mask(int32(v25) > int32(v18)), v66^(lane.Sub8(lane.Average8(v57, v58), (v57^v58)&v15)^v66)&v10)
 		lane.Store32(array0[:], 0, v67)
 		lane.Store32(array1[:], 0, v58)
-		lane.Store32(dst, v20, v12|(v37|v12))
-		lane.Store32(dst, v20+4, v12|(v47|v12))
-		lane.Store32(dst, v20+8, v12|(v57|v12))
-		lane.Store32(dst, v20+12, v12|(v67|v12))
+		lane.Store32(dst, v20, v37)
+		lane.Store32(dst, v20+4, v47)
+		lane.Store32(dst, v20+8, v57)
+		lane.Store32(dst, v20+12, v67)
 		v68 := v19 + 1
 		v19 = v68
 	}
@@ -637,10 +636,10 @@ func unfilter6Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v71 := lane.Add8(((v22>>16)|(v23<<16))&v39, v70^(lane.Sub8(lane.Average8(v61, v62), (v61^v62)&v15)^v70)&v10)
 		lane.Store32(array0[:], 4, v71)
 		lane.Store32(array1[:], 4, v62)
-		lane.Store32(dst, v28, v12|v38)
-		lane.Store32(dst, v28+4, v12|(v61|v17))
-		lane.Store32(dst, v28+8, v12|v49)
-		lane.Store32(dst, v28+12, v12|(v71|v17))
+		lane.Store32(dst, v28, v38)
+		lane.Store32(dst, v28+4, v61|v17)
+		lane.Store32(dst, v28+8, v49)
+		lane.Store32(dst, v28+12, v71|v17)
 		v72 := v18 + 1
 		v18 = v72
 	}
@@ -733,10 +732,10 @@ func unfilter8Portable(dst []byte, src []byte, above []byte, filters []byte, dst
 		v69 := lane.Add8(v22&v37, v68^(lane.Sub8(lane.Average8(v59, v60), (v59^v60)&v15)^v68)&v10)
 		lane.Store32(array0[:], 4, v69)
 		lane.Store32(array1[:], 4, v60)
-		lane.Store32(dst, v18, v12|v36)
-		lane.Store32(dst, v18+4, v12|(v59|v12))
-		lane.Store32(dst, v18+8, v12|v47)
-		lane.Store32(dst, v18+12, v12|(v69|v12))
+		lane.Store32(dst, v18, v36)
+		lane.Store32(dst, v18+4, v59)
+		lane.Store32(dst, v18+8, v47)
+		lane.Store32(dst, v18+12, v69)
 		v70 := v17 + 1
 		v17 = v70
 	}
@@ -787,18 +786,17 @@ func spread1Portable(firstLane int, n int, dst []byte, src []byte, scale uint32)
 	v0 := n
 	v1 := 0
 	v2 := scale
-	v3 := uint32(0x0)
-	v4 := uint32(0x1)
-	v5 := v1
-	for v5 < v0 {
-		v6 := v5 * 8
-		v7 := lane.Load8(src, v5)
-		v8 := (((v3 | ((v7 >> 7) & v4)) | (((v7 >> 6) & v4) << 8)) | (((v7 >> 5) & v4) << 16)) | (((v7 >> 4) & v4) << 24)
-		v9 := (((v3 | ((v7 >> 3) & v4)) | (((v7 >> 2) & v4) << 8)) | (((v7 >> 1) & v4) << 16)) | ((v7 & v4) << 24)
-		lane.Store32(dst, v6, v8*v2)
-		lane.Store32(dst, v6+4, v9*v2)
-		v10 := v5 + 1
-		v5 = v10
+	v3 := uint32(0x1)
+	v4 := v1
+	for v4 < v0 {
+		v5 := v4 * 8
+		v6 := lane.Load8(src, v4)
+		v7 := ((((v6 >> 7) & v3) | (((v6 >> 6) & v3) << 8)) | (((v6 >> 5) & v3) << 16)) | (((v6 >> 4) & v3) << 24)
+		v8 := ((((v6 >> 3) & v3) | (((v6 >> 2) & v3) << 8)) | (((v6 >> 1) & v3) << 16)) | ((v6 & v3) << 24)
+		lane.Store32(dst, v5, v7*v2)
+		lane.Store32(dst, v5+4, v8*v2)
+		v9 := v4 + 1
+		v4 = v9
 	}
 }
 
@@ -826,15 +824,14 @@ func spread2Portable(firstLane int, n int, dst []byte, src []byte, scale uint32)
 	v0 := n
 	v1 := 0
 	v2 := scale
-	v3 := uint32(0x0)
-	v4 := uint32(0x3)
-	v5 := v1
-	for v5 < v0 {
-		v6 := lane.Load8(src, v5)
-		v7 := (((v3 | ((v6 >> 6) & v4)) | (((v6 >> 4) & v4) << 8)) | (((v6 >> 2) & v4) << 16)) | ((v6 & v4) << 24)
-		lane.Store32(dst, v5*4, v7*v2)
-		v8 := v5 + 1
-		v5 = v8
+	v3 := uint32(0x3)
+	v4 := v1
+	for v4 < v0 {
+		v5 := lane.Load8(src, v4)
+		v6 := ((((v5 >> 6) & v3) | (((v5 >> 4) & v3) << 8)) | (((v5 >> 2) & v3) << 16)) | ((v5 & v3) << 24)
+		lane.Store32(dst, v4*4, v6*v2)
+		v7 := v4 + 1
+		v4 = v7
 	}
 }
 
@@ -862,15 +859,14 @@ func spread4Portable(firstLane int, n int, dst []byte, src []byte, scale uint32)
 	v0 := n
 	v1 := 0
 	v2 := scale
-	v3 := uint32(0x0)
-	v4 := uint32(0xf)
-	v5 := v1
-	for v5 < v0 {
-		v6 := lane.Load16(src, v5*2)
-		v7 := (((v3 | ((v6 >> 4) & v4)) | ((v6 & v4) << 8)) | (((v6 >> 12) & v4) << 16)) | (((v6 >> 8) & v4) << 24)
-		lane.Store32(dst, v5*4, v7*v2)
-		v8 := v5 + 1
-		v5 = v8
+	v3 := uint32(0xf)
+	v4 := v1
+	for v4 < v0 {
+		v5 := lane.Load16(src, v4*2)
+		v6 := ((((v5 >> 4) & v3) | ((v5 & v3) << 8)) | (((v5 >> 12) & v3) << 16)) | (((v5 >> 8) & v3) << 24)
+		lane.Store32(dst, v4*4, v6*v2)
+		v7 := v4 + 1
+		v4 = v7
 	}
 }
 

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/texkiln/texkiln/internal/cpu"
 )
 
 // An allocator assigns registers and prints a kernel's assembly. When it runs
@@ -14,6 +12,7 @@ import (
 // free: a value that is ever needed from memory is stored where it is made.
 type allocator struct {
 	*timeline
+	m      *machine
 	k      *Kernel
 	pool   *pool
 	out    strings.Builder
@@ -24,14 +23,14 @@ type allocator struct {
 	carrier map[*phi]int
 }
 
-// assemble returns the body of k's function and the size of its frame.
-func (k *Kernel) assemble(pool *pool) (text string, frame int) {
+// allocate returns the body of k's function and the size of its frame.
+func (m *machine) allocate(k *Kernel, pool *pool) (text string, frame int) {
 	t := newTimeline(k.root)
 	// The first pass finds the spilled values, and the second stores them.
 	for range 2 {
-		a := &allocator{timeline: t, k: k, pool: pool, now: k.root.start, carrier: map[*phi]int{}}
+		a := &allocator{timeline: t, m: m, k: k, pool: pool, now: k.root.start, carrier: map[*phi]int{}}
 		for c := range classCount {
-			a.holder[c] = make([]*value, len(a.k.registers[c]))
+			a.holder[c] = make([]*value, len(a.m.registers[c]))
 		}
 		for _, v := range t.values {
 			v.register = none
@@ -64,7 +63,7 @@ func (a *allocator) assignSlots() (frame int) {
 		}
 		busyUntil[i], v.slot = end, first+i*a.k.vectorBytes()
 	}
-	if !strings.Contains(a.out.String(), a.k.frame) {
+	if !strings.Contains(a.out.String(), a.m.frame) {
 		return 0
 	}
 	return first + len(busyUntil)*a.k.vectorBytes()
@@ -98,17 +97,17 @@ func (a *allocator) print(format string, args ...string) {
 		if line[0] == ' ' {
 			continue // a copy, which tying its operand has done
 		}
-		if a.k.encode != nil {
-			line = a.k.encode(line)
+		if a.m.encode != nil {
+			line = a.m.encode(line)
 		}
 		a.out.WriteString("\t" + line + "\n")
 	}
 }
 
-func (a *allocator) name(c class, register int) string { return a.k.registers[c][register] }
+func (a *allocator) name(c class, register int) string { return a.m.registers[c][register] }
 
 func (a *allocator) frameAddress(offset int) string {
-	return fmt.Sprintf("%d(%s)", offset, a.k.frame)
+	return fmt.Sprintf("%d(%s)", offset, a.m.frame)
 }
 
 // home returns the address of v in memory.
@@ -121,20 +120,13 @@ func (a *allocator) home(v *value) string {
 	if a.broadcasts(v) {
 		words = words[:1]
 	}
-	return fmt.Sprintf(a.k.inPool, a.pool.offset(words))
+	return fmt.Sprintf(a.m.inPool, a.pool.offset(words))
 }
 
 // broadcasts reports whether the pool holds only one word of v.
 func (a *allocator) broadcasts(v *value) bool {
 	_, splat := v.splatWord()
-	return splat && a.k.path == cpu.AVX512
-}
-
-func (a *allocator) transfer(table [classCount]string, c class, from, to string) {
-	if a.k.path == cpu.NEON && c == vectorClass && table != a.k.move {
-		from, to = strings.Replace(from, "V", "F", 1), strings.Replace(to, "V", "F", 1)
-	}
-	a.print(table[c], from, to)
+	return splat && a.m.broadcastWord != ""
 }
 
 // copyTo puts v in a register, without recording that it is there.
@@ -143,13 +135,13 @@ func (a *allocator) copyTo(register int, v *value) {
 	switch {
 	case v.register == register:
 	case v.isZero():
-		a.print(a.k.zero, to)
+		a.print(a.m.zero, to)
 	case v.register != none:
-		a.transfer(a.k.move, v.class, a.name(v.class, v.register), to)
+		a.print(a.m.move[v.class], a.name(v.class, v.register), to)
 	case a.broadcasts(v):
-		a.print("VPBROADCASTD {0}, {1}", a.home(v), to)
+		a.print(a.m.broadcastWord, a.home(v), to)
 	default:
-		a.transfer(a.k.spill, v.class, a.home(v), to)
+		a.print(a.m.spill[v.class], a.home(v), to)
 	}
 }
 
@@ -218,7 +210,7 @@ func (a *allocator) dies(v *value) bool { return v.lastUse() <= a.now }
 // store writes a new value to its slot, if it has one.
 func (a *allocator) store(v *value) {
 	if v.spilled {
-		a.transfer(a.k.spill, v.class, a.name(v.class, v.register), a.home(v))
+		a.print(a.m.spill[v.class], a.name(v.class, v.register), a.home(v))
 	}
 }
 

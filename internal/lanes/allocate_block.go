@@ -66,12 +66,12 @@ func (a *allocator) test(t *test) {
 func (a *allocator) label(position int) { fmt.Fprintf(&a.out, "l%d:\n", position) }
 
 func (a *allocator) jump(c comparison, position int) {
-	a.print(fmt.Sprintf("%s l%d", comparisons[c].on(a.k.path), position))
+	a.print(fmt.Sprintf("%s l%d", a.m.jumps[c], position))
 }
 
 func (a *allocator) storeVariable(p *phi, v *value) {
 	a.load(v)
-	a.transfer(a.k.spill, v.class, a.name(v.class, v.register), a.home(p.inner))
+	a.print(a.m.spill[v.class], a.name(v.class, v.register), a.home(p.inner))
 	a.pinned = [classCount]uint64{}
 }
 
@@ -200,11 +200,11 @@ func (a *allocator) shuffle(c class, wanted []*value) {
 		}
 		switch {
 		case ready == none: // only cycles remain
-			a.transfer(a.k.spill, c, a.name(c, blocked), a.frameAddress(a.swapSlot()))
+			a.print(a.m.spill[c], a.name(c, blocked), a.frameAddress(a.swapSlot()))
 			from[slices.Index(from, blocked)] = swapped
 			continue
 		case from[ready] == swapped:
-			a.transfer(a.k.spill, c, a.frameAddress(a.swapSlot()), a.name(c, ready))
+			a.print(a.m.spill[c], a.frameAddress(a.swapSlot()), a.name(c, ready))
 		default:
 			a.copyTo(ready, wanted[ready])
 		}

@@ -13,20 +13,19 @@ import (
 
 // avx2On386 is AVX2 in a 32-bit program, which has half the registers.
 func avx2On386() *machine {
-	m := avx2
+	m := avx2()
 	m.intBytes, m.encode = 4, encode386
 	m.registers = [classCount][]string{numbered("Y", 0, 7), strings.Fields("AX BX DX DI BP")}
 	m.frame, m.setFrame = "SI", "\tLEAL 63(SP), SI\n\tANDL $-64, SI\n"
 	// Position-independent code overwrites CX to reach a global, except in a LEAL.
 	m.inPool, m.prologue = "%d(CX)", "\tLEAL pool<>(SB), CX\n"
-	return &m
+	return m
 }
 
 // mnemonics386 gives the 32-bit form of each 64-bit instruction in the x86 templates.
 var mnemonics386 = map[string]string{
-	"MOVQ": "MOVL", "MOVLQSX": "MOVL", "MOVWQZX": "MOVWLZX", "MOVBQZX": "MOVBLZX", "LEAQ": "LEAL",
-	"SUBQ": "SUBL", "IMULQ": "IMULL", "IMUL3Q": "IMUL3L", "ANDQ": "ANDL", "SARQ": "SARL",
-	"CMPQ": "CMPL", "CMOVQGT": "CMOVLGT", "CMOVQLT": "CMOVLLT",
+	"MOVQ": "MOVL", "MOVLQSX": "MOVL", "LEAQ": "LEAL", "CMPQ": "CMPL",
+	"IMULQ": "IMULL", "IMUL3Q": "IMUL3L", "ANDQ": "ANDL", "SARQ": "SARL",
 	"VMOVQ": "VMOVSD", // Go picks an encoding of VMOVQ that moves only 4 bytes in 32-bit mode
 }
 

@@ -38,7 +38,7 @@ func (k *Kernel) nest(b *block, body func()) {
 	outside := slices.Clone(k.variables)
 	phis := make([]*phi, len(outside))
 	for i, x := range outside {
-		p := &phi{initial: x.current, inner: k.newValue(b, x.current.class, "")}
+		p := &phi{initial: x.current, inner: k.newValue(b, x.current.class, instruction{})}
 		p.inner.phi = p
 		phis[i], x.current = p, p.inner
 	}
@@ -53,21 +53,17 @@ func (k *Kernel) nest(b *block, body func()) {
 		p.next = x.current
 		if q := p.next.phi; q != nil && q.inner.block == b {
 			// A copy lets the variables be updated one after another.
-			p.next = k.copy(p.next)
+			p.next = k.ordered(p.next.class, instruction{op: copyValue, args: []*value{p.next}})
 		}
-		p.outer = k.newValue(b.parent, p.inner.class, "")
+		p.outer = k.newValue(b.parent, p.inner.class, instruction{})
 		p.outer.phi = p
 		x.current = p.outer
 		b.phis = append(b.phis, p)
 	}
 	b.closed = true
 	k.current, k.variables = b.parent, outside
-	b.node = k.ordered(vectorClass, "")
+	b.node = k.ordered(vectorClass, instruction{})
 	b.node.body = b
-}
-
-func (k *Kernel) copy(v *value) *value {
-	return k.ordered(v.class, k.template(forms{"{0}", " {0d}", same, " {0d}"}, 1), v)
 }
 
 // Loop runs body for i = 0 to count-1.
@@ -100,11 +96,9 @@ func (k *Kernel) If(c Condition, body func()) {
 }
 
 // IfAny runs body, on all lanes, if mask is set in any. Which lanes share a
-// vector differs by path, so body must not change the other lanes' results.
+// vector differs by target, so body must not change the other lanes' results.
 func (k *Kernel) IfAny(mask Mask32s, body func()) {
-	f := forms{"{0} %s 0", "KORTESTW {0}, {0}", "VTESTPS {0}, {0}",
-		"umaxp.4s {t}, {0}, {0}; VMOV {t}.D[0], R27; TST R27, R27"}
-	k.If(Condition{&test{k.template(f, 1), []*value{mask.v}, notEqual}}, body)
+	k.If(Condition{&test{instruction: instruction{op: anySet, args: []*value{mask.v}}, jump: notEqual}}, body)
 }
 
 // Where runs body unless mask is clear in every lane. The Vars that body sets

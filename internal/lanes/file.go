@@ -12,15 +12,15 @@ import (
 
 // File is a set of kernels that are generated together.
 type File struct {
-	name, pkg string
-	shared    strings.Builder // Go for every architecture
-	tables    [][]uint32
-	targets   []*target
-	kernels   map[string]*Kernel // as traced for portable Go
+	name, pkg     string
+	shared        strings.Builder // Go for every architecture
+	tables        [][]uint32
+	architectures []*architecture
+	kernels       map[string]*Kernel // as traced for portable Go
 }
 
-// A target is the output for one architecture.
-type target struct {
+// An architecture holds the output for one GOARCH.
+type architecture struct {
 	suffix, constraint string
 	machines           []*machine
 	source, assembly   strings.Builder
@@ -30,10 +30,10 @@ type target struct {
 // NewFile starts the files name_gen*.go and name_gen*.s of the package that
 // go generate is running in.
 func NewFile(name string) *File {
-	return &File{name: name, pkg: os.Getenv("GOPACKAGE"), kernels: map[string]*Kernel{}, targets: []*target{
-		{suffix: "_amd64", constraint: "!purego", machines: []*machine{&avx512, &avx2}},
+	return &File{name: name, pkg: os.Getenv("GOPACKAGE"), kernels: map[string]*Kernel{}, architectures: []*architecture{
+		{suffix: "_amd64", constraint: "!purego", machines: []*machine{avx512(), avx2()}},
 		{suffix: "_386", constraint: "!purego", machines: []*machine{avx2On386()}},
-		{suffix: "_arm64", constraint: "!purego", machines: []*machine{&neon}},
+		{suffix: "_arm64", constraint: "!purego", machines: []*machine{neon()}},
 		{suffix: "_other", constraint: "purego || !(amd64 || 386 || arm64)"},
 	}}
 }
@@ -51,14 +51,14 @@ func (f *File) PaddedKernel(name, doc string, body func(k *Kernel)) {
 // Func adds a function that runs body once. It has no streams and no n.
 func (f *File) Func(name, doc string, body func(k *Kernel)) { f.add(name, doc, noCount, body) }
 
-func (f *File) trace(m *machine, kind kind, body func(k *Kernel)) *Kernel {
+func (f *File) trace(t *target, kind kind, body func(k *Kernel)) *Kernel {
 	root := &block{}
-	k := &Kernel{machine: m, file: f, root: root, current: root, known: map[string]*value{}}
+	k := &Kernel{target: t, file: f, root: root, current: root, known: map[string]*value{}}
 	if kind == noCount {
 		body(k)
 	} else {
 		hidden := func(name string) Scalar {
-			return Scalar{k.declare(&param{name: name, goType: "int", hidden: true}, scalarClass, loadScalar)}
+			return Scalar{k.declare(&param{name: name, goType: "int", hidden: true}, scalarClass, intParam)}
 		}
 		k.firstLane = hidden("firstLane")
 		k.loop(hidden("n"), k.Lanes(), true, func(i Scalar) {
@@ -71,7 +71,7 @@ func (f *File) trace(m *machine, kind kind, body func(k *Kernel)) *Kernel {
 }
 
 func (f *File) add(name, doc string, kind kind, body func(k *Kernel)) {
-	k := f.trace(&portable, kind, body)
+	k := f.trace(portable, kind, body)
 	f.kernels[name] = k
 	declared, _ := k.signature()
 	raw := list(k.params, func(_ int, p *param) string { return p.name + " " + p.rawType() })
@@ -80,18 +80,18 @@ func (f *File) add(name, doc string, kind kind, body func(k *Kernel)) {
 
 	numbered := list(k.params, func(i int, p *param) string { return fmt.Sprintf("a%d %s", i, p.rawType()) })
 	arguments := list(k.params, func(i int, _ *param) string { return fmt.Sprint("a", i) })
-	for _, t := range f.targets {
+	for _, t := range f.architectures {
 		dispatch := fmt.Sprintf("%sPortable(%s)\n", name, arguments)
 		cases := ""
 		for _, m := range t.machines {
-			variant := name + m.suffix
-			traced := f.trace(m, kind, body)
+			variant := name + m.name
+			traced := f.trace(&m.target, kind, body)
 			if other, _ := traced.signature(); other != declared {
 				panic("lanes: the parameters of " + name + " differ between paths")
 			}
-			t.addFunction(variant, traced)
+			t.assembly.WriteString(m.print(variant, traced, &t.pool))
 			fmt.Fprintf(&t.source, "\n//go:noescape\nfunc %s(%s)\n", variant, numbered)
-			cases += fmt.Sprintf("case cpu.%s:\n%s(%s)\n", m.suffix, variant, arguments)
+			cases += fmt.Sprintf("case cpu.%s:\n%s(%s)\n", m.name, variant, arguments)
 		}
 		if cases != "" {
 			dispatch = "switch cpu.Active() {\n" + cases + "default:\n" + dispatch + "}\n"
@@ -102,18 +102,6 @@ func (f *File) add(name, doc string, kind kind, body func(k *Kernel)) {
 
 func comment(name, doc string) string {
 	return "// " + name + " " + strings.ReplaceAll(doc, "\n", "\n// ") + "\n"
-}
-
-func (t *target) addFunction(name string, k *Kernel) {
-	if t.pool.offsets == nil {
-		t.pool.offsets = map[string]int{}
-	}
-	m := k.machine
-	code, frame := k.assemble(&t.pool)
-	if frame > 0 {
-		code, frame = m.setFrame+code, frame+frameSlack
-	}
-	fmt.Fprintf(&t.assembly, "\nTEXT ·%s(SB), 0, $%d-%d\n%s%s%s\tRET\n", name, frame, k.argumentBytes(), m.prologue, code, m.epilogue)
 }
 
 // Case pairs a Go expression with the name of a kernel in the same File.
@@ -177,7 +165,7 @@ func (f *File) contents() map[string]string {
 	}
 	base := f.name + "_gen"
 	files := map[string]string{base + ".go": f.goFile("", f.shared.String()+tables.String())}
-	for _, t := range f.targets {
+	for _, t := range f.architectures {
 		constraint := "//go:build " + t.constraint + "\n\n"
 		files[base+t.suffix+".go"] = f.goFile(constraint, t.source.String())
 		if t.machines != nil {

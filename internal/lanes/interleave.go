@@ -1,10 +1,6 @@
 package lanes
 
-import (
-	"slices"
-
-	"github.com/texkiln/texkiln/internal/cpu"
-)
+import "slices"
 
 // LoadInterleaved returns n vectors; lane i of vector j is word i*n + j.
 // n is 1, 2, 3 or a multiple of 4.
@@ -39,7 +35,7 @@ func (p Ptr) LoadInterleaved(n int) []Int32s {
 
 // StoreInterleaved is the inverse of LoadInterleaved.
 func (p Ptr) StoreInterleaved(xs ...Int32s) {
-	k, n, v := p.k, len(xs), unwrapAll(xs)
+	k, n, v := p.k, len(xs), valuesOf(xs)
 	checkInterleave(n)
 	switch {
 	case k.interleavesWhole(n):
@@ -70,13 +66,13 @@ func checkInterleave(n int) {
 
 // interleavesWhole reports whether to move whole vectors rather than quads.
 func (k *Kernel) interleavesWhole(n int) bool {
-	return n == 1 || k.path == cpu.Portable || k.path == cpu.AVX512 && (n == 3 || n&(n-1) == 0)
+	return n == 1 || k.lanes == 1 || k.has(pickFromTwo) && (n == 3 || n&(n-1) == 0)
 }
 
 // LoadPitched returns 4 vectors; lane i of vector j is word j at p + i*pitch.
 func (p Ptr) LoadPitched(pitch Scalar) []Int32s {
 	k := p.k
-	if k.path == cpu.Portable {
+	if k.lanes == 1 {
 		return p.LoadInterleaved(4)
 	}
 	v := make([]*value, 4)
@@ -92,18 +88,18 @@ func (p Ptr) StorePitched(pitch Scalar, xs []Int32s) {
 	if len(xs) != 4 {
 		panic("lanes: StorePitched takes 4 vectors")
 	}
-	if k.path == cpu.Portable {
+	if k.lanes == 1 {
 		p.StoreInterleaved(xs...)
 		return
 	}
-	for j, part := range k.transposeQuads(unwrapAll(xs)) {
+	for j, part := range k.transposeQuads(valuesOf(xs)) {
 		p.Add(pitch.Times(j)).storeQuads(pitch.Times(4), part)
 	}
 }
 
 // loadQuads loads quad q from p + q*step.
 func (p Ptr) loadQuads(step Scalar) *value {
-	v := p.read(vectorClass, lowLoads[16])
+	v := p.read(loadFirst16)
 	for q := 1; q < p.k.Lanes()/4; q++ {
 		v = p.Add(step.Times(q)).insertQuad(v, q)
 	}
@@ -111,13 +107,13 @@ func (p Ptr) loadQuads(step Scalar) *value {
 }
 
 func (p Ptr) insertQuad(v *value, q int) *value {
-	return p.read(vectorClass, forms{avx512: "VINSERTI32X4 $%d, @, {0}, {d}", avx2: "VINSERTI128 $%d, @, {0}, {d}"}.with(q), v)
+	return p.record(vectorClass, instruction{op: loadQuad, args: []*value{v}, n: []int{q}})
 }
 
 func (p Ptr) storeQuads(step Scalar, v *value) {
-	p.write(lowStores[16], v)
+	p.write(storeFirst16, v)
 	for q := 1; q < p.k.Lanes()/4; q++ {
-		p.Add(step.Times(q)).write(forms{avx512: "VEXTRACTI32X4 $%d, {0}, @", avx2: "VEXTRACTI128 $%d, {0}, @"}.with(q), v)
+		p.Add(step.Times(q)).write(storeQuad, v, q)
 	}
 }
 
@@ -163,7 +159,7 @@ func (k *Kernel) blendThree(v []*value, lanesOf [3]int) *value {
 // deinterleave splits whole vectors, by repeatedly parting even words from odd.
 func (k *Kernel) deinterleave(v []*value) []*value {
 	n := len(v)
-	if n == 1 || k.path == cpu.Portable {
+	if n == 1 || k.lanes == 1 {
 		return v
 	}
 	out := make([]*value, n)
@@ -188,7 +184,7 @@ func (k *Kernel) deinterleave(v []*value) []*value {
 // interleave is the inverse of deinterleave.
 func (k *Kernel) interleave(v []*value) []*value {
 	n, lanes := len(v), k.Lanes()
-	if n == 1 || k.path == cpu.Portable {
+	if n == 1 || k.lanes == 1 {
 		return v
 	}
 	out := make([]*value, n)
@@ -209,7 +205,7 @@ func (k *Kernel) interleave(v []*value) []*value {
 	return out
 }
 
-// pickOfThree gives lane i the word from(i) of three AVX-512 vectors.
+// pickOfThree gives lane i the word from(i) of three vectors.
 func (k *Kernel) pickOfThree(v []*value, from func(i int) int) *value {
 	lanes := k.Lanes()
 	firstTwo := k.pickLanes(v[:2], k.indices(from))
@@ -227,12 +223,4 @@ func wrapAll(v []*value) []Int32s {
 		xs[i] = Int32s{v[i]}
 	}
 	return xs
-}
-
-func unwrapAll(xs []Int32s) []*value {
-	v := make([]*value, len(xs))
-	for i, x := range xs {
-		v[i] = x.v
-	}
-	return v
 }

@@ -93,3 +93,13 @@ func TestMisusePanics(t *testing.T) {
 		}()
 	}
 }
+
+func TestEveryTargetSpellsTheBasicOps(t *testing.T) {
+	for _, target := range []*target{portable, &avx512().target, &avx2().target, &neon().target} {
+		for o := constant + 1; o <= anySet; o++ {
+			if !target.has(o) {
+				t.Errorf("the target of %d lanes lacks op %d", target.lanes, o)
+			}
+		}
+	}
+}

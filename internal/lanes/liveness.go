@@ -23,10 +23,8 @@ func (k *Kernel) prune() {
 	markBlock := func(b *block) {
 		for ; b != nil && !b.live; b = b.parent {
 			b.live = true
-			for _, t := range []*test{b.enter, b.repeat} {
-				if t != nil {
-					useAll(t.args)
-				}
+			for _, t := range b.tests() {
+				useAll(t.args)
 			}
 			if b.parent != nil {
 				markValue(b.node)
@@ -52,7 +50,6 @@ func (k *Kernel) prune() {
 			markValue(v)
 		}
 	})
-	k.root.fuse()
 	k.root.sweep()
 }
 

@@ -4,75 +4,82 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/texkiln/texkiln/internal/cpu"
 )
 
-// A machine describes a path, on one architecture, to the register allocator. In its templates {0}
-// is the source and {1} the destination.
+// A machine is the printer of an assembly language: a target, and what the
+// register allocator needs to know of it.
 type machine struct {
-	path      cpu.Path
-	suffix    string // of its functions' names
-	intBytes  int    // the size of an int or a pointer
+	target
+	name string // of its path in package cpu, and the suffix of its functions
+
+	// bareOperands follow a template that is only a mnemonic, by the number of operands.
+	bareOperands [3]string
+	jumps        [comparisonCount]string
+	readsMemory  bool // its arithmetic can take an operand from memory
+
 	registers [classCount][]string
-	move      [classCount]string // between registers
-	spill     [classCount]string // to or from memory
-	zero      string
-	inPool    string // the address of an offset in the pool
-	frame     string // the register that points at the aligned frame
-	setFrame  string
-	prologue  string
-	epilogue  string
-	encode    func(line string) string // rewrites an instruction for Go's assembler; may be nil
+	// In these templates {0} is the source and {1} the destination.
+	move          [classCount]string // between registers
+	spill         [classCount]string // to or from memory
+	zero          string
+	broadcastWord string // from memory, if an operand there can be one word for all lanes
+
+	inPool   string // the address of an offset in the pool
+	frame    string // the register that points at the aligned frame
+	setFrame string
+	prologue string
+	epilogue string
+	encode   func(line string) string // rewrites an instruction for Go's assembler; may be nil
 }
 
-// R15 is left alone because dynamic linking uses it to reach globals.
-var x86Scalars = strings.Fields("AX BX CX DX SI DI R8 R9 R10 R11 R12 R13")
+// print returns the assembly function of a kernel.
+func (m *machine) print(name string, k *Kernel, pool *pool) string {
+	k.root.walk(func(v *value) {
+		switch {
+		case v.op == constant:
+			v.live = false // the pool holds it, and it is loaded where it is needed
+		case v.live && m.has(ternaryLogic):
+			v.fuseLogic()
+		}
+	})
+	k.root.sweep()
+	k.root.spellAll(m.spell)
+	if m.readsMemory {
+		m.fuseLoads(k.root)
+		k.root.sweep()
+	}
+	code, frame := m.allocate(k, pool)
+	if frame > 0 {
+		code, frame = m.setFrame+code, frame+frameSlack
+	}
+	return fmt.Sprintf("\nTEXT ·%s(SB), 0, $%d-%d\n%s%s%s\tRET\n", name, frame, k.argumentBytes(), m.prologue, code, m.epilogue)
+}
 
-var (
-	portable = machine{path: cpu.Portable, intBytes: 8}
-	avx512   = machine{
-		path:      cpu.AVX512,
-		suffix:    "AVX512",
-		intBytes:  8,
-		registers: [classCount][]string{numbered("Z", 0, 31), x86Scalars, numbered("K", 1, 7)},
-		move:      [classCount]string{"VMOVDQA32 {0}, {1}", "MOVQ {0}, {1}", "KMOVQ {0}, {1}"},
-		spill:     [classCount]string{"VMOVDQU32 {0}, {1}", "MOVQ {0}, {1}", "KMOVQ {0}, {1}"},
-		zero:      "VPXORD {0}, {0}, {0}",
-		inPool:    "pool<>+%d(SB)",
-		frame:     "R14",
-		setFrame:  "\tLEAQ 63(SP), R14\n\tANDQ $-64, R14\n",
-		epilogue:  "\tVZEROUPPER\n",
+func (m *machine) spell(in *instruction) string {
+	text := m.spellings[in.op]
+	switch {
+	case in.op == ternaryLogic:
+		return spellTernary(uint8(in.n[0]))
+	case in.at != nil:
+		text = strings.ReplaceAll(text, "@", m.spellAddress(in.at, len(in.args)))
+	case !strings.Contains(text, " "):
+		text += m.bareOperands[len(in.args)]
 	}
-	avx2 = machine{
-		path:      cpu.AVX2,
-		suffix:    "AVX2",
-		intBytes:  8,
-		registers: [classCount][]string{numbered("Y", 0, 15), x86Scalars},
-		move:      [classCount]string{"VMOVDQA {0}, {1}", "MOVQ {0}, {1}"},
-		spill:     [classCount]string{"VMOVDQU {0}, {1}", "MOVQ {0}, {1}"},
-		zero:      "VPXOR {0}, {0}, {0}",
-		inPool:    "pool<>+%d(SB)",
-		frame:     "R14",
-		setFrame:  "\tLEAQ 63(SP), R14\n\tANDQ $-64, R14\n",
-		epilogue:  "\tVZEROUPPER\n",
+	return strings.ReplaceAll(in.fill(text), "{frame}", m.frame)
+}
+
+// spellAddress returns the template of an address whose operands end before operand number end.
+func (m *machine) spellAddress(at *address, end int) string {
+	base, index := m.frame, ""
+	if at.scale != 0 {
+		end--
+		index = fmt.Sprintf("({%d}*%d)", end, at.scale)
 	}
-	neon = machine{
-		path:     cpu.NEON,
-		suffix:   "NEON",
-		intBytes: 8,
-		// R18 belongs to the platform, R27 to the assembler and R28 to Go.
-		registers: [classCount][]string{numbered("V", 0, 31), slices.Concat(numbered("R", 0, 17), numbered("R", 19, 24))},
-		move:      [classCount]string{"VMOV {0}.B16, {1}.B16", "MOVD {0}, {1}"},
-		spill:     [classCount]string{"FMOVQ {0}, {1}", "MOVD {0}, {1}"},
-		zero:      "VMOVI $0, {0}.B16",
-		inPool:    "%d(R26)",
-		frame:     "R25",
-		setFrame:  "\tADD $16, RSP, R25\n",
-		prologue:  "\tMOVD $pool<>(SB), R26\n",
-		encode:    encodeNEON,
+	if at.hasBase {
+		base = fmt.Sprintf("{%d}", end-1)
 	}
-)
+	return fmt.Sprintf("%d(%s)%s", at.offset, base, index)
+}
 
 // frameSlack is the room that setFrame needs to align the frame.
 const frameSlack = 64
@@ -84,16 +91,6 @@ func numbered(prefix string, first, last int) []string {
 	}
 	return names
 }
-
-// takesBroadcast reports whether an AVX-512 instruction's memory operand can
-// be one word for all lanes: true of arithmetic on 32-bit elements.
-func takesBroadcast(text string) bool {
-	mnemonic, _, _ := strings.Cut(text, " ")
-	return !strings.HasSuffix(mnemonic, "WD") &&
-		(strings.HasSuffix(mnemonic, "D") || strings.HasSuffix(mnemonic, "PS") || strings.HasSuffix(mnemonic, "DQ"))
-}
-
-func broadcasting(text string) string { return strings.Replace(text, " ", ".BCST ", 1) }
 
 // A pool holds the constants of one assembly file.
 type pool struct {
@@ -117,6 +114,9 @@ func (p *pool) offset(words []uint32) int {
 			p.spare, p.words = append(p.spare, at), append(p.words, 0)
 		}
 		p.words = append(p.words, words...)
+	}
+	if p.offsets == nil {
+		p.offsets = map[string]int{}
 	}
 	p.offsets[key] = 4 * at
 	return 4 * at

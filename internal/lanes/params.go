@@ -1,12 +1,5 @@
 package lanes
 
-import (
-	"fmt"
-	"strings"
-
-	"github.com/texkiln/texkiln/internal/cpu"
-)
-
 // Element is the element type of a slice parameter.
 type Element struct {
 	name   string
@@ -66,8 +59,8 @@ func (k *Kernel) argumentBytes() int {
 	return last.offset + k.sizeOf(last)
 }
 
-// declare adds a parameter, and returns its value as f loads it from @.
-func (k *Kernel) declare(p *param, c class, f forms) *value {
+// declare adds a parameter, and returns its value as an op loads it, or nil if the target has no such op.
+func (k *Kernel) declare(p *param, c class, o op) *value {
 	for _, q := range k.params {
 		if q.name == p.name {
 			panic("lanes: two parameters are named " + p.name)
@@ -76,43 +69,31 @@ func (k *Kernel) declare(p *param, c class, f forms) *value {
 	align := min(k.sizeOf(p), k.intBytes)
 	p.offset = (k.argumentBytes() + align - 1) / align * align
 	// Assembly numbers its arguments, as their names might be registers'.
-	at := fmt.Sprintf("a%d+%d(FP)", len(k.params), p.offset)
-	if p.isSlice() {
-		at = fmt.Sprintf("a%d_base+%d(FP)", len(k.params), p.offset)
+	in := instruction{op: o, name: p.name, n: []int{len(k.params), p.offset}}
+	if k.params = append(k.params, p); !k.has(o) {
+		return nil
 	}
-	k.params = append(k.params, p)
-	if k.path == cpu.Portable {
-		at = p.name
-	}
-	return k.atRoot(func() *value { return k.pure(c, strings.ReplaceAll(f.on(k.path), "@", at)) })
+	return k.atRoot(func() *value { return k.pure(c, in) })
 }
-
-var loadScalar = forms{"@", "MOVQ @, {d}", same, "MOVD @, {d}"}
 
 // IntParam declares an int parameter.
 func (k *Kernel) IntParam(name string) Scalar {
-	return Scalar{k.declare(&param{name: name, goType: "int"}, scalarClass, loadScalar)}
+	return Scalar{k.declare(&param{name: name, goType: "int"}, scalarClass, intParam)}
 }
-
-var loadWord = forms{"@", "VMOVSS @, {dx}; VBROADCASTSS {dx}, {d}", same, "FMOVS @, {df}; VDUP {d}.S[0], {d}.S4"}
 
 // FloatParam declares a float32 parameter and returns it in every lane.
 func (k *Kernel) FloatParam(name string) Float32s {
-	return Float32s{k.declare(&param{name: name, goType: "float32"}, vectorClass, loadWord)}
+	return Float32s{k.declare(&param{name: name, goType: "float32"}, vectorClass, floatParam)}
 }
 
 // WordParam declares a uint32 parameter and returns it in every lane.
 func (k *Kernel) WordParam(name string) Int32s {
-	return Int32s{k.declare(&param{name: name, goType: "uint32"}, vectorClass, loadWord)}
+	return Int32s{k.declare(&param{name: name, goType: "uint32"}, vectorClass, wordParam)}
 }
 
 func (k *Kernel) slice(p *param) Ptr {
 	p.goType = "[]" + p.element.name
-	start := Ptr{k: k, slice: p.name, readOnly: !p.writes, base: k.declare(p, scalarClass, loadScalar)}
-	if k.path == cpu.Portable {
-		start.base = nil
-	}
-	return start
+	return Ptr{k: k, memory: memory{inParam, p.name}, readOnly: !p.writes, base: k.declare(p, scalarClass, sliceAddress)}
 }
 
 // Buffer declares a slice that the kernel reads as it likes. Only the portable
@@ -143,7 +124,7 @@ func (k *Kernel) stream(p *param) []Ptr {
 	if p.rows == 0 {
 		return []Ptr{start.Add(at)}
 	}
-	pitch := Scalar{k.declare(&param{name: p.name + "Pitch", goType: "int", pitchOf: p}, scalarClass, loadScalar)}
+	pitch := Scalar{k.declare(&param{name: p.name + "Pitch", goType: "int", pitchOf: p}, scalarClass, intParam)}
 	rows := make([]Ptr, p.rows)
 	for i := range rows {
 		rows[i] = start.Add(pitch.Times(i)).Add(at)

@@ -3,32 +3,27 @@ package lanes
 import (
 	"math"
 	"math/bits"
-
-	"github.com/texkiln/texkiln/internal/cpu"
 )
 
-// This file moves data between lanes, for the assembly paths only. A quad is
+// This file moves data between lanes, for targets that have several. A quad is
 // four neighbouring lanes: 128 bits, within which moves are cheap.
-
-// byteLookup picks bytes of operand 0's quad by the indices in operand 1.
-var byteLookup = forms{"", "VPSHUFB", same, "tbl"}
 
 // shuffleBytes gives byte i the byte from(i) of its own quad, or zero for -1.
 func (k *Kernel) shuffleBytes(v *value, from func(i int) int) *value {
-	return k.op(byteLookup, v, k.constantBytes(from))
+	return k.op(pickBytes, v, k.constantBytes(from))
 }
 
 // shuffleQuads gives lane i of each quad that quad's lane from[i].
 func (k *Kernel) shuffleQuads(v *value, from [4]int) *value {
-	if k.path == cpu.NEON {
+	if !k.has(shuffleQuads) {
 		return k.permute(v, func(i int) int { return from[i] })
 	}
-	return k.op(forms{avx512: "VPSHUFD $%d, {0m}, {d}", avx2: same}.with(from[0]|from[1]<<2|from[2]<<4|from[3]<<6), v)
+	return k.opWith(shuffleQuads, []int{from[0] | from[1]<<2 | from[2]<<4 | from[3]<<6}, v)
 }
 
 // permute gives lane i the lane from(i).
 func (k *Kernel) permute(v *value, from func(i int) int) *value {
-	if k.path == cpu.NEON {
+	if !k.has(pickFromOne) {
 		return k.shuffleBytes(v, func(i int) int { return 4*from(i/4) + i%4 })
 	}
 	return k.pickLanes([]*value{v}, k.indices(from))
@@ -42,45 +37,41 @@ func (k *Kernel) indices(f func(i int) int) Int32s {
 // of vectors. The index wraps.
 func (k *Kernel) pickLanes(table []*value, index Int32s) *value {
 	switch {
-	case k.path == cpu.NEON:
-		// tbx keeps the bytes whose index is out of range.
+	case !k.has(pickFromOne):
 		at := index.And(k.Int(4*len(table) - 1)).Mul(k.Int(0x04040404)).Add(k.Int(0x03020100)).AsUint8s()
-		result := k.op(byteLookup, table[0], at.v)
+		result := k.op(pickBytes, table[0], at.v)
 		for i, part := range table[1:] {
-			result = k.op(forms{neon: "tbx {0d}, {1}, {2}"}, result, part, at.Sub(k.Uint8(16*(i+1))).v)
+			result = k.op(pickBytesOver, result, part, at.Sub(k.Uint8(16*(i+1))).v)
 		}
 		return result
 	case len(table) == 1:
-		return k.op(forms{avx512: "VPERMD {0m}, {1}, {d}", avx2: same}, table[0], index.v)
-	case len(table) == 2 && k.path == cpu.AVX512:
-		return k.op(forms{avx512: "VPERMT2D {1m}, {2}, {0d} | VPERMI2D {1m}, {0}, {2d}"}, table[0], table[1], index.v)
+		return k.op(pickFromOne, table[0], index.v)
+	case len(table) == 2 && k.has(pickFromTwo):
+		return k.op(pickFromTwo, table[0], table[1], index.v)
 	}
 	half := len(table) / 2
 	low, high := k.pickLanes(table[:half], index), k.pickLanes(table[half:], index)
 	bit := half * k.Lanes()
-	if k.path == cpu.AVX2 {
-		return k.op(forms{avx2: blendBySign}, high, low, index.ShiftAllLeft(bits.LeadingZeros32(uint32(bit))).v)
+	if k.has(blendBySign) {
+		return k.op(blendBySign, high, low, index.ShiftAllLeft(bits.LeadingZeros32(uint32(bit))).v)
 	}
-	return merge(Int32s{high}, Int32s{low}, compare(forms{avx512: commutes("VPTESTMD")}, index, k.Int(bit))).v
+	return Int32s{high}.Merge(Int32s{low}, compare[Int32s](shareBits, index.v, k.Int(bit).v)).v
 }
 
 // blendQuads takes from x the lanes of each quad that the bits of which name, and the rest from y.
 func (k *Kernel) blendQuads(x, y *value, which int) *value {
-	if k.path == cpu.AVX2 {
-		return k.op(forms{avx2: "VPBLENDD $%d, {0m}, {1}, {d}"}.with(which*0x11), x, y)
+	if k.has(blendQuads) {
+		return k.opWith(blendQuads, []int{which * 0x11}, x, y)
 	}
 	return Int32s{x}.BitSelect(Int32s{y}, k.indices(func(i int) int { return -(which >> (i % 4) & 1) })).v
 }
 
 // zip alternates the lanes of x's and y's quads.
-func (k *Kernel) zip(x, y *value) (low, high *value) {
-	return k.op(forms{"", "VPUNPCKLDQ", same, "zip1.4s"}, x, y), k.op(forms{"", "VPUNPCKHDQ", same, "zip2.4s"}, x, y)
-}
+func (k *Kernel) zip(x, y *value) (low, high *value) { return k.op(zipLow, x, y), k.op(zipHigh, x, y) }
 
 // unzip is the inverse of zip.
 func (k *Kernel) unzip(low, high *value) (x, y *value) {
-	return k.op(forms{"", "VSHUFPS $0x88, {1m}, {0}, {d}", same, "uzp1.4s"}, low, high),
-		k.op(forms{"", "VSHUFPS $0xdd, {1m}, {0}, {d}", same, "uzp2.4s"}, low, high)
+	return k.op(unzipEven, low, high), k.op(unzipOdd, low, high)
 }
 
 // transposeQuads transposes the 4x4 matrices that the quads of four vectors make.
@@ -99,11 +90,11 @@ func (x Int32s) narrow(size int) *value {
 	switch {
 	case size == 2 && x.v.packed != nil:
 		return x.v.packed
-	case size == 2 && k.path == cpu.AVX512:
-		return k.op(forms{avx512: "VPMOVDW {0}, {dy}"}, x.v)
+	case size == 2 && k.has(narrowToHalves):
+		return k.op(narrowToHalves, x.v)
 	}
 	quads := k.shuffleBytes(x.v, func(i int) int { return min(i%16/size*4+i%16%size, 15) })
-	if k.path == cpu.NEON {
+	if k.lanes == 4 {
 		return quads
 	}
 	return k.permute(quads, func(i int) int { return i/size*4 + i%size })
@@ -124,8 +115,8 @@ func (x Int32s) lookup(words []uint32) Int32s {
 	k := x.v.k
 	size := 1 << bits.Len(uint(len(words)-1))
 	words = append(words, make([]uint32, size-len(words))...)
-	if k.path == cpu.Portable {
-		return apply(forms{portable: k.file.table(words) + "[{0}&%d]"}.with(size-1), x)
+	if k.has(lookUpWord) {
+		return Int32s{k.pure(vectorClass, instruction{op: lookUpWord, args: []*value{x.v}, n: []int{size - 1}, name: k.file.table(words)})}
 	}
 	if size > permutedTableVectors*k.Lanes() {
 		return k.table(words).Gather(x.And(k.Int(size - 1)))

@@ -1,20 +1,15 @@
 package lanes
 
-import (
-	"fmt"
-	"strings"
-
-	"github.com/texkiln/texkiln/internal/cpu"
-)
+import "fmt"
 
 // Ptr is a position in a parameter, a table or scratch memory. Offsets are in
 // bytes, and nothing needs alignment.
 type Ptr struct {
 	k        *Kernel
-	slice    string // the memory's name in portable Go
+	memory   memory
 	readOnly bool
-	// The position is base + offset. In assembly base is an address, or nil for
-	// the frame; in portable Go it is an index, or nil for zero.
+	// The position is base + offset. base is an address, or nil for scratch memory;
+	// on a target without addresses it is an index, or nil for zero.
 	base   *value
 	offset linear
 }
@@ -45,74 +40,52 @@ func (p Ptr) settled() Ptr {
 	switch {
 	case p.base != nil:
 		index = Scalar{p.base}.Add(index)
-	case k.path != cpu.Portable:
-		frame := k.frame
-		index = k.scalarOp(forms{"", "LEAQ (" + frame + ")({0}*1), {d}", same, "ADD {0}, " + frame + ", {d}"}, index.v)
+	case k.has(frameAddress):
+		index = k.scalarOp(frameAddress, nil, index.v)
 	}
 	p.base, p.offset = index.v, linear{offset: p.offset.offset}
 	return p
 }
 
-// address returns the template of an instruction with p in place of each @,
-// and its operands: args, then those of the address.
-func (p Ptr) address(f forms, args []*value) (string, []*value) {
-	k := p.k
-	operand := func(v *value) string {
-		args = append(args, v)
-		return fmt.Sprintf("{%d}", len(args)-1)
-	}
-	if k.path == cpu.Portable || k.path == cpu.NEON {
+// locate gives an instruction p as its address.
+func (p Ptr) locate(in instruction) instruction {
+	if !p.k.scaledIndex {
 		p = p.settled()
 	}
-	base := k.frame
-	if p.base != nil {
-		base = operand(p.base)
-	}
 	t := p.offset
-	at := fmt.Sprintf("%d(%s)", t.offset, base)
+	in.at = &address{memory: p.memory, hasBase: p.base != nil, offset: t.offset}
+	if p.base != nil {
+		in.args = append(in.args, p.base)
+	}
 	switch {
-	case k.path == cpu.Portable:
-		at = strings.TrimSuffix(strings.TrimPrefix(fmt.Sprintf("%s%+d", base, t.offset), "+"), "+0")
-		at = p.slice + ", " + at
 	case t.base == nil:
 	case t.scale == 1 || t.scale == 2 || t.scale == 4 || t.scale == 8:
-		at += fmt.Sprintf("(%s*%d)", operand(t.base), t.scale)
+		in.args, in.at.scale = append(in.args, t.base), t.scale
 	default:
-		at += fmt.Sprintf("(%s*1)", operand(k.evaluate(linear{t.base, t.scale, 0}).v))
+		in.args, in.at.scale = append(in.args, p.k.evaluate(linear{t.base, t.scale, 0}).v), 1
 	}
-	return strings.ReplaceAll(f.on(k.path), "@", at), args
+	return in
 }
 
-// read records an instruction that reads at p.
-func (p Ptr) read(c class, f forms, args ...*value) *value {
-	text, args := p.address(f, args)
-	var v *value
+// record adds an instruction that reads at p.
+func (p Ptr) record(c class, in instruction) *value {
 	if p.readOnly {
-		v = p.k.merged(c, text, args, true)
-	} else {
-		v = p.k.ordered(c, text, args...)
+		return p.k.pure(c, p.locate(in))
 	}
-	v.load = true
-	return v
+	return p.k.ordered(c, p.locate(in))
 }
 
-// readOperand is read for a load that x86 instructions can do themselves.
-func (p Ptr) readOperand(f forms, broadcast bool) Int32s {
-	v := p.read(vectorClass, f)
-	if p.k.path == cpu.AVX512 || p.k.path == cpu.AVX2 && !broadcast {
-		v.operand, _ = p.address(forms{avx512: "@", avx2: same}, nil)
-		v.broadcast = broadcast
-	}
-	return Int32s{v}
+// read records a load of a vector.
+func (p Ptr) read(o op, args ...*value) *value {
+	return p.record(vectorClass, instruction{op: o, args: args})
 }
 
-// write records an instruction that writes v at p.
-func (p Ptr) write(f forms, v *value) {
+// write records a store of v.
+func (p Ptr) write(o op, v *value, n ...int) {
 	if p.readOnly {
 		panic("lanes: a store to an input")
 	}
-	text, args := p.address(f, []*value{v})
-	p.k.effect(text, args...)
+	p.k.ordered(vectorClass, p.locate(instruction{op: o, args: []*value{v}, n: n})).effect = true
 }
 
 // Table returns the position of a constant table of 32-bit words.
@@ -123,16 +96,16 @@ func (k *Kernel) FloatTable(table []float32) Ptr { return k.table(floatWords(tab
 
 func (k *Kernel) table(words []uint32) Ptr {
 	name := k.file.table(words)
-	p := Ptr{k: k, slice: "lane.Bytes(" + name + "[:])", readOnly: true}
-	if k.path != cpu.Portable {
-		p.base = k.scalarOp(forms{"", "LEAQ ·" + name + "(SB), {d}", same, "MOVD $·" + name + "(SB), {d}"}).v
+	p := Ptr{k: k, memory: memory{inTable, name}, readOnly: true}
+	if k.has(tableAddress) {
+		p.base = k.pure(scalarClass, instruction{op: tableAddress, name: name})
 	}
 	return p
 }
 
 func (k *Kernel) scratch(size int) Ptr {
-	p := Ptr{k: k, slice: fmt.Sprintf("array%d[:]", len(k.arrays))}
-	if k.path != cpu.Portable {
+	p := Ptr{k: k, memory: memory{inScratch, fmt.Sprint("array", len(k.arrays))}}
+	if k.has(frameAddress) {
 		p = p.Plus(k.scratchBytes())
 	}
 	k.arrays = append(k.arrays, size)

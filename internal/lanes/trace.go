@@ -1,6 +1,7 @@
 // Package lanes generates vector kernels. A kernel is a Go function over lane
-// types; it is run once for each path, its operations are recorded, and they
-// are printed as AVX-512, AVX2, NEON or portable Go that give the same bytes.
+// types. It is run once for each target, which records a list of typed operations
+// (op.go), and the target's printer turns that into AVX-512 or AVX2 (x86.go), NEON
+// (neon.go) or portable Go (portable.go). All of them give the same bytes.
 // Only generator programs import it. docs/kernels.md is the manual.
 //
 // Misuse panics, so that the stack trace points at the kernel's source.
@@ -8,8 +9,7 @@ package lanes
 
 import (
 	"fmt"
-
-	"github.com/texkiln/texkiln/internal/cpu"
+	"slices"
 )
 
 // class is a register file.
@@ -18,7 +18,7 @@ type class int
 const (
 	vectorClass class = iota
 	scalarClass
-	maskClass // AVX-512 only; elsewhere a mask is a vector of all-ones elements
+	maskClass // where a target has none, a mask is a vector of all-ones elements
 	classCount
 )
 
@@ -28,27 +28,23 @@ type value struct {
 	id    int
 	block *block
 	class class
-	text  string // the template for the kernel's path
-	args  []*value
+	instruction
 
 	effect bool   // it writes memory and has no result
-	load   bool   // it reads memory
 	body   *block // it stands for a nested block and has no result
 	phi    *phi   // it is the inner or outer face of a variable
 	alias  *value // it proved equal to this value
-	words  []uint32
 
 	// What is known about it, for choosing cheaper instructions.
 	linear     *linear
 	complement *value
 	packed     *value // its lanes' low halves, side by side
-	unrounded  *value // what it is the nearest whole number to
-	logic      uint8  // its truth table over args, if it is bitwise on AVX-512
-	operand    string // the x86 memory operand that can stand for it, if it is a load
-	broadcast  bool   // that operand is one word
 
 	live     bool
 	useCount int
+
+	// The printer's own.
+	text string // the template
 	placement
 }
 
@@ -76,14 +72,18 @@ type phi struct {
 
 // A test sets the flags; its jump names the outcome that holds.
 type test struct {
-	text string
-	args []*value
+	instruction
 	jump comparison
+	text string // the printer's template
 }
 
-// Kernel records one kernel for one path.
+func (b *block) tests() []*test {
+	return slices.DeleteFunc([]*test{b.enter, b.repeat}, func(t *test) bool { return t == nil })
+}
+
+// Kernel records one kernel for one target.
 type Kernel struct {
-	*machine
+	*target
 	file    *File
 	root    *block
 	current *block
@@ -97,17 +97,20 @@ type Kernel struct {
 	firstLane Scalar
 }
 
-// Lanes returns the number of lanes in a vector of the path being generated.
-func (k *Kernel) Lanes() int { return k.path.Lanes() }
+// Lanes returns the number of lanes in a vector of the target being generated.
+func (k *Kernel) Lanes() int { return k.lanes }
 
 func (k *Kernel) vectorBytes() int { return 4 * k.Lanes() }
 
-func (k *Kernel) newValue(b *block, c class, text string, args ...*value) *value {
-	for _, a := range args {
+func (k *Kernel) newValue(b *block, c class, in instruction) *value {
+	if in.op > constant && !k.has(in.op) {
+		panic(fmt.Sprintf("lanes: the target cannot spell op %d", in.op))
+	}
+	for _, a := range in.args {
 		k.check(a)
 	}
 	k.count++
-	return &value{k: k, id: k.count, block: b, class: c, text: text, args: args}
+	return &value{k: k, id: k.count, block: b, class: c, instruction: in}
 }
 
 func (k *Kernel) check(v *value) {
@@ -122,31 +125,20 @@ func (k *Kernel) check(v *value) {
 }
 
 // ordered records an instruction that stays where it is written.
-func (k *Kernel) ordered(c class, text string, args ...*value) *value {
-	v := k.newValue(k.current, c, text, args...)
+func (k *Kernel) ordered(c class, in instruction) *value {
+	v := k.newValue(k.current, c, in)
 	k.current.code = append(k.current.code, v)
 	return v
 }
 
-func (k *Kernel) effect(text string, args ...*value) {
-	k.ordered(vectorClass, text, args...).effect = true
-}
-
-// pure records an instruction whose result depends only on its operands.
-func (k *Kernel) pure(c class, text string, args ...*value) *value {
-	return k.merged(c, text, args, false)
-}
-
-// merged returns an equal earlier value, or else records the instruction
-// before the outermost loop in which its operands do not change. One that can
-// fault is never moved to where it might run needlessly.
-func (k *Kernel) merged(c class, text string, args []*value, canFault bool) *value {
-	if text == "" {
-		panic("lanes: an operation has no form for " + k.path.String())
-	}
-	key := text
+// pure records an instruction whose result depends only on its operands. It
+// returns an equal earlier value if there is one, and otherwise puts it before the
+// outermost loop in which the operands do not change. A load can fault, so it is
+// never moved to where it might run needlessly.
+func (k *Kernel) pure(c class, in instruction) *value {
+	key := fmt.Sprint(in.op, in.n, in.words, in.name, in.at)
 	defines := map[*block]bool{k.root: true}
-	for _, a := range args {
+	for _, a := range in.args {
 		k.check(a)
 		key += fmt.Sprint(" ", a.id)
 		defines[a.block] = true
@@ -155,16 +147,54 @@ func (k *Kernel) merged(c class, text string, args []*value, canFault bool) *val
 		return v
 	}
 	home := k.current
-	for b := k.current; !defines[b] && (b.always || !canFault); b = b.parent {
+	for b := k.current; !defines[b] && (b.always || in.at == nil); b = b.parent {
 		if b.loop {
 			home = b.parent
 		}
 	}
-	v := k.newValue(home, c, text, args...)
+	v := k.newValue(home, c, in)
 	home.code = append(home.code, v)
 	k.known[key] = v
 	return v
 }
+
+// op records a pure operation with a vector result.
+func (k *Kernel) op(o op, args ...*value) *value { return k.opWith(o, nil, args...) }
+
+// opWith is op for an operation that takes numbers too.
+func (k *Kernel) opWith(o op, n []int, args ...*value) *value {
+	in := instruction{op: o, args: args, n: n}
+	if o.worksOnHalves() && k.has(joinHalves) {
+		return k.onHalves(in)
+	}
+	return k.pure(vectorClass, in)
+}
+
+// handle is the underlying type of everything that a kernel computes with.
+type handle = struct{ v *value }
+
+// Value is any vector, mask or Scalar.
+type Value interface{ ~handle }
+
+// Vector is any vector.
+type Vector interface {
+	Float32s | Int32s | Int16s | Uint8s
+}
+
+func valueOf[T Value](x T) *value { return handle(x).v }
+
+func wrap[T Value](v *value) T { return T(handle{v}) }
+
+func valuesOf[T Value](xs []T) []*value {
+	values := make([]*value, len(xs))
+	for i, x := range xs {
+		values[i] = valueOf(x)
+	}
+	return values
+}
+
+// apply records a pure operation whose operands and result have one type.
+func apply[T Vector](o op, xs ...T) T { return wrap[T](valueOf(xs[0]).k.op(o, valuesOf(xs)...)) }
 
 // atRoot runs f as if at the top of the kernel.
 func (k *Kernel) atRoot(f func() *value) *value {
@@ -173,22 +203,13 @@ func (k *Kernel) atRoot(f func() *value) *value {
 	return f()
 }
 
-// constant returns the vector whose lane i is word(i). In assembly it lives in
-// the file's pool and takes a register only while one is free.
+// constant returns the vector whose lane i is word(i).
 func (k *Kernel) constant(word func(i int) uint32) *value {
 	words := make([]uint32, k.Lanes())
 	for i := range words {
 		words[i] = word(i)
 	}
-	if k.path == cpu.Portable {
-		return k.atRoot(func() *value { return k.pure(vectorClass, fmt.Sprintf("uint32(%#x)", words[0])) })
-	}
-	key := fmt.Sprint(words)
-	if k.known[key] == nil {
-		k.known[key] = k.newValue(k.root, vectorClass, "")
-		k.known[key].words = words
-	}
-	return k.known[key]
+	return k.atRoot(func() *value { return k.pure(vectorClass, instruction{op: constant, words: words}) })
 }
 
 func (k *Kernel) splat(word uint32) *value {

@@ -1,12 +1,5 @@
 package lanes
 
-import (
-	"fmt"
-	"strings"
-
-	"github.com/texkiln/texkiln/internal/cpu"
-)
-
 // Uint8s holds four unsigned bytes in each lane; byte 0 is the lowest.
 type Uint8s struct{ v *value }
 
@@ -20,69 +13,36 @@ func (k *Kernel) Bytes(a, b, c, d int) Uint8s { return Uint8s{k.splat(packBytes(
 func (x Uint8s) Kernel() *Kernel { return x.v.k }
 
 // Add returns x + y, wrapping.
-func (x Uint8s) Add(y Uint8s) Uint8s {
-	return apply(forms{"lane.Add8({0}, {1})", commutes("VPADDB"), same, "add.16b"}, x, y)
-}
+func (x Uint8s) Add(y Uint8s) Uint8s { return apply(add8, x, y) }
 
 // Sub returns x - y, wrapping.
-func (x Uint8s) Sub(y Uint8s) Uint8s {
-	return apply(forms{"lane.Sub8({0}, {1})", "VPSUBB", same, "sub.16b"}, x, y)
-}
-
-// AddSaturated returns x + y, limited to 255.
-func (x Uint8s) AddSaturated(y Uint8s) Uint8s {
-	return apply(forms{"lane.AddSaturated8({0}, {1})", commutes("VPADDUSB"), same, "uqadd.16b"}, x, y)
-}
+func (x Uint8s) Sub(y Uint8s) Uint8s { return apply(sub8, x, y) }
 
 // SubSaturated returns x - y, limited to 0.
-func (x Uint8s) SubSaturated(y Uint8s) Uint8s {
-	return apply(forms{"lane.SubSaturated8({0}, {1})", "VPSUBUSB", same, "uqsub.16b"}, x, y)
-}
+func (x Uint8s) SubSaturated(y Uint8s) Uint8s { return apply(subSaturated8, x, y) }
 
 // Min returns the lesser of x and y.
-func (x Uint8s) Min(y Uint8s) Uint8s {
-	return apply(forms{"lane.Min8({0}, {1})", commutes("VPMINUB"), same, "umin.16b"}, x, y)
-}
+func (x Uint8s) Min(y Uint8s) Uint8s { return apply(min8, x, y) }
 
 // Max returns the greater of x and y.
-func (x Uint8s) Max(y Uint8s) Uint8s {
-	return apply(forms{"lane.Max8({0}, {1})", commutes("VPMAXUB"), same, "umax.16b"}, x, y)
-}
+func (x Uint8s) Max(y Uint8s) Uint8s { return apply(max8, x, y) }
 
 // Average returns (x + y + 1) / 2.
-func (x Uint8s) Average(y Uint8s) Uint8s {
-	return apply(forms{"lane.Average8({0}, {1})", commutes("VPAVGB"), same, "urhadd.16b"}, x, y)
-}
-
-// AbsDiff returns the distance between x and y.
-func (x Uint8s) AbsDiff(y Uint8s) Uint8s {
-	if x.v.k.path == cpu.NEON {
-		return apply(forms{neon: "uabd.16b"}, x, y)
-	}
-	return x.SubSaturated(y).Or(y.SubSaturated(x))
-}
+func (x Uint8s) Average(y Uint8s) Uint8s { return apply(average8, x, y) }
 
 // Greater returns x > y.
 func (x Uint8s) Greater(y Uint8s) Mask8s {
-	if x.v.k.path == cpu.AVX2 {
+	if !x.v.k.has(greater8) {
 		return x.Min(y).Equal(x).Not()
 	}
-	return compare(forms{"lane.Greater8({0}, {1})", greaterThan("VPCMPUB"), "", "cmhi.16b"}, x, y)
+	return compare[Uint8s](greater8, x.v, y.v)
 }
-
-// Less returns x < y.
-func (x Uint8s) Less(y Uint8s) Mask8s { return y.Greater(x) }
-
-// GreaterEqual returns x >= y.
-func (x Uint8s) GreaterEqual(y Uint8s) Mask8s { return x.Less(y).Not() }
 
 // LessEqual returns x <= y.
 func (x Uint8s) LessEqual(y Uint8s) Mask8s { return x.Greater(y).Not() }
 
 // Equal returns x == y.
-func (x Uint8s) Equal(y Uint8s) Mask8s {
-	return compare(forms{"lane.Equal8({0}, {1})", equalTo("VPCMPB"), commutes("VPCMPEQB"), "cmeq.16b"}, x, y)
-}
+func (x Uint8s) Equal(y Uint8s) Mask8s { return compare[Uint8s](equal8, x.v, y.v) }
 
 // halves widens bytes 0 and 2, and bytes 1 and 3, to 16 bits.
 func (x Uint8s) halves() (even, odd Int16s) {
@@ -96,8 +56,8 @@ func (x Uint8s) signedHalves() (even, odd Int16s) {
 // DotProductPairsSaturated multiplies x by the signed bytes of y and adds
 // neighbouring products, limited to -32768..32767.
 func (x Uint8s) DotProductPairsSaturated(y Uint8s) Int16s {
-	if path := x.v.k.path; path == cpu.AVX2 || path == cpu.AVX512 {
-		return Int16s(apply(forms{avx512: "VPMADDUBSW", avx2: same}, x, y))
+	if x.v.k.has(dotBytePairs) {
+		return Int16s(apply(dotBytePairs, x, y))
 	}
 	xEven, xOdd := x.halves()
 	yEven, yOdd := y.signedHalves()
@@ -123,55 +83,38 @@ func (x Uint8s) Shuffle(a, b, c, d int) Uint8s {
 		return x
 	case max(a, b, c, d) < 0:
 		return k.Uint8(0)
-	case k.path != cpu.Portable:
-		return Uint8s{k.shuffleBytes(x.v, func(i int) int {
-			if from[i%4] < 0 {
-				return -1
-			}
-			return i&12 + from[i%4]
-		})}
+	case k.has(shuffleLane):
+		return Uint8s{k.opWith(shuffleLane, from[:], x.v)}
 	}
-	// Bytes that move the same distance share a shift.
-	var terms []string
-	for distance := -3; distance <= 3; distance++ {
-		var mask uint32
-		for i, source := range from {
-			if source >= 0 && i-source == distance {
-				mask |= 0xFF << (8 * i)
-			}
+	return Uint8s{k.shuffleBytes(x.v, func(i int) int {
+		if from[i%4] < 0 {
+			return -1
 		}
-		shift := fmt.Sprint("<<", 8*distance)
-		if distance <= 0 {
-			shift = fmt.Sprint(">>", -8*distance)
-		}
-		if mask != 0 {
-			terms = append(terms, fmt.Sprintf("{0}%s&%#x", shift, mask))
-		}
-	}
-	return apply(forms{portable: strings.Join(terms, " | ")}, x)
+		return i&12 + from[i%4]
+	})}
 }
 
 // Pick returns, for each byte of indices, the byte of x's lane that its low two bits name.
 func (x Uint8s) Pick(indices Uint8s) Uint8s {
 	k := x.v.k
-	if k.path == cpu.Portable {
-		return apply(forms{portable: "lane.Pick({0}, {1})"}, x, indices)
+	if k.has(pickInLane) {
+		return apply(pickInLane, x, indices)
 	}
 	laneStart := Uint8s{k.constantBytes(func(i int) int { return i & 12 })}
-	return apply(byteLookup, x, indices.And(k.Uint8(3)).Or(laneStart))
+	return apply(pickBytes, x, indices.And(k.Uint8(3)).Or(laneStart))
 }
 
 // Lookup returns the table's entry for the low four bits of each byte.
 func (x Uint8s) Lookup(table [16]byte) Uint8s {
 	k := x.v.k
-	if k.path == cpu.Portable {
-		text := ""
-		for _, b := range table {
-			text += fmt.Sprintf(`\x%02x`, b)
+	if k.has(lookUpBytes) {
+		entries := make([]int, len(table))
+		for i, b := range table {
+			entries[i] = int(b)
 		}
-		return apply(forms{portable: `lane.Lookup8("` + text + `", {0})`}, x)
+		return Uint8s{k.opWith(lookUpBytes, entries, x.v)}
 	}
-	return apply(byteLookup, Uint8s{k.constantBytes(func(i int) int { return int(table[i%16]) })}, x.And(k.Uint8(15)))
+	return apply(pickBytes, Uint8s{k.constantBytes(func(i int) int { return int(table[i%16]) })}, x.And(k.Uint8(15)))
 }
 
 // And returns x & y.
@@ -183,14 +126,8 @@ func (x Uint8s) Or(y Uint8s) Uint8s { return Uint8s(Int32s(x).Or(Int32s(y))) }
 // Xor returns x ^ y.
 func (x Uint8s) Xor(y Uint8s) Uint8s { return Uint8s(Int32s(x).Xor(Int32s(y))) }
 
-// AndNot returns x &^ y.
-func (x Uint8s) AndNot(y Uint8s) Uint8s { return Uint8s(Int32s(x).AndNot(Int32s(y))) }
-
 // Merge returns x where mask is set and y elsewhere.
-func (x Uint8s) Merge(y Uint8s, mask Mask8s) Uint8s { return merge(x, y, mask) }
-
-// Masked returns x where mask is set and zero elsewhere.
-func (x Uint8s) Masked(mask Mask8s) Uint8s { return masked(x, mask) }
+func (x Uint8s) Merge(y Uint8s, mask Mask8s) Uint8s { return merge(blend8, keep8, x, y, mask) }
 
 // AsInt32s reads each lane as one integer.
 func (x Uint8s) AsInt32s() Int32s { return Int32s(x) }

@@ -79,34 +79,33 @@ func widen8To64(dst []byte, src []byte, fields []uint32, fill uint32, n int) {
 func widen8To64Portable(firstLane int, n int, dst []byte, src []byte, fields []byte, fill uint32) {
 	v0 := n
 	v1 := 0
-	v2 := uint32(0x0)
-	v3 := fill
-	v4 := lane.Load32(fields, 0)
-	v5 := lane.Load32(fields, 4)
-	v6 := lane.Load32(fields, 8)
-	v7 := lane.Float(v6)
-	v8 := lane.Load32(fields, 12)
-	v9 := lane.Load32(fields, 16)
-	v10 := lane.Load32(fields, 20)
-	v11 := lane.Float(v10)
-	v12 := lane.Load32(fields, 24)
-	v13 := lane.Load32(fields, 28)
-	v14 := lane.Load32(fields, 32)
-	v15 := lane.Float(v14)
-	v16 := lane.Load32(fields, 36)
-	v17 := lane.Load32(fields, 40)
-	v18 := lane.Load32(fields, 44)
-	v19 := lane.Float(v18)
-	v20 := v1
-	for v20 < v0 {
-		v21 := v20 * 8
-		v22 := lane.Load8(src, v20)
-		v23 := (v2 | lane.RoundToInt32(float32(float32(int32((v22&v4)>>v5))*v7))) | (lane.RoundToInt32(float32(float32(int32((v22&v8)>>v9))*v11)) << 16)
-		v24 := (v3 | lane.RoundToInt32(float32(float32(int32((v22&v12)>>v13))*v15))) | (lane.RoundToInt32(float32(float32(int32((v22&v16)>>v17))*v19)) << 16)
-		lane.Store32(dst, v21, v23)
-		lane.Store32(dst, v21+4, v24)
-		v25 := v20 + 1
-		v20 = v25
+	v2 := fill
+	v3 := lane.Load32(fields, 0)
+	v4 := lane.Load32(fields, 4)
+	v5 := lane.Load32(fields, 8)
+	v6 := lane.Float(v5)
+	v7 := lane.Load32(fields, 12)
+	v8 := lane.Load32(fields, 16)
+	v9 := lane.Load32(fields, 20)
+	v10 := lane.Float(v9)
+	v11 := lane.Load32(fields, 24)
+	v12 := lane.Load32(fields, 28)
+	v13 := lane.Load32(fields, 32)
+	v14 := lane.Float(v13)
+	v15 := lane.Load32(fields, 36)
+	v16 := lane.Load32(fields, 40)
+	v17 := lane.Load32(fields, 44)
+	v18 := lane.Float(v17)
+	v19 := v1
+	for v19 < v0 {
+		v20 := v19 * 8
+		v21 := lane.Load8(src, v19)
+		v22 := lane.RoundToInt32(float32(float32(int32((v21&v3)>>v4))*v6)) | (lane.RoundToInt32(float32(float32(int32((v21&v7)>>v8))*v10)) << 16)
+		v23 := (v2 | lane.RoundToInt32(float32(float32(int32((v21&v11)>>v12))*v14))) | (lane.RoundToInt32(float32(float32(int32((v21&v15)>>v16))*v18)) << 16)
+		lane.Store32(dst, v20, v22)
+		lane.Store32(dst, v20+4, v23)
+		v24 := v19 + 1
+		v19 = v24
 	}
 }
 
@@ -185,34 +184,33 @@ func widen16To64(dst []byte, src []byte, fields []uint32, fill uint32, n int) {
 func widen16To64Portable(firstLane int, n int, dst []byte, src []byte, fields []byte, fill uint32) {
 	v0 := n
 	v1 := 0
-	v2 := uint32(0x0)
-	v3 := fill
-	v4 := lane.Load32(fields, 0)
-	v5 := lane.Load32(fields, 4)
-	v6 := lane.Load32(fields, 8)
-	v7 := lane.Float(v6)
-	v8 := lane.Load32(fields, 12)
-	v9 := lane.Load32(fields, 16)
-	v10 := lane.Load32(fields, 20)
-	v11 := lane.Float(v10)
-	v12 := lane.Load32(fields, 24)
-	v13 := lane.Load32(fields, 28)
-	v14 := lane.Load32(fields, 32)
-	v15 := lane.Float(v14)
-	v16 := lane.Load32(fields, 36)
-	v17 := lane.Load32(fields, 40)
-	v18 := lane.Load32(fields, 44)
-	v19 := lane.Float(v18)
-	v20 := v1
-	for v20 < v0 {
-		v21 := v20 * 8
-		v22 := lane.Load16(src, v20*2)
-		v23 := (v2 | lane.RoundToInt32(float32(float32(int32((v22&v4)>>v5))*v7))) | (lane.RoundToInt32(float32(float32(int32((v22&v8)>>v9))*v11)) << 16)
-		v24 := (v3 | lane.RoundToInt32(float32(float32(int32((v22&v12)>>v13))*v15))) | (lane.RoundToInt32(float32(float32(int32((v22&v16)>>v17))*v19)) << 16)
-		lane.Store32(dst, v21, v23)
-		lane.Store32(dst, v21+4, v24)
-		v25 := v20 + 1
-		v20 = v25
+	v2 := fill
+	v3 := lane.Load32(fields, 0)
+	v4 := lane.Load32(fields, 4)
+	v5 := lane.Load32(fields, 8)
+	v6 := lane.Float(v5)
+	v7 := lane.Load32(fields, 12)
+	v8 := lane.Load32(fields, 16)
+	v9 := lane.Load32(fields, 20)
+	v10 := lane.Float(v9)
+	v11 := lane.Load32(fields, 24)
+	v12 := lane.Load32(fields, 28)
+	v13 := lane.Load32(fields, 32)
+	v14 := lane.Float(v13)
+	v15 := lane.Load32(fields, 36)
+	v16 := lane.Load32(fields, 40)
+	v17 := lane.Load32(fields, 44)
+	v18 := lane.Float(v17)
+	v19 := v1
+	for v19 < v0 {
+		v20 := v19 * 8
+		v21 := lane.Load16(src, v19*2)
+		v22 := lane.RoundToInt32(float32(float32(int32((v21&v3)>>v4))*v6)) | (lane.RoundToInt32(float32(float32(int32((v21&v7)>>v8))*v10)) << 16)
+		v23 := (v2 | lane.RoundToInt32(float32(float32(int32((v21&v11)>>v12))*v14))) | (lane.RoundToInt32(float32(float32(int32((v21&v15)>>v16))*v18)) << 16)
+		lane.Store32(dst, v20, v22)
+		lane.Store32(dst, v20+4, v23)
+		v24 := v19 + 1
+		v19 = v24
 	}
 }
 
@@ -291,34 +289,33 @@ func widen24To64(dst []byte, src []byte, fields []uint32, fill uint32, n int) {
 func widen24To64Portable(firstLane int, n int, dst []byte, src []byte, fields []byte, fill uint32) {
 	v0 := n
 	v1 := 0
-	v2 := uint32(0x0)
-	v3 := fill
-	v4 := lane.Load32(fields, 0)
-	v5 := lane.Load32(fields, 4)
-	v6 := lane.Load32(fields, 8)
-	v7 := lane.Float(v6)
-	v8 := lane.Load32(fields, 12)
-	v9 := lane.Load32(fields, 16)
-	v10 := lane.Load32(fields, 20)
-	v11 := lane.Float(v10)
-	v12 := lane.Load32(fields, 24)
-	v13 := lane.Load32(fields, 28)
-	v14 := lane.Load32(fields, 32)
-	v15 := lane.Float(v14)
-	v16 := lane.Load32(fields, 36)
-	v17 := lane.Load32(fields, 40)
-	v18 := lane.Load32(fields, 44)
-	v19 := lane.Float(v18)
-	v20 := v1
-	for v20 < v0 {
-		v21 := v20 * 8
-		v22 := lane.Load24(src, v20*3)
-		v23 := (v2 | lane.RoundToInt32(float32(float32(int32((v22&v4)>>v5))*v7))) | (lane.RoundToInt32(float32(float32(int32((v22&v8)>>v9))*v11)) << 16)
-		v24 := (v3 | lane.RoundToInt32(float32(float32(int32((v22&v12)>>v13))*v15))) | (lane.RoundToInt32(float32(float32(int32((v22&v16)>>v17))*v19)) << 16)
-		lane.Store32(dst, v21, v23)
-		lane.Store32(dst, v21+4, v24)
-		v25 := v20 + 1
-		v20 = v25
+	v2 := fill
+	v3 := lane.Load32(fields, 0)
+	v4 := lane.Load32(fields, 4)
+	v5 := lane.Load32(fields, 8)
+	v6 := lane.Float(v5)
+	v7 := lane.Load32(fields, 12)
+	v8 := lane.Load32(fields, 16)
+	v9 := lane.Load32(fields, 20)
+	v10 := lane.Float(v9)
+	v11 := lane.Load32(fields, 24)
+	v12 := lane.Load32(fields, 28)
+	v13 := lane.Load32(fields, 32)
+	v14 := lane.Float(v13)
+	v15 := lane.Load32(fields, 36)
+	v16 := lane.Load32(fields, 40)
+	v17 := lane.Load32(fields, 44)
+	v18 := lane.Float(v17)
+	v19 := v1
+	for v19 < v0 {
+		v20 := v19 * 8
+		v21 := lane.Load24(src, v19*3)
+		v22 := lane.RoundToInt32(float32(float32(int32((v21&v3)>>v4))*v6)) | (lane.RoundToInt32(float32(float32(int32((v21&v7)>>v8))*v10)) << 16)
+		v23 := (v2 | lane.RoundToInt32(float32(float32(int32((v21&v11)>>v12))*v14))) | (lane.RoundToInt32(float32(float32(int32((v21&v15)>>v16))*v18)) << 16)
+		lane.Store32(dst, v20, v22)
+		lane.Store32(dst, v20+4, v23)
+		v24 := v19 + 1
+		v19 = v24
 	}
 }
 
@@ -398,34 +395,33 @@ func widen32To64(dst []byte, src []byte, fields []uint32, fill uint32, n int) {
 func widen32To64Portable(firstLane int, n int, dst []byte, src []byte, fields []byte, fill uint32) {
 	v0 := n
 	v1 := 0
-	v2 := uint32(0x0)
-	v3 := fill
-	v4 := lane.Load32(fields, 0)
-	v5 := lane.Load32(fields, 4)
-	v6 := lane.Load32(fields, 8)
-	v7 := lane.Float(v6)
-	v8 := lane.Load32(fields, 12)
-	v9 := lane.Load32(fields, 16)
-	v10 := lane.Load32(fields, 20)
-	v11 := lane.Float(v10)
-	v12 := lane.Load32(fields, 24)
-	v13 := lane.Load32(fields, 28)
-	v14 := lane.Load32(fields, 32)
-	v15 := lane.Float(v14)
-	v16 := lane.Load32(fields, 36)
-	v17 := lane.Load32(fields, 40)
-	v18 := lane.Load32(fields, 44)
-	v19 := lane.Float(v18)
-	v20 := v1
-	for v20 < v0 {
-		v21 := v20 * 8
-		v22 := lane.Load32(src, v20*4)
-		v23 := (v2 | lane.RoundToInt32(float32(float32(int32((v22&v4)>>v5))*v7))) | (lane.RoundToInt32(float32(float32(int32((v22&v8)>>v9))*v11)) << 16)
-		v24 := (v3 | lane.RoundToInt32(float32(float32(int32((v22&v12)>>v13))*v15))) | (lane.RoundToInt32(float32(float32(int32((v22&v16)>>v17))*v19)) << 16)
-		lane.Store32(dst, v21, v23)
-		lane.Store32(dst, v21+4, v24)
-		v25 := v20 + 1
-		v20 = v25
+	v2 := fill
+	v3 := lane.Load32(fields, 0)
+	v4 := lane.Load32(fields, 4)
+	v5 := lane.Load32(fields, 8)
+	v6 := lane.Float(v5)
+	v7 := lane.Load32(fields, 12)
+	v8 := lane.Load32(fields, 16)
+	v9 := lane.Load32(fields, 20)
+	v10 := lane.Float(v9)
+	v11 := lane.Load32(fields, 24)
+	v12 := lane.Load32(fields, 28)
+	v13 := lane.Load32(fields, 32)
+	v14 := lane.Float(v13)
+	v15 := lane.Load32(fields, 36)
+	v16 := lane.Load32(fields, 40)
+	v17 := lane.Load32(fields, 44)
+	v18 := lane.Float(v17)
+	v19 := v1
+	for v19 < v0 {
+		v20 := v19 * 8
+		v21 := lane.Load32(src, v19*4)
+		v22 := lane.RoundToInt32(float32(float32(int32((v21&v3)>>v4))*v6)) | (lane.RoundToInt32(float32(float32(int32((v21&v7)>>v8))*v10)) << 16)
+		v23 := (v2 | lane.RoundToInt32(float32(float32(int32((v21&v11)>>v12))*v14))) | (lane.RoundToInt32(float32(float32(int32((v21&v15)>>v16))*v18)) << 16)
+		lane.Store32(dst, v20, v22)
+		lane.Store32(dst, v20+4, v23)
+		v24 := v19 + 1
+		v19 = v24
 	}
 }
 

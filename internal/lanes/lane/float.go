@@ -30,12 +30,6 @@ func RoundToInt32(x float32) uint32 {
 // Floor rounds x down.
 func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 
-// Ceil rounds x up.
-func Ceil(x float32) float32 { return float32(math.Ceil(float64(x))) }
-
-// Trunc rounds x towards zero.
-func Trunc(x float32) float32 { return float32(math.Trunc(float64(x))) }
-
 // Min returns x if x < y, and otherwise y.
 func Min(x, y float32) float32 {
 	if x < y {

@@ -23,25 +23,11 @@ func Abs32(x uint32) uint32 { return uint32(max(int32(x), -int32(x))) }
 // OnesCount returns the number of set bits in x.
 func OnesCount(x uint32) uint32 { return uint32(bits.OnesCount32(x)) }
 
-// LeadingZeros returns the number of clear bits above x's highest set one.
-func LeadingZeros(x uint32) uint32 { return uint32(bits.LeadingZeros32(x)) }
-
 // Saturate16 limits x to a signed half.
 func Saturate16(x int32) int16 { return int16(min(max(x, math.MinInt16), math.MaxInt16)) }
 
 // top8 is the top bit of each byte.
 const top8 = 0x80808080
-
-// ShiftLeft16 shifts halves left.
-func ShiftLeft16(x, n uint32) uint32 { return x<<n&0xFFFF | x&^0xFFFF<<n }
-
-// ShiftRight16 shifts signed halves right.
-func ShiftRight16(x, n uint32) uint32 {
-	return uint32(uint16(int16(x)>>n)) | uint32(int32(x)>>n)&^0xFFFF
-}
-
-// ShiftRightUnsigned16 shifts unsigned halves right.
-func ShiftRightUnsigned16(x, n uint32) uint32 { return x&0xFFFF>>n | x>>16>>n<<16 }
 
 // Add8 adds bytes.
 func Add8(x, y uint32) uint32 { return (x&^top8 + y&^top8) ^ (x^y)&top8 }
@@ -66,9 +52,6 @@ func Min8(x, y uint32) uint32 { return blend(y, x, Greater8(x, y)) }
 
 // Max8 returns the greater bytes.
 func Max8(x, y uint32) uint32 { return blend(x, y, Greater8(x, y)) }
-
-// AddSaturated8 adds bytes, saturating.
-func AddSaturated8(x, y uint32) uint32 { return x + Min8(^x, y) }
 
 // SubSaturated8 subtracts bytes, saturating.
 func SubSaturated8(x, y uint32) uint32 { return x - Min8(x, y) }

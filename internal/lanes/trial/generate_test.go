@@ -84,10 +84,10 @@ func addWrapperKernels(f *lanes.File) {
 		}
 		rows.StorePitched(pitch, words)
 	})
-	f.Kernel("loadScalars", "adds up scalars of each width, and a table's entry.", func(k *lanes.Kernel) {
+	f.Kernel("loadScalars", "adds a scalar from memory to a table's entry.", func(k *lanes.Kernel) {
 		dst, src := k.Out("dst", lanes.Int32, 4), k.Buffer("src", lanes.Byte)
 		entry := k.FloatTable([]float32{1, 2, 3}).Add(k.IntParam("i").Times(4)).BroadcastFloat()
-		sum := src.ScalarByte().Add(src.Plus(1).ScalarUint16()).Add(src.Plus(3).ScalarInt32().ShiftRight(8))
+		sum := src.Plus(3).ScalarInt32().ShiftRight(8)
 		dst.Store(sum.Broadcast().Add(entry.ConvertToInt32()))
 	})
 }

@@ -46,7 +46,5 @@ var moves = func() (all []move) {
 			}
 		}})
 	}
-	return append(all, move{"GatherAt", 4, 7, func(k *lanes.Kernel, dst, src lanes.Ptr) {
-		dst.Store(src.Plus(103).GatherAt(k.LaneIndex().Mul(k.Int(7)).Sub(k.Int(100))))
-	}, func(dst, src []byte) { copy(dst, src[3:]) }})
+	return all
 }()

@@ -68,10 +68,10 @@ func comparison[T integer](name string, v view, test func(x, y T) lanes.Mask[T],
 func masking[T integer](name string, v view, less func(x, y T) lanes.Mask[T], masked func(T, lanes.Mask[T]) T) operation {
 	return elements(name, v, func(x, y, z T) T {
 		a, b, c := less(x, y), less(y, z), less(z, x)
-		return masked(z, a.And(b.Not()).Or(c.AndNot(a)).Not().And(less(x, z).Xor(b).Not().Or(a.And(c))).Not())
+		return masked(z, a.And(b.Not()).Or(c.AndNot(a)).Not().And(less(x, z).AndNot(b).Not().Or(a.And(c))).Not())
 	}, func(x, y, z int64) int64 {
 		a, b, c := x < y, y < z, z < x
-		first, second := a && !b || c && !a, (x < z) == b || a && c
+		first, second := a && !b || c && !a, x >= z || b || a && c
 		return choose(first || !second, z, 0)
 	})
 }
@@ -116,24 +116,19 @@ var elementwise = []operation{
 	binary("i32.AndNot", u32, i32.AndNot, func(x, y int64) int64 { return x &^ y }),
 	binary("i32.Mul", s32, i32.Mul, func(x, y int64) int64 { return x * y }),
 	binary("i32.MinUnsigned", u32, i32.MinUnsigned, func(x, y int64) int64 { return min(x, y) }),
-	binary("i32.MaxUnsigned", u32, i32.MaxUnsigned, func(x, y int64) int64 { return max(x, y) }),
 	unary("i32.Abs", s32, i32.Abs, func(x int64) int64 { return max(x, -x) }),
 	comparison("i32.Less", s32, i32.Less, i32.Merge, func(x, y int64) bool { return x < y }),
 	comparison("i32.Greater", s32, i32.Greater, i32.Merge, func(x, y int64) bool { return x > y }),
 	comparison("i32.Equal", s32, i32.Equal, i32.Merge, func(x, y int64) bool { return x == y }),
-	comparison("i32.LessEqual", s32, i32.LessEqual, i32.Merge, func(x, y int64) bool { return x <= y }),
 	comparison("i32.GreaterEqual", s32, i32.GreaterEqual, i32.Merge, func(x, y int64) bool { return x >= y }),
 	comparison("i32.NotEqual", s32, i32.NotEqual, i32.Merge, func(x, y int64) bool { return x != y }),
 	masking("i32.Masked", s32, i32.Less, i32.Masked),
-	comparison("i32.LessUnsigned", u32, i32.LessUnsigned, i32.Merge, func(x, y int64) bool { return x < y }),
-	comparison("i32.GreaterUnsigned", u32, i32.GreaterUnsigned, i32.Merge, func(x, y int64) bool { return x > y }),
 	binary("i32.ShiftLeft", u32, i32.ShiftLeft, func(x, y int64) int64 { return x << y }),
 	binary("i32.ShiftRightUnsigned", u32, i32.ShiftRightUnsigned, func(x, y int64) int64 { return x >> y }),
 	binary("i32.ShiftRight", s32, i32.ShiftRight, func(x, y int64) int64 { return x >> uint32(y) }),
 	unary("i32.Neg", u32, i32.Neg, func(x int64) int64 { return -x }),
 	unary("i32.Not", u32, i32.Not, func(x int64) int64 { return ^x }),
 	unary("i32.OnesCount", u32, i32.OnesCount, func(x int64) int64 { return int64(bits.OnesCount32(uint32(x))) }),
-	unary("i32.LeadingZeros", u32, i32.LeadingZeros, func(x int64) int64 { return int64(bits.LeadingZeros32(uint32(x))) }),
 
 	binary("i16.Add", s16, i16.Add, func(x, y int64) int64 { return x + y }),
 	binary("i16.Sub", s16, i16.Sub, func(x, y int64) int64 { return x - y }),
@@ -144,12 +139,9 @@ var elementwise = []operation{
 	binary("i16.Xor", u16, i16.Xor, func(x, y int64) int64 { return x ^ y }),
 	binary("i16.AndNot", u16, i16.AndNot, func(x, y int64) int64 { return x &^ y }),
 	binary("i16.Mul", s16, i16.Mul, func(x, y int64) int64 { return x * y }),
-	binary("i16.MinUnsigned", u16, i16.MinUnsigned, func(x, y int64) int64 { return min(x, y) }),
-	binary("i16.MaxUnsigned", u16, i16.MaxUnsigned, func(x, y int64) int64 { return max(x, y) }),
 	unary("i16.Abs", s16, i16.Abs, func(x int64) int64 { return max(x, -x) }),
 	binary("i16.AddSaturated", s16, i16.AddSaturated, func(x, y int64) int64 { return s16.saturate(x + y) }),
 	binary("i16.SubSaturated", s16, i16.SubSaturated, func(x, y int64) int64 { return s16.saturate(x - y) }),
-	binary("i16.Average", u16, i16.Average, func(x, y int64) int64 { return (x + y + 1) / 2 }),
 	comparison("i16.Less", s16, i16.Less, i16.Merge, func(x, y int64) bool { return x < y }),
 	comparison("i16.Greater", s16, i16.Greater, i16.Merge, func(x, y int64) bool { return x > y }),
 	comparison("i16.Equal", s16, i16.Equal, i16.Merge, func(x, y int64) bool { return x == y }),
@@ -167,17 +159,11 @@ var elementwise = []operation{
 	binary("b8.And", u8, b8.And, func(x, y int64) int64 { return x & y }),
 	binary("b8.Or", u8, b8.Or, func(x, y int64) int64 { return x | y }),
 	binary("b8.Xor", u8, b8.Xor, func(x, y int64) int64 { return x ^ y }),
-	binary("b8.AndNot", u8, b8.AndNot, func(x, y int64) int64 { return x &^ y }),
-	binary("b8.AddSaturated", u8, b8.AddSaturated, func(x, y int64) int64 { return u8.saturate(x + y) }),
 	binary("b8.SubSaturated", u8, b8.SubSaturated, func(x, y int64) int64 { return u8.saturate(x - y) }),
 	binary("b8.Average", u8, b8.Average, func(x, y int64) int64 { return (x + y + 1) / 2 }),
-	comparison("b8.Less", u8, b8.Less, b8.Merge, func(x, y int64) bool { return x < y }),
 	comparison("b8.Greater", u8, b8.Greater, b8.Merge, func(x, y int64) bool { return x > y }),
 	comparison("b8.Equal", u8, b8.Equal, b8.Merge, func(x, y int64) bool { return x == y }),
 	comparison("b8.LessEqual", u8, b8.LessEqual, b8.Merge, func(x, y int64) bool { return x <= y }),
-	comparison("b8.GreaterEqual", u8, b8.GreaterEqual, b8.Merge, func(x, y int64) bool { return x >= y }),
-	masking("b8.Masked", u8, b8.Less, b8.Masked),
-	binary("b8.AbsDiff", u8, b8.AbsDiff, func(x, y int64) int64 { return max(x-y, y-x) }),
 
 	floatBinary("Add", f32.Add, func(x, y float32) float32 { return x + y }),
 	floatBinary("Sub", f32.Sub, func(x, y float32) float32 { return x - y }),
@@ -189,8 +175,6 @@ var elementwise = []operation{
 	floatUnary("Abs", f32.Abs, math.Abs),
 	floatUnary("RoundToEven", f32.RoundToEven, math.RoundToEven),
 	floatUnary("Floor", f32.Floor, math.Floor),
-	floatUnary("Ceil", f32.Ceil, math.Ceil),
-	floatUnary("Trunc", f32.Trunc, math.Trunc),
 	floatUnary("Neg", f32.Neg, func(x float64) float64 { return -x }),
 	floatTernary("MulAdd", f32.MulAdd, exactMulAdd),
 	floatTernary("MulSub", f32.MulSub, func(x, y, z float32) float32 { return exactMulAdd(x, y, -z) }),
@@ -251,11 +235,14 @@ var others = []operation{
 }
 
 func shiftsOf[T integer](name string, v view, trace func(T, int) T, by func(T, lanes.Scalar) T, want func(x int64, n uint32) int64) []operation {
-	ops := []operation{{name + " by scalar",
-		func(x, _, _ i32, n lanes.Scalar) i32 { return i32(by(T(x), n)) },
-		func(x, _, _ uint32, n int) uint32 {
-			return v.build(func(i int) int64 { return want(v.element(x, i), uint32(n)) })
-		}}}
+	var ops []operation
+	if by != nil {
+		ops = append(ops, operation{name + " by scalar",
+			func(x, _, _ i32, n lanes.Scalar) i32 { return i32(by(T(x), n)) },
+			func(x, _, _ uint32, n int) uint32 {
+				return v.build(func(i int) int64 { return want(v.element(x, i), uint32(n)) })
+			}})
+	}
 	for _, n := range []int{1, v.bits - 1, v.bits} {
 		ops = append(ops, unary(fmt.Sprint(name, n), v, func(x T) T { return trace(x, n) }, func(x int64) int64 { return want(x, uint32(n)) }))
 	}
@@ -271,9 +258,9 @@ func shifts() []operation {
 		shiftsOf("i32<<", u32, i32.ShiftAllLeft, broadcast(i32.ShiftLeft), left),
 		shiftsOf("i32>>", s32, i32.ShiftAllRight, broadcast(i32.ShiftRight), right),
 		shiftsOf("u32>>", u32, i32.ShiftAllRightUnsigned, broadcast(i32.ShiftRightUnsigned), right),
-		shiftsOf("i16<<", u16, i16.ShiftAllLeft, i16.ShiftAllLeftBy, left),
-		shiftsOf("i16>>", s16, i16.ShiftAllRight, i16.ShiftAllRightBy, right),
-		shiftsOf("u16>>", u16, i16.ShiftAllRightUnsigned, i16.ShiftAllRightUnsignedBy, right))
+		shiftsOf("i16<<", u16, i16.ShiftAllLeft, nil, left),
+		shiftsOf("i16>>", s16, i16.ShiftAllRight, nil, right),
+		shiftsOf("u16>>", u16, i16.ShiftAllRightUnsigned, nil, right))
 }
 
 func shuffles() (ops []operation) {

@@ -135,10 +135,10 @@ func (p *program) maskStatement() statement {
 	ty, ry := p.operand()
 	return statement{func(t *tracing) {
 		t.vectors[d].Set(tx(t).Merge(t.vectors[d].Get(), t.masks[m].Get()))
-		t.masks[m].Set(tx(t).LessEqual(ty(t)).Xor(t.masks[other].Get()).Not())
+		t.masks[m].Set(tx(t).GreaterEqual(ty(t)).Or(t.masks[other].Get()).Not())
 	}, func(r *running) {
 		r.vectors[d] = choose(r.masks[m], rx(r), r.vectors[d])
-		r.masks[m] = (int32(rx(r)) <= int32(ry(r))) == r.masks[other]
+		r.masks[m] = int32(rx(r)) < int32(ry(r)) && !r.masks[other]
 	}}
 }
 
@@ -149,11 +149,8 @@ var scalarOperations = []struct {
 	want  func(x, y int) int
 }{
 	{scalar.Add, func(x, y int) int { return x + y }},
-	{scalar.Sub, func(x, y int) int { return x - y }},
 	{scalar.Mul, func(x, y int) int { return x * y }},
 	{scalar.And, func(x, y int) int { return x & y }},
-	{scalar.Min, func(x, y int) int { return min(x, y) }},
-	{scalar.Max, func(x, y int) int { return max(x, y) }},
 	{func(x, y scalar) scalar { return x.Plus(3).Times(-5).Add(y.ShiftRight(1)) }, func(x, y int) int { return (x+3)*-5 + y>>1 }},
 	{func(_, y scalar) scalar { return y }, func(_, y int) int { return y }},
 }
@@ -201,9 +198,9 @@ func (p *program) control(depth int, masked bool) statement {
 		}}
 	case 1:
 		return statement{func(t *tracing) {
-			t.k.If(t.scalars[a].Get().Less(t.scalars[b].Get()).Not(), func() { body.trace(t) })
+			t.k.If(t.scalars[a].Get().Less(t.scalars[b].Get()), func() { body.trace(t) })
 		}, func(r *running) {
-			if r.scalars[a] >= r.scalars[b] {
+			if r.scalars[a] < r.scalars[b] {
 				body.run(r)
 			}
 		}}

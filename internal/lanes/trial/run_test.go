@@ -240,7 +240,7 @@ func TestScalarLoads(t *testing.T) {
 	cputest.EachPath(t, func(t *testing.T) {
 		got := make([]int32, 1)
 		loadScalars(got, []byte{0xF0, 0x01, 0x80, 0, 0xFE, 0xFF, 0xFF}, 2, 1)
-		if want := int32(0xF0 + 0x8001 - 2 + 3); got[0] != want {
+		if want := int32(-2 + 3); got[0] != want {
 			t.Errorf("got %d, want %d", got[0], want)
 		}
 	})
