@@ -7,6 +7,7 @@ import (
 	"image/draw"
 
 	"github.com/texkiln/texkiln/internal/pipeline"
+	"github.com/texkiln/texkiln/internal/planner"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -83,8 +84,8 @@ func Image(t *texture.Texture, item, level, slice int) (image.Image, error) {
 	if item < 0 || item >= t.Items || level < 0 || level >= t.Levels || slice < 0 || slice >= depth {
 		return nil, texture.Invalidf("%v has no slice %d of level %d of item %d", t.Desc, slice, level, item)
 	}
-	out, err := convert(context.Background(), picture(t.Surface(item, level).Slice(slice)),
-		&Options{Format: imageFormat(t.Format), For: "png", Limits: noLimits})
+	out, err := Convert(context.Background(), picture(t.Surface(item, level).Slice(slice)),
+		Options{Format: imageFormat(t.Format), For: "png", Limits: noLimits})
 	if err != nil {
 		return nil, err
 	}
@@ -99,8 +100,8 @@ func ColorModel(f pixel.Format) color.Model {
 }
 
 func imageFormat(f pixel.Format) pixel.Format {
-	deep := fourChannels(f).Pitch(1) > 4
-	switch grey := colorChannels(f) == 1 && !f.HasAlpha(); {
+	deep := planner.FourChannels(f).Pitch(1) > 4
+	switch grey := f.ColorChannels() == 1 && !f.HasAlpha(); {
 	case grey && deep:
 		return pixel.L16
 	case grey:

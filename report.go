@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/codec/quirk"
+	"github.com/texkiln/texkiln/internal/planner"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -14,7 +16,7 @@ type Report struct {
 	Kind   Kind // never [Auto]
 	// KindReason and FormatReason say why, and are empty if the options decided.
 	KindReason, FormatReason string
-	// Quirks are the faults of the file that [Load] forgave. Those that may mean
+	// Quirks are the faults of the file that its reader forgave. Those that may mean
 	// wrong texels are among the warnings too.
 	Quirks   []string
 	Warnings []Warning
@@ -39,41 +41,36 @@ const (
 	DoubtfulSource
 )
 
-// A fileSource is a [*codec.Reader], or a view of one.
-type fileSource interface {
-	Finish(context.Context) error
-	Forgiven() quirk.List
-}
-
 // finish checks the rest of a file that has been converted, and sends the report.
-func (c *conversion) finish(ctx context.Context, src texture.Source) error {
-	var quirks quirk.List
-	if file, ok := src.(fileSource); ok {
+func (o *Options) finish(ctx context.Context, src texture.Source, plan *planner.Plan) error {
+	if file, ok := src.(interface{ Finish(context.Context) error }); ok {
 		if err := file.Finish(ctx); err != nil {
 			return err
 		}
-		quirks = file.Forgiven()
 	}
-	if c.Report != nil {
-		c.report.Quirks, c.report.Warnings = quirks.Texts(), c.warnings(quirks)
-		c.Report(c.report)
+	if o.Report != nil {
+		quirks := texture.NotesOf(src).Quirks
+		o.Report(Report{
+			Source: plan.Source, Kind: plan.FoundKind, KindReason: plan.KindReason, FormatReason: plan.FormatReason,
+			Quirks: quirks.Texts(), Warnings: warnings(plan.Source, plan.Out, plan.File, quirks),
+		})
 	}
 	return nil
 }
 
-func (c *conversion) warnings(quirks quirk.List) (warnings []Warning) {
+func warnings(in, out texture.Desc, file codec.Type, quirks quirk.List) (warnings []Warning) {
 	warn := func(cause Cause, text string) { warnings = append(warnings, Warning{cause, text}) }
 	for _, q := range quirks {
 		if q.Kind.Doubtful() {
 			warn(DoubtfulSource, "in the source, "+q.Text)
 		}
 	}
-	if info := c.out.Format.Info(); c.file.HoldsTextures() && (c.out.Width%info.BlockWidth != 0 || c.out.Height%info.BlockHeight != 0) {
+	if info := out.Format.Info(); file.HoldsTextures() && (out.Width%info.BlockWidth != 0 || out.Height%info.BlockHeight != 0) {
 		warn(PartBlocks, fmt.Sprintf("%dx%d is not a whole number of %dx%d blocks, so Direct3D will refuse this %v texture",
-			c.out.Width, c.out.Height, info.BlockWidth, info.BlockHeight, c.out.Format))
+			out.Width, out.Height, info.BlockWidth, info.BlockHeight, out.Format))
 	}
-	if !c.file.HoldsTextures() && c.in.Items*c.in.Depth > 1 {
-		warn(PicturesLeftOut, fmt.Sprintf("a %v file holds one picture, so only the first of %d is kept", c.file, c.in.Items*c.in.Depth))
+	if !file.HoldsTextures() && in.Items*in.Depth > 1 {
+		warn(PicturesLeftOut, fmt.Sprintf("a %v file holds one picture, so only the first of %d is kept", file, in.Items*in.Depth))
 	}
 	return warnings
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/internal/atomicfile"
+	"github.com/texkiln/texkiln/internal/work"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -47,7 +48,7 @@ func Encode(ctx context.Context, w io.Writer, kind codec.Type, t *texture.Textur
 	if !kind.Writable() {
 		return texture.Unsupportedf("%v files can be read but not written", kind)
 	}
-	fit := Options{MipLevels: t.Levels, Threads: opts.Threads, Limits: noLimits}
+	fit := Options{MipLevels: t.Levels, Threads: max(opts.Threads, 0), Limits: noLimits}
 	if !kind.HoldsTextures() {
 		t, fit.MipLevels = picture(t.Surface(0, 0).Slice(0)), 1
 		if t.IsPremultiplied() {
@@ -58,12 +59,13 @@ func Encode(ctx context.Context, w io.Writer, kind codec.Type, t *texture.Textur
 	}
 	if fit.Format = opts.Nearest(kind, t.Desc); fit.Format != t.Format || fit.Alpha != KeepAlpha {
 		var err error
-		if t, err = convert(ctx, t, &fit); err != nil {
+		// Only the format is to change, so any turn that the notes ask for is left undone.
+		if t, err = Convert(ctx, &texture.Texture{Desc: t.Desc, Data: t.Data}, fit); err != nil {
 			return err
 		}
 	}
 	opts.PNG.Threads = opts.Threads
-	return codec.EncodeContext(ctx, w, kind, t, opts.WriteOptions)
+	return codec.EncodeContext(work.Share(ctx, opts.Threads), w, kind, t, opts.WriteOptions)
 }
 
 // noLimits is for a change of format in a texture that already exists.
@@ -85,13 +87,13 @@ func writableType(extension string) (codec.Type, error) {
 	return kind, nil
 }
 
-// fileType returns the kind of file that the result is for.
-func (o *Options) fileType() (codec.Type, error) {
-	switch extension := filepath.Ext(o.For); {
-	case o.For == "":
+// fileType returns the kind of file that [Options.For] names.
+func fileType(name string) (codec.Type, error) {
+	switch extension := filepath.Ext(name); {
+	case name == "":
 		return codec.DDS, nil
 	case extension == "":
-		return writableType(o.For)
+		return writableType(name)
 	default:
 		return writableType(extension)
 	}

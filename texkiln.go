@@ -7,11 +7,11 @@ package texkiln
 
 import (
 	"context"
-	"errors"
 	"io"
-	"io/fs"
 
 	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/internal/fault"
+	"github.com/texkiln/texkiln/internal/turn"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -40,8 +40,8 @@ func Decode(stream io.Reader) (*texture.Texture, error) {
 // Read is [Open] for a reader that the caller has opened, with limits of its own.
 func Read(ctx context.Context, r *codec.Reader) (*texture.Texture, error) {
 	t, err := texture.ReadAll(ctx, r)
-	if way := exifTurn(r.Orientation()); err == nil && way != (turn{}) {
-		return texture.ReadAll(ctx, turned{way, t})
+	if way := turn.Upright(r.Orientation()); err == nil && way != (turn.Turn{}) {
+		return texture.ReadAll(ctx, way.Source(t))
 	}
 	return t, err
 }
@@ -77,8 +77,5 @@ func fileError(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if inner, ok := errors.AsType[*fs.PathError](err); ok && inner.Path == path {
-		err = inner.Err
-	}
-	return &FileError{path, err}
+	return &FileError{path, fault.WithoutPath(err)}
 }

@@ -247,12 +247,10 @@ func widest(inputs ...*texture.Texture) pixel.Format {
 	integers, negatives := true, false
 	for _, t := range inputs {
 		info := t.Format.Info()
-		for _, ch := range info.Channels {
-			bits = max(bits, ch.Bits)
-		}
+		bits = max(bits, t.Format.MostBits())
 		red := info.Channels[0].Kind
-		floats, signed, srgb = floats || red == pixel.Float || red == pixel.Ufloat, signed && red == pixel.Snorm, srgb && info.SRGB
-		integers, negatives = integers && red.IsInteger() && info.Class != pixel.Indexed, negatives || red == pixel.Sint
+		floats, signed, srgb = floats || red.IsFloat(), signed && red == pixel.Snorm, srgb && info.SRGB
+		integers, negatives = integers && t.Format.IsInteger(), negatives || red == pixel.Sint
 	}
 	switch {
 	case integers && negatives:

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/texkiln/texkiln"
+	"github.com/texkiln/texkiln/internal/turn"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -135,16 +136,11 @@ func Unfold(ctx context.Context, t *texture.Texture, cube, level int, layout Lay
 }
 
 func (l Layout) copyFace(dst, src texture.Surface, face int) {
-	if l != VerticalCross || face != minusZ {
+	upsideDown := l == VerticalCross && face == minusZ
+	if upsideDown {
+		turn.Turn{FlipX: true, FlipY: true}.Copy(dst, src, 0)
+	} else {
 		dst.CopyFrom(src)
-		return
-	}
-	size := src.Format.Pitch(1)
-	for y := range dst.Height {
-		to, from := dst.Row(y, 0), src.Row(src.Height-1-y, 0)
-		for at := 0; at < len(to); at += size {
-			copyTexel(to[at:], from[len(from)-size-at:], size)
-		}
 	}
 }
 

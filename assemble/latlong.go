@@ -1,11 +1,7 @@
 package assemble
 
 import (
-	"cmp"
 	"context"
-	"runtime"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/internal/alloc"
@@ -45,60 +41,70 @@ func (o Options) project(ctx context.Context, cube *texture.Texture, panorama te
 		}
 	}
 
-	const bandRows = 64
-	var group errgroup.Group
-	group.SetLimit(cmp.Or(o.Threads, runtime.GOMAXPROCS(0)))
+	g := pipeline.NewGraph()
 	for face := range 6 {
 		dst := cube.Surface(face, 0)
 		dst.Premultiplied = false
-		for top := 0; top < dst.Height; top += bandRows {
-			group.Go(func() error { return p.band(ctx, dst, face, top, min(top+bandRows, dst.Height)) })
-		}
+		p.addFace(g, dst, face)
 	}
-	return group.Wait()
+	return g.Run(ctx, o.Threads)
 }
 
-func (p *projection) band(ctx context.Context, dst texture.Surface, face, top, bottom int) error {
+// addFace adds the steps that find each texel's place in the panorama, fetch the
+// four texels around that, and blend them as floats.
+func (p *projection) addFace(g *pipeline.Graph, dst texture.Surface, face int) {
 	n, axes := dst.Width, faceAxes[face]
-	places, fractions := make([]int32, 2*n), make([]float32, 2*n)
-	// The padding keeps rows whose length is a power of two out of the same cache sets.
-	strip := func(f pixel.Format) texture.Surface { return texture.NewSurface(f, n+20, 4, 1).Box(0, 0, 0, n, 4, 1) }
-	corners, floats, blended := strip(dst.Format), strip(pixel.RGBA32F), texture.NewSurface(pixel.RGBA32F, n, 1, 1)
-	for y := top; y < bottom; y++ {
-		// In half texels, every direction is a vector of whole numbers.
-		var first [3]float32
-		for i := range first {
-			first[i] = float32(n)*axes.centre[i] + float32(1-n)*axes.right[i] + float32(2*y+1-n)*axes.down[i]
-		}
-		locate(places, n, fractions, n, first[0], first[1], first[2], 2*axes.right[0], 2*axes.right[2],
-			float32(p.panorama.Width), float32(p.panorama.Height), n)
-		p.gather(corners, places[:n], places[n:])
-		if err := pipeline.Blit(ctx, floats, corners, p.load, 1); err != nil {
-			return err
-		}
-		blend(alloc.Floats(blended.Pix), alloc.Floats(floats.Pix), floats.Pitch/4, fractions, n, p.alphaWeight, n)
-		if err := pipeline.Blit(ctx, dst.Box(0, y, 0, n, 1, 1), blended, p.save, 1); err != nil {
-			return err
-		}
+	like := func(f pixel.Format, width int) texture.Surface {
+		return texture.Surface{Format: f, Width: width, Height: n, Depth: 1}
 	}
-	return nil
+	// A row of these is four runs of n words: columns, rows, and the fractions of each.
+	places := g.Map(like(pixel.RGBA32F, n), pipeline.Reach{}, func(strip texture.Surface, w pipeline.Window) {
+		for y := range w.Height {
+			// In half texels, every direction is a vector of whole numbers.
+			var first [3]float32
+			for i := range first {
+				first[i] = float32(n)*axes.centre[i] + float32(1-n)*axes.right[i] + float32(2*(w.Y+y)+1-n)*axes.down[i]
+			}
+			row := strip.Row(y, 0)
+			locate(alloc.Ints(row), n, alloc.Floats(row[8*n:]), n, first[0], first[1], first[2], 2*axes.right[0], 2*axes.right[2],
+				float32(p.panorama.Width), float32(p.panorama.Height), n)
+		}
+	})
+	// A row of these is a run for each corner. The padding keeps runs whose length is a
+	// power of two out of the same cache sets.
+	run := n + 20
+	corners := g.Map(like(dst.Format, 4*run), pipeline.Reach{}, func(strip texture.Surface, w pipeline.Window) {
+		for y := range w.Height {
+			at := alloc.Ints(w.Row(0, w.Y+y))
+			p.gather(strip.Row(y, 0), at[:n], at[n:])
+		}
+	}, places)
+	blended := g.Map(like(pixel.RGBA32F, n), pipeline.Reach{}, func(strip texture.Surface, w pipeline.Window) {
+		for y := range w.Height {
+			blend(alloc.Floats(strip.Row(y, 0)), alloc.Floats(w.Row(0, w.Y+y)), 4*run, alloc.Floats(w.Row(1, w.Y+y)[8*n:]), n, p.alphaWeight, n)
+		}
+	}, g.Convert(corners, pixel.RGBA32F, false, p.load), places)
+	g.Store(pipeline.Target{Surface: dst}, blended, p.save)
 }
 
 // gather copies the texels at each place, to its right, below it and below to the
-// right, into the four rows of corners. Longitude wraps, and latitude stops.
-func (p *projection) gather(corners texture.Surface, columns, rows []int32) {
-	src, size := p.panorama, p.panorama.Format.Pitch(1)
+// right, into the four quarters of corners. Longitude wraps, and latitude stops.
+func (p *projection) gather(corners []byte, columns, rows []int32) {
+	src, size, run := p.panorama, p.panorama.Format.Pitch(1), len(corners)/4
+	for at := 0; at < len(corners); at += run {
+		clear(corners[at+len(columns)*size : at+run]) // the padding is converted too
+	}
 	for i, column := range columns {
 		left, right := int(column), int(column)+1
 		if left < 0 || right >= src.Width {
 			left, right = src.Width-1, 0
 		}
 		above, below := max(int(rows[i]), 0)*src.Pitch, min(int(rows[i])+1, src.Height-1)*src.Pitch
-		to := corners.Pix[i*size:]
+		to := corners[i*size:]
 		copyTexel(to, src.Pix[above+left*size:], size)
-		copyTexel(to[corners.Pitch:], src.Pix[above+right*size:], size)
-		copyTexel(to[2*corners.Pitch:], src.Pix[below+left*size:], size)
-		copyTexel(to[3*corners.Pitch:], src.Pix[below+right*size:], size)
+		copyTexel(to[run:], src.Pix[above+right*size:], size)
+		copyTexel(to[2*run:], src.Pix[below+left*size:], size)
+		copyTexel(to[3*run:], src.Pix[below+right*size:], size)
 	}
 }
 

@@ -10,17 +10,18 @@ package bc
 
 import (
 	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
 // A Quality trades speed for accuracy. The zero value is [Normal].
-type Quality uint8
+type Quality = recipe.Quality
 
 // The qualities.
 const (
-	Normal Quality = iota
-	Fast
-	Best
+	Normal = recipe.Normal
+	Fast   = recipe.Fast
+	Best   = recipe.Best
 )
 
 // Texels returns the uncompressed format that a block format is encoded from
@@ -41,6 +42,15 @@ func Texels(format pixel.Format) pixel.Format {
 		return pixel.RGBA16F
 	}
 	return pixel.Unknown
+}
+
+// Effort returns about how long encoding a texel takes, as a multiple of the time
+// for converting one between uncompressed formats.
+func Effort(format pixel.Format, quality Quality) int {
+	if quality != Fast || format.WithSRGB(false) == pixel.BC7 || Texels(format) == pixel.RGBA16F {
+		return 16
+	}
+	return 2
 }
 
 // Encode compresses src into dst, which has the same size. The format of src

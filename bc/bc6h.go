@@ -6,16 +6,27 @@ import "github.com/texkiln/texkiln/pixel"
 // endpoints. A squared error of 1e7 is a sixth of each value, and one below 12
 // is only the rounding of an exact block.
 var bc6hPlan = plan{
-	{ // Fast
-		{unranked, 0, 0, 0, []trial{{tries: 1, starts: 1}}},
-		{halves, 16, 1e7, 0, []trial{{tries: 1, starts: 1, trust: 1}}},
+	fast: []stage{
+		{ranking: unranked, trials: []trial{
+			{tries: 1, starts: 1},
+		}},
+		{ranking: halves, choices: 16, opaqueAbove: 1e7, trials: []trial{
+			{tries: 1, starts: 1, trust: 1},
+		}},
 	},
-	{ // Normal
-		{halves, 32, 12, 0, []trial{{tries: 2, starts: 2, trust: .5}}},
+	normal: []stage{
+		{ranking: halves, choices: 32, opaqueAbove: 12, trials: []trial{
+			{tries: 2, starts: 2, trust: .5},
+		}},
 	},
-	{ // Best
-		{unranked, 0, 12, 0, []trial{{tries: 1, starts: 12}}},
-		{halves, 32, 12, 0, []trial{{tries: 8, starts: 2, trust: .1}, {tries: again, starts: 24, trust: .7}}},
+	best: []stage{
+		{ranking: unranked, opaqueAbove: 12, trials: []trial{
+			{tries: 1, starts: 12},
+		}},
+		{ranking: halves, choices: 32, opaqueAbove: 12, trials: []trial{
+			{tries: 8, starts: 2, trust: .1},
+			{tries: again, starts: 24, trust: .7},
+		}},
 	},
 }
 

@@ -7,24 +7,60 @@ const never = math.MaxFloat32
 
 // A squared error of 48 is one level in each colour channel of each texel.
 var bc7Plan = plan{
-	{ // Fast
-		// ranking, choices, opaque, translucent, and trials of {mode, tries, starts, polishes, trust, margin}
-		{unranked, 0, 0, 0, []trial{{6, 1, 1, 0, 0, 0}}},
-		{halves, 16, 160, 160, []trial{{1, 1, 1, 0, 1, 0}}},
-		{rotations, 8, 600, 100, []trial{{4, 1, 1, 0, 1, 0}}},
+	fast: []stage{
+		{ranking: unranked, trials: []trial{
+			{mode: 6, tries: 1, starts: 1},
+		}},
+		{ranking: halves, choices: 16, opaqueAbove: 160, translucentAbove: 160, trials: []trial{
+			{mode: 1, tries: 1, starts: 1, trust: 1},
+		}},
+		{ranking: rotations, choices: 8, opaqueAbove: 600, translucentAbove: 100, trials: []trial{
+			{mode: 4, tries: 1, starts: 1, trust: 1},
+		}},
 	},
-	{ // Normal
-		{rotations, 8, 100, 8, []trial{{4, 1, 2, 0, .8, 0}, {5, 1, 2, 0, 0, 0}}},
-		{halves, 32, 6, 24, []trial{{1, 1, 2, 0, .5, 8}, {3, 1, 1, 0, 0, 0}}},
-		{thirds, 16, 200, 200, []trial{{0, 1, 2, 0, 1, 50}, {2, 1, 1, 0, 1, 50}}},
-		{alphaHalves, 64, never, 200, []trial{{7, 1, 1, 0, 1, 0}}},
+	normal: []stage{
+		{ranking: rotations, choices: 8, opaqueAbove: 100, translucentAbove: 8, trials: []trial{
+			{mode: 4, tries: 1, starts: 2, trust: .8},
+			{mode: 5, tries: 1, starts: 2},
+		}},
+		{ranking: halves, choices: 32, opaqueAbove: 6, translucentAbove: 24, trials: []trial{
+			{mode: 1, tries: 1, starts: 2, trust: .5, margin: 8},
+			{mode: 3, tries: 1, starts: 1},
+		}},
+		{ranking: thirds, choices: 16, opaqueAbove: 200, translucentAbove: 200, trials: []trial{
+			{mode: 0, tries: 1, starts: 2, trust: 1, margin: 50},
+			{mode: 2, tries: 1, starts: 1, trust: 1, margin: 50},
+		}},
+		{ranking: alphaHalves, choices: 64, opaqueAbove: never, translucentAbove: 200, trials: []trial{
+			{mode: 7, tries: 1, starts: 1, trust: 1},
+		}},
 	},
-	{ // Best
-		{unranked, 0, 0, 0, []trial{{6, 1, 24, 2, 0, 0}}},
-		{halves, 64, 0, 0, []trial{{1, 8, 2, 0, .3, 0}, {1, again, 24, 2, .6, 0}, {3, 6, 2, 0, 0, 0}, {3, again, 24, 2, .6, 0}}},
-		{rotations, 8, 0, 0, []trial{{4, 4, 2, 0, 0, 0}, {4, again, 16, 2, .6, 0}, {5, 3, 2, 0, 0, 0}, {5, again, 16, 2, .6, 0}}},
-		{thirds, 64, 24, 24, []trial{{0, 3, 2, 0, .5, 0}, {0, again, 16, 2, .6, 0}, {2, 4, 2, 0, .2, 0}, {2, again, 16, 2, .6, 0}}},
-		{alphaHalves, 64, never, 0, []trial{{7, 6, 2, 0, .2, 0}, {7, again, 16, 2, .6, 0}}},
+	best: []stage{
+		{ranking: unranked, trials: []trial{
+			{mode: 6, tries: 1, starts: 24, polishes: 2},
+		}},
+		{ranking: halves, choices: 64, trials: []trial{
+			{mode: 1, tries: 8, starts: 2, trust: .3},
+			{mode: 1, tries: again, starts: 24, polishes: 2, trust: .6},
+			{mode: 3, tries: 6, starts: 2},
+			{mode: 3, tries: again, starts: 24, polishes: 2, trust: .6},
+		}},
+		{ranking: rotations, choices: 8, trials: []trial{
+			{mode: 4, tries: 4, starts: 2},
+			{mode: 4, tries: again, starts: 16, polishes: 2, trust: .6},
+			{mode: 5, tries: 3, starts: 2},
+			{mode: 5, tries: again, starts: 16, polishes: 2, trust: .6},
+		}},
+		{ranking: thirds, choices: 64, opaqueAbove: 24, translucentAbove: 24, trials: []trial{
+			{mode: 0, tries: 3, starts: 2, trust: .5},
+			{mode: 0, tries: again, starts: 16, polishes: 2, trust: .6},
+			{mode: 2, tries: 4, starts: 2, trust: .2},
+			{mode: 2, tries: again, starts: 16, polishes: 2, trust: .6},
+		}},
+		{ranking: alphaHalves, choices: 64, opaqueAbove: never, trials: []trial{
+			{mode: 7, tries: 6, starts: 2, trust: .2},
+			{mode: 7, tries: again, starts: 16, polishes: 2, trust: .6},
+		}},
 	},
 }
 

@@ -4,6 +4,9 @@ package bc
 
 import "github.com/texkiln/texkiln/internal/lanes/lane"
 
+// workWords is the size of a block's work record, in BC6H too.
+const workWords = 186
+
 // decodeBC7 decodes blocks of any mode.
 func decodeBC7(texels []byte, texelsPitch int, blocks []byte, n int) {
 	if n <= 0 {

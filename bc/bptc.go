@@ -44,8 +44,8 @@ type stage struct {
 	ranking ranking
 	choices int // how many partitions or rotations it ranks
 	// The stage is for blocks, without alpha and with it, whose squared error is above these.
-	opaque, translucent float32
-	trials              []trial
+	opaqueAbove, translucentAbove float32
+	trials                        []trial
 }
 
 type ranking uint8
@@ -60,20 +60,23 @@ const (
 
 // A plan lists the stages that each quality adds to the one below it. As a
 // trial only ever improves a block, no block is worse at a higher quality.
-type plan [3][]stage
+type plan struct{ fast, normal, best []stage }
+
+// greatestLoss is the error of dropping the alpha of a block that is wholly clear.
+const greatestLoss = 16 * 255 * 255
 
 // wants reports whether a block is worth the stage. Its loss is the error of
 // dropping its alpha.
 func (s *stage) wants(err, loss float32) bool {
 	switch {
 	case loss == 0:
-		return err > s.opaque
-	case loss > 16*255*255: // the mark of a cut-out
-		return s.ranking == rotations && err > s.translucent
+		return err > s.opaqueAbove
+	case loss > greatestLoss: // startBC7 marks a cut-out so
+		return s.ranking == rotations && err > s.translucentAbove
 	case s.ranking == halves || s.ranking == thirds:
-		return err > s.translucent+loss
+		return err > s.translucentAbove+loss
 	}
-	return err > s.translucent
+	return err > s.translucentAbove
 }
 
 // A vector is up to cpu.MaxLanes blocks on their way through kernels.
@@ -82,10 +85,7 @@ type vector struct {
 	errors, losses []float32
 }
 
-const (
-	workWords = 186 * cpu.MaxLanes // the kernels check that it is enough
-	cacheLine = 64
-)
+const cacheLine = 64
 
 // work returns the memory in which the kernels of a stage hand each other their
 // results. It is aligned, or every vector would straddle two cache lines.
@@ -99,7 +99,7 @@ const batchBlocks = 256
 // A bptcEncoder encodes BC6H or BC7.
 type bptcEncoder struct {
 	task
-	room [workWords + cacheLine/4]int32
+	room [workWords*cpu.MaxLanes + cacheLine/4]int32
 	// These are for each block of a batch.
 	errors, losses [batchBlocks]float32
 }
@@ -140,14 +140,20 @@ func (e *bptcEncoder) encodeBatch(r run) {
 	for first := 0; first < r.n; first += cpu.MaxLanes {
 		v := vector{e.part(r, first, cpu.MaxLanes), e.errors[first:], e.losses[first:]}
 		e.start(&v)
-		e.runStage(&p[0][0], &v)
+		e.runStage(&p.fast[0], &v)
 	}
-	for level, stages := range p[:[...]int{Fast: 1, Normal: 2, Best: 3}[e.quality]] {
-		for i := range stages {
-			if level+i > 0 {
-				e.improve(&stages[i], r)
-			}
-		}
+	e.improveBy(p.fast[1:], r)
+	if e.quality != Fast {
+		e.improveBy(p.normal, r)
+	}
+	if e.quality == Best {
+		e.improveBy(p.best, r)
+	}
+}
+
+func (e *bptcEncoder) improveBy(stages []stage, r run) {
+	for i := range stages {
+		e.improve(&stages[i], r)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/internal/alloc"
+	"github.com/texkiln/texkiln/internal/work"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -53,7 +54,7 @@ func (r *imageReader) Close() error           { return nil }
 // decodeWhole returns as soon as its context ends. The decoders stop only at their
 // next read, which may be seconds away, so one is then left to end by itself.
 func (r *imageReader) decodeWhole(ctx context.Context) (image.Image, error) {
-	if err := cmp.Or(ctx.Err(), alloc.Check(r.memory)); err != nil {
+	if err := cmp.Or(ctx.Err(), work.Hold(ctx, r.memory), alloc.Check(r.memory)); err != nil {
 		return nil, err
 	}
 	file := &cancellable{ctx: ctx, file: r.file}

@@ -12,6 +12,8 @@ import (
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/internal/spool"
 	"github.com/texkiln/texkiln/codec/quirk"
+	"github.com/texkiln/texkiln/internal/fault"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -19,6 +21,7 @@ import (
 type Reader struct {
 	source source
 	kind   Type
+	path   string
 	owned  []io.Closer // the file if the Reader opened it, and the spool of a stream
 }
 
@@ -28,7 +31,7 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	var head [headSize]byte
 	n, err := r.ReadAt(head[:], 0)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, withoutPath(err)
+		return nil, fault.WithoutPath(err)
 	}
 	kind, err := sniff(head[:n])
 	if err != nil {
@@ -36,7 +39,7 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	}
 	src, err := table[kind].open(r, opts)
 	if err != nil {
-		return nil, withoutPath(err)
+		return nil, fault.WithoutPath(err)
 	}
 	return &Reader{source: src, kind: kind}, nil
 }
@@ -75,7 +78,7 @@ func NewStreamReaderContext(ctx context.Context, r io.Reader, opts texture.ReadO
 	file, streamErr := kept.Seal()
 	if err = cmp.Or(streamErr, err); err != nil {
 		kept.Close()
-		return nil, withoutPath(err)
+		return nil, fault.WithoutPath(err)
 	}
 	reader, err := NewReaderContext(ctx, file, opts)
 	return reader.own(kept, err)
@@ -125,9 +128,12 @@ func OpenFile(path string, opts texture.ReadOptions) (*Reader, error) {
 func OpenFileContext(ctx context.Context, path string, opts texture.ReadOptions) (*Reader, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, withoutPath(err)
+		return nil, fault.WithoutPath(err)
 	}
 	r, err := openFile(ctx, file, opts)
+	if err == nil {
+		r.path = path
+	}
 	return r.own(file, err)
 }
 
@@ -135,7 +141,7 @@ func openFile(ctx context.Context, file *os.File, opts texture.ReadOptions) (*Re
 	info, err := file.Stat()
 	switch {
 	case err != nil:
-		return nil, withoutPath(err)
+		return nil, fault.WithoutPath(err)
 	case info.IsDir():
 		return nil, texture.Invalidf("this is a folder, not a file")
 	case !info.Mode().IsRegular():
@@ -150,21 +156,27 @@ func openFile(ctx context.Context, file *os.File, opts texture.ReadOptions) (*Re
 	return NewReaderContext(ctx, io.NewSectionReader(file, 0, info.Size()), opts)
 }
 
-// withoutPath keeps the cause of a failed file operation, since the caller adds the name.
-func withoutPath(err error) error {
-	// What wraps such an error is a cause too, and must stay.
-	if e, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(e, err) {
-		return e.Err
-	}
-	return err
-}
-
 // Describe returns what the file holds.
 func (r *Reader) Describe() texture.Desc { return r.source.Describe() }
 
 // ReadRows delivers rows, as [texture.Source] describes.
 func (r *Reader) ReadRows(ctx context.Context, item, level, row int, dst []byte) error {
-	return withoutPath(r.source.ReadRows(ctx, item, level, row, dst))
+	return fault.WithoutPath(r.source.ReadRows(ctx, item, level, row, dst))
+}
+
+// RandomAccess is as [texture.IsRandomAccess] describes.
+func (r *Reader) RandomAccess() bool { return texture.IsRandomAccess(r.source) }
+
+// Notes says what is known of the file. Reading the rows may add to its quirks.
+func (r *Reader) Notes() texture.Notes {
+	notes := texture.Notes{Name: r.path, Origin: texture.PictureFile, Orientation: r.Orientation(), Quirks: r.Forgiven()}
+	if r.kind.HoldsTextures() {
+		notes.Origin = texture.TextureFile
+	}
+	if r.SRGB() {
+		notes.Curve = recipe.CurveSRGB
+	}
+	return notes
 }
 
 // Type returns the kind of the file.
@@ -174,7 +186,7 @@ func (r *Reader) Type() Type { return r.kind }
 // a checksum or an ending vouches for, Finish reads on to that, and checks it.
 func (r *Reader) Finish(ctx context.Context) error {
 	if s, ok := r.source.(interface{ Finish(context.Context) error }); ok {
-		return withoutPath(s.Finish(ctx))
+		return fault.WithoutPath(s.Finish(ctx))
 	}
 	return nil
 }

@@ -61,8 +61,8 @@ var table = [typeCount]row{
 	PNG: {
 		name: "PNG", extensions: []string{"png"}, match: png.Match, nearest: png.Nearest,
 		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return png.NewReader(r, o) },
-		encode: func(_ context.Context, w io.Writer, t *texture.Texture, o WriteOptions) error {
-			return png.Encode(w, t, o.PNG)
+		encode: func(ctx context.Context, w io.Writer, t *texture.Texture, o WriteOptions) error {
+			return png.EncodeContext(ctx, w, t, o.PNG)
 		},
 	},
 	DDS: {

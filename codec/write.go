@@ -6,6 +6,7 @@ import (
 
 	"github.com/texkiln/texkiln/codec/dds"
 	"github.com/texkiln/texkiln/codec/png"
+	"github.com/texkiln/texkiln/internal/fault"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -18,13 +19,13 @@ type WriteOptions struct {
 	// PNG holds the options of a PNG.
 	PNG png.Options
 	// Zstd is the level, 1 to 22, at which a KTX2 is compressed. Zero is none.
-	Zstd int
+	Zstd int `option:"zstd" range:"0 22" help:"compress a KTX2 at a 'LEVEL' from 1 to 22"`
 	// JPEGQuality is 1 to 100. Zero is the default.
-	JPEGQuality int
+	JPEGQuality int `option:"jpeg-quality" range:"1 100" help:"'QUALITY' of a JPEG, from 1 to 100"`
 	// TGA20 adds the extension area and footer of TGA 2.0.
-	TGA20 bool
+	TGA20 bool `option:"tga20" help:"add the extension area of TGA 2.0"`
 	// TGABareZeroAlpha keeps them from being added just because alpha is zero everywhere.
-	TGABareZeroAlpha bool
+	TGABareZeroAlpha bool `option:"tga-bare-zero-alpha"`
 }
 
 // Nearest returns the format that loses least of f among those that a kind of
@@ -62,5 +63,5 @@ func EncodeContext(ctx context.Context, w io.Writer, t Type, tex *texture.Textur
 	if ctx.Done() != nil {
 		w = cancellableWriter{ctx, w}
 	}
-	return withoutPath(table[t].encode(ctx, w, tex, opts))
+	return fault.WithoutPath(table[t].encode(ctx, w, tex, opts))
 }

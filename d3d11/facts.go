@@ -117,12 +117,38 @@ type rule struct {
 	text string
 }
 
-// A checker runs up to 64 rules at once, a bit for each. It has worked out what
-// every value of every four facts means for them.
+// A ruleSet has bit i set if it holds rule i of a checker.
+type ruleSet uint64
+
+// A finding is what some facts say of each rule. A rule is broken if it applies, and
+// has something forbidden or lacks what it needs.
+type finding struct {
+	notApplying  ruleSet // one of its when facts does not hold
+	hasForbidden ruleSet
+	hasNeeded    ruleSet
+}
+
+// Facts are looked up in groups of four, which keeps the tables small.
+const (
+	groupSize   = 4
+	groupValues = 1 << groupSize
+	groups      = 64 / groupSize
+)
+
+// A checker finds the first broken one of up to 64 rules. In plain form that is:
+//
+//	for _, r := range rules {
+//		if f&r.when == r.when && (f&r.forbids != 0 || r.needs != 0 && f&r.needs == 0) {
+//			return r
+//		}
+//	}
+//
+// To save a turn for each rule, it has worked out what each value of each group of
+// facts says of all rules, and only has to join one finding from each group.
 type checker struct {
-	rules   []rule
-	needy   uint64 // the rules that need something
-	nibbles [16][16]struct{ exempt, offended, satisfied uint64 }
+	rules    []rule
+	needy    ruleSet // the rules that need something
+	findings [groups][groupValues]finding
 }
 
 var (
@@ -133,18 +159,19 @@ var (
 func newChecker(rules []rule) *checker {
 	c := &checker{rules: rules}
 	for i, r := range rules {
-		mark := func(set *uint64, common facts) {
-			if common != 0 {
+		addIf := func(holds bool, set *ruleSet) {
+			if holds {
 				*set |= 1 << i
 			}
 		}
-		mark(&c.needy, r.needs)
-		for n := range c.nibbles {
-			for value := range facts(16) {
-				entry, held, absent := &c.nibbles[n][value], value<<(4*n), (15-value)<<(4*n)
-				mark(&entry.exempt, r.when&absent)
-				mark(&entry.offended, r.forbids&held)
-				mark(&entry.satisfied, r.needs&held)
+		addIf(r.needs != 0, &c.needy)
+		for group := range groups {
+			all := facts(groupValues-1) << (groupSize * group)
+			for value := range facts(groupValues) {
+				found, holding := &c.findings[group][value], value<<(groupSize*group)
+				addIf(r.when&all&^holding != 0, &found.notApplying)
+				addIf(r.forbids&holding != 0, &found.hasForbidden)
+				addIf(r.needs&holding != 0, &found.hasNeeded)
 			}
 		}
 	}
@@ -153,13 +180,17 @@ func newChecker(rules []rule) *checker {
 
 // broken returns the first rule that is broken, or nil.
 func (c *checker) broken(f facts) *rule {
-	var exempt, offended, satisfied uint64
-	for n := range c.nibbles {
-		entry := &c.nibbles[n][f&15]
-		exempt, offended, satisfied, f = exempt|entry.exempt, offended|entry.offended, satisfied|entry.satisfied, f>>4
+	var all finding
+	for group := range groups {
+		found := &c.findings[group][f%groupValues]
+		all.notApplying |= found.notApplying
+		all.hasForbidden |= found.hasForbidden
+		all.hasNeeded |= found.hasNeeded
+		f >>= groupSize
 	}
-	if set := (offended | c.needy&^satisfied) &^ exempt; set != 0 {
-		return &c.rules[bits.TrailingZeros64(set)]
+	lacking := c.needy &^ all.hasNeeded
+	if broken := (all.hasForbidden | lacking) &^ all.notApplying; broken != 0 {
+		return &c.rules[bits.TrailingZeros64(uint64(broken))]
 	}
 	return nil
 }

@@ -64,12 +64,27 @@ func (d *Device) createTexture(src *texture.Texture, opts TextureOptions, shapes
 	if err := d.checkTexture(desc, src.Data); err != nil {
 		return nil, translate(err)
 	}
-	flags := backEndFlags(desc.Usage, desc.BindFlags, desc.CPUAccessFlags, desc.MiscFlags)
-	resource, err := d.backEnd.NewTexture(gpu.TextureDesc{Desc: desc.Desc, Usage: desc.backEndUsage(), Flags: &flags}, src.Data)
+	resource, err := d.backEnd.NewTexture(desc.forBackEnd(), src.Data)
 	if err != nil {
 		return nil, translate(err)
 	}
 	return &Texture{desc, resource}, nil
+}
+
+func (d TextureDesc) forBackEnd() gpu.TextureDesc {
+	const named = BindShaderResource | BindUnorderedAccess | BindRenderTarget | BindDepthStencil
+	shaders := gpu.NotSampled
+	if d.BindFlags&BindShaderResource != 0 {
+		shaders = gpu.Sampled
+	}
+	if d.BindFlags&BindUnorderedAccess != 0 {
+		shaders |= gpu.Written
+	}
+	return gpu.TextureDesc{
+		Desc: d.Desc, Usage: d.backEndUsage(), AnyPool: true, Shaders: shaders, Sampling: gpu.MissingIsZero,
+		Immutable: d.Usage == UsageImmutable, Staging: d.Usage == UsageStaging, CPU: gpu.CPUAccess(d.CPUAccessFlags),
+		Misc: gpu.Misc(d.MiscFlags), OtherBinds: gpu.Bind(d.BindFlags &^ named), CopyData: true,
+	}
 }
 
 func (d TextureDesc) backEndUsage() (usage gpu.Usage) {

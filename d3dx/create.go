@@ -102,8 +102,8 @@ func (p TextureParams) load(dev gpu.Device, img *image, shape texture.Shape, loa
 	}
 	desc.Premultiplied = img.desc.Premultiplied && desc.Format == img.desc.Format
 
-	pixels, err := pipeline.Run(p.context(), img.source(), pipeline.Plan{
-		Out: desc.Desc, Skip: skip, Kept: min(int(img.info.MipLevels), desc.Levels),
+	pixels, err := pipeline.Run(p.context(), img.reader, pipeline.Plan{
+		In: img.desc, Out: desc.Desc, Skip: skip, Kept: min(int(img.info.MipLevels), desc.Levels),
 		Load: load, Mip: mip, MipsFromStored: true, Threads: p.Threads,
 	})
 	if err == nil {

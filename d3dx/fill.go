@@ -110,7 +110,9 @@ func fillRows(tex gpu.Texture, shape texture.Shape, opts Options, fill func([]by
 		return ErrInvalidCall.Errorf("a texture of %v cannot be filled", FormatOf(desc.Format))
 	}
 	opts.Threads = 1 // a strip is too small to share
-	rows := min(max(stripBytes/texelBytes/desc.Width&^3, 4), desc.Height)
+	// A strip holds whole blocks.
+	unit := desc.Format.Info().BlockHeight
+	rows := min(max(stripBytes/texelBytes/desc.Width/unit, 1)*unit, desc.Height)
 	strip, err := dirtyLevel(texture.Desc{Format: pixel.RGBA32F, Width: desc.Width, Height: rows}, 0)
 	if err != nil {
 		return err

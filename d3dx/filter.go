@@ -6,6 +6,7 @@ import (
 	"github.com/texkiln/texkiln/bc"
 	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/internal/resample"
+	"github.com/texkiln/texkiln/recipe"
 )
 
 // A Filter is one D3DX_FILTER type with any of the flags, or [Default].
@@ -94,15 +95,15 @@ func (f Filter) mipPass() (pass pipeline.Pass, skip int) {
 // pass translates a filter that has a type.
 func (f Filter) pass() pipeline.Pass {
 	types := [...]resample.Filter{resample.None, resample.Point, resample.Linear, resample.Triangle, resample.Box}
-	p := pipeline.Pass{D3DX: true, Quality: bc.Fast, Filter: types[f&filterType-FilterNone]}
+	p := pipeline.Pass{Habits: pipeline.AllHabits, Quality: bc.Fast, Filter: types[f&filterType-FilterNone]}
 	for axis := range p.Edges {
 		p.Edges[axis] = edge(f&(FilterMirrorU<<axis) != 0)
 	}
 	if f&FilterDither != 0 {
-		p.Dither = pipeline.Ordered
+		p.Dither = recipe.Ordered
 	}
 	if f&FilterDitherDiffusion != 0 {
-		p.Dither = pipeline.Diffusion
+		p.Dither = recipe.Diffusion
 	}
 	if f&FilterSRGBIn != 0 {
 		p.In = pipeline.Gamma22
@@ -113,9 +114,9 @@ func (f Filter) pass() pipeline.Pass {
 	return p
 }
 
-func edge(mirror bool) resample.Edge {
+func edge(mirror bool) recipe.Edge {
 	if mirror {
-		return resample.Mirror
+		return recipe.Mirror
 	}
-	return resample.Wrap
+	return recipe.Wrap
 }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 
 	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/internal/fault"
 	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
@@ -71,11 +72,8 @@ func fromFS(fsys fs.FS, name string) origin {
 			return nil, nil, errNil("file system")
 		}
 		file, err := fsys.Open(name)
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathErr.Err
-		}
 		if err != nil {
-			return nil, nil, err
+			return nil, nil, fault.WithoutPath(err)
 		}
 		var r *codec.Reader
 		at, seeks := file.(io.ReaderAt)
@@ -123,21 +121,6 @@ type image struct {
 	desc   texture.Desc // the reader's, or another way to read the same bytes
 	info   ImageInfo
 }
-
-// source returns the reader under the image's own description.
-func (img *image) source() texture.Source {
-	if img.desc == img.reader.Describe() {
-		return img.reader
-	}
-	return relabelled{img.reader, img.desc}
-}
-
-type relabelled struct {
-	texture.Source
-	desc texture.Desc
-}
-
-func (r relabelled) Describe() texture.Desc { return r.desc }
 
 // infoFrom describes the levels from one on.
 func (img *image) infoFrom(level int) ImageInfo {

@@ -3,13 +3,12 @@ package d3dx
 import (
 	"math/bits"
 
-	"github.com/texkiln/texkiln/bc"
 	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/internal/normalmap"
 	"github.com/texkiln/texkiln/internal/pipeline"
-	"github.com/texkiln/texkiln/internal/resample"
 	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -121,9 +120,9 @@ func ComputeNormalMap(dst, src gpu.Texture, srcPalette *pixel.Palette, flags Nor
 	channels := [...]normalmap.Channel{normalmap.Red, normalmap.Blue, normalmap.Green, normalmap.Alpha, normalmap.Luminance}
 	how := normalmap.Options{
 		Channel: channels[bits.TrailingZeros32(uint32(channel))], Amplitude: amplitude,
-		Edges:      [2]resample.Edge{edge(flags&NormalMapMirrorU != 0), edge(flags&NormalMapMirrorV != 0)},
+		Edges:      [2]recipe.Edge{edge(flags&NormalMapMirrorU != 0), edge(flags&NormalMapMirrorV != 0)},
 		InvertSign: flags&NormalMapInvertSign != 0, Occlusion: flags&NormalMapComputeOcclusion != 0,
-		D3DX: true, Quality: bc.Fast, Threads: opts.Threads,
+		Pass: FilterNone.pass(), Threads: opts.Threads,
 	}
 	shared := min(to.Levels, from.Levels)
 	for level := range shared {

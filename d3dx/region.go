@@ -5,7 +5,6 @@ import (
 	"math"
 	"reflect"
 
-	"github.com/texkiln/texkiln/bc"
 	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/pixel"
@@ -220,7 +219,7 @@ func expand(s texture.Surface, key uint32, opts Options) (texture.Surface, error
 		format = pixel.RGBA16S
 	case kind != pixel.Unorm:
 		format = pixel.RGBA32F
-	case bc.Texels(s.Format).Valid() && !s.Premultiplied && !s.Format.Info().Premultiplied:
+	case s.Format.Compressed() && !s.IsPremultiplied():
 		format = pixel.RGBA8
 	}
 	pass := FilterNone.pass()

@@ -47,7 +47,7 @@ const (
 	MiscStructured       Misc = 0x40
 )
 
-// Flags say how a resource is used, in Direct3D 11's terms.
+// Flags say how a buffer is used, in Direct3D 11's terms.
 type Flags struct {
 	Access Access
 	Bind   Bind

@@ -45,6 +45,22 @@ func (c Caps) Check(d texture.Desc) error {
 	return nil
 }
 
+// CheckTexture returns an [ErrInvalidCall] for a texture, and its data if not nil, that a
+// device with these capabilities must not be asked for. Back ends call it in NewTexture.
+// The capabilities do not apply in the scratch pool.
+func (c Caps) CheckTexture(d TextureDesc, data []byte) error {
+	if err := d.Validate(); err != nil {
+		return ErrInvalidCall.Errorf("%w", err)
+	}
+	if data != nil && int64(len(data)) != d.Bytes() {
+		return ErrInvalidCall.Errorf("%v needs %d bytes but has %d", d.Desc, d.Bytes(), len(data))
+	}
+	if err := d.CheckPool(); err != nil || d.Pool == PoolScratch {
+		return err
+	}
+	return c.Check(d.Desc)
+}
+
 // CheckSurface returns an [ErrInvalidCall] unless the texture has that item and
 // level, and s has their format and size. Back ends call it in Write and Read.
 func (d TextureDesc) CheckSurface(item, level int, s texture.Surface) error {

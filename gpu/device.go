@@ -1,7 +1,8 @@
 // Package gpu is the small interface between texkiln and a graphics API.
 //
-// A back end reports what its device can do and moves bytes. It does not
-// validate: packages d3dx and d3d11 do that before they call it.
+// A back end reports what its device can do and moves bytes. It has no rules of its
+// own: packages d3dx and d3d11 apply their APIs', and [Caps.CheckTexture] those that
+// keep a driver from crashing.
 package gpu
 
 import (
@@ -16,7 +17,7 @@ type Device interface {
 	// Supports reports whether textures of a format, shape and usage can be made.
 	Supports(format pixel.Format, shape texture.Shape, usage Usage) bool
 	// NewTexture makes a texture from data laid out as [texture.Texture.Data],
-	// which it may keep and change unless desc.Flags is set. Nil data gives zeros.
+	// which it may keep and change unless desc.CopyData is set. Nil data gives zeros.
 	NewTexture(desc TextureDesc, data []byte) (Texture, error)
 	// NewBuffer makes a buffer from a copy of desc.Size bytes. Nil data gives zeros.
 	NewBuffer(desc BufferDesc, data []byte) (Buffer, error)

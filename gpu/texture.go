@@ -27,15 +27,52 @@ const (
 	PoolScratch
 )
 
-// A TextureDesc describes a texture on a device.
+// A Sampling says what a shader reads from the channels that a format lacks.
+type Sampling uint8
+
+// The kinds of sampling.
+const (
+	MissingIsOne  Sampling = iota // green and blue read as 1, as in Direct3D 9
+	MissingIsZero                 // they read as 0, as in Direct3D 11 and Vulkan
+)
+
+// A TextureDesc describes a texture on a device. Each field has one meaning, and the
+// zero value of all but Desc gives a texture that shaders sample.
 type TextureDesc struct {
 	// With UsageAutoGenMipmap, Levels is 1 and the device makes the rest of the chain.
 	texture.Desc
+	// Usage says who writes the texture.
 	Usage Usage
-	Pool  Pool
-	// Flags, if not nil, say how Direct3D 11 is to make the texture, in place of
-	// what Usage implies.
-	Flags *Flags
+	// Pool says where it lives, unless AnyPool leaves that to the back end.
+	Pool    Pool
+	AnyPool bool
+	// Shaders says how shaders see it.
+	Shaders  ShaderAccess
+	Sampling Sampling
+	// Immutable says that it is never written again. Staging says that it is only
+	// copied to and from, and mapped as CPU allows.
+	Immutable, Staging bool
+	CPU                CPUAccess
+	// Misc and OtherBinds are Direct3D 11's flags for sharing, video and the like.
+	Misc       Misc
+	OtherBinds Bind
+	// CopyData keeps the back end from holding on to the data that it is made from.
+	CopyData bool
+}
+
+// A ShaderAccess says whether shaders sample a texture, and whether they write to it.
+type ShaderAccess uint8
+
+// The kinds of access. The zero value is Sampled, but for a depth-stencil target NotSampled.
+const (
+	Sampled ShaderAccess = 1 << iota
+	NotSampled
+	Written // through unordered access; it may go with either of the others
+)
+
+// IsSampled reports whether shaders may sample the texture.
+func (d TextureDesc) IsSampled() bool {
+	return d.Shaders&Sampled != 0 || d.Shaders&NotSampled == 0 && d.Usage&UsageDepthStencil == 0
 }
 
 // A Texture lives on a device. Its back end gives the native handle.

@@ -7,9 +7,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"runtime"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/internal/pipeline"
@@ -67,10 +64,11 @@ func Compare(ctx context.Context, a, b *texture.Texture, opts CompareOptions) (C
 	if a.Width != b.Width || a.Height != b.Height || a.Depth != b.Depth || a.Items != b.Items {
 		return Comparison{}, texture.Invalidf("the sizes differ: %v against %v", a.Desc, b.Desc)
 	}
-	colors, alpha := min(colorChannels(a.Format), colorChannels(b.Format)), a.Format.HasAlpha() || b.Format.HasAlpha()
+	colors, alpha := min(shownColors(a.Format), shownColors(b.Format)), a.Format.HasAlpha() || b.Format.HasAlpha()
 	m := measure{passes: [2]pipeline.Pass{reading(a.Format, b.Format), reading(b.Format, a.Format)}}
 	var result Comparison
 	width, height, depth := a.Size(opts.Level)
+	m.width, m.height = width, height
 	if opts.DifferenceGain != 0 {
 		for c := range m.gains {
 			if c < colors || colors == 0 {
@@ -84,18 +82,32 @@ func Compare(ctx context.Context, a, b *texture.Texture, opts CompareOptions) (C
 		}
 	}
 
-	bands := (height + bandRows - 1) / bandRows
-	total, err := tallyBands(a.Items*depth*bands, opts.Threads, func(i int, t *tally) error {
-		item, z, top := i/bands/depth, i/bands%depth, i%bands*bandRows
-		var difference texture.Surface
-		if result.Difference != nil {
-			difference = result.Difference.Surface(item, 0).Slice(z)
+	g, parts := pipeline.NewGraph(a.Format, b.Format), make([][]tally, a.Items)
+	texels := max(stripTexels, leastRows*width)
+	if m.tiny = width < 8 || height < 8; m.tiny {
+		texels = tinyRows * width
+	}
+	for item := range a.Items {
+		var floats [2]*pipeline.Sheet
+		for i, t := range [...]*texture.Texture{a, b} {
+			floats[i] = g.Convert(g.Surface(t.Surface(item, opts.Level), texels), pixel.RGBA32F, false, m.passes[i])
 		}
-		pictures := [2]texture.Surface{a.Surface(item, opts.Level).Slice(z), b.Surface(item, opts.Level).Slice(z)}
-		return m.band(ctx, t, pictures, difference, top)
-	})
-	if err != nil {
+		parts[item] = pipeline.Reduce(g, pipeline.Reach{Below: 4}, func(t *tally, w pipeline.Window) {
+			var difference texture.Surface
+			if result.Difference != nil {
+				difference = result.Difference.Surface(item, 0).Slice(w.Z)
+			}
+			m.band(t, w, difference)
+		}, floats[:]...)
+	}
+	if err := g.Run(ctx, opts.Threads); err != nil {
 		return Comparison{}, err
+	}
+	var total tally
+	for _, strips := range parts {
+		for i := range strips {
+			total.add(&strips[i])
+		}
 	}
 
 	result.Peak = max(1, total.planes[brightest][0], total.planes[brightest][1], total.planes[brightest][2])
@@ -110,48 +122,17 @@ func Compare(ctx context.Context, a, b *texture.Texture, opts CompareOptions) (C
 	return result, nil
 }
 
-// tallyBands adds up the tallies of n bands. They are added in order, so the
-// total does not depend on the threads, and a few at a time, because an array of
-// tiny pictures has a band for each.
-func tallyBands(n, threads int, band func(i int, t *tally) error) (total tally, err error) {
-	const mostAtOnce = 1024
-	for first := 0; first < n; first += mostAtOnce {
-		tallies := make([]tally, min(n-first, mostAtOnce))
-		var group errgroup.Group
-		group.SetLimit(cmp.Or(threads, runtime.GOMAXPROCS(0)))
-		for i := range tallies {
-			group.Go(func() error { return band(first+i, &tallies[i]) })
-		}
-		if err := group.Wait(); err != nil {
-			return total, err
-		}
-		for i := range tallies {
-			total.add(&tallies[i])
-		}
+// shownColors counts the channels of colour that a format shows. Grey shows in all three.
+func shownColors(f pixel.Format) int {
+	if f.Class() == pixel.Luminance {
+		return 3
 	}
-	return total, nil
+	return f.ColorChannels()
 }
-
-// colorChannels counts a format's channels of colour. Grey has three, and a
-// depth format one, since its stencil is not read.
-func colorChannels(f pixel.Format) (n int) {
-	info := f.Info()
-	if info.Class == pixel.Depth {
-		return 1
-	}
-	for _, ch := range info.Channels[:3] {
-		if ch.Kind != pixel.Absent || info.Class == pixel.Luminance || info.Class == pixel.Indexed || info.Class == pixel.UnitVector {
-			n++
-		}
-	}
-	return n
-}
-
-func isFloat(f pixel.Format) bool { return f.Info().Channels[0].Kind.IsFloat() }
 
 // reading returns the pass that makes the values of a format comparable with another's.
 func reading(f, other pixel.Format) (pass pipeline.Pass) {
-	if isFloat(f) && other.Info().Channels[0].Kind == pixel.Unorm && colorChannels(f) == 3 && colorChannels(other) == 3 {
+	if f.IsFloat() && other.Info().Channels[0].Kind == pixel.Unorm && shownColors(f) == 3 && shownColors(other) == 3 {
 		pass.Out = pipeline.SRGB
 	}
 	unsigned := rows.Identity()
@@ -206,32 +187,37 @@ func (t *tally) score(channels string, peak float64) Score {
 	return s
 }
 
-const bandRows = 128
+const (
+	// A strip also sums the four rows below it, so it should have several times as many.
+	stripTexels, leastRows = 16 << 10, 16
+	// tinyRows are taken as one window, in a picture that is too thin to hold any.
+	tinyRows = 128
+)
 
 type measure struct {
-	passes [2]pipeline.Pass
-	gains  [3]float32
+	passes        [2]pipeline.Pass
+	gains         [3]float32
+	width, height int
+	tiny          bool
 }
 
-// band tallies some rows of two pictures, and the windows that start in them.
-func (m *measure) band(ctx context.Context, t *tally, pictures [2]texture.Surface, diff texture.Surface, top int) error {
-	width, height := pictures[0].Width, pictures[0].Height
+// band tallies a strip of two pictures, and the windows that start in it.
+func (m *measure) band(t *tally, w pipeline.Window, diff texture.Surface) {
+	width, top, tiny := m.width, w.Y, m.tiny
 	blocks := (width + 3) / 4
 	pitch := 4 * blocks
-	// The strips are padded with zeros, which add nothing to any sum.
-	strips := [2]texture.Surface{texture.NewSurface(pixel.RGBA32F, 4*blocks, 4, 1), texture.NewSurface(pixel.RGBA32F, 4*blocks, 4, 1)}
-	a, b := alloc.Floats(strips[0].Pix), alloc.Floats(strips[1].Pix)
-	above, sums, scores := make([]float32, planes*pitch), make([]float32, planes*pitch), make([]float32, pitch)
-	tiny := width < 8 || height < 8
+	memory := alloc.BorrowScratch(4 * (2*planes + 1 + 2*16) * pitch)
+	defer alloc.Return(memory)
+	rest := alloc.Floats(*memory)
+	take := func(n int) (part []float32) {
+		part, rest = rest[:n], rest[n:]
+		return part
+	}
+	above, sums, scores, padded := take(planes*pitch), take(planes*pitch), take(pitch), [2][]float32{take(16 * pitch), take(16 * pitch)}
 
-	for y := top; y < min(top+bandRows+4, height); y += 4 {
-		n := min(4, height-y)
-		for i, strip := range strips {
-			clear(strip.Pix[n*strip.Pitch:])
-			if err := pipeline.Blit(ctx, strip.Box(0, 0, 0, width, n, 1), pictures[i].Box(0, y, 0, width, n, 1), m.passes[i], 1); err != nil {
-				return err
-			}
-		}
+	for y := top; y < min(top+w.Height+4, m.height); y += 4 {
+		n := min(4, m.height-y)
+		a, b := wholeBlocks(w.Rows(0, y, n), padded[0]), wholeBlocks(w.Rows(1, y, n), padded[1])
 		above, sums = sums, above
 		sumBlocks(sums, pitch, a, 4*pitch, b, 4*pitch, blocks)
 		if windows := width/4 - 1; y > top && n == 4 && !tiny {
@@ -239,7 +225,7 @@ func (m *measure) band(ctx context.Context, t *tally, pictures [2]texture.Surfac
 			t.windows += float64(windows)
 			addChannels(&t.similarity, scores[:4*windows])
 		}
-		if y == top+bandRows {
+		if y == top+w.Height {
 			break // the next band's rows only complete our last windows
 		}
 
@@ -257,7 +243,19 @@ func (m *measure) band(ctx context.Context, t *tally, pictures [2]texture.Surfac
 	if tiny {
 		t.asOneWindow()
 	}
-	return nil
+}
+
+// wholeBlocks returns up to four rows of floats as whole 4x4 blocks. If they are not,
+// it copies them to room and pads them with zeros, which add nothing to any sum.
+func wholeBlocks(s texture.Surface, room []float32) []float32 {
+	if s.Height == 4 && s.Width%4 == 0 {
+		return alloc.Floats(s.Pix)
+	}
+	clear(room)
+	for y := range s.Height {
+		copy(room[y*len(room)/4:], alloc.Floats(s.Row(y, 0)))
+	}
+	return room
 }
 
 // asOneWindow gives an SSIM to a band that is too thin to hold a window.

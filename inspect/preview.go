@@ -107,7 +107,7 @@ func (p *previewer) channels() (tiles []tile) {
 		}
 		tiles = append(tiles, tile{label, m})
 	}
-	colors := colorChannels(p.t.Format)
+	colors := p.t.Format.ColorChannels()
 	if p.t.Format.Class() == pixel.Luminance {
 		show("grey", 0, 0, 0)
 		colors = 0

@@ -25,7 +25,7 @@ const (
 	YUV                         // red, green and blue hold Y, U and V, in BT.601 studio range
 	PairRGB                     // two texels share red and blue
 	PairYUV                     // two texels share U and V
-	Block                       // 4x4 texels are compressed together
+	Block                       // the texels of a block are compressed together
 	Depth                       // red is depth and green is stencil
 )
 
@@ -71,7 +71,7 @@ type Info struct {
 	// its green, or its Y.
 	Second uint8
 
-	// A block is the smallest unit that can be stored: one texel, a pair, or 4x4.
+	// A block is the smallest unit that can be stored: one texel, a pair, or a compressed rectangle.
 	BlockWidth, BlockHeight, BlockBytes int
 
 	SRGB          bool // the GPU applies the sRGB curve when it samples
@@ -109,7 +109,7 @@ func (f Format) String() string {
 // Class returns the way in which the format's bits become colours.
 func (f Format) Class() Class { return f.row().Class }
 
-// Compressed reports whether f is one of BC1 to BC7.
+// Compressed reports whether f is a block format, such as BC1.
 func (f Format) Compressed() bool { return f.row().Class == Block }
 
 // HasAlpha reports whether f can store an alpha other than opaque.

@@ -45,8 +45,10 @@ const (
 
 // Limits bound the textures that are read or made. Zero means the default.
 type Limits struct {
-	MaxEdge  int   // in texels
-	MaxBytes int64 // of all levels and items, decoded
+	// MaxEdge is in texels.
+	MaxEdge int `option:"limit-edge" help:"refuse an edge above so many 'TEXELS' (default 32768)"`
+	// MaxBytes is of all levels and items, decoded.
+	MaxBytes int64 `option:"limit-bytes" form:"bytes" help:"refuse a texture above a 'SIZE', decoded (default 8G)"`
 }
 
 // Check validates a description, and returns an [ErrTooLarge] that names the

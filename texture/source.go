@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/texkiln/texkiln/internal/alloc"
+	"github.com/texkiln/texkiln/internal/work"
 )
 
 // A Source delivers a texture a few rows at a time, so that work on the first
@@ -20,6 +20,13 @@ type Source interface {
 	// 0 with no gaps, and levels in the order of [Texture.Data], but may leave out
 	// the end of a level, or a whole one.
 	ReadRows(ctx context.Context, item, level, row int, dst []byte) error
+}
+
+// IsRandomAccess reports whether a source's rows may be read in any order, again,
+// and by several goroutines at once. One says so with a method RandomAccess.
+func IsRandomAccess(src Source) bool {
+	s, ok := src.(interface{ RandomAccess() bool })
+	return ok && s.RandomAccess()
 }
 
 // ReadOptions control the reading of a file. The zero value is the default.
@@ -39,6 +46,9 @@ type ReadOptions struct {
 // Describe returns t.Desc.
 func (t *Texture) Describe() Desc { return t.Desc }
 
+// RandomAccess is true, as [IsRandomAccess] describes.
+func (t *Texture) RandomAccess() bool { return true }
+
 // ReadRows copies rows to dst, as [Source] describes.
 func (t *Texture) ReadRows(ctx context.Context, item, level, row int, dst []byte) error {
 	if err := cmp.Or(ctx.Err(), t.Validate()); err != nil {
@@ -55,7 +65,7 @@ func (t *Texture) ReadRows(ctx context.Context, item, level, row int, dst []byte
 	return nil
 }
 
-// ReadAll reads the whole of a source into a new texture.
+// ReadAll reads the whole of a source into a new texture, with its notes.
 func ReadAll(ctx context.Context, src Source) (*Texture, error) {
 	// A header is not trusted for an allocation, and neither is a texture's description.
 	if t, ok := src.(*Texture); ok || src == nil {
@@ -67,11 +77,11 @@ func ReadAll(ctx context.Context, src Source) (*Texture, error) {
 	if err := desc.Validate(); err != nil {
 		return nil, err
 	}
-	data, err := alloc.Dirty(desc.Bytes())
+	data, err := work.Allocate(ctx, desc.Bytes())
 	if err != nil {
 		return nil, err
 	}
-	t := &Texture{desc, data}
+	t := &Texture{Desc: desc, Data: data}
 	for item := range desc.Items {
 		for level := range desc.Levels {
 			if err := ctx.Err(); err != nil {
@@ -82,5 +92,6 @@ func ReadAll(ctx context.Context, src Source) (*Texture, error) {
 			}
 		}
 	}
+	t.Notes = NotesOf(src)
 	return t, nil
 }

@@ -3,7 +3,7 @@ package texture
 import "github.com/texkiln/texkiln/pixel"
 
 // A Surface is a view of one level of one item, or of any box of texels in
-// memory. A row is a row of blocks, so four rows of texels in BC1 to BC7.
+// memory. A row is a row of blocks, so four rows of texels in BC1.
 type Surface struct {
 	Format               pixel.Format
 	Width, Height, Depth int

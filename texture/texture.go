@@ -13,7 +13,8 @@ type Texture struct {
 	Desc
 	// Data holds every level of item 0, then every level of item 1, and so on,
 	// with no padding: the order of a DDS file.
-	Data []byte
+	Data  []byte
+	Notes Notes
 }
 
 // New returns a texture in which every byte is zero. A Depth, Items or Levels
@@ -30,7 +31,7 @@ func New(desc Desc) (*Texture, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Texture{desc, data}, nil
+	return &Texture{Desc: desc, Data: data}, nil
 }
 
 // Validate reports why the description is impossible or does not fit Data.

@@ -17,14 +17,14 @@ type bc7Mode struct {
 }
 
 var bc7Modes = []bc7Mode{
-	{0, 3, 4, 0, 0, 4, 0, 2, 0, 3},
-	{1, 2, 6, 0, 0, 6, 0, 1, 0, 3},
-	{2, 3, 6, 0, 0, 5, 0, 0, 0, 2},
-	{3, 2, 6, 0, 0, 7, 0, 2, 0, 2},
-	{4, 1, 0, 2, 1, 5, 6, 0, 2, 3},
-	{5, 1, 0, 2, 0, 7, 8, 0, 2, 2},
-	{6, 1, 0, 0, 0, 7, 7, 2, 0, 4},
-	{7, 2, 6, 0, 0, 5, 5, 2, 0, 2},
+	{number: 0, subsets: 3, partition: 4, color: 4, pBits: 2, index: 3},
+	{number: 1, subsets: 2, partition: 6, color: 6, pBits: 1, index: 3},
+	{number: 2, subsets: 3, partition: 6, color: 5, index: 2},
+	{number: 3, subsets: 2, partition: 6, color: 7, pBits: 2, index: 2},
+	{number: 4, subsets: 1, rotation: 2, selection: 1, color: 5, alpha: 6, firstIndex: 2, index: 3},
+	{number: 5, subsets: 1, rotation: 2, color: 7, alpha: 8, firstIndex: 2, index: 2},
+	{number: 6, subsets: 1, color: 7, alpha: 7, pBits: 2, index: 4},
+	{number: 7, subsets: 2, partition: 6, color: 5, alpha: 5, pBits: 2, index: 2},
 }
 
 // choiceBits is the width of the partition number, or of rotation and selection.
@@ -55,6 +55,7 @@ func (m bc7Mode) indicesAt() int { return 128 - 16*m.index + m.subsets }
 
 func init() {
 	files["bc7"] = func(f *lanes.File) {
+		f.Constant("workWords", "is the size of a block's work record, in BC6H too.", workWords)
 		f.PaddedKernel("decodeBC7", "decodes blocks of any mode.", decodeBC7)
 		f.PaddedKernel("startBC7", "fills the work record, and encodes flat blocks.", startBC7)
 		f.PaddedKernel("rankBC7Rotations", "predicts the errors of modes 4 and 5.", rankBC7Rotations)

@@ -13,12 +13,14 @@ import (
 	"github.com/texkiln/texkiln/assemble"
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/internal/option"
+	"github.com/texkiln/texkiln/internal/work"
 	"github.com/texkiln/texkiln/texture"
 )
 
 var (
-	assemblies = choices{"cube", "array", "volume", "mips", "channels"}
-	layouts    = choices{
+	assemblies = option.Names{"cube", "array", "volume", "mips", "channels"}
+	layouts    = option.Names{
 		assemble.HorizontalCross: "cross", assemble.VerticalCross: "v-cross", assemble.UprightCross: "v-cross-upright",
 		assemble.HorizontalStrip: "strip", assemble.VerticalStrip: "v-strip", assemble.LatLong: "lat-long",
 	}
@@ -76,7 +78,7 @@ A cube's faces may also end in right, left, top, bottom, front and back, which i
 }
 
 func (a *assembler) run(ctx context.Context, what string, args []string) error {
-	if _, err := assemblies.index(what); err != nil {
+	if _, err := assemblies.Index(what); err != nil {
 		return usageError{err}
 	}
 	if err := cmp.Or(a.options.Validate(), a.output.require(".dds")); err != nil {
@@ -195,14 +197,13 @@ func (a *assembler) load(ctx context.Context, names []string) ([]*texture.Textur
 		return nil, err
 	}
 	inputs, errs := make([]*texture.Texture, len(names)), make([]error, len(names))
-	batch.Run(ctx, len(names), a.options.Threads, func(i int, share *batch.Share) {
-		opts := texkiln.Options{Kind: texkiln.Data, ColorKey: a.inputKey, Limits: a.options.Limits, KeepZeroAlpha: a.options.KeepZeroAlpha}
-		inputs[i], errs[i] = a.con.load(ctx, batch.Job{Input: names[i]}, share, &opts, keepLevels)
+	work.Jobs(ctx, a.options.Threads, len(names), func(ctx context.Context, i int) {
+		opts := texkiln.Options{Kind: texkiln.Data, ColorKey: a.inputKey, Threads: a.options.Threads, Limits: a.options.Limits, KeepZeroAlpha: a.options.KeepZeroAlpha}
+		errs[i] = a.con.load(ctx, batch.Job{Input: names[i]}, opts, func(r *codec.Reader) (err error) {
+			opts.MipLevels = r.Describe().Levels
+			inputs[i], err = texkiln.Convert(ctx, r, opts)
+			return err
+		})
 	})
 	return inputs, cmp.Or(ctx.Err(), cmp.Or(errs...))
-}
-
-func keepLevels(ctx context.Context, src *codec.Reader, opts texkiln.Options) (*texture.Texture, error) {
-	opts.MipLevels = src.Describe().Levels
-	return texkiln.Convert(ctx, src, opts)
 }

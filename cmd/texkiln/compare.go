@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/texkiln/texkiln/inspect"
-	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/internal/work"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -70,7 +70,7 @@ func (c *comparer) run(ctx context.Context, paths []string) error {
 	}
 	var textures [2]*texture.Texture
 	var errs [2]error
-	batch.Run(ctx, 2, c.options.Threads, func(i int, _ *batch.Share) {
+	work.Jobs(ctx, c.options.Threads, 2, func(ctx context.Context, i int) {
 		textures[i], errs[i] = c.con.read(ctx, paths[i], texture.ReadOptions{Limits: c.limits, Threads: c.options.Threads})
 	})
 	if err := cmp.Or(ctx.Err(), errs[0], errs[1]); err != nil {

@@ -3,20 +3,18 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
-	"runtime"
 
 	"github.com/spf13/cobra"
-	"github.com/zeebo/blake3"
 
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/internal/batch"
 	"github.com/texkiln/texkiln/internal/produce"
+	"github.com/texkiln/texkiln/internal/work"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -66,16 +64,13 @@ func (c *converter) run(ctx context.Context, args []string) error {
 	if err := c.options.Validate(); err != nil {
 		return err
 	}
-	maker := &produce.Run{Update: c.update, Force: c.output.force, Threads: c.options.Threads}
+	maker := &produce.Run{Update: c.update, Force: c.output.force}
 	plan, err := c.plan(ctx, args, maker)
 	if err != nil {
 		return err
 	}
 	maker.Recipe, maker.Program = fingerprint(c.options, c.output.options), programName()
 	jobs := plan.Jobs
-	if c.options.Threads > 0 && len(jobs) > 1 {
-		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(min(c.options.Threads, runtime.GOMAXPROCS(0))))
-	}
 
 	// A file's share of the bar is its size, with something for being a file at all.
 	weight := func(job batch.Job) int64 { return 4096 + job.Stamp.Size }
@@ -89,14 +84,14 @@ func (c *converter) run(ctx context.Context, args []string) error {
 	}
 	log := convertLog{converter: c, many: len(jobs) != 1 || jobs[0].Found || len(plan.Skips) > 0}
 	log.passOver(plan.Skips)
-	batch.Run(ctx, len(jobs), c.options.Threads, func(i int, share *batch.Share) {
+	work.Jobs(ctx, c.options.Threads, len(jobs), func(ctx context.Context, i int) {
 		var shown int64
 		progress := func(done float64) {
 			n := int64(done * float64(weight(jobs[i])))
 			advance(n - shown)
 			shown = n
 		}
-		c.convert(ctx, maker, jobs[i], share, progress, func(result outcome) {
+		c.convert(ctx, maker, jobs[i], progress, func(result outcome) {
 			if result.err == nil || ctx.Err() == nil {
 				log.add(jobs[i], result)
 			}
@@ -114,14 +109,6 @@ func (c *converter) run(ctx context.Context, args []string) error {
 	return log.summarise()
 }
 
-// fingerprint stands for every option that bears on an output's bytes.
-func fingerprint(opts texkiln.Options, write codec.WriteOptions) string {
-	heights := opts.HeightMap // inside a struct, a pointer prints as its address
-	opts.HeightMap, opts.Threads, opts.Limits = nil, 0, texture.Limits{}
-	sum := blake3.Sum256(fmt.Appendf(nil, "%#v %#v %#v", opts, heights, write))
-	return hex.EncodeToString(sum[:12])
-}
-
 // An outcome is what became of one file.
 type outcome struct {
 	err     error
@@ -131,25 +118,34 @@ type outcome struct {
 }
 
 // convert brings one output up to date. It may call done after it has returned, but before the run finishes.
-func (c *converter) convert(ctx context.Context, maker *produce.Run, job batch.Job, share *batch.Share, progress func(float64), done func(outcome)) {
+func (c *converter) convert(ctx context.Context, maker *produce.Run, job batch.Job, progress func(float64), done func(outcome)) {
 	if job.Err != nil {
 		done(outcome{err: inInput(job.Input, adviseOnForeign(job))})
 		return
 	}
 	var result outcome
-	out := c.output
+	var in input
+	defer func() {
+		if in.Reader != nil {
+			in.Close()
+		}
+	}()
+	out, opts := c.output, c.options
 	out.path = job.Output
+	opts.Progress, opts.Report = progress, func(r texkiln.Report) { result.report = r }
 	load := func() (fill func(io.Writer) error, err error) {
-		opts := c.options
-		opts.Progress, opts.Report = progress, func(r texkiln.Report) { result.report = r }
-		t, err := c.con.load(ctx, job, share, &opts, func(ctx context.Context, r *codec.Reader, opts texkiln.Options) (*texture.Texture, error) {
-			return texkiln.Convert(ctx, r, opts)
-		})
-		if result.err = err; err == nil {
+		defer c.con.guarding.Wait()
+		if in, result.err = c.con.openInput(ctx, job, opts); result.err != nil {
+			return nil, result.err
+		}
+		if out.isWorthStreaming(in.Describe()) {
+			return func(w io.Writer) error { return result.stream(ctx, w, in, opts, out.options) }, nil
+		}
+		t, err := texkiln.Convert(ctx, in.Reader, opts)
+		if result.err = in.judge(err); result.err == nil {
 			result.stored, fill = out.encoder(ctx, t, opts.Threads)
 		}
-		c.con.guarding.Wait()
-		return fill, err
+		return fill, result.err
 	}
 	if job.Output == batch.Stream {
 		if fill, err := load(); err == nil {
@@ -162,6 +158,27 @@ func (c *converter) convert(ctx context.Context, maker *produce.Run, job batch.J
 		result.current, result.err = status == produce.Current, cmp.Or(result.err, out.explain(err))
 		done(result)
 	})
+}
+
+// stream converts an input straight into a file. It notes a failure that is not the file's.
+func (o *outcome) stream(ctx context.Context, w io.Writer, in input, opts texkiln.Options, write codec.WriteOptions) (err error) {
+	file := &watchedWriter{w: w}
+	if o.stored, err = texkiln.ConvertTo(ctx, file, in.Reader, opts, write); file.err != nil {
+		return file.err
+	}
+	o.err = in.judge(err)
+	return o.err
+}
+
+// A watchedWriter remembers its failure.
+type watchedWriter struct {
+	w   io.Writer
+	err error
+}
+
+func (w *watchedWriter) Write(p []byte) (n int, err error) {
+	n, w.err = w.w.Write(p)
+	return n, w.err
 }
 
 func adviseOnForeign(job batch.Job) error {

@@ -200,11 +200,13 @@ func TestInputsThatVanishOrChange(t *testing.T) {
 
 	job := batch.Finder{}.Find(t.Context(), []string{"in/a.png"})[0]
 	opts := texkiln.Options{Progress: func(float64) { _ = os.Chtimes(job.Input, time.Time{}, time.Unix(1e9, 0)) }}
-	batch.Run(t.Context(), 1, 1, func(_ int, share *batch.Share) {
-		if _, err := con.load(t.Context(), job, share, &opts, keepLevels); err == nil || !strings.Contains(err.Error(), "changed while") {
-			t.Errorf("got %v", err)
-		}
+	err := con.load(t.Context(), job, opts, func(r *codec.Reader) error {
+		_, err := texkiln.Convert(t.Context(), r, opts)
+		return err
 	})
+	if err == nil || !strings.Contains(err.Error(), "changed while") {
+		t.Errorf("got %v", err)
+	}
 	s.holds(".", "in/a.png", "in/c.png", "out/a.dds", "out/c.dds")
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/texkiln/texkiln/d3dx"
 	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/internal/option"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -80,9 +81,9 @@ A parameter takes names or numbers, and a number means what it does in C.`,
 	parsedFlag(cmd, &p.Pool, "pool", "`POOL`: default, managed, systemmem or scratch", d3dx.ParsePool, "default", "managed", "systemmem", "scratch")
 	parsedFlag(cmd, &p.Filter, "filter", "`FILTER`: none, point, linear, triangle or box, with mirror, dither or srgb (default triangle,dither)", d3dx.ParseFilter, filterWords...)
 	parsedFlag(cmd, &p.MipFilter, "mip-filter", "`FILTER` for mips, which may have skip=N (default box)", d3dx.ParseFilter, filterWords...)
-	parsedFlag(cmd, &p.ColorKey, "color-key", "colour, as `AARRGGBB`, that becomes transparent black", parseColorKey)
+	parsedFlag(cmd, &p.ColorKey, "color-key", "colour, as `AARRGGBB`, that becomes transparent black", option.ParseColor)
 	cmd.Flags().BoolVar(&c.palette, "palette", false, "pass a palette, so that an indexed file may stay P8")
-	choiceFlag(cmd, &c.shape, "shape", "`SHAPE`, which picks the function: %s (default 2d)", choices{texture.Flat: "2d", texture.Cube: "cube", texture.Volume: "volume"})
+	choiceFlag(cmd, &c.shape, "shape", "`SHAPE`, which picks the function: %s (default 2d)", option.Names{texture.Flat: "2d", texture.Cube: "cube", texture.Volume: "volume"})
 	c.device.flags(cmd)
 	c.output.flags(cmd, "save what is read back from the device to a `FILE`")
 	resourceFlags(cmd, &p.Threads, &p.Limits)

@@ -11,6 +11,7 @@ import (
 	"github.com/texkiln/texkiln/gpu/dx9"
 	"github.com/texkiln/texkiln/gpu/memory"
 	"github.com/texkiln/texkiln/gpu/vulkan"
+	"github.com/texkiln/texkiln/internal/option"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -24,7 +25,7 @@ const (
 	onDX9
 )
 
-var backEnds = choices{onMemory: "memory", onVulkan: "vulkan", onDX11: "dx11", onDX9: "dx9"}
+var backEnds = option.Names{onMemory: "memory", onVulkan: "vulkan", onDX11: "dx11", onDX9: "dx9"}
 
 // A deviceChoice holds the flags that pick a device.
 type deviceChoice struct {

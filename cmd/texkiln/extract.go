@@ -13,6 +13,8 @@ import (
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/assemble"
 	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/internal/option"
+	"github.com/texkiln/texkiln/internal/work"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -50,19 +52,19 @@ Blocks that go to a DDS or a KTX2 are copied, not compressed again.`,
 	e.output.typeFlag(cmd, "png")
 	parsedFlag(cmd, &e.level, "level", "mip `LEVEL`", natural)
 	parsedFlag(cmd, &e.element, "item", "`ELEMENT` of an array", natural)
-	faces := choices{"+x", "-x", "+y", "-y", "+z", "-z"}
+	faces := option.Names{"+x", "-x", "+y", "-y", "+z", "-z"}
 	parsedFlag(cmd, &e.face, "face", "`FACE` of a cube: +x, -x, +y, -y, +z or -z, or px, nx, ...", func(text string) (int, error) {
 		if at := slices.Index(batch.Faces[:], strings.ToLower(text)); at >= 0 {
 			return at, nil
 		}
-		return faces.index(text)
+		return faces.Index(text)
 	}, faces...)
 	parsedFlag(cmd, &e.slice, "slice", "`SLICE` of a volume", natural)
 	unfoldings := slices.Clone(layouts)
 	unfoldings[assemble.LatLong] = ""
 	choiceFlag(cmd, &e.layout, "unfold", "lay a cube out in a `LAYOUT`: %s", unfoldings)
 	cmd.Flags().BoolVar(&e.all, "all", false, "write every picture that the flags above leave open, each to a file of its own")
-	toneFlags(cmd, &e.options.Exposure, &e.options.ToneMap)
+	recipeFlags(cmd, &e.options, toneKeys...)
 	resourceFlags(cmd, &e.options.Threads, &e.options.Limits)
 	writeFlags(cmd, &e.output.options)
 	cmd.PreRunE = func(*cobra.Command, []string) error { return reconcile(&e.output.options, &e.options) }
@@ -105,9 +107,9 @@ func (e *extractor) run(ctx context.Context, path string) error {
 			return err
 		}
 	}
-	batch.Run(ctx, len(parts), e.options.Threads, func(i int, share *batch.Share) {
+	work.Jobs(ctx, e.options.Threads, len(parts), func(ctx context.Context, i int) {
 		opts := e.options
-		opts.For, opts.MipLevels, opts.Threads = e.output.extension, 1, share.Threads(int64(t.Layout(parts[i].level).SlicePitch))
+		opts.For, opts.MipLevels = e.output.extension, 1
 		picture, err := e.picture(ctx, t, parts[i], opts)
 		if results[i].err = inInput(path, err); err == nil {
 			results[i].stored, results[i].err = outputs[i].save(ctx, e.con, picture, opts.Threads)

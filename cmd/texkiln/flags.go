@@ -1,14 +1,14 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/texkiln/texkiln/internal/option"
 )
 
 // A setter is a flag's value that hands its text to a function.
@@ -37,68 +37,36 @@ func parsedFlag[T any](cmd *cobra.Command, into *T, name, usage string, parse fu
 	}, words...)
 }
 
-// choices are the names of a type's constants, by value. An empty one cannot be asked for.
-type choices []string
-
-func (c choices) names() []string {
-	return slices.DeleteFunc(slices.Clone(c), func(name string) bool { return name == "" })
-}
-
-func (c choices) index(text string) (int, error) {
-	at := slices.Index(c, strings.ReplaceAll(strings.ToLower(text), "colour", "color"))
-	if at < 0 || text == "" {
-		return 0, fmt.Errorf("%q is not %s", text, oneOf(c.names()))
-	}
-	return at, nil
-}
-
 // choiceFlag declares a flag that takes one of some names. Its usage has a %s for them.
-func choiceFlag[T ~uint8](cmd *cobra.Command, into *T, name, usage string, c choices) {
-	parsedFlag(cmd, into, name, fmt.Sprintf(usage, oneOf(c.names())), func(text string) (T, error) {
-		at, err := c.index(text)
+func choiceFlag[T ~uint8](cmd *cobra.Command, into *T, name, usage string, names option.Names) {
+	parsedFlag(cmd, into, name, fmt.Sprintf(usage, option.OneOf(names.Words())), func(text string) (T, error) {
+		at, err := names.Index(text)
 		return T(at), err
-	}, c.names()...)
+	}, names.Words()...)
 }
 
-// between returns a parser of whole numbers in a range.
-func between(least, most int) func(string) (int, error) {
-	return func(text string) (int, error) {
-		n, err := strconv.Atoi(text)
-		if err != nil || n < least || n > most {
-			return 0, fmt.Errorf("%q is not a whole number from %d to %d", text, least, most)
+var natural = option.Between(0, math.MaxInt32)
+
+// declaredFlags declares a flag for each option of a T that has help, or for those
+// with some keys. edit applies a change to the T.
+func declaredFlags[T any](cmd *cobra.Command, table option.Table[T], edit func(change func(*T) error) error, keys ...string) {
+	for _, o := range table {
+		if o.Help == "" || keys != nil && !slices.Contains(keys, o.Key) {
+			continue
 		}
-		return n, nil
-	}
-}
-
-var natural = between(0, math.MaxInt32)
-
-// parseColorKey reads AARRGGBB, or RRGGBB for an opaque colour.
-func parseColorKey(text string) (uint32, error) {
-	digits := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(text), "0x"), "#")
-	key, err := strconv.ParseUint(digits, 16, 32)
-	switch {
-	case err != nil || len(digits) != 6 && len(digits) != 8 && key != 0:
-		return 0, fmt.Errorf("%q is not a colour in hexadecimal, as AARRGGBB or RRGGBB", text)
-	case len(digits) == 6:
-		key |= 0xFF000000
-	}
-	return uint32(key), nil
-}
-
-// parseBytes reads a number, which may end in K, M, G or T for a power of 1024.
-func parseBytes(text string) (int64, error) {
-	digits, shift := strings.TrimSuffix(strings.TrimSuffix(strings.ToUpper(text), "B"), "I"), 0
-	for i, unit := range [...]string{"K", "M", "G", "T"} {
-		if rest, ok := strings.CutSuffix(digits, unit); ok && shift == 0 {
-			digits, shift = rest, 10*(i+1)
+		set := func(text string) error { return edit(func(in *T) error { return o.Set(in, text) }) }
+		if o.Switch {
+			cmd.Flags().BoolFuncP(o.Key, o.Short, o.Help, set)
+			continue
 		}
+		funcFlag(cmd, o.Key+","+o.Short, o.Help, set, o.Words...)
+		cmd.Flags().Lookup(o.Key).NoOptDefVal = o.Bare
 	}
-	n, err := strconv.ParseUint(digits, 10, 63-shift)
-	if err != nil {
-		return 0, errors.New(strconv.Quote(text) + " is not a size such as 4096, 64M or 16G")
-	}
-	return int64(n) << shift, nil
+}
+
+// inPlace is the edit of [declaredFlags] for a T that is at hand.
+func inPlace[T any](in *T) func(func(*T) error) error {
+	return func(change func(*T) error) error { return change(in) }
 }
 
 // takes returns a check of the number of arguments. what names them, and a most of zero is any number.

@@ -1,15 +1,14 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/internal/fault"
 	"github.com/texkiln/texkiln/internal/filestamp"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -27,9 +26,7 @@ func inFile(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if e, ok := errors.AsType[*fs.PathError](err); ok && e.Path == path {
-		err = e.Err
-	}
+	err = fault.WithoutPath(err)
 	if errors.Is(err, texture.ErrTooLarge) {
 		err = fmt.Errorf("%w; --limit-edge and --limit-bytes set the limits", err)
 	}
@@ -88,42 +85,39 @@ func (c *console) read(ctx context.Context, path string, opts texture.ReadOption
 	return t, inInput(path, err)
 }
 
-// load converts a job's input within its share of the machine, and sets the threads in opts to that share.
-func (c *console) load(ctx context.Context, job batch.Job, share *batch.Share, opts *texkiln.Options,
-	convert func(context.Context, *codec.Reader, texkiln.Options) (*texture.Texture, error),
-) (*texture.Texture, error) {
+// load opens a job's input as the options say, and has use convert it.
+func (c *console) load(ctx context.Context, job batch.Job, opts texkiln.Options, use func(*codec.Reader) error) error {
+	in, err := c.openInput(ctx, job, opts)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	return in.judge(use(in.Reader))
+}
+
+// An input is the open file of a job.
+type input struct {
+	*codec.Reader
+	job batch.Job
+}
+
+func (c *console) openInput(ctx context.Context, job batch.Job, opts texkiln.Options) (input, error) {
 	if job.Stamp.IsFile() {
 		job.Stamp, _ = filestamp.Of(job.Input) // it may have waited long for its turn
 	}
-	const expansion = 8 // of a usual PNG or JPEG
-	r, err := c.open(ctx, job.Input, texture.ReadOptions{
-		Limits: opts.Limits, Threads: share.Threads(expansion * job.Stamp.Size), KeepZeroAlpha: opts.KeepZeroAlpha,
-	})
-	if err != nil {
-		return nil, inInput(job.Input, err)
+	read := texture.ReadOptions{Limits: opts.Limits, Threads: opts.Threads, KeepZeroAlpha: opts.KeepZeroAlpha}
+	open := c.open
+	if job.Stamp.IsFile() {
+		open = codec.OpenFileContext // which cannot block, and so needs no goroutine
 	}
-	defer r.Close()
-
-	need := memoryFor(r.Describe(), opts)
-	if err := share.Claim(ctx, need); err != nil {
-		return nil, err
-	}
-	opts.Threads = share.Threads(need)
-	t, err := convert(ctx, r, *opts)
-	if job.Changed() {
-		err = errors.New("the file changed while it was being read")
-	}
-	return t, inInput(job.Input, err)
+	r, err := open(ctx, job.Input, read)
+	return input{r, job}, inInput(job.Input, err)
 }
 
-// memoryFor estimates the bytes that a conversion holds at its peak.
-func memoryFor(in texture.Desc, opts *texkiln.Options) int64 {
-	scale := max(1, opts.Scale, float64(opts.Width)/float64(in.Width), float64(opts.Height)/float64(in.Height))
-	if opts.Pow2 == texkiln.RoundUp {
-		scale *= 2
+// judge returns the outcome of reading the input, under its name.
+func (in input) judge(err error) error {
+	if in.job.Changed() {
+		err = errors.New("the file changed while it was being read")
 	}
-	texels := scale * scale * float64(in.Width) * float64(in.Height) * float64(in.Depth) * float64(in.Items)
-	format := cmp.Or(opts.Format, in.Format).Info()
-	texelBytes := max(4, format.BlockBytes/format.BlockWidth/format.BlockHeight)
-	return int64(min(1.4*(float64(in.Bytes())+texels*float64(texelBytes)), 1<<62))
+	return inInput(in.job.Input, err)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/internal/atomicfile"
 	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/internal/option"
 	"github.com/texkiln/texkiln/internal/produce"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -41,9 +42,9 @@ var writable = []string{"dds", "ktx2", "png", "tga", "bmp", "jpg", "hdr", "pfm",
 
 // typeFlag declares --type.
 func (o *output) typeFlag(cmd *cobra.Command, usual string) {
-	funcFlag(cmd, "type,t", "file `TYPE` where -o names none: "+oneOf(writable)+" (default "+usual+")", func(text string) error {
+	funcFlag(cmd, "type,t", "file `TYPE` where -o names none: "+option.OneOf(writable)+" (default "+usual+")", func(text string) error {
 		if kind, known := codec.TypeOf(text); !known || !kind.Writable() {
-			return fmt.Errorf("%q is not %s", text, oneOf(writable))
+			return fmt.Errorf("%q is not %s", text, option.OneOf(writable))
 		}
 		o.extension = "." + filepath.Ext("." + text)[1:]
 		return nil
@@ -62,7 +63,7 @@ func (o *output) settleType(usual string) error {
 	}
 	o.extension = cmp.Or(o.extension, own)
 	if kind, known := codec.TypeOf(o.extension); !known || !kind.Writable() {
-		return usagef("%s: an output's extension must be %s, and a folder's name must end in /", o.path, oneOf(writable))
+		return usagef("%s: an output's extension must be %s, and a folder's name must end in /", o.path, option.OneOf(writable))
 	}
 	return nil
 }
@@ -146,6 +147,15 @@ func (o output) writeBytes(ctx context.Context, con *console, data []byte) error
 func (o output) save(ctx context.Context, con *console, t *texture.Texture, threads int) (texture.Desc, error) {
 	stored, fill := o.encoder(ctx, t, threads)
 	return stored, o.write(ctx, con, fill)
+}
+
+// isWorthStreaming reports whether to write a source's result while it is being made.
+// Only a file can be taken back if that fails, and a small one is written at once.
+func (o output) isWorthStreaming(src texture.Desc) bool {
+	const leastTexels = 1 << 20
+	kind, _ := codec.TypeOf(o.extension)
+	large := int64(src.Width)*int64(src.Height) >= leastTexels
+	return kind == codec.DDS && large && o.path != batch.Stream && !isSpecial(o.path)
 }
 
 // encoder describes a texture as the file will hold it, and returns the function that writes it.

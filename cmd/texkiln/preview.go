@@ -48,7 +48,7 @@ func previewCommand(con *console) *cobra.Command {
 		},
 	}
 	out.flags(cmd, "`FILE` for the sheet, or - for a PNG on standard output")
-	toneFlags(cmd, &opts.Exposure, &opts.ToneMap)
+	recipeFlags(cmd, &opts, toneKeys...)
 	resourceFlags(cmd, &opts.Threads, &opts.Limits)
 	return cmd
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/texkiln/texkiln"
+	"github.com/texkiln/texkiln/internal/option"
 )
 
 // The exit codes.
@@ -116,7 +117,7 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 
 func didYouMean(parent *cobra.Command, typed string) string {
 	if names := parent.SuggestionsFor(typed); len(names) > 0 {
-		return "; did you mean " + oneOf(names) + "?"
+		return "; did you mean " + option.OneOf(names) + "?"
 	}
 	return ""
 }

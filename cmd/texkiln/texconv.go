@@ -15,6 +15,7 @@ import (
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/internal/batch"
 	"github.com/texkiln/texkiln/internal/texconv"
+	"github.com/texkiln/texkiln/internal/work"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -71,8 +72,8 @@ func runTexconv(ctx context.Context, con *console, c *texconv.Command) (failure 
 		con.resultf("WARNING: %s", note)
 	}
 	var printing sync.Mutex
-	batch.Run(ctx, len(jobs), c.Base.Threads, func(i int, share *batch.Share) {
-		lines, err := texconvFile(ctx, con, c, jobs[i], share)
+	work.Jobs(ctx, c.Base.Threads, len(jobs), func(ctx context.Context, i int) {
+		lines, err := texconvFile(ctx, con, c, jobs[i])
 		printing.Lock()
 		defer printing.Unlock()
 		if err != nil {
@@ -90,21 +91,21 @@ func runTexconv(ctx context.Context, con *console, c *texconv.Command) (failure 
 }
 
 // texconvFile converts one file, and returns what to print up to its end or its failure.
-func texconvFile(ctx context.Context, con *console, c *texconv.Command, job batch.Job, share *batch.Share) ([]string, error) {
+func texconvFile(ctx context.Context, con *console, c *texconv.Command, job batch.Job) ([]string, error) {
 	lines := []string{"reading " + job.Input}
 	out := output{path: job.Output, force: c.Overwrite, extension: c.Type, options: c.Write, advice: "-y replaces it"}
 	if err := cmp.Or(inInput(job.Input, job.Err), out.vacant()); err != nil {
 		return lines, err
 	}
 	var report texkiln.Report
-	opts := c.Base
-	t, err := con.load(ctx, job, share, &opts, func(ctx context.Context, r *codec.Reader, shared texkiln.Options) (*texture.Texture, error) {
+	var t *texture.Texture
+	err := con.load(ctx, job, c.Base, func(r *codec.Reader) error {
 		src, opts, err := c.Translate(r)
-		if err != nil {
-			return nil, err
+		if err == nil {
+			opts.Report = func(r texkiln.Report) { report = r }
+			t, err = texkiln.Convert(ctx, src, opts)
 		}
-		opts.Threads, opts.Report = shared.Threads, func(r texkiln.Report) { report = r }
-		return texkiln.Convert(ctx, src, opts)
+		return err
 	})
 	if err != nil {
 		return lines, err
@@ -113,7 +114,7 @@ func texconvFile(ctx context.Context, con *console, c *texconv.Command, job batc
 	for _, warning := range report.Warnings {
 		lines = append(lines, "WARNING: "+warning.Text)
 	}
-	_, err = out.save(ctx, con, t, opts.Threads)
+	_, err = out.save(ctx, con, t, c.Base.Threads)
 	return append(lines, "writing "+job.Output), err
 }
 

@@ -142,6 +142,9 @@ func (b *Reader) ReadRows(ctx context.Context, _, _, row int, dst []byte) error 
 	return b.rows.Read(ctx, row, dst)
 }
 
+// RandomAccess is as [texture.IsRandomAccess] describes.
+func (b *Reader) RandomAccess() bool { return raster.IsPlain(b.rows) }
+
 // Forgiven says what the reader forgave. Reading the rows may add to it.
 func (b *Reader) Forgiven() quirk.List { return b.quirks }
 

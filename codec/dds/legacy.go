@@ -43,7 +43,7 @@ func (p pixelFormat) usesFourCC() bool {
 var aliases = [...]struct {
 	code    string
 	format  pixel.Format
-	swizzle string
+	swizzle pixel.Swizzle
 }{
 	{"BC4U", pixel.BC4, ""}, {"BC4S", pixel.BC4S, ""},
 	{"BC5U", pixel.BC5, ""}, {"BC5S", pixel.BC5S, ""}, {"A2XY", pixel.BC5, ""},

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 
+	"github.com/texkiln/texkiln/codec/internal/habit"
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/internal/remap"
 	"github.com/texkiln/texkiln/codec/quirk"
@@ -39,7 +40,7 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	if h.tool == fourCC("NVTT") && h.format.flags&nvidiaSRGB != 0 && !opts.D3DX {
+	if h.tool == fourCC("NVTT") && h.format.flags&nvidiaSRGB != 0 && !habit.Of(opts).IgnoreDDSToolMarks {
 		s.storage.format = s.storage.format.WithSRGB(true)
 	}
 	start := int64(h.length())
@@ -61,7 +62,7 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	s.desc.Palette = palette
 	reader.source = &levels{desc: s.desc, storage: s.storage, start: start, itemSize: s.itemSize, rows: raster.Plain{File: r, Convert: s.storage.convert}}
 	m := remap.Map{Swizzle: s.storage.swizzle}
-	if !opts.D3DX {
+	if !habit.Of(opts).IgnoreDDSToolMarks {
 		m.Encoding = h.gimp.apply(s.desc.Format, s.quirks)
 	}
 	if m != (remap.Map{}) {
@@ -79,6 +80,9 @@ func (r *Reader) Describe() texture.Desc { return r.source.Describe() }
 func (r *Reader) ReadRows(ctx context.Context, item, level, row int, dst []byte) error {
 	return r.source.ReadRows(ctx, item, level, row, dst)
 }
+
+// RandomAccess is as [texture.IsRandomAccess] describes.
+func (r *Reader) RandomAccess() bool { return texture.IsRandomAccess(r.source) }
 
 // Forgiven says what the reader forgave.
 func (r *Reader) Forgiven() quirk.List { return r.quirks }
@@ -98,9 +102,10 @@ type levels struct {
 }
 
 func (l *levels) Describe() texture.Desc { return l.desc }
+func (l *levels) RandomAccess() bool     { return true }
 
 func (l *levels) ReadRows(ctx context.Context, item, level, row int, dst []byte) error {
-	d, s, rows := l.desc, l.storage, &l.rows
+	d, s, rows := l.desc, l.storage, l.rows
 	width, height, _ := d.Size(level)
 	for s.badTails && isTail(d, level) {
 		level--
@@ -109,14 +114,14 @@ func (l *levels) ReadRows(ctx context.Context, item, level, row int, dst []byte)
 	rows.Size, rows.Pitch = s.row(width)
 	rows.Out = d.Format.Pitch(width)
 	if s.planar {
-		return l.readPlanes(ctx, height, row, dst)
+		return l.readPlanes(ctx, rows, height, row, dst)
 	}
 	return rows.Read(ctx, row, dst)
 }
 
 // readPlanes weaves rows of Y with rows of U and V, each of which serves two.
-func (l *levels) readPlanes(ctx context.Context, height, row int, dst []byte) error {
-	rows, size := &l.rows, l.storage.bits/8
+func (l *levels) readPlanes(ctx context.Context, rows raster.Plain, height, row int, dst []byte) error {
+	size := l.storage.bits / 8
 	rows.Out = rows.Size
 	both, err := alloc.Dirty(2 * rows.Size)
 	if err != nil {

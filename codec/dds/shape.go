@@ -4,6 +4,7 @@ import (
 	"io"
 	"math/bits"
 
+	"github.com/texkiln/texkiln/codec/internal/habit"
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/pixel"
@@ -80,7 +81,7 @@ func (s *survey) asCubes(n int64) texture.Desc {
 
 func (s *survey) legacyShape() error {
 	const wholeCube = caps2Cube | caps2Faces
-	cube, guess := s.caps2&wholeCube, !s.opts.D3DX
+	cube, guess := s.caps2&wholeCube, !habit.Of(s.opts).TrustDDSFlags
 	switch {
 	case s.flags&flagDepth != 0 && (!guess || s.depth > 1 || cube != wholeCube):
 		s.desc = s.asVolume()
@@ -215,7 +216,7 @@ func (s *survey) findWholeLevels() error {
 	}
 	need := s.storage.level(d, level)
 	switch {
-	case whole > 0 && !s.opts.D3DX:
+	case whole > 0 && !habit.Of(s.opts).RefuseMissingLevels:
 		s.quirks.Add(quirk.MissingLevels, d.Levels, whole)
 		s.desc.Levels = whole
 		return nil

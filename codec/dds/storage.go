@@ -16,7 +16,7 @@ type storage struct {
 	// planar says that a plane of Y, of so many bits, is followed by one of U
 	// and V pairs, at half the width and half the height.
 	planar  bool
-	swizzle string
+	swizzle pixel.Swizzle
 
 	aligned  bool // rows are padded to four bytes
 	badTails bool // a level that is less than a block across has bytes only for its own texels

@@ -20,6 +20,9 @@ const (
 	DX10
 )
 
+// Names lists the values as a text spells them.
+func (Header) Names() []string { return []string{Auto: "auto", Legacy: "legacy", DX10: "dx10"} }
+
 // A Dialect is a program whose headers are imitated to the byte.
 type Dialect uint8
 
@@ -30,16 +33,21 @@ const (
 	Texconv                 // texconv, with Legacy for -dx9 and DX10 for -dx10
 )
 
+// Names lists the values as a text spells them.
+func (Dialect) Names() []string {
+	return []string{Standard: "standard", D3DX: "d3dx", Texconv: "texconv"}
+}
+
 // Options control the header. The zero value is the default.
 type Options struct {
-	Header  Header
-	Dialect Dialect
+	Header  Header  `option:"header" help:"'HEADER' of a DDS: %s (default auto: legacy where it says the same)"`
+	Dialect Dialect `option:"dialect" help:"'PROGRAM' whose DDS headers are imitated: %s"`
 	// RXGB writes BC3 under Doom 3's FourCC, for blocks whose red is in alpha.
 	// It implies a Legacy header.
-	RXGB bool
+	RXGB bool `option:"rxgb" help:"write Doom 3's RXGB: BC3 with red in alpha, in a legacy header"`
 	// Unmarked lets a Legacy header hold premultiplied texels that it has no mark for.
 	// A reader will take them for straight ones.
-	Unmarked bool
+	Unmarked bool `option:"unmarked"`
 }
 
 // Nearest returns the format that loses least of f among those that a DDS stores.
@@ -113,17 +121,28 @@ func Encode(w io.Writer, t *texture.Texture, opts Options) error {
 	if err := t.Validate(); err != nil {
 		return err
 	}
-	h, err := opts.header(t.Desc)
+	if err := EncodeHeader(w, t.Desc, opts); err != nil {
+		return err
+	}
+	return raster.WriteAll(w, t.Data)
+}
+
+// EncodeHeader writes what comes before the texels, which follow as in [texture.Texture.Data].
+func EncodeHeader(w io.Writer, d texture.Desc, opts Options) error {
+	if err := d.Validate(); err != nil {
+		return err
+	}
+	h, err := opts.header(d)
 	if err != nil {
 		return err
 	}
 	head := h.bytes()
-	if t.Format.Class() == pixel.Indexed {
-		for _, entry := range cmp.Or(t.Palette, pixel.NewPalette()) {
+	if d.Format.Class() == pixel.Indexed {
+		for _, entry := range cmp.Or(d.Palette, pixel.NewPalette()) {
 			head = append(head, entry[:]...)
 		}
 	}
-	return raster.WriteAll(w, head, t.Data)
+	return raster.WriteAll(w, head)
 }
 
 func (o Options) header(d texture.Desc) (*header, error) {

@@ -6,9 +6,11 @@ import (
 	"io"
 	"math"
 
+	"github.com/texkiln/texkiln/codec/internal/habit"
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/internal/alloc"
+	"github.com/texkiln/texkiln/internal/turn"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -45,7 +47,7 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if err := raster.CheckDensity(p.Describe(), r.Size(), 16); err != nil {
 		return nil, err
 	}
-	if p.xyz = p.xyz && !opts.D3DX; p.xyz {
+	if p.xyz = p.xyz && !habit.Of(opts).KeepXYZ; p.xyz {
 		p.quirks.Add(quirk.XYZ)
 	}
 	p.rows = raster.Coded[[4]byte]{File: r, Offset: in.Offset(), Height: p.height, BottomUp: p.bottomUp, Out: 16 * p.width, Decode: p.row}
@@ -81,7 +83,7 @@ func (p *Reader) row(in *raster.Window, last *[4]byte, dst []byte) error {
 		xyzToRGB(dst)
 	}
 	if p.mirrored {
-		raster.Mirror(dst, 16)
+		turn.Mirror(dst, 16)
 	}
 	return nil
 }

@@ -35,20 +35,19 @@ type sample struct {
 	lower, upper uint32
 }
 
-// blockModels gives each block format's colour model, and the channel in each
-// equal part of a block. A format serves for those up to the next.
-var blockModels = [...]struct {
-	first    pixel.Format
+// blockModels gives each block format's colour model, and the channel in each equal
+// part of a block. A format that has no row here is not stored.
+var blockModels = map[pixel.Format]struct {
 	model    byte
 	channels []byte
 }{
-	{pixel.BC1, 128, []byte{1}}, // colour with punch-through alpha
-	{pixel.BC2, 129, []byte{channelAlpha, 0}},
-	{pixel.BC3, 130, []byte{channelAlpha, 0}},
-	{pixel.BC4, 131, []byte{0}},
-	{pixel.BC5, 132, []byte{0, 1}},
-	{pixel.BC6H, 133, []byte{0}},
-	{pixel.BC7, 134, []byte{0}},
+	pixel.BC1: {128, []byte{1}}, // colour with punch-through alpha
+	pixel.BC2: {129, []byte{channelAlpha, 0}},
+	pixel.BC3: {130, []byte{channelAlpha, 0}},
+	pixel.BC4: {131, []byte{0}}, pixel.BC4S: {131, []byte{0}},
+	pixel.BC5: {132, []byte{0, 1}}, pixel.BC5S: {132, []byte{0, 1}},
+	pixel.BC6H: {133, []byte{0}}, pixel.BC6HS: {133, []byte{0}},
+	pixel.BC7: {134, []byte{0}},
 }
 
 func newSample(info pixel.Info, channel byte, kind pixel.Kind, offset, bits int) sample {
@@ -78,12 +77,7 @@ func newSample(info pixel.Info, channel byte, kind pixel.Kind, offset, bits int)
 func samples(f pixel.Format) (model byte, all []sample) {
 	info := f.Info()
 	if f.Compressed() {
-		row := blockModels[0]
-		for _, next := range blockModels {
-			if next.first <= f {
-				row = next
-			}
-		}
+		row := blockModels[f.WithSRGB(false)]
 		bits := 8 * info.BlockBytes / len(row.channels)
 		for i, channel := range row.channels {
 			all = append(all, newSample(info, channel, info.Channels[0].Kind, i*bits, bits))

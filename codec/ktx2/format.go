@@ -2,26 +2,10 @@ package ktx2
 
 import (
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/internal/swizzle"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
-
-// disguises are the formats that Vulkan lacks, but that one of its own stands
-// for when it is read through a swizzle.
-var disguises = [...]struct {
-	format, stored pixel.Format
-	swizzle        string
-}{
-	{pixel.L8, pixel.R8, "rrr1"},
-	{pixel.LA8, pixel.RG8, "rrrg"},
-	{pixel.L16, pixel.R16, "rrr1"},
-	{pixel.A8, pixel.R8, "000r"},
-	{pixel.RGBX8, pixel.RGBA8, "rgb1"},
-	{pixel.BGRX8, pixel.BGRA8, "rgb1"},
-	{pixel.BGRX8SRGB, pixel.BGRA8SRGB, "rgb1"},
-	{pixel.BGR5X1, pixel.BGR5A1, "rgb1"},
-	{pixel.BGRX4, pixel.BGRA4, "rgb1"},
-}
 
 // A storage is the way in which a file's texels hold those of a format.
 type storage struct {
@@ -93,26 +77,18 @@ func findStorage(vulkan uint32) (pixel.Format, raster.Convert, int, error) {
 }
 
 // disguise returns the Vulkan format, and the swizzle, as which f is written.
-func disguise(f pixel.Format) (pixel.Format, string) {
-	for _, d := range disguises {
-		if d.format == f {
-			return d.stored, d.swizzle
-		}
+func disguise(f pixel.Format) (pixel.Format, pixel.Swizzle) {
+	if f.Class() == pixel.Depth {
+		return f, "" // a stand-in would be read back as itself
 	}
-	switch f {
-	case pixel.DXT2:
-		return pixel.BC2, ""
-	case pixel.DXT4:
-		return pixel.BC3, ""
-	}
-	return f, ""
+	return swizzle.StandIn(f)
 }
 
 // Nearest returns the format that loses least of f among those that [Encode] stores.
 func Nearest(f pixel.Format) pixel.Format {
 	stored, _ := disguise(f)
 	switch info := f.Info(); {
-	case stored.Info().Vulkan != 0 && f != pixel.D24S8:
+	case stored.Info().Vulkan != 0 && f != pixel.D24S8 && (!f.Compressed() || blockModels[stored.WithSRGB(false)].model != 0):
 		return f
 	case f == pixel.LA4:
 		return pixel.LA8

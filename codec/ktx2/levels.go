@@ -22,6 +22,7 @@ type levels struct {
 }
 
 func (l *levels) Describe() texture.Desc { return l.desc }
+func (l *levels) RandomAccess() bool     { return l.scheme == schemeNone }
 
 // layout returns the bytes in a stored row of a level, and in one item of it.
 func (l *levels) layout(level int) (pitch int, item int64) {
@@ -74,7 +75,7 @@ func (l *levels) ReadRows(ctx context.Context, item, level, row int, dst []byte)
 // find returns the rows of a level, from an item on.
 func (l *levels) find(item, level int) *raster.Plain {
 	pitch, size := l.layout(level)
-	rows := &l.rows
+	rows := new(l.rows)
 	rows.Size, rows.Pitch, rows.Out, rows.Offset = pitch, pitch, l.desc.Layout(level).Pitch, int64(item)*size
 	if l.scheme == schemeNone {
 		rows.File, rows.Offset = l.file, rows.Offset+int64(l.index[level].Offset)

@@ -11,6 +11,7 @@ import (
 	"github.com/texkiln/texkiln/codec/internal/remap"
 	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/internal/alloc"
+	"github.com/texkiln/texkiln/internal/swizzle"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -116,9 +117,9 @@ func (k *Reader) readMetadata(r *io.SectionReader, h *header) (remap.Map, error)
 	for axis, size := range [...]int{d.Width, d.Height, d.Depth} {
 		m.Flip[axis] = axis < len(orientation) && orientation[axis] == "luo"[axis] && size > 1
 	}
-	swizzle := findKey(keys, swizzleKey)
-	if swizzle != "" && (len(swizzle) != 4 || strings.Trim(swizzle, "rgba01") != "") {
-		return m, texture.Invalidf("the swizzle %+.16q is not four of r, g, b, a, 0 and 1", swizzle)
+	letters := findKey(keys, swizzleKey)
+	if letters != "" && (len(letters) != 4 || strings.Trim(letters, "rgba01") != "") {
+		return m, texture.Invalidf("the swizzle %+.16q is not four of r, g, b, a, 0 and 1", letters)
 	}
 	if h.VkFormat == vkBC1RGB || h.VkFormat == vkBC1RGB+1 {
 		// Our BC1 has alpha. It means the same unless a block picks black, which would be transparent.
@@ -127,17 +128,12 @@ func (k *Reader) readMetadata(r *io.SectionReader, h *header) (remap.Map, error)
 			return m, err
 		}
 		if black {
-			swizzle = strings.ReplaceAll(cmp.Or(swizzle, "rgba"), "a", "1")
-		} else if swizzle == "rgb1" {
-			swizzle = ""
+			letters = strings.ReplaceAll(cmp.Or(letters, "rgba"), "a", "1")
+		} else if letters == "rgb1" {
+			letters = ""
 		}
 	}
-	m.Swizzle = simplify(swizzle, d.Format)
-	for _, disguise := range disguises {
-		if disguise.stored == d.Format && disguise.swizzle == m.Swizzle {
-			d.Format, m.Swizzle = disguise.format, ""
-		}
-	}
+	d.Format, m.Swizzle = swizzle.Meant(d.Format, simplify(letters, d.Format))
 	if m != (remap.Map{}) && d.Format.Compressed() {
 		k.quirks.Add(quirk.DecodedBlocks, d.Format)
 	}
@@ -146,7 +142,7 @@ func (k *Reader) readMetadata(r *io.SectionReader, h *header) (remap.Map, error)
 
 // simplify puts constants for the channels that a format lacks. It returns "" for
 // a swizzle that changes nothing.
-func simplify(swizzle string, f pixel.Format) string {
+func simplify(letters string, f pixel.Format) pixel.Swizzle {
 	channels := f.Info().Channels
 	resolve := func(letter rune) rune {
 		if c := strings.IndexRune("rgba", letter); c >= 0 && channels[c].Kind == pixel.Absent {
@@ -154,10 +150,10 @@ func simplify(swizzle string, f pixel.Format) string {
 		}
 		return letter
 	}
-	if swizzle = strings.Map(resolve, swizzle); swizzle == strings.Map(resolve, "rgba") {
+	if letters = strings.Map(resolve, letters); letters == strings.Map(resolve, "rgba") {
 		return ""
 	}
-	return swizzle
+	return pixel.Swizzle(letters)
 }
 
 // Describe returns what the file holds.
@@ -181,6 +177,9 @@ func (k *Reader) Finish(ctx context.Context) error {
 // SRGB reports whether the descriptor gives the sRGB curve, which it may do for a
 // format that has no such tag.
 func (k *Reader) SRGB() bool { return k.srgb }
+
+// RandomAccess is as [texture.IsRandomAccess] describes.
+func (k *Reader) RandomAccess() bool { return texture.IsRandomAccess(k.source) }
 
 // Forgiven says what the reader forgave.
 func (k *Reader) Forgiven() quirk.List { return k.quirks }

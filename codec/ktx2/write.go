@@ -6,8 +6,6 @@ import (
 	"encoding/binary"
 	"io"
 
-	"github.com/klauspost/compress/zstd"
-
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -43,11 +41,11 @@ func EncodeContext(ctx context.Context, w io.Writer, t *texture.Texture, opts Op
 	for alignment%4 != 0 {
 		alignment *= 2
 	}
-	var encoder *zstd.Encoder
+	var frames []frame
 	if opts.Zstd > 0 {
 		h.Scheme, alignment = schemeZstd, 1
 		var err error
-		if encoder, err = newEncoder(opts.Zstd); err != nil {
+		if frames, err = compressLevels(ctx, t, int(h.Levels), opts.Zstd); err != nil {
 			return err
 		}
 	}
@@ -55,19 +53,12 @@ func EncodeContext(ctx context.Context, w io.Writer, t *texture.Texture, opts Op
 	index, parts := make([]level, h.Levels), [][]byte{nil, nil, metadata}
 	offset := uint64(h.DescriptorOffset) + uint64(len(metadata))
 	for i := len(index) - 1; i >= 0; i-- {
-		items := make([][]byte, t.Items)
-		for item := range items {
-			items[item] = t.Surface(item, i).Pix
-		}
+		items := itemsOf(t, i)
 		padding := (uint64(alignment) - offset%uint64(alignment)) % uint64(alignment)
 		size := uint64(len(items[0])) * uint64(t.Items)
 		index[i] = level{Offset: offset + padding, Size: size, PlainSize: size}
-		if encoder != nil {
-			f, err := compress(ctx, encoder, items)
-			if err != nil {
-				return err
-			}
-			items, index[i].Size = f.parts, f.size
+		if frames != nil {
+			items, index[i].Size = frames[i].parts, frames[i].size
 		}
 		parts, offset = append(append(parts, make([]byte, padding)), items...), index[i].Offset+index[i].Size
 	}
@@ -84,6 +75,15 @@ func EncodeContext(ctx context.Context, w io.Writer, t *texture.Texture, opts Op
 		return err
 	}
 	return out.Flush()
+}
+
+// itemsOf returns the bytes of one level of each item.
+func itemsOf(t *texture.Texture, level int) [][]byte {
+	items := make([][]byte, t.Items)
+	for item := range items {
+		items[item] = t.Surface(item, level).Pix
+	}
+	return items
 }
 
 // newHeader returns the header, and the descriptor and keys that follow the index.
@@ -106,7 +106,7 @@ func newHeader(d texture.Desc) (*header, []byte) {
 	}
 	keys := appendKey(nil, orientationKey, orientation)
 	if swizzle != "" {
-		keys = appendKey(keys, swizzleKey, swizzle)
+		keys = appendKey(keys, swizzleKey, string(swizzle))
 	}
 	keys = appendKey(keys, "KTXwriter", "texkiln")
 	block := descriptor(stored, d.IsPremultiplied())

@@ -2,7 +2,6 @@ package png
 
 import (
 	"bytes"
-	"context"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -26,26 +25,19 @@ const (
 // A piece is some rows, filtered, and compressed with no reference to other
 // pieces. So the file is the same however many goroutines make them.
 type piece struct {
+	src      texture.Surface
+	layout   *layout
 	filtered []byte
 	deflated bytes.Buffer
-}
-
-var deflaters sync.Pool
-
-// A pieceMaker makes every step-th piece of a picture.
-type pieceMaker struct {
-	src        texture.Surface
-	layout     *layout
-	rows       int // in a piece
-	next, step int
 
 	row, above, candidates []byte
 }
 
-func (m *pieceMaker) fill(_ context.Context, p *piece) (last bool, err error) {
-	start, end := m.next*m.rows, min((m.next+1)*m.rows, m.src.Height)
-	m.next += m.step
-	m.filter(p, start, end)
+var deflaters sync.Pool
+
+// fill makes the piece from the rows start to end.
+func (p *piece) fill(start, end int) (err error) {
+	p.filter(start, end)
 
 	p.deflated.Reset()
 	if start == 0 {
@@ -54,39 +46,39 @@ func (m *pieceMaker) fill(_ context.Context, p *piece) (last bool, err error) {
 	z, _ := deflaters.Get().(*flate.Writer)
 	if z == nil {
 		if z, err = flate.NewWriter(nil, deflateLevel); err != nil {
-			return true, err
+			return err
 		}
 	}
 	defer deflaters.Put(z)
 	z.Reset(&p.deflated)
 	finish := z.Flush // ends on a whole byte, where the next piece can start
-	if end == m.src.Height {
+	if end == p.src.Height {
 		finish = z.Close
 	}
 	if _, err = z.Write(p.filtered); err == nil {
 		err = finish()
 	}
-	return m.next*m.rows >= m.src.Height, err
+	return err
 }
 
 // filter gives each row the filter that leaves the smallest residues.
-func (m *pieceMaker) filter(p *piece, start, end int) {
-	size, unit := int(m.layout.rowBytes(m.src.Width)), m.layout.unit()
+func (p *piece) filter(start, end int) {
+	size, unit := int(p.layout.rowBytes(p.src.Width)), p.layout.unit()
 	words := (size + 3) / 4
-	if m.row == nil {
-		m.row, m.above, m.candidates = make([]byte, margin+4*words), make([]byte, margin+4*words), make([]byte, 5*4*words)
+	if p.row == nil {
+		p.row, p.above, p.candidates = make([]byte, margin+4*words), make([]byte, margin+4*words), make([]byte, 5*4*words)
 	}
 	if start > 0 {
-		m.samples(m.above[margin:], start-1)
+		p.samples(p.above[margin:], start-1)
 	}
 	p.filtered = slices.Grow(p.filtered[:0], (end-start)*(1+size))
 	for y := start; y < end; y++ {
-		m.samples(m.row[margin:], y)
+		p.samples(p.row[margin:], y)
 		var costs [5 * cpu.MaxLanes]uint32
-		filterAll(m.candidates, 4*words, costs[:], m.row[margin:], m.row[margin-unit:], m.above[margin:], m.above[margin-unit:], words)
+		filterAll(p.candidates, 4*words, costs[:], p.row[margin:], p.row[margin-unit:], p.above[margin:], p.above[margin-unit:], words)
 		best, least := 0, uint64(math.MaxUint64)
 		// The differences of palette indices mean nothing.
-		for filter := 0; filter < 5 && m.layout.colour != indexed; filter++ {
+		for filter := 0; filter < 5 && p.layout.colour != indexed; filter++ {
 			var cost uint64
 			for _, part := range costs[filter*cpu.MaxLanes:][:cpu.MaxLanes] {
 				cost += uint64(part)
@@ -95,24 +87,24 @@ func (m *pieceMaker) filter(p *piece, start, end int) {
 				best, least = filter, cost
 			}
 		}
-		p.filtered = append(append(p.filtered, byte(best)), m.candidates[best*4*words:][:size]...)
-		m.row, m.above = m.above, m.row
+		p.filtered = append(append(p.filtered, byte(best)), p.candidates[best*4*words:][:size]...)
+		p.row, p.above = p.above, p.row
 	}
 }
 
 // samples writes a row as the file stores it.
-func (m *pieceMaker) samples(dst []byte, y int) {
-	src := m.src.Row(y, 0)
+func (p *piece) samples(dst []byte, y int) {
+	src := p.src.Row(y, 0)
 	switch {
-	case m.layout.colour == rgb && m.layout.depth == 8:
-		dropFourth(dst, src, m.src.Width)
-	case m.layout.colour == rgb:
+	case p.layout.colour == rgb && p.layout.depth == 8:
+		dropFourth(dst, src, p.src.Width)
+	case p.layout.colour == rgb:
 		for ; len(src) > 0; dst, src = dst[6:], src[8:] {
 			for i := 0; i < 6; i += 2 {
 				binary.BigEndian.PutUint16(dst[i:], binary.LittleEndian.Uint16(src[i:]))
 			}
 		}
-	case m.layout.depth == 16:
+	case p.layout.depth == 16:
 		swapGrey16(dst, src, len(src)/2)
 	default:
 		copy(dst, src)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/texkiln/texkiln/codec/internal/ahead"
 	"github.com/texkiln/texkiln/codec/quirk"
-	"github.com/texkiln/texkiln/internal/alloc"
+	"github.com/texkiln/texkiln/internal/work"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -90,7 +90,7 @@ func (r *rowReader) nextGroup(ctx context.Context) error {
 func (r *rowReader) readEvenRows(ctx context.Context, scratch []byte) error {
 	pitch := len(scratch)
 	var err error
-	if r.evenRows, err = alloc.Dirty((r.header.height + 1) / 2 * pitch); err != nil {
+	if r.evenRows, err = work.Allocate(ctx, (r.header.height+1)/2*pitch); err != nil {
 		return err
 	}
 	for len(r.passes) > 0 && r.passes[0].dx > 1 {

@@ -6,11 +6,10 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"io"
-	"runtime"
 	"slices"
 
-	"github.com/texkiln/texkiln/codec/internal/ahead"
 	"github.com/texkiln/texkiln/internal/alloc"
+	"github.com/texkiln/texkiln/internal/work"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -19,10 +18,10 @@ import (
 type Options struct {
 	// KeepOpaqueAlpha stores the alpha channel of RGBA8 and RGBA16 even if every
 	// texel is opaque, as D3DX does. Otherwise such a picture is stored as RGB.
-	KeepOpaqueAlpha bool
+	KeepOpaqueAlpha bool `option:"keep-opaque-alpha" help:"store a PNG's alpha even if it is opaque everywhere"`
 	// Threads bounds the goroutines that compress. Zero means one a core. The file
 	// is the same for any number.
-	Threads int
+	Threads int `option:"-"`
 }
 
 // Nearest returns the format that [Encode] can store and that loses least of f:
@@ -49,6 +48,11 @@ func Nearest(f pixel.Format) pixel.Format {
 // Encode writes the first slice of level 0 of item 0, exactly. The texture's
 // format must be one that [Nearest] returns, and its alpha must be straight.
 func Encode(w io.Writer, t *texture.Texture, opts Options) error {
+	return EncodeContext(context.Background(), w, t, opts)
+}
+
+// EncodeContext is [Encode], but stops compressing when its context ends.
+func EncodeContext(ctx context.Context, w io.Writer, t *texture.Texture, opts Options) error {
 	if err := t.Validate(); err != nil {
 		return err
 	}
@@ -68,7 +72,7 @@ func Encode(w io.Writer, t *texture.Texture, opts Options) error {
 	if _, err := w.Write(head); err != nil {
 		return err
 	}
-	return writeImageData(w, s, l, opts.Threads)
+	return writeImageData(ctx, w, s, l, opts.Threads)
 }
 
 func storedLayout(s texture.Surface, keepOpaqueAlpha bool) *layout {
@@ -121,32 +125,21 @@ func appendPalette(file []byte, palette *pixel.Palette) []byte {
 }
 
 // writeImageData writes a chunk for each piece, and the end of the file.
-func writeImageData(w io.Writer, s texture.Surface, l *layout, threads int) error {
+func writeImageData(ctx context.Context, w io.Writer, s texture.Surface, l *layout, threads int) error {
 	rows := int(max(pieceBytes/l.rowBytes(s.Width), 1))
 	pieces := (s.Height-1)/rows + 1
-	if threads <= 0 {
-		threads = runtime.GOMAXPROCS(0)
-	}
-	queues := make([]*ahead.Queue[piece], min(threads, pieces))
-	// Each goroutine holds a compressor, some rows, and two pieces in two forms.
+	threads = min(work.Threads(ctx, threads), pieces)
+	// Each thread holds a compressor, and two pieces: some rows, and the piece in two forms.
 	const compressorBytes = 1 << 20
-	if err := alloc.Check(int64(len(queues)) * (compressorBytes + int64(7+6*min(rows, s.Height))*l.rowBytes(s.Width))); err != nil {
+	if err := alloc.Check(int64(threads) * (compressorBytes + int64(14+6*min(rows, s.Height))*l.rowBytes(s.Width))); err != nil {
 		return err
 	}
-	for i := range queues {
-		maker := &pieceMaker{src: s, layout: l, rows: rows, next: i, step: len(queues)}
-		queues[i] = ahead.New(min(len(queues), 2), maker.fill)
-		queues[i].Start()
-		defer queues[i].Close()
-	}
-
 	sum := newAdler()
 	var chunks []byte
-	for i := range pieces {
-		p, err := queues[i%len(queues)].Next(context.Background())
-		if err != nil {
-			return err
-		}
+	return work.InOrder(ctx, threads, pieces, func(i int, p *piece) error {
+		p.src, p.layout = s, l
+		return p.fill(i*rows, min((i+1)*rows, s.Height))
+	}, func(i int, p *piece) error {
 		sum.write(p.filtered)
 		if i < pieces-1 {
 			chunks = appendChunk(chunks[:0], "IDAT", p.deflated.Bytes())
@@ -154,9 +147,7 @@ func writeImageData(w io.Writer, s texture.Surface, l *layout, threads int) erro
 			chunks = appendChunk(chunks[:0], "IDAT", binary.BigEndian.AppendUint32(p.deflated.Bytes(), sum.sum()))
 			chunks = appendChunk(chunks, "IEND", nil)
 		}
-		if _, err := w.Write(chunks); err != nil {
-			return err
-		}
-	}
-	return nil
+		_, err := w.Write(chunks)
+		return err
+	})
 }

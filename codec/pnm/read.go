@@ -197,6 +197,9 @@ func (p *Reader) ReadRows(ctx context.Context, _, _, row int, dst []byte) error 
 	return p.rows.Read(ctx, row, dst)
 }
 
+// RandomAccess is as [texture.IsRandomAccess] describes.
+func (p *Reader) RandomAccess() bool { return raster.IsPlain(p.rows) }
+
 // Forgiven says what the reader forgave.
 func (p *Reader) Forgiven() quirk.List { return p.quirks }
 

@@ -8,8 +8,10 @@ import (
 	"io"
 	"slices"
 
+	"github.com/texkiln/texkiln/codec/internal/habit"
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/quirk"
+	"github.com/texkiln/texkiln/internal/turn"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -105,7 +107,7 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if err := opts.Limits.Check(t.desc); err != nil {
 		return nil, err
 	}
-	start := t.findStart(r, h, opts.D3DX)
+	start := t.findStart(r, h, habit.Of(opts).SkipUnusedTGAMap)
 	var colors [][4]byte
 	var convert raster.Convert
 	var err error
@@ -122,7 +124,7 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if err := t.findRows(r, h, start, convert); err != nil {
 		return nil, err
 	}
-	if !opts.D3DX {
+	if !habit.Of(opts).IgnoreTGAFooter {
 		if t.extension, err = readExtension(r); err != nil {
 			return nil, err
 		}
@@ -138,9 +140,9 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 
 // findStart returns where the texels start. If the map type says that there is no
 // colour map, its fields may hold anything. D3DX passes over such a map all the same.
-func (t *Reader) findStart(r *io.SectionReader, h header, d3dx bool) int64 {
+func (t *Reader) findStart(r *io.SectionReader, h header, skipUnusedMap bool) int64 {
 	start, mapSize := int64(headerSize+int(h.idLength)), int64(h.mapLength*bytesOf(h.mapBits))
-	if h.mapType == 1 || h.kind == mapped || d3dx || mapSize == 0 {
+	if h.mapType == 1 || h.kind == mapped || skipUnusedMap || mapSize == 0 {
 		return start + mapSize
 	}
 	t.quirks.Add(quirk.UnusedMapFields)
@@ -267,13 +269,16 @@ func (t *Reader) ReadRows(ctx context.Context, _, _, row int, dst []byte) error 
 		return err
 	}
 	for texels := range slices.Chunk(dst, t.desc.Format.Pitch(t.desc.Width)) {
-		raster.Mirror(texels, t.desc.Format.Pitch(1))
+		turn.Mirror(texels, t.desc.Format.Pitch(1))
 	}
 	return nil
 }
 
 // SRGB reports whether the extension area gives a gamma of 2.2 or 2.4.
 func (t *Reader) SRGB() bool { return t.extension.srgb }
+
+// RandomAccess is as [texture.IsRandomAccess] describes.
+func (t *Reader) RandomAccess() bool { return raster.IsPlain(t.rows) }
 
 // Forgiven says what the reader forgave. Reading the rows may add to it.
 func (t *Reader) Forgiven() quirk.List { return t.quirks }

@@ -83,7 +83,7 @@ func (d *Device) Supports(format pixel.Format, shape texture.Shape, usage gpu.Us
 		return false
 	}
 	defer d.leave(false)
-	return d.supports(storageOf(format, true).format, shape, usage)
+	return d.supports(storageOf(format, gpu.MissingIsOne).format, shape, usage)
 }
 
 func (d *Device) supports(format pixel.Format, shape texture.Shape, usage gpu.Usage) bool {

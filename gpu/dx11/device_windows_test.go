@@ -111,7 +111,7 @@ func TestSamplesAsDirect3D9(t *testing.T) {
 		}
 
 		// What is asked for in Direct3D 11's own terms samples in them too.
-		desc.Flags = &gpu.Flags{Bind: gpu.BindShaderResource}
+		desc.Sampling = gpu.MissingIsZero
 		tex, err = d.NewTexture(desc, nil)
 		must(t, err)
 		if got := tex.(*Texture).NativeFormat(); (got == c.format) != (c.format.Info().DXGI != 0) {

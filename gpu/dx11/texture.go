@@ -25,31 +25,28 @@ func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, err
 	if desc.Pool == gpu.PoolScratch {
 		return d.scratch.NewTexture(desc, data)
 	}
-	if err := desc.CheckPool(); err != nil {
+	if err := d.caps.CheckTexture(desc, data); err != nil {
 		return nil, err
 	}
-	if err := d.caps.Check(desc.Desc); err != nil {
-		return nil, err
-	}
-	t := &Texture{device: d, desc: desc, storage: storageOf(desc.Format, desc.Flags == nil), stored: desc.Desc, flags: flagsOf(desc)}
+	t := &Texture{device: d, desc: desc, storage: storageOf(desc.Format, desc.Sampling), stored: desc.Desc, flags: flagsOf(desc)}
 	t.stored.Format = t.storage.format
-	autoMips := desc.Flags == nil && desc.Usage&gpu.UsageAutoGenMipmap != 0
+	autoMips := desc.Usage&gpu.UsageAutoGenMipmap != 0
 	if err := d.enter(autoMips); err != nil {
 		return nil, err
 	}
 	defer d.leave(autoMips)
-	if desc.Flags == nil && !d.supports(t.stored.Format, desc.Shape, desc.Usage) || t.stored.Format.Info().DXGI == 0 {
+	if !d.supports(t.stored.Format, desc.Shape, desc.Usage) || t.stored.Format.Info().DXGI == 0 {
 		return nil, gpu.ErrNotAvailable.Errorf("%s has no %v %v textures with usage %#x", d.caps.Name, desc.Format, desc.Shape, uint32(desc.Usage))
 	}
 
 	first := &texture.Texture{Desc: t.stored, Data: data}
-	if data == nil || t.storage.bytes != nil {
+	if data == nil || t.storage.move != nil {
 		var err error
 		if first.Data, err = com.Alloc(t.stored.Bytes()); err != nil {
 			return nil, err
 		}
 		defer com.Free(first.Data)
-		if t.storage.bytes != nil {
+		if t.storage.move != nil {
 			t.widen(first, data)
 		}
 	}
@@ -67,20 +64,29 @@ func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, err
 	return t, nil
 }
 
-// flagsOf translates a Direct3D 9 usage.
+// flagsOf spells a description as Direct3D 11 does.
 func flagsOf(desc gpu.TextureDesc) gpu.Flags {
-	flags := gpu.Flags{Bind: gpu.BindShaderResource}
+	flags := gpu.Flags{Bind: desc.OtherBinds, CPU: desc.CPU, Misc: desc.Misc}
+	autoMips := desc.Usage&gpu.UsageAutoGenMipmap != 0
+	for bind, wanted := range map[gpu.Bind]bool{
+		gpu.BindShaderResource:  desc.IsSampled(),
+		gpu.BindUnorderedAccess: desc.Shaders&gpu.Written != 0,
+		gpu.BindRenderTarget:    desc.Usage&gpu.UsageRenderTarget != 0 || autoMips,
+		gpu.BindDepthStencil:    desc.Usage&gpu.UsageDepthStencil != 0,
+	} {
+		if wanted {
+			flags.Bind |= bind
+		}
+	}
 	switch {
-	case desc.Flags != nil:
-		flags = *desc.Flags
-	case desc.Usage&gpu.UsageDepthStencil != 0:
-		flags.Bind = gpu.BindDepthStencil
-	case desc.Usage&gpu.UsageAutoGenMipmap != 0:
-		flags.Bind, flags.Misc = flags.Bind|gpu.BindRenderTarget, gpu.MiscGenerateMips
-	case desc.Usage&gpu.UsageRenderTarget != 0:
-		flags.Bind |= gpu.BindRenderTarget
-	case desc.Usage&gpu.UsageDynamic != 0 && desc.Items == 1 && desc.Levels == 1: // all that DYNAMIC allows
-		flags.Access, flags.CPU = gpu.AccessDynamic, gpu.CPUAccessWrite
+	case autoMips:
+		flags.Misc |= gpu.MiscGenerateMips
+	case desc.Immutable:
+		flags.Access = gpu.AccessImmutable
+	case desc.Staging:
+		flags.Access = gpu.AccessStaging
+	case desc.Usage == gpu.UsageDynamic && desc.Items == 1 && desc.Levels == 1: // all that DYNAMIC allows
+		flags.Access, flags.CPU = gpu.AccessDynamic, flags.CPU|gpu.CPUAccessWrite
 	}
 	if desc.Shape == texture.Cube {
 		flags.Misc |= gpu.MiscTextureCube
@@ -182,7 +188,7 @@ func (t *Texture) Write(item, level int, src texture.Surface) error {
 		return t.withMap(t.held.Object, index, level, gpu.MapWriteDiscard, store)
 	case t.flags.Access == gpu.AccessStaging && t.flags.CPU&gpu.CPUAccessWrite != 0:
 		return t.withMap(t.held.Object, index, level, gpu.MapWrite, store)
-	case t.storage.bytes == nil && t.flags.CPU == 0 && t.flags.Bind&gpu.BindDepthStencil == 0 && src.Pitch >= src.Format.Pitch(src.Width):
+	case t.storage.move == nil && t.flags.CPU == 0 && t.flags.Bind&gpu.BindDepthStencil == 0 && src.Pitch >= src.Format.Pitch(src.Width):
 		t.update(index, src)
 		return t.written()
 	}

@@ -20,7 +20,7 @@ func (d *Device) SupportsRaw(format uint32, shape texture.Shape, usage gpu.Usage
 // NewRawTexture makes a native texture with undefined contents, in any
 // D3DFORMAT, which takes the place of desc's. The reference is the caller's.
 func (d *Device) NewRawTexture(desc gpu.TextureDesc, format uint32) (unsafe.Pointer, error) {
-	desc, err := d.place(desc)
+	desc, err := d.place(desc, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -23,7 +23,7 @@ type Texture struct {
 
 // NewTexture makes a [*Texture].
 func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, error) {
-	placed, err := d.place(desc)
+	placed, err := d.place(desc, data)
 	if err != nil {
 		return nil, err
 	}
@@ -47,40 +47,26 @@ func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, err
 	return t, nil
 }
 
-// place translates Direct3D 11's flags, and checks what the runtime would refuse without saying why.
-func (d *Device) place(desc gpu.TextureDesc) (gpu.TextureDesc, error) {
-	if f := desc.Flags; f != nil {
-		desc.Usage, desc.Pool = 0, gpu.PoolDefault
-		switch {
-		case f.Bind&gpu.BindUnorderedAccess != 0:
-			return desc, gpu.ErrNotAvailable.Errorf("Direct3D 9 has no unordered access")
-		case f.Bind&gpu.BindRenderTarget != 0:
-			desc.Usage = gpu.UsageRenderTarget
-		case f.Bind&gpu.BindDepthStencil != 0:
-			desc.Usage = gpu.UsageDepthStencil
-		case f.Access == gpu.AccessDynamic:
-			desc.Usage = gpu.UsageDynamic
-		case f.Access == gpu.AccessStaging:
-			desc.Pool = gpu.PoolSystemMem
-		case d.ex == nil:
-			desc.Pool = gpu.PoolManaged
-		}
-	}
-	if err := desc.CheckPool(); err != nil {
-		return desc, err
+// place chooses a pool if that is left open, and checks what the runtime would refuse without saying why.
+func (d *Device) place(desc gpu.TextureDesc, data []byte) (gpu.TextureDesc, error) {
+	switch {
+	case !desc.AnyPool:
+	case desc.Staging:
+		desc.Pool = gpu.PoolSystemMem
+	case desc.Usage == 0 && d.ex == nil:
+		desc.Pool = gpu.PoolManaged
+	default:
+		desc.Pool = gpu.PoolDefault
 	}
 	switch {
+	case desc.Shaders&gpu.Written != 0:
+		return desc, gpu.ErrNotAvailable.Errorf("Direct3D 9 has no unordered access")
 	case desc.Pool == gpu.PoolManaged && d.ex != nil:
 		return desc, gpu.ErrInvalidCall.Errorf("a Direct3D 9Ex device has no MANAGED pool")
 	case desc.Items > desc.Shape.Faces():
 		return desc, gpu.ErrInvalidCall.Errorf("%v: Direct3D 9 has no arrays", desc.Desc)
-	case desc.Pool != gpu.PoolScratch:
-		return desc, d.caps.Check(desc.Desc)
 	}
-	if err := desc.Validate(); err != nil {
-		return desc, gpu.ErrInvalidCall.Errorf("%w", err)
-	}
-	return desc, nil
+	return desc, d.caps.CheckTexture(desc, data)
 }
 
 func (d *Device) createTexture(desc gpu.TextureDesc, format uint32) (*com.Object, error) {

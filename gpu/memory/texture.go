@@ -19,36 +19,23 @@ type Texture struct {
 // NewTexture implements [gpu.Device]. It refuses what Direct3D 9 would refuse on
 // a device with the same limits, which do not apply in the scratch pool.
 func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, error) {
-	if err := d.check(desc); err != nil {
+	if err := d.caps.CheckTexture(desc, data); err != nil {
 		return nil, err
 	}
-	size := desc.Bytes()
-	if data != nil && int64(len(data)) != size {
-		return nil, gpu.ErrInvalidCall.Errorf("%v needs %d bytes but has %d", desc.Desc, size, len(data))
+	if desc.Pool != gpu.PoolScratch && !d.Supports(desc.Format, desc.Shape, desc.Usage) {
+		return nil, gpu.ErrInvalidCall.Errorf("%s has no %v textures of format %v with usage %#x", d.caps.Name, desc.Shape, desc.Format, uint32(desc.Usage))
 	}
+	size := desc.Bytes()
 	if err := d.reserve(size); err != nil {
 		return nil, err
 	}
-	if data == nil || desc.Flags != nil {
+	if data == nil || desc.CopyData {
 		var err error
 		if data, err = d.fill(size, int(size), data); err != nil {
 			return nil, err
 		}
 	}
 	return &Texture{device: d, desc: desc, pixels: &texture.Texture{Desc: desc.Desc, Data: data}}, nil
-}
-
-func (d *Device) check(desc gpu.TextureDesc) error {
-	if err := desc.Validate(); err != nil {
-		return gpu.ErrInvalidCall.Errorf("%w", err)
-	}
-	if err := desc.CheckPool(); err != nil || desc.Pool == gpu.PoolScratch {
-		return err
-	}
-	if !d.Supports(desc.Format, desc.Shape, desc.Usage) {
-		return gpu.ErrInvalidCall.Errorf("%s has no %v textures of format %v with usage %#x", d.caps.Name, desc.Shape, desc.Format, uint32(desc.Usage))
-	}
-	return d.caps.Check(desc.Desc)
 }
 
 // Desc implements [gpu.Texture].

@@ -1,9 +1,8 @@
 package vulkan
 
 import (
-	"strings"
-
 	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/internal/swizzle"
 	"github.com/texkiln/texkiln/internal/vk"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
@@ -13,51 +12,38 @@ import (
 // swizzle that makes it sample right.
 type storage struct {
 	format  uint32
-	swizzle string
+	swizzle pixel.Swizzle
 }
 
-const identity = "rgba"
-
-// standIns are the formats that core Vulkan has only under another name.
-var standIns = [...]storage{
-	pixel.RGBX8:       {vk.FormatR8G8B8A8Unorm, "rgb1"},
-	pixel.BGRX8:       {vk.FormatB8G8R8A8Unorm, "rgb1"},
-	pixel.BGRX8SRGB:   {vk.FormatB8G8R8A8Srgb, "rgb1"},
-	pixel.BGR5X1:      {vk.FormatA1R5G5B5UnormPACK16, "rgb1"},
-	pixel.BGRA4:       {vk.FormatB4G4R4A4UnormPACK16, "grab"},
-	pixel.BGRX4:       {vk.FormatB4G4R4A4UnormPACK16, "gra1"},
-	pixel.A8:          {vk.FormatR8Unorm, "000r"},
-	pixel.L8:          {vk.FormatR8Unorm, "rrr1"},
-	pixel.LA8:         {vk.FormatR8G8Unorm, "rrrg"},
-	pixel.LA4:         {vk.FormatR4G4UnormPACK8, "gggr"},
-	pixel.L16:         {vk.FormatR16Unorm, "rrr1"},
-	pixel.DXT2:        {vk.FormatBC2UnormBlock, identity},
-	pixel.DXT4:        {vk.FormatBC3UnormBlock, identity},
-	pixel.D16Lockable: {vk.FormatD16Unorm, identity},
+// nibbleOrders keep formats of four-bit channels in those of core Vulkan, which have
+// them in an order that no format of ours has.
+var nibbleOrders = map[pixel.Format]storage{
+	pixel.BGRA4: {vk.FormatB4G4R4A4UnormPACK16, "grab"},
+	pixel.LA4:   {vk.FormatR4G4UnormPACK8, "gggr"},
 }
 
-// storageOf returns how to keep a format. Direct3D 9 reads a missing green or blue
-// as 1, where Direct3D 11 and Vulkan read 0.
-func storageOf(format pixel.Format, direct3D9 bool) storage {
-	if int(format) < len(standIns) && standIns[format].format != 0 {
-		return standIns[format]
+// storageOf returns how to keep a format.
+func storageOf(format pixel.Format, sampling gpu.Sampling) storage {
+	stored, through := swizzle.StandIn(format)
+	if stored == format && sampling == gpu.MissingIsOne {
+		through = swizzle.Direct3D9(format)
 	}
-	info := format.Info()
-	switch {
-	case !direct3D9 || info.D3D == 0 || info.Class != pixel.Plain || info.Channels[2].Kind != pixel.Absent:
-		return storage{info.Vulkan, identity}
-	case info.Channels[1].Kind == pixel.Absent:
-		return storage{info.Vulkan, "r111"}
+	if s, reordered := nibbleOrders[stored]; reordered {
+		return storage{s.format, swizzle.Then(s.swizzle, through)}
 	}
-	return storage{info.Vulkan, "rg11"}
+	return storage{stored.Info().Vulkan, through}
 }
 
 func (s storage) components() vk.ComponentMapping {
 	component := func(i int) uint32 {
-		if s.swizzle[i] == identity[i] {
+		from := s.swizzle.From(i)
+		switch {
+		case from == i:
 			return vk.ComponentSwizzleIdentity
+		case from >= pixel.FromZero:
+			return vk.ComponentSwizzleZero + uint32(from-pixel.FromZero)
 		}
-		return vk.ComponentSwizzleZero + uint32(strings.IndexByte("01rgba", s.swizzle[i]))
+		return vk.ComponentSwizzleZero + 2 + uint32(from) // R follows ZERO and ONE
 	}
 	return vk.ComponentMapping{R: component(0), G: component(1), B: component(2), A: component(3)}
 }
@@ -65,12 +51,12 @@ func (s storage) components() vk.ComponentMapping {
 // writable reports whether what a shader writes, which no swizzle applies to,
 // lands in the channels that are sampled.
 func (s storage) writable() bool {
-	return s.swizzle[0] == 'r' && (s.swizzle[3] == 'a' || s.swizzle[3] == '1')
+	return s.swizzle.From(0) == 0 && (s.swizzle.From(3) == 3 || s.swizzle.From(3) == pixel.FromOne)
 }
 
 // chooseStorage returns how the device can keep a texture, if it can.
 func (d *Device) chooseStorage(desc gpu.TextureDesc) (storage, bool) {
-	s := storageOf(desc.Format, desc.Flags == nil)
+	s := storageOf(desc.Format, desc.Sampling)
 	_, _, ok := d.imageInfo(desc, s)
 	if standIn := depthStandIns[desc.Format]; !ok && standIn != 0 {
 		s.format = standIn
@@ -102,7 +88,7 @@ func (d *Device) imageInfo(desc gpu.TextureDesc, s storage) (*vk.ImageCreateInfo
 	}{
 		{desc.Usage&gpu.UsageRenderTarget != 0, vk.ImageUsageColorAttachment, vk.FormatFeatureColorAttachment},
 		{desc.Usage&gpu.UsageDepthStencil != 0, vk.ImageUsageDepthStencilAttachment, vk.FormatFeatureDepthStencilAttachment},
-		{desc.Flags != nil && desc.Flags.Bind&gpu.BindUnorderedAccess != 0, vk.ImageUsageStorage, vk.FormatFeatureStorageImage},
+		{desc.Shaders&gpu.Written != 0, vk.ImageUsageStorage, vk.FormatFeatureStorageImage},
 		{desc.Usage&gpu.UsageAutoGenMipmap != 0, 0, vk.FormatFeatureBlitSrc | vk.FormatFeatureBlitDst | vk.FormatFeatureSampledImageFilterLinear},
 	} {
 		if wish.wanted {
@@ -111,7 +97,7 @@ func (d *Device) imageInfo(desc gpu.TextureDesc, s storage) (*vk.ImageCreateInfo
 	}
 
 	var limits vk.ImageFormatProperties
-	if s.format == 0 || d.handles.NoSwizzle && s.swizzle != identity ||
+	if s.format == 0 || d.handles.NoSwizzle && s.swizzle != "" ||
 		info.Usage&(vk.ImageUsageColorAttachment|vk.ImageUsageStorage) != 0 && !s.writable() ||
 		desc.Usage&gpu.UsageAutoGenMipmap != 0 && desc.Format.Class() == pixel.Depth {
 		return nil, limits, false

@@ -178,7 +178,7 @@ func TestFormatsSampleAsDirect3DDoes(t *testing.T) {
 			// Some GPUs widen narrow channels to eight bits first.
 			wantSamples(t, s.fetch(t, desc, want.Pix, 0), want, missing, within(1.0/255))
 			if format == pixel.RG16 || format == pixel.R32F || format == pixel.LA8 {
-				desc.Flags = &gpu.Flags{Bind: gpu.BindShaderResource} // as package d3d11 makes it
+				desc.Sampling = gpu.MissingIsZero // as package d3d11 makes it
 				wantSamples(t, s.fetch(t, desc, want.Pix, 0), want, 0, within(1.0/255))
 			}
 		})

@@ -1,6 +1,7 @@
 package vulkan
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/texkiln/texkiln/gpu"
@@ -24,7 +25,7 @@ func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, err
 	if desc.Pool == gpu.PoolScratch {
 		return memory.New(memory.Options{}).NewTexture(desc, data)
 	}
-	if err := d.checkTexture(desc, data); err != nil {
+	if err := cmp.Or(d.Caps().CheckTexture(desc, data), checkMisc(desc.Misc)); err != nil {
 		return nil, err
 	}
 	d.mu.Lock()
@@ -46,23 +47,6 @@ func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, err
 	}
 	d.ledger.add(m.span.size)
 	return t, nil
-}
-
-// checkTexture refuses what a driver would answer with a crash.
-func (d *Device) checkTexture(desc gpu.TextureDesc, data []byte) error {
-	if err := desc.CheckPool(); err != nil {
-		return err
-	}
-	if err := d.Caps().Check(desc.Desc); err != nil {
-		return err
-	}
-	if data != nil && int64(len(data)) != desc.Bytes() {
-		return gpu.ErrInvalidCall.Errorf("%v needs %d bytes but has %d", desc.Desc, desc.Bytes(), len(data))
-	}
-	if desc.Flags != nil {
-		return checkMisc(desc.Flags.Misc)
-	}
-	return nil
 }
 
 func (t *deviceTexture) initialize(data []byte) error {

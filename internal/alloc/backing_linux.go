@@ -21,3 +21,13 @@ var backing = sync.OnceValue(func() int64 {
 	}
 	return int64(memory + uint64(info.Totalswap)*uint64(info.Unit)) //nolint:unconvert // the same
 })
+
+// imposedLimit returns the lower of the limits of the container and of ulimit -v.
+func imposedLimit() uint64 {
+	space := syscall.Rlimit{Cur: math.MaxUint64}
+	_ = syscall.Getrlimit(syscall.RLIMIT_AS, &space) // a failure leaves no limit
+	if container, err := memlimit.FromCgroup(); err == nil {
+		return min(space.Cur, container)
+	}
+	return space.Cur
+}

@@ -4,10 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/texkiln/texkiln/internal/filestamp"
 )
@@ -38,35 +35,6 @@ func TestOrder(t *testing.T) {
 		if Order(names); !slices.Equal(names, strings.Fields(want)) {
 			t.Errorf("%s: got %s, want %s", given, names, want)
 		}
-	}
-}
-
-func TestRunUsesEveryThreadWithinTheBudget(t *testing.T) {
-	var together sync.WaitGroup
-	together.Add(4)
-	Run(t.Context(), 4, 4, func(int, *Share) {
-		together.Done()
-		together.Wait()
-	})
-
-	var held, ran atomic.Int64
-	Run(t.Context(), 24, 8, func(i int, share *Share) {
-		thirds := int64(i%4 + 1)
-		if err := share.Claim(t.Context(), thirds*(memoryBudget/3)); err != nil {
-			t.Error(err)
-		}
-		if now := held.Add(thirds); now > 3 && now != thirds {
-			t.Errorf("%d thirds of the budget are held", now)
-		}
-		if share.Threads(1<<30) != 8 || i < 16 && share.Threads(1000) != 1 {
-			t.Errorf("job %d has the wrong threads", i)
-		}
-		time.Sleep(time.Millisecond)
-		held.Add(-thirds)
-		ran.Add(1)
-	})
-	if ran.Load() != 24 {
-		t.Errorf("%d jobs ran", ran.Load())
 	}
 }
 

@@ -5,7 +5,6 @@ package batch
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -134,11 +133,3 @@ func (p position) step(name string) position {
 
 func (p position) complete() bool { return p.reached[len(p.pattern)] }
 func (p position) open() bool     { return slices.Contains(p.reached[:len(p.pattern)], true) }
-
-// cause drops the operation and the path from an error, since the job has the path.
-func cause(err error) error {
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		return e.Err
-	}
-	return err
-}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/texkiln/texkiln/internal/fault"
 	"github.com/texkiln/texkiln/internal/filestamp"
 )
 
@@ -58,7 +59,7 @@ func (w *walk) enter(ctx context.Context, dir folder) {
 	w.entered[dir.real] = true
 	entries, err := os.ReadDir(Below(w.root, dir.relative))
 	if err != nil {
-		w.plan.Jobs = append(w.plan.Jobs, Job{Input: Below(w.root, dir.relative), Err: cause(err)})
+		w.plan.Jobs = append(w.plan.Jobs, Job{Input: Below(w.root, dir.relative), Err: fault.WithoutPath(err)})
 	}
 	for _, entry := range entries {
 		name := entry.Name()

@@ -136,6 +136,11 @@ func (f *File) table(words []uint32) string {
 	return fmt.Sprintf("%sTable%d", f.name, i)
 }
 
+// Constant declares a number that the kernels and the code around them must agree on.
+func (f *File) Constant(name, doc string, value int) {
+	fmt.Fprintf(&f.shared, "\n// %s %s\nconst %[1]s = %[3]d\n", name, doc, value)
+}
+
 // Write writes the files into the current directory, and exits if it cannot.
 func (f *File) Write() {
 	if f.pkg == "" {

@@ -18,6 +18,8 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+
+	"github.com/texkiln/texkiln/internal/fault"
 )
 
 // Name is that of the record in its folder.
@@ -189,10 +191,7 @@ func (l *Ledger) Close(ctx context.Context) error {
 	if l.fault == nil {
 		return nil
 	}
-	if e, ok := errors.AsType[*fs.PathError](l.fault); ok {
-		l.fault = e.Err
-	}
-	return fmt.Errorf("%s: %w", l.path(), l.fault)
+	return fmt.Errorf("%s: %w", l.path(), fault.WithoutPath(l.fault))
 }
 
 // compact drops the entries that have been overruled, and those of files that are gone.

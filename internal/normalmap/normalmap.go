@@ -1,4 +1,4 @@
-// Package normalmap turns a height map into a normal map, a band of rows at a time.
+// Package normalmap turns a height map into a normal map, as steps of the pipeline.
 package normalmap
 
 //go:generate go run ./_generate
@@ -6,16 +6,12 @@ package normalmap
 import (
 	"cmp"
 	"context"
-	"runtime"
-	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/texkiln/texkiln/bc"
 	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/internal/resample"
 	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -37,22 +33,19 @@ type Options struct {
 	// Amplitude is the height, in texels, that a value of 1 stands for.
 	Amplitude float32
 	// Edges are for x and y. At one texel out, Mirror is the same as Clamp.
-	Edges [2]resample.Edge
+	Edges [2]recipe.Edge
 	// InvertSign negates the whole normal.
 	InvertSign bool
 	// Occlusion lowers alpha, which is otherwise 1, where neighbours rise above a texel.
 	Occlusion bool
 
-	// D3DX and Quality are as in [pipeline.Pass], and Threads as in [pipeline.Plan].
-	D3DX    bool
-	Quality bc.Quality
+	// Pass gives the habits and the quality with which texels are read and stored.
+	Pass    pipeline.Pass
 	Threads int
 }
 
-const (
-	bandRows    = 64        // of heights; a band also reads the rows on either side
-	stripTexels = 16 * 1024 // of float texels, which are to stay in the cache
-)
+// stripTexels keeps strips of floats in the cache.
+const stripTexels = 16 << 10
 
 // Compute fills dst from the heights of src, slice by slice. They have one size
 // and do not overlap. A normal is the unit vector along (dx, dy, 1), where dx is
@@ -66,158 +59,72 @@ func Compute(ctx context.Context, dst, src texture.Surface, opts Options) error 
 		return texture.Invalidf("a normal map of %dx%dx%d cannot come from heights of %dx%dx%d",
 			dst.Width, dst.Height, dst.Depth, src.Width, src.Height, src.Depth)
 	}
-	bands := (src.Height + bandRows - 1) / bandRows
-	threads := runtime.GOMAXPROCS(0)
-	if opts.Threads > 0 {
-		threads = min(threads, opts.Threads)
-	}
-	var taken atomic.Int64
-	return together(ctx, min(threads, bands*src.Depth), func(ctx context.Context) error {
-		w := newWorker(src, opts)
-		for {
-			next := int(taken.Add(1) - 1)
-			if next >= bands*src.Depth {
-				return nil
-			}
-			if err := w.band(ctx, dst.Slice(next/bands), src.Slice(next/bands), next%bands*bandRows); err != nil {
-				return err
-			}
-		}
-	})
+	g := pipeline.NewGraph(dst.Format, src.Format)
+	opts.addSteps(g, pipeline.Target{Surface: dst}, g.Surface(src, stripTexels))
+	return g.Run(ctx, opts.Threads)
 }
 
-// together runs work on n goroutines. A panic belongs to the caller, who may be
-// a C program's guard against it.
-func together(ctx context.Context, n int, work func(context.Context) error) error {
-	var panicked atomic.Pointer[func()]
-	group, ctx := errgroup.WithContext(ctx)
-	for range n {
-		group.Go(func() (err error) {
-			defer func() {
-				if p := recover(); p != nil {
-					panicked.Store(new(func() { panic(p) }))
-					err = context.Canceled
-				}
-			}()
-			return work(ctx)
-		})
+// Fill is [Compute] for each item of dst, from the top level of that of a source.
+func Fill(ctx context.Context, dst *texture.Texture, src texture.Source, opts Options) error {
+	g := pipeline.NewGraph(dst.Format, src.Describe().Format)
+	for item := range dst.Items {
+		opts.addSteps(g, pipeline.Target{Surface: dst.Surface(item, 0)}, g.Read(src, item, stripTexels))
 	}
-	err := group.Wait()
-	if repeat := panicked.Load(); repeat != nil {
-		(*repeat)()
-	}
-	return err
+	return g.Run(ctx, opts.Threads)
 }
 
-type worker struct {
-	Options
-	heights texture.Surface // a band, with a rim of one texel
-	rim     texture.Surface // the heights of a row of blocks
-	texels  texture.Surface // a strip
-}
-
-func newWorker(src texture.Surface, opts Options) *worker {
-	scratch := func(format pixel.Format, width, height int) texture.Surface {
-		s := texture.Desc{Format: format, Width: width, Height: height}.Layout(0)
-		s.Pix = (*alloc.BorrowScratch(s.SlicePitch))[:s.SlicePitch]
-		return s
-	}
-	if src.Format.Class() == pixel.Luminance && opts.Channel != Alpha {
-		opts.Channel = Red
-	}
-	rows := min(src.Height, bandRows)
-	return &worker{
-		Options: opts,
-		heights: scratch(pixel.R32F, src.Width+2, rows+2),
-		rim:     scratch(pixel.R32F, src.Width, src.Format.Info().BlockHeight),
-		texels:  scratch(pixel.RGBA32F, src.Width, min(max(stripTexels/src.Width&^3, 4), rows)),
-	}
-}
-
-func (w *worker) blit(ctx context.Context, dst, src texture.Surface) error {
-	return pipeline.Blit(ctx, dst, src, pipeline.Pass{D3DX: w.D3DX, Quality: w.Quality}, 1)
-}
-
-// band makes the normals of the band that starts at a row.
-func (w *worker) band(ctx context.Context, dst, src texture.Surface, top int) error {
-	width, rows := src.Width, min(bandRows, src.Height-top)
-	if err := w.loadBand(ctx, src, top, rows); err != nil {
-		return err
-	}
+func (o *Options) addSteps(g *pipeline.Graph, dst pipeline.Target, src *pipeline.Sheet) {
 	scale, bias := float32(0.5), float32(0.5)
 	if kind := dst.Format.Info().Channels[0].Kind; kind == pixel.Float || kind == pixel.Snorm {
 		scale, bias = 1, 0
 	}
-	if w.InvertSign {
+	if o.InvertSign {
 		scale = -scale
 	}
 	kernel := normals
-	if w.Occlusion {
+	if o.Occlusion {
 		kernel = occludedNormals
 	}
-	for y := 0; y < rows; y += w.texels.Height {
-		strip := w.texels.Box(0, 0, 0, width, min(w.texels.Height, rows-y), 1)
-		for i := range strip.Height {
-			pitch := w.heights.Pitch
-			h := w.heights.Pix[(y+i)*pitch:]
-			kernel(strip.Row(i, 0), h, pitch, h[4:], pitch, h[8:], pitch, w.Amplitude, scale, bias, width)
+	reach := pipeline.Reach{Above: 1, Below: 1, Edge: o.Edges[1]}
+	g.Store(dst, g.Map(floats(src, pixel.RGBA32F), reach, func(strip texture.Surface, w pipeline.Window) {
+		pitch := 4 * (strip.Width + 2)
+		memory := alloc.BorrowScratch(pitch * (w.Height + 2))
+		defer alloc.Return(memory)
+		for y := range w.Height + 2 {
+			o.addRim((*memory)[y*pitch:][:pitch], w.Row(0, w.Y+y-1))
 		}
-		if err := w.blit(ctx, dst.Box(0, top+y, 0, width, strip.Height, 1), strip); err != nil {
-			return err
+		for y := range w.Height {
+			h := (*memory)[y*pitch:]
+			kernel(strip.Row(y, 0), h, pitch, h[4:], pitch, h[8:], pitch, o.Amplitude, scale, bias, strip.Width)
 		}
-	}
-	return nil
+	}, o.heights(g, src)), o.Pass)
 }
 
-// loadBand fills w.heights with some rows and the texels around them.
-func (w *worker) loadBand(ctx context.Context, src texture.Surface, top, rows int) error {
-	width := src.Width
-	if err := w.load(ctx, w.heights.Box(1, 1, 0, width, rows, 1), src, top); err != nil {
-		return err
-	}
-	for _, y := range [...]int{0, rows + 1} {
-		from := inside(top+y-1, src.Height, w.Edges[1])
-		first := from - from%w.rim.Height
-		if err := w.load(ctx, w.rim.Box(0, 0, 0, width, min(w.rim.Height, src.Height-first), 1), src, first); err != nil {
-			return err
-		}
-		copy(w.heights.Row(y, 0)[4:], w.rim.Row(from-first, 0))
-	}
-	for y := range rows + 2 {
-		row := w.heights.Row(y, 0)
-		for _, x := range [...]int{0, width + 1} {
-			copy(row[4*x:][:4], row[4*(inside(x-1, width, w.Edges[0])+1):])
-		}
-	}
-	return nil
+// floats describes a sheet of the same size in a format of floats.
+func floats(s *pipeline.Sheet, format pixel.Format) texture.Surface {
+	return texture.Surface{Format: format, Width: s.Width, Height: s.Height, Depth: s.Depth}
 }
 
-// load fills heights from the rows of src from top on, which starts a block.
-func (w *worker) load(ctx context.Context, heights, src texture.Surface, top int) error {
-	width := src.Width
-	if w.Channel == Red {
-		return w.blit(ctx, heights, src.Box(0, top, 0, width, heights.Height, 1))
+// heights returns a sheet of one float for each texel.
+func (o *Options) heights(g *pipeline.Graph, src *pipeline.Sheet) *pipeline.Sheet {
+	if grey := src.Format.Class() == pixel.Luminance; o.Channel == Red || grey && o.Channel != Alpha {
+		return g.Convert(src, pixel.R32F, false, o.Pass)
 	}
-	for y := 0; y < heights.Height; y += w.texels.Height {
-		strip := w.texels.Box(0, 0, 0, width, min(w.texels.Height, heights.Height-y), 1)
-		if err := w.blit(ctx, strip, src.Box(0, top+y, 0, width, strip.Height, 1)); err != nil {
-			return err
-		}
-		for i := range strip.Height {
-			if w.Channel == Luminance {
-				luminance(heights.Row(y+i, 0), strip.Row(i, 0), width)
+	return g.Map(floats(src, pixel.R32F), pipeline.Reach{}, func(heights texture.Surface, w pipeline.Window) {
+		for y := range w.Height {
+			if o.Channel == Luminance {
+				luminance(heights.Row(y, 0), w.Row(0, w.Y+y), heights.Width)
 			} else {
-				pickChannel(heights.Row(y+i, 0), strip.Row(i, 0), uint32(w.Channel), width)
+				pickChannel(heights.Row(y, 0), w.Row(0, w.Y+y), uint32(o.Channel), heights.Width)
 			}
 		}
-	}
-	return nil
+	}, g.Convert(src, pixel.RGBA32F, false, o.Pass))
 }
 
-// inside returns the texel that stands for i, which is at most one outside 0 to n-1.
-func inside(i, n int, edge resample.Edge) int {
-	if edge == resample.Wrap {
-		return (i + n) % n
-	}
-	return min(max(i, 0), n-1)
+// addRim copies a row of heights, and the one beyond each of its ends.
+func (o *Options) addRim(dst, heights []byte) {
+	width := len(heights) / 4
+	copy(dst[:4], heights[4*resample.Fold(o.Edges[0], -1, width):])
+	copy(dst[4:], heights)
+	copy(dst[4+4*width:], heights[4*resample.Fold(o.Edges[0], width, width):])
 }

@@ -12,8 +12,8 @@ import (
 
 	"github.com/texkiln/texkiln/internal/cpu/cputest"
 	"github.com/texkiln/texkiln/internal/pipeline"
-	"github.com/texkiln/texkiln/internal/resample"
 	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -38,7 +38,7 @@ func plainNormal(src texture.Surface, x, y, z int, o Options) [4]float64 {
 	height := func(dx, dy int) (h float64) {
 		at, size := [2]int{x + dx, y + dy}, [2]int{src.Width, src.Height}
 		for axis, n := range size {
-			if o.Edges[axis] == resample.Wrap {
+			if o.Edges[axis] == recipe.Wrap {
 				at[axis] = (at[axis] + n) % n
 			}
 			at[axis] = min(max(at[axis], 0), n-1)
@@ -67,7 +67,7 @@ func TestAgainstTheDefinition(t *testing.T) {
 	for i, size := range [][3]int{{1, 1, 1}, {2, 3, 2}, {37, 130, 1}, {300, 65, 1}, {17, 64, 1}, {1, 70, 1}} {
 		src := noise(pixel.RGBA8, size[0], size[1], size[2])
 		opts := Options{
-			Channel: Channel(i % 5), Amplitude: 3, Edges: [2]resample.Edge{resample.Edge(i % 3), resample.Edge(i % 2)},
+			Channel: Channel(i % 5), Amplitude: 3, Edges: [2]recipe.Edge{recipe.Edge(i % 3), recipe.Edge(i % 2)},
 			InvertSign: i == 1, Occlusion: i%2 == 0, Threads: i % 3,
 		}
 		got := compute(t, pixel.RGBA32F, src, opts)
@@ -92,7 +92,7 @@ func TestBlocksGiveTheSameAsTheirTexels(t *testing.T) {
 	if err := pipeline.Blit(t.Context(), texels, blocks, pipeline.Pass{}, 1); err != nil {
 		t.Fatal(err)
 	}
-	opts := Options{Channel: Green, Amplitude: 2, Edges: [2]resample.Edge{resample.Wrap, resample.Wrap}}
+	opts := Options{Channel: Green, Amplitude: 2, Edges: [2]recipe.Edge{recipe.Wrap, recipe.Wrap}}
 	if !bytes.Equal(compute(t, pixel.RGBA8, blocks, opts).Pix, compute(t, pixel.RGBA8, texels, opts).Pix) {
 		t.Error("they differ")
 	}
@@ -103,9 +103,9 @@ func TestFlatGround(t *testing.T) {
 	copy(notNumbers.Pix, []byte{0xFF, 0xFF, 0xFF, 0xFF})
 	for format, want := range map[pixel.Format][]byte{pixel.RGBA8: {128, 128, 255, 255}, pixel.RGBA8S: {0, 0, 127, 127}, pixel.RG16F: {0, 0, 0, 0}} {
 		for _, src := range []texture.Surface{noise(pixel.L8, 1, 1, 1), notNumbers} {
-			for _, d3dx := range []bool{false, true} {
-				if got := compute(t, format, src, Options{Amplitude: 1, D3DX: d3dx}).Pix; !bytes.Equal(got, want) {
-					t.Errorf("%v to %v with D3DX %t is %v, want %v", src.Format, format, d3dx, got, want)
+			for _, habits := range []pipeline.Habits{0, pipeline.AllHabits} {
+				if got := compute(t, format, src, Options{Amplitude: 1, Pass: pipeline.Pass{Habits: habits}}).Pix; !bytes.Equal(got, want) {
+					t.Errorf("%v to %v with habits %b is %v, want %v", src.Format, format, habits, got, want)
 				}
 			}
 		}
@@ -122,15 +122,6 @@ func TestRefusals(t *testing.T) {
 	if err := Compute(ctx, dst, noise(pixel.L8, 2, 2, 1), Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled context gave %v", err)
 	}
-}
-
-func TestPanicsReachTheCaller(t *testing.T) {
-	defer func() {
-		if p := recover(); p != "broken" {
-			t.Errorf("recovered %v", p)
-		}
-	}()
-	_ = together(t.Context(), 2, func(context.Context) error { panic("broken") })
 }
 
 func TestKernelsStayInBounds(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"github.com/texkiln/texkiln/internal/cpu"
 	"github.com/texkiln/texkiln/internal/rows"
 	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -11,8 +12,8 @@ import (
 const chunk = 1024
 
 // convert returns the texels of in, ready for the format of dst, which has the same size.
-func (g *graph) convert(dst texture.Surface, in *sheet, r *recipe) *sheet {
-	if shuffle, ok := rows.NewShuffle(r.to.Format, r.from.Format, r.D3DX); ok && !r.edits {
+func (g *Graph) convert(dst texture.Surface, in *Sheet, r *program) *Sheet {
+	if shuffle, ok := rows.NewShuffle(r.to.Format, r.from.Format, r.from.Rules); ok && !r.edits {
 		return g.each(in, dst, r.to.Format, 1, eachRow(shuffle.Apply))
 	}
 	if r.to.Format == pixel.RGBA16F && len(r.after) == 0 && (len(r.before) == 0 || r.fromLight != nil) {
@@ -20,16 +21,16 @@ func (g *graph) convert(dst texture.Surface, in *sheet, r *recipe) *sheet {
 			return g.each(in, dst, r.to.Format, 1, eachRow(toHalves))
 		}
 	}
-	out := newSheet(dst, r.to.Format, min(in.shift, stripShift(in.Width, stripTexels)))
+	out := newSheet(dst, r.to.Format, min(in.rows, g.stripRows(stripTexels/in.Width)))
 	p := newPacker(r, out.Width, 0)
-	// Wide texels take their own share of the cache. Diffusion needs whole rows.
+	// Wide texels take their own share of the cache. recipe.Diffusion needs whole rows.
 	run := chunk / ((r.from.Format.Pitch(1)+r.to.Format.Pitch(1))/10 + 1) &^ (cpu.MaxLanes - 1)
 	if p.diffuser != nil {
 		run = out.Width
 	}
-	return g.add(step{out: out, in: in, ordered: p.diffuser != nil, effort: 2, work: func(w *worker, b band) error {
+	return g.add(step{out: out, in: []*Sheet{in}, order: p.order(), effort: 2, work: func(w *worker, b Band) error {
 		to, from := out.view(b), in.view(b)
-		if r.dither == NoDither {
+		if r.dither == recipe.NoDither {
 			to, from = joinRows(to, from)
 		}
 		row := w.rows(scratchChunk, min(run, to.Width), 1)
@@ -38,7 +39,7 @@ func (g *graph) convert(dst texture.Surface, in *sheet, r *recipe) *sheet {
 			for x := 0; x < width; x += run {
 				n := min(run, width-x)
 				r.unpack(row, from, x, n)
-				p.pack(to, row, x, n, b.y+y, b.z)
+				p.pack(to, row, x, n, b.Y+y, b.Z)
 			}
 		}
 		return nil
@@ -46,7 +47,7 @@ func (g *graph) convert(dst texture.Surface, in *sheet, r *recipe) *sheet {
 }
 
 // unpack reads n texels from position x of src, and prepares them for the filter.
-func (r *recipe) unpack(dst rows.Row, src []byte, x, n int) {
+func (r *program) unpack(dst rows.Row, src []byte, x, n int) {
 	src = src[r.from.Format.Pitch(x):]
 	if r.fromLight != nil {
 		r.fromLight.Unpack(dst, src, n)
@@ -58,18 +59,18 @@ func (r *recipe) unpack(dst rows.Row, src []byte, x, n int) {
 
 // A packer finishes and stores the rows of one sheet.
 type packer struct {
-	*recipe
+	*program
 	roundings *[4][4]rows.Rounding
 	nearest   rows.Rounding
 	diffuser  *rows.Diffuser
 }
 
-func newPacker(r *recipe, width int, nudge float32) *packer {
-	p := &packer{recipe: r, nearest: rows.Nearest(nudge)}
+func newPacker(r *program, width int, nudge float32) *packer {
+	p := &packer{program: r, nearest: rows.Nearest(nudge)}
 	switch r.dither {
-	case Ordered:
+	case recipe.Ordered:
 		p.roundings = rows.Ordered()
-	case Diffusion:
+	case recipe.Diffusion:
 		p.diffuser = rows.NewDiffuser(r.to, width)
 	}
 	return p
@@ -94,3 +95,11 @@ func (p *packer) pack(dst []byte, src rows.Row, x, n, y, z int) {
 
 // overwrites reports whether pack changes the texels that it is given.
 func (p *packer) overwrites() bool { return len(p.after) > 0 || p.diffuser != nil }
+
+// order is topDown if a row leaves its error to the next.
+func (p *packer) order() order {
+	if p.diffuser != nil {
+		return topDown
+	}
+	return anyOrder
+}

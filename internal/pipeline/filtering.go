@@ -10,15 +10,26 @@ import (
 type filtering struct {
 	*packer
 	axes           *axes
-	in, out, carry *sheet
+	in, out, carry *Sheet
 
-	halvesLight bool          // one kernel reads 2x2 texels and gives their mean light
-	acrossFirst bool          // source rows are convolved and then blended
-	toRGBA      *rows.Shuffle // not nil if source rows are blended as bytes
-	// reuses says that several destination rows read each source row, which is then
-	// worth keeping as floats.
-	reuses bool
+	strategy strategy
+	toRGBA   rows.Shuffle // for blendBytes
 }
+
+// A strategy is the way from source rows to a destination row. Unless it says
+// otherwise, the rows are blended into one, and that is convolved along x.
+type strategy uint8
+
+const (
+	unpackPieces  strategy = iota // each source row is unpacked, a piece at a time, whenever it is needed
+	keepUnpacked                  // a ring keeps them unpacked, since several destination rows read each
+	keepConvolved                 // they are convolved first, and a ring keeps them so
+	blendBytes                    // they are blended as the bytes that they are
+	blendFloats                   // they are floats already
+	halveLight                    // one kernel reads 2x2 texels and gives their mean light
+)
+
+func (s strategy) hasRing() bool { return s == keepUnpacked || s == keepConvolved }
 
 // A tap is a source row, as bytes or as floats, and its weight in a destination row.
 type tap struct {
@@ -27,9 +38,9 @@ type tap struct {
 	weight float32
 }
 
-func (f *filtering) needs(b band, row func(y, z int)) {
-	for z := range f.axes[2].Span(b.z, 1) {
-		for y := range f.axes[1].Span(b.y, b.height) {
+func (f *filtering) needs(b Band, row func(y, z int)) {
+	for z := range f.axes[2].Span(b.Z, 1) {
+		for y := range f.axes[1].Span(b.Y, b.Height) {
 			row(y, z)
 		}
 	}
@@ -51,39 +62,39 @@ type filterRun struct {
 	ring         ring
 }
 
-func (f *filtering) work(w *worker, b band) error {
+func (f *filtering) work(w *worker, b Band) error {
 	x := f.axes[0]
 	r := filterRun{filtering: f, worker: w, step: x.To}
 	switch {
 	case f.diffuser != nil:
-	case f.acrossFirst || f.halvesLight:
+	case f.strategy == keepConvolved, f.strategy == halveLight:
 		r.step = min(chunk, x.To)
 	case x.From > window:
 		r.step = min(max(int(window*int64(x.To)/int64(x.From))&^(cpu.MaxLanes-1), cpu.MaxLanes), window, x.To)
 	}
 	convolved := r.step
-	if f.acrossFirst {
+	if f.strategy == keepConvolved {
 		convolved = x.To
 	}
 	r.wide = w.rows(scratchWide, x.Room(convolved), 1)
 	r.pieces = w.rows(scratchPieces, min(x.From, pieceWidth), resample.Batch)
-	if f.reuses {
+	if f.strategy.hasRing() {
 		r.ring = newRing(w, f)
 	}
 
 	finishing := w.rows(scratchChunk, r.step, 1)
-	for y := b.y; y < b.y+b.height; y++ {
-		r.findTaps(y, b.z)
-		dst := f.out.from(y, b.z)
+	for y := b.Y; y < b.Y+b.Height; y++ {
+		r.findTaps(y, b.Z)
+		dst := f.out.from(y, b.Z)
 		for at := 0; at < x.To; at += r.step {
 			n, result := min(r.step, x.To-at), finishing
 			if f.carry != nil {
-				result = f.carry.floatRow(y, b.z).From(at)
+				result = f.carry.floatRow(y, b.Z).From(at)
 			}
 			switch {
-			case f.halvesLight:
+			case f.strategy == halveLight:
 				f.fromLight.Halve(result, r.taps[0].bytes[8*at:], r.taps[len(r.taps)-1].bytes[8*at:], n)
-			case f.acrossFirst || x.Identity():
+			case f.strategy == keepConvolved || x.Identity():
 				r.blend(result, at, n)
 			default:
 				x.Window(at, n).Convolve(result, r.wide, r.blend)
@@ -97,7 +108,7 @@ func (f *filtering) work(w *worker, b band) error {
 				}
 				result = finishing
 			}
-			f.pack(dst, result, at, n, y, b.z)
+			f.pack(dst, result, at, n, y, b.Z)
 		}
 		if err := w.ctx.Err(); err != nil {
 			return err
@@ -119,13 +130,13 @@ func (r *filterRun) findTaps(y, z int) {
 			}
 			t := tap{bytes: r.in.from(fromY, fromZ), weight: weightY * weightZ}
 			switch {
-			case r.in.floats:
+			case r.strategy == blendFloats:
 				t.floats = r.in.floatRow(fromY, fromZ)
-			case r.reuses:
+			case r.strategy.hasRing():
 				t.floats = r.ringRow(t.bytes, fromY, fromZ)
 			}
 			r.taps = append(r.taps, t)
-			if r.reuses && len(r.taps) == len(r.ring.slots) && r.ring.tooSmall {
+			if r.ring.tooSmall && len(r.taps) == len(r.ring.slots) {
 				r.sumTaps()
 			}
 		}
@@ -149,7 +160,7 @@ func (r *filterRun) ringRow(src []byte, y, z int) rows.Row {
 	}
 	switch x := r.axes[0]; {
 	case held || r.ctx.Err() != nil:
-	case r.acrossFirst:
+	case r.strategy == keepConvolved:
 		x.Window(0, x.To).Convolve(row, r.wide, unpack)
 	default:
 		unpack(row, 0, x.From)
@@ -164,7 +175,7 @@ func (r *filterRun) blend(dst rows.Row, x, n int) {
 		floats  [resample.Batch]rows.Row
 		bytes   [resample.Batch][]byte
 	)
-	unpacks := r.toRGBA == nil && r.taps[0].floats.Data == nil
+	unpacks := r.strategy == unpackPieces
 	if unpacks && n > pieceWidth {
 		for at := 0; at < n; at += pieceWidth {
 			r.blend(dst.From(at), x+at, min(pieceWidth, n-at))
@@ -179,7 +190,7 @@ func (r *filterRun) blend(dst rows.Row, x, n int) {
 		taps := r.taps[first:min(first+resample.Batch, len(r.taps))]
 		for i := range taps {
 			switch t := &taps[i]; {
-			case r.toRGBA != nil:
+			case r.strategy == blendBytes:
 				bytes[i] = t.bytes[4*x:]
 			case unpacks:
 				floats[i] = r.pieces.From(4 * r.pieces.Pitch * i)
@@ -189,8 +200,8 @@ func (r *filterRun) blend(dst rows.Row, x, n int) {
 			}
 			weights[i] = taps[i].weight
 		}
-		if r.toRGBA != nil {
-			resample.BlendBytes(dst, &bytes, *r.toRGBA, weights[:len(taps)], first > 0, n)
+		if r.strategy == blendBytes {
+			resample.BlendBytes(dst, &bytes, r.toRGBA, weights[:len(taps)], first > 0, n)
 		} else {
 			resample.Blend(dst, &floats, weights[:len(taps)], first > 0, n)
 		}

@@ -3,224 +3,241 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/texkiln/texkiln/internal/alloc"
+	"github.com/texkiln/texkiln/internal/work"
+	"github.com/texkiln/texkiln/pixel"
 )
 
 // A step makes the strips of one sheet.
 type step struct {
-	out   *sheet
-	carry *sheet // a second result, with the same strips, or nil
-	in    *sheet // nil for the step that reads the source
-	// needs calls row for a row of each strip of in that a band needs. If nil,
+	out   *Sheet
+	carry *Sheet // a second result, with the same strips, or nil
+	in    []*Sheet
+	// needs calls row for a row of each strip of an input that a band needs. If nil,
 	// the band needs the same rows.
-	needs func(b band, row func(y, z int))
-	work  func(w *worker, b band) error
-	// ordered makes the strips one at a time, from the first.
-	ordered bool
+	needs func(b Band, row func(y, z int))
+	work  func(w *worker, b Band) error
+	order order
 	// effort is the time for a texel, as a multiple of a conversion's.
 	effort int
 }
 
+// An order says when a step's strips may be made, beyond waiting for what they read.
+type order uint8
+
+const (
+	anyOrder order = iota
+	topDown        // one at a time, from the first
+	// A source is read in the order of its bytes: by several workers at once if it
+	// allows that, and otherwise one strip after another, across all of its steps.
+	readAtOnce
+	readInTurn
+)
+
 // A task makes one strip.
 type task struct {
 	*step
-	index   int
-	place   float64 // the item, plus how far into it the strip is
-	reads   []*strip
-	waiting int     // the tasks that must finish first
-	unlocks []*task // the tasks that count this one
+	id, index int     // in the graph, and in the step
+	place     float64 // the item, plus how far into it the strip is
+	reads     []*strip
+	waiting   atomic.Int32 // the tasks that must finish first
+	unlocks   []*task      // the tasks that count this one
 }
 
 func (t *task) after(first *task) {
-	t.waiting++
+	t.waiting.Add(1)
 	first.unlocks = append(first.unlocks, t)
 }
 
-// A graph holds tasks, and runs each when the strips that it reads are made.
-type graph struct {
-	threads  int
-	progress func(done, total int)
+// A Graph holds steps. It makes each of their strips when those that it reads are made.
+type Graph struct {
+	// unit is the rows of the lowest strip. Every strip has a power of two times as
+	// many, so strips hold whole blocks, and a lower one lies within a higher one.
+	unit int
 
 	item     int // the item that steps are being added for
 	lastRead *task
 	axes     map[axisKey]*axes
 	effort   int64
-	total    int
 
-	mu       sync.Mutex
-	wake     sync.Cond
-	ready    []*task // a stack, so that a strip is used while it is in the cache
-	nextRead *task
-	done     int
-	err      error
-	panicked func() // repeats a worker's panic
+	tasks, roots []*task // roots wait for no other
+
+	progress  func(done, total int)
+	done      atomic.Int64
+	reporting sync.Mutex
+	reported  int
+}
+
+// NewGraph returns a graph whose sheets may be in these formats, and in any whose blocks are one row high.
+func NewGraph(formats ...pixel.Format) *Graph {
+	g := &Graph{unit: 4} // the filters and the reductions take rows in fours
+	for _, f := range formats {
+		g.fitBlocks(f.Info().BlockHeight)
+	}
+	return g
+}
+
+// fitBlocks makes the unit the least multiple of itself that is whole blocks of a height.
+func (g *Graph) fitBlocks(height int) {
+	for step := g.unit; g.unit%height != 0; {
+		g.unit += step
+	}
 }
 
 // add makes a task for each strip of a step's result, and returns that.
-func (g *graph) add(s step) *sheet {
+func (g *Graph) add(s step) *Sheet {
 	tasks := make([]task, len(s.out.strips))
 	for i := range tasks {
 		t := &tasks[i]
-		*t = task{step: &s, index: i, place: float64(g.item) + float64(i)/float64(len(tasks))}
+		t.step, t.id, t.index, t.place = &s, len(g.tasks), i, float64(g.item)
 		for made := range t.results {
 			made.maker = t
 		}
+		for _, in := range s.in {
+			t.need(in, s.out.band(i))
+		}
 		switch {
-		case s.in == nil:
+		case s.order == topDown && i > 0:
+			t.after(&tasks[i-1])
+		case s.order == readInTurn:
 			if g.lastRead != nil {
 				t.after(g.lastRead)
 			}
 			g.lastRead = t
-		case s.in.strips == nil:
-		case s.needs == nil:
-			t.need(s.out.band(i).y, s.out.band(i).z)
-		default:
-			s.needs(s.out.band(i), t.need)
+		case s.order != readAtOnce:
+			t.place += float64(i) / float64(len(tasks))
 		}
-		if s.ordered && i > 0 {
-			t.after(&tasks[i-1])
-		}
-		if t.waiting == 0 {
-			g.push(t)
+		if g.tasks = append(g.tasks, t); t.waiting.Load() == 0 {
+			g.roots = append(g.roots, t)
 		}
 	}
-	g.total += len(tasks)
 	g.effort += int64(s.out.Width) * int64(s.out.Height) * int64(s.out.Depth) * int64(max(s.effort, 1))
 	return s.out
 }
 
 // results yields the strips that the task makes, with their sheets.
-func (t *task) results(yield func(*strip, *sheet) bool) {
+func (t *task) results(yield func(*strip, *Sheet) bool) {
 	if yield(&t.out.strips[t.index], t.out) && t.carry != nil {
 		yield(&t.carry.strips[t.index], t.carry)
 	}
 }
 
-func (t *task) need(y, z int) {
-	if s := t.in.stripAt(y, z); len(t.reads) == 0 || t.reads[len(t.reads)-1] != s {
+// need makes the task wait for the strips of a sheet that its band reads.
+func (t *task) need(in *Sheet, b Band) {
+	switch {
+	case in.strips == nil:
+	case t.needs == nil:
+		t.read(in.stripAt(b.Y, b.Z))
+	default:
+		t.needs(b, func(y, z int) { t.read(in.stripAt(y, z)) })
+	}
+}
+
+func (t *task) read(s *strip) {
+	if len(t.reads) == 0 || t.reads[len(t.reads)-1] != s {
 		t.reads = append(t.reads, s)
-		s.readers++
+		s.readers.Add(1)
 		t.after(s.maker)
 	}
 }
 
-func (g *graph) push(t *task) {
-	if t.in == nil {
-		g.nextRead = t
+// Run does every task, on as many threads as are worth starting, up to a bound.
+// Zero means all that the context has.
+func (g *Graph) Run(ctx context.Context, threads int) error {
+	worth := int(min(int64(len(g.tasks)), g.effort/(2*stripTexels)) + 1)
+	if worth > 1 && threads != 1 {
+		ctx = work.Share(ctx, threads)
+		worth = min(worth, work.Threads(ctx, threads))
 	} else {
-		g.ready = append(g.ready, t)
+		worth = 1
 	}
-}
+	// Steps that read the same strip of a surface in memory then follow each other.
+	slices.SortStableFunc(g.roots, func(a, b *task) int { return cmp.Compare(a.place, b.place) })
 
-// run does every task, on the calling goroutine and as many more as are worth starting.
-func (g *graph) run(ctx context.Context) error {
-	if g.threads <= 0 {
-		g.threads = runtime.GOMAXPROCS(0)
-	}
-	g.threads = int(min(int64(g.threads), int64(g.total), g.effort/(2*stripTexels)+1))
-	g.wake.L = &g.mu
-	// Steps that read the same strip of the source then follow each other.
-	slices.SortFunc(g.ready, func(a, b *task) int { return cmp.Compare(b.place, a.place) })
-
-	var others sync.WaitGroup
-	for range g.threads - 1 {
-		others.Go(func() { g.work(ctx) })
-	}
-	g.work(ctx)
-	others.Wait()
-	if g.panicked != nil {
-		g.panicked()
-	}
-	return g.err
-}
-
-func (g *graph) work(ctx context.Context) {
-	w := &worker{ctx: ctx}
-	defer w.close()
+	workers := make([]worker, worth)
 	defer func() {
-		// A panic belongs to the caller, who may be a C program's guard against it.
-		if p := recover(); p != nil {
-			g.mu.Lock()
-			defer g.mu.Unlock()
-			g.panicked, g.err = func() { panic(p) }, context.Canceled
-			g.wake.Broadcast()
+		for i := range workers {
+			workers[i].close()
 		}
 	}()
-	for t := g.next(nil, nil); t != nil; {
-		t = g.next(t, t.do(w))
+	// The executor's first numbers are the roots, and the others follow them.
+	err := work.Each(ctx, worth, len(g.roots), func(w *work.Worker, i int) error {
+		tasks := g.roots
+		if i >= len(tasks) {
+			tasks, i = g.tasks, i-len(tasks)
+		}
+		err := tasks[i].do(w.Context(), &workers[w.Index])
+		if err == nil {
+			g.finish(w, tasks[i])
+		}
+		return err
+	})
+	if err == nil {
+		g.report()
 	}
+	return err
 }
 
-func (t *task) do(w *worker) error {
-	if err := w.ctx.Err(); err != nil {
-		return err
-	}
+func (t *task) do(ctx context.Context, w *worker) error {
 	b := t.out.band(t.index)
 	for made, of := range t.results {
-		if of.Pix == nil {
+		if of.Pix == nil && of.Pitch > 0 {
 			var err error
-			if made.memory, err = alloc.Borrow(of.Pitch * of.Format.Rows(b.height)); err != nil {
+			if made.memory, err = alloc.Borrow(of.Pitch * of.Format.Rows(b.Height)); err != nil {
 				return err
 			}
 		}
 	}
+	w.ctx = ctx
 	return t.work(w, b)
 }
 
-// next records the end of a task, if there is one, and waits for another. It
-// returns nil when there will be no more.
-func (g *graph) next(finished *task, err error) *task {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.err = cmp.Or(g.err, err); g.err == nil && finished != nil {
-		g.finish(finished)
-	}
-	for g.err == nil && g.done < g.total {
-		var t *task
-		switch {
-		// Reading stays just far enough ahead to keep every worker busy.
-		case g.nextRead != nil && len(g.ready) < g.threads:
-			t, g.nextRead = g.nextRead, nil
-		case len(g.ready) > 0:
-			t, g.ready = g.ready[len(g.ready)-1], g.ready[:len(g.ready)-1]
-		default:
-			g.wake.Wait()
-			continue
-		}
-		if len(g.ready) > 0 || g.nextRead != nil {
-			g.wake.Signal()
-		}
-		return t
-	}
-	g.wake.Broadcast()
-	return nil
-}
-
-func (g *graph) finish(t *task) {
+// finish frees what is no longer needed, and hands the worker the tasks that are now ready.
+func (g *Graph) finish(w *work.Worker, t *task) {
 	for _, s := range t.reads {
-		s.readers--
-		s.retire()
+		if s.readers.Add(-1) == 0 {
+			s.retire()
+		}
 	}
 	for made := range t.results {
-		made.retire()
-	}
-	for _, next := range t.unlocks {
-		if next.waiting--; next.waiting == 0 {
-			g.push(next)
+		if made.readers.Load() == 0 {
+			made.retire()
 		}
 	}
-	if g.done++; g.progress != nil {
-		g.progress(g.done, g.total)
+	for _, next := range t.unlocks {
+		switch {
+		case next.waiting.Add(-1) > 0:
+		case next.order == readInTurn:
+			w.Feed(len(g.roots) + next.id)
+		default:
+			w.Push(len(g.roots) + next.id)
+		}
+	}
+	if g.progress != nil {
+		g.done.Add(1)
+		g.report()
 	}
 }
 
-// retire gives back the strip's memory if nothing is left to read it.
+// report calls progress, unless another worker is in it: nobody waits for a slow callback.
+func (g *Graph) report() {
+	if g.progress == nil || !g.reporting.TryLock() {
+		return
+	}
+	defer g.reporting.Unlock()
+	if done := int(g.done.Load()); done > g.reported {
+		g.reported = done
+		g.progress(done, len(g.tasks))
+	}
+}
+
+// retire gives back the memory of a strip that nothing is left to read.
 func (s *strip) retire() {
-	if s.readers == 0 && s.memory != nil {
+	if s.memory != nil {
 		alloc.Return(s.memory)
 		s.memory = nil
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/texkiln/texkiln/bc"
 	"github.com/texkiln/texkiln/internal/resample"
 	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -52,7 +53,7 @@ func chainOf(desc texture.Desc, format pixel.Format, width, height int) texture.
 
 func TestThreadsAndStreamingChangeNoByte(t *testing.T) {
 	color := Pass{In: SRGB, Out: SRGB, WeighAlpha: true, Filter: resample.Triangle, Quality: bc.Fast}
-	wrapped := Pass{D3DX: true, Filter: resample.Lanczos, Edges: [3]resample.Edge{resample.Wrap, resample.Wrap, resample.Wrap}, Dither: Diffusion}
+	wrapped := Pass{Habits: AllHabits, Filter: resample.Lanczos, Edges: [3]recipe.Edge{recipe.Wrap, recipe.Wrap, recipe.Wrap}, Dither: recipe.Diffusion}
 	for name, c := range map[string]struct {
 		in            texture.Desc
 		format        pixel.Format
@@ -91,7 +92,7 @@ func TestThreadsAndStreamingChangeNoByte(t *testing.T) {
 func TestStripsLeaveNoSeams(t *testing.T) {
 	src := noisy(texture.NewSurface(pixel.RGBA16, 4096, 96, 1), 2)
 	whole, part := texture.NewSurface(pixel.RGBA16, 4096, 70, 1), texture.NewSurface(pixel.RGBA16, 8, 70, 1)
-	pass := Pass{Filter: resample.Lanczos, Edges: [3]resample.Edge{1: resample.Wrap}}
+	pass := Pass{Filter: resample.Lanczos, Edges: [3]recipe.Edge{1: recipe.Wrap}}
 	if err := errors.Join(Blit(t.Context(), whole, src, pass, 2), Blit(t.Context(), part, src.Box(600, 0, 0, 8, 96, 1), pass, 1)); err != nil {
 		t.Fatal(err)
 	}
@@ -169,7 +170,7 @@ func (blank) ReadRows(_ context.Context, _, _, _ int, dst []byte) error {
 
 func TestAStreamedPictureIsNeverHeldWhole(t *testing.T) {
 	src := blank{texture.Desc{Format: pixel.RGBA8, Width: 1024, Height: 16384, Depth: 1, Items: 1, Levels: 1}}
-	pass := Pass{Filter: resample.Triangle, Edges: [3]resample.Edge{1: resample.Wrap}}
+	pass := Pass{Filter: resample.Triangle, Edges: [3]recipe.Edge{1: recipe.Wrap}}
 	plan := Plan{Out: chainOf(src.Desc, pixel.R8, 512, 8192), Kept: 1, Load: pass, Mip: pass, Threads: 2}
 	var peak uint64
 	plan.Progress = func(done, _ int) {
@@ -193,10 +194,10 @@ func TestAStreamedPictureIsNeverHeldWhole(t *testing.T) {
 func TestAShrinkingAxisIsFilteredOnce(t *testing.T) {
 	for _, grown := range []texture.Surface{texture.NewSurface(pixel.RGBA8, 1, 32768, 1), texture.NewSurface(pixel.RGBA8, 1, 1, 2048)} {
 		for _, filter := range []resample.Filter{resample.Triangle, resample.Point} {
-			var g graph
-			row := g.source(blank{texture.Desc{Format: pixel.RGBA8, Width: 32768, Height: 1, Depth: 1, Items: 1, Levels: 1}}, 0, 0, false)
-			g.level(grown, row, &Pass{Filter: filter}, false)
-			if readers := row.strips[0].readers; readers != 1 {
+			g, src := NewGraph(), blank{texture.Desc{Format: pixel.RGBA8, Width: 32768, Height: 1, Depth: 1, Items: 1, Levels: 1}}
+			row := g.Read(src, 0, stripTexels)
+			g.Store(Target{Surface: grown}, row, Pass{Filter: filter})
+			if readers := row.strips[0].readers.Load(); readers != 1 {
 				t.Errorf("to %dx%dx%d, the one source row is filtered %d times", grown.Width, grown.Height, grown.Depth, readers)
 			}
 		}

@@ -1,23 +1,25 @@
 package pipeline
 
 import (
-	"github.com/texkiln/texkiln/bc"
+	"github.com/texkiln/texkiln/internal/blocks"
 	"github.com/texkiln/texkiln/internal/rows"
 	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
 // A level is one finished surface, and what the next can be made from without
 // inheriting its rounding.
-type level struct{ stored, unrounded *sheet }
+type level struct{ stored, unrounded *Sheet }
 
 // level adds the steps that fill dst from src: decode, filter or convert, encode.
 // It leaves out each one that would change nothing.
-func (g *graph) level(dst texture.Surface, src *sheet, pass *Pass, carry bool) level {
+func (g *Graph) level(target Target, src *Sheet, pass *Pass, carry bool) level {
+	dst := target.Surface
 	resized := !sameSize(dst, src.Surface)
-	r := newRecipe(pass, dst, src, resized && (pass.Filter.Blends() || carry || src.floats))
+	r := newProgram(pass, dst, src, resized && (pass.Filter.Blends() || carry || src.floats))
 	if !resized && !r.edits && sameStorage(dst, src.Surface) {
-		return level{g.place(dst, src), src}
+		return level{g.place(target, src), src}
 	}
 
 	texels, unrounded := g.decode(src), src
@@ -32,7 +34,7 @@ func (g *graph) level(dst texture.Surface, src *sheet, pass *Pass, carry bool) l
 			texels.origin, unrounded = src.origin, texels
 		}
 	}
-	return level{g.place(dst, g.encode(dst, texels, pass.Quality)), unrounded}
+	return level{g.place(target, g.encode(dst, texels, pass.Quality)), unrounded}
 }
 
 func sameStorage(a, b texture.Surface) bool {
@@ -44,7 +46,7 @@ func sameStorage(a, b texture.Surface) bool {
 func texelsOf(f pixel.Format) pixel.Format {
 	switch f.Class() {
 	case pixel.Block:
-		return bc.Texels(f)
+		return blocks.Texels(f)
 	case pixel.Indexed:
 		return pixel.RGBA8
 	}
@@ -56,12 +58,14 @@ func encodesFrom(f, texels pixel.Format) bool {
 	return texelsOf(f) == texels.WithSRGB(false) || f.Compressed() && texelsOf(f) == pixel.RGBA8 && texels == pixel.RGBX8
 }
 
-// source returns one level of one item of src, or only its first slice.
-func (g *graph) source(src texture.Source, item, level int, allSlices bool) *sheet {
-	layout := src.Describe().Layout(level)
+// read returns one level of one item of a source that desc describes, or only its
+// first slice. Unless it is in memory, it is read in strips of about so many texels.
+func (g *Graph) read(src texture.Source, desc texture.Desc, item, level int, allSlices bool, texels int) *Sheet {
+	g.item = item
+	layout := desc.Layout(level)
 	t, inMemory := src.(*texture.Texture)
 	if inMemory {
-		layout = t.Surface(item, level)
+		layout.Pix = t.Surface(item, level).Pix
 	}
 	if !allSlices {
 		layout.Depth = 1
@@ -69,37 +73,22 @@ func (g *graph) source(src texture.Source, item, level int, allSlices bool) *she
 	if inMemory {
 		return resident(layout)
 	}
-	texels := stripTexels
-	if layout.Format.Compressed() {
-		texels *= 4
+	order := readInTurn
+	if texture.IsRandomAccess(src) {
+		order = readAtOnce
 	}
-	out := newSheet(layout, layout.Format, stripShift(layout.Width, texels))
-	return g.add(step{out: out, work: func(w *worker, b band) error {
+	out := newSheet(layout, layout.Format, g.stripRows(texels/layout.Width))
+	return g.add(step{out: out, order: order, work: func(w *worker, b Band) error {
 		v := out.view(b)
-		return src.ReadRows(w.ctx, item, level, b.z*v.Format.Rows(out.Height)+v.Format.Rows(b.y), v.Pix[:v.SlicePitch])
+		return src.ReadRows(w.ctx, item, level, b.Z*v.Format.Rows(out.Height)+v.Format.Rows(b.Y), v.Pix[:v.SlicePitch])
 	}})
-}
-
-// place makes a sheet end up in dst. One that has no home yet is simply made there.
-func (g *graph) place(dst texture.Surface, s *sheet) *sheet {
-	if s.Pix != nil {
-		s = g.each(s, dst, s.Format, 1, func(dst, src texture.Surface) error {
-			dst.CopyFrom(src)
-			return nil
-		})
-	}
-	s.Pix, s.Pitch, s.SlicePitch = dst.Pix, dst.Pitch, dst.SlicePitch
-	// Later levels see what is stored, and not how it came to be.
-	stored := resident(dst)
-	stored.shift, stored.strips = s.shift, s.strips
-	return stored
 }
 
 // each adds a step that makes each strip from the same texels of in. Slow work
 // gets smaller strips, so that the workers finish together.
-func (g *graph) each(in *sheet, like texture.Surface, format pixel.Format, effort int, work func(dst, src texture.Surface) error) *sheet {
-	out := newSheet(like, format, min(in.shift, stripShift(in.Width, stripTexels/min(effort, 4))))
-	return g.add(step{out: out, in: in, effort: effort, work: func(_ *worker, b band) error {
+func (g *Graph) each(in *Sheet, like texture.Surface, format pixel.Format, effort int, work func(dst, src texture.Surface) error) *Sheet {
+	out := newSheet(like, format, min(in.rows, g.stripRows(stripTexels/min(effort, 4)/in.Width)))
+	return g.add(step{out: out, in: []*Sheet{in}, effort: effort, work: func(_ *worker, b Band) error {
 		return work(out.view(b), in.view(b))
 	}})
 }
@@ -127,13 +116,13 @@ func joinRows(dst, src texture.Surface) (texture.Surface, texture.Surface) {
 }
 
 // decode returns a sheet whose texels can be unpacked.
-func (g *graph) decode(s *sheet) *sheet {
+func (g *Graph) decode(s *Sheet) *Sheet {
 	if s.decoded != nil {
 		return s.decoded
 	}
 	switch s.Format.Class() {
 	case pixel.Block:
-		s.decoded = g.each(s, s.Surface, texelsOf(s.Format), 1, bc.Decode)
+		s.decoded = g.each(s, s.Surface, texelsOf(s.Format), 1, blocks.CodecOf(s.Format).Decode)
 	case pixel.Indexed:
 		s.decoded = g.each(s, s.Surface, pixel.RGBA8, 1, eachRow(rows.Expander(s.Format, s.Palette)))
 	default:
@@ -144,16 +133,13 @@ func (g *graph) decode(s *sheet) *sheet {
 }
 
 // encode returns a sheet in the format of dst.
-func (g *graph) encode(dst texture.Surface, s *sheet, quality bc.Quality) *sheet {
+func (g *Graph) encode(dst texture.Surface, s *Sheet, quality recipe.Quality) *Sheet {
 	switch dst.Format.Class() {
 	case pixel.Block:
-		effort := 2
-		if quality != bc.Fast || dst.Format.WithSRGB(false) == pixel.BC7 || texelsOf(dst.Format) == pixel.RGBA16F {
-			effort = 16
-		}
-		return g.each(s, dst, dst.Format, effort, func(dst, src texture.Surface) error {
+		codec := blocks.CodecOf(dst.Format)
+		return g.each(s, dst, dst.Format, codec.Effort(dst.Format, quality), func(dst, src texture.Surface) error {
 			src.Format = src.Format.WithSRGB(false)
-			return bc.Encode(dst, src, quality)
+			return codec.Encode(dst, src, quality)
 		})
 	case pixel.Indexed:
 		return g.each(s, dst, dst.Format, 16, eachRow(rows.Indexer(dst.Format, dst.Palette)))

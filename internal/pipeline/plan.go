@@ -1,16 +1,21 @@
 // Package pipeline runs a plan over strips of rows, on all cores: it reads,
-// unpacks, keys, resamples, makes mips, and packs or compresses.
+// unpacks, keys, resamples, makes mips, packs or compresses, and fills a sink.
+// Other work on whole pictures is built from its steps, in a [Graph].
 package pipeline
 
 import (
-	"github.com/texkiln/texkiln/bc"
 	"github.com/texkiln/texkiln/internal/resample"
 	"github.com/texkiln/texkiln/internal/rows"
+	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
 // A Plan says how a source becomes a texture.
 type Plan struct {
+	// In, if it has a format, is another way to read the source's bytes: one with
+	// the same layout, such as premultiplied, or with another palette.
+	In texture.Desc
 	// Out describes the result. Its items come from the source's first items.
 	// If it is not a volume and the source is, it comes from the first slice.
 	Out texture.Desc
@@ -32,9 +37,7 @@ type Plan struct {
 // one format and size and the pass would change nothing. Surfaces of one size
 // are never filtered.
 type Pass struct {
-	// D3DX reads and writes channels by D3DX's rules (see [rows.Storage]), filters
-	// an axis whose size stays if another changes, and rounds ties upward.
-	D3DX bool
+	Habits Habits
 
 	// These act on each source texel, in this order.
 	Key       uint32      // a colour, as 0xAARRGGBB, that becomes transparent black; zero is none
@@ -44,31 +47,44 @@ type Pass struct {
 	RebuildZ  bool
 
 	Filter     resample.Filter
-	Edges      [3]resample.Edge
+	Edges      [3]recipe.Edge
 	WeighAlpha bool // colour counts in proportion to alpha
 
 	// These act on each destination texel, in this order.
 	Normalize bool    // restores the length of filtered normals
 	Gain      float32 // multiplies colour; zero is none
-	ToneMap   ToneMap
+	ToneMap   recipe.ToneMap
 	Out       Curve       // takes colour from linear light
 	Store     *rows.Remap // places channels
-	Dither    Dither
-	Quality   bc.Quality
+	Dither    recipe.Dither
+	Quality   recipe.Quality
 
 	// SignedFloats says that a float source spans -1 to 1, as a signed format does.
 	SignedFloats bool
 }
 
-// A ToneMap brings any brightness into 0 to 1.
-type ToneMap uint8
+// Habits are the ways in which D3DX treats texels otherwise than we do.
+type Habits uint8
 
-// The tone maps.
+// The habits.
 const (
-	Clip ToneMap = iota
-	Reinhard
-	Filmic
+	LegacyChannels      Habits = 1 << iota // channels are read and written by [rows.Legacy] rules
+	FilterEveryAxis                        // an axis whose size stays is filtered if another changes
+	RoundTiesUp                            // when bytes are halved; otherwise they go to even
+	KeepNonFinite                          // NaN and infinity in a float source are left to spread
+	FilterStraightAlpha                    // premultiplied texels are divided by alpha to be filtered
+
+	AllHabits Habits = 1<<iota - 1
 )
+
+func (h Habits) has(habit Habits) bool { return h&habit != 0 }
+
+func (h Habits) storage(f pixel.Format) rows.Storage {
+	if h.has(LegacyChannels) {
+		return rows.Storage{Format: texelsOf(f), Rules: rows.Legacy}
+	}
+	return rows.Storage{Format: texelsOf(f)}
+}
 
 // A Curve relates stored colour to light.
 type Curve uint8
@@ -78,14 +94,4 @@ const (
 	Linear Curve = iota
 	SRGB
 	Gamma22 // a pure power, which D3DX calls sRGB
-)
-
-// A Dither hides the steps of a format with few bits.
-type Dither uint8
-
-// The kinds of dither.
-const (
-	NoDither Dither = iota
-	Ordered
-	Diffusion
 )

@@ -10,6 +10,7 @@ import (
 	"github.com/texkiln/texkiln/internal/cpu/cputest"
 	"github.com/texkiln/texkiln/internal/resample"
 	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -20,7 +21,7 @@ func noisy(s texture.Surface, seed byte) texture.Surface {
 
 // plainWeights gives destination texel i's weight for each source texel, from the
 // definition of the filter, by brute force.
-func plainWeights(filter resample.Filter, edge resample.Edge, from, to, i int) []float64 {
+func plainWeights(filter resample.Filter, edge recipe.Edge, from, to, i int) []float64 {
 	scale := float64(from) / float64(to)
 	center := (float64(i) + 0.5) * scale
 	sinc := func(t float64) float64 { return math.Sin(math.Pi*t+1e-30) / (math.Pi*t + 1e-30) }
@@ -58,9 +59,9 @@ func plainWeights(filter resample.Filter, edge resample.Edge, from, to, i int) [
 			}
 		}
 		at := j
-		for edge != resample.Clamp && (at < 0 || at >= from) {
+		for edge != recipe.Clamp && (at < 0 || at >= from) {
 			switch {
-			case edge == resample.Wrap:
+			case edge == recipe.Wrap:
 				at = (at + 8*from) % from
 			case at < 0:
 				at = -1 - at
@@ -119,7 +120,7 @@ func TestFiltersMatchTheirDefinitions(t *testing.T) {
 		}
 		pass := Pass{Filter: filters[seed%len(filters)]}
 		for i := range pass.Edges {
-			pass.Edges[i] = resample.Edge(r.IntN(3))
+			pass.Edges[i] = recipe.Edge(r.IntN(3))
 		}
 		// Four bytes are blended as they are, and sixteen bits are unpacked first.
 		format := []pixel.Format{pixel.RGBA8, pixel.RGBA16}[r.IntN(2)]
@@ -162,14 +163,14 @@ func TestHalvingRoundsTiesEvenlyUnlessD3DX(t *testing.T) {
 			pitch := 8*width + 3
 			src := texture.Surface{Format: pixel.BGRA8, Width: 2 * width, Height: 2, Depth: 1, Pitch: pitch, Pix: in[len(in)-pitch-8*width:]}
 			dst := texture.Surface{Format: pixel.BGRA8, Width: width, Height: 1, Depth: 1, Pitch: 4 * width, Pix: out[len(out)-4*width:]}
-			for d3dx, round := range map[bool]func(float64) float64{false: math.RoundToEven, true: math.Round} {
-				if err := Blit(t.Context(), dst, src, Pass{D3DX: d3dx, Filter: resample.Box}, 1); err != nil {
+			for habits, round := range map[Habits]func(float64) float64{0: math.RoundToEven, RoundTiesUp: math.Round} {
+				if err := Blit(t.Context(), dst, src, Pass{Habits: habits, Filter: resample.Box}, 1); err != nil {
 					t.Fatal(err)
 				}
 				for i, got := range dst.Pix {
 					p := src.Pix[i/4*8+i%4:]
 					if want := round(float64(int(p[0])+int(p[4])+int(p[pitch])+int(p[pitch+4])) / 4); float64(got) != want {
-						t.Fatalf("width %d, D3DX %v: byte %d is %d, want %v", width, d3dx, i, got, want)
+						t.Fatalf("width %d, habits %b: byte %d is %d, want %v", width, habits, i, got, want)
 					}
 				}
 			}

@@ -1,11 +1,10 @@
 package pipeline
 
 import (
-	"math/bits"
-
 	"github.com/texkiln/texkiln/internal/resample"
 	"github.com/texkiln/texkiln/internal/rows"
 	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -15,17 +14,17 @@ type axes [3]*resample.Axis
 type axisKey struct {
 	from, to [3]int
 	filter   resample.Filter
-	edges    [3]resample.Edge
+	edges    [3]recipe.Edge
 }
 
-func (g *graph) axesFor(key axisKey, d3dx bool) *axes {
+func (g *Graph) axesFor(key axisKey, habits Habits) *axes {
 	if a := g.axes[key]; a != nil {
 		return a
 	}
 	a := new(axes)
 	for i := range a {
 		filter := key.filter
-		if key.from[i] == key.to[i] && !d3dx {
+		if key.from[i] == key.to[i] && !habits.has(FilterEveryAxis) {
 			filter = resample.Nearest
 		}
 		a[i] = resample.NewAxis(filter, key.edges[i], key.from[i], key.to[i])
@@ -39,37 +38,49 @@ func (g *graph) axesFor(key axisKey, d3dx bool) *axes {
 
 // resize returns the texels of in at the size of dst, ready for its format, and
 // if asked the same before they were finished and rounded.
-func (g *graph) resize(dst texture.Surface, in *sheet, r *recipe, carry bool) (texels, unrounded *sheet) {
+func (g *Graph) resize(dst texture.Surface, in *Sheet, r *program, carry bool) (texels, unrounded *Sheet) {
 	key := axisKey{[3]int{in.Width, in.Height, in.Depth}, [3]int{dst.Width, dst.Height, dst.Depth}, r.Filter, r.Edges}
-	halved := resample.Halved(in.Width, dst.Width) && resample.Halved(in.Height, dst.Height) && resample.Halved(in.Depth, dst.Depth)
-	if key.filter == resample.Box && !halved {
+	if key.filter == resample.Box && !key.halves() {
 		key.filter = resample.Triangle
 	}
-	_, bytewise := r.bytewise(in)
-
-	twoByTwo := halved && in.Width > 1 && in.Depth == 1 &&
-		(key.filter == resample.Box || key.filter == resample.Area && in.Width%2 == 0 && (in.Height%2 == 0 || in.Height == 1))
-	if twoByTwo && bytewise && !r.edits && !carry && r.dither == NoDither && r.from == r.to {
+	if _, bytewise := r.bytewise(in); bytewise && key.meansOfFour() && r.keepsBytes() && !carry {
 		return g.halve(dst, in, r), nil
 	}
 
-	weights := g.axesFor(key, r.D3DX)
+	weights := g.axesFor(key, r.Habits)
 	if key.lopsided() {
 		var shrinking *axes
 		shrinking, weights = weights.split()
 		between := texture.Surface{Width: shrinking[0].To, Height: shrinking[1].To, Depth: shrinking[2].To}
-		f := newFiltering(in, r, shrinking, between)
-		f.carry = floatSheet(between, in, f.out.shift)
+		f := g.newFiltering(in, r, shrinking, between)
+		f.carry = floatSheet(between, in, f.out.rows)
 		f.out = f.carry
-		in = g.add(step{out: f.out, in: in, needs: f.needs, work: f.work, effort: f.effort()})
+		in = g.add(step{out: f.out, in: []*Sheet{in}, needs: f.needs, work: f.work, effort: f.effort()})
 	}
 
-	f := newFiltering(in, r, weights, dst)
-	f.halvesLight = twoByTwo && !in.floats && r.fromLight != nil && r.from.Format.Pitch(1) == 4
-	if carry {
-		f.carry = floatSheet(dst, in, f.out.shift)
+	f := g.newFiltering(in, r, weights, dst)
+	if key.meansOfFour() && r.readsLightFromWords(in) {
+		f.strategy = halveLight
 	}
-	return g.add(step{out: f.out, carry: f.carry, in: in, needs: f.needs, work: f.work, ordered: f.diffuser != nil, effort: f.effort()}), f.carry
+	if carry {
+		f.carry = floatSheet(dst, in, f.out.rows)
+	}
+	return g.add(step{out: f.out, carry: f.carry, in: []*Sheet{in}, needs: f.needs, work: f.work, order: f.order(), effort: f.effort()}), f.carry
+}
+
+// halves reports whether every axis goes to the size of the next mip level.
+func (k axisKey) halves() bool {
+	return resample.Halved(k.from[0], k.to[0]) && resample.Halved(k.from[1], k.to[1]) && resample.Halved(k.from[2], k.to[2])
+}
+
+// meansOfFour reports whether each texel is the mean of 2x2, for which there are kernels of its own.
+func (k axisKey) meansOfFour() bool {
+	width, height, depth := k.from[0], k.from[1], k.from[2]
+	if !k.halves() || width == 1 || depth > 1 {
+		return false
+	}
+	even := width%2 == 0 && (height%2 == 0 || height == 1)
+	return k.filter == resample.Box || k.filter == resample.Area && even
 }
 
 // lopsided reports whether one axis shrinks and another grows so much that doing
@@ -90,35 +101,58 @@ func (a *axes) split() (shrinking, rest *axes) {
 		if axis.To < axis.From {
 			idle, size = rest, axis.To
 		}
-		idle[i] = resample.NewAxis(resample.Nearest, resample.Clamp, size, size)
+		idle[i] = resample.NewAxis(resample.Nearest, recipe.Clamp, size, size)
 	}
 	return shrinking, rest
 }
 
-func newFiltering(in *sheet, r *recipe, weights *axes, dst texture.Surface) *filtering {
+func (g *Graph) newFiltering(in *Sheet, r *program, weights *axes, dst texture.Surface) *filtering {
 	// A filtered value that is a tie in exact arithmetic may come out just under it.
 	const nudge = 1.0 / 8192
 	f := &filtering{packer: newPacker(r, dst.Width, nudge), axes: weights, in: in}
-	f.acrossFirst = f.cheaperAcrossFirst()
-	if toRGBA, ok := r.bytewise(in); ok && !f.acrossFirst {
-		f.toRGBA = &toRGBA
-	}
-	// Texels that share a block cannot be unpacked from just anywhere in a row.
-	y, paired := f.axes[1], r.from.Format.Info().BlockWidth > 1
-	f.reuses = f.acrossFirst || f.toRGBA == nil && !in.floats && (4*y.Taps*y.To > 5*y.From || paired)
-	f.out = newSheet(dst, r.to.Format, f.stripShift())
+	f.strategy = f.chooseStrategy()
+	f.out = newSheet(dst, r.to.Format, f.stripRows(g))
 	return f
 }
 
+// chooseStrategy returns the cheapest way that fits the source and the weights.
+func (f *filtering) chooseStrategy() strategy {
+	var bytewise bool
+	f.toRGBA, bytewise = f.bytewise(f.in)
+	y := f.axes[1]
+	rowsAreShared := 4*y.Taps*y.To > 5*y.From
+	// Texels that share a block cannot be unpacked from just anywhere in a row.
+	paired := f.from.Format.Info().BlockWidth > 1
+	switch {
+	case f.in.floats:
+		return blendFloats
+	case f.cheaperAcrossFirst():
+		return keepConvolved
+	case bytewise:
+		return blendBytes
+	case rowsAreShared || paired:
+		return keepUnpacked
+	}
+	return unpackPieces
+}
+
+// keepsBytes reports whether texels come out in the format that they went in, and as filtered.
+func (r *program) keepsBytes() bool { return !r.edits && r.dither == recipe.NoDither && r.from == r.to }
+
+// readsLightFromWords reports whether one kernel takes the texels of in, of four bytes each, to linear light.
+func (r *program) readsLightFromWords(in *Sheet) bool {
+	return !in.floats && r.fromLight != nil && r.from.Format.Pitch(1) == 4
+}
+
 // bytewise reports whether the texels of in can be filtered as the four bytes that they are.
-func (r *recipe) bytewise(in *sheet) (toRGBA rows.Shuffle, ok bool) {
-	toRGBA, ok = rows.NewShuffle(pixel.RGBA8, r.from.Format, r.D3DX)
+func (r *program) bytewise(in *Sheet) (toRGBA rows.Shuffle, ok bool) {
+	toRGBA, ok = rows.NewShuffle(pixel.RGBA8, r.from.Format, r.from.Rules)
 	return toRGBA, ok && !in.floats && r.from.Format.Pitch(1) == 4 && len(r.before) == 0
 }
 
 // floatSheet returns a sheet for the filtered texels of in, before they are finished.
-func floatSheet(size texture.Surface, in *sheet, shift int) *sheet {
-	s := newSheet(size, in.Format, shift)
+func floatSheet(size texture.Surface, in *Sheet, height int) *Sheet {
+	s := newSheet(size, in.Format, height)
 	s.floats, s.origin, s.Premultiplied, s.Pitch = true, in.origin, in.IsPremultiplied(), 16*rows.Pitch(size.Width)
 	return s
 }
@@ -128,19 +162,19 @@ func (f *filtering) effort() int {
 }
 
 // halve is the box filter on bytes that need no unpacking.
-func (g *graph) halve(dst texture.Surface, in *sheet, r *recipe) *sheet {
-	out := newSheet(dst, r.to.Format, stripShift(in.Width, stripTexels/2))
+func (g *Graph) halve(dst texture.Surface, in *Sheet, r *program) *Sheet {
+	out := newSheet(dst, r.to.Format, g.stripRows(stripTexels/2/in.Width))
 	lower := min(in.Height-1, 1)
 	return g.add(step{
-		out: out, in: in,
-		needs: func(b band, row func(y, z int)) {
-			for y := b.y; y < b.y+b.height; y += 2 {
+		out: out, in: []*Sheet{in},
+		needs: func(b Band, row func(y, z int)) {
+			for y := b.Y; y < b.Y+b.Height; y += 2 {
 				row(2*y, 0)
 			}
 		},
-		work: func(_ *worker, b band) error {
-			for y := b.y; y < b.y+b.height; y++ {
-				resample.Halve(out.from(y, 0), in.from(2*y, 0), in.from(2*y+lower, 0), !r.D3DX, out.Width)
+		work: func(_ *worker, b Band) error {
+			for y := b.Y; y < b.Y+b.Height; y++ {
+				resample.Halve(out.from(y, 0), in.from(2*y, 0), in.from(2*y+lower, 0), !r.Habits.has(RoundTiesUp), out.Width)
 			}
 			return nil
 		},
@@ -151,7 +185,7 @@ func (g *graph) halve(dst texture.Surface, in *sheet, r *recipe) *sheet {
 // blending rows. Blending is the faster of the two, so it usually goes first.
 func (f *filtering) cheaperAcrossFirst() bool {
 	x, y, z := f.axes[0], f.axes[1], f.axes[2]
-	if f.in.floats || x.Identity() {
+	if x.Identity() {
 		return false
 	}
 	const convolving = 3 // the cost of a tap, in taps of a blend
@@ -161,11 +195,11 @@ func (f *filtering) cheaperAcrossFirst() bool {
 	return first < 0.7*last
 }
 
-// stripShift keeps the source rows of a strip in the cache, unless too many of
+// stripRows keeps the source rows of a strip in the cache, unless too many of
 // them would then be unpacked again for the next strip.
-func (f *filtering) stripShift() int {
+func (f *filtering) stripRows(g *Graph) int {
 	x, y := f.axes[0], f.axes[1]
 	step := max(y.From/y.To, 1)
 	shared := min(8*max(y.Taps-step, 0)/step, 32)
-	return max(stripShift(max(x.From*min(step, 1<<10), x.To), stripTexels), bits.Len(uint(shared))-1)
+	return g.stripRows(max(stripTexels/max(x.From*min(step, 1<<10), x.To), shared))
 }

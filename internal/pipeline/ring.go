@@ -25,7 +25,7 @@ const (
 
 func newRing(w *worker, f *filtering) ring {
 	width, taps := f.in.Width, f.axes[1].Taps*f.axes[2].Taps
-	if f.acrossFirst {
+	if f.strategy == keepConvolved {
 		width = f.out.Width
 	}
 	count := min(taps, ringRows, max(ringBytes/16/width, resample.Batch))

@@ -1,9 +1,11 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 
-	"github.com/texkiln/texkiln/internal/alloc"
+	"github.com/texkiln/texkiln/internal/work"
+	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -13,38 +15,51 @@ func Run(ctx context.Context, src texture.Source, plan Plan) (*texture.Texture, 
 	if err := plan.Out.Validate(); err != nil {
 		return nil, err
 	}
-	in := src.Describe()
-	if plan.Skip < 0 || plan.Kept < 1 || plan.Skip+min(plan.Kept, plan.Out.Levels) > in.Levels || plan.Out.Items > in.Items {
-		return nil, texture.Invalidf("%v does not hold the levels and items that %v needs", in, plan.Out)
-	}
-	data, err := alloc.Dirty(plan.Out.Bytes())
+	data, err := work.Allocate(ctx, plan.Out.Bytes())
 	if err != nil {
 		return nil, err
 	}
 	out := &texture.Texture{Desc: plan.Out, Data: data}
-	g := graph{threads: plan.Threads, progress: plan.Progress}
-	for item := range out.Items {
-		g.chain(src, out, item, &plan)
-	}
-	if err := g.run(ctx); err != nil {
+	if err := RunInto(ctx, src, plan, Memory{out}); err != nil {
 		return nil, err
 	}
 	return out, nil
 }
 
+// RunInto is [Run] for a result that goes to a sink.
+func RunInto(ctx context.Context, src texture.Source, plan Plan, sink Sink) error {
+	if plan.In.Format == pixel.Unknown {
+		plan.In = src.Describe()
+	}
+	if plan.Skip < 0 || plan.Kept < 1 || plan.Skip+min(plan.Kept, plan.Out.Levels) > plan.In.Levels || plan.Out.Items > plan.In.Items {
+		return texture.Invalidf("%v does not hold the levels and items that %v needs", plan.In, plan.Out)
+	}
+	g := NewGraph(plan.In.Format, plan.Out.Format)
+	g.progress = plan.Progress
+	for item := range plan.Out.Items {
+		g.chain(src, sink, item, &plan)
+	}
+	return g.Run(ctx, plan.Threads)
+}
+
 // chain adds the work for every level of one item.
-func (g *graph) chain(src texture.Source, out *texture.Texture, item int, plan *Plan) {
-	g.item = item
+func (g *Graph) chain(src texture.Source, sink Sink, item int, plan *Plan) {
 	unrounded := plan.Load
 	unrounded.Filter, unrounded.Edges = plan.Mip.Filter, plan.Mip.Edges
 
+	texels := stripTexels
+	if plan.In.Format.Compressed() {
+		texels *= 4 // blocks are small, and often only copied
+	}
+
 	var above level
-	for l := range out.Levels {
-		dst := out.Surface(item, l)
-		carry := !plan.MipsFromStored && l+1 >= plan.Kept && l+1 < out.Levels
+	for l := range plan.Out.Levels {
+		dst := TargetOf(sink, plan.Out, item, l)
+		carry := !plan.MipsFromStored && l+1 >= plan.Kept && l+1 < plan.Out.Levels
 		switch {
 		case l < plan.Kept:
-			above = g.level(dst, g.source(src, item, plan.Skip+l, out.Shape == texture.Volume), &plan.Load, carry)
+			from := g.read(src, plan.In, item, plan.Skip+l, plan.Out.Shape == texture.Volume, texels)
+			above = g.level(dst, from, &plan.Load, carry)
 		case plan.MipsFromStored:
 			above = g.level(dst, above.stored, &plan.Mip, false)
 		default:
@@ -59,25 +74,23 @@ func Mips(ctx context.Context, t *texture.Texture, from int, pass Pass, threads 
 	if err := t.Validate(); err != nil {
 		return err
 	}
-	g := graph{threads: threads}
+	g := NewGraph(t.Format)
 	for item := range t.Items {
 		g.item = item
 		above := resident(t.Surface(item, from))
 		for l := from + 1; l < t.Levels; l++ {
-			above = g.level(t.Surface(item, l), above, &pass, false).stored
+			above = g.level(Target{Surface: t.Surface(item, l)}, above, &pass, false).stored
 		}
 	}
-	return g.run(ctx)
+	return g.Run(ctx, threads)
 }
 
 // Blit fills dst from src. They must not overlap.
 func Blit(ctx context.Context, dst, src texture.Surface, pass Pass, threads int) error {
-	for _, s := range [...]texture.Surface{dst, src} {
-		if err := s.Validate(); err != nil {
-			return err
-		}
+	if err := cmp.Or(dst.Validate(), src.Validate()); err != nil {
+		return err
 	}
-	g := graph{threads: threads}
-	g.level(dst, resident(src), &pass, false)
-	return g.run(ctx)
+	g := NewGraph(dst.Format, src.Format)
+	g.level(Target{Surface: dst}, resident(src), &pass, false)
+	return g.Run(ctx, threads)
 }

@@ -13,20 +13,22 @@ import (
 
 	"github.com/texkiln/texkiln/internal/filestamp"
 	"github.com/texkiln/texkiln/internal/ledger"
+	"github.com/texkiln/texkiln/internal/work"
 )
 
 // worthAThread is the least number of bytes that are hashed beside other work.
 const worthAThread = 128 << 10
 
 // beside starts the hashing of so many bytes, and returns a function that waits for it.
-func (r *Run) beside(bytes int64, hash func()) (wait func()) {
-	var group sync.WaitGroup
-	if bytes < worthAThread || r.Threads == 1 {
-		hash()
-	} else {
-		group.Go(hash)
+func beside(ctx context.Context, bytes int64, hash func()) (wait func()) {
+	var side *work.Side
+	if bytes >= worthAThread {
+		side = work.Start(ctx, hash)
 	}
-	return group.Wait
+	if side == nil {
+		hash()
+	}
+	return side.Wait
 }
 
 // A hasher is a hash's state, and a buffer for what it reads.
@@ -50,14 +52,14 @@ func withHasher(feed func(*hasher) error) (sum ledger.Hash, err error) {
 
 // A hashingWriter hashes what it writes, at the same time.
 type hashingWriter struct {
-	run  *Run
+	ctx  context.Context
 	to   io.Writer
 	hash io.Writer
 	size int64
 }
 
 func (w *hashingWriter) Write(p []byte) (int, error) {
-	defer w.run.beside(int64(len(p)), func() { _, _ = w.hash.Write(p) })()
+	defer beside(w.ctx, int64(len(p)), func() { _, _ = w.hash.Write(p) })()
 	n, err := w.to.Write(p)
 	w.size += int64(n)
 	return n, err

@@ -30,8 +30,6 @@ type Run struct {
 	Update, Force bool
 	// Recipe and Program are as in [ledger.Entry].
 	Recipe, Program string
-	// Threads, if it is 1, keeps hashing from running beside other work.
-	Threads int
 
 	plan    *batch.Plan
 	oneFile bool

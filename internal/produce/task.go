@@ -93,7 +93,7 @@ func (t *task) prepare(ctx context.Context, convert Converter) (err error) {
 	if err == nil {
 		t.draftHash, err = withHasher(func(h *hasher) (err error) {
 			t.draft, err = atomicfile.Prepare(ctx, t.job.Output, func(file io.Writer) error {
-				w := &hashingWriter{run: t.Run, to: file, hash: h}
+				w := &hashingWriter{ctx: ctx, to: file, hash: h}
 				defer func() { t.draftSize = w.size }()
 				return fill(w)
 			})
@@ -154,7 +154,7 @@ func (t *task) watchInput(ctx context.Context) (vouch func() ledger.File) {
 	case t.input.Stamp.Matches(stamp):
 		state = t.input
 	case t.Update || stamp.Size <= alwaysHashed:
-		wait = t.beside(stamp.Size, hash)
+		wait = beside(ctx, stamp.Size, hash)
 	default:
 		wait = unlessSooner(time.Duration(stamp.Size)*patiencePerByte, hash)
 	}

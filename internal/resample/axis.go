@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/texkiln/texkiln/internal/rows"
+	"github.com/texkiln/texkiln/recipe"
 )
 
 // An Axis holds the weights that take one axis from one size to another.
@@ -11,7 +12,7 @@ type Axis struct {
 	From, To int
 	Taps     int // the source texels behind each destination texel
 
-	edge    Edge
+	edge    recipe.Edge
 	first   []int32   // the position of each texel's first tap, which may be outside the picture
 	weights []float32 // tap 0 of every texel, then tap 1, and so on
 	pitch   int
@@ -24,7 +25,7 @@ func Halved(from, to int) bool { return to == max(from/2, 1) }
 
 // NewAxis returns the weights of a filter. The caller has turned Box into
 // Triangle unless every axis is halved.
-func NewAxis(filter Filter, edge Edge, from, to int) *Axis {
+func NewAxis(filter Filter, edge recipe.Edge, from, to int) *Axis {
 	a := &Axis{From: from, To: to, Taps: 1, edge: edge, pitch: rows.Pitch(to)}
 	a.first = make([]int32, a.pitch)
 	switch {
@@ -120,7 +121,7 @@ func (a *Axis) Identity() bool { return a.From == a.To && a.Taps == 1 }
 
 // Tap returns the source texel and the weight of tap t of destination texel i.
 func (a *Axis) Tap(i, t int) (int, float32) {
-	return a.edge.fold(int(a.first[i])+t, a.From), a.weights[t*a.pitch+i]
+	return Fold(a.edge, int(a.first[i])+t, a.From), a.weights[t*a.pitch+i]
 }
 
 // Span yields the source texels that n destination texels from i may read. It
@@ -128,7 +129,7 @@ func (a *Axis) Tap(i, t int) (int, float32) {
 func (a *Axis) Span(i, n int) func(yield func(int) bool) {
 	return func(yield func(int) bool) {
 		for at := int(a.first[i]); at < int(a.first[i+n-1])+a.Taps; at++ {
-			if !yield(a.edge.fold(at, a.From)) {
+			if !yield(Fold(a.edge, at, a.From)) {
 				return
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/texkiln/texkiln/internal/cpu"
 	"github.com/texkiln/texkiln/internal/rows"
+	"github.com/texkiln/texkiln/recipe"
 )
 
 // A Window is the source texels that a run of destination texels reads. It may
@@ -34,12 +35,12 @@ func (w Window) Convolve(dst, scratch rows.Row, fetch func(dst rows.Row, x, n in
 	// Whole vectors are quicker to fetch.
 	low, high := max(w.start, 0), min((w.end+cpu.MaxLanes-1)&^(cpu.MaxLanes-1), a.From)
 	before, after := w.start < 0, w.end > a.From
-	if before && a.edge == Wrap && high < a.From {
+	if before && a.edge == recipe.Wrap && high < a.From {
 		fetch(scratch, a.From+w.start, -w.start)
 		before = false
 	}
 	fetch(scratch.From(low-w.start), low, high-low)
-	if after && a.edge == Wrap && low > 0 {
+	if after && a.edge == recipe.Wrap && low > 0 {
 		fetch(scratch.From(a.From-w.start), 0, w.end-a.From)
 		after = false
 	}
@@ -47,7 +48,7 @@ func (w Window) Convolve(dst, scratch rows.Row, fetch func(dst rows.Row, x, n in
 	repeat := func(from, to int) {
 		for x := from; x < to; x++ {
 			// Only a tap without weight can fold to outside the window.
-			source := min(max(a.edge.fold(x, a.From), low), high-1)
+			source := min(max(Fold(a.edge, x, a.From), low), high-1)
 			for c := range 4 {
 				scratch.Plane(c)[x-w.start] = scratch.Plane(c)[source-w.start]
 			}

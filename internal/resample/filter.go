@@ -4,7 +4,11 @@ package resample
 
 //go:generate go run ./_generate
 
-import "math"
+import (
+	"math"
+
+	"github.com/texkiln/texkiln/recipe"
+)
 
 // A Filter says which source texels make a destination texel.
 type Filter uint8
@@ -40,25 +44,15 @@ const (
 // Blends reports whether the filter mixes texels, instead of picking one.
 func (f Filter) Blends() bool { return f != None && f != Point && f != Nearest }
 
-// An Edge says where a tap outside the picture reads from.
-type Edge uint8
-
-// The edge rules.
-const (
-	Clamp Edge = iota
-	Wrap
-	Mirror
-)
-
-// fold returns the texel that position i of an axis reads.
-func (e Edge) fold(i, size int) int {
+// Fold returns the texel that position i of an axis reads.
+func Fold(e recipe.Edge, i, size int) int {
 	switch {
 	case i >= 0 && i < size:
 		return i
-	case e == Wrap:
+	case e == recipe.Wrap:
 		return (i%size + size) % size
-	case e == Mirror:
-		i = Wrap.fold(i, 2*size)
+	case e == recipe.Mirror:
+		i = Fold(recipe.Wrap, i, 2*size)
 		return min(i, 2*size-1-i)
 	}
 	return min(max(i, 0), size-1)

@@ -15,17 +15,17 @@ type Shuffle struct {
 }
 
 // NewShuffle returns the shuffle between two formats, if there is one.
-func NewShuffle(dst, src pixel.Format, d3dx bool) (Shuffle, bool) {
+func NewShuffle(dst, src pixel.Format, rules Rules) (Shuffle, bool) {
 	to, from := dst.Info(), src.Info()
 	if !bytewise(to) || !bytewise(from) || to.Class == pixel.Luminance && from.Class != pixel.Luminance {
 		return Shuffle{}, false
 	}
 	in := from.Channels
-	if in[1].Kind == pixel.Absent && (from.Class == pixel.Luminance || !d3dx) {
+	if in[1].Kind == pixel.Absent && (from.Class == pixel.Luminance || rules == Usual) {
 		in[1], in[2] = in[0], in[0]
 	}
 	s := Shuffle{sizes: 10*from.BlockBytes + to.BlockBytes}
-	if !d3dx {
+	if rules == Usual {
 		s.Set = 0xFFFFFFFF
 	}
 	for c, out := range to.Channels {
@@ -37,7 +37,7 @@ func NewShuffle(dst, src pixel.Format, d3dx bool) (Shuffle, bool) {
 		case in[c].Kind != pixel.Absent:
 			s.Pick |= uint32(in[c].Shift/8) << out.Shift
 			s.Keep |= 0xFF << out.Shift
-		case c == 3 || d3dx && in[0].Kind != pixel.Absent:
+		case c == 3 || rules == Legacy && in[0].Kind != pixel.Absent:
 			s.Set |= 0xFF << out.Shift
 		}
 	}
@@ -59,7 +59,7 @@ func (s Shuffle) Apply(dst, src []byte, n int) { shuffle(s.sizes, dst, src, s.Pi
 // HalfMaker returns a function that turns n texels into RGBA16F in one pass, as
 // stored or through the quick sRGB curve. It is nil unless they are four bytes each.
 func HalfMaker(format pixel.Format, toLight bool) func(dst, src []byte, n int) {
-	s, ok := NewShuffle(pixel.RGBA8, format, false)
+	s, ok := NewShuffle(pixel.RGBA8, format, Usual)
 	if !ok || format.Pitch(1) != 4 {
 		return nil
 	}
@@ -120,13 +120,13 @@ type Light struct {
 
 // LightReader returns the Light that unpacks a format, and weighs it if asked, or nil if there is none.
 func LightReader(format pixel.Format, weigh bool) *Light {
-	shuffle, ok := NewShuffle(pixel.RGBA8, format, false)
+	shuffle, ok := NewShuffle(pixel.RGBA8, format, Usual)
 	return newLight(shuffle, ok, format.Pitch(1), weigh)
 }
 
 // LightWriter returns the Light that packs a format, or nil if there is none.
 func LightWriter(format pixel.Format) *Light {
-	shuffle, ok := NewShuffle(format, pixel.RGBA8, false)
+	shuffle, ok := NewShuffle(format, pixel.RGBA8, Usual)
 	return newLight(shuffle, ok, format.Pitch(1), false)
 }
 

@@ -28,22 +28,22 @@ func (r Row) Plane(c int) []float32 { return r.Data[c*r.Pitch:] }
 
 // A Storage is a format that is neither compressed nor indexed, and the rules by
 // which it is read and written.
-//
-// Normally a lone red channel reads as grey, a missing blue as 0 and a missing
-// alpha as 1; integers read as their values. Under D3DX's rules every missing
-// channel reads as 1 (but A8 is black), signed channels round toward zero, and
-// half floats have neither infinity nor NaN.
 type Storage struct {
 	Format pixel.Format
-	D3DX   bool
+	Rules  Rules
 }
 
-func (s Storage) rules() int {
-	if s.D3DX {
-		return 1
-	}
-	return 0
-}
+// Rules say what a format leaves open.
+type Rules uint8
+
+const (
+	// Usual reads a lone red channel as grey, a missing blue as 0 and a missing alpha
+	// as 1. Integers read as their values.
+	Usual Rules = iota
+	// Legacy is D3DX's: every missing channel reads as 1 (but A8 is black), signed
+	// channels round toward zero, and half floats have neither infinity nor NaN.
+	Legacy
+)
 
 func (s Storage) paired() bool {
 	class := s.Format.Class()
@@ -55,7 +55,7 @@ func (s Storage) Unpack(dst Row, src []byte, n int) {
 	if s.paired() {
 		n = (n + 1) / 2
 	}
-	unpack(uint8(s.Format), dst.Data, dst.Pitch, src, s.rules(), n)
+	unpack(uint8(s.Format), dst.Data, dst.Pitch, src, int(s.Rules), n)
 }
 
 // Pack writes n texels, the first of which is at a multiple of 4 in its row.
@@ -66,5 +66,5 @@ func (s Storage) Pack(dst []byte, src Row, rounding *Rounding, n int) {
 		}
 		n = (n + 1) / 2
 	}
-	pack(uint8(s.Format), dst, src.Data, src.Pitch, rounding[:], s.rules(), n)
+	pack(uint8(s.Format), dst, src.Data, src.Pitch, rounding[:], int(s.Rules), n)
 }

@@ -109,26 +109,26 @@ func TestWorkedTexels(t *testing.T) {
 		bytes     string
 		readsBack bool
 	}{
-		{Storage{pixel.RGB9E5, false}, [4]float32{1, 0.5, 0, 1}, "\x00\x01\x01\x80", true},
-		{Storage{pixel.RGB9E5, false}, [4]float32{0.9999, -1, 0, 1}, "\x00\x01\x00\x80", false},
-		{Storage{pixel.RGB9E5, false}, [4]float32{inf, 0, 0, 1}, "\xff\x01\x00\xf8", false},
-		{Storage{pixel.RG11B10F, false}, [4]float32{inf, -1, 1, 1}, "\xbf\x07\x00\x78", false},
-		{Storage{pixel.R16F, false}, [4]float32{-1e9}, "\xff\xfb", false},
-		{Storage{pixel.R16F, true}, [4]float32{65536, 1, 1, 1}, "\x00\x7c", true},
-		{Storage{pixel.R16F, true}, [4]float32{-131008, 1, 1, 1}, "\xff\xff", true},
-		{Storage{pixel.RG8S, false}, [4]float32{-1, 1, 0, 1}, "\x81\x7f", true},
-		{Storage{pixel.RG8S, true}, [4]float32{-1, nan}, "\x82\x7f", false},
-		{Storage{pixel.R8, false}, [4]float32{0.2, 0.2, 0.2, 1}, "\x33", true},
-		{Storage{pixel.BGRX8, false}, [4]float32{1, 0, 0, 1}, "\x00\x00\xff\xff", true},
-		{Storage{pixel.BGRX8, true}, [4]float32{1, 0, 0, 1}, "\x00\x00\xff\x00", true},
-		{Storage{pixel.RG32UI, false}, [4]float32{1e10, -5}, "\xff\xff\xff\xff\x00\x00\x00\x00", false},
-		{Storage{pixel.RG32I, false}, [4]float32{1e10, -1e10}, "\xff\xff\xff\x7f\x00\x00\x00\x80", false},
+		{Storage{pixel.RGB9E5, Usual}, [4]float32{1, 0.5, 0, 1}, "\x00\x01\x01\x80", true},
+		{Storage{pixel.RGB9E5, Usual}, [4]float32{0.9999, -1, 0, 1}, "\x00\x01\x00\x80", false},
+		{Storage{pixel.RGB9E5, Usual}, [4]float32{inf, 0, 0, 1}, "\xff\x01\x00\xf8", false},
+		{Storage{pixel.RG11B10F, Usual}, [4]float32{inf, -1, 1, 1}, "\xbf\x07\x00\x78", false},
+		{Storage{pixel.R16F, Usual}, [4]float32{-1e9}, "\xff\xfb", false},
+		{Storage{pixel.R16F, Legacy}, [4]float32{65536, 1, 1, 1}, "\x00\x7c", true},
+		{Storage{pixel.R16F, Legacy}, [4]float32{-131008, 1, 1, 1}, "\xff\xff", true},
+		{Storage{pixel.RG8S, Usual}, [4]float32{-1, 1, 0, 1}, "\x81\x7f", true},
+		{Storage{pixel.RG8S, Legacy}, [4]float32{-1, nan}, "\x82\x7f", false},
+		{Storage{pixel.R8, Usual}, [4]float32{0.2, 0.2, 0.2, 1}, "\x33", true},
+		{Storage{pixel.BGRX8, Usual}, [4]float32{1, 0, 0, 1}, "\x00\x00\xff\xff", true},
+		{Storage{pixel.BGRX8, Legacy}, [4]float32{1, 0, 0, 1}, "\x00\x00\xff\x00", true},
+		{Storage{pixel.RG32UI, Usual}, [4]float32{1e10, -5}, "\xff\xff\xff\xff\x00\x00\x00\x00", false},
+		{Storage{pixel.RG32I, Usual}, [4]float32{1e10, -1e10}, "\xff\xff\xff\x7f\x00\x00\x00\x80", false},
 		// BT.601 gives red as Y 81.5, U 90, V 240.
-		{Storage{pixel.YUY2, false}, [4]float32{1, 0, 0, 1}, "\x52\x5a\x52\xf0", true},
-		{Storage{pixel.UYVY, false}, [4]float32{1, 1, 1, 1}, "\x80\xeb\x80\xeb", true},
-		{Storage{pixel.AYUV, false}, [4]float32{0, 0, 0, 0.2}, "\x80\x80\x10\x33", true},
-		{Storage{pixel.GRGB8, false}, [4]float32{1, 0.2, 0, 1}, "\x33\xff\x33\x00", true},
-		{Storage{pixel.D24S8, false}, [4]float32{1, 1, 1, 1}, "\xff\xff\xff\x00", true},
+		{Storage{pixel.YUY2, Usual}, [4]float32{1, 0, 0, 1}, "\x52\x5a\x52\xf0", true},
+		{Storage{pixel.UYVY, Usual}, [4]float32{1, 1, 1, 1}, "\x80\xeb\x80\xeb", true},
+		{Storage{pixel.AYUV, Usual}, [4]float32{0, 0, 0, 0.2}, "\x80\x80\x10\x33", true},
+		{Storage{pixel.GRGB8, Usual}, [4]float32{1, 0.2, 0, 1}, "\x33\xff\x33\x00", true},
+		{Storage{pixel.D24S8, Usual}, [4]float32{1, 1, 1, 1}, "\xff\xff\xff\x00", true},
 	} {
 		got, half, row := make([]byte, len(c.bytes)), Nearest(0), newRow(1)
 		c.Pack(got, rowOf(c.texel), &half, 1)
@@ -153,7 +153,7 @@ func TestEveryPathGivesTheSameBytesWithinItsSlices(t *testing.T) {
 		planes, dither := cputest.Guarded[float32](t, 4*Pitch(most)), Ordered()
 		copy(in, random)
 		for _, f := range stored() {
-			for _, s := range []Storage{{f, false}, {f, true}} {
+			for _, s := range []Storage{{f, Usual}, {f, Legacy}} {
 				var all []byte
 				for n := 1; n <= most; n++ {
 					src, dst := in[len(in)-f.Pitch(n):], out[len(out)-f.Pitch(n):]
@@ -181,18 +181,18 @@ func TestShufflesEqualUnpackingAndPacking(t *testing.T) {
 	pairs := 0
 	for _, from := range stored() {
 		for _, to := range stored() {
-			for _, d3dx := range []bool{false, true} {
-				shuffle, ok := NewShuffle(to, from, d3dx)
+			for _, rules := range []Rules{Usual, Legacy} {
+				shuffle, ok := NewShuffle(to, from, rules)
 				if !ok {
 					continue
 				}
 				pairs++
 				src, got, want, row, half := noise(from.Pitch(n)), make([]byte, to.Pitch(n)), make([]byte, to.Pitch(n)), newRow(n), Nearest(0)
 				shuffle.Apply(got, src, n)
-				Storage{from, d3dx}.Unpack(row, src, n)
-				Storage{to, d3dx}.Pack(want, row, &half, n)
+				Storage{from, rules}.Unpack(row, src, n)
+				Storage{to, rules}.Pack(want, row, &half, n)
 				if !bytes.Equal(got, want) {
-					t.Errorf("%v to %v (D3DX %v): got % x, want % x", from, to, d3dx, got[:8], want[:8])
+					t.Errorf("%v to %v (rules %v): got % x, want % x", from, to, rules, got[:8], want[:8])
 				}
 			}
 		}

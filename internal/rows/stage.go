@@ -72,6 +72,22 @@ type Remap [4]Term
 // Identity returns the remap that changes nothing.
 func Identity() Remap { return Remap{{0, 1, 0}, {1, 1, 0}, {2, 1, 0}, {3, 1, 0}} }
 
+// Swizzled returns the remap that moves channels as a swizzle says, or nil if it moves none.
+func Swizzled(s pixel.Swizzle) *Remap {
+	if s == "" {
+		return nil
+	}
+	m := Identity()
+	for c := range m {
+		if from := s.From(c); from < pixel.FromZero {
+			m[c].From = from
+		} else {
+			m[c].Scale, m[c].Bias = 0, float32(from-pixel.FromZero)
+		}
+	}
+	return &m
+}
+
 // Then returns the remap that applies m and then next.
 func (m Remap) Then(next Remap) Remap {
 	for c, t := range next {

@@ -15,7 +15,7 @@ import (
 	"github.com/texkiln/texkiln/texture"
 )
 
-// view is a file as texconv sees it. Not being a [*codec.Reader], it is also not turned upright.
+// view is a file as texconv sees it.
 type view struct {
 	*codec.Reader
 	desc texture.Desc
@@ -23,9 +23,13 @@ type view struct {
 
 func (v view) Describe() texture.Desc { return v.desc }
 
-// Forgiven leaves out a TYPELESS format, since -tu or -tf has said what it holds.
-func (v view) Forgiven() quirk.List {
-	return slices.DeleteFunc(slices.Clone(v.Reader.Forgiven()), func(q quirk.Quirk) bool { return q.Kind == quirk.Typeless })
+// Notes leaves out the orientation, which texconv ignores, and the origin, since the
+// format is always given. It drops a TYPELESS format, as -tu or -tf has said what it holds.
+func (v view) Notes() texture.Notes {
+	notes := v.Reader.Notes()
+	notes.Orientation, notes.Origin = 1, texture.Made
+	notes.Quirks = slices.DeleteFunc(slices.Clone(notes.Quirks), func(q quirk.Quirk) bool { return q.Kind == quirk.Typeless })
+	return notes
 }
 
 // Translate returns the source and the options with which [texkiln.Convert]

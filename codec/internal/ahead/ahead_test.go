@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+
+	"github.com/texkiln/texkiln/internal/work"
 )
 
 func TestOrderAndBound(t *testing.T) {
@@ -18,9 +20,9 @@ func TestOrderAndBound(t *testing.T) {
 				return filled == 20, nil
 			})
 			for want := range 20 {
-				b, err := q.Next(t.Context())
+				b, err := q.Next(work.Share(t.Context(), 2))
 				synctest.Wait()
-				if err != nil || *b != want || filled != min(want+depth, 20) {
+				if err != nil || *b != want || filled > min(want+depth, 20) || filled < min(want+(depth+1)/2, 20) {
 					t.Fatalf("depth %d: batch %d is %d with %d filled (error %v)", depth, want, *b, filled, err)
 				}
 			}

@@ -71,7 +71,8 @@ func CheckDensity(d texture.Desc, size, texelsPerByte int64) error {
 }
 
 // A Convert fills a row with the texels of a row in another layout. It may
-// overwrite src if that was read from a file.
+// overwrite src if that was read from a file. That of [Plain] rows keeps no state,
+// since several threads call it at once.
 type Convert func(dst, src []byte)
 
 // Plain is a picture's rows, stored at a fixed pitch.
@@ -129,6 +130,12 @@ func (p *Plain) Read(ctx context.Context, row int, dst []byte) error {
 		}
 	}
 	return nil
+}
+
+// IsPlain reports whether rows are [Plain], so that any may be read, and several at once.
+func IsPlain(rows Rows) bool {
+	_, plain := rows.(*Plain)
+	return plain
 }
 
 // storedFirst returns where, in the file's order, some rows from the top begin.

@@ -58,14 +58,6 @@ func Lookup(size int, colors [][4]byte) Convert {
 	}
 }
 
-// Mirror reverses the order of a row's texels, of size bytes each.
-func Mirror(row []byte, size int) {
-	slices.Reverse(row)
-	for i := 0; size > 1 && i < len(row); i += size {
-		slices.Reverse(row[i : i+size])
-	}
-}
-
 // Repeat fills dst with copies of a texel, which is not part of dst.
 func Repeat(dst, texel []byte) {
 	for n := copy(dst, texel); n < len(dst); n *= 2 {

@@ -5,23 +5,24 @@ import (
 
 	"github.com/texkiln/texkiln/internal/rows"
 	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
-// A recipe is a pass worked out for two formats: what happens to a texel between
+// A program is a pass worked out for two formats: what happens to a texel between
 // unpacking and filtering, and between filtering and packing.
-type recipe struct {
+type program struct {
 	*Pass
 	from, to      rows.Storage
 	before, after rows.Stages
 	// edits says that texels change even if they stay in their format.
 	edits  bool
-	dither Dither
+	dither recipe.Dither
 	// These, if not nil, are unpacking and before, or the output curve and packing, in one kernel.
 	fromLight, toLight *rows.Light
 }
 
-// needs is what a pass and two formats ask of a recipe.
+// needs is what a pass and two formats ask of a program.
 type needs struct {
 	from, to [4]pixel.Channel
 	signed   bool // vectors span -1 to 1 between the stages
@@ -33,13 +34,13 @@ type needs struct {
 	undo, redo bool
 }
 
-// newRecipe works a pass out. Unless the filter blends texels, the stages that
+// newProgram works a pass out. Unless the filter blends texels, the stages that
 // only serve it are left out.
-func newRecipe(pass *Pass, dst texture.Surface, src *sheet, blends bool) *recipe {
-	r := &recipe{
+func newProgram(pass *Pass, dst texture.Surface, src *Sheet, blends bool) *program {
+	r := &program{
 		Pass: pass,
-		from: rows.Storage{Format: texelsOf(src.Format), D3DX: pass.D3DX},
-		to:   rows.Storage{Format: texelsOf(dst.Format), D3DX: pass.D3DX},
+		from: pass.Habits.storage(src.Format),
+		to:   pass.Habits.storage(dst.Format),
 	}
 	if r.to.Format == dst.Format.WithSRGB(false) {
 		r.dither = pass.Dither
@@ -47,9 +48,6 @@ func newRecipe(pass *Pass, dst texture.Surface, src *sheet, blends bool) *recipe
 	n := r.findNeeds(dst, src, blends)
 	r.before, r.after = pass.stagesBefore(n, src.origin), pass.stagesAfter(n)
 	r.edits = len(r.before)+len(r.after) > 0
-	if pass.D3DX {
-		return r
-	}
 
 	// The curve and weighing, if they are the only stages, join unpacking and packing.
 	weighing := 0
@@ -59,18 +57,18 @@ func newRecipe(pass *Pass, dst texture.Surface, src *sheet, blends bool) *recipe
 	if n.curves && pass.In == SRGB && n.quick && len(r.before) == weighing+1 {
 		r.fromLight = rows.LightReader(r.from.Format, n.weigh)
 	}
-	if n.curves && pass.Out == SRGB && len(r.after) == weighing+1 && r.dither != Diffusion {
+	if n.curves && pass.Out == SRGB && len(r.after) == weighing+1 && r.dither != recipe.Diffusion {
 		if r.toLight = rows.LightWriter(r.to.Format); r.toLight != nil {
 			r.after = r.after[:weighing]
 		}
 	}
-	if r.from.Format.Info().Channels[0].Kind.IsFloat() {
+	if r.from.Format.IsFloat() && !pass.Habits.has(KeepNonFinite) {
 		r.before = append(rows.Stages{rows.Scrub}, r.before...)
 	}
 	return r
 }
 
-func (r *recipe) findNeeds(dst texture.Surface, src *sheet, blends bool) needs {
+func (r *program) findNeeds(dst texture.Surface, src *Sheet, blends bool) needs {
 	n := needs{from: channels(r.from.Format), to: channels(r.to.Format), blends: blends}
 	if r.SignedFloats && n.from[0].Kind.IsFloat() {
 		n.from[0].Kind, n.from[1].Kind, n.from[2].Kind = pixel.Snorm, pixel.Snorm, pixel.Snorm
@@ -79,13 +77,14 @@ func (r *recipe) findNeeds(dst texture.Surface, src *sheet, blends bool) needs {
 	n.signed = to.Kind == pixel.Snorm || to.Kind == pixel.Float && from.Kind == pixel.Snorm
 	n.quick = from.Kind == pixel.Unorm && from.Bits <= 8 && (to.Bits <= 8 || to.Kind.IsFloat() && to.Bits <= 16)
 
-	relights := r.In != r.Out || r.Gain != 0 || r.ToneMap != Clip
+	relights := r.In != r.Out || r.Gain != 0 || r.ToneMap != recipe.Clip
 	n.curves = relights || blends
 	n.weigh = blends && r.WeighAlpha && dst.Format.HasAlpha() && (src.origin.HasAlpha() || r.Key != 0 || r.Swizzle != nil)
 	n.undo, n.redo = src.IsPremultiplied(), dst.IsPremultiplied()
 	// Texels that are premultiplied on both sides are filtered as a GPU would filter
 	// them. Dividing by alpha would lose the light that a clear texel adds.
-	if n.undo && n.redo && r.Key == 0 && !relights && (!r.D3DX || !blends) {
+	needsStraight := r.Key != 0 || relights || blends && r.Habits.has(FilterStraightAlpha)
+	if n.undo && n.redo && !needsStraight {
 		n.undo, n.redo, n.weigh, n.curves = false, false, false, blends && src.origin.Info().SRGB
 	}
 	return n
@@ -170,9 +169,9 @@ func (p *Pass) grade() (stages rows.Stages) {
 		stages = gain.Stages()
 	}
 	switch p.ToneMap {
-	case Reinhard:
+	case recipe.Reinhard:
 		stages = append(stages, rows.Reinhard)
-	case Filmic:
+	case recipe.Filmic:
 		stages = append(stages, rows.Filmic)
 	}
 	return stages

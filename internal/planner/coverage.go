@@ -1,69 +1,66 @@
-package texkiln
+package planner
 
 import (
 	"context"
 	"math"
 
-	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/internal/rows"
 	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
-func (c *conversion) keepsCoverage() bool {
-	return c.AlphaCoverage != 0 && c.out.Levels > 1 && c.out.Format.HasAlpha()
+func (p *Plan) keepsCoverage() bool {
+	return p.AlphaCoverage != 0 && p.Out.Levels > 1 && p.Out.Format.HasAlpha()
 }
 
 // runKeepingCoverage runs a plan in two halves, because a level's alpha can be
 // scaled only when all of it is known.
-func (c *conversion) runKeepingCoverage(ctx context.Context, src texture.Source, plan pipeline.Plan) (*texture.Texture, error) {
-	data, err := alloc.Dirty(plan.Out.Bytes())
-	if err != nil {
-		return nil, err
-	}
-	out := &texture.Texture{Desc: plan.Out, Data: data}
+func (p *Plan) runKeepingCoverage(ctx context.Context, plan pipeline.Plan, sink pipeline.Sink) error {
 	finish := pipeline.Pass{Store: plan.Load.Store, Dither: plan.Load.Dither, Quality: plan.Load.Quality}
-	plan.Load.Store, plan.Load.Dither = nil, pipeline.NoDither
-	plan.Out.Format, plan.Out.Premultiplied = fourChannels(out.Format), false
-	if c.Progress != nil {
-		plan.Progress = func(done, total int) { c.Progress(float64(done) / float64(2*total)) }
+	plan.Load.Store, plan.Load.Dither = nil, recipe.NoDither
+	plan.Out.Format, plan.Out.Premultiplied = FourChannels(p.Out.Format), false
+	if p.Progress != nil {
+		plan.Progress = func(done, total int) { p.Progress(float64(done) / float64(2*total)) }
 	}
-	unscaled, err := pipeline.Run(ctx, src, plan)
+	unscaled, err := pipeline.Run(ctx, p.src, plan)
 	if err != nil {
-		return nil, err
+		return err
 	}
 
 	// A code passes the test if it is at least cut.
-	cut := min(int(c.AlphaCoverage*255)+1, 255)
-	for item := range out.Items {
+	cut := min(int(p.AlphaCoverage*255)+1, 255)
+	for item := range p.Out.Items {
 		var want float64
-		for level := range out.Levels {
+		for level := range p.Out.Levels {
 			s := unscaled.Surface(item, level)
-			passing, err := alphaShares(ctx, s)
+			passing, err := alphaShares(ctx, s, p.Threads)
 			if err != nil {
-				return nil, err
+				return err
 			}
 			if level == 0 {
 				want = passing[cut]
 			}
 			finish.Swizzle = alphaScale(passing, want, cut)
-			if err := pipeline.Blit(ctx, out.Surface(item, level), s, finish, c.Threads); err != nil {
-				return nil, err
+			g := pipeline.NewGraph(p.Out.Format)
+			g.Store(pipeline.TargetOf(sink, p.Out, item, level), g.Surface(s, math.MaxInt32), finish)
+			if err := g.Run(ctx, p.Threads); err != nil {
+				return err
 			}
-			if c.Progress != nil {
-				c.Progress(0.5 + float64(out.Offset(item, level+1))/float64(2*len(out.Data)))
+			if p.Progress != nil {
+				p.Progress(0.5 + float64(p.Out.Offset(item, level+1))/float64(2*p.Out.Bytes()))
 			}
 		}
 	}
-	return out, nil
+	return nil
 }
 
 // alphaShares returns, for each eight-bit code, the share of texels whose alpha is at least that.
-func alphaShares(ctx context.Context, s texture.Surface) (*[256]float64, error) {
+func alphaShares(ctx context.Context, s texture.Surface, threads int) (*[256]float64, error) {
+	level := &texture.Texture{Data: s.Pix, Desc: texture.Desc{Format: s.Format, Width: s.Width, Height: s.Height, Depth: s.Depth, Items: 1, Levels: 1}}
 	// Runs of one value would make a single table wait on its own stores.
-	var counts [4][256]int
-	err := eachBand(ctx, s, pixel.A8, pipeline.Pass{}, func(alphas []byte) {
+	parts, err := reduce(ctx, threads, level, pixel.A8, pipeline.Pass{}, func(counts *[4][256]int32, alphas []byte) {
 		for i, alpha := range alphas {
 			counts[i&3][alpha]++
 		}
@@ -71,7 +68,10 @@ func alphaShares(ctx context.Context, s texture.Surface) (*[256]float64, error) 
 	var shares [256]float64
 	sum := 0
 	for code := 255; code >= 0; code-- {
-		sum += counts[0][code] + counts[1][code] + counts[2][code] + counts[3][code]
+		for i := range parts {
+			counts := &parts[i]
+			sum += int(counts[0][code] + counts[1][code] + counts[2][code] + counts[3][code])
+		}
 		shares[code] = float64(sum) / float64(s.Width*s.Height*s.Depth)
 	}
 	return &shares, err

@@ -1,0 +1,46 @@
+// Package blocks is the table of block codecs. A codec is a package that turns
+// strips of texels into blocks of any footprint and back, and a row here. The
+// footprint is in the format's row of package pixel.
+package blocks
+
+import (
+	"github.com/texkiln/texkiln/bc"
+	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// A Codec compresses some block formats. Its functions work on the calling
+// goroutine, on surfaces of any size, and each block depends on its own texels alone.
+type Codec struct {
+	// Texels returns the format that blocks are encoded from and decoded to, or
+	// [pixel.Unknown] for a format that is not this codec's.
+	Texels func(pixel.Format) pixel.Format
+	// Encode must also take [pixel.RGBX8] where Texels says [pixel.RGBA8].
+	Encode func(dst, src texture.Surface, quality recipe.Quality) error
+	Decode func(dst, src texture.Surface) error
+	// Effort is the time to encode a texel, as a multiple of the time to convert one.
+	Effort func(pixel.Format, recipe.Quality) int
+}
+
+var table = [...]Codec{
+	{Texels: bc.Texels, Encode: bc.Encode, Decode: bc.Decode, Effort: bc.Effort},
+}
+
+// CodecOf returns the codec of a block format, or nil for any other format.
+func CodecOf(f pixel.Format) *Codec {
+	for i := range table {
+		if table[i].Texels(f) != pixel.Unknown {
+			return &table[i]
+		}
+	}
+	return nil
+}
+
+// Texels returns the format that the blocks of f decode to, or f if it is not compressed.
+func Texels(f pixel.Format) pixel.Format {
+	if !f.Compressed() {
+		return f
+	}
+	return CodecOf(f).Texels(f)
+}

@@ -1,0 +1,160 @@
+package planner
+
+import (
+	"context"
+
+	"github.com/texkiln/texkiln/internal/blocks"
+	"github.com/texkiln/texkiln/internal/pipeline"
+	"github.com/texkiln/texkiln/internal/turn"
+	"github.com/texkiln/texkiln/internal/work"
+	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// turn replaces the source by one that is upright and flipped as asked.
+func (p *Plan) turn(ctx context.Context) error {
+	way := turn.Upright(p.notes.Orientation)
+	if way.Transpose {
+		p.Source.Width, p.Source.Height = p.Source.Height, p.Source.Width
+	}
+	way.FlipX, way.FlipY = way.FlipX != p.FlipX, way.FlipY != p.FlipY
+	if way == (turn.Turn{}) {
+		return nil
+	}
+	t, err := p.whole(ctx)
+	if err == nil && t.Format.Info().BlockWidth > 1 {
+		t, err = p.separateTexels(ctx, t)
+	}
+	if err != nil {
+		return err
+	}
+	p.src = way.Source(t)
+	p.in = p.src.Describe()
+	return nil
+}
+
+// separateTexels takes the blocks of t apart, and sees that the result still gets its format.
+func (p *Plan) separateTexels(ctx context.Context, t *texture.Texture) (*texture.Texture, error) {
+	if formatIsOpen := p.Format == pixel.Unknown && !p.AutoFormat && !p.DXT5nm && !p.RXGB; formatIsOpen && p.HeightMap == nil {
+		p.Out = p.in
+		p.Format = p.losslessFormat()
+	}
+	desc := t.Desc
+	desc.Format, desc.Premultiplied = FourChannels(t.Format), t.IsPremultiplied()
+	if t.Format.Compressed() {
+		desc.Format = blocks.Texels(t.Format).WithSRGB(t.Format.Info().SRGB)
+	}
+	if err := p.Limits.Check(desc); err != nil {
+		return nil, err
+	}
+	return pipeline.Run(ctx, t, pipeline.Plan{Out: desc, Kept: desc.Levels, Threads: p.Threads})
+}
+
+// whole replaces the source by a texture in memory, and returns that.
+func (p *Plan) whole(ctx context.Context) (t *texture.Texture, err error) {
+	t, inMemory := p.src.(*texture.Texture)
+	if !inMemory {
+		if t, err = texture.ReadAll(ctx, p.src); err != nil {
+			return nil, err
+		}
+		p.src = t
+	}
+	return t, nil
+}
+
+// A sample is a few rows of the first picture, in RGBA8.
+type sample struct {
+	texture.Surface
+	index int
+}
+
+// sample shows look up to so many runs of rows, evenly spread over the first picture
+// from the top down, until it returns false. They have been through a pass.
+func (p *Plan) sample(ctx context.Context, count, height int, pass pipeline.Pass, look func(sample) (more bool, err error)) error {
+	top := p.in.Layout(0)
+	height = min(height, top.Height)
+	runs, block := top.Height/height, top.Format.Info().BlockHeight
+	count = min(count, runs)
+	read := p.rereader()
+	s := sample{Surface: texture.NewSurface(pixel.RGBA8, top.Width, height, 1)}
+	for s.index = range count {
+		y := (2*s.index + 1) * runs / (2 * count) * height / block * block
+		rows := top.Box(0, 0, 0, top.Width, height, 1)
+		var err error
+		if rows.Pix, err = read(ctx, top.Format.Rows(y), top.Format.Rows(height)); err != nil {
+			return err
+		}
+		if err := pipeline.Blit(ctx, s.Surface, rows, pass, 1); err != nil {
+			return err
+		}
+		if more, err := look(s); !more || err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// rereader returns a function that gives rows of blocks of the first picture, and
+// leaves the source able to give them again. They last until the next call.
+func (p *Plan) rereader() func(ctx context.Context, row, rows int) ([]byte, error) {
+	if !texture.IsRandomAccess(p.src) {
+		if _, peeking := p.src.(*peeked); !peeking {
+			p.src = &peeked{Source: p.src, top: p.in.Layout(0)}
+		}
+	}
+	pitch := p.in.Layout(0).Pitch
+	var buffer []byte
+	return func(ctx context.Context, row, rows int) ([]byte, error) {
+		switch src := p.src.(type) {
+		case *texture.Texture:
+			return src.Data[row*pitch:], nil
+		case *peeked:
+			if err := src.readTo(ctx, row+rows); err != nil {
+				return nil, err
+			}
+			return src.top.Pix[row*pitch:], nil
+		}
+		if buffer == nil {
+			buffer = make([]byte, rows*pitch)
+		}
+		return buffer, p.src.ReadRows(ctx, 0, 0, row, buffer)
+	}
+}
+
+// peeked is a source whose first rows have been read, and are given again.
+type peeked struct {
+	texture.Source
+	top texture.Surface
+}
+
+// readTo sees that so many rows of blocks have been read.
+func (p *peeked) readTo(ctx context.Context, rows int) error {
+	have, want := len(p.top.Pix), rows*p.top.Pitch
+	if want <= have {
+		return nil
+	}
+	if want > cap(p.top.Pix) {
+		// Most pictures are told apart in their first sixteenth; the others are read whole.
+		room := p.top.SlicePitch
+		if want <= room/16 {
+			room /= 16
+		}
+		larger, err := work.Allocate(ctx, room)
+		if err != nil {
+			return err
+		}
+		p.top.Pix = append(larger[:0], p.top.Pix...)
+	}
+	p.top.Pix = p.top.Pix[:want]
+	return p.Source.ReadRows(ctx, 0, 0, have/p.top.Pitch, p.top.Pix[have:])
+}
+
+func (p *peeked) ReadRows(ctx context.Context, item, level, row int, dst []byte) error {
+	if start := row * p.top.Pitch; item == 0 && level == 0 && start < len(p.top.Pix) {
+		n := copy(dst, p.top.Pix[start:])
+		if row, dst = row+n/p.top.Pitch, dst[n:]; len(dst) == 0 {
+			return nil
+		}
+	}
+	return p.Source.ReadRows(ctx, item, level, row, dst)
+}

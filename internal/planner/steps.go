@@ -1,0 +1,95 @@
+package planner
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/texkiln/texkiln/internal/pipeline"
+	"github.com/texkiln/texkiln/internal/resample"
+	"github.com/texkiln/texkiln/internal/rows"
+	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
+)
+
+// steps says how the source becomes the result.
+func (p *Plan) steps() pipeline.Plan {
+	plan := pipeline.Plan{In: p.in, Out: p.Out, Kept: 1, Load: p.pass(), Threads: p.Threads}
+	plan.Mip = pipeline.Pass{Filter: filters[cmp.Or(p.MipFilter, recipe.Box)], Edges: plan.Load.Edges}
+
+	// A level of the source that has the right size is better than one made anew.
+	for level := range p.in.Levels {
+		if w, h, d := p.in.Size(level); w == p.Out.Width && h == p.Out.Height && d == p.Out.Depth {
+			switch {
+			case p.RemakeMips:
+			case p.ColorKey != 0:
+				// In a smaller level the key is blended with its neighbours, and matches no more.
+			case p.keepsCoverage() && (level > 0 || p.in.Format.Info().Channels[3].Bits <= 1):
+				// Coverage is that of the top level, and one bit of alpha cannot be scaled.
+			case level == 0 || p.Filter == recipe.DefaultFilter:
+				plan.Skip, plan.Kept = level, min(p.in.Levels-level, p.Out.Levels)
+			}
+			break
+		}
+	}
+
+	// Bytes that are filtered as they are lose less than a step by being rounded at
+	// each level, and need no unpacking.
+	load, info := &plan.Load, p.Out.Format.Info()
+	asTheyAre := load.Out == pipeline.Linear && !load.WeighAlpha && !load.Normalize && load.Dither == recipe.NoDither
+	fourBytes := info.Class == pixel.Plain && info.BlockBytes == 4 && info.Channels[0].Bits == 8
+	plan.MipsFromStored = plan.Mip.Filter == resample.Area && asTheyAre && fourBytes
+
+	if p.Alpha == recipe.Unpremultiply {
+		plan.In.Premultiplied = true // whatever the source says
+	}
+	if p.Progress != nil {
+		plan.Progress = func(done, total int) { p.Progress(float64(done) / float64(total)) }
+	}
+	return plan
+}
+
+var filters = [...]resample.Filter{
+	recipe.Point: resample.Nearest, recipe.Linear: resample.Linear, recipe.Triangle: resample.Triangle, recipe.Box: resample.Area,
+	recipe.Cubic: resample.CatmullRom, recipe.Mitchell: resample.Mitchell, recipe.Lanczos: resample.Lanczos, recipe.Kaiser: resample.Kaiser,
+}
+
+// pass says what happens to each texel.
+func (p *Plan) pass() pipeline.Pass {
+	kind, edge := p.kind, p.Edge
+	pass := pipeline.Pass{
+		Key: p.ColorKey, Swizzle: p.looking().Swizzle,
+		In: curveOf(p.InputCurve, p.in.Format, kind), Out: curveOf(p.OutputCurve, p.Out.Format, kind),
+		FlipGreen: p.FlipGreen, RebuildZ: p.RebuildZ, SignedFloats: p.signedFloats,
+		Filter: filters[cmp.Or(p.Filter, recipe.Triangle)], Edges: [3]recipe.Edge{edge, edge, edge},
+		WeighAlpha: kind == recipe.Color && !p.SeparateAlpha, Normalize: kind == recipe.NormalMap,
+		ToneMap: p.ToneMap, Dither: p.Dither, Quality: p.Quality,
+	}
+	if p.Exposure != 0 {
+		pass.Gain = float32(math.Exp2(p.Exposure))
+	}
+	// A normal cannot be given its length without its third part, but a format
+	// that is only copied must not be decoded for it.
+	if kind == recipe.NormalMap && p.in.Format.ColorChannels() == 2 && pass.Swizzle == nil {
+		pass.Normalize = pass.RebuildZ || p.Out.Format.ColorChannels() > 2
+		pass.RebuildZ = pass.Normalize
+	}
+	switch threshold := cmp.Or(p.AlphaThreshold, p.AlphaCoverage); {
+	case p.DXT5nm:
+		pass.Store = rows.Swizzled("1g0r")
+	case p.RXGB:
+		pass.Store = rows.Swizzled("agbr")
+	case threshold != 0 && p.Out.Format.Info().Channels[3].Bits == 1:
+		shift := rows.Identity()
+		shift[3].Bias = float32(0.5 - min(threshold, 0.999))
+		pass.Store = &shift
+	}
+	return pass
+}
+
+// curveOf returns the curve of a format that holds a kind of values.
+func curveOf(curve recipe.Curve, format pixel.Format, kind recipe.Kind) pipeline.Curve {
+	if curve == recipe.CurveSRGB || curve == recipe.CurveAuto && kind == recipe.Color && !format.IsFloat() && !format.IsInteger() && !format.IsSigned() {
+		return pipeline.SRGB
+	}
+	return pipeline.Linear
+}

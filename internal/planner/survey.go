@@ -1,0 +1,77 @@
+package planner
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"slices"
+
+	"github.com/texkiln/texkiln/internal/pipeline"
+	"github.com/texkiln/texkiln/internal/rows"
+	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// A survey is what the top level of the source holds, after its key and swizzle.
+type survey struct {
+	alpha    bool // a texel is not opaque
+	negative bool // a float colour is below zero
+}
+
+func (p *Plan) survey(ctx context.Context) (found survey, err error) {
+	in := p.in.Format
+	mayBeNegative := in.Info().Channels[0].Kind == pixel.Float
+	if !in.HasAlpha() && !mayBeNegative && p.ColorKey == 0 && p.Swizzle == "" {
+		return found, nil
+	}
+	if !texture.IsRandomAccess(p.src) {
+		if _, err := p.whole(ctx); err != nil {
+			return found, err
+		}
+	}
+	format, look := pixel.A8, (*survey).addAlphas
+	if in.IsFloat() {
+		format, look = pixel.RGBA16F, (*survey).addHalves
+	}
+	parts, err := reduce(ctx, p.Threads, p.src, format, p.looking(), look)
+	for _, part := range parts {
+		found.alpha, found.negative = found.alpha || part.alpha, found.negative || part.negative
+	}
+	return found, err
+}
+
+// looking returns the part of the pass that decides what the channels hold.
+func (p *Plan) looking() pipeline.Pass {
+	swizzle, _ := pixel.ParseSwizzle(p.Swizzle)
+	return pipeline.Pass{Key: p.ColorKey, Swizzle: rows.Swizzled(swizzle)}
+}
+
+func (s *survey) addAlphas(texels []byte) {
+	s.alpha = s.alpha || bytes.Count(texels, []byte{255}) < len(texels)
+}
+
+func (s *survey) addHalves(texels []byte) {
+	const sign, one = 0x8000, 0x3C00
+	for ; len(texels) >= 8; texels = texels[8:] {
+		texel := binary.LittleEndian.Uint64(texels)
+		s.alpha = s.alpha || texel>>48 != one
+		s.negative = s.negative || max(uint16(texel), uint16(texel>>16), uint16(texel>>32)) > sign
+	}
+}
+
+// reduce shows look the top level of each item of a source, in a format and after a
+// pass. It returns what look made of each strip.
+func reduce[T any](ctx context.Context, threads int, src texture.Source, format pixel.Format, pass pipeline.Pass, look func(*T, []byte)) ([]T, error) {
+	const stripTexels = 64 << 10
+	desc := src.Describe()
+	g, items := pipeline.NewGraph(desc.Format), make([][]T, desc.Items)
+	for item := range items {
+		texels := g.Convert(g.Read(src, item, stripTexels), format, desc.IsPremultiplied(), pass)
+		items[item] = pipeline.Reduce(g, pipeline.Reach{}, func(part *T, w pipeline.Window) {
+			s := w.Rows(0, w.Y, w.Height)
+			look(part, s.Pix[:s.SlicePitch])
+		}, texels)
+	}
+	err := g.Run(ctx, threads)
+	return slices.Concat(items...), err
+}

@@ -1,0 +1,44 @@
+package texture
+
+import (
+	"github.com/texkiln/texkiln/codec/quirk"
+	"github.com/texkiln/texkiln/recipe"
+)
+
+// Notes say where texels came from and what they mean. They go with a source
+// into the texture that is read from it, so that both convert alike.
+type Notes struct {
+	// Name is the path of the file, if there was one.
+	Name   string
+	Origin Origin
+	// Orientation is the Exif orientation, 2 to 8, of texels that are not yet upright.
+	// Zero and 1 are upright.
+	Orientation int
+	// Kind is what a conversion was told, or found, that the values are.
+	Kind recipe.Kind
+	// Curve is that which the file's tag names, or which a conversion stored colour with.
+	Curve recipe.Curve
+	// Quirks are what the file's reader forgave.
+	Quirks quirk.List
+}
+
+// An Origin says who chose a texture's format.
+type Origin uint8
+
+// The origins.
+const (
+	Made        Origin = iota // a program, or a conversion
+	TextureFile               // a DDS or a KTX2, whose format was meant for a GPU
+	PictureFile               // any other file, whose format says nothing of its use
+)
+
+// NotesOf returns the notes of a texture, or of a source with a method Notes that gives them.
+func NotesOf(src Source) Notes {
+	switch src := src.(type) {
+	case *Texture:
+		return src.Notes
+	case interface{ Notes() Notes }:
+		return src.Notes()
+	}
+	return Notes{}
+}
