@@ -13,7 +13,6 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"sync"
 
 	"github.com/texkiln/texkiln/internal/option"
 	"github.com/texkiln/texkiln/pixel"
@@ -111,7 +110,7 @@ type HeightMap struct {
 	Occlusion bool `option:"height-occlusion" help:"put ambient occlusion in alpha"`
 }
 
-var options = sync.OnceValue(option.Of[Recipe])
+func options() option.Table[Recipe] { return option.Of[Recipe]() }
 
 // Set gives an option a value. The key and the text are as in the command's long flags.
 func (r *Recipe) Set(key, text string) error {

@@ -43,7 +43,7 @@ func TestUsage(t *testing.T) {
 
 func TestHelpExamplesAreValid(t *testing.T) {
 	s := start(t)
-	for _, cmd := range rootCommand(&console{}).Commands() {
+	for _, cmd := range rootCommand(&console{}, nil).Commands() {
 		s.run(0, cmd.Name()+" --help", "Examples:")
 		for line := range strings.Lines(cmd.Example) {
 			var messages bytes.Buffer

@@ -49,8 +49,10 @@ var natural = option.Between(0, math.MaxInt32)
 
 // declaredFlags declares a flag for each option of a T that has help, or for those
 // with some keys. edit applies a change to the T.
-func declaredFlags[T any](cmd *cobra.Command, table option.Table[T], edit func(change func(*T) error) error, keys ...string) {
-	for _, o := range table {
+func declaredFlags[T any](cmd *cobra.Command, edit func(change func(*T) error) error, keys ...string) {
+	table := option.Of[T]()
+	for i := range table {
+		o := &table[i]
 		if o.Help == "" || keys != nil && !slices.Contains(keys, o.Key) {
 			continue
 		}

@@ -16,12 +16,6 @@ import (
 	"github.com/texkiln/texkiln/texture"
 )
 
-var (
-	recipeOptions = option.Of[recipe.Recipe]()
-	limitOptions  = option.Of[texture.Limits]()
-	writeOptions  = option.Of[codec.WriteOptions]()
-)
-
 // optionFlags declares a flag for each of the options of a conversion.
 func optionFlags(cmd *cobra.Command, o *texkiln.Options) {
 	recipeFlags(cmd, o)
@@ -37,7 +31,7 @@ func optionFlags(cmd *cobra.Command, o *texkiln.Options) {
 
 // recipeFlags declares the flags of a recipe, or those with some keys.
 func recipeFlags(cmd *cobra.Command, o *texkiln.Options, keys ...string) {
-	declaredFlags(cmd, recipeOptions, func(change func(*recipe.Recipe) error) error {
+	declaredFlags(cmd, func(change func(*recipe.Recipe) error) error {
 		r := o.Recipe()
 		defer func() { o.SetRecipe(r) }()
 		return change(&r)
@@ -49,17 +43,17 @@ var toneKeys = []string{"exposure", "tone-map"}
 
 func resourceFlags(cmd *cobra.Command, threads *int, limits *texture.Limits) {
 	parsedFlag(cmd, threads, "threads", "use at most `N` cores (default all); the result is the same", option.Between(0, 4096))
-	declaredFlags(cmd, limitOptions, inPlace(limits))
+	declaredFlags(cmd, inPlace(limits))
 }
 
 // writeFlags declares a flag for each of the options of a file.
 func writeFlags(cmd *cobra.Command, o *codec.WriteOptions) {
-	declaredFlags(cmd, writeOptions, inPlace(o))
+	declaredFlags(cmd, inPlace(o))
 }
 
 // fingerprint stands for every option that bears on an output's bytes.
 func fingerprint(opts texkiln.Options, write codec.WriteOptions) string {
-	sum := blake3.Sum256([]byte(opts.Recipe().String() + "\n" + writeOptions.Text(&write)))
+	sum := blake3.Sum256([]byte(opts.Recipe().String() + "\n" + option.Of[codec.WriteOptions]().Text(&write)))
 	return hex.EncodeToString(sum[:12])
 }
 

@@ -31,7 +31,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // run carries out a command line and returns its exit code.
 func run(ctx context.Context, args []string, con *console) int {
-	root := rootCommand(con)
+	root := rootCommand(con, args)
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(con.out)
 	root.SetErr(con.err)
@@ -62,7 +62,19 @@ func run(ctx context.Context, args []string, con *console) int {
 	return code
 }
 
-func rootCommand(con *console) *cobra.Command {
+// commands lists the commands by name, in the order of the help.
+var commands = [...]struct {
+	name    string
+	declare func(*console) *cobra.Command
+}{
+	{"convert", convertCommand}, {"info", infoCommand}, {"preview", previewCommand}, {"compare", compareCommand},
+	{"assemble", assembleCommand}, {"extract", extractCommand}, {"d3dx", d3dxCommand}, {"buffer", bufferCommand},
+	{"devices", devicesCommand}, {"texconv", texconvCommand},
+}
+
+// rootCommand declares only the command that args name, if they name one: declaring
+// all of their flags takes as long as converting a small file.
+func rootCommand(con *console, args []string) *cobra.Command {
 	var showVersion bool
 	root := &cobra.Command{
 		Use:   "texkiln",
@@ -90,11 +102,14 @@ func rootCommand(con *console) *cobra.Command {
 	root.Flags().BoolVar(&showVersion, "version", false, "print the version and the CPU path")
 	root.Flags().SetInterspersed(false) // a mistyped command is the fault, not its flags
 	root.SetFlagErrorFunc(explainFlagError)
-	for _, command := range [...]func(*console) *cobra.Command{
-		convertCommand, infoCommand, previewCommand, compareCommand, assembleCommand, extractCommand,
-		d3dxCommand, bufferCommand, devicesCommand, texconvCommand,
-	} {
-		cmd := command(con)
+	needed := commands[:]
+	for i, command := range commands {
+		if len(args) > 0 && args[0] == command.name {
+			needed = commands[i : i+1]
+		}
+	}
+	for _, command := range needed {
+		cmd := command.declare(con)
 		cmd.Flags().SortFlags = false
 		root.AddCommand(cmd)
 	}

@@ -25,6 +25,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // An Enum is a number whose values have names.
@@ -56,7 +57,19 @@ type Table[T any] []Option[T]
 
 // Of reads the options of a struct. It panics if a field has no option tag, so that
 // none can be left out of a hash by mistake.
-func Of[T any]() Table[T] { return Table[T]{}.add(reflect.TypeFor[T](), nil) }
+func Of[T any]() Table[T] {
+	holder := reflect.TypeFor[T]()
+	known, _ := tables.Load(holder)
+	table, ok := known.(Table[T])
+	if !ok {
+		table = make(Table[T], 0, holder.NumField()+8).add(holder, nil)
+		tables.Store(holder, table)
+	}
+	return table
+}
+
+// tables holds the Table of each type that has been read.
+var tables sync.Map
 
 func (t Table[T]) add(holder reflect.Type, path []int) Table[T] {
 	for i := range holder.NumField() {

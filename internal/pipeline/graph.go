@@ -91,6 +91,7 @@ func (g *Graph) fitBlocks(height int) {
 // add makes a task for each strip of a step's result, and returns that.
 func (g *Graph) add(s step) *Sheet {
 	tasks := make([]task, len(s.out.strips))
+	g.tasks = slices.Grow(g.tasks, max(len(tasks), 8))
 	for i := range tasks {
 		t := &tasks[i]
 		t.step, t.id, t.index, t.place = &s, len(g.tasks), i, float64(g.item)

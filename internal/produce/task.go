@@ -108,12 +108,12 @@ func (t *task) prepare(ctx context.Context, convert Converter) (err error) {
 }
 
 // Hashing a large uncompressed picture adds a fifth to the quickest conversions. So a
-// run that is no update hashes one only after working on it some 25 times as long as
+// run that is no update hashes one only after working on it some 50 times as long as
 // that takes. The stamp alone then vouches for it, and if that changes, an update pays
 // with one quick conversion to find that the bytes are the same.
 const (
 	alwaysHashed    = 1 << 20
-	patiencePerByte = 10 * time.Nanosecond
+	patiencePerByte = 30 * time.Nanosecond
 )
 
 // unlessSooner calls do after a delay, unless wait is called first.

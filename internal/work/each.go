@@ -19,7 +19,9 @@ func Each(ctx context.Context, threads, n int, do Task) error {
 		g.pool, threads = poolOf(ctx), Threads(ctx, threads)
 		g.finished = make(chan struct{})
 	}
-	g.ctx, g.workers = ctx, make([]Worker, threads)
+	if g.ctx, g.workers = ctx, g.alone[:]; threads > 1 {
+		g.workers = make([]Worker, threads)
+	}
 	g.active.Store(1)
 	if !g.claim().work() {
 		<-g.finished
@@ -40,7 +42,8 @@ type group struct {
 	do      Task
 	pool    pool // nil if the caller works alone
 	workers []Worker
-	roots   int64 // the tasks that were there from the start
+	alone   [1]Worker // saves small work an allocation
+	roots   int64     // the tasks that were there from the start
 
 	started atomic.Int64 // of the roots
 	queued  atomic.Int64 // the tasks in all stacks
