@@ -3,14 +3,11 @@ package texkiln
 //go:generate go run ./_generate
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"io"
 
 	"github.com/texkiln/texkiln/codec"
-	"github.com/texkiln/texkiln/codec/dds"
-	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/internal/planner"
 	"github.com/texkiln/texkiln/internal/work"
 	"github.com/texkiln/texkiln/recipe"
@@ -36,45 +33,29 @@ func Convert(ctx context.Context, src texture.Source, opts Options) (*texture.Te
 	return t, nil
 }
 
-// ConvertTo is [Convert] and then [Encode], to the kind of file that opts.For names.
-// A DDS is written while it is made, so its top level is never held in memory.
-// A failure leaves part of a file. It describes the texture as the file holds it.
+// ConvertTo is [Convert] and then [Encode], to the kind of file that opts.For names. It
+// describes the texture as the file holds it. A DDS is written while it is made, unless its
+// format or its alpha must be changed to fit the file. A failure may leave part of a file,
+// and is a [*WriteError] if the file is its cause.
 func ConvertTo(ctx context.Context, w io.Writer, src texture.Source, opts Options, file codec.WriteOptions) (texture.Desc, error) {
 	ctx = work.Share(ctx, opts.Threads)
 	plan, err := opts.plan(ctx, src)
 	if err != nil {
 		return texture.Desc{}, err
 	}
-	stored := plan.Out
-	stored.Format = file.Nearest(plan.File, plan.Out)
-	if plan.File == codec.DDS && stored == plan.Out && !file.DDS.NeedsStraightAlpha(stored) {
+	stored := file.Stored(plan.File, plan.Out)
+	if plan.File == codec.DDS && stored == plan.Out {
 		err = streamDDS(ctx, w, plan, file)
-	} else if t, runErr := plan.Run(ctx); runErr != nil {
-		err = runErr
 	} else {
-		stored.Premultiplied = t.Premultiplied
-		err = Encode(ctx, w, plan.File, t, SaveOptions{WriteOptions: file, Threads: opts.Threads})
+		var t *texture.Texture
+		if t, err = plan.Run(ctx); err == nil {
+			err = writeError(Encode(ctx, w, plan.File, t, SaveOptions{WriteOptions: file, Threads: opts.Threads}))
+		}
 	}
 	if err == nil {
 		err = opts.finish(ctx, src, plan)
 	}
 	return stored, err
-}
-
-func streamDDS(ctx context.Context, w io.Writer, plan *planner.Plan, file codec.WriteOptions) error {
-	// The smaller levels wait in memory until the first is written.
-	if err := work.Hold(ctx, plan.Out.Bytes()-plan.Out.Offset(0, 1)); err != nil {
-		return err
-	}
-	const writeSize = 256 << 10 // few calls, and still in the cache
-	buffered := bufio.NewWriterSize(w, int(min(plan.Out.Bytes()+2048, writeSize)))
-	if err := dds.EncodeHeader(buffered, plan.Out, file.DDS); err != nil {
-		return err
-	}
-	if err := plan.RunInto(ctx, pipeline.NewStream(buffered, plan.Out)); err != nil {
-		return err
-	}
-	return buffered.Flush()
 }
 
 // ErrOptions is matched by every error about the options themselves.
@@ -96,7 +77,7 @@ func (o *Options) request() (planner.Request, error) {
 	case err != nil:
 		return r, fmt.Errorf("%w: %w", ErrOptions, err)
 	case o.RXGB && r.File != codec.DDS:
-		return r, fmt.Errorf("%w: RXGB is BC3 in a DDS", ErrOptions)
+		return r, fmt.Errorf("%w: RXGB can be written only to a DDS", ErrOptions)
 	case o.Threads < 0:
 		return r, fmt.Errorf("%w: the number of threads is negative", ErrOptions)
 	}

@@ -174,10 +174,6 @@ func (o *Options) SetRecipe(r recipe.Recipe) {
 	o.HeightMap = r.HeightMap
 }
 
-// A HeightMap says how heights become normals. Green points down the picture,
-// as in Direct3D, unless FlipGreen is set.
-type HeightMap = recipe.HeightMap
-
 // A Quality trades the speed of block compression for accuracy.
 type Quality = recipe.Quality
 
@@ -285,3 +281,7 @@ const (
 	Ordered   = recipe.Ordered
 	Diffusion = recipe.Diffusion // Floyd-Steinberg
 )
+
+// A HeightMap says how heights become normals. Green points down the picture,
+// as in Direct3D, unless FlipGreen is set.
+type HeightMap = recipe.HeightMap

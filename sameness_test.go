@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"image/jpeg"
+	"io"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -91,6 +92,46 @@ func TestConvertToIsConvertAndThenEncode(t *testing.T) {
 			if _, err := texkiln.ConvertTo(t.Context(), &got, src, opts, write); err != nil || !bytes.Equal(got.Bytes(), want.Bytes()) {
 				t.Errorf("%q as %+v: other bytes (error %v)", opts.Recipe(), write.DDS, err)
 			}
+		}
+	}
+}
+
+func TestNotesKeepWhatIsKnownAndClaimNothingElse(t *testing.T) {
+	data := convert(t, noise(8, 8), texkiln.Options{Kind: texkiln.Data})
+	for name, c := range map[string]struct {
+		of    *texture.Texture
+		kind  texkiln.Kind
+		curve texkiln.Curve
+	}{
+		"given":       {data, texkiln.Data, texkiln.CurveNone},
+		"passed on":   {convert(t, data, texkiln.Options{Format: pixel.BC3}), texkiln.Data, texkiln.CurveNone},
+		"recognised":  {convert(t, bumps(32), texkiln.Options{}), texkiln.NormalMap, texkiln.CurveNone},
+		"colour":      {convert(t, noise(8, 8), texkiln.Options{Kind: texkiln.Color}), texkiln.Color, texkiln.CurveSRGB},
+		"the default": {convert(t, noise(8, 8), texkiln.Options{}), texkiln.Auto, texkiln.CurveAuto},
+	} {
+		if notes := c.of.Notes; notes.Kind != c.kind || notes.Curve != c.curve {
+			t.Errorf("%s: got %+v", name, notes)
+		}
+	}
+}
+
+func TestAutoFormatKeepsAStencil(t *testing.T) {
+	if got := convert(t, convert(t, noise(8, 8), texkiln.Options{Format: pixel.D24S8}), texkiln.Options{AutoFormat: true}); got.Format != pixel.BC5 {
+		t.Errorf("two channels went into %v", got.Format)
+	}
+}
+
+func TestConvertToBlamesTheFileOnlyForItsOwnFaults(t *testing.T) {
+	legacy := codec.WriteOptions{DDS: dds.Options{Header: dds.Legacy}}
+	closed, full := io.Pipe()
+	closed.Close()
+	for i, c := range []struct {
+		w    io.Writer
+		opts texkiln.Options
+	}{{io.Discard, texkiln.Options{Width: 40000}}, {io.Discard, texkiln.Options{Format: pixel.BC7}}, {full, texkiln.Options{}}, {full, texkiln.Options{For: "png"}}} {
+		_, err := texkiln.ConvertTo(t.Context(), c.w, noise(300, 300), c.opts, legacy)
+		if _, blamed := errors.AsType[*texkiln.WriteError](err); err == nil || blamed != (i > 0) {
+			t.Errorf("case %d gave %#v", i, err)
 		}
 	}
 }

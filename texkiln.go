@@ -47,7 +47,8 @@ func Read(ctx context.Context, r *codec.Reader) (*texture.Texture, error) {
 }
 
 // Load gives what [Open] and then [Convert] would, but converts the first rows
-// while it is still decoding the later ones, and needs less memory.
+// while it is still decoding the later ones, and needs less memory. It alone
+// can follow [Options.KeepZeroAlpha], which bears on reading.
 func Load(ctx context.Context, path string, opts Options) (*texture.Texture, error) {
 	if err := opts.Validate(); err != nil {
 		return nil, err

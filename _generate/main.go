@@ -11,6 +11,7 @@ import (
 	"go/token"
 	"log"
 	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -49,7 +50,11 @@ type output struct{ fields, get, set, aliases bytes.Buffer }
 
 func main() {
 	var out output
-	for _, name := range []string{"recipe/recipe.go", "recipe/choices.go"} {
+	names, _ := filepath.Glob("recipe/*.go") // the pattern is sound
+	for _, name := range names {
+		if strings.HasSuffix(name, "_test.go") {
+			continue
+		}
 		source, err := os.ReadFile(name)
 		if err != nil {
 			log.Fatal(err)

@@ -42,12 +42,11 @@ func (o Options) project(ctx context.Context, cube *texture.Texture, panorama te
 	}
 
 	g := pipeline.NewGraph()
-	for face := range 6 {
+	return g.Items(ctx, o.Threads, 6, func(face int) {
 		dst := cube.Surface(face, 0)
 		dst.Premultiplied = false
 		p.addFace(g, dst, face)
-	}
-	return g.Run(ctx, o.Threads)
+	})
 }
 
 // addFace adds the steps that find each texel's place in the panorama, fetch the

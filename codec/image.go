@@ -54,7 +54,10 @@ func (r *imageReader) Close() error           { return nil }
 // decodeWhole returns as soon as its context ends. The decoders stop only at their
 // next read, which may be seconds away, so one is then left to end by itself.
 func (r *imageReader) decodeWhole(ctx context.Context) (image.Image, error) {
-	if err := cmp.Or(ctx.Err(), work.Hold(ctx, r.memory), alloc.Check(r.memory)); err != nil {
+	if err := cmp.Or(ctx.Err(), alloc.Check(r.memory)); err != nil {
+		return nil, err
+	}
+	if err := work.Hold(ctx, r.memory); err != nil {
 		return nil, err
 	}
 	file := &cancellable{ctx: ctx, file: r.file}

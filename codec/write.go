@@ -16,8 +16,6 @@ import (
 type WriteOptions struct {
 	// DDS picks the kind of header, and whose habits it follows.
 	DDS dds.Options
-	// PNG holds the options of a PNG.
-	PNG png.Options
 	// Zstd is the level, 1 to 22, at which a KTX2 is compressed. Zero is none.
 	Zstd int `option:"zstd" range:"0 22" help:"compress a KTX2 at a 'LEVEL' from 1 to 22"`
 	// JPEGQuality is 1 to 100. Zero is the default.
@@ -26,6 +24,8 @@ type WriteOptions struct {
 	TGA20 bool `option:"tga20" help:"add the extension area of TGA 2.0"`
 	// TGABareZeroAlpha keeps them from being added just because alpha is zero everywhere.
 	TGABareZeroAlpha bool `option:"tga-bare-zero-alpha"`
+	// PNG holds the options of a PNG.
+	PNG png.Options
 }
 
 // Nearest returns the format that loses least of f among those that a kind of
@@ -44,6 +44,14 @@ func (o WriteOptions) Nearest(t Type, d texture.Desc) pixel.Format {
 		return o.DDS.Nearest(d)
 	}
 	return Nearest(t, d.Format)
+}
+
+// Stored describes a texture as a kind of file will hold it: in the nearest format, and
+// with straight alpha if it cannot mark any other.
+func (o WriteOptions) Stored(t Type, d texture.Desc) texture.Desc {
+	marks := t.HoldsTextures() && (t != DDS || !o.DDS.NeedsStraightAlpha(d))
+	d.Format, d.Premultiplied = o.Nearest(t, d), d.Premultiplied && marks
+	return d
 }
 
 // Encode writes a texture, whose format must be its own [Nearest]. A kind of

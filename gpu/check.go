@@ -52,7 +52,15 @@ func (c Caps) CheckTexture(d TextureDesc, data []byte) error {
 	if err := d.Validate(); err != nil {
 		return ErrInvalidCall.Errorf("%w", err)
 	}
-	if data != nil && int64(len(data)) != d.Bytes() {
+	dynamic := d.Usage&UsageDynamic != 0
+	switch {
+	case d.Immutable && d.Staging, dynamic && (d.Immutable || d.Staging):
+		return ErrInvalidCall.Errorf("a texture is at most one of dynamic, immutable and staging")
+	case d.Shaders&Sampled != 0 && d.Shaders&NotSampled != 0:
+		return ErrInvalidCall.Errorf("a texture cannot be both Sampled and NotSampled")
+	case d.AnyPool && d.Pool != PoolDefault:
+		return ErrInvalidCall.Errorf("a pool is given, and also left to the back end")
+	case data != nil && int64(len(data)) != d.Bytes():
 		return ErrInvalidCall.Errorf("%v needs %d bytes but has %d", d.Desc, d.Bytes(), len(data))
 	}
 	if err := d.CheckPool(); err != nil || d.Pool == PoolScratch {

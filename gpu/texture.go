@@ -36,21 +36,21 @@ const (
 	MissingIsZero                 // they read as 0, as in Direct3D 11 and Vulkan
 )
 
-// A TextureDesc describes a texture on a device. Each field has one meaning, and the
+// A TextureDesc describes a texture on a device. The
 // zero value of all but Desc gives a texture that shaders sample.
 type TextureDesc struct {
 	// With UsageAutoGenMipmap, Levels is 1 and the device makes the rest of the chain.
 	texture.Desc
 	// Usage says who writes the texture.
 	Usage Usage
-	// Pool says where it lives, unless AnyPool leaves that to the back end.
+	// Pool says where it lives. AnyPool, in its place, leaves that to the back end.
 	Pool    Pool
 	AnyPool bool
 	// Shaders says how shaders see it.
 	Shaders  ShaderAccess
 	Sampling Sampling
 	// Immutable says that it is never written again. Staging says that it is only
-	// copied to and from, and mapped as CPU allows.
+	// copied to and from, and mapped as CPU allows. They exclude each other and UsageDynamic.
 	Immutable, Staging bool
 	CPU                CPUAccess
 	// Misc and OtherBinds are Direct3D 11's flags for sharing, video and the like.
@@ -63,7 +63,7 @@ type TextureDesc struct {
 // A ShaderAccess says whether shaders sample a texture, and whether they write to it.
 type ShaderAccess uint8
 
-// The kinds of access. The zero value is Sampled, but for a depth-stencil target NotSampled.
+// The kinds of access. With neither of the first two, a texture is sampled unless it is a depth-stencil target.
 const (
 	Sampled ShaderAccess = 1 << iota
 	NotSampled

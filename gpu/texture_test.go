@@ -22,3 +22,17 @@ func TestReadBackWithNoRoom(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestContradictionsAreRefused(t *testing.T) {
+	caps, plain := gpu.Caps{MaxWidth: 4, MaxHeight: 4}, texture.Desc{Format: pixel.RGBA8, Width: 4, Height: 4, Depth: 1, Items: 1, Levels: 1}
+	for i, desc := range []gpu.TextureDesc{
+		{Immutable: true, AnyPool: true, Shaders: gpu.Sampled | gpu.Written}, // which is none
+		{Immutable: true, Staging: true}, {Staging: true, Usage: gpu.UsageDynamic},
+		{Shaders: gpu.Sampled | gpu.NotSampled}, {AnyPool: true, Pool: gpu.PoolManaged},
+	} {
+		desc.Desc = plain
+		if err := caps.CheckTexture(desc, nil); errors.Is(err, gpu.ErrInvalidCall) != (i > 0) {
+			t.Errorf("%+v gave %v", desc, err)
+		}
+	}
+}

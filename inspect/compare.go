@@ -80,17 +80,15 @@ func Compare(ctx context.Context, a, b *texture.Texture, opts CompareOptions) (C
 		}
 	}
 
-	g, parts := pipeline.NewGraph(a.Format, b.Format), make([][]tally, a.Items)
-	texels := stripTexels
-	if m.tiny = width < 8 || height < 8; m.tiny {
-		texels = tinyRows * width
-	}
-	for item := range a.Items {
+	m.tiny = width < 8 || height < 8
+	g := pipeline.NewGraph(a.Format, b.Format)
+	err := g.Items(ctx, opts.Threads, a.Items, func(item int) {
 		var floats [2]*pipeline.Sheet
 		for i, t := range [...]*texture.Texture{a, b} {
-			floats[i] = g.Convert(g.Surface(t.Surface(item, opts.Level), texels), pixel.RGBA32F, false, m.passes[i])
+			floats[i] = g.Convert(g.Surface(t.Surface(item, opts.Level), min(stripTexels, tinyRows*width)), pixel.RGBA32F, false, m.passes[i])
 		}
-		// The first of every four rows of this holds the sums of their blocks.
+		// Row y of this sheet, where y is a multiple of 4, holds the sums of the blocks
+		// in rows y to y+3. The other rows are unused.
 		like := texture.Surface{Format: pixel.R32F, Width: planes * m.pitch(), Height: height, Depth: depth}
 		sums := g.Map(like, pipeline.Reach{}, func(sums texture.Surface, w pipeline.Window) {
 			var difference texture.Surface
@@ -99,18 +97,13 @@ func Compare(ctx context.Context, a, b *texture.Texture, opts CompareOptions) (C
 			}
 			m.sum(sums, difference, w)
 		}, floats[:]...)
-		parts[item] = pipeline.Reduce(g, pipeline.Reach{Below: 4}, m.tally, sums)
-	}
-	if err := g.Run(ctx, opts.Threads); err != nil {
+		pipeline.Reduce(g, pipeline.Reach{Below: 4}, m.tally, m.add, sums)
+	})
+	if err != nil {
 		return Comparison{}, err
 	}
-	var total tally
-	for _, strips := range parts {
-		for i := range strips {
-			total.add(&strips[i])
-		}
-	}
 
+	total := &m.total
 	result.Peak = max(1, total.planes[brightest][0], total.planes[brightest][1], total.planes[brightest][2])
 	all := "RGB"[:colors]
 	if alpha {
@@ -123,10 +116,13 @@ func Compare(ctx context.Context, a, b *texture.Texture, opts CompareOptions) (C
 	return result, nil
 }
 
-// shownColors counts the channels of colour that a format shows. Grey shows in all three.
+// shownColors counts the channels in which a format's colour is seen once it is read.
 func shownColors(f pixel.Format) int {
-	if f.Class() == pixel.Luminance {
+	switch f.Class() {
+	case pixel.Luminance:
 		return 3
+	case pixel.Depth:
+		return 1 // the stencil is not read
 	}
 	return f.ColorChannels()
 }

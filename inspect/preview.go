@@ -107,7 +107,7 @@ func (p *previewer) channels() (tiles []tile) {
 		}
 		tiles = append(tiles, tile{label, m})
 	}
-	colors := p.t.Format.ColorChannels()
+	colors := shownColors(p.t.Format)
 	if p.t.Format.Class() == pixel.Luminance {
 		show("grey", 0, 0, 0)
 		colors = 0

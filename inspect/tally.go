@@ -24,13 +24,16 @@ type tally struct {
 	planes          [planes][4]float64
 	similarity      [4]float64
 	texels, windows float64
+	band            pipeline.Band // of a strip's tally
 }
 
 func (t *tally) add(other *tally) {
 	t.texels, t.windows = t.texels+other.texels, t.windows+other.windows
 	for c := range 4 {
 		t.similarity[c] += other.similarity[c]
-		t.planes[sumErrors][c] += other.planes[sumErrors][c]
+		for p := sumA; p <= sumErrors; p++ {
+			t.planes[p][c] += other.planes[p][c]
+		}
 		t.planes[worstError][c] = max(t.planes[worstError][c], other.planes[worstError][c])
 		t.planes[brightest][c] = max(t.planes[brightest][c], other.planes[brightest][c])
 	}
@@ -63,6 +66,9 @@ type measure struct {
 	gains         [3]float32
 	width, height int
 	tiny          bool
+
+	total  tally
+	window tally // the rows of a tiny picture that are not yet in the total
 }
 
 // pitch returns the floats in one plane of sums: one for each channel of each block in a row.
@@ -106,8 +112,20 @@ func (m *measure) tally(t *tally, w pipeline.Window) {
 			addChannels(&t.planes[p], sums[p*pitch:][:pitch])
 		}
 	}
-	if m.tiny {
-		t.asOneWindow()
+	t.band = w.Band
+}
+
+// add puts the tally of the next strip into the total.
+func (m *measure) add(t *tally) {
+	if !m.tiny {
+		m.total.add(t)
+		return
+	}
+	m.window.add(t)
+	if t.band.Y+t.band.Height == m.height || m.window.texels >= float64(tinyRows*m.width) {
+		m.window.asOneWindow()
+		m.total.add(&m.window)
+		m.window = tally{}
 	}
 }
 

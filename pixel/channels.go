@@ -1,13 +1,10 @@
 package pixel
 
-// ColorChannels counts the channels of colour that a format stores. Grey has one,
-// and so has depth, whose stencil is no colour. A palette and a unit vector have three.
+// ColorChannels counts the channels other than alpha that a format stores. Grey has
+// one, a palette and a unit vector have three, and depth with a stencil has two.
 func (f Format) ColorChannels() (n int) {
-	switch f.Class() {
-	case Indexed, UnitVector:
+	if f.Class() == Indexed || f.Class() == UnitVector {
 		return 3
-	case Depth:
-		return 1
 	}
 	for _, ch := range f.row().Channels[:3] {
 		if ch.Kind != Absent {

@@ -2,8 +2,8 @@ package pixel
 
 import "strings"
 
-// A Swizzle gives the source of red, green, blue and alpha, each as one of the
-// characters "rgba01". The empty one moves nothing.
+// A Swizzle gives the source of red, green, blue and alpha, as four of the
+// characters "rgba01". The empty one moves nothing. [ParseSwizzle] reads shorter forms.
 type Swizzle string
 
 // What [Swizzle.From] returns beside the channels 0 to 3.

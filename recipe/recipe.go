@@ -113,11 +113,17 @@ type HeightMap struct {
 func options() option.Table[Recipe] { return option.Of[Recipe]() }
 
 // Set gives an option a value. The key and the text are as in the command's long flags.
+// A failure leaves the recipe as it was.
 func (r *Recipe) Set(key, text string) error {
+	changed := *r
 	if r.HeightMap != nil {
-		r.HeightMap = new(*r.HeightMap) // copies of the recipe share the old one
+		changed.HeightMap = new(*r.HeightMap) // copies of the recipe share the old one
 	}
-	return invalid(options().Set(r, key, text))
+	if err := options().Set(&changed, key, text); err != nil {
+		return invalid(err)
+	}
+	*r = changed
+	return nil
 }
 
 // String has a line such as `format = "BC7"` for each option that is set.
@@ -131,7 +137,7 @@ func Parse(text string) (r Recipe, err error) {
 	return r, r.Validate()
 }
 
-// Hash is equal for recipes that are.
+// Hash is the same for two recipes with the same options.
 func (r Recipe) Hash() [32]byte { return sha256.Sum256([]byte(r.String())) }
 
 // SetSpecial serves [Recipe.Set]. A format's text may also be "auto" or "dxt5nm".

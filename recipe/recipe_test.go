@@ -104,6 +104,9 @@ func TestSpellings(t *testing.T) {
 func TestSettingACopyLeavesTheOriginal(t *testing.T) {
 	original := recipe.Recipe{HeightMap: &recipe.HeightMap{Amplitude: 2}}
 	other := original
+	if err := other.Set("height-amplitude", "tall"); err == nil || other != original {
+		t.Errorf("a bad value left %q (error %v)", other, err)
+	}
 	if err := other.Set("height-amplitude", "5"); err != nil || original.HeightMap.Amplitude != 2 || other.HeightMap.Amplitude != 5 {
 		t.Errorf("the amplitudes are %v and %v (error %v)", original.HeightMap.Amplitude, other.HeightMap.Amplitude, err)
 	}

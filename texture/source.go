@@ -16,9 +16,9 @@ type Source interface {
 
 	// ReadRows fills every byte of dst with whole, unpadded rows of blocks, from
 	// a row of one level of one item. Rows count from the top, and on through the
-	// slices of a volume. Calls come one at a time. They take each level from row
-	// 0 with no gaps, and levels in the order of [Texture.Data], but may leave out
-	// the end of a level, or a whole one.
+	// slices of a volume. Unless [IsRandomAccess], calls come one at a time. They take
+	// each level from row 0 with no gaps, and levels in the order of [Texture.Data],
+	// but may leave out the end of a level, or a whole one.
 	ReadRows(ctx context.Context, item, level, row int, dst []byte) error
 }
 

@@ -162,23 +162,12 @@ func (c *converter) convert(ctx context.Context, maker *produce.Run, job batch.J
 
 // stream converts an input straight into a file. It notes a failure that is not the file's.
 func (o *outcome) stream(ctx context.Context, w io.Writer, in input, opts texkiln.Options, write codec.WriteOptions) (err error) {
-	file := &watchedWriter{w: w}
-	if o.stored, err = texkiln.ConvertTo(ctx, file, in.Reader, opts, write); file.err != nil {
-		return file.err
+	o.stored, err = texkiln.ConvertTo(ctx, w, in.Reader, opts, write)
+	if failure, ok := errors.AsType[*texkiln.WriteError](err); ok {
+		return failure.Err
 	}
 	o.err = in.judge(err)
 	return o.err
-}
-
-// A watchedWriter remembers its failure.
-type watchedWriter struct {
-	w   io.Writer
-	err error
-}
-
-func (w *watchedWriter) Write(p []byte) (n int, err error) {
-	n, w.err = w.w.Write(p)
-	return n, w.err
 }
 
 func adviseOnForeign(job batch.Job) error {

@@ -114,7 +114,7 @@ func (c *console) openInput(ctx context.Context, job batch.Job, opts texkiln.Opt
 	return input{r, job}, inInput(job.Input, err)
 }
 
-// judge returns the outcome of reading the input, under its name.
+// judge puts the input's name on an error, or reports that the file changed while it was read.
 func (in input) judge(err error) error {
 	if in.job.Changed() {
 		err = errors.New("the file changed while it was being read")

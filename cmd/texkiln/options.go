@@ -53,7 +53,8 @@ func writeFlags(cmd *cobra.Command, o *codec.WriteOptions) {
 
 // fingerprint stands for every option that bears on an output's bytes.
 func fingerprint(opts texkiln.Options, write codec.WriteOptions) string {
-	sum := blake3.Sum256([]byte(opts.Recipe().String() + "\n" + option.Of[codec.WriteOptions]().Text(&write)))
+	texels := opts.Recipe().Hash()
+	sum := blake3.Sum256(append(texels[:], option.Of[codec.WriteOptions]().Text(&write)...))
 	return hex.EncodeToString(sum[:12])
 }
 

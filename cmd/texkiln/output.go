@@ -149,21 +149,22 @@ func (o output) save(ctx context.Context, con *console, t *texture.Texture, thre
 	return stored, o.write(ctx, con, fill)
 }
 
-// isWorthStreaming reports whether to write a source's result while it is being made.
-// Only a file can be taken back if that fails, and a small one is written at once.
+// isWorthStreaming reports whether to write a source's result while it is being made. A
+// small one is written at once. If that fails, only a file in a folder that exists can be
+// taken back without a trace.
 func (o output) isWorthStreaming(src texture.Desc) bool {
 	const leastTexels = 1 << 20
-	kind, _ := codec.TypeOf(o.extension)
-	large := int64(src.Width)*int64(src.Height) >= leastTexels
-	return kind == codec.DDS && large && o.path != batch.Stream && !isSpecial(o.path)
+	if kind, _ := codec.TypeOf(o.extension); kind != codec.DDS || int64(src.Width)*int64(src.Height) < leastTexels {
+		return false
+	}
+	_, err := os.Stat(filepath.Dir(o.path))
+	return err == nil && o.path != batch.Stream && !isSpecial(o.path)
 }
 
 // encoder describes a texture as the file will hold it, and returns the function that writes it.
 func (o output) encoder(ctx context.Context, t *texture.Texture, threads int) (stored texture.Desc, fill func(io.Writer) error) {
 	kind, _ := codec.TypeOf(o.extension)
-	stored = t.Desc
-	stored.Format = o.options.Nearest(kind, stored)
-	return stored, func(w io.Writer) error {
+	return o.options.Stored(kind, t.Desc), func(w io.Writer) error {
 		return texkiln.Encode(ctx, w, kind, t, texkiln.SaveOptions{WriteOptions: o.options, Threads: threads})
 	}
 }

@@ -79,7 +79,7 @@ func findStorage(vulkan uint32) (pixel.Format, raster.Convert, int, error) {
 // disguise returns the Vulkan format, and the swizzle, as which f is written.
 func disguise(f pixel.Format) (pixel.Format, pixel.Swizzle) {
 	if f.Class() == pixel.Depth {
-		return f, "" // a stand-in would be read back as itself
+		return f, "" // D16Lockable is not written as D16, since a reader could not tell them apart
 	}
 	return swizzle.StandIn(f)
 }
@@ -87,8 +87,10 @@ func disguise(f pixel.Format) (pixel.Format, pixel.Swizzle) {
 // Nearest returns the format that loses least of f among those that [Encode] stores.
 func Nearest(f pixel.Format) pixel.Format {
 	stored, _ := disguise(f)
+	_, hasModel := blockModels[stored.WithSRGB(false)]
+	describable := hasModel || !f.Compressed()
 	switch info := f.Info(); {
-	case stored.Info().Vulkan != 0 && f != pixel.D24S8 && (!f.Compressed() || blockModels[stored.WithSRGB(false)].model != 0):
+	case stored.Info().Vulkan != 0 && f != pixel.D24S8 && describable:
 		return f
 	case f == pixel.LA4:
 		return pixel.LA8

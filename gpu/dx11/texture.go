@@ -68,16 +68,16 @@ func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, err
 func flagsOf(desc gpu.TextureDesc) gpu.Flags {
 	flags := gpu.Flags{Bind: desc.OtherBinds, CPU: desc.CPU, Misc: desc.Misc}
 	autoMips := desc.Usage&gpu.UsageAutoGenMipmap != 0
-	for bind, wanted := range map[gpu.Bind]bool{
-		gpu.BindShaderResource:  desc.IsSampled(),
-		gpu.BindUnorderedAccess: desc.Shaders&gpu.Written != 0,
-		gpu.BindRenderTarget:    desc.Usage&gpu.UsageRenderTarget != 0 || autoMips,
-		gpu.BindDepthStencil:    desc.Usage&gpu.UsageDepthStencil != 0,
-	} {
+	bindIf := func(wanted bool, bind gpu.Bind) {
 		if wanted {
 			flags.Bind |= bind
 		}
 	}
+	bindIf(desc.IsSampled(), gpu.BindShaderResource)
+	bindIf(desc.Shaders&gpu.Written != 0, gpu.BindUnorderedAccess)
+	bindIf(desc.Usage&gpu.UsageRenderTarget != 0 || autoMips, gpu.BindRenderTarget)
+	bindIf(desc.Usage&gpu.UsageDepthStencil != 0, gpu.BindDepthStencil)
+	mayBeDynamic := flags.Bind&(gpu.BindRenderTarget|gpu.BindDepthStencil) == 0 && desc.Items == 1 && desc.Levels == 1
 	switch {
 	case autoMips:
 		flags.Misc |= gpu.MiscGenerateMips
@@ -85,7 +85,7 @@ func flagsOf(desc gpu.TextureDesc) gpu.Flags {
 		flags.Access = gpu.AccessImmutable
 	case desc.Staging:
 		flags.Access = gpu.AccessStaging
-	case desc.Usage == gpu.UsageDynamic && desc.Items == 1 && desc.Levels == 1: // all that DYNAMIC allows
+	case desc.Usage&gpu.UsageDynamic != 0 && mayBeDynamic:
 		flags.Access, flags.CPU = gpu.AccessDynamic, flags.CPU|gpu.CPUAccessWrite
 	}
 	if desc.Shape == texture.Cube {

@@ -60,17 +60,17 @@ func Compute(ctx context.Context, dst, src texture.Surface, opts Options) error 
 			dst.Width, dst.Height, dst.Depth, src.Width, src.Height, src.Depth)
 	}
 	g := pipeline.NewGraph(dst.Format, src.Format)
-	opts.addSteps(g, pipeline.Target{Surface: dst}, g.Surface(src, stripTexels))
-	return g.Run(ctx, opts.Threads)
+	return g.Items(ctx, opts.Threads, 1, func(int) {
+		opts.addSteps(g, pipeline.Target{Surface: dst}, g.Surface(src, stripTexels))
+	})
 }
 
 // Fill is [Compute] for each item of dst, from the top level of that of a source.
 func Fill(ctx context.Context, dst *texture.Texture, src texture.Source, opts Options) error {
 	g := pipeline.NewGraph(dst.Format, src.Describe().Format)
-	for item := range dst.Items {
+	return g.Items(ctx, opts.Threads, dst.Items, func(item int) {
 		opts.addSteps(g, pipeline.Target{Surface: dst.Surface(item, 0)}, g.Read(src, item, stripTexels))
-	}
-	return g.Run(ctx, opts.Threads)
+	})
 }
 
 func (o *Options) addSteps(g *pipeline.Graph, dst pipeline.Target, src *pipeline.Sheet) {

@@ -18,7 +18,6 @@
 package option
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"reflect"
@@ -56,7 +55,7 @@ type Option[T any] struct {
 type Table[T any] []Option[T]
 
 // Of reads the options of a struct. It panics if a field has no option tag, so that
-// none can be left out of a hash by mistake.
+// none can be left out of a hash by mistake, or if it could not be set.
 func Of[T any]() Table[T] {
 	holder := reflect.TypeFor[T]()
 	known, _ := tables.Load(holder)
@@ -95,15 +94,22 @@ func declared[T any](field reflect.StructField, path []int) Option[T] {
 	o := Option[T]{Bare: tag.Get("bare"), Switch: kind == reflect.Bool || kind == reflect.Pointer, path: path}
 	o.Key, o.Short, _ = strings.Cut(tag.Get("option"), ",")
 	o.form, o.letters, o.most = tag.Get("form"), tag.Get("letters"), math.MaxFloat32
-	if least, most, ok := strings.Cut(tag.Get("range"), " "); ok {
-		o.least, _ = strconv.ParseFloat(least, 64)
-		o.most, _ = strconv.ParseFloat(most, 64)
+	if bounds := tag.Get("range"); bounds != "" {
+		least, most, _ := strings.Cut(bounds, " ")
+		var errs [2]error
+		o.least, errs[0] = ParseNumber(least)
+		if o.most, errs[1] = ParseNumber(most); errs != [2]error{} {
+			panic(fmt.Sprintf("option: the range of %s is not two numbers", field.Name))
+		}
 	}
 	if enum, ok := reflect.TypeAssert[Enum](reflect.Zero(field.Type)); ok {
 		o.names = enum.Names()
-		o.Words = Names(o.names).Words()
+		o.Words = o.names.Words()
 	} else if o.letters != "" {
 		o.Words = strings.Split(o.letters, "")
+	}
+	if !o.knows(field.Type) {
+		panic(fmt.Sprintf("option: %s is a %v, which has no spelling", field.Name, field.Type))
 	}
 	o.Help = strings.Replace(tag.Get("help"), "%s", OneOf(o.Words), 1)
 	if before, name, ok := cutName(o.Help); ok {
@@ -133,7 +139,7 @@ func (o *Option[T]) field(in *T) (reflect.Value, bool) {
 func (o *Option[T]) Set(in *T, text string) error {
 	if _, reachable := o.field(in); o.Switch && !reachable {
 		if on, err := parseSwitch(text); !on {
-			return err // it is off already, and so is the switch that it is behind
+			return err // turning off a switch inside a nil struct must not create the struct
 		}
 	}
 	holder := reflect.ValueOf(in).Elem()
@@ -197,8 +203,10 @@ func (t Table[T]) Parse(in *T, text string) error {
 			return fmt.Errorf("%q is not of the form key = value", strings.TrimSpace(line))
 		}
 		value = strings.TrimSpace(value)
-		unquoted, _ := strconv.Unquote(value)
-		if err := t.Set(in, strings.TrimSpace(key), cmp.Or(unquoted, strings.TrimPrefix(value, `""`))); err != nil {
+		if unquoted, err := strconv.Unquote(value); err == nil {
+			value = unquoted
+		}
+		if err := t.Set(in, strings.TrimSpace(key), value); err != nil {
 			return err
 		}
 	}

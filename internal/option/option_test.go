@@ -32,11 +32,27 @@ func TestAFlagFollowsFromItsField(t *testing.T) {
 	}
 }
 
-func TestAFieldCannotBeForgotten(t *testing.T) {
-	defer func() {
-		if recover() == nil {
-			t.Error("a field without a tag was accepted")
-		}
-	}()
-	Of[struct{ Forgotten int }]()
+func TestABadDeclarationPanicsAtOnce(t *testing.T) {
+	for name, declare := range map[string]func(){
+		"no tag": func() { Of[struct{ N int }]() },
+		"no spelling": func() {
+			Of[struct {
+				N float32 `option:"n"`
+			}]()
+		},
+		"half a range": func() {
+			Of[struct {
+				N int `option:"n" range:"1"`
+			}]()
+		},
+	} {
+		func() {
+			defer func() {
+				if recover() == nil {
+					t.Errorf("a field with %s was accepted", name)
+				}
+			}()
+			declare()
+		}()
+	}
 }

@@ -16,6 +16,16 @@ type spelling struct {
 	least, most   float64
 }
 
+// knows reports whether the spelling fits a type.
+func (s *spelling) knows(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Bool, reflect.Pointer, reflect.String, reflect.Int, reflect.Int64, reflect.Float64:
+		return true
+	}
+	// A type that prints itself, such as a format, is read by its struct's SetSpecial.
+	return s.names != nil || s.letters != "" || s.form == "color" || t.Implements(reflect.TypeFor[fmt.Stringer]())
+}
+
 func (s *spelling) parse(into reflect.Value, text string) error {
 	switch kind := into.Kind(); {
 	case s.names != nil:

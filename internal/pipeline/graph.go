@@ -64,7 +64,8 @@ type Graph struct {
 	axes     map[axisKey]*axes
 	effort   int64
 
-	tasks, roots []*task // roots wait for no other
+	tasks, roots []*task  // roots wait for no other
+	totals       []func() // add up the parts of each Reduce
 
 	progress  func(done, total int)
 	done      atomic.Int64
@@ -146,9 +147,9 @@ func (t *task) read(s *strip) {
 	}
 }
 
-// Run does every task, on as many threads as are worth starting, up to a bound.
+// run does every task, on as many threads as are worth starting, up to a bound.
 // Zero means all that the context has.
-func (g *Graph) Run(ctx context.Context, threads int) error {
+func (g *Graph) run(ctx context.Context, threads int) error {
 	worth := int(min(int64(len(g.tasks)), g.effort/(2*stripTexels)) + 1)
 	if worth > 1 && threads != 1 {
 		ctx = work.Share(ctx, threads)

@@ -61,7 +61,6 @@ func encodesFrom(f, texels pixel.Format) bool {
 // read returns one level of one item of a source that desc describes, or only its
 // first slice. Unless it is in memory, it is read in strips of about so many texels.
 func (g *Graph) read(src texture.Source, desc texture.Desc, item, level int, allSlices bool, texels int) *Sheet {
-	g.item = item
 	layout := desc.Layout(level)
 	t, inMemory := src.(*texture.Texture)
 	if inMemory {

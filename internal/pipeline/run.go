@@ -37,9 +37,10 @@ func RunInto(ctx context.Context, src texture.Source, plan Plan, sink Sink) erro
 	g := NewGraph(plan.In.Format, plan.Out.Format)
 	g.progress = plan.Progress
 	for item := range plan.Out.Items {
+		g.item = item
 		g.chain(src, sink, item, &plan)
 	}
-	return g.Run(ctx, plan.Threads)
+	return g.run(ctx, plan.Threads)
 }
 
 // chain adds the work for every level of one item.
@@ -82,7 +83,7 @@ func Mips(ctx context.Context, t *texture.Texture, from int, pass Pass, threads 
 			above = g.level(Target{Surface: t.Surface(item, l)}, above, &pass, false).stored
 		}
 	}
-	return g.Run(ctx, threads)
+	return g.run(ctx, threads)
 }
 
 // Blit fills dst from src. They must not overlap.
@@ -92,5 +93,5 @@ func Blit(ctx context.Context, dst, src texture.Surface, pass Pass, threads int)
 	}
 	g := NewGraph(dst.Format, src.Format)
 	g.level(Target{Surface: dst}, resident(src), &pass, false)
-	return g.Run(ctx, threads)
+	return g.run(ctx, threads)
 }

@@ -130,7 +130,7 @@ func TestStripsFitBlocksOfAnyHeight(t *testing.T) {
 			for item := range plan.Out.Items {
 				g.chain(&stream{Source: anywhere{src}, at: [3]int{item}}, sink, item, &plan)
 			}
-			if err := g.Run(t.Context(), plan.Threads); err != nil || !bytes.Equal(file.Bytes(), want.Data) {
+			if err := g.run(t.Context(), plan.Threads); err != nil || !bytes.Equal(file.Bytes(), want.Data) {
 				t.Errorf("blocks %d high: other bytes (error %v)", block, err)
 			}
 		}

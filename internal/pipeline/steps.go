@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"context"
 	"math"
 
 	"github.com/texkiln/texkiln/internal/resample"
@@ -8,6 +9,27 @@ import (
 	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
+
+// Items has add put in the steps of each of n items, and runs them. One item is done
+// with before the next is begun, as far as threads allow. Only so many tasks exist at
+// once, since an array of tiny pictures has several for each.
+func (g *Graph) Items(ctx context.Context, threads, n int, add func(item int)) error {
+	const mostTasks = 4096
+	for item := range n {
+		g.item = item
+		if add(item); len(g.tasks) < mostTasks && item < n-1 {
+			continue
+		}
+		if err := g.run(ctx, threads); err != nil {
+			return err
+		}
+		for _, total := range g.totals {
+			total()
+		}
+		g.tasks, g.roots, g.totals, g.lastRead, g.effort = nil, nil, nil, nil, 0
+	}
+	return nil
+}
 
 // Read returns the top level of one item of a source, in strips of about so many
 // texels. The sheets that are made from it have strips no higher.
@@ -19,7 +41,6 @@ func (g *Graph) Read(src texture.Source, item, texels int) *Sheet {
 
 // Surface is [Graph.Read] for texels in memory.
 func (g *Graph) Surface(s texture.Surface, texels int) *Sheet {
-	g.item++ // so that one surface is done with before the next is begun
 	sheet := resident(s)
 	sheet.rows = g.stripRows(texels / s.Width)
 	return sheet
@@ -70,8 +91,6 @@ func (g *Graph) Map(like texture.Surface, reach Reach, fill func(dst texture.Sur
 	rows := g.stripRows(generatedTexels / like.Width)
 	if len(in) > 0 {
 		rows = lowest(in)
-	} else {
-		g.item++
 	}
 	out := newSheet(like, like.Format, rows)
 	return g.add(step{out: out, in: in, needs: reach.needs(out), effort: 2, work: func(_ *worker, b Band) error {
@@ -80,10 +99,9 @@ func (g *Graph) Map(like texture.Surface, reach Reach, fill func(dst texture.Sur
 	}})
 }
 
-// Reduce adds a step that looks at sheets of one size, and returns a value for each
-// strip, which is filled in when the graph runs. Adding those up in order gives a
-// total that does not depend on the threads.
-func Reduce[T any](g *Graph, reach Reach, look func(part *T, w Window), in ...*Sheet) []T {
+// Reduce adds a step that has look make a part of each strip of some sheets of one size.
+// [Graph.Items] then gives add the parts in order, so the total does not depend on the threads.
+func Reduce[T any](g *Graph, reach Reach, look func(part *T, w Window), add func(part *T), in ...*Sheet) {
 	sizes := *in[0]
 	sizes.rows = lowest(in)
 	out := sizes.outline()
@@ -92,7 +110,11 @@ func Reduce[T any](g *Graph, reach Reach, look func(part *T, w Window), in ...*S
 		look(&parts[out.index(b.Y, b.Z)], Window{b, in, reach.Edge})
 		return nil
 	}})
-	return parts
+	g.totals = append(g.totals, func() {
+		for i := range parts {
+			add(&parts[i])
+		}
+	})
 }
 
 // lowest returns the height of the lowest strips among some sheets.

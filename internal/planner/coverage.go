@@ -44,8 +44,8 @@ func (p *Plan) runKeepingCoverage(ctx context.Context, plan pipeline.Plan, sink 
 			}
 			finish.Swizzle = alphaScale(passing, want, cut)
 			g := pipeline.NewGraph(p.Out.Format)
-			g.Store(pipeline.TargetOf(sink, p.Out, item, level), g.Surface(s, math.MaxInt32), finish)
-			if err := g.Run(ctx, p.Threads); err != nil {
+			store := func(int) { g.Store(pipeline.TargetOf(sink, p.Out, item, level), g.Surface(s, math.MaxInt32), finish) }
+			if err := g.Items(ctx, p.Threads, 1, store); err != nil {
 				return err
 			}
 			if p.Progress != nil {
@@ -59,19 +59,21 @@ func (p *Plan) runKeepingCoverage(ctx context.Context, plan pipeline.Plan, sink 
 // alphaShares returns, for each eight-bit code, the share of texels whose alpha is at least that.
 func alphaShares(ctx context.Context, s texture.Surface, threads int) (*[256]float64, error) {
 	level := &texture.Texture{Data: s.Pix, Desc: texture.Desc{Format: s.Format, Width: s.Width, Height: s.Height, Depth: s.Depth, Items: 1, Levels: 1}}
+	var total [256]int
 	// Runs of one value would make a single table wait on its own stores.
-	parts, err := reduce(ctx, threads, level, pixel.A8, pipeline.Pass{}, func(counts *[4][256]int32, alphas []byte) {
+	err := reduce(ctx, threads, level, pixel.A8, pipeline.Pass{}, func(counts *[4][256]int32, alphas []byte) {
 		for i, alpha := range alphas {
 			counts[i&3][alpha]++
+		}
+	}, func(counts *[4][256]int32) {
+		for code := range total {
+			total[code] += int(counts[0][code] + counts[1][code] + counts[2][code] + counts[3][code])
 		}
 	})
 	var shares [256]float64
 	sum := 0
 	for code := 255; code >= 0; code-- {
-		for i := range parts {
-			counts := &parts[i]
-			sum += int(counts[0][code] + counts[1][code] + counts[2][code] + counts[3][code])
-		}
+		sum += total[code]
 		shares[code] = float64(sum) / float64(s.Width*s.Height*s.Depth)
 	}
 	return &shares, err

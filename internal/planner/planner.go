@@ -4,6 +4,7 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -22,7 +23,8 @@ type Request struct {
 	Threads  int
 	Limits   texture.Limits
 	Progress func(share float64)
-	// Explain has [Plan.FoundKind] looked for even where it bears on no texel.
+	// Explain makes the planner look for a normal map even when that changes no
+	// texel, so that a report can name it.
 	Explain bool
 }
 
@@ -42,7 +44,7 @@ type Plan struct {
 	in  texture.Desc
 	// kind is what the texels are treated as. Explain has no bearing on it.
 	kind         recipe.Kind
-	kindIsKnown  bool // it was given or looked for, and is not just the default
+	kindIsKnown  bool // it was given or recognised, and is not just the default
 	signedFloats bool
 }
 
@@ -85,8 +87,12 @@ func (p *Plan) RunInto(ctx context.Context, sink pipeline.Sink) error {
 	return pipeline.RunInto(ctx, p.src, p.steps(), sink)
 }
 
+// resultNotes passes the source's kind and curve on, unless the plan knows better.
 func (p *Plan) resultNotes() texture.Notes {
-	notes := texture.Notes{Name: p.notes.Name, Curve: p.OutputCurve}
+	notes := texture.Notes{Name: p.notes.Name, Kind: p.notes.Kind, Curve: p.OutputCurve}
+	if sameCurve := p.InputCurve == p.OutputCurve && p.in.Format.IsFloat() == p.Out.Format.IsFloat(); sameCurve {
+		notes.Curve = cmp.Or(p.OutputCurve, p.notes.Curve)
+	}
 	if p.kindIsKnown {
 		notes.Kind, notes.Curve = p.kind, recipe.CurveNone
 		if curveOf(p.OutputCurve, p.Out.Format, p.kind) == pipeline.SRGB {

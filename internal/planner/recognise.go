@@ -15,7 +15,7 @@ func (p *Plan) recognise(ctx context.Context) error {
 		p.kind, p.KindReason = recipe.NormalMap, "an option for normal maps is set"
 	}
 	matters, in := p.kindMatters(), p.in.Format
-	p.FoundKind, p.kindIsKnown = p.kind, p.kind != recipe.Auto || matters
+	p.FoundKind, p.kindIsKnown = p.kind, p.kind != recipe.Auto
 	if p.kind == recipe.NormalMap && in.IsFloat() {
 		found, err := p.survey(ctx)
 		p.signedFloats = found.negative
@@ -31,7 +31,7 @@ func (p *Plan) recognise(ctx context.Context) error {
 		p.FoundKind, p.KindReason = recipe.NormalMap, "its texels are unit vectors that point outward"
 	}
 	if matters {
-		p.kind = p.FoundKind
+		p.kind, p.kindIsKnown = p.FoundKind, normals
 	}
 	return err
 }

@@ -68,8 +68,8 @@ type sample struct {
 	index int
 }
 
-// sample shows look up to so many runs of rows, evenly spread over the first picture
-// from the top down, until it returns false. They have been through a pass.
+// sample converts up to count evenly spaced runs of rows of the first picture with a
+// pass, from the top down, and gives each to look until that returns false.
 func (p *Plan) sample(ctx context.Context, count, height int, pass pipeline.Pass, look func(sample) (more bool, err error)) error {
 	top := p.in.Layout(0)
 	height = min(height, top.Height)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
-	"slices"
 
 	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/internal/rows"
@@ -33,10 +32,9 @@ func (p *Plan) survey(ctx context.Context) (found survey, err error) {
 	if in.IsFloat() {
 		format, look = pixel.RGBA16F, (*survey).addHalves
 	}
-	parts, err := reduce(ctx, p.Threads, p.src, format, p.looking(), look)
-	for _, part := range parts {
+	err = reduce(ctx, p.Threads, p.src, format, p.looking(), look, func(part *survey) {
 		found.alpha, found.negative = found.alpha || part.alpha, found.negative || part.negative
-	}
+	})
 	return found, err
 }
 
@@ -60,18 +58,15 @@ func (s *survey) addHalves(texels []byte) {
 }
 
 // reduce shows look the top level of each item of a source, in a format and after a
-// pass. It returns what look made of each strip.
-func reduce[T any](ctx context.Context, threads int, src texture.Source, format pixel.Format, pass pipeline.Pass, look func(*T, []byte)) ([]T, error) {
+// pass, and gives add what look made of each strip.
+func reduce[T any](ctx context.Context, threads int, src texture.Source, format pixel.Format, pass pipeline.Pass, look func(*T, []byte), add func(*T)) error {
 	const stripTexels = 64 << 10
 	desc := src.Describe()
-	g, items := pipeline.NewGraph(desc.Format), make([][]T, desc.Items)
-	for item := range items {
-		texels := g.Convert(g.Read(src, item, stripTexels), format, desc.IsPremultiplied(), pass)
-		items[item] = pipeline.Reduce(g, pipeline.Reach{}, func(part *T, w pipeline.Window) {
+	g := pipeline.NewGraph(desc.Format)
+	return g.Items(ctx, threads, desc.Items, func(item int) {
+		pipeline.Reduce(g, pipeline.Reach{}, func(part *T, w pipeline.Window) {
 			s := w.Rows(0, w.Y, w.Height)
 			look(part, s.Pix[:s.SlicePitch])
-		}, texels)
-	}
-	err := g.Run(ctx, threads)
-	return slices.Concat(items...), err
+		}, add, g.Convert(g.Read(src, item, stripTexels), format, desc.IsPremultiplied(), pass))
+	})
 }

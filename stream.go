@@ -1,0 +1,54 @@
+package texkiln
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+
+	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/codec/dds"
+	"github.com/texkiln/texkiln/internal/pipeline"
+	"github.com/texkiln/texkiln/internal/planner"
+	"github.com/texkiln/texkiln/internal/work"
+)
+
+// streamDDS runs a plan with a file as its sink.
+func streamDDS(ctx context.Context, w io.Writer, plan *planner.Plan, file codec.WriteOptions) error {
+	// The smaller levels wait in memory until the first is written.
+	if err := work.Hold(ctx, plan.Out.Bytes()-plan.Out.Offset(0, 1)); err != nil {
+		return err
+	}
+	const writeSize = 256 << 10 // few calls, and still in the cache
+	buffered := bufio.NewWriterSize(blamedWriter{w}, int(min(plan.Out.Bytes()+2048, writeSize)))
+	if err := dds.EncodeHeader(buffered, plan.Out, file.DDS); err != nil {
+		return writeError(err)
+	}
+	if err := plan.RunInto(ctx, pipeline.NewStream(buffered, plan.Out)); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+// A WriteError is a failure of [ConvertTo] whose cause is the output, and not the source.
+type WriteError struct{ Err error }
+
+func (e *WriteError) Error() string { return e.Err.Error() }
+
+// Unwrap returns the cause.
+func (e *WriteError) Unwrap() error { return e.Err }
+
+func writeError(err error) error {
+	if _, already := errors.AsType[*WriteError](err); already || err == nil {
+		return err
+	}
+	return &WriteError{err}
+}
+
+// A blamedWriter's failures are each a [*WriteError].
+type blamedWriter struct{ io.Writer }
+
+func (w blamedWriter) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	return n, writeError(err)
+}
