@@ -36,7 +36,7 @@ func Convert(ctx context.Context, src texture.Source, opts Options) (*texture.Te
 // ConvertTo is [Convert] and then [Encode], to the kind of file that opts.For names. It
 // describes the texture as the file holds it. A DDS is written while it is made, unless its
 // format or its alpha must be changed to fit the file. A failure may leave part of a file,
-// and is a [*WriteError] if the file is its cause.
+// and is a [*WriteError] if the file is its cause. w is called from any goroutine, but one call at a time.
 func ConvertTo(ctx context.Context, w io.Writer, src texture.Source, opts Options, file codec.WriteOptions) (texture.Desc, error) {
 	ctx = work.Share(ctx, opts.Threads)
 	plan, err := opts.plan(ctx, src)

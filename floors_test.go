@@ -10,7 +10,7 @@ import (
 
 // Package bc holds the encoders to their peers' quality, which takes the corpus.
 // These floors need only the repository's art. They are what the encoders have
-// reached, less 0.02 dB, so a change that moves the pinned bytes cannot lose quality unseen.
+// reached, less 0.01 to 0.02 dB, so a change that moves the pinned bytes cannot lose quality unseen.
 func TestEncodersKeepTheirQuality(t *testing.T) {
 	for _, c := range []struct {
 		format             pixel.Format

@@ -113,6 +113,7 @@ func (p *pins) filters() {
 func (p *pins) options() {
 	type o = texkiln.Options
 	normals := p.load("heights", heights, o{HeightMap: &texkiln.HeightMap{Amplitude: 6}, Edge: texkiln.Wrap, MipLevels: 1})
+	signed := p.convert("signed", normals, o{Format: pixel.RGBA8S, Kind: texkiln.NormalMap, MipLevels: 1})
 	blocks, floats := p.load("blocks", leaf, o{Format: pixel.BC3, MipLevels: 3}), p.load("floats", leaf, o{Format: pixel.RGBA16F, Exposure: 2})
 	for _, c := range []struct {
 		name string
@@ -127,6 +128,10 @@ func (p *pins) options() {
 		{name: "auto", path: bricks, opts: o{AutoFormat: true}},
 		{name: "auto normals", src: normals, opts: o{AutoFormat: true}},
 		{name: "auto floats", src: floats, opts: o{AutoFormat: true}},
+		{name: "above one", src: floats, opts: o{Format: pixel.BC6H}},
+		{name: "below zero", src: signed, opts: o{Format: pixel.BC6HS}},
+		{name: "below zero", src: signed, opts: o{Format: pixel.BC5S}},
+		{name: "below zero", src: signed, opts: o{Format: pixel.BC4S}},
 		{name: "data", path: leaf, opts: o{Kind: texkiln.Data}},
 		{name: "coverage", path: leaf, opts: o{AlphaCoverage: 0.5, Format: pixel.BC1}},
 		{name: "coverage of kept levels", src: blocks, opts: o{AlphaCoverage: 0.7}},
@@ -134,7 +139,7 @@ func (p *pins) options() {
 		{name: "premultiply", path: leaf, opts: o{Alpha: texkiln.Premultiply}},
 		{name: "unpremultiply", path: leaf, opts: o{Alpha: texkiln.Unpremultiply}},
 		{name: "separate alpha", path: leaf, opts: o{SeparateAlpha: true}},
-		{name: "key", path: heights, opts: o{ColorKey: 0xFF000000}},
+		{name: "key", path: heights, opts: o{ColorKey: 0xFFD8D8D8}},
 		{name: "swizzle", path: leaf, opts: o{Swizzle: "ab0r"}},
 		{name: "flip", path: bricks, opts: o{FlipX: true, FlipY: true}},
 		{name: "flip blocks", src: blocks, opts: o{FlipY: true}},

@@ -41,6 +41,7 @@ func SaveWith(ctx context.Context, path string, t *texture.Texture, opts SaveOpt
 }
 
 // Encode is [SaveWith] for a stream, in which a failure or an ended context leaves part of a file.
+// w is called from any goroutine, but one call at a time.
 func Encode(ctx context.Context, w io.Writer, kind codec.Type, t *texture.Texture, opts SaveOptions) error {
 	if err := t.Validate(); err != nil {
 		return err

@@ -15,8 +15,13 @@ import (
 
 // streamDDS runs a plan with a file as its sink.
 func streamDDS(ctx context.Context, w io.Writer, plan *planner.Plan, file codec.WriteOptions) error {
-	// The smaller levels wait in memory until the first is written.
-	if err := work.Hold(ctx, plan.Out.Bytes()-plan.Out.Offset(0, 1)); err != nil {
+	// The smaller levels wait in memory until the first is written. So may all of
+	// that, if its first rows wrap round to the source's last.
+	waiting := plan.Out.Bytes()
+	if plan.Edge != Wrap {
+		waiting -= plan.Out.Offset(0, 1)
+	}
+	if err := work.Hold(ctx, waiting); err != nil {
 		return err
 	}
 	const writeSize = 256 << 10 // few calls, and still in the cache

@@ -3,8 +3,8 @@ package bc
 import "github.com/texkiln/texkiln/pixel"
 
 // A trial's kernel picks the mode itself, as the most precise that reaches the
-// endpoints. A squared error of 1e7 is a sixth of each value, and one below 12
-// is only the rounding of an exact block.
+// endpoints. A block's squared error is 1e7 if every channel of every texel is off
+// by about a sixth of its value. Rounding alone leaves an exact block one of up to 12.
 var bc6hPlan = plan{
 	fast: []stage{
 		{ranking: unranked, trials: []trial{

@@ -20,8 +20,9 @@ type trial struct {
 
 // stretches says, for each start of a search, by how many index steps the two
 // best endpoints so far move outwards. Least squares finds only the nearest
-// minimum; a stretch deals the indices, and the rounding of the endpoints, anew.
-// Each pair is the one that gained most after those before it.
+// minimum. Moving the endpoints gives the texels other indices and the endpoints
+// other roundings, which may lead to a better one. The pairs were chosen in turn,
+// each as the one that lowered the error most when added to those before it.
 var stretches = [...]float32{
 	0, 0, 1, 0, -.4, 0, .3, 1.5, -.4, -.4, -.8, 1, 3, 0, .3, 0,
 	1.5, 0, .3, 3, 0, .6, 0, -.4, 1.5, 1.5, -.8, 4.5, 1, -1.2, -1.2, 0,
@@ -31,7 +32,8 @@ var stretches = [...]float32{
 // again stands for the one choice that did best in the mode's last trial.
 const again = 0
 
-// among returns of how many ranked choices the trial encodes how many.
+// among returns how many of the ranked choices the trial picks from, and how many
+// of those it encodes.
 func (t *trial) among(ranked int) (choices, tries int) {
 	if t.tries == again {
 		return 1, 1

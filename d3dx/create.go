@@ -202,7 +202,7 @@ func paletteFor(f pixel.Format, keyed bool) *pixel.Palette {
 	}
 	palette := opaquePalette(colours, nil)
 	if keyed || f.HasAlpha() {
-		palette[1] = [4]uint8{} // the neighbour of black is missed least
+		palette[1] = [4]uint8{} // transparent black replaces entry 1, which is nearly black and so is missed least
 	}
 	return palette
 }

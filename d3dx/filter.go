@@ -39,7 +39,8 @@ const (
 const (
 	filterType  Filter = 0x7
 	filterFlags Filter = 0x7F0000
-	// filterZero is C's zero. It is as invalid, and as a MipFilter it means the same.
+	// filterZero stands for the filter 0 of C, since our zero means Default. As in C,
+	// it is refused as a Filter, and means FilterBox as a MipFilter.
 	filterZero Filter = 1 << 31
 
 	skipShift, skipMask = 26, 0x1F
@@ -81,7 +82,8 @@ func (f Filter) loadPass(key uint32) (pipeline.Pass, error) {
 	return pass, nil
 }
 
-// mipPass returns what a MipFilter argument asks for. None is refused.
+// mipPass returns what a MipFilter argument asks for. It accepts every value:
+// one without a valid type means [FilterBox].
 func (f Filter) mipPass() (pass pipeline.Pass, skip int) {
 	if f.isDefault() {
 		f = FilterBox

@@ -162,7 +162,7 @@ func (r Requirements) fitFormat(dev gpu.Device, shape texture.Shape) (pixel.Form
 	}
 	usage := r.Usage
 	if shape == texture.Volume {
-		usage &^= UsageAutoGenMipmap // no format's fault: making the volume fails
+		usage &^= UsageAutoGenMipmap // no volume may have it, whatever its format, so it is refused later
 	}
 	got := closest(want, func(f pixel.Format) bool { return r.Pool == PoolScratch || dev.Supports(f, shape, usage) })
 	if !got.Valid() {

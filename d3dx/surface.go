@@ -69,7 +69,7 @@ func (m memorySurface) Desc() (SurfaceDesc, error) {
 	s := m.pixels
 	desc := SurfaceDesc{Format: s.Format, Width: s.Width, Height: s.Height, Depth: s.Depth, Premultiplied: s.Premultiplied, Palette: s.Palette}
 	if !s.Format.Valid() || min(s.Width, s.Height, s.Depth) == 0 {
-		return desc, nil // these have results of their own
+		return desc, nil // the callers check the format and the size, and choose the HRESULT
 	}
 	return desc, withResult(s.Validate(), ErrInvalidCall)
 }

@@ -13,8 +13,9 @@ const (
 	bc7Tinted                        // not zero unless every texel is grey
 )
 
-// cutOut reports whether a block has alphas of 0 and 255 and no others. Only a
-// line of alpha's own is sure to keep both, so it gets no other encoding.
+// cutOut reports whether a block has alphas of 0 and 255 and no others. Only modes
+// 4 and 5, where alpha has endpoints and indices of its own, are sure to keep both
+// values exact, so such a block is encoded in no other mode.
 func (r record) cutOut() lanes.Mask32s {
 	return r.word(bc7AlphaLoss).LoadFloat().Equal(r.k.Float(huge))
 }

@@ -11,7 +11,8 @@ type bc7Line struct {
 	precision int // of an endpoint's channel, with the p-bit
 	pBits     int
 	indexBits lanes.Int32s
-	// oddBias is added to the cost of a p-bit of 1. Being huge, it forces either value.
+	// oddBias is added to the cost of a p-bit of 1. It is -huge in an opaque block, to
+	// force ones, huge in a wholly clear one, to force zeros, and otherwise zero.
 	oddBias lanes.Float32s
 }
 
@@ -112,8 +113,8 @@ func (s bc7Subset) extent() segment {
 
 // assigner returns the function that gives a pair the nearest indices on a
 // segment. If the endpoints are equal it gives the middle index, which lets
-// their roundings cancel. With a spare index of 1 it rounds down, and never
-// gives the highest.
+// their roundings cancel. spare is 0 or 1. With 1 it gives the lower of the two
+// indices around each texel, so that index+1 is valid too.
 func (s bc7Subset) assigner(ends segment, spare int) func(j lanes.Scalar) lanes.Int16s {
 	k, direction := s.k, ends.direction()
 	// The scale from distance to index is split into a power of two and the axis's

@@ -26,8 +26,8 @@ func (a color) moments() color {
 
 func momentCount(channels int) int { return channels * (channels + 3) / 2 }
 
-// covarianceOf returns the mean of 1/inverse texels, and their covariance times their
-// number, from the sums of their moments.
+// covarianceOf returns the mean of n texels, and n times their covariance, from the
+// sums of their moments. inverse is 1/n.
 func covarianceOf(sums color, channels int, inverse lanes.Float32s) (color, matrix) {
 	mean := sums[:channels].scale(inverse)
 	return mean, symmetric(channels, func(i, j int) lanes.Float32s {
@@ -35,8 +35,8 @@ func covarianceOf(sums color, channels int, inverse lanes.Float32s) (color, matr
 	})
 }
 
-// spread splits the texels' squared distance from their mean in two parts: the
-// whole, and the whole less twice what lies off their principal axis. It takes
+// spread returns the whole squared distance of the texels from their mean, and the
+// excess of the part along their principal axis over the part off it. It takes
 // the largest eigenvalue from the matrix's trace and norm, which is exact for
 // texels in a plane and close otherwise.
 func (m matrix) spread() (whole, excess lanes.Float32s) {

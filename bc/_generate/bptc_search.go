@@ -78,8 +78,9 @@ type encoding struct {
 }
 
 // attempt encodes, if any lane might get below its present error, and keeps
-// what is better. A lane that would not have asked keeps nothing, so that its
-// neighbours cannot change its bytes. It returns the error that each lane reached.
+// what is better. A lane whose own expected error is too high keeps nothing, even if
+// it turns out better, so that a block's bytes never depend on the blocks that share
+// its vector. It returns the error that each lane reached.
 func (t trial) attempt(expected lanes.Float32s, encode func() encoding) lanes.Float32s {
 	wanted := expected.Add(t.margin).Less(t.errors.LoadFloat())
 	reached := lanes.NewVar(t.k.Float(huge))
@@ -103,7 +104,8 @@ func (t trial) attemptRanked(list int, floor lanes.Float32s, encode func(choice 
 	k := t.k
 	least, winner := lanes.NewVar(k.Int(0)), lanes.NewVar(k.Float(huge).AsInt32s())
 	k.Loop(t.tries, func(lanes.Scalar) {
-		// Keys that were taken before wrap around to the top.
+		// Find the lowest key that has not been tried. Those that have are below least,
+		// so their unsigned differences from it wrap around and are never the minimum.
 		gap := lanes.NewVar(k.Int(-1))
 		k.Loop(t.choices, func(i lanes.Scalar) {
 			gap.Set(gap.Get().MinUnsigned(t.key(list, i).Load().Sub(least.Get())))

@@ -107,8 +107,9 @@ func (r *ramp) positions(s spread) plane {
 		origin, factor := both(s.from.RoundToInt32()), word(r.float(float64(r.steps<<15)).Div(s.length))
 		return each(s.places, func(x lanes.Int16s) lanes.Int16s { return x.Sub(origin).MulHighRounded(factor) })
 	}
-	// Projections are longer, so their factor needs more bits. One code is
-	// longer than the least length; equal endpoints make every place zero.
+	// Projected places span a wider range than one channel does, so the factor gets more
+	// bits of fraction. leastLength keeps it within 16 bits and does no harm: endpoints
+	// that differ at all lie further apart, and equal ones make every place zero.
 	const fraction, leastLength = 5, 3 * weightSum
 	origin := word(s.length.MulAdd(r.float(-0.5/float64(r.steps)), s.from))
 	factor := both(r.float(float64(r.steps << (16 + fraction))).Div(s.length.Max(r.float(leastLength))).RoundToInt32())

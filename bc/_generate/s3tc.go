@@ -132,8 +132,9 @@ func packColors(ends endpoints, positions lanes.Int32s, steps int) []lanes.Int32
 	return []lanes.Int32s{first.Or(second.ShiftAllLeft(16)), low.Add(low).Or(high).Xor(flip.Masked(swap))}
 }
 
-// offerFlat offers the nearest colour that the first step of a ramp can have.
-// With neighbouring codes at its ends, that is any multiple of a code over steps.
+// offerFlat encodes a block of one colour by putting every texel at position 1 of a
+// ramp. With equal or neighbouring codes at the ends, that position reaches every
+// multiple of 1/steps of a code, and so comes nearer than an endpoint alone can.
 func offerFlat(block halfBlock, planes []plane, steps int) {
 	k := planes[0][0].Kernel()
 	var ends endpoints

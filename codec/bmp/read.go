@@ -124,7 +124,8 @@ func (b *Reader) findPlainRows(r *io.SectionReader, h header, convert raster.Con
 }
 
 func (b *Reader) findCodedRows(r *io.SectionReader, h header) error {
-	// Two bytes can skip a whole picture, but can colour only 255 texels.
+	// A run takes two bytes and colours at most 255 texels, so allow 128 a byte. Commands
+	// that skip texels can cover any number, but are no evidence of a large picture.
 	if err := raster.CheckDensity(b.desc, r.Size(), 128); err != nil {
 		return err
 	}

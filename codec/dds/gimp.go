@@ -29,7 +29,8 @@ func (m gimpMark) apply(f pixel.Format, quirks *quirk.List) remap.Encoding {
 	if m.name != [2]uint32{fourCC("GIMP"), fourCC("-DDS")} {
 		return remap.RGBA
 	}
-	// Artists made up for that fault by hand or in the shader, so it cannot be undone here.
+	// Old versions of GIMP's plug-in exchanged the two channels of BC5. Artists made up for
+	// that by hand or in the shader, so it is reported here but not undone.
 	if f == pixel.BC5 && m.version > 0 && m.version <= lastWithExchangedBC5 {
 		quirks.Add(quirk.GIMPBC5)
 	}

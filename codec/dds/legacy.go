@@ -82,7 +82,8 @@ func legacyFormat(f pixel.Format) (pixelFormat, bool) {
 	return p, true
 }
 
-// swapTenBitMasks makes or undoes a mistake of D3DX that every other tool had to copy.
+// swapTenBitMasks exchanges the red and blue masks of a 10:10:10:2 format. D3DX wrote
+// them the wrong way round, and every other tool had to do the same.
 func swapTenBitMasks(m raster.Masks) raster.Masks {
 	if m[0]|m[2] == 0x3FF003FF && m[1] == 0xFFC00 && m[3] == 0xC0000000 {
 		m[0], m[2] = m[2], m[0]

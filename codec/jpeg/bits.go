@@ -20,8 +20,8 @@ type window [windowBytes + 8]byte
 // A cursor is a position in a window. It is passed by value to stay in registers.
 type cursor struct {
 	bits  uint64 // the next bit is the highest
-	count uint   // of bits that are counted as read from the window
-	next  uint   // the first byte that is not
+	count uint   // how many of those bits are loaded and not yet used
+	next  uint   // the window's first byte that count does not yet cover
 }
 
 // fill tops the cursor up without a branch. Bits past count are read again, to the same place.

@@ -76,7 +76,8 @@ type huffmanCode struct {
 type huffmanTable struct {
 	short [1 << lookupBits]entry
 
-	// By length: the first code that is longer, and a code's index in symbols, less the code.
+	// These are indexed by a code's length. Codes of that length are below limit, and
+	// a code's symbol is symbols[code+offset]. See T.81, F.2.2.3.
 	limit, offset [maxCodeBits + 1]uint32
 	symbols       string
 	class         byte

@@ -39,6 +39,9 @@ func (f *frame) Write(b []byte) (int, error) {
 // three quarters of the work, so the others can use no more than one thread beside it.
 func compressLevels(ctx context.Context, t *texture.Texture, levels, effort int) ([]frame, error) {
 	const worthAThread = 1 << 20
+	if err := work.Hold(ctx, t.Bytes()); err != nil { // which the frames come to at most
+		return nil, err
+	}
 	threads := 1
 	if t.Bytes() >= worthAThread {
 		threads = 2

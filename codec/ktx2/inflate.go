@@ -37,7 +37,8 @@ func (in *inflater) check() error {
 	if in.size/ratio > in.stored.Size() {
 		return texture.Invalidf("level %d needs %d bytes, more than its %d compressed ones can hold", in.level, in.size, in.stored.Size())
 	}
-	// A large level that is nearly all air is cheap to try before memory is spent on it.
+	// A large level that claims to expand more than airy times may be damaged. Having so
+	// few compressed bytes, it is cheap to check before memory is allocated for it.
 	const airy = 64
 	if in.size <= raster.Trusted || in.size/airy <= in.stored.Size() {
 		return nil

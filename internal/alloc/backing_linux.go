@@ -16,9 +16,7 @@ var backing = sync.OnceValue(func() int64 {
 		return math.MaxInt64
 	}
 	memory := uint64(info.Totalram) * uint64(info.Unit) //nolint:unconvert // narrower on 32-bit systems
-	if limit, err := memlimit.FromCgroup(); err == nil {
-		memory = min(memory, limit)
-	}
+	memory = min(memory, containerLimit())
 	return int64(memory + uint64(info.Totalswap)*uint64(info.Unit)) //nolint:unconvert // the same
 })
 
@@ -26,8 +24,12 @@ var backing = sync.OnceValue(func() int64 {
 func imposedLimit() uint64 {
 	space := syscall.Rlimit{Cur: math.MaxUint64}
 	_ = syscall.Getrlimit(syscall.RLIMIT_AS, &space) // a failure leaves no limit
-	if container, err := memlimit.FromCgroup(); err == nil {
-		return min(space.Cur, container)
-	}
-	return space.Cur
+	return min(space.Cur, containerLimit())
 }
+
+var containerLimit = sync.OnceValue(func() uint64 {
+	if limit, err := memlimit.FromCgroup(); err == nil {
+		return limit
+	}
+	return math.MaxUint64
+})

@@ -6,7 +6,7 @@ package lanes
 // others out of those. Every target has the ops of the first group.
 type op uint8
 
-// Operands are called x, y and z, and the whole numbers beside them n.
+// Operands are called x, y, z and w, and the whole numbers beside them n.
 const (
 	noOp op = iota // a variable or a nested block, which no instruction makes
 
@@ -99,7 +99,7 @@ const (
 	anySet
 )
 
-// A target may lack any of these.
+// A target may lack these, within the rules stated for each group. It has 1, 4, 8 or 16 lanes.
 const (
 	minFloat = anySet + 1 + iota
 	maxFloat
@@ -176,7 +176,9 @@ const (
 	storeBytes3
 	storeBytes1 // which a wider target may have too
 
-	// A target of several lanes works with these. A quad is four neighbouring lanes.
+	// A target of several lanes works with these. A quad is four neighbouring lanes. It
+	// needs the first two, and either pickBytesOver, or pickFromOne with pickFromTwo or
+	// blendBySign. It may lack others only as AVX2 or NEON does; the trial tells.
 	packHalfFloats // side by side at the start of the vector
 	unpackHalfFloats
 	widenHalves

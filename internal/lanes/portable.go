@@ -79,6 +79,8 @@ func spellGo(in *instruction) string {
 			table += fmt.Sprintf(`\x%02x`, b)
 		}
 		return `lane.Lookup8("` + table + `", {0})`
+	case in.at != nil && in.at.scale != 0:
+		panic("lanes: Go has no scaled index")
 	case in.at != nil:
 		index := fmt.Sprint(in.at.offset)
 		if in.at.hasBase {

@@ -10,6 +10,7 @@ import (
 //
 //	{0} {1}     the operands; {d} is the result
 //	%d          the next of the instruction's numbers
+//	%s          its comparison
 //	{name}      its name
 //	@           its address
 //

@@ -104,7 +104,7 @@ func (k *Kernel) vectorBytes() int { return 4 * k.Lanes() }
 
 func (k *Kernel) newValue(b *block, c class, in instruction) *value {
 	if in.op > constant && !k.has(in.op) {
-		panic(fmt.Sprintf("lanes: the target cannot spell op %d", in.op))
+		panic(fmt.Sprintf("lanes: the target of %d lanes cannot spell the op that the method below, on this stack, records", k.lanes))
 	}
 	for _, a := range in.args {
 		k.check(a)

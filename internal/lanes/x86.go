@@ -121,9 +121,9 @@ var x86Spellings = map[op]string{
 	compareWithConstant: "CMPQ {0m}, $%d",
 }
 
-// In both sets, bit 3 of a rounding mode keeps it from raising a precision exception.
-// A gather merges into its destination, so clearing that first cuts a dependence.
-
+// Here and for AVX2, rounding modes 8 and 9 are nearest and down, with bit 3 set so that no
+// precision exception is raised. A gather merges into its destination, so it clears that
+// first, to cut the dependence on the old value.
 var avx512Spellings = map[op]string{
 	roundToEven: "VRNDSCALEPS $8, {0m}, {d}", floor: "VRNDSCALEPS $9, {0m}, {d}",
 	shiftLeft32: "VPSLLD $%d, {0m}, {d}", shiftRight32: "VPSRAD $%d, {0m}, {d}", shiftRightUnsigned32: "VPSRLD $%d, {0m}, {d}",

@@ -23,7 +23,7 @@ func (g *Graph) convert(dst texture.Surface, in *Sheet, r *program) *Sheet {
 	}
 	out := newSheet(dst, r.to.Format, min(in.rows, g.stripRows(stripTexels/in.Width)))
 	p := newPacker(r, out.Width, 0)
-	// Wide texels take their own share of the cache. recipe.Diffusion needs whole rows.
+	// Wide texels take their own share of the cache. Diffusion needs whole rows.
 	run := chunk / ((r.from.Format.Pitch(1)+r.to.Format.Pitch(1))/10 + 1) &^ (cpu.MaxLanes - 1)
 	if p.diffuser != nil {
 		run = out.Width

@@ -1,14 +1,10 @@
 package pipeline
 
 import (
-	"cmp"
-	"context"
 	"slices"
 	"sync"
 	"sync/atomic"
 
-	"github.com/texkiln/texkiln/internal/alloc"
-	"github.com/texkiln/texkiln/internal/work"
 	"github.com/texkiln/texkiln/pixel"
 )
 
@@ -63,6 +59,7 @@ type Graph struct {
 	lastRead *task
 	axes     map[axisKey]*axes
 	effort   int64
+	held     int64 // of the job's budget
 
 	tasks, roots []*task  // roots wait for no other
 	totals       []func() // add up the parts of each Reduce
@@ -91,6 +88,9 @@ func (g *Graph) fitBlocks(height int) {
 
 // add makes a task for each strip of a step's result, and returns that.
 func (g *Graph) add(s step) *Sheet {
+	if g.unit%s.out.Format.Info().BlockHeight != 0 {
+		panic("pipeline: NewGraph was not told of " + s.out.Format.String())
+	}
 	tasks := make([]task, len(s.out.strips))
 	g.tasks = slices.Grow(g.tasks, max(len(tasks), 8))
 	for i := range tasks {
@@ -144,103 +144,5 @@ func (t *task) read(s *strip) {
 		t.reads = append(t.reads, s)
 		s.readers.Add(1)
 		t.after(s.maker)
-	}
-}
-
-// run does every task, on as many threads as are worth starting, up to a bound.
-// Zero means all that the context has.
-func (g *Graph) run(ctx context.Context, threads int) error {
-	worth := int(min(int64(len(g.tasks)), g.effort/(2*stripTexels)) + 1)
-	if worth > 1 && threads != 1 {
-		ctx = work.Share(ctx, threads)
-		worth = min(worth, work.Threads(ctx, threads))
-	} else {
-		worth = 1
-	}
-	// Steps that read the same strip of a surface in memory then follow each other.
-	slices.SortStableFunc(g.roots, func(a, b *task) int { return cmp.Compare(a.place, b.place) })
-
-	workers := make([]worker, worth)
-	defer func() {
-		for i := range workers {
-			workers[i].close()
-		}
-	}()
-	// The executor's first numbers are the roots, and the others follow them.
-	err := work.Each(ctx, worth, len(g.roots), func(w *work.Worker, i int) error {
-		tasks := g.roots
-		if i >= len(tasks) {
-			tasks, i = g.tasks, i-len(tasks)
-		}
-		err := tasks[i].do(w.Context(), &workers[w.Index])
-		if err == nil {
-			g.finish(w, tasks[i])
-		}
-		return err
-	})
-	if err == nil {
-		g.report()
-	}
-	return err
-}
-
-func (t *task) do(ctx context.Context, w *worker) error {
-	b := t.out.band(t.index)
-	for made, of := range t.results {
-		if of.Pix == nil && of.Pitch > 0 {
-			var err error
-			if made.memory, err = alloc.Borrow(of.Pitch * of.Format.Rows(b.Height)); err != nil {
-				return err
-			}
-		}
-	}
-	w.ctx = ctx
-	return t.work(w, b)
-}
-
-// finish frees what is no longer needed, and hands the worker the tasks that are now ready.
-func (g *Graph) finish(w *work.Worker, t *task) {
-	for _, s := range t.reads {
-		if s.readers.Add(-1) == 0 {
-			s.retire()
-		}
-	}
-	for made := range t.results {
-		if made.readers.Load() == 0 {
-			made.retire()
-		}
-	}
-	for _, next := range t.unlocks {
-		switch {
-		case next.waiting.Add(-1) > 0:
-		case next.order == readInTurn:
-			w.Feed(len(g.roots) + next.id)
-		default:
-			w.Push(len(g.roots) + next.id)
-		}
-	}
-	if g.progress != nil {
-		g.done.Add(1)
-		g.report()
-	}
-}
-
-// report calls progress, unless another worker is in it: nobody waits for a slow callback.
-func (g *Graph) report() {
-	if g.progress == nil || !g.reporting.TryLock() {
-		return
-	}
-	defer g.reporting.Unlock()
-	if done := int(g.done.Load()); done > g.reported {
-		g.reported = done
-		g.progress(done, len(g.tasks))
-	}
-}
-
-// retire gives back the memory of a strip that nothing is left to read.
-func (s *strip) retire() {
-	if s.memory != nil {
-		alloc.Return(s.memory)
-		s.memory = nil
 	}
 }

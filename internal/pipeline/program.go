@@ -54,10 +54,11 @@ func newProgram(pass *Pass, dst texture.Surface, src *Sheet, blends bool) *progr
 	if n.weigh {
 		weighing = 1
 	}
-	if n.curves && pass.In == SRGB && n.quick && len(r.before) == weighing+1 {
+	joins := n.curves && !pass.Habits.has(LegacyChannels)
+	if joins && pass.In == SRGB && n.quick && len(r.before) == weighing+1 {
 		r.fromLight = rows.LightReader(r.from.Format, n.weigh)
 	}
-	if n.curves && pass.Out == SRGB && len(r.after) == weighing+1 && r.dither != recipe.Diffusion {
+	if joins && pass.Out == SRGB && len(r.after) == weighing+1 && r.dither != recipe.Diffusion {
 		if r.toLight = rows.LightWriter(r.to.Format); r.toLight != nil {
 			r.after = r.after[:weighing]
 		}

@@ -1,10 +1,8 @@
 package pipeline
 
 import (
-	"io"
-	"sync"
+	"context"
 
-	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -13,7 +11,7 @@ import (
 type Sink interface {
 	// Put is given each strip once, in any order, and by several goroutines at once.
 	// The strip's bytes last only until it returns.
-	Put(Strip) error
+	Put(context.Context, Strip) error
 }
 
 // A Strip is some whole rows of blocks of one slice, without padding.
@@ -27,8 +25,8 @@ type Strip struct {
 // a level's last step works in its bytes, and the next level may read them there.
 type Memory struct{ *texture.Texture }
 
-// Put implements [Sink].
-func (m Memory) Put(s Strip) error {
+// Put is for a sink that wraps this one. The pipeline itself works in place.
+func (m Memory) Put(_ context.Context, s Strip) error {
 	m.Surface(s.Item, s.Level).Box(0, s.Y, s.Z, s.Width, s.Height, 1).CopyFrom(s.Surface)
 	return nil
 }
@@ -64,79 +62,8 @@ func (g *Graph) place(dst Target, s *Sheet) *Sheet {
 		s.Pix, s.Pitch, s.SlicePitch = dst.Pix, dst.Pitch, dst.SlicePitch
 		return stored
 	}
-	g.add(step{out: stored.outline(), in: []*Sheet{stored}, work: func(_ *worker, b Band) error {
-		return dst.sink.Put(Strip{stored.view(b), dst.item, dst.level, b.Y, b.Z})
+	g.add(step{out: stored.outline(), in: []*Sheet{stored}, work: func(w *worker, b Band) error {
+		return dst.sink.Put(w.ctx, Strip{stored.view(b), dst.item, dst.level, b.Y, b.Z})
 	}})
 	return stored
-}
-
-// A Stream is the sink of a file that holds a texture's bytes in the order of
-// [texture.Texture.Data]. It keeps a strip only until those before it are written.
-type Stream struct {
-	w    io.Writer
-	desc texture.Desc
-
-	mu    sync.Mutex
-	due   int64 // the offset of the strip that is to be written next
-	early map[int64]kept
-}
-
-type kept struct {
-	memory *[]byte
-	size   int
-}
-
-// NewStream returns a sink that writes what desc describes, one call of Write at a time.
-func NewStream(w io.Writer, desc texture.Desc) *Stream {
-	return &Stream{w: w, desc: desc, early: map[int64]kept{}}
-}
-
-// Put implements [Sink].
-func (s *Stream) Put(strip Strip) error {
-	level := s.desc.Layout(strip.Level)
-	at := s.desc.Offset(strip.Item, strip.Level) + int64(strip.Z)*int64(level.SlicePitch) + int64(level.Format.Rows(strip.Y))*int64(level.Pitch)
-	bytes := strip.Pix[:strip.SlicePitch]
-
-	s.mu.Lock()
-	isDue := at == s.due
-	s.mu.Unlock()
-	if !isDue {
-		memory, err := alloc.Borrow(len(bytes))
-		if err != nil {
-			return err
-		}
-		copy(*memory, bytes)
-		s.mu.Lock()
-		if isDue = at == s.due; !isDue {
-			s.early[at] = kept{memory, len(bytes)}
-		}
-		s.mu.Unlock()
-		if !isDue {
-			return nil
-		}
-		alloc.Return(memory)
-	}
-
-	// Whoever has the strip that is due also writes those that wait behind it.
-	for next := (kept{}); ; bytes = (*next.memory)[:next.size] {
-		if _, err := s.w.Write(bytes); err != nil {
-			return err
-		}
-		if next.memory != nil {
-			alloc.Return(next.memory)
-		}
-		if next = s.advance(len(bytes)); next.memory == nil {
-			return nil
-		}
-	}
-}
-
-// advance counts bytes as written, and takes out the strip that follows them, if it is there.
-func (s *Stream) advance(written int) kept {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.due += int64(written)
-	next := s.early[s.due]
-	delete(s.early, s.due)
-	return next
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/texkiln/texkiln/internal/resample"
 	"github.com/texkiln/texkiln/pixel"
@@ -33,7 +34,7 @@ func newMapped(desc texture.Desc) *mapped {
 	return m
 }
 
-func (m *mapped) Put(s Strip) error {
+func (m *mapped) Put(_ context.Context, s Strip) error {
 	m.levels[[2]int{s.Item, s.Level}].Box(0, s.Y, s.Z, s.Width, s.Height, 1).CopyFrom(s.Surface)
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -106,6 +107,37 @@ func TestASinksFailureEndsTheRun(t *testing.T) {
 	}
 }
 
+// slowDisk takes a second for each write, and then calls a function.
+type slowDisk func()
+
+func (d slowDisk) Write(p []byte) (int, error) {
+	time.Sleep(time.Second)
+	d()
+	return len(p), nil
+}
+
+func TestASlowWriterHoldsTheWorkBackAndCanBeCancelled(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		src := blank{texture.Desc{Format: pixel.RGBA8, Width: 1024, Height: 16384, Depth: 1, Items: 1, Levels: 1}}
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		var sink *Stream
+		writes, mostKept := 0, 0
+		sink = NewStream(slowDisk(func() {
+			sink.mu.Lock()
+			defer sink.mu.Unlock()
+			if writes, mostKept = writes+1, max(mostKept, len(sink.early)); writes == 100 {
+				cancel()
+			}
+		}), src.Desc)
+		err := RunInto(ctx, src, Plan{Out: src.Desc, Kept: 1, Threads: 3}, sink)
+		// The other workers get some way ahead before the first write begins.
+		if !errors.Is(err, context.Canceled) || writes != 100 || mostKept < 2 || mostKept > 128 {
+			t.Errorf("%d writes, with %d of 256 strips kept at once (error %v)", writes, mostKept, err)
+		}
+	})
+}
+
 // heights is a sink that checks that strips start on a block of some height.
 type heights struct {
 	Sink
@@ -113,11 +145,11 @@ type heights struct {
 	block int
 }
 
-func (h heights) Put(s Strip) error {
+func (h heights) Put(ctx context.Context, s Strip) error {
 	if s.Y%h.block != 0 {
 		h.t.Errorf("a strip starts at row %d, inside a block %d high", s.Y, h.block)
 	}
-	return h.Sink.Put(s)
+	return h.Sink.Put(ctx, s)
 }
 
 func TestStripsFitBlocksOfAnyHeight(t *testing.T) {

@@ -83,9 +83,9 @@ func (w Window) Rows(input, y, height int) texture.Surface {
 	return w.in[input].view(Band{y, height, w.Z})
 }
 
-// Map adds a step that makes a sheet like a surface, whose bytes do not count, from
-// sheets of its height and depth. With none, its strips are low enough for wide ones to follow.
-// Several goroutines call fill at once.
+// Map adds a step that makes a sheet with the size and format of like. The inputs have
+// its height and depth. With no inputs, strips are kept low, since later sheets may be
+// wider. Several goroutines call fill at once.
 func (g *Graph) Map(like texture.Surface, reach Reach, fill func(dst texture.Surface, w Window), in ...*Sheet) *Sheet {
 	const generatedTexels = 4 << 10
 	rows := g.stripRows(generatedTexels / like.Width)

@@ -1,9 +1,11 @@
 package pipeline
 
 import (
+	"io"
 	"slices"
 	"testing"
 
+	"github.com/texkiln/texkiln/internal/resample"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
@@ -61,5 +63,20 @@ func TestAReduceOfTwoSheetsHoldsFewStripsAndTasks(t *testing.T) {
 	}
 	if err != nil || !slices.Equal(tops, slices.Repeat(want, items)) || mostHeld != 1 || mostTasks > 5000 {
 		t.Errorf("%d parts, with %d strips and %d tasks at once (error %v)", len(tops), mostHeld, mostTasks, err)
+	}
+}
+
+func TestThePeakOfStripsIsForeseen(t *testing.T) {
+	src := blank{texture.Desc{Format: pixel.RGBA8, Width: 4096, Height: 4096, Depth: 1, Items: 1, Levels: 1}}
+	for name, c := range map[string]struct {
+		side   int
+		dither recipe.Dither
+		whole  bool
+	}{"converting": {4096, recipe.NoDither, false}, "halving": {2048, recipe.NoDither, false}, "to a thumbnail": {4, recipe.NoDither, true}, "diffusing": {4096, recipe.Diffusion, true}} {
+		g, out := NewGraph(), texture.Desc{Format: pixel.B5G6R5, Width: c.side, Height: c.side}
+		g.Store(TargetOf(NewStream(io.Discard, out), out, 0, 0), g.Read(src, 0, stripTexels), Pass{Filter: resample.Triangle, Dither: c.dither})
+		if peak := g.peak(4); c.whole != (peak >= src.Bytes()) || !c.whole && peak > src.Bytes()/4 {
+			t.Errorf("%s: %d bytes of a source of %d", name, peak, src.Bytes())
+		}
 	}
 }

@@ -12,6 +12,7 @@ type worker struct {
 	ctx     context.Context
 	scratch [scratchCount]*[]byte
 	taps    []tap
+	_       [64]byte // keeps neighbours off this cache line
 }
 
 // The uses of a worker's scratch memory.

@@ -10,7 +10,7 @@ import (
 // unpacking and packing would.
 type Shuffle struct {
 	sizes int
-	// Byte i of a new texel is byte Pick[i] of the old one, and Keep[i], or Set[i].
+	// Each holds four bytes. Byte i of a new texel is old[Pick[i]]&Keep[i] | Set[i].
 	Pick, Keep, Set uint32
 }
 

@@ -132,7 +132,7 @@ func (g *group) fail(err error) { g.err.CompareAndSwap(nil, &err) }
 // next takes the worker's own newest task, or else a root, or else another's oldest.
 func (w *Worker) next() (task int, found bool) {
 	g := w.group
-	if g.feed.Load() != 0 && g.queued.Load() < min(g.active.Load()+int64(g.pool.spare()), int64(len(g.workers))) {
+	if g.feed.Load() != 0 && g.runsShort() {
 		if i := g.feed.Swap(0); i != 0 {
 			return int(i - 1), true
 		}
@@ -152,6 +152,11 @@ func (w *Worker) next() (task int, found bool) {
 	}
 	i := g.feed.Swap(0)
 	return int(i - 1), i != 0
+}
+
+// runsShort reports whether there are fewer tasks than threads that could take one.
+func (g *group) runsShort() bool {
+	return g.queued.Load() < min(g.active.Load()+int64(g.pool.spare()), int64(len(g.workers)))
 }
 
 func (w *Worker) pop(g *group, newest bool) (task int, found bool) {

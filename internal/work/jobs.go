@@ -18,7 +18,8 @@ type budget struct {
 	mu      sync.Mutex
 	changed sync.Cond
 	held    int64
-	running int // the jobs that hold memory and are not waiting for more
+	// Of the jobs that hold memory, these are at work, and those wait for more.
+	running, stalled int
 }
 
 // A job is what one job holds of a budget.
@@ -39,7 +40,7 @@ func Jobs(ctx context.Context, threads, n int, do func(ctx context.Context, i in
 func jobs(ctx context.Context, threads, n int, limit func() int64, do func(context.Context, int)) {
 	b := &budget{limit: limit}
 	b.changed.L = &b.mu
-	_ = Each(Share(ctx, threads), threads, n, func(w *Worker, i int) error { // the caller can ask the context
+	_ = Each(Share(ctx, threads), threads, n, func(w *Worker, i int) error { // the only error is the context's
 		j := &job{budget: b}
 		defer j.end()
 		do(context.WithValue(w.Context(), jobKey{}, j), i)
@@ -59,7 +60,7 @@ func Hold(ctx context.Context, bytes int64) error {
 	b := j.budget
 	b.mu.Lock()
 	if j.held > 0 {
-		b.running--
+		b.running, b.stalled = b.running-1, b.stalled+1
 	}
 	waits := !j.mayTake(bytes)
 	if waits {
@@ -67,6 +68,11 @@ func Hold(ctx context.Context, bytes int64) error {
 		// An ended context ends the jobs that hold the memory, and so this wait.
 		for !j.mayTake(bytes) {
 			b.changed.Wait()
+		}
+	}
+	if j.held > 0 {
+		if b.stalled--; b.stalled == 0 && waits {
+			b.changed.Broadcast() // new jobs may begin again
 		}
 	}
 	j.held, b.held, b.running = j.held+bytes, b.held+bytes, b.running+1
@@ -77,11 +83,19 @@ func Hold(ctx context.Context, bytes int64) error {
 	return ctx.Err()
 }
 
-// mayTake lets one job at a time go past the budget: one that is alone in holding
-// anything, or else one of several that would wait for each other.
+// mayTake serves the jobs that have begun before it lets another begin. One job at a
+// time may go past the budget, so that none waits for ever.
 func (j *job) mayTake(bytes int64) bool {
 	b := j.budget
-	return b.held == j.held || j.held > 0 && b.running == 0 || bytes <= b.limit()-b.held
+	if aloneInHolding := b.held == j.held; aloneInHolding {
+		return true
+	}
+	fits := bytes <= b.limit()-b.held
+	if j.held == 0 {
+		return fits && b.stalled == 0
+	}
+	allOthersWait := b.running == 0
+	return fits || allOthersWait
 }
 
 func (j *job) end() {

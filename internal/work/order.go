@@ -17,7 +17,7 @@ func InOrder[T any](ctx context.Context, threads, n int, build, use func(i int, 
 		mu          sync.Mutex
 		begun, used int
 	)
-	// A task is leave to build the next piece, and there is one for each free slot.
+	// Each task builds the next piece. There is one task for each free slot.
 	return Each(ctx, threads, len(slots), func(w *Worker, _ int) error {
 		mu.Lock()
 		i := begun

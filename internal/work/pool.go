@@ -1,5 +1,5 @@
-// Package work is the one executor. Whatever texkiln does on several threads, it
-// does through this package, under three rules.
+// Package work is the one executor. Whatever texkiln spreads over several threads,
+// it spreads through this package, under three rules.
 //
 // Threads: the calls under one context share one pool. A caller works on the thread
 // that it has, and takes others only while they are spare and it has work for them.

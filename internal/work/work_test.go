@@ -104,6 +104,24 @@ func TestJobsKeepToTheBudgetAndLendTheirThreads(t *testing.T) {
 	}
 }
 
+func TestJobsThatHaveBegunAreServedFirst(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		jobs(t.Context(), 16, 64, func() int64 { return 100 }, func(ctx context.Context, _ int) {
+			for range 2 {
+				if err := Hold(ctx, 10); err != nil {
+					t.Error(err)
+				}
+				time.Sleep(time.Second)
+			}
+		})
+		// One job at a time would take over 64 seconds, and five at a time 26.
+		if took := time.Since(start); took > 40*time.Second {
+			t.Errorf("took %v", took)
+		}
+	})
+}
+
 // synctest fails the test if a worker is left behind.
 func TestAFailureStopsTheRest(t *testing.T) {
 	for want, fault := range map[string]func(cancel func()) error{

@@ -46,5 +46,7 @@ var moves = func() (all []move) {
 			}
 		}})
 	}
-	return all
+	return append(all, move{"gather backwards", 4, 4, func(k *lanes.Kernel, dst, src lanes.Ptr) {
+		dst.Store(src.Plus(400).Gather(k.LaneIndex().Sub(k.Int(100))))
+	}, resize})
 }()

@@ -145,6 +145,7 @@ var elementwise = []operation{
 	comparison("i16.Less", s16, i16.Less, i16.Merge, func(x, y int64) bool { return x < y }),
 	comparison("i16.Greater", s16, i16.Greater, i16.Merge, func(x, y int64) bool { return x > y }),
 	comparison("i16.Equal", s16, i16.Equal, i16.Merge, func(x, y int64) bool { return x == y }),
+	comparison("i16 not equal", s16, func(x, y i16) lanes.Mask[i16] { return x.Equal(y).Not() }, i16.Merge, func(x, y int64) bool { return x != y }),
 	masking("i16.Masked", s16, i16.Less, i16.Masked),
 	binary("i16.AddSaturatedUnsigned", u16, i16.AddSaturatedUnsigned, func(x, y int64) int64 { return u16.saturate(x + y) }),
 	binary("i16.SubSaturatedUnsigned", u16, i16.SubSaturatedUnsigned, func(x, y int64) int64 { return u16.saturate(x - y) }),
@@ -163,6 +164,10 @@ var elementwise = []operation{
 	binary("b8.Average", u8, b8.Average, func(x, y int64) int64 { return (x + y + 1) / 2 }),
 	comparison("b8.Greater", u8, b8.Greater, b8.Merge, func(x, y int64) bool { return x > y }),
 	comparison("b8.Equal", u8, b8.Equal, b8.Merge, func(x, y int64) bool { return x == y }),
+	comparison("b8 not equal", u8, func(x, y b8) lanes.Mask[b8] { return x.Equal(y).Not() }, b8.Merge, func(x, y int64) bool { return x != y }),
+	masking("b8.Merge with zero", u8, func(x, y b8) lanes.Mask[b8] { return y.Greater(x) }, func(x b8, mask lanes.Mask[b8]) b8 {
+		return x.Merge(x.AsInt32s().Kernel().Int(0).AsUint8s(), mask)
+	}),
 	comparison("b8.LessEqual", u8, b8.LessEqual, b8.Merge, func(x, y int64) bool { return x <= y }),
 
 	floatBinary("Add", f32.Add, func(x, y float32) float32 { return x + y }),

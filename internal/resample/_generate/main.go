@@ -131,8 +131,9 @@ func convolutions(f *lanes.File) {
 // Rows are read a piece at a time, in bursts that the processor does not foresee.
 const lookAhead = 3072
 
-// halve never leaves eight bits. A mean of means rounds up twice, and the bits that
-// it dropped say when to step back.
+// halve averages 2x2 texels without widening their bytes. Average rounds up, so the
+// average of two averages may be one too high. The low bits that each Average dropped
+// (the xor of its operands) show when to subtract that one.
 func halve(k *lanes.Kernel) {
 	dst := k.Out("dst", lanes.Byte, 4)
 	mean := func(a, b lanes.Uint8s) (mean, odd lanes.Uint8s) { return a.Average(b), a.Xor(b) }

@@ -88,7 +88,7 @@ func toSRGB(x lanes.Float32s) lanes.Float32s {
 // quickFromSRGB takes 0 to 1, and is right to about one part in 5000.
 func quickFromSRGB(x lanes.Float32s) lanes.Float32s {
 	k := x.Kernel()
-	// Added to this, x shows its nearest seventh in the lowest bits.
+	// Adding 2^23 rounds 7x to a whole number in the float's lowest bits, which picks the piece.
 	piece := x.MulAdd(k.Float(7), k.Float(1<<23)).AsInt32s()
 	curve := piecewise(x, piece,
 		func(p float64) (lo, hi float64) { return max((p-0.5)/7, storedKnee), min((p+0.5)/7, 1) },
@@ -114,8 +114,9 @@ func quickToSRGB(x lanes.Float32s) lanes.Float32s {
 	return withFoot(x, curve, linearKnee, 12.92)
 }
 
-// withFoot compares bits, as the quick curves do: they order like the floats where
-// it matters, and leave the units that multiply free.
+// withFoot returns curve where x is above knee, and x*slope elsewhere. It compares the
+// floats' bits as integers, which is right because knee is positive, and which leaves
+// the processor's floating-point units free for the multiplications.
 func withFoot(x, curve lanes.Float32s, knee, slope float32) lanes.Float32s {
 	k := x.Kernel()
 	return curve.Merge(x.Mul(k.Float(slope)), x.AsInt32s().Greater(k.Float(knee).AsInt32s()))

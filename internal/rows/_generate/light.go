@@ -64,7 +64,9 @@ func halveLight(k *lanes.Kernel, _ int, weighs bool) {
 	}
 }
 
-// packLight leaves unweighing to a stage: a division makes its chain too long to overlap.
+// packLight does not divide colour by alpha; the stage Unweigh does that beforehand.
+// Here the division would make the chain of dependent instructions too long for the
+// processor to overlap one vector with the next.
 func packLight(k *lanes.Kernel, size int, _ bool) {
 	dst := blocks(k, k.Out, "dst", size)
 	var c color

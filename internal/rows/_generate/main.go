@@ -89,7 +89,8 @@ func blocks(k *lanes.Kernel, declare func(string, lanes.Element, int) lanes.Ptr,
 	return stream
 }
 
-// rules say whether D3DX's apply, for a branch and for a selection.
+// rules say whether to convert by D3DX's rules: as a condition to branch on, and as
+// a mask to select with.
 type rules struct {
 	ifD3DX lanes.Condition
 	d3dx   lanes.Mask32s

@@ -93,8 +93,9 @@ func unpremultiply(c color) color {
 	return c.mapRGB(func(x lanes.Float32s) lanes.Float32s { return x.Mul(inverse).Min(limit) })
 }
 
-// faint is the weight of a clear texel. Beside any other it counts for nothing,
-// but among its like it keeps its colour.
+// faint is the weight of a texel whose alpha is 0. It is too small to matter when the
+// texel is filtered with visible ones. But it is not zero, so texels that are all
+// clear still average to their own colour rather than to black.
 const faint = 0x1p-40
 
 func weight(alpha lanes.Float32s) lanes.Float32s {
