@@ -177,8 +177,8 @@ const (
 	storeBytes1 // which a wider target may have too
 
 	// A target of several lanes works with these. A quad is four neighbouring lanes. It
-	// needs the first two, and either pickBytesOver, or pickFromOne with pickFromTwo or
-	// blendBySign. It may lack others only as AVX2 or NEON does; the trial tells.
+	// needs the first two. It also needs pickBytesOver, or else pickFromOne with blendBySign
+	// or shareBits. It may lack others only as AVX2 or NEON does; the trial tells.
 	packHalfFloats // side by side at the start of the vector
 	unpackHalfFloats
 	widenHalves
