@@ -3,6 +3,7 @@ package texkiln_test
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"image/jpeg"
 	"io"
@@ -105,6 +106,7 @@ func TestNotesKeepWhatIsKnownAndClaimNothingElse(t *testing.T) {
 	}{
 		"given":       {data, texkiln.Data, texkiln.CurveNone},
 		"passed on":   {convert(t, data, texkiln.Options{Format: pixel.BC3}), texkiln.Data, texkiln.CurveNone},
+		"swizzled":    {convert(t, data, texkiln.Options{Swizzle: "rrr1"}), texkiln.Auto, texkiln.CurveAuto},
 		"recognised":  {convert(t, bumps(32), texkiln.Options{}), texkiln.NormalMap, texkiln.CurveNone},
 		"colour":      {convert(t, noise(8, 8), texkiln.Options{Kind: texkiln.Color}), texkiln.Color, texkiln.CurveSRGB},
 		"the default": {convert(t, noise(8, 8), texkiln.Options{}), texkiln.Auto, texkiln.CurveAuto},
@@ -133,5 +135,10 @@ func TestConvertToBlamesTheFileOnlyForItsOwnFaults(t *testing.T) {
 		if _, blamed := errors.AsType[*texkiln.WriteError](err); err == nil || blamed != (i > 0) {
 			t.Errorf("case %d gave %#v", i, err)
 		}
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	_, err := texkiln.ConvertTo(ctx, io.Discard, noise(8, 8), texkiln.Options{For: "png", Progress: func(float64) { cancel() }}, legacy)
+	if _, blamed := errors.AsType[*texkiln.WriteError](err); blamed || !errors.Is(err, context.Canceled) {
+		t.Errorf("cancelling gave %#v", err)
 	}
 }

@@ -11,12 +11,13 @@ import (
 	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/internal/planner"
 	"github.com/texkiln/texkiln/internal/work"
+	"github.com/texkiln/texkiln/texture"
 )
 
 // streamDDS runs a plan with a file as its sink.
 func streamDDS(ctx context.Context, w io.Writer, plan *planner.Plan, file codec.WriteOptions) error {
-	// The smaller levels wait in memory until the first is written. So may all of
-	// that, if its first rows wrap round to the source's last.
+	// The smaller levels wait in memory until the first is written. With Wrap the top
+	// level may wait too, since its first rows need the source's last.
 	waiting := plan.Out.Bytes()
 	if plan.Edge != Wrap {
 		waiting -= plan.Out.Offset(0, 1)
@@ -43,8 +44,11 @@ func (e *WriteError) Error() string { return e.Err.Error() }
 // Unwrap returns the cause.
 func (e *WriteError) Unwrap() error { return e.Err }
 
+// writeError blames the file, unless the work was cancelled or found no memory.
 func writeError(err error) error {
-	if _, already := errors.AsType[*WriteError](err); already || err == nil {
+	_, already := errors.AsType[*WriteError](err)
+	stopped := errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, texture.ErrOutOfMemory)
+	if err == nil || already || stopped {
 		return err
 	}
 	return &WriteError{err}

@@ -26,7 +26,7 @@ func TestReadBackWithNoRoom(t *testing.T) {
 func TestContradictionsAreRefused(t *testing.T) {
 	caps, plain := gpu.Caps{MaxWidth: 4, MaxHeight: 4}, texture.Desc{Format: pixel.RGBA8, Width: 4, Height: 4, Depth: 1, Items: 1, Levels: 1}
 	for i, desc := range []gpu.TextureDesc{
-		{Immutable: true, AnyPool: true, Shaders: gpu.Sampled | gpu.Written}, // which is none
+		{Immutable: true, AnyPool: true, Shaders: gpu.Sampled | gpu.Written}, // the only valid one
 		{Immutable: true, Staging: true}, {Staging: true, Usage: gpu.UsageDynamic},
 		{Shaders: gpu.Sampled | gpu.NotSampled}, {AnyPool: true, Pool: gpu.PoolManaged},
 	} {

@@ -14,8 +14,8 @@ type Notes struct {
 	// Orientation is the Exif orientation, 2 to 8, of texels that are not yet upright.
 	// Zero and 1 are upright.
 	Orientation int
-	// Kind is what a conversion was told, or recognised, that the values are. It is
-	// passed on from one to the next, but Options.Kind alone steers them.
+	// Kind is what a conversion was told, or recognised, that the values are. It does
+	// not affect the next conversion; Options.Kind does.
 	Kind recipe.Kind
 	// Curve is that which the file's tag names, or which a conversion stored colour with.
 	Curve recipe.Curve

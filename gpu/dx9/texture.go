@@ -49,6 +49,12 @@ func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, err
 
 // place chooses a pool if that is left open, and checks what the runtime would refuse without saying why.
 func (d *Device) place(desc gpu.TextureDesc, data []byte) (gpu.TextureDesc, error) {
+	if desc.Items > desc.Shape.Faces() {
+		return desc, gpu.ErrInvalidCall.Errorf("%v: Direct3D 9 has no arrays", desc.Desc)
+	}
+	if err := d.caps.CheckTexture(desc, data); err != nil {
+		return desc, err
+	}
 	switch {
 	case !desc.AnyPool:
 	case desc.Staging:
@@ -63,10 +69,8 @@ func (d *Device) place(desc gpu.TextureDesc, data []byte) (gpu.TextureDesc, erro
 		return desc, gpu.ErrNotAvailable.Errorf("Direct3D 9 has no unordered access")
 	case desc.Pool == gpu.PoolManaged && d.ex != nil:
 		return desc, gpu.ErrInvalidCall.Errorf("a Direct3D 9Ex device has no MANAGED pool")
-	case desc.Items > desc.Shape.Faces():
-		return desc, gpu.ErrInvalidCall.Errorf("%v: Direct3D 9 has no arrays", desc.Desc)
 	}
-	return desc, d.caps.CheckTexture(desc, data)
+	return desc, nil
 }
 
 func (d *Device) createTexture(desc gpu.TextureDesc, format uint32) (*com.Object, error) {

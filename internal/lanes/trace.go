@@ -104,7 +104,7 @@ func (k *Kernel) vectorBytes() int { return 4 * k.Lanes() }
 
 func (k *Kernel) newValue(b *block, c class, in instruction) *value {
 	if in.op > constant && !k.has(in.op) {
-		panic(fmt.Sprintf("lanes: the target of %d lanes cannot spell the op that the method below, on this stack, records", k.lanes))
+		panic(fmt.Sprintf("lanes: the target of %d lanes cannot spell op %d; the stack shows which method records it", k.lanes, in.op))
 	}
 	for _, a := range in.args {
 		k.check(a)

@@ -15,7 +15,7 @@ import (
 	"github.com/texkiln/texkiln/texture"
 )
 
-// mapped is all that a device's memory needs to be a sink. Its rows are padded, and it counts its strips' rows.
+// mapped is all that a device's memory needs to be a sink. Its rows are padded, and it counts the bytes that it is given.
 type mapped struct {
 	levels  map[[2]int]texture.Surface
 	mu      sync.Mutex
@@ -118,7 +118,8 @@ func (d slowDisk) Write(p []byte) (int, error) {
 
 func TestASlowWriterHoldsTheWorkBackAndCanBeCancelled(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		src := blank{texture.Desc{Format: pixel.RGBA8, Width: 1024, Height: 16384, Depth: 1, Items: 1, Levels: 1}}
+		const strips, rows = 64, 256 // of a megabyte each
+		desc := texture.Desc{Format: pixel.RGBA8, Width: 1024, Height: strips * rows, Depth: 1, Items: 1, Levels: 1}
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
 		var sink *Stream
@@ -126,14 +127,20 @@ func TestASlowWriterHoldsTheWorkBackAndCanBeCancelled(t *testing.T) {
 		sink = NewStream(slowDisk(func() {
 			sink.mu.Lock()
 			defer sink.mu.Unlock()
-			if writes, mostKept = writes+1, max(mostKept, len(sink.early)); writes == 100 {
+			if writes, mostKept = writes+1, max(mostKept, len(sink.early)); writes == 20 {
 				cancel()
 			}
-		}), src.Desc)
-		err := RunInto(ctx, src, Plan{Out: src.Desc, Kept: 1, Threads: 3}, sink)
-		// The other workers get some way ahead before the first write begins.
-		if !errors.Is(err, context.Canceled) || writes != 100 || mostKept < 2 || mostKept > 128 {
-			t.Errorf("%d writes, with %d of 256 strips kept at once (error %v)", writes, mostKept, err)
+		}), desc)
+		strip, first := texture.NewSurface(desc.Format, desc.Width, rows, 1), make(chan error)
+		go func() { first <- sink.Put(ctx, Strip{Surface: strip}) }()
+		synctest.Wait()
+		for i := 1; i < strips && ctx.Err() == nil; i++ {
+			if err := sink.Put(ctx, Strip{Surface: strip, Y: i * rows}); err != nil {
+				t.Error(err)
+			}
+		}
+		if err := <-first; !errors.Is(err, context.Canceled) || writes != 20 || mostKept != mostAhead>>20 {
+			t.Errorf("%d writes, with %d strips kept at once (error %v)", writes, mostKept, err)
 		}
 	})
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/texkiln/texkiln/texture"
 )
 
-// Items has add put in the steps of each of n items, and runs them. One item is done
-// with before the next is begun, as far as threads allow. Only so many tasks exist at
-// once, since an array of tiny pictures has several for each.
+// Items calls add for each of n items, to add its steps, and runs them in batches, since
+// an array of tiny pictures has several tasks for each. Items must share no sheet. One is
+// done with before the next is begun, as far as threads allow.
 func (g *Graph) Items(ctx context.Context, threads, n int, add func(item int)) error {
 	const mostTasks = 4096
 	for item := range n {
@@ -99,7 +99,7 @@ func (g *Graph) Map(like texture.Surface, reach Reach, fill func(dst texture.Sur
 	}})
 }
 
-// Reduce adds a step that has look make a part of each strip of some sheets of one size.
+// Reduce adds a step that calls look on each strip of some sheets of one size, to fill in one part.
 // [Graph.Items] then gives add the parts in order, so the total does not depend on the threads.
 func Reduce[T any](g *Graph, reach Reach, look func(part *T, w Window), add func(part *T), in ...*Sheet) {
 	sizes := *in[0]

@@ -27,7 +27,8 @@ type kept struct {
 	size   int
 }
 
-// mostAhead is how many bytes of a top level may be made before a slow writer has taken them.
+// mostAhead is how many bytes of a top level may be made ahead of a write that is under
+// way. Nothing holds them back while the strip that is due is still being made.
 const mostAhead = 8 << 20
 
 // NewStream returns a sink that writes what desc describes. It calls Write from any

@@ -87,11 +87,12 @@ func (p *Plan) RunInto(ctx context.Context, sink pipeline.Sink) error {
 	return pipeline.RunInto(ctx, p.src, p.steps(), sink)
 }
 
-// resultNotes passes the source's kind and curve on, unless the plan knows better.
+// resultNotes passes the source's kind and curve on, unless the plan changes them or knows better.
 func (p *Plan) resultNotes() texture.Notes {
-	notes := texture.Notes{Name: p.notes.Name, Kind: p.notes.Kind, Curve: p.OutputCurve}
-	if sameCurve := p.InputCurve == p.OutputCurve && p.in.Format.IsFloat() == p.Out.Format.IsFloat(); sameCurve {
-		notes.Curve = cmp.Or(p.OutputCurve, p.notes.Curve)
+	notes := texture.Notes{Name: p.notes.Name, Curve: p.OutputCurve}
+	sameCurve := p.InputCurve == p.OutputCurve && p.in.Format.IsFloat() == p.Out.Format.IsFloat()
+	if sameCurve && p.Swizzle == "" {
+		notes.Kind, notes.Curve = p.notes.Kind, cmp.Or(p.OutputCurve, p.notes.Curve)
 	}
 	if p.kindIsKnown {
 		notes.Kind, notes.Curve = p.kind, recipe.CurveNone

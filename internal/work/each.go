@@ -71,7 +71,8 @@ type Worker struct {
 // Context returns that of [Each], with the pool that nested work is to share.
 func (w *Worker) Context() context.Context { return w.group.ctx }
 
-// Push adds a task. A worker does its newest first, while what that reads is in the cache.
+// Push adds a task. Unless a feed is waiting, a worker does its newest first, while what
+// that reads is in the cache.
 func (w *Worker) Push(i int) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -129,7 +130,7 @@ func (w *Worker) loop() {
 
 func (g *group) fail(err error) { g.err.CompareAndSwap(nil, &err) }
 
-// next takes the worker's own newest task, or else a root, or else another's oldest.
+// next takes the feed if it is needed, or else one of the worker's own tasks, a root, or another's oldest.
 func (w *Worker) next() (task int, found bool) {
 	g := w.group
 	if g.feed.Load() != 0 && g.runsShort() {
@@ -137,7 +138,8 @@ func (w *Worker) next() (task int, found bool) {
 			return int(i - 1), true
 		}
 	}
-	if i, found := w.pop(g, true); found {
+	// What a feed adds would otherwise bury the older tasks, and all that waits for those.
+	if i, found := w.pop(g, g.feed.Load() == 0); found {
 		return i, true
 	}
 	if g.started.Load() < g.roots {
