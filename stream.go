@@ -25,7 +25,9 @@ func streamDDS(ctx context.Context, w io.Writer, plan *planner.Plan, file codec.
 	if err := work.Hold(ctx, waiting); err != nil {
 		return err
 	}
-	const writeSize = 256 << 10 // few calls, and still in the cache
+	// Writing is serial. Small writes stay in the cache, but many threads need large ones,
+	// which the writer can work on with more than one.
+	writeSize := int64(min(work.Threads(ctx, 0), 8)) * (32 << 10)
 	buffered := bufio.NewWriterSize(blamedWriter{w}, int(min(plan.Out.Bytes()+2048, writeSize)))
 	if err := dds.EncodeHeader(buffered, plan.Out, file.DDS); err != nil {
 		return writeError(err)
