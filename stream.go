@@ -26,11 +26,11 @@ func streamDDS(ctx context.Context, w io.Writer, plan *planner.Plan, file codec.
 		return err
 	}
 	// Writing is serial. Small writes stay in the cache, but many threads need large ones,
-	// which the writer can work on with more than one.
+	// which the command can hash on a spare thread.
 	writeSize := int64(min(work.Threads(ctx, 0), 8)) * (32 << 10)
 	buffered := bufio.NewWriterSize(blamedWriter{w}, int(min(plan.Out.Bytes()+2048, writeSize)))
 	if err := dds.EncodeHeader(buffered, plan.Out, file.DDS); err != nil {
-		return writeError(err)
+		return writeError(ctx, err)
 	}
 	if err := plan.RunInto(ctx, pipeline.NewStream(buffered, plan.Out)); err != nil {
 		return err
@@ -47,10 +47,8 @@ func (e *WriteError) Error() string { return e.Err.Error() }
 func (e *WriteError) Unwrap() error { return e.Err }
 
 // writeError blames the file, unless the work was cancelled or found no memory.
-func writeError(err error) error {
-	_, already := errors.AsType[*WriteError](err)
-	stopped := errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, texture.ErrOutOfMemory)
-	if err == nil || already || stopped {
+func writeError(ctx context.Context, err error) error {
+	if err == nil || ctx.Err() != nil || errors.Is(err, texture.ErrOutOfMemory) {
 		return err
 	}
 	return &WriteError{err}
@@ -61,5 +59,8 @@ type blamedWriter struct{ io.Writer }
 
 func (w blamedWriter) Write(p []byte) (int, error) {
 	n, err := w.Writer.Write(p)
-	return n, writeError(err)
+	if err != nil {
+		return n, &WriteError{err}
+	}
+	return n, nil
 }

@@ -70,7 +70,7 @@ func (d *Device) place(desc gpu.TextureDesc, data []byte) (gpu.TextureDesc, erro
 	case desc.Pool == gpu.PoolManaged && d.ex != nil:
 		return desc, gpu.ErrInvalidCall.Errorf("a Direct3D 9Ex device has no MANAGED pool")
 	}
-	return desc, nil
+	return desc, desc.CheckPool()
 }
 
 func (d *Device) createTexture(desc gpu.TextureDesc, format uint32) (*com.Object, error) {
