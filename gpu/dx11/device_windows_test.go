@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"syscall"
 	"testing"
@@ -23,6 +24,9 @@ import (
 const deviceSlots, contextSlots = 43, 115 // of ID3D11Device and ID3D11DeviceContext
 
 func open(t testing.TB, opts Options) *Device {
+	// With several devices open, Wine can hang in releasing one on another thread than made it.
+	runtime.LockOSThread()
+	t.Cleanup(runtime.UnlockOSThread)
 	d, err := Open(opts)
 	if err != nil {
 		devicetest.Unavailable(t, err)
