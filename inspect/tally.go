@@ -163,18 +163,9 @@ func addChannels(total *[4]float64, values []float32) {
 }
 
 func maxChannels(most *[4]float64, values []float32) {
-	var top [4]float32
-	for v := values; len(v) >= 4; v = v[4:] {
-		// A new greatest value is rare, and NaN is never one.
-		if v[0] > top[0] || v[1] > top[1] || v[2] > top[2] || v[3] > top[3] {
-			for c := range top {
-				if v[c] > top[c] {
-					top[c] = v[c]
-				}
-			}
+	for i, v := range values {
+		if float64(v) > most[i&3] {
+			most[i&3] = float64(v)
 		}
-	}
-	for c, v := range top {
-		most[c] = max(most[c], float64(v))
 	}
 }

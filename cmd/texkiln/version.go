@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
+	"sync"
 
 	"github.com/zeebo/blake3"
 
@@ -18,8 +19,10 @@ import (
 // version is set by a release build, with -ldflags "-X main.version=v1.2.3".
 var version string
 
+var buildInfo = sync.OnceValues(debug.ReadBuildInfo)
+
 func versionName() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+	if info, ok := buildInfo(); ok && version == "" {
 		return strings.Trim(info.Main.Version, "()")
 	}
 	return version
@@ -33,7 +36,7 @@ func printVersion(con *console) {
 // programName tells this build from any that might write other bytes. A release
 // is known by its version, and any other build by its executable too.
 func programName() string {
-	info, ok := debug.ReadBuildInfo()
+	info, ok := buildInfo()
 	if downloaded := ok && info.Main.Sum != ""; downloaded || version != "" && !strings.HasSuffix(version, "dirty") {
 		return versionName()
 	}

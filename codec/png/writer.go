@@ -6,8 +6,8 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"io"
-	"slices"
 
+	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/internal/work"
 	"github.com/texkiln/texkiln/pixel"
@@ -27,9 +27,8 @@ type Options struct {
 // Nearest returns the format that [Encode] can store and that loses least of f:
 // L8, L16, P8, RGBX8, RGBA8 or RGBA16.
 func Nearest(f pixel.Format) pixel.Format {
-	info := f.Info()
-	deep := slices.ContainsFunc(info.Channels[:], func(c pixel.Channel) bool { return c.Bits > 8 })
-	isGrey := info.Class == pixel.Luminance && !f.HasAlpha()
+	deep := raster.Deep(f)
+	isGrey := f.Class() == pixel.Luminance && !f.HasAlpha()
 	switch {
 	case f == pixel.P8:
 		return f

@@ -24,10 +24,7 @@ func Top(t *texture.Texture, kind string, nearest func(pixel.Format) pixel.Forma
 }
 
 // Deep reports whether a format has a channel of more than eight bits.
-func Deep(f pixel.Format) bool {
-	channels := f.Info().Channels
-	return slices.ContainsFunc(channels[:], func(c pixel.Channel) bool { return c.Bits > 8 })
-}
+func Deep(f pixel.Format) bool { return f.MostBits() > 8 }
 
 // WriteRows writes a header, then what appendRow makes of each row of a picture.
 func WriteRows(w io.Writer, header []byte, s texture.Surface, bottomUp bool, appendRow func(out, row []byte) []byte) error {
