@@ -49,7 +49,7 @@ func ConvertTo(ctx context.Context, w io.Writer, src texture.Source, opts Option
 	} else {
 		var t *texture.Texture
 		if t, err = plan.Run(ctx); err == nil {
-			err = writeError(ctx, Encode(ctx, w, plan.File, t, SaveOptions{WriteOptions: file, Threads: opts.Threads}))
+			err = writeError(ctx, Encode(ctx, blamedWriter{w}, plan.File, t, SaveOptions{WriteOptions: file, Threads: opts.Threads}))
 		}
 	}
 	if err == nil {

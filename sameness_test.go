@@ -123,6 +123,24 @@ func TestAutoFormatKeepsAStencil(t *testing.T) {
 	}
 }
 
+// A cancellingWriter fails, and ends a context as it does, as a closed connection may.
+type cancellingWriter context.CancelFunc
+
+func (cancel cancellingWriter) Write([]byte) (int, error) {
+	cancel()
+	return 0, io.ErrClosedPipe
+}
+
+func TestConvertToBlamesAWriterThatFailsAsTheContextEnds(t *testing.T) {
+	for _, kind := range []string{"dds", "ktx2", "png", "tga"} {
+		ctx, cancel := context.WithCancel(t.Context())
+		_, err := texkiln.ConvertTo(ctx, cancellingWriter(cancel), noise(8, 8), texkiln.Options{For: kind}, codec.WriteOptions{})
+		if blamed, ok := errors.AsType[*texkiln.WriteError](err); !ok || errors.Unwrap(blamed.Err) != nil || !errors.Is(err, io.ErrClosedPipe) {
+			t.Errorf("%s gave %#v", kind, err)
+		}
+	}
+}
+
 func TestConvertToBlamesTheFileOnlyForItsOwnFaults(t *testing.T) {
 	legacy := codec.WriteOptions{DDS: dds.Options{Header: dds.Legacy}}
 	closed, full := io.Pipe()

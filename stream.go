@@ -8,6 +8,7 @@ import (
 
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/codec/dds"
+	"github.com/texkiln/texkiln/internal/fault"
 	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/internal/planner"
 	"github.com/texkiln/texkiln/internal/work"
@@ -48,7 +49,7 @@ func (e *WriteError) Unwrap() error { return e.Err }
 
 // writeError blames the file, unless the work was cancelled or found no memory.
 func writeError(ctx context.Context, err error) error {
-	if err == nil || ctx.Err() != nil || errors.Is(err, texture.ErrOutOfMemory) {
+	if _, blamed := errors.AsType[*WriteError](err); blamed || err == nil || ctx.Err() != nil || errors.Is(err, texture.ErrOutOfMemory) {
 		return err
 	}
 	return &WriteError{err}
@@ -60,7 +61,7 @@ type blamedWriter struct{ io.Writer }
 func (w blamedWriter) Write(p []byte) (int, error) {
 	n, err := w.Writer.Write(p)
 	if err != nil {
-		return n, &WriteError{err}
+		return n, &WriteError{fault.WithoutPath(err)}
 	}
 	return n, nil
 }
