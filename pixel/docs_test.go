@@ -17,7 +17,7 @@ func TestTheDocsListEveryFormat(t *testing.T) {
 	table := header + "|---|---|---|---|---|---|\n"
 	for _, f := range pixel.Formats() {
 		info := f.Info()
-		table += fmt.Sprintf("| %s | %d | %s | %s | %s | %s |\n", info.Name, 8*info.BlockBytes/info.BlockWidth/info.BlockHeight,
+		table += fmt.Sprintf("| %s | %.3g | %s | %s | %s | %s |\n", info.Name, float64(8*info.BlockBytes)/float64(info.BlockWidth*info.BlockHeight),
 			info.D3DName, info.DXGIName, unlessZero("%d", info.Vulkan), unlessZero("0x%04X", info.GL))
 	}
 	page, err := os.ReadFile(path)

@@ -112,6 +112,12 @@ func (f Format) Class() Class { return f.row().Class }
 // Compressed reports whether f is a block format, such as BC1.
 func (f Format) Compressed() bool { return f.row().Class == Block }
 
+// IsETC reports whether f is ETC1, ETC2 or EAC.
+func (f Format) IsETC() bool { return f >= ETC1 && f <= EACRG11S }
+
+// IsASTC reports whether f is ASTC, of any footprint and form.
+func (f Format) IsASTC() bool { return f >= ASTC4x4 && f <= ASTC12x12HDR }
+
 // HasAlpha reports whether f can store an alpha other than opaque.
 func (f Format) HasAlpha() bool {
 	return f.row().Channels[3].Kind != Absent || f.row().Class == Indexed
@@ -142,10 +148,10 @@ func (f Format) WithSRGB(srgb bool) Format {
 	return f
 }
 
-// Formats returns every valid format.
+// Formats returns every valid format that has a codec.
 func Formats() []Format {
 	all := make([]Format, 0, formatCount-1)
-	for f := Unknown + 1; f < formatCount; f++ {
+	for f := Unknown + 1; f < ETC1; f++ {
 		all = append(all, f)
 	}
 	return all
@@ -159,6 +165,16 @@ func FromDXGI(value uint32) Format { return find(func(r *Info) bool { return r.D
 
 // FromVulkan returns the format with a VkFormat value, or [Unknown].
 func FromVulkan(value uint32) Format { return find(func(r *Info) bool { return r.Vulkan == value }) }
+
+// ASTC returns the ASTC format with a footprint, or [Unknown] if there is none.
+func ASTC(width, height int, hdr bool) Format {
+	for f := ASTC4x4; f.IsASTC(); f++ {
+		if r := f.row(); r.BlockWidth == width && r.BlockHeight == height && f.IsFloat() == hdr {
+			return f
+		}
+	}
+	return Unknown
+}
 
 func find(match func(*Info) bool) Format {
 	for f := range formatCount {

@@ -16,6 +16,7 @@ var aliases = [...]struct {
 	{"bc1a", BC1}, {"dxt1a", BC1}, {"bc4u", BC4}, {"bc5u", BC5}, {"3dc", BC5},
 	{"bc6", BC6H}, {"bc6hu", BC6H}, {"bptcfloat", BC6H}, {"bptc", BC7},
 	{"dxt1srgb", BC1SRGB}, {"dxt3srgb", BC2SRGB}, {"dxt5srgb", BC3SRGB},
+	{"etc2", ETC2RGB}, {"etc2srgb", ETC2RGBSRGB}, {"eacr11snorm", EACR11S}, {"eacrg11snorm", EACRG11S},
 }
 
 // Parse returns the format with a name: its own ("bc7-srgb"), its D3DFORMAT

@@ -127,6 +127,64 @@ const (
 	D24X8
 	D32F
 
+	// Ericsson's block compression. ETC1 is a subset of ETC2RGB, and ETC2RGBA1 has punch-through alpha.
+	ETC1
+	ETC1SRGB
+	ETC2RGB
+	ETC2RGBSRGB
+	ETC2RGBA1
+	ETC2RGBA1SRGB
+	ETC2RGBA
+	ETC2RGBASRGB
+	EACR11
+	EACR11S
+	EACRG11
+	EACRG11S
+
+	// ASTC, by footprint. An HDR form has the same blocks, and is sampled as half floats.
+	ASTC4x4
+	ASTC4x4SRGB
+	ASTC4x4HDR
+	ASTC5x4
+	ASTC5x4SRGB
+	ASTC5x4HDR
+	ASTC5x5
+	ASTC5x5SRGB
+	ASTC5x5HDR
+	ASTC6x5
+	ASTC6x5SRGB
+	ASTC6x5HDR
+	ASTC6x6
+	ASTC6x6SRGB
+	ASTC6x6HDR
+	ASTC8x5
+	ASTC8x5SRGB
+	ASTC8x5HDR
+	ASTC8x6
+	ASTC8x6SRGB
+	ASTC8x6HDR
+	ASTC8x8
+	ASTC8x8SRGB
+	ASTC8x8HDR
+	ASTC10x5
+	ASTC10x5SRGB
+	ASTC10x5HDR
+	ASTC10x6
+	ASTC10x6SRGB
+	ASTC10x6HDR
+	ASTC10x8
+	ASTC10x8SRGB
+	ASTC10x8HDR
+	ASTC10x10
+	ASTC10x10SRGB
+	ASTC10x10HDR
+	ASTC12x10
+	ASTC12x10SRGB
+	ASTC12x10HDR
+	ASTC12x12
+	ASTC12x12SRGB
+	ASTC12x12HDR
+
 	formatCount
 )
 
@@ -348,4 +406,114 @@ var table = [formatCount]Info{
 		D3D: 77, D3DName: "D24X8", Vulkan: 125, GL: 0x81A6},
 	D32F: {Name: "D32F", Class: Depth, BlockWidth: 1, BlockHeight: 1, BlockBytes: 4, Channels: [4]Channel{{Float, 0, 32}},
 		D3D: 82, D3DName: "D32F_LOCKABLE", DXGI: 40, DXGIName: "D32_FLOAT", Vulkan: 126, GL: 0x8CAC},
+
+	ETC1: {Name: "ETC1", Class: Block, BlockWidth: 4, BlockHeight: 4, BlockBytes: 8, Channels: [4]Channel{{Unorm, 0, 5}, {Unorm, 0, 5}, {Unorm, 0, 5}},
+		GL: 0x8D64},
+	ETC1SRGB: {Name: "ETC1-sRGB", Class: Block, BlockWidth: 4, BlockHeight: 4, BlockBytes: 8, SRGB: true, Channels: [4]Channel{{Unorm, 0, 5}, {Unorm, 0, 5}, {Unorm, 0, 5}},
+		GL: 0x88EE},
+	ETC2RGB: {Name: "ETC2-RGB", Class: Block, BlockWidth: 4, BlockHeight: 4, BlockBytes: 8, Channels: [4]Channel{{Unorm, 0, 6}, {Unorm, 0, 7}, {Unorm, 0, 6}},
+		Vulkan: 147, GL: 0x9274},
+	ETC2RGBSRGB: {Name: "ETC2-RGB-sRGB", Class: Block, BlockWidth: 4, BlockHeight: 4, BlockBytes: 8, SRGB: true, Channels: [4]Channel{{Unorm, 0, 6}, {Unorm, 0, 7}, {Unorm, 0, 6}},
+		Vulkan: 148, GL: 0x9275},
+	ETC2RGBA1: {Name: "ETC2-RGBA1", Class: Block, BlockWidth: 4, BlockHeight: 4, BlockBytes: 8, Channels: [4]Channel{{Unorm, 0, 6}, {Unorm, 0, 7}, {Unorm, 0, 6}, {Unorm, 0, 1}},
+		Vulkan: 149, GL: 0x9276},
+	ETC2RGBA1SRGB: {Name: "ETC2-RGBA1-sRGB", Class: Block, BlockWidth: 4, BlockHeight: 4, BlockBytes: 8, SRGB: true, Channels: [4]Channel{{Unorm, 0, 6}, {Unorm, 0, 7}, {Unorm, 0, 6}, {Unorm, 0, 1}},
+		Vulkan: 150, GL: 0x9277},
+	ETC2RGBA: {Name: "ETC2-RGBA", Class: Block, BlockWidth: 4, BlockHeight: 4, BlockBytes: 16, Channels: [4]Channel{{Unorm, 0, 6}, {Unorm, 0, 7}, {Unorm, 0, 6}, {Unorm, 0, 8}},
+		Vulkan: 151, GL: 0x9278},
+	ETC2RGBASRGB: {Name: "ETC2-RGBA-sRGB", Class: Block, BlockWidth: 4, BlockHeight: 4, BlockBytes: 16, SRGB: true, Channels: [4]Channel{{Unorm, 0, 6}, {Unorm, 0, 7}, {Unorm, 0, 6}, {Unorm, 0, 8}},
+		Vulkan: 152, GL: 0x9279},
+	EACR11: {Name: "EAC-R11", Class: Block, BlockWidth: 4, BlockHeight: 4, BlockBytes: 8, Channels: [4]Channel{{Unorm, 0, 11}},
+		Vulkan: 153, GL: 0x9270},
+	EACR11S: {Name: "EAC-R11S", Class: Block, BlockWidth: 4, BlockHeight: 4, BlockBytes: 8, Channels: [4]Channel{{Snorm, 0, 11}},
+		Vulkan: 154, GL: 0x9271},
+	EACRG11: {Name: "EAC-RG11", Class: Block, BlockWidth: 4, BlockHeight: 4, BlockBytes: 16, Channels: [4]Channel{{Unorm, 0, 11}, {Unorm, 0, 11}},
+		Vulkan: 155, GL: 0x9272},
+	EACRG11S: {Name: "EAC-RG11S", Class: Block, BlockWidth: 4, BlockHeight: 4, BlockBytes: 16, Channels: [4]Channel{{Snorm, 0, 11}, {Snorm, 0, 11}},
+		Vulkan: 156, GL: 0x9273},
+
+	ASTC4x4: {Name: "ASTC-4x4", Class: Block, BlockWidth: 4, BlockHeight: 4, BlockBytes: 16, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 157, GL: 0x93B0},
+	ASTC4x4SRGB: {Name: "ASTC-4x4-sRGB", Class: Block, BlockWidth: 4, BlockHeight: 4, BlockBytes: 16, SRGB: true, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 158, GL: 0x93D0},
+	ASTC4x4HDR: {Name: "ASTC-4x4-HDR", Class: Block, BlockWidth: 4, BlockHeight: 4, BlockBytes: 16, Channels: [4]Channel{{Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}},
+		Vulkan: 1000066000, GL: 0x93B0},
+	ASTC5x4: {Name: "ASTC-5x4", Class: Block, BlockWidth: 5, BlockHeight: 4, BlockBytes: 16, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 159, GL: 0x93B1},
+	ASTC5x4SRGB: {Name: "ASTC-5x4-sRGB", Class: Block, BlockWidth: 5, BlockHeight: 4, BlockBytes: 16, SRGB: true, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 160, GL: 0x93D1},
+	ASTC5x4HDR: {Name: "ASTC-5x4-HDR", Class: Block, BlockWidth: 5, BlockHeight: 4, BlockBytes: 16, Channels: [4]Channel{{Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}},
+		Vulkan: 1000066001, GL: 0x93B1},
+	ASTC5x5: {Name: "ASTC-5x5", Class: Block, BlockWidth: 5, BlockHeight: 5, BlockBytes: 16, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 161, GL: 0x93B2},
+	ASTC5x5SRGB: {Name: "ASTC-5x5-sRGB", Class: Block, BlockWidth: 5, BlockHeight: 5, BlockBytes: 16, SRGB: true, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 162, GL: 0x93D2},
+	ASTC5x5HDR: {Name: "ASTC-5x5-HDR", Class: Block, BlockWidth: 5, BlockHeight: 5, BlockBytes: 16, Channels: [4]Channel{{Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}},
+		Vulkan: 1000066002, GL: 0x93B2},
+	ASTC6x5: {Name: "ASTC-6x5", Class: Block, BlockWidth: 6, BlockHeight: 5, BlockBytes: 16, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 163, GL: 0x93B3},
+	ASTC6x5SRGB: {Name: "ASTC-6x5-sRGB", Class: Block, BlockWidth: 6, BlockHeight: 5, BlockBytes: 16, SRGB: true, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 164, GL: 0x93D3},
+	ASTC6x5HDR: {Name: "ASTC-6x5-HDR", Class: Block, BlockWidth: 6, BlockHeight: 5, BlockBytes: 16, Channels: [4]Channel{{Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}},
+		Vulkan: 1000066003, GL: 0x93B3},
+	ASTC6x6: {Name: "ASTC-6x6", Class: Block, BlockWidth: 6, BlockHeight: 6, BlockBytes: 16, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 165, GL: 0x93B4},
+	ASTC6x6SRGB: {Name: "ASTC-6x6-sRGB", Class: Block, BlockWidth: 6, BlockHeight: 6, BlockBytes: 16, SRGB: true, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 166, GL: 0x93D4},
+	ASTC6x6HDR: {Name: "ASTC-6x6-HDR", Class: Block, BlockWidth: 6, BlockHeight: 6, BlockBytes: 16, Channels: [4]Channel{{Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}},
+		Vulkan: 1000066004, GL: 0x93B4},
+	ASTC8x5: {Name: "ASTC-8x5", Class: Block, BlockWidth: 8, BlockHeight: 5, BlockBytes: 16, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 167, GL: 0x93B5},
+	ASTC8x5SRGB: {Name: "ASTC-8x5-sRGB", Class: Block, BlockWidth: 8, BlockHeight: 5, BlockBytes: 16, SRGB: true, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 168, GL: 0x93D5},
+	ASTC8x5HDR: {Name: "ASTC-8x5-HDR", Class: Block, BlockWidth: 8, BlockHeight: 5, BlockBytes: 16, Channels: [4]Channel{{Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}},
+		Vulkan: 1000066005, GL: 0x93B5},
+	ASTC8x6: {Name: "ASTC-8x6", Class: Block, BlockWidth: 8, BlockHeight: 6, BlockBytes: 16, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 169, GL: 0x93B6},
+	ASTC8x6SRGB: {Name: "ASTC-8x6-sRGB", Class: Block, BlockWidth: 8, BlockHeight: 6, BlockBytes: 16, SRGB: true, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 170, GL: 0x93D6},
+	ASTC8x6HDR: {Name: "ASTC-8x6-HDR", Class: Block, BlockWidth: 8, BlockHeight: 6, BlockBytes: 16, Channels: [4]Channel{{Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}},
+		Vulkan: 1000066006, GL: 0x93B6},
+	ASTC8x8: {Name: "ASTC-8x8", Class: Block, BlockWidth: 8, BlockHeight: 8, BlockBytes: 16, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 171, GL: 0x93B7},
+	ASTC8x8SRGB: {Name: "ASTC-8x8-sRGB", Class: Block, BlockWidth: 8, BlockHeight: 8, BlockBytes: 16, SRGB: true, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 172, GL: 0x93D7},
+	ASTC8x8HDR: {Name: "ASTC-8x8-HDR", Class: Block, BlockWidth: 8, BlockHeight: 8, BlockBytes: 16, Channels: [4]Channel{{Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}},
+		Vulkan: 1000066007, GL: 0x93B7},
+	ASTC10x5: {Name: "ASTC-10x5", Class: Block, BlockWidth: 10, BlockHeight: 5, BlockBytes: 16, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 173, GL: 0x93B8},
+	ASTC10x5SRGB: {Name: "ASTC-10x5-sRGB", Class: Block, BlockWidth: 10, BlockHeight: 5, BlockBytes: 16, SRGB: true, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 174, GL: 0x93D8},
+	ASTC10x5HDR: {Name: "ASTC-10x5-HDR", Class: Block, BlockWidth: 10, BlockHeight: 5, BlockBytes: 16, Channels: [4]Channel{{Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}},
+		Vulkan: 1000066008, GL: 0x93B8},
+	ASTC10x6: {Name: "ASTC-10x6", Class: Block, BlockWidth: 10, BlockHeight: 6, BlockBytes: 16, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 175, GL: 0x93B9},
+	ASTC10x6SRGB: {Name: "ASTC-10x6-sRGB", Class: Block, BlockWidth: 10, BlockHeight: 6, BlockBytes: 16, SRGB: true, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 176, GL: 0x93D9},
+	ASTC10x6HDR: {Name: "ASTC-10x6-HDR", Class: Block, BlockWidth: 10, BlockHeight: 6, BlockBytes: 16, Channels: [4]Channel{{Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}},
+		Vulkan: 1000066009, GL: 0x93B9},
+	ASTC10x8: {Name: "ASTC-10x8", Class: Block, BlockWidth: 10, BlockHeight: 8, BlockBytes: 16, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 177, GL: 0x93BA},
+	ASTC10x8SRGB: {Name: "ASTC-10x8-sRGB", Class: Block, BlockWidth: 10, BlockHeight: 8, BlockBytes: 16, SRGB: true, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 178, GL: 0x93DA},
+	ASTC10x8HDR: {Name: "ASTC-10x8-HDR", Class: Block, BlockWidth: 10, BlockHeight: 8, BlockBytes: 16, Channels: [4]Channel{{Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}},
+		Vulkan: 1000066010, GL: 0x93BA},
+	ASTC10x10: {Name: "ASTC-10x10", Class: Block, BlockWidth: 10, BlockHeight: 10, BlockBytes: 16, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 179, GL: 0x93BB},
+	ASTC10x10SRGB: {Name: "ASTC-10x10-sRGB", Class: Block, BlockWidth: 10, BlockHeight: 10, BlockBytes: 16, SRGB: true, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 180, GL: 0x93DB},
+	ASTC10x10HDR: {Name: "ASTC-10x10-HDR", Class: Block, BlockWidth: 10, BlockHeight: 10, BlockBytes: 16, Channels: [4]Channel{{Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}},
+		Vulkan: 1000066011, GL: 0x93BB},
+	ASTC12x10: {Name: "ASTC-12x10", Class: Block, BlockWidth: 12, BlockHeight: 10, BlockBytes: 16, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 181, GL: 0x93BC},
+	ASTC12x10SRGB: {Name: "ASTC-12x10-sRGB", Class: Block, BlockWidth: 12, BlockHeight: 10, BlockBytes: 16, SRGB: true, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 182, GL: 0x93DC},
+	ASTC12x10HDR: {Name: "ASTC-12x10-HDR", Class: Block, BlockWidth: 12, BlockHeight: 10, BlockBytes: 16, Channels: [4]Channel{{Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}},
+		Vulkan: 1000066012, GL: 0x93BC},
+	ASTC12x12: {Name: "ASTC-12x12", Class: Block, BlockWidth: 12, BlockHeight: 12, BlockBytes: 16, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 183, GL: 0x93BD},
+	ASTC12x12SRGB: {Name: "ASTC-12x12-sRGB", Class: Block, BlockWidth: 12, BlockHeight: 12, BlockBytes: 16, SRGB: true, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}},
+		Vulkan: 184, GL: 0x93DD},
+	ASTC12x12HDR: {Name: "ASTC-12x12-HDR", Class: Block, BlockWidth: 12, BlockHeight: 12, BlockBytes: 16, Channels: [4]Channel{{Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}},
+		Vulkan: 1000066013, GL: 0x93BD},
 }

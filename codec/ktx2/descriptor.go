@@ -23,7 +23,7 @@ const (
 
 // The channels that are not red, green or blue, and the qualifiers of any channel.
 const (
-	channelDepth, channelAlpha = 14, 15
+	channelETC2Color, channelDepth, channelAlpha = 2, 14, 15
 
 	linear, exponent, signed, float = 0x10, 0x20, 0x40, 0x80
 )
@@ -35,12 +35,22 @@ type sample struct {
 	lower, upper uint32
 }
 
-// blockModels gives each block format's colour model, and the channel in each equal
-// part of a block. A format that has no row here is not stored.
-var blockModels = map[pixel.Format]struct {
+// A blockModel is a block format's colour model, and the channel in each equal part of a block.
+type blockModel struct {
 	model    byte
 	channels []byte
-}{
+}
+
+// blockModelOf returns false for a format that cannot be described, and so is not stored.
+func blockModelOf(f pixel.Format) (blockModel, bool) {
+	if f.IsASTC() {
+		return blockModel{162, []byte{0}}, true
+	}
+	m, ok := blockModels[f.WithSRGB(false)]
+	return m, ok
+}
+
+var blockModels = map[pixel.Format]blockModel{
 	pixel.BC1: {128, []byte{1}}, // colour with punch-through alpha
 	pixel.BC2: {129, []byte{channelAlpha, 0}},
 	pixel.BC3: {130, []byte{channelAlpha, 0}},
@@ -48,6 +58,12 @@ var blockModels = map[pixel.Format]struct {
 	pixel.BC5: {132, []byte{0, 1}}, pixel.BC5S: {132, []byte{0, 1}},
 	pixel.BC6H: {133, []byte{0}}, pixel.BC6HS: {133, []byte{0}},
 	pixel.BC7: {134, []byte{0}},
+
+	pixel.ETC2RGB:   {161, []byte{channelETC2Color}},
+	pixel.ETC2RGBA1: {161, []byte{channelETC2Color, channelAlpha}},
+	pixel.ETC2RGBA:  {161, []byte{channelAlpha, channelETC2Color}},
+	pixel.EACR11:    {161, []byte{0}}, pixel.EACR11S: {161, []byte{0}},
+	pixel.EACRG11: {161, []byte{0, 1}}, pixel.EACRG11S: {161, []byte{0, 1}},
 }
 
 func newSample(info pixel.Info, channel byte, kind pixel.Kind, offset, bits int) sample {
@@ -77,10 +93,14 @@ func newSample(info pixel.Info, channel byte, kind pixel.Kind, offset, bits int)
 func samples(f pixel.Format) (model byte, all []sample) {
 	info := f.Info()
 	if f.Compressed() {
-		row := blockModels[f.WithSRGB(false)]
+		row, _ := blockModelOf(f)
 		bits := 8 * info.BlockBytes / len(row.channels)
+		step := bits
+		if f.WithSRGB(false) == pixel.ETC2RGBA1 { // its colour and its alpha are the same bits
+			bits, step = 8*info.BlockBytes, 0
+		}
 		for i, channel := range row.channels {
-			all = append(all, newSample(info, channel, info.Channels[0].Kind, i*bits, bits))
+			all = append(all, newSample(info, channel, info.Channels[0].Kind, i*step, bits))
 		}
 		return row.model, all
 	}

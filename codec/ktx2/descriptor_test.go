@@ -3,6 +3,7 @@ package ktx2_test
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -33,6 +34,17 @@ var vulkanNames = map[uint32]string{
 	135: "BC2_UNORM_BLOCK", 136: "BC2_SRGB_BLOCK", 137: "BC3_UNORM_BLOCK", 138: "BC3_SRGB_BLOCK", 139: "BC4_UNORM_BLOCK",
 	140: "BC4_SNORM_BLOCK", 141: "BC5_UNORM_BLOCK", 142: "BC5_SNORM_BLOCK", 143: "BC6H_UFLOAT_BLOCK", 144: "BC6H_SFLOAT_BLOCK",
 	145: "BC7_UNORM_BLOCK", 146: "BC7_SRGB_BLOCK", 1000340000: "A4R4G4B4_UNORM_PACK16",
+	147: "ETC2_R8G8B8_UNORM_BLOCK", 148: "ETC2_R8G8B8_SRGB_BLOCK", 149: "ETC2_R8G8B8A1_UNORM_BLOCK", 150: "ETC2_R8G8B8A1_SRGB_BLOCK",
+	151: "ETC2_R8G8B8A8_UNORM_BLOCK", 152: "ETC2_R8G8B8A8_SRGB_BLOCK", 153: "EAC_R11_UNORM_BLOCK", 154: "EAC_R11_SNORM_BLOCK",
+	155: "EAC_R11G11_UNORM_BLOCK", 156: "EAC_R11G11_SNORM_BLOCK",
+}
+
+func init() {
+	for i, size := range strings.Fields("4x4 5x4 5x5 6x5 6x6 8x5 8x6 8x8 10x5 10x6 10x8 10x10 12x10 12x12") {
+		vulkanNames[uint32(157+2*i)] = "ASTC_" + size + "_UNORM_BLOCK"
+		vulkanNames[uint32(158+2*i)] = "ASTC_" + size + "_SRGB_BLOCK"
+		vulkanNames[uint32(1000066000+i)] = "ASTC_" + size + "_SFLOAT_BLOCK"
+	}
 }
 
 // A field is a run of bits of one channel: red 0, green 1, blue 2, depth 14 or alpha 15.
@@ -45,7 +57,10 @@ var blockLayouts = map[string]struct {
 }{
 	"BC1": {128, []field{{1, 0, 64}}}, "BC2": {129, []field{{15, 0, 64}, {0, 64, 64}}}, "BC3": {130, []field{{15, 0, 64}, {0, 64, 64}}},
 	"BC4": {131, []field{{0, 0, 64}}}, "BC5": {132, []field{{0, 0, 64}, {1, 64, 64}}},
-	"BC6H": {133, []field{{0, 0, 128}}}, "BC7": {134, []field{{0, 0, 128}}},
+	"BC6H": {133, []field{{0, 0, 128}}}, "BC7": {134, []field{{0, 0, 128}}}, "ASTC": {162, []field{{0, 0, 128}}},
+	"ETC2_R8G8B8": {161, []field{{2, 0, 64}}}, "ETC2_R8G8B8A1": {161, []field{{2, 0, 64}, {15, 0, 64}}},
+	"ETC2_R8G8B8A8": {161, []field{{15, 0, 64}, {2, 64, 64}}},
+	"EAC_R11":       {161, []field{{0, 0, 64}}}, "EAC_R11G11": {161, []field{{0, 0, 64}, {1, 64, 64}}},
 }
 
 // fieldsOf reads the channels from a name. That of a packed format starts at the top bit.
@@ -94,9 +109,13 @@ func descriptorOf(name string, premultiplied bool) (descriptor []byte, typeSize 
 	numeric := regexp.MustCompile(`[US](NORM|INT|FLOAT)|SRGB`).FindString(name)
 	fields, bits := fieldsOf(name)
 	model, edges := 1, uint32(0)
-	if block, ok := blockLayouts[strings.Split(name, "_")[0]]; ok {
+	if block, ok := blockLayouts[regexp.MustCompile(`^((ETC2|EAC)_)?[^_]+`).FindString(name)]; ok {
 		model, fields, edges, typeSize = block.model, block.fields, 0x303, 1
-		bits = uint32(len(fields)) * fields[0].bits
+		bits = fields[len(fields)-1].offset + fields[0].bits
+		var width, height uint32
+		if _, err := fmt.Sscanf(name, "ASTC_%dx%d", &width, &height); err == nil {
+			edges = (height-1)<<8 | (width - 1)
+		}
 	} else if typeSize = fields[0].bits / 8; strings.Contains(name, "_PACK") {
 		typeSize = bits / 8
 	}

@@ -43,10 +43,8 @@ var families = [...]struct {
 	name        string
 }{
 	{0, 0, "Basis Universal (ETC1S or UASTC)"},
-	{147, 156, "ETC2"},
-	{157, 184, "ASTC"},
 	{1000054000, 1000054007, "PVRTC"},
-	{1000066000, 1000066013, "ASTC"},
+	{1000288000, 1000288029, "ASTC with 3D blocks"},
 }
 
 // findStorage returns the format in which a VkFormat is delivered. If it is stored
@@ -87,9 +85,11 @@ func disguise(f pixel.Format) (pixel.Format, pixel.Swizzle) {
 // Nearest returns the format that loses least of f among those that [Encode] stores.
 func Nearest(f pixel.Format) pixel.Format {
 	stored, _ := disguise(f)
-	_, hasModel := blockModels[stored.WithSRGB(false)]
+	_, hasModel := blockModelOf(stored)
 	describable := hasModel || !f.Compressed()
 	switch info := f.Info(); {
+	case f.WithSRGB(false) == pixel.ETC1: // a reader could not tell it from ETC2
+		return stored
 	case stored.Info().Vulkan != 0 && f != pixel.D24S8 && describable:
 		return f
 	case f == pixel.LA4:

@@ -83,7 +83,7 @@ var cases = []codectest.Case{
 	{Name: "zstd with a bad checksum", File: packed.with("\x28\xB5\x2F\xFD\x24\x04\x21\x00\x00abcd????"), Error: "damaged"},
 	{Name: "wrong level size", File: r8.with("abc"), Error: "needs 4 bytes but the index gives it 3"},
 	{Name: "Basis", File: file{width: 4, height: 4, scheme: 1}.with(), Error: "Basis Universal"},
-	{Name: "ASTC", File: file{format: 157, width: 4, height: 4}.with(), Error: "ASTC"},
+	{Name: "3D ASTC", File: file{format: 1000288000, width: 4, height: 4}.with(), Error: "ASTC with 3D blocks"},
 }
 
 func TestCases(t *testing.T) { codectest.Run(t, ktx2.NewReader, cases) }

@@ -25,6 +25,25 @@ type Codec struct {
 
 var table = [...]Codec{
 	{Texels: bc.Texels, Encode: bc.Encode, Decode: bc.Decode, Effort: bc.Effort},
+	refusing,
+}
+
+// refusing, the last row, takes the block formats that no codec has.
+var refusing = Codec{
+	Texels: func(f pixel.Format) pixel.Format {
+		switch {
+		case !f.Compressed():
+			return pixel.Unknown
+		case f.IsFloat():
+			return pixel.RGBA16F
+		}
+		return pixel.RGBA8
+	},
+	Encode: func(dst, _ texture.Surface, _ recipe.Quality) error {
+		return texture.Unsupportedf("%v cannot be encoded", dst.Format)
+	},
+	Decode: func(_, src texture.Surface) error { return texture.Unsupportedf("%v cannot be decoded", src.Format) },
+	Effort: func(pixel.Format, recipe.Quality) int { return 1 },
 }
 
 // CodecOf returns the codec of a block format, or nil for any other format.

@@ -22,6 +22,8 @@ var standIns = [...]standIn{
 	{format: pixel.BGRX4, stored: pixel.BGRA4, swizzle: "rgb1"},
 	{format: pixel.DXT2, stored: pixel.BC2},
 	{format: pixel.DXT4, stored: pixel.BC3},
+	{format: pixel.ETC1, stored: pixel.ETC2RGB},
+	{format: pixel.ETC1SRGB, stored: pixel.ETC2RGBSRGB},
 	{format: pixel.D16Lockable, stored: pixel.D16},
 }
 
