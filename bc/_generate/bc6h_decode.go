@@ -1,6 +1,9 @@
 package main
 
-import "github.com/texkiln/texkiln/internal/lanes"
+import (
+	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/lanes/kit"
+)
 
 // readBC6H returns the blocks' formats and the six words of their endpoints'
 // fields. The reserved modes leave the fields zero, and so decode to black.
@@ -20,7 +23,7 @@ func readBC6H(b bitString) (format lanes.Int32s, fields bitString) {
 func (f bc6hFormat) endpoints(fields bitString, s, c int) lanes.Int32s {
 	k := f.word.Kernel()
 	spare, unused := k.Int(32).Sub(f.precision()), k.Int(32).Sub(f.width(c))
-	ends := build(2, func(e int) lanes.Int32s {
+	ends := kit.Build(2, func(e int) lanes.Int32s {
 		x := fields[c]
 		if s+e > 0 {
 			x = fields[3*s+c].ShiftAllRight(16 * e).ShiftLeft(unused).ShiftRight(unused).Add(x.Masked(f.hasDifferences()))
@@ -64,7 +67,7 @@ func decodeBC6H(k *lanes.Kernel) {
 			second := p.members[0].ShiftAllLeft(31 - i%8 - i/8*16).Less(k.Int(0))
 			weight := weights[i%8].AsUint8s().Shuffle(i/8*2, -1, i/8*2, -1).AsInt16s()
 			shares := weight.Mul(k.Int16Pair(-1, 1)).Add(k.Int16Pair(64, 0))
-			x := build(3, func(c int) lanes.Int32s {
+			x := kit.Build(3, func(c int) lanes.Int32s {
 				ends := f.endpoints(fields, 1, c).Xor(bias).Merge(f.endpoints(fields, 0, c).Xor(bias), second)
 				return ends.AsInt16s().DotProductPairs(shares).Add(k.Int(32)).ShiftAllRight(6)
 			})

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
 
 // BC6H interpolates the bits of half floats as integers, scaled to fill 16 bits.
@@ -21,7 +22,7 @@ const (
 const overshoot = 192 // a tenth of a stop, or a fifth if signed
 
 func (r record) bc6hColor(at int) color {
-	return build(3, func(c int) lanes.Float32s { return r.word(at + c).LoadFloat() })
+	return kit.Build(3, func(c int) lanes.Float32s { return r.word(at + c).LoadFloat() })
 }
 
 // finite returns two half floats as signed integers. NaN becomes zero, infinity
@@ -41,38 +42,38 @@ func startBC6H(k *lanes.Kernel) {
 	var tints []lanes.Int32s
 	for _, row := range rows {
 		for words := range slices.Chunk(row, 2) {
-			x := build(3, func(c int) lanes.Int32s {
+			x := kit.Build(3, func(c int) lanes.Int32s {
 				return finite(words[c/2], signed).ShiftAllLeft(16 - c%2*16).ShiftAllRight(16)
 			})
 			tints = append(tints, x[0].Xor(x[1]), x[0].Xor(x[2]))
-			texels = append(texels, each(x, func(x lanes.Int32s) lanes.Float32s {
+			texels = append(texels, kit.Each(x, func(x lanes.Int32s) lanes.Float32s {
 				// Decoding rounds towards zero, so the aim is half a step further out.
 				half := k.Float(.5).AsInt32s().Or(x.And(k.Int(0x80000000))).AsFloat32s()
 				return x.ConvertToFloat32().Add(half).Mul(scale)
 			}))
 		}
 	}
-	mean := fold(texels, color.add).scale(k.Float(1.0 / 16))
+	mean := kit.Fold(texels, color.Add).Scale(k.Float(1.0 / 16))
 	for c := range mean {
 		r.word(bc6hMean + c).StoreFloat(mean[c])
-		channel := each(texels, func(x color) lanes.Float32s { return x[c] })
-		r.word(bc6hLeast + c).StoreFloat(fold(channel, lanes.Float32s.Min).Min(k.Float(0)).Sub(k.Float(overshoot)))
-		r.word(bc6hMost + c).StoreFloat(fold(channel, lanes.Float32s.Max).Max(k.Float(0)).Add(k.Float(overshoot)))
+		channel := kit.Each(texels, func(x color) lanes.Float32s { return x[c] })
+		r.word(bc6hLeast + c).StoreFloat(kit.Fold(channel, lanes.Float32s.Min).Min(k.Float(0)).Sub(k.Float(overshoot)))
+		r.word(bc6hMost + c).StoreFloat(kit.Fold(channel, lanes.Float32s.Max).Max(k.Float(0)).Add(k.Float(overshoot)))
 		for i := range texels {
 			r.word(workTexels + 3*i + c).StoreFloat(texels[i][c].Sub(mean[c]))
 		}
 	}
-	r.word(bc6hTinted).Store(fold(tints, lanes.Int32s.Or))
+	r.word(bc6hTinted).Store(kit.Fold(tints, lanes.Int32s.Or))
 	errors.StoreFloat(k.Float(huge))
 }
 
 func (r record) bc6hTexel(i lanes.Scalar) color {
-	return build(3, func(c int) lanes.Float32s { return r.wordAt(workTexels+c, 3, i).LoadFloat() })
+	return kit.Build(3, func(c int) lanes.Float32s { return r.wordAt(workTexels+c, 3, i).LoadFloat() })
 }
 
 func rankBC6H(k *lanes.Kernel) {
 	r := newRecord(k)
-	r.rankPartitions(3, r.bc6hTexel, 2, each(edgesFirst, func(tier []int) []int {
+	r.rankPartitions(3, r.bc6hTexel, 2, kit.Each(edgesFirst, func(tier []int) []int {
 		return slices.DeleteFunc(slices.Clone(tier), func(number int) bool { return number >= 32 })
 	}))
 }
@@ -113,18 +114,18 @@ func (s bc6hSearch) quantize(ideal []segment, weights []weighting, slack lanes.F
 	k := s.k
 	mean, least, most := s.bc6hColor(bc6hMean), s.bc6hColor(bc6hLeast), s.bc6hColor(bc6hMost)
 	inRange := func(x color) color {
-		return build(3, func(c int) lanes.Float32s { return x[c].Clamp(least[c], most[c]) })
+		return kit.Build(3, func(c int) lanes.Float32s { return x[c].Clamp(least[c], most[c]) })
 	}
 	var ends []color
 	for _, e := range ideal {
-		ends = append(ends, inRange(e[0].add(mean)), inRange(e[1].add(mean)))
+		ends = append(ends, inRange(e[0].Add(mean)), inRange(e[1].Add(mean)))
 	}
-	reach := build(3, func(c int) lanes.Float32s {
-		return fold(each(ends[1:], func(e color) lanes.Float32s { return e[c].Sub(ends[0][c]).Abs() }), lanes.Float32s.Max).Mul(slack)
+	reach := kit.Build(3, func(c int) lanes.Float32s {
+		return kit.Fold(kit.Each(ends[1:], func(e color) lanes.Float32s { return e[c].Sub(ends[0][c]).Abs() }), lanes.Float32s.Max).Mul(slack)
 	})
 	format = s.modes()[0].format(k)
 	for _, m := range s.modes()[1:] {
-		format = m.format(k).Merge(format, fold(build(3, func(c int) lanes.Mask32s {
+		format = m.format(k).Merge(format, kit.Fold(kit.Build(3, func(c int) lanes.Mask32s {
 			return reach[c].Less(k.Float(float32((int(1)<<(m.widths[c]-1) - 1) << (16 - m.precision))))
 		}), lanes.Mask32s.And))
 	}
@@ -133,14 +134,14 @@ func (s bc6hSearch) quantize(ideal []segment, weights []weighting, slack lanes.F
 	largest, _ := f.largest()
 	perStep := f.precision().Add(k.Int(127 - 16)).ShiftAllLeft(23).AsFloat32s()
 	// Unequal limits would tint grey.
-	grey, narrowest := s.word(bc6hTinted).Load().Equal(k.Int(0)), fold(build(3, f.width), lanes.Int32s.Min)
+	grey, narrowest := s.word(bc6hTinted).Load().Equal(k.Int(0)), kit.Fold(kit.Build(3, f.width), lanes.Int32s.Min)
 	round := func(x color) color {
 		rounded := make(color, 3)
 		for c := range x {
 			q := x[c].Abs().Add(k.Float(.5)).Mul(perStep).ConvertToInt32().MinUnsigned(largest)
 			q = q.Neg().Masked(s.signed).Merge(q, x[c].Less(k.Float(0)))
 			if len(stored) >= 3 {
-				limit := lowBits(narrowest.Merge(f.width(c), grey).Sub(k.Int(1))).Merge(k.Int(0xFFFF), f.hasDifferences())
+				limit := kit.LowBits(narrowest.Merge(f.width(c), grey).Sub(k.Int(1))).Merge(k.Int(0xFFFF), f.hasDifferences())
 				q = q.Clamp(stored[c].Add(limit.Not()), stored[c].Add(limit))
 			}
 			stored, rounded[c] = append(stored, q), f.expand(q).ConvertToFloat32()
@@ -150,19 +151,19 @@ func (s bc6hSearch) quantize(ideal []segment, weights []weighting, slack lanes.F
 	for i := range ideal {
 		pull, _, _ := weights[i].rounding()
 		first := round(ends[2*i])
-		second := round(inRange(ends[2*i+1].addScaled(first.sub(ends[2*i]), pull)))
-		decoded = append(decoded, segment{first.sub(mean), second.sub(mean)})
+		second := round(inRange(ends[2*i+1].AddScaled(first.Sub(ends[2*i]), pull)))
+		decoded = append(decoded, segment{first.Sub(mean), second.Sub(mean)})
 	}
 	return format, stored, decoded
 }
 
 func (s bc6hSearch) run() encoding {
 	k := s.k
-	subsets := build(s.subsets(), s.gather)
+	subsets := kit.Build(s.subsets(), s.gather)
 	flatten := func(segments []segment) []lanes.Float32s {
-		return slices.Concat(each(segments, func(e segment) color { return slices.Concat(e[:]...) })...)
+		return slices.Concat(kit.Each(segments, func(e segment) color { return slices.Concat(e[:]...) })...)
 	}
-	ends := newVariables(flatten(each(subsets, bc6hSubset.extent)))
+	ends := newVariables(flatten(kit.Each(subsets, bc6hSubset.extent)))
 	format, stored, indices := lanes.NewVar(k.Int(0)), newSums(len(ends), k.Int(0)), newVariables(zeroBits(k, 2))
 	least := lanes.NewVar(k.Float(huge))
 	k.Loop(s.starts, func(i lanes.Scalar) {
@@ -172,8 +173,8 @@ func (s bc6hSearch) run() encoding {
 		}
 		// Every other start tries a mode that does not quite reach.
 		slack := k.FloatTable([]float32{1, .8}).Add(i.And(k.Scalar(1)).Times(4)).BroadcastFloat()
-		weights := each(subsets, bc6hSubset.weighting)
-		nextFormat, nextStored, next := s.quantize(each(subsets, bc6hSubset.refit), weights, slack)
+		weights := kit.Each(subsets, bc6hSubset.weighting)
+		nextFormat, nextStored, next := s.quantize(kit.Each(subsets, bc6hSubset.refit), weights, slack)
 		err, nextIndices := k.Float(0), zeroBits(k, 2)
 		for n, subset := range subsets {
 			e, bits := subset.assign(next[n])
@@ -195,7 +196,7 @@ func (s bc6hSearch) pack(f bc6hFormat, stored []lanes.Int32s, indices bitString)
 	for i := 3; i < len(stored); i++ {
 		stored[i] = stored[i].Sub(stored[i%3].Masked(f.hasDifferences()))
 	}
-	fields := bitString(build(3*s.subsets(), func(i int) lanes.Int32s {
+	fields := bitString(kit.Build(3*s.subsets(), func(i int) lanes.Int32s {
 		return weave(stored[i/3*6+i%3], stored[i/3*6+3+i%3])[0]
 	}))
 	head := newVariables(zeroBits(k, 3))

@@ -1,6 +1,9 @@
 package main
 
-import "github.com/texkiln/texkiln/internal/lanes"
+import (
+	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/lanes/kit"
+)
 
 // A bc6hSubset is the texels that share a pair of endpoints.
 type bc6hSubset struct {
@@ -19,13 +22,13 @@ func (s bc6hSearch) gather(number int) bc6hSubset {
 	members, anchor := s.shape.subset(k, number)
 	members = members.AsUint8s().Shuffle(0, 2, -1, -1).AsInt32s() // a bit for each texel
 	subset := bc6hSubset{bc6hSearch: s, limits: lanes.NewArray[lanes.Float32s](k, 16), n: members.OnesCount().ConvertToFloat32(), weighted: newSums(5, k.Float(0))}
-	sums, anchorTexel := newSums(momentCount(3), k.Float(0)), newSums(3, k.Float(0))
+	sums, anchorTexel := newSums(kit.MomentCount(3), k.Float(0)), newSums(3, k.Float(0))
 	k.Loop(k.Scalar(16), func(i lanes.Scalar) {
 		member, isAnchor := members.ShiftRight(i.Broadcast()).ShiftAllLeft(31).Less(k.Int(0)), anchor.Equal(i.Broadcast())
 		subset.limits.SetAt(i, k.Float(float32(int(1)<<(s.indexBits()-1)-1)).Merge(subset.highest(), isAnchor).Masked(member))
 		x := s.bc6hTexel(i)
-		anchorTexel.set(x.merge(anchorTexel.get(), isAnchor))
-		sums.set(color(each(x, func(x lanes.Float32s) lanes.Float32s { return subset.inside(x, i) })).moments().add(sums.get()))
+		anchorTexel.set(x.Merge(anchorTexel.get(), isAnchor))
+		sums.set(color(kit.Each(x, func(x lanes.Float32s) lanes.Float32s { return subset.inside(x, i) })).Moments().Add(sums.get()))
 	})
 	subset.sums, subset.anchor = sums.get(), anchorTexel.get()
 	return subset
@@ -47,37 +50,37 @@ func (s bc6hSubset) extent() segment {
 	mean, axis, step := principalLine(s.sums, 3, s.n)
 	low, high := lanes.NewVar(k.Float(0)), lanes.NewVar(k.Float(0))
 	k.Loop(k.Scalar(16), func(i lanes.Scalar) {
-		t := s.inside(s.bc6hTexel(i).dot(axis).Sub(mean.dot(axis)), i)
+		t := s.inside(s.bc6hTexel(i).Dot(axis).Sub(mean.Dot(axis)), i)
 		low.Set(low.Get().Min(t))
 		high.Set(high.Get().Max(t))
 	})
-	return segment{mean.addScaled(step, low.Get()), mean.addScaled(step, high.Get())}
+	return segment{mean.AddScaled(step, low.Get()), mean.AddScaled(step, high.Get())}
 }
 
 // facingAnchor turns a segment so that the anchor is in its first half. That has
 // to come before rounding, since the first endpoint is the base of the others.
 func (s bc6hSubset) facingAnchor(e segment) segment {
-	turn := s.anchor.sub(e[0]).add(s.anchor.sub(e[1])).dot(e.direction()).Greater(s.k.Float(0))
-	return segment{e[1].merge(e[0], turn), e[0].merge(e[1], turn)}
+	turn := s.anchor.Sub(e[0]).Add(s.anchor.Sub(e[1])).Dot(e.direction()).Greater(s.k.Float(0))
+	return segment{e[1].Merge(e[0], turn), e[0].Merge(e[1], turn)}
 }
 
 // assign gives each texel the nearest index on a segment, and returns the
 // squared error and the indices.
 func (s bc6hSubset) assign(ends segment) (lanes.Float32s, bitString) {
 	k, direction := s.k, ends.direction()
-	axis := direction.scale(s.highest().Div(direction.dot(direction).Max(k.Float(1e-3))))
-	step := direction.scale(k.Float(-1.0 / 64))
+	axis := direction.Scale(s.highest().Div(direction.Dot(direction).Max(k.Float(1e-3))))
+	step := direction.Scale(k.Float(-1.0 / 64))
 	err, indices := lanes.NewVar(k.Float(0)), newVariables(zeroBits(k, 2))
-	s.weighted.set(build(5, func(int) lanes.Float32s { return k.Float(0) }))
+	s.weighted.set(kit.Build(5, func(int) lanes.Float32s { return k.Float(0) }))
 	k.Loop(k.Scalar(16), func(i lanes.Scalar) {
 		x := s.bc6hTexel(i)
-		offset := x.sub(ends[0])
-		index := offset.dot(axis).RoundToEven().Clamp(k.Float(0), s.limits.GetAt(i))
+		offset := x.Sub(ends[0])
+		index := offset.Dot(axis).RoundToEven().Clamp(k.Float(0), s.limits.GetAt(i))
 		w := index.Mul(k.Float(64).Div(s.highest())).RoundToEven()
-		miss := offset.addScaled(step, w)
-		err.Set(err.Get().Add(s.inside(miss.dot(miss), i)))
+		miss := offset.AddScaled(step, w)
+		err.Set(err.Get().Add(s.inside(miss.Dot(miss), i)))
 		sums := s.weighted.get()
-		s.weighted.set(append(color{sums[0].Add(w)}, color(sums[1:]).addScaled(append(color{w}, x...), w)...))
+		s.weighted.set(append(color{sums[0].Add(w)}, color(sums[1:]).AddScaled(append(color{w}, x...), w)...))
 		indices.set(bitsAt(index.ConvertToInt32(), i.Times(s.indexBits()).Broadcast()).combine(indices.get(), lanes.Int32s.Or))
 	})
 	return err.Get(), indices.get()

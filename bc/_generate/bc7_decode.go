@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
 
 // bc7Blocks is a block in each lane. Every lane looks the layout of its own mode
@@ -25,12 +26,12 @@ func readBC7(bits bitString) bc7Blocks {
 
 // get returns a property of each lane's mode.
 func (b bc7Blocks) get(property func(bc7Mode) int) lanes.Int32s {
-	return b.mode.Lookup(each(bc7Modes, property))
+	return b.mode.Lookup(kit.Each(bc7Modes, property))
 }
 
 // from returns 32 bits from a position that depends on the mode.
 func (b bc7Blocks) from(position func(bc7Mode) int) lanes.Int32s {
-	return b.bits.fromOneOf(b.mode, each(bc7Modes, position))
+	return b.bits.fromOneOf(b.mode, kit.Each(bc7Modes, position))
 }
 
 // choice returns the bits after the mode, cut to a width that depends on it.
@@ -100,7 +101,7 @@ func decodeBC7(k *lanes.Kernel) {
 
 	var texels [16]lanes.Int32s
 	for j := range planeLen {
-		channels := build(4, func(c int) lanes.Int16s {
+		channels := kit.Build(4, func(c int) lanes.Int16s {
 			ends, weight := b.endpoints(1, c).Merge(b.endpoints(0, c), pairMask(p.members[0], j)), alphaWeights[j]
 			if c < 3 { // no mode has both alpha and a third subset
 				ends, weight = b.endpoints(2, c).Merge(ends, pairMask(p.members[1], j)), colorWeights[j]

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
 
 // The traits of a BC7 block in its work record.
@@ -21,7 +22,7 @@ func (r record) cutOut() lanes.Mask32s {
 }
 
 func (r record) bc7Pair(j lanes.Scalar, channels int) []lanes.Int16s {
-	return build(channels, func(c int) lanes.Int16s { return r.wordAt(workTexels+planeLen*c, 1, j).Load().AsInt16s() })
+	return kit.Build(channels, func(c int) lanes.Int16s { return r.wordAt(workTexels+planeLen*c, 1, j).Load().AsInt16s() })
 }
 
 // startBC7 also gives each block's error so far, and its bc7AlphaLoss.
@@ -29,17 +30,17 @@ func startBC7(k *lanes.Kernel) {
 	r, blocks := newRecord(k), k.Out("blocks", lanes.Byte, 16)
 	errors, losses := k.Out("errors", lanes.Float32, 4), k.Out("losses", lanes.Float32, 4)
 	planes := splitPlanes(loadRows(k, 4))
-	planes[3] = each(planes[3], both(k.WordParam("leastAlpha")).Or)
+	planes[3] = kit.Each(planes[3], both(k.WordParam("leastAlpha")).Or)
 	for i, x := range slices.Concat(planes...) {
 		r.word(workTexels + i).Store(x.AsInt32s())
 	}
 	// differs is not zero if two planes differ anywhere.
 	differs := func(p, q plane) lanes.Int32s {
-		return fold(newPlane(func(j int) lanes.Int16s { return p[j].Xor(q[j]) }), lanes.Int16s.Or).AsInt32s()
+		return kit.Fold(newPlane(func(j int) lanes.Int16s { return p[j].Xor(q[j]) }), lanes.Int16s.Or).AsInt32s()
 	}
 	r.word(bc7Tinted).Store(differs(planes[0], planes[1]).Or(differs(planes[0], planes[2])))
 
-	gap := plane(each(planes[3], k.Int16(255).Sub))
+	gap := plane(kit.Each(planes[3], k.Int16(255).Sub))
 	loss := gap.dot(gap).ConvertToFloat32()
 	// Alpha shares the p-bits, so only ones give 255 and only zeros give 0.
 	opaque, unseen := loss.Equal(k.Float(0)), loss.Equal(k.Float(16*255*255))
@@ -49,8 +50,8 @@ func startBC7(k *lanes.Kernel) {
 	r.word(bc7AlphaLoss).StoreFloat(loss)
 	losses.StoreFloat(loss)
 
-	first := each(planes, func(p plane) lanes.Int32s { return p[0].AsInt32s().And(k.Int(0xFF)) })
-	varies := fold(build(4, func(c int) lanes.Int32s {
+	first := kit.Each(planes, func(p plane) lanes.Int32s { return p[0].AsInt32s().And(k.Int(0xFF)) })
+	varies := kit.Fold(kit.Build(4, func(c int) lanes.Int32s {
 		return differs(planes[c], newPlane(func(int) lanes.Int16s { return both(first[c]) }))
 	}), lanes.Int32s.Or)
 	errors.StoreFloat(k.Float(huge).Masked(varies.NotEqual(k.Int(0))))
@@ -149,8 +150,8 @@ func (m bc7Mode) encodePartitioned(t trial, number lanes.Int32s) encoding {
 		err.Set(err.Get().Add(fit.err))
 	})
 	return encoding{err.Get(), func() bitString {
-		return m.pack(number, p, build(m.subsets, func(s int) [2][]lanes.Int32s {
-			x := build(2*line.channels, func(i int) lanes.Int32s { return ends.Get(8*s + i) })
+		return m.pack(number, p, kit.Build(m.subsets, func(s int) [2][]lanes.Int32s {
+			x := kit.Build(2*line.channels, func(i int) lanes.Int32s { return ends.Get(8*s + i) })
 			return [2][]lanes.Int32s{x[:line.channels], x[line.channels:]}
 		}), nil, indices.get())
 	}}
@@ -187,15 +188,15 @@ func (m bc7Mode) encodeRotated(t trial, choice lanes.Int32s) encoding {
 
 func rankBC7Rotations(k *lanes.Kernel) {
 	r := newRecord(k)
-	sums := sumPairs(k, momentCount(4), func(j lanes.Scalar) []lanes.Int32s {
-		return moments(r.bc7Pair(j, 4), addHalves, lanes.Int16s.DotProductPairs)
+	sums := sumPairs(k, kit.MomentCount(4), func(j lanes.Scalar) []lanes.Int32s {
+		return kit.Moments(r.bc7Pair(j, 4), addHalves, lanes.Int16s.DotProductPairs)
 	})
-	_, m := covarianceOf(sums, 4, k.Float(1.0/16))
+	_, m := kit.CovarianceOf(sums, 4, k.Float(1.0/16))
 	grey := r.word(bc7Tinted).Load().Equal(k.Int(0))
 	for rotation := range 4 {
 		alone := (rotation + 3) % 4
 		rest := slices.Delete(upTo(0, 4), alone, alone+1)
-		whole, excess := symmetric(3, func(i, j int) lanes.Float32s { return m[rest[i]][rest[j]] }).spread()
+		whole, excess := kit.Symmetric(3, func(i, j int) lanes.Float32s { return m[rest[i]][rest[j]] }).Spread()
 		key := func(list, choice, threeBits, oneBits int) {
 			predicted := m[alone][alone].MulAdd(k.Float(indexLoss[oneBits]), predictError(whole, excess, threeBits))
 			if rotation > 0 { // a colour channel on its own would tint grey
@@ -232,7 +233,7 @@ func (g bc7Ranking) rank(k *lanes.Kernel) {
 	r := newRecord(k)
 	r.rankPartitions(g.channels, func(i lanes.Scalar) color {
 		half := i.And(k.Scalar(planeLen)).Times(16 / planeLen).Broadcast()
-		return each(r.bc7Pair(i.And(k.Scalar(planeLen-1)), g.channels), func(x lanes.Int16s) lanes.Float32s {
+		return kit.Each(r.bc7Pair(i.And(k.Scalar(planeLen-1)), g.channels), func(x lanes.Int16s) lanes.Float32s {
 			return x.AsInt32s().ShiftRight(half).And(k.Int(0xFF)).ConvertToFloat32()
 		})
 	}, g.subsets, g.tiers)

@@ -1,6 +1,9 @@
 package main
 
-import "github.com/texkiln/texkiln/internal/lanes"
+import (
+	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/lanes/kit"
+)
 
 // BC7 is fitted in 16-bit planes, by loops over their pairs of texels. Only
 // endpoints are floats.
@@ -45,7 +48,7 @@ func sumPairs(k *lanes.Kernel, n int, f func(j lanes.Scalar) []lanes.Int32s) col
 			sums[i].Set(sums[i].Get().Add(x))
 		}
 	})
-	return each(sums.get(), lanes.Int32s.ConvertToFloat32)
+	return kit.Each(sums.get(), lanes.Int32s.ConvertToFloat32)
 }
 
 func addHalves(x lanes.Int16s) lanes.Int32s { return x.DotProductPairs(x.Kernel().Int16(1)) }
@@ -61,12 +64,12 @@ func (l bc7Line) gather(pair func(j lanes.Scalar) []lanes.Int16s, members *lanes
 			s.members.Set(j, members.AsInt16s().ShiftAllLeft(15-j).ShiftAllRight(15))
 		}
 	}
-	s.sums = sumPairs(k, momentCount(l.channels), func(j lanes.Scalar) []lanes.Int32s {
-		x := each(pair(j), func(x lanes.Int16s) lanes.Int16s { return s.inside(x, j) })
+	s.sums = sumPairs(k, kit.MomentCount(l.channels), func(j lanes.Scalar) []lanes.Int32s {
+		x := kit.Each(pair(j), func(x lanes.Int16s) lanes.Int16s { return s.inside(x, j) })
 		for c := range x {
 			s.texels.SetAt(j.Plus(planeLen*c), x[c].ShiftAllLeft(6))
 		}
-		return moments(x, addHalves, lanes.Int16s.DotProductPairs)
+		return kit.Moments(x, addHalves, lanes.Int16s.DotProductPairs)
 	})
 	return s
 }
@@ -79,18 +82,18 @@ func (s bc7Subset) inside(x lanes.Int16s, j lanes.Scalar) lanes.Int16s {
 }
 
 func (s bc7Subset) pair(j lanes.Scalar) []lanes.Int16s {
-	return build(s.channels, func(c int) lanes.Int16s { return s.texels.GetAt(j.Plus(planeLen * c)) })
+	return kit.Build(s.channels, func(c int) lanes.Int16s { return s.texels.GetAt(j.Plus(planeLen * c)) })
 }
 
-func (s bc7Subset) highest() lanes.Float32s { return lowBits(s.indexBits).ConvertToFloat32() }
+func (s bc7Subset) highest() lanes.Float32s { return kit.LowBits(s.indexBits).ConvertToFloat32() }
 
 // projection returns 64 times the dot product of a pair with an axis no longer
 // than 1, less an offset. It is right whenever the result fits in 16 bits.
 func (s bc7Subset) projection(axis color, offset lanes.Float32s) func(j lanes.Scalar) lanes.Int16s {
-	fixed, base := each(axis.scale(s.k.Float(32767)), roundToHalves), roundToHalves(offset)
+	fixed, base := kit.Each(axis.Scale(s.k.Float(32767)), roundToHalves), roundToHalves(offset)
 	return func(j lanes.Scalar) lanes.Int16s {
 		x := s.pair(j)
-		return fold(build(s.channels, func(c int) lanes.Int16s { return x[c].MulHighRounded(fixed[c]) }), lanes.Int16s.Add).Sub(base)
+		return kit.Fold(kit.Build(s.channels, func(c int) lanes.Int16s { return x[c].MulHighRounded(fixed[c]) }), lanes.Int16s.Add).Sub(base)
 	}
 }
 
@@ -98,7 +101,7 @@ func (s bc7Subset) projection(axis color, offset lanes.Float32s) func(j lanes.Sc
 func (s bc7Subset) extent() segment {
 	k := s.k
 	mean, axis, step := principalLine(s.sums, s.channels, s.n)
-	along := s.projection(axis, mean.dot(axis).Mul(k.Float(64)))
+	along := s.projection(axis, mean.Dot(axis).Mul(k.Float(64)))
 	low, high := lanes.NewVar(k.Int16(0)), lanes.NewVar(k.Int16(0))
 	k.Loop(k.Scalar(planeLen), func(j lanes.Scalar) {
 		t := s.inside(along(j), j)
@@ -106,7 +109,7 @@ func (s bc7Subset) extent() segment {
 		high.Set(high.Get().Max(t))
 	})
 	end := func(t lanes.Int16s, further func(x, y lanes.Int16s) lanes.Int16s) color {
-		return mean.addScaled(step, plane{t}.extreme(further).Mul(k.Float(1.0/64)))
+		return mean.AddScaled(step, plane{t}.extreme(further).Mul(k.Float(1.0/64)))
 	}
 	return segment{end(low.Get(), lanes.Int16s.Min), end(high.Get(), lanes.Int16s.Max)}
 }
@@ -120,16 +123,16 @@ func (s bc7Subset) assigner(ends segment, spare int) func(j lanes.Scalar) lanes.
 	// The scale from distance to index is split into a power of two and the axis's
 	// length. Halving a float's bits gives a square root that is never too small.
 	steps := s.highest().Mul(k.Float(512))
-	perSquare := k.Float(1).Div(direction.dot(direction).Max(k.Float(1)))
+	perSquare := k.Float(1).Div(direction.Dot(direction).Max(k.Float(1)))
 	const one, fraction = 127 << 23, 1<<23 - 1
 	power := steps.Mul(steps).Mul(perSquare).AsInt32s().ShiftAllRight(1).Add(k.Int(one/2 + fraction)).AndNot(k.Int(fraction))
 	scale, reach := power.AsFloat32s(), steps.Mul(k.Int(2*one).Sub(power).AsFloat32s())
-	axis := direction.scale(reach.Mul(perSquare))
+	axis := direction.Scale(reach.Mul(perSquare))
 	if spare > 0 {
 		reach = reach.Sub(reach.Div(s.highest()))
 	}
-	along := s.projection(axis, ends[0].add(ends[1]).dot(axis).Sub(reach).Mul(k.Float(32)))
-	whole, highest := roundToHalves(scale), both(lowBits(s.indexBits).Sub(k.Int(spare)))
+	along := s.projection(axis, ends[0].Add(ends[1]).Dot(axis).Sub(reach).Mul(k.Float(32)))
+	whole, highest := roundToHalves(scale), both(kit.LowBits(s.indexBits).Sub(k.Int(spare)))
 	return func(j lanes.Scalar) lanes.Int16s {
 		return s.inside(along(j).MulHighRounded(whole).Max(k.Int16(0)).Min(highest), j)
 	}
@@ -142,10 +145,10 @@ func (s bc7Subset) weight(index lanes.Int16s) lanes.Int16s {
 
 // misses returns the function that decodes a pair's indices exactly, and subtracts the pair.
 func (s bc7Subset) misses(ends segment) func(j lanes.Scalar, index lanes.Int16s) []lanes.Int16s {
-	origin, direction := each(ends[0].scale(s.k.Float(64)), roundToHalves), each(ends.direction(), roundToHalves)
+	origin, direction := kit.Each(ends[0].Scale(s.k.Float(64)), roundToHalves), kit.Each(ends.direction(), roundToHalves)
 	return func(j lanes.Scalar, index lanes.Int16s) []lanes.Int16s {
 		x, w := s.pair(j), s.weight(index)
-		return build(s.channels, func(c int) lanes.Int16s {
+		return kit.Build(s.channels, func(c int) lanes.Int16s {
 			return direction[c].Mul(w).Add(origin[c].Sub(x[c])).MulHighRounded(s.k.Int16(1 << 9))
 		})
 	}
@@ -155,23 +158,23 @@ func (s bc7Subset) misses(ends segment) func(j lanes.Scalar, index lanes.Int16s)
 func (s bc7Subset) channelErrors(ends segment, index func(j lanes.Scalar) lanes.Int16s) color {
 	misses := s.misses(ends)
 	errors := sumPairs(s.k, s.channels, func(j lanes.Scalar) []lanes.Int32s {
-		return each(misses(j, index(j)), func(m lanes.Int16s) lanes.Int32s { return m.DotProductPairs(m) })
+		return kit.Each(misses(j, index(j)), func(m lanes.Int16s) lanes.Int32s { return m.DotProductPairs(m) })
 	})
 	if !s.partial {
 		return errors
 	}
 	// Each texel outside the subset counted as black with index 0.
-	return errors.addScaled(each(ends[0], func(x lanes.Float32s) lanes.Float32s { return x.Mul(x) }), s.n.Sub(s.k.Float(16)))
+	return errors.AddScaled(kit.Each(ends[0], func(x lanes.Float32s) lanes.Float32s { return x.Mul(x) }), s.n.Sub(s.k.Float(16)))
 }
 
 // refit returns the best endpoints that the format has for the present indices.
 func (s bc7Subset) refit() segment {
 	sums := sumPairs(s.k, 2+s.channels, func(j lanes.Scalar) []lanes.Int32s {
 		w := s.weight(s.indices.GetAt(j))
-		return append([]lanes.Int32s{addHalves(w), w.DotProductPairs(w)}, each(s.pair(j), w.DotProductPairs)...)
+		return append([]lanes.Int32s{addHalves(w), w.DotProductPairs(w)}, kit.Each(s.pair(j), w.DotProductPairs)...)
 	})
 	weights := weighting{s.n, sums[0], sums[1]}
-	return s.quantize(weights.refit(s.sums[:s.channels], sums[2:].scale(s.k.Float(1.0/64))), weights)
+	return s.quantize(weights.refit(s.sums[:s.channels], sums[2:].Scale(s.k.Float(1.0/64))), weights)
 }
 
 // withRepeats adds or subtracts the top bits that decoding repeats below a channel's lowest.
@@ -182,7 +185,7 @@ func (l bc7Line) withRepeats(ends segment, combine func(x, y lanes.Float32s) lan
 	channel := func(x lanes.Float32s) lanes.Float32s {
 		return combine(x, x.Mul(x.Kernel().Float(1/float32(int(1)<<l.precision))).Floor())
 	}
-	return segment{each(ends[0], channel), each(ends[1], channel)}
+	return segment{kit.Each(ends[0], channel), kit.Each(ends[1], channel)}
 }
 
 // round returns the nearest endpoint with a p-bit, and how far that moves it.
@@ -193,7 +196,7 @@ func (l bc7Line) round(x color, pBit int) (rounded, moved color) {
 	step, bit := unit*float32(1+min(l.pBits, 1)), unit*float32(pBit)
 	// A float this large holds only multiples of step, so adding it rounds.
 	large := k.Float(step * (3 << 22))
-	rounded = each(x, func(x lanes.Float32s) lanes.Float32s {
+	rounded = kit.Each(x, func(x lanes.Float32s) lanes.Float32s {
 		if pBit > 0 {
 			x = x.Sub(k.Float(bit))
 		}
@@ -203,7 +206,7 @@ func (l bc7Line) round(x color, pBit int) (rounded, moved color) {
 		}
 		return x
 	})
-	return rounded, rounded.sub(x)
+	return rounded, rounded.Sub(x)
 }
 
 // quantize rounds the first endpoint, lets the second make up for that, rounds
@@ -216,19 +219,19 @@ func (l bc7Line) quantize(ideal segment, weights weighting) segment {
 	}
 	cheaper := func(a, b option) option {
 		mask := b.cost.Less(a.cost)
-		return option{segment{b.ends[0].merge(a.ends[0], mask), b.ends[1].merge(a.ends[1], mask)}, b.cost.Min(a.cost)}
+		return option{segment{b.ends[0].Merge(a.ends[0], mask), b.ends[1].Merge(a.ends[1], mask)}, b.cost.Min(a.cost)}
 	}
 	ideal = l.withRepeats(ideal, lanes.Float32s.Sub)
-	return l.withRepeats(fold(build(1+min(l.pBits, 1), func(p int) option {
+	return l.withRepeats(kit.Fold(kit.Build(1+min(l.pBits, 1), func(p int) option {
 		first, moved := l.round(ideal[0], p)
-		cost, target := moved.dot(moved).Mul(firstCost), ideal[1].addScaled(moved, pull)
+		cost, target := moved.Dot(moved).Mul(firstCost), ideal[1].AddScaled(moved, pull)
 		seconds := []int{p}
 		if l.pBits == 2 {
 			seconds = []int{0, 1}
 		}
-		return fold(each(seconds, func(q int) option {
+		return kit.Fold(kit.Each(seconds, func(q int) option {
 			second, moved := l.round(target, q)
-			o := option{segment{first, second}, moved.dot(moved).MulAdd(secondCost, cost)}
+			o := option{segment{first, second}, moved.Dot(moved).MulAdd(secondCost, cost)}
 			if l.channels == 4 && p+q > 0 {
 				o.cost = l.oddBias.MulAdd(pull.Kernel().Float(float32(p+q)), o.cost)
 			}
@@ -240,7 +243,7 @@ func (l bc7Line) quantize(ideal segment, weights weighting) segment {
 // packPairs joins a small number for each texel into a string.
 func packPairs(values []lanes.Int16s, bits lanes.Int32s) bitString {
 	for len(values) > 2 {
-		values = build(len(values)/2, func(i int) lanes.Int16s {
+		values = kit.Build(len(values)/2, func(i int) lanes.Int16s {
 			return values[2*i].Or(values[2*i+1].AsInt32s().ShiftLeft(bits).AsInt16s())
 		})
 		bits = bits.Add(bits)
@@ -257,7 +260,7 @@ func (s bc7Subset) fit(t trial, anchor lanes.Int32s) bc7Fit {
 	k := s.k
 	best, indices, least := newSegmentVar(s.extent()), newVariables(zeroBits(k, 2)), lanes.NewVar(k.Float(huge))
 	consider := func(ends segment, assign func(j lanes.Scalar) lanes.Int16s) {
-		err := fold(s.channelErrors(ends, func(j lanes.Scalar) lanes.Int16s {
+		err := kit.Fold(s.channelErrors(ends, func(j lanes.Scalar) lanes.Int16s {
 			index := assign(j)
 			s.indices.SetAt(j, index)
 			return index
@@ -281,12 +284,12 @@ func (s bc7Subset) fit(t trial, anchor lanes.Int32s) bc7Fit {
 	})
 
 	// The anchor's index must lack its top bit: if not, the line turns round.
-	turn, highest := bitString(indices.get()).topBitIsSet(anchor, s.indexBits), both(lowBits(s.indexBits))
-	all := packPairs(build(planeLen, func(j int) lanes.Int16s { return s.inside(highest, k.Scalar(j)) }), s.indexBits)
+	turn, highest := bitString(indices.get()).topBitIsSet(anchor, s.indexBits), both(kit.LowBits(s.indexBits))
+	all := packPairs(kit.Build(planeLen, func(j int) lanes.Int16s { return s.inside(highest, k.Scalar(j)) }), s.indexBits)
 	return bc7Fit{
 		[2][]lanes.Int32s{
-			each(best.get()[1].merge(best.get()[0], turn), lanes.Float32s.ConvertToInt32),
-			each(best.get()[0].merge(best.get()[1], turn), lanes.Float32s.ConvertToInt32),
+			kit.Each(best.get()[1].Merge(best.get()[0], turn), lanes.Float32s.ConvertToInt32),
+			kit.Each(best.get()[0].Merge(best.get()[1], turn), lanes.Float32s.ConvertToInt32),
 		},
 		all.combine(indices.get(), func(flip, x lanes.Int32s) lanes.Int32s { return x.Xor(flip.Masked(turn)) }),
 		least.Get(),

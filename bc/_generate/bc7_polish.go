@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
 
 // Least squares and projection both ignore that decoding rounds. At the errors
@@ -14,7 +15,7 @@ func (s bc7Subset) nearer(ends segment) func(j lanes.Scalar) lanes.Int16s {
 	below, misses := s.assigner(ends, 1), s.misses(ends)
 	return func(j lanes.Scalar) lanes.Int16s {
 		distance := func(index lanes.Int16s) lanes.Int16s {
-			return fold(each(misses(j, index), func(m lanes.Int16s) lanes.Int16s { return m.Mul(m) }), lanes.Int16s.AddSaturatedUnsigned)
+			return kit.Fold(kit.Each(misses(j, index), func(m lanes.Int16s) lanes.Int16s { return m.Mul(m) }), lanes.Int16s.AddSaturatedUnsigned)
 		}
 		low := below(j)
 		high := s.inside(low.Add(s.k.Int16(1)), j)
@@ -30,7 +31,7 @@ func bc7Nudges(pBits int) [][][2]float32 {
 	if pBits == 0 {
 		steps[0] = []float32{0, -1, 1}
 	}
-	return each(flips, func(flip [2]int) (moves [][2]float32) {
+	return kit.Each(flips, func(flip [2]int) (moves [][2]float32) {
 		for _, first := range steps[flip[0]] {
 			for _, second := range steps[flip[1]] {
 				moves = append(moves, [2]float32{first, second})
@@ -49,7 +50,7 @@ func (s bc7Subset) nudge(ends segment) segment {
 	for _, move := range slices.Concat(groups...) {
 		moves = append(moves, move[0]*unit, move[1]*unit)
 	}
-	sizes := k.Table(each(groups, func(moves [][2]float32) int { return len(moves) }))
+	sizes := k.Table(kit.Each(groups, func(moves [][2]float32) int { return len(moves) }))
 	plain := s.withRepeats(ends, lanes.Float32s.Sub)
 	best, least, done := newSegmentVar(ends), lanes.NewVar(k.Float(huge)), lanes.NewVar(k.Scalar(0))
 	k.Loop(k.Scalar(len(groups)), func(group lanes.Scalar) {
@@ -57,7 +58,7 @@ func (s bc7Subset) nudge(ends segment) segment {
 		k.Loop(sizes.Add(group.Times(4)).ScalarInt32(), func(lanes.Scalar) {
 			move := k.FloatTable(moves).Add(done.Get().Times(8))
 			done.Set(done.Get().Plus(1))
-			next := s.withRepeats(segment{each(plain[0], move.BroadcastFloat().Add), each(plain[1], move.Plus(4).BroadcastFloat().Add)}, lanes.Float32s.Add)
+			next := s.withRepeats(segment{kit.Each(plain[0], move.BroadcastFloat().Add), kit.Each(plain[1], move.Plus(4).BroadcastFloat().Add)}, lanes.Float32s.Add)
 			for c, err := range s.channelErrors(next, s.indices.GetAt) {
 				inRange := next[0][c].Min(next[1][c]).GreaterEqual(k.Float(0)).And(next[0][c].Max(next[1][c]).Less(k.Float(256)))
 				better := inRange.And(err.Less(errors[c].Get()))
@@ -67,7 +68,7 @@ func (s bc7Subset) nudge(ends segment) segment {
 				}
 			}
 		})
-		err := fold(errors.get(), lanes.Float32s.Add)
+		err := kit.Fold(errors.get(), lanes.Float32s.Add)
 		if s.channels == 4 {
 			err = s.oddBias.Abs().Masked(group.Broadcast().Greater(k.Int(0))).Add(err)
 		}

@@ -4,38 +4,22 @@ import (
 	"slices"
 
 	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
 
-// A bitString is a number of several words in each lane, the lowest word first:
-// a block, or a block's indices. It relies on shifts by a negative count, or by
-// 32 and more, giving zero.
-type bitString []lanes.Int32s
+// A bitString is a block, or a block's indices.
+type bitString kit.Bits
 
 func zeroBits(k *lanes.Kernel, words int) bitString {
-	return build(words, func(int) lanes.Int32s { return k.Int(0) })
+	return kit.Build(words, func(int) lanes.Int32s { return k.Int(0) })
 }
 
-// lowBits returns a word whose lowest n bits are set.
-func lowBits(n lanes.Int32s) lanes.Int32s { return n.Kernel().Int(-1).ShiftLeft(n).Not() }
+func (b bitString) field(at, n int) lanes.Int32s { return kit.Bits(b).Field(at, n) }
 
-// field returns n bits from a fixed position.
-func (b bitString) field(at, n int) lanes.Int32s {
-	x := b[at/32].ShiftAllRightUnsigned(at % 32)
-	if at%32+n > 32 {
-		x = x.Or(b[at/32+1].ShiftAllLeft(32 - at%32))
-	}
-	if n == 32 || at%32+n == 32 {
-		return x
-	}
-	return x.And(x.Kernel().Int(1<<n - 1))
-}
+func (b bitString) put(at, n int, x lanes.Int32s) { kit.Bits(b).Put(at, n, x) }
 
-// put sets n bits at a fixed position, which are still zero, to x, which fits.
-func (b bitString) put(at, n int, x lanes.Int32s) {
-	b[at/32] = b[at/32].Or(x.ShiftAllLeft(at % 32))
-	if at%32+n > 32 {
-		b[at/32+1] = b[at/32+1].Or(x.ShiftAllRightUnsigned(32 - at%32))
-	}
+func (b bitString) from(at lanes.Int32s, first, last int) lanes.Int32s {
+	return kit.Bits(b).From(at, first, last)
 }
 
 // putString is put for up to 64 bits.
@@ -44,22 +28,6 @@ func (b bitString) putString(at, n int, x bitString) {
 	if n > 32 {
 		b.put(at+32, n-32, x[1])
 	}
-}
-
-// from returns the 32 bits that start at each lane's own position, which lies
-// between first and last.
-func (b bitString) from(at lanes.Int32s, first, last int) lanes.Int32s {
-	var parts []lanes.Int32s
-	for i, word := range b {
-		start := at.Kernel().Int(32 * i)
-		if last >= 32*i && first < 32*i+32 {
-			parts = append(parts, word.ShiftRightUnsigned(at.Sub(start)))
-		}
-		if last > 32*i-32 && first < 32*i {
-			parts = append(parts, word.ShiftLeft(start.Sub(at)))
-		}
-	}
-	return fold(parts, lanes.Int32s.Or)
 }
 
 // fromOneOf is from for the position that a number picks from a table.
@@ -73,7 +41,7 @@ func bitsAt(x, at lanes.Int32s) bitString {
 }
 
 func (b bitString) combine(other bitString, f func(x, y lanes.Int32s) lanes.Int32s) bitString {
-	return build(len(b), func(i int) lanes.Int32s { return f(b[i], other[i]) })
+	return kit.Build(len(b), func(i int) lanes.Int32s { return f(b[i], other[i]) })
 }
 
 // above returns the bits of a 64-bit string from a position up, where they lie.

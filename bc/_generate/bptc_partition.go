@@ -1,6 +1,9 @@
 package main
 
-import "github.com/texkiln/texkiln/internal/lanes"
+import (
+	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/lanes/kit"
+)
 
 // A partition divides a block's texels into subsets, each with its own endpoints.
 type partition struct {
@@ -80,7 +83,7 @@ type shape struct {
 // shapeWords returns a word for each partition: the members of subset s, and
 // its anchor in the top four bits.
 func shapeWords(subsets, s int) []int {
-	return each(partitions[subsets], func(p partition) int {
+	return kit.Each(partitions[subsets], func(p partition) int {
 		word := uint32(p.anchors[s-1]) << 28
 		for i, subset := range p.subsets {
 			if int(subset-'0') == s {
@@ -94,14 +97,14 @@ func shapeWords(subsets, s int) []int {
 // shapeOf unpacks one of shapeWords for each subset after the first.
 func shapeOf(words ...lanes.Int32s) shape {
 	return shape{
-		each(words, func(w lanes.Int32s) lanes.Int32s { return w.And(w.Kernel().Int(0x00FF00FF)) }),
-		each(words, func(w lanes.Int32s) lanes.Int32s { return w.ShiftAllRightUnsigned(28) }),
+		kit.Each(words, func(w lanes.Int32s) lanes.Int32s { return w.And(w.Kernel().Int(0x00FF00FF)) }),
+		kit.Each(words, func(w lanes.Int32s) lanes.Int32s { return w.ShiftAllRightUnsigned(28) }),
 	}
 }
 
 // lookupShape returns the partitions with these numbers.
 func lookupShape(subsets int, number lanes.Int32s) shape {
-	return shapeOf(build(subsets-1, func(s int) lanes.Int32s { return number.Lookup(shapeWords(subsets, s+1)) })...)
+	return shapeOf(kit.Build(subsets-1, func(s int) lanes.Int32s { return number.Lookup(shapeWords(subsets, s+1)) })...)
 }
 
 // subset returns the members and the anchor of subset s, which may be 0.

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/texkiln/texkiln/internal/cpu"
 	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
 
 // An encoder is a series of kernels that share a work record for each block.
@@ -37,7 +38,7 @@ func (r record) wordAt(i, step int, j lanes.Scalar) lanes.Ptr {
 // the next call: an encoder does too much between its reads for the processor to
 // see a stream in them.
 func loadRows(k *lanes.Kernel, words int) [][]lanes.Int32s {
-	return each(k.InRows("texels", lanes.Byte, 4*words, 4), func(row lanes.Ptr) []lanes.Int32s {
+	return kit.Each(k.InRows("texels", lanes.Byte, 4*words, 4), func(row lanes.Ptr) []lanes.Int32s {
 		row.Plus(4 * words * cpu.MaxLanes).Prefetch(4 * words * k.Lanes())
 		return row.LoadInterleaved(words)
 	})
@@ -122,7 +123,7 @@ func (t trial) attemptRanked(list int, floor lanes.Float32s, encode func(choice 
 // A segment is a pair of endpoints.
 type segment [2]color
 
-func (s segment) direction() color { return s[1].sub(s[0]) }
+func (s segment) direction() color { return s[1].Sub(s[0]) }
 
 type segmentVar [2]variables[lanes.Float32s]
 
@@ -140,8 +141,8 @@ func (v segmentVar) set(s segment) {
 func (t trial) stretched(s segment, start lanes.Scalar, highest lanes.Float32s) segment {
 	k := t.k
 	by := func(end int) lanes.Float32s { return t.stretches.Add(start.Times(8)).Plus(4 * end).BroadcastFloat() }
-	step := s.direction().scale(k.Float(1).Div(highest))
-	return segment{s[0].addScaled(step, by(0).Neg()), s[1].addScaled(step, by(1))}
+	step := s.direction().Scale(k.Float(1).Div(highest))
+	return segment{s[0].AddScaled(step, by(0).Neg()), s[1].AddScaled(step, by(1))}
 }
 
 // A weighting is the sums over a subset's texels of 1, w and w*w, where w is the
@@ -150,8 +151,8 @@ type weighting struct{ n, w, ww lanes.Float32s }
 
 // refit returns the best endpoints for the weights, given the sums of x and w*x.
 func (s weighting) refit(x, wx color) segment {
-	origin, step := fitLine(s.n, s.w, s.ww, x, wx)
-	return segment{origin, origin.addScaled(step, s.n.Kernel().Float(64))}
+	origin, step := kit.FitLine(s.n, s.w, s.ww, x, wx)
+	return segment{origin, origin.AddScaled(step, s.n.Kernel().Float(64))}
 }
 
 // rounding returns what it costs to move the endpoints off their best place.
@@ -168,14 +169,14 @@ func (s weighting) rounding() (pull, first, second lanes.Float32s) {
 // A variables is several values that leave a loop together.
 type variables[T lanes.Value] []lanes.Var[T]
 
-func newVariables[T lanes.Value](initial []T) variables[T] { return each(initial, lanes.NewVar[T]) }
+func newVariables[T lanes.Value](initial []T) variables[T] { return kit.Each(initial, lanes.NewVar[T]) }
 
 // newSums returns n variables that start at zero.
 func newSums[T lanes.Value](n int, zero T) variables[T] {
-	return newVariables(build(n, func(int) T { return zero }))
+	return newVariables(kit.Build(n, func(int) T { return zero }))
 }
 
-func (v variables[T]) get() []T { return each(v, lanes.Var[T].Get) }
+func (v variables[T]) get() []T { return kit.Each(v, lanes.Var[T].Get) }
 
 func (v variables[T]) set(values []T) {
 	for i, value := range values {
@@ -191,10 +192,10 @@ const huge = 1e30
 // dot product with the axis exceeds the mean's by t is mean + t*step.
 func principalLine(sums color, channels int, n lanes.Float32s) (mean, axis, step color) {
 	k := n.Kernel()
-	mean, covariance := covarianceOf(sums, channels, k.Float(1).Div(n))
+	mean, covariance := kit.CovarianceOf(sums, channels, k.Float(1).Div(n))
 	if channels == 1 {
 		return mean, color{k.Float(1)}, color{k.Float(1)}
 	}
-	axis = covariance.principalAxis(1)
-	return mean, axis, axis.scale(k.Float(1).Div(axis.dot(axis).Max(k.Float(1e-6))))
+	axis = covariance.PrincipalAxis(1)
+	return mean, axis, axis.Scale(k.Float(1).Div(axis.Dot(axis).Max(k.Float(1e-6))))
 }

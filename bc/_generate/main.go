@@ -9,6 +9,12 @@ import (
 	"slices"
 
 	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/lanes/kit"
+)
+
+type (
+	color  = kit.Color
+	matrix = kit.Matrix
 )
 
 // files holds the function that declares each generated file's kernels. Each

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
 
 // A plane holds a 16-bit number for each texel of a block. Element j has texel
@@ -13,7 +14,7 @@ type plane []lanes.Int16s
 
 const planeLen = 8
 
-func newPlane(f func(j int) lanes.Int16s) plane { return build(planeLen, f) }
+func newPlane(f func(j int) lanes.Int16s) plane { return kit.Build(planeLen, f) }
 
 // splitPlanes returns a plane for each channel, given the words of four rows
 // of texels that have a byte a channel.
@@ -48,7 +49,7 @@ func turnHalves(x lanes.Int16s) lanes.Int16s { return x.AsUint8s().Shuffle(2, 3,
 
 // sum returns the sum of a plane whose halves each sum to under 32768.
 func (p plane) sum() lanes.Float32s {
-	return fold(p, lanes.Int16s.Add).DotProductPairs(p[0].Kernel().Int16(1)).ConvertToFloat32()
+	return kit.Fold(p, lanes.Int16s.Add).DotProductPairs(p[0].Kernel().Int16(1)).ConvertToFloat32()
 }
 
 func (p plane) dot(q plane) lanes.Int32s {
@@ -61,13 +62,13 @@ func (p plane) dot(q plane) lanes.Int32s {
 
 // extreme returns the least or greatest value, as pick is Min or Max.
 func (p plane) extreme(pick func(a, b lanes.Int16s) lanes.Int16s) lanes.Float32s {
-	x := fold(p, pick)
+	x := kit.Fold(p, pick)
 	return pick(x, turnHalves(x)).AsInt32s().ShiftAllRight(16).ConvertToFloat32()
 }
 
 // packBits joins fields of a number of bits, the first one lowest.
 func packBits(fields []lanes.Int16s, bits int) lanes.Int16s {
-	return fold(build(len(fields), func(j int) lanes.Int16s {
+	return kit.Fold(kit.Build(len(fields), func(j int) lanes.Int16s {
 		if j == 0 {
 			return fields[0]
 		}

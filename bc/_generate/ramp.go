@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
 
 // A ramp fits a block of BC1 to BC5 with evenly spaced colours between two
@@ -33,7 +34,7 @@ func (r *ramp) float(x float64) lanes.Float32s { return r.k.Float(float32(x)) }
 
 // perChannel returns f of each channel's number and the size of its codes in 8-bit levels.
 func (r *ramp) perChannel(f func(c int, unit float64) lanes.Float32s) color {
-	return build(len(r.tops), func(c int) lanes.Float32s { return f(c, 255/float64(r.tops[c])) })
+	return kit.Build(len(r.tops), func(c int) lanes.Float32s { return f(c, 255/float64(r.tops[c])) })
 }
 
 // fitted returns p with zero for the texels that are not kept.
@@ -52,13 +53,13 @@ func (r *ramp) count() lanes.Float32s {
 }
 
 func (r *ramp) sums() color {
-	return each(r.planes, func(p plane) lanes.Float32s { return r.fitted(p).sum() })
+	return kit.Each(r.planes, func(p plane) lanes.Float32s { return r.fitted(p).sum() })
 }
 
 // covariance is scaled by the squared count, which makes it whole and exact.
 func (r *ramp) covariance() matrix {
 	sums := r.sums()
-	return symmetric(len(r.planes), func(i, j int) lanes.Float32s {
+	return kit.Symmetric(len(r.planes), func(i, j int) lanes.Float32s {
 		return r.fitted(r.planes[i]).dot(r.planes[j]).ConvertToFloat32().MulSub(r.count(), sums[i].Mul(sums[j]))
 	})
 }
@@ -83,11 +84,11 @@ const weightSum = 96
 // project returns the texels' places along a direction, and the whole weights
 // that stand for the direction.
 func (r *ramp) project(direction color) (places plane, weights color) {
-	length := fold(each(direction, lanes.Float32s.Abs), lanes.Float32s.Add)
-	whole := each(direction.scale(r.float(weightSum).Div(length.Max(r.float(1e-20)))), lanes.Float32s.RoundToInt32)
+	length := kit.Fold(kit.Each(direction, lanes.Float32s.Abs), lanes.Float32s.Add)
+	whole := kit.Each(direction.Scale(r.float(weightSum).Div(length.Max(r.float(1e-20)))), lanes.Float32s.RoundToInt32)
 	return newPlane(func(j int) lanes.Int16s {
-		return fold(build(len(whole), func(c int) lanes.Int16s { return r.planes[c][j].Mul(both(whole[c])) }), lanes.Int16s.Add)
-	}), each(whole, lanes.Int32s.ConvertToFloat32)
+		return kit.Fold(kit.Build(len(whole), func(c int) lanes.Int16s { return r.planes[c][j].Mul(both(whole[c])) }), lanes.Int16s.Add)
+	}), kit.Each(whole, lanes.Int32s.ConvertToFloat32)
 }
 
 // A spread is a stretch of the line on which a block's texels have places.
@@ -105,7 +106,7 @@ func (r *ramp) positions(s spread) plane {
 	}
 	if len(r.planes) == 1 {
 		origin, factor := both(s.from.RoundToInt32()), word(r.float(float64(r.steps<<15)).Div(s.length))
-		return each(s.places, func(x lanes.Int16s) lanes.Int16s { return x.Sub(origin).MulHighRounded(factor) })
+		return kit.Each(s.places, func(x lanes.Int16s) lanes.Int16s { return x.Sub(origin).MulHighRounded(factor) })
 	}
 	// Projected places span a wider range than one channel does, so the factor gets more
 	// bits of fraction. leastLength keeps it within 16 bits and does no harm: endpoints
@@ -113,13 +114,13 @@ func (r *ramp) positions(s spread) plane {
 	const fraction, leastLength = 5, 3 * weightSum
 	origin := word(s.length.MulAdd(r.float(-0.5/float64(r.steps)), s.from))
 	factor := both(r.float(float64(r.steps << (16 + fraction))).Div(s.length.Max(r.float(leastLength))).RoundToInt32())
-	return each(s.places, func(x lanes.Int16s) lanes.Int16s {
+	return kit.Each(s.places, func(x lanes.Int16s) lanes.Int16s {
 		return x.SubSaturated(origin).MulHigh(factor).ShiftAllRight(fraction)
 	})
 }
 
 func (r *ramp) clamped(positions plane) plane {
-	return each(positions, func(q lanes.Int16s) lanes.Int16s { return q.Max(r.k.Int16(0)).Min(r.k.Int16(r.steps)) })
+	return kit.Each(positions, func(q lanes.Int16s) lanes.Int16s { return q.Max(r.k.Int16(0)).Min(r.k.Int16(r.steps)) })
 }
 
 // between returns the stretch from one endpoint to the other.
@@ -130,9 +131,9 @@ func (r *ramp) between(ends endpoints) spread {
 	levels := func(codes color) color {
 		return r.perChannel(func(c int, unit float64) lanes.Float32s { return codes[c].Mul(r.float(unit)) })
 	}
-	direction := levels(ends[1].sub(ends[0]))
+	direction := levels(ends[1].Sub(ends[0]))
 	places, weights := r.project(direction)
-	return spread{places, weights.dot(levels(ends[0])), weights.dot(direction)}
+	return spread{places, weights.Dot(levels(ends[0])), weights.Dot(direction)}
 }
 
 // index returns each texel's nearest position between two endpoints.
@@ -172,8 +173,8 @@ func (r *ramp) refit(positions plane) (ends endpoints, cost lanes.Float32s) {
 	determinant = determinant.Max(r.count().Mul(r.float(float64(r.steps*r.steps) / 64)))
 
 	one, against := r.float(1), cross.Neg()
-	ends[0] = r.quantize(0, wx[0].scale(ww[1]).addScaled(wx[1], against).scale(one.Div(determinant)))
-	ends[1] = r.quantize(1, wx[1].addScaled(ends[0], against).scale(one.Div(ww[1])))
+	ends[0] = r.quantize(0, wx[0].Scale(ww[1]).AddScaled(wx[1], against).Scale(one.Div(determinant)))
+	ends[1] = r.quantize(1, wx[1].AddScaled(ends[0], against).Scale(one.Div(ww[1])))
 
 	cost = r.float(0)
 	for c, top := range r.tops {
@@ -197,7 +198,7 @@ func (r *ramp) misses(ends endpoints, positions plane, c int) plane {
 // measure returns the exact squared error of the block that has these endpoints.
 func (r *ramp) measure(ends endpoints) lanes.Int32s {
 	positions := r.index(ends)
-	total := fold(build(len(r.planes), func(c int) lanes.Int32s {
+	total := kit.Fold(kit.Build(len(r.planes), func(c int) lanes.Int32s {
 		diff := r.misses(ends, positions, c)
 		if r.kept != nil {
 			diff = newPlane(func(j int) lanes.Int16s { return r.miss(j, diff[j]) })

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
 
 // decoder declares a format's decoding kernel. Its body returns the function
@@ -26,7 +27,7 @@ func decodeColors(words []lanes.Int32s, bc1 bool) func(y int) []lanes.Int32s {
 	four := words[0].And(k.Int(0xFFFF)).Greater(words[0].ShiftAllRightUnsigned(16))
 	// pair returns two colours, given their channels as sums of the ends' codes.
 	pair := func(steps int, sum func(own, other lanes.Int16s) lanes.Int16s) []lanes.Int32s {
-		rgb := build(3, func(c int) lanes.Int16s {
+		rgb := kit.Build(3, func(c int) lanes.Int16s {
 			own := codes.ShiftAllRightUnsigned(colorShifts[c]).And(k.Int16(colorTops[c]))
 			return rescale(sum(own, turnHalves(own)), steps*colorTops[c], 255)
 		})
@@ -41,7 +42,7 @@ func decodeColors(words []lanes.Int32s, bc1 bool) func(y int) []lanes.Int32s {
 		inner = []lanes.Int32s{inner[0].Merge(pair(2, lanes.Int16s.Add)[0], four), inner[1].Masked(four)}
 	}
 	return func(y int) []lanes.Int32s {
-		return build(4, func(x int) lanes.Int32s {
+		return kit.Build(4, func(x int) lanes.Int32s {
 			bit := func(n int) lanes.Mask32s { return words[1].ShiftAllLeft(31 - 8*y - 2*x - n).Less(k.Int(0)) }
 			return inner[1].Merge(inner[0], bit(0)).Merge(ends[1].Merge(ends[0], bit(0)), bit(1))
 		})
@@ -51,7 +52,7 @@ func decodeColors(words []lanes.Int32s, bc1 bool) func(y int) []lanes.Int32s {
 func withAlpha(colors func(y int) []lanes.Int32s, alpha func(y int) lanes.Uint8s) func(y int) []lanes.Int32s {
 	return func(y int) []lanes.Int32s {
 		rgb, a := colors(y), alpha(y)
-		return build(4, func(x int) lanes.Int32s { return rgb[x].Or(a.Shuffle(-1, -1, -1, x).AsInt32s()) })
+		return kit.Build(4, func(x int) lanes.Int32s { return rgb[x].Or(a.Shuffle(-1, -1, -1, x).AsInt32s()) })
 	}
 }
 
@@ -81,7 +82,7 @@ func decodeChannel(words []lanes.Int32s, signed lanes.Int32s) func(y int) lanes.
 		}
 		return last.Sub(first).ShiftAllLeft(1).MulHighRounded(shares(7).Merge(shares(5), eight).AsInt16s()).Add(first)
 	}
-	palette := build(2, func(half int) lanes.Int32s {
+	palette := kit.Build(2, func(half int) lanes.Int32s {
 		return entries(4 * half).Or(entries(4*half + 1).ShiftAllLeft(8)).AsInt32s()
 	})
 	palette[1] = palette[1].Merge(weave(palette[1], signed.Or(k.Int(0xFF00)))[0], eight)
@@ -102,7 +103,7 @@ func interleaveChannels(channels []func(y int) lanes.Uint8s) func(y int) []lanes
 			return []lanes.Int32s{red.AsInt32s()}
 		}
 		green := channels[1](y)
-		return build(2, func(i int) lanes.Int32s {
+		return kit.Build(2, func(i int) lanes.Int32s {
 			return red.Shuffle(2*i, -1, 2*i+1, -1).Or(green.Shuffle(-1, 2*i, -1, 2*i+1)).AsInt32s()
 		})
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
 
 // A start is a guess at a ramp: how many steps each end lies beyond the texels.
@@ -39,8 +40,8 @@ type schedule struct{ normal, best []round }
 // guesses returns rounds that have a number of starts each, spread evenly over
 // a square from low to high by the plastic-number sequence.
 func guesses(rounds, starts int, low, high float64) []round {
-	return build(rounds, func(i int) round {
-		return round{starts: build(starts, func(j int) start {
+	return kit.Build(rounds, func(i int) round {
+		return round{starts: kit.Build(starts, func(j int) start {
 			at := func(stride float64) float64 {
 				_, fraction := math.Modf(0.5 + float64(stride*float64(i*starts+j+1)))
 				return low + float64(fraction*(high-low))
@@ -67,14 +68,14 @@ type endpointsVar [2][]lanes.Var[lanes.Float32s]
 
 func newEndpointsVar(ends endpoints) (v endpointsVar) {
 	for end := range v {
-		v[end] = each(ends[end], lanes.NewVar[lanes.Float32s])
+		v[end] = kit.Each(ends[end], lanes.NewVar[lanes.Float32s])
 	}
 	return v
 }
 
 func (v endpointsVar) get() (ends endpoints) {
 	for end := range v {
-		ends[end] = each(v[end], lanes.Var[lanes.Float32s].Get)
+		ends[end] = kit.Each(v[end], lanes.Var[lanes.Float32s].Get)
 	}
 	return ends
 }
@@ -89,7 +90,7 @@ func (v endpointsVar) set(ends endpoints) {
 
 func (v endpointsVar) setWhere(ends endpoints, mask lanes.Mask32s) {
 	old := v.get()
-	v.set(endpoints{ends[0].merge(old[0], mask), ends[1].merge(old[1], mask)})
+	v.set(endpoints{ends[0].Merge(old[0], mask), ends[1].Merge(old[1], mask)})
 }
 
 // The words of a round in the table that the kernel reads.
@@ -130,7 +131,7 @@ func (r *ramp) search(first endpoints, s spread, plan schedule, thorough lanes.S
 		k.If(word(roundNudged).ScalarInt32().NotEqual(k.Scalar(0)), func() {
 			nudged := best.get()
 			for end := range nudged {
-				nudged[end] = r.quantize(end, nudged[end].add(build(len(r.planes), func(c int) lanes.Float32s {
+				nudged[end] = r.quantize(end, nudged[end].Add(kit.Build(len(r.planes), func(c int) lanes.Float32s {
 					return word(roundNudge + 3*end + c).Broadcast().ConvertToFloat32()
 				})))
 			}
@@ -163,7 +164,7 @@ func newHalfBlock(k *lanes.Kernel) halfBlock {
 	return halfBlock{[2]lanes.Var[lanes.Int32s]{lanes.NewVar(k.Int(0)), lanes.NewVar(k.Int(0))}, lanes.NewVar(k.Int(math.MaxInt32))}
 }
 
-func (h halfBlock) get() []lanes.Int32s { return each(h.words[:], lanes.Var[lanes.Int32s].Get) }
+func (h halfBlock) get() []lanes.Int32s { return kit.Each(h.words[:], lanes.Var[lanes.Int32s].Get) }
 
 func (h halfBlock) set(words []lanes.Int32s) {
 	h.words[0].Set(words[0])
@@ -173,7 +174,7 @@ func (h halfBlock) set(words []lanes.Int32s) {
 // offer keeps words where their error is the least so far.
 func (h halfBlock) offer(words []lanes.Int32s, err lanes.Int32s) {
 	better := err.Less(h.err.Get())
-	h.set(build(2, func(i int) lanes.Int32s { return words[i].Merge(h.words[i].Get(), better) }))
+	h.set(kit.Build(2, func(i int) lanes.Int32s { return words[i].Merge(h.words[i].Get(), better) }))
 	h.err.Set(err.Min(h.err.Get()))
 }
 
@@ -195,7 +196,7 @@ func encoders(f *lanes.File, format string, blockBytes, channels int, body func(
 			if e.search {
 				e.thorough = k.IntParam("thorough")
 			}
-			blocks.StoreInterleaved(body(k, each(rows, func(p lanes.Ptr) []lanes.Int32s { return p.LoadInterleaved(channels) }), e)...)
+			blocks.StoreInterleaved(body(k, kit.Each(rows, func(p lanes.Ptr) []lanes.Int32s { return p.LoadInterleaved(channels) }), e)...)
 		})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
 
 func init() {
@@ -11,13 +12,13 @@ func init() {
 		files["bc"+name[2:]] = func(f *lanes.File) {
 			encoders(f, name, 8*channels, channels, func(k *lanes.Kernel, rows [][]lanes.Int32s, e effort) []lanes.Int32s {
 				signed := k.WordParam("signed")
-				return slices.Concat(each(splitPlanes(unsign(rows, signed)), func(p plane) []lanes.Int32s {
+				return slices.Concat(kit.Each(splitPlanes(unsign(rows, signed)), func(p plane) []lanes.Int32s {
 					return channel{p, signed, false}.encode(e)
 				})...)
 			})
 			decoder(f, name, 8*channels, channels, func(k *lanes.Kernel, words []lanes.Int32s) func(int) []lanes.Int32s {
 				signed := k.WordParam("signed")
-				return interleaveChannels(build(channels, func(c int) func(int) lanes.Uint8s {
+				return interleaveChannels(kit.Build(channels, func(c int) func(int) lanes.Uint8s {
 					return decodeChannel(words[2*c:], signed)
 				}))
 			})
@@ -51,8 +52,8 @@ func everyByte(x lanes.Int32s) lanes.Uint8s { return x.AsUint8s().Shuffle(0, 0, 
 
 // unsign moves signed texels from -127..127 to 1..255.
 func unsign(rows [][]lanes.Int32s, signed lanes.Int32s) [][]lanes.Int32s {
-	return each(rows, func(row []lanes.Int32s) []lanes.Int32s {
-		return each(row, func(x lanes.Int32s) lanes.Int32s {
+	return kit.Each(rows, func(row []lanes.Int32s) []lanes.Int32s {
+		return kit.Each(row, func(x lanes.Int32s) lanes.Int32s {
 			return x.AsUint8s().Xor(everyByte(signed.ShiftAllLeft(7))).Max(everyByte(signed)).AsInt32s()
 		})
 	})
@@ -126,14 +127,14 @@ func (ch channel) pack(r *ramp, ends endpoints, positions plane) []lanes.Int32s 
 	for position := 1; position <= r.steps; position++ {
 		order[position] = byte(position%r.steps + 1)
 	}
-	indices := each(positions, func(q lanes.Int16s) lanes.Int16s { return q.AsUint8s().Lookup(order).AsInt16s() })
+	indices := kit.Each(positions, func(q lanes.Int16s) lanes.Int16s { return q.AsUint8s().Lookup(order).AsInt16s() })
 	if r.kept != nil {
 		for j, diff := range r.misses(ends, positions, 0) {
 			extreme := ch.values[j].ShiftAllRightUnsigned(7).Add(k.Int16(6))
 			indices[j] = extreme.Merge(indices[j], ch.toExtreme(j).Less(diff.Abs()))
 		}
 	}
-	halves := each(weave(packBits(indices[:4], 3).AsInt32s(), packBits(indices[4:], 3).AsInt32s()), func(rows lanes.Int32s) lanes.Int32s {
+	halves := kit.Each(weave(packBits(indices[:4], 3).AsInt32s(), packBits(indices[4:], 3).AsInt32s()), func(rows lanes.Int32s) lanes.Int32s {
 		return rows.AsInt16s().DotProductPairs(k.Int16Pair(1, 1<<12))
 	})
 	codes := ends[1][0].MulAdd(k.Float(256), ends[0][0]).ConvertToInt32().Xor(ch.signed.Mul(k.Int(0x8080)))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
 
 func init() {
@@ -20,7 +21,7 @@ func init() {
 		encoders(f, "BC3", 16, 4, func(k *lanes.Kernel, rows [][]lanes.Int32s, e effort) []lanes.Int32s {
 			planes := splitPlanes(rows)
 			fill, explicit := both(k.WordParam("alphaFill")), k.IntParam("explicitAlpha")
-			alpha, block := each(planes[3], fill.Or), newHalfBlock(k)
+			alpha, block := kit.Each(planes[3], fill.Or), newHalfBlock(k)
 			k.If(explicit.NotEqual(k.Scalar(0)), func() { block.set(encodeExplicitAlpha(alpha)) })
 			k.If(explicit.Equal(k.Scalar(0)), func() { block.set(channel{alpha, k.Int(0), true}.encode(e)) })
 			return slices.Concat(block.get(), encodeColors(planes[:3], e))
@@ -75,14 +76,14 @@ func newColorRamp(planes []plane, steps int, kept plane) colorRamp {
 	}
 	tied := same(0, 1).And(same(1, 2))
 	r.allow = func(_ int, codes color) color {
-		return color{codes[0], codes[0].Mul(r.float(63.0 / 31)).RoundToEven(), codes[0]}.merge(codes, tied)
+		return color{codes[0], codes[0].Mul(r.float(63.0 / 31)).RoundToEven(), codes[0]}.Merge(codes, tied)
 	}
 	return colorRamp{r, m, flat}
 }
 
 // encode fits the ramp along the principal axis and offers it to block.
 func (r colorRamp) encode(block halfBlock, plan schedule, e effort) {
-	places, weights := r.project(r.covariance.times(r.covariance.widestRow()))
+	places, weights := r.project(r.covariance.Times(r.covariance.WidestRow()))
 	low, high := r.extent(places)
 	// around returns a stretch about a middle. Texels that lie closer together
 	// than the codes do are reached better by the inner steps of a longer ramp.
@@ -95,7 +96,7 @@ func (r colorRamp) encode(block halfBlock, plan schedule, e effort) {
 	// that share them. They move under half a step, so no position needs clamping.
 	const inset = 0.14
 	middle, length := low.Add(high).Mul(r.float(0.5)), high.Sub(low)
-	pull := weights.dot(r.sums().scale(r.float(inset).Div(r.count())))
+	pull := weights.Dot(r.sums().Scale(r.float(inset).Div(r.count())))
 	first := around(middle.MulAdd(r.float(1-inset), pull), length.Mul(r.float(1-inset)), 12)
 	ends, _ := r.refit(r.positions(first))
 	if !e.search {
@@ -118,7 +119,7 @@ func (r colorRamp) pack(ends endpoints) []lanes.Int32s {
 // ramp of two steps, position 3 is transparent.
 func packColors(ends endpoints, positions lanes.Int32s, steps int) []lanes.Int32s {
 	k := positions.Kernel()
-	codes := each(ends[:], func(c color) lanes.Int32s {
+	codes := kit.Each(ends[:], func(c color) lanes.Int32s {
 		return c[0].MulAdd(k.Float(1<<11), c[1].MulAdd(k.Float(1<<5), c[2])).ConvertToInt32()
 	})
 	// Indices 0 and 1 are the endpoints, and the greater one comes first only
@@ -147,8 +148,8 @@ func offerFlat(block halfBlock, planes []plane, steps int) {
 		near := sum.Mul(k.Float(1 / float32(steps))).RoundToEven()
 		ends[0], ends[1] = append(ends[0], near), append(ends[1], near.NegMulAdd(k.Float(float32(steps-1)), sum))
 	}
-	span := ends[1].sub(ends[0])
-	block.offer(packColors(ends, k.Int(0x55555555).Masked(span.dot(span).Greater(k.Float(0))), steps), err)
+	span := ends[1].Sub(ends[0])
+	block.offer(packColors(ends, k.Int(0x55555555).Masked(span.Dot(span).Greater(k.Float(0))), steps), err)
 }
 
 // encodeColors returns the colour half of a BC2 or BC3 block.
@@ -165,7 +166,7 @@ func encodeBC1(planes []plane, alpha plane, fill lanes.Int16s, e effort) []lanes
 	r := newColorRamp(planes, 3, nil)
 	k, block := r.k, newHalfBlock(r.k)
 	high := k.Int16(0x80).AsInt32s()
-	opaque := fold(alpha, lanes.Int16s.And).Or(fill).AsInt32s().And(high).Equal(high)
+	opaque := kit.Fold(alpha, lanes.Int16s.And).Or(fill).AsInt32s().And(high).Equal(high)
 	k.Where(opaque.And(r.flat), func() {
 		offerFlat(block, planes, 3)
 		offerFlat(block, planes, 2)
@@ -178,7 +179,7 @@ func encodeBC1(planes []plane, alpha plane, fill lanes.Int16s, e effort) []lanes
 		three = three.Or(varied.And(e.thorough.Broadcast().NotEqual(k.Int(0))))
 	}
 	k.Where(three, func() {
-		kept := each(alpha, func(a lanes.Int16s) lanes.Int16s { return a.Or(fill).ShiftAllLeft(8).ShiftAllRight(15) })
+		kept := kit.Each(alpha, func(a lanes.Int16s) lanes.Int16s { return a.Or(fill).ShiftAllLeft(8).ShiftAllRight(15) })
 		newColorRamp(planes, 2, kept).encode(block, threeColors, e)
 	})
 	return block.get()
@@ -186,6 +187,6 @@ func encodeBC1(planes []plane, alpha plane, fill lanes.Int16s, e effort) []lanes
 
 // encodeExplicitAlpha returns the alpha half of a BC2 block.
 func encodeExplicitAlpha(alpha plane) []lanes.Int32s {
-	codes := each(alpha, func(a lanes.Int16s) lanes.Int16s { return rescale(a, 255, 15) })
+	codes := kit.Each(alpha, func(a lanes.Int16s) lanes.Int16s { return rescale(a, 255, 15) })
 	return weave(packBits(codes[:4], 4).AsInt32s(), packBits(codes[4:], 4).AsInt32s())
 }
