@@ -16,8 +16,17 @@ type Options struct {
 	Format pixel.Format
 	// AutoFormat picks a block format from the content, in place of Format.
 	AutoFormat bool
-	Quality    Quality
-	Kind       Kind
+	// Target is where the texture is going. It gives the kind of file, the formats
+	// that are picked from, the tag, the direction of green and the sizes. It implies
+	// AutoFormat, unless Format is given.
+	Target Target
+	// Tag says whether the result is labelled as sRGB. It changes no value.
+	Tag Tag
+	// FormatTag stands in for a Tag that is not set. [Recipe.Set] takes it from a format's
+	// name: "bc7" gives only a layout and so [TagAuto], and "BC7_UNORM" is exact.
+	FormatTag Tag
+	Quality   Quality
+	Kind      Kind
 	// For is the name or the extension of the file that the result will be saved
 	// as. It fits the default Format and MipLevels to that kind of file.
 	For string
@@ -99,6 +108,9 @@ func (o *Options) Recipe() recipe.Recipe {
 	return recipe.Recipe{
 		Format:         o.Format,
 		AutoFormat:     o.AutoFormat,
+		Target:         o.Target,
+		Tag:            o.Tag,
+		FormatTag:      o.FormatTag,
 		Quality:        o.Quality,
 		Kind:           o.Kind,
 		For:            o.For,
@@ -139,6 +151,9 @@ func (o *Options) Recipe() recipe.Recipe {
 func (o *Options) SetRecipe(r recipe.Recipe) {
 	o.Format = r.Format
 	o.AutoFormat = r.AutoFormat
+	o.Target = r.Target
+	o.Tag = r.Tag
+	o.FormatTag = r.FormatTag
 	o.Quality = r.Quality
 	o.Kind = r.Kind
 	o.For = r.For
@@ -189,8 +204,7 @@ type Kind = recipe.Kind
 
 // The kinds.
 const (
-	// Auto recognises a tangent-space normal map by its content. Otherwise signed,
-	// integer, one- and two-channel formats are data, and the rest is colour.
+	// Auto decides by the file's marks, its name and its content, in that order.
 	Auto = recipe.Auto
 	// Color is filtered in linear light and weighted by alpha. Floats hold linear
 	// light and all else holds sRGB, so a change of format looks the same.
@@ -199,6 +213,33 @@ const (
 	NormalMap = recipe.NormalMap
 	// Data is filtered as stored, each channel alone.
 	Data = recipe.Data
+)
+
+// A Tag says whether a result is labelled as sRGB.
+type Tag = recipe.Tag
+
+// The tags.
+const (
+	// TagOfFormat leaves a Format that is given as it is. Without one, it is TagAuto.
+	TagOfFormat = recipe.TagOfFormat
+	// TagAuto labels colour, and nothing else, where the kind of file, the target, the
+	// source's own format or an sRGB Format asks for that.
+	TagAuto   = recipe.TagAuto
+	TagSRGB   = recipe.TagSRGB
+	TagLinear = recipe.TagLinear
+)
+
+// A Target is a platform or a game.
+type Target = recipe.Target
+
+// The targets.
+const (
+	NoTarget = recipe.NoTarget
+	Desktop  = recipe.Desktop // Direct3D 11 and later, and Vulkan and OpenGL on a computer
+	Mobile   = recipe.Mobile  // phones, and Apple's GPUs
+	D3D9     = recipe.D3D9
+	SkyrimSE = recipe.SkyrimSE
+	Fallout4 = recipe.Fallout4
 )
 
 // A Filter says which source texels make a destination texel.
@@ -285,3 +326,8 @@ const (
 // A HeightMap says how heights become normals. Green points down the picture,
 // as in Direct3D, unless FlipGreen is set.
 type HeightMap = recipe.HeightMap
+
+// NoHoles is the AlphaThreshold that is spelled as zero: every texel is opaque.
+const (
+	NoHoles = recipe.NoHoles
+)

@@ -173,8 +173,11 @@ func (r *Reader) Notes() texture.Notes {
 	if r.kind.HoldsTextures() {
 		notes.Origin = texture.TextureFile
 	}
-	if r.SRGB() {
+	if r.Describe().Format.Info().SRGB {
 		notes.Curve = recipe.CurveSRGB
+	}
+	if s, ok := r.source.(interface{ Annotate(*texture.Notes) }); ok {
+		s.Annotate(&notes)
 	}
 	return notes
 }

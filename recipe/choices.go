@@ -20,8 +20,7 @@ type Kind uint8
 
 // The kinds.
 const (
-	// Auto recognises a tangent-space normal map by its content. Otherwise signed,
-	// integer, one- and two-channel formats are data, and the rest is colour.
+	// Auto decides by the file's marks, its name and its content, in that order.
 	Auto Kind = iota
 	// Color is filtered in linear light and weighted by alpha. Floats hold linear
 	// light and all else holds sRGB, so a change of format looks the same.
@@ -39,6 +38,46 @@ func (Kind) Names() []string {
 
 // String returns "auto", "color", "normal" or "data".
 func (k Kind) String() string { return option.Names(k.Names()).Of(uint8(k)) }
+
+// A Tag says whether a result is labelled as sRGB.
+type Tag uint8
+
+// The tags.
+const (
+	// TagOfFormat leaves a Format that is given as it is. Without one, it is TagAuto.
+	TagOfFormat Tag = iota
+	// TagAuto labels colour, and nothing else, where the kind of file, the target, the
+	// source's own format or an sRGB Format asks for that.
+	TagAuto
+	TagSRGB
+	TagLinear
+)
+
+// Names lists the values as a text spells them.
+func (Tag) Names() []string {
+	return []string{TagOfFormat: "format", TagAuto: "auto", TagSRGB: "srgb", TagLinear: "linear"}
+}
+
+// A Target is a platform or a game.
+type Target uint8
+
+// The targets.
+const (
+	NoTarget Target = iota
+	Desktop         // Direct3D 11 and later, and Vulkan and OpenGL on a computer
+	Mobile          // phones, and Apple's GPUs
+	D3D9
+	SkyrimSE
+	Fallout4
+)
+
+// Names lists the values as a text spells them.
+func (Target) Names() []string {
+	return []string{NoTarget: "none", Desktop: "desktop", Mobile: "mobile", D3D9: "d3d9", SkyrimSE: "skyrim-se", Fallout4: "fallout4"}
+}
+
+// String returns the target's name, such as "skyrim-se".
+func (t Target) String() string { return option.Names(t.Names()).Of(uint8(t)) }
 
 // A Filter says which source texels make a destination texel.
 type Filter uint8

@@ -24,9 +24,18 @@ type Recipe struct {
 	// Format is the result's. Unset, it is the source's or the nearest that loses nothing.
 	Format pixel.Format `option:"format,f" help:"pixel 'FORMAT', such as bc1, bc7, bc7-srgb, rgba8 or dxt5nm; auto picks one (default the source's)"`
 	// AutoFormat picks a block format from the content, in place of Format.
-	AutoFormat bool    `option:"auto-format"`
-	Quality    Quality `option:"quality" help:"'EFFORT' of block compression: %s (default normal)"`
-	Kind       Kind    `option:"kind" help:"'KIND' of the values: %s (default auto)"`
+	AutoFormat bool `option:"auto-format"`
+	// Target is where the texture is going. It gives the kind of file, the formats
+	// that are picked from, the tag, the direction of green and the sizes. It implies
+	// AutoFormat, unless Format is given.
+	Target Target `option:"target" help:"'PLACE' where the texture will be used, which picks the file type, formats, tags and sizes: %s"`
+	// Tag says whether the result is labelled as sRGB. It changes no value.
+	Tag Tag `option:"tag" help:"'LABEL' of the result, which changes no value: %s (default auto)"`
+	// FormatTag stands in for a Tag that is not set. [Recipe.Set] takes it from a format's
+	// name: "bc7" gives only a layout and so [TagAuto], and "BC7_UNORM" is exact.
+	FormatTag Tag     `option:"format-tag"`
+	Quality   Quality `option:"quality" help:"'EFFORT' of block compression: %s (default normal)"`
+	Kind      Kind    `option:"kind" help:"'KIND' of the values: %s (default auto)"`
 	// For is the name or the extension of the file that the result will be saved
 	// as. It fits the default Format and MipLevels to that kind of file.
 	For string `option:"for"`
@@ -127,7 +136,13 @@ func (r *Recipe) Set(key, text string) error {
 }
 
 // String has a line such as `format = "BC7"` for each option that is set.
-func (r Recipe) String() string { return options().Text(&r) }
+func (r Recipe) String() string {
+	text := options().Text(&r)
+	if r.Format != pixel.Unknown && r.FormatTag == TagOfFormat {
+		text += "format-tag = \"format\"\n" // or else the format's name would set it
+	}
+	return text
+}
 
 // Parse reads what [Recipe.String] writes.
 func Parse(text string) (r Recipe, err error) {
@@ -140,21 +155,46 @@ func Parse(text string) (r Recipe, err error) {
 // Hash is the same for two recipes with the same options.
 func (r Recipe) Hash() [32]byte { return sha256.Sum256([]byte(r.String())) }
 
-// SetSpecial serves [Recipe.Set]. A format's text may also be "auto" or "dxt5nm".
+// NoHoles is the AlphaThreshold that is spelled as zero: every texel is opaque.
+const NoHoles = math.SmallestNonzeroFloat64
+
+// SetSpecial serves [Recipe.Set], for the options whose text says more than their type can.
 func (r *Recipe) SetSpecial(key, text string) (special bool, err error) {
-	if key != "format" {
-		return false, nil
+	switch key {
+	case "format":
+		return true, r.setFormat(text)
+	case "alpha-threshold":
+		if threshold, err := option.ParseNumber(text); err == nil && threshold == 0 {
+			r.AlphaThreshold = NoHoles
+			return true, nil
+		}
 	}
-	r.Format, r.AutoFormat = pixel.Unknown, false
-	switch strings.ToLower(text) {
+	return false, nil
+}
+
+// setFormat also takes "auto" and "dxt5nm". It undoes all that an earlier format said.
+func (r *Recipe) setFormat(text string) (err error) {
+	if r.Format == pixel.BC3 && r.FormatTag == TagLinear && r.DXT5nm {
+		r.DXT5nm = false
+	}
+	r.Format, r.AutoFormat, r.FormatTag = pixel.Unknown, false, TagOfFormat
+	switch name := strings.ToLower(text); name {
 	case "auto":
 		r.AutoFormat = true
 	case "dxt5nm", "bc3n":
-		r.DXT5nm = true
+		r.Format, r.FormatTag, r.DXT5nm = pixel.BC3, TagLinear, true
 	default:
 		r.Format, err = pixel.Parse(text)
+		switch exact := strings.Contains(name, "unorm") || strings.HasPrefix(name, "dxgi"); {
+		case !exact:
+			r.FormatTag = TagAuto
+		case r.Format.Info().SRGB:
+			r.FormatTag = TagSRGB
+		default:
+			r.FormatTag = TagLinear
+		}
 	}
-	return true, err
+	return err
 }
 
 // SetSpecial serves [Recipe.Set]. An amplitude that is spelled as zero is flat, and not the default.

@@ -22,6 +22,7 @@ func Example() {
 	// format = "BC7"
 	// max-size = "1024"
 	// edge = "wrap"
+	// format-tag = "format"
 }
 
 // eachChange yields a recipe for each field, in which that alone is set.
@@ -72,7 +73,11 @@ func TestEveryFieldSurvivesTextAndChangesTheHash(t *testing.T) {
 func TestSpellings(t *testing.T) {
 	for text, want := range map[string]recipe.Recipe{
 		"format = auto":                      {AutoFormat: true},
-		"format = auto\nformat = bc3n":       {DXT5nm: true},
+		"format = auto\nformat = bc3n":       {Format: pixel.BC3, FormatTag: recipe.TagLinear, DXT5nm: true},
+		"format = dxt5nm\nformat = bc7":      {Format: pixel.BC7, FormatTag: recipe.TagAuto},
+		"format = BC7_UNORM":                 {Format: pixel.BC7, FormatTag: recipe.TagLinear},
+		"format = BC7_UNORM_SRGB":            {Format: pixel.BC7SRGB, FormatTag: recipe.TagSRGB},
+		"alpha-threshold = 0":                {AlphaThreshold: recipe.NoHoles},
 		"kind=Colour\r\n\r\nmip-levels = 1":  {Kind: recipe.Color, MipLevels: 1},
 		"color-key = #ff00ff":                {ColorKey: 0xFFFF00FF},
 		"swizzle = bgr\nswizzle = \"\"":      {},

@@ -14,11 +14,13 @@ type Notes struct {
 	// Orientation is the Exif orientation, 2 to 8, of texels that are not yet upright.
 	// Zero and 1 are upright.
 	Orientation int
-	// Kind is what a conversion was told, or recognised, that the values are. It does
-	// not affect the next conversion; Options.Kind does.
+	// Kind is what the file's marks say that the values are, or what a conversion was
+	// told or recognised. The next conversion believes it, unless it is told otherwise.
 	Kind recipe.Kind
-	// Curve is that which the file's tag names, or which a conversion stored colour with.
+	// Curve is that which a texture file's tag names, or which a conversion stored the values with.
 	Curve recipe.Curve
+	// Space is the colour space that the file declares. A conversion takes colour from it to sRGB.
+	Space Space
 	// Quirks are what the file's reader forgave.
 	Quirks quirk.List
 }
@@ -28,7 +30,8 @@ type Origin uint8
 
 // The origins.
 const (
-	Made        Origin = iota // a program, or a conversion
+	Made        Origin = iota // a program
+	Converted                 // a conversion
 	TextureFile               // a DDS or a KTX2, whose format was meant for a GPU
 	PictureFile               // any other file, whose format says nothing of its use
 )

@@ -241,7 +241,7 @@ func TestEveryFlagThatChangesBytesChangesTheFingerprint(t *testing.T) {
 		writeFlags(cmd, &write)
 		cmd.Flags().VisitAll(func(f *pflag.Flag) {
 			names = append(names, f.Name)
-			for text := range strings.FieldsSeq("true 2 bc1 best data up box wrap srgb filmic premultiply ordered dx10 d3dx g FF00FF") {
+			for text := range strings.FieldsSeq("true 2 bc1 best data up box wrap srgb filmic premultiply ordered dx10 d3dx g FF00FF mobile") {
 				if f.Name == name && f.Value.Set(text) == nil {
 					break
 				}
