@@ -3,11 +3,8 @@ package png
 import (
 	"bytes"
 	"fmt"
-	"hash/adler32"
-	"slices"
 	"testing"
 
-	"github.com/texkiln/texkiln/internal/cpu"
 	"github.com/texkiln/texkiln/internal/cpu/cputest"
 	"github.com/texkiln/texkiln/pixel"
 )
@@ -128,31 +125,6 @@ func TestExpandingStaysWithinARow(t *testing.T) {
 				out[0] = 1
 				if e.expand(out, row, h.width); out[0] != 0 {
 					t.Fatalf("%+v at width %d does not keep black", l, h.width)
-				}
-			}
-		}
-	})
-}
-
-func TestAdler(t *testing.T) {
-	cputest.EachPath(t, func(t *testing.T) {
-		rng := seeded()
-		sizes := []int{1000, 3*adlerVectors*4*cpu.MaxLanes + 5}
-		for n := range 131 {
-			sizes = append(sizes, n)
-		}
-		for _, n := range sizes {
-			data := cputest.Guarded[byte](t, n)
-			for _, least := range []uint32{0, 0xFF} {
-				for i := range data {
-					data[i] = byte(rng.Uint32() | least)
-				}
-				sum := newAdler()
-				for part := range slices.Chunk(data, n*2/3+1) {
-					sum.write(part)
-				}
-				if want := adler32.Checksum(data); sum.sum() != want {
-					t.Errorf("%d bytes: got %08x, want %08x", n, sum.sum(), want)
 				}
 			}
 		}

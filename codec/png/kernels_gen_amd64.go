@@ -311,20 +311,3 @@ func filterAllRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 []byte, a6 []
 		filterAllPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
 	}
 }
-
-//go:noescape
-func adlerSumsAVX512(a0 []byte, a1 []byte, a2 int)
-
-//go:noescape
-func adlerSumsAVX2(a0 []byte, a1 []byte, a2 int)
-
-func adlerSumsRun(a0 []byte, a1 []byte, a2 int) {
-	switch cpu.Active() {
-	case cpu.AVX512:
-		adlerSumsAVX512(a0, a1, a2)
-	case cpu.AVX2:
-		adlerSumsAVX2(a0, a1, a2)
-	default:
-		adlerSumsPortable(a0, a1, a2)
-	}
-}

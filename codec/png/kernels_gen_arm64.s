@@ -2176,59 +2176,6 @@ l21:
 	BLT l21
 	RET
 
-TEXT ·adlerSumsNEON(SB), 0, $0-56
-	MOVD $pool<>(SB), R26
-	MOVD a0_base+0(FP), R0
-	MOVD a1_base+24(FP), R1
-	MOVD a2+48(FP), R2
-	MOVD $0, R3
-	FMOVQ 80(R26), F0
-	WORD $0x4f185401 // shl.8h V1, V0, #8
-	WORD $0x4f180421 // sshr.8h V1, V1, #8
-	WORD $0x4f180400 // sshr.8h V0, V0, #8
-	FMOVQ 560(R26), F2
-	WORD $0x4f185443 // shl.8h V3, V2, #8
-	WORD $0x4f180463 // sshr.8h V3, V3, #8
-	WORD $0x4f180442 // sshr.8h V2, V2, #8
-	CMP $0, R2
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	FMOVQ 544(R26), F7
-	BLE l28
-l12:
-	MOVD $16, R4
-	MUL R3, R4
-	ADD R4, R1, R4
-	FMOVQ 0(R4), F8
-	WORD $0x4ea484c6 // add.4s V6, V6, V4
-	WORD $0x4e271d09 // and V9, V8, V7
-	WORD $0x6f180508 // ushr.8h V8, V8, #8
-	WORD $0x0e61c12a // smull.8h V10, V9, V1
-	WORD $0x4e61c12b // smull2.8h V11, V9, V1
-	WORD $0x4eabbd4b // addp.4s V11, V10, V11
-	WORD $0x0e60c10a // smull.8h V10, V8, V0
-	WORD $0x4e60c10c // smull2.8h V12, V8, V0
-	WORD $0x4eacbd4c // addp.4s V12, V10, V12
-	WORD $0x4eac856a // add.4s V10, V11, V12
-	WORD $0x4eaa8484 // add.4s V4, V4, V10
-	WORD $0x0e63c12a // smull.8h V10, V9, V3
-	WORD $0x4e63c12b // smull2.8h V11, V9, V3
-	WORD $0x4eabbd4b // addp.4s V11, V10, V11
-	WORD $0x0e62c109 // smull.8h V9, V8, V2
-	WORD $0x4e62c10a // smull2.8h V10, V8, V2
-	WORD $0x4eaabd2a // addp.4s V10, V9, V10
-	WORD $0x4eaa8568 // add.4s V8, V11, V10
-	WORD $0x4ea884a5 // add.4s V5, V5, V8
-	ADD $1, R3, R3
-	CMP R2, R3
-	BLT l12
-l28:
-	FMOVQ F4, 0(R0)
-	FMOVQ F5, 16(R0)
-	FMOVQ F6, 32(R0)
-	RET
-
 #define WORDS(at, a, b, c, d) DATA pool<>+(at)(SB)/8, $a; DATA pool<>+(at+8)(SB)/8, $b; DATA pool<>+(at+16)(SB)/8, $c; DATA pool<>+(at+24)(SB)/8, $d
 WORDS(0, 0x100000001, 0x100000001, 0x400000004, 0x400000004)
 WORDS(32, 0xffffffffffffffff, 0xffffffffffffffff, 0x200000002, 0x200000002)
@@ -2247,6 +2194,5 @@ WORDS(416, 0xf0000000f, 0xf0000000f, 0x607040502030001, 0xe0f0c0d0a0b0809)
 WORDS(448, 0xd0c090805040100, 0xf0f0f0f0f0f0f0f, 0x405040500010001, 0xc0d0c0d08090809)
 WORDS(480, 0xff000000ff00, 0xff000000ff00, 0x504050401000100, 0xd0c0d0c09080908)
 WORDS(512, 0xffffff00ffffff, 0xffffff00ffffff, 0x908060504020100, 0xf0f0f0f0e0d0c0a)
-WORDS(544, 0xff00ff00ff00ff, 0xff00ff00ff00ff, 0x102030401020304, 0x102030401020304)
-WORDS(576, 0x0, 0x0, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $608
+WORDS(544, 0xff00ff00ff00ff, 0xff00ff00ff00ff, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $576

@@ -75,7 +75,3 @@ func dropFourthRun(a0 int, a1 int, a2 []byte, a3 []byte) {
 func filterAllRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte, a5 []byte, a6 []byte, a7 []byte, a8 []byte) {
 	filterAllPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
 }
-
-func adlerSumsRun(a0 []byte, a1 []byte, a2 int) {
-	adlerSumsPortable(a0, a1, a2)
-}

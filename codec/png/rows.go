@@ -3,6 +3,7 @@ package png
 import (
 	"context"
 
+	"github.com/texkiln/texkiln/codec/internal/adler"
 	"github.com/texkiln/texkiln/codec/internal/ahead"
 	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/internal/work"
@@ -18,7 +19,7 @@ type rowReader struct {
 	texel    int // bytes, as delivered
 
 	bands *ahead.Queue[band]
-	adler adler
+	adler adler.Sum
 
 	passes       []pass // those not yet finished
 	passRow      int
@@ -34,7 +35,7 @@ type rowReader struct {
 func newRowReader(h *header, format pixel.Format, bands *ahead.Queue[band]) *rowReader {
 	return &rowReader{
 		unfilterer: newUnfilterer(h), expander: newExpander(h), header: h, texel: format.Pitch(1),
-		bands: bands, adler: newAdler(), passes: h.passes(),
+		bands: bands, adler: adler.New(), passes: h.passes(),
 	}
 }
 
@@ -77,7 +78,7 @@ func (r *rowReader) nextGroup(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		r.adler.write(b.data)
+		r.adler.Add(b.data)
 		r.data, r.bandLeft = b.data, b.rows
 	}
 	r.taken, r.count = 0, min(r.bandLeft, groupRows)
@@ -135,12 +136,12 @@ func (r *rowReader) finish(ctx context.Context) (quirk.List, error) {
 		if err != nil {
 			return nil, err
 		}
-		r.adler.write(b.data)
+		r.adler.Add(b.data)
 		if !b.last {
 			continue
 		}
-		if b.hasAdler && b.adler != r.adler.sum() {
-			return nil, texture.Invalidf("the image data is damaged: its Adler-32 is %08x but should be %08x", r.adler.sum(), b.adler)
+		if b.hasAdler && b.adler != r.adler.Value() {
+			return nil, texture.Invalidf("the image data is damaged: its Adler-32 is %08x but should be %08x", r.adler.Value(), b.adler)
 		}
 		return b.quirks, nil
 	}

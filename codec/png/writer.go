@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"io"
 
+	"github.com/texkiln/texkiln/codec/internal/adler"
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/internal/work"
@@ -133,17 +134,17 @@ func writeImageData(ctx context.Context, w io.Writer, s texture.Surface, l *layo
 	if err := alloc.Check(int64(threads) * (compressorBytes + int64(14+6*min(rows, s.Height))*l.rowBytes(s.Width))); err != nil {
 		return err
 	}
-	sum := newAdler()
+	sum := adler.New()
 	var chunks []byte
 	return work.InOrder(ctx, threads, pieces, func(i int, p *piece) error {
 		p.src, p.layout = s, l
 		return p.fill(i*rows, min((i+1)*rows, s.Height))
 	}, func(i int, p *piece) error {
-		sum.write(p.filtered)
+		sum.Add(p.filtered)
 		if i < pieces-1 {
 			chunks = appendChunk(chunks[:0], "IDAT", p.deflated.Bytes())
 		} else {
-			chunks = appendChunk(chunks[:0], "IDAT", binary.BigEndian.AppendUint32(p.deflated.Bytes(), sum.sum()))
+			chunks = appendChunk(chunks[:0], "IDAT", binary.BigEndian.AppendUint32(p.deflated.Bytes(), sum.Value()))
 			chunks = appendChunk(chunks, "IEND", nil)
 		}
 		_, err := w.Write(chunks)

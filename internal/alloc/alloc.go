@@ -92,3 +92,8 @@ func Floats(b []byte) []float32 {
 func Ints(b []byte) []int32 {
 	return unsafe.Slice((*int32)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/4)
 }
+
+// Shorts returns the same memory as 16-bit integers.
+func Shorts(b []byte) []uint16 {
+	return unsafe.Slice((*uint16)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/2)
+}

@@ -3,6 +3,7 @@ package main
 import (
 	"math"
 
+	"github.com/texkiln/texkiln/codec/internal/zigzag"
 	"github.com/texkiln/texkiln/internal/lanes"
 )
 
@@ -20,7 +21,7 @@ func inverseDCT(k *lanes.Kernel) {
 
 	// pair returns two dequantized coefficients of a column. The blocks are in
 	// zigzag order, which costs nothing to undo here.
-	order := zigzag()
+	order := zigzag.Order()
 	pair := func(x, y0, y1 int) lanes.Int16s {
 		half := func(y, want int) lanes.Int32s {
 			i := order[y][x]
@@ -100,20 +101,4 @@ func narrow(low, high lanes.Int32s, shift int) lanes.Int16s {
 		return join(low.ShiftAllRight(shift), high.ShiftAllRight(shift-16))
 	}
 	return join(low.ShiftAllRight(shift), high.ShiftAllLeft(16-shift))
-}
-
-// zigzag returns each coefficient's place in the file (T.81, figure A.6).
-func zigzag() (order [8][8]int) {
-	next := 0
-	for diagonal := range 15 {
-		for i := max(0, diagonal-7); i <= min(diagonal, 7); i++ {
-			x, y := i, diagonal-i
-			if diagonal%2 == 1 {
-				x, y = y, x
-			}
-			order[y][x] = next
-			next++
-		}
-	}
-	return order
 }
