@@ -48,6 +48,11 @@ func (o *Options) finish(ctx context.Context, src texture.Source, plan *planner.
 			return err
 		}
 	}
+	o.report(src, plan)
+	return nil
+}
+
+func (o *Options) report(src texture.Source, plan *planner.Plan) {
 	if o.Report != nil {
 		quirks := texture.NotesOf(src).Quirks
 		o.Report(Report{
@@ -55,7 +60,6 @@ func (o *Options) finish(ctx context.Context, src texture.Source, plan *planner.
 			Quirks: quirks.Texts(), Warnings: warnings(plan.Source, plan.Out, plan.File, quirks),
 		})
 	}
-	return nil
 }
 
 func warnings(in, out texture.Desc, file codec.Type, quirks quirk.List) (warnings []Warning) {

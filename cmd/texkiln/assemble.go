@@ -3,37 +3,23 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/texkiln/texkiln"
-	"github.com/texkiln/texkiln/assemble"
-	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/internal/bake"
 	"github.com/texkiln/texkiln/internal/batch"
-	"github.com/texkiln/texkiln/internal/option"
-	"github.com/texkiln/texkiln/internal/work"
-	"github.com/texkiln/texkiln/texture"
-)
-
-var (
-	assemblies = option.Names{"cube", "array", "volume", "mips", "channels"}
-	layouts    = option.Names{
-		assemble.HorizontalCross: "cross", assemble.VerticalCross: "v-cross", assemble.UprightCross: "v-cross-upright",
-		assemble.HorizontalStrip: "strip", assemble.VerticalStrip: "v-strip", assemble.LatLong: "lat-long",
-	}
 )
 
 // An assembler holds the flags of "texkiln assemble".
 type assembler struct {
-	con     *console
-	options texkiln.Options
-	output  output
-	layout  assemble.Layout
-	// inputKey is the colour key for hand-made levels. Keying the assembled chain would remake them.
-	inputKey uint32
+	con       *console
+	options   texkiln.Options
+	output    output
+	assembly  bake.Assembly
+	keepOrder bool
 }
 
 func assembleCommand(con *console) *cobra.Command {
@@ -60,7 +46,7 @@ A cube's faces may also end in right, left, top, bottom, front and back, which i
 		Args: takes(2, 0, "what to build, and then its inputs"),
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			if len(args) == 0 {
-				return assemblies, cobra.ShellCompDirectiveNoFileComp
+				return bake.Wholes.Words(), cobra.ShellCompDirectiveNoFileComp
 			}
 			return nil, cobra.ShellCompDirectiveDefault
 		},
@@ -70,7 +56,8 @@ A cube's faces may also end in right, left, top, bottom, front and back, which i
 	}
 	a.output.flags(cmd, "output `FILE`, or -")
 	a.output.typeFlag(cmd, "dds")
-	choiceFlag(cmd, &a.layout, "layout", "`LAYOUT` of a cube in one picture: %s (default by its proportions)", layouts)
+	choiceFlag(cmd, &a.assembly.Layout, "layout", "`LAYOUT` of a cube in one picture: %s (default by its proportions)", bake.Layouts)
+	cmd.Flags().BoolVar(&a.keepOrder, "keep-order", false, "take the inputs as they are named, even in alphabetical order")
 	optionFlags(cmd, &a.options)
 	writeFlags(cmd, &a.output.options)
 	cmd.PreRunE = func(*cobra.Command, []string) error { return reconcile(&a.output.options, &a.options) }
@@ -78,132 +65,75 @@ A cube's faces may also end in right, left, top, bottom, front and back, which i
 }
 
 func (a *assembler) run(ctx context.Context, what string, args []string) error {
-	if _, err := assemblies.Index(what); err != nil {
+	whole, err := bake.Wholes.Index(what)
+	if err != nil {
 		return usageError{err}
 	}
 	if err := cmp.Or(a.options.Validate(), a.output.require(".dds")); err != nil {
 		return err
 	}
-	build := a.join
-	if what == "channels" {
-		build, a.options.Kind = a.pack, cmp.Or(a.options.Kind, texkiln.Data)
+	a.assembly.What, a.options.For = bake.Whole(whole), a.output.extension
+	names, err := a.inputs(ctx, args)
+	if err != nil {
+		return err
 	}
-	if what == "mips" {
-		a.inputKey, a.options.ColorKey = a.options.ColorKey, 0
+	if err := a.assembly.Check(len(names)); err != nil {
+		return usageError{err}
 	}
-	t, names, err := build(ctx, what, args)
-	if bad, ok := errors.AsType[*assemble.InputError](err); ok {
-		err = inInput(names[bad.Index], bad.Err)
+	if err := a.output.prepare(a.con, names...); err != nil {
+		return err
+	}
+	conversion := bake.Conversion{
+		Settings: bake.Settings{Options: a.options, File: a.output.options, Assembly: a.assembly},
+		Open:     a.con.files().Open, Inputs: names, Output: a.output.path,
+	}
+	fill, err := conversion.Begin(ctx)
+	if err == nil {
+		err = a.output.write(ctx, a.con, fill)
 	}
 	if err != nil {
 		return err
 	}
-
-	var result outcome
-	opts := a.options
-	opts.For, opts.Report = a.output.extension, func(r texkiln.Report) { result.report = r }
-	if t, err = texkiln.Convert(ctx, t, opts); err != nil {
-		return inFile(a.output.path, err)
-	}
-	if result.stored, err = a.output.save(ctx, a.con, t, opts.Threads); err != nil {
-		return err
-	}
-	for _, warning := range result.report.Warnings {
+	for _, warning := range conversion.Report.Warnings {
 		a.con.warn(a.output.path, advise(warning))
 	}
-	if len(names) > 6 {
-		names = []string{names[0], names[1], "...", names[len(names)-1]}
-	}
-	a.con.resultf("%s", describe(strings.Join(slices.Compact(names), " "), a.output.path, result))
+	a.con.resultf("%s", describe(abridge(names), a.output.path, outcome{Outcome: conversion.Outcome}))
 	return nil
 }
 
-func (a *assembler) assembly() assemble.Options {
-	return assemble.Options{Kind: a.options.Kind, Threads: a.options.Threads, Limits: a.options.Limits}
-}
-
-// join builds all but packed channels, and returns the names of the inputs too.
-func (a *assembler) join(ctx context.Context, what string, args []string) (*texture.Texture, []string, error) {
-	var names []string
+// inputs returns the files that the arguments name, in the order of the whole.
+func (a *assembler) inputs(ctx context.Context, args []string) (names []string, err error) {
+	if a.assembly.What == bake.Channels {
+		if a.assembly.Picks, names, err = bake.ParsePicks(args); err != nil {
+			return nil, usageError{err}
+		}
+		return names, nil
+	}
 	for _, job := range pictureFinder().Find(ctx, args) {
 		if job.Err != nil {
-			return nil, nil, inInput(job.Input, job.Err)
+			return nil, inInput(job.Input, job.Err)
 		}
 		// What a folder holds from an earlier run is no input.
 		if job.Output = a.output.path; !job.Found || !job.InPlace() {
 			names = append(names, job.Input)
 		}
 	}
-	if what != "cube" {
-		batch.Order(names)
-	} else if err := batch.OrderFaces(names, len(names) > len(args)); err != nil {
-		return nil, nil, usagef("%w; name the files one by one, in the order +X -X +Y -Y +Z -Z", err)
+	if len(names) == 0 {
+		return nil, inInput(args[0], batch.ErrNoMatch)
 	}
-	folds := what == "cube" && len(names) == 1
-	if a.layout != assemble.ByAspect && !folds {
-		return nil, nil, usagef("--layout is for a cube from one picture")
+	if a.keepOrder {
+		return names, nil
 	}
-	inputs, err := a.load(ctx, names)
-	if err != nil {
-		return nil, nil, err
+	if err := a.assembly.Order(names, len(names) > len(args)); err != nil {
+		return nil, usagef("%w; name the files one by one, in the order +X -X +Y -Y +Z -Z", err)
 	}
-	if folds {
-		t, err := assemble.Fold(ctx, inputs[0], a.layout, a.assembly())
-		return t, names, inInput(names[0], err)
-	}
-	t, err := map[string]func(context.Context, []*texture.Texture, assemble.Options) (*texture.Texture, error){
-		"cube": assemble.Cube, "array": assemble.Array, "volume": assemble.Volume, "mips": assemble.Mips,
-	}[what](ctx, inputs, a.assembly())
-	return t, names, err
+	return names, nil
 }
 
-// pack builds a texture of packed channels, and returns the name of each channel's source too.
-func (a *assembler) pack(ctx context.Context, _ string, args []string) (*texture.Texture, []string, error) {
-	var names, files []string
-	var letters []byte
-	var sources []int
-	for _, arg := range args {
-		file, picked := arg, "r"
-		if colon := strings.LastIndexByte(arg, ':'); arg == "0" || arg == "1" {
-			file, picked = "", arg
-		} else if colon > 0 && colon < len(arg)-1 && strings.Trim(arg[colon+1:], "rgba") == "" {
-			file, picked = arg[:colon], arg[colon+1:]
-		}
-		if file != "" {
-			files = append(files, file)
-		}
-		for i := range len(picked) {
-			names, letters, sources = append(names, cmp.Or(file, arg)), append(letters, picked[i]), append(sources, len(files)-1)
-		}
+// abridge lists names in a line.
+func abridge(names []string) string {
+	if len(names) > 6 {
+		names = []string{names[0], names[1], "...", names[len(names)-1]}
 	}
-	if len(letters) > 4 || len(files) == 0 || a.layout != assemble.ByAspect {
-		return nil, nil, usagef("channels takes one to four channels, at least one of them from a file, and no --layout")
-	}
-	inputs, err := a.load(ctx, files)
-	if err != nil {
-		return nil, nil, err
-	}
-	var channels [4]assemble.Channel
-	for c, letter := range letters {
-		channels[c] = assemble.Channel{Name: letter, From: inputs[max(sources[c], 0)]}
-	}
-	t, err := assemble.Pack(ctx, channels, a.assembly())
-	return t, names, err
-}
-
-// load reads the inputs on all cores, each in a format that a GPU can sample.
-func (a *assembler) load(ctx context.Context, names []string) ([]*texture.Texture, error) {
-	if err := a.output.prepare(a.con, names...); err != nil {
-		return nil, err
-	}
-	inputs, errs := make([]*texture.Texture, len(names)), make([]error, len(names))
-	work.Jobs(ctx, a.options.Threads, len(names), func(ctx context.Context, i int) {
-		opts := texkiln.Options{Kind: texkiln.Data, ColorKey: a.inputKey, Threads: a.options.Threads, Limits: a.options.Limits, KeepZeroAlpha: a.options.KeepZeroAlpha}
-		errs[i] = a.con.load(ctx, batch.Job{Input: names[i]}, opts, func(r *codec.Reader) (err error) {
-			opts.MipLevels = r.Describe().Levels
-			inputs[i], err = texkiln.Convert(ctx, r, opts)
-			return err
-		})
-	})
-	return inputs, cmp.Or(ctx.Err(), cmp.Or(errs...))
+	return strings.Join(slices.Compact(slices.Clone(names)), " ")
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,11 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/texkiln/texkiln"
-	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/internal/bake"
 	"github.com/texkiln/texkiln/internal/batch"
 	"github.com/texkiln/texkiln/internal/produce"
 	"github.com/texkiln/texkiln/internal/work"
-	"github.com/texkiln/texkiln/texture"
 )
 
 // A converter holds the flags of "texkiln convert".
@@ -69,7 +67,7 @@ func (c *converter) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	maker.Recipe, maker.Program = fingerprint(c.options, c.output.options), programName()
+	maker.Recipe, maker.Program = c.settings().Fingerprint(), programName()
 	jobs := plan.Jobs
 
 	// A file's share of the bar is its size, with something for being a file at all.
@@ -109,12 +107,15 @@ func (c *converter) run(ctx context.Context, args []string) error {
 	return log.summarise()
 }
 
+func (c *converter) settings() *bake.Settings {
+	return &bake.Settings{Options: c.options, File: c.output.options}
+}
+
 // An outcome is what became of one file.
 type outcome struct {
+	bake.Outcome
 	err     error
 	current bool
-	stored  texture.Desc
-	report  texkiln.Report
 }
 
 // convert brings one output up to date. It may call done after it has returned, but before the run finishes.
@@ -123,51 +124,26 @@ func (c *converter) convert(ctx context.Context, maker *produce.Run, job batch.J
 		done(outcome{err: inInput(job.Input, adviseOnForeign(job))})
 		return
 	}
-	var result outcome
-	var in input
-	defer func() {
-		if in.Reader != nil {
-			in.Close()
-		}
-	}()
-	out, opts := c.output, c.options
+	out := c.output
 	out.path = job.Output
-	opts.Progress, opts.Report = progress, func(r texkiln.Report) { result.report = r }
-	load := func() (fill func(io.Writer) error, err error) {
+	conversion := bake.Conversion{Settings: *c.settings(), Open: c.con.files().Open, Inputs: []string{job.Input}, Output: job.Output}
+	conversion.Options.Progress = progress
+	defer conversion.Close()
+	begin := func() (func(io.Writer) error, error) {
 		defer c.con.guarding.Wait()
-		if in, result.err = c.con.openInput(ctx, job, opts); result.err != nil {
-			return nil, result.err
-		}
-		if out.isWorthStreaming(in.Describe()) {
-			return func(w io.Writer) error { return result.stream(ctx, w, in, opts, out.options) }, nil
-		}
-		t, err := texkiln.Convert(ctx, in.Reader, opts)
-		if result.err = in.judge(err); result.err == nil {
-			result.stored, fill = out.encoder(ctx, t, opts.Threads)
-		}
-		return fill, result.err
+		return conversion.Begin(ctx)
 	}
 	if job.Output == batch.Stream {
-		if fill, err := load(); err == nil {
-			result.err = out.write(ctx, c.con, fill)
+		fill, err := begin()
+		if err == nil {
+			err = out.write(ctx, c.con, fill)
 		}
-		done(result)
+		done(outcome{Outcome: conversion.Outcome, err: err})
 		return
 	}
-	maker.Do(ctx, job, load, func(status produce.Status, err error) {
-		result.current, result.err = status == produce.Current, cmp.Or(result.err, out.explain(err))
-		done(result)
+	maker.Do(ctx, job, begin, func(status produce.Status, err error) {
+		done(outcome{conversion.Outcome, out.explain(err), status == produce.Current})
 	})
-}
-
-// stream converts an input straight into a file. It notes a failure that is not the file's.
-func (o *outcome) stream(ctx context.Context, w io.Writer, in input, opts texkiln.Options, write codec.WriteOptions) (err error) {
-	o.stored, err = texkiln.ConvertTo(ctx, w, in.Reader, opts, write)
-	if failure, ok := errors.AsType[*texkiln.WriteError](err); ok {
-		return failure.Err
-	}
-	o.err = in.judge(err)
-	return o.err
 }
 
 func adviseOnForeign(job batch.Job) error {

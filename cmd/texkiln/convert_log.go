@@ -75,7 +75,7 @@ func (l *convertLog) passOver(skips []batch.Skip) {
 func (l *convertLog) add(job batch.Job, result outcome) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	record, report := convertRecord{Input: job.Input, Output: job.Output}, result.report
+	record, report := convertRecord{Input: job.Input, Output: job.Output}, result.Report
 	line := ""
 	switch {
 	case result.err != nil:
@@ -90,7 +90,7 @@ func (l *convertLog) add(job batch.Job, result outcome) {
 		}
 	default:
 		l.converted++
-		record.Status, record.shape, record.Kind = "converted", shapeOf(result.stored), report.Kind.String()
+		record.Status, record.shape, record.Kind = "converted", shapeOf(result.Stored), report.Kind.String()
 		record.KindReason, record.FormatReason, record.Quirks = report.KindReason, report.FormatReason, report.Quirks
 		record.Warnings = l.warn(job, result)
 		line = describe(job.Input, job.Output, result)
@@ -104,34 +104,45 @@ func (l *convertLog) add(job batch.Job, result outcome) {
 
 // describe says in a line what was made, and why.
 func describe(input, output string, result outcome) string {
-	report := result.report
-	line := fmt.Sprintf("%s -> %s: %v; kind %v", input, output, result.stored, report.Kind)
+	report := result.Report
+	line := fmt.Sprintf("%s -> %s: %v; kind %v", input, output, result.Stored, report.Kind)
 	if report.KindReason != "" && report.KindReason != "the default" {
 		line += " (" + report.KindReason + ")"
 	}
 	if report.FormatReason != "" {
-		line += fmt.Sprintf("; %v chosen for: %s", result.stored.Format, report.FormatReason)
+		line += fmt.Sprintf("; %v chosen for: %s", result.Stored.Format, report.FormatReason)
 	}
 	return line
 }
 
 // warn prints and returns the warnings about a file, with the flags that answer them.
 func (l *convertLog) warn(job batch.Job, result outcome) (warnings []string) {
-	for _, warning := range result.report.Warnings {
+	for _, warning := range result.Report.Warnings {
 		text := advise(warning)
 		if warnings = append(warnings, text); warning.Cause == texkiln.PartBlocks {
 			if l.uneven++; l.uneven > repeatLimit {
 				continue
 			}
 		}
-		l.con.warn(job.Output, text)
+		l.con.warn(subject(warning, job.Input, job.Output), text)
 	}
-	if asked := l.options.Format; asked.Valid() && asked != result.stored.Format {
-		text := fmt.Sprintf("this kind of file cannot hold %v, so it holds %v", asked, result.stored.Format)
+	if asked := l.options.Format; asked.Valid() && asked != result.Stored.Format {
+		text := fmt.Sprintf("this kind of file cannot hold %v, so it holds %v", asked, result.Stored.Format)
 		warnings = append(warnings, text)
 		l.con.warn(job.Output, text)
 	}
 	return warnings
+}
+
+// subject returns the file that a warning is about.
+func subject(warning texkiln.Warning, input, output string) string {
+	switch {
+	case warning.Cause != texkiln.DoubtfulSource:
+		return output
+	case input == batch.Stream:
+		return "standard input"
+	}
+	return input
 }
 
 // advise adds the remedy to a warning of the library.

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/internal/bake"
 	"github.com/texkiln/texkiln/internal/batch"
 	"github.com/texkiln/texkiln/internal/produce"
 )
@@ -21,15 +21,15 @@ func (c *converter) plan(ctx context.Context, args []string, maker *produce.Run)
 		out.path = batch.Stream
 	}
 	finder := pictureFinder()
-	if finder.Exclude = c.exclude; out.path != batch.Stream {
-		finder.Avoid = out.path
+	if finder.Exclude = c.exclude; out.path != batch.Stream && out.path != "" {
+		finder.Avoid = []string{out.path}
 	}
 	plan := finder.Search(ctx, args)
 	several := len(plan.Jobs) != 1 || plan.Jobs[0].Found || errors.Is(plan.Jobs[0].Err, batch.ErrNoMatch)
 	maker.Begin(ctx, plan)
 
 	name := c.nameOneOutput
-	if out.path == "" || isFolder(out.path) || several && out.path != batch.Stream && !isPicture(filepath.Ext(out.path)) {
+	if out.path == "" || isFolder(out.path) || several && out.path != batch.Stream && !bake.IsPicture(filepath.Ext(out.path)) {
 		name = c.nameOutputs
 	}
 	if err := name(plan); err != nil {
@@ -57,7 +57,7 @@ func (c *converter) nameOneOutput(plan *batch.Plan) error {
 // nameOutputs names each output after its input.
 func (c *converter) nameOutputs(plan *batch.Plan) error {
 	c.output.extension = strings.ToLower(cmp.Or(c.output.extension, ".dds"))
-	if isTexture(c.output.extension) && !c.keepExtension {
+	if bake.IsTexture(c.output.extension) && !c.keepExtension {
 		passOverTwins(plan)
 	}
 	for i := range plan.Jobs {
@@ -70,22 +70,17 @@ func (c *converter) nameOutputs(plan *batch.Plan) error {
 	return nil
 }
 
-func isTexture(extension string) bool {
-	kind, _ := codec.TypeOf(extension)
-	return kind.HoldsTextures()
-}
-
 // passOverTwins drops each texture that was found beside a picture of its name.
 // Both would give one output, and the picture is most likely the original.
 func passOverTwins(plan *batch.Plan) {
 	stem := func(job batch.Job) string { return strings.TrimSuffix(job.Input, filepath.Ext(job.Input)) }
 	pictures := map[string]bool{}
 	for _, job := range plan.Jobs {
-		if job.Err == nil && !isTexture(filepath.Ext(job.Input)) {
+		if job.Err == nil && !bake.IsTexture(filepath.Ext(job.Input)) {
 			pictures[stem(job)] = true
 		}
 	}
-	plan.PassOver(batch.Twin, func(job batch.Job) bool { return isTexture(filepath.Ext(job.Input)) && pictures[stem(job)] })
+	plan.PassOver(batch.Twin, func(job batch.Job) bool { return bake.IsTexture(filepath.Ext(job.Input)) && pictures[stem(job)] })
 }
 
 func isFolder(path string) bool {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/assemble"
+	"github.com/texkiln/texkiln/internal/bake"
 	"github.com/texkiln/texkiln/internal/batch"
 	"github.com/texkiln/texkiln/internal/option"
 	"github.com/texkiln/texkiln/internal/work"
@@ -60,7 +61,7 @@ Blocks that go to a DDS or a KTX2 are copied, not compressed again.`,
 		return faces.Index(text)
 	}, faces...)
 	parsedFlag(cmd, &e.slice, "slice", "`SLICE` of a volume", natural)
-	unfoldings := slices.Clone(layouts)
+	unfoldings := slices.Clone(bake.Layouts)
 	unfoldings[assemble.LatLong] = ""
 	choiceFlag(cmd, &e.layout, "unfold", "lay a cube out in a `LAYOUT`: %s", unfoldings)
 	cmd.Flags().BoolVar(&e.all, "all", false, "write every picture that the flags above leave open, each to a file of its own")
@@ -77,7 +78,7 @@ func (e *extractor) run(ctx context.Context, path string) error {
 		return err
 	case e.layout != assemble.ByAspect && e.given("face"):
 		return usagef("--unfold takes every face, so it cannot go with --face")
-	case e.all && (e.output.path == "" || e.output.path == batch.Stream || !isFolder(e.output.path) && isPicture(filepath.Ext(e.output.path))):
+	case e.all && (e.output.path == "" || e.output.path == batch.Stream || !isFolder(e.output.path) && bake.IsPicture(filepath.Ext(e.output.path))):
 		return usagef("--all needs a folder: -o FOLDER/")
 	case e.all:
 		e.output.extension = cmp.Or(e.output.extension, ".png")
@@ -112,14 +113,14 @@ func (e *extractor) run(ctx context.Context, path string) error {
 		opts.For, opts.MipLevels = e.output.extension, 1
 		picture, err := e.picture(ctx, t, parts[i], opts)
 		if results[i].err = inInput(path, err); err == nil {
-			results[i].stored, results[i].err = outputs[i].save(ctx, e.con, picture, opts.Threads)
+			results[i].Stored, results[i].err = outputs[i].save(ctx, e.con, picture, opts.Threads)
 		}
 	})
 	for i, result := range results {
 		if err := cmp.Or(ctx.Err(), result.err); err != nil {
 			return err
 		}
-		e.con.resultf("%s -> %s: %v", path, outputs[i].path, result.stored)
+		e.con.resultf("%s -> %s: %v", path, outputs[i].path, result.Stored)
 	}
 	e.warnOfOthers(path, t.Desc)
 	return nil

@@ -66,7 +66,7 @@ func infoCommand(con *console) *cobra.Command {
 }
 
 func (i *infoRecord) fill(ctx context.Context, con *console, opts texture.ReadOptions, headerOnly bool) error {
-	r, err := con.open(ctx, i.File, opts)
+	r, err := con.files().Reader(ctx, i.File, opts)
 	if err != nil {
 		return err
 	}

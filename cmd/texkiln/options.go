@@ -1,15 +1,13 @@
 package main
 
 import (
-	"encoding/hex"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/zeebo/blake3"
 
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/codec"
-	"github.com/texkiln/texkiln/codec/dds"
+	"github.com/texkiln/texkiln/internal/bake"
 	"github.com/texkiln/texkiln/internal/option"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/recipe"
@@ -51,26 +49,10 @@ func writeFlags(cmd *cobra.Command, o *codec.WriteOptions) {
 	declaredFlags(cmd, inPlace(o))
 }
 
-// fingerprint stands for every option that bears on an output's bytes.
-func fingerprint(opts texkiln.Options, write codec.WriteOptions) string {
-	texels := opts.Recipe().Hash()
-	sum := blake3.Sum256(append(texels[:], option.Of[codec.WriteOptions]().Text(&write)...))
-	return hex.EncodeToString(sum[:12])
-}
-
 // reconcile settles the flags that bear on both the texels and the file.
 func reconcile(file *codec.WriteOptions, o *texkiln.Options) error {
-	file.DDS.Unmarked = o.Alpha == texkiln.Premultiply
-	if o.RXGB = file.DDS.RXGB; !o.RXGB {
-		return nil
+	if err := bake.Reconcile(file, o); err != nil {
+		return usageError{err}
 	}
-	if file.DDS.Header == dds.DX10 {
-		return usagef("--rxgb needs a legacy header, so it cannot go with --header dx10")
-	}
-	// A swizzle may spell the move out. RXGB makes it after filtering, which must still see red as red.
-	if o.Swizzle != "" && !strings.EqualFold(o.Swizzle[1:], "gbr") {
-		return usagef("--rxgb moves red to alpha, so it cannot go with --swizzle %s", o.Swizzle)
-	}
-	o.Swizzle = ""
 	return nil
 }

@@ -115,7 +115,11 @@ func (o output) vacant() error {
 	return o.explain(err)
 }
 
+// explain names the output in an error that names no input, and says what to do about it.
 func (o output) explain(err error) error {
+	if _, named := errors.AsType[*texkiln.FileError](err); named {
+		return err
+	}
 	if _, refused := errors.AsType[*produce.Refusal](err); refused {
 		err = fmt.Errorf("%w; --force replaces it", err)
 	} else if errors.Is(err, fs.ErrExist) {
@@ -145,26 +149,8 @@ func (o output) writeBytes(ctx context.Context, con *console, data []byte) error
 
 // save writes a texture, and describes it as the file holds it.
 func (o output) save(ctx context.Context, con *console, t *texture.Texture, threads int) (texture.Desc, error) {
-	stored, fill := o.encoder(ctx, t, threads)
-	return stored, o.write(ctx, con, fill)
-}
-
-// isWorthStreaming reports whether to write a source's result while it is being made. A
-// small one is written at once. If that fails, only a file in a folder that exists can be
-// taken back without a trace.
-func (o output) isWorthStreaming(src texture.Desc) bool {
-	const leastTexels = 1 << 20
-	if kind, _ := codec.TypeOf(o.extension); kind != codec.DDS || int64(src.Width)*int64(src.Height) < leastTexels {
-		return false
-	}
-	_, err := os.Stat(filepath.Dir(o.path))
-	return err == nil && o.path != batch.Stream && !isSpecial(o.path)
-}
-
-// encoder describes a texture as the file will hold it, and returns the function that writes it.
-func (o output) encoder(ctx context.Context, t *texture.Texture, threads int) (stored texture.Desc, fill func(io.Writer) error) {
 	kind, _ := codec.TypeOf(o.extension)
-	return o.options.Stored(kind, t.Desc), func(w io.Writer) error {
+	return o.options.Stored(kind, t.Desc), o.write(ctx, con, func(w io.Writer) error {
 		return texkiln.Encode(ctx, w, kind, t, texkiln.SaveOptions{WriteOptions: o.options, Threads: threads})
-	}
+	})
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/internal/bake"
 	"github.com/texkiln/texkiln/internal/filestamp"
 	"github.com/texkiln/texkiln/internal/ledger"
 )
@@ -247,7 +248,7 @@ func TestEveryFlagThatChangesBytesChangesTheFingerprint(t *testing.T) {
 				}
 			}
 		})
-		return fingerprint(opts, write), names
+		return (&bake.Settings{Options: opts, File: write}).Fingerprint(), names
 	}
 	plain, names := with("")
 	seen := map[string]string{plain: "no flag"}

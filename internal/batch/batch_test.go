@@ -1,6 +1,8 @@
 package batch
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +18,7 @@ func TestMatch(t *testing.T) {
 	}{
 		{"*.png", "a.png", true}, {"*.png", "x/a.png", false}, {"**/*.png", "a.png", true}, {"a/**/b/*", "a/b/x/b/c", true},
 		{"a/**/b", "a/x/c", false}, {"[", "[", true}, {"*.png", "a.PNG", true}, {"[A-C]_N.*", "b_n.png", true},
+		{"*.{png,tga}", "a.TGA", true}, {"{a/b,c}/*", "a/b/d", true}, {"{id}.png", "{id}.png", true},
 	} {
 		if got := Match(c.pattern, c.name); got != c.want {
 			t.Errorf("%s on %s: got %v", c.pattern, c.name, got)
@@ -50,5 +53,21 @@ func TestFilesOfOneSizeAndTimeAreToldApartByLookUp(t *testing.T) {
 	want := []Skip{{"7", OwnOutput}, {"12", OthersOutput}}
 	if faults := plan.Check(); len(faults) > 0 || len(plan.Jobs) != files-2 || !slices.Equal(plan.Skips, want) {
 		t.Errorf("%v, %d jobs, %v", faults, len(plan.Jobs), plan.Skips)
+	}
+}
+
+func TestASearchEntersOnlyFoldersThatCouldMatch(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, dir := range []string{"a/b/c", "a/x", "d"} {
+		if err := os.MkdirAll(dir, 0o777); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for pattern, want := range map[string]string{"*.png": ".", "*/b/*.png": ". a a/b d", "[a]/**/*.png": ". a a/b a/b/c a/x"} {
+		var entered []string
+		Finder{Entering: func(dir string) { entered = append(entered, filepath.ToSlash(dir)) }}.Search(t.Context(), []string{pattern})
+		if got := strings.Join(entered, " "); got != want {
+			t.Errorf("%s enters %s, want %s", pattern, got, want)
+		}
 	}
 }

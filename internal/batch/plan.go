@@ -12,7 +12,7 @@ type Plan struct {
 	Folders
 
 	// searched holds the patterns that were looked for below each real folder.
-	searched map[string][]position
+	searched map[string][]pattern
 }
 
 // A Skip is a picture that is passed over.
@@ -52,9 +52,9 @@ func (p *Plan) Searched(path string) bool {
 	var below []string
 	for dir := filepath.Dir(path); dir != path; path, dir = dir, filepath.Dir(dir) {
 		below = slices.Insert(below, 0, filepath.Base(path))
-		for _, at := range p.searched[dir] {
-			for _, name := range below {
-				if at = at.step(name); at.complete() {
+		for _, wanted := range p.searched[dir] {
+			for depth := range below {
+				if wanted.matches(filepath.Join(below[:depth+1]...)) {
 					return true
 				}
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -25,26 +26,23 @@ type walk struct {
 
 type folder struct {
 	relative, real string
-	at             position
+	wanted         pattern
 }
 
-func (f Finder) search(ctx context.Context, plan *Plan, arg, root string, pattern []string) {
-	w := walk{Finder: f, root: root, entered: map[string]bool{}, plan: plan}
-	if len(pattern) > 0 {
-		w.extension = filepath.Ext(pattern[len(pattern)-1])
-	}
+func (f Finder) search(ctx context.Context, plan *Plan, arg, root string, wanted pattern) {
+	w := walk{Finder: f, root: root, extension: path.Ext(string(wanted)), entered: map[string]bool{}, plan: plan}
 	top := realPath(root)
-	if f.Avoid != "" {
-		w.entered[realPath(f.Avoid)] = true
+	for _, dir := range f.Avoid {
+		w.entered[realPath(dir)] = true
 	}
 	for below, above := top, filepath.Dir(top); above != below; below, above = above, filepath.Dir(above) {
 		w.entered[above] = true
 	}
 	delete(w.entered, top)
 
-	plan.searched[top] = append(plan.searched[top], start(pattern))
+	plan.searched[top] = append(plan.searched[top], wanted)
 	before := len(plan.Jobs) + len(plan.Skips)
-	for w.links = []folder{{"", top, start(pattern)}}; len(w.links) > 0; w.links = w.links[1:] {
+	for w.links = []folder{{"", top, wanted}}; len(w.links) > 0; w.links = w.links[1:] {
 		w.enter(ctx, w.links[0])
 	}
 	if len(plan.Jobs)+len(plan.Skips) == before {
@@ -57,35 +55,35 @@ func (w *walk) enter(ctx context.Context, dir folder) {
 		return
 	}
 	w.entered[dir.real] = true
+	if w.Entering != nil {
+		w.Entering(Below(w.root, dir.relative))
+	}
 	entries, err := os.ReadDir(Below(w.root, dir.relative))
 	if err != nil {
 		w.plan.Jobs = append(w.plan.Jobs, Job{Input: Below(w.root, dir.relative), Err: fault.WithoutPath(err)})
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		relative, at := filepath.Join(dir.relative, name), dir.at.step(name)
-		if !at.open() && !at.complete() {
-			continue
-		}
-		input := Below(w.root, relative)
+		relative, wanted := Below(dir.relative, name), dir.wanted
+		input, matches := Below(w.root, relative), wanted.matches(relative)
 		link := entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0
 		if !entry.IsDir() && (!link || !isFolder(input)) {
-			if at.complete() {
+			if matches {
 				w.take(input, relative, name)
 			}
 			continue
 		}
-		if at.complete() && !w.FilesOnly {
-			at = start([]string{"**"})
+		if matches && !w.FilesOnly {
+			wanted = everything
 		}
 		switch {
-		case !at.open() || isHidden(name): // such as version control's
+		case !wanted.reaches(relative) || isHidden(name): // such as version control's
 		case w.excludes(relative):
 			w.plan.Skips = append(w.plan.Skips, Skip{input, ExcludedFolder})
 		case link:
-			w.links = append(w.links, folder{relative, realPath(input), at})
+			w.links = append(w.links, folder{relative, realPath(input), wanted})
 		default:
-			w.enter(ctx, folder{relative, filepath.Join(dir.real, name), at})
+			w.enter(ctx, folder{relative, filepath.Join(dir.real, name), wanted})
 		}
 	}
 }
