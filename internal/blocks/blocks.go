@@ -4,6 +4,7 @@
 package blocks
 
 import (
+	"github.com/texkiln/texkiln/astc"
 	"github.com/texkiln/texkiln/bc"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/recipe"
@@ -25,6 +26,7 @@ type Codec struct {
 
 var table = [...]Codec{
 	{Texels: bc.Texels, Encode: bc.Encode, Decode: bc.Decode, Effort: bc.Effort},
+	{Texels: astc.Texels, Encode: astc.Encode, Decode: astc.Decode, Effort: astc.Effort},
 	refusing,
 }
 

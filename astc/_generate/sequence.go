@@ -1,0 +1,158 @@
+package main
+
+import (
+	"github.com/texkiln/texkiln/astc/internal/spec"
+	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/lanes/kit"
+)
+
+// This file is "Integer Sequence Encoding". A symbol is an integer of a
+// sequence, with its plain bits in a lane's low half and its digit in the high half.
+
+// A packing is the way in which a group of integers shares one code for its digits.
+type packing struct {
+	radix    int
+	codeBits []int // how many bits of the code follow each integer's plain bits
+	digits   func(code int) []int
+}
+
+var packings = []packing{{3, []int{2, 2, 1, 2, 1}, trits}, {5, []int{3, 2, 2}, quints}}
+
+func trits(code int) []int {
+	c, t3, t4 := code&31, code>>5&3, code>>7
+	switch {
+	case code>>2&7 == 7:
+		c, t3, t4 = code>>5<<2|code&3, 2, 2
+	case t3 == 3:
+		t3, t4 = code>>7, 2
+	}
+	switch {
+	case c&3 == 3:
+		return []int{min(c>>2&3, 2), c >> 4, 2, t3, t4}
+	case c>>2&3 == 3:
+		return []int{c & 3, 2, 2, t3, t4}
+	}
+	return []int{c & 3, c >> 2 & 3, c >> 4, t3, t4}
+}
+
+func quints(code int) []int {
+	c, q2 := code&31, code>>5
+	switch {
+	case code&0x67 == 7:
+		return []int{4, 4, 4}
+	case code&0x67 == 6:
+		return []int{4, 4, code >> 3}
+	case code&6 == 6:
+		c, q2 = code&0x19|^code>>4&6, 4
+	}
+	if c&7 == 5 {
+		return []int{c >> 3, 4, q2}
+	}
+	return []int{c & 7, c >> 3, q2}
+}
+
+// codes returns the number of codes.
+func (p packing) codes() int { return 1 << spec.Range{Radix: p.radix}.SequenceBits(len(p.codeBits)) }
+
+// digitTable gives each code's digits, in three bits each.
+func (p packing) digitTable() []int {
+	return kit.Build(p.codes(), func(code int) (all int) {
+		for i, digit := range p.digits(code) {
+			all |= digit << (3 * i)
+		}
+		return all
+	})
+}
+
+// A sequence describes each lane's integers.
+type sequence struct {
+	kind        *valueKind
+	radix, bits ints
+	count       ints
+}
+
+// newSequence takes an index of spec.Ranges.
+func newSequence(kind *valueKind, index, count ints) sequence {
+	shape := kind.lookUp(index, func(r spec.Range) int { return r.Radix<<4 | r.Bits })
+	return sequence{kind, shape.ShiftAllRight(4), bitField(shape, 0, 4), count}
+}
+
+// eachGroup runs body for the groups that the lanes in a packing have. Plain bits go with trits.
+func (s sequence) eachGroup(p packing, start func(), body func(first lanes.Scalar, member mask, codeBits []ints)) {
+	k, size := s.count.Kernel(), len(p.codeBits)
+	member := is(s.radix, 5)
+	if p.radix == 3 {
+		member = member.Not()
+	}
+	count := s.count.Masked(member)
+	k.IfAny(above(count, 0), func() {
+		codeBits := kit.Each(p.codeBits, func(n int) ints { return k.Int(n).Masked(is(s.radix, p.radix)) })
+		start()
+		k.Loop(k.Scalar((s.kind.most+size-1)/size), func(group lanes.Scalar) {
+			first := group.Times(size)
+			k.IfAny(count.Greater(first.Broadcast()), func() { body(first, member, codeBits) })
+		})
+	})
+}
+
+// symbolRoom is how many slots a sequence's symbols may take, in whole groups.
+const symbolRoom = spec.MaxWeights + 4
+
+// read stores the symbols of a string, whose bits past the sequence are zero.
+func (s sequence) read(symbols slots, str kit.Bits) {
+	k, plain := symbols.k, kit.LowBits(s.bits)
+	for _, p := range packings {
+		var rest []lanes.Var[ints]
+		s.eachGroup(p, func() { rest = kit.Each(str, lanes.NewVar) }, func(first lanes.Scalar, member mask, codeBits []ints) {
+			words, used, code, at := kit.Each(rest, lanes.Var[ints].Get), k.Int(0), k.Int(0), 0
+			var low []ints
+			for i, n := range codeBits {
+				if i == 32/s.kind.widest {
+					words, used = shiftDown(words, used), k.Int(0)
+				}
+				next := words[0].ShiftRightUnsigned(used)
+				low = append(low, next.And(plain))
+				code = code.Or(next.ShiftRightUnsigned(s.bits).And(kit.LowBits(n)).ShiftAllLeft(at))
+				used, at = used.Add(s.bits.Add(n)), at+p.codeBits[i]
+			}
+			for i, word := range shiftDown(words, used) {
+				rest[i].Set(word)
+			}
+			digits, out := k.Table(p.digitTable()).Gather(code), symbols.at(first)
+			for i := range low {
+				symbol := digits.ShiftAllLeft(16 - 3*i).And(k.Int(7 << 16)).Or(low[i])
+				if p.radix == 5 {
+					symbol = symbol.Merge(out.int(i), member)
+				}
+				out.setInt(i, symbol)
+			}
+		})
+	}
+}
+
+// shiftDown drops up to 32 of a string's lowest bits.
+func shiftDown(str kit.Bits, n ints) kit.Bits {
+	back := n.Kernel().Int(32).Sub(n)
+	return kit.Build(len(str), func(i int) ints {
+		if i == len(str)-1 {
+			return str[i].ShiftRightUnsigned(n)
+		}
+		return str[i].ShiftRightUnsigned(n).Or(str[i+1].ShiftLeft(back))
+	})
+}
+
+// firstBits clears all but a string's lowest n bits.
+func firstBits(str kit.Bits, n ints) kit.Bits {
+	k := n.Kernel()
+	return kit.Build(len(str), func(i int) ints { return str[i].And(kit.LowBits(n.Sub(k.Int(32 * i)).Max(k.Int(0)))) })
+}
+
+// reverseBits turns a word round: weights are stored from the top of a block down.
+func reverseBits(x ints) ints {
+	var nibbles [16]byte
+	for i := range nibbles {
+		nibbles[i] = byte(i&1<<3 | i&2<<1 | i&4>>1 | i>>3)
+	}
+	b := x.AsUint8s().Shuffle(3, 2, 1, 0)
+	return b.Lookup(nibbles).AsInt32s().ShiftAllLeft(4).Or(b.AsInt32s().ShiftAllRightUnsigned(4).AsUint8s().Lookup(nibbles).AsInt32s())
+}

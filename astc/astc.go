@@ -1,0 +1,95 @@
+// Package astc compresses and decompresses ASTC, at every 2D footprint.
+//
+// It works on whole surfaces of any size and pitch, in the caller's buffers.
+// Each block's bytes depend on its own texels alone, so they are the same on
+// every processor, and a surface can be cut into strips of whole blocks that
+// separate goroutines work on.
+package astc
+
+//go:generate go run ./_generate
+
+import (
+	"slices"
+
+	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// A Quality trades speed for accuracy. The zero value is [Normal].
+type Quality = recipe.Quality
+
+// The qualities.
+const (
+	Normal = recipe.Normal
+	Fast   = recipe.Fast
+	Best   = recipe.Best
+)
+
+const blockBytes = 16
+
+// Texels returns the uncompressed format that an ASTC format is encoded from
+// and decoded to, or [pixel.Unknown] if it is not ASTC.
+func Texels(format pixel.Format) pixel.Format {
+	switch {
+	case !format.IsASTC():
+		return pixel.Unknown
+	case format.IsFloat():
+		return pixel.RGBA16F
+	}
+	return pixel.RGBA8
+}
+
+// Effort returns about how long encoding a texel takes, as a multiple of the time
+// for converting one between uncompressed formats.
+func Effort(pixel.Format, Quality) int { return 16 }
+
+// Encode compresses src into dst.
+func Encode(dst, _ texture.Surface, _ Quality) error {
+	return texture.Unsupportedf("%v cannot be encoded", dst.Format)
+}
+
+// Decode decompresses src into dst, which has the same size and the format
+// [Texels] of that of src. An illegal block becomes magenta, and so do HDR texels
+// in a format that is not HDR. It works on the calling goroutine and does not allocate.
+func Decode(dst, src texture.Surface) error {
+	if err := check(&src, &dst); err != nil {
+		return err
+	}
+	d := decoder{tiling: newTiling(&src, &dst)}
+	d.decode()
+	return nil
+}
+
+// HasHDR reports whether any of some ASTC blocks, of any footprint, is HDR. A
+// file that does not say whether it is HDR can be told by this.
+func HasHDR(blocks []byte) bool {
+	var marks [1024]byte
+	for chunk := range slices.Chunk(blocks, len(marks)*blockBytes) {
+		n := len(chunk) / blockBytes
+		markHDR(marks[:], chunk, n)
+		if slices.Contains(marks[:n], 1) {
+			return true
+		}
+	}
+	return false
+}
+
+// check reports why blocks and texels cannot be converted into each other.
+func check(blocks, texels *texture.Surface) error {
+	want := Texels(blocks.Format)
+	if want == pixel.Unknown {
+		return texture.Unsupportedf("%v is not an ASTC format", blocks.Format)
+	}
+	if texels.Format.WithSRGB(false) != want {
+		return texture.Unsupportedf("the texels of %v must be %v, not %v", blocks.Format, want, texels.Format)
+	}
+	if blocks.Width != texels.Width || blocks.Height != texels.Height || blocks.Depth != texels.Depth {
+		return texture.Invalidf("the %v surface is %dx%dx%d but its texels are %dx%dx%d", blocks.Format,
+			blocks.Width, blocks.Height, blocks.Depth, texels.Width, texels.Height, texels.Depth)
+	}
+	if err := blocks.Validate(); err != nil {
+		return err
+	}
+	return texels.Validate()
+}
