@@ -64,6 +64,9 @@ type Options struct {
 	// KeepZeroAlpha keeps a TGA's alpha even if it is zero everywhere. It counts
 	// only where the conversion opens the file.
 	KeepZeroAlpha bool
+	// Layer names the layer, part or channel of an OpenEXR file that is read, in place of
+	// its main picture. Like KeepZeroAlpha, it counts only where the conversion opens the file.
+	Layer string
 	// ColorKey is a colour, as 0xAARRGGBB, that becomes transparent black. Zero is none.
 	ColorKey uint32
 	// Swizzle gives the source of red, green, blue and alpha: one to four of
@@ -130,6 +133,7 @@ func (o *Options) Recipe() recipe.Recipe {
 		Alpha:          o.Alpha,
 		SeparateAlpha:  o.SeparateAlpha,
 		KeepZeroAlpha:  o.KeepZeroAlpha,
+		Layer:          o.Layer,
 		ColorKey:       o.ColorKey,
 		Swizzle:        o.Swizzle,
 		FlipX:          o.FlipX,
@@ -173,6 +177,7 @@ func (o *Options) SetRecipe(r recipe.Recipe) {
 	o.Alpha = r.Alpha
 	o.SeparateAlpha = r.SeparateAlpha
 	o.KeepZeroAlpha = r.KeepZeroAlpha
+	o.Layer = r.Layer
 	o.ColorKey = r.ColorKey
 	o.Swizzle = r.Swizzle
 	o.FlipX = r.FlipX

@@ -51,11 +51,11 @@ func Encode(ctx context.Context, w io.Writer, kind codec.Type, t *texture.Textur
 	}
 	fit := Options{MipLevels: t.Levels, Threads: max(opts.Threads, 0), Limits: noLimits}
 	if !kind.HoldsTextures() {
+		meaning := t.Notes.Kind
 		t, fit.MipLevels = picture(t.Surface(0, 0).Slice(0)), 1
-		if t.IsPremultiplied() {
-			fit.Alpha = Unpremultiply
-		}
-	} else if kind == codec.DDS && opts.DDS.NeedsStraightAlpha(t.Desc) {
+		t.Notes.Kind = meaning
+	}
+	if t.IsPremultiplied() && !kind.HoldsPremultiplied() || kind == codec.DDS && opts.DDS.NeedsStraightAlpha(t.Desc) {
 		fit.Alpha = Unpremultiply
 	}
 	if fit.Format = opts.Nearest(kind, t.Desc); fit.Format != t.Format || fit.Alpha != KeepAlpha {
@@ -83,7 +83,7 @@ func picture(s texture.Surface) *texture.Texture {
 func writableType(extension string) (codec.Type, error) {
 	kind, known := codec.TypeOf(extension)
 	if !known || !kind.Writable() {
-		return kind, fmt.Errorf("cannot write a file with the extension %q; use .dds, .ktx2, .png, .tga, .bmp, .jpg, .hdr, .pfm or .ppm", extension)
+		return kind, fmt.Errorf("cannot write a file with the extension %q; use .dds, .ktx2, .png, .tga, .bmp, .jpg, .exr, .hdr, .pfm or .ppm", extension)
 	}
 	return kind, nil
 }

@@ -48,12 +48,12 @@ func Read(ctx context.Context, r *codec.Reader) (*texture.Texture, error) {
 
 // Load gives what [Open] and then [Convert] would, but converts the first rows
 // while it is still decoding the later ones, and needs less memory. It alone
-// can follow [Options.KeepZeroAlpha], which bears on reading.
+// can follow [Options.KeepZeroAlpha] and [Options.Layer], which bear on reading.
 func Load(ctx context.Context, path string, opts Options) (*texture.Texture, error) {
 	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
-	r, err := codec.OpenFileContext(ctx, path, texture.ReadOptions{Limits: opts.Limits, Threads: opts.Threads, KeepZeroAlpha: opts.KeepZeroAlpha})
+	r, err := codec.OpenFileContext(ctx, path, texture.ReadOptions{Limits: opts.Limits, Threads: opts.Threads, KeepZeroAlpha: opts.KeepZeroAlpha, Layer: opts.Layer})
 	if err != nil {
 		return nil, fileError(path, err)
 	}

@@ -79,6 +79,20 @@ PEER(libyuv_copying)
 }
 #endif
 
+/* OpenEXR's C interface needs no header. The file's name is in src. */
+void *ImfOpenInputFile(const char *name);
+int ImfInputSetFrameBuffer(void *file, void *base, size_t across, size_t down);
+int ImfInputReadPixels(void *file, int first, int last);
+int ImfCloseInputFile(void *file);
+
+PEER(openexr)
+{
+    void *file = CALL(ImfOpenInputFile)((const char *)src);
+    if (!file || !CALL(ImfInputSetFrameBuffer)(file, dst, 1, width) || !CALL(ImfInputReadPixels)(file, 0, height - 1))
+        abort();
+    CALL(ImfCloseInputFile)(file);
+}
+
 int load_library(const char *path) { return dlopen(path, RTLD_NOW | RTLD_GLOBAL) != NULL; }
 
 peer find_peer(const char *name)
@@ -99,6 +113,8 @@ peer find_peer(const char *name)
     OFFER(libyuv, "libyuv.so");
     OFFER(libyuv_copying, "libyuv.so");
 #endif
+    /* One that -peers has loaded comes before Debian's. */
+    OFFER(openexr, CALL(ImfOpenInputFile) ? NULL : "libOpenEXR-3_1.so.30");
     return (peer)dlsym(RTLD_DEFAULT, name);
 }
 

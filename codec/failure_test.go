@@ -23,6 +23,7 @@ func everyCoding(t *testing.T) map[string][]byte {
 	for kind := range codec.TIFF {
 		all[kind.String()] = encode(t, kind, sample(t, kind, 90, 50), codec.WriteOptions{Zstd: 1, TGA20: true})
 	}
+	all["OpenEXR"] = encode(t, codec.EXR, sample(t, codec.EXR, 30, 50), codec.WriteOptions{})
 	all["DIB"] = all["DIB"][14:]
 	for _, c := range imageCases(t) {
 		all[c.Name] = c.File

@@ -42,6 +42,7 @@ func files(t *testing.T) map[codec.Type][]byte {
 	for kind := range codec.TIFF {
 		all[kind] = encode(t, kind, sample(t, kind, 9, 5), codec.WriteOptions{Zstd: 1})
 	}
+	all[codec.EXR] = encode(t, codec.EXR, sample(t, codec.EXR, 9, 5), codec.WriteOptions{})
 	all[codec.DIB] = all[codec.DIB][14:]
 	return all
 }

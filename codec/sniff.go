@@ -18,7 +18,6 @@ var foreign = []struct {
 	extensions string
 }{
 	{"a KTX 1 file", []string{"\xABKTX 11"}, "ktx"},
-	{"an OpenEXR file", []string{"\x76\x2F\x31\x01"}, "exr"},
 	{"a Photoshop file", []string{"8BPS"}, "psd psb"},
 	{"a GIMP file", []string{"gimp xcf"}, "xcf"},
 	{"a Krita file", nil, "kra"},
@@ -53,9 +52,9 @@ var foreign = []struct {
 	{"a Git LFS pointer whose content was never fetched", []string{"version https://git-lfs"}, ""},
 }
 
-// ForeignKind names the kind of picture or texture that an extension such as ".exr"
+// ForeignKind names the kind of picture or texture that an extension such as ".xcf"
 // stands for, if it is one that texkiln does not read. The name fits into a
-// sentence: "an OpenEXR file". Letter case and the dot do not matter.
+// sentence: "a GIMP file". Letter case and the dot do not matter.
 func ForeignKind(extension string) (name string, ok bool) {
 	extension = bare(extension)
 	for _, f := range foreign {

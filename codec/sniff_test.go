@@ -8,7 +8,7 @@ import (
 
 func TestForeignKind(t *testing.T) {
 	for extension, want := range map[string]string{
-		".exr": "an OpenEXR file", "PSB": "a Photoshop file", ".Ktx": "a KTX 1 file",
+		".xcf": "a GIMP file", "J2K": "a JPEG 2000 file", ".Vtf": "a Valve texture", ".exr": "",
 		".ktx2": "", ".png": "", ".zip": "", ".pdf": "", ".html": "", "": "", ".": "",
 	} {
 		if name, ok := codec.ForeignKind(extension); name != want || ok != (want != "") {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/texkiln/texkiln/codec/bmp"
 	"github.com/texkiln/texkiln/codec/dds"
+	"github.com/texkiln/texkiln/codec/exr"
 	"github.com/texkiln/texkiln/codec/hdr"
 	"github.com/texkiln/texkiln/codec/jpeg"
 	"github.com/texkiln/texkiln/codec/ktx2"
@@ -114,6 +115,13 @@ var table = [typeCount]row{
 	},
 	WebP: {name: "WebP", extensions: []string{"webp"}, match: matchWebP, open: openWebP},
 	GIF:  {name: "GIF", extensions: []string{"gif"}, match: matchGIF, open: openGIF},
+	EXR: {
+		name: "OpenEXR", extensions: []string{"exr"}, match: exr.Match, nearest: exr.Nearest,
+		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return exr.NewReader(r, o) },
+		encode: func(ctx context.Context, w io.Writer, t *texture.Texture, _ WriteOptions) error {
+			return exr.EncodeContext(ctx, w, t)
+		},
+	},
 	PGM: {
 		name: "PGM", extensions: []string{"pgm"}, nearest: pnm.NearestGrey,
 		encode: func(_ context.Context, w io.Writer, t *texture.Texture, _ WriteOptions) error {

@@ -30,6 +30,7 @@ const (
 	GIF
 	PGM
 	PBM
+	EXR // OpenEXR
 
 	typeCount
 )
@@ -48,6 +49,9 @@ func (t Type) Writable() bool { return t < typeCount && table[t].encode != nil }
 // HoldsTextures reports whether this kind of file keeps levels, faces, slices
 // and array elements. The others hold one picture.
 func (t Type) HoldsTextures() bool { return t == DDS || t == KTX2 }
+
+// HoldsPremultiplied reports whether this kind of file can say that colour is multiplied by alpha.
+func (t Type) HoldsPremultiplied() bool { return t == DDS || t == KTX2 || t == EXR }
 
 // TypeOf returns the kind of file that an extension such as ".dds" stands for.
 // Letter case and the dot do not matter.

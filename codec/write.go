@@ -49,7 +49,7 @@ func (o WriteOptions) Nearest(t Type, d texture.Desc) pixel.Format {
 // Stored describes a texture as a kind of file will hold it: in the nearest format, and
 // with straight alpha if it cannot mark any other.
 func (o WriteOptions) Stored(t Type, d texture.Desc) texture.Desc {
-	marks := t.HoldsTextures() && (t != DDS || !o.DDS.NeedsStraightAlpha(d))
+	marks := t.HoldsPremultiplied() && (t != DDS || !o.DDS.NeedsStraightAlpha(d))
 	d.Format, d.Premultiplied = o.Nearest(t, d), d.Premultiplied && marks
 	return d
 }

@@ -76,6 +76,9 @@ type Recipe struct {
 	// KeepZeroAlpha keeps a TGA's alpha even if it is zero everywhere. It counts
 	// only where the conversion opens the file.
 	KeepZeroAlpha bool `option:"keep-zero-alpha" help:"keep a TGA's alpha even if it is zero everywhere"`
+	// Layer names the layer, part or channel of an OpenEXR file that is read, in place of
+	// its main picture. Like KeepZeroAlpha, it counts only where the conversion opens the file.
+	Layer string `option:"layer" help:"'NAME' of the layer, part or channel of an OpenEXR file to read"`
 	// ColorKey is a colour, as 0xAARRGGBB, that becomes transparent black. Zero is none.
 	ColorKey uint32 `option:"color-key" form:"color" help:"colour, as 'AARRGGBB', that becomes transparent"`
 

@@ -37,6 +37,9 @@ type ReadOptions struct {
 	// KeepZeroAlpha keeps a TGA's alpha even if it is zero everywhere, which
 	// otherwise means that the file is opaque, unless its extension area says not.
 	KeepZeroAlpha bool
+	// Layer names the layer, part or channel of an OpenEXR file that is read, in place
+	// of its main picture. Other kinds of file ignore it.
+	Layer string
 	// D3DX reads an ambiguous file as D3DX does: it ignores the footer of a TGA,
 	// leaves XYZE and GIMP's encodings unconverted, takes the shape of a DDS from
 	// its flags alone, and refuses one that lacks some of its levels.

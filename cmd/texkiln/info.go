@@ -61,6 +61,7 @@ func infoCommand(con *console) *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON object for each file, one to a line")
 	cmd.Flags().BoolVar(&headerOnly, "header-only", false, "do not read the pixels, and so miss damage among them")
+	cmd.Flags().StringVar(&opts.Layer, "layer", "", "`NAME` of the layer, part or channel of an OpenEXR file to describe")
 	resourceFlags(cmd, &opts.Threads, &opts.Limits)
 	return cmd
 }

@@ -198,15 +198,15 @@ func TestOurOutputsAreNotInputs(t *testing.T) {
 
 func TestNoPictureIsPassedOverInSilence(t *testing.T) {
 	s := start(t)
-	s.pictures("f/bricks.png", "f/r.dds", "f/.old.png", "f/x_n.png", "f/wip/y.png", "f/notes.txt", "f/bricks.PSD", "f/sky.exr", "f/z.pvr")
+	s.pictures("f/bricks.png", "f/r.dds", "f/.old.png", "f/x_n.png", "f/wip/y.png", "f/notes.txt", "f/bricks.XCF", "f/sky.jxl", "f/z.vtf")
 	s.run(1, "convert f --exclude *_n.* --exclude wip --json", "1 file converted, 3 failed, 4 passed over",
-		"bricks.PSD: this is a Photoshop file", "sky.exr: this is an OpenEXR file", "PowerVR", "--exclude '*.exr'")
+		"bricks.XCF: this is a GIMP file", "sky.jxl: this is a JPEG XL file", "Valve", "--exclude '*.jxl'")
 	s.statuses(map[string]string{
 		"f/bricks.png": "converted", "f/r.dds": "skipped would be its own output", "f/.old.png": "skipped hidden",
-		"f/x_n.png": "skipped excluded", "f/wip": "skipped an excluded folder", "f/bricks.PSD": "failed", "f/sky.exr": "failed", "f/z.pvr": "failed",
+		"f/x_n.png": "skipped excluded", "f/wip": "skipped an excluded folder", "f/bricks.XCF": "failed", "f/sky.jxl": "failed", "f/z.vtf": "failed",
 	})
-	s.run(1, "info f", "OpenEXR")
-	s.run(0, "convert f -u -q --exclude *.psd --exclude *.exr --exclude *.pvr", "r.dds: would be its own output")
+	s.run(1, "info f", "JPEG XL")
+	s.run(0, "convert f -u -q --exclude *.xcf --exclude *.jxl --exclude *.vtf", "r.dds: would be its own output")
 
 	s.pictures("g/a.dds", "g/b.dds")
 	s.spares("g/a.dds", "convert g --max-size 4 --force -q", "2 passed over", "-o", "nothing was converted")

@@ -57,6 +57,11 @@ const (
 	NoDescriptor
 	DecodedBlocks
 
+	// Of OpenEXR.
+
+	OtherLayers
+	DataWindow
+
 	// Of PNG.
 
 	NoIEND
@@ -141,6 +146,9 @@ var table = [kindCount]struct {
 
 	NoDescriptor:  {text: "the data format descriptor is missing"},
 	DecodedBlocks: {text: "the %v blocks are decoded, to apply the file's orientation, swizzle or lack of alpha"},
+
+	OtherLayers: {text: "only the layer %q is read, of %s"},
+	DataWindow:  {text: "the data is %dx%d at %v, and is cut or padded to the display window"},
 
 	NoIEND:               {text: "the IEND chunk is missing"},
 	BytesAfterIEND:       {text: "bytes after IEND were ignored"},

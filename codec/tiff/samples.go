@@ -100,25 +100,11 @@ func (u *unpacker) unpack(dst, row []byte, plane int) {
 	}
 	for channel, sample := range u.sources {
 		if sample -= plane; sample >= 0 && sample < u.perTexel {
-			spread(dst[channel*size:], texel, src[(sample+1)*u.size-size:], stored, size)
+			raster.Spread(dst[channel*size:], texel, src[(sample+1)*u.size-size:], stored, size)
 		}
 	}
 	if u.opaque != "" && plane == 0 {
-		spread(dst[texel-size:], texel, []byte(u.opaque), 0, size)
-	}
-}
-
-// spread copies samples of a size, which lie some steps apart, until dst ends.
-func spread(dst []byte, dstStep int, src []byte, srcStep, size int) {
-	for i, j := 0, 0; i < len(dst); i, j = i+dstStep, j+srcStep {
-		switch size {
-		case 1:
-			dst[i] = src[j]
-		case 2:
-			*(*[2]byte)(dst[i:]) = [2]byte(src[j:])
-		default:
-			*(*[4]byte)(dst[i:]) = [4]byte(src[j:])
-		}
+		raster.Spread(dst[texel-size:], texel, []byte(u.opaque), 0, size)
 	}
 }
 

@@ -99,7 +99,7 @@ var joiners = [...]func(context.Context, []*texture.Texture, assemble.Options) (
 
 // build makes the whole, and fits the options that it will be converted with.
 func (a Assembly) build(ctx context.Context, open Opener, names []string, opts *texkiln.Options) (t *texture.Texture, err error) {
-	load := texkiln.Options{Kind: texkiln.Data, Threads: opts.Threads, Limits: opts.Limits, KeepZeroAlpha: opts.KeepZeroAlpha}
+	load := texkiln.Options{Kind: texkiln.Data, Threads: opts.Threads, Limits: opts.Limits, KeepZeroAlpha: opts.KeepZeroAlpha, Layer: opts.Layer}
 	switch a.What {
 	case Channels:
 		opts.Kind = cmp.Or(opts.Kind, texkiln.Data)

@@ -51,7 +51,7 @@ type Opener func(ctx context.Context, path string, opts texture.ReadOptions) (In
 
 // ReadOptions returns those of a conversion's options that bear on reading.
 func ReadOptions(opts texkiln.Options) texture.ReadOptions {
-	return texture.ReadOptions{Limits: opts.Limits, Threads: opts.Threads, KeepZeroAlpha: opts.KeepZeroAlpha}
+	return texture.ReadOptions{Limits: opts.Limits, Threads: opts.Threads, KeepZeroAlpha: opts.KeepZeroAlpha, Layer: opts.Layer}
 }
 
 // Files opens files, and a stream for the name [batch.Stream].

@@ -25,7 +25,7 @@ func (e *ForeignError) Error() string { return "this is " + e.Kind + ", which te
 type Finder struct {
 	// Known reports whether files with an extension are taken from folders.
 	Known func(extension string) bool
-	// Foreign, if not nil, names the kind of picture that another extension stands for, as "an OpenEXR file".
+	// Foreign, if not nil, names the kind of picture that another extension stands for, as "a GIMP file".
 	Foreign func(extension string) (kind string, ok bool)
 	// Exclude holds patterns of files and folders to pass over. One with no slash
 	// is matched against names, and any other against relative paths.

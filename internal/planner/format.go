@@ -29,7 +29,7 @@ func (p *Plan) chooseFormat(ctx context.Context) error {
 	}
 
 	p.Out.Premultiplied = p.Alpha == recipe.Premultiply ||
-		p.Alpha == recipe.KeepAlpha && p.in.Premultiplied && !p.Source.Format.Info().Premultiplied && p.File.HoldsTextures() && !p.RXGB
+		p.Alpha == recipe.KeepAlpha && p.in.Premultiplied && !p.Source.Format.Info().Premultiplied && p.File.HoldsPremultiplied() && !p.RXGB
 	if p.Out.Format.Class() != pixel.Indexed {
 		p.Out.Palette = nil
 	} else if p.in.Palette != nil {

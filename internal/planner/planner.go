@@ -75,7 +75,7 @@ func (p *Plan) Run(ctx context.Context) (*texture.Texture, error) {
 		return nil, err
 	}
 	// A picture file has no mark for it, and saving would undo what is marked.
-	out.Premultiplied = out.Premultiplied && p.File.HoldsTextures()
+	out.Premultiplied = out.Premultiplied && p.File.HoldsPremultiplied()
 	return out, nil
 }
 

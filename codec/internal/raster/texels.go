@@ -65,6 +65,20 @@ func Repeat(dst, texel []byte) {
 	}
 }
 
+// Spread copies samples of a size, which lie some steps apart, until dst ends.
+func Spread(dst []byte, dstStep int, src []byte, srcStep, size int) {
+	for i, j := 0, 0; i < len(dst); i, j = i+dstStep, j+srcStep {
+		switch size {
+		case 1:
+			dst[i] = src[j]
+		case 2:
+			*(*[2]byte)(dst[i:]) = [2]byte(src[j:])
+		default:
+			*(*[4]byte)(dst[i:]) = [4]byte(src[j:])
+		}
+	}
+}
+
 // HasAlpha reports whether any texel of 2 or 4 bytes has a bit of its alpha set.
 func HasAlpha(texels []byte, format pixel.Format) bool {
 	mask, size := uint64(MasksOf(format)[3]), format.Pitch(1)
