@@ -29,7 +29,7 @@ func Example() {
 func eachChange(yield func(string, recipe.Recipe) bool) {
 	set := func(v reflect.Value, name string) {
 		switch {
-		case name == "Swizzle", name == "For":
+		case name == "Swizzle", name == "For", name == "Layer":
 			v.SetString("bgr1")
 		case name == "Channel":
 			v.SetUint('g')
