@@ -18,13 +18,11 @@ var foreign = []struct {
 	extensions string
 }{
 	{"a KTX 1 file", []string{"\xABKTX 11"}, "ktx"},
-	{"a Photoshop file", []string{"8BPS"}, "psd psb"},
 	{"a GIMP file", []string{"gimp xcf"}, "xcf"},
 	{"a Krita file", nil, "kra"},
 	{"an OpenRaster file", nil, "ora"},
 	{"a Paint.NET file", []string{"PDN3"}, "pdn"},
 	{"an Aseprite file", nil, "aseprite"},
-	{"a BigTIFF file", []string{"II+\x00", "MM\x00+"}, "btf tf8"},
 	{"a JPEG XR file", []string{"II\xBC"}, "jxr wdp hdp"},
 	{"a JPEG XL file", []string{"\xFF\x0A", "\x00\x00\x00\x0CJXL "}, "jxl"},
 	{"a JPEG 2000 file", []string{"\x00\x00\x00\x0CjP  ", "\xFF\x4F\xFF\x51"}, "jp2 j2k j2c jpf jpx"},

@@ -13,6 +13,7 @@ import (
 	"github.com/texkiln/texkiln/codec/ktx2"
 	"github.com/texkiln/texkiln/codec/png"
 	"github.com/texkiln/texkiln/codec/pnm"
+	"github.com/texkiln/texkiln/codec/psd"
 	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/codec/tga"
 	"github.com/texkiln/texkiln/codec/tiff"
@@ -110,7 +111,7 @@ var table = [typeCount]row{
 		},
 	},
 	TIFF: {
-		name: "TIFF", extensions: []string{"tif", "tiff"}, match: tiff.Match,
+		name: "TIFF", extensions: []string{"tif", "tiff", "btf", "tf8"}, match: tiff.Match,
 		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return tiff.NewReader(r, o) },
 	},
 	WebP: {name: "WebP", extensions: []string{"webp"}, match: matchWebP, open: openWebP},
@@ -121,6 +122,10 @@ var table = [typeCount]row{
 		encode: func(ctx context.Context, w io.Writer, t *texture.Texture, _ WriteOptions) error {
 			return exr.EncodeContext(ctx, w, t)
 		},
+	},
+	PSD: {
+		name: "PSD", extensions: []string{"psd", "psb"}, match: psd.Match,
+		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return psd.NewReader(r, o) },
 	},
 	PGM: {
 		name: "PGM", extensions: []string{"pgm"}, nearest: pnm.NearestGrey,

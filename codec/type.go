@@ -12,7 +12,7 @@ import (
 // A Type is a kind of file. The first nine have the values of D3DXIMAGE_FILEFORMAT.
 type Type uint8
 
-// The kinds of file. TIFF, WebP and GIF are only read. PGM and PBM are only
+// The kinds of file. TIFF, WebP, GIF and PSD are only read. PGM and PBM are only
 // written, and read back as PNM.
 const (
 	BMP Type = iota
@@ -31,6 +31,7 @@ const (
 	PGM
 	PBM
 	EXR // OpenEXR
+	PSD // Photoshop, and its large form PSB
 
 	typeCount
 )

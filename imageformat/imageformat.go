@@ -32,6 +32,7 @@ func init() {
 		{"ktx2", []string{"\xABKTX 20\xBB"}},
 		{"hdr", []string{"#?RADIANCE", "#?RGBE"}},
 		{"exr", []string{"\x76\x2F\x31\x01"}},
+		{"psd", []string{"8BPS"}},
 		{"pfm", []string{"PF", "Pf", "PH", "Ph"}},
 		{"pnm", []string{"P1", "P2", "P3", "P4", "P5", "P6"}},
 		{"bmp", []string{"BM"}},

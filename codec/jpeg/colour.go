@@ -1,6 +1,9 @@
 package jpeg
 
-import "github.com/texkiln/texkiln/internal/cpu"
+import (
+	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/internal/cpu"
+)
 
 // A colourModel says what the components are.
 type colourModel int
@@ -11,6 +14,7 @@ const (
 	rgb
 	cmyk // inverted, as Adobe's programs write it and every other reads it
 	ycck
+	fourPlanes // whatever they are
 )
 
 // colourModel follows libjpeg, since T.81 leaves the matter open.
@@ -43,6 +47,9 @@ func (m colourModel) convert(dst []byte, rows *[maxComponents][]byte, width int)
 		convertYCbCr(dst, rows[0], rows[1], rows[2], width)
 	case rgb:
 		convertRGB(dst, rows[0], rows[1], rows[2], width)
+	case fourPlanes:
+		convertRGB(dst, rows[0], rows[1], rows[2], width)
+		raster.Spread(dst[3:4*width], 4, rows[3], 1, 1)
 	case cmyk:
 		convertCMYK(dst, rows[0], rows[1], rows[2], rows[3], width)
 	case ycck:

@@ -90,8 +90,9 @@ const (
 	ZeroAlpha
 	ZeroDeclaredAlpha
 
-	// Of TIFF.
+	// Of TIFF and PSD.
 
+	CMYK
 	UnnamedAlpha
 	ChannelsAfterAlpha
 	MorePages
@@ -172,6 +173,7 @@ var table = [kindCount]struct {
 	ZeroAlpha:         {text: "alpha is zero everywhere, so the picture is taken as opaque"},
 	ZeroDeclaredAlpha: {text: "the header declares alpha, but it is zero everywhere, so the picture is taken as opaque", doubtful: true},
 
+	CMYK:               {text: "the colours are CMYK, and are turned into RGB as if the inks were ideal"},
 	UnnamedAlpha:       {text: "an extra channel of no stated meaning is taken as alpha"},
 	ChannelsAfterAlpha: {text: "the channels after alpha are left out", doubtful: true},
 	MorePages:          {text: "only the first of several pages is read", doubtful: true},

@@ -3,6 +3,7 @@ package tiff
 import (
 	"bufio"
 	"cmp"
+	oldlzw "compress/lzw"
 	"context"
 	"errors"
 	"io"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/texkiln/texkiln/codec/internal/ifd"
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/codec/jpeg"
 	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -27,7 +29,9 @@ type grid struct {
 	pitch                int // the bytes in a row of a block
 	lastHeight           int // the rows that count in the lowest blocks
 	fullHeight           int // the rows that a block may hold, with its padding
-	offsets, sizes       []uint32
+	offsets, sizes       []int64
+	header               *header
+	jpegTables           []byte
 	scheme               scheme
 	fillOrder            ccitt.Order
 }
@@ -38,6 +42,8 @@ type scheme struct {
 	open     func(s *stream, g *grid, rows int) (io.Reader, error)
 	ending   ending
 	predicts bool // the predictor field applies
+	// decodesColour says that the scheme, which is JPEG, undoes YCbCr and its subsampling itself.
+	decodesColour bool
 }
 
 // An ending is what a scheme puts after the rows of a block.
@@ -57,12 +63,13 @@ var schemes = map[int]scheme{
 	group3:       {ratio: 1 << 15, open: openFax(ccitt.Group3)},
 	group4:       {ratio: 1 << 15, open: openFax(ccitt.Group4), ending: endCode},
 	5:            {ratio: 1 << 12, open: openLZW, ending: endCode, predicts: true},
+	7:            {ratio: 1 << 13, open: openJPEG, decodesColour: true},
 	8:            {ratio: raster.DeflateRatio, open: openDeflate, ending: checksum, predicts: true},
 	32773:        {ratio: 64, open: openPackBits, ending: noBytes},
 	32946:        {ratio: raster.DeflateRatio, open: openDeflate, ending: checksum, predicts: true},
 }
 
-var otherSchemes = map[int]string{2: "modified Huffman", 6: "JPEG", 7: "JPEG", 34925: "LZMA", 50000: "Zstandard", 50001: "WebP"}
+var otherSchemes = map[int]string{2: "modified Huffman", 6: "old-style JPEG", 34925: "LZMA", 50000: "Zstandard", 50001: "WebP"}
 
 func findScheme(d *ifd.Directory) (scheme, error) {
 	number := d.Value(tagCompression, uncompressed)
@@ -82,12 +89,15 @@ func findScheme(d *ifd.Directory) (scheme, error) {
 
 // readGrid finds the blocks of a picture that is within the limits, and checks that the file holds them.
 func readGrid(r *io.SectionReader, d *ifd.Directory, h *header, s scheme) (*grid, error) {
-	g := &grid{file: r, watched: raster.Watched{File: r}, scheme: s, name: "strip", width: h.width, planes: 1}
+	g := &grid{file: r, watched: raster.Watched{File: r}, header: h, scheme: s, name: "strip", width: h.width, planes: 1}
 	g.fullHeight = cmp.Or(d.Value(tagRowsPerStrip, 0), h.height)
 	g.height = min(g.fullHeight, h.height)
 	offsets, sizes := tagStripOffsets, tagStripSizes
 	if width := d.Value(tagTileWidth, 0); width > 0 {
-		g.name, g.width, g.height, offsets, sizes = "tile", width, d.Value(tagTileHeight, 0), tagTileOffsets, tagTileSizes
+		g.name, g.width, g.height = "tile", width, d.Value(tagTileHeight, 0)
+		if d.Values(tagTileOffsets, 1) != nil { // before TIFF 6.0, tiles were listed as strips
+			offsets, sizes = tagTileOffsets, tagTileSizes
+		}
 		g.fullHeight = g.height
 		const least, usual = 8, 4096
 		if min(g.width, g.height) < least || g.width > max(2*h.width, usual) {
@@ -102,8 +112,11 @@ func readGrid(r *io.SectionReader, d *ifd.Directory, h *header, s scheme) (*grid
 	}
 	g.across, g.down = (h.width-1)/g.width+1, (h.height-1)/g.height+1
 	g.lastHeight = h.height - (g.down-1)*g.height
-	g.pitch = raster.Count((int64(g.width)*int64(h.samples/g.planes*h.bits) + 7) / 8)
+	g.pitch = raster.Count((int64(g.width)*int64(h.perTexel()*h.bits) + 7) / 8)
 	count := raster.Count(int64(g.across) * int64(g.down) * int64(g.planes))
+	if s.decodesColour {
+		g.jpegTables = d.Bytes(tagJPEGTables, 1<<16)
+	}
 	if g.offsets, g.sizes = d.Values(offsets, count), d.Values(sizes, count); d.Err() != nil {
 		return nil, d.Err()
 	}
@@ -116,11 +129,11 @@ func readGrid(r *io.SectionReader, d *ifd.Directory, h *header, s scheme) (*grid
 func (g *grid) checkSizes() error {
 	var total int64
 	for i := range g.offsets {
-		size, need := int64(g.sizes[i]), int64(g.pitch)*int64(g.rows(i))
-		if remain := raster.Remain(g.file, int64(g.offsets[i]), size); size > remain {
+		size, need := g.sizes[i], g.storedBytes(g.rows(i))
+		if remain := raster.Remain(g.file, g.offsets[i], size); size > remain {
 			return texture.Invalidf("the file is cut short: %s %d needs %d bytes but %d remain", g.name, i, size, remain)
 		}
-		if need > size*g.scheme.ratio {
+		if (need-1)/g.scheme.ratio >= size {
 			return texture.Invalidf("%s %d needs %d bytes, more than its %d stored ones can hold", g.name, i, need, size)
 		}
 		total += size
@@ -129,6 +142,14 @@ func (g *grid) checkSizes() error {
 		return texture.Invalidf("the %ss overlap: they have %d bytes in a file of %d", g.name, total, g.file.Size())
 	}
 	return nil
+}
+
+// storedBytes returns the size of some rows of a block, before compression.
+func (g *grid) storedBytes(rows int) int64 {
+	if c := g.header.chroma; c.subsampled() {
+		return c.storedBytes(g.width, rows)
+	}
+	return int64(g.pitch) * int64(rows)
 }
 
 // rows returns how many rows of a block lie in the picture.
@@ -147,12 +168,14 @@ type stream struct {
 	in       bufio.Reader
 	out      io.Reader
 	inflater io.Reader
+	picture  *jpeg.Reader
+	whole    []byte // a block of JPEG, or a row of groups that share their chroma
 	quirks   *quirk.List
 }
 
 func (s *stream) open(g *grid, block int) (err error) {
 	s.grid, s.block, s.left = g, block, g.rows(block)
-	s.in.Reset(io.NewSectionReader(&g.watched, int64(g.offsets[block]), int64(g.sizes[block])))
+	s.in.Reset(io.NewSectionReader(&g.watched, g.offsets[block], g.sizes[block]))
 	s.out, err = g.scheme.open(s, g, s.left)
 	return s.explain(err)
 }
@@ -162,7 +185,12 @@ func (s *stream) readRow(ctx context.Context, dst []byte) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	_, err := io.ReadFull(s.out, dst)
+	var err error
+	if s.grid.header.chroma.subsampled() {
+		err = s.ungroup(dst)
+	} else {
+		_, err = io.ReadFull(s.out, dst)
+	}
 	if s.left--; err == nil && s.left == 0 && s.grid.scheme.ending != unchecked {
 		return s.finish(ctx)
 	}
@@ -175,7 +203,7 @@ func (s *stream) finish(ctx context.Context) error {
 	// Where an end code is missing, the bytes that align a block decompress to a few more.
 	const step, stray = 1 << 20, 4
 	g := s.grid
-	padding := int64(g.fullHeight-g.rows(s.block)) * int64(g.pitch)
+	padding := g.storedBytes(g.fullHeight) - g.storedBytes(g.rows(s.block))
 	var surplus int64
 	var err error
 	for err == nil {
@@ -207,6 +235,10 @@ func (s *stream) explain(err error) error { return s.grid.watched.Explain(err, s
 func openPlain(s *stream, _ *grid, _ int) (io.Reader, error) { return &s.in, nil }
 
 func openLZW(s *stream, _ *grid, _ int) (io.Reader, error) {
+	// Every block starts with the code that clears the table. Before TIFF 5.0, codes were packed as in a GIF.
+	if head, _ := s.in.Peek(2); len(head) == 2 && head[0] == 0 && head[1]&1 == 1 {
+		return oldlzw.NewReader(&s.in, oldlzw.LSB, 8), nil
+	}
 	return lzw.NewReader(&s.in, lzw.MSB, 8), nil
 }
 

@@ -20,21 +20,25 @@ const (
 	tagPlanar, tagT4Options, tagPredictor           ifd.Tag = 284, 292, 317
 	tagColorMap, tagTileWidth, tagTileHeight        ifd.Tag = 320, 322, 323
 	tagTileOffsets, tagTileSizes                    ifd.Tag = 324, 325
+	tagInkSet, tagJPEGTables, tagProfile            ifd.Tag = 332, 347, 34675
+	tagLumaWeights, tagSubsampling                  ifd.Tag = 529, 530
+	tagReferenceLevels                              ifd.Tag = 532
 	tagExtraSamples, tagSampleFormat                ifd.Tag = 338, 339
 )
 
 // Values of the fields.
 const (
 	whiteIsZero, blackIsZero, rgb, indexed = 0, 1, 2, 3 // photometric
-	unsigned, float, undefined             = 1, 3, 4    // sample format
-	unnamed, premultiplied                 = 0, 1       // extra samples
-	differences, floatDifferences          = 2, 3       // predictor
+	cmyk, yCbCr                            = 5, 6
+	unsigned, float, undefined             = 1, 3, 4 // sample format
+	unnamed, premultiplied                 = 0, 1    // extra samples
+	differences, floatDifferences          = 2, 3    // predictor
 )
 
 const maxSamples = 16
 
 // otherColours names the photometric interpretations that are not read.
-var otherColours = map[int]string{5: "CMYK", 6: "YCbCr", 8: "CIE Lab", 9: "ICC Lab", 32803: "camera raw", 32844: "LogL", 32845: "LogLuv"}
+var otherColours = map[int]string{4: "a mask", 8: "CIE Lab", 9: "ICC Lab", 32803: "camera raw", 32844: "LogL", 32845: "LogLuv"}
 
 // A header says how the samples of a picture are stored.
 type header struct {
@@ -43,6 +47,9 @@ type header struct {
 	photometric, predictor int
 	extra                  int // what the first sample after the colours is
 	planar, bigEndian      bool
+	// padded says that the samples come with a fourth after the three of colour, as RGB does from a JPEG.
+	padded bool
+	chroma *chroma // nil unless the samples come as YCbCr
 }
 
 func readHeader(d *ifd.Directory, s scheme) (header, error) {
@@ -60,6 +67,10 @@ func readHeader(d *ifd.Directory, s scheme) (header, error) {
 	}
 	depths := []int{1, 2, 4, 8, 16, 32}
 	switch {
+	case s.decodesColour || h.photometric == yCbCr:
+		depths = []int{8}
+	case h.photometric == cmyk:
+		depths = []int{8, 16}
 	case h.kind == float:
 		depths = depths[4:]
 	case h.photometric == indexed:
@@ -71,7 +82,7 @@ func readHeader(d *ifd.Directory, s scheme) (header, error) {
 		return h, d.Err()
 	case otherColours[h.photometric] != "":
 		return h, texture.Unsupportedf("a TIFF in %s is not supported", otherColours[h.photometric])
-	case h.photometric > indexed || h.kind == float && (h.photometric == whiteIsZero || h.photometric == indexed):
+	case h.photometric > yCbCr || h.kind == float && (h.photometric != blackIsZero && h.photometric != rgb || s.decodesColour):
 		return h, texture.Unsupportedf("photometric interpretation %d is not supported with sample format %d", h.photometric, h.kind)
 	case h.kind != unsigned && h.kind != float:
 		return h, texture.Unsupportedf("only unsigned and floating-point samples are supported, not sample format %d", h.kind)
@@ -83,8 +94,26 @@ func readHeader(d *ifd.Directory, s scheme) (header, error) {
 		return h, texture.Unsupportedf("%d samples a texel is outside %d to %d", h.samples, h.colours(), maxSamples)
 	case h.predictor > floatDifferences || h.predictor > 1 && h.bits < 8:
 		return h, texture.Unsupportedf("predictor %d is not supported with samples of %d bits", h.predictor, h.bits)
+	case h.photometric == cmyk && d.Value(tagInkSet, 1) != 1:
+		return h, texture.Unsupportedf("inks other than CMYK are not supported")
 	}
-	return h, nil
+	h.padded = s.decodesColour && !h.planar && h.samples == 3
+	var err error
+	if h.photometric == yCbCr && !h.padded {
+		h.chroma, err = readChroma(d, &h)
+	}
+	return h, err
+}
+
+// perTexel returns how many samples a decompressed row has of each texel.
+func (h *header) perTexel() int {
+	switch {
+	case h.planar:
+		return 1
+	case h.padded:
+		return 4
+	}
+	return h.samples
 }
 
 // hasMorePages reports whether another picture follows that of d, other than a
@@ -107,8 +136,11 @@ func hasMorePages(d *ifd.Directory) (bool, error) {
 }
 
 func (h *header) colours() int {
-	if h.photometric == rgb {
+	switch h.photometric {
+	case rgb, yCbCr:
 		return 3
+	case cmyk:
+		return 4
 	}
 	return 1
 }
@@ -121,6 +153,7 @@ func (h *header) associated() bool {
 }
 
 // A layout is a delivered format, and the sample that fills each of its channels.
+// CMYK keeps all of its channels until a band is complete.
 type layout struct {
 	format  pixel.Format
 	sources []int
@@ -128,8 +161,16 @@ type layout struct {
 }
 
 func (h *header) layout() layout {
-	l := layout{sources: []int{0, 1, 2}[:h.colours()]}
+	l := layout{sources: []int{0, 1, 2, 3}[:h.colours()]}
 	switch {
+	case h.photometric == cmyk && h.bits == 16:
+		l.format = pixel.RGBA16
+	case h.photometric == cmyk && h.hasAlpha():
+		l.format = pixel.RGBA8
+	case h.photometric == cmyk:
+		l.format = pixel.RGBX8
+	case h.padded && h.colours() == 3:
+		l.format, l.sources = pixel.RGBX8, []int{0, 1, 2, 3}
 	case h.kind == float && h.bits == 16:
 		l.format, l.opaque = pixel.RGBA16F, "\x00\x3C"
 	case h.kind == float:
@@ -141,7 +182,7 @@ func (h *header) layout() layout {
 	default:
 		alpha := min(h.samples-h.colours(), 1)
 		l.format = [...][2]pixel.Format{
-			{pixel.L8, pixel.LA8}, {pixel.L8, pixel.LA8}, {pixel.RGB8, pixel.RGBA8}, {pixel.P8, pixel.PA8},
+			{pixel.L8, pixel.LA8}, {pixel.L8, pixel.LA8}, {pixel.RGB8, pixel.RGBA8}, {pixel.P8, pixel.PA8}, yCbCr: {pixel.RGB8, pixel.RGBA8},
 		}[h.photometric][alpha]
 	}
 	if l.opaque != "" && h.colours() == 1 {
@@ -161,6 +202,9 @@ func (h *header) describe(d *ifd.Directory, format pixel.Format, quirks *quirk.L
 	}
 	if h.samples > h.colours()+1 {
 		quirks.Add(quirk.ChannelsAfterAlpha)
+	}
+	if h.photometric == cmyk {
+		quirks.Add(quirk.CMYK)
 	}
 	if h.photometric != indexed {
 		return desc, nil

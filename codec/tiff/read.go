@@ -1,14 +1,16 @@
-// Package tiff reads the first picture of a TIFF file: grey, RGB or indexed, with
-// or without alpha, in integers or floats, in strips or tiles.
+// Package tiff reads the first picture of a TIFF or BigTIFF file: grey, RGB, indexed, CMYK or
+// YCbCr, with or without alpha, in integers or floats, in strips or tiles.
 package tiff
 
 import (
-	"bytes"
 	"context"
+	"errors"
 	"io"
+	"slices"
 
 	"github.com/texkiln/texkiln/codec/internal/ahead"
 	"github.com/texkiln/texkiln/codec/internal/ifd"
+	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/texture"
@@ -16,7 +18,7 @@ import (
 
 // Match reports whether a file that starts with head is a TIFF.
 func Match(head []byte) bool {
-	return bytes.HasPrefix(head, []byte("II*\x00")) || bytes.HasPrefix(head, []byte("MM\x00*"))
+	return len(head) >= 4 && slices.Contains([]string{"II*\x00", "MM\x00*", "II+\x00", "MM\x00+"}, string(head[:4]))
 }
 
 // A Reader is a [texture.Source] for a TIFF file.
@@ -24,6 +26,7 @@ type Reader struct {
 	desc        texture.Desc
 	quirks      quirk.List
 	orientation int
+	profile     []byte
 	grid        *grid
 	texels      *unpacker
 
@@ -72,6 +75,10 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	} else if more {
 		t.quirks.Add(quirk.MorePages)
 	}
+	// A profile that cannot be read does the picture no harm.
+	if t.profile = d.Bytes(tagProfile, raster.Trusted); d.Err() != nil && !errors.Is(d.Err(), texture.ErrInvalid) {
+		return nil, d.Err()
+	}
 	if t.orientation, err = ifd.Orientation(r); err != nil {
 		return nil, err
 	}
@@ -99,7 +106,7 @@ func (t *Reader) ReadRows(ctx context.Context, item, level, row int, dst []byte)
 	}
 	for pitch := t.desc.Format.Pitch(t.desc.Width); len(dst) > 0 && t.err == nil; {
 		if len(t.ready) == 0 {
-			t.err = t.fillBand(ctx, pitch)
+			t.err = t.fillBand(ctx)
 		}
 		n := copy(dst, t.ready)
 		dst, t.ready, t.next = dst[n:], t.ready[n:], t.next+n/pitch
@@ -108,8 +115,8 @@ func (t *Reader) ReadRows(ctx context.Context, item, level, row int, dst []byte)
 }
 
 // fillBand decodes on from the next row.
-func (t *Reader) fillBand(ctx context.Context, pitch int) error {
-	g, rows := t.grid, 1
+func (t *Reader) fillBand(ctx context.Context) error {
+	g, rows, pitch := t.grid, 1, t.desc.Width*t.texels.texelBytes
 	if g.across > 1 {
 		rows = min(g.height, t.desc.Height-t.next)
 	}
@@ -119,7 +126,7 @@ func (t *Reader) fillBand(ctx context.Context, pitch int) error {
 			return err
 		}
 	}
-	step := t.desc.Format.Pitch(g.width)
+	step := g.width * t.texels.texelBytes
 	for i := range g.across * g.planes {
 		column, plane := i/g.planes, i%g.planes
 		s := &t.streams[plane]
@@ -135,9 +142,7 @@ func (t *Reader) fillBand(ctx context.Context, pitch int) error {
 			t.texels.unpack(t.band[y*pitch:][column*step:min((column+1)*step, pitch)], t.stored, plane)
 		}
 	}
-	if t.ready = t.band[:rows*pitch]; t.texels.associated() && t.texels.kind != float {
-		divideByAlpha(t.ready, t.desc.Format)
-	}
+	t.ready = t.texels.finish(t.band[:rows*pitch])
 	return nil
 }
 
@@ -156,11 +161,19 @@ func (t *Reader) rehearse(ctx context.Context) (err error) {
 // Finish reads the rows that remain after those that were asked for, to check the checksums and endings.
 func (t *Reader) Finish(ctx context.Context) error { return ahead.Finish(ctx, t, t.next) }
 
+// Annotate adds the file's colour profile to notes. The rows are delivered without it.
+func (t *Reader) Annotate(n *texture.Notes) { n.Space.Profile = string(t.profile) }
+
 // Forgiven says what the reader forgave. Reading the rows may add to it.
 func (t *Reader) Forgiven() quirk.List { return t.quirks }
 
 // Quirks is [Reader.Forgiven] in words.
 func (t *Reader) Quirks() []string { return t.quirks.Texts() }
 
-// Close does nothing.
-func (t *Reader) Close() error { return nil }
+// Close frees what the decompressors hold.
+func (t *Reader) Close() error {
+	for i := range t.streams {
+		t.streams[i].close()
+	}
+	return nil
+}

@@ -14,14 +14,19 @@ var le = binary.LittleEndian
 type unpacker struct {
 	*header
 	layout
-	perTexel int // the samples that a block has of each texel
-	size     int // the bytes in a sample, once it has been widened
-	widen    raster.Convert
-	scratch  []byte
+	perTexel                 int // the samples that a block has of each texel
+	size                     int // the bytes in a sample, once it has been widened
+	channelBytes, texelBytes int // of what it makes
+	widen                    raster.Convert
+	scratch                  []byte
+	inOrder                  bool // a row has each channel of a texel in its place
 }
 
 func newUnpacker(h *header, l layout, g *grid) *unpacker {
-	u := &unpacker{header: h, layout: l, perTexel: h.samples / g.planes, size: max(h.bits/8, 1)}
+	u := &unpacker{header: h, layout: l, perTexel: h.perTexel(), size: max(h.bits/8, 1)}
+	u.channelBytes = int(l.format.Info().Channels[0].Bits / 8) // integers of 32 bits keep their top 16
+	u.texelBytes = max(l.format.Pitch(1), len(l.sources)*u.channelBytes)
+	u.inOrder = slices.Equal(l.sources, []int{0, 1, 2, 3, 4}[:min(u.perTexel, 5)])
 	u.scratch = make([]byte, g.width*u.perTexel*u.size)
 	if h.bits < 8 {
 		scale := byte(255 / (1<<h.bits - 1))
@@ -85,8 +90,7 @@ func accumulate(row []byte, step, size int) {
 // unpack fills those channels of the texels in dst that a row of one plane holds.
 func (u *unpacker) unpack(dst, row []byte, plane int) {
 	src := u.samplesOf(row, plane)
-	texel, stored := u.format.Pitch(1), u.perTexel*u.size
-	size := int(u.format.Info().Channels[0].Bits / 8) // integers of 32 bits keep their top 16
+	texel, stored, size := u.texelBytes, u.perTexel*u.size, u.channelBytes
 	if u.photometric == whiteIsZero && plane == 0 {
 		for i := 0; i < len(src); i += stored {
 			for b := range u.size {
@@ -94,7 +98,7 @@ func (u *unpacker) unpack(dst, row []byte, plane int) {
 			}
 		}
 	}
-	if texel == stored && u.perTexel == len(u.sources) && u.perTexel == u.samples && size == u.size {
+	if texel == stored && size == u.size && u.inOrder {
 		copy(dst, src)
 		return
 	}
@@ -108,17 +112,16 @@ func (u *unpacker) unpack(dst, row []byte, plane int) {
 	}
 }
 
-// divideByAlpha makes colours straight. Editors save transparency in a TIFF
-// premultiplied, where the same picture as a PNG would not be.
-func divideByAlpha(texels []byte, format pixel.Format) {
-	size := int(format.Info().Channels[0].Bits / 8)
-	most := uint32(1)<<(8*size) - 1
-	at := func(b []byte) uint32 { return uint32(b[0]) | uint32(b[size-1])<<(8*size-8) }
-	for texel := range slices.Chunk(texels, format.Pitch(1)) {
-		alpha := at(texel[len(texel)-size:])
-		for i := 0; alpha > 0 && alpha < most && i < len(texel)-size; i += size {
-			v := min((at(texel[i:])*most+alpha/2)/alpha, most)
-			texel[i], texel[i+size-1] = byte(v), byte(v>>(8*size-8))
-		}
+// finish turns a band that has all of its samples into the delivered format, and returns that.
+func (u *unpacker) finish(band []byte) []byte {
+	if u.chroma != nil {
+		u.chroma.toRGB(band, u.texelBytes)
 	}
+	if u.associated() && u.kind != float {
+		divideByAlpha(band, u.texelBytes, u.channelBytes)
+	}
+	if u.photometric == cmyk {
+		return inksToLight(band, u.texelBytes, u.channelBytes)
+	}
+	return band
 }

@@ -3,6 +3,8 @@ package tiff_test
 import (
 	"bytes"
 	"compress/zlib"
+	"image"
+	"image/jpeg"
 	"maps"
 	"slices"
 	"testing"
@@ -33,7 +35,9 @@ func file(changes fields, blocks ...[]byte) []byte {
 		body = append(body, block...)
 	}
 	maps.Copy(f, changes)
-	f[tileOffsets], f[tileSizes] = f[offsets], f[sizes]
+	if f[tileWidth] != nil {
+		f[tileOffsets], f[tileSizes] = f[offsets], f[sizes]
+	}
 	for _, tag := range slices.Sorted(maps.Keys(f)) {
 		value := f[tag][0]
 		if len(f[tag]) > 1 {
@@ -57,6 +61,16 @@ func deflate(parts ...any) []byte {
 	var out bytes.Buffer
 	z := zlib.NewWriter(&out)
 	if _, err := z.Write(build(parts...)); err != nil || z.Close() != nil {
+		panic(err)
+	}
+	return out.Bytes()
+}
+
+func bigField(tag uint16, value uint64) []byte { return build(tag, uint16(16), uint64(1), value) }
+
+func flatJPEG(width int) []byte {
+	var out bytes.Buffer
+	if err := jpeg.Encode(&out, &image.Gray{Pix: bytes.Repeat([]byte{128}, width), Stride: width, Rect: image.Rect(0, 0, width, 1)}, nil); err != nil {
 		panic(err)
 	}
 	return out.Bytes()
@@ -101,6 +115,17 @@ func cases() []codectest.Case {
 		{Name: "LZW", File: file(fields{compression: {5}}, build(0x80, 0x18, 0x4C, 0x50, 0x10)), Desc: "2x1 L8", Data: []byte("ab")},
 		// One row with no change from the white one above it.
 		{Name: "fax", File: file(fields{bits: {1}, photometric: {0}, compression: {4}}, build(0x80, 0x08, 0x00, 0x80)), Desc: "2x1 L8", Data: []byte{255, 255}},
+		// The same codes as before TIFF 5.0, from the lowest bit.
+		{Name: "old LZW", File: file(fields{compression: {5}}, build(0x00, 0xC3, 0x88, 0x09, 0x08)), Desc: "2x1 L8", Data: []byte("ab")},
+		{Name: "JPEG", File: file(fields{compression: {7}}, flatJPEG(2)), Desc: "2x1 L8", Data: []byte{128, 128}},
+		{Name: "CMYK", File: file(fields{photometric: {5}, samples: {4}}, build(0, 155, 255, 204, 1, 2, 3, 0)), Desc: "2x1 RGBX8", Data: []byte{51, 20, 0, 255, 254, 253, 252, 255}, Quirk: "CMYK"},
+		{Name: "deep CMYK and alpha", File: file(fields{photometric: {5}, samples: {5}, bits: {16}, extra: {2}}, build([]uint16{0, 64535, 65535, 52428, 7, 1, 2, 3, 0, 9})),
+			Desc: "2x1 RGBA16", Data: build([]uint16{13107, 200, 0, 7, 65534, 65533, 65532, 9}), Quirk: "CMYK"},
+		// A Cr of 178 adds 70 to red, and takes 36 from green.
+		{Name: "YCbCr", File: file(fields{photometric: {6}, samples: {3}, width: {3}, height: {2}}, build(1, 2, 3, 4, 128, 128, 100, 0, 110, 0, 128, 178)),
+			Desc: "3x2 RGB8", Data: []byte{1, 1, 1, 2, 2, 2, 170, 64, 100, 3, 3, 3, 4, 4, 4, 180, 74, 110}},
+		{Name: "BigTIFF", File: build("II+\x00", []uint16{8, 0}, uint64(18), "ab", uint64(5), bigField(width, 2), bigField(height, 1), bigField(bits, 8), bigField(offsets, 16), bigField(sizes, 2), uint64(0)),
+			Desc: "2x1 L8", Data: []byte("ab")},
 
 		{Name: "strip past the end", File: file(fields{sizes: {999}}, build("ab")), Error: "cut short: strip 0 needs 999 bytes"},
 		{Name: "strip missing", File: file(fields{height: {2}, rows: {1}}, build("ab")), Error: "needs 2 strips"},
@@ -120,8 +145,12 @@ func cases() []codectest.Case {
 		{Name: "junk for a predictor", File: file(fields{predictor: {77}}, build("ab")), Desc: "2x1 L8", Data: []byte("ab")},
 		{Name: "undefined sample format", File: file(fields{kind: {4}}, build("ab")), Desc: "2x1 L8", Data: []byte("ab")},
 		{Name: "shared strips", File: file(fields{width: {999}, height: {2}, rows: {1}, offsets: {8, 8}, sizes: {999, 999}}, make([]byte, 999)), Error: "overlap"},
-		{Name: "CMYK", File: file(fields{photometric: {5}}, build("ab")), Error: "CMYK"},
-		{Name: "JPEG", File: file(fields{compression: {7}}, build("ab")), Error: "JPEG compression"},
+		{Name: "Lab", File: file(fields{photometric: {8}}, build("ab")), Error: "Lab"},
+		{Name: "other inks", File: file(fields{photometric: {5}, samples: {4}, 332: {2}}, build("abcdabcd")), Error: "inks other than CMYK"},
+		{Name: "old JPEG", File: file(fields{compression: {6}}, build("ab")), Error: "old-style JPEG"},
+		{Name: "no JPEG", File: file(fields{compression: {7}}, build("abcd")), Error: "strip 0 is damaged"},
+		{Name: "JPEG of another size", File: file(fields{compression: {7}}, flatJPEG(3)), Error: "a JPEG of 3x1"},
+		{Name: "odd subsampling", File: file(fields{photometric: {6}, samples: {3}, 530: {3, 1}}, build("abcde")), Error: "3x1"},
 	}
 }
 
@@ -133,6 +162,17 @@ func TestOrientation(t *testing.T) {
 		if err != nil || r.Orientation() != want {
 			t.Errorf("%d does not give %d (error: %v)", stored, want, err)
 		}
+	}
+}
+
+func TestProfileIsNoted(t *testing.T) {
+	r, err := tiff.NewReader(codectest.File(file(fields{34675: {0x64636261, 0x68676665}}, build("ab"))), texture.ReadOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var notes texture.Notes
+	if r.Annotate(&notes); notes.Space.Profile != "abcdefgh" {
+		t.Errorf("got %q", notes.Space.Profile)
 	}
 }
 

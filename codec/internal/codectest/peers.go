@@ -1,11 +1,11 @@
 package codectest
 
 import (
-	"runtime"
 	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"testing"
 
 	"github.com/texkiln/texkiln/internal/devicetest"

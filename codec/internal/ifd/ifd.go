@@ -3,8 +3,8 @@
 package ifd
 
 import (
-	"encoding/binary"
 	"io"
+	"math"
 	"slices"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
@@ -12,11 +12,10 @@ import (
 	"github.com/texkiln/texkiln/texture"
 )
 
-// An entry is a tag, a type, a count, and four bytes that hold the values or their offset.
-const entrySize = 12
+// The types of a field that are read, and the bytes in each.
+const typeRational, typeUndefined = 5, 7
 
-// valueSizes are the bytes in the types BYTE, SHORT and LONG.
-var valueSizes = [...]int{1: 1, 3: 2, 4: 4}
+var valueSizes = [...]int64{1: 1, 3: 2, 4: 4, typeRational: 8, typeUndefined: 1, 16: 8}
 
 // A Tag names a field.
 type Tag uint16
@@ -25,93 +24,151 @@ type Tag uint16
 type Directory struct {
 	BigEndian bool
 
-	order   binary.ByteOrder
+	// word is the bytes in an offset: 4, or 8 in a BigTIFF. An entry is a tag, a type,
+	// a word that counts the values, and a word that holds them or their offset.
+	word    int
 	file    *io.SectionReader
 	offset  int64
+	link    int64 // where the offset of the next directory is
 	entries []byte
 	err     error
 }
 
+// number reads an unsigned integer of as many bytes as b has. One that is past any file's size stays so.
+func (d *Directory) number(b []byte) int64 {
+	var n uint64
+	for i := range b {
+		if !d.BigEndian {
+			i = len(b) - 1 - i
+		}
+		n = n<<8 | uint64(b[i])
+	}
+	return int64(min(n, raster.Endless/16))
+}
+
+func (d *Directory) readNumber(what string, size int, at int64) (int64, error) {
+	b := make([]byte, size)
+	err := raster.ReadPart(d.file, what, b, at)
+	return d.number(b), err
+}
+
 // Read reads the header at the start of r, and the directory that it points to.
 func Read(r *io.SectionReader) (*Directory, error) {
+	const bigTIFF = 43
 	var b [8]byte
 	if err := raster.ReadPart(r, "the header", b[:], 0); err != nil {
 		return nil, err
 	}
-	d := &Directory{BigEndian: b[0] == 'M', order: binary.LittleEndian, file: r}
-	if d.BigEndian {
-		d.order = binary.BigEndian
+	d := &Directory{BigEndian: b[0] == 'M', word: 4, file: r}
+	if d.number(b[2:4]) != bigTIFF {
+		return d.sibling(d.number(b[4:]))
 	}
-	return d.sibling(int64(d.order.Uint32(b[4:])))
+	d.word = 8
+	at, err := d.readNumber("the header", d.word, 8)
+	if err != nil {
+		return nil, err
+	}
+	return d.sibling(at)
 }
+
+func (d *Directory) entrySize() int { return 4 + 2*d.word }
 
 // sibling reads the directory at an offset in the same file.
 func (d *Directory) sibling(at int64) (*Directory, error) {
-	var count [2]byte
-	if err := raster.ReadPart(d.file, "the directory", count[:], at); err != nil {
+	size := 2
+	if d.word == 8 {
+		size = 8
+	}
+	count, err := d.readNumber("the directory", size, at)
+	if err != nil {
 		return nil, err
 	}
-	entries := make([]byte, entrySize*int(d.order.Uint16(count[:])))
-	s := &Directory{BigEndian: d.BigEndian, order: d.order, file: d.file, offset: at, entries: entries}
-	return s, raster.ReadPart(d.file, "the directory", entries, at+2)
+	if count > math.MaxUint16 {
+		return nil, texture.Invalidf("a directory cannot have %d fields", count)
+	}
+	s := &Directory{BigEndian: d.BigEndian, word: d.word, file: d.file, offset: at, entries: make([]byte, d.entrySize()*int(count))}
+	s.link = at + int64(size+len(s.entries))
+	return s, raster.ReadPart(d.file, "the directory", s.entries, at+int64(size))
 }
 
 // Next reads the directory that follows d. It is nil if there is none, or if d points to itself.
 func (d *Directory) Next() (*Directory, error) {
-	var link [4]byte
-	err := raster.ReadPart(d.file, "the directory", link[:], d.offset+2+int64(len(d.entries)))
-	at := int64(d.order.Uint32(link[:]))
+	at, err := d.readNumber("the directory", d.word, d.link)
 	if err != nil || at == 0 || at == d.offset {
 		return nil, err
 	}
 	return d.sibling(at)
 }
 
-// Values returns no more than limit of the unsigned values of a field. It returns
-// none if the field is absent, or cannot be read, which [Directory.Err] then reports.
-func (d *Directory) Values(tag Tag, limit int) []uint32 {
-	for e := range slices.Chunk(d.entries, entrySize) {
-		if Tag(d.order.Uint16(e)) != tag || d.err != nil {
+// field returns no more than limit of the values of a field, as they are stored, and their type.
+func (d *Directory) field(tag Tag, limit int) (stored []byte, kind int64) {
+	for e := range slices.Chunk(d.entries, d.entrySize()) {
+		if Tag(d.number(e[:2])) != tag || d.err != nil {
 			continue
 		}
-		kind, count := int(d.order.Uint16(e[2:])), int64(d.order.Uint32(e[4:]))
-		if kind >= len(valueSizes) || valueSizes[kind] == 0 {
-			d.err = texture.Invalidf("field %d has type %d, which is not an unsigned integer", tag, kind)
-			return nil
+		kind, count := d.number(e[2:4]), d.number(e[4:][:d.word])
+		if kind >= int64(len(valueSizes)) || valueSizes[kind] == 0 {
+			d.err = texture.Invalidf("field %d has type %d, which is not an unsigned number", tag, kind)
+			return nil, 0
 		}
-		size, stored := int64(valueSizes[kind]), e[8:]
-		n := min(count, int64(limit))
-		if count*size > int64(len(stored)) {
-			at := int64(d.order.Uint32(stored))
-			if d.err = raster.Need(d.file, "a field of the directory", at, n*size); d.err != nil {
-				return nil
-			}
-			if d.err = alloc.Check(n * (size + 4)); d.err != nil {
-				return nil
-			}
-			stored = make([]byte, n*size)
-			d.err = raster.ReadAt(d.file, stored, at)
+		size, stored := min(count, int64(limit))*valueSizes[kind], e[4+d.word:]
+		if count*valueSizes[kind] <= int64(len(stored)) {
+			return stored[:size], kind
 		}
-		values := make([]uint32, n)
-		for i := range values {
-			switch size {
-			case 1:
-				values[i] = uint32(stored[i])
-			case 2:
-				values[i] = uint32(d.order.Uint16(stored[2*i:]))
-			default:
-				values[i] = d.order.Uint32(stored[4*i:])
-			}
+		at := d.number(stored)
+		if d.err = raster.Need(d.file, "a field of the directory", at, size); d.err == nil {
+			d.err = alloc.Check(size + size/valueSizes[kind]*8) // as stored, and as numbers
 		}
-		return values
+		if d.err != nil {
+			return nil, 0
+		}
+		stored = make([]byte, size)
+		d.err = raster.ReadAt(d.file, stored, at)
+		return stored, kind
 	}
-	return nil
+	return nil, 0
+}
+
+// Values returns no more than limit of the unsigned values of a field. It returns
+// none if the field is absent, or cannot be read, which [Directory.Err] then reports.
+func (d *Directory) Values(tag Tag, limit int) []int64 {
+	stored, kind := d.field(tag, limit)
+	if kind == typeRational {
+		d.err = texture.Invalidf("field %d has type %d, which is not an unsigned integer", tag, kind)
+	}
+	if len(stored) == 0 || d.err != nil {
+		return nil
+	}
+	values := make([]int64, 0, int64(len(stored))/valueSizes[kind])
+	for b := range slices.Chunk(stored, int(valueSizes[kind])) {
+		values = append(values, d.number(b))
+	}
+	return values
+}
+
+// Bytes returns the contents of a field, or of as much of it as limit says.
+func (d *Directory) Bytes(tag Tag, limit int) []byte {
+	stored, _ := d.field(tag, limit)
+	return stored
+}
+
+// Fractions returns the values of a field, or absent unless it has as many.
+func (d *Directory) Fractions(tag Tag, absent ...float64) []float64 {
+	stored, kind := d.field(tag, len(absent))
+	if kind != typeRational || len(stored) < 8*len(absent) {
+		return absent
+	}
+	var values []float64
+	for b := range slices.Chunk(stored, 8) {
+		values = append(values, float64(d.number(b[:4]))/float64(max(d.number(b[4:]), 1)))
+	}
+	return values
 }
 
 // Value returns the first value of a field, or absent.
 func (d *Directory) Value(tag Tag, absent int) int {
 	if values := d.Values(tag, 1); len(values) > 0 {
-		return raster.Count(int64(values[0]))
+		return raster.Count(values[0])
 	}
 	return absent
 }

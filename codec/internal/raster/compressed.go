@@ -34,7 +34,7 @@ func (w *Watched) Explain(err error, part string, number int) error {
 	switch {
 	case w.Err != nil || err == nil:
 		return w.Err
-	case errors.Is(err, texture.ErrOutOfMemory):
+	case errors.Is(err, texture.ErrOutOfMemory) || errors.Is(err, texture.ErrUnsupported):
 		return err
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		return texture.Invalidf("%s %d is cut short: it decompresses to fewer bytes than it needs", part, number)
