@@ -44,9 +44,26 @@ func Texels(format pixel.Format) pixel.Format {
 // for converting one between uncompressed formats.
 func Effort(pixel.Format, Quality) int { return 16 }
 
-// Encode compresses src into dst.
-func Encode(dst, _ texture.Surface, _ Quality) error {
-	return texture.Unsupportedf("%v cannot be encoded", dst.Format)
+// Encode compresses src into dst, which has the same size. The format of src is
+// [pixel.RGBA8], or [pixel.RGBX8] for opaque texels. Its sRGB tag is ignored: values
+// are compressed as they are stored. HDR formats are refused. It works on the
+// calling goroutine, in memory that later calls use again.
+func Encode(dst, src texture.Surface, quality Quality) error {
+	if quality > Best {
+		return texture.Invalidf("quality %d is not Fast, Normal or Best", quality)
+	}
+	if Texels(dst.Format) == pixel.RGBA16F {
+		return texture.Unsupportedf("%v can be read but not written: there is no encoder for HDR ASTC (BC6H stores HDR)", dst.Format)
+	}
+	opaque := src.Format == pixel.RGBX8
+	if opaque {
+		src.Format = pixel.RGBA8
+	}
+	if err := check(&dst, &src); err != nil {
+		return err
+	}
+	encode(newTiling(&dst, &src), quality, opaque)
+	return nil
 }
 
 // Decode decompresses src into dst, which has the same size and the format

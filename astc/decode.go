@@ -16,13 +16,13 @@ type decoder struct {
 
 func (d *decoder) decode() {
 	lanes := cpu.Lanes()
-	for z := range d.texels.Depth {
+	for z := range d.picture.Depth {
 		for row := range d.rows {
 			column := 0
-			if (row+1)*d.height <= d.texels.Height {
-				for ; (column+lanes)*d.width <= d.texels.Width; column += lanes {
+			if (row+1)*d.blockHeight <= d.picture.Height {
+				for ; (column+lanes)*d.blockWidth <= d.picture.Width; column += lanes {
 					t := d.tile(column, row, z)
-					d.decodeVector(d.texels.Pix[t.texel:], d.texels.Pitch, d.blocks.Pix[t.block:])
+					d.decodeVector(d.picture.Pix[t.texel:], d.picture.Pitch, d.blocks.Pix[t.block:])
 				}
 			}
 			for ; column < d.columns; column++ {
@@ -40,14 +40,14 @@ func (d *decoder) decode() {
 
 func (d *decoder) decodeVector(texels []byte, pitch int, blocks []byte) {
 	work := aligned(d.room[:])
-	unpackBlocks(work, blocks, d.width, d.height, spec.TexelStep(d.width), spec.TexelStep(d.height))
+	unpackBlocks(work, blocks, d.blockWidth, d.blockHeight, spec.TexelStep(d.blockWidth), spec.TexelStep(d.blockHeight))
 	switch {
 	case d.texelBytes == 8:
-		paintHalves(work, texels, pitch, d.width, d.height)
+		paintHalves(work, texels, pitch, d.blockWidth, d.blockHeight)
 	case d.srgb:
-		paintBytes(work, texels, pitch, d.width, d.height, 1)
+		paintBytes(work, texels, pitch, d.blockWidth, d.blockHeight, 1)
 	default:
-		paintBytes(work, texels, pitch, d.width, d.height, 0)
+		paintBytes(work, texels, pitch, d.blockWidth, d.blockHeight, 0)
 	}
 }
 
@@ -57,12 +57,12 @@ func (d *decoder) decodeWaiting() {
 	for lane, t := range d.waiting[:d.count] {
 		copy(blocks[lane*blockBytes:], d.blocks.Pix[t.block:][:blockBytes])
 	}
-	rowBytes := d.width * d.texelBytes
+	rowBytes := d.blockWidth * d.texelBytes
 	pitch := cpu.MaxLanes * rowBytes
 	d.decodeVector(texels[:], pitch, blocks[:])
 	for lane, t := range d.waiting[:d.count] {
 		for y := range t.height {
-			copy(d.texels.Pix[t.texel+y*d.texels.Pitch:][:t.width*d.texelBytes], texels[y*pitch+lane*rowBytes:])
+			copy(d.picture.Pix[t.texel+y*d.picture.Pitch:][:t.width*d.texelBytes], texels[y*pitch+lane*rowBytes:])
 		}
 	}
 	d.count = 0

@@ -247,22 +247,22 @@ func unpackBlocksPortable(work []byte, blocks []byte, width int, height int, ste
 			v182 := lane.Load32(work, v181+76)
 			v183 := v182 ^ ((v182>>v172)^v182)&v61
 			v184 := uint32(int32(int16(v183))*int32(v175)+int32(int16(v183>>16))*int32(v176)) >> 6
-			v185 := (v180 << 8) | ((v184 ^ (v17 - (v182 & v172))) & v61)
+			v185 := (v180 << 8) | uint32(min(int32(v184^((v17-(v182&v172))&v61)), int32(v61)))
 			lane.Store32(work, v181+76, v185)
 			v186 := lane.Load32(work, v181+72)
 			v187 := v186 ^ ((v186>>v172)^v186)&v61
 			v188 := uint32(int32(int16(v187))*int32(v175)+int32(int16(v187>>16))*int32(v176)) >> 6
-			v189 := (v185 << 8) | ((v188 ^ (v17 - (v186 & v172))) & v61)
+			v189 := (v185 << 8) | uint32(min(int32(v188^((v17-(v186&v172))&v61)), int32(v61)))
 			lane.Store32(work, v181+72, v189)
 			v190 := lane.Load32(work, v181+68)
 			v191 := v190 ^ ((v190>>v172)^v190)&v61
 			v192 := uint32(int32(int16(v191))*int32(v175)+int32(int16(v191>>16))*int32(v176)) >> 6
-			v193 := (v189 << 8) | ((v192 ^ (v17 - (v190 & v172))) & v61)
+			v193 := (v189 << 8) | uint32(min(int32(v192^((v17-(v190&v172))&v61)), int32(v61)))
 			lane.Store32(work, v181+68, v193)
 			v194 := lane.Load32(work, v181+64)
 			v195 := v194 ^ ((v194>>v172)^v194)&v61
 			v196 := uint32(int32(int16(v195))*int32(v175)+int32(int16(v195>>16))*int32(v176)) >> 6
-			v197 := (v193 << 8) | ((v196 ^ (v17 - (v194 & v172))) & v61)
+			v197 := (v193 << 8) | uint32(min(int32(v196^((v17-(v194&v172))&v61)), int32(v61)))
 			lane.Store32(work, v181+64, v197)
 			v180 = v197
 		}
@@ -430,7 +430,7 @@ func unpackBlocksPortable(work []byte, blocks []byte, width int, height int, ste
 	v302 := v26 ^ (v25^v26)&v299
 	v303 := int16(v301)
 	v304 := int16(v301 >> 16)
-	v305 := uint32(0xc0)
+	v305 := uint32(0x3f)
 	v306 := v17
 	v307 := v17
 	v308 := v174
@@ -443,158 +443,154 @@ func unpackBlocksPortable(work []byte, blocks []byte, width int, height int, ste
 			v313 := lane.Load32(work, v312+252)
 			v314 := v313 ^ ((v313>>v300)^v313)&v61
 			v315 := uint32(int32(int16(v314))*int32(v303)+int32(int16(v314>>16))*int32(v304)) >> 6
-			v316 := v17 - (v313 & v300)
-			v317 := ((v315 ^ v316) & v61) ^ (v305 & v316)
-			v318 := uint32(min(int32(v317+(v11&lane.Mask(int32(v317) > int32(v302)))), int32(v26)))
-			v319 := ((v310 ^ (v311^v310)&v59) << 8) | v318
-			lane.Store32(work, v312+252, v319)
-			v320 := lane.Load32(work, v312+248)
-			v321 := v320 ^ ((v320>>v300)^v320)&v61
-			v322 := uint32(int32(int16(v321))*int32(v303)+int32(int16(v321>>16))*int32(v304)) >> 6
-			v323 := v17 - (v320 & v300)
-			v324 := ((v322 ^ v323) & v61) ^ (v305 & v323)
-			v325 := uint32(min(int32(v324+(v11&lane.Mask(int32(v324) > int32(v302)))), int32(v26)))
-			v326 := ((v319 ^ (v310^v319)&v59) << 8) | v325
-			lane.Store32(work, v312+248, v326)
-			v327 := lane.Load32(work, v312+244)
-			v328 := v327 ^ ((v327>>v300)^v327)&v61
-			v329 := uint32(int32(int16(v328))*int32(v303)+int32(int16(v328>>16))*int32(v304)) >> 6
-			v330 := v17 - (v327 & v300)
-			v331 := ((v329 ^ v330) & v61) ^ (v305 & v330)
-			v332 := uint32(min(int32(v331+(v11&lane.Mask(int32(v331) > int32(v302)))), int32(v26)))
-			v333 := ((v326 ^ (v319^v326)&v59) << 8) | v332
-			lane.Store32(work, v312+244, v333)
-			v334 := lane.Load32(work, v312+240)
-			v335 := v334 ^ ((v334>>v300)^v334)&v61
-			v336 := uint32(int32(int16(v335))*int32(v303)+int32(int16(v335>>16))*int32(v304)) >> 6
-			v337 := v17 - (v334 & v300)
-			v338 := ((v336 ^ v337) & v61) ^ (v305 & v337)
-			v339 := uint32(min(int32(v338+(v11&lane.Mask(int32(v338) > int32(v302)))), int32(v26)))
-			v340 := ((v333 ^ (v326^v333)&v59) << 8) | v339
-			lane.Store32(work, v312+240, v340)
-			v310 = v340
-			v311 = v333
+			v316 := v315 ^ ((v17 - (v313 & v300)) & v305)
+			v317 := uint32(min(int32(v316+(v11&lane.Mask(int32(v316) > int32(v302)))), int32(v26)))
+			v318 := ((v310 ^ (v311^v310)&v59) << 8) | v317
+			lane.Store32(work, v312+252, v318)
+			v319 := lane.Load32(work, v312+248)
+			v320 := v319 ^ ((v319>>v300)^v319)&v61
+			v321 := uint32(int32(int16(v320))*int32(v303)+int32(int16(v320>>16))*int32(v304)) >> 6
+			v322 := v321 ^ ((v17 - (v319 & v300)) & v305)
+			v323 := uint32(min(int32(v322+(v11&lane.Mask(int32(v322) > int32(v302)))), int32(v26)))
+			v324 := ((v318 ^ (v310^v318)&v59) << 8) | v323
+			lane.Store32(work, v312+248, v324)
+			v325 := lane.Load32(work, v312+244)
+			v326 := v325 ^ ((v325>>v300)^v325)&v61
+			v327 := uint32(int32(int16(v326))*int32(v303)+int32(int16(v326>>16))*int32(v304)) >> 6
+			v328 := v327 ^ ((v17 - (v325 & v300)) & v305)
+			v329 := uint32(min(int32(v328+(v11&lane.Mask(int32(v328) > int32(v302)))), int32(v26)))
+			v330 := ((v324 ^ (v318^v324)&v59) << 8) | v329
+			lane.Store32(work, v312+244, v330)
+			v331 := lane.Load32(work, v312+240)
+			v332 := v331 ^ ((v331>>v300)^v331)&v61
+			v333 := uint32(int32(int16(v332))*int32(v303)+int32(int16(v332>>16))*int32(v304)) >> 6
+			v334 := v333 ^ ((v17 - (v331 & v300)) & v305)
+			v335 := uint32(min(int32(v334+(v11&lane.Mask(int32(v334) > int32(v302)))), int32(v26)))
+			v336 := ((v330 ^ (v324^v330)&v59) << 8) | v335
+			lane.Store32(work, v312+240, v336)
+			v310 = v336
+			v311 = v330
 		}
-		v341 := v308 + 1
+		v337 := v308 + 1
 		v306 = v310
 		v307 = v311
-		v308 = v341
+		v308 = v337
 	}
-	v342 := (v4 + 1) >> 1
-	v343 := v11 ^ (v23^v11)&v59
-	v344 := v58 - v11
-	v345 := int16(v344)
-	v346 := int16(v344 >> 16)
-	v347 := int16(v343)
-	v348 := int16(v343 >> 16)
-	v349 := uint32(0x2010100)
-	v350 := uint32(0x1000100)
-	v351 := uint32(0xf000f)
-	v352 := v174
-	for v352 < v342 {
-		v353 := v352 * 2
-		v354 := uint32(v353 * v6)
-		v355 := (uint32(uint16(int16(v354)*v345)) | uint32(int16(v354>>16)*v346)<<16) + v25
-		v356 := uint32(int32(v355) >> 6)
-		v357 := uint32((v353 + 1) * v6)
-		v358 := (uint32(uint16(int16(v357)*v345)) | uint32(int16(v357>>16)*v346)<<16) + v25
-		v359 := uint32(int32(v358) >> 6)
-		v360 := uint32(int32(v356) >> 4)
-		v361 := v352 * 4
-		lane.Store32(array0[:], v361, uint32(uint16(int16(v360)*v347))|uint32(int16(v360>>16)*v348)<<16)
-		lane.Store32(array1[:], v361, v350^(v349^v350)&lane.Mask(int32(uint32(int32(v359)>>4)) > int32(v360)))
-		lane.Store32(array2[:], v361, (v356|(v359<<16))&v351)
-		v362 := v352 + 1
-		v352 = v362
+	v338 := (v4 + 1) >> 1
+	v339 := v11 ^ (v23^v11)&v59
+	v340 := v58 - v11
+	v341 := int16(v340)
+	v342 := int16(v340 >> 16)
+	v343 := int16(v339)
+	v344 := int16(v339 >> 16)
+	v345 := uint32(0x2010100)
+	v346 := uint32(0x1000100)
+	v347 := uint32(0xf000f)
+	v348 := v174
+	for v348 < v338 {
+		v349 := v348 * 2
+		v350 := uint32(v349 * v6)
+		v351 := (uint32(uint16(int16(v350)*v341)) | uint32(int16(v350>>16)*v342)<<16) + v25
+		v352 := uint32(int32(v351) >> 6)
+		v353 := uint32((v349 + 1) * v6)
+		v354 := (uint32(uint16(int16(v353)*v341)) | uint32(int16(v353>>16)*v342)<<16) + v25
+		v355 := uint32(int32(v354) >> 6)
+		v356 := uint32(int32(v352) >> 4)
+		v357 := v348 * 4
+		lane.Store32(array0[:], v357, uint32(uint16(int16(v356)*v343))|uint32(int16(v356>>16)*v344)<<16)
+		lane.Store32(array1[:], v357, v346^(v345^v346)&lane.Mask(int32(uint32(int32(v355)>>4)) > int32(v356)))
+		lane.Store32(array2[:], v357, (v352|(v355<<16))&v347)
+		v358 := v348 + 1
+		v348 = v358
 	}
-	v363 := 1
-	v364 := v363
+	v359 := 1
+	v360 := v359
 	if v59 != 0 {
-		v365 := 2
-		v364 = v365
+		v361 := 2
+		v360 = v361
 	}
-	v366 := v347 * int16(v58)
-	v367 := v348 * int16(v58>>16)
-	v368 := ((v56 >> 4) & v10) - v11
-	v369 := int16(v368)
-	v370 := int16(v368 >> 16)
-	v371 := uint32(0xff00ff)
-	v372 := int16(v371)
-	v373 := int16(v371 >> 16)
-	v374 := uint32(0x100010)
-	v375 := int16(v374)
-	v376 := int16(v374 >> 16)
-	v377 := uint32(0x8000800)
-	v378 := int16(v377)
-	v379 := int16(v377 >> 16)
-	v380 := v174
-	for v380 < v364 {
-		v381 := v380 * 4
-		v382 := v174
-		for v382 < v342 {
-			v383 := v382 * 4
-			v384 := lane.Load32(array0[:], v383)
-			v385 := lane.Load32(work, v381+(int(int32(v384))*4))
-			v386 := lane.Load32(array1[:], v383)
-			v387 := lane.Pick(v385, v386)
-			lane.Store32(array3[:], v383, v387)
-			lane.Store32(array4[:], v383, v387)
-			v388 := v382 + 1
-			v382 = v388
+	v362 := v343 * int16(v58)
+	v363 := v344 * int16(v58>>16)
+	v364 := ((v56 >> 4) & v10) - v11
+	v365 := int16(v364)
+	v366 := int16(v364 >> 16)
+	v367 := uint32(0xff00ff)
+	v368 := int16(v367)
+	v369 := int16(v367 >> 16)
+	v370 := uint32(0x100010)
+	v371 := int16(v370)
+	v372 := int16(v370 >> 16)
+	v373 := uint32(0x8000800)
+	v374 := int16(v373)
+	v375 := int16(v373 >> 16)
+	v376 := v174
+	for v376 < v360 {
+		v377 := v376 * 4
+		v378 := v174
+		for v378 < v338 {
+			v379 := v378 * 4
+			v380 := lane.Load32(array0[:], v379)
+			v381 := lane.Load32(work, v377+(int(int32(v380))*4))
+			v382 := lane.Load32(array1[:], v379)
+			v383 := lane.Pick(v381, v382)
+			lane.Store32(array3[:], v379, v383)
+			lane.Store32(array4[:], v379, v383)
+			v384 := v378 + 1
+			v378 = v384
 		}
-		v389 := v74
-		v390 := v174
-		for v390 < v5 {
-			v391 := uint32(v390 * v7)
-			v392 := (uint32(uint16(int16(v391)*v369)) | uint32(int16(v391>>16)*v370)<<16) + v25
-			v393 := uint32(int32(v392) >> 6)
-			v394 := uint32(int32(v393) >> 4)
-			v395 := v393 & v10
-			v396 := v395>>0&0xffff | v395<<16&0xffff0000
-			v397 := lane.Mask(int32(v394) > int32(v389))
-			v398 := uint32(min(int32(v394+v11), int32(v368)))
-			v399 := uint32(uint16(int16(v398)*v366)) | uint32(int16(v398>>16)*v367)<<16
-			v400 := ((v390 * 12) + v380) * 4
-			v401 := int16(v396)
-			v402 := v401 << 11
-			v403 := int16(v396 >> 16)
-			v404 := v403 << 11
-			v405 := v174
-			for v405 < v342 {
-				v406 := v405 * 4
-				v407 := lane.Load32(array4[:], v406)
-				v408 := lane.Load32(array3[:], v406)
-				v409 := v408 ^ (v407^v408)&v397
-				v410 := lane.Load32(array0[:], v406)
-				v411 := lane.Load32(work, v381+(int(int32(v399+v410))*4))
-				v412 := lane.Load32(array1[:], v406)
-				v413 := lane.Pick(v411, v412)
-				v414 := lane.Load32(array2[:], v406)
-				lane.Store32(array3[:], v406, v409)
-				lane.Store32(array4[:], v406, v413)
-				v415 := int16(v414)
-				v416 := int16(v414 >> 16)
-				v417 := v401 + (int16((int32(v415)*int32(v402)+1<<14)>>15) * v372)
-				v418 := v403 + (int16((int32(v416)*int32(v404)+1<<14)>>15) * v373)
-				v419 := ((v415 * v372) + v375) - v417
-				v420 := ((v416 * v373) + v376) - v418
-				v421 := v409 & v371
-				v422 := lane.Saturate16(int32(int16(v421)*((v419<<8)>>8)) + int32(int16(uint16(int16(v409))>>8)*(v419>>8)))
-				v423 := lane.Saturate16(int32(int16(v421>>16)*((v420<<8)>>8)) + int32(int16(uint16(int16(v409>>16))>>8)*(v420>>8)))
-				v424 := v413 & v371
-				v425 := lane.Saturate16(int32(int16(v424)*((v417<<8)>>8)) + int32(int16(uint16(int16(v413))>>8)*(v417>>8)))
-				v426 := lane.Saturate16(int32(int16(v424>>16)*((v418<<8)>>8)) + int32(int16(uint16(int16(v413>>16))>>8)*(v418>>8)))
-				v427 := uint32(uint16(int16((int32(v422+v425)*int32(v378)+1<<14)>>15))) | uint32(int16((int32(v423+v426)*int32(v379)+1<<14)>>15))<<16
-				lane.Store32(work, (v400+(v405*8))+320, v427)
-				v428 := v405 + 1
-				v405 = v428
+		v385 := v74
+		v386 := v174
+		for v386 < v5 {
+			v387 := uint32(v386 * v7)
+			v388 := (uint32(uint16(int16(v387)*v365)) | uint32(int16(v387>>16)*v366)<<16) + v25
+			v389 := uint32(int32(v388) >> 6)
+			v390 := uint32(int32(v389) >> 4)
+			v391 := v389 & v10
+			v392 := v391>>0&0xffff | v391<<16&0xffff0000
+			v393 := lane.Mask(int32(v390) > int32(v385))
+			v394 := uint32(min(int32(v390+v11), int32(v364)))
+			v395 := uint32(uint16(int16(v394)*v362)) | uint32(int16(v394>>16)*v363)<<16
+			v396 := ((v386 * 12) + v376) * 4
+			v397 := int16(v392)
+			v398 := v397 << 11
+			v399 := int16(v392 >> 16)
+			v400 := v399 << 11
+			v401 := v174
+			for v401 < v338 {
+				v402 := v401 * 4
+				v403 := lane.Load32(array4[:], v402)
+				v404 := lane.Load32(array3[:], v402)
+				v405 := v404 ^ (v403^v404)&v393
+				v406 := lane.Load32(array0[:], v402)
+				v407 := lane.Load32(work, v377+(int(int32(v395+v406))*4))
+				v408 := lane.Load32(array1[:], v402)
+				v409 := lane.Pick(v407, v408)
+				v410 := lane.Load32(array2[:], v402)
+				lane.Store32(array3[:], v402, v405)
+				lane.Store32(array4[:], v402, v409)
+				v411 := int16(v410)
+				v412 := int16(v410 >> 16)
+				v413 := v397 + (int16((int32(v411)*int32(v398)+1<<14)>>15) * v368)
+				v414 := v399 + (int16((int32(v412)*int32(v400)+1<<14)>>15) * v369)
+				v415 := ((v411 * v368) + v371) - v413
+				v416 := ((v412 * v369) + v372) - v414
+				v417 := v405 & v367
+				v418 := lane.Saturate16(int32(int16(v417)*((v415<<8)>>8)) + int32(int16(uint16(int16(v405))>>8)*(v415>>8)))
+				v419 := lane.Saturate16(int32(int16(v417>>16)*((v416<<8)>>8)) + int32(int16(uint16(int16(v405>>16))>>8)*(v416>>8)))
+				v420 := v409 & v367
+				v421 := lane.Saturate16(int32(int16(v420)*((v413<<8)>>8)) + int32(int16(uint16(int16(v409))>>8)*(v413>>8)))
+				v422 := lane.Saturate16(int32(int16(v420>>16)*((v414<<8)>>8)) + int32(int16(uint16(int16(v409>>16))>>8)*(v414>>8)))
+				v423 := uint32(uint16(int16((int32(v418+v421)*int32(v374)+1<<14)>>15))) | uint32(int16((int32(v419+v422)*int32(v375)+1<<14)>>15))<<16
+				lane.Store32(work, (v396+(v401*8))+320, v423)
+				v424 := v401 + 1
+				v401 = v424
 			}
-			v429 := v390 + 1
-			v389 = v394
-			v390 = v429
+			v425 := v386 + 1
+			v385 = v390
+			v386 = v425
 		}
-		v430 := v380 + 1
-		v380 = v430
+		v426 := v376 + 1
+		v376 = v426
 	}
 }
 

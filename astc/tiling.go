@@ -8,11 +8,11 @@ import (
 
 // A tiling pairs the blocks of one surface with the texels of another.
 type tiling struct {
-	blocks, texels texture.Surface
-	width, height  int // of a block
-	columns, rows  int // of blocks
-	texelBytes     int
-	srgb           bool
+	blocks, picture         texture.Surface
+	blockWidth, blockHeight int
+	columns, rows           int // of blocks
+	texelBytes              int
+	srgb                    bool
 }
 
 func newTiling(blocks, texels *texture.Surface) tiling {
@@ -30,10 +30,10 @@ type tile struct {
 }
 
 func (t *tiling) tile(column, row, z int) tile {
-	x, y := column*t.width, row*t.height
+	x, y := column*t.blockWidth, row*t.blockHeight
 	return tile{
-		z*t.blocks.SlicePitch + row*t.blocks.Pitch + column*blockBytes, z*t.texels.SlicePitch + y*t.texels.Pitch + x*t.texelBytes,
-		min(t.width, t.texels.Width-x), min(t.height, t.texels.Height-y),
+		z*t.blocks.SlicePitch + row*t.blocks.Pitch + column*blockBytes, z*t.picture.SlicePitch + y*t.picture.Pitch + x*t.texelBytes,
+		min(t.blockWidth, t.picture.Width-x), min(t.blockHeight, t.picture.Height-y),
 	}
 }
 

@@ -3,17 +3,25 @@
 // Khronos Data Format Specification.
 package main
 
-import "github.com/texkiln/texkiln/internal/lanes"
+import (
+	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/lanes/kit"
+)
 
 type (
 	ints   = lanes.Int32s
 	floats = lanes.Float32s
 	pairs  = lanes.Int16s
 	mask   = lanes.Mask32s
+	color  = kit.Color
 )
 
 func main() {
 	f := lanes.NewFile("decode")
 	declareDecoder(f)
+	f.Write()
+
+	f = lanes.NewFile("encode")
+	declareEncoder(f)
 	f.Write()
 }

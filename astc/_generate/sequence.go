@@ -1,6 +1,9 @@
 package main
 
 import (
+	"math/bits"
+	"slices"
+
 	"github.com/texkiln/texkiln/astc/internal/spec"
 	"github.com/texkiln/texkiln/internal/lanes"
 	"github.com/texkiln/texkiln/internal/lanes/kit"
@@ -78,7 +81,7 @@ func newSequence(kind *valueKind, index, count ints) sequence {
 }
 
 // eachGroup runs body for the groups that the lanes in a packing have. Plain bits go with trits.
-func (s sequence) eachGroup(p packing, start func(), body func(first lanes.Scalar, member mask, codeBits []ints)) {
+func (s sequence) eachGroup(p packing, backwards bool, start func(), body func(first lanes.Scalar, member mask, codeBits []ints)) {
 	k, size := s.count.Kernel(), len(p.codeBits)
 	member := is(s.radix, 5)
 	if p.radix == 3 {
@@ -88,8 +91,12 @@ func (s sequence) eachGroup(p packing, start func(), body func(first lanes.Scala
 	k.IfAny(above(count, 0), func() {
 		codeBits := kit.Each(p.codeBits, func(n int) ints { return k.Int(n).Masked(is(s.radix, p.radix)) })
 		start()
-		k.Loop(k.Scalar((s.kind.most+size-1)/size), func(group lanes.Scalar) {
+		groups := (s.kind.most + size - 1) / size
+		k.Loop(k.Scalar(groups), func(group lanes.Scalar) {
 			first := group.Times(size)
+			if backwards {
+				first = group.Times(-size).Plus((groups - 1) * size)
+			}
 			k.IfAny(count.Greater(first.Broadcast()), func() { body(first, member, codeBits) })
 		})
 	})
@@ -103,7 +110,7 @@ func (s sequence) read(symbols slots, str kit.Bits) {
 	k, plain := symbols.k, kit.LowBits(s.bits)
 	for _, p := range packings {
 		var rest []lanes.Var[ints]
-		s.eachGroup(p, func() { rest = kit.Each(str, lanes.NewVar) }, func(first lanes.Scalar, member mask, codeBits []ints) {
+		s.eachGroup(p, false, func() { rest = kit.Each(str, lanes.NewVar) }, func(first lanes.Scalar, member mask, codeBits []ints) {
 			words, used, code, at := kit.Each(rest, lanes.Var[ints].Get), k.Int(0), k.Int(0), 0
 			var low []ints
 			for i, n := range codeBits {
@@ -128,6 +135,61 @@ func (s sequence) read(symbols slots, str kit.Bits) {
 			}
 		})
 	}
+}
+
+// codeTable gives the least code for some digits, which are read as a number with
+// the first lowest. Where a sequence ends early, that code's missing bits are zero.
+func (p packing) codeTable() []int {
+	table := make([]int, p.codes())
+	for code := len(table) - 1; code >= 0; code-- {
+		number := 0
+		for _, digit := range slices.Backward(p.digits(code)) {
+			number = number*p.radix + digit
+		}
+		table[number] = code
+	}
+	return table
+}
+
+// write returns the string of some symbols, which are zero past the sequence's end.
+func (s sequence) write(symbols slots, words int) kit.Bits {
+	k := symbols.k
+	str := kit.Build(words, func(int) lanes.Var[ints] { return lanes.NewVar(k.Int(0)) })
+	for _, p := range packings {
+		s.eachGroup(p, true, func() {}, func(first lanes.Scalar, member mask, codeBits []ints) {
+			group := kit.Build(len(codeBits), symbols.at(first).int)
+			number := k.Int(0)
+			for _, symbol := range slices.Backward(group) {
+				number = number.AsInt16s().Mul(k.Int16(p.radix)).AsInt32s().Add(symbol)
+			}
+			code, at := k.Table(p.codeTable()).Gather(number.ShiftAllRight(16).Masked(member)), bits.Len(uint(p.codes()-1))
+			all, piece, used := kit.Each(str, lanes.Var[ints].Get), k.Int(0), k.Int(0)
+			for i, n := range slices.Backward(codeBits) {
+				at -= p.codeBits[i]
+				field := bitField(code, at, p.codeBits[i]).ShiftLeft(s.bits).Or(bitField(group[i], 0, 16))
+				piece, used = piece.ShiftLeft(s.bits.Add(n)).Or(field), used.Add(s.bits.Add(n))
+				if i%(32/s.kind.widest) == 0 {
+					all = shiftUp(all, used.Masked(member))
+					all[0], piece, used = all[0].Or(piece.Masked(member)), k.Int(0), k.Int(0)
+				}
+			}
+			for i, word := range all {
+				str[i].Set(word)
+			}
+		})
+	}
+	return kit.Each(str, lanes.Var[ints].Get)
+}
+
+// shiftUp puts up to 32 zeros below a string.
+func shiftUp(str kit.Bits, n ints) kit.Bits {
+	back := n.Kernel().Int(32).Sub(n)
+	return kit.Build(len(str), func(i int) ints {
+		if i == 0 {
+			return str[i].ShiftLeft(n)
+		}
+		return str[i].ShiftLeft(n).Or(str[i-1].ShiftRightUnsigned(back))
+	})
 }
 
 // shiftDown drops up to 32 of a string's lowest bits.

@@ -9,6 +9,7 @@ import (
 type valueKind struct {
 	ranges []spec.Range
 	bits   int // of an unquantized value
+	top    int // the greatest value
 	most   int // values in a block
 	widest int // the most bits that one takes in a sequence
 	// scrambled has, by number of levels, the parameters of "Weight Unquantization" or
@@ -17,11 +18,11 @@ type valueKind struct {
 	scrambled map[int]struct{ b, c int }
 }
 
-var weightKind = &valueKind{spec.Ranges[:spec.WeightRanges], 6, spec.MaxWeights, 5, map[int]struct{ b, c int }{
+var weightKind = &valueKind{spec.Ranges[:spec.WeightRanges], 6, 64, spec.MaxWeights, 5, map[int]struct{ b, c int }{
 	3: {0, 128}, 5: {0, 64}, 6: {0, 50}, 10: {0, 28}, 12: {0x450, 23}, 20: {0x420, 13}, 24: {0x210, 11},
 }}
 
-var endpointKind = &valueKind{spec.Ranges[:], 8, spec.MaxEndpointValues, 8, map[int]struct{ b, c int }{
+var endpointKind = &valueKind{spec.Ranges[:], 8, 255, spec.MaxEndpointValues, 8, map[int]struct{ b, c int }{
 	6: {0, 204}, 10: {0, 113}, 12: {0x1160, 93}, 20: {0x10C0, 54}, 24: {0x850, 44}, 40: {0x828, 26},
 	48: {0x410, 22}, 80: {0x408, 13}, 96: {0x204, 11}, 160: {0x202, 6}, 192: {0x101, 5},
 }}
@@ -61,11 +62,80 @@ func (s sequence) unquantizer(index ints) func(symbol ints) ints {
 	return func(symbol ints) ints {
 		upper := symbol.And(mirrored)
 		halved := symbol.ShiftRightUnsigned(mirrored).BitSelect(symbol, k.Int(0xFF))
-		x := halved.AsInt16s().DotProductPairs(factors.AsInt16s()).ShiftAllRightUnsigned(6).Xor(upper.Neg()).And(k.Int(1<<8 - 1))
+		x := halved.AsInt16s().DotProductPairs(factors.AsInt16s()).ShiftAllRightUnsigned(6).Xor(upper.Neg().And(k.Int(1<<s.kind.bits - 1)))
 		if s.kind == weightKind {
-			x = x.Xor(k.Int(0xC0).And(upper.Neg()))
-			return x.Add(k.Int(1).Masked(x.Greater(middle))).Min(k.Int(64))
+			x = x.Add(k.Int(1).Masked(x.Greater(middle)))
 		}
-		return x
+		return x.Min(k.Int(s.kind.top)) // slots past the sequence hold anything
+	}
+}
+
+// A quantizer rounds to the values of each lane's range. They are symmetric about the
+// middle, and a rung is a value's number from the nearer end. Rung i has the digit
+// i%radix, so its value is floor(i*perRung + floor(i/radix)*perCarry).
+type quantizer struct {
+	kind                             *valueKind
+	perRung, perCarry, inverseRadix floats
+	last, density                    floats // the highest rung, and the rungs in a unit
+}
+
+const quantizerSize = 5
+
+func newQuantizer(kind *valueKind, index ints) quantizer {
+	of := func(f func(r spec.Range, plain, digit int) float32) floats {
+		return index.LookupFloat(kit.Each(kind.ranges, func(r spec.Range) float32 {
+			plain, digit := kind.factors(r)
+			return f(r, plain, digit)
+		}))
+	}
+	return quantizer{
+		kind,
+		of(func(_ spec.Range, _, digit int) float32 { return float32(digit) / 64 }),
+		of(func(r spec.Range, plain, digit int) float32 { return float32(plain-r.Radix*digit) / 64 }),
+		of(func(r spec.Range, _, _ int) float32 { return 1.001 / float32(r.Radix) }),
+		of(func(r spec.Range, _, _ int) float32 { return float32((r.Levels() - 1) / 2) }),
+		of(func(r spec.Range, plain, digit int) float32 {
+			// This is the slope of the line through zero that fits the values best.
+			rungs, values := 0, 0
+			for i := range (r.Levels() + 1) / 2 {
+				rungs, values = rungs+i*i, values+i*((i/r.Radix*plain+i%r.Radix*digit)>>6)
+			}
+			return float32(max(rungs, 1)) / float32(max(values, 1))
+		}),
+	}
+}
+
+func (q quantizer) save(s slots) { s.setColor(0, color{q.perRung, q.perCarry, q.inverseRadix, q.last, q.density}) }
+
+func loadQuantizer(kind *valueKind, s slots) quantizer {
+	return quantizer{kind, s.float(0), s.float(1), s.float(2), s.float(3), s.float(4)}
+}
+
+// rung returns the nearest rung to x, and which end it counts from.
+func (q quantizer) rung(x floats) (rung floats, upper mask) {
+	mirror := x.Kernel().Float(float32(q.kind.top)).Sub(x)
+	return x.Min(mirror).Mul(q.density).Clamp(x.Kernel().Float(0), q.last).RoundToEven(), x.Greater(mirror)
+}
+
+// round returns the value nearest to x, or where two are about as near, either.
+func (q quantizer) round(x floats) floats {
+	rung, upper := q.rung(x)
+	value := rung.Mul(q.inverseRadix).Floor().MulAdd(q.perCarry, rung.Mul(q.perRung)).Floor()
+	return x.Kernel().Float(float32(q.kind.top)).Sub(value).Merge(value, upper)
+}
+
+// symbolizer returns the inverse of the unquantizer.
+func (s sequence) symbolizer(index ints) func(value ints) ints {
+	k, q, mirrored := index.Kernel(), newQuantizer(s.kind, index), s.mirrored()
+	// Without a mirror bit, the upper half counts on from the lower.
+	highest, counts := s.radix.ShiftLeft(s.bits).Sub(k.Int(1)), is(mirrored, 0)
+	share := s.radix.Lookup([]int{1: 0xFFFF, 3: 0x5556, 5: 0x3334}).AsInt16s()
+	return func(value ints) ints {
+		rung, upper := q.rung(value.ConvertToFloat32())
+		i := rung.ConvertToInt32()
+		i = highest.Sub(i).Merge(i, upper.And(counts))
+		plain := i.Merge(i.AsInt16s().MulHighUnsigned(share).AsInt32s(), is(s.radix, 1))
+		digit := i.Sub(times(plain, s.radix))
+		return plain.ShiftLeft(mirrored).Or(mirrored.Masked(upper)).Or(digit.ShiftAllLeft(16))
 	}
 }

@@ -109,3 +109,11 @@ func ParseBlockMode(bits int) (BlockMode, bool) {
 // TexelStep returns the distance between texels along a side of a block, in
 // 1024ths of the side ("Weight Infill").
 func TexelStep(side int) int { return (1024 + side/2) / (side - 1) }
+
+// GridPosition returns where a texel lies along a side of the grid, in sixteenths of its spacing.
+func GridPosition(texel, side, gridSide int) int {
+	return (TexelStep(side)*texel*(gridSide-1) + 32) >> 6
+}
+
+// Sides lists the widths and heights that footprints have.
+var Sides = [...]int{4, 5, 6, 8, 10, 12}

@@ -36,6 +36,9 @@ func CovarianceOf(sums Color, channels int, inverse lanes.Float32s) (Color, Matr
 // the largest eigenvalue from the matrix's trace and norm, which is exact for
 // texels in a plane and close otherwise.
 func (m Matrix) Spread() (whole, excess lanes.Float32s) {
+	if len(m) == 1 {
+		return m[0][0], m[0][0]
+	}
 	k := m[0][0].Kernel()
 	var diagonal, rest Color
 	for i := range m {

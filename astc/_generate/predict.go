@@ -1,0 +1,234 @@
+package main
+
+import (
+	"math"
+	"slices"
+
+	"github.com/texkiln/texkiln/astc/internal/spec"
+	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/lanes/kit"
+)
+
+// This file predicts the error of every block mode, as the sum of what lies off the
+// lines, what the grid cannot follow, what a cheaper endpoint mode loses, and the
+// noise of quantized weights and endpoints.
+
+func declarePredictKernels(f *lanes.File) {
+	declareEach(f, "analyseRows", "takes rows of a width to the bases of all narrower grids, as columns in scratch.", spec.Sides[:], analyseRows)
+	declareEach(f, "analyseColumns", "finds how much each grid keeps of those columns, by their height.", spec.Sides[:], analyseColumns)
+	declareVariants(f, "weighBudgets", "finds the best endpoint modes for each number of endpoint values, and their errors.", 0, weighBudgets)
+	declareEach(f, "rankOptions", "finds the 1, 2, 4 or 8 options with the least predicted error.", []int{1, 2, 4, mostCandidates}, rankOptions)
+}
+
+// mostColumns is the greatest number of vectors in a side's bases, with the side's own.
+const mostColumns = 47
+
+// basis returns orthonormal vectors that span what a grid's side keeps of a row of
+// texels, or if that takes fewer, what it loses. Each is even or odd about the middle.
+func basis(side, gridSide int) [][]float64 {
+	var all [][]float64
+	extend := func(f func(x int) float64) {
+		for _, sign := range []float64{1, -1} {
+			v := kit.Build(side, func(x int) float64 { return f(x) + sign*f(side-1-x) })
+			for _, b := range all {
+				share := dot(v, b)
+				v = kit.Build(side, func(x int) float64 { return v[x] - float64(share*b[x]) })
+			}
+			if length := math.Sqrt(dot(v, v)); length > 1e-6 {
+				all = append(all, kit.Each(v, func(x float64) float64 { return x / length }))
+			}
+		}
+	}
+	for point := range (gridSide + 1) / 2 {
+		extend(func(x int) float64 {
+			// Rounding can make the true positions a little lopsided.
+			at := spec.GridPosition(x, side, gridSide) + 16*(gridSide-1) - spec.GridPosition(side-1-x, side, gridSide)
+			return max(0, 32-math.Abs(float64(at-32*point)))
+		})
+	}
+	if 2*gridSide <= side {
+		return all
+	}
+	for texel := range side {
+		extend(func(x int) float64 { return max(0, 1-math.Abs(float64(x-texel))) })
+	}
+	return all[gridSide:]
+}
+
+func dot(a, b []float64) (sum float64) {
+	for i := range a {
+		sum += float64(a[i] * b[i])
+	}
+	return sum
+}
+
+// coefficient returns the product of a row and a vector of a basis, whose symmetry halves the work.
+func coefficient(row color, vector []float64) floats {
+	k, last := row[0].Kernel(), len(row)-1
+	mirror := slices.Clone(vector)
+	slices.Reverse(mirror)
+	join := floats.Add
+	if dot(vector, mirror) < 0 {
+		join = floats.Sub
+	}
+	var values, factors color
+	for x, factor := range vector[:last/2+1] {
+		value := row[x]
+		if 2*x < last {
+			value = join(value, row[last-x])
+		}
+		if math.Abs(factor) > 1e-6 {
+			values, factors = append(values, value), append(factors, k.Float(float32(factor)))
+		}
+	}
+	return values.Dot(factors)
+}
+
+// analyseRows stores the texels' own columns, and then those of the bases of grids 2,
+// 3, ... wide. A column has room for both planes.
+func analyseRows(width int, k *lanes.Kernel) {
+	work, from, height, planes := declareWork(k), k.IntParam("from"), k.IntParam("height"), k.IntParam("planes")
+	k.Loop(planes, func(plane lanes.Scalar) {
+		in, out := work.at(plane.Times(spec.MaxTexels).Add(from)), work.from(scratchSlots).at(plane.Times(spec.MaxSide))
+		k.Loop(height, func(y lanes.Scalar) {
+			row, column := in.at(y.Times(width)).color(0, width), 0
+			put := func(x floats) {
+				out.at(y).setFloat(2*spec.MaxSide*column, x)
+				column++
+			}
+			for _, x := range row {
+				put(x)
+			}
+			for gridWidth := 2; gridWidth < width; gridWidth++ {
+				for _, vector := range basis(width, gridWidth) {
+					put(coefficient(row, vector))
+				}
+			}
+		})
+	})
+}
+
+// analyseColumns stores the energy that a grid keeps in the slot 13*width + height of keptSlots.
+func analyseColumns(height int, k *lanes.Kernel) {
+	work, width, planes := declareWork(k), k.IntParam("width"), k.IntParam("planes")
+	keptBy := func(gridWidth lanes.Scalar) slots { return work.from(keptSlots).at(gridWidth.Times(spec.MaxSide + 1)) }
+	next := lanes.NewVar(k.Scalar(0))
+	k.Loop(width.Plus(-1), func(i lanes.Scalar) {
+		gridWidth, columns, lost := lanes.NewVar(i.Plus(1)), lanes.NewVar(i.Plus(1)), lanes.NewVar(k.Scalar(0))
+		k.If(width.Less(i.Times(2).Plus(2)), func() {
+			columns.Set(width.Add(i.Times(-1)).Plus(-1))
+			lost.Set(k.Scalar(1))
+		})
+		k.If(i.Equal(k.Scalar(0)), func() {
+			gridWidth.Set(width)
+			columns.Set(width)
+		})
+		energies := newTally(k, height+1)
+		k.Loop(planes, func(plane lanes.Scalar) {
+			k.Loop(columns.Get(), func(j lanes.Scalar) {
+				column := work.at(next.Get().Add(j).Times(2).Add(plane).Times(spec.MaxSide)).color(scratchSlots, height)
+				energies.add(height, column.Dot(column))
+				for gridHeight := 2; gridHeight < height; gridHeight++ {
+					for _, vector := range basis(height, gridHeight) {
+						x := coefficient(column, vector)
+						energies.addProduct(gridHeight, x, x)
+					}
+				}
+			})
+		})
+		next.Set(next.Get().Add(columns.Get()))
+		kept := energies.sums()
+		for gridHeight := height/2 + 1; gridHeight < height; gridHeight++ {
+			kept[gridHeight] = kept[height].Sub(kept[gridHeight])
+		}
+		out := keptBy(gridWidth.Get())
+		out.setColor(2, kept[2:])
+		k.If(lost.Get().Equal(k.Scalar(1)), func() { out.setColor(2, keptBy(width).color(2, height-1).Sub(kept[2:])) })
+	})
+}
+
+// A budget is a number of endpoint values. Its slots hold its endpoint modes, their
+// error with exact values, and how much a noise of variance 1 in the values adds to that.
+const budgetSize = 3
+
+// modesByChannels lists the endpoint modes to choose from. Each takes two values more than the one before.
+var modesByChannels = [][]int{1: {lumaDirect}, {lumaAlphaDirect}, {lumaDirect, rgbScale, rgbDirect}, {lumaAlphaDirect, rgbScaleAlpha, rgbaDirect}}
+
+// A cost is an error, and its growth with the noise of the endpoint values.
+type cost struct{ err, noise floats }
+
+// modeCosts returns the cost of each endpoint mode for one subset.
+func (v variant) modeCosts(work slots, p int) []cost {
+	k, s := work.k, work.subset(p)
+	n, _, _ := v.moments(work, p)
+	mean, spread, extent := s.color(meanAt, v.channels), s.color(spreadAt, v.channels), s.color(extentAt, v.channels)
+	// Offsets, where they reach, halve the step of every value. Blue contraction halves that of red and green.
+	longest := kit.Fold(kit.Each(extent, floats.Abs), floats.Max)
+	fine := n.Mul(k.Float(.3).Merge(k.Float(1), longest.Less(k.Float(33))))
+	alpha := k.Float(float32(v.channels - colorChannels(v.channels)))
+	switch v.channels {
+	case 1:
+		return []cost{{k.Float(0), n}}
+	case 2:
+		return []cost{{k.Float(0), fine.Add(fine)}}
+	}
+	mean, spread = mean[:3], spread[:3]
+	reach := func(c int) floats {
+		middle, half := mean[c].Add(mean[c]).Sub(mean[2]), extent[c].Sub(extent[2].Mul(k.Float(.5)))
+		return middle.Sub(k.Float(127.5)).Abs().Add(half.Abs())
+	}
+	colors := k.Float(1.5).Merge(k.Float(3), reach(0).Max(reach(1)).Less(k.Float(130)))
+	offGrey := func(x color) floats { return sum(x).Mul(k.Float(1.0/3)).NegMulAdd(sum(x), x.Dot(x)) }
+	alongMean := spread.Dot(mean)
+	return []cost{
+		{offGrey(mean).MulAdd(n, offGrey(spread)), n.Mul(alpha.Add(k.Float(3)))},
+		{alongMean.Mul(reciprocal(mean.Dot(mean))).NegMulAdd(alongMean, spread.Dot(spread)), n.Mul(alpha.Add(k.Float(3)))},
+		{k.Float(0), fine.Mul(alpha.Add(colors))},
+	}
+}
+
+// weighBudgets fills a budget for each step from the cheapest mode in all partitions
+// to the dearest. Partitions may differ by one mode; those that gain most go first.
+func weighBudgets(v variant, k *lanes.Kernel) {
+	work, modes := declareWork(k), modesByChannels[v.channels]
+	costs := kit.Build(v.partitions, func(p int) []cost { return v.modeCosts(work, p) })
+	base := work.float(offLineSlot).Add(work.at(k.IntParam("whole")).float(keptSlots))
+	for budget := range (len(modes)-1)*v.partitions + 1 {
+		rung, raised := budget/v.partitions, budget%v.partitions
+		total, all := cost{base, k.Float(0)}, k.Int(0)
+		for p := range costs {
+			c, mode := costs[p][rung], k.Int(modes[rung]<<(4*p))
+			if raised > 0 {
+				gain := func(q int) ints { return newKey(costs[q][rung].err.Sub(costs[q][rung+1].err), k.Int(q)) }
+				ahead := kit.Fold(kit.Build(len(costs), func(q int) ints { return k.Int(1).Masked(gain(q).Greater(gain(p))) }), ints.Add)
+				up, next := ahead.Less(k.Int(raised)), costs[p][rung+1]
+				c, mode = cost{next.err.Merge(c.err, up), next.noise.Merge(c.noise, up)}, k.Int(modes[rung+1]<<(4*p)).Merge(mode, up)
+			}
+			total, all = cost{total.err.Add(c.err), total.noise.Add(c.noise)}, all.Or(mode)
+		}
+		out := work.from(budgetSlots + budget*budgetSize)
+		out.setInt(0, all)
+		out.setColor(1, color{total.err, total.noise})
+	}
+}
+
+// rankOptions reads four words for each option: its slot among keptSlots, its slot among
+// budgetSlots, and the variance of the noise of its weights and of its endpoint values.
+func rankOptions(most int, k *lanes.Kernel) {
+	work, table, count := declareWork(k), k.Buffer("options", lanes.Int32), k.IntParam("count")
+	ranked := kit.Build(most, func(int) lanes.Var[ints] { return lanes.NewVar(k.Int(worstKey)) })
+	span, number := work.float(spanSlot), lanes.NewVar(k.Int(0))
+	k.Loop(count, func(i lanes.Scalar) {
+		option := table.Add(i.Times(16))
+		budget := work.from(budgetSlots).at(option.Plus(4).ScalarInt32())
+		err := budget.float(1).Sub(work.at(option.ScalarInt32()).float(keptSlots))
+		err = budget.float(2).MulAdd(option.Plus(12).BroadcastFloat(), span.MulAdd(option.Plus(8).BroadcastFloat(), err))
+		for j, key := range insert(kit.Each(ranked, lanes.Var[ints].Get), newKey(err, number.Get())) {
+			ranked[j].Set(key)
+		}
+		number.Set(number.Get().Add(k.Int(1)))
+	})
+	for j, key := range ranked {
+		work.setInt(candidateSlots+j, key.Get())
+	}
+}

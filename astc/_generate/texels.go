@@ -1,0 +1,327 @@
+package main
+
+import (
+	"github.com/texkiln/texkiln/astc/internal/spec"
+	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/lanes/kit"
+)
+
+// This file has the kernels that visit every texel's colour.
+
+func declareTexelKernels(f *lanes.File) {
+	f.Func("survey", "gives the channels that each of a vector of staged blocks needs, or 0 if it has one colour.", survey)
+	declareEach(f, "loadTexels", "puts a vector of staged blocks into work, by their number of channels.", []int{1, 2, 3, 4}, loadTexels)
+	declareVariants(f, "findLines", "lays a line through each subset, and gives each texel its place on it.", 0, findLines)
+	declareVariants(f, "refit", "moves the lines to where they serve the texels' weights best.", 0, refit)
+	declareVariants(f, "project", "gives each texel the weight that it would like on the lines as they are.", 0, project)
+	declareVariants(f, "measure", "finds the squared errors of the decoded block.", 0, measure)
+}
+
+// eachQuad visits staged blocks. Each has its texels in a row, and then zeros up to a multiple of four.
+func eachQuad(k *lanes.Kernel, staged lanes.Ptr, count lanes.Scalar, body func(first lanes.Scalar, quad []ints)) {
+	quads := count.Plus(3).ShiftRight(2)
+	k.Loop(quads, func(i lanes.Scalar) { body(i.Times(4), staged.Add(i.Times(16)).LoadPitched(quads.Times(16))) })
+}
+
+func survey(k *lanes.Kernel) {
+	out, staged, count := k.OutBuffer("channels", lanes.Int32), k.Buffer("staged", lanes.Byte), k.IntParam("texels")
+	leastAlpha := k.WordParam("leastAlpha").ShiftAllLeft(24)
+	some, all, tint := lanes.NewVar(leastAlpha), lanes.NewVar(k.Int(-1)), lanes.NewVar(k.Int(0))
+	eachQuad(k, staged, count, func(first lanes.Scalar, quad []ints) {
+		for j, texel := range quad {
+			if j > 0 {
+				texel = texel.Merge(quad[0], count.Broadcast().Greater(first.Plus(j).Broadcast()))
+			}
+			some.Set(some.Get().Or(texel))
+			all.Set(all.Get().And(texel))
+			tint.Set(tint.Get().Or(texel.Xor(texel.ShiftAllRightUnsigned(8))))
+		}
+	})
+	common := all.Get().Or(leastAlpha)
+	colors := k.Int(1).Merge(k.Int(3), is(bitField(tint.Get(), 0, 16), 0))
+	channels := colors.Merge(colors.Add(k.Int(1)), is(common.ShiftAllRight(24), -1))
+	out.Store(channels.Masked(common.NotEqual(some.Get())))
+}
+
+// rgbaChannels lists the channels that are fitted, by their number. Grey counts once.
+var rgbaChannels = [][]int{1: {0}, {0, 3}, {0, 1, 2}, {0, 1, 2, 3}}
+
+func loadTexels(channels int, k *lanes.Kernel) {
+	work, staged, count := declareWork(k), k.Buffer("staged", lanes.Byte), k.IntParam("texels")
+	sums := newTally(k, kit.MomentCount(channels))
+	eachQuad(k, staged, count, func(first lanes.Scalar, quad []ints) {
+		for j, texel := range quad {
+			x := kit.Each(rgbaChannels[channels], func(c int) floats {
+				return texel.AsUint8s().Shuffle(c, -1, -1, -1).AsInt32s().ConvertToFloat32()
+			})
+			for c := range x {
+				work.at(first).setFloat(texelSlots+c*spec.MaxTexels+j, x[c])
+			}
+			sums.addMoments(x, x)
+		}
+	})
+	moments := append(color{count.Broadcast().ConvertToFloat32()}, sums.sums()...)
+	work.setColor(wholeSlots, moments)
+}
+
+// addMoments adds a texel, given as it is and as masked. The sums stay under 2^24, so they are exact.
+func (t tally) addMoments(x, masked color) {
+	next := len(x)
+	for i := range x {
+		t.add(i, masked[i])
+		for j := i; j < len(x); j++ {
+			t.addProduct(next, masked[i], x[j])
+			next++
+		}
+	}
+}
+
+// A texel is the position of its first slot, from which the runs of slots are reached.
+type texel struct {
+	slots
+	variant
+}
+
+func (v variant) eachTexel(work slots, count lanes.Scalar, body func(t texel)) {
+	work.k.Loop(count, func(i lanes.Scalar) { body(texel{work.at(i), v}) })
+}
+
+func (t texel) value() color {
+	return kit.Build(t.channels, func(c int) floats { return t.float(texelSlots + c*spec.MaxTexels) })
+}
+
+func (t texel) membership() membership {
+	return kit.Build(t.partitions-1, func(p int) mask { return t.mask(memberSlots + p*spec.MaxTexels) })
+}
+
+func chooseColor(m membership, of []color) color {
+	return choose(m, func(p int) color { return of[p] })
+}
+
+func chooseFloat(m membership, of color) floats {
+	return choose(m, func(p int) floats { return of[p] })
+}
+
+// colors reads the same field of every subset.
+func (v variant) colors(work slots, at int) []color {
+	return kit.Build(v.partitions, func(p int) color { return work.subset(p).color(at, v.channels) })
+}
+
+// moments returns the number of texels in a subset, their mean, and that number times their covariance.
+func (v variant) moments(work slots, p int) (floats, color, kit.Matrix) {
+	s := work.subset(p).from(momentsAt)
+	if v.partitions == 1 {
+		s = work.from(wholeSlots)
+	}
+	mean, covariance := kit.CovarianceOf(s.color(1, kit.MomentCount(v.channels)), v.channels, reciprocal(s.float(0)))
+	return s.float(0), mean, covariance
+}
+
+// lone says, for each channel, whether it has the second plane.
+func (v variant) lone(work slots) []mask {
+	return kit.Build(v.channels, func(c int) mask { return is(work.int(choiceSlot), c) })
+}
+
+// byPlane returns x for each plane, with the channels of the other plane at zero.
+func (v variant) byPlane(work slots, x color) []color {
+	if v.planes == 1 {
+		return []color{x}
+	}
+	lone := v.lone(work)
+	return []color{
+		kit.Build(len(x), func(c int) floats { return x[c].Masked(lone[c].Not()) }),
+		kit.Build(len(x), func(c int) floats { return x[c].Masked(lone[c]) }),
+	}
+}
+
+// byChannel returns for each channel the value of its plane.
+func (v variant) byChannel(lone []mask, planes color) color {
+	return kit.Build(v.channels, func(c int) floats { return planes[v.planes-1].Merge(planes[0], lone[c]) })
+}
+
+func (t texel) weights() color {
+	return kit.Build(t.planes, func(i int) floats { return t.float(weightSlots + i*spec.MaxTexels) })
+}
+
+// unitAxis returns the principal axis. It points towards the brighter end, as the endpoint modes for RGB need.
+func unitAxis(m kit.Matrix) color {
+	k, axis := m[0][0].Kernel(), m.PrincipalAxis(3)
+	if len(m) == 1 {
+		return color{k.Float(1)}
+	}
+	scale := reciprocal(axis.Dot(axis).Sqrt())
+	return axis.Scale(scale.Neg().Merge(scale, sum(axis[:colorChannels(len(m))]).Less(k.Float(0))))
+}
+
+// findLines finds each texel's distance from the middle of its line, from which the errors
+// of grids are predicted. With one partition that is its ideal weight too, since stretch
+// sets the scale. With more, the distances are left in place of the weights.
+func findLines(v variant, k *lanes.Kernel) {
+	work, count := declareWork(k), k.IntParam("texels")
+	type line struct {
+		axis        color
+		middle      floats
+		least, most lanes.Var[floats]
+	}
+	var lines []line // for each partition or each plane
+	offLine := k.Float(0)
+	for p := range v.partitions {
+		_, mean, covariance := v.moments(work, p)
+		axes := v.byPlane(work, kit.Build(v.channels, func(int) floats { return k.Float(1) }))
+		shared := covariance
+		if v.planes == 2 {
+			shared = kit.Symmetric(v.channels, func(i, j int) floats { return covariance[i][j].Mul(axes[0][i]).Mul(axes[0][j]) })
+		}
+		axes[0] = unitAxis(shared)
+		var spreads []color
+		for _, axis := range axes {
+			along := axis.Dot(covariance.Times(axis)).Max(k.Float(0))
+			lines = append(lines, line{axis, axis.Dot(mean), lanes.NewVar(k.Float(0)), lanes.NewVar(k.Float(0))})
+			spreads, offLine = append(spreads, axis.Scale(along.Sqrt())), offLine.Sub(along)
+		}
+		offLine = offLine.Add(sum(kit.Build(v.channels, func(c int) floats { return covariance[c][c] })))
+		work.subset(p).setColor(meanAt, mean)
+		work.subset(p).setColor(spreadAt, kit.Fold(spreads, color.Add))
+	}
+	work.setFloat(offLineSlot, offLine)
+
+	v.eachTexel(work, count, func(t texel) {
+		x, m := t.value(), t.membership()
+		places := kit.Each(lines, func(l line) floats { return x.Dot(l.axis).Sub(l.middle) })
+		for i, l := range lines {
+			place := places[i]
+			if v.partitions > 1 {
+				place = place.Masked(m.of(i))
+			} else {
+				t.setFloat(idealSlots+i*spec.MaxTexels, place)
+			}
+			l.least.Set(l.least.Get().Min(place))
+			l.most.Set(l.most.Get().Max(place))
+		}
+		if v.partitions > 1 {
+			t.setFloat(idealSlots, chooseFloat(m, places))
+		}
+	})
+	lengths := kit.Each(lines, func(l line) floats { return l.most.Get().Sub(l.least.Get()) })
+	span := k.Float(0)
+	for p := range v.partitions {
+		n, _, _ := v.moments(work, p)
+		own := color(lengths[p : p+v.planes])
+		span = own.Dot(own).MulAdd(n, span)
+		work.subset(p).setColor(extentAt, kit.Fold(kit.Build(v.planes, func(i int) color { return lines[p+i].axis.Scale(own[i]) }), color.Add))
+	}
+	work.setFloat(spanSlot, span)
+	if v.partitions == 1 {
+		return
+	}
+	middles := kit.Each(lines, func(l line) floats { return l.most.Get().Add(l.least.Get()).Mul(k.Float(.5)) })
+	inverses := kit.Each(lengths, func(length floats) floats { return k.Float(64).Div(length.Max(k.Float(.01))) })
+	v.eachTexel(work, count, func(t texel) {
+		m := t.membership()
+		place, length := t.float(idealSlots).Sub(chooseFloat(m, middles)), chooseFloat(m, lengths)
+		t.setFloat(weightSlots, place)
+		t.setFloat(idealSlots, place.MulAdd(chooseFloat(m, inverses), k.Float(32)))
+		t.setFloat(importanceSlots, length.MulAdd(length, k.Float(.01)))
+	})
+}
+
+// of returns whether a texel is in a partition, if the masks exclude each other.
+func (m membership) of(p int) mask {
+	if p == 0 {
+		return kit.Fold(m, mask.Or).Not()
+	}
+	return m[p-1]
+}
+
+func refit(v variant, k *lanes.Kernel) {
+	work, count := declareWork(k), k.IntParam("texels")
+	lone := v.lone(work)
+	// Each partition sums w and w² for each plane, and then w times each channel. The first sums all texels.
+	sums := kit.Build(v.partitions, func(int) tally { return newTally(k, 2*v.planes+v.channels) })
+	v.eachTexel(work, count, func(t texel) {
+		x, m, all := t.value(), t.membership(), t.weights()
+		for p, s := range sums {
+			w := all
+			if p > 0 {
+				w = color{all[0].Masked(m.of(p))}
+			}
+			for i := range w {
+				s.add(2*i, w[i])
+				s.addProduct(2*i+1, w[i], w[i])
+			}
+			for c, own := range v.byChannel(lone, w) {
+				s.addProduct(2*v.planes+c, own, x[c])
+			}
+		}
+	})
+	totals := kit.Each(sums, tally.sums)
+	for _, other := range totals[1:] {
+		totals[0] = totals[0].Sub(other)
+	}
+	for p, s := range totals {
+		n, mean, _ := v.moments(work, p)
+		w, ww := v.byChannel(lone, color{s[0], s[2*v.planes-2]}), v.byChannel(lone, color{s[1], s[2*v.planes-1]})
+		out := work.subset(p)
+		for c := range v.channels {
+			// The small addition keeps a line short whose texels all have about the same weight.
+			middle := w[c].Mul(reciprocal(n))
+			step := w[c].NegMulAdd(mean[c], s[2*v.planes+c]).Mul(reciprocal(middle.NegMulAdd(w[c], ww[c]).Add(k.Float(1))))
+			out.setFloat(originAt+c, step.NegMulAdd(middle, mean[c]))
+			out.setFloat(stepAt+c, step)
+			high := ww[c].Mul(k.Float(1.0 / 4096))
+			both := w[c].MulSub(k.Float(1.0/64), high)
+			out.setColor(costsAt+3*c, color{both.NegMulAdd(k.Float(2), n.Sub(high)), both, high})
+		}
+	}
+}
+
+func project(v variant, k *lanes.Kernel) {
+	work, count := declareWork(k), k.IntParam("texels")
+	origins := v.colors(work, originAt)
+	var steps []color // for each partition or each plane
+	for _, step := range v.colors(work, stepAt) {
+		steps = append(steps, v.byPlane(work, step)...)
+	}
+	squares := kit.Each(steps, func(step color) floats { return step.Dot(step).Add(k.Float(1e-6)) })
+	// A line is the factor of each channel, and then what is taken off.
+	lines := kit.Build(len(steps), func(i int) color {
+		factors := steps[i].Scale(reciprocal(squares[i]))
+		return append(factors, factors.Dot(origins[i/v.planes]).Neg())
+	})
+	v.eachTexel(work, count, func(t texel) {
+		x, m := t.value(), t.membership()
+		places := kit.Each(lines, func(l color) floats {
+			place := l[v.channels]
+			for c := range x {
+				place = x[c].MulAdd(l[c], place)
+			}
+			return place
+		})
+		if v.partitions > 1 {
+			places = color{chooseFloat(m, places)}
+			t.setFloat(importanceSlots, chooseFloat(m, squares))
+		}
+		for i, place := range places {
+			t.setFloat(idealSlots+i*spec.MaxTexels, place)
+		}
+	})
+}
+
+func measure(v variant, k *lanes.Kernel) {
+	work, count := declareWork(k), k.IntParam("texels")
+	origins, steps, lone, errors := v.colors(work, originAt), v.colors(work, stepAt), v.lone(work), newTally(k, v.channels)
+	v.eachTexel(work, count, func(t texel) {
+		x, m, w := t.value(), t.membership(), v.byChannel(lone, t.weights())
+		for c := range x {
+			decoded := choose(m, func(p int) floats { return w[c].MulAdd(steps[p][c], origins[p][c]) })
+			miss := decoded.RoundToEven().Sub(x[c])
+			errors.addProduct(c, miss, miss)
+		}
+	})
+	fitted := sum(errors.sums())
+	plain := fitted
+	if v.channels < 3 {
+		plain = errors[0].Get().MulAdd(k.Float(2), fitted)
+	}
+	work.setColor(errorSlots, color{fitted, plain})
+}

@@ -1,0 +1,132 @@
+package astc
+
+import (
+	"encoding/binary"
+	"math"
+	"sync"
+	"unsafe"
+
+	"github.com/texkiln/texkiln/astc/internal/spec"
+	"github.com/texkiln/texkiln/internal/cpu"
+)
+
+// batchBlocks is how many blocks go through the stages together. The more there
+// are, the fuller the vectors of blocks that want the same grid.
+const batchBlocks = 1024
+
+// A record is an encoded block before its bits are packed. packBlocks knows its layout.
+type record struct {
+	blockMode, choice                               uint16
+	weightRange, weights, weightBits, endpointRange uint8
+	modes                                           uint16 // a nibble for each partition
+	partitions, planes                              uint8
+	values                                          [20]byte
+	weightBytes                                     [spec.MaxWeights / 4]int32
+}
+
+// A score is the squared error of a block's best encoding so far.
+type score struct {
+	fitted float32 // with grey counted once
+	plain  float32 // of red, green, blue and alpha
+	limit  float32 // plain at the quality below, which it may not exceed
+}
+
+// An encoder holds a batch of blocks. It is too large for a stack.
+type encoder struct {
+	tiling
+	*footprint
+	lanes      int
+	leastAlpha uint32
+	stagedSize int // the bytes of a block's texels, padded to a multiple of four texels
+
+	count    int
+	tiles    [batchBlocks]tile
+	channels [batchBlocks]int32 // that each block needs
+	scores   [batchBlocks]score
+	records  [batchBlocks]record
+	staged   []byte
+	packed   [batchBlocks * blockBytes]byte
+
+	search
+	room [encodeSlots*cpu.MaxLanes + cacheLine]int32
+}
+
+var encoders = sync.Pool{New: func() any { return new(encoder) }}
+
+func encode(t tiling, quality Quality, opaque bool) {
+	e := encoders.Get().(*encoder)
+	e.tiling, e.footprint, e.lanes, e.work = t, footprintOf(t.blockWidth, t.blockHeight), cpu.Lanes(), aligned(e.room[:])
+	e.count, e.leastAlpha, e.stagedSize = 0, 0, (e.footprint.texels+3)/4*16
+	if opaque {
+		e.leastAlpha = 255
+	}
+	if size := batchBlocks * e.stagedSize; len(e.staged) < size {
+		e.staged = make([]byte, size)
+	}
+	for z := range t.picture.Depth {
+		for row := range t.rows {
+			for column := range t.columns {
+				if e.stage(e.tile(column, row, z)); e.count == batchBlocks {
+					e.encodeBatch(quality)
+				}
+			}
+		}
+	}
+	e.encodeBatch(quality)
+	e.tiling = tiling{} // the pool must not keep the caller's memory
+	encoders.Put(e)
+}
+
+func (e *encoder) stagedBlock(i int) []byte { return e.staged[i*e.stagedSize:][:e.stagedSize] }
+
+// stage adds a block to the batch. Past the surface's edge it repeats the last
+// texel, which adds no colour and no detail for the encoder to reach.
+func (e *encoder) stage(t tile) {
+	block, rowBytes := e.stagedBlock(e.count), 4*e.width
+	e.tiles[e.count] = t
+	e.count++
+	for y := range e.height {
+		row := block[y*rowBytes:][:rowBytes]
+		for x := copy(row, e.picture.Pix[t.texel+min(y, t.height-1)*e.picture.Pitch:][:4*t.width]); x < len(row); x += 4 {
+			copy(row[x:], row[x-4:x])
+		}
+	}
+	if len(block) > e.height*rowBytes {
+		clear(block[e.height*rowBytes:])
+	}
+}
+
+func (e *encoder) encodeBatch(quality Quality) {
+	for first := 0; first < e.count; first += e.lanes {
+		survey(e.channels[first:], e.staged[first*e.stagedSize:], e.texels, e.leastAlpha)
+	}
+	for channels := 1; channels <= 4; channels++ {
+		e.members = e.members[:0]
+		for i, own := range e.channels[:e.count] {
+			if int(own) == channels {
+				e.members, e.scores[i] = append(e.members, uint16(i)), score{plain: math.MaxFloat32, fitted: math.MaxFloat32}
+			}
+		}
+		if len(e.members) > 0 {
+			e.run(channels, quality)
+		}
+	}
+	packBlocks(e.work, e.packed[:], unsafe.Slice((*byte)(unsafe.Pointer(&e.records)), batchBlocks*recordBytes), e.count)
+	for i, t := range e.tiles[:e.count] {
+		block := (*[blockBytes]byte)(e.blocks.Pix[t.block:])
+		if *block = [blockBytes]byte(e.packed[i*blockBytes:]); e.channels[i] == 0 {
+			texel := [4]byte(e.stagedBlock(i))
+			texel[3] |= byte(e.leastAlpha)
+			writeConstant(block, texel)
+		}
+	}
+	e.count = 0
+}
+
+// writeConstant writes a void-extent block that has no extent.
+func writeConstant(block *[blockBytes]byte, texel [4]byte) {
+	binary.LittleEndian.PutUint64(block[:], 0xFFFF_FFFF_FFFF_FDFC)
+	for c, value := range texel {
+		block[8+2*c], block[9+2*c] = value, value
+	}
+}

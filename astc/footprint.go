@@ -1,0 +1,44 @@
+package astc
+
+import (
+	"math"
+	"sync"
+
+	"github.com/texkiln/texkiln/astc/internal/spec"
+)
+
+// A footprint has the encoder's tables for one size of block. Each is made when it is first needed.
+type footprint struct {
+	width, height, texels int
+	grids                 []func() *grid
+	menus                 [5][shapeCount]func() *menu // by channels and shape
+	patterns              [shapeCount]func() *patternTable
+}
+
+var footprints [spec.MaxSide + 1][spec.MaxSide + 1]struct {
+	once sync.Once
+	*footprint
+}
+
+func footprintOf(width, height int) *footprint {
+	entry := &footprints[width][height]
+	entry.once.Do(func() {
+		f := &footprint{width: width, height: height, texels: width * height}
+		for number := range gridNumber(width, height) + 1 {
+			f.grids = append(f.grids, sync.OnceValue(func() *grid { return f.newGrid(number/gridStride, number%gridStride) }))
+		}
+		for s := range shapeCount {
+			f.patterns[s] = sync.OnceValue(func() *patternTable { return f.newPatterns(s.partitions()) })
+			for channels := range f.menus {
+				f.menus[channels][s] = sync.OnceValue(func() *menu { return f.newMenu(channels, s) })
+			}
+		}
+		entry.footprint = f
+	})
+	return entry.footprint
+}
+
+// word returns a float as kernels read it from a table of words.
+func word(x float32) int32 { return int32(math.Float32bits(x)) }
+
+func float(word int32) float32 { return math.Float32frombits(uint32(word)) }

@@ -1,0 +1,161 @@
+package astc
+
+import (
+	"math"
+
+	"github.com/texkiln/texkiln/astc/internal/spec"
+	"github.com/texkiln/texkiln/internal/cpu"
+)
+
+// A search is the part of an encoder that runs stages on the blocks that have one number of channels.
+type search struct {
+	work            []int32
+	channelCount    int
+	shape           shape
+	menu            *menu
+	members, wanted []uint16
+	// Candidates wait by their grid, which all lanes of a trial share.
+	waiting [gridStride * gridStride][]candidate
+	vector  [cpu.MaxLanes * spec.MaxTexels * 4]byte
+}
+
+// A candidate is an encoding that a block may try.
+type candidate struct {
+	block, option uint16
+	choice, modes uint16
+	predicted     float32
+}
+
+// variant is the key of the kernels for the stage's shape.
+func (s *search) variant() int { return 4*s.channelCount + int(s.shape) }
+
+func (e *encoder) slot(i int) []int32 { return e.work[i*e.lanes:][:e.lanes] }
+
+// run does the stages of a quality, after those of the qualities below it. As
+// a stage only ever improves a block, no block is worse at a higher quality.
+func (e *encoder) run(channels int, quality Quality) {
+	e.channelCount = channels
+	for i, q := range [...]Quality{Fast, Normal, Best} {
+		for _, block := range e.members {
+			e.scores[block].limit = e.scores[block].plain
+		}
+		for j := range plans[i] {
+			e.runStage(&plans[i][j])
+		}
+		if q == quality {
+			return
+		}
+	}
+}
+
+func (e *encoder) runStage(s *stage) {
+	if s.shape == twoPlanes && e.channelCount == 1 {
+		return
+	}
+	e.wanted = e.wanted[:0]
+	threshold := s.above * float32(e.texels*e.channelCount)
+	for _, block := range e.members {
+		if e.scores[block].fitted > threshold {
+			e.wanted = append(e.wanted, block)
+		}
+	}
+	if len(e.wanted) == 0 {
+		return
+	}
+	e.shape, e.menu = s.shape, e.menus[e.channelCount][s.shape]()
+	for first := 0; first < len(e.wanted); first += e.lanes {
+		e.propose(s, e.wanted[first:min(first+e.lanes, len(e.wanted))])
+	}
+	for number, candidates := range e.waiting[:len(e.grids)] {
+		for first := 0; first < len(candidates); first += e.lanes {
+			e.try(candidates[first:min(first+e.lanes, len(candidates))], e.grids[number](), s.effort)
+		}
+		e.waiting[number] = candidates[:0]
+	}
+}
+
+// putInLane copies a block's texels for loadTexels. Spare lanes keep older blocks, whose results nobody reads.
+func (e *encoder) putInLane(lane int, block uint16) {
+	copy(e.vector[lane*e.stagedSize:], e.stagedBlock(int(block)))
+}
+
+// layLines fits the stage's shape to the loaded blocks, with the choices in a slot.
+func (e *encoder) layLines(slot int) {
+	switch e.shape {
+	case twoPlanes:
+		for lane, key := range e.slot(slot) {
+			e.slot(choiceSlot)[lane] = key & (1<<keyBits - 1)
+		}
+	case halves, thirds:
+		e.split(slot)
+	}
+	findLines(e.variant(), e.work, e.texels)
+}
+
+func (e *encoder) split(slot int) {
+	labelTexels(e.shape.partitions(), e.work, e.width, e.height, slot)
+	sumPartitions(e.variant(), e.work, e.texels)
+}
+
+// rankChoices returns how many of the best choices the stage goes on with.
+func (e *encoder) rankChoices(s *stage) int {
+	loss := T[4]
+	switch s.shape {
+	case onePlane:
+		return 1
+	case twoPlanes:
+		rankPlanes(e.channelCount, e.work, loss)
+		return min(s.choices, [...]int{2: 1, 3, 4}[e.channelCount])
+	}
+	t := e.patterns[s.shape]()
+	sumQuads(e.channelCount, e.work, e.texels, T[5], T[6])
+	siftPatterns(s.shape.partitions(), e.work, t.words, t.runs, s.buckets, min(s.patterns, t.count)/s.buckets)
+	for bucket := range s.buckets {
+		e.split(bucketSlots + bucket)
+		rankPattern(e.variant(), e.work, loss)
+	}
+	return s.choices
+}
+
+// propose adds the candidates of a vector of blocks to those that wait.
+func (e *encoder) propose(s *stage, blocks []uint16) {
+	var found [cpu.MaxLanes][64]candidate
+	var least [cpu.MaxLanes]float32
+	for lane, block := range blocks {
+		e.putInLane(lane, block)
+		least[lane] = math.MaxFloat32
+	}
+	loadTexels(e.channelCount, e.work, e.vector[:], e.texels)
+	distances, choices := idealSlots, e.rankChoices(s)
+	if s.shape.partitions() > 1 {
+		distances = weightSlots
+	}
+	for i := range choices {
+		e.layLines(rankedSlots + i)
+		analyseRows(e.width, e.work, distances, e.height, s.shape.planes())
+		analyseColumns(e.height, e.work, e.width, s.shape.planes())
+		weighBudgets(e.variant(), e.work, gridNumber(e.width, e.height))
+		most := 1
+		for most < s.tries {
+			most *= 2
+		}
+		rankOptions(most, e.work, e.menu.table, len(e.menu.options))
+		for j := range s.tries {
+			for lane, key := range e.slot(candidateSlots + j)[:len(blocks)] {
+				number := key & (1<<keyBits - 1)
+				modes := e.slot(budgetSlots + int(e.menu.options[number].budget)*budgetSize)[lane]
+				found[lane][i*s.tries+j] = candidate{blocks[lane], uint16(number), uint16(e.slot(choiceSlot)[lane]), uint16(modes), float(key)}
+				least[lane] = min(least[lane], float(key))
+			}
+		}
+	}
+	for lane, block := range blocks {
+		bound := min(least[lane]*s.slack, e.scores[block].fitted*s.hope)
+		for _, c := range found[lane][:choices*s.tries] {
+			if c.predicted <= bound {
+				list := &e.waiting[e.menu.options[c.option].grid]
+				*list = append(*list, c)
+			}
+		}
+	}
+}

@@ -1,0 +1,122 @@
+package astc
+
+import (
+	"encoding/binary"
+
+	"github.com/texkiln/texkiln/astc/internal/spec"
+)
+
+// The styles of sweepGrid.
+const (
+	evenSweep = iota
+	weightedSweep
+	smoothSweep
+)
+
+// try encodes a vector of candidates that have the same grid, and keeps those that improve their blocks.
+func (e *encoder) try(candidates []candidate, g *grid, effort effort) {
+	choices, modes, weightRanges, endpointRanges := e.slot(choiceSlot), e.slot(modesSlot), e.slot(weightRangeSlot), e.slot(endpointRangeSlot)
+	for lane, c := range candidates {
+		o := &e.menu.options[c.option]
+		e.putInLane(lane, c.block)
+		choices[lane], modes[lane], weightRanges[lane], endpointRanges[lane] = int32(c.choice), int32(c.modes), int32(o.weightRange), int32(o.endpointRange)
+		if o.mayMix {
+			modes[lane] |= mayMix
+		}
+	}
+	loadTexels(e.channelCount, e.work, e.vector[:], e.texels)
+	prepareRanges(e.work)
+	e.layLines(choiceSlot)
+	for plane := range e.shape.planes() {
+		e.startWeights(plane, g, effort)
+	}
+	// These follow from "Weight Application", and are chosen so that no result lies halfway.
+	gain, bias := float32(257.0/256), float32(32.5/16384-.5)
+	if e.srgb {
+		gain, bias = 1, 32.5/16384
+	}
+	for round := range effort.drafts + effort.finals {
+		refit(e.variant(), e.work, e.texels)
+		if round >= effort.drafts {
+			quantizeLines(e.channelCount, e.work, e.shape.partitions(), gain, bias)
+		}
+		project(e.variant(), e.work, e.texels)
+		for plane := range e.shape.planes() {
+			e.fitWeights(plane, g)
+		}
+		if round >= effort.drafts {
+			e.keep(candidates, g)
+		}
+	}
+}
+
+func (e *encoder) isFull(g *grid) bool { return g.width*g.height == e.texels }
+
+// startWeights gives a plane its first weights, from the texels' places on their lines.
+func (e *encoder) startWeights(plane int, g *grid, effort effort) {
+	ideal, weights := idealSlots+plane*spec.MaxTexels, gridSlots+plane*spec.MaxWeights
+	if e.isFull(g) {
+		stretch(e.work, plane, ideal, e.texels, 0, insets, effort.stretches)
+		e.fitWeights(plane, g)
+		return
+	}
+	reduceRows(e.width, e.work, scratchSlots, ideal, e.height, g.across, g.width)
+	reduceRows(e.height, e.work, weights, scratchSlots, g.width, g.down, g.height)
+	if e.shape.partitions() > 1 {
+		spreadGrid(e.work, plane, g.taps, e.texels)
+		sweepGrid(smoothSweep, e.work, plane, g.reach, g.width*g.height, e.texels)
+	}
+	stretch(e.work, plane, weights, g.width*g.height, e.texels, insets, effort.stretches)
+	spreadGrid(e.work, plane, g.taps, e.texels)
+	e.fitWeights(plane, g)
+}
+
+// fitWeights moves a plane's weights to the levels nearest to the ideal ones.
+func (e *encoder) fitWeights(plane int, g *grid) {
+	if e.isFull(g) {
+		roundWeights(e.work, plane, e.texels)
+		return
+	}
+	style := evenSweep
+	if e.shape.partitions() > 1 {
+		style = weightedSweep
+	}
+	sweepGrid(style, e.work, plane, g.reach, g.width*g.height, e.texels)
+	spreadGrid(e.work, plane, g.taps, e.texels)
+}
+
+// keep records the encodings that are the best so far.
+func (e *encoder) keep(candidates []candidate, g *grid) {
+	measure(e.variant(), e.work, e.texels)
+	planes, partitions := e.shape.planes(), e.shape.partitions()
+	from, gap, words := gridSlots, spec.MaxWeights, (g.width*g.height*planes+3)/4
+	if e.isFull(g) {
+		from, gap = weightSlots, spec.MaxTexels
+	}
+	exportWeights(e.work, from, gap*(planes-1), words)
+	work, lanes := e.work, e.lanes
+	for lane, c := range candidates {
+		s, fitted, plain := &e.scores[c.block], float(work[errorSlots*lanes+lane]), float(work[(errorSlots+1)*lanes+lane])
+		if fitted >= s.fitted || plain > s.limit {
+			continue
+		}
+		s.fitted, s.plain = fitted, plain
+		r, o := &e.records[c.block], &e.menu.options[c.option]
+		r.blockMode, r.choice, r.partitions, r.planes = o.blockMode, c.choice, uint8(partitions), uint8(planes)
+		r.weightRange, r.weights, r.weightBits, r.endpointRange = o.weightRange, o.weights, o.weightBits, o.endpointRange
+		if planes == 2 && e.channelCount == 2 {
+			r.choice = 3 // alpha is the second channel that is fitted, but the fourth of a block
+		}
+		r.modes = uint16(work[finalModesSlot*lanes+lane])
+		var values [32]byte
+		for p, at := 0, 0; p < partitions; p++ {
+			binary.LittleEndian.PutUint32(values[at:], uint32(work[(valueSlots+2*p)*lanes+lane]))
+			binary.LittleEndian.PutUint32(values[at+4:], uint32(work[(valueSlots+2*p+1)*lanes+lane]))
+			at += 2 + 2*int(r.modes>>(4*p+2)&3)
+		}
+		r.values = [20]byte(values[:])
+		for i := range words {
+			r.weightBytes[i] = work[(weightByteSlots+i)*lanes+lane]
+		}
+	}
+}
