@@ -3,12 +3,14 @@ package texkiln
 //go:generate go run ./_generate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/internal/planner"
+	"github.com/texkiln/texkiln/internal/target"
 	"github.com/texkiln/texkiln/internal/work"
 	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
@@ -23,9 +25,13 @@ func Convert(ctx context.Context, src texture.Source, opts Options) (*texture.Te
 	if err != nil {
 		return nil, err
 	}
+	return opts.run(ctx, src, plan)
+}
+
+func (o *Options) run(ctx context.Context, src texture.Source, plan *planner.Plan) (*texture.Texture, error) {
 	t, err := plan.Run(ctx)
 	if err == nil {
-		err = opts.finish(ctx, src, plan)
+		err = o.finish(ctx, src, plan)
 	}
 	if err != nil {
 		return nil, err
@@ -68,12 +74,12 @@ func (o *Options) Validate() error {
 }
 
 func (o *Options) request() (planner.Request, error) {
-	r := planner.Request{Recipe: o.Recipe(), Threads: o.Threads, Limits: o.Limits, Progress: o.Progress}
+	r := planner.Request{Recipe: o.Recipe(), Threads: o.Threads, Limits: o.Limits, Progress: o.Progress, Supports: o.Supports, Explain: o.Report != nil}
 	if err := r.Validate(); err != nil {
 		return r, err
 	}
 	var err error
-	switch r.File, err = fileType(o.For); {
+	switch r.File, err = fileType(cmp.Or(o.For, target.Of(o.Target).File)); {
 	case err != nil:
 		return r, fmt.Errorf("%w: %w", ErrOptions, err)
 	case o.RXGB && r.File != codec.DDS:
@@ -84,14 +90,18 @@ func (o *Options) request() (planner.Request, error) {
 	return r, nil
 }
 
-func (o *Options) plan(ctx context.Context, src texture.Source) (*planner.Plan, error) {
+func (o *Options) requestFor(src texture.Source) (planner.Request, error) {
 	request, err := o.request()
 	if t, inMemory := src.(*texture.Texture); err == nil && (inMemory || src == nil) {
 		err = t.Validate()
 	}
+	return request, err
+}
+
+func (o *Options) plan(ctx context.Context, src texture.Source) (*planner.Plan, error) {
+	request, err := o.requestFor(src)
 	if err != nil {
 		return nil, err
 	}
-	request.Explain = o.Report != nil
 	return planner.New(ctx, src, request)
 }

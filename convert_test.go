@@ -55,11 +55,11 @@ func TestWhatOptionsMake(t *testing.T) {
 		{bumps(32), o{AutoFormat: true, MipLevels: 1}, "32x32 BC5"},
 		{as(opaque, pixel.L8), o{AutoFormat: true, MipLevels: 1}, "8x8 BC1"},
 		{as(opaque, pixel.L8), o{AutoFormat: true, MipLevels: 1, Kind: texkiln.Data}, "8x8 BC4"},
-		{as(opaque, pixel.L16), o{AutoFormat: true, MipLevels: 1}, "8x8 BC4"},
+		{as(opaque, pixel.L16), o{AutoFormat: true, MipLevels: 1}, "8x8 L16"},
 		{as(opaque, pixel.RG8S), o{AutoFormat: true, MipLevels: 1}, "8x8 BC5S"},
 		{as(opaque, pixel.BC3), o{AutoFormat: true, MipLevels: 1}, "8x8 BC3"},
-		{floats(1, 2, 3, 1), o{AutoFormat: true}, "1x1 BC6H"},
-		{floats(1, -2, 3, 1), o{AutoFormat: true}, "1x1 BC6HS"},
+		{floats(1, 2, 3, 1), o{AutoFormat: true, WholeBlocks: true, MipLevels: 1}, "4x4 BC6H"},
+		{floats(1, -2, 3, 1), o{AutoFormat: true, WholeBlocks: true, MipLevels: 1}, "4x4 BC6HS"},
 		{floats(1, 2, 3, 0.5), o{AutoFormat: true}, "1x1 RGBA16F"},
 	} {
 		out, report := reported(t, c.src, c.opts)

@@ -53,7 +53,8 @@ func TestEveryFileLooksLikeWhatWasSaved(t *testing.T) {
 func TestPremultipliedIsMarkedOrUndone(t *testing.T) {
 	straight := rgba{100, 0, 255, 51}
 	premultiplied := convert(t, flat(4, 4, straight), texkiln.Options{Alpha: texkiln.Premultiply})
-	for extension, want := range map[string]rgba{".dds": {20, 0, 51, 51}, ".ktx2": {20, 0, 51, 51}, ".png": straight, ".tga": straight} {
+	// A KTX2 is tagged sRGB, so a fifth of the light remains: 0.0255 and 0.2, under the curve.
+	for extension, want := range map[string]rgba{".dds": {20, 0, 51, 51}, ".ktx2": {44, 0, 124, 51}, ".png": straight, ".tga": straight} {
 		back, err := texkiln.Open(save(t, "a"+extension, premultiplied))
 		if err != nil || back.Premultiplied == (want == straight) || stored(t, back, 0)[0] != want {
 			t.Errorf("%s: got %+v (error: %v), want %v", extension, back, err, want)

@@ -6,6 +6,7 @@ import (
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/inspect"
 	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/texture"
 )
 
 // Package bc holds the encoders to their peers' quality, which takes the corpus.
@@ -29,15 +30,20 @@ func TestEncodersKeepTheirQuality(t *testing.T) {
 		{pixel.BC7, bricks, 47.66, 48.33, 49.23},
 		{pixel.BC7, leaf, 42.99, 44.02, 45.12},
 	} {
-		src, err := texkiln.Load(t.Context(), c.path, texkiln.Options{Width: 200, MipLevels: 1})
+		src, err := texkiln.Load(t.Context(), c.path, texkiln.Options{Width: 200, MipLevels: 1, Kind: texkiln.Color})
 		if err != nil {
 			t.Fatal(err)
 		}
+		kind := texkiln.Auto
+		if c.format == pixel.BC7 {
+			kind = texkiln.Data // colour gives some of its accuracy for exact alpha
+		}
+		src.Notes = texture.Notes{}
 		for _, q := range []struct {
 			quality texkiln.Quality
 			floor   float64
 		}{{texkiln.Fast, c.fast}, {texkiln.Normal, c.normal}, {texkiln.Best, c.best}} {
-			blocks := convert(t, src, texkiln.Options{Format: c.format, Quality: q.quality, MipLevels: 1})
+			blocks := convert(t, src, texkiln.Options{Format: c.format, Quality: q.quality, MipLevels: 1, Kind: kind})
 			got, err := inspect.Compare(t.Context(), src, blocks, inspect.CompareOptions{})
 			if err != nil || !(got.All.PSNR >= q.floor) {
 				t.Errorf("%s in %v at quality %v: %.3f dB is under %.2f (error: %v)", c.path, c.format, q.quality, got.All.PSNR, q.floor, err)

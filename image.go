@@ -29,6 +29,7 @@ func FromImage(m image.Image) (*texture.Texture, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.Notes.Origin = texture.PictureFile
 	dst := t.Surface(0, 0)
 	src := dst
 	switch m := m.(type) {

@@ -94,6 +94,10 @@ type Options struct {
 	// HeightMap, if not nil, reads the source as heights and makes a normal map.
 	HeightMap *HeightMap
 
+	// Supports, if not nil, reports whether a device has a format. A format that is
+	// picked, by AutoFormat or by default, is then one of those.
+	Supports func(pixel.Format) bool
+
 	// Threads bounds the goroutines at work. Zero means one a core. The result is
 	// the same for any number.
 	Threads int

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/internal/planner"
+	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -33,12 +33,17 @@ type Cause uint8
 
 // The causes.
 const (
-	// PartBlocks is a top level that Direct3D refuses. [Options.WholeBlocks] fixes it.
+	// PartBlocks is a top level that Direct3D refuses, or that was left uncompressed for that reason.
+	// [Options.WholeBlocks] fixes it.
 	PartBlocks Cause = iota + 1
 	// PicturesLeftOut is faces, elements or slices that the kind of file cannot hold.
 	PicturesLeftOut
 	// DoubtfulSource is a quirk of the file, such that texels may be wrong or missing.
 	DoubtfulSource
+	// Loss is alpha, range or precision that the source has and the result lacks.
+	Loss
+	// IgnoredProfile is a colour space of the source that is not converted to sRGB.
+	IgnoredProfile
 )
 
 // finish checks the rest of a file that has been converted, and sends the report.
@@ -57,19 +62,29 @@ func (o *Options) report(src texture.Source, plan *planner.Plan) {
 		quirks := texture.NotesOf(src).Quirks
 		o.Report(Report{
 			Source: plan.Source, Kind: plan.FoundKind, KindReason: plan.KindReason, FormatReason: plan.FormatReason,
-			Quirks: quirks.Texts(), Warnings: warnings(plan.Source, plan.Out, plan.File, quirks),
+			Quirks: quirks.Texts(), Warnings: warnings(plan, quirks),
 		})
 	}
 }
 
-func warnings(in, out texture.Desc, file codec.Type, quirks quirk.List) (warnings []Warning) {
+func warnings(plan *planner.Plan, quirks quirk.List) (warnings []Warning) {
+	in, out, file := plan.Source, plan.Out, plan.File
 	warn := func(cause Cause, text string) { warnings = append(warnings, Warning{cause, text}) }
 	for _, q := range quirks {
 		if q.Kind.Doubtful() {
 			warn(DoubtfulSource, "in the source, "+q.Text)
 		}
 	}
-	if info := out.Format.Info(); file.HoldsTextures() && (out.Width%info.BlockWidth != 0 || out.Height%info.BlockHeight != 0) {
+	if plan.Ignored != "" {
+		warn(IgnoredProfile, "the source's colour is taken as sRGB, since it cannot be converted from "+plan.Ignored)
+	}
+	for _, loss := range plan.Losses {
+		warn(Loss, loss)
+	}
+	if f := plan.LeftUncompressed; f != pixel.Unknown {
+		warn(PartBlocks, fmt.Sprintf("%dx%d is not a whole number of blocks, and would not load in %v, so it is left uncompressed", out.Width, out.Height, f))
+	}
+	if info := out.Format.Info(); file.HoldsTextures() && !planner.Loads(out.Format, out.Width, out.Height) {
 		warn(PartBlocks, fmt.Sprintf("%dx%d is not a whole number of %dx%d blocks, so Direct3D will refuse this %v texture",
 			out.Width, out.Height, info.BlockWidth, info.BlockHeight, out.Format))
 	}

@@ -106,10 +106,10 @@ func TestNotesKeepWhatIsKnownAndClaimNothingElse(t *testing.T) {
 	}{
 		"given":       {data, texkiln.Data, texkiln.CurveNone},
 		"passed on":   {convert(t, data, texkiln.Options{Format: pixel.BC3}), texkiln.Data, texkiln.CurveNone},
-		"swizzled":    {convert(t, data, texkiln.Options{Swizzle: "rrr1"}), texkiln.Auto, texkiln.CurveAuto},
+		"swizzled":    {convert(t, data, texkiln.Options{Swizzle: "rrr1"}), texkiln.Data, texkiln.CurveNone},
 		"recognised":  {convert(t, bumps(32), texkiln.Options{}), texkiln.NormalMap, texkiln.CurveNone},
 		"colour":      {convert(t, noise(8, 8), texkiln.Options{Kind: texkiln.Color}), texkiln.Color, texkiln.CurveSRGB},
-		"the default": {convert(t, noise(8, 8), texkiln.Options{}), texkiln.Auto, texkiln.CurveAuto},
+		"the default": {convert(t, noise(8, 8), texkiln.Options{}), texkiln.Auto, texkiln.CurveSRGB},
 	} {
 		if notes := c.of.Notes; notes.Kind != c.kind || notes.Curve != c.curve {
 			t.Errorf("%s: got %+v", name, notes)
@@ -118,7 +118,7 @@ func TestNotesKeepWhatIsKnownAndClaimNothingElse(t *testing.T) {
 }
 
 func TestAutoFormatKeepsAStencil(t *testing.T) {
-	if got := convert(t, convert(t, noise(8, 8), texkiln.Options{Format: pixel.D24S8}), texkiln.Options{AutoFormat: true}); got.Format != pixel.BC5 {
+	if got := convert(t, convert(t, noise(8, 8), texkiln.Options{Format: pixel.D24S8}), texkiln.Options{AutoFormat: true}); got.Format != pixel.D24S8 {
 		t.Errorf("two channels went into %v", got.Format)
 	}
 }

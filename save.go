@@ -8,6 +8,7 @@ import (
 
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/internal/atomicfile"
+	"github.com/texkiln/texkiln/internal/planner"
 	"github.com/texkiln/texkiln/internal/work"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -25,7 +26,8 @@ type SaveOptions struct {
 // replacing any that is there. The file appears whole or not at all.
 //
 // A format that the file cannot hold is converted to the nearest that it can,
-// and premultiplied alpha that it cannot mark is undone.
+// and premultiplied alpha that it cannot mark is undone. A KTX2 is tagged by what the
+// texture holds, unless a program made the texture and left its notes empty.
 // Only DDS and KTX2 hold more than the first slice of the first level and item.
 func Save(path string, t *texture.Texture) error {
 	return SaveWith(context.Background(), path, t, SaveOptions{})
@@ -49,24 +51,44 @@ func Encode(ctx context.Context, w io.Writer, kind codec.Type, t *texture.Textur
 	if !kind.Writable() {
 		return texture.Unsupportedf("%v files can be read but not written", kind)
 	}
-	fit := Options{MipLevels: t.Levels, Threads: max(opts.Threads, 0), Limits: noLimits}
-	if !kind.HoldsTextures() {
-		meaning := t.Notes.Kind
-		t, fit.MipLevels = picture(t.Surface(0, 0).Slice(0)), 1
-		t.Notes.Kind = meaning
-	}
-	if t.IsPremultiplied() && !kind.HoldsPremultiplied() || kind == codec.DDS && opts.DDS.NeedsStraightAlpha(t.Desc) {
-		fit.Alpha = Unpremultiply
-	}
-	if fit.Format = opts.Nearest(kind, t.Desc); fit.Format != t.Format || fit.Alpha != KeepAlpha {
-		var err error
-		// Only the format is to change, so any turn that the notes ask for is left undone.
-		if t, err = Convert(ctx, &texture.Texture{Desc: t.Desc, Data: t.Data}, fit); err != nil {
-			return err
-		}
+	t, err := fitted(ctx, t, kind, opts)
+	if err != nil {
+		return err
 	}
 	opts.PNG.Threads = opts.Threads
 	return codec.EncodeContext(work.Share(ctx, opts.Threads), w, kind, t, opts.WriteOptions)
+}
+
+// fitted returns t, or a copy that a kind of file can hold and tag truly.
+func fitted(ctx context.Context, t *texture.Texture, kind codec.Type, opts SaveOptions) (*texture.Texture, error) {
+	fit := Options{MipLevels: t.Levels, For: kind.Extension(), Threads: max(opts.Threads, 0), Limits: noLimits, AlphaThreshold: 0.5}
+	notes := t.Notes
+	notes.Orientation = 0 // any turn that the notes ask for is left undone
+	if kind.HoldsTextures() {
+		t = &texture.Texture{Desc: t.Desc, Data: t.Data}
+	} else {
+		t, fit.MipLevels = picture(t.Surface(0, 0).Slice(0)), 1
+	}
+	t.Notes = notes
+	if !kind.HoldsPremultiplied() && t.IsPremultiplied() || kind == codec.DDS && opts.DDS.NeedsStraightAlpha(t.Desc) {
+		fit.Alpha = Unpremultiply
+	}
+	fit.Format = opts.Nearest(kind, t.Desc)
+	needsTag := false
+	if kind.TagsTruly() && notes.Origin != texture.Made {
+		if notes.Origin == texture.PictureFile {
+			fit.Format = planner.Portable(fit.Format)
+		}
+		// The writer tags by the notes. But they may not know, and the tag says how colour is premultiplied.
+		unknown := notes.Kind == Auto && notes.Curve == CurveAuto
+		if needsTag = unknown || t.Premultiplied && notes.Curve == CurveSRGB && !t.Format.Info().SRGB; needsTag {
+			fit.Tag = TagAuto
+		}
+	}
+	if fit.Format == t.Format && fit.Alpha == KeepAlpha && !needsTag && notes.Space == (texture.Space{}) {
+		return t, nil
+	}
+	return Convert(ctx, t, fit)
 }
 
 // noLimits is for a change of format in a texture that already exists.
@@ -91,8 +113,6 @@ func writableType(extension string) (codec.Type, error) {
 // fileType returns the kind of file that [Options.For] names.
 func fileType(name string) (codec.Type, error) {
 	switch extension := filepath.Ext(name); {
-	case name == "":
-		return codec.DDS, nil
 	case extension == "":
 		return writableType(name)
 	default:

@@ -8,6 +8,7 @@ package texkiln
 import (
 	"context"
 	"io"
+	"io/fs"
 
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/internal/fault"
@@ -50,16 +51,30 @@ func Read(ctx context.Context, r *codec.Reader) (*texture.Texture, error) {
 // while it is still decoding the later ones, and needs less memory. It alone
 // can follow [Options.KeepZeroAlpha] and [Options.Layer], which bear on reading.
 func Load(ctx context.Context, path string, opts Options) (*texture.Texture, error) {
-	if err := opts.Validate(); err != nil {
-		return nil, err
+	return LoadFS(ctx, nil, path, opts)
+}
+
+// LoadFS is [Load] for a file of a file system, such as an [embed.FS] or a zip archive.
+// A nil one stands for the machine's own.
+func LoadFS(ctx context.Context, fsys fs.FS, name string, opts Options) (t *texture.Texture, err error) {
+	err = opts.withFile(ctx, fsys, name, func(r *codec.Reader) (err error) {
+		t, err = Convert(ctx, r, opts)
+		return err
+	})
+	return t, err
+}
+
+// withFile opens a file of a file system, or with a nil one of the machine, and names it in any error.
+func (o *Options) withFile(ctx context.Context, fsys fs.FS, name string, use func(*codec.Reader) error) error {
+	if err := o.Validate(); err != nil {
+		return err
 	}
-	r, err := codec.OpenFileContext(ctx, path, texture.ReadOptions{Limits: opts.Limits, Threads: opts.Threads, KeepZeroAlpha: opts.KeepZeroAlpha, Layer: opts.Layer})
+	r, err := codec.OpenFS(ctx, fsys, name, texture.ReadOptions{Limits: o.Limits, Threads: o.Threads, KeepZeroAlpha: o.KeepZeroAlpha, Layer: o.Layer})
 	if err != nil {
-		return nil, fileError(path, err)
+		return fileError(name, err)
 	}
 	defer r.Close()
-	t, err := Convert(ctx, r, opts)
-	return t, fileError(path, err)
+	return fileError(name, use(r))
 }
 
 // A FileError is a failure to read, convert or write one file.

@@ -31,8 +31,12 @@ import (
 type Options struct {
 `
 
-// beyondRecipe are the fields that bear on no byte of the result.
+// beyondRecipe are the fields that are not plain data, or bear on no byte of the result.
 const beyondRecipe = `
+	// Supports, if not nil, reports whether a device has a format. A format that is
+	// picked, by AutoFormat or by default, is then one of those.
+	Supports func(pixel.Format) bool
+
 	// Threads bounds the goroutines at work. Zero means one a core. The result is
 	// the same for any number.
 	Threads int

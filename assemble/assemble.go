@@ -135,7 +135,7 @@ func Extract(t *texture.Texture, item, level, slice int) (*texture.Texture, erro
 	s := t.Surface(item, level).Slice(slice)
 	desc := t.Desc
 	desc.Shape, desc.Width, desc.Height, desc.Depth, desc.Items, desc.Levels = texture.Flat, s.Width, s.Height, 1, 1, 1
-	return &texture.Texture{Desc: desc, Data: s.Pix[:s.SlicePitch:s.SlicePitch]}, nil
+	return &texture.Texture{Desc: desc, Data: s.Pix[:s.SlicePitch:s.SlicePitch], Notes: t.Notes}, nil
 }
 
 func validate(inputs []*texture.Texture) error {

@@ -57,7 +57,15 @@ func Effort(format pixel.Format, quality Quality) int {
 // is [Texels] of that of dst; [pixel.RGBX8] may stand in for [pixel.RGBA8].
 // The sRGB tags of both are ignored: values are compressed as they are stored.
 // It works on the calling goroutine and does not allocate.
-func Encode(dst, src texture.Surface, quality Quality) error {
+func Encode(dst, src texture.Surface, quality Quality) error { return encode(dst, src, quality, false) }
+
+// EncodeColor is [Encode] for texels whose alpha is coverage. In BC7 too, alphas of
+// 0 and 255 then stay exact in every block, at some cost to the colour beside soft edges.
+func EncodeColor(dst, src texture.Surface, quality Quality) error {
+	return encode(dst, src, quality, true)
+}
+
+func encode(dst, src texture.Surface, quality Quality, pinAlpha bool) error {
 	if quality > Best {
 		return texture.Invalidf("quality %d is not Fast, Normal or Best", quality)
 	}
@@ -65,7 +73,7 @@ func Encode(dst, src texture.Surface, quality Quality) error {
 	if opaque {
 		src.Format = pixel.RGBA8
 	}
-	return walk(&dst, &src, task{encode: true, quality: quality, opaque: opaque})
+	return walk(&dst, &src, task{encode: true, quality: quality, opaque: opaque, pinAlpha: pinAlpha && !opaque})
 }
 
 // Decode decompresses src into dst, which has the same size and the format

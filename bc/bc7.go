@@ -72,7 +72,7 @@ func (e *bptcEncoder) startBC7(v *vector) {
 	if e.opaque {
 		leastAlpha = 255
 	}
-	startBC7(e.work(), v.blocks, v.errors, v.losses, v.texels, v.pitch, leastAlpha, v.n)
+	startBC7(e.work(), v.blocks, v.errors, v.losses, v.texels, v.pitch, leastAlpha, flag(e.pinAlpha), v.n)
 }
 
 func (e *bptcEncoder) stageBC7(s *stage, v *vector) {

@@ -24,19 +24,19 @@ func decodeBC7Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte) {
 }
 
 //go:noescape
-func startBC7AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 uint32)
+func startBC7AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 uint32, a9 int)
 
 //go:noescape
-func startBC7AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 uint32)
+func startBC7AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 uint32, a9 int)
 
-func startBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 uint32) {
+func startBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 uint32, a9 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		startBC7AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8)
+		startBC7AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	case cpu.AVX2:
-		startBC7AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8)
+		startBC7AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		startBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8)
+		startBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 

@@ -1557,7 +1557,7 @@ l76:
 	BLT l14
 	RET
 
-TEXT ·startBC7NEON(SB), 0, $400-148
+TEXT ·startBC7NEON(SB), 0, $384-160
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -1580,6 +1580,7 @@ TEXT ·startBC7NEON(SB), 0, $400-148
 	FMOVQ 1344(R26), F1
 	WORD $0x4e010000 // tbl V0, V0, V1
 	FMOVQ F0, 16(R25)
+	MOVD a9+152(FP), R10
 	VMOVI $0, V2.B16
 	WORD $0x4f265443 // shl.4s V3, V2, #6
 	FMOVQ 32(R26), F4
@@ -1594,32 +1595,32 @@ TEXT ·startBC7NEON(SB), 0, $400-148
 	WORD $0x6ea46d24 // umin.4s V4, V9, V4
 	WORD $0x6ea444a4 // ushl.4s V4, V5, V4
 	WORD $0x4e241c44 // and V4, V2, V4
-	WORD $0x6f3f0505 // ushr.4s V5, V8, #1
-	WORD $0x6ea584e5 // sub.4s V5, V7, V5
+	WORD $0x6f3f0508 // ushr.4s V8, V8, #1
+	WORD $0x6ea884e7 // sub.4s V7, V7, V8
 	WORD $0x4f3f5484 // shl.4s V4, V4, #31
-	WORD $0x4ea41ca5 // orr V5, V5, V4
-	WORD $0x4f2254a7 // shl.4s V7, V5, #2
-	FMOVQ F7, 48(R25)
-	WORD $0x6f2204a5 // ushr.4s V5, V5, #30
+	WORD $0x4ea41ce7 // orr V7, V7, V4
+	WORD $0x4f2254e8 // shl.4s V8, V7, #2
+	FMOVQ F8, 48(R25)
+	WORD $0x6f2204e7 // ushr.4s V7, V7, #30
 	WORD $0x4e261c46 // and V6, V2, V6
 	WORD $0x6f3f04c6 // ushr.4s V6, V6, #1
 	WORD $0x6ea68446 // sub.4s V6, V2, V6
 	WORD $0x4ea41cc4 // orr V4, V6, V4
 	WORD $0x4f215484 // shl.4s V4, V4, #1
-	WORD $0x4ea41ca4 // orr V4, V5, V4
+	WORD $0x4ea41ce4 // orr V4, V7, V4
 	FMOVQ F4, 64(R25)
-l37:
-	MOVD $744, R10
-	MUL R1, R10
-	MOVD $16, R11
+l38:
+	MOVD $744, R11
 	MUL R1, R11
-	MOVD $4, R12
+	MOVD $16, R12
 	MUL R1, R12
-	ADD R11, R6, R13
-	FMOVQ 0(R13), F0
-	FMOVQ 16(R13), F1
-	FMOVQ 32(R13), F2
-	FMOVQ 48(R13), F3
+	MOVD $4, R13
+	MUL R1, R13
+	ADD R12, R6, R14
+	FMOVQ 0(R14), F0
+	FMOVQ 16(R14), F1
+	FMOVQ 32(R14), F2
+	FMOVQ 48(R14), F3
 	WORD $0x4e823804 // zip1.4s V4, V0, V2
 	WORD $0x4e827800 // zip2.4s V0, V0, V2
 	WORD $0x4e833822 // zip1.4s V2, V1, V3
@@ -1628,11 +1629,11 @@ l37:
 	WORD $0x4e827882 // zip2.4s V2, V4, V2
 	WORD $0x4e813804 // zip1.4s V4, V0, V1
 	WORD $0x4e817800 // zip2.4s V0, V0, V1
-	ADD R11, R8, R13
-	FMOVQ 0(R13), F1
-	FMOVQ 16(R13), F5
-	FMOVQ 32(R13), F6
-	FMOVQ 48(R13), F7
+	ADD R12, R8, R14
+	FMOVQ 0(R14), F1
+	FMOVQ 16(R14), F5
+	FMOVQ 32(R14), F6
+	FMOVQ 48(R14), F7
 	WORD $0x4e863828 // zip1.4s V8, V1, V6
 	WORD $0x4e867821 // zip2.4s V1, V1, V6
 	WORD $0x4e8738a6 // zip1.4s V6, V5, V7
@@ -1641,11 +1642,11 @@ l37:
 	WORD $0x4e867906 // zip2.4s V6, V8, V6
 	WORD $0x4e853828 // zip1.4s V8, V1, V5
 	WORD $0x4e857821 // zip2.4s V1, V1, V5
-	ADD R11, R9, R13
-	FMOVQ 0(R13), F5
-	FMOVQ 16(R13), F9
-	FMOVQ 32(R13), F10
-	FMOVQ 48(R13), F11
+	ADD R12, R9, R14
+	FMOVQ 0(R14), F5
+	FMOVQ 16(R14), F9
+	FMOVQ 32(R14), F10
+	FMOVQ 48(R14), F11
 	WORD $0x4e8a38ac // zip1.4s V12, V5, V10
 	WORD $0x4e8a78a5 // zip2.4s V5, V5, V10
 	WORD $0x4e8b392a // zip1.4s V10, V9, V11
@@ -1654,11 +1655,11 @@ l37:
 	WORD $0x4e8a798a // zip2.4s V10, V12, V10
 	WORD $0x4e8938ac // zip1.4s V12, V5, V9
 	WORD $0x4e8978a5 // zip2.4s V5, V5, V9
-	ADD R11, R7, R13
-	FMOVQ 0(R13), F9
-	FMOVQ 16(R13), F13
-	FMOVQ 32(R13), F14
-	FMOVQ 48(R13), F15
+	ADD R12, R7, R14
+	FMOVQ 0(R14), F9
+	FMOVQ 16(R14), F13
+	FMOVQ 32(R14), F14
+	FMOVQ 48(R14), F15
 	WORD $0x4e8e3930 // zip1.4s V16, V9, V14
 	WORD $0x4e8e7929 // zip2.4s V9, V9, V14
 	WORD $0x4e8f39ae // zip1.4s V14, V13, V15
@@ -1759,9 +1760,8 @@ l37:
 	WORD $0x6e691c3f // bsl V31, V1, V9
 	WORD $0x4e231fc1 // and V1, V30, V3
 	WORD $0x6f1807c9 // ushr.8h V9, V30, #8
-	FMOVQ F9, 288(R25)
 	WORD $0x4e231ffe // and V30, V31, V3
-	FMOVQ F30, 304(R25)
+	FMOVQ F30, 288(R25)
 	WORD $0x6f1807ff // ushr.8h V31, V31, #8
 	FMOVQ 16(R25), F3
 	WORD $0x4ead1c6d // orr V13, V3, V13
@@ -1772,41 +1772,41 @@ l37:
 	WORD $0x4ebb1c7b // orr V27, V3, V27
 	WORD $0x4ebd1c7d // orr V29, V3, V29
 	WORD $0x4ebf1c7f // orr V31, V3, V31
-	FMOVQ F31, 320(R25)
-	ADD R10, R2, R10
-	FMOVQ F11, 160(R10)
-	FMOVQ F2, 176(R10)
-	FMOVQ F4, 192(R10)
-	FMOVQ F0, 208(R10)
-	FMOVQ F7, 224(R10)
-	FMOVQ F6, 240(R10)
-	FMOVQ F8, 256(R10)
-	FMOVQ F1, 272(R10)
-	FMOVQ F17, 288(R10)
-	FMOVQ F10, 304(R10)
-	FMOVQ F12, 320(R10)
-	FMOVQ F5, 336(R10)
-	FMOVQ F15, 352(R10)
-	FMOVQ F14, 368(R10)
-	FMOVQ F16, 384(R10)
-	FMOVQ F9, 400(R10)
-	FMOVQ F18, 416(R10)
-	FMOVQ F20, 432(R10)
-	FMOVQ F22, 448(R10)
-	FMOVQ F24, 464(R10)
-	FMOVQ F26, 480(R10)
-	FMOVQ F28, 496(R10)
+	FMOVQ F31, 304(R25)
+	ADD R11, R2, R11
+	FMOVQ F11, 160(R11)
+	FMOVQ F2, 176(R11)
+	FMOVQ F4, 192(R11)
+	FMOVQ F0, 208(R11)
+	FMOVQ F7, 224(R11)
+	FMOVQ F6, 240(R11)
+	FMOVQ F8, 256(R11)
+	FMOVQ F1, 272(R11)
+	FMOVQ F17, 288(R11)
+	FMOVQ F10, 304(R11)
+	FMOVQ F12, 320(R11)
+	FMOVQ F5, 336(R11)
+	FMOVQ F15, 352(R11)
+	FMOVQ F14, 368(R11)
+	FMOVQ F16, 384(R11)
+	FMOVQ F9, 400(R11)
+	FMOVQ F18, 416(R11)
+	FMOVQ F20, 432(R11)
+	FMOVQ F22, 448(R11)
+	FMOVQ F24, 464(R11)
+	FMOVQ F26, 480(R11)
+	FMOVQ F28, 496(R11)
 	FMOVQ 272(R25), F3
-	FMOVQ F3, 512(R10)
-	FMOVQ F30, 528(R10)
-	FMOVQ F13, 544(R10)
-	FMOVQ F19, 560(R10)
-	FMOVQ F21, 576(R10)
-	FMOVQ F23, 592(R10)
-	FMOVQ F25, 608(R10)
-	FMOVQ F27, 624(R10)
-	FMOVQ F29, 640(R10)
-	FMOVQ F31, 656(R10)
+	FMOVQ F3, 512(R11)
+	FMOVQ F30, 528(R11)
+	FMOVQ F13, 544(R11)
+	FMOVQ F19, 560(R11)
+	FMOVQ F21, 576(R11)
+	FMOVQ F23, 592(R11)
+	FMOVQ F25, 608(R11)
+	FMOVQ F27, 624(R11)
+	FMOVQ F29, 640(R11)
+	FMOVQ F31, 656(R11)
 	WORD $0x6e311d7f // eor V31, V11, V17
 	WORD $0x6e2a1c51 // eor V17, V2, V10
 	WORD $0x6e2c1c8a // eor V10, V4, V12
@@ -1838,7 +1838,7 @@ l37:
 	WORD $0x4ea31d83 // orr V3, V12, V3
 	WORD $0x4ea31d43 // orr V3, V10, V3
 	WORD $0x4ea31ca3 // orr V3, V5, V3
-	FMOVQ F3, 32(R10)
+	FMOVQ F3, 32(R11)
 	FMOVQ 208(R26), F3
 	WORD $0x6e6d8465 // sub.8h V5, V3, V13
 	WORD $0x6e73846a // sub.8h V10, V3, V19
@@ -1847,7 +1847,7 @@ l37:
 	WORD $0x6e79846f // sub.8h V15, V3, V25
 	WORD $0x6e7b8470 // sub.8h V16, V3, V27
 	WORD $0x6e7d8471 // sub.8h V17, V3, V29
-	FMOVQ 320(R25), F31
+	FMOVQ 304(R25), F31
 	WORD $0x6e7f847e // sub.8h V30, V3, V31
 	WORD $0x0e65c0a3 // smull.8h V3, V5, V5
 	WORD $0x4e65c0bc // smull2.8h V28, V5, V5
@@ -1887,63 +1887,114 @@ l37:
 	WORD $0x4e38e476 // fcmeq V22, V3, V24
 	FMOVQ 1408(R26), F24
 	WORD $0x4e361f14 // and V20, V24, V22
-	FMOVQ 1424(R26), F9
-	WORD $0x6efc1e89 // bif V9, V20, V28
-	FMOVQ F9, 16(R10)
-	WORD $0x0e6dc0a9 // smull.8h V9, V5, V13
-	WORD $0x4e6dc0b4 // smull2.8h V20, V5, V13
-	WORD $0x4eb4bd34 // addp.4s V20, V9, V20
+	FMOVQ 1424(R26), F24
+	WORD $0x6efc1e98 // bif V24, V20, V28
+	FMOVQ F24, 16(R11)
+	WORD $0x0e6dc0b4 // smull.8h V20, V5, V13
+	WORD $0x4e6dc0b8 // smull2.8h V24, V5, V13
+	WORD $0x4eb8be98 // addp.4s V24, V20, V24
 	WORD $0x0e73c145 // smull.8h V5, V10, V19
-	WORD $0x4e73c149 // smull2.8h V9, V10, V19
-	WORD $0x4ea9bca9 // addp.4s V9, V5, V9
-	WORD $0x4ea98685 // add.4s V5, V20, V9
-	WORD $0x0e75c189 // smull.8h V9, V12, V21
-	WORD $0x4e75c18a // smull2.8h V10, V12, V21
-	WORD $0x4eaabd2a // addp.4s V10, V9, V10
-	WORD $0x4eaa84a5 // add.4s V5, V5, V10
-	WORD $0x0e77c1c9 // smull.8h V9, V14, V23
-	WORD $0x4e77c1ca // smull2.8h V10, V14, V23
-	WORD $0x4eaabd2a // addp.4s V10, V9, V10
-	WORD $0x4eaa84a5 // add.4s V5, V5, V10
-	WORD $0x0e79c1e9 // smull.8h V9, V15, V25
-	WORD $0x4e79c1ea // smull2.8h V10, V15, V25
-	WORD $0x4eaabd2a // addp.4s V10, V9, V10
-	WORD $0x4eaa84a5 // add.4s V5, V5, V10
-	WORD $0x0e7bc209 // smull.8h V9, V16, V27
-	WORD $0x4e7bc20a // smull2.8h V10, V16, V27
-	WORD $0x4eaabd2a // addp.4s V10, V9, V10
-	WORD $0x4eaa84a5 // add.4s V5, V5, V10
-	WORD $0x0e7dc229 // smull.8h V9, V17, V29
-	WORD $0x4e7dc22a // smull2.8h V10, V17, V29
-	WORD $0x4eaabd2a // addp.4s V10, V9, V10
-	WORD $0x4eaa84a5 // add.4s V5, V5, V10
-	WORD $0x0e7fc3c9 // smull.8h V9, V30, V31
-	WORD $0x4e7fc3ca // smull2.8h V10, V30, V31
-	WORD $0x4eaabd2a // addp.4s V10, V9, V10
-	WORD $0x4eaa84a5 // add.4s V5, V5, V10
+	WORD $0x4e73c154 // smull2.8h V20, V10, V19
+	WORD $0x4eb4bcb4 // addp.4s V20, V5, V20
+	WORD $0x4eb48705 // add.4s V5, V24, V20
+	WORD $0x0e75c18a // smull.8h V10, V12, V21
+	WORD $0x4e75c194 // smull2.8h V20, V12, V21
+	WORD $0x4eb4bd54 // addp.4s V20, V10, V20
+	WORD $0x4eb484a5 // add.4s V5, V5, V20
+	WORD $0x0e77c1ca // smull.8h V10, V14, V23
+	WORD $0x4e77c1cc // smull2.8h V12, V14, V23
+	WORD $0x4eacbd4c // addp.4s V12, V10, V12
+	WORD $0x4eac84a5 // add.4s V5, V5, V12
+	WORD $0x0e79c1ea // smull.8h V10, V15, V25
+	WORD $0x4e79c1ec // smull2.8h V12, V15, V25
+	WORD $0x4eacbd4c // addp.4s V12, V10, V12
+	WORD $0x4eac84a5 // add.4s V5, V5, V12
+	WORD $0x0e7bc20a // smull.8h V10, V16, V27
+	WORD $0x4e7bc20c // smull2.8h V12, V16, V27
+	WORD $0x4eacbd4c // addp.4s V12, V10, V12
+	WORD $0x4eac84a5 // add.4s V5, V5, V12
+	WORD $0x0e7dc22a // smull.8h V10, V17, V29
+	WORD $0x4e7dc22c // smull2.8h V12, V17, V29
+	WORD $0x4eacbd4c // addp.4s V12, V10, V12
+	WORD $0x4eac84a5 // add.4s V5, V5, V12
+	WORD $0x0e7fc3ca // smull.8h V10, V30, V31
+	WORD $0x4e7fc3cc // smull2.8h V12, V30, V31
+	WORD $0x4eacbd4c // addp.4s V12, V10, V12
+	WORD $0x4eac84a5 // add.4s V5, V5, V12
 	WORD $0x6eba8ca5 // cmeq.4s V5, V5, V26
-	WORD $0x4eb61f89 // orr V9, V28, V22
-	WORD $0x4e691ca5 // bic V5, V5, V9
-	WORD $0x6e631f05 // bsl V5, V24, V3
-	FMOVQ F5, 0(R10)
-	ADD R12, R5, R10
-	FMOVQ F5, 0(R10)
+	WORD $0x4eb61f8a // orr V10, V28, V22
+	WORD $0x4e6a1ca5 // bic V5, V5, V10
+	CMP $0, R10
+	VMOVI $0, V12.B16
+	BEQ l310
+	FMOVQ 352(R26), F14
+	WORD $0x6e2e1d4f // eor V15, V10, V14
+	WORD $0x6eafa5f0 // umaxp.4s V16, V15, V15
+	VMOV V16.D[0], R27
+	TST R27, R27
+	BEQ l309
+	WORD $0x4e736daf // smin.8h V15, V13, V19
+	WORD $0x4e776eb0 // smin.8h V16, V21, V23
+	WORD $0x4e706def // smin.8h V15, V15, V16
+	WORD $0x4e7b6f30 // smin.8h V16, V25, V27
+	WORD $0x4e7f6fb1 // smin.8h V17, V29, V31
+	WORD $0x4e716e10 // smin.8h V16, V16, V17
+	WORD $0x4e706def // smin.8h V15, V15, V16
+	FMOVQ 1440(R26), F16
+	WORD $0x4e1001f1 // tbl V17, V15, V16
+	WORD $0x4e716def // smin.8h V15, V15, V17
+	WORD $0x4f3005ef // sshr.4s V15, V15, #16
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x4e3ae5ef // fcmeq V15, V15, V26
+	FMOVQ 336(R26), F17
+	WORD $0x4e2f1e2f // and V15, V17, V15
+	WORD $0x4e7365b4 // smax.8h V20, V13, V19
+	WORD $0x4e7766b6 // smax.8h V22, V21, V23
+	WORD $0x4e766694 // smax.8h V20, V20, V22
+	WORD $0x4e7b6736 // smax.8h V22, V25, V27
+	WORD $0x4e7f67b8 // smax.8h V24, V29, V31
+	WORD $0x4e7866d6 // smax.8h V22, V22, V24
+	WORD $0x4e766694 // smax.8h V20, V20, V22
+	WORD $0x4e100296 // tbl V22, V20, V16
+	WORD $0x4e766694 // smax.8h V20, V20, V22
+	WORD $0x4f300694 // sshr.4s V20, V20, #16
+	WORD $0x4e21da94 // scvtf V20, V20
+	FMOVQ 1456(R26), F22
+	WORD $0x4e36e694 // fcmeq V20, V20, V22
+	FMOVQ 448(R26), F24
+	WORD $0x4e341f14 // and V20, V24, V20
+	WORD $0x4eb41def // orr V15, V15, V20
+	WORD $0x6eea1dec // bif V12, V15, V10
+l309:
+l310:
+	FMOVQ F12, 48(R11)
+	FMOVQ 336(R26), F10
+	WORD $0x4e2a1d8c // and V12, V12, V10
+	WORD $0x6eba8d8c // cmeq.4s V12, V12, V26
+	FMOVQ 352(R26), F14
+	WORD $0x6e2e1d8c // eor V12, V12, V14
+	WORD $0x4eac1ca5 // orr V5, V5, V12
+	FMOVQ 1408(R26), F12
+	WORD $0x6ee51c6c // bif V12, V3, V5
+	FMOVQ F12, 0(R11)
+	ADD R13, R5, R11
+	FMOVQ F12, 0(R11)
 	FMOVQ 192(R26), F3
 	WORD $0x4e231d65 // and V5, V11, V3
-	FMOVQ 80(R25), F9
-	WORD $0x4e231d2a // and V10, V9, V3
-	WORD $0x4e231e4c // and V12, V18, V3
-	WORD $0x4e231dae // and V14, V13, V3
-	FMOVQ 1344(R26), F15
-	WORD $0x4e0f00b0 // tbl V16, V5, V15
-	WORD $0x6e301d6b // eor V11, V11, V16
-	WORD $0x6e301c42 // eor V2, V2, V16
-	WORD $0x6e301c84 // eor V4, V4, V16
-	WORD $0x6e301c00 // eor V0, V0, V16
-	WORD $0x6e301ce7 // eor V7, V7, V16
-	WORD $0x6e301cc6 // eor V6, V6, V16
-	WORD $0x6e301d08 // eor V8, V8, V16
-	WORD $0x6e301c21 // eor V1, V1, V16
+	FMOVQ 80(R25), F12
+	WORD $0x4e231d8f // and V15, V12, V3
+	WORD $0x4e231e50 // and V16, V18, V3
+	WORD $0x4e231db1 // and V17, V13, V3
+	FMOVQ 1344(R26), F20
+	WORD $0x4e1400b6 // tbl V22, V5, V20
+	WORD $0x6e361d6b // eor V11, V11, V22
+	WORD $0x6e361c42 // eor V2, V2, V22
+	WORD $0x6e361c84 // eor V4, V4, V22
+	WORD $0x6e361c00 // eor V0, V0, V22
+	WORD $0x6e361ce7 // eor V7, V7, V22
+	WORD $0x6e361cc6 // eor V6, V6, V22
+	WORD $0x6e361d08 // eor V8, V8, V22
+	WORD $0x6e361c21 // eor V1, V1, V22
 	WORD $0x4ea21d62 // orr V2, V11, V2
 	WORD $0x4ea01c80 // orr V0, V4, V0
 	WORD $0x4ea01c40 // orr V0, V2, V0
@@ -1951,8 +2002,8 @@ l37:
 	WORD $0x4ea11d01 // orr V1, V8, V1
 	WORD $0x4ea11c41 // orr V1, V2, V1
 	WORD $0x4ea11c00 // orr V0, V0, V1
-	WORD $0x4e0f0141 // tbl V1, V10, V15
-	WORD $0x6e211d22 // eor V2, V9, V1
+	WORD $0x4e1401e1 // tbl V1, V15, V20
+	WORD $0x6e211d82 // eor V2, V12, V1
 	FMOVQ 96(R25), F4
 	WORD $0x6e211c84 // eor V4, V4, V1
 	FMOVQ 128(R25), F6
@@ -1961,20 +2012,19 @@ l37:
 	WORD $0x6e211ce7 // eor V7, V7, V1
 	FMOVQ 192(R25), F8
 	WORD $0x6e211d08 // eor V8, V8, V1
-	FMOVQ 224(R25), F9
-	WORD $0x6e211d29 // eor V9, V9, V1
-	FMOVQ 256(R25), F11
+	FMOVQ 224(R25), F11
 	WORD $0x6e211d6b // eor V11, V11, V1
-	FMOVQ 288(R25), F16
-	WORD $0x6e211e01 // eor V1, V16, V1
+	FMOVQ 256(R25), F12
+	WORD $0x6e211d8c // eor V12, V12, V1
+	WORD $0x6e211d21 // eor V1, V9, V1
 	WORD $0x4ea41c42 // orr V2, V2, V4
 	WORD $0x4ea71cc4 // orr V4, V6, V7
 	WORD $0x4ea41c42 // orr V2, V2, V4
-	WORD $0x4ea91d04 // orr V4, V8, V9
-	WORD $0x4ea11d61 // orr V1, V11, V1
+	WORD $0x4eab1d04 // orr V4, V8, V11
+	WORD $0x4ea11d81 // orr V1, V12, V1
 	WORD $0x4ea11c81 // orr V1, V4, V1
 	WORD $0x4ea11c41 // orr V1, V2, V1
-	WORD $0x4e0f0182 // tbl V2, V12, V15
+	WORD $0x4e140202 // tbl V2, V16, V20
 	WORD $0x6e221e44 // eor V4, V18, V2
 	FMOVQ 112(R25), F6
 	WORD $0x6e221cc6 // eor V6, V6, V2
@@ -1986,103 +2036,103 @@ l37:
 	WORD $0x6e221d29 // eor V9, V9, V2
 	FMOVQ 240(R25), F11
 	WORD $0x6e221d6b // eor V11, V11, V2
-	FMOVQ 272(R25), F16
-	WORD $0x6e221e10 // eor V16, V16, V2
-	FMOVQ 304(R25), F17
-	WORD $0x6e221e22 // eor V2, V17, V2
+	FMOVQ 272(R25), F12
+	WORD $0x6e221d8c // eor V12, V12, V2
+	FMOVQ 288(R25), F18
+	WORD $0x6e221e42 // eor V2, V18, V2
 	WORD $0x4ea61c84 // orr V4, V4, V6
 	WORD $0x4ea81ce6 // orr V6, V7, V8
 	WORD $0x4ea61c84 // orr V4, V4, V6
 	WORD $0x4eab1d26 // orr V6, V9, V11
-	WORD $0x4ea21e02 // orr V2, V16, V2
+	WORD $0x4ea21d82 // orr V2, V12, V2
 	WORD $0x4ea21cc2 // orr V2, V6, V2
 	WORD $0x4ea21c82 // orr V2, V4, V2
-	WORD $0x4e0f01c4 // tbl V4, V14, V15
+	WORD $0x4e140224 // tbl V4, V17, V20
 	WORD $0x6e241da6 // eor V6, V13, V4
 	WORD $0x6e241e67 // eor V7, V19, V4
 	WORD $0x6e241ea8 // eor V8, V21, V4
 	WORD $0x6e241ee9 // eor V9, V23, V4
 	WORD $0x6e241f2b // eor V11, V25, V4
-	WORD $0x6e241f6d // eor V13, V27, V4
-	WORD $0x6e241fb0 // eor V16, V29, V4
+	WORD $0x6e241f6c // eor V12, V27, V4
+	WORD $0x6e241fad // eor V13, V29, V4
 	WORD $0x6e241fe4 // eor V4, V31, V4
 	WORD $0x4ea71cc6 // orr V6, V6, V7
 	WORD $0x4ea91d07 // orr V7, V8, V9
 	WORD $0x4ea71cc6 // orr V6, V6, V7
-	WORD $0x4ead1d67 // orr V7, V11, V13
-	WORD $0x4ea41e04 // orr V4, V16, V4
+	WORD $0x4eac1d67 // orr V7, V11, V12
+	WORD $0x4ea41da4 // orr V4, V13, V4
 	WORD $0x4ea41ce4 // orr V4, V7, V4
 	WORD $0x4ea41cc4 // orr V4, V6, V4
 	WORD $0x4ea11c00 // orr V0, V0, V1
 	WORD $0x4ea41c41 // orr V1, V2, V4
 	WORD $0x4ea11c00 // orr V0, V0, V1
 	WORD $0x6eba8c00 // cmeq.4s V0, V0, V26
-	WORD $0x4e601f00 // bic V0, V24, V0
-	ADD R12, R4, R10
-	FMOVQ F0, 0(R10)
-	FMOVQ 336(R26), F0
-	WORD $0x4e601ca1 // bic V1, V5, V0
+	FMOVQ 1408(R26), F1
+	WORD $0x4e601c20 // bic V0, V1, V0
+	ADD R13, R4, R11
+	FMOVQ F0, 0(R11)
+	WORD $0x4e6a1ca0 // bic V0, V5, V10
 	WORD $0x4f3904a2 // sshr.4s V2, V5, #7
-	WORD $0x4ea21c21 // orr V1, V1, V2
-	WORD $0x6ea184a2 // sub.4s V2, V5, V1
+	WORD $0x4ea21c00 // orr V0, V0, V2
+	WORD $0x6ea084a2 // sub.4s V2, V5, V0
 	WORD $0x4f215442 // shl.4s V2, V2, #1
-	WORD $0x4ea28422 // add.4s V2, V1, V2
-	WORD $0x4e601d44 // bic V4, V10, V0
-	WORD $0x4f390545 // sshr.4s V5, V10, #7
+	WORD $0x4ea28402 // add.4s V2, V0, V2
+	WORD $0x4e6a1de4 // bic V4, V15, V10
+	WORD $0x4f3905e5 // sshr.4s V5, V15, #7
 	WORD $0x4ea51c84 // orr V4, V4, V5
-	WORD $0x6ea48545 // sub.4s V5, V10, V4
+	WORD $0x6ea485e5 // sub.4s V5, V15, V4
 	WORD $0x4f2154a5 // shl.4s V5, V5, #1
 	WORD $0x4ea58485 // add.4s V5, V4, V5
-	WORD $0x4e601d86 // bic V6, V12, V0
-	WORD $0x4f390587 // sshr.4s V7, V12, #7
+	WORD $0x4e6a1e06 // bic V6, V16, V10
+	WORD $0x4f390607 // sshr.4s V7, V16, #7
 	WORD $0x4ea71cc6 // orr V6, V6, V7
-	WORD $0x6ea68587 // sub.4s V7, V12, V6
+	WORD $0x6ea68607 // sub.4s V7, V16, V6
 	WORD $0x4f2154e7 // shl.4s V7, V7, #1
 	WORD $0x4ea784c7 // add.4s V7, V6, V7
-	WORD $0x4f3f0421 // sshr.4s V1, V1, #1
-	WORD $0x4f285421 // shl.4s V1, V1, #8
+	WORD $0x4f3f0400 // sshr.4s V0, V0, #1
+	WORD $0x4f285400 // shl.4s V0, V0, #8
 	FMOVQ 32(R25), F8
-	WORD $0x4ea11d01 // orr V1, V8, V1
+	WORD $0x4ea01d00 // orr V0, V8, V0
 	WORD $0x4f3f0484 // sshr.4s V4, V4, #1
 	WORD $0x4f365484 // shl.4s V4, V4, #22
-	WORD $0x4ea41c21 // orr V1, V1, V4
+	WORD $0x4ea41c00 // orr V0, V0, V4
 	WORD $0x4f3f04c4 // sshr.4s V4, V6, #1
 	WORD $0x4f245484 // shl.4s V4, V4, #4
-	WORD $0x4f3255c6 // shl.4s V6, V14, #18
+	WORD $0x4f325626 // shl.4s V6, V17, #18
 	WORD $0x4ea61c84 // orr V4, V4, V6
 	WORD $0x4f3f0442 // sshr.4s V2, V2, #1
 	WORD $0x4f2f5442 // shl.4s V2, V2, #15
-	WORD $0x4ea21c21 // orr V1, V1, V2
+	WORD $0x4ea21c00 // orr V0, V0, V2
 	WORD $0x4f3f04a2 // sshr.4s V2, V5, #1
 	WORD $0x4f3d5445 // shl.4s V5, V2, #29
-	WORD $0x4ea51c21 // orr V1, V1, V5
+	WORD $0x4ea51c00 // orr V0, V0, V5
 	WORD $0x6f3d0442 // ushr.4s V2, V2, #3
 	WORD $0x4ea21c82 // orr V2, V4, V2
 	WORD $0x4f3f04e4 // sshr.4s V4, V7, #1
 	WORD $0x4f2b5484 // shl.4s V4, V4, #11
 	WORD $0x4ea41c42 // orr V2, V2, V4
-	WORD $0x4f3a55c4 // shl.4s V4, V14, #26
+	WORD $0x4f3a5624 // shl.4s V4, V17, #26
 	WORD $0x4ea41c42 // orr V2, V2, V4
-	WORD $0x6f3a05c4 // ushr.4s V4, V14, #6
+	WORD $0x6f3a0624 // ushr.4s V4, V17, #6
 	FMOVQ 48(R25), F5
 	WORD $0x4ea51c84 // orr V4, V4, V5
-	WORD $0x4e843826 // zip1.4s V6, V1, V4
-	WORD $0x4e847821 // zip2.4s V1, V1, V4
+	WORD $0x4e843806 // zip1.4s V6, V0, V4
+	WORD $0x4e847800 // zip2.4s V0, V0, V4
 	FMOVQ 64(R25), F4
 	WORD $0x4e843847 // zip1.4s V7, V2, V4
 	WORD $0x4e847842 // zip2.4s V2, V2, V4
 	WORD $0x4e8738c9 // zip1.4s V9, V6, V7
 	WORD $0x4e8778c6 // zip2.4s V6, V6, V7
-	WORD $0x4e823827 // zip1.4s V7, V1, V2
-	WORD $0x4e827821 // zip2.4s V1, V1, V2
-	ADD R11, R3, R10
-	FMOVQ F9, 0(R10)
-	FMOVQ F6, 16(R10)
-	FMOVQ F7, 32(R10)
-	FMOVQ F1, 48(R10)
+	WORD $0x4e823807 // zip1.4s V7, V0, V2
+	WORD $0x4e827800 // zip2.4s V0, V0, V2
+	ADD R12, R3, R11
+	FMOVQ F9, 0(R11)
+	FMOVQ F6, 16(R11)
+	FMOVQ F7, 32(R11)
+	FMOVQ F0, 48(R11)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l37
+	BLT l38
 	RET
 
 TEXT ·rankBC7RotationsNEON(SB), 0, $0-40
@@ -2091,9 +2141,9 @@ TEXT ·rankBC7RotationsNEON(SB), 0, $0-40
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
 	MOVD R1, R3
-	FMOVQ 1440(R26), F0
-	FMOVQ 1456(R26), F1
-	VMOVI $0, V2.B16
+	FMOVQ 1472(R26), F0
+	VMOVI $0, V1.B16
+	FMOVQ 1488(R26), F2
 l5:
 	MOVD $744, R4
 	MUL R3, R4
@@ -2158,8 +2208,8 @@ l8:
 	WORD $0x4e73c272 // smull2.8h V18, V19, V19
 	WORD $0x4eb2be32 // addp.4s V18, V17, V18
 	WORD $0x0e74c271 // smull.8h V17, V19, V20
-	WORD $0x4e74c261 // smull2.8h V1, V19, V20
-	WORD $0x4ea1be21 // addp.4s V1, V17, V1
+	WORD $0x4e74c262 // smull2.8h V2, V19, V20
+	WORD $0x4ea2be22 // addp.4s V2, V17, V2
 	WORD $0x0e74c291 // smull.8h V17, V20, V20
 	WORD $0x4e74c293 // smull2.8h V19, V20, V20
 	WORD $0x4eb3be33 // addp.4s V19, V17, V19
@@ -2175,11 +2225,11 @@ l8:
 	WORD $0x4ebe858c // add.4s V12, V12, V30
 	WORD $0x4ebf85ad // add.4s V13, V13, V31
 	WORD $0x4eb285ce // add.4s V14, V14, V18
-	WORD $0x4ea185ef // add.4s V15, V15, V1
+	WORD $0x4ea285ef // add.4s V15, V15, V2
 	WORD $0x4eb38610 // add.4s V16, V16, V19
 	ADD $1, R5, R5
 	CMP $8, R5
-	FMOVQ 1456(R26), F1
+	FMOVQ 1488(R26), F2
 	BLT l8
 	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x4e21d884 // scvtf V4, V4
@@ -2195,7 +2245,7 @@ l8:
 	WORD $0x4e21d9ce // scvtf V14, V14
 	WORD $0x4e21d9ef // scvtf V15, V15
 	WORD $0x4e21da10 // scvtf V16, V16
-	FMOVQ 1472(R26), F17
+	FMOVQ 1504(R26), F17
 	WORD $0x6e23de32 // fmul V18, V17, V3
 	WORD $0x6e24de33 // fmul V19, V17, V4
 	WORD $0x6e25de34 // fmul V20, V17, V5
@@ -2211,7 +2261,7 @@ l8:
 	WORD $0x4ea6ce8f // fmls V15, V20, V6
 	WORD $0x4ea6ceb0 // fmls V16, V21, V6
 	FMOVQ 32(R4), F3
-	WORD $0x6ea28c63 // cmeq.4s V3, V3, V2
+	WORD $0x6ea18c63 // cmeq.4s V3, V3, V1
 	WORD $0x4e2ed564 // fadd V4, V11, V14
 	WORD $0x4e24d4e4 // fadd V4, V7, V4
 	WORD $0x6e28dd05 // fmul V5, V8, V8
@@ -2223,44 +2273,44 @@ l8:
 	WORD $0x4e2bcd72 // fmla V18, V11, V11
 	VMOV V18.B16, V19.B16
 	WORD $0x4e2ecdd3 // fmla V19, V14, V14
-	FMOVQ 1488(R26), F20
+	FMOVQ 1520(R26), F20
 	WORD $0x4e34ccd3 // fmla V19, V6, V20
 	WORD $0x6e24dc86 // fmul V6, V4, V4
-	FMOVQ 1504(R26), F21
+	FMOVQ 1536(R26), F21
 	WORD $0x6e351cc6 // eor V6, V6, V21
 	WORD $0x4e34ce66 // fmla V6, V19, V20
-	WORD $0x6ea2e4d3 // fcmgt V19, V6, V2
+	WORD $0x6ea1e4d3 // fcmgt V19, V6, V1
 	WORD $0x4e331cc6 // and V6, V6, V19
 	WORD $0x6ea1f8c6 // fsqrt V6, V6
-	FMOVQ 1520(R26), F19
+	FMOVQ 1552(R26), F19
 	WORD $0x6e33dcd6 // fmul V22, V6, V19
 	WORD $0x6e351ed6 // eor V22, V22, V21
-	FMOVQ 1536(R26), F23
+	FMOVQ 1568(R26), F23
 	WORD $0x4e37cc96 // fmla V22, V4, V23
-	FMOVQ 1552(R26), F24
+	FMOVQ 1584(R26), F24
 	VMOV V22.B16, V25.B16
 	WORD $0x4e38ce19 // fmla V25, V16, V24
-	WORD $0x6ea1e73a // fcmgt V26, V25, V1
-	WORD $0x6e611f3a // bsl V26, V25, V1
+	WORD $0x6ea2e73a // fcmgt V26, V25, V2
+	WORD $0x6e621f3a // bsl V26, V25, V2
 	FMOVQ 176(R26), F25
 	WORD $0x4e791f5a // bic V26, V26, V25
 	FMOVQ F26, 928(R4)
-	FMOVQ 1568(R26), F26
+	FMOVQ 1600(R26), F26
 	WORD $0x6e3adcc6 // fmul V6, V6, V26
 	WORD $0x6e351cc6 // eor V6, V6, V21
-	FMOVQ 1584(R26), F27
+	FMOVQ 1616(R26), F27
 	WORD $0x4e3bcc86 // fmla V6, V4, V27
-	FMOVQ 1600(R26), F4
+	FMOVQ 1632(R26), F4
 	WORD $0x4e24ce06 // fmla V6, V16, V4
-	WORD $0x6ea1e4dc // fcmgt V28, V6, V1
-	WORD $0x6e611cdc // bsl V28, V6, V1
+	WORD $0x6ea2e4dc // fcmgt V28, V6, V2
+	WORD $0x6e621cdc // bsl V28, V6, V2
 	WORD $0x4e791f86 // bic V6, V28, V25
 	FMOVQ 400(R26), F28
 	WORD $0x4ebc1cc6 // orr V6, V6, V28
 	FMOVQ F6, 992(R4)
 	WORD $0x4e24ce16 // fmla V22, V16, V4
-	WORD $0x6ea1e6c6 // fcmgt V6, V22, V1
-	WORD $0x6e611ec6 // bsl V6, V22, V1
+	WORD $0x6ea2e6c6 // fcmgt V6, V22, V2
+	WORD $0x6e621ec6 // bsl V6, V22, V2
 	WORD $0x4e791cc6 // bic V6, V6, V25
 	FMOVQ F6, 1952(R4)
 	WORD $0x4e30d5c6 // fadd V6, V14, V16
@@ -2275,7 +2325,7 @@ l8:
 	WORD $0x6e36decc // fmul V12, V22, V22
 	WORD $0x6e351d8c // eor V12, V12, V21
 	WORD $0x4e34cfac // fmla V12, V29, V20
-	WORD $0x6ea2e59d // fcmgt V29, V12, V2
+	WORD $0x6ea1e59d // fcmgt V29, V12, V1
 	WORD $0x4e3d1d8c // and V12, V12, V29
 	WORD $0x6ea1f98c // fsqrt V12, V12
 	WORD $0x6e33dd9d // fmul V29, V12, V19
@@ -2287,36 +2337,53 @@ l8:
 	FMOVQ 1408(R26), F0
 	WORD $0x4e20e7ff // fcmeq V31, V31, V0
 	WORD $0x4ebf1c7f // orr V31, V3, V31
-	WORD $0x6e7e1c1f // bsl V31, V0, V30
-	WORD $0x6ea1e7fe // fcmgt V30, V31, V1
-	WORD $0x6e611ffe // bsl V30, V31, V1
-	WORD $0x4e791fde // bic V30, V30, V25
-	FMOVQ 336(R26), F31
-	WORD $0x4ebf1fde // orr V30, V30, V31
-	FMOVQ F30, 944(R4)
+	FMOVQ 48(R4), F17
+	FMOVQ 448(R26), F28
+	WORD $0x4e3c1e31 // and V17, V17, V28
+	WORD $0x6ea18e31 // cmeq.4s V17, V17, V1
+	FMOVQ 352(R26), F24
+	WORD $0x6e381e31 // eor V17, V17, V24
+	WORD $0x4eb11ff1 // orr V17, V31, V17
+	WORD $0x6e7e1c11 // bsl V17, V0, V30
+	WORD $0x6ea2e63e // fcmgt V30, V17, V2
+	WORD $0x6e621e3e // bsl V30, V17, V2
+	WORD $0x4e791fd1 // bic V17, V30, V25
+	FMOVQ 336(R26), F30
+	WORD $0x4ebe1e31 // orr V17, V17, V30
+	FMOVQ F17, 944(R4)
 	WORD $0x6e3add8c // fmul V12, V12, V26
 	WORD $0x6e351d8c // eor V12, V12, V21
 	WORD $0x4e3bcecc // fmla V12, V22, V27
 	WORD $0x4e24ccec // fmla V12, V7, V4
-	FMOVQ 0(R4), F22
-	WORD $0x4e20e6d6 // fcmeq V22, V22, V0
-	WORD $0x4eb61c76 // orr V22, V3, V22
-	WORD $0x6e6c1c16 // bsl V22, V0, V12
-	WORD $0x6ea1e6cc // fcmgt V12, V22, V1
-	WORD $0x6e611ecc // bsl V12, V22, V1
+	FMOVQ 0(R4), F17
+	WORD $0x4e20e631 // fcmeq V17, V17, V0
+	WORD $0x4eb11c71 // orr V17, V3, V17
+	FMOVQ 48(R4), F22
+	WORD $0x4e3c1ed6 // and V22, V22, V28
+	WORD $0x6ea18ed6 // cmeq.4s V22, V22, V1
+	WORD $0x6e381ed6 // eor V22, V22, V24
+	WORD $0x4eb61e31 // orr V17, V17, V22
+	WORD $0x6e6c1c11 // bsl V17, V0, V12
+	WORD $0x6ea2e62c // fcmgt V12, V17, V2
+	WORD $0x6e621e2c // bsl V12, V17, V2
 	WORD $0x4e791d8c // bic V12, V12, V25
-	FMOVQ 1616(R26), F22
-	WORD $0x4eb61d8c // orr V12, V12, V22
+	FMOVQ 1648(R26), F17
+	WORD $0x4eb11d8c // orr V12, V12, V17
 	FMOVQ F12, 1008(R4)
 	WORD $0x4e24ccfd // fmla V29, V7, V4
 	FMOVQ 0(R4), F12
 	WORD $0x4e20e58c // fcmeq V12, V12, V0
 	WORD $0x4eac1c6c // orr V12, V3, V12
+	FMOVQ 48(R4), F22
+	WORD $0x4e3c1ed6 // and V22, V22, V28
+	WORD $0x6ea18ed6 // cmeq.4s V22, V22, V1
+	WORD $0x6e381ed6 // eor V22, V22, V24
+	WORD $0x4eb61d8c // orr V12, V12, V22
 	WORD $0x6e7d1c0c // bsl V12, V0, V29
-	WORD $0x6ea1e59d // fcmgt V29, V12, V1
-	WORD $0x6e611d9d // bsl V29, V12, V1
-	WORD $0x4e791fac // bic V12, V29, V25
-	WORD $0x4ebf1d8c // orr V12, V12, V31
+	WORD $0x6ea2e596 // fcmgt V22, V12, V2
+	WORD $0x6e621d96 // bsl V22, V12, V2
+	WORD $0x4e791ecc // bic V12, V22, V25
+	WORD $0x4ebe1d8c // orr V12, V12, V30
 	FMOVQ F12, 1968(R4)
 	WORD $0x4e26d4e6 // fadd V6, V7, V6
 	WORD $0x6e29dd29 // fmul V9, V9, V9
@@ -2328,24 +2395,29 @@ l8:
 	WORD $0x6e26dcc9 // fmul V9, V6, V6
 	WORD $0x6e351d29 // eor V9, V9, V21
 	WORD $0x4e34cd09 // fmla V9, V8, V20
-	WORD $0x6ea2e528 // fcmgt V8, V9, V2
+	WORD $0x6ea1e528 // fcmgt V8, V9, V1
 	WORD $0x4e281d28 // and V8, V9, V8
 	WORD $0x6ea1f908 // fsqrt V8, V8
 	WORD $0x6e33dd09 // fmul V9, V8, V19
 	WORD $0x6e351d29 // eor V9, V9, V21
 	WORD $0x4e37ccc9 // fmla V9, V6, V23
-	VMOV V9.B16, V12.B16
-	WORD $0x4e38cd6c // fmla V12, V11, V24
-	FMOVQ 0(R4), F15
-	WORD $0x4e20e5ef // fcmeq V15, V15, V0
-	WORD $0x4eaf1c6f // orr V15, V3, V15
-	WORD $0x6e6c1c0f // bsl V15, V0, V12
-	WORD $0x6ea1e5ec // fcmgt V12, V15, V1
-	WORD $0x6e611dec // bsl V12, V15, V1
-	WORD $0x4e791d8c // bic V12, V12, V25
-	FMOVQ 448(R26), F15
-	WORD $0x4eaf1d8c // orr V12, V12, V15
-	FMOVQ F12, 960(R4)
+	FMOVQ 1584(R26), F12
+	VMOV V9.B16, V15.B16
+	WORD $0x4e2ccd6f // fmla V15, V11, V12
+	FMOVQ 0(R4), F22
+	WORD $0x4e20e6d6 // fcmeq V22, V22, V0
+	WORD $0x4eb61c76 // orr V22, V3, V22
+	FMOVQ 48(R4), F29
+	WORD $0x4e3c1fbd // and V29, V29, V28
+	WORD $0x6ea18fbd // cmeq.4s V29, V29, V1
+	WORD $0x6e381fbd // eor V29, V29, V24
+	WORD $0x4ebd1ed6 // orr V22, V22, V29
+	WORD $0x6e6f1c16 // bsl V22, V0, V15
+	WORD $0x6ea2e6cf // fcmgt V15, V22, V2
+	WORD $0x6e621ecf // bsl V15, V22, V2
+	WORD $0x4e791def // bic V15, V15, V25
+	WORD $0x4ebc1def // orr V15, V15, V28
+	FMOVQ F15, 960(R4)
 	WORD $0x6e3add08 // fmul V8, V8, V26
 	WORD $0x6e351d08 // eor V8, V8, V21
 	WORD $0x4e3bccc8 // fmla V8, V6, V27
@@ -2353,22 +2425,32 @@ l8:
 	FMOVQ 0(R4), F6
 	WORD $0x4e20e4c6 // fcmeq V6, V6, V0
 	WORD $0x4ea61c66 // orr V6, V3, V6
+	FMOVQ 48(R4), F15
+	WORD $0x4e3c1def // and V15, V15, V28
+	WORD $0x6ea18def // cmeq.4s V15, V15, V1
+	WORD $0x6e381def // eor V15, V15, V24
+	WORD $0x4eaf1cc6 // orr V6, V6, V15
 	WORD $0x6e681c06 // bsl V6, V0, V8
-	WORD $0x6ea1e4c8 // fcmgt V8, V6, V1
-	WORD $0x6e611cc8 // bsl V8, V6, V1
+	WORD $0x6ea2e4c8 // fcmgt V8, V6, V2
+	WORD $0x6e621cc8 // bsl V8, V6, V2
 	WORD $0x4e791d06 // bic V6, V8, V25
-	FMOVQ 1632(R26), F8
+	FMOVQ 1664(R26), F8
 	WORD $0x4ea81cc6 // orr V6, V6, V8
 	FMOVQ F6, 1024(R4)
 	WORD $0x4e24cd69 // fmla V9, V11, V4
 	FMOVQ 0(R4), F6
 	WORD $0x4e20e4c6 // fcmeq V6, V6, V0
 	WORD $0x4ea61c66 // orr V6, V3, V6
-	WORD $0x6e691c06 // bsl V6, V0, V9
-	WORD $0x6ea1e4c9 // fcmgt V9, V6, V1
-	WORD $0x6e611cc9 // bsl V9, V6, V1
-	WORD $0x4e791d26 // bic V6, V9, V25
+	FMOVQ 48(R4), F15
+	WORD $0x4e3c1def // and V15, V15, V28
+	WORD $0x6ea18def // cmeq.4s V15, V15, V1
+	WORD $0x6e381def // eor V15, V15, V24
 	WORD $0x4eaf1cc6 // orr V6, V6, V15
+	WORD $0x6e691c06 // bsl V6, V0, V9
+	WORD $0x6ea2e4c9 // fcmgt V9, V6, V2
+	WORD $0x6e621cc9 // bsl V9, V6, V2
+	WORD $0x4e791d26 // bic V6, V9, V25
+	WORD $0x4ebc1cc6 // orr V6, V6, V28
 	FMOVQ F6, 1984(R4)
 	WORD $0x4e30d566 // fadd V6, V11, V16
 	WORD $0x4e26d4e6 // fadd V6, V7, V6
@@ -2379,20 +2461,25 @@ l8:
 	WORD $0x6e26dcc5 // fmul V5, V6, V6
 	WORD $0x6e351ca5 // eor V5, V5, V21
 	WORD $0x4e34ce45 // fmla V5, V18, V20
-	WORD $0x6ea2e4a7 // fcmgt V7, V5, V2
+	WORD $0x6ea1e4a7 // fcmgt V7, V5, V1
 	WORD $0x4e271ca5 // and V5, V5, V7
 	WORD $0x6ea1f8a5 // fsqrt V5, V5
 	WORD $0x6e33dca7 // fmul V7, V5, V19
 	WORD $0x6e351ce7 // eor V7, V7, V21
 	WORD $0x4e37ccc7 // fmla V7, V6, V23
 	VMOV V7.B16, V9.B16
-	WORD $0x4e38cdc9 // fmla V9, V14, V24
+	WORD $0x4e2ccdc9 // fmla V9, V14, V12
 	FMOVQ 0(R4), F10
 	WORD $0x4e20e54a // fcmeq V10, V10, V0
 	WORD $0x4eaa1c6a // orr V10, V3, V10
+	FMOVQ 48(R4), F11
+	WORD $0x4e3c1d6b // and V11, V11, V28
+	WORD $0x6ea18d6b // cmeq.4s V11, V11, V1
+	WORD $0x6e381d6b // eor V11, V11, V24
+	WORD $0x4eab1d4a // orr V10, V10, V11
 	WORD $0x6e691c0a // bsl V10, V0, V9
-	WORD $0x6ea1e549 // fcmgt V9, V10, V1
-	WORD $0x6e611d49 // bsl V9, V10, V1
+	WORD $0x6ea2e549 // fcmgt V9, V10, V2
+	WORD $0x6e621d49 // bsl V9, V10, V2
 	WORD $0x4e791d29 // bic V9, V9, V25
 	FMOVQ 432(R26), F10
 	WORD $0x4eaa1d29 // orr V9, V9, V10
@@ -2404,9 +2491,14 @@ l8:
 	FMOVQ 0(R4), F6
 	WORD $0x4e20e4c6 // fcmeq V6, V6, V0
 	WORD $0x4ea61c66 // orr V6, V3, V6
+	FMOVQ 48(R4), F9
+	WORD $0x4e3c1d29 // and V9, V9, V28
+	WORD $0x6ea18d29 // cmeq.4s V9, V9, V1
+	WORD $0x6e381d29 // eor V9, V9, V24
+	WORD $0x4ea91cc6 // orr V6, V6, V9
 	WORD $0x6e651c06 // bsl V6, V0, V5
-	WORD $0x6ea1e4c5 // fcmgt V5, V6, V1
-	WORD $0x6e611cc5 // bsl V5, V6, V1
+	WORD $0x6ea2e4c5 // fcmgt V5, V6, V2
+	WORD $0x6e621cc5 // bsl V5, V6, V2
 	WORD $0x4e791ca5 // bic V5, V5, V25
 	FMOVQ 48(R26), F6
 	WORD $0x4ea61ca5 // orr V5, V5, V6
@@ -2415,15 +2507,20 @@ l8:
 	FMOVQ 0(R4), F5
 	WORD $0x4e20e4a5 // fcmeq V5, V5, V0
 	WORD $0x4ea51c63 // orr V3, V3, V5
+	FMOVQ 48(R4), F5
+	WORD $0x4e3c1ca5 // and V5, V5, V28
+	WORD $0x6ea18ca5 // cmeq.4s V5, V5, V1
+	WORD $0x6e381ca5 // eor V5, V5, V24
+	WORD $0x4ea51c63 // orr V3, V3, V5
 	WORD $0x6e671c03 // bsl V3, V0, V7
-	WORD $0x6ea1e465 // fcmgt V5, V3, V1
-	WORD $0x6e611c65 // bsl V5, V3, V1
+	WORD $0x6ea2e465 // fcmgt V5, V3, V2
+	WORD $0x6e621c65 // bsl V5, V3, V2
 	WORD $0x4e791ca3 // bic V3, V5, V25
 	WORD $0x4eaa1c63 // orr V3, V3, V10
 	FMOVQ F3, 2000(R4)
 	ADD $4, R3, R3
 	CMP R0, R3
-	FMOVQ 1440(R26), F0
+	FMOVQ 1472(R26), F0
 	BLT l5
 	RET
 
@@ -2526,9 +2623,9 @@ l13:
 	VMOVI $0, V14.B16
 	MOVD R1, R10
 	MOVD R1, R11
-	FMOVQ 1488(R26), F15
-	FMOVQ 1504(R26), F16
-	FMOVQ 1456(R26), F17
+	FMOVQ 1520(R26), F15
+	FMOVQ 1536(R26), F16
+	FMOVQ 1488(R26), F17
 	FMOVQ 176(R26), F18
 	BLE l175
 l62:
@@ -2646,14 +2743,14 @@ l93:
 	WORD $0x6ea1fa73 // fsqrt V19, V19
 	WORD $0x4e32d421 // fadd V1, V1, V18
 	WORD $0x4e33d631 // fadd V17, V17, V19
-	FMOVQ 1568(R26), F18
+	FMOVQ 1600(R26), F18
 	WORD $0x6e32de33 // fmul V19, V17, V18
 	WORD $0x6e301e73 // eor V19, V19, V16
-	FMOVQ 1584(R26), F20
+	FMOVQ 1616(R26), F20
 	WORD $0x4e34cc33 // fmla V19, V1, V20
 	FMOVS 0(R13), F21
 	VDUP V21.S[0], V21.S4
-	FMOVQ 1456(R26), F22
+	FMOVQ 1488(R26), F22
 	WORD $0x6eb6e677 // fcmgt V23, V19, V22
 	WORD $0x6e761e77 // bsl V23, V19, V22
 	FMOVQ 176(R26), F19
@@ -2661,10 +2758,10 @@ l93:
 	WORD $0x4eb51ef7 // orr V23, V23, V21
 	ADD R12, R9, R12
 	FMOVQ F23, 928(R12)
-	FMOVQ 1520(R26), F23
+	FMOVQ 1552(R26), F23
 	WORD $0x6e37de31 // fmul V17, V17, V23
 	WORD $0x6e301e31 // eor V17, V17, V16
-	FMOVQ 1536(R26), F25
+	FMOVQ 1568(R26), F25
 	WORD $0x4e39cc31 // fmla V17, V1, V25
 	WORD $0x6eb6e621 // fcmgt V1, V17, V22
 	WORD $0x6e761e21 // bsl V1, V17, V22
@@ -2794,7 +2891,7 @@ l13:
 	VMOV V10.B16, V17.B16
 	MOVD R1, R10
 	MOVD R1, R11
-	FMOVQ 1488(R26), F18
+	FMOVQ 1520(R26), F18
 	BLE l222
 l62:
 	MOVD $20, R12
@@ -2898,7 +2995,7 @@ l103:
 	WORD $0x4e39cf36 // fmla V22, V25, V25
 	WORD $0x4e32ceb6 // fmla V22, V21, V18
 	WORD $0x6e34de93 // fmul V19, V20, V20
-	FMOVQ 1504(R26), F21
+	FMOVQ 1536(R26), F21
 	WORD $0x6e351e73 // eor V19, V19, V21
 	WORD $0x4e32ced3 // fmla V19, V22, V18
 	VMOVI $0, V22.B16
@@ -2973,16 +3070,16 @@ l103:
 	WORD $0x4e37d694 // fadd V20, V20, V23
 	WORD $0x4e20d700 // fadd V0, V24, V0
 	WORD $0x4e20d660 // fadd V0, V19, V0
-	FMOVQ 1568(R26), F19
+	FMOVQ 1600(R26), F19
 	WORD $0x6e33dc17 // fmul V23, V0, V19
 	WORD $0x6e351ef7 // eor V23, V23, V21
-	FMOVQ 1584(R26), F24
+	FMOVQ 1616(R26), F24
 	WORD $0x4e38ce97 // fmla V23, V20, V24
 	MOVD $16, R13
 	MUL R11, R13
 	FMOVS 0(R12), F25
 	VDUP V25.S[0], V25.S4
-	FMOVQ 1456(R26), F26
+	FMOVQ 1488(R26), F26
 	WORD $0x6ebae6fb // fcmgt V27, V23, V26
 	WORD $0x6e7a1efb // bsl V27, V23, V26
 	FMOVQ 176(R26), F23
@@ -2990,10 +3087,10 @@ l103:
 	WORD $0x4eb91f7b // orr V27, V27, V25
 	ADD R13, R9, R12
 	FMOVQ F27, 928(R12)
-	FMOVQ 1520(R26), F27
+	FMOVQ 1552(R26), F27
 	WORD $0x6e3bdc00 // fmul V0, V0, V27
 	WORD $0x6e351c00 // eor V0, V0, V21
-	FMOVQ 1536(R26), F28
+	FMOVQ 1568(R26), F28
 	WORD $0x4e3cce80 // fmla V0, V20, V28
 	WORD $0x6ebae414 // fcmgt V20, V0, V26
 	WORD $0x6e7a1c14 // bsl V20, V0, V26
@@ -3256,10 +3353,10 @@ l121:
 	WORD $0x4e3fcff0 // fmla V16, V31, V31
 	WORD $0x4e34ce90 // fmla V16, V20, V20
 	WORD $0x4e38cf10 // fmla V16, V24, V24
-	FMOVQ 1488(R26), F17
+	FMOVQ 1520(R26), F17
 	WORD $0x4e31cdd0 // fmla V16, V14, V17
 	WORD $0x6e2dddae // fmul V14, V13, V13
-	FMOVQ 1504(R26), F18
+	FMOVQ 1536(R26), F18
 	WORD $0x6e321dce // eor V14, V14, V18
 	WORD $0x4e31ce0e // fmla V14, V16, V17
 	VMOVI $0, V16.B16
@@ -3314,14 +3411,14 @@ l121:
 	WORD $0x6ea1fa94 // fsqrt V20, V20
 	WORD $0x4e33d5ad // fadd V13, V13, V19
 	WORD $0x4e34d5ce // fadd V14, V14, V20
-	FMOVQ 1568(R26), F19
+	FMOVQ 1600(R26), F19
 	WORD $0x6e33ddd4 // fmul V20, V14, V19
 	WORD $0x6e321e94 // eor V20, V20, V18
-	FMOVQ 1584(R26), F21
+	FMOVQ 1616(R26), F21
 	WORD $0x4e35cdb4 // fmla V20, V13, V21
 	FMOVS 0(R13), F22
 	VDUP V22.S[0], V22.S4
-	FMOVQ 1456(R26), F23
+	FMOVQ 1488(R26), F23
 	WORD $0x6eb7e698 // fcmgt V24, V20, V23
 	WORD $0x6e771e98 // bsl V24, V20, V23
 	FMOVQ 176(R26), F20
@@ -3329,10 +3426,10 @@ l121:
 	WORD $0x4eb61f18 // orr V24, V24, V22
 	ADD R12, R9, R12
 	FMOVQ F24, 928(R12)
-	FMOVQ 1520(R26), F24
+	FMOVQ 1552(R26), F24
 	WORD $0x6e38ddce // fmul V14, V14, V24
 	WORD $0x6e321dce // eor V14, V14, V18
-	FMOVQ 1536(R26), F25
+	FMOVQ 1568(R26), F25
 	WORD $0x4e39cdae // fmla V14, V13, V25
 	WORD $0x6eb7e5cd // fcmgt V13, V14, V23
 	WORD $0x6e771dcd // bsl V13, V14, V23
@@ -3368,7 +3465,7 @@ TEXT ·tryBC7Mode0NEON(SB), 0, $2256-152
 	MOVD a9+136(FP), R9
 	FMOVS a10+144(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ 1648(R26), F1
+	FMOVQ 1680(R26), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
 	WORD $0x6e611c02 // bsl V2, V0, V1
 	FMOVQ F2, 1200(R25)
@@ -3382,10 +3479,10 @@ TEXT ·tryBC7Mode0NEON(SB), 0, $2256-152
 	WORD $0x6e211c63 // eor V3, V3, V1
 	WORD $0x4e21d864 // scvtf V4, V3
 	FMOVQ F4, 1232(R25)
-	FMOVQ 1456(R26), F5
+	FMOVQ 1488(R26), F5
 	WORD $0x6e24fca6 // fdiv V6, V5, V4
 	FMOVQ F6, 1248(R25)
-	FMOVQ 1664(R26), F7
+	FMOVQ 1696(R26), F7
 	WORD $0x6e27dc87 // fmul V7, V4, V7
 	FMOVQ F7, 1264(R25)
 	WORD $0x6e27dce8 // fmul V8, V7, V7
@@ -3395,12 +3492,12 @@ TEXT ·tryBC7Mode0NEON(SB), 0, $2256-152
 	FMOVQ 1344(R26), F11
 	WORD $0x4e0b014a // tbl V10, V10, V11
 	FMOVQ F10, 1296(R25)
-	FMOVQ 1680(R26), F12
+	FMOVQ 1712(R26), F12
 	WORD $0x6e24fd8c // fdiv V12, V12, V4
 	WORD $0x4e21a98d // fcvtns V13, V12
-	FMOVQ 1696(R26), F14
+	FMOVQ 1728(R26), F14
 	WORD $0x6eace5cc // fcmgt V12, V14, V12
-	FMOVQ 1504(R26), F15
+	FMOVQ 1536(R26), F15
 	WORD $0x6eac1daf // bit V15, V13, V12
 	WORD $0x4e0b01ec // tbl V12, V15, V11
 	FMOVQ F12, 1312(R25)
@@ -3414,7 +3511,7 @@ TEXT ·tryBC7Mode0NEON(SB), 0, $2256-152
 	FMOVQ F3, 1344(R25)
 	WORD $0x4f225430 // shl.4s V16, V1, #2
 	FMOVQ F16, 1360(R25)
-	FMOVQ 1712(R26), F17
+	FMOVQ 1744(R26), F17
 	WORD $0x4ea96631 // smax.4s V17, V17, V9
 	FMOVQ 32(R26), F18
 	WORD $0x6eb26e31 // umin.4s V17, V17, V18
@@ -3583,7 +3680,7 @@ l109:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	MOVD R1, R16
-	FMOVQ 1440(R26), F11
+	FMOVQ 1472(R26), F11
 l140:
 	MOVD $16, R17
 	MUL R16, R17
@@ -3655,7 +3752,7 @@ l140:
 	WORD $0x4e21d908 // scvtf V8, V8
 	WORD $0x4e21d929 // scvtf V9, V9
 	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ 1456(R26), F12
+	FMOVQ 1488(R26), F12
 	WORD $0x6e22fd8d // fdiv V13, V12, V2
 	FMOVQ F13, 1664(R25)
 	WORD $0x6e20ddae // fmul V14, V13, V0
@@ -3681,7 +3778,7 @@ l140:
 	WORD $0x6e711d54 // bsl V20, V10, V17
 	WORD $0x4e28d4b1 // fadd V17, V5, V8
 	WORD $0x4e2ad631 // fadd V17, V17, V10
-	FMOVQ 1728(R26), F21
+	FMOVQ 1760(R26), F21
 	WORD $0x6eb5e636 // fcmgt V22, V17, V21
 	WORD $0x6e751e36 // bsl V22, V17, V21
 	WORD $0x6e36fd91 // fdiv V17, V12, V22
@@ -3712,32 +3809,32 @@ l140:
 	WORD $0x6e25ddd1 // fmul V17, V14, V5
 	WORD $0x4e26cdf1 // fmla V17, V15, V6
 	WORD $0x4e27ce11 // fmla V17, V16, V7
-	FMOVQ 1744(R26), F18
+	FMOVQ 1776(R26), F18
 	WORD $0x6e32de31 // fmul V17, V17, V18
-	FMOVQ 1760(R26), F19
+	FMOVQ 1792(R26), F19
 	WORD $0x6e25de65 // fmul V5, V19, V5
 	WORD $0x6e26de66 // fmul V6, V19, V6
 	WORD $0x6e27de67 // fmul V7, V19, V7
 	WORD $0x4e21a8b4 // fcvtns V20, V5
-	FMOVQ 1696(R26), F22
+	FMOVQ 1728(R26), F22
 	WORD $0x6ea5e6c5 // fcmgt V5, V22, V5
-	FMOVQ 1504(R26), F23
+	FMOVQ 1536(R26), F23
 	WORD $0x6ea51e97 // bit V23, V20, V5
 	FMOVQ 1344(R26), F5
 	WORD $0x4e0502f4 // tbl V20, V23, V5
 	WORD $0x4e21a8d7 // fcvtns V23, V6
 	WORD $0x6ea6e6c6 // fcmgt V6, V22, V6
-	FMOVQ 1504(R26), F24
+	FMOVQ 1536(R26), F24
 	WORD $0x6ea61ef8 // bit V24, V23, V6
 	WORD $0x4e050306 // tbl V6, V24, V5
 	WORD $0x4e21a8f7 // fcvtns V23, V7
 	WORD $0x6ea7e6c7 // fcmgt V7, V22, V7
-	FMOVQ 1504(R26), F24
+	FMOVQ 1536(R26), F24
 	WORD $0x6ea71ef8 // bit V24, V23, V7
 	WORD $0x4e050307 // tbl V7, V24, V5
 	WORD $0x4e21aa37 // fcvtns V23, V17
 	WORD $0x6eb1e6d1 // fcmgt V17, V22, V17
-	FMOVQ 1504(R26), F24
+	FMOVQ 1536(R26), F24
 	WORD $0x6eb11ef8 // bit V24, V23, V17
 	WORD $0x4e050311 // tbl V17, V24, V5
 	VMOVI $0, V23.B16
@@ -3775,12 +3872,12 @@ l260:
 	ADD $1, R16, R16
 	CMP $8, R16
 	BLT l260
-	FMOVQ 1776(R26), F6
+	FMOVQ 1440(R26), F6
 	WORD $0x4e0602e7 // tbl V7, V23, V6
 	WORD $0x4e676ee7 // smin.8h V7, V23, V7
 	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1792(R26), F17
+	FMOVQ 1808(R26), F17
 	WORD $0x6e31dce7 // fmul V7, V7, V17
 	VMOV V14.B16, V20.B16
 	WORD $0x4e27cd34 // fmla V20, V9, V7
@@ -3796,7 +3893,7 @@ l260:
 	WORD $0x4e27cd2e // fmla V14, V9, V7
 	WORD $0x4e27cd4f // fmla V15, V10, V7
 	WORD $0x4e27cd10 // fmla V16, V8, V7
-	FMOVQ 1808(R26), F7
+	FMOVQ 1824(R26), F7
 	WORD $0x4ea7d448 // fsub V8, V2, V7
 	FMOVQ F8, 1680(R25)
 	VMOVI $0, V9.B16
@@ -3826,7 +3923,7 @@ l295:
 	ADD R17, R5, R17
 	FMOVS 0(R17), F4
 	VDUP V4.S[0], V4.S4
-	FMOVQ 1504(R26), F5
+	FMOVQ 1536(R26), F5
 	WORD $0x6e251c84 // eor V4, V4, V5
 	VMOV V20.B16, V6.B16
 	WORD $0x4e24cc06 // fmla V6, V0, V4
@@ -3848,18 +3945,18 @@ l295:
 	WORD $0x6e22dc4b // fmul V11, V2, V2
 	WORD $0x4e24cc8b // fmla V11, V4, V4
 	WORD $0x4e2acd4b // fmla V11, V10, V10
-	FMOVQ 1456(R26), F12
+	FMOVQ 1488(R26), F12
 	WORD $0x6eace56d // fcmgt V13, V11, V12
 	WORD $0x6e6c1d6d // bsl V13, V11, V12
 	WORD $0x6e2dfd8b // fdiv V11, V12, V13
 	FMOVQ 1280(R25), F13
 	WORD $0x6e2bddb1 // fmul V17, V13, V11
 	WORD $0x4f3f0631 // sshr.4s V17, V17, #1
-	FMOVQ 1824(R26), F18
+	FMOVQ 1840(R26), F18
 	WORD $0x4eb28631 // add.4s V17, V17, V18
-	FMOVQ 1840(R26), F19
+	FMOVQ 1856(R26), F19
 	WORD $0x4e731e31 // bic V17, V17, V19
-	FMOVQ 1856(R26), F21
+	FMOVQ 1872(R26), F21
 	WORD $0x6eb186b6 // sub.4s V22, V21, V17
 	FMOVQ 1264(R25), F24
 	WORD $0x6e36df16 // fmul V22, V24, V22
@@ -3874,14 +3971,14 @@ l295:
 	WORD $0x4e24cc06 // fmla V6, V0, V4
 	WORD $0x4e2acc26 // fmla V6, V1, V10
 	WORD $0x4eb6d4c0 // fsub V0, V6, V22
-	FMOVQ 1872(R26), F1
+	FMOVQ 1888(R26), F1
 	WORD $0x6e21dc00 // fmul V0, V0, V1
-	FMOVQ 1760(R26), F6
+	FMOVQ 1792(R26), F6
 	WORD $0x6e22dcc2 // fmul V2, V6, V2
 	WORD $0x6e24dcc4 // fmul V4, V6, V4
 	WORD $0x6e2adcc7 // fmul V7, V6, V10
 	WORD $0x4e21a848 // fcvtns V8, V2
-	FMOVQ 1696(R26), F9
+	FMOVQ 1728(R26), F9
 	WORD $0x6ea2e522 // fcmgt V2, V9, V2
 	WORD $0x6e651d02 // bsl V2, V8, V5
 	FMOVQ 1344(R26), F8
@@ -3949,7 +4046,7 @@ l363:
 	VMOVI $0, V7.B16
 	VMOVI $0, V10.B16
 	MOVD R1, R17
-	FMOVQ 1440(R26), F22
+	FMOVQ 1472(R26), F22
 	FMOVQ 1312(R25), F24
 l383:
 	MOVD $16, R19
@@ -3994,7 +4091,7 @@ l383:
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x4e21d8e7 // scvtf V7, V7
 	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ 1792(R26), F25
+	FMOVQ 1808(R26), F25
 	WORD $0x6e24df24 // fmul V4, V25, V4
 	WORD $0x6e27df27 // fmul V7, V25, V7
 	WORD $0x6e2adf2a // fmul V10, V25, V10
@@ -4003,7 +4100,7 @@ l383:
 	FMOVQ 1600(R25), F27
 	WORD $0x4e22cf7a // fmla V26, V27, V2
 	WORD $0x6e3afd9c // fdiv V28, V12, V26
-	FMOVQ 1888(R26), F29
+	FMOVQ 1904(R26), F29
 	WORD $0x6ebde75a // fcmgt V26, V26, V29
 	WORD $0x4e3a1f9a // and V26, V28, V26
 	FMOVQ 1616(R25), F28
@@ -4032,7 +4129,7 @@ l383:
 	WORD $0x6e3adeda // fmul V26, V22, V26
 	WORD $0x6e39ded9 // fmul V25, V22, V25
 	WORD $0x6e3ddedd // fmul V29, V22, V29
-	FMOVQ 1744(R26), F8
+	FMOVQ 1776(R26), F8
 	VMOV V26.B16, V9.B16
 	WORD $0x4e28cc89 // fmla V9, V4, V8
 	VMOV V25.B16, V4.B16
@@ -4044,13 +4141,13 @@ l383:
 	WORD $0x4e28cc06 // fmla V6, V0, V8
 	WORD $0x6e2afcc0 // fdiv V0, V6, V10
 	WORD $0x6e251c00 // eor V0, V0, V5
-	FMOVQ 1488(R26), F8
+	FMOVQ 1520(R26), F8
 	WORD $0x4e28ccc2 // fmla V2, V6, V8
 	WORD $0x6e251c42 // eor V2, V2, V5
-	FMOVQ 1904(R26), F8
+	FMOVQ 1920(R26), F8
 	WORD $0x4e28cf62 // fmla V2, V27, V8
 	WORD $0x4e20ccc2 // fmla V2, V6, V0
-	FMOVQ 1920(R26), F6
+	FMOVQ 1936(R26), F6
 	WORD $0x6e26df48 // fmul V8, V26, V6
 	WORD $0x4e219908 // frintm V8, V8
 	WORD $0x4ea8d748 // fsub V8, V26, V8
@@ -4071,10 +4168,10 @@ l383:
 	WORD $0x4ebdd4e7 // fsub V7, V7, V29
 	WORD $0x6eabe51d // fcmgt V29, V8, V11
 	WORD $0x4e3d1d1d // and V29, V8, V29
-	FMOVQ 1936(R26), F5
+	FMOVQ 1952(R26), F5
 	WORD $0x6ebde4a1 // fcmgt V1, V5, V29
 	WORD $0x6e651fa1 // bsl V1, V29, V5
-	FMOVQ 1952(R26), F29
+	FMOVQ 1968(R26), F29
 	WORD $0x4e3dd421 // fadd V1, V1, V29
 	WORD $0x4ebdd421 // fsub V1, V1, V29
 	WORD $0x6eabe735 // fcmgt V21, V25, V11
@@ -4128,7 +4225,7 @@ l383:
 	WORD $0x4e2fcdff // fmla V31, V15, V15
 	VMOV V22.B16, V14.B16
 	WORD $0x4e2acfee // fmla V14, V31, V10
-	FMOVQ 1968(R26), F15
+	FMOVQ 1984(R26), F15
 	WORD $0x4eafd77f // fsub V31, V27, V15
 	WORD $0x6eabe7f0 // fcmgt V16, V31, V11
 	WORD $0x4e301ff0 // and V16, V31, V16
@@ -4292,17 +4389,17 @@ l383:
 	WORD $0x6e28dd0c // fmul V12, V8, V8
 	WORD $0x4e29cd2c // fmla V12, V9, V9
 	WORD $0x4e2acd4c // fmla V12, V10, V10
-	FMOVQ 1456(R26), F14
+	FMOVQ 1488(R26), F14
 	WORD $0x6eaee590 // fcmgt V16, V12, V14
 	WORD $0x6e6e1d90 // bsl V16, V12, V14
 	WORD $0x6e30fdcc // fdiv V12, V14, V16
 	WORD $0x6e2cddb0 // fmul V16, V13, V12
 	WORD $0x4f3f0610 // sshr.4s V16, V16, #1
-	FMOVQ 1824(R26), F18
+	FMOVQ 1840(R26), F18
 	WORD $0x4eb28610 // add.4s V16, V16, V18
-	FMOVQ 1840(R26), F19
+	FMOVQ 1856(R26), F19
 	WORD $0x4e731e10 // bic V16, V16, V19
-	FMOVQ 1856(R26), F20
+	FMOVQ 1872(R26), F20
 	WORD $0x6eb08695 // sub.4s V21, V20, V16
 	FMOVQ 1264(R25), F22
 	WORD $0x6e35ded5 // fmul V21, V22, V21
@@ -4317,71 +4414,71 @@ l383:
 	WORD $0x4e39cf7a // fmla V26, V27, V25
 	WORD $0x4e2ccf9a // fmla V26, V28, V12
 	WORD $0x4eb5d755 // fsub V21, V26, V21
-	FMOVQ 1872(R26), F26
+	FMOVQ 1888(R26), F26
 	WORD $0x6e3adeb5 // fmul V21, V21, V26
-	FMOVQ 1760(R26), F27
+	FMOVQ 1792(R26), F27
 	WORD $0x6e37df77 // fmul V23, V27, V23
 	WORD $0x6e39df79 // fmul V25, V27, V25
 	WORD $0x6e2cdf6c // fmul V12, V27, V12
 	WORD $0x4e21aafc // fcvtns V28, V23
-	FMOVQ 1696(R26), F30
+	FMOVQ 1728(R26), F30
 	WORD $0x6eb7e7d7 // fcmgt V23, V30, V23
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eb71f9f // bit V31, V28, V23
 	FMOVQ 1344(R26), F23
 	WORD $0x4e1703fc // tbl V28, V31, V23
 	WORD $0x4e21ab3f // fcvtns V31, V25
 	WORD $0x6eb9e7d9 // fcmgt V25, V30, V25
-	FMOVQ 1504(R26), F5
+	FMOVQ 1536(R26), F5
 	WORD $0x6eb91fe5 // bit V5, V31, V25
 	WORD $0x4e1700a5 // tbl V5, V5, V23
 	WORD $0x4e21a999 // fcvtns V25, V12
 	WORD $0x6eace7cc // fcmgt V12, V30, V12
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eac1f3f // bit V31, V25, V12
 	WORD $0x4e1703ec // tbl V12, V31, V23
 	WORD $0x4e21aab9 // fcvtns V25, V21
 	WORD $0x6eb5e7d5 // fcmgt V21, V30, V21
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eb51f3f // bit V31, V25, V21
 	WORD $0x4e1703f5 // tbl V21, V31, V23
 	WORD $0x4e21aa19 // fcvtns V25, V16
 	WORD $0x6eb0e7d0 // fcmgt V16, V30, V16
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eb01f3f // bit V31, V25, V16
 	WORD $0x4e1703f0 // tbl V16, V31, V23
-	FMOVQ 1744(R26), F25
+	FMOVQ 1776(R26), F25
 	WORD $0x6e20df3f // fmul V31, V25, V0
 	WORD $0x6e21df26 // fmul V6, V25, V1
 	WORD $0x6e24df2e // fmul V14, V25, V4
 	WORD $0x4e21abef // fcvtns V15, V31
 	WORD $0x6ebfe7df // fcmgt V31, V30, V31
-	FMOVQ 1504(R26), F18
+	FMOVQ 1536(R26), F18
 	WORD $0x6ebf1df2 // bit V18, V15, V31
 	WORD $0x4e17024f // tbl V15, V18, V23
 	WORD $0x4e21a8d2 // fcvtns V18, V6
 	WORD $0x6ea6e7c6 // fcmgt V6, V30, V6
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ea61e5f // bit V31, V18, V6
 	WORD $0x4e1703e6 // tbl V6, V31, V23
 	WORD $0x4e21a9d2 // fcvtns V18, V14
 	WORD $0x6eaee7ce // fcmgt V14, V30, V14
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eae1e5f // bit V31, V18, V14
 	WORD $0x4e1703ee // tbl V14, V31, V23
 	WORD $0x4e21a912 // fcvtns V18, V8
 	WORD $0x6ea8e7c8 // fcmgt V8, V30, V8
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ea81e5f // bit V31, V18, V8
 	WORD $0x4e1703e8 // tbl V8, V31, V23
 	WORD $0x4e21a932 // fcvtns V18, V9
 	WORD $0x6ea9e7c9 // fcmgt V9, V30, V9
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ea91e5f // bit V31, V18, V9
 	WORD $0x4e1703e9 // tbl V9, V31, V23
 	WORD $0x4e21a952 // fcvtns V18, V10
 	WORD $0x6eaae7ca // fcmgt V10, V30, V10
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eaa1e5f // bit V31, V18, V10
 	WORD $0x4e1703ea // tbl V10, V31, V23
 	VMOVI $0, V18.B16
@@ -4590,7 +4687,7 @@ l852:
 	CMP R16, R1
 	BGE l1026
 	FMOVQ 1792(R25), F0
-	FMOVQ 1920(R26), F1
+	FMOVQ 1936(R26), F1
 	WORD $0x6e21dc02 // fmul V2, V0, V1
 	WORD $0x4e219842 // frintm V2, V2
 	WORD $0x4ea2d402 // fsub V2, V0, V2
@@ -4670,7 +4767,7 @@ l876:
 	WORD $0x4e34d635 // fadd V21, V17, V20
 	FMOVQ 2032(R25), F22
 	WORD $0x4e36d631 // fadd V17, V17, V22
-	FMOVQ 1920(R26), F23
+	FMOVQ 1936(R26), F23
 	WORD $0x6e37ddb8 // fmul V24, V13, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d5ad // fadd V13, V13, V24
@@ -4691,25 +4788,25 @@ l876:
 	WORD $0x6e37de38 // fmul V24, V17, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d631 // fadd V17, V17, V24
-	FMOVQ 1744(R26), F24
+	FMOVQ 1776(R26), F24
 	WORD $0x6e2ddf19 // fmul V25, V24, V13
 	WORD $0x6e2fdf1a // fmul V26, V24, V15
 	WORD $0x6e2bdf1b // fmul V27, V24, V11
 	WORD $0x4e21ab3c // fcvtns V28, V25
-	FMOVQ 1696(R26), F29
+	FMOVQ 1728(R26), F29
 	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb91f9e // bit V30, V28, V25
 	FMOVQ 1344(R26), F25
 	WORD $0x4e1903dc // tbl V28, V30, V25
 	WORD $0x4e21ab5e // fcvtns V30, V26
 	WORD $0x6ebae7ba // fcmgt V26, V29, V26
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eba1fdf // bit V31, V30, V26
 	WORD $0x4e1903fa // tbl V26, V31, V25
 	WORD $0x4e21ab7e // fcvtns V30, V27
 	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ebb1fdf // bit V31, V30, V27
 	WORD $0x4e1903fb // tbl V27, V31, V25
 	WORD $0x4eadd67e // fsub V30, V19, V13
@@ -4717,17 +4814,17 @@ l876:
 	WORD $0x4eabd637 // fsub V23, V17, V11
 	WORD $0x4e21abd8 // fcvtns V24, V30
 	WORD $0x6ebee7be // fcmgt V30, V29, V30
-	FMOVQ 1504(R26), F12
+	FMOVQ 1536(R26), F12
 	WORD $0x6ebe1f0c // bit V12, V24, V30
 	WORD $0x4e19018c // tbl V12, V12, V25
 	WORD $0x4e21abf8 // fcvtns V24, V31
 	WORD $0x6ebfe7be // fcmgt V30, V29, V31
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ebe1f1f // bit V31, V24, V30
 	WORD $0x4e1903f8 // tbl V24, V31, V25
 	WORD $0x4e21aafe // fcvtns V30, V23
 	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eb71fdf // bit V31, V30, V23
 	WORD $0x4e1903f7 // tbl V23, V31, V25
 	VMOVI $0, V18.B16
@@ -4804,7 +4901,7 @@ l936:
 	WORD $0x6e36e6b5 // fcmge V21, V21, V22
 	WORD $0x6eb4e5b8 // fcmgt V24, V13, V20
 	WORD $0x6e741db8 // bsl V24, V13, V20
-	FMOVQ 1984(R26), F25
+	FMOVQ 2000(R26), F25
 	WORD $0x6eb8e738 // fcmgt V24, V25, V24
 	WORD $0x4e381eb5 // and V21, V21, V24
 	WORD $0x6eace4d8 // fcmgt V24, V6, V12
@@ -4897,18 +4994,18 @@ l1026:
 	WORD $0x6e22dc49 // fmul V9, V2, V2
 	WORD $0x4e25cca9 // fmla V9, V5, V5
 	WORD $0x4e28cd09 // fmla V9, V8, V8
-	FMOVQ 1456(R26), F10
+	FMOVQ 1488(R26), F10
 	WORD $0x6eaae52b // fcmgt V11, V9, V10
 	WORD $0x6e6a1d2b // bsl V11, V9, V10
 	WORD $0x6e2bfd49 // fdiv V9, V10, V11
 	FMOVQ 1280(R25), F11
 	WORD $0x6e29dd6c // fmul V12, V11, V9
 	WORD $0x4f3f058c // sshr.4s V12, V12, #1
-	FMOVQ 1824(R26), F13
+	FMOVQ 1840(R26), F13
 	WORD $0x4ead858c // add.4s V12, V12, V13
-	FMOVQ 1840(R26), F14
+	FMOVQ 1856(R26), F14
 	WORD $0x4e6e1d8c // bic V12, V12, V14
-	FMOVQ 1856(R26), F15
+	FMOVQ 1872(R26), F15
 	WORD $0x6eac85f0 // sub.4s V16, V15, V12
 	FMOVQ 1264(R25), F17
 	WORD $0x6e30de30 // fmul V16, V17, V16
@@ -4926,71 +5023,71 @@ l1026:
 	WORD $0x4e33ced5 // fmla V21, V22, V19
 	WORD $0x4e29cef5 // fmla V21, V23, V9
 	WORD $0x4eb0d6b0 // fsub V16, V21, V16
-	FMOVQ 1872(R26), F21
+	FMOVQ 1888(R26), F21
 	WORD $0x6e35de10 // fmul V16, V16, V21
-	FMOVQ 1760(R26), F22
+	FMOVQ 1792(R26), F22
 	WORD $0x6e32ded2 // fmul V18, V22, V18
 	WORD $0x6e33ded3 // fmul V19, V22, V19
 	WORD $0x6e29dec9 // fmul V9, V22, V9
 	WORD $0x4e21aa57 // fcvtns V23, V18
-	FMOVQ 1696(R26), F24
+	FMOVQ 1728(R26), F24
 	WORD $0x6eb2e712 // fcmgt V18, V24, V18
-	FMOVQ 1504(R26), F25
+	FMOVQ 1536(R26), F25
 	WORD $0x6eb21ef9 // bit V25, V23, V18
 	FMOVQ 1344(R26), F18
 	WORD $0x4e120337 // tbl V23, V25, V18
 	WORD $0x4e21aa79 // fcvtns V25, V19
 	WORD $0x6eb3e713 // fcmgt V19, V24, V19
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6eb31f3a // bit V26, V25, V19
 	WORD $0x4e120353 // tbl V19, V26, V18
 	WORD $0x4e21a939 // fcvtns V25, V9
 	WORD $0x6ea9e709 // fcmgt V9, V24, V9
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6ea91f3a // bit V26, V25, V9
 	WORD $0x4e120349 // tbl V9, V26, V18
 	WORD $0x4e21aa19 // fcvtns V25, V16
 	WORD $0x6eb0e710 // fcmgt V16, V24, V16
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6eb01f3a // bit V26, V25, V16
 	WORD $0x4e120350 // tbl V16, V26, V18
 	WORD $0x4e21a999 // fcvtns V25, V12
 	WORD $0x6eace70c // fcmgt V12, V24, V12
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6eac1f3a // bit V26, V25, V12
 	WORD $0x4e12034c // tbl V12, V26, V18
-	FMOVQ 1744(R26), F25
+	FMOVQ 1776(R26), F25
 	WORD $0x6e21df3a // fmul V26, V25, V1
 	WORD $0x6e24df3b // fmul V27, V25, V4
 	WORD $0x6e27df3c // fmul V28, V25, V7
 	WORD $0x4e21ab5d // fcvtns V29, V26
 	WORD $0x6ebae71a // fcmgt V26, V24, V26
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eba1fbe // bit V30, V29, V26
 	WORD $0x4e1203da // tbl V26, V30, V18
 	WORD $0x4e21ab7d // fcvtns V29, V27
 	WORD $0x6ebbe71b // fcmgt V27, V24, V27
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ebb1fbe // bit V30, V29, V27
 	WORD $0x4e1203db // tbl V27, V30, V18
 	WORD $0x4e21ab9d // fcvtns V29, V28
 	WORD $0x6ebce71c // fcmgt V28, V24, V28
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ebc1fbe // bit V30, V29, V28
 	WORD $0x4e1203dc // tbl V28, V30, V18
 	WORD $0x4e21a85d // fcvtns V29, V2
 	WORD $0x6ea2e702 // fcmgt V2, V24, V2
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ea21fbe // bit V30, V29, V2
 	WORD $0x4e1203c2 // tbl V2, V30, V18
 	WORD $0x4e21a8bd // fcvtns V29, V5
 	WORD $0x6ea5e705 // fcmgt V5, V24, V5
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ea51fbe // bit V30, V29, V5
 	WORD $0x4e1203c5 // tbl V5, V30, V18
 	WORD $0x4e21a91d // fcvtns V29, V8
 	WORD $0x6ea8e708 // fcmgt V8, V24, V8
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ea81fbe // bit V30, V29, V8
 	WORD $0x4e1203c8 // tbl V8, V30, V18
 	VMOVI $0, V6.B16
@@ -5000,7 +5097,7 @@ l1026:
 	FMOVQ 1104(R26), F11
 	FMOVQ 1312(R25), F13
 	VMOVI $0, V14.B16
-	FMOVQ 1440(R26), F15
+	FMOVQ 1472(R26), F15
 	FMOVQ 1328(R25), F17
 l1106:
 	MOVD $16, R19
@@ -5332,17 +5429,17 @@ l1254:
 	FMOVQ 1632(R25), F16
 	WORD $0x6ea01df0 // bit V16, V15, V0
 	WORD $0x4ea1b971 // fcvtzs V17, V11
-	FMOVQ 1696(R26), F18
+	FMOVQ 1728(R26), F18
 	WORD $0x6eabe64b // fcmgt V11, V18, V11
-	FMOVQ 1504(R26), F19
+	FMOVQ 1536(R26), F19
 	WORD $0x6eab1e33 // bit V19, V17, V11
 	WORD $0x4ea1b9cb // fcvtzs V11, V14
 	WORD $0x6eaee64e // fcmgt V14, V18, V14
-	FMOVQ 1504(R26), F17
+	FMOVQ 1536(R26), F17
 	WORD $0x6eae1d71 // bit V17, V11, V14
 	WORD $0x4ea1ba0b // fcvtzs V11, V16
 	WORD $0x6eb0e64e // fcmgt V14, V18, V16
-	FMOVQ 1504(R26), F16
+	FMOVQ 1536(R26), F16
 	WORD $0x6eae1d70 // bit V16, V11, V14
 	FMOVQ 1600(R25), F11
 	WORD $0x6ee01d2b // bif V11, V9, V0
@@ -5352,15 +5449,15 @@ l1254:
 	WORD $0x6ee01ded // bif V13, V15, V0
 	WORD $0x4ea1b96e // fcvtzs V14, V11
 	WORD $0x6eabe64b // fcmgt V11, V18, V11
-	FMOVQ 1504(R26), F15
+	FMOVQ 1536(R26), F15
 	WORD $0x6eab1dcf // bit V15, V14, V11
 	WORD $0x4ea1b92b // fcvtzs V11, V9
 	WORD $0x6ea9e649 // fcmgt V9, V18, V9
-	FMOVQ 1504(R26), F14
+	FMOVQ 1536(R26), F14
 	WORD $0x6ea91d6e // bit V14, V11, V9
 	WORD $0x4ea1b9a9 // fcvtzs V9, V13
 	WORD $0x6eade64b // fcmgt V11, V18, V13
-	FMOVQ 1504(R26), F13
+	FMOVQ 1536(R26), F13
 	WORD $0x6eab1d2d // bit V13, V9, V11
 	WORD $0x4e201c84 // and V4, V4, V0
 	WORD $0x6e241cc4 // eor V4, V6, V4
@@ -5605,7 +5702,7 @@ l1538:
 	FMOVQ 1488(R25), F6
 	FMOVQ 1392(R25), F8
 	WORD $0x4ea8d4c6 // fsub V6, V6, V8
-	FMOVQ 1456(R26), F9
+	FMOVQ 1488(R26), F9
 	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
 	WORD $0x6e691cca // bsl V10, V6, V9
 	WORD $0x4e631d46 // bic V6, V10, V3
@@ -5644,7 +5741,7 @@ TEXT ·tryBC7Mode1NEON(SB), 0, $2064-152
 	MOVD a9+136(FP), R9
 	FMOVS a10+144(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ 1648(R26), F1
+	FMOVQ 1680(R26), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
 	WORD $0x6e611c02 // bsl V2, V0, V1
 	FMOVQ F2, 1024(R25)
@@ -5657,10 +5754,10 @@ TEXT ·tryBC7Mode1NEON(SB), 0, $2064-152
 	WORD $0x6e211c63 // eor V3, V3, V1
 	WORD $0x4e21d864 // scvtf V4, V3
 	FMOVQ F4, 1056(R25)
-	FMOVQ 1456(R26), F5
+	FMOVQ 1488(R26), F5
 	WORD $0x6e24fca6 // fdiv V6, V5, V4
 	FMOVQ F6, 1072(R25)
-	FMOVQ 1664(R26), F7
+	FMOVQ 1696(R26), F7
 	WORD $0x6e27dc87 // fmul V7, V4, V7
 	FMOVQ F7, 1088(R25)
 	WORD $0x6e27dce8 // fmul V8, V7, V7
@@ -5670,12 +5767,12 @@ TEXT ·tryBC7Mode1NEON(SB), 0, $2064-152
 	FMOVQ 1344(R26), F11
 	WORD $0x4e0b014a // tbl V10, V10, V11
 	FMOVQ F10, 1120(R25)
-	FMOVQ 1680(R26), F12
+	FMOVQ 1712(R26), F12
 	WORD $0x6e24fd8c // fdiv V12, V12, V4
 	WORD $0x4e21a98d // fcvtns V13, V12
-	FMOVQ 1696(R26), F14
+	FMOVQ 1728(R26), F14
 	WORD $0x6eace5cc // fcmgt V12, V14, V12
-	FMOVQ 1504(R26), F15
+	FMOVQ 1536(R26), F15
 	WORD $0x6eac1daf // bit V15, V13, V12
 	WORD $0x4e0b01ec // tbl V12, V15, V11
 	FMOVQ F12, 1136(R25)
@@ -5689,7 +5786,7 @@ TEXT ·tryBC7Mode1NEON(SB), 0, $2064-152
 	FMOVQ F3, 1168(R25)
 	WORD $0x4f225430 // shl.4s V16, V1, #2
 	FMOVQ F16, 1184(R25)
-	FMOVQ 1712(R26), F17
+	FMOVQ 1744(R26), F17
 	WORD $0x4ea96631 // smax.4s V17, V17, V9
 	FMOVQ 32(R26), F18
 	WORD $0x6eb26e31 // umin.4s V17, V17, V18
@@ -5841,7 +5938,7 @@ l92:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	MOVD R1, R16
-	FMOVQ 1440(R26), F11
+	FMOVQ 1472(R26), F11
 l123:
 	MOVD $16, R17
 	MUL R16, R17
@@ -5913,7 +6010,7 @@ l123:
 	WORD $0x4e21d908 // scvtf V8, V8
 	WORD $0x4e21d929 // scvtf V9, V9
 	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ 1456(R26), F12
+	FMOVQ 1488(R26), F12
 	WORD $0x6e22fd8d // fdiv V13, V12, V2
 	FMOVQ F13, 1472(R25)
 	WORD $0x6e20ddae // fmul V14, V13, V0
@@ -5939,7 +6036,7 @@ l123:
 	WORD $0x6e711d54 // bsl V20, V10, V17
 	WORD $0x4e28d4b1 // fadd V17, V5, V8
 	WORD $0x4e2ad631 // fadd V17, V17, V10
-	FMOVQ 1728(R26), F21
+	FMOVQ 1760(R26), F21
 	WORD $0x6eb5e636 // fcmgt V22, V17, V21
 	WORD $0x6e751e36 // bsl V22, V17, V21
 	WORD $0x6e36fd91 // fdiv V17, V12, V22
@@ -5970,32 +6067,32 @@ l123:
 	WORD $0x6e25ddd1 // fmul V17, V14, V5
 	WORD $0x4e26cdf1 // fmla V17, V15, V6
 	WORD $0x4e27ce11 // fmla V17, V16, V7
-	FMOVQ 1744(R26), F18
+	FMOVQ 1776(R26), F18
 	WORD $0x6e32de31 // fmul V17, V17, V18
-	FMOVQ 1760(R26), F19
+	FMOVQ 1792(R26), F19
 	WORD $0x6e25de65 // fmul V5, V19, V5
 	WORD $0x6e26de66 // fmul V6, V19, V6
 	WORD $0x6e27de67 // fmul V7, V19, V7
 	WORD $0x4e21a8b4 // fcvtns V20, V5
-	FMOVQ 1696(R26), F22
+	FMOVQ 1728(R26), F22
 	WORD $0x6ea5e6c5 // fcmgt V5, V22, V5
-	FMOVQ 1504(R26), F23
+	FMOVQ 1536(R26), F23
 	WORD $0x6ea51e97 // bit V23, V20, V5
 	FMOVQ 1344(R26), F5
 	WORD $0x4e0502f4 // tbl V20, V23, V5
 	WORD $0x4e21a8d7 // fcvtns V23, V6
 	WORD $0x6ea6e6c6 // fcmgt V6, V22, V6
-	FMOVQ 1504(R26), F24
+	FMOVQ 1536(R26), F24
 	WORD $0x6ea61ef8 // bit V24, V23, V6
 	WORD $0x4e050306 // tbl V6, V24, V5
 	WORD $0x4e21a8f7 // fcvtns V23, V7
 	WORD $0x6ea7e6c7 // fcmgt V7, V22, V7
-	FMOVQ 1504(R26), F24
+	FMOVQ 1536(R26), F24
 	WORD $0x6ea71ef8 // bit V24, V23, V7
 	WORD $0x4e050307 // tbl V7, V24, V5
 	WORD $0x4e21aa37 // fcvtns V23, V17
 	WORD $0x6eb1e6d1 // fcmgt V17, V22, V17
-	FMOVQ 1504(R26), F24
+	FMOVQ 1536(R26), F24
 	WORD $0x6eb11ef8 // bit V24, V23, V17
 	WORD $0x4e050311 // tbl V17, V24, V5
 	VMOVI $0, V23.B16
@@ -6033,12 +6130,12 @@ l243:
 	ADD $1, R16, R16
 	CMP $8, R16
 	BLT l243
-	FMOVQ 1776(R26), F6
+	FMOVQ 1440(R26), F6
 	WORD $0x4e0602e7 // tbl V7, V23, V6
 	WORD $0x4e676ee7 // smin.8h V7, V23, V7
 	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1792(R26), F17
+	FMOVQ 1808(R26), F17
 	WORD $0x6e31dce7 // fmul V7, V7, V17
 	VMOV V14.B16, V20.B16
 	WORD $0x4e27cd34 // fmla V20, V9, V7
@@ -6054,7 +6151,7 @@ l243:
 	WORD $0x4e27cd2e // fmla V14, V9, V7
 	WORD $0x4e27cd4f // fmla V15, V10, V7
 	WORD $0x4e27cd10 // fmla V16, V8, V7
-	FMOVQ 1808(R26), F7
+	FMOVQ 1824(R26), F7
 	WORD $0x4ea7d448 // fsub V8, V2, V7
 	FMOVQ F8, 1488(R25)
 	VMOVI $0, V9.B16
@@ -6084,7 +6181,7 @@ l278:
 	ADD R17, R5, R17
 	FMOVS 0(R17), F4
 	VDUP V4.S[0], V4.S4
-	FMOVQ 1504(R26), F5
+	FMOVQ 1536(R26), F5
 	WORD $0x6e251c84 // eor V4, V4, V5
 	VMOV V20.B16, V6.B16
 	WORD $0x4e24cc06 // fmla V6, V0, V4
@@ -6106,18 +6203,18 @@ l278:
 	WORD $0x6e22dc4b // fmul V11, V2, V2
 	WORD $0x4e24cc8b // fmla V11, V4, V4
 	WORD $0x4e2acd4b // fmla V11, V10, V10
-	FMOVQ 1456(R26), F12
+	FMOVQ 1488(R26), F12
 	WORD $0x6eace56d // fcmgt V13, V11, V12
 	WORD $0x6e6c1d6d // bsl V13, V11, V12
 	WORD $0x6e2dfd8b // fdiv V11, V12, V13
 	FMOVQ 1104(R25), F13
 	WORD $0x6e2bddb1 // fmul V17, V13, V11
 	WORD $0x4f3f0631 // sshr.4s V17, V17, #1
-	FMOVQ 1824(R26), F18
+	FMOVQ 1840(R26), F18
 	WORD $0x4eb28631 // add.4s V17, V17, V18
-	FMOVQ 1840(R26), F19
+	FMOVQ 1856(R26), F19
 	WORD $0x4e731e31 // bic V17, V17, V19
-	FMOVQ 1856(R26), F21
+	FMOVQ 1872(R26), F21
 	WORD $0x6eb186b6 // sub.4s V22, V21, V17
 	FMOVQ 1088(R25), F24
 	WORD $0x6e36df16 // fmul V22, V24, V22
@@ -6132,14 +6229,14 @@ l278:
 	WORD $0x4e24cc06 // fmla V6, V0, V4
 	WORD $0x4e2acc26 // fmla V6, V1, V10
 	WORD $0x4eb6d4c0 // fsub V0, V6, V22
-	FMOVQ 1872(R26), F1
+	FMOVQ 1888(R26), F1
 	WORD $0x6e21dc00 // fmul V0, V0, V1
-	FMOVQ 1760(R26), F6
+	FMOVQ 1792(R26), F6
 	WORD $0x6e22dcc2 // fmul V2, V6, V2
 	WORD $0x6e24dcc4 // fmul V4, V6, V4
 	WORD $0x6e2adcc7 // fmul V7, V6, V10
 	WORD $0x4e21a848 // fcvtns V8, V2
-	FMOVQ 1696(R26), F9
+	FMOVQ 1728(R26), F9
 	WORD $0x6ea2e522 // fcmgt V2, V9, V2
 	WORD $0x6e651d02 // bsl V2, V8, V5
 	FMOVQ 1344(R26), F8
@@ -6207,7 +6304,7 @@ l346:
 	VMOVI $0, V7.B16
 	VMOVI $0, V10.B16
 	MOVD R1, R17
-	FMOVQ 1440(R26), F22
+	FMOVQ 1472(R26), F22
 	FMOVQ 1136(R25), F24
 l366:
 	MOVD $16, R19
@@ -6252,7 +6349,7 @@ l366:
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x4e21d8e7 // scvtf V7, V7
 	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ 1792(R26), F25
+	FMOVQ 1808(R26), F25
 	WORD $0x6e24df24 // fmul V4, V25, V4
 	WORD $0x6e27df27 // fmul V7, V25, V7
 	WORD $0x6e2adf2a // fmul V10, V25, V10
@@ -6261,7 +6358,7 @@ l366:
 	FMOVQ 1408(R25), F27
 	WORD $0x4e22cf7a // fmla V26, V27, V2
 	WORD $0x6e3afd9c // fdiv V28, V12, V26
-	FMOVQ 1888(R26), F29
+	FMOVQ 1904(R26), F29
 	WORD $0x6ebde75a // fcmgt V26, V26, V29
 	WORD $0x4e3a1f9a // and V26, V28, V26
 	FMOVQ 1424(R25), F28
@@ -6290,7 +6387,7 @@ l366:
 	WORD $0x6e3adeda // fmul V26, V22, V26
 	WORD $0x6e39ded9 // fmul V25, V22, V25
 	WORD $0x6e3ddedd // fmul V29, V22, V29
-	FMOVQ 1744(R26), F8
+	FMOVQ 1776(R26), F8
 	VMOV V26.B16, V9.B16
 	WORD $0x4e28cc89 // fmla V9, V4, V8
 	VMOV V25.B16, V4.B16
@@ -6302,13 +6399,13 @@ l366:
 	WORD $0x4e28cc06 // fmla V6, V0, V8
 	WORD $0x6e2afcc0 // fdiv V0, V6, V10
 	WORD $0x6e251c00 // eor V0, V0, V5
-	FMOVQ 1488(R26), F8
+	FMOVQ 1520(R26), F8
 	WORD $0x4e28ccc2 // fmla V2, V6, V8
 	WORD $0x6e251c42 // eor V2, V2, V5
-	FMOVQ 1904(R26), F5
+	FMOVQ 1920(R26), F5
 	WORD $0x4e25cf62 // fmla V2, V27, V5
 	WORD $0x4e20ccc2 // fmla V2, V6, V0
-	FMOVQ 2000(R26), F6
+	FMOVQ 2016(R26), F6
 	WORD $0x6e26df45 // fmul V5, V26, V6
 	WORD $0x4e2198a5 // frintm V5, V5
 	WORD $0x4ea5d745 // fsub V5, V26, V5
@@ -6329,10 +6426,10 @@ l366:
 	WORD $0x4ebdd4e7 // fsub V7, V7, V29
 	WORD $0x6eabe4bd // fcmgt V29, V5, V11
 	WORD $0x4e3d1cbd // and V29, V5, V29
-	FMOVQ 2016(R26), F1
+	FMOVQ 2032(R26), F1
 	WORD $0x6ebde423 // fcmgt V3, V1, V29
 	WORD $0x6e611fa3 // bsl V3, V29, V1
-	FMOVQ 2032(R26), F29
+	FMOVQ 2048(R26), F29
 	WORD $0x4e3dd463 // fadd V3, V3, V29
 	WORD $0x4ebdd463 // fsub V3, V3, V29
 	WORD $0x6eabe736 // fcmgt V22, V25, V11
@@ -6486,11 +6583,11 @@ l366:
 	WORD $0x6e32fd8f // fdiv V15, V12, V18
 	WORD $0x6e2fddb2 // fmul V18, V13, V15
 	WORD $0x4f3f0652 // sshr.4s V18, V18, #1
-	FMOVQ 1824(R26), F19
+	FMOVQ 1840(R26), F19
 	WORD $0x4eb38652 // add.4s V18, V18, V19
-	FMOVQ 1840(R26), F21
+	FMOVQ 1856(R26), F21
 	WORD $0x4e751e52 // bic V18, V18, V21
-	FMOVQ 1856(R26), F22
+	FMOVQ 1872(R26), F22
 	WORD $0x6eb286d9 // sub.4s V25, V22, V18
 	FMOVQ 1088(R25), F26
 	WORD $0x6e39df59 // fmul V25, V26, V25
@@ -6505,71 +6602,71 @@ l366:
 	WORD $0x4e3ccffe // fmla V30, V31, V28
 	WORD $0x4e2fcc3e // fmla V30, V1, V15
 	WORD $0x4eb9d7c1 // fsub V1, V30, V25
-	FMOVQ 1872(R26), F25
+	FMOVQ 1888(R26), F25
 	WORD $0x6e39dc21 // fmul V1, V1, V25
-	FMOVQ 1760(R26), F30
+	FMOVQ 1792(R26), F30
 	WORD $0x6e3bdfdb // fmul V27, V30, V27
 	WORD $0x6e3cdfdc // fmul V28, V30, V28
 	WORD $0x6e2fdfcf // fmul V15, V30, V15
 	WORD $0x4e21ab7f // fcvtns V31, V27
-	FMOVQ 1696(R26), F6
+	FMOVQ 1728(R26), F6
 	WORD $0x6ebbe4db // fcmgt V27, V6, V27
-	FMOVQ 1504(R26), F8
+	FMOVQ 1536(R26), F8
 	WORD $0x6ebb1fe8 // bit V8, V31, V27
 	FMOVQ 1344(R26), F27
 	WORD $0x4e1b0108 // tbl V8, V8, V27
 	WORD $0x4e21ab9f // fcvtns V31, V28
 	WORD $0x6ebce4dc // fcmgt V28, V6, V28
-	FMOVQ 1504(R26), F12
+	FMOVQ 1536(R26), F12
 	WORD $0x6ebc1fec // bit V12, V31, V28
 	WORD $0x4e1b018c // tbl V12, V12, V27
 	WORD $0x4e21a9fc // fcvtns V28, V15
 	WORD $0x6eafe4cf // fcmgt V15, V6, V15
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eaf1f9f // bit V31, V28, V15
 	WORD $0x4e1b03ef // tbl V15, V31, V27
 	WORD $0x4e21a83c // fcvtns V28, V1
 	WORD $0x6ea1e4c1 // fcmgt V1, V6, V1
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ea11f9f // bit V31, V28, V1
 	WORD $0x4e1b03e1 // tbl V1, V31, V27
 	WORD $0x4e21aa5c // fcvtns V28, V18
 	WORD $0x6eb2e4d2 // fcmgt V18, V6, V18
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eb21f9f // bit V31, V28, V18
 	WORD $0x4e1b03f2 // tbl V18, V31, V27
-	FMOVQ 1744(R26), F28
+	FMOVQ 1776(R26), F28
 	WORD $0x6e20df9f // fmul V31, V28, V0
 	WORD $0x6e23df93 // fmul V19, V28, V3
 	WORD $0x6e24df95 // fmul V21, V28, V4
 	WORD $0x4e21abf6 // fcvtns V22, V31
 	WORD $0x6ebfe4df // fcmgt V31, V6, V31
-	FMOVQ 1504(R26), F25
+	FMOVQ 1536(R26), F25
 	WORD $0x6ebf1ed9 // bit V25, V22, V31
 	WORD $0x4e1b0336 // tbl V22, V25, V27
 	WORD $0x4e21aa79 // fcvtns V25, V19
 	WORD $0x6eb3e4d3 // fcmgt V19, V6, V19
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eb31f3f // bit V31, V25, V19
 	WORD $0x4e1b03f3 // tbl V19, V31, V27
 	WORD $0x4e21aab9 // fcvtns V25, V21
 	WORD $0x6eb5e4d5 // fcmgt V21, V6, V21
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eb51f3f // bit V31, V25, V21
 	WORD $0x4e1b03f5 // tbl V21, V31, V27
 	WORD $0x4e21a939 // fcvtns V25, V9
 	WORD $0x6ea9e4c9 // fcmgt V9, V6, V9
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ea91f3f // bit V31, V25, V9
 	WORD $0x4e1b03e9 // tbl V9, V31, V27
 	WORD $0x4e21a959 // fcvtns V25, V10
 	WORD $0x6eaae4ca // fcmgt V10, V6, V10
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eaa1f3f // bit V31, V25, V10
 	WORD $0x4e1b03ea // tbl V10, V31, V27
 	WORD $0x4e21a9d9 // fcvtns V25, V14
 	WORD $0x6eaee4ce // fcmgt V14, V6, V14
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eae1f3f // bit V31, V25, V14
 	WORD $0x4e1b03ee // tbl V14, V31, V27
 	VMOVI $0, V16.B16
@@ -6778,7 +6875,7 @@ l769:
 	CMP R16, R1
 	BGE l943
 	FMOVQ 1600(R25), F0
-	FMOVQ 2000(R26), F1
+	FMOVQ 2016(R26), F1
 	WORD $0x6e21dc02 // fmul V2, V0, V1
 	WORD $0x4e219842 // frintm V2, V2
 	WORD $0x4ea2d402 // fsub V2, V0, V2
@@ -6858,7 +6955,7 @@ l793:
 	WORD $0x4e34d635 // fadd V21, V17, V20
 	FMOVQ 1840(R25), F22
 	WORD $0x4e36d631 // fadd V17, V17, V22
-	FMOVQ 2000(R26), F23
+	FMOVQ 2016(R26), F23
 	WORD $0x6e37ddb8 // fmul V24, V13, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d5ad // fadd V13, V13, V24
@@ -6879,25 +6976,25 @@ l793:
 	WORD $0x6e37de38 // fmul V24, V17, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d631 // fadd V17, V17, V24
-	FMOVQ 1744(R26), F24
+	FMOVQ 1776(R26), F24
 	WORD $0x6e2ddf19 // fmul V25, V24, V13
 	WORD $0x6e2fdf1a // fmul V26, V24, V15
 	WORD $0x6e2bdf1b // fmul V27, V24, V11
 	WORD $0x4e21ab3c // fcvtns V28, V25
-	FMOVQ 1696(R26), F29
+	FMOVQ 1728(R26), F29
 	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb91f9e // bit V30, V28, V25
 	FMOVQ 1344(R26), F25
 	WORD $0x4e1903dc // tbl V28, V30, V25
 	WORD $0x4e21ab5e // fcvtns V30, V26
 	WORD $0x6ebae7ba // fcmgt V26, V29, V26
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eba1fdf // bit V31, V30, V26
 	WORD $0x4e1903fa // tbl V26, V31, V25
 	WORD $0x4e21ab7e // fcvtns V30, V27
 	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ebb1fdf // bit V31, V30, V27
 	WORD $0x4e1903fb // tbl V27, V31, V25
 	WORD $0x4eadd67e // fsub V30, V19, V13
@@ -6905,17 +7002,17 @@ l793:
 	WORD $0x4eabd637 // fsub V23, V17, V11
 	WORD $0x4e21abd8 // fcvtns V24, V30
 	WORD $0x6ebee7be // fcmgt V30, V29, V30
-	FMOVQ 1504(R26), F12
+	FMOVQ 1536(R26), F12
 	WORD $0x6ebe1f0c // bit V12, V24, V30
 	WORD $0x4e19018c // tbl V12, V12, V25
 	WORD $0x4e21abf8 // fcvtns V24, V31
 	WORD $0x6ebfe7be // fcmgt V30, V29, V31
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ebe1f1f // bit V31, V24, V30
 	WORD $0x4e1903f8 // tbl V24, V31, V25
 	WORD $0x4e21aafe // fcvtns V30, V23
 	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eb71fdf // bit V31, V30, V23
 	WORD $0x4e1903f7 // tbl V23, V31, V25
 	VMOVI $0, V18.B16
@@ -6992,7 +7089,7 @@ l853:
 	WORD $0x6e36e6b5 // fcmge V21, V21, V22
 	WORD $0x6eb4e5b8 // fcmgt V24, V13, V20
 	WORD $0x6e741db8 // bsl V24, V13, V20
-	FMOVQ 1984(R26), F25
+	FMOVQ 2000(R26), F25
 	WORD $0x6eb8e738 // fcmgt V24, V25, V24
 	WORD $0x4e381eb5 // and V21, V21, V24
 	WORD $0x6eace4d8 // fcmgt V24, V6, V12
@@ -7085,18 +7182,18 @@ l943:
 	WORD $0x6e22dc49 // fmul V9, V2, V2
 	WORD $0x4e25cca9 // fmla V9, V5, V5
 	WORD $0x4e28cd09 // fmla V9, V8, V8
-	FMOVQ 1456(R26), F10
+	FMOVQ 1488(R26), F10
 	WORD $0x6eaae52b // fcmgt V11, V9, V10
 	WORD $0x6e6a1d2b // bsl V11, V9, V10
 	WORD $0x6e2bfd49 // fdiv V9, V10, V11
 	FMOVQ 1104(R25), F11
 	WORD $0x6e29dd6c // fmul V12, V11, V9
 	WORD $0x4f3f058c // sshr.4s V12, V12, #1
-	FMOVQ 1824(R26), F13
+	FMOVQ 1840(R26), F13
 	WORD $0x4ead858c // add.4s V12, V12, V13
-	FMOVQ 1840(R26), F14
+	FMOVQ 1856(R26), F14
 	WORD $0x4e6e1d8c // bic V12, V12, V14
-	FMOVQ 1856(R26), F15
+	FMOVQ 1872(R26), F15
 	WORD $0x6eac85f0 // sub.4s V16, V15, V12
 	FMOVQ 1088(R25), F17
 	WORD $0x6e30de30 // fmul V16, V17, V16
@@ -7114,71 +7211,71 @@ l943:
 	WORD $0x4e33ced5 // fmla V21, V22, V19
 	WORD $0x4e29cef5 // fmla V21, V23, V9
 	WORD $0x4eb0d6b0 // fsub V16, V21, V16
-	FMOVQ 1872(R26), F21
+	FMOVQ 1888(R26), F21
 	WORD $0x6e35de10 // fmul V16, V16, V21
-	FMOVQ 1760(R26), F22
+	FMOVQ 1792(R26), F22
 	WORD $0x6e32ded2 // fmul V18, V22, V18
 	WORD $0x6e33ded3 // fmul V19, V22, V19
 	WORD $0x6e29dec9 // fmul V9, V22, V9
 	WORD $0x4e21aa57 // fcvtns V23, V18
-	FMOVQ 1696(R26), F24
+	FMOVQ 1728(R26), F24
 	WORD $0x6eb2e712 // fcmgt V18, V24, V18
-	FMOVQ 1504(R26), F25
+	FMOVQ 1536(R26), F25
 	WORD $0x6eb21ef9 // bit V25, V23, V18
 	FMOVQ 1344(R26), F18
 	WORD $0x4e120337 // tbl V23, V25, V18
 	WORD $0x4e21aa79 // fcvtns V25, V19
 	WORD $0x6eb3e713 // fcmgt V19, V24, V19
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6eb31f3a // bit V26, V25, V19
 	WORD $0x4e120353 // tbl V19, V26, V18
 	WORD $0x4e21a939 // fcvtns V25, V9
 	WORD $0x6ea9e709 // fcmgt V9, V24, V9
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6ea91f3a // bit V26, V25, V9
 	WORD $0x4e120349 // tbl V9, V26, V18
 	WORD $0x4e21aa19 // fcvtns V25, V16
 	WORD $0x6eb0e710 // fcmgt V16, V24, V16
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6eb01f3a // bit V26, V25, V16
 	WORD $0x4e120350 // tbl V16, V26, V18
 	WORD $0x4e21a999 // fcvtns V25, V12
 	WORD $0x6eace70c // fcmgt V12, V24, V12
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6eac1f3a // bit V26, V25, V12
 	WORD $0x4e12034c // tbl V12, V26, V18
-	FMOVQ 1744(R26), F25
+	FMOVQ 1776(R26), F25
 	WORD $0x6e21df3a // fmul V26, V25, V1
 	WORD $0x6e24df3b // fmul V27, V25, V4
 	WORD $0x6e27df3c // fmul V28, V25, V7
 	WORD $0x4e21ab5d // fcvtns V29, V26
 	WORD $0x6ebae71a // fcmgt V26, V24, V26
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eba1fbe // bit V30, V29, V26
 	WORD $0x4e1203da // tbl V26, V30, V18
 	WORD $0x4e21ab7d // fcvtns V29, V27
 	WORD $0x6ebbe71b // fcmgt V27, V24, V27
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ebb1fbe // bit V30, V29, V27
 	WORD $0x4e1203db // tbl V27, V30, V18
 	WORD $0x4e21ab9d // fcvtns V29, V28
 	WORD $0x6ebce71c // fcmgt V28, V24, V28
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ebc1fbe // bit V30, V29, V28
 	WORD $0x4e1203dc // tbl V28, V30, V18
 	WORD $0x4e21a85d // fcvtns V29, V2
 	WORD $0x6ea2e702 // fcmgt V2, V24, V2
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ea21fbe // bit V30, V29, V2
 	WORD $0x4e1203c2 // tbl V2, V30, V18
 	WORD $0x4e21a8bd // fcvtns V29, V5
 	WORD $0x6ea5e705 // fcmgt V5, V24, V5
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ea51fbe // bit V30, V29, V5
 	WORD $0x4e1203c5 // tbl V5, V30, V18
 	WORD $0x4e21a91d // fcvtns V29, V8
 	WORD $0x6ea8e708 // fcmgt V8, V24, V8
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ea81fbe // bit V30, V29, V8
 	WORD $0x4e1203c8 // tbl V8, V30, V18
 	VMOVI $0, V6.B16
@@ -7188,7 +7285,7 @@ l943:
 	FMOVQ 1104(R26), F11
 	FMOVQ 1136(R25), F13
 	VMOVI $0, V14.B16
-	FMOVQ 1440(R26), F15
+	FMOVQ 1472(R26), F15
 	FMOVQ 1152(R25), F17
 l1023:
 	MOVD $16, R19
@@ -7520,17 +7617,17 @@ l1171:
 	FMOVQ 1440(R25), F16
 	WORD $0x6ea01df0 // bit V16, V15, V0
 	WORD $0x4ea1b971 // fcvtzs V17, V11
-	FMOVQ 1696(R26), F18
+	FMOVQ 1728(R26), F18
 	WORD $0x6eabe64b // fcmgt V11, V18, V11
-	FMOVQ 1504(R26), F19
+	FMOVQ 1536(R26), F19
 	WORD $0x6eab1e33 // bit V19, V17, V11
 	WORD $0x4ea1b9cb // fcvtzs V11, V14
 	WORD $0x6eaee64e // fcmgt V14, V18, V14
-	FMOVQ 1504(R26), F17
+	FMOVQ 1536(R26), F17
 	WORD $0x6eae1d71 // bit V17, V11, V14
 	WORD $0x4ea1ba0b // fcvtzs V11, V16
 	WORD $0x6eb0e64e // fcmgt V14, V18, V16
-	FMOVQ 1504(R26), F16
+	FMOVQ 1536(R26), F16
 	WORD $0x6eae1d70 // bit V16, V11, V14
 	FMOVQ 1408(R25), F11
 	WORD $0x6ee01d2b // bif V11, V9, V0
@@ -7540,15 +7637,15 @@ l1171:
 	WORD $0x6ee01ded // bif V13, V15, V0
 	WORD $0x4ea1b96e // fcvtzs V14, V11
 	WORD $0x6eabe64b // fcmgt V11, V18, V11
-	FMOVQ 1504(R26), F15
+	FMOVQ 1536(R26), F15
 	WORD $0x6eab1dcf // bit V15, V14, V11
 	WORD $0x4ea1b92b // fcvtzs V11, V9
 	WORD $0x6ea9e649 // fcmgt V9, V18, V9
-	FMOVQ 1504(R26), F14
+	FMOVQ 1536(R26), F14
 	WORD $0x6ea91d6e // bit V14, V11, V9
 	WORD $0x4ea1b9a9 // fcvtzs V9, V13
 	WORD $0x6eade64b // fcmgt V11, V18, V13
-	FMOVQ 1504(R26), F13
+	FMOVQ 1536(R26), F13
 	WORD $0x6eab1d2d // bit V13, V9, V11
 	WORD $0x4e201c84 // and V4, V4, V0
 	WORD $0x6e241cc4 // eor V4, V6, V4
@@ -7730,7 +7827,7 @@ l1393:
 	FMOVQ 1312(R25), F6
 	FMOVQ 1216(R25), F8
 	WORD $0x4ea8d4c6 // fsub V6, V6, V8
-	FMOVQ 1456(R26), F9
+	FMOVQ 1488(R26), F9
 	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
 	WORD $0x6e691cca // bsl V10, V6, V9
 	WORD $0x4e631d46 // bic V6, V10, V3
@@ -7769,7 +7866,7 @@ TEXT ·tryBC7Mode2NEON(SB), 0, $2256-152
 	MOVD a9+136(FP), R9
 	FMOVS a10+144(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ 1648(R26), F1
+	FMOVQ 1680(R26), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
 	WORD $0x6e611c02 // bsl V2, V0, V1
 	FMOVQ F2, 1200(R25)
@@ -7783,10 +7880,10 @@ TEXT ·tryBC7Mode2NEON(SB), 0, $2256-152
 	WORD $0x6e211c63 // eor V3, V3, V1
 	WORD $0x4e21d864 // scvtf V4, V3
 	FMOVQ F4, 1232(R25)
-	FMOVQ 1456(R26), F5
+	FMOVQ 1488(R26), F5
 	WORD $0x6e24fca6 // fdiv V6, V5, V4
 	FMOVQ F6, 1248(R25)
-	FMOVQ 1664(R26), F7
+	FMOVQ 1696(R26), F7
 	WORD $0x6e27dc87 // fmul V7, V4, V7
 	FMOVQ F7, 1264(R25)
 	WORD $0x6e27dce8 // fmul V8, V7, V7
@@ -7796,12 +7893,12 @@ TEXT ·tryBC7Mode2NEON(SB), 0, $2256-152
 	FMOVQ 1344(R26), F11
 	WORD $0x4e0b014a // tbl V10, V10, V11
 	FMOVQ F10, 1296(R25)
-	FMOVQ 1680(R26), F12
+	FMOVQ 1712(R26), F12
 	WORD $0x6e24fd8c // fdiv V12, V12, V4
 	WORD $0x4e21a98d // fcvtns V13, V12
-	FMOVQ 1696(R26), F14
+	FMOVQ 1728(R26), F14
 	WORD $0x6eace5cc // fcmgt V12, V14, V12
-	FMOVQ 1504(R26), F15
+	FMOVQ 1536(R26), F15
 	WORD $0x6eac1daf // bit V15, V13, V12
 	WORD $0x4e0b01ec // tbl V12, V15, V11
 	FMOVQ F12, 1312(R25)
@@ -7984,7 +8081,7 @@ l109:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	MOVD R1, R16
-	FMOVQ 1440(R26), F11
+	FMOVQ 1472(R26), F11
 l140:
 	MOVD $16, R17
 	MUL R16, R17
@@ -8056,7 +8153,7 @@ l140:
 	WORD $0x4e21d908 // scvtf V8, V8
 	WORD $0x4e21d929 // scvtf V9, V9
 	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ 1456(R26), F12
+	FMOVQ 1488(R26), F12
 	WORD $0x6e22fd8d // fdiv V13, V12, V2
 	FMOVQ F13, 1664(R25)
 	WORD $0x6e20ddae // fmul V14, V13, V0
@@ -8082,7 +8179,7 @@ l140:
 	WORD $0x6e711d54 // bsl V20, V10, V17
 	WORD $0x4e28d4b1 // fadd V17, V5, V8
 	WORD $0x4e2ad631 // fadd V17, V17, V10
-	FMOVQ 1728(R26), F21
+	FMOVQ 1760(R26), F21
 	WORD $0x6eb5e636 // fcmgt V22, V17, V21
 	WORD $0x6e751e36 // bsl V22, V17, V21
 	WORD $0x6e36fd91 // fdiv V17, V12, V22
@@ -8113,32 +8210,32 @@ l140:
 	WORD $0x6e25ddd1 // fmul V17, V14, V5
 	WORD $0x4e26cdf1 // fmla V17, V15, V6
 	WORD $0x4e27ce11 // fmla V17, V16, V7
-	FMOVQ 1744(R26), F18
+	FMOVQ 1776(R26), F18
 	WORD $0x6e32de31 // fmul V17, V17, V18
-	FMOVQ 1760(R26), F19
+	FMOVQ 1792(R26), F19
 	WORD $0x6e25de65 // fmul V5, V19, V5
 	WORD $0x6e26de66 // fmul V6, V19, V6
 	WORD $0x6e27de67 // fmul V7, V19, V7
 	WORD $0x4e21a8b4 // fcvtns V20, V5
-	FMOVQ 1696(R26), F22
+	FMOVQ 1728(R26), F22
 	WORD $0x6ea5e6c5 // fcmgt V5, V22, V5
-	FMOVQ 1504(R26), F23
+	FMOVQ 1536(R26), F23
 	WORD $0x6ea51e97 // bit V23, V20, V5
 	FMOVQ 1344(R26), F5
 	WORD $0x4e0502f4 // tbl V20, V23, V5
 	WORD $0x4e21a8d7 // fcvtns V23, V6
 	WORD $0x6ea6e6c6 // fcmgt V6, V22, V6
-	FMOVQ 1504(R26), F24
+	FMOVQ 1536(R26), F24
 	WORD $0x6ea61ef8 // bit V24, V23, V6
 	WORD $0x4e050306 // tbl V6, V24, V5
 	WORD $0x4e21a8f7 // fcvtns V23, V7
 	WORD $0x6ea7e6c7 // fcmgt V7, V22, V7
-	FMOVQ 1504(R26), F24
+	FMOVQ 1536(R26), F24
 	WORD $0x6ea71ef8 // bit V24, V23, V7
 	WORD $0x4e050307 // tbl V7, V24, V5
 	WORD $0x4e21aa37 // fcvtns V23, V17
 	WORD $0x6eb1e6d1 // fcmgt V17, V22, V17
-	FMOVQ 1504(R26), F24
+	FMOVQ 1536(R26), F24
 	WORD $0x6eb11ef8 // bit V24, V23, V17
 	WORD $0x4e050311 // tbl V17, V24, V5
 	VMOVI $0, V23.B16
@@ -8176,12 +8273,12 @@ l260:
 	ADD $1, R16, R16
 	CMP $8, R16
 	BLT l260
-	FMOVQ 1776(R26), F6
+	FMOVQ 1440(R26), F6
 	WORD $0x4e0602e7 // tbl V7, V23, V6
 	WORD $0x4e676ee7 // smin.8h V7, V23, V7
 	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1792(R26), F17
+	FMOVQ 1808(R26), F17
 	WORD $0x6e31dce7 // fmul V7, V7, V17
 	VMOV V14.B16, V20.B16
 	WORD $0x4e27cd34 // fmla V20, V9, V7
@@ -8197,7 +8294,7 @@ l260:
 	WORD $0x4e27cd2e // fmla V14, V9, V7
 	WORD $0x4e27cd4f // fmla V15, V10, V7
 	WORD $0x4e27cd10 // fmla V16, V8, V7
-	FMOVQ 1808(R26), F7
+	FMOVQ 1824(R26), F7
 	WORD $0x4ea7d448 // fsub V8, V2, V7
 	FMOVQ F8, 1680(R25)
 	VMOVI $0, V9.B16
@@ -8227,7 +8324,7 @@ l295:
 	ADD R17, R5, R17
 	FMOVS 0(R17), F4
 	VDUP V4.S[0], V4.S4
-	FMOVQ 1504(R26), F5
+	FMOVQ 1536(R26), F5
 	WORD $0x6e251c84 // eor V4, V4, V5
 	VMOV V20.B16, V6.B16
 	WORD $0x4e24cc06 // fmla V6, V0, V4
@@ -8249,18 +8346,18 @@ l295:
 	WORD $0x6e22dc4b // fmul V11, V2, V2
 	WORD $0x4e24cc8b // fmla V11, V4, V4
 	WORD $0x4e2acd4b // fmla V11, V10, V10
-	FMOVQ 1456(R26), F12
+	FMOVQ 1488(R26), F12
 	WORD $0x6eace56d // fcmgt V13, V11, V12
 	WORD $0x6e6c1d6d // bsl V13, V11, V12
 	WORD $0x6e2dfd8b // fdiv V11, V12, V13
 	FMOVQ 1280(R25), F13
 	WORD $0x6e2bddb1 // fmul V17, V13, V11
 	WORD $0x4f3f0631 // sshr.4s V17, V17, #1
-	FMOVQ 1824(R26), F18
+	FMOVQ 1840(R26), F18
 	WORD $0x4eb28631 // add.4s V17, V17, V18
-	FMOVQ 1840(R26), F19
+	FMOVQ 1856(R26), F19
 	WORD $0x4e731e31 // bic V17, V17, V19
-	FMOVQ 1856(R26), F21
+	FMOVQ 1872(R26), F21
 	WORD $0x6eb186b6 // sub.4s V22, V21, V17
 	FMOVQ 1264(R25), F24
 	WORD $0x6e36df16 // fmul V22, V24, V22
@@ -8275,14 +8372,14 @@ l295:
 	WORD $0x4e24cc06 // fmla V6, V0, V4
 	WORD $0x4e2acc26 // fmla V6, V1, V10
 	WORD $0x4eb6d4c0 // fsub V0, V6, V22
-	FMOVQ 1872(R26), F1
+	FMOVQ 1888(R26), F1
 	WORD $0x6e21dc00 // fmul V0, V0, V1
-	FMOVQ 1760(R26), F6
+	FMOVQ 1792(R26), F6
 	WORD $0x6e22dcc2 // fmul V2, V6, V2
 	WORD $0x6e24dcc4 // fmul V4, V6, V4
 	WORD $0x6e2adcc7 // fmul V7, V6, V10
 	WORD $0x4e21a848 // fcvtns V8, V2
-	FMOVQ 1696(R26), F9
+	FMOVQ 1728(R26), F9
 	WORD $0x6ea2e522 // fcmgt V2, V9, V2
 	WORD $0x6e651d02 // bsl V2, V8, V5
 	FMOVQ 1344(R26), F8
@@ -8350,7 +8447,7 @@ l363:
 	VMOVI $0, V7.B16
 	VMOVI $0, V10.B16
 	MOVD R1, R17
-	FMOVQ 1440(R26), F22
+	FMOVQ 1472(R26), F22
 	FMOVQ 1312(R25), F24
 l383:
 	MOVD $16, R19
@@ -8395,7 +8492,7 @@ l383:
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x4e21d8e7 // scvtf V7, V7
 	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ 1792(R26), F25
+	FMOVQ 1808(R26), F25
 	WORD $0x6e24df24 // fmul V4, V25, V4
 	WORD $0x6e27df27 // fmul V7, V25, V7
 	WORD $0x6e2adf2a // fmul V10, V25, V10
@@ -8404,7 +8501,7 @@ l383:
 	FMOVQ 1600(R25), F27
 	WORD $0x4e22cf7a // fmla V26, V27, V2
 	WORD $0x6e3afd9c // fdiv V28, V12, V26
-	FMOVQ 1888(R26), F29
+	FMOVQ 1904(R26), F29
 	WORD $0x6ebde75a // fcmgt V26, V26, V29
 	WORD $0x4e3a1f9a // and V26, V28, V26
 	FMOVQ 1616(R25), F28
@@ -8433,7 +8530,7 @@ l383:
 	WORD $0x6e3adeda // fmul V26, V22, V26
 	WORD $0x6e39ded9 // fmul V25, V22, V25
 	WORD $0x6e3ddedd // fmul V29, V22, V29
-	FMOVQ 1744(R26), F3
+	FMOVQ 1776(R26), F3
 	VMOV V26.B16, V22.B16
 	WORD $0x4e23cc96 // fmla V22, V4, V3
 	VMOV V25.B16, V4.B16
@@ -8445,7 +8542,7 @@ l383:
 	WORD $0x4e23cc02 // fmla V2, V0, V3
 	WORD $0x6e2afc40 // fdiv V0, V2, V10
 	WORD $0x6e251c00 // eor V0, V0, V5
-	FMOVQ 1920(R26), F2
+	FMOVQ 1936(R26), F2
 	WORD $0x6e22df4a // fmul V10, V26, V2
 	WORD $0x4e21994a // frintm V10, V10
 	WORD $0x4eaad74a // fsub V10, V26, V10
@@ -8466,10 +8563,10 @@ l383:
 	WORD $0x4ebdd4e7 // fsub V7, V7, V29
 	WORD $0x6eabe55d // fcmgt V29, V10, V11
 	WORD $0x4e3d1d5d // and V29, V10, V29
-	FMOVQ 2048(R26), F27
+	FMOVQ 2064(R26), F27
 	WORD $0x6ebde77c // fcmgt V28, V27, V29
 	WORD $0x6e7b1fbc // bsl V28, V29, V27
-	FMOVQ 2064(R26), F29
+	FMOVQ 2080(R26), F29
 	WORD $0x4e3dd79c // fadd V28, V28, V29
 	WORD $0x4ebdd79c // fsub V28, V28, V29
 	WORD $0x6eabe73e // fcmgt V30, V25, V11
@@ -8578,7 +8675,7 @@ l383:
 	WORD $0x6ebfe53d // fcmgt V29, V9, V31
 	WORD $0x6e651f7d // bsl V29, V27, V5
 	WORD $0x4e0803bb // tbl V27, V29, V8
-	FMOVQ 1744(R26), F29
+	FMOVQ 1776(R26), F29
 	WORD $0x6e2adfbe // fmul V30, V29, V10
 	WORD $0x6e36dfbf // fmul V31, V29, V22
 	WORD $0x6e23dfa1 // fmul V1, V29, V3
@@ -8762,7 +8859,7 @@ l600:
 	WORD $0x6ea61cb6 // bit V22, V5, V6
 	WORD $0x6ea61f57 // bit V23, V26, V6
 	WORD $0x6ea61c22 // bit V2, V1, V6
-	FMOVQ 1504(R26), F5
+	FMOVQ 1536(R26), F5
 l696:
 	ADD $1, R16, R16
 	FMOVQ F22, 1792(R25)
@@ -8814,7 +8911,7 @@ l699:
 	CMP R16, R1
 	BGE l873
 	FMOVQ 1792(R25), F0
-	FMOVQ 1920(R26), F1
+	FMOVQ 1936(R26), F1
 	WORD $0x6e21dc02 // fmul V2, V0, V1
 	WORD $0x4e219842 // frintm V2, V2
 	WORD $0x4ea2d402 // fsub V2, V0, V2
@@ -8894,7 +8991,7 @@ l723:
 	WORD $0x4e34d635 // fadd V21, V17, V20
 	FMOVQ 2032(R25), F22
 	WORD $0x4e36d631 // fadd V17, V17, V22
-	FMOVQ 1920(R26), F23
+	FMOVQ 1936(R26), F23
 	WORD $0x6e37ddb8 // fmul V24, V13, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d5ad // fadd V13, V13, V24
@@ -8915,25 +9012,25 @@ l723:
 	WORD $0x6e37de38 // fmul V24, V17, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d631 // fadd V17, V17, V24
-	FMOVQ 1744(R26), F24
+	FMOVQ 1776(R26), F24
 	WORD $0x6e2ddf19 // fmul V25, V24, V13
 	WORD $0x6e2fdf1a // fmul V26, V24, V15
 	WORD $0x6e2bdf1b // fmul V27, V24, V11
 	WORD $0x4e21ab3c // fcvtns V28, V25
-	FMOVQ 1696(R26), F29
+	FMOVQ 1728(R26), F29
 	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb91f9e // bit V30, V28, V25
 	FMOVQ 1344(R26), F25
 	WORD $0x4e1903dc // tbl V28, V30, V25
 	WORD $0x4e21ab5e // fcvtns V30, V26
 	WORD $0x6ebae7ba // fcmgt V26, V29, V26
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eba1fdf // bit V31, V30, V26
 	WORD $0x4e1903fa // tbl V26, V31, V25
 	WORD $0x4e21ab7e // fcvtns V30, V27
 	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ebb1fdf // bit V31, V30, V27
 	WORD $0x4e1903fb // tbl V27, V31, V25
 	WORD $0x4eadd67e // fsub V30, V19, V13
@@ -8941,17 +9038,17 @@ l723:
 	WORD $0x4eabd637 // fsub V23, V17, V11
 	WORD $0x4e21abd8 // fcvtns V24, V30
 	WORD $0x6ebee7be // fcmgt V30, V29, V30
-	FMOVQ 1504(R26), F12
+	FMOVQ 1536(R26), F12
 	WORD $0x6ebe1f0c // bit V12, V24, V30
 	WORD $0x4e19018c // tbl V12, V12, V25
 	WORD $0x4e21abf8 // fcvtns V24, V31
 	WORD $0x6ebfe7be // fcmgt V30, V29, V31
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ebe1f1f // bit V31, V24, V30
 	WORD $0x4e1903f8 // tbl V24, V31, V25
 	WORD $0x4e21aafe // fcvtns V30, V23
 	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eb71fdf // bit V31, V30, V23
 	WORD $0x4e1903f7 // tbl V23, V31, V25
 	VMOVI $0, V18.B16
@@ -9028,7 +9125,7 @@ l783:
 	WORD $0x6e36e6b5 // fcmge V21, V21, V22
 	WORD $0x6eb4e5b8 // fcmgt V24, V13, V20
 	WORD $0x6e741db8 // bsl V24, V13, V20
-	FMOVQ 1984(R26), F25
+	FMOVQ 2000(R26), F25
 	WORD $0x6eb8e738 // fcmgt V24, V25, V24
 	WORD $0x4e381eb5 // and V21, V21, V24
 	WORD $0x6eace4d8 // fcmgt V24, V6, V12
@@ -9121,18 +9218,18 @@ l873:
 	WORD $0x6e22dc49 // fmul V9, V2, V2
 	WORD $0x4e25cca9 // fmla V9, V5, V5
 	WORD $0x4e28cd09 // fmla V9, V8, V8
-	FMOVQ 1456(R26), F10
+	FMOVQ 1488(R26), F10
 	WORD $0x6eaae52b // fcmgt V11, V9, V10
 	WORD $0x6e6a1d2b // bsl V11, V9, V10
 	WORD $0x6e2bfd49 // fdiv V9, V10, V11
 	FMOVQ 1280(R25), F11
 	WORD $0x6e29dd6c // fmul V12, V11, V9
 	WORD $0x4f3f058c // sshr.4s V12, V12, #1
-	FMOVQ 1824(R26), F13
+	FMOVQ 1840(R26), F13
 	WORD $0x4ead858c // add.4s V12, V12, V13
-	FMOVQ 1840(R26), F14
+	FMOVQ 1856(R26), F14
 	WORD $0x4e6e1d8c // bic V12, V12, V14
-	FMOVQ 1856(R26), F15
+	FMOVQ 1872(R26), F15
 	WORD $0x6eac85f0 // sub.4s V16, V15, V12
 	FMOVQ 1264(R25), F17
 	WORD $0x6e30de30 // fmul V16, V17, V16
@@ -9150,71 +9247,71 @@ l873:
 	WORD $0x4e33ced5 // fmla V21, V22, V19
 	WORD $0x4e29cef5 // fmla V21, V23, V9
 	WORD $0x4eb0d6b0 // fsub V16, V21, V16
-	FMOVQ 1872(R26), F21
+	FMOVQ 1888(R26), F21
 	WORD $0x6e35de10 // fmul V16, V16, V21
-	FMOVQ 1760(R26), F22
+	FMOVQ 1792(R26), F22
 	WORD $0x6e32ded2 // fmul V18, V22, V18
 	WORD $0x6e33ded3 // fmul V19, V22, V19
 	WORD $0x6e29dec9 // fmul V9, V22, V9
 	WORD $0x4e21aa57 // fcvtns V23, V18
-	FMOVQ 1696(R26), F24
+	FMOVQ 1728(R26), F24
 	WORD $0x6eb2e712 // fcmgt V18, V24, V18
-	FMOVQ 1504(R26), F25
+	FMOVQ 1536(R26), F25
 	WORD $0x6eb21ef9 // bit V25, V23, V18
 	FMOVQ 1344(R26), F18
 	WORD $0x4e120337 // tbl V23, V25, V18
 	WORD $0x4e21aa79 // fcvtns V25, V19
 	WORD $0x6eb3e713 // fcmgt V19, V24, V19
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6eb31f3a // bit V26, V25, V19
 	WORD $0x4e120353 // tbl V19, V26, V18
 	WORD $0x4e21a939 // fcvtns V25, V9
 	WORD $0x6ea9e709 // fcmgt V9, V24, V9
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6ea91f3a // bit V26, V25, V9
 	WORD $0x4e120349 // tbl V9, V26, V18
 	WORD $0x4e21aa19 // fcvtns V25, V16
 	WORD $0x6eb0e710 // fcmgt V16, V24, V16
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6eb01f3a // bit V26, V25, V16
 	WORD $0x4e120350 // tbl V16, V26, V18
 	WORD $0x4e21a999 // fcvtns V25, V12
 	WORD $0x6eace70c // fcmgt V12, V24, V12
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6eac1f3a // bit V26, V25, V12
 	WORD $0x4e12034c // tbl V12, V26, V18
-	FMOVQ 1744(R26), F25
+	FMOVQ 1776(R26), F25
 	WORD $0x6e21df3a // fmul V26, V25, V1
 	WORD $0x6e24df3b // fmul V27, V25, V4
 	WORD $0x6e27df3c // fmul V28, V25, V7
 	WORD $0x4e21ab5d // fcvtns V29, V26
 	WORD $0x6ebae71a // fcmgt V26, V24, V26
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eba1fbe // bit V30, V29, V26
 	WORD $0x4e1203da // tbl V26, V30, V18
 	WORD $0x4e21ab7d // fcvtns V29, V27
 	WORD $0x6ebbe71b // fcmgt V27, V24, V27
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ebb1fbe // bit V30, V29, V27
 	WORD $0x4e1203db // tbl V27, V30, V18
 	WORD $0x4e21ab9d // fcvtns V29, V28
 	WORD $0x6ebce71c // fcmgt V28, V24, V28
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ebc1fbe // bit V30, V29, V28
 	WORD $0x4e1203dc // tbl V28, V30, V18
 	WORD $0x4e21a85d // fcvtns V29, V2
 	WORD $0x6ea2e702 // fcmgt V2, V24, V2
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ea21fbe // bit V30, V29, V2
 	WORD $0x4e1203c2 // tbl V2, V30, V18
 	WORD $0x4e21a8bd // fcvtns V29, V5
 	WORD $0x6ea5e705 // fcmgt V5, V24, V5
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ea51fbe // bit V30, V29, V5
 	WORD $0x4e1203c5 // tbl V5, V30, V18
 	WORD $0x4e21a91d // fcvtns V29, V8
 	WORD $0x6ea8e708 // fcmgt V8, V24, V8
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ea81fbe // bit V30, V29, V8
 	WORD $0x4e1203c8 // tbl V8, V30, V18
 	VMOVI $0, V6.B16
@@ -9224,7 +9321,7 @@ l873:
 	FMOVQ 1104(R26), F11
 	FMOVQ 1312(R25), F13
 	VMOVI $0, V14.B16
-	FMOVQ 1440(R26), F15
+	FMOVQ 1472(R26), F15
 	FMOVQ 1328(R25), F17
 l953:
 	MOVD $16, R19
@@ -9556,17 +9653,17 @@ l1101:
 	FMOVQ 1632(R25), F16
 	WORD $0x6ea01df0 // bit V16, V15, V0
 	WORD $0x4ea1b971 // fcvtzs V17, V11
-	FMOVQ 1696(R26), F18
+	FMOVQ 1728(R26), F18
 	WORD $0x6eabe64b // fcmgt V11, V18, V11
-	FMOVQ 1504(R26), F19
+	FMOVQ 1536(R26), F19
 	WORD $0x6eab1e33 // bit V19, V17, V11
 	WORD $0x4ea1b9cb // fcvtzs V11, V14
 	WORD $0x6eaee64e // fcmgt V14, V18, V14
-	FMOVQ 1504(R26), F17
+	FMOVQ 1536(R26), F17
 	WORD $0x6eae1d71 // bit V17, V11, V14
 	WORD $0x4ea1ba0b // fcvtzs V11, V16
 	WORD $0x6eb0e64e // fcmgt V14, V18, V16
-	FMOVQ 1504(R26), F16
+	FMOVQ 1536(R26), F16
 	WORD $0x6eae1d70 // bit V16, V11, V14
 	FMOVQ 1600(R25), F11
 	WORD $0x6ee01d2b // bif V11, V9, V0
@@ -9576,15 +9673,15 @@ l1101:
 	WORD $0x6ee01ded // bif V13, V15, V0
 	WORD $0x4ea1b96e // fcvtzs V14, V11
 	WORD $0x6eabe64b // fcmgt V11, V18, V11
-	FMOVQ 1504(R26), F15
+	FMOVQ 1536(R26), F15
 	WORD $0x6eab1dcf // bit V15, V14, V11
 	WORD $0x4ea1b92b // fcvtzs V11, V9
 	WORD $0x6ea9e649 // fcmgt V9, V18, V9
-	FMOVQ 1504(R26), F14
+	FMOVQ 1536(R26), F14
 	WORD $0x6ea91d6e // bit V14, V11, V9
 	WORD $0x4ea1b9a9 // fcvtzs V9, V13
 	WORD $0x6eade64b // fcmgt V11, V18, V13
-	FMOVQ 1504(R26), F13
+	FMOVQ 1536(R26), F13
 	WORD $0x6eab1d2d // bit V13, V9, V11
 	WORD $0x4e201c84 // and V4, V4, V0
 	WORD $0x6e241cc4 // eor V4, V6, V4
@@ -9797,7 +9894,7 @@ l1353:
 	FMOVQ 1488(R25), F6
 	FMOVQ 1392(R25), F8
 	WORD $0x4ea8d4c6 // fsub V6, V6, V8
-	FMOVQ 1456(R26), F9
+	FMOVQ 1488(R26), F9
 	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
 	WORD $0x6e691cca // bsl V10, V6, V9
 	WORD $0x4e631d46 // bic V6, V10, V3
@@ -9836,7 +9933,7 @@ TEXT ·tryBC7Mode3NEON(SB), 0, $1968-152
 	MOVD a9+136(FP), R9
 	FMOVS a10+144(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ 1648(R26), F1
+	FMOVQ 1680(R26), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
 	WORD $0x6e611c02 // bsl V2, V0, V1
 	FMOVQ F2, 1024(R25)
@@ -9849,10 +9946,10 @@ TEXT ·tryBC7Mode3NEON(SB), 0, $1968-152
 	WORD $0x6e211c63 // eor V3, V3, V1
 	WORD $0x4e21d864 // scvtf V4, V3
 	FMOVQ F4, 1056(R25)
-	FMOVQ 1456(R26), F5
+	FMOVQ 1488(R26), F5
 	WORD $0x6e24fca6 // fdiv V6, V5, V4
 	FMOVQ F6, 1072(R25)
-	FMOVQ 1664(R26), F7
+	FMOVQ 1696(R26), F7
 	WORD $0x6e27dc87 // fmul V7, V4, V7
 	FMOVQ F7, 1088(R25)
 	WORD $0x6e27dce8 // fmul V8, V7, V7
@@ -9862,12 +9959,12 @@ TEXT ·tryBC7Mode3NEON(SB), 0, $1968-152
 	FMOVQ 1344(R26), F11
 	WORD $0x4e0b014a // tbl V10, V10, V11
 	FMOVQ F10, 1120(R25)
-	FMOVQ 1680(R26), F12
+	FMOVQ 1712(R26), F12
 	WORD $0x6e24fd8c // fdiv V12, V12, V4
 	WORD $0x4e21a98d // fcvtns V13, V12
-	FMOVQ 1696(R26), F14
+	FMOVQ 1728(R26), F14
 	WORD $0x6eace5cc // fcmgt V12, V14, V12
-	FMOVQ 1504(R26), F15
+	FMOVQ 1536(R26), F15
 	WORD $0x6eac1daf // bit V15, V13, V12
 	WORD $0x4e0b01ec // tbl V12, V15, V11
 	FMOVQ F12, 1136(R25)
@@ -10033,7 +10130,7 @@ l92:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	MOVD R1, R16
-	FMOVQ 1440(R26), F11
+	FMOVQ 1472(R26), F11
 l123:
 	MOVD $16, R17
 	MUL R16, R17
@@ -10105,7 +10202,7 @@ l123:
 	WORD $0x4e21d908 // scvtf V8, V8
 	WORD $0x4e21d929 // scvtf V9, V9
 	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ 1456(R26), F12
+	FMOVQ 1488(R26), F12
 	WORD $0x6e22fd8d // fdiv V13, V12, V2
 	FMOVQ F13, 1472(R25)
 	WORD $0x6e20ddae // fmul V14, V13, V0
@@ -10131,7 +10228,7 @@ l123:
 	WORD $0x6e711d54 // bsl V20, V10, V17
 	WORD $0x4e28d4b1 // fadd V17, V5, V8
 	WORD $0x4e2ad631 // fadd V17, V17, V10
-	FMOVQ 1728(R26), F21
+	FMOVQ 1760(R26), F21
 	WORD $0x6eb5e636 // fcmgt V22, V17, V21
 	WORD $0x6e751e36 // bsl V22, V17, V21
 	WORD $0x6e36fd91 // fdiv V17, V12, V22
@@ -10162,32 +10259,32 @@ l123:
 	WORD $0x6e25ddd1 // fmul V17, V14, V5
 	WORD $0x4e26cdf1 // fmla V17, V15, V6
 	WORD $0x4e27ce11 // fmla V17, V16, V7
-	FMOVQ 1744(R26), F18
+	FMOVQ 1776(R26), F18
 	WORD $0x6e32de31 // fmul V17, V17, V18
-	FMOVQ 1760(R26), F19
+	FMOVQ 1792(R26), F19
 	WORD $0x6e25de65 // fmul V5, V19, V5
 	WORD $0x6e26de66 // fmul V6, V19, V6
 	WORD $0x6e27de67 // fmul V7, V19, V7
 	WORD $0x4e21a8b4 // fcvtns V20, V5
-	FMOVQ 1696(R26), F22
+	FMOVQ 1728(R26), F22
 	WORD $0x6ea5e6c5 // fcmgt V5, V22, V5
-	FMOVQ 1504(R26), F23
+	FMOVQ 1536(R26), F23
 	WORD $0x6ea51e97 // bit V23, V20, V5
 	FMOVQ 1344(R26), F5
 	WORD $0x4e0502f4 // tbl V20, V23, V5
 	WORD $0x4e21a8d7 // fcvtns V23, V6
 	WORD $0x6ea6e6c6 // fcmgt V6, V22, V6
-	FMOVQ 1504(R26), F24
+	FMOVQ 1536(R26), F24
 	WORD $0x6ea61ef8 // bit V24, V23, V6
 	WORD $0x4e050306 // tbl V6, V24, V5
 	WORD $0x4e21a8f7 // fcvtns V23, V7
 	WORD $0x6ea7e6c7 // fcmgt V7, V22, V7
-	FMOVQ 1504(R26), F24
+	FMOVQ 1536(R26), F24
 	WORD $0x6ea71ef8 // bit V24, V23, V7
 	WORD $0x4e050307 // tbl V7, V24, V5
 	WORD $0x4e21aa37 // fcvtns V23, V17
 	WORD $0x6eb1e6d1 // fcmgt V17, V22, V17
-	FMOVQ 1504(R26), F24
+	FMOVQ 1536(R26), F24
 	WORD $0x6eb11ef8 // bit V24, V23, V17
 	WORD $0x4e050311 // tbl V17, V24, V5
 	VMOVI $0, V23.B16
@@ -10225,12 +10322,12 @@ l243:
 	ADD $1, R16, R16
 	CMP $8, R16
 	BLT l243
-	FMOVQ 1776(R26), F6
+	FMOVQ 1440(R26), F6
 	WORD $0x4e0602e7 // tbl V7, V23, V6
 	WORD $0x4e676ee7 // smin.8h V7, V23, V7
 	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 1792(R26), F17
+	FMOVQ 1808(R26), F17
 	WORD $0x6e31dce7 // fmul V7, V7, V17
 	VMOV V14.B16, V20.B16
 	WORD $0x4e27cd34 // fmla V20, V9, V7
@@ -10246,7 +10343,7 @@ l243:
 	WORD $0x4e27cd2e // fmla V14, V9, V7
 	WORD $0x4e27cd4f // fmla V15, V10, V7
 	WORD $0x4e27cd10 // fmla V16, V8, V7
-	FMOVQ 1808(R26), F7
+	FMOVQ 1824(R26), F7
 	WORD $0x4ea7d448 // fsub V8, V2, V7
 	FMOVQ F8, 1488(R25)
 	VMOVI $0, V9.B16
@@ -10276,7 +10373,7 @@ l278:
 	ADD R17, R5, R17
 	FMOVS 0(R17), F4
 	VDUP V4.S[0], V4.S4
-	FMOVQ 1504(R26), F5
+	FMOVQ 1536(R26), F5
 	WORD $0x6e251c84 // eor V4, V4, V5
 	VMOV V20.B16, V6.B16
 	WORD $0x4e24cc06 // fmla V6, V0, V4
@@ -10298,18 +10395,18 @@ l278:
 	WORD $0x6e22dc4b // fmul V11, V2, V2
 	WORD $0x4e24cc8b // fmla V11, V4, V4
 	WORD $0x4e2acd4b // fmla V11, V10, V10
-	FMOVQ 1456(R26), F12
+	FMOVQ 1488(R26), F12
 	WORD $0x6eace56d // fcmgt V13, V11, V12
 	WORD $0x6e6c1d6d // bsl V13, V11, V12
 	WORD $0x6e2dfd8b // fdiv V11, V12, V13
 	FMOVQ 1104(R25), F13
 	WORD $0x6e2bddb1 // fmul V17, V13, V11
 	WORD $0x4f3f0631 // sshr.4s V17, V17, #1
-	FMOVQ 1824(R26), F18
+	FMOVQ 1840(R26), F18
 	WORD $0x4eb28631 // add.4s V17, V17, V18
-	FMOVQ 1840(R26), F19
+	FMOVQ 1856(R26), F19
 	WORD $0x4e731e31 // bic V17, V17, V19
-	FMOVQ 1856(R26), F21
+	FMOVQ 1872(R26), F21
 	WORD $0x6eb186b6 // sub.4s V22, V21, V17
 	FMOVQ 1088(R25), F24
 	WORD $0x6e36df16 // fmul V22, V24, V22
@@ -10324,14 +10421,14 @@ l278:
 	WORD $0x4e24cc06 // fmla V6, V0, V4
 	WORD $0x4e2acc26 // fmla V6, V1, V10
 	WORD $0x4eb6d4c0 // fsub V0, V6, V22
-	FMOVQ 1872(R26), F1
+	FMOVQ 1888(R26), F1
 	WORD $0x6e21dc00 // fmul V0, V0, V1
-	FMOVQ 1760(R26), F6
+	FMOVQ 1792(R26), F6
 	WORD $0x6e22dcc2 // fmul V2, V6, V2
 	WORD $0x6e24dcc4 // fmul V4, V6, V4
 	WORD $0x6e2adcc7 // fmul V7, V6, V10
 	WORD $0x4e21a848 // fcvtns V8, V2
-	FMOVQ 1696(R26), F9
+	FMOVQ 1728(R26), F9
 	WORD $0x6ea2e522 // fcmgt V2, V9, V2
 	WORD $0x6e651d02 // bsl V2, V8, V5
 	FMOVQ 1344(R26), F8
@@ -10399,7 +10496,7 @@ l346:
 	VMOVI $0, V7.B16
 	VMOVI $0, V10.B16
 	MOVD R1, R17
-	FMOVQ 1440(R26), F22
+	FMOVQ 1472(R26), F22
 	FMOVQ 1136(R25), F24
 l366:
 	MOVD $16, R19
@@ -10444,7 +10541,7 @@ l366:
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x4e21d8e7 // scvtf V7, V7
 	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ 1792(R26), F25
+	FMOVQ 1808(R26), F25
 	WORD $0x6e24df24 // fmul V4, V25, V4
 	WORD $0x6e27df27 // fmul V7, V25, V7
 	WORD $0x6e2adf2a // fmul V10, V25, V10
@@ -10453,7 +10550,7 @@ l366:
 	FMOVQ 1408(R25), F27
 	WORD $0x4e22cf7a // fmla V26, V27, V2
 	WORD $0x6e3afd9c // fdiv V28, V12, V26
-	FMOVQ 1888(R26), F29
+	FMOVQ 1904(R26), F29
 	WORD $0x6ebde75a // fcmgt V26, V26, V29
 	WORD $0x4e3a1f9a // and V26, V28, V26
 	FMOVQ 1424(R25), F28
@@ -10482,7 +10579,7 @@ l366:
 	WORD $0x6e3adeda // fmul V26, V22, V26
 	WORD $0x6e39ded9 // fmul V25, V22, V25
 	WORD $0x6e3ddedd // fmul V29, V22, V29
-	FMOVQ 1744(R26), F8
+	FMOVQ 1776(R26), F8
 	VMOV V26.B16, V9.B16
 	WORD $0x4e28cc89 // fmla V9, V4, V8
 	VMOV V25.B16, V4.B16
@@ -10494,18 +10591,18 @@ l366:
 	WORD $0x4e28cc06 // fmla V6, V0, V8
 	WORD $0x6e2afcc0 // fdiv V0, V6, V10
 	WORD $0x6e251c00 // eor V0, V0, V5
-	FMOVQ 1488(R26), F8
+	FMOVQ 1520(R26), F8
 	WORD $0x4e28ccc2 // fmla V2, V6, V8
 	WORD $0x6e251c42 // eor V2, V2, V5
-	FMOVQ 1904(R26), F8
+	FMOVQ 1920(R26), F8
 	WORD $0x4e28cf62 // fmla V2, V27, V8
 	WORD $0x4e20ccc2 // fmla V2, V6, V0
 	WORD $0x6eabe746 // fcmgt V6, V26, V11
 	WORD $0x4e261f46 // and V6, V26, V6
-	FMOVQ 2080(R26), F8
+	FMOVQ 2096(R26), F8
 	WORD $0x6ea6e505 // fcmgt V5, V8, V6
 	WORD $0x6e681cc5 // bsl V5, V6, V8
-	FMOVQ 2096(R26), F6
+	FMOVQ 2112(R26), F6
 	WORD $0x4e26d4a5 // fadd V5, V5, V6
 	WORD $0x4ea6d4a5 // fsub V5, V5, V6
 	WORD $0x6eabe721 // fcmgt V1, V25, V11
@@ -10710,11 +10807,11 @@ l366:
 	WORD $0x6e2afd89 // fdiv V9, V12, V10
 	WORD $0x6e29ddaa // fmul V10, V13, V9
 	WORD $0x4f3f054a // sshr.4s V10, V10, #1
-	FMOVQ 1824(R26), F14
+	FMOVQ 1840(R26), F14
 	WORD $0x4eae854a // add.4s V10, V10, V14
-	FMOVQ 1840(R26), F15
+	FMOVQ 1856(R26), F15
 	WORD $0x4e6f1d4a // bic V10, V10, V15
-	FMOVQ 1856(R26), F16
+	FMOVQ 1872(R26), F16
 	WORD $0x6eaa8612 // sub.4s V18, V16, V10
 	FMOVQ 1088(R25), F20
 	WORD $0x6e32de92 // fmul V18, V20, V18
@@ -10729,71 +10826,71 @@ l366:
 	WORD $0x4e36cf59 // fmla V25, V26, V22
 	WORD $0x4e29cf79 // fmla V25, V27, V9
 	WORD $0x4eb2d732 // fsub V18, V25, V18
-	FMOVQ 1872(R26), F25
+	FMOVQ 1888(R26), F25
 	WORD $0x6e39de52 // fmul V18, V18, V25
-	FMOVQ 1760(R26), F26
+	FMOVQ 1792(R26), F26
 	WORD $0x6e35df55 // fmul V21, V26, V21
 	WORD $0x6e36df56 // fmul V22, V26, V22
 	WORD $0x6e29df49 // fmul V9, V26, V9
 	WORD $0x4e21aabb // fcvtns V27, V21
-	FMOVQ 1696(R26), F29
+	FMOVQ 1728(R26), F29
 	WORD $0x6eb5e7b5 // fcmgt V21, V29, V21
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb51f7e // bit V30, V27, V21
 	FMOVQ 1344(R26), F21
 	WORD $0x4e1503db // tbl V27, V30, V21
 	WORD $0x4e21aade // fcvtns V30, V22
 	WORD $0x6eb6e7b6 // fcmgt V22, V29, V22
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eb61fdf // bit V31, V30, V22
 	WORD $0x4e1503f6 // tbl V22, V31, V21
 	WORD $0x4e21a93e // fcvtns V30, V9
 	WORD $0x6ea9e7a9 // fcmgt V9, V29, V9
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ea91fdf // bit V31, V30, V9
 	WORD $0x4e1503e9 // tbl V9, V31, V21
 	WORD $0x4e21aa5e // fcvtns V30, V18
 	WORD $0x6eb2e7b2 // fcmgt V18, V29, V18
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eb21fdf // bit V31, V30, V18
 	WORD $0x4e1503f2 // tbl V18, V31, V21
 	WORD $0x4e21a95e // fcvtns V30, V10
 	WORD $0x6eaae7aa // fcmgt V10, V29, V10
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eaa1fdf // bit V31, V30, V10
 	WORD $0x4e1503ea // tbl V10, V31, V21
-	FMOVQ 1744(R26), F30
+	FMOVQ 1776(R26), F30
 	WORD $0x6e25dfdf // fmul V31, V30, V5
 	WORD $0x6e21dfc6 // fmul V6, V30, V1
 	WORD $0x6e33dfc8 // fmul V8, V30, V19
 	WORD $0x4e21abec // fcvtns V12, V31
 	WORD $0x6ebfe7bf // fcmgt V31, V29, V31
-	FMOVQ 1504(R26), F14
+	FMOVQ 1536(R26), F14
 	WORD $0x6ebf1d8e // bit V14, V12, V31
 	WORD $0x4e1501cc // tbl V12, V14, V21
 	WORD $0x4e21a8ce // fcvtns V14, V6
 	WORD $0x6ea6e7a6 // fcmgt V6, V29, V6
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ea61ddf // bit V31, V14, V6
 	WORD $0x4e1503e6 // tbl V6, V31, V21
 	WORD $0x4e21a90e // fcvtns V14, V8
 	WORD $0x6ea8e7a8 // fcmgt V8, V29, V8
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ea81ddf // bit V31, V14, V8
 	WORD $0x4e1503e8 // tbl V8, V31, V21
 	WORD $0x4e21a80e // fcvtns V14, V0
 	WORD $0x6ea0e7a0 // fcmgt V0, V29, V0
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ea01ddf // bit V31, V14, V0
 	WORD $0x4e1503e0 // tbl V0, V31, V21
 	WORD $0x4e21a88e // fcvtns V14, V4
 	WORD $0x6ea4e7a4 // fcmgt V4, V29, V4
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ea41ddf // bit V31, V14, V4
 	WORD $0x4e1503e4 // tbl V4, V31, V21
 	WORD $0x4e21a8ee // fcvtns V14, V7
 	WORD $0x6ea7e7a7 // fcmgt V7, V29, V7
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ea71ddf // bit V31, V14, V7
 	WORD $0x4e1503e7 // tbl V7, V31, V21
 	VMOVI $0, V14.B16
@@ -11060,25 +11157,25 @@ l805:
 	FMOVQ F21, 1888(R25)
 	FMOVQ 1744(R25), F22
 	WORD $0x4e36d631 // fadd V17, V17, V22
-	FMOVQ 1744(R26), F23
+	FMOVQ 1776(R26), F23
 	WORD $0x6e2ddef8 // fmul V24, V23, V13
 	WORD $0x6e2fdef9 // fmul V25, V23, V15
 	WORD $0x6e2bdefa // fmul V26, V23, V11
 	WORD $0x4e21ab1b // fcvtns V27, V24
-	FMOVQ 1696(R26), F28
+	FMOVQ 1728(R26), F28
 	WORD $0x6eb8e798 // fcmgt V24, V28, V24
-	FMOVQ 1504(R26), F29
+	FMOVQ 1536(R26), F29
 	WORD $0x6eb81f7d // bit V29, V27, V24
 	FMOVQ 1344(R26), F24
 	WORD $0x4e1803bb // tbl V27, V29, V24
 	WORD $0x4e21ab3d // fcvtns V29, V25
 	WORD $0x6eb9e799 // fcmgt V25, V28, V25
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb91fbe // bit V30, V29, V25
 	WORD $0x4e1803d9 // tbl V25, V30, V24
 	WORD $0x4e21ab5d // fcvtns V29, V26
 	WORD $0x6ebae79a // fcmgt V26, V28, V26
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eba1fbe // bit V30, V29, V26
 	WORD $0x4e1803da // tbl V26, V30, V24
 	WORD $0x4eadd67d // fsub V29, V19, V13
@@ -11086,17 +11183,17 @@ l805:
 	WORD $0x4eabd63f // fsub V31, V17, V11
 	WORD $0x4e21abb7 // fcvtns V23, V29
 	WORD $0x6ebde79d // fcmgt V29, V28, V29
-	FMOVQ 1504(R26), F12
+	FMOVQ 1536(R26), F12
 	WORD $0x6ebd1eec // bit V12, V23, V29
 	WORD $0x4e18018c // tbl V12, V12, V24
 	WORD $0x4e21abd7 // fcvtns V23, V30
 	WORD $0x6ebee79d // fcmgt V29, V28, V30
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ebd1efe // bit V30, V23, V29
 	WORD $0x4e1803d7 // tbl V23, V30, V24
 	WORD $0x4e21abfd // fcvtns V29, V31
 	WORD $0x6ebfe79e // fcmgt V30, V28, V31
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ebe1fbf // bit V31, V29, V30
 	WORD $0x4e1803fd // tbl V29, V31, V24
 	VMOVI $0, V18.B16
@@ -11173,7 +11270,7 @@ l847:
 	WORD $0x6e36e6b5 // fcmge V21, V21, V22
 	WORD $0x6eb4e5b8 // fcmgt V24, V13, V20
 	WORD $0x6e741db8 // bsl V24, V13, V20
-	FMOVQ 1984(R26), F25
+	FMOVQ 2000(R26), F25
 	WORD $0x6eb8e738 // fcmgt V24, V25, V24
 	WORD $0x4e381eb5 // and V21, V21, V24
 	WORD $0x6eace4d8 // fcmgt V24, V6, V12
@@ -11266,18 +11363,18 @@ l937:
 	WORD $0x6e22dc49 // fmul V9, V2, V2
 	WORD $0x4e25cca9 // fmla V9, V5, V5
 	WORD $0x4e28cd09 // fmla V9, V8, V8
-	FMOVQ 1456(R26), F10
+	FMOVQ 1488(R26), F10
 	WORD $0x6eaae52b // fcmgt V11, V9, V10
 	WORD $0x6e6a1d2b // bsl V11, V9, V10
 	WORD $0x6e2bfd49 // fdiv V9, V10, V11
 	FMOVQ 1104(R25), F11
 	WORD $0x6e29dd6c // fmul V12, V11, V9
 	WORD $0x4f3f058c // sshr.4s V12, V12, #1
-	FMOVQ 1824(R26), F13
+	FMOVQ 1840(R26), F13
 	WORD $0x4ead858c // add.4s V12, V12, V13
-	FMOVQ 1840(R26), F14
+	FMOVQ 1856(R26), F14
 	WORD $0x4e6e1d8c // bic V12, V12, V14
-	FMOVQ 1856(R26), F15
+	FMOVQ 1872(R26), F15
 	WORD $0x6eac85f0 // sub.4s V16, V15, V12
 	FMOVQ 1088(R25), F17
 	WORD $0x6e30de30 // fmul V16, V17, V16
@@ -11295,71 +11392,71 @@ l937:
 	WORD $0x4e33ced5 // fmla V21, V22, V19
 	WORD $0x4e29cef5 // fmla V21, V23, V9
 	WORD $0x4eb0d6b0 // fsub V16, V21, V16
-	FMOVQ 1872(R26), F21
+	FMOVQ 1888(R26), F21
 	WORD $0x6e35de10 // fmul V16, V16, V21
-	FMOVQ 1760(R26), F22
+	FMOVQ 1792(R26), F22
 	WORD $0x6e32ded2 // fmul V18, V22, V18
 	WORD $0x6e33ded3 // fmul V19, V22, V19
 	WORD $0x6e29dec9 // fmul V9, V22, V9
 	WORD $0x4e21aa57 // fcvtns V23, V18
-	FMOVQ 1696(R26), F24
+	FMOVQ 1728(R26), F24
 	WORD $0x6eb2e712 // fcmgt V18, V24, V18
-	FMOVQ 1504(R26), F25
+	FMOVQ 1536(R26), F25
 	WORD $0x6eb21ef9 // bit V25, V23, V18
 	FMOVQ 1344(R26), F18
 	WORD $0x4e120337 // tbl V23, V25, V18
 	WORD $0x4e21aa79 // fcvtns V25, V19
 	WORD $0x6eb3e713 // fcmgt V19, V24, V19
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6eb31f3a // bit V26, V25, V19
 	WORD $0x4e120353 // tbl V19, V26, V18
 	WORD $0x4e21a939 // fcvtns V25, V9
 	WORD $0x6ea9e709 // fcmgt V9, V24, V9
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6ea91f3a // bit V26, V25, V9
 	WORD $0x4e120349 // tbl V9, V26, V18
 	WORD $0x4e21aa19 // fcvtns V25, V16
 	WORD $0x6eb0e710 // fcmgt V16, V24, V16
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6eb01f3a // bit V26, V25, V16
 	WORD $0x4e120350 // tbl V16, V26, V18
 	WORD $0x4e21a999 // fcvtns V25, V12
 	WORD $0x6eace70c // fcmgt V12, V24, V12
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6eac1f3a // bit V26, V25, V12
 	WORD $0x4e12034c // tbl V12, V26, V18
-	FMOVQ 1744(R26), F25
+	FMOVQ 1776(R26), F25
 	WORD $0x6e21df3a // fmul V26, V25, V1
 	WORD $0x6e24df3b // fmul V27, V25, V4
 	WORD $0x6e27df3c // fmul V28, V25, V7
 	WORD $0x4e21ab5d // fcvtns V29, V26
 	WORD $0x6ebae71a // fcmgt V26, V24, V26
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eba1fbe // bit V30, V29, V26
 	WORD $0x4e1203da // tbl V26, V30, V18
 	WORD $0x4e21ab7d // fcvtns V29, V27
 	WORD $0x6ebbe71b // fcmgt V27, V24, V27
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ebb1fbe // bit V30, V29, V27
 	WORD $0x4e1203db // tbl V27, V30, V18
 	WORD $0x4e21ab9d // fcvtns V29, V28
 	WORD $0x6ebce71c // fcmgt V28, V24, V28
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ebc1fbe // bit V30, V29, V28
 	WORD $0x4e1203dc // tbl V28, V30, V18
 	WORD $0x4e21a85d // fcvtns V29, V2
 	WORD $0x6ea2e702 // fcmgt V2, V24, V2
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ea21fbe // bit V30, V29, V2
 	WORD $0x4e1203c2 // tbl V2, V30, V18
 	WORD $0x4e21a8bd // fcvtns V29, V5
 	WORD $0x6ea5e705 // fcmgt V5, V24, V5
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ea51fbe // bit V30, V29, V5
 	WORD $0x4e1203c5 // tbl V5, V30, V18
 	WORD $0x4e21a91d // fcvtns V29, V8
 	WORD $0x6ea8e708 // fcmgt V8, V24, V8
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ea81fbe // bit V30, V29, V8
 	WORD $0x4e1203c8 // tbl V8, V30, V18
 	VMOVI $0, V6.B16
@@ -11369,7 +11466,7 @@ l937:
 	FMOVQ 1104(R26), F11
 	FMOVQ 1136(R25), F13
 	VMOVI $0, V14.B16
-	FMOVQ 1440(R26), F15
+	FMOVQ 1472(R26), F15
 	FMOVQ 1152(R25), F17
 l1017:
 	MOVD $16, R19
@@ -11701,17 +11798,17 @@ l1165:
 	FMOVQ 1440(R25), F16
 	WORD $0x6ea01df0 // bit V16, V15, V0
 	WORD $0x4ea1b971 // fcvtzs V17, V11
-	FMOVQ 1696(R26), F18
+	FMOVQ 1728(R26), F18
 	WORD $0x6eabe64b // fcmgt V11, V18, V11
-	FMOVQ 1504(R26), F19
+	FMOVQ 1536(R26), F19
 	WORD $0x6eab1e33 // bit V19, V17, V11
 	WORD $0x4ea1b9cb // fcvtzs V11, V14
 	WORD $0x6eaee64e // fcmgt V14, V18, V14
-	FMOVQ 1504(R26), F17
+	FMOVQ 1536(R26), F17
 	WORD $0x6eae1d71 // bit V17, V11, V14
 	WORD $0x4ea1ba0b // fcvtzs V11, V16
 	WORD $0x6eb0e64e // fcmgt V14, V18, V16
-	FMOVQ 1504(R26), F16
+	FMOVQ 1536(R26), F16
 	WORD $0x6eae1d70 // bit V16, V11, V14
 	FMOVQ 1408(R25), F11
 	WORD $0x6ee01d2b // bif V11, V9, V0
@@ -11721,15 +11818,15 @@ l1165:
 	WORD $0x6ee01ded // bif V13, V15, V0
 	WORD $0x4ea1b96e // fcvtzs V14, V11
 	WORD $0x6eabe64b // fcmgt V11, V18, V11
-	FMOVQ 1504(R26), F15
+	FMOVQ 1536(R26), F15
 	WORD $0x6eab1dcf // bit V15, V14, V11
 	WORD $0x4ea1b92b // fcvtzs V11, V9
 	WORD $0x6ea9e649 // fcmgt V9, V18, V9
-	FMOVQ 1504(R26), F14
+	FMOVQ 1536(R26), F14
 	WORD $0x6ea91d6e // bit V14, V11, V9
 	WORD $0x4ea1b9a9 // fcvtzs V9, V13
 	WORD $0x6eade64b // fcmgt V11, V18, V13
-	FMOVQ 1504(R26), F13
+	FMOVQ 1536(R26), F13
 	WORD $0x6eab1d2d // bit V13, V9, V11
 	WORD $0x4e201c84 // and V4, V4, V0
 	WORD $0x6e241cc4 // eor V4, V6, V4
@@ -11782,7 +11879,7 @@ l1165:
 	FMOVQ 272(R25), F14
 	FMOVQ 1280(R25), F15
 	WORD $0x4f2455f0 // shl.4s V16, V15, #4
-	FMOVQ 2112(R26), F17
+	FMOVQ 2128(R26), F17
 	WORD $0x4eb01e30 // orr V16, V17, V16
 	WORD $0x4f3f0412 // sshr.4s V18, V0, #1
 	WORD $0x4f2a5652 // shl.4s V18, V18, #10
@@ -11910,7 +12007,7 @@ l1386:
 	FMOVQ 1312(R25), F6
 	FMOVQ 1216(R25), F8
 	WORD $0x4ea8d4c6 // fsub V6, V6, V8
-	FMOVQ 1456(R26), F9
+	FMOVQ 1488(R26), F9
 	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
 	WORD $0x6e691cca // bsl V10, V6, V9
 	WORD $0x4e631d46 // bic V6, V10, V3
@@ -11947,25 +12044,25 @@ TEXT ·tryBC7Mode4NEON(SB), 0, $1952-152
 	MOVD a9+136(FP), R9
 	FMOVS a10+144(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ 1648(R26), F1
+	FMOVQ 1680(R26), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
 	WORD $0x6e611c02 // bsl V2, V0, V1
 	FMOVQ F2, 816(R25)
 	FMOVS a11+148(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 832(R25)
-	FMOVQ 1456(R26), F1
-	FMOVQ 1808(R26), F3
+	FMOVQ 1488(R26), F1
+	FMOVQ 1824(R26), F3
 	WORD $0x6e23fc24 // fdiv V4, V1, V3
 	FMOVQ F4, 848(R25)
 	MOVD $·bc7Table48(SB), R10
 	MOVD $·bc7Table49(SB), R11
-	FMOVQ 1760(R26), F5
+	FMOVQ 1792(R26), F5
 	WORD $0x6e21dca6 // fmul V6, V5, V1
 	WORD $0x4e21a8c7 // fcvtns V7, V6
-	FMOVQ 1696(R26), F8
+	FMOVQ 1728(R26), F8
 	WORD $0x6ea6e506 // fcmgt V6, V8, V6
-	FMOVQ 1504(R26), F9
+	FMOVQ 1536(R26), F9
 	WORD $0x6ea61ce9 // bit V9, V7, V6
 	FMOVQ 1344(R26), F6
 	WORD $0x4e060127 // tbl V7, V9, V6
@@ -11983,7 +12080,7 @@ TEXT ·tryBC7Mode4NEON(SB), 0, $1952-152
 	FMOVQ F11, 896(R25)
 	WORD $0x4f22552e // shl.4s V14, V9, #2
 	FMOVQ F14, 912(R25)
-	FMOVQ 1712(R26), F15
+	FMOVQ 1744(R26), F15
 	WORD $0x4eac65ef // smax.4s V15, V15, V12
 	WORD $0x6ead6def // umin.4s V15, V15, V13
 	WORD $0x6eaf452f // ushl.4s V15, V9, V15
@@ -12007,7 +12104,7 @@ l33:
 	FMOVQ F1, 944(R25)
 	CMP $0, R7
 	MOVD R1, R15
-	BLE l1730
+	BLE l1778
 l40:
 	CMP $0, R6
 	FMOVQ 352(R26), F0
@@ -12045,7 +12142,7 @@ l48:
 	WORD $0x6ea6a4c8 // umaxp.4s V8, V6, V6
 	VMOV V8.D[0], R27
 	TST R27, R27
-	BEQ l1722
+	BEQ l1770
 	WORD $0x4f3e0488 // sshr.4s V8, V4, #2
 	FMOVQ F8, 1040(R25)
 	FMOVQ 448(R26), F9
@@ -12069,7 +12166,7 @@ l48:
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
 	MOVD R1, R16
-	FMOVQ 1440(R26), F21
+	FMOVQ 1472(R26), F21
 l63:
 	MOVD $16, R17
 	MUL R16, R17
@@ -12164,10 +12261,10 @@ l63:
 	WORD $0x6e7a1e9d // bsl V29, V20, V26
 	WORD $0x4e32d5fa // fadd V26, V15, V18
 	WORD $0x4e34d75a // fadd V26, V26, V20
-	FMOVQ 1728(R26), F30
+	FMOVQ 1760(R26), F30
 	WORD $0x6ebee75f // fcmgt V31, V26, V30
 	WORD $0x6e7e1f5f // bsl V31, V26, V30
-	FMOVQ 1456(R26), F26
+	FMOVQ 1488(R26), F26
 	WORD $0x6e3fff5f // fdiv V31, V26, V31
 	WORD $0x6e3bdffb // fmul V27, V31, V27
 	WORD $0x6e3cdffc // fmul V28, V31, V28
@@ -12196,32 +12293,32 @@ l63:
 	WORD $0x6e2fdefb // fmul V27, V23, V15
 	WORD $0x4e30cf1b // fmla V27, V24, V16
 	WORD $0x4e31cf3b // fmla V27, V25, V17
-	FMOVQ 1744(R26), F28
+	FMOVQ 1776(R26), F28
 	WORD $0x6e3cdf7b // fmul V27, V27, V28
-	FMOVQ 1760(R26), F29
+	FMOVQ 1792(R26), F29
 	WORD $0x6e2fdfaf // fmul V15, V29, V15
 	WORD $0x6e30dfb0 // fmul V16, V29, V16
 	WORD $0x6e31dfb1 // fmul V17, V29, V17
 	WORD $0x4e21a9ff // fcvtns V31, V15
-	FMOVQ 1696(R26), F30
+	FMOVQ 1728(R26), F30
 	WORD $0x6eafe7cf // fcmgt V15, V30, V15
-	FMOVQ 1504(R26), F3
+	FMOVQ 1536(R26), F3
 	WORD $0x6eaf1fe3 // bit V3, V31, V15
 	FMOVQ 1344(R26), F15
 	WORD $0x4e0f0063 // tbl V3, V3, V15
 	WORD $0x4e21aa1f // fcvtns V31, V16
 	WORD $0x6eb0e7d0 // fcmgt V16, V30, V16
-	FMOVQ 1504(R26), F0
+	FMOVQ 1536(R26), F0
 	WORD $0x6eb01fe0 // bit V0, V31, V16
 	WORD $0x4e0f0000 // tbl V0, V0, V15
 	WORD $0x4e21aa30 // fcvtns V16, V17
 	WORD $0x6eb1e7d1 // fcmgt V17, V30, V17
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eb11e1f // bit V31, V16, V17
 	WORD $0x4e0f03f0 // tbl V16, V31, V15
 	WORD $0x4e21ab71 // fcvtns V17, V27
 	WORD $0x6ebbe7db // fcmgt V27, V30, V27
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ebb1e3f // bit V31, V17, V27
 	WORD $0x4e0f03f1 // tbl V17, V31, V15
 	VMOVI $0, V26.B16
@@ -12258,12 +12355,12 @@ l180:
 	CMP $8, R16
 	FMOVQ 976(R25), F2
 	BLT l180
-	FMOVQ 1776(R26), F0
+	FMOVQ 1440(R26), F0
 	WORD $0x4e000343 // tbl V3, V26, V0
 	WORD $0x4e636f43 // smin.8h V3, V26, V3
 	WORD $0x4f300463 // sshr.4s V3, V3, #16
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ 1792(R26), F16
+	FMOVQ 1808(R26), F16
 	WORD $0x6e30dc63 // fmul V3, V3, V16
 	VMOV V23.B16, V17.B16
 	WORD $0x4e23ce71 // fmla V17, V19, V3
@@ -12289,10 +12386,10 @@ l180:
 	FMOVQ F27, 1184(R25)
 	WORD $0x4e21db7d // scvtf V29, V27
 	FMOVQ F29, 1200(R25)
-	FMOVQ 1456(R26), F30
+	FMOVQ 1488(R26), F30
 	WORD $0x6e3dffdf // fdiv V31, V30, V29
 	FMOVQ F31, 1216(R25)
-	FMOVQ 1664(R26), F20
+	FMOVQ 1696(R26), F20
 	WORD $0x6e34dfa0 // fmul V0, V29, V20
 	FMOVQ F0, 1232(R25)
 	WORD $0x6e20dc14 // fmul V20, V0, V0
@@ -12301,12 +12398,12 @@ l180:
 	WORD $0x6ea28765 // sub.4s V5, V27, V2
 	WORD $0x4e0f00a5 // tbl V5, V5, V15
 	FMOVQ F5, 1264(R25)
-	FMOVQ 1680(R26), F4
+	FMOVQ 1712(R26), F4
 	WORD $0x6e3dfc86 // fdiv V6, V4, V29
 	WORD $0x4e21a8c4 // fcvtns V4, V6
-	FMOVQ 1696(R26), F12
+	FMOVQ 1728(R26), F12
 	WORD $0x6ea6e586 // fcmgt V6, V12, V6
-	FMOVQ 1504(R26), F14
+	FMOVQ 1536(R26), F14
 	WORD $0x6ea61c8e // bit V14, V4, V6
 	WORD $0x4e0f01c4 // tbl V4, V14, V15
 	FMOVQ F4, 1280(R25)
@@ -12352,7 +12449,7 @@ l238:
 	ADD R17, R5, R17
 	FMOVS 0(R17), F4
 	VDUP V4.S[0], V4.S4
-	FMOVQ 1504(R26), F5
+	FMOVQ 1536(R26), F5
 	WORD $0x6e251c84 // eor V4, V4, V5
 	VMOV V17.B16, V6.B16
 	WORD $0x4e24cc06 // fmla V6, V0, V4
@@ -12374,18 +12471,18 @@ l238:
 	WORD $0x6e22dc4b // fmul V11, V2, V2
 	WORD $0x4e24cc8b // fmla V11, V4, V4
 	WORD $0x4e2acd4b // fmla V11, V10, V10
-	FMOVQ 1456(R26), F12
+	FMOVQ 1488(R26), F12
 	WORD $0x6eace56d // fcmgt V13, V11, V12
 	WORD $0x6e6c1d6d // bsl V13, V11, V12
 	WORD $0x6e2dfd8b // fdiv V11, V12, V13
 	FMOVQ 1248(R25), F13
 	WORD $0x6e2bddae // fmul V14, V13, V11
 	WORD $0x4f3f05ce // sshr.4s V14, V14, #1
-	FMOVQ 1824(R26), F15
+	FMOVQ 1840(R26), F15
 	WORD $0x4eaf85ce // add.4s V14, V14, V15
-	FMOVQ 1840(R26), F16
+	FMOVQ 1856(R26), F16
 	WORD $0x4e701dce // bic V14, V14, V16
-	FMOVQ 1856(R26), F18
+	FMOVQ 1872(R26), F18
 	WORD $0x6eae8653 // sub.4s V19, V18, V14
 	FMOVQ 1232(R25), F20
 	WORD $0x6e33de93 // fmul V19, V20, V19
@@ -12400,14 +12497,14 @@ l238:
 	WORD $0x4e24cc06 // fmla V6, V0, V4
 	WORD $0x4e2acc26 // fmla V6, V1, V10
 	WORD $0x4eb3d4c0 // fsub V0, V6, V19
-	FMOVQ 1872(R26), F1
+	FMOVQ 1888(R26), F1
 	WORD $0x6e21dc00 // fmul V0, V0, V1
-	FMOVQ 1760(R26), F6
+	FMOVQ 1792(R26), F6
 	WORD $0x6e22dcc2 // fmul V2, V6, V2
 	WORD $0x6e24dcc4 // fmul V4, V6, V4
 	WORD $0x6e2adcc7 // fmul V7, V6, V10
 	WORD $0x4e21a848 // fcvtns V8, V2
-	FMOVQ 1696(R26), F9
+	FMOVQ 1728(R26), F9
 	WORD $0x6ea2e522 // fcmgt V2, V9, V2
 	WORD $0x6e651d02 // bsl V2, V8, V5
 	FMOVQ 1344(R26), F8
@@ -12473,7 +12570,7 @@ l306:
 	VMOVI $0, V7.B16
 	VMOVI $0, V10.B16
 	MOVD R1, R17
-	FMOVQ 1440(R26), F19
+	FMOVQ 1472(R26), F19
 	FMOVQ 1280(R25), F21
 l324:
 	MOVD $16, R19
@@ -12518,16 +12615,16 @@ l324:
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x4e21d8e7 // scvtf V7, V7
 	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ 1792(R26), F22
+	FMOVQ 1808(R26), F22
 	WORD $0x6e24dec4 // fmul V4, V22, V4
 	WORD $0x6e27dec7 // fmul V7, V22, V7
 	WORD $0x6e2adeca // fmul V10, V22, V10
 	WORD $0x6e20dc1a // fmul V26, V0, V0
 	WORD $0x6e251f5a // eor V26, V26, V5
-	FMOVQ 1808(R26), F27
+	FMOVQ 1824(R26), F27
 	WORD $0x4e22cf7a // fmla V26, V27, V2
 	WORD $0x6e3afd9c // fdiv V28, V12, V26
-	FMOVQ 1888(R26), F29
+	FMOVQ 1904(R26), F29
 	WORD $0x6ebde75a // fcmgt V26, V26, V29
 	WORD $0x4e3a1f9a // and V26, V28, V26
 	FMOVQ 1120(R25), F28
@@ -12556,7 +12653,7 @@ l324:
 	WORD $0x6e3ade7a // fmul V26, V19, V26
 	WORD $0x6e36de76 // fmul V22, V19, V22
 	WORD $0x6e3bde7b // fmul V27, V19, V27
-	FMOVQ 1744(R26), F29
+	FMOVQ 1776(R26), F29
 	VMOV V26.B16, V3.B16
 	WORD $0x4e3dcc83 // fmla V3, V4, V29
 	VMOV V22.B16, V4.B16
@@ -12568,7 +12665,7 @@ l324:
 	WORD $0x4e3dcc02 // fmla V2, V0, V29
 	WORD $0x6e2afc40 // fdiv V0, V2, V10
 	WORD $0x6e251c00 // eor V0, V0, V5
-	FMOVQ 1920(R26), F2
+	FMOVQ 1936(R26), F2
 	WORD $0x6e22df4a // fmul V10, V26, V2
 	WORD $0x4e21994a // frintm V10, V10
 	WORD $0x4eaad74a // fsub V10, V26, V10
@@ -12589,10 +12686,10 @@ l324:
 	WORD $0x4ebbd4e7 // fsub V7, V7, V27
 	WORD $0x6eabe55b // fcmgt V27, V10, V11
 	WORD $0x4e3b1d5b // and V27, V10, V27
-	FMOVQ 2048(R26), F19
+	FMOVQ 2064(R26), F19
 	WORD $0x6ebbe67c // fcmgt V28, V19, V27
 	WORD $0x6e731f7c // bsl V28, V27, V19
-	FMOVQ 2064(R26), F27
+	FMOVQ 2080(R26), F27
 	WORD $0x4e3bd79c // fadd V28, V28, V27
 	WORD $0x4ebbd79c // fsub V28, V28, V27
 	WORD $0x6eabe6de // fcmgt V30, V22, V11
@@ -12700,7 +12797,7 @@ l324:
 	WORD $0x6ebfe533 // fcmgt V19, V9, V31
 	WORD $0x6e651e53 // bsl V19, V18, V5
 	WORD $0x4e080272 // tbl V18, V19, V8
-	FMOVQ 1744(R26), F19
+	FMOVQ 1776(R26), F19
 	WORD $0x6e27de7e // fmul V30, V19, V7
 	WORD $0x6e2ade7f // fmul V31, V19, V10
 	WORD $0x6e36de61 // fmul V1, V19, V22
@@ -12883,7 +12980,7 @@ l541:
 	WORD $0x6ea61ef3 // bit V19, V23, V6
 	WORD $0x6ea61cb6 // bit V22, V5, V6
 	WORD $0x6ea61c22 // bit V2, V1, V6
-	FMOVQ 1504(R26), F5
+	FMOVQ 1536(R26), F5
 	FMOVQ 1344(R26), F8
 l631:
 	ADD $1, R16, R16
@@ -12942,7 +13039,7 @@ l636:
 	CMP R16, R1
 	BGE l804
 	FMOVQ 1472(R25), F0
-	FMOVQ 1920(R26), F1
+	FMOVQ 1936(R26), F1
 	WORD $0x6e21dc02 // fmul V2, V0, V1
 	WORD $0x4e219842 // frintm V2, V2
 	WORD $0x4ea2d402 // fsub V2, V0, V2
@@ -13022,7 +13119,7 @@ l660:
 	WORD $0x4e34d635 // fadd V21, V17, V20
 	FMOVQ 1728(R25), F22
 	WORD $0x4e36d631 // fadd V17, V17, V22
-	FMOVQ 1920(R26), F23
+	FMOVQ 1936(R26), F23
 	WORD $0x6e37ddb8 // fmul V24, V13, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d5ad // fadd V13, V13, V24
@@ -13043,25 +13140,25 @@ l660:
 	WORD $0x6e37de38 // fmul V24, V17, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d631 // fadd V17, V17, V24
-	FMOVQ 1744(R26), F24
+	FMOVQ 1776(R26), F24
 	WORD $0x6e2ddf19 // fmul V25, V24, V13
 	WORD $0x6e2fdf1a // fmul V26, V24, V15
 	WORD $0x6e2bdf1b // fmul V27, V24, V11
 	WORD $0x4e21ab3c // fcvtns V28, V25
-	FMOVQ 1696(R26), F29
+	FMOVQ 1728(R26), F29
 	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb91f9e // bit V30, V28, V25
 	FMOVQ 1344(R26), F25
 	WORD $0x4e1903dc // tbl V28, V30, V25
 	WORD $0x4e21ab5e // fcvtns V30, V26
 	WORD $0x6ebae7ba // fcmgt V26, V29, V26
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eba1fdf // bit V31, V30, V26
 	WORD $0x4e1903fa // tbl V26, V31, V25
 	WORD $0x4e21ab7e // fcvtns V30, V27
 	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ebb1fdf // bit V31, V30, V27
 	WORD $0x4e1903fb // tbl V27, V31, V25
 	WORD $0x4eadd67e // fsub V30, V19, V13
@@ -13069,17 +13166,17 @@ l660:
 	WORD $0x4eabd637 // fsub V23, V17, V11
 	WORD $0x4e21abd8 // fcvtns V24, V30
 	WORD $0x6ebee7be // fcmgt V30, V29, V30
-	FMOVQ 1504(R26), F12
+	FMOVQ 1536(R26), F12
 	WORD $0x6ebe1f0c // bit V12, V24, V30
 	WORD $0x4e19018c // tbl V12, V12, V25
 	WORD $0x4e21abf8 // fcvtns V24, V31
 	WORD $0x6ebfe7be // fcmgt V30, V29, V31
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ebe1f1f // bit V31, V24, V30
 	WORD $0x4e1903f8 // tbl V24, V31, V25
 	WORD $0x4e21aafe // fcvtns V30, V23
 	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eb71fdf // bit V31, V30, V23
 	WORD $0x4e1903f7 // tbl V23, V31, V25
 	VMOVI $0, V18.B16
@@ -13149,7 +13246,7 @@ l720:
 	WORD $0x6e36e6b5 // fcmge V21, V21, V22
 	WORD $0x6eb4e5b7 // fcmgt V23, V13, V20
 	WORD $0x6e741db7 // bsl V23, V13, V20
-	FMOVQ 1984(R26), F24
+	FMOVQ 2000(R26), F24
 	WORD $0x6eb7e717 // fcmgt V23, V24, V23
 	WORD $0x4e371eb5 // and V21, V21, V23
 	WORD $0x6eace4d7 // fcmgt V23, V6, V12
@@ -13242,18 +13339,18 @@ l804:
 	WORD $0x6e22dc49 // fmul V9, V2, V2
 	WORD $0x4e25cca9 // fmla V9, V5, V5
 	WORD $0x4e28cd09 // fmla V9, V8, V8
-	FMOVQ 1456(R26), F10
+	FMOVQ 1488(R26), F10
 	WORD $0x6eaae52b // fcmgt V11, V9, V10
 	WORD $0x6e6a1d2b // bsl V11, V9, V10
 	WORD $0x6e2bfd49 // fdiv V9, V10, V11
 	FMOVQ 1248(R25), F11
 	WORD $0x6e29dd6c // fmul V12, V11, V9
 	WORD $0x4f3f058c // sshr.4s V12, V12, #1
-	FMOVQ 1824(R26), F13
+	FMOVQ 1840(R26), F13
 	WORD $0x4ead858c // add.4s V12, V12, V13
-	FMOVQ 1840(R26), F14
+	FMOVQ 1856(R26), F14
 	WORD $0x4e6e1d8c // bic V12, V12, V14
-	FMOVQ 1856(R26), F15
+	FMOVQ 1872(R26), F15
 	WORD $0x6eac85f0 // sub.4s V16, V15, V12
 	FMOVQ 1232(R25), F17
 	WORD $0x6e30de30 // fmul V16, V17, V16
@@ -13271,71 +13368,71 @@ l804:
 	WORD $0x4e33ced5 // fmla V21, V22, V19
 	WORD $0x4e29cef5 // fmla V21, V23, V9
 	WORD $0x4eb0d6b0 // fsub V16, V21, V16
-	FMOVQ 1872(R26), F21
+	FMOVQ 1888(R26), F21
 	WORD $0x6e35de10 // fmul V16, V16, V21
-	FMOVQ 1760(R26), F22
+	FMOVQ 1792(R26), F22
 	WORD $0x6e32ded2 // fmul V18, V22, V18
 	WORD $0x6e33ded3 // fmul V19, V22, V19
 	WORD $0x6e29dec9 // fmul V9, V22, V9
 	WORD $0x4e21aa57 // fcvtns V23, V18
-	FMOVQ 1696(R26), F24
+	FMOVQ 1728(R26), F24
 	WORD $0x6eb2e712 // fcmgt V18, V24, V18
-	FMOVQ 1504(R26), F25
+	FMOVQ 1536(R26), F25
 	WORD $0x6eb21ef9 // bit V25, V23, V18
 	FMOVQ 1344(R26), F18
 	WORD $0x4e120337 // tbl V23, V25, V18
 	WORD $0x4e21aa79 // fcvtns V25, V19
 	WORD $0x6eb3e713 // fcmgt V19, V24, V19
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6eb31f3a // bit V26, V25, V19
 	WORD $0x4e120353 // tbl V19, V26, V18
 	WORD $0x4e21a939 // fcvtns V25, V9
 	WORD $0x6ea9e709 // fcmgt V9, V24, V9
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6ea91f3a // bit V26, V25, V9
 	WORD $0x4e120349 // tbl V9, V26, V18
 	WORD $0x4e21aa19 // fcvtns V25, V16
 	WORD $0x6eb0e710 // fcmgt V16, V24, V16
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6eb01f3a // bit V26, V25, V16
 	WORD $0x4e120350 // tbl V16, V26, V18
 	WORD $0x4e21a999 // fcvtns V25, V12
 	WORD $0x6eace70c // fcmgt V12, V24, V12
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6eac1f3a // bit V26, V25, V12
 	WORD $0x4e12034c // tbl V12, V26, V18
-	FMOVQ 1744(R26), F25
+	FMOVQ 1776(R26), F25
 	WORD $0x6e21df3a // fmul V26, V25, V1
 	WORD $0x6e24df3b // fmul V27, V25, V4
 	WORD $0x6e27df3c // fmul V28, V25, V7
 	WORD $0x4e21ab5d // fcvtns V29, V26
 	WORD $0x6ebae71a // fcmgt V26, V24, V26
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eba1fbe // bit V30, V29, V26
 	WORD $0x4e1203da // tbl V26, V30, V18
 	WORD $0x4e21ab7d // fcvtns V29, V27
 	WORD $0x6ebbe71b // fcmgt V27, V24, V27
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ebb1fbe // bit V30, V29, V27
 	WORD $0x4e1203db // tbl V27, V30, V18
 	WORD $0x4e21ab9d // fcvtns V29, V28
 	WORD $0x6ebce71c // fcmgt V28, V24, V28
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ebc1fbe // bit V30, V29, V28
 	WORD $0x4e1203dc // tbl V28, V30, V18
 	WORD $0x4e21a85d // fcvtns V29, V2
 	WORD $0x6ea2e702 // fcmgt V2, V24, V2
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ea21fbe // bit V30, V29, V2
 	WORD $0x4e1203c2 // tbl V2, V30, V18
 	WORD $0x4e21a8bd // fcvtns V29, V5
 	WORD $0x6ea5e705 // fcmgt V5, V24, V5
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ea51fbe // bit V30, V29, V5
 	WORD $0x4e1203c5 // tbl V5, V30, V18
 	WORD $0x4e21a91d // fcvtns V29, V8
 	WORD $0x6ea8e708 // fcmgt V8, V24, V8
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ea81fbe // bit V30, V29, V8
 	WORD $0x4e1203c8 // tbl V8, V30, V18
 	VMOVI $0, V6.B16
@@ -13345,7 +13442,7 @@ l804:
 	FMOVQ 1104(R26), F11
 	FMOVQ 1280(R25), F13
 	VMOVI $0, V14.B16
-	FMOVQ 1440(R26), F15
+	FMOVQ 1472(R26), F15
 	FMOVQ 1120(R25), F17
 l884:
 	MOVD $16, R19
@@ -13659,19 +13756,19 @@ l1024:
 	FMOVQ 1216(R25), F15
 	WORD $0x6ea11dcf // bit V15, V14, V1
 	WORD $0x4ea1b950 // fcvtzs V16, V10
-	FMOVQ 1696(R26), F17
+	FMOVQ 1728(R26), F17
 	WORD $0x6eaae62a // fcmgt V10, V17, V10
-	FMOVQ 1504(R26), F18
+	FMOVQ 1536(R26), F18
 	WORD $0x6eaa1e12 // bit V18, V16, V10
 	FMOVQ F18, 1056(R25)
 	WORD $0x4ea1b9aa // fcvtzs V10, V13
 	WORD $0x6eade62d // fcmgt V13, V17, V13
-	FMOVQ 1504(R26), F16
+	FMOVQ 1536(R26), F16
 	WORD $0x6ead1d50 // bit V16, V10, V13
 	FMOVQ F16, 1120(R25)
 	WORD $0x4ea1b9ea // fcvtzs V10, V15
 	WORD $0x6eafe62d // fcmgt V13, V17, V15
-	FMOVQ 1504(R26), F15
+	FMOVQ 1536(R26), F15
 	WORD $0x6ead1d4f // bit V15, V10, V13
 	FMOVQ F15, 1168(R25)
 	FMOVQ 1136(R25), F10
@@ -13682,17 +13779,17 @@ l1024:
 	WORD $0x6ee11dcc // bif V12, V14, V1
 	WORD $0x4ea1b94d // fcvtzs V13, V10
 	WORD $0x6eaae62a // fcmgt V10, V17, V10
-	FMOVQ 1504(R26), F14
+	FMOVQ 1536(R26), F14
 	WORD $0x6eaa1dae // bit V14, V13, V10
 	FMOVQ F14, 1136(R25)
 	WORD $0x4ea1b92a // fcvtzs V10, V9
 	WORD $0x6ea9e629 // fcmgt V9, V17, V9
-	FMOVQ 1504(R26), F13
+	FMOVQ 1536(R26), F13
 	WORD $0x6ea91d4d // bit V13, V10, V9
 	FMOVQ F13, 1152(R25)
 	WORD $0x4ea1b989 // fcvtzs V9, V12
 	WORD $0x6eace62a // fcmgt V10, V17, V12
-	FMOVQ 1504(R26), F12
+	FMOVQ 1536(R26), F12
 	WORD $0x6eaa1d2c // bit V12, V9, V10
 	FMOVQ F12, 1184(R25)
 	WORD $0x4e211c42 // and V2, V2, V1
@@ -13710,7 +13807,7 @@ l1024:
 	FMOVQ 1072(R25), F10
 	FMOVQ 1088(R25), F19
 	FMOVQ 1104(R25), F20
-	FMOVQ 1440(R26), F21
+	FMOVQ 1472(R26), F21
 l1088:
 	MOVD $16, R17
 	MUL R16, R17
@@ -13736,13 +13833,13 @@ l1088:
 	FMOVQ F9, 1072(R25)
 	FMOVQ 848(R25), F10
 	WORD $0x6e29dd53 // fmul V19, V10, V9
-	FMOVQ 1456(R26), F20
+	FMOVQ 1488(R26), F20
 	WORD $0x6e34de76 // fmul V22, V19, V20
-	FMOVQ 1744(R26), F23
+	FMOVQ 1776(R26), F23
 	WORD $0x6e37ded6 // fmul V22, V22, V23
 	WORD $0x4e21aad8 // fcvtns V24, V22
 	WORD $0x6eb6e636 // fcmgt V22, V17, V22
-	FMOVQ 1504(R26), F25
+	FMOVQ 1536(R26), F25
 	WORD $0x6eb61f19 // bit V25, V24, V22
 	WORD $0x4e060336 // tbl V22, V25, V6
 	VMOVI $0, V24.B16
@@ -13765,12 +13862,12 @@ l1113:
 	ADD $1, R16, R16
 	CMP $8, R16
 	BLT l1113
-	FMOVQ 1776(R26), F22
+	FMOVQ 1440(R26), F22
 	WORD $0x4e16031b // tbl V27, V24, V22
 	WORD $0x4e7b6f18 // smin.8h V24, V24, V27
 	WORD $0x4f300718 // sshr.4s V24, V24, #16
 	WORD $0x4e21db18 // scvtf V24, V24
-	FMOVQ 1792(R26), F27
+	FMOVQ 1808(R26), F27
 	WORD $0x6e3bdf18 // fmul V24, V24, V27
 	VMOV V19.B16, V28.B16
 	WORD $0x4e38ce9c // fmla V28, V20, V24
@@ -13790,34 +13887,34 @@ l1113:
 	FMOVQ F30, 1248(R25)
 	WORD $0x6e3efe9f // fdiv V31, V20, V30
 	FMOVQ F31, 1264(R25)
-	FMOVQ 1664(R26), F5
+	FMOVQ 1696(R26), F5
 	WORD $0x6e25dfd6 // fmul V22, V30, V5
 	FMOVQ F22, 1280(R25)
 	WORD $0x6e36dec5 // fmul V5, V22, V22
 	FMOVQ F5, 1296(R25)
-	WORD $0x6ea087b9 // sub.4s V25, V29, V0
-	WORD $0x4e060339 // tbl V25, V25, V6
-	FMOVQ 1680(R26), F26
-	WORD $0x6e3eff4c // fdiv V12, V26, V30
-	WORD $0x4e21a99a // fcvtns V26, V12
-	WORD $0x6eace62c // fcmgt V12, V17, V12
-	FMOVQ 1504(R26), F13
-	WORD $0x6eac1f4d // bit V13, V26, V12
-	WORD $0x4e0601ac // tbl V12, V13, V6
+	WORD $0x6ea087ba // sub.4s V26, V29, V0
+	WORD $0x4e06035a // tbl V26, V26, V6
+	FMOVQ 1712(R26), F12
+	WORD $0x6e3efd8d // fdiv V13, V12, V30
+	WORD $0x4e21a9ac // fcvtns V12, V13
+	WORD $0x6eade62d // fcmgt V13, V17, V13
+	FMOVQ 1536(R26), F14
+	WORD $0x6ead1d8e // bit V14, V12, V13
+	WORD $0x4e0601cc // tbl V12, V14, V6
 	WORD $0x4ea8850d // add.4s V13, V8, V8
-	WORD $0x6ea46dba // umin.4s V26, V13, V4
-	FMOVQ F26, 1312(R25)
-	WORD $0x4ead85ad // add.4s V13, V13, V13
 	WORD $0x6ea46dae // umin.4s V14, V13, V4
-	FMOVQ F14, 1328(R25)
+	FMOVQ F14, 1312(R25)
 	WORD $0x4ead85ad // add.4s V13, V13, V13
 	WORD $0x6ea46daf // umin.4s V15, V13, V4
-	FMOVQ F15, 1344(R25)
+	FMOVQ F15, 1328(R25)
+	WORD $0x4ead85ad // add.4s V13, V13, V13
+	WORD $0x6ea46db0 // umin.4s V16, V13, V4
+	FMOVQ F16, 1344(R25)
 	WORD $0x6ead848d // sub.4s V13, V4, V13
-	WORD $0x6ea085b0 // sub.4s V16, V13, V0
-	WORD $0x6ea46e10 // umin.4s V16, V16, V4
-	WORD $0x6eb08410 // sub.4s V16, V0, V16
-	FMOVQ F16, 1360(R25)
+	WORD $0x6ea085b2 // sub.4s V18, V13, V0
+	WORD $0x6ea46e52 // umin.4s V18, V18, V4
+	WORD $0x6eb28412 // sub.4s V18, V0, V18
+	FMOVQ F18, 1360(R25)
 	WORD $0x6ead840d // sub.4s V13, V0, V13
 	WORD $0x6ea46dad // umin.4s V13, V13, V4
 	FMOVQ F13, 1376(R25)
@@ -13826,93 +13923,92 @@ l1113:
 	VMOVI $0, V2.B16
 	FMOVQ 1408(R26), F3
 	MOVD R1, R16
-	FMOVQ 1504(R26), F4
+	FMOVQ 1536(R26), F4
 	FMOVQ 1104(R26), F5
-	FMOVQ 2032(R26), F7
-	FMOVQ 2016(R26), F8
-	FMOVQ 1808(R26), F9
-	BLE l1380
+	FMOVQ 2048(R26), F7
+	FMOVQ 2032(R26), F8
+	BLE l1404
 l1161:
 	FMOVQ F28, 1392(R25)
-	WORD $0x4ebcd66a // fsub V10, V19, V28
-	FMOVQ 1264(R25), F11
-	WORD $0x6e2add6a // fmul V10, V11, V10
+	WORD $0x4ebcd669 // fsub V9, V19, V28
+	FMOVQ 1264(R25), F10
+	WORD $0x6e29dd49 // fmul V9, V10, V9
 	MOVD $8, R17
 	MUL R16, R17
 	ADD R17, R5, R17
-	FMOVS 0(R17), F13
-	VDUP V13.S[0], V13.S4
-	WORD $0x6e241dad // eor V13, V13, V4
-	VMOV V28.B16, V14.B16
-	WORD $0x4e2dcd4e // fmla V14, V10, V13
-	FMOVS 4(R17), F13
-	VDUP V13.S[0], V13.S4
-	VMOV V19.B16, V15.B16
-	WORD $0x4e2dcd4f // fmla V15, V10, V13
-	WORD $0x4eaed5ea // fsub V10, V15, V14
-	WORD $0x6e2add4d // fmul V13, V10, V10
-	WORD $0x6eb4e5b0 // fcmgt V16, V13, V20
-	WORD $0x6e741db0 // bsl V16, V13, V20
-	WORD $0x6e30fe8d // fdiv V13, V20, V16
-	FMOVQ 1296(R25), F16
-	WORD $0x6e2dde12 // fmul V18, V16, V13
-	WORD $0x4f3f0652 // sshr.4s V18, V18, #1
-	FMOVQ 1824(R26), F22
-	WORD $0x4eb68652 // add.4s V18, V18, V22
-	FMOVQ 1840(R26), F24
-	WORD $0x4e781e52 // bic V18, V18, V24
-	FMOVQ 1856(R26), F26
-	WORD $0x6eb2875d // sub.4s V29, V26, V18
+	FMOVS 0(R17), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x6e241d6b // eor V11, V11, V4
+	VMOV V28.B16, V13.B16
+	WORD $0x4e2bcd2d // fmla V13, V9, V11
+	FMOVS 4(R17), F11
+	VDUP V11.S[0], V11.S4
+	VMOV V19.B16, V14.B16
+	WORD $0x4e2bcd2e // fmla V14, V9, V11
+	WORD $0x4eadd5c9 // fsub V9, V14, V13
+	WORD $0x6e29dd2b // fmul V11, V9, V9
+	WORD $0x6eb4e56f // fcmgt V15, V11, V20
+	WORD $0x6e741d6f // bsl V15, V11, V20
+	WORD $0x6e2ffe8b // fdiv V11, V20, V15
+	FMOVQ 1296(R25), F15
+	WORD $0x6e2bddf0 // fmul V16, V15, V11
+	WORD $0x4f3f0610 // sshr.4s V16, V16, #1
+	FMOVQ 1840(R26), F18
+	WORD $0x4eb28610 // add.4s V16, V16, V18
+	FMOVQ 1856(R26), F22
+	WORD $0x4e761e10 // bic V16, V16, V22
+	FMOVQ 1872(R26), F24
+	WORD $0x6eb0871d // sub.4s V29, V24, V16
 	FMOVQ 1280(R25), F30
 	WORD $0x6e3ddfdd // fmul V29, V30, V29
-	WORD $0x6e2ddfad // fmul V13, V29, V13
-	WORD $0x6e2addaa // fmul V10, V13, V10
-	WORD $0x4e2fd5cd // fadd V13, V14, V15
-	WORD $0x6e2addad // fmul V13, V13, V10
-	WORD $0x4ebdd5ad // fsub V13, V13, V29
-	FMOVQ 1872(R26), F14
-	WORD $0x6e2eddad // fmul V13, V13, V14
-	FMOVQ 1760(R26), F15
-	WORD $0x6e2addea // fmul V10, V15, V10
-	WORD $0x4e21a95d // fcvtns V29, V10
-	WORD $0x6eaae62a // fcmgt V10, V17, V10
-	WORD $0x6e641faa // bsl V10, V29, V4
-	WORD $0x4e06014a // tbl V10, V10, V6
-	WORD $0x4e21a9bd // fcvtns V29, V13
-	WORD $0x6eade62d // fcmgt V13, V17, V13
-	WORD $0x6e641fad // bsl V13, V29, V4
-	WORD $0x4e0601ad // tbl V13, V13, V6
-	WORD $0x4e21aa5d // fcvtns V29, V18
-	WORD $0x6eb2e632 // fcmgt V18, V17, V18
-	WORD $0x6e641fb2 // bsl V18, V29, V4
-	WORD $0x4e060252 // tbl V18, V18, V6
+	WORD $0x6e2bdfab // fmul V11, V29, V11
+	WORD $0x6e29dd69 // fmul V9, V11, V9
+	WORD $0x4e2ed5ab // fadd V11, V13, V14
+	WORD $0x6e29dd6b // fmul V11, V11, V9
+	WORD $0x4ebdd56b // fsub V11, V11, V29
+	FMOVQ 1888(R26), F13
+	WORD $0x6e2ddd6b // fmul V11, V11, V13
+	FMOVQ 1792(R26), F14
+	WORD $0x6e29ddc9 // fmul V9, V14, V9
+	WORD $0x4e21a93d // fcvtns V29, V9
+	WORD $0x6ea9e629 // fcmgt V9, V17, V9
+	WORD $0x6e641fa9 // bsl V9, V29, V4
+	WORD $0x4e060129 // tbl V9, V9, V6
+	WORD $0x4e21a97d // fcvtns V29, V11
+	WORD $0x6eabe62b // fcmgt V11, V17, V11
+	WORD $0x6e641fab // bsl V11, V29, V4
+	WORD $0x4e06016b // tbl V11, V11, V6
+	WORD $0x4e21aa1d // fcvtns V29, V16
+	WORD $0x6eb0e630 // fcmgt V16, V17, V16
+	WORD $0x6e641fb0 // bsl V16, V29, V4
+	WORD $0x4e060210 // tbl V16, V16, V6
 	MOVD R1, R17
 l1201:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
 	FMOVQ 512(R19), F29
-	WORD $0x0e6ac3bf // smull.8h V31, V29, V10
-	WORD $0x4e6ac3a5 // smull2.8h V5, V29, V10
+	WORD $0x0e69c3bf // smull.8h V31, V29, V9
+	WORD $0x4e69c3a5 // smull2.8h V5, V29, V9
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
 	WORD $0x4e451be5 // uzp1.8h V5, V31, V5
-	WORD $0x6e6d84a5 // sub.8h V5, V5, V13
-	WORD $0x0e72c0bd // smull.8h V29, V5, V18
-	WORD $0x4e72c0bf // smull2.8h V31, V5, V18
+	WORD $0x6e6b84a5 // sub.8h V5, V5, V11
+	WORD $0x0e70c0bd // smull.8h V29, V5, V16
+	WORD $0x4e70c0bf // smull2.8h V31, V5, V16
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
 	WORD $0x4e6067e5 // smax.8h V5, V31, V0
-	WORD $0x4e796ca5 // smin.8h V5, V5, V25
+	WORD $0x4e7a6ca5 // smin.8h V5, V5, V26
 	FMOVQ F5, 640(R19)
 	ADD $1, R17, R17
 	CMP $8, R17
 	FMOVQ 1104(R26), F5
 	BLT l1201
-	VMOVI $0, V10.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V18.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V16.B16
 	MOVD R1, R17
 l1213:
 	MOVD $16, R19
@@ -13935,117 +14031,146 @@ l1213:
 	WORD $0x0e7bc3bf // smull.8h V31, V29, V27
 	WORD $0x4e7bc3a5 // smull2.8h V5, V29, V27
 	WORD $0x4ea5bfe5 // addp.4s V5, V31, V5
-	WORD $0x4ebc854a // add.4s V10, V10, V28
-	WORD $0x4ebe85ad // add.4s V13, V13, V30
-	WORD $0x4ea58652 // add.4s V18, V18, V5
+	WORD $0x4ebc8529 // add.4s V9, V9, V28
+	WORD $0x4ebe856b // add.4s V11, V11, V30
+	WORD $0x4ea58610 // add.4s V16, V16, V5
 	ADD $1, R17, R17
 	CMP $8, R17
 	FMOVQ 1104(R26), F5
 	BLT l1213
-	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x4e21da52 // scvtf V18, V18
-	FMOVQ 1792(R26), F27
-	WORD $0x6e32df72 // fmul V18, V27, V18
-	WORD $0x6e2add5c // fmul V28, V10, V10
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x4e21da10 // scvtf V16, V16
+	FMOVQ 1808(R26), F27
+	WORD $0x6e30df70 // fmul V16, V27, V16
+	WORD $0x6e29dd3c // fmul V28, V9, V9
 	WORD $0x6e241f9c // eor V28, V28, V4
-	WORD $0x4e2dcd3c // fmla V28, V9, V13
-	WORD $0x6e3cfe9d // fdiv V29, V20, V28
-	FMOVQ 1888(R26), F30
-	WORD $0x6ebee79c // fcmgt V28, V28, V30
-	WORD $0x4e3c1fbc // and V28, V29, V28
-	FMOVQ 1072(R25), F29
-	WORD $0x6e3ddd5f // fmul V31, V10, V29
-	WORD $0x6e241fff // eor V31, V31, V4
-	WORD $0x4e32cd3f // fmla V31, V9, V18
-	WORD $0x6e3cdff2 // fmul V18, V31, V28
-	WORD $0x6e241d5c // eor V28, V10, V4
-	VMOV V29.B16, V31.B16
-	WORD $0x4e3cce5f // fmla V31, V18, V28
-	FMOVQ 848(R25), F28
-	WORD $0x6e3fdf9f // fmul V31, V28, V31
-	VMOV V31.B16, V9.B16
-	WORD $0x4e37ce49 // fmla V9, V18, V23
-	WORD $0x4e37d5b2 // fadd V18, V13, V23
-	WORD $0x6e241dad // eor V13, V13, V4
-	WORD $0x4e37cd4d // fmla V13, V10, V23
-	WORD $0x6e32fdaa // fdiv V10, V13, V18
-	WORD $0x6e241d4a // eor V10, V10, V4
-	WORD $0x6e3bdfed // fmul V13, V31, V27
-	WORD $0x4e2199ad // frintm V13, V13
-	WORD $0x4eadd7ed // fsub V13, V31, V13
-	WORD $0x6e3bdd32 // fmul V18, V9, V27
-	WORD $0x4e219a52 // frintm V18, V18
-	WORD $0x4eb2d529 // fsub V9, V9, V18
-	WORD $0x6ea0e5b2 // fcmgt V18, V13, V0
-	WORD $0x4e321db2 // and V18, V13, V18
-	WORD $0x6eb2e51f // fcmgt V31, V8, V18
-	WORD $0x6e681e5f // bsl V31, V18, V8
-	WORD $0x4e27d7f2 // fadd V18, V31, V7
-	WORD $0x4ea7d652 // fsub V18, V18, V7
-	WORD $0x4eadd64d // fsub V13, V18, V13
-	WORD $0x4e2acda9 // fmla V9, V13, V10
-	WORD $0x6ea0e52a // fcmgt V10, V9, V0
-	WORD $0x4e2a1d29 // and V9, V9, V10
-	WORD $0x6ea9e50a // fcmgt V10, V8, V9
-	WORD $0x6e681d2a // bsl V10, V9, V8
-	WORD $0x4e27d549 // fadd V9, V10, V7
+	FMOVQ 1824(R26), F29
+	WORD $0x4e2bcfbc // fmla V28, V29, V11
+	WORD $0x6e3cfe9e // fdiv V30, V20, V28
+	FMOVQ 1904(R26), F31
+	WORD $0x6ebfe79c // fcmgt V28, V28, V31
+	WORD $0x4e3c1fdc // and V28, V30, V28
+	FMOVQ 1072(R25), F30
+	WORD $0x6e3edd35 // fmul V21, V9, V30
+	WORD $0x6e241eb5 // eor V21, V21, V4
+	WORD $0x4e30cfb5 // fmla V21, V29, V16
+	WORD $0x6e3cdeb0 // fmul V16, V21, V28
+	WORD $0x6e241d35 // eor V21, V9, V4
+	VMOV V30.B16, V28.B16
+	WORD $0x4e35ce1c // fmla V28, V16, V21
+	FMOVQ 848(R25), F21
+	WORD $0x6e3cdebc // fmul V28, V21, V28
+	VMOV V28.B16, V29.B16
+	WORD $0x4e37ce1d // fmla V29, V16, V23
+	WORD $0x4e37d570 // fadd V16, V11, V23
+	WORD $0x6e241d6b // eor V11, V11, V4
+	WORD $0x4e37cd2b // fmla V11, V9, V23
+	WORD $0x6e30fd69 // fdiv V9, V11, V16
+	WORD $0x6e241d29 // eor V9, V9, V4
+	WORD $0x6e3bdf8b // fmul V11, V28, V27
+	WORD $0x4e21996b // frintm V11, V11
+	WORD $0x4eabd78b // fsub V11, V28, V11
+	WORD $0x6e3bdfb0 // fmul V16, V29, V27
+	WORD $0x4e219a10 // frintm V16, V16
+	WORD $0x4eb0d7b0 // fsub V16, V29, V16
+	WORD $0x6ea0e57c // fcmgt V28, V11, V0
+	WORD $0x4e3c1d7c // and V28, V11, V28
+	WORD $0x6ebce51d // fcmgt V29, V8, V28
+	WORD $0x6e681f9d // bsl V29, V28, V8
+	WORD $0x4e27d7bc // fadd V28, V29, V7
+	WORD $0x4ea7d79c // fsub V28, V28, V7
+	WORD $0x4eabd78b // fsub V11, V28, V11
+	WORD $0x4e29cd70 // fmla V16, V11, V9
+	WORD $0x6ea0e609 // fcmgt V9, V16, V0
+	WORD $0x4e291e09 // and V9, V16, V9
+	WORD $0x6ea9e50b // fcmgt V11, V8, V9
+	WORD $0x6e681d2b // bsl V11, V9, V8
+	WORD $0x4e27d569 // fadd V9, V11, V7
 	WORD $0x4ea7d529 // fsub V9, V9, V7
-	WORD $0x6e3bde4a // fmul V10, V18, V27
-	WORD $0x4e21994a // frintm V10, V10
-	WORD $0x4e2ad64a // fadd V10, V18, V10
-	WORD $0x6e3bdd2d // fmul V13, V9, V27
-	WORD $0x4e2199ad // frintm V13, V13
-	WORD $0x4e2dd529 // fadd V9, V9, V13
-	WORD $0x4eaad52d // fsub V13, V9, V10
-	WORD $0x6e2dddb2 // fmul V18, V13, V13
-	WORD $0x6eb4e65f // fcmgt V31, V18, V20
-	WORD $0x6e741e5f // bsl V31, V18, V20
-	WORD $0x6e3ffe92 // fdiv V18, V20, V31
-	WORD $0x6e32de1f // fmul V31, V16, V18
-	WORD $0x4f3f07ff // sshr.4s V31, V31, #1
-	WORD $0x4eb687ff // add.4s V31, V31, V22
-	WORD $0x4e781fff // bic V31, V31, V24
-	WORD $0x6ebf8747 // sub.4s V7, V26, V31
-	FMOVQ 1280(R25), F8
-	WORD $0x6e27dd07 // fmul V7, V8, V7
-	WORD $0x6e32dcf2 // fmul V18, V7, V18
-	WORD $0x6e2dde52 // fmul V18, V18, V13
-	WORD $0x4e29d554 // fadd V20, V10, V9
-	WORD $0x6e32de94 // fmul V20, V20, V18
+	WORD $0x6e3bdf8b // fmul V11, V28, V27
+	WORD $0x4e21996b // frintm V11, V11
+	WORD $0x4e2bd78b // fadd V11, V28, V11
+	WORD $0x6e3bdd30 // fmul V16, V9, V27
+	WORD $0x4e219a10 // frintm V16, V16
+	WORD $0x4e30d529 // fadd V9, V9, V16
+	WORD $0x6e2be530 // fcmge V16, V9, V11
+	FMOVQ 48(R4), F28
+	FMOVQ 336(R26), F29
+	WORD $0x4e3d1f9c // and V28, V28, V29
+	WORD $0x6ea08f9c // cmeq.4s V28, V28, V0
+	WORD $0x4e7c1e1c // bic V28, V16, V28
+	WORD $0x4e7c1d6b // bic V11, V11, V28
+	FMOVQ 48(R4), F28
+	FMOVQ 448(R26), F7
+	WORD $0x4e271f9c // and V28, V28, V7
+	WORD $0x6ea08f9c // cmeq.4s V28, V28, V0
+	WORD $0x6e391f9c // eor V28, V28, V25
+	WORD $0x4e701f9c // bic V28, V28, V16
+	FMOVQ 1456(R26), F8
+	WORD $0x6efc1d68 // bif V8, V11, V28
+	WORD $0x6e391e0b // eor V11, V16, V25
+	FMOVQ 48(R4), F16
+	WORD $0x4e3d1e10 // and V16, V16, V29
+	WORD $0x6ea08e10 // cmeq.4s V16, V16, V0
+	WORD $0x4e701d70 // bic V16, V11, V16
+	WORD $0x4e701d29 // bic V9, V9, V16
+	FMOVQ 48(R4), F16
+	WORD $0x4e271e10 // and V16, V16, V7
+	WORD $0x6ea08e10 // cmeq.4s V16, V16, V0
+	WORD $0x6e391e10 // eor V16, V16, V25
+	WORD $0x4e6b1e0b // bic V11, V16, V11
+	FMOVQ 1456(R26), F16
+	WORD $0x6eeb1d30 // bif V16, V9, V11
+	WORD $0x4ea8d609 // fsub V9, V16, V8
+	WORD $0x6e29dd2b // fmul V11, V9, V9
+	WORD $0x6eb4e57c // fcmgt V28, V11, V20
+	WORD $0x6e741d7c // bsl V28, V11, V20
+	WORD $0x6e3cfe8b // fdiv V11, V20, V28
+	WORD $0x6e2bddfc // fmul V28, V15, V11
+	WORD $0x4f3f079c // sshr.4s V28, V28, #1
+	WORD $0x4eb2879c // add.4s V28, V28, V18
+	WORD $0x4e761f9c // bic V28, V28, V22
+	WORD $0x6ebc8707 // sub.4s V7, V24, V28
+	FMOVQ 1280(R25), F18
+	WORD $0x6e27de47 // fmul V7, V18, V7
+	WORD $0x6e2bdceb // fmul V11, V7, V11
+	WORD $0x6e29dd6b // fmul V11, V11, V9
+	WORD $0x4e30d514 // fadd V20, V8, V16
+	WORD $0x6e2bde94 // fmul V20, V20, V11
 	WORD $0x4ea7d687 // fsub V7, V20, V7
-	WORD $0x6e2edce7 // fmul V7, V7, V14
-	WORD $0x6e32ddf2 // fmul V18, V15, V18
-	WORD $0x4e21aa54 // fcvtns V20, V18
-	WORD $0x6eb2e632 // fcmgt V18, V17, V18
-	WORD $0x6e641e92 // bsl V18, V20, V4
-	WORD $0x4e060252 // tbl V18, V18, V6
+	WORD $0x6e2ddce7 // fmul V7, V7, V13
+	WORD $0x6e2bddcb // fmul V11, V14, V11
+	WORD $0x4e21a974 // fcvtns V20, V11
+	WORD $0x6eabe62b // fcmgt V11, V17, V11
+	WORD $0x6e641e8b // bsl V11, V20, V4
+	WORD $0x4e06016b // tbl V11, V11, V6
 	WORD $0x4e21a8f4 // fcvtns V20, V7
 	WORD $0x6ea7e627 // fcmgt V7, V17, V7
 	WORD $0x6e641e87 // bsl V7, V20, V4
 	WORD $0x4e0600e7 // tbl V7, V7, V6
-	WORD $0x4e21abf4 // fcvtns V20, V31
-	WORD $0x6ebfe63f // fcmgt V31, V17, V31
-	WORD $0x6e641e9f // bsl V31, V20, V4
-	WORD $0x4e0603f4 // tbl V20, V31, V6
-	WORD $0x6e2adeff // fmul V31, V23, V10
-	WORD $0x4e21abee // fcvtns V14, V31
-	WORD $0x6ebfe63f // fcmgt V31, V17, V31
-	WORD $0x6e641ddf // bsl V31, V14, V4
-	WORD $0x4e0603ee // tbl V14, V31, V6
-	WORD $0x4e21a9bf // fcvtns V31, V13
-	WORD $0x6eade62d // fcmgt V13, V17, V13
-	WORD $0x6e641fed // bsl V13, V31, V4
-	WORD $0x4e0601ad // tbl V13, V13, V6
+	WORD $0x4e21ab94 // fcvtns V20, V28
+	WORD $0x6ebce63c // fcmgt V28, V17, V28
+	WORD $0x6e641e9c // bsl V28, V20, V4
+	WORD $0x4e060394 // tbl V20, V28, V6
+	WORD $0x6e28defc // fmul V28, V23, V8
+	WORD $0x4e21ab8d // fcvtns V13, V28
+	WORD $0x6ebce63c // fcmgt V28, V17, V28
+	WORD $0x6e641dbc // bsl V28, V13, V4
+	WORD $0x4e06038d // tbl V13, V28, V6
+	WORD $0x4e21a93c // fcvtns V28, V9
+	WORD $0x6ea9e629 // fcmgt V9, V17, V9
+	WORD $0x6e641f89 // bsl V9, V28, V4
+	WORD $0x4e060129 // tbl V9, V9, V6
 	VMOVI $0, V28.B16
 	MOVD R1, R17
-l1316:
+l1340:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
 	FMOVQ 512(R19), F29
-	WORD $0x0e72c3be // smull.8h V30, V29, V18
-	WORD $0x4e72c3bf // smull2.8h V31, V29, V18
+	WORD $0x0e6bc3be // smull.8h V30, V29, V11
+	WORD $0x4e6bc3bf // smull2.8h V31, V29, V11
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
@@ -14056,7 +14181,7 @@ l1316:
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
 	WORD $0x4e6067fd // smax.8h V29, V31, V0
-	WORD $0x4e796fbd // smin.8h V29, V29, V25
+	WORD $0x4e7a6fbd // smin.8h V29, V29, V26
 	FMOVQ F29, 640(R19)
 	FMOVQ 512(R19), F30
 	WORD $0x4f1557bd // shl.8h V29, V29, #5
@@ -14065,8 +14190,8 @@ l1316:
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312484 // srshr.4s V4, V4, #15
 	WORD $0x4e441be4 // uzp1.8h V4, V31, V4
-	WORD $0x4e649da4 // mul.8h V4, V13, V4
-	WORD $0x6e7e85dd // sub.8h V29, V14, V30
+	WORD $0x4e649d24 // mul.8h V4, V9, V4
+	WORD $0x6e7e85bd // sub.8h V29, V13, V30
 	WORD $0x4e7d8484 // add.8h V4, V4, V29
 	WORD $0x0e65c09d // smull.8h V29, V4, V5
 	WORD $0x4e65c09e // smull2.8h V30, V4, V5
@@ -14079,16 +14204,16 @@ l1316:
 	WORD $0x4ebd879c // add.4s V28, V28, V29
 	ADD $1, R17, R17
 	CMP $8, R17
-	FMOVQ 1504(R26), F4
-	BLT l1316
+	FMOVQ 1536(R26), F4
+	BLT l1340
 	WORD $0x4e21db87 // scvtf V7, V28
-	WORD $0x6ea7e46d // fcmgt V13, V3, V7
-	WORD $0x6eada5ae // umaxp.4s V14, V13, V13
-	VMOV V14.D[0], R27
+	WORD $0x6ea7e469 // fcmgt V9, V3, V7
+	WORD $0x6ea9a52b // umaxp.4s V11, V9, V9
+	VMOV V11.D[0], R27
 	TST R27, R27
-	FMOVQ 1392(R25), F14
-	BEQ l1378
-	FMOVQ 640(R25), F18
+	FMOVQ 1392(R25), F11
+	BEQ l1402
+	FMOVQ 640(R25), F13
 	FMOVQ 656(R25), F20
 	FMOVQ 672(R25), F28
 	FMOVQ 688(R25), F29
@@ -14098,7 +14223,7 @@ l1316:
 	FMOVQ 752(R25), F4
 	FMOVQ 1088(R25), F5
 	WORD $0x6ea54694 // ushl.4s V20, V20, V5
-	WORD $0x4eb41e52 // orr V18, V18, V20
+	WORD $0x4eb41dad // orr V13, V13, V20
 	WORD $0x6ea547b4 // ushl.4s V20, V29, V5
 	WORD $0x4eb41f94 // orr V20, V28, V20
 	WORD $0x6ea547fc // ushl.4s V28, V31, V5
@@ -14107,10 +14232,10 @@ l1316:
 	WORD $0x4ea41c00 // orr V0, V0, V4
 	FMOVQ 1312(R25), F4
 	WORD $0x6ea44694 // ushl.4s V20, V20, V4
-	WORD $0x4eb41e52 // orr V18, V18, V20
+	WORD $0x4eb41dad // orr V13, V13, V20
 	WORD $0x6ea44400 // ushl.4s V0, V0, V4
 	WORD $0x4ea01f80 // orr V0, V28, V0
-	WORD $0x6f300654 // ushr.4s V20, V18, #16
+	WORD $0x6f3005b4 // ushr.4s V20, V13, #16
 	WORD $0x6f30041c // ushr.4s V28, V0, #16
 	FMOVQ 1328(R25), F29
 	WORD $0x6ebd479c // ushl.4s V28, V28, V29
@@ -14119,51 +14244,51 @@ l1316:
 	WORD $0x6ebc469e // ushl.4s V30, V20, V28
 	FMOVQ 1360(R25), F31
 	WORD $0x6ebf4686 // ushl.4s V6, V20, V31
-	FMOVQ 1376(R25), F15
-	WORD $0x6eaf4694 // ushl.4s V20, V20, V15
+	FMOVQ 1376(R25), F14
+	WORD $0x6eae4694 // ushl.4s V20, V20, V14
 	WORD $0x4eb41cc6 // orr V6, V6, V20
 	FMOVQ 464(R26), F20
-	WORD $0x4e341e52 // and V18, V18, V20
+	WORD $0x4e341dad // and V13, V13, V20
 	WORD $0x4e341c00 // and V0, V0, V20
 	WORD $0x6ebd4400 // ushl.4s V0, V0, V29
-	WORD $0x4ea01e40 // orr V0, V18, V0
+	WORD $0x4ea01da0 // orr V0, V13, V0
 	WORD $0x4ebe1c00 // orr V0, V0, V30
-	WORD $0x6ead1d4e // bit V14, V10, V13
-	WORD $0x6ead1d33 // bit V19, V9, V13
-	WORD $0x6ead1c01 // bit V1, V0, V13
-	WORD $0x6ead1cc2 // bit V2, V6, V13
-	WORD $0x6ead1ce3 // bit V3, V7, V13
+	WORD $0x6ea91d0b // bit V11, V8, V9
+	WORD $0x6ea91e13 // bit V19, V16, V9
+	WORD $0x6ea91c01 // bit V1, V0, V9
+	WORD $0x6ea91cc2 // bit V2, V6, V9
+	WORD $0x6ea91ce3 // bit V3, V7, V9
 	VMOVI $0, V0.B16
-	FMOVQ 1504(R26), F4
+	FMOVQ 1536(R26), F4
 	FMOVQ 1104(R26), F5
 	FMOVQ 1344(R26), F6
-	FMOVQ 1760(R26), F15
-l1378:
+	FMOVQ 1792(R26), F14
+l1402:
 	ADD $1, R16, R16
 	CMP R8, R16
-	VMOV V14.B16, V28.B16
-	FMOVQ 2032(R26), F7
-	FMOVQ 2016(R26), F8
-	FMOVQ 1808(R26), F9
-	FMOVQ 1456(R26), F20
+	VMOV V11.B16, V28.B16
+	FMOVQ 2048(R26), F7
+	FMOVQ 2032(R26), F8
+	FMOVQ 1488(R26), F20
+	FMOVQ 1472(R26), F21
 	BLT l1161
-l1380:
-	FMOVQ 1104(R25), F10
-	FMOVQ 336(R26), F11
-	WORD $0x6eab854d // sub.4s V13, V10, V11
-	WORD $0x4e0601ad // tbl V13, V13, V6
-	FMOVQ F13, 1072(R25)
+l1404:
+	FMOVQ 1104(R25), F9
+	FMOVQ 336(R26), F10
+	WORD $0x6eaa852b // sub.4s V11, V9, V10
+	WORD $0x4e06016b // tbl V11, V11, V6
+	FMOVQ F11, 1072(R25)
 	CMP $0, R9
 	VMOV V28.B16, V7.B16
 	VMOV V19.B16, V8.B16
 	MOVD R1, R16
-	FMOVQ 1984(R26), F9
-	BLE l1583
-l1383:
+	FMOVQ 2000(R26), F9
+	BLE l1631
+l1407:
 	FMOVQ F28, 1264(R25)
 	FMOVQ F1, 1392(R25)
 	CMP R16, R1
-	BGE l1457
+	BGE l1505
 	WORD $0x6e3bdcea // fmul V10, V7, V27
 	WORD $0x4e21994a // frintm V10, V10
 	WORD $0x4eaad4ea // fsub V10, V7, V10
@@ -14176,7 +14301,7 @@ l1383:
 	MOVD R1, R17
 	MOVD R1, R19
 	FMOVQ 1408(R26), F16
-l1391:
+l1415:
 	MOVD $4, R20
 	MUL R19, R20
 	ADD R20, R10, R20
@@ -14186,8 +14311,8 @@ l1391:
 	VMOV V8.B16, V20.B16
 	VMOV V16.B16, V21.B16
 	MOVD R1, R21
-	BLE l1448
-l1395:
+	BLE l1472
+l1419:
 	MOVD $8, R22
 	MUL R17, R22
 	ADD $1, R17, R17
@@ -14216,7 +14341,7 @@ l1395:
 	WORD $0x4e06035a // tbl V26, V26, V6
 	VMOVI $0, V28.B16
 	MOVD R1, R22
-l1419:
+l1443:
 	MOVD $16, R23
 	MUL R22, R23
 	ADD R23, R25, R23
@@ -14243,7 +14368,7 @@ l1419:
 	ADD $1, R22, R22
 	CMP $8, R22
 	FMOVQ 1392(R25), F1
-	BLT l1419
+	BLT l1443
 	WORD $0x4e21db99 // scvtf V25, V28
 	WORD $0x6eb6e71a // fcmgt V26, V24, V22
 	WORD $0x6e781eda // bsl V26, V22, V24
@@ -14259,38 +14384,66 @@ l1419:
 	WORD $0x6eba1f14 // bit V20, V24, V26
 	ADD $1, R21, R21
 	CMP R20, R21
-	BLT l1395
-l1448:
+	BLT l1419
+l1472:
 	WORD $0x6eb5e5f6 // fcmgt V22, V15, V21
 	WORD $0x6eb6a6d8 // umaxp.4s V24, V22, V22
 	VMOV V24.D[0], R27
 	TST R27, R27
-	BEQ l1454
+	BEQ l1478
 	WORD $0x6eb61e4d // bit V13, V18, V22
 	WORD $0x6eb61e8e // bit V14, V20, V22
 	WORD $0x6eb61eaf // bit V15, V21, V22
-l1454:
+l1478:
 	ADD $1, R19, R19
 	CMP $1, R19
-	BLT l1391
-	VMOV V14.B16, V8.B16
-	VMOV V13.B16, V7.B16
+	BLT l1415
+	WORD $0x6e2de5c7 // fcmge V7, V14, V13
+	FMOVQ 48(R4), F8
+	FMOVQ 336(R26), F10
+	WORD $0x4e2a1d08 // and V8, V8, V10
+	WORD $0x6ea08d08 // cmeq.4s V8, V8, V0
+	WORD $0x4e681ce8 // bic V8, V7, V8
+	WORD $0x4e681da8 // bic V8, V13, V8
+	FMOVQ 48(R4), F11
+	FMOVQ 448(R26), F13
+	WORD $0x4e2d1d6b // and V11, V11, V13
+	WORD $0x6ea08d6b // cmeq.4s V11, V11, V0
+	FMOVQ 352(R26), F15
+	WORD $0x6e2f1d6b // eor V11, V11, V15
+	WORD $0x4e671d6b // bic V11, V11, V7
+	FMOVQ 1456(R26), F18
+	WORD $0x6eeb1d12 // bif V18, V8, V11
+	WORD $0x6e2f1ce7 // eor V7, V7, V15
+	FMOVQ 48(R4), F8
+	WORD $0x4e2a1d08 // and V8, V8, V10
+	WORD $0x6ea08d08 // cmeq.4s V8, V8, V0
+	WORD $0x4e681ce8 // bic V8, V7, V8
+	WORD $0x4e681dc8 // bic V8, V14, V8
+	FMOVQ 48(R4), F11
+	WORD $0x4e2d1d6b // and V11, V11, V13
+	WORD $0x6ea08d6b // cmeq.4s V11, V11, V0
+	WORD $0x6e2f1d6b // eor V11, V11, V15
+	WORD $0x4e671d67 // bic V7, V11, V7
+	FMOVQ 1456(R26), F11
+	WORD $0x6ea71d68 // bit V8, V11, V7
+	VMOV V18.B16, V7.B16
 	FMOVQ 1264(R25), F28
-l1457:
+l1505:
 	WORD $0x4ea7d50a // fsub V10, V8, V7
 	WORD $0x6e2add4b // fmul V11, V10, V10
-	FMOVQ 1456(R26), F13
+	FMOVQ 1488(R26), F13
 	WORD $0x6eade56e // fcmgt V14, V11, V13
 	WORD $0x6e6d1d6e // bsl V14, V11, V13
 	WORD $0x6e2efdab // fdiv V11, V13, V14
 	FMOVQ 1296(R25), F14
 	WORD $0x6e2bddcf // fmul V15, V14, V11
 	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
-	FMOVQ 1824(R26), F16
+	FMOVQ 1840(R26), F16
 	WORD $0x4eb085ef // add.4s V15, V15, V16
-	FMOVQ 1840(R26), F18
+	FMOVQ 1856(R26), F18
 	WORD $0x4e721def // bic V15, V15, V18
-	FMOVQ 1856(R26), F20
+	FMOVQ 1872(R26), F20
 	WORD $0x6eaf8695 // sub.4s V21, V20, V15
 	FMOVQ 1280(R25), F22
 	WORD $0x6e35ded5 // fmul V21, V22, V21
@@ -14302,9 +14455,9 @@ l1457:
 	WORD $0x4e28d4f9 // fadd V25, V7, V8
 	WORD $0x6e2bdf39 // fmul V25, V25, V11
 	WORD $0x4eb5d735 // fsub V21, V25, V21
-	FMOVQ 1872(R26), F25
+	FMOVQ 1888(R26), F25
 	WORD $0x6e39deb5 // fmul V21, V21, V25
-	FMOVQ 1760(R26), F26
+	FMOVQ 1792(R26), F26
 	WORD $0x6e2bdf4b // fmul V11, V26, V11
 	WORD $0x4e21a97d // fcvtns V29, V11
 	WORD $0x6eabe62b // fcmgt V11, V17, V11
@@ -14329,9 +14482,9 @@ l1457:
 	WORD $0x4e06014a // tbl V10, V10, V6
 	VMOVI $0, V22.B16
 	MOVD R1, R17
-	FMOVQ 1440(R26), F23
+	FMOVQ 1472(R26), F23
 	FMOVQ 1072(R25), F24
-l1499:
+l1547:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -14407,15 +14560,15 @@ l1499:
 	WORD $0x4eb986d6 // add.4s V22, V22, V25
 	ADD $1, R17, R17
 	CMP $8, R17
-	FMOVQ 1504(R26), F4
-	BLT l1499
+	FMOVQ 1536(R26), F4
+	BLT l1547
 	WORD $0x4e21daca // scvtf V10, V22
 	WORD $0x6eaae46b // fcmgt V11, V3, V10
 	WORD $0x6eaba56f // umaxp.4s V15, V11, V11
 	VMOV V15.D[0], R27
 	TST R27, R27
 	FMOVQ 1264(R25), F15
-	BEQ l1581
+	BEQ l1629
 	FMOVQ 640(R25), F21
 	FMOVQ 656(R25), F22
 	FMOVQ 672(R25), F25
@@ -14462,15 +14615,15 @@ l1499:
 	WORD $0x6eab1c02 // bit V2, V0, V11
 	WORD $0x6eab1d43 // bit V3, V10, V11
 	VMOVI $0, V0.B16
-	FMOVQ 1504(R26), F4
-l1581:
+	FMOVQ 1536(R26), F4
+l1629:
 	ADD $1, R16, R16
 	CMP R9, R16
 	VMOV V15.B16, V28.B16
-	FMOVQ 1744(R26), F23
-	FMOVQ 1792(R26), F27
-	BLT l1383
-l1583:
+	FMOVQ 1776(R26), F23
+	FMOVQ 1808(R26), F27
+	BLT l1407
+l1631:
 	FMOVQ 1232(R25), F7
 	WORD $0x4e679c08 // mul.8h V8, V0, V7
 	FMOVQ 336(R26), F10
@@ -14538,7 +14691,7 @@ l1583:
 	WORD $0x6ea8a50e // umaxp.4s V14, V8, V8
 	VMOV V14.D[0], R27
 	TST R27, R27
-	BEQ l1720
+	BEQ l1768
 	WORD $0x6ea81c67 // bit V7, V3, V8
 	FMOVQ F7, 0(R14)
 	FMOVQ 1040(R25), F7
@@ -14641,7 +14794,7 @@ l1583:
 	FMOVQ F1, 16(R13)
 	FMOVQ F13, 32(R13)
 	FMOVQ F7, 48(R13)
-l1720:
+l1768:
 	FMOVQ 1024(R25), F1
 	WORD $0x6eac1c61 // bit V1, V3, V12
 	FMOVQ F1, 1024(R25)
@@ -14652,11 +14805,11 @@ l1720:
 	FMOVQ 992(R25), F4
 	FMOVQ 816(R25), F5
 	FMOVQ 1408(R26), F7
-l1722:
+l1770:
 	FMOVQ 1024(R25), F6
 	VMOVI $0, V8.B16
 	WORD $0x4ea8d4c6 // fsub V6, V6, V8
-	FMOVQ 1456(R26), F9
+	FMOVQ 1488(R26), F9
 	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
 	WORD $0x6e691cca // bsl V10, V6, V9
 	WORD $0x4e631d46 // bic V6, V10, V3
@@ -14668,7 +14821,7 @@ l1722:
 	FMOVQ F2, 944(R25)
 	CMP R7, R15
 	BLT l40
-l1730:
+l1778:
 	FMOVQ 960(R25), F0
 	FMOVQ F0, 928(R4)
 	ADD $4, R3, R3
@@ -14693,15 +14846,15 @@ TEXT ·tryBC7Mode5NEON(SB), 0, $1904-152
 	MOVD a9+136(FP), R9
 	FMOVS a10+144(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ 1648(R26), F1
+	FMOVQ 1680(R26), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
 	WORD $0x6e611c02 // bsl V2, V0, V1
 	FMOVQ F2, 816(R25)
 	FMOVS a11+148(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 832(R25)
-	FMOVQ 1456(R26), F1
-	FMOVQ 1808(R26), F3
+	FMOVQ 1488(R26), F1
+	FMOVQ 1824(R26), F3
 	WORD $0x6e23fc24 // fdiv V4, V1, V3
 	FMOVQ F4, 848(R25)
 	FMOVQ 352(R26), F5
@@ -14711,7 +14864,7 @@ TEXT ·tryBC7Mode5NEON(SB), 0, $1904-152
 	FMOVQ F7, 864(R25)
 	WORD $0x6e27fc28 // fdiv V8, V1, V7
 	FMOVQ F8, 880(R25)
-	FMOVQ 1664(R26), F9
+	FMOVQ 1696(R26), F9
 	WORD $0x6e29dce9 // fmul V9, V7, V9
 	FMOVQ F9, 896(R25)
 	WORD $0x6e29dd2a // fmul V10, V9, V9
@@ -14721,12 +14874,12 @@ TEXT ·tryBC7Mode5NEON(SB), 0, $1904-152
 	FMOVQ 1344(R26), F13
 	WORD $0x4e0d018c // tbl V12, V12, V13
 	FMOVQ F12, 928(R25)
-	FMOVQ 1680(R26), F14
+	FMOVQ 1712(R26), F14
 	WORD $0x6e27fdce // fdiv V14, V14, V7
 	WORD $0x4e21a9cf // fcvtns V15, V14
-	FMOVQ 1696(R26), F16
+	FMOVQ 1728(R26), F16
 	WORD $0x6eaee60e // fcmgt V14, V16, V14
-	FMOVQ 1504(R26), F17
+	FMOVQ 1536(R26), F17
 	WORD $0x6eae1df1 // bit V17, V15, V14
 	WORD $0x4e0d022e // tbl V14, V17, V13
 	FMOVQ F14, 944(R25)
@@ -14768,11 +14921,11 @@ TEXT ·tryBC7Mode5NEON(SB), 0, $1904-152
 	WORD $0x4eba1cc6 // orr V6, V6, V26
 	WORD $0x4eb81cc6 // orr V6, V6, V24
 	FMOVQ F6, 1040(R25)
-	FMOVQ 1760(R26), F24
+	FMOVQ 1792(R26), F24
 	WORD $0x6e21df1a // fmul V26, V24, V1
 	WORD $0x4e21ab5b // fcvtns V27, V26
 	WORD $0x6ebae61a // fcmgt V26, V16, V26
-	FMOVQ 1504(R26), F28
+	FMOVQ 1536(R26), F28
 	WORD $0x6eba1f7c // bit V28, V27, V26
 	WORD $0x4e0d039a // tbl V26, V28, V13
 	FMOVQ F26, 1056(R25)
@@ -14805,7 +14958,7 @@ l69:
 	FMOVQ F1, 1120(R25)
 	CMP $0, R7
 	MOVD R1, R15
-	BLE l1613
+	BLE l1661
 l76:
 	CMP $0, R6
 	FMOVQ 352(R26), F0
@@ -14843,7 +14996,7 @@ l84:
 	WORD $0x6ea6a4c8 // umaxp.4s V8, V6, V6
 	VMOV V8.D[0], R27
 	TST R27, R27
-	BEQ l1605
+	BEQ l1653
 	FMOVQ 432(R26), F8
 	WORD $0x4e281c89 // and V9, V4, V8
 	WORD $0x6ea18d2a // cmeq.4s V10, V9, V1
@@ -14863,7 +15016,7 @@ l84:
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
 	MOVD R1, R16
-	FMOVQ 1440(R26), F21
+	FMOVQ 1472(R26), F21
 l97:
 	MOVD $16, R17
 	MUL R16, R17
@@ -14904,8 +15057,8 @@ l97:
 	WORD $0x4e77c2f9 // smull2.8h V25, V23, V23
 	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
 	WORD $0x0e78c2f6 // smull.8h V22, V23, V24
-	WORD $0x4e78c2e1 // smull2.8h V1, V23, V24
-	WORD $0x4ea1bec1 // addp.4s V1, V22, V1
+	WORD $0x4e78c2e8 // smull2.8h V8, V23, V24
+	WORD $0x4ea8bec8 // addp.4s V8, V22, V8
 	WORD $0x0e78c316 // smull.8h V22, V24, V24
 	WORD $0x4e78c317 // smull2.8h V23, V24, V24
 	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
@@ -14916,11 +15069,11 @@ l97:
 	WORD $0x4ebe8610 // add.4s V16, V16, V30
 	WORD $0x4ebf8631 // add.4s V17, V17, V31
 	WORD $0x4eb98652 // add.4s V18, V18, V25
-	WORD $0x4ea18673 // add.4s V19, V19, V1
+	WORD $0x4ea88673 // add.4s V19, V19, V8
 	WORD $0x4eb78694 // add.4s V20, V20, V23
 	ADD $1, R16, R16
 	CMP $8, R16
-	FMOVQ 336(R26), F1
+	FMOVQ 432(R26), F8
 	BLT l97
 	WORD $0x4e21d96b // scvtf V11, V11
 	FMOVQ F11, 1264(R25)
@@ -14959,10 +15112,10 @@ l97:
 	WORD $0x6e7a1e9d // bsl V29, V20, V26
 	WORD $0x4e32d5fa // fadd V26, V15, V18
 	WORD $0x4e34d75a // fadd V26, V26, V20
-	FMOVQ 1728(R26), F30
+	FMOVQ 1760(R26), F30
 	WORD $0x6ebee75f // fcmgt V31, V26, V30
 	WORD $0x6e7e1f5f // bsl V31, V26, V30
-	FMOVQ 1456(R26), F26
+	FMOVQ 1488(R26), F26
 	WORD $0x6e3fff5f // fdiv V31, V26, V31
 	WORD $0x6e3bdffb // fmul V27, V31, V27
 	WORD $0x6e3cdffc // fmul V28, V31, V28
@@ -14991,34 +15144,34 @@ l97:
 	WORD $0x6e2fdefb // fmul V27, V23, V15
 	WORD $0x4e30cf1b // fmla V27, V24, V16
 	WORD $0x4e31cf3b // fmla V27, V25, V17
-	FMOVQ 1744(R26), F28
+	FMOVQ 1776(R26), F28
 	WORD $0x6e3cdf7b // fmul V27, V27, V28
-	FMOVQ 1760(R26), F29
+	FMOVQ 1792(R26), F29
 	WORD $0x6e2fdfaf // fmul V15, V29, V15
 	WORD $0x6e30dfb0 // fmul V16, V29, V16
 	WORD $0x6e31dfb1 // fmul V17, V29, V17
 	WORD $0x4e21a9ff // fcvtns V31, V15
-	FMOVQ 1696(R26), F1
-	WORD $0x6eafe42f // fcmgt V15, V1, V15
-	FMOVQ 1504(R26), F8
-	WORD $0x6eaf1fe8 // bit V8, V31, V15
+	FMOVQ 1728(R26), F8
+	WORD $0x6eafe50f // fcmgt V15, V8, V15
+	FMOVQ 1536(R26), F30
+	WORD $0x6eaf1ffe // bit V30, V31, V15
 	FMOVQ 1344(R26), F15
-	WORD $0x4e0f0108 // tbl V8, V8, V15
+	WORD $0x4e0f03de // tbl V30, V30, V15
 	WORD $0x4e21aa1f // fcvtns V31, V16
-	WORD $0x6eb0e430 // fcmgt V16, V1, V16
-	FMOVQ 1504(R26), F30
-	WORD $0x6eb01ffe // bit V30, V31, V16
-	WORD $0x4e0f03d0 // tbl V16, V30, V15
-	WORD $0x4e21aa3e // fcvtns V30, V17
-	WORD $0x6eb1e431 // fcmgt V17, V1, V17
-	FMOVQ 1504(R26), F31
-	WORD $0x6eb11fdf // bit V31, V30, V17
+	WORD $0x6eb0e510 // fcmgt V16, V8, V16
+	FMOVQ 1536(R26), F3
+	WORD $0x6eb01fe3 // bit V3, V31, V16
+	WORD $0x4e0f0063 // tbl V3, V3, V15
+	WORD $0x4e21aa30 // fcvtns V16, V17
+	WORD $0x6eb1e511 // fcmgt V17, V8, V17
+	FMOVQ 1536(R26), F31
+	WORD $0x6eb11e1f // bit V31, V16, V17
+	WORD $0x4e0f03f0 // tbl V16, V31, V15
+	WORD $0x4e21ab71 // fcvtns V17, V27
+	WORD $0x6ebbe51b // fcmgt V27, V8, V27
+	FMOVQ 1536(R26), F31
+	WORD $0x6ebb1e3f // bit V31, V17, V27
 	WORD $0x4e0f03f1 // tbl V17, V31, V15
-	WORD $0x4e21ab7e // fcvtns V30, V27
-	WORD $0x6ebbe43b // fcmgt V27, V1, V27
-	FMOVQ 1504(R26), F31
-	WORD $0x6ebb1fdf // bit V31, V30, V27
-	WORD $0x4e0f03fb // tbl V27, V31, V15
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
 	MOVD R1, R16
@@ -15026,39 +15179,39 @@ l214:
 	MOVD $16, R17
 	MUL R16, R17
 	ADD R17, R25, R17
-	FMOVQ 0(R17), F28
-	FMOVQ 128(R17), F29
-	FMOVQ 256(R17), F30
-	WORD $0x0e68c39f // smull.8h V31, V28, V8
-	WORD $0x4e68c383 // smull2.8h V3, V28, V8
+	FMOVQ 0(R17), F27
+	FMOVQ 128(R17), F28
+	FMOVQ 256(R17), F29
+	WORD $0x0e7ec37f // smull.8h V31, V27, V30
+	WORD $0x4e7ec361 // smull2.8h V1, V27, V30
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431be3 // uzp1.8h V3, V31, V3
-	WORD $0x0e70c3bc // smull.8h V28, V29, V16
-	WORD $0x4e70c3bf // smull2.8h V31, V29, V16
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
+	WORD $0x0e63c39b // smull.8h V27, V28, V3
+	WORD $0x4e63c39f // smull2.8h V31, V28, V3
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x0e71c3dc // smull.8h V28, V30, V17
-	WORD $0x4e71c3dd // smull2.8h V29, V30, V17
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x0e70c3bb // smull.8h V27, V29, V16
+	WORD $0x4e70c3bc // smull2.8h V28, V29, V16
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x4e7d87fc // add.8h V28, V31, V29
-	WORD $0x4e7c8463 // add.8h V3, V3, V28
-	WORD $0x6e7b8463 // sub.8h V3, V3, V27
-	WORD $0x4e636f39 // smin.8h V25, V25, V3
-	WORD $0x4e63675a // smax.8h V26, V26, V3
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x4e7c87fb // add.8h V27, V31, V28
+	WORD $0x4e7b8421 // add.8h V1, V1, V27
+	WORD $0x6e718421 // sub.8h V1, V1, V17
+	WORD $0x4e616f39 // smin.8h V25, V25, V1
+	WORD $0x4e61675a // smax.8h V26, V26, V1
 	ADD $1, R16, R16
 	CMP $8, R16
-	FMOVQ 176(R26), F3
+	FMOVQ 336(R26), F1
 	BLT l214
-	FMOVQ 1776(R26), F8
-	WORD $0x4e080330 // tbl V16, V25, V8
+	FMOVQ 1440(R26), F3
+	WORD $0x4e030330 // tbl V16, V25, V3
 	WORD $0x4e706f30 // smin.8h V16, V25, V16
 	WORD $0x4f300610 // sshr.4s V16, V16, #16
 	WORD $0x4e21da10 // scvtf V16, V16
-	FMOVQ 1792(R26), F17
+	FMOVQ 1808(R26), F17
 	WORD $0x6e31de10 // fmul V16, V16, V17
 	VMOV V23.B16, V25.B16
 	WORD $0x4e30ce79 // fmla V25, V19, V16
@@ -15066,7 +15219,7 @@ l214:
 	WORD $0x4e30ce9b // fmla V27, V20, V16
 	FMOVQ 1312(R25), F28
 	WORD $0x4e30ce5c // fmla V28, V18, V16
-	WORD $0x4e080350 // tbl V16, V26, V8
+	WORD $0x4e030350 // tbl V16, V26, V3
 	WORD $0x4e706750 // smax.8h V16, V26, V16
 	WORD $0x4f300610 // sshr.4s V16, V16, #16
 	WORD $0x4e21da10 // scvtf V16, V16
@@ -15101,7 +15254,7 @@ l246:
 	ADD R17, R5, R17
 	FMOVS 0(R17), F4
 	VDUP V4.S[0], V4.S4
-	FMOVQ 1504(R26), F5
+	FMOVQ 1536(R26), F5
 	WORD $0x6e251c84 // eor V4, V4, V5
 	VMOV V25.B16, V6.B16
 	WORD $0x4e24cc06 // fmla V6, V0, V4
@@ -15123,18 +15276,18 @@ l246:
 	WORD $0x6e22dc4b // fmul V11, V2, V2
 	WORD $0x4e24cc8b // fmla V11, V4, V4
 	WORD $0x4e2acd4b // fmla V11, V10, V10
-	FMOVQ 1456(R26), F12
+	FMOVQ 1488(R26), F12
 	WORD $0x6eace56d // fcmgt V13, V11, V12
 	WORD $0x6e6c1d6d // bsl V13, V11, V12
 	WORD $0x6e2dfd8b // fdiv V11, V12, V13
 	FMOVQ 912(R25), F13
 	WORD $0x6e2bddae // fmul V14, V13, V11
 	WORD $0x4f3f05ce // sshr.4s V14, V14, #1
-	FMOVQ 1824(R26), F15
+	FMOVQ 1840(R26), F15
 	WORD $0x4eaf85ce // add.4s V14, V14, V15
-	FMOVQ 1840(R26), F16
+	FMOVQ 1856(R26), F16
 	WORD $0x4e701dce // bic V14, V14, V16
-	FMOVQ 1856(R26), F17
+	FMOVQ 1872(R26), F17
 	WORD $0x6eae8632 // sub.4s V18, V17, V14
 	FMOVQ 896(R25), F20
 	WORD $0x6e32de92 // fmul V18, V20, V18
@@ -15149,14 +15302,14 @@ l246:
 	WORD $0x4e24cc06 // fmla V6, V0, V4
 	WORD $0x4e2acc26 // fmla V6, V1, V10
 	WORD $0x4eb2d4c0 // fsub V0, V6, V18
-	FMOVQ 1872(R26), F1
+	FMOVQ 1888(R26), F1
 	WORD $0x6e21dc00 // fmul V0, V0, V1
-	FMOVQ 1760(R26), F6
+	FMOVQ 1792(R26), F6
 	WORD $0x6e22dcc2 // fmul V2, V6, V2
 	WORD $0x6e24dcc4 // fmul V4, V6, V4
 	WORD $0x6e2adcc7 // fmul V7, V6, V10
 	WORD $0x4e21a848 // fcvtns V8, V2
-	FMOVQ 1696(R26), F9
+	FMOVQ 1728(R26), F9
 	WORD $0x6ea2e522 // fcmgt V2, V9, V2
 	WORD $0x6e651d02 // bsl V2, V8, V5
 	FMOVQ 1344(R26), F8
@@ -15222,7 +15375,7 @@ l314:
 	VMOVI $0, V7.B16
 	VMOVI $0, V10.B16
 	MOVD R1, R17
-	FMOVQ 1440(R26), F18
+	FMOVQ 1472(R26), F18
 	FMOVQ 944(R25), F21
 l332:
 	MOVD $16, R19
@@ -15267,16 +15420,16 @@ l332:
 	WORD $0x4e21d884 // scvtf V4, V4
 	WORD $0x4e21d8e7 // scvtf V7, V7
 	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ 1792(R26), F22
+	FMOVQ 1808(R26), F22
 	WORD $0x6e24dec4 // fmul V4, V22, V4
 	WORD $0x6e27dec7 // fmul V7, V22, V7
 	WORD $0x6e2adeca // fmul V10, V22, V10
 	WORD $0x6e20dc1a // fmul V26, V0, V0
 	WORD $0x6e251f5a // eor V26, V26, V5
-	FMOVQ 1808(R26), F27
+	FMOVQ 1824(R26), F27
 	WORD $0x4e22cf7a // fmla V26, V27, V2
 	WORD $0x6e3afd9c // fdiv V28, V12, V26
-	FMOVQ 1888(R26), F29
+	FMOVQ 1904(R26), F29
 	WORD $0x6ebde75a // fcmgt V26, V26, V29
 	WORD $0x4e3a1f9a // and V26, V28, V26
 	FMOVQ 1264(R25), F28
@@ -15305,7 +15458,7 @@ l332:
 	WORD $0x6e3ade5a // fmul V26, V18, V26
 	WORD $0x6e36de56 // fmul V22, V18, V22
 	WORD $0x6e3bde5b // fmul V27, V18, V27
-	FMOVQ 1744(R26), F29
+	FMOVQ 1776(R26), F29
 	VMOV V26.B16, V3.B16
 	WORD $0x4e3dcc83 // fmla V3, V4, V29
 	VMOV V22.B16, V4.B16
@@ -15317,7 +15470,7 @@ l332:
 	WORD $0x4e3dcc02 // fmla V2, V0, V29
 	WORD $0x6e2afc40 // fdiv V0, V2, V10
 	WORD $0x6e251c00 // eor V0, V0, V5
-	FMOVQ 2000(R26), F2
+	FMOVQ 2016(R26), F2
 	WORD $0x6e22df4a // fmul V10, V26, V2
 	WORD $0x4e21994a // frintm V10, V10
 	WORD $0x4eaad74a // fsub V10, V26, V10
@@ -15338,10 +15491,10 @@ l332:
 	WORD $0x4ebbd4e7 // fsub V7, V7, V27
 	WORD $0x6eabe55b // fcmgt V27, V10, V11
 	WORD $0x4e3b1d5b // and V27, V10, V27
-	FMOVQ 2080(R26), F18
+	FMOVQ 2096(R26), F18
 	WORD $0x6ebbe65c // fcmgt V28, V18, V27
 	WORD $0x6e721f7c // bsl V28, V27, V18
-	FMOVQ 2096(R26), F27
+	FMOVQ 2112(R26), F27
 	WORD $0x4e3bd79c // fadd V28, V28, V27
 	WORD $0x4ebbd79c // fsub V28, V28, V27
 	WORD $0x6eabe6de // fcmgt V30, V22, V11
@@ -15449,7 +15602,7 @@ l332:
 	WORD $0x6ebfe532 // fcmgt V18, V9, V31
 	WORD $0x6e651e32 // bsl V18, V17, V5
 	WORD $0x4e080251 // tbl V17, V18, V8
-	FMOVQ 1744(R26), F18
+	FMOVQ 1776(R26), F18
 	WORD $0x6e27de5e // fmul V30, V18, V7
 	WORD $0x6e2ade5f // fmul V31, V18, V10
 	WORD $0x6e36de41 // fmul V1, V18, V22
@@ -15675,7 +15828,7 @@ l640:
 	CMP R16, R1
 	BGE l808
 	FMOVQ 1408(R25), F0
-	FMOVQ 2000(R26), F1
+	FMOVQ 2016(R26), F1
 	WORD $0x6e21dc02 // fmul V2, V0, V1
 	WORD $0x4e219842 // frintm V2, V2
 	WORD $0x4ea2d402 // fsub V2, V0, V2
@@ -15755,7 +15908,7 @@ l664:
 	WORD $0x4e34d635 // fadd V21, V17, V20
 	FMOVQ 1680(R25), F22
 	WORD $0x4e36d631 // fadd V17, V17, V22
-	FMOVQ 2000(R26), F23
+	FMOVQ 2016(R26), F23
 	WORD $0x6e37ddb8 // fmul V24, V13, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d5ad // fadd V13, V13, V24
@@ -15776,25 +15929,25 @@ l664:
 	WORD $0x6e37de38 // fmul V24, V17, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d631 // fadd V17, V17, V24
-	FMOVQ 1744(R26), F24
+	FMOVQ 1776(R26), F24
 	WORD $0x6e2ddf19 // fmul V25, V24, V13
 	WORD $0x6e2fdf1a // fmul V26, V24, V15
 	WORD $0x6e2bdf1b // fmul V27, V24, V11
 	WORD $0x4e21ab3c // fcvtns V28, V25
-	FMOVQ 1696(R26), F29
+	FMOVQ 1728(R26), F29
 	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb91f9e // bit V30, V28, V25
 	FMOVQ 1344(R26), F25
 	WORD $0x4e1903dc // tbl V28, V30, V25
 	WORD $0x4e21ab5e // fcvtns V30, V26
 	WORD $0x6ebae7ba // fcmgt V26, V29, V26
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eba1fdf // bit V31, V30, V26
 	WORD $0x4e1903fa // tbl V26, V31, V25
 	WORD $0x4e21ab7e // fcvtns V30, V27
 	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ebb1fdf // bit V31, V30, V27
 	WORD $0x4e1903fb // tbl V27, V31, V25
 	WORD $0x4eadd67e // fsub V30, V19, V13
@@ -15802,17 +15955,17 @@ l664:
 	WORD $0x4eabd637 // fsub V23, V17, V11
 	WORD $0x4e21abd8 // fcvtns V24, V30
 	WORD $0x6ebee7be // fcmgt V30, V29, V30
-	FMOVQ 1504(R26), F12
+	FMOVQ 1536(R26), F12
 	WORD $0x6ebe1f0c // bit V12, V24, V30
 	WORD $0x4e19018c // tbl V12, V12, V25
 	WORD $0x4e21abf8 // fcvtns V24, V31
 	WORD $0x6ebfe7be // fcmgt V30, V29, V31
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ebe1f1f // bit V31, V24, V30
 	WORD $0x4e1903f8 // tbl V24, V31, V25
 	WORD $0x4e21aafe // fcvtns V30, V23
 	WORD $0x6eb7e7b7 // fcmgt V23, V29, V23
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eb71fdf // bit V31, V30, V23
 	WORD $0x4e1903f7 // tbl V23, V31, V25
 	VMOVI $0, V18.B16
@@ -15882,7 +16035,7 @@ l724:
 	WORD $0x6e36e6b5 // fcmge V21, V21, V22
 	WORD $0x6eb4e5b7 // fcmgt V23, V13, V20
 	WORD $0x6e741db7 // bsl V23, V13, V20
-	FMOVQ 1984(R26), F24
+	FMOVQ 2000(R26), F24
 	WORD $0x6eb7e717 // fcmgt V23, V24, V23
 	WORD $0x4e371eb5 // and V21, V21, V23
 	WORD $0x6eace4d7 // fcmgt V23, V6, V12
@@ -15975,18 +16128,18 @@ l808:
 	WORD $0x6e22dc49 // fmul V9, V2, V2
 	WORD $0x4e25cca9 // fmla V9, V5, V5
 	WORD $0x4e28cd09 // fmla V9, V8, V8
-	FMOVQ 1456(R26), F10
+	FMOVQ 1488(R26), F10
 	WORD $0x6eaae52b // fcmgt V11, V9, V10
 	WORD $0x6e6a1d2b // bsl V11, V9, V10
 	WORD $0x6e2bfd49 // fdiv V9, V10, V11
 	FMOVQ 912(R25), F11
 	WORD $0x6e29dd6c // fmul V12, V11, V9
 	WORD $0x4f3f058c // sshr.4s V12, V12, #1
-	FMOVQ 1824(R26), F13
+	FMOVQ 1840(R26), F13
 	WORD $0x4ead858c // add.4s V12, V12, V13
-	FMOVQ 1840(R26), F14
+	FMOVQ 1856(R26), F14
 	WORD $0x4e6e1d8c // bic V12, V12, V14
-	FMOVQ 1856(R26), F15
+	FMOVQ 1872(R26), F15
 	WORD $0x6eac85f0 // sub.4s V16, V15, V12
 	FMOVQ 896(R25), F17
 	WORD $0x6e30de30 // fmul V16, V17, V16
@@ -16004,71 +16157,71 @@ l808:
 	WORD $0x4e33ced5 // fmla V21, V22, V19
 	WORD $0x4e29cef5 // fmla V21, V23, V9
 	WORD $0x4eb0d6b0 // fsub V16, V21, V16
-	FMOVQ 1872(R26), F21
+	FMOVQ 1888(R26), F21
 	WORD $0x6e35de10 // fmul V16, V16, V21
-	FMOVQ 1760(R26), F22
+	FMOVQ 1792(R26), F22
 	WORD $0x6e32ded2 // fmul V18, V22, V18
 	WORD $0x6e33ded3 // fmul V19, V22, V19
 	WORD $0x6e29dec9 // fmul V9, V22, V9
 	WORD $0x4e21aa57 // fcvtns V23, V18
-	FMOVQ 1696(R26), F24
+	FMOVQ 1728(R26), F24
 	WORD $0x6eb2e712 // fcmgt V18, V24, V18
-	FMOVQ 1504(R26), F25
+	FMOVQ 1536(R26), F25
 	WORD $0x6eb21ef9 // bit V25, V23, V18
 	FMOVQ 1344(R26), F18
 	WORD $0x4e120337 // tbl V23, V25, V18
 	WORD $0x4e21aa79 // fcvtns V25, V19
 	WORD $0x6eb3e713 // fcmgt V19, V24, V19
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6eb31f3a // bit V26, V25, V19
 	WORD $0x4e120353 // tbl V19, V26, V18
 	WORD $0x4e21a939 // fcvtns V25, V9
 	WORD $0x6ea9e709 // fcmgt V9, V24, V9
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6ea91f3a // bit V26, V25, V9
 	WORD $0x4e120349 // tbl V9, V26, V18
 	WORD $0x4e21aa19 // fcvtns V25, V16
 	WORD $0x6eb0e710 // fcmgt V16, V24, V16
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6eb01f3a // bit V26, V25, V16
 	WORD $0x4e120350 // tbl V16, V26, V18
 	WORD $0x4e21a999 // fcvtns V25, V12
 	WORD $0x6eace70c // fcmgt V12, V24, V12
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6eac1f3a // bit V26, V25, V12
 	WORD $0x4e12034c // tbl V12, V26, V18
-	FMOVQ 1744(R26), F25
+	FMOVQ 1776(R26), F25
 	WORD $0x6e21df3a // fmul V26, V25, V1
 	WORD $0x6e24df3b // fmul V27, V25, V4
 	WORD $0x6e27df3c // fmul V28, V25, V7
 	WORD $0x4e21ab5d // fcvtns V29, V26
 	WORD $0x6ebae71a // fcmgt V26, V24, V26
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eba1fbe // bit V30, V29, V26
 	WORD $0x4e1203da // tbl V26, V30, V18
 	WORD $0x4e21ab7d // fcvtns V29, V27
 	WORD $0x6ebbe71b // fcmgt V27, V24, V27
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ebb1fbe // bit V30, V29, V27
 	WORD $0x4e1203db // tbl V27, V30, V18
 	WORD $0x4e21ab9d // fcvtns V29, V28
 	WORD $0x6ebce71c // fcmgt V28, V24, V28
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ebc1fbe // bit V30, V29, V28
 	WORD $0x4e1203dc // tbl V28, V30, V18
 	WORD $0x4e21a85d // fcvtns V29, V2
 	WORD $0x6ea2e702 // fcmgt V2, V24, V2
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ea21fbe // bit V30, V29, V2
 	WORD $0x4e1203c2 // tbl V2, V30, V18
 	WORD $0x4e21a8bd // fcvtns V29, V5
 	WORD $0x6ea5e705 // fcmgt V5, V24, V5
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ea51fbe // bit V30, V29, V5
 	WORD $0x4e1203c5 // tbl V5, V30, V18
 	WORD $0x4e21a91d // fcvtns V29, V8
 	WORD $0x6ea8e708 // fcmgt V8, V24, V8
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ea81fbe // bit V30, V29, V8
 	WORD $0x4e1203c8 // tbl V8, V30, V18
 	VMOVI $0, V6.B16
@@ -16078,7 +16231,7 @@ l808:
 	FMOVQ 1104(R26), F11
 	FMOVQ 944(R25), F13
 	VMOVI $0, V14.B16
-	FMOVQ 1440(R26), F15
+	FMOVQ 1472(R26), F15
 	FMOVQ 960(R25), F17
 l888:
 	MOVD $16, R19
@@ -16348,19 +16501,19 @@ l1026:
 	FMOVQ 1296(R25), F12
 	WORD $0x6ea21d6c // bit V12, V11, V2
 	WORD $0x4ea1b90d // fcvtzs V13, V8
-	FMOVQ 1696(R26), F14
+	FMOVQ 1728(R26), F14
 	WORD $0x6ea8e5c8 // fcmgt V8, V14, V8
-	FMOVQ 1504(R26), F15
+	FMOVQ 1536(R26), F15
 	WORD $0x6ea81daf // bit V15, V13, V8
 	FMOVQ F15, 1408(R25)
 	WORD $0x4ea1b948 // fcvtzs V8, V10
 	WORD $0x6eaae5ca // fcmgt V10, V14, V10
-	FMOVQ 1504(R26), F13
+	FMOVQ 1536(R26), F13
 	WORD $0x6eaa1d0d // bit V13, V8, V10
 	FMOVQ F13, 1424(R25)
 	WORD $0x4ea1b988 // fcvtzs V8, V12
 	WORD $0x6eace5ca // fcmgt V10, V14, V12
-	FMOVQ 1504(R26), F12
+	FMOVQ 1536(R26), F12
 	WORD $0x6eaa1d0c // bit V12, V8, V10
 	FMOVQ F12, 1440(R25)
 	FMOVQ 1264(R25), F8
@@ -16371,17 +16524,17 @@ l1026:
 	WORD $0x6ee21d69 // bif V9, V11, V2
 	WORD $0x4ea1b90a // fcvtzs V10, V8
 	WORD $0x6ea8e5c8 // fcmgt V8, V14, V8
-	FMOVQ 1504(R26), F11
+	FMOVQ 1536(R26), F11
 	WORD $0x6ea81d4b // bit V11, V10, V8
 	FMOVQ F11, 1264(R25)
 	WORD $0x4ea1b8e8 // fcvtzs V8, V7
 	WORD $0x6ea7e5c7 // fcmgt V7, V14, V7
-	FMOVQ 1504(R26), F10
+	FMOVQ 1536(R26), F10
 	WORD $0x6ea71d0a // bit V10, V8, V7
 	FMOVQ F10, 1280(R25)
 	WORD $0x4ea1b927 // fcvtzs V7, V9
 	WORD $0x6ea9e5c8 // fcmgt V8, V14, V9
-	FMOVQ 1504(R26), F9
+	FMOVQ 1536(R26), F9
 	WORD $0x6ea81ce9 // bit V9, V7, V8
 	FMOVQ F9, 1296(R25)
 	FMOVQ 1040(R25), F7
@@ -16397,7 +16550,7 @@ l1026:
 	FMOVQ 1216(R25), F16
 	FMOVQ 1232(R25), F17
 	FMOVQ 1248(R25), F18
-	FMOVQ 1440(R26), F19
+	FMOVQ 1472(R26), F19
 l1062:
 	MOVD $16, R17
 	MUL R16, R17
@@ -16423,13 +16576,13 @@ l1062:
 	FMOVQ F3, 1216(R25)
 	FMOVQ 848(R25), F16
 	WORD $0x6e23de11 // fmul V17, V16, V3
-	FMOVQ 1456(R26), F18
+	FMOVQ 1488(R26), F18
 	WORD $0x6e32de34 // fmul V20, V17, V18
-	FMOVQ 1744(R26), F21
+	FMOVQ 1776(R26), F21
 	WORD $0x6e35de94 // fmul V20, V20, V21
 	WORD $0x4e21aa96 // fcvtns V22, V20
 	WORD $0x6eb4e5d4 // fcmgt V20, V14, V20
-	FMOVQ 1504(R26), F23
+	FMOVQ 1536(R26), F23
 	WORD $0x6eb41ed7 // bit V23, V22, V20
 	FMOVQ 1344(R26), F20
 	WORD $0x4e1402f6 // tbl V22, V23, V20
@@ -16453,12 +16606,12 @@ l1087:
 	ADD $1, R16, R16
 	CMP $8, R16
 	BLT l1087
-	FMOVQ 1776(R26), F22
+	FMOVQ 1440(R26), F22
 	WORD $0x4e1602fa // tbl V26, V23, V22
 	WORD $0x4e7a6ef7 // smin.8h V23, V23, V26
 	WORD $0x4f3006f7 // sshr.4s V23, V23, #16
 	WORD $0x4e21daf7 // scvtf V23, V23
-	FMOVQ 1792(R26), F26
+	FMOVQ 1808(R26), F26
 	WORD $0x6e3adef7 // fmul V23, V23, V26
 	VMOV V17.B16, V27.B16
 	WORD $0x4e37ce5b // fmla V27, V18, V23
@@ -16475,14 +16628,15 @@ l1087:
 	MOVD R1, R16
 	FMOVQ 928(R25), F3
 	FMOVQ 944(R25), F4
-	FMOVQ 1504(R26), F6
+	FMOVQ 1536(R26), F6
 	FMOVQ 1104(R26), F7
-	FMOVQ 2128(R26), F8
+	FMOVQ 1456(R26), F8
 	FMOVQ 2144(R26), F9
-	FMOVQ 1808(R26), F10
-	FMOVQ 1760(R26), F11
-	BLE l1314
+	FMOVQ 352(R26), F10
+	FMOVQ 336(R26), F11
+	BLE l1338
 l1109:
+	FMOVQ F27, 1232(R25)
 	WORD $0x4ebbd62c // fsub V12, V17, V27
 	FMOVQ 880(R25), F13
 	WORD $0x6e2cddac // fmul V12, V13, V12
@@ -16506,11 +16660,11 @@ l1109:
 	FMOVQ 912(R25), F23
 	WORD $0x6e2fdef8 // fmul V24, V23, V15
 	WORD $0x4f3f0718 // sshr.4s V24, V24, #1
-	FMOVQ 1824(R26), F25
+	FMOVQ 1840(R26), F25
 	WORD $0x4eb98718 // add.4s V24, V24, V25
-	FMOVQ 1840(R26), F26
+	FMOVQ 1856(R26), F26
 	WORD $0x4e7a1f18 // bic V24, V24, V26
-	FMOVQ 1856(R26), F28
+	FMOVQ 1872(R26), F28
 	WORD $0x6eb8879d // sub.4s V29, V28, V24
 	FMOVQ 896(R25), F30
 	WORD $0x6e3ddfdd // fmul V29, V30, V29
@@ -16519,175 +16673,203 @@ l1109:
 	WORD $0x4e36d60f // fadd V15, V16, V22
 	WORD $0x6e2cddef // fmul V15, V15, V12
 	WORD $0x4ebdd5ef // fsub V15, V15, V29
-	FMOVQ 1872(R26), F16
+	FMOVQ 1888(R26), F16
 	WORD $0x6e30ddef // fmul V15, V15, V16
-	WORD $0x6e2cdd6c // fmul V12, V11, V12
-	WORD $0x4e21a996 // fcvtns V22, V12
+	FMOVQ 1792(R26), F22
+	WORD $0x6e2cdecc // fmul V12, V22, V12
+	WORD $0x4e21a99d // fcvtns V29, V12
 	WORD $0x6eace5cc // fcmgt V12, V14, V12
-	WORD $0x6e661ecc // bsl V12, V22, V6
+	WORD $0x6e661fac // bsl V12, V29, V6
 	WORD $0x4e14018c // tbl V12, V12, V20
-	WORD $0x4e21a9f6 // fcvtns V22, V15
+	WORD $0x4e21a9fd // fcvtns V29, V15
 	WORD $0x6eafe5cf // fcmgt V15, V14, V15
-	WORD $0x6e661ecf // bsl V15, V22, V6
+	WORD $0x6e661faf // bsl V15, V29, V6
 	WORD $0x4e1401ef // tbl V15, V15, V20
-	WORD $0x4e21ab16 // fcvtns V22, V24
+	WORD $0x4e21ab1d // fcvtns V29, V24
 	WORD $0x6eb8e5d8 // fcmgt V24, V14, V24
-	WORD $0x6e661ed8 // bsl V24, V22, V6
-	WORD $0x4e140316 // tbl V22, V24, V20
+	WORD $0x6e661fb8 // bsl V24, V29, V6
+	WORD $0x4e140318 // tbl V24, V24, V20
 	MOVD R1, R17
 l1149:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
-	FMOVQ 512(R19), F24
-	WORD $0x0e6cc31d // smull.8h V29, V24, V12
-	WORD $0x4e6cc31f // smull2.8h V31, V24, V12
+	FMOVQ 512(R19), F29
+	WORD $0x0e6cc3bf // smull.8h V31, V29, V12
+	WORD $0x4e6cc3a7 // smull2.8h V7, V29, V12
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e471be7 // uzp1.8h V7, V31, V7
+	WORD $0x6e6f84e7 // sub.8h V7, V7, V15
+	WORD $0x0e78c0fd // smull.8h V29, V7, V24
+	WORD $0x4e78c0ff // smull2.8h V31, V7, V24
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
-	WORD $0x6e6f87f8 // sub.8h V24, V31, V15
-	WORD $0x0e76c31d // smull.8h V29, V24, V22
-	WORD $0x4e76c31f // smull2.8h V31, V24, V22
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
-	WORD $0x4e6567f8 // smax.8h V24, V31, V5
-	WORD $0x4e636f18 // smin.8h V24, V24, V3
-	FMOVQ F24, 640(R19)
+	WORD $0x4e6567e7 // smax.8h V7, V31, V5
+	WORD $0x4e636ce7 // smin.8h V7, V7, V3
+	FMOVQ F7, 640(R19)
 	ADD $1, R17, R17
 	CMP $8, R17
+	FMOVQ 1104(R26), F7
 	BLT l1149
 	VMOVI $0, V12.B16
 	VMOVI $0, V15.B16
-	VMOVI $0, V22.B16
+	VMOVI $0, V24.B16
 	MOVD R1, R17
 l1161:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
-	FMOVQ 640(R19), F24
-	WORD $0x4f155718 // shl.8h V24, V24, #5
-	WORD $0x0e64c31c // smull.8h V28, V24, V4
-	WORD $0x4e64c31d // smull2.8h V29, V24, V4
+	FMOVQ 640(R19), F27
+	WORD $0x4f15577b // shl.8h V27, V27, #5
+	WORD $0x0e64c37c // smull.8h V28, V27, V4
+	WORD $0x4e64c37d // smull2.8h V29, V27, V4
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	WORD $0x0e73c3b8 // smull.8h V24, V29, V19
+	WORD $0x0e73c3bb // smull.8h V27, V29, V19
 	WORD $0x4e73c3bc // smull2.8h V28, V29, V19
-	WORD $0x4ebcbf1c // addp.4s V28, V24, V28
-	WORD $0x0e7dc3b8 // smull.8h V24, V29, V29
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x0e7dc3bb // smull.8h V27, V29, V29
 	WORD $0x4e7dc3be // smull2.8h V30, V29, V29
-	WORD $0x4ebebf1e // addp.4s V30, V24, V30
-	FMOVQ 512(R19), F24
-	WORD $0x0e78c3bf // smull.8h V31, V29, V24
-	WORD $0x4e78c3a7 // smull2.8h V7, V29, V24
+	WORD $0x4ebebf7e // addp.4s V30, V27, V30
+	FMOVQ 512(R19), F27
+	WORD $0x0e7bc3bf // smull.8h V31, V29, V27
+	WORD $0x4e7bc3a7 // smull2.8h V7, V29, V27
 	WORD $0x4ea7bfe7 // addp.4s V7, V31, V7
 	WORD $0x4ebc858c // add.4s V12, V12, V28
 	WORD $0x4ebe85ef // add.4s V15, V15, V30
-	WORD $0x4ea786d6 // add.4s V22, V22, V7
+	WORD $0x4ea78718 // add.4s V24, V24, V7
 	ADD $1, R17, R17
 	CMP $8, R17
 	FMOVQ 1104(R26), F7
 	BLT l1161
 	WORD $0x4e21d98c // scvtf V12, V12
 	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x4e21dad6 // scvtf V22, V22
-	FMOVQ 1792(R26), F24
-	WORD $0x6e36df16 // fmul V22, V24, V22
+	WORD $0x4e21db18 // scvtf V24, V24
+	FMOVQ 1808(R26), F27
+	WORD $0x6e38df78 // fmul V24, V27, V24
 	WORD $0x6e2cdd9c // fmul V28, V12, V12
 	WORD $0x6e261f9c // eor V28, V28, V6
-	WORD $0x4e2fcd5c // fmla V28, V10, V15
-	WORD $0x6e3cfe5d // fdiv V29, V18, V28
-	FMOVQ 1888(R26), F30
-	WORD $0x6ebee79c // fcmgt V28, V28, V30
-	WORD $0x4e3c1fbc // and V28, V29, V28
-	FMOVQ 1216(R25), F29
-	WORD $0x6e3ddd9f // fmul V31, V12, V29
-	WORD $0x6e261fff // eor V31, V31, V6
-	WORD $0x4e36cd5f // fmla V31, V10, V22
-	WORD $0x6e3cdff6 // fmul V22, V31, V28
-	WORD $0x6e261d9c // eor V28, V12, V6
-	VMOV V29.B16, V31.B16
-	WORD $0x4e3ccedf // fmla V31, V22, V28
-	FMOVQ 848(R25), F28
-	WORD $0x6e3fdf9f // fmul V31, V28, V31
-	VMOV V31.B16, V10.B16
-	WORD $0x4e35ceca // fmla V10, V22, V21
-	WORD $0x4e35d5f6 // fadd V22, V15, V21
+	FMOVQ 1824(R26), F29
+	WORD $0x4e2fcfbc // fmla V28, V29, V15
+	WORD $0x6e3cfe5e // fdiv V30, V18, V28
+	FMOVQ 1904(R26), F31
+	WORD $0x6ebfe79c // fcmgt V28, V28, V31
+	WORD $0x4e3c1fdc // and V28, V30, V28
+	FMOVQ 1216(R25), F30
+	WORD $0x6e3edd93 // fmul V19, V12, V30
+	WORD $0x6e261e73 // eor V19, V19, V6
+	WORD $0x4e38cfb3 // fmla V19, V29, V24
+	WORD $0x6e3cde73 // fmul V19, V19, V28
+	WORD $0x6e261d98 // eor V24, V12, V6
+	VMOV V30.B16, V28.B16
+	WORD $0x4e38ce7c // fmla V28, V19, V24
+	FMOVQ 848(R25), F24
+	WORD $0x6e3cdf1c // fmul V28, V24, V28
+	VMOV V28.B16, V27.B16
+	WORD $0x4e35ce7b // fmla V27, V19, V21
+	WORD $0x4e35d5f3 // fadd V19, V15, V21
 	WORD $0x6e261def // eor V15, V15, V6
 	WORD $0x4e35cd8f // fmla V15, V12, V21
-	WORD $0x6e36fdec // fdiv V12, V15, V22
+	WORD $0x6e33fdec // fdiv V12, V15, V19
 	WORD $0x6e261d8c // eor V12, V12, V6
-	WORD $0x6ea5e7ef // fcmgt V15, V31, V5
-	WORD $0x4e2f1fef // and V15, V31, V15
-	WORD $0x6eafe536 // fcmgt V22, V9, V15
-	WORD $0x6e691df6 // bsl V22, V15, V9
-	WORD $0x4e28d6cf // fadd V15, V22, V8
-	WORD $0x4ea8d5ef // fsub V15, V15, V8
-	WORD $0x4ebfd5f6 // fsub V22, V15, V31
-	WORD $0x4e2cceca // fmla V10, V22, V12
-	WORD $0x6ea5e54c // fcmgt V12, V10, V5
-	WORD $0x4e2c1d4a // and V10, V10, V12
-	WORD $0x6eaae52c // fcmgt V12, V9, V10
-	WORD $0x6e691d4c // bsl V12, V10, V9
-	WORD $0x4e28d58a // fadd V10, V12, V8
-	WORD $0x4ea8d54a // fsub V10, V10, V8
-	WORD $0x4eafd54c // fsub V12, V10, V15
-	WORD $0x6e2cdd96 // fmul V22, V12, V12
-	WORD $0x6eb2e6df // fcmgt V31, V22, V18
-	WORD $0x6e721edf // bsl V31, V22, V18
-	WORD $0x6e3ffe56 // fdiv V22, V18, V31
-	WORD $0x6e36deff // fmul V31, V23, V22
-	WORD $0x4f3f07ff // sshr.4s V31, V31, #1
-	WORD $0x4eb987ff // add.4s V31, V31, V25
-	WORD $0x4e7a1fff // bic V31, V31, V26
-	FMOVQ 1856(R26), F8
-	WORD $0x6ebf8509 // sub.4s V9, V8, V31
-	FMOVQ 896(R25), F8
-	WORD $0x6e29dd09 // fmul V9, V8, V9
-	WORD $0x6e36dd36 // fmul V22, V9, V22
-	WORD $0x6e2cded6 // fmul V22, V22, V12
-	WORD $0x4e2ad5f2 // fadd V18, V15, V10
-	WORD $0x6e36de52 // fmul V18, V18, V22
-	WORD $0x4ea9d649 // fsub V9, V18, V9
-	WORD $0x6e30dd29 // fmul V9, V9, V16
-	WORD $0x6e36dd72 // fmul V18, V11, V22
-	WORD $0x4e21aa56 // fcvtns V22, V18
-	WORD $0x6eb2e5d2 // fcmgt V18, V14, V18
-	WORD $0x6e661ed2 // bsl V18, V22, V6
-	WORD $0x4e140252 // tbl V18, V18, V20
-	WORD $0x4e21a936 // fcvtns V22, V9
-	WORD $0x6ea9e5c9 // fcmgt V9, V14, V9
-	WORD $0x6e661ec9 // bsl V9, V22, V6
-	WORD $0x4e140129 // tbl V9, V9, V20
-	WORD $0x4e21abf6 // fcvtns V22, V31
-	WORD $0x6ebfe5df // fcmgt V31, V14, V31
-	WORD $0x6e661edf // bsl V31, V22, V6
-	WORD $0x4e1403f6 // tbl V22, V31, V20
-	WORD $0x6e2fdebf // fmul V31, V21, V15
-	WORD $0x4e21abeb // fcvtns V11, V31
-	WORD $0x6ebfe5df // fcmgt V31, V14, V31
-	WORD $0x6e661d7f // bsl V31, V11, V6
-	WORD $0x4e1403eb // tbl V11, V31, V20
-	WORD $0x4e21a99f // fcvtns V31, V12
+	WORD $0x6ea5e78f // fcmgt V15, V28, V5
+	WORD $0x4e2f1f8f // and V15, V28, V15
+	WORD $0x6eafe513 // fcmgt V19, V8, V15
+	WORD $0x6e681df3 // bsl V19, V15, V8
+	WORD $0x4e29d66f // fadd V15, V19, V9
+	WORD $0x4ea9d5ef // fsub V15, V15, V9
+	WORD $0x4ebcd5f3 // fsub V19, V15, V28
+	WORD $0x4e2cce7b // fmla V27, V19, V12
+	WORD $0x6ea5e76c // fcmgt V12, V27, V5
+	WORD $0x4e2c1f6c // and V12, V27, V12
+	WORD $0x6eace513 // fcmgt V19, V8, V12
+	WORD $0x6e681d93 // bsl V19, V12, V8
+	WORD $0x4e29d66c // fadd V12, V19, V9
+	WORD $0x4ea9d58c // fsub V12, V12, V9
+	WORD $0x6e2fe593 // fcmge V19, V12, V15
+	FMOVQ 48(R4), F27
+	WORD $0x4e2b1f7b // and V27, V27, V11
+	WORD $0x6ea58f7b // cmeq.4s V27, V27, V5
+	WORD $0x4e7b1e7b // bic V27, V19, V27
+	WORD $0x4e7b1def // bic V15, V15, V27
+	FMOVQ 48(R4), F27
+	FMOVQ 448(R26), F28
+	WORD $0x4e3c1f7b // and V27, V27, V28
+	WORD $0x6ea58f7b // cmeq.4s V27, V27, V5
+	WORD $0x6e2a1f7b // eor V27, V27, V10
+	WORD $0x4e731f7b // bic V27, V27, V19
+	WORD $0x6e6f1d1b // bsl V27, V8, V15
+	WORD $0x6e2a1e6f // eor V15, V19, V10
+	FMOVQ 48(R4), F19
+	WORD $0x4e2b1e73 // and V19, V19, V11
+	WORD $0x6ea58e73 // cmeq.4s V19, V19, V5
+	WORD $0x4e731df3 // bic V19, V15, V19
+	WORD $0x4e731d8c // bic V12, V12, V19
+	FMOVQ 48(R4), F19
+	WORD $0x4e3c1e73 // and V19, V19, V28
+	WORD $0x6ea58e73 // cmeq.4s V19, V19, V5
+	WORD $0x6e2a1e73 // eor V19, V19, V10
+	WORD $0x4e6f1e6f // bic V15, V19, V15
+	WORD $0x6e6c1d0f // bsl V15, V8, V12
+	WORD $0x4ebbd5ec // fsub V12, V15, V27
+	WORD $0x6e2cdd93 // fmul V19, V12, V12
+	WORD $0x6eb2e668 // fcmgt V8, V19, V18
+	WORD $0x6e721e68 // bsl V8, V19, V18
+	WORD $0x6e28fe48 // fdiv V8, V18, V8
+	WORD $0x6e28def3 // fmul V19, V23, V8
+	WORD $0x4f3f0673 // sshr.4s V19, V19, #1
+	WORD $0x4eb98673 // add.4s V19, V19, V25
+	WORD $0x4e7a1e73 // bic V19, V19, V26
+	FMOVQ 1872(R26), F9
+	WORD $0x6eb3852a // sub.4s V10, V9, V19
+	FMOVQ 896(R25), F9
+	WORD $0x6e2add2a // fmul V10, V9, V10
+	WORD $0x6e28dd48 // fmul V8, V10, V8
+	WORD $0x6e2cdd08 // fmul V8, V8, V12
+	WORD $0x4e2fd76b // fadd V11, V27, V15
+	WORD $0x6e28dd6b // fmul V11, V11, V8
+	WORD $0x4eaad56a // fsub V10, V11, V10
+	WORD $0x6e30dd4a // fmul V10, V10, V16
+	WORD $0x6e28dec8 // fmul V8, V22, V8
+	WORD $0x4e21a90b // fcvtns V11, V8
+	WORD $0x6ea8e5c8 // fcmgt V8, V14, V8
+	WORD $0x6e661d68 // bsl V8, V11, V6
+	WORD $0x4e140108 // tbl V8, V8, V20
+	WORD $0x4e21a94b // fcvtns V11, V10
+	WORD $0x6eaae5ca // fcmgt V10, V14, V10
+	WORD $0x6e661d6a // bsl V10, V11, V6
+	WORD $0x4e14014a // tbl V10, V10, V20
+	WORD $0x4e21aa6b // fcvtns V11, V19
+	WORD $0x6eb3e5d3 // fcmgt V19, V14, V19
+	WORD $0x6e661d73 // bsl V19, V11, V6
+	WORD $0x4e14026b // tbl V11, V19, V20
+	WORD $0x6e3bdeb3 // fmul V19, V21, V27
+	WORD $0x4e21aa70 // fcvtns V16, V19
+	WORD $0x6eb3e5d3 // fcmgt V19, V14, V19
+	WORD $0x6e661e13 // bsl V19, V16, V6
+	WORD $0x4e140270 // tbl V16, V19, V20
+	WORD $0x4e21a993 // fcvtns V19, V12
 	WORD $0x6eace5cc // fcmgt V12, V14, V12
-	WORD $0x6e661fec // bsl V12, V31, V6
+	WORD $0x6e661e6c // bsl V12, V19, V6
 	WORD $0x4e14018c // tbl V12, V12, V20
-	VMOVI $0, V28.B16
+	VMOVI $0, V19.B16
 	MOVD R1, R17
-l1252:
+l1276:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
 	FMOVQ 512(R19), F29
-	WORD $0x0e72c3be // smull.8h V30, V29, V18
-	WORD $0x4e72c3bf // smull2.8h V31, V29, V18
+	WORD $0x0e68c3be // smull.8h V30, V29, V8
+	WORD $0x4e68c3bf // smull2.8h V31, V29, V8
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
-	WORD $0x6e6987fd // sub.8h V29, V31, V9
-	WORD $0x0e76c3be // smull.8h V30, V29, V22
-	WORD $0x4e76c3bf // smull2.8h V31, V29, V22
+	WORD $0x6e6a87fd // sub.8h V29, V31, V10
+	WORD $0x0e6bc3be // smull.8h V30, V29, V11
+	WORD $0x4e6bc3bf // smull2.8h V31, V29, V11
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
@@ -16702,7 +16884,7 @@ l1252:
 	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
 	WORD $0x4e461be6 // uzp1.8h V6, V31, V6
 	WORD $0x4e669d86 // mul.8h V6, V12, V6
-	WORD $0x6e7e857d // sub.8h V29, V11, V30
+	WORD $0x6e7e861d // sub.8h V29, V16, V30
 	WORD $0x4e7d84c6 // add.8h V6, V6, V29
 	WORD $0x0e67c0dd // smull.8h V29, V6, V7
 	WORD $0x4e67c0de // smull2.8h V30, V6, V7
@@ -16712,83 +16894,86 @@ l1252:
 	WORD $0x0e7ec3c6 // smull.8h V6, V30, V30
 	WORD $0x4e7ec3dd // smull2.8h V29, V30, V30
 	WORD $0x4ebdbcdd // addp.4s V29, V6, V29
-	WORD $0x4ebd879c // add.4s V28, V28, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
 	ADD $1, R17, R17
 	CMP $8, R17
-	FMOVQ 1504(R26), F6
-	BLT l1252
-	WORD $0x4e21db89 // scvtf V9, V28
-	WORD $0x6ea9e44b // fcmgt V11, V2, V9
-	WORD $0x6eaba56c // umaxp.4s V12, V11, V11
-	VMOV V12.D[0], R27
+	FMOVQ 1536(R26), F6
+	BLT l1276
+	WORD $0x4e21da68 // scvtf V8, V19
+	WORD $0x6ea8e44a // fcmgt V10, V2, V8
+	WORD $0x6eaaa54b // umaxp.4s V11, V10, V10
+	VMOV V11.D[0], R27
 	TST R27, R27
-	BEQ l1312
+	FMOVQ 1232(R25), F11
+	BEQ l1336
 	FMOVQ 640(R25), F12
-	FMOVQ 656(R25), F18
-	FMOVQ 672(R25), F22
-	FMOVQ 688(R25), F28
-	FMOVQ 704(R25), F29
-	FMOVQ 720(R25), F30
-	FMOVQ 736(R25), F31
-	FMOVQ 752(R25), F5
-	WORD $0x4f225652 // shl.4s V18, V18, #2
-	WORD $0x4eb21d8c // orr V12, V12, V18
-	WORD $0x4f225792 // shl.4s V18, V28, #2
-	WORD $0x4eb21ed2 // orr V18, V22, V18
-	WORD $0x4f2257d6 // shl.4s V22, V30, #2
-	WORD $0x4eb61fb6 // orr V22, V29, V22
-	WORD $0x4f2254a5 // shl.4s V5, V5, #2
-	WORD $0x4ea51fe5 // orr V5, V31, V5
-	WORD $0x4f245652 // shl.4s V18, V18, #4
-	WORD $0x4eb21d8c // orr V12, V12, V18
+	FMOVQ 656(R25), F16
+	FMOVQ 672(R25), F19
+	FMOVQ 688(R25), F29
+	FMOVQ 704(R25), F30
+	FMOVQ 720(R25), F31
+	FMOVQ 736(R25), F5
+	FMOVQ 752(R25), F6
+	WORD $0x4f225610 // shl.4s V16, V16, #2
+	WORD $0x4eb01d8c // orr V12, V12, V16
+	WORD $0x4f2257b0 // shl.4s V16, V29, #2
+	WORD $0x4eb01e70 // orr V16, V19, V16
+	WORD $0x4f2257f3 // shl.4s V19, V31, #2
+	WORD $0x4eb31fd3 // orr V19, V30, V19
+	WORD $0x4f2254c6 // shl.4s V6, V6, #2
+	WORD $0x4ea61ca5 // orr V5, V5, V6
+	WORD $0x4f245606 // shl.4s V6, V16, #4
+	WORD $0x4ea61d86 // orr V6, V12, V6
 	WORD $0x4f2454a5 // shl.4s V5, V5, #4
-	WORD $0x4ea51ec5 // orr V5, V22, V5
-	WORD $0x6f300592 // ushr.4s V18, V12, #16
-	WORD $0x6f3004b6 // ushr.4s V22, V5, #16
-	WORD $0x4f2856d6 // shl.4s V22, V22, #8
-	WORD $0x4eb61e52 // orr V18, V18, V22
-	WORD $0x4f305656 // shl.4s V22, V18, #16
-	WORD $0x6f300652 // ushr.4s V18, V18, #16
-	FMOVQ 464(R26), F28
-	WORD $0x4e3c1d8c // and V12, V12, V28
-	WORD $0x4e3c1ca5 // and V5, V5, V28
+	WORD $0x4ea51e65 // orr V5, V19, V5
+	WORD $0x6f3004cc // ushr.4s V12, V6, #16
+	WORD $0x6f3004b0 // ushr.4s V16, V5, #16
+	WORD $0x4f285610 // shl.4s V16, V16, #8
+	WORD $0x4eb01d8c // orr V12, V12, V16
+	WORD $0x4f305590 // shl.4s V16, V12, #16
+	WORD $0x6f30058c // ushr.4s V12, V12, #16
+	FMOVQ 464(R26), F19
+	WORD $0x4e331cc6 // and V6, V6, V19
+	WORD $0x4e331ca5 // and V5, V5, V19
 	WORD $0x4f2854a5 // shl.4s V5, V5, #8
-	WORD $0x4ea51d85 // orr V5, V12, V5
-	WORD $0x4eb61ca5 // orr V5, V5, V22
-	WORD $0x6eab1dfb // bit V27, V15, V11
-	WORD $0x6eab1d51 // bit V17, V10, V11
-	WORD $0x6eab1ca0 // bit V0, V5, V11
-	WORD $0x6eab1e41 // bit V1, V18, V11
-	WORD $0x6eab1d22 // bit V2, V9, V11
+	WORD $0x4ea51cc5 // orr V5, V6, V5
+	WORD $0x4eb01ca5 // orr V5, V5, V16
+	WORD $0x6eaa1f6b // bit V11, V27, V10
+	WORD $0x6eaa1df1 // bit V17, V15, V10
+	WORD $0x6eaa1ca0 // bit V0, V5, V10
+	WORD $0x6eaa1d81 // bit V1, V12, V10
+	WORD $0x6eaa1d02 // bit V2, V8, V10
 	VMOVI $0, V5.B16
-l1312:
+	FMOVQ 1536(R26), F6
+l1336:
 	ADD $1, R16, R16
 	CMP R8, R16
-	FMOVQ 2128(R26), F8
+	VMOV V11.B16, V27.B16
+	FMOVQ 1456(R26), F8
 	FMOVQ 2144(R26), F9
-	FMOVQ 1808(R26), F10
-	FMOVQ 1760(R26), F11
-	FMOVQ 1456(R26), F18
+	FMOVQ 352(R26), F10
+	FMOVQ 336(R26), F11
+	FMOVQ 1472(R26), F19
 	BLT l1109
-l1314:
+l1338:
 	CMP $0, R9
 	VMOV V27.B16, V3.B16
 	VMOV V17.B16, V8.B16
 	MOVD R1, R16
-	FMOVQ 1984(R26), F9
+	FMOVQ 2000(R26), F9
 	FMOVQ 960(R25), F10
 	FMOVQ 1408(R26), F11
-	BLE l1501
-l1315:
+	BLE l1549
+l1339:
 	FMOVQ F27, 1216(R25)
 	CMP R16, R1
-	BGE l1377
+	BGE l1425
 	VMOV V3.B16, V12.B16
 	VMOV V8.B16, V13.B16
 	VMOV V11.B16, V15.B16
 	MOVD R1, R17
 	MOVD R1, R19
-l1317:
+l1341:
 	MOVD $4, R20
 	MUL R19, R20
 	ADD R20, R10, R20
@@ -16798,8 +16983,8 @@ l1317:
 	VMOV V8.B16, V18.B16
 	VMOV V11.B16, V22.B16
 	MOVD R1, R21
-	BLE l1368
-l1321:
+	BLE l1392
+l1345:
 	MOVD $8, R22
 	MUL R17, R22
 	ADD $1, R17, R17
@@ -16822,7 +17007,7 @@ l1321:
 	WORD $0x4e14035a // tbl V26, V26, V20
 	VMOVI $0, V28.B16
 	MOVD R1, R22
-l1339:
+l1363:
 	MOVD $16, R23
 	MUL R22, R23
 	ADD R23, R25, R23
@@ -16848,8 +17033,8 @@ l1339:
 	WORD $0x4ebd879c // add.4s V28, V28, V29
 	ADD $1, R22, R22
 	CMP $8, R22
-	FMOVQ 1440(R26), F19
-	BLT l1339
+	FMOVQ 1472(R26), F19
+	BLT l1363
 	WORD $0x4e21db99 // scvtf V25, V28
 	WORD $0x6eb7e71a // fcmgt V26, V24, V23
 	WORD $0x6e781efa // bsl V26, V23, V24
@@ -16865,37 +17050,65 @@ l1339:
 	WORD $0x6eba1f12 // bit V18, V24, V26
 	ADD $1, R21, R21
 	CMP R20, R21
-	BLT l1321
-l1368:
+	BLT l1345
+l1392:
 	WORD $0x6eb6e5f7 // fcmgt V23, V15, V22
 	WORD $0x6eb7a6f8 // umaxp.4s V24, V23, V23
 	VMOV V24.D[0], R27
 	TST R27, R27
-	BEQ l1374
+	BEQ l1398
 	WORD $0x6eb71e0c // bit V12, V16, V23
 	WORD $0x6eb71e4d // bit V13, V18, V23
 	WORD $0x6eb71ecf // bit V15, V22, V23
-l1374:
+l1398:
 	ADD $1, R19, R19
 	CMP $1, R19
-	BLT l1317
-	VMOV V13.B16, V8.B16
-	VMOV V12.B16, V3.B16
-l1377:
+	BLT l1341
+	WORD $0x6e2ce5a3 // fcmge V3, V13, V12
+	FMOVQ 48(R4), F8
+	FMOVQ 336(R26), F15
+	WORD $0x4e2f1d08 // and V8, V8, V15
+	WORD $0x6ea58d08 // cmeq.4s V8, V8, V5
+	WORD $0x4e681c68 // bic V8, V3, V8
+	WORD $0x4e681d88 // bic V8, V12, V8
+	FMOVQ 48(R4), F12
+	FMOVQ 448(R26), F16
+	WORD $0x4e301d8c // and V12, V12, V16
+	WORD $0x6ea58d8c // cmeq.4s V12, V12, V5
+	FMOVQ 352(R26), F18
+	WORD $0x6e321d8c // eor V12, V12, V18
+	WORD $0x4e631d8c // bic V12, V12, V3
+	FMOVQ 1456(R26), F22
+	WORD $0x6eec1d16 // bif V22, V8, V12
+	WORD $0x6e321c63 // eor V3, V3, V18
+	FMOVQ 48(R4), F8
+	WORD $0x4e2f1d08 // and V8, V8, V15
+	WORD $0x6ea58d08 // cmeq.4s V8, V8, V5
+	WORD $0x4e681c68 // bic V8, V3, V8
+	WORD $0x4e681da8 // bic V8, V13, V8
+	FMOVQ 48(R4), F12
+	WORD $0x4e301d8c // and V12, V12, V16
+	WORD $0x6ea58d8c // cmeq.4s V12, V12, V5
+	WORD $0x6e321d8c // eor V12, V12, V18
+	WORD $0x4e631d83 // bic V3, V12, V3
+	FMOVQ 1456(R26), F12
+	WORD $0x6ea31d88 // bit V8, V12, V3
+	VMOV V22.B16, V3.B16
+l1425:
 	WORD $0x4ea3d50c // fsub V12, V8, V3
 	WORD $0x6e2cdd8d // fmul V13, V12, V12
-	FMOVQ 1456(R26), F15
+	FMOVQ 1488(R26), F15
 	WORD $0x6eafe5b0 // fcmgt V16, V13, V15
 	WORD $0x6e6f1db0 // bsl V16, V13, V15
 	WORD $0x6e30fded // fdiv V13, V15, V16
 	FMOVQ 912(R25), F16
 	WORD $0x6e2dde12 // fmul V18, V16, V13
 	WORD $0x4f3f0652 // sshr.4s V18, V18, #1
-	FMOVQ 1824(R26), F22
+	FMOVQ 1840(R26), F22
 	WORD $0x4eb68652 // add.4s V18, V18, V22
-	FMOVQ 1840(R26), F23
+	FMOVQ 1856(R26), F23
 	WORD $0x4e771e52 // bic V18, V18, V23
-	FMOVQ 1856(R26), F24
+	FMOVQ 1872(R26), F24
 	WORD $0x6eb28719 // sub.4s V25, V24, V18
 	FMOVQ 896(R25), F26
 	WORD $0x6e39df59 // fmul V25, V26, V25
@@ -16907,9 +17120,9 @@ l1377:
 	WORD $0x4e28d47d // fadd V29, V3, V8
 	WORD $0x6e2ddfbd // fmul V29, V29, V13
 	WORD $0x4eb9d7b9 // fsub V25, V29, V25
-	FMOVQ 1872(R26), F29
+	FMOVQ 1888(R26), F29
 	WORD $0x6e3ddf39 // fmul V25, V25, V29
-	FMOVQ 1760(R26), F30
+	FMOVQ 1792(R26), F30
 	WORD $0x6e2ddfcd // fmul V13, V30, V13
 	WORD $0x4e21a9bf // fcvtns V31, V13
 	WORD $0x6eade5cd // fcmgt V13, V14, V13
@@ -16934,7 +17147,7 @@ l1377:
 	WORD $0x4e14018c // tbl V12, V12, V20
 	VMOVI $0, V24.B16
 	MOVD R1, R17
-l1419:
+l1467:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -17010,15 +17223,15 @@ l1419:
 	WORD $0x4eba8718 // add.4s V24, V24, V26
 	ADD $1, R17, R17
 	CMP $8, R17
-	FMOVQ 1504(R26), F6
-	BLT l1419
+	FMOVQ 1536(R26), F6
+	BLT l1467
 	WORD $0x4e21db09 // scvtf V9, V24
 	WORD $0x6ea9e44c // fcmgt V12, V2, V9
 	WORD $0x6eaca58d // umaxp.4s V13, V12, V12
 	VMOV V13.D[0], R27
 	TST R27, R27
 	FMOVQ 1216(R25), F13
-	BEQ l1499
+	BEQ l1547
 	FMOVQ 640(R25), F18
 	FMOVQ 656(R25), F24
 	FMOVQ 672(R25), F25
@@ -17056,13 +17269,13 @@ l1419:
 	WORD $0x6eac1e40 // bit V0, V18, V12
 	WORD $0x6eac1f21 // bit V1, V25, V12
 	WORD $0x6eac1d22 // bit V2, V9, V12
-l1499:
+l1547:
 	ADD $1, R16, R16
 	CMP R9, R16
 	VMOV V13.B16, V27.B16
-	FMOVQ 1984(R26), F9
-	BLT l1315
-l1501:
+	FMOVQ 2000(R26), F9
+	BLT l1339
+l1549:
 	FMOVQ 976(R25), F3
 	WORD $0x6ea34408 // ushl.4s V8, V0, V3
 	FMOVQ 992(R25), F12
@@ -17097,7 +17310,7 @@ l1501:
 	WORD $0x6eb6a6d8 // umaxp.4s V24, V22, V22
 	VMOV V24.D[0], R27
 	TST R27, R27
-	BEQ l1603
+	BEQ l1651
 	WORD $0x6eb61c48 // bit V8, V2, V22
 	FMOVQ F8, 0(R14)
 	FMOVQ 1312(R25), F8
@@ -17191,7 +17404,7 @@ l1501:
 	FMOVQ F0, 16(R13)
 	FMOVQ F13, 32(R13)
 	FMOVQ F8, 48(R13)
-l1603:
+l1651:
 	FMOVQ 1200(R25), F0
 	WORD $0x6eb71c40 // bit V0, V2, V23
 	FMOVQ F0, 1200(R25)
@@ -17202,11 +17415,11 @@ l1603:
 	FMOVQ 176(R26), F3
 	FMOVQ 1168(R25), F4
 	FMOVQ 816(R25), F5
-l1605:
+l1653:
 	FMOVQ 1200(R25), F6
 	VMOVI $0, V8.B16
 	WORD $0x4ea8d4c6 // fsub V6, V6, V8
-	FMOVQ 1456(R26), F9
+	FMOVQ 1488(R26), F9
 	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
 	WORD $0x6e691cca // bsl V10, V6, V9
 	WORD $0x4e631d46 // bic V6, V10, V3
@@ -17218,7 +17431,7 @@ l1605:
 	FMOVQ F2, 1120(R25)
 	CMP R7, R15
 	BLT l76
-l1613:
+l1661:
 	FMOVQ 1136(R25), F0
 	FMOVQ F0, 1952(R4)
 	ADD $4, R3, R3
@@ -17240,8 +17453,8 @@ TEXT ·tryBC7Mode6NEON(SB), 0, $1776-152
 	FMOVS a11+148(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 656(R25)
-	FMOVQ 1456(R26), F1
-	FMOVQ 1808(R26), F2
+	FMOVQ 1488(R26), F1
+	FMOVQ 1824(R26), F2
 	WORD $0x6e22fc23 // fdiv V3, V1, V2
 	FMOVQ F3, 672(R25)
 	FMOVQ 352(R26), F4
@@ -17251,7 +17464,7 @@ TEXT ·tryBC7Mode6NEON(SB), 0, $1776-152
 	FMOVQ F6, 688(R25)
 	WORD $0x6e26fc27 // fdiv V7, V1, V6
 	FMOVQ F7, 704(R25)
-	FMOVQ 1664(R26), F8
+	FMOVQ 1696(R26), F8
 	WORD $0x6e28dcc8 // fmul V8, V6, V8
 	FMOVQ F8, 720(R25)
 	WORD $0x6e28dd09 // fmul V9, V8, V8
@@ -17261,12 +17474,12 @@ TEXT ·tryBC7Mode6NEON(SB), 0, $1776-152
 	FMOVQ 1344(R26), F12
 	WORD $0x4e0c016b // tbl V11, V11, V12
 	FMOVQ F11, 752(R25)
-	FMOVQ 1680(R26), F13
+	FMOVQ 1712(R26), F13
 	WORD $0x6e26fdad // fdiv V13, V13, V6
 	WORD $0x4e21a9ae // fcvtns V14, V13
-	FMOVQ 1696(R26), F15
+	FMOVQ 1728(R26), F15
 	WORD $0x6eade5ed // fcmgt V13, V15, V13
-	FMOVQ 1504(R26), F16
+	FMOVQ 1536(R26), F16
 	WORD $0x6ead1dd0 // bit V16, V14, V13
 	WORD $0x4e0c020d // tbl V13, V16, V12
 	FMOVQ F13, 768(R25)
@@ -17316,8 +17529,8 @@ TEXT ·tryBC7Mode6NEON(SB), 0, $1776-152
 	FMOVQ 2160(R26), F25
 	WORD $0x4eaa6739 // smax.4s V25, V25, V10
 	WORD $0x6eb36f33 // umin.4s V19, V25, V19
-	WORD $0x6eb34484 // ushl.4s V4, V4, V19
-	FMOVQ F4, 912(R25)
+	WORD $0x6eb34493 // ushl.4s V19, V4, V19
+	FMOVQ F19, 912(R25)
 	MOVD R1, R10
 l57:
 	MOVD $744, R11
@@ -17330,36 +17543,43 @@ l57:
 	FMOVQ 0(R11), F0
 	FMOVQ 1408(R26), F1
 	WORD $0x4e21e400 // fcmeq V0, V0, V1
+	FMOVQ 48(R11), F2
+	FMOVQ 448(R26), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	VMOVI $0, V4.B16
+	WORD $0x6ea48c42 // cmeq.4s V2, V2, V4
+	FMOVQ 352(R26), F5
+	WORD $0x6e251c42 // eor V2, V2, V5
+	WORD $0x4ea21c00 // orr V0, V0, V2
 	WORD $0x4e201c20 // and V0, V1, V0
 	FMOVQ 656(R25), F2
 	WORD $0x4e22d400 // fadd V0, V0, V2
 	ADD R13, R4, R13
-	FMOVQ 0(R13), F3
-	WORD $0x6ea0e460 // fcmgt V0, V3, V0
+	FMOVQ 0(R13), F6
+	WORD $0x6ea0e4c0 // fcmgt V0, V6, V0
 	FMOVQ F0, 928(R25)
-	WORD $0x6ea0a403 // umaxp.4s V3, V0, V0
-	VMOV V3.D[0], R27
+	WORD $0x6ea0a406 // umaxp.4s V6, V0, V0
+	VMOV V6.D[0], R27
 	TST R27, R27
-	BEQ l1463
-	FMOVQ 16(R11), F3
-	FMOVQ F3, 944(R25)
-	VMOVI $0, V2.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
+	BEQ l1468
+	FMOVQ 16(R11), F6
+	FMOVQ F6, 944(R25)
+	VMOV V4.B16, V2.B16
+	VMOV V4.B16, V3.B16
+	VMOV V4.B16, V5.B16
+	VMOV V4.B16, V6.B16
+	VMOV V4.B16, V7.B16
+	VMOV V4.B16, V8.B16
+	VMOV V4.B16, V9.B16
+	VMOV V4.B16, V10.B16
+	VMOV V4.B16, V11.B16
+	VMOV V4.B16, V12.B16
+	VMOV V4.B16, V13.B16
+	VMOV V4.B16, V14.B16
+	VMOV V4.B16, V15.B16
 	MOVD R1, R14
-	FMOVQ 1440(R26), F16
-l71:
+	FMOVQ 1472(R26), F16
+l76:
 	MOVD $16, R15
 	MUL R14, R15
 	ADD R15, R11, R16
@@ -17418,9 +17638,9 @@ l71:
 	WORD $0x0e74c291 // smull.8h V17, V20, V20
 	WORD $0x4e74c293 // smull2.8h V19, V20, V20
 	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb68442 // add.4s V2, V2, V22
-	WORD $0x4eb78463 // add.4s V3, V3, V23
-	WORD $0x4eb88484 // add.4s V4, V4, V24
+	WORD $0x4eb68484 // add.4s V4, V4, V22
+	WORD $0x4eb78442 // add.4s V2, V2, V23
+	WORD $0x4eb88463 // add.4s V3, V3, V24
 	WORD $0x4eb984a5 // add.4s V5, V5, V25
 	WORD $0x4eba84c6 // add.4s V6, V6, V26
 	WORD $0x4ebb84e7 // add.4s V7, V7, V27
@@ -17435,13 +17655,13 @@ l71:
 	ADD $1, R14, R14
 	CMP $8, R14
 	FMOVQ 928(R25), F0
-	BLT l71
-	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ F2, 960(R25)
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 976(R25)
+	BLT l76
 	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ F4, 992(R25)
+	FMOVQ F4, 960(R25)
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVQ F2, 976(R25)
+	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVQ F3, 992(R25)
 	WORD $0x4e21d8a5 // scvtf V5, V5
 	FMOVQ F5, 1008(R25)
 	WORD $0x4e21d8c6 // scvtf V6, V6
@@ -17455,18 +17675,18 @@ l71:
 	WORD $0x4e21d9ce // scvtf V14, V14
 	WORD $0x4e21d9ef // scvtf V15, V15
 	FMOVQ 672(R25), F17
-	WORD $0x6e22de32 // fmul V18, V17, V2
-	WORD $0x6e23de33 // fmul V19, V17, V3
-	WORD $0x6e24de34 // fmul V20, V17, V4
+	WORD $0x6e24de32 // fmul V18, V17, V4
+	WORD $0x6e22de33 // fmul V19, V17, V2
+	WORD $0x6e23de34 // fmul V20, V17, V3
 	WORD $0x6e25de35 // fmul V21, V17, V5
-	WORD $0x4ea2ce46 // fmls V6, V18, V2
-	WORD $0x4ea3ce47 // fmls V7, V18, V3
-	WORD $0x4ea4ce48 // fmls V8, V18, V4
+	WORD $0x4ea4ce46 // fmls V6, V18, V4
+	WORD $0x4ea2ce47 // fmls V7, V18, V2
+	WORD $0x4ea3ce48 // fmls V8, V18, V3
 	WORD $0x4ea5ce49 // fmls V9, V18, V5
-	WORD $0x4ea3ce6a // fmls V10, V19, V3
-	WORD $0x4ea4ce6b // fmls V11, V19, V4
+	WORD $0x4ea2ce6a // fmls V10, V19, V2
+	WORD $0x4ea3ce6b // fmls V11, V19, V3
 	WORD $0x4ea5ce6c // fmls V12, V19, V5
-	WORD $0x4ea4ce8d // fmls V13, V20, V4
+	WORD $0x4ea3ce8d // fmls V13, V20, V3
 	WORD $0x4ea5ce8e // fmls V14, V20, V5
 	WORD $0x4ea5ceaf // fmls V15, V21, V5
 	WORD $0x6ea6e556 // fcmgt V22, V10, V6
@@ -17494,10 +17714,10 @@ l71:
 	WORD $0x4e2ad4da // fadd V26, V6, V10
 	WORD $0x4e2dd75a // fadd V26, V26, V13
 	WORD $0x4e2fd75a // fadd V26, V26, V15
-	FMOVQ 1728(R26), F27
+	FMOVQ 1760(R26), F27
 	WORD $0x6ebbe75c // fcmgt V28, V26, V27
 	WORD $0x6e7b1f5c // bsl V28, V26, V27
-	FMOVQ 1456(R26), F26
+	FMOVQ 1488(R26), F26
 	WORD $0x6e3cff5c // fdiv V28, V26, V28
 	WORD $0x6e37df97 // fmul V23, V28, V23
 	WORD $0x6e38df98 // fmul V24, V28, V24
@@ -17538,44 +17758,44 @@ l71:
 	WORD $0x4e27ce6e // fmla V14, V19, V7
 	WORD $0x4e28ce8e // fmla V14, V20, V8
 	WORD $0x4e29ceae // fmla V14, V21, V9
-	FMOVQ 1744(R26), F15
+	FMOVQ 1776(R26), F15
 	WORD $0x6e2fddce // fmul V14, V14, V15
-	FMOVQ 1760(R26), F22
+	FMOVQ 1792(R26), F22
 	WORD $0x6e26dec6 // fmul V6, V22, V6
 	WORD $0x6e27dec7 // fmul V7, V22, V7
 	WORD $0x6e28dec8 // fmul V8, V22, V8
 	WORD $0x6e29dec9 // fmul V9, V22, V9
 	WORD $0x4e21a8d7 // fcvtns V23, V6
-	FMOVQ 1696(R26), F24
+	FMOVQ 1728(R26), F24
 	WORD $0x6ea6e706 // fcmgt V6, V24, V6
-	FMOVQ 1504(R26), F25
+	FMOVQ 1536(R26), F25
 	WORD $0x6ea61ef9 // bit V25, V23, V6
 	FMOVQ 1344(R26), F6
 	WORD $0x4e060337 // tbl V23, V25, V6
 	WORD $0x4e21a8f9 // fcvtns V25, V7
 	WORD $0x6ea7e707 // fcmgt V7, V24, V7
-	FMOVQ 1504(R26), F28
+	FMOVQ 1536(R26), F28
 	WORD $0x6ea71f3c // bit V28, V25, V7
 	WORD $0x4e060387 // tbl V7, V28, V6
 	WORD $0x4e21a919 // fcvtns V25, V8
 	WORD $0x6ea8e708 // fcmgt V8, V24, V8
-	FMOVQ 1504(R26), F28
+	FMOVQ 1536(R26), F28
 	WORD $0x6ea81f3c // bit V28, V25, V8
 	WORD $0x4e060388 // tbl V8, V28, V6
 	WORD $0x4e21a939 // fcvtns V25, V9
 	WORD $0x6ea9e709 // fcmgt V9, V24, V9
-	FMOVQ 1504(R26), F28
+	FMOVQ 1536(R26), F28
 	WORD $0x6ea91f3c // bit V28, V25, V9
 	WORD $0x4e060389 // tbl V9, V28, V6
 	WORD $0x4e21a9d9 // fcvtns V25, V14
 	WORD $0x6eaee70e // fcmgt V14, V24, V14
-	FMOVQ 1504(R26), F28
+	FMOVQ 1536(R26), F28
 	WORD $0x6eae1f3c // bit V28, V25, V14
 	WORD $0x4e06038e // tbl V14, V28, V6
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
 	MOVD R1, R11
-l234:
+l239:
 	MOVD $16, R14
 	MUL R11, R14
 	ADD R14, R25, R14
@@ -17612,13 +17832,13 @@ l234:
 	ADD $1, R11, R11
 	CMP $8, R11
 	FMOVQ 928(R25), F0
-	BLT l234
-	FMOVQ 1776(R26), F7
+	BLT l239
+	FMOVQ 1440(R26), F7
 	WORD $0x4e070328 // tbl V8, V25, V7
 	WORD $0x4e686f28 // smin.8h V8, V25, V8
 	WORD $0x4f300508 // sshr.4s V8, V8, #16
 	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 1792(R26), F9
+	FMOVQ 1808(R26), F9
 	WORD $0x6e29dd08 // fmul V8, V8, V9
 	VMOV V18.B16, V14.B16
 	WORD $0x4e28cd6e // fmla V14, V11, V8
@@ -17651,8 +17871,8 @@ l234:
 	FMOVQ F18, 1088(R25)
 	CMP $0, R6
 	MOVD R1, R11
-	BLE l904
-l271:
+	BLE l909
+l276:
 	FMOVQ 1088(R25), F0
 	FMOVQ 1024(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
@@ -17675,7 +17895,7 @@ l271:
 	ADD R14, R5, R14
 	FMOVS 0(R14), F13
 	VDUP V13.S[0], V13.S4
-	FMOVQ 1504(R26), F14
+	FMOVQ 1536(R26), F14
 	WORD $0x6e2e1dad // eor V13, V13, V14
 	VMOV V1.B16, V15.B16
 	WORD $0x4e2dcc4f // fmla V15, V2, V13
@@ -17703,18 +17923,18 @@ l271:
 	WORD $0x4e2dcdb6 // fmla V22, V13, V13
 	WORD $0x4e34ce96 // fmla V22, V20, V20
 	WORD $0x4e35ceb6 // fmla V22, V21, V21
-	FMOVQ 1456(R26), F23
+	FMOVQ 1488(R26), F23
 	WORD $0x6eb7e6d8 // fcmgt V24, V22, V23
 	WORD $0x6e771ed8 // bsl V24, V22, V23
 	WORD $0x6e38fef6 // fdiv V22, V23, V24
 	FMOVQ 736(R25), F24
 	WORD $0x6e36df19 // fmul V25, V24, V22
 	WORD $0x4f3f0739 // sshr.4s V25, V25, #1
-	FMOVQ 1824(R26), F26
+	FMOVQ 1840(R26), F26
 	WORD $0x4eba8739 // add.4s V25, V25, V26
-	FMOVQ 1840(R26), F27
+	FMOVQ 1856(R26), F27
 	WORD $0x4e7b1f39 // bic V25, V25, V27
-	FMOVQ 1856(R26), F28
+	FMOVQ 1872(R26), F28
 	WORD $0x6eb9879d // sub.4s V29, V28, V25
 	FMOVQ 720(R25), F30
 	WORD $0x6e3ddfdd // fmul V29, V30, V29
@@ -17732,15 +17952,15 @@ l271:
 	WORD $0x4e34ccaf // fmla V15, V5, V20
 	WORD $0x4e35cd0f // fmla V15, V8, V21
 	WORD $0x4ebdd5e2 // fsub V2, V15, V29
-	FMOVQ 1872(R26), F5
+	FMOVQ 1888(R26), F5
 	WORD $0x6e25dc42 // fmul V2, V2, V5
-	FMOVQ 1760(R26), F8
+	FMOVQ 1792(R26), F8
 	WORD $0x6e2bdd0b // fmul V11, V8, V11
 	WORD $0x6e2ddd0d // fmul V13, V8, V13
 	WORD $0x6e34dd0f // fmul V15, V8, V20
 	WORD $0x6e35dd10 // fmul V16, V8, V21
 	WORD $0x4e21a971 // fcvtns V17, V11
-	FMOVQ 1696(R26), F18
+	FMOVQ 1728(R26), F18
 	WORD $0x6eabe64b // fcmgt V11, V18, V11
 	WORD $0x6e6e1e2b // bsl V11, V17, V14
 	FMOVQ 1344(R26), F17
@@ -17768,7 +17988,7 @@ l271:
 	MOVD R1, R14
 	VMOVI $0, V20.B16
 	FMOVQ 752(R25), F21
-l353:
+l358:
 	MOVD $16, R15
 	MUL R14, R15
 	ADD R15, R25, R15
@@ -17811,7 +18031,7 @@ l353:
 	ADD $1, R14, R14
 	CMP $8, R14
 	FMOVQ 1344(R26), F17
-	BLT l353
+	BLT l358
 	VMOVI $0, V2.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V13.B16
@@ -17819,9 +18039,9 @@ l353:
 	VMOVI $0, V16.B16
 	VMOVI $0, V19.B16
 	MOVD R1, R14
-	FMOVQ 1440(R26), F22
+	FMOVQ 1472(R26), F22
 	FMOVQ 768(R25), F23
-l374:
+l379:
 	MOVD $16, R15
 	MUL R14, R15
 	ADD R15, R25, R15
@@ -17863,25 +18083,25 @@ l374:
 	ADD $1, R14, R14
 	CMP $8, R14
 	FMOVQ 1344(R26), F17
-	BLT l374
+	BLT l379
 	WORD $0x4e21d842 // scvtf V2, V2
 	WORD $0x4e21d96b // scvtf V11, V11
 	WORD $0x4e21d9ad // scvtf V13, V13
 	WORD $0x4e21d9ef // scvtf V15, V15
 	WORD $0x4e21da10 // scvtf V16, V16
 	WORD $0x4e21da73 // scvtf V19, V19
-	FMOVQ 1792(R26), F24
+	FMOVQ 1808(R26), F24
 	WORD $0x6e2ddf0d // fmul V13, V24, V13
 	WORD $0x6e2fdf0f // fmul V15, V24, V15
 	WORD $0x6e30df10 // fmul V16, V24, V16
 	WORD $0x6e33df13 // fmul V19, V24, V19
 	WORD $0x6e22dc59 // fmul V25, V2, V2
 	WORD $0x6e2e1f39 // eor V25, V25, V14
-	FMOVQ 1808(R26), F26
+	FMOVQ 1824(R26), F26
 	WORD $0x4e2bcf59 // fmla V25, V26, V11
-	FMOVQ 1456(R26), F27
+	FMOVQ 1488(R26), F27
 	WORD $0x6e39ff7c // fdiv V28, V27, V25
-	FMOVQ 1888(R26), F29
+	FMOVQ 1904(R26), F29
 	WORD $0x6ebde739 // fcmgt V25, V25, V29
 	WORD $0x4e391f99 // and V25, V28, V25
 	FMOVQ 960(R25), F28
@@ -17918,7 +18138,7 @@ l374:
 	WORD $0x6e3ddf1d // fmul V29, V24, V29
 	WORD $0x6e31df11 // fmul V17, V24, V17
 	WORD $0x6e32df12 // fmul V18, V24, V18
-	FMOVQ 1744(R26), F8
+	FMOVQ 1776(R26), F8
 	VMOV V25.B16, V5.B16
 	WORD $0x4e28cda5 // fmla V5, V13, V8
 	VMOV V29.B16, V13.B16
@@ -17932,18 +18152,18 @@ l374:
 	WORD $0x4e28cc4c // fmla V12, V2, V8
 	WORD $0x6e33fd82 // fdiv V2, V12, V19
 	WORD $0x6e2e1c42 // eor V2, V2, V14
-	FMOVQ 1488(R26), F8
+	FMOVQ 1520(R26), F8
 	WORD $0x4e28cd8b // fmla V11, V12, V8
 	WORD $0x6e2e1d6b // eor V11, V11, V14
-	FMOVQ 1904(R26), F14
+	FMOVQ 1920(R26), F14
 	WORD $0x4e2ecf4b // fmla V11, V26, V14
 	WORD $0x4e22cd8b // fmla V11, V12, V2
 	WORD $0x6eb4e72c // fcmgt V12, V25, V20
 	WORD $0x4e2c1f2c // and V12, V25, V12
-	FMOVQ 2080(R26), F14
+	FMOVQ 2096(R26), F14
 	WORD $0x6eace5da // fcmgt V26, V14, V12
 	WORD $0x6e6e1d9a // bsl V26, V12, V14
-	FMOVQ 2096(R26), F12
+	FMOVQ 2112(R26), F12
 	WORD $0x4e2cd75a // fadd V26, V26, V12
 	WORD $0x4eacd75a // fsub V26, V26, V12
 	WORD $0x6eb4e7a8 // fcmgt V8, V29, V20
@@ -18187,7 +18407,7 @@ l374:
 	WORD $0x4e2fcde5 // fmla V5, V15, V15
 	WORD $0x4e30ce05 // fmla V5, V16, V16
 	WORD $0x4e33ccab // fmla V11, V5, V19
-	FMOVQ 1488(R26), F5
+	FMOVQ 1520(R26), F5
 	WORD $0x4e25cc6b // fmla V11, V3, V5
 	WORD $0x6eabe72d // fcmgt V13, V25, V11
 	WORD $0x6ead1ee2 // bit V2, V23, V13
@@ -18226,11 +18446,11 @@ l374:
 	FMOVQ 736(R25), F16
 	WORD $0x6e2fde11 // fmul V17, V16, V15
 	WORD $0x4f3f0631 // sshr.4s V17, V17, #1
-	FMOVQ 1824(R26), F18
+	FMOVQ 1840(R26), F18
 	WORD $0x4eb28631 // add.4s V17, V17, V18
-	FMOVQ 1840(R26), F19
+	FMOVQ 1856(R26), F19
 	WORD $0x4e731e31 // bic V17, V17, V19
-	FMOVQ 1856(R26), F21
+	FMOVQ 1872(R26), F21
 	WORD $0x6eb186b6 // sub.4s V22, V21, V17
 	FMOVQ 720(R25), F23
 	WORD $0x6e36def6 // fmul V22, V23, V22
@@ -18248,88 +18468,88 @@ l374:
 	WORD $0x4e3ccffd // fmla V29, V31, V28
 	WORD $0x4e2fccbd // fmla V29, V5, V15
 	WORD $0x4eb6d7a5 // fsub V5, V29, V22
-	FMOVQ 1872(R26), F22
+	FMOVQ 1888(R26), F22
 	WORD $0x6e36dca5 // fmul V5, V5, V22
-	FMOVQ 1760(R26), F29
+	FMOVQ 1792(R26), F29
 	WORD $0x6e38dfb8 // fmul V24, V29, V24
 	WORD $0x6e39dfb9 // fmul V25, V29, V25
 	WORD $0x6e3cdfbc // fmul V28, V29, V28
 	WORD $0x6e2fdfaf // fmul V15, V29, V15
 	WORD $0x4e21ab1e // fcvtns V30, V24
-	FMOVQ 1696(R26), F31
+	FMOVQ 1728(R26), F31
 	WORD $0x6eb8e7f8 // fcmgt V24, V31, V24
-	FMOVQ 1504(R26), F12
+	FMOVQ 1536(R26), F12
 	WORD $0x6eb81fcc // bit V12, V30, V24
 	FMOVQ 1344(R26), F24
 	WORD $0x4e18018c // tbl V12, V12, V24
 	WORD $0x4e21ab3e // fcvtns V30, V25
 	WORD $0x6eb9e7f9 // fcmgt V25, V31, V25
-	FMOVQ 1504(R26), F14
+	FMOVQ 1536(R26), F14
 	WORD $0x6eb91fce // bit V14, V30, V25
 	WORD $0x4e1801ce // tbl V14, V14, V24
 	WORD $0x4e21ab99 // fcvtns V25, V28
 	WORD $0x6ebce7fc // fcmgt V28, V31, V28
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ebc1f3e // bit V30, V25, V28
 	WORD $0x4e1803d9 // tbl V25, V30, V24
 	WORD $0x4e21a9fc // fcvtns V28, V15
 	WORD $0x6eafe7ef // fcmgt V15, V31, V15
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eaf1f9e // bit V30, V28, V15
 	WORD $0x4e1803cf // tbl V15, V30, V24
 	WORD $0x4e21a8bc // fcvtns V28, V5
 	WORD $0x6ea5e7e5 // fcmgt V5, V31, V5
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ea51f9e // bit V30, V28, V5
 	WORD $0x4e1803c5 // tbl V5, V30, V24
 	WORD $0x4e21aa3c // fcvtns V28, V17
 	WORD $0x6eb1e7f1 // fcmgt V17, V31, V17
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb11f9e // bit V30, V28, V17
 	WORD $0x4e1803d1 // tbl V17, V30, V24
-	FMOVQ 1744(R26), F28
+	FMOVQ 1776(R26), F28
 	WORD $0x6e3adf9e // fmul V30, V28, V26
 	WORD $0x6e28df92 // fmul V18, V28, V8
 	WORD $0x6e21df93 // fmul V19, V28, V1
 	WORD $0x6e29df95 // fmul V21, V28, V9
 	WORD $0x4e21abd6 // fcvtns V22, V30
 	WORD $0x6ebee7fe // fcmgt V30, V31, V30
-	FMOVQ 1504(R26), F27
+	FMOVQ 1536(R26), F27
 	WORD $0x6ebe1edb // bit V27, V22, V30
 	WORD $0x4e180376 // tbl V22, V27, V24
 	WORD $0x4e21aa5b // fcvtns V27, V18
 	WORD $0x6eb2e7f2 // fcmgt V18, V31, V18
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb21f7e // bit V30, V27, V18
 	WORD $0x4e1803d2 // tbl V18, V30, V24
 	WORD $0x4e21aa7b // fcvtns V27, V19
 	WORD $0x6eb3e7f3 // fcmgt V19, V31, V19
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb31f7e // bit V30, V27, V19
 	WORD $0x4e1803d3 // tbl V19, V30, V24
 	WORD $0x4e21aabb // fcvtns V27, V21
 	WORD $0x6eb5e7f5 // fcmgt V21, V31, V21
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb51f7e // bit V30, V27, V21
 	WORD $0x4e1803d5 // tbl V21, V30, V24
 	WORD $0x4e21a85b // fcvtns V27, V2
 	WORD $0x6ea2e7e2 // fcmgt V2, V31, V2
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ea21f7e // bit V30, V27, V2
 	WORD $0x4e1803c2 // tbl V2, V30, V24
 	WORD $0x4e21a8fb // fcvtns V27, V7
 	WORD $0x6ea7e7e7 // fcmgt V7, V31, V7
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ea71f7e // bit V30, V27, V7
 	WORD $0x4e1803c7 // tbl V7, V30, V24
 	WORD $0x4e21a95b // fcvtns V27, V10
 	WORD $0x6eaae7ea // fcmgt V10, V31, V10
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eaa1f7e // bit V30, V27, V10
 	WORD $0x4e1803ca // tbl V10, V30, V24
 	WORD $0x4e21a9bb // fcvtns V27, V13
 	WORD $0x6eade7ed // fcmgt V13, V31, V13
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ead1f7e // bit V30, V27, V13
 	WORD $0x4e1803cd // tbl V13, V30, V24
 	VMOVI $0, V4.B16
@@ -18340,7 +18560,7 @@ l374:
 	FMOVQ 1104(R26), F11
 	FMOVQ 752(R25), F16
 	FMOVQ 768(R25), F23
-l802:
+l807:
 	MOVD $16, R15
 	MUL R14, R15
 	ADD R15, R25, R15
@@ -18440,7 +18660,7 @@ l802:
 	WORD $0x4ebc8529 // add.4s V9, V9, V28
 	ADD $1, R14, R14
 	CMP $8, R14
-	BLT l802
+	BLT l807
 	WORD $0x4e21d882 // scvtf V2, V4
 	WORD $0x4e21d8c4 // scvtf V4, V6
 	WORD $0x4e21d905 // scvtf V5, V8
@@ -18463,7 +18683,7 @@ l802:
 	FMOVQ 1136(R25), F14
 	FMOVQ 1152(R25), F15
 	FMOVQ 1168(R25), F17
-	BEQ l902
+	BEQ l907
 	FMOVQ 512(R25), F18
 	FMOVQ 528(R25), F19
 	FMOVQ 544(R25), F21
@@ -18511,7 +18731,7 @@ l802:
 	WORD $0x6ea51e4f // bit V15, V18, V5
 	WORD $0x6ea51eb1 // bit V17, V21, V5
 	WORD $0x6ea51c44 // bit V4, V2, V5
-l902:
+l907:
 	ADD $1, R11, R11
 	FMOVQ F15, 1152(R25)
 	FMOVQ F17, 1168(R25)
@@ -18525,8 +18745,8 @@ l902:
 	FMOVQ F6, 1024(R25)
 	FMOVQ F10, 1088(R25)
 	CMP R6, R11
-	BLT l271
-l904:
+	BLT l276
+l909:
 	FMOVQ 944(R25), F0
 	FMOVQ 384(R26), F1
 	WORD $0x4e211c00 // and V0, V0, V1
@@ -18563,8 +18783,8 @@ l904:
 	FMOVQ F9, 1424(R25)
 	CMP $0, R7
 	MOVD R1, R11
-	BLE l1340
-l906:
+	BLE l1345
+l911:
 	FMOVQ 1312(R25), F0
 	FMOVQ F0, 1024(R25)
 	FMOVQ 1328(R25), F1
@@ -18582,7 +18802,7 @@ l906:
 	FMOVQ 1424(R25), F7
 	FMOVQ F7, 1136(R25)
 	CMP R11, R1
-	BGE l1077
+	BGE l1082
 	FMOVQ 1024(R25), F0
 	FMOVQ F0, 1152(R25)
 	FMOVQ 1040(R25), F1
@@ -18603,7 +18823,7 @@ l906:
 	FMOVQ F8, 1520(R25)
 	MOVD R1, R14
 	MOVD R1, R15
-l908:
+l913:
 	MOVD $4, R16
 	MUL R15, R16
 	ADD R16, R8, R16
@@ -18627,8 +18847,8 @@ l908:
 	FMOVQ 1088(R25), F3
 	VMOV V2.B16, V4.B16
 	MOVD R1, R17
-	BLE l1055
-l912:
+	BLE l1060
+l917:
 	MOVD $8, R19
 	MUL R14, R19
 	ADD $1, R14, R14
@@ -18657,31 +18877,31 @@ l912:
 	FMOVQ 1136(R25), F20
 	WORD $0x4e34d5ad // fadd V13, V13, V20
 	FMOVQ F13, 1696(R25)
-	FMOVQ 1744(R26), F21
+	FMOVQ 1776(R26), F21
 	WORD $0x6e27deb6 // fmul V22, V21, V7
 	WORD $0x6e29deb7 // fmul V23, V21, V9
 	WORD $0x6e2bdeb8 // fmul V24, V21, V11
 	WORD $0x6e25deb9 // fmul V25, V21, V5
 	WORD $0x4e21aada // fcvtns V26, V22
-	FMOVQ 1696(R26), F27
+	FMOVQ 1728(R26), F27
 	WORD $0x6eb6e776 // fcmgt V22, V27, V22
-	FMOVQ 1504(R26), F28
+	FMOVQ 1536(R26), F28
 	WORD $0x6eb61f5c // bit V28, V26, V22
 	FMOVQ 1344(R26), F22
 	WORD $0x4e16039a // tbl V26, V28, V22
 	WORD $0x4e21aafc // fcvtns V28, V23
 	WORD $0x6eb7e777 // fcmgt V23, V27, V23
-	FMOVQ 1504(R26), F29
+	FMOVQ 1536(R26), F29
 	WORD $0x6eb71f9d // bit V29, V28, V23
 	WORD $0x4e1603b7 // tbl V23, V29, V22
 	WORD $0x4e21ab1c // fcvtns V28, V24
 	WORD $0x6eb8e778 // fcmgt V24, V27, V24
-	FMOVQ 1504(R26), F29
+	FMOVQ 1536(R26), F29
 	WORD $0x6eb81f9d // bit V29, V28, V24
 	WORD $0x4e1603b8 // tbl V24, V29, V22
 	WORD $0x4e21ab3c // fcvtns V28, V25
 	WORD $0x6eb9e779 // fcmgt V25, V27, V25
-	FMOVQ 1504(R26), F29
+	FMOVQ 1536(R26), F29
 	WORD $0x6eb91f9d // bit V29, V28, V25
 	WORD $0x4e1603b9 // tbl V25, V29, V22
 	WORD $0x4ea7d5fc // fsub V28, V15, V7
@@ -18690,22 +18910,22 @@ l912:
 	WORD $0x4ea5d5bf // fsub V31, V13, V5
 	WORD $0x4e21ab95 // fcvtns V21, V28
 	WORD $0x6ebce77c // fcmgt V28, V27, V28
-	FMOVQ 1504(R26), F6
+	FMOVQ 1536(R26), F6
 	WORD $0x6ebc1ea6 // bit V6, V21, V28
 	WORD $0x4e1600c6 // tbl V6, V6, V22
 	WORD $0x4e21abb5 // fcvtns V21, V29
 	WORD $0x6ebde77c // fcmgt V28, V27, V29
-	FMOVQ 1504(R26), F29
+	FMOVQ 1536(R26), F29
 	WORD $0x6ebc1ebd // bit V29, V21, V28
 	WORD $0x4e1603b5 // tbl V21, V29, V22
 	WORD $0x4e21abdc // fcvtns V28, V30
 	WORD $0x6ebee77d // fcmgt V29, V27, V30
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ebd1f9e // bit V30, V28, V29
 	WORD $0x4e1603dc // tbl V28, V30, V22
 	WORD $0x4e21abfd // fcvtns V29, V31
 	WORD $0x6ebfe77e // fcmgt V30, V27, V31
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ebe1fbf // bit V31, V29, V30
 	WORD $0x4e1603fd // tbl V29, V31, V22
 	VMOVI $0, V12.B16
@@ -18715,7 +18935,7 @@ l912:
 	MOVD R1, R19
 	FMOVQ 1104(R26), F16
 	FMOVQ 768(R25), F17
-l966:
+l971:
 	MOVD $16, R20
 	MUL R19, R20
 	ADD R20, R25, R20
@@ -18780,7 +19000,7 @@ l966:
 	WORD $0x4eb685ef // add.4s V15, V15, V22
 	ADD $1, R19, R19
 	CMP $8, R19
-	BLT l966
+	BLT l971
 	WORD $0x4e21d986 // scvtf V6, V12
 	WORD $0x4e21d9ac // scvtf V12, V13
 	WORD $0x4e21d9cd // scvtf V13, V14
@@ -18792,7 +19012,7 @@ l966:
 	WORD $0x6e33e652 // fcmge V18, V18, V19
 	WORD $0x6eafe4f4 // fcmgt V20, V7, V15
 	WORD $0x6e6f1cf4 // bsl V20, V7, V15
-	FMOVQ 1984(R26), F21
+	FMOVQ 2000(R26), F21
 	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
 	WORD $0x4e341e52 // and V18, V18, V20
 	WORD $0x6ea6e454 // fcmgt V20, V2, V6
@@ -18855,8 +19075,8 @@ l966:
 	FMOVQ F12, 1616(R25)
 	FMOVQ F9, 1568(R25)
 	CMP R16, R17
-	BLT l912
-l1055:
+	BLT l917
+l1060:
 	WORD $0x4e24d442 // fadd V2, V2, V4
 	FMOVQ 1616(R25), F4
 	FMOVQ 1632(R25), F5
@@ -18881,7 +19101,7 @@ l1055:
 	FMOVQ 1472(R25), F13
 	FMOVQ 1488(R25), F14
 	FMOVQ 1504(R25), F15
-	BEQ l1074
+	BEQ l1079
 	WORD $0x6ea71c08 // bit V8, V0, V7
 	WORD $0x6ea71c29 // bit V9, V1, V7
 	FMOVQ 1536(R25), F0
@@ -18896,7 +19116,7 @@ l1055:
 	FMOVQ 1600(R25), F0
 	WORD $0x6ea71c0f // bit V15, V0, V7
 	WORD $0x6ea71c44 // bit V4, V2, V7
-l1074:
+l1079:
 	ADD $1, R15, R15
 	FMOVQ F8, 1152(R25)
 	FMOVQ F9, 1168(R25)
@@ -18908,7 +19128,7 @@ l1074:
 	FMOVQ F15, 1504(R25)
 	FMOVQ F4, 1520(R25)
 	CMP $4, R15
-	BLT l908
+	BLT l913
 	FMOVQ 1152(R25), F0
 	FMOVQ F0, 1024(R25)
 	FMOVQ 1168(R25), F1
@@ -18925,7 +19145,7 @@ l1074:
 	FMOVQ F6, 1120(R25)
 	FMOVQ 1504(R25), F7
 	FMOVQ F7, 1136(R25)
-l1077:
+l1082:
 	FMOVQ 1088(R25), F0
 	FMOVQ 1024(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
@@ -18942,18 +19162,18 @@ l1077:
 	WORD $0x4e25ccac // fmla V12, V5, V5
 	WORD $0x4e28cd0c // fmla V12, V8, V8
 	WORD $0x4e2bcd6c // fmla V12, V11, V11
-	FMOVQ 1456(R26), F13
+	FMOVQ 1488(R26), F13
 	WORD $0x6eade58e // fcmgt V14, V12, V13
 	WORD $0x6e6d1d8e // bsl V14, V12, V13
 	WORD $0x6e2efdac // fdiv V12, V13, V14
 	FMOVQ 736(R25), F14
 	WORD $0x6e2cddcf // fmul V15, V14, V12
 	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
-	FMOVQ 1824(R26), F16
+	FMOVQ 1840(R26), F16
 	WORD $0x4eb085ef // add.4s V15, V15, V16
-	FMOVQ 1840(R26), F17
+	FMOVQ 1856(R26), F17
 	WORD $0x4e711def // bic V15, V15, V17
-	FMOVQ 1856(R26), F18
+	FMOVQ 1872(R26), F18
 	WORD $0x6eaf8653 // sub.4s V19, V18, V15
 	FMOVQ 720(R25), F20
 	WORD $0x6e33de93 // fmul V19, V20, V19
@@ -18974,88 +19194,88 @@ l1077:
 	WORD $0x4e37cf79 // fmla V25, V27, V23
 	WORD $0x4e2ccf99 // fmla V25, V28, V12
 	WORD $0x4eb3d733 // fsub V19, V25, V19
-	FMOVQ 1872(R26), F25
+	FMOVQ 1888(R26), F25
 	WORD $0x6e39de73 // fmul V19, V19, V25
-	FMOVQ 1760(R26), F26
+	FMOVQ 1792(R26), F26
 	WORD $0x6e35df55 // fmul V21, V26, V21
 	WORD $0x6e36df56 // fmul V22, V26, V22
 	WORD $0x6e37df57 // fmul V23, V26, V23
 	WORD $0x6e2cdf4c // fmul V12, V26, V12
 	WORD $0x4e21aabb // fcvtns V27, V21
-	FMOVQ 1696(R26), F28
+	FMOVQ 1728(R26), F28
 	WORD $0x6eb5e795 // fcmgt V21, V28, V21
-	FMOVQ 1504(R26), F29
+	FMOVQ 1536(R26), F29
 	WORD $0x6eb51f7d // bit V29, V27, V21
 	FMOVQ 1344(R26), F21
 	WORD $0x4e1503bb // tbl V27, V29, V21
 	WORD $0x4e21aadd // fcvtns V29, V22
 	WORD $0x6eb6e796 // fcmgt V22, V28, V22
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb61fbe // bit V30, V29, V22
 	WORD $0x4e1503d6 // tbl V22, V30, V21
 	WORD $0x4e21aafd // fcvtns V29, V23
 	WORD $0x6eb7e797 // fcmgt V23, V28, V23
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb71fbe // bit V30, V29, V23
 	WORD $0x4e1503d7 // tbl V23, V30, V21
 	WORD $0x4e21a99d // fcvtns V29, V12
 	WORD $0x6eace78c // fcmgt V12, V28, V12
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eac1fbe // bit V30, V29, V12
 	WORD $0x4e1503cc // tbl V12, V30, V21
 	WORD $0x4e21aa7d // fcvtns V29, V19
 	WORD $0x6eb3e793 // fcmgt V19, V28, V19
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb31fbe // bit V30, V29, V19
 	WORD $0x4e1503d3 // tbl V19, V30, V21
 	WORD $0x4e21a9fd // fcvtns V29, V15
 	WORD $0x6eafe78f // fcmgt V15, V28, V15
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eaf1fbe // bit V30, V29, V15
 	WORD $0x4e1503cf // tbl V15, V30, V21
-	FMOVQ 1744(R26), F29
+	FMOVQ 1776(R26), F29
 	WORD $0x6e21dfbe // fmul V30, V29, V1
 	WORD $0x6e24dfbf // fmul V31, V29, V4
 	WORD $0x6e27dfad // fmul V13, V29, V7
 	WORD $0x6e2adfb0 // fmul V16, V29, V10
 	WORD $0x4e21abd1 // fcvtns V17, V30
 	WORD $0x6ebee79e // fcmgt V30, V28, V30
-	FMOVQ 1504(R26), F18
+	FMOVQ 1536(R26), F18
 	WORD $0x6ebe1e32 // bit V18, V17, V30
 	WORD $0x4e150251 // tbl V17, V18, V21
 	WORD $0x4e21abf2 // fcvtns V18, V31
 	WORD $0x6ebfe79e // fcmgt V30, V28, V31
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ebe1e5f // bit V31, V18, V30
 	WORD $0x4e1503f2 // tbl V18, V31, V21
 	WORD $0x4e21a9be // fcvtns V30, V13
 	WORD $0x6eade78d // fcmgt V13, V28, V13
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ead1fdf // bit V31, V30, V13
 	WORD $0x4e1503ed // tbl V13, V31, V21
 	WORD $0x4e21aa1e // fcvtns V30, V16
 	WORD $0x6eb0e790 // fcmgt V16, V28, V16
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eb01fdf // bit V31, V30, V16
 	WORD $0x4e1503f0 // tbl V16, V31, V21
 	WORD $0x4e21a85e // fcvtns V30, V2
 	WORD $0x6ea2e782 // fcmgt V2, V28, V2
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ea21fdf // bit V31, V30, V2
 	WORD $0x4e1503e2 // tbl V2, V31, V21
 	WORD $0x4e21a8be // fcvtns V30, V5
 	WORD $0x6ea5e785 // fcmgt V5, V28, V5
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ea51fdf // bit V31, V30, V5
 	WORD $0x4e1503e5 // tbl V5, V31, V21
 	WORD $0x4e21a91e // fcvtns V30, V8
 	WORD $0x6ea8e788 // fcmgt V8, V28, V8
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ea81fdf // bit V31, V30, V8
 	WORD $0x4e1503e8 // tbl V8, V31, V21
 	WORD $0x4e21a97e // fcvtns V30, V11
 	WORD $0x6eabe78b // fcmgt V11, V28, V11
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eab1fdf // bit V31, V30, V11
 	WORD $0x4e1503eb // tbl V11, V31, V21
 	VMOVI $0, V0.B16
@@ -19066,8 +19286,8 @@ l1077:
 	FMOVQ 1104(R26), F6
 	FMOVQ 768(R25), F7
 	VMOVI $0, V9.B16
-	FMOVQ 1440(R26), F10
-l1176:
+	FMOVQ 1472(R26), F10
+l1181:
 	MOVD $16, R15
 	MUL R14, R15
 	ADD R15, R25, R15
@@ -19270,8 +19490,8 @@ l1176:
 	WORD $0x4eb88484 // add.4s V4, V4, V24
 	ADD $1, R14, R14
 	CMP $8, R14
-	FMOVQ 1440(R26), F10
-	BLT l1176
+	FMOVQ 1472(R26), F10
+	BLT l1181
 	WORD $0x4e21d800 // scvtf V0, V0
 	WORD $0x4e21d821 // scvtf V1, V1
 	WORD $0x4e21d862 // scvtf V2, V3
@@ -19294,7 +19514,7 @@ l1176:
 	FMOVQ 1248(R25), F14
 	FMOVQ 1264(R25), F15
 	FMOVQ 1280(R25), F16
-	BEQ l1338
+	BEQ l1343
 	FMOVQ 512(R25), F17
 	FMOVQ 528(R25), F18
 	FMOVQ 544(R25), F19
@@ -19344,7 +19564,7 @@ l1176:
 	WORD $0x6ea21e2f // bit V15, V17, V2
 	WORD $0x6ea21e70 // bit V16, V19, V2
 	WORD $0x6ea21c01 // bit V1, V0, V2
-l1338:
+l1343:
 	ADD $1, R11, R11
 	FMOVQ F3, 944(R25)
 	FMOVQ F4, 976(R25)
@@ -19374,8 +19594,8 @@ l1338:
 	FMOVQ 1136(R25), F22
 	FMOVQ F22, 1424(R25)
 	CMP R7, R11
-	BLT l906
-l1340:
+	BLT l911
+l1345:
 	FMOVQ 1264(R25), F0
 	FMOVQ 800(R25), F1
 	WORD $0x6ea14402 // ushl.4s V2, V0, V1
@@ -19402,21 +19622,21 @@ l1340:
 	FMOVQ 1008(R25), F14
 	WORD $0x6ea21dae // bit V14, V13, V2
 	WORD $0x4ea1b90f // fcvtzs V15, V8
-	FMOVQ 1696(R26), F16
+	FMOVQ 1728(R26), F16
 	WORD $0x6ea8e608 // fcmgt V8, V16, V8
-	FMOVQ 1504(R26), F17
+	FMOVQ 1536(R26), F17
 	WORD $0x6ea81df1 // bit V17, V15, V8
 	WORD $0x4ea1b948 // fcvtzs V8, V10
 	WORD $0x6eaae60a // fcmgt V10, V16, V10
-	FMOVQ 1504(R26), F15
+	FMOVQ 1536(R26), F15
 	WORD $0x6eaa1d0f // bit V15, V8, V10
 	WORD $0x4ea1b988 // fcvtzs V8, V12
 	WORD $0x6eace60a // fcmgt V10, V16, V12
-	FMOVQ 1504(R26), F12
+	FMOVQ 1536(R26), F12
 	WORD $0x6eaa1d0c // bit V12, V8, V10
 	WORD $0x4ea1b9c8 // fcvtzs V8, V14
 	WORD $0x6eaee60a // fcmgt V10, V16, V14
-	FMOVQ 1504(R26), F14
+	FMOVQ 1536(R26), F14
 	WORD $0x6eaa1d0e // bit V14, V8, V10
 	FMOVQ 944(R25), F8
 	WORD $0x6ee21ce8 // bif V8, V7, V2
@@ -19428,19 +19648,19 @@ l1340:
 	WORD $0x6ee21daa // bif V10, V13, V2
 	WORD $0x4ea1b90b // fcvtzs V11, V8
 	WORD $0x6ea8e608 // fcmgt V8, V16, V8
-	FMOVQ 1504(R26), F13
+	FMOVQ 1536(R26), F13
 	WORD $0x6ea81d6d // bit V13, V11, V8
 	WORD $0x4ea1b8e8 // fcvtzs V8, V7
 	WORD $0x6ea7e607 // fcmgt V7, V16, V7
-	FMOVQ 1504(R26), F11
+	FMOVQ 1536(R26), F11
 	WORD $0x6ea71d0b // bit V11, V8, V7
 	WORD $0x4ea1b927 // fcvtzs V7, V9
 	WORD $0x6ea9e608 // fcmgt V8, V16, V9
-	FMOVQ 1504(R26), F9
+	FMOVQ 1536(R26), F9
 	WORD $0x6ea81ce9 // bit V9, V7, V8
 	WORD $0x4ea1b947 // fcvtzs V7, V10
 	WORD $0x6eaae608 // fcmgt V8, V16, V10
-	FMOVQ 1504(R26), F10
+	FMOVQ 1536(R26), F10
 	WORD $0x6ea81cea // bit V10, V7, V8
 	FMOVQ 864(R25), F7
 	WORD $0x4e221ce8 // and V8, V7, V2
@@ -19456,7 +19676,7 @@ l1340:
 	WORD $0x6eb3a674 // umaxp.4s V20, V19, V19
 	VMOV V20.D[0], R27
 	TST R27, R27
-	BEQ l1462
+	BEQ l1467
 	WORD $0x6eb31e43 // bit V3, V18, V19
 	FMOVQ F3, 0(R13)
 	WORD $0x4f3f0623 // sshr.4s V3, V17, #1
@@ -19535,10 +19755,13 @@ l1340:
 	FMOVQ F0, 16(R11)
 	FMOVQ F3, 32(R11)
 	FMOVQ F2, 48(R11)
-l1462:
+l1467:
+	VMOVI $0, V4.B16
 	FMOVQ 1408(R26), F1
 	FMOVQ 656(R25), F2
-l1463:
+	FMOVQ 448(R26), F3
+	FMOVQ 352(R26), F5
+l1468:
 	ADD $4, R10, R10
 	CMP R0, R10
 	BLT l57
@@ -19562,7 +19785,7 @@ TEXT ·tryBC7Mode7NEON(SB), 0, $2528-152
 	MOVD a9+136(FP), R9
 	FMOVS a10+144(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ 1648(R26), F1
+	FMOVQ 1680(R26), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
 	WORD $0x6e611c02 // bsl V2, V0, V1
 	FMOVQ F2, 1152(R25)
@@ -19575,10 +19798,10 @@ TEXT ·tryBC7Mode7NEON(SB), 0, $2528-152
 	WORD $0x6e211c63 // eor V3, V3, V1
 	WORD $0x4e21d864 // scvtf V4, V3
 	FMOVQ F4, 1184(R25)
-	FMOVQ 1456(R26), F5
+	FMOVQ 1488(R26), F5
 	WORD $0x6e24fca6 // fdiv V6, V5, V4
 	FMOVQ F6, 1200(R25)
-	FMOVQ 1664(R26), F7
+	FMOVQ 1696(R26), F7
 	WORD $0x6e27dc87 // fmul V7, V4, V7
 	FMOVQ F7, 1216(R25)
 	WORD $0x6e27dce8 // fmul V8, V7, V7
@@ -19588,12 +19811,12 @@ TEXT ·tryBC7Mode7NEON(SB), 0, $2528-152
 	FMOVQ 1344(R26), F11
 	WORD $0x4e0b014a // tbl V10, V10, V11
 	FMOVQ F10, 1248(R25)
-	FMOVQ 1680(R26), F12
+	FMOVQ 1712(R26), F12
 	WORD $0x6e24fd8c // fdiv V12, V12, V4
 	WORD $0x4e21a98d // fcvtns V13, V12
-	FMOVQ 1696(R26), F14
+	FMOVQ 1728(R26), F14
 	WORD $0x6eace5cc // fcmgt V12, V14, V12
-	FMOVQ 1504(R26), F15
+	FMOVQ 1536(R26), F15
 	WORD $0x6eac1daf // bit V15, V13, V12
 	WORD $0x4e0b01ec // tbl V12, V15, V11
 	FMOVQ F12, 1264(R25)
@@ -19626,6 +19849,14 @@ l39:
 	FMOVQ 0(R3), F0
 	FMOVQ 1408(R26), F1
 	WORD $0x4e21e400 // fcmeq V0, V0, V1
+	FMOVQ 48(R3), F2
+	FMOVQ 448(R26), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	VMOVI $0, V4.B16
+	WORD $0x6ea48c42 // cmeq.4s V2, V2, V4
+	FMOVQ 352(R26), F5
+	WORD $0x6e251c42 // eor V2, V2, V5
+	WORD $0x4ea21c00 // orr V0, V0, V2
 	WORD $0x4e201c20 // and V0, V1, V0
 	FMOVQ F0, 1344(R25)
 	MOVD 1136(R25), R15
@@ -19633,18 +19864,17 @@ l39:
 	MOVD 1120(R25), R16
 	ADD R4, R16, R4
 	FMOVQ F1, 1376(R25)
-	VMOVI $0, V2.B16
-	FMOVQ F2, 1360(R25)
+	FMOVQ F4, 1360(R25)
 	CMP $0, R7
 	MOVD R1, R14
-	BLE l1797
-l49:
+	BLE l1807
+l54:
 	CMP $0, R6
 	FMOVQ 352(R26), F0
 	MOVD R1, R15
 	FMOVQ 1360(R25), F1
-	BLE l57
-l50:
+	BLE l62
+l55:
 	MOVD $16, R16
 	MUL R15, R16
 	ADD R16, R3, R16
@@ -19653,8 +19883,8 @@ l50:
 	WORD $0x6ea26c00 // umin.4s V0, V0, V2
 	ADD $1, R15, R15
 	CMP R6, R15
-	BLT l50
-l57:
+	BLT l55
+l62:
 	WORD $0x4ea08420 // add.4s V0, V1, V0
 	FMOVQ 336(R26), F1
 	WORD $0x4ea18402 // add.4s V2, V0, V1
@@ -19675,7 +19905,7 @@ l57:
 	WORD $0x6ea6a4c8 // umaxp.4s V8, V6, V6
 	VMOV V8.D[0], R27
 	TST R27, R27
-	BEQ l1789
+	BEQ l1799
 	WORD $0x4e231c88 // and V8, V4, V3
 	WORD $0x4e042d0f // smov R15, V8, #0
 	MOVD $4, R16
@@ -19714,15 +19944,22 @@ l57:
 	FMOVQ F9, 48(R25)
 	FMOVQ 0(R3), F10
 	WORD $0x4e27e54a // fcmeq V10, V10, V7
+	FMOVQ 48(R3), F13
+	FMOVQ 448(R26), F14
+	WORD $0x4e2e1dad // and V13, V13, V14
+	WORD $0x6eac8dad // cmeq.4s V13, V13, V12
+	FMOVQ 352(R26), F15
+	WORD $0x6e2f1dad // eor V13, V13, V15
+	WORD $0x4ead1d4a // orr V10, V10, V13
 	WORD $0x4e2a1cea // and V10, V7, V10
 	FMOVQ 384(R26), F13
-	WORD $0x4e2d1d6e // and V14, V11, V13
-	FMOVQ F14, 1488(R25)
+	WORD $0x4e2d1d70 // and V16, V11, V13
+	FMOVQ F16, 1488(R25)
 	FMOVQ F10, 1536(R25)
 	FMOVQ F12, 1520(R25)
 	FMOVQ F12, 1504(R25)
 	MOVD R1, R15
-l98:
+l108:
 	MOVD $32, R16
 	MUL R15, R16
 	ADD R16, R25, R16
@@ -19773,8 +20010,8 @@ l98:
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	MOVD R1, R16
-	FMOVQ 1440(R26), F16
-l129:
+	FMOVQ 1472(R26), F16
+l139:
 	MOVD $16, R17
 	MUL R16, R17
 	ADD R17, R3, R19
@@ -19858,7 +20095,7 @@ l129:
 	ADD $1, R16, R16
 	CMP $8, R16
 	FMOVQ 1552(R25), F1
-	BLT l129
+	BLT l139
 	WORD $0x4e21d800 // scvtf V0, V0
 	FMOVQ F0, 1584(R25)
 	WORD $0x4e21d863 // scvtf V3, V3
@@ -19877,7 +20114,7 @@ l129:
 	WORD $0x4e21d9ad // scvtf V13, V13
 	WORD $0x4e21d9ce // scvtf V14, V14
 	WORD $0x4e21d9ef // scvtf V15, V15
-	FMOVQ 1456(R26), F17
+	FMOVQ 1488(R26), F17
 	WORD $0x6e22fe32 // fdiv V18, V17, V2
 	FMOVQ F18, 1648(R25)
 	WORD $0x6e20de53 // fmul V19, V18, V0
@@ -19919,7 +20156,7 @@ l129:
 	WORD $0x4e2ad4db // fadd V27, V6, V10
 	WORD $0x4e2dd77b // fadd V27, V27, V13
 	WORD $0x4e2fd77b // fadd V27, V27, V15
-	FMOVQ 1728(R26), F28
+	FMOVQ 1760(R26), F28
 	WORD $0x6ebce77d // fcmgt V29, V27, V28
 	WORD $0x6e7c1f7d // bsl V29, V27, V28
 	WORD $0x6e3dfe3b // fdiv V27, V17, V29
@@ -19962,44 +20199,44 @@ l129:
 	WORD $0x4e27ce8e // fmla V14, V20, V7
 	WORD $0x4e28ceae // fmla V14, V21, V8
 	WORD $0x4e29cece // fmla V14, V22, V9
-	FMOVQ 1744(R26), F15
+	FMOVQ 1776(R26), F15
 	WORD $0x6e2fddce // fmul V14, V14, V15
-	FMOVQ 1760(R26), F23
+	FMOVQ 1792(R26), F23
 	WORD $0x6e26dee6 // fmul V6, V23, V6
 	WORD $0x6e27dee7 // fmul V7, V23, V7
 	WORD $0x6e28dee8 // fmul V8, V23, V8
 	WORD $0x6e29dee9 // fmul V9, V23, V9
 	WORD $0x4e21a8d8 // fcvtns V24, V6
-	FMOVQ 1696(R26), F25
+	FMOVQ 1728(R26), F25
 	WORD $0x6ea6e726 // fcmgt V6, V25, V6
-	FMOVQ 1504(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x6ea61f1a // bit V26, V24, V6
 	FMOVQ 1344(R26), F6
 	WORD $0x4e060358 // tbl V24, V26, V6
 	WORD $0x4e21a8fa // fcvtns V26, V7
 	WORD $0x6ea7e727 // fcmgt V7, V25, V7
-	FMOVQ 1504(R26), F27
+	FMOVQ 1536(R26), F27
 	WORD $0x6ea71f5b // bit V27, V26, V7
 	WORD $0x4e060367 // tbl V7, V27, V6
 	WORD $0x4e21a91a // fcvtns V26, V8
 	WORD $0x6ea8e728 // fcmgt V8, V25, V8
-	FMOVQ 1504(R26), F27
+	FMOVQ 1536(R26), F27
 	WORD $0x6ea81f5b // bit V27, V26, V8
 	WORD $0x4e060368 // tbl V8, V27, V6
 	WORD $0x4e21a93a // fcvtns V26, V9
 	WORD $0x6ea9e729 // fcmgt V9, V25, V9
-	FMOVQ 1504(R26), F27
+	FMOVQ 1536(R26), F27
 	WORD $0x6ea91f5b // bit V27, V26, V9
 	WORD $0x4e060369 // tbl V9, V27, V6
 	WORD $0x4e21a9da // fcvtns V26, V14
 	WORD $0x6eaee72e // fcmgt V14, V25, V14
-	FMOVQ 1504(R26), F27
+	FMOVQ 1536(R26), F27
 	WORD $0x6eae1f5b // bit V27, V26, V14
 	WORD $0x4e06036e // tbl V14, V27, V6
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
 	MOVD R1, R16
-l301:
+l311:
 	MOVD $16, R17
 	MUL R16, R17
 	ADD R17, R25, R17
@@ -20038,13 +20275,13 @@ l301:
 	ADD $1, R16, R16
 	CMP $8, R16
 	FMOVQ 1552(R25), F1
-	BLT l301
-	FMOVQ 1776(R26), F7
+	BLT l311
+	FMOVQ 1440(R26), F7
 	WORD $0x4e070328 // tbl V8, V25, V7
 	WORD $0x4e686f28 // smin.8h V8, V25, V8
 	WORD $0x4f300508 // sshr.4s V8, V8, #16
 	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 1792(R26), F9
+	FMOVQ 1808(R26), F9
 	WORD $0x6e29dd08 // fmul V8, V8, V9
 	VMOV V19.B16, V14.B16
 	WORD $0x4e28cd6e // fmla V14, V11, V8
@@ -20063,7 +20300,7 @@ l301:
 	WORD $0x4e28cd94 // fmla V20, V12, V8
 	WORD $0x4e28cdb5 // fmla V21, V13, V8
 	WORD $0x4e28cd56 // fmla V22, V10, V8
-	FMOVQ 1808(R26), F8
+	FMOVQ 1824(R26), F8
 	WORD $0x4ea8d44a // fsub V10, V2, V8
 	FMOVQ F10, 1664(R25)
 	VMOVI $0, V11.B16
@@ -20081,8 +20318,8 @@ l301:
 	FMOVQ F19, 1744(R25)
 	CMP $0, R8
 	MOVD R1, R16
-	BLE l1036
-l341:
+	BLE l1046
+l351:
 	FMOVQ 1744(R25), F0
 	FMOVQ 1680(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
@@ -20105,7 +20342,7 @@ l341:
 	ADD R17, R5, R17
 	FMOVS 0(R17), F13
 	VDUP V13.S[0], V13.S4
-	FMOVQ 1504(R26), F14
+	FMOVQ 1536(R26), F14
 	WORD $0x6e2e1dad // eor V13, V13, V14
 	VMOV V1.B16, V15.B16
 	WORD $0x4e2dcc4f // fmla V15, V2, V13
@@ -20133,18 +20370,18 @@ l341:
 	WORD $0x4e2dcdb6 // fmla V22, V13, V13
 	WORD $0x4e34ce96 // fmla V22, V20, V20
 	WORD $0x4e35ceb6 // fmla V22, V21, V21
-	FMOVQ 1456(R26), F23
+	FMOVQ 1488(R26), F23
 	WORD $0x6eb7e6d8 // fcmgt V24, V22, V23
 	WORD $0x6e771ed8 // bsl V24, V22, V23
 	WORD $0x6e38fef6 // fdiv V22, V23, V24
 	FMOVQ 1232(R25), F24
 	WORD $0x6e36df19 // fmul V25, V24, V22
 	WORD $0x4f3f0739 // sshr.4s V25, V25, #1
-	FMOVQ 1824(R26), F26
+	FMOVQ 1840(R26), F26
 	WORD $0x4eba8739 // add.4s V25, V25, V26
-	FMOVQ 1840(R26), F27
+	FMOVQ 1856(R26), F27
 	WORD $0x4e7b1f39 // bic V25, V25, V27
-	FMOVQ 1856(R26), F28
+	FMOVQ 1872(R26), F28
 	WORD $0x6eb9879d // sub.4s V29, V28, V25
 	FMOVQ 1216(R25), F30
 	WORD $0x6e3ddfdd // fmul V29, V30, V29
@@ -20162,15 +20399,15 @@ l341:
 	WORD $0x4e34ccaf // fmla V15, V5, V20
 	WORD $0x4e35cd0f // fmla V15, V8, V21
 	WORD $0x4ebdd5e2 // fsub V2, V15, V29
-	FMOVQ 1872(R26), F5
+	FMOVQ 1888(R26), F5
 	WORD $0x6e25dc42 // fmul V2, V2, V5
-	FMOVQ 1760(R26), F8
+	FMOVQ 1792(R26), F8
 	WORD $0x6e2bdd0b // fmul V11, V8, V11
 	WORD $0x6e2ddd0d // fmul V13, V8, V13
 	WORD $0x6e34dd0f // fmul V15, V8, V20
 	WORD $0x6e35dd10 // fmul V16, V8, V21
 	WORD $0x4e21a971 // fcvtns V17, V11
-	FMOVQ 1696(R26), F18
+	FMOVQ 1728(R26), F18
 	WORD $0x6eabe64b // fcmgt V11, V18, V11
 	WORD $0x6e6e1e2b // bsl V11, V17, V14
 	FMOVQ 1344(R26), F17
@@ -20198,7 +20435,7 @@ l341:
 	MOVD R1, R17
 	VMOVI $0, V20.B16
 	FMOVQ 1248(R25), F21
-l423:
+l433:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -20243,7 +20480,7 @@ l423:
 	ADD $1, R17, R17
 	CMP $8, R17
 	FMOVQ 1344(R26), F17
-	BLT l423
+	BLT l433
 	VMOVI $0, V2.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V13.B16
@@ -20251,9 +20488,9 @@ l423:
 	VMOVI $0, V16.B16
 	VMOVI $0, V19.B16
 	MOVD R1, R17
-	FMOVQ 1440(R26), F22
+	FMOVQ 1472(R26), F22
 	FMOVQ 1264(R25), F23
-l446:
+l456:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -20295,14 +20532,14 @@ l446:
 	ADD $1, R17, R17
 	CMP $8, R17
 	FMOVQ 1344(R26), F17
-	BLT l446
+	BLT l456
 	WORD $0x4e21d842 // scvtf V2, V2
 	WORD $0x4e21d96b // scvtf V11, V11
 	WORD $0x4e21d9ad // scvtf V13, V13
 	WORD $0x4e21d9ef // scvtf V15, V15
 	WORD $0x4e21da10 // scvtf V16, V16
 	WORD $0x4e21da73 // scvtf V19, V19
-	FMOVQ 1792(R26), F24
+	FMOVQ 1808(R26), F24
 	WORD $0x6e2ddf0d // fmul V13, V24, V13
 	WORD $0x6e2fdf0f // fmul V15, V24, V15
 	WORD $0x6e30df10 // fmul V16, V24, V16
@@ -20311,9 +20548,9 @@ l446:
 	WORD $0x6e2e1f39 // eor V25, V25, V14
 	FMOVQ 1568(R25), F26
 	WORD $0x4e2bcf59 // fmla V25, V26, V11
-	FMOVQ 1456(R26), F27
+	FMOVQ 1488(R26), F27
 	WORD $0x6e39ff7c // fdiv V28, V27, V25
-	FMOVQ 1888(R26), F29
+	FMOVQ 1904(R26), F29
 	WORD $0x6ebde739 // fcmgt V25, V25, V29
 	WORD $0x4e391f99 // and V25, V28, V25
 	FMOVQ 1584(R25), F28
@@ -20350,7 +20587,7 @@ l446:
 	WORD $0x6e31df31 // fmul V17, V25, V17
 	WORD $0x6e32df32 // fmul V18, V25, V18
 	WORD $0x6e28df28 // fmul V8, V25, V8
-	FMOVQ 1744(R26), F5
+	FMOVQ 1776(R26), F5
 	VMOV V29.B16, V12.B16
 	WORD $0x4e25cdac // fmla V12, V13, V5
 	VMOV V17.B16, V13.B16
@@ -20364,10 +20601,10 @@ l446:
 	WORD $0x4e25cc56 // fmla V22, V2, V5
 	WORD $0x6e33fec2 // fdiv V2, V22, V19
 	WORD $0x6e2e1c42 // eor V2, V2, V14
-	FMOVQ 1488(R26), F5
+	FMOVQ 1520(R26), F5
 	WORD $0x4e25cecb // fmla V11, V22, V5
 	WORD $0x6e2e1d6b // eor V11, V11, V14
-	FMOVQ 1904(R26), F14
+	FMOVQ 1920(R26), F14
 	WORD $0x4e2ecf4b // fmla V11, V26, V14
 	WORD $0x4e22cecb // fmla V11, V22, V2
 	WORD $0x6e38dfb6 // fmul V22, V29, V24
@@ -20396,10 +20633,10 @@ l446:
 	WORD $0x4ebdd610 // fsub V16, V16, V29
 	WORD $0x6eb4e6dd // fcmgt V29, V22, V20
 	WORD $0x4e3d1edd // and V29, V22, V29
-	FMOVQ 2048(R26), F14
+	FMOVQ 2064(R26), F14
 	WORD $0x6ebde5d8 // fcmgt V24, V14, V29
 	WORD $0x6e6e1fb8 // bsl V24, V29, V14
-	FMOVQ 2064(R26), F29
+	FMOVQ 2080(R26), F29
 	WORD $0x4e3dd718 // fadd V24, V24, V29
 	WORD $0x4ebdd718 // fsub V24, V24, V29
 	WORD $0x6eb4e639 // fcmgt V25, V17, V20
@@ -20645,7 +20882,7 @@ l446:
 	WORD $0x4e2fcdec // fmla V12, V15, V15
 	WORD $0x4e30ce0c // fmla V12, V16, V16
 	WORD $0x4e33cd8b // fmla V11, V12, V19
-	FMOVQ 1488(R26), F12
+	FMOVQ 1520(R26), F12
 	WORD $0x4e2ccc6b // fmla V11, V3, V12
 	WORD $0x6eabe72d // fcmgt V13, V25, V11
 	WORD $0x6ead1ec2 // bit V2, V22, V13
@@ -20665,7 +20902,7 @@ l446:
 	WORD $0x6ea51d04 // bit V4, V8, V5
 	WORD $0x6ea51e26 // bit V6, V17, V5
 	WORD $0x6e671e45 // bsl V5, V18, V7
-	FMOVQ 1792(R26), F2
+	FMOVQ 1808(R26), F2
 	WORD $0x6e22df07 // fmul V7, V24, V2
 	WORD $0x4e2198e7 // frintm V7, V7
 	WORD $0x4e27d707 // fadd V7, V24, V7
@@ -20710,11 +20947,11 @@ l446:
 	FMOVQ 1232(R25), F18
 	WORD $0x6e31de53 // fmul V19, V18, V17
 	WORD $0x4f3f0673 // sshr.4s V19, V19, #1
-	FMOVQ 1824(R26), F21
+	FMOVQ 1840(R26), F21
 	WORD $0x4eb58673 // add.4s V19, V19, V21
-	FMOVQ 1840(R26), F22
+	FMOVQ 1856(R26), F22
 	WORD $0x4e761e73 // bic V19, V19, V22
-	FMOVQ 1856(R26), F23
+	FMOVQ 1872(R26), F23
 	WORD $0x6eb386f8 // sub.4s V24, V23, V19
 	FMOVQ 1216(R25), F25
 	WORD $0x6e38df38 // fmul V24, V25, V24
@@ -20732,88 +20969,88 @@ l446:
 	WORD $0x4e3ecd3f // fmla V31, V9, V30
 	WORD $0x4e31cd9f // fmla V31, V12, V17
 	WORD $0x4eb8d7e2 // fsub V2, V31, V24
-	FMOVQ 1872(R26), F9
+	FMOVQ 1888(R26), F9
 	WORD $0x6e29dc42 // fmul V2, V2, V9
-	FMOVQ 1760(R26), F12
+	FMOVQ 1792(R26), F12
 	WORD $0x6e3add98 // fmul V24, V12, V26
 	WORD $0x6e3cdd9a // fmul V26, V12, V28
 	WORD $0x6e3edd9c // fmul V28, V12, V30
 	WORD $0x6e31dd91 // fmul V17, V12, V17
 	WORD $0x4e21ab1e // fcvtns V30, V24
-	FMOVQ 1696(R26), F31
+	FMOVQ 1728(R26), F31
 	WORD $0x6eb8e7f8 // fcmgt V24, V31, V24
-	FMOVQ 1504(R26), F9
+	FMOVQ 1536(R26), F9
 	WORD $0x6eb81fc9 // bit V9, V30, V24
 	FMOVQ 1344(R26), F24
 	WORD $0x4e180129 // tbl V9, V9, V24
 	WORD $0x4e21ab5e // fcvtns V30, V26
 	WORD $0x6ebae7fa // fcmgt V26, V31, V26
-	FMOVQ 1504(R26), F12
+	FMOVQ 1536(R26), F12
 	WORD $0x6eba1fcc // bit V12, V30, V26
 	WORD $0x4e18018c // tbl V12, V12, V24
 	WORD $0x4e21ab9a // fcvtns V26, V28
 	WORD $0x6ebce7fc // fcmgt V28, V31, V28
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ebc1f5e // bit V30, V26, V28
 	WORD $0x4e1803da // tbl V26, V30, V24
 	WORD $0x4e21aa3c // fcvtns V28, V17
 	WORD $0x6eb1e7f1 // fcmgt V17, V31, V17
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb11f9e // bit V30, V28, V17
 	WORD $0x4e1803d1 // tbl V17, V30, V24
 	WORD $0x4e21a85c // fcvtns V28, V2
 	WORD $0x6ea2e7e2 // fcmgt V2, V31, V2
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ea21f9e // bit V30, V28, V2
 	WORD $0x4e1803c2 // tbl V2, V30, V24
 	WORD $0x4e21aa7c // fcvtns V28, V19
 	WORD $0x6eb3e7f3 // fcmgt V19, V31, V19
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb31f9e // bit V30, V28, V19
 	WORD $0x4e1803d3 // tbl V19, V30, V24
-	FMOVQ 1744(R26), F28
+	FMOVQ 1776(R26), F28
 	WORD $0x6e27df9e // fmul V30, V28, V7
 	WORD $0x6e21df8e // fmul V14, V28, V1
 	WORD $0x6e28df95 // fmul V21, V28, V8
 	WORD $0x6e2adf96 // fmul V22, V28, V10
 	WORD $0x4e21abd7 // fcvtns V23, V30
 	WORD $0x6ebee7fe // fcmgt V30, V31, V30
-	FMOVQ 1504(R26), F27
+	FMOVQ 1536(R26), F27
 	WORD $0x6ebe1efb // bit V27, V23, V30
 	WORD $0x4e180377 // tbl V23, V27, V24
 	WORD $0x4e21a9db // fcvtns V27, V14
 	WORD $0x6eaee7ee // fcmgt V14, V31, V14
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eae1f7e // bit V30, V27, V14
 	WORD $0x4e1803ce // tbl V14, V30, V24
 	WORD $0x4e21aabb // fcvtns V27, V21
 	WORD $0x6eb5e7f5 // fcmgt V21, V31, V21
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb51f7e // bit V30, V27, V21
 	WORD $0x4e1803d5 // tbl V21, V30, V24
 	WORD $0x4e21aadb // fcvtns V27, V22
 	WORD $0x6eb6e7f6 // fcmgt V22, V31, V22
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb61f7e // bit V30, V27, V22
 	WORD $0x4e1803d6 // tbl V22, V30, V24
 	WORD $0x4e21a97b // fcvtns V27, V11
 	WORD $0x6eabe7eb // fcmgt V11, V31, V11
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eab1f7e // bit V30, V27, V11
 	WORD $0x4e1803cb // tbl V11, V30, V24
 	WORD $0x4e21a9bb // fcvtns V27, V13
 	WORD $0x6eade7ed // fcmgt V13, V31, V13
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ead1f7e // bit V30, V27, V13
 	WORD $0x4e1803cd // tbl V13, V30, V24
 	WORD $0x4e21a9fb // fcvtns V27, V15
 	WORD $0x6eafe7ef // fcmgt V15, V31, V15
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eaf1f7e // bit V30, V27, V15
 	WORD $0x4e1803cf // tbl V15, V30, V24
 	WORD $0x4e21aa1b // fcvtns V27, V16
 	WORD $0x6eb0e7f0 // fcmgt V16, V31, V16
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb01f7e // bit V30, V27, V16
 	WORD $0x4e1803d0 // tbl V16, V30, V24
 	VMOVI $0, V4.B16
@@ -20824,7 +21061,7 @@ l446:
 	FMOVQ 1104(R26), F8
 	FMOVQ 1248(R25), F10
 	FMOVQ 1264(R25), F18
-l922:
+l932:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -20926,7 +21163,7 @@ l922:
 	WORD $0x4ebc84e7 // add.4s V7, V7, V28
 	ADD $1, R17, R17
 	CMP $8, R17
-	BLT l922
+	BLT l932
 	WORD $0x4e21d882 // scvtf V2, V4
 	WORD $0x4e21d8a4 // scvtf V4, V5
 	WORD $0x4e21d8c5 // scvtf V5, V6
@@ -20961,7 +21198,7 @@ l922:
 	FMOVQ 1792(R25), F21
 	FMOVQ 1808(R25), F22
 	FMOVQ 1824(R25), F23
-	BEQ l1034
+	BEQ l1044
 	FMOVQ 832(R25), F24
 	FMOVQ 848(R25), F25
 	FMOVQ 864(R25), F26
@@ -21008,7 +21245,7 @@ l922:
 	WORD $0x6ea51f16 // bit V22, V24, V5
 	WORD $0x6ea51f57 // bit V23, V26, V5
 	WORD $0x6ea51c44 // bit V4, V2, V5
-l1034:
+l1044:
 	ADD $1, R16, R16
 	FMOVQ F22, 1808(R25)
 	FMOVQ F23, 1824(R25)
@@ -21022,8 +21259,8 @@ l1034:
 	FMOVQ F6, 1680(R25)
 	FMOVQ F15, 1744(R25)
 	CMP R8, R16
-	BLT l341
-l1036:
+	BLT l351
+l1046:
 	FMOVQ 1680(R25), F0
 	FMOVQ F0, 1568(R25)
 	FMOVQ 1696(R25), F1
@@ -21056,8 +21293,8 @@ l1036:
 	FMOVQ F7, 2048(R25)
 	CMP $0, R9
 	MOVD R1, R16
-	BLE l1541
-l1037:
+	BLE l1551
+l1047:
 	FMOVQ 2048(R25), F0
 	FMOVQ F0, 1792(R25)
 	FMOVQ 2032(R25), F1
@@ -21075,9 +21312,9 @@ l1037:
 	FMOVQ 1936(R25), F7
 	FMOVQ F7, 1680(R25)
 	CMP R16, R1
-	BGE l1264
+	BGE l1274
 	FMOVQ 1680(R25), F0
-	FMOVQ 1792(R26), F1
+	FMOVQ 1808(R26), F1
 	WORD $0x6e21dc02 // fmul V2, V0, V1
 	WORD $0x4e219842 // frintm V2, V2
 	WORD $0x4ea2d402 // fsub V2, V0, V2
@@ -21129,7 +21366,7 @@ l1037:
 	FMOVQ F17, 2272(R25)
 	MOVD R1, R17
 	MOVD R1, R19
-l1063:
+l1073:
 	MOVD $4, R20
 	MUL R19, R20
 	ADD R20, R11, R20
@@ -21153,8 +21390,8 @@ l1063:
 	FMOVQ 1744(R25), F3
 	VMOV V2.B16, V4.B16
 	MOVD R1, R21
-	BLE l1242
-l1067:
+	BLE l1252
+l1077:
 	MOVD $8, R22
 	MUL R17, R22
 	ADD $1, R17, R17
@@ -21179,7 +21416,7 @@ l1067:
 	WORD $0x4e32d5b3 // fadd V19, V13, V18
 	FMOVQ 2128(R25), F20
 	WORD $0x4e34d5ad // fadd V13, V13, V20
-	FMOVQ 1792(R26), F21
+	FMOVQ 1808(R26), F21
 	WORD $0x6e35dcf6 // fmul V22, V7, V21
 	WORD $0x4e219ad6 // frintm V22, V22
 	WORD $0x4e36d4e7 // fadd V7, V7, V22
@@ -21208,31 +21445,31 @@ l1067:
 	WORD $0x4e219ad6 // frintm V22, V22
 	WORD $0x4e36d5ad // fadd V13, V13, V22
 	FMOVQ F13, 2448(R25)
-	FMOVQ 1744(R26), F22
+	FMOVQ 1776(R26), F22
 	WORD $0x6e27ded7 // fmul V23, V22, V7
 	WORD $0x6e29ded8 // fmul V24, V22, V9
 	WORD $0x6e2bded9 // fmul V25, V22, V11
 	WORD $0x6e25deda // fmul V26, V22, V5
 	WORD $0x4e21aafb // fcvtns V27, V23
-	FMOVQ 1696(R26), F28
+	FMOVQ 1728(R26), F28
 	WORD $0x6eb7e797 // fcmgt V23, V28, V23
-	FMOVQ 1504(R26), F29
+	FMOVQ 1536(R26), F29
 	WORD $0x6eb71f7d // bit V29, V27, V23
 	FMOVQ 1344(R26), F23
 	WORD $0x4e1703bb // tbl V27, V29, V23
 	WORD $0x4e21ab1d // fcvtns V29, V24
 	WORD $0x6eb8e798 // fcmgt V24, V28, V24
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb81fbe // bit V30, V29, V24
 	WORD $0x4e1703d8 // tbl V24, V30, V23
 	WORD $0x4e21ab3d // fcvtns V29, V25
 	WORD $0x6eb9e799 // fcmgt V25, V28, V25
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb91fbe // bit V30, V29, V25
 	WORD $0x4e1703d9 // tbl V25, V30, V23
 	WORD $0x4e21ab5d // fcvtns V29, V26
 	WORD $0x6ebae79a // fcmgt V26, V28, V26
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eba1fbe // bit V30, V29, V26
 	WORD $0x4e1703da // tbl V26, V30, V23
 	WORD $0x4ea7d5fd // fsub V29, V15, V7
@@ -21241,22 +21478,22 @@ l1067:
 	WORD $0x4ea5d5b5 // fsub V21, V13, V5
 	WORD $0x4e21abb6 // fcvtns V22, V29
 	WORD $0x6ebde79d // fcmgt V29, V28, V29
-	FMOVQ 1504(R26), F6
+	FMOVQ 1536(R26), F6
 	WORD $0x6ebd1ec6 // bit V6, V22, V29
 	WORD $0x4e1700c6 // tbl V6, V6, V23
 	WORD $0x4e21abd6 // fcvtns V22, V30
 	WORD $0x6ebee79d // fcmgt V29, V28, V30
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6ebd1ede // bit V30, V22, V29
 	WORD $0x4e1703d6 // tbl V22, V30, V23
 	WORD $0x4e21abfd // fcvtns V29, V31
 	WORD $0x6ebfe79e // fcmgt V30, V28, V31
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ebe1fbf // bit V31, V29, V30
 	WORD $0x4e1703fd // tbl V29, V31, V23
 	WORD $0x4e21aabe // fcvtns V30, V21
 	WORD $0x6eb5e795 // fcmgt V21, V28, V21
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eb51fdf // bit V31, V30, V21
 	WORD $0x4e1703f5 // tbl V21, V31, V23
 	VMOVI $0, V12.B16
@@ -21266,7 +21503,7 @@ l1067:
 	MOVD R1, R22
 	FMOVQ 1104(R26), F16
 	FMOVQ 1264(R25), F17
-l1145:
+l1155:
 	MOVD $16, R23
 	MUL R22, R23
 	ADD R23, R25, R23
@@ -21331,7 +21568,7 @@ l1145:
 	WORD $0x4eb785ef // add.4s V15, V15, V23
 	ADD $1, R22, R22
 	CMP $8, R22
-	BLT l1145
+	BLT l1155
 	WORD $0x4e21d986 // scvtf V6, V12
 	WORD $0x4e21d9ac // scvtf V12, V13
 	WORD $0x4e21d9cd // scvtf V13, V14
@@ -21352,7 +21589,7 @@ l1145:
 	WORD $0x6e33e652 // fcmge V18, V18, V19
 	WORD $0x6eafe4f4 // fcmgt V20, V7, V15
 	WORD $0x6e6f1cf4 // bsl V20, V7, V15
-	FMOVQ 1984(R26), F22
+	FMOVQ 2000(R26), F22
 	WORD $0x6eb4e6d4 // fcmgt V20, V22, V20
 	WORD $0x4e341e52 // and V18, V18, V20
 	WORD $0x6ea6e454 // fcmgt V20, V2, V6
@@ -21415,8 +21652,8 @@ l1145:
 	FMOVQ F12, 2368(R25)
 	FMOVQ F9, 2320(R25)
 	CMP R20, R21
-	BLT l1067
-l1242:
+	BLT l1077
+l1252:
 	WORD $0x4e24d442 // fadd V2, V2, V4
 	FMOVQ 2368(R25), F4
 	FMOVQ 2384(R25), F5
@@ -21441,7 +21678,7 @@ l1242:
 	FMOVQ 2224(R25), F13
 	FMOVQ 2240(R25), F14
 	FMOVQ 2256(R25), F15
-	BEQ l1261
+	BEQ l1271
 	WORD $0x6ea71c08 // bit V8, V0, V7
 	WORD $0x6ea71c29 // bit V9, V1, V7
 	FMOVQ 2288(R25), F0
@@ -21456,7 +21693,7 @@ l1242:
 	FMOVQ 2352(R25), F0
 	WORD $0x6ea71c0f // bit V15, V0, V7
 	WORD $0x6ea71c44 // bit V4, V2, V7
-l1261:
+l1271:
 	ADD $1, R19, R19
 	FMOVQ F8, 2144(R25)
 	FMOVQ F9, 2160(R25)
@@ -21468,7 +21705,7 @@ l1261:
 	FMOVQ F15, 2256(R25)
 	FMOVQ F4, 2272(R25)
 	CMP $4, R19
-	BLT l1063
+	BLT l1073
 	FMOVQ 2256(R25), F0
 	FMOVQ F0, 1792(R25)
 	FMOVQ 2240(R25), F1
@@ -21485,7 +21722,7 @@ l1261:
 	FMOVQ F6, 1696(R25)
 	FMOVQ 2144(R25), F7
 	FMOVQ F7, 1680(R25)
-l1264:
+l1274:
 	FMOVQ 1744(R25), F0
 	FMOVQ 1680(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
@@ -21502,18 +21739,18 @@ l1264:
 	WORD $0x4e25ccac // fmla V12, V5, V5
 	WORD $0x4e28cd0c // fmla V12, V8, V8
 	WORD $0x4e2bcd6c // fmla V12, V11, V11
-	FMOVQ 1456(R26), F13
+	FMOVQ 1488(R26), F13
 	WORD $0x6eade58e // fcmgt V14, V12, V13
 	WORD $0x6e6d1d8e // bsl V14, V12, V13
 	WORD $0x6e2efdac // fdiv V12, V13, V14
 	FMOVQ 1232(R25), F14
 	WORD $0x6e2cddcf // fmul V15, V14, V12
 	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
-	FMOVQ 1824(R26), F16
+	FMOVQ 1840(R26), F16
 	WORD $0x4eb085ef // add.4s V15, V15, V16
-	FMOVQ 1840(R26), F17
+	FMOVQ 1856(R26), F17
 	WORD $0x4e711def // bic V15, V15, V17
-	FMOVQ 1856(R26), F18
+	FMOVQ 1872(R26), F18
 	WORD $0x6eaf8653 // sub.4s V19, V18, V15
 	FMOVQ 1216(R25), F20
 	WORD $0x6e33de93 // fmul V19, V20, V19
@@ -21534,88 +21771,88 @@ l1264:
 	WORD $0x4e37cf79 // fmla V25, V27, V23
 	WORD $0x4e2ccf99 // fmla V25, V28, V12
 	WORD $0x4eb3d733 // fsub V19, V25, V19
-	FMOVQ 1872(R26), F25
+	FMOVQ 1888(R26), F25
 	WORD $0x6e39de73 // fmul V19, V19, V25
-	FMOVQ 1760(R26), F26
+	FMOVQ 1792(R26), F26
 	WORD $0x6e35df55 // fmul V21, V26, V21
 	WORD $0x6e36df56 // fmul V22, V26, V22
 	WORD $0x6e37df57 // fmul V23, V26, V23
 	WORD $0x6e2cdf4c // fmul V12, V26, V12
 	WORD $0x4e21aabb // fcvtns V27, V21
-	FMOVQ 1696(R26), F28
+	FMOVQ 1728(R26), F28
 	WORD $0x6eb5e795 // fcmgt V21, V28, V21
-	FMOVQ 1504(R26), F29
+	FMOVQ 1536(R26), F29
 	WORD $0x6eb51f7d // bit V29, V27, V21
 	FMOVQ 1344(R26), F21
 	WORD $0x4e1503bb // tbl V27, V29, V21
 	WORD $0x4e21aadd // fcvtns V29, V22
 	WORD $0x6eb6e796 // fcmgt V22, V28, V22
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb61fbe // bit V30, V29, V22
 	WORD $0x4e1503d6 // tbl V22, V30, V21
 	WORD $0x4e21aafd // fcvtns V29, V23
 	WORD $0x6eb7e797 // fcmgt V23, V28, V23
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb71fbe // bit V30, V29, V23
 	WORD $0x4e1503d7 // tbl V23, V30, V21
 	WORD $0x4e21a99d // fcvtns V29, V12
 	WORD $0x6eace78c // fcmgt V12, V28, V12
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eac1fbe // bit V30, V29, V12
 	WORD $0x4e1503cc // tbl V12, V30, V21
 	WORD $0x4e21aa7d // fcvtns V29, V19
 	WORD $0x6eb3e793 // fcmgt V19, V28, V19
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eb31fbe // bit V30, V29, V19
 	WORD $0x4e1503d3 // tbl V19, V30, V21
 	WORD $0x4e21a9fd // fcvtns V29, V15
 	WORD $0x6eafe78f // fcmgt V15, V28, V15
-	FMOVQ 1504(R26), F30
+	FMOVQ 1536(R26), F30
 	WORD $0x6eaf1fbe // bit V30, V29, V15
 	WORD $0x4e1503cf // tbl V15, V30, V21
-	FMOVQ 1744(R26), F29
+	FMOVQ 1776(R26), F29
 	WORD $0x6e21dfbe // fmul V30, V29, V1
 	WORD $0x6e24dfbf // fmul V31, V29, V4
 	WORD $0x6e27dfad // fmul V13, V29, V7
 	WORD $0x6e2adfb0 // fmul V16, V29, V10
 	WORD $0x4e21abd1 // fcvtns V17, V30
 	WORD $0x6ebee79e // fcmgt V30, V28, V30
-	FMOVQ 1504(R26), F18
+	FMOVQ 1536(R26), F18
 	WORD $0x6ebe1e32 // bit V18, V17, V30
 	WORD $0x4e150251 // tbl V17, V18, V21
 	WORD $0x4e21abf2 // fcvtns V18, V31
 	WORD $0x6ebfe79e // fcmgt V30, V28, V31
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ebe1e5f // bit V31, V18, V30
 	WORD $0x4e1503f2 // tbl V18, V31, V21
 	WORD $0x4e21a9be // fcvtns V30, V13
 	WORD $0x6eade78d // fcmgt V13, V28, V13
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ead1fdf // bit V31, V30, V13
 	WORD $0x4e1503ed // tbl V13, V31, V21
 	WORD $0x4e21aa1e // fcvtns V30, V16
 	WORD $0x6eb0e790 // fcmgt V16, V28, V16
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eb01fdf // bit V31, V30, V16
 	WORD $0x4e1503f0 // tbl V16, V31, V21
 	WORD $0x4e21a85e // fcvtns V30, V2
 	WORD $0x6ea2e782 // fcmgt V2, V28, V2
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ea21fdf // bit V31, V30, V2
 	WORD $0x4e1503e2 // tbl V2, V31, V21
 	WORD $0x4e21a8be // fcvtns V30, V5
 	WORD $0x6ea5e785 // fcmgt V5, V28, V5
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ea51fdf // bit V31, V30, V5
 	WORD $0x4e1503e5 // tbl V5, V31, V21
 	WORD $0x4e21a91e // fcvtns V30, V8
 	WORD $0x6ea8e788 // fcmgt V8, V28, V8
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6ea81fdf // bit V31, V30, V8
 	WORD $0x4e1503e8 // tbl V8, V31, V21
 	WORD $0x4e21a97e // fcvtns V30, V11
 	WORD $0x6eabe78b // fcmgt V11, V28, V11
-	FMOVQ 1504(R26), F31
+	FMOVQ 1536(R26), F31
 	WORD $0x6eab1fdf // bit V31, V30, V11
 	WORD $0x4e1503eb // tbl V11, V31, V21
 	VMOVI $0, V0.B16
@@ -21626,8 +21863,8 @@ l1264:
 	FMOVQ 1104(R26), F6
 	FMOVQ 1264(R25), F7
 	VMOVI $0, V9.B16
-	FMOVQ 1440(R26), F10
-l1363:
+	FMOVQ 1472(R26), F10
+l1373:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -21834,8 +22071,8 @@ l1363:
 	WORD $0x4eb88484 // add.4s V4, V4, V24
 	ADD $1, R17, R17
 	CMP $8, R17
-	FMOVQ 1440(R26), F10
-	BLT l1363
+	FMOVQ 1472(R26), F10
+	BLT l1373
 	WORD $0x4e21d800 // scvtf V0, V0
 	WORD $0x4e21d821 // scvtf V1, V1
 	WORD $0x4e21d862 // scvtf V2, V3
@@ -21871,7 +22108,7 @@ l1363:
 	FMOVQ 1872(R25), F19
 	FMOVQ 1888(R25), F20
 	FMOVQ 1904(R25), F21
-	BEQ l1539
+	BEQ l1549
 	FMOVQ 832(R25), F22
 	FMOVQ 848(R25), F23
 	FMOVQ 864(R25), F24
@@ -21919,7 +22156,7 @@ l1363:
 	WORD $0x6ea21ed4 // bit V20, V22, V2
 	WORD $0x6ea21f15 // bit V21, V24, V2
 	WORD $0x6ea21c01 // bit V1, V0, V2
-l1539:
+l1549:
 	ADD $1, R16, R16
 	FMOVQ F3, 1568(R25)
 	FMOVQ F5, 1584(R25)
@@ -21945,8 +22182,8 @@ l1539:
 	FMOVQ 1792(R25), F23
 	FMOVQ F23, 2048(R25)
 	CMP R9, R16
-	BLT l1037
-l1541:
+	BLT l1047
+l1551:
 	FMOVQ 1552(R25), F0
 	FMOVQ 448(R26), F1
 	WORD $0x4e619c00 // mul.8h V0, V0, V1
@@ -22025,21 +22262,21 @@ l1541:
 	FMOVQ 1616(R25), F18
 	WORD $0x6ea01e32 // bit V18, V17, V0
 	WORD $0x4ea1b973 // fcvtzs V19, V11
-	FMOVQ 1696(R26), F20
+	FMOVQ 1728(R26), F20
 	WORD $0x6eabe68b // fcmgt V11, V20, V11
-	FMOVQ 1504(R26), F21
+	FMOVQ 1536(R26), F21
 	WORD $0x6eab1e75 // bit V21, V19, V11
 	WORD $0x4ea1b9cb // fcvtzs V11, V14
 	WORD $0x6eaee68e // fcmgt V14, V20, V14
-	FMOVQ 1504(R26), F19
+	FMOVQ 1536(R26), F19
 	WORD $0x6eae1d73 // bit V19, V11, V14
 	WORD $0x4ea1ba0b // fcvtzs V11, V16
 	WORD $0x6eb0e68e // fcmgt V14, V20, V16
-	FMOVQ 1504(R26), F16
+	FMOVQ 1536(R26), F16
 	WORD $0x6eae1d70 // bit V16, V11, V14
 	WORD $0x4ea1ba4b // fcvtzs V11, V18
 	WORD $0x6eb2e68e // fcmgt V14, V20, V18
-	FMOVQ 1504(R26), F18
+	FMOVQ 1536(R26), F18
 	WORD $0x6eae1d72 // bit V18, V11, V14
 	FMOVQ 1568(R25), F11
 	WORD $0x6ee01d2b // bif V11, V9, V0
@@ -22051,19 +22288,19 @@ l1541:
 	WORD $0x6ee01e2e // bif V14, V17, V0
 	WORD $0x4ea1b96f // fcvtzs V15, V11
 	WORD $0x6eabe68b // fcmgt V11, V20, V11
-	FMOVQ 1504(R26), F17
+	FMOVQ 1536(R26), F17
 	WORD $0x6eab1df1 // bit V17, V15, V11
 	WORD $0x4ea1b92b // fcvtzs V11, V9
 	WORD $0x6ea9e689 // fcmgt V9, V20, V9
-	FMOVQ 1504(R26), F15
+	FMOVQ 1536(R26), F15
 	WORD $0x6ea91d6f // bit V15, V11, V9
 	WORD $0x4ea1b9a9 // fcvtzs V9, V13
 	WORD $0x6eade68b // fcmgt V11, V20, V13
-	FMOVQ 1504(R26), F13
+	FMOVQ 1536(R26), F13
 	WORD $0x6eab1d2d // bit V13, V9, V11
 	WORD $0x4ea1b9c9 // fcvtzs V9, V14
 	WORD $0x6eaee68b // fcmgt V11, V20, V14
-	FMOVQ 1504(R26), F14
+	FMOVQ 1536(R26), F14
 	WORD $0x6eab1d2e // bit V14, V9, V11
 	WORD $0x4e201c84 // and V4, V4, V0
 	WORD $0x6e241cc4 // eor V4, V6, V4
@@ -22092,7 +22329,7 @@ l1541:
 	FMOVQ F0, 1520(R25)
 	FMOVQ F4, 1504(R25)
 	CMP $2, R15
-	BLT l98
+	BLT l108
 	FMOVQ 0(R13), F0
 	FMOVQ 1536(R25), F1
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
@@ -22101,7 +22338,7 @@ l1541:
 	WORD $0x6ea2a444 // umaxp.4s V4, V2, V2
 	VMOV V4.D[0], R27
 	TST R27, R27
-	BEQ l1787
+	BEQ l1797
 	WORD $0x6ea21c20 // bit V0, V1, V2
 	FMOVQ F0, 0(R13)
 	FMOVQ 64(R25), F0
@@ -22248,7 +22485,7 @@ l1541:
 	FMOVQ F0, 16(R4)
 	FMOVQ F5, 32(R4)
 	FMOVQ F2, 48(R4)
-l1787:
+l1797:
 	FMOVQ 1440(R25), F0
 	WORD $0x6ea31c20 // bit V0, V1, V3
 	FMOVQ F0, 1440(R25)
@@ -22259,11 +22496,11 @@ l1787:
 	FMOVQ 1408(R25), F4
 	FMOVQ 1152(R25), F5
 	FMOVQ 1408(R26), F7
-l1789:
+l1799:
 	FMOVQ 1440(R25), F6
 	FMOVQ 1344(R25), F8
 	WORD $0x4ea8d4c6 // fsub V6, V6, V8
-	FMOVQ 1456(R26), F9
+	FMOVQ 1488(R26), F9
 	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
 	WORD $0x6e691cca // bsl V10, V6, V9
 	WORD $0x4e631d46 // bic V6, V10, V3
@@ -22274,8 +22511,8 @@ l1789:
 	FMOVQ F4, 1376(R25)
 	FMOVQ F2, 1360(R25)
 	CMP R7, R14
-	BLT l49
-l1797:
+	BLT l54
+l1807:
 	FMOVQ 1376(R25), F0
 	FMOVQ F0, 1952(R3)
 	ADD $4, R2, R2
@@ -22329,29 +22566,29 @@ WORDS(1312, 0x303030303030303, 0x303030303030303, 0x404040400000000, 0xc0c0c0c08
 WORDS(1344, 0x504050401000100, 0xd0c0d0c09080908, 0x5555555555555555, 0x5555555555555555)
 WORDS(1376, 0xffffffe1ffffffe1, 0xffffffe1ffffffe1, 0x497e0100497e0100, 0x497e0100497e0100)
 WORDS(1408, 0x7149f2ca7149f2ca, 0x7149f2ca7149f2ca, 0xf149f2caf149f2ca, 0xf149f2caf149f2ca)
-WORDS(1440, 0x1000100010001, 0x1000100010001, 0x3f8000003f800000, 0x3f8000003f800000)
-WORDS(1472, 0x3d8000003d800000, 0x3d8000003d800000, 0x4000000040000000, 0x4000000040000000)
-WORDS(1504, 0x8000000080000000, 0x8000000080000000, 0x3ef5c28f3ef5c28f, 0x3ef5c28f3ef5c28f)
-WORDS(1536, 0x3f051eb83f051eb8, 0x3f051eb83f051eb8, 0x3c1374bc3c1374bc, 0x3c1374bc3c1374bc)
-WORDS(1568, 0x3efdb22d3efdb22d, 0x3efdb22d3efdb22d, 0x3f0126e93f0126e9, 0x3f0126e93f0126e9)
-WORDS(1600, 0x3d23d70a3d23d70a, 0x3d23d70a3d23d70a, 0x500000005, 0x500000005)
-WORDS(1632, 0x600000006, 0x600000006, 0x3089705f3089705f, 0x3089705f3089705f)
-WORDS(1664, 0x4400000044000000, 0x4400000044000000, 0x4780000047800000, 0x4780000047800000)
-WORDS(1696, 0x4f0000004f000000, 0x4f0000004f000000, 0xffffffe2ffffffe2, 0xffffffe2ffffffe2)
-WORDS(1728, 0x358637bd358637bd, 0x358637bd358637bd, 0x4280000042800000, 0x4280000042800000)
-WORDS(1760, 0x46fffe0046fffe00, 0x46fffe0046fffe00, 0x504070601000302, 0xd0c0f0e09080b0a)
-WORDS(1792, 0x3c8000003c800000, 0x3c8000003c800000, 0x4180000041800000, 0x4180000041800000)
-WORDS(1824, 0x203fffff203fffff, 0x203fffff203fffff, 0x7fffff007fffff, 0x7fffff007fffff)
-WORDS(1856, 0x7f0000007f000000, 0x7f0000007f000000, 0x4200000042000000, 0x4200000042000000)
-WORDS(1888, 0x3a83126f3a83126f, 0x3a83126f3a83126f, 0x4580000045800000, 0x4580000045800000)
-WORDS(1920, 0x3d0000003d000000, 0x3d0000003d000000, 0x4370000043700000, 0x4370000043700000)
-WORDS(1952, 0x4d4000004d400000, 0x4d4000004d400000, 0x4100000041000000, 0x4100000041000000)
-WORDS(1984, 0x4380000043800000, 0x4380000043800000, 0x3c0000003c000000, 0x3c0000003c000000)
-WORDS(2016, 0x437c0000437c0000, 0x437c0000437c0000, 0x4c4000004c400000, 0x4c4000004c400000)
-WORDS(2048, 0x4378000043780000, 0x4378000043780000, 0x4cc000004cc00000, 0x4cc000004cc00000)
-WORDS(2080, 0x437e0000437e0000, 0x437e0000437e0000, 0x4bc000004bc00000, 0x4bc000004bc00000)
-WORDS(2112, 0x800000008, 0x800000008, 0x4b4000004b400000, 0x4b4000004b400000)
-WORDS(2144, 0x437f0000437f0000, 0x437f0000437f0000, 0xffffffe3ffffffe3, 0xffffffe3ffffffe3)
+WORDS(1440, 0x504070601000302, 0xd0c0f0e09080b0a, 0x437f0000437f0000, 0x437f0000437f0000)
+WORDS(1472, 0x1000100010001, 0x1000100010001, 0x3f8000003f800000, 0x3f8000003f800000)
+WORDS(1504, 0x3d8000003d800000, 0x3d8000003d800000, 0x4000000040000000, 0x4000000040000000)
+WORDS(1536, 0x8000000080000000, 0x8000000080000000, 0x3ef5c28f3ef5c28f, 0x3ef5c28f3ef5c28f)
+WORDS(1568, 0x3f051eb83f051eb8, 0x3f051eb83f051eb8, 0x3c1374bc3c1374bc, 0x3c1374bc3c1374bc)
+WORDS(1600, 0x3efdb22d3efdb22d, 0x3efdb22d3efdb22d, 0x3f0126e93f0126e9, 0x3f0126e93f0126e9)
+WORDS(1632, 0x3d23d70a3d23d70a, 0x3d23d70a3d23d70a, 0x500000005, 0x500000005)
+WORDS(1664, 0x600000006, 0x600000006, 0x3089705f3089705f, 0x3089705f3089705f)
+WORDS(1696, 0x4400000044000000, 0x4400000044000000, 0x4780000047800000, 0x4780000047800000)
+WORDS(1728, 0x4f0000004f000000, 0x4f0000004f000000, 0xffffffe2ffffffe2, 0xffffffe2ffffffe2)
+WORDS(1760, 0x358637bd358637bd, 0x358637bd358637bd, 0x4280000042800000, 0x4280000042800000)
+WORDS(1792, 0x46fffe0046fffe00, 0x46fffe0046fffe00, 0x3c8000003c800000, 0x3c8000003c800000)
+WORDS(1824, 0x4180000041800000, 0x4180000041800000, 0x203fffff203fffff, 0x203fffff203fffff)
+WORDS(1856, 0x7fffff007fffff, 0x7fffff007fffff, 0x7f0000007f000000, 0x7f0000007f000000)
+WORDS(1888, 0x4200000042000000, 0x4200000042000000, 0x3a83126f3a83126f, 0x3a83126f3a83126f)
+WORDS(1920, 0x4580000045800000, 0x4580000045800000, 0x3d0000003d000000, 0x3d0000003d000000)
+WORDS(1952, 0x4370000043700000, 0x4370000043700000, 0x4d4000004d400000, 0x4d4000004d400000)
+WORDS(1984, 0x4100000041000000, 0x4100000041000000, 0x4380000043800000, 0x4380000043800000)
+WORDS(2016, 0x3c0000003c000000, 0x3c0000003c000000, 0x437c0000437c0000, 0x437c0000437c0000)
+WORDS(2048, 0x4c4000004c400000, 0x4c4000004c400000, 0x4378000043780000, 0x4378000043780000)
+WORDS(2080, 0x4cc000004cc00000, 0x4cc000004cc00000, 0x437e0000437e0000, 0x437e0000437e0000)
+WORDS(2112, 0x4bc000004bc00000, 0x4bc000004bc00000, 0x800000008, 0x800000008)
+WORDS(2144, 0x4b4000004b400000, 0x4b4000004b400000, 0xffffffe3ffffffe3, 0xffffffe3ffffffe3)
 WORDS(2176, 0x4080000040800000, 0x4080000040800000, 0x8000000080, 0x8000000080)
 WORDS(2208, 0x0, 0x0, 0x0, 0x0)
 GLOBL pool<>(SB), RODATA|NOPTR, $2240

@@ -4,10 +4,11 @@ import "github.com/texkiln/texkiln/pixel"
 
 // A task says what to do with each block of a surface.
 type task struct {
-	format  pixel.Format // of the blocks, without an sRGB tag
-	encode  bool
-	quality Quality
-	opaque  bool // the texels' fourth byte is arbitrary, and stands for 255
+	format   pixel.Format // of the blocks, without an sRGB tag
+	encode   bool
+	quality  Quality
+	opaque   bool // the texels' fourth byte is arbitrary, and stands for 255
+	pinAlpha bool // alphas of 0 and 255 must stay exact
 }
 
 // A run is n blocks side by side, and their four rows of texels. Both slices

@@ -38,6 +38,7 @@ func guard[T any](r *io.SectionReader, decode func(io.Reader) (T, error)) (resul
 type imageReader struct {
 	desc        texture.Desc
 	orientation int
+	profile     []byte
 	file        *io.SectionReader
 	memory      int64 // that decode takes at most
 	decode      func(io.Reader) (image.Image, error)
@@ -50,6 +51,8 @@ func (r *imageReader) Describe() texture.Desc { return r.desc }
 func (r *imageReader) Orientation() int       { return r.orientation }
 func (r *imageReader) Forgiven() quirk.List   { return r.quirks }
 func (r *imageReader) Close() error           { return nil }
+
+func (r *imageReader) Annotate(notes *texture.Notes) { notes.Space.Profile = string(r.profile) }
 
 // decodeWhole returns as soon as its context ends. The decoders stop only at their
 // next read, which may be seconds away, so one is then left to end by itself.

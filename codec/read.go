@@ -126,7 +126,17 @@ func OpenFile(path string, opts texture.ReadOptions) (*Reader, error) {
 
 // OpenFileContext is [OpenFile], but fails soon after its context ends.
 func OpenFileContext(ctx context.Context, path string, opts texture.ReadOptions) (*Reader, error) {
-	file, err := os.Open(path)
+	return OpenFS(ctx, nil, path, opts)
+}
+
+// OpenFS is [OpenFileContext] for a file of a file system. A nil one stands for the machine's own.
+func OpenFS(ctx context.Context, fsys fs.FS, path string, opts texture.ReadOptions) (_ *Reader, err error) {
+	var file fs.File
+	if fsys == nil {
+		file, err = os.Open(path)
+	} else {
+		file, err = fsys.Open(path)
+	}
 	if err != nil {
 		return nil, fault.WithoutPath(err)
 	}
@@ -137,23 +147,25 @@ func OpenFileContext(ctx context.Context, path string, opts texture.ReadOptions)
 	return r.own(file, err)
 }
 
-func openFile(ctx context.Context, file *os.File, opts texture.ReadOptions) (*Reader, error) {
+func openFile(ctx context.Context, file fs.File, opts texture.ReadOptions) (*Reader, error) {
 	info, err := file.Stat()
-	switch {
+	switch at, seeks := file.(io.ReaderAt); {
 	case err != nil:
 		return nil, fault.WithoutPath(err)
 	case info.IsDir():
 		return nil, texture.Invalidf("this is a folder, not a file")
-	case !info.Mode().IsRegular():
-		// Where a pipe takes a deadline, that ends a read which is waiting.
-		defer context.AfterFunc(ctx, func() { _ = file.SetReadDeadline(time.Now()) })()
-		r, err := NewStreamReaderContext(ctx, file, opts)
-		if err != nil {
-			err = cmp.Or(ctx.Err(), err)
-		}
-		return r, err
+	case seeks && info.Mode().IsRegular():
+		return NewReaderContext(ctx, io.NewSectionReader(at, 0, info.Size()), opts)
 	}
-	return NewReaderContext(ctx, io.NewSectionReader(file, 0, info.Size()), opts)
+	// Where a pipe takes a deadline, that ends a read which is waiting.
+	if pipe, ok := file.(*os.File); ok {
+		defer context.AfterFunc(ctx, func() { _ = pipe.SetReadDeadline(time.Now()) })()
+	}
+	r, err := NewStreamReaderContext(ctx, file, opts)
+	if err != nil {
+		err = cmp.Or(ctx.Err(), err)
+	}
+	return r, err
 }
 
 // Describe returns what the file holds.

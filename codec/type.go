@@ -44,6 +44,9 @@ func (t Type) String() string {
 	return table[t].name
 }
 
+// Extension returns the usual one, without its dot.
+func (t Type) Extension() string { return table[t].extensions[0] }
+
 // Writable reports whether [Encode] can write this kind of file.
 func (t Type) Writable() bool { return t < typeCount && table[t].encode != nil }
 
@@ -53,6 +56,10 @@ func (t Type) HoldsTextures() bool { return t == DDS || t == KTX2 }
 
 // HoldsPremultiplied reports whether this kind of file can say that colour is multiplied by alpha.
 func (t Type) HoldsPremultiplied() bool { return t == DDS || t == KTX2 || t == EXR }
+
+// TagsTruly reports whether readers of this kind of file believe what it says of its
+// curve. A DDS that is not tagged sRGB may hold anything.
+func (t Type) TagsTruly() bool { return t == KTX2 }
 
 // TypeOf returns the kind of file that an extension such as ".dds" stands for.
 // Letter case and the dot do not matter.

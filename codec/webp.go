@@ -12,6 +12,7 @@ import (
 
 	"github.com/texkiln/texkiln/codec/internal/ifd"
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/internal/colorspace"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -47,7 +48,7 @@ func openWebP(r *io.SectionReader, opts texture.ReadOptions) (source, error) {
 	return src, raster.CheckDensity(src.desc, modeBytes, lossyDensity)
 }
 
-// readChunks checks that a WebP is whole, and finds its orientation. It returns
+// readChunks checks that a WebP is whole, and finds its orientation and profile. It returns
 // the size of the first partition, which is endless if the picture is lossless.
 func (src *imageReader) readChunks() (modeBytes int64, err error) {
 	modeBytes = math.MaxInt64
@@ -70,6 +71,11 @@ func (src *imageReader) readChunks() (modeBytes int64, err error) {
 			modeBytes = min(int64(binary.LittleEndian.Uint32(head[:])&0xFFFFFF>>5), size)
 		case "ANIM":
 			err = texture.Unsupportedf("an animated WebP is not supported")
+		case "ICCP":
+			if err == nil {
+				src.profile = make([]byte, min(size, colorspace.MaxProfile))
+				err = raster.ReadAt(src.file, src.profile, at)
+			}
 		case "EXIF":
 			if err == nil && size >= headSize {
 				src.orientation, err = exifOrientation(src.file, at, size)

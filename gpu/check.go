@@ -6,19 +6,25 @@ import (
 	"github.com/texkiln/texkiln/texture"
 )
 
+// Limits returns the greatest size of a shape, whether its sides must be powers of two, and whether it lacks mips.
+func (c Caps) Limits(shape texture.Shape) (width, height int, pow2, noMips bool) {
+	switch shape {
+	case texture.Cube:
+		return c.MaxCubeEdge, c.MaxCubeEdge, c.CubePow2, c.NoCubeMips
+	case texture.Volume:
+		return c.MaxVolumeEdge, c.MaxVolumeEdge, c.VolumePow2, c.NoVolumeMips
+	}
+	return c.MaxWidth, c.MaxHeight, c.Pow2, c.NoMips
+}
+
 // Check returns an [ErrInvalidCall] that names the limit if a device with these
 // capabilities cannot hold a texture of that size and shape.
 func (c Caps) Check(d texture.Desc) error {
 	if err := d.Validate(); err != nil {
 		return ErrInvalidCall.Errorf("%w", err)
 	}
-	width, height, pow2, noMips := c.MaxWidth, c.MaxHeight, c.Pow2, c.NoMips
-	switch d.Shape {
-	case texture.Cube:
-		width, height, pow2, noMips = c.MaxCubeEdge, c.MaxCubeEdge, c.CubePow2, c.NoCubeMips
-	case texture.Volume:
-		width, height, pow2, noMips = c.MaxVolumeEdge, c.MaxVolumeEdge, c.VolumePow2, c.NoVolumeMips
-	default:
+	width, height, pow2, noMips := c.Limits(d.Shape)
+	if d.Shape != texture.Cube && d.Shape != texture.Volume {
 		pow2 = pow2 && (!c.NonPow2Conditional || d.Levels > 1 || d.Format.Compressed())
 	}
 	flat, faces := d.Shape == texture.Flat, d.Shape.Faces()

@@ -12,11 +12,19 @@ const (
 	bc7AlphaLoss = workTraits + iota // the error of decoding every alpha as 255; huge for a cut-out
 	bc7OddBias                       // see bc7Line
 	bc7Tinted                        // not zero unless every texel is grey
+	bc7Pins                          // pinClear, pinOpaque or both, if alpha varies and has those values, which must stay exact
 )
 
-// cutOut reports whether a block has alphas of 0 and 255 and no others. Only modes
-// 4 and 5, where alpha has endpoints and indices of its own, are sure to keep both
-// values exact, so such a block is encoded in no other mode.
+const pinClear, pinOpaque = 1, 2
+
+// pinned reports whether a block has any of some pins.
+func (r record) pinned(pins int) lanes.Mask32s {
+	return r.word(bc7Pins).Load().And(r.k.Int(pins)).NotEqual(r.k.Int(0))
+}
+
+// cutOut reports whether a block has alphas of 0 and 255 and no others, or a pinned 0.
+// Only modes 4 and 5, where alpha has endpoints and indices of its own, are sure to keep
+// those values exact, so such a block is encoded in no other mode.
 func (r record) cutOut() lanes.Mask32s {
 	return r.word(bc7AlphaLoss).LoadFloat().Equal(r.k.Float(huge))
 }
@@ -46,7 +54,17 @@ func startBC7(k *lanes.Kernel) {
 	opaque, unseen := loss.Equal(k.Float(0)), loss.Equal(k.Float(16*255*255))
 	r.word(bc7OddBias).StoreFloat(k.Float(-huge).Merge(k.Float(huge).Masked(unseen), opaque))
 	cutOut := gap.dot(planes[3]).Equal(k.Int(0)).AndNot(opaque.Or(unseen))
-	loss = k.Float(huge).Merge(loss, cutOut)
+	pins := lanes.NewVar(k.Int(0))
+	k.If(k.IntParam("pin").NotEqual(k.Scalar(0)), func() {
+		k.Where(opaque.Or(unseen).Not(), func() {
+			has := func(further func(x, y lanes.Int16s) lanes.Int16s, value float32, pin int) lanes.Int32s {
+				return k.Int(pin).Masked(planes[3].extreme(further).Equal(k.Float(value)))
+			}
+			pins.Set(has(lanes.Int16s.Min, 0, pinClear).Or(has(lanes.Int16s.Max, 255, pinOpaque)))
+		})
+	})
+	r.word(bc7Pins).Store(pins.Get())
+	loss = k.Float(huge).Merge(loss, cutOut.Or(pins.Get().And(k.Int(pinClear)).NotEqual(k.Int(0))))
 	r.word(bc7AlphaLoss).StoreFloat(loss)
 	losses.StoreFloat(loss)
 
@@ -114,14 +132,17 @@ func (m bc7Mode) try(k *lanes.Kernel) {
 // alphaLoss returns the error that no endpoints of a mode without rotation avoid.
 func (m bc7Mode) alphaLoss(t trial) lanes.Float32s {
 	if m.alpha > 0 {
-		return t.k.Float(huge).Masked(t.cutOut())
+		return t.k.Float(huge).Masked(t.cutOut().Or(t.pinned(pinOpaque)))
 	}
 	return t.word(bc7AlphaLoss).LoadFloat()
 }
 
 // line returns the format of a line through all the channels that the mode has.
 func (m bc7Mode) line(t trial) bc7Line {
-	return bc7Line{3 + min(m.alpha, 1), m.precision(0), m.pBits, t.k.Int(m.index), t.word(bc7OddBias).LoadFloat()}
+	return bc7Line{
+		channels: 3 + min(m.alpha, 1), precision: m.precision(0), pBits: m.pBits,
+		indexBits: t.k.Int(m.index), oddBias: t.word(bc7OddBias).LoadFloat(),
+	}
 }
 
 func (m bc7Mode) encodeWhole(t trial) encoding {
@@ -200,7 +221,7 @@ func rankBC7Rotations(k *lanes.Kernel) {
 		key := func(list, choice, threeBits, oneBits int) {
 			predicted := m[alone][alone].MulAdd(k.Float(indexLoss[oneBits]), predictError(whole, excess, threeBits))
 			if rotation > 0 { // a colour channel on its own would tint grey
-				predicted = k.Float(huge).Merge(predicted, grey.Or(r.cutOut()))
+				predicted = k.Float(huge).Merge(predicted, grey.Or(r.cutOut()).Or(r.pinned(pinOpaque)))
 			}
 			r.key(list, k.Scalar(choice)).Store(rankKey(predicted, k.Int(choice)))
 		}

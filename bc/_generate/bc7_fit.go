@@ -254,6 +254,18 @@ func packPairs(values []lanes.Int16s, bits lanes.Int32s) bitString {
 	return bitString{a.And(mask).Or(b.And(mask).ShiftLeft(bits)).Or(upper[0]), upper[1]}
 }
 
+// pin moves the ends of a line through alpha alone to 0 and 255, if the block has those pins.
+func (s bc7Subset) pin(t trial, ends segment) segment {
+	if s.channels > 1 {
+		return ends
+	}
+	rising := ends[0][0].LessEqual(ends[1][0])
+	end := func(x lanes.Float32s, isLow lanes.Mask32s) color {
+		return color{s.k.Float(255).Merge(x.Masked(isLow.And(t.pinned(pinClear)).Not()), t.pinned(pinOpaque).AndNot(isLow))}
+	}
+	return segment{end(ends[0][0], rising), end(ends[1][0], rising.Not())}
+}
+
 // fit searches for the subset's best endpoints. Each start stretches the best
 // so far, and goes from there to indices and back. A polish nudges the result.
 func (s bc7Subset) fit(t trial, anchor lanes.Int32s) bc7Fit {
@@ -274,12 +286,12 @@ func (s bc7Subset) fit(t trial, anchor lanes.Int32s) bc7Fit {
 	k.Loop(t.starts, func(i lanes.Scalar) {
 		assign := s.assigner(t.stretched(best.get(), i, s.highest()), 0)
 		k.Loop(k.Scalar(planeLen), func(j lanes.Scalar) { s.indices.SetAt(j, assign(j)) })
-		next := s.refit()
+		next := s.pin(t, s.refit())
 		consider(next, s.assigner(next, 0))
 	})
 	next := newSegmentVar(best.get())
 	k.Loop(t.polishes, func(i lanes.Scalar) {
-		k.If(k.Scalar(0).Less(i), func() { next.set(s.nudge(next.get())) })
+		k.If(k.Scalar(0).Less(i), func() { next.set(s.pin(t, s.nudge(next.get()))) })
 		consider(next.get(), s.nearer(next.get()))
 	})
 

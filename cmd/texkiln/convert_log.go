@@ -137,7 +137,7 @@ func (l *convertLog) warn(job batch.Job, result outcome) (warnings []string) {
 // subject returns the file that a warning is about.
 func subject(warning texkiln.Warning, input, output string) string {
 	switch {
-	case warning.Cause != texkiln.DoubtfulSource:
+	case warning.Cause != texkiln.DoubtfulSource && warning.Cause != texkiln.IgnoredProfile:
 		return output
 	case input == batch.Stream:
 		return "standard input"

@@ -34,8 +34,8 @@ func TestConvert(t *testing.T) {
 		"--width 50 -m 2":                  "50x30 RGBA8, 2 levels",
 		"--pow2 -m 1":                      "128x64 RGBA8",
 		"--pow2=down -m 1":                 "64x32 RGBA8",
-		"--scale 0.1 -f bc7-srgb -m 1":     "10x6 BC7-sRGB",
-		"--max-size 10 -f dxt5nm -m 1":     "10x6 BC3",
+		"--scale 0.1 -f bc7-srgb -m 1":     "12x8 BC7-sRGB",
+		"--max-size 10 -f dxt5nm -m 1":     "8x8 BC3",
 		"--height 9 -f bc4 --whole-blocks": "16x12 BC4, 5 levels",
 	} {
 		s.run(0, "convert a.png --force "+flags)
@@ -69,7 +69,7 @@ func TestEveryOptionHasAFlag(t *testing.T) {
 	cmd := &cobra.Command{}
 	optionFlags(cmd, &all.Options)
 	writeFlags(cmd, &all.Write)
-	set := map[string]bool{"For": true, "Progress": true, "Report": true, "Unmarked": true, "TGABareZeroAlpha": true} // the command's own
+	set := map[string]bool{"For": true, "Supports": true, "Progress": true, "Report": true, "Unmarked": true, "TGABareZeroAlpha": true} // the command's own
 	var visit func(v reflect.Value)
 	visit = func(v reflect.Value) {
 		for field, value := range v.Fields() {

@@ -112,7 +112,9 @@ func texconvFile(ctx context.Context, con *console, c *texconv.Command, job batc
 	}
 	lines[0] += fmt.Sprintf(" (%s) as (%s)", texconvShape(report.Source), texconvShape(t.Desc))
 	for _, warning := range report.Warnings {
-		lines = append(lines, "WARNING: "+warning.Text)
+		if warning.Cause != texkiln.Loss { // texconv is silent about those
+			lines = append(lines, "WARNING: "+warning.Text)
+		}
 	}
 	_, err = out.save(ctx, con, t, c.Base.Threads)
 	return append(lines, "writing "+job.Output), err

@@ -24,6 +24,7 @@ const (
 	bumpLuminance = 0x40000
 	bump          = 0x80000
 	nvidiaSRGB    = 0x40000000
+	nvidiaNormal  = 0x80000000
 
 	kinds = alphaOnly | byFourCC | palette4 | palette8 | rgb | yuv | depthBuffer | luminance | bumpLuminance | bump
 )

@@ -11,6 +11,7 @@ import (
 	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -20,8 +21,9 @@ func Match(head []byte) bool { return bytes.HasPrefix(head, []byte(magic)) }
 // A Reader is a [texture.Source] for a DDS file. It reads only the levels that
 // it is asked for.
 type Reader struct {
-	source texture.Source
-	quirks quirk.List
+	source  texture.Source
+	quirks  quirk.List
+	normals bool
 }
 
 // NewReader reads the header, and checks it against the limits and the file's length.
@@ -43,6 +45,7 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if h.tool == fourCC("NVTT") && h.format.flags&nvidiaSRGB != 0 && !habit.Of(opts).IgnoreDDSToolMarks {
 		s.storage.format = s.storage.format.WithSRGB(true)
 	}
+	reader.normals = h.format.flags&nvidiaNormal != 0 && !s.storage.format.Info().SRGB
 	start := int64(h.length())
 	var palette *pixel.Palette
 	if s.storage.format.Class() == pixel.Indexed {
@@ -83,6 +86,13 @@ func (r *Reader) ReadRows(ctx context.Context, item, level, row int, dst []byte)
 
 // RandomAccess is as [texture.IsRandomAccess] describes.
 func (r *Reader) RandomAccess() bool { return texture.IsRandomAccess(r.source) }
+
+// Annotate notes the flag with which NVIDIA's tools mark a normal map.
+func (r *Reader) Annotate(notes *texture.Notes) {
+	if r.normals {
+		notes.Kind = recipe.NormalMap
+	}
+}
 
 // Forgiven says what the reader forgave.
 func (r *Reader) Forgiven() quirk.List { return r.quirks }

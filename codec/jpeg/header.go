@@ -9,6 +9,7 @@ import (
 
 	"github.com/texkiln/texkiln/codec/internal/ifd"
 	"github.com/texkiln/texkiln/codec/quirk"
+	"github.com/texkiln/texkiln/internal/colorspace"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -28,6 +29,7 @@ type header struct {
 	jfif, adobe    bool
 	adobeTransform byte
 	orientation    int
+	profile        []string // the pieces of an ICC profile, by their numbers
 
 	quirks quirk.List
 }
@@ -37,7 +39,7 @@ var segmentParsers = [256]func(*header, marker, []byte) error{
 	sof0: (*header).parse, sof1: (*header).parse, sof2: (*header).parse,
 	dht: (*header).parseHuffman, dqt: (*header).parseQuant, dri: (*header).parseRestartInterval,
 	dnl: (*header).parseHeight, sos: (*header).parseScan,
-	app0: (*header).parseApplication, app1: (*header).parseApplication, app14: (*header).parseApplication,
+	app0: (*header).parseApplication, app1: (*header).parseApplication, app2: (*header).parseApplication, app14: (*header).parseApplication,
 }
 
 // readSegments reads from the marker m, which has been taken, to the start of a
@@ -172,6 +174,11 @@ func (h *header) parseApplication(m marker, data []byte) (err error) {
 		h.jfif = true
 	case m == app14 && bytes.HasPrefix(data, []byte("Adobe")) && len(data) >= 12:
 		h.adobe, h.adobeTransform = true, data[11]
+	case m == app2 && bytes.HasPrefix(data, []byte("ICC_PROFILE\x00")) && len(data) >= 14: // ICC.1, annex B.4
+		if number := int(data[12]); number*len(data) <= colorspace.MaxProfile {
+			h.profile = append(h.profile, make([]string, max(number+1-len(h.profile), 0))...)
+			h.profile[number] = string(data[14:])
+		}
 	case m == app1 && bytes.HasPrefix(data, []byte("Exif\x00\x00")) && h.orientation == 0:
 		h.orientation, err = ifd.Orientation(io.NewSectionReader(bytes.NewReader(data), 6, int64(len(data)-6)))
 	}

@@ -18,6 +18,7 @@ const (
 	dri   marker = 0xDD
 	app0  marker = 0xE0
 	app1  marker = 0xE1
+	app2  marker = 0xE2
 	app14 marker = 0xEE
 
 	// endOfFile stands in for a marker. No real one has its value.

@@ -11,6 +11,7 @@ import (
 	"io"
 	"io/fs"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/texkiln/texkiln/codec/internal/ahead"
@@ -130,6 +131,11 @@ func (d *Reader) Describe() texture.Desc { return d.desc }
 // Orientation returns the Exif orientation, from 1 to 8. It is 1, upright, if
 // the file gives none. The rows are delivered as stored whatever it is.
 func (d *Reader) Orientation() int { return max(d.entropy.orientation, 1) }
+
+// Annotate notes the file's colour profile.
+func (d *Reader) Annotate(notes *texture.Notes) {
+	notes.Space.Profile = strings.Join(d.entropy.profile, "")
+}
 
 // Finish reads the rows that remain after those that were asked for, to check the ends of the scans.
 func (d *Reader) Finish(ctx context.Context) error { return ahead.Finish(ctx, d, d.next) }

@@ -16,7 +16,6 @@ const (
 	transferAt, flagsAt   = 14, 15
 
 	modelRGBSDA                  = 1
-	primariesBT709               = 1
 	transferLinear, transferSRGB = 1, 2
 	flagPremultiplied            = 1
 )
@@ -83,9 +82,6 @@ func newSample(info pixel.Info, channel byte, kind pixel.Kind, offset, bits int)
 	case pixel.Ufloat:
 		s.channel, s.upper = channel|float, math.Float32bits(1)
 	}
-	if info.SRGB && channel == channelAlpha {
-		s.channel |= linear
-	}
 	return s
 }
 
@@ -123,7 +119,7 @@ func samples(f pixel.Format) (model byte, all []sample) {
 }
 
 // descriptor returns the data format descriptor of a format that Vulkan has.
-func descriptor(f pixel.Format, premultiplied bool) []byte {
+func descriptor(f pixel.Format, tags tags, premultiplied bool) []byte {
 	const version = 2
 	info := f.Info()
 	model, all := samples(f)
@@ -131,20 +127,15 @@ func descriptor(f pixel.Format, premultiplied bool) []byte {
 	b := make([]byte, 4+blockSize, 4+size)
 	le.PutUint32(b, uint32(4+size))
 	le.PutUint32(b[8:], version|uint32(size)<<16)
-	b[modelAt] = model
-	// Integers and depths are not colours, so KTX 2.0 demands that their primaries
-	// and their transfer function stay unspecified, which is 0.
-	if !info.Channels[0].Kind.IsInteger() && info.Class != pixel.Depth {
-		b[primariesAt], b[transferAt] = primariesBT709, transferLinear
-	}
-	if info.SRGB {
-		b[transferAt] = transferSRGB
-	}
+	b[modelAt], b[primariesAt], b[transferAt] = model, tags.primaries, tags.transfer
 	if premultiplied {
 		b[flagsAt] = flagPremultiplied
 	}
 	b[16], b[17], b[20] = byte(info.BlockWidth-1), byte(info.BlockHeight-1), byte(info.BlockBytes)
 	for _, s := range all {
+		if tags.transfer == transferSRGB && s.channel == channelAlpha {
+			s.channel |= linear
+		}
 		b = append(le.AppendUint16(b, uint16(s.offset)), byte(s.bits-1), s.channel, 0, 0, 0, 0)
 		b = le.AppendUint32(le.AppendUint32(b, s.lower), s.upper)
 	}

@@ -20,11 +20,11 @@ var borrowed = [...]struct {
 	vulkan uint32
 	storage
 }{
-	{3, storage{size: 2, masks: raster.Masks{0xF0, 0xF00, 0xF000, 0xF}}}, // B4G4R4A4
-	{5, storage{size: 2, masks: raster.Masks{0x1F, 0x7E0, 0xF800}}},      // B5G6R5
-	{6, storage{size: 2, masks: raster.Masks{0xF800, 0x7C0, 0x3E, 0x1}}}, // R5G5B5A1
-	{7, storage{size: 2, masks: raster.Masks{0x3E, 0x7C0, 0xF800, 0x1}}}, // B5G5R5A1
-	{15, storage{format: pixel.R8}}, {22, storage{format: pixel.RG8}},    // tagged as sRGB
+	{3, storage{size: 2, masks: raster.Masks{0xF0, 0xF00, 0xF000, 0xF}}},           // B4G4R4A4
+	{5, storage{size: 2, masks: raster.Masks{0x1F, 0x7E0, 0xF800}}},                // B5G6R5
+	{6, storage{size: 2, masks: raster.Masks{0xF800, 0x7C0, 0x3E, 0x1}}},           // R5G5B5A1
+	{7, storage{size: 2, masks: raster.Masks{0x3E, 0x7C0, 0xF800, 0x1}}},           // B5G5R5A1
+	{vkR8SRGB, storage{format: pixel.R8}}, {vkRG8SRGB, storage{format: pixel.RG8}}, // tagged as sRGB
 	{51, storage{format: pixel.RGBA8}}, {52, storage{format: pixel.RGBA8S}}, // A8B8G8R8_PACK32
 	{55, storage{format: pixel.RGBA8UI}}, {56, storage{format: pixel.RGBA8I}}, {57, storage{format: pixel.RGBA8SRGB}},
 	{84, storage{format: pixel.RGBA16, size: 6, alpha: 0xFFFF}}, // R16G16B16
@@ -35,7 +35,7 @@ var borrowed = [...]struct {
 	{vkBC1RGB, storage{format: pixel.BC1}}, {vkBC1RGB + 1, storage{format: pixel.BC1SRGB}},
 }
 
-const vkBC1RGB = 131
+const vkR8SRGB, vkRG8SRGB, vkBC1RGB = 15, 22, 131
 
 // families names the ranges of VkFormat that are common in files and not supported.
 var families = [...]struct {

@@ -92,12 +92,12 @@ func TestCases(t *testing.T) { codectest.Run(t, ktx2.NewReader, cases) }
 func TestLayout(t *testing.T) {
 	tex := codectest.Random(t, texture.Desc{Format: pixel.DXT4, Width: 2, Height: 2, Items: 2, Levels: 3})
 	level := func(l int) []byte { return build(tex.Surface(0, l).Pix, tex.Surface(1, l).Pix) }
-	want := build("\xABKTX 20\xBB\r\n\x1A\n", []uint32{137, 1, 2, 2, 0, 2, 1, 2, 0, 128, 60, 188, 48},
+	want := build("\xABKTX 20\xBB\r\n\x1A\n", []uint32{137, 1, 2, 2, 0, 2, 1, 2, 0, 128, 60, 188, 52},
 		[]uint64{0, 0, 272, 32, 32, 240, 32, 32},
 		[]uint32{60, 0, 56<<16 | 2}, 130, 1, 1, 1, []uint32{0x303, 16, 0},
 		[]uint32{0x0F3F0000, 0, 0, 0xFFFFFFFF, 0x003F0040, 0, 0, 0xFFFFFFFF},
-		uint32(18), "KTXorientation\x00rd\x00", 0, 0, uint32(18), "KTXwriter\x00texkiln\x00", 0, 0,
-		[4]byte{}, level(1), level(0))
+		uint32(18), "KTXorientation\x00rd\x00", 0, 0, uint32(21), "KTXwriter\x00texkiln v2\x00", 0, 0, 0,
+		level(1), level(0))
 	var got bytes.Buffer
 	if err := ktx2.Encode(&got, tex, ktx2.Options{}); err != nil || !bytes.Equal(got.Bytes(), want) {
 		t.Errorf("got\n%x, want\n%x (error: %v)", got.Bytes(), want, err)

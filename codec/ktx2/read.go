@@ -21,7 +21,7 @@ import (
 type Reader struct {
 	source texture.Source
 	levels levels
-	srgb   bool
+	tags   tags
 	quirks quirk.List
 }
 
@@ -96,7 +96,7 @@ func (k *Reader) readMetadata(r *io.SectionReader, h *header) (remap.Map, error)
 	} else if err := raster.ReadPart(r, "the data format descriptor", block[:], int64(h.DescriptorOffset)); err != nil {
 		return remap.Map{}, err
 	}
-	k.srgb, d.Premultiplied = block[transferAt] == transferSRGB, block[flagsAt]&flagPremultiplied != 0
+	k.tags, d.Premultiplied = tags{block[primariesAt], block[transferAt]}, block[flagsAt]&flagPremultiplied != 0
 
 	if err := raster.Need(r, "the key/value data", int64(h.KeysOffset), int64(h.KeysSize)); err != nil {
 		return remap.Map{}, err
@@ -110,6 +110,9 @@ func (k *Reader) readMetadata(r *io.SectionReader, h *header) (remap.Map, error)
 	}
 	if err := raster.ReadAt(r, keys, int64(h.KeysOffset)); err != nil {
 		return remap.Map{}, err
+	}
+	if findKey(keys, writerKey) == firstWriter {
+		k.migrate()
 	}
 	var m remap.Map
 	// Ours is "rdi": rightward, downward and inward.
@@ -176,7 +179,10 @@ func (k *Reader) Finish(ctx context.Context) error {
 
 // SRGB reports whether the descriptor gives the sRGB curve, which it may do for a
 // format that has no such tag.
-func (k *Reader) SRGB() bool { return k.srgb }
+func (k *Reader) SRGB() bool { return k.tags.transfer == transferSRGB }
+
+// Annotate notes the descriptor's curve and primaries.
+func (k *Reader) Annotate(notes *texture.Notes) { k.tags.annotate(notes) }
 
 // RandomAccess is as [texture.IsRandomAccess] describes.
 func (k *Reader) RandomAccess() bool { return texture.IsRandomAccess(k.source) }

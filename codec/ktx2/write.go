@@ -17,7 +17,7 @@ type Options struct {
 }
 
 // Encode writes every level of every item, save any that repeat the 1x1 level,
-// which the format does not allow.
+// which the format does not allow. It tags the file sRGB if the format or the notes say so.
 func Encode(w io.Writer, t *texture.Texture, opts Options) error {
 	return EncodeContext(context.Background(), w, t, opts)
 }
@@ -35,7 +35,7 @@ func EncodeContext(ctx context.Context, w io.Writer, t *texture.Texture, opts Op
 	case opts.Zstd < 0 || opts.Zstd > 22:
 		return texture.Invalidf("the Zstandard level %d is outside 1 to 22", opts.Zstd)
 	}
-	h, metadata := newHeader(t.Desc)
+	h, metadata := newHeader(t.Desc, &t.Notes)
 	// Every level starts at a multiple of four bytes and of the block's size.
 	alignment := t.Format.Pitch(1)
 	for alignment%4 != 0 {
@@ -87,11 +87,12 @@ func itemsOf(t *texture.Texture, level int) [][]byte {
 }
 
 // newHeader returns the header, and the descriptor and keys that follow the index.
-func newHeader(d texture.Desc) (*header, []byte) {
+func newHeader(d texture.Desc, notes *texture.Notes) (*header, []byte) {
 	stored, swizzle := disguise(d.Format)
+	tags := tagsOf(notes, stored)
 	h := &header{
 		Identifier: [len(identifier)]byte([]byte(identifier)),
-		VkFormat:   stored.Info().Vulkan, TypeSize: typeSize(stored),
+		VkFormat:   tags.vulkanFormat(stored), TypeSize: typeSize(stored),
 		Width: uint32(d.Width), Height: uint32(d.Height), Faces: uint32(d.Shape.Faces()),
 		Levels: uint32(min(d.Levels, texture.FullChain(d.Width, d.Height, d.Depth))),
 	}
@@ -108,8 +109,8 @@ func newHeader(d texture.Desc) (*header, []byte) {
 	if swizzle != "" {
 		keys = appendKey(keys, swizzleKey, string(swizzle))
 	}
-	keys = appendKey(keys, "KTXwriter", "texkiln")
-	block := descriptor(stored, d.IsPremultiplied())
+	keys = appendKey(keys, writerKey, writer)
+	block := descriptor(stored, tags, d.IsPremultiplied())
 	h.DescriptorOffset, h.DescriptorSize = headerSize+levelSize*h.Levels, uint32(len(block))
 	h.KeysOffset, h.KeysSize = h.DescriptorOffset+h.DescriptorSize, uint32(len(keys))
 	return h, append(block, keys...)

@@ -4,9 +4,11 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/quirk"
+	"github.com/texkiln/texkiln/internal/colorspace"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -31,6 +33,8 @@ type header struct {
 	// apple marks the CgBI variant: blue first, premultiplied, and deflate without zlib's wrapper.
 	apple bool
 	srgb  bool
+	// profile is the data of iCCP, and coding that of cICP.
+	profile, coding []byte
 	// laterFrames counts the frames of an animation other than the still picture.
 	laterFrames int64
 
@@ -60,7 +64,11 @@ func (h *header) read(c *chunkReader) error {
 		if c.kind.is("IDAT") {
 			return h.settle(c)
 		}
-		data, intact, err := c.finish(buf[:0])
+		room := buf[:0]
+		if c.kind.is("iCCP") && h.profile == nil {
+			room = make([]byte, 0, min(c.left, colorspace.MaxProfile))
+		}
+		data, intact, err := c.finish(room)
 		if intact {
 			err = h.parse(c, data)
 		}
@@ -82,6 +90,12 @@ func (h *header) parse(c *chunkReader, data []byte) error {
 		h.srgb = true
 	case "gAMA":
 		h.srgb = h.srgb || len(data) == 4 && binary.BigEndian.Uint32(data) == srgbGamma
+	case "iCCP":
+		if h.profile == nil {
+			h.profile = slices.Clone(data)
+		}
+	case "cICP":
+		h.coding = slices.Clone(data)
 	case "acTL":
 		if len(data) == 8 {
 			h.laterFrames = int64(binary.BigEndian.Uint32(data))

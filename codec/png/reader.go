@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/texkiln/texkiln/codec/internal/ahead"
 	"github.com/texkiln/texkiln/codec/internal/raster"
@@ -43,6 +44,7 @@ type Reader struct {
 	quirks quirk.List
 	file   *io.SectionReader
 	hasEnd bool
+	space  func() texture.Space
 
 	data  *imageData
 	bands *ahead.Queue[band]
@@ -62,6 +64,7 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 		remain: r.Size(),
 	}
 	d := &Reader{file: r}
+	d.space = sync.OnceValue(d.readSpace)
 	if err := d.read(chunks); err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -45,6 +46,13 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 		return nil, err
 	}
 	return p, nil
+}
+
+// Annotate marks one channel of floats as data, such as heights, since it is delivered as four.
+func (p *Reader) Annotate(notes *texture.Notes) {
+	if p.float != 0 && p.channels == 1 {
+		notes.Kind = recipe.Data
+	}
 }
 
 // sampleSize returns the bytes in a binary sample.

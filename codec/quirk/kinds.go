@@ -56,6 +56,7 @@ const (
 
 	NoDescriptor
 	DecodedBlocks
+	PremultipliedAsStored
 
 	// Of OpenEXR.
 
@@ -145,8 +146,9 @@ var table = [kindCount]struct {
 	PartialProgression:   {text: "the scans leave out some of the detail", doubtful: true},
 	NoHuffmanTables:      {text: "the standard Huffman tables stand in for missing ones, as in Motion JPEG"},
 
-	NoDescriptor:  {text: "the data format descriptor is missing"},
-	DecodedBlocks: {text: "the %v blocks are decoded, to apply the file's orientation, swizzle or lack of alpha"},
+	NoDescriptor:          {text: "the data format descriptor is missing"},
+	PremultipliedAsStored: {text: "version 1 of texkiln's files has sRGB colour premultiplied as stored, and not in linear light"},
+	DecodedBlocks:         {text: "the %v blocks are decoded, to apply the file's orientation, swizzle or lack of alpha"},
 
 	OtherLayers: {text: "only the layer %q is read, of %s"},
 	DataWindow:  {text: "the data is %dx%d at %v, and is cut or padded to the display window"},

@@ -99,10 +99,10 @@ var joiners = [...]func(context.Context, []*texture.Texture, assemble.Options) (
 
 // build makes the whole, and fits the options that it will be converted with.
 func (a Assembly) build(ctx context.Context, open Opener, names []string, opts *texkiln.Options) (t *texture.Texture, err error) {
-	load := texkiln.Options{Kind: texkiln.Data, Threads: opts.Threads, Limits: opts.Limits, KeepZeroAlpha: opts.KeepZeroAlpha, Layer: opts.Layer}
+	load := texkiln.Options{Kind: opts.Kind, Threads: opts.Threads, Limits: opts.Limits, KeepZeroAlpha: opts.KeepZeroAlpha, Layer: opts.Layer}
 	switch a.What {
 	case Channels:
-		opts.Kind = cmp.Or(opts.Kind, texkiln.Data)
+		opts.Kind, load.Kind = cmp.Or(opts.Kind, texkiln.Data), texkiln.Data
 	case Mips:
 		load.ColorKey, opts.ColorKey = opts.ColorKey, 0 // keying the chain would remake its levels
 	}
@@ -124,7 +124,16 @@ func (a Assembly) build(ctx context.Context, open Opener, names []string, opts *
 	if bad, ok := errors.AsType[*assemble.InputError](err); ok {
 		return nil, InInput(names[bad.Index], bad.Err)
 	}
-	return t, InInput(names[0], err)
+	if err != nil {
+		return nil, InInput(names[0], err)
+	}
+	// The whole means what its first part does. But the name of a face says only which way it looks.
+	if a.What != Channels {
+		if t.Notes = parts[0].Notes; a.What == Cube && len(parts) > 1 {
+			t.Notes.Name = ""
+		}
+	}
+	return t, nil
 }
 
 // channels returns the source of each channel, and the name of each source.

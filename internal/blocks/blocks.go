@@ -19,13 +19,15 @@ type Codec struct {
 	Texels func(pixel.Format) pixel.Format
 	// Encode must also take [pixel.RGBX8] where Texels says [pixel.RGBA8].
 	Encode func(dst, src texture.Surface, quality recipe.Quality) error
-	Decode func(dst, src texture.Surface) error
+	// EncodeColor is Encode, but keeps alphas of 0 and 255 exact in every block. It is nil if Encode does.
+	EncodeColor func(dst, src texture.Surface, quality recipe.Quality) error
+	Decode      func(dst, src texture.Surface) error
 	// Effort is the time to encode a texel, as a multiple of the time to convert one.
 	Effort func(pixel.Format, recipe.Quality) int
 }
 
 var table = [...]Codec{
-	{Texels: bc.Texels, Encode: bc.Encode, Decode: bc.Decode, Effort: bc.Effort},
+	{Texels: bc.Texels, Encode: bc.Encode, EncodeColor: bc.EncodeColor, Decode: bc.Decode, Effort: bc.Effort},
 	{Texels: astc.Texels, Encode: astc.Encode, Decode: astc.Decode, Effort: astc.Effort},
 	refusing,
 }

@@ -4,7 +4,6 @@ import (
 	"github.com/texkiln/texkiln/internal/blocks"
 	"github.com/texkiln/texkiln/internal/rows"
 	"github.com/texkiln/texkiln/pixel"
-	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -34,7 +33,7 @@ func (g *Graph) level(target Target, src *Sheet, pass *Pass, carry bool) level {
 			texels.origin, unrounded = src.origin, texels
 		}
 	}
-	return level{g.place(target, g.encode(dst, texels, pass.Quality)), unrounded}
+	return level{g.place(target, g.encode(dst, texels, pass)), unrounded}
 }
 
 func sameStorage(a, b texture.Surface) bool {
@@ -132,13 +131,17 @@ func (g *Graph) decode(s *Sheet) *Sheet {
 }
 
 // encode returns a sheet in the format of dst.
-func (g *Graph) encode(dst texture.Surface, s *Sheet, quality recipe.Quality) *Sheet {
+func (g *Graph) encode(dst texture.Surface, s *Sheet, pass *Pass) *Sheet {
 	switch dst.Format.Class() {
 	case pixel.Block:
-		codec := blocks.CodecOf(dst.Format)
+		codec, quality := blocks.CodecOf(dst.Format), pass.Quality
+		encode := codec.Encode
+		if pass.ExactAlpha && codec.EncodeColor != nil {
+			encode = codec.EncodeColor
+		}
 		return g.each(s, dst, dst.Format, codec.Effort(dst.Format, quality), func(dst, src texture.Surface) error {
 			src.Format = src.Format.WithSRGB(false)
-			return codec.Encode(dst, src, quality)
+			return encode(dst, src, quality)
 		})
 	case pixel.Indexed:
 		return g.each(s, dst, dst.Format, 16, eachRow(rows.Indexer(dst.Format, dst.Palette)))

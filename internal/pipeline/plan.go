@@ -19,6 +19,8 @@ type Plan struct {
 	// Out describes the result. Its items come from the source's first items.
 	// If it is not a volume and the source is, it comes from the first slice.
 	Out texture.Desc
+	// Profile, if not nil, takes the source's colour to sRGB before anything else.
+	Profile *rows.Profile
 	// Level i of Out comes from level Skip+i of the source, by Load, while i is
 	// below Kept. Each later one comes from the level above it, by Mip.
 	Skip, Kept int
@@ -61,6 +63,13 @@ type Pass struct {
 
 	// SignedFloats says that a float source spans -1 to 1, as a signed format does.
 	SignedFloats bool
+	// InLight and OutLight say that sRGB colour which is premultiplied, in the source or
+	// in the result, is multiplied in linear light. Otherwise it is multiplied as stored.
+	InLight, OutLight bool
+	// ExactAlpha keeps alphas of 0 and 1 exact in every block, at some cost to colour.
+	ExactAlpha bool
+
+	profile rows.Stages // stand in for In
 }
 
 // Habits are the ways in which D3DX treats texels otherwise than we do.

@@ -25,7 +25,7 @@ type program struct {
 // needs is what a pass and two formats ask of a program.
 type needs struct {
 	from, to [4]pixel.Channel
-	signed   bool // vectors span -1 to 1 between the stages
+	span     rows.Span // of vectors, between the stages
 	blends   bool
 	curves   bool // colour goes to linear light and back
 	quick    bool // the source has so few bits that the quick curve will do
@@ -64,7 +64,12 @@ func newProgram(pass *Pass, dst texture.Surface, src *Sheet, blends bool) *progr
 		}
 	}
 	if r.from.Format.IsFloat() && !pass.Habits.has(KeepNonFinite) {
-		r.before = append(rows.Stages{rows.Scrub}, r.before...)
+		// What the result cannot hold must not count for more in its smaller levels.
+		limit := float32(0x1p126)
+		if n.to[0].Kind.IsFloat() && n.to[0].Bits <= 16 && pass.Gain == 0 {
+			limit = rows.LargestHalf
+		}
+		r.before = append(rows.Stages{rows.Scrub(limit)}, r.before...)
 	}
 	return r
 }
@@ -75,19 +80,20 @@ func (r *program) findNeeds(dst texture.Surface, src *Sheet, blends bool) needs 
 		n.from[0].Kind, n.from[1].Kind, n.from[2].Kind = pixel.Snorm, pixel.Snorm, pixel.Snorm
 	}
 	from, to := n.from[0], n.to[0]
-	n.signed = to.Kind == pixel.Snorm || to.Kind == pixel.Float && from.Kind == pixel.Snorm
+	n.span = vectorSpan(to, from)
 	n.quick = from.Kind == pixel.Unorm && from.Bits <= 8 && (to.Bits <= 8 || to.Kind.IsFloat() && to.Bits <= 16)
 
-	relights := r.In != r.Out || r.Gain != 0 || r.ToneMap != recipe.Clip
+	relights := r.In != r.Out || r.Gain != 0 || r.ToneMap != recipe.Clip || r.profile != nil
 	n.curves = relights || blends
 	n.weigh = blends && r.WeighAlpha && dst.Format.HasAlpha() && (src.origin.HasAlpha() || r.Key != 0 || r.Swizzle != nil)
 	n.undo, n.redo = src.IsPremultiplied(), dst.IsPremultiplied()
 	// Texels that are premultiplied on both sides are filtered as a GPU would filter
 	// them. Dividing by alpha would lose the light that a clear texel adds.
-	needsStraight := r.Key != 0 || relights || blends && r.Habits.has(FilterStraightAlpha)
+	needsStraight := r.Key != 0 || relights || r.InLight != r.OutLight || blends && r.Habits.has(FilterStraightAlpha)
 	if n.undo && n.redo && !needsStraight {
 		n.undo, n.redo, n.weigh, n.curves = false, false, false, blends && src.origin.Info().SRGB
 	}
+	n.curves = n.curves || n.redo && r.OutLight
 	return n
 }
 
@@ -97,7 +103,9 @@ func (p *Pass) stagesBefore(n needs, origin pixel.Format) (stages rows.Stages) {
 		if n.from[0].Kind.IsFloat() {
 			limit = math.MaxFloat32
 		}
-		stages = append(stages, rows.Unpremultiply(limit))
+		if stages = append(stages, rows.Unpremultiply(limit)); p.InLight {
+			stages = rows.Stages{rows.FromSRGB, stages[0], rows.ToSRGB}
+		}
 	}
 	if p.Key != 0 {
 		stages = append(stages, rows.Key(origin, p.Key))
@@ -106,15 +114,15 @@ func (p *Pass) stagesBefore(n needs, origin pixel.Format) (stages rows.Stages) {
 		stages, n.from = append(stages, p.Swizzle.Stages()...), swizzled(n.from, p.Swizzle)
 	}
 	if n.curves {
-		stages = append(stages, p.In.toLinear(n.quick)...)
+		stages = append(append(stages, p.In.toLinear(n.quick)...), p.profile...)
 	}
 	ranges := rangeChange(n.to, n.from)
 	if p.FlipGreen {
-		ranges = ranges.Then(flipGreen(n.signed))
+		ranges = ranges.Then(flipGreen(n.span))
 	}
 	stages = append(stages, ranges.Stages()...)
 	if p.RebuildZ {
-		stages = append(stages, rows.RebuildZ(n.signed))
+		stages = append(stages, rows.RebuildZ(n.span))
 	}
 	if n.weigh {
 		stages = append(stages, rows.Weigh)
@@ -126,14 +134,17 @@ func (p *Pass) stagesAfter(n needs) (stages rows.Stages) {
 	if n.weigh {
 		stages = append(stages, rows.Unweigh)
 	}
-	if n.blends && p.Normalize {
-		stages = append(stages, rows.Normalize(n.signed))
+	if n.blends && p.Normalize && !n.to[0].Kind.IsInteger() {
+		stages = append(stages, rows.Normalize(n.span))
 	}
 	stages = append(stages, p.grade()...)
+	if n.redo && p.OutLight {
+		stages = append(stages, rows.Premultiply)
+	}
 	if n.curves {
 		stages = append(stages, p.Out.fromLinear(n.to[0].Bits <= 8)...)
 	}
-	if n.redo {
+	if n.redo && !p.OutLight {
 		stages = append(stages, rows.Premultiply)
 	}
 	if p.Store != nil {
@@ -178,11 +189,8 @@ func (p *Pass) grade() (stages rows.Stages) {
 	return stages
 }
 
-func flipGreen(signed bool) rows.Remap {
+func flipGreen(span rows.Span) rows.Remap {
 	flip := rows.Identity()
-	flip[1].Scale = -1
-	if !signed {
-		flip[1].Bias = 1
-	}
+	flip[1].Scale, flip[1].Bias = -1, span.Low+span.High
 	return flip
 }

@@ -30,6 +30,21 @@ func swizzled(ch [4]pixel.Channel, swizzle *rows.Remap) (out [4]pixel.Channel) {
 	return out
 }
 
+// vectorSpan returns the values that the parts of a vector have after [rangeChange].
+func vectorSpan(to, from pixel.Channel) rows.Span {
+	if to.Kind == pixel.Float && !from.Kind.IsFloat() || to.Kind.IsInteger() && from.Kind.IsInteger() {
+		to = from // values are kept
+	}
+	span := rows.Span{High: 1}
+	if to.Kind.IsInteger() {
+		span.High = rows.Largest(to)
+	}
+	if to.Kind.IsSigned() {
+		span.Low = -span.High
+	}
+	return span
+}
+
 // rangeChange maps the whole range of each channel onto that of the new one: -1
 // to 1, 0 to 1, or an integer's. Values are kept between integers, and to or
 // from floats, unless that would lose the negative ones.

@@ -36,15 +36,16 @@ func RunInto(ctx context.Context, src texture.Source, plan Plan, sink Sink) erro
 	}
 	g := NewGraph(plan.In.Format, plan.Out.Format)
 	g.progress = plan.Progress
+	recolor := g.recolorer(plan.Profile, plan.In.Format)
 	for item := range plan.Out.Items {
 		g.item = item
-		g.chain(src, sink, item, &plan)
+		g.chain(src, recolor, sink, item, &plan)
 	}
 	return g.run(ctx, plan.Threads)
 }
 
 // chain adds the work for every level of one item.
-func (g *Graph) chain(src texture.Source, sink Sink, item int, plan *Plan) {
+func (g *Graph) chain(src texture.Source, recolor func(*Sheet) *Sheet, sink Sink, item int, plan *Plan) {
 	unrounded := plan.Load
 	unrounded.Filter, unrounded.Edges = plan.Mip.Filter, plan.Mip.Edges
 
@@ -60,7 +61,7 @@ func (g *Graph) chain(src texture.Source, sink Sink, item int, plan *Plan) {
 		switch {
 		case l < plan.Kept:
 			from := g.read(src, plan.In, item, plan.Skip+l, plan.Out.Shape == texture.Volume, texels)
-			above = g.level(dst, from, &plan.Load, carry)
+			above = g.level(dst, recolor(from), &plan.Load, carry)
 		case plan.MipsFromStored:
 			above = g.level(dst, above.stored, &plan.Mip, false)
 		default:

@@ -18,7 +18,10 @@ func (p *Plan) keepsCoverage() bool {
 // runKeepingCoverage runs a plan in two halves, because a level's alpha can be
 // scaled only when all of it is known.
 func (p *Plan) runKeepingCoverage(ctx context.Context, plan pipeline.Plan, sink pipeline.Sink) error {
-	finish := pipeline.Pass{Store: plan.Load.Store, Dither: plan.Load.Dither, Quality: plan.Load.Quality}
+	finish := pipeline.Pass{Store: plan.Load.Store, Dither: plan.Load.Dither, Quality: plan.Load.Quality, ExactAlpha: plan.Load.ExactAlpha}
+	if plan.Load.OutLight {
+		finish.In, finish.Out, finish.OutLight = pipeline.SRGB, pipeline.SRGB, true
+	}
 	plan.Load.Store, plan.Load.Dither = nil, recipe.NoDither
 	plan.Out.Format, plan.Out.Premultiplied = FourChannels(p.Out.Format), false
 	if p.Progress != nil {

@@ -1,8 +1,11 @@
 package planner
 
 import (
-	"cmp"
 	"context"
+	"slices"
+
+	"github.com/texkiln/texkiln/internal/blocks"
+	"github.com/texkiln/texkiln/internal/pipeline"
 
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/pixel"
@@ -10,7 +13,7 @@ import (
 	"github.com/texkiln/texkiln/texture"
 )
 
-// chooseFormat sets the result's format, and with it settles the kind.
+// chooseFormat sets the result's format, and with it settles the kind, the tag and the size.
 func (p *Plan) chooseFormat(ctx context.Context) error {
 	switch {
 	case p.Format != pixel.Unknown:
@@ -24,9 +27,12 @@ func (p *Plan) chooseFormat(ctx context.Context) error {
 	default:
 		p.Out.Format = p.losslessFormat()
 	}
-	if p.WholeBlocks {
-		p.fillBlocks()
+	p.settleKind()
+	if p.Format == pixel.Unknown && !p.DXT5nm && !p.RXGB {
+		p.Out.Format = p.usableFormat(p.Out.Format)
 	}
+	p.chooseTag()
+	p.fillBlocks()
 
 	p.Out.Premultiplied = p.Alpha == recipe.Premultiply ||
 		p.Alpha == recipe.KeepAlpha && p.in.Premultiplied && !p.Source.Format.Info().Premultiplied && p.File.HoldsPremultiplied() && !p.RXGB
@@ -35,32 +41,68 @@ func (p *Plan) chooseFormat(ctx context.Context) error {
 	} else if p.in.Palette != nil {
 		p.Out.Palette = new(*p.in.Palette)
 	}
-
-	kind, reason := p.kindByFormats()
-	if p.kind = cmp.Or(p.kind, kind); p.FoundKind == recipe.Auto {
-		p.FoundKind, p.KindReason = kind, reason
-	}
 	return nil
 }
 
-// kindByFormats returns the kind of a texture of which nothing else is known.
-func (p *Plan) kindByFormats() (kind recipe.Kind, reason string) {
-	switch in, out := p.in.Format, p.Out.Format; {
-	case holdsData(in) && in != pixel.L16:
-		return recipe.Data, "the source is " + in.String()
-	case holdsData(out) && (out != pixel.L16 || !in.IsFloat()):
-		return recipe.Data, "the result is " + out.String()
+// usable reports whether the target, and the device, can read a format.
+func (p *Plan) usable(f pixel.Format) bool {
+	f = f.WithSRGB(false)
+	return (p.target.Reads == nil || p.target.Reads(f)) && (p.Supports == nil || p.Supports(f))
+}
+
+// usableFormat returns f, or else the nearest format that is drawn rightly where the result is going.
+func (p *Plan) usableFormat(f pixel.Format) pixel.Format {
+	if p.tagsTruly() {
+		f = Portable(f)
+		// No deeper format has an sRGB form, so only linear light is drawn rightly.
+		if !f.Compressed() && f.MostBits() > 8 && p.curveOf(p.OutputCurve, f) == pipeline.SRGB && p.OutputCurve == recipe.CurveAuto {
+			f = pixel.RGBA16F
+		}
 	}
-	return recipe.Color, "the default"
+	// Direct3D would refuse such blocks, and a device does not say whether it would.
+	if p.usable(f) && (p.Device == nil || p.fitsBlocks(f)) {
+		return f
+	}
+	wide := FourChannels(f)
+	if f.Compressed() && !f.IsFloat() && f.MostBits() <= 8 {
+		wide = FourChannels(blocks.Texels(f))
+	}
+	// The last two are for a device that has only sixteen bits.
+	bytes := []pixel.Format{pixel.RGBA8, pixel.BGRA8, pixel.BGRA4, pixel.B5G6R5}
+	if !p.mayHaveAlpha() {
+		slices.Reverse(bytes[2:])
+	}
+	nearest := append([]pixel.Format{wide, pixel.RGBA32F, pixel.RGBA16F}, bytes...)
+	switch {
+	case f == pixel.L16:
+		nearest = slices.Insert(nearest, 0, pixel.R16)
+	case f == pixel.R16:
+		nearest = slices.Insert(nearest, 0, pixel.L16)
+	case wide.WithSRGB(false) == pixel.RGBA8:
+		nearest = bytes
+	}
+	if at := slices.IndexFunc(nearest, p.usable); at >= 0 {
+		return nearest[at]
+	}
+	return f
+}
+
+// Portable returns RGBA8 for a format of up to eight bits that loaders would
+// refuse, or draw wrongly for want of a swizzle. It returns any other format as it is.
+func Portable(f pixel.Format) pixel.Format {
+	if f.Compressed() || f == pixel.R8 || f == pixel.RG8 || FourChannels(f).WithSRGB(false) != pixel.RGBA8 {
+		return f
+	}
+	return FourChannels(f)
 }
 
 // losslessFormat returns the source's format if it can hold the result.
 func (p *Plan) losslessFormat() pixel.Format {
 	f := p.in.Format
-	addsChannels := p.ColorKey != 0 && !f.HasAlpha() || p.RebuildZ && f.ColorChannels() < 3 ||
+	addsChannels := p.ColorKey != 0 && !f.HasAlpha() || (p.RebuildZ || p.rebuildsZForPicture()) && f.ColorChannels() < 3 ||
 		p.Swizzle != "" && (f.ColorChannels() < 3 || !f.HasAlpha())
 	addsColors := p.filtered() || p.ColorKey != 0 || p.Swizzle != "" || p.Alpha != recipe.KeepAlpha || p.Exposure != 0 || p.ToneMap != recipe.Clip ||
-		p.FlipGreen || p.RebuildZ || p.InputCurve != p.OutputCurve
+		p.FlipGreen || p.RebuildZ || p.notes.Space != texture.Space{} || p.InputCurve != p.OutputCurve
 	switch {
 	case p.ToneMap != recipe.Clip && f.IsFloat():
 		f = pixel.RGBA8
@@ -80,6 +122,10 @@ func (p *Plan) losslessFormat() pixel.Format {
 		return FourChannels(f)
 	}
 	return f
+}
+
+func (p *Plan) rebuildsZForPicture() bool {
+	return p.verdict.Kind == recipe.NormalMap && !p.File.HoldsTextures()
 }
 
 // FourChannels returns an uncompressed format with alpha that holds every value of f.
@@ -102,10 +148,4 @@ func FourChannels(f pixel.Format) pixel.Format {
 		return pixel.RGBA16
 	}
 	return pixel.RGBA8.WithSRGB(f.Info().SRGB)
-}
-
-// holdsData reports whether a format is one that colour is not kept in. Grey of
-// eight bits is a picture, and grey of sixteen is nearly always heights.
-func holdsData(f pixel.Format) bool {
-	return f.IsSigned() || f.IsInteger() || f.ColorChannels() < 3 && (f.Class() != pixel.Luminance || f == pixel.L16)
 }

@@ -8,7 +8,13 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/texkiln/texkiln/internal/meaning"
+	"github.com/texkiln/texkiln/internal/rows"
+	"github.com/texkiln/texkiln/internal/target"
+	"github.com/texkiln/texkiln/pixel"
+
 	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/internal/work"
 	"github.com/texkiln/texkiln/recipe"
@@ -23,8 +29,12 @@ type Request struct {
 	Threads  int
 	Limits   texture.Limits
 	Progress func(share float64)
-	// Explain makes the planner look for a normal map even when that changes no
-	// texel, so that a report can name it.
+	// Supports, if not nil, reports whether the result may have a format that was not asked for.
+	Supports func(pixel.Format) bool
+	// Device, if not nil, says that the result goes to a device with these limits, and not to a file.
+	Device *gpu.Caps
+	// Explain makes the planner find the kind even when that changes no texel, and
+	// look for what is lost, so that a report can name them.
 	Explain bool
 }
 
@@ -37,22 +47,36 @@ type Plan struct {
 	FoundKind recipe.Kind
 	// KindReason and FormatReason say why, and are empty if the recipe decided.
 	KindReason, FormatReason string
+	// LeftUncompressed is the block format that was not picked because the size is not whole blocks.
+	LeftUncompressed pixel.Format
+	// Losses say what the result lacks, and Ignored which colour space was not converted. They need Explain.
+	Losses  []string
+	Ignored string
 
-	notes texture.Notes
+	notes  texture.Notes
+	target *target.Row
 	// src is the source or what has replaced it, and in describes that.
 	src texture.Source
 	in  texture.Desc
-	// kind is what the texels are treated as. Explain has no bearing on it.
-	kind         recipe.Kind
-	kindIsKnown  bool // it was given or recognised, and is not just the default
+	// verdict is what the texels are treated as. Explain has no bearing on it.
+	verdict     meaning.Verdict
+	kindIsKnown bool // it was given or looked into
+	// formatIsOpen says that the format is only the source's, or the nearest to that.
+	formatIsOpen bool
 	signedFloats bool
+	dropsAlpha   bool
+	profile      *rows.Profile
+	surveyed     *survey
 }
 
 // New makes the choices, one after another. It may read from the source.
 func New(ctx context.Context, src texture.Source, request Request) (*Plan, error) {
 	p := &Plan{Request: request, Source: src.Describe(), notes: texture.NotesOf(src), src: src, in: src.Describe()}
+	p.followTarget()
+	p.followDevice()
 	for _, choose := range [...]func(*Plan, context.Context) error{
-		(*Plan).turn, (*Plan).chooseShape, (*Plan).heightsToNormals, (*Plan).recognise, (*Plan).chooseFormat,
+		(*Plan).turn, (*Plan).chooseShape, (*Plan).heightsToNormals, (*Plan).recognise,
+		(*Plan).chooseFormat, (*Plan).chooseHoles, (*Plan).chooseColors, (*Plan).findLosses,
 	} {
 		if err := choose(p, ctx); err != nil {
 			return nil, err
@@ -62,6 +86,38 @@ func New(ctx context.Context, src texture.Source, request Request) (*Plan, error
 		return nil, fmt.Errorf("the result: %w", err)
 	}
 	return p, nil
+}
+
+// followTarget fills in what the recipe leaves to its target.
+func (p *Plan) followTarget() {
+	p.target = target.Of(p.Target)
+	noFormat := p.Format == pixel.Unknown && !p.DXT5nm && !p.RXGB
+	p.AutoFormat = p.AutoFormat || noFormat && p.Target != recipe.NoTarget && p.File.HoldsTextures()
+	p.formatIsOpen = noFormat && !p.AutoFormat
+	if p.Width > 0 || p.Height > 0 || !p.File.HoldsTextures() {
+		return
+	}
+	if p.MaxSize = cmp.Or(p.MaxSize, p.target.MaxSize); p.target.Pow2 {
+		p.Pow2 = cmp.Or(p.Pow2, recipe.RoundNearest)
+	}
+}
+
+// followDevice fills in the size and the levels that the recipe leaves open, and that the device limits.
+func (p *Plan) followDevice() {
+	if p.Device == nil {
+		return
+	}
+	width, height, pow2, noMips := p.Device.Limits(p.in.Shape)
+	edge := min(width, height)
+	if noMips {
+		p.MipLevels = cmp.Or(p.MipLevels, 1)
+	}
+	if p.Width > 0 || p.Height > 0 || edge == 0 {
+		return
+	}
+	if p.MaxSize = min(cmp.Or(p.MaxSize, edge), edge); pow2 {
+		p.Pow2 = cmp.Or(p.Pow2, recipe.RoundNearest)
+	}
 }
 
 // Run makes the result in memory.
@@ -87,18 +143,28 @@ func (p *Plan) RunInto(ctx context.Context, sink pipeline.Sink) error {
 	return pipeline.RunInto(ctx, p.src, p.steps(), sink)
 }
 
-// resultNotes passes the source's kind and curve on, unless the plan changes them or knows better.
+// resultNotes says what the result holds, as far as that is known, so that saving it tags it truly.
 func (p *Plan) resultNotes() texture.Notes {
-	notes := texture.Notes{Name: p.notes.Name, Curve: p.OutputCurve}
-	sameCurve := p.InputCurve == p.OutputCurve && p.in.Format.IsFloat() == p.Out.Format.IsFloat()
-	if sameCurve && p.Swizzle == "" {
-		notes.Kind, notes.Curve = p.notes.Kind, cmp.Or(p.OutputCurve, p.notes.Curve)
+	notes := texture.Notes{Name: p.notes.Name, Origin: texture.Converted}
+	if p.formatIsOpen && p.notes.Origin == texture.PictureFile {
+		notes.Origin = texture.PictureFile
+	}
+	if p.keepsPrimaries() {
+		notes.Space = p.notes.Space
 	}
 	if p.kindIsKnown {
-		notes.Kind, notes.Curve = p.kind, recipe.CurveNone
-		if curveOf(p.OutputCurve, p.Out.Format, p.kind) == pipeline.SRGB {
+		if notes.Curve = recipe.CurveNone; p.outCurve() == pipeline.SRGB {
 			notes.Curve = recipe.CurveSRGB
 		}
+		if p.verdict.Reason != DefaultReason {
+			notes.Kind = p.verdict.Kind
+		}
+	}
+	switch tag := cmp.Or(p.Tag, p.FormatTag); {
+	case tag == recipe.TagSRGB || p.Out.Format.Info().SRGB:
+		notes.Curve = recipe.CurveSRGB
+	case tag == recipe.TagLinear:
+		notes.Curve = recipe.CurveNone
 	}
 	return notes
 }

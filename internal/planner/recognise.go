@@ -1,89 +1,107 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 
-	"github.com/texkiln/texkiln/internal/pipeline"
+	"github.com/texkiln/texkiln/internal/meaning"
+	"github.com/texkiln/texkiln/internal/target"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/recipe"
+	"github.com/texkiln/texkiln/texture"
 )
 
-// recognise sets the kind if the recipe gives it or the source is a normal map.
+// recognise finds the kind, unless no texel depends on it and nobody asks.
 func (p *Plan) recognise(ctx context.Context) error {
-	p.kind = p.Kind
+	told := meaning.Verdict{Kind: p.Kind}
 	if forNormals := p.HeightMap != nil || p.FlipGreen || p.RebuildZ || p.DXT5nm; p.Kind == recipe.Auto && forNormals {
-		p.kind, p.KindReason = recipe.NormalMap, "an option for normal maps is set"
+		told = meaning.Verdict{Kind: recipe.NormalMap, Reason: "an option for normal maps is set"}
 	}
-	matters, in := p.kindMatters(), p.in.Format
-	p.FoundKind, p.kindIsKnown = p.kind, p.kind != recipe.Auto
-	if p.kind == recipe.NormalMap && in.IsFloat() {
-		found, err := p.survey(ctx)
-		p.signedFloats = found.negative
-		return err
-	}
-
-	mayBeNormals := in.ColorChannels() == 3 && !in.IsFloat() && !in.IsInteger() && p.Swizzle == ""
-	if p.kind != recipe.Auto || !mayBeNormals || !matters && !p.Explain {
+	matters := told.Kind != recipe.Auto || p.notes.Kind != recipe.Auto || p.kindMatters()
+	if !matters && !p.Explain {
 		return nil
 	}
-	normals, err := p.holdsNormals(ctx)
-	if normals {
-		p.FoundKind, p.KindReason = recipe.NormalMap, "its texels are unit vectors that point outward"
+	format := p.in.Format
+	if p.Swizzle != "" && format.ColorChannels() == 2 {
+		format = FourChannels(format) // it may have any of them afterwards
 	}
-	if matters {
-		p.kind, p.kindIsKnown = p.FoundKind, normals
-	}
-	return err
-}
-
-// kindMatters reports whether a normal map would come out otherwise than colour.
-func (p *Plan) kindMatters() bool {
-	toFloats := p.Format.IsFloat() || p.Format == pixel.Unknown && p.losslessFormat().IsFloat()
-	relights := p.Exposure != 0 || p.ToneMap != recipe.Clip || p.InputCurve != recipe.CurveAuto || p.OutputCurve != recipe.CurveAuto
-	return p.filtered() || p.AutoFormat || toFloats || relights
-}
-
-// holdsNormals samples the first picture from the top down. It stops as soon as
-// the answer is no, so that the rest of a file is still decoded beside the work.
-func (p *Plan) holdsNormals(ctx context.Context) (bool, error) {
-	const sampledRows, sampledColumns = 48, 128
-	var tally normalTally
-	hopeless := false
-	err := p.sample(ctx, min(sampledRows, p.in.Height/8+4), p.in.Format.Info().BlockHeight, pipeline.Pass{}, func(s sample) (bool, error) {
-		// An odd step, and a start that moves, keep the samples off any regular pattern.
-		step := s.Width/sampledColumns | 1
-		for x := s.index % step; x < s.Width; x += step {
-			tally.add(s.Pix[4*x:])
+	inquiry := meaning.Begin(told, format, &p.notes)
+	if inquiry.SuspectsNormals() && format.IsFloat() {
+		found, err := p.survey(ctx)
+		if p.signedFloats = found.negative; err != nil {
+			return err
 		}
-		hopeless = s.index > 0 && tally.hopeless()
-		return !hopeless, nil
-	})
-	return err == nil && !hopeless && tally.convincing(), err
-}
-
-// A normalTally counts the texels that could be tangent-space normals.
-type normalTally struct {
-	texels, normals int
-	sumX, sumY      int
-}
-
-func (t *normalTally) add(texel []byte) {
-	x, y, z := 2*int(texel[0])-255, 2*int(texel[1])-255, 2*int(texel[2])-255
-	// Resizing and lossy compression leave the lengths of real maps up to 25% under 255, or 15% over.
-	squared := x*x + y*y + z*z
-	switch {
-	case z >= -8 && squared > 191*191 && squared < 293*293:
-		t.normals, t.sumX, t.sumY = t.normals+1, t.sumX+x, t.sumY+y
-	case texel[3] == 0 || texel[0]|texel[1]|texel[2] == 0:
-		return // the empty part of an atlas
 	}
-	t.texels++
+	if p.HeightMap == nil && inquiry.Wants() {
+		if err := p.tally(ctx, inquiry); err != nil {
+			return err
+		}
+	}
+	found := inquiry.Verdict()
+	p.FoundKind, p.KindReason = found.Kind, found.Reason
+	if p.kindIsKnown = matters; matters {
+		p.verdict = found
+	}
+	p.signedFloats = p.signedFloats && p.verdict.Kind == recipe.NormalMap
+	p.followGreen()
+	return nil
 }
 
-func (t *normalTally) hopeless() bool { return t.texels >= 128 && 2*t.normals < t.texels }
-
-// convincing also asks that the normals lean no way on average, which tells them from a blue sky.
-func (t *normalTally) convincing() bool {
-	lean := 30 * t.normals
-	return t.normals > 0 && 10*t.normals >= 9*t.texels && max(t.sumX, -t.sumX, t.sumY, -t.sumY) < lean
+// kindMatters reports whether normals or data could come out otherwise than colour.
+func (p *Plan) kindMatters() bool {
+	in, out := p.in.Format, p.Format
+	if p.formatIsOpen {
+		out = p.losslessFormat()
+	}
+	relights := p.Exposure != 0 || p.ToneMap != recipe.Clip || p.InputCurve != recipe.CurveAuto || p.OutputCurve != recipe.CurveAuto ||
+		p.notes.Space != texture.Space{} || p.Alpha != recipe.KeepAlpha
+	tags := p.tagsTruly() || p.Target != recipe.NoTarget || out.Info().SRGB || p.notes.Curve != recipe.CurveAuto
+	sameValues := out == in || in.ColorChannels() == 3 && !in.HasAlpha() && !in.IsFloat() && !out.IsFloat() && p.ColorKey == 0 && p.Swizzle == ""
+	return p.filtered() || p.AutoFormat || relights || tags || !sameValues
 }
+
+// tally samples the first picture from the top down. It stops as soon as the
+// inquiry is settled, so that the rest of a file is still decoded beside the work.
+func (p *Plan) tally(ctx context.Context, inquiry *meaning.Inquiry) error {
+	const sampledRows, sampledColumns = 32, 96
+	return p.sample(ctx, min(sampledRows, p.in.Height/4+8), p.in.Format.Info().BlockHeight, p.looking(), func(s sample) (bool, error) {
+		for texel := range s.texels(sampledColumns) {
+			inquiry.Add(texel)
+		}
+		return s.index == 0 || inquiry.Wants(), nil
+	})
+}
+
+// followGreen flips the green of normals that are known to have it the other way than
+// the target. A name says so only of a picture, since a texture may have been flipped before.
+func (p *Plan) followGreen() {
+	green := p.verdict.Green
+	if p.HeightMap != nil {
+		green = target.GreenDown
+	} else if p.notes.Origin != texture.PictureFile {
+		return
+	}
+	if green != target.AnyGreen && p.target.Green != target.AnyGreen && green != p.target.Green && !p.FlipGreen {
+		p.FlipGreen, p.KindReason = true, cmp.Or(p.KindReason, "it is given")+"; green is flipped for "+p.Target.String()
+	}
+}
+
+// settleKind goes by the result's format where nothing speaks of normals or data, and the recipe does not say colour.
+func (p *Plan) settleKind() {
+	out := p.Out.Format
+	toData := p.Kind == recipe.Auto && meaning.HoldsData(out) && (out != pixel.L16 || !p.in.Format.IsFloat())
+	settled := func(kind recipe.Kind, reason string) (recipe.Kind, string) {
+		switch {
+		case toData && (kind == recipe.Auto || kind == recipe.Color):
+			return recipe.Data, "the result is " + out.String()
+		case kind == recipe.Auto:
+			return recipe.Color, DefaultReason
+		}
+		return kind, reason
+	}
+	p.verdict.Kind, p.verdict.Reason = settled(p.verdict.Kind, p.verdict.Reason)
+	p.FoundKind, p.KindReason = settled(p.FoundKind, p.KindReason)
+}
+
+// DefaultReason is why a texture of which nothing speaks is colour.
+const DefaultReason = "the default"

@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -39,6 +40,15 @@ func (p *Plan) chooseShape(context.Context) error {
 		*side = round(p.Pow2, int(min(max(math.Round(size[i]), 1), 1<<30)), cmp.Or(p.MaxSize, math.MaxInt))
 	}
 
+	if d := p.Device; d != nil && p.Out.Shape == texture.Flat && p.Width == 0 && p.Height == 0 && (d.SquareOnly || d.MaxAspect > 0) {
+		aspect := d.MaxAspect
+		if d.SquareOnly {
+			aspect = 1
+		}
+		least := (max(p.Out.Width, p.Out.Height)-1)/aspect + 1
+		p.Out.Width, p.Out.Height = max(p.Out.Width, least), max(p.Out.Height, least)
+	}
+
 	switch {
 	case p.Out.Shape == texture.Line && p.Height <= 1:
 		p.Out.Height = 1
@@ -68,17 +78,42 @@ func (p *Plan) countLevels() {
 	}
 }
 
-// fillBlocks stretches the result to whole blocks of its format.
-func (p *Plan) fillBlocks() {
-	info := p.Out.Format.Info()
-	fill := func(side, block int) int {
+// filledSize returns the result's size in a format. A side is stretched to whole blocks if
+// that is asked for, or if the size is computed and neither the side nor a power of two is asked for.
+func (p *Plan) filledSize(f pixel.Format) (width, height int) {
+	resized := p.Out.Width != p.in.Width || p.Out.Height != p.in.Height
+	fill := func(side, given, block int) int {
+		computed := resized && side != given && p.Pow2 == recipe.NoRounding && p.Out.Shape != texture.Line && cmp.Or(p.MaxSize, block) >= block
+		if !p.WholeBlocks && (!computed || !p.File.HoldsTextures() || !f.Compressed()) {
+			return side
+		}
 		side = (side + block - 1) / block * block
 		if p.MaxSize >= block && side > p.MaxSize {
 			side -= block
 		}
 		return side
 	}
-	p.Out.Width, p.Out.Height = fill(p.Out.Width, info.BlockWidth), fill(p.Out.Height, info.BlockHeight)
+	width, height = fill(p.Out.Width, p.Width, f.Info().BlockWidth), fill(p.Out.Height, p.Height, f.Info().BlockHeight)
+	if p.Out.Shape == texture.Cube && p.Out.Width == p.Out.Height && width != height && !p.WholeBlocks {
+		return p.Out.Width, p.Out.Height
+	}
+	return width, height
+}
+
+// Loads reports whether a top level of a size loads in a format. Direct3D and WebGL
+// take their formats only in whole blocks, but phones take theirs at any size.
+func Loads(f pixel.Format, width, height int) bool {
+	return f.IsASTC() || f.IsETC() || width%f.Info().BlockWidth == 0 && height%f.Info().BlockHeight == 0
+}
+
+func (p *Plan) fitsBlocks(f pixel.Format) bool {
+	width, height := p.filledSize(f)
+	return Loads(f, width, height)
+}
+
+// fillBlocks gives the result the size that its format needs.
+func (p *Plan) fillBlocks() {
+	p.Out.Width, p.Out.Height = p.filledSize(p.Out.Format)
 	if p.Out.Shape == texture.Line && p.Out.Height > 1 {
 		p.Out.Shape = texture.Flat
 	}

@@ -2,6 +2,9 @@ package planner
 
 import (
 	"context"
+	"iter"
+
+	"github.com/texkiln/texkiln/recipe"
 
 	"github.com/texkiln/texkiln/internal/blocks"
 	"github.com/texkiln/texkiln/internal/pipeline"
@@ -35,9 +38,9 @@ func (p *Plan) turn(ctx context.Context) error {
 
 // separateTexels takes the blocks of t apart, and sees that the result still gets its format.
 func (p *Plan) separateTexels(ctx context.Context, t *texture.Texture) (*texture.Texture, error) {
-	if formatIsOpen := p.Format == pixel.Unknown && !p.AutoFormat && !p.DXT5nm && !p.RXGB; formatIsOpen && p.HeightMap == nil {
+	if p.formatIsOpen && p.HeightMap == nil {
 		p.Out = p.in
-		p.Format = p.losslessFormat()
+		p.Format, p.FormatTag, p.formatIsOpen = p.losslessFormat(), recipe.TagAuto, false
 	}
 	desc := t.Desc
 	desc.Format, desc.Premultiplied = FourChannels(t.Format), t.IsPremultiplied()
@@ -68,7 +71,17 @@ type sample struct {
 	index int
 }
 
-// sample converts up to count evenly spaced runs of rows of the first picture with a
+// texels yields about so many texels of one of its rows. An odd step, and a row and a start
+// that move, keep them off any regular pattern.
+func (s sample) texels(count int) iter.Seq[[4]byte] {
+	return func(yield func([4]byte) bool) {
+		step, row := s.Width/count|1, s.Row(s.index%s.Height, 0)
+		for x := s.index % step; x < s.Width && yield([4]byte(row[4*x:])); x += step {
+		}
+	}
+}
+
+// sample converts up to count runs of rows of the first picture with a
 // pass, from the top down, and gives each to look until that returns false.
 func (p *Plan) sample(ctx context.Context, count, height int, pass pipeline.Pass, look func(sample) (more bool, err error)) error {
 	top := p.in.Layout(0)
@@ -76,15 +89,24 @@ func (p *Plan) sample(ctx context.Context, count, height int, pass pipeline.Pass
 	runs, block := top.Height/height, top.Format.Info().BlockHeight
 	count = min(count, runs)
 	read := p.rereader()
-	s := sample{Surface: texture.NewSurface(pixel.RGBA8, top.Width, height, 1)}
+	var s sample
+	asItIs := top.Format.WithSRGB(false) == pixel.RGBA8 && !top.Premultiplied && pass.Key == 0 && pass.Swizzle == nil
+	if !asItIs {
+		s.Surface = texture.NewSurface(pixel.RGBA8, top.Width, height, 1)
+	}
 	for s.index = range count {
-		y := (2*s.index + 1) * runs / (2 * count) * height / block * block
+		// Each run lies at another place in its share of the picture, in steps of the golden ratio, since textures repeat.
+		first, end := s.index*runs/count, (s.index+1)*runs/count
+		y := (first + (end-first)*((s.index*633+512)%1024)/1024) * height / block * block
 		rows := top.Box(0, 0, 0, top.Width, height, 1)
 		var err error
 		if rows.Pix, err = read(ctx, top.Format.Rows(y), top.Format.Rows(height)); err != nil {
 			return err
 		}
-		if err := pipeline.Blit(ctx, s.Surface, rows, pass, 1); err != nil {
+		if asItIs {
+			s.Surface = rows
+			s.Format, s.Pix = pixel.RGBA8, rows.Pix[:height*rows.Pitch]
+		} else if err := pipeline.Blit(ctx, s.Surface, rows, pass, 1); err != nil {
 			return err
 		}
 		if more, err := look(s); !more || err != nil {

@@ -15,12 +15,16 @@ import (
 type survey struct {
 	alpha    bool // a texel is not opaque
 	negative bool // a float colour is below zero
+	// brightest is the greatest float colour, as a half float.
+	brightest uint16
 }
 
 func (p *Plan) survey(ctx context.Context) (found survey, err error) {
 	in := p.in.Format
-	mayBeNegative := in.Info().Channels[0].Kind == pixel.Float
-	if !in.HasAlpha() && !mayBeNegative && p.ColorKey == 0 && p.Swizzle == "" {
+	if p.surveyed != nil {
+		return *p.surveyed, nil
+	}
+	if p.surveyed = &found; !p.mayHaveAlpha() && !in.IsFloat() {
 		return found, nil
 	}
 	if !texture.IsRandomAccess(p.src) {
@@ -34,26 +38,36 @@ func (p *Plan) survey(ctx context.Context) (found survey, err error) {
 	}
 	err = reduce(ctx, p.Threads, p.src, format, p.looking(), look, func(part *survey) {
 		found.alpha, found.negative = found.alpha || part.alpha, found.negative || part.negative
+		found.brightest = max(found.brightest, part.brightest)
 	})
 	return found, err
+}
+
+func (p *Plan) mayHaveAlpha() bool {
+	swizzle, _ := pixel.ParseSwizzle(p.Swizzle)
+	from := swizzle.From(3)
+	return from != pixel.FromOne && (from != 3 || p.in.Format.HasAlpha() || p.ColorKey != 0)
 }
 
 // looking returns the part of the pass that decides what the channels hold.
 func (p *Plan) looking() pipeline.Pass {
 	swizzle, _ := pixel.ParseSwizzle(p.Swizzle)
-	return pipeline.Pass{Key: p.ColorKey, Swizzle: rows.Swizzled(swizzle)}
+	return pipeline.Pass{Key: p.ColorKey, Swizzle: rows.Swizzled(swizzle), SignedFloats: p.signedFloats}
 }
 
 func (s *survey) addAlphas(texels []byte) {
 	s.alpha = s.alpha || bytes.Count(texels, []byte{255}) < len(texels)
 }
 
+const halfOne = 0x3C00
+
 func (s *survey) addHalves(texels []byte) {
-	const sign, one = 0x8000, 0x3C00
+	const sign = 0x8000
 	for ; len(texels) >= 8; texels = texels[8:] {
 		texel := binary.LittleEndian.Uint64(texels)
-		s.alpha = s.alpha || texel>>48 != one
+		s.alpha = s.alpha || texel>>48 != halfOne
 		s.negative = s.negative || max(uint16(texel), uint16(texel>>16), uint16(texel>>32)) > sign
+		s.brightest = uint16(max(int16(s.brightest), int16(texel), int16(texel>>16), int16(texel>>32)))
 	}
 }
 

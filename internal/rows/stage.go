@@ -21,8 +21,6 @@ func (stages Stages) Apply(r Row, n int) {
 
 // The stages that need no parameters.
 var (
-	// Scrub turns NaN into 0 and infinities into large numbers.
-	Scrub       Stage = scrub
 	Premultiply Stage = premultiply
 	// Weigh multiplies colour by alpha in a way that Unweigh can undo even where
 	// alpha is 0.
@@ -41,22 +39,30 @@ var (
 	Filmic   Stage = filmic
 )
 
+// LargestHalf is the largest half float.
+const LargestHalf = 65504
+
+// Scrub turns NaN into 0 and an infinity into [LargestHalf], and clamps other values to a limit.
+func Scrub(limit float32) Stage {
+	return func(data []float32, pitch, n int) { scrub(data, pitch, limit, n) }
+}
+
 // Unpremultiply divides colour by alpha, up to a limit. Zero alpha gives black.
 func Unpremultiply(limit float32) Stage {
 	return func(data []float32, pitch, n int) { unpremultiply(data, pitch, limit, n) }
 }
 
-// RebuildZ computes the blue of unit vectors, which are signed or span 0 to 1.
-func RebuildZ(signed bool) Stage { return vectorStage(rebuildZ, signed) }
+// A Span says which values stand for the parts of a vector: Low for -1 and High for 1.
+type Span struct{ Low, High float32 }
 
-// Normalize gives unit length to vectors, which are signed or span 0 to 1.
-func Normalize(signed bool) Stage { return vectorStage(normalize, signed) }
+// RebuildZ computes the blue of unit vectors.
+func RebuildZ(span Span) Stage { return span.stage(rebuildZ) }
 
-func vectorStage(kernel func(data []float32, pitch int, scale, bias float32, n int), signed bool) Stage {
-	scale, bias := float32(2), float32(-1)
-	if signed {
-		scale, bias = 1, 0
-	}
+// Normalize gives unit length to the vectors that are near it.
+func Normalize(span Span) Stage { return span.stage(normalize) }
+
+func (s Span) stage(kernel func(data []float32, pitch int, scale, bias float32, n int)) Stage {
+	scale, bias := 2/(s.High-s.Low), (s.High+s.Low)/(s.Low-s.High)
 	return func(data []float32, pitch, n int) { kernel(data, pitch, scale, bias, n) }
 }
 

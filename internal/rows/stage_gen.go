@@ -60,45 +60,56 @@ func keyOutPortable(firstLane int, n int, row []byte, rowPitch int, bounds []byt
 	}
 }
 
-// scrub turns NaN into 0 and infinities into large numbers.
-func scrub(row []float32, rowPitch int, n int) {
+// scrub turns NaN into 0 and an infinity into the largest half float, and clamps to limit.
+func scrub(row []float32, rowPitch int, limit float32, n int) {
 	if n <= 0 {
 		return
 	}
 	rowBytes := lane.Stream(row, lane.Padded(n), 4, 4, rowPitch*4)
-	scrubRun(0, n, rowBytes, rowPitch*4)
+	scrubRun(0, n, rowBytes, rowPitch*4, limit)
 }
 
-func scrubPortable(firstLane int, n int, row []byte, rowPitch int) {
+func scrubPortable(firstLane int, n int, row []byte, rowPitch int, limit float32) {
 	v0 := n
 	v1 := 0
 	v2 := rowPitch
 	v3 := v2 * 2
 	v4 := v2 * 3
-	v5 := uint32(0xfe800000)
-	v6 := lane.Float(v5)
-	v7 := uint32(0x7e800000)
-	v8 := lane.Float(v7)
-	v9 := v1
-	for v9 < v0 {
-		v10 := v9 * 4
-		v11 := lane.Load32(row, v10)
-		v12 := lane.Float(v11)
-		v13 := v2 + v10
+	v5 := limit
+	v6 := uint32(0x477fe000)
+	v7 := uint32(0x7fffffff)
+	v8 := uint32(0x7f7fffff)
+	v9 := lane.Float(v8)
+	v10 := lane.Bits(v5)
+	v11 := uint32(0x80000000)
+	v12 := v1
+	for v12 < v0 {
+		v13 := v12 * 4
 		v14 := lane.Load32(row, v13)
 		v15 := lane.Float(v14)
-		v16 := v3 + v10
+		v16 := v2 + v13
 		v17 := lane.Load32(row, v16)
 		v18 := lane.Float(v17)
-		v19 := v4 + v10
+		v19 := v3 + v13
 		v20 := lane.Load32(row, v19)
 		v21 := lane.Float(v20)
-		lane.Store32(row, v10, lane.Bits(lane.Min(lane.Max(lane.Float(v11&lane.Mask(v12 == v12)), v6), v8)))
-		lane.Store32(row, v13, lane.Bits(lane.Min(lane.Max(lane.Float(v14&lane.Mask(v15 == v15)), v6), v8)))
-		lane.Store32(row, v16, lane.Bits(lane.Min(lane.Max(lane.Float(v17&lane.Mask(v18 == v18)), v6), v8)))
-		lane.Store32(row, v19, lane.Bits(lane.Min(lane.Max(lane.Float(v20&lane.Mask(v21 == v21)), v6), v8)))
-		v22 := v9 + 1
-		v9 = v22
+		v22 := v4 + v13
+		v23 := lane.Load32(row, v22)
+		v24 := lane.Float(v23)
+		v25 := v10 ^ (v6^v10)&lane.Mask(lane.Float(v14&v7) > v9)
+		v26 := lane.Min(lane.Max(lane.Float(v14&lane.Mask(v15 == v15)), lane.Float(v25^v11)), lane.Float(v25))
+		v27 := v10 ^ (v6^v10)&lane.Mask(lane.Float(v17&v7) > v9)
+		v28 := lane.Min(lane.Max(lane.Float(v17&lane.Mask(v18 == v18)), lane.Float(v27^v11)), lane.Float(v27))
+		v29 := v10 ^ (v6^v10)&lane.Mask(lane.Float(v20&v7) > v9)
+		v30 := lane.Min(lane.Max(lane.Float(v20&lane.Mask(v21 == v21)), lane.Float(v29^v11)), lane.Float(v29))
+		v31 := v10 ^ (v6^v10)&lane.Mask(lane.Float(v23&v7) > v9)
+		v32 := lane.Min(lane.Max(lane.Float(v23&lane.Mask(v24 == v24)), lane.Float(v31^v11)), lane.Float(v31))
+		lane.Store32(row, v13, lane.Bits(v26))
+		lane.Store32(row, v16, lane.Bits(v28))
+		lane.Store32(row, v19, lane.Bits(v30))
+		lane.Store32(row, v22, lane.Bits(v32))
+		v33 := v12 + 1
+		v12 = v33
 	}
 }
 
@@ -943,31 +954,32 @@ func normalizePortable(firstLane int, n int, row []byte, rowPitch int, scale flo
 	v3 := v2 * 2
 	v4 := scale
 	v5 := bias
-	v6 := uint32(0x3c800000)
+	v6 := uint32(0x3ee66666)
 	v7 := lane.Float(v6)
-	v8 := uint32(0x3f800000)
+	v8 := uint32(0x3fa66666)
 	v9 := lane.Float(v8)
-	v10 := float32(v9 / v4)
-	v11 := v1
-	for v11 < v0 {
-		v12 := v11 * 4
-		v13 := lane.Load32(row, v12)
-		v14 := v2 + v12
+	v10 := uint32(0x3f800000)
+	v11 := lane.Float(v10)
+	v12 := float32(v11 / v4)
+	v13 := v1
+	for v13 < v0 {
+		v14 := v13 * 4
 		v15 := lane.Load32(row, v14)
-		v16 := v3 + v12
+		v16 := v2 + v14
 		v17 := lane.Load32(row, v16)
-		v18 := lane.MulAdd(lane.Float(v13), v4, v5)
-		v19 := lane.MulAdd(lane.Float(v15), v4, v5)
-		v20 := lane.MulAdd(lane.Float(v17), v4, v5)
-		v21 := lane.Sqrt(lane.MulAdd(v18, v18, lane.MulAdd(v19, v19, float32(v20*v20))))
-		v22 := lane.Mask(v21 > v7)
-		v23 := lane.Float(lane.Bits(float32(v9/v21)) & v22)
-		lane.Store32(row, v12, lane.Bits(float32((float32(v18*v23)-v5)*v10)))
-		lane.Store32(row, v14, lane.Bits(float32((float32(v19*v23)-v5)*v10)))
-		v24 := lane.Bits(float32((lane.Float(v8^(lane.Bits(float32(v20*v23))^v8)&v22) - v5) * v10))
-		lane.Store32(row, v16, v24)
-		v25 := v11 + 1
-		v11 = v25
+		v18 := v3 + v14
+		v19 := lane.Load32(row, v18)
+		v20 := lane.MulAdd(lane.Float(v15), v4, v5)
+		v21 := lane.MulAdd(lane.Float(v17), v4, v5)
+		v22 := lane.MulAdd(lane.Float(v19), v4, v5)
+		v23 := lane.Sqrt(lane.MulAdd(v20, v20, lane.MulAdd(v21, v21, float32(v22*v22))))
+		v24 := v10 ^ (lane.Bits(float32(v11/v23))^v10)&(lane.Mask(v23 > v7)&lane.Mask(v9 > v23))
+		v25 := lane.Float(v24)
+		lane.Store32(row, v14, lane.Bits(float32((float32(v20*v25)-v5)*v12)))
+		lane.Store32(row, v16, lane.Bits(float32((float32(v21*v25)-v5)*v12)))
+		lane.Store32(row, v18, lane.Bits(float32((float32(v22*v25)-v5)*v12)))
+		v26 := v13 + 1
+		v13 = v26
 	}
 }
 

@@ -24,19 +24,19 @@ func keyOutRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte) {
 }
 
 //go:noescape
-func scrubAVX512(a0 int, a1 int, a2 []byte, a3 int)
+func scrubAVX512(a0 int, a1 int, a2 []byte, a3 int, a4 float32)
 
 //go:noescape
-func scrubAVX2(a0 int, a1 int, a2 []byte, a3 int)
+func scrubAVX2(a0 int, a1 int, a2 []byte, a3 int, a4 float32)
 
-func scrubRun(a0 int, a1 int, a2 []byte, a3 int) {
+func scrubRun(a0 int, a1 int, a2 []byte, a3 int, a4 float32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		scrubAVX512(a0, a1, a2, a3)
+		scrubAVX512(a0, a1, a2, a3, a4)
 	case cpu.AVX2:
-		scrubAVX2(a0, a1, a2, a3)
+		scrubAVX2(a0, a1, a2, a3, a4)
 	default:
-		scrubPortable(a0, a1, a2, a3)
+		scrubPortable(a0, a1, a2, a3, a4)
 	}
 }
 

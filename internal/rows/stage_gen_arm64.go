@@ -19,14 +19,14 @@ func keyOutRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte) {
 }
 
 //go:noescape
-func scrubNEON(a0 int, a1 int, a2 []byte, a3 int)
+func scrubNEON(a0 int, a1 int, a2 []byte, a3 int, a4 float32)
 
-func scrubRun(a0 int, a1 int, a2 []byte, a3 int) {
+func scrubRun(a0 int, a1 int, a2 []byte, a3 int, a4 float32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		scrubNEON(a0, a1, a2, a3)
+		scrubNEON(a0, a1, a2, a3, a4)
 	default:
-		scrubPortable(a0, a1, a2, a3)
+		scrubPortable(a0, a1, a2, a3, a4)
 	}
 }
 

@@ -8,8 +8,8 @@ func keyOutRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte) {
 	keyOutPortable(a0, a1, a2, a3, a4)
 }
 
-func scrubRun(a0 int, a1 int, a2 []byte, a3 int) {
-	scrubPortable(a0, a1, a2, a3)
+func scrubRun(a0 int, a1 int, a2 []byte, a3 int, a4 float32) {
+	scrubPortable(a0, a1, a2, a3, a4)
 }
 
 func premultiplyRun(a0 int, a1 int, a2 []byte, a3 int) {

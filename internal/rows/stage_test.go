@@ -62,14 +62,15 @@ func TestStages(t *testing.T) {
 			stages   Stages
 			in, want texel
 		}{
-			"scrub":             {Stages{Scrub}, texel{nan, -3, 2, nan}, texel{0, -3, 2, 0}},
+			"scrub":             {Stages{Scrub(1e6)}, texel{nan, -3e6, float32(math.Inf(1)), 2}, texel{0, -1e6, 65504, 2}},
 			"premultiply":       {Stages{Premultiply}, texel{1, 0.5, 0, 0.5}, texel{0.5, 0.25, 0, 0.5}},
 			"unpremultiply":     {Stages{Unpremultiply(1)}, texel{0.75, 0.25, 0, 0.5}, texel{1, 0.5, 0, 0.5}},
 			"unpremultiply 0":   {Stages{Unpremultiply(1)}, texel{0.75, 0.25, 0, 0}, texel{}},
 			"clear keeps color": {Stages{Weigh, Unweigh}, texel{1, 0.25, 0.001, 0}, texel{1, 0.25, 0.001, 0}},
-			"rebuild Z":         {Stages{RebuildZ(false)}, texel{0.8, 0.5, 0, 0.3}, texel{0.8, 0.5, 0.9, 0.3}},
-			"normalize":         {Stages{Normalize(true)}, texel{0.3, 0, 0.4, 0.3}, texel{0.6, 0, 0.8, 0.3}},
-			"normalize nothing": {Stages{Normalize(false)}, texel{0.5, 0.5, 0.5, 1}, texel{0.5, 0.5, 1, 1}},
+			"rebuild Z":         {Stages{RebuildZ(Span{0, 1})}, texel{0.8, 0.5, 0, 0.3}, texel{0.8, 0.5, 0.9, 0.3}},
+			"normalize":         {Stages{Normalize(Span{-1, 1})}, texel{0.3, 0, 0.4, 0.3}, texel{0.6, 0, 0.8, 0.3}},
+			"grey is no normal": {Stages{Normalize(Span{0, 1})}, texel{0.5, 0.5, 0.6, 1}, texel{0.5, 0.5, 0.6, 1}},
+			"nor is black":      {Stages{Normalize(Span{0, 1})}, texel{0, 0, 0, 1}, texel{0, 0, 0, 1}},
 			"reinhard":          {Stages{Reinhard}, texel{3, 3, 3, 0.3}, texel{0.75, 0.75, 0.75, 0.3}},
 			"filmic":            {Stages{Filmic}, texel{-1, 1 / 0.6, 1e30, 0.3}, texel{0, 2.54 / 3.16, 1, 0.3}},
 			"remap":             {swap.Stages(), texel{0.1, 0.25, 0.3, 0.4}, texel{0.3, 0.75, 0.1, 1}},

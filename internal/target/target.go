@@ -99,7 +99,7 @@ var table = [...]Row{
 			}, f)
 		},
 		Formats: [...]formats{
-			Opaque: {pixel.ASTC6x6}, Translucent: {pixel.ASTC5x5}, Normals: {pixel.ASTC4x4}, NormalsWithAlpha: {pixel.ASTC4x4},
+			Opaque: {pixel.ASTC6x6}, Translucent: {pixel.ASTC4x4}, Normals: {pixel.ASTC4x4}, NormalsWithAlpha: {pixel.ASTC4x4},
 			OneChannel: {pixel.ASTC6x6}, TwoChannels: {pixel.ASTC4x4}, Data: {pixel.ASTC4x4}, DataWithAlpha: {pixel.ASTC4x4}, HDR: nil,
 		},
 	},

@@ -24,10 +24,10 @@ type view struct {
 func (v view) Describe() texture.Desc { return v.desc }
 
 // Notes leaves out the orientation, which texconv ignores, and the origin, since the
-// format is always given. It drops a TYPELESS format, as -tu or -tf has said what it holds.
+// format is always given. texconv knows no colour spaces and no kinds. It drops a TYPELESS format, as -tu or -tf has said what it holds.
 func (v view) Notes() texture.Notes {
 	notes := v.Reader.Notes()
-	notes.Orientation, notes.Origin = 1, texture.Made
+	notes.Orientation, notes.Origin, notes.Space, notes.Kind = 1, texture.Made, texture.Space{}, texkiln.Auto
 	notes.Quirks = slices.DeleteFunc(slices.Clone(notes.Quirks), func(q quirk.Quirk) bool { return q.Kind == quirk.Typeless })
 	return notes
 }
@@ -55,7 +55,7 @@ func (c *Command) Translate(r *codec.Reader) (texture.Source, texkiln.Options, e
 	if o.HeightMap != nil && o.Format == pixel.Unknown && loaded.Class() == pixel.Luminance {
 		loaded = pixel.RGBA8
 	}
-	o.Format = cmp.Or(o.Format, loaded)
+	o.Format, o.AlphaThreshold = cmp.Or(o.Format, loaded), cmp.Or(o.AlphaThreshold, o.AlphaCoverage, 0.5)
 	c.chooseSize(&o, in)
 	c.chooseLevels(&o, in, r.Forgiven().Has(quirk.MissingLevels))
 	c.chooseColor(&o, loaded)

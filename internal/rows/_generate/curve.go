@@ -4,40 +4,15 @@ import (
 	"math"
 
 	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/polynomial"
 )
 
-// fit returns the coefficients, lowest first, of the polynomial that meets f at
-// Chebyshev points from lo to hi, the two ends included.
-func fit(f func(float64) float64, lo, hi float64, degree int) []float32 {
-	xs, diffs := make([]float64, degree+1), make([]float64, degree+1)
-	for i := range xs {
-		xs[i] = lo + (hi-lo)*(1-math.Cos(math.Pi*float64(i)/float64(degree)))/2
-		diffs[i] = f(xs[i])
-	}
-	for step := 1; step <= degree; step++ {
-		for i := degree; i >= step; i-- {
-			diffs[i] = (diffs[i] - diffs[i-1]) / (xs[i] - xs[i-step])
-		}
-	}
-	// Multiply Newton's form out, in place.
-	for i := degree - 1; i >= 0; i-- {
-		for j := i; j < degree; j++ {
-			diffs[j] -= xs[i] * diffs[j+1]
-		}
-	}
-	coefficients := make([]float32, len(diffs))
-	for i, d := range diffs {
-		coefficients[i] = float32(d)
-	}
-	return coefficients
-}
-
-func polynomial(x lanes.Float32s, coefficients []float32) lanes.Float32s {
+func evaluate(x lanes.Float32s, coefficients []float32) lanes.Float32s {
 	k := x.Kernel()
 	if len(coefficients) == 1 {
 		return k.Float(coefficients[0])
 	}
-	return polynomial(x, coefficients[1:]).MulAdd(x, k.Float(coefficients[0]))
+	return evaluate(x, coefficients[1:]).MulAdd(x, k.Float(coefficients[0]))
 }
 
 // piecewise approximates f by eight cubics, which is as many as one instruction
@@ -46,7 +21,7 @@ func piecewise(x lanes.Float32s, piece lanes.Int32s, bounds func(piece float64) 
 	var columns [4][]float32
 	for p := range 8 {
 		lo, hi := bounds(float64(p))
-		for i, c := range fit(f, lo, hi, 3) {
+		for i, c := range polynomial.Fit(f, lo, hi, 3) {
 			columns[i] = append(columns[i], c)
 		}
 	}
@@ -63,12 +38,12 @@ func power(x lanes.Float32s, p float32) lanes.Float32s {
 	// x is 2^exponent times 1+f, where 1+f lies between the roots of 1/2 and 2.
 	exponent := x.AsInt32s().Sub(k.Float(math.Sqrt2 / 2).AsInt32s()).ShiftAllRight(23)
 	f := x.AsInt32s().Sub(exponent.ShiftAllLeft(23)).AsFloat32s().Sub(k.Float(1))
-	log := polynomial(f, fit(func(f float64) float64 { return math.Log1p(f) / f / math.Ln2 }, math.Sqrt2/2-1, math.Sqrt2-1, 8))
+	log := evaluate(f, polynomial.Fit(func(f float64) float64 { return math.Log1p(f) / f / math.Ln2 }, math.Sqrt2/2-1, math.Sqrt2-1, 8))
 	y := log.MulAdd(f, exponent.ConvertToFloat32()).Mul(k.Float(p)).Clamp(k.Float(-125), k.Float(127))
 
 	whole := y.RoundToInt32()
 	r := y.Sub(whole.ConvertToFloat32())
-	exp := polynomial(r, fit(func(r float64) float64 { return math.Expm1(r*math.Ln2) / r }, -0.5, 0.5, 5)).MulAdd(r, k.Float(1))
+	exp := evaluate(r, polynomial.Fit(func(r float64) float64 { return math.Expm1(r*math.Ln2) / r }, -0.5, 0.5, 5)).MulAdd(r, k.Float(1))
 	return exp.AsInt32s().Add(whole.ShiftAllLeft(23)).AsFloat32s().Masked(x.Greater(k.Float(0)))
 }
 

@@ -11,6 +11,7 @@ import (
 func main() {
 	for name, kernels := range map[string]func(*lanes.File){
 		"unpack": unpackKernels, "pack": packKernels, "stage": stageKernels, "bytes": byteKernels, "light": lightKernels,
+		"profile": profileKernels,
 	} {
 		f := lanes.NewFile(name)
 		kernels(f)

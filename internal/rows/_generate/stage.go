@@ -1,6 +1,10 @@
 package main
 
-import "github.com/texkiln/texkiln/internal/lanes"
+import (
+	"math"
+
+	"github.com/texkiln/texkiln/internal/lanes"
+)
 
 func stageKernels(f *lanes.File) {
 	// stage declares a kernel that changes a row in place.
@@ -27,7 +31,7 @@ func stageKernels(f *lanes.File) {
 	}
 
 	stage("keyOut", "clears texels whose channels all lie within bounds: four lows, then four highs.", keyOut)
-	stage("scrub", "turns NaN into 0 and infinities into large numbers.", scrub)
+	stage("scrub", "turns NaN into 0 and an infinity into the largest half float, and clamps to limit.", scrub)
 	stage("premultiply", "multiplies colour by alpha.", premultiply)
 	stage("unpremultiply", "divides colour by alpha, up to limit.", unpremultiply)
 	stage("weigh", "weights colour by alpha.", weigh)
@@ -75,8 +79,10 @@ func keyOut(c color) color {
 
 func scrub(c color) color {
 	k := c[0].Kernel()
+	limit := k.FloatParam("limit")
 	for i, x := range c {
-		c[i] = x.Masked(x.Equal(x)).Clamp(k.Float(-0x1p126), k.Float(0x1p126))
+		bound := k.Float(65504).Merge(limit, x.Abs().Greater(k.Float(math.MaxFloat32)))
+		c[i] = x.Masked(x.Equal(x)).Clamp(bound.Neg(), bound)
 	}
 	return c
 }
@@ -136,13 +142,14 @@ func rebuildZ(v color) color {
 	return v
 }
 
-// normalize points a vector straight out if its parts have cancelled.
+// normalize leaves alone a vector that is far from unit length, since that is no
+// normal: the black or grey of an atlas, or a picture that was taken for a normal map.
 func normalize(v color) color {
 	k := v[0].Kernel()
 	length := v[0].MulAdd(v[0], v[1].MulAdd(v[1], v[2].Mul(v[2]))).Sqrt()
-	sound := length.Greater(k.Float(1.0 / 64))
-	inverse := k.Float(1).Div(length).Masked(sound)
-	return color{v[0].Mul(inverse), v[1].Mul(inverse), v[2].Mul(inverse).Merge(k.Float(1), sound), v[3]}
+	near := length.Greater(k.Float(0.45)).And(length.Less(k.Float(1.3)))
+	inverse := k.Float(1).Div(length).Merge(k.Float(1), near)
+	return v.mapRGB(func(x lanes.Float32s) lanes.Float32s { return x.Mul(inverse) })
 }
 
 func reinhard(c color) color {
@@ -156,5 +163,5 @@ func reinhard(c color) color {
 func filmic(x lanes.Float32s) lanes.Float32s {
 	k := x.Kernel()
 	x = x.Mul(k.Float(0.6)).Clamp(k.Float(0), k.Float(64))
-	return saturate(polynomial(x, []float32{0, 0.03, 2.51}).Div(polynomial(x, []float32{0.14, 0.59, 2.43})))
+	return saturate(evaluate(x, []float32{0, 0.03, 2.51}).Div(evaluate(x, []float32{0.14, 0.59, 2.43})))
 }

@@ -1,0 +1,35 @@
+package png
+
+import (
+	"bytes"
+	"io"
+
+	"github.com/klauspost/compress/zlib"
+
+	"github.com/texkiln/texkiln/internal/colorspace"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// Annotate notes the colour space that the file declares. As in section 4.3 of the
+// third edition, cICP counts before iCCP. Lone gAMA and cHRM chunks are ignored.
+func (d *Reader) Annotate(notes *texture.Notes) { notes.Space = d.space() }
+
+func (h *header) readSpace() texture.Space {
+	const unspecified = 2
+	if len(h.coding) == 4 && h.coding[0] != unspecified && h.coding[1] != unspecified {
+		return texture.Space{Primaries: colorspace.FromH273(h.coding[0]), Transfer: h.coding[1]}
+	}
+	if h.profile == nil {
+		return texture.Space{}
+	}
+	_, deflated, _ := bytes.Cut(h.profile, []byte{0, 0}) // the name's end, and the method
+	var profile []byte
+	r, err := zlib.NewReader(bytes.NewReader(deflated))
+	if err == nil {
+		profile, err = io.ReadAll(io.LimitReader(r, colorspace.MaxProfile))
+	}
+	if err != nil {
+		profile = []byte("damaged")
+	}
+	return texture.Space{Profile: string(profile)}
+}

@@ -1,0 +1,53 @@
+package texkiln
+
+import (
+	"context"
+
+	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/internal/planner"
+	"github.com/texkiln/texkiln/internal/work"
+	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/texture"
+)
+
+// LoadTexture is [Load] into a texture that a device's shaders sample.
+//
+// A format that is not given is one that the device has, and is sRGB for colour where
+// the device has that too. A size that is not given is fitted to the device's limits.
+func LoadTexture(ctx context.Context, device gpu.Device, path string, opts Options) (t gpu.Texture, err error) {
+	err = opts.withFile(ctx, nil, path, func(r *codec.Reader) (err error) {
+		t, err = Upload(ctx, device, r, opts)
+		return err
+	})
+	return t, err
+}
+
+// Upload is [LoadTexture] for any source that [Convert] takes.
+func Upload(ctx context.Context, device gpu.Device, src texture.Source, opts Options) (gpu.Texture, error) {
+	ctx = work.Share(ctx, opts.Threads)
+	request, err := opts.requestFor(src)
+	if err != nil {
+		return nil, err
+	}
+	shape := src.Describe().Shape
+	request.File, request.Device = codec.DDS, new(device.Caps())
+	request.Supports = func(f pixel.Format) bool {
+		return device.Supports(f, shape, 0) && (opts.Supports == nil || opts.Supports(f))
+	}
+	plan, err := planner.New(ctx, src, request)
+	if err != nil {
+		return nil, err
+	}
+	if !device.Supports(plan.Out.Format, plan.Out.Shape, 0) {
+		return nil, gpu.ErrNotAvailable.Errorf("the device has no %v %v textures", plan.Out.Shape, plan.Out.Format)
+	}
+	if err := request.Device.Check(plan.Out); err != nil {
+		return nil, err
+	}
+	t, err := opts.run(ctx, src, plan)
+	if err != nil {
+		return nil, err
+	}
+	return device.NewTexture(gpu.TextureDesc{Desc: t.Desc, AnyPool: true, Sampling: gpu.MissingIsZero}, t.Data)
+}
