@@ -28,7 +28,7 @@ type SaveOptions struct {
 // A format that the file cannot hold is converted to the nearest that it can,
 // and premultiplied alpha that it cannot mark is undone. A KTX2 is tagged by what the
 // texture holds, unless a program made the texture and left its notes empty.
-// Only DDS and KTX2 hold more than the first slice of the first level and item.
+// Only DDS, KTX2 and KTX hold more than the first slice of the first level and item.
 func Save(path string, t *texture.Texture) error {
 	return SaveWith(context.Background(), path, t, SaveOptions{})
 }
@@ -105,7 +105,7 @@ func picture(s texture.Surface) *texture.Texture {
 func writableType(extension string) (codec.Type, error) {
 	kind, known := codec.TypeOf(extension)
 	if !known || !kind.Writable() {
-		return kind, fmt.Errorf("cannot write a file with the extension %q; use .dds, .ktx2, .png, .tga, .bmp, .jpg, .exr, .hdr, .pfm or .ppm", extension)
+		return kind, fmt.Errorf("cannot write a file with the extension %q; use .dds, .ktx2, .ktx, .png, .tga, .bmp, .jpg, .exr, .hdr, .pfm or .ppm", extension)
 	}
 	return kind, nil
 }

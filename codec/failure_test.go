@@ -24,6 +24,9 @@ func everyCoding(t *testing.T) map[string][]byte {
 		all[kind.String()] = encode(t, kind, sample(t, kind, 90, 50), codec.WriteOptions{Zstd: 1, TGA20: true})
 	}
 	all["OpenEXR"] = encode(t, codec.EXR, sample(t, codec.EXR, 30, 50), codec.WriteOptions{})
+	all["KTX"] = encode(t, codec.KTX, sample(t, codec.KTX, 90, 50), codec.WriteOptions{})
+	all["PVR"] = build("PVR\x03", uint32(0), "rgba", 8, 8, 8, 8, []uint32{0, 0, 5, 9, 1, 1, 1, 1, 0}, [180]byte{1})
+	all["PSD"] = build("8BPS", 0, 1, [7]byte{}, 2, 0, 0, 0, 1, 0, 0, 0, 3, 0, 8, 0, 1, [13]byte{}, 1, 0, 2, 0, 4, 0xFE, "g", 2, "abc")
 	all["DIB"] = all["DIB"][14:]
 	for _, c := range imageCases(t) {
 		all[c.Name] = c.File

@@ -38,6 +38,9 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 		return nil, err
 	}
 	src, err := table[kind].open(r, opts)
+	if lacking, ok := errors.AsType[*texture.FormatError](err); ok {
+		lacking.File = kind.String()
+	}
 	if err != nil {
 		return nil, fault.WithoutPath(err)
 	}

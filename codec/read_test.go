@@ -42,7 +42,9 @@ func files(t *testing.T) map[codec.Type][]byte {
 	for kind := range codec.TIFF {
 		all[kind] = encode(t, kind, sample(t, kind, 9, 5), codec.WriteOptions{Zstd: 1})
 	}
-	all[codec.EXR] = encode(t, codec.EXR, sample(t, codec.EXR, 9, 5), codec.WriteOptions{})
+	for _, kind := range []codec.Type{codec.EXR, codec.KTX} {
+		all[kind] = encode(t, kind, sample(t, kind, 9, 5), codec.WriteOptions{})
+	}
 	all[codec.DIB] = all[codec.DIB][14:]
 	return all
 }
@@ -103,7 +105,7 @@ func TestOpenErrors(t *testing.T) {
 		{Name: "short", File: []byte("DD"), Error: "ends after 2 bytes"},
 		{Name: "unknown", File: bytes.Repeat([]byte("\x1b[2J"), 20), Error: `starts with "\x1b[2J\x1b[2J"`},
 		{Name: "zeros", File: make([]byte, 100), Error: "no kind of picture"},
-		{Name: "KTX 1", File: []byte("\xABKTX 11\xBB\r\n\x1A\n"), Error: "KTX 1"},
+		{Name: "GIMP", File: []byte("gimp xcf v011"), Error: "a GIMP file"},
 		{Name: "animated WebP", File: build("RIFF", uint32(36), "WEBPVP8X", uint32(10), [10]byte{2}, "ANIM", uint32(6), [6]byte{}), Error: "animated"},
 		{Name: "LFS", File: []byte("version https://git-lfs.github.com/spec/v1\n"), Error: "Git LFS"},
 	})

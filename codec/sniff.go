@@ -17,7 +17,6 @@ var foreign = []struct {
 	signatures []string
 	extensions string
 }{
-	{"a KTX 1 file", []string{"\xABKTX 11"}, "ktx"},
 	{"a GIMP file", []string{"gimp xcf"}, "xcf"},
 	{"a Krita file", nil, "kra"},
 	{"an OpenRaster file", nil, "ora"},
@@ -36,7 +35,7 @@ var foreign = []struct {
 	{"a DPX file", []string{"SDPX", "XPDS"}, "dpx"},
 	{"an ASTC file", []string{"\x13\xAB\xA1\x5C"}, "astc"},
 	{"a PKM file", []string{"PKM "}, "pkm"},
-	{"a PowerVR texture", []string{"PVR\x03", "\x03RVP"}, "pvr"},
+	{"a big-endian PowerVR texture", []string{"\x03RVP"}, ""},
 	{"a Valve texture", []string{"VTF\x00"}, "vtf"},
 	{"a Blizzard texture", []string{"BLP1", "BLP2"}, "blp"},
 	{"a Crunch texture", nil, "crn"},

@@ -10,10 +10,12 @@ import (
 	"github.com/texkiln/texkiln/codec/exr"
 	"github.com/texkiln/texkiln/codec/hdr"
 	"github.com/texkiln/texkiln/codec/jpeg"
+	"github.com/texkiln/texkiln/codec/ktx"
 	"github.com/texkiln/texkiln/codec/ktx2"
 	"github.com/texkiln/texkiln/codec/png"
 	"github.com/texkiln/texkiln/codec/pnm"
 	"github.com/texkiln/texkiln/codec/psd"
+	"github.com/texkiln/texkiln/codec/pvr"
 	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/codec/tga"
 	"github.com/texkiln/texkiln/codec/tiff"
@@ -126,6 +128,17 @@ var table = [typeCount]row{
 	PSD: {
 		name: "PSD", extensions: []string{"psd", "psb"}, match: psd.Match,
 		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return psd.NewReader(r, o) },
+	},
+	KTX: {
+		name: "KTX", extensions: []string{"ktx"}, match: ktx.Match, nearest: ktx.Nearest,
+		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return ktx.NewReader(r, o) },
+		encode: func(_ context.Context, w io.Writer, t *texture.Texture, _ WriteOptions) error {
+			return ktx.Encode(w, t)
+		},
+	},
+	PVR: {
+		name: "PVR", extensions: []string{"pvr"}, match: pvr.Match,
+		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return pvr.NewReader(r, o) },
 	},
 	PGM: {
 		name: "PGM", extensions: []string{"pgm"}, nearest: pnm.NearestGrey,

@@ -12,7 +12,7 @@ import (
 // A Type is a kind of file. The first nine have the values of D3DXIMAGE_FILEFORMAT.
 type Type uint8
 
-// The kinds of file. TIFF, WebP, GIF and PSD are only read. PGM and PBM are only
+// The kinds of file. TIFF, WebP, GIF, PSD and PVR are only read. PGM and PBM are only
 // written, and read back as PNM.
 const (
 	BMP Type = iota
@@ -32,6 +32,8 @@ const (
 	PBM
 	EXR // OpenEXR
 	PSD // Photoshop, and its large form PSB
+	KTX // KTX 1
+	PVR // PowerVR's, of version 3
 
 	typeCount
 )
@@ -52,14 +54,14 @@ func (t Type) Writable() bool { return t < typeCount && table[t].encode != nil }
 
 // HoldsTextures reports whether this kind of file keeps levels, faces, slices
 // and array elements. The others hold one picture.
-func (t Type) HoldsTextures() bool { return t == DDS || t == KTX2 }
+func (t Type) HoldsTextures() bool { return t == DDS || t == KTX2 || t == KTX || t == PVR }
 
 // HoldsPremultiplied reports whether this kind of file can say that colour is multiplied by alpha.
 func (t Type) HoldsPremultiplied() bool { return t == DDS || t == KTX2 || t == EXR }
 
 // TagsTruly reports whether readers of this kind of file believe what it says of its
 // curve. A DDS that is not tagged sRGB may hold anything.
-func (t Type) TagsTruly() bool { return t == KTX2 }
+func (t Type) TagsTruly() bool { return t == KTX2 || t == KTX }
 
 // TypeOf returns the kind of file that an extension such as ".dds" stands for.
 // Letter case and the dot do not matter.

@@ -30,6 +30,8 @@ func init() {
 	}{
 		{"dds", []string{"DDS "}},
 		{"ktx2", []string{"\xABKTX 20\xBB"}},
+		{"ktx", []string{"\xABKTX 11\xBB"}},
+		{"pvr", []string{"PVR\x03"}},
 		{"hdr", []string{"#?RADIANCE", "#?RGBE"}},
 		{"exr", []string{"\x76\x2F\x31\x01"}},
 		{"psd", []string{"8BPS"}},

@@ -124,8 +124,10 @@ func (d Desc) Validate() error {
 }
 
 // String returns a summary such as "256x256 BC1 cube, 9 levels".
-func (d Desc) String() string {
-	s := d.sizeText() + " " + d.Format.String()
+func (d Desc) String() string { return d.summary(d.Format.String()) }
+
+func (d Desc) summary(format string) string {
+	s := d.sizeText() + " " + format
 	if d.Shape == Cube {
 		s += " cube"
 	}

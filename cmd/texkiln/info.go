@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -22,9 +23,10 @@ type infoRecord struct {
 	Premultiplied bool     `json:"premultiplied,omitempty"`
 	Orientation   int      `json:"orientation,omitempty"`
 	Quirks        []string `json:"quirks,omitempty"`
+	Unsupported   bool     `json:"unsupported,omitempty"`
 	Error         string   `json:"error,omitempty"`
 
-	desc texture.Desc
+	summary string
 }
 
 func infoCommand(con *console) *cobra.Command {
@@ -68,6 +70,11 @@ func infoCommand(con *console) *cobra.Command {
 
 func (i *infoRecord) fill(ctx context.Context, con *console, opts texture.ReadOptions, headerOnly bool) error {
 	r, err := con.files().Reader(ctx, i.File, opts)
+	if lacking, ok := errors.AsType[*texture.FormatError](err); ok && headerOnly {
+		i.Type, i.shape, i.Unsupported, i.summary = lacking.File, shapeOf(lacking.Desc), true, lacking.Summary()
+		i.Format = lacking.Format
+		return nil
+	}
 	if err != nil {
 		return err
 	}
@@ -77,17 +84,18 @@ func (i *infoRecord) fill(ctx context.Context, con *console, opts texture.ReadOp
 			return err
 		}
 	}
-	i.desc = r.Describe()
+	desc := r.Describe()
 	if r.Orientation() > 1 {
 		i.Orientation = r.Orientation()
 	}
 	if i.Orientation > 4 {
-		i.desc.Width, i.desc.Height = i.desc.Height, i.desc.Width
+		desc.Width, desc.Height = desc.Height, desc.Width
 	}
-	format := i.desc.Format.Info()
-	i.Type, i.shape, i.Bytes = r.Type().String(), shapeOf(i.desc), i.desc.Bytes()
+	format := desc.Format.Info()
+	i.Type, i.shape, i.Bytes = r.Type().String(), shapeOf(desc), desc.Bytes()
+	i.summary = desc.String()
 	i.DXGIFormat, i.D3DFormat = format.DXGIName, format.D3DName
-	i.SRGB, i.Premultiplied, i.Quirks = r.SRGB(), i.desc.IsPremultiplied(), r.Quirks()
+	i.SRGB, i.Premultiplied, i.Quirks = r.SRGB(), desc.IsPremultiplied(), r.Quirks()
 	return nil
 }
 
@@ -111,7 +119,7 @@ func readThrough(ctx context.Context, r *codec.Reader) error {
 }
 
 func (i *infoRecord) print(con *console) {
-	con.resultf("%s: %s, %v", i.File, i.Type, i.desc)
+	con.resultf("%s: %s, %s", i.File, i.Type, i.summary)
 	var names []string
 	if i.DXGIFormat != "" {
 		names = append(names, "DXGI_FORMAT_"+i.DXGIFormat)
@@ -124,7 +132,8 @@ func (i *infoRecord) print(con *console) {
 		name, text string
 	}{
 		{len(names) > 0, "format", strings.Join(names, ", ")},
-		{true, "memory", byteSize(i.Bytes)},
+		{i.Unsupported, "format", "not supported, so the texels cannot be read"},
+		{!i.Unsupported, "memory", byteSize(i.Bytes)},
 		{i.SRGB, "colour", "tagged as sRGB"},
 		{i.Premultiplied, "alpha", "premultiplied"},
 		{i.Orientation > 1, "turned", fmt.Sprintf("Exif orientation %d; the size above is upright", i.Orientation)},

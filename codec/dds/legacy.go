@@ -1,7 +1,6 @@
 package dds
 
 import (
-	"encoding/binary"
 	"math/bits"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
@@ -130,10 +129,7 @@ func fourCCStorage(code uint32, quirks *quirk.List) (storage, error) {
 			return storage{format: alias.format, swizzle: alias.swizzle}, nil
 		}
 	}
-	if code < 256 {
-		return storage{}, texture.Unsupportedf("D3DFORMAT %d is not supported", code)
-	}
-	return storage{}, texture.Unsupportedf("the FourCC %+q is not supported", binary.LittleEndian.AppendUint32(nil, code))
+	return storage{}, lackingFourCC(code)
 }
 
 // maskStorage interprets unsigned channel masks. Those that the flags do not

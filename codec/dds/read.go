@@ -3,6 +3,7 @@ package dds
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 
 	"github.com/texkiln/texkiln/codec/internal/habit"
@@ -38,6 +39,13 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 		s.storage, err = dxgiStorage(h.dxgi, s.quirks)
 	} else {
 		s.storage, err = legacyStorage(h, body{r, headerSize}, s.quirks)
+	}
+	if lacking, ok := errors.AsType[*texture.FormatError](err); ok {
+		// The shape is found as for any format, as far as that goes.
+		s.storage.format, s.body = pixel.R8, body{r, int64(h.length())}
+		_ = s.findShape()
+		s.desc.Format = pixel.Unknown
+		lacking.Desc = s.desc
 	}
 	if err != nil {
 		return nil, err

@@ -119,7 +119,7 @@ var cases = []codectest.Case{
 	{Name: "BC5U", File: file(16, fourCC("BC5U")), Desc: "4x4 BC5"},
 	{Name: "RXGB", File: build(header(fourCC("RXGB"), oneTexel), bc3), Desc: "1x1 RGBA8", Data: []byte{0x40, 255, 0, 255}, Quirk: "RXGB"},
 	{Name: "RBxG", File: build(header(fourCC("RBxG"), oneTexel), bc3), Desc: "1x1 RGBA8", Data: []byte{0, 0x40, 255, 255}, Quirk: "RBxG"},
-	{Name: "unknown FourCC", File: file(8, fourCC("ET\x1b1")), Error: `"ET\x1b1" is not supported`},
+	{Name: "unknown FourCC", File: file(8, fourCC("ET\x1b1")), Error: `"ET\x1b1", which is not supported`},
 	{Name: "NVIDIA's sRGB flag", File: file(8, dxt1, fields{formatFlags: 0x40000004, tool: cc("NVTT")}), Desc: "4x4 BC1-sRGB"},
 
 	{Name: "alpha mask not flagged", File: file(64, masks(0x40, 32, 0xFF0000, 0xFF00, 0xFF, 0xFF000000)), Desc: "4x4 BGRX8"},

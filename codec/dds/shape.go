@@ -35,7 +35,8 @@ type survey struct {
 	quirks   *quirk.List
 }
 
-func (s *survey) run() error {
+// findShape takes the shape from the header.
+func (s *survey) findShape() error {
 	if s.size != headerSize-4 || s.formatSize != 32 {
 		s.quirks.Add(quirk.HeaderSizes, s.size, s.formatSize)
 	}
@@ -44,11 +45,14 @@ func (s *survey) run() error {
 	if s.flags&flagsRequired != flagsRequired || s.levels > 1 && s.flags&flagLevels == 0 {
 		s.quirks.Add(quirk.HeaderFlags)
 	}
-	shape := s.legacyShape
 	if s.extended() {
-		shape = s.extendedShape
+		return s.extendedShape()
 	}
-	if err := shape(); err != nil {
+	return s.legacyShape()
+}
+
+func (s *survey) run() error {
+	if err := s.findShape(); err != nil {
 		return err
 	}
 	s.dropImpossibleLevels()

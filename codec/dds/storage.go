@@ -1,6 +1,8 @@
 package dds
 
 import (
+	"fmt"
+
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/pixel"
@@ -60,7 +62,7 @@ func dxgiStorage(dxgi uint32, quirks *quirk.List) (storage, error) {
 			return b.storage, nil
 		}
 	}
-	return storage{}, texture.Unsupportedf("DXGI format %d is not supported", dxgi)
+	return storage{}, lacking(lackingDXGI[dxgi], fmt.Sprint("DXGI format ", dxgi))
 }
 
 // row returns the bytes in a stored row, without and with its padding.

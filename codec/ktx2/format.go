@@ -37,16 +37,6 @@ var borrowed = [...]struct {
 
 const vkR8SRGB, vkRG8SRGB, vkBC1RGB = 15, 22, 131
 
-// families names the ranges of VkFormat that are common in files and not supported.
-var families = [...]struct {
-	first, last uint32
-	name        string
-}{
-	{0, 0, "Basis Universal (ETC1S or UASTC)"},
-	{1000054000, 1000054007, "PVRTC"},
-	{1000288000, 1000288029, "ASTC with 3D blocks"},
-}
-
 // findStorage returns the format in which a VkFormat is delivered. If it is stored
 // in another, it also returns the conversion and the size of a stored texel.
 func findStorage(vulkan uint32) (pixel.Format, raster.Convert, int, error) {
@@ -66,12 +56,7 @@ func findStorage(vulkan uint32) (pixel.Format, raster.Convert, int, error) {
 			return b.format, nil, 0, nil
 		}
 	}
-	for _, f := range families {
-		if vulkan >= f.first && vulkan <= f.last {
-			return 0, nil, 0, texture.Unsupportedf("the texels are in %s, which is not supported", f.name)
-		}
-	}
-	return 0, nil, 0, texture.Unsupportedf("VkFormat %d is not supported", vulkan)
+	return 0, nil, 0, &texture.FormatError{Format: nameOf(vulkan)}
 }
 
 // disguise returns the Vulkan format, and the swizzle, as which f is written.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 
+	"github.com/texkiln/texkiln/codec/internal/gpufile"
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -89,14 +90,7 @@ func (l *levels) find(item, level int) *raster.Plain {
 func (l *levels) anyBlack() (bool, error) {
 	for level := range l.desc.Levels {
 		pitch, size := l.layout(level)
-		found, err := raster.Any(l.find(0, level), pitch, int(size)/pitch*l.desc.Items, false, func(blocks []byte) bool {
-			for ; len(blocks) >= 8; blocks = blocks[8:] {
-				if indices := le.Uint32(blocks[4:]); le.Uint16(blocks) <= le.Uint16(blocks[2:]) && indices&(indices>>1)&0x55555555 != 0 {
-					return true
-				}
-			}
-			return false
-		})
+		found, err := raster.Any(l.find(0, level), pitch, int(size)/pitch*l.desc.Items, false, gpufile.HasBlack)
 		if found || err != nil {
 			return found, err
 		}

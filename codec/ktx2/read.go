@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"errors"
 	"io"
 	"strings"
 
+	"github.com/texkiln/texkiln/codec/internal/gpufile"
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/internal/remap"
 	"github.com/texkiln/texkiln/codec/quirk"
-	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/internal/swizzle"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
@@ -39,12 +40,15 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	l := &k.levels
 	var err error
 	if l.desc.Format, l.rows.Convert, l.texel, err = findStorage(h.VkFormat); err != nil {
+		if lacking, ok := errors.AsType[*texture.FormatError](err); ok {
+			lacking.Desc, _ = h.Describe(pixel.Unknown) // as far as it goes
+		}
 		return nil, err
 	}
 	if h.Scheme == schemeBasisLZ || h.Scheme > schemeZlib {
 		return nil, texture.Unsupportedf("supercompression scheme %d is not supported", h.Scheme)
 	}
-	if l.desc, err = h.describe(l.desc.Format); err != nil {
+	if l.desc, err = h.Describe(l.desc.Format); err != nil {
 		return nil, err
 	}
 	if err := opts.Limits.Check(l.desc); err != nil {
@@ -65,30 +69,8 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	return k, nil
 }
 
-func (h *header) describe(format pixel.Format) (texture.Desc, error) {
-	count := func(n uint32) int { return raster.Count(int64(max(n, 1))) }
-	d := texture.Desc{
-		Format: format, Width: raster.Count(int64(h.Width)), Height: count(h.Height), Depth: count(h.Depth),
-		Items: count(h.Layers), Levels: count(h.Levels),
-	}
-	switch {
-	case h.Faces == 6:
-		d.Shape, d.Items = texture.Cube, raster.Count(6*int64(d.Items))/6*6
-	case h.Faces != 1:
-		return d, texture.Invalidf("a texture has 1 face or 6, not %d", h.Faces)
-	case h.Depth > 0 && h.Layers > 1:
-		return d, texture.Unsupportedf("an array of %d volumes is not supported", h.Layers)
-	case h.Depth > 0:
-		d.Shape = texture.Volume
-	case h.Height == 0:
-		d.Shape = texture.Line
-	}
-	return d, nil
-}
-
 // readMetadata takes in the descriptor and the keys, and returns what remains to be applied.
 func (k *Reader) readMetadata(r *io.SectionReader, h *header) (remap.Map, error) {
-	const keysLimit = 16 << 20
 	d := &k.levels.desc
 	var block [flagsAt + 1]byte
 	if h.DescriptorSize < uint32(len(block)) {
@@ -98,29 +80,17 @@ func (k *Reader) readMetadata(r *io.SectionReader, h *header) (remap.Map, error)
 	}
 	k.tags, d.Premultiplied = tags{block[primariesAt], block[transferAt]}, block[flagsAt]&flagPremultiplied != 0
 
-	if err := raster.Need(r, "the key/value data", int64(h.KeysOffset), int64(h.KeysSize)); err != nil {
-		return remap.Map{}, err
-	}
-	if h.KeysSize > keysLimit {
-		return remap.Map{}, texture.Unsupportedf("%d bytes of key/value data is past the limit of %d", h.KeysSize, keysLimit)
-	}
-	keys, err := alloc.Dirty(int64(h.KeysSize))
+	keys, err := gpufile.ReadKeys(r, int64(h.KeysOffset), h.KeysSize)
 	if err != nil {
 		return remap.Map{}, err
 	}
-	if err := raster.ReadAt(r, keys, int64(h.KeysOffset)); err != nil {
-		return remap.Map{}, err
-	}
-	if findKey(keys, writerKey) == firstWriter {
-		k.migrate()
-	}
 	var m remap.Map
 	// Ours is "rdi": rightward, downward and inward.
-	orientation := findKey(keys, orientationKey)
+	orientation := gpufile.FindKey(keys, le, orientationKey)
 	for axis, size := range [...]int{d.Width, d.Height, d.Depth} {
 		m.Flip[axis] = axis < len(orientation) && orientation[axis] == "luo"[axis] && size > 1
 	}
-	letters := findKey(keys, swizzleKey)
+	letters := gpufile.FindKey(keys, le, swizzleKey)
 	if letters != "" && (len(letters) != 4 || strings.Trim(letters, "rgba01") != "") {
 		return m, texture.Invalidf("the swizzle %+.16q is not four of r, g, b, a, 0 and 1", letters)
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"io"
 
+	"github.com/texkiln/texkiln/codec/internal/gpufile"
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -93,23 +94,19 @@ func newHeader(d texture.Desc, notes *texture.Notes) (*header, []byte) {
 	h := &header{
 		Identifier: [len(identifier)]byte([]byte(identifier)),
 		VkFormat:   tags.vulkanFormat(stored), TypeSize: typeSize(stored),
-		Width: uint32(d.Width), Height: uint32(d.Height), Faces: uint32(d.Shape.Faces()),
-		Levels: uint32(min(d.Levels, texture.FullChain(d.Width, d.Height, d.Depth))),
-	}
-	if layers := d.Items / d.Shape.Faces(); layers > 1 {
-		h.Layers = uint32(layers)
+		Size: gpufile.SizeOf(d),
 	}
 	orientation := "rd"
-	if d.Shape == texture.Volume {
-		h.Depth, orientation = uint32(d.Depth), "rdi"
-	} else if d.Shape == texture.Line && !stored.Compressed() {
-		h.Height, orientation = 0, "r"
+	if h.Depth > 0 {
+		orientation = "rdi"
+	} else if h.Height == 0 {
+		orientation = "r"
 	}
-	keys := appendKey(nil, orientationKey, orientation)
+	keys := gpufile.AppendKey(nil, orientationKey, orientation)
 	if swizzle != "" {
-		keys = appendKey(keys, swizzleKey, string(swizzle))
+		keys = gpufile.AppendKey(keys, swizzleKey, string(swizzle))
 	}
-	keys = appendKey(keys, writerKey, writer)
+	keys = gpufile.AppendKey(keys, writerKey, writer)
 	block := descriptor(stored, tags, d.IsPremultiplied())
 	h.DescriptorOffset, h.DescriptorSize = headerSize+levelSize*h.Levels, uint32(len(block))
 	h.KeysOffset, h.KeysSize = h.DescriptorOffset+h.DescriptorSize, uint32(len(keys))

@@ -52,7 +52,7 @@ const (
 	PartialProgression
 	NoHuffmanTables
 
-	// Of KTX2.
+	// Of KTX2, KTX and PVR.
 
 	NoDescriptor
 	DecodedBlocks
