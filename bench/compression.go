@@ -69,6 +69,9 @@ func compression(r *report) {
 				channels = 4
 			}
 			opts := texkiln.Options{Format: target.format, Quality: target.quality, MipLevels: 1}
+			if setName == "alpha" && target.format == pixel.BC7 {
+				opts.Kind = texkiln.Data // as the peers do, without exact alpha
+			}
 			compressed := mapped(pictures, func(t *texture.Texture) *texture.Texture { return convert(t, opts) })
 			decibels := meanPSNR(pictures, compressed, channels)
 

@@ -47,6 +47,7 @@ func main() {
 	compression(r)
 	stages(r)
 	files(r)
+	meaning(r)
 	openEXR(r)
 	wholeJobs(r)
 	growth(r)

@@ -16,9 +16,11 @@ func convert(src *texture.Texture, opts texkiln.Options) *texture.Texture {
 	return must(texkiln.Convert(context.Background(), src, opts))
 }
 
-// as returns one level with the same values in another format.
+// as returns one level with the same values in another format, and nothing known of them.
 func as(format pixel.Format, src *texture.Texture) *texture.Texture {
-	return convert(src, texkiln.Options{Format: format, MipLevels: 1, Kind: texkiln.Data})
+	t := convert(src, texkiln.Options{Format: format, MipLevels: 1, Kind: texkiln.Data})
+	t.Notes = texture.Notes{}
+	return t
 }
 
 // converting returns a function that converts a set on one thread.

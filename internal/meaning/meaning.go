@@ -92,7 +92,7 @@ func (q *Inquiry) SuspectsNormals() bool {
 
 // Wants reports whether more texels could change the verdict.
 func (q *Inquiry) Wants() bool {
-	const fewest = 128 // texels that can rule something out
+	const fewest, plenty = 128, 640 // texels that can rule something out, and that can bear a name out
 	early := q.texels < fewest
 	switch claim := q.name.claim; {
 	case q.format.ColorChannels() < 2 || q.format.IsInteger():
@@ -105,12 +105,22 @@ func (q *Inquiry) Wants() bool {
 		return false
 	case early, claim == maskData && q.texels < q.empty:
 		return true
+	case q.texels >= plenty && q.agreesWithName():
+		return false
 	case claim == normals:
 		return q.mostly(q.outward) || q.mostly(q.unit+q.inward) || q.mostly(q.pairs) || q.mostly(q.moved)
 	case claim == greyData && q.mostly(q.grey), claim >= maskData && q.mostly(q.packed+q.grey):
 		return true
 	}
 	return q.mostly(q.unit) || q.mostly(q.pairs) && q.twoChannels || q.mostly(q.moved) && q.isBC3()
+}
+
+// agreesWithName reports whether the texels so far are so clearly what the name says that the rest need not be read.
+func (q *Inquiry) agreesWithName() bool {
+	if q.name.claim == normals {
+		return q.nearlyAll(q.unit) && q.lean.tiltsBothWays() && q.lean.isUpright()
+	}
+	return (q.name.claim == greyData || q.name.claim == maskData) && q.clear == 0 && q.pure == q.texels && q.shades > 64
 }
 
 func (q *Inquiry) isBC3() bool { return q.format.WithSRGB(false) == pixel.BC3 }

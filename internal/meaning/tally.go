@@ -8,11 +8,13 @@ type Tally struct {
 	texels, empty, clear int
 
 	grey, opaque int
-	packed       int // coloured, with a blue that is none or all, as the metal of a packed map is
-	unit, inward int // unit vectors that point out of the surface, and into it
-	outward      int // vectors of any likely length that point out
-	pairs        int // X and Y of a unit vector, with no blue
-	moved        int // the same in alpha and green, with a red that is none or all
+	// pure counts those that are opaque and exactly grey, and shades how often such a one differs from the last.
+	pure, shades, lastShade int
+	packed                  int // coloured, with a blue that is none or all, as the metal of a packed map is
+	unit, inward            int // unit vectors that point out of the surface, and into it
+	outward                 int // vectors of any likely length that point out
+	pairs                   int // X and Y of a unit vector, with no blue
+	moved                   int // the same in alpha and green, with a red that is none or all
 
 	lean, movedLean lean
 }
@@ -71,6 +73,9 @@ func (t *Tally) Add(texel [4]byte) {
 	if isExtreme(r, 8) && w*w+y*y < long {
 		t.moved++
 		t.movedLean.add(w, y)
+	}
+	if r == g && g == b && a == 255 {
+		t.pure, t.shades, t.lastShade = t.pure+1, t.shades+count(r != t.lastShade), r
 	}
 	grey := max(r, g, b)-min(r, g, b) <= 8
 	t.grey, t.opaque, t.packed = t.grey+count(grey), t.opaque+count(a == 255), t.packed+count(!grey && isExtreme(b, 24))

@@ -37,13 +37,25 @@ func (p *Profile) Bytes() func(dst, src []byte, n int) {
 		return nil
 	}
 	// Rounding keeps the last bits of math.Pow, which differ between processors, out of the result.
-	curve := polynomial.Fit(func(code float64) float64 { return float64(float32(p.Curves[0](code / 255))) }, 0, 255, curveDegree)
-	for code := 0.0; code <= 255; code += 3 {
-		for _, exact := range p.Curves {
-			if math.Abs(polynomial.At(curve, code)-exact(code/255)) > tolerance {
-				return nil
+	red := func(code float64) float64 { return float64(float32(p.Curves[0](code / 255))) }
+	// The foot of sRGB's curve ends at code 10. A pure power has none, or is nearly straight for a few codes.
+	for _, knee := range [...]float64{10, 1, 3} {
+		curve, slope := polynomial.Fit(red, knee+1, 255, curveDegree), red(knee)/knee
+		fits := true
+		for code := 1.0; code <= 255 && fits; code += 1 + math.Floor(code/8) {
+			light := slope * code
+			if code > knee {
+				light = polynomial.At(curve, code)
+			}
+			for _, exact := range p.Curves {
+				fits = fits && math.Abs(light-exact(code/255)) < tolerance
+			}
+		}
+		if fits {
+			return func(dst, src []byte, n int) {
+				recolorBytes(dst, src, curve, float32(slope), float32(knee), p.Matrix[:], n)
 			}
 		}
 	}
-	return func(dst, src []byte, n int) { recolorBytes(dst, src, curve, p.Matrix[:], n) }
+	return nil
 }

@@ -10,8 +10,8 @@ const curveDegree = 6
 // curveSteps is the number of straight pieces in each of the tables that followCurves takes.
 const curveSteps = 1024
 
-// recolorBytes takes RGBA8 through a polynomial in the codes, a matrix and the sRGB curve.
-func recolorBytes(dst []byte, src []byte, curve []float32, matrix []float32, n int) {
+// recolorBytes takes RGBA8 through a curve, which is straight up to the code knee and then a polynomial, a matrix and the sRGB curve.
+func recolorBytes(dst []byte, src []byte, curve []float32, slope float32, knee float32, matrix []float32, n int) {
 	if n <= 0 {
 		return
 	}
@@ -19,108 +19,117 @@ func recolorBytes(dst []byte, src []byte, curve []float32, matrix []float32, n i
 	srcBytes := lane.Stream(src, n, 4, 1, 0)
 	nWhole := lane.Whole(n)
 	if nWhole > 0 {
-		recolorBytesRun(0, nWhole, dstBytes, srcBytes, lane.Bytes(curve), lane.Bytes(matrix))
+		recolorBytesRun(0, nWhole, dstBytes, srcBytes, lane.Bytes(curve), slope, knee, lane.Bytes(matrix))
 	}
 	if nWhole < n {
 		var dstTail [64]byte
 		var srcTail [64]byte
 		lane.CopyRows(srcTail[:], 64, srcBytes[nWhole*4:], 0, (n-nWhole)*4, 1)
-		recolorBytesRun(nWhole, 1, dstTail[:], srcTail[:], lane.Bytes(curve), lane.Bytes(matrix))
+		recolorBytesRun(nWhole, 1, dstTail[:], srcTail[:], lane.Bytes(curve), slope, knee, lane.Bytes(matrix))
 		lane.CopyRows(dstBytes[nWhole*4:], 0, dstTail[:], 64, (n-nWhole)*4, 1)
 	}
 }
 
-func recolorBytesPortable(firstLane int, n int, dst []byte, src []byte, curve []byte, matrix []byte) {
+func recolorBytesPortable(firstLane int, n int, dst []byte, src []byte, curve []byte, slope float32, knee float32, matrix []byte) {
 	v0 := n
 	v1 := 0
-	v2 := lane.Load32(curve, 24)
-	v3 := lane.Float(v2)
-	v4 := lane.Load32(curve, 20)
+	v2 := slope
+	v3 := knee
+	v4 := lane.Load32(curve, 24)
 	v5 := lane.Float(v4)
-	v6 := lane.Load32(curve, 16)
+	v6 := lane.Load32(curve, 20)
 	v7 := lane.Float(v6)
-	v8 := lane.Load32(curve, 12)
+	v8 := lane.Load32(curve, 16)
 	v9 := lane.Float(v8)
-	v10 := lane.Load32(curve, 8)
+	v10 := lane.Load32(curve, 12)
 	v11 := lane.Float(v10)
-	v12 := lane.Load32(curve, 4)
+	v12 := lane.Load32(curve, 8)
 	v13 := lane.Float(v12)
-	v14 := lane.Load32(curve, 0)
+	v14 := lane.Load32(curve, 4)
 	v15 := lane.Float(v14)
-	v16 := uint32(0xff000000)
-	v17 := lane.Load32(matrix, 8)
-	v18 := lane.Float(v17)
-	v19 := lane.Load32(matrix, 4)
+	v16 := lane.Load32(curve, 0)
+	v17 := lane.Float(v16)
+	v18 := lane.Bits(v3)
+	v19 := lane.Load32(matrix, 8)
 	v20 := lane.Float(v19)
-	v21 := lane.Load32(matrix, 0)
+	v21 := lane.Load32(matrix, 4)
 	v22 := lane.Float(v21)
-	v23 := lane.Load32(matrix, 20)
+	v23 := lane.Load32(matrix, 0)
 	v24 := lane.Float(v23)
-	v25 := lane.Load32(matrix, 16)
+	v25 := lane.Load32(matrix, 20)
 	v26 := lane.Float(v25)
-	v27 := lane.Load32(matrix, 12)
+	v27 := lane.Load32(matrix, 16)
 	v28 := lane.Float(v27)
-	v29 := lane.Load32(matrix, 32)
+	v29 := lane.Load32(matrix, 12)
 	v30 := lane.Float(v29)
-	v31 := lane.Load32(matrix, 28)
+	v31 := lane.Load32(matrix, 32)
 	v32 := lane.Float(v31)
-	v33 := lane.Load32(matrix, 24)
+	v33 := lane.Load32(matrix, 28)
 	v34 := lane.Float(v33)
-	v35 := uint32(0x0)
-	v36 := uint32(0x3f800000)
-	v37 := uint32(0x42d4299a)
-	v38 := lane.Float(v37)
-	v39 := uint32(0xc3b2221e)
+	v35 := lane.Load32(matrix, 24)
+	v36 := lane.Float(v35)
+	v37 := uint32(0x0)
+	v38 := uint32(0x3f800000)
+	v39 := uint32(0x42d4299a)
 	v40 := lane.Float(v39)
-	v41 := uint32(0x43ee300c)
+	v41 := uint32(0xc3b2221e)
 	v42 := lane.Float(v41)
-	v43 := uint32(0xc3ae0bf8)
+	v43 := uint32(0x43ee300c)
 	v44 := lane.Float(v43)
-	v45 := uint32(0x43c19f95)
+	v45 := uint32(0xc3ae0bf8)
 	v46 := lane.Float(v45)
-	v47 := uint32(0xc1257e33)
+	v47 := uint32(0x43c19f95)
 	v48 := lane.Float(v47)
-	v49 := uint32(0x454de99a)
+	v49 := uint32(0xc1257e33)
 	v50 := lane.Float(v49)
-	v51 := uint32(0x3b4d2e1c)
-	v52 := v1
-	for v52 < v0 {
-		v53 := v52 * 4
-		v54 := lane.Load32(src, v53)
-		v55 := float32(int32(v54 >> 0 & 0xff))
-		v56 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v3, v55, v5), v55, v7), v55, v9), v55, v11)
-		v57 := lane.MulAdd(lane.MulAdd(v56, v55, v13), v55, v15)
-		v58 := float32(int32(v54 >> 8 & 0xff))
-		v59 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v3, v58, v5), v58, v7), v58, v9), v58, v11)
-		v60 := lane.MulAdd(lane.MulAdd(v59, v58, v13), v58, v15)
-		v61 := float32(int32(v54 >> 16 & 0xff))
-		v62 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v3, v61, v5), v61, v7), v61, v9), v61, v11)
-		v63 := lane.MulAdd(lane.MulAdd(v62, v61, v13), v61, v15)
-		v64 := uint32(max(int32(lane.Bits(lane.MulAdd(v63, v18, lane.MulAdd(v60, v20, float32(v57*v22))))), int32(v35)))
-		v65 := uint32(min(int32(v64), int32(v36)))
+	v51 := uint32(0xff000000)
+	v52 := uint32(0x454de99a)
+	v53 := lane.Float(v52)
+	v54 := uint32(0x3b4d2e1c)
+	v55 := v1
+	for v55 < v0 {
+		v56 := v55 * 4
+		v57 := lane.Load32(src, v56)
+		v58 := float32(int32(v57 >> 0 & 0xff))
+		v59 := float32(int32(v57 >> 8 & 0xff))
+		v60 := float32(int32(v57 >> 16 & 0xff))
+		v61 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v5, v58, v7), v58, v9), v58, v11), v58, v13)
+		v62 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v5, v59, v7), v59, v9), v59, v11), v59, v13)
+		v63 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v5, v60, v7), v60, v9), v60, v11), v60, v13)
+		v64 := lane.Bits(float32(v58 * v2))
+		v65 := v64 ^ (lane.Bits(lane.MulAdd(lane.MulAdd(v61, v58, v15), v58, v17))^v64)&lane.Mask(int32(lane.Bits(v58)) > int32(v18))
 		v66 := lane.Float(v65)
-		v67 := lane.Sqrt(v66)
-		v68 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v38, v67, v40), v67, v42), v67, v44), v67, v46)
-		v69 := lane.Bits(float32(v66 * v50))
-		v70 := v69 ^ (lane.Bits(lane.MulAdd(v68, v67, v48))^v69)&lane.Mask(int32(v65) > int32(v51))
-		v71 := uint32(max(int32(lane.Bits(lane.MulAdd(v63, v24, lane.MulAdd(v60, v26, float32(v57*v28))))), int32(v35)))
-		v72 := uint32(min(int32(v71), int32(v36)))
-		v73 := lane.Float(v72)
-		v74 := lane.Sqrt(v73)
-		v75 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v38, v74, v40), v74, v42), v74, v44), v74, v46)
-		v76 := lane.Bits(float32(v73 * v50))
-		v77 := v76 ^ (lane.Bits(lane.MulAdd(v75, v74, v48))^v76)&lane.Mask(int32(v72) > int32(v51))
-		v78 := ((v54 & v16) | lane.RoundToInt32(lane.Float(v70))) | (lane.RoundToInt32(lane.Float(v77)) << 8)
-		v79 := uint32(max(int32(lane.Bits(lane.MulAdd(v63, v30, lane.MulAdd(v60, v32, float32(v57*v34))))), int32(v35)))
-		v80 := uint32(min(int32(v79), int32(v36)))
+		v67 := lane.Bits(float32(v59 * v2))
+		v68 := v67 ^ (lane.Bits(lane.MulAdd(lane.MulAdd(v62, v59, v15), v59, v17))^v67)&lane.Mask(int32(lane.Bits(v59)) > int32(v18))
+		v69 := lane.Float(v68)
+		v70 := lane.Bits(float32(v60 * v2))
+		v71 := v70 ^ (lane.Bits(lane.MulAdd(lane.MulAdd(v63, v60, v15), v60, v17))^v70)&lane.Mask(int32(lane.Bits(v60)) > int32(v18))
+		v72 := lane.Float(v71)
+		v73 := uint32(max(int32(lane.Bits(lane.MulAdd(v72, v20, lane.MulAdd(v69, v22, float32(v66*v24))))), int32(v37)))
+		v74 := uint32(min(int32(v73), int32(v38)))
+		v75 := lane.Float(v74)
+		v76 := uint32(max(int32(lane.Bits(lane.MulAdd(v72, v26, lane.MulAdd(v69, v28, float32(v66*v30))))), int32(v37)))
+		v77 := uint32(min(int32(v76), int32(v38)))
+		v78 := lane.Float(v77)
+		v79 := uint32(max(int32(lane.Bits(lane.MulAdd(v72, v32, lane.MulAdd(v69, v34, float32(v66*v36))))), int32(v37)))
+		v80 := uint32(min(int32(v79), int32(v38)))
 		v81 := lane.Float(v80)
-		v82 := lane.Sqrt(v81)
-		v83 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v38, v82, v40), v82, v42), v82, v44), v82, v46)
-		v84 := lane.Bits(float32(v81 * v50))
-		v85 := v84 ^ (lane.Bits(lane.MulAdd(v83, v82, v48))^v84)&lane.Mask(int32(v80) > int32(v51))
-		lane.Store32(dst, v53, v78|(lane.RoundToInt32(lane.Float(v85))<<16))
-		v86 := v52 + 1
-		v52 = v86
+		v82 := lane.Sqrt(v75)
+		v83 := lane.Sqrt(v78)
+		v84 := lane.Sqrt(v81)
+		v85 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v40, v82, v42), v82, v44), v82, v46), v82, v48)
+		v86 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v40, v83, v42), v83, v44), v83, v46), v83, v48)
+		v87 := lane.MulAdd(lane.MulAdd(lane.MulAdd(lane.MulAdd(v40, v84, v42), v84, v44), v84, v46), v84, v48)
+		v88 := lane.Bits(float32(v75 * v53))
+		v89 := v88 ^ (lane.Bits(lane.MulAdd(v85, v82, v50))^v88)&lane.Mask(int32(v74) > int32(v54))
+		v90 := lane.Bits(float32(v78 * v53))
+		v91 := v90 ^ (lane.Bits(lane.MulAdd(v86, v83, v50))^v90)&lane.Mask(int32(v77) > int32(v54))
+		v92 := ((v57 & v51) | lane.RoundToInt32(lane.Float(v89))) | (lane.RoundToInt32(lane.Float(v91)) << 8)
+		v93 := lane.Bits(float32(v81 * v53))
+		v94 := v93 ^ (lane.Bits(lane.MulAdd(v87, v84, v50))^v93)&lane.Mask(int32(v80) > int32(v54))
+		lane.Store32(dst, v56, v92|(lane.RoundToInt32(lane.Float(v94))<<16))
+		v95 := v55 + 1
+		v55 = v95
 	}
 }
 

@@ -7,14 +7,14 @@ package rows
 import "github.com/texkiln/texkiln/internal/cpu"
 
 //go:noescape
-func recolorBytesAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte)
+func recolorBytesAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a6 float32, a7 []byte)
 
-func recolorBytesRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte) {
+func recolorBytesRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a6 float32, a7 []byte) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		recolorBytesAVX2(a0, a1, a2, a3, a4, a5)
+		recolorBytesAVX2(a0, a1, a2, a3, a4, a5, a6, a7)
 	default:
-		recolorBytesPortable(a0, a1, a2, a3, a4, a5)
+		recolorBytesPortable(a0, a1, a2, a3, a4, a5, a6, a7)
 	}
 }
 

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·recolorBytesNEON(SB), 0, $224-112
+TEXT ·recolorBytesNEON(SB), 0, $272-120
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -12,48 +12,55 @@ TEXT ·recolorBytesNEON(SB), 0, $224-112
 	MOVD a2_base+16(FP), R2
 	MOVD a3_base+40(FP), R3
 	MOVD a4_base+64(FP), R4
-	FMOVS 24(R4), F0
+	FMOVS a5+88(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R25)
-	FMOVS 20(R4), F1
+	FMOVS a6+92(FP), F1
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 32(R25)
-	FMOVS 16(R4), F2
+	FMOVS 24(R4), F2
 	VDUP V2.S[0], V2.S4
-	FMOVS 12(R4), F3
+	FMOVQ F2, 48(R25)
+	FMOVS 20(R4), F3
 	VDUP V3.S[0], V3.S4
-	FMOVS 8(R4), F4
+	FMOVS 16(R4), F4
 	VDUP V4.S[0], V4.S4
-	FMOVS 4(R4), F5
+	FMOVS 12(R4), F5
 	VDUP V5.S[0], V5.S4
-	FMOVS 0(R4), F6
+	FMOVS 8(R4), F6
 	VDUP V6.S[0], V6.S4
-	MOVD a5_base+88(FP), R4
-	FMOVS 8(R4), F7
+	FMOVS 4(R4), F7
 	VDUP V7.S[0], V7.S4
-	FMOVS 4(R4), F8
+	FMOVS 0(R4), F8
 	VDUP V8.S[0], V8.S4
-	FMOVS 0(R4), F9
+	MOVD a7_base+96(FP), R4
+	FMOVS 8(R4), F9
 	VDUP V9.S[0], V9.S4
-	FMOVQ F9, 48(R25)
-	FMOVS 20(R4), F10
+	FMOVQ F9, 64(R25)
+	FMOVS 4(R4), F10
 	VDUP V10.S[0], V10.S4
-	FMOVQ F10, 64(R25)
-	FMOVS 16(R4), F11
+	FMOVQ F10, 80(R25)
+	FMOVS 0(R4), F11
 	VDUP V11.S[0], V11.S4
-	FMOVQ F11, 80(R25)
-	FMOVS 12(R4), F12
+	FMOVQ F11, 96(R25)
+	FMOVS 20(R4), F12
 	VDUP V12.S[0], V12.S4
-	FMOVQ F12, 96(R25)
-	FMOVS 32(R4), F13
+	FMOVQ F12, 112(R25)
+	FMOVS 16(R4), F13
 	VDUP V13.S[0], V13.S4
-	FMOVQ F13, 112(R25)
-	FMOVS 28(R4), F14
+	FMOVQ F13, 128(R25)
+	FMOVS 12(R4), F14
 	VDUP V14.S[0], V14.S4
-	FMOVQ F14, 128(R25)
-	FMOVS 24(R4), F15
+	FMOVQ F14, 144(R25)
+	FMOVS 32(R4), F15
 	VDUP V15.S[0], V15.S4
-	FMOVQ F15, 144(R25)
+	FMOVQ F15, 160(R25)
+	FMOVS 28(R4), F16
+	VDUP V16.S[0], V16.S4
+	FMOVQ F16, 176(R25)
+	FMOVS 24(R4), F17
+	VDUP V17.S[0], V17.S4
+	FMOVQ F17, 192(R25)
 	VMOVI $0, V9.B16
 	FMOVQ 0(R26), F10
 	FMOVQ 16(R26), F11
@@ -66,147 +73,166 @@ TEXT ·recolorBytesNEON(SB), 0, $224-112
 	FMOVQ 128(R26), F18
 	FMOVQ 144(R26), F19
 	FMOVQ 160(R26), F20
-	FMOVQ 176(R26), F21
-	FMOVQ 192(R26), F22
-	FMOVQ 208(R26), F23
-	FMOVQ 224(R26), F24
-l24:
+l26:
 	MOVD $4, R4
 	MUL R1, R4
 	ADD R4, R3, R5
-	FMOVQ 0(R5), F25
-	WORD $0x4e15033a // tbl V26, V25, V21
-	WORD $0x4e21db5a // scvtf V26, V26
-	VMOV V1.B16, V27.B16
-	WORD $0x4e3acc1b // fmla V27, V0, V26
-	VMOV V2.B16, V28.B16
-	WORD $0x4e3acf7c // fmla V28, V27, V26
-	VMOV V3.B16, V27.B16
-	WORD $0x4e3acf9b // fmla V27, V28, V26
+	FMOVQ 0(R5), F21
+	FMOVQ 176(R26), F22
+	WORD $0x4e1602b7 // tbl V23, V21, V22
+	WORD $0x4e21daf7 // scvtf V23, V23
+	FMOVQ 192(R26), F24
+	WORD $0x4e1802b9 // tbl V25, V21, V24
+	WORD $0x4e21db39 // scvtf V25, V25
+	FMOVQ 208(R26), F26
+	WORD $0x4e1a02bb // tbl V27, V21, V26
+	WORD $0x4e21db7b // scvtf V27, V27
+	VMOV V3.B16, V28.B16
+	WORD $0x4e37cc5c // fmla V28, V2, V23
+	VMOV V3.B16, V29.B16
+	WORD $0x4e39cc5d // fmla V29, V2, V25
+	VMOV V3.B16, V30.B16
+	WORD $0x4e3bcc5e // fmla V30, V2, V27
+	VMOV V4.B16, V31.B16
+	WORD $0x4e37cf9f // fmla V31, V28, V23
 	VMOV V4.B16, V28.B16
-	WORD $0x4e3acf7c // fmla V28, V27, V26
-	VMOV V5.B16, V27.B16
-	WORD $0x4e3acf9b // fmla V27, V28, V26
-	VMOV V6.B16, V28.B16
-	WORD $0x4e3acf7c // fmla V28, V27, V26
-	WORD $0x4e16033a // tbl V26, V25, V22
-	WORD $0x4e21db5a // scvtf V26, V26
-	VMOV V1.B16, V27.B16
-	WORD $0x4e3acc1b // fmla V27, V0, V26
-	VMOV V2.B16, V29.B16
-	WORD $0x4e3acf7d // fmla V29, V27, V26
-	VMOV V3.B16, V27.B16
-	WORD $0x4e3acfbb // fmla V27, V29, V26
+	WORD $0x4e39cfbc // fmla V28, V29, V25
 	VMOV V4.B16, V29.B16
-	WORD $0x4e3acf7d // fmla V29, V27, V26
-	VMOV V5.B16, V27.B16
-	WORD $0x4e3acfbb // fmla V27, V29, V26
+	WORD $0x4e3bcfdd // fmla V29, V30, V27
+	VMOV V5.B16, V30.B16
+	WORD $0x4e37cffe // fmla V30, V31, V23
+	VMOV V5.B16, V31.B16
+	WORD $0x4e39cf9f // fmla V31, V28, V25
+	VMOV V5.B16, V28.B16
+	WORD $0x4e3bcfbc // fmla V28, V29, V27
 	VMOV V6.B16, V29.B16
-	WORD $0x4e3acf7d // fmla V29, V27, V26
-	WORD $0x4e17033a // tbl V26, V25, V23
-	WORD $0x4e21db5a // scvtf V26, V26
-	VMOV V1.B16, V27.B16
-	WORD $0x4e3acc1b // fmla V27, V0, V26
-	VMOV V2.B16, V30.B16
-	WORD $0x4e3acf7e // fmla V30, V27, V26
-	VMOV V3.B16, V27.B16
-	WORD $0x4e3acfdb // fmla V27, V30, V26
-	VMOV V4.B16, V30.B16
-	WORD $0x4e3acf7e // fmla V30, V27, V26
-	VMOV V5.B16, V27.B16
-	WORD $0x4e3acfdb // fmla V27, V30, V26
+	WORD $0x4e37cfdd // fmla V29, V30, V23
 	VMOV V6.B16, V30.B16
-	WORD $0x4e3acf7e // fmla V30, V27, V26
-	WORD $0x4e381f39 // and V25, V25, V24
-	FMOVQ 48(R25), F26
-	WORD $0x6e3adf9b // fmul V27, V28, V26
-	WORD $0x4e28cfbb // fmla V27, V29, V8
-	WORD $0x4e27cfdb // fmla V27, V30, V7
-	FMOVQ 96(R25), F31
-	WORD $0x6e3fdf95 // fmul V21, V28, V31
-	FMOVQ 80(R25), F22
-	WORD $0x4e36cfb5 // fmla V21, V29, V22
-	FMOVQ 64(R25), F23
-	WORD $0x4e37cfd5 // fmla V21, V30, V23
-	FMOVQ 144(R25), F24
-	WORD $0x6e38df9c // fmul V28, V28, V24
-	FMOVQ 128(R25), F0
-	WORD $0x4e20cfbc // fmla V28, V29, V0
-	FMOVQ 112(R25), F29
-	WORD $0x4e3dcfdc // fmla V28, V30, V29
-	WORD $0x4ea9677b // smax.4s V27, V27, V9
+	WORD $0x4e39cffe // fmla V30, V31, V25
+	VMOV V6.B16, V31.B16
+	WORD $0x4e3bcf9f // fmla V31, V28, V27
+	VMOV V7.B16, V28.B16
+	WORD $0x4e37cfbc // fmla V28, V29, V23
+	VMOV V7.B16, V29.B16
+	WORD $0x4e39cfdd // fmla V29, V30, V25
+	VMOV V7.B16, V30.B16
+	WORD $0x4e3bcffe // fmla V30, V31, V27
+	VMOV V8.B16, V31.B16
+	WORD $0x4e37cf9f // fmla V31, V28, V23
+	VMOV V8.B16, V28.B16
+	WORD $0x4e39cfbc // fmla V28, V29, V25
+	VMOV V8.B16, V29.B16
+	WORD $0x4e3bcfdd // fmla V29, V30, V27
+	WORD $0x6e20defe // fmul V30, V23, V0
+	WORD $0x4ea136f7 // cmgt.4s V23, V23, V1
+	WORD $0x6e7e1ff7 // bsl V23, V31, V30
+	WORD $0x6e20df3e // fmul V30, V25, V0
+	WORD $0x4ea13739 // cmgt.4s V25, V25, V1
+	WORD $0x6e7e1f99 // bsl V25, V28, V30
+	WORD $0x6e20df7c // fmul V28, V27, V0
+	WORD $0x4ea1377b // cmgt.4s V27, V27, V1
+	WORD $0x6e7c1fbb // bsl V27, V29, V28
+	FMOVQ 96(R25), F28
+	WORD $0x6e3cdefd // fmul V29, V23, V28
+	FMOVQ 80(R25), F30
+	WORD $0x4e3ecf3d // fmla V29, V25, V30
+	FMOVQ 64(R25), F31
+	WORD $0x4e3fcf7d // fmla V29, V27, V31
+	FMOVQ 144(R25), F22
+	WORD $0x6e36def8 // fmul V24, V23, V22
+	FMOVQ 128(R25), F26
+	WORD $0x4e3acf38 // fmla V24, V25, V26
+	FMOVQ 112(R25), F19
+	WORD $0x4e33cf78 // fmla V24, V27, V19
+	FMOVQ 192(R25), F20
+	WORD $0x6e34def7 // fmul V23, V23, V20
+	FMOVQ 176(R25), F18
+	WORD $0x4e32cf37 // fmla V23, V25, V18
+	FMOVQ 160(R25), F25
+	WORD $0x4e39cf77 // fmla V23, V27, V25
+	WORD $0x4ea967bb // smax.4s V27, V29, V9
 	WORD $0x4eaa6f7b // smin.4s V27, V27, V10
-	WORD $0x6ea1fb7e // fsqrt V30, V27
+	WORD $0x4ea96718 // smax.4s V24, V24, V9
+	WORD $0x4eaa6f18 // smin.4s V24, V24, V10
+	WORD $0x4ea966f7 // smax.4s V23, V23, V9
+	WORD $0x4eaa6ef7 // smin.4s V23, V23, V10
+	WORD $0x6ea1fb7d // fsqrt V29, V27
+	WORD $0x6ea1fb09 // fsqrt V9, V24
+	WORD $0x6ea1faea // fsqrt V10, V23
 	VMOV V12.B16, V0.B16
-	WORD $0x4e3ecd60 // fmla V0, V11, V30
+	WORD $0x4e3dcd60 // fmla V0, V11, V29
+	VMOV V12.B16, V1.B16
+	WORD $0x4e29cd61 // fmla V1, V11, V9
+	VMOV V12.B16, V2.B16
+	WORD $0x4e2acd62 // fmla V2, V11, V10
+	VMOV V13.B16, V11.B16
+	WORD $0x4e3dcc0b // fmla V11, V0, V29
+	VMOV V13.B16, V0.B16
+	WORD $0x4e29cc20 // fmla V0, V1, V9
 	VMOV V13.B16, V1.B16
-	WORD $0x4e3ecc01 // fmla V1, V0, V30
+	WORD $0x4e2acc41 // fmla V1, V2, V10
+	VMOV V14.B16, V2.B16
+	WORD $0x4e3dcd62 // fmla V2, V11, V29
+	VMOV V14.B16, V11.B16
+	WORD $0x4e29cc0b // fmla V11, V0, V9
 	VMOV V14.B16, V0.B16
-	WORD $0x4e3ecc20 // fmla V0, V1, V30
+	WORD $0x4e2acc20 // fmla V0, V1, V10
 	VMOV V15.B16, V1.B16
-	WORD $0x4e3ecc01 // fmla V1, V0, V30
+	WORD $0x4e3dcc41 // fmla V1, V2, V29
+	VMOV V15.B16, V2.B16
+	WORD $0x4e29cd62 // fmla V2, V11, V9
+	VMOV V15.B16, V11.B16
+	WORD $0x4e2acc0b // fmla V11, V0, V10
 	VMOV V16.B16, V0.B16
-	WORD $0x4e3ecc20 // fmla V0, V1, V30
-	WORD $0x6e31df61 // fmul V1, V27, V17
-	WORD $0x4eb2377b // cmgt.4s V27, V27, V18
-	WORD $0x6e611c1b // bsl V27, V0, V1
+	WORD $0x4e3dcc20 // fmla V0, V1, V29
+	VMOV V16.B16, V1.B16
+	WORD $0x4e29cc41 // fmla V1, V2, V9
+	VMOV V16.B16, V2.B16
+	WORD $0x4e2acd62 // fmla V2, V11, V10
+	FMOVQ 224(R26), F9
+	WORD $0x4e291eaa // and V10, V21, V9
+	WORD $0x6e31df6b // fmul V11, V27, V17
+	FMOVQ 128(R26), F21
+	WORD $0x4eb5377b // cmgt.4s V27, V27, V21
+	WORD $0x6e6b1c1b // bsl V27, V0, V11
 	WORD $0x4e21ab60 // fcvtns V0, V27
-	WORD $0x6ebbe681 // fcmgt V1, V20, V27
-	WORD $0x6e731c01 // bsl V1, V0, V19
-	WORD $0x4ea11f20 // orr V0, V25, V1
-	WORD $0x4ea966a1 // smax.4s V1, V21, V9
-	WORD $0x4eaa6c21 // smin.4s V1, V1, V10
-	WORD $0x6ea1f835 // fsqrt V21, V1
-	VMOV V12.B16, V25.B16
-	WORD $0x4e35cd79 // fmla V25, V11, V21
-	VMOV V13.B16, V27.B16
-	WORD $0x4e35cf3b // fmla V27, V25, V21
-	VMOV V14.B16, V25.B16
-	WORD $0x4e35cf79 // fmla V25, V27, V21
-	VMOV V15.B16, V27.B16
-	WORD $0x4e35cf3b // fmla V27, V25, V21
-	VMOV V16.B16, V25.B16
-	WORD $0x4e35cf79 // fmla V25, V27, V21
-	WORD $0x6e31dc35 // fmul V21, V1, V17
-	WORD $0x4eb23421 // cmgt.4s V1, V1, V18
-	WORD $0x6e751f21 // bsl V1, V25, V21
-	WORD $0x4e21a835 // fcvtns V21, V1
-	WORD $0x6ea1e681 // fcmgt V1, V20, V1
-	WORD $0x6e731ea1 // bsl V1, V21, V19
-	WORD $0x4f285421 // shl.4s V1, V1, #8
+	FMOVQ 160(R26), F11
+	WORD $0x6ebbe57b // fcmgt V27, V11, V27
+	FMOVQ 144(R26), F29
+	WORD $0x6ebb1c1d // bit V29, V0, V27
+	WORD $0x4ebd1d40 // orr V0, V10, V29
+	WORD $0x6e31df0a // fmul V10, V24, V17
+	WORD $0x4eb53718 // cmgt.4s V24, V24, V21
+	WORD $0x6e6a1c38 // bsl V24, V1, V10
+	WORD $0x4e21ab01 // fcvtns V1, V24
+	WORD $0x6eb8e56a // fcmgt V10, V11, V24
+	FMOVQ 144(R26), F24
+	WORD $0x6eaa1c38 // bit V24, V1, V10
+	WORD $0x4f285701 // shl.4s V1, V24, #8
 	WORD $0x4ea11c00 // orr V0, V0, V1
-	WORD $0x4ea96781 // smax.4s V1, V28, V9
-	WORD $0x4eaa6c21 // smin.4s V1, V1, V10
-	WORD $0x6ea1f835 // fsqrt V21, V1
-	VMOV V12.B16, V25.B16
-	WORD $0x4e35cd79 // fmla V25, V11, V21
-	VMOV V13.B16, V27.B16
-	WORD $0x4e35cf3b // fmla V27, V25, V21
-	VMOV V14.B16, V25.B16
-	WORD $0x4e35cf79 // fmla V25, V27, V21
-	VMOV V15.B16, V27.B16
-	WORD $0x4e35cf3b // fmla V27, V25, V21
-	VMOV V16.B16, V25.B16
-	WORD $0x4e35cf79 // fmla V25, V27, V21
-	WORD $0x6e31dc35 // fmul V21, V1, V17
-	WORD $0x4eb23421 // cmgt.4s V1, V1, V18
-	WORD $0x6e751f21 // bsl V1, V25, V21
-	WORD $0x4e21a835 // fcvtns V21, V1
-	WORD $0x6ea1e681 // fcmgt V1, V20, V1
-	WORD $0x6e731ea1 // bsl V1, V21, V19
-	WORD $0x4f305421 // shl.4s V1, V1, #16
+	WORD $0x6e31dee1 // fmul V1, V23, V17
+	WORD $0x4eb536ea // cmgt.4s V10, V23, V21
+	WORD $0x6e611c4a // bsl V10, V2, V1
+	WORD $0x4e21a941 // fcvtns V1, V10
+	WORD $0x6eaae562 // fcmgt V2, V11, V10
+	FMOVQ 144(R26), F10
+	WORD $0x6ea21c2a // bit V10, V1, V2
+	WORD $0x4f305541 // shl.4s V1, V10, #16
 	WORD $0x4ea11c00 // orr V0, V0, V1
 	ADD R4, R2, R4
 	FMOVQ F0, 0(R4)
 	ADD $4, R1, R1
 	CMP R0, R1
+	VMOV V11.B16, V20.B16
+	VMOV V21.B16, V18.B16
 	FMOVQ 16(R25), F0
 	FMOVQ 32(R25), F1
-	FMOVQ 176(R26), F21
-	FMOVQ 192(R26), F22
-	FMOVQ 208(R26), F23
-	FMOVQ 224(R26), F24
-	BLT l24
+	FMOVQ 48(R25), F2
+	VMOVI $0, V9.B16
+	FMOVQ 0(R26), F10
+	FMOVQ 16(R26), F11
+	FMOVQ 144(R26), F19
+	BLT l26
 	RET
 
 TEXT ·followCurvesNEON(SB), 0, $0-72

@@ -4,8 +4,8 @@
 
 package rows
 
-func recolorBytesRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte) {
-	recolorBytesPortable(a0, a1, a2, a3, a4, a5)
+func recolorBytesRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a6 float32, a7 []byte) {
+	recolorBytesPortable(a0, a1, a2, a3, a4, a5, a6, a7)
 }
 
 func followCurvesRun(a0 int, a1 int, a2 []byte, a3 int, a4 []byte) {

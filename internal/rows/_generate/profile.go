@@ -13,7 +13,7 @@ const curveDegree, curveSteps = 6, 1024
 func profileKernels(f *lanes.File) {
 	f.Constant("curveDegree", "is that of the polynomial that recolorBytes takes.", curveDegree)
 	f.Constant("curveSteps", "is the number of straight pieces in each of the tables that followCurves takes.", curveSteps)
-	f.Kernel("recolorBytes", "takes RGBA8 through a polynomial in the codes, a matrix and the sRGB curve.", recolorBytes)
+	f.Kernel("recolorBytes", "takes RGBA8 through a curve, which is straight up to the code knee and then a polynomial, a matrix and the sRGB curve.", recolorBytes)
 	f.PaddedKernel("followCurves", "looks red, green and blue up in three tables.", func(k *lanes.Kernel) {
 		row, tables := k.InOutRows("row", lanes.Float32, 4, 4), k.Buffer("tables", lanes.Float32)
 		for c := range 3 {
@@ -41,26 +41,39 @@ func mix(c color, matrix lanes.Ptr) (mixed color) {
 	return mixed
 }
 
+// evaluateEach is a polynomial of red, green and blue. Their steps take turns, so
+// that the processor has other work while each waits for the one before.
+func evaluateEach(x color, degree int, coefficient func(power int) lanes.Float32s) color {
+	y := x.mapRGB(func(lanes.Float32s) lanes.Float32s { return coefficient(degree) })
+	for power := degree - 1; power >= 0; power-- {
+		for c := range 3 {
+			y[c] = y[c].MulAdd(x[c], coefficient(power))
+		}
+	}
+	return y
+}
+
 // recolorBytes does by arithmetic what tables would do, since gathering is slower.
 func recolorBytes(k *lanes.Kernel) {
 	dst, texel := blocks(k, k.Out, "dst", 4), blocks(k, k.In, "src", 4).Load()
-	curve := k.Buffer("curve", lanes.Float32)
-	var c color
-	for i := range 3 {
-		code := texel.AsUint8s().Shuffle(i, -1, -1, -1).AsInt32s().ConvertToFloat32()
-		c[i] = curve.Plus(4 * curveDegree).BroadcastFloat()
-		for power := curveDegree - 1; power >= 0; power-- {
-			c[i] = c[i].MulAdd(code, curve.Plus(4*power).BroadcastFloat())
-		}
+	curve, slope, knee := k.Buffer("curve", lanes.Float32), k.FloatParam("slope"), k.FloatParam("knee")
+	var codes color
+	for c := range 3 {
+		codes[c] = texel.AsUint8s().Shuffle(c, -1, -1, -1).AsInt32s().ConvertToFloat32()
 	}
+	light := evaluateEach(codes, curveDegree, func(power int) lanes.Float32s { return curve.Plus(4 * power).BroadcastFloat() })
+	for c := range 3 {
+		light[c] = light[c].Merge(codes[c].Mul(slope), codes[c].AsInt32s().Greater(knee.AsInt32s()))
+	}
+	light = mix(light, k.Buffer("matrix", lanes.Float32)).mapRGB(func(x lanes.Float32s) lanes.Float32s {
+		return x.AsInt32s().Clamp(k.Int(0), k.Float(1).AsInt32s()).AsFloat32s()
+	})
 	// In the square root of light, the sRGB curve is nearly straight.
 	shoulder := polynomial.Fit(func(root float64) float64 { return 255 * (1.055*math.Pow(root, 2/2.4) - 0.055) }, math.Sqrt(linearKnee), 1, 5)
+	codes = evaluateEach(light.mapRGB(lanes.Float32s.Sqrt), len(shoulder)-1, func(power int) lanes.Float32s { return k.Float(shoulder[power]) })
 	out := texel.And(k.Int(0xFF000000))
-	mixed := mix(c, k.Buffer("matrix", lanes.Float32))
-	for i, light := range mixed[:3] {
-		light = light.AsInt32s().Clamp(k.Int(0), k.Float(1).AsInt32s()).AsFloat32s()
-		code := withFoot(light, evaluate(light.Sqrt(), shoulder), linearKnee, 255*12.92)
-		out = out.Or(code.RoundToInt32().ShiftAllLeft(8 * i))
+	for c := range 3 {
+		out = out.Or(withFoot(light[c], codes[c], linearKnee, 255*12.92).RoundToInt32().ShiftAllLeft(8 * c))
 	}
 	dst.Store(out)
 }
