@@ -9,6 +9,7 @@ package bc
 //go:generate go run ./_generate
 
 import (
+	"github.com/texkiln/texkiln/internal/blockwalk"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
@@ -82,21 +83,16 @@ func Decode(dst, src texture.Surface) error {
 	return walk(&src, &dst, task{})
 }
 
-// check reports why blocks and texels cannot be converted into each other.
-func check(blocks, texels *texture.Surface) error {
-	want := Texels(blocks.Format)
-	if want == pixel.Unknown {
-		return texture.Unsupportedf("%v is not a block format", blocks.Format)
-	}
-	if texels.Format.WithSRGB(false) != want {
-		return texture.Unsupportedf("the texels of %v must be %v, not %v", blocks.Format, want, texels.Format)
-	}
-	if blocks.Width != texels.Width || blocks.Height != texels.Height || blocks.Depth != texels.Depth {
-		return texture.Invalidf("the %v surface is %dx%dx%d but its texels are %dx%dx%d", blocks.Format,
-			blocks.Width, blocks.Height, blocks.Depth, texels.Width, texels.Height, texels.Depth)
-	}
-	if err := blocks.Validate(); err != nil {
+// walk does a task to every block of a surface.
+func walk(blocks, texels *texture.Surface, t task) error {
+	if err := blockwalk.Check(blocks, texels, Texels(blocks.Format)); err != nil {
 		return err
 	}
-	return texels.Validate()
+	t.format = blocks.Format.WithSRGB(false)
+	var w blockwalk.Walker
+	for w.Start(blocks, texels, t.encode); w.Next(); {
+		r := w.Run()
+		t.do(run{r.Blocks, r.Texels, r.Pitch, r.N})
+	}
+	return nil
 }

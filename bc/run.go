@@ -11,9 +11,9 @@ type task struct {
 	pinAlpha bool // alphas of 0 and 255 must stay exact
 }
 
-// A run is n blocks side by side, and their four rows of texels. Both slices
-// have room for n rounded up to cpu.MaxLanes. The blocks past n hold arbitrary
-// values and may be overwritten.
+const maxTexelBytes = 8
+
+// A run is a [blockwalk.Run], or a part of one.
 type run struct {
 	blocks, texels []byte
 	pitch          int // the bytes from one row of texels to the next
