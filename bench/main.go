@@ -45,6 +45,7 @@ func main() {
 	}
 	r := newReport()
 	compression(r)
+	etcCompression(r)
 	stages(r)
 	files(r)
 	meaning(r)

@@ -6,6 +6,7 @@ package blocks
 import (
 	"github.com/texkiln/texkiln/astc"
 	"github.com/texkiln/texkiln/bc"
+	"github.com/texkiln/texkiln/etc"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
@@ -19,6 +20,8 @@ type Codec struct {
 	Texels func(pixel.Format) pixel.Format
 	// Encode must also take [pixel.RGBX8] where Texels says [pixel.RGBA8].
 	Encode func(dst, src texture.Surface, quality recipe.Quality) error
+	// Takes, unless it is nil, reports whether Encode also takes some other texels for a format.
+	Takes func(format, texels pixel.Format) bool
 	// EncodeColor is Encode, but keeps alphas of 0 and 255 exact in every block. It is nil if Encode does.
 	EncodeColor func(dst, src texture.Surface, quality recipe.Quality) error
 	Decode      func(dst, src texture.Surface) error
@@ -29,25 +32,7 @@ type Codec struct {
 var table = [...]Codec{
 	{Texels: bc.Texels, Encode: bc.Encode, EncodeColor: bc.EncodeColor, Decode: bc.Decode, Effort: bc.Effort},
 	{Texels: astc.Texels, Encode: astc.Encode, Decode: astc.Decode, Effort: astc.Effort},
-	refusing,
-}
-
-// refusing, the last row, takes the block formats that no codec has.
-var refusing = Codec{
-	Texels: func(f pixel.Format) pixel.Format {
-		switch {
-		case !f.Compressed():
-			return pixel.Unknown
-		case f.IsFloat():
-			return pixel.RGBA16F
-		}
-		return pixel.RGBA8
-	},
-	Encode: func(dst, _ texture.Surface, _ recipe.Quality) error {
-		return texture.Unsupportedf("%v cannot be encoded", dst.Format)
-	},
-	Decode: func(_, src texture.Surface) error { return texture.Unsupportedf("%v cannot be decoded", src.Format) },
-	Effort: func(pixel.Format, recipe.Quality) int { return 1 },
+	{Texels: etc.Texels, Encode: etc.Encode, Takes: etc.Takes, Decode: etc.Decode, Effort: etc.Effort},
 }
 
 // CodecOf returns the codec of a block format, or nil for any other format.

@@ -36,7 +36,11 @@ func (g *Graph) level(target Target, src *Sheet, pass *Pass, carry bool) level {
 	return level{g.place(target, g.encode(dst, texels, pass)), unrounded}
 }
 
+// sameStorage reports whether the bytes of b mean the same in the format of a.
 func sameStorage(a, b texture.Surface) bool {
+	if a.Format.WithSRGB(false) == pixel.ETC2RGB && b.Format.WithSRGB(false) == pixel.ETC1 {
+		return true
+	}
 	return a.Format.WithSRGB(false) == b.Format.WithSRGB(false) &&
 		(a.Format.Class() != pixel.Indexed || a.Palette == b.Palette || a.Palette != nil && b.Palette != nil && *a.Palette == *b.Palette)
 }
@@ -54,6 +58,9 @@ func texelsOf(f pixel.Format) pixel.Format {
 
 // encodesFrom reports whether texels need no conversion to be stored in a format.
 func encodesFrom(f, texels pixel.Format) bool {
+	if codec := blocks.CodecOf(f); codec != nil && codec.Takes != nil && codec.Takes(f, texels) {
+		return true
+	}
 	return texelsOf(f) == texels.WithSRGB(false) || f.Compressed() && texelsOf(f) == pixel.RGBA8 && texels == pixel.RGBX8
 }
 
