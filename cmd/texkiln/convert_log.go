@@ -126,8 +126,11 @@ func (l *convertLog) warn(job batch.Job, result outcome) (warnings []string) {
 		}
 		l.con.warn(subject(warning, job.Input, job.Output), text)
 	}
-	if asked := l.options.Format; asked.Valid() && asked != result.Stored.Format {
-		text := fmt.Sprintf("this kind of file cannot hold %v, so it holds %v", asked, result.Stored.Format)
+	// A tag that the rules gave or withheld is no loss, but one that the file cannot hold is.
+	asked, stored := l.options.Format, result.Stored.Format
+	lostTag := asked.Info().SRGB && !stored.Info().SRGB && result.Report.Kind == texkiln.Color && l.options.Tag != texkiln.TagLinear
+	if asked.Valid() && asked.WithSRGB(false) != stored.WithSRGB(false) || lostTag {
+		text := fmt.Sprintf("this kind of file cannot hold %v, so it holds %v", asked, stored)
 		warnings = append(warnings, text)
 		l.con.warn(job.Output, text)
 	}

@@ -84,6 +84,9 @@ func (k *Reader) readMetadata(r *io.SectionReader, h *header) (remap.Map, error)
 	if err != nil {
 		return remap.Map{}, err
 	}
+	if gpufile.FindKey(keys, le, writerKey) == firstWriter {
+		k.migrate()
+	}
 	var m remap.Map
 	// Ours is "rdi": rightward, downward and inward.
 	orientation := gpufile.FindKey(keys, le, orientationKey)
