@@ -17,7 +17,9 @@ require (
 require (
 	github.com/KimMachineGun/automemlimit v1.0.2
 	github.com/bmatcuk/doublestar/v4 v4.10.9
+	github.com/fsnotify/fsnotify v1.10.1
 	github.com/pbnjay/memory v0.0.0-20210728143218-7b4eea64cf58
+	github.com/pelletier/go-toml/v2 v2.4.3
 	github.com/zeebo/blake3 v0.3.0
 	golang.org/x/text v0.45.0
 )

@@ -69,7 +69,7 @@ func (a *assembler) run(ctx context.Context, what string, args []string) error {
 	if err != nil {
 		return usageError{err}
 	}
-	if err := cmp.Or(a.options.Validate(), a.output.require(".dds")); err != nil {
+	if err := cmp.Or(a.options.Validate(), a.output.require(bake.Extension(a.options))); err != nil {
 		return err
 	}
 	a.assembly.What, a.options.For = bake.Whole(whole), a.output.extension

@@ -14,6 +14,7 @@ import (
 	"github.com/texkiln/texkiln/internal/batch"
 	"github.com/texkiln/texkiln/internal/produce"
 	"github.com/texkiln/texkiln/internal/work"
+	"github.com/texkiln/texkiln/texture"
 )
 
 // A converter holds the flags of "texkiln convert".
@@ -23,7 +24,7 @@ type converter struct {
 	output  output
 	exclude []string
 
-	update, keepExtension, quiet, json bool
+	update, inPlace, dryRun, keepExtension, quiet, json bool
 }
 
 func convertCommand(con *console) *cobra.Command {
@@ -38,6 +39,7 @@ standard input. With no flags the size and the format are kept, and each output 
 		Example: `  texkiln convert rock.png -f bc7
   texkiln convert leaf.png -f bc3 --alpha-coverage 0.5 -o leaf.ktx2 --zstd 9
   texkiln convert art -o build/ -f auto --whole-blocks --update
+  texkiln convert mod/textures --in-place --max-size 2048 --dry-run
   texkiln convert bricks-height.png --height-amplitude 8 --edge wrap -f bc5 -o bricks-normal.dds
   texkiln convert sky.hdr --tone-map filmic -o sky.png
   texkiln convert - -f bc1 <rock.png >rock.dds`,
@@ -46,8 +48,10 @@ standard input. With no flags the size and the format are kept, and each output 
 	}
 	f := cmd.Flags()
 	c.output.flags(cmd, "output `PATH`: a file, a folder ending in /, or - (default beside the input)")
-	c.output.typeFlag(cmd, "dds")
+	c.output.typeFlag(cmd, "dds, or the target's")
 	f.BoolVarP(&c.update, "update", "u", false, "convert only where the source, the flags or the version changed; never replace anyone else's work")
+	f.BoolVar(&c.inPlace, "in-place", false, "replace the inputs that need it, keeping their names, format, tag and whether they have mips")
+	f.BoolVarP(&c.dryRun, "dry-run", "n", false, "say what would be done, and write nothing")
 	f.StringArrayVar(&c.exclude, "exclude", nil, "pass over files and folders that match a `PATTERN`; may be repeated")
 	f.BoolVar(&c.keepExtension, "keep-extension", false, "name outputs as rock.png.dds, so that rock.png and rock.jpg do not clash")
 	optionFlags(cmd, &c.options)
@@ -62,42 +66,25 @@ func (c *converter) run(ctx context.Context, args []string) error {
 	if err := c.options.Validate(); err != nil {
 		return err
 	}
+	if c.inPlace {
+		return c.runInPlace(ctx, args)
+	}
 	maker := &produce.Run{Update: c.update, Force: c.output.force}
 	plan, err := c.plan(ctx, args, maker)
 	if err != nil {
 		return err
 	}
-	maker.Recipe, maker.Program = c.settings().Fingerprint(), programName()
-	jobs := plan.Jobs
+	maker.Program = programName()
+	jobs, recipe := plan.Jobs, c.settings().Fingerprint()
+	for i := range jobs {
+		jobs[i].Recipe = recipe
+	}
 
-	// A file's share of the bar is its size, with something for being a file at all.
-	weight := func(job batch.Job) int64 { return 4096 + job.Stamp.Size }
-	var total int64
-	for _, job := range jobs {
-		total += weight(job)
-	}
-	advance, endProgress := func(int64) {}, func() {}
-	if !c.quiet {
-		advance, endProgress = c.con.progress(total)
-	}
-	log := convertLog{converter: c, many: len(jobs) != 1 || jobs[0].Found || len(plan.Skips) > 0}
-	log.passOver(plan.Skips)
-	work.Jobs(ctx, c.options.Threads, len(jobs), func(ctx context.Context, i int) {
-		var shown int64
-		progress := func(done float64) {
-			n := int64(done * float64(weight(jobs[i])))
-			advance(n - shown)
-			shown = n
-		}
-		c.convert(ctx, maker, jobs[i], progress, func(result outcome) {
-			if result.err == nil || ctx.Err() == nil {
-				log.add(jobs[i], result)
-			}
-		})
-		progress(1)
+	log := c.newLog(plan)
+	c.each(ctx, jobs, log, func(ctx context.Context, job batch.Job, progress func(float64), done func(outcome)) {
+		c.convert(ctx, maker, job, progress, done)
 	})
 	faults := maker.Finish(ctx)
-	endProgress()
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
@@ -105,6 +92,31 @@ func (c *converter) run(ctx context.Context, args []string) error {
 		c.con.notef("texkiln: warning: cannot keep the record that --update needs: %v", fault)
 	}
 	return log.summarise()
+}
+
+func (c *converter) newLog(plan *batch.Plan) *convertLog {
+	many := len(plan.Jobs) != 1 || plan.Jobs[0].Found || len(plan.Skips) > 0
+	log := &convertLog{con: c.con, quiet: c.quiet, json: c.json, dryRun: c.dryRun, many: many}
+	log.passOver(plan.Skips)
+	return log
+}
+
+// each does the jobs on all cores, under a progress bar.
+func (c *converter) each(ctx context.Context, jobs []batch.Job, log *convertLog, do func(context.Context, batch.Job, func(float64), func(outcome))) {
+	var total int64
+	for _, job := range jobs {
+		total += job.Weight()
+	}
+	defer log.showProgress(total)()
+	work.Jobs(ctx, c.options.Threads, len(jobs), func(ctx context.Context, i int) {
+		progress := jobs[i].Progress(log.Advance)
+		do(ctx, jobs[i], progress, func(result outcome) {
+			if result.err == nil || ctx.Err() == nil {
+				log.add(jobs[i], result)
+			}
+		})
+		progress(1)
+	})
 }
 
 func (c *converter) settings() *bake.Settings {
@@ -116,6 +128,9 @@ type outcome struct {
 	bake.Outcome
 	err     error
 	current bool
+	// why is the reason for the work, or for none. before describes a file that is changed in place.
+	why    string
+	before texture.Desc
 }
 
 // convert brings one output up to date. It may call done after it has returned, but before the run finishes.
@@ -133,6 +148,17 @@ func (c *converter) convert(ctx context.Context, maker *produce.Run, job batch.J
 		defer c.con.guarding.Wait()
 		return conversion.Begin(ctx)
 	}
+	if c.dryRun {
+		status, why, err := produce.Converted, "", error(nil)
+		if job.Output != batch.Stream {
+			status, why, err = maker.Preview(ctx, job, begin)
+		}
+		if status == produce.Converted && !conversion.Stored.Format.Valid() {
+			err = conversion.Predict(ctx)
+		}
+		done(outcome{Outcome: conversion.Outcome, err: out.explain(err), current: status == produce.Current, why: why})
+		return
+	}
 	if job.Output == batch.Stream {
 		fill, err := begin()
 		if err == nil {
@@ -142,7 +168,7 @@ func (c *converter) convert(ctx context.Context, maker *produce.Run, job batch.J
 		return
 	}
 	maker.Do(ctx, job, begin, func(status produce.Status, err error) {
-		done(outcome{conversion.Outcome, out.explain(err), status == produce.Current})
+		done(outcome{Outcome: conversion.Outcome, err: out.explain(err), current: status == produce.Current})
 	})
 }
 

@@ -15,12 +15,16 @@ const repeatLimit = 5
 
 // A convertLog tells the user what became of each file, and of them all.
 type convertLog struct {
-	*converter
-	many bool
+	con                                *console
+	quiet, json, dryRun, inPlace, many bool
+	advance                            func(int64)
 
-	mu                                 sync.Mutex
-	converted, current, failed, uneven int
-	skipped                            [len(skipWords)][]string
+	mu                         sync.Mutex
+	converted, current, failed int
+	warnings, uneven           int
+	// before and after are the memory that the files take which are changed in place.
+	before, after int64
+	skipped       [len(skipWords)][]string
 }
 
 // A shape is the JSON form of a texture's description.
@@ -39,11 +43,18 @@ func shapeOf(d texture.Desc) *shape {
 }
 
 type convertRecord struct {
-	Input  string `json:"input"`
-	Output string `json:"output,omitempty"`
-	Status string `json:"status"`
-	Reason string `json:"reason,omitempty"`
+	Input  string   `json:"input"`
+	Inputs []string `json:"inputs,omitempty"`
+	Output string   `json:"output,omitempty"`
+	Status string   `json:"status"`
+	Reason string   `json:"reason,omitempty"`
+	Target string   `json:"target,omitempty"`
+	Rules  []int    `json:"rules,omitempty"`
+	Cached bool     `json:"cached,omitempty"`
+	Bytes  int64    `json:"bytes,omitempty"`
 	*shape
+	Before       *shape   `json:"before,omitempty"`
+	MemorySaved  int64    `json:"memory_saved,omitempty"`
 	Kind         string   `json:"kind,omitempty"`
 	KindReason   string   `json:"kind_reason,omitempty"`
 	FormatReason string   `json:"format_reason,omitempty"`
@@ -62,6 +73,9 @@ var skipWords = [...]struct{ reason, advice string }{
 	batch.OthersOutput:   {reason: "the output of another input"},
 	batch.OwnOutput:      {"would be its own output", "name a folder for the outputs with -o"},
 	batch.Twin:           {"a texture beside a picture of its name", "--keep-extension converts both"},
+	batch.Ruled:          {reason: "skipped by the project"},
+	batch.LeftAlone:      {reason: "left alone for the target"},
+	batch.Unfit:          {reason: "its type of file cannot take the change"},
 }
 
 func (l *convertLog) passOver(skips []batch.Skip) {
@@ -72,34 +86,87 @@ func (l *convertLog) passOver(skips []batch.Skip) {
 	}
 }
 
+// showProgress starts a bar, and returns the function that ends it.
+func (l *convertLog) showProgress(total int64) (end func()) {
+	if l.advance, end = func(int64) {}, func() {}; !l.quiet {
+		l.advance, end = l.con.progress(total)
+	}
+	return end
+}
+
+// Advance moves the bar on.
+func (l *convertLog) Advance(bytes int64) { l.advance(bytes) }
+
+// tense picks the words for a run, or those for a dry run.
+func (l *convertLog) tense(done, wouldBe string) string {
+	if l.dryRun {
+		return wouldBe
+	}
+	return done
+}
+
 func (l *convertLog) add(job batch.Job, result outcome) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	record, report := convertRecord{Input: job.Input, Output: job.Output}, result.Report
+	l.tell(convertRecord{Input: job.Input, Output: job.Output, Reason: result.why}, job, result)
+}
+
+// tell completes a file's record, and prints it. The caller holds the lock.
+func (l *convertLog) tell(record convertRecord, job batch.Job, result outcome) {
 	line := ""
-	switch {
+	switch report := result.Report; {
 	case result.err != nil:
 		l.failed++
 		record.Status, record.Output, record.Error = "failed", "", result.err.Error()
 		l.con.fail(result.err)
 	case result.current:
 		l.current++
-		record.Status = "current"
-		if !l.many {
+		if record.Status = "current"; result.why != "" {
+			line = job.Output + " is left: " + result.why
+		} else if !l.many {
 			line = job.Output + " is up to date"
 		}
 	default:
 		l.converted++
-		record.Status, record.shape, record.Kind = "converted", shapeOf(result.Stored), report.Kind.String()
-		record.KindReason, record.FormatReason, record.Quirks = report.KindReason, report.FormatReason, report.Quirks
-		record.Warnings = l.warn(job, result)
-		line = describe(job.Input, job.Output, result)
+		record.Status, line = l.tense("converted", "would-convert"), abridge(job.Paths())+" -> "+job.Output
+		if result.Stored.Format.Valid() {
+			record.shape, record.Kind = shapeOf(result.Stored), report.Kind.String()
+			record.KindReason, record.FormatReason, record.Quirks = report.KindReason, report.FormatReason, report.Quirks
+			record.Warnings = append(record.Warnings, l.warn(job, result)...)
+			line = describe(abridge(job.Paths()), job.Output, result)
+		}
+		if l.inPlace {
+			before, after := result.before.Bytes(), result.Stored.Bytes()
+			l.before, l.after, record.Before, record.MemorySaved = l.before+before, l.after+after, shapeOf(result.before), before-after
+			line = fmt.Sprintf("%s: %v -> %v; %s", job.Input, result.before, result.Stored, saving(before, after))
+		}
+		if line = l.tense(line, "would convert "+line); result.why != "" {
+			line += ", since " + result.why
+		}
 	}
+	l.print(record, line)
+}
+
+func (l *convertLog) print(record convertRecord, line string) {
 	if l.json {
 		printJSON(l.con, record)
 	} else if line != "" && !l.quiet {
 		l.con.resultf("%s", line)
 	}
+}
+
+func saving(before, after int64) string {
+	if after > before {
+		return "takes " + byteSize(after-before) + " more"
+	}
+	return "saves " + byteSize(before-after)
+}
+
+// warning prints and counts one, and returns its text.
+func (l *convertLog) warning(path, text string) string {
+	l.warnings++
+	l.con.warn(path, text)
+	return text
 }
 
 // describe says in a line what was made, and why.
@@ -121,13 +188,14 @@ func (l *convertLog) warn(job batch.Job, result outcome) (warnings []string) {
 		text := advise(warning)
 		if warnings = append(warnings, text); warning.Cause == texkiln.PartBlocks {
 			if l.uneven++; l.uneven > repeatLimit {
+				l.warnings++
 				continue
 			}
 		}
-		l.con.warn(subject(warning, job.Input, job.Output), text)
+		l.warning(subject(warning, job.Input, job.Output), text)
 	}
 	// A tag that the rules gave or withheld is no loss, but one that the file cannot hold is.
-	asked, stored := l.options.Format, result.Stored.Format
+	asked, stored := result.Asked, result.Stored.Format
 	lostTag := asked.Info().SRGB && !stored.Info().SRGB && result.Report.Kind == texkiln.Color && l.options.Tag != texkiln.TagLinear
 	if asked.Valid() && asked.WithSRGB(false) != stored.WithSRGB(false) || lostTag {
 		text := fmt.Sprintf("this kind of file cannot hold %v, so it holds %v", asked, stored)
@@ -156,12 +224,11 @@ func advise(warning texkiln.Warning) string {
 	}[warning.Cause]
 }
 
-func (l *convertLog) summarise() error {
+// summariseWarnings tells of what was only counted, and returns how many pictures were passed over.
+func (l *convertLog) summariseWarnings(loud bool) (skipped int) {
 	if l.uneven > repeatLimit {
 		l.con.notef("texkiln: warning: in all, %d textures are not whole blocks; --whole-blocks fixes them, and --json lists them", l.uneven)
 	}
-	failed := l.failed > 0 || l.converted+l.current == 0
-	loud, skipped := failed || !l.quiet, 0
 	for why, inputs := range l.skipped {
 		if len(inputs) == 0 {
 			continue
@@ -172,21 +239,41 @@ func (l *convertLog) summarise() error {
 			which += fmt.Sprintf(" and %d more", len(inputs)-1)
 		}
 		if words := skipWords[why]; words.advice != "" {
-			l.con.notef("texkiln: warning: passed over %s: %s; %s", which, words.reason, words.advice)
+			l.warning("passed over "+which, words.reason+"; "+words.advice)
 		} else if loud {
 			l.con.notef("passed over %s: %s", which, words.reason)
 		}
 	}
-	if l.many && loud {
-		summary := count(l.converted, "file") + " converted"
-		for _, part := range [...]struct {
-			n    int
-			text string
-		}{{l.current, "up to date"}, {l.failed, "failed"}, {skipped, "passed over"}} {
-			if part.n > 0 {
-				summary += fmt.Sprintf(", %d %s", part.n, part.text)
-			}
+	return skipped
+}
+
+// A tally is a number of files, and what became of them.
+type tally struct {
+	n    int
+	text string
+}
+
+// counts says how many files were converted, and then the tallies that are not zero.
+func (l *convertLog) counts(tallies []tally) string {
+	summary := count(l.converted, "file") + l.tense(" converted", " to convert")
+	for _, part := range tallies {
+		if part.n > 0 {
+			summary += fmt.Sprintf(", %d %s", part.n, part.text)
 		}
+	}
+	return summary
+}
+
+func (l *convertLog) summarise() error {
+	// To leave files alone is part of what --in-place is asked for.
+	failed := l.failed > 0 || l.converted+l.current == 0 && !l.inPlace
+	loud := failed || !l.quiet
+	skipped := l.summariseWarnings(loud)
+	summary := l.counts([]tally{{l.current, "up to date"}, {l.failed, "failed"}, {skipped, "passed over"}})
+	if l.before > 0 {
+		summary += fmt.Sprintf("; in memory %s -> %s, which %s", byteSize(l.before), byteSize(l.after), saving(l.before, l.after))
+	}
+	if l.many && loud {
 		l.con.notef("%s", summary)
 	}
 	switch {

@@ -51,12 +51,12 @@ func (c *converter) nameOneOutput(plan *batch.Plan) error {
 	for i := range plan.Jobs {
 		plan.Jobs[i].Output, plan.Jobs[i].Found = out.path, false
 	}
-	return cmp.Or(out.settleType(".dds"), c.con.reserve(out.path))
+	return cmp.Or(out.settleType(bake.Extension(c.options)), c.con.reserve(out.path))
 }
 
 // nameOutputs names each output after its input.
 func (c *converter) nameOutputs(plan *batch.Plan) error {
-	c.output.extension = strings.ToLower(cmp.Or(c.output.extension, ".dds"))
+	c.output.extension = strings.ToLower(cmp.Or(c.output.extension, bake.Extension(c.options)))
 	if bake.IsTexture(c.output.extension) && !c.keepExtension {
 		passOverTwins(plan)
 	}

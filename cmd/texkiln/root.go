@@ -67,7 +67,8 @@ var commands = [...]struct {
 	name    string
 	declare func(*console) *cobra.Command
 }{
-	{"convert", convertCommand}, {"info", infoCommand}, {"preview", previewCommand}, {"compare", compareCommand},
+	{"convert", convertCommand}, {"build", buildCommand}, {"init", initCommand},
+	{"info", infoCommand}, {"preview", previewCommand}, {"compare", compareCommand},
 	{"assemble", assembleCommand}, {"extract", extractCommand}, {"d3dx", d3dxCommand}, {"buffer", bufferCommand},
 	{"devices", devicesCommand}, {"texconv", texconvCommand},
 }
@@ -124,10 +125,18 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	if !ok || unknown.GetSpecifiedShortnames() != "" {
 		return err
 	}
-	// Cobra makes suggestions for commands only, so the flags pose as commands.
-	flags := &cobra.Command{SuggestionsMinimumDistance: 2}
-	cmd.Flags().VisitAll(func(f *pflag.Flag) { flags.AddCommand(&cobra.Command{Use: "--" + f.Name, RunE: cmd.RunE}) })
-	return fmt.Errorf("%w%s", err, didYouMean(flags, "--"+unknown.GetSpecifiedName()))
+	var names []string
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
+	return fmt.Errorf("%w%s", err, suggest("--"+unknown.GetSpecifiedName(), names))
+}
+
+// suggest offers the names that are like a word. Cobra does that for commands only, so they pose as commands.
+func suggest(typed string, names []string) string {
+	parent := &cobra.Command{SuggestionsMinimumDistance: 2}
+	for _, name := range names {
+		parent.AddCommand(&cobra.Command{Use: name, Run: func(*cobra.Command, []string) {}})
+	}
+	return didYouMean(parent, typed)
 }
 
 func didYouMean(parent *cobra.Command, typed string) string {

@@ -112,12 +112,17 @@ func (h *header) parse(b []byte) {
 func (h *header) bytes() []byte {
 	b := make([]byte, headerSize+extensionSize)
 	copy(b, magic)
+	h.put(b)
+	return b[:h.length()]
+}
+
+// put stores the header's fields, and leaves the reserved words that it does not know.
+func (h *header) put(b []byte) {
 	for i, word := range h.words() {
-		if word != nil {
+		if word != nil && 4*i < h.length() {
 			binary.LittleEndian.PutUint32(b[4*i:], *word)
 		}
 	}
-	return b[:h.length()]
 }
 
 func fourCC(code string) uint32 { return binary.LittleEndian.Uint32([]byte(code)) }

@@ -25,6 +25,11 @@ type Reader struct {
 	source  texture.Source
 	quirks  quirk.List
 	normals bool
+
+	// These are for writing the file again.
+	file   *io.SectionReader
+	header *header
+	levels *levels
 }
 
 // NewReader reads the header, and checks it against the limits and the file's length.
@@ -33,7 +38,7 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	reader := new(Reader)
+	reader := &Reader{file: r, header: h}
 	s := survey{header: h, opts: opts, quirks: &reader.quirks}
 	if h.extended() {
 		s.storage, err = dxgiStorage(h.dxgi, s.quirks)
@@ -71,7 +76,8 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 		return nil, err
 	}
 	s.desc.Palette = palette
-	reader.source = &levels{desc: s.desc, storage: s.storage, start: start, itemSize: s.itemSize, rows: raster.Plain{File: r, Convert: s.storage.convert}}
+	reader.levels = &levels{desc: s.desc, storage: s.storage, start: start, itemSize: s.itemSize, rows: raster.Plain{File: r, Convert: s.storage.convert}}
+	reader.source = reader.levels
 	m := remap.Map{Swizzle: s.storage.swizzle}
 	if !habit.Of(opts).IgnoreDDSToolMarks {
 		m.Encoding = h.gimp.apply(s.desc.Format, s.quirks)

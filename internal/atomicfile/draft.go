@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 )
 
@@ -19,6 +20,13 @@ type Draft struct {
 	to         target
 	file       *os.File // nil once closed
 	synced     bool
+}
+
+const draftPrefix, draftSuffix = ".texkiln-", ".tmp"
+
+// IsDraft reports whether a file's name is that of a draft.
+func IsDraft(name string) bool {
+	return strings.HasPrefix(name, draftPrefix) && strings.HasSuffix(name, draftSuffix)
 }
 
 // Prepare makes a draft from what fill writes. The path must not be a stream's,
@@ -41,9 +49,14 @@ func prepare(ctx context.Context, path string, to target, fill func(io.Writer) e
 		perm = to.existing.Mode().Perm()
 	}
 	dir, _ := filepath.Split(to.path)
-	d := &Draft{path: path, temp: dir + ".texkiln-" + rand.Text()[:12] + ".tmp", to: to}
-	if d.file, err = os.OpenFile(d.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm); err != nil {
-		return nil, named("create", path, err)
+	d := &Draft{path: path, to: to}
+	for claimed := false; !claimed; {
+		d.Discard()
+		d.temp = dir + draftPrefix + rand.Text()[:12] + draftSuffix
+		if d.file, err = os.OpenFile(d.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm); err != nil {
+			return nil, named("create", path, err)
+		}
+		claimed = claim(d.file)
 	}
 	defer func() {
 		if whole == nil {

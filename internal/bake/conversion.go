@@ -11,6 +11,7 @@ import (
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/internal/atomicfile"
 	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -19,6 +20,8 @@ type Outcome struct {
 	// Stored describes the texture as the file holds it.
 	Stored texture.Desc
 	Report texkiln.Report
+	// Asked is the format that the options named, if any.
+	Asked pixel.Format
 }
 
 // A Conversion makes one output. An error whose cause is an input is a [*texkiln.FileError].
@@ -85,7 +88,7 @@ func (c *Conversion) Texture(ctx context.Context) (*texture.Texture, error) {
 // open opens or assembles the source, and returns the options to convert it with.
 func (c *Conversion) open(ctx context.Context) (opts texkiln.Options, err error) {
 	c.Close()
-	opts = c.Options
+	opts, c.Asked = c.Options, c.Options.Format
 	opts.Report = func(r texkiln.Report) { c.Report = r }
 	if c.Assembly.What == Alone {
 		c.in, err = c.Open(ctx, c.Inputs[0], ReadOptions(opts))

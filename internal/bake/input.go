@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/codec"
@@ -126,4 +127,32 @@ func IsPicture(extension string) bool {
 func IsTexture(extension string) bool {
 	kind, _ := codec.TypeOf(extension)
 	return kind.HoldsTextures()
+}
+
+// Remembering returns an opener that decodes each input once, and keeps it in memory.
+func (open Opener) Remembering() Opener {
+	type key struct {
+		path string
+		opts texture.ReadOptions
+	}
+	var mu sync.Mutex
+	decoded := map[key]func() (*texture.Texture, error){}
+	return func(ctx context.Context, path string, opts texture.ReadOptions) (Input, error) {
+		k := key{path, opts}
+		k.opts.Threads = 0
+		mu.Lock()
+		if decoded[k] == nil {
+			decoded[k] = sync.OnceValues(func() (t *texture.Texture, err error) {
+				err = open.With(ctx, path, opts, func(src texture.Source) (err error) {
+					t, err = texture.ReadAll(ctx, src)
+					return err
+				})
+				return t, err
+			})
+		}
+		decode := decoded[k]
+		mu.Unlock()
+		t, err := decode()
+		return Input{Source: t, Close: func() {}, Judge: func(err error) error { return InInput(path, err) }}, err
+	}
 }

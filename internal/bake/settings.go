@@ -13,6 +13,7 @@ import (
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/codec/dds"
 	"github.com/texkiln/texkiln/internal/option"
+	"github.com/texkiln/texkiln/internal/target"
 )
 
 // Reconcile settles the options that bear on both the texels and the file.
@@ -50,3 +51,6 @@ func (s *Settings) fileType() codec.Type {
 	kind, _ := codec.TypeOf(s.Options.For)
 	return kind
 }
+
+// Extension returns that of an output for which none is asked.
+func Extension(opts texkiln.Options) string { return "." + target.Of(opts.Target).File }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/texkiln/texkiln/internal/filestamp"
@@ -17,6 +18,9 @@ type Clash struct{ First, Second Job }
 
 func (c *Clash) Error() string {
 	text := fmt.Sprintf("%s and %s would both become %s", c.First.Input, c.Second.Input, c.First.Output)
+	if c.First.Input == c.Second.Input {
+		text = fmt.Sprintf("%s would become %s in two ways", c.First.Input, c.First.Output)
+	}
 	if a, b := c.First.Output, c.Second.Output; a != b && strings.EqualFold(a, b) {
 		text += " where letter case is ignored"
 	}
@@ -29,7 +33,7 @@ func (c *Clash) Error() string {
 // It drops a job that is there twice, and passes over a file that was only found
 // and is itself an output.
 func (p *Plan) Check() (faults []error) {
-	makers := map[identity]string{}
+	makers := make(map[identity]string, len(p.Jobs))
 	for i := range p.Jobs {
 		job := &p.Jobs[i]
 		if job.Err == nil && job.Output != Stream && !job.OutputStamp.IsFile() {
@@ -56,12 +60,17 @@ func (p *Plan) Check() (faults []error) {
 		case isOutput:
 			faults = append(faults, fmt.Errorf("%s is an input, and the output of %s would replace it", job.Input, maker))
 		}
+		for _, part := range job.Parts {
+			if maker, isOutput := makers[identify(part.Stamp)]; isOutput {
+				faults = append(faults, fmt.Errorf("%s is an input, and the output of %s would replace it", part.Path, maker))
+			}
+		}
 		if job.Err == nil && len(p.Jobs) > 1 {
 			// Files move between systems, so letter case tells no outputs apart on any.
 			key := strings.ToLower(p.Real(job.Output))
 			if at, clashes := taken[key]; clashes {
 				first := kept[at]
-				twice := job.Stamp.IsFile() && identify(first.Stamp) == identify(job.Stamp)
+				twice := job.Stamp.IsFile() && identify(first.Stamp) == identify(job.Stamp) && first.Recipe == job.Recipe && slices.Equal(first.Parts, job.Parts)
 				if !twice || filepath.Base(first.Output) != filepath.Base(job.Output) {
 					faults = append(faults, &Clash{first, job})
 				}

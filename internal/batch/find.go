@@ -44,7 +44,7 @@ func (f Finder) Find(ctx context.Context, args []string) []Job { return f.Search
 // Search returns the jobs of all arguments, in the order of the arguments and then
 // of names. Patterns ignore letter case, and "**" stands for any number of folders.
 func (f Finder) Search(ctx context.Context, args []string) *Plan {
-	plan := &Plan{searched: map[string][]pattern{}}
+	plan := &Plan{searched: map[string][]Pattern{}}
 	for _, arg := range args {
 		if arg == Stream {
 			plan.Jobs = append(plan.Jobs, Job{Input: arg, Relative: arg})

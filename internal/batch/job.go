@@ -3,6 +3,7 @@ package batch
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/texkiln/texkiln/internal/filestamp"
@@ -22,10 +23,33 @@ type Job struct {
 	Stamp filestamp.Stamp
 	// Err says why the input cannot be read.
 	Err error
+	// Parts are the further inputs of a texture that is assembled.
+	Parts []Part
+	// Recipe stands for every option that bears on the output's bytes.
+	Recipe string
+	// Force lets the output replace any file.
+	Force bool
 
 	Output string
 	// OutputStamp is Output's when the plan was checked. It is zero if there was no such file.
 	OutputStamp filestamp.Stamp
+}
+
+// A Part is an input, and its stamp when it was found.
+type Part struct {
+	Path  string
+	Stamp filestamp.Stamp
+}
+
+// Inputs returns Input and then the other parts.
+func (j Job) Inputs() []Part { return append([]Part{{j.Input, j.Stamp}}, j.Parts...) }
+
+// Paths returns those of [Job.Inputs].
+func (j Job) Paths() (paths []string) {
+	for _, input := range j.Inputs() {
+		paths = append(paths, input.Path)
+	}
+	return paths
 }
 
 // NameOutput sets an output whose extension the user did not spell. A file that
@@ -65,4 +89,35 @@ func (j Job) Changed() bool {
 	}
 	now, err := filestamp.Of(j.Input)
 	return err == nil && (now.Size != j.Stamp.Size || now.Modified != j.Stamp.Modified)
+}
+
+// Restamped returns the job with the stamps that its files have now.
+func (j Job) Restamped() Job {
+	j.Stamp, _ = filestamp.Of(j.Input)
+	j.OutputStamp, _ = filestamp.Of(j.Output)
+	j.Parts = slices.Clone(j.Parts)
+	for i := range j.Parts {
+		j.Parts[i].Stamp, _ = filestamp.Of(j.Parts[i].Path)
+	}
+	return j
+}
+
+// Weight is the job's share of a progress bar: its size, with something for being a file at all.
+func (j Job) Weight() int64 {
+	weight := 4096 + j.Stamp.Size
+	for _, part := range j.Parts {
+		weight += part.Stamp.Size
+	}
+	return weight
+}
+
+// Progress returns a function that takes the share of the job that is done, and advances by its weight.
+func (j Job) Progress(advance func(int64)) func(done float64) {
+	var shown int64
+	weight := j.Weight()
+	return func(done float64) {
+		n := int64(done * float64(weight))
+		advance(n - shown)
+		shown = n
+	}
 }

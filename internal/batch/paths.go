@@ -19,17 +19,17 @@ func Below(dir, relative string) string {
 	return dir + string(filepath.Separator) + relative
 }
 
-// realPath returns an absolute path with no links in the part of it that exists.
-func realPath(path string) string {
+// RealPath returns an absolute path with no links in the part of it that exists.
+func RealPath(path string) string {
 	resolved, err := filepath.EvalSymlinks(path)
 	if dir := filepath.Dir(path); err != nil && dir != path {
-		return filepath.Join(realPath(dir), filepath.Base(path))
+		return filepath.Join(RealPath(dir), filepath.Base(path))
 	}
 	if err != nil || filepath.IsAbs(resolved) {
 		return filepath.Clean(resolved)
 	}
 	if here, err := filepath.Abs("."); err == nil {
-		return filepath.Join(realPath(here), resolved)
+		return filepath.Join(RealPath(here), resolved)
 	}
 	return resolved
 }
@@ -42,7 +42,7 @@ func (f *Folders) Split(path string) (dir, name string) {
 	dir, name = filepath.Split(path)
 	known, ok := f.real.Load(dir)
 	if !ok {
-		known = realPath(dir + ".")
+		known = RealPath(dir + ".")
 		f.real.Store(dir, known)
 	}
 	return known.(string), name
@@ -50,3 +50,14 @@ func (f *Folders) Split(path string) (dir, name string) {
 
 // Real returns the two parts of [Folders.Split] as one path.
 func (f *Folders) Real(path string) string { return Below(f.Split(path)) }
+
+// Respell returns a real path as one that starts with the first of some folders that holds it.
+func (f *Folders) Respell(path string, folders ...string) string {
+	for _, folder := range folders {
+		dir, _ := f.Split(Below(folder, "."))
+		if relative, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(relative) {
+			return Below(folder, relative)
+		}
+	}
+	return path
+}

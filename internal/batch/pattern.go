@@ -10,20 +10,24 @@ import (
 )
 
 // everything is the pattern of a whole tree.
-const everything pattern = "**"
+const everything Pattern = "**"
 
-// A pattern is in doublestar's syntax, in lower case and with forward slashes.
-type pattern string
+// A Pattern is in doublestar's syntax, in lower case and with forward slashes.
+type Pattern string
 
-func newPattern(text string) pattern { return pattern(fold(filepath.Clean(text))) }
+// NewPattern returns a pattern that ignores letter case.
+func NewPattern(text string) Pattern { return Pattern(fold(filepath.Clean(text))) }
+
+// Valid reports whether the pattern's brackets and braces are whole.
+func (p Pattern) Valid() bool { return doublestar.ValidatePattern(string(p)) }
 
 func fold(path string) string { return strings.ToLower(filepath.ToSlash(path)) }
 
 // Match reports whether a path fits a pattern, in any letter case.
-func Match(pattern, name string) bool { return newPattern(pattern).matches(filepath.Clean(name)) }
+func Match(pattern, name string) bool { return NewPattern(pattern).Matches(filepath.Clean(name)) }
 
-// matches also takes the pattern as a plain name, since a file's may have brackets in it.
-func (p pattern) matches(path string) bool {
+// Matches reports whether a clean path fits. It also takes the pattern as a plain name, since a file's may have brackets in it.
+func (p Pattern) Matches(path string) bool {
 	if p == everything {
 		return true
 	}
@@ -33,14 +37,14 @@ func (p pattern) matches(path string) bool {
 }
 
 // reaches reports whether anything below a folder could match, so that a search leaves out the rest of a tree.
-func (p pattern) reaches(folder string) bool {
+func (p Pattern) reaches(folder string) bool {
 	rest := string(p)
 	for name := range strings.SplitSeq(filepath.ToSlash(folder), "/") {
 		element, after, more := strings.Cut(rest, "/")
 		if spansFolders := strings.Contains(element, "**") || strings.Count(element, "{") > strings.Count(element, "}"); spansFolders {
 			return true
 		}
-		if rest = after; !more || !pattern(element).matches(name) {
+		if rest = after; !more || !Pattern(element).Matches(name) {
 			return false
 		}
 	}
@@ -50,7 +54,7 @@ func (p pattern) reaches(folder string) bool {
 func isPattern(text string) bool { return strings.ContainsAny(text, "*?[{") }
 
 // splitPattern returns the longest folder that needs no matching, and the pattern below it.
-func splitPattern(arg string) (root string, below pattern) {
+func splitPattern(arg string) (root string, below Pattern) {
 	var elements []string
 	for root = filepath.Clean(arg); isPattern(root) && root != filepath.Dir(root); root = filepath.Dir(root) {
 		if _, err := os.Stat(root); err == nil {
@@ -58,5 +62,5 @@ func splitPattern(arg string) (root string, below pattern) {
 		}
 		elements = slices.Insert(elements, 0, filepath.Base(root))
 	}
-	return root, newPattern(filepath.Join(elements...))
+	return root, NewPattern(filepath.Join(elements...))
 }

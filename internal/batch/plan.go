@@ -12,7 +12,7 @@ type Plan struct {
 	Folders
 
 	// searched holds the patterns that were looked for below each real folder.
-	searched map[string][]pattern
+	searched map[string][]Pattern
 }
 
 // A Skip is a picture that is passed over.
@@ -33,6 +33,9 @@ const (
 	OthersOutput // this run would write it for another input
 	OwnOutput    // this run would write it for itself
 	Twin         // it is a texture beside a picture of its name
+	Ruled        // a rule of a project skips it
+	LeftAlone    // a target's game needs it as it is
+	Unfit        // its kind of file cannot be written, or cannot hold the format
 )
 
 // PassOver takes out the jobs that a function picks among those that were only found.
@@ -54,7 +57,7 @@ func (p *Plan) Searched(path string) bool {
 		below = slices.Insert(below, 0, filepath.Base(path))
 		for _, wanted := range p.searched[dir] {
 			for depth := range below {
-				if wanted.matches(filepath.Join(below[:depth+1]...)) {
+				if wanted.Matches(filepath.Join(below[:depth+1]...)) {
 					return true
 				}
 			}

@@ -26,14 +26,14 @@ type walk struct {
 
 type folder struct {
 	relative, real string
-	wanted         pattern
+	wanted         Pattern
 }
 
-func (f Finder) search(ctx context.Context, plan *Plan, arg, root string, wanted pattern) {
+func (f Finder) search(ctx context.Context, plan *Plan, arg, root string, wanted Pattern) {
 	w := walk{Finder: f, root: root, extension: path.Ext(string(wanted)), entered: map[string]bool{}, plan: plan}
-	top := realPath(root)
+	top := RealPath(root)
 	for _, dir := range f.Avoid {
-		w.entered[realPath(dir)] = true
+		w.entered[RealPath(dir)] = true
 	}
 	for below, above := top, filepath.Dir(top); above != below; below, above = above, filepath.Dir(above) {
 		w.entered[above] = true
@@ -65,7 +65,7 @@ func (w *walk) enter(ctx context.Context, dir folder) {
 	for _, entry := range entries {
 		name := entry.Name()
 		relative, wanted := Below(dir.relative, name), dir.wanted
-		input, matches := Below(w.root, relative), wanted.matches(relative)
+		input, matches := Below(w.root, relative), wanted.Matches(relative)
 		link := entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0
 		if !entry.IsDir() && (!link || !isFolder(input)) {
 			if matches {
@@ -81,7 +81,7 @@ func (w *walk) enter(ctx context.Context, dir folder) {
 		case w.excludes(relative):
 			w.plan.Skips = append(w.plan.Skips, Skip{input, ExcludedFolder})
 		case link:
-			w.links = append(w.links, folder{relative, realPath(input), wanted})
+			w.links = append(w.links, folder{relative, RealPath(input), wanted})
 		default:
 			w.enter(ctx, folder{relative, filepath.Join(dir.real, name), wanted})
 		}

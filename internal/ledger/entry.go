@@ -34,6 +34,8 @@ type Entry struct {
 	// Recipe stands for every option that bears on the bytes, and Program for the
 	// code that made them.
 	Recipe, Program string
+	// Owner is the path of the project that made the output, spelled as a [File]'s. It may be empty.
+	Owner string
 	// Intent says that the output was about to take its name, and may not have.
 	// So the entry stands beside the earlier ones, where any other ends them.
 	Intent bool
@@ -45,6 +47,9 @@ const (
 	intent = "intent"
 )
 
+// ownerMark comes between the recipe and the owner, which share the third field.
+const ownerMark = " for "
+
 // line returns the entry as the record holds it, after a line feed. So an entry
 // that a kill has cut short does not take the next one with it.
 func (e Entry) line() []byte {
@@ -54,7 +59,11 @@ func (e Entry) line() []byte {
 	}
 	b := strconv.AppendQuote(append(make([]byte, 0, 400), '\n'), e.Output.Path)
 	b = append(append(b, '\t'), state...)
-	b = strconv.AppendQuote(append(b, '\t'), e.Recipe)
+	recipe := e.Recipe
+	if e.Owner != "" {
+		recipe += ownerMark + e.Owner
+	}
+	b = strconv.AppendQuote(append(b, '\t'), recipe)
 	b = strconv.AppendQuote(append(b, '\t'), e.Program)
 	b = e.Output.appendState(b)
 	for _, input := range e.Inputs {
@@ -88,7 +97,8 @@ func parse(line string) (e Entry, ok bool) {
 	p := parser{rest: line}
 	e.Output.Path = p.quoted()
 	e.Intent = p.next('\t') == intent
-	e.Recipe, e.Program = p.quoted(), p.quoted()
+	e.Recipe, e.Owner, _ = strings.Cut(p.quoted(), ownerMark)
+	e.Program = p.quoted()
 	p.state(&e.Output)
 	for strings.Contains(p.rest, "\t") {
 		input := File{Path: p.quoted()}

@@ -22,8 +22,12 @@ import (
 	"github.com/texkiln/texkiln/internal/fault"
 )
 
-// Name is that of the record in its folder.
-const Name = ".texkiln-record"
+// Name is that of the record in its folder. JournalName is that of a record which lasts only
+// until a run that changes files in place has come to its end.
+const (
+	Name        = ".texkiln-record"
+	JournalName = ".texkiln-journal"
+)
 
 // A Ledger is the record of one folder. It holds no file open between calls, and
 // reads entries only if it is asked for some.
@@ -31,8 +35,8 @@ const Name = ".texkiln-record"
 // A record that cannot be used does not stop the work: it seems empty, or
 // forgets, and Close says why.
 type Ledger struct {
-	dir  string
-	only string // quoted
+	dir, name string
+	only      string // quoted
 
 	mu sync.Mutex
 	// lines holds the entries in force, by quoted name. It is nil until they are read.
@@ -53,10 +57,13 @@ func Open(dir, only string) *Ledger {
 	if only != "" {
 		only = strconv.Quote(only)
 	}
-	return &Ledger{dir: dir, only: only}
+	return &Ledger{dir: dir, name: Name, only: only}
 }
 
-func (l *Ledger) path() string { return filepath.Join(l.dir, Name) }
+// OpenJournal returns the journal of a folder.
+func OpenJournal(dir string) *Ledger { return &Ledger{dir: dir, name: JournalName} }
+
+func (l *Ledger) path() string { return filepath.Join(l.dir, l.name) }
 
 // Entries returns the entries in force for an output, oldest first. Those that
 // another process has added since the first call may be missing.

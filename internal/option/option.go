@@ -138,7 +138,7 @@ func (o *Option[T]) field(in *T) (reflect.Value, bool) {
 // Set gives the option the value that a text spells.
 func (o *Option[T]) Set(in *T, text string) error {
 	if _, reachable := o.field(in); o.Switch && !reachable {
-		if on, err := parseSwitch(text); !on {
+		if on, err := ParseSwitch(text); !on {
 			return err // turning off a switch inside a nil struct must not create the struct
 		}
 	}

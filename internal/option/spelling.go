@@ -45,7 +45,7 @@ func (s *spelling) parse(into reflect.Value, text string) error {
 		into.SetInt(n)
 		return err
 	case kind == reflect.Bool, kind == reflect.Pointer:
-		on, err := parseSwitch(text)
+		on, err := ParseSwitch(text)
 		turn(into, on)
 		return err
 	case kind == reflect.Float64:
@@ -97,7 +97,8 @@ func (s *spelling) check(v reflect.Value) error {
 	return fmt.Errorf("is %v, which is outside %v to %v", v, s.least, s.most)
 }
 
-func parseSwitch(text string) (bool, error) {
+// ParseSwitch reads true or false.
+func ParseSwitch(text string) (bool, error) {
 	on, err := strconv.ParseBool(text)
 	if err != nil {
 		return false, fmt.Errorf("%q is not true or false", text)

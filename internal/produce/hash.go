@@ -115,3 +115,25 @@ func recognise(ctx context.Context, path string, stamp filestamp.Stamp, entries 
 	}
 	return state, slices.DeleteFunc(entries, func(e ledger.Entry) bool { return !e.Output.SameBytes(state) })
 }
+
+// A Witness knows what a file held at one moment.
+type Witness struct {
+	path  string
+	state ledger.File
+}
+
+// Observe hashes a file.
+func Observe(ctx context.Context, path string) Witness {
+	state, _ := read(ctx, path) // converting will report any failure
+	return Witness{path, state}
+}
+
+// Hash returns that of the file's bytes, unless it could not be read or was changing.
+func (w Witness) Hash() (hash ledger.Hash, known bool) {
+	return w.state.Hash, w.state.Hash != ledger.Hash{}
+}
+
+// Holds reports whether the file is known to have the same bytes now.
+func (w Witness) Holds(ctx context.Context) bool {
+	return stillHas(w.path, w.state.Stamp) || w.state.SameBytes(Observe(ctx, w.path).state)
+}

@@ -28,7 +28,7 @@ func (r *Run) passOverOutputs(ctx context.Context) {
 			return inputs[path] || input.Path != batch.Stream && r.plan.Searched(path) && !at.succeeds(path)
 		}
 		entries := slices.DeleteFunc(at.ledger.Entries(ctx, at.name), func(e ledger.Entry) bool {
-			return !slices.ContainsFunc(e.Inputs, isInput)
+			return !at.owns(e) && !slices.ContainsFunc(e.Inputs, isInput)
 		})
 		_, unchanged := recognise(ctx, job.Input, job.Stamp, entries)
 		return len(unchanged) > 0

@@ -55,10 +55,10 @@ func (t *trial) settle(path string) {
 }
 
 // do makes an output that is the recipe followed by the input.
-func (t *trial) do(r *Run) (status Status, err error) {
+func (t *trial) do(r *trialRun) (status Status, err error) {
 	plan := batch.Finder{}.Search(t.Context(), []string{"in"})
 	r.Begin(t.Context(), plan)
-	plan.Jobs[0].Output = "out"
+	plan.Jobs[0].Output, plan.Jobs[0].Recipe = "out", r.Recipe
 	t.must(errors.Join(plan.Check()...))
 	r.Do(t.Context(), plan.Jobs[0], func() (func(io.Writer) error, error) {
 		t.conversions++
@@ -74,7 +74,7 @@ func (t *trial) do(r *Run) (status Status, err error) {
 }
 
 // expect checks a run's status, how often it converted, and what the output then holds.
-func (t *trial) expect(r *Run, want Status, conversions int, text string) {
+func (t *trial) expect(r *trialRun, want Status, conversions int, text string) {
 	t.Helper()
 	t.conversions = 0
 	status, err := t.do(r)
@@ -86,7 +86,13 @@ func (t *trial) expect(r *Run, want Status, conversions int, text string) {
 	}
 }
 
-func update(recipe string) *Run { return &Run{Update: true, Recipe: recipe} }
+// A trialRun is a run, and the recipe of its one job.
+type trialRun struct {
+	Run
+	Recipe string
+}
+
+func update(recipe string) *trialRun { return &trialRun{Run{Update: true}, recipe} }
 
 func (t *trial) entries() []ledger.Entry { return ledger.Open(".", "").Entries(t.Context(), "out") }
 
@@ -100,8 +106,8 @@ func TestWhatMakesAnOutputStale(tt *testing.T) {
 	t.write("in", "two")
 	t.expect(update("a"), Converted, 1, "atwo")
 	t.expect(update("b"), Converted, 1, "btwo")
-	t.expect(&Run{Update: true, Recipe: "b", Program: "next"}, Converted, 1, "btwo")
-	t.expect(&Run{Update: true, Recipe: "b", Program: "next"}, Current, 0, "btwo")
+	t.expect(&trialRun{Run{Update: true, Program: "next"}, "b"}, Converted, 1, "btwo")
+	t.expect(&trialRun{Run{Update: true, Program: "next"}, "b"}, Current, 0, "btwo")
 }
 
 // The hash of no bytes is the first of BLAKE3's published test vectors.
@@ -138,7 +144,7 @@ func TestStampsSaveReading(tt *testing.T) {
 
 func TestAnInputSavedDuringTheRun(tt *testing.T) {
 	for _, settled := range []bool{false, true} {
-		for _, first := range []*Run{update("a"), {Recipe: "a"}} {
+		for _, first := range []*trialRun{update("a"), {Recipe: "a"}} {
 			t := start(tt)
 			if settled {
 				t.settle("in")
@@ -155,7 +161,7 @@ func TestALargeInputOfAPlainRun(tt *testing.T) {
 	large := strings.Repeat("x", 8*alwaysHashed)
 	t.write("in", large)
 	t.settle("in")
-	t.expect(&Run{}, Converted, 1, large)
+	t.expect(&trialRun{}, Converted, 1, large)
 	t.expect(update(""), Current, 0, large)
 	t.write("in", large)
 	before, _ := filestamp.Of("out")
@@ -169,7 +175,7 @@ func TestALargeInputOfAPlainRun(tt *testing.T) {
 
 func TestTheOutputIsCheckedAgainBeforeTheRename(tt *testing.T) {
 	t := start(tt)
-	for _, r := range []*Run{{}, update("a")} {
+	for _, r := range []*trialRun{{}, update("a")} {
 		t.meanwhile = func() { t.write("out", "mine") }
 		t.expect(r, Failed, 1, "mine")
 		t.must(os.Remove("out"))
@@ -195,7 +201,7 @@ func TestForceGivesTheSameBytesANewTime(tt *testing.T) {
 	t := start(tt)
 	t.write("out", "aone")
 	t.must(os.Chtimes("out", time.Time{}, time.Unix(1e9, 0)))
-	t.expect(&Run{Force: true, Recipe: "a"}, Converted, 1, "aone")
+	t.expect(&trialRun{Run{Force: true}, "a"}, Converted, 1, "aone")
 	in, _ := filestamp.Of("in")
 	if out, _ := filestamp.Of("out"); out.Modified < in.Modified {
 		t.Error("the output is older than its input")

@@ -21,6 +21,8 @@ type Refusal struct{ Why string }
 
 func (r *Refusal) Error() string { return "not replaced: " + r.Why }
 
+const edited = "the file has been changed since texkiln made it"
+
 // publish gives the draft its name if it may have it, and records that.
 func (t *task) publish(ctx context.Context) (status Status, err error) {
 	defer t.draft.Discard()
@@ -58,15 +60,15 @@ func (t *task) existing(ctx context.Context, last occupant) (occupant, error) {
 		return occupant{}, nil
 	case err != nil:
 		return occupant{}, err
-	case !t.Update && !t.Force:
+	case !t.Update && !t.force:
 		return occupant{}, fs.ErrExist
 	case last.Stamp.Matches(stamp):
 		return last, nil
-	case t.Force && stamp.Size != t.draftSize:
+	case t.force && stamp.Size != t.draftSize:
 		return occupant{exists: true}, nil // its bytes decide nothing
 	}
 	state, err := read(ctx, t.job.Output)
-	if t.Force {
+	if t.force {
 		err = nil
 	}
 	return occupant{true, state}, err
@@ -92,7 +94,7 @@ func (t *task) settle(turn ledger.Turn, old occupant) (Status, error) {
 			turn.Add(t.entry(ledger.File{Hash: old.Hash}))
 			return Converted, nil
 		}
-	} else if !t.Force && !slices.ContainsFunc(unchanged, t.sameInput) {
+	} else if !t.force && !slices.ContainsFunc(unchanged, t.mayReplace) {
 		return Failed, t.refusal(entries, unchanged)
 	}
 	return Converted, t.rename(turn, t.draft.Replace)
@@ -100,26 +102,36 @@ func (t *task) settle(turn ledger.Turn, old occupant) (Status, error) {
 
 // outdates reports whether the task is known to be other work than an entry's.
 func (t *task) outdates(e ledger.Entry) bool {
-	return !t.sameRecipe(e) || e.Inputs[0].Hash != ledger.Hash{} && !e.Inputs[0].SameBytes(t.input)
+	return !t.sameRecipe(e) || !slices.EqualFunc(e.Inputs, t.inputs, func(then, now ledger.File) bool {
+		return then.Hash == ledger.Hash{} || then.SameBytes(now)
+	})
 }
 
-// sameInput reports whether an entry's output was made from the task's input: from
-// its path, from that file by another path, or from its name and bytes somewhere else.
-func (t *task) sameInput(e ledger.Entry) bool {
-	if len(e.Inputs) != 1 {
+// mayReplace reports whether an entry's output is the project's, or was made from the task's input:
+// from its path, from that file by another path, or from its name and bytes somewhere else.
+func (t *task) mayReplace(e ledger.Entry) bool {
+	if t.owns(e) {
+		return true
+	}
+	if len(e.Inputs) != len(t.inputs) {
 		return false
 	}
-	source := e.Inputs[0]
-	moved := path.Base(source.Path) == path.Base(t.inputPath) && source.SameBytes(t.input)
-	return source.Path == t.inputPath || moved || batch.Job{Input: t.job.Input, Output: t.resolve(source.Path)}.InPlace()
+	for i, source := range e.Inputs {
+		input := t.inputs[i]
+		moved := path.Base(source.Path) == path.Base(input.Path) && source.SameBytes(input)
+		if source.Path != input.Path && !moved && !(batch.Job{Input: t.parts[i].Path, Output: t.resolve(source.Path)}).InPlace() {
+			return false
+		}
+	}
+	return true
 }
 
-func (t *task) refusal(entries, unchanged []ledger.Entry) error {
+func (t *task) refusal(entries, unchanged []ledger.Entry) *Refusal {
 	switch {
 	case len(entries) == 0:
-		return &Refusal{"there is no record that texkiln convert made this file"}
+		return &Refusal{"there is no record that texkiln made this file"}
 	case len(unchanged) == 0:
-		return &Refusal{"the file has been changed since texkiln made it"}
+		return &Refusal{edited}
 	}
 	source := "other inputs"
 	if inputs := unchanged[0].Inputs; len(inputs) == 1 && inputs[0].Path == batch.Stream {

@@ -28,15 +28,21 @@ type Run struct {
 	// Update leaves what is current, and replaces what texkiln made from the same
 	// input and nobody has changed. Force replaces anything.
 	Update, Force bool
-	// Recipe and Program are as in [ledger.Entry].
-	Recipe, Program string
+	// Program is as in [ledger.Entry].
+	Program string
+	// Owner is the real path of the project whose outputs these are, if any. It may replace
+	// and remove those of them that nobody has changed, whatever they were made from.
+	Owner string
 
 	plan    *batch.Plan
 	oneFile bool
 	syncing errgroup.Group
 
 	mu      sync.Mutex
-	ledgers map[string]*ledger.Ledger // by real folder
+	folders map[string]*folder // by real path
+	// standing holds the files that [Run.Survey] saw beside a record.
+	standing []place
+	drafts   []place
 }
 
 // A Status is what became of an output.
@@ -54,8 +60,8 @@ type Converter func() (fill func(io.Writer) error, err error)
 
 // Begin takes out of a plan the files that earlier runs made from its inputs.
 func (r *Run) Begin(ctx context.Context, plan *batch.Plan) {
-	r.plan, r.ledgers = plan, map[string]*ledger.Ledger{}
-	r.oneFile = len(plan.Jobs) == 1 && !plan.Jobs[0].Found
+	r.plan = plan
+	r.oneFile = len(plan.Jobs) == 1 && !plan.Jobs[0].Found && r.Owner == ""
 	r.syncing.SetLimit(syncsAtOnce)
 	r.passOverOutputs(ctx)
 }
@@ -68,7 +74,7 @@ func (r *Run) Do(ctx context.Context, job batch.Job, convert Converter, done fun
 		done(Current, nil)
 		return
 	}
-	stream, err := atomicfile.Check(job.Output, r.Update || r.Force)
+	stream, err := atomicfile.Check(job.Output, r.Update || t.force)
 	if err == nil && stream {
 		done(writeStream(ctx, job.Output, convert))
 		return
@@ -111,47 +117,67 @@ func outcome(status Status, err error) (Status, error) {
 // That has cost no output, but a later update may have to convert again, or refuse.
 func (r *Run) Finish(ctx context.Context) (faults []error) {
 	_ = r.syncing.Wait()
-	for _, dir := range slices.Sorted(maps.Keys(r.ledgers)) {
-		if err := r.ledgers[dir].Close(ctx); err != nil {
+	for _, dir := range slices.Sorted(maps.Keys(r.folders)) {
+		if err := r.folders[dir].ledger.Close(ctx); err != nil {
 			faults = append(faults, err)
 		}
 	}
 	return faults
 }
 
-// A place is where a file is, and the record that would know of it.
-type place struct {
-	dir, name string
-	ledger    *ledger.Ledger
+// A folder is a real one, and the record that would know of its files.
+type folder struct {
+	dir    string
+	ledger *ledger.Ledger
+	owner  string // the run's, as the record spells it
 }
 
-func (r *Run) locate(path string) place {
-	dir, name := r.plan.Split(path)
+// A place is where a file is.
+type place struct {
+	*folder
+	name string
+}
+
+func (p place) path() string { return batch.Below(p.dir, p.name) }
+
+func (r *Run) locate(path string) place { return r.place(r.plan.Split(path)) }
+
+func (r *Run) place(dir, name string) place {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.ledgers[dir] == nil {
+	f := r.folders[dir]
+	if f == nil {
 		only := ""
 		if r.oneFile {
 			only = name
 		}
-		r.ledgers[dir] = ledger.Open(dir, only)
+		if f = (&folder{dir: dir, ledger: ledger.Open(dir, only)}); r.Owner != "" {
+			f.owner = f.record(r.Owner)
+		}
+		if r.folders == nil {
+			r.folders = map[string]*folder{}
+		}
+		r.folders[dir] = f
 	}
-	return place{dir, name, r.ledgers[dir]}
+	return place{f, name}
 }
 
+// owns reports whether an entry is of the run's project.
+func (f *folder) owns(e ledger.Entry) bool { return f.owner != "" && e.Owner == f.owner }
+
 // record spells a real path as the record does.
-func (p place) record(path string) string {
-	if relative, err := filepath.Rel(p.dir, path); err == nil {
+func (f *folder) record(path string) string {
+	if relative, err := filepath.Rel(f.dir, path); err == nil {
 		path = relative // there is none from one drive to another
 	}
 	return filepath.ToSlash(path)
 }
 
 // resolve is the inverse of record.
-func (p place) resolve(recorded string) string {
+func (f *folder) resolve(recorded string) string {
 	path := filepath.FromSlash(recorded)
 	if filepath.IsAbs(path) {
 		return path
 	}
-	return filepath.Join(p.dir, path)
+	return filepath.Join(f.dir, path)
 }

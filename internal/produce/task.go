@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"path"
+	"slices"
 	"time"
 
 	"github.com/texkiln/texkiln/internal/atomicfile"
@@ -16,10 +17,11 @@ import (
 type task struct {
 	*Run
 	place
-	job batch.Job
-	// inputPath is the input's as the record spells it, and input what is known of its bytes.
-	inputPath string
-	input     ledger.File
+	job   batch.Job
+	force bool
+	// inputs holds what is known of each input's bytes, under its path as the record spells it.
+	inputs []ledger.File
+	parts  []batch.Part
 
 	draft     *atomicfile.Draft
 	draftHash ledger.Hash
@@ -27,65 +29,90 @@ type task struct {
 }
 
 func (r *Run) newTask(job batch.Job) *task {
-	t := &task{Run: r, place: r.locate(job.Output), job: job, inputPath: batch.Stream}
-	if job.Stamp.IsFile() {
-		t.inputPath = t.record(r.plan.Real(job.Input))
+	t := &task{Run: r, place: r.locate(job.Output), job: job, force: r.Force || job.Force, parts: job.Inputs()}
+	t.inputs = make([]ledger.File, len(t.parts))
+	for i, part := range t.parts {
+		if t.inputs[i].Path = batch.Stream; part.Stamp.IsFile() {
+			t.inputs[i].Path = t.record(r.plan.Real(part.Path))
+		}
 	}
 	return t
 }
 
+// learn notes the state of an input.
+func (t *task) learn(input int, state ledger.File) {
+	state.Path = t.inputs[input].Path
+	t.inputs[input] = state
+}
+
 // entry says that the task made an output.
 func (t *task) entry(output ledger.File) ledger.Entry {
-	input := t.input
-	input.Path, output.Path = t.inputPath, t.name
-	return ledger.Entry{Output: output, Inputs: []ledger.File{input}, Recipe: t.Recipe, Program: t.Program}
+	output.Path = t.name
+	return ledger.Entry{Output: output, Inputs: t.inputs, Recipe: t.job.Recipe, Program: t.Program, Owner: t.owner}
 }
 
-// sameRecipe reports whether an entry is of this work, but for the input's bytes.
-// The input's name counts, since it can say what kind of texture this is.
+// sameRecipe reports whether an entry is of this work, but for the inputs' bytes.
 func (t *task) sameRecipe(e ledger.Entry) bool {
-	return e.Recipe == t.Recipe && e.Program == t.Program && len(e.Inputs) == 1 && path.Base(e.Inputs[0].Path) == path.Base(t.inputPath)
+	return e.Recipe == t.job.Recipe && e.Program == t.Program && t.sameNames(e)
 }
 
-// isCurrent reports whether the record shows that converting would change nothing.
-// It reads a file only if its stamp has changed, and then notes the new one.
-func (t *task) isCurrent(ctx context.Context) bool {
-	if !t.job.Stamp.IsFile() || !t.job.OutputStamp.IsFile() {
-		return false
-	}
-	var candidates []ledger.Entry
-	for _, e := range t.ledger.Entries(ctx, t.name) {
-		if t.sameRecipe(e) {
-			candidates = append(candidates, e)
+// sameNames compares the inputs' names, which can say what kind of texture this is.
+func (t *task) sameNames(e ledger.Entry) bool {
+	return slices.EqualFunc(e.Inputs, t.inputs, func(a, b ledger.File) bool { return path.Base(a.Path) == path.Base(b.Path) })
+}
+
+// changedInput returns the first input whose bytes are not an entry's, or -1. It reads a file
+// only if its stamp has changed.
+func (t *task) changedInput(ctx context.Context, e ledger.Entry) int {
+	for i, source := range e.Inputs {
+		state := source
+		if !source.Stamp.Matches(t.parts[i].Stamp) {
+			state, _ = read(ctx, t.parts[i].Path) // converting will report any failure
+		}
+		if t.learn(i, state); !source.SameBytes(state) {
+			return i
 		}
 	}
+	return -1
+}
+
+// vouching returns the entry which shows that converting would change nothing, and the output's state.
+func (t *task) vouching(ctx context.Context) (e ledger.Entry, output ledger.File, found bool) {
+	if !t.job.Stamp.IsFile() || !t.job.OutputStamp.IsFile() {
+		return e, output, false
+	}
+	candidates := slices.DeleteFunc(t.ledger.Entries(ctx, t.name), func(e ledger.Entry) bool { return !t.sameRecipe(e) })
 	output, unchanged := recognise(ctx, t.job.Output, t.job.OutputStamp, candidates)
 	for _, e := range unchanged {
-		source := e.Inputs[0]
-		if t.input = source; !source.Stamp.Matches(t.job.Stamp) {
-			t.input, _ = read(ctx, t.job.Input) // converting will report any failure
+		if t.changedInput(ctx, e) < 0 {
+			return e, output, true
 		}
-		if !source.SameBytes(t.input) {
-			continue
-		}
-		if now := t.entry(output); now.Output != e.Output || now.Inputs[0] != source {
-			_ = t.ledger.Hold(ctx, func(turn ledger.Turn) error {
-				if stillHas(t.job.Output, t.job.OutputStamp) { // or else another run has the last word
-					turn.Add(now)
-				}
-				return nil
-			})
-		}
-		return true
 	}
-	return false
+	return e, output, false
 }
 
-// prepare converts the input into a draft of the output.
+// isCurrent reports whether an entry vouches for the output, and notes any stamps that have changed.
+func (t *task) isCurrent(ctx context.Context) bool {
+	e, output, found := t.vouching(ctx)
+	if now := t.entry(output); found && (now.Output != e.Output || !slices.Equal(now.Inputs, e.Inputs) || now.Owner != e.Owner) {
+		_ = t.ledger.Hold(ctx, func(turn ledger.Turn) error {
+			if stillHas(t.job.Output, t.job.OutputStamp) { // or else another run has the last word
+				turn.Add(now)
+			}
+			return nil
+		})
+	}
+	return found
+}
+
+// prepare converts the inputs into a draft of the output.
 func (t *task) prepare(ctx context.Context, convert Converter) (err error) {
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
-	vouch := t.watchInput(watching)
+	vouchers := make([]func() ledger.File, len(t.parts))
+	for i := range vouchers {
+		vouchers[i] = t.watchInput(watching, i)
+	}
 	fill, err := convert()
 	if err == nil {
 		err = atomicfile.MakeFolders(t.job.Output)
@@ -103,7 +130,9 @@ func (t *task) prepare(ctx context.Context, convert Converter) (err error) {
 	if err != nil {
 		stop()
 	}
-	t.input = vouch()
+	for i, vouch := range vouchers {
+		t.learn(i, vouch())
+	}
 	return err
 }
 
@@ -130,13 +159,13 @@ func unlessSooner(delay time.Duration, do func()) (wait func()) {
 	}
 }
 
-// watchInput starts to hash the input. The function that it returns gives the state
+// watchInput starts to hash an input. The function that it returns gives the state
 // that a conversion between the two calls has read, or none if that is not certain.
-func (t *task) watchInput(ctx context.Context) (vouch func() ledger.File) {
-	if !t.job.Stamp.IsFile() {
+func (t *task) watchInput(ctx context.Context, input int) (vouch func() ledger.File) {
+	if !t.parts[input].Stamp.IsFile() {
 		return func() ledger.File { return ledger.File{} }
 	}
-	start, name := time.Now(), t.job.Input
+	start, name := time.Now(), t.parts[input].Path
 	stamp, _ := filestamp.Of(name)
 	if !stamp.SettledAt(start) {
 		// A write might not show in the stamp, so the bytes are compared.
@@ -151,8 +180,8 @@ func (t *task) watchInput(ctx context.Context) (vouch func() ledger.File) {
 	state, wait := ledger.File{Stamp: stamp}, func() {}
 	hash := func() { state, _ = read(ctx, name) }
 	switch {
-	case t.input.Stamp.Matches(stamp):
-		state = t.input
+	case t.inputs[input].Stamp.Matches(stamp):
+		state = t.inputs[input]
 	case t.Update || stamp.Size <= alwaysHashed:
 		wait = beside(ctx, stamp.Size, hash)
 	default:

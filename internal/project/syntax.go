@@ -1,0 +1,157 @@
+package project
+
+import (
+	"bytes"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2/unstable"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// A Setting is a key and its value, or each of its values, as the command line would spell them.
+type Setting struct {
+	Key    string
+	Values []string
+	Line   int
+}
+
+// A table is some settings in the order of the file. The name of the top one is empty.
+type table struct {
+	name     []string
+	listed   bool // it is an element of an array, as [[rule]] is
+	line     int
+	settings []Setting
+}
+
+// A reader turns TOML into tables. It uses the library's parser and not its decoder, which
+// keeps neither the order of the keys nor their lines.
+type reader struct {
+	unstable.Parser
+	project *Project
+	tables  []*table
+	// line is that of an offset, which moves on through the text.
+	offset, line int
+}
+
+// readTables returns the top table, and then the others.
+func (p *Project) readTables(data []byte) []*table {
+	// Bytes that are no text become U+FFFD, so this cannot fail.
+	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(data))
+	r := reader{project: p, tables: []*table{{}}, line: 1}
+	r.Reset([]byte(keepBackslashes(text)))
+	for current := r.tables[0]; r.NextExpression(); {
+		switch node := r.Expression(); node.Kind {
+		case unstable.Table, unstable.ArrayTable:
+			name, line := r.key(node)
+			current = r.open(name, node.Kind == unstable.ArrayTable, line)
+		case unstable.KeyValue:
+			r.set(current, node)
+		}
+	}
+	if err, ok := errors.AsType[*unstable.ParserError](r.Error()); ok {
+		at := r.Range(err.Highlight)
+		line := r.lineAt(at)
+		source := strings.TrimSpace(strings.Split(string(r.Data()), "\n")[line-1])
+		p.fail(line, "this is not TOML (%s): %.80s%s", err.Message, source, adviseOnQuotes(source))
+	}
+	return r.tables
+}
+
+func adviseOnQuotes(line string) string {
+	if strings.Contains(line, "=") && !strings.ContainsAny(line, `"'`) || strings.ContainsAny(line, "“”‘’") {
+		return `; text goes in straight quotes, as in format = "bc7"`
+	}
+	return ""
+}
+
+// keepBackslashes doubles those in a quoted path such as "art\textures", which TOML would refuse, or
+// read as a tab. No value has a use for escapes, except that programs write \\ and \u00e9.
+func keepBackslashes(text string) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	escape := regexp.MustCompile(`\\\\|\\u[[:xdigit:]]{4}|\\U[[:xdigit:]]{8}`)
+	return regexp.MustCompile(`#.*|'[^'\n]*'|"[^"\n]*"`).ReplaceAllStringFunc(text, func(token string) string {
+		if token[0] == '"' && strings.Contains(escape.ReplaceAllString(token, ""), `\`) {
+			return strings.ReplaceAll(token, `\`, `\\`)
+		}
+		return token
+	})
+}
+
+func (r *reader) lineAt(at unstable.Range) int {
+	if int(at.Offset) < r.offset {
+		r.offset, r.line = 0, 1
+	}
+	r.line += bytes.Count(r.Data()[r.offset:at.Offset], []byte{'\n'})
+	r.offset = int(at.Offset)
+	return r.line
+}
+
+func (r *reader) key(node *unstable.Node) (parts []string, line int) {
+	for keys := node.Key(); keys.Next(); {
+		parts, line = append(parts, string(keys.Node().Data)), r.lineAt(keys.Node().Raw)
+	}
+	return parts, line
+}
+
+// open returns the table with a name, which is new if it is listed.
+func (r *reader) open(name []string, listed bool, line int) *table {
+	if !listed {
+		if at := slices.IndexFunc(r.tables, func(t *table) bool { return !t.listed && slices.Equal(t.name, name) }); at >= 0 {
+			return r.tables[at]
+		}
+	}
+	r.tables = append(r.tables, &table{name: name, listed: listed, line: line})
+	return r.tables[len(r.tables)-1]
+}
+
+// set adds a key and its value to a table, or to one that dots or braces put inside it.
+func (r *reader) set(in *table, pair *unstable.Node) {
+	key, line := r.key(pair)
+	name, value := slices.Concat(in.name, key), pair.Value()
+	fill := func(t *table, inline *unstable.Node) {
+		for pairs := inline.Children(); pairs.Next(); {
+			r.set(t, pairs.Node())
+		}
+	}
+	switch {
+	case value.Kind == unstable.InlineTable:
+		fill(r.open(name, false, line), value)
+		return
+	case value.Kind == unstable.Array && value.Child().Valid() && value.Child().Kind == unstable.InlineTable:
+		for elements := value.Children(); elements.Next(); {
+			if element := elements.Node(); element.Kind == unstable.InlineTable {
+				fill(r.open(name, true, r.lineAt(element.Raw)), element)
+			} else {
+				r.project.fail(line, "%s mixes tables and values", strings.Join(key, "."))
+			}
+		}
+		return
+	case len(key) > 1:
+		in = r.open(name[:len(name)-1], false, line)
+	}
+	s := Setting{Key: key[len(key)-1], Line: line}
+	if value.Kind != unstable.Array {
+		s.Values = []string{spell(value)}
+	}
+	for elements := value.Children(); elements.Next(); {
+		s.Values = append(s.Values, spell(elements.Node()))
+	}
+	if at := slices.IndexFunc(in.settings, func(earlier Setting) bool { return earlier.Key == s.Key }); at >= 0 {
+		r.project.fail(line, "%s is set already, on line %d", s.Key, in.settings[at].Line)
+		return
+	}
+	in.settings = append(in.settings, s)
+}
+
+func spell(value *unstable.Node) string {
+	if value.Kind == unstable.Integer || value.Kind == unstable.Float {
+		return strings.ReplaceAll(string(value.Data), "_", "")
+	}
+	return string(value.Data)
+}
