@@ -196,11 +196,10 @@ func (l *convertLog) warn(job batch.Job, result outcome) (warnings []string) {
 	}
 	// A tag that the rules gave or withheld is no loss, but one that the file cannot hold is.
 	asked, stored := result.Asked, result.Stored.Format
-	lostTag := asked.Info().SRGB && !stored.Info().SRGB && result.Report.Kind == texkiln.Color && l.options.Tag != texkiln.TagLinear
+	lostTag := asked.Info().SRGB && !stored.Info().SRGB && result.Report.Kind == texkiln.Color
 	if asked.Valid() && asked.WithSRGB(false) != stored.WithSRGB(false) || lostTag {
 		text := fmt.Sprintf("this kind of file cannot hold %v, so it holds %v", asked, stored)
-		warnings = append(warnings, text)
-		l.con.warn(job.Output, text)
+		warnings = append(warnings, l.warning(job.Output, text))
 	}
 	return warnings
 }

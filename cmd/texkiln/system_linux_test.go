@@ -90,11 +90,8 @@ func TestFullDisk(t *testing.T) {
 		}
 	}
 
-	// A limit on the size of files fails a write half way, as a full disk does.
 	s.write("a.dds", []byte("the old file"))
-	cmd := s.process("convert a.png --width 256 --force")
-	cmd.Path, cmd.Args = "/bin/sh", append([]string{"sh", "-c", `ulimit -f 8 && exec "$@"`, "sh"}, cmd.Args...)
-	if messages, err := cmd.CombinedOutput(); err == nil || !bytes.Contains(messages, []byte("a.dds: file too large")) || string(s.read("a.dds")) != "the old file" {
+	if messages, err := s.limited("convert a.png --width 256 --force"); err == nil || !strings.Contains(messages, "a.dds: file too large") || string(s.read("a.dds")) != "the old file" {
 		t.Errorf("%v: %s", err, messages)
 	}
 	s.holds(".", "a.png", "a.dds")

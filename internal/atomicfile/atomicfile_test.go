@@ -171,3 +171,19 @@ func TestOnlyAFileThatReplacesAnotherIsSynced(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAnAbandonedDraftIsRemoved(t *testing.T) {
+	dir := t.TempDir()
+	draft, err := Prepare(t.Context(), filepath.Join(dir, "a"), func(io.Writer) error { return nil })
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer draft.Discard()
+	for _, open := range []bool{true, false} {
+		RemoveAbandoned(draft.temp)
+		if _, err := os.Stat(draft.temp); (err == nil) != open || !IsDraft(filepath.Base(draft.temp)) {
+			t.Errorf("open %v: %v", open, err)
+		}
+		_, _ = draft.Close()
+	}
+}

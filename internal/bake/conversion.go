@@ -88,7 +88,9 @@ func (c *Conversion) Texture(ctx context.Context) (*texture.Texture, error) {
 // open opens or assembles the source, and returns the options to convert it with.
 func (c *Conversion) open(ctx context.Context) (opts texkiln.Options, err error) {
 	c.Close()
-	opts, c.Asked = c.Options, c.Options.Format
+	if opts, c.Asked = c.Options, c.Options.Format; opts.Tag == texkiln.TagLinear {
+		c.Asked = c.Asked.WithSRGB(false)
+	}
 	opts.Report = func(r texkiln.Report) { c.Report = r }
 	if c.Assembly.What == Alone {
 		c.in, err = c.Open(ctx, c.Inputs[0], ReadOptions(opts))

@@ -3,9 +3,7 @@ package builder
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,14 +36,13 @@ type Pass struct {
 // A watch is the state of [Builder.Watch].
 type watch struct {
 	Builder
-	events *fsnotify.Watcher
-	fault  error // the first failure to watch a folder
+	watched
 
 	last *Build
-	// readers holds the jobs of the last build that read each input, and folders those that it searched.
-	readers map[string][]batch.Job
-	folders map[string]bool
-	saved   map[string]bool
+	// readers holds the jobs of the last build that read each input, and searched the folders that it entered.
+	readers  map[string][]batch.Job
+	searched map[string]bool
+	saved    map[string]bool
 }
 
 // Watch calls do with a first pass, and with another whenever there may be work, until the
@@ -56,7 +53,7 @@ func (b Builder) Watch(ctx context.Context, do func(Pass)) error {
 		return fmt.Errorf("cannot watch for changes: %w", err)
 	}
 	defer events.Close()
-	w := &watch{Builder: b, events: events, saved: map[string]bool{}}
+	w := &watch{Builder: b, watched: watched{Watcher: events, folders: map[string]*folder{}}, saved: map[string]bool{}}
 	first := w.replan(ctx)
 	if err := cmp.Or(first.Err, w.fault); err != nil {
 		return err
@@ -70,7 +67,10 @@ func (b Builder) Watch(ctx context.Context, do func(Pass)) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		case event := <-events.Events:
-			if path := filepath.Clean(event.Name); w.matters(path) {
+			for _, path := range w.paths(event) {
+				if !w.matters(path) {
+					continue
+				}
 				if len(w.saved) == 0 {
 					deadline = time.Now().Add(hastyAtMost)
 				}
@@ -95,19 +95,20 @@ func (b Builder) Watch(ctx context.Context, do func(Pass)) error {
 // replan watches each folder before it is read, so that no file can come between the two.
 func (w *watch) replan(ctx context.Context) Pass {
 	folders := map[string]bool{}
+	w.forgetMoved()
 	w.add(filepath.Dir(w.Path))
 	build, err := w.plan(ctx, func(folder string) {
 		folders[filepath.Clean(folder)] = true
 		w.add(folder)
 	})
 	if len(folders) > 0 {
-		w.folders = folders
+		w.searched = folders
 	}
 	if err != nil {
 		return Pass{Err: err}
 	}
 	// The input folder itself may be taken away and put back.
-	_ = w.events.Add(filepath.Dir(build.Project.Input))
+	w.add(filepath.Dir(build.Project.Input))
 	w.last, w.readers = build, make(map[string][]batch.Job, len(build.Jobs))
 	for _, job := range build.Jobs {
 		for _, path := range job.Paths() {
@@ -118,19 +119,12 @@ func (w *watch) replan(ctx context.Context) Pass {
 	return Pass{Build: build}
 }
 
-func (w *watch) add(folder string) {
-	// The search will report a folder that it cannot read.
-	if err := w.events.Add(folder); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
-		w.fault = cmp.Or(w.fault, fmt.Errorf("cannot watch %s: %w; raise the system's limit on watches or open files, or exclude some folders", folder, err))
-	}
-}
-
 // matters leaves out logs, reports and the files that editors keep beside their work.
 func (w *watch) matters(path string) bool {
-	if w.readers[path] != nil || w.folders[path] || path == filepath.Clean(w.Path) {
+	if w.readers[path] != nil || w.searched[path] || path == filepath.Clean(w.Path) {
 		return true
 	}
-	if !w.folders[filepath.Dir(path)] || strings.HasPrefix(filepath.Base(path), ".") {
+	if !w.searched[filepath.Dir(path)] || strings.HasPrefix(filepath.Base(path), ".") {
 		return false
 	}
 	relative, _ := filepath.Rel(w.last.Project.Input, path)

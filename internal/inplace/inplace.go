@@ -142,7 +142,7 @@ func (a *attempt) do(ctx context.Context) (Result, error) {
 	}
 	c, err := a.consider(ctx, a.job.Input)
 	if err != nil {
-		return Result{}, err
+		return a.unlessOvertaken(ctx, err)
 	}
 	defer c.close()
 	if !c.Changed || a.DryRun {

@@ -28,7 +28,8 @@ func (r *Run) passOverOutputs(ctx context.Context) {
 			return inputs[path] || input.Path != batch.Stream && r.plan.Searched(path) && !at.succeeds(path)
 		}
 		entries := slices.DeleteFunc(at.ledger.Entries(ctx, at.name), func(e ledger.Entry) bool {
-			return !at.owns(e) && !slices.ContainsFunc(e.Inputs, isInput)
+			byHand := r.Owner != "" && e.Owner == "" // what convert put among a project's sources is one of them
+			return !at.owns(e) && (byHand || !slices.ContainsFunc(e.Inputs, isInput))
 		})
 		_, unchanged := recognise(ctx, job.Input, job.Stamp, entries)
 		return len(unchanged) > 0

@@ -29,7 +29,7 @@ type survey struct {
 // First returns a project file for the working folder that builds the pictures below an
 // input folder, and their number. With no input it picks the folder that holds them all.
 func First(ctx context.Context, input string) (text string, pictures int, err error) {
-	p := &Project{Path: Name, Input: filepath.Clean(input)}
+	p := &Project{Path: Name, Input: filepath.Clean(input), Targets: []*Target{{}}}
 	found, err := p.Search(ctx, nil)
 	if fault, ok := errors.AsType[*Fault](err); ok {
 		err = errors.New(strings.TrimPrefix(fault.Text, "input: "))

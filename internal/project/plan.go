@@ -54,7 +54,9 @@ type planner struct {
 func (p *Project) Plan(found *batch.Plan) (Plan, error) {
 	sources := found.Jobs
 	found.Jobs = make([]batch.Job, 0, len(sources)*len(p.Targets))
-	found.Skips = slices.DeleteFunc(found.Skips, func(s batch.Skip) bool { return s.Why != batch.ExcludedFolder && !IsArt(s.Input) })
+	found.Skips = slices.DeleteFunc(found.Skips, func(s batch.Skip) bool {
+		return s.Why == batch.Made || s.Why != batch.ExcludedFolder && !IsArt(s.Input)
+	})
 	b := planner{
 		Project: p, Plan: Plan{Plan: found, Treatments: make(map[string]*Treatment, cap(found.Jobs))},
 		treatments: map[string]*Treatment{}, used: make([]bool, len(p.Rules)), wholes: map[wholeKey]*whole{},
