@@ -1,69 +1,133 @@
 package astc
 
 import (
+	"encoding/binary"
+	"sync"
+
 	"github.com/texkiln/texkiln/astc/internal/spec"
 	"github.com/texkiln/texkiln/internal/cpu"
 )
 
-// A decoder decodes whole vectors of whole blocks where they lie. The rest is
-// collected from all rows and slices, so that narrow surfaces fill the lanes too.
+// A vector takes the time of the longest sequence and of every feature that any of
+// its blocks has. So blocks wait in bins until a vector of like ones is full.
+const (
+	modeBins = 2 * 2 * 16
+	bins     = 2 * modeBins // with partitions and without
+)
+
+// binOfMode tells block modes apart by their planes, their packing and their number of weights.
+var binOfMode = sync.OnceValue(func() *[spec.BlockModes]uint8 {
+	var table [spec.BlockModes]uint8
+	for bits := range table {
+		if m, ok := spec.ParseBlockMode(bits); ok {
+			table[bits] = uint8((m.Weights()-1)/4*4 + (m.Planes-1)*2 + spec.Ranges[m.Range].Radix/5)
+		}
+	}
+	return &table
+})
+
+// A bin holds the offsets of up to a vector of blocks, and of their texels.
+type bin struct {
+	blocks, texels [cpu.MaxLanes]int32
+	count          int
+}
+
 type decoder struct {
 	tiling
-	room    [decodeSlots*cpu.MaxLanes + cacheLine]int32
-	waiting [cpu.MaxLanes]tile
-	count   int
+	lanes int
+stepAcross, stepDown int
+	room  [decodeSlots*cpu.MaxLanes + cacheLine]int32
 }
+
+// bandBytes is how far offsets reach. It keeps the blocks that wait within the cache.
+const bandBytes = 1 << 19
 
 func (d *decoder) decode() {
-	lanes := cpu.Lanes()
+	d.lanes, d.stepAcross, d.stepDown = cpu.Lanes(), spec.TexelStep(d.blockWidth), spec.TexelStep(d.blockHeight)
+	columns, rows := d.picture.Width/d.blockWidth, d.picture.Height/d.blockHeight
+	band := max(bandBytes/max(d.blockHeight*d.picture.Pitch, d.blocks.Pitch, 1), 1)
+	edges := make([]tile, 0, cpu.MaxLanes)
 	for z := range d.picture.Depth {
+		for row := 0; row < rows && columns > 0; row += band {
+			d.decodeBand(d.tile(0, row, z), columns, min(band, rows-row))
+		}
 		for row := range d.rows {
 			column := 0
-			if (row+1)*d.blockHeight <= d.picture.Height {
-				for ; (column+lanes)*d.blockWidth <= d.picture.Width; column += lanes {
-					t := d.tile(column, row, z)
-					d.decodeVector(d.picture.Pix[t.texel:], d.picture.Pitch, d.blocks.Pix[t.block:])
-				}
+			if row < rows {
+				column = columns
 			}
 			for ; column < d.columns; column++ {
-				d.waiting[d.count] = d.tile(column, row, z)
-				if d.count++; d.count == lanes {
-					d.decodeWaiting()
+				if edges = append(edges, d.tile(column, row, z)); len(edges) == d.lanes {
+					d.decodeEdges(edges)
+					edges = edges[:0]
 				}
 			}
 		}
 	}
-	if d.count > 0 {
-		d.decodeWaiting()
+	if len(edges) > 0 {
+		d.decodeEdges(edges)
 	}
 }
 
-func (d *decoder) decodeVector(texels []byte, pitch int, blocks []byte) {
-	work := aligned(d.room[:])
-	unpackBlocks(work, blocks, d.blockWidth, d.blockHeight, spec.TexelStep(d.blockWidth), spec.TexelStep(d.blockHeight))
-	switch {
-	case d.texelBytes == 8:
-		paintHalves(work, texels, pitch, d.blockWidth, d.blockHeight)
-	case d.srgb:
-		paintBytes(work, texels, pitch, d.blockWidth, d.blockHeight, 1)
-	default:
-		paintBytes(work, texels, pitch, d.blockWidth, d.blockHeight, 0)
-	}
-}
-
-func (d *decoder) decodeWaiting() {
-	var blocks [cpu.MaxLanes * blockBytes]byte
-	var texels [cpu.MaxLanes * spec.MaxTexels * 8]byte
-	for lane, t := range d.waiting[:d.count] {
-		copy(blocks[lane*blockBytes:], d.blocks.Pix[t.block:][:blockBytes])
-	}
-	rowBytes := d.blockWidth * d.texelBytes
-	pitch := cpu.MaxLanes * rowBytes
-	d.decodeVector(texels[:], pitch, blocks[:])
-	for lane, t := range d.waiting[:d.count] {
-		for y := range t.height {
-			copy(d.picture.Pix[t.texel+y*d.picture.Pitch:][:t.width*d.texelBytes], texels[y*pitch+lane*rowBytes:])
+// decodeBand decodes whole blocks, from a corner on, where they lie.
+func (d *decoder) decodeBand(corner tile, columns, rows int) {
+	var waiting [bins]bin
+	blocks, texels, binOf := d.blocks.Pix[corner.block:], d.picture.Pix[corner.texel:], binOfMode()
+	add := func(b *bin, block, texel int32) {
+		b.blocks[b.count%cpu.MaxLanes], b.texels[b.count%cpu.MaxLanes] = block, texel
+		if b.count++; b.count == d.lanes {
+			d.decodeVector(texels, d.picture.Pitch, blocks, b)
 		}
 	}
-	d.count = 0
+	for row := range rows {
+		block, texel := row*d.blocks.Pitch, row*d.blockHeight*d.picture.Pitch
+		for range columns {
+			header := binary.LittleEndian.Uint16(blocks[block:])
+			partitioned := (header>>11&3 + 3) / 4
+			add(&waiting[(2*uint16(binOf[header%spec.BlockModes])+partitioned)%bins], int32(block), int32(texel))
+			block, texel = block+blockBytes, texel+d.blockWidth*d.texelBytes
+		}
+	}
+	var rest bin
+	for i := range waiting {
+		for lane := range waiting[i].count {
+			add(&rest, waiting[i].blocks[lane], waiting[i].texels[lane])
+		}
+	}
+	for rest.count > 0 {
+		add(&rest, rest.blocks[0], rest.texels[0])
+	}
+}
+
+// decodeVector empties a full bin.
+func (d *decoder) decodeVector(texels []byte, pitch int, blocks []byte, b *bin) {
+	work, width, height := aligned(d.room[:]), d.blockWidth, d.blockHeight
+	unpackBlocks(work, blocks, b.blocks[:], width, height, d.stepAcross, d.stepDown)
+	switch {
+	case d.texelBytes == 8:
+		paintHalves(work, texels, b.texels[:], pitch, width, height)
+	case d.srgb:
+		paintBytes(work, texels, b.texels[:], pitch, width, height, 1)
+	default:
+		paintBytes(work, texels, b.texels[:], pitch, width, height, 0)
+	}
+	b.count = 0
+}
+
+// decodeEdges decodes blocks that reach past the surface's edge.
+func (d *decoder) decodeEdges(edges []tile) {
+	var blocks [cpu.MaxLanes * blockBytes]byte
+	var texels [cpu.MaxLanes * spec.MaxTexels * 8]byte
+	var b bin
+	pitch := d.blockWidth * d.texelBytes
+	for lane, t := range edges {
+		b.blocks[lane], b.texels[lane] = int32(lane*blockBytes), int32(lane*pitch*d.blockHeight)
+		copy(blocks[b.blocks[lane]:], d.blocks.Pix[t.block:][:blockBytes])
+	}
+	d.decodeVector(texels[:], pitch, blocks[:], &b)
+	for lane, t := range edges {
+		for y := range t.height {
+			copy(d.picture.Pix[t.texel+y*d.picture.Pitch:][:t.width*d.texelBytes], texels[int(b.texels[lane])+y*pitch:])
+		}
+	}
 }

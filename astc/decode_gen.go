@@ -7,599 +7,669 @@ import "github.com/texkiln/texkiln/internal/lanes/lane"
 // decodeSlots is the size of the decoder's work buffer, in vectors.
 const decodeSlots = 228
 
-// unpackBlocks reads a vector of blocks into work, as endpoint values and a weight for each texel.
-func unpackBlocks(work []int32, blocks []byte, width int, height int, stepAcross int, stepDown int) {
-	unpackBlocksRun(lane.Bytes(work), blocks, width, height, stepAcross, stepDown)
+// unpackBlocks reads the vector of blocks at some offsets into work, as endpoint values and a weight for each texel.
+func unpackBlocks(work []int32, blocks []byte, offsets []int32, width int, height int, stepAcross int, stepDown int) {
+	unpackBlocksRun(lane.Bytes(work), blocks, lane.Bytes(offsets), width, height, stepAcross, stepDown)
 }
 
-func unpackBlocksPortable(work []byte, blocks []byte, width int, height int, stepAcross int, stepDown int) {
+func unpackBlocksPortable(work []byte, blocks []byte, offsets []byte, width int, height int, stepAcross int, stepDown int) {
 	var array0 [24]byte
 	var array1 [24]byte
 	var array2 [24]byte
 	var array3 [24]byte
 	var array4 [24]byte
-	v0 := lane.Load32(blocks, 0)
-	v1 := lane.Load32(blocks, 4)
-	v2 := lane.Load32(blocks, 8)
-	v3 := lane.Load32(blocks, 12)
-	v4 := width
-	v5 := height
-	v6 := stepAcross
-	v7 := stepDown
-	v8 := uint32(0x7ff)
-	v9 := decodeTable0[(v0&v8)&2047]
-	v10 := uint32(0xf)
-	v11 := uint32(0x1)
-	v12 := (v9 >> 12) & v11
-	v13 := uint32(0x3)
-	v14 := ((v0 >> 11) & v13) + v11
-	v15 := lane.Mask(int32(v14) > int32(v11))
-	v16 := (v0 >> 23) & v13
-	v17 := uint32(0x0)
-	v18 := v15 & lane.Mask(int32(v16) > int32(v17))
-	v19 := uint32(uint16(int16(v14)*int16(v13))) | uint32(int16(v14>>16)*int16(v13>>16))<<16
-	v20 := uint32(0x4)
-	v21 := uint32(0x80)
-	v22 := (v21 - (v9 >> 24)) - ((v19 - v20) & v18)
-	v23 := uint32(0x2)
-	v24 := v22 - v23
-	v25 := uint32(0x20)
-	v26 := uint32(0x40)
-	v27 := uint32(0x60)
-	v28 := ((v2 >> (v24 - v26)) | (v2 << (v26 - v24))) | ((v3 >> (v24 - v27)) | (v3 << (v27 - v24)))
-	v29 := ((v0 >> (v24 - v17)) | ((v1 >> (v24 - v25)) | (v1 << (v25 - v24)))) | v28
-	v30 := v0 >> 25
-	v31 := v30 & v10
-	v32 := v31 | ((v29 >> 2) << 4)
-	v33 := v0 >> 13
-	v34 := v33 & v10
-	v35 := v34 ^ (v31^v34)&v15
-	v36 := v16 - v11
-	v37 := v32 >> v14
-	v38 := lane.Mask(int32(v14) > int32(v17))
-	v39 := (v35 ^ ((((v36+(v32&v11))<<2)|(v37&v13))^v35)&v18) & v38
-	v40 := (v35 ^ ((((v36+((v32>>1)&v11))<<2)|((v37>>2)&v13))^v35)&v18) & v15
-	v41 := ((uint32(int32(v39)>>2) + v11) & v38) + ((uint32(int32(v40)>>2) + v11) & v15)
-	v42 := lane.Mask(int32(v14) > int32(v23))
-	v43 := (v35 ^ ((((v36+((v32>>2)&v11))<<2)|((v37>>4)&v13))^v35)&v18) & v42
-	v44 := lane.Mask(int32(v14) > int32(v13))
-	v45 := (v35 ^ ((((v36+((v32>>3)&v11))<<2)|((v37>>6)&v13))^v35)&v18) & v44
-	v46 := (v41 + ((uint32(int32(v43)>>2) + v11) & v42)) + ((uint32(int32(v45)>>2) + v11) & v44)
-	v47 := uint32(0x1d)
-	v48 := uint32(0x11)
-	v49 := uint32(0xa)
-	v50 := (uint32(min(int32(v46), int32(v49))) << 7) + uint32(max(int32((v22-(v12+v12))-(v48^(v47^v48)&v15)), int32(v17)))
-	v51 := lane.Load32(lane.Bytes(decodeTable1[:]), int(int32(v50))*4)
-	v52 := lane.Mask(int32(v9&v10) > int32(uint32(v4))) | lane.Mask(int32((v9>>4)&v10) > int32(uint32(v5)))
-	v53 := uint32(0x5)
-	v54 := (lane.Mask(int32(v9) > int32(v17)) & lane.Mask(int32(v51) > int32(v17))) &^ (v52 | lane.Mask((v14+v12) == v53))
-	v55 := uint32(0x22)
-	v56 := v55 ^ (v9^v55)&v54
-	v57 := v51 & v54
-	v58 := v56 & v10
-	v59 := lane.Mask(((v56 >> 12) & v11) == v11)
-	v60 := (v56 >> 8) & v10
-	v61 := uint32(0xff)
-	v62 := (v56 >> 16) & v61
-	v63 := v56 >> 24
-	v64 := v57 & v61
-	v65 := (v46 + v46) & v54
-	v66 := uint32(int32(v57) >> 8)
-	v67 := v11 ^ (v14^v11)&v54
-	v68 := uint32(0x3ff)
-	v69 := v39 & v54
-	v70 := v40 & v54
-	v71 := v43 & v54
-	v72 := v45 & v54
-	v73 := uint32(0xfff)
-	v74 := uint32(0xffffffff)
-	v75 := uint32(0x1fff)
-	v76 := lane.Mask(int32((v30|(v1<<7))&v75) > int32((v0>>12)&v75)) & lane.Mask(int32(v1>>19) > int32((v1>>6)&v75))
-	v77 := v0 & v73
-	v78 := uint32(0xdfc)
-	v79 := lane.Mask(((v0|v73)&v1) == v74) | v76
-	v80 := uint32(0xffc)
-	lane.Store32(work, 896, v67)
-	lane.Store32(work, 900, v33&v68)
-	lane.Store32(work, 904, v20^((v29&v13)^v20)&v59)
-	v81 := v11 & v54
-	v82 := v81 ^ (v23^v81)&(lane.Mask(v77 == v78)&v79)
-	lane.Store32(work, 908, v82^(v13^v82)&(lane.Mask(v77 == v80)&v79))
-	v83 := lane.Mask(int32(v67) > int32(v11))
-	v84 := v48 ^ (v47^v48)&v83
-	v85 := v25 - v84
-	v86 := ((v0 >> v84) | (v1 << v85)) & ((v74 << uint32(max(int32(v66-v17), int32(v17)))) ^ v74)
-	v87 := ((v1 >> v84) | (v2 << v85)) & ((v74 << uint32(max(int32(v66-v25), int32(v17)))) ^ v74)
-	v88 := ((v2 >> v84) | (v3 << v85)) & ((v74 << uint32(max(int32(v66-v26), int32(v17)))) ^ v74)
-	v89 := (v3 >> v84) & ((v74 << uint32(max(int32(v66-v27), int32(v17)))) ^ v74)
-	v90 := decodeTable2[v64&31]
-	v91 := uint32(int32(v90) >> 4)
-	v92 := v90 & v10
-	v93 := (v74 << v92) ^ v74
-	v94 := lane.Mask(v91 == v53)
-	v95 := v65 &^ v94
-	v96 := lane.Mask(int32(v95) > int32(v17))
-	v97 := uint32(0x70000)
-	if v96 != 0 {
-		v98 := lane.Mask(v91 == v13)
-		v99 := v23 & v98
-		v100 := v11 & v98
-		v101 := 0
-		v102 := (v74 << v99) ^ v74
-		v103 := v92 + v99
-		v104 := v103 + v103
-		v105 := (v74 << v100) ^ v74
-		v106 := v92 + v100
-		v107 := v104 + v106
-		v108 := v107 + v103
-		v109 := v25 - v108
-		v110 := v25 - v106
-		v111 := v86
-		v112 := v87
-		v113 := v88
-		v114 := v89
-		v115 := v101
-		for v115 < 4 {
-			v116 := lane.Mask(int32(v95) > int32(uint32(v115*5)))
-			v117 := v111
-			v118 := v112
-			v119 := v113
-			v120 := v114
-			if v116 != 0 {
-				v121 := v117 >> v103
-				v122 := v117 >> v104
-				v123 := (((v117 >> v92) & v102) | (((v121 >> v92) & v102) << 2)) | (((v122 >> v92) & v105) << 4)
-				v124 := v117 >> v107
-				v125 := (v117 >> v108) | (v118 << v109)
-				v126 := (v118 >> v108) | (v119 << v109)
-				v127 := (v119 >> v108) | (v120 << v109)
-				v128 := v120 >> v108
-				v129 := (v125 >> v106) | (v126 << v110)
-				v130 := (v126 >> v106) | (v127 << v110)
-				v131 := (v127 >> v106) | (v128 << v110)
-				v132 := v128 >> v106
-				v133 := int(int32((v123 | (((v124 >> v92) & v102) << 5)) | (((v125 >> v92) & v105) << 7)))
-				v134 := lane.Load32(lane.Bytes(decodeTable3[:]), v133*4)
-				v135 := v115 * 20
-				lane.Store32(work, v135, ((v134<<16)&v97)|(v117&v93))
-				lane.Store32(work, v135+4, ((v134<<13)&v97)|(v121&v93))
-				lane.Store32(work, v135+8, ((v134<<10)&v97)|(v122&v93))
-				lane.Store32(work, v135+12, ((v134<<7)&v97)|(v124&v93))
-				lane.Store32(work, v135+16, ((v134<<4)&v97)|(v125&v93))
-				v117 = v129
-				v118 = v130
-				v119 = v131
-				v120 = v132
+	v0 := int(int32(lane.Load32(offsets, 0)))
+	v1 := lane.Load32(blocks, v0)
+	v2 := lane.Load32(blocks, v0+4)
+	v3 := lane.Load32(blocks, v0+8)
+	v4 := lane.Load32(blocks, v0+12)
+	v5 := width
+	v6 := height
+	v7 := stepAcross
+	v8 := stepDown
+	v9 := uint32(v5)
+	v10 := uint32(v6)
+	v11 := uint32(0x7ff)
+	v12 := decodeTable0[(v1&v11)&2047]
+	v13 := uint32(0xf)
+	v14 := uint32(0x1)
+	v15 := (v12 >> 12) & v14
+	v16 := uint32(0x3)
+	v17 := ((v1 >> 11) & v16) + v14
+	v18 := lane.Mask(int32(v17) > int32(v14))
+	v19 := (v1 >> 23) & v16
+	v20 := uint32(0x0)
+	v21 := v18 & lane.Mask(int32(v19) > int32(v20))
+	v22 := uint32(uint16(int16(v17)*int16(v16))) | uint32(int16(v17>>16)*int16(v16>>16))<<16
+	v23 := uint32(0x4)
+	v24 := uint32(0x80)
+	v25 := (v24 - (v12 >> 24)) - ((v22 - v23) & v21)
+	v26 := uint32(0x2)
+	v27 := v25 - v26
+	v28 := uint32(0x20)
+	v29 := uint32(0x40)
+	v30 := uint32(0x60)
+	v31 := ((v3 >> (v27 - v29)) | (v3 << (v29 - v27))) | ((v4 >> (v27 - v30)) | (v4 << (v30 - v27)))
+	v32 := ((v1 >> (v27 - v20)) | ((v2 >> (v27 - v28)) | (v2 << (v28 - v27)))) | v31
+	v33 := v1 >> 25
+	v34 := v33 & v13
+	v35 := v34 | ((v32 >> 2) << 4)
+	v36 := v1 >> 13
+	v37 := v36 & v13
+	v38 := v37 ^ (v34^v37)&v18
+	v39 := v19 - v14
+	v40 := v35 >> v17
+	v41 := lane.Mask(int32(v17) > int32(v20))
+	v42 := (v38 ^ ((((v39+(v35&v14))<<2)|(v40&v16))^v38)&v21) & v41
+	v43 := (v38 ^ ((((v39+((v35>>1)&v14))<<2)|((v40>>2)&v16))^v38)&v21) & v18
+	v44 := ((uint32(int32(v42)>>2) + v14) & v41) + ((uint32(int32(v43)>>2) + v14) & v18)
+	v45 := lane.Mask(int32(v17) > int32(v26))
+	v46 := (v38 ^ ((((v39+((v35>>2)&v14))<<2)|((v40>>4)&v16))^v38)&v21) & v45
+	v47 := lane.Mask(int32(v17) > int32(v16))
+	v48 := (v38 ^ ((((v39+((v35>>3)&v14))<<2)|((v40>>6)&v16))^v38)&v21) & v47
+	v49 := (v44 + ((uint32(int32(v46)>>2) + v14) & v45)) + ((uint32(int32(v48)>>2) + v14) & v47)
+	v50 := uint32(0x1d)
+	v51 := uint32(0x11)
+	v52 := uint32(0xa)
+	v53 := (uint32(min(int32(v49), int32(v52))) << 7) + uint32(max(int32((v25-(v15+v15))-(v51^(v50^v51)&v18)), int32(v20)))
+	v54 := lane.Load32(lane.Bytes(decodeTable1[:]), int(int32(v53))*4)
+	v55 := lane.Mask(int32(v12&v13) > int32(v9)) | lane.Mask(int32((v12>>4)&v13) > int32(v10))
+	v56 := uint32(0x5)
+	v57 := (lane.Mask(int32(v12) > int32(v20)) & lane.Mask(int32(v54) > int32(v20))) &^ (v55 | lane.Mask((v17+v15) == v56))
+	v58 := uint32(0x22)
+	v59 := v58 ^ (v12^v58)&v57
+	v60 := v54 & v57
+	v61 := v59 & v13
+	v62 := (v59 >> 4) & v13
+	v63 := lane.Mask(((v59 >> 12) & v14) == v14)
+	v64 := (v59 >> 8) & v13
+	v65 := uint32(0xff)
+	v66 := (v59 >> 16) & v65
+	v67 := v59 >> 24
+	v68 := v60 & v65
+	v69 := (v49 + v49) & v57
+	v70 := uint32(int32(v60) >> 8)
+	v71 := v14 ^ (v17^v14)&v57
+	v72 := uint32(0x3ff)
+	v73 := v42 & v57
+	v74 := v43 & v57
+	v75 := v46 & v57
+	v76 := v48 & v57
+	v77 := uint32(0xfff)
+	v78 := uint32(0xffffffff)
+	v79 := uint32(0x1fff)
+	v80 := lane.Mask(int32((v33|(v2<<7))&v79) > int32((v1>>12)&v79)) & lane.Mask(int32(v2>>19) > int32((v2>>6)&v79))
+	v81 := v1 & v77
+	v82 := uint32(0xdfc)
+	v83 := lane.Mask(((v1|v77)&v2) == v78) | v80
+	v84 := uint32(0xffc)
+	lane.Store32(work, 896, v71)
+	lane.Store32(work, 900, v36&v72)
+	lane.Store32(work, 904, v23^((v32&v16)^v23)&v63)
+	v85 := v14 & v57
+	v86 := v85 ^ (v26^v85)&(lane.Mask(v81 == v82)&v83)
+	lane.Store32(work, 908, v86^(v16^v86)&(lane.Mask(v81 == v84)&v83))
+	v87 := lane.Mask(int32(v71) > int32(v14))
+	v88 := v51 ^ (v50^v51)&v87
+	v89 := v28 - v88
+	v90 := ((v1 >> v88) | (v2 << v89)) & ((v78 << uint32(max(int32(v70-v20), int32(v20)))) ^ v78)
+	v91 := ((v2 >> v88) | (v3 << v89)) & ((v78 << uint32(max(int32(v70-v28), int32(v20)))) ^ v78)
+	v92 := ((v3 >> v88) | (v4 << v89)) & ((v78 << uint32(max(int32(v70-v29), int32(v20)))) ^ v78)
+	v93 := (v4 >> v88) & ((v78 << uint32(max(int32(v70-v30), int32(v20)))) ^ v78)
+	v94 := decodeTable2[v68&31]
+	v95 := uint32(int32(v94) >> 4)
+	v96 := v94 & v13
+	v97 := (v78 << v96) ^ v78
+	v98 := lane.Mask(v95 == v56)
+	v99 := v69 &^ v98
+	v100 := lane.Mask(int32(v99) > int32(v20))
+	v101 := uint32(0x70000)
+	if v100 != 0 {
+		v102 := lane.Mask(v95 == v16)
+		v103 := v26 & v102
+		v104 := v14 & v102
+		v105 := 0
+		v106 := (v78 << v103) ^ v78
+		v107 := v96 + v103
+		v108 := v107 + v107
+		v109 := (v78 << v104) ^ v78
+		v110 := v96 + v104
+		v111 := v108 + v110
+		v112 := v111 + v107
+		v113 := v28 - v112
+		v114 := v28 - v110
+		v115 := v90
+		v116 := v91
+		v117 := v92
+		v118 := v93
+		v119 := v105
+		for v119 < 4 {
+			v120 := lane.Mask(int32(v99) > int32(uint32(v119*5)))
+			v121 := v115
+			v122 := v116
+			v123 := v117
+			v124 := v118
+			if v120 != 0 {
+				v125 := v121 >> v107
+				v126 := v121 >> v108
+				v127 := (((v121 >> v96) & v106) | (((v125 >> v96) & v106) << 2)) | (((v126 >> v96) & v109) << 4)
+				v128 := v121 >> v111
+				v129 := (v121 >> v112) | (v122 << v113)
+				v130 := (v122 >> v112) | (v123 << v113)
+				v131 := (v123 >> v112) | (v124 << v113)
+				v132 := v124 >> v112
+				v133 := (v129 >> v110) | (v130 << v114)
+				v134 := (v130 >> v110) | (v131 << v114)
+				v135 := (v131 >> v110) | (v132 << v114)
+				v136 := v132 >> v110
+				v137 := int(int32((v127 | (((v128 >> v96) & v106) << 5)) | (((v129 >> v96) & v109) << 7)))
+				v138 := lane.Load32(lane.Bytes(decodeTable3[:]), v137*4)
+				v139 := v119 * 20
+				lane.Store32(work, v139, ((v138<<16)&v101)|(v121&v97))
+				lane.Store32(work, v139+4, ((v138<<13)&v101)|(v125&v97))
+				lane.Store32(work, v139+8, ((v138<<10)&v101)|(v126&v97))
+				lane.Store32(work, v139+12, ((v138<<7)&v101)|(v128&v97))
+				lane.Store32(work, v139+16, ((v138<<4)&v101)|(v129&v97))
+				v121 = v133
+				v122 = v134
+				v123 = v135
+				v124 = v136
 			}
-			v136 := v115 + 1
-			v111 = v117
-			v112 = v118
-			v113 = v119
-			v114 = v120
-			v115 = v136
+			v140 := v119 + 1
+			v115 = v121
+			v116 = v122
+			v117 = v123
+			v118 = v124
+			v119 = v140
 		}
 	}
-	v137 := v65 & v94
-	v138 := lane.Mask(int32(v137) > int32(v17))
-	if v138 != 0 {
-		v139 := v13 & v94
-		v140 := v23 & v94
-		v141 := 0
-		v142 := (v74 << v139) ^ v74
-		v143 := v92 + v139
-		v144 := (v74 << v140) ^ v74
-		v145 := v92 + v140
-		v146 := v143 + v145
-		v147 := v146 + v145
-		v148 := v25 - v147
-		v149 := v86
-		v150 := v87
-		v151 := v88
-		v152 := v89
-		v153 := v141
-		for v153 < 6 {
-			v154 := lane.Mask(int32(v137) > int32(uint32(v153*3)))
-			v155 := v149
-			v156 := v150
-			v157 := v151
-			v158 := v152
-			if v154 != 0 {
-				v159 := v155 >> v143
-				v160 := v155 >> v146
-				v161 := (((v155 >> v92) & v142) | (((v159 >> v92) & v144) << 3)) | (((v160 >> v92) & v144) << 5)
-				v162 := (v155 >> v147) | (v156 << v148)
-				v163 := (v156 >> v147) | (v157 << v148)
-				v164 := (v157 >> v147) | (v158 << v148)
-				v165 := v158 >> v147
-				v166 := lane.Load32(lane.Bytes(decodeTable4[:]), int(int32(v161))*4)
-				v167 := v153 * 12
-				v168 := lane.Load32(work, v167)
-				lane.Store32(work, v167, v168^((((v166<<16)&v97)|(v155&v93))^v168)&v94)
-				v169 := lane.Load32(work, v167+4)
-				lane.Store32(work, v167+4, v169^((((v166<<13)&v97)|(v159&v93))^v169)&v94)
-				v170 := lane.Load32(work, v167+8)
-				lane.Store32(work, v167+8, v170^((((v166<<10)&v97)|(v160&v93))^v170)&v94)
-				v155 = v162
-				v156 = v163
-				v157 = v164
-				v158 = v165
+	v141 := v69 & v98
+	v142 := lane.Mask(int32(v141) > int32(v20))
+	if v142 != 0 {
+		v143 := v16 & v98
+		v144 := v26 & v98
+		v145 := 0
+		v146 := (v78 << v143) ^ v78
+		v147 := v96 + v143
+		v148 := (v78 << v144) ^ v78
+		v149 := v96 + v144
+		v150 := v147 + v149
+		v151 := v150 + v149
+		v152 := v28 - v151
+		v153 := v90
+		v154 := v91
+		v155 := v92
+		v156 := v93
+		v157 := v145
+		for v157 < 6 {
+			v158 := lane.Mask(int32(v141) > int32(uint32(v157*3)))
+			v159 := v153
+			v160 := v154
+			v161 := v155
+			v162 := v156
+			if v158 != 0 {
+				v163 := v159 >> v147
+				v164 := v159 >> v150
+				v165 := (((v159 >> v96) & v146) | (((v163 >> v96) & v148) << 3)) | (((v164 >> v96) & v148) << 5)
+				v166 := (v159 >> v151) | (v160 << v152)
+				v167 := (v160 >> v151) | (v161 << v152)
+				v168 := (v161 >> v151) | (v162 << v152)
+				v169 := v162 >> v151
+				v170 := lane.Load32(lane.Bytes(decodeTable4[:]), int(int32(v165))*4)
+				v171 := v157 * 12
+				v172 := lane.Load32(work, v171)
+				lane.Store32(work, v171, v172^((((v170<<16)&v101)|(v159&v97))^v172)&v98)
+				v173 := lane.Load32(work, v171+4)
+				lane.Store32(work, v171+4, v173^((((v170<<13)&v101)|(v163&v97))^v173)&v98)
+				v174 := lane.Load32(work, v171+8)
+				lane.Store32(work, v171+8, v174^((((v170<<10)&v101)|(v164&v97))^v174)&v98)
+				v159 = v166
+				v160 = v167
+				v161 = v168
+				v162 = v169
 			}
-			v171 := v153 + 1
-			v149 = v155
-			v150 = v156
-			v151 = v157
-			v152 = v158
-			v153 = v171
+			v175 := v157 + 1
+			v153 = v159
+			v154 = v160
+			v155 = v161
+			v156 = v162
+			v157 = v175
 		}
 	}
-	v172 := v11 & (lane.Mask(int32(v91) > int32(v11)) & lane.Mask(int32(v92) > int32(v17)))
-	v173 := decodeTable5[v64&31]
-	v174 := 0
-	v175 := int16(v173)
-	v176 := int16(v173 >> 16)
-	v177 := v17
-	v178 := v174
-	for v178 < 5 {
-		v179 := lane.Mask(int32(v65) > int32(uint32((v178*-4)+16)))
-		v180 := v177
-		if v179 != 0 {
-			v181 := v178 * -16
-			v182 := lane.Load32(work, v181+76)
-			v183 := v182 ^ ((v182>>v172)^v182)&v61
-			v184 := uint32(int32(int16(v183))*int32(v175)+int32(int16(v183>>16))*int32(v176)) >> 6
-			v185 := (v180 << 8) | uint32(min(int32(v184^((v17-(v182&v172))&v61)), int32(v61)))
-			lane.Store32(work, v181+76, v185)
-			v186 := lane.Load32(work, v181+72)
-			v187 := v186 ^ ((v186>>v172)^v186)&v61
-			v188 := uint32(int32(int16(v187))*int32(v175)+int32(int16(v187>>16))*int32(v176)) >> 6
-			v189 := (v185 << 8) | uint32(min(int32(v188^((v17-(v186&v172))&v61)), int32(v61)))
-			lane.Store32(work, v181+72, v189)
-			v190 := lane.Load32(work, v181+68)
-			v191 := v190 ^ ((v190>>v172)^v190)&v61
-			v192 := uint32(int32(int16(v191))*int32(v175)+int32(int16(v191>>16))*int32(v176)) >> 6
-			v193 := (v189 << 8) | uint32(min(int32(v192^((v17-(v190&v172))&v61)), int32(v61)))
-			lane.Store32(work, v181+68, v193)
-			v194 := lane.Load32(work, v181+64)
-			v195 := v194 ^ ((v194>>v172)^v194)&v61
-			v196 := uint32(int32(int16(v195))*int32(v175)+int32(int16(v195>>16))*int32(v176)) >> 6
-			v197 := (v193 << 8) | uint32(min(int32(v196^((v17-(v194&v172))&v61)), int32(v61)))
-			lane.Store32(work, v181+64, v197)
-			v180 = v197
+	v176 := v14 & (lane.Mask(int32(v95) > int32(v14)) & lane.Mask(int32(v96) > int32(v20)))
+	v177 := decodeTable5[v68&31]
+	v178 := uint32(0x200020)
+	v179 := uint32(0x400040)
+	v180 := 0
+	v181 := v176>>0&0xffff | v176<<16&0xffff0000
+	v182 := uint32(0xff00ff)
+	v183 := v177>>0&0xffff | v177<<16&0xffff0000
+	v184 := int16(v183)
+	v185 := int16(v183 >> 16)
+	v186 := v177>>16&0xffff | v177>>0&0xffff0000
+	v187 := int16(v186)
+	v188 := int16(v186 >> 16)
+	v189 := int16(v20)
+	v190 := int16(v20 >> 16)
+	v191 := int16(v182)
+	v192 := int16(v182 >> 16)
+	v193 := v20
+	v194 := v180
+	for v194 < 5 {
+		v195 := lane.Mask(int32(v69) > int32(uint32((v194*-4)+16)))
+		v196 := v193
+		if v195 != 0 {
+			v197 := v194 * -16
+			v198 := lane.Load32(work, v197+64)
+			v199 := lane.Load32(work, v197+68)
+			v200 := lane.Load32(work, v197+72)
+			v201 := lane.Load32(work, v197+76)
+			v202 := (v198>>8&0xff00 | v198>>0&0xff) | (v199<<8&0xff000000 | v199<<16&0xff0000)
+			v203 := v202 & v181
+			v204 := v202 & v182
+			v205 := int16(v203)
+			v206 := int16(v203 >> 16)
+			v207 := (uint32(uint16(int16(v204)-v205)) | uint32(int16(v204>>16)-v206)<<16) >> v176
+			v208 := v202 >> 8 & 0xff00ff
+			v209 := int16(uint16((int16(v207)*v184)+(int16(v208)*v187))>>6) ^ ((v189 - v205) & v191)
+			v210 := int16(uint16((int16(v207>>16)*v185)+(int16(v208>>16)*v188))>>6) ^ ((v190 - v206) & v192)
+			v211 := uint32(uint16(v209)) | uint32(v210)<<16
+			v212 := (v200>>8&0xff00 | v200>>0&0xff) | (v201<<8&0xff000000 | v201<<16&0xff0000)
+			v213 := v212 & v181
+			v214 := v212 & v182
+			v215 := int16(v213)
+			v216 := int16(v213 >> 16)
+			v217 := (uint32(uint16(int16(v214)-v215)) | uint32(int16(v214>>16)-v216)<<16) >> v176
+			v218 := v212 >> 8 & 0xff00ff
+			v219 := int16(uint16((int16(v217)*v184)+(int16(v218)*v187))>>6) ^ ((v189 - v215) & v191)
+			v220 := int16(uint16((int16(v217>>16)*v185)+(int16(v218>>16)*v188))>>6) ^ ((v190 - v216) & v192)
+			v221 := uint32(uint16(v219)) | uint32(v220)<<16
+			v222 := (v196 << 8) | (v221 >> 16 & 0xff)
+			lane.Store32(work, v197+76, v222)
+			v223 := (v222 << 8) | (v221 >> 0 & 0xff)
+			lane.Store32(work, v197+72, v223)
+			v224 := (v223 << 8) | (v211 >> 16 & 0xff)
+			lane.Store32(work, v197+68, v224)
+			v225 := (v224 << 8) | (v211 >> 0 & 0xff)
+			lane.Store32(work, v197+64, v225)
+			v196 = v225
 		}
-		v198 := v178 + 1
-		v177 = v180
-		v178 = v198
+		v226 := v194 + 1
+		v193 = v196
+		v194 = v226
 	}
-	v199 := lane.Mask(int32(v67) > int32(v17))
-	v200 := uint32(0x12)
-	if v199 != 0 {
-		lane.Store32(work, 272, v69)
-		v201 := lane.Load32(work, 0)
-		lane.Store32(work, 276, v2^(v201^v2)&v54)
-		v202 := lane.Load32(work, 16)
-		lane.Store32(work, 280, v3^(v202^v3)&v54)
+	v227 := lane.Mask(int32(v71) > int32(v20))
+	v228 := uint32(0x12)
+	if v227 != 0 {
+		lane.Store32(work, 272, v73)
+		v229 := lane.Load32(work, 0)
+		lane.Store32(work, 276, v3^(v229^v3)&v57)
+		v230 := lane.Load32(work, 16)
+		lane.Store32(work, 280, v4^(v230^v4)&v57)
 	}
-	v203 := (uint32(int32(v69)>>2) + v11) << 1
-	if v83 != 0 {
-		lane.Store32(work, 284, v70)
-		v204 := int(int32(uint32(min(int32(v203), int32(v200))))) * 4
-		v205 := lane.Load32(work, v204)
-		lane.Store32(work, 288, v205)
-		v206 := lane.Load32(work, v204+16)
-		lane.Store32(work, 292, v206)
+	v231 := (uint32(int32(v73)>>2) + v14) << 1
+	if v87 != 0 {
+		lane.Store32(work, 284, v74)
+		v232 := int(int32(uint32(min(int32(v231), int32(v228))))) * 4
+		v233 := lane.Load32(work, v232)
+		lane.Store32(work, 288, v233)
+		v234 := lane.Load32(work, v232+16)
+		lane.Store32(work, 292, v234)
 	}
-	v207 := v203 + ((uint32(int32(v70)>>2) + v11) << 1)
-	v208 := lane.Mask(int32(v67) > int32(v23))
-	if v208 != 0 {
-		lane.Store32(work, 296, v71)
-		v209 := int(int32(uint32(min(int32(v207), int32(v200))))) * 4
-		v210 := lane.Load32(work, v209)
-		lane.Store32(work, 300, v210)
-		v211 := lane.Load32(work, v209+16)
-		lane.Store32(work, 304, v211)
+	v235 := v231 + ((uint32(int32(v74)>>2) + v14) << 1)
+	v236 := lane.Mask(int32(v71) > int32(v26))
+	if v236 != 0 {
+		lane.Store32(work, 296, v75)
+		v237 := int(int32(uint32(min(int32(v235), int32(v228))))) * 4
+		v238 := lane.Load32(work, v237)
+		lane.Store32(work, 300, v238)
+		v239 := lane.Load32(work, v237+16)
+		lane.Store32(work, 304, v239)
 	}
-	v212 := v207 + ((uint32(int32(v71)>>2) + v11) << 1)
-	v213 := lane.Mask(int32(v67) > int32(v13))
-	if v213 != 0 {
-		lane.Store32(work, 308, v72)
-		v214 := int(int32(uint32(min(int32(v212), int32(v200))))) * 4
-		v215 := lane.Load32(work, v214)
-		lane.Store32(work, 312, v215)
-		v216 := lane.Load32(work, v214+16)
-		lane.Store32(work, 316, v216)
+	v240 := v235 + ((uint32(int32(v75)>>2) + v14) << 1)
+	v241 := lane.Mask(int32(v71) > int32(v16))
+	if v241 != 0 {
+		lane.Store32(work, 308, v76)
+		v242 := int(int32(uint32(min(int32(v240), int32(v228))))) * 4
+		v243 := lane.Load32(work, v242)
+		lane.Store32(work, 312, v243)
+		v244 := lane.Load32(work, v242+16)
+		lane.Store32(work, 316, v244)
 	}
-	v217 := v3>>24&0xff | v3>>8&0xff00 | v3<<8&0xff0000 | v3<<24&0xff000000
-	v218 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v217)
-	v219 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v217>>4)
-	v220 := v2>>24&0xff | v2>>8&0xff00 | v2<<8&0xff0000 | v2<<24&0xff000000
-	v221 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v220)
-	v222 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v220>>4)
-	v223 := v1>>24&0xff | v1>>8&0xff00 | v1<<8&0xff0000 | v1<<24&0xff000000
-	v224 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v223)
-	v225 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v223>>4)
-	v226 := ((v218 << 4) | v219) & ((v74 << uint32(max(int32(v63-v17), int32(v17)))) ^ v74)
-	v227 := ((v221 << 4) | v222) & ((v74 << uint32(max(int32(v63-v25), int32(v17)))) ^ v74)
-	v228 := ((v224 << 4) | v225) & ((v74 << uint32(max(int32(v63-v26), int32(v17)))) ^ v74)
-	v229 := decodeTable6[v60&15]
-	v230 := uint32(int32(v229) >> 4)
-	v231 := v229 & v10
-	v232 := (v74 << v231) ^ v74
-	v233 := lane.Mask(v230 == v53)
-	v234 := v62 &^ v233
-	v235 := lane.Mask(int32(v234) > int32(v17))
-	if v235 != 0 {
-		v236 := lane.Mask(v230 == v13)
-		v237 := v23 & v236
-		v238 := v11 & v236
-		v239 := (v74 << v237) ^ v74
-		v240 := v231 + v237
-		v241 := v240 + v240
-		v242 := (v74 << v238) ^ v74
-		v243 := v231 + v238
-		v244 := v241 + v243
-		v245 := v244 + v240
-		v246 := v245 + v243
-		v247 := v25 - v246
-		v248 := v226
-		v249 := v227
-		v250 := v228
-		v251 := v174
-		for v251 < 13 {
-			v252 := lane.Mask(int32(v234) > int32(uint32(v251*5)))
-			v253 := v248
-			v254 := v249
-			v255 := v250
-			if v252 != 0 {
-				v256 := v253 >> v240
-				v257 := v253 >> v241
-				v258 := (((v253 >> v231) & v239) | (((v256 >> v231) & v239) << 2)) | (((v257 >> v231) & v242) << 4)
-				v259 := v253 >> v244
-				v260 := v253 >> v245
-				v261 := (v253 >> v246) | (v254 << v247)
-				v262 := (v254 >> v246) | (v255 << v247)
-				v263 := v255 >> v246
-				v264 := int(int32((v258 | (((v259 >> v231) & v239) << 5)) | (((v260 >> v231) & v242) << 7)))
-				v265 := lane.Load32(lane.Bytes(decodeTable3[:]), v264*4)
-				v266 := v251 * 20
-				lane.Store32(work, v266, ((v265<<16)&v97)|(v253&v232))
-				lane.Store32(work, v266+4, ((v265<<13)&v97)|(v256&v232))
-				lane.Store32(work, v266+8, ((v265<<10)&v97)|(v257&v232))
-				lane.Store32(work, v266+12, ((v265<<7)&v97)|(v259&v232))
-				lane.Store32(work, v266+16, ((v265<<4)&v97)|(v260&v232))
-				v253 = v261
-				v254 = v262
-				v255 = v263
+	v245 := v4>>24&0xff | v4>>8&0xff00 | v4<<8&0xff0000 | v4<<24&0xff000000
+	v246 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v245)
+	v247 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v245>>4)
+	v248 := v3>>24&0xff | v3>>8&0xff00 | v3<<8&0xff0000 | v3<<24&0xff000000
+	v249 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v248)
+	v250 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v248>>4)
+	v251 := v2>>24&0xff | v2>>8&0xff00 | v2<<8&0xff0000 | v2<<24&0xff000000
+	v252 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v251)
+	v253 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v251>>4)
+	v254 := ((v246 << 4) | v247) & ((v78 << uint32(max(int32(v67-v20), int32(v20)))) ^ v78)
+	v255 := ((v249 << 4) | v250) & ((v78 << uint32(max(int32(v67-v28), int32(v20)))) ^ v78)
+	v256 := ((v252 << 4) | v253) & ((v78 << uint32(max(int32(v67-v29), int32(v20)))) ^ v78)
+	v257 := decodeTable6[v64&15]
+	v258 := uint32(int32(v257) >> 4)
+	v259 := v257 & v13
+	v260 := (v78 << v259) ^ v78
+	v261 := lane.Mask(v258 == v56)
+	v262 := v66 &^ v261
+	v263 := lane.Mask(int32(v262) > int32(v20))
+	if v263 != 0 {
+		v264 := lane.Mask(v258 == v16)
+		v265 := v26 & v264
+		v266 := v14 & v264
+		v267 := (v78 << v265) ^ v78
+		v268 := v259 + v265
+		v269 := v268 + v268
+		v270 := (v78 << v266) ^ v78
+		v271 := v259 + v266
+		v272 := v269 + v271
+		v273 := v272 + v268
+		v274 := v273 + v271
+		v275 := v28 - v274
+		v276 := v254
+		v277 := v255
+		v278 := v256
+		v279 := v180
+		for v279 < 13 {
+			v280 := lane.Mask(int32(v262) > int32(uint32(v279*5)))
+			v281 := v276
+			v282 := v277
+			v283 := v278
+			if v280 != 0 {
+				v284 := v281 >> v268
+				v285 := v281 >> v269
+				v286 := (((v281 >> v259) & v267) | (((v284 >> v259) & v267) << 2)) | (((v285 >> v259) & v270) << 4)
+				v287 := v281 >> v272
+				v288 := v281 >> v273
+				v289 := (v281 >> v274) | (v282 << v275)
+				v290 := (v282 >> v274) | (v283 << v275)
+				v291 := v283 >> v274
+				v292 := int(int32((v286 | (((v287 >> v259) & v267) << 5)) | (((v288 >> v259) & v270) << 7)))
+				v293 := lane.Load32(lane.Bytes(decodeTable3[:]), v292*4)
+				v294 := v279 * 20
+				lane.Store32(work, v294, ((v293<<16)&v101)|(v281&v260))
+				lane.Store32(work, v294+4, ((v293<<13)&v101)|(v284&v260))
+				lane.Store32(work, v294+8, ((v293<<10)&v101)|(v285&v260))
+				lane.Store32(work, v294+12, ((v293<<7)&v101)|(v287&v260))
+				lane.Store32(work, v294+16, ((v293<<4)&v101)|(v288&v260))
+				v281 = v289
+				v282 = v290
+				v283 = v291
 			}
-			v267 := v251 + 1
-			v248 = v253
-			v249 = v254
-			v250 = v255
-			v251 = v267
+			v295 := v279 + 1
+			v276 = v281
+			v277 = v282
+			v278 = v283
+			v279 = v295
 		}
 	}
-	v268 := v62 & v233
-	v269 := lane.Mask(int32(v268) > int32(v17))
-	if v269 != 0 {
-		v270 := v13 & v233
-		v271 := v23 & v233
-		v272 := (v74 << v270) ^ v74
-		v273 := v231 + v270
-		v274 := (v74 << v271) ^ v74
-		v275 := v231 + v271
-		v276 := v273 + v275
-		v277 := v276 + v275
-		v278 := v25 - v277
-		v279 := v226
-		v280 := v227
-		v281 := v228
-		v282 := v174
-		for v282 < 22 {
-			v283 := lane.Mask(int32(v268) > int32(uint32(v282*3)))
-			v284 := v279
-			v285 := v280
-			v286 := v281
-			if v283 != 0 {
-				v287 := v284 >> v273
-				v288 := v284 >> v276
-				v289 := (((v284 >> v231) & v272) | (((v287 >> v231) & v274) << 3)) | (((v288 >> v231) & v274) << 5)
-				v290 := (v284 >> v277) | (v285 << v278)
-				v291 := (v285 >> v277) | (v286 << v278)
-				v292 := v286 >> v277
-				v293 := lane.Load32(lane.Bytes(decodeTable4[:]), int(int32(v289))*4)
-				v294 := v282 * 12
-				v295 := lane.Load32(work, v294)
-				lane.Store32(work, v294, v295^((((v293<<16)&v97)|(v284&v232))^v295)&v233)
-				v296 := lane.Load32(work, v294+4)
-				lane.Store32(work, v294+4, v296^((((v293<<13)&v97)|(v287&v232))^v296)&v233)
-				v297 := lane.Load32(work, v294+8)
-				lane.Store32(work, v294+8, v297^((((v293<<10)&v97)|(v288&v232))^v297)&v233)
-				v284 = v290
-				v285 = v291
-				v286 = v292
+	v296 := v66 & v261
+	v297 := lane.Mask(int32(v296) > int32(v20))
+	if v297 != 0 {
+		v298 := v16 & v261
+		v299 := v26 & v261
+		v300 := (v78 << v298) ^ v78
+		v301 := v259 + v298
+		v302 := (v78 << v299) ^ v78
+		v303 := v259 + v299
+		v304 := v301 + v303
+		v305 := v304 + v303
+		v306 := v28 - v305
+		v307 := v254
+		v308 := v255
+		v309 := v256
+		v310 := v180
+		for v310 < 22 {
+			v311 := lane.Mask(int32(v296) > int32(uint32(v310*3)))
+			v312 := v307
+			v313 := v308
+			v314 := v309
+			if v311 != 0 {
+				v315 := v312 >> v301
+				v316 := v312 >> v304
+				v317 := (((v312 >> v259) & v300) | (((v315 >> v259) & v302) << 3)) | (((v316 >> v259) & v302) << 5)
+				v318 := (v312 >> v305) | (v313 << v306)
+				v319 := (v313 >> v305) | (v314 << v306)
+				v320 := v314 >> v305
+				v321 := lane.Load32(lane.Bytes(decodeTable4[:]), int(int32(v317))*4)
+				v322 := v310 * 12
+				v323 := lane.Load32(work, v322)
+				lane.Store32(work, v322, v323^((((v321<<16)&v101)|(v312&v260))^v323)&v261)
+				v324 := lane.Load32(work, v322+4)
+				lane.Store32(work, v322+4, v324^((((v321<<13)&v101)|(v315&v260))^v324)&v261)
+				v325 := lane.Load32(work, v322+8)
+				lane.Store32(work, v322+8, v325^((((v321<<10)&v101)|(v316&v260))^v325)&v261)
+				v312 = v318
+				v313 = v319
+				v314 = v320
 			}
-			v298 := v282 + 1
-			v279 = v284
-			v280 = v285
-			v281 = v286
-			v282 = v298
+			v326 := v310 + 1
+			v307 = v312
+			v308 = v313
+			v309 = v314
+			v310 = v326
 		}
 	}
-	v299 := lane.Mask(int32(v231) > int32(v17))
-	v300 := v11 & (lane.Mask(int32(v230) > int32(v11)) & v299)
-	v301 := decodeTable7[v60&15]
-	v302 := v26 ^ (v25^v26)&v299
-	v303 := int16(v301)
-	v304 := int16(v301 >> 16)
-	v305 := uint32(0x3f)
-	v306 := v17
-	v307 := v17
-	v308 := v174
-	for v308 < 16 {
-		v309 := lane.Mask(int32(v62) > int32(uint32((v308*-4)+60)))
-		v310 := v306
-		v311 := v307
-		if v309 != 0 {
-			v312 := v308 * -16
-			v313 := lane.Load32(work, v312+252)
-			v314 := v313 ^ ((v313>>v300)^v313)&v61
-			v315 := uint32(int32(int16(v314))*int32(v303)+int32(int16(v314>>16))*int32(v304)) >> 6
-			v316 := v315 ^ ((v17 - (v313 & v300)) & v305)
-			v317 := uint32(min(int32(v316+(v11&lane.Mask(int32(v316) > int32(v302)))), int32(v26)))
-			v318 := ((v310 ^ (v311^v310)&v59) << 8) | v317
-			lane.Store32(work, v312+252, v318)
-			v319 := lane.Load32(work, v312+248)
-			v320 := v319 ^ ((v319>>v300)^v319)&v61
-			v321 := uint32(int32(int16(v320))*int32(v303)+int32(int16(v320>>16))*int32(v304)) >> 6
-			v322 := v321 ^ ((v17 - (v319 & v300)) & v305)
-			v323 := uint32(min(int32(v322+(v11&lane.Mask(int32(v322) > int32(v302)))), int32(v26)))
-			v324 := ((v318 ^ (v310^v318)&v59) << 8) | v323
-			lane.Store32(work, v312+248, v324)
-			v325 := lane.Load32(work, v312+244)
-			v326 := v325 ^ ((v325>>v300)^v325)&v61
-			v327 := uint32(int32(int16(v326))*int32(v303)+int32(int16(v326>>16))*int32(v304)) >> 6
-			v328 := v327 ^ ((v17 - (v325 & v300)) & v305)
-			v329 := uint32(min(int32(v328+(v11&lane.Mask(int32(v328) > int32(v302)))), int32(v26)))
-			v330 := ((v324 ^ (v318^v324)&v59) << 8) | v329
-			lane.Store32(work, v312+244, v330)
-			v331 := lane.Load32(work, v312+240)
-			v332 := v331 ^ ((v331>>v300)^v331)&v61
-			v333 := uint32(int32(int16(v332))*int32(v303)+int32(int16(v332>>16))*int32(v304)) >> 6
-			v334 := v333 ^ ((v17 - (v331 & v300)) & v305)
-			v335 := uint32(min(int32(v334+(v11&lane.Mask(int32(v334) > int32(v302)))), int32(v26)))
-			v336 := ((v330 ^ (v324^v330)&v59) << 8) | v335
-			lane.Store32(work, v312+240, v336)
-			v310 = v336
-			v311 = v330
+	v327 := lane.Mask(int32(v259) > int32(v20))
+	v328 := v14 & (lane.Mask(int32(v258) > int32(v14)) & v327)
+	v329 := decodeTable7[v64&15]
+	v330 := v179 ^ (v178^v179)&v327
+	v331 := v328>>0&0xffff | v328<<16&0xffff0000
+	v332 := v329>>0&0xffff | v329<<16&0xffff0000
+	v333 := int16(v332)
+	v334 := int16(v332 >> 16)
+	v335 := v329>>16&0xffff | v329>>0&0xffff0000
+	v336 := int16(v335)
+	v337 := int16(v335 >> 16)
+	v338 := uint32(0x3f003f)
+	v339 := int16(v338)
+	v340 := int16(v338 >> 16)
+	v341 := uint32(0x10001)
+	v342 := int16(v330)
+	v343 := int16(v330 >> 16)
+	v344 := int16(v341)
+	v345 := int16(v341 >> 16)
+	v346 := int16(v179)
+	v347 := int16(v179 >> 16)
+	v348 := v20
+	v349 := v20
+	v350 := v180
+	for v350 < 16 {
+		v351 := lane.Mask(int32(v66) > int32(uint32((v350*-4)+60)))
+		v352 := v348
+		v353 := v349
+		if v351 != 0 {
+			v354 := v350 * -16
+			v355 := lane.Load32(work, v354+240)
+			v356 := lane.Load32(work, v354+244)
+			v357 := lane.Load32(work, v354+248)
+			v358 := lane.Load32(work, v354+252)
+			v359 := (v355>>8&0xff00 | v355>>0&0xff) | (v356<<8&0xff000000 | v356<<16&0xff0000)
+			v360 := v359 & v331
+			v361 := v359 & v182
+			v362 := int16(v360)
+			v363 := int16(v360 >> 16)
+			v364 := (uint32(uint16(int16(v361)-v362)) | uint32(int16(v361>>16)-v363)<<16) >> v328
+			v365 := v359 >> 8 & 0xff00ff
+			v366 := int16(uint16((int16(v364)*v333)+(int16(v365)*v336))>>6) ^ ((v189 - v362) & v339)
+			v367 := int16(uint16((int16(v364>>16)*v334)+(int16(v365>>16)*v337))>>6) ^ ((v190 - v363) & v340)
+			v368 := uint32(uint16(min(v366+(v344&int16((int32(v342)-int32(v366))>>31)), v346))) | uint32(min(v367+(v345&int16((int32(v343)-int32(v367))>>31)), v347))<<16
+			v369 := (v357>>8&0xff00 | v357>>0&0xff) | (v358<<8&0xff000000 | v358<<16&0xff0000)
+			v370 := v369 & v331
+			v371 := v369 & v182
+			v372 := int16(v370)
+			v373 := int16(v370 >> 16)
+			v374 := (uint32(uint16(int16(v371)-v372)) | uint32(int16(v371>>16)-v373)<<16) >> v328
+			v375 := v369 >> 8 & 0xff00ff
+			v376 := int16(uint16((int16(v374)*v333)+(int16(v375)*v336))>>6) ^ ((v189 - v372) & v339)
+			v377 := int16(uint16((int16(v374>>16)*v334)+(int16(v375>>16)*v337))>>6) ^ ((v190 - v373) & v340)
+			v378 := uint32(uint16(min(v376+(v344&int16((int32(v342)-int32(v376))>>31)), v346))) | uint32(min(v377+(v345&int16((int32(v343)-int32(v377))>>31)), v347))<<16
+			v379 := ((v352 ^ (v353^v352)&v63) << 8) | (v378 >> 16 & 0xff)
+			lane.Store32(work, v354+252, v379)
+			v380 := ((v379 ^ (v352^v379)&v63) << 8) | (v378 >> 0 & 0xff)
+			lane.Store32(work, v354+248, v380)
+			v381 := ((v380 ^ (v379^v380)&v63) << 8) | (v368 >> 16 & 0xff)
+			lane.Store32(work, v354+244, v381)
+			v382 := ((v381 ^ (v380^v381)&v63) << 8) | (v368 >> 0 & 0xff)
+			lane.Store32(work, v354+240, v382)
+			v352 = v382
+			v353 = v381
 		}
-		v337 := v308 + 1
-		v306 = v310
-		v307 = v311
-		v308 = v337
+		v383 := v350 + 1
+		v348 = v352
+		v349 = v353
+		v350 = v383
 	}
-	v338 := (v4 + 1) >> 1
-	v339 := v11 ^ (v23^v11)&v59
-	v340 := v58 - v11
-	v341 := int16(v340)
-	v342 := int16(v340 >> 16)
-	v343 := int16(v339)
-	v344 := int16(v339 >> 16)
-	v345 := uint32(0x2010100)
-	v346 := uint32(0x1000100)
-	v347 := uint32(0xf000f)
-	v348 := v174
-	for v348 < v338 {
-		v349 := v348 * 2
-		v350 := uint32(v349 * v6)
-		v351 := (uint32(uint16(int16(v350)*v341)) | uint32(int16(v350>>16)*v342)<<16) + v25
-		v352 := uint32(int32(v351) >> 6)
-		v353 := uint32((v349 + 1) * v6)
-		v354 := (uint32(uint16(int16(v353)*v341)) | uint32(int16(v353>>16)*v342)<<16) + v25
-		v355 := uint32(int32(v354) >> 6)
-		v356 := uint32(int32(v352) >> 4)
-		v357 := v348 * 4
-		lane.Store32(array0[:], v357, uint32(uint16(int16(v356)*v343))|uint32(int16(v356>>16)*v344)<<16)
-		lane.Store32(array1[:], v357, v346^(v345^v346)&lane.Mask(int32(uint32(int32(v355)>>4)) > int32(v356)))
-		lane.Store32(array2[:], v357, (v352|(v355<<16))&v347)
-		v358 := v348 + 1
-		v348 = v358
-	}
-	v359 := 1
-	v360 := v359
-	if v59 != 0 {
-		v361 := 2
-		v360 = v361
-	}
-	v362 := v343 * int16(v58)
-	v363 := v344 * int16(v58>>16)
-	v364 := ((v56 >> 4) & v10) - v11
-	v365 := int16(v364)
-	v366 := int16(v364 >> 16)
-	v367 := uint32(0xff00ff)
-	v368 := int16(v367)
-	v369 := int16(v367 >> 16)
-	v370 := uint32(0x100010)
-	v371 := int16(v370)
-	v372 := int16(v370 >> 16)
-	v373 := uint32(0x8000800)
-	v374 := int16(v373)
-	v375 := int16(v373 >> 16)
-	v376 := v174
-	for v376 < v360 {
-		v377 := v376 * 4
-		v378 := v174
-		for v378 < v338 {
-			v379 := v378 * 4
-			v380 := lane.Load32(array0[:], v379)
-			v381 := lane.Load32(work, v377+(int(int32(v380))*4))
-			v382 := lane.Load32(array1[:], v379)
-			v383 := lane.Pick(v381, v382)
-			lane.Store32(array3[:], v379, v383)
-			lane.Store32(array4[:], v379, v383)
-			v384 := v378 + 1
-			v378 = v384
+	v384 := v57 &^ (lane.Mask(((v61-v9)|(v62-v10)) == v20) &^ v63)
+	v385 := uint32(0x2010100)
+	v386 := uint32(0x1000100)
+	v387 := uint32(0xf000f)
+	v388 := int16(v61)
+	v389 := int16(v61 >> 16)
+	v390 := uint32(0x100010)
+	v391 := int16(v390)
+	v392 := int16(v390 >> 16)
+	v393 := uint32(0x8000800)
+	v394 := int16(v393)
+	v395 := int16(v393 >> 16)
+	v396 := v180
+	if v384 != 0 {
+		v397 := (v5 + 1) >> 1
+		v398 := v14 ^ (v26^v14)&v63
+		v399 := v61 - v14
+		v400 := int16(v399)
+		v401 := int16(v399 >> 16)
+		v402 := int16(v398)
+		v403 := int16(v398 >> 16)
+		v404 := v180
+		for v404 < v397 {
+			v405 := v404 * 2
+			v406 := uint32(v405 * v7)
+			v407 := (uint32(uint16(int16(v406)*v400)) | uint32(int16(v406>>16)*v401)<<16) + v28
+			v408 := uint32(int32(v407) >> 6)
+			v409 := uint32((v405 + 1) * v7)
+			v410 := (uint32(uint16(int16(v409)*v400)) | uint32(int16(v409>>16)*v401)<<16) + v28
+			v411 := uint32(int32(v410) >> 6)
+			v412 := uint32(int32(v408) >> 4)
+			v413 := v404 * 4
+			lane.Store32(array0[:], v413, uint32(uint16(int16(v412)*v402))|uint32(int16(v412>>16)*v403)<<16)
+			lane.Store32(array1[:], v413, v386^(v385^v386)&lane.Mask(int32(uint32(int32(v411)>>4)) > int32(v412)))
+			lane.Store32(array2[:], v413, (v408|(v411<<16))&v387)
+			v414 := v404 + 1
+			v404 = v414
 		}
-		v385 := v74
-		v386 := v174
-		for v386 < v5 {
-			v387 := uint32(v386 * v7)
-			v388 := (uint32(uint16(int16(v387)*v365)) | uint32(int16(v387>>16)*v366)<<16) + v25
-			v389 := uint32(int32(v388) >> 6)
-			v390 := uint32(int32(v389) >> 4)
-			v391 := v389 & v10
-			v392 := v391>>0&0xffff | v391<<16&0xffff0000
-			v393 := lane.Mask(int32(v390) > int32(v385))
-			v394 := uint32(min(int32(v390+v11), int32(v364)))
-			v395 := uint32(uint16(int16(v394)*v362)) | uint32(int16(v394>>16)*v363)<<16
-			v396 := ((v386 * 12) + v376) * 4
-			v397 := int16(v392)
-			v398 := v397 << 11
-			v399 := int16(v392 >> 16)
-			v400 := v399 << 11
-			v401 := v174
-			for v401 < v338 {
-				v402 := v401 * 4
-				v403 := lane.Load32(array4[:], v402)
-				v404 := lane.Load32(array3[:], v402)
-				v405 := v404 ^ (v403^v404)&v393
-				v406 := lane.Load32(array0[:], v402)
-				v407 := lane.Load32(work, v377+(int(int32(v395+v406))*4))
-				v408 := lane.Load32(array1[:], v402)
-				v409 := lane.Pick(v407, v408)
-				v410 := lane.Load32(array2[:], v402)
-				lane.Store32(array3[:], v402, v405)
-				lane.Store32(array4[:], v402, v409)
-				v411 := int16(v410)
-				v412 := int16(v410 >> 16)
-				v413 := v397 + (int16((int32(v411)*int32(v398)+1<<14)>>15) * v368)
-				v414 := v399 + (int16((int32(v412)*int32(v400)+1<<14)>>15) * v369)
-				v415 := ((v411 * v368) + v371) - v413
-				v416 := ((v412 * v369) + v372) - v414
-				v417 := v405 & v367
-				v418 := lane.Saturate16(int32(int16(v417)*((v415<<8)>>8)) + int32(int16(uint16(int16(v405))>>8)*(v415>>8)))
-				v419 := lane.Saturate16(int32(int16(v417>>16)*((v416<<8)>>8)) + int32(int16(uint16(int16(v405>>16))>>8)*(v416>>8)))
-				v420 := v409 & v367
-				v421 := lane.Saturate16(int32(int16(v420)*((v413<<8)>>8)) + int32(int16(uint16(int16(v409))>>8)*(v413>>8)))
-				v422 := lane.Saturate16(int32(int16(v420>>16)*((v414<<8)>>8)) + int32(int16(uint16(int16(v409>>16))>>8)*(v414>>8)))
-				v423 := uint32(uint16(int16((int32(v418+v421)*int32(v374)+1<<14)>>15))) | uint32(int16((int32(v419+v422)*int32(v375)+1<<14)>>15))<<16
-				lane.Store32(work, (v396+(v401*8))+320, v423)
-				v424 := v401 + 1
-				v401 = v424
+		v415 := 1
+		v416 := v415
+		if v63 != 0 {
+			v417 := 2
+			v416 = v417
+		}
+		v418 := v402 * v388
+		v419 := v403 * v389
+		v420 := v62 - v14
+		v421 := int16(v420)
+		v422 := int16(v420 >> 16)
+		v423 := v180
+		for v423 < v416 {
+			v424 := v423 * 4
+			v425 := v180
+			for v425 < v397 {
+				v426 := v425 * 4
+				v427 := lane.Load32(array0[:], v426)
+				v428 := lane.Load32(work, v424+(int(int32(v427))*4))
+				v429 := lane.Load32(array1[:], v426)
+				v430 := lane.Pick(v428, v429)
+				lane.Store32(array3[:], v426, v430)
+				lane.Store32(array4[:], v426, v430)
+				v431 := v425 + 1
+				v425 = v431
 			}
-			v425 := v386 + 1
-			v385 = v390
-			v386 = v425
+			v432 := v78
+			v433 := v180
+			for v433 < v6 {
+				v434 := uint32(v433 * v8)
+				v435 := (uint32(uint16(int16(v434)*v421)) | uint32(int16(v434>>16)*v422)<<16) + v28
+				v436 := uint32(int32(v435) >> 6)
+				v437 := uint32(int32(v436) >> 4)
+				v438 := v436 & v13
+				v439 := v438>>0&0xffff | v438<<16&0xffff0000
+				v440 := lane.Mask(int32(v437) > int32(v432))
+				v441 := uint32(min(int32(v437+v14), int32(v420)))
+				v442 := uint32(uint16(int16(v441)*v418)) | uint32(int16(v441>>16)*v419)<<16
+				v443 := ((v433 * 12) + v423) * 4
+				v444 := v433 + 1
+				v445 := int16(v439)
+				v446 := v445 << 11
+				v447 := int16(v439 >> 16)
+				v448 := v447 << 11
+				v449 := v180
+				for v449 < v397 {
+					v450 := v449 * 4
+					v451 := lane.Load32(array4[:], v450)
+					v452 := lane.Load32(array3[:], v450)
+					v453 := v452 ^ (v451^v452)&v440
+					lane.Store32(array3[:], v450, v453)
+					if v444 < v6 {
+						v454 := lane.Load32(array0[:], v450)
+						v455 := lane.Load32(work, v424+(int(int32(v442+v454))*4))
+						v456 := lane.Load32(array1[:], v450)
+						lane.Store32(array4[:], v450, lane.Pick(v455, v456))
+					}
+					v457 := lane.Load32(array4[:], v450)
+					v458 := lane.Load32(array2[:], v450)
+					v459 := int16(v458)
+					v460 := int16(v458 >> 16)
+					v461 := v445 + (int16((int32(v459)*int32(v446)+1<<14)>>15) * v191)
+					v462 := v447 + (int16((int32(v460)*int32(v448)+1<<14)>>15) * v192)
+					v463 := ((v459 * v191) + v391) - v461
+					v464 := ((v460 * v192) + v392) - v462
+					v465 := v453 & v182
+					v466 := lane.Saturate16(int32(int16(v465)*((v463<<8)>>8)) + int32(int16(uint16(int16(v453))>>8)*(v463>>8)))
+					v467 := lane.Saturate16(int32(int16(v465>>16)*((v464<<8)>>8)) + int32(int16(uint16(int16(v453>>16))>>8)*(v464>>8)))
+					v468 := v457 & v182
+					v469 := lane.Saturate16(int32(int16(v468)*((v461<<8)>>8)) + int32(int16(uint16(int16(v457))>>8)*(v461>>8)))
+					v470 := lane.Saturate16(int32(int16(v468>>16)*((v462<<8)>>8)) + int32(int16(uint16(int16(v457>>16))>>8)*(v462>>8)))
+					v471 := uint32(uint16(int16((int32(v466+v469)*int32(v394)+1<<14)>>15))) | uint32(int16((int32(v467+v470)*int32(v395)+1<<14)>>15))<<16
+					lane.Store32(work, (v443+(v449*8))+320, v471)
+					v472 := v449 + 1
+					v449 = v472
+				}
+				v432 = v437
+				v433 = v444
+			}
+			v473 := v423 + 1
+			v423 = v473
 		}
-		v426 := v376 + 1
-		v376 = v426
+		v396 = v415
+	}
+	if v396 == 0 {
+		v474 := (v5 + 1) >> 1
+		v475 := v180
+		for v475 < v6 {
+			v476 := (v475 * v5) * 4
+			v477 := v475 * 48
+			v478 := v180
+			for v478 < v474 {
+				v479 := v478 * 8
+				v480 := lane.Load32(work, v476+v479)
+				lane.Store32(work, (v477+v479)+320, (v480>>0&0xff|v480<<8&0xff0000)&v57)
+				v481 := v478 + 1
+				v478 = v481
+			}
+			v482 := v475 + 1
+			v475 = v482
+		}
 	}
 }
 
 // paintBytes turns unpacked blocks into RGBA8, in the sRGB operation mode or the linear LDR one.
-func paintBytes(work []int32, texels []byte, pitch int, width int, height int, srgb int) {
-	paintBytesRun(lane.Bytes(work), texels, pitch, width, height, srgb)
+func paintBytes(work []int32, texels []byte, offsets []int32, pitch int, width int, height int, srgb int) {
+	paintBytesRun(lane.Bytes(work), texels, lane.Bytes(offsets), pitch, width, height, srgb)
 }
 
-func paintBytesPortable(work []byte, texels []byte, pitch int, width int, height int, srgb int) {
+func paintBytesPortable(work []byte, texels []byte, offsets []byte, pitch int, width int, height int, srgb int) {
 	var array0 [48]byte
 	var array1 [32]byte
 	v0 := pitch
@@ -811,825 +881,837 @@ func paintBytesPortable(work []byte, texels []byte, pitch int, width int, height
 					v180 := lane.Load32(array0[:], v178+4)
 					v181 := lane.Load32(array0[:], v178+8)
 					v182 := lane.Load32(array0[:], v178+12)
-					v183 := v176 + v178
-					lane.Store32(texels, v183, v179)
-					lane.Store32(texels, v183+4, v180)
-					lane.Store32(texels, v183+8, v181)
-					lane.Store32(texels, v183+12, v182)
-					v184 := v177 + 1
-					v177 = v184
+					v183 := int(int32(lane.Load32(offsets, 0)))
+					v184 := (v176 + v178) + v183
+					lane.Store32(texels, v184, v179)
+					lane.Store32(texels, v184+4, v180)
+					lane.Store32(texels, v184+8, v181)
+					lane.Store32(texels, v184+12, v182)
+					v185 := v177 + 1
+					v177 = v185
 				}
-				v185 := lane.Load32(array0[:], v130-16)
-				v186 := lane.Load32(array0[:], v130-12)
-				v187 := lane.Load32(array0[:], v130-8)
-				v188 := lane.Load32(array0[:], v130-4)
-				v189 := v176 + v130
-				lane.Store32(texels, v189-16, v185)
-				lane.Store32(texels, v189-12, v186)
-				lane.Store32(texels, v189-8, v187)
-				lane.Store32(texels, v189-4, v188)
-				v190 := v131 + 1
-				v131 = v190
+				v186 := lane.Load32(array0[:], v130-16)
+				v187 := lane.Load32(array0[:], v130-12)
+				v188 := lane.Load32(array0[:], v130-8)
+				v189 := lane.Load32(array0[:], v130-4)
+				v190 := int(int32(lane.Load32(offsets, 0)))
+				v191 := (v176 + v130) + v190
+				lane.Store32(texels, v191-16, v186)
+				lane.Store32(texels, v191-12, v187)
+				lane.Store32(texels, v191-8, v188)
+				lane.Store32(texels, v191-4, v189)
+				v192 := v131 + 1
+				v131 = v192
 			}
 		}
 		if v32 == 2 {
-			v191 := lane.Load32(work, 900)
-			v192 := lane.Load32(work, 896)
-			v193 := ((v192 - v15) << 10) + v191
-			v194 := v193 ^ (v193 >> 15)
-			v195 := v194 - (v194 << 17)
-			v196 := v195 + (v195 << 7)
-			v197 := v196 + (v196 << 4)
-			v198 := v197 ^ (v197 >> 5)
-			v199 := v198 + (v198 << 16)
-			v200 := v199 ^ (v199 >> 7)
-			v201 := v200 ^ (v200 >> 3)
-			v202 := v201 ^ (v201 << 6)
-			v203 := v202 ^ (v202 >> 17)
-			v204 := v18 - ((v191 >> 1) & v15)
-			v205 := v18 ^ (v116^v18)&lane.Mask(v192 == v20)
-			v206 := lane.Mask((v191 & v15) == v15)
-			v207 := v118 ^ (v117^v118)&lane.Mask(int32(uint32(v1*v2)) > int32(v119))
-			v208 := lane.Mask(int32(v192) > int32(v4))
-			v209 := v205 ^ (v204^v205)&v206
-			v210 := v203 & v120
-			v211 := int16(v210)
-			v212 := int16(v210 >> 16)
-			v213 := (((uint32(uint16(v211*v211)) | uint32(v212*v212)<<16) >> v209) << v207) & v208
-			v214 := v204 ^ (v205^v204)&v206
-			v215 := (v203 >> 4) & v120
-			v216 := int16(v215)
-			v217 := int16(v215 >> 16)
-			v218 := (((uint32(uint16(v216*v216)) | uint32(v217*v217)<<16) >> v214) << v207) & v208
-			v219 := (((v203 >> 14) << 26) & v208) ^ v121
-			v220 := lane.Mask(int32(v192) > int32(v15))
-			v221 := (v203 >> 8) & v120
-			v222 := int16(v221)
-			v223 := int16(v221 >> 16)
-			v224 := (((uint32(uint16(v222*v222)) | uint32(v223*v223)<<16) >> v209) << v207) & v220
-			v225 := (v203 >> 12) & v120
-			v226 := int16(v225)
-			v227 := int16(v225 >> 16)
-			v228 := (((uint32(uint16(v226*v226)) | uint32(v227*v227)<<16) >> v214) << v207) & v220
-			v229 := (((v203 >> 10) << 26) & v220) ^ v121
-			v230 := (v1 + 1) >> 1
-			v231 := (v1 + -1) >> 2
-			v232 := v1 * 4
-			v233 := v219
-			v234 := v229
-			v235 := v5
-			for v235 < v2 {
-				v236 := v235 * 48
-				v237 := v233
-				v238 := v234
-				v239 := v5
-				for v239 < v230 {
-					v240 := v239 * 8
-					v241 := v236 + v240
-					v242 := lane.Load32(work, v241+320)
-					v243 := lane.Load32(work, v241+324)
-					v244 := v243 << 16
-					v245 := v244 ^ (v242^v244)&v29
-					v246 := v243 ^ ((v242>>16)^v243)&v29
-					v247 := v237 + v213
-					v248 := lane.Mask(int32(v238) > int32(v237))
-					v249 := v238 + v224
-					v250 := uint32(uint16((int16(v245)*v26)+v123)) | uint32((int16(v245>>16)*v27)+v124)<<16
-					v251 := lane.Load32(array1[:], 0)
-					v252 := lane.Load32(array1[:], 8)
-					v253 := v251 ^ (v252^v251)&v248
-					v254 := lane.Pick(v250, v114)
-					v255 := v253 & v8
-					v256 := int16(v254)
-					v257 := int16(v254 >> 16)
-					v258 := lane.Saturate16(int32(int16(v255)*((v256<<8)>>8)) + int32(int16(uint16(int16(v253))>>8)*(v256>>8)))
-					v259 := lane.Saturate16(int32(int16(v255>>16)*((v257<<8)>>8)) + int32(int16(uint16(int16(v253>>16))>>8)*(v257>>8)))
-					v260 := uint32(uint16((v258+((v258+v126)>>8))>>6)) | uint32((v259+((v259+v127)>>8))>>6)<<16
-					v261 := lane.Load32(array1[:], 4)
-					v262 := lane.Load32(array1[:], 12)
-					v263 := v261 ^ (v262^v261)&v248
-					v264 := lane.Pick(v250, v115)
-					v265 := v263 & v8
-					v266 := int16(v264)
-					v267 := int16(v264 >> 16)
-					v268 := lane.Saturate16(int32(int16(v265)*((v266<<8)>>8)) + int32(int16(uint16(int16(v263))>>8)*(v266>>8)))
-					v269 := lane.Saturate16(int32(int16(v265>>16)*((v267<<8)>>8)) + int32(int16(uint16(int16(v263>>16))>>8)*(v267>>8)))
-					v270 := uint32(uint16((v268+((v268+v126)>>8))>>6)) | uint32((v269+((v269+v127)>>8))>>6)<<16
-					v271 := v247 + v213
-					v272 := lane.Mask(int32(v249) > int32(v247))
-					v273 := v249 + v224
-					v274 := uint32(uint16((int16(v246)*v26)+v123)) | uint32((int16(v246>>16)*v27)+v124)<<16
-					v275 := lane.Load32(array1[:], 0)
-					v276 := lane.Load32(array1[:], 8)
-					v277 := v275 ^ (v276^v275)&v272
-					v278 := lane.Pick(v274, v114)
-					v279 := v277 & v8
-					v280 := int16(v278)
-					v281 := int16(v278 >> 16)
-					v282 := lane.Saturate16(int32(int16(v279)*((v280<<8)>>8)) + int32(int16(uint16(int16(v277))>>8)*(v280>>8)))
-					v283 := lane.Saturate16(int32(int16(v279>>16)*((v281<<8)>>8)) + int32(int16(uint16(int16(v277>>16))>>8)*(v281>>8)))
-					v284 := uint32(uint16((v282+((v282+v126)>>8))>>6)) | uint32((v283+((v283+v127)>>8))>>6)<<16
-					v285 := lane.Load32(array1[:], 4)
-					v286 := lane.Load32(array1[:], 12)
-					v287 := v285 ^ (v286^v285)&v272
-					v288 := lane.Pick(v274, v115)
-					v289 := v287 & v8
-					v290 := int16(v288)
-					v291 := int16(v288 >> 16)
-					v292 := lane.Saturate16(int32(int16(v289)*((v290<<8)>>8)) + int32(int16(uint16(int16(v287))>>8)*(v290>>8)))
-					v293 := lane.Saturate16(int32(int16(v289>>16)*((v291<<8)>>8)) + int32(int16(uint16(int16(v287>>16))>>8)*(v291>>8)))
-					v294 := uint32(uint16((v292+((v292+v126)>>8))>>6)) | uint32((v293+((v293+v127)>>8))>>6)<<16
-					lane.Store32(array0[:], v240, (v260>>8&0xff00|v260>>0&0xff)|(v270<<8&0xff000000|v270<<16&0xff0000))
-					lane.Store32(array0[:], v240+4, (v284>>8&0xff00|v284>>0&0xff)|(v294<<8&0xff000000|v294<<16&0xff0000))
-					v295 := v239 + 1
-					v237 = v271
-					v238 = v273
-					v239 = v295
+			v193 := lane.Load32(work, 900)
+			v194 := lane.Load32(work, 896)
+			v195 := ((v194 - v15) << 10) + v193
+			v196 := v195 ^ (v195 >> 15)
+			v197 := v196 - (v196 << 17)
+			v198 := v197 + (v197 << 7)
+			v199 := v198 + (v198 << 4)
+			v200 := v199 ^ (v199 >> 5)
+			v201 := v200 + (v200 << 16)
+			v202 := v201 ^ (v201 >> 7)
+			v203 := v202 ^ (v202 >> 3)
+			v204 := v203 ^ (v203 << 6)
+			v205 := v204 ^ (v204 >> 17)
+			v206 := v18 - ((v193 >> 1) & v15)
+			v207 := v18 ^ (v116^v18)&lane.Mask(v194 == v20)
+			v208 := lane.Mask((v193 & v15) == v15)
+			v209 := v118 ^ (v117^v118)&lane.Mask(int32(uint32(v1*v2)) > int32(v119))
+			v210 := lane.Mask(int32(v194) > int32(v4))
+			v211 := v207 ^ (v206^v207)&v208
+			v212 := v205 & v120
+			v213 := int16(v212)
+			v214 := int16(v212 >> 16)
+			v215 := (((uint32(uint16(v213*v213)) | uint32(v214*v214)<<16) >> v211) << v209) & v210
+			v216 := v206 ^ (v207^v206)&v208
+			v217 := (v205 >> 4) & v120
+			v218 := int16(v217)
+			v219 := int16(v217 >> 16)
+			v220 := (((uint32(uint16(v218*v218)) | uint32(v219*v219)<<16) >> v216) << v209) & v210
+			v221 := (((v205 >> 14) << 26) & v210) ^ v121
+			v222 := lane.Mask(int32(v194) > int32(v15))
+			v223 := (v205 >> 8) & v120
+			v224 := int16(v223)
+			v225 := int16(v223 >> 16)
+			v226 := (((uint32(uint16(v224*v224)) | uint32(v225*v225)<<16) >> v211) << v209) & v222
+			v227 := (v205 >> 12) & v120
+			v228 := int16(v227)
+			v229 := int16(v227 >> 16)
+			v230 := (((uint32(uint16(v228*v228)) | uint32(v229*v229)<<16) >> v216) << v209) & v222
+			v231 := (((v205 >> 10) << 26) & v222) ^ v121
+			v232 := (v1 + 1) >> 1
+			v233 := (v1 + -1) >> 2
+			v234 := v1 * 4
+			v235 := v221
+			v236 := v231
+			v237 := v5
+			for v237 < v2 {
+				v238 := v237 * 48
+				v239 := v235
+				v240 := v236
+				v241 := v5
+				for v241 < v232 {
+					v242 := v241 * 8
+					v243 := v238 + v242
+					v244 := lane.Load32(work, v243+320)
+					v245 := lane.Load32(work, v243+324)
+					v246 := v245 << 16
+					v247 := v246 ^ (v244^v246)&v29
+					v248 := v245 ^ ((v244>>16)^v245)&v29
+					v249 := v239 + v215
+					v250 := lane.Mask(int32(v240) > int32(v239))
+					v251 := v240 + v226
+					v252 := uint32(uint16((int16(v247)*v26)+v123)) | uint32((int16(v247>>16)*v27)+v124)<<16
+					v253 := lane.Load32(array1[:], 0)
+					v254 := lane.Load32(array1[:], 8)
+					v255 := v253 ^ (v254^v253)&v250
+					v256 := lane.Pick(v252, v114)
+					v257 := v255 & v8
+					v258 := int16(v256)
+					v259 := int16(v256 >> 16)
+					v260 := lane.Saturate16(int32(int16(v257)*((v258<<8)>>8)) + int32(int16(uint16(int16(v255))>>8)*(v258>>8)))
+					v261 := lane.Saturate16(int32(int16(v257>>16)*((v259<<8)>>8)) + int32(int16(uint16(int16(v255>>16))>>8)*(v259>>8)))
+					v262 := uint32(uint16((v260+((v260+v126)>>8))>>6)) | uint32((v261+((v261+v127)>>8))>>6)<<16
+					v263 := lane.Load32(array1[:], 4)
+					v264 := lane.Load32(array1[:], 12)
+					v265 := v263 ^ (v264^v263)&v250
+					v266 := lane.Pick(v252, v115)
+					v267 := v265 & v8
+					v268 := int16(v266)
+					v269 := int16(v266 >> 16)
+					v270 := lane.Saturate16(int32(int16(v267)*((v268<<8)>>8)) + int32(int16(uint16(int16(v265))>>8)*(v268>>8)))
+					v271 := lane.Saturate16(int32(int16(v267>>16)*((v269<<8)>>8)) + int32(int16(uint16(int16(v265>>16))>>8)*(v269>>8)))
+					v272 := uint32(uint16((v270+((v270+v126)>>8))>>6)) | uint32((v271+((v271+v127)>>8))>>6)<<16
+					v273 := v249 + v215
+					v274 := lane.Mask(int32(v251) > int32(v249))
+					v275 := v251 + v226
+					v276 := uint32(uint16((int16(v248)*v26)+v123)) | uint32((int16(v248>>16)*v27)+v124)<<16
+					v277 := lane.Load32(array1[:], 0)
+					v278 := lane.Load32(array1[:], 8)
+					v279 := v277 ^ (v278^v277)&v274
+					v280 := lane.Pick(v276, v114)
+					v281 := v279 & v8
+					v282 := int16(v280)
+					v283 := int16(v280 >> 16)
+					v284 := lane.Saturate16(int32(int16(v281)*((v282<<8)>>8)) + int32(int16(uint16(int16(v279))>>8)*(v282>>8)))
+					v285 := lane.Saturate16(int32(int16(v281>>16)*((v283<<8)>>8)) + int32(int16(uint16(int16(v279>>16))>>8)*(v283>>8)))
+					v286 := uint32(uint16((v284+((v284+v126)>>8))>>6)) | uint32((v285+((v285+v127)>>8))>>6)<<16
+					v287 := lane.Load32(array1[:], 4)
+					v288 := lane.Load32(array1[:], 12)
+					v289 := v287 ^ (v288^v287)&v274
+					v290 := lane.Pick(v276, v115)
+					v291 := v289 & v8
+					v292 := int16(v290)
+					v293 := int16(v290 >> 16)
+					v294 := lane.Saturate16(int32(int16(v291)*((v292<<8)>>8)) + int32(int16(uint16(int16(v289))>>8)*(v292>>8)))
+					v295 := lane.Saturate16(int32(int16(v291>>16)*((v293<<8)>>8)) + int32(int16(uint16(int16(v289>>16))>>8)*(v293>>8)))
+					v296 := uint32(uint16((v294+((v294+v126)>>8))>>6)) | uint32((v295+((v295+v127)>>8))>>6)<<16
+					lane.Store32(array0[:], v242, (v262>>8&0xff00|v262>>0&0xff)|(v272<<8&0xff000000|v272<<16&0xff0000))
+					lane.Store32(array0[:], v242+4, (v286>>8&0xff00|v286>>0&0xff)|(v296<<8&0xff000000|v296<<16&0xff0000))
+					v297 := v241 + 1
+					v239 = v273
+					v240 = v275
+					v241 = v297
 				}
-				v296 := v235 * v0
-				v297 := v5
-				for v297 < v231 {
-					v298 := v297 * 16
-					v299 := lane.Load32(array0[:], v298)
-					v300 := lane.Load32(array0[:], v298+4)
-					v301 := lane.Load32(array0[:], v298+8)
-					v302 := lane.Load32(array0[:], v298+12)
-					v303 := v296 + v298
-					lane.Store32(texels, v303, v299)
-					lane.Store32(texels, v303+4, v300)
-					lane.Store32(texels, v303+8, v301)
-					lane.Store32(texels, v303+12, v302)
-					v304 := v297 + 1
-					v297 = v304
+				v298 := v237 * v0
+				v299 := v5
+				for v299 < v233 {
+					v300 := v299 * 16
+					v301 := lane.Load32(array0[:], v300)
+					v302 := lane.Load32(array0[:], v300+4)
+					v303 := lane.Load32(array0[:], v300+8)
+					v304 := lane.Load32(array0[:], v300+12)
+					v305 := int(int32(lane.Load32(offsets, 0)))
+					v306 := (v298 + v300) + v305
+					lane.Store32(texels, v306, v301)
+					lane.Store32(texels, v306+4, v302)
+					lane.Store32(texels, v306+8, v303)
+					lane.Store32(texels, v306+12, v304)
+					v307 := v299 + 1
+					v299 = v307
 				}
-				v305 := lane.Load32(array0[:], v232-16)
-				v306 := lane.Load32(array0[:], v232-12)
-				v307 := lane.Load32(array0[:], v232-8)
-				v308 := lane.Load32(array0[:], v232-4)
-				v309 := v296 + v232
-				lane.Store32(texels, v309-16, v305)
-				lane.Store32(texels, v309-12, v306)
-				lane.Store32(texels, v309-8, v307)
-				lane.Store32(texels, v309-4, v308)
-				v310 := v233 + v218
-				v311 := v234 + v228
-				v312 := v235 + 1
-				v233 = v310
-				v234 = v311
-				v235 = v312
+				v308 := lane.Load32(array0[:], v234-16)
+				v309 := lane.Load32(array0[:], v234-12)
+				v310 := lane.Load32(array0[:], v234-8)
+				v311 := lane.Load32(array0[:], v234-4)
+				v312 := int(int32(lane.Load32(offsets, 0)))
+				v313 := (v298 + v234) + v312
+				lane.Store32(texels, v313-16, v308)
+				lane.Store32(texels, v313-12, v309)
+				lane.Store32(texels, v313-8, v310)
+				lane.Store32(texels, v313-4, v311)
+				v314 := v235 + v220
+				v315 := v236 + v230
+				v316 := v237 + 1
+				v235 = v314
+				v236 = v315
+				v237 = v316
 			}
 		}
 		if v6 < v32 {
-			v313 := lane.Load32(work, 900)
-			v314 := lane.Load32(work, 896)
-			v315 := ((v314 - v15) << 10) + v313
-			v316 := v315 ^ (v315 >> 15)
-			v317 := v316 - (v316 << 17)
-			v318 := v317 + (v317 << 7)
-			v319 := v318 + (v318 << 4)
-			v320 := v319 ^ (v319 >> 5)
-			v321 := v320 + (v320 << 16)
-			v322 := v321 ^ (v321 >> 7)
-			v323 := v322 ^ (v322 >> 3)
-			v324 := v323 ^ (v323 << 6)
-			v325 := v324 ^ (v324 >> 17)
-			v326 := v18 - ((v313 >> 1) & v15)
-			v327 := v18 ^ (v116^v18)&lane.Mask(v314 == v20)
-			v328 := lane.Mask((v313 & v15) == v15)
-			v329 := v118 ^ (v117^v118)&lane.Mask(int32(uint32(v1*v2)) > int32(v119))
-			v330 := lane.Mask(int32(v314) > int32(v4))
-			v331 := v327 ^ (v326^v327)&v328
-			v332 := v325 & v120
-			v333 := int16(v332)
-			v334 := int16(v332 >> 16)
-			v335 := (((uint32(uint16(v333*v333)) | uint32(v334*v334)<<16) >> v331) << v329) & v330
-			v336 := v326 ^ (v327^v326)&v328
-			v337 := (v325 >> 4) & v120
-			v338 := int16(v337)
-			v339 := int16(v337 >> 16)
-			v340 := (((uint32(uint16(v338*v338)) | uint32(v339*v339)<<16) >> v336) << v329) & v330
-			v341 := (((v325 >> 14) << 26) & v330) ^ v121
-			v342 := lane.Mask(int32(v314) > int32(v15))
-			v343 := (v325 >> 8) & v120
-			v344 := int16(v343)
-			v345 := int16(v343 >> 16)
-			v346 := (((uint32(uint16(v344*v344)) | uint32(v345*v345)<<16) >> v331) << v329) & v342
-			v347 := (v325 >> 12) & v120
+			v317 := lane.Load32(work, 900)
+			v318 := lane.Load32(work, 896)
+			v319 := ((v318 - v15) << 10) + v317
+			v320 := v319 ^ (v319 >> 15)
+			v321 := v320 - (v320 << 17)
+			v322 := v321 + (v321 << 7)
+			v323 := v322 + (v322 << 4)
+			v324 := v323 ^ (v323 >> 5)
+			v325 := v324 + (v324 << 16)
+			v326 := v325 ^ (v325 >> 7)
+			v327 := v326 ^ (v326 >> 3)
+			v328 := v327 ^ (v327 << 6)
+			v329 := v328 ^ (v328 >> 17)
+			v330 := v18 - ((v317 >> 1) & v15)
+			v331 := v18 ^ (v116^v18)&lane.Mask(v318 == v20)
+			v332 := lane.Mask((v317 & v15) == v15)
+			v333 := v118 ^ (v117^v118)&lane.Mask(int32(uint32(v1*v2)) > int32(v119))
+			v334 := lane.Mask(int32(v318) > int32(v4))
+			v335 := v331 ^ (v330^v331)&v332
+			v336 := v329 & v120
+			v337 := int16(v336)
+			v338 := int16(v336 >> 16)
+			v339 := (((uint32(uint16(v337*v337)) | uint32(v338*v338)<<16) >> v335) << v333) & v334
+			v340 := v330 ^ (v331^v330)&v332
+			v341 := (v329 >> 4) & v120
+			v342 := int16(v341)
+			v343 := int16(v341 >> 16)
+			v344 := (((uint32(uint16(v342*v342)) | uint32(v343*v343)<<16) >> v340) << v333) & v334
+			v345 := (((v329 >> 14) << 26) & v334) ^ v121
+			v346 := lane.Mask(int32(v318) > int32(v15))
+			v347 := (v329 >> 8) & v120
 			v348 := int16(v347)
 			v349 := int16(v347 >> 16)
-			v350 := (((uint32(uint16(v348*v348)) | uint32(v349*v349)<<16) >> v336) << v329) & v342
-			v351 := (((v325 >> 10) << 26) & v342) ^ v121
-			v352 := lane.Mask(int32(v314) > int32(v30))
-			v353 := (v325 >> 16) & v120
-			v354 := int16(v353)
-			v355 := int16(v353 >> 16)
-			v356 := (((uint32(uint16(v354*v354)) | uint32(v355*v355)<<16) >> v331) << v329) & v352
-			v357 := (v325 >> 20) & v120
+			v350 := (((uint32(uint16(v348*v348)) | uint32(v349*v349)<<16) >> v335) << v333) & v346
+			v351 := (v329 >> 12) & v120
+			v352 := int16(v351)
+			v353 := int16(v351 >> 16)
+			v354 := (((uint32(uint16(v352*v352)) | uint32(v353*v353)<<16) >> v340) << v333) & v346
+			v355 := (((v329 >> 10) << 26) & v346) ^ v121
+			v356 := lane.Mask(int32(v318) > int32(v30))
+			v357 := (v329 >> 16) & v120
 			v358 := int16(v357)
 			v359 := int16(v357 >> 16)
-			v360 := (((uint32(uint16(v358*v358)) | uint32(v359*v359)<<16) >> v336) << v329) & v352
-			v361 := (((v325 >> 6) << 26) & v352) ^ v121
-			v362 := lane.Mask(int32(v314) > int32(v20))
-			v363 := (v325 >> 24) & v120
-			v364 := int16(v363)
-			v365 := int16(v363 >> 16)
-			v366 := (((uint32(uint16(v364*v364)) | uint32(v365*v365)<<16) >> v331) << v329) & v362
-			v367 := (v325 >> 28) & v120
+			v360 := (((uint32(uint16(v358*v358)) | uint32(v359*v359)<<16) >> v335) << v333) & v356
+			v361 := (v329 >> 20) & v120
+			v362 := int16(v361)
+			v363 := int16(v361 >> 16)
+			v364 := (((uint32(uint16(v362*v362)) | uint32(v363*v363)<<16) >> v340) << v333) & v356
+			v365 := (((v329 >> 6) << 26) & v356) ^ v121
+			v366 := lane.Mask(int32(v318) > int32(v20))
+			v367 := (v329 >> 24) & v120
 			v368 := int16(v367)
 			v369 := int16(v367 >> 16)
-			v370 := (((uint32(uint16(v368*v368)) | uint32(v369*v369)<<16) >> v336) << v329) & v362
-			v371 := (((v325 >> 2) << 26) & v362) ^ v121
-			v372 := (v1 + 1) >> 1
-			v373 := (v1 + -1) >> 2
-			v374 := v1 * 4
-			v375 := v341
-			v376 := v351
-			v377 := v361
-			v378 := v371
-			v379 := v5
-			for v379 < v2 {
-				v380 := v379 * 48
-				v381 := v375
-				v382 := v376
-				v383 := v377
-				v384 := v378
-				v385 := v5
-				for v385 < v372 {
-					v386 := v385 * 8
-					v387 := v380 + v386
-					v388 := lane.Load32(work, v387+320)
-					v389 := lane.Load32(work, v387+324)
-					v390 := v389 << 16
-					v391 := v390 ^ (v388^v390)&v29
-					v392 := v389 ^ ((v388>>16)^v389)&v29
-					v393 := v381 + v335
-					v394 := lane.Mask(int32(v382) > int32(v381))
-					v395 := uint32(max(int32(v381), int32(v382)))
-					v396 := v382 + v346
-					v397 := lane.Mask(int32(v383) > int32(v395))
-					v398 := v383 + v356
-					v399 := lane.Mask(int32(v384) > int32(uint32(max(int32(v395), int32(v383)))))
-					v400 := v384 + v366
-					v401 := uint32(uint16((int16(v391)*v26)+v123)) | uint32((int16(v391>>16)*v27)+v124)<<16
-					v402 := lane.Load32(array1[:], 0)
-					v403 := lane.Load32(array1[:], 8)
-					v404 := v402 ^ (v403^v402)&v394
-					v405 := lane.Load32(array1[:], 16)
-					v406 := v404 ^ (v405^v404)&v397
-					v407 := lane.Load32(array1[:], 24)
-					v408 := v406 ^ (v407^v406)&v399
-					v409 := lane.Pick(v401, v114)
-					v410 := v408 & v8
-					v411 := int16(v409)
-					v412 := int16(v409 >> 16)
-					v413 := lane.Saturate16(int32(int16(v410)*((v411<<8)>>8)) + int32(int16(uint16(int16(v408))>>8)*(v411>>8)))
-					v414 := lane.Saturate16(int32(int16(v410>>16)*((v412<<8)>>8)) + int32(int16(uint16(int16(v408>>16))>>8)*(v412>>8)))
-					v415 := uint32(uint16((v413+((v413+v126)>>8))>>6)) | uint32((v414+((v414+v127)>>8))>>6)<<16
-					v416 := lane.Load32(array1[:], 4)
-					v417 := lane.Load32(array1[:], 12)
-					v418 := v416 ^ (v417^v416)&v394
-					v419 := lane.Load32(array1[:], 20)
-					v420 := v418 ^ (v419^v418)&v397
-					v421 := lane.Load32(array1[:], 28)
-					v422 := v420 ^ (v421^v420)&v399
-					v423 := lane.Pick(v401, v115)
-					v424 := v422 & v8
-					v425 := int16(v423)
-					v426 := int16(v423 >> 16)
-					v427 := lane.Saturate16(int32(int16(v424)*((v425<<8)>>8)) + int32(int16(uint16(int16(v422))>>8)*(v425>>8)))
-					v428 := lane.Saturate16(int32(int16(v424>>16)*((v426<<8)>>8)) + int32(int16(uint16(int16(v422>>16))>>8)*(v426>>8)))
-					v429 := uint32(uint16((v427+((v427+v126)>>8))>>6)) | uint32((v428+((v428+v127)>>8))>>6)<<16
-					v430 := v393 + v335
-					v431 := lane.Mask(int32(v396) > int32(v393))
-					v432 := uint32(max(int32(v393), int32(v396)))
-					v433 := v396 + v346
-					v434 := lane.Mask(int32(v398) > int32(v432))
-					v435 := v398 + v356
-					v436 := lane.Mask(int32(v400) > int32(uint32(max(int32(v432), int32(v398)))))
-					v437 := v400 + v366
-					v438 := uint32(uint16((int16(v392)*v26)+v123)) | uint32((int16(v392>>16)*v27)+v124)<<16
-					v439 := lane.Load32(array1[:], 0)
-					v440 := lane.Load32(array1[:], 8)
-					v441 := v439 ^ (v440^v439)&v431
-					v442 := lane.Load32(array1[:], 16)
-					v443 := v441 ^ (v442^v441)&v434
-					v444 := lane.Load32(array1[:], 24)
-					v445 := v443 ^ (v444^v443)&v436
-					v446 := lane.Pick(v438, v114)
-					v447 := v445 & v8
-					v448 := int16(v446)
-					v449 := int16(v446 >> 16)
-					v450 := lane.Saturate16(int32(int16(v447)*((v448<<8)>>8)) + int32(int16(uint16(int16(v445))>>8)*(v448>>8)))
-					v451 := lane.Saturate16(int32(int16(v447>>16)*((v449<<8)>>8)) + int32(int16(uint16(int16(v445>>16))>>8)*(v449>>8)))
-					v452 := uint32(uint16((v450+((v450+v126)>>8))>>6)) | uint32((v451+((v451+v127)>>8))>>6)<<16
-					v453 := lane.Load32(array1[:], 4)
-					v454 := lane.Load32(array1[:], 12)
-					v455 := v453 ^ (v454^v453)&v431
-					v456 := lane.Load32(array1[:], 20)
-					v457 := v455 ^ (v456^v455)&v434
-					v458 := lane.Load32(array1[:], 28)
-					v459 := v457 ^ (v458^v457)&v436
-					v460 := lane.Pick(v438, v115)
-					v461 := v459 & v8
-					v462 := int16(v460)
-					v463 := int16(v460 >> 16)
-					v464 := lane.Saturate16(int32(int16(v461)*((v462<<8)>>8)) + int32(int16(uint16(int16(v459))>>8)*(v462>>8)))
-					v465 := lane.Saturate16(int32(int16(v461>>16)*((v463<<8)>>8)) + int32(int16(uint16(int16(v459>>16))>>8)*(v463>>8)))
-					v466 := uint32(uint16((v464+((v464+v126)>>8))>>6)) | uint32((v465+((v465+v127)>>8))>>6)<<16
-					lane.Store32(array0[:], v386, (v415>>8&0xff00|v415>>0&0xff)|(v429<<8&0xff000000|v429<<16&0xff0000))
-					lane.Store32(array0[:], v386+4, (v452>>8&0xff00|v452>>0&0xff)|(v466<<8&0xff000000|v466<<16&0xff0000))
-					v467 := v385 + 1
-					v381 = v430
-					v382 = v433
-					v383 = v435
-					v384 = v437
-					v385 = v467
+			v370 := (((uint32(uint16(v368*v368)) | uint32(v369*v369)<<16) >> v335) << v333) & v366
+			v371 := (v329 >> 28) & v120
+			v372 := int16(v371)
+			v373 := int16(v371 >> 16)
+			v374 := (((uint32(uint16(v372*v372)) | uint32(v373*v373)<<16) >> v340) << v333) & v366
+			v375 := (((v329 >> 2) << 26) & v366) ^ v121
+			v376 := (v1 + 1) >> 1
+			v377 := (v1 + -1) >> 2
+			v378 := v1 * 4
+			v379 := v345
+			v380 := v355
+			v381 := v365
+			v382 := v375
+			v383 := v5
+			for v383 < v2 {
+				v384 := v383 * 48
+				v385 := v379
+				v386 := v380
+				v387 := v381
+				v388 := v382
+				v389 := v5
+				for v389 < v376 {
+					v390 := v389 * 8
+					v391 := v384 + v390
+					v392 := lane.Load32(work, v391+320)
+					v393 := lane.Load32(work, v391+324)
+					v394 := v393 << 16
+					v395 := v394 ^ (v392^v394)&v29
+					v396 := v393 ^ ((v392>>16)^v393)&v29
+					v397 := v385 + v339
+					v398 := lane.Mask(int32(v386) > int32(v385))
+					v399 := uint32(max(int32(v385), int32(v386)))
+					v400 := v386 + v350
+					v401 := lane.Mask(int32(v387) > int32(v399))
+					v402 := v387 + v360
+					v403 := lane.Mask(int32(v388) > int32(uint32(max(int32(v399), int32(v387)))))
+					v404 := v388 + v370
+					v405 := uint32(uint16((int16(v395)*v26)+v123)) | uint32((int16(v395>>16)*v27)+v124)<<16
+					v406 := lane.Load32(array1[:], 0)
+					v407 := lane.Load32(array1[:], 8)
+					v408 := v406 ^ (v407^v406)&v398
+					v409 := lane.Load32(array1[:], 16)
+					v410 := v408 ^ (v409^v408)&v401
+					v411 := lane.Load32(array1[:], 24)
+					v412 := v410 ^ (v411^v410)&v403
+					v413 := lane.Pick(v405, v114)
+					v414 := v412 & v8
+					v415 := int16(v413)
+					v416 := int16(v413 >> 16)
+					v417 := lane.Saturate16(int32(int16(v414)*((v415<<8)>>8)) + int32(int16(uint16(int16(v412))>>8)*(v415>>8)))
+					v418 := lane.Saturate16(int32(int16(v414>>16)*((v416<<8)>>8)) + int32(int16(uint16(int16(v412>>16))>>8)*(v416>>8)))
+					v419 := uint32(uint16((v417+((v417+v126)>>8))>>6)) | uint32((v418+((v418+v127)>>8))>>6)<<16
+					v420 := lane.Load32(array1[:], 4)
+					v421 := lane.Load32(array1[:], 12)
+					v422 := v420 ^ (v421^v420)&v398
+					v423 := lane.Load32(array1[:], 20)
+					v424 := v422 ^ (v423^v422)&v401
+					v425 := lane.Load32(array1[:], 28)
+					v426 := v424 ^ (v425^v424)&v403
+					v427 := lane.Pick(v405, v115)
+					v428 := v426 & v8
+					v429 := int16(v427)
+					v430 := int16(v427 >> 16)
+					v431 := lane.Saturate16(int32(int16(v428)*((v429<<8)>>8)) + int32(int16(uint16(int16(v426))>>8)*(v429>>8)))
+					v432 := lane.Saturate16(int32(int16(v428>>16)*((v430<<8)>>8)) + int32(int16(uint16(int16(v426>>16))>>8)*(v430>>8)))
+					v433 := uint32(uint16((v431+((v431+v126)>>8))>>6)) | uint32((v432+((v432+v127)>>8))>>6)<<16
+					v434 := v397 + v339
+					v435 := lane.Mask(int32(v400) > int32(v397))
+					v436 := uint32(max(int32(v397), int32(v400)))
+					v437 := v400 + v350
+					v438 := lane.Mask(int32(v402) > int32(v436))
+					v439 := v402 + v360
+					v440 := lane.Mask(int32(v404) > int32(uint32(max(int32(v436), int32(v402)))))
+					v441 := v404 + v370
+					v442 := uint32(uint16((int16(v396)*v26)+v123)) | uint32((int16(v396>>16)*v27)+v124)<<16
+					v443 := lane.Load32(array1[:], 0)
+					v444 := lane.Load32(array1[:], 8)
+					v445 := v443 ^ (v444^v443)&v435
+					v446 := lane.Load32(array1[:], 16)
+					v447 := v445 ^ (v446^v445)&v438
+					v448 := lane.Load32(array1[:], 24)
+					v449 := v447 ^ (v448^v447)&v440
+					v450 := lane.Pick(v442, v114)
+					v451 := v449 & v8
+					v452 := int16(v450)
+					v453 := int16(v450 >> 16)
+					v454 := lane.Saturate16(int32(int16(v451)*((v452<<8)>>8)) + int32(int16(uint16(int16(v449))>>8)*(v452>>8)))
+					v455 := lane.Saturate16(int32(int16(v451>>16)*((v453<<8)>>8)) + int32(int16(uint16(int16(v449>>16))>>8)*(v453>>8)))
+					v456 := uint32(uint16((v454+((v454+v126)>>8))>>6)) | uint32((v455+((v455+v127)>>8))>>6)<<16
+					v457 := lane.Load32(array1[:], 4)
+					v458 := lane.Load32(array1[:], 12)
+					v459 := v457 ^ (v458^v457)&v435
+					v460 := lane.Load32(array1[:], 20)
+					v461 := v459 ^ (v460^v459)&v438
+					v462 := lane.Load32(array1[:], 28)
+					v463 := v461 ^ (v462^v461)&v440
+					v464 := lane.Pick(v442, v115)
+					v465 := v463 & v8
+					v466 := int16(v464)
+					v467 := int16(v464 >> 16)
+					v468 := lane.Saturate16(int32(int16(v465)*((v466<<8)>>8)) + int32(int16(uint16(int16(v463))>>8)*(v466>>8)))
+					v469 := lane.Saturate16(int32(int16(v465>>16)*((v467<<8)>>8)) + int32(int16(uint16(int16(v463>>16))>>8)*(v467>>8)))
+					v470 := uint32(uint16((v468+((v468+v126)>>8))>>6)) | uint32((v469+((v469+v127)>>8))>>6)<<16
+					lane.Store32(array0[:], v390, (v419>>8&0xff00|v419>>0&0xff)|(v433<<8&0xff000000|v433<<16&0xff0000))
+					lane.Store32(array0[:], v390+4, (v456>>8&0xff00|v456>>0&0xff)|(v470<<8&0xff000000|v470<<16&0xff0000))
+					v471 := v389 + 1
+					v385 = v434
+					v386 = v437
+					v387 = v439
+					v388 = v441
+					v389 = v471
 				}
-				v468 := v379 * v0
-				v469 := v5
-				for v469 < v373 {
-					v470 := v469 * 16
-					v471 := lane.Load32(array0[:], v470)
-					v472 := lane.Load32(array0[:], v470+4)
-					v473 := lane.Load32(array0[:], v470+8)
-					v474 := lane.Load32(array0[:], v470+12)
-					v475 := v468 + v470
-					lane.Store32(texels, v475, v471)
-					lane.Store32(texels, v475+4, v472)
-					lane.Store32(texels, v475+8, v473)
-					lane.Store32(texels, v475+12, v474)
-					v476 := v469 + 1
-					v469 = v476
+				v472 := v383 * v0
+				v473 := v5
+				for v473 < v377 {
+					v474 := v473 * 16
+					v475 := lane.Load32(array0[:], v474)
+					v476 := lane.Load32(array0[:], v474+4)
+					v477 := lane.Load32(array0[:], v474+8)
+					v478 := lane.Load32(array0[:], v474+12)
+					v479 := int(int32(lane.Load32(offsets, 0)))
+					v480 := (v472 + v474) + v479
+					lane.Store32(texels, v480, v475)
+					lane.Store32(texels, v480+4, v476)
+					lane.Store32(texels, v480+8, v477)
+					lane.Store32(texels, v480+12, v478)
+					v481 := v473 + 1
+					v473 = v481
 				}
-				v477 := lane.Load32(array0[:], v374-16)
-				v478 := lane.Load32(array0[:], v374-12)
-				v479 := lane.Load32(array0[:], v374-8)
-				v480 := lane.Load32(array0[:], v374-4)
-				v481 := v468 + v374
-				lane.Store32(texels, v481-16, v477)
-				lane.Store32(texels, v481-12, v478)
-				lane.Store32(texels, v481-8, v479)
-				lane.Store32(texels, v481-4, v480)
-				v482 := v375 + v340
-				v483 := v376 + v350
-				v484 := v377 + v360
-				v485 := v378 + v370
-				v486 := v379 + 1
-				v375 = v482
-				v376 = v483
-				v377 = v484
-				v378 = v485
-				v379 = v486
+				v482 := lane.Load32(array0[:], v378-16)
+				v483 := lane.Load32(array0[:], v378-12)
+				v484 := lane.Load32(array0[:], v378-8)
+				v485 := lane.Load32(array0[:], v378-4)
+				v486 := int(int32(lane.Load32(offsets, 0)))
+				v487 := (v472 + v378) + v486
+				lane.Store32(texels, v487-16, v482)
+				lane.Store32(texels, v487-12, v483)
+				lane.Store32(texels, v487-8, v484)
+				lane.Store32(texels, v487-4, v485)
+				v488 := v379 + v344
+				v489 := v380 + v354
+				v490 := v381 + v364
+				v491 := v382 + v374
+				v492 := v383 + 1
+				v379 = v488
+				v380 = v489
+				v381 = v490
+				v382 = v491
+				v383 = v492
 			}
 		}
 	}
-	v487 := uint32(0x2000200)
-	v488 := int16(v487)
-	v489 := int16(v487 >> 16)
+	v493 := uint32(0x2000200)
+	v494 := int16(v493)
+	v495 := int16(v493 >> 16)
 	if v3 == 1 {
 		if v32 == 1 {
-			v490 := (v1 + 1) >> 1
-			v491 := (v1 + -1) >> 2
-			v492 := v1 * 4
-			v493 := v5
-			for v493 < v2 {
-				v494 := v493 * 48
-				v495 := v5
-				for v495 < v490 {
-					v496 := v495 * 8
-					v497 := v494 + v496
-					v498 := lane.Load32(work, v497+320)
-					v499 := lane.Load32(work, v497+324)
-					v500 := v499 << 16
-					v501 := v500 ^ (v498^v500)&v29
-					v502 := v499 ^ ((v498>>16)^v499)&v29
-					v503 := uint32(uint16((int16(v501)*v26)+v123)) | uint32((int16(v501>>16)*v27)+v124)<<16
-					v504 := lane.Load32(array1[:], 0)
-					v505 := lane.Pick(v503, v114)
-					v506 := v504 & v8
-					v507 := int16(v505)
-					v508 := int16(v505 >> 16)
-					v509 := lane.Saturate16(int32(int16(v506)*((v507<<8)>>8)) + int32(int16(uint16(int16(v504))>>8)*(v507>>8)))
-					v510 := lane.Saturate16(int32(int16(v506>>16)*((v508<<8)>>8)) + int32(int16(uint16(int16(v504>>16))>>8)*(v508>>8)))
-					v511 := uint32(uint16(int16((int32(v509)*int32(v488)+1<<14)>>15))) | uint32(int16((int32(v510)*int32(v489)+1<<14)>>15))<<16
-					v512 := lane.Load32(array1[:], 4)
-					v513 := lane.Pick(v503, v115)
-					v514 := v512 & v8
-					v515 := int16(v513)
-					v516 := int16(v513 >> 16)
-					v517 := lane.Saturate16(int32(int16(v514)*((v515<<8)>>8)) + int32(int16(uint16(int16(v512))>>8)*(v515>>8)))
-					v518 := lane.Saturate16(int32(int16(v514>>16)*((v516<<8)>>8)) + int32(int16(uint16(int16(v512>>16))>>8)*(v516>>8)))
-					v519 := uint32(uint16(int16((int32(v517)*int32(v488)+1<<14)>>15))) | uint32(int16((int32(v518)*int32(v489)+1<<14)>>15))<<16
-					v520 := uint32(uint16((int16(v502)*v26)+v123)) | uint32((int16(v502>>16)*v27)+v124)<<16
-					v521 := lane.Load32(array1[:], 0)
-					v522 := lane.Pick(v520, v114)
-					v523 := v521 & v8
-					v524 := int16(v522)
-					v525 := int16(v522 >> 16)
-					v526 := lane.Saturate16(int32(int16(v523)*((v524<<8)>>8)) + int32(int16(uint16(int16(v521))>>8)*(v524>>8)))
-					v527 := lane.Saturate16(int32(int16(v523>>16)*((v525<<8)>>8)) + int32(int16(uint16(int16(v521>>16))>>8)*(v525>>8)))
-					v528 := uint32(uint16(int16((int32(v526)*int32(v488)+1<<14)>>15))) | uint32(int16((int32(v527)*int32(v489)+1<<14)>>15))<<16
-					v529 := lane.Load32(array1[:], 4)
-					v530 := lane.Pick(v520, v115)
-					v531 := v529 & v8
-					v532 := int16(v530)
-					v533 := int16(v530 >> 16)
-					v534 := lane.Saturate16(int32(int16(v531)*((v532<<8)>>8)) + int32(int16(uint16(int16(v529))>>8)*(v532>>8)))
-					v535 := lane.Saturate16(int32(int16(v531>>16)*((v533<<8)>>8)) + int32(int16(uint16(int16(v529>>16))>>8)*(v533>>8)))
-					v536 := uint32(uint16(int16((int32(v534)*int32(v488)+1<<14)>>15))) | uint32(int16((int32(v535)*int32(v489)+1<<14)>>15))<<16
-					lane.Store32(array0[:], v496, (v511>>8&0xff00|v511>>0&0xff)|(v519<<8&0xff000000|v519<<16&0xff0000))
-					lane.Store32(array0[:], v496+4, (v528>>8&0xff00|v528>>0&0xff)|(v536<<8&0xff000000|v536<<16&0xff0000))
-					v537 := v495 + 1
-					v495 = v537
+			v496 := (v1 + 1) >> 1
+			v497 := (v1 + -1) >> 2
+			v498 := v1 * 4
+			v499 := v5
+			for v499 < v2 {
+				v500 := v499 * 48
+				v501 := v5
+				for v501 < v496 {
+					v502 := v501 * 8
+					v503 := v500 + v502
+					v504 := lane.Load32(work, v503+320)
+					v505 := lane.Load32(work, v503+324)
+					v506 := v505 << 16
+					v507 := v506 ^ (v504^v506)&v29
+					v508 := v505 ^ ((v504>>16)^v505)&v29
+					v509 := uint32(uint16((int16(v507)*v26)+v123)) | uint32((int16(v507>>16)*v27)+v124)<<16
+					v510 := lane.Load32(array1[:], 0)
+					v511 := lane.Pick(v509, v114)
+					v512 := v510 & v8
+					v513 := int16(v511)
+					v514 := int16(v511 >> 16)
+					v515 := lane.Saturate16(int32(int16(v512)*((v513<<8)>>8)) + int32(int16(uint16(int16(v510))>>8)*(v513>>8)))
+					v516 := lane.Saturate16(int32(int16(v512>>16)*((v514<<8)>>8)) + int32(int16(uint16(int16(v510>>16))>>8)*(v514>>8)))
+					v517 := uint32(uint16(int16((int32(v515)*int32(v494)+1<<14)>>15))) | uint32(int16((int32(v516)*int32(v495)+1<<14)>>15))<<16
+					v518 := lane.Load32(array1[:], 4)
+					v519 := lane.Pick(v509, v115)
+					v520 := v518 & v8
+					v521 := int16(v519)
+					v522 := int16(v519 >> 16)
+					v523 := lane.Saturate16(int32(int16(v520)*((v521<<8)>>8)) + int32(int16(uint16(int16(v518))>>8)*(v521>>8)))
+					v524 := lane.Saturate16(int32(int16(v520>>16)*((v522<<8)>>8)) + int32(int16(uint16(int16(v518>>16))>>8)*(v522>>8)))
+					v525 := uint32(uint16(int16((int32(v523)*int32(v494)+1<<14)>>15))) | uint32(int16((int32(v524)*int32(v495)+1<<14)>>15))<<16
+					v526 := uint32(uint16((int16(v508)*v26)+v123)) | uint32((int16(v508>>16)*v27)+v124)<<16
+					v527 := lane.Load32(array1[:], 0)
+					v528 := lane.Pick(v526, v114)
+					v529 := v527 & v8
+					v530 := int16(v528)
+					v531 := int16(v528 >> 16)
+					v532 := lane.Saturate16(int32(int16(v529)*((v530<<8)>>8)) + int32(int16(uint16(int16(v527))>>8)*(v530>>8)))
+					v533 := lane.Saturate16(int32(int16(v529>>16)*((v531<<8)>>8)) + int32(int16(uint16(int16(v527>>16))>>8)*(v531>>8)))
+					v534 := uint32(uint16(int16((int32(v532)*int32(v494)+1<<14)>>15))) | uint32(int16((int32(v533)*int32(v495)+1<<14)>>15))<<16
+					v535 := lane.Load32(array1[:], 4)
+					v536 := lane.Pick(v526, v115)
+					v537 := v535 & v8
+					v538 := int16(v536)
+					v539 := int16(v536 >> 16)
+					v540 := lane.Saturate16(int32(int16(v537)*((v538<<8)>>8)) + int32(int16(uint16(int16(v535))>>8)*(v538>>8)))
+					v541 := lane.Saturate16(int32(int16(v537>>16)*((v539<<8)>>8)) + int32(int16(uint16(int16(v535>>16))>>8)*(v539>>8)))
+					v542 := uint32(uint16(int16((int32(v540)*int32(v494)+1<<14)>>15))) | uint32(int16((int32(v541)*int32(v495)+1<<14)>>15))<<16
+					lane.Store32(array0[:], v502, (v517>>8&0xff00|v517>>0&0xff)|(v525<<8&0xff000000|v525<<16&0xff0000))
+					lane.Store32(array0[:], v502+4, (v534>>8&0xff00|v534>>0&0xff)|(v542<<8&0xff000000|v542<<16&0xff0000))
+					v543 := v501 + 1
+					v501 = v543
 				}
-				v538 := v493 * v0
-				v539 := v5
-				for v539 < v491 {
-					v540 := v539 * 16
-					v541 := lane.Load32(array0[:], v540)
-					v542 := lane.Load32(array0[:], v540+4)
-					v543 := lane.Load32(array0[:], v540+8)
-					v544 := lane.Load32(array0[:], v540+12)
-					v545 := v538 + v540
-					lane.Store32(texels, v545, v541)
-					lane.Store32(texels, v545+4, v542)
-					lane.Store32(texels, v545+8, v543)
-					lane.Store32(texels, v545+12, v544)
-					v546 := v539 + 1
-					v539 = v546
+				v544 := v499 * v0
+				v545 := v5
+				for v545 < v497 {
+					v546 := v545 * 16
+					v547 := lane.Load32(array0[:], v546)
+					v548 := lane.Load32(array0[:], v546+4)
+					v549 := lane.Load32(array0[:], v546+8)
+					v550 := lane.Load32(array0[:], v546+12)
+					v551 := int(int32(lane.Load32(offsets, 0)))
+					v552 := (v544 + v546) + v551
+					lane.Store32(texels, v552, v547)
+					lane.Store32(texels, v552+4, v548)
+					lane.Store32(texels, v552+8, v549)
+					lane.Store32(texels, v552+12, v550)
+					v553 := v545 + 1
+					v545 = v553
 				}
-				v547 := lane.Load32(array0[:], v492-16)
-				v548 := lane.Load32(array0[:], v492-12)
-				v549 := lane.Load32(array0[:], v492-8)
-				v550 := lane.Load32(array0[:], v492-4)
-				v551 := v538 + v492
-				lane.Store32(texels, v551-16, v547)
-				lane.Store32(texels, v551-12, v548)
-				lane.Store32(texels, v551-8, v549)
-				lane.Store32(texels, v551-4, v550)
-				v552 := v493 + 1
-				v493 = v552
+				v554 := lane.Load32(array0[:], v498-16)
+				v555 := lane.Load32(array0[:], v498-12)
+				v556 := lane.Load32(array0[:], v498-8)
+				v557 := lane.Load32(array0[:], v498-4)
+				v558 := int(int32(lane.Load32(offsets, 0)))
+				v559 := (v544 + v498) + v558
+				lane.Store32(texels, v559-16, v554)
+				lane.Store32(texels, v559-12, v555)
+				lane.Store32(texels, v559-8, v556)
+				lane.Store32(texels, v559-4, v557)
+				v560 := v499 + 1
+				v499 = v560
 			}
 		}
 		if v32 == 2 {
-			v553 := lane.Load32(work, 900)
-			v554 := lane.Load32(work, 896)
-			v555 := ((v554 - v15) << 10) + v553
-			v556 := v555 ^ (v555 >> 15)
-			v557 := v556 - (v556 << 17)
-			v558 := v557 + (v557 << 7)
-			v559 := v558 + (v558 << 4)
-			v560 := v559 ^ (v559 >> 5)
-			v561 := v560 + (v560 << 16)
-			v562 := v561 ^ (v561 >> 7)
-			v563 := v562 ^ (v562 >> 3)
-			v564 := v563 ^ (v563 << 6)
-			v565 := v564 ^ (v564 >> 17)
-			v566 := v18 - ((v553 >> 1) & v15)
-			v567 := v18 ^ (v116^v18)&lane.Mask(v554 == v20)
-			v568 := lane.Mask((v553 & v15) == v15)
-			v569 := v118 ^ (v117^v118)&lane.Mask(int32(uint32(v1*v2)) > int32(v119))
-			v570 := lane.Mask(int32(v554) > int32(v4))
-			v571 := v567 ^ (v566^v567)&v568
-			v572 := v565 & v120
-			v573 := int16(v572)
-			v574 := int16(v572 >> 16)
-			v575 := (((uint32(uint16(v573*v573)) | uint32(v574*v574)<<16) >> v571) << v569) & v570
-			v576 := v566 ^ (v567^v566)&v568
-			v577 := (v565 >> 4) & v120
-			v578 := int16(v577)
-			v579 := int16(v577 >> 16)
-			v580 := (((uint32(uint16(v578*v578)) | uint32(v579*v579)<<16) >> v576) << v569) & v570
-			v581 := (((v565 >> 14) << 26) & v570) ^ v121
-			v582 := lane.Mask(int32(v554) > int32(v15))
-			v583 := (v565 >> 8) & v120
-			v584 := int16(v583)
-			v585 := int16(v583 >> 16)
-			v586 := (((uint32(uint16(v584*v584)) | uint32(v585*v585)<<16) >> v571) << v569) & v582
-			v587 := (v565 >> 12) & v120
-			v588 := int16(v587)
-			v589 := int16(v587 >> 16)
-			v590 := (((uint32(uint16(v588*v588)) | uint32(v589*v589)<<16) >> v576) << v569) & v582
-			v591 := (((v565 >> 10) << 26) & v582) ^ v121
-			v592 := (v1 + 1) >> 1
-			v593 := (v1 + -1) >> 2
-			v594 := v1 * 4
-			v595 := v581
-			v596 := v591
-			v597 := v5
-			for v597 < v2 {
-				v598 := v597 * 48
-				v599 := v595
-				v600 := v596
-				v601 := v5
-				for v601 < v592 {
-					v602 := v601 * 8
-					v603 := v598 + v602
-					v604 := lane.Load32(work, v603+320)
-					v605 := lane.Load32(work, v603+324)
-					v606 := v605 << 16
-					v607 := v606 ^ (v604^v606)&v29
-					v608 := v605 ^ ((v604>>16)^v605)&v29
-					v609 := v599 + v575
-					v610 := lane.Mask(int32(v600) > int32(v599))
-					v611 := v600 + v586
-					v612 := uint32(uint16((int16(v607)*v26)+v123)) | uint32((int16(v607>>16)*v27)+v124)<<16
-					v613 := lane.Load32(array1[:], 0)
-					v614 := lane.Load32(array1[:], 8)
-					v615 := v613 ^ (v614^v613)&v610
-					v616 := lane.Pick(v612, v114)
-					v617 := v615 & v8
-					v618 := int16(v616)
-					v619 := int16(v616 >> 16)
-					v620 := lane.Saturate16(int32(int16(v617)*((v618<<8)>>8)) + int32(int16(uint16(int16(v615))>>8)*(v618>>8)))
-					v621 := lane.Saturate16(int32(int16(v617>>16)*((v619<<8)>>8)) + int32(int16(uint16(int16(v615>>16))>>8)*(v619>>8)))
-					v622 := uint32(uint16(int16((int32(v620)*int32(v488)+1<<14)>>15))) | uint32(int16((int32(v621)*int32(v489)+1<<14)>>15))<<16
-					v623 := lane.Load32(array1[:], 4)
-					v624 := lane.Load32(array1[:], 12)
-					v625 := v623 ^ (v624^v623)&v610
-					v626 := lane.Pick(v612, v115)
-					v627 := v625 & v8
-					v628 := int16(v626)
-					v629 := int16(v626 >> 16)
-					v630 := lane.Saturate16(int32(int16(v627)*((v628<<8)>>8)) + int32(int16(uint16(int16(v625))>>8)*(v628>>8)))
-					v631 := lane.Saturate16(int32(int16(v627>>16)*((v629<<8)>>8)) + int32(int16(uint16(int16(v625>>16))>>8)*(v629>>8)))
-					v632 := uint32(uint16(int16((int32(v630)*int32(v488)+1<<14)>>15))) | uint32(int16((int32(v631)*int32(v489)+1<<14)>>15))<<16
-					v633 := v609 + v575
-					v634 := lane.Mask(int32(v611) > int32(v609))
-					v635 := v611 + v586
-					v636 := uint32(uint16((int16(v608)*v26)+v123)) | uint32((int16(v608>>16)*v27)+v124)<<16
-					v637 := lane.Load32(array1[:], 0)
-					v638 := lane.Load32(array1[:], 8)
-					v639 := v637 ^ (v638^v637)&v634
-					v640 := lane.Pick(v636, v114)
-					v641 := v639 & v8
-					v642 := int16(v640)
-					v643 := int16(v640 >> 16)
-					v644 := lane.Saturate16(int32(int16(v641)*((v642<<8)>>8)) + int32(int16(uint16(int16(v639))>>8)*(v642>>8)))
-					v645 := lane.Saturate16(int32(int16(v641>>16)*((v643<<8)>>8)) + int32(int16(uint16(int16(v639>>16))>>8)*(v643>>8)))
-					v646 := uint32(uint16(int16((int32(v644)*int32(v488)+1<<14)>>15))) | uint32(int16((int32(v645)*int32(v489)+1<<14)>>15))<<16
-					v647 := lane.Load32(array1[:], 4)
-					v648 := lane.Load32(array1[:], 12)
-					v649 := v647 ^ (v648^v647)&v634
-					v650 := lane.Pick(v636, v115)
-					v651 := v649 & v8
-					v652 := int16(v650)
-					v653 := int16(v650 >> 16)
-					v654 := lane.Saturate16(int32(int16(v651)*((v652<<8)>>8)) + int32(int16(uint16(int16(v649))>>8)*(v652>>8)))
-					v655 := lane.Saturate16(int32(int16(v651>>16)*((v653<<8)>>8)) + int32(int16(uint16(int16(v649>>16))>>8)*(v653>>8)))
-					v656 := uint32(uint16(int16((int32(v654)*int32(v488)+1<<14)>>15))) | uint32(int16((int32(v655)*int32(v489)+1<<14)>>15))<<16
-					lane.Store32(array0[:], v602, (v622>>8&0xff00|v622>>0&0xff)|(v632<<8&0xff000000|v632<<16&0xff0000))
-					lane.Store32(array0[:], v602+4, (v646>>8&0xff00|v646>>0&0xff)|(v656<<8&0xff000000|v656<<16&0xff0000))
-					v657 := v601 + 1
-					v599 = v633
-					v600 = v635
-					v601 = v657
+			v561 := lane.Load32(work, 900)
+			v562 := lane.Load32(work, 896)
+			v563 := ((v562 - v15) << 10) + v561
+			v564 := v563 ^ (v563 >> 15)
+			v565 := v564 - (v564 << 17)
+			v566 := v565 + (v565 << 7)
+			v567 := v566 + (v566 << 4)
+			v568 := v567 ^ (v567 >> 5)
+			v569 := v568 + (v568 << 16)
+			v570 := v569 ^ (v569 >> 7)
+			v571 := v570 ^ (v570 >> 3)
+			v572 := v571 ^ (v571 << 6)
+			v573 := v572 ^ (v572 >> 17)
+			v574 := v18 - ((v561 >> 1) & v15)
+			v575 := v18 ^ (v116^v18)&lane.Mask(v562 == v20)
+			v576 := lane.Mask((v561 & v15) == v15)
+			v577 := v118 ^ (v117^v118)&lane.Mask(int32(uint32(v1*v2)) > int32(v119))
+			v578 := lane.Mask(int32(v562) > int32(v4))
+			v579 := v575 ^ (v574^v575)&v576
+			v580 := v573 & v120
+			v581 := int16(v580)
+			v582 := int16(v580 >> 16)
+			v583 := (((uint32(uint16(v581*v581)) | uint32(v582*v582)<<16) >> v579) << v577) & v578
+			v584 := v574 ^ (v575^v574)&v576
+			v585 := (v573 >> 4) & v120
+			v586 := int16(v585)
+			v587 := int16(v585 >> 16)
+			v588 := (((uint32(uint16(v586*v586)) | uint32(v587*v587)<<16) >> v584) << v577) & v578
+			v589 := (((v573 >> 14) << 26) & v578) ^ v121
+			v590 := lane.Mask(int32(v562) > int32(v15))
+			v591 := (v573 >> 8) & v120
+			v592 := int16(v591)
+			v593 := int16(v591 >> 16)
+			v594 := (((uint32(uint16(v592*v592)) | uint32(v593*v593)<<16) >> v579) << v577) & v590
+			v595 := (v573 >> 12) & v120
+			v596 := int16(v595)
+			v597 := int16(v595 >> 16)
+			v598 := (((uint32(uint16(v596*v596)) | uint32(v597*v597)<<16) >> v584) << v577) & v590
+			v599 := (((v573 >> 10) << 26) & v590) ^ v121
+			v600 := (v1 + 1) >> 1
+			v601 := (v1 + -1) >> 2
+			v602 := v1 * 4
+			v603 := v589
+			v604 := v599
+			v605 := v5
+			for v605 < v2 {
+				v606 := v605 * 48
+				v607 := v603
+				v608 := v604
+				v609 := v5
+				for v609 < v600 {
+					v610 := v609 * 8
+					v611 := v606 + v610
+					v612 := lane.Load32(work, v611+320)
+					v613 := lane.Load32(work, v611+324)
+					v614 := v613 << 16
+					v615 := v614 ^ (v612^v614)&v29
+					v616 := v613 ^ ((v612>>16)^v613)&v29
+					v617 := v607 + v583
+					v618 := lane.Mask(int32(v608) > int32(v607))
+					v619 := v608 + v594
+					v620 := uint32(uint16((int16(v615)*v26)+v123)) | uint32((int16(v615>>16)*v27)+v124)<<16
+					v621 := lane.Load32(array1[:], 0)
+					v622 := lane.Load32(array1[:], 8)
+					v623 := v621 ^ (v622^v621)&v618
+					v624 := lane.Pick(v620, v114)
+					v625 := v623 & v8
+					v626 := int16(v624)
+					v627 := int16(v624 >> 16)
+					v628 := lane.Saturate16(int32(int16(v625)*((v626<<8)>>8)) + int32(int16(uint16(int16(v623))>>8)*(v626>>8)))
+					v629 := lane.Saturate16(int32(int16(v625>>16)*((v627<<8)>>8)) + int32(int16(uint16(int16(v623>>16))>>8)*(v627>>8)))
+					v630 := uint32(uint16(int16((int32(v628)*int32(v494)+1<<14)>>15))) | uint32(int16((int32(v629)*int32(v495)+1<<14)>>15))<<16
+					v631 := lane.Load32(array1[:], 4)
+					v632 := lane.Load32(array1[:], 12)
+					v633 := v631 ^ (v632^v631)&v618
+					v634 := lane.Pick(v620, v115)
+					v635 := v633 & v8
+					v636 := int16(v634)
+					v637 := int16(v634 >> 16)
+					v638 := lane.Saturate16(int32(int16(v635)*((v636<<8)>>8)) + int32(int16(uint16(int16(v633))>>8)*(v636>>8)))
+					v639 := lane.Saturate16(int32(int16(v635>>16)*((v637<<8)>>8)) + int32(int16(uint16(int16(v633>>16))>>8)*(v637>>8)))
+					v640 := uint32(uint16(int16((int32(v638)*int32(v494)+1<<14)>>15))) | uint32(int16((int32(v639)*int32(v495)+1<<14)>>15))<<16
+					v641 := v617 + v583
+					v642 := lane.Mask(int32(v619) > int32(v617))
+					v643 := v619 + v594
+					v644 := uint32(uint16((int16(v616)*v26)+v123)) | uint32((int16(v616>>16)*v27)+v124)<<16
+					v645 := lane.Load32(array1[:], 0)
+					v646 := lane.Load32(array1[:], 8)
+					v647 := v645 ^ (v646^v645)&v642
+					v648 := lane.Pick(v644, v114)
+					v649 := v647 & v8
+					v650 := int16(v648)
+					v651 := int16(v648 >> 16)
+					v652 := lane.Saturate16(int32(int16(v649)*((v650<<8)>>8)) + int32(int16(uint16(int16(v647))>>8)*(v650>>8)))
+					v653 := lane.Saturate16(int32(int16(v649>>16)*((v651<<8)>>8)) + int32(int16(uint16(int16(v647>>16))>>8)*(v651>>8)))
+					v654 := uint32(uint16(int16((int32(v652)*int32(v494)+1<<14)>>15))) | uint32(int16((int32(v653)*int32(v495)+1<<14)>>15))<<16
+					v655 := lane.Load32(array1[:], 4)
+					v656 := lane.Load32(array1[:], 12)
+					v657 := v655 ^ (v656^v655)&v642
+					v658 := lane.Pick(v644, v115)
+					v659 := v657 & v8
+					v660 := int16(v658)
+					v661 := int16(v658 >> 16)
+					v662 := lane.Saturate16(int32(int16(v659)*((v660<<8)>>8)) + int32(int16(uint16(int16(v657))>>8)*(v660>>8)))
+					v663 := lane.Saturate16(int32(int16(v659>>16)*((v661<<8)>>8)) + int32(int16(uint16(int16(v657>>16))>>8)*(v661>>8)))
+					v664 := uint32(uint16(int16((int32(v662)*int32(v494)+1<<14)>>15))) | uint32(int16((int32(v663)*int32(v495)+1<<14)>>15))<<16
+					lane.Store32(array0[:], v610, (v630>>8&0xff00|v630>>0&0xff)|(v640<<8&0xff000000|v640<<16&0xff0000))
+					lane.Store32(array0[:], v610+4, (v654>>8&0xff00|v654>>0&0xff)|(v664<<8&0xff000000|v664<<16&0xff0000))
+					v665 := v609 + 1
+					v607 = v641
+					v608 = v643
+					v609 = v665
 				}
-				v658 := v597 * v0
-				v659 := v5
-				for v659 < v593 {
-					v660 := v659 * 16
-					v661 := lane.Load32(array0[:], v660)
-					v662 := lane.Load32(array0[:], v660+4)
-					v663 := lane.Load32(array0[:], v660+8)
-					v664 := lane.Load32(array0[:], v660+12)
-					v665 := v658 + v660
-					lane.Store32(texels, v665, v661)
-					lane.Store32(texels, v665+4, v662)
-					lane.Store32(texels, v665+8, v663)
-					lane.Store32(texels, v665+12, v664)
-					v666 := v659 + 1
-					v659 = v666
+				v666 := v605 * v0
+				v667 := v5
+				for v667 < v601 {
+					v668 := v667 * 16
+					v669 := lane.Load32(array0[:], v668)
+					v670 := lane.Load32(array0[:], v668+4)
+					v671 := lane.Load32(array0[:], v668+8)
+					v672 := lane.Load32(array0[:], v668+12)
+					v673 := int(int32(lane.Load32(offsets, 0)))
+					v674 := (v666 + v668) + v673
+					lane.Store32(texels, v674, v669)
+					lane.Store32(texels, v674+4, v670)
+					lane.Store32(texels, v674+8, v671)
+					lane.Store32(texels, v674+12, v672)
+					v675 := v667 + 1
+					v667 = v675
 				}
-				v667 := lane.Load32(array0[:], v594-16)
-				v668 := lane.Load32(array0[:], v594-12)
-				v669 := lane.Load32(array0[:], v594-8)
-				v670 := lane.Load32(array0[:], v594-4)
-				v671 := v658 + v594
-				lane.Store32(texels, v671-16, v667)
-				lane.Store32(texels, v671-12, v668)
-				lane.Store32(texels, v671-8, v669)
-				lane.Store32(texels, v671-4, v670)
-				v672 := v595 + v580
-				v673 := v596 + v590
-				v674 := v597 + 1
-				v595 = v672
-				v596 = v673
-				v597 = v674
+				v676 := lane.Load32(array0[:], v602-16)
+				v677 := lane.Load32(array0[:], v602-12)
+				v678 := lane.Load32(array0[:], v602-8)
+				v679 := lane.Load32(array0[:], v602-4)
+				v680 := int(int32(lane.Load32(offsets, 0)))
+				v681 := (v666 + v602) + v680
+				lane.Store32(texels, v681-16, v676)
+				lane.Store32(texels, v681-12, v677)
+				lane.Store32(texels, v681-8, v678)
+				lane.Store32(texels, v681-4, v679)
+				v682 := v603 + v588
+				v683 := v604 + v598
+				v684 := v605 + 1
+				v603 = v682
+				v604 = v683
+				v605 = v684
 			}
 		}
 		if v6 < v32 {
-			v675 := lane.Load32(work, 900)
-			v676 := lane.Load32(work, 896)
-			v677 := ((v676 - v15) << 10) + v675
-			v678 := v677 ^ (v677 >> 15)
-			v679 := v678 - (v678 << 17)
-			v680 := v679 + (v679 << 7)
-			v681 := v680 + (v680 << 4)
-			v682 := v681 ^ (v681 >> 5)
-			v683 := v682 + (v682 << 16)
-			v684 := v683 ^ (v683 >> 7)
-			v685 := v684 ^ (v684 >> 3)
-			v686 := v685 ^ (v685 << 6)
-			v687 := v686 ^ (v686 >> 17)
-			v688 := v18 - ((v675 >> 1) & v15)
-			v689 := v18 ^ (v116^v18)&lane.Mask(v676 == v20)
-			v690 := lane.Mask((v675 & v15) == v15)
-			v691 := v118 ^ (v117^v118)&lane.Mask(int32(uint32(v1*v2)) > int32(v119))
-			v692 := lane.Mask(int32(v676) > int32(v4))
-			v693 := v689 ^ (v688^v689)&v690
-			v694 := v687 & v120
-			v695 := int16(v694)
-			v696 := int16(v694 >> 16)
-			v697 := (((uint32(uint16(v695*v695)) | uint32(v696*v696)<<16) >> v693) << v691) & v692
-			v698 := v688 ^ (v689^v688)&v690
-			v699 := (v687 >> 4) & v120
-			v700 := int16(v699)
-			v701 := int16(v699 >> 16)
-			v702 := (((uint32(uint16(v700*v700)) | uint32(v701*v701)<<16) >> v698) << v691) & v692
-			v703 := (((v687 >> 14) << 26) & v692) ^ v121
-			v704 := lane.Mask(int32(v676) > int32(v15))
-			v705 := (v687 >> 8) & v120
-			v706 := int16(v705)
-			v707 := int16(v705 >> 16)
-			v708 := (((uint32(uint16(v706*v706)) | uint32(v707*v707)<<16) >> v693) << v691) & v704
-			v709 := (v687 >> 12) & v120
+			v685 := lane.Load32(work, 900)
+			v686 := lane.Load32(work, 896)
+			v687 := ((v686 - v15) << 10) + v685
+			v688 := v687 ^ (v687 >> 15)
+			v689 := v688 - (v688 << 17)
+			v690 := v689 + (v689 << 7)
+			v691 := v690 + (v690 << 4)
+			v692 := v691 ^ (v691 >> 5)
+			v693 := v692 + (v692 << 16)
+			v694 := v693 ^ (v693 >> 7)
+			v695 := v694 ^ (v694 >> 3)
+			v696 := v695 ^ (v695 << 6)
+			v697 := v696 ^ (v696 >> 17)
+			v698 := v18 - ((v685 >> 1) & v15)
+			v699 := v18 ^ (v116^v18)&lane.Mask(v686 == v20)
+			v700 := lane.Mask((v685 & v15) == v15)
+			v701 := v118 ^ (v117^v118)&lane.Mask(int32(uint32(v1*v2)) > int32(v119))
+			v702 := lane.Mask(int32(v686) > int32(v4))
+			v703 := v699 ^ (v698^v699)&v700
+			v704 := v697 & v120
+			v705 := int16(v704)
+			v706 := int16(v704 >> 16)
+			v707 := (((uint32(uint16(v705*v705)) | uint32(v706*v706)<<16) >> v703) << v701) & v702
+			v708 := v698 ^ (v699^v698)&v700
+			v709 := (v697 >> 4) & v120
 			v710 := int16(v709)
 			v711 := int16(v709 >> 16)
-			v712 := (((uint32(uint16(v710*v710)) | uint32(v711*v711)<<16) >> v698) << v691) & v704
-			v713 := (((v687 >> 10) << 26) & v704) ^ v121
-			v714 := lane.Mask(int32(v676) > int32(v30))
-			v715 := (v687 >> 16) & v120
+			v712 := (((uint32(uint16(v710*v710)) | uint32(v711*v711)<<16) >> v708) << v701) & v702
+			v713 := (((v697 >> 14) << 26) & v702) ^ v121
+			v714 := lane.Mask(int32(v686) > int32(v15))
+			v715 := (v697 >> 8) & v120
 			v716 := int16(v715)
 			v717 := int16(v715 >> 16)
-			v718 := (((uint32(uint16(v716*v716)) | uint32(v717*v717)<<16) >> v693) << v691) & v714
-			v719 := (v687 >> 20) & v120
+			v718 := (((uint32(uint16(v716*v716)) | uint32(v717*v717)<<16) >> v703) << v701) & v714
+			v719 := (v697 >> 12) & v120
 			v720 := int16(v719)
 			v721 := int16(v719 >> 16)
-			v722 := (((uint32(uint16(v720*v720)) | uint32(v721*v721)<<16) >> v698) << v691) & v714
-			v723 := (((v687 >> 6) << 26) & v714) ^ v121
-			v724 := lane.Mask(int32(v676) > int32(v20))
-			v725 := (v687 >> 24) & v120
+			v722 := (((uint32(uint16(v720*v720)) | uint32(v721*v721)<<16) >> v708) << v701) & v714
+			v723 := (((v697 >> 10) << 26) & v714) ^ v121
+			v724 := lane.Mask(int32(v686) > int32(v30))
+			v725 := (v697 >> 16) & v120
 			v726 := int16(v725)
 			v727 := int16(v725 >> 16)
-			v728 := (((uint32(uint16(v726*v726)) | uint32(v727*v727)<<16) >> v693) << v691) & v724
-			v729 := (v687 >> 28) & v120
+			v728 := (((uint32(uint16(v726*v726)) | uint32(v727*v727)<<16) >> v703) << v701) & v724
+			v729 := (v697 >> 20) & v120
 			v730 := int16(v729)
 			v731 := int16(v729 >> 16)
-			v732 := (((uint32(uint16(v730*v730)) | uint32(v731*v731)<<16) >> v698) << v691) & v724
-			v733 := (((v687 >> 2) << 26) & v724) ^ v121
-			v734 := (v1 + 1) >> 1
-			v735 := (v1 + -1) >> 2
-			v736 := v1 * 4
-			v737 := v703
-			v738 := v713
-			v739 := v723
-			v740 := v733
-			v741 := v5
-			for v741 < v2 {
-				v742 := v741 * 48
-				v743 := v737
-				v744 := v738
-				v745 := v739
-				v746 := v740
-				v747 := v5
-				for v747 < v734 {
-					v748 := v747 * 8
-					v749 := v742 + v748
-					v750 := lane.Load32(work, v749+320)
-					v751 := lane.Load32(work, v749+324)
-					v752 := v751 << 16
-					v753 := v752 ^ (v750^v752)&v29
-					v754 := v751 ^ ((v750>>16)^v751)&v29
-					v755 := v743 + v697
-					v756 := lane.Mask(int32(v744) > int32(v743))
-					v757 := uint32(max(int32(v743), int32(v744)))
-					v758 := v744 + v708
-					v759 := lane.Mask(int32(v745) > int32(v757))
-					v760 := v745 + v718
-					v761 := lane.Mask(int32(v746) > int32(uint32(max(int32(v757), int32(v745)))))
-					v762 := v746 + v728
-					v763 := uint32(uint16((int16(v753)*v26)+v123)) | uint32((int16(v753>>16)*v27)+v124)<<16
-					v764 := lane.Load32(array1[:], 0)
-					v765 := lane.Load32(array1[:], 8)
-					v766 := v764 ^ (v765^v764)&v756
-					v767 := lane.Load32(array1[:], 16)
-					v768 := v766 ^ (v767^v766)&v759
-					v769 := lane.Load32(array1[:], 24)
-					v770 := v768 ^ (v769^v768)&v761
-					v771 := lane.Pick(v763, v114)
-					v772 := v770 & v8
-					v773 := int16(v771)
-					v774 := int16(v771 >> 16)
-					v775 := lane.Saturate16(int32(int16(v772)*((v773<<8)>>8)) + int32(int16(uint16(int16(v770))>>8)*(v773>>8)))
-					v776 := lane.Saturate16(int32(int16(v772>>16)*((v774<<8)>>8)) + int32(int16(uint16(int16(v770>>16))>>8)*(v774>>8)))
-					v777 := uint32(uint16(int16((int32(v775)*int32(v488)+1<<14)>>15))) | uint32(int16((int32(v776)*int32(v489)+1<<14)>>15))<<16
-					v778 := lane.Load32(array1[:], 4)
-					v779 := lane.Load32(array1[:], 12)
-					v780 := v778 ^ (v779^v778)&v756
-					v781 := lane.Load32(array1[:], 20)
-					v782 := v780 ^ (v781^v780)&v759
-					v783 := lane.Load32(array1[:], 28)
-					v784 := v782 ^ (v783^v782)&v761
-					v785 := lane.Pick(v763, v115)
-					v786 := v784 & v8
-					v787 := int16(v785)
-					v788 := int16(v785 >> 16)
-					v789 := lane.Saturate16(int32(int16(v786)*((v787<<8)>>8)) + int32(int16(uint16(int16(v784))>>8)*(v787>>8)))
-					v790 := lane.Saturate16(int32(int16(v786>>16)*((v788<<8)>>8)) + int32(int16(uint16(int16(v784>>16))>>8)*(v788>>8)))
-					v791 := uint32(uint16(int16((int32(v789)*int32(v488)+1<<14)>>15))) | uint32(int16((int32(v790)*int32(v489)+1<<14)>>15))<<16
-					v792 := v755 + v697
-					v793 := lane.Mask(int32(v758) > int32(v755))
-					v794 := uint32(max(int32(v755), int32(v758)))
-					v795 := v758 + v708
-					v796 := lane.Mask(int32(v760) > int32(v794))
-					v797 := v760 + v718
-					v798 := lane.Mask(int32(v762) > int32(uint32(max(int32(v794), int32(v760)))))
-					v799 := v762 + v728
-					v800 := uint32(uint16((int16(v754)*v26)+v123)) | uint32((int16(v754>>16)*v27)+v124)<<16
-					v801 := lane.Load32(array1[:], 0)
-					v802 := lane.Load32(array1[:], 8)
-					v803 := v801 ^ (v802^v801)&v793
-					v804 := lane.Load32(array1[:], 16)
-					v805 := v803 ^ (v804^v803)&v796
-					v806 := lane.Load32(array1[:], 24)
-					v807 := v805 ^ (v806^v805)&v798
-					v808 := lane.Pick(v800, v114)
-					v809 := v807 & v8
-					v810 := int16(v808)
-					v811 := int16(v808 >> 16)
-					v812 := lane.Saturate16(int32(int16(v809)*((v810<<8)>>8)) + int32(int16(uint16(int16(v807))>>8)*(v810>>8)))
-					v813 := lane.Saturate16(int32(int16(v809>>16)*((v811<<8)>>8)) + int32(int16(uint16(int16(v807>>16))>>8)*(v811>>8)))
-					v814 := uint32(uint16(int16((int32(v812)*int32(v488)+1<<14)>>15))) | uint32(int16((int32(v813)*int32(v489)+1<<14)>>15))<<16
-					v815 := lane.Load32(array1[:], 4)
-					v816 := lane.Load32(array1[:], 12)
-					v817 := v815 ^ (v816^v815)&v793
-					v818 := lane.Load32(array1[:], 20)
-					v819 := v817 ^ (v818^v817)&v796
-					v820 := lane.Load32(array1[:], 28)
-					v821 := v819 ^ (v820^v819)&v798
-					v822 := lane.Pick(v800, v115)
-					v823 := v821 & v8
-					v824 := int16(v822)
-					v825 := int16(v822 >> 16)
-					v826 := lane.Saturate16(int32(int16(v823)*((v824<<8)>>8)) + int32(int16(uint16(int16(v821))>>8)*(v824>>8)))
-					v827 := lane.Saturate16(int32(int16(v823>>16)*((v825<<8)>>8)) + int32(int16(uint16(int16(v821>>16))>>8)*(v825>>8)))
-					v828 := uint32(uint16(int16((int32(v826)*int32(v488)+1<<14)>>15))) | uint32(int16((int32(v827)*int32(v489)+1<<14)>>15))<<16
-					lane.Store32(array0[:], v748, (v777>>8&0xff00|v777>>0&0xff)|(v791<<8&0xff000000|v791<<16&0xff0000))
-					lane.Store32(array0[:], v748+4, (v814>>8&0xff00|v814>>0&0xff)|(v828<<8&0xff000000|v828<<16&0xff0000))
-					v829 := v747 + 1
-					v743 = v792
-					v744 = v795
-					v745 = v797
-					v746 = v799
-					v747 = v829
+			v732 := (((uint32(uint16(v730*v730)) | uint32(v731*v731)<<16) >> v708) << v701) & v724
+			v733 := (((v697 >> 6) << 26) & v724) ^ v121
+			v734 := lane.Mask(int32(v686) > int32(v20))
+			v735 := (v697 >> 24) & v120
+			v736 := int16(v735)
+			v737 := int16(v735 >> 16)
+			v738 := (((uint32(uint16(v736*v736)) | uint32(v737*v737)<<16) >> v703) << v701) & v734
+			v739 := (v697 >> 28) & v120
+			v740 := int16(v739)
+			v741 := int16(v739 >> 16)
+			v742 := (((uint32(uint16(v740*v740)) | uint32(v741*v741)<<16) >> v708) << v701) & v734
+			v743 := (((v697 >> 2) << 26) & v734) ^ v121
+			v744 := (v1 + 1) >> 1
+			v745 := (v1 + -1) >> 2
+			v746 := v1 * 4
+			v747 := v713
+			v748 := v723
+			v749 := v733
+			v750 := v743
+			v751 := v5
+			for v751 < v2 {
+				v752 := v751 * 48
+				v753 := v747
+				v754 := v748
+				v755 := v749
+				v756 := v750
+				v757 := v5
+				for v757 < v744 {
+					v758 := v757 * 8
+					v759 := v752 + v758
+					v760 := lane.Load32(work, v759+320)
+					v761 := lane.Load32(work, v759+324)
+					v762 := v761 << 16
+					v763 := v762 ^ (v760^v762)&v29
+					v764 := v761 ^ ((v760>>16)^v761)&v29
+					v765 := v753 + v707
+					v766 := lane.Mask(int32(v754) > int32(v753))
+					v767 := uint32(max(int32(v753), int32(v754)))
+					v768 := v754 + v718
+					v769 := lane.Mask(int32(v755) > int32(v767))
+					v770 := v755 + v728
+					v771 := lane.Mask(int32(v756) > int32(uint32(max(int32(v767), int32(v755)))))
+					v772 := v756 + v738
+					v773 := uint32(uint16((int16(v763)*v26)+v123)) | uint32((int16(v763>>16)*v27)+v124)<<16
+					v774 := lane.Load32(array1[:], 0)
+					v775 := lane.Load32(array1[:], 8)
+					v776 := v774 ^ (v775^v774)&v766
+					v777 := lane.Load32(array1[:], 16)
+					v778 := v776 ^ (v777^v776)&v769
+					v779 := lane.Load32(array1[:], 24)
+					v780 := v778 ^ (v779^v778)&v771
+					v781 := lane.Pick(v773, v114)
+					v782 := v780 & v8
+					v783 := int16(v781)
+					v784 := int16(v781 >> 16)
+					v785 := lane.Saturate16(int32(int16(v782)*((v783<<8)>>8)) + int32(int16(uint16(int16(v780))>>8)*(v783>>8)))
+					v786 := lane.Saturate16(int32(int16(v782>>16)*((v784<<8)>>8)) + int32(int16(uint16(int16(v780>>16))>>8)*(v784>>8)))
+					v787 := uint32(uint16(int16((int32(v785)*int32(v494)+1<<14)>>15))) | uint32(int16((int32(v786)*int32(v495)+1<<14)>>15))<<16
+					v788 := lane.Load32(array1[:], 4)
+					v789 := lane.Load32(array1[:], 12)
+					v790 := v788 ^ (v789^v788)&v766
+					v791 := lane.Load32(array1[:], 20)
+					v792 := v790 ^ (v791^v790)&v769
+					v793 := lane.Load32(array1[:], 28)
+					v794 := v792 ^ (v793^v792)&v771
+					v795 := lane.Pick(v773, v115)
+					v796 := v794 & v8
+					v797 := int16(v795)
+					v798 := int16(v795 >> 16)
+					v799 := lane.Saturate16(int32(int16(v796)*((v797<<8)>>8)) + int32(int16(uint16(int16(v794))>>8)*(v797>>8)))
+					v800 := lane.Saturate16(int32(int16(v796>>16)*((v798<<8)>>8)) + int32(int16(uint16(int16(v794>>16))>>8)*(v798>>8)))
+					v801 := uint32(uint16(int16((int32(v799)*int32(v494)+1<<14)>>15))) | uint32(int16((int32(v800)*int32(v495)+1<<14)>>15))<<16
+					v802 := v765 + v707
+					v803 := lane.Mask(int32(v768) > int32(v765))
+					v804 := uint32(max(int32(v765), int32(v768)))
+					v805 := v768 + v718
+					v806 := lane.Mask(int32(v770) > int32(v804))
+					v807 := v770 + v728
+					v808 := lane.Mask(int32(v772) > int32(uint32(max(int32(v804), int32(v770)))))
+					v809 := v772 + v738
+					v810 := uint32(uint16((int16(v764)*v26)+v123)) | uint32((int16(v764>>16)*v27)+v124)<<16
+					v811 := lane.Load32(array1[:], 0)
+					v812 := lane.Load32(array1[:], 8)
+					v813 := v811 ^ (v812^v811)&v803
+					v814 := lane.Load32(array1[:], 16)
+					v815 := v813 ^ (v814^v813)&v806
+					v816 := lane.Load32(array1[:], 24)
+					v817 := v815 ^ (v816^v815)&v808
+					v818 := lane.Pick(v810, v114)
+					v819 := v817 & v8
+					v820 := int16(v818)
+					v821 := int16(v818 >> 16)
+					v822 := lane.Saturate16(int32(int16(v819)*((v820<<8)>>8)) + int32(int16(uint16(int16(v817))>>8)*(v820>>8)))
+					v823 := lane.Saturate16(int32(int16(v819>>16)*((v821<<8)>>8)) + int32(int16(uint16(int16(v817>>16))>>8)*(v821>>8)))
+					v824 := uint32(uint16(int16((int32(v822)*int32(v494)+1<<14)>>15))) | uint32(int16((int32(v823)*int32(v495)+1<<14)>>15))<<16
+					v825 := lane.Load32(array1[:], 4)
+					v826 := lane.Load32(array1[:], 12)
+					v827 := v825 ^ (v826^v825)&v803
+					v828 := lane.Load32(array1[:], 20)
+					v829 := v827 ^ (v828^v827)&v806
+					v830 := lane.Load32(array1[:], 28)
+					v831 := v829 ^ (v830^v829)&v808
+					v832 := lane.Pick(v810, v115)
+					v833 := v831 & v8
+					v834 := int16(v832)
+					v835 := int16(v832 >> 16)
+					v836 := lane.Saturate16(int32(int16(v833)*((v834<<8)>>8)) + int32(int16(uint16(int16(v831))>>8)*(v834>>8)))
+					v837 := lane.Saturate16(int32(int16(v833>>16)*((v835<<8)>>8)) + int32(int16(uint16(int16(v831>>16))>>8)*(v835>>8)))
+					v838 := uint32(uint16(int16((int32(v836)*int32(v494)+1<<14)>>15))) | uint32(int16((int32(v837)*int32(v495)+1<<14)>>15))<<16
+					lane.Store32(array0[:], v758, (v787>>8&0xff00|v787>>0&0xff)|(v801<<8&0xff000000|v801<<16&0xff0000))
+					lane.Store32(array0[:], v758+4, (v824>>8&0xff00|v824>>0&0xff)|(v838<<8&0xff000000|v838<<16&0xff0000))
+					v839 := v757 + 1
+					v753 = v802
+					v754 = v805
+					v755 = v807
+					v756 = v809
+					v757 = v839
 				}
-				v830 := v741 * v0
-				v831 := v5
-				for v831 < v735 {
-					v832 := v831 * 16
-					v833 := lane.Load32(array0[:], v832)
-					v834 := lane.Load32(array0[:], v832+4)
-					v835 := lane.Load32(array0[:], v832+8)
-					v836 := lane.Load32(array0[:], v832+12)
-					v837 := v830 + v832
-					lane.Store32(texels, v837, v833)
-					lane.Store32(texels, v837+4, v834)
-					lane.Store32(texels, v837+8, v835)
-					lane.Store32(texels, v837+12, v836)
-					v838 := v831 + 1
-					v831 = v838
+				v840 := v751 * v0
+				v841 := v5
+				for v841 < v745 {
+					v842 := v841 * 16
+					v843 := lane.Load32(array0[:], v842)
+					v844 := lane.Load32(array0[:], v842+4)
+					v845 := lane.Load32(array0[:], v842+8)
+					v846 := lane.Load32(array0[:], v842+12)
+					v847 := int(int32(lane.Load32(offsets, 0)))
+					v848 := (v840 + v842) + v847
+					lane.Store32(texels, v848, v843)
+					lane.Store32(texels, v848+4, v844)
+					lane.Store32(texels, v848+8, v845)
+					lane.Store32(texels, v848+12, v846)
+					v849 := v841 + 1
+					v841 = v849
 				}
-				v839 := lane.Load32(array0[:], v736-16)
-				v840 := lane.Load32(array0[:], v736-12)
-				v841 := lane.Load32(array0[:], v736-8)
-				v842 := lane.Load32(array0[:], v736-4)
-				v843 := v830 + v736
-				lane.Store32(texels, v843-16, v839)
-				lane.Store32(texels, v843-12, v840)
-				lane.Store32(texels, v843-8, v841)
-				lane.Store32(texels, v843-4, v842)
-				v844 := v737 + v702
-				v845 := v738 + v712
-				v846 := v739 + v722
-				v847 := v740 + v732
-				v848 := v741 + 1
-				v737 = v844
-				v738 = v845
-				v739 = v846
-				v740 = v847
-				v741 = v848
+				v850 := lane.Load32(array0[:], v746-16)
+				v851 := lane.Load32(array0[:], v746-12)
+				v852 := lane.Load32(array0[:], v746-8)
+				v853 := lane.Load32(array0[:], v746-4)
+				v854 := int(int32(lane.Load32(offsets, 0)))
+				v855 := (v840 + v746) + v854
+				lane.Store32(texels, v855-16, v850)
+				lane.Store32(texels, v855-12, v851)
+				lane.Store32(texels, v855-8, v852)
+				lane.Store32(texels, v855-4, v853)
+				v856 := v747 + v712
+				v857 := v748 + v722
+				v858 := v749 + v732
+				v859 := v750 + v742
+				v860 := v751 + 1
+				v747 = v856
+				v748 = v857
+				v749 = v858
+				v750 = v859
+				v751 = v860
 			}
 		}
 	}
 }
 
 // paintHalves turns unpacked blocks into RGBA16F, in the HDR operation mode.
-func paintHalves(work []int32, texels []byte, pitch int, width int, height int) {
-	paintHalvesRun(lane.Bytes(work), texels, pitch, width, height)
+func paintHalves(work []int32, texels []byte, offsets []int32, pitch int, width int, height int) {
+	paintHalvesRun(lane.Bytes(work), texels, lane.Bytes(offsets), pitch, width, height)
 }
 
-func paintHalvesPortable(work []byte, texels []byte, pitch int, width int, height int) {
+func paintHalvesPortable(work []byte, texels []byte, offsets []byte, pitch int, width int, height int) {
 	var array0 [96]byte
 	var array1 [80]byte
 	v0 := pitch
@@ -2232,33 +2314,35 @@ func paintHalvesPortable(work []byte, texels []byte, pitch int, width int, heigh
 			v554 := lane.Load32(array0[:], v552+4)
 			v555 := lane.Load32(array0[:], v552+8)
 			v556 := lane.Load32(array0[:], v552+12)
-			v557 := v550 + v552
-			lane.Store32(texels, v557, v553)
-			lane.Store32(texels, v557+4, v554)
-			lane.Store32(texels, v557+8, v555)
-			lane.Store32(texels, v557+12, v556)
-			v558 := v551 + 1
-			v551 = v558
+			v557 := int(int32(lane.Load32(offsets, 0)))
+			v558 := (v550 + v552) + v557
+			lane.Store32(texels, v558, v553)
+			lane.Store32(texels, v558+4, v554)
+			lane.Store32(texels, v558+8, v555)
+			lane.Store32(texels, v558+12, v556)
+			v559 := v551 + 1
+			v551 = v559
 		}
-		v559 := lane.Load32(array0[:], v352-16)
-		v560 := lane.Load32(array0[:], v352-12)
-		v561 := lane.Load32(array0[:], v352-8)
-		v562 := lane.Load32(array0[:], v352-4)
-		v563 := v550 + v352
-		lane.Store32(texels, v563-16, v559)
-		lane.Store32(texels, v563-12, v560)
-		lane.Store32(texels, v563-8, v561)
-		lane.Store32(texels, v563-4, v562)
-		v564 := v353 + v300
-		v565 := v354 + v311
-		v566 := v355 + v321
-		v567 := v356 + v331
-		v568 := v357 + 1
-		v353 = v564
-		v354 = v565
-		v355 = v566
-		v356 = v567
-		v357 = v568
+		v560 := lane.Load32(array0[:], v352-16)
+		v561 := lane.Load32(array0[:], v352-12)
+		v562 := lane.Load32(array0[:], v352-8)
+		v563 := lane.Load32(array0[:], v352-4)
+		v564 := int(int32(lane.Load32(offsets, 0)))
+		v565 := (v550 + v352) + v564
+		lane.Store32(texels, v565-16, v560)
+		lane.Store32(texels, v565-12, v561)
+		lane.Store32(texels, v565-8, v562)
+		lane.Store32(texels, v565-4, v563)
+		v566 := v353 + v300
+		v567 := v354 + v311
+		v568 := v355 + v321
+		v569 := v356 + v331
+		v570 := v357 + 1
+		v353 = v566
+		v354 = v567
+		v355 = v568
+		v356 = v569
+		v357 = v570
 	}
 }
 

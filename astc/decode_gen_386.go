@@ -7,38 +7,38 @@ package astc
 import "github.com/texkiln/texkiln/internal/cpu"
 
 //go:noescape
-func unpackBlocksAVX2(a0 []byte, a1 []byte, a2 int, a3 int, a4 int, a5 int)
+func unpackBlocksAVX2(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 int, a5 int, a6 int)
 
-func unpackBlocksRun(a0 []byte, a1 []byte, a2 int, a3 int, a4 int, a5 int) {
+func unpackBlocksRun(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 int, a5 int, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		unpackBlocksAVX2(a0, a1, a2, a3, a4, a5)
+		unpackBlocksAVX2(a0, a1, a2, a3, a4, a5, a6)
 	default:
-		unpackBlocksPortable(a0, a1, a2, a3, a4, a5)
+		unpackBlocksPortable(a0, a1, a2, a3, a4, a5, a6)
 	}
 }
 
 //go:noescape
-func paintBytesAVX2(a0 []byte, a1 []byte, a2 int, a3 int, a4 int, a5 int)
+func paintBytesAVX2(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 int, a5 int, a6 int)
 
-func paintBytesRun(a0 []byte, a1 []byte, a2 int, a3 int, a4 int, a5 int) {
+func paintBytesRun(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 int, a5 int, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		paintBytesAVX2(a0, a1, a2, a3, a4, a5)
+		paintBytesAVX2(a0, a1, a2, a3, a4, a5, a6)
 	default:
-		paintBytesPortable(a0, a1, a2, a3, a4, a5)
+		paintBytesPortable(a0, a1, a2, a3, a4, a5, a6)
 	}
 }
 
 //go:noescape
-func paintHalvesAVX2(a0 []byte, a1 []byte, a2 int, a3 int, a4 int)
+func paintHalvesAVX2(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 int, a5 int)
 
-func paintHalvesRun(a0 []byte, a1 []byte, a2 int, a3 int, a4 int) {
+func paintHalvesRun(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 int, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		paintHalvesAVX2(a0, a1, a2, a3, a4)
+		paintHalvesAVX2(a0, a1, a2, a3, a4, a5)
 	default:
-		paintHalvesPortable(a0, a1, a2, a3, a4)
+		paintHalvesPortable(a0, a1, a2, a3, a4, a5)
 	}
 }
 

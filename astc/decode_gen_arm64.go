@@ -7,38 +7,38 @@ package astc
 import "github.com/texkiln/texkiln/internal/cpu"
 
 //go:noescape
-func unpackBlocksNEON(a0 []byte, a1 []byte, a2 int, a3 int, a4 int, a5 int)
+func unpackBlocksNEON(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 int, a5 int, a6 int)
 
-func unpackBlocksRun(a0 []byte, a1 []byte, a2 int, a3 int, a4 int, a5 int) {
+func unpackBlocksRun(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 int, a5 int, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		unpackBlocksNEON(a0, a1, a2, a3, a4, a5)
+		unpackBlocksNEON(a0, a1, a2, a3, a4, a5, a6)
 	default:
-		unpackBlocksPortable(a0, a1, a2, a3, a4, a5)
+		unpackBlocksPortable(a0, a1, a2, a3, a4, a5, a6)
 	}
 }
 
 //go:noescape
-func paintBytesNEON(a0 []byte, a1 []byte, a2 int, a3 int, a4 int, a5 int)
+func paintBytesNEON(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 int, a5 int, a6 int)
 
-func paintBytesRun(a0 []byte, a1 []byte, a2 int, a3 int, a4 int, a5 int) {
+func paintBytesRun(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 int, a5 int, a6 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		paintBytesNEON(a0, a1, a2, a3, a4, a5)
+		paintBytesNEON(a0, a1, a2, a3, a4, a5, a6)
 	default:
-		paintBytesPortable(a0, a1, a2, a3, a4, a5)
+		paintBytesPortable(a0, a1, a2, a3, a4, a5, a6)
 	}
 }
 
 //go:noescape
-func paintHalvesNEON(a0 []byte, a1 []byte, a2 int, a3 int, a4 int)
+func paintHalvesNEON(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 int, a5 int)
 
-func paintHalvesRun(a0 []byte, a1 []byte, a2 int, a3 int, a4 int) {
+func paintHalvesRun(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 int, a5 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		paintHalvesNEON(a0, a1, a2, a3, a4)
+		paintHalvesNEON(a0, a1, a2, a3, a4, a5)
 	default:
-		paintHalvesPortable(a0, a1, a2, a3, a4)
+		paintHalvesPortable(a0, a1, a2, a3, a4, a5)
 	}
 }
 

@@ -4,16 +4,24 @@
 
 #include "textflag.h"
 
-TEXT ·unpackBlocksNEON(SB), 0, $992-80
+TEXT ·unpackBlocksNEON(SB), 0, $1040-104
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0_base+0(FP), R0
 	MOVD a1_base+24(FP), R1
-	MOVD $0, R2
-	FMOVQ 0(R1), F0
-	FMOVQ 16(R1), F1
-	FMOVQ 32(R1), F2
-	FMOVQ 48(R1), F3
+	MOVD a2_base+48(FP), R2
+	MOVW 0(R2), R3
+	ADD R3, R1, R3
+	FMOVQ 0(R3), F0
+	MOVW 4(R2), R3
+	ADD R3, R1, R3
+	FMOVQ 0(R3), F1
+	MOVW 8(R2), R3
+	ADD R3, R1, R3
+	FMOVQ 0(R3), F2
+	MOVW 12(R2), R2
+	ADD R2, R1, R1
+	FMOVQ 0(R1), F3
 	WORD $0x4e823804 // zip1.4s V4, V0, V2
 	WORD $0x4e827800 // zip2.4s V0, V0, V2
 	WORD $0x4e833822 // zip1.4s V2, V1, V3
@@ -25,39 +33,41 @@ TEXT ·unpackBlocksNEON(SB), 0, $992-80
 	FMOVQ F4, 512(R25)
 	WORD $0x4e817800 // zip2.4s V0, V0, V1
 	FMOVQ F0, 528(R25)
-	MOVD a2+48(FP), R1
-	MOVD a3+56(FP), R3
-	MOVD a4+64(FP), R4
-	MOVD a5+72(FP), R5
+	MOVD a3+72(FP), R1
+	MOVD a4+80(FP), R2
+	MOVD a5+88(FP), R3
+	MOVD a6+96(FP), R4
 	VDUP R1, V1.S4
-	VDUP R3, V5.S4
+	FMOVQ F1, 544(R25)
+	VDUP R2, V5.S4
+	FMOVQ F5, 560(R25)
 	FMOVQ 0(R26), F6
 	WORD $0x4e261c67 // and V7, V3, V6
-	MOVD $·decodeTable0(SB), R6
+	MOVD $·decodeTable0(SB), R5
 	WORD $0x4e261ce6 // and V6, V7, V6
-	WORD $0x4e042cc7 // smov R7, V6, #0
-	MOVD $4, R8
-	MUL R7, R8
-	ADD R8, R6, R7
-	FMOVS 0(R7), F7
-	WORD $0x4e0c2cc7 // smov R7, V6, #1
-	MOVD $4, R8
-	MUL R7, R8
-	ADD R8, R6, R7
-	MOVW 0(R7), R7
-	VMOV R7, V7.S[1]
-	WORD $0x4e142cc7 // smov R7, V6, #2
-	MOVD $4, R8
-	MUL R7, R8
-	ADD R8, R6, R7
-	MOVW 0(R7), R7
-	VMOV R7, V7.S[2]
-	WORD $0x4e1c2cc7 // smov R7, V6, #3
-	MOVD $4, R8
-	MUL R7, R8
-	ADD R8, R6, R6
+	WORD $0x4e042cc6 // smov R6, V6, #0
+	MOVD $4, R7
+	MUL R6, R7
+	ADD R7, R5, R6
+	FMOVS 0(R6), F7
+	WORD $0x4e0c2cc6 // smov R6, V6, #1
+	MOVD $4, R7
+	MUL R6, R7
+	ADD R7, R5, R6
 	MOVW 0(R6), R6
-	VMOV R6, V7.S[3]
+	VMOV R6, V7.S[1]
+	WORD $0x4e142cc6 // smov R6, V6, #2
+	MOVD $4, R7
+	MUL R6, R7
+	ADD R7, R5, R6
+	MOVW 0(R6), R6
+	VMOV R6, V7.S[2]
+	WORD $0x4e1c2cc6 // smov R6, V6, #3
+	MOVD $4, R7
+	MUL R6, R7
+	ADD R7, R5, R5
+	MOVW 0(R5), R5
+	VMOV R5, V7.S[3]
 	FMOVQ 16(R26), F6
 	WORD $0x4e261ce8 // and V8, V7, V6
 	WORD $0x6f3c04e9 // ushr.4s V9, V7, #4
@@ -190,658 +200,660 @@ TEXT ·unpackBlocksNEON(SB), 0, $992-80
 	WORD $0x6eae1e99 // bit V25, V20, V14
 	WORD $0x6eb9864e // sub.4s V14, V18, V25
 	WORD $0x4eb065ce // smax.4s V14, V14, V16
-	MOVD $·decodeTable1(SB), R6
+	MOVD $·decodeTable1(SB), R5
 	FMOVQ 192(R26), F18
 	WORD $0x4eb26e32 // smin.4s V18, V17, V18
 	WORD $0x4f275652 // shl.4s V18, V18, #7
 	WORD $0x4eae864e // add.4s V14, V18, V14
-	WORD $0x4e042dc7 // smov R7, V14, #0
-	MOVD $4, R8
-	MUL R7, R8
-	ADD R8, R6, R7
-	FMOVS 0(R7), F18
-	WORD $0x4e0c2dc7 // smov R7, V14, #1
-	MOVD $4, R8
-	MUL R7, R8
-	ADD R8, R6, R7
-	MOVW 0(R7), R7
-	VMOV R7, V18.S[1]
-	WORD $0x4e142dc7 // smov R7, V14, #2
-	MOVD $4, R8
-	MUL R7, R8
-	ADD R8, R6, R7
-	MOVW 0(R7), R7
-	VMOV R7, V18.S[2]
-	WORD $0x4e1c2dc7 // smov R7, V14, #3
-	MOVD $4, R8
-	MUL R7, R8
-	ADD R8, R6, R6
+	WORD $0x4e042dc6 // smov R6, V14, #0
+	MOVD $4, R7
+	MUL R6, R7
+	ADD R7, R5, R6
+	FMOVS 0(R6), F18
+	WORD $0x4e0c2dc6 // smov R6, V14, #1
+	MOVD $4, R7
+	MUL R6, R7
+	ADD R7, R5, R6
 	MOVW 0(R6), R6
-	VMOV R6, V18.S[3]
-	WORD $0x4ea13501 // cmgt.4s V1, V8, V1
-	WORD $0x4ea53525 // cmgt.4s V5, V9, V5
-	WORD $0x4ea51c21 // orr V1, V1, V5
-	WORD $0x4eb034e5 // cmgt.4s V5, V7, V16
-	WORD $0x4eb03648 // cmgt.4s V8, V18, V16
-	WORD $0x4e281ca5 // and V5, V5, V8
-	WORD $0x4eaa8588 // add.4s V8, V12, V10
-	FMOVQ 208(R26), F9
-	WORD $0x6ea98d08 // cmeq.4s V8, V8, V9
-	WORD $0x4ea81c21 // orr V1, V1, V8
-	WORD $0x4e611ca1 // bic V1, V5, V1
-	FMOVQ F1, 544(R25)
-	FMOVQ 224(R26), F5
-	WORD $0x6ea11ce5 // bit V5, V7, V1
-	WORD $0x4e211e47 // and V7, V18, V1
-	WORD $0x4e261ca8 // and V8, V5, V6
-	FMOVQ F8, 560(R25)
-	WORD $0x6f3c04aa // ushr.4s V10, V5, #4
-	WORD $0x4e261d4a // and V10, V10, V6
-	FMOVQ F10, 576(R25)
-	WORD $0x6f3404ae // ushr.4s V14, V5, #12
-	WORD $0x4e2b1dce // and V14, V14, V11
-	WORD $0x6eab8dce // cmeq.4s V14, V14, V11
-	FMOVQ F14, 592(R25)
-	WORD $0x6f3804b2 // ushr.4s V18, V5, #8
+	VMOV R6, V18.S[1]
+	WORD $0x4e142dc6 // smov R6, V14, #2
+	MOVD $4, R7
+	MUL R6, R7
+	ADD R7, R5, R6
+	MOVW 0(R6), R6
+	VMOV R6, V18.S[2]
+	WORD $0x4e1c2dc6 // smov R6, V14, #3
+	MOVD $4, R7
+	MUL R6, R7
+	ADD R7, R5, R5
+	MOVW 0(R5), R5
+	VMOV R5, V18.S[3]
+	WORD $0x4ea13508 // cmgt.4s V8, V8, V1
+	WORD $0x4ea53529 // cmgt.4s V9, V9, V5
+	WORD $0x4ea91d08 // orr V8, V8, V9
+	WORD $0x4eb034e9 // cmgt.4s V9, V7, V16
+	WORD $0x4eb0364e // cmgt.4s V14, V18, V16
+	WORD $0x4e2e1d29 // and V9, V9, V14
+	WORD $0x4eaa858a // add.4s V10, V12, V10
+	FMOVQ 208(R26), F14
+	WORD $0x6eae8d4a // cmeq.4s V10, V10, V14
+	WORD $0x4eaa1d08 // orr V8, V8, V10
+	WORD $0x4e681d28 // bic V8, V9, V8
+	FMOVQ F8, 576(R25)
+	FMOVQ 224(R26), F9
+	WORD $0x6ea81ce9 // bit V9, V7, V8
+	WORD $0x4e281e47 // and V7, V18, V8
+	WORD $0x4e261d2a // and V10, V9, V6
+	FMOVQ F10, 592(R25)
+	WORD $0x6f3c0532 // ushr.4s V18, V9, #4
 	WORD $0x4e261e52 // and V18, V18, V6
 	FMOVQ F18, 608(R25)
-	WORD $0x6f3004b9 // ushr.4s V25, V5, #16
-	FMOVQ 240(R26), F28
-	WORD $0x4e3c1f39 // and V25, V25, V28
+	WORD $0x6f340539 // ushr.4s V25, V9, #12
+	WORD $0x4e2b1f39 // and V25, V25, V11
+	WORD $0x6eab8f39 // cmeq.4s V25, V25, V11
 	FMOVQ F25, 624(R25)
-	WORD $0x6f2804a5 // ushr.4s V5, V5, #24
-	FMOVQ F5, 640(R25)
-	WORD $0x4e3c1cfd // and V29, V7, V28
+	WORD $0x6f38053c // ushr.4s V28, V9, #8
+	WORD $0x4e261f9c // and V28, V28, V6
+	FMOVQ F28, 640(R25)
+	WORD $0x6f30053d // ushr.4s V29, V9, #16
+	FMOVQ 240(R26), F30
+	WORD $0x4e3e1fbd // and V29, V29, V30
+	FMOVQ F29, 656(R25)
+	WORD $0x6f280529 // ushr.4s V9, V9, #24
+	FMOVQ F9, 672(R25)
+	WORD $0x4e3e1cfe // and V30, V7, V30
 	WORD $0x4eb18631 // add.4s V17, V17, V17
-	WORD $0x4e211e31 // and V17, V17, V1
-	FMOVQ F17, 656(R25)
+	WORD $0x4e281e31 // and V17, V17, V8
+	FMOVQ F17, 688(R25)
 	WORD $0x4f3804e7 // sshr.4s V7, V7, #8
-	WORD $0x6ee11d6c // bif V12, V11, V1
-	FMOVQ F12, 672(R25)
-	FMOVQ 256(R26), F30
-	WORD $0x4e3e1f7b // and V27, V27, V30
+	WORD $0x6ee81d6c // bif V12, V11, V8
+	FMOVQ F12, 704(R25)
+	FMOVQ 256(R26), F31
+	WORD $0x4e3f1f7b // and V27, V27, V31
 	WORD $0x4e2d1eb5 // and V21, V21, V13
-	WORD $0x4e211f18 // and V24, V24, V1
-	FMOVQ F24, 688(R25)
-	WORD $0x4e211f5a // and V26, V26, V1
-	FMOVQ F26, 704(R25)
-	WORD $0x4e211ef7 // and V23, V23, V1
-	FMOVQ F23, 720(R25)
-	WORD $0x4e211def // and V15, V15, V1
-	FMOVQ F15, 736(R25)
-	FMOVQ 272(R26), F30
-	WORD $0x4ebe1c7f // orr V31, V3, V30
-	WORD $0x4e221fff // and V31, V31, V2
-	FMOVQ 288(R26), F10
-	WORD $0x6eaa8fff // cmeq.4s V31, V31, V10
-	WORD $0x6f340468 // ushr.4s V8, V3, #12
-	FMOVQ 304(R26), F28
-	WORD $0x4e3c1d08 // and V8, V8, V28
-	WORD $0x4f275459 // shl.4s V25, V2, #7
-	WORD $0x4eb91ed6 // orr V22, V22, V25
-	WORD $0x4e3c1ed6 // and V22, V22, V28
-	WORD $0x4ea836c8 // cmgt.4s V8, V22, V8
+	WORD $0x4e281f18 // and V24, V24, V8
+	FMOVQ F24, 720(R25)
+	WORD $0x4e281f5a // and V26, V26, V8
+	FMOVQ F26, 736(R25)
+	WORD $0x4e281ef7 // and V23, V23, V8
+	FMOVQ F23, 752(R25)
+	WORD $0x4e281def // and V15, V15, V8
+	FMOVQ F15, 768(R25)
+	FMOVQ 272(R26), F31
+	WORD $0x4ebf1c65 // orr V5, V3, V31
+	WORD $0x4e221ca5 // and V5, V5, V2
+	FMOVQ 288(R26), F18
+	WORD $0x6eb28ca5 // cmeq.4s V5, V5, V18
+	WORD $0x6f340461 // ushr.4s V1, V3, #12
+	FMOVQ 304(R26), F10
+	WORD $0x4e2a1c21 // and V1, V1, V10
+	WORD $0x4f27545d // shl.4s V29, V2, #7
+	WORD $0x4ebd1ed6 // orr V22, V22, V29
+	WORD $0x4e2a1ed6 // and V22, V22, V10
+	WORD $0x4ea136c1 // cmgt.4s V1, V22, V1
 	WORD $0x6f3a0456 // ushr.4s V22, V2, #6
-	WORD $0x4e3c1ed6 // and V22, V22, V28
-	WORD $0x6f2d0459 // ushr.4s V25, V2, #19
-	WORD $0x4eb63736 // cmgt.4s V22, V25, V22
-	WORD $0x4e361d08 // and V8, V8, V22
-	WORD $0x4e3e1c76 // and V22, V3, V30
-	FMOVQ 320(R26), F25
-	WORD $0x6eb98ed9 // cmeq.4s V25, V22, V25
-	WORD $0x4ea81fe8 // orr V8, V31, V8
-	WORD $0x4e281f39 // and V25, V25, V8
-	FMOVQ 336(R26), F28
-	WORD $0x6ebc8ed6 // cmeq.4s V22, V22, V28
-	WORD $0x4e281ec8 // and V8, V22, V8
+	WORD $0x4e2a1eca // and V10, V22, V10
+	WORD $0x6f2d0456 // ushr.4s V22, V2, #19
+	WORD $0x4eaa36ca // cmgt.4s V10, V22, V10
+	WORD $0x4e2a1c21 // and V1, V1, V10
+	WORD $0x4e3f1c6a // and V10, V3, V31
+	FMOVQ 320(R26), F22
+	WORD $0x6eb68d56 // cmeq.4s V22, V10, V22
+	WORD $0x4ea11ca1 // orr V1, V5, V1
+	WORD $0x4e211ec5 // and V5, V22, V1
+	FMOVQ 336(R26), F22
+	WORD $0x6eb68d4a // cmeq.4s V10, V10, V22
+	WORD $0x4e211d41 // and V1, V10, V1
 	FMOVQ F12, 3584(R0)
 	FMOVQ F27, 3600(R0)
-	WORD $0x6eee1e75 // bif V21, V19, V14
+	WORD $0x6ef91e75 // bif V21, V19, V25
 	FMOVQ F21, 3616(R0)
-	WORD $0x4e211d75 // and V21, V11, V1
-	FMOVQ 96(R26), F22
-	WORD $0x6ef91eb6 // bif V22, V21, V25
-	WORD $0x6e761da8 // bsl V8, V13, V22
-	FMOVQ F8, 3632(R0)
-	WORD $0x4eab3588 // cmgt.4s V8, V12, V11
-	FMOVQ F8, 752(R25)
-	FMOVQ 176(R26), F21
-	WORD $0x6ea81e95 // bit V21, V20, V8
-	FMOVQ 112(R26), F20
-	WORD $0x6eb58696 // sub.4s V22, V20, V21
-	WORD $0x6eb46eb5 // umin.4s V21, V21, V20
-	WORD $0x6eb58615 // sub.4s V21, V16, V21
-	WORD $0x6eb54463 // ushl.4s V3, V3, V21
-	WORD $0x6eb46ed6 // umin.4s V22, V22, V20
-	WORD $0x6eb64459 // ushl.4s V25, V2, V22
-	WORD $0x4eb91c63 // orr V3, V3, V25
-	WORD $0x6eb54459 // ushl.4s V25, V2, V21
-	WORD $0x6eb6449b // ushl.4s V27, V4, V22
-	WORD $0x4ebb1f39 // orr V25, V25, V27
-	WORD $0x6eb5449b // ushl.4s V27, V4, V21
-	WORD $0x6eb64416 // ushl.4s V22, V0, V22
-	WORD $0x4eb61f76 // orr V22, V27, V22
-	WORD $0x6eb54415 // ushl.4s V21, V0, V21
-	WORD $0x6eb084fb // sub.4s V27, V7, V16
-	WORD $0x4eb0677b // smax.4s V27, V27, V16
-	WORD $0x6eb46f7b // umin.4s V27, V27, V20
-	WORD $0x6ebb455b // ushl.4s V27, V10, V27
-	WORD $0x6e2a1f7b // eor V27, V27, V10
-	WORD $0x4e3b1c63 // and V3, V3, V27
-	WORD $0x6eb484fb // sub.4s V27, V7, V20
-	WORD $0x4eb0677b // smax.4s V27, V27, V16
-	WORD $0x6eb46f7b // umin.4s V27, V27, V20
-	WORD $0x6ebb455b // ushl.4s V27, V10, V27
-	WORD $0x6e2a1f7b // eor V27, V27, V10
-	WORD $0x4e3b1f39 // and V25, V25, V27
-	FMOVQ F25, 768(R25)
-	FMOVQ 128(R26), F27
-	WORD $0x6ebb84fc // sub.4s V28, V7, V27
-	WORD $0x4eb0679c // smax.4s V28, V28, V16
-	WORD $0x6eb46f9c // umin.4s V28, V28, V20
-	WORD $0x6ebc455c // ushl.4s V28, V10, V28
-	WORD $0x6e2a1f9c // eor V28, V28, V10
-	WORD $0x4e3c1ed6 // and V22, V22, V28
-	FMOVQ F22, 784(R25)
-	FMOVQ 144(R26), F28
-	WORD $0x6ebc84e7 // sub.4s V7, V7, V28
-	WORD $0x4eb064e7 // smax.4s V7, V7, V16
-	WORD $0x6eb46ce7 // umin.4s V7, V7, V20
-	WORD $0x6ea74547 // ushl.4s V7, V10, V7
-	WORD $0x6e2a1ce7 // eor V7, V7, V10
-	WORD $0x4e271ea7 // and V7, V21, V7
-	FMOVQ 352(R26), F21
-	WORD $0x4e351fb5 // and V21, V29, V21
-	FMOVQ 368(R26), F28
-	WORD $0x4ebc9eb5 // mul.4s V21, V21, V28
-	FMOVQ 384(R26), F29
-	WORD $0x4ebd86b5 // add.4s V21, V21, V29
+	WORD $0x4e281d6a // and V10, V11, V8
+	FMOVQ 96(R26), F21
+	WORD $0x6ee51d55 // bif V21, V10, V5
+	WORD $0x6e751da1 // bsl V1, V13, V21
+	FMOVQ F1, 3632(R0)
+	WORD $0x4eab3581 // cmgt.4s V1, V12, V11
+	FMOVQ F1, 784(R25)
+	FMOVQ 176(R26), F5
+	WORD $0x6ea11e85 // bit V5, V20, V1
+	FMOVQ 112(R26), F10
+	WORD $0x6ea58554 // sub.4s V20, V10, V5
+	WORD $0x6eaa6ca5 // umin.4s V5, V5, V10
+	WORD $0x6ea58605 // sub.4s V5, V16, V5
+	WORD $0x6ea54463 // ushl.4s V3, V3, V5
+	WORD $0x6eaa6e94 // umin.4s V20, V20, V10
+	WORD $0x6eb44455 // ushl.4s V21, V2, V20
+	WORD $0x4eb51c63 // orr V3, V3, V21
+	WORD $0x6ea54455 // ushl.4s V21, V2, V5
+	WORD $0x6eb44496 // ushl.4s V22, V4, V20
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x6ea54496 // ushl.4s V22, V4, V5
+	WORD $0x6eb44414 // ushl.4s V20, V0, V20
+	WORD $0x4eb41ed4 // orr V20, V22, V20
+	WORD $0x6ea54405 // ushl.4s V5, V0, V5
+	WORD $0x6eb084f6 // sub.4s V22, V7, V16
+	WORD $0x4eb066d6 // smax.4s V22, V22, V16
+	WORD $0x6eaa6ed6 // umin.4s V22, V22, V10
+	WORD $0x6eb64656 // ushl.4s V22, V18, V22
+	WORD $0x6e321ed6 // eor V22, V22, V18
+	WORD $0x4e361c63 // and V3, V3, V22
+	WORD $0x6eaa84f6 // sub.4s V22, V7, V10
+	WORD $0x4eb066d6 // smax.4s V22, V22, V16
+	WORD $0x6eaa6ed6 // umin.4s V22, V22, V10
+	WORD $0x6eb64656 // ushl.4s V22, V18, V22
+	WORD $0x6e321ed6 // eor V22, V22, V18
+	WORD $0x4e361eb5 // and V21, V21, V22
 	FMOVQ F21, 800(R25)
+	FMOVQ 128(R26), F22
+	WORD $0x6eb684fb // sub.4s V27, V7, V22
+	WORD $0x4eb0677b // smax.4s V27, V27, V16
+	WORD $0x6eaa6f7b // umin.4s V27, V27, V10
+	WORD $0x6ebb465b // ushl.4s V27, V18, V27
+	WORD $0x6e321f7b // eor V27, V27, V18
+	WORD $0x4e3b1e94 // and V20, V20, V27
+	FMOVQ F20, 816(R25)
+	FMOVQ 144(R26), F27
+	WORD $0x6ebb84e7 // sub.4s V7, V7, V27
+	WORD $0x4eb064e7 // smax.4s V7, V7, V16
+	WORD $0x6eaa6ce7 // umin.4s V7, V7, V10
+	WORD $0x6ea74647 // ushl.4s V7, V18, V7
+	WORD $0x6e321ce7 // eor V7, V7, V18
+	WORD $0x4e271ca5 // and V5, V5, V7
+	FMOVQ 352(R26), F7
+	WORD $0x4e271fc7 // and V7, V30, V7
+	FMOVQ 368(R26), F27
+	WORD $0x4ebb9ce7 // mul.4s V7, V7, V27
+	FMOVQ 384(R26), F29
+	WORD $0x4ebd84e7 // add.4s V7, V7, V29
 	FMOVQ 400(R26), F30
-	WORD $0x4e1503df // tbl V31, V30, V21
+	WORD $0x4e0703df // tbl V31, V30, V7
 	FMOVQ 416(R26), F19
-	WORD $0x6e3386be // sub.16b V30, V21, V19
-	FMOVQ F30, 816(R25)
+	WORD $0x6e3384fe // sub.16b V30, V7, V19
+	FMOVQ F30, 832(R25)
 	FMOVQ 432(R26), F19
 	WORD $0x4e1e127f // tbx V31, V19, V30
 	FMOVQ 448(R26), F19
-	WORD $0x6e3386bd // sub.16b V29, V21, V19
-	FMOVQ F29, 832(R25)
+	WORD $0x6e3384fd // sub.16b V29, V7, V19
+	FMOVQ F29, 848(R25)
 	FMOVQ 464(R26), F19
 	WORD $0x4e1d127f // tbx V31, V19, V29
 	FMOVQ 480(R26), F19
-	WORD $0x6e3386bc // sub.16b V28, V21, V19
-	FMOVQ F28, 848(R25)
+	WORD $0x6e3384fb // sub.16b V27, V7, V19
+	FMOVQ F27, 864(R25)
 	FMOVQ 496(R26), F19
-	WORD $0x4e1c127f // tbx V31, V19, V28
+	WORD $0x4e1b127f // tbx V31, V19, V27
 	FMOVQ 512(R26), F19
-	WORD $0x6e3386b3 // sub.16b V19, V21, V19
-	FMOVQ F19, 864(R25)
-	FMOVQ 528(R26), F27
-	WORD $0x4e13137f // tbx V31, V27, V19
-	FMOVQ 544(R26), F27
-	WORD $0x6e3b86bb // sub.16b V27, V21, V27
-	FMOVQ F27, 880(R25)
-	FMOVQ 560(R26), F14
-	WORD $0x4e1b11df // tbx V31, V14, V27
-	FMOVQ 576(R26), F14
-	WORD $0x6e2e86ae // sub.16b V14, V21, V14
-	WORD $0x4e0e121f // tbx V31, V16, V14
-	FMOVQ 592(R26), F18
-	WORD $0x6e3286b2 // sub.16b V18, V21, V18
-	FMOVQ F18, 896(R25)
-	WORD $0x4e12121f // tbx V31, V16, V18
-	WORD $0x4f3c07e5 // sshr.4s V5, V31, #4
+	WORD $0x6e3384f3 // sub.16b V19, V7, V19
+	FMOVQ F19, 880(R25)
+	FMOVQ 528(R26), F22
+	WORD $0x4e1312df // tbx V31, V22, V19
+	FMOVQ 544(R26), F22
+	WORD $0x6e3684f6 // sub.16b V22, V7, V22
+	FMOVQ F22, 896(R25)
+	FMOVQ 560(R26), F25
+	WORD $0x4e16133f // tbx V31, V25, V22
+	FMOVQ 576(R26), F25
+	WORD $0x6e3984f9 // sub.16b V25, V7, V25
+	FMOVQ F25, 912(R25)
+	WORD $0x4e19121f // tbx V31, V16, V25
+	FMOVQ 592(R26), F28
+	WORD $0x6e3c84fc // sub.16b V28, V7, V28
+	FMOVQ F28, 928(R25)
+	WORD $0x4e1c121f // tbx V31, V16, V28
+	WORD $0x4f3c07e9 // sshr.4s V9, V31, #4
 	WORD $0x4e261fff // and V31, V31, V6
-	FMOVQ F31, 912(R25)
-	WORD $0x6eb46fe6 // umin.4s V6, V31, V20
-	WORD $0x6ea64542 // ushl.4s V2, V10, V6
-	WORD $0x6e2a1c42 // eor V2, V2, V10
-	WORD $0x6ea98caf // cmeq.4s V15, V5, V9
-	WORD $0x4e6f1e29 // bic V9, V17, V15
-	WORD $0x4eb03537 // cmgt.4s V23, V9, V16
+	FMOVQ F31, 944(R25)
+	WORD $0x6eaa6fe6 // umin.4s V6, V31, V10
+	WORD $0x6ea64642 // ushl.4s V2, V18, V6
+	WORD $0x6e321c42 // eor V2, V2, V18
+	WORD $0x6eae8d2f // cmeq.4s V15, V9, V14
+	FMOVQ F15, 960(R25)
+	WORD $0x4e6f1e2e // bic V14, V17, V15
+	WORD $0x4eb035d7 // cmgt.4s V23, V14, V16
 	WORD $0x6eb7a6fa // umaxp.4s V26, V23, V23
 	VMOV V26.D[0], R27
 	TST R27, R27
-	BEQ l442
-	WORD $0x6ead8cb7 // cmeq.4s V23, V5, V13
+	BEQ l451
+	WORD $0x6ead8d37 // cmeq.4s V23, V9, V13
 	FMOVQ 96(R26), F26
-	WORD $0x4e371f48 // and V8, V26, V23
+	WORD $0x4e371f41 // and V1, V26, V23
 	WORD $0x4e371d77 // and V23, V11, V23
+	MOVD $0, R5
 	WORD $0x6ea6860b // sub.4s V11, V16, V6
-	WORD $0x6eb46d00 // umin.4s V0, V8, V20
-	WORD $0x6ea04540 // ushl.4s V0, V10, V0
-	WORD $0x6e2a1c00 // eor V0, V0, V10
-	WORD $0x4ea887e8 // add.4s V8, V31, V8
-	WORD $0x6eb46d01 // umin.4s V1, V8, V20
-	WORD $0x6ea18601 // sub.4s V1, V16, V1
-	WORD $0x4ea88504 // add.4s V4, V8, V8
-	WORD $0x6eb46c98 // umin.4s V24, V4, V20
-	WORD $0x6eb88618 // sub.4s V24, V16, V24
-	WORD $0x6eb46eec // umin.4s V12, V23, V20
-	WORD $0x6eac454c // ushl.4s V12, V10, V12
-	WORD $0x6e2a1d8c // eor V12, V12, V10
-	WORD $0x4eb787f7 // add.4s V23, V31, V23
-	WORD $0x4eb78484 // add.4s V4, V4, V23
-	WORD $0x6eb46c8a // umin.4s V10, V4, V20
-	WORD $0x6eaa860a // sub.4s V10, V16, V10
-	WORD $0x4ea88484 // add.4s V4, V4, V8
-	WORD $0x6ea48688 // sub.4s V8, V20, V4
-	WORD $0x6eb46c84 // umin.4s V4, V4, V20
+	WORD $0x6eaa6c20 // umin.4s V0, V1, V10
+	WORD $0x6ea04640 // ushl.4s V0, V18, V0
+	WORD $0x6e321c00 // eor V0, V0, V18
+	WORD $0x4ea187e1 // add.4s V1, V31, V1
+	WORD $0x6eaa6c24 // umin.4s V4, V1, V10
 	WORD $0x6ea48604 // sub.4s V4, V16, V4
-	WORD $0x6eb46d08 // umin.4s V8, V8, V20
-	WORD $0x6eb78692 // sub.4s V18, V20, V23
-	WORD $0x6eb46ef7 // umin.4s V23, V23, V20
+	WORD $0x4ea18428 // add.4s V8, V1, V1
+	WORD $0x6eaa6d18 // umin.4s V24, V8, V10
+	WORD $0x6eb88618 // sub.4s V24, V16, V24
+	WORD $0x6eaa6eec // umin.4s V12, V23, V10
+	WORD $0x6eac464c // ushl.4s V12, V18, V12
+	WORD $0x6e321d8c // eor V12, V12, V18
+	WORD $0x4eb787f7 // add.4s V23, V31, V23
+	WORD $0x4eb78508 // add.4s V8, V8, V23
+	WORD $0x6eaa6d12 // umin.4s V18, V8, V10
+	WORD $0x6eb28612 // sub.4s V18, V16, V18
+	WORD $0x4ea18501 // add.4s V1, V8, V1
+	WORD $0x6ea18548 // sub.4s V8, V10, V1
+	WORD $0x6eaa6c21 // umin.4s V1, V1, V10
+	WORD $0x6ea18601 // sub.4s V1, V16, V1
+	WORD $0x6eaa6d08 // umin.4s V8, V8, V10
+	WORD $0x6eb7855c // sub.4s V28, V10, V23
+	WORD $0x6eaa6ef7 // umin.4s V23, V23, V10
 	WORD $0x6eb78617 // sub.4s V23, V16, V23
-	WORD $0x6eb46e52 // umin.4s V18, V18, V20
+	WORD $0x6eaa6f9c // umin.4s V28, V28, V10
 	MOVD $·decodeTable3(SB), R6
-	VMOV V3.B16, V16.B16
-	VMOV V7.B16, V17.B16
-	MOVD R2, R7
-	FMOVQ 608(R26), F19
-l347:
-	MOVD $5, R8
-	MUL R7, R8
-	VDUP R8, V20.S4
-	WORD $0x4eb43534 // cmgt.4s V20, V9, V20
-	WORD $0x6eb4a695 // umaxp.4s V21, V20, V20
-	VMOV V21.D[0], R27
+	VMOV V3.B16, V15.B16
+	VMOV V5.B16, V16.B16
+	FMOVQ 608(R26), F17
+l356:
+	MOVD $5, R7
+	MUL R5, R7
+	VDUP R7, V19.S4
+	WORD $0x4eb335d3 // cmgt.4s V19, V14, V19
+	WORD $0x6eb3a676 // umaxp.4s V22, V19, V19
+	VMOV V22.D[0], R27
 	TST R27, R27
-	BEQ l439
-	WORD $0x4e221e14 // and V20, V16, V2
-	WORD $0x6eab4615 // ushl.4s V21, V16, V11
-	WORD $0x4e201eb5 // and V21, V21, V0
-	WORD $0x6ea1461a // ushl.4s V26, V16, V1
-	WORD $0x4e221f5b // and V27, V26, V2
-	WORD $0x6eab475a // ushl.4s V26, V26, V11
-	WORD $0x4e201f5a // and V26, V26, V0
-	WORD $0x4f22575a // shl.4s V26, V26, #2
-	WORD $0x4eba1eb5 // orr V21, V21, V26
-	WORD $0x6eb8461a // ushl.4s V26, V16, V24
-	WORD $0x4e221f5c // and V28, V26, V2
-	WORD $0x6eab475a // ushl.4s V26, V26, V11
-	WORD $0x4e2c1f5a // and V26, V26, V12
-	WORD $0x4f24575a // shl.4s V26, V26, #4
-	WORD $0x4eba1eb5 // orr V21, V21, V26
-	WORD $0x6eaa461a // ushl.4s V26, V16, V10
-	WORD $0x4e221f5d // and V29, V26, V2
-	WORD $0x6eab475a // ushl.4s V26, V26, V11
-	WORD $0x4e201f5a // and V26, V26, V0
-	WORD $0x4f25575a // shl.4s V26, V26, #5
-	WORD $0x4eba1eb5 // orr V21, V21, V26
-	WORD $0x6ea44610 // ushl.4s V16, V16, V4
-	WORD $0x6ea8473a // ushl.4s V26, V25, V8
-	WORD $0x4eba1e10 // orr V16, V16, V26
-	WORD $0x6ea44739 // ushl.4s V25, V25, V4
-	WORD $0x6ea846da // ushl.4s V26, V22, V8
-	WORD $0x4eba1f39 // orr V25, V25, V26
-	WORD $0x6ea446d6 // ushl.4s V22, V22, V4
-	WORD $0x6ea8463a // ushl.4s V26, V17, V8
-	WORD $0x4eba1ed6 // orr V22, V22, V26
-	WORD $0x6ea44631 // ushl.4s V17, V17, V4
-	WORD $0x4e221e1a // and V26, V16, V2
-	WORD $0x6eab461e // ushl.4s V30, V16, V11
+	BEQ l448
+	WORD $0x4e221df3 // and V19, V15, V2
+	WORD $0x6eab45f6 // ushl.4s V22, V15, V11
+	WORD $0x4e201ed6 // and V22, V22, V0
+	WORD $0x6ea445f9 // ushl.4s V25, V15, V4
+	WORD $0x4e221f3a // and V26, V25, V2
+	WORD $0x6eab4739 // ushl.4s V25, V25, V11
+	WORD $0x4e201f39 // and V25, V25, V0
+	WORD $0x4f225739 // shl.4s V25, V25, #2
+	WORD $0x4eb91ed6 // orr V22, V22, V25
+	WORD $0x6eb845f9 // ushl.4s V25, V15, V24
+	WORD $0x4e221f3b // and V27, V25, V2
+	WORD $0x6eab4739 // ushl.4s V25, V25, V11
+	WORD $0x4e2c1f39 // and V25, V25, V12
+	WORD $0x4f245739 // shl.4s V25, V25, #4
+	WORD $0x4eb91ed6 // orr V22, V22, V25
+	WORD $0x6eb245f9 // ushl.4s V25, V15, V18
+	WORD $0x4e221f3d // and V29, V25, V2
+	WORD $0x6eab4739 // ushl.4s V25, V25, V11
+	WORD $0x4e201f39 // and V25, V25, V0
+	WORD $0x4f255739 // shl.4s V25, V25, #5
+	WORD $0x4eb91ed6 // orr V22, V22, V25
+	WORD $0x6ea145ef // ushl.4s V15, V15, V1
+	WORD $0x6ea846b9 // ushl.4s V25, V21, V8
+	WORD $0x4eb91def // orr V15, V15, V25
+	WORD $0x6ea146b5 // ushl.4s V21, V21, V1
+	WORD $0x6ea84699 // ushl.4s V25, V20, V8
+	WORD $0x4eb91eb5 // orr V21, V21, V25
+	WORD $0x6ea14694 // ushl.4s V20, V20, V1
+	WORD $0x6ea84619 // ushl.4s V25, V16, V8
+	WORD $0x4eb91e94 // orr V20, V20, V25
+	WORD $0x6ea14610 // ushl.4s V16, V16, V1
+	WORD $0x4e221df9 // and V25, V15, V2
+	WORD $0x6eab45fe // ushl.4s V30, V15, V11
 	WORD $0x4e2c1fde // and V30, V30, V12
 	WORD $0x4f2757de // shl.4s V30, V30, #7
-	WORD $0x4ebe1eb5 // orr V21, V21, V30
-	WORD $0x6eb74610 // ushl.4s V16, V16, V23
-	WORD $0x6eb2473e // ushl.4s V30, V25, V18
-	WORD $0x4ebe1e10 // orr V16, V16, V30
-	WORD $0x6eb74739 // ushl.4s V25, V25, V23
-	WORD $0x6eb246de // ushl.4s V30, V22, V18
-	WORD $0x4ebe1f39 // orr V25, V25, V30
-	WORD $0x6eb746d6 // ushl.4s V22, V22, V23
-	WORD $0x6eb2463e // ushl.4s V30, V17, V18
 	WORD $0x4ebe1ed6 // orr V22, V22, V30
-	WORD $0x6eb74631 // ushl.4s V17, V17, V23
-	WORD $0x4e042ea8 // smov R8, V21, #0
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R6, R8
-	FMOVS 0(R8), F30
-	WORD $0x4e0c2ea8 // smov R8, V21, #1
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R6, R8
-	MOVW 0(R8), R8
-	VMOV R8, V30.S[1]
-	WORD $0x4e142ea8 // smov R8, V21, #2
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R6, R8
-	MOVW 0(R8), R8
-	VMOV R8, V30.S[2]
-	WORD $0x4e1c2ea8 // smov R8, V21, #3
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R6, R8
-	MOVW 0(R8), R8
-	VMOV R8, V30.S[3]
-	MOVD $80, R8
+	WORD $0x6eb745ef // ushl.4s V15, V15, V23
+	WORD $0x6ebc46be // ushl.4s V30, V21, V28
+	WORD $0x4ebe1def // orr V15, V15, V30
+	WORD $0x6eb746b5 // ushl.4s V21, V21, V23
+	WORD $0x6ebc469e // ushl.4s V30, V20, V28
+	WORD $0x4ebe1eb5 // orr V21, V21, V30
+	WORD $0x6eb74694 // ushl.4s V20, V20, V23
+	WORD $0x6ebc461e // ushl.4s V30, V16, V28
+	WORD $0x4ebe1e94 // orr V20, V20, V30
+	WORD $0x6eb74610 // ushl.4s V16, V16, V23
+	WORD $0x4e042ec7 // smov R7, V22, #0
+	MOVD $4, R8
 	MUL R7, R8
-	WORD $0x4f3057d5 // shl.4s V21, V30, #16
-	WORD $0x4e331eb5 // and V21, V21, V19
-	WORD $0x4eb41eb4 // orr V20, V21, V20
-	ADD R8, R0, R8
-	FMOVQ F20, 0(R8)
-	WORD $0x4f2d57d4 // shl.4s V20, V30, #13
-	WORD $0x4e331e94 // and V20, V20, V19
-	WORD $0x4ebb1e94 // orr V20, V20, V27
-	FMOVQ F20, 16(R8)
-	WORD $0x4f2a57d4 // shl.4s V20, V30, #10
-	WORD $0x4e331e94 // and V20, V20, V19
-	WORD $0x4ebc1e94 // orr V20, V20, V28
-	FMOVQ F20, 32(R8)
-	WORD $0x4f2757d4 // shl.4s V20, V30, #7
-	WORD $0x4e331e94 // and V20, V20, V19
-	WORD $0x4ebd1e94 // orr V20, V20, V29
-	FMOVQ F20, 48(R8)
-	WORD $0x4f2457d4 // shl.4s V20, V30, #4
-	WORD $0x4e331e94 // and V20, V20, V19
-	WORD $0x4eba1e94 // orr V20, V20, V26
-	FMOVQ F20, 64(R8)
-l439:
-	ADD $1, R7, R7
-	CMP $4, R7
-	BLT l347
+	ADD R8, R6, R7
+	FMOVS 0(R7), F30
+	WORD $0x4e0c2ec7 // smov R7, V22, #1
+	MOVD $4, R8
+	MUL R7, R8
+	ADD R8, R6, R7
+	MOVW 0(R7), R7
+	VMOV R7, V30.S[1]
+	WORD $0x4e142ec7 // smov R7, V22, #2
+	MOVD $4, R8
+	MUL R7, R8
+	ADD R8, R6, R7
+	MOVW 0(R7), R7
+	VMOV R7, V30.S[2]
+	WORD $0x4e1c2ec7 // smov R7, V22, #3
+	MOVD $4, R8
+	MUL R7, R8
+	ADD R8, R6, R7
+	MOVW 0(R7), R7
+	VMOV R7, V30.S[3]
+	MOVD $80, R7
+	MUL R5, R7
+	WORD $0x4f3057d6 // shl.4s V22, V30, #16
+	WORD $0x4e311ed6 // and V22, V22, V17
+	WORD $0x4eb31ed3 // orr V19, V22, V19
+	ADD R7, R0, R7
+	FMOVQ F19, 0(R7)
+	WORD $0x4f2d57d3 // shl.4s V19, V30, #13
+	WORD $0x4e311e73 // and V19, V19, V17
+	WORD $0x4eba1e73 // orr V19, V19, V26
+	FMOVQ F19, 16(R7)
+	WORD $0x4f2a57d3 // shl.4s V19, V30, #10
+	WORD $0x4e311e73 // and V19, V19, V17
+	WORD $0x4ebb1e73 // orr V19, V19, V27
+	FMOVQ F19, 32(R7)
+	WORD $0x4f2757d3 // shl.4s V19, V30, #7
+	WORD $0x4e311e73 // and V19, V19, V17
+	WORD $0x4ebd1e73 // orr V19, V19, V29
+	FMOVQ F19, 48(R7)
+	WORD $0x4f2457d3 // shl.4s V19, V30, #4
+	WORD $0x4e311e73 // and V19, V19, V17
+	WORD $0x4eb91e73 // orr V19, V19, V25
+	FMOVQ F19, 64(R7)
+l448:
+	ADD $1, R5, R5
+	CMP $4, R5
+	BLT l356
 	FMOVQ 528(R25), F0
-	FMOVQ 544(R25), F1
+	FMOVQ 784(R25), F1
 	FMOVQ 512(R25), F4
-	FMOVQ 752(R25), F8
-	FMOVQ 288(R26), F10
+	FMOVQ 576(R25), F8
 	FMOVQ 32(R26), F11
-	FMOVQ 672(R25), F12
+	FMOVQ 704(R25), F12
+	FMOVQ 960(R25), F15
 	VMOVI $0, V16.B16
-	FMOVQ 656(R25), F17
-	FMOVQ 896(R25), F18
-	FMOVQ 864(R25), F19
-	FMOVQ 112(R26), F20
+	FMOVQ 688(R25), F17
+	FMOVQ 288(R26), F18
+	FMOVQ 880(R25), F19
+	FMOVQ 816(R25), F20
 	FMOVQ 800(R25), F21
-	FMOVQ 784(R25), F22
-	FMOVQ 688(R25), F24
-	FMOVQ 768(R25), F25
-	FMOVQ 880(R25), F27
-	FMOVQ 848(R25), F28
-	FMOVQ 832(R25), F29
-	FMOVQ 816(R25), F30
-	FMOVQ 912(R25), F31
-l442:
-	WORD $0x4e2f1e29 // and V9, V17, V15
-	WORD $0x4eb03537 // cmgt.4s V23, V9, V16
+	FMOVQ 896(R25), F22
+	FMOVQ 720(R25), F24
+	FMOVQ 912(R25), F25
+	FMOVQ 864(R25), F27
+	FMOVQ 928(R25), F28
+	FMOVQ 848(R25), F29
+	FMOVQ 832(R25), F30
+	FMOVQ 944(R25), F31
+l451:
+	WORD $0x4e2f1e2e // and V14, V17, V15
+	WORD $0x4eb035d7 // cmgt.4s V23, V14, V16
 	WORD $0x6eb7a6fa // umaxp.4s V26, V23, V23
 	VMOV V26.D[0], R27
 	TST R27, R27
-	BEQ l540
+	BEQ l550
 	WORD $0x4e2f1db7 // and V23, V13, V15
 	FMOVQ 96(R26), F26
 	WORD $0x4e2f1f4d // and V13, V26, V15
+	MOVD $0, R5
 	WORD $0x6ea68606 // sub.4s V6, V16, V6
-	WORD $0x6eb46efa // umin.4s V26, V23, V20
-	WORD $0x6eba455a // ushl.4s V26, V10, V26
-	WORD $0x6e2a1f5a // eor V26, V26, V10
+	WORD $0x6eaa6efa // umin.4s V26, V23, V10
+	WORD $0x6eba465a // ushl.4s V26, V18, V26
+	WORD $0x6e321f5a // eor V26, V26, V18
 	WORD $0x4eb787f7 // add.4s V23, V31, V23
-	WORD $0x6eb46ee8 // umin.4s V8, V23, V20
-	WORD $0x6ea88608 // sub.4s V8, V16, V8
-	WORD $0x6eb46dab // umin.4s V11, V13, V20
-	WORD $0x6eab454b // ushl.4s V11, V10, V11
-	WORD $0x6e2a1d6b // eor V11, V11, V10
+	WORD $0x6eaa6ee1 // umin.4s V1, V23, V10
+	WORD $0x6ea18601 // sub.4s V1, V16, V1
+	WORD $0x6eaa6da0 // umin.4s V0, V13, V10
+	WORD $0x6ea04640 // ushl.4s V0, V18, V0
+	WORD $0x6e321c00 // eor V0, V0, V18
 	WORD $0x4ead87ed // add.4s V13, V31, V13
 	WORD $0x4ead86f7 // add.4s V23, V23, V13
-	WORD $0x6eb46eea // umin.4s V10, V23, V20
-	WORD $0x6eaa860a // sub.4s V10, V16, V10
+	WORD $0x6eaa6ef2 // umin.4s V18, V23, V10
+	WORD $0x6eb28612 // sub.4s V18, V16, V18
 	WORD $0x4ead86ed // add.4s V13, V23, V13
-	WORD $0x6ead8697 // sub.4s V23, V20, V13
-	WORD $0x6eb46dad // umin.4s V13, V13, V20
+	WORD $0x6ead8557 // sub.4s V23, V10, V13
+	WORD $0x6eaa6dad // umin.4s V13, V13, V10
 	WORD $0x6ead860d // sub.4s V13, V16, V13
-	WORD $0x6eb46ef7 // umin.4s V23, V23, V20
+	WORD $0x6eaa6ef7 // umin.4s V23, V23, V10
 	MOVD $·decodeTable4(SB), R6
-	MOVD R2, R7
-	FMOVQ 608(R26), F21
-l468:
-	MOVD $3, R8
-	MUL R7, R8
-	VDUP R8, V24.S4
-	WORD $0x4eb83538 // cmgt.4s V24, V9, V24
-	WORD $0x6eb8a71b // umaxp.4s V27, V24, V24
+	FMOVQ 608(R26), F24
+l478:
+	MOVD $3, R7
+	MUL R5, R7
+	VDUP R7, V25.S4
+	WORD $0x4eb935d9 // cmgt.4s V25, V14, V25
+	WORD $0x6eb9a73b // umaxp.4s V27, V25, V25
 	VMOV V27.D[0], R27
 	TST R27, R27
-	BEQ l537
-	WORD $0x4e221c78 // and V24, V3, V2
+	BEQ l547
+	WORD $0x4e221c79 // and V25, V3, V2
 	WORD $0x6ea6447b // ushl.4s V27, V3, V6
 	WORD $0x4e3a1f7b // and V27, V27, V26
-	WORD $0x6ea8447c // ushl.4s V28, V3, V8
+	WORD $0x6ea1447c // ushl.4s V28, V3, V1
 	WORD $0x4e221f9d // and V29, V28, V2
 	WORD $0x6ea6479c // ushl.4s V28, V28, V6
-	WORD $0x4e2b1f9c // and V28, V28, V11
+	WORD $0x4e201f9c // and V28, V28, V0
 	WORD $0x4f23579c // shl.4s V28, V28, #3
 	WORD $0x4ebc1f7b // orr V27, V27, V28
-	WORD $0x6eaa447c // ushl.4s V28, V3, V10
+	WORD $0x6eb2447c // ushl.4s V28, V3, V18
 	WORD $0x4e221f9e // and V30, V28, V2
 	WORD $0x6ea6479c // ushl.4s V28, V28, V6
-	WORD $0x4e2b1f9c // and V28, V28, V11
+	WORD $0x4e201f9c // and V28, V28, V0
 	WORD $0x4f25579c // shl.4s V28, V28, #5
 	WORD $0x4ebc1f7b // orr V27, V27, V28
 	WORD $0x6ead4463 // ushl.4s V3, V3, V13
-	WORD $0x6eb7473c // ushl.4s V28, V25, V23
+	WORD $0x6eb746bc // ushl.4s V28, V21, V23
 	WORD $0x4ebc1c63 // orr V3, V3, V28
-	WORD $0x6ead4739 // ushl.4s V25, V25, V13
-	WORD $0x6eb746dc // ushl.4s V28, V22, V23
-	WORD $0x4ebc1f39 // orr V25, V25, V28
-	WORD $0x6ead46d6 // ushl.4s V22, V22, V13
-	WORD $0x6eb744fc // ushl.4s V28, V7, V23
-	WORD $0x4ebc1ed6 // orr V22, V22, V28
-	WORD $0x6ead44e7 // ushl.4s V7, V7, V13
-	WORD $0x4e042f68 // smov R8, V27, #0
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R6, R8
-	FMOVS 0(R8), F28
-	WORD $0x4e0c2f68 // smov R8, V27, #1
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R6, R8
-	MOVW 0(R8), R8
-	VMOV R8, V28.S[1]
-	WORD $0x4e142f68 // smov R8, V27, #2
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R6, R8
-	MOVW 0(R8), R8
-	VMOV R8, V28.S[2]
-	WORD $0x4e1c2f68 // smov R8, V27, #3
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R6, R8
-	MOVW 0(R8), R8
-	VMOV R8, V28.S[3]
-	MOVD $48, R8
+	WORD $0x6ead46b5 // ushl.4s V21, V21, V13
+	WORD $0x6eb7469c // ushl.4s V28, V20, V23
+	WORD $0x4ebc1eb5 // orr V21, V21, V28
+	WORD $0x6ead4694 // ushl.4s V20, V20, V13
+	WORD $0x6eb744bc // ushl.4s V28, V5, V23
+	WORD $0x4ebc1e94 // orr V20, V20, V28
+	WORD $0x6ead44a5 // ushl.4s V5, V5, V13
+	WORD $0x4e042f67 // smov R7, V27, #0
+	MOVD $4, R8
 	MUL R7, R8
+	ADD R8, R6, R7
+	FMOVS 0(R7), F28
+	WORD $0x4e0c2f67 // smov R7, V27, #1
+	MOVD $4, R8
+	MUL R7, R8
+	ADD R8, R6, R7
+	MOVW 0(R7), R7
+	VMOV R7, V28.S[1]
+	WORD $0x4e142f67 // smov R7, V27, #2
+	MOVD $4, R8
+	MUL R7, R8
+	ADD R8, R6, R7
+	MOVW 0(R7), R7
+	VMOV R7, V28.S[2]
+	WORD $0x4e1c2f67 // smov R7, V27, #3
+	MOVD $4, R8
+	MUL R7, R8
+	ADD R8, R6, R7
+	MOVW 0(R7), R7
+	VMOV R7, V28.S[3]
+	MOVD $48, R7
+	MUL R5, R7
 	WORD $0x4f30579b // shl.4s V27, V28, #16
-	WORD $0x4e351f7b // and V27, V27, V21
-	WORD $0x4eb81f78 // orr V24, V27, V24
-	ADD R8, R0, R8
-	FMOVQ 0(R8), F27
-	WORD $0x6eaf1f1b // bit V27, V24, V15
-	FMOVQ F27, 0(R8)
-	WORD $0x4f2d5798 // shl.4s V24, V28, #13
-	WORD $0x4e351f18 // and V24, V24, V21
-	WORD $0x4ebd1f18 // orr V24, V24, V29
-	FMOVQ 16(R8), F27
-	WORD $0x6eaf1f1b // bit V27, V24, V15
-	FMOVQ F27, 16(R8)
-	WORD $0x4f2a5798 // shl.4s V24, V28, #10
-	WORD $0x4e351f18 // and V24, V24, V21
-	WORD $0x4ebe1f18 // orr V24, V24, V30
-	FMOVQ 32(R8), F27
-	WORD $0x6eaf1f1b // bit V27, V24, V15
-	FMOVQ F27, 32(R8)
-l537:
-	ADD $1, R7, R7
-	CMP $6, R7
-	BLT l468
-	FMOVQ 752(R25), F8
-	FMOVQ 288(R26), F10
-	FMOVQ 32(R26), F11
+	WORD $0x4e381f7b // and V27, V27, V24
+	WORD $0x4eb91f79 // orr V25, V27, V25
+	ADD R7, R0, R7
+	FMOVQ 0(R7), F27
+	WORD $0x6eaf1f3b // bit V27, V25, V15
+	FMOVQ F27, 0(R7)
+	WORD $0x4f2d5799 // shl.4s V25, V28, #13
+	WORD $0x4e381f39 // and V25, V25, V24
+	WORD $0x4ebd1f39 // orr V25, V25, V29
+	FMOVQ 16(R7), F27
+	WORD $0x6eaf1f3b // bit V27, V25, V15
+	FMOVQ F27, 16(R7)
+	WORD $0x4f2a5799 // shl.4s V25, V28, #10
+	WORD $0x4e381f39 // and V25, V25, V24
+	WORD $0x4ebe1f39 // orr V25, V25, V30
+	FMOVQ 32(R7), F27
+	WORD $0x6eaf1f3b // bit V27, V25, V15
+	FMOVQ F27, 32(R7)
+l547:
+	ADD $1, R5, R5
+	CMP $6, R5
+	BLT l478
+	FMOVQ 528(R25), F0
+	FMOVQ 784(R25), F1
 	FMOVQ 48(R26), F13
-	FMOVQ 800(R25), F21
-	FMOVQ 688(R25), F24
-	FMOVQ 880(R25), F27
-	FMOVQ 848(R25), F28
-	FMOVQ 832(R25), F29
-	FMOVQ 816(R25), F30
-	FMOVQ 912(R25), F31
-l540:
-	WORD $0x4eab34a2 // cmgt.4s V2, V5, V11
+	FMOVQ 288(R26), F18
+	FMOVQ 720(R25), F24
+	FMOVQ 912(R25), F25
+	FMOVQ 864(R25), F27
+	FMOVQ 928(R25), F28
+	FMOVQ 848(R25), F29
+	FMOVQ 832(R25), F30
+	FMOVQ 944(R25), F31
+l550:
+	WORD $0x4eab3522 // cmgt.4s V2, V9, V11
 	WORD $0x4eb037e3 // cmgt.4s V3, V31, V16
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x4e221d62 // and V2, V11, V2
 	FMOVQ 624(R26), F3
-	WORD $0x4e150063 // tbl V3, V3, V21
+	WORD $0x4e070063 // tbl V3, V3, V7
 	FMOVQ 640(R26), F5
 	WORD $0x4e1e10a3 // tbx V3, V5, V30
 	FMOVQ 656(R26), F5
 	WORD $0x4e1d10a3 // tbx V3, V5, V29
 	FMOVQ 672(R26), F5
-	WORD $0x4e1c10a3 // tbx V3, V5, V28
+	WORD $0x4e1b10a3 // tbx V3, V5, V27
 	FMOVQ 688(R26), F5
 	WORD $0x4e1310a3 // tbx V3, V5, V19
 	FMOVQ 704(R26), F5
-	WORD $0x4e1b10a3 // tbx V3, V5, V27
-	WORD $0x4e0e1203 // tbx V3, V16, V14
-	WORD $0x4e121203 // tbx V3, V16, V18
-	WORD $0x6eb46c45 // umin.4s V5, V2, V20
-	WORD $0x6ea58605 // sub.4s V5, V16, V5
-	VMOVI $0, V6.B16
-	MOVD R2, R6
-	FMOVQ 240(R26), F7
-l555:
+	WORD $0x4e1610a3 // tbx V3, V5, V22
+	WORD $0x4e191203 // tbx V3, V16, V25
+	WORD $0x4e1c1203 // tbx V3, V16, V28
+	MOVD $0, R5
+	FMOVQ 720(R26), F5
+	WORD $0x4e050046 // tbl V6, V2, V5
+	WORD $0x6eaa6c42 // umin.4s V2, V2, V10
+	WORD $0x6ea28602 // sub.4s V2, V16, V2
+	WORD $0x4e050067 // tbl V7, V3, V5
+	FMOVQ 736(R26), F9
+	WORD $0x4e090063 // tbl V3, V3, V9
+	VMOVI $0, V14.B16
+	MOVD R5, R6
+	FMOVQ 752(R26), F15
+	FMOVQ 768(R26), F19
+	FMOVQ 784(R26), F20
+	FMOVQ 800(R26), F21
+	FMOVQ 816(R26), F22
+	FMOVQ 832(R26), F23
+l569:
 	MOVD $-4, R7
 	MUL R6, R7
 	ADD $16, R7, R7
-	VDUP R7, V9.S4
-	WORD $0x4ea93629 // cmgt.4s V9, V17, V9
-	WORD $0x6ea9a52e // umaxp.4s V14, V9, V9
-	VMOV V14.D[0], R27
+	VDUP R7, V25.S4
+	WORD $0x4eb93639 // cmgt.4s V25, V17, V25
+	WORD $0x6eb9a73a // umaxp.4s V26, V25, V25
+	VMOV V26.D[0], R27
 	TST R27, R27
-	BEQ l615
-	WORD $0x4f2854c6 // shl.4s V6, V6, #8
+	BEQ l627
 	MOVD $-64, R7
 	MUL R6, R7
 	ADD R7, R0, R7
-	FMOVQ 304(R7), F9
-	WORD $0x4e221d2e // and V14, V9, V2
-	WORD $0x6ea5452f // ushl.4s V15, V9, V5
-	WORD $0x6ea71de9 // bit V9, V15, V7
-	WORD $0x0e63c12f // smull.8h V15, V9, V3
-	WORD $0x4e63c132 // smull2.8h V18, V9, V3
-	WORD $0x4eb2bdf2 // addp.4s V18, V15, V18
-	WORD $0x6f3a0649 // ushr.4s V9, V18, #6
-	WORD $0x6eae860e // sub.4s V14, V16, V14
-	WORD $0x4e271dce // and V14, V14, V7
-	WORD $0x6e2e1d29 // eor V9, V9, V14
-	WORD $0x4ea76d29 // smin.4s V9, V9, V7
-	WORD $0x4ea91cc6 // orr V6, V6, V9
-	FMOVQ F6, 304(R7)
-	WORD $0x4f2854c6 // shl.4s V6, V6, #8
-	FMOVQ 288(R7), F9
-	WORD $0x4e221d2e // and V14, V9, V2
-	WORD $0x6ea5452f // ushl.4s V15, V9, V5
-	WORD $0x6ea71de9 // bit V9, V15, V7
-	WORD $0x0e63c12f // smull.8h V15, V9, V3
-	WORD $0x4e63c132 // smull2.8h V18, V9, V3
-	WORD $0x4eb2bdf2 // addp.4s V18, V15, V18
-	WORD $0x6f3a0649 // ushr.4s V9, V18, #6
-	WORD $0x6eae860e // sub.4s V14, V16, V14
-	WORD $0x4e271dce // and V14, V14, V7
-	WORD $0x6e2e1d29 // eor V9, V9, V14
-	WORD $0x4ea76d29 // smin.4s V9, V9, V7
-	WORD $0x4ea91cc6 // orr V6, V6, V9
-	FMOVQ F6, 288(R7)
-	WORD $0x4f2854c6 // shl.4s V6, V6, #8
-	FMOVQ 272(R7), F9
-	WORD $0x4e221d2e // and V14, V9, V2
-	WORD $0x6ea5452f // ushl.4s V15, V9, V5
-	WORD $0x6ea71de9 // bit V9, V15, V7
-	WORD $0x0e63c12f // smull.8h V15, V9, V3
-	WORD $0x4e63c132 // smull2.8h V18, V9, V3
-	WORD $0x4eb2bdf2 // addp.4s V18, V15, V18
-	WORD $0x6f3a0649 // ushr.4s V9, V18, #6
-	WORD $0x6eae860e // sub.4s V14, V16, V14
-	WORD $0x4e271dce // and V14, V14, V7
-	WORD $0x6e2e1d29 // eor V9, V9, V14
-	WORD $0x4ea76d29 // smin.4s V9, V9, V7
-	WORD $0x4ea91cc6 // orr V6, V6, V9
-	FMOVQ F6, 272(R7)
-	WORD $0x4f2854c6 // shl.4s V6, V6, #8
-	FMOVQ 256(R7), F9
-	WORD $0x4e221d2e // and V14, V9, V2
-	WORD $0x6ea5452f // ushl.4s V15, V9, V5
-	WORD $0x6ea71de9 // bit V9, V15, V7
-	WORD $0x0e63c12f // smull.8h V15, V9, V3
-	WORD $0x4e63c132 // smull2.8h V18, V9, V3
-	WORD $0x4eb2bdf2 // addp.4s V18, V15, V18
-	WORD $0x6f3a0649 // ushr.4s V9, V18, #6
-	WORD $0x6eae860e // sub.4s V14, V16, V14
-	WORD $0x4e271dce // and V14, V14, V7
-	WORD $0x6e2e1d29 // eor V9, V9, V14
-	WORD $0x4ea76d29 // smin.4s V9, V9, V7
-	WORD $0x4ea91cc6 // orr V6, V6, V9
-	FMOVQ F6, 256(R7)
-l615:
+	FMOVQ 256(R7), F25
+	FMOVQ 272(R7), F26
+	FMOVQ 288(R7), F27
+	FMOVQ 304(R7), F28
+	WORD $0x4e130339 // tbl V25, V25, V19
+	WORD $0x4e14035a // tbl V26, V26, V20
+	WORD $0x4eba1f39 // orr V25, V25, V26
+	WORD $0x4e261f3a // and V26, V25, V6
+	WORD $0x4e2f1f3d // and V29, V25, V15
+	WORD $0x6e7a87bd // sub.8h V29, V29, V26
+	WORD $0x6ea247bd // ushl.4s V29, V29, V2
+	WORD $0x4e679fbd // mul.8h V29, V29, V7
+	WORD $0x4e150339 // tbl V25, V25, V21
+	WORD $0x4e639f39 // mul.8h V25, V25, V3
+	WORD $0x4e7987b9 // add.8h V25, V29, V25
+	WORD $0x6f1a0739 // ushr.8h V25, V25, #6
+	WORD $0x6e7a861a // sub.8h V26, V16, V26
+	WORD $0x4e2f1f5a // and V26, V26, V15
+	WORD $0x6e3a1f39 // eor V25, V25, V26
+	WORD $0x4e13037a // tbl V26, V27, V19
+	WORD $0x4e14039b // tbl V27, V28, V20
+	WORD $0x4ebb1f5a // orr V26, V26, V27
+	WORD $0x4e261f5b // and V27, V26, V6
+	WORD $0x4e2f1f5c // and V28, V26, V15
+	WORD $0x6e7b879c // sub.8h V28, V28, V27
+	WORD $0x6ea2479c // ushl.4s V28, V28, V2
+	WORD $0x4e679f9c // mul.8h V28, V28, V7
+	WORD $0x4e15035a // tbl V26, V26, V21
+	WORD $0x4e639f5a // mul.8h V26, V26, V3
+	WORD $0x4e7a879a // add.8h V26, V28, V26
+	WORD $0x6f1a075a // ushr.8h V26, V26, #6
+	WORD $0x6e7b861b // sub.8h V27, V16, V27
+	WORD $0x4e2f1f7b // and V27, V27, V15
+	WORD $0x6e3b1f5a // eor V26, V26, V27
+	WORD $0x4f2855ce // shl.4s V14, V14, #8
+	WORD $0x4e16035b // tbl V27, V26, V22
+	WORD $0x4ebb1dce // orr V14, V14, V27
+	FMOVQ F14, 304(R7)
+	WORD $0x4f2855ce // shl.4s V14, V14, #8
+	WORD $0x4e17035a // tbl V26, V26, V23
+	WORD $0x4eba1dce // orr V14, V14, V26
+	FMOVQ F14, 288(R7)
+	WORD $0x4f2855ce // shl.4s V14, V14, #8
+	WORD $0x4e16033a // tbl V26, V25, V22
+	WORD $0x4eba1dce // orr V14, V14, V26
+	FMOVQ F14, 272(R7)
+	WORD $0x4f2855ce // shl.4s V14, V14, #8
+	WORD $0x4e170339 // tbl V25, V25, V23
+	WORD $0x4eb91dce // orr V14, V14, V25
+	FMOVQ F14, 256(R7)
+l627:
 	ADD $1, R6, R6
 	CMP $5, R6
-	BLT l555
+	BLT l569
 	WORD $0x4eb03582 // cmgt.4s V2, V12, V16
 	WORD $0x6ea2a443 // umaxp.4s V3, V2, V2
 	VMOV V3.D[0], R27
 	TST R27, R27
-	BEQ l627
+	BEQ l639
 	FMOVQ F24, 1088(R0)
 	FMOVQ 0(R0), F2
-	WORD $0x6ee11c82 // bif V2, V4, V1
+	WORD $0x6ee81c82 // bif V2, V4, V8
 	FMOVQ F2, 1104(R0)
 	FMOVQ 64(R0), F2
-	WORD $0x6e601c41 // bsl V1, V2, V0
-	FMOVQ F1, 1120(R0)
-l627:
-	WORD $0x4f3e0701 // sshr.4s V1, V24, #2
-	WORD $0x4eab8421 // add.4s V1, V1, V11
-	WORD $0x4f215421 // shl.4s V1, V1, #1
-	WORD $0x6ea8a502 // umaxp.4s V2, V8, V8
-	VMOV V2.D[0], R27
+	WORD $0x6ee81c02 // bif V2, V0, V8
+	FMOVQ F2, 1120(R0)
+l639:
+	WORD $0x4f3e0702 // sshr.4s V2, V24, #2
+	WORD $0x4eab8442 // add.4s V2, V2, V11
+	WORD $0x4f215442 // shl.4s V2, V2, #1
+	WORD $0x6ea1a423 // umaxp.4s V3, V1, V1
+	VMOV V3.D[0], R27
 	TST R27, R27
-	BEQ l664
-	FMOVQ 720(R26), F2
-	WORD $0x4ea26c23 // smin.4s V3, V1, V2
+	BEQ l676
+	FMOVQ 848(R26), F1
+	WORD $0x4ea16c43 // smin.4s V3, V2, V1
 	WORD $0x4f225463 // shl.4s V3, V3, #2
-	FMOVQ 704(R25), F5
-	FMOVQ F5, 1136(R0)
-	FMOVQ 736(R26), F6
-	WORD $0x4ea68463 // add.4s V3, V3, V6
+	FMOVQ 736(R25), F6
+	FMOVQ F6, 1136(R0)
+	FMOVQ 864(R26), F7
+	WORD $0x4ea78463 // add.4s V3, V3, V7
 	WORD $0x4e042c66 // smov R6, V3, #0
 	MOVD $4, R7
 	MUL R6, R7
 	ADD R7, R0, R6
-	FMOVS 0(R6), F8
+	FMOVS 0(R6), F14
 	WORD $0x4e0c2c67 // smov R7, V3, #1
 	MOVD $4, R8
 	MUL R7, R8
 	ADD R8, R0, R7
 	MOVW 0(R7), R8
-	VMOV R8, V8.S[1]
+	VMOV R8, V14.S[1]
 	WORD $0x4e142c68 // smov R8, V3, #2
 	MOVD $4, R9
 	MUL R8, R9
 	ADD R9, R0, R8
 	MOVW 0(R8), R9
-	VMOV R9, V8.S[2]
+	VMOV R9, V14.S[2]
 	WORD $0x4e1c2c69 // smov R9, V3, #3
 	MOVD $4, R10
 	MUL R9, R10
 	ADD R10, R0, R9
 	MOVW 0(R9), R10
-	VMOV R10, V8.S[3]
-	FMOVQ F8, 1152(R0)
+	VMOV R10, V14.S[3]
+	FMOVQ F14, 1152(R0)
 	FMOVS 64(R6), F3
 	MOVW 64(R7), R6
 	VMOV R6, V3.S[1]
@@ -850,99 +862,99 @@ l627:
 	MOVW 64(R9), R6
 	VMOV R6, V3.S[3]
 	FMOVQ F3, 1168(R0)
-l664:
-	FMOVQ 704(R25), F2
-	WORD $0x4f3e0442 // sshr.4s V2, V2, #2
-	WORD $0x4eab8442 // add.4s V2, V2, V11
-	WORD $0x4f215442 // shl.4s V2, V2, #1
-	WORD $0x4ea28421 // add.4s V1, V1, V2
+l676:
+	FMOVQ 736(R25), F1
+	WORD $0x4f3e0421 // sshr.4s V1, V1, #2
+	WORD $0x4eab8421 // add.4s V1, V1, V11
+	WORD $0x4f215421 // shl.4s V1, V1, #1
+	WORD $0x4ea18441 // add.4s V1, V2, V1
 	FMOVQ 96(R26), F2
 	WORD $0x4ea23583 // cmgt.4s V3, V12, V2
-	WORD $0x6ea3a465 // umaxp.4s V5, V3, V3
-	VMOV V5.D[0], R27
+	WORD $0x6ea3a466 // umaxp.4s V6, V3, V3
+	VMOV V6.D[0], R27
 	TST R27, R27
-	BEQ l703
-	FMOVQ 720(R26), F3
-	WORD $0x4ea36c25 // smin.4s V5, V1, V3
-	WORD $0x4f2254a5 // shl.4s V5, V5, #2
-	FMOVQ 720(R25), F6
-	FMOVQ F6, 1184(R0)
-	FMOVQ 736(R26), F8
-	WORD $0x4ea884a5 // add.4s V5, V5, V8
-	WORD $0x4e042ca6 // smov R6, V5, #0
+	BEQ l715
+	FMOVQ 848(R26), F3
+	WORD $0x4ea36c26 // smin.4s V6, V1, V3
+	WORD $0x4f2254c6 // shl.4s V6, V6, #2
+	FMOVQ 752(R25), F7
+	FMOVQ F7, 1184(R0)
+	FMOVQ 864(R26), F14
+	WORD $0x4eae84c6 // add.4s V6, V6, V14
+	WORD $0x4e042cc6 // smov R6, V6, #0
 	MOVD $4, R7
 	MUL R6, R7
 	ADD R7, R0, R6
-	FMOVS 0(R6), F9
-	WORD $0x4e0c2ca7 // smov R7, V5, #1
+	FMOVS 0(R6), F17
+	WORD $0x4e0c2cc7 // smov R7, V6, #1
 	MOVD $4, R8
 	MUL R7, R8
 	ADD R8, R0, R7
 	MOVW 0(R7), R8
-	VMOV R8, V9.S[1]
-	WORD $0x4e142ca8 // smov R8, V5, #2
+	VMOV R8, V17.S[1]
+	WORD $0x4e142cc8 // smov R8, V6, #2
 	MOVD $4, R9
 	MUL R8, R9
 	ADD R9, R0, R8
 	MOVW 0(R8), R9
-	VMOV R9, V9.S[2]
-	WORD $0x4e1c2ca9 // smov R9, V5, #3
+	VMOV R9, V17.S[2]
+	WORD $0x4e1c2cc9 // smov R9, V6, #3
 	MOVD $4, R10
 	MUL R9, R10
 	ADD R10, R0, R9
 	MOVW 0(R9), R10
-	VMOV R10, V9.S[3]
-	FMOVQ F9, 1200(R0)
-	FMOVS 64(R6), F5
+	VMOV R10, V17.S[3]
+	FMOVQ F17, 1200(R0)
+	FMOVS 64(R6), F6
 	MOVW 64(R7), R6
-	VMOV R6, V5.S[1]
+	VMOV R6, V6.S[1]
 	MOVW 64(R8), R6
-	VMOV R6, V5.S[2]
+	VMOV R6, V6.S[2]
 	MOVW 64(R9), R6
-	VMOV R6, V5.S[3]
-	FMOVQ F5, 1216(R0)
-l703:
-	FMOVQ 720(R25), F3
+	VMOV R6, V6.S[3]
+	FMOVQ F6, 1216(R0)
+l715:
+	FMOVQ 752(R25), F3
 	WORD $0x4f3e0463 // sshr.4s V3, V3, #2
 	WORD $0x4eab8463 // add.4s V3, V3, V11
 	WORD $0x4f215463 // shl.4s V3, V3, #1
 	WORD $0x4ea38421 // add.4s V1, V1, V3
 	WORD $0x4ead3583 // cmgt.4s V3, V12, V13
-	WORD $0x6ea3a465 // umaxp.4s V5, V3, V3
-	VMOV V5.D[0], R27
+	WORD $0x6ea3a466 // umaxp.4s V6, V3, V3
+	VMOV V6.D[0], R27
 	TST R27, R27
-	BEQ l742
-	FMOVQ 720(R26), F3
+	BEQ l754
+	FMOVQ 848(R26), F3
 	WORD $0x4ea36c21 // smin.4s V1, V1, V3
 	WORD $0x4f225421 // shl.4s V1, V1, #2
-	FMOVQ 736(R25), F3
+	FMOVQ 768(R25), F3
 	FMOVQ F3, 1232(R0)
-	FMOVQ 736(R26), F3
+	FMOVQ 864(R26), F3
 	WORD $0x4ea38421 // add.4s V1, V1, V3
 	WORD $0x4e042c26 // smov R6, V1, #0
 	MOVD $4, R7
 	MUL R6, R7
 	ADD R7, R0, R6
-	FMOVS 0(R6), F5
+	FMOVS 0(R6), F6
 	WORD $0x4e0c2c27 // smov R7, V1, #1
 	MOVD $4, R8
 	MUL R7, R8
 	ADD R8, R0, R7
 	MOVW 0(R7), R8
-	VMOV R8, V5.S[1]
+	VMOV R8, V6.S[1]
 	WORD $0x4e142c28 // smov R8, V1, #2
 	MOVD $4, R9
 	MUL R8, R9
 	ADD R9, R0, R8
 	MOVW 0(R8), R9
-	VMOV R9, V5.S[2]
+	VMOV R9, V6.S[2]
 	WORD $0x4e1c2c29 // smov R9, V1, #3
 	MOVD $4, R10
 	MUL R9, R10
 	ADD R10, R0, R9
 	MOVW 0(R9), R10
-	VMOV R10, V5.S[3]
-	FMOVQ F5, 1248(R0)
+	VMOV R10, V6.S[3]
+	FMOVQ F6, 1248(R0)
 	FMOVS 64(R6), F1
 	MOVW 64(R7), R6
 	VMOV R6, V1.S[1]
@@ -951,738 +963,801 @@ l703:
 	MOVW 64(R9), R6
 	VMOV R6, V1.S[3]
 	FMOVQ F1, 1264(R0)
-l742:
-	FMOVQ 752(R26), F1
+l754:
+	FMOVQ 880(R26), F1
 	WORD $0x4e010000 // tbl V0, V0, V1
-	FMOVQ 768(R26), F3
-	WORD $0x4e231c05 // and V5, V0, V3
-	FMOVQ 784(R26), F6
-	WORD $0x4e0500c5 // tbl V5, V6, V5
-	WORD $0x4f2454a5 // shl.4s V5, V5, #4
+	FMOVQ 896(R26), F3
+	WORD $0x4e231c06 // and V6, V0, V3
+	FMOVQ 912(R26), F7
+	WORD $0x4e0600e6 // tbl V6, V7, V6
+	WORD $0x4f2454c6 // shl.4s V6, V6, #4
 	WORD $0x6f3c0400 // ushr.4s V0, V0, #4
 	WORD $0x4e231c00 // and V0, V0, V3
-	WORD $0x4e0000c0 // tbl V0, V6, V0
-	WORD $0x4ea01ca0 // orr V0, V5, V0
+	WORD $0x4e0000e0 // tbl V0, V7, V0
+	WORD $0x4ea01cc0 // orr V0, V6, V0
 	WORD $0x4e010084 // tbl V4, V4, V1
-	WORD $0x4e231c85 // and V5, V4, V3
-	WORD $0x4e0500c5 // tbl V5, V6, V5
-	WORD $0x4f2454a5 // shl.4s V5, V5, #4
+	WORD $0x4e231c86 // and V6, V4, V3
+	WORD $0x4e0600e6 // tbl V6, V7, V6
+	WORD $0x4f2454c6 // shl.4s V6, V6, #4
 	WORD $0x6f3c0484 // ushr.4s V4, V4, #4
 	WORD $0x4e231c84 // and V4, V4, V3
-	WORD $0x4e0400c4 // tbl V4, V6, V4
-	WORD $0x4ea41ca4 // orr V4, V5, V4
-	FMOVQ 496(R25), F5
-	WORD $0x4e0100a1 // tbl V1, V5, V1
-	WORD $0x4e231c25 // and V5, V1, V3
-	WORD $0x4e0500c5 // tbl V5, V6, V5
-	WORD $0x4f2454a5 // shl.4s V5, V5, #4
+	WORD $0x4e0400e4 // tbl V4, V7, V4
+	WORD $0x4ea41cc4 // orr V4, V6, V4
+	FMOVQ 496(R25), F6
+	WORD $0x4e0100c1 // tbl V1, V6, V1
+	WORD $0x4e231c26 // and V6, V1, V3
+	WORD $0x4e0600e6 // tbl V6, V7, V6
+	WORD $0x4f2454c6 // shl.4s V6, V6, #4
 	WORD $0x6f3c0421 // ushr.4s V1, V1, #4
 	WORD $0x4e231c21 // and V1, V1, V3
-	WORD $0x4e0100c1 // tbl V1, V6, V1
-	WORD $0x4ea11ca1 // orr V1, V5, V1
-	FMOVQ 640(R25), F3
-	WORD $0x6eb08465 // sub.4s V5, V3, V16
-	WORD $0x4eb064a5 // smax.4s V5, V5, V16
-	WORD $0x6eb46ca5 // umin.4s V5, V5, V20
-	WORD $0x6ea54545 // ushl.4s V5, V10, V5
-	WORD $0x6e2a1ca5 // eor V5, V5, V10
-	WORD $0x4e251c00 // and V0, V0, V5
-	WORD $0x6eb48465 // sub.4s V5, V3, V20
-	WORD $0x4eb064a5 // smax.4s V5, V5, V16
-	WORD $0x6eb46ca5 // umin.4s V5, V5, V20
-	WORD $0x6ea54545 // ushl.4s V5, V10, V5
-	WORD $0x6e2a1ca5 // eor V5, V5, V10
-	WORD $0x4e251c84 // and V4, V4, V5
-	FMOVQ 128(R26), F5
-	WORD $0x6ea58463 // sub.4s V3, V3, V5
+	WORD $0x4e0100e1 // tbl V1, V7, V1
+	WORD $0x4ea11cc1 // orr V1, V6, V1
+	FMOVQ 672(R25), F3
+	WORD $0x6eb08466 // sub.4s V6, V3, V16
+	WORD $0x4eb064c6 // smax.4s V6, V6, V16
+	WORD $0x6eaa6cc6 // umin.4s V6, V6, V10
+	WORD $0x6ea64646 // ushl.4s V6, V18, V6
+	WORD $0x6e321cc6 // eor V6, V6, V18
+	WORD $0x4e261c00 // and V0, V0, V6
+	WORD $0x6eaa8466 // sub.4s V6, V3, V10
+	WORD $0x4eb064c6 // smax.4s V6, V6, V16
+	WORD $0x6eaa6cc6 // umin.4s V6, V6, V10
+	WORD $0x6ea64646 // ushl.4s V6, V18, V6
+	WORD $0x6e321cc6 // eor V6, V6, V18
+	WORD $0x4e261c84 // and V4, V4, V6
+	FMOVQ 128(R26), F6
+	WORD $0x6ea68463 // sub.4s V3, V3, V6
 	WORD $0x4eb06463 // smax.4s V3, V3, V16
-	WORD $0x6eb46c63 // umin.4s V3, V3, V20
-	WORD $0x6ea34543 // ushl.4s V3, V10, V3
-	WORD $0x6e2a1c63 // eor V3, V3, V10
+	WORD $0x6eaa6c63 // umin.4s V3, V3, V10
+	WORD $0x6ea34643 // ushl.4s V3, V18, V3
+	WORD $0x6e321c63 // eor V3, V3, V18
 	WORD $0x4e231c21 // and V1, V1, V3
-	FMOVQ 608(R25), F3
+	FMOVQ 640(R25), F3
 	FMOVQ 16(R26), F6
 	WORD $0x4e261c63 // and V3, V3, V6
-	FMOVQ 368(R26), F8
-	WORD $0x4ea89c63 // mul.4s V3, V3, V8
-	FMOVQ 384(R26), F8
-	WORD $0x4ea88463 // add.4s V3, V3, V8
-	FMOVQ 400(R26), F8
-	WORD $0x4e030108 // tbl V8, V8, V3
-	FMOVQ 416(R26), F9
-	WORD $0x6e298469 // sub.16b V9, V3, V9
-	FMOVQ F9, 496(R25)
-	FMOVQ 432(R26), F12
-	WORD $0x4e091188 // tbx V8, V12, V9
-	FMOVQ 448(R26), F12
+	FMOVQ 368(R26), F7
+	WORD $0x4ea79c63 // mul.4s V3, V3, V7
+	FMOVQ 384(R26), F7
+	WORD $0x4ea78463 // add.4s V3, V3, V7
+	FMOVQ 400(R26), F7
+	WORD $0x4e0300e7 // tbl V7, V7, V3
+	FMOVQ 416(R26), F12
 	WORD $0x6e2c846c // sub.16b V12, V3, V12
-	FMOVQ F12, 512(R25)
-	FMOVQ 464(R26), F14
-	WORD $0x4e0c11c8 // tbx V8, V14, V12
-	FMOVQ 480(R26), F14
+	FMOVQ F12, 496(R25)
+	FMOVQ 432(R26), F14
+	WORD $0x4e0c11c7 // tbx V7, V14, V12
+	FMOVQ 448(R26), F14
 	WORD $0x6e2e846e // sub.16b V14, V3, V14
-	FMOVQ F14, 528(R25)
-	WORD $0x4e0e1208 // tbx V8, V16, V14
-	WORD $0x4f3c050f // sshr.4s V15, V8, #4
-	FMOVQ F15, 544(R25)
-	WORD $0x4e261d08 // and V8, V8, V6
-	WORD $0x6eb46d11 // umin.4s V17, V8, V20
-	FMOVQ F17, 608(R25)
-	WORD $0x6eb14552 // ushl.4s V18, V10, V17
-	WORD $0x6e2a1e52 // eor V18, V18, V10
-	FMOVQ 208(R26), F19
-	WORD $0x6eb38df3 // cmeq.4s V19, V15, V19
-	FMOVQ F19, 640(R25)
-	FMOVQ 624(R25), F21
-	WORD $0x4e731eb6 // bic V22, V21, V19
-	WORD $0x4eb036d7 // cmgt.4s V23, V22, V16
-	WORD $0x6eb7a6f8 // umaxp.4s V24, V23, V23
-	VMOV V24.D[0], R27
+	FMOVQ F14, 512(R25)
+	FMOVQ 464(R26), F17
+	WORD $0x4e0e1227 // tbx V7, V17, V14
+	FMOVQ 480(R26), F17
+	WORD $0x6e318471 // sub.16b V17, V3, V17
+	FMOVQ F17, 528(R25)
+	WORD $0x4e111207 // tbx V7, V16, V17
+	WORD $0x4f3c04f8 // sshr.4s V24, V7, #4
+	FMOVQ F24, 640(R25)
+	WORD $0x4e261ce7 // and V7, V7, V6
+	WORD $0x6eaa6cf9 // umin.4s V25, V7, V10
+	FMOVQ F25, 672(R25)
+	WORD $0x6eb9465a // ushl.4s V26, V18, V25
+	WORD $0x6e321f5a // eor V26, V26, V18
+	FMOVQ 208(R26), F27
+	WORD $0x6ebb8f1b // cmeq.4s V27, V24, V27
+	FMOVQ F27, 688(R25)
+	FMOVQ 656(R25), F28
+	WORD $0x4e7b1f9d // bic V29, V28, V27
+	WORD $0x4eb037be // cmgt.4s V30, V29, V16
+	WORD $0x6ebea7df // umaxp.4s V31, V30, V30
+	VMOV V31.D[0], R27
 	TST R27, R27
-	BEQ l916
-	WORD $0x6ead8df7 // cmeq.4s V23, V15, V13
-	WORD $0x4e371c58 // and V24, V2, V23
-	WORD $0x4e371d77 // and V23, V11, V23
-	WORD $0x6eb18619 // sub.4s V25, V16, V17
-	WORD $0x6eb46f1a // umin.4s V26, V24, V20
-	WORD $0x6eba455a // ushl.4s V26, V10, V26
-	WORD $0x6e2a1f5a // eor V26, V26, V10
-	WORD $0x4eb88518 // add.4s V24, V8, V24
-	WORD $0x6eb46f1b // umin.4s V27, V24, V20
-	WORD $0x6ebb861b // sub.4s V27, V16, V27
-	WORD $0x4eb8871c // add.4s V28, V24, V24
-	WORD $0x6eb46f9d // umin.4s V29, V28, V20
-	WORD $0x6ebd861d // sub.4s V29, V16, V29
-	WORD $0x6eb46efe // umin.4s V30, V23, V20
-	WORD $0x6ebe455e // ushl.4s V30, V10, V30
-	WORD $0x6e2a1fde // eor V30, V30, V10
-	WORD $0x4eb78517 // add.4s V23, V8, V23
-	WORD $0x4eb7879c // add.4s V28, V28, V23
-	WORD $0x6eb46f9f // umin.4s V31, V28, V20
+	BEQ l928
+	WORD $0x6ead8f1e // cmeq.4s V30, V24, V13
+	WORD $0x4e3e1c5f // and V31, V2, V30
+	WORD $0x4e3e1d7e // and V30, V11, V30
+	WORD $0x6eb98606 // sub.4s V6, V16, V25
+	WORD $0x6eaa6ff7 // umin.4s V23, V31, V10
+	WORD $0x6eb74657 // ushl.4s V23, V18, V23
+	WORD $0x6e321ef7 // eor V23, V23, V18
+	WORD $0x4ebf84ff // add.4s V31, V7, V31
+	WORD $0x6eaa6ff6 // umin.4s V22, V31, V10
+	WORD $0x6eb68616 // sub.4s V22, V16, V22
+	WORD $0x4ebf87f5 // add.4s V21, V31, V31
+	WORD $0x6eaa6eaf // umin.4s V15, V21, V10
+	WORD $0x6eaf860f // sub.4s V15, V16, V15
+	WORD $0x6eaa6fd4 // umin.4s V20, V30, V10
+	WORD $0x6eb44654 // ushl.4s V20, V18, V20
+	WORD $0x6e321e94 // eor V20, V20, V18
+	WORD $0x4ebe84fe // add.4s V30, V7, V30
+	WORD $0x4ebe86b5 // add.4s V21, V21, V30
+	WORD $0x6eaa6eb3 // umin.4s V19, V21, V10
+	WORD $0x6eb38613 // sub.4s V19, V16, V19
+	WORD $0x4ebf86b5 // add.4s V21, V21, V31
+	WORD $0x6eaa6ebf // umin.4s V31, V21, V10
 	WORD $0x6ebf861f // sub.4s V31, V16, V31
-	WORD $0x4eb88798 // add.4s V24, V28, V24
-	WORD $0x6eb46f1c // umin.4s V28, V24, V20
-	WORD $0x6ebc861c // sub.4s V28, V16, V28
-	WORD $0x4eb78717 // add.4s V23, V24, V23
-	WORD $0x6eb78698 // sub.4s V24, V20, V23
-	WORD $0x6eb46ef7 // umin.4s V23, V23, V20
-	WORD $0x6eb78617 // sub.4s V23, V16, V23
-	WORD $0x6eb46f18 // umin.4s V24, V24, V20
+	WORD $0x4ebe86b5 // add.4s V21, V21, V30
+	WORD $0x6eb5855e // sub.4s V30, V10, V21
+	WORD $0x6eaa6eb5 // umin.4s V21, V21, V10
+	WORD $0x6eb58615 // sub.4s V21, V16, V21
+	WORD $0x6eaa6fde // umin.4s V30, V30, V10
 	MOVD $·decodeTable3(SB), R6
-	VMOV V0.B16, V9.B16
-	VMOV V4.B16, V10.B16
-	VMOV V1.B16, V11.B16
-	MOVD R2, R7
-	FMOVQ 608(R26), F12
-l833:
+	VMOV V0.B16, V10.B16
+	VMOV V4.B16, V11.B16
+	VMOV V1.B16, V12.B16
+	MOVD R5, R7
+	FMOVQ 608(R26), F13
+l845:
 	MOVD $5, R8
 	MUL R7, R8
-	VDUP R8, V13.S4
-	WORD $0x4ead36cd // cmgt.4s V13, V22, V13
-	WORD $0x6eada5ae // umaxp.4s V14, V13, V13
-	VMOV V14.D[0], R27
+	VDUP R8, V14.S4
+	WORD $0x4eae37ae // cmgt.4s V14, V29, V14
+	WORD $0x6eaea5d0 // umaxp.4s V16, V14, V14
+	VMOV V16.D[0], R27
 	TST R27, R27
-	BEQ l913
-	WORD $0x4e321d2d // and V13, V9, V18
-	WORD $0x6eb9452e // ushl.4s V14, V9, V25
-	WORD $0x4e3a1dce // and V14, V14, V26
-	WORD $0x6ebb452f // ushl.4s V15, V9, V27
-	WORD $0x4e321df0 // and V16, V15, V18
-	WORD $0x6eb945ef // ushl.4s V15, V15, V25
-	WORD $0x4e3a1def // and V15, V15, V26
-	WORD $0x4f2255ef // shl.4s V15, V15, #2
-	WORD $0x4eaf1dce // orr V14, V14, V15
-	WORD $0x6ebd452f // ushl.4s V15, V9, V29
-	WORD $0x4e321df1 // and V17, V15, V18
-	WORD $0x6eb945ef // ushl.4s V15, V15, V25
-	WORD $0x4e3e1def // and V15, V15, V30
-	WORD $0x4f2455ef // shl.4s V15, V15, #4
-	WORD $0x4eaf1dce // orr V14, V14, V15
-	WORD $0x6ebf452f // ushl.4s V15, V9, V31
-	WORD $0x4e321df3 // and V19, V15, V18
-	WORD $0x6eb945ef // ushl.4s V15, V15, V25
-	WORD $0x4e3a1def // and V15, V15, V26
-	WORD $0x4f2555ef // shl.4s V15, V15, #5
-	WORD $0x4eaf1dce // orr V14, V14, V15
-	WORD $0x6ebc452f // ushl.4s V15, V9, V28
-	WORD $0x4e321df4 // and V20, V15, V18
-	WORD $0x6eb945ef // ushl.4s V15, V15, V25
-	WORD $0x4e3e1def // and V15, V15, V30
-	WORD $0x4f2755ef // shl.4s V15, V15, #7
-	WORD $0x4eaf1dce // orr V14, V14, V15
-	WORD $0x6eb74529 // ushl.4s V9, V9, V23
-	WORD $0x6eb8454f // ushl.4s V15, V10, V24
-	WORD $0x4eaf1d29 // orr V9, V9, V15
-	WORD $0x6eb7454a // ushl.4s V10, V10, V23
-	WORD $0x6eb8456f // ushl.4s V15, V11, V24
-	WORD $0x4eaf1d4a // orr V10, V10, V15
-	WORD $0x6eb7456b // ushl.4s V11, V11, V23
-	WORD $0x4e042dc8 // smov R8, V14, #0
+	BEQ l925
+	WORD $0x4e3a1d4e // and V14, V10, V26
+	WORD $0x6ea64550 // ushl.4s V16, V10, V6
+	WORD $0x4e371e10 // and V16, V16, V23
+	WORD $0x6eb64551 // ushl.4s V17, V10, V22
+	WORD $0x4e3a1e32 // and V18, V17, V26
+	WORD $0x6ea64631 // ushl.4s V17, V17, V6
+	WORD $0x4e371e31 // and V17, V17, V23
+	WORD $0x4f225631 // shl.4s V17, V17, #2
+	WORD $0x4eb11e10 // orr V16, V16, V17
+	WORD $0x6eaf4551 // ushl.4s V17, V10, V15
+	WORD $0x4e3a1e38 // and V24, V17, V26
+	WORD $0x6ea64631 // ushl.4s V17, V17, V6
+	WORD $0x4e341e31 // and V17, V17, V20
+	WORD $0x4f245631 // shl.4s V17, V17, #4
+	WORD $0x4eb11e10 // orr V16, V16, V17
+	WORD $0x6eb34551 // ushl.4s V17, V10, V19
+	WORD $0x4e3a1e39 // and V25, V17, V26
+	WORD $0x6ea64631 // ushl.4s V17, V17, V6
+	WORD $0x4e371e31 // and V17, V17, V23
+	WORD $0x4f255631 // shl.4s V17, V17, #5
+	WORD $0x4eb11e10 // orr V16, V16, V17
+	WORD $0x6ebf4551 // ushl.4s V17, V10, V31
+	WORD $0x4e3a1e3b // and V27, V17, V26
+	WORD $0x6ea64631 // ushl.4s V17, V17, V6
+	WORD $0x4e341e31 // and V17, V17, V20
+	WORD $0x4f275631 // shl.4s V17, V17, #7
+	WORD $0x4eb11e10 // orr V16, V16, V17
+	WORD $0x6eb5454a // ushl.4s V10, V10, V21
+	WORD $0x6ebe4571 // ushl.4s V17, V11, V30
+	WORD $0x4eb11d4a // orr V10, V10, V17
+	WORD $0x6eb5456b // ushl.4s V11, V11, V21
+	WORD $0x6ebe4591 // ushl.4s V17, V12, V30
+	WORD $0x4eb11d6b // orr V11, V11, V17
+	WORD $0x6eb5458c // ushl.4s V12, V12, V21
+	WORD $0x4e042e08 // smov R8, V16, #0
 	MOVD $4, R9
 	MUL R8, R9
 	ADD R9, R6, R8
-	FMOVS 0(R8), F15
-	WORD $0x4e0c2dc8 // smov R8, V14, #1
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R6, R8
-	MOVW 0(R8), R8
-	VMOV R8, V15.S[1]
-	WORD $0x4e142dc8 // smov R8, V14, #2
+	FMOVS 0(R8), F17
+	WORD $0x4e0c2e08 // smov R8, V16, #1
 	MOVD $4, R9
 	MUL R8, R9
 	ADD R9, R6, R8
 	MOVW 0(R8), R8
-	VMOV R8, V15.S[2]
-	WORD $0x4e1c2dc8 // smov R8, V14, #3
+	VMOV R8, V17.S[1]
+	WORD $0x4e142e08 // smov R8, V16, #2
 	MOVD $4, R9
 	MUL R8, R9
 	ADD R9, R6, R8
 	MOVW 0(R8), R8
-	VMOV R8, V15.S[3]
+	VMOV R8, V17.S[2]
+	WORD $0x4e1c2e08 // smov R8, V16, #3
+	MOVD $4, R9
+	MUL R8, R9
+	ADD R9, R6, R8
+	MOVW 0(R8), R8
+	VMOV R8, V17.S[3]
 	MOVD $80, R8
 	MUL R7, R8
-	WORD $0x4f3055ee // shl.4s V14, V15, #16
-	WORD $0x4e2c1dce // and V14, V14, V12
-	WORD $0x4ead1dcd // orr V13, V14, V13
+	WORD $0x4f305630 // shl.4s V16, V17, #16
+	WORD $0x4e2d1e10 // and V16, V16, V13
+	WORD $0x4eae1e0e // orr V14, V16, V14
 	ADD R8, R0, R8
-	FMOVQ F13, 0(R8)
-	WORD $0x4f2d55ed // shl.4s V13, V15, #13
-	WORD $0x4e2c1dad // and V13, V13, V12
-	WORD $0x4eb01dad // orr V13, V13, V16
-	FMOVQ F13, 16(R8)
-	WORD $0x4f2a55ed // shl.4s V13, V15, #10
-	WORD $0x4e2c1dad // and V13, V13, V12
-	WORD $0x4eb11dad // orr V13, V13, V17
-	FMOVQ F13, 32(R8)
-	WORD $0x4f2755ed // shl.4s V13, V15, #7
-	WORD $0x4e2c1dad // and V13, V13, V12
-	WORD $0x4eb31dad // orr V13, V13, V19
-	FMOVQ F13, 48(R8)
-	WORD $0x4f2455ed // shl.4s V13, V15, #4
-	WORD $0x4e2c1dad // and V13, V13, V12
-	WORD $0x4eb41dad // orr V13, V13, V20
-	FMOVQ F13, 64(R8)
-l913:
+	FMOVQ F14, 0(R8)
+	WORD $0x4f2d562e // shl.4s V14, V17, #13
+	WORD $0x4e2d1dce // and V14, V14, V13
+	WORD $0x4eb21dce // orr V14, V14, V18
+	FMOVQ F14, 16(R8)
+	WORD $0x4f2a562e // shl.4s V14, V17, #10
+	WORD $0x4e2d1dce // and V14, V14, V13
+	WORD $0x4eb81dce // orr V14, V14, V24
+	FMOVQ F14, 32(R8)
+	WORD $0x4f27562e // shl.4s V14, V17, #7
+	WORD $0x4e2d1dce // and V14, V14, V13
+	WORD $0x4eb91dce // orr V14, V14, V25
+	FMOVQ F14, 48(R8)
+	WORD $0x4f24562e // shl.4s V14, V17, #4
+	WORD $0x4e2d1dce // and V14, V14, V13
+	WORD $0x4ebb1dce // orr V14, V14, V27
+	FMOVQ F14, 64(R8)
+l925:
 	ADD $1, R7, R7
 	CMP $13, R7
-	BLT l833
-	FMOVQ 496(R25), F9
-	FMOVQ 288(R26), F10
+	BLT l845
+	FMOVQ 16(R26), F6
+	FMOVQ 112(R26), F10
 	FMOVQ 32(R26), F11
-	FMOVQ 512(R25), F12
+	FMOVQ 496(R25), F12
 	FMOVQ 48(R26), F13
-	FMOVQ 528(R25), F14
-	FMOVQ 544(R25), F15
+	FMOVQ 512(R25), F14
+	FMOVQ 752(R26), F15
 	VMOVI $0, V16.B16
-	FMOVQ 608(R25), F17
-	FMOVQ 640(R25), F19
-	FMOVQ 112(R26), F20
-	FMOVQ 624(R25), F21
-l916:
-	WORD $0x4e331eb6 // and V22, V21, V19
-	WORD $0x4eb036d7 // cmgt.4s V23, V22, V16
-	WORD $0x6eb7a6f8 // umaxp.4s V24, V23, V23
-	VMOV V24.D[0], R27
+	FMOVQ 528(R25), F17
+	FMOVQ 288(R26), F18
+	FMOVQ 768(R26), F19
+	FMOVQ 784(R26), F20
+	FMOVQ 800(R26), F21
+	FMOVQ 816(R26), F22
+	FMOVQ 832(R26), F23
+	FMOVQ 640(R25), F24
+	FMOVQ 672(R25), F25
+	FMOVQ 688(R25), F27
+	FMOVQ 656(R25), F28
+l928:
+	WORD $0x4e3b1f9d // and V29, V28, V27
+	WORD $0x4eb037be // cmgt.4s V30, V29, V16
+	WORD $0x6ebea7df // umaxp.4s V31, V30, V30
+	VMOV V31.D[0], R27
 	TST R27, R27
-	BEQ l1011
-	WORD $0x4e331dad // and V13, V13, V19
-	WORD $0x4e331c42 // and V2, V2, V19
-	WORD $0x6eb18611 // sub.4s V17, V16, V17
-	WORD $0x6eb46db7 // umin.4s V23, V13, V20
-	WORD $0x6eb74557 // ushl.4s V23, V10, V23
-	WORD $0x6e2a1ef7 // eor V23, V23, V10
-	WORD $0x4ead850d // add.4s V13, V8, V13
-	WORD $0x6eb46db8 // umin.4s V24, V13, V20
-	WORD $0x6eb88618 // sub.4s V24, V16, V24
-	WORD $0x6eb46c59 // umin.4s V25, V2, V20
-	WORD $0x6eb94559 // ushl.4s V25, V10, V25
-	WORD $0x6e2a1f39 // eor V25, V25, V10
-	WORD $0x4ea28502 // add.4s V2, V8, V2
+	BEQ l1023
+	WORD $0x4e3b1dad // and V13, V13, V27
+	WORD $0x4e3b1c42 // and V2, V2, V27
+	WORD $0x6eb98619 // sub.4s V25, V16, V25
+	WORD $0x6eaa6dbe // umin.4s V30, V13, V10
+	WORD $0x6ebe465e // ushl.4s V30, V18, V30
+	WORD $0x6e321fde // eor V30, V30, V18
+	WORD $0x4ead84ed // add.4s V13, V7, V13
+	WORD $0x6eaa6dbf // umin.4s V31, V13, V10
+	WORD $0x6ebf861f // sub.4s V31, V16, V31
+	WORD $0x6eaa6c46 // umin.4s V6, V2, V10
+	WORD $0x6ea64646 // ushl.4s V6, V18, V6
+	WORD $0x6e321cc6 // eor V6, V6, V18
+	WORD $0x4ea284e2 // add.4s V2, V7, V2
 	WORD $0x4ea285ad // add.4s V13, V13, V2
-	WORD $0x6eb46dba // umin.4s V26, V13, V20
-	WORD $0x6eba861a // sub.4s V26, V16, V26
+	WORD $0x6eaa6db2 // umin.4s V18, V13, V10
+	WORD $0x6eb28612 // sub.4s V18, V16, V18
 	WORD $0x4ea285a2 // add.4s V2, V13, V2
-	WORD $0x6ea2868d // sub.4s V13, V20, V2
-	WORD $0x6eb46c42 // umin.4s V2, V2, V20
+	WORD $0x6ea2854d // sub.4s V13, V10, V2
+	WORD $0x6eaa6c42 // umin.4s V2, V2, V10
 	WORD $0x6ea28602 // sub.4s V2, V16, V2
-	WORD $0x6eb46dad // umin.4s V13, V13, V20
+	WORD $0x6eaa6dad // umin.4s V13, V13, V10
 	MOVD $·decodeTable4(SB), R6
-	MOVD R2, R7
-	FMOVQ 608(R26), F20
-l942:
+	MOVD R5, R7
+	FMOVQ 608(R26), F19
+l954:
 	MOVD $3, R8
 	MUL R7, R8
-	VDUP R8, V21.S4
-	WORD $0x4eb536d5 // cmgt.4s V21, V22, V21
-	WORD $0x6eb5a6bb // umaxp.4s V27, V21, V21
-	VMOV V27.D[0], R27
+	VDUP R8, V20.S4
+	WORD $0x4eb437b4 // cmgt.4s V20, V29, V20
+	WORD $0x6eb4a695 // umaxp.4s V21, V20, V20
+	VMOV V21.D[0], R27
 	TST R27, R27
-	BEQ l1008
-	WORD $0x4e321c15 // and V21, V0, V18
-	WORD $0x6eb1441b // ushl.4s V27, V0, V17
-	WORD $0x4e371f7b // and V27, V27, V23
-	WORD $0x6eb8441c // ushl.4s V28, V0, V24
-	WORD $0x4e321f9d // and V29, V28, V18
-	WORD $0x6eb1479c // ushl.4s V28, V28, V17
-	WORD $0x4e391f9c // and V28, V28, V25
-	WORD $0x4f23579c // shl.4s V28, V28, #3
-	WORD $0x4ebc1f7b // orr V27, V27, V28
-	WORD $0x6eba441c // ushl.4s V28, V0, V26
-	WORD $0x4e321f9e // and V30, V28, V18
-	WORD $0x6eb1479c // ushl.4s V28, V28, V17
-	WORD $0x4e391f9c // and V28, V28, V25
-	WORD $0x4f25579c // shl.4s V28, V28, #5
-	WORD $0x4ebc1f7b // orr V27, V27, V28
+	BEQ l1020
+	WORD $0x4e3a1c14 // and V20, V0, V26
+	WORD $0x6eb94415 // ushl.4s V21, V0, V25
+	WORD $0x4e3e1eb5 // and V21, V21, V30
+	WORD $0x6ebf4416 // ushl.4s V22, V0, V31
+	WORD $0x4e3a1ed7 // and V23, V22, V26
+	WORD $0x6eb946d6 // ushl.4s V22, V22, V25
+	WORD $0x4e261ed6 // and V22, V22, V6
+	WORD $0x4f2356d6 // shl.4s V22, V22, #3
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x6eb24416 // ushl.4s V22, V0, V18
+	WORD $0x4e3a1ed8 // and V24, V22, V26
+	WORD $0x6eb946d6 // ushl.4s V22, V22, V25
+	WORD $0x4e261ed6 // and V22, V22, V6
+	WORD $0x4f2556d6 // shl.4s V22, V22, #5
+	WORD $0x4eb61eb5 // orr V21, V21, V22
 	WORD $0x6ea24400 // ushl.4s V0, V0, V2
-	WORD $0x6ead449c // ushl.4s V28, V4, V13
-	WORD $0x4ebc1c00 // orr V0, V0, V28
+	WORD $0x6ead4496 // ushl.4s V22, V4, V13
+	WORD $0x4eb61c00 // orr V0, V0, V22
 	WORD $0x6ea24484 // ushl.4s V4, V4, V2
-	WORD $0x6ead443c // ushl.4s V28, V1, V13
-	WORD $0x4ebc1c84 // orr V4, V4, V28
+	WORD $0x6ead4436 // ushl.4s V22, V1, V13
+	WORD $0x4eb61c84 // orr V4, V4, V22
 	WORD $0x6ea24421 // ushl.4s V1, V1, V2
-	WORD $0x4e042f68 // smov R8, V27, #0
+	WORD $0x4e042ea8 // smov R8, V21, #0
 	MOVD $4, R9
 	MUL R8, R9
 	ADD R9, R6, R8
-	FMOVS 0(R8), F28
-	WORD $0x4e0c2f68 // smov R8, V27, #1
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R6, R8
-	MOVW 0(R8), R8
-	VMOV R8, V28.S[1]
-	WORD $0x4e142f68 // smov R8, V27, #2
+	FMOVS 0(R8), F22
+	WORD $0x4e0c2ea8 // smov R8, V21, #1
 	MOVD $4, R9
 	MUL R8, R9
 	ADD R9, R6, R8
 	MOVW 0(R8), R8
-	VMOV R8, V28.S[2]
-	WORD $0x4e1c2f68 // smov R8, V27, #3
+	VMOV R8, V22.S[1]
+	WORD $0x4e142ea8 // smov R8, V21, #2
 	MOVD $4, R9
 	MUL R8, R9
 	ADD R9, R6, R8
 	MOVW 0(R8), R8
-	VMOV R8, V28.S[3]
+	VMOV R8, V22.S[2]
+	WORD $0x4e1c2ea8 // smov R8, V21, #3
+	MOVD $4, R9
+	MUL R8, R9
+	ADD R9, R6, R8
+	MOVW 0(R8), R8
+	VMOV R8, V22.S[3]
 	MOVD $48, R8
 	MUL R7, R8
-	WORD $0x4f30579b // shl.4s V27, V28, #16
-	WORD $0x4e341f7b // and V27, V27, V20
-	WORD $0x4eb51f75 // orr V21, V27, V21
+	WORD $0x4f3056d5 // shl.4s V21, V22, #16
+	WORD $0x4e331eb5 // and V21, V21, V19
+	WORD $0x4eb41eb4 // orr V20, V21, V20
 	ADD R8, R0, R8
-	FMOVQ 0(R8), F27
-	WORD $0x6eb31ebb // bit V27, V21, V19
-	FMOVQ F27, 0(R8)
-	WORD $0x4f2d5795 // shl.4s V21, V28, #13
-	WORD $0x4e341eb5 // and V21, V21, V20
-	WORD $0x4ebd1eb5 // orr V21, V21, V29
-	FMOVQ 16(R8), F27
-	WORD $0x6eb31ebb // bit V27, V21, V19
-	FMOVQ F27, 16(R8)
-	WORD $0x4f2a5795 // shl.4s V21, V28, #10
-	WORD $0x4e341eb5 // and V21, V21, V20
-	WORD $0x4ebe1eb5 // orr V21, V21, V30
-	FMOVQ 32(R8), F27
-	WORD $0x6eb31ebb // bit V27, V21, V19
-	FMOVQ F27, 32(R8)
-l1008:
+	FMOVQ 0(R8), F21
+	WORD $0x6ebb1e95 // bit V21, V20, V27
+	FMOVQ F21, 0(R8)
+	WORD $0x4f2d56d4 // shl.4s V20, V22, #13
+	WORD $0x4e331e94 // and V20, V20, V19
+	WORD $0x4eb71e94 // orr V20, V20, V23
+	FMOVQ 16(R8), F21
+	WORD $0x6ebb1e95 // bit V21, V20, V27
+	FMOVQ F21, 16(R8)
+	WORD $0x4f2a56d4 // shl.4s V20, V22, #10
+	WORD $0x4e331e94 // and V20, V20, V19
+	WORD $0x4eb81e94 // orr V20, V20, V24
+	FMOVQ 32(R8), F21
+	WORD $0x6ebb1e95 // bit V21, V20, V27
+	FMOVQ F21, 32(R8)
+l1020:
 	ADD $1, R7, R7
 	CMP $22, R7
-	BLT l942
-	FMOVQ 112(R26), F20
-	FMOVQ 624(R25), F21
-l1011:
-	WORD $0x4eab35e0 // cmgt.4s V0, V15, V11
-	WORD $0x4eb03501 // cmgt.4s V1, V8, V16
+	BLT l954
+	FMOVQ 16(R26), F6
+	FMOVQ 288(R26), F18
+	FMOVQ 768(R26), F19
+	FMOVQ 784(R26), F20
+	FMOVQ 800(R26), F21
+	FMOVQ 816(R26), F22
+	FMOVQ 832(R26), F23
+	FMOVQ 640(R25), F24
+	FMOVQ 656(R25), F28
+l1023:
+	WORD $0x4eab3700 // cmgt.4s V0, V24, V11
+	WORD $0x4eb034e1 // cmgt.4s V1, V7, V16
 	WORD $0x4e211c00 // and V0, V0, V1
 	WORD $0x4e201d60 // and V0, V11, V0
-	FMOVQ 800(R26), F2
+	FMOVQ 928(R26), F2
 	WORD $0x4e030042 // tbl V2, V2, V3
-	FMOVQ 816(R26), F3
-	WORD $0x4e091062 // tbx V2, V3, V9
-	FMOVQ 832(R26), F3
+	FMOVQ 944(R26), F3
 	WORD $0x4e0c1062 // tbx V2, V3, V12
-	WORD $0x4e0e1202 // tbx V2, V16, V14
-	WORD $0x6e651e81 // bsl V1, V20, V5
-	WORD $0x6eb46c03 // umin.4s V3, V0, V20
-	WORD $0x6ea38603 // sub.4s V3, V16, V3
-	VMOVI $0, V4.B16
-	VMOVI $0, V8.B16
-	MOVD R2, R6
-	FMOVQ 592(R25), F9
-	FMOVQ 848(R26), F12
-l1023:
+	FMOVQ 960(R26), F3
+	WORD $0x4e0e1062 // tbx V2, V3, V14
+	WORD $0x4e111202 // tbx V2, V16, V17
+	FMOVQ 976(R26), F3
+	FMOVQ 992(R26), F4
+	WORD $0x6ea11c64 // bit V4, V3, V1
+	WORD $0x4e050001 // tbl V1, V0, V5
+	WORD $0x6eaa6c00 // umin.4s V0, V0, V10
+	WORD $0x6ea08600 // sub.4s V0, V16, V0
+	WORD $0x4e050043 // tbl V3, V2, V5
+	WORD $0x4e090042 // tbl V2, V2, V9
+	VMOVI $0, V7.B16
+	VMOVI $0, V9.B16
+	MOVD R5, R6
+	FMOVQ 624(R25), F12
+	FMOVQ 992(R26), F13
+	FMOVQ 1008(R26), F14
+	FMOVQ 1024(R26), F17
+l1038:
 	MOVD $-4, R7
 	MUL R6, R7
 	ADD $60, R7, R7
-	VDUP R7, V13.S4
-	WORD $0x4ead36ad // cmgt.4s V13, V21, V13
-	WORD $0x6eada5ae // umaxp.4s V14, V13, V13
-	VMOV V14.D[0], R27
+	VDUP R7, V24.S4
+	WORD $0x4eb83798 // cmgt.4s V24, V28, V24
+	WORD $0x6eb8a719 // umaxp.4s V25, V24, V24
+	VMOV V25.D[0], R27
 	TST R27, R27
-	BEQ l1099
-	WORD $0x6ee91c88 // bif V8, V4, V9
-	WORD $0x4f285508 // shl.4s V8, V8, #8
+	BEQ l1108
 	MOVD $-64, R7
 	MUL R6, R7
 	ADD R7, R0, R7
-	FMOVQ 1008(R7), F13
-	WORD $0x4e201dae // and V14, V13, V0
-	WORD $0x6ea345af // ushl.4s V15, V13, V3
-	WORD $0x6ea71ded // bit V13, V15, V7
-	WORD $0x0e62c1af // smull.8h V15, V13, V2
-	WORD $0x4e62c1b1 // smull2.8h V17, V13, V2
-	WORD $0x4eb1bdf1 // addp.4s V17, V15, V17
-	WORD $0x6f3a062d // ushr.4s V13, V17, #6
-	WORD $0x6eae860e // sub.4s V14, V16, V14
-	WORD $0x4e2c1dce // and V14, V14, V12
-	WORD $0x6e2e1dad // eor V13, V13, V14
-	WORD $0x4ea135ae // cmgt.4s V14, V13, V1
-	WORD $0x4e2e1d6e // and V14, V11, V14
-	WORD $0x4eae85ad // add.4s V13, V13, V14
-	WORD $0x4ea56dad // smin.4s V13, V13, V5
-	WORD $0x4ead1d08 // orr V8, V8, V13
-	FMOVQ F8, 1008(R7)
-	WORD $0x6ee91d04 // bif V4, V8, V9
-	WORD $0x4f285484 // shl.4s V4, V4, #8
-	FMOVQ 992(R7), F13
-	WORD $0x4e201dae // and V14, V13, V0
-	WORD $0x6ea345af // ushl.4s V15, V13, V3
-	WORD $0x6ea71ded // bit V13, V15, V7
-	WORD $0x0e62c1af // smull.8h V15, V13, V2
-	WORD $0x4e62c1b1 // smull2.8h V17, V13, V2
-	WORD $0x4eb1bdf1 // addp.4s V17, V15, V17
-	WORD $0x6f3a062d // ushr.4s V13, V17, #6
-	WORD $0x6eae860e // sub.4s V14, V16, V14
-	WORD $0x4e2c1dce // and V14, V14, V12
-	WORD $0x6e2e1dad // eor V13, V13, V14
-	WORD $0x4ea135ae // cmgt.4s V14, V13, V1
-	WORD $0x4e2e1d6e // and V14, V11, V14
-	WORD $0x4eae85ad // add.4s V13, V13, V14
-	WORD $0x4ea56dad // smin.4s V13, V13, V5
-	WORD $0x4ead1c84 // orr V4, V4, V13
-	FMOVQ F4, 992(R7)
-	WORD $0x6ee91c88 // bif V8, V4, V9
-	WORD $0x4f285508 // shl.4s V8, V8, #8
-	FMOVQ 976(R7), F13
-	WORD $0x4e201dae // and V14, V13, V0
-	WORD $0x6ea345af // ushl.4s V15, V13, V3
-	WORD $0x6ea71ded // bit V13, V15, V7
-	WORD $0x0e62c1af // smull.8h V15, V13, V2
-	WORD $0x4e62c1b1 // smull2.8h V17, V13, V2
-	WORD $0x4eb1bdf1 // addp.4s V17, V15, V17
-	WORD $0x6f3a062d // ushr.4s V13, V17, #6
-	WORD $0x6eae860e // sub.4s V14, V16, V14
-	WORD $0x4e2c1dce // and V14, V14, V12
-	WORD $0x6e2e1dad // eor V13, V13, V14
-	WORD $0x4ea135ae // cmgt.4s V14, V13, V1
-	WORD $0x4e2e1d6e // and V14, V11, V14
-	WORD $0x4eae85ad // add.4s V13, V13, V14
-	WORD $0x4ea56dad // smin.4s V13, V13, V5
-	WORD $0x4ead1d08 // orr V8, V8, V13
-	FMOVQ F8, 976(R7)
-	WORD $0x6ee91d04 // bif V4, V8, V9
-	WORD $0x4f285484 // shl.4s V4, V4, #8
-	FMOVQ 960(R7), F13
-	WORD $0x4e201dae // and V14, V13, V0
-	WORD $0x6ea345af // ushl.4s V15, V13, V3
-	WORD $0x6ea71ded // bit V13, V15, V7
-	WORD $0x0e62c1af // smull.8h V15, V13, V2
-	WORD $0x4e62c1b1 // smull2.8h V17, V13, V2
-	WORD $0x4eb1bdf1 // addp.4s V17, V15, V17
-	WORD $0x6f3a062d // ushr.4s V13, V17, #6
-	WORD $0x6eae860e // sub.4s V14, V16, V14
-	WORD $0x4e2c1dce // and V14, V14, V12
-	WORD $0x6e2e1dad // eor V13, V13, V14
-	WORD $0x4ea135ae // cmgt.4s V14, V13, V1
-	WORD $0x4e2e1d6e // and V14, V11, V14
-	WORD $0x4eae85ad // add.4s V13, V13, V14
-	WORD $0x4ea56dad // smin.4s V13, V13, V5
-	WORD $0x4ead1c84 // orr V4, V4, V13
-	FMOVQ F4, 960(R7)
-l1099:
+	FMOVQ 960(R7), F24
+	FMOVQ 976(R7), F25
+	FMOVQ 992(R7), F26
+	FMOVQ 1008(R7), F27
+	WORD $0x4e130318 // tbl V24, V24, V19
+	WORD $0x4e140339 // tbl V25, V25, V20
+	WORD $0x4eb91f18 // orr V24, V24, V25
+	WORD $0x4e211f19 // and V25, V24, V1
+	WORD $0x4e2f1f1d // and V29, V24, V15
+	WORD $0x6e7987bd // sub.8h V29, V29, V25
+	WORD $0x6ea047bd // ushl.4s V29, V29, V0
+	WORD $0x4e639fbd // mul.8h V29, V29, V3
+	WORD $0x4e150318 // tbl V24, V24, V21
+	WORD $0x4e629f18 // mul.8h V24, V24, V2
+	WORD $0x4e7887b8 // add.8h V24, V29, V24
+	WORD $0x6f1a0718 // ushr.8h V24, V24, #6
+	WORD $0x6e798619 // sub.8h V25, V16, V25
+	WORD $0x4e2e1f39 // and V25, V25, V14
+	WORD $0x6e391f18 // eor V24, V24, V25
+	WORD $0x4e643719 // cmgt.8h V25, V24, V4
+	WORD $0x4e391e39 // and V25, V17, V25
+	WORD $0x4e798718 // add.8h V24, V24, V25
+	WORD $0x4e6d6f18 // smin.8h V24, V24, V13
+	WORD $0x4e130359 // tbl V25, V26, V19
+	WORD $0x4e14037a // tbl V26, V27, V20
+	WORD $0x4eba1f39 // orr V25, V25, V26
+	WORD $0x4e211f3a // and V26, V25, V1
+	WORD $0x4e2f1f3b // and V27, V25, V15
+	WORD $0x6e7a877b // sub.8h V27, V27, V26
+	WORD $0x6ea0477b // ushl.4s V27, V27, V0
+	WORD $0x4e639f7b // mul.8h V27, V27, V3
+	WORD $0x4e150339 // tbl V25, V25, V21
+	WORD $0x4e629f39 // mul.8h V25, V25, V2
+	WORD $0x4e798779 // add.8h V25, V27, V25
+	WORD $0x6f1a0739 // ushr.8h V25, V25, #6
+	WORD $0x6e7a861a // sub.8h V26, V16, V26
+	WORD $0x4e2e1f5a // and V26, V26, V14
+	WORD $0x6e3a1f39 // eor V25, V25, V26
+	WORD $0x4e64373a // cmgt.8h V26, V25, V4
+	WORD $0x4e3a1e3a // and V26, V17, V26
+	WORD $0x4e7a8739 // add.8h V25, V25, V26
+	WORD $0x4e6d6f39 // smin.8h V25, V25, V13
+	WORD $0x6eec1ce9 // bif V9, V7, V12
+	WORD $0x4f285529 // shl.4s V9, V9, #8
+	WORD $0x4e16033a // tbl V26, V25, V22
+	WORD $0x4eba1d29 // orr V9, V9, V26
+	FMOVQ F9, 1008(R7)
+	WORD $0x6eec1d27 // bif V7, V9, V12
+	WORD $0x4f2854e7 // shl.4s V7, V7, #8
+	WORD $0x4e170339 // tbl V25, V25, V23
+	WORD $0x4eb91ce7 // orr V7, V7, V25
+	FMOVQ F7, 992(R7)
+	WORD $0x6eec1ce9 // bif V9, V7, V12
+	WORD $0x4f285529 // shl.4s V9, V9, #8
+	WORD $0x4e160319 // tbl V25, V24, V22
+	WORD $0x4eb91d29 // orr V9, V9, V25
+	FMOVQ F9, 976(R7)
+	WORD $0x6eec1d27 // bif V7, V9, V12
+	WORD $0x4f2854e7 // shl.4s V7, V7, #8
+	WORD $0x4e170318 // tbl V24, V24, V23
+	WORD $0x4eb81ce7 // orr V7, V7, V24
+	FMOVQ F7, 960(R7)
+l1108:
 	ADD $1, R6, R6
 	CMP $16, R6
-	BLT l1023
-	ADD $1, R1, R1
-	ASR $1, R1, R1
-	FMOVQ 864(R26), F0
-	FMOVQ 64(R26), F1
-	WORD $0x6ea91c01 // bit V1, V0, V9
-	FMOVQ 560(R25), F0
-	WORD $0x6eab8402 // sub.4s V2, V0, V11
-	CMP $0, R1
-	MOVD R2, R6
-	FMOVQ 880(R26), F3
-	FMOVQ 896(R26), F4
-	FMOVQ 912(R26), F5
-	BLE l1133
-l1106:
-	MOVD $2, R7
-	MUL R6, R7
-	MUL R4, R7, R8
-	VDUP R8, V7.S4
-	WORD $0x4e629ce7 // mul.8h V7, V7, V2
-	WORD $0x4eb484e7 // add.4s V7, V7, V20
-	WORD $0x4f3a04e7 // sshr.4s V7, V7, #6
-	ADD $1, R7, R7
-	MUL R4, R7, R7
-	VDUP R7, V8.S4
-	WORD $0x4e629d08 // mul.8h V8, V8, V2
-	WORD $0x4eb48508 // add.4s V8, V8, V20
-	WORD $0x4f3a0508 // sshr.4s V8, V8, #6
-	WORD $0x4f3c04ec // sshr.4s V12, V7, #4
-	WORD $0x4e619d8d // mul.8h V13, V12, V1
-	MOVD $16, R7
-	MUL R6, R7
-	ADD R7, R25, R7
-	FMOVQ F13, 0(R7)
-	WORD $0x4f3c050d // sshr.4s V13, V8, #4
-	WORD $0x4eac35ac // cmgt.4s V12, V13, V12
-	WORD $0x6e641c6c // bsl V12, V3, V4
-	FMOVQ F12, 96(R7)
-	WORD $0x4f305508 // shl.4s V8, V8, #16
-	WORD $0x4ea81ce7 // orr V7, V7, V8
-	WORD $0x4e251ce7 // and V7, V7, V5
-	FMOVQ F7, 192(R7)
-	ADD $1, R6, R6
-	CMP R1, R6
-	BLT l1106
-l1133:
-	MOVD $1, R4
-	WORD $0x6ea9a522 // umaxp.4s V2, V9, V9
-	VMOV V2.D[0], R27
+	BLT l1038
+	FMOVQ 592(R25), F0
+	FMOVQ 544(R25), F1
+	WORD $0x6ea18401 // sub.4s V1, V0, V1
+	FMOVQ 608(R25), F2
+	FMOVQ 560(R25), F3
+	WORD $0x6ea38443 // sub.4s V3, V2, V3
+	WORD $0x4ea31c21 // orr V1, V1, V3
+	WORD $0x6eb08c21 // cmeq.4s V1, V1, V16
+	WORD $0x4e6c1c21 // bic V1, V1, V12
+	WORD $0x4e611d01 // bic V1, V8, V1
+	WORD $0x6ea1a423 // umaxp.4s V3, V1, V1
+	VMOV V3.D[0], R27
 	TST R27, R27
-	BEQ l1137
-	MOVD $2, R4
-l1137:
-	WORD $0x4e609c20 // mul.8h V0, V1, V0
-	FMOVQ 576(R25), F1
-	WORD $0x6eab8421 // sub.4s V1, V1, V11
-	CMP $0, R4
-	MOVD R2, R6
-	FMOVQ 928(R26), F2
-	FMOVQ 736(R26), F3
-	FMOVQ 944(R26), F4
-	FMOVQ 960(R26), F5
-	FMOVQ 976(R26), F7
-	FMOVQ 992(R26), F8
-	FMOVQ 1008(R26), F9
-	BLE l1260
-l1140:
-	MOVD $16, R7
-	MUL R6, R7
-	ADD R7, R0, R7
-	CMP $0, R1
-	MOVD R2, R8
-	BLE l1174
-l1143:
-	MOVD $16, R9
-	MUL R8, R9
-	ADD R9, R25, R9
-	FMOVQ 0(R9), F12
-	WORD $0x4ea3858c // add.4s V12, V12, V3
-	WORD $0x4e042d8a // smov R10, V12, #0
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R7, R10
-	FMOVS 0(R10), F13
-	WORD $0x4e0c2d8a // smov R10, V12, #1
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R7, R10
-	MOVW 0(R10), R10
-	VMOV R10, V13.S[1]
-	WORD $0x4e142d8a // smov R10, V12, #2
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R7, R10
-	MOVW 0(R10), R10
-	VMOV R10, V13.S[2]
-	WORD $0x4e1c2d8a // smov R10, V12, #3
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R7, R10
-	MOVW 0(R10), R10
-	VMOV R10, V13.S[3]
-	FMOVQ 96(R9), F12
-	WORD $0x4e251d8c // and V12, V12, V5
-	WORD $0x4ea41d8c // orr V12, V12, V4
-	WORD $0x4e0c01ac // tbl V12, V13, V12
-	FMOVQ F12, 288(R9)
-	FMOVQ F12, 384(R9)
-	ADD $1, R8, R8
-	CMP R1, R8
-	BLT l1143
-l1174:
-	CMP $0, R3
-	VMOV V10.B16, V12.B16
-	MOVD R2, R8
-	BLE l1258
-l1175:
-	MUL R5, R8, R9
+	MOVD R5, R6
+	BEQ l1280
+	ADD $1, R1, R6
+	ASR $1, R6, R6
+	FMOVQ 1040(R26), F1
+	FMOVQ 64(R26), F3
+	WORD $0x6eac1c23 // bit V3, V1, V12
+	WORD $0x6eab8401 // sub.4s V1, V0, V11
+	CMP $0, R6
+	MOVD R5, R7
+	FMOVQ 1056(R26), F4
+	FMOVQ 1072(R26), F7
+	FMOVQ 1088(R26), F9
+	BLE l1149
+l1122:
+	MOVD $2, R8
+	MUL R7, R8
+	MUL R3, R8, R9
 	VDUP R9, V13.S4
 	WORD $0x4e619dad // mul.8h V13, V13, V1
-	WORD $0x4eb485ad // add.4s V13, V13, V20
+	WORD $0x4eaa85ad // add.4s V13, V13, V10
 	WORD $0x4f3a05ad // sshr.4s V13, V13, #6
-	WORD $0x4f3c05ae // sshr.4s V14, V13, #4
-	WORD $0x4e261dad // and V13, V13, V6
-	WORD $0x4e0901ad // tbl V13, V13, V9
-	WORD $0x4eac35cc // cmgt.4s V12, V14, V12
-	WORD $0x4eab85cf // add.4s V15, V14, V11
-	WORD $0x4ea16def // smin.4s V15, V15, V1
-	WORD $0x4e609def // mul.8h V15, V15, V0
-	MOVD $12, R9
+	ADD $1, R8, R8
+	MUL R3, R8, R8
+	VDUP R8, V14.S4
+	WORD $0x4e619dce // mul.8h V14, V14, V1
+	WORD $0x4eaa85ce // add.4s V14, V14, V10
+	WORD $0x4f3a05ce // sshr.4s V14, V14, #6
+	WORD $0x4f3c05b0 // sshr.4s V16, V13, #4
+	WORD $0x4e639e11 // mul.8h V17, V16, V3
+	MOVD $16, R8
+	MUL R7, R8
+	ADD R8, R25, R8
+	FMOVQ F17, 0(R8)
+	WORD $0x4f3c05d1 // sshr.4s V17, V14, #4
+	WORD $0x4eb03630 // cmgt.4s V16, V17, V16
+	WORD $0x6e671c90 // bsl V16, V4, V7
+	FMOVQ F16, 96(R8)
+	WORD $0x4f3055ce // shl.4s V14, V14, #16
+	WORD $0x4eae1dad // orr V13, V13, V14
+	WORD $0x4e291dad // and V13, V13, V9
+	FMOVQ F13, 192(R8)
+	ADD $1, R7, R7
+	CMP R6, R7
+	BLT l1122
+l1149:
+	MOVD $1, R3
+	WORD $0x6eaca581 // umaxp.4s V1, V12, V12
+	VMOV V1.D[0], R27
+	TST R27, R27
+	MOVD R3, R7
+	BEQ l1153
+	MOVD $2, R7
+l1153:
+	WORD $0x4e609c60 // mul.8h V0, V3, V0
+	WORD $0x6eab8441 // sub.4s V1, V2, V11
+	CMP $0, R7
+	MOVD R5, R8
+	FMOVQ 1104(R26), F2
+	FMOVQ 1120(R26), F3
+	FMOVQ 864(R26), F4
+	FMOVQ 1136(R26), F7
+	FMOVQ 1152(R26), F9
+	BLE l1279
+l1156:
+	MOVD $16, R9
 	MUL R8, R9
-	ADD R6, R9, R9
-	MOVD $16, R10
-	MUL R9, R10
-	WORD $0x4f1b55b0 // shl.8h V16, V13, #11
-	ADD R10, R0, R9
-	CMP $0, R1
-	MOVD R2, R10
-	BLE l1256
-l1193:
+	ADD R9, R0, R9
+	CMP $0, R6
+	MOVD R5, R10
+	BLE l1190
+l1159:
 	MOVD $16, R11
 	MUL R10, R11
 	ADD R11, R25, R11
-	FMOVQ 384(R11), F17
-	FMOVQ 288(R11), F18
-	WORD $0x6eac1e32 // bit V18, V17, V12
-	FMOVQ 0(R11), F17
-	WORD $0x4eb185f1 // add.4s V17, V15, V17
-	WORD $0x4ea38631 // add.4s V17, V17, V3
-	WORD $0x4e042e2c // smov R12, V17, #0
+	FMOVQ 0(R11), F12
+	WORD $0x4ea4858c // add.4s V12, V12, V4
+	WORD $0x4e042d8c // smov R12, V12, #0
 	MOVD $4, R13
 	MUL R12, R13
-	ADD R13, R7, R12
-	FMOVS 0(R12), F19
-	WORD $0x4e0c2e2c // smov R12, V17, #1
+	ADD R13, R9, R12
+	FMOVS 0(R12), F13
+	WORD $0x4e0c2d8c // smov R12, V12, #1
 	MOVD $4, R13
 	MUL R12, R13
-	ADD R13, R7, R12
+	ADD R13, R9, R12
 	MOVW 0(R12), R12
-	VMOV R12, V19.S[1]
-	WORD $0x4e142e2c // smov R12, V17, #2
+	VMOV R12, V13.S[1]
+	WORD $0x4e142d8c // smov R12, V12, #2
 	MOVD $4, R13
 	MUL R12, R13
-	ADD R13, R7, R12
+	ADD R13, R9, R12
 	MOVW 0(R12), R12
-	VMOV R12, V19.S[2]
-	WORD $0x4e1c2e2c // smov R12, V17, #3
+	VMOV R12, V13.S[2]
+	WORD $0x4e1c2d8c // smov R12, V12, #3
 	MOVD $4, R13
 	MUL R12, R13
-	ADD R13, R7, R12
+	ADD R13, R9, R12
 	MOVW 0(R12), R12
-	VMOV R12, V19.S[3]
-	FMOVQ 96(R11), F17
-	WORD $0x4e251e31 // and V17, V17, V5
-	WORD $0x4ea41e31 // orr V17, V17, V4
-	WORD $0x4e110271 // tbl V17, V19, V17
-	FMOVQ 192(R11), F19
-	FMOVQ F18, 288(R11)
-	FMOVQ F17, 384(R11)
-	WORD $0x0e70c275 // smull.8h V21, V19, V16
-	WORD $0x4e70c276 // smull2.8h V22, V19, V16
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	WORD $0x4e629ed5 // mul.8h V21, V22, V2
-	WORD $0x4e7585b5 // add.8h V21, V13, V21
-	WORD $0x4e629e73 // mul.8h V19, V19, V2
-	WORD $0x4e678673 // add.8h V19, V19, V7
-	WORD $0x6e758673 // sub.8h V19, V19, V21
-	WORD $0x4e221e56 // and V22, V18, V2
-	WORD $0x6f180652 // ushr.8h V18, V18, #8
-	WORD $0x4f185677 // shl.8h V23, V19, #8
-	WORD $0x4f1806f7 // sshr.8h V23, V23, #8
-	WORD $0x4f180673 // sshr.8h V19, V19, #8
-	WORD $0x4e779ed6 // mul.8h V22, V22, V23
-	WORD $0x4e739e52 // mul.8h V18, V18, V19
-	WORD $0x4e720ed2 // sqadd.8h V18, V22, V18
-	WORD $0x4e221e33 // and V19, V17, V2
-	WORD $0x6f180631 // ushr.8h V17, V17, #8
-	WORD $0x4f1856b6 // shl.8h V22, V21, #8
-	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
-	WORD $0x4f1806b5 // sshr.8h V21, V21, #8
-	WORD $0x4e769e73 // mul.8h V19, V19, V22
-	WORD $0x4e759e31 // mul.8h V17, V17, V21
-	WORD $0x4e710e71 // sqadd.8h V17, V19, V17
-	WORD $0x4e718651 // add.8h V17, V18, V17
-	MOVD $32, R11
-	MUL R10, R11
-	WORD $0x0e68c232 // smull.8h V18, V17, V8
-	WORD $0x4e68c233 // smull2.8h V19, V17, V8
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a53 // uzp1.8h V19, V18, V19
-	ADD R11, R9, R11
-	FMOVQ F19, 1280(R11)
+	VMOV R12, V13.S[3]
+	FMOVQ 96(R11), F12
+	WORD $0x4e291d8c // and V12, V12, V9
+	WORD $0x4ea71d8c // orr V12, V12, V7
+	WORD $0x4e0c01ac // tbl V12, V13, V12
+	FMOVQ F12, 288(R11)
+	FMOVQ F12, 384(R11)
 	ADD $1, R10, R10
-	CMP R1, R10
-	BLT l1193
-l1256:
+	CMP R6, R10
+	BLT l1159
+l1190:
+	CMP $0, R2
+	VMOV V18.B16, V12.B16
+	MOVD R5, R10
+	BLE l1277
+l1191:
+	MUL R4, R10, R11
+	VDUP R11, V13.S4
+	WORD $0x4e619dad // mul.8h V13, V13, V1
+	WORD $0x4eaa85ad // add.4s V13, V13, V10
+	WORD $0x4f3a05ad // sshr.4s V13, V13, #6
+	WORD $0x4f3c05ae // sshr.4s V14, V13, #4
+	WORD $0x4e261dad // and V13, V13, V6
+	WORD $0x4e0501ad // tbl V13, V13, V5
+	WORD $0x4eac35cc // cmgt.4s V12, V14, V12
+	WORD $0x4eab85d0 // add.4s V16, V14, V11
+	WORD $0x4ea16e10 // smin.4s V16, V16, V1
+	WORD $0x4e609e10 // mul.8h V16, V16, V0
+	MOVD $12, R11
+	MUL R10, R11
+	ADD R8, R11, R11
+	MOVD $16, R12
+	MUL R11, R12
+	ADD $1, R10, R10
+	WORD $0x4f1b55b1 // shl.8h V17, V13, #11
+	ADD R12, R0, R11
+	CMP $0, R6
+	MOVD R5, R12
+	BLE l1276
+l1210:
+	MOVD $16, R13
+	MUL R12, R13
+	ADD R13, R25, R13
+	FMOVQ 384(R13), F19
+	FMOVQ 288(R13), F20
+	WORD $0x6eac1e74 // bit V20, V19, V12
+	FMOVQ F20, 288(R13)
+	CMP R2, R10
+	BGE l1245
+	FMOVQ 0(R13), F19
+	WORD $0x4eb38613 // add.4s V19, V16, V19
+	WORD $0x4ea48673 // add.4s V19, V19, V4
+	WORD $0x4e042e6e // smov R14, V19, #0
+	MOVD $4, R15
+	MUL R14, R15
+	ADD R15, R9, R14
+	FMOVS 0(R14), F21
+	WORD $0x4e0c2e6e // smov R14, V19, #1
+	MOVD $4, R15
+	MUL R14, R15
+	ADD R15, R9, R14
+	MOVW 0(R14), R14
+	VMOV R14, V21.S[1]
+	WORD $0x4e142e6e // smov R14, V19, #2
+	MOVD $4, R15
+	MUL R14, R15
+	ADD R15, R9, R14
+	MOVW 0(R14), R14
+	VMOV R14, V21.S[2]
+	WORD $0x4e1c2e6e // smov R14, V19, #3
+	MOVD $4, R15
+	MUL R14, R15
+	ADD R15, R9, R14
+	MOVW 0(R14), R14
+	VMOV R14, V21.S[3]
+	FMOVQ 96(R13), F19
+	WORD $0x4e291e73 // and V19, V19, V9
+	WORD $0x4ea71e73 // orr V19, V19, V7
+	WORD $0x4e1302b3 // tbl V19, V21, V19
+	FMOVQ F19, 384(R13)
+l1245:
+	FMOVQ 384(R13), F19
+	FMOVQ 192(R13), F21
+	WORD $0x0e71c2b6 // smull.8h V22, V21, V17
+	WORD $0x4e71c2b7 // smull2.8h V23, V21, V17
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
+	WORD $0x4e6f9ef6 // mul.8h V22, V23, V15
+	WORD $0x4e7685b6 // add.8h V22, V13, V22
+	WORD $0x4e6f9eb5 // mul.8h V21, V21, V15
+	WORD $0x4e6286b5 // add.8h V21, V21, V2
+	WORD $0x6e7686b5 // sub.8h V21, V21, V22
+	WORD $0x4e2f1e97 // and V23, V20, V15
+	WORD $0x6f180694 // ushr.8h V20, V20, #8
+	WORD $0x4f1856b8 // shl.8h V24, V21, #8
+	WORD $0x4f180718 // sshr.8h V24, V24, #8
+	WORD $0x4f1806b5 // sshr.8h V21, V21, #8
+	WORD $0x4e789ef7 // mul.8h V23, V23, V24
+	WORD $0x4e759e94 // mul.8h V20, V20, V21
+	WORD $0x4e740ef4 // sqadd.8h V20, V23, V20
+	WORD $0x4e2f1e75 // and V21, V19, V15
+	WORD $0x6f180673 // ushr.8h V19, V19, #8
+	WORD $0x4f1856d7 // shl.8h V23, V22, #8
+	WORD $0x4f1806f7 // sshr.8h V23, V23, #8
+	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
+	WORD $0x4e779eb5 // mul.8h V21, V21, V23
+	WORD $0x4e769e73 // mul.8h V19, V19, V22
+	WORD $0x4e730eb3 // sqadd.8h V19, V21, V19
+	WORD $0x4e738693 // add.8h V19, V20, V19
+	MOVD $32, R13
+	MUL R12, R13
+	WORD $0x0e63c274 // smull.8h V20, V19, V3
+	WORD $0x4e63c275 // smull2.8h V21, V19, V3
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	ADD R13, R11, R13
+	FMOVQ F21, 1280(R13)
+	ADD $1, R12, R12
+	CMP R6, R12
+	BLT l1210
+l1276:
+	CMP R2, R10
+	VMOV V14.B16, V12.B16
+	BLT l1191
+l1277:
+	ADD $1, R8, R8
+	CMP R7, R8
+	BLT l1156
+l1279:
+	MOVD R3, R6
+l1280:
+	CMP $0, R6
+	BNE l1302
+	ADD $1, R1, R3
+	ASR $1, R3, R3
+	CMP $0, R2
+	MOVD R5, R4
+	FMOVQ 1168(R26), F0
+	BLE l1301
+l1284:
+	MUL R1, R4, R6
+	MOVD $16, R7
+	MUL R6, R7
+	MOVD $192, R6
+	MUL R4, R6
+	ADD R7, R0, R7
+	ADD R6, R0, R6
+	CMP $0, R3
+	MOVD R5, R8
+	BLE l1299
+l1290:
+	MOVD $32, R9
+	MUL R8, R9
+	ADD R9, R7, R10
+	FMOVQ 0(R10), F1
+	WORD $0x4e000021 // tbl V1, V1, V0
+	WORD $0x4e281c21 // and V1, V1, V8
+	ADD R9, R6, R9
+	FMOVQ F1, 1280(R9)
 	ADD $1, R8, R8
 	CMP R3, R8
-	VMOV V14.B16, V12.B16
-	BLT l1175
-l1258:
-	ADD $1, R6, R6
-	CMP R4, R6
-	BLT l1140
-l1260:
+	BLT l1290
+l1299:
+	ADD $1, R4, R4
+	CMP R2, R4
+	BLT l1284
+l1301:
+l1302:
 	RET
 
-TEXT ·paintBytesNEON(SB), 0, $464-80
+TEXT ·paintBytesNEON(SB), 0, $464-104
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0_base+0(FP), R0
 	MOVD a1_base+24(FP), R1
-	MOVD a2+48(FP), R2
-	MOVD a3+56(FP), R3
-	MOVD a4+64(FP), R4
-	MOVD a5+72(FP), R5
-	MOVD $0, R6
+	MOVD a2_base+48(FP), R2
+	MOVD a3+72(FP), R3
+	MOVD a4+80(FP), R4
+	MOVD a5+88(FP), R5
+	MOVD a6+96(FP), R6
+	MOVD $0, R7
 	VMOVI $0, V0.B16
 	FMOVQ F0, 192(R25)
 	FMOVQ F0, 208(R25)
-	MOVD $2, R7
+	MOVD $2, R8
 	FMOVQ F0, 224(R25)
 	FMOVQ F0, 240(R25)
 	FMOVQ F0, 256(R25)
 	FMOVQ F0, 272(R25)
 	FMOVQ F0, 288(R25)
 	FMOVQ F0, 304(R25)
-	MOVD R6, R8
-	MOVD R6, R9
-	FMOVQ 928(R26), F1
-	FMOVQ 1008(R26), F2
+	MOVD R7, R9
+	MOVD R7, R10
+	FMOVQ 752(R26), F1
+	FMOVQ 720(R26), F2
 	FMOVQ 32(R26), F3
-	FMOVQ 1024(R26), F4
-	FMOVQ 848(R26), F5
-	FMOVQ 1040(R26), F6
-	FMOVQ 1056(R26), F7
+	FMOVQ 1184(R26), F4
+	FMOVQ 1200(R26), F5
+	FMOVQ 1216(R26), F6
+	FMOVQ 1232(R26), F7
 	FMOVQ 112(R26), F8
-	FMOVQ 1072(R26), F9
+	FMOVQ 1024(R26), F9
 	FMOVQ 208(R26), F10
 	FMOVQ 48(R26), F11
-	FMOVQ 1088(R26), F12
-	FMOVQ 1104(R26), F13
-	FMOVQ 1120(R26), F14
-l18:
+	FMOVQ 1168(R26), F12
+	FMOVQ 816(R26), F13
+	FMOVQ 1248(R26), F14
+l19:
 	FMOVQ 3584(R0), F15
-	VDUP R9, V16.S4
+	VDUP R10, V16.S4
 	WORD $0x4eb035ef // cmgt.4s V15, V15, V16
 	WORD $0x6eafa5f0 // umaxp.4s V16, V15, V15
 	VMOV V16.D[0], R27
 	TST R27, R27
-	BEQ l139
-	MOVD $48, R8
-	MUL R9, R8
-	ADD R8, R0, R8
-	FMOVQ 1088(R8), F15
-	FMOVQ 1104(R8), F16
-	FMOVQ 1120(R8), F17
+	BEQ l140
+	MOVD $48, R9
+	MUL R10, R9
+	ADD R9, R0, R9
+	FMOVQ 1088(R9), F15
+	FMOVQ 1104(R9), F16
+	FMOVQ 1120(R9), F17
 	WORD $0x6ea86df2 // umin.4s V18, V15, V8
 	WORD $0x6eb244f3 // ushl.4s V19, V7, V18
 	WORD $0x4eb33413 // cmgt.4s V19, V0, V19
@@ -1750,19 +1825,19 @@ l18:
 	WORD $0x6f18079c // ushr.8h V28, V28, #8
 	WORD $0x4e799ef9 // mul.8h V25, V23, V25
 	WORD $0x6f180739 // ushr.8h V25, V25, #8
-	FMOVQ 1136(R26), F29
+	FMOVQ 1264(R26), F29
 	WORD $0x6eb247be // ushl.4s V30, V29, V18
 	WORD $0x4ebe341e // cmgt.4s V30, V0, V30
-	FMOVQ 1152(R26), F31
+	FMOVQ 1280(R26), F31
 	WORD $0x4e3e1ffe // and V30, V31, V30
-	FMOVQ 1168(R26), F4
+	FMOVQ 1296(R26), F4
 	WORD $0x4e040225 // tbl V5, V17, V4
 	WORD $0x4ea51f25 // orr V5, V25, V5
 	WORD $0x4e020299 // tbl V25, V20, V2
 	WORD $0x6ea38def // cmeq.4s V15, V15, V3
 	WORD $0x6eaf1f3b // bit V27, V25, V15
 	WORD $0x6eaf1e9a // bit V26, V20, V15
-	FMOVQ 1184(R26), F20
+	FMOVQ 1312(R26), F20
 	WORD $0x6eb24699 // ushl.4s V25, V20, V18
 	WORD $0x4eb93419 // cmgt.4s V25, V0, V25
 	WORD $0x6eb91f9b // bit V27, V28, V25
@@ -1771,7 +1846,7 @@ l18:
 	WORD $0x4e616ca5 // smin.8h V5, V5, V1
 	WORD $0x4e7e675a // smax.8h V26, V26, V30
 	WORD $0x4e616f5a // smin.8h V26, V26, V1
-	FMOVQ 1200(R26), F27
+	FMOVQ 1328(R26), F27
 	WORD $0x4e1b023c // tbl V28, V17, V27
 	WORD $0x4ebc1ef7 // orr V23, V23, V28
 	WORD $0x4e0202bc // tbl V28, V21, V2
@@ -1785,7 +1860,7 @@ l18:
 	WORD $0x4e616e73 // smin.8h V19, V19, V1
 	FMOVQ 3632(R0), F21
 	WORD $0x6ea38eb6 // cmeq.4s V22, V21, V3
-	FMOVQ 1216(R26), F23
+	FMOVQ 1344(R26), F23
 	WORD $0x6eb246f2 // ushl.4s V18, V23, V18
 	WORD $0x4eb23412 // cmgt.4s V18, V0, V18
 	WORD $0x4e721ed2 // bic V18, V22, V18
@@ -1796,87 +1871,83 @@ l18:
 	WORD $0x4e060210 // tbl V16, V16, V6
 	FMOVQ 96(R26), F19
 	WORD $0x6eb38eb5 // cmeq.4s V21, V21, V19
-	FMOVQ 1232(R26), F22
+	FMOVQ 1360(R26), F22
 	WORD $0x6eb51e16 // bit V22, V16, V21
 	WORD $0x6eb21cb6 // bit V22, V5, V18
-	MOVD $32, R8
-	MUL R9, R8
-	ADD R8, R25, R8
-	FMOVQ F22, 192(R8)
+	MOVD $32, R9
+	MUL R10, R9
+	ADD R9, R25, R9
+	FMOVQ F22, 192(R9)
 	WORD $0x4e060225 // tbl V5, V17, V6
 	FMOVQ 288(R26), F16
 	WORD $0x6eb51cb0 // bit V16, V5, V21
 	WORD $0x6e701df2 // bsl V18, V15, V16
-	FMOVQ F18, 208(R8)
-	ADD $1, R9, R8
-	FMOVQ 1024(R26), F4
-	FMOVQ 848(R26), F5
-l139:
-	ADD $1, R9, R9
-	CMP $4, R9
-	BLT l18
+	FMOVQ F18, 208(R9)
+	ADD $1, R10, R9
+	FMOVQ 1184(R26), F4
+	FMOVQ 1200(R26), F5
+l140:
+	ADD $1, R10, R10
+	CMP $4, R10
+	BLT l19
 	FMOVQ 3616(R0), F2
-	FMOVQ 1248(R26), F4
+	FMOVQ 1376(R26), F4
 	WORD $0x4e241c42 // and V2, V2, V4
 	FMOVQ 368(R26), F4
 	WORD $0x4ea49c42 // mul.4s V2, V2, V4
 	FMOVQ 384(R26), F4
 	WORD $0x4ea48442 // add.4s V2, V2, V4
-	FMOVQ 1264(R26), F4
+	FMOVQ 1392(R26), F4
 	WORD $0x4e020084 // tbl V4, V4, V2
 	FMOVQ 416(R26), F5
 	WORD $0x6e258445 // sub.16b V5, V2, V5
-	FMOVQ 1280(R26), F6
+	FMOVQ 1408(R26), F6
 	WORD $0x4e0510c4 // tbx V4, V6, V5
 	FMOVQ F4, 336(R25)
-	FMOVQ 1296(R26), F7
+	FMOVQ 1424(R26), F7
 	WORD $0x4e0200e2 // tbl V2, V7, V2
 	WORD $0x4e0510c2 // tbx V2, V6, V5
 	FMOVQ F2, 352(R25)
-	CMP $0, R5
-	BNE l844
-	CMP $1, R8
-	BNE l299
-	ADD $1, R3, R9
-	ASR $1, R9, R9
-	FMOVQ 960(R26), F5
+	CMP $0, R6
+	BNE l869
+	CMP $1, R9
+	BNE l308
+	ADD $1, R4, R10
+	ASR $1, R10, R10
+	FMOVQ 1152(R26), F5
 	WORD $0x4e251c86 // and V6, V4, V5
-	FMOVQ 944(R26), F7
+	FMOVQ 1136(R26), F7
 	WORD $0x4ea71cc6 // orr V6, V6, V7
 	WORD $0x4e251c49 // and V9, V2, V5
 	WORD $0x4ea71d29 // orr V9, V9, V7
-	ADD $-1, R3, R10
-	ASR $2, R10, R10
-	MOVD $4, R11
-	MUL R3, R11
+	ADD $-1, R4, R11
+	ASR $2, R11, R11
 	MOVD $16, R12
-	MUL R3, R12
-	MOVD $8, R13
-	MUL R3, R13
-	MOVD $12, R14
-	MUL R3, R14
+	MUL R4, R12
 	ADD R12, R25, R12
-	CMP $0, R4
-	MOVD R6, R15
-	FMOVQ 1312(R26), F12
-	FMOVQ 1232(R26), F13
-	FMOVQ 1328(R26), F14
-	FMOVQ 1344(R26), F15
-	FMOVQ 1360(R26), F16
-	BLE l298
-l166:
-	MOVD $192, R16
-	MUL R15, R16
-	ADD R16, R0, R16
-	CMP $0, R9
-	MOVD R6, R17
-	BLE l248
-l169:
-	MOVD $32, R19
-	MUL R17, R19
-	ADD R19, R16, R20
-	FMOVQ 1280(R20), F17
-	FMOVQ 1296(R20), F18
+	MOVD $4, R13
+	MUL R4, R13
+	CMP $0, R5
+	MOVD R7, R14
+	FMOVQ 976(R26), F12
+	FMOVQ 1360(R26), F13
+	FMOVQ 992(R26), F14
+	FMOVQ 768(R26), F15
+	FMOVQ 784(R26), F16
+	BLE l307
+l165:
+	MOVD $192, R15
+	MUL R14, R15
+	ADD R15, R0, R15
+	CMP $0, R10
+	MOVD R7, R16
+	BLE l247
+l168:
+	MOVD $32, R17
+	MUL R16, R17
+	ADD R17, R15, R19
+	FMOVQ 1280(R19), F17
+	FMOVQ 1296(R19), F18
 	WORD $0x4f305653 // shl.4s V19, V18, #16
 	WORD $0x6ead1e33 // bit V19, V17, V13
 	WORD $0x6f300631 // ushr.4s V17, V17, #16
@@ -1947,28 +2018,28 @@ l169:
 	WORD $0x4f1a0652 // sshr.8h V18, V18, #6
 	WORD $0x4e100252 // tbl V18, V18, V16
 	WORD $0x4eb21e72 // orr V18, V19, V18
-	ADD R19, R25, R19
-	FMOVQ F17, 0(R19)
-	FMOVQ F18, 16(R19)
-	ADD $1, R17, R17
-	CMP R9, R17
-	BLT l169
-l248:
-	MUL R2, R15, R16
-	ADD R16, R1, R16
-	CMP $0, R10
-	MOVD R6, R17
-	BLE l276
-l251:
-	MOVD $64, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 0(R19), F17
-	FMOVQ 16(R19), F18
-	FMOVQ 32(R19), F19
-	FMOVQ 48(R19), F20
-	MOVD $16, R19
-	MUL R17, R19
+	ADD R17, R25, R17
+	FMOVQ F17, 0(R17)
+	FMOVQ F18, 16(R17)
+	ADD $1, R16, R16
+	CMP R10, R16
+	BLT l168
+l247:
+	MUL R3, R14, R15
+	ADD R15, R1, R15
+	CMP $0, R11
+	MOVD R7, R16
+	BLE l280
+l250:
+	MOVD $64, R17
+	MUL R16, R17
+	ADD R17, R25, R17
+	FMOVQ 0(R17), F17
+	FMOVQ 16(R17), F18
+	FMOVQ 32(R17), F19
+	FMOVQ 48(R17), F20
+	MOVD $16, R17
+	MUL R16, R17
 	WORD $0x4e933a35 // zip1.4s V21, V17, V19
 	WORD $0x4e937a31 // zip2.4s V17, V17, V19
 	WORD $0x4e943a53 // zip1.4s V19, V18, V20
@@ -1977,18 +2048,23 @@ l251:
 	WORD $0x4e937ab3 // zip2.4s V19, V21, V19
 	WORD $0x4e923a35 // zip1.4s V21, V17, V18
 	WORD $0x4e927a31 // zip2.4s V17, V17, V18
-	ADD R19, R16, R19
+	MOVW 0(R2), R19
+	ADD R17, R15, R17
+	ADD R19, R17, R19
 	FMOVQ F20, 0(R19)
-	ADD R11, R19, R20
-	FMOVQ F19, 0(R20)
-	ADD R13, R19, R20
-	FMOVQ F21, 0(R20)
-	ADD R14, R19, R19
-	FMOVQ F17, 0(R19)
-	ADD $1, R17, R17
-	CMP R10, R17
-	BLT l251
-l276:
+	MOVW 4(R2), R19
+	ADD R19, R17, R19
+	FMOVQ F19, 0(R19)
+	MOVW 8(R2), R19
+	ADD R19, R17, R19
+	FMOVQ F21, 0(R19)
+	MOVW 12(R2), R19
+	ADD R19, R17, R17
+	FMOVQ F17, 0(R17)
+	ADD $1, R16, R16
+	CMP R11, R16
+	BLT l250
+l280:
 	FMOVQ -64(R12), F17
 	FMOVQ -48(R12), F18
 	FMOVQ -32(R12), F19
@@ -2001,21 +2077,26 @@ l276:
 	WORD $0x4e937ab3 // zip2.4s V19, V21, V19
 	WORD $0x4e923a35 // zip1.4s V21, V17, V18
 	WORD $0x4e927a31 // zip2.4s V17, V17, V18
-	ADD R11, R16, R16
+	MOVW 0(R2), R16
+	ADD R13, R15, R15
+	ADD R16, R15, R16
 	FMOVQ F20, -16(R16)
-	ADD R11, R16, R17
-	FMOVQ F19, -16(R17)
-	ADD R13, R16, R17
-	FMOVQ F21, -16(R17)
-	ADD R14, R16, R16
-	FMOVQ F17, -16(R16)
-	ADD $1, R15, R15
-	CMP R4, R15
-	BLT l166
-l298:
-l299:
-	CMP $2, R8
-	BNE l539
+	MOVW 4(R2), R16
+	ADD R16, R15, R16
+	FMOVQ F19, -16(R16)
+	MOVW 8(R2), R16
+	ADD R16, R15, R16
+	FMOVQ F21, -16(R16)
+	MOVW 12(R2), R16
+	ADD R16, R15, R15
+	FMOVQ F17, -16(R15)
+	ADD $1, R14, R14
+	CMP R5, R14
+	BLT l165
+l307:
+l308:
+	CMP $2, R9
+	BNE l556
 	FMOVQ 3600(R0), F5
 	FMOVQ 3584(R0), F6
 	WORD $0x6ea384c7 // sub.4s V7, V6, V3
@@ -2045,16 +2126,16 @@ l299:
 	WORD $0x4e231d29 // and V9, V9, V3
 	WORD $0x6ea98549 // sub.4s V9, V10, V9
 	WORD $0x6eab8ccc // cmeq.4s V12, V6, V11
-	FMOVQ 1376(R26), F13
+	FMOVQ 1440(R26), F13
 	WORD $0x6eec1d4d // bif V13, V10, V12
 	WORD $0x4e231ca5 // and V5, V5, V3
 	WORD $0x6ea38ca5 // cmeq.4s V5, V5, V3
-	MUL R4, R3, R9
-	VDUP R9, V12.S4
-	FMOVQ 1392(R26), F14
+	MUL R5, R4, R10
+	VDUP R10, V12.S4
+	FMOVQ 1456(R26), F14
 	WORD $0x4eae358c // cmgt.4s V12, V12, V14
-	FMOVQ 1408(R26), F15
-	FMOVQ 1424(R26), F16
+	FMOVQ 1472(R26), F15
+	FMOVQ 1488(R26), F16
 	WORD $0x6eac1df0 // bit V16, V15, V12
 	WORD $0x4ea034cc // cmgt.4s V12, V6, V0
 	VMOV V5.B16, V17.B16
@@ -2080,7 +2161,7 @@ l299:
 	WORD $0x6f3204ed // ushr.4s V13, V7, #14
 	WORD $0x4f3a55ad // shl.4s V13, V13, #26
 	WORD $0x4e2c1dac // and V12, V13, V12
-	FMOVQ 1440(R26), F13
+	FMOVQ 1504(R26), F13
 	WORD $0x6e2d1d8c // eor V12, V12, V13
 	WORD $0x4ea334c6 // cmgt.4s V6, V6, V3
 	WORD $0x6f3804f4 // ushr.4s V20, V7, #8
@@ -2099,48 +2180,44 @@ l299:
 	WORD $0x4f3a54e7 // shl.4s V7, V7, #26
 	WORD $0x4e261ce6 // and V6, V7, V6
 	WORD $0x6e2d1cc6 // eor V6, V6, V13
-	ADD $1, R3, R9
-	ASR $1, R9, R9
-	FMOVQ 960(R26), F7
+	ADD $1, R4, R10
+	ASR $1, R10, R10
+	FMOVQ 1152(R26), F7
 	WORD $0x4e271c90 // and V16, V4, V7
-	FMOVQ 944(R26), F20
+	FMOVQ 1136(R26), F20
 	WORD $0x4eb41e10 // orr V16, V16, V20
 	WORD $0x4e271c55 // and V21, V2, V7
 	WORD $0x4eb41eb5 // orr V21, V21, V20
-	ADD $-1, R3, R10
-	ASR $2, R10, R10
-	MOVD $4, R11
-	MUL R3, R11
+	ADD $-1, R4, R11
+	ASR $2, R11, R11
 	MOVD $16, R12
-	MUL R3, R12
-	MOVD $8, R13
-	MUL R3, R13
-	MOVD $12, R14
-	MUL R3, R14
+	MUL R4, R12
 	ADD R12, R25, R12
-	CMP $0, R4
-	MOVD R6, R15
-	FMOVQ 1312(R26), F13
-	FMOVQ 1232(R26), F14
-	FMOVQ 1328(R26), F15
-	FMOVQ 1344(R26), F18
-	FMOVQ 1360(R26), F20
-	BLE l538
-l390:
-	MOVD $192, R16
-	MUL R15, R16
-	ADD R16, R0, R16
-	CMP $0, R9
+	MOVD $4, R13
+	MUL R4, R13
+	CMP $0, R5
+	MOVD R7, R14
+	FMOVQ 976(R26), F13
+	FMOVQ 1360(R26), F14
+	FMOVQ 992(R26), F15
+	FMOVQ 768(R26), F18
+	FMOVQ 784(R26), F20
+	BLE l555
+l397:
+	MOVD $192, R15
+	MUL R14, R15
+	ADD R15, R0, R15
+	CMP $0, R10
 	VMOV V12.B16, V22.B16
 	VMOV V6.B16, V23.B16
-	MOVD R6, R17
-	BLE l486
-l393:
-	MOVD $32, R19
-	MUL R17, R19
-	ADD R19, R16, R20
-	FMOVQ 1280(R20), F24
-	FMOVQ 1296(R20), F25
+	MOVD R7, R16
+	BLE l493
+l400:
+	MOVD $32, R17
+	MUL R16, R17
+	ADD R17, R15, R19
+	FMOVQ 1280(R19), F24
+	FMOVQ 1296(R19), F25
 	WORD $0x4f30573a // shl.4s V26, V25, #16
 	WORD $0x6eae1f1a // bit V26, V24, V14
 	WORD $0x6f300718 // ushr.4s V24, V24, #16
@@ -2225,29 +2302,29 @@ l393:
 	WORD $0x4f1a0718 // sshr.8h V24, V24, #6
 	WORD $0x4e140318 // tbl V24, V24, V20
 	WORD $0x4eb81f78 // orr V24, V27, V24
-	ADD R19, R25, R19
-	FMOVQ F22, 0(R19)
-	FMOVQ F24, 16(R19)
-	ADD $1, R17, R17
-	CMP R9, R17
+	ADD R17, R25, R17
+	FMOVQ F22, 0(R17)
+	FMOVQ F24, 16(R17)
+	ADD $1, R16, R16
+	CMP R10, R16
 	VMOV V26.B16, V22.B16
-	BLT l393
-l486:
-	MUL R2, R15, R16
-	ADD R16, R1, R16
-	CMP $0, R10
-	MOVD R6, R17
-	BLE l514
-l489:
-	MOVD $64, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 0(R19), F22
-	FMOVQ 16(R19), F23
-	FMOVQ 32(R19), F24
-	FMOVQ 48(R19), F25
-	MOVD $16, R19
-	MUL R17, R19
+	BLT l400
+l493:
+	MUL R3, R14, R15
+	ADD R15, R1, R15
+	CMP $0, R11
+	MOVD R7, R16
+	BLE l526
+l496:
+	MOVD $64, R17
+	MUL R16, R17
+	ADD R17, R25, R17
+	FMOVQ 0(R17), F22
+	FMOVQ 16(R17), F23
+	FMOVQ 32(R17), F24
+	FMOVQ 48(R17), F25
+	MOVD $16, R17
+	MUL R16, R17
 	WORD $0x4e983ada // zip1.4s V26, V22, V24
 	WORD $0x4e987ad6 // zip2.4s V22, V22, V24
 	WORD $0x4e993af8 // zip1.4s V24, V23, V25
@@ -2256,18 +2333,23 @@ l489:
 	WORD $0x4e987b58 // zip2.4s V24, V26, V24
 	WORD $0x4e973ada // zip1.4s V26, V22, V23
 	WORD $0x4e977ad6 // zip2.4s V22, V22, V23
-	ADD R19, R16, R19
+	MOVW 0(R2), R19
+	ADD R17, R15, R17
+	ADD R19, R17, R19
 	FMOVQ F25, 0(R19)
-	ADD R11, R19, R20
-	FMOVQ F24, 0(R20)
-	ADD R13, R19, R20
-	FMOVQ F26, 0(R20)
-	ADD R14, R19, R19
-	FMOVQ F22, 0(R19)
-	ADD $1, R17, R17
-	CMP R10, R17
-	BLT l489
-l514:
+	MOVW 4(R2), R19
+	ADD R19, R17, R19
+	FMOVQ F24, 0(R19)
+	MOVW 8(R2), R19
+	ADD R19, R17, R19
+	FMOVQ F26, 0(R19)
+	MOVW 12(R2), R19
+	ADD R19, R17, R17
+	FMOVQ F22, 0(R17)
+	ADD $1, R16, R16
+	CMP R11, R16
+	BLT l496
+l526:
 	FMOVQ -64(R12), F22
 	FMOVQ -48(R12), F23
 	FMOVQ -32(R12), F24
@@ -2280,23 +2362,28 @@ l514:
 	WORD $0x4e987b58 // zip2.4s V24, V26, V24
 	WORD $0x4e973ada // zip1.4s V26, V22, V23
 	WORD $0x4e977ad6 // zip2.4s V22, V22, V23
-	ADD R11, R16, R16
+	MOVW 0(R2), R16
+	ADD R13, R15, R15
+	ADD R16, R15, R16
 	FMOVQ F25, -16(R16)
-	ADD R11, R16, R17
-	FMOVQ F24, -16(R17)
-	ADD R13, R16, R17
-	FMOVQ F26, -16(R17)
-	ADD R14, R16, R16
-	FMOVQ F22, -16(R16)
+	MOVW 4(R2), R16
+	ADD R16, R15, R16
+	FMOVQ F24, -16(R16)
+	MOVW 8(R2), R16
+	ADD R16, R15, R16
+	FMOVQ F26, -16(R16)
+	MOVW 12(R2), R16
+	ADD R16, R15, R15
+	FMOVQ F22, -16(R15)
 	WORD $0x4ea9858c // add.4s V12, V12, V9
 	WORD $0x4ea584c6 // add.4s V6, V6, V5
-	ADD $1, R15, R15
-	CMP R4, R15
-	BLT l390
-l538:
-l539:
-	CMP R8, R7
-	BGE l843
+	ADD $1, R14, R14
+	CMP R5, R14
+	BLT l397
+l555:
+l556:
+	CMP R9, R8
+	BGE l868
 	FMOVQ 3600(R0), F5
 	FMOVQ 3584(R0), F6
 	WORD $0x6ea384c7 // sub.4s V7, V6, V3
@@ -2326,16 +2413,16 @@ l539:
 	WORD $0x4e231d29 // and V9, V9, V3
 	WORD $0x6ea98549 // sub.4s V9, V10, V9
 	WORD $0x6eab8ccc // cmeq.4s V12, V6, V11
-	FMOVQ 1376(R26), F13
+	FMOVQ 1440(R26), F13
 	WORD $0x6eec1d4d // bif V13, V10, V12
 	WORD $0x4e231ca5 // and V5, V5, V3
 	WORD $0x6ea38ca5 // cmeq.4s V5, V5, V3
-	MUL R4, R3, R9
-	VDUP R9, V12.S4
-	FMOVQ 1392(R26), F14
+	MUL R5, R4, R10
+	VDUP R10, V12.S4
+	FMOVQ 1456(R26), F14
 	WORD $0x4eae358c // cmgt.4s V12, V12, V14
-	FMOVQ 1408(R26), F15
-	FMOVQ 1424(R26), F16
+	FMOVQ 1472(R26), F15
+	FMOVQ 1488(R26), F16
 	WORD $0x6eac1df0 // bit V16, V15, V12
 	WORD $0x4ea034cc // cmgt.4s V12, V6, V0
 	VMOV V5.B16, V17.B16
@@ -2361,7 +2448,7 @@ l539:
 	WORD $0x6f3204ed // ushr.4s V13, V7, #14
 	WORD $0x4f3a55ad // shl.4s V13, V13, #26
 	WORD $0x4e2c1dac // and V12, V13, V12
-	FMOVQ 1440(R26), F13
+	FMOVQ 1504(R26), F13
 	WORD $0x6e2d1d8c // eor V12, V12, V13
 	WORD $0x4ea334d4 // cmgt.4s V20, V6, V3
 	WORD $0x6f3804f5 // ushr.4s V21, V7, #8
@@ -2417,50 +2504,46 @@ l539:
 	WORD $0x4f3a54e7 // shl.4s V7, V7, #26
 	WORD $0x4e261ce6 // and V6, V7, V6
 	WORD $0x6e2d1cc6 // eor V6, V6, V13
-	ADD $1, R3, R9
-	ASR $1, R9, R9
-	FMOVQ 960(R26), F7
+	ADD $1, R4, R10
+	ASR $1, R10, R10
+	FMOVQ 1152(R26), F7
 	WORD $0x4e271c90 // and V16, V4, V7
-	FMOVQ 944(R26), F27
+	FMOVQ 1136(R26), F27
 	WORD $0x4ebb1e10 // orr V16, V16, V27
 	WORD $0x4e271c5c // and V28, V2, V7
 	WORD $0x4ebb1f9c // orr V28, V28, V27
-	ADD $-1, R3, R10
-	ASR $2, R10, R10
-	MOVD $4, R11
-	MUL R3, R11
+	ADD $-1, R4, R11
+	ASR $2, R11, R11
 	MOVD $16, R12
-	MUL R3, R12
-	MOVD $8, R13
-	MUL R3, R13
-	MOVD $12, R14
-	MUL R3, R14
+	MUL R4, R12
 	ADD R12, R25, R12
-	CMP $0, R4
-	MOVD R6, R15
-	FMOVQ 1312(R26), F0
-	FMOVQ 1232(R26), F2
-	FMOVQ 1328(R26), F3
-	FMOVQ 1344(R26), F4
-	FMOVQ 1360(R26), F5
-	BLE l842
-l664:
-	MOVD $192, R16
-	MUL R15, R16
-	ADD R16, R0, R16
-	CMP $0, R9
+	MOVD $4, R13
+	MUL R4, R13
+	CMP $0, R5
+	MOVD R7, R14
+	FMOVQ 976(R26), F0
+	FMOVQ 1360(R26), F2
+	FMOVQ 992(R26), F3
+	FMOVQ 768(R26), F4
+	FMOVQ 784(R26), F5
+	BLE l867
+l679:
+	MOVD $192, R15
+	MUL R14, R15
+	ADD R15, R0, R15
+	CMP $0, R10
 	VMOV V12.B16, V7.B16
 	VMOV V20.B16, V8.B16
 	VMOV V24.B16, V10.B16
 	VMOV V6.B16, V11.B16
-	MOVD R6, R17
-	BLE l788
-l667:
-	MOVD $32, R19
-	MUL R17, R19
-	ADD R19, R16, R20
-	FMOVQ 1280(R20), F13
-	FMOVQ 1296(R20), F14
+	MOVD R7, R16
+	BLE l803
+l682:
+	MOVD $32, R17
+	MUL R16, R17
+	ADD R17, R15, R19
+	FMOVQ 1280(R19), F13
+	FMOVQ 1296(R19), F14
 	WORD $0x4f3055cf // shl.4s V15, V14, #16
 	WORD $0x6ea21daf // bit V15, V13, V2
 	WORD $0x6f3005ad // ushr.4s V13, V13, #16
@@ -2573,29 +2656,29 @@ l667:
 	WORD $0x4f1a05ad // sshr.8h V13, V13, #6
 	WORD $0x4e0501ad // tbl V13, V13, V5
 	WORD $0x4ead1f4d // orr V13, V26, V13
-	ADD R19, R25, R19
-	FMOVQ F7, 0(R19)
-	FMOVQ F13, 16(R19)
-	ADD $1, R17, R17
-	CMP R9, R17
+	ADD R17, R25, R17
+	FMOVQ F7, 0(R17)
+	FMOVQ F13, 16(R17)
+	ADD $1, R16, R16
+	CMP R10, R16
 	VMOV V15.B16, V7.B16
-	BLT l667
-l788:
-	MUL R2, R15, R16
-	ADD R16, R1, R16
-	CMP $0, R10
-	MOVD R6, R17
-	BLE l816
-l791:
-	MOVD $64, R19
-	MUL R17, R19
-	ADD R19, R25, R19
-	FMOVQ 0(R19), F7
-	FMOVQ 16(R19), F8
-	FMOVQ 32(R19), F10
-	FMOVQ 48(R19), F11
-	MOVD $16, R19
-	MUL R17, R19
+	BLT l682
+l803:
+	MUL R3, R14, R15
+	ADD R15, R1, R15
+	CMP $0, R11
+	MOVD R7, R16
+	BLE l836
+l806:
+	MOVD $64, R17
+	MUL R16, R17
+	ADD R17, R25, R17
+	FMOVQ 0(R17), F7
+	FMOVQ 16(R17), F8
+	FMOVQ 32(R17), F10
+	FMOVQ 48(R17), F11
+	MOVD $16, R17
+	MUL R16, R17
 	WORD $0x4e8a38ed // zip1.4s V13, V7, V10
 	WORD $0x4e8a78e7 // zip2.4s V7, V7, V10
 	WORD $0x4e8b390a // zip1.4s V10, V8, V11
@@ -2604,18 +2687,23 @@ l791:
 	WORD $0x4e8a79aa // zip2.4s V10, V13, V10
 	WORD $0x4e8838ed // zip1.4s V13, V7, V8
 	WORD $0x4e8878e7 // zip2.4s V7, V7, V8
-	ADD R19, R16, R19
+	MOVW 0(R2), R19
+	ADD R17, R15, R17
+	ADD R19, R17, R19
 	FMOVQ F11, 0(R19)
-	ADD R11, R19, R20
-	FMOVQ F10, 0(R20)
-	ADD R13, R19, R20
-	FMOVQ F13, 0(R20)
-	ADD R14, R19, R19
-	FMOVQ F7, 0(R19)
-	ADD $1, R17, R17
-	CMP R10, R17
-	BLT l791
-l816:
+	MOVW 4(R2), R19
+	ADD R19, R17, R19
+	FMOVQ F10, 0(R19)
+	MOVW 8(R2), R19
+	ADD R19, R17, R19
+	FMOVQ F13, 0(R19)
+	MOVW 12(R2), R19
+	ADD R19, R17, R17
+	FMOVQ F7, 0(R17)
+	ADD $1, R16, R16
+	CMP R11, R16
+	BLT l806
+l836:
 	FMOVQ -64(R12), F7
 	FMOVQ -48(R12), F8
 	FMOVQ -32(R12), F10
@@ -2628,24 +2716,29 @@ l816:
 	WORD $0x4e8a79aa // zip2.4s V10, V13, V10
 	WORD $0x4e8838ed // zip1.4s V13, V7, V8
 	WORD $0x4e8878e7 // zip2.4s V7, V7, V8
-	ADD R11, R16, R16
+	MOVW 0(R2), R16
+	ADD R13, R15, R15
+	ADD R16, R15, R16
 	FMOVQ F11, -16(R16)
-	ADD R11, R16, R17
-	FMOVQ F10, -16(R17)
-	ADD R13, R16, R17
-	FMOVQ F13, -16(R17)
-	ADD R14, R16, R16
-	FMOVQ F7, -16(R16)
+	MOVW 4(R2), R16
+	ADD R16, R15, R16
+	FMOVQ F10, -16(R16)
+	MOVW 8(R2), R16
+	ADD R16, R15, R16
+	FMOVQ F13, -16(R16)
+	MOVW 12(R2), R16
+	ADD R16, R15, R15
+	FMOVQ F7, -16(R15)
 	WORD $0x4ea9858c // add.4s V12, V12, V9
 	WORD $0x4eb68694 // add.4s V20, V20, V22
 	FMOVQ 368(R25), F7
 	WORD $0x4ea78718 // add.4s V24, V24, V7
 	FMOVQ 384(R25), F8
 	WORD $0x4ea884c6 // add.4s V6, V6, V8
-	ADD $1, R15, R15
-	CMP R4, R15
-	BLT l664
-l842:
+	ADD $1, R14, R14
+	CMP R5, R14
+	BLT l679
+l867:
 	VMOVI $0, V0.B16
 	FMOVQ 352(R25), F2
 	FMOVQ 32(R26), F3
@@ -2653,52 +2746,48 @@ l842:
 	FMOVQ 112(R26), F8
 	FMOVQ 208(R26), F10
 	FMOVQ 48(R26), F11
-l843:
-l844:
-	CMP $1, R5
-	BNE l1502
-	CMP $1, R8
-	BNE l981
-	ADD $1, R3, R5
-	ASR $1, R5, R5
-	FMOVQ 960(R26), F5
+l868:
+l869:
+	CMP $1, R6
+	BNE l1551
+	CMP $1, R9
+	BNE l1014
+	ADD $1, R4, R6
+	ASR $1, R6, R6
+	FMOVQ 1152(R26), F5
 	WORD $0x4e251c86 // and V6, V4, V5
-	FMOVQ 944(R26), F7
+	FMOVQ 1136(R26), F7
 	WORD $0x4ea71cc6 // orr V6, V6, V7
 	WORD $0x4e251c49 // and V9, V2, V5
 	WORD $0x4ea71d29 // orr V9, V9, V7
-	ADD $-1, R3, R9
-	ASR $2, R9, R9
-	MOVD $4, R10
-	MUL R3, R10
+	ADD $-1, R4, R10
+	ASR $2, R10, R10
 	MOVD $16, R11
-	MUL R3, R11
-	MOVD $8, R12
-	MUL R3, R12
-	MOVD $12, R13
-	MUL R3, R13
+	MUL R4, R11
 	ADD R11, R25, R11
-	CMP $0, R4
-	MOVD R6, R14
-	FMOVQ 1456(R26), F12
-	FMOVQ 1232(R26), F13
-	FMOVQ 1328(R26), F14
-	FMOVQ 1344(R26), F15
-	FMOVQ 1360(R26), F16
-	BLE l980
-l860:
-	MOVD $192, R15
-	MUL R14, R15
-	ADD R15, R0, R15
+	MOVD $4, R12
+	MUL R4, R12
 	CMP $0, R5
-	MOVD R6, R16
-	BLE l930
-l863:
-	MOVD $32, R17
-	MUL R16, R17
-	ADD R17, R15, R19
-	FMOVQ 1280(R19), F17
-	FMOVQ 1296(R19), F18
+	MOVD R7, R13
+	FMOVQ 1520(R26), F12
+	FMOVQ 1360(R26), F13
+	FMOVQ 992(R26), F14
+	FMOVQ 768(R26), F15
+	FMOVQ 784(R26), F16
+	BLE l1013
+l883:
+	MOVD $192, R14
+	MUL R13, R14
+	ADD R14, R0, R14
+	CMP $0, R6
+	MOVD R7, R15
+	BLE l953
+l886:
+	MOVD $32, R16
+	MUL R15, R16
+	ADD R16, R14, R17
+	FMOVQ 1280(R17), F17
+	FMOVQ 1296(R17), F18
 	WORD $0x4f305653 // shl.4s V19, V18, #16
 	WORD $0x6ead1e33 // bit V19, V17, V13
 	WORD $0x6f300631 // ushr.4s V17, V17, #16
@@ -2773,28 +2862,28 @@ l863:
 	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
 	WORD $0x4e1002b2 // tbl V18, V21, V16
 	WORD $0x4eb21e72 // orr V18, V19, V18
-	ADD R17, R25, R17
-	FMOVQ F17, 0(R17)
-	FMOVQ F18, 16(R17)
-	ADD $1, R16, R16
-	CMP R5, R16
-	BLT l863
-l930:
-	MUL R2, R14, R15
-	ADD R15, R1, R15
-	CMP $0, R9
-	MOVD R6, R16
-	BLE l958
-l933:
-	MOVD $64, R17
-	MUL R16, R17
-	ADD R17, R25, R17
-	FMOVQ 0(R17), F17
-	FMOVQ 16(R17), F18
-	FMOVQ 32(R17), F19
-	FMOVQ 48(R17), F20
-	MOVD $16, R17
-	MUL R16, R17
+	ADD R16, R25, R16
+	FMOVQ F17, 0(R16)
+	FMOVQ F18, 16(R16)
+	ADD $1, R15, R15
+	CMP R6, R15
+	BLT l886
+l953:
+	MUL R3, R13, R14
+	ADD R14, R1, R14
+	CMP $0, R10
+	MOVD R7, R15
+	BLE l986
+l956:
+	MOVD $64, R16
+	MUL R15, R16
+	ADD R16, R25, R16
+	FMOVQ 0(R16), F17
+	FMOVQ 16(R16), F18
+	FMOVQ 32(R16), F19
+	FMOVQ 48(R16), F20
+	MOVD $16, R16
+	MUL R15, R16
 	WORD $0x4e933a35 // zip1.4s V21, V17, V19
 	WORD $0x4e937a31 // zip2.4s V17, V17, V19
 	WORD $0x4e943a53 // zip1.4s V19, V18, V20
@@ -2803,18 +2892,23 @@ l933:
 	WORD $0x4e937ab3 // zip2.4s V19, V21, V19
 	WORD $0x4e923a35 // zip1.4s V21, V17, V18
 	WORD $0x4e927a31 // zip2.4s V17, V17, V18
-	ADD R17, R15, R17
+	MOVW 0(R2), R17
+	ADD R16, R14, R16
+	ADD R17, R16, R17
 	FMOVQ F20, 0(R17)
-	ADD R10, R17, R19
-	FMOVQ F19, 0(R19)
-	ADD R12, R17, R19
-	FMOVQ F21, 0(R19)
-	ADD R13, R17, R17
-	FMOVQ F17, 0(R17)
-	ADD $1, R16, R16
-	CMP R9, R16
-	BLT l933
-l958:
+	MOVW 4(R2), R17
+	ADD R17, R16, R17
+	FMOVQ F19, 0(R17)
+	MOVW 8(R2), R17
+	ADD R17, R16, R17
+	FMOVQ F21, 0(R17)
+	MOVW 12(R2), R17
+	ADD R17, R16, R16
+	FMOVQ F17, 0(R16)
+	ADD $1, R15, R15
+	CMP R10, R15
+	BLT l956
+l986:
 	FMOVQ -64(R11), F17
 	FMOVQ -48(R11), F18
 	FMOVQ -32(R11), F19
@@ -2827,21 +2921,26 @@ l958:
 	WORD $0x4e937ab3 // zip2.4s V19, V21, V19
 	WORD $0x4e923a35 // zip1.4s V21, V17, V18
 	WORD $0x4e927a31 // zip2.4s V17, V17, V18
-	ADD R10, R15, R15
+	MOVW 0(R2), R15
+	ADD R12, R14, R14
+	ADD R15, R14, R15
 	FMOVQ F20, -16(R15)
-	ADD R10, R15, R16
-	FMOVQ F19, -16(R16)
-	ADD R12, R15, R16
-	FMOVQ F21, -16(R16)
-	ADD R13, R15, R15
-	FMOVQ F17, -16(R15)
-	ADD $1, R14, R14
-	CMP R4, R14
-	BLT l860
-l980:
-l981:
-	CMP $2, R8
-	BNE l1209
+	MOVW 4(R2), R15
+	ADD R15, R14, R15
+	FMOVQ F19, -16(R15)
+	MOVW 8(R2), R15
+	ADD R15, R14, R15
+	FMOVQ F21, -16(R15)
+	MOVW 12(R2), R15
+	ADD R15, R14, R14
+	FMOVQ F17, -16(R14)
+	ADD $1, R13, R13
+	CMP R5, R13
+	BLT l883
+l1013:
+l1014:
+	CMP $2, R9
+	BNE l1250
 	FMOVQ 3600(R0), F5
 	FMOVQ 3584(R0), F6
 	WORD $0x6ea384c7 // sub.4s V7, V6, V3
@@ -2871,16 +2970,16 @@ l981:
 	WORD $0x4e231d29 // and V9, V9, V3
 	WORD $0x6ea98549 // sub.4s V9, V10, V9
 	WORD $0x6eab8ccc // cmeq.4s V12, V6, V11
-	FMOVQ 1376(R26), F13
+	FMOVQ 1440(R26), F13
 	WORD $0x6eec1d4d // bif V13, V10, V12
 	WORD $0x4e231ca5 // and V5, V5, V3
 	WORD $0x6ea38ca5 // cmeq.4s V5, V5, V3
-	MUL R4, R3, R5
-	VDUP R5, V12.S4
-	FMOVQ 1392(R26), F14
+	MUL R5, R4, R6
+	VDUP R6, V12.S4
+	FMOVQ 1456(R26), F14
 	WORD $0x4eae358c // cmgt.4s V12, V12, V14
-	FMOVQ 1408(R26), F15
-	FMOVQ 1424(R26), F16
+	FMOVQ 1472(R26), F15
+	FMOVQ 1488(R26), F16
 	WORD $0x6eac1df0 // bit V16, V15, V12
 	WORD $0x4ea034cc // cmgt.4s V12, V6, V0
 	VMOV V5.B16, V17.B16
@@ -2906,7 +3005,7 @@ l981:
 	WORD $0x6f3204ed // ushr.4s V13, V7, #14
 	WORD $0x4f3a55ad // shl.4s V13, V13, #26
 	WORD $0x4e2c1dac // and V12, V13, V12
-	FMOVQ 1440(R26), F13
+	FMOVQ 1504(R26), F13
 	WORD $0x6e2d1d8c // eor V12, V12, V13
 	WORD $0x4ea334c6 // cmgt.4s V6, V6, V3
 	WORD $0x6f3804f4 // ushr.4s V20, V7, #8
@@ -2925,48 +3024,44 @@ l981:
 	WORD $0x4f3a54e7 // shl.4s V7, V7, #26
 	WORD $0x4e261ce6 // and V6, V7, V6
 	WORD $0x6e2d1cc6 // eor V6, V6, V13
-	ADD $1, R3, R5
-	ASR $1, R5, R5
-	FMOVQ 960(R26), F7
+	ADD $1, R4, R6
+	ASR $1, R6, R6
+	FMOVQ 1152(R26), F7
 	WORD $0x4e271c90 // and V16, V4, V7
-	FMOVQ 944(R26), F20
+	FMOVQ 1136(R26), F20
 	WORD $0x4eb41e10 // orr V16, V16, V20
 	WORD $0x4e271c55 // and V21, V2, V7
 	WORD $0x4eb41eb5 // orr V21, V21, V20
-	ADD $-1, R3, R9
-	ASR $2, R9, R9
-	MOVD $4, R10
-	MUL R3, R10
+	ADD $-1, R4, R10
+	ASR $2, R10, R10
 	MOVD $16, R11
-	MUL R3, R11
-	MOVD $8, R12
-	MUL R3, R12
-	MOVD $12, R13
-	MUL R3, R13
+	MUL R4, R11
 	ADD R11, R25, R11
-	CMP $0, R4
-	MOVD R6, R14
-	FMOVQ 1456(R26), F13
-	FMOVQ 1232(R26), F14
-	FMOVQ 1328(R26), F15
-	FMOVQ 1344(R26), F18
-	FMOVQ 1360(R26), F20
-	BLE l1208
-l1072:
-	MOVD $192, R15
-	MUL R14, R15
-	ADD R15, R0, R15
+	MOVD $4, R12
+	MUL R4, R12
 	CMP $0, R5
+	MOVD R7, R13
+	FMOVQ 1520(R26), F13
+	FMOVQ 1360(R26), F14
+	FMOVQ 992(R26), F15
+	FMOVQ 768(R26), F18
+	FMOVQ 784(R26), F20
+	BLE l1249
+l1103:
+	MOVD $192, R14
+	MUL R13, R14
+	ADD R14, R0, R14
+	CMP $0, R6
 	VMOV V12.B16, V22.B16
 	VMOV V6.B16, V23.B16
-	MOVD R6, R16
-	BLE l1156
-l1075:
-	MOVD $32, R17
-	MUL R16, R17
-	ADD R17, R15, R19
-	FMOVQ 1280(R19), F24
-	FMOVQ 1296(R19), F25
+	MOVD R7, R15
+	BLE l1187
+l1106:
+	MOVD $32, R16
+	MUL R15, R16
+	ADD R16, R14, R17
+	FMOVQ 1280(R17), F24
+	FMOVQ 1296(R17), F25
 	WORD $0x4f30573a // shl.4s V26, V25, #16
 	WORD $0x6eae1f1a // bit V26, V24, V14
 	WORD $0x6f300718 // ushr.4s V24, V24, #16
@@ -3055,29 +3150,29 @@ l1075:
 	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
 	WORD $0x4e140398 // tbl V24, V28, V20
 	WORD $0x4eb81f78 // orr V24, V27, V24
-	ADD R17, R25, R17
-	FMOVQ F22, 0(R17)
-	FMOVQ F24, 16(R17)
-	ADD $1, R16, R16
-	CMP R5, R16
+	ADD R16, R25, R16
+	FMOVQ F22, 0(R16)
+	FMOVQ F24, 16(R16)
+	ADD $1, R15, R15
+	CMP R6, R15
 	VMOV V26.B16, V22.B16
-	BLT l1075
-l1156:
-	MUL R2, R14, R15
-	ADD R15, R1, R15
-	CMP $0, R9
-	MOVD R6, R16
-	BLE l1184
-l1159:
-	MOVD $64, R17
-	MUL R16, R17
-	ADD R17, R25, R17
-	FMOVQ 0(R17), F22
-	FMOVQ 16(R17), F23
-	FMOVQ 32(R17), F24
-	FMOVQ 48(R17), F25
-	MOVD $16, R17
-	MUL R16, R17
+	BLT l1106
+l1187:
+	MUL R3, R13, R14
+	ADD R14, R1, R14
+	CMP $0, R10
+	MOVD R7, R15
+	BLE l1220
+l1190:
+	MOVD $64, R16
+	MUL R15, R16
+	ADD R16, R25, R16
+	FMOVQ 0(R16), F22
+	FMOVQ 16(R16), F23
+	FMOVQ 32(R16), F24
+	FMOVQ 48(R16), F25
+	MOVD $16, R16
+	MUL R15, R16
 	WORD $0x4e983ada // zip1.4s V26, V22, V24
 	WORD $0x4e987ad6 // zip2.4s V22, V22, V24
 	WORD $0x4e993af8 // zip1.4s V24, V23, V25
@@ -3086,18 +3181,23 @@ l1159:
 	WORD $0x4e987b58 // zip2.4s V24, V26, V24
 	WORD $0x4e973ada // zip1.4s V26, V22, V23
 	WORD $0x4e977ad6 // zip2.4s V22, V22, V23
-	ADD R17, R15, R17
+	MOVW 0(R2), R17
+	ADD R16, R14, R16
+	ADD R17, R16, R17
 	FMOVQ F25, 0(R17)
-	ADD R10, R17, R19
-	FMOVQ F24, 0(R19)
-	ADD R12, R17, R19
-	FMOVQ F26, 0(R19)
-	ADD R13, R17, R17
-	FMOVQ F22, 0(R17)
-	ADD $1, R16, R16
-	CMP R9, R16
-	BLT l1159
-l1184:
+	MOVW 4(R2), R17
+	ADD R17, R16, R17
+	FMOVQ F24, 0(R17)
+	MOVW 8(R2), R17
+	ADD R17, R16, R17
+	FMOVQ F26, 0(R17)
+	MOVW 12(R2), R17
+	ADD R17, R16, R16
+	FMOVQ F22, 0(R16)
+	ADD $1, R15, R15
+	CMP R10, R15
+	BLT l1190
+l1220:
 	FMOVQ -64(R11), F22
 	FMOVQ -48(R11), F23
 	FMOVQ -32(R11), F24
@@ -3110,23 +3210,28 @@ l1184:
 	WORD $0x4e987b58 // zip2.4s V24, V26, V24
 	WORD $0x4e973ada // zip1.4s V26, V22, V23
 	WORD $0x4e977ad6 // zip2.4s V22, V22, V23
-	ADD R10, R15, R15
+	MOVW 0(R2), R15
+	ADD R12, R14, R14
+	ADD R15, R14, R15
 	FMOVQ F25, -16(R15)
-	ADD R10, R15, R16
-	FMOVQ F24, -16(R16)
-	ADD R12, R15, R16
-	FMOVQ F26, -16(R16)
-	ADD R13, R15, R15
-	FMOVQ F22, -16(R15)
+	MOVW 4(R2), R15
+	ADD R15, R14, R15
+	FMOVQ F24, -16(R15)
+	MOVW 8(R2), R15
+	ADD R15, R14, R15
+	FMOVQ F26, -16(R15)
+	MOVW 12(R2), R15
+	ADD R15, R14, R14
+	FMOVQ F22, -16(R14)
 	WORD $0x4ea9858c // add.4s V12, V12, V9
 	WORD $0x4ea584c6 // add.4s V6, V6, V5
-	ADD $1, R14, R14
-	CMP R4, R14
-	BLT l1072
-l1208:
-l1209:
-	CMP R8, R7
-	BGE l1501
+	ADD $1, R13, R13
+	CMP R5, R13
+	BLT l1103
+l1249:
+l1250:
+	CMP R9, R8
+	BGE l1550
 	FMOVQ 3600(R0), F5
 	FMOVQ 3584(R0), F6
 	WORD $0x6ea384c7 // sub.4s V7, V6, V3
@@ -3156,16 +3261,16 @@ l1209:
 	WORD $0x4e231d29 // and V9, V9, V3
 	WORD $0x6ea98549 // sub.4s V9, V10, V9
 	WORD $0x6eab8ccc // cmeq.4s V12, V6, V11
-	FMOVQ 1376(R26), F13
+	FMOVQ 1440(R26), F13
 	WORD $0x6eec1d4d // bif V13, V10, V12
 	WORD $0x4e231ca5 // and V5, V5, V3
 	WORD $0x6ea38ca5 // cmeq.4s V5, V5, V3
-	MUL R4, R3, R5
-	VDUP R5, V10.S4
-	FMOVQ 1392(R26), F12
+	MUL R5, R4, R6
+	VDUP R6, V10.S4
+	FMOVQ 1456(R26), F12
 	WORD $0x4eac354a // cmgt.4s V10, V10, V12
-	FMOVQ 1408(R26), F12
-	FMOVQ 1424(R26), F14
+	FMOVQ 1472(R26), F12
+	FMOVQ 1488(R26), F14
 	WORD $0x6eaa1d8e // bit V14, V12, V10
 	WORD $0x4ea034ca // cmgt.4s V10, V6, V0
 	VMOV V5.B16, V12.B16
@@ -3191,7 +3296,7 @@ l1209:
 	WORD $0x6f3204e8 // ushr.4s V8, V7, #14
 	WORD $0x4f3a5508 // shl.4s V8, V8, #26
 	WORD $0x4e2a1d08 // and V8, V8, V10
-	FMOVQ 1440(R26), F9
+	FMOVQ 1504(R26), F9
 	WORD $0x6e291d08 // eor V8, V8, V9
 	WORD $0x4ea334c3 // cmgt.4s V3, V6, V3
 	WORD $0x6f3804ea // ushr.4s V10, V7, #8
@@ -3247,50 +3352,46 @@ l1209:
 	WORD $0x4f3a54e7 // shl.4s V7, V7, #26
 	WORD $0x4e261ce6 // and V6, V7, V6
 	WORD $0x6e291cc6 // eor V6, V6, V9
-	ADD $1, R3, R5
-	ASR $1, R5, R5
-	FMOVQ 960(R26), F7
+	ADD $1, R4, R6
+	ASR $1, R6, R6
+	FMOVQ 1152(R26), F7
 	WORD $0x4e271c84 // and V4, V4, V7
-	FMOVQ 944(R26), F9
+	FMOVQ 1136(R26), F9
 	WORD $0x4ea91c84 // orr V4, V4, V9
 	WORD $0x4e271c42 // and V2, V2, V7
 	WORD $0x4ea91c42 // orr V2, V2, V9
-	ADD $-1, R3, R7
-	ASR $2, R7, R7
-	MOVD $4, R8
-	MUL R3, R8
+	ADD $-1, R4, R8
+	ASR $2, R8, R8
 	MOVD $16, R9
-	MUL R3, R9
-	MOVD $8, R10
-	MUL R3, R10
-	MOVD $12, R11
-	MUL R3, R11
-	ADD R9, R25, R3
-	CMP $0, R4
-	MOVD R6, R9
-	FMOVQ 1456(R26), F0
-	FMOVQ 1232(R26), F7
-	FMOVQ 1328(R26), F9
-	FMOVQ 1344(R26), F12
-	FMOVQ 1360(R26), F14
-	BLE l1500
-l1334:
-	MOVD $192, R12
-	MUL R9, R12
-	ADD R12, R0, R12
+	MUL R4, R9
+	ADD R9, R25, R9
+	MOVD $4, R10
+	MUL R4, R10
 	CMP $0, R5
+	MOVD R7, R4
+	FMOVQ 1520(R26), F0
+	FMOVQ 1360(R26), F7
+	FMOVQ 992(R26), F9
+	FMOVQ 768(R26), F12
+	FMOVQ 784(R26), F14
+	BLE l1549
+l1373:
+	MOVD $192, R11
+	MUL R4, R11
+	ADD R11, R0, R11
+	CMP $0, R6
 	VMOV V8.B16, V15.B16
 	VMOV V3.B16, V19.B16
 	VMOV V17.B16, V20.B16
 	VMOV V6.B16, V21.B16
-	MOVD R6, R13
-	BLE l1446
-l1337:
-	MOVD $32, R14
-	MUL R13, R14
-	ADD R14, R12, R15
-	FMOVQ 1280(R15), F22
-	FMOVQ 1296(R15), F23
+	MOVD R7, R12
+	BLE l1485
+l1376:
+	MOVD $32, R13
+	MUL R12, R13
+	ADD R13, R11, R14
+	FMOVQ 1280(R14), F22
+	FMOVQ 1296(R14), F23
 	WORD $0x4f3056f8 // shl.4s V24, V23, #16
 	WORD $0x6ea71ed8 // bit V24, V22, V7
 	WORD $0x6f3006d6 // ushr.4s V22, V22, #16
@@ -3407,29 +3508,29 @@ l1337:
 	WORD $0x4e591af9 // uzp1.8h V25, V23, V25
 	WORD $0x4e0e0336 // tbl V22, V25, V14
 	WORD $0x4eb61f76 // orr V22, V27, V22
-	ADD R14, R25, R14
-	FMOVQ F15, 0(R14)
-	FMOVQ F22, 16(R14)
-	ADD $1, R13, R13
-	CMP R5, R13
+	ADD R13, R25, R13
+	FMOVQ F15, 0(R13)
+	FMOVQ F22, 16(R13)
+	ADD $1, R12, R12
+	CMP R6, R12
 	VMOV V24.B16, V15.B16
-	BLT l1337
-l1446:
-	MUL R2, R9, R12
-	ADD R12, R1, R12
-	CMP $0, R7
-	MOVD R6, R13
-	BLE l1474
-l1449:
-	MOVD $64, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F15
-	FMOVQ 16(R14), F19
-	FMOVQ 32(R14), F20
-	FMOVQ 48(R14), F21
-	MOVD $16, R14
-	MUL R13, R14
+	BLT l1376
+l1485:
+	MUL R3, R4, R11
+	ADD R11, R1, R11
+	CMP $0, R8
+	MOVD R7, R12
+	BLE l1518
+l1488:
+	MOVD $64, R13
+	MUL R12, R13
+	ADD R13, R25, R13
+	FMOVQ 0(R13), F15
+	FMOVQ 16(R13), F19
+	FMOVQ 32(R13), F20
+	FMOVQ 48(R13), F21
+	MOVD $16, R13
+	MUL R12, R13
 	WORD $0x4e9439f6 // zip1.4s V22, V15, V20
 	WORD $0x4e9479ef // zip2.4s V15, V15, V20
 	WORD $0x4e953a74 // zip1.4s V20, V19, V21
@@ -3438,22 +3539,27 @@ l1449:
 	WORD $0x4e947ad4 // zip2.4s V20, V22, V20
 	WORD $0x4e9339f6 // zip1.4s V22, V15, V19
 	WORD $0x4e9379ef // zip2.4s V15, V15, V19
-	ADD R14, R12, R14
+	MOVW 0(R2), R14
+	ADD R13, R11, R13
+	ADD R14, R13, R14
 	FMOVQ F21, 0(R14)
-	ADD R8, R14, R15
-	FMOVQ F20, 0(R15)
-	ADD R10, R14, R15
-	FMOVQ F22, 0(R15)
-	ADD R11, R14, R14
-	FMOVQ F15, 0(R14)
-	ADD $1, R13, R13
-	CMP R7, R13
-	BLT l1449
-l1474:
-	FMOVQ -64(R3), F15
-	FMOVQ -48(R3), F19
-	FMOVQ -32(R3), F20
-	FMOVQ -16(R3), F21
+	MOVW 4(R2), R14
+	ADD R14, R13, R14
+	FMOVQ F20, 0(R14)
+	MOVW 8(R2), R14
+	ADD R14, R13, R14
+	FMOVQ F22, 0(R14)
+	MOVW 12(R2), R14
+	ADD R14, R13, R13
+	FMOVQ F15, 0(R13)
+	ADD $1, R12, R12
+	CMP R8, R12
+	BLT l1488
+l1518:
+	FMOVQ -64(R9), F15
+	FMOVQ -48(R9), F19
+	FMOVQ -32(R9), F20
+	FMOVQ -16(R9), F21
 	WORD $0x4e9439f6 // zip1.4s V22, V15, V20
 	WORD $0x4e9479ef // zip2.4s V15, V15, V20
 	WORD $0x4e953a74 // zip1.4s V20, V19, V21
@@ -3462,39 +3568,45 @@ l1474:
 	WORD $0x4e947ad4 // zip2.4s V20, V22, V20
 	WORD $0x4e9339f6 // zip1.4s V22, V15, V19
 	WORD $0x4e9379ef // zip2.4s V15, V15, V19
-	ADD R8, R12, R12
+	MOVW 0(R2), R12
+	ADD R10, R11, R11
+	ADD R12, R11, R12
 	FMOVQ F21, -16(R12)
-	ADD R8, R12, R13
-	FMOVQ F20, -16(R13)
-	ADD R10, R12, R13
-	FMOVQ F22, -16(R13)
-	ADD R11, R12, R12
-	FMOVQ F15, -16(R12)
+	MOVW 4(R2), R12
+	ADD R12, R11, R12
+	FMOVQ F20, -16(R12)
+	MOVW 8(R2), R12
+	ADD R12, R11, R12
+	FMOVQ F22, -16(R12)
+	MOVW 12(R2), R12
+	ADD R12, R11, R11
+	FMOVQ F15, -16(R11)
 	WORD $0x4ea58508 // add.4s V8, V8, V5
 	WORD $0x4ead8463 // add.4s V3, V3, V13
 	FMOVQ 368(R25), F15
 	WORD $0x4eaf8631 // add.4s V17, V17, V15
 	FMOVQ 384(R25), F19
 	WORD $0x4eb384c6 // add.4s V6, V6, V19
-	ADD $1, R9, R9
-	CMP R4, R9
-	BLT l1334
-l1500:
-l1501:
-l1502:
+	ADD $1, R4, R4
+	CMP R5, R4
+	BLT l1373
+l1549:
+l1550:
+l1551:
 	RET
 
-TEXT ·paintHalvesNEON(SB), 0, $1104-72
+TEXT ·paintHalvesNEON(SB), 0, $1104-96
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0_base+0(FP), R0
 	MOVD a1_base+24(FP), R1
-	MOVD a2+48(FP), R2
-	MOVD a3+56(FP), R3
-	MOVD a4+64(FP), R4
+	MOVD a2_base+48(FP), R2
+	MOVD a3+72(FP), R3
+	MOVD a4+80(FP), R4
+	MOVD a5+88(FP), R5
 	FMOVQ 3632(R0), F0
 	FMOVQ F0, 720(R25)
-	MOVD $0, R5
+	MOVD $0, R6
 	VMOVI $0, V1.B16
 	FMOVQ F1, 384(R25)
 	FMOVQ F1, 400(R25)
@@ -3521,35 +3633,35 @@ TEXT ·paintHalvesNEON(SB), 0, $1104-72
 	FMOVQ F3, 736(R25)
 	WORD $0x6ea28c04 // cmeq.4s V4, V0, V2
 	FMOVQ F4, 752(R25)
-	MOVD R5, R6
-l31:
+	MOVD R6, R7
+l32:
 	FMOVQ 3584(R0), F0
-	VDUP R6, V1.S4
+	VDUP R7, V1.S4
 	WORD $0x4ea13400 // cmgt.4s V0, V0, V1
 	WORD $0x6ea0a401 // umaxp.4s V1, V0, V0
 	VMOV V1.D[0], R27
 	TST R27, R27
-	BEQ l564
-	MOVD $48, R7
-	MUL R6, R7
-	ADD R7, R0, R7
-	FMOVQ 1088(R7), F0
-	FMOVQ 1104(R7), F1
+	BEQ l565
+	MOVD $48, R8
+	MUL R7, R8
+	ADD R8, R0, R8
+	FMOVQ 1088(R8), F0
+	FMOVQ 1104(R8), F1
 	FMOVQ F1, 768(R25)
-	FMOVQ 1120(R7), F2
+	FMOVQ 1120(R8), F2
 	FMOVQ F2, 784(R25)
 	FMOVQ 112(R26), F3
 	WORD $0x6ea36c04 // umin.4s V4, V0, V3
 	FMOVQ F4, 800(R25)
-	FMOVQ 1056(R26), F5
+	FMOVQ 1232(R26), F5
 	WORD $0x6ea444a6 // ushl.4s V6, V5, V4
 	VMOVI $0, V7.B16
 	WORD $0x4ea634e6 // cmgt.4s V6, V7, V6
-	FMOVQ 928(R26), F8
+	FMOVQ 752(R26), F8
 	WORD $0x4e281c29 // and V9, V1, V8
 	WORD $0x6f18042a // ushr.8h V10, V1, #8
 	WORD $0x4f1f052b // sshr.8h V11, V9, #1
-	FMOVQ 1024(R26), F12
+	FMOVQ 1184(R26), F12
 	WORD $0x4e2c1d4d // and V13, V10, V12
 	WORD $0x4ead1d6b // orr V11, V11, V13
 	WORD $0x6ea61d69 // bit V9, V11, V6
@@ -3568,7 +3680,7 @@ l31:
 	WORD $0x4e6f85ce // add.8h V14, V14, V15
 	WORD $0x6e6d1dc6 // bsl V6, V14, V13
 	WORD $0x6e69854d // sub.8h V13, V10, V9
-	FMOVQ 1072(R26), F14
+	FMOVQ 1024(R26), F14
 	WORD $0x0e6ec1af // smull.8h V15, V13, V14
 	WORD $0x4e6ec1b0 // smull2.8h V16, V13, V14
 	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
@@ -3581,7 +3693,7 @@ l31:
 	WORD $0x4ead34ed // cmgt.4s V13, V7, V13
 	FMOVQ 208(R26), F16
 	WORD $0x4eb03411 // cmgt.4s V17, V0, V16
-	FMOVQ 1008(R26), F18
+	FMOVQ 720(R26), F18
 	WORD $0x4e1200d3 // tbl V19, V6, V18
 	WORD $0x4e738553 // add.8h V19, V10, V19
 	WORD $0x4f1f0673 // sshr.8h V19, V19, #1
@@ -3600,7 +3712,7 @@ l31:
 	WORD $0x6eb11d26 // bit V6, V9, V17
 	WORD $0x6e6a1db1 // bsl V17, V13, V10
 	WORD $0x6f3e0429 // ushr.4s V9, V1, #2
-	FMOVQ 848(R26), F10
+	FMOVQ 1200(R26), F10
 	WORD $0x4e2a1d29 // and V9, V9, V10
 	WORD $0x6f32042b // ushr.4s V11, V1, #14
 	FMOVQ 48(R26), F13
@@ -3610,29 +3722,29 @@ l31:
 	WORD $0x6f38042b // ushr.4s V11, V1, #8
 	WORD $0x4e2a1d73 // and V19, V11, V10
 	WORD $0x4eb38533 // add.4s V19, V9, V19
-	FMOVQ 1088(R26), F22
+	FMOVQ 1168(R26), F22
 	WORD $0x4e160037 // tbl V23, V1, V22
-	FMOVQ 1104(R26), F24
+	FMOVQ 816(R26), F24
 	WORD $0x4e180039 // tbl V25, V1, V24
-	FMOVQ 1120(R26), F26
+	FMOVQ 1248(R26), F26
 	WORD $0x4e1a003b // tbl V27, V1, V26
 	WORD $0x4e7b9efc // mul.8h V28, V23, V27
 	WORD $0x6f18079c // ushr.8h V28, V28, #8
 	WORD $0x4e7b9f3b // mul.8h V27, V25, V27
 	WORD $0x6f18077b // ushr.8h V27, V27, #8
-	FMOVQ 1136(R26), F29
+	FMOVQ 1264(R26), F29
 	WORD $0x6ea447be // ushl.4s V30, V29, V4
 	WORD $0x4ebe34fe // cmgt.4s V30, V7, V30
-	FMOVQ 1152(R26), F31
+	FMOVQ 1280(R26), F31
 	WORD $0x4e3e1ffe // and V30, V31, V30
-	FMOVQ 1168(R26), F5
+	FMOVQ 1296(R26), F5
 	WORD $0x4e05004c // tbl V12, V2, V5
 	WORD $0x4eac1f6c // orr V12, V27, V12
 	WORD $0x4e12013b // tbl V27, V9, V18
 	WORD $0x6eaf8c05 // cmeq.4s V5, V0, V15
 	WORD $0x6ea51f75 // bit V21, V27, V5
 	WORD $0x6ea51d34 // bit V20, V9, V5
-	FMOVQ 1184(R26), F9
+	FMOVQ 1312(R26), F9
 	WORD $0x6ea4453b // ushl.4s V27, V9, V4
 	WORD $0x4ebb34fb // cmgt.4s V27, V7, V27
 	WORD $0x6ebb1f95 // bit V21, V28, V27
@@ -3643,7 +3755,7 @@ l31:
 	WORD $0x4e7e6694 // smax.8h V20, V20, V30
 	WORD $0x4e686e94 // smin.8h V20, V20, V8
 	FMOVQ F20, 832(R25)
-	FMOVQ 1200(R26), F21
+	FMOVQ 1328(R26), F21
 	WORD $0x4e15005c // tbl V28, V2, V21
 	WORD $0x4ebc1f39 // orr V25, V25, V28
 	WORD $0x4e12027c // tbl V28, V19, V18
@@ -3692,12 +3804,12 @@ l31:
 	WORD $0x6e3f1f18 // eor V24, V24, V31
 	WORD $0x4e781d7f // bic V31, V11, V24
 	WORD $0x4f2457ff // shl.4s V31, V31, #4
-	FMOVQ 1472(R26), F18
+	FMOVQ 1536(R26), F18
 	WORD $0x4e321e7d // and V29, V19, V18
 	WORD $0x6ea36f5a // umin.4s V26, V26, V3
 	WORD $0x6eba47bd // ushl.4s V29, V29, V26
 	WORD $0x4ebd1ffd // orr V29, V31, V29
-	FMOVQ 864(R26), F31
+	FMOVQ 1040(R26), F31
 	WORD $0x4ebf86b2 // add.4s V18, V21, V31
 	WORD $0x6ef61e32 // bif V18, V17, V22
 	WORD $0x6eee1fb2 // bif V18, V29, V14
@@ -3722,7 +3834,7 @@ l31:
 	WORD $0x4ebd9cc6 // mul.4s V6, V6, V29
 	FMOVQ 384(R26), F31
 	WORD $0x4ebf84c6 // add.4s V6, V6, V31
-	FMOVQ 736(R26), F26
+	FMOVQ 864(R26), F26
 	WORD $0x4e060354 // tbl V20, V26, V6
 	FMOVQ 416(R26), F2
 	WORD $0x6e2284c5 // sub.16b V5, V6, V2
@@ -3732,12 +3844,12 @@ l31:
 	WORD $0x4e011354 // tbx V20, V26, V1
 	FMOVQ 480(R26), F12
 	WORD $0x6e2c84da // sub.16b V26, V6, V12
-	FMOVQ 1488(R26), F12
+	FMOVQ 1552(R26), F12
 	WORD $0x4e1a1194 // tbx V20, V12, V26
 	WORD $0x4e0600e6 // tbl V6, V7, V6
 	WORD $0x4e0511e6 // tbx V6, V15, V5
 	WORD $0x4e011126 // tbx V6, V9, V1
-	FMOVQ 1504(R26), F1
+	FMOVQ 1568(R26), F1
 	WORD $0x4e1a1026 // tbx V6, V1, V26
 	WORD $0x6f3a0565 // ushr.4s V5, V11, #6
 	WORD $0x4e2f1ca5 // and V5, V5, V15
@@ -3754,18 +3866,18 @@ l31:
 	WORD $0x6f3b072d // ushr.4s V13, V25, #5
 	WORD $0x4e2f1dad // and V13, V13, V15
 	WORD $0x4e2a1e68 // and V8, V19, V10
-	FMOVQ 1248(R26), F10
+	FMOVQ 1376(R26), F10
 	WORD $0x4e2a1e9e // and V30, V20, V10
 	WORD $0x4ebd9fde // mul.4s V30, V30, V29
 	WORD $0x4ebf87de // add.4s V30, V30, V31
-	FMOVQ 1520(R26), F31
+	FMOVQ 1584(R26), F31
 	WORD $0x4e1e03fd // tbl V29, V31, V30
 	WORD $0x6e2287df // sub.16b V31, V30, V2
-	FMOVQ 1536(R26), F2
+	FMOVQ 1600(R26), F2
 	WORD $0x4e1f105d // tbx V29, V2, V31
 	WORD $0x6ea36fbd // umin.4s V29, V29, V3
 	WORD $0x6ebd44bd // ushl.4s V29, V5, V29
-	FMOVQ 1552(R26), F21
+	FMOVQ 1616(R26), F21
 	WORD $0x4e1e02b1 // tbl V17, V21, V30
 	WORD $0x4e1f1051 // tbx V17, V2, V31
 	WORD $0x6ea36e31 // umin.4s V17, V17, V3
@@ -3776,56 +3888,56 @@ l31:
 	WORD $0x6ea36fbd // umin.4s V29, V29, V3
 	WORD $0x6ebd443d // ushl.4s V29, V1, V29
 	WORD $0x4ebd1e31 // orr V17, V17, V29
-	FMOVQ 1568(R26), F29
+	FMOVQ 1632(R26), F29
 	WORD $0x4e1e03b5 // tbl V21, V29, V30
 	WORD $0x4e1f1055 // tbx V21, V2, V31
 	WORD $0x6ea36eb5 // umin.4s V21, V21, V3
 	WORD $0x6eb54595 // ushl.4s V21, V12, V21
 	WORD $0x4eb51e31 // orr V17, V17, V21
-	FMOVQ 1584(R26), F21
+	FMOVQ 1648(R26), F21
 	WORD $0x4e1e02bd // tbl V29, V21, V30
-	FMOVQ 1600(R26), F21
+	FMOVQ 1664(R26), F21
 	WORD $0x4e1f12bd // tbx V29, V21, V31
 	WORD $0x6ea36fbd // umin.4s V29, V29, V3
 	WORD $0x6ebd44fd // ushl.4s V29, V7, V29
 	WORD $0x4ebd1e31 // orr V17, V17, V29
-	FMOVQ 1616(R26), F29
+	FMOVQ 1680(R26), F29
 	WORD $0x4e1e03aa // tbl V10, V29, V30
-	FMOVQ 1632(R26), F29
+	FMOVQ 1696(R26), F29
 	WORD $0x4e1f13aa // tbx V10, V29, V31
 	WORD $0x6ea36d4a // umin.4s V10, V10, V3
 	WORD $0x6eaa448a // ushl.4s V10, V4, V10
 	WORD $0x4eaa1e2a // orr V10, V17, V10
-	FMOVQ 1648(R26), F17
+	FMOVQ 1712(R26), F17
 	WORD $0x4e1e023d // tbl V29, V17, V30
 	WORD $0x4e1f105d // tbx V29, V2, V31
 	WORD $0x6ea36fbd // umin.4s V29, V29, V3
 	WORD $0x6ebd45bd // ushl.4s V29, V13, V29
 	WORD $0x4ebd1d4a // orr V10, V10, V29
 	WORD $0x4eaa1d08 // orr V8, V8, V10
-	FMOVQ 1664(R26), F10
+	FMOVQ 1728(R26), F10
 	WORD $0x4e1e015d // tbl V29, V10, V30
-	FMOVQ 1680(R26), F10
+	FMOVQ 1744(R26), F10
 	WORD $0x4e1f115d // tbx V29, V10, V31
 	WORD $0x6ea36fbd // umin.4s V29, V29, V3
 	WORD $0x6ebd4508 // ushl.4s V8, V8, V29
 	FMOVQ 352(R26), F10
 	WORD $0x4e2a1f31 // and V17, V25, V10
-	FMOVQ 1696(R26), F25
+	FMOVQ 1760(R26), F25
 	WORD $0x4e1e0329 // tbl V9, V25, V30
 	WORD $0x4e1f1049 // tbx V9, V2, V31
 	WORD $0x6ea36d29 // umin.4s V9, V9, V3
 	WORD $0x6ea944e9 // ushl.4s V9, V7, V9
-	FMOVQ 1712(R26), F2
+	FMOVQ 1776(R26), F2
 	WORD $0x4e1e0059 // tbl V25, V2, V30
-	FMOVQ 1728(R26), F2
+	FMOVQ 1792(R26), F2
 	WORD $0x4e1f1059 // tbx V25, V2, V31
 	WORD $0x6ea36f39 // umin.4s V25, V25, V3
 	WORD $0x6eb94499 // ushl.4s V25, V4, V25
 	WORD $0x4eb91d29 // orr V9, V9, V25
-	FMOVQ 1744(R26), F25
+	FMOVQ 1808(R26), F25
 	WORD $0x4e1e0322 // tbl V2, V25, V30
-	FMOVQ 1760(R26), F25
+	FMOVQ 1824(R26), F25
 	WORD $0x4e1f1322 // tbx V2, V25, V31
 	WORD $0x6ea36c42 // umin.4s V2, V2, V3
 	WORD $0x6ea245a2 // ushl.4s V2, V13, V2
@@ -3837,7 +3949,7 @@ l31:
 	WORD $0x4e1f12ad // tbx V13, V21, V31
 	WORD $0x6ea36dad // umin.4s V13, V13, V3
 	WORD $0x6ead44b1 // ushl.4s V17, V5, V13
-	FMOVQ 1776(R26), F21
+	FMOVQ 1840(R26), F21
 	WORD $0x4e1e02be // tbl V30, V21, V30
 	WORD $0x4e1f133e // tbx V30, V25, V31
 	WORD $0x6ea36fde // umin.4s V30, V30, V3
@@ -3872,7 +3984,7 @@ l31:
 	WORD $0x6ea61e89 // bit V9, V20, V6
 	WORD $0x6e711d0d // bsl V13, V8, V17
 	WORD $0x6e741d06 // bsl V6, V8, V20
-	FMOVQ 1248(R26), F8
+	FMOVQ 1376(R26), F8
 	WORD $0x4ea03511 // cmgt.4s V17, V8, V0
 	WORD $0x6eb11e5d // bit V29, V18, V17
 	WORD $0x6eb11e4c // bit V12, V18, V17
@@ -3908,35 +4020,35 @@ l31:
 	WORD $0x4eb39ce7 // mul.4s V7, V7, V19
 	FMOVQ 384(R26), F31
 	WORD $0x4ebf84e7 // add.4s V7, V7, V31
-	FMOVQ 1792(R26), F10
+	FMOVQ 1856(R26), F10
 	WORD $0x4e070150 // tbl V16, V10, V7
 	FMOVQ 416(R26), F10
 	WORD $0x6e2a84f3 // sub.16b V19, V7, V10
-	FMOVQ 1808(R26), F10
+	FMOVQ 1872(R26), F10
 	WORD $0x4e131150 // tbx V16, V10, V19
 	WORD $0x6ea36e10 // umin.4s V16, V16, V3
 	WORD $0x6eb04430 // ushl.4s V16, V1, V16
 	WORD $0x4e07006a // tbl V10, V3, V7
-	FMOVQ 1824(R26), F21
+	FMOVQ 1888(R26), F21
 	VMOV V10.B16, V25.B16
 	WORD $0x4e1312b9 // tbx V25, V21, V19
 	WORD $0x6ea36f39 // umin.4s V25, V25, V3
 	WORD $0x6eb94499 // ushl.4s V25, V4, V25
 	WORD $0x4eb91e10 // orr V16, V16, V25
-	FMOVQ 1840(R26), F25
+	FMOVQ 1904(R26), F25
 	WORD $0x4e070335 // tbl V21, V25, V7
-	FMOVQ 1856(R26), F25
+	FMOVQ 1920(R26), F25
 	WORD $0x4e131335 // tbx V21, V25, V19
 	WORD $0x6ea36eb5 // umin.4s V21, V21, V3
 	WORD $0x6eb545d5 // ushl.4s V21, V14, V21
 	WORD $0x4eb51e10 // orr V16, V16, V21
-	FMOVQ 1872(R26), F21
+	FMOVQ 1936(R26), F21
 	VMOV V10.B16, V25.B16
 	WORD $0x4e1312b9 // tbx V25, V21, V19
 	WORD $0x6ea36f39 // umin.4s V25, V25, V3
 	WORD $0x6eb94694 // ushl.4s V20, V20, V25
 	WORD $0x4eb41e10 // orr V16, V16, V20
-	FMOVQ 1888(R26), F20
+	FMOVQ 1952(R26), F20
 	VMOV V10.B16, V25.B16
 	WORD $0x4e131299 // tbx V25, V20, V19
 	WORD $0x6ea36f39 // umin.4s V25, V25, V3
@@ -3945,21 +4057,21 @@ l31:
 	WORD $0x4eb01ca5 // orr V5, V5, V16
 	WORD $0x6ea36f10 // umin.4s V16, V24, V3
 	WORD $0x6eb044a5 // ushl.4s V5, V5, V16
-	FMOVQ 848(R26), F22
+	FMOVQ 1200(R26), F22
 	WORD $0x4e361d6b // and V11, V11, V22
-	FMOVQ 1904(R26), F24
+	FMOVQ 1968(R26), F24
 	WORD $0x4e070319 // tbl V25, V24, V7
 	WORD $0x4e131079 // tbx V25, V3, V19
 	WORD $0x6ea36f39 // umin.4s V25, V25, V3
 	WORD $0x6eb94499 // ushl.4s V25, V4, V25
-	FMOVQ 1920(R26), F20
+	FMOVQ 1984(R26), F20
 	WORD $0x4e13128a // tbx V10, V20, V19
 	WORD $0x6ea36d4a // umin.4s V10, V10, V3
 	WORD $0x6eaa45ca // ushl.4s V10, V14, V10
 	WORD $0x4eaa1f2a // orr V10, V25, V10
-	FMOVQ 1936(R26), F25
+	FMOVQ 2000(R26), F25
 	WORD $0x4e070335 // tbl V21, V25, V7
-	FMOVQ 1952(R26), F24
+	FMOVQ 2016(R26), F24
 	WORD $0x4e131315 // tbx V21, V24, V19
 	WORD $0x6ea36eb5 // umin.4s V21, V21, V3
 	WORD $0x6eb54655 // ushl.4s V21, V18, V21
@@ -3967,14 +4079,14 @@ l31:
 	WORD $0x4eaa1d6a // orr V10, V11, V10
 	WORD $0x6eb0454a // ushl.4s V10, V10, V16
 	WORD $0x4e361eeb // and V11, V23, V22
-	FMOVQ 1584(R26), F21
+	FMOVQ 1648(R26), F21
 	WORD $0x4e0702b8 // tbl V24, V21, V7
-	FMOVQ 1968(R26), F21
+	FMOVQ 2032(R26), F21
 	WORD $0x4e1312b8 // tbx V24, V21, V19
 	WORD $0x6ea36f18 // umin.4s V24, V24, V3
 	WORD $0x6eb84421 // ushl.4s V1, V1, V24
 	WORD $0x4e070295 // tbl V21, V20, V7
-	FMOVQ 1984(R26), F20
+	FMOVQ 2048(R26), F20
 	WORD $0x4e131295 // tbx V21, V20, V19
 	WORD $0x6ea36eb5 // umin.4s V21, V21, V3
 	WORD $0x6eb545ce // ushl.4s V14, V14, V21
@@ -3991,16 +4103,16 @@ l31:
 	WORD $0x6eb04484 // ushl.4s V4, V4, V16
 	WORD $0x6ea484a4 // sub.4s V4, V5, V4
 	WORD $0x4f2456ee // shl.4s V14, V23, #4
-	FMOVQ 1472(R26), F18
+	FMOVQ 1536(R26), F18
 	WORD $0x4e321f75 // and V21, V27, V18
 	WORD $0x4f2556b5 // shl.4s V21, V21, #5
 	WORD $0x4f24556b // shl.4s V11, V11, #4
 	WORD $0x4e321f97 // and V23, V28, V18
 	WORD $0x4f2556f7 // shl.4s V23, V23, #5
 	WORD $0x6eaa84b8 // sub.4s V24, V5, V10
-	FMOVQ 2000(R26), F20
+	FMOVQ 2064(R26), F20
 	WORD $0x4e070287 // tbl V7, V20, V7
-	FMOVQ 2016(R26), F20
+	FMOVQ 2080(R26), F20
 	WORD $0x4e131287 // tbx V7, V20, V19
 	WORD $0x6ea78467 // sub.4s V7, V3, V7
 	WORD $0x6ea36ce7 // umin.4s V7, V7, V3
@@ -4058,12 +4170,12 @@ l31:
 	WORD $0x4eaf8491 // add.4s V17, V4, V15
 	WORD $0x6ea36e31 // umin.4s V17, V17, V3
 	WORD $0x6eb14551 // ushl.4s V17, V10, V17
-	FMOVQ 2032(R26), F19
+	FMOVQ 2096(R26), F19
 	WORD $0x4e331e31 // and V17, V17, V19
 	WORD $0x4eb11cf1 // orr V17, V7, V17
 	WORD $0x6ea36dce // umin.4s V14, V14, V3
 	WORD $0x6eae4631 // ushl.4s V17, V17, V14
-	FMOVQ 1376(R26), F20
+	FMOVQ 1440(R26), F20
 	WORD $0x6ea48684 // sub.4s V4, V20, V4
 	WORD $0x6ea48464 // sub.4s V4, V3, V4
 	WORD $0x6ea36c84 // umin.4s V4, V4, V3
@@ -4097,30 +4209,30 @@ l31:
 	WORD $0x4eb16cc6 // smin.4s V6, V6, V17
 	WORD $0x4ebb654a // smax.4s V10, V10, V27
 	WORD $0x4eb16d4a // smin.4s V10, V10, V17
-	FMOVQ 2048(R26), F16
+	FMOVQ 2112(R26), F16
 	WORD $0x6eb08c00 // cmeq.4s V0, V0, V16
 	VMOV V0.B16, V21.B16
 	WORD $0x6e6b1fd5 // bsl V21, V30, V11
-	FMOVQ 1216(R26), F23
+	FMOVQ 1344(R26), F23
 	FMOVQ 800(R25), F24
 	WORD $0x6eb846f8 // ushl.4s V24, V23, V24
 	WORD $0x4eb83778 // cmgt.4s V24, V27, V24
 	WORD $0x4e381eb5 // and V21, V21, V24
-	MOVD $80, R7
-	MUL R6, R7
-	ADD R7, R25, R7
-	FMOVQ F21, 448(R7)
+	MOVD $80, R8
+	MUL R7, R8
+	ADD R8, R25, R8
+	FMOVQ F21, 448(R8)
 	FMOVQ 768(R25), F24
-	FMOVQ 1008(R26), F28
+	FMOVQ 720(R26), F28
 	WORD $0x4e1c031d // tbl V29, V24, V28
 	FMOVQ 288(R26), F3
 	FMOVQ 736(R25), F4
 	WORD $0x6e631fa4 // bsl V4, V29, V3
 	FMOVQ 816(R25), F29
-	FMOVQ 1232(R26), F8
+	FMOVQ 1360(R26), F8
 	WORD $0x4e281fab // and V11, V29, V8
 	WORD $0x4f2455ce // shl.4s V14, V14, #4
-	FMOVQ 2064(R26), F16
+	FMOVQ 2128(R26), F16
 	WORD $0x4e709d6b // mul.8h V11, V11, V16
 	WORD $0x4ebb36b1 // cmgt.4s V17, V21, V27
 	WORD $0x6eb11dcb // bit V11, V14, V17
@@ -4133,8 +4245,8 @@ l31:
 	WORD $0x4ea91d69 // orr V9, V11, V9
 	FMOVQ 752(R25), F11
 	WORD $0x6e641d2b // bsl V11, V9, V4
-	FMOVQ F11, 384(R7)
-	FMOVQ 2080(R26), F4
+	FMOVQ F11, 384(R8)
+	FMOVQ 736(R26), F4
 	WORD $0x4e040309 // tbl V9, V24, V4
 	FMOVQ 736(R25), F11
 	WORD $0x4e2b1d29 // and V9, V9, V11
@@ -4153,7 +4265,7 @@ l31:
 	WORD $0x4eac1e2c // orr V12, V17, V12
 	FMOVQ 752(R25), F13
 	WORD $0x6e691d8d // bsl V13, V12, V9
-	FMOVQ F13, 400(R7)
+	FMOVQ F13, 400(R8)
 	FMOVQ 784(R25), F9
 	WORD $0x4e1c012c // tbl V12, V9, V28
 	WORD $0x6eeb1c6c // bif V12, V3, V11
@@ -4172,7 +4284,7 @@ l31:
 	WORD $0x4ea61dc6 // orr V6, V14, V6
 	FMOVQ 752(R25), F14
 	WORD $0x6e6c1cce // bsl V14, V6, V12
-	FMOVQ F14, 416(R7)
+	FMOVQ F14, 416(R8)
 	WORD $0x4e040126 // tbl V6, V9, V4
 	WORD $0x6eeb1c66 // bif V6, V3, V11
 	WORD $0x6f3005a9 // ushr.4s V9, V13, #16
@@ -4192,11 +4304,11 @@ l31:
 	WORD $0x4ea01ce0 // orr V0, V7, V0
 	FMOVQ 752(R25), F1
 	WORD $0x6e661c01 // bsl V1, V0, V6
-	FMOVQ F1, 432(R7)
-l564:
-	ADD $1, R6, R6
-	CMP $4, R6
-	BLT l31
+	FMOVQ F1, 432(R8)
+l565:
+	ADD $1, R7, R7
+	CMP $4, R7
+	BLT l32
 	FMOVQ 3616(R0), F0
 	FMOVQ 3600(R0), F1
 	FMOVQ 3584(R0), F2
@@ -4230,16 +4342,16 @@ l564:
 	WORD $0x6ea584c5 // sub.4s V5, V6, V5
 	FMOVQ 48(R26), F7
 	WORD $0x6ea78c48 // cmeq.4s V8, V2, V7
-	FMOVQ 1376(R26), F9
+	FMOVQ 1440(R26), F9
 	WORD $0x6ee81cc9 // bif V9, V6, V8
 	WORD $0x4e231c21 // and V1, V1, V3
 	WORD $0x6ea38c21 // cmeq.4s V1, V1, V3
-	MUL R4, R3, R6
-	VDUP R6, V8.S4
-	FMOVQ 1392(R26), F10
+	MUL R5, R4, R7
+	VDUP R7, V8.S4
+	FMOVQ 1456(R26), F10
 	WORD $0x4eaa3508 // cmgt.4s V8, V8, V10
-	FMOVQ 1408(R26), F10
-	FMOVQ 1424(R26), F11
+	FMOVQ 1472(R26), F10
+	FMOVQ 1488(R26), F11
 	WORD $0x6ea81d4b // bit V11, V10, V8
 	VMOVI $0, V8.B16
 	WORD $0x4ea8344a // cmgt.4s V10, V2, V8
@@ -4269,7 +4381,7 @@ l564:
 	WORD $0x6f320489 // ushr.4s V9, V4, #14
 	WORD $0x4f3a5529 // shl.4s V9, V9, #26
 	WORD $0x4e2a1d29 // and V9, V9, V10
-	FMOVQ 1440(R26), F10
+	FMOVQ 1504(R26), F10
 	WORD $0x6e2a1d29 // eor V9, V9, V10
 	WORD $0x4ea33450 // cmgt.4s V16, V2, V3
 	WORD $0x6f380491 // ushr.4s V17, V4, #8
@@ -4329,8 +4441,8 @@ l564:
 	WORD $0x4f3a5484 // shl.4s V4, V4, #26
 	WORD $0x4e221c82 // and V2, V4, V2
 	WORD $0x6e2a1c42 // eor V2, V2, V10
-	ADD $1, R3, R6
-	ASR $1, R6, R6
+	ADD $1, R4, R7
+	ASR $1, R7, R7
 	WORD $0x6ea88c04 // cmeq.4s V4, V0, V8
 	FMOVQ F4, 864(R25)
 	FMOVQ 720(R25), F10
@@ -4342,49 +4454,45 @@ l564:
 	FMOVQ F13, 896(R25)
 	WORD $0x6ea78c00 // cmeq.4s V0, V0, V7
 	FMOVQ F0, 912(R25)
-	MOVD $2, R7
-	MUL R3, R7
-	ADD $-1, R7, R7
-	ASR $2, R7, R7
-	MOVD $8, R8
-	MUL R3, R8
+	MOVD $2, R8
+	MUL R4, R8
+	ADD $-1, R8, R8
+	ASR $2, R8, R8
 	MOVD $32, R9
-	MUL R3, R9
-	MOVD $16, R10
-	MUL R3, R10
-	MOVD $24, R11
-	MUL R3, R11
-	ADD R9, R25, R3
-	CMP $0, R4
-	MOVD R5, R9
-	FMOVQ 1232(R26), F0
+	MUL R4, R9
+	ADD R9, R25, R9
+	MOVD $8, R10
+	MUL R4, R10
+	CMP $0, R5
+	MOVD R6, R4
+	FMOVQ 1360(R26), F0
 	FMOVQ 0(R26), F1
-	FMOVQ 2096(R26), F3
-	FMOVQ 2112(R26), F4
-	FMOVQ 2128(R26), F5
-	FMOVQ 2144(R26), F8
-	BLE l1116
-l693:
+	FMOVQ 2144(R26), F3
+	FMOVQ 2160(R26), F4
+	FMOVQ 2176(R26), F5
+	FMOVQ 2192(R26), F8
+	BLE l1125
+l692:
 	FMOVQ F9, 928(R25)
 	FMOVQ F16, 944(R25)
 	FMOVQ F20, 960(R25)
 	FMOVQ F2, 976(R25)
-	MOVD $192, R12
-	MUL R9, R12
-	ADD R12, R0, R12
-	CMP $0, R6
-	MOVD R5, R13
-	FMOVQ 2160(R26), F10
-	FMOVQ 2176(R26), F11
+	MOVD $192, R11
+	MUL R4, R11
+	ADD R11, R0, R11
+	CMP $0, R7
+	MOVD R6, R12
+	FMOVQ 2208(R26), F10
+	FMOVQ 2224(R26), F11
 	FMOVQ 880(R25), F12
 	VMOVI $0, V13.B16
-	BLE l1062
-l696:
-	MOVD $32, R14
-	MUL R13, R14
-	ADD R14, R12, R14
-	FMOVQ 1280(R14), F14
-	FMOVQ 1296(R14), F17
+	BLE l1061
+l695:
+	MOVD $32, R13
+	MUL R12, R13
+	ADD R13, R11, R13
+	FMOVQ 1280(R13), F14
+	FMOVQ 1296(R13), F17
 	WORD $0x4f305632 // shl.4s V18, V17, #16
 	WORD $0x6ea01dd2 // bit V18, V14, V0
 	WORD $0x6f3005ce // ushr.4s V14, V14, #16
@@ -4565,7 +4673,7 @@ l696:
 	WORD $0x6e2ade52 // fmul V18, V18, V10
 	WORD $0x6ea08d35 // cmeq.4s V21, V9, V0
 	WORD $0x6e721d15 // bsl V21, V8, V18
-	FMOVQ 2176(R26), F18
+	FMOVQ 2224(R26), F18
 	WORD $0x4e321eb5 // and V21, V21, V18
 	WORD $0x0e216ab5 // fcvtn V21, V21
 	VUXTL V21.H4, V21.S4
@@ -4751,7 +4859,7 @@ l696:
 	WORD $0x6e2adeb5 // fmul V21, V21, V10
 	WORD $0x6ea08e3a // cmeq.4s V26, V17, V0
 	WORD $0x6e751d1a // bsl V26, V8, V21
-	FMOVQ 2176(R26), F21
+	FMOVQ 2224(R26), F21
 	WORD $0x4e351f5a // and V26, V26, V21
 	WORD $0x0e216b5a // fcvtn V26, V26
 	VUXTL V26.H4, V26.S4
@@ -4762,36 +4870,36 @@ l696:
 	WORD $0x4ead1c42 // orr V2, V2, V13
 	WORD $0x4f3056ed // shl.4s V13, V23, #16
 	WORD $0x4ead1e4d // orr V13, V18, V13
-	MOVD $64, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ F9, 0(R14)
-	FMOVQ F11, 16(R14)
-	FMOVQ F2, 32(R14)
-	FMOVQ F13, 48(R14)
-	ADD $1, R13, R13
-	CMP R6, R13
+	MOVD $64, R13
+	MUL R12, R13
+	ADD R13, R25, R13
+	FMOVQ F9, 0(R13)
+	FMOVQ F11, 16(R13)
+	FMOVQ F2, 32(R13)
+	FMOVQ F13, 48(R13)
+	ADD $1, R12, R12
+	CMP R7, R12
 	VMOV V21.B16, V11.B16
 	FMOVQ 1024(R25), F2
 	FMOVQ 1008(R25), F9
 	VMOVI $0, V13.B16
-	BLT l696
-l1062:
-	MUL R2, R9, R12
-	ADD R12, R1, R12
-	CMP $0, R7
-	MOVD R5, R13
-	BLE l1090
-l1065:
-	MOVD $64, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F2
-	FMOVQ 16(R14), F9
-	FMOVQ 32(R14), F14
-	FMOVQ 48(R14), F16
-	MOVD $16, R14
-	MUL R13, R14
+	BLT l695
+l1061:
+	MUL R3, R4, R11
+	ADD R11, R1, R11
+	CMP $0, R8
+	MOVD R6, R12
+	BLE l1094
+l1064:
+	MOVD $64, R13
+	MUL R12, R13
+	ADD R13, R25, R13
+	FMOVQ 0(R13), F2
+	FMOVQ 16(R13), F9
+	FMOVQ 32(R13), F14
+	FMOVQ 48(R13), F16
+	MOVD $16, R13
+	MUL R12, R13
 	WORD $0x4e8e3851 // zip1.4s V17, V2, V14
 	WORD $0x4e8e7842 // zip2.4s V2, V2, V14
 	WORD $0x4e90392e // zip1.4s V14, V9, V16
@@ -4800,22 +4908,27 @@ l1065:
 	WORD $0x4e8e7a2e // zip2.4s V14, V17, V14
 	WORD $0x4e893851 // zip1.4s V17, V2, V9
 	WORD $0x4e897842 // zip2.4s V2, V2, V9
-	ADD R14, R12, R14
+	MOVW 0(R2), R14
+	ADD R13, R11, R13
+	ADD R14, R13, R14
 	FMOVQ F16, 0(R14)
-	ADD R8, R14, R15
-	FMOVQ F14, 0(R15)
-	ADD R10, R14, R15
-	FMOVQ F17, 0(R15)
-	ADD R11, R14, R14
-	FMOVQ F2, 0(R14)
-	ADD $1, R13, R13
-	CMP R7, R13
-	BLT l1065
-l1090:
-	FMOVQ -64(R3), F2
-	FMOVQ -48(R3), F9
-	FMOVQ -32(R3), F14
-	FMOVQ -16(R3), F16
+	MOVW 4(R2), R14
+	ADD R14, R13, R14
+	FMOVQ F14, 0(R14)
+	MOVW 8(R2), R14
+	ADD R14, R13, R14
+	FMOVQ F17, 0(R14)
+	MOVW 12(R2), R14
+	ADD R14, R13, R13
+	FMOVQ F2, 0(R13)
+	ADD $1, R12, R12
+	CMP R8, R12
+	BLT l1064
+l1094:
+	FMOVQ -64(R9), F2
+	FMOVQ -48(R9), F9
+	FMOVQ -32(R9), F14
+	FMOVQ -16(R9), F16
 	WORD $0x4e8e3851 // zip1.4s V17, V2, V14
 	WORD $0x4e8e7842 // zip2.4s V2, V2, V14
 	WORD $0x4e90392e // zip1.4s V14, V9, V16
@@ -4824,14 +4937,19 @@ l1090:
 	WORD $0x4e8e7a2e // zip2.4s V14, V17, V14
 	WORD $0x4e893851 // zip1.4s V17, V2, V9
 	WORD $0x4e897842 // zip2.4s V2, V2, V9
-	ADD R8, R12, R12
+	MOVW 0(R2), R12
+	ADD R10, R11, R11
+	ADD R12, R11, R12
 	FMOVQ F16, -16(R12)
-	ADD R8, R12, R13
-	FMOVQ F14, -16(R13)
-	ADD R10, R12, R13
-	FMOVQ F17, -16(R13)
-	ADD R11, R12, R12
-	FMOVQ F2, -16(R12)
+	MOVW 4(R2), R12
+	ADD R12, R11, R12
+	FMOVQ F14, -16(R12)
+	MOVW 8(R2), R12
+	ADD R12, R11, R12
+	FMOVQ F17, -16(R12)
+	MOVW 12(R2), R12
+	ADD R12, R11, R11
+	FMOVQ F2, -16(R11)
 	FMOVQ 928(R25), F2
 	FMOVQ 752(R25), F9
 	WORD $0x4ea98442 // add.4s V2, V2, V9
@@ -4844,13 +4962,13 @@ l1090:
 	FMOVQ 976(R25), F17
 	FMOVQ 848(R25), F19
 	WORD $0x4eb38631 // add.4s V17, V17, V19
-	ADD $1, R9, R9
-	CMP R4, R9
+	ADD $1, R4, R4
+	CMP R5, R4
 	VMOV V14.B16, V16.B16
 	VMOV V2.B16, V9.B16
 	VMOV V17.B16, V2.B16
-	BLT l693
-l1116:
+	BLT l692
+l1125:
 	RET
 
 TEXT ·markHDRNEON(SB), 0, $0-64
@@ -4866,9 +4984,9 @@ TEXT ·markHDRNEON(SB), 0, $0-64
 	FMOVQ 32(R26), F2
 	FMOVQ 48(R26), F3
 	FMOVQ 16(R26), F4
-	FMOVQ 1216(R26), F5
+	FMOVQ 1344(R26), F5
 	FMOVQ 304(R26), F6
-	FMOVQ 2192(R26), F7
+	FMOVQ 2240(R26), F7
 	FMOVQ 0(R26), F8
 	FMOVQ 96(R26), F9
 l8:
@@ -5118,7 +5236,7 @@ l8:
 	WORD $0x4ea41d64 // orr V4, V11, V4
 	WORD $0x4eaa1c84 // orr V4, V4, V10
 	WORD $0x4e241c44 // and V4, V2, V4
-	FMOVQ 2208(R26), F8
+	FMOVQ 2256(R26), F8
 	WORD $0x4e080084 // tbl V4, V4, V8
 	ADD R1, R2, R6
 	FMOVS F4, 0(R6)
@@ -5153,52 +5271,54 @@ WORDS(576, 0x6060606060606060, 0x6060606060606060, 0x7070707070707070, 0x7070707
 WORDS(608, 0x7000000070000, 0x7000000070000, 0x3fc0, 0x1540)
 WORDS(640, 0x9200cc00000, 0x5d0116007100000, 0x36010c000000440, 0x21002c00850)
 WORDS(672, 0x160041001a00828, 0xd0040800000104, 0x8100b00204, 0x50010100600202)
-WORDS(704, 0x40, 0x0, 0x1200000012, 0x1200000012)
-WORDS(736, 0x100000000, 0x300000002, 0x405060700010203, 0xc0d0e0f08090a0b)
-WORDS(768, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f, 0xe060a020c040800, 0xf070b030d050901)
-WORDS(800, 0x800000000000fc0, 0x400000000000540, 0x24003200000, 0x170045001c00000)
-WORDS(832, 0xd0042000000110, 0x8400b00210, 0x3f0000003f, 0x3f0000003f)
-WORDS(864, 0x800000008, 0x800000008, 0x201010002010100, 0x201010002010100)
-WORDS(896, 0x100010001000100, 0x100010001000100, 0xf000f000f000f, 0xf000f000f000f)
-WORDS(928, 0xff00ff00ff00ff, 0xff00ff00ff00ff, 0x404040400000000, 0xc0c0c0c08080808)
-WORDS(960, 0x303030303030303, 0x303030303030303, 0x10001000100010, 0x10001000100010)
-WORDS(992, 0x800080008000800, 0x800080008000800, 0x504050401000100, 0xd0c0d0c09080908)
-WORDS(1024, 0x80008000800080, 0x80008000800080, 0x707050503030101, 0xf0f0d0d0b0b0909)
-WORDS(1056, 0x444000004440000, 0x444000004440000, 0x1000100010001, 0x1000100010001)
-WORDS(1088, 0xff05ff04ff01ff00, 0xff0dff0cff09ff08, 0xffffff06ffffff02, 0xffffff0effffff0a)
-WORDS(1120, 0xff07ff07ff03ff03, 0xff0fff0fff0bff0b, 0xc2c00000c2c00000, 0xc2c00000c2c00000)
-WORDS(1152, 0xff000000ff0000, 0xff000000ff0000, 0xff04ffffff00ffff, 0xff0cffffff08ffff)
-WORDS(1184, 0x220000002200000, 0x220000002200000, 0xff05ffffff01ffff, 0xff0dffffff09ffff)
-WORDS(1216, 0x3113000031130000, 0x3113000031130000, 0xffff0000ffff, 0xffff0000ffff)
-WORDS(1248, 0x700000007, 0x700000007, 0x302010001000302, 0x100010001000100)
-WORDS(1280, 0x1000100, 0x0, 0x100010001000100, 0x302010001000302)
-WORDS(1312, 0x20002000200020, 0x20002000200020, 0x40004000400040, 0x40004000400040)
-WORDS(1344, 0xffff0604ffff0200, 0xffff0e0cffff0a08, 0x604ffff0200ffff, 0xe0cffff0a08ffff)
-WORDS(1376, 0x600000006, 0x600000006, 0x1e0000001e, 0x1e0000001e)
-WORDS(1408, 0x1a0000001a, 0x1a0000001a, 0x1b0000001b, 0x1b0000001b)
-WORDS(1440, 0x8000000080000000, 0x8000000080000000, 0x200020002000200, 0x200020002000200)
-WORDS(1472, 0x7f0000007f, 0x7f0000007f, 0x400000004, 0x500000004)
-WORDS(1504, 0x100000000, 0x2, 0x800000009, 0x800000009)
-WORDS(1536, 0x2000000020, 0x0, 0x2000000008, 0x2000000008)
-WORDS(1568, 0x200000000a, 0x2000000006, 0x600000006, 0x600000020)
-WORDS(1600, 0x600000006, 0x0, 0xa00000020, 0x2000000020)
-WORDS(1632, 0x2000000007, 0x0, 0x900000020, 0x2000000020)
-WORDS(1664, 0x100000001, 0x300000002, 0x500000004, 0x0)
-WORDS(1696, 0x2000000020, 0x2000000007, 0x2000000006, 0x600000006)
-WORDS(1728, 0x600000020, 0x0, 0x2000000005, 0x500000005)
-WORDS(1760, 0x500000005, 0x0, 0x500000020, 0x500000020)
-WORDS(1792, 0x2000000020, 0x2000000009, 0x900000020, 0x900000020)
-WORDS(1824, 0xa00000020, 0xa00000020, 0x2000000020, 0x900000020)
-WORDS(1856, 0x2000000020, 0xb0000000b, 0x2000000009, 0x2000000009)
-WORDS(1888, 0x200000000a, 0x200000000a, 0x2000000020, 0x2000000006)
-WORDS(1920, 0x700000020, 0x2000000020, 0x2000000020, 0x600000020)
-WORDS(1952, 0x600000020, 0x600000006, 0x2000000006, 0x2000000006)
-WORDS(1984, 0x2000000007, 0x2000000020, 0x600000007, 0x600000007)
-WORDS(2016, 0x600000005, 0x600000005, 0x78000000780, 0x78000000780)
-WORDS(2048, 0xe0000000e, 0xe0000000e, 0x10100000101, 0x10100000101)
-WORDS(2080, 0x706070603020302, 0xf0e0f0e0b0a0b0a, 0x20000000200, 0x20000000200)
-WORDS(2112, 0x80000000800, 0x80000000800, 0x7bff00007bff, 0x7bff00007bff)
-WORDS(2144, 0x3f8000003f800000, 0x3f8000003f800000, 0x3780000037800000, 0x3780000037800000)
-WORDS(2176, 0xffffe000ffffe000, 0xffffe000ffffe000, 0xc0000000c, 0xc0000000c)
-WORDS(2208, 0xf0f0f0f0c080400, 0xf0f0f0f0f0f0f0f, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $2240
+WORDS(704, 0x40, 0x0, 0x504050401000100, 0xd0c0d0c09080908)
+WORDS(736, 0x706070603020302, 0xf0e0f0e0b0a0b0a, 0xff00ff00ff00ff, 0xff00ff00ff00ff)
+WORDS(768, 0xffff0604ffff0200, 0xffff0e0cffff0a08, 0x604ffff0200ffff, 0xe0cffff0a08ffff)
+WORDS(800, 0xff07ff05ff03ff01, 0xff0fff0dff0bff09, 0xffffff06ffffff02, 0xffffff0effffff0a)
+WORDS(832, 0xffffff04ffffff00, 0xffffff0cffffff08, 0x1200000012, 0x1200000012)
+WORDS(864, 0x100000000, 0x300000002, 0x405060700010203, 0xc0d0e0f08090a0b)
+WORDS(896, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f, 0xe060a020c040800, 0xf070b030d050901)
+WORDS(928, 0x800000000000fc0, 0x400000000000540, 0x24003200000, 0x170045001c00000)
+WORDS(960, 0xd0042000000110, 0x8400b00210, 0x20002000200020, 0x20002000200020)
+WORDS(992, 0x40004000400040, 0x40004000400040, 0x3f003f003f003f, 0x3f003f003f003f)
+WORDS(1024, 0x1000100010001, 0x1000100010001, 0x800000008, 0x800000008)
+WORDS(1056, 0x201010002010100, 0x201010002010100, 0x100010001000100, 0x100010001000100)
+WORDS(1088, 0xf000f000f000f, 0xf000f000f000f, 0x10001000100010, 0x10001000100010)
+WORDS(1120, 0x800080008000800, 0x800080008000800, 0x404040400000000, 0xc0c0c0c08080808)
+WORDS(1152, 0x303030303030303, 0x303030303030303, 0xff05ff04ff01ff00, 0xff0dff0cff09ff08)
+WORDS(1184, 0x80008000800080, 0x80008000800080, 0x3f0000003f, 0x3f0000003f)
+WORDS(1216, 0x707050503030101, 0xf0f0d0d0b0b0909, 0x444000004440000, 0x444000004440000)
+WORDS(1248, 0xff07ff07ff03ff03, 0xff0fff0fff0bff0b, 0xc2c00000c2c00000, 0xc2c00000c2c00000)
+WORDS(1280, 0xff000000ff0000, 0xff000000ff0000, 0xff04ffffff00ffff, 0xff0cffffff08ffff)
+WORDS(1312, 0x220000002200000, 0x220000002200000, 0xff05ffffff01ffff, 0xff0dffffff09ffff)
+WORDS(1344, 0x3113000031130000, 0x3113000031130000, 0xffff0000ffff, 0xffff0000ffff)
+WORDS(1376, 0x700000007, 0x700000007, 0x302010001000302, 0x100010001000100)
+WORDS(1408, 0x1000100, 0x0, 0x100010001000100, 0x302010001000302)
+WORDS(1440, 0x600000006, 0x600000006, 0x1e0000001e, 0x1e0000001e)
+WORDS(1472, 0x1a0000001a, 0x1a0000001a, 0x1b0000001b, 0x1b0000001b)
+WORDS(1504, 0x8000000080000000, 0x8000000080000000, 0x200020002000200, 0x200020002000200)
+WORDS(1536, 0x7f0000007f, 0x7f0000007f, 0x400000004, 0x500000004)
+WORDS(1568, 0x100000000, 0x2, 0x800000009, 0x800000009)
+WORDS(1600, 0x2000000020, 0x0, 0x2000000008, 0x2000000008)
+WORDS(1632, 0x200000000a, 0x2000000006, 0x600000006, 0x600000020)
+WORDS(1664, 0x600000006, 0x0, 0xa00000020, 0x2000000020)
+WORDS(1696, 0x2000000007, 0x0, 0x900000020, 0x2000000020)
+WORDS(1728, 0x100000001, 0x300000002, 0x500000004, 0x0)
+WORDS(1760, 0x2000000020, 0x2000000007, 0x2000000006, 0x600000006)
+WORDS(1792, 0x600000020, 0x0, 0x2000000005, 0x500000005)
+WORDS(1824, 0x500000005, 0x0, 0x500000020, 0x500000020)
+WORDS(1856, 0x2000000020, 0x2000000009, 0x900000020, 0x900000020)
+WORDS(1888, 0xa00000020, 0xa00000020, 0x2000000020, 0x900000020)
+WORDS(1920, 0x2000000020, 0xb0000000b, 0x2000000009, 0x2000000009)
+WORDS(1952, 0x200000000a, 0x200000000a, 0x2000000020, 0x2000000006)
+WORDS(1984, 0x700000020, 0x2000000020, 0x2000000020, 0x600000020)
+WORDS(2016, 0x600000020, 0x600000006, 0x2000000006, 0x2000000006)
+WORDS(2048, 0x2000000007, 0x2000000020, 0x600000007, 0x600000007)
+WORDS(2080, 0x600000005, 0x600000005, 0x78000000780, 0x78000000780)
+WORDS(2112, 0xe0000000e, 0xe0000000e, 0x10100000101, 0x10100000101)
+WORDS(2144, 0x20000000200, 0x20000000200, 0x80000000800, 0x80000000800)
+WORDS(2176, 0x7bff00007bff, 0x7bff00007bff, 0x3f8000003f800000, 0x3f8000003f800000)
+WORDS(2208, 0x3780000037800000, 0x3780000037800000, 0xffffe000ffffe000, 0xffffe000ffffe000)
+WORDS(2240, 0xc0000000c, 0xc0000000c, 0xf0f0f0f0c080400, 0xf0f0f0f0f0f0f0f)
+WORDS(2272, 0x0, 0x0, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $2304

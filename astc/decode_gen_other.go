@@ -4,16 +4,16 @@
 
 package astc
 
-func unpackBlocksRun(a0 []byte, a1 []byte, a2 int, a3 int, a4 int, a5 int) {
-	unpackBlocksPortable(a0, a1, a2, a3, a4, a5)
+func unpackBlocksRun(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 int, a5 int, a6 int) {
+	unpackBlocksPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func paintBytesRun(a0 []byte, a1 []byte, a2 int, a3 int, a4 int, a5 int) {
-	paintBytesPortable(a0, a1, a2, a3, a4, a5)
+func paintBytesRun(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 int, a5 int, a6 int) {
+	paintBytesPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func paintHalvesRun(a0 []byte, a1 []byte, a2 int, a3 int, a4 int) {
-	paintHalvesPortable(a0, a1, a2, a3, a4)
+func paintHalvesRun(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 int, a5 int) {
+	paintHalvesPortable(a0, a1, a2, a3, a4, a5)
 }
 
 func markHDRRun(a0 int, a1 int, a2 []byte, a3 []byte) {

@@ -45,6 +45,7 @@ type encoder struct {
 	scores   [batchBlocks]score
 	records  [batchBlocks]record
 	staged   []byte
+	order    [batchBlocks]int32 // the offsets of the records, as they are packed
 	packed   [batchBlocks * blockBytes]byte
 
 	search
@@ -85,20 +86,36 @@ func (e *encoder) stage(t tile) {
 	block, rowBytes := e.stagedBlock(e.count), 4*e.width
 	e.tiles[e.count] = t
 	e.count++
+	*(*[16]byte)(block[len(block)-16:]) = [16]byte{} // the padding
+	if t.width == e.width && t.height == e.height {
+		copyRows(block, e.picture.Pix[t.texel:], e.picture.Pitch, rowBytes, e.height)
+		return
+	}
 	for y := range e.height {
 		row := block[y*rowBytes:][:rowBytes]
 		for x := copy(row, e.picture.Pix[t.texel+min(y, t.height-1)*e.picture.Pitch:][:4*t.width]); x < len(row); x += 4 {
 			copy(row[x:], row[x-4:x])
 		}
 	}
-	if len(block) > e.height*rowBytes {
-		clear(block[e.height*rowBytes:])
+}
+
+// copyRows joins rows of at least 16 bytes. For rows so short, moves of a fixed size beat a call of copy.
+func copyRows(dst, src []byte, pitch, rowBytes, rows int) {
+	for y := range rows {
+		to, from := dst[y*rowBytes:][:rowBytes], src[y*pitch:][:rowBytes]
+		for x := 0; x < rowBytes-16; x += 16 {
+			*(*[16]byte)(to[x:]) = [16]byte(from[x:])
+		}
+		*(*[16]byte)(to[rowBytes-16:]) = [16]byte(from[rowBytes-16:])
 	}
 }
 
 func (e *encoder) encodeBatch(quality Quality) {
+	for lane := range e.lanes {
+		e.putInLane(lane, uint16(lane))
+	}
 	for first := 0; first < e.count; first += e.lanes {
-		survey(e.channels[first:], e.staged[first*e.stagedSize:], e.texels, e.leastAlpha)
+		survey(e.channels[first:], e.staged[first*e.stagedSize:], e.offsets[:], e.texels, e.leastAlpha)
 	}
 	for channels := 1; channels <= 4; channels++ {
 		e.members = e.members[:0]
@@ -111,21 +128,51 @@ func (e *encoder) encodeBatch(quality Quality) {
 			e.run(channels, quality)
 		}
 	}
-	packBlocks(e.work, e.packed[:], unsafe.Slice((*byte)(unsafe.Pointer(&e.records)), batchBlocks*recordBytes), e.count)
-	for i, t := range e.tiles[:e.count] {
-		block := (*[blockBytes]byte)(e.blocks.Pix[t.block:])
-		if *block = [blockBytes]byte(e.packed[i*blockBytes:]); e.channels[i] == 0 {
-			texel := [4]byte(e.stagedBlock(i))
-			texel[3] |= byte(e.leastAlpha)
-			writeConstant(block, texel)
-		}
-	}
+	e.pack()
 	e.count = 0
 }
 
+// likeness is equal for records whose sequences are packed alike. A vector of
+// blocks takes the time of every packing, and of the longest sequence, that it has.
+func (r *record) likeness() int {
+	weights, values := spec.Ranges[r.weightRange].Radix>>2, spec.Ranges[r.endpointRange].Radix>>2
+	return ((weights*2+values)*3+int(r.partitions-1))*8 + int(r.weights-1)/8
+}
+
+const likenesses = 2 * 2 * 3 * 8
+
+// pack writes the batch's blocks.
+func (e *encoder) pack() {
+	var ends [likenesses + 1]uint16
+	for i, channels := range e.channels[:e.count] {
+		if channels > 0 {
+			ends[e.records[i].likeness()+1]++
+			continue
+		}
+		texel := [4]byte(e.stagedBlock(i))
+		texel[3] |= byte(e.leastAlpha)
+		writeConstant(e.blocks.Pix[e.tiles[i].block:], texel)
+	}
+	for i := range likenesses {
+		ends[i+1] += ends[i]
+	}
+	order := e.order[:ends[likenesses]]
+	for i, channels := range e.channels[:e.count] {
+		if channels > 0 {
+			end := &ends[e.records[i].likeness()]
+			order[*end] = int32(i * recordBytes)
+			*end++
+		}
+	}
+	packBlocks(e.work, e.packed[:], unsafe.Slice((*byte)(unsafe.Pointer(&e.records)), batchBlocks*recordBytes), e.order[:], len(order))
+	for j, offset := range order {
+		*(*[blockBytes]byte)(e.blocks.Pix[e.tiles[offset/recordBytes].block:]) = [blockBytes]byte(e.packed[j*blockBytes:])
+	}
+}
+
 // writeConstant writes a void-extent block that has no extent.
-func writeConstant(block *[blockBytes]byte, texel [4]byte) {
-	binary.LittleEndian.PutUint64(block[:], 0xFFFF_FFFF_FFFF_FDFC)
+func writeConstant(block []byte, texel [4]byte) {
+	binary.LittleEndian.PutUint64(block, 0xFFFF_FFFF_FFFF_FDFC)
 	for c, value := range texel {
 		block[8+2*c], block[9+2*c] = value, value
 	}

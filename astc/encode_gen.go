@@ -32,37 +32,43 @@ const memberSlots = 576
 const keptSlots = 2992
 
 // budgetSlots is a place in the encoder's work buffer.
-const budgetSlots = 3163
+const budgetSlots = 3164
 
 // candidateSlots is a place in the encoder's work buffer.
-const candidateSlots = 3184
+const candidateSlots = 3191
 
 // weightRangeSlot is a place in the encoder's work buffer.
-const weightRangeSlot = 3192
+const weightRangeSlot = 3199
 
 // endpointRangeSlot is a place in the encoder's work buffer.
-const endpointRangeSlot = 3193
+const endpointRangeSlot = 3200
 
 // modesSlot is a place in the encoder's work buffer.
-const modesSlot = 3194
+const modesSlot = 3201
 
 // errorSlots is a place in the encoder's work buffer.
-const errorSlots = 3205
+const errorSlots = 3212
 
 // finalModesSlot is a place in the encoder's work buffer.
-const finalModesSlot = 3207
+const finalModesSlot = 3214
 
 // valueSlots is a place in the encoder's work buffer.
-const valueSlots = 3208
+const valueSlots = 3215
 
 // weightByteSlots is a place in the encoder's work buffer.
-const weightByteSlots = 3214
+const weightByteSlots = 3221
 
 // encodeSlots is the size of the encoder's work buffer, in vectors.
-const encodeSlots = 3389
+const encodeSlots = 3396
 
 // budgetSize is the slots of a budget, of which the first holds its endpoint modes.
 const budgetSize = 3
+
+// mostChoices is the length of a ranking of choices.
+const mostChoices = 8
+
+// mostCandidates is the length of a ranking of options.
+const mostCandidates = 8
 
 // keyBits is how many low bits of a key hold a number. The rest are an error's.
 const keyBits = 11
@@ -74,11 +80,11 @@ const mayMix = 4096
 const recordBytes = 96
 
 // survey gives the channels that each of a vector of staged blocks needs, or 0 if it has one colour.
-func survey(channels []int32, staged []byte, texels int, leastAlpha uint32) {
-	surveyRun(lane.Bytes(channels), staged, texels, leastAlpha)
+func survey(channels []int32, staged []byte, offsets []int32, texels int, leastAlpha uint32) {
+	surveyRun(lane.Bytes(channels), staged, lane.Bytes(offsets), texels, leastAlpha)
 }
 
-func surveyPortable(channels []byte, staged []byte, texels int, leastAlpha uint32) {
+func surveyPortable(channels []byte, staged []byte, offsets []byte, texels int, leastAlpha uint32) {
 	v0 := texels
 	v1 := leastAlpha
 	v2 := v1 << 24
@@ -93,39 +99,40 @@ func surveyPortable(channels []byte, staged []byte, texels int, leastAlpha uint3
 	v11 := v6
 	for v11 < v5 {
 		v12 := v11 * 4
-		v13 := v11 * 16
-		v14 := lane.Load32(staged, v13)
-		v15 := lane.Load32(staged, v13+4)
-		v16 := lane.Load32(staged, v13+8)
-		v17 := lane.Load32(staged, v13+12)
-		v18 := v14 ^ (v15^v14)&lane.Mask(int32(v7) > int32(uint32(v12+1)))
-		v19 := v14 ^ (v16^v14)&lane.Mask(int32(v7) > int32(uint32(v12+2)))
-		v20 := v14 ^ (v17^v14)&lane.Mask(int32(v7) > int32(uint32(v12+3)))
-		v21 := (((v8 | v14) | v18) | v19) | v20
-		v22 := (((v9 & v14) & v18) & v19) & v20
-		v23 := (((v10 | (v14 ^ (v14 >> 8))) | (v18 ^ (v18 >> 8))) | (v19 ^ (v19 >> 8))) | (v20 ^ (v20 >> 8))
-		v24 := v11 + 1
-		v8 = v21
-		v9 = v22
-		v10 = v23
-		v11 = v24
+		v13 := int(int32(lane.Load32(offsets, 0)))
+		v14 := (v11 * 16) + v13
+		v15 := lane.Load32(staged, v14)
+		v16 := lane.Load32(staged, v14+4)
+		v17 := lane.Load32(staged, v14+8)
+		v18 := lane.Load32(staged, v14+12)
+		v19 := v15 ^ (v16^v15)&lane.Mask(int32(v7) > int32(uint32(v12+1)))
+		v20 := v15 ^ (v17^v15)&lane.Mask(int32(v7) > int32(uint32(v12+2)))
+		v21 := v15 ^ (v18^v15)&lane.Mask(int32(v7) > int32(uint32(v12+3)))
+		v22 := (((v8 | v15) | v19) | v20) | v21
+		v23 := (((v9 & v15) & v19) & v20) & v21
+		v24 := (((v10 | (v15 ^ (v15 >> 8))) | (v19 ^ (v19 >> 8))) | (v20 ^ (v20 >> 8))) | (v21 ^ (v21 >> 8))
+		v25 := v11 + 1
+		v8 = v22
+		v9 = v23
+		v10 = v24
+		v11 = v25
 	}
-	v25 := v9 | v2
-	v26 := uint32(0x1)
-	v27 := uint32(0x3)
-	v28 := uint32(0xffff)
-	v29 := v27 ^ (v26^v27)&lane.Mask((v10&v28) == v4)
-	v30 := v29 + v26
-	v31 := (v30 ^ (v29^v30)&lane.Mask(uint32(int32(v25)>>24) == v3)) &^ lane.Mask(v25 == v8)
-	lane.Store32(channels, 0, v31)
+	v26 := v9 | v2
+	v27 := uint32(0x1)
+	v28 := uint32(0x3)
+	v29 := uint32(0xffff)
+	v30 := v28 ^ (v27^v28)&lane.Mask((v10&v29) == v4)
+	v31 := v30 + v27
+	v32 := (v31 ^ (v30^v31)&lane.Mask(uint32(int32(v26)>>24) == v3)) &^ lane.Mask(v26 == v8)
+	lane.Store32(channels, 0, v32)
 }
 
 // loadTexels1 is a case of loadTexels.
-func loadTexels1(work []int32, staged []byte, texels int) {
-	loadTexels1Run(lane.Bytes(work), staged, texels)
+func loadTexels1(work []int32, staged []byte, offsets []int32, texels int) {
+	loadTexels1Run(lane.Bytes(work), staged, lane.Bytes(offsets), texels)
 }
 
-func loadTexels1Portable(work []byte, staged []byte, texels int) {
+func loadTexels1Portable(work []byte, staged []byte, offsets []byte, texels int) {
 	v0 := texels
 	v1 := uint32(0x0)
 	v2 := lane.Float(v1)
@@ -136,24 +143,26 @@ func loadTexels1Portable(work []byte, staged []byte, texels int) {
 	v7 := v4
 	for v7 < v3 {
 		v8 := v7 * 16
-		v9 := lane.Load32(staged, v8)
-		v10 := lane.Load32(staged, v8+4)
-		v11 := lane.Load32(staged, v8+8)
-		v12 := lane.Load32(staged, v8+12)
-		v13 := float32(int32(v9 >> 0 & 0xff))
-		lane.Store32(work, v8, lane.Bits(v13))
-		v14 := float32(int32(v10 >> 0 & 0xff))
-		lane.Store32(work, v8+4, lane.Bits(v14))
+		v9 := int(int32(lane.Load32(offsets, 0)))
+		v10 := v8 + v9
+		v11 := lane.Load32(staged, v10)
+		v12 := lane.Load32(staged, v10+4)
+		v13 := lane.Load32(staged, v10+8)
+		v14 := lane.Load32(staged, v10+12)
 		v15 := float32(int32(v11 >> 0 & 0xff))
-		lane.Store32(work, v8+8, lane.Bits(v15))
+		lane.Store32(work, v8, lane.Bits(v15))
 		v16 := float32(int32(v12 >> 0 & 0xff))
-		lane.Store32(work, v8+12, lane.Bits(v16))
-		v17 := (((v5 + v13) + v14) + v15) + v16
-		v18 := lane.MulAdd(v16, v16, lane.MulAdd(v15, v15, lane.MulAdd(v14, v14, lane.MulAdd(v13, v13, v6))))
-		v19 := v7 + 1
-		v5 = v17
-		v6 = v18
-		v7 = v19
+		lane.Store32(work, v8+4, lane.Bits(v16))
+		v17 := float32(int32(v13 >> 0 & 0xff))
+		lane.Store32(work, v8+8, lane.Bits(v17))
+		v18 := float32(int32(v14 >> 0 & 0xff))
+		lane.Store32(work, v8+12, lane.Bits(v18))
+		v19 := (((v5 + v15) + v16) + v17) + v18
+		v20 := lane.MulAdd(v18, v18, lane.MulAdd(v17, v17, lane.MulAdd(v16, v16, lane.MulAdd(v15, v15, v6))))
+		v21 := v7 + 1
+		v5 = v19
+		v6 = v20
+		v7 = v21
 	}
 	lane.Store32(work, 11360, lane.Bits(float32(int32(uint32(v0)))))
 	lane.Store32(work, 11364, lane.Bits(v5))
@@ -161,11 +170,11 @@ func loadTexels1Portable(work []byte, staged []byte, texels int) {
 }
 
 // loadTexels2 is a case of loadTexels.
-func loadTexels2(work []int32, staged []byte, texels int) {
-	loadTexels2Run(lane.Bytes(work), staged, texels)
+func loadTexels2(work []int32, staged []byte, offsets []int32, texels int) {
+	loadTexels2Run(lane.Bytes(work), staged, lane.Bytes(offsets), texels)
 }
 
-func loadTexels2Portable(work []byte, staged []byte, texels int) {
+func loadTexels2Portable(work []byte, staged []byte, offsets []byte, texels int) {
 	v0 := texels
 	v1 := uint32(0x0)
 	v2 := lane.Float(v1)
@@ -179,38 +188,40 @@ func loadTexels2Portable(work []byte, staged []byte, texels int) {
 	v10 := v4
 	for v10 < v3 {
 		v11 := v10 * 16
-		v12 := lane.Load32(staged, v11)
-		v13 := lane.Load32(staged, v11+4)
-		v14 := lane.Load32(staged, v11+8)
-		v15 := lane.Load32(staged, v11+12)
-		v16 := float32(int32(v12 >> 0 & 0xff))
-		v17 := float32(int32(v12 >> 24 & 0xff))
-		lane.Store32(work, v11, lane.Bits(v16))
-		lane.Store32(work, v11+576, lane.Bits(v17))
-		v18 := float32(int32(v13 >> 0 & 0xff))
-		v19 := float32(int32(v13 >> 24 & 0xff))
-		lane.Store32(work, v11+4, lane.Bits(v18))
-		lane.Store32(work, v11+580, lane.Bits(v19))
-		v20 := float32(int32(v14 >> 0 & 0xff))
-		v21 := float32(int32(v14 >> 24 & 0xff))
-		lane.Store32(work, v11+8, lane.Bits(v20))
-		lane.Store32(work, v11+584, lane.Bits(v21))
-		v22 := float32(int32(v15 >> 0 & 0xff))
-		v23 := float32(int32(v15 >> 24 & 0xff))
-		lane.Store32(work, v11+12, lane.Bits(v22))
-		lane.Store32(work, v11+588, lane.Bits(v23))
-		v24 := (((v5 + v16) + v18) + v20) + v22
-		v25 := lane.MulAdd(v22, v22, lane.MulAdd(v20, v20, lane.MulAdd(v18, v18, lane.MulAdd(v16, v16, v7))))
-		v26 := lane.MulAdd(v22, v23, lane.MulAdd(v20, v21, lane.MulAdd(v18, v19, lane.MulAdd(v16, v17, v8))))
-		v27 := (((v6 + v17) + v19) + v21) + v23
-		v28 := lane.MulAdd(v23, v23, lane.MulAdd(v21, v21, lane.MulAdd(v19, v19, lane.MulAdd(v17, v17, v9))))
-		v29 := v10 + 1
-		v5 = v24
-		v6 = v27
-		v7 = v25
-		v8 = v26
-		v9 = v28
-		v10 = v29
+		v12 := int(int32(lane.Load32(offsets, 0)))
+		v13 := v11 + v12
+		v14 := lane.Load32(staged, v13)
+		v15 := lane.Load32(staged, v13+4)
+		v16 := lane.Load32(staged, v13+8)
+		v17 := lane.Load32(staged, v13+12)
+		v18 := float32(int32(v14 >> 0 & 0xff))
+		v19 := float32(int32(v14 >> 24 & 0xff))
+		lane.Store32(work, v11, lane.Bits(v18))
+		lane.Store32(work, v11+576, lane.Bits(v19))
+		v20 := float32(int32(v15 >> 0 & 0xff))
+		v21 := float32(int32(v15 >> 24 & 0xff))
+		lane.Store32(work, v11+4, lane.Bits(v20))
+		lane.Store32(work, v11+580, lane.Bits(v21))
+		v22 := float32(int32(v16 >> 0 & 0xff))
+		v23 := float32(int32(v16 >> 24 & 0xff))
+		lane.Store32(work, v11+8, lane.Bits(v22))
+		lane.Store32(work, v11+584, lane.Bits(v23))
+		v24 := float32(int32(v17 >> 0 & 0xff))
+		v25 := float32(int32(v17 >> 24 & 0xff))
+		lane.Store32(work, v11+12, lane.Bits(v24))
+		lane.Store32(work, v11+588, lane.Bits(v25))
+		v26 := (((v5 + v18) + v20) + v22) + v24
+		v27 := lane.MulAdd(v24, v24, lane.MulAdd(v22, v22, lane.MulAdd(v20, v20, lane.MulAdd(v18, v18, v7))))
+		v28 := lane.MulAdd(v24, v25, lane.MulAdd(v22, v23, lane.MulAdd(v20, v21, lane.MulAdd(v18, v19, v8))))
+		v29 := (((v6 + v19) + v21) + v23) + v25
+		v30 := lane.MulAdd(v25, v25, lane.MulAdd(v23, v23, lane.MulAdd(v21, v21, lane.MulAdd(v19, v19, v9))))
+		v31 := v10 + 1
+		v5 = v26
+		v6 = v29
+		v7 = v27
+		v8 = v28
+		v9 = v30
+		v10 = v31
 	}
 	lane.Store32(work, 11360, lane.Bits(float32(int32(uint32(v0)))))
 	lane.Store32(work, 11364, lane.Bits(v5))
@@ -221,11 +232,11 @@ func loadTexels2Portable(work []byte, staged []byte, texels int) {
 }
 
 // loadTexels3 is a case of loadTexels.
-func loadTexels3(work []int32, staged []byte, texels int) {
-	loadTexels3Run(lane.Bytes(work), staged, texels)
+func loadTexels3(work []int32, staged []byte, offsets []int32, texels int) {
+	loadTexels3Run(lane.Bytes(work), staged, lane.Bytes(offsets), texels)
 }
 
-func loadTexels3Portable(work []byte, staged []byte, texels int) {
+func loadTexels3Portable(work []byte, staged []byte, offsets []byte, texels int) {
 	v0 := texels
 	v1 := uint32(0x0)
 	v2 := lane.Float(v1)
@@ -243,54 +254,56 @@ func loadTexels3Portable(work []byte, staged []byte, texels int) {
 	v14 := v4
 	for v14 < v3 {
 		v15 := v14 * 16
-		v16 := lane.Load32(staged, v15)
-		v17 := lane.Load32(staged, v15+4)
-		v18 := lane.Load32(staged, v15+8)
-		v19 := lane.Load32(staged, v15+12)
-		v20 := float32(int32(v16 >> 0 & 0xff))
-		v21 := float32(int32(v16 >> 8 & 0xff))
-		v22 := float32(int32(v16 >> 16 & 0xff))
-		lane.Store32(work, v15, lane.Bits(v20))
-		lane.Store32(work, v15+576, lane.Bits(v21))
-		lane.Store32(work, v15+1152, lane.Bits(v22))
-		v23 := float32(int32(v17 >> 0 & 0xff))
-		v24 := float32(int32(v17 >> 8 & 0xff))
-		v25 := float32(int32(v17 >> 16 & 0xff))
-		lane.Store32(work, v15+4, lane.Bits(v23))
-		lane.Store32(work, v15+580, lane.Bits(v24))
-		lane.Store32(work, v15+1156, lane.Bits(v25))
-		v26 := float32(int32(v18 >> 0 & 0xff))
-		v27 := float32(int32(v18 >> 8 & 0xff))
-		v28 := float32(int32(v18 >> 16 & 0xff))
-		lane.Store32(work, v15+8, lane.Bits(v26))
-		lane.Store32(work, v15+584, lane.Bits(v27))
-		lane.Store32(work, v15+1160, lane.Bits(v28))
-		v29 := float32(int32(v19 >> 0 & 0xff))
-		v30 := float32(int32(v19 >> 8 & 0xff))
-		v31 := float32(int32(v19 >> 16 & 0xff))
-		lane.Store32(work, v15+12, lane.Bits(v29))
-		lane.Store32(work, v15+588, lane.Bits(v30))
-		lane.Store32(work, v15+1164, lane.Bits(v31))
-		v32 := (((v5 + v20) + v23) + v26) + v29
-		v33 := lane.MulAdd(v29, v29, lane.MulAdd(v26, v26, lane.MulAdd(v23, v23, lane.MulAdd(v20, v20, v8))))
-		v34 := lane.MulAdd(v29, v30, lane.MulAdd(v26, v27, lane.MulAdd(v23, v24, lane.MulAdd(v20, v21, v9))))
-		v35 := lane.MulAdd(v29, v31, lane.MulAdd(v26, v28, lane.MulAdd(v23, v25, lane.MulAdd(v20, v22, v10))))
-		v36 := (((v6 + v21) + v24) + v27) + v30
-		v37 := lane.MulAdd(v30, v30, lane.MulAdd(v27, v27, lane.MulAdd(v24, v24, lane.MulAdd(v21, v21, v11))))
-		v38 := lane.MulAdd(v30, v31, lane.MulAdd(v27, v28, lane.MulAdd(v24, v25, lane.MulAdd(v21, v22, v12))))
-		v39 := (((v7 + v22) + v25) + v28) + v31
-		v40 := lane.MulAdd(v31, v31, lane.MulAdd(v28, v28, lane.MulAdd(v25, v25, lane.MulAdd(v22, v22, v13))))
-		v41 := v14 + 1
-		v5 = v32
-		v6 = v36
-		v7 = v39
-		v8 = v33
-		v9 = v34
-		v10 = v35
-		v11 = v37
-		v12 = v38
-		v13 = v40
-		v14 = v41
+		v16 := int(int32(lane.Load32(offsets, 0)))
+		v17 := v15 + v16
+		v18 := lane.Load32(staged, v17)
+		v19 := lane.Load32(staged, v17+4)
+		v20 := lane.Load32(staged, v17+8)
+		v21 := lane.Load32(staged, v17+12)
+		v22 := float32(int32(v18 >> 0 & 0xff))
+		v23 := float32(int32(v18 >> 8 & 0xff))
+		v24 := float32(int32(v18 >> 16 & 0xff))
+		lane.Store32(work, v15, lane.Bits(v22))
+		lane.Store32(work, v15+576, lane.Bits(v23))
+		lane.Store32(work, v15+1152, lane.Bits(v24))
+		v25 := float32(int32(v19 >> 0 & 0xff))
+		v26 := float32(int32(v19 >> 8 & 0xff))
+		v27 := float32(int32(v19 >> 16 & 0xff))
+		lane.Store32(work, v15+4, lane.Bits(v25))
+		lane.Store32(work, v15+580, lane.Bits(v26))
+		lane.Store32(work, v15+1156, lane.Bits(v27))
+		v28 := float32(int32(v20 >> 0 & 0xff))
+		v29 := float32(int32(v20 >> 8 & 0xff))
+		v30 := float32(int32(v20 >> 16 & 0xff))
+		lane.Store32(work, v15+8, lane.Bits(v28))
+		lane.Store32(work, v15+584, lane.Bits(v29))
+		lane.Store32(work, v15+1160, lane.Bits(v30))
+		v31 := float32(int32(v21 >> 0 & 0xff))
+		v32 := float32(int32(v21 >> 8 & 0xff))
+		v33 := float32(int32(v21 >> 16 & 0xff))
+		lane.Store32(work, v15+12, lane.Bits(v31))
+		lane.Store32(work, v15+588, lane.Bits(v32))
+		lane.Store32(work, v15+1164, lane.Bits(v33))
+		v34 := (((v5 + v22) + v25) + v28) + v31
+		v35 := lane.MulAdd(v31, v31, lane.MulAdd(v28, v28, lane.MulAdd(v25, v25, lane.MulAdd(v22, v22, v8))))
+		v36 := lane.MulAdd(v31, v32, lane.MulAdd(v28, v29, lane.MulAdd(v25, v26, lane.MulAdd(v22, v23, v9))))
+		v37 := lane.MulAdd(v31, v33, lane.MulAdd(v28, v30, lane.MulAdd(v25, v27, lane.MulAdd(v22, v24, v10))))
+		v38 := (((v6 + v23) + v26) + v29) + v32
+		v39 := lane.MulAdd(v32, v32, lane.MulAdd(v29, v29, lane.MulAdd(v26, v26, lane.MulAdd(v23, v23, v11))))
+		v40 := lane.MulAdd(v32, v33, lane.MulAdd(v29, v30, lane.MulAdd(v26, v27, lane.MulAdd(v23, v24, v12))))
+		v41 := (((v7 + v24) + v27) + v30) + v33
+		v42 := lane.MulAdd(v33, v33, lane.MulAdd(v30, v30, lane.MulAdd(v27, v27, lane.MulAdd(v24, v24, v13))))
+		v43 := v14 + 1
+		v5 = v34
+		v6 = v38
+		v7 = v41
+		v8 = v35
+		v9 = v36
+		v10 = v37
+		v11 = v39
+		v12 = v40
+		v13 = v42
+		v14 = v43
 	}
 	lane.Store32(work, 11360, lane.Bits(float32(int32(uint32(v0)))))
 	lane.Store32(work, 11364, lane.Bits(v5))
@@ -305,11 +318,11 @@ func loadTexels3Portable(work []byte, staged []byte, texels int) {
 }
 
 // loadTexels4 is a case of loadTexels.
-func loadTexels4(work []int32, staged []byte, texels int) {
-	loadTexels4Run(lane.Bytes(work), staged, texels)
+func loadTexels4(work []int32, staged []byte, offsets []int32, texels int) {
+	loadTexels4Run(lane.Bytes(work), staged, lane.Bytes(offsets), texels)
 }
 
-func loadTexels4Portable(work []byte, staged []byte, texels int) {
+func loadTexels4Portable(work []byte, staged []byte, offsets []byte, texels int) {
 	v0 := texels
 	v1 := uint32(0x0)
 	v2 := lane.Float(v1)
@@ -332,72 +345,74 @@ func loadTexels4Portable(work []byte, staged []byte, texels int) {
 	v19 := v4
 	for v19 < v3 {
 		v20 := v19 * 16
-		v21 := lane.Load32(staged, v20)
-		v22 := lane.Load32(staged, v20+4)
-		v23 := lane.Load32(staged, v20+8)
-		v24 := lane.Load32(staged, v20+12)
-		v25 := float32(int32(v21 >> 0 & 0xff))
-		v26 := float32(int32(v21 >> 8 & 0xff))
-		v27 := float32(int32(v21 >> 16 & 0xff))
-		v28 := float32(int32(v21 >> 24 & 0xff))
-		lane.Store32(work, v20, lane.Bits(v25))
-		lane.Store32(work, v20+576, lane.Bits(v26))
-		lane.Store32(work, v20+1152, lane.Bits(v27))
-		lane.Store32(work, v20+1728, lane.Bits(v28))
-		v29 := float32(int32(v22 >> 0 & 0xff))
-		v30 := float32(int32(v22 >> 8 & 0xff))
-		v31 := float32(int32(v22 >> 16 & 0xff))
-		v32 := float32(int32(v22 >> 24 & 0xff))
-		lane.Store32(work, v20+4, lane.Bits(v29))
-		lane.Store32(work, v20+580, lane.Bits(v30))
-		lane.Store32(work, v20+1156, lane.Bits(v31))
-		lane.Store32(work, v20+1732, lane.Bits(v32))
-		v33 := float32(int32(v23 >> 0 & 0xff))
-		v34 := float32(int32(v23 >> 8 & 0xff))
-		v35 := float32(int32(v23 >> 16 & 0xff))
-		v36 := float32(int32(v23 >> 24 & 0xff))
-		lane.Store32(work, v20+8, lane.Bits(v33))
-		lane.Store32(work, v20+584, lane.Bits(v34))
-		lane.Store32(work, v20+1160, lane.Bits(v35))
-		lane.Store32(work, v20+1736, lane.Bits(v36))
-		v37 := float32(int32(v24 >> 0 & 0xff))
-		v38 := float32(int32(v24 >> 8 & 0xff))
-		v39 := float32(int32(v24 >> 16 & 0xff))
-		v40 := float32(int32(v24 >> 24 & 0xff))
-		lane.Store32(work, v20+12, lane.Bits(v37))
-		lane.Store32(work, v20+588, lane.Bits(v38))
-		lane.Store32(work, v20+1164, lane.Bits(v39))
-		lane.Store32(work, v20+1740, lane.Bits(v40))
-		v41 := (((v5 + v25) + v29) + v33) + v37
-		v42 := lane.MulAdd(v37, v37, lane.MulAdd(v33, v33, lane.MulAdd(v29, v29, lane.MulAdd(v25, v25, v9))))
-		v43 := lane.MulAdd(v37, v38, lane.MulAdd(v33, v34, lane.MulAdd(v29, v30, lane.MulAdd(v25, v26, v10))))
-		v44 := lane.MulAdd(v37, v39, lane.MulAdd(v33, v35, lane.MulAdd(v29, v31, lane.MulAdd(v25, v27, v11))))
-		v45 := lane.MulAdd(v37, v40, lane.MulAdd(v33, v36, lane.MulAdd(v29, v32, lane.MulAdd(v25, v28, v12))))
-		v46 := (((v6 + v26) + v30) + v34) + v38
-		v47 := lane.MulAdd(v38, v38, lane.MulAdd(v34, v34, lane.MulAdd(v30, v30, lane.MulAdd(v26, v26, v13))))
-		v48 := lane.MulAdd(v38, v39, lane.MulAdd(v34, v35, lane.MulAdd(v30, v31, lane.MulAdd(v26, v27, v14))))
-		v49 := lane.MulAdd(v38, v40, lane.MulAdd(v34, v36, lane.MulAdd(v30, v32, lane.MulAdd(v26, v28, v15))))
-		v50 := (((v7 + v27) + v31) + v35) + v39
-		v51 := lane.MulAdd(v39, v39, lane.MulAdd(v35, v35, lane.MulAdd(v31, v31, lane.MulAdd(v27, v27, v16))))
-		v52 := lane.MulAdd(v39, v40, lane.MulAdd(v35, v36, lane.MulAdd(v31, v32, lane.MulAdd(v27, v28, v17))))
-		v53 := (((v8 + v28) + v32) + v36) + v40
-		v54 := lane.MulAdd(v40, v40, lane.MulAdd(v36, v36, lane.MulAdd(v32, v32, lane.MulAdd(v28, v28, v18))))
-		v55 := v19 + 1
-		v5 = v41
-		v6 = v46
-		v7 = v50
-		v8 = v53
-		v9 = v42
-		v10 = v43
-		v11 = v44
-		v12 = v45
-		v13 = v47
-		v14 = v48
-		v15 = v49
-		v16 = v51
-		v17 = v52
-		v18 = v54
-		v19 = v55
+		v21 := int(int32(lane.Load32(offsets, 0)))
+		v22 := v20 + v21
+		v23 := lane.Load32(staged, v22)
+		v24 := lane.Load32(staged, v22+4)
+		v25 := lane.Load32(staged, v22+8)
+		v26 := lane.Load32(staged, v22+12)
+		v27 := float32(int32(v23 >> 0 & 0xff))
+		v28 := float32(int32(v23 >> 8 & 0xff))
+		v29 := float32(int32(v23 >> 16 & 0xff))
+		v30 := float32(int32(v23 >> 24 & 0xff))
+		lane.Store32(work, v20, lane.Bits(v27))
+		lane.Store32(work, v20+576, lane.Bits(v28))
+		lane.Store32(work, v20+1152, lane.Bits(v29))
+		lane.Store32(work, v20+1728, lane.Bits(v30))
+		v31 := float32(int32(v24 >> 0 & 0xff))
+		v32 := float32(int32(v24 >> 8 & 0xff))
+		v33 := float32(int32(v24 >> 16 & 0xff))
+		v34 := float32(int32(v24 >> 24 & 0xff))
+		lane.Store32(work, v20+4, lane.Bits(v31))
+		lane.Store32(work, v20+580, lane.Bits(v32))
+		lane.Store32(work, v20+1156, lane.Bits(v33))
+		lane.Store32(work, v20+1732, lane.Bits(v34))
+		v35 := float32(int32(v25 >> 0 & 0xff))
+		v36 := float32(int32(v25 >> 8 & 0xff))
+		v37 := float32(int32(v25 >> 16 & 0xff))
+		v38 := float32(int32(v25 >> 24 & 0xff))
+		lane.Store32(work, v20+8, lane.Bits(v35))
+		lane.Store32(work, v20+584, lane.Bits(v36))
+		lane.Store32(work, v20+1160, lane.Bits(v37))
+		lane.Store32(work, v20+1736, lane.Bits(v38))
+		v39 := float32(int32(v26 >> 0 & 0xff))
+		v40 := float32(int32(v26 >> 8 & 0xff))
+		v41 := float32(int32(v26 >> 16 & 0xff))
+		v42 := float32(int32(v26 >> 24 & 0xff))
+		lane.Store32(work, v20+12, lane.Bits(v39))
+		lane.Store32(work, v20+588, lane.Bits(v40))
+		lane.Store32(work, v20+1164, lane.Bits(v41))
+		lane.Store32(work, v20+1740, lane.Bits(v42))
+		v43 := (((v5 + v27) + v31) + v35) + v39
+		v44 := lane.MulAdd(v39, v39, lane.MulAdd(v35, v35, lane.MulAdd(v31, v31, lane.MulAdd(v27, v27, v9))))
+		v45 := lane.MulAdd(v39, v40, lane.MulAdd(v35, v36, lane.MulAdd(v31, v32, lane.MulAdd(v27, v28, v10))))
+		v46 := lane.MulAdd(v39, v41, lane.MulAdd(v35, v37, lane.MulAdd(v31, v33, lane.MulAdd(v27, v29, v11))))
+		v47 := lane.MulAdd(v39, v42, lane.MulAdd(v35, v38, lane.MulAdd(v31, v34, lane.MulAdd(v27, v30, v12))))
+		v48 := (((v6 + v28) + v32) + v36) + v40
+		v49 := lane.MulAdd(v40, v40, lane.MulAdd(v36, v36, lane.MulAdd(v32, v32, lane.MulAdd(v28, v28, v13))))
+		v50 := lane.MulAdd(v40, v41, lane.MulAdd(v36, v37, lane.MulAdd(v32, v33, lane.MulAdd(v28, v29, v14))))
+		v51 := lane.MulAdd(v40, v42, lane.MulAdd(v36, v38, lane.MulAdd(v32, v34, lane.MulAdd(v28, v30, v15))))
+		v52 := (((v7 + v29) + v33) + v37) + v41
+		v53 := lane.MulAdd(v41, v41, lane.MulAdd(v37, v37, lane.MulAdd(v33, v33, lane.MulAdd(v29, v29, v16))))
+		v54 := lane.MulAdd(v41, v42, lane.MulAdd(v37, v38, lane.MulAdd(v33, v34, lane.MulAdd(v29, v30, v17))))
+		v55 := (((v8 + v30) + v34) + v38) + v42
+		v56 := lane.MulAdd(v42, v42, lane.MulAdd(v38, v38, lane.MulAdd(v34, v34, lane.MulAdd(v30, v30, v18))))
+		v57 := v19 + 1
+		v5 = v43
+		v6 = v48
+		v7 = v52
+		v8 = v55
+		v9 = v44
+		v10 = v45
+		v11 = v46
+		v12 = v47
+		v13 = v49
+		v14 = v50
+		v15 = v51
+		v16 = v53
+		v17 = v54
+		v18 = v56
+		v19 = v57
 	}
 	lane.Store32(work, 11360, lane.Bits(float32(int32(uint32(v0)))))
 	lane.Store32(work, 11364, lane.Bits(v5))
@@ -417,16 +432,16 @@ func loadTexels4Portable(work []byte, staged []byte, texels int) {
 }
 
 // loadTexels puts a vector of staged blocks into work, by their number of channels.
-func loadTexels(which int, work []int32, staged []byte, texels int) bool {
+func loadTexels(which int, work []int32, staged []byte, offsets []int32, texels int) bool {
 	switch which {
 	case 1:
-		loadTexels1(work, staged, texels)
+		loadTexels1(work, staged, offsets, texels)
 	case 2:
-		loadTexels2(work, staged, texels)
+		loadTexels2(work, staged, offsets, texels)
 	case 3:
-		loadTexels3(work, staged, texels)
+		loadTexels3(work, staged, offsets, texels)
 	case 4:
-		loadTexels4(work, staged, texels)
+		loadTexels4(work, staged, offsets, texels)
 	default:
 		return false
 	}
@@ -453,29 +468,36 @@ func findLines4Portable(work []byte, texels int) {
 	v11 := lane.MulAdd(-v10, v4, lane.Float(v5))
 	v12 := lane.Max(float32(v8*float32(v8*v11)), v2)
 	v13 := float32(v8 * v10)
-	lane.Store32(work, 12980, lane.Bits(v10))
-	lane.Store32(work, 12996, lane.Bits(float32(lane.Sqrt(v12)*v8)))
-	lane.Store32(work, 12644, lane.Bits((v2-v12)+v11))
-	v14 := 0
-	v15 := v2
+	v14 := v2 + v12
+	lane.Store32(work, 13008, lane.Bits(v10))
+	lane.Store32(work, 13024, lane.Bits(float32(lane.Sqrt(v12)*v8)))
+	lane.Store32(work, 12644, lane.Bits((v2+v11)-v14))
+	v15 := 0
 	v16 := v2
-	v17 := v14
-	for v17 < v0 {
-		v18 := v17 * 4
-		v19 := lane.Load32(work, v18)
-		v20 := float32(lane.Float(v19)*v8) - v13
-		lane.Store32(work, v18+3456, lane.Bits(v20))
-		v21 := lane.Min(v15, v20)
-		v22 := lane.Max(v16, v20)
-		v23 := v17 + 1
-		v15 = v21
+	v17 := v2
+	v18 := v15
+	for v18 < v0 {
+		v19 := v18 * 4
+		v20 := lane.Load32(work, v19)
+		v21 := float32(lane.Float(v20)*v8) - v13
+		lane.Store32(work, v19+3456, lane.Bits(v21))
+		v22 := lane.Min(v16, v21)
+		v23 := lane.Max(v17, v21)
+		v24 := v18 + 1
 		v16 = v22
 		v17 = v23
+		v18 = v24
 	}
-	v24 := v16 - v15
-	v25 := lane.Load32(work, 11360)
-	lane.Store32(work, 13012, lane.Bits(float32(v24*v8)))
-	lane.Store32(work, 12648, lane.Bits(lane.MulAdd(float32(v24*v24), lane.Float(v25), v2)))
+	v25 := v17 - v16
+	v26 := uint32(0x80000000)
+	v27 := lane.Load32(work, 11360)
+	v28 := lane.Float(v27)
+	v29 := lane.MulAdd(float32(v25*v25), v28, v2)
+	lane.Store32(work, 13040, lane.Bits(float32(v25*v8)))
+	v30 := uint32(0x40e00000)
+	v31 := float32(lane.MulAdd(-float32(v16*v17), v28, lane.Float(lane.Bits(v14)^v26)) * lane.Float(v30))
+	lane.Store32(work, 12648, lane.Bits(v29))
+	lane.Store32(work, 12652, lane.Bits(lane.Min(v29, v31)))
 }
 
 // findLines6 is a case of findLines.
@@ -487,10 +509,10 @@ func findLines6Portable(work []byte, texels int) {
 	v0 := texels
 	v1 := uint32(0x0)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 12924)
+	v3 := lane.Load32(work, 12952)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 12928)
-	v6 := lane.Load32(work, 12920)
+	v5 := lane.Load32(work, 12956)
+	v6 := lane.Load32(work, 12948)
 	v7 := uint32(0x3f800000)
 	v8 := lane.Float(v7)
 	v9 := uint32(0x2b8cbccc)
@@ -499,82 +521,89 @@ func findLines6Portable(work []byte, texels int) {
 	v12 := lane.MulAdd(-v11, v4, lane.Float(v5))
 	v13 := lane.Max(float32(v8*float32(v8*v12)), v2)
 	v14 := float32(v8 * v11)
-	lane.Store32(work, 12980, lane.Bits(v11))
-	lane.Store32(work, 12996, lane.Bits(float32(lane.Sqrt(v13)*v8)))
-	v15 := lane.Load32(work, 13136)
+	lane.Store32(work, 13008, lane.Bits(v11))
+	lane.Store32(work, 13024, lane.Bits(float32(lane.Sqrt(v13)*v8)))
+	v15 := lane.Load32(work, 13164)
 	v16 := lane.Float(v15)
-	v17 := lane.Load32(work, 13140)
-	v18 := lane.Load32(work, 13132)
+	v17 := lane.Load32(work, 13168)
+	v18 := lane.Load32(work, 13160)
 	v19 := float32(float32(v8/lane.Max(lane.Float(v18), v10)) * v16)
 	v20 := lane.MulAdd(-v19, v16, lane.Float(v17))
 	v21 := lane.Max(float32(v8*float32(v8*v20)), v2)
 	v22 := float32(v8 * v19)
-	lane.Store32(work, 13192, lane.Bits(v19))
-	lane.Store32(work, 13208, lane.Bits(float32(lane.Sqrt(v21)*v8)))
-	lane.Store32(work, 12644, lane.Bits((((v2-v13)+v12)-v21)+v20))
-	v23 := 0
-	v24 := v2
+	v23 := (v2 + v13) + v21
+	lane.Store32(work, 13220, lane.Bits(v19))
+	lane.Store32(work, 13236, lane.Bits(float32(lane.Sqrt(v21)*v8)))
+	lane.Store32(work, 12644, lane.Bits(((v2+v12)+v20)-v23))
+	v24 := 0
 	v25 := v2
 	v26 := v2
 	v27 := v2
-	v28 := v23
-	for v28 < v0 {
-		v29 := v28 * 4
-		v30 := lane.Load32(work, v29)
-		v31 := lane.Load32(work, v29+2304)
-		v32 := lane.Mask(int32(v1) > int32(v31))
-		v33 := float32(lane.Float(v30) * v8)
-		v34 := lane.Bits(v33 - v14)
-		v35 := lane.Float(v34 &^ v32)
-		v36 := lane.Min(v24, v35)
-		v37 := lane.Max(v25, v35)
-		v38 := lane.Bits(v33 - v22)
-		v39 := lane.Float(v38 & v32)
-		v40 := lane.Min(v26, v39)
-		v41 := lane.Max(v27, v39)
-		lane.Store32(work, v29+3456, v34^(v38^v34)&v32)
-		v42 := v28 + 1
-		v24 = v36
+	v28 := v2
+	v29 := v24
+	for v29 < v0 {
+		v30 := v29 * 4
+		v31 := lane.Load32(work, v30)
+		v32 := lane.Load32(work, v30+2304)
+		v33 := lane.Mask(int32(v1) > int32(v32))
+		v34 := float32(lane.Float(v31) * v8)
+		v35 := lane.Bits(v34 - v14)
+		v36 := lane.Float(v35 &^ v33)
+		v37 := lane.Min(v25, v36)
+		v38 := lane.Max(v26, v36)
+		v39 := lane.Bits(v34 - v22)
+		v40 := lane.Float(v39 & v33)
+		v41 := lane.Min(v27, v40)
+		v42 := lane.Max(v28, v40)
+		lane.Store32(work, v30+3456, v35^(v39^v35)&v33)
+		v43 := v29 + 1
 		v25 = v37
-		v26 = v40
+		v26 = v38
 		v27 = v41
 		v28 = v42
+		v29 = v43
 	}
-	v43 := v25 - v24
-	v44 := v27 - v26
-	v45 := lane.Load32(work, 12920)
-	lane.Store32(work, 13012, lane.Bits(float32(v43*v8)))
-	v46 := lane.Load32(work, 13132)
-	v47 := lane.MulAdd(float32(v44*v44), lane.Float(v46), lane.MulAdd(float32(v43*v43), lane.Float(v45), v2))
-	lane.Store32(work, 13224, lane.Bits(float32(v44*v8)))
-	lane.Store32(work, 12648, lane.Bits(v47))
-	v48 := uint32(0x3f000000)
-	v49 := lane.Float(v48)
-	v50 := uint32(0x42800000)
-	v51 := lane.Float(v50)
-	v52 := uint32(0x3c23d70a)
-	v53 := lane.Float(v52)
-	v54 := lane.Bits(float32((v27 + v26) * v49))
-	v55 := lane.Bits(float32((v25 + v24) * v49))
-	v56 := lane.Bits(v44)
-	v57 := lane.Bits(v43)
-	v58 := lane.Bits(float32(v51 / lane.Max(v44, v53)))
-	v59 := lane.Bits(float32(v51 / lane.Max(v43, v53)))
-	v60 := uint32(0x42000000)
-	v61 := lane.Float(v60)
-	v62 := v23
-	for v62 < v0 {
-		v63 := v62 * 4
-		v64 := lane.Load32(work, v63+2304)
-		v65 := lane.Mask(int32(v1) > int32(v64))
-		v66 := lane.Load32(work, v63+3456)
-		v67 := lane.Float(v66) - lane.Float(v55^(v54^v55)&v65)
-		v68 := lane.Float(v57 ^ (v56^v57)&v65)
-		lane.Store32(work, v63+4608, lane.Bits(v67))
-		lane.Store32(work, v63+3456, lane.Bits(lane.MulAdd(v67, lane.Float(v59^(v58^v59)&v65), v61)))
-		lane.Store32(work, v63+5760, lane.Bits(lane.MulAdd(v68, v68, v53)))
-		v69 := v62 + 1
-		v62 = v69
+	v44 := v26 - v25
+	v45 := v28 - v27
+	v46 := uint32(0x80000000)
+	v47 := lane.Load32(work, 12948)
+	v48 := lane.Float(v47)
+	lane.Store32(work, 13040, lane.Bits(float32(v44*v8)))
+	v49 := lane.Load32(work, 13160)
+	v50 := lane.Float(v49)
+	v51 := lane.MulAdd(float32(v45*v45), v50, lane.MulAdd(float32(v44*v44), v48, v2))
+	v52 := lane.MulAdd(-float32(v27*v28), v50, lane.MulAdd(-float32(v25*v26), v48, lane.Float(lane.Bits(v23)^v46)))
+	lane.Store32(work, 13252, lane.Bits(float32(v45*v8)))
+	v53 := uint32(0x40e00000)
+	lane.Store32(work, 12648, lane.Bits(v51))
+	lane.Store32(work, 12652, lane.Bits(lane.Min(v51, float32(v52*lane.Float(v53)))))
+	v54 := uint32(0x3f000000)
+	v55 := lane.Float(v54)
+	v56 := uint32(0x42800000)
+	v57 := lane.Float(v56)
+	v58 := uint32(0x3c23d70a)
+	v59 := lane.Float(v58)
+	v60 := lane.Bits(float32((v28 + v27) * v55))
+	v61 := lane.Bits(float32((v26 + v25) * v55))
+	v62 := lane.Bits(v45)
+	v63 := lane.Bits(v44)
+	v64 := lane.Bits(float32(v57 / lane.Max(v45, v59)))
+	v65 := lane.Bits(float32(v57 / lane.Max(v44, v59)))
+	v66 := uint32(0x42000000)
+	v67 := lane.Float(v66)
+	v68 := v24
+	for v68 < v0 {
+		v69 := v68 * 4
+		v70 := lane.Load32(work, v69+2304)
+		v71 := lane.Mask(int32(v1) > int32(v70))
+		v72 := lane.Load32(work, v69+3456)
+		v73 := lane.Float(v72) - lane.Float(v61^(v60^v61)&v71)
+		v74 := lane.Float(v63 ^ (v62^v63)&v71)
+		lane.Store32(work, v69+4608, lane.Bits(v73))
+		lane.Store32(work, v69+3456, lane.Bits(lane.MulAdd(v73, lane.Float(v65^(v64^v65)&v71), v67)))
+		lane.Store32(work, v69+5760, lane.Bits(lane.MulAdd(v74, v74, v59)))
+		v75 := v68 + 1
+		v68 = v75
 	}
 }
 
@@ -587,10 +616,10 @@ func findLines7Portable(work []byte, texels int) {
 	v0 := texels
 	v1 := uint32(0x0)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 12924)
+	v3 := lane.Load32(work, 12952)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 12928)
-	v6 := lane.Load32(work, 12920)
+	v5 := lane.Load32(work, 12956)
+	v6 := lane.Load32(work, 12948)
 	v7 := uint32(0x3f800000)
 	v8 := lane.Float(v7)
 	v9 := uint32(0x2b8cbccc)
@@ -599,114 +628,123 @@ func findLines7Portable(work []byte, texels int) {
 	v12 := lane.MulAdd(-v11, v4, lane.Float(v5))
 	v13 := lane.Max(float32(v8*float32(v8*v12)), v2)
 	v14 := float32(v8 * v11)
-	lane.Store32(work, 12980, lane.Bits(v11))
-	lane.Store32(work, 12996, lane.Bits(float32(lane.Sqrt(v13)*v8)))
-	v15 := lane.Load32(work, 13136)
+	lane.Store32(work, 13008, lane.Bits(v11))
+	lane.Store32(work, 13024, lane.Bits(float32(lane.Sqrt(v13)*v8)))
+	v15 := lane.Load32(work, 13164)
 	v16 := lane.Float(v15)
-	v17 := lane.Load32(work, 13140)
-	v18 := lane.Load32(work, 13132)
+	v17 := lane.Load32(work, 13168)
+	v18 := lane.Load32(work, 13160)
 	v19 := float32(float32(v8/lane.Max(lane.Float(v18), v10)) * v16)
 	v20 := lane.MulAdd(-v19, v16, lane.Float(v17))
 	v21 := lane.Max(float32(v8*float32(v8*v20)), v2)
 	v22 := float32(v8 * v19)
-	lane.Store32(work, 13192, lane.Bits(v19))
-	lane.Store32(work, 13208, lane.Bits(float32(lane.Sqrt(v21)*v8)))
-	v23 := lane.Load32(work, 13348)
+	lane.Store32(work, 13220, lane.Bits(v19))
+	lane.Store32(work, 13236, lane.Bits(float32(lane.Sqrt(v21)*v8)))
+	v23 := lane.Load32(work, 13376)
 	v24 := lane.Float(v23)
-	v25 := lane.Load32(work, 13352)
-	v26 := lane.Load32(work, 13344)
+	v25 := lane.Load32(work, 13380)
+	v26 := lane.Load32(work, 13372)
 	v27 := float32(float32(v8/lane.Max(lane.Float(v26), v10)) * v24)
 	v28 := lane.MulAdd(-v27, v24, lane.Float(v25))
 	v29 := lane.Max(float32(v8*float32(v8*v28)), v2)
 	v30 := float32(v8 * v27)
-	lane.Store32(work, 13404, lane.Bits(v27))
-	lane.Store32(work, 13420, lane.Bits(float32(lane.Sqrt(v29)*v8)))
-	lane.Store32(work, 12644, lane.Bits((((((v2-v13)+v12)-v21)+v20)-v29)+v28))
-	v31 := 0
-	v32 := v2
+	v31 := ((v2 + v13) + v21) + v29
+	lane.Store32(work, 13432, lane.Bits(v27))
+	lane.Store32(work, 13448, lane.Bits(float32(lane.Sqrt(v29)*v8)))
+	lane.Store32(work, 12644, lane.Bits((((v2+v12)+v20)+v28)-v31))
+	v32 := 0
 	v33 := v2
 	v34 := v2
 	v35 := v2
 	v36 := v2
 	v37 := v2
-	v38 := v31
-	for v38 < v0 {
-		v39 := v38 * 4
-		v40 := lane.Load32(work, v39)
-		v41 := lane.Load32(work, v39+2304)
-		v42 := lane.Mask(int32(v1) > int32(v41))
-		v43 := lane.Load32(work, v39+2880)
-		v44 := lane.Mask(int32(v1) > int32(v43))
-		v45 := float32(lane.Float(v40) * v8)
-		v46 := lane.Bits(v45 - v14)
-		v47 := lane.Float(v46 &^ (v42 | v44))
-		v48 := lane.Min(v32, v47)
-		v49 := lane.Max(v33, v47)
-		v50 := lane.Bits(v45 - v22)
-		v51 := lane.Float(v50 & v42)
-		v52 := lane.Min(v34, v51)
-		v53 := lane.Max(v35, v51)
-		v54 := lane.Bits(v45 - v30)
-		v55 := lane.Float(v54 & v44)
-		v56 := lane.Min(v36, v55)
-		v57 := lane.Max(v37, v55)
-		v58 := v46 ^ (v50^v46)&v42
-		lane.Store32(work, v39+3456, v58^(v54^v58)&v44)
-		v59 := v38 + 1
-		v32 = v48
+	v38 := v2
+	v39 := v32
+	for v39 < v0 {
+		v40 := v39 * 4
+		v41 := lane.Load32(work, v40)
+		v42 := lane.Load32(work, v40+2304)
+		v43 := lane.Mask(int32(v1) > int32(v42))
+		v44 := lane.Load32(work, v40+2880)
+		v45 := lane.Mask(int32(v1) > int32(v44))
+		v46 := float32(lane.Float(v41) * v8)
+		v47 := lane.Bits(v46 - v14)
+		v48 := lane.Float(v47 &^ (v43 | v45))
+		v49 := lane.Min(v33, v48)
+		v50 := lane.Max(v34, v48)
+		v51 := lane.Bits(v46 - v22)
+		v52 := lane.Float(v51 & v43)
+		v53 := lane.Min(v35, v52)
+		v54 := lane.Max(v36, v52)
+		v55 := lane.Bits(v46 - v30)
+		v56 := lane.Float(v55 & v45)
+		v57 := lane.Min(v37, v56)
+		v58 := lane.Max(v38, v56)
+		v59 := v47 ^ (v51^v47)&v43
+		lane.Store32(work, v40+3456, v59^(v55^v59)&v45)
+		v60 := v39 + 1
 		v33 = v49
-		v34 = v52
+		v34 = v50
 		v35 = v53
-		v36 = v56
+		v36 = v54
 		v37 = v57
-		v38 = v59
+		v38 = v58
+		v39 = v60
 	}
-	v60 := v33 - v32
-	v61 := v35 - v34
-	v62 := v37 - v36
-	v63 := lane.Load32(work, 12920)
-	lane.Store32(work, 13012, lane.Bits(float32(v60*v8)))
-	v64 := lane.Load32(work, 13132)
-	v65 := lane.MulAdd(float32(v61*v61), lane.Float(v64), lane.MulAdd(float32(v60*v60), lane.Float(v63), v2))
-	lane.Store32(work, 13224, lane.Bits(float32(v61*v8)))
-	v66 := lane.Load32(work, 13344)
-	lane.Store32(work, 13436, lane.Bits(float32(v62*v8)))
-	lane.Store32(work, 12648, lane.Bits(lane.MulAdd(float32(v62*v62), lane.Float(v66), v65)))
-	v67 := uint32(0x3f000000)
+	v61 := v34 - v33
+	v62 := v36 - v35
+	v63 := v38 - v37
+	v64 := uint32(0x80000000)
+	v65 := lane.Load32(work, 12948)
+	v66 := lane.Float(v65)
+	lane.Store32(work, 13040, lane.Bits(float32(v61*v8)))
+	v67 := lane.Load32(work, 13160)
 	v68 := lane.Float(v67)
-	v69 := uint32(0x42800000)
-	v70 := lane.Float(v69)
-	v71 := uint32(0x3c23d70a)
-	v72 := lane.Float(v71)
-	v73 := lane.Bits(float32((v35 + v34) * v68))
-	v74 := lane.Bits(float32((v33 + v32) * v68))
-	v75 := lane.Bits(float32((v37 + v36) * v68))
-	v76 := lane.Bits(v61)
-	v77 := lane.Bits(v60)
-	v78 := lane.Bits(v62)
-	v79 := lane.Bits(float32(v70 / lane.Max(v61, v72)))
-	v80 := lane.Bits(float32(v70 / lane.Max(v60, v72)))
-	v81 := lane.Bits(float32(v70 / lane.Max(v62, v72)))
-	v82 := uint32(0x42000000)
-	v83 := lane.Float(v82)
-	v84 := v31
-	for v84 < v0 {
-		v85 := v84 * 4
-		v86 := lane.Load32(work, v85+2304)
-		v87 := lane.Mask(int32(v1) > int32(v86))
-		v88 := lane.Load32(work, v85+2880)
-		v89 := lane.Mask(int32(v1) > int32(v88))
-		v90 := lane.Load32(work, v85+3456)
-		v91 := v74 ^ (v73^v74)&v87
-		v92 := lane.Float(v90) - lane.Float(v91^(v75^v91)&v89)
-		v93 := v77 ^ (v76^v77)&v87
-		v94 := lane.Float(v93 ^ (v78^v93)&v89)
-		lane.Store32(work, v85+4608, lane.Bits(v92))
-		v95 := v80 ^ (v79^v80)&v87
-		lane.Store32(work, v85+3456, lane.Bits(lane.MulAdd(v92, lane.Float(v95^(v81^v95)&v89), v83)))
-		lane.Store32(work, v85+5760, lane.Bits(lane.MulAdd(v94, v94, v72)))
-		v96 := v84 + 1
-		v84 = v96
+	v69 := lane.MulAdd(-float32(v35*v36), v68, lane.MulAdd(-float32(v33*v34), v66, lane.Float(lane.Bits(v31)^v64)))
+	lane.Store32(work, 13252, lane.Bits(float32(v62*v8)))
+	v70 := lane.Load32(work, 13372)
+	v71 := lane.Float(v70)
+	v72 := lane.MulAdd(float32(v63*v63), v71, lane.MulAdd(float32(v62*v62), v68, lane.MulAdd(float32(v61*v61), v66, v2)))
+	lane.Store32(work, 13464, lane.Bits(float32(v63*v8)))
+	v73 := uint32(0x40e00000)
+	v74 := lane.Min(v72, float32(lane.MulAdd(-float32(v37*v38), v71, v69)*lane.Float(v73)))
+	lane.Store32(work, 12648, lane.Bits(v72))
+	lane.Store32(work, 12652, lane.Bits(v74))
+	v75 := uint32(0x3f000000)
+	v76 := lane.Float(v75)
+	v77 := uint32(0x42800000)
+	v78 := lane.Float(v77)
+	v79 := uint32(0x3c23d70a)
+	v80 := lane.Float(v79)
+	v81 := lane.Bits(float32((v36 + v35) * v76))
+	v82 := lane.Bits(float32((v34 + v33) * v76))
+	v83 := lane.Bits(float32((v38 + v37) * v76))
+	v84 := lane.Bits(v62)
+	v85 := lane.Bits(v61)
+	v86 := lane.Bits(v63)
+	v87 := lane.Bits(float32(v78 / lane.Max(v62, v80)))
+	v88 := lane.Bits(float32(v78 / lane.Max(v61, v80)))
+	v89 := lane.Bits(float32(v78 / lane.Max(v63, v80)))
+	v90 := uint32(0x42000000)
+	v91 := lane.Float(v90)
+	v92 := v32
+	for v92 < v0 {
+		v93 := v92 * 4
+		v94 := lane.Load32(work, v93+2304)
+		v95 := lane.Mask(int32(v1) > int32(v94))
+		v96 := lane.Load32(work, v93+2880)
+		v97 := lane.Mask(int32(v1) > int32(v96))
+		v98 := lane.Load32(work, v93+3456)
+		v99 := v82 ^ (v81^v82)&v95
+		v100 := lane.Float(v98) - lane.Float(v99^(v83^v99)&v97)
+		v101 := v85 ^ (v84^v85)&v95
+		v102 := lane.Float(v101 ^ (v86^v101)&v97)
+		lane.Store32(work, v93+4608, lane.Bits(v100))
+		v103 := v88 ^ (v87^v88)&v95
+		lane.Store32(work, v93+3456, lane.Bits(lane.MulAdd(v100, lane.Float(v103^(v89^v103)&v97), v91)))
+		lane.Store32(work, v93+5760, lane.Bits(lane.MulAdd(v102, v102, v80)))
+		v104 := v92 + 1
+		v92 = v104
 	}
 }
 
@@ -761,33 +799,39 @@ func findLines8Portable(work []byte, texels int) {
 	v42 := lane.Max(v41, v2)
 	v43 := lane.MulAdd(v40, v17, float32(v39*v16))
 	v44 := lane.Sqrt(v42)
-	lane.Store32(work, 12980, lane.Bits(v16))
-	lane.Store32(work, 12984, lane.Bits(v17))
-	lane.Store32(work, 12996, lane.Bits(float32(v44*v39)))
-	lane.Store32(work, 13000, lane.Bits(float32(v44*v40)))
-	lane.Store32(work, 12644, lane.Bits((v2-v42)+v24))
-	v45 := 0
-	v46 := v2
+	v45 := v2 + v42
+	lane.Store32(work, 13008, lane.Bits(v16))
+	lane.Store32(work, 13012, lane.Bits(v17))
+	lane.Store32(work, 13024, lane.Bits(float32(v44*v39)))
+	lane.Store32(work, 13028, lane.Bits(float32(v44*v40)))
+	lane.Store32(work, 12644, lane.Bits((v2+v24)-v45))
+	v46 := 0
 	v47 := v2
-	v48 := v45
-	for v48 < v0 {
-		v49 := v48 * 4
-		v50 := lane.Load32(work, v49)
-		v51 := lane.Load32(work, v49+576)
-		v52 := lane.MulAdd(lane.Float(v51), v40, float32(lane.Float(v50)*v39)) - v43
-		lane.Store32(work, v49+3456, lane.Bits(v52))
-		v53 := lane.Min(v46, v52)
-		v54 := lane.Max(v47, v52)
-		v55 := v48 + 1
-		v46 = v53
+	v48 := v2
+	v49 := v46
+	for v49 < v0 {
+		v50 := v49 * 4
+		v51 := lane.Load32(work, v50)
+		v52 := lane.Load32(work, v50+576)
+		v53 := lane.MulAdd(lane.Float(v52), v40, float32(lane.Float(v51)*v39)) - v43
+		lane.Store32(work, v50+3456, lane.Bits(v53))
+		v54 := lane.Min(v47, v53)
+		v55 := lane.Max(v48, v53)
+		v56 := v49 + 1
 		v47 = v54
 		v48 = v55
+		v49 = v56
 	}
-	v56 := v47 - v46
-	v57 := lane.Load32(work, 11360)
-	lane.Store32(work, 13012, lane.Bits(float32(v56*v39)))
-	lane.Store32(work, 13016, lane.Bits(float32(v56*v40)))
-	lane.Store32(work, 12648, lane.Bits(lane.MulAdd(float32(v56*v56), lane.Float(v57), v2)))
+	v57 := v48 - v47
+	v58 := lane.Load32(work, 11360)
+	v59 := lane.Float(v58)
+	v60 := lane.MulAdd(float32(v57*v57), v59, v2)
+	lane.Store32(work, 13040, lane.Bits(float32(v57*v39)))
+	lane.Store32(work, 13044, lane.Bits(float32(v57*v40)))
+	v61 := uint32(0x40e00000)
+	v62 := float32(lane.MulAdd(-float32(v47*v48), v59, lane.Float(lane.Bits(v45)^v37)) * lane.Float(v61))
+	lane.Store32(work, 12648, lane.Bits(v60))
+	lane.Store32(work, 12652, lane.Bits(lane.Min(v60, v62)))
 }
 
 // findLines9 is a case of findLines.
@@ -856,45 +900,50 @@ func findLines9Portable(work []byte, texels int) {
 	v57 := lane.Max(v56, v2)
 	v58 := lane.MulAdd(v29, v17, float32(v28*v16))
 	v59 := lane.Sqrt(v57)
-	lane.Store32(work, 12980, lane.Bits(v16))
-	lane.Store32(work, 12984, lane.Bits(v17))
-	lane.Store32(work, 12996, lane.Bits(float32(v55*v50)+float32(v59*v28)))
-	lane.Store32(work, 13000, lane.Bits(float32(v55*v51)+float32(v59*v29)))
-	lane.Store32(work, 12644, lane.Bits(((v2-v53)-v57)+(v18+v20)))
-	v60 := 0
-	v61 := v2
+	v60 := (v2 + v53) + v57
+	lane.Store32(work, 13008, lane.Bits(v16))
+	lane.Store32(work, 13012, lane.Bits(v17))
+	lane.Store32(work, 13024, lane.Bits(float32(v55*v50)+float32(v59*v28)))
+	lane.Store32(work, 13028, lane.Bits(float32(v55*v51)+float32(v59*v29)))
+	lane.Store32(work, 12644, lane.Bits((v2+(v18+v20))-v60))
+	v61 := 0
 	v62 := v2
 	v63 := v2
 	v64 := v2
-	v65 := v60
-	for v65 < v0 {
-		v66 := v65 * 4
-		v67 := lane.Load32(work, v66)
-		v68 := lane.Float(v67)
-		v69 := lane.Load32(work, v66+576)
-		v70 := lane.Float(v69)
-		v71 := lane.MulAdd(v70, v51, float32(v68*v50)) - v54
-		v72 := lane.MulAdd(v70, v29, float32(v68*v28)) - v58
-		lane.Store32(work, v66+3456, lane.Bits(v71))
-		v73 := lane.Min(v61, v71)
-		v74 := lane.Max(v62, v71)
-		lane.Store32(work, v66+4032, lane.Bits(v72))
-		v75 := lane.Min(v63, v72)
-		v76 := lane.Max(v64, v72)
-		v77 := v65 + 1
-		v61 = v73
+	v65 := v2
+	v66 := v61
+	for v66 < v0 {
+		v67 := v66 * 4
+		v68 := lane.Load32(work, v67)
+		v69 := lane.Float(v68)
+		v70 := lane.Load32(work, v67+576)
+		v71 := lane.Float(v70)
+		v72 := lane.MulAdd(v71, v51, float32(v69*v50)) - v54
+		v73 := lane.MulAdd(v71, v29, float32(v69*v28)) - v58
+		lane.Store32(work, v67+3456, lane.Bits(v72))
+		v74 := lane.Min(v62, v72)
+		v75 := lane.Max(v63, v72)
+		lane.Store32(work, v67+4032, lane.Bits(v73))
+		v76 := lane.Min(v64, v73)
+		v77 := lane.Max(v65, v73)
+		v78 := v66 + 1
 		v62 = v74
 		v63 = v75
 		v64 = v76
 		v65 = v77
+		v66 = v78
 	}
-	v78 := v62 - v61
-	v79 := v64 - v63
-	v80 := lane.Load32(work, 11360)
-	lane.Store32(work, 13012, lane.Bits(float32(v78*v50)+float32(v79*v28)))
-	lane.Store32(work, 13016, lane.Bits(float32(v78*v51)+float32(v79*v29)))
-	v81 := lane.Bits(lane.MulAdd(lane.MulAdd(v79, v79, float32(v78*v78)), lane.Float(v80), v2))
-	lane.Store32(work, 12648, v81)
+	v79 := v63 - v62
+	v80 := v65 - v64
+	v81 := lane.Load32(work, 11360)
+	v82 := lane.Float(v81)
+	v83 := lane.MulAdd(lane.MulAdd(v80, v80, float32(v79*v79)), v82, v2)
+	v84 := lane.MulAdd(-float32(v64*v65), v82, lane.MulAdd(-float32(v62*v63), v82, lane.Float(lane.Bits(v60)^v48)))
+	lane.Store32(work, 13040, lane.Bits(float32(v79*v50)+float32(v80*v28)))
+	lane.Store32(work, 13044, lane.Bits(float32(v79*v51)+float32(v80*v29)))
+	v85 := uint32(0x40e00000)
+	lane.Store32(work, 12648, lane.Bits(v83))
+	lane.Store32(work, 12652, lane.Bits(lane.Min(v83, float32(v84*lane.Float(v85)))))
 }
 
 // findLines10 is a case of findLines.
@@ -906,14 +955,14 @@ func findLines10Portable(work []byte, texels int) {
 	v0 := texels
 	v1 := uint32(0x0)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 12924)
+	v3 := lane.Load32(work, 12952)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 12928)
+	v5 := lane.Load32(work, 12956)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 12932)
-	v8 := lane.Load32(work, 12936)
-	v9 := lane.Load32(work, 12940)
-	v10 := lane.Load32(work, 12920)
+	v7 := lane.Load32(work, 12960)
+	v8 := lane.Load32(work, 12964)
+	v9 := lane.Load32(work, 12968)
+	v10 := lane.Load32(work, 12948)
 	v11 := uint32(0x3f800000)
 	v12 := lane.Float(v11)
 	v13 := uint32(0x2b8cbccc)
@@ -949,18 +998,18 @@ func findLines10Portable(work []byte, texels int) {
 	v43 := lane.Max(v42, v2)
 	v44 := lane.MulAdd(v41, v17, float32(v40*v16))
 	v45 := lane.Sqrt(v43)
-	lane.Store32(work, 12980, lane.Bits(v16))
-	lane.Store32(work, 12984, lane.Bits(v17))
-	lane.Store32(work, 12996, lane.Bits(float32(v45*v40)))
-	lane.Store32(work, 13000, lane.Bits(float32(v45*v41)))
-	v46 := lane.Load32(work, 13136)
+	lane.Store32(work, 13008, lane.Bits(v16))
+	lane.Store32(work, 13012, lane.Bits(v17))
+	lane.Store32(work, 13024, lane.Bits(float32(v45*v40)))
+	lane.Store32(work, 13028, lane.Bits(float32(v45*v41)))
+	v46 := lane.Load32(work, 13164)
 	v47 := lane.Float(v46)
-	v48 := lane.Load32(work, 13140)
+	v48 := lane.Load32(work, 13168)
 	v49 := lane.Float(v48)
-	v50 := lane.Load32(work, 13144)
-	v51 := lane.Load32(work, 13148)
-	v52 := lane.Load32(work, 13152)
-	v53 := lane.Load32(work, 13132)
+	v50 := lane.Load32(work, 13172)
+	v51 := lane.Load32(work, 13176)
+	v52 := lane.Load32(work, 13180)
+	v53 := lane.Load32(work, 13160)
 	v54 := float32(v12 / lane.Max(lane.Float(v53), v14))
 	v55 := float32(v54 * v47)
 	v56 := float32(v54 * v49)
@@ -989,78 +1038,84 @@ func findLines10Portable(work []byte, texels int) {
 	v79 := lane.Max(v78, v2)
 	v80 := lane.MulAdd(v77, v56, float32(v76*v55))
 	v81 := lane.Sqrt(v79)
-	lane.Store32(work, 13192, lane.Bits(v55))
-	lane.Store32(work, 13196, lane.Bits(v56))
-	lane.Store32(work, 13208, lane.Bits(float32(v81*v76)))
-	lane.Store32(work, 13212, lane.Bits(float32(v81*v77)))
-	lane.Store32(work, 12644, lane.Bits((((v2-v43)+v24)-v79)+v63))
-	v82 := 0
-	v83 := v2
+	v82 := (v2 + v43) + v79
+	lane.Store32(work, 13220, lane.Bits(v55))
+	lane.Store32(work, 13224, lane.Bits(v56))
+	lane.Store32(work, 13236, lane.Bits(float32(v81*v76)))
+	lane.Store32(work, 13240, lane.Bits(float32(v81*v77)))
+	lane.Store32(work, 12644, lane.Bits(((v2+v24)+v63)-v82))
+	v83 := 0
 	v84 := v2
 	v85 := v2
 	v86 := v2
-	v87 := v82
-	for v87 < v0 {
-		v88 := v87 * 4
-		v89 := lane.Load32(work, v88)
-		v90 := lane.Float(v89)
-		v91 := lane.Load32(work, v88+576)
-		v92 := lane.Float(v91)
-		v93 := lane.Load32(work, v88+2304)
-		v94 := lane.Mask(int32(v1) > int32(v93))
-		v95 := lane.Bits(lane.MulAdd(v92, v41, float32(v90*v40)) - v44)
-		v96 := lane.Float(v95 &^ v94)
-		v97 := lane.Min(v83, v96)
-		v98 := lane.Max(v84, v96)
-		v99 := lane.Bits(lane.MulAdd(v92, v77, float32(v90*v76)) - v80)
-		v100 := lane.Float(v99 & v94)
-		v101 := lane.Min(v85, v100)
-		v102 := lane.Max(v86, v100)
-		lane.Store32(work, v88+3456, v95^(v99^v95)&v94)
-		v103 := v87 + 1
-		v83 = v97
+	v87 := v2
+	v88 := v83
+	for v88 < v0 {
+		v89 := v88 * 4
+		v90 := lane.Load32(work, v89)
+		v91 := lane.Float(v90)
+		v92 := lane.Load32(work, v89+576)
+		v93 := lane.Float(v92)
+		v94 := lane.Load32(work, v89+2304)
+		v95 := lane.Mask(int32(v1) > int32(v94))
+		v96 := lane.Bits(lane.MulAdd(v93, v41, float32(v91*v40)) - v44)
+		v97 := lane.Float(v96 &^ v95)
+		v98 := lane.Min(v84, v97)
+		v99 := lane.Max(v85, v97)
+		v100 := lane.Bits(lane.MulAdd(v93, v77, float32(v91*v76)) - v80)
+		v101 := lane.Float(v100 & v95)
+		v102 := lane.Min(v86, v101)
+		v103 := lane.Max(v87, v101)
+		lane.Store32(work, v89+3456, v96^(v100^v96)&v95)
+		v104 := v88 + 1
 		v84 = v98
-		v85 = v101
+		v85 = v99
 		v86 = v102
 		v87 = v103
+		v88 = v104
 	}
-	v104 := v84 - v83
-	v105 := v86 - v85
-	v106 := lane.Load32(work, 12920)
-	lane.Store32(work, 13012, lane.Bits(float32(v104*v40)))
-	lane.Store32(work, 13016, lane.Bits(float32(v104*v41)))
-	v107 := lane.Load32(work, 13132)
-	v108 := lane.MulAdd(float32(v105*v105), lane.Float(v107), lane.MulAdd(float32(v104*v104), lane.Float(v106), v2))
-	lane.Store32(work, 13224, lane.Bits(float32(v105*v76)))
-	lane.Store32(work, 13228, lane.Bits(float32(v105*v77)))
-	lane.Store32(work, 12648, lane.Bits(v108))
-	v109 := uint32(0x3f000000)
+	v105 := v85 - v84
+	v106 := v87 - v86
+	v107 := lane.Load32(work, 12948)
+	v108 := lane.Float(v107)
+	lane.Store32(work, 13040, lane.Bits(float32(v105*v40)))
+	lane.Store32(work, 13044, lane.Bits(float32(v105*v41)))
+	v109 := lane.Load32(work, 13160)
 	v110 := lane.Float(v109)
-	v111 := uint32(0x42800000)
-	v112 := lane.Float(v111)
-	v113 := uint32(0x3c23d70a)
-	v114 := lane.Float(v113)
-	v115 := lane.Bits(float32((v86 + v85) * v110))
-	v116 := lane.Bits(float32((v84 + v83) * v110))
-	v117 := lane.Bits(v105)
-	v118 := lane.Bits(v104)
-	v119 := lane.Bits(float32(v112 / lane.Max(v105, v114)))
-	v120 := lane.Bits(float32(v112 / lane.Max(v104, v114)))
-	v121 := uint32(0x42000000)
-	v122 := lane.Float(v121)
-	v123 := v82
-	for v123 < v0 {
-		v124 := v123 * 4
-		v125 := lane.Load32(work, v124+2304)
-		v126 := lane.Mask(int32(v1) > int32(v125))
-		v127 := lane.Load32(work, v124+3456)
-		v128 := lane.Float(v127) - lane.Float(v116^(v115^v116)&v126)
-		v129 := lane.Float(v118 ^ (v117^v118)&v126)
-		lane.Store32(work, v124+4608, lane.Bits(v128))
-		lane.Store32(work, v124+3456, lane.Bits(lane.MulAdd(v128, lane.Float(v120^(v119^v120)&v126), v122)))
-		lane.Store32(work, v124+5760, lane.Bits(lane.MulAdd(v129, v129, v114)))
-		v130 := v123 + 1
-		v123 = v130
+	v111 := lane.MulAdd(float32(v106*v106), v110, lane.MulAdd(float32(v105*v105), v108, v2))
+	v112 := lane.MulAdd(-float32(v86*v87), v110, lane.MulAdd(-float32(v84*v85), v108, lane.Float(lane.Bits(v82)^v38)))
+	lane.Store32(work, 13252, lane.Bits(float32(v106*v76)))
+	lane.Store32(work, 13256, lane.Bits(float32(v106*v77)))
+	v113 := uint32(0x40e00000)
+	lane.Store32(work, 12648, lane.Bits(v111))
+	lane.Store32(work, 12652, lane.Bits(lane.Min(v111, float32(v112*lane.Float(v113)))))
+	v114 := uint32(0x3f000000)
+	v115 := lane.Float(v114)
+	v116 := uint32(0x42800000)
+	v117 := lane.Float(v116)
+	v118 := uint32(0x3c23d70a)
+	v119 := lane.Float(v118)
+	v120 := lane.Bits(float32((v87 + v86) * v115))
+	v121 := lane.Bits(float32((v85 + v84) * v115))
+	v122 := lane.Bits(v106)
+	v123 := lane.Bits(v105)
+	v124 := lane.Bits(float32(v117 / lane.Max(v106, v119)))
+	v125 := lane.Bits(float32(v117 / lane.Max(v105, v119)))
+	v126 := uint32(0x42000000)
+	v127 := lane.Float(v126)
+	v128 := v83
+	for v128 < v0 {
+		v129 := v128 * 4
+		v130 := lane.Load32(work, v129+2304)
+		v131 := lane.Mask(int32(v1) > int32(v130))
+		v132 := lane.Load32(work, v129+3456)
+		v133 := lane.Float(v132) - lane.Float(v121^(v120^v121)&v131)
+		v134 := lane.Float(v123 ^ (v122^v123)&v131)
+		lane.Store32(work, v129+4608, lane.Bits(v133))
+		lane.Store32(work, v129+3456, lane.Bits(lane.MulAdd(v133, lane.Float(v125^(v124^v125)&v131), v127)))
+		lane.Store32(work, v129+5760, lane.Bits(lane.MulAdd(v134, v134, v119)))
+		v135 := v128 + 1
+		v128 = v135
 	}
 }
 
@@ -1073,14 +1128,14 @@ func findLines11Portable(work []byte, texels int) {
 	v0 := texels
 	v1 := uint32(0x0)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 12924)
+	v3 := lane.Load32(work, 12952)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 12928)
+	v5 := lane.Load32(work, 12956)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 12932)
-	v8 := lane.Load32(work, 12936)
-	v9 := lane.Load32(work, 12940)
-	v10 := lane.Load32(work, 12920)
+	v7 := lane.Load32(work, 12960)
+	v8 := lane.Load32(work, 12964)
+	v9 := lane.Load32(work, 12968)
+	v10 := lane.Load32(work, 12948)
 	v11 := uint32(0x3f800000)
 	v12 := lane.Float(v11)
 	v13 := uint32(0x2b8cbccc)
@@ -1116,18 +1171,18 @@ func findLines11Portable(work []byte, texels int) {
 	v43 := lane.Max(v42, v2)
 	v44 := lane.MulAdd(v41, v17, float32(v40*v16))
 	v45 := lane.Sqrt(v43)
-	lane.Store32(work, 12980, lane.Bits(v16))
-	lane.Store32(work, 12984, lane.Bits(v17))
-	lane.Store32(work, 12996, lane.Bits(float32(v45*v40)))
-	lane.Store32(work, 13000, lane.Bits(float32(v45*v41)))
-	v46 := lane.Load32(work, 13136)
+	lane.Store32(work, 13008, lane.Bits(v16))
+	lane.Store32(work, 13012, lane.Bits(v17))
+	lane.Store32(work, 13024, lane.Bits(float32(v45*v40)))
+	lane.Store32(work, 13028, lane.Bits(float32(v45*v41)))
+	v46 := lane.Load32(work, 13164)
 	v47 := lane.Float(v46)
-	v48 := lane.Load32(work, 13140)
+	v48 := lane.Load32(work, 13168)
 	v49 := lane.Float(v48)
-	v50 := lane.Load32(work, 13144)
-	v51 := lane.Load32(work, 13148)
-	v52 := lane.Load32(work, 13152)
-	v53 := lane.Load32(work, 13132)
+	v50 := lane.Load32(work, 13172)
+	v51 := lane.Load32(work, 13176)
+	v52 := lane.Load32(work, 13180)
+	v53 := lane.Load32(work, 13160)
 	v54 := float32(v12 / lane.Max(lane.Float(v53), v14))
 	v55 := float32(v54 * v47)
 	v56 := float32(v54 * v49)
@@ -1156,18 +1211,18 @@ func findLines11Portable(work []byte, texels int) {
 	v79 := lane.Max(v78, v2)
 	v80 := lane.MulAdd(v77, v56, float32(v76*v55))
 	v81 := lane.Sqrt(v79)
-	lane.Store32(work, 13192, lane.Bits(v55))
-	lane.Store32(work, 13196, lane.Bits(v56))
-	lane.Store32(work, 13208, lane.Bits(float32(v81*v76)))
-	lane.Store32(work, 13212, lane.Bits(float32(v81*v77)))
-	v82 := lane.Load32(work, 13348)
+	lane.Store32(work, 13220, lane.Bits(v55))
+	lane.Store32(work, 13224, lane.Bits(v56))
+	lane.Store32(work, 13236, lane.Bits(float32(v81*v76)))
+	lane.Store32(work, 13240, lane.Bits(float32(v81*v77)))
+	v82 := lane.Load32(work, 13376)
 	v83 := lane.Float(v82)
-	v84 := lane.Load32(work, 13352)
+	v84 := lane.Load32(work, 13380)
 	v85 := lane.Float(v84)
-	v86 := lane.Load32(work, 13356)
-	v87 := lane.Load32(work, 13360)
-	v88 := lane.Load32(work, 13364)
-	v89 := lane.Load32(work, 13344)
+	v86 := lane.Load32(work, 13384)
+	v87 := lane.Load32(work, 13388)
+	v88 := lane.Load32(work, 13392)
+	v89 := lane.Load32(work, 13372)
 	v90 := float32(v12 / lane.Max(lane.Float(v89), v14))
 	v91 := float32(v90 * v83)
 	v92 := float32(v90 * v85)
@@ -1196,101 +1251,110 @@ func findLines11Portable(work []byte, texels int) {
 	v115 := lane.Max(v114, v2)
 	v116 := lane.MulAdd(v113, v92, float32(v112*v91))
 	v117 := lane.Sqrt(v115)
-	lane.Store32(work, 13404, lane.Bits(v91))
-	lane.Store32(work, 13408, lane.Bits(v92))
-	lane.Store32(work, 13420, lane.Bits(float32(v117*v112)))
-	lane.Store32(work, 13424, lane.Bits(float32(v117*v113)))
-	lane.Store32(work, 12644, lane.Bits((((((v2-v43)+v24)-v79)+v63)-v115)+v99))
-	v118 := 0
-	v119 := v2
+	v118 := ((v2 + v43) + v79) + v115
+	lane.Store32(work, 13432, lane.Bits(v91))
+	lane.Store32(work, 13436, lane.Bits(v92))
+	lane.Store32(work, 13448, lane.Bits(float32(v117*v112)))
+	lane.Store32(work, 13452, lane.Bits(float32(v117*v113)))
+	lane.Store32(work, 12644, lane.Bits((((v2+v24)+v63)+v99)-v118))
+	v119 := 0
 	v120 := v2
 	v121 := v2
 	v122 := v2
 	v123 := v2
 	v124 := v2
-	v125 := v118
-	for v125 < v0 {
-		v126 := v125 * 4
-		v127 := lane.Load32(work, v126)
-		v128 := lane.Float(v127)
-		v129 := lane.Load32(work, v126+576)
-		v130 := lane.Float(v129)
-		v131 := lane.Load32(work, v126+2304)
-		v132 := lane.Mask(int32(v1) > int32(v131))
-		v133 := lane.Load32(work, v126+2880)
-		v134 := lane.Mask(int32(v1) > int32(v133))
-		v135 := lane.Bits(lane.MulAdd(v130, v41, float32(v128*v40)) - v44)
-		v136 := lane.Float(v135 &^ (v132 | v134))
-		v137 := lane.Min(v119, v136)
-		v138 := lane.Max(v120, v136)
-		v139 := lane.Bits(lane.MulAdd(v130, v77, float32(v128*v76)) - v80)
-		v140 := lane.Float(v139 & v132)
-		v141 := lane.Min(v121, v140)
-		v142 := lane.Max(v122, v140)
-		v143 := lane.Bits(lane.MulAdd(v130, v113, float32(v128*v112)) - v116)
-		v144 := lane.Float(v143 & v134)
-		v145 := lane.Min(v123, v144)
-		v146 := lane.Max(v124, v144)
-		v147 := v135 ^ (v139^v135)&v132
-		lane.Store32(work, v126+3456, v147^(v143^v147)&v134)
-		v148 := v125 + 1
-		v119 = v137
+	v125 := v2
+	v126 := v119
+	for v126 < v0 {
+		v127 := v126 * 4
+		v128 := lane.Load32(work, v127)
+		v129 := lane.Float(v128)
+		v130 := lane.Load32(work, v127+576)
+		v131 := lane.Float(v130)
+		v132 := lane.Load32(work, v127+2304)
+		v133 := lane.Mask(int32(v1) > int32(v132))
+		v134 := lane.Load32(work, v127+2880)
+		v135 := lane.Mask(int32(v1) > int32(v134))
+		v136 := lane.Bits(lane.MulAdd(v131, v41, float32(v129*v40)) - v44)
+		v137 := lane.Float(v136 &^ (v133 | v135))
+		v138 := lane.Min(v120, v137)
+		v139 := lane.Max(v121, v137)
+		v140 := lane.Bits(lane.MulAdd(v131, v77, float32(v129*v76)) - v80)
+		v141 := lane.Float(v140 & v133)
+		v142 := lane.Min(v122, v141)
+		v143 := lane.Max(v123, v141)
+		v144 := lane.Bits(lane.MulAdd(v131, v113, float32(v129*v112)) - v116)
+		v145 := lane.Float(v144 & v135)
+		v146 := lane.Min(v124, v145)
+		v147 := lane.Max(v125, v145)
+		v148 := v136 ^ (v140^v136)&v133
+		lane.Store32(work, v127+3456, v148^(v144^v148)&v135)
+		v149 := v126 + 1
 		v120 = v138
-		v121 = v141
+		v121 = v139
 		v122 = v142
-		v123 = v145
+		v123 = v143
 		v124 = v146
-		v125 = v148
+		v125 = v147
+		v126 = v149
 	}
-	v149 := v120 - v119
-	v150 := v122 - v121
-	v151 := v124 - v123
-	v152 := lane.Load32(work, 12920)
-	lane.Store32(work, 13012, lane.Bits(float32(v149*v40)))
-	lane.Store32(work, 13016, lane.Bits(float32(v149*v41)))
-	v153 := lane.Load32(work, 13132)
-	v154 := lane.MulAdd(float32(v150*v150), lane.Float(v153), lane.MulAdd(float32(v149*v149), lane.Float(v152), v2))
-	lane.Store32(work, 13224, lane.Bits(float32(v150*v76)))
-	lane.Store32(work, 13228, lane.Bits(float32(v150*v77)))
-	v155 := lane.Load32(work, 13344)
-	lane.Store32(work, 13436, lane.Bits(float32(v151*v112)))
-	lane.Store32(work, 13440, lane.Bits(float32(v151*v113)))
-	lane.Store32(work, 12648, lane.Bits(lane.MulAdd(float32(v151*v151), lane.Float(v155), v154)))
-	v156 := uint32(0x3f000000)
-	v157 := lane.Float(v156)
-	v158 := uint32(0x42800000)
-	v159 := lane.Float(v158)
-	v160 := uint32(0x3c23d70a)
-	v161 := lane.Float(v160)
-	v162 := lane.Bits(float32((v122 + v121) * v157))
-	v163 := lane.Bits(float32((v120 + v119) * v157))
-	v164 := lane.Bits(float32((v124 + v123) * v157))
-	v165 := lane.Bits(v150)
-	v166 := lane.Bits(v149)
-	v167 := lane.Bits(v151)
-	v168 := lane.Bits(float32(v159 / lane.Max(v150, v161)))
-	v169 := lane.Bits(float32(v159 / lane.Max(v149, v161)))
-	v170 := lane.Bits(float32(v159 / lane.Max(v151, v161)))
-	v171 := uint32(0x42000000)
-	v172 := lane.Float(v171)
-	v173 := v118
-	for v173 < v0 {
-		v174 := v173 * 4
-		v175 := lane.Load32(work, v174+2304)
-		v176 := lane.Mask(int32(v1) > int32(v175))
-		v177 := lane.Load32(work, v174+2880)
-		v178 := lane.Mask(int32(v1) > int32(v177))
-		v179 := lane.Load32(work, v174+3456)
-		v180 := v163 ^ (v162^v163)&v176
-		v181 := lane.Float(v179) - lane.Float(v180^(v164^v180)&v178)
-		v182 := v166 ^ (v165^v166)&v176
-		v183 := lane.Float(v182 ^ (v167^v182)&v178)
-		lane.Store32(work, v174+4608, lane.Bits(v181))
-		v184 := v169 ^ (v168^v169)&v176
-		lane.Store32(work, v174+3456, lane.Bits(lane.MulAdd(v181, lane.Float(v184^(v170^v184)&v178), v172)))
-		lane.Store32(work, v174+5760, lane.Bits(lane.MulAdd(v183, v183, v161)))
-		v185 := v173 + 1
-		v173 = v185
+	v150 := v121 - v120
+	v151 := v123 - v122
+	v152 := v125 - v124
+	v153 := lane.Load32(work, 12948)
+	v154 := lane.Float(v153)
+	lane.Store32(work, 13040, lane.Bits(float32(v150*v40)))
+	lane.Store32(work, 13044, lane.Bits(float32(v150*v41)))
+	v155 := lane.Load32(work, 13160)
+	v156 := lane.Float(v155)
+	v157 := lane.MulAdd(float32(v151*v151), v156, lane.MulAdd(float32(v150*v150), v154, v2))
+	v158 := lane.MulAdd(-float32(v122*v123), v156, lane.MulAdd(-float32(v120*v121), v154, lane.Float(lane.Bits(v118)^v38)))
+	lane.Store32(work, 13252, lane.Bits(float32(v151*v76)))
+	lane.Store32(work, 13256, lane.Bits(float32(v151*v77)))
+	v159 := lane.Load32(work, 13372)
+	v160 := lane.Float(v159)
+	v161 := lane.MulAdd(float32(v152*v152), v160, v157)
+	lane.Store32(work, 13464, lane.Bits(float32(v152*v112)))
+	lane.Store32(work, 13468, lane.Bits(float32(v152*v113)))
+	v162 := uint32(0x40e00000)
+	v163 := lane.Min(v161, float32(lane.MulAdd(-float32(v124*v125), v160, v158)*lane.Float(v162)))
+	lane.Store32(work, 12648, lane.Bits(v161))
+	lane.Store32(work, 12652, lane.Bits(v163))
+	v164 := uint32(0x3f000000)
+	v165 := lane.Float(v164)
+	v166 := uint32(0x42800000)
+	v167 := lane.Float(v166)
+	v168 := uint32(0x3c23d70a)
+	v169 := lane.Float(v168)
+	v170 := lane.Bits(float32((v123 + v122) * v165))
+	v171 := lane.Bits(float32((v121 + v120) * v165))
+	v172 := lane.Bits(float32((v125 + v124) * v165))
+	v173 := lane.Bits(v151)
+	v174 := lane.Bits(v150)
+	v175 := lane.Bits(v152)
+	v176 := lane.Bits(float32(v167 / lane.Max(v151, v169)))
+	v177 := lane.Bits(float32(v167 / lane.Max(v150, v169)))
+	v178 := lane.Bits(float32(v167 / lane.Max(v152, v169)))
+	v179 := uint32(0x42000000)
+	v180 := lane.Float(v179)
+	v181 := v119
+	for v181 < v0 {
+		v182 := v181 * 4
+		v183 := lane.Load32(work, v182+2304)
+		v184 := lane.Mask(int32(v1) > int32(v183))
+		v185 := lane.Load32(work, v182+2880)
+		v186 := lane.Mask(int32(v1) > int32(v185))
+		v187 := lane.Load32(work, v182+3456)
+		v188 := v171 ^ (v170^v171)&v184
+		v189 := lane.Float(v187) - lane.Float(v188^(v172^v188)&v186)
+		v190 := v174 ^ (v173^v174)&v184
+		v191 := lane.Float(v190 ^ (v175^v190)&v186)
+		lane.Store32(work, v182+4608, lane.Bits(v189))
+		v192 := v177 ^ (v176^v177)&v184
+		lane.Store32(work, v182+3456, lane.Bits(lane.MulAdd(v189, lane.Float(v192^(v178^v192)&v186), v180)))
+		lane.Store32(work, v182+5760, lane.Bits(lane.MulAdd(v191, v191, v169)))
+		v193 := v181 + 1
+		v181 = v193
 	}
 }
 
@@ -1365,38 +1429,44 @@ func findLines12Portable(work []byte, texels int) {
 	v62 := lane.Max(v61, v2)
 	v63 := lane.MulAdd(v59, v23, lane.MulAdd(v58, v22, float32(v57*v21)))
 	v64 := lane.Sqrt(v62)
-	lane.Store32(work, 12980, lane.Bits(v21))
-	lane.Store32(work, 12984, lane.Bits(v22))
-	lane.Store32(work, 12988, lane.Bits(v23))
-	lane.Store32(work, 12996, lane.Bits(float32(v64*v57)))
-	lane.Store32(work, 13000, lane.Bits(float32(v64*v58)))
-	lane.Store32(work, 13004, lane.Bits(float32(v64*v59)))
-	lane.Store32(work, 12644, lane.Bits((v2-v62)+(v24+(v27+v29))))
-	v65 := 0
-	v66 := v2
+	v65 := v2 + v62
+	lane.Store32(work, 13008, lane.Bits(v21))
+	lane.Store32(work, 13012, lane.Bits(v22))
+	lane.Store32(work, 13016, lane.Bits(v23))
+	lane.Store32(work, 13024, lane.Bits(float32(v64*v57)))
+	lane.Store32(work, 13028, lane.Bits(float32(v64*v58)))
+	lane.Store32(work, 13032, lane.Bits(float32(v64*v59)))
+	lane.Store32(work, 12644, lane.Bits((v2+(v24+(v27+v29)))-v65))
+	v66 := 0
 	v67 := v2
-	v68 := v65
-	for v68 < v0 {
-		v69 := v68 * 4
-		v70 := lane.Load32(work, v69)
-		v71 := lane.Load32(work, v69+576)
-		v72 := lane.Load32(work, v69+1152)
-		v73 := lane.MulAdd(lane.Float(v72), v59, lane.MulAdd(lane.Float(v71), v58, float32(lane.Float(v70)*v57)))
-		v74 := v73 - v63
-		lane.Store32(work, v69+3456, lane.Bits(v74))
-		v75 := lane.Min(v66, v74)
-		v76 := lane.Max(v67, v74)
-		v77 := v68 + 1
-		v66 = v75
+	v68 := v2
+	v69 := v66
+	for v69 < v0 {
+		v70 := v69 * 4
+		v71 := lane.Load32(work, v70)
+		v72 := lane.Load32(work, v70+576)
+		v73 := lane.Load32(work, v70+1152)
+		v74 := lane.MulAdd(lane.Float(v73), v59, lane.MulAdd(lane.Float(v72), v58, float32(lane.Float(v71)*v57)))
+		v75 := v74 - v63
+		lane.Store32(work, v70+3456, lane.Bits(v75))
+		v76 := lane.Min(v67, v75)
+		v77 := lane.Max(v68, v75)
+		v78 := v69 + 1
 		v67 = v76
 		v68 = v77
+		v69 = v78
 	}
-	v78 := v67 - v66
-	v79 := lane.Load32(work, 11360)
-	lane.Store32(work, 13012, lane.Bits(float32(v78*v57)))
-	lane.Store32(work, 13016, lane.Bits(float32(v78*v58)))
-	lane.Store32(work, 13020, lane.Bits(float32(v78*v59)))
-	lane.Store32(work, 12648, lane.Bits(lane.MulAdd(float32(v78*v78), lane.Float(v79), v2)))
+	v79 := v68 - v67
+	v80 := lane.Load32(work, 11360)
+	v81 := lane.Float(v80)
+	v82 := lane.MulAdd(float32(v79*v79), v81, v2)
+	lane.Store32(work, 13040, lane.Bits(float32(v79*v57)))
+	lane.Store32(work, 13044, lane.Bits(float32(v79*v58)))
+	lane.Store32(work, 13048, lane.Bits(float32(v79*v59)))
+	v83 := uint32(0x40e00000)
+	v84 := float32(lane.MulAdd(-float32(v67*v68), v81, lane.Float(lane.Bits(v65)^v55)) * lane.Float(v83))
+	lane.Store32(work, 12648, lane.Bits(v82))
+	lane.Store32(work, 12652, lane.Bits(lane.Min(v82, v84)))
 }
 
 // findLines13 is a case of findLines.
@@ -1495,50 +1565,55 @@ func findLines13Portable(work []byte, texels int) {
 	v87 := lane.Max(v86, v2)
 	v88 := lane.MulAdd(v43, v23, lane.MulAdd(v42, v22, float32(v41*v21)))
 	v89 := lane.Sqrt(v87)
-	lane.Store32(work, 12980, lane.Bits(v21))
-	lane.Store32(work, 12984, lane.Bits(v22))
-	lane.Store32(work, 12988, lane.Bits(v23))
-	lane.Store32(work, 12996, lane.Bits(float32(v84*v77)+float32(v89*v41)))
-	lane.Store32(work, 13000, lane.Bits(float32(v84*v78)+float32(v89*v42)))
-	lane.Store32(work, 13004, lane.Bits(float32(v84*v79)+float32(v89*v43)))
-	lane.Store32(work, 12644, lane.Bits(((v2-v82)-v87)+(v24+(v27+v29))))
-	v90 := 0
-	v91 := v2
+	v90 := (v2 + v82) + v87
+	lane.Store32(work, 13008, lane.Bits(v21))
+	lane.Store32(work, 13012, lane.Bits(v22))
+	lane.Store32(work, 13016, lane.Bits(v23))
+	lane.Store32(work, 13024, lane.Bits(float32(v84*v77)+float32(v89*v41)))
+	lane.Store32(work, 13028, lane.Bits(float32(v84*v78)+float32(v89*v42)))
+	lane.Store32(work, 13032, lane.Bits(float32(v84*v79)+float32(v89*v43)))
+	lane.Store32(work, 12644, lane.Bits((v2+(v24+(v27+v29)))-v90))
+	v91 := 0
 	v92 := v2
 	v93 := v2
 	v94 := v2
-	v95 := v90
-	for v95 < v0 {
-		v96 := v95 * 4
-		v97 := lane.Load32(work, v96)
-		v98 := lane.Float(v97)
-		v99 := lane.Load32(work, v96+576)
-		v100 := lane.Float(v99)
-		v101 := lane.Load32(work, v96+1152)
-		v102 := lane.Float(v101)
-		v103 := lane.MulAdd(v102, v79, lane.MulAdd(v100, v78, float32(v98*v77))) - v83
-		v104 := lane.MulAdd(v102, v43, lane.MulAdd(v100, v42, float32(v98*v41))) - v88
-		lane.Store32(work, v96+3456, lane.Bits(v103))
-		v105 := lane.Min(v91, v103)
-		v106 := lane.Max(v92, v103)
-		lane.Store32(work, v96+4032, lane.Bits(v104))
-		v107 := lane.Min(v93, v104)
-		v108 := lane.Max(v94, v104)
-		v109 := v95 + 1
-		v91 = v105
+	v95 := v2
+	v96 := v91
+	for v96 < v0 {
+		v97 := v96 * 4
+		v98 := lane.Load32(work, v97)
+		v99 := lane.Float(v98)
+		v100 := lane.Load32(work, v97+576)
+		v101 := lane.Float(v100)
+		v102 := lane.Load32(work, v97+1152)
+		v103 := lane.Float(v102)
+		v104 := lane.MulAdd(v103, v79, lane.MulAdd(v101, v78, float32(v99*v77))) - v83
+		v105 := lane.MulAdd(v103, v43, lane.MulAdd(v101, v42, float32(v99*v41))) - v88
+		lane.Store32(work, v97+3456, lane.Bits(v104))
+		v106 := lane.Min(v92, v104)
+		v107 := lane.Max(v93, v104)
+		lane.Store32(work, v97+4032, lane.Bits(v105))
+		v108 := lane.Min(v94, v105)
+		v109 := lane.Max(v95, v105)
+		v110 := v96 + 1
 		v92 = v106
 		v93 = v107
 		v94 = v108
 		v95 = v109
+		v96 = v110
 	}
-	v110 := v92 - v91
-	v111 := v94 - v93
-	v112 := lane.Load32(work, 11360)
-	lane.Store32(work, 13012, lane.Bits(float32(v110*v77)+float32(v111*v41)))
-	lane.Store32(work, 13016, lane.Bits(float32(v110*v78)+float32(v111*v42)))
-	lane.Store32(work, 13020, lane.Bits(float32(v110*v79)+float32(v111*v43)))
-	v113 := lane.Bits(lane.MulAdd(lane.MulAdd(v111, v111, float32(v110*v110)), lane.Float(v112), v2))
-	lane.Store32(work, 12648, v113)
+	v111 := v93 - v92
+	v112 := v95 - v94
+	v113 := lane.Load32(work, 11360)
+	v114 := lane.Float(v113)
+	v115 := lane.MulAdd(lane.MulAdd(v112, v112, float32(v111*v111)), v114, v2)
+	v116 := lane.MulAdd(-float32(v94*v95), v114, lane.MulAdd(-float32(v92*v93), v114, lane.Float(lane.Bits(v90)^v75)))
+	lane.Store32(work, 13040, lane.Bits(float32(v111*v77)+float32(v112*v41)))
+	lane.Store32(work, 13044, lane.Bits(float32(v111*v78)+float32(v112*v42)))
+	lane.Store32(work, 13048, lane.Bits(float32(v111*v79)+float32(v112*v43)))
+	v117 := uint32(0x40e00000)
+	lane.Store32(work, 12648, lane.Bits(v115))
+	lane.Store32(work, 12652, lane.Bits(lane.Min(v115, float32(v116*lane.Float(v117)))))
 }
 
 // findLines14 is a case of findLines.
@@ -1550,19 +1625,19 @@ func findLines14Portable(work []byte, texels int) {
 	v0 := texels
 	v1 := uint32(0x0)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 12924)
+	v3 := lane.Load32(work, 12952)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 12928)
+	v5 := lane.Load32(work, 12956)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 12932)
+	v7 := lane.Load32(work, 12960)
 	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 12936)
-	v10 := lane.Load32(work, 12940)
-	v11 := lane.Load32(work, 12944)
-	v12 := lane.Load32(work, 12948)
-	v13 := lane.Load32(work, 12952)
-	v14 := lane.Load32(work, 12956)
-	v15 := lane.Load32(work, 12920)
+	v9 := lane.Load32(work, 12964)
+	v10 := lane.Load32(work, 12968)
+	v11 := lane.Load32(work, 12972)
+	v12 := lane.Load32(work, 12976)
+	v13 := lane.Load32(work, 12980)
+	v14 := lane.Load32(work, 12984)
+	v15 := lane.Load32(work, 12948)
 	v16 := uint32(0x3f800000)
 	v17 := lane.Float(v16)
 	v18 := uint32(0x2b8cbccc)
@@ -1613,25 +1688,25 @@ func findLines14Portable(work []byte, texels int) {
 	v63 := lane.Max(v62, v2)
 	v64 := lane.MulAdd(v60, v23, lane.MulAdd(v59, v22, float32(v58*v21)))
 	v65 := lane.Sqrt(v63)
-	lane.Store32(work, 12980, lane.Bits(v21))
-	lane.Store32(work, 12984, lane.Bits(v22))
-	lane.Store32(work, 12988, lane.Bits(v23))
-	lane.Store32(work, 12996, lane.Bits(float32(v65*v58)))
-	lane.Store32(work, 13000, lane.Bits(float32(v65*v59)))
-	lane.Store32(work, 13004, lane.Bits(float32(v65*v60)))
-	v66 := lane.Load32(work, 13136)
+	lane.Store32(work, 13008, lane.Bits(v21))
+	lane.Store32(work, 13012, lane.Bits(v22))
+	lane.Store32(work, 13016, lane.Bits(v23))
+	lane.Store32(work, 13024, lane.Bits(float32(v65*v58)))
+	lane.Store32(work, 13028, lane.Bits(float32(v65*v59)))
+	lane.Store32(work, 13032, lane.Bits(float32(v65*v60)))
+	v66 := lane.Load32(work, 13164)
 	v67 := lane.Float(v66)
-	v68 := lane.Load32(work, 13140)
+	v68 := lane.Load32(work, 13168)
 	v69 := lane.Float(v68)
-	v70 := lane.Load32(work, 13144)
+	v70 := lane.Load32(work, 13172)
 	v71 := lane.Float(v70)
-	v72 := lane.Load32(work, 13148)
-	v73 := lane.Load32(work, 13152)
-	v74 := lane.Load32(work, 13156)
-	v75 := lane.Load32(work, 13160)
-	v76 := lane.Load32(work, 13164)
-	v77 := lane.Load32(work, 13168)
-	v78 := lane.Load32(work, 13132)
+	v72 := lane.Load32(work, 13176)
+	v73 := lane.Load32(work, 13180)
+	v74 := lane.Load32(work, 13184)
+	v75 := lane.Load32(work, 13188)
+	v76 := lane.Load32(work, 13192)
+	v77 := lane.Load32(work, 13196)
+	v78 := lane.Load32(work, 13160)
 	v79 := float32(v17 / lane.Max(lane.Float(v78), v19))
 	v80 := float32(v79 * v67)
 	v81 := float32(v79 * v69)
@@ -1676,84 +1751,90 @@ func findLines14Portable(work []byte, texels int) {
 	v120 := lane.Max(v119, v2)
 	v121 := lane.MulAdd(v116, v82, lane.MulAdd(v115, v81, float32(v114*v80)))
 	v122 := lane.Sqrt(v120)
-	lane.Store32(work, 13192, lane.Bits(v80))
-	lane.Store32(work, 13196, lane.Bits(v81))
-	lane.Store32(work, 13200, lane.Bits(v82))
-	lane.Store32(work, 13208, lane.Bits(float32(v122*v114)))
-	lane.Store32(work, 13212, lane.Bits(float32(v122*v115)))
-	lane.Store32(work, 13216, lane.Bits(float32(v122*v116)))
-	lane.Store32(work, 12644, lane.Bits((((v2-v63)+(v24+(v27+v29)))-v120)+(v83+(v86+v88))))
-	v123 := 0
-	v124 := v2
+	v123 := (v2 + v63) + v120
+	lane.Store32(work, 13220, lane.Bits(v80))
+	lane.Store32(work, 13224, lane.Bits(v81))
+	lane.Store32(work, 13228, lane.Bits(v82))
+	lane.Store32(work, 13236, lane.Bits(float32(v122*v114)))
+	lane.Store32(work, 13240, lane.Bits(float32(v122*v115)))
+	lane.Store32(work, 13244, lane.Bits(float32(v122*v116)))
+	lane.Store32(work, 12644, lane.Bits(((v2+(v24+(v27+v29)))+(v83+(v86+v88)))-v123))
+	v124 := 0
 	v125 := v2
 	v126 := v2
 	v127 := v2
-	v128 := v123
-	for v128 < v0 {
-		v129 := v128 * 4
-		v130 := lane.Load32(work, v129)
-		v131 := lane.Float(v130)
-		v132 := lane.Load32(work, v129+576)
-		v133 := lane.Float(v132)
-		v134 := lane.Load32(work, v129+1152)
-		v135 := lane.Float(v134)
-		v136 := lane.Load32(work, v129+2304)
-		v137 := lane.Mask(int32(v1) > int32(v136))
-		v138 := lane.Bits(lane.MulAdd(v135, v60, lane.MulAdd(v133, v59, float32(v131*v58))) - v64)
-		v139 := lane.Float(v138 &^ v137)
-		v140 := lane.Min(v124, v139)
-		v141 := lane.Max(v125, v139)
-		v142 := lane.Bits(lane.MulAdd(v135, v116, lane.MulAdd(v133, v115, float32(v131*v114))) - v121)
-		v143 := lane.Float(v142 & v137)
-		v144 := lane.Min(v126, v143)
-		v145 := lane.Max(v127, v143)
-		lane.Store32(work, v129+3456, v138^(v142^v138)&v137)
-		v146 := v128 + 1
-		v124 = v140
+	v128 := v2
+	v129 := v124
+	for v129 < v0 {
+		v130 := v129 * 4
+		v131 := lane.Load32(work, v130)
+		v132 := lane.Float(v131)
+		v133 := lane.Load32(work, v130+576)
+		v134 := lane.Float(v133)
+		v135 := lane.Load32(work, v130+1152)
+		v136 := lane.Float(v135)
+		v137 := lane.Load32(work, v130+2304)
+		v138 := lane.Mask(int32(v1) > int32(v137))
+		v139 := lane.Bits(lane.MulAdd(v136, v60, lane.MulAdd(v134, v59, float32(v132*v58))) - v64)
+		v140 := lane.Float(v139 &^ v138)
+		v141 := lane.Min(v125, v140)
+		v142 := lane.Max(v126, v140)
+		v143 := lane.Bits(lane.MulAdd(v136, v116, lane.MulAdd(v134, v115, float32(v132*v114))) - v121)
+		v144 := lane.Float(v143 & v138)
+		v145 := lane.Min(v127, v144)
+		v146 := lane.Max(v128, v144)
+		lane.Store32(work, v130+3456, v139^(v143^v139)&v138)
+		v147 := v129 + 1
 		v125 = v141
-		v126 = v144
+		v126 = v142
 		v127 = v145
 		v128 = v146
+		v129 = v147
 	}
-	v147 := v125 - v124
-	v148 := v127 - v126
-	v149 := lane.Load32(work, 12920)
-	lane.Store32(work, 13012, lane.Bits(float32(v147*v58)))
-	lane.Store32(work, 13016, lane.Bits(float32(v147*v59)))
-	lane.Store32(work, 13020, lane.Bits(float32(v147*v60)))
-	v150 := lane.Load32(work, 13132)
-	v151 := lane.MulAdd(float32(v148*v148), lane.Float(v150), lane.MulAdd(float32(v147*v147), lane.Float(v149), v2))
-	lane.Store32(work, 13224, lane.Bits(float32(v148*v114)))
-	lane.Store32(work, 13228, lane.Bits(float32(v148*v115)))
-	lane.Store32(work, 13232, lane.Bits(float32(v148*v116)))
-	lane.Store32(work, 12648, lane.Bits(v151))
-	v152 := uint32(0x3f000000)
+	v148 := v126 - v125
+	v149 := v128 - v127
+	v150 := lane.Load32(work, 12948)
+	v151 := lane.Float(v150)
+	lane.Store32(work, 13040, lane.Bits(float32(v148*v58)))
+	lane.Store32(work, 13044, lane.Bits(float32(v148*v59)))
+	lane.Store32(work, 13048, lane.Bits(float32(v148*v60)))
+	v152 := lane.Load32(work, 13160)
 	v153 := lane.Float(v152)
-	v154 := uint32(0x42800000)
-	v155 := lane.Float(v154)
-	v156 := uint32(0x3c23d70a)
-	v157 := lane.Float(v156)
-	v158 := lane.Bits(float32((v127 + v126) * v153))
-	v159 := lane.Bits(float32((v125 + v124) * v153))
-	v160 := lane.Bits(v148)
-	v161 := lane.Bits(v147)
-	v162 := lane.Bits(float32(v155 / lane.Max(v148, v157)))
-	v163 := lane.Bits(float32(v155 / lane.Max(v147, v157)))
-	v164 := uint32(0x42000000)
-	v165 := lane.Float(v164)
-	v166 := v123
-	for v166 < v0 {
-		v167 := v166 * 4
-		v168 := lane.Load32(work, v167+2304)
-		v169 := lane.Mask(int32(v1) > int32(v168))
-		v170 := lane.Load32(work, v167+3456)
-		v171 := lane.Float(v170) - lane.Float(v159^(v158^v159)&v169)
-		v172 := lane.Float(v161 ^ (v160^v161)&v169)
-		lane.Store32(work, v167+4608, lane.Bits(v171))
-		lane.Store32(work, v167+3456, lane.Bits(lane.MulAdd(v171, lane.Float(v163^(v162^v163)&v169), v165)))
-		lane.Store32(work, v167+5760, lane.Bits(lane.MulAdd(v172, v172, v157)))
-		v173 := v166 + 1
-		v166 = v173
+	v154 := lane.MulAdd(float32(v149*v149), v153, lane.MulAdd(float32(v148*v148), v151, v2))
+	v155 := lane.MulAdd(-float32(v127*v128), v153, lane.MulAdd(-float32(v125*v126), v151, lane.Float(lane.Bits(v123)^v56)))
+	lane.Store32(work, 13252, lane.Bits(float32(v149*v114)))
+	lane.Store32(work, 13256, lane.Bits(float32(v149*v115)))
+	lane.Store32(work, 13260, lane.Bits(float32(v149*v116)))
+	v156 := uint32(0x40e00000)
+	lane.Store32(work, 12648, lane.Bits(v154))
+	lane.Store32(work, 12652, lane.Bits(lane.Min(v154, float32(v155*lane.Float(v156)))))
+	v157 := uint32(0x3f000000)
+	v158 := lane.Float(v157)
+	v159 := uint32(0x42800000)
+	v160 := lane.Float(v159)
+	v161 := uint32(0x3c23d70a)
+	v162 := lane.Float(v161)
+	v163 := lane.Bits(float32((v128 + v127) * v158))
+	v164 := lane.Bits(float32((v126 + v125) * v158))
+	v165 := lane.Bits(v149)
+	v166 := lane.Bits(v148)
+	v167 := lane.Bits(float32(v160 / lane.Max(v149, v162)))
+	v168 := lane.Bits(float32(v160 / lane.Max(v148, v162)))
+	v169 := uint32(0x42000000)
+	v170 := lane.Float(v169)
+	v171 := v124
+	for v171 < v0 {
+		v172 := v171 * 4
+		v173 := lane.Load32(work, v172+2304)
+		v174 := lane.Mask(int32(v1) > int32(v173))
+		v175 := lane.Load32(work, v172+3456)
+		v176 := lane.Float(v175) - lane.Float(v164^(v163^v164)&v174)
+		v177 := lane.Float(v166 ^ (v165^v166)&v174)
+		lane.Store32(work, v172+4608, lane.Bits(v176))
+		lane.Store32(work, v172+3456, lane.Bits(lane.MulAdd(v176, lane.Float(v168^(v167^v168)&v174), v170)))
+		lane.Store32(work, v172+5760, lane.Bits(lane.MulAdd(v177, v177, v162)))
+		v178 := v171 + 1
+		v171 = v178
 	}
 }
 
@@ -1766,19 +1847,19 @@ func findLines15Portable(work []byte, texels int) {
 	v0 := texels
 	v1 := uint32(0x0)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 12924)
+	v3 := lane.Load32(work, 12952)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 12928)
+	v5 := lane.Load32(work, 12956)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 12932)
+	v7 := lane.Load32(work, 12960)
 	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 12936)
-	v10 := lane.Load32(work, 12940)
-	v11 := lane.Load32(work, 12944)
-	v12 := lane.Load32(work, 12948)
-	v13 := lane.Load32(work, 12952)
-	v14 := lane.Load32(work, 12956)
-	v15 := lane.Load32(work, 12920)
+	v9 := lane.Load32(work, 12964)
+	v10 := lane.Load32(work, 12968)
+	v11 := lane.Load32(work, 12972)
+	v12 := lane.Load32(work, 12976)
+	v13 := lane.Load32(work, 12980)
+	v14 := lane.Load32(work, 12984)
+	v15 := lane.Load32(work, 12948)
 	v16 := uint32(0x3f800000)
 	v17 := lane.Float(v16)
 	v18 := uint32(0x2b8cbccc)
@@ -1829,25 +1910,25 @@ func findLines15Portable(work []byte, texels int) {
 	v63 := lane.Max(v62, v2)
 	v64 := lane.MulAdd(v60, v23, lane.MulAdd(v59, v22, float32(v58*v21)))
 	v65 := lane.Sqrt(v63)
-	lane.Store32(work, 12980, lane.Bits(v21))
-	lane.Store32(work, 12984, lane.Bits(v22))
-	lane.Store32(work, 12988, lane.Bits(v23))
-	lane.Store32(work, 12996, lane.Bits(float32(v65*v58)))
-	lane.Store32(work, 13000, lane.Bits(float32(v65*v59)))
-	lane.Store32(work, 13004, lane.Bits(float32(v65*v60)))
-	v66 := lane.Load32(work, 13136)
+	lane.Store32(work, 13008, lane.Bits(v21))
+	lane.Store32(work, 13012, lane.Bits(v22))
+	lane.Store32(work, 13016, lane.Bits(v23))
+	lane.Store32(work, 13024, lane.Bits(float32(v65*v58)))
+	lane.Store32(work, 13028, lane.Bits(float32(v65*v59)))
+	lane.Store32(work, 13032, lane.Bits(float32(v65*v60)))
+	v66 := lane.Load32(work, 13164)
 	v67 := lane.Float(v66)
-	v68 := lane.Load32(work, 13140)
+	v68 := lane.Load32(work, 13168)
 	v69 := lane.Float(v68)
-	v70 := lane.Load32(work, 13144)
+	v70 := lane.Load32(work, 13172)
 	v71 := lane.Float(v70)
-	v72 := lane.Load32(work, 13148)
-	v73 := lane.Load32(work, 13152)
-	v74 := lane.Load32(work, 13156)
-	v75 := lane.Load32(work, 13160)
-	v76 := lane.Load32(work, 13164)
-	v77 := lane.Load32(work, 13168)
-	v78 := lane.Load32(work, 13132)
+	v72 := lane.Load32(work, 13176)
+	v73 := lane.Load32(work, 13180)
+	v74 := lane.Load32(work, 13184)
+	v75 := lane.Load32(work, 13188)
+	v76 := lane.Load32(work, 13192)
+	v77 := lane.Load32(work, 13196)
+	v78 := lane.Load32(work, 13160)
 	v79 := float32(v17 / lane.Max(lane.Float(v78), v19))
 	v80 := float32(v79 * v67)
 	v81 := float32(v79 * v69)
@@ -1892,25 +1973,25 @@ func findLines15Portable(work []byte, texels int) {
 	v120 := lane.Max(v119, v2)
 	v121 := lane.MulAdd(v116, v82, lane.MulAdd(v115, v81, float32(v114*v80)))
 	v122 := lane.Sqrt(v120)
-	lane.Store32(work, 13192, lane.Bits(v80))
-	lane.Store32(work, 13196, lane.Bits(v81))
-	lane.Store32(work, 13200, lane.Bits(v82))
-	lane.Store32(work, 13208, lane.Bits(float32(v122*v114)))
-	lane.Store32(work, 13212, lane.Bits(float32(v122*v115)))
-	lane.Store32(work, 13216, lane.Bits(float32(v122*v116)))
-	v123 := lane.Load32(work, 13348)
+	lane.Store32(work, 13220, lane.Bits(v80))
+	lane.Store32(work, 13224, lane.Bits(v81))
+	lane.Store32(work, 13228, lane.Bits(v82))
+	lane.Store32(work, 13236, lane.Bits(float32(v122*v114)))
+	lane.Store32(work, 13240, lane.Bits(float32(v122*v115)))
+	lane.Store32(work, 13244, lane.Bits(float32(v122*v116)))
+	v123 := lane.Load32(work, 13376)
 	v124 := lane.Float(v123)
-	v125 := lane.Load32(work, 13352)
+	v125 := lane.Load32(work, 13380)
 	v126 := lane.Float(v125)
-	v127 := lane.Load32(work, 13356)
+	v127 := lane.Load32(work, 13384)
 	v128 := lane.Float(v127)
-	v129 := lane.Load32(work, 13360)
-	v130 := lane.Load32(work, 13364)
-	v131 := lane.Load32(work, 13368)
-	v132 := lane.Load32(work, 13372)
-	v133 := lane.Load32(work, 13376)
-	v134 := lane.Load32(work, 13380)
-	v135 := lane.Load32(work, 13344)
+	v129 := lane.Load32(work, 13388)
+	v130 := lane.Load32(work, 13392)
+	v131 := lane.Load32(work, 13396)
+	v132 := lane.Load32(work, 13400)
+	v133 := lane.Load32(work, 13404)
+	v134 := lane.Load32(work, 13408)
+	v135 := lane.Load32(work, 13372)
 	v136 := float32(v17 / lane.Max(lane.Float(v135), v19))
 	v137 := float32(v136 * v124)
 	v138 := float32(v136 * v126)
@@ -1955,109 +2036,118 @@ func findLines15Portable(work []byte, texels int) {
 	v177 := lane.Max(v176, v2)
 	v178 := lane.MulAdd(v173, v139, lane.MulAdd(v172, v138, float32(v171*v137)))
 	v179 := lane.Sqrt(v177)
-	v180 := (((((v2 - v63) + (v24 + (v27 + v29))) - v120) + (v83 + (v86 + v88))) - v177) + (v140 + (v143 + v145))
-	lane.Store32(work, 13404, lane.Bits(v137))
-	lane.Store32(work, 13408, lane.Bits(v138))
-	lane.Store32(work, 13412, lane.Bits(v139))
-	lane.Store32(work, 13420, lane.Bits(float32(v179*v171)))
-	lane.Store32(work, 13424, lane.Bits(float32(v179*v172)))
-	lane.Store32(work, 13428, lane.Bits(float32(v179*v173)))
-	lane.Store32(work, 12644, lane.Bits(v180))
-	v181 := 0
-	v182 := v2
+	v180 := ((v2 + v63) + v120) + v177
+	lane.Store32(work, 13432, lane.Bits(v137))
+	lane.Store32(work, 13436, lane.Bits(v138))
+	lane.Store32(work, 13440, lane.Bits(v139))
+	lane.Store32(work, 13448, lane.Bits(float32(v179*v171)))
+	lane.Store32(work, 13452, lane.Bits(float32(v179*v172)))
+	lane.Store32(work, 13456, lane.Bits(float32(v179*v173)))
+	v181 := (((v2 + (v24 + (v27 + v29))) + (v83 + (v86 + v88))) + (v140 + (v143 + v145))) - v180
+	lane.Store32(work, 12644, lane.Bits(v181))
+	v182 := 0
 	v183 := v2
 	v184 := v2
 	v185 := v2
 	v186 := v2
 	v187 := v2
-	v188 := v181
-	for v188 < v0 {
-		v189 := v188 * 4
-		v190 := lane.Load32(work, v189)
-		v191 := lane.Float(v190)
-		v192 := lane.Load32(work, v189+576)
-		v193 := lane.Float(v192)
-		v194 := lane.Load32(work, v189+1152)
-		v195 := lane.Float(v194)
-		v196 := lane.Load32(work, v189+2304)
-		v197 := lane.Mask(int32(v1) > int32(v196))
-		v198 := lane.Load32(work, v189+2880)
-		v199 := lane.Mask(int32(v1) > int32(v198))
-		v200 := lane.Bits(lane.MulAdd(v195, v60, lane.MulAdd(v193, v59, float32(v191*v58))) - v64)
-		v201 := lane.Float(v200 &^ (v197 | v199))
-		v202 := lane.Min(v182, v201)
-		v203 := lane.Max(v183, v201)
-		v204 := lane.Bits(lane.MulAdd(v195, v116, lane.MulAdd(v193, v115, float32(v191*v114))) - v121)
-		v205 := lane.Float(v204 & v197)
-		v206 := lane.Min(v184, v205)
-		v207 := lane.Max(v185, v205)
-		v208 := lane.Bits(lane.MulAdd(v195, v173, lane.MulAdd(v193, v172, float32(v191*v171))) - v178)
-		v209 := lane.Float(v208 & v199)
-		v210 := lane.Min(v186, v209)
-		v211 := lane.Max(v187, v209)
-		v212 := v200 ^ (v204^v200)&v197
-		lane.Store32(work, v189+3456, v212^(v208^v212)&v199)
-		v213 := v188 + 1
-		v182 = v202
+	v188 := v2
+	v189 := v182
+	for v189 < v0 {
+		v190 := v189 * 4
+		v191 := lane.Load32(work, v190)
+		v192 := lane.Float(v191)
+		v193 := lane.Load32(work, v190+576)
+		v194 := lane.Float(v193)
+		v195 := lane.Load32(work, v190+1152)
+		v196 := lane.Float(v195)
+		v197 := lane.Load32(work, v190+2304)
+		v198 := lane.Mask(int32(v1) > int32(v197))
+		v199 := lane.Load32(work, v190+2880)
+		v200 := lane.Mask(int32(v1) > int32(v199))
+		v201 := lane.Bits(lane.MulAdd(v196, v60, lane.MulAdd(v194, v59, float32(v192*v58))) - v64)
+		v202 := lane.Float(v201 &^ (v198 | v200))
+		v203 := lane.Min(v183, v202)
+		v204 := lane.Max(v184, v202)
+		v205 := lane.Bits(lane.MulAdd(v196, v116, lane.MulAdd(v194, v115, float32(v192*v114))) - v121)
+		v206 := lane.Float(v205 & v198)
+		v207 := lane.Min(v185, v206)
+		v208 := lane.Max(v186, v206)
+		v209 := lane.Bits(lane.MulAdd(v196, v173, lane.MulAdd(v194, v172, float32(v192*v171))) - v178)
+		v210 := lane.Float(v209 & v200)
+		v211 := lane.Min(v187, v210)
+		v212 := lane.Max(v188, v210)
+		v213 := v201 ^ (v205^v201)&v198
+		lane.Store32(work, v190+3456, v213^(v209^v213)&v200)
+		v214 := v189 + 1
 		v183 = v203
-		v184 = v206
+		v184 = v204
 		v185 = v207
-		v186 = v210
+		v186 = v208
 		v187 = v211
-		v188 = v213
+		v188 = v212
+		v189 = v214
 	}
-	v214 := v183 - v182
-	v215 := v185 - v184
-	v216 := v187 - v186
-	v217 := lane.Load32(work, 12920)
-	lane.Store32(work, 13012, lane.Bits(float32(v214*v58)))
-	lane.Store32(work, 13016, lane.Bits(float32(v214*v59)))
-	lane.Store32(work, 13020, lane.Bits(float32(v214*v60)))
-	v218 := lane.Load32(work, 13132)
-	v219 := lane.MulAdd(float32(v215*v215), lane.Float(v218), lane.MulAdd(float32(v214*v214), lane.Float(v217), v2))
-	lane.Store32(work, 13224, lane.Bits(float32(v215*v114)))
-	lane.Store32(work, 13228, lane.Bits(float32(v215*v115)))
-	lane.Store32(work, 13232, lane.Bits(float32(v215*v116)))
-	v220 := lane.Load32(work, 13344)
-	lane.Store32(work, 13436, lane.Bits(float32(v216*v171)))
-	lane.Store32(work, 13440, lane.Bits(float32(v216*v172)))
-	lane.Store32(work, 13444, lane.Bits(float32(v216*v173)))
-	lane.Store32(work, 12648, lane.Bits(lane.MulAdd(float32(v216*v216), lane.Float(v220), v219)))
-	v221 := uint32(0x3f000000)
-	v222 := lane.Float(v221)
-	v223 := uint32(0x42800000)
-	v224 := lane.Float(v223)
-	v225 := uint32(0x3c23d70a)
-	v226 := lane.Float(v225)
-	v227 := lane.Bits(float32((v185 + v184) * v222))
-	v228 := lane.Bits(float32((v183 + v182) * v222))
-	v229 := lane.Bits(float32((v187 + v186) * v222))
-	v230 := lane.Bits(v215)
-	v231 := lane.Bits(v214)
-	v232 := lane.Bits(v216)
-	v233 := lane.Bits(float32(v224 / lane.Max(v215, v226)))
-	v234 := lane.Bits(float32(v224 / lane.Max(v214, v226)))
-	v235 := lane.Bits(float32(v224 / lane.Max(v216, v226)))
-	v236 := uint32(0x42000000)
-	v237 := lane.Float(v236)
-	v238 := v181
-	for v238 < v0 {
-		v239 := v238 * 4
-		v240 := lane.Load32(work, v239+2304)
-		v241 := lane.Mask(int32(v1) > int32(v240))
-		v242 := lane.Load32(work, v239+2880)
-		v243 := lane.Mask(int32(v1) > int32(v242))
-		v244 := lane.Load32(work, v239+3456)
-		v245 := v228 ^ (v227^v228)&v241
-		v246 := lane.Float(v244) - lane.Float(v245^(v229^v245)&v243)
-		v247 := v231 ^ (v230^v231)&v241
-		v248 := lane.Float(v247 ^ (v232^v247)&v243)
-		lane.Store32(work, v239+4608, lane.Bits(v246))
-		v249 := v234 ^ (v233^v234)&v241
-		lane.Store32(work, v239+3456, lane.Bits(lane.MulAdd(v246, lane.Float(v249^(v235^v249)&v243), v237)))
-		lane.Store32(work, v239+5760, lane.Bits(lane.MulAdd(v248, v248, v226)))
-		v250 := v238 + 1
-		v238 = v250
+	v215 := v184 - v183
+	v216 := v186 - v185
+	v217 := v188 - v187
+	v218 := lane.Load32(work, 12948)
+	v219 := lane.Float(v218)
+	lane.Store32(work, 13040, lane.Bits(float32(v215*v58)))
+	lane.Store32(work, 13044, lane.Bits(float32(v215*v59)))
+	lane.Store32(work, 13048, lane.Bits(float32(v215*v60)))
+	v220 := lane.Load32(work, 13160)
+	v221 := lane.Float(v220)
+	v222 := lane.MulAdd(float32(v216*v216), v221, lane.MulAdd(float32(v215*v215), v219, v2))
+	v223 := lane.MulAdd(-float32(v185*v186), v221, lane.MulAdd(-float32(v183*v184), v219, lane.Float(lane.Bits(v180)^v56)))
+	lane.Store32(work, 13252, lane.Bits(float32(v216*v114)))
+	lane.Store32(work, 13256, lane.Bits(float32(v216*v115)))
+	lane.Store32(work, 13260, lane.Bits(float32(v216*v116)))
+	v224 := lane.Load32(work, 13372)
+	v225 := lane.Float(v224)
+	v226 := lane.MulAdd(float32(v217*v217), v225, v222)
+	lane.Store32(work, 13464, lane.Bits(float32(v217*v171)))
+	lane.Store32(work, 13468, lane.Bits(float32(v217*v172)))
+	lane.Store32(work, 13472, lane.Bits(float32(v217*v173)))
+	v227 := uint32(0x40e00000)
+	v228 := lane.Min(v226, float32(lane.MulAdd(-float32(v187*v188), v225, v223)*lane.Float(v227)))
+	lane.Store32(work, 12648, lane.Bits(v226))
+	lane.Store32(work, 12652, lane.Bits(v228))
+	v229 := uint32(0x3f000000)
+	v230 := lane.Float(v229)
+	v231 := uint32(0x42800000)
+	v232 := lane.Float(v231)
+	v233 := uint32(0x3c23d70a)
+	v234 := lane.Float(v233)
+	v235 := lane.Bits(float32((v186 + v185) * v230))
+	v236 := lane.Bits(float32((v184 + v183) * v230))
+	v237 := lane.Bits(float32((v188 + v187) * v230))
+	v238 := lane.Bits(v216)
+	v239 := lane.Bits(v215)
+	v240 := lane.Bits(v217)
+	v241 := lane.Bits(float32(v232 / lane.Max(v216, v234)))
+	v242 := lane.Bits(float32(v232 / lane.Max(v215, v234)))
+	v243 := lane.Bits(float32(v232 / lane.Max(v217, v234)))
+	v244 := uint32(0x42000000)
+	v245 := lane.Float(v244)
+	v246 := v182
+	for v246 < v0 {
+		v247 := v246 * 4
+		v248 := lane.Load32(work, v247+2304)
+		v249 := lane.Mask(int32(v1) > int32(v248))
+		v250 := lane.Load32(work, v247+2880)
+		v251 := lane.Mask(int32(v1) > int32(v250))
+		v252 := lane.Load32(work, v247+3456)
+		v253 := v236 ^ (v235^v236)&v249
+		v254 := lane.Float(v252) - lane.Float(v253^(v237^v253)&v251)
+		v255 := v239 ^ (v238^v239)&v249
+		v256 := lane.Float(v255 ^ (v240^v255)&v251)
+		lane.Store32(work, v247+4608, lane.Bits(v254))
+		v257 := v242 ^ (v241^v242)&v249
+		lane.Store32(work, v247+3456, lane.Bits(lane.MulAdd(v254, lane.Float(v257^(v243^v257)&v251), v245)))
+		lane.Store32(work, v247+5760, lane.Bits(lane.MulAdd(v256, v256, v234)))
+		v258 := v246 + 1
+		v246 = v258
 	}
 }
 
@@ -2174,42 +2264,48 @@ func findLines16Portable(work []byte, texels int) {
 	v104 := lane.Max(v103, v2)
 	v105 := lane.MulAdd(v98, v30, lane.MulAdd(v97, v29, lane.MulAdd(v96, v28, float32(v95*v27))))
 	v106 := lane.Sqrt(v104)
-	lane.Store32(work, 12980, lane.Bits(v27))
-	lane.Store32(work, 12984, lane.Bits(v28))
-	lane.Store32(work, 12988, lane.Bits(v29))
-	lane.Store32(work, 12992, lane.Bits(v30))
-	lane.Store32(work, 12996, lane.Bits(float32(v106*v95)))
-	lane.Store32(work, 13000, lane.Bits(float32(v106*v96)))
-	lane.Store32(work, 13004, lane.Bits(float32(v106*v97)))
-	lane.Store32(work, 13008, lane.Bits(float32(v106*v98)))
-	lane.Store32(work, 12644, lane.Bits((v2-v104)+(v60+(v38+v40))))
-	v107 := 0
-	v108 := v2
+	v107 := v2 + v104
+	lane.Store32(work, 13008, lane.Bits(v27))
+	lane.Store32(work, 13012, lane.Bits(v28))
+	lane.Store32(work, 13016, lane.Bits(v29))
+	lane.Store32(work, 13020, lane.Bits(v30))
+	lane.Store32(work, 13024, lane.Bits(float32(v106*v95)))
+	lane.Store32(work, 13028, lane.Bits(float32(v106*v96)))
+	lane.Store32(work, 13032, lane.Bits(float32(v106*v97)))
+	lane.Store32(work, 13036, lane.Bits(float32(v106*v98)))
+	lane.Store32(work, 12644, lane.Bits((v2+(v60+(v38+v40)))-v107))
+	v108 := 0
 	v109 := v2
-	v110 := v107
-	for v110 < v0 {
-		v111 := v110 * 4
-		v112 := lane.Load32(work, v111)
-		v113 := lane.Load32(work, v111+576)
-		v114 := lane.Load32(work, v111+1152)
-		v115 := lane.Load32(work, v111+1728)
-		v116 := lane.MulAdd(lane.Float(v114), v97, lane.MulAdd(lane.Float(v113), v96, float32(lane.Float(v112)*v95)))
-		v117 := lane.MulAdd(lane.Float(v115), v98, v116) - v105
-		lane.Store32(work, v111+3456, lane.Bits(v117))
-		v118 := lane.Min(v108, v117)
-		v119 := lane.Max(v109, v117)
-		v120 := v110 + 1
-		v108 = v118
+	v110 := v2
+	v111 := v108
+	for v111 < v0 {
+		v112 := v111 * 4
+		v113 := lane.Load32(work, v112)
+		v114 := lane.Load32(work, v112+576)
+		v115 := lane.Load32(work, v112+1152)
+		v116 := lane.Load32(work, v112+1728)
+		v117 := lane.MulAdd(lane.Float(v115), v97, lane.MulAdd(lane.Float(v114), v96, float32(lane.Float(v113)*v95)))
+		v118 := lane.MulAdd(lane.Float(v116), v98, v117) - v105
+		lane.Store32(work, v112+3456, lane.Bits(v118))
+		v119 := lane.Min(v109, v118)
+		v120 := lane.Max(v110, v118)
+		v121 := v111 + 1
 		v109 = v119
 		v110 = v120
+		v111 = v121
 	}
-	v121 := v109 - v108
-	v122 := lane.Load32(work, 11360)
-	lane.Store32(work, 13012, lane.Bits(float32(v121*v95)))
-	lane.Store32(work, 13016, lane.Bits(float32(v121*v96)))
-	lane.Store32(work, 13020, lane.Bits(float32(v121*v97)))
-	lane.Store32(work, 13024, lane.Bits(float32(v121*v98)))
-	lane.Store32(work, 12648, lane.Bits(lane.MulAdd(float32(v121*v121), lane.Float(v122), v2)))
+	v122 := v110 - v109
+	v123 := lane.Load32(work, 11360)
+	v124 := lane.Float(v123)
+	v125 := lane.MulAdd(float32(v122*v122), v124, v2)
+	lane.Store32(work, 13040, lane.Bits(float32(v122*v95)))
+	lane.Store32(work, 13044, lane.Bits(float32(v122*v96)))
+	lane.Store32(work, 13048, lane.Bits(float32(v122*v97)))
+	lane.Store32(work, 13052, lane.Bits(float32(v122*v98)))
+	v126 := uint32(0x40e00000)
+	v127 := float32(lane.MulAdd(-float32(v109*v110), v124, lane.Float(lane.Bits(v107)^v93)) * lane.Float(v126))
+	lane.Store32(work, 12648, lane.Bits(v125))
+	lane.Store32(work, 12652, lane.Bits(lane.Min(v125, v127)))
 }
 
 // findLines17 is a case of findLines.
@@ -2361,57 +2457,62 @@ func findLines17Portable(work []byte, texels int) {
 	v140 := lane.Max(v139, v2)
 	v141 := lane.MulAdd(v59, v30, lane.MulAdd(v58, v29, lane.MulAdd(v57, v28, float32(v56*v27))))
 	v142 := lane.Sqrt(v140)
-	lane.Store32(work, 12980, lane.Bits(v27))
-	lane.Store32(work, 12984, lane.Bits(v28))
-	lane.Store32(work, 12988, lane.Bits(v29))
-	lane.Store32(work, 12992, lane.Bits(v30))
-	lane.Store32(work, 12996, lane.Bits(float32(v134*v123)+float32(v142*v56)))
-	lane.Store32(work, 13000, lane.Bits(float32(v134*v124)+float32(v142*v57)))
-	lane.Store32(work, 13004, lane.Bits(float32(v134*v125)+float32(v142*v58)))
-	lane.Store32(work, 13008, lane.Bits(float32(v134*v126)+float32(v142*v59)))
-	lane.Store32(work, 12644, lane.Bits(((v2-v132)-v140)+((v31+v35)+(v38+v40))))
-	v143 := 0
-	v144 := v2
+	v143 := (v2 + v132) + v140
+	lane.Store32(work, 13008, lane.Bits(v27))
+	lane.Store32(work, 13012, lane.Bits(v28))
+	lane.Store32(work, 13016, lane.Bits(v29))
+	lane.Store32(work, 13020, lane.Bits(v30))
+	lane.Store32(work, 13024, lane.Bits(float32(v134*v123)+float32(v142*v56)))
+	lane.Store32(work, 13028, lane.Bits(float32(v134*v124)+float32(v142*v57)))
+	lane.Store32(work, 13032, lane.Bits(float32(v134*v125)+float32(v142*v58)))
+	lane.Store32(work, 13036, lane.Bits(float32(v134*v126)+float32(v142*v59)))
+	lane.Store32(work, 12644, lane.Bits((v2+((v31+v35)+(v38+v40)))-v143))
+	v144 := 0
 	v145 := v2
 	v146 := v2
 	v147 := v2
-	v148 := v143
-	for v148 < v0 {
-		v149 := v148 * 4
-		v150 := lane.Load32(work, v149)
-		v151 := lane.Float(v150)
-		v152 := lane.Load32(work, v149+576)
-		v153 := lane.Float(v152)
-		v154 := lane.Load32(work, v149+1152)
-		v155 := lane.Float(v154)
-		v156 := lane.Load32(work, v149+1728)
-		v157 := lane.Float(v156)
-		v158 := lane.MulAdd(v157, v126, lane.MulAdd(v155, v125, lane.MulAdd(v153, v124, float32(v151*v123))))
-		v159 := v158 - v133
-		v160 := lane.MulAdd(v157, v59, lane.MulAdd(v155, v58, lane.MulAdd(v153, v57, float32(v151*v56))))
-		v161 := v160 - v141
-		lane.Store32(work, v149+3456, lane.Bits(v159))
-		v162 := lane.Min(v144, v159)
-		v163 := lane.Max(v145, v159)
-		lane.Store32(work, v149+4032, lane.Bits(v161))
-		v164 := lane.Min(v146, v161)
-		v165 := lane.Max(v147, v161)
-		v166 := v148 + 1
-		v144 = v162
+	v148 := v2
+	v149 := v144
+	for v149 < v0 {
+		v150 := v149 * 4
+		v151 := lane.Load32(work, v150)
+		v152 := lane.Float(v151)
+		v153 := lane.Load32(work, v150+576)
+		v154 := lane.Float(v153)
+		v155 := lane.Load32(work, v150+1152)
+		v156 := lane.Float(v155)
+		v157 := lane.Load32(work, v150+1728)
+		v158 := lane.Float(v157)
+		v159 := lane.MulAdd(v158, v126, lane.MulAdd(v156, v125, lane.MulAdd(v154, v124, float32(v152*v123))))
+		v160 := v159 - v133
+		v161 := lane.MulAdd(v158, v59, lane.MulAdd(v156, v58, lane.MulAdd(v154, v57, float32(v152*v56))))
+		v162 := v161 - v141
+		lane.Store32(work, v150+3456, lane.Bits(v160))
+		v163 := lane.Min(v145, v160)
+		v164 := lane.Max(v146, v160)
+		lane.Store32(work, v150+4032, lane.Bits(v162))
+		v165 := lane.Min(v147, v162)
+		v166 := lane.Max(v148, v162)
+		v167 := v149 + 1
 		v145 = v163
 		v146 = v164
 		v147 = v165
 		v148 = v166
+		v149 = v167
 	}
-	v167 := v145 - v144
-	v168 := v147 - v146
-	v169 := lane.Load32(work, 11360)
-	lane.Store32(work, 13012, lane.Bits(float32(v167*v123)+float32(v168*v56)))
-	lane.Store32(work, 13016, lane.Bits(float32(v167*v124)+float32(v168*v57)))
-	lane.Store32(work, 13020, lane.Bits(float32(v167*v125)+float32(v168*v58)))
-	lane.Store32(work, 13024, lane.Bits(float32(v167*v126)+float32(v168*v59)))
-	v170 := lane.Bits(lane.MulAdd(lane.MulAdd(v168, v168, float32(v167*v167)), lane.Float(v169), v2))
-	lane.Store32(work, 12648, v170)
+	v168 := v146 - v145
+	v169 := v148 - v147
+	v170 := lane.Load32(work, 11360)
+	v171 := lane.Float(v170)
+	v172 := lane.MulAdd(lane.MulAdd(v169, v169, float32(v168*v168)), v171, v2)
+	v173 := lane.MulAdd(-float32(v147*v148), v171, lane.MulAdd(-float32(v145*v146), v171, lane.Float(lane.Bits(v143)^v121)))
+	lane.Store32(work, 13040, lane.Bits(float32(v168*v123)+float32(v169*v56)))
+	lane.Store32(work, 13044, lane.Bits(float32(v168*v124)+float32(v169*v57)))
+	lane.Store32(work, 13048, lane.Bits(float32(v168*v125)+float32(v169*v58)))
+	lane.Store32(work, 13052, lane.Bits(float32(v168*v126)+float32(v169*v59)))
+	v174 := uint32(0x40e00000)
+	lane.Store32(work, 12648, lane.Bits(v172))
+	lane.Store32(work, 12652, lane.Bits(lane.Min(v172, float32(v173*lane.Float(v174)))))
 }
 
 // findLines18 is a case of findLines.
@@ -2423,25 +2524,25 @@ func findLines18Portable(work []byte, texels int) {
 	v0 := texels
 	v1 := uint32(0x0)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 12924)
+	v3 := lane.Load32(work, 12952)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 12928)
+	v5 := lane.Load32(work, 12956)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 12932)
+	v7 := lane.Load32(work, 12960)
 	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 12936)
+	v9 := lane.Load32(work, 12964)
 	v10 := lane.Float(v9)
-	v11 := lane.Load32(work, 12940)
-	v12 := lane.Load32(work, 12944)
-	v13 := lane.Load32(work, 12948)
-	v14 := lane.Load32(work, 12952)
-	v15 := lane.Load32(work, 12956)
-	v16 := lane.Load32(work, 12960)
-	v17 := lane.Load32(work, 12964)
-	v18 := lane.Load32(work, 12968)
-	v19 := lane.Load32(work, 12972)
-	v20 := lane.Load32(work, 12976)
-	v21 := lane.Load32(work, 12920)
+	v11 := lane.Load32(work, 12968)
+	v12 := lane.Load32(work, 12972)
+	v13 := lane.Load32(work, 12976)
+	v14 := lane.Load32(work, 12980)
+	v15 := lane.Load32(work, 12984)
+	v16 := lane.Load32(work, 12988)
+	v17 := lane.Load32(work, 12992)
+	v18 := lane.Load32(work, 12996)
+	v19 := lane.Load32(work, 13000)
+	v20 := lane.Load32(work, 13004)
+	v21 := lane.Load32(work, 12948)
 	v22 := uint32(0x3f800000)
 	v23 := lane.Float(v22)
 	v24 := uint32(0x2b8cbccc)
@@ -2528,33 +2629,33 @@ func findLines18Portable(work []byte, texels int) {
 	v105 := lane.Max(v104, v2)
 	v106 := lane.MulAdd(v99, v30, lane.MulAdd(v98, v29, lane.MulAdd(v97, v28, float32(v96*v27))))
 	v107 := lane.Sqrt(v105)
-	lane.Store32(work, 12980, lane.Bits(v27))
-	lane.Store32(work, 12984, lane.Bits(v28))
-	lane.Store32(work, 12988, lane.Bits(v29))
-	lane.Store32(work, 12992, lane.Bits(v30))
-	lane.Store32(work, 12996, lane.Bits(float32(v107*v96)))
-	lane.Store32(work, 13000, lane.Bits(float32(v107*v97)))
-	lane.Store32(work, 13004, lane.Bits(float32(v107*v98)))
-	lane.Store32(work, 13008, lane.Bits(float32(v107*v99)))
-	v108 := lane.Load32(work, 13136)
+	lane.Store32(work, 13008, lane.Bits(v27))
+	lane.Store32(work, 13012, lane.Bits(v28))
+	lane.Store32(work, 13016, lane.Bits(v29))
+	lane.Store32(work, 13020, lane.Bits(v30))
+	lane.Store32(work, 13024, lane.Bits(float32(v107*v96)))
+	lane.Store32(work, 13028, lane.Bits(float32(v107*v97)))
+	lane.Store32(work, 13032, lane.Bits(float32(v107*v98)))
+	lane.Store32(work, 13036, lane.Bits(float32(v107*v99)))
+	v108 := lane.Load32(work, 13164)
 	v109 := lane.Float(v108)
-	v110 := lane.Load32(work, 13140)
+	v110 := lane.Load32(work, 13168)
 	v111 := lane.Float(v110)
-	v112 := lane.Load32(work, 13144)
+	v112 := lane.Load32(work, 13172)
 	v113 := lane.Float(v112)
-	v114 := lane.Load32(work, 13148)
+	v114 := lane.Load32(work, 13176)
 	v115 := lane.Float(v114)
-	v116 := lane.Load32(work, 13152)
-	v117 := lane.Load32(work, 13156)
-	v118 := lane.Load32(work, 13160)
-	v119 := lane.Load32(work, 13164)
-	v120 := lane.Load32(work, 13168)
-	v121 := lane.Load32(work, 13172)
-	v122 := lane.Load32(work, 13176)
-	v123 := lane.Load32(work, 13180)
-	v124 := lane.Load32(work, 13184)
-	v125 := lane.Load32(work, 13188)
-	v126 := lane.Load32(work, 13132)
+	v116 := lane.Load32(work, 13180)
+	v117 := lane.Load32(work, 13184)
+	v118 := lane.Load32(work, 13188)
+	v119 := lane.Load32(work, 13192)
+	v120 := lane.Load32(work, 13196)
+	v121 := lane.Load32(work, 13200)
+	v122 := lane.Load32(work, 13204)
+	v123 := lane.Load32(work, 13208)
+	v124 := lane.Load32(work, 13212)
+	v125 := lane.Load32(work, 13216)
+	v126 := lane.Load32(work, 13160)
 	v127 := float32(v23 / lane.Max(lane.Float(v126), v25))
 	v128 := float32(v127 * v109)
 	v129 := float32(v127 * v111)
@@ -2634,92 +2735,98 @@ func findLines18Portable(work []byte, texels int) {
 	v203 := lane.Max(v202, v2)
 	v204 := lane.MulAdd(v197, v131, lane.MulAdd(v196, v130, lane.MulAdd(v195, v129, float32(v194*v128))))
 	v205 := lane.Sqrt(v203)
-	lane.Store32(work, 13192, lane.Bits(v128))
-	lane.Store32(work, 13196, lane.Bits(v129))
-	lane.Store32(work, 13200, lane.Bits(v130))
-	lane.Store32(work, 13204, lane.Bits(v131))
-	lane.Store32(work, 13208, lane.Bits(float32(v205*v194)))
-	lane.Store32(work, 13212, lane.Bits(float32(v205*v195)))
-	lane.Store32(work, 13216, lane.Bits(float32(v205*v196)))
-	lane.Store32(work, 13220, lane.Bits(float32(v205*v197)))
-	lane.Store32(work, 12644, lane.Bits((((v2-v105)+(v60+(v38+v40)))-v203)+(v161+(v139+v141))))
-	v206 := 0
-	v207 := v2
+	v206 := (v2 + v105) + v203
+	lane.Store32(work, 13220, lane.Bits(v128))
+	lane.Store32(work, 13224, lane.Bits(v129))
+	lane.Store32(work, 13228, lane.Bits(v130))
+	lane.Store32(work, 13232, lane.Bits(v131))
+	lane.Store32(work, 13236, lane.Bits(float32(v205*v194)))
+	lane.Store32(work, 13240, lane.Bits(float32(v205*v195)))
+	lane.Store32(work, 13244, lane.Bits(float32(v205*v196)))
+	lane.Store32(work, 13248, lane.Bits(float32(v205*v197)))
+	lane.Store32(work, 12644, lane.Bits(((v2+(v60+(v38+v40)))+(v161+(v139+v141)))-v206))
+	v207 := 0
 	v208 := v2
 	v209 := v2
 	v210 := v2
-	v211 := v206
-	for v211 < v0 {
-		v212 := v211 * 4
-		v213 := lane.Load32(work, v212)
-		v214 := lane.Float(v213)
-		v215 := lane.Load32(work, v212+576)
-		v216 := lane.Float(v215)
-		v217 := lane.Load32(work, v212+1152)
-		v218 := lane.Float(v217)
-		v219 := lane.Load32(work, v212+1728)
-		v220 := lane.Float(v219)
-		v221 := lane.Load32(work, v212+2304)
-		v222 := lane.Mask(int32(v1) > int32(v221))
-		v223 := lane.MulAdd(v220, v99, lane.MulAdd(v218, v98, lane.MulAdd(v216, v97, float32(v214*v96))))
-		v224 := lane.MulAdd(v220, v197, lane.MulAdd(v218, v196, lane.MulAdd(v216, v195, float32(v214*v194))))
-		v225 := lane.Bits(v223 - v106)
-		v226 := lane.Float(v225 &^ v222)
-		v227 := lane.Min(v207, v226)
-		v228 := lane.Max(v208, v226)
-		v229 := lane.Bits(v224 - v204)
-		v230 := lane.Float(v229 & v222)
-		v231 := lane.Min(v209, v230)
-		v232 := lane.Max(v210, v230)
-		lane.Store32(work, v212+3456, v225^(v229^v225)&v222)
-		v233 := v211 + 1
-		v207 = v227
+	v211 := v2
+	v212 := v207
+	for v212 < v0 {
+		v213 := v212 * 4
+		v214 := lane.Load32(work, v213)
+		v215 := lane.Float(v214)
+		v216 := lane.Load32(work, v213+576)
+		v217 := lane.Float(v216)
+		v218 := lane.Load32(work, v213+1152)
+		v219 := lane.Float(v218)
+		v220 := lane.Load32(work, v213+1728)
+		v221 := lane.Float(v220)
+		v222 := lane.Load32(work, v213+2304)
+		v223 := lane.Mask(int32(v1) > int32(v222))
+		v224 := lane.MulAdd(v221, v99, lane.MulAdd(v219, v98, lane.MulAdd(v217, v97, float32(v215*v96))))
+		v225 := lane.MulAdd(v221, v197, lane.MulAdd(v219, v196, lane.MulAdd(v217, v195, float32(v215*v194))))
+		v226 := lane.Bits(v224 - v106)
+		v227 := lane.Float(v226 &^ v223)
+		v228 := lane.Min(v208, v227)
+		v229 := lane.Max(v209, v227)
+		v230 := lane.Bits(v225 - v204)
+		v231 := lane.Float(v230 & v223)
+		v232 := lane.Min(v210, v231)
+		v233 := lane.Max(v211, v231)
+		lane.Store32(work, v213+3456, v226^(v230^v226)&v223)
+		v234 := v212 + 1
 		v208 = v228
-		v209 = v231
+		v209 = v229
 		v210 = v232
 		v211 = v233
+		v212 = v234
 	}
-	v234 := v208 - v207
-	v235 := v210 - v209
-	v236 := lane.Load32(work, 12920)
-	lane.Store32(work, 13012, lane.Bits(float32(v234*v96)))
-	lane.Store32(work, 13016, lane.Bits(float32(v234*v97)))
-	lane.Store32(work, 13020, lane.Bits(float32(v234*v98)))
-	lane.Store32(work, 13024, lane.Bits(float32(v234*v99)))
-	v237 := lane.Load32(work, 13132)
-	v238 := lane.MulAdd(float32(v235*v235), lane.Float(v237), lane.MulAdd(float32(v234*v234), lane.Float(v236), v2))
-	lane.Store32(work, 13224, lane.Bits(float32(v235*v194)))
-	lane.Store32(work, 13228, lane.Bits(float32(v235*v195)))
-	lane.Store32(work, 13232, lane.Bits(float32(v235*v196)))
-	lane.Store32(work, 13236, lane.Bits(float32(v235*v197)))
-	lane.Store32(work, 12648, lane.Bits(v238))
-	v239 := uint32(0x3f000000)
+	v235 := v209 - v208
+	v236 := v211 - v210
+	v237 := lane.Load32(work, 12948)
+	v238 := lane.Float(v237)
+	lane.Store32(work, 13040, lane.Bits(float32(v235*v96)))
+	lane.Store32(work, 13044, lane.Bits(float32(v235*v97)))
+	lane.Store32(work, 13048, lane.Bits(float32(v235*v98)))
+	lane.Store32(work, 13052, lane.Bits(float32(v235*v99)))
+	v239 := lane.Load32(work, 13160)
 	v240 := lane.Float(v239)
-	v241 := uint32(0x42800000)
-	v242 := lane.Float(v241)
-	v243 := uint32(0x3c23d70a)
-	v244 := lane.Float(v243)
-	v245 := lane.Bits(float32((v210 + v209) * v240))
-	v246 := lane.Bits(float32((v208 + v207) * v240))
-	v247 := lane.Bits(v235)
-	v248 := lane.Bits(v234)
-	v249 := lane.Bits(float32(v242 / lane.Max(v235, v244)))
-	v250 := lane.Bits(float32(v242 / lane.Max(v234, v244)))
-	v251 := uint32(0x42000000)
-	v252 := lane.Float(v251)
-	v253 := v206
-	for v253 < v0 {
-		v254 := v253 * 4
-		v255 := lane.Load32(work, v254+2304)
-		v256 := lane.Mask(int32(v1) > int32(v255))
-		v257 := lane.Load32(work, v254+3456)
-		v258 := lane.Float(v257) - lane.Float(v246^(v245^v246)&v256)
-		v259 := lane.Float(v248 ^ (v247^v248)&v256)
-		lane.Store32(work, v254+4608, lane.Bits(v258))
-		lane.Store32(work, v254+3456, lane.Bits(lane.MulAdd(v258, lane.Float(v250^(v249^v250)&v256), v252)))
-		lane.Store32(work, v254+5760, lane.Bits(lane.MulAdd(v259, v259, v244)))
-		v260 := v253 + 1
-		v253 = v260
+	v241 := lane.MulAdd(float32(v236*v236), v240, lane.MulAdd(float32(v235*v235), v238, v2))
+	v242 := lane.MulAdd(-float32(v210*v211), v240, lane.MulAdd(-float32(v208*v209), v238, lane.Float(lane.Bits(v206)^v94)))
+	lane.Store32(work, 13252, lane.Bits(float32(v236*v194)))
+	lane.Store32(work, 13256, lane.Bits(float32(v236*v195)))
+	lane.Store32(work, 13260, lane.Bits(float32(v236*v196)))
+	lane.Store32(work, 13264, lane.Bits(float32(v236*v197)))
+	v243 := uint32(0x40e00000)
+	lane.Store32(work, 12648, lane.Bits(v241))
+	lane.Store32(work, 12652, lane.Bits(lane.Min(v241, float32(v242*lane.Float(v243)))))
+	v244 := uint32(0x3f000000)
+	v245 := lane.Float(v244)
+	v246 := uint32(0x42800000)
+	v247 := lane.Float(v246)
+	v248 := uint32(0x3c23d70a)
+	v249 := lane.Float(v248)
+	v250 := lane.Bits(float32((v211 + v210) * v245))
+	v251 := lane.Bits(float32((v209 + v208) * v245))
+	v252 := lane.Bits(v236)
+	v253 := lane.Bits(v235)
+	v254 := lane.Bits(float32(v247 / lane.Max(v236, v249)))
+	v255 := lane.Bits(float32(v247 / lane.Max(v235, v249)))
+	v256 := uint32(0x42000000)
+	v257 := lane.Float(v256)
+	v258 := v207
+	for v258 < v0 {
+		v259 := v258 * 4
+		v260 := lane.Load32(work, v259+2304)
+		v261 := lane.Mask(int32(v1) > int32(v260))
+		v262 := lane.Load32(work, v259+3456)
+		v263 := lane.Float(v262) - lane.Float(v251^(v250^v251)&v261)
+		v264 := lane.Float(v253 ^ (v252^v253)&v261)
+		lane.Store32(work, v259+4608, lane.Bits(v263))
+		lane.Store32(work, v259+3456, lane.Bits(lane.MulAdd(v263, lane.Float(v255^(v254^v255)&v261), v257)))
+		lane.Store32(work, v259+5760, lane.Bits(lane.MulAdd(v264, v264, v249)))
+		v265 := v258 + 1
+		v258 = v265
 	}
 }
 
@@ -2732,25 +2839,25 @@ func findLines19Portable(work []byte, texels int) {
 	v0 := texels
 	v1 := uint32(0x0)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 12924)
+	v3 := lane.Load32(work, 12952)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 12928)
+	v5 := lane.Load32(work, 12956)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 12932)
+	v7 := lane.Load32(work, 12960)
 	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 12936)
+	v9 := lane.Load32(work, 12964)
 	v10 := lane.Float(v9)
-	v11 := lane.Load32(work, 12940)
-	v12 := lane.Load32(work, 12944)
-	v13 := lane.Load32(work, 12948)
-	v14 := lane.Load32(work, 12952)
-	v15 := lane.Load32(work, 12956)
-	v16 := lane.Load32(work, 12960)
-	v17 := lane.Load32(work, 12964)
-	v18 := lane.Load32(work, 12968)
-	v19 := lane.Load32(work, 12972)
-	v20 := lane.Load32(work, 12976)
-	v21 := lane.Load32(work, 12920)
+	v11 := lane.Load32(work, 12968)
+	v12 := lane.Load32(work, 12972)
+	v13 := lane.Load32(work, 12976)
+	v14 := lane.Load32(work, 12980)
+	v15 := lane.Load32(work, 12984)
+	v16 := lane.Load32(work, 12988)
+	v17 := lane.Load32(work, 12992)
+	v18 := lane.Load32(work, 12996)
+	v19 := lane.Load32(work, 13000)
+	v20 := lane.Load32(work, 13004)
+	v21 := lane.Load32(work, 12948)
 	v22 := uint32(0x3f800000)
 	v23 := lane.Float(v22)
 	v24 := uint32(0x2b8cbccc)
@@ -2837,33 +2944,33 @@ func findLines19Portable(work []byte, texels int) {
 	v105 := lane.Max(v104, v2)
 	v106 := lane.MulAdd(v99, v30, lane.MulAdd(v98, v29, lane.MulAdd(v97, v28, float32(v96*v27))))
 	v107 := lane.Sqrt(v105)
-	lane.Store32(work, 12980, lane.Bits(v27))
-	lane.Store32(work, 12984, lane.Bits(v28))
-	lane.Store32(work, 12988, lane.Bits(v29))
-	lane.Store32(work, 12992, lane.Bits(v30))
-	lane.Store32(work, 12996, lane.Bits(float32(v107*v96)))
-	lane.Store32(work, 13000, lane.Bits(float32(v107*v97)))
-	lane.Store32(work, 13004, lane.Bits(float32(v107*v98)))
-	lane.Store32(work, 13008, lane.Bits(float32(v107*v99)))
-	v108 := lane.Load32(work, 13136)
+	lane.Store32(work, 13008, lane.Bits(v27))
+	lane.Store32(work, 13012, lane.Bits(v28))
+	lane.Store32(work, 13016, lane.Bits(v29))
+	lane.Store32(work, 13020, lane.Bits(v30))
+	lane.Store32(work, 13024, lane.Bits(float32(v107*v96)))
+	lane.Store32(work, 13028, lane.Bits(float32(v107*v97)))
+	lane.Store32(work, 13032, lane.Bits(float32(v107*v98)))
+	lane.Store32(work, 13036, lane.Bits(float32(v107*v99)))
+	v108 := lane.Load32(work, 13164)
 	v109 := lane.Float(v108)
-	v110 := lane.Load32(work, 13140)
+	v110 := lane.Load32(work, 13168)
 	v111 := lane.Float(v110)
-	v112 := lane.Load32(work, 13144)
+	v112 := lane.Load32(work, 13172)
 	v113 := lane.Float(v112)
-	v114 := lane.Load32(work, 13148)
+	v114 := lane.Load32(work, 13176)
 	v115 := lane.Float(v114)
-	v116 := lane.Load32(work, 13152)
-	v117 := lane.Load32(work, 13156)
-	v118 := lane.Load32(work, 13160)
-	v119 := lane.Load32(work, 13164)
-	v120 := lane.Load32(work, 13168)
-	v121 := lane.Load32(work, 13172)
-	v122 := lane.Load32(work, 13176)
-	v123 := lane.Load32(work, 13180)
-	v124 := lane.Load32(work, 13184)
-	v125 := lane.Load32(work, 13188)
-	v126 := lane.Load32(work, 13132)
+	v116 := lane.Load32(work, 13180)
+	v117 := lane.Load32(work, 13184)
+	v118 := lane.Load32(work, 13188)
+	v119 := lane.Load32(work, 13192)
+	v120 := lane.Load32(work, 13196)
+	v121 := lane.Load32(work, 13200)
+	v122 := lane.Load32(work, 13204)
+	v123 := lane.Load32(work, 13208)
+	v124 := lane.Load32(work, 13212)
+	v125 := lane.Load32(work, 13216)
+	v126 := lane.Load32(work, 13160)
 	v127 := float32(v23 / lane.Max(lane.Float(v126), v25))
 	v128 := float32(v127 * v109)
 	v129 := float32(v127 * v111)
@@ -2943,33 +3050,33 @@ func findLines19Portable(work []byte, texels int) {
 	v203 := lane.Max(v202, v2)
 	v204 := lane.MulAdd(v197, v131, lane.MulAdd(v196, v130, lane.MulAdd(v195, v129, float32(v194*v128))))
 	v205 := lane.Sqrt(v203)
-	lane.Store32(work, 13192, lane.Bits(v128))
-	lane.Store32(work, 13196, lane.Bits(v129))
-	lane.Store32(work, 13200, lane.Bits(v130))
-	lane.Store32(work, 13204, lane.Bits(v131))
-	lane.Store32(work, 13208, lane.Bits(float32(v205*v194)))
-	lane.Store32(work, 13212, lane.Bits(float32(v205*v195)))
-	lane.Store32(work, 13216, lane.Bits(float32(v205*v196)))
-	lane.Store32(work, 13220, lane.Bits(float32(v205*v197)))
-	v206 := lane.Load32(work, 13348)
+	lane.Store32(work, 13220, lane.Bits(v128))
+	lane.Store32(work, 13224, lane.Bits(v129))
+	lane.Store32(work, 13228, lane.Bits(v130))
+	lane.Store32(work, 13232, lane.Bits(v131))
+	lane.Store32(work, 13236, lane.Bits(float32(v205*v194)))
+	lane.Store32(work, 13240, lane.Bits(float32(v205*v195)))
+	lane.Store32(work, 13244, lane.Bits(float32(v205*v196)))
+	lane.Store32(work, 13248, lane.Bits(float32(v205*v197)))
+	v206 := lane.Load32(work, 13376)
 	v207 := lane.Float(v206)
-	v208 := lane.Load32(work, 13352)
+	v208 := lane.Load32(work, 13380)
 	v209 := lane.Float(v208)
-	v210 := lane.Load32(work, 13356)
+	v210 := lane.Load32(work, 13384)
 	v211 := lane.Float(v210)
-	v212 := lane.Load32(work, 13360)
+	v212 := lane.Load32(work, 13388)
 	v213 := lane.Float(v212)
-	v214 := lane.Load32(work, 13364)
-	v215 := lane.Load32(work, 13368)
-	v216 := lane.Load32(work, 13372)
-	v217 := lane.Load32(work, 13376)
-	v218 := lane.Load32(work, 13380)
-	v219 := lane.Load32(work, 13384)
-	v220 := lane.Load32(work, 13388)
-	v221 := lane.Load32(work, 13392)
-	v222 := lane.Load32(work, 13396)
-	v223 := lane.Load32(work, 13400)
-	v224 := lane.Load32(work, 13344)
+	v214 := lane.Load32(work, 13392)
+	v215 := lane.Load32(work, 13396)
+	v216 := lane.Load32(work, 13400)
+	v217 := lane.Load32(work, 13404)
+	v218 := lane.Load32(work, 13408)
+	v219 := lane.Load32(work, 13412)
+	v220 := lane.Load32(work, 13416)
+	v221 := lane.Load32(work, 13420)
+	v222 := lane.Load32(work, 13424)
+	v223 := lane.Load32(work, 13428)
+	v224 := lane.Load32(work, 13372)
 	v225 := float32(v23 / lane.Max(lane.Float(v224), v25))
 	v226 := float32(v225 * v207)
 	v227 := float32(v225 * v209)
@@ -3049,119 +3156,128 @@ func findLines19Portable(work []byte, texels int) {
 	v301 := lane.Max(v300, v2)
 	v302 := lane.MulAdd(v295, v229, lane.MulAdd(v294, v228, lane.MulAdd(v293, v227, float32(v292*v226))))
 	v303 := lane.Sqrt(v301)
-	v304 := (((((v2 - v105) + (v60 + (v38 + v40))) - v203) + (v161 + (v139 + v141))) - v301) + (v259 + (v237 + v239))
-	lane.Store32(work, 13404, lane.Bits(v226))
-	lane.Store32(work, 13408, lane.Bits(v227))
-	lane.Store32(work, 13412, lane.Bits(v228))
-	lane.Store32(work, 13416, lane.Bits(v229))
-	lane.Store32(work, 13420, lane.Bits(float32(v303*v292)))
-	lane.Store32(work, 13424, lane.Bits(float32(v303*v293)))
-	lane.Store32(work, 13428, lane.Bits(float32(v303*v294)))
-	lane.Store32(work, 13432, lane.Bits(float32(v303*v295)))
-	lane.Store32(work, 12644, lane.Bits(v304))
-	v305 := 0
-	v306 := v2
+	v304 := ((v2 + v105) + v203) + v301
+	lane.Store32(work, 13432, lane.Bits(v226))
+	lane.Store32(work, 13436, lane.Bits(v227))
+	lane.Store32(work, 13440, lane.Bits(v228))
+	lane.Store32(work, 13444, lane.Bits(v229))
+	lane.Store32(work, 13448, lane.Bits(float32(v303*v292)))
+	lane.Store32(work, 13452, lane.Bits(float32(v303*v293)))
+	lane.Store32(work, 13456, lane.Bits(float32(v303*v294)))
+	lane.Store32(work, 13460, lane.Bits(float32(v303*v295)))
+	v305 := (((v2 + (v60 + (v38 + v40))) + (v161 + (v139 + v141))) + (v259 + (v237 + v239))) - v304
+	lane.Store32(work, 12644, lane.Bits(v305))
+	v306 := 0
 	v307 := v2
 	v308 := v2
 	v309 := v2
 	v310 := v2
 	v311 := v2
-	v312 := v305
-	for v312 < v0 {
-		v313 := v312 * 4
-		v314 := lane.Load32(work, v313)
-		v315 := lane.Float(v314)
-		v316 := lane.Load32(work, v313+576)
-		v317 := lane.Float(v316)
-		v318 := lane.Load32(work, v313+1152)
-		v319 := lane.Float(v318)
-		v320 := lane.Load32(work, v313+1728)
-		v321 := lane.Float(v320)
-		v322 := lane.Load32(work, v313+2304)
-		v323 := lane.Mask(int32(v1) > int32(v322))
-		v324 := lane.Load32(work, v313+2880)
-		v325 := lane.Mask(int32(v1) > int32(v324))
-		v326 := lane.MulAdd(v321, v99, lane.MulAdd(v319, v98, lane.MulAdd(v317, v97, float32(v315*v96))))
-		v327 := lane.MulAdd(v321, v197, lane.MulAdd(v319, v196, lane.MulAdd(v317, v195, float32(v315*v194))))
-		v328 := lane.MulAdd(v321, v295, lane.MulAdd(v319, v294, lane.MulAdd(v317, v293, float32(v315*v292))))
-		v329 := lane.Bits(v326 - v106)
-		v330 := lane.Float(v329 &^ (v323 | v325))
-		v331 := lane.Min(v306, v330)
-		v332 := lane.Max(v307, v330)
-		v333 := lane.Bits(v327 - v204)
-		v334 := lane.Float(v333 & v323)
-		v335 := lane.Min(v308, v334)
-		v336 := lane.Max(v309, v334)
-		v337 := lane.Bits(v328 - v302)
-		v338 := lane.Float(v337 & v325)
-		v339 := lane.Min(v310, v338)
-		v340 := lane.Max(v311, v338)
-		v341 := v329 ^ (v333^v329)&v323
-		lane.Store32(work, v313+3456, v341^(v337^v341)&v325)
-		v342 := v312 + 1
-		v306 = v331
+	v312 := v2
+	v313 := v306
+	for v313 < v0 {
+		v314 := v313 * 4
+		v315 := lane.Load32(work, v314)
+		v316 := lane.Float(v315)
+		v317 := lane.Load32(work, v314+576)
+		v318 := lane.Float(v317)
+		v319 := lane.Load32(work, v314+1152)
+		v320 := lane.Float(v319)
+		v321 := lane.Load32(work, v314+1728)
+		v322 := lane.Float(v321)
+		v323 := lane.Load32(work, v314+2304)
+		v324 := lane.Mask(int32(v1) > int32(v323))
+		v325 := lane.Load32(work, v314+2880)
+		v326 := lane.Mask(int32(v1) > int32(v325))
+		v327 := lane.MulAdd(v322, v99, lane.MulAdd(v320, v98, lane.MulAdd(v318, v97, float32(v316*v96))))
+		v328 := lane.MulAdd(v322, v197, lane.MulAdd(v320, v196, lane.MulAdd(v318, v195, float32(v316*v194))))
+		v329 := lane.MulAdd(v322, v295, lane.MulAdd(v320, v294, lane.MulAdd(v318, v293, float32(v316*v292))))
+		v330 := lane.Bits(v327 - v106)
+		v331 := lane.Float(v330 &^ (v324 | v326))
+		v332 := lane.Min(v307, v331)
+		v333 := lane.Max(v308, v331)
+		v334 := lane.Bits(v328 - v204)
+		v335 := lane.Float(v334 & v324)
+		v336 := lane.Min(v309, v335)
+		v337 := lane.Max(v310, v335)
+		v338 := lane.Bits(v329 - v302)
+		v339 := lane.Float(v338 & v326)
+		v340 := lane.Min(v311, v339)
+		v341 := lane.Max(v312, v339)
+		v342 := v330 ^ (v334^v330)&v324
+		lane.Store32(work, v314+3456, v342^(v338^v342)&v326)
+		v343 := v313 + 1
 		v307 = v332
-		v308 = v335
+		v308 = v333
 		v309 = v336
-		v310 = v339
+		v310 = v337
 		v311 = v340
-		v312 = v342
+		v312 = v341
+		v313 = v343
 	}
-	v343 := v307 - v306
-	v344 := v309 - v308
-	v345 := v311 - v310
-	v346 := lane.Load32(work, 12920)
-	lane.Store32(work, 13012, lane.Bits(float32(v343*v96)))
-	lane.Store32(work, 13016, lane.Bits(float32(v343*v97)))
-	lane.Store32(work, 13020, lane.Bits(float32(v343*v98)))
-	lane.Store32(work, 13024, lane.Bits(float32(v343*v99)))
-	v347 := lane.Load32(work, 13132)
-	v348 := lane.MulAdd(float32(v344*v344), lane.Float(v347), lane.MulAdd(float32(v343*v343), lane.Float(v346), v2))
-	lane.Store32(work, 13224, lane.Bits(float32(v344*v194)))
-	lane.Store32(work, 13228, lane.Bits(float32(v344*v195)))
-	lane.Store32(work, 13232, lane.Bits(float32(v344*v196)))
-	lane.Store32(work, 13236, lane.Bits(float32(v344*v197)))
-	v349 := lane.Load32(work, 13344)
-	lane.Store32(work, 13436, lane.Bits(float32(v345*v292)))
-	lane.Store32(work, 13440, lane.Bits(float32(v345*v293)))
-	lane.Store32(work, 13444, lane.Bits(float32(v345*v294)))
-	lane.Store32(work, 13448, lane.Bits(float32(v345*v295)))
-	lane.Store32(work, 12648, lane.Bits(lane.MulAdd(float32(v345*v345), lane.Float(v349), v348)))
-	v350 := uint32(0x3f000000)
-	v351 := lane.Float(v350)
-	v352 := uint32(0x42800000)
-	v353 := lane.Float(v352)
-	v354 := uint32(0x3c23d70a)
-	v355 := lane.Float(v354)
-	v356 := lane.Bits(float32((v309 + v308) * v351))
-	v357 := lane.Bits(float32((v307 + v306) * v351))
-	v358 := lane.Bits(float32((v311 + v310) * v351))
-	v359 := lane.Bits(v344)
-	v360 := lane.Bits(v343)
-	v361 := lane.Bits(v345)
-	v362 := lane.Bits(float32(v353 / lane.Max(v344, v355)))
-	v363 := lane.Bits(float32(v353 / lane.Max(v343, v355)))
-	v364 := lane.Bits(float32(v353 / lane.Max(v345, v355)))
-	v365 := uint32(0x42000000)
-	v366 := lane.Float(v365)
-	v367 := v305
-	for v367 < v0 {
-		v368 := v367 * 4
-		v369 := lane.Load32(work, v368+2304)
-		v370 := lane.Mask(int32(v1) > int32(v369))
-		v371 := lane.Load32(work, v368+2880)
-		v372 := lane.Mask(int32(v1) > int32(v371))
-		v373 := lane.Load32(work, v368+3456)
-		v374 := v357 ^ (v356^v357)&v370
-		v375 := lane.Float(v373) - lane.Float(v374^(v358^v374)&v372)
-		v376 := v360 ^ (v359^v360)&v370
-		v377 := lane.Float(v376 ^ (v361^v376)&v372)
-		lane.Store32(work, v368+4608, lane.Bits(v375))
-		v378 := v363 ^ (v362^v363)&v370
-		lane.Store32(work, v368+3456, lane.Bits(lane.MulAdd(v375, lane.Float(v378^(v364^v378)&v372), v366)))
-		lane.Store32(work, v368+5760, lane.Bits(lane.MulAdd(v377, v377, v355)))
-		v379 := v367 + 1
-		v367 = v379
+	v344 := v308 - v307
+	v345 := v310 - v309
+	v346 := v312 - v311
+	v347 := lane.Load32(work, 12948)
+	v348 := lane.Float(v347)
+	lane.Store32(work, 13040, lane.Bits(float32(v344*v96)))
+	lane.Store32(work, 13044, lane.Bits(float32(v344*v97)))
+	lane.Store32(work, 13048, lane.Bits(float32(v344*v98)))
+	lane.Store32(work, 13052, lane.Bits(float32(v344*v99)))
+	v349 := lane.Load32(work, 13160)
+	v350 := lane.Float(v349)
+	v351 := lane.MulAdd(float32(v345*v345), v350, lane.MulAdd(float32(v344*v344), v348, v2))
+	v352 := lane.MulAdd(-float32(v309*v310), v350, lane.MulAdd(-float32(v307*v308), v348, lane.Float(lane.Bits(v304)^v94)))
+	lane.Store32(work, 13252, lane.Bits(float32(v345*v194)))
+	lane.Store32(work, 13256, lane.Bits(float32(v345*v195)))
+	lane.Store32(work, 13260, lane.Bits(float32(v345*v196)))
+	lane.Store32(work, 13264, lane.Bits(float32(v345*v197)))
+	v353 := lane.Load32(work, 13372)
+	v354 := lane.Float(v353)
+	v355 := lane.MulAdd(float32(v346*v346), v354, v351)
+	lane.Store32(work, 13464, lane.Bits(float32(v346*v292)))
+	lane.Store32(work, 13468, lane.Bits(float32(v346*v293)))
+	lane.Store32(work, 13472, lane.Bits(float32(v346*v294)))
+	lane.Store32(work, 13476, lane.Bits(float32(v346*v295)))
+	v356 := uint32(0x40e00000)
+	v357 := lane.Min(v355, float32(lane.MulAdd(-float32(v311*v312), v354, v352)*lane.Float(v356)))
+	lane.Store32(work, 12648, lane.Bits(v355))
+	lane.Store32(work, 12652, lane.Bits(v357))
+	v358 := uint32(0x3f000000)
+	v359 := lane.Float(v358)
+	v360 := uint32(0x42800000)
+	v361 := lane.Float(v360)
+	v362 := uint32(0x3c23d70a)
+	v363 := lane.Float(v362)
+	v364 := lane.Bits(float32((v310 + v309) * v359))
+	v365 := lane.Bits(float32((v308 + v307) * v359))
+	v366 := lane.Bits(float32((v312 + v311) * v359))
+	v367 := lane.Bits(v345)
+	v368 := lane.Bits(v344)
+	v369 := lane.Bits(v346)
+	v370 := lane.Bits(float32(v361 / lane.Max(v345, v363)))
+	v371 := lane.Bits(float32(v361 / lane.Max(v344, v363)))
+	v372 := lane.Bits(float32(v361 / lane.Max(v346, v363)))
+	v373 := uint32(0x42000000)
+	v374 := lane.Float(v373)
+	v375 := v306
+	for v375 < v0 {
+		v376 := v375 * 4
+		v377 := lane.Load32(work, v376+2304)
+		v378 := lane.Mask(int32(v1) > int32(v377))
+		v379 := lane.Load32(work, v376+2880)
+		v380 := lane.Mask(int32(v1) > int32(v379))
+		v381 := lane.Load32(work, v376+3456)
+		v382 := v365 ^ (v364^v365)&v378
+		v383 := lane.Float(v381) - lane.Float(v382^(v366^v382)&v380)
+		v384 := v368 ^ (v367^v368)&v378
+		v385 := lane.Float(v384 ^ (v369^v384)&v380)
+		lane.Store32(work, v376+4608, lane.Bits(v383))
+		v386 := v371 ^ (v370^v371)&v378
+		lane.Store32(work, v376+3456, lane.Bits(lane.MulAdd(v383, lane.Float(v386^(v372^v386)&v380), v374)))
+		lane.Store32(work, v376+5760, lane.Bits(lane.MulAdd(v385, v385, v363)))
+		v387 := v375 + 1
+		v375 = v387
 	}
 }
 
@@ -3243,16 +3359,16 @@ func refit4Portable(work []byte, texels int) {
 	v24 := lane.Float(v23)
 	v25 := float32(v4 * float32(v19/lane.Max(v24, v21)))
 	v26 := float32(lane.MulAdd(-v4, v22, v6) * float32(v19/lane.Max(lane.MulAdd(-v25, v4, v5)+v19, v21)))
-	lane.Store32(work, 13028, lane.Bits(lane.MulAdd(-v26, v25, v22)))
-	lane.Store32(work, 13044, lane.Bits(v26))
+	lane.Store32(work, 13056, lane.Bits(lane.MulAdd(-v26, v25, v22)))
+	lane.Store32(work, 13072, lane.Bits(v26))
 	v27 := uint32(0x39800000)
 	v28 := float32(v5 * lane.Float(v27))
 	v29 := uint32(0x3c800000)
 	v30 := lane.MulAdd(v4, lane.Float(v29), -v28)
 	v31 := uint32(0x40000000)
-	lane.Store32(work, 13060, lane.Bits(lane.MulAdd(-v30, lane.Float(v31), v24-v28)))
-	lane.Store32(work, 13064, lane.Bits(v30))
-	lane.Store32(work, 13068, lane.Bits(v28))
+	lane.Store32(work, 13088, lane.Bits(lane.MulAdd(-v30, lane.Float(v31), v24-v28)))
+	lane.Store32(work, 13092, lane.Bits(v30))
+	lane.Store32(work, 13096, lane.Bits(v28))
 }
 
 // refit6 is a case of refit.
@@ -3297,19 +3413,19 @@ func refit6Portable(work []byte, texels int) {
 	}
 	v25 := v4 - v7
 	v26 := v5 - v8
-	v27 := lane.Load32(work, 12924)
-	v28 := lane.Load32(work, 12920)
+	v27 := lane.Load32(work, 12952)
+	v28 := lane.Load32(work, 12948)
 	v29 := uint32(0x3f800000)
 	v30 := lane.Float(v29)
 	v31 := uint32(0x2b8cbccc)
 	v32 := lane.Float(v31)
 	v33 := float32(float32(v30/lane.Max(lane.Float(v28), v32)) * lane.Float(v27))
-	v34 := lane.Load32(work, 12920)
+	v34 := lane.Load32(work, 12948)
 	v35 := lane.Float(v34)
 	v36 := float32(v25 * float32(v30/lane.Max(v35, v32)))
 	v37 := float32(lane.MulAdd(-v25, v33, v6-v9) * float32(v30/lane.Max(lane.MulAdd(-v36, v25, v26)+v30, v32)))
-	lane.Store32(work, 13028, lane.Bits(lane.MulAdd(-v37, v36, v33)))
-	lane.Store32(work, 13044, lane.Bits(v37))
+	lane.Store32(work, 13056, lane.Bits(lane.MulAdd(-v37, v36, v33)))
+	lane.Store32(work, 13072, lane.Bits(v37))
 	v38 := uint32(0x39800000)
 	v39 := lane.Float(v38)
 	v40 := float32(v26 * v39)
@@ -3318,23 +3434,23 @@ func refit6Portable(work []byte, texels int) {
 	v43 := lane.MulAdd(v25, v42, -v40)
 	v44 := uint32(0x40000000)
 	v45 := lane.Float(v44)
-	lane.Store32(work, 13060, lane.Bits(lane.MulAdd(-v43, v45, v35-v40)))
-	lane.Store32(work, 13064, lane.Bits(v43))
-	lane.Store32(work, 13068, lane.Bits(v40))
-	v46 := lane.Load32(work, 13136)
-	v47 := lane.Load32(work, 13132)
+	lane.Store32(work, 13088, lane.Bits(lane.MulAdd(-v43, v45, v35-v40)))
+	lane.Store32(work, 13092, lane.Bits(v43))
+	lane.Store32(work, 13096, lane.Bits(v40))
+	v46 := lane.Load32(work, 13164)
+	v47 := lane.Load32(work, 13160)
 	v48 := float32(float32(v30/lane.Max(lane.Float(v47), v32)) * lane.Float(v46))
-	v49 := lane.Load32(work, 13132)
+	v49 := lane.Load32(work, 13160)
 	v50 := lane.Float(v49)
 	v51 := float32(v7 * float32(v30/lane.Max(v50, v32)))
 	v52 := float32(lane.MulAdd(-v7, v48, v9) * float32(v30/lane.Max(lane.MulAdd(-v51, v7, v8)+v30, v32)))
-	lane.Store32(work, 13240, lane.Bits(lane.MulAdd(-v52, v51, v48)))
-	lane.Store32(work, 13256, lane.Bits(v52))
+	lane.Store32(work, 13268, lane.Bits(lane.MulAdd(-v52, v51, v48)))
+	lane.Store32(work, 13284, lane.Bits(v52))
 	v53 := float32(v8 * v39)
 	v54 := lane.MulAdd(v7, v42, -v53)
-	lane.Store32(work, 13272, lane.Bits(lane.MulAdd(-v54, v45, v50-v53)))
-	lane.Store32(work, 13276, lane.Bits(v54))
-	lane.Store32(work, 13280, lane.Bits(v53))
+	lane.Store32(work, 13300, lane.Bits(lane.MulAdd(-v54, v45, v50-v53)))
+	lane.Store32(work, 13304, lane.Bits(v54))
+	lane.Store32(work, 13308, lane.Bits(v53))
 }
 
 // refit7 is a case of refit.
@@ -3390,19 +3506,19 @@ func refit7Portable(work []byte, texels int) {
 	}
 	v33 := (v4 - v7) - v10
 	v34 := (v5 - v8) - v11
-	v35 := lane.Load32(work, 12924)
-	v36 := lane.Load32(work, 12920)
+	v35 := lane.Load32(work, 12952)
+	v36 := lane.Load32(work, 12948)
 	v37 := uint32(0x3f800000)
 	v38 := lane.Float(v37)
 	v39 := uint32(0x2b8cbccc)
 	v40 := lane.Float(v39)
 	v41 := float32(float32(v38/lane.Max(lane.Float(v36), v40)) * lane.Float(v35))
-	v42 := lane.Load32(work, 12920)
+	v42 := lane.Load32(work, 12948)
 	v43 := lane.Float(v42)
 	v44 := float32(v33 * float32(v38/lane.Max(v43, v40)))
 	v45 := float32(lane.MulAdd(-v33, v41, (v6-v9)-v12) * float32(v38/lane.Max(lane.MulAdd(-v44, v33, v34)+v38, v40)))
-	lane.Store32(work, 13028, lane.Bits(lane.MulAdd(-v45, v44, v41)))
-	lane.Store32(work, 13044, lane.Bits(v45))
+	lane.Store32(work, 13056, lane.Bits(lane.MulAdd(-v45, v44, v41)))
+	lane.Store32(work, 13072, lane.Bits(v45))
 	v46 := uint32(0x39800000)
 	v47 := lane.Float(v46)
 	v48 := float32(v34 * v47)
@@ -3411,37 +3527,37 @@ func refit7Portable(work []byte, texels int) {
 	v51 := lane.MulAdd(v33, v50, -v48)
 	v52 := uint32(0x40000000)
 	v53 := lane.Float(v52)
-	lane.Store32(work, 13060, lane.Bits(lane.MulAdd(-v51, v53, v43-v48)))
-	lane.Store32(work, 13064, lane.Bits(v51))
-	lane.Store32(work, 13068, lane.Bits(v48))
-	v54 := lane.Load32(work, 13136)
-	v55 := lane.Load32(work, 13132)
+	lane.Store32(work, 13088, lane.Bits(lane.MulAdd(-v51, v53, v43-v48)))
+	lane.Store32(work, 13092, lane.Bits(v51))
+	lane.Store32(work, 13096, lane.Bits(v48))
+	v54 := lane.Load32(work, 13164)
+	v55 := lane.Load32(work, 13160)
 	v56 := float32(float32(v38/lane.Max(lane.Float(v55), v40)) * lane.Float(v54))
-	v57 := lane.Load32(work, 13132)
+	v57 := lane.Load32(work, 13160)
 	v58 := lane.Float(v57)
 	v59 := float32(v7 * float32(v38/lane.Max(v58, v40)))
 	v60 := float32(lane.MulAdd(-v7, v56, v9) * float32(v38/lane.Max(lane.MulAdd(-v59, v7, v8)+v38, v40)))
-	lane.Store32(work, 13240, lane.Bits(lane.MulAdd(-v60, v59, v56)))
-	lane.Store32(work, 13256, lane.Bits(v60))
+	lane.Store32(work, 13268, lane.Bits(lane.MulAdd(-v60, v59, v56)))
+	lane.Store32(work, 13284, lane.Bits(v60))
 	v61 := float32(v8 * v47)
 	v62 := lane.MulAdd(v7, v50, -v61)
-	lane.Store32(work, 13272, lane.Bits(lane.MulAdd(-v62, v53, v58-v61)))
-	lane.Store32(work, 13276, lane.Bits(v62))
-	lane.Store32(work, 13280, lane.Bits(v61))
-	v63 := lane.Load32(work, 13348)
-	v64 := lane.Load32(work, 13344)
+	lane.Store32(work, 13300, lane.Bits(lane.MulAdd(-v62, v53, v58-v61)))
+	lane.Store32(work, 13304, lane.Bits(v62))
+	lane.Store32(work, 13308, lane.Bits(v61))
+	v63 := lane.Load32(work, 13376)
+	v64 := lane.Load32(work, 13372)
 	v65 := float32(float32(v38/lane.Max(lane.Float(v64), v40)) * lane.Float(v63))
-	v66 := lane.Load32(work, 13344)
+	v66 := lane.Load32(work, 13372)
 	v67 := lane.Float(v66)
 	v68 := float32(v10 * float32(v38/lane.Max(v67, v40)))
 	v69 := float32(lane.MulAdd(-v10, v65, v12) * float32(v38/lane.Max(lane.MulAdd(-v68, v10, v11)+v38, v40)))
-	lane.Store32(work, 13452, lane.Bits(lane.MulAdd(-v69, v68, v65)))
-	lane.Store32(work, 13468, lane.Bits(v69))
+	lane.Store32(work, 13480, lane.Bits(lane.MulAdd(-v69, v68, v65)))
+	lane.Store32(work, 13496, lane.Bits(v69))
 	v70 := float32(v11 * v47)
 	v71 := lane.MulAdd(v10, v50, -v70)
-	lane.Store32(work, 13484, lane.Bits(lane.MulAdd(-v71, v53, v67-v70)))
-	lane.Store32(work, 13488, lane.Bits(v71))
-	lane.Store32(work, 13492, lane.Bits(v70))
+	lane.Store32(work, 13512, lane.Bits(lane.MulAdd(-v71, v53, v67-v70)))
+	lane.Store32(work, 13516, lane.Bits(v71))
+	lane.Store32(work, 13520, lane.Bits(v70))
 }
 
 // refit8 is a case of refit.
@@ -3491,25 +3607,25 @@ func refit8Portable(work []byte, texels int) {
 	v31 := float32(v4 * float32(v23/lane.Max(v30, v25)))
 	v32 := float32(v23 / lane.Max(lane.MulAdd(-v31, v4, v5)+v23, v25))
 	v33 := float32(lane.MulAdd(-v4, v27, v6) * v32)
-	lane.Store32(work, 13028, lane.Bits(lane.MulAdd(-v33, v31, v27)))
-	lane.Store32(work, 13044, lane.Bits(v33))
+	lane.Store32(work, 13056, lane.Bits(lane.MulAdd(-v33, v31, v27)))
+	lane.Store32(work, 13072, lane.Bits(v33))
 	v34 := uint32(0x39800000)
 	v35 := float32(v5 * lane.Float(v34))
 	v36 := uint32(0x3c800000)
 	v37 := lane.MulAdd(v4, lane.Float(v36), -v35)
 	v38 := uint32(0x40000000)
 	v39 := lane.Bits(lane.MulAdd(-v37, lane.Float(v38), v30-v35))
-	lane.Store32(work, 13060, v39)
+	lane.Store32(work, 13088, v39)
 	v40 := lane.Bits(v37)
-	lane.Store32(work, 13064, v40)
+	lane.Store32(work, 13092, v40)
 	v41 := lane.Bits(v35)
-	lane.Store32(work, 13068, v41)
+	lane.Store32(work, 13096, v41)
 	v42 := float32(lane.MulAdd(-v4, v28, v7) * v32)
-	lane.Store32(work, 13032, lane.Bits(lane.MulAdd(-v42, v31, v28)))
-	lane.Store32(work, 13048, lane.Bits(v42))
-	lane.Store32(work, 13072, v39)
-	lane.Store32(work, 13076, v40)
-	lane.Store32(work, 13080, v41)
+	lane.Store32(work, 13060, lane.Bits(lane.MulAdd(-v42, v31, v28)))
+	lane.Store32(work, 13076, lane.Bits(v42))
+	lane.Store32(work, 13100, v39)
+	lane.Store32(work, 13104, v40)
+	lane.Store32(work, 13108, v41)
 }
 
 // refit9 is a case of refit.
@@ -3580,8 +3696,8 @@ func refit9Portable(work []byte, texels int) {
 	v50 := float32(v34 / lane.Max(v41, v36))
 	v51 := float32(v44 * v50)
 	v52 := float32(lane.MulAdd(-v44, v38, v13) * float32(v34/lane.Max(lane.MulAdd(-v51, v44, v48)+v34, v36)))
-	lane.Store32(work, 13028, lane.Bits(lane.MulAdd(-v52, v51, v38)))
-	lane.Store32(work, 13044, lane.Bits(v52))
+	lane.Store32(work, 13056, lane.Bits(lane.MulAdd(-v52, v51, v38)))
+	lane.Store32(work, 13072, lane.Bits(v52))
 	v53 := uint32(0x39800000)
 	v54 := lane.Float(v53)
 	v55 := float32(v48 * v54)
@@ -3590,18 +3706,18 @@ func refit9Portable(work []byte, texels int) {
 	v58 := lane.MulAdd(v44, v57, -v55)
 	v59 := uint32(0x40000000)
 	v60 := lane.Float(v59)
-	lane.Store32(work, 13060, lane.Bits(lane.MulAdd(-v58, v60, v41-v55)))
-	lane.Store32(work, 13064, lane.Bits(v58))
-	lane.Store32(work, 13068, lane.Bits(v55))
+	lane.Store32(work, 13088, lane.Bits(lane.MulAdd(-v58, v60, v41-v55)))
+	lane.Store32(work, 13092, lane.Bits(v58))
+	lane.Store32(work, 13096, lane.Bits(v55))
 	v61 := float32(v45 * v50)
 	v62 := float32(lane.MulAdd(-v45, v39, v14) * float32(v34/lane.Max(lane.MulAdd(-v61, v45, v49)+v34, v36)))
-	lane.Store32(work, 13032, lane.Bits(lane.MulAdd(-v62, v61, v39)))
-	lane.Store32(work, 13048, lane.Bits(v62))
+	lane.Store32(work, 13060, lane.Bits(lane.MulAdd(-v62, v61, v39)))
+	lane.Store32(work, 13076, lane.Bits(v62))
 	v63 := float32(v49 * v54)
 	v64 := lane.MulAdd(v45, v57, -v63)
-	lane.Store32(work, 13072, lane.Bits(lane.MulAdd(-v64, v60, v41-v63)))
-	lane.Store32(work, 13076, lane.Bits(v64))
-	lane.Store32(work, 13080, lane.Bits(v63))
+	lane.Store32(work, 13100, lane.Bits(lane.MulAdd(-v64, v60, v41-v63)))
+	lane.Store32(work, 13104, lane.Bits(v64))
+	lane.Store32(work, 13108, lane.Bits(v63))
 }
 
 // refit10 is a case of refit.
@@ -3654,9 +3770,9 @@ func refit10Portable(work []byte, texels int) {
 	}
 	v31 := v4 - v8
 	v32 := v5 - v9
-	v33 := lane.Load32(work, 12924)
-	v34 := lane.Load32(work, 12928)
-	v35 := lane.Load32(work, 12920)
+	v33 := lane.Load32(work, 12952)
+	v34 := lane.Load32(work, 12956)
+	v35 := lane.Load32(work, 12948)
 	v36 := uint32(0x3f800000)
 	v37 := lane.Float(v36)
 	v38 := uint32(0x2b8cbccc)
@@ -3664,13 +3780,13 @@ func refit10Portable(work []byte, texels int) {
 	v40 := float32(v37 / lane.Max(lane.Float(v35), v39))
 	v41 := float32(v40 * lane.Float(v33))
 	v42 := float32(v40 * lane.Float(v34))
-	v43 := lane.Load32(work, 12920)
+	v43 := lane.Load32(work, 12948)
 	v44 := lane.Float(v43)
 	v45 := float32(v31 * float32(v37/lane.Max(v44, v39)))
 	v46 := float32(v37 / lane.Max(lane.MulAdd(-v45, v31, v32)+v37, v39))
 	v47 := float32(lane.MulAdd(-v31, v41, v6-v10) * v46)
-	lane.Store32(work, 13028, lane.Bits(lane.MulAdd(-v47, v45, v41)))
-	lane.Store32(work, 13044, lane.Bits(v47))
+	lane.Store32(work, 13056, lane.Bits(lane.MulAdd(-v47, v45, v41)))
+	lane.Store32(work, 13072, lane.Bits(v47))
 	v48 := uint32(0x39800000)
 	v49 := lane.Float(v48)
 	v50 := float32(v32 * v49)
@@ -3680,44 +3796,44 @@ func refit10Portable(work []byte, texels int) {
 	v54 := uint32(0x40000000)
 	v55 := lane.Float(v54)
 	v56 := lane.Bits(lane.MulAdd(-v53, v55, v44-v50))
-	lane.Store32(work, 13060, v56)
+	lane.Store32(work, 13088, v56)
 	v57 := lane.Bits(v53)
-	lane.Store32(work, 13064, v57)
+	lane.Store32(work, 13092, v57)
 	v58 := lane.Bits(v50)
-	lane.Store32(work, 13068, v58)
+	lane.Store32(work, 13096, v58)
 	v59 := float32(lane.MulAdd(-v31, v42, v7-v11) * v46)
-	lane.Store32(work, 13032, lane.Bits(lane.MulAdd(-v59, v45, v42)))
-	lane.Store32(work, 13048, lane.Bits(v59))
-	lane.Store32(work, 13072, v56)
-	lane.Store32(work, 13076, v57)
-	lane.Store32(work, 13080, v58)
-	v60 := lane.Load32(work, 13136)
-	v61 := lane.Load32(work, 13140)
-	v62 := lane.Load32(work, 13132)
+	lane.Store32(work, 13060, lane.Bits(lane.MulAdd(-v59, v45, v42)))
+	lane.Store32(work, 13076, lane.Bits(v59))
+	lane.Store32(work, 13100, v56)
+	lane.Store32(work, 13104, v57)
+	lane.Store32(work, 13108, v58)
+	v60 := lane.Load32(work, 13164)
+	v61 := lane.Load32(work, 13168)
+	v62 := lane.Load32(work, 13160)
 	v63 := float32(v37 / lane.Max(lane.Float(v62), v39))
 	v64 := float32(v63 * lane.Float(v60))
 	v65 := float32(v63 * lane.Float(v61))
-	v66 := lane.Load32(work, 13132)
+	v66 := lane.Load32(work, 13160)
 	v67 := lane.Float(v66)
 	v68 := float32(v8 * float32(v37/lane.Max(v67, v39)))
 	v69 := float32(v37 / lane.Max(lane.MulAdd(-v68, v8, v9)+v37, v39))
 	v70 := float32(lane.MulAdd(-v8, v64, v10) * v69)
-	lane.Store32(work, 13240, lane.Bits(lane.MulAdd(-v70, v68, v64)))
-	lane.Store32(work, 13256, lane.Bits(v70))
+	lane.Store32(work, 13268, lane.Bits(lane.MulAdd(-v70, v68, v64)))
+	lane.Store32(work, 13284, lane.Bits(v70))
 	v71 := float32(v9 * v49)
 	v72 := lane.MulAdd(v8, v52, -v71)
 	v73 := lane.Bits(lane.MulAdd(-v72, v55, v67-v71))
-	lane.Store32(work, 13272, v73)
+	lane.Store32(work, 13300, v73)
 	v74 := lane.Bits(v72)
-	lane.Store32(work, 13276, v74)
+	lane.Store32(work, 13304, v74)
 	v75 := lane.Bits(v71)
-	lane.Store32(work, 13280, v75)
+	lane.Store32(work, 13308, v75)
 	v76 := float32(lane.MulAdd(-v8, v65, v11) * v69)
-	lane.Store32(work, 13244, lane.Bits(lane.MulAdd(-v76, v68, v65)))
-	lane.Store32(work, 13260, lane.Bits(v76))
-	lane.Store32(work, 13284, v73)
-	lane.Store32(work, 13288, v74)
-	lane.Store32(work, 13292, v75)
+	lane.Store32(work, 13272, lane.Bits(lane.MulAdd(-v76, v68, v65)))
+	lane.Store32(work, 13288, lane.Bits(v76))
+	lane.Store32(work, 13312, v73)
+	lane.Store32(work, 13316, v74)
+	lane.Store32(work, 13320, v75)
 }
 
 // refit11 is a case of refit.
@@ -3784,9 +3900,9 @@ func refit11Portable(work []byte, texels int) {
 	}
 	v41 := (v4 - v8) - v12
 	v42 := (v5 - v9) - v13
-	v43 := lane.Load32(work, 12924)
-	v44 := lane.Load32(work, 12928)
-	v45 := lane.Load32(work, 12920)
+	v43 := lane.Load32(work, 12952)
+	v44 := lane.Load32(work, 12956)
+	v45 := lane.Load32(work, 12948)
 	v46 := uint32(0x3f800000)
 	v47 := lane.Float(v46)
 	v48 := uint32(0x2b8cbccc)
@@ -3794,13 +3910,13 @@ func refit11Portable(work []byte, texels int) {
 	v50 := float32(v47 / lane.Max(lane.Float(v45), v49))
 	v51 := float32(v50 * lane.Float(v43))
 	v52 := float32(v50 * lane.Float(v44))
-	v53 := lane.Load32(work, 12920)
+	v53 := lane.Load32(work, 12948)
 	v54 := lane.Float(v53)
 	v55 := float32(v41 * float32(v47/lane.Max(v54, v49)))
 	v56 := float32(v47 / lane.Max(lane.MulAdd(-v55, v41, v42)+v47, v49))
 	v57 := float32(lane.MulAdd(-v41, v51, (v6-v10)-v14) * v56)
-	lane.Store32(work, 13028, lane.Bits(lane.MulAdd(-v57, v55, v51)))
-	lane.Store32(work, 13044, lane.Bits(v57))
+	lane.Store32(work, 13056, lane.Bits(lane.MulAdd(-v57, v55, v51)))
+	lane.Store32(work, 13072, lane.Bits(v57))
 	v58 := uint32(0x39800000)
 	v59 := lane.Float(v58)
 	v60 := float32(v42 * v59)
@@ -3810,71 +3926,71 @@ func refit11Portable(work []byte, texels int) {
 	v64 := uint32(0x40000000)
 	v65 := lane.Float(v64)
 	v66 := lane.Bits(lane.MulAdd(-v63, v65, v54-v60))
-	lane.Store32(work, 13060, v66)
+	lane.Store32(work, 13088, v66)
 	v67 := lane.Bits(v63)
-	lane.Store32(work, 13064, v67)
+	lane.Store32(work, 13092, v67)
 	v68 := lane.Bits(v60)
-	lane.Store32(work, 13068, v68)
+	lane.Store32(work, 13096, v68)
 	v69 := float32(lane.MulAdd(-v41, v52, (v7-v11)-v15) * v56)
-	lane.Store32(work, 13032, lane.Bits(lane.MulAdd(-v69, v55, v52)))
-	lane.Store32(work, 13048, lane.Bits(v69))
-	lane.Store32(work, 13072, v66)
-	lane.Store32(work, 13076, v67)
-	lane.Store32(work, 13080, v68)
-	v70 := lane.Load32(work, 13136)
-	v71 := lane.Load32(work, 13140)
-	v72 := lane.Load32(work, 13132)
+	lane.Store32(work, 13060, lane.Bits(lane.MulAdd(-v69, v55, v52)))
+	lane.Store32(work, 13076, lane.Bits(v69))
+	lane.Store32(work, 13100, v66)
+	lane.Store32(work, 13104, v67)
+	lane.Store32(work, 13108, v68)
+	v70 := lane.Load32(work, 13164)
+	v71 := lane.Load32(work, 13168)
+	v72 := lane.Load32(work, 13160)
 	v73 := float32(v47 / lane.Max(lane.Float(v72), v49))
 	v74 := float32(v73 * lane.Float(v70))
 	v75 := float32(v73 * lane.Float(v71))
-	v76 := lane.Load32(work, 13132)
+	v76 := lane.Load32(work, 13160)
 	v77 := lane.Float(v76)
 	v78 := float32(v8 * float32(v47/lane.Max(v77, v49)))
 	v79 := float32(v47 / lane.Max(lane.MulAdd(-v78, v8, v9)+v47, v49))
 	v80 := float32(lane.MulAdd(-v8, v74, v10) * v79)
-	lane.Store32(work, 13240, lane.Bits(lane.MulAdd(-v80, v78, v74)))
-	lane.Store32(work, 13256, lane.Bits(v80))
+	lane.Store32(work, 13268, lane.Bits(lane.MulAdd(-v80, v78, v74)))
+	lane.Store32(work, 13284, lane.Bits(v80))
 	v81 := float32(v9 * v59)
 	v82 := lane.MulAdd(v8, v62, -v81)
 	v83 := lane.Bits(lane.MulAdd(-v82, v65, v77-v81))
-	lane.Store32(work, 13272, v83)
+	lane.Store32(work, 13300, v83)
 	v84 := lane.Bits(v82)
-	lane.Store32(work, 13276, v84)
+	lane.Store32(work, 13304, v84)
 	v85 := lane.Bits(v81)
-	lane.Store32(work, 13280, v85)
+	lane.Store32(work, 13308, v85)
 	v86 := float32(lane.MulAdd(-v8, v75, v11) * v79)
-	lane.Store32(work, 13244, lane.Bits(lane.MulAdd(-v86, v78, v75)))
-	lane.Store32(work, 13260, lane.Bits(v86))
-	lane.Store32(work, 13284, v83)
-	lane.Store32(work, 13288, v84)
-	lane.Store32(work, 13292, v85)
-	v87 := lane.Load32(work, 13348)
-	v88 := lane.Load32(work, 13352)
-	v89 := lane.Load32(work, 13344)
+	lane.Store32(work, 13272, lane.Bits(lane.MulAdd(-v86, v78, v75)))
+	lane.Store32(work, 13288, lane.Bits(v86))
+	lane.Store32(work, 13312, v83)
+	lane.Store32(work, 13316, v84)
+	lane.Store32(work, 13320, v85)
+	v87 := lane.Load32(work, 13376)
+	v88 := lane.Load32(work, 13380)
+	v89 := lane.Load32(work, 13372)
 	v90 := float32(v47 / lane.Max(lane.Float(v89), v49))
 	v91 := float32(v90 * lane.Float(v87))
 	v92 := float32(v90 * lane.Float(v88))
-	v93 := lane.Load32(work, 13344)
+	v93 := lane.Load32(work, 13372)
 	v94 := lane.Float(v93)
 	v95 := float32(v12 * float32(v47/lane.Max(v94, v49)))
 	v96 := float32(v47 / lane.Max(lane.MulAdd(-v95, v12, v13)+v47, v49))
 	v97 := float32(lane.MulAdd(-v12, v91, v14) * v96)
-	lane.Store32(work, 13452, lane.Bits(lane.MulAdd(-v97, v95, v91)))
-	lane.Store32(work, 13468, lane.Bits(v97))
+	lane.Store32(work, 13480, lane.Bits(lane.MulAdd(-v97, v95, v91)))
+	lane.Store32(work, 13496, lane.Bits(v97))
 	v98 := float32(v13 * v59)
 	v99 := lane.MulAdd(v12, v62, -v98)
 	v100 := lane.Bits(lane.MulAdd(-v99, v65, v94-v98))
-	lane.Store32(work, 13484, v100)
+	lane.Store32(work, 13512, v100)
 	v101 := lane.Bits(v99)
-	lane.Store32(work, 13488, v101)
+	lane.Store32(work, 13516, v101)
 	v102 := lane.Bits(v98)
-	lane.Store32(work, 13492, v102)
+	lane.Store32(work, 13520, v102)
 	v103 := float32(lane.MulAdd(-v12, v92, v15) * v96)
-	lane.Store32(work, 13456, lane.Bits(lane.MulAdd(-v103, v95, v92)))
-	lane.Store32(work, 13472, lane.Bits(v103))
-	lane.Store32(work, 13496, v100)
-	lane.Store32(work, 13500, v101)
-	lane.Store32(work, 13504, v102)
+	lane.Store32(work, 13484, lane.Bits(lane.MulAdd(-v103, v95, v92)))
+	lane.Store32(work, 13500, lane.Bits(v103))
+	lane.Store32(work, 13524, v100)
+	lane.Store32(work, 13528, v101)
+	lane.Store32(work, 13532, v102)
 }
 
 // refit12 is a case of refit.
@@ -3930,31 +4046,31 @@ func refit12Portable(work []byte, texels int) {
 	v36 := float32(v4 * float32(v27/lane.Max(v35, v29)))
 	v37 := float32(v27 / lane.Max(lane.MulAdd(-v36, v4, v5)+v27, v29))
 	v38 := float32(lane.MulAdd(-v4, v31, v6) * v37)
-	lane.Store32(work, 13028, lane.Bits(lane.MulAdd(-v38, v36, v31)))
-	lane.Store32(work, 13044, lane.Bits(v38))
+	lane.Store32(work, 13056, lane.Bits(lane.MulAdd(-v38, v36, v31)))
+	lane.Store32(work, 13072, lane.Bits(v38))
 	v39 := uint32(0x39800000)
 	v40 := float32(v5 * lane.Float(v39))
 	v41 := uint32(0x3c800000)
 	v42 := lane.MulAdd(v4, lane.Float(v41), -v40)
 	v43 := uint32(0x40000000)
 	v44 := lane.Bits(lane.MulAdd(-v42, lane.Float(v43), v35-v40))
-	lane.Store32(work, 13060, v44)
+	lane.Store32(work, 13088, v44)
 	v45 := lane.Bits(v42)
-	lane.Store32(work, 13064, v45)
+	lane.Store32(work, 13092, v45)
 	v46 := lane.Bits(v40)
-	lane.Store32(work, 13068, v46)
+	lane.Store32(work, 13096, v46)
 	v47 := float32(lane.MulAdd(-v4, v32, v7) * v37)
-	lane.Store32(work, 13032, lane.Bits(lane.MulAdd(-v47, v36, v32)))
-	lane.Store32(work, 13048, lane.Bits(v47))
-	lane.Store32(work, 13072, v44)
-	lane.Store32(work, 13076, v45)
-	lane.Store32(work, 13080, v46)
+	lane.Store32(work, 13060, lane.Bits(lane.MulAdd(-v47, v36, v32)))
+	lane.Store32(work, 13076, lane.Bits(v47))
+	lane.Store32(work, 13100, v44)
+	lane.Store32(work, 13104, v45)
+	lane.Store32(work, 13108, v46)
 	v48 := float32(lane.MulAdd(-v4, v33, v8) * v37)
-	lane.Store32(work, 13036, lane.Bits(lane.MulAdd(-v48, v36, v33)))
-	lane.Store32(work, 13052, lane.Bits(v48))
-	lane.Store32(work, 13084, v44)
-	lane.Store32(work, 13088, v45)
-	lane.Store32(work, 13092, v46)
+	lane.Store32(work, 13064, lane.Bits(lane.MulAdd(-v48, v36, v33)))
+	lane.Store32(work, 13080, lane.Bits(v48))
+	lane.Store32(work, 13112, v44)
+	lane.Store32(work, 13116, v45)
+	lane.Store32(work, 13120, v46)
 }
 
 // refit13 is a case of refit.
@@ -4036,8 +4152,8 @@ func refit13Portable(work []byte, texels int) {
 	v60 := float32(v41 / lane.Max(v49, v43))
 	v61 := float32(v52 * v60)
 	v62 := float32(lane.MulAdd(-v52, v45, v16) * float32(v41/lane.Max(lane.MulAdd(-v61, v52, v57)+v41, v43)))
-	lane.Store32(work, 13028, lane.Bits(lane.MulAdd(-v62, v61, v45)))
-	lane.Store32(work, 13044, lane.Bits(v62))
+	lane.Store32(work, 13056, lane.Bits(lane.MulAdd(-v62, v61, v45)))
+	lane.Store32(work, 13072, lane.Bits(v62))
 	v63 := uint32(0x39800000)
 	v64 := lane.Float(v63)
 	v65 := float32(v57 * v64)
@@ -4046,27 +4162,27 @@ func refit13Portable(work []byte, texels int) {
 	v68 := lane.MulAdd(v52, v67, -v65)
 	v69 := uint32(0x40000000)
 	v70 := lane.Float(v69)
-	lane.Store32(work, 13060, lane.Bits(lane.MulAdd(-v68, v70, v49-v65)))
-	lane.Store32(work, 13064, lane.Bits(v68))
-	lane.Store32(work, 13068, lane.Bits(v65))
+	lane.Store32(work, 13088, lane.Bits(lane.MulAdd(-v68, v70, v49-v65)))
+	lane.Store32(work, 13092, lane.Bits(v68))
+	lane.Store32(work, 13096, lane.Bits(v65))
 	v71 := float32(v53 * v60)
 	v72 := float32(lane.MulAdd(-v53, v46, v17) * float32(v41/lane.Max(lane.MulAdd(-v71, v53, v58)+v41, v43)))
-	lane.Store32(work, 13032, lane.Bits(lane.MulAdd(-v72, v71, v46)))
-	lane.Store32(work, 13048, lane.Bits(v72))
+	lane.Store32(work, 13060, lane.Bits(lane.MulAdd(-v72, v71, v46)))
+	lane.Store32(work, 13076, lane.Bits(v72))
 	v73 := float32(v58 * v64)
 	v74 := lane.MulAdd(v53, v67, -v73)
-	lane.Store32(work, 13072, lane.Bits(lane.MulAdd(-v74, v70, v49-v73)))
-	lane.Store32(work, 13076, lane.Bits(v74))
-	lane.Store32(work, 13080, lane.Bits(v73))
+	lane.Store32(work, 13100, lane.Bits(lane.MulAdd(-v74, v70, v49-v73)))
+	lane.Store32(work, 13104, lane.Bits(v74))
+	lane.Store32(work, 13108, lane.Bits(v73))
 	v75 := float32(v54 * v60)
 	v76 := float32(lane.MulAdd(-v54, v47, v18) * float32(v41/lane.Max(lane.MulAdd(-v75, v54, v59)+v41, v43)))
-	lane.Store32(work, 13036, lane.Bits(lane.MulAdd(-v76, v75, v47)))
-	lane.Store32(work, 13052, lane.Bits(v76))
+	lane.Store32(work, 13064, lane.Bits(lane.MulAdd(-v76, v75, v47)))
+	lane.Store32(work, 13080, lane.Bits(v76))
 	v77 := float32(v59 * v64)
 	v78 := lane.MulAdd(v54, v67, -v77)
-	lane.Store32(work, 13084, lane.Bits(lane.MulAdd(-v78, v70, v49-v77)))
-	lane.Store32(work, 13088, lane.Bits(v78))
-	lane.Store32(work, 13092, lane.Bits(v77))
+	lane.Store32(work, 13112, lane.Bits(lane.MulAdd(-v78, v70, v49-v77)))
+	lane.Store32(work, 13116, lane.Bits(v78))
+	lane.Store32(work, 13120, lane.Bits(v77))
 }
 
 // refit14 is a case of refit.
@@ -4127,10 +4243,10 @@ func refit14Portable(work []byte, texels int) {
 	}
 	v37 := v4 - v9
 	v38 := v5 - v10
-	v39 := lane.Load32(work, 12924)
-	v40 := lane.Load32(work, 12928)
-	v41 := lane.Load32(work, 12932)
-	v42 := lane.Load32(work, 12920)
+	v39 := lane.Load32(work, 12952)
+	v40 := lane.Load32(work, 12956)
+	v41 := lane.Load32(work, 12960)
+	v42 := lane.Load32(work, 12948)
 	v43 := uint32(0x3f800000)
 	v44 := lane.Float(v43)
 	v45 := uint32(0x2b8cbccc)
@@ -4139,13 +4255,13 @@ func refit14Portable(work []byte, texels int) {
 	v48 := float32(v47 * lane.Float(v39))
 	v49 := float32(v47 * lane.Float(v40))
 	v50 := float32(v47 * lane.Float(v41))
-	v51 := lane.Load32(work, 12920)
+	v51 := lane.Load32(work, 12948)
 	v52 := lane.Float(v51)
 	v53 := float32(v37 * float32(v44/lane.Max(v52, v46)))
 	v54 := float32(v44 / lane.Max(lane.MulAdd(-v53, v37, v38)+v44, v46))
 	v55 := float32(lane.MulAdd(-v37, v48, v6-v11) * v54)
-	lane.Store32(work, 13028, lane.Bits(lane.MulAdd(-v55, v53, v48)))
-	lane.Store32(work, 13044, lane.Bits(v55))
+	lane.Store32(work, 13056, lane.Bits(lane.MulAdd(-v55, v53, v48)))
+	lane.Store32(work, 13072, lane.Bits(v55))
 	v56 := uint32(0x39800000)
 	v57 := lane.Float(v56)
 	v58 := float32(v38 * v57)
@@ -4155,58 +4271,58 @@ func refit14Portable(work []byte, texels int) {
 	v62 := uint32(0x40000000)
 	v63 := lane.Float(v62)
 	v64 := lane.Bits(lane.MulAdd(-v61, v63, v52-v58))
-	lane.Store32(work, 13060, v64)
+	lane.Store32(work, 13088, v64)
 	v65 := lane.Bits(v61)
-	lane.Store32(work, 13064, v65)
+	lane.Store32(work, 13092, v65)
 	v66 := lane.Bits(v58)
-	lane.Store32(work, 13068, v66)
+	lane.Store32(work, 13096, v66)
 	v67 := float32(lane.MulAdd(-v37, v49, v7-v12) * v54)
-	lane.Store32(work, 13032, lane.Bits(lane.MulAdd(-v67, v53, v49)))
-	lane.Store32(work, 13048, lane.Bits(v67))
-	lane.Store32(work, 13072, v64)
-	lane.Store32(work, 13076, v65)
-	lane.Store32(work, 13080, v66)
+	lane.Store32(work, 13060, lane.Bits(lane.MulAdd(-v67, v53, v49)))
+	lane.Store32(work, 13076, lane.Bits(v67))
+	lane.Store32(work, 13100, v64)
+	lane.Store32(work, 13104, v65)
+	lane.Store32(work, 13108, v66)
 	v68 := float32(lane.MulAdd(-v37, v50, v8-v13) * v54)
-	lane.Store32(work, 13036, lane.Bits(lane.MulAdd(-v68, v53, v50)))
-	lane.Store32(work, 13052, lane.Bits(v68))
-	lane.Store32(work, 13084, v64)
-	lane.Store32(work, 13088, v65)
-	lane.Store32(work, 13092, v66)
-	v69 := lane.Load32(work, 13136)
-	v70 := lane.Load32(work, 13140)
-	v71 := lane.Load32(work, 13144)
-	v72 := lane.Load32(work, 13132)
+	lane.Store32(work, 13064, lane.Bits(lane.MulAdd(-v68, v53, v50)))
+	lane.Store32(work, 13080, lane.Bits(v68))
+	lane.Store32(work, 13112, v64)
+	lane.Store32(work, 13116, v65)
+	lane.Store32(work, 13120, v66)
+	v69 := lane.Load32(work, 13164)
+	v70 := lane.Load32(work, 13168)
+	v71 := lane.Load32(work, 13172)
+	v72 := lane.Load32(work, 13160)
 	v73 := float32(v44 / lane.Max(lane.Float(v72), v46))
 	v74 := float32(v73 * lane.Float(v69))
 	v75 := float32(v73 * lane.Float(v70))
 	v76 := float32(v73 * lane.Float(v71))
-	v77 := lane.Load32(work, 13132)
+	v77 := lane.Load32(work, 13160)
 	v78 := lane.Float(v77)
 	v79 := float32(v9 * float32(v44/lane.Max(v78, v46)))
 	v80 := float32(v44 / lane.Max(lane.MulAdd(-v79, v9, v10)+v44, v46))
 	v81 := float32(lane.MulAdd(-v9, v74, v11) * v80)
-	lane.Store32(work, 13240, lane.Bits(lane.MulAdd(-v81, v79, v74)))
-	lane.Store32(work, 13256, lane.Bits(v81))
+	lane.Store32(work, 13268, lane.Bits(lane.MulAdd(-v81, v79, v74)))
+	lane.Store32(work, 13284, lane.Bits(v81))
 	v82 := float32(v10 * v57)
 	v83 := lane.MulAdd(v9, v60, -v82)
 	v84 := lane.Bits(lane.MulAdd(-v83, v63, v78-v82))
-	lane.Store32(work, 13272, v84)
+	lane.Store32(work, 13300, v84)
 	v85 := lane.Bits(v83)
-	lane.Store32(work, 13276, v85)
+	lane.Store32(work, 13304, v85)
 	v86 := lane.Bits(v82)
-	lane.Store32(work, 13280, v86)
+	lane.Store32(work, 13308, v86)
 	v87 := float32(lane.MulAdd(-v9, v75, v12) * v80)
-	lane.Store32(work, 13244, lane.Bits(lane.MulAdd(-v87, v79, v75)))
-	lane.Store32(work, 13260, lane.Bits(v87))
-	lane.Store32(work, 13284, v84)
-	lane.Store32(work, 13288, v85)
-	lane.Store32(work, 13292, v86)
+	lane.Store32(work, 13272, lane.Bits(lane.MulAdd(-v87, v79, v75)))
+	lane.Store32(work, 13288, lane.Bits(v87))
+	lane.Store32(work, 13312, v84)
+	lane.Store32(work, 13316, v85)
+	lane.Store32(work, 13320, v86)
 	v88 := float32(lane.MulAdd(-v9, v76, v13) * v80)
-	lane.Store32(work, 13248, lane.Bits(lane.MulAdd(-v88, v79, v76)))
-	lane.Store32(work, 13264, lane.Bits(v88))
-	lane.Store32(work, 13296, v84)
-	lane.Store32(work, 13300, v85)
-	lane.Store32(work, 13304, v86)
+	lane.Store32(work, 13276, lane.Bits(lane.MulAdd(-v88, v79, v76)))
+	lane.Store32(work, 13292, lane.Bits(v88))
+	lane.Store32(work, 13324, v84)
+	lane.Store32(work, 13328, v85)
+	lane.Store32(work, 13332, v86)
 }
 
 // refit15 is a case of refit.
@@ -4284,10 +4400,10 @@ func refit15Portable(work []byte, texels int) {
 	}
 	v49 := (v4 - v9) - v14
 	v50 := (v5 - v10) - v15
-	v51 := lane.Load32(work, 12924)
-	v52 := lane.Load32(work, 12928)
-	v53 := lane.Load32(work, 12932)
-	v54 := lane.Load32(work, 12920)
+	v51 := lane.Load32(work, 12952)
+	v52 := lane.Load32(work, 12956)
+	v53 := lane.Load32(work, 12960)
+	v54 := lane.Load32(work, 12948)
 	v55 := uint32(0x3f800000)
 	v56 := lane.Float(v55)
 	v57 := uint32(0x2b8cbccc)
@@ -4296,13 +4412,13 @@ func refit15Portable(work []byte, texels int) {
 	v60 := float32(v59 * lane.Float(v51))
 	v61 := float32(v59 * lane.Float(v52))
 	v62 := float32(v59 * lane.Float(v53))
-	v63 := lane.Load32(work, 12920)
+	v63 := lane.Load32(work, 12948)
 	v64 := lane.Float(v63)
 	v65 := float32(v49 * float32(v56/lane.Max(v64, v58)))
 	v66 := float32(v56 / lane.Max(lane.MulAdd(-v65, v49, v50)+v56, v58))
 	v67 := float32(lane.MulAdd(-v49, v60, (v6-v11)-v16) * v66)
-	lane.Store32(work, 13028, lane.Bits(lane.MulAdd(-v67, v65, v60)))
-	lane.Store32(work, 13044, lane.Bits(v67))
+	lane.Store32(work, 13056, lane.Bits(lane.MulAdd(-v67, v65, v60)))
+	lane.Store32(work, 13072, lane.Bits(v67))
 	v68 := uint32(0x39800000)
 	v69 := lane.Float(v68)
 	v70 := float32(v50 * v69)
@@ -4312,93 +4428,93 @@ func refit15Portable(work []byte, texels int) {
 	v74 := uint32(0x40000000)
 	v75 := lane.Float(v74)
 	v76 := lane.Bits(lane.MulAdd(-v73, v75, v64-v70))
-	lane.Store32(work, 13060, v76)
+	lane.Store32(work, 13088, v76)
 	v77 := lane.Bits(v73)
-	lane.Store32(work, 13064, v77)
+	lane.Store32(work, 13092, v77)
 	v78 := lane.Bits(v70)
-	lane.Store32(work, 13068, v78)
+	lane.Store32(work, 13096, v78)
 	v79 := float32(lane.MulAdd(-v49, v61, (v7-v12)-v17) * v66)
-	lane.Store32(work, 13032, lane.Bits(lane.MulAdd(-v79, v65, v61)))
-	lane.Store32(work, 13048, lane.Bits(v79))
-	lane.Store32(work, 13072, v76)
-	lane.Store32(work, 13076, v77)
-	lane.Store32(work, 13080, v78)
+	lane.Store32(work, 13060, lane.Bits(lane.MulAdd(-v79, v65, v61)))
+	lane.Store32(work, 13076, lane.Bits(v79))
+	lane.Store32(work, 13100, v76)
+	lane.Store32(work, 13104, v77)
+	lane.Store32(work, 13108, v78)
 	v80 := float32(lane.MulAdd(-v49, v62, (v8-v13)-v18) * v66)
-	lane.Store32(work, 13036, lane.Bits(lane.MulAdd(-v80, v65, v62)))
-	lane.Store32(work, 13052, lane.Bits(v80))
-	lane.Store32(work, 13084, v76)
-	lane.Store32(work, 13088, v77)
-	lane.Store32(work, 13092, v78)
-	v81 := lane.Load32(work, 13136)
-	v82 := lane.Load32(work, 13140)
-	v83 := lane.Load32(work, 13144)
-	v84 := lane.Load32(work, 13132)
+	lane.Store32(work, 13064, lane.Bits(lane.MulAdd(-v80, v65, v62)))
+	lane.Store32(work, 13080, lane.Bits(v80))
+	lane.Store32(work, 13112, v76)
+	lane.Store32(work, 13116, v77)
+	lane.Store32(work, 13120, v78)
+	v81 := lane.Load32(work, 13164)
+	v82 := lane.Load32(work, 13168)
+	v83 := lane.Load32(work, 13172)
+	v84 := lane.Load32(work, 13160)
 	v85 := float32(v56 / lane.Max(lane.Float(v84), v58))
 	v86 := float32(v85 * lane.Float(v81))
 	v87 := float32(v85 * lane.Float(v82))
 	v88 := float32(v85 * lane.Float(v83))
-	v89 := lane.Load32(work, 13132)
+	v89 := lane.Load32(work, 13160)
 	v90 := lane.Float(v89)
 	v91 := float32(v9 * float32(v56/lane.Max(v90, v58)))
 	v92 := float32(v56 / lane.Max(lane.MulAdd(-v91, v9, v10)+v56, v58))
 	v93 := float32(lane.MulAdd(-v9, v86, v11) * v92)
-	lane.Store32(work, 13240, lane.Bits(lane.MulAdd(-v93, v91, v86)))
-	lane.Store32(work, 13256, lane.Bits(v93))
+	lane.Store32(work, 13268, lane.Bits(lane.MulAdd(-v93, v91, v86)))
+	lane.Store32(work, 13284, lane.Bits(v93))
 	v94 := float32(v10 * v69)
 	v95 := lane.MulAdd(v9, v72, -v94)
 	v96 := lane.Bits(lane.MulAdd(-v95, v75, v90-v94))
-	lane.Store32(work, 13272, v96)
+	lane.Store32(work, 13300, v96)
 	v97 := lane.Bits(v95)
-	lane.Store32(work, 13276, v97)
+	lane.Store32(work, 13304, v97)
 	v98 := lane.Bits(v94)
-	lane.Store32(work, 13280, v98)
+	lane.Store32(work, 13308, v98)
 	v99 := float32(lane.MulAdd(-v9, v87, v12) * v92)
-	lane.Store32(work, 13244, lane.Bits(lane.MulAdd(-v99, v91, v87)))
-	lane.Store32(work, 13260, lane.Bits(v99))
-	lane.Store32(work, 13284, v96)
-	lane.Store32(work, 13288, v97)
-	lane.Store32(work, 13292, v98)
+	lane.Store32(work, 13272, lane.Bits(lane.MulAdd(-v99, v91, v87)))
+	lane.Store32(work, 13288, lane.Bits(v99))
+	lane.Store32(work, 13312, v96)
+	lane.Store32(work, 13316, v97)
+	lane.Store32(work, 13320, v98)
 	v100 := float32(lane.MulAdd(-v9, v88, v13) * v92)
-	lane.Store32(work, 13248, lane.Bits(lane.MulAdd(-v100, v91, v88)))
-	lane.Store32(work, 13264, lane.Bits(v100))
-	lane.Store32(work, 13296, v96)
-	lane.Store32(work, 13300, v97)
-	lane.Store32(work, 13304, v98)
-	v101 := lane.Load32(work, 13348)
-	v102 := lane.Load32(work, 13352)
-	v103 := lane.Load32(work, 13356)
-	v104 := lane.Load32(work, 13344)
+	lane.Store32(work, 13276, lane.Bits(lane.MulAdd(-v100, v91, v88)))
+	lane.Store32(work, 13292, lane.Bits(v100))
+	lane.Store32(work, 13324, v96)
+	lane.Store32(work, 13328, v97)
+	lane.Store32(work, 13332, v98)
+	v101 := lane.Load32(work, 13376)
+	v102 := lane.Load32(work, 13380)
+	v103 := lane.Load32(work, 13384)
+	v104 := lane.Load32(work, 13372)
 	v105 := float32(v56 / lane.Max(lane.Float(v104), v58))
 	v106 := float32(v105 * lane.Float(v101))
 	v107 := float32(v105 * lane.Float(v102))
 	v108 := float32(v105 * lane.Float(v103))
-	v109 := lane.Load32(work, 13344)
+	v109 := lane.Load32(work, 13372)
 	v110 := lane.Float(v109)
 	v111 := float32(v14 * float32(v56/lane.Max(v110, v58)))
 	v112 := float32(v56 / lane.Max(lane.MulAdd(-v111, v14, v15)+v56, v58))
 	v113 := float32(lane.MulAdd(-v14, v106, v16) * v112)
-	lane.Store32(work, 13452, lane.Bits(lane.MulAdd(-v113, v111, v106)))
-	lane.Store32(work, 13468, lane.Bits(v113))
+	lane.Store32(work, 13480, lane.Bits(lane.MulAdd(-v113, v111, v106)))
+	lane.Store32(work, 13496, lane.Bits(v113))
 	v114 := float32(v15 * v69)
 	v115 := lane.MulAdd(v14, v72, -v114)
 	v116 := lane.Bits(lane.MulAdd(-v115, v75, v110-v114))
-	lane.Store32(work, 13484, v116)
+	lane.Store32(work, 13512, v116)
 	v117 := lane.Bits(v115)
-	lane.Store32(work, 13488, v117)
+	lane.Store32(work, 13516, v117)
 	v118 := lane.Bits(v114)
-	lane.Store32(work, 13492, v118)
+	lane.Store32(work, 13520, v118)
 	v119 := float32(lane.MulAdd(-v14, v107, v17) * v112)
-	lane.Store32(work, 13456, lane.Bits(lane.MulAdd(-v119, v111, v107)))
-	lane.Store32(work, 13472, lane.Bits(v119))
-	lane.Store32(work, 13496, v116)
-	lane.Store32(work, 13500, v117)
-	lane.Store32(work, 13504, v118)
+	lane.Store32(work, 13484, lane.Bits(lane.MulAdd(-v119, v111, v107)))
+	lane.Store32(work, 13500, lane.Bits(v119))
+	lane.Store32(work, 13524, v116)
+	lane.Store32(work, 13528, v117)
+	lane.Store32(work, 13532, v118)
 	v120 := float32(lane.MulAdd(-v14, v108, v18) * v112)
-	lane.Store32(work, 13460, lane.Bits(lane.MulAdd(-v120, v111, v108)))
-	lane.Store32(work, 13476, lane.Bits(v120))
-	lane.Store32(work, 13508, v116)
-	lane.Store32(work, 13512, v117)
-	lane.Store32(work, 13516, v118)
+	lane.Store32(work, 13488, lane.Bits(lane.MulAdd(-v120, v111, v108)))
+	lane.Store32(work, 13504, lane.Bits(v120))
+	lane.Store32(work, 13536, v116)
+	lane.Store32(work, 13540, v117)
+	lane.Store32(work, 13544, v118)
 }
 
 // refit16 is a case of refit.
@@ -4460,37 +4576,37 @@ func refit16Portable(work []byte, texels int) {
 	v41 := float32(v4 * float32(v31/lane.Max(v40, v33)))
 	v42 := float32(v31 / lane.Max(lane.MulAdd(-v41, v4, v5)+v31, v33))
 	v43 := float32(lane.MulAdd(-v4, v35, v6) * v42)
-	lane.Store32(work, 13028, lane.Bits(lane.MulAdd(-v43, v41, v35)))
-	lane.Store32(work, 13044, lane.Bits(v43))
+	lane.Store32(work, 13056, lane.Bits(lane.MulAdd(-v43, v41, v35)))
+	lane.Store32(work, 13072, lane.Bits(v43))
 	v44 := uint32(0x39800000)
 	v45 := float32(v5 * lane.Float(v44))
 	v46 := uint32(0x3c800000)
 	v47 := lane.MulAdd(v4, lane.Float(v46), -v45)
 	v48 := uint32(0x40000000)
 	v49 := lane.Bits(lane.MulAdd(-v47, lane.Float(v48), v40-v45))
-	lane.Store32(work, 13060, v49)
+	lane.Store32(work, 13088, v49)
 	v50 := lane.Bits(v47)
-	lane.Store32(work, 13064, v50)
+	lane.Store32(work, 13092, v50)
 	v51 := lane.Bits(v45)
-	lane.Store32(work, 13068, v51)
+	lane.Store32(work, 13096, v51)
 	v52 := float32(lane.MulAdd(-v4, v36, v7) * v42)
-	lane.Store32(work, 13032, lane.Bits(lane.MulAdd(-v52, v41, v36)))
-	lane.Store32(work, 13048, lane.Bits(v52))
-	lane.Store32(work, 13072, v49)
-	lane.Store32(work, 13076, v50)
-	lane.Store32(work, 13080, v51)
+	lane.Store32(work, 13060, lane.Bits(lane.MulAdd(-v52, v41, v36)))
+	lane.Store32(work, 13076, lane.Bits(v52))
+	lane.Store32(work, 13100, v49)
+	lane.Store32(work, 13104, v50)
+	lane.Store32(work, 13108, v51)
 	v53 := float32(lane.MulAdd(-v4, v37, v8) * v42)
-	lane.Store32(work, 13036, lane.Bits(lane.MulAdd(-v53, v41, v37)))
-	lane.Store32(work, 13052, lane.Bits(v53))
-	lane.Store32(work, 13084, v49)
-	lane.Store32(work, 13088, v50)
-	lane.Store32(work, 13092, v51)
+	lane.Store32(work, 13064, lane.Bits(lane.MulAdd(-v53, v41, v37)))
+	lane.Store32(work, 13080, lane.Bits(v53))
+	lane.Store32(work, 13112, v49)
+	lane.Store32(work, 13116, v50)
+	lane.Store32(work, 13120, v51)
 	v54 := float32(lane.MulAdd(-v4, v38, v9) * v42)
-	lane.Store32(work, 13040, lane.Bits(lane.MulAdd(-v54, v41, v38)))
-	lane.Store32(work, 13056, lane.Bits(v54))
-	lane.Store32(work, 13096, v49)
-	lane.Store32(work, 13100, v50)
-	lane.Store32(work, 13104, v51)
+	lane.Store32(work, 13068, lane.Bits(lane.MulAdd(-v54, v41, v38)))
+	lane.Store32(work, 13084, lane.Bits(v54))
+	lane.Store32(work, 13124, v49)
+	lane.Store32(work, 13128, v50)
+	lane.Store32(work, 13132, v51)
 }
 
 // refit17 is a case of refit.
@@ -4583,8 +4699,8 @@ func refit17Portable(work []byte, texels int) {
 	v70 := float32(v48 / lane.Max(v57, v50))
 	v71 := float32(v60 * v70)
 	v72 := float32(lane.MulAdd(-v60, v52, v19) * float32(v48/lane.Max(lane.MulAdd(-v71, v60, v66)+v48, v50)))
-	lane.Store32(work, 13028, lane.Bits(lane.MulAdd(-v72, v71, v52)))
-	lane.Store32(work, 13044, lane.Bits(v72))
+	lane.Store32(work, 13056, lane.Bits(lane.MulAdd(-v72, v71, v52)))
+	lane.Store32(work, 13072, lane.Bits(v72))
 	v73 := uint32(0x39800000)
 	v74 := lane.Float(v73)
 	v75 := float32(v66 * v74)
@@ -4593,36 +4709,36 @@ func refit17Portable(work []byte, texels int) {
 	v78 := lane.MulAdd(v60, v77, -v75)
 	v79 := uint32(0x40000000)
 	v80 := lane.Float(v79)
-	lane.Store32(work, 13060, lane.Bits(lane.MulAdd(-v78, v80, v57-v75)))
-	lane.Store32(work, 13064, lane.Bits(v78))
-	lane.Store32(work, 13068, lane.Bits(v75))
+	lane.Store32(work, 13088, lane.Bits(lane.MulAdd(-v78, v80, v57-v75)))
+	lane.Store32(work, 13092, lane.Bits(v78))
+	lane.Store32(work, 13096, lane.Bits(v75))
 	v81 := float32(v61 * v70)
 	v82 := float32(lane.MulAdd(-v61, v53, v20) * float32(v48/lane.Max(lane.MulAdd(-v81, v61, v67)+v48, v50)))
-	lane.Store32(work, 13032, lane.Bits(lane.MulAdd(-v82, v81, v53)))
-	lane.Store32(work, 13048, lane.Bits(v82))
+	lane.Store32(work, 13060, lane.Bits(lane.MulAdd(-v82, v81, v53)))
+	lane.Store32(work, 13076, lane.Bits(v82))
 	v83 := float32(v67 * v74)
 	v84 := lane.MulAdd(v61, v77, -v83)
-	lane.Store32(work, 13072, lane.Bits(lane.MulAdd(-v84, v80, v57-v83)))
-	lane.Store32(work, 13076, lane.Bits(v84))
-	lane.Store32(work, 13080, lane.Bits(v83))
+	lane.Store32(work, 13100, lane.Bits(lane.MulAdd(-v84, v80, v57-v83)))
+	lane.Store32(work, 13104, lane.Bits(v84))
+	lane.Store32(work, 13108, lane.Bits(v83))
 	v85 := float32(v62 * v70)
 	v86 := float32(lane.MulAdd(-v62, v54, v21) * float32(v48/lane.Max(lane.MulAdd(-v85, v62, v68)+v48, v50)))
-	lane.Store32(work, 13036, lane.Bits(lane.MulAdd(-v86, v85, v54)))
-	lane.Store32(work, 13052, lane.Bits(v86))
+	lane.Store32(work, 13064, lane.Bits(lane.MulAdd(-v86, v85, v54)))
+	lane.Store32(work, 13080, lane.Bits(v86))
 	v87 := float32(v68 * v74)
 	v88 := lane.MulAdd(v62, v77, -v87)
-	lane.Store32(work, 13084, lane.Bits(lane.MulAdd(-v88, v80, v57-v87)))
-	lane.Store32(work, 13088, lane.Bits(v88))
-	lane.Store32(work, 13092, lane.Bits(v87))
+	lane.Store32(work, 13112, lane.Bits(lane.MulAdd(-v88, v80, v57-v87)))
+	lane.Store32(work, 13116, lane.Bits(v88))
+	lane.Store32(work, 13120, lane.Bits(v87))
 	v89 := float32(v63 * v70)
 	v90 := float32(lane.MulAdd(-v63, v55, v22) * float32(v48/lane.Max(lane.MulAdd(-v89, v63, v69)+v48, v50)))
-	lane.Store32(work, 13040, lane.Bits(lane.MulAdd(-v90, v89, v55)))
-	lane.Store32(work, 13056, lane.Bits(v90))
+	lane.Store32(work, 13068, lane.Bits(lane.MulAdd(-v90, v89, v55)))
+	lane.Store32(work, 13084, lane.Bits(v90))
 	v91 := float32(v69 * v74)
 	v92 := lane.MulAdd(v63, v77, -v91)
-	lane.Store32(work, 13096, lane.Bits(lane.MulAdd(-v92, v80, v57-v91)))
-	lane.Store32(work, 13100, lane.Bits(v92))
-	lane.Store32(work, 13104, lane.Bits(v91))
+	lane.Store32(work, 13124, lane.Bits(lane.MulAdd(-v92, v80, v57-v91)))
+	lane.Store32(work, 13128, lane.Bits(v92))
+	lane.Store32(work, 13132, lane.Bits(v91))
 }
 
 // refit18 is a case of refit.
@@ -4691,11 +4807,11 @@ func refit18Portable(work []byte, texels int) {
 	}
 	v43 := v4 - v10
 	v44 := v5 - v11
-	v45 := lane.Load32(work, 12924)
-	v46 := lane.Load32(work, 12928)
-	v47 := lane.Load32(work, 12932)
-	v48 := lane.Load32(work, 12936)
-	v49 := lane.Load32(work, 12920)
+	v45 := lane.Load32(work, 12952)
+	v46 := lane.Load32(work, 12956)
+	v47 := lane.Load32(work, 12960)
+	v48 := lane.Load32(work, 12964)
+	v49 := lane.Load32(work, 12948)
 	v50 := uint32(0x3f800000)
 	v51 := lane.Float(v50)
 	v52 := uint32(0x2b8cbccc)
@@ -4705,13 +4821,13 @@ func refit18Portable(work []byte, texels int) {
 	v56 := float32(v54 * lane.Float(v46))
 	v57 := float32(v54 * lane.Float(v47))
 	v58 := float32(v54 * lane.Float(v48))
-	v59 := lane.Load32(work, 12920)
+	v59 := lane.Load32(work, 12948)
 	v60 := lane.Float(v59)
 	v61 := float32(v43 * float32(v51/lane.Max(v60, v53)))
 	v62 := float32(v51 / lane.Max(lane.MulAdd(-v61, v43, v44)+v51, v53))
 	v63 := float32(lane.MulAdd(-v43, v55, v6-v12) * v62)
-	lane.Store32(work, 13028, lane.Bits(lane.MulAdd(-v63, v61, v55)))
-	lane.Store32(work, 13044, lane.Bits(v63))
+	lane.Store32(work, 13056, lane.Bits(lane.MulAdd(-v63, v61, v55)))
+	lane.Store32(work, 13072, lane.Bits(v63))
 	v64 := uint32(0x39800000)
 	v65 := lane.Float(v64)
 	v66 := float32(v44 * v65)
@@ -4721,72 +4837,72 @@ func refit18Portable(work []byte, texels int) {
 	v70 := uint32(0x40000000)
 	v71 := lane.Float(v70)
 	v72 := lane.Bits(lane.MulAdd(-v69, v71, v60-v66))
-	lane.Store32(work, 13060, v72)
+	lane.Store32(work, 13088, v72)
 	v73 := lane.Bits(v69)
-	lane.Store32(work, 13064, v73)
+	lane.Store32(work, 13092, v73)
 	v74 := lane.Bits(v66)
-	lane.Store32(work, 13068, v74)
+	lane.Store32(work, 13096, v74)
 	v75 := float32(lane.MulAdd(-v43, v56, v7-v13) * v62)
-	lane.Store32(work, 13032, lane.Bits(lane.MulAdd(-v75, v61, v56)))
-	lane.Store32(work, 13048, lane.Bits(v75))
-	lane.Store32(work, 13072, v72)
-	lane.Store32(work, 13076, v73)
-	lane.Store32(work, 13080, v74)
+	lane.Store32(work, 13060, lane.Bits(lane.MulAdd(-v75, v61, v56)))
+	lane.Store32(work, 13076, lane.Bits(v75))
+	lane.Store32(work, 13100, v72)
+	lane.Store32(work, 13104, v73)
+	lane.Store32(work, 13108, v74)
 	v76 := float32(lane.MulAdd(-v43, v57, v8-v14) * v62)
-	lane.Store32(work, 13036, lane.Bits(lane.MulAdd(-v76, v61, v57)))
-	lane.Store32(work, 13052, lane.Bits(v76))
-	lane.Store32(work, 13084, v72)
-	lane.Store32(work, 13088, v73)
-	lane.Store32(work, 13092, v74)
+	lane.Store32(work, 13064, lane.Bits(lane.MulAdd(-v76, v61, v57)))
+	lane.Store32(work, 13080, lane.Bits(v76))
+	lane.Store32(work, 13112, v72)
+	lane.Store32(work, 13116, v73)
+	lane.Store32(work, 13120, v74)
 	v77 := float32(lane.MulAdd(-v43, v58, v9-v15) * v62)
-	lane.Store32(work, 13040, lane.Bits(lane.MulAdd(-v77, v61, v58)))
-	lane.Store32(work, 13056, lane.Bits(v77))
-	lane.Store32(work, 13096, v72)
-	lane.Store32(work, 13100, v73)
-	lane.Store32(work, 13104, v74)
-	v78 := lane.Load32(work, 13136)
-	v79 := lane.Load32(work, 13140)
-	v80 := lane.Load32(work, 13144)
-	v81 := lane.Load32(work, 13148)
-	v82 := lane.Load32(work, 13132)
+	lane.Store32(work, 13068, lane.Bits(lane.MulAdd(-v77, v61, v58)))
+	lane.Store32(work, 13084, lane.Bits(v77))
+	lane.Store32(work, 13124, v72)
+	lane.Store32(work, 13128, v73)
+	lane.Store32(work, 13132, v74)
+	v78 := lane.Load32(work, 13164)
+	v79 := lane.Load32(work, 13168)
+	v80 := lane.Load32(work, 13172)
+	v81 := lane.Load32(work, 13176)
+	v82 := lane.Load32(work, 13160)
 	v83 := float32(v51 / lane.Max(lane.Float(v82), v53))
 	v84 := float32(v83 * lane.Float(v78))
 	v85 := float32(v83 * lane.Float(v79))
 	v86 := float32(v83 * lane.Float(v80))
 	v87 := float32(v83 * lane.Float(v81))
-	v88 := lane.Load32(work, 13132)
+	v88 := lane.Load32(work, 13160)
 	v89 := lane.Float(v88)
 	v90 := float32(v10 * float32(v51/lane.Max(v89, v53)))
 	v91 := float32(v51 / lane.Max(lane.MulAdd(-v90, v10, v11)+v51, v53))
 	v92 := float32(lane.MulAdd(-v10, v84, v12) * v91)
-	lane.Store32(work, 13240, lane.Bits(lane.MulAdd(-v92, v90, v84)))
-	lane.Store32(work, 13256, lane.Bits(v92))
+	lane.Store32(work, 13268, lane.Bits(lane.MulAdd(-v92, v90, v84)))
+	lane.Store32(work, 13284, lane.Bits(v92))
 	v93 := float32(v11 * v65)
 	v94 := lane.MulAdd(v10, v68, -v93)
 	v95 := lane.Bits(lane.MulAdd(-v94, v71, v89-v93))
-	lane.Store32(work, 13272, v95)
+	lane.Store32(work, 13300, v95)
 	v96 := lane.Bits(v94)
-	lane.Store32(work, 13276, v96)
+	lane.Store32(work, 13304, v96)
 	v97 := lane.Bits(v93)
-	lane.Store32(work, 13280, v97)
+	lane.Store32(work, 13308, v97)
 	v98 := float32(lane.MulAdd(-v10, v85, v13) * v91)
-	lane.Store32(work, 13244, lane.Bits(lane.MulAdd(-v98, v90, v85)))
-	lane.Store32(work, 13260, lane.Bits(v98))
-	lane.Store32(work, 13284, v95)
-	lane.Store32(work, 13288, v96)
-	lane.Store32(work, 13292, v97)
+	lane.Store32(work, 13272, lane.Bits(lane.MulAdd(-v98, v90, v85)))
+	lane.Store32(work, 13288, lane.Bits(v98))
+	lane.Store32(work, 13312, v95)
+	lane.Store32(work, 13316, v96)
+	lane.Store32(work, 13320, v97)
 	v99 := float32(lane.MulAdd(-v10, v86, v14) * v91)
-	lane.Store32(work, 13248, lane.Bits(lane.MulAdd(-v99, v90, v86)))
-	lane.Store32(work, 13264, lane.Bits(v99))
-	lane.Store32(work, 13296, v95)
-	lane.Store32(work, 13300, v96)
-	lane.Store32(work, 13304, v97)
+	lane.Store32(work, 13276, lane.Bits(lane.MulAdd(-v99, v90, v86)))
+	lane.Store32(work, 13292, lane.Bits(v99))
+	lane.Store32(work, 13324, v95)
+	lane.Store32(work, 13328, v96)
+	lane.Store32(work, 13332, v97)
 	v100 := float32(lane.MulAdd(-v10, v87, v15) * v91)
-	lane.Store32(work, 13252, lane.Bits(lane.MulAdd(-v100, v90, v87)))
-	lane.Store32(work, 13268, lane.Bits(v100))
-	lane.Store32(work, 13308, v95)
-	lane.Store32(work, 13312, v96)
-	lane.Store32(work, 13316, v97)
+	lane.Store32(work, 13280, lane.Bits(lane.MulAdd(-v100, v90, v87)))
+	lane.Store32(work, 13296, lane.Bits(v100))
+	lane.Store32(work, 13336, v95)
+	lane.Store32(work, 13340, v96)
+	lane.Store32(work, 13344, v97)
 }
 
 // refit19 is a case of refit.
@@ -4875,11 +4991,11 @@ func refit19Portable(work []byte, texels int) {
 	}
 	v57 := (v4 - v10) - v16
 	v58 := (v5 - v11) - v17
-	v59 := lane.Load32(work, 12924)
-	v60 := lane.Load32(work, 12928)
-	v61 := lane.Load32(work, 12932)
-	v62 := lane.Load32(work, 12936)
-	v63 := lane.Load32(work, 12920)
+	v59 := lane.Load32(work, 12952)
+	v60 := lane.Load32(work, 12956)
+	v61 := lane.Load32(work, 12960)
+	v62 := lane.Load32(work, 12964)
+	v63 := lane.Load32(work, 12948)
 	v64 := uint32(0x3f800000)
 	v65 := lane.Float(v64)
 	v66 := uint32(0x2b8cbccc)
@@ -4889,13 +5005,13 @@ func refit19Portable(work []byte, texels int) {
 	v70 := float32(v68 * lane.Float(v60))
 	v71 := float32(v68 * lane.Float(v61))
 	v72 := float32(v68 * lane.Float(v62))
-	v73 := lane.Load32(work, 12920)
+	v73 := lane.Load32(work, 12948)
 	v74 := lane.Float(v73)
 	v75 := float32(v57 * float32(v65/lane.Max(v74, v67)))
 	v76 := float32(v65 / lane.Max(lane.MulAdd(-v75, v57, v58)+v65, v67))
 	v77 := float32(lane.MulAdd(-v57, v69, (v6-v12)-v18) * v76)
-	lane.Store32(work, 13028, lane.Bits(lane.MulAdd(-v77, v75, v69)))
-	lane.Store32(work, 13044, lane.Bits(v77))
+	lane.Store32(work, 13056, lane.Bits(lane.MulAdd(-v77, v75, v69)))
+	lane.Store32(work, 13072, lane.Bits(v77))
 	v78 := uint32(0x39800000)
 	v79 := lane.Float(v78)
 	v80 := float32(v58 * v79)
@@ -4905,115 +5021,115 @@ func refit19Portable(work []byte, texels int) {
 	v84 := uint32(0x40000000)
 	v85 := lane.Float(v84)
 	v86 := lane.Bits(lane.MulAdd(-v83, v85, v74-v80))
-	lane.Store32(work, 13060, v86)
+	lane.Store32(work, 13088, v86)
 	v87 := lane.Bits(v83)
-	lane.Store32(work, 13064, v87)
+	lane.Store32(work, 13092, v87)
 	v88 := lane.Bits(v80)
-	lane.Store32(work, 13068, v88)
+	lane.Store32(work, 13096, v88)
 	v89 := float32(lane.MulAdd(-v57, v70, (v7-v13)-v19) * v76)
-	lane.Store32(work, 13032, lane.Bits(lane.MulAdd(-v89, v75, v70)))
-	lane.Store32(work, 13048, lane.Bits(v89))
-	lane.Store32(work, 13072, v86)
-	lane.Store32(work, 13076, v87)
-	lane.Store32(work, 13080, v88)
+	lane.Store32(work, 13060, lane.Bits(lane.MulAdd(-v89, v75, v70)))
+	lane.Store32(work, 13076, lane.Bits(v89))
+	lane.Store32(work, 13100, v86)
+	lane.Store32(work, 13104, v87)
+	lane.Store32(work, 13108, v88)
 	v90 := float32(lane.MulAdd(-v57, v71, (v8-v14)-v20) * v76)
-	lane.Store32(work, 13036, lane.Bits(lane.MulAdd(-v90, v75, v71)))
-	lane.Store32(work, 13052, lane.Bits(v90))
-	lane.Store32(work, 13084, v86)
-	lane.Store32(work, 13088, v87)
-	lane.Store32(work, 13092, v88)
+	lane.Store32(work, 13064, lane.Bits(lane.MulAdd(-v90, v75, v71)))
+	lane.Store32(work, 13080, lane.Bits(v90))
+	lane.Store32(work, 13112, v86)
+	lane.Store32(work, 13116, v87)
+	lane.Store32(work, 13120, v88)
 	v91 := float32(lane.MulAdd(-v57, v72, (v9-v15)-v21) * v76)
-	lane.Store32(work, 13040, lane.Bits(lane.MulAdd(-v91, v75, v72)))
-	lane.Store32(work, 13056, lane.Bits(v91))
-	lane.Store32(work, 13096, v86)
-	lane.Store32(work, 13100, v87)
-	lane.Store32(work, 13104, v88)
-	v92 := lane.Load32(work, 13136)
-	v93 := lane.Load32(work, 13140)
-	v94 := lane.Load32(work, 13144)
-	v95 := lane.Load32(work, 13148)
-	v96 := lane.Load32(work, 13132)
+	lane.Store32(work, 13068, lane.Bits(lane.MulAdd(-v91, v75, v72)))
+	lane.Store32(work, 13084, lane.Bits(v91))
+	lane.Store32(work, 13124, v86)
+	lane.Store32(work, 13128, v87)
+	lane.Store32(work, 13132, v88)
+	v92 := lane.Load32(work, 13164)
+	v93 := lane.Load32(work, 13168)
+	v94 := lane.Load32(work, 13172)
+	v95 := lane.Load32(work, 13176)
+	v96 := lane.Load32(work, 13160)
 	v97 := float32(v65 / lane.Max(lane.Float(v96), v67))
 	v98 := float32(v97 * lane.Float(v92))
 	v99 := float32(v97 * lane.Float(v93))
 	v100 := float32(v97 * lane.Float(v94))
 	v101 := float32(v97 * lane.Float(v95))
-	v102 := lane.Load32(work, 13132)
+	v102 := lane.Load32(work, 13160)
 	v103 := lane.Float(v102)
 	v104 := float32(v10 * float32(v65/lane.Max(v103, v67)))
 	v105 := float32(v65 / lane.Max(lane.MulAdd(-v104, v10, v11)+v65, v67))
 	v106 := float32(lane.MulAdd(-v10, v98, v12) * v105)
-	lane.Store32(work, 13240, lane.Bits(lane.MulAdd(-v106, v104, v98)))
-	lane.Store32(work, 13256, lane.Bits(v106))
+	lane.Store32(work, 13268, lane.Bits(lane.MulAdd(-v106, v104, v98)))
+	lane.Store32(work, 13284, lane.Bits(v106))
 	v107 := float32(v11 * v79)
 	v108 := lane.MulAdd(v10, v82, -v107)
 	v109 := lane.Bits(lane.MulAdd(-v108, v85, v103-v107))
-	lane.Store32(work, 13272, v109)
+	lane.Store32(work, 13300, v109)
 	v110 := lane.Bits(v108)
-	lane.Store32(work, 13276, v110)
+	lane.Store32(work, 13304, v110)
 	v111 := lane.Bits(v107)
-	lane.Store32(work, 13280, v111)
+	lane.Store32(work, 13308, v111)
 	v112 := float32(lane.MulAdd(-v10, v99, v13) * v105)
-	lane.Store32(work, 13244, lane.Bits(lane.MulAdd(-v112, v104, v99)))
-	lane.Store32(work, 13260, lane.Bits(v112))
-	lane.Store32(work, 13284, v109)
-	lane.Store32(work, 13288, v110)
-	lane.Store32(work, 13292, v111)
+	lane.Store32(work, 13272, lane.Bits(lane.MulAdd(-v112, v104, v99)))
+	lane.Store32(work, 13288, lane.Bits(v112))
+	lane.Store32(work, 13312, v109)
+	lane.Store32(work, 13316, v110)
+	lane.Store32(work, 13320, v111)
 	v113 := float32(lane.MulAdd(-v10, v100, v14) * v105)
-	lane.Store32(work, 13248, lane.Bits(lane.MulAdd(-v113, v104, v100)))
-	lane.Store32(work, 13264, lane.Bits(v113))
-	lane.Store32(work, 13296, v109)
-	lane.Store32(work, 13300, v110)
-	lane.Store32(work, 13304, v111)
+	lane.Store32(work, 13276, lane.Bits(lane.MulAdd(-v113, v104, v100)))
+	lane.Store32(work, 13292, lane.Bits(v113))
+	lane.Store32(work, 13324, v109)
+	lane.Store32(work, 13328, v110)
+	lane.Store32(work, 13332, v111)
 	v114 := float32(lane.MulAdd(-v10, v101, v15) * v105)
-	lane.Store32(work, 13252, lane.Bits(lane.MulAdd(-v114, v104, v101)))
-	lane.Store32(work, 13268, lane.Bits(v114))
-	lane.Store32(work, 13308, v109)
-	lane.Store32(work, 13312, v110)
-	lane.Store32(work, 13316, v111)
-	v115 := lane.Load32(work, 13348)
-	v116 := lane.Load32(work, 13352)
-	v117 := lane.Load32(work, 13356)
-	v118 := lane.Load32(work, 13360)
-	v119 := lane.Load32(work, 13344)
+	lane.Store32(work, 13280, lane.Bits(lane.MulAdd(-v114, v104, v101)))
+	lane.Store32(work, 13296, lane.Bits(v114))
+	lane.Store32(work, 13336, v109)
+	lane.Store32(work, 13340, v110)
+	lane.Store32(work, 13344, v111)
+	v115 := lane.Load32(work, 13376)
+	v116 := lane.Load32(work, 13380)
+	v117 := lane.Load32(work, 13384)
+	v118 := lane.Load32(work, 13388)
+	v119 := lane.Load32(work, 13372)
 	v120 := float32(v65 / lane.Max(lane.Float(v119), v67))
 	v121 := float32(v120 * lane.Float(v115))
 	v122 := float32(v120 * lane.Float(v116))
 	v123 := float32(v120 * lane.Float(v117))
 	v124 := float32(v120 * lane.Float(v118))
-	v125 := lane.Load32(work, 13344)
+	v125 := lane.Load32(work, 13372)
 	v126 := lane.Float(v125)
 	v127 := float32(v16 * float32(v65/lane.Max(v126, v67)))
 	v128 := float32(v65 / lane.Max(lane.MulAdd(-v127, v16, v17)+v65, v67))
 	v129 := float32(lane.MulAdd(-v16, v121, v18) * v128)
-	lane.Store32(work, 13452, lane.Bits(lane.MulAdd(-v129, v127, v121)))
-	lane.Store32(work, 13468, lane.Bits(v129))
+	lane.Store32(work, 13480, lane.Bits(lane.MulAdd(-v129, v127, v121)))
+	lane.Store32(work, 13496, lane.Bits(v129))
 	v130 := float32(v17 * v79)
 	v131 := lane.MulAdd(v16, v82, -v130)
 	v132 := lane.Bits(lane.MulAdd(-v131, v85, v126-v130))
-	lane.Store32(work, 13484, v132)
+	lane.Store32(work, 13512, v132)
 	v133 := lane.Bits(v131)
-	lane.Store32(work, 13488, v133)
+	lane.Store32(work, 13516, v133)
 	v134 := lane.Bits(v130)
-	lane.Store32(work, 13492, v134)
+	lane.Store32(work, 13520, v134)
 	v135 := float32(lane.MulAdd(-v16, v122, v19) * v128)
-	lane.Store32(work, 13456, lane.Bits(lane.MulAdd(-v135, v127, v122)))
-	lane.Store32(work, 13472, lane.Bits(v135))
-	lane.Store32(work, 13496, v132)
-	lane.Store32(work, 13500, v133)
-	lane.Store32(work, 13504, v134)
+	lane.Store32(work, 13484, lane.Bits(lane.MulAdd(-v135, v127, v122)))
+	lane.Store32(work, 13500, lane.Bits(v135))
+	lane.Store32(work, 13524, v132)
+	lane.Store32(work, 13528, v133)
+	lane.Store32(work, 13532, v134)
 	v136 := float32(lane.MulAdd(-v16, v123, v20) * v128)
-	lane.Store32(work, 13460, lane.Bits(lane.MulAdd(-v136, v127, v123)))
-	lane.Store32(work, 13476, lane.Bits(v136))
-	lane.Store32(work, 13508, v132)
-	lane.Store32(work, 13512, v133)
-	lane.Store32(work, 13516, v134)
+	lane.Store32(work, 13488, lane.Bits(lane.MulAdd(-v136, v127, v123)))
+	lane.Store32(work, 13504, lane.Bits(v136))
+	lane.Store32(work, 13536, v132)
+	lane.Store32(work, 13540, v133)
+	lane.Store32(work, 13544, v134)
 	v137 := float32(lane.MulAdd(-v16, v124, v21) * v128)
-	lane.Store32(work, 13464, lane.Bits(lane.MulAdd(-v137, v127, v124)))
-	lane.Store32(work, 13480, lane.Bits(v137))
-	lane.Store32(work, 13520, v132)
-	lane.Store32(work, 13524, v133)
-	lane.Store32(work, 13528, v134)
+	lane.Store32(work, 13492, lane.Bits(lane.MulAdd(-v137, v127, v124)))
+	lane.Store32(work, 13508, lane.Bits(v137))
+	lane.Store32(work, 13548, v132)
+	lane.Store32(work, 13552, v133)
+	lane.Store32(work, 13556, v134)
 }
 
 // refit moves the lines to where they serve the texels' weights best.
@@ -5062,8 +5178,8 @@ func project4(work []int32, texels int) {
 
 func project4Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
-	v2 := lane.Load32(work, 13044)
+	v1 := lane.Load32(work, 13056)
+	v2 := lane.Load32(work, 13072)
 	v3 := lane.Float(v2)
 	v4 := uint32(0x358637bd)
 	v5 := uint32(0x3f800000)
@@ -5090,11 +5206,11 @@ func project6(work []int32, texels int) {
 
 func project6Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
-	v2 := lane.Load32(work, 13240)
-	v3 := lane.Load32(work, 13044)
+	v1 := lane.Load32(work, 13056)
+	v2 := lane.Load32(work, 13268)
+	v3 := lane.Load32(work, 13072)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 13256)
+	v5 := lane.Load32(work, 13284)
 	v6 := lane.Float(v5)
 	v7 := uint32(0x358637bd)
 	v8 := lane.Float(v7)
@@ -5135,14 +5251,14 @@ func project7(work []int32, texels int) {
 
 func project7Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
-	v2 := lane.Load32(work, 13240)
-	v3 := lane.Load32(work, 13452)
-	v4 := lane.Load32(work, 13044)
+	v1 := lane.Load32(work, 13056)
+	v2 := lane.Load32(work, 13268)
+	v3 := lane.Load32(work, 13480)
+	v4 := lane.Load32(work, 13072)
 	v5 := lane.Float(v4)
-	v6 := lane.Load32(work, 13256)
+	v6 := lane.Load32(work, 13284)
 	v7 := lane.Float(v6)
-	v8 := lane.Load32(work, 13468)
+	v8 := lane.Load32(work, 13496)
 	v9 := lane.Float(v8)
 	v10 := uint32(0x358637bd)
 	v11 := lane.Float(v10)
@@ -5191,11 +5307,11 @@ func project8(work []int32, texels int) {
 
 func project8Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
-	v2 := lane.Load32(work, 13032)
-	v3 := lane.Load32(work, 13044)
+	v1 := lane.Load32(work, 13056)
+	v2 := lane.Load32(work, 13060)
+	v3 := lane.Load32(work, 13072)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 13048)
+	v5 := lane.Load32(work, 13076)
 	v6 := lane.Float(v5)
 	v7 := uint32(0x358637bd)
 	v8 := uint32(0x3f800000)
@@ -5225,12 +5341,12 @@ func project9(work []int32, texels int) {
 
 func project9Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
+	v1 := lane.Load32(work, 13056)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 13032)
+	v3 := lane.Load32(work, 13060)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 13044)
-	v6 := lane.Load32(work, 13048)
+	v5 := lane.Load32(work, 13072)
+	v6 := lane.Load32(work, 13076)
 	v7 := lane.Load32(work, 11420)
 	v8 := uint32(0x0)
 	v9 := lane.Mask(v7 == v8)
@@ -5278,17 +5394,17 @@ func project10(work []int32, texels int) {
 
 func project10Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
-	v2 := lane.Load32(work, 13032)
-	v3 := lane.Load32(work, 13240)
-	v4 := lane.Load32(work, 13244)
-	v5 := lane.Load32(work, 13044)
+	v1 := lane.Load32(work, 13056)
+	v2 := lane.Load32(work, 13060)
+	v3 := lane.Load32(work, 13268)
+	v4 := lane.Load32(work, 13272)
+	v5 := lane.Load32(work, 13072)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 13048)
+	v7 := lane.Load32(work, 13076)
 	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 13256)
+	v9 := lane.Load32(work, 13284)
 	v10 := lane.Float(v9)
-	v11 := lane.Load32(work, 13260)
+	v11 := lane.Load32(work, 13288)
 	v12 := lane.Float(v11)
 	v13 := uint32(0x358637bd)
 	v14 := lane.Float(v13)
@@ -5335,23 +5451,23 @@ func project11(work []int32, texels int) {
 
 func project11Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
-	v2 := lane.Load32(work, 13032)
-	v3 := lane.Load32(work, 13240)
-	v4 := lane.Load32(work, 13244)
-	v5 := lane.Load32(work, 13452)
-	v6 := lane.Load32(work, 13456)
-	v7 := lane.Load32(work, 13044)
+	v1 := lane.Load32(work, 13056)
+	v2 := lane.Load32(work, 13060)
+	v3 := lane.Load32(work, 13268)
+	v4 := lane.Load32(work, 13272)
+	v5 := lane.Load32(work, 13480)
+	v6 := lane.Load32(work, 13484)
+	v7 := lane.Load32(work, 13072)
 	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 13048)
+	v9 := lane.Load32(work, 13076)
 	v10 := lane.Float(v9)
-	v11 := lane.Load32(work, 13256)
+	v11 := lane.Load32(work, 13284)
 	v12 := lane.Float(v11)
-	v13 := lane.Load32(work, 13260)
+	v13 := lane.Load32(work, 13288)
 	v14 := lane.Float(v13)
-	v15 := lane.Load32(work, 13468)
+	v15 := lane.Load32(work, 13496)
 	v16 := lane.Float(v15)
-	v17 := lane.Load32(work, 13472)
+	v17 := lane.Load32(work, 13500)
 	v18 := lane.Float(v17)
 	v19 := uint32(0x358637bd)
 	v20 := lane.Float(v19)
@@ -5408,14 +5524,14 @@ func project12(work []int32, texels int) {
 
 func project12Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
-	v2 := lane.Load32(work, 13032)
-	v3 := lane.Load32(work, 13036)
-	v4 := lane.Load32(work, 13044)
+	v1 := lane.Load32(work, 13056)
+	v2 := lane.Load32(work, 13060)
+	v3 := lane.Load32(work, 13064)
+	v4 := lane.Load32(work, 13072)
 	v5 := lane.Float(v4)
-	v6 := lane.Load32(work, 13048)
+	v6 := lane.Load32(work, 13076)
 	v7 := lane.Float(v6)
-	v8 := lane.Load32(work, 13052)
+	v8 := lane.Load32(work, 13080)
 	v9 := lane.Float(v8)
 	v10 := uint32(0x358637bd)
 	v11 := uint32(0x3f800000)
@@ -5449,15 +5565,15 @@ func project13(work []int32, texels int) {
 
 func project13Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
+	v1 := lane.Load32(work, 13056)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 13032)
+	v3 := lane.Load32(work, 13060)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 13036)
+	v5 := lane.Load32(work, 13064)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 13044)
-	v8 := lane.Load32(work, 13048)
-	v9 := lane.Load32(work, 13052)
+	v7 := lane.Load32(work, 13072)
+	v8 := lane.Load32(work, 13076)
+	v9 := lane.Load32(work, 13080)
 	v10 := lane.Load32(work, 11420)
 	v11 := uint32(0x0)
 	v12 := lane.Mask(v10 == v11)
@@ -5518,23 +5634,23 @@ func project14(work []int32, texels int) {
 
 func project14Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
-	v2 := lane.Load32(work, 13032)
-	v3 := lane.Load32(work, 13036)
-	v4 := lane.Load32(work, 13240)
-	v5 := lane.Load32(work, 13244)
-	v6 := lane.Load32(work, 13248)
-	v7 := lane.Load32(work, 13044)
+	v1 := lane.Load32(work, 13056)
+	v2 := lane.Load32(work, 13060)
+	v3 := lane.Load32(work, 13064)
+	v4 := lane.Load32(work, 13268)
+	v5 := lane.Load32(work, 13272)
+	v6 := lane.Load32(work, 13276)
+	v7 := lane.Load32(work, 13072)
 	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 13048)
+	v9 := lane.Load32(work, 13076)
 	v10 := lane.Float(v9)
-	v11 := lane.Load32(work, 13052)
+	v11 := lane.Load32(work, 13080)
 	v12 := lane.Float(v11)
-	v13 := lane.Load32(work, 13256)
+	v13 := lane.Load32(work, 13284)
 	v14 := lane.Float(v13)
-	v15 := lane.Load32(work, 13260)
+	v15 := lane.Load32(work, 13288)
 	v16 := lane.Float(v15)
-	v17 := lane.Load32(work, 13264)
+	v17 := lane.Load32(work, 13292)
 	v18 := lane.Float(v17)
 	v19 := uint32(0x358637bd)
 	v20 := lane.Float(v19)
@@ -5588,32 +5704,32 @@ func project15(work []int32, texels int) {
 
 func project15Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
-	v2 := lane.Load32(work, 13032)
-	v3 := lane.Load32(work, 13036)
-	v4 := lane.Load32(work, 13240)
-	v5 := lane.Load32(work, 13244)
-	v6 := lane.Load32(work, 13248)
-	v7 := lane.Load32(work, 13452)
-	v8 := lane.Load32(work, 13456)
-	v9 := lane.Load32(work, 13460)
-	v10 := lane.Load32(work, 13044)
+	v1 := lane.Load32(work, 13056)
+	v2 := lane.Load32(work, 13060)
+	v3 := lane.Load32(work, 13064)
+	v4 := lane.Load32(work, 13268)
+	v5 := lane.Load32(work, 13272)
+	v6 := lane.Load32(work, 13276)
+	v7 := lane.Load32(work, 13480)
+	v8 := lane.Load32(work, 13484)
+	v9 := lane.Load32(work, 13488)
+	v10 := lane.Load32(work, 13072)
 	v11 := lane.Float(v10)
-	v12 := lane.Load32(work, 13048)
+	v12 := lane.Load32(work, 13076)
 	v13 := lane.Float(v12)
-	v14 := lane.Load32(work, 13052)
+	v14 := lane.Load32(work, 13080)
 	v15 := lane.Float(v14)
-	v16 := lane.Load32(work, 13256)
+	v16 := lane.Load32(work, 13284)
 	v17 := lane.Float(v16)
-	v18 := lane.Load32(work, 13260)
+	v18 := lane.Load32(work, 13288)
 	v19 := lane.Float(v18)
-	v20 := lane.Load32(work, 13264)
+	v20 := lane.Load32(work, 13292)
 	v21 := lane.Float(v20)
-	v22 := lane.Load32(work, 13468)
+	v22 := lane.Load32(work, 13496)
 	v23 := lane.Float(v22)
-	v24 := lane.Load32(work, 13472)
+	v24 := lane.Load32(work, 13500)
 	v25 := lane.Float(v24)
-	v26 := lane.Load32(work, 13476)
+	v26 := lane.Load32(work, 13504)
 	v27 := lane.Float(v26)
 	v28 := uint32(0x358637bd)
 	v29 := lane.Float(v28)
@@ -5680,17 +5796,17 @@ func project16(work []int32, texels int) {
 
 func project16Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
-	v2 := lane.Load32(work, 13032)
-	v3 := lane.Load32(work, 13036)
-	v4 := lane.Load32(work, 13040)
-	v5 := lane.Load32(work, 13044)
+	v1 := lane.Load32(work, 13056)
+	v2 := lane.Load32(work, 13060)
+	v3 := lane.Load32(work, 13064)
+	v4 := lane.Load32(work, 13068)
+	v5 := lane.Load32(work, 13072)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 13048)
+	v7 := lane.Load32(work, 13076)
 	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 13052)
+	v9 := lane.Load32(work, 13080)
 	v10 := lane.Float(v9)
-	v11 := lane.Load32(work, 13056)
+	v11 := lane.Load32(work, 13084)
 	v12 := lane.Float(v11)
 	v13 := lane.MulAdd(v12, v12, lane.MulAdd(v10, v10, lane.MulAdd(v8, v8, float32(v6*v6))))
 	v14 := uint32(0x358637bd)
@@ -5726,18 +5842,18 @@ func project17(work []int32, texels int) {
 
 func project17Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
+	v1 := lane.Load32(work, 13056)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 13032)
+	v3 := lane.Load32(work, 13060)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 13036)
+	v5 := lane.Load32(work, 13064)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 13040)
+	v7 := lane.Load32(work, 13068)
 	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 13044)
-	v10 := lane.Load32(work, 13048)
-	v11 := lane.Load32(work, 13052)
-	v12 := lane.Load32(work, 13056)
+	v9 := lane.Load32(work, 13072)
+	v10 := lane.Load32(work, 13076)
+	v11 := lane.Load32(work, 13080)
+	v12 := lane.Load32(work, 13084)
 	v13 := lane.Load32(work, 11420)
 	v14 := uint32(0x0)
 	v15 := lane.Mask(v13 == v14)
@@ -5809,29 +5925,29 @@ func project18(work []int32, texels int) {
 
 func project18Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
-	v2 := lane.Load32(work, 13032)
-	v3 := lane.Load32(work, 13036)
-	v4 := lane.Load32(work, 13040)
-	v5 := lane.Load32(work, 13240)
-	v6 := lane.Load32(work, 13244)
-	v7 := lane.Load32(work, 13248)
-	v8 := lane.Load32(work, 13252)
-	v9 := lane.Load32(work, 13044)
+	v1 := lane.Load32(work, 13056)
+	v2 := lane.Load32(work, 13060)
+	v3 := lane.Load32(work, 13064)
+	v4 := lane.Load32(work, 13068)
+	v5 := lane.Load32(work, 13268)
+	v6 := lane.Load32(work, 13272)
+	v7 := lane.Load32(work, 13276)
+	v8 := lane.Load32(work, 13280)
+	v9 := lane.Load32(work, 13072)
 	v10 := lane.Float(v9)
-	v11 := lane.Load32(work, 13048)
+	v11 := lane.Load32(work, 13076)
 	v12 := lane.Float(v11)
-	v13 := lane.Load32(work, 13052)
+	v13 := lane.Load32(work, 13080)
 	v14 := lane.Float(v13)
-	v15 := lane.Load32(work, 13056)
+	v15 := lane.Load32(work, 13084)
 	v16 := lane.Float(v15)
-	v17 := lane.Load32(work, 13256)
+	v17 := lane.Load32(work, 13284)
 	v18 := lane.Float(v17)
-	v19 := lane.Load32(work, 13260)
+	v19 := lane.Load32(work, 13288)
 	v20 := lane.Float(v19)
-	v21 := lane.Load32(work, 13264)
+	v21 := lane.Load32(work, 13292)
 	v22 := lane.Float(v21)
-	v23 := lane.Load32(work, 13268)
+	v23 := lane.Load32(work, 13296)
 	v24 := lane.Float(v23)
 	v25 := lane.MulAdd(v16, v16, lane.MulAdd(v14, v14, lane.MulAdd(v12, v12, float32(v10*v10))))
 	v26 := uint32(0x358637bd)
@@ -5892,41 +6008,41 @@ func project19(work []int32, texels int) {
 
 func project19Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
-	v2 := lane.Load32(work, 13032)
-	v3 := lane.Load32(work, 13036)
-	v4 := lane.Load32(work, 13040)
-	v5 := lane.Load32(work, 13240)
-	v6 := lane.Load32(work, 13244)
-	v7 := lane.Load32(work, 13248)
-	v8 := lane.Load32(work, 13252)
-	v9 := lane.Load32(work, 13452)
-	v10 := lane.Load32(work, 13456)
-	v11 := lane.Load32(work, 13460)
-	v12 := lane.Load32(work, 13464)
-	v13 := lane.Load32(work, 13044)
+	v1 := lane.Load32(work, 13056)
+	v2 := lane.Load32(work, 13060)
+	v3 := lane.Load32(work, 13064)
+	v4 := lane.Load32(work, 13068)
+	v5 := lane.Load32(work, 13268)
+	v6 := lane.Load32(work, 13272)
+	v7 := lane.Load32(work, 13276)
+	v8 := lane.Load32(work, 13280)
+	v9 := lane.Load32(work, 13480)
+	v10 := lane.Load32(work, 13484)
+	v11 := lane.Load32(work, 13488)
+	v12 := lane.Load32(work, 13492)
+	v13 := lane.Load32(work, 13072)
 	v14 := lane.Float(v13)
-	v15 := lane.Load32(work, 13048)
+	v15 := lane.Load32(work, 13076)
 	v16 := lane.Float(v15)
-	v17 := lane.Load32(work, 13052)
+	v17 := lane.Load32(work, 13080)
 	v18 := lane.Float(v17)
-	v19 := lane.Load32(work, 13056)
+	v19 := lane.Load32(work, 13084)
 	v20 := lane.Float(v19)
-	v21 := lane.Load32(work, 13256)
+	v21 := lane.Load32(work, 13284)
 	v22 := lane.Float(v21)
-	v23 := lane.Load32(work, 13260)
+	v23 := lane.Load32(work, 13288)
 	v24 := lane.Float(v23)
-	v25 := lane.Load32(work, 13264)
+	v25 := lane.Load32(work, 13292)
 	v26 := lane.Float(v25)
-	v27 := lane.Load32(work, 13268)
+	v27 := lane.Load32(work, 13296)
 	v28 := lane.Float(v27)
-	v29 := lane.Load32(work, 13468)
+	v29 := lane.Load32(work, 13496)
 	v30 := lane.Float(v29)
-	v31 := lane.Load32(work, 13472)
+	v31 := lane.Load32(work, 13500)
 	v32 := lane.Float(v31)
-	v33 := lane.Load32(work, 13476)
+	v33 := lane.Load32(work, 13504)
 	v34 := lane.Float(v33)
-	v35 := lane.Load32(work, 13480)
+	v35 := lane.Load32(work, 13508)
 	v36 := lane.Float(v35)
 	v37 := lane.MulAdd(v20, v20, lane.MulAdd(v18, v18, lane.MulAdd(v16, v16, float32(v14*v14))))
 	v38 := uint32(0x358637bd)
@@ -6041,9 +6157,9 @@ func measure4(work []int32, texels int) {
 
 func measure4Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
+	v1 := lane.Load32(work, 13056)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 13044)
+	v3 := lane.Load32(work, 13072)
 	v4 := lane.Float(v3)
 	v5 := uint32(0x0)
 	v6 := lane.Float(v5)
@@ -6061,8 +6177,8 @@ func measure4Portable(work []byte, texels int) {
 		v9 = v15
 	}
 	v16 := uint32(0x40000000)
-	lane.Store32(work, 12820, lane.Bits(v8))
-	lane.Store32(work, 12824, lane.Bits(lane.MulAdd(v8, lane.Float(v16), v8)))
+	lane.Store32(work, 12848, lane.Bits(v8))
+	lane.Store32(work, 12852, lane.Bits(lane.MulAdd(v8, lane.Float(v16), v8)))
 }
 
 // measure6 is a case of measure.
@@ -6072,13 +6188,13 @@ func measure6(work []int32, texels int) {
 
 func measure6Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
+	v1 := lane.Load32(work, 13056)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 13240)
+	v3 := lane.Load32(work, 13268)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 13044)
+	v5 := lane.Load32(work, 13072)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 13256)
+	v7 := lane.Load32(work, 13284)
 	v8 := lane.Float(v7)
 	v9 := uint32(0x0)
 	v10 := lane.Float(v9)
@@ -6100,8 +6216,8 @@ func measure6Portable(work []byte, texels int) {
 		v13 = v23
 	}
 	v24 := uint32(0x40000000)
-	lane.Store32(work, 12820, lane.Bits(v12))
-	lane.Store32(work, 12824, lane.Bits(lane.MulAdd(v12, lane.Float(v24), v12)))
+	lane.Store32(work, 12848, lane.Bits(v12))
+	lane.Store32(work, 12852, lane.Bits(lane.MulAdd(v12, lane.Float(v24), v12)))
 }
 
 // measure7 is a case of measure.
@@ -6111,17 +6227,17 @@ func measure7(work []int32, texels int) {
 
 func measure7Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
+	v1 := lane.Load32(work, 13056)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 13240)
+	v3 := lane.Load32(work, 13268)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 13452)
+	v5 := lane.Load32(work, 13480)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 13044)
+	v7 := lane.Load32(work, 13072)
 	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 13256)
+	v9 := lane.Load32(work, 13284)
 	v10 := lane.Float(v9)
-	v11 := lane.Load32(work, 13468)
+	v11 := lane.Load32(work, 13496)
 	v12 := lane.Float(v11)
 	v13 := uint32(0x0)
 	v14 := lane.Float(v13)
@@ -6145,8 +6261,8 @@ func measure7Portable(work []byte, texels int) {
 		v17 = v29
 	}
 	v30 := uint32(0x40000000)
-	lane.Store32(work, 12820, lane.Bits(v16))
-	lane.Store32(work, 12824, lane.Bits(lane.MulAdd(v16, lane.Float(v30), v16)))
+	lane.Store32(work, 12848, lane.Bits(v16))
+	lane.Store32(work, 12852, lane.Bits(lane.MulAdd(v16, lane.Float(v30), v16)))
 }
 
 // measure8 is a case of measure.
@@ -6156,13 +6272,13 @@ func measure8(work []int32, texels int) {
 
 func measure8Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
+	v1 := lane.Load32(work, 13056)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 13032)
+	v3 := lane.Load32(work, 13060)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 13044)
+	v5 := lane.Load32(work, 13072)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 13048)
+	v7 := lane.Load32(work, 13076)
 	v8 := lane.Float(v7)
 	v9 := uint32(0x0)
 	v10 := lane.Float(v9)
@@ -6187,8 +6303,8 @@ func measure8Portable(work []byte, texels int) {
 	}
 	v25 := v12 + v13
 	v26 := uint32(0x40000000)
-	lane.Store32(work, 12820, lane.Bits(v25))
-	lane.Store32(work, 12824, lane.Bits(lane.MulAdd(v12, lane.Float(v26), v25)))
+	lane.Store32(work, 12848, lane.Bits(v25))
+	lane.Store32(work, 12852, lane.Bits(lane.MulAdd(v12, lane.Float(v26), v25)))
 }
 
 // measure9 is a case of measure.
@@ -6198,13 +6314,13 @@ func measure9(work []int32, texels int) {
 
 func measure9Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
+	v1 := lane.Load32(work, 13056)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 13032)
+	v3 := lane.Load32(work, 13060)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 13044)
+	v5 := lane.Load32(work, 13072)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 13048)
+	v7 := lane.Load32(work, 13076)
 	v8 := lane.Float(v7)
 	v9 := lane.Load32(work, 11420)
 	v10 := uint32(0x0)
@@ -6234,8 +6350,8 @@ func measure9Portable(work []byte, texels int) {
 	}
 	v30 := v17 + v18
 	v31 := uint32(0x40000000)
-	lane.Store32(work, 12820, lane.Bits(v30))
-	lane.Store32(work, 12824, lane.Bits(lane.MulAdd(v17, lane.Float(v31), v30)))
+	lane.Store32(work, 12848, lane.Bits(v30))
+	lane.Store32(work, 12852, lane.Bits(lane.MulAdd(v17, lane.Float(v31), v30)))
 }
 
 // measure10 is a case of measure.
@@ -6245,21 +6361,21 @@ func measure10(work []int32, texels int) {
 
 func measure10Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
+	v1 := lane.Load32(work, 13056)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 13032)
+	v3 := lane.Load32(work, 13060)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 13240)
+	v5 := lane.Load32(work, 13268)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 13244)
+	v7 := lane.Load32(work, 13272)
 	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 13044)
+	v9 := lane.Load32(work, 13072)
 	v10 := lane.Float(v9)
-	v11 := lane.Load32(work, 13048)
+	v11 := lane.Load32(work, 13076)
 	v12 := lane.Float(v11)
-	v13 := lane.Load32(work, 13256)
+	v13 := lane.Load32(work, 13284)
 	v14 := lane.Float(v13)
-	v15 := lane.Load32(work, 13260)
+	v15 := lane.Load32(work, 13288)
 	v16 := lane.Float(v15)
 	v17 := uint32(0x0)
 	v18 := lane.Float(v17)
@@ -6290,8 +6406,8 @@ func measure10Portable(work []byte, texels int) {
 	}
 	v39 := v20 + v21
 	v40 := uint32(0x40000000)
-	lane.Store32(work, 12820, lane.Bits(v39))
-	lane.Store32(work, 12824, lane.Bits(lane.MulAdd(v20, lane.Float(v40), v39)))
+	lane.Store32(work, 12848, lane.Bits(v39))
+	lane.Store32(work, 12852, lane.Bits(lane.MulAdd(v20, lane.Float(v40), v39)))
 }
 
 // measure11 is a case of measure.
@@ -6301,29 +6417,29 @@ func measure11(work []int32, texels int) {
 
 func measure11Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
+	v1 := lane.Load32(work, 13056)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 13032)
+	v3 := lane.Load32(work, 13060)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 13240)
+	v5 := lane.Load32(work, 13268)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 13244)
+	v7 := lane.Load32(work, 13272)
 	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 13452)
+	v9 := lane.Load32(work, 13480)
 	v10 := lane.Float(v9)
-	v11 := lane.Load32(work, 13456)
+	v11 := lane.Load32(work, 13484)
 	v12 := lane.Float(v11)
-	v13 := lane.Load32(work, 13044)
+	v13 := lane.Load32(work, 13072)
 	v14 := lane.Float(v13)
-	v15 := lane.Load32(work, 13048)
+	v15 := lane.Load32(work, 13076)
 	v16 := lane.Float(v15)
-	v17 := lane.Load32(work, 13256)
+	v17 := lane.Load32(work, 13284)
 	v18 := lane.Float(v17)
-	v19 := lane.Load32(work, 13260)
+	v19 := lane.Load32(work, 13288)
 	v20 := lane.Float(v19)
-	v21 := lane.Load32(work, 13468)
+	v21 := lane.Load32(work, 13496)
 	v22 := lane.Float(v21)
-	v23 := lane.Load32(work, 13472)
+	v23 := lane.Load32(work, 13500)
 	v24 := lane.Float(v23)
 	v25 := uint32(0x0)
 	v26 := lane.Float(v25)
@@ -6358,8 +6474,8 @@ func measure11Portable(work []byte, texels int) {
 	}
 	v51 := v28 + v29
 	v52 := uint32(0x40000000)
-	lane.Store32(work, 12820, lane.Bits(v51))
-	lane.Store32(work, 12824, lane.Bits(lane.MulAdd(v28, lane.Float(v52), v51)))
+	lane.Store32(work, 12848, lane.Bits(v51))
+	lane.Store32(work, 12852, lane.Bits(lane.MulAdd(v28, lane.Float(v52), v51)))
 }
 
 // measure12 is a case of measure.
@@ -6369,17 +6485,17 @@ func measure12(work []int32, texels int) {
 
 func measure12Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
+	v1 := lane.Load32(work, 13056)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 13032)
+	v3 := lane.Load32(work, 13060)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 13036)
+	v5 := lane.Load32(work, 13064)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 13044)
+	v7 := lane.Load32(work, 13072)
 	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 13048)
+	v9 := lane.Load32(work, 13076)
 	v10 := lane.Float(v9)
-	v11 := lane.Load32(work, 13052)
+	v11 := lane.Load32(work, 13080)
 	v12 := lane.Float(v11)
 	v13 := uint32(0x0)
 	v14 := lane.Float(v13)
@@ -6408,8 +6524,8 @@ func measure12Portable(work []byte, texels int) {
 		v19 = v32
 	}
 	v33 := lane.Bits(v16 + (v17 + v18))
-	lane.Store32(work, 12820, v33)
-	lane.Store32(work, 12824, v33)
+	lane.Store32(work, 12848, v33)
+	lane.Store32(work, 12852, v33)
 }
 
 // measure13 is a case of measure.
@@ -6419,17 +6535,17 @@ func measure13(work []int32, texels int) {
 
 func measure13Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
+	v1 := lane.Load32(work, 13056)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 13032)
+	v3 := lane.Load32(work, 13060)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 13036)
+	v5 := lane.Load32(work, 13064)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 13044)
+	v7 := lane.Load32(work, 13072)
 	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 13048)
+	v9 := lane.Load32(work, 13076)
 	v10 := lane.Float(v9)
-	v11 := lane.Load32(work, 13052)
+	v11 := lane.Load32(work, 13080)
 	v12 := lane.Float(v11)
 	v13 := lane.Load32(work, 11420)
 	v14 := uint32(0x0)
@@ -6466,8 +6582,8 @@ func measure13Portable(work []byte, texels int) {
 		v27 = v40
 	}
 	v41 := lane.Bits(v24 + (v25 + v26))
-	lane.Store32(work, 12820, v41)
-	lane.Store32(work, 12824, v41)
+	lane.Store32(work, 12848, v41)
+	lane.Store32(work, 12852, v41)
 }
 
 // measure14 is a case of measure.
@@ -6477,29 +6593,29 @@ func measure14(work []int32, texels int) {
 
 func measure14Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
+	v1 := lane.Load32(work, 13056)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 13032)
+	v3 := lane.Load32(work, 13060)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 13036)
+	v5 := lane.Load32(work, 13064)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 13240)
+	v7 := lane.Load32(work, 13268)
 	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 13244)
+	v9 := lane.Load32(work, 13272)
 	v10 := lane.Float(v9)
-	v11 := lane.Load32(work, 13248)
+	v11 := lane.Load32(work, 13276)
 	v12 := lane.Float(v11)
-	v13 := lane.Load32(work, 13044)
+	v13 := lane.Load32(work, 13072)
 	v14 := lane.Float(v13)
-	v15 := lane.Load32(work, 13048)
+	v15 := lane.Load32(work, 13076)
 	v16 := lane.Float(v15)
-	v17 := lane.Load32(work, 13052)
+	v17 := lane.Load32(work, 13080)
 	v18 := lane.Float(v17)
-	v19 := lane.Load32(work, 13256)
+	v19 := lane.Load32(work, 13284)
 	v20 := lane.Float(v19)
-	v21 := lane.Load32(work, 13260)
+	v21 := lane.Load32(work, 13288)
 	v22 := lane.Float(v21)
-	v23 := lane.Load32(work, 13264)
+	v23 := lane.Load32(work, 13292)
 	v24 := lane.Float(v23)
 	v25 := uint32(0x0)
 	v26 := lane.Float(v25)
@@ -6536,8 +6652,8 @@ func measure14Portable(work []byte, texels int) {
 		v31 = v52
 	}
 	v53 := lane.Bits(v28 + (v29 + v30))
-	lane.Store32(work, 12820, v53)
-	lane.Store32(work, 12824, v53)
+	lane.Store32(work, 12848, v53)
+	lane.Store32(work, 12852, v53)
 }
 
 // measure15 is a case of measure.
@@ -6547,41 +6663,41 @@ func measure15(work []int32, texels int) {
 
 func measure15Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
+	v1 := lane.Load32(work, 13056)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 13032)
+	v3 := lane.Load32(work, 13060)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 13036)
+	v5 := lane.Load32(work, 13064)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 13240)
+	v7 := lane.Load32(work, 13268)
 	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 13244)
+	v9 := lane.Load32(work, 13272)
 	v10 := lane.Float(v9)
-	v11 := lane.Load32(work, 13248)
+	v11 := lane.Load32(work, 13276)
 	v12 := lane.Float(v11)
-	v13 := lane.Load32(work, 13452)
+	v13 := lane.Load32(work, 13480)
 	v14 := lane.Float(v13)
-	v15 := lane.Load32(work, 13456)
+	v15 := lane.Load32(work, 13484)
 	v16 := lane.Float(v15)
-	v17 := lane.Load32(work, 13460)
+	v17 := lane.Load32(work, 13488)
 	v18 := lane.Float(v17)
-	v19 := lane.Load32(work, 13044)
+	v19 := lane.Load32(work, 13072)
 	v20 := lane.Float(v19)
-	v21 := lane.Load32(work, 13048)
+	v21 := lane.Load32(work, 13076)
 	v22 := lane.Float(v21)
-	v23 := lane.Load32(work, 13052)
+	v23 := lane.Load32(work, 13080)
 	v24 := lane.Float(v23)
-	v25 := lane.Load32(work, 13256)
+	v25 := lane.Load32(work, 13284)
 	v26 := lane.Float(v25)
-	v27 := lane.Load32(work, 13260)
+	v27 := lane.Load32(work, 13288)
 	v28 := lane.Float(v27)
-	v29 := lane.Load32(work, 13264)
+	v29 := lane.Load32(work, 13292)
 	v30 := lane.Float(v29)
-	v31 := lane.Load32(work, 13468)
+	v31 := lane.Load32(work, 13496)
 	v32 := lane.Float(v31)
-	v33 := lane.Load32(work, 13472)
+	v33 := lane.Load32(work, 13500)
 	v34 := lane.Float(v33)
-	v35 := lane.Load32(work, 13476)
+	v35 := lane.Load32(work, 13504)
 	v36 := lane.Float(v35)
 	v37 := uint32(0x0)
 	v38 := lane.Float(v37)
@@ -6623,8 +6739,8 @@ func measure15Portable(work []byte, texels int) {
 		v43 = v69
 	}
 	v70 := lane.Bits(v40 + (v41 + v42))
-	lane.Store32(work, 12820, v70)
-	lane.Store32(work, 12824, v70)
+	lane.Store32(work, 12848, v70)
+	lane.Store32(work, 12852, v70)
 }
 
 // measure16 is a case of measure.
@@ -6634,21 +6750,21 @@ func measure16(work []int32, texels int) {
 
 func measure16Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
+	v1 := lane.Load32(work, 13056)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 13032)
+	v3 := lane.Load32(work, 13060)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 13036)
+	v5 := lane.Load32(work, 13064)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 13040)
+	v7 := lane.Load32(work, 13068)
 	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 13044)
+	v9 := lane.Load32(work, 13072)
 	v10 := lane.Float(v9)
-	v11 := lane.Load32(work, 13048)
+	v11 := lane.Load32(work, 13076)
 	v12 := lane.Float(v11)
-	v13 := lane.Load32(work, 13052)
+	v13 := lane.Load32(work, 13080)
 	v14 := lane.Float(v13)
-	v15 := lane.Load32(work, 13056)
+	v15 := lane.Load32(work, 13084)
 	v16 := lane.Float(v15)
 	v17 := uint32(0x0)
 	v18 := lane.Float(v17)
@@ -6682,8 +6798,8 @@ func measure16Portable(work []byte, texels int) {
 		v24 = v40
 	}
 	v41 := lane.Bits((v20 + v21) + (v22 + v23))
-	lane.Store32(work, 12820, v41)
-	lane.Store32(work, 12824, v41)
+	lane.Store32(work, 12848, v41)
+	lane.Store32(work, 12852, v41)
 }
 
 // measure17 is a case of measure.
@@ -6693,21 +6809,21 @@ func measure17(work []int32, texels int) {
 
 func measure17Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
+	v1 := lane.Load32(work, 13056)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 13032)
+	v3 := lane.Load32(work, 13060)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 13036)
+	v5 := lane.Load32(work, 13064)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 13040)
+	v7 := lane.Load32(work, 13068)
 	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 13044)
+	v9 := lane.Load32(work, 13072)
 	v10 := lane.Float(v9)
-	v11 := lane.Load32(work, 13048)
+	v11 := lane.Load32(work, 13076)
 	v12 := lane.Float(v11)
-	v13 := lane.Load32(work, 13052)
+	v13 := lane.Load32(work, 13080)
 	v14 := lane.Float(v13)
-	v15 := lane.Load32(work, 13056)
+	v15 := lane.Load32(work, 13084)
 	v16 := lane.Float(v15)
 	v17 := lane.Load32(work, 11420)
 	v18 := uint32(0x0)
@@ -6752,8 +6868,8 @@ func measure17Portable(work []byte, texels int) {
 		v35 = v51
 	}
 	v52 := lane.Bits((v31 + v32) + (v33 + v34))
-	lane.Store32(work, 12820, v52)
-	lane.Store32(work, 12824, v52)
+	lane.Store32(work, 12848, v52)
+	lane.Store32(work, 12852, v52)
 }
 
 // measure18 is a case of measure.
@@ -6763,37 +6879,37 @@ func measure18(work []int32, texels int) {
 
 func measure18Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
+	v1 := lane.Load32(work, 13056)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 13032)
+	v3 := lane.Load32(work, 13060)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 13036)
+	v5 := lane.Load32(work, 13064)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 13040)
+	v7 := lane.Load32(work, 13068)
 	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 13240)
+	v9 := lane.Load32(work, 13268)
 	v10 := lane.Float(v9)
-	v11 := lane.Load32(work, 13244)
+	v11 := lane.Load32(work, 13272)
 	v12 := lane.Float(v11)
-	v13 := lane.Load32(work, 13248)
+	v13 := lane.Load32(work, 13276)
 	v14 := lane.Float(v13)
-	v15 := lane.Load32(work, 13252)
+	v15 := lane.Load32(work, 13280)
 	v16 := lane.Float(v15)
-	v17 := lane.Load32(work, 13044)
+	v17 := lane.Load32(work, 13072)
 	v18 := lane.Float(v17)
-	v19 := lane.Load32(work, 13048)
+	v19 := lane.Load32(work, 13076)
 	v20 := lane.Float(v19)
-	v21 := lane.Load32(work, 13052)
+	v21 := lane.Load32(work, 13080)
 	v22 := lane.Float(v21)
-	v23 := lane.Load32(work, 13056)
+	v23 := lane.Load32(work, 13084)
 	v24 := lane.Float(v23)
-	v25 := lane.Load32(work, 13256)
+	v25 := lane.Load32(work, 13284)
 	v26 := lane.Float(v25)
-	v27 := lane.Load32(work, 13260)
+	v27 := lane.Load32(work, 13288)
 	v28 := lane.Float(v27)
-	v29 := lane.Load32(work, 13264)
+	v29 := lane.Load32(work, 13292)
 	v30 := lane.Float(v29)
-	v31 := lane.Load32(work, 13268)
+	v31 := lane.Load32(work, 13296)
 	v32 := lane.Float(v31)
 	v33 := uint32(0x0)
 	v34 := lane.Float(v33)
@@ -6837,8 +6953,8 @@ func measure18Portable(work []byte, texels int) {
 		v40 = v66
 	}
 	v67 := lane.Bits((v36 + v37) + (v38 + v39))
-	lane.Store32(work, 12820, v67)
-	lane.Store32(work, 12824, v67)
+	lane.Store32(work, 12848, v67)
+	lane.Store32(work, 12852, v67)
 }
 
 // measure19 is a case of measure.
@@ -6848,53 +6964,53 @@ func measure19(work []int32, texels int) {
 
 func measure19Portable(work []byte, texels int) {
 	v0 := texels
-	v1 := lane.Load32(work, 13028)
+	v1 := lane.Load32(work, 13056)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 13032)
+	v3 := lane.Load32(work, 13060)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 13036)
+	v5 := lane.Load32(work, 13064)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 13040)
+	v7 := lane.Load32(work, 13068)
 	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 13240)
+	v9 := lane.Load32(work, 13268)
 	v10 := lane.Float(v9)
-	v11 := lane.Load32(work, 13244)
+	v11 := lane.Load32(work, 13272)
 	v12 := lane.Float(v11)
-	v13 := lane.Load32(work, 13248)
+	v13 := lane.Load32(work, 13276)
 	v14 := lane.Float(v13)
-	v15 := lane.Load32(work, 13252)
+	v15 := lane.Load32(work, 13280)
 	v16 := lane.Float(v15)
-	v17 := lane.Load32(work, 13452)
+	v17 := lane.Load32(work, 13480)
 	v18 := lane.Float(v17)
-	v19 := lane.Load32(work, 13456)
+	v19 := lane.Load32(work, 13484)
 	v20 := lane.Float(v19)
-	v21 := lane.Load32(work, 13460)
+	v21 := lane.Load32(work, 13488)
 	v22 := lane.Float(v21)
-	v23 := lane.Load32(work, 13464)
+	v23 := lane.Load32(work, 13492)
 	v24 := lane.Float(v23)
-	v25 := lane.Load32(work, 13044)
+	v25 := lane.Load32(work, 13072)
 	v26 := lane.Float(v25)
-	v27 := lane.Load32(work, 13048)
+	v27 := lane.Load32(work, 13076)
 	v28 := lane.Float(v27)
-	v29 := lane.Load32(work, 13052)
+	v29 := lane.Load32(work, 13080)
 	v30 := lane.Float(v29)
-	v31 := lane.Load32(work, 13056)
+	v31 := lane.Load32(work, 13084)
 	v32 := lane.Float(v31)
-	v33 := lane.Load32(work, 13256)
+	v33 := lane.Load32(work, 13284)
 	v34 := lane.Float(v33)
-	v35 := lane.Load32(work, 13260)
+	v35 := lane.Load32(work, 13288)
 	v36 := lane.Float(v35)
-	v37 := lane.Load32(work, 13264)
+	v37 := lane.Load32(work, 13292)
 	v38 := lane.Float(v37)
-	v39 := lane.Load32(work, 13268)
+	v39 := lane.Load32(work, 13296)
 	v40 := lane.Float(v39)
-	v41 := lane.Load32(work, 13468)
+	v41 := lane.Load32(work, 13496)
 	v42 := lane.Float(v41)
-	v43 := lane.Load32(work, 13472)
+	v43 := lane.Load32(work, 13500)
 	v44 := lane.Float(v43)
-	v45 := lane.Load32(work, 13476)
+	v45 := lane.Load32(work, 13504)
 	v46 := lane.Float(v45)
-	v47 := lane.Load32(work, 13480)
+	v47 := lane.Load32(work, 13508)
 	v48 := lane.Float(v47)
 	v49 := uint32(0x0)
 	v50 := lane.Float(v49)
@@ -6944,8 +7060,8 @@ func measure19Portable(work []byte, texels int) {
 		v56 = v88
 	}
 	v89 := lane.Bits((v52 + v53) + (v54 + v55))
-	lane.Store32(work, 12820, v89)
-	lane.Store32(work, 12824, v89)
+	lane.Store32(work, 12848, v89)
+	lane.Store32(work, 12852, v89)
 }
 
 // measure finds the squared errors of the decoded block.
@@ -8359,9 +8475,9 @@ func sumPartitions6Portable(work []byte, texels int) {
 	v1 := lane.Load32(work, 11360)
 	v2 := lane.Load32(work, 11364)
 	v3 := lane.Load32(work, 11368)
-	lane.Store32(work, 12920, v1)
-	lane.Store32(work, 12924, v2)
-	lane.Store32(work, 12928, v3)
+	lane.Store32(work, 12948, v1)
+	lane.Store32(work, 12952, v2)
+	lane.Store32(work, 12956, v3)
 	v4 := 0
 	v5 := uint32(0x0)
 	v6 := lane.Float(v5)
@@ -8388,15 +8504,15 @@ func sumPartitions6Portable(work []byte, texels int) {
 		}
 		v21 := float32(int32(v11))
 		v22 := v7 * 212
-		lane.Store32(work, v22+13132, lane.Bits(v21))
-		lane.Store32(work, v22+13136, lane.Bits(v9))
-		lane.Store32(work, v22+13140, lane.Bits(v10))
-		v23 := lane.Load32(work, 12920)
-		v24 := lane.Load32(work, 12924)
-		v25 := lane.Load32(work, 12928)
-		lane.Store32(work, 12920, lane.Bits(lane.Float(v23)-v21))
-		lane.Store32(work, 12924, lane.Bits(lane.Float(v24)-v9))
-		lane.Store32(work, 12928, lane.Bits(lane.Float(v25)-v10))
+		lane.Store32(work, v22+13160, lane.Bits(v21))
+		lane.Store32(work, v22+13164, lane.Bits(v9))
+		lane.Store32(work, v22+13168, lane.Bits(v10))
+		v23 := lane.Load32(work, 12948)
+		v24 := lane.Load32(work, 12952)
+		v25 := lane.Load32(work, 12956)
+		lane.Store32(work, 12948, lane.Bits(lane.Float(v23)-v21))
+		lane.Store32(work, 12952, lane.Bits(lane.Float(v24)-v9))
+		lane.Store32(work, 12956, lane.Bits(lane.Float(v25)-v10))
 		v26 := v7 + 1
 		v7 = v26
 	}
@@ -8412,9 +8528,9 @@ func sumPartitions7Portable(work []byte, texels int) {
 	v1 := lane.Load32(work, 11360)
 	v2 := lane.Load32(work, 11364)
 	v3 := lane.Load32(work, 11368)
-	lane.Store32(work, 12920, v1)
-	lane.Store32(work, 12924, v2)
-	lane.Store32(work, 12928, v3)
+	lane.Store32(work, 12948, v1)
+	lane.Store32(work, 12952, v2)
+	lane.Store32(work, 12956, v3)
 	v4 := 0
 	v5 := uint32(0x0)
 	v6 := lane.Float(v5)
@@ -8441,15 +8557,15 @@ func sumPartitions7Portable(work []byte, texels int) {
 		}
 		v21 := float32(int32(v11))
 		v22 := v7 * 212
-		lane.Store32(work, v22+13132, lane.Bits(v21))
-		lane.Store32(work, v22+13136, lane.Bits(v9))
-		lane.Store32(work, v22+13140, lane.Bits(v10))
-		v23 := lane.Load32(work, 12920)
-		v24 := lane.Load32(work, 12924)
-		v25 := lane.Load32(work, 12928)
-		lane.Store32(work, 12920, lane.Bits(lane.Float(v23)-v21))
-		lane.Store32(work, 12924, lane.Bits(lane.Float(v24)-v9))
-		lane.Store32(work, 12928, lane.Bits(lane.Float(v25)-v10))
+		lane.Store32(work, v22+13160, lane.Bits(v21))
+		lane.Store32(work, v22+13164, lane.Bits(v9))
+		lane.Store32(work, v22+13168, lane.Bits(v10))
+		v23 := lane.Load32(work, 12948)
+		v24 := lane.Load32(work, 12952)
+		v25 := lane.Load32(work, 12956)
+		lane.Store32(work, 12948, lane.Bits(lane.Float(v23)-v21))
+		lane.Store32(work, 12952, lane.Bits(lane.Float(v24)-v9))
+		lane.Store32(work, 12956, lane.Bits(lane.Float(v25)-v10))
 		v26 := v7 + 1
 		v7 = v26
 	}
@@ -8468,12 +8584,12 @@ func sumPartitions10Portable(work []byte, texels int) {
 	v4 := lane.Load32(work, 11372)
 	v5 := lane.Load32(work, 11376)
 	v6 := lane.Load32(work, 11380)
-	lane.Store32(work, 12920, v1)
-	lane.Store32(work, 12924, v2)
-	lane.Store32(work, 12928, v3)
-	lane.Store32(work, 12932, v4)
-	lane.Store32(work, 12936, v5)
-	lane.Store32(work, 12940, v6)
+	lane.Store32(work, 12948, v1)
+	lane.Store32(work, 12952, v2)
+	lane.Store32(work, 12956, v3)
+	lane.Store32(work, 12960, v4)
+	lane.Store32(work, 12964, v5)
+	lane.Store32(work, 12968, v6)
 	v7 := 0
 	v8 := uint32(0x0)
 	v9 := lane.Float(v8)
@@ -8512,24 +8628,24 @@ func sumPartitions10Portable(work []byte, texels int) {
 		}
 		v33 := float32(int32(v17))
 		v34 := v10 * 212
-		lane.Store32(work, v34+13132, lane.Bits(v33))
-		lane.Store32(work, v34+13136, lane.Bits(v12))
-		lane.Store32(work, v34+13140, lane.Bits(v13))
-		lane.Store32(work, v34+13144, lane.Bits(v14))
-		lane.Store32(work, v34+13148, lane.Bits(v15))
-		lane.Store32(work, v34+13152, lane.Bits(v16))
-		v35 := lane.Load32(work, 12920)
-		v36 := lane.Load32(work, 12924)
-		v37 := lane.Load32(work, 12928)
-		v38 := lane.Load32(work, 12932)
-		v39 := lane.Load32(work, 12936)
-		v40 := lane.Load32(work, 12940)
-		lane.Store32(work, 12920, lane.Bits(lane.Float(v35)-v33))
-		lane.Store32(work, 12924, lane.Bits(lane.Float(v36)-v12))
-		lane.Store32(work, 12928, lane.Bits(lane.Float(v37)-v13))
-		lane.Store32(work, 12932, lane.Bits(lane.Float(v38)-v14))
-		lane.Store32(work, 12936, lane.Bits(lane.Float(v39)-v15))
-		lane.Store32(work, 12940, lane.Bits(lane.Float(v40)-v16))
+		lane.Store32(work, v34+13160, lane.Bits(v33))
+		lane.Store32(work, v34+13164, lane.Bits(v12))
+		lane.Store32(work, v34+13168, lane.Bits(v13))
+		lane.Store32(work, v34+13172, lane.Bits(v14))
+		lane.Store32(work, v34+13176, lane.Bits(v15))
+		lane.Store32(work, v34+13180, lane.Bits(v16))
+		v35 := lane.Load32(work, 12948)
+		v36 := lane.Load32(work, 12952)
+		v37 := lane.Load32(work, 12956)
+		v38 := lane.Load32(work, 12960)
+		v39 := lane.Load32(work, 12964)
+		v40 := lane.Load32(work, 12968)
+		lane.Store32(work, 12948, lane.Bits(lane.Float(v35)-v33))
+		lane.Store32(work, 12952, lane.Bits(lane.Float(v36)-v12))
+		lane.Store32(work, 12956, lane.Bits(lane.Float(v37)-v13))
+		lane.Store32(work, 12960, lane.Bits(lane.Float(v38)-v14))
+		lane.Store32(work, 12964, lane.Bits(lane.Float(v39)-v15))
+		lane.Store32(work, 12968, lane.Bits(lane.Float(v40)-v16))
 		v41 := v10 + 1
 		v10 = v41
 	}
@@ -8548,12 +8664,12 @@ func sumPartitions11Portable(work []byte, texels int) {
 	v4 := lane.Load32(work, 11372)
 	v5 := lane.Load32(work, 11376)
 	v6 := lane.Load32(work, 11380)
-	lane.Store32(work, 12920, v1)
-	lane.Store32(work, 12924, v2)
-	lane.Store32(work, 12928, v3)
-	lane.Store32(work, 12932, v4)
-	lane.Store32(work, 12936, v5)
-	lane.Store32(work, 12940, v6)
+	lane.Store32(work, 12948, v1)
+	lane.Store32(work, 12952, v2)
+	lane.Store32(work, 12956, v3)
+	lane.Store32(work, 12960, v4)
+	lane.Store32(work, 12964, v5)
+	lane.Store32(work, 12968, v6)
 	v7 := 0
 	v8 := uint32(0x0)
 	v9 := lane.Float(v8)
@@ -8592,24 +8708,24 @@ func sumPartitions11Portable(work []byte, texels int) {
 		}
 		v33 := float32(int32(v17))
 		v34 := v10 * 212
-		lane.Store32(work, v34+13132, lane.Bits(v33))
-		lane.Store32(work, v34+13136, lane.Bits(v12))
-		lane.Store32(work, v34+13140, lane.Bits(v13))
-		lane.Store32(work, v34+13144, lane.Bits(v14))
-		lane.Store32(work, v34+13148, lane.Bits(v15))
-		lane.Store32(work, v34+13152, lane.Bits(v16))
-		v35 := lane.Load32(work, 12920)
-		v36 := lane.Load32(work, 12924)
-		v37 := lane.Load32(work, 12928)
-		v38 := lane.Load32(work, 12932)
-		v39 := lane.Load32(work, 12936)
-		v40 := lane.Load32(work, 12940)
-		lane.Store32(work, 12920, lane.Bits(lane.Float(v35)-v33))
-		lane.Store32(work, 12924, lane.Bits(lane.Float(v36)-v12))
-		lane.Store32(work, 12928, lane.Bits(lane.Float(v37)-v13))
-		lane.Store32(work, 12932, lane.Bits(lane.Float(v38)-v14))
-		lane.Store32(work, 12936, lane.Bits(lane.Float(v39)-v15))
-		lane.Store32(work, 12940, lane.Bits(lane.Float(v40)-v16))
+		lane.Store32(work, v34+13160, lane.Bits(v33))
+		lane.Store32(work, v34+13164, lane.Bits(v12))
+		lane.Store32(work, v34+13168, lane.Bits(v13))
+		lane.Store32(work, v34+13172, lane.Bits(v14))
+		lane.Store32(work, v34+13176, lane.Bits(v15))
+		lane.Store32(work, v34+13180, lane.Bits(v16))
+		v35 := lane.Load32(work, 12948)
+		v36 := lane.Load32(work, 12952)
+		v37 := lane.Load32(work, 12956)
+		v38 := lane.Load32(work, 12960)
+		v39 := lane.Load32(work, 12964)
+		v40 := lane.Load32(work, 12968)
+		lane.Store32(work, 12948, lane.Bits(lane.Float(v35)-v33))
+		lane.Store32(work, 12952, lane.Bits(lane.Float(v36)-v12))
+		lane.Store32(work, 12956, lane.Bits(lane.Float(v37)-v13))
+		lane.Store32(work, 12960, lane.Bits(lane.Float(v38)-v14))
+		lane.Store32(work, 12964, lane.Bits(lane.Float(v39)-v15))
+		lane.Store32(work, 12968, lane.Bits(lane.Float(v40)-v16))
 		v41 := v10 + 1
 		v10 = v41
 	}
@@ -8632,16 +8748,16 @@ func sumPartitions14Portable(work []byte, texels int) {
 	v8 := lane.Load32(work, 11388)
 	v9 := lane.Load32(work, 11392)
 	v10 := lane.Load32(work, 11396)
-	lane.Store32(work, 12920, v1)
-	lane.Store32(work, 12924, v2)
-	lane.Store32(work, 12928, v3)
-	lane.Store32(work, 12932, v4)
-	lane.Store32(work, 12936, v5)
-	lane.Store32(work, 12940, v6)
-	lane.Store32(work, 12944, v7)
-	lane.Store32(work, 12948, v8)
-	lane.Store32(work, 12952, v9)
-	lane.Store32(work, 12956, v10)
+	lane.Store32(work, 12948, v1)
+	lane.Store32(work, 12952, v2)
+	lane.Store32(work, 12956, v3)
+	lane.Store32(work, 12960, v4)
+	lane.Store32(work, 12964, v5)
+	lane.Store32(work, 12968, v6)
+	lane.Store32(work, 12972, v7)
+	lane.Store32(work, 12976, v8)
+	lane.Store32(work, 12980, v9)
+	lane.Store32(work, 12984, v10)
 	v11 := 0
 	v12 := uint32(0x0)
 	v13 := lane.Float(v12)
@@ -8695,36 +8811,36 @@ func sumPartitions14Portable(work []byte, texels int) {
 		}
 		v48 := float32(int32(v25))
 		v49 := v14 * 212
-		lane.Store32(work, v49+13132, lane.Bits(v48))
-		lane.Store32(work, v49+13136, lane.Bits(v16))
-		lane.Store32(work, v49+13140, lane.Bits(v17))
-		lane.Store32(work, v49+13144, lane.Bits(v18))
-		lane.Store32(work, v49+13148, lane.Bits(v19))
-		lane.Store32(work, v49+13152, lane.Bits(v20))
-		lane.Store32(work, v49+13156, lane.Bits(v21))
-		lane.Store32(work, v49+13160, lane.Bits(v22))
-		lane.Store32(work, v49+13164, lane.Bits(v23))
-		lane.Store32(work, v49+13168, lane.Bits(v24))
-		v50 := lane.Load32(work, 12920)
-		v51 := lane.Load32(work, 12924)
-		v52 := lane.Load32(work, 12928)
-		v53 := lane.Load32(work, 12932)
-		v54 := lane.Load32(work, 12936)
-		v55 := lane.Load32(work, 12940)
-		v56 := lane.Load32(work, 12944)
-		v57 := lane.Load32(work, 12948)
-		v58 := lane.Load32(work, 12952)
-		v59 := lane.Load32(work, 12956)
-		lane.Store32(work, 12920, lane.Bits(lane.Float(v50)-v48))
-		lane.Store32(work, 12924, lane.Bits(lane.Float(v51)-v16))
-		lane.Store32(work, 12928, lane.Bits(lane.Float(v52)-v17))
-		lane.Store32(work, 12932, lane.Bits(lane.Float(v53)-v18))
-		lane.Store32(work, 12936, lane.Bits(lane.Float(v54)-v19))
-		lane.Store32(work, 12940, lane.Bits(lane.Float(v55)-v20))
-		lane.Store32(work, 12944, lane.Bits(lane.Float(v56)-v21))
-		lane.Store32(work, 12948, lane.Bits(lane.Float(v57)-v22))
-		lane.Store32(work, 12952, lane.Bits(lane.Float(v58)-v23))
-		lane.Store32(work, 12956, lane.Bits(lane.Float(v59)-v24))
+		lane.Store32(work, v49+13160, lane.Bits(v48))
+		lane.Store32(work, v49+13164, lane.Bits(v16))
+		lane.Store32(work, v49+13168, lane.Bits(v17))
+		lane.Store32(work, v49+13172, lane.Bits(v18))
+		lane.Store32(work, v49+13176, lane.Bits(v19))
+		lane.Store32(work, v49+13180, lane.Bits(v20))
+		lane.Store32(work, v49+13184, lane.Bits(v21))
+		lane.Store32(work, v49+13188, lane.Bits(v22))
+		lane.Store32(work, v49+13192, lane.Bits(v23))
+		lane.Store32(work, v49+13196, lane.Bits(v24))
+		v50 := lane.Load32(work, 12948)
+		v51 := lane.Load32(work, 12952)
+		v52 := lane.Load32(work, 12956)
+		v53 := lane.Load32(work, 12960)
+		v54 := lane.Load32(work, 12964)
+		v55 := lane.Load32(work, 12968)
+		v56 := lane.Load32(work, 12972)
+		v57 := lane.Load32(work, 12976)
+		v58 := lane.Load32(work, 12980)
+		v59 := lane.Load32(work, 12984)
+		lane.Store32(work, 12948, lane.Bits(lane.Float(v50)-v48))
+		lane.Store32(work, 12952, lane.Bits(lane.Float(v51)-v16))
+		lane.Store32(work, 12956, lane.Bits(lane.Float(v52)-v17))
+		lane.Store32(work, 12960, lane.Bits(lane.Float(v53)-v18))
+		lane.Store32(work, 12964, lane.Bits(lane.Float(v54)-v19))
+		lane.Store32(work, 12968, lane.Bits(lane.Float(v55)-v20))
+		lane.Store32(work, 12972, lane.Bits(lane.Float(v56)-v21))
+		lane.Store32(work, 12976, lane.Bits(lane.Float(v57)-v22))
+		lane.Store32(work, 12980, lane.Bits(lane.Float(v58)-v23))
+		lane.Store32(work, 12984, lane.Bits(lane.Float(v59)-v24))
 		v60 := v14 + 1
 		v14 = v60
 	}
@@ -8747,16 +8863,16 @@ func sumPartitions15Portable(work []byte, texels int) {
 	v8 := lane.Load32(work, 11388)
 	v9 := lane.Load32(work, 11392)
 	v10 := lane.Load32(work, 11396)
-	lane.Store32(work, 12920, v1)
-	lane.Store32(work, 12924, v2)
-	lane.Store32(work, 12928, v3)
-	lane.Store32(work, 12932, v4)
-	lane.Store32(work, 12936, v5)
-	lane.Store32(work, 12940, v6)
-	lane.Store32(work, 12944, v7)
-	lane.Store32(work, 12948, v8)
-	lane.Store32(work, 12952, v9)
-	lane.Store32(work, 12956, v10)
+	lane.Store32(work, 12948, v1)
+	lane.Store32(work, 12952, v2)
+	lane.Store32(work, 12956, v3)
+	lane.Store32(work, 12960, v4)
+	lane.Store32(work, 12964, v5)
+	lane.Store32(work, 12968, v6)
+	lane.Store32(work, 12972, v7)
+	lane.Store32(work, 12976, v8)
+	lane.Store32(work, 12980, v9)
+	lane.Store32(work, 12984, v10)
 	v11 := 0
 	v12 := uint32(0x0)
 	v13 := lane.Float(v12)
@@ -8810,36 +8926,36 @@ func sumPartitions15Portable(work []byte, texels int) {
 		}
 		v48 := float32(int32(v25))
 		v49 := v14 * 212
-		lane.Store32(work, v49+13132, lane.Bits(v48))
-		lane.Store32(work, v49+13136, lane.Bits(v16))
-		lane.Store32(work, v49+13140, lane.Bits(v17))
-		lane.Store32(work, v49+13144, lane.Bits(v18))
-		lane.Store32(work, v49+13148, lane.Bits(v19))
-		lane.Store32(work, v49+13152, lane.Bits(v20))
-		lane.Store32(work, v49+13156, lane.Bits(v21))
-		lane.Store32(work, v49+13160, lane.Bits(v22))
-		lane.Store32(work, v49+13164, lane.Bits(v23))
-		lane.Store32(work, v49+13168, lane.Bits(v24))
-		v50 := lane.Load32(work, 12920)
-		v51 := lane.Load32(work, 12924)
-		v52 := lane.Load32(work, 12928)
-		v53 := lane.Load32(work, 12932)
-		v54 := lane.Load32(work, 12936)
-		v55 := lane.Load32(work, 12940)
-		v56 := lane.Load32(work, 12944)
-		v57 := lane.Load32(work, 12948)
-		v58 := lane.Load32(work, 12952)
-		v59 := lane.Load32(work, 12956)
-		lane.Store32(work, 12920, lane.Bits(lane.Float(v50)-v48))
-		lane.Store32(work, 12924, lane.Bits(lane.Float(v51)-v16))
-		lane.Store32(work, 12928, lane.Bits(lane.Float(v52)-v17))
-		lane.Store32(work, 12932, lane.Bits(lane.Float(v53)-v18))
-		lane.Store32(work, 12936, lane.Bits(lane.Float(v54)-v19))
-		lane.Store32(work, 12940, lane.Bits(lane.Float(v55)-v20))
-		lane.Store32(work, 12944, lane.Bits(lane.Float(v56)-v21))
-		lane.Store32(work, 12948, lane.Bits(lane.Float(v57)-v22))
-		lane.Store32(work, 12952, lane.Bits(lane.Float(v58)-v23))
-		lane.Store32(work, 12956, lane.Bits(lane.Float(v59)-v24))
+		lane.Store32(work, v49+13160, lane.Bits(v48))
+		lane.Store32(work, v49+13164, lane.Bits(v16))
+		lane.Store32(work, v49+13168, lane.Bits(v17))
+		lane.Store32(work, v49+13172, lane.Bits(v18))
+		lane.Store32(work, v49+13176, lane.Bits(v19))
+		lane.Store32(work, v49+13180, lane.Bits(v20))
+		lane.Store32(work, v49+13184, lane.Bits(v21))
+		lane.Store32(work, v49+13188, lane.Bits(v22))
+		lane.Store32(work, v49+13192, lane.Bits(v23))
+		lane.Store32(work, v49+13196, lane.Bits(v24))
+		v50 := lane.Load32(work, 12948)
+		v51 := lane.Load32(work, 12952)
+		v52 := lane.Load32(work, 12956)
+		v53 := lane.Load32(work, 12960)
+		v54 := lane.Load32(work, 12964)
+		v55 := lane.Load32(work, 12968)
+		v56 := lane.Load32(work, 12972)
+		v57 := lane.Load32(work, 12976)
+		v58 := lane.Load32(work, 12980)
+		v59 := lane.Load32(work, 12984)
+		lane.Store32(work, 12948, lane.Bits(lane.Float(v50)-v48))
+		lane.Store32(work, 12952, lane.Bits(lane.Float(v51)-v16))
+		lane.Store32(work, 12956, lane.Bits(lane.Float(v52)-v17))
+		lane.Store32(work, 12960, lane.Bits(lane.Float(v53)-v18))
+		lane.Store32(work, 12964, lane.Bits(lane.Float(v54)-v19))
+		lane.Store32(work, 12968, lane.Bits(lane.Float(v55)-v20))
+		lane.Store32(work, 12972, lane.Bits(lane.Float(v56)-v21))
+		lane.Store32(work, 12976, lane.Bits(lane.Float(v57)-v22))
+		lane.Store32(work, 12980, lane.Bits(lane.Float(v58)-v23))
+		lane.Store32(work, 12984, lane.Bits(lane.Float(v59)-v24))
 		v60 := v14 + 1
 		v14 = v60
 	}
@@ -8867,21 +8983,21 @@ func sumPartitions18Portable(work []byte, texels int) {
 	v13 := lane.Load32(work, 11408)
 	v14 := lane.Load32(work, 11412)
 	v15 := lane.Load32(work, 11416)
-	lane.Store32(work, 12920, v1)
-	lane.Store32(work, 12924, v2)
-	lane.Store32(work, 12928, v3)
-	lane.Store32(work, 12932, v4)
-	lane.Store32(work, 12936, v5)
-	lane.Store32(work, 12940, v6)
-	lane.Store32(work, 12944, v7)
-	lane.Store32(work, 12948, v8)
-	lane.Store32(work, 12952, v9)
-	lane.Store32(work, 12956, v10)
-	lane.Store32(work, 12960, v11)
-	lane.Store32(work, 12964, v12)
-	lane.Store32(work, 12968, v13)
-	lane.Store32(work, 12972, v14)
-	lane.Store32(work, 12976, v15)
+	lane.Store32(work, 12948, v1)
+	lane.Store32(work, 12952, v2)
+	lane.Store32(work, 12956, v3)
+	lane.Store32(work, 12960, v4)
+	lane.Store32(work, 12964, v5)
+	lane.Store32(work, 12968, v6)
+	lane.Store32(work, 12972, v7)
+	lane.Store32(work, 12976, v8)
+	lane.Store32(work, 12980, v9)
+	lane.Store32(work, 12984, v10)
+	lane.Store32(work, 12988, v11)
+	lane.Store32(work, 12992, v12)
+	lane.Store32(work, 12996, v13)
+	lane.Store32(work, 13000, v14)
+	lane.Store32(work, 13004, v15)
 	v16 := 0
 	v17 := uint32(0x0)
 	v18 := lane.Float(v17)
@@ -8953,51 +9069,51 @@ func sumPartitions18Portable(work []byte, texels int) {
 		}
 		v66 := float32(int32(v35))
 		v67 := v19 * 212
-		lane.Store32(work, v67+13132, lane.Bits(v66))
-		lane.Store32(work, v67+13136, lane.Bits(v21))
-		lane.Store32(work, v67+13140, lane.Bits(v22))
-		lane.Store32(work, v67+13144, lane.Bits(v23))
-		lane.Store32(work, v67+13148, lane.Bits(v24))
-		lane.Store32(work, v67+13152, lane.Bits(v25))
-		lane.Store32(work, v67+13156, lane.Bits(v26))
-		lane.Store32(work, v67+13160, lane.Bits(v27))
-		lane.Store32(work, v67+13164, lane.Bits(v28))
-		lane.Store32(work, v67+13168, lane.Bits(v29))
-		lane.Store32(work, v67+13172, lane.Bits(v30))
-		lane.Store32(work, v67+13176, lane.Bits(v31))
-		lane.Store32(work, v67+13180, lane.Bits(v32))
-		lane.Store32(work, v67+13184, lane.Bits(v33))
-		lane.Store32(work, v67+13188, lane.Bits(v34))
-		v68 := lane.Load32(work, 12920)
-		v69 := lane.Load32(work, 12924)
-		v70 := lane.Load32(work, 12928)
-		v71 := lane.Load32(work, 12932)
-		v72 := lane.Load32(work, 12936)
-		v73 := lane.Load32(work, 12940)
-		v74 := lane.Load32(work, 12944)
-		v75 := lane.Load32(work, 12948)
-		v76 := lane.Load32(work, 12952)
-		v77 := lane.Load32(work, 12956)
-		v78 := lane.Load32(work, 12960)
-		v79 := lane.Load32(work, 12964)
-		v80 := lane.Load32(work, 12968)
-		v81 := lane.Load32(work, 12972)
-		v82 := lane.Load32(work, 12976)
-		lane.Store32(work, 12920, lane.Bits(lane.Float(v68)-v66))
-		lane.Store32(work, 12924, lane.Bits(lane.Float(v69)-v21))
-		lane.Store32(work, 12928, lane.Bits(lane.Float(v70)-v22))
-		lane.Store32(work, 12932, lane.Bits(lane.Float(v71)-v23))
-		lane.Store32(work, 12936, lane.Bits(lane.Float(v72)-v24))
-		lane.Store32(work, 12940, lane.Bits(lane.Float(v73)-v25))
-		lane.Store32(work, 12944, lane.Bits(lane.Float(v74)-v26))
-		lane.Store32(work, 12948, lane.Bits(lane.Float(v75)-v27))
-		lane.Store32(work, 12952, lane.Bits(lane.Float(v76)-v28))
-		lane.Store32(work, 12956, lane.Bits(lane.Float(v77)-v29))
-		lane.Store32(work, 12960, lane.Bits(lane.Float(v78)-v30))
-		lane.Store32(work, 12964, lane.Bits(lane.Float(v79)-v31))
-		lane.Store32(work, 12968, lane.Bits(lane.Float(v80)-v32))
-		lane.Store32(work, 12972, lane.Bits(lane.Float(v81)-v33))
-		lane.Store32(work, 12976, lane.Bits(lane.Float(v82)-v34))
+		lane.Store32(work, v67+13160, lane.Bits(v66))
+		lane.Store32(work, v67+13164, lane.Bits(v21))
+		lane.Store32(work, v67+13168, lane.Bits(v22))
+		lane.Store32(work, v67+13172, lane.Bits(v23))
+		lane.Store32(work, v67+13176, lane.Bits(v24))
+		lane.Store32(work, v67+13180, lane.Bits(v25))
+		lane.Store32(work, v67+13184, lane.Bits(v26))
+		lane.Store32(work, v67+13188, lane.Bits(v27))
+		lane.Store32(work, v67+13192, lane.Bits(v28))
+		lane.Store32(work, v67+13196, lane.Bits(v29))
+		lane.Store32(work, v67+13200, lane.Bits(v30))
+		lane.Store32(work, v67+13204, lane.Bits(v31))
+		lane.Store32(work, v67+13208, lane.Bits(v32))
+		lane.Store32(work, v67+13212, lane.Bits(v33))
+		lane.Store32(work, v67+13216, lane.Bits(v34))
+		v68 := lane.Load32(work, 12948)
+		v69 := lane.Load32(work, 12952)
+		v70 := lane.Load32(work, 12956)
+		v71 := lane.Load32(work, 12960)
+		v72 := lane.Load32(work, 12964)
+		v73 := lane.Load32(work, 12968)
+		v74 := lane.Load32(work, 12972)
+		v75 := lane.Load32(work, 12976)
+		v76 := lane.Load32(work, 12980)
+		v77 := lane.Load32(work, 12984)
+		v78 := lane.Load32(work, 12988)
+		v79 := lane.Load32(work, 12992)
+		v80 := lane.Load32(work, 12996)
+		v81 := lane.Load32(work, 13000)
+		v82 := lane.Load32(work, 13004)
+		lane.Store32(work, 12948, lane.Bits(lane.Float(v68)-v66))
+		lane.Store32(work, 12952, lane.Bits(lane.Float(v69)-v21))
+		lane.Store32(work, 12956, lane.Bits(lane.Float(v70)-v22))
+		lane.Store32(work, 12960, lane.Bits(lane.Float(v71)-v23))
+		lane.Store32(work, 12964, lane.Bits(lane.Float(v72)-v24))
+		lane.Store32(work, 12968, lane.Bits(lane.Float(v73)-v25))
+		lane.Store32(work, 12972, lane.Bits(lane.Float(v74)-v26))
+		lane.Store32(work, 12976, lane.Bits(lane.Float(v75)-v27))
+		lane.Store32(work, 12980, lane.Bits(lane.Float(v76)-v28))
+		lane.Store32(work, 12984, lane.Bits(lane.Float(v77)-v29))
+		lane.Store32(work, 12988, lane.Bits(lane.Float(v78)-v30))
+		lane.Store32(work, 12992, lane.Bits(lane.Float(v79)-v31))
+		lane.Store32(work, 12996, lane.Bits(lane.Float(v80)-v32))
+		lane.Store32(work, 13000, lane.Bits(lane.Float(v81)-v33))
+		lane.Store32(work, 13004, lane.Bits(lane.Float(v82)-v34))
 		v83 := v19 + 1
 		v19 = v83
 	}
@@ -9025,21 +9141,21 @@ func sumPartitions19Portable(work []byte, texels int) {
 	v13 := lane.Load32(work, 11408)
 	v14 := lane.Load32(work, 11412)
 	v15 := lane.Load32(work, 11416)
-	lane.Store32(work, 12920, v1)
-	lane.Store32(work, 12924, v2)
-	lane.Store32(work, 12928, v3)
-	lane.Store32(work, 12932, v4)
-	lane.Store32(work, 12936, v5)
-	lane.Store32(work, 12940, v6)
-	lane.Store32(work, 12944, v7)
-	lane.Store32(work, 12948, v8)
-	lane.Store32(work, 12952, v9)
-	lane.Store32(work, 12956, v10)
-	lane.Store32(work, 12960, v11)
-	lane.Store32(work, 12964, v12)
-	lane.Store32(work, 12968, v13)
-	lane.Store32(work, 12972, v14)
-	lane.Store32(work, 12976, v15)
+	lane.Store32(work, 12948, v1)
+	lane.Store32(work, 12952, v2)
+	lane.Store32(work, 12956, v3)
+	lane.Store32(work, 12960, v4)
+	lane.Store32(work, 12964, v5)
+	lane.Store32(work, 12968, v6)
+	lane.Store32(work, 12972, v7)
+	lane.Store32(work, 12976, v8)
+	lane.Store32(work, 12980, v9)
+	lane.Store32(work, 12984, v10)
+	lane.Store32(work, 12988, v11)
+	lane.Store32(work, 12992, v12)
+	lane.Store32(work, 12996, v13)
+	lane.Store32(work, 13000, v14)
+	lane.Store32(work, 13004, v15)
 	v16 := 0
 	v17 := uint32(0x0)
 	v18 := lane.Float(v17)
@@ -9111,51 +9227,51 @@ func sumPartitions19Portable(work []byte, texels int) {
 		}
 		v66 := float32(int32(v35))
 		v67 := v19 * 212
-		lane.Store32(work, v67+13132, lane.Bits(v66))
-		lane.Store32(work, v67+13136, lane.Bits(v21))
-		lane.Store32(work, v67+13140, lane.Bits(v22))
-		lane.Store32(work, v67+13144, lane.Bits(v23))
-		lane.Store32(work, v67+13148, lane.Bits(v24))
-		lane.Store32(work, v67+13152, lane.Bits(v25))
-		lane.Store32(work, v67+13156, lane.Bits(v26))
-		lane.Store32(work, v67+13160, lane.Bits(v27))
-		lane.Store32(work, v67+13164, lane.Bits(v28))
-		lane.Store32(work, v67+13168, lane.Bits(v29))
-		lane.Store32(work, v67+13172, lane.Bits(v30))
-		lane.Store32(work, v67+13176, lane.Bits(v31))
-		lane.Store32(work, v67+13180, lane.Bits(v32))
-		lane.Store32(work, v67+13184, lane.Bits(v33))
-		lane.Store32(work, v67+13188, lane.Bits(v34))
-		v68 := lane.Load32(work, 12920)
-		v69 := lane.Load32(work, 12924)
-		v70 := lane.Load32(work, 12928)
-		v71 := lane.Load32(work, 12932)
-		v72 := lane.Load32(work, 12936)
-		v73 := lane.Load32(work, 12940)
-		v74 := lane.Load32(work, 12944)
-		v75 := lane.Load32(work, 12948)
-		v76 := lane.Load32(work, 12952)
-		v77 := lane.Load32(work, 12956)
-		v78 := lane.Load32(work, 12960)
-		v79 := lane.Load32(work, 12964)
-		v80 := lane.Load32(work, 12968)
-		v81 := lane.Load32(work, 12972)
-		v82 := lane.Load32(work, 12976)
-		lane.Store32(work, 12920, lane.Bits(lane.Float(v68)-v66))
-		lane.Store32(work, 12924, lane.Bits(lane.Float(v69)-v21))
-		lane.Store32(work, 12928, lane.Bits(lane.Float(v70)-v22))
-		lane.Store32(work, 12932, lane.Bits(lane.Float(v71)-v23))
-		lane.Store32(work, 12936, lane.Bits(lane.Float(v72)-v24))
-		lane.Store32(work, 12940, lane.Bits(lane.Float(v73)-v25))
-		lane.Store32(work, 12944, lane.Bits(lane.Float(v74)-v26))
-		lane.Store32(work, 12948, lane.Bits(lane.Float(v75)-v27))
-		lane.Store32(work, 12952, lane.Bits(lane.Float(v76)-v28))
-		lane.Store32(work, 12956, lane.Bits(lane.Float(v77)-v29))
-		lane.Store32(work, 12960, lane.Bits(lane.Float(v78)-v30))
-		lane.Store32(work, 12964, lane.Bits(lane.Float(v79)-v31))
-		lane.Store32(work, 12968, lane.Bits(lane.Float(v80)-v32))
-		lane.Store32(work, 12972, lane.Bits(lane.Float(v81)-v33))
-		lane.Store32(work, 12976, lane.Bits(lane.Float(v82)-v34))
+		lane.Store32(work, v67+13160, lane.Bits(v66))
+		lane.Store32(work, v67+13164, lane.Bits(v21))
+		lane.Store32(work, v67+13168, lane.Bits(v22))
+		lane.Store32(work, v67+13172, lane.Bits(v23))
+		lane.Store32(work, v67+13176, lane.Bits(v24))
+		lane.Store32(work, v67+13180, lane.Bits(v25))
+		lane.Store32(work, v67+13184, lane.Bits(v26))
+		lane.Store32(work, v67+13188, lane.Bits(v27))
+		lane.Store32(work, v67+13192, lane.Bits(v28))
+		lane.Store32(work, v67+13196, lane.Bits(v29))
+		lane.Store32(work, v67+13200, lane.Bits(v30))
+		lane.Store32(work, v67+13204, lane.Bits(v31))
+		lane.Store32(work, v67+13208, lane.Bits(v32))
+		lane.Store32(work, v67+13212, lane.Bits(v33))
+		lane.Store32(work, v67+13216, lane.Bits(v34))
+		v68 := lane.Load32(work, 12948)
+		v69 := lane.Load32(work, 12952)
+		v70 := lane.Load32(work, 12956)
+		v71 := lane.Load32(work, 12960)
+		v72 := lane.Load32(work, 12964)
+		v73 := lane.Load32(work, 12968)
+		v74 := lane.Load32(work, 12972)
+		v75 := lane.Load32(work, 12976)
+		v76 := lane.Load32(work, 12980)
+		v77 := lane.Load32(work, 12984)
+		v78 := lane.Load32(work, 12988)
+		v79 := lane.Load32(work, 12992)
+		v80 := lane.Load32(work, 12996)
+		v81 := lane.Load32(work, 13000)
+		v82 := lane.Load32(work, 13004)
+		lane.Store32(work, 12948, lane.Bits(lane.Float(v68)-v66))
+		lane.Store32(work, 12952, lane.Bits(lane.Float(v69)-v21))
+		lane.Store32(work, 12956, lane.Bits(lane.Float(v70)-v22))
+		lane.Store32(work, 12960, lane.Bits(lane.Float(v71)-v23))
+		lane.Store32(work, 12964, lane.Bits(lane.Float(v72)-v24))
+		lane.Store32(work, 12968, lane.Bits(lane.Float(v73)-v25))
+		lane.Store32(work, 12972, lane.Bits(lane.Float(v74)-v26))
+		lane.Store32(work, 12976, lane.Bits(lane.Float(v75)-v27))
+		lane.Store32(work, 12980, lane.Bits(lane.Float(v76)-v28))
+		lane.Store32(work, 12984, lane.Bits(lane.Float(v77)-v29))
+		lane.Store32(work, 12988, lane.Bits(lane.Float(v78)-v30))
+		lane.Store32(work, 12992, lane.Bits(lane.Float(v79)-v31))
+		lane.Store32(work, 12996, lane.Bits(lane.Float(v80)-v32))
+		lane.Store32(work, 13000, lane.Bits(lane.Float(v81)-v33))
+		lane.Store32(work, 13004, lane.Bits(lane.Float(v82)-v34))
 		v83 := v19 + 1
 		v19 = v83
 	}
@@ -9193,10 +9309,10 @@ func rankPattern6(work []int32, loss float32) {
 
 func rankPattern6Portable(work []byte, loss float32) {
 	v0 := loss
-	v1 := lane.Load32(work, 12924)
+	v1 := lane.Load32(work, 12952)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 12928)
-	v4 := lane.Load32(work, 12920)
+	v3 := lane.Load32(work, 12956)
+	v4 := lane.Load32(work, 12948)
 	v5 := uint32(0x3f800000)
 	v6 := lane.Float(v5)
 	v7 := uint32(0x2b8cbccc)
@@ -9205,10 +9321,10 @@ func rankPattern6Portable(work []byte, loss float32) {
 	v10 := uint32(0x3f000000)
 	v11 := lane.Float(v10)
 	v12 := float32((v9 + v9) * v11)
-	v13 := lane.Load32(work, 13136)
+	v13 := lane.Load32(work, 13164)
 	v14 := lane.Float(v13)
-	v15 := lane.Load32(work, 13140)
-	v16 := lane.Load32(work, 13132)
+	v15 := lane.Load32(work, 13168)
+	v16 := lane.Load32(work, 13160)
 	v17 := lane.MulAdd(-float32(float32(v6/lane.Max(lane.Float(v16), v8))*v14), v14, lane.Float(v15))
 	v18 := float32((v17 + v17) * v11)
 	v19 := lane.Load32(work, 11424)
@@ -9247,10 +9363,10 @@ func rankPattern7(work []int32, loss float32) {
 
 func rankPattern7Portable(work []byte, loss float32) {
 	v0 := loss
-	v1 := lane.Load32(work, 12924)
+	v1 := lane.Load32(work, 12952)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 12928)
-	v4 := lane.Load32(work, 12920)
+	v3 := lane.Load32(work, 12956)
+	v4 := lane.Load32(work, 12948)
 	v5 := uint32(0x3f800000)
 	v6 := lane.Float(v5)
 	v7 := uint32(0x2b8cbccc)
@@ -9259,16 +9375,16 @@ func rankPattern7Portable(work []byte, loss float32) {
 	v10 := uint32(0x3f000000)
 	v11 := lane.Float(v10)
 	v12 := float32((v9 + v9) * v11)
-	v13 := lane.Load32(work, 13136)
+	v13 := lane.Load32(work, 13164)
 	v14 := lane.Float(v13)
-	v15 := lane.Load32(work, 13140)
-	v16 := lane.Load32(work, 13132)
+	v15 := lane.Load32(work, 13168)
+	v16 := lane.Load32(work, 13160)
 	v17 := lane.MulAdd(-float32(float32(v6/lane.Max(lane.Float(v16), v8))*v14), v14, lane.Float(v15))
 	v18 := float32((v17 + v17) * v11)
-	v19 := lane.Load32(work, 13348)
+	v19 := lane.Load32(work, 13376)
 	v20 := lane.Float(v19)
-	v21 := lane.Load32(work, 13352)
-	v22 := lane.Load32(work, 13344)
+	v21 := lane.Load32(work, 13380)
+	v22 := lane.Load32(work, 13372)
 	v23 := lane.MulAdd(-float32(float32(v6/lane.Max(lane.Float(v22), v8))*v20), v20, lane.Float(v21))
 	v24 := float32((v23 + v23) * v11)
 	v25 := lane.MulAdd(v12, v0, v9-v12) + (lane.MulAdd(v18, v0, v17-v18) + lane.MulAdd(v24, v0, v23-v24))
@@ -9307,14 +9423,14 @@ func rankPattern10(work []int32, loss float32) {
 
 func rankPattern10Portable(work []byte, loss float32) {
 	v0 := loss
-	v1 := lane.Load32(work, 12924)
+	v1 := lane.Load32(work, 12952)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 12928)
+	v3 := lane.Load32(work, 12956)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 12932)
-	v6 := lane.Load32(work, 12936)
-	v7 := lane.Load32(work, 12940)
-	v8 := lane.Load32(work, 12920)
+	v5 := lane.Load32(work, 12960)
+	v6 := lane.Load32(work, 12964)
+	v7 := lane.Load32(work, 12968)
+	v8 := lane.Load32(work, 12948)
 	v9 := uint32(0x3f800000)
 	v10 := lane.Float(v9)
 	v11 := uint32(0x2b8cbccc)
@@ -9333,14 +9449,14 @@ func rankPattern10Portable(work []byte, loss float32) {
 	v24 := uint32(0x3f000000)
 	v25 := lane.Float(v24)
 	v26 := float32((v18 + lane.Sqrt(lane.Max(v21, v23))) * v25)
-	v27 := lane.Load32(work, 13136)
+	v27 := lane.Load32(work, 13164)
 	v28 := lane.Float(v27)
-	v29 := lane.Load32(work, 13140)
+	v29 := lane.Load32(work, 13168)
 	v30 := lane.Float(v29)
-	v31 := lane.Load32(work, 13144)
-	v32 := lane.Load32(work, 13148)
-	v33 := lane.Load32(work, 13152)
-	v34 := lane.Load32(work, 13132)
+	v31 := lane.Load32(work, 13172)
+	v32 := lane.Load32(work, 13176)
+	v33 := lane.Load32(work, 13180)
+	v34 := lane.Load32(work, 13160)
 	v35 := float32(v10 / lane.Max(lane.Float(v34), v12))
 	v36 := float32(v35 * v28)
 	v37 := lane.MulAdd(-v36, v28, lane.Float(v31))
@@ -9384,14 +9500,14 @@ func rankPattern11(work []int32, loss float32) {
 
 func rankPattern11Portable(work []byte, loss float32) {
 	v0 := loss
-	v1 := lane.Load32(work, 12924)
+	v1 := lane.Load32(work, 12952)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 12928)
+	v3 := lane.Load32(work, 12956)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 12932)
-	v6 := lane.Load32(work, 12936)
-	v7 := lane.Load32(work, 12940)
-	v8 := lane.Load32(work, 12920)
+	v5 := lane.Load32(work, 12960)
+	v6 := lane.Load32(work, 12964)
+	v7 := lane.Load32(work, 12968)
+	v8 := lane.Load32(work, 12948)
 	v9 := uint32(0x3f800000)
 	v10 := lane.Float(v9)
 	v11 := uint32(0x2b8cbccc)
@@ -9410,14 +9526,14 @@ func rankPattern11Portable(work []byte, loss float32) {
 	v24 := uint32(0x3f000000)
 	v25 := lane.Float(v24)
 	v26 := float32((v18 + lane.Sqrt(lane.Max(v21, v23))) * v25)
-	v27 := lane.Load32(work, 13136)
+	v27 := lane.Load32(work, 13164)
 	v28 := lane.Float(v27)
-	v29 := lane.Load32(work, 13140)
+	v29 := lane.Load32(work, 13168)
 	v30 := lane.Float(v29)
-	v31 := lane.Load32(work, 13144)
-	v32 := lane.Load32(work, 13148)
-	v33 := lane.Load32(work, 13152)
-	v34 := lane.Load32(work, 13132)
+	v31 := lane.Load32(work, 13172)
+	v32 := lane.Load32(work, 13176)
+	v33 := lane.Load32(work, 13180)
+	v34 := lane.Load32(work, 13160)
 	v35 := float32(v10 / lane.Max(lane.Float(v34), v12))
 	v36 := float32(v35 * v28)
 	v37 := lane.MulAdd(-v36, v28, lane.Float(v31))
@@ -9426,14 +9542,14 @@ func rankPattern11Portable(work []byte, loss float32) {
 	v40 := v37 + v39
 	v41 := lane.MulAdd(lane.MulAdd(float32(v38*v38), v20, lane.MulAdd(v39, v39, float32(v37*v37))), v20, -float32(v40*v40))
 	v42 := float32((v40 + lane.Sqrt(lane.Max(v41, v23))) * v25)
-	v43 := lane.Load32(work, 13348)
+	v43 := lane.Load32(work, 13376)
 	v44 := lane.Float(v43)
-	v45 := lane.Load32(work, 13352)
+	v45 := lane.Load32(work, 13380)
 	v46 := lane.Float(v45)
-	v47 := lane.Load32(work, 13356)
-	v48 := lane.Load32(work, 13360)
-	v49 := lane.Load32(work, 13364)
-	v50 := lane.Load32(work, 13344)
+	v47 := lane.Load32(work, 13384)
+	v48 := lane.Load32(work, 13388)
+	v49 := lane.Load32(work, 13392)
+	v50 := lane.Load32(work, 13372)
 	v51 := float32(v10 / lane.Max(lane.Float(v50), v12))
 	v52 := float32(v51 * v44)
 	v53 := lane.MulAdd(-v52, v44, lane.Float(v47))
@@ -9477,19 +9593,19 @@ func rankPattern14(work []int32, loss float32) {
 
 func rankPattern14Portable(work []byte, loss float32) {
 	v0 := loss
-	v1 := lane.Load32(work, 12924)
+	v1 := lane.Load32(work, 12952)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 12928)
+	v3 := lane.Load32(work, 12956)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 12932)
+	v5 := lane.Load32(work, 12960)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 12936)
-	v8 := lane.Load32(work, 12940)
-	v9 := lane.Load32(work, 12944)
-	v10 := lane.Load32(work, 12948)
-	v11 := lane.Load32(work, 12952)
-	v12 := lane.Load32(work, 12956)
-	v13 := lane.Load32(work, 12920)
+	v7 := lane.Load32(work, 12964)
+	v8 := lane.Load32(work, 12968)
+	v9 := lane.Load32(work, 12972)
+	v10 := lane.Load32(work, 12976)
+	v11 := lane.Load32(work, 12980)
+	v12 := lane.Load32(work, 12984)
+	v13 := lane.Load32(work, 12948)
 	v14 := uint32(0x3f800000)
 	v15 := lane.Float(v14)
 	v16 := uint32(0x2b8cbccc)
@@ -9512,19 +9628,19 @@ func rankPattern14Portable(work []byte, loss float32) {
 	v33 := uint32(0x3f000000)
 	v34 := lane.Float(v33)
 	v35 := float32((v27 + lane.Sqrt(lane.Max(lane.MulAdd(v30, v29, -float32(v27*v27)), v32))) * v34)
-	v36 := lane.Load32(work, 13136)
+	v36 := lane.Load32(work, 13164)
 	v37 := lane.Float(v36)
-	v38 := lane.Load32(work, 13140)
+	v38 := lane.Load32(work, 13168)
 	v39 := lane.Float(v38)
-	v40 := lane.Load32(work, 13144)
+	v40 := lane.Load32(work, 13172)
 	v41 := lane.Float(v40)
-	v42 := lane.Load32(work, 13148)
-	v43 := lane.Load32(work, 13152)
-	v44 := lane.Load32(work, 13156)
-	v45 := lane.Load32(work, 13160)
-	v46 := lane.Load32(work, 13164)
-	v47 := lane.Load32(work, 13168)
-	v48 := lane.Load32(work, 13132)
+	v42 := lane.Load32(work, 13176)
+	v43 := lane.Load32(work, 13180)
+	v44 := lane.Load32(work, 13184)
+	v45 := lane.Load32(work, 13188)
+	v46 := lane.Load32(work, 13192)
+	v47 := lane.Load32(work, 13196)
+	v48 := lane.Load32(work, 13160)
 	v49 := float32(v15 / lane.Max(lane.Float(v48), v17))
 	v50 := float32(v49 * v37)
 	v51 := float32(v49 * v39)
@@ -9572,19 +9688,19 @@ func rankPattern15(work []int32, loss float32) {
 
 func rankPattern15Portable(work []byte, loss float32) {
 	v0 := loss
-	v1 := lane.Load32(work, 12924)
+	v1 := lane.Load32(work, 12952)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 12928)
+	v3 := lane.Load32(work, 12956)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 12932)
+	v5 := lane.Load32(work, 12960)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 12936)
-	v8 := lane.Load32(work, 12940)
-	v9 := lane.Load32(work, 12944)
-	v10 := lane.Load32(work, 12948)
-	v11 := lane.Load32(work, 12952)
-	v12 := lane.Load32(work, 12956)
-	v13 := lane.Load32(work, 12920)
+	v7 := lane.Load32(work, 12964)
+	v8 := lane.Load32(work, 12968)
+	v9 := lane.Load32(work, 12972)
+	v10 := lane.Load32(work, 12976)
+	v11 := lane.Load32(work, 12980)
+	v12 := lane.Load32(work, 12984)
+	v13 := lane.Load32(work, 12948)
 	v14 := uint32(0x3f800000)
 	v15 := lane.Float(v14)
 	v16 := uint32(0x2b8cbccc)
@@ -9607,19 +9723,19 @@ func rankPattern15Portable(work []byte, loss float32) {
 	v33 := uint32(0x3f000000)
 	v34 := lane.Float(v33)
 	v35 := float32((v27 + lane.Sqrt(lane.Max(lane.MulAdd(v30, v29, -float32(v27*v27)), v32))) * v34)
-	v36 := lane.Load32(work, 13136)
+	v36 := lane.Load32(work, 13164)
 	v37 := lane.Float(v36)
-	v38 := lane.Load32(work, 13140)
+	v38 := lane.Load32(work, 13168)
 	v39 := lane.Float(v38)
-	v40 := lane.Load32(work, 13144)
+	v40 := lane.Load32(work, 13172)
 	v41 := lane.Float(v40)
-	v42 := lane.Load32(work, 13148)
-	v43 := lane.Load32(work, 13152)
-	v44 := lane.Load32(work, 13156)
-	v45 := lane.Load32(work, 13160)
-	v46 := lane.Load32(work, 13164)
-	v47 := lane.Load32(work, 13168)
-	v48 := lane.Load32(work, 13132)
+	v42 := lane.Load32(work, 13176)
+	v43 := lane.Load32(work, 13180)
+	v44 := lane.Load32(work, 13184)
+	v45 := lane.Load32(work, 13188)
+	v46 := lane.Load32(work, 13192)
+	v47 := lane.Load32(work, 13196)
+	v48 := lane.Load32(work, 13160)
 	v49 := float32(v15 / lane.Max(lane.Float(v48), v17))
 	v50 := float32(v49 * v37)
 	v51 := float32(v49 * v39)
@@ -9632,19 +9748,19 @@ func rankPattern15Portable(work []byte, loss float32) {
 	v58 := v52 + (v55 + v57)
 	v59 := lane.MulAdd(lane.MulAdd(v56, v56, lane.MulAdd(v54, v54, float32(v53*v53))), v29, lane.MulAdd(v57, v57, lane.MulAdd(v55, v55, float32(v52*v52))))
 	v60 := float32((v58 + lane.Sqrt(lane.Max(lane.MulAdd(v59, v29, -float32(v58*v58)), v32))) * v34)
-	v61 := lane.Load32(work, 13348)
+	v61 := lane.Load32(work, 13376)
 	v62 := lane.Float(v61)
-	v63 := lane.Load32(work, 13352)
+	v63 := lane.Load32(work, 13380)
 	v64 := lane.Float(v63)
-	v65 := lane.Load32(work, 13356)
+	v65 := lane.Load32(work, 13384)
 	v66 := lane.Float(v65)
-	v67 := lane.Load32(work, 13360)
-	v68 := lane.Load32(work, 13364)
-	v69 := lane.Load32(work, 13368)
-	v70 := lane.Load32(work, 13372)
-	v71 := lane.Load32(work, 13376)
-	v72 := lane.Load32(work, 13380)
-	v73 := lane.Load32(work, 13344)
+	v67 := lane.Load32(work, 13388)
+	v68 := lane.Load32(work, 13392)
+	v69 := lane.Load32(work, 13396)
+	v70 := lane.Load32(work, 13400)
+	v71 := lane.Load32(work, 13404)
+	v72 := lane.Load32(work, 13408)
+	v73 := lane.Load32(work, 13372)
 	v74 := float32(v15 / lane.Max(lane.Float(v73), v17))
 	v75 := float32(v74 * v62)
 	v76 := float32(v74 * v64)
@@ -9692,25 +9808,25 @@ func rankPattern18(work []int32, loss float32) {
 
 func rankPattern18Portable(work []byte, loss float32) {
 	v0 := loss
-	v1 := lane.Load32(work, 12924)
+	v1 := lane.Load32(work, 12952)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 12928)
+	v3 := lane.Load32(work, 12956)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 12932)
+	v5 := lane.Load32(work, 12960)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 12936)
+	v7 := lane.Load32(work, 12964)
 	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 12940)
-	v10 := lane.Load32(work, 12944)
-	v11 := lane.Load32(work, 12948)
-	v12 := lane.Load32(work, 12952)
-	v13 := lane.Load32(work, 12956)
-	v14 := lane.Load32(work, 12960)
-	v15 := lane.Load32(work, 12964)
-	v16 := lane.Load32(work, 12968)
-	v17 := lane.Load32(work, 12972)
-	v18 := lane.Load32(work, 12976)
-	v19 := lane.Load32(work, 12920)
+	v9 := lane.Load32(work, 12968)
+	v10 := lane.Load32(work, 12972)
+	v11 := lane.Load32(work, 12976)
+	v12 := lane.Load32(work, 12980)
+	v13 := lane.Load32(work, 12984)
+	v14 := lane.Load32(work, 12988)
+	v15 := lane.Load32(work, 12992)
+	v16 := lane.Load32(work, 12996)
+	v17 := lane.Load32(work, 13000)
+	v18 := lane.Load32(work, 13004)
+	v19 := lane.Load32(work, 12948)
 	v20 := uint32(0x3f800000)
 	v21 := lane.Float(v20)
 	v22 := uint32(0x2b8cbccc)
@@ -9740,25 +9856,25 @@ func rankPattern18Portable(work []byte, loss float32) {
 	v46 := uint32(0x3f000000)
 	v47 := lane.Float(v46)
 	v48 := float32((v38 + lane.Sqrt(lane.Max(v43, v45))) * v47)
-	v49 := lane.Load32(work, 13136)
+	v49 := lane.Load32(work, 13164)
 	v50 := lane.Float(v49)
-	v51 := lane.Load32(work, 13140)
+	v51 := lane.Load32(work, 13168)
 	v52 := lane.Float(v51)
-	v53 := lane.Load32(work, 13144)
+	v53 := lane.Load32(work, 13172)
 	v54 := lane.Float(v53)
-	v55 := lane.Load32(work, 13148)
+	v55 := lane.Load32(work, 13176)
 	v56 := lane.Float(v55)
-	v57 := lane.Load32(work, 13152)
-	v58 := lane.Load32(work, 13156)
-	v59 := lane.Load32(work, 13160)
-	v60 := lane.Load32(work, 13164)
-	v61 := lane.Load32(work, 13168)
-	v62 := lane.Load32(work, 13172)
-	v63 := lane.Load32(work, 13176)
-	v64 := lane.Load32(work, 13180)
-	v65 := lane.Load32(work, 13184)
-	v66 := lane.Load32(work, 13188)
-	v67 := lane.Load32(work, 13132)
+	v57 := lane.Load32(work, 13180)
+	v58 := lane.Load32(work, 13184)
+	v59 := lane.Load32(work, 13188)
+	v60 := lane.Load32(work, 13192)
+	v61 := lane.Load32(work, 13196)
+	v62 := lane.Load32(work, 13200)
+	v63 := lane.Load32(work, 13204)
+	v64 := lane.Load32(work, 13208)
+	v65 := lane.Load32(work, 13212)
+	v66 := lane.Load32(work, 13216)
+	v67 := lane.Load32(work, 13160)
 	v68 := float32(v21 / lane.Max(lane.Float(v67), v23))
 	v69 := float32(v68 * v50)
 	v70 := float32(v68 * v52)
@@ -9813,25 +9929,25 @@ func rankPattern19(work []int32, loss float32) {
 
 func rankPattern19Portable(work []byte, loss float32) {
 	v0 := loss
-	v1 := lane.Load32(work, 12924)
+	v1 := lane.Load32(work, 12952)
 	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 12928)
+	v3 := lane.Load32(work, 12956)
 	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 12932)
+	v5 := lane.Load32(work, 12960)
 	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 12936)
+	v7 := lane.Load32(work, 12964)
 	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 12940)
-	v10 := lane.Load32(work, 12944)
-	v11 := lane.Load32(work, 12948)
-	v12 := lane.Load32(work, 12952)
-	v13 := lane.Load32(work, 12956)
-	v14 := lane.Load32(work, 12960)
-	v15 := lane.Load32(work, 12964)
-	v16 := lane.Load32(work, 12968)
-	v17 := lane.Load32(work, 12972)
-	v18 := lane.Load32(work, 12976)
-	v19 := lane.Load32(work, 12920)
+	v9 := lane.Load32(work, 12968)
+	v10 := lane.Load32(work, 12972)
+	v11 := lane.Load32(work, 12976)
+	v12 := lane.Load32(work, 12980)
+	v13 := lane.Load32(work, 12984)
+	v14 := lane.Load32(work, 12988)
+	v15 := lane.Load32(work, 12992)
+	v16 := lane.Load32(work, 12996)
+	v17 := lane.Load32(work, 13000)
+	v18 := lane.Load32(work, 13004)
+	v19 := lane.Load32(work, 12948)
 	v20 := uint32(0x3f800000)
 	v21 := lane.Float(v20)
 	v22 := uint32(0x2b8cbccc)
@@ -9861,25 +9977,25 @@ func rankPattern19Portable(work []byte, loss float32) {
 	v46 := uint32(0x3f000000)
 	v47 := lane.Float(v46)
 	v48 := float32((v38 + lane.Sqrt(lane.Max(v43, v45))) * v47)
-	v49 := lane.Load32(work, 13136)
+	v49 := lane.Load32(work, 13164)
 	v50 := lane.Float(v49)
-	v51 := lane.Load32(work, 13140)
+	v51 := lane.Load32(work, 13168)
 	v52 := lane.Float(v51)
-	v53 := lane.Load32(work, 13144)
+	v53 := lane.Load32(work, 13172)
 	v54 := lane.Float(v53)
-	v55 := lane.Load32(work, 13148)
+	v55 := lane.Load32(work, 13176)
 	v56 := lane.Float(v55)
-	v57 := lane.Load32(work, 13152)
-	v58 := lane.Load32(work, 13156)
-	v59 := lane.Load32(work, 13160)
-	v60 := lane.Load32(work, 13164)
-	v61 := lane.Load32(work, 13168)
-	v62 := lane.Load32(work, 13172)
-	v63 := lane.Load32(work, 13176)
-	v64 := lane.Load32(work, 13180)
-	v65 := lane.Load32(work, 13184)
-	v66 := lane.Load32(work, 13188)
-	v67 := lane.Load32(work, 13132)
+	v57 := lane.Load32(work, 13180)
+	v58 := lane.Load32(work, 13184)
+	v59 := lane.Load32(work, 13188)
+	v60 := lane.Load32(work, 13192)
+	v61 := lane.Load32(work, 13196)
+	v62 := lane.Load32(work, 13200)
+	v63 := lane.Load32(work, 13204)
+	v64 := lane.Load32(work, 13208)
+	v65 := lane.Load32(work, 13212)
+	v66 := lane.Load32(work, 13216)
+	v67 := lane.Load32(work, 13160)
 	v68 := float32(v21 / lane.Max(lane.Float(v67), v23))
 	v69 := float32(v68 * v50)
 	v70 := float32(v68 * v52)
@@ -9899,25 +10015,25 @@ func rankPattern19Portable(work []byte, loss float32) {
 	v84 := lane.MulAdd(v81, v81, lane.MulAdd(v79, v79, lane.MulAdd(v76, v76, float32(v72*v72))))
 	v85 := lane.MulAdd(lane.MulAdd(lane.MulAdd(v80, v80, lane.MulAdd(v78, v78, v83)), v41, v84), v41, -float32(v82*v82))
 	v86 := float32((v82 + lane.Sqrt(lane.Max(v85, v45))) * v47)
-	v87 := lane.Load32(work, 13348)
+	v87 := lane.Load32(work, 13376)
 	v88 := lane.Float(v87)
-	v89 := lane.Load32(work, 13352)
+	v89 := lane.Load32(work, 13380)
 	v90 := lane.Float(v89)
-	v91 := lane.Load32(work, 13356)
+	v91 := lane.Load32(work, 13384)
 	v92 := lane.Float(v91)
-	v93 := lane.Load32(work, 13360)
+	v93 := lane.Load32(work, 13388)
 	v94 := lane.Float(v93)
-	v95 := lane.Load32(work, 13364)
-	v96 := lane.Load32(work, 13368)
-	v97 := lane.Load32(work, 13372)
-	v98 := lane.Load32(work, 13376)
-	v99 := lane.Load32(work, 13380)
-	v100 := lane.Load32(work, 13384)
-	v101 := lane.Load32(work, 13388)
-	v102 := lane.Load32(work, 13392)
-	v103 := lane.Load32(work, 13396)
-	v104 := lane.Load32(work, 13400)
-	v105 := lane.Load32(work, 13344)
+	v95 := lane.Load32(work, 13392)
+	v96 := lane.Load32(work, 13396)
+	v97 := lane.Load32(work, 13400)
+	v98 := lane.Load32(work, 13404)
+	v99 := lane.Load32(work, 13408)
+	v100 := lane.Load32(work, 13412)
+	v101 := lane.Load32(work, 13416)
+	v102 := lane.Load32(work, 13420)
+	v103 := lane.Load32(work, 13424)
+	v104 := lane.Load32(work, 13428)
+	v105 := lane.Load32(work, 13372)
 	v106 := float32(v21 / lane.Max(lane.Float(v105), v23))
 	v107 := float32(v106 * v88)
 	v108 := float32(v106 * v90)
@@ -12656,15 +12772,15 @@ func weighBudgets4(work []int32, whole int) {
 }
 
 func weighBudgets4Portable(work []byte, whole int) {
-	v0 := lane.Load32(work, 11360)
-	v1 := uint32(0x0)
-	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 12644)
-	v4 := whole
-	v5 := lane.Load32(work, (v4*4)+11968)
-	lane.Store32(work, 12652, v1)
-	lane.Store32(work, 12656, lane.Bits((lane.Float(v3)+lane.Float(v5))+v2))
-	lane.Store32(work, 12660, lane.Bits(v2+lane.Float(v0)))
+	v0 := lane.Load32(work, 12644)
+	v1 := whole
+	v2 := lane.Load32(work, (v1*4)+11968)
+	v3 := lane.Load32(work, 11360)
+	v4 := uint32(0x0)
+	v5 := lane.Float(v4)
+	lane.Store32(work, 12656, v4)
+	lane.Store32(work, 12660, lane.Bits((lane.Float(v0)+lane.Float(v2))+v5))
+	lane.Store32(work, 12664, lane.Bits(v5+lane.Float(v3)))
 }
 
 // weighBudgets6 is a case of weighBudgets.
@@ -12673,16 +12789,16 @@ func weighBudgets6(work []int32, whole int) {
 }
 
 func weighBudgets6Portable(work []byte, whole int) {
-	v0 := lane.Load32(work, 12920)
-	v1 := uint32(0x0)
-	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 13132)
-	v4 := lane.Load32(work, 12644)
-	v5 := whole
-	v6 := lane.Load32(work, (v5*4)+11968)
-	lane.Store32(work, 12652, v1)
-	lane.Store32(work, 12656, lane.Bits(((lane.Float(v4)+lane.Float(v6))+v2)+v2))
-	lane.Store32(work, 12660, lane.Bits((v2+lane.Float(v0))+lane.Float(v3)))
+	v0 := lane.Load32(work, 12644)
+	v1 := whole
+	v2 := lane.Load32(work, (v1*4)+11968)
+	v3 := lane.Load32(work, 12948)
+	v4 := uint32(0x0)
+	v5 := lane.Float(v4)
+	v6 := lane.Load32(work, 13160)
+	lane.Store32(work, 12656, v4<<4)
+	lane.Store32(work, 12660, lane.Bits(((lane.Float(v0)+lane.Float(v2))+v5)+v5))
+	lane.Store32(work, 12664, lane.Bits((v5+lane.Float(v3))+lane.Float(v6)))
 }
 
 // weighBudgets7 is a case of weighBudgets.
@@ -12691,17 +12807,17 @@ func weighBudgets7(work []int32, whole int) {
 }
 
 func weighBudgets7Portable(work []byte, whole int) {
-	v0 := lane.Load32(work, 12920)
-	v1 := uint32(0x0)
-	v2 := lane.Float(v1)
-	v3 := lane.Load32(work, 13132)
-	v4 := lane.Load32(work, 13344)
-	v5 := lane.Load32(work, 12644)
-	v6 := whole
-	v7 := lane.Load32(work, (v6*4)+11968)
-	lane.Store32(work, 12652, v1)
-	lane.Store32(work, 12656, lane.Bits((((lane.Float(v5)+lane.Float(v7))+v2)+v2)+v2))
-	lane.Store32(work, 12660, lane.Bits(((v2+lane.Float(v0))+lane.Float(v3))+lane.Float(v4)))
+	v0 := lane.Load32(work, 12644)
+	v1 := whole
+	v2 := lane.Load32(work, (v1*4)+11968)
+	v3 := lane.Load32(work, 12948)
+	v4 := uint32(0x0)
+	v5 := lane.Float(v4)
+	v6 := lane.Load32(work, 13160)
+	v7 := lane.Load32(work, 13372)
+	lane.Store32(work, 12656, (v4<<4)|(v4<<8))
+	lane.Store32(work, 12660, lane.Bits((((lane.Float(v0)+lane.Float(v2))+v5)+v5)+v5))
+	lane.Store32(work, 12664, lane.Bits(((v5+lane.Float(v3))+lane.Float(v6))+lane.Float(v7)))
 }
 
 // weighBudgets8 is a case of weighBudgets.
@@ -12710,24 +12826,24 @@ func weighBudgets8(work []int32, whole int) {
 }
 
 func weighBudgets8Portable(work []byte, whole int) {
-	v0 := uint32(0x3f800000)
-	v1 := lane.Load32(work, 11360)
-	v2 := lane.Load32(work, 13012)
-	v3 := lane.Load32(work, 13016)
-	v4 := uint32(0x7fffffff)
-	v5 := uint32(0x3e99999a)
-	v6 := uint32(0x42040000)
-	v7 := v0 ^ (v5^v0)&lane.Mask(lane.Float(v6) > lane.Max(lane.Float(v2&v4), lane.Float(v3&v4)))
-	v8 := float32(lane.Float(v1) * lane.Float(v7))
-	v9 := uint32(0x0)
-	v10 := lane.Float(v9)
-	v11 := lane.Load32(work, 12644)
-	v12 := whole
-	v13 := lane.Load32(work, (v12*4)+11968)
+	v0 := lane.Load32(work, 12644)
+	v1 := whole
+	v2 := lane.Load32(work, (v1*4)+11968)
+	v3 := uint32(0x3f800000)
+	v4 := lane.Load32(work, 11360)
+	v5 := lane.Load32(work, 13040)
+	v6 := lane.Load32(work, 13044)
+	v7 := uint32(0x7fffffff)
+	v8 := uint32(0x3e99999a)
+	v9 := uint32(0x42040000)
+	v10 := v3 ^ (v8^v3)&lane.Mask(lane.Float(v9) > lane.Max(lane.Float(v5&v7), lane.Float(v6&v7)))
+	v11 := float32(lane.Float(v4) * lane.Float(v10))
+	v12 := uint32(0x0)
+	v13 := lane.Float(v12)
 	v14 := uint32(0x4)
-	lane.Store32(work, 12652, v14)
-	lane.Store32(work, 12656, lane.Bits((lane.Float(v11)+lane.Float(v13))+v10))
-	lane.Store32(work, 12660, lane.Bits(v10+(v8+v8)))
+	lane.Store32(work, 12656, v14)
+	lane.Store32(work, 12660, lane.Bits((lane.Float(v0)+lane.Float(v2))+v13))
+	lane.Store32(work, 12664, lane.Bits(v13+(v11+v11)))
 }
 
 // weighBudgets9 is a case of weighBudgets.
@@ -12736,24 +12852,24 @@ func weighBudgets9(work []int32, whole int) {
 }
 
 func weighBudgets9Portable(work []byte, whole int) {
-	v0 := uint32(0x3f800000)
-	v1 := lane.Load32(work, 11360)
-	v2 := lane.Load32(work, 13012)
-	v3 := lane.Load32(work, 13016)
-	v4 := uint32(0x7fffffff)
-	v5 := uint32(0x3e99999a)
-	v6 := uint32(0x42040000)
-	v7 := v0 ^ (v5^v0)&lane.Mask(lane.Float(v6) > lane.Max(lane.Float(v2&v4), lane.Float(v3&v4)))
-	v8 := float32(lane.Float(v1) * lane.Float(v7))
-	v9 := uint32(0x0)
-	v10 := lane.Float(v9)
-	v11 := lane.Load32(work, 12644)
-	v12 := whole
-	v13 := lane.Load32(work, (v12*4)+11968)
+	v0 := lane.Load32(work, 12644)
+	v1 := whole
+	v2 := lane.Load32(work, (v1*4)+11968)
+	v3 := uint32(0x3f800000)
+	v4 := lane.Load32(work, 11360)
+	v5 := lane.Load32(work, 13040)
+	v6 := lane.Load32(work, 13044)
+	v7 := uint32(0x7fffffff)
+	v8 := uint32(0x3e99999a)
+	v9 := uint32(0x42040000)
+	v10 := v3 ^ (v8^v3)&lane.Mask(lane.Float(v9) > lane.Max(lane.Float(v5&v7), lane.Float(v6&v7)))
+	v11 := float32(lane.Float(v4) * lane.Float(v10))
+	v12 := uint32(0x0)
+	v13 := lane.Float(v12)
 	v14 := uint32(0x4)
-	lane.Store32(work, 12652, v14)
-	lane.Store32(work, 12656, lane.Bits((lane.Float(v11)+lane.Float(v13))+v10))
-	lane.Store32(work, 12660, lane.Bits(v10+(v8+v8)))
+	lane.Store32(work, 12656, v14)
+	lane.Store32(work, 12660, lane.Bits((lane.Float(v0)+lane.Float(v2))+v13))
+	lane.Store32(work, 12664, lane.Bits(v13+(v11+v11)))
 }
 
 // weighBudgets10 is a case of weighBudgets.
@@ -12762,31 +12878,65 @@ func weighBudgets10(work []int32, whole int) {
 }
 
 func weighBudgets10Portable(work []byte, whole int) {
-	v0 := uint32(0x3f800000)
-	v1 := lane.Load32(work, 12920)
-	v2 := lane.Load32(work, 13012)
-	v3 := lane.Load32(work, 13016)
-	v4 := uint32(0x7fffffff)
-	v5 := uint32(0x3e99999a)
-	v6 := uint32(0x42040000)
-	v7 := lane.Float(v6)
-	v8 := lane.Float(v0 ^ (v5^v0)&lane.Mask(v7 > lane.Max(lane.Float(v2&v4), lane.Float(v3&v4))))
-	v9 := float32(lane.Float(v1) * v8)
-	v10 := uint32(0x0)
-	v11 := lane.Float(v10)
-	v12 := lane.Load32(work, 13132)
-	v13 := lane.Load32(work, 13224)
-	v14 := lane.Load32(work, 13228)
-	v15 := v0 ^ (v5^v0)&lane.Mask(v7 > lane.Max(lane.Float(v13&v4), lane.Float(v14&v4)))
-	v16 := float32(lane.Float(v12) * lane.Float(v15))
-	v17 := lane.Load32(work, 12644)
-	v18 := whole
-	v19 := lane.Load32(work, (v18*4)+11968)
-	v20 := uint32(0x4)
-	v21 := uint32(0x40)
-	lane.Store32(work, 12652, v20|v21)
-	lane.Store32(work, 12656, lane.Bits(((lane.Float(v17)+lane.Float(v19))+v11)+v11))
-	lane.Store32(work, 12660, lane.Bits((v11+(v9+v9))+(v16+v16)))
+	v0 := lane.Load32(work, 12644)
+	v1 := whole
+	v2 := lane.Load32(work, (v1*4)+11968)
+	v3 := lane.Float(v0) + lane.Float(v2)
+	v4 := uint32(0x3f800000)
+	v5 := lane.Load32(work, 12948)
+	v6 := lane.Float(v5)
+	v7 := lane.Load32(work, 13012)
+	v8 := lane.Load32(work, 13028)
+	v9 := lane.Float(v8)
+	v10 := lane.Load32(work, 13040)
+	v11 := lane.Load32(work, 13044)
+	v12 := uint32(0x7fffffff)
+	v13 := uint32(0x3e99999a)
+	v14 := uint32(0x42040000)
+	v15 := lane.Float(v14)
+	v16 := v4 ^ (v13^v4)&lane.Mask(v15 > lane.Max(lane.Float(v10&v12), lane.Float(v11&v12)))
+	v17 := float32(v6 * lane.Float(v16))
+	v18 := uint32(0x0)
+	v19 := lane.Float(v18)
+	v20 := uint32(0x437f0000)
+	v21 := lane.Float(v20)
+	v22 := v21 - lane.Float(v7)
+	v23 := lane.MulAdd(float32(v22*v22), v6, float32(v9*v9))
+	v24 := uint32(0x4)
+	v25 := v17 + v17
+	v26 := lane.Load32(work, 13160)
+	v27 := lane.Float(v26)
+	v28 := lane.Load32(work, 13224)
+	v29 := lane.Load32(work, 13240)
+	v30 := lane.Float(v29)
+	v31 := lane.Load32(work, 13252)
+	v32 := lane.Load32(work, 13256)
+	v33 := v4 ^ (v13^v4)&lane.Mask(v15 > lane.Max(lane.Float(v31&v12), lane.Float(v32&v12)))
+	v34 := float32(v27 * lane.Float(v33))
+	v35 := v21 - lane.Float(v28)
+	v36 := lane.MulAdd(float32(v35*v35), v27, float32(v30*v30))
+	v37 := v34 + v34
+	lane.Store32(work, 12656, v18<<4)
+	lane.Store32(work, 12660, lane.Bits((v3+v23)+v36))
+	lane.Store32(work, 12664, lane.Bits((v19+v6)+v27))
+	v38 := uint32(0x1)
+	v39 := uint32(0xfffff800)
+	v40 := lane.Bits(lane.Max(v23-v19, v19)) & v39
+	v41 := (lane.Bits(lane.Max(v36-v19, v19)) & v39) | v38
+	v42 := (v38 & lane.Mask(int32(v40) > int32(v40))) + (v38 & lane.Mask(int32(v41) > int32(v40)))
+	v43 := lane.Mask(int32(v38) > int32(v42))
+	v44 := lane.Bits(v23)
+	v45 := (v38 & lane.Mask(int32(v40) > int32(v41))) + (v38 & lane.Mask(int32(v41) > int32(v41)))
+	v46 := lane.Mask(int32(v38) > int32(v45))
+	v47 := lane.Bits(v36)
+	v48 := (v19 + lane.Float(v5^(lane.Bits(v25)^v5)&v43)) + lane.Float(v26^(lane.Bits(v37)^v26)&v46)
+	lane.Store32(work, 12668, (v24&v43)|((v24&v46)<<4))
+	v49 := lane.Bits((v3 + lane.Float(v44^(v18^v44)&v43)) + lane.Float(v47^(v18^v47)&v46))
+	lane.Store32(work, 12672, v49)
+	lane.Store32(work, 12676, lane.Bits(v48))
+	lane.Store32(work, 12680, v24|(v24<<4))
+	lane.Store32(work, 12684, lane.Bits((v3+v19)+v19))
+	lane.Store32(work, 12688, lane.Bits((v19+v25)+v37))
 }
 
 // weighBudgets11 is a case of weighBudgets.
@@ -12795,37 +12945,96 @@ func weighBudgets11(work []int32, whole int) {
 }
 
 func weighBudgets11Portable(work []byte, whole int) {
-	v0 := uint32(0x3f800000)
-	v1 := lane.Load32(work, 12920)
-	v2 := lane.Load32(work, 13012)
-	v3 := lane.Load32(work, 13016)
-	v4 := uint32(0x7fffffff)
-	v5 := uint32(0x3e99999a)
-	v6 := uint32(0x42040000)
-	v7 := lane.Float(v6)
-	v8 := lane.Float(v0 ^ (v5^v0)&lane.Mask(v7 > lane.Max(lane.Float(v2&v4), lane.Float(v3&v4))))
-	v9 := float32(lane.Float(v1) * v8)
-	v10 := uint32(0x0)
-	v11 := lane.Float(v10)
-	v12 := lane.Load32(work, 13132)
-	v13 := lane.Load32(work, 13224)
-	v14 := lane.Load32(work, 13228)
-	v15 := v0 ^ (v5^v0)&lane.Mask(v7 > lane.Max(lane.Float(v13&v4), lane.Float(v14&v4)))
-	v16 := float32(lane.Float(v12) * lane.Float(v15))
-	v17 := lane.Load32(work, 13344)
-	v18 := lane.Load32(work, 13436)
-	v19 := lane.Load32(work, 13440)
-	v20 := v0 ^ (v5^v0)&lane.Mask(v7 > lane.Max(lane.Float(v18&v4), lane.Float(v19&v4)))
-	v21 := float32(lane.Float(v17) * lane.Float(v20))
-	v22 := lane.Load32(work, 12644)
-	v23 := whole
-	v24 := lane.Load32(work, (v23*4)+11968)
-	v25 := uint32(0x4)
-	v26 := uint32(0x40)
-	v27 := uint32(0x400)
-	lane.Store32(work, 12652, (v25|v26)|v27)
-	lane.Store32(work, 12656, lane.Bits((((lane.Float(v22)+lane.Float(v24))+v11)+v11)+v11))
-	lane.Store32(work, 12660, lane.Bits(((v11+(v9+v9))+(v16+v16))+(v21+v21)))
+	v0 := lane.Load32(work, 12644)
+	v1 := whole
+	v2 := lane.Load32(work, (v1*4)+11968)
+	v3 := lane.Float(v0) + lane.Float(v2)
+	v4 := uint32(0x3f800000)
+	v5 := lane.Load32(work, 12948)
+	v6 := lane.Float(v5)
+	v7 := lane.Load32(work, 13012)
+	v8 := lane.Load32(work, 13028)
+	v9 := lane.Float(v8)
+	v10 := lane.Load32(work, 13040)
+	v11 := lane.Load32(work, 13044)
+	v12 := uint32(0x7fffffff)
+	v13 := uint32(0x3e99999a)
+	v14 := uint32(0x42040000)
+	v15 := lane.Float(v14)
+	v16 := v4 ^ (v13^v4)&lane.Mask(v15 > lane.Max(lane.Float(v10&v12), lane.Float(v11&v12)))
+	v17 := float32(v6 * lane.Float(v16))
+	v18 := uint32(0x0)
+	v19 := lane.Float(v18)
+	v20 := uint32(0x437f0000)
+	v21 := lane.Float(v20)
+	v22 := v21 - lane.Float(v7)
+	v23 := lane.MulAdd(float32(v22*v22), v6, float32(v9*v9))
+	v24 := uint32(0x4)
+	v25 := v17 + v17
+	v26 := lane.Load32(work, 13160)
+	v27 := lane.Float(v26)
+	v28 := lane.Load32(work, 13224)
+	v29 := lane.Load32(work, 13240)
+	v30 := lane.Float(v29)
+	v31 := lane.Load32(work, 13252)
+	v32 := lane.Load32(work, 13256)
+	v33 := v4 ^ (v13^v4)&lane.Mask(v15 > lane.Max(lane.Float(v31&v12), lane.Float(v32&v12)))
+	v34 := float32(v27 * lane.Float(v33))
+	v35 := v21 - lane.Float(v28)
+	v36 := lane.MulAdd(float32(v35*v35), v27, float32(v30*v30))
+	v37 := v34 + v34
+	v38 := lane.Load32(work, 13372)
+	v39 := lane.Float(v38)
+	v40 := lane.Load32(work, 13436)
+	v41 := lane.Load32(work, 13452)
+	v42 := lane.Float(v41)
+	v43 := lane.Load32(work, 13464)
+	v44 := lane.Load32(work, 13468)
+	v45 := v4 ^ (v13^v4)&lane.Mask(v15 > lane.Max(lane.Float(v43&v12), lane.Float(v44&v12)))
+	v46 := float32(v39 * lane.Float(v45))
+	v47 := v21 - lane.Float(v40)
+	v48 := lane.MulAdd(float32(v47*v47), v39, float32(v42*v42))
+	v49 := v46 + v46
+	lane.Store32(work, 12656, (v18<<4)|(v18<<8))
+	lane.Store32(work, 12660, lane.Bits(((v3+v23)+v36)+v48))
+	lane.Store32(work, 12664, lane.Bits(((v19+v6)+v27)+v39))
+	v50 := uint32(0x1)
+	v51 := uint32(0xfffff800)
+	v52 := lane.Bits(lane.Max(v23-v19, v19)) & v51
+	v53 := (lane.Bits(lane.Max(v36-v19, v19)) & v51) | v50
+	v54 := uint32(0x2)
+	v55 := (lane.Bits(lane.Max(v48-v19, v19)) & v51) | v54
+	v56 := (v50 & lane.Mask(int32(v53) > int32(v52))) + (v50 & lane.Mask(int32(v55) > int32(v52)))
+	v57 := (v50 & lane.Mask(int32(v52) > int32(v52))) + v56
+	v58 := lane.Mask(int32(v50) > int32(v57))
+	v59 := lane.Bits(v23)
+	v60 := lane.Bits(v25)
+	v61 := (v50 & lane.Mask(int32(v53) > int32(v53))) + (v50 & lane.Mask(int32(v55) > int32(v53)))
+	v62 := (v50 & lane.Mask(int32(v52) > int32(v53))) + v61
+	v63 := lane.Mask(int32(v50) > int32(v62))
+	v64 := lane.Bits(v36)
+	v65 := lane.Bits(v37)
+	v66 := (v50 & lane.Mask(int32(v53) > int32(v55))) + (v50 & lane.Mask(int32(v55) > int32(v55)))
+	v67 := (v50 & lane.Mask(int32(v52) > int32(v55))) + v66
+	v68 := lane.Mask(int32(v50) > int32(v67))
+	v69 := lane.Bits(v48)
+	v70 := lane.Bits(v49)
+	v71 := ((v3 + lane.Float(v59^(v18^v59)&v58)) + lane.Float(v64^(v18^v64)&v63)) + lane.Float(v69^(v18^v69)&v68)
+	v72 := ((v19 + lane.Float(v5^(v60^v5)&v58)) + lane.Float(v26^(v65^v26)&v63)) + lane.Float(v38^(v70^v38)&v68)
+	lane.Store32(work, 12668, ((v24&v58)|((v24&v63)<<4))|((v24&v68)<<8))
+	lane.Store32(work, 12672, lane.Bits(v71))
+	lane.Store32(work, 12676, lane.Bits(v72))
+	v73 := lane.Mask(int32(v54) > int32(v57))
+	v74 := lane.Mask(int32(v54) > int32(v62))
+	v75 := lane.Mask(int32(v54) > int32(v67))
+	v76 := ((v3 + lane.Float(v59^(v18^v59)&v73)) + lane.Float(v64^(v18^v64)&v74)) + lane.Float(v69^(v18^v69)&v75)
+	v77 := ((v19 + lane.Float(v5^(v60^v5)&v73)) + lane.Float(v26^(v65^v26)&v74)) + lane.Float(v38^(v70^v38)&v75)
+	lane.Store32(work, 12680, ((v24&v73)|((v24&v74)<<4))|((v24&v75)<<8))
+	lane.Store32(work, 12684, lane.Bits(v76))
+	lane.Store32(work, 12688, lane.Bits(v77))
+	lane.Store32(work, 12692, (v24|(v24<<4))|(v24<<8))
+	lane.Store32(work, 12696, lane.Bits(((v3+v19)+v19)+v19))
+	lane.Store32(work, 12700, lane.Bits(((v19+v25)+v37)+v49))
 }
 
 // weighBudgets12 is a case of weighBudgets.
@@ -12834,67 +13043,66 @@ func weighBudgets12(work []int32, whole int) {
 }
 
 func weighBudgets12Portable(work []byte, whole int) {
-	v0 := uint32(0x3f800000)
-	v1 := uint32(0x2b8cbccc)
-	v2 := lane.Load32(work, 11360)
-	v3 := lane.Float(v2)
-	v4 := lane.Load32(work, 12980)
-	v5 := lane.Float(v4)
-	v6 := lane.Load32(work, 12984)
+	v0 := lane.Load32(work, 12644)
+	v1 := whole
+	v2 := lane.Load32(work, (v1*4)+11968)
+	v3 := lane.Float(v0) + lane.Float(v2)
+	v4 := uint32(0x3f800000)
+	v5 := uint32(0x2b8cbccc)
+	v6 := lane.Load32(work, 11360)
 	v7 := lane.Float(v6)
-	v8 := lane.Load32(work, 12988)
+	v8 := lane.Load32(work, 13008)
 	v9 := lane.Float(v8)
-	v10 := lane.Load32(work, 12996)
+	v10 := lane.Load32(work, 13012)
 	v11 := lane.Float(v10)
-	v12 := lane.Load32(work, 13000)
+	v12 := lane.Load32(work, 13016)
 	v13 := lane.Float(v12)
-	v14 := lane.Load32(work, 13004)
+	v14 := lane.Load32(work, 13024)
 	v15 := lane.Float(v14)
-	v16 := lane.Load32(work, 13012)
-	v17 := lane.Load32(work, 13016)
-	v18 := lane.Load32(work, 13020)
-	v19 := uint32(0x7fffffff)
-	v20 := lane.Max(lane.Float(v16&v19), lane.Max(lane.Float(v17&v19), lane.Float(v18&v19)))
-	v21 := uint32(0x3e99999a)
-	v22 := uint32(0x42040000)
-	v23 := uint32(0x0)
-	v24 := lane.Float(v23)
-	v25 := uint32(0x3fc00000)
-	v26 := uint32(0x40400000)
-	v27 := uint32(0x3f000000)
-	v28 := float32(lane.Float(v18) * lane.Float(v27))
-	v29 := uint32(0x42ff0000)
-	v30 := lane.Float(v29)
-	v31 := lane.Float(lane.Bits(((v5+v5)-v9)-v30)&v19) + lane.Float(lane.Bits(lane.Float(v16)-v28)&v19)
-	v32 := lane.Float(lane.Bits(((v7+v7)-v9)-v30)&v19) + lane.Float(lane.Bits(lane.Float(v17)-v28)&v19)
-	v33 := uint32(0x43020000)
-	v34 := lane.MulAdd(v15, v9, lane.MulAdd(v13, v7, float32(v11*v5)))
-	v35 := v5 + (v7 + v9)
-	v36 := uint32(0x3eaaaaab)
-	v37 := lane.Float(v36)
-	v38 := lane.MulAdd(v9, v9, lane.MulAdd(v7, v7, float32(v5*v5)))
-	v39 := v11 + (v13 + v15)
-	v40 := lane.MulAdd(v15, v15, lane.MulAdd(v13, v13, float32(v11*v11)))
-	v41 := lane.MulAdd(lane.MulAdd(-float32(v35*v37), v35, v38), v3, lane.MulAdd(-float32(v39*v37), v39, v40))
-	v42 := lane.MulAdd(-float32(v34*float32(lane.Float(v0)/lane.Max(v38, lane.Float(v1)))), v34, v40)
-	v43 := v24 + lane.Float(v26^(v25^v26)&lane.Mask(lane.Float(v33) > lane.Max(v31, v32)))
-	v44 := float32(float32(v3*lane.Float(v0^(v21^v0)&lane.Mask(lane.Float(v22) > v20))) * v43)
-	v45 := lane.Load32(work, 12644)
-	v46 := whole
-	v47 := lane.Load32(work, (v46*4)+11968)
-	v48 := lane.Float(v45) + lane.Float(v47)
-	lane.Store32(work, 12652, v23)
-	lane.Store32(work, 12656, lane.Bits(v48+v41))
-	v49 := lane.Bits(v24 + float32(v3*(v24+lane.Float(v26))))
-	lane.Store32(work, 12660, v49)
-	v50 := uint32(0x6)
+	v16 := lane.Load32(work, 13028)
+	v17 := lane.Float(v16)
+	v18 := lane.Load32(work, 13032)
+	v19 := lane.Float(v18)
+	v20 := lane.Load32(work, 13040)
+	v21 := lane.Load32(work, 13044)
+	v22 := lane.Load32(work, 13048)
+	v23 := uint32(0x7fffffff)
+	v24 := lane.Max(lane.Float(v20&v23), lane.Max(lane.Float(v21&v23), lane.Float(v22&v23)))
+	v25 := uint32(0x3e99999a)
+	v26 := uint32(0x42040000)
+	v27 := uint32(0x0)
+	v28 := lane.Float(v27)
+	v29 := uint32(0x3fc00000)
+	v30 := uint32(0x40400000)
+	v31 := uint32(0x3f000000)
+	v32 := float32(lane.Float(v22) * lane.Float(v31))
+	v33 := uint32(0x42ff0000)
+	v34 := lane.Float(v33)
+	v35 := lane.Float(lane.Bits(((v9+v9)-v13)-v34)&v23) + lane.Float(lane.Bits(lane.Float(v20)-v32)&v23)
+	v36 := lane.Float(lane.Bits(((v11+v11)-v13)-v34)&v23) + lane.Float(lane.Bits(lane.Float(v21)-v32)&v23)
+	v37 := uint32(0x43020000)
+	v38 := lane.MulAdd(v19, v13, lane.MulAdd(v17, v11, float32(v15*v9)))
+	v39 := v9 + (v11 + v13)
+	v40 := uint32(0x3eaaaaab)
+	v41 := lane.Float(v40)
+	v42 := lane.MulAdd(v13, v13, lane.MulAdd(v11, v11, float32(v9*v9)))
+	v43 := v15 + (v17 + v19)
+	v44 := lane.MulAdd(v19, v19, lane.MulAdd(v17, v17, float32(v15*v15)))
+	v45 := lane.MulAdd(lane.MulAdd(-float32(v39*v41), v39, v42), v7, lane.MulAdd(-float32(v43*v41), v43, v44))
+	v46 := lane.MulAdd(-float32(v38*float32(lane.Float(v4)/lane.Max(v42, lane.Float(v5)))), v38, v44)
+	v47 := uint32(0x6)
+	v48 := uint32(0x8)
+	v49 := float32(float32(v7*lane.Float(v4^(v25^v4)&lane.Mask(lane.Float(v26) > v24))) * lane.Float(v30^(v29^v30)&lane.Mask(lane.Float(v37) > lane.Max(v35, v36))))
+	lane.Store32(work, 12656, v27)
+	lane.Store32(work, 12660, lane.Bits(v3+(v45+v28)))
+	v50 := lane.Bits(v28 + float32(v7*lane.Float(v30)))
 	lane.Store32(work, 12664, v50)
-	lane.Store32(work, 12668, lane.Bits(v48+v42))
-	lane.Store32(work, 12672, v49)
-	v51 := uint32(0x8)
-	lane.Store32(work, 12676, v51)
-	lane.Store32(work, 12680, lane.Bits(v48+v24))
-	lane.Store32(work, 12684, lane.Bits(v24+v44))
+	lane.Store32(work, 12668, v47)
+	lane.Store32(work, 12672, lane.Bits(v3+(v46+v28)))
+	lane.Store32(work, 12676, v50)
+	lane.Store32(work, 12680, v48)
+	lane.Store32(work, 12684, lane.Bits(v3+v28))
+	lane.Store32(work, 12688, lane.Bits(v28+v49))
 }
 
 // weighBudgets13 is a case of weighBudgets.
@@ -12903,67 +13111,66 @@ func weighBudgets13(work []int32, whole int) {
 }
 
 func weighBudgets13Portable(work []byte, whole int) {
-	v0 := uint32(0x3f800000)
-	v1 := uint32(0x2b8cbccc)
-	v2 := lane.Load32(work, 11360)
-	v3 := lane.Float(v2)
-	v4 := lane.Load32(work, 12980)
-	v5 := lane.Float(v4)
-	v6 := lane.Load32(work, 12984)
+	v0 := lane.Load32(work, 12644)
+	v1 := whole
+	v2 := lane.Load32(work, (v1*4)+11968)
+	v3 := lane.Float(v0) + lane.Float(v2)
+	v4 := uint32(0x3f800000)
+	v5 := uint32(0x2b8cbccc)
+	v6 := lane.Load32(work, 11360)
 	v7 := lane.Float(v6)
-	v8 := lane.Load32(work, 12988)
+	v8 := lane.Load32(work, 13008)
 	v9 := lane.Float(v8)
-	v10 := lane.Load32(work, 12996)
+	v10 := lane.Load32(work, 13012)
 	v11 := lane.Float(v10)
-	v12 := lane.Load32(work, 13000)
+	v12 := lane.Load32(work, 13016)
 	v13 := lane.Float(v12)
-	v14 := lane.Load32(work, 13004)
+	v14 := lane.Load32(work, 13024)
 	v15 := lane.Float(v14)
-	v16 := lane.Load32(work, 13012)
-	v17 := lane.Load32(work, 13016)
-	v18 := lane.Load32(work, 13020)
-	v19 := uint32(0x7fffffff)
-	v20 := lane.Max(lane.Float(v16&v19), lane.Max(lane.Float(v17&v19), lane.Float(v18&v19)))
-	v21 := uint32(0x3e99999a)
-	v22 := uint32(0x42040000)
-	v23 := uint32(0x0)
-	v24 := lane.Float(v23)
-	v25 := uint32(0x3fc00000)
-	v26 := uint32(0x40400000)
-	v27 := uint32(0x3f000000)
-	v28 := float32(lane.Float(v18) * lane.Float(v27))
-	v29 := uint32(0x42ff0000)
-	v30 := lane.Float(v29)
-	v31 := lane.Float(lane.Bits(((v5+v5)-v9)-v30)&v19) + lane.Float(lane.Bits(lane.Float(v16)-v28)&v19)
-	v32 := lane.Float(lane.Bits(((v7+v7)-v9)-v30)&v19) + lane.Float(lane.Bits(lane.Float(v17)-v28)&v19)
-	v33 := uint32(0x43020000)
-	v34 := lane.MulAdd(v15, v9, lane.MulAdd(v13, v7, float32(v11*v5)))
-	v35 := v5 + (v7 + v9)
-	v36 := uint32(0x3eaaaaab)
-	v37 := lane.Float(v36)
-	v38 := lane.MulAdd(v9, v9, lane.MulAdd(v7, v7, float32(v5*v5)))
-	v39 := v11 + (v13 + v15)
-	v40 := lane.MulAdd(v15, v15, lane.MulAdd(v13, v13, float32(v11*v11)))
-	v41 := lane.MulAdd(lane.MulAdd(-float32(v35*v37), v35, v38), v3, lane.MulAdd(-float32(v39*v37), v39, v40))
-	v42 := lane.MulAdd(-float32(v34*float32(lane.Float(v0)/lane.Max(v38, lane.Float(v1)))), v34, v40)
-	v43 := v24 + lane.Float(v26^(v25^v26)&lane.Mask(lane.Float(v33) > lane.Max(v31, v32)))
-	v44 := float32(float32(v3*lane.Float(v0^(v21^v0)&lane.Mask(lane.Float(v22) > v20))) * v43)
-	v45 := lane.Load32(work, 12644)
-	v46 := whole
-	v47 := lane.Load32(work, (v46*4)+11968)
-	v48 := lane.Float(v45) + lane.Float(v47)
-	lane.Store32(work, 12652, v23)
-	lane.Store32(work, 12656, lane.Bits(v48+v41))
-	v49 := lane.Bits(v24 + float32(v3*(v24+lane.Float(v26))))
-	lane.Store32(work, 12660, v49)
-	v50 := uint32(0x6)
+	v16 := lane.Load32(work, 13028)
+	v17 := lane.Float(v16)
+	v18 := lane.Load32(work, 13032)
+	v19 := lane.Float(v18)
+	v20 := lane.Load32(work, 13040)
+	v21 := lane.Load32(work, 13044)
+	v22 := lane.Load32(work, 13048)
+	v23 := uint32(0x7fffffff)
+	v24 := lane.Max(lane.Float(v20&v23), lane.Max(lane.Float(v21&v23), lane.Float(v22&v23)))
+	v25 := uint32(0x3e99999a)
+	v26 := uint32(0x42040000)
+	v27 := uint32(0x0)
+	v28 := lane.Float(v27)
+	v29 := uint32(0x3fc00000)
+	v30 := uint32(0x40400000)
+	v31 := uint32(0x3f000000)
+	v32 := float32(lane.Float(v22) * lane.Float(v31))
+	v33 := uint32(0x42ff0000)
+	v34 := lane.Float(v33)
+	v35 := lane.Float(lane.Bits(((v9+v9)-v13)-v34)&v23) + lane.Float(lane.Bits(lane.Float(v20)-v32)&v23)
+	v36 := lane.Float(lane.Bits(((v11+v11)-v13)-v34)&v23) + lane.Float(lane.Bits(lane.Float(v21)-v32)&v23)
+	v37 := uint32(0x43020000)
+	v38 := lane.MulAdd(v19, v13, lane.MulAdd(v17, v11, float32(v15*v9)))
+	v39 := v9 + (v11 + v13)
+	v40 := uint32(0x3eaaaaab)
+	v41 := lane.Float(v40)
+	v42 := lane.MulAdd(v13, v13, lane.MulAdd(v11, v11, float32(v9*v9)))
+	v43 := v15 + (v17 + v19)
+	v44 := lane.MulAdd(v19, v19, lane.MulAdd(v17, v17, float32(v15*v15)))
+	v45 := lane.MulAdd(lane.MulAdd(-float32(v39*v41), v39, v42), v7, lane.MulAdd(-float32(v43*v41), v43, v44))
+	v46 := lane.MulAdd(-float32(v38*float32(lane.Float(v4)/lane.Max(v42, lane.Float(v5)))), v38, v44)
+	v47 := uint32(0x6)
+	v48 := uint32(0x8)
+	v49 := float32(float32(v7*lane.Float(v4^(v25^v4)&lane.Mask(lane.Float(v26) > v24))) * lane.Float(v30^(v29^v30)&lane.Mask(lane.Float(v37) > lane.Max(v35, v36))))
+	lane.Store32(work, 12656, v27)
+	lane.Store32(work, 12660, lane.Bits(v3+(v45+v28)))
+	v50 := lane.Bits(v28 + float32(v7*lane.Float(v30)))
 	lane.Store32(work, 12664, v50)
-	lane.Store32(work, 12668, lane.Bits(v48+v42))
-	lane.Store32(work, 12672, v49)
-	v51 := uint32(0x8)
-	lane.Store32(work, 12676, v51)
-	lane.Store32(work, 12680, lane.Bits(v48+v24))
-	lane.Store32(work, 12684, lane.Bits(v24+v44))
+	lane.Store32(work, 12668, v47)
+	lane.Store32(work, 12672, lane.Bits(v3+(v46+v28)))
+	lane.Store32(work, 12676, v50)
+	lane.Store32(work, 12680, v48)
+	lane.Store32(work, 12684, lane.Bits(v3+v28))
+	lane.Store32(work, 12688, lane.Bits(v28+v49))
 }
 
 // weighBudgets14 is a case of weighBudgets.
@@ -12972,134 +13179,134 @@ func weighBudgets14(work []int32, whole int) {
 }
 
 func weighBudgets14Portable(work []byte, whole int) {
-	v0 := uint32(0x3f800000)
-	v1 := lane.Float(v0)
-	v2 := uint32(0x2b8cbccc)
-	v3 := lane.Float(v2)
-	v4 := lane.Load32(work, 12920)
+	v0 := lane.Load32(work, 12644)
+	v1 := whole
+	v2 := lane.Load32(work, (v1*4)+11968)
+	v3 := lane.Float(v0) + lane.Float(v2)
+	v4 := uint32(0x3f800000)
 	v5 := lane.Float(v4)
-	v6 := lane.Load32(work, 12980)
+	v6 := uint32(0x2b8cbccc)
 	v7 := lane.Float(v6)
-	v8 := lane.Load32(work, 12984)
+	v8 := lane.Load32(work, 12948)
 	v9 := lane.Float(v8)
-	v10 := lane.Load32(work, 12988)
+	v10 := lane.Load32(work, 13008)
 	v11 := lane.Float(v10)
-	v12 := lane.Load32(work, 12996)
+	v12 := lane.Load32(work, 13012)
 	v13 := lane.Float(v12)
-	v14 := lane.Load32(work, 13000)
+	v14 := lane.Load32(work, 13016)
 	v15 := lane.Float(v14)
-	v16 := lane.Load32(work, 13004)
+	v16 := lane.Load32(work, 13024)
 	v17 := lane.Float(v16)
-	v18 := lane.Load32(work, 13012)
-	v19 := lane.Load32(work, 13016)
-	v20 := lane.Load32(work, 13020)
-	v21 := uint32(0x7fffffff)
-	v22 := lane.Max(lane.Float(v18&v21), lane.Max(lane.Float(v19&v21), lane.Float(v20&v21)))
-	v23 := uint32(0x3e99999a)
-	v24 := uint32(0x42040000)
-	v25 := lane.Float(v24)
-	v26 := uint32(0x0)
-	v27 := lane.Float(v26)
-	v28 := uint32(0x3fc00000)
-	v29 := uint32(0x40400000)
-	v30 := uint32(0x3f000000)
+	v18 := lane.Load32(work, 13028)
+	v19 := lane.Float(v18)
+	v20 := lane.Load32(work, 13032)
+	v21 := lane.Float(v20)
+	v22 := lane.Load32(work, 13040)
+	v23 := lane.Load32(work, 13044)
+	v24 := lane.Load32(work, 13048)
+	v25 := uint32(0x7fffffff)
+	v26 := lane.Max(lane.Float(v22&v25), lane.Max(lane.Float(v23&v25), lane.Float(v24&v25)))
+	v27 := uint32(0x3e99999a)
+	v28 := uint32(0x42040000)
+	v29 := lane.Float(v28)
+	v30 := uint32(0x0)
 	v31 := lane.Float(v30)
-	v32 := float32(lane.Float(v20) * v31)
-	v33 := uint32(0x42ff0000)
+	v32 := uint32(0x3fc00000)
+	v33 := uint32(0x40400000)
 	v34 := lane.Float(v33)
-	v35 := lane.Float(lane.Bits(((v7+v7)-v11)-v34)&v21) + lane.Float(lane.Bits(lane.Float(v18)-v32)&v21)
-	v36 := lane.Float(lane.Bits(((v9+v9)-v11)-v34)&v21) + lane.Float(lane.Bits(lane.Float(v19)-v32)&v21)
-	v37 := uint32(0x43020000)
-	v38 := lane.Float(v37)
-	v39 := lane.MulAdd(v17, v11, lane.MulAdd(v15, v9, float32(v13*v7)))
-	v40 := v7 + (v9 + v11)
-	v41 := uint32(0x3eaaaaab)
-	v42 := lane.Float(v41)
-	v43 := lane.MulAdd(v11, v11, lane.MulAdd(v9, v9, float32(v7*v7)))
-	v44 := v13 + (v15 + v17)
-	v45 := lane.MulAdd(v17, v17, lane.MulAdd(v15, v15, float32(v13*v13)))
-	v46 := lane.MulAdd(lane.MulAdd(-float32(v40*v42), v40, v43), v5, lane.MulAdd(-float32(v44*v42), v44, v45))
-	v47 := v27 + lane.Float(v29)
-	v48 := float32(v5 * v47)
-	v49 := lane.MulAdd(-float32(v39*float32(v1/lane.Max(v43, v3))), v39, v45)
-	v50 := float32(float32(v5*lane.Float(v0^(v23^v0)&lane.Mask(v25 > v22))) * (v27 + lane.Float(v29^(v28^v29)&lane.Mask(v38 > lane.Max(v35, v36)))))
-	v51 := lane.Load32(work, 13132)
-	v52 := lane.Float(v51)
-	v53 := lane.Load32(work, 13192)
-	v54 := lane.Float(v53)
-	v55 := lane.Load32(work, 13196)
-	v56 := lane.Float(v55)
-	v57 := lane.Load32(work, 13200)
-	v58 := lane.Float(v57)
-	v59 := lane.Load32(work, 13208)
-	v60 := lane.Float(v59)
-	v61 := lane.Load32(work, 13212)
-	v62 := lane.Float(v61)
-	v63 := lane.Load32(work, 13216)
-	v64 := lane.Float(v63)
-	v65 := lane.Load32(work, 13224)
-	v66 := lane.Load32(work, 13228)
-	v67 := lane.Load32(work, 13232)
-	v68 := lane.Max(lane.Float(v65&v21), lane.Max(lane.Float(v66&v21), lane.Float(v67&v21)))
-	v69 := float32(lane.Float(v67) * v31)
-	v70 := lane.Float(lane.Bits(((v54+v54)-v58)-v34)&v21) + lane.Float(lane.Bits(lane.Float(v65)-v69)&v21)
-	v71 := lane.Float(lane.Bits(((v56+v56)-v58)-v34)&v21) + lane.Float(lane.Bits(lane.Float(v66)-v69)&v21)
-	v72 := lane.MulAdd(v64, v58, lane.MulAdd(v62, v56, float32(v60*v54)))
-	v73 := v54 + (v56 + v58)
-	v74 := lane.MulAdd(v58, v58, lane.MulAdd(v56, v56, float32(v54*v54)))
-	v75 := v60 + (v62 + v64)
-	v76 := lane.MulAdd(v64, v64, lane.MulAdd(v62, v62, float32(v60*v60)))
-	v77 := lane.MulAdd(lane.MulAdd(-float32(v73*v42), v73, v74), v52, lane.MulAdd(-float32(v75*v42), v75, v76))
-	v78 := float32(v52 * v47)
-	v79 := lane.MulAdd(-float32(v72*float32(v1/lane.Max(v74, v3))), v72, v76)
-	v80 := float32(float32(v52*lane.Float(v0^(v23^v0)&lane.Mask(v25 > v68))) * (v27 + lane.Float(v29^(v28^v29)&lane.Mask(v38 > lane.Max(v70, v71)))))
-	v81 := lane.Load32(work, 12644)
-	v82 := whole
-	v83 := lane.Load32(work, (v82*4)+11968)
-	v84 := lane.Float(v81) + lane.Float(v83)
-	lane.Store32(work, 12652, v26)
-	lane.Store32(work, 12656, lane.Bits((v84+v46)+v77))
-	v85 := lane.Bits((v27 + v48) + v78)
-	lane.Store32(work, 12660, v85)
-	v86 := uint32(0x1)
-	v87 := uint32(0xfffff800)
-	v88 := lane.Bits(lane.Max(v46-v49, v27)) & v87
-	v89 := (lane.Bits(lane.Max(v77-v79, v27)) & v87) | v86
-	v90 := (v86 & lane.Mask(int32(v88) > int32(v88))) + (v86 & lane.Mask(int32(v89) > int32(v88)))
-	v91 := lane.Mask(int32(v86) > int32(v90))
-	v92 := lane.Bits(v49)
-	v93 := lane.Bits(v46)
-	v94 := lane.Bits(v48)
-	v95 := uint32(0x6)
-	v96 := (v86 & lane.Mask(int32(v88) > int32(v89))) + (v86 & lane.Mask(int32(v89) > int32(v89)))
-	v97 := lane.Mask(int32(v86) > int32(v96))
-	v98 := lane.Bits(v79)
-	v99 := lane.Bits(v77)
-	v100 := lane.Bits(v78)
-	v101 := uint32(0x60)
-	lane.Store32(work, 12664, (v95&v91)|(v101&v97))
-	v102 := lane.Bits((v84 + lane.Float(v93^(v92^v93)&v91)) + lane.Float(v99^(v98^v99)&v97))
-	lane.Store32(work, 12668, v102)
-	lane.Store32(work, 12672, v85)
-	lane.Store32(work, 12676, v95|v101)
-	lane.Store32(work, 12680, lane.Bits((v84+v49)+v79))
-	lane.Store32(work, 12684, v85)
-	v103 := lane.Bits(lane.Max(v49-v27, v27)) & v87
-	v104 := (lane.Bits(lane.Max(v79-v27, v27)) & v87) | v86
-	v105 := (v86 & lane.Mask(int32(v103) > int32(v103))) + (v86 & lane.Mask(int32(v104) > int32(v103)))
-	v106 := lane.Mask(int32(v86) > int32(v105))
-	v107 := uint32(0x8)
-	v108 := (v86 & lane.Mask(int32(v103) > int32(v104))) + (v86 & lane.Mask(int32(v104) > int32(v104)))
-	v109 := lane.Mask(int32(v86) > int32(v108))
-	v110 := uint32(0x80)
-	v111 := (v27 + lane.Float(v94^(lane.Bits(v50)^v94)&v106)) + lane.Float(v100^(lane.Bits(v80)^v100)&v109)
-	lane.Store32(work, 12688, (v95^(v107^v95)&v106)|(v101^(v110^v101)&v109))
-	v112 := lane.Bits((v84 + lane.Float(v92^(v26^v92)&v106)) + lane.Float(v98^(v26^v98)&v109))
-	lane.Store32(work, 12692, v112)
-	lane.Store32(work, 12696, lane.Bits(v111))
-	lane.Store32(work, 12700, v107|v110)
-	lane.Store32(work, 12704, lane.Bits((v84+v27)+v27))
-	lane.Store32(work, 12708, lane.Bits((v27+v50)+v80))
+	v35 := uint32(0x3f000000)
+	v36 := lane.Float(v35)
+	v37 := float32(lane.Float(v24) * v36)
+	v38 := uint32(0x42ff0000)
+	v39 := lane.Float(v38)
+	v40 := lane.Float(lane.Bits(((v11+v11)-v15)-v39)&v25) + lane.Float(lane.Bits(lane.Float(v22)-v37)&v25)
+	v41 := lane.Float(lane.Bits(((v13+v13)-v15)-v39)&v25) + lane.Float(lane.Bits(lane.Float(v23)-v37)&v25)
+	v42 := uint32(0x43020000)
+	v43 := lane.Float(v42)
+	v44 := lane.MulAdd(v21, v15, lane.MulAdd(v19, v13, float32(v17*v11)))
+	v45 := v11 + (v13 + v15)
+	v46 := uint32(0x3eaaaaab)
+	v47 := lane.Float(v46)
+	v48 := lane.MulAdd(v15, v15, lane.MulAdd(v13, v13, float32(v11*v11)))
+	v49 := v17 + (v19 + v21)
+	v50 := lane.MulAdd(v21, v21, lane.MulAdd(v19, v19, float32(v17*v17)))
+	v51 := lane.MulAdd(lane.MulAdd(-float32(v45*v47), v45, v48), v9, lane.MulAdd(-float32(v49*v47), v49, v50))
+	v52 := v51 + v31
+	v53 := float32(v9 * v34)
+	v54 := uint32(0x6)
+	v55 := lane.MulAdd(-float32(v44*float32(v5/lane.Max(v48, v7))), v44, v50) + v31
+	v56 := uint32(0x8)
+	v57 := float32(float32(v9*lane.Float(v4^(v27^v4)&lane.Mask(v29 > v26))) * lane.Float(v33^(v32^v33)&lane.Mask(v43 > lane.Max(v40, v41))))
+	v58 := lane.Load32(work, 13160)
+	v59 := lane.Float(v58)
+	v60 := lane.Load32(work, 13220)
+	v61 := lane.Float(v60)
+	v62 := lane.Load32(work, 13224)
+	v63 := lane.Float(v62)
+	v64 := lane.Load32(work, 13228)
+	v65 := lane.Float(v64)
+	v66 := lane.Load32(work, 13236)
+	v67 := lane.Float(v66)
+	v68 := lane.Load32(work, 13240)
+	v69 := lane.Float(v68)
+	v70 := lane.Load32(work, 13244)
+	v71 := lane.Float(v70)
+	v72 := lane.Load32(work, 13252)
+	v73 := lane.Load32(work, 13256)
+	v74 := lane.Load32(work, 13260)
+	v75 := lane.Max(lane.Float(v72&v25), lane.Max(lane.Float(v73&v25), lane.Float(v74&v25)))
+	v76 := float32(lane.Float(v74) * v36)
+	v77 := lane.Float(lane.Bits(((v61+v61)-v65)-v39)&v25) + lane.Float(lane.Bits(lane.Float(v72)-v76)&v25)
+	v78 := lane.Float(lane.Bits(((v63+v63)-v65)-v39)&v25) + lane.Float(lane.Bits(lane.Float(v73)-v76)&v25)
+	v79 := lane.MulAdd(v71, v65, lane.MulAdd(v69, v63, float32(v67*v61)))
+	v80 := v61 + (v63 + v65)
+	v81 := lane.MulAdd(v65, v65, lane.MulAdd(v63, v63, float32(v61*v61)))
+	v82 := v67 + (v69 + v71)
+	v83 := lane.MulAdd(v71, v71, lane.MulAdd(v69, v69, float32(v67*v67)))
+	v84 := lane.MulAdd(lane.MulAdd(-float32(v80*v47), v80, v81), v59, lane.MulAdd(-float32(v82*v47), v82, v83))
+	v85 := v84 + v31
+	v86 := float32(v59 * v34)
+	v87 := lane.MulAdd(-float32(v79*float32(v5/lane.Max(v81, v7))), v79, v83) + v31
+	v88 := float32(float32(v59*lane.Float(v4^(v27^v4)&lane.Mask(v29 > v75))) * lane.Float(v33^(v32^v33)&lane.Mask(v43 > lane.Max(v77, v78))))
+	lane.Store32(work, 12656, v30<<4)
+	lane.Store32(work, 12660, lane.Bits((v3+v52)+v85))
+	v89 := lane.Bits((v31 + v53) + v86)
+	lane.Store32(work, 12664, v89)
+	v90 := uint32(0x1)
+	v91 := uint32(0xfffff800)
+	v92 := lane.Bits(lane.Max(v52-v55, v31)) & v91
+	v93 := (lane.Bits(lane.Max(v85-v87, v31)) & v91) | v90
+	v94 := (v90 & lane.Mask(int32(v92) > int32(v92))) + (v90 & lane.Mask(int32(v93) > int32(v92)))
+	v95 := lane.Mask(int32(v90) > int32(v94))
+	v96 := lane.Bits(v55)
+	v97 := lane.Bits(v52)
+	v98 := lane.Bits(v53)
+	v99 := (v90 & lane.Mask(int32(v92) > int32(v93))) + (v90 & lane.Mask(int32(v93) > int32(v93)))
+	v100 := lane.Mask(int32(v90) > int32(v99))
+	v101 := lane.Bits(v87)
+	v102 := lane.Bits(v85)
+	v103 := lane.Bits(v86)
+	lane.Store32(work, 12668, (v54&v95)|((v54&v100)<<4))
+	v104 := lane.Bits((v3 + lane.Float(v97^(v96^v97)&v95)) + lane.Float(v102^(v101^v102)&v100))
+	lane.Store32(work, 12672, v104)
+	lane.Store32(work, 12676, v89)
+	lane.Store32(work, 12680, v54|(v54<<4))
+	lane.Store32(work, 12684, lane.Bits((v3+v55)+v87))
+	lane.Store32(work, 12688, v89)
+	v105 := lane.Bits(lane.Max(v55-v31, v31)) & v91
+	v106 := (lane.Bits(lane.Max(v87-v31, v31)) & v91) | v90
+	v107 := (v90 & lane.Mask(int32(v105) > int32(v105))) + (v90 & lane.Mask(int32(v106) > int32(v105)))
+	v108 := lane.Mask(int32(v90) > int32(v107))
+	v109 := (v90 & lane.Mask(int32(v105) > int32(v106))) + (v90 & lane.Mask(int32(v106) > int32(v106)))
+	v110 := lane.Mask(int32(v90) > int32(v109))
+	v111 := (v31 + lane.Float(v98^(lane.Bits(v57)^v98)&v108)) + lane.Float(v103^(lane.Bits(v88)^v103)&v110)
+	lane.Store32(work, 12692, (v54^(v56^v54)&v108)|((v54^(v56^v54)&v110)<<4))
+	v112 := lane.Bits((v3 + lane.Float(v96^(v30^v96)&v108)) + lane.Float(v101^(v30^v101)&v110))
+	lane.Store32(work, 12696, v112)
+	lane.Store32(work, 12700, lane.Bits(v111))
+	lane.Store32(work, 12704, v56|(v56<<4))
+	lane.Store32(work, 12708, lane.Bits((v3+v31)+v31))
+	lane.Store32(work, 12712, lane.Bits((v31+v57)+v88))
 }
 
 // weighBudgets15 is a case of weighBudgets.
@@ -13108,202 +13315,201 @@ func weighBudgets15(work []int32, whole int) {
 }
 
 func weighBudgets15Portable(work []byte, whole int) {
-	v0 := uint32(0x3f800000)
-	v1 := lane.Float(v0)
-	v2 := uint32(0x2b8cbccc)
-	v3 := lane.Float(v2)
-	v4 := lane.Load32(work, 12920)
+	v0 := lane.Load32(work, 12644)
+	v1 := whole
+	v2 := lane.Load32(work, (v1*4)+11968)
+	v3 := lane.Float(v0) + lane.Float(v2)
+	v4 := uint32(0x3f800000)
 	v5 := lane.Float(v4)
-	v6 := lane.Load32(work, 12980)
+	v6 := uint32(0x2b8cbccc)
 	v7 := lane.Float(v6)
-	v8 := lane.Load32(work, 12984)
+	v8 := lane.Load32(work, 12948)
 	v9 := lane.Float(v8)
-	v10 := lane.Load32(work, 12988)
+	v10 := lane.Load32(work, 13008)
 	v11 := lane.Float(v10)
-	v12 := lane.Load32(work, 12996)
+	v12 := lane.Load32(work, 13012)
 	v13 := lane.Float(v12)
-	v14 := lane.Load32(work, 13000)
+	v14 := lane.Load32(work, 13016)
 	v15 := lane.Float(v14)
-	v16 := lane.Load32(work, 13004)
+	v16 := lane.Load32(work, 13024)
 	v17 := lane.Float(v16)
-	v18 := lane.Load32(work, 13012)
-	v19 := lane.Load32(work, 13016)
-	v20 := lane.Load32(work, 13020)
-	v21 := uint32(0x7fffffff)
-	v22 := lane.Max(lane.Float(v18&v21), lane.Max(lane.Float(v19&v21), lane.Float(v20&v21)))
-	v23 := uint32(0x3e99999a)
-	v24 := uint32(0x42040000)
-	v25 := lane.Float(v24)
-	v26 := uint32(0x0)
-	v27 := lane.Float(v26)
-	v28 := uint32(0x3fc00000)
-	v29 := uint32(0x40400000)
-	v30 := uint32(0x3f000000)
+	v18 := lane.Load32(work, 13028)
+	v19 := lane.Float(v18)
+	v20 := lane.Load32(work, 13032)
+	v21 := lane.Float(v20)
+	v22 := lane.Load32(work, 13040)
+	v23 := lane.Load32(work, 13044)
+	v24 := lane.Load32(work, 13048)
+	v25 := uint32(0x7fffffff)
+	v26 := lane.Max(lane.Float(v22&v25), lane.Max(lane.Float(v23&v25), lane.Float(v24&v25)))
+	v27 := uint32(0x3e99999a)
+	v28 := uint32(0x42040000)
+	v29 := lane.Float(v28)
+	v30 := uint32(0x0)
 	v31 := lane.Float(v30)
-	v32 := float32(lane.Float(v20) * v31)
-	v33 := uint32(0x42ff0000)
+	v32 := uint32(0x3fc00000)
+	v33 := uint32(0x40400000)
 	v34 := lane.Float(v33)
-	v35 := lane.Float(lane.Bits(((v7+v7)-v11)-v34)&v21) + lane.Float(lane.Bits(lane.Float(v18)-v32)&v21)
-	v36 := lane.Float(lane.Bits(((v9+v9)-v11)-v34)&v21) + lane.Float(lane.Bits(lane.Float(v19)-v32)&v21)
-	v37 := uint32(0x43020000)
-	v38 := lane.Float(v37)
-	v39 := lane.MulAdd(v17, v11, lane.MulAdd(v15, v9, float32(v13*v7)))
-	v40 := v7 + (v9 + v11)
-	v41 := uint32(0x3eaaaaab)
-	v42 := lane.Float(v41)
-	v43 := lane.MulAdd(v11, v11, lane.MulAdd(v9, v9, float32(v7*v7)))
-	v44 := v13 + (v15 + v17)
-	v45 := lane.MulAdd(v17, v17, lane.MulAdd(v15, v15, float32(v13*v13)))
-	v46 := lane.MulAdd(lane.MulAdd(-float32(v40*v42), v40, v43), v5, lane.MulAdd(-float32(v44*v42), v44, v45))
-	v47 := v27 + lane.Float(v29)
-	v48 := float32(v5 * v47)
-	v49 := lane.MulAdd(-float32(v39*float32(v1/lane.Max(v43, v3))), v39, v45)
-	v50 := float32(float32(v5*lane.Float(v0^(v23^v0)&lane.Mask(v25 > v22))) * (v27 + lane.Float(v29^(v28^v29)&lane.Mask(v38 > lane.Max(v35, v36)))))
-	v51 := lane.Load32(work, 13132)
-	v52 := lane.Float(v51)
-	v53 := lane.Load32(work, 13192)
-	v54 := lane.Float(v53)
-	v55 := lane.Load32(work, 13196)
-	v56 := lane.Float(v55)
-	v57 := lane.Load32(work, 13200)
-	v58 := lane.Float(v57)
-	v59 := lane.Load32(work, 13208)
-	v60 := lane.Float(v59)
-	v61 := lane.Load32(work, 13212)
-	v62 := lane.Float(v61)
-	v63 := lane.Load32(work, 13216)
-	v64 := lane.Float(v63)
-	v65 := lane.Load32(work, 13224)
-	v66 := lane.Load32(work, 13228)
-	v67 := lane.Load32(work, 13232)
-	v68 := lane.Max(lane.Float(v65&v21), lane.Max(lane.Float(v66&v21), lane.Float(v67&v21)))
-	v69 := float32(lane.Float(v67) * v31)
-	v70 := lane.Float(lane.Bits(((v54+v54)-v58)-v34)&v21) + lane.Float(lane.Bits(lane.Float(v65)-v69)&v21)
-	v71 := lane.Float(lane.Bits(((v56+v56)-v58)-v34)&v21) + lane.Float(lane.Bits(lane.Float(v66)-v69)&v21)
-	v72 := lane.MulAdd(v64, v58, lane.MulAdd(v62, v56, float32(v60*v54)))
-	v73 := v54 + (v56 + v58)
-	v74 := lane.MulAdd(v58, v58, lane.MulAdd(v56, v56, float32(v54*v54)))
-	v75 := v60 + (v62 + v64)
-	v76 := lane.MulAdd(v64, v64, lane.MulAdd(v62, v62, float32(v60*v60)))
-	v77 := lane.MulAdd(lane.MulAdd(-float32(v73*v42), v73, v74), v52, lane.MulAdd(-float32(v75*v42), v75, v76))
-	v78 := float32(v52 * v47)
-	v79 := lane.MulAdd(-float32(v72*float32(v1/lane.Max(v74, v3))), v72, v76)
-	v80 := float32(float32(v52*lane.Float(v0^(v23^v0)&lane.Mask(v25 > v68))) * (v27 + lane.Float(v29^(v28^v29)&lane.Mask(v38 > lane.Max(v70, v71)))))
-	v81 := lane.Load32(work, 13344)
-	v82 := lane.Float(v81)
-	v83 := lane.Load32(work, 13404)
-	v84 := lane.Float(v83)
-	v85 := lane.Load32(work, 13408)
-	v86 := lane.Float(v85)
-	v87 := lane.Load32(work, 13412)
-	v88 := lane.Float(v87)
-	v89 := lane.Load32(work, 13420)
+	v35 := uint32(0x3f000000)
+	v36 := lane.Float(v35)
+	v37 := float32(lane.Float(v24) * v36)
+	v38 := uint32(0x42ff0000)
+	v39 := lane.Float(v38)
+	v40 := lane.Float(lane.Bits(((v11+v11)-v15)-v39)&v25) + lane.Float(lane.Bits(lane.Float(v22)-v37)&v25)
+	v41 := lane.Float(lane.Bits(((v13+v13)-v15)-v39)&v25) + lane.Float(lane.Bits(lane.Float(v23)-v37)&v25)
+	v42 := uint32(0x43020000)
+	v43 := lane.Float(v42)
+	v44 := lane.MulAdd(v21, v15, lane.MulAdd(v19, v13, float32(v17*v11)))
+	v45 := v11 + (v13 + v15)
+	v46 := uint32(0x3eaaaaab)
+	v47 := lane.Float(v46)
+	v48 := lane.MulAdd(v15, v15, lane.MulAdd(v13, v13, float32(v11*v11)))
+	v49 := v17 + (v19 + v21)
+	v50 := lane.MulAdd(v21, v21, lane.MulAdd(v19, v19, float32(v17*v17)))
+	v51 := lane.MulAdd(lane.MulAdd(-float32(v45*v47), v45, v48), v9, lane.MulAdd(-float32(v49*v47), v49, v50))
+	v52 := v51 + v31
+	v53 := float32(v9 * v34)
+	v54 := uint32(0x6)
+	v55 := lane.MulAdd(-float32(v44*float32(v5/lane.Max(v48, v7))), v44, v50) + v31
+	v56 := uint32(0x8)
+	v57 := float32(float32(v9*lane.Float(v4^(v27^v4)&lane.Mask(v29 > v26))) * lane.Float(v33^(v32^v33)&lane.Mask(v43 > lane.Max(v40, v41))))
+	v58 := lane.Load32(work, 13160)
+	v59 := lane.Float(v58)
+	v60 := lane.Load32(work, 13220)
+	v61 := lane.Float(v60)
+	v62 := lane.Load32(work, 13224)
+	v63 := lane.Float(v62)
+	v64 := lane.Load32(work, 13228)
+	v65 := lane.Float(v64)
+	v66 := lane.Load32(work, 13236)
+	v67 := lane.Float(v66)
+	v68 := lane.Load32(work, 13240)
+	v69 := lane.Float(v68)
+	v70 := lane.Load32(work, 13244)
+	v71 := lane.Float(v70)
+	v72 := lane.Load32(work, 13252)
+	v73 := lane.Load32(work, 13256)
+	v74 := lane.Load32(work, 13260)
+	v75 := lane.Max(lane.Float(v72&v25), lane.Max(lane.Float(v73&v25), lane.Float(v74&v25)))
+	v76 := float32(lane.Float(v74) * v36)
+	v77 := lane.Float(lane.Bits(((v61+v61)-v65)-v39)&v25) + lane.Float(lane.Bits(lane.Float(v72)-v76)&v25)
+	v78 := lane.Float(lane.Bits(((v63+v63)-v65)-v39)&v25) + lane.Float(lane.Bits(lane.Float(v73)-v76)&v25)
+	v79 := lane.MulAdd(v71, v65, lane.MulAdd(v69, v63, float32(v67*v61)))
+	v80 := v61 + (v63 + v65)
+	v81 := lane.MulAdd(v65, v65, lane.MulAdd(v63, v63, float32(v61*v61)))
+	v82 := v67 + (v69 + v71)
+	v83 := lane.MulAdd(v71, v71, lane.MulAdd(v69, v69, float32(v67*v67)))
+	v84 := lane.MulAdd(lane.MulAdd(-float32(v80*v47), v80, v81), v59, lane.MulAdd(-float32(v82*v47), v82, v83))
+	v85 := v84 + v31
+	v86 := float32(v59 * v34)
+	v87 := lane.MulAdd(-float32(v79*float32(v5/lane.Max(v81, v7))), v79, v83) + v31
+	v88 := float32(float32(v59*lane.Float(v4^(v27^v4)&lane.Mask(v29 > v75))) * lane.Float(v33^(v32^v33)&lane.Mask(v43 > lane.Max(v77, v78))))
+	v89 := lane.Load32(work, 13372)
 	v90 := lane.Float(v89)
-	v91 := lane.Load32(work, 13424)
+	v91 := lane.Load32(work, 13432)
 	v92 := lane.Float(v91)
-	v93 := lane.Load32(work, 13428)
+	v93 := lane.Load32(work, 13436)
 	v94 := lane.Float(v93)
-	v95 := lane.Load32(work, 13436)
-	v96 := lane.Load32(work, 13440)
-	v97 := lane.Load32(work, 13444)
-	v98 := lane.Max(lane.Float(v95&v21), lane.Max(lane.Float(v96&v21), lane.Float(v97&v21)))
-	v99 := float32(lane.Float(v97) * v31)
-	v100 := lane.Float(lane.Bits(((v84+v84)-v88)-v34)&v21) + lane.Float(lane.Bits(lane.Float(v95)-v99)&v21)
-	v101 := lane.Float(lane.Bits(((v86+v86)-v88)-v34)&v21) + lane.Float(lane.Bits(lane.Float(v96)-v99)&v21)
-	v102 := lane.MulAdd(v94, v88, lane.MulAdd(v92, v86, float32(v90*v84)))
-	v103 := v84 + (v86 + v88)
-	v104 := lane.MulAdd(v88, v88, lane.MulAdd(v86, v86, float32(v84*v84)))
-	v105 := v90 + (v92 + v94)
-	v106 := lane.MulAdd(v94, v94, lane.MulAdd(v92, v92, float32(v90*v90)))
-	v107 := lane.MulAdd(lane.MulAdd(-float32(v103*v42), v103, v104), v82, lane.MulAdd(-float32(v105*v42), v105, v106))
-	v108 := float32(v82 * v47)
-	v109 := lane.MulAdd(-float32(v102*float32(v1/lane.Max(v104, v3))), v102, v106)
-	v110 := float32(float32(v82*lane.Float(v0^(v23^v0)&lane.Mask(v25 > v98))) * (v27 + lane.Float(v29^(v28^v29)&lane.Mask(v38 > lane.Max(v100, v101)))))
-	v111 := lane.Load32(work, 12644)
-	v112 := whole
-	v113 := lane.Load32(work, (v112*4)+11968)
-	v114 := lane.Float(v111) + lane.Float(v113)
-	lane.Store32(work, 12652, v26)
-	lane.Store32(work, 12656, lane.Bits(((v114+v46)+v77)+v107))
-	v115 := lane.Bits(((v27 + v48) + v78) + v108)
-	lane.Store32(work, 12660, v115)
-	v116 := uint32(0x1)
-	v117 := uint32(0xfffff800)
-	v118 := lane.Bits(lane.Max(v46-v49, v27)) & v117
-	v119 := (lane.Bits(lane.Max(v77-v79, v27)) & v117) | v116
-	v120 := uint32(0x2)
-	v121 := (lane.Bits(lane.Max(v107-v109, v27)) & v117) | v120
-	v122 := (v116 & lane.Mask(int32(v119) > int32(v118))) + (v116 & lane.Mask(int32(v121) > int32(v118)))
-	v123 := (v116 & lane.Mask(int32(v118) > int32(v118))) + v122
-	v124 := lane.Mask(int32(v116) > int32(v123))
-	v125 := lane.Bits(v49)
-	v126 := lane.Bits(v46)
-	v127 := lane.Bits(v48)
-	v128 := uint32(0x6)
-	v129 := (v116 & lane.Mask(int32(v119) > int32(v119))) + (v116 & lane.Mask(int32(v121) > int32(v119)))
-	v130 := (v116 & lane.Mask(int32(v118) > int32(v119))) + v129
-	v131 := lane.Mask(int32(v116) > int32(v130))
-	v132 := lane.Bits(v79)
-	v133 := lane.Bits(v77)
-	v134 := lane.Bits(v78)
-	v135 := uint32(0x60)
-	v136 := (v114 + lane.Float(v126^(v125^v126)&v124)) + lane.Float(v133^(v132^v133)&v131)
-	v137 := (v116 & lane.Mask(int32(v119) > int32(v121))) + (v116 & lane.Mask(int32(v121) > int32(v121)))
-	v138 := (v116 & lane.Mask(int32(v118) > int32(v121))) + v137
-	v139 := lane.Mask(int32(v116) > int32(v138))
-	v140 := lane.Bits(v109)
-	v141 := lane.Bits(v107)
-	v142 := lane.Bits(v108)
-	v143 := uint32(0x600)
-	lane.Store32(work, 12664, ((v128&v124)|(v135&v131))|(v143&v139))
-	lane.Store32(work, 12668, lane.Bits(v136+lane.Float(v141^(v140^v141)&v139)))
-	lane.Store32(work, 12672, v115)
-	v144 := lane.Mask(int32(v120) > int32(v123))
-	v145 := lane.Mask(int32(v120) > int32(v130))
-	v146 := (v114 + lane.Float(v126^(v125^v126)&v144)) + lane.Float(v133^(v132^v133)&v145)
-	v147 := lane.Mask(int32(v120) > int32(v138))
-	lane.Store32(work, 12676, ((v128&v144)|(v135&v145))|(v143&v147))
-	lane.Store32(work, 12680, lane.Bits(v146+lane.Float(v141^(v140^v141)&v147)))
-	lane.Store32(work, 12684, v115)
-	lane.Store32(work, 12688, (v128|v135)|v143)
-	lane.Store32(work, 12692, lane.Bits(((v114+v49)+v79)+v109))
-	lane.Store32(work, 12696, v115)
-	v148 := lane.Bits(lane.Max(v49-v27, v27)) & v117
-	v149 := (lane.Bits(lane.Max(v79-v27, v27)) & v117) | v116
-	v150 := (lane.Bits(lane.Max(v109-v27, v27)) & v117) | v120
-	v151 := (v116 & lane.Mask(int32(v149) > int32(v148))) + (v116 & lane.Mask(int32(v150) > int32(v148)))
-	v152 := (v116 & lane.Mask(int32(v148) > int32(v148))) + v151
-	v153 := lane.Mask(int32(v116) > int32(v152))
-	v154 := lane.Bits(v50)
-	v155 := uint32(0x8)
-	v156 := (v116 & lane.Mask(int32(v149) > int32(v149))) + (v116 & lane.Mask(int32(v150) > int32(v149)))
-	v157 := (v116 & lane.Mask(int32(v148) > int32(v149))) + v156
-	v158 := lane.Mask(int32(v116) > int32(v157))
-	v159 := lane.Bits(v80)
-	v160 := uint32(0x80)
-	v161 := (v27 + lane.Float(v127^(v154^v127)&v153)) + lane.Float(v134^(v159^v134)&v158)
-	v162 := (v116 & lane.Mask(int32(v149) > int32(v150))) + (v116 & lane.Mask(int32(v150) > int32(v150)))
-	v163 := (v116 & lane.Mask(int32(v148) > int32(v150))) + v162
-	v164 := lane.Mask(int32(v116) > int32(v163))
-	v165 := lane.Bits(v110)
-	v166 := uint32(0x800)
-	v167 := ((v114 + lane.Float(v125^(v26^v125)&v153)) + lane.Float(v132^(v26^v132)&v158)) + lane.Float(v140^(v26^v140)&v164)
-	v168 := ((v128 ^ (v155^v128)&v153) | (v135 ^ (v160^v135)&v158)) | (v143 ^ (v166^v143)&v164)
-	lane.Store32(work, 12700, v168)
-	lane.Store32(work, 12704, lane.Bits(v167))
-	lane.Store32(work, 12708, lane.Bits(v161+lane.Float(v142^(v165^v142)&v164)))
-	v169 := lane.Mask(int32(v120) > int32(v152))
-	v170 := lane.Mask(int32(v120) > int32(v157))
-	v171 := (v27 + lane.Float(v127^(v154^v127)&v169)) + lane.Float(v134^(v159^v134)&v170)
-	v172 := lane.Mask(int32(v120) > int32(v163))
-	v173 := ((v114 + lane.Float(v125^(v26^v125)&v169)) + lane.Float(v132^(v26^v132)&v170)) + lane.Float(v140^(v26^v140)&v172)
-	v174 := ((v128 ^ (v155^v128)&v169) | (v135 ^ (v160^v135)&v170)) | (v143 ^ (v166^v143)&v172)
-	lane.Store32(work, 12712, v174)
-	lane.Store32(work, 12716, lane.Bits(v173))
-	lane.Store32(work, 12720, lane.Bits(v171+lane.Float(v142^(v165^v142)&v172)))
-	lane.Store32(work, 12724, (v155|v160)|v166)
-	lane.Store32(work, 12728, lane.Bits(((v114+v27)+v27)+v27))
-	lane.Store32(work, 12732, lane.Bits(((v27+v50)+v80)+v110))
+	v95 := lane.Load32(work, 13440)
+	v96 := lane.Float(v95)
+	v97 := lane.Load32(work, 13448)
+	v98 := lane.Float(v97)
+	v99 := lane.Load32(work, 13452)
+	v100 := lane.Float(v99)
+	v101 := lane.Load32(work, 13456)
+	v102 := lane.Float(v101)
+	v103 := lane.Load32(work, 13464)
+	v104 := lane.Load32(work, 13468)
+	v105 := lane.Load32(work, 13472)
+	v106 := lane.Max(lane.Float(v103&v25), lane.Max(lane.Float(v104&v25), lane.Float(v105&v25)))
+	v107 := float32(lane.Float(v105) * v36)
+	v108 := lane.Float(lane.Bits(((v92+v92)-v96)-v39)&v25) + lane.Float(lane.Bits(lane.Float(v103)-v107)&v25)
+	v109 := lane.Float(lane.Bits(((v94+v94)-v96)-v39)&v25) + lane.Float(lane.Bits(lane.Float(v104)-v107)&v25)
+	v110 := lane.MulAdd(v102, v96, lane.MulAdd(v100, v94, float32(v98*v92)))
+	v111 := v92 + (v94 + v96)
+	v112 := lane.MulAdd(v96, v96, lane.MulAdd(v94, v94, float32(v92*v92)))
+	v113 := v98 + (v100 + v102)
+	v114 := lane.MulAdd(v102, v102, lane.MulAdd(v100, v100, float32(v98*v98)))
+	v115 := lane.MulAdd(lane.MulAdd(-float32(v111*v47), v111, v112), v90, lane.MulAdd(-float32(v113*v47), v113, v114))
+	v116 := v115 + v31
+	v117 := float32(v90 * v34)
+	v118 := lane.MulAdd(-float32(v110*float32(v5/lane.Max(v112, v7))), v110, v114) + v31
+	v119 := float32(float32(v90*lane.Float(v4^(v27^v4)&lane.Mask(v29 > v106))) * lane.Float(v33^(v32^v33)&lane.Mask(v43 > lane.Max(v108, v109))))
+	lane.Store32(work, 12656, (v30<<4)|(v30<<8))
+	lane.Store32(work, 12660, lane.Bits(((v3+v52)+v85)+v116))
+	v120 := lane.Bits(((v31 + v53) + v86) + v117)
+	lane.Store32(work, 12664, v120)
+	v121 := uint32(0x1)
+	v122 := uint32(0xfffff800)
+	v123 := lane.Bits(lane.Max(v52-v55, v31)) & v122
+	v124 := (lane.Bits(lane.Max(v85-v87, v31)) & v122) | v121
+	v125 := uint32(0x2)
+	v126 := (lane.Bits(lane.Max(v116-v118, v31)) & v122) | v125
+	v127 := (v121 & lane.Mask(int32(v124) > int32(v123))) + (v121 & lane.Mask(int32(v126) > int32(v123)))
+	v128 := (v121 & lane.Mask(int32(v123) > int32(v123))) + v127
+	v129 := lane.Mask(int32(v121) > int32(v128))
+	v130 := lane.Bits(v55)
+	v131 := lane.Bits(v52)
+	v132 := lane.Bits(v53)
+	v133 := (v121 & lane.Mask(int32(v124) > int32(v124))) + (v121 & lane.Mask(int32(v126) > int32(v124)))
+	v134 := (v121 & lane.Mask(int32(v123) > int32(v124))) + v133
+	v135 := lane.Mask(int32(v121) > int32(v134))
+	v136 := lane.Bits(v87)
+	v137 := lane.Bits(v85)
+	v138 := lane.Bits(v86)
+	v139 := (v121 & lane.Mask(int32(v124) > int32(v126))) + (v121 & lane.Mask(int32(v126) > int32(v126)))
+	v140 := (v121 & lane.Mask(int32(v123) > int32(v126))) + v139
+	v141 := lane.Mask(int32(v121) > int32(v140))
+	v142 := lane.Bits(v118)
+	v143 := lane.Bits(v116)
+	v144 := lane.Bits(v117)
+	v145 := ((v3 + lane.Float(v131^(v130^v131)&v129)) + lane.Float(v137^(v136^v137)&v135)) + lane.Float(v143^(v142^v143)&v141)
+	lane.Store32(work, 12668, ((v54&v129)|((v54&v135)<<4))|((v54&v141)<<8))
+	lane.Store32(work, 12672, lane.Bits(v145))
+	lane.Store32(work, 12676, v120)
+	v146 := lane.Mask(int32(v125) > int32(v128))
+	v147 := lane.Mask(int32(v125) > int32(v134))
+	v148 := lane.Mask(int32(v125) > int32(v140))
+	v149 := ((v3 + lane.Float(v131^(v130^v131)&v146)) + lane.Float(v137^(v136^v137)&v147)) + lane.Float(v143^(v142^v143)&v148)
+	lane.Store32(work, 12680, ((v54&v146)|((v54&v147)<<4))|((v54&v148)<<8))
+	lane.Store32(work, 12684, lane.Bits(v149))
+	lane.Store32(work, 12688, v120)
+	lane.Store32(work, 12692, (v54|(v54<<4))|(v54<<8))
+	lane.Store32(work, 12696, lane.Bits(((v3+v55)+v87)+v118))
+	lane.Store32(work, 12700, v120)
+	v150 := lane.Bits(lane.Max(v55-v31, v31)) & v122
+	v151 := (lane.Bits(lane.Max(v87-v31, v31)) & v122) | v121
+	v152 := (lane.Bits(lane.Max(v118-v31, v31)) & v122) | v125
+	v153 := (v121 & lane.Mask(int32(v151) > int32(v150))) + (v121 & lane.Mask(int32(v152) > int32(v150)))
+	v154 := (v121 & lane.Mask(int32(v150) > int32(v150))) + v153
+	v155 := lane.Mask(int32(v121) > int32(v154))
+	v156 := lane.Bits(v57)
+	v157 := (v121 & lane.Mask(int32(v151) > int32(v151))) + (v121 & lane.Mask(int32(v152) > int32(v151)))
+	v158 := (v121 & lane.Mask(int32(v150) > int32(v151))) + v157
+	v159 := lane.Mask(int32(v121) > int32(v158))
+	v160 := lane.Bits(v88)
+	v161 := (v31 + lane.Float(v132^(v156^v132)&v155)) + lane.Float(v138^(v160^v138)&v159)
+	v162 := (v121 & lane.Mask(int32(v151) > int32(v152))) + (v121 & lane.Mask(int32(v152) > int32(v152)))
+	v163 := (v121 & lane.Mask(int32(v150) > int32(v152))) + v162
+	v164 := lane.Mask(int32(v121) > int32(v163))
+	v165 := lane.Bits(v119)
+	v166 := ((v54 ^ (v56^v54)&v155) | ((v54 ^ (v56^v54)&v159) << 4)) | ((v54 ^ (v56^v54)&v164) << 8)
+	v167 := ((v3 + lane.Float(v130^(v30^v130)&v155)) + lane.Float(v136^(v30^v136)&v159)) + lane.Float(v142^(v30^v142)&v164)
+	lane.Store32(work, 12704, v166)
+	lane.Store32(work, 12708, lane.Bits(v167))
+	lane.Store32(work, 12712, lane.Bits(v161+lane.Float(v144^(v165^v144)&v164)))
+	v168 := lane.Mask(int32(v125) > int32(v154))
+	v169 := lane.Mask(int32(v125) > int32(v158))
+	v170 := (v31 + lane.Float(v132^(v156^v132)&v168)) + lane.Float(v138^(v160^v138)&v169)
+	v171 := lane.Mask(int32(v125) > int32(v163))
+	v172 := ((v54 ^ (v56^v54)&v168) | ((v54 ^ (v56^v54)&v169) << 4)) | ((v54 ^ (v56^v54)&v171) << 8)
+	v173 := ((v3 + lane.Float(v130^(v30^v130)&v168)) + lane.Float(v136^(v30^v136)&v169)) + lane.Float(v142^(v30^v142)&v171)
+	lane.Store32(work, 12716, v172)
+	lane.Store32(work, 12720, lane.Bits(v173))
+	lane.Store32(work, 12724, lane.Bits(v170+lane.Float(v144^(v165^v144)&v171)))
+	lane.Store32(work, 12728, (v56|(v56<<4))|(v56<<8))
+	lane.Store32(work, 12732, lane.Bits(((v3+v31)+v31)+v31))
+	lane.Store32(work, 12736, lane.Bits(((v31+v57)+v88)+v119))
 }
 
 // weighBudgets16 is a case of weighBudgets.
@@ -13312,69 +13518,70 @@ func weighBudgets16(work []int32, whole int) {
 }
 
 func weighBudgets16Portable(work []byte, whole int) {
-	v0 := uint32(0x3f800000)
-	v1 := lane.Float(v0)
-	v2 := uint32(0x2b8cbccc)
-	v3 := lane.Load32(work, 11360)
-	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 12980)
-	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 12984)
-	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 12988)
-	v10 := lane.Float(v9)
-	v11 := lane.Load32(work, 12996)
-	v12 := lane.Float(v11)
-	v13 := lane.Load32(work, 13000)
-	v14 := lane.Float(v13)
-	v15 := lane.Load32(work, 13004)
-	v16 := lane.Float(v15)
-	v17 := lane.Load32(work, 13012)
-	v18 := lane.Load32(work, 13016)
-	v19 := lane.Load32(work, 13020)
-	v20 := lane.Load32(work, 13024)
-	v21 := uint32(0x7fffffff)
-	v22 := lane.Max(lane.Max(lane.Float(v17&v21), lane.Float(v18&v21)), lane.Max(lane.Float(v19&v21), lane.Float(v20&v21)))
-	v23 := uint32(0x3e99999a)
-	v24 := uint32(0x42040000)
-	v25 := uint32(0x3fc00000)
-	v26 := uint32(0x40400000)
-	v27 := uint32(0x3f000000)
-	v28 := float32(lane.Float(v19) * lane.Float(v27))
-	v29 := uint32(0x42ff0000)
+	v0 := lane.Load32(work, 12644)
+	v1 := whole
+	v2 := lane.Load32(work, (v1*4)+11968)
+	v3 := lane.Float(v0) + lane.Float(v2)
+	v4 := uint32(0x3f800000)
+	v5 := uint32(0x2b8cbccc)
+	v6 := lane.Load32(work, 11360)
+	v7 := lane.Float(v6)
+	v8 := lane.Load32(work, 13008)
+	v9 := lane.Float(v8)
+	v10 := lane.Load32(work, 13012)
+	v11 := lane.Float(v10)
+	v12 := lane.Load32(work, 13016)
+	v13 := lane.Float(v12)
+	v14 := lane.Load32(work, 13024)
+	v15 := lane.Float(v14)
+	v16 := lane.Load32(work, 13028)
+	v17 := lane.Float(v16)
+	v18 := lane.Load32(work, 13032)
+	v19 := lane.Float(v18)
+	v20 := lane.Load32(work, 13040)
+	v21 := lane.Load32(work, 13044)
+	v22 := lane.Load32(work, 13048)
+	v23 := lane.Load32(work, 13052)
+	v24 := uint32(0x7fffffff)
+	v25 := lane.Max(lane.Max(lane.Float(v20&v24), lane.Float(v21&v24)), lane.Max(lane.Float(v22&v24), lane.Float(v23&v24)))
+	v26 := uint32(0x3e99999a)
+	v27 := uint32(0x42040000)
+	v28 := float32(v7 * lane.Float(v4^(v26^v4)&lane.Mask(lane.Float(v27) > v25)))
+	v29 := uint32(0x0)
 	v30 := lane.Float(v29)
-	v31 := lane.Float(lane.Bits(((v6+v6)-v10)-v30)&v21) + lane.Float(lane.Bits(lane.Float(v17)-v28)&v21)
-	v32 := lane.Float(lane.Bits(((v8+v8)-v10)-v30)&v21) + lane.Float(lane.Bits(lane.Float(v18)-v28)&v21)
-	v33 := uint32(0x43020000)
-	v34 := lane.MulAdd(v16, v10, lane.MulAdd(v14, v8, float32(v12*v6)))
-	v35 := v6 + (v8 + v10)
-	v36 := uint32(0x3eaaaaab)
-	v37 := lane.Float(v36)
-	v38 := lane.MulAdd(v10, v10, lane.MulAdd(v8, v8, float32(v6*v6)))
-	v39 := v12 + (v14 + v16)
-	v40 := lane.MulAdd(v16, v16, lane.MulAdd(v14, v14, float32(v12*v12)))
-	v41 := lane.MulAdd(lane.MulAdd(-float32(v35*v37), v35, v38), v4, lane.MulAdd(-float32(v39*v37), v39, v40))
-	v42 := lane.MulAdd(-float32(v34*float32(v1/lane.Max(v38, lane.Float(v2)))), v34, v40)
-	v43 := uint32(0x0)
-	v44 := lane.Float(v43)
-	v45 := float32(float32(v4*lane.Float(v0^(v23^v0)&lane.Mask(lane.Float(v24) > v22))) * (v1 + lane.Float(v26^(v25^v26)&lane.Mask(lane.Float(v33) > lane.Max(v31, v32)))))
-	v46 := lane.Load32(work, 12644)
-	v47 := whole
-	v48 := lane.Load32(work, (v47*4)+11968)
-	v49 := lane.Float(v46) + lane.Float(v48)
-	v50 := uint32(0x4)
-	lane.Store32(work, 12652, v50)
-	lane.Store32(work, 12656, lane.Bits(v49+v41))
-	v51 := lane.Bits(v44 + float32(v4*(v1+lane.Float(v26))))
-	lane.Store32(work, 12660, v51)
-	v52 := uint32(0xa)
-	lane.Store32(work, 12664, v52)
-	lane.Store32(work, 12668, lane.Bits(v49+v42))
-	lane.Store32(work, 12672, v51)
-	v53 := uint32(0xc)
-	lane.Store32(work, 12676, v53)
-	lane.Store32(work, 12680, lane.Bits(v49+v44))
-	lane.Store32(work, 12684, lane.Bits(v44+v45))
+	v31 := uint32(0x3fc00000)
+	v32 := uint32(0x40400000)
+	v33 := uint32(0x3f000000)
+	v34 := float32(lane.Float(v22) * lane.Float(v33))
+	v35 := uint32(0x42ff0000)
+	v36 := lane.Float(v35)
+	v37 := lane.Float(lane.Bits(((v9+v9)-v13)-v36)&v24) + lane.Float(lane.Bits(lane.Float(v20)-v34)&v24)
+	v38 := lane.Float(lane.Bits(((v11+v11)-v13)-v36)&v24) + lane.Float(lane.Bits(lane.Float(v21)-v34)&v24)
+	v39 := uint32(0x43020000)
+	v40 := lane.MulAdd(v19, v13, lane.MulAdd(v17, v11, float32(v15*v9)))
+	v41 := v9 + (v11 + v13)
+	v42 := uint32(0x3eaaaaab)
+	v43 := lane.Float(v42)
+	v44 := lane.MulAdd(v13, v13, lane.MulAdd(v11, v11, float32(v9*v9)))
+	v45 := v15 + (v17 + v19)
+	v46 := lane.MulAdd(v19, v19, lane.MulAdd(v17, v17, float32(v15*v15)))
+	v47 := lane.MulAdd(lane.MulAdd(-float32(v41*v43), v41, v44), v7, lane.MulAdd(-float32(v45*v43), v45, v46))
+	v48 := lane.MulAdd(-float32(v40*float32(lane.Float(v4)/lane.Max(v44, lane.Float(v5)))), v40, v46)
+	v49 := uint32(0x4)
+	v50 := uint32(0x40800000)
+	v51 := uint32(0xa)
+	v52 := uint32(0xc)
+	v53 := lane.MulAdd(v28, lane.Float(v32^(v31^v32)&lane.Mask(lane.Float(v39) > lane.Max(v37, v38))), v28)
+	lane.Store32(work, 12656, v49)
+	lane.Store32(work, 12660, lane.Bits(v3+v47))
+	v54 := lane.Bits(v30 + float32(v7*lane.Float(v50)))
+	lane.Store32(work, 12664, v54)
+	lane.Store32(work, 12668, v51)
+	lane.Store32(work, 12672, lane.Bits(v3+v48))
+	lane.Store32(work, 12676, v54)
+	lane.Store32(work, 12680, v52)
+	lane.Store32(work, 12684, lane.Bits(v3+v30))
+	lane.Store32(work, 12688, lane.Bits(v30+v53))
 }
 
 // weighBudgets17 is a case of weighBudgets.
@@ -13383,69 +13590,70 @@ func weighBudgets17(work []int32, whole int) {
 }
 
 func weighBudgets17Portable(work []byte, whole int) {
-	v0 := uint32(0x3f800000)
-	v1 := lane.Float(v0)
-	v2 := uint32(0x2b8cbccc)
-	v3 := lane.Load32(work, 11360)
-	v4 := lane.Float(v3)
-	v5 := lane.Load32(work, 12980)
-	v6 := lane.Float(v5)
-	v7 := lane.Load32(work, 12984)
-	v8 := lane.Float(v7)
-	v9 := lane.Load32(work, 12988)
-	v10 := lane.Float(v9)
-	v11 := lane.Load32(work, 12996)
-	v12 := lane.Float(v11)
-	v13 := lane.Load32(work, 13000)
-	v14 := lane.Float(v13)
-	v15 := lane.Load32(work, 13004)
-	v16 := lane.Float(v15)
-	v17 := lane.Load32(work, 13012)
-	v18 := lane.Load32(work, 13016)
-	v19 := lane.Load32(work, 13020)
-	v20 := lane.Load32(work, 13024)
-	v21 := uint32(0x7fffffff)
-	v22 := lane.Max(lane.Max(lane.Float(v17&v21), lane.Float(v18&v21)), lane.Max(lane.Float(v19&v21), lane.Float(v20&v21)))
-	v23 := uint32(0x3e99999a)
-	v24 := uint32(0x42040000)
-	v25 := uint32(0x3fc00000)
-	v26 := uint32(0x40400000)
-	v27 := uint32(0x3f000000)
-	v28 := float32(lane.Float(v19) * lane.Float(v27))
-	v29 := uint32(0x42ff0000)
+	v0 := lane.Load32(work, 12644)
+	v1 := whole
+	v2 := lane.Load32(work, (v1*4)+11968)
+	v3 := lane.Float(v0) + lane.Float(v2)
+	v4 := uint32(0x3f800000)
+	v5 := uint32(0x2b8cbccc)
+	v6 := lane.Load32(work, 11360)
+	v7 := lane.Float(v6)
+	v8 := lane.Load32(work, 13008)
+	v9 := lane.Float(v8)
+	v10 := lane.Load32(work, 13012)
+	v11 := lane.Float(v10)
+	v12 := lane.Load32(work, 13016)
+	v13 := lane.Float(v12)
+	v14 := lane.Load32(work, 13024)
+	v15 := lane.Float(v14)
+	v16 := lane.Load32(work, 13028)
+	v17 := lane.Float(v16)
+	v18 := lane.Load32(work, 13032)
+	v19 := lane.Float(v18)
+	v20 := lane.Load32(work, 13040)
+	v21 := lane.Load32(work, 13044)
+	v22 := lane.Load32(work, 13048)
+	v23 := lane.Load32(work, 13052)
+	v24 := uint32(0x7fffffff)
+	v25 := lane.Max(lane.Max(lane.Float(v20&v24), lane.Float(v21&v24)), lane.Max(lane.Float(v22&v24), lane.Float(v23&v24)))
+	v26 := uint32(0x3e99999a)
+	v27 := uint32(0x42040000)
+	v28 := float32(v7 * lane.Float(v4^(v26^v4)&lane.Mask(lane.Float(v27) > v25)))
+	v29 := uint32(0x0)
 	v30 := lane.Float(v29)
-	v31 := lane.Float(lane.Bits(((v6+v6)-v10)-v30)&v21) + lane.Float(lane.Bits(lane.Float(v17)-v28)&v21)
-	v32 := lane.Float(lane.Bits(((v8+v8)-v10)-v30)&v21) + lane.Float(lane.Bits(lane.Float(v18)-v28)&v21)
-	v33 := uint32(0x43020000)
-	v34 := lane.MulAdd(v16, v10, lane.MulAdd(v14, v8, float32(v12*v6)))
-	v35 := v6 + (v8 + v10)
-	v36 := uint32(0x3eaaaaab)
-	v37 := lane.Float(v36)
-	v38 := lane.MulAdd(v10, v10, lane.MulAdd(v8, v8, float32(v6*v6)))
-	v39 := v12 + (v14 + v16)
-	v40 := lane.MulAdd(v16, v16, lane.MulAdd(v14, v14, float32(v12*v12)))
-	v41 := lane.MulAdd(lane.MulAdd(-float32(v35*v37), v35, v38), v4, lane.MulAdd(-float32(v39*v37), v39, v40))
-	v42 := lane.MulAdd(-float32(v34*float32(v1/lane.Max(v38, lane.Float(v2)))), v34, v40)
-	v43 := uint32(0x0)
-	v44 := lane.Float(v43)
-	v45 := float32(float32(v4*lane.Float(v0^(v23^v0)&lane.Mask(lane.Float(v24) > v22))) * (v1 + lane.Float(v26^(v25^v26)&lane.Mask(lane.Float(v33) > lane.Max(v31, v32)))))
-	v46 := lane.Load32(work, 12644)
-	v47 := whole
-	v48 := lane.Load32(work, (v47*4)+11968)
-	v49 := lane.Float(v46) + lane.Float(v48)
-	v50 := uint32(0x4)
-	lane.Store32(work, 12652, v50)
-	lane.Store32(work, 12656, lane.Bits(v49+v41))
-	v51 := lane.Bits(v44 + float32(v4*(v1+lane.Float(v26))))
-	lane.Store32(work, 12660, v51)
-	v52 := uint32(0xa)
-	lane.Store32(work, 12664, v52)
-	lane.Store32(work, 12668, lane.Bits(v49+v42))
-	lane.Store32(work, 12672, v51)
-	v53 := uint32(0xc)
-	lane.Store32(work, 12676, v53)
-	lane.Store32(work, 12680, lane.Bits(v49+v44))
-	lane.Store32(work, 12684, lane.Bits(v44+v45))
+	v31 := uint32(0x3fc00000)
+	v32 := uint32(0x40400000)
+	v33 := uint32(0x3f000000)
+	v34 := float32(lane.Float(v22) * lane.Float(v33))
+	v35 := uint32(0x42ff0000)
+	v36 := lane.Float(v35)
+	v37 := lane.Float(lane.Bits(((v9+v9)-v13)-v36)&v24) + lane.Float(lane.Bits(lane.Float(v20)-v34)&v24)
+	v38 := lane.Float(lane.Bits(((v11+v11)-v13)-v36)&v24) + lane.Float(lane.Bits(lane.Float(v21)-v34)&v24)
+	v39 := uint32(0x43020000)
+	v40 := lane.MulAdd(v19, v13, lane.MulAdd(v17, v11, float32(v15*v9)))
+	v41 := v9 + (v11 + v13)
+	v42 := uint32(0x3eaaaaab)
+	v43 := lane.Float(v42)
+	v44 := lane.MulAdd(v13, v13, lane.MulAdd(v11, v11, float32(v9*v9)))
+	v45 := v15 + (v17 + v19)
+	v46 := lane.MulAdd(v19, v19, lane.MulAdd(v17, v17, float32(v15*v15)))
+	v47 := lane.MulAdd(lane.MulAdd(-float32(v41*v43), v41, v44), v7, lane.MulAdd(-float32(v45*v43), v45, v46))
+	v48 := lane.MulAdd(-float32(v40*float32(lane.Float(v4)/lane.Max(v44, lane.Float(v5)))), v40, v46)
+	v49 := uint32(0x4)
+	v50 := uint32(0x40800000)
+	v51 := uint32(0xa)
+	v52 := uint32(0xc)
+	v53 := lane.MulAdd(v28, lane.Float(v32^(v31^v32)&lane.Mask(lane.Float(v39) > lane.Max(v37, v38))), v28)
+	lane.Store32(work, 12656, v49)
+	lane.Store32(work, 12660, lane.Bits(v3+v47))
+	v54 := lane.Bits(v30 + float32(v7*lane.Float(v50)))
+	lane.Store32(work, 12664, v54)
+	lane.Store32(work, 12668, v51)
+	lane.Store32(work, 12672, lane.Bits(v3+v48))
+	lane.Store32(work, 12676, v54)
+	lane.Store32(work, 12680, v52)
+	lane.Store32(work, 12684, lane.Bits(v3+v30))
+	lane.Store32(work, 12688, lane.Bits(v30+v53))
 }
 
 // weighBudgets18 is a case of weighBudgets.
@@ -13454,138 +13662,184 @@ func weighBudgets18(work []int32, whole int) {
 }
 
 func weighBudgets18Portable(work []byte, whole int) {
-	v0 := uint32(0x3f800000)
-	v1 := lane.Float(v0)
-	v2 := uint32(0x2b8cbccc)
-	v3 := lane.Float(v2)
-	v4 := lane.Load32(work, 12920)
+	v0 := lane.Load32(work, 12644)
+	v1 := whole
+	v2 := lane.Load32(work, (v1*4)+11968)
+	v3 := lane.Float(v0) + lane.Float(v2)
+	v4 := uint32(0x3f800000)
 	v5 := lane.Float(v4)
-	v6 := lane.Load32(work, 12980)
+	v6 := uint32(0x2b8cbccc)
 	v7 := lane.Float(v6)
-	v8 := lane.Load32(work, 12984)
+	v8 := lane.Load32(work, 12948)
 	v9 := lane.Float(v8)
-	v10 := lane.Load32(work, 12988)
+	v10 := lane.Load32(work, 13008)
 	v11 := lane.Float(v10)
-	v12 := lane.Load32(work, 12996)
+	v12 := lane.Load32(work, 13012)
 	v13 := lane.Float(v12)
-	v14 := lane.Load32(work, 13000)
+	v14 := lane.Load32(work, 13016)
 	v15 := lane.Float(v14)
-	v16 := lane.Load32(work, 13004)
-	v17 := lane.Float(v16)
-	v18 := lane.Load32(work, 13012)
-	v19 := lane.Load32(work, 13016)
-	v20 := lane.Load32(work, 13020)
-	v21 := lane.Load32(work, 13024)
-	v22 := uint32(0x7fffffff)
-	v23 := lane.Max(lane.Max(lane.Float(v18&v22), lane.Float(v19&v22)), lane.Max(lane.Float(v20&v22), lane.Float(v21&v22)))
-	v24 := uint32(0x3e99999a)
-	v25 := uint32(0x42040000)
-	v26 := lane.Float(v25)
-	v27 := uint32(0x3fc00000)
-	v28 := uint32(0x40400000)
-	v29 := uint32(0x3f000000)
-	v30 := lane.Float(v29)
-	v31 := float32(lane.Float(v20) * v30)
-	v32 := uint32(0x42ff0000)
+	v16 := lane.Load32(work, 13020)
+	v17 := lane.Load32(work, 13024)
+	v18 := lane.Float(v17)
+	v19 := lane.Load32(work, 13028)
+	v20 := lane.Float(v19)
+	v21 := lane.Load32(work, 13032)
+	v22 := lane.Float(v21)
+	v23 := lane.Load32(work, 13036)
+	v24 := lane.Float(v23)
+	v25 := lane.Load32(work, 13040)
+	v26 := lane.Load32(work, 13044)
+	v27 := lane.Load32(work, 13048)
+	v28 := lane.Load32(work, 13052)
+	v29 := uint32(0x7fffffff)
+	v30 := lane.Max(lane.Max(lane.Float(v25&v29), lane.Float(v26&v29)), lane.Max(lane.Float(v27&v29), lane.Float(v28&v29)))
+	v31 := uint32(0x3e99999a)
+	v32 := uint32(0x42040000)
 	v33 := lane.Float(v32)
-	v34 := lane.Float(lane.Bits(((v7+v7)-v11)-v33)&v22) + lane.Float(lane.Bits(lane.Float(v18)-v31)&v22)
-	v35 := lane.Float(lane.Bits(((v9+v9)-v11)-v33)&v22) + lane.Float(lane.Bits(lane.Float(v19)-v31)&v22)
-	v36 := uint32(0x43020000)
-	v37 := lane.Float(v36)
-	v38 := lane.MulAdd(v17, v11, lane.MulAdd(v15, v9, float32(v13*v7)))
-	v39 := v7 + (v9 + v11)
-	v40 := uint32(0x3eaaaaab)
-	v41 := lane.Float(v40)
-	v42 := lane.MulAdd(v11, v11, lane.MulAdd(v9, v9, float32(v7*v7)))
-	v43 := v13 + (v15 + v17)
-	v44 := lane.MulAdd(v17, v17, lane.MulAdd(v15, v15, float32(v13*v13)))
-	v45 := lane.MulAdd(lane.MulAdd(-float32(v39*v41), v39, v42), v5, lane.MulAdd(-float32(v43*v41), v43, v44))
-	v46 := v1 + lane.Float(v28)
-	v47 := float32(v5 * v46)
-	v48 := lane.MulAdd(-float32(v38*float32(v1/lane.Max(v42, v3))), v38, v44)
-	v49 := uint32(0x0)
-	v50 := lane.Float(v49)
-	v51 := float32(float32(v5*lane.Float(v0^(v24^v0)&lane.Mask(v26 > v23))) * (v1 + lane.Float(v28^(v27^v28)&lane.Mask(v37 > lane.Max(v34, v35)))))
-	v52 := lane.Load32(work, 13132)
-	v53 := lane.Float(v52)
-	v54 := lane.Load32(work, 13192)
-	v55 := lane.Float(v54)
-	v56 := lane.Load32(work, 13196)
+	v34 := float32(v9 * lane.Float(v4^(v31^v4)&lane.Mask(v33 > v30)))
+	v35 := uint32(0x0)
+	v36 := lane.Float(v35)
+	v37 := uint32(0x437f0000)
+	v38 := lane.Float(v37)
+	v39 := v38 - lane.Float(v16)
+	v40 := lane.MulAdd(float32(v39*v39), v9, float32(v24*v24))
+	v41 := uint32(0x3fc00000)
+	v42 := uint32(0x40400000)
+	v43 := lane.Float(v42)
+	v44 := uint32(0x3f000000)
+	v45 := lane.Float(v44)
+	v46 := float32(lane.Float(v27) * v45)
+	v47 := uint32(0x42ff0000)
+	v48 := lane.Float(v47)
+	v49 := lane.Float(lane.Bits(((v11+v11)-v15)-v48)&v29) + lane.Float(lane.Bits(lane.Float(v25)-v46)&v29)
+	v50 := lane.Float(lane.Bits(((v13+v13)-v15)-v48)&v29) + lane.Float(lane.Bits(lane.Float(v26)-v46)&v29)
+	v51 := uint32(0x43020000)
+	v52 := lane.Float(v51)
+	v53 := lane.Float(v42 ^ (v41^v42)&lane.Mask(v52 > lane.Max(v49, v50)))
+	v54 := lane.MulAdd(v22, v15, lane.MulAdd(v20, v13, float32(v18*v11)))
+	v55 := v11 + (v13 + v15)
+	v56 := uint32(0x3eaaaaab)
 	v57 := lane.Float(v56)
-	v58 := lane.Load32(work, 13200)
-	v59 := lane.Float(v58)
-	v60 := lane.Load32(work, 13208)
-	v61 := lane.Float(v60)
-	v62 := lane.Load32(work, 13212)
-	v63 := lane.Float(v62)
-	v64 := lane.Load32(work, 13216)
+	v58 := lane.MulAdd(v15, v15, lane.MulAdd(v13, v13, float32(v11*v11)))
+	v59 := v18 + (v20 + v22)
+	v60 := lane.MulAdd(v22, v22, lane.MulAdd(v20, v20, float32(v18*v18)))
+	v61 := lane.MulAdd(lane.MulAdd(-float32(v55*v57), v55, v58), v9, lane.MulAdd(-float32(v59*v57), v59, v60))
+	v62 := lane.MulAdd(-float32(v54*float32(v5/lane.Max(v58, v7))), v54, v60)
+	v63 := uint32(0x4)
+	v64 := uint32(0x40800000)
 	v65 := lane.Float(v64)
-	v66 := lane.Load32(work, 13224)
-	v67 := lane.Load32(work, 13228)
-	v68 := lane.Load32(work, 13232)
-	v69 := lane.Load32(work, 13236)
-	v70 := lane.Max(lane.Max(lane.Float(v66&v22), lane.Float(v67&v22)), lane.Max(lane.Float(v68&v22), lane.Float(v69&v22)))
-	v71 := float32(lane.Float(v68) * v30)
-	v72 := lane.Float(lane.Bits(((v55+v55)-v59)-v33)&v22) + lane.Float(lane.Bits(lane.Float(v66)-v71)&v22)
-	v73 := lane.Float(lane.Bits(((v57+v57)-v59)-v33)&v22) + lane.Float(lane.Bits(lane.Float(v67)-v71)&v22)
-	v74 := lane.MulAdd(v65, v59, lane.MulAdd(v63, v57, float32(v61*v55)))
-	v75 := v55 + (v57 + v59)
-	v76 := lane.MulAdd(v59, v59, lane.MulAdd(v57, v57, float32(v55*v55)))
-	v77 := v61 + (v63 + v65)
-	v78 := lane.MulAdd(v65, v65, lane.MulAdd(v63, v63, float32(v61*v61)))
-	v79 := lane.MulAdd(lane.MulAdd(-float32(v75*v41), v75, v76), v53, lane.MulAdd(-float32(v77*v41), v77, v78))
-	v80 := float32(v53 * v46)
-	v81 := lane.MulAdd(-float32(v74*float32(v1/lane.Max(v76, v3))), v74, v78)
-	v82 := float32(float32(v53*lane.Float(v0^(v24^v0)&lane.Mask(v26 > v70))) * (v1 + lane.Float(v28^(v27^v28)&lane.Mask(v37 > lane.Max(v72, v73)))))
-	v83 := lane.Load32(work, 12644)
-	v84 := whole
-	v85 := lane.Load32(work, (v84*4)+11968)
-	v86 := lane.Float(v83) + lane.Float(v85)
-	v87 := uint32(0x4)
-	v88 := uint32(0x40)
-	lane.Store32(work, 12652, v87|v88)
-	lane.Store32(work, 12656, lane.Bits((v86+v45)+v79))
-	v89 := lane.Bits((v50 + v47) + v80)
-	lane.Store32(work, 12660, v89)
-	v90 := uint32(0x1)
-	v91 := uint32(0xfffff800)
-	v92 := lane.Bits(lane.Max(v45-v48, v50)) & v91
-	v93 := (lane.Bits(lane.Max(v79-v81, v50)) & v91) | v90
-	v94 := (v90 & lane.Mask(int32(v92) > int32(v92))) + (v90 & lane.Mask(int32(v93) > int32(v92)))
-	v95 := lane.Mask(int32(v90) > int32(v94))
-	v96 := lane.Bits(v48)
-	v97 := lane.Bits(v45)
-	v98 := lane.Bits(v47)
-	v99 := uint32(0xa)
-	v100 := (v90 & lane.Mask(int32(v92) > int32(v93))) + (v90 & lane.Mask(int32(v93) > int32(v93)))
-	v101 := lane.Mask(int32(v90) > int32(v100))
-	v102 := lane.Bits(v81)
-	v103 := lane.Bits(v79)
-	v104 := lane.Bits(v80)
-	v105 := uint32(0xa0)
-	lane.Store32(work, 12664, (v87^(v99^v87)&v95)|(v88^(v105^v88)&v101))
-	v106 := lane.Bits((v86 + lane.Float(v97^(v96^v97)&v95)) + lane.Float(v103^(v102^v103)&v101))
-	lane.Store32(work, 12668, v106)
-	lane.Store32(work, 12672, v89)
-	lane.Store32(work, 12676, v99|v105)
-	lane.Store32(work, 12680, lane.Bits((v86+v48)+v81))
-	lane.Store32(work, 12684, v89)
-	v107 := lane.Bits(lane.Max(v48-v50, v50)) & v91
-	v108 := (lane.Bits(lane.Max(v81-v50, v50)) & v91) | v90
-	v109 := (v90 & lane.Mask(int32(v107) > int32(v107))) + (v90 & lane.Mask(int32(v108) > int32(v107)))
-	v110 := lane.Mask(int32(v90) > int32(v109))
-	v111 := uint32(0xc)
-	v112 := (v90 & lane.Mask(int32(v107) > int32(v108))) + (v90 & lane.Mask(int32(v108) > int32(v108)))
-	v113 := lane.Mask(int32(v90) > int32(v112))
-	v114 := uint32(0xc0)
-	v115 := (v50 + lane.Float(v98^(lane.Bits(v51)^v98)&v110)) + lane.Float(v104^(lane.Bits(v82)^v104)&v113)
-	lane.Store32(work, 12688, (v99^(v111^v99)&v110)|(v105^(v114^v105)&v113))
-	v116 := lane.Bits((v86 + lane.Float(v96^(v49^v96)&v110)) + lane.Float(v102^(v49^v102)&v113))
-	lane.Store32(work, 12692, v116)
-	lane.Store32(work, 12696, lane.Bits(v115))
-	lane.Store32(work, 12700, v111|v114)
-	lane.Store32(work, 12704, lane.Bits((v86+v50)+v50))
-	lane.Store32(work, 12708, lane.Bits((v50+v51)+v82))
+	v66 := float32(v9 * v65)
+	v67 := uint32(0xa)
+	v68 := uint32(0xc)
+	v69 := lane.MulAdd(v34, v53, v34)
+	v70 := uint32(0x6)
+	v71 := v62 + v40
+	v72 := uint32(0x8)
+	v73 := lane.Load32(work, 13160)
+	v74 := lane.Float(v73)
+	v75 := lane.Load32(work, 13220)
+	v76 := lane.Float(v75)
+	v77 := lane.Load32(work, 13224)
+	v78 := lane.Float(v77)
+	v79 := lane.Load32(work, 13228)
+	v80 := lane.Float(v79)
+	v81 := lane.Load32(work, 13232)
+	v82 := lane.Load32(work, 13236)
+	v83 := lane.Float(v82)
+	v84 := lane.Load32(work, 13240)
+	v85 := lane.Float(v84)
+	v86 := lane.Load32(work, 13244)
+	v87 := lane.Float(v86)
+	v88 := lane.Load32(work, 13248)
+	v89 := lane.Float(v88)
+	v90 := lane.Load32(work, 13252)
+	v91 := lane.Load32(work, 13256)
+	v92 := lane.Load32(work, 13260)
+	v93 := lane.Load32(work, 13264)
+	v94 := lane.Max(lane.Max(lane.Float(v90&v29), lane.Float(v91&v29)), lane.Max(lane.Float(v92&v29), lane.Float(v93&v29)))
+	v95 := float32(v74 * lane.Float(v4^(v31^v4)&lane.Mask(v33 > v94)))
+	v96 := v38 - lane.Float(v81)
+	v97 := lane.MulAdd(float32(v96*v96), v74, float32(v89*v89))
+	v98 := float32(lane.Float(v92) * v45)
+	v99 := lane.Float(lane.Bits(((v76+v76)-v80)-v48)&v29) + lane.Float(lane.Bits(lane.Float(v90)-v98)&v29)
+	v100 := lane.Float(lane.Bits(((v78+v78)-v80)-v48)&v29) + lane.Float(lane.Bits(lane.Float(v91)-v98)&v29)
+	v101 := lane.Float(v42 ^ (v41^v42)&lane.Mask(v52 > lane.Max(v99, v100)))
+	v102 := lane.MulAdd(v87, v80, lane.MulAdd(v85, v78, float32(v83*v76)))
+	v103 := v76 + (v78 + v80)
+	v104 := lane.MulAdd(v80, v80, lane.MulAdd(v78, v78, float32(v76*v76)))
+	v105 := v83 + (v85 + v87)
+	v106 := lane.MulAdd(v87, v87, lane.MulAdd(v85, v85, float32(v83*v83)))
+	v107 := lane.MulAdd(lane.MulAdd(-float32(v103*v57), v103, v104), v74, lane.MulAdd(-float32(v105*v57), v105, v106))
+	v108 := lane.MulAdd(-float32(v102*float32(v5/lane.Max(v104, v7))), v102, v106)
+	v109 := float32(v74 * v65)
+	v110 := lane.MulAdd(v95, v101, v95)
+	v111 := v108 + v97
+	lane.Store32(work, 12656, v63|(v63<<4))
+	lane.Store32(work, 12660, lane.Bits((v3+v61)+v107))
+	v112 := lane.Bits((v36 + v66) + v109)
+	lane.Store32(work, 12664, v112)
+	v113 := lane.Mask(v61 > v71)
+	v114 := v63 ^ (v70^v63)&v113
+	v115 := lane.Bits(v61)
+	v116 := v115 ^ (lane.Bits(v71)^v115)&v113
+	v117 := lane.Float(v116)
+	v118 := lane.Bits(v66)
+	v119 := v118 ^ (lane.Bits(float32(v9*v43))^v118)&v113
+	v120 := lane.Mask(v107 > v111)
+	v121 := v63 ^ (v70^v63)&v120
+	v122 := lane.Bits(v107)
+	v123 := v122 ^ (lane.Bits(v111)^v122)&v120
+	v124 := lane.Float(v123)
+	v125 := lane.Bits(v109)
+	v126 := v125 ^ (lane.Bits(float32(v74*v43))^v125)&v120
+	lane.Store32(work, 12668, v114|(v121<<4))
+	lane.Store32(work, 12672, lane.Bits((v3+v117)+v124))
+	lane.Store32(work, 12676, lane.Bits((v36+lane.Float(v119))+lane.Float(v126)))
+	v127 := uint32(0x1)
+	v128 := lane.Mask(v62 > v40)
+	v129 := v67 ^ (v72^v67)&v128
+	v130 := lane.Bits(v62)
+	v131 := v130 ^ (lane.Bits(v40)^v130)&v128
+	v132 := lane.Float(v131)
+	v133 := v118 ^ (lane.Bits(float32(v34*v53))^v118)&v128
+	v134 := uint32(0xfffff800)
+	v135 := lane.Bits(lane.Max(v117-v132, v36)) & v134
+	v136 := lane.Mask(v108 > v97)
+	v137 := v67 ^ (v72^v67)&v136
+	v138 := lane.Bits(v108)
+	v139 := v138 ^ (lane.Bits(v97)^v138)&v136
+	v140 := lane.Float(v139)
+	v141 := v125 ^ (lane.Bits(float32(v95*v101))^v125)&v136
+	v142 := (lane.Bits(lane.Max(v124-v140, v36)) & v134) | v127
+	v143 := (v127 & lane.Mask(int32(v135) > int32(v135))) + (v127 & lane.Mask(int32(v142) > int32(v135)))
+	v144 := lane.Mask(int32(v127) > int32(v143))
+	v145 := (v127 & lane.Mask(int32(v135) > int32(v142))) + (v127 & lane.Mask(int32(v142) > int32(v142)))
+	v146 := lane.Mask(int32(v127) > int32(v145))
+	v147 := (v36 + lane.Float(v119^(v133^v119)&v144)) + lane.Float(v126^(v141^v126)&v146)
+	lane.Store32(work, 12680, (v114^(v129^v114)&v144)|((v121^(v137^v121)&v146)<<4))
+	v148 := lane.Bits((v3 + lane.Float(v116^(v131^v116)&v144)) + lane.Float(v123^(v139^v123)&v146))
+	lane.Store32(work, 12684, v148)
+	lane.Store32(work, 12688, lane.Bits(v147))
+	lane.Store32(work, 12692, v67|(v67<<4))
+	lane.Store32(work, 12696, lane.Bits((v3+v62)+v108))
+	lane.Store32(work, 12700, v112)
+	lane.Store32(work, 12704, v129|(v137<<4))
+	lane.Store32(work, 12708, lane.Bits((v3+v132)+v140))
+	lane.Store32(work, 12712, lane.Bits((v36+lane.Float(v133))+lane.Float(v141)))
+	v149 := lane.Bits(lane.Max(v132-v36, v36)) & v134
+	v150 := (lane.Bits(lane.Max(v140-v36, v36)) & v134) | v127
+	v151 := (v127 & lane.Mask(int32(v149) > int32(v149))) + (v127 & lane.Mask(int32(v150) > int32(v149)))
+	v152 := lane.Mask(int32(v127) > int32(v151))
+	v153 := (v127 & lane.Mask(int32(v149) > int32(v150))) + (v127 & lane.Mask(int32(v150) > int32(v150)))
+	v154 := lane.Mask(int32(v127) > int32(v153))
+	v155 := (v36 + lane.Float(v133^(lane.Bits(v69)^v133)&v152)) + lane.Float(v141^(lane.Bits(v110)^v141)&v154)
+	lane.Store32(work, 12716, (v129^(v68^v129)&v152)|((v137^(v68^v137)&v154)<<4))
+	v156 := lane.Bits((v3 + lane.Float(v131^(v35^v131)&v152)) + lane.Float(v139^(v35^v139)&v154))
+	lane.Store32(work, 12720, v156)
+	lane.Store32(work, 12724, lane.Bits(v155))
+	lane.Store32(work, 12728, v68|(v68<<4))
+	lane.Store32(work, 12732, lane.Bits((v3+v36)+v36))
+	lane.Store32(work, 12736, lane.Bits((v36+v69)+v110))
 }
 
 // weighBudgets19 is a case of weighBudgets.
@@ -13594,210 +13848,272 @@ func weighBudgets19(work []int32, whole int) {
 }
 
 func weighBudgets19Portable(work []byte, whole int) {
-	v0 := uint32(0x3f800000)
-	v1 := lane.Float(v0)
-	v2 := uint32(0x2b8cbccc)
-	v3 := lane.Float(v2)
-	v4 := lane.Load32(work, 12920)
+	v0 := lane.Load32(work, 12644)
+	v1 := whole
+	v2 := lane.Load32(work, (v1*4)+11968)
+	v3 := lane.Float(v0) + lane.Float(v2)
+	v4 := uint32(0x3f800000)
 	v5 := lane.Float(v4)
-	v6 := lane.Load32(work, 12980)
+	v6 := uint32(0x2b8cbccc)
 	v7 := lane.Float(v6)
-	v8 := lane.Load32(work, 12984)
+	v8 := lane.Load32(work, 12948)
 	v9 := lane.Float(v8)
-	v10 := lane.Load32(work, 12988)
+	v10 := lane.Load32(work, 13008)
 	v11 := lane.Float(v10)
-	v12 := lane.Load32(work, 12996)
+	v12 := lane.Load32(work, 13012)
 	v13 := lane.Float(v12)
-	v14 := lane.Load32(work, 13000)
+	v14 := lane.Load32(work, 13016)
 	v15 := lane.Float(v14)
-	v16 := lane.Load32(work, 13004)
-	v17 := lane.Float(v16)
-	v18 := lane.Load32(work, 13012)
-	v19 := lane.Load32(work, 13016)
-	v20 := lane.Load32(work, 13020)
-	v21 := lane.Load32(work, 13024)
-	v22 := uint32(0x7fffffff)
-	v23 := lane.Max(lane.Max(lane.Float(v18&v22), lane.Float(v19&v22)), lane.Max(lane.Float(v20&v22), lane.Float(v21&v22)))
-	v24 := uint32(0x3e99999a)
-	v25 := uint32(0x42040000)
-	v26 := lane.Float(v25)
-	v27 := uint32(0x3fc00000)
-	v28 := uint32(0x40400000)
-	v29 := uint32(0x3f000000)
-	v30 := lane.Float(v29)
-	v31 := float32(lane.Float(v20) * v30)
-	v32 := uint32(0x42ff0000)
+	v16 := lane.Load32(work, 13020)
+	v17 := lane.Load32(work, 13024)
+	v18 := lane.Float(v17)
+	v19 := lane.Load32(work, 13028)
+	v20 := lane.Float(v19)
+	v21 := lane.Load32(work, 13032)
+	v22 := lane.Float(v21)
+	v23 := lane.Load32(work, 13036)
+	v24 := lane.Float(v23)
+	v25 := lane.Load32(work, 13040)
+	v26 := lane.Load32(work, 13044)
+	v27 := lane.Load32(work, 13048)
+	v28 := lane.Load32(work, 13052)
+	v29 := uint32(0x7fffffff)
+	v30 := lane.Max(lane.Max(lane.Float(v25&v29), lane.Float(v26&v29)), lane.Max(lane.Float(v27&v29), lane.Float(v28&v29)))
+	v31 := uint32(0x3e99999a)
+	v32 := uint32(0x42040000)
 	v33 := lane.Float(v32)
-	v34 := lane.Float(lane.Bits(((v7+v7)-v11)-v33)&v22) + lane.Float(lane.Bits(lane.Float(v18)-v31)&v22)
-	v35 := lane.Float(lane.Bits(((v9+v9)-v11)-v33)&v22) + lane.Float(lane.Bits(lane.Float(v19)-v31)&v22)
-	v36 := uint32(0x43020000)
-	v37 := lane.Float(v36)
-	v38 := lane.MulAdd(v17, v11, lane.MulAdd(v15, v9, float32(v13*v7)))
-	v39 := v7 + (v9 + v11)
-	v40 := uint32(0x3eaaaaab)
-	v41 := lane.Float(v40)
-	v42 := lane.MulAdd(v11, v11, lane.MulAdd(v9, v9, float32(v7*v7)))
-	v43 := v13 + (v15 + v17)
-	v44 := lane.MulAdd(v17, v17, lane.MulAdd(v15, v15, float32(v13*v13)))
-	v45 := lane.MulAdd(lane.MulAdd(-float32(v39*v41), v39, v42), v5, lane.MulAdd(-float32(v43*v41), v43, v44))
-	v46 := v1 + lane.Float(v28)
-	v47 := float32(v5 * v46)
-	v48 := lane.MulAdd(-float32(v38*float32(v1/lane.Max(v42, v3))), v38, v44)
-	v49 := uint32(0x0)
-	v50 := lane.Float(v49)
-	v51 := float32(float32(v5*lane.Float(v0^(v24^v0)&lane.Mask(v26 > v23))) * (v1 + lane.Float(v28^(v27^v28)&lane.Mask(v37 > lane.Max(v34, v35)))))
-	v52 := lane.Load32(work, 13132)
-	v53 := lane.Float(v52)
-	v54 := lane.Load32(work, 13192)
-	v55 := lane.Float(v54)
-	v56 := lane.Load32(work, 13196)
+	v34 := float32(v9 * lane.Float(v4^(v31^v4)&lane.Mask(v33 > v30)))
+	v35 := uint32(0x0)
+	v36 := lane.Float(v35)
+	v37 := uint32(0x437f0000)
+	v38 := lane.Float(v37)
+	v39 := v38 - lane.Float(v16)
+	v40 := lane.MulAdd(float32(v39*v39), v9, float32(v24*v24))
+	v41 := uint32(0x3fc00000)
+	v42 := uint32(0x40400000)
+	v43 := lane.Float(v42)
+	v44 := uint32(0x3f000000)
+	v45 := lane.Float(v44)
+	v46 := float32(lane.Float(v27) * v45)
+	v47 := uint32(0x42ff0000)
+	v48 := lane.Float(v47)
+	v49 := lane.Float(lane.Bits(((v11+v11)-v15)-v48)&v29) + lane.Float(lane.Bits(lane.Float(v25)-v46)&v29)
+	v50 := lane.Float(lane.Bits(((v13+v13)-v15)-v48)&v29) + lane.Float(lane.Bits(lane.Float(v26)-v46)&v29)
+	v51 := uint32(0x43020000)
+	v52 := lane.Float(v51)
+	v53 := lane.Float(v42 ^ (v41^v42)&lane.Mask(v52 > lane.Max(v49, v50)))
+	v54 := lane.MulAdd(v22, v15, lane.MulAdd(v20, v13, float32(v18*v11)))
+	v55 := v11 + (v13 + v15)
+	v56 := uint32(0x3eaaaaab)
 	v57 := lane.Float(v56)
-	v58 := lane.Load32(work, 13200)
-	v59 := lane.Float(v58)
-	v60 := lane.Load32(work, 13208)
-	v61 := lane.Float(v60)
-	v62 := lane.Load32(work, 13212)
-	v63 := lane.Float(v62)
-	v64 := lane.Load32(work, 13216)
+	v58 := lane.MulAdd(v15, v15, lane.MulAdd(v13, v13, float32(v11*v11)))
+	v59 := v18 + (v20 + v22)
+	v60 := lane.MulAdd(v22, v22, lane.MulAdd(v20, v20, float32(v18*v18)))
+	v61 := lane.MulAdd(lane.MulAdd(-float32(v55*v57), v55, v58), v9, lane.MulAdd(-float32(v59*v57), v59, v60))
+	v62 := lane.MulAdd(-float32(v54*float32(v5/lane.Max(v58, v7))), v54, v60)
+	v63 := uint32(0x4)
+	v64 := uint32(0x40800000)
 	v65 := lane.Float(v64)
-	v66 := lane.Load32(work, 13224)
-	v67 := lane.Load32(work, 13228)
-	v68 := lane.Load32(work, 13232)
-	v69 := lane.Load32(work, 13236)
-	v70 := lane.Max(lane.Max(lane.Float(v66&v22), lane.Float(v67&v22)), lane.Max(lane.Float(v68&v22), lane.Float(v69&v22)))
-	v71 := float32(lane.Float(v68) * v30)
-	v72 := lane.Float(lane.Bits(((v55+v55)-v59)-v33)&v22) + lane.Float(lane.Bits(lane.Float(v66)-v71)&v22)
-	v73 := lane.Float(lane.Bits(((v57+v57)-v59)-v33)&v22) + lane.Float(lane.Bits(lane.Float(v67)-v71)&v22)
-	v74 := lane.MulAdd(v65, v59, lane.MulAdd(v63, v57, float32(v61*v55)))
-	v75 := v55 + (v57 + v59)
-	v76 := lane.MulAdd(v59, v59, lane.MulAdd(v57, v57, float32(v55*v55)))
-	v77 := v61 + (v63 + v65)
-	v78 := lane.MulAdd(v65, v65, lane.MulAdd(v63, v63, float32(v61*v61)))
-	v79 := lane.MulAdd(lane.MulAdd(-float32(v75*v41), v75, v76), v53, lane.MulAdd(-float32(v77*v41), v77, v78))
-	v80 := float32(v53 * v46)
-	v81 := lane.MulAdd(-float32(v74*float32(v1/lane.Max(v76, v3))), v74, v78)
-	v82 := float32(float32(v53*lane.Float(v0^(v24^v0)&lane.Mask(v26 > v70))) * (v1 + lane.Float(v28^(v27^v28)&lane.Mask(v37 > lane.Max(v72, v73)))))
-	v83 := lane.Load32(work, 13344)
-	v84 := lane.Float(v83)
-	v85 := lane.Load32(work, 13404)
-	v86 := lane.Float(v85)
-	v87 := lane.Load32(work, 13408)
-	v88 := lane.Float(v87)
-	v89 := lane.Load32(work, 13412)
-	v90 := lane.Float(v89)
-	v91 := lane.Load32(work, 13420)
-	v92 := lane.Float(v91)
-	v93 := lane.Load32(work, 13424)
-	v94 := lane.Float(v93)
-	v95 := lane.Load32(work, 13428)
-	v96 := lane.Float(v95)
-	v97 := lane.Load32(work, 13436)
-	v98 := lane.Load32(work, 13440)
-	v99 := lane.Load32(work, 13444)
-	v100 := lane.Load32(work, 13448)
-	v101 := lane.Max(lane.Max(lane.Float(v97&v22), lane.Float(v98&v22)), lane.Max(lane.Float(v99&v22), lane.Float(v100&v22)))
-	v102 := float32(lane.Float(v99) * v30)
-	v103 := lane.Float(lane.Bits(((v86+v86)-v90)-v33)&v22) + lane.Float(lane.Bits(lane.Float(v97)-v102)&v22)
-	v104 := lane.Float(lane.Bits(((v88+v88)-v90)-v33)&v22) + lane.Float(lane.Bits(lane.Float(v98)-v102)&v22)
-	v105 := lane.MulAdd(v96, v90, lane.MulAdd(v94, v88, float32(v92*v86)))
-	v106 := v86 + (v88 + v90)
-	v107 := lane.MulAdd(v90, v90, lane.MulAdd(v88, v88, float32(v86*v86)))
-	v108 := v92 + (v94 + v96)
-	v109 := lane.MulAdd(v96, v96, lane.MulAdd(v94, v94, float32(v92*v92)))
-	v110 := lane.MulAdd(lane.MulAdd(-float32(v106*v41), v106, v107), v84, lane.MulAdd(-float32(v108*v41), v108, v109))
-	v111 := float32(v84 * v46)
-	v112 := lane.MulAdd(-float32(v105*float32(v1/lane.Max(v107, v3))), v105, v109)
-	v113 := float32(float32(v84*lane.Float(v0^(v24^v0)&lane.Mask(v26 > v101))) * (v1 + lane.Float(v28^(v27^v28)&lane.Mask(v37 > lane.Max(v103, v104)))))
-	v114 := lane.Load32(work, 12644)
-	v115 := whole
-	v116 := lane.Load32(work, (v115*4)+11968)
-	v117 := lane.Float(v114) + lane.Float(v116)
-	v118 := uint32(0x4)
-	v119 := uint32(0x40)
-	v120 := uint32(0x400)
-	lane.Store32(work, 12652, (v118|v119)|v120)
-	lane.Store32(work, 12656, lane.Bits(((v117+v45)+v79)+v110))
-	v121 := lane.Bits(((v50 + v47) + v80) + v111)
-	lane.Store32(work, 12660, v121)
-	v122 := uint32(0x1)
-	v123 := uint32(0xfffff800)
-	v124 := lane.Bits(lane.Max(v45-v48, v50)) & v123
-	v125 := (lane.Bits(lane.Max(v79-v81, v50)) & v123) | v122
-	v126 := uint32(0x2)
-	v127 := (lane.Bits(lane.Max(v110-v112, v50)) & v123) | v126
-	v128 := (v122 & lane.Mask(int32(v125) > int32(v124))) + (v122 & lane.Mask(int32(v127) > int32(v124)))
-	v129 := (v122 & lane.Mask(int32(v124) > int32(v124))) + v128
-	v130 := lane.Mask(int32(v122) > int32(v129))
-	v131 := lane.Bits(v48)
-	v132 := lane.Bits(v45)
-	v133 := lane.Bits(v47)
-	v134 := uint32(0xa)
-	v135 := (v122 & lane.Mask(int32(v125) > int32(v125))) + (v122 & lane.Mask(int32(v127) > int32(v125)))
-	v136 := (v122 & lane.Mask(int32(v124) > int32(v125))) + v135
-	v137 := lane.Mask(int32(v122) > int32(v136))
-	v138 := lane.Bits(v81)
-	v139 := lane.Bits(v79)
-	v140 := lane.Bits(v80)
-	v141 := uint32(0xa0)
-	v142 := (v117 + lane.Float(v132^(v131^v132)&v130)) + lane.Float(v139^(v138^v139)&v137)
-	v143 := (v122 & lane.Mask(int32(v125) > int32(v127))) + (v122 & lane.Mask(int32(v127) > int32(v127)))
-	v144 := (v122 & lane.Mask(int32(v124) > int32(v127))) + v143
-	v145 := lane.Mask(int32(v122) > int32(v144))
-	v146 := lane.Bits(v112)
-	v147 := lane.Bits(v110)
-	v148 := lane.Bits(v111)
-	v149 := uint32(0xa00)
-	v150 := ((v118 ^ (v134^v118)&v130) | (v119 ^ (v141^v119)&v137)) | (v120 ^ (v149^v120)&v145)
-	lane.Store32(work, 12664, v150)
-	lane.Store32(work, 12668, lane.Bits(v142+lane.Float(v147^(v146^v147)&v145)))
-	lane.Store32(work, 12672, v121)
-	v151 := lane.Mask(int32(v126) > int32(v129))
-	v152 := lane.Mask(int32(v126) > int32(v136))
-	v153 := (v117 + lane.Float(v132^(v131^v132)&v151)) + lane.Float(v139^(v138^v139)&v152)
-	v154 := lane.Mask(int32(v126) > int32(v144))
-	v155 := ((v118 ^ (v134^v118)&v151) | (v119 ^ (v141^v119)&v152)) | (v120 ^ (v149^v120)&v154)
-	lane.Store32(work, 12676, v155)
-	lane.Store32(work, 12680, lane.Bits(v153+lane.Float(v147^(v146^v147)&v154)))
-	lane.Store32(work, 12684, v121)
-	lane.Store32(work, 12688, (v134|v141)|v149)
-	lane.Store32(work, 12692, lane.Bits(((v117+v48)+v81)+v112))
-	lane.Store32(work, 12696, v121)
-	v156 := lane.Bits(lane.Max(v48-v50, v50)) & v123
-	v157 := (lane.Bits(lane.Max(v81-v50, v50)) & v123) | v122
-	v158 := (lane.Bits(lane.Max(v112-v50, v50)) & v123) | v126
-	v159 := (v122 & lane.Mask(int32(v157) > int32(v156))) + (v122 & lane.Mask(int32(v158) > int32(v156)))
-	v160 := (v122 & lane.Mask(int32(v156) > int32(v156))) + v159
-	v161 := lane.Mask(int32(v122) > int32(v160))
-	v162 := lane.Bits(v51)
-	v163 := uint32(0xc)
-	v164 := (v122 & lane.Mask(int32(v157) > int32(v157))) + (v122 & lane.Mask(int32(v158) > int32(v157)))
-	v165 := (v122 & lane.Mask(int32(v156) > int32(v157))) + v164
-	v166 := lane.Mask(int32(v122) > int32(v165))
-	v167 := lane.Bits(v82)
-	v168 := uint32(0xc0)
-	v169 := (v50 + lane.Float(v133^(v162^v133)&v161)) + lane.Float(v140^(v167^v140)&v166)
-	v170 := (v122 & lane.Mask(int32(v157) > int32(v158))) + (v122 & lane.Mask(int32(v158) > int32(v158)))
-	v171 := (v122 & lane.Mask(int32(v156) > int32(v158))) + v170
-	v172 := lane.Mask(int32(v122) > int32(v171))
-	v173 := lane.Bits(v113)
-	v174 := uint32(0xc00)
-	v175 := ((v117 + lane.Float(v131^(v49^v131)&v161)) + lane.Float(v138^(v49^v138)&v166)) + lane.Float(v146^(v49^v146)&v172)
-	v176 := ((v134 ^ (v163^v134)&v161) | (v141 ^ (v168^v141)&v166)) | (v149 ^ (v174^v149)&v172)
-	lane.Store32(work, 12700, v176)
-	lane.Store32(work, 12704, lane.Bits(v175))
-	lane.Store32(work, 12708, lane.Bits(v169+lane.Float(v148^(v173^v148)&v172)))
-	v177 := lane.Mask(int32(v126) > int32(v160))
-	v178 := lane.Mask(int32(v126) > int32(v165))
-	v179 := (v50 + lane.Float(v133^(v162^v133)&v177)) + lane.Float(v140^(v167^v140)&v178)
-	v180 := lane.Mask(int32(v126) > int32(v171))
-	v181 := ((v117 + lane.Float(v131^(v49^v131)&v177)) + lane.Float(v138^(v49^v138)&v178)) + lane.Float(v146^(v49^v146)&v180)
-	v182 := ((v134 ^ (v163^v134)&v177) | (v141 ^ (v168^v141)&v178)) | (v149 ^ (v174^v149)&v180)
-	lane.Store32(work, 12712, v182)
-	lane.Store32(work, 12716, lane.Bits(v181))
-	lane.Store32(work, 12720, lane.Bits(v179+lane.Float(v148^(v173^v148)&v180)))
-	lane.Store32(work, 12724, (v163|v168)|v174)
-	lane.Store32(work, 12728, lane.Bits(((v117+v50)+v50)+v50))
-	lane.Store32(work, 12732, lane.Bits(((v50+v51)+v82)+v113))
+	v66 := float32(v9 * v65)
+	v67 := uint32(0xa)
+	v68 := uint32(0xc)
+	v69 := lane.MulAdd(v34, v53, v34)
+	v70 := uint32(0x6)
+	v71 := v62 + v40
+	v72 := uint32(0x8)
+	v73 := lane.Load32(work, 13160)
+	v74 := lane.Float(v73)
+	v75 := lane.Load32(work, 13220)
+	v76 := lane.Float(v75)
+	v77 := lane.Load32(work, 13224)
+	v78 := lane.Float(v77)
+	v79 := lane.Load32(work, 13228)
+	v80 := lane.Float(v79)
+	v81 := lane.Load32(work, 13232)
+	v82 := lane.Load32(work, 13236)
+	v83 := lane.Float(v82)
+	v84 := lane.Load32(work, 13240)
+	v85 := lane.Float(v84)
+	v86 := lane.Load32(work, 13244)
+	v87 := lane.Float(v86)
+	v88 := lane.Load32(work, 13248)
+	v89 := lane.Float(v88)
+	v90 := lane.Load32(work, 13252)
+	v91 := lane.Load32(work, 13256)
+	v92 := lane.Load32(work, 13260)
+	v93 := lane.Load32(work, 13264)
+	v94 := lane.Max(lane.Max(lane.Float(v90&v29), lane.Float(v91&v29)), lane.Max(lane.Float(v92&v29), lane.Float(v93&v29)))
+	v95 := float32(v74 * lane.Float(v4^(v31^v4)&lane.Mask(v33 > v94)))
+	v96 := v38 - lane.Float(v81)
+	v97 := lane.MulAdd(float32(v96*v96), v74, float32(v89*v89))
+	v98 := float32(lane.Float(v92) * v45)
+	v99 := lane.Float(lane.Bits(((v76+v76)-v80)-v48)&v29) + lane.Float(lane.Bits(lane.Float(v90)-v98)&v29)
+	v100 := lane.Float(lane.Bits(((v78+v78)-v80)-v48)&v29) + lane.Float(lane.Bits(lane.Float(v91)-v98)&v29)
+	v101 := lane.Float(v42 ^ (v41^v42)&lane.Mask(v52 > lane.Max(v99, v100)))
+	v102 := lane.MulAdd(v87, v80, lane.MulAdd(v85, v78, float32(v83*v76)))
+	v103 := v76 + (v78 + v80)
+	v104 := lane.MulAdd(v80, v80, lane.MulAdd(v78, v78, float32(v76*v76)))
+	v105 := v83 + (v85 + v87)
+	v106 := lane.MulAdd(v87, v87, lane.MulAdd(v85, v85, float32(v83*v83)))
+	v107 := lane.MulAdd(lane.MulAdd(-float32(v103*v57), v103, v104), v74, lane.MulAdd(-float32(v105*v57), v105, v106))
+	v108 := lane.MulAdd(-float32(v102*float32(v5/lane.Max(v104, v7))), v102, v106)
+	v109 := float32(v74 * v65)
+	v110 := lane.MulAdd(v95, v101, v95)
+	v111 := v108 + v97
+	v112 := lane.Load32(work, 13372)
+	v113 := lane.Float(v112)
+	v114 := lane.Load32(work, 13432)
+	v115 := lane.Float(v114)
+	v116 := lane.Load32(work, 13436)
+	v117 := lane.Float(v116)
+	v118 := lane.Load32(work, 13440)
+	v119 := lane.Float(v118)
+	v120 := lane.Load32(work, 13444)
+	v121 := lane.Load32(work, 13448)
+	v122 := lane.Float(v121)
+	v123 := lane.Load32(work, 13452)
+	v124 := lane.Float(v123)
+	v125 := lane.Load32(work, 13456)
+	v126 := lane.Float(v125)
+	v127 := lane.Load32(work, 13460)
+	v128 := lane.Float(v127)
+	v129 := lane.Load32(work, 13464)
+	v130 := lane.Load32(work, 13468)
+	v131 := lane.Load32(work, 13472)
+	v132 := lane.Load32(work, 13476)
+	v133 := lane.Max(lane.Max(lane.Float(v129&v29), lane.Float(v130&v29)), lane.Max(lane.Float(v131&v29), lane.Float(v132&v29)))
+	v134 := float32(v113 * lane.Float(v4^(v31^v4)&lane.Mask(v33 > v133)))
+	v135 := v38 - lane.Float(v120)
+	v136 := lane.MulAdd(float32(v135*v135), v113, float32(v128*v128))
+	v137 := float32(lane.Float(v131) * v45)
+	v138 := lane.Float(lane.Bits(((v115+v115)-v119)-v48)&v29) + lane.Float(lane.Bits(lane.Float(v129)-v137)&v29)
+	v139 := lane.Float(lane.Bits(((v117+v117)-v119)-v48)&v29) + lane.Float(lane.Bits(lane.Float(v130)-v137)&v29)
+	v140 := lane.Float(v42 ^ (v41^v42)&lane.Mask(v52 > lane.Max(v138, v139)))
+	v141 := lane.MulAdd(v126, v119, lane.MulAdd(v124, v117, float32(v122*v115)))
+	v142 := v115 + (v117 + v119)
+	v143 := lane.MulAdd(v119, v119, lane.MulAdd(v117, v117, float32(v115*v115)))
+	v144 := v122 + (v124 + v126)
+	v145 := lane.MulAdd(v126, v126, lane.MulAdd(v124, v124, float32(v122*v122)))
+	v146 := lane.MulAdd(lane.MulAdd(-float32(v142*v57), v142, v143), v113, lane.MulAdd(-float32(v144*v57), v144, v145))
+	v147 := lane.MulAdd(-float32(v141*float32(v5/lane.Max(v143, v7))), v141, v145)
+	v148 := float32(v113 * v65)
+	v149 := lane.MulAdd(v134, v140, v134)
+	v150 := v147 + v136
+	lane.Store32(work, 12656, (v63|(v63<<4))|(v63<<8))
+	lane.Store32(work, 12660, lane.Bits(((v3+v61)+v107)+v146))
+	v151 := lane.Bits(((v36 + v66) + v109) + v148)
+	lane.Store32(work, 12664, v151)
+	v152 := lane.Mask(v61 > v71)
+	v153 := v63 ^ (v70^v63)&v152
+	v154 := lane.Bits(v61)
+	v155 := v154 ^ (lane.Bits(v71)^v154)&v152
+	v156 := lane.Float(v155)
+	v157 := lane.Bits(v66)
+	v158 := v157 ^ (lane.Bits(float32(v9*v43))^v157)&v152
+	v159 := lane.Mask(v107 > v111)
+	v160 := v63 ^ (v70^v63)&v159
+	v161 := lane.Bits(v107)
+	v162 := v161 ^ (lane.Bits(v111)^v161)&v159
+	v163 := lane.Float(v162)
+	v164 := lane.Bits(v109)
+	v165 := v164 ^ (lane.Bits(float32(v74*v43))^v164)&v159
+	v166 := lane.Mask(v146 > v150)
+	v167 := v63 ^ (v70^v63)&v166
+	v168 := lane.Bits(v146)
+	v169 := v168 ^ (lane.Bits(v150)^v168)&v166
+	v170 := lane.Float(v169)
+	v171 := lane.Bits(v148)
+	v172 := v171 ^ (lane.Bits(float32(v113*v43))^v171)&v166
+	lane.Store32(work, 12668, (v153|(v160<<4))|(v167<<8))
+	lane.Store32(work, 12672, lane.Bits(((v3+v156)+v163)+v170))
+	lane.Store32(work, 12676, lane.Bits(((v36+lane.Float(v158))+lane.Float(v165))+lane.Float(v172)))
+	v173 := uint32(0x1)
+	v174 := lane.Mask(v62 > v40)
+	v175 := v67 ^ (v72^v67)&v174
+	v176 := lane.Bits(v62)
+	v177 := v176 ^ (lane.Bits(v40)^v176)&v174
+	v178 := lane.Float(v177)
+	v179 := v157 ^ (lane.Bits(float32(v34*v53))^v157)&v174
+	v180 := uint32(0xfffff800)
+	v181 := lane.Bits(lane.Max(v156-v178, v36)) & v180
+	v182 := lane.Mask(v108 > v97)
+	v183 := v67 ^ (v72^v67)&v182
+	v184 := lane.Bits(v108)
+	v185 := v184 ^ (lane.Bits(v97)^v184)&v182
+	v186 := lane.Float(v185)
+	v187 := v164 ^ (lane.Bits(float32(v95*v101))^v164)&v182
+	v188 := (lane.Bits(lane.Max(v163-v186, v36)) & v180) | v173
+	v189 := lane.Mask(v147 > v136)
+	v190 := v67 ^ (v72^v67)&v189
+	v191 := lane.Bits(v147)
+	v192 := v191 ^ (lane.Bits(v136)^v191)&v189
+	v193 := lane.Float(v192)
+	v194 := v171 ^ (lane.Bits(float32(v134*v140))^v171)&v189
+	v195 := uint32(0x2)
+	v196 := (lane.Bits(lane.Max(v170-v193, v36)) & v180) | v195
+	v197 := (v173 & lane.Mask(int32(v188) > int32(v181))) + (v173 & lane.Mask(int32(v196) > int32(v181)))
+	v198 := (v173 & lane.Mask(int32(v181) > int32(v181))) + v197
+	v199 := lane.Mask(int32(v173) > int32(v198))
+	v200 := (v173 & lane.Mask(int32(v188) > int32(v188))) + (v173 & lane.Mask(int32(v196) > int32(v188)))
+	v201 := (v173 & lane.Mask(int32(v181) > int32(v188))) + v200
+	v202 := lane.Mask(int32(v173) > int32(v201))
+	v203 := (v36 + lane.Float(v158^(v179^v158)&v199)) + lane.Float(v165^(v187^v165)&v202)
+	v204 := (v173 & lane.Mask(int32(v188) > int32(v196))) + (v173 & lane.Mask(int32(v196) > int32(v196)))
+	v205 := (v173 & lane.Mask(int32(v181) > int32(v196))) + v204
+	v206 := lane.Mask(int32(v173) > int32(v205))
+	v207 := ((v153 ^ (v175^v153)&v199) | ((v160 ^ (v183^v160)&v202) << 4)) | ((v167 ^ (v190^v167)&v206) << 8)
+	v208 := ((v3 + lane.Float(v155^(v177^v155)&v199)) + lane.Float(v162^(v185^v162)&v202)) + lane.Float(v169^(v192^v169)&v206)
+	lane.Store32(work, 12680, v207)
+	lane.Store32(work, 12684, lane.Bits(v208))
+	lane.Store32(work, 12688, lane.Bits(v203+lane.Float(v172^(v194^v172)&v206)))
+	v209 := lane.Mask(int32(v195) > int32(v198))
+	v210 := lane.Mask(int32(v195) > int32(v201))
+	v211 := (v36 + lane.Float(v158^(v179^v158)&v209)) + lane.Float(v165^(v187^v165)&v210)
+	v212 := lane.Mask(int32(v195) > int32(v205))
+	v213 := ((v153 ^ (v175^v153)&v209) | ((v160 ^ (v183^v160)&v210) << 4)) | ((v167 ^ (v190^v167)&v212) << 8)
+	v214 := ((v3 + lane.Float(v155^(v177^v155)&v209)) + lane.Float(v162^(v185^v162)&v210)) + lane.Float(v169^(v192^v169)&v212)
+	lane.Store32(work, 12692, v213)
+	lane.Store32(work, 12696, lane.Bits(v214))
+	lane.Store32(work, 12700, lane.Bits(v211+lane.Float(v172^(v194^v172)&v212)))
+	lane.Store32(work, 12704, (v67|(v67<<4))|(v67<<8))
+	lane.Store32(work, 12708, lane.Bits(((v3+v62)+v108)+v147))
+	lane.Store32(work, 12712, v151)
+	lane.Store32(work, 12716, (v175|(v183<<4))|(v190<<8))
+	lane.Store32(work, 12720, lane.Bits(((v3+v178)+v186)+v193))
+	lane.Store32(work, 12724, lane.Bits(((v36+lane.Float(v179))+lane.Float(v187))+lane.Float(v194)))
+	v215 := lane.Bits(lane.Max(v178-v36, v36)) & v180
+	v216 := (lane.Bits(lane.Max(v186-v36, v36)) & v180) | v173
+	v217 := (lane.Bits(lane.Max(v193-v36, v36)) & v180) | v195
+	v218 := (v173 & lane.Mask(int32(v216) > int32(v215))) + (v173 & lane.Mask(int32(v217) > int32(v215)))
+	v219 := (v173 & lane.Mask(int32(v215) > int32(v215))) + v218
+	v220 := lane.Mask(int32(v173) > int32(v219))
+	v221 := lane.Bits(v69)
+	v222 := (v173 & lane.Mask(int32(v216) > int32(v216))) + (v173 & lane.Mask(int32(v217) > int32(v216)))
+	v223 := (v173 & lane.Mask(int32(v215) > int32(v216))) + v222
+	v224 := lane.Mask(int32(v173) > int32(v223))
+	v225 := lane.Bits(v110)
+	v226 := (v36 + lane.Float(v179^(v221^v179)&v220)) + lane.Float(v187^(v225^v187)&v224)
+	v227 := (v173 & lane.Mask(int32(v216) > int32(v217))) + (v173 & lane.Mask(int32(v217) > int32(v217)))
+	v228 := (v173 & lane.Mask(int32(v215) > int32(v217))) + v227
+	v229 := lane.Mask(int32(v173) > int32(v228))
+	v230 := lane.Bits(v149)
+	v231 := ((v175 ^ (v68^v175)&v220) | ((v183 ^ (v68^v183)&v224) << 4)) | ((v190 ^ (v68^v190)&v229) << 8)
+	v232 := ((v3 + lane.Float(v177^(v35^v177)&v220)) + lane.Float(v185^(v35^v185)&v224)) + lane.Float(v192^(v35^v192)&v229)
+	lane.Store32(work, 12728, v231)
+	lane.Store32(work, 12732, lane.Bits(v232))
+	lane.Store32(work, 12736, lane.Bits(v226+lane.Float(v194^(v230^v194)&v229)))
+	v233 := lane.Mask(int32(v195) > int32(v219))
+	v234 := lane.Mask(int32(v195) > int32(v223))
+	v235 := (v36 + lane.Float(v179^(v221^v179)&v233)) + lane.Float(v187^(v225^v187)&v234)
+	v236 := lane.Mask(int32(v195) > int32(v228))
+	v237 := ((v175 ^ (v68^v175)&v233) | ((v183 ^ (v68^v183)&v234) << 4)) | ((v190 ^ (v68^v190)&v236) << 8)
+	v238 := ((v3 + lane.Float(v177^(v35^v177)&v233)) + lane.Float(v185^(v35^v185)&v234)) + lane.Float(v192^(v35^v192)&v236)
+	lane.Store32(work, 12740, v237)
+	lane.Store32(work, 12744, lane.Bits(v238))
+	lane.Store32(work, 12748, lane.Bits(v235+lane.Float(v194^(v230^v194)&v236)))
+	lane.Store32(work, 12752, (v68|(v68<<4))|(v68<<8))
+	lane.Store32(work, 12756, lane.Bits(((v3+v36)+v36)+v36))
+	lane.Store32(work, 12760, lane.Bits(((v36+v69)+v110)+v149))
 }
 
 // weighBudgets finds the best endpoint modes for each number of endpoint values, and their errors.
@@ -13849,33 +14165,37 @@ func rankOptions1Portable(work []byte, options []byte, count int) {
 	v1 := uint32(0x7f000000)
 	v2 := lane.Load32(work, 12648)
 	v3 := lane.Float(v2)
-	v4 := uint32(0x0)
-	v5 := 0
-	v6 := lane.Float(v4)
-	v7 := uint32(0xfffff800)
-	v8 := uint32(0x1)
-	v9 := v1
-	v10 := v4
-	v11 := v5
-	for v11 < v0 {
-		v12 := v11 * 16
-		v13 := int(int32(lane.Load32(options, v12+4)))
-		v14 := v13 * 4
-		v15 := lane.Load32(work, v14+12656)
-		v16 := int(int32(lane.Load32(options, v12)))
-		v17 := lane.Load32(work, (v16*4)+11968)
-		v18 := lane.Load32(work, v14+12660)
-		v19 := lane.Load32(options, v12+12)
-		v20 := lane.Load32(options, v12+8)
-		v21 := lane.MulAdd(lane.Float(v18), lane.Float(v19), lane.MulAdd(v3, lane.Float(v20), lane.Float(v15)-lane.Float(v17)))
-		v22 := uint32(min(int32(v9), int32((lane.Bits(lane.Max(v21, v6))&v7)|v10)))
-		v23 := v10 + v8
-		v24 := v11 + 1
-		v9 = v22
-		v10 = v23
-		v11 = v24
+	v4 := lane.Load32(work, 12652)
+	v5 := lane.Float(v4)
+	v6 := uint32(0x0)
+	v7 := 0
+	v8 := lane.Float(v6)
+	v9 := uint32(0xfffff800)
+	v10 := uint32(0x1)
+	v11 := v1
+	v12 := v6
+	v13 := v7
+	for v13 < v0 {
+		v14 := v13 * 20
+		v15 := int(int32(lane.Load32(options, v14+4)))
+		v16 := v15 * 4
+		v17 := lane.Load32(work, v16+12660)
+		v18 := int(int32(lane.Load32(options, v14)))
+		v19 := lane.Load32(work, (v18*4)+11968)
+		v20 := lane.Load32(work, v16+12664)
+		v21 := lane.Load32(options, v14+8)
+		v22 := lane.Load32(options, v14+12)
+		v23 := lane.MulAdd(v5, lane.Float(v22), lane.MulAdd(v3, lane.Float(v21), lane.Float(v17)-lane.Float(v19)))
+		v24 := lane.Load32(options, v14+16)
+		v25 := (lane.Bits(lane.Max(lane.MulAdd(lane.Float(v20), lane.Float(v24), v23), v8)) & v9) | v12
+		v26 := uint32(min(int32(v11), int32(v25)))
+		v27 := v12 + v10
+		v28 := v13 + 1
+		v11 = v26
+		v12 = v27
+		v13 = v28
 	}
-	lane.Store32(work, 12736, v9)
+	lane.Store32(work, 12764, v11)
 }
 
 // rankOptions2 is a case of rankOptions.
@@ -13888,38 +14208,41 @@ func rankOptions2Portable(work []byte, options []byte, count int) {
 	v1 := uint32(0x7f000000)
 	v2 := lane.Load32(work, 12648)
 	v3 := lane.Float(v2)
-	v4 := uint32(0x0)
-	v5 := 0
-	v6 := lane.Float(v4)
-	v7 := uint32(0xfffff800)
-	v8 := uint32(0x1)
-	v9 := v1
-	v10 := v1
-	v11 := v4
-	v12 := v5
-	for v12 < v0 {
-		v13 := v12 * 16
-		v14 := int(int32(lane.Load32(options, v13+4)))
-		v15 := v14 * 4
-		v16 := lane.Load32(work, v15+12656)
-		v17 := int(int32(lane.Load32(options, v13)))
-		v18 := lane.Load32(work, (v17*4)+11968)
-		v19 := lane.Load32(work, v15+12660)
-		v20 := lane.Load32(options, v13+12)
-		v21 := lane.Load32(options, v13+8)
-		v22 := lane.MulAdd(lane.Float(v19), lane.Float(v20), lane.MulAdd(v3, lane.Float(v21), lane.Float(v16)-lane.Float(v18)))
-		v23 := (lane.Bits(lane.Max(v22, v6)) & v7) | v11
-		v24 := uint32(min(int32(v9), int32(v23)))
-		v25 := uint32(min(int32(v10), int32(uint32(max(int32(v9), int32(v23))))))
-		v26 := v11 + v8
-		v27 := v12 + 1
-		v9 = v24
-		v10 = v25
-		v11 = v26
-		v12 = v27
+	v4 := lane.Load32(work, 12652)
+	v5 := lane.Float(v4)
+	v6 := uint32(0x0)
+	v7 := 0
+	v8 := lane.Float(v6)
+	v9 := uint32(0xfffff800)
+	v10 := uint32(0x1)
+	v11 := v1
+	v12 := v1
+	v13 := v6
+	v14 := v7
+	for v14 < v0 {
+		v15 := v14 * 20
+		v16 := int(int32(lane.Load32(options, v15+4)))
+		v17 := v16 * 4
+		v18 := lane.Load32(work, v17+12660)
+		v19 := int(int32(lane.Load32(options, v15)))
+		v20 := lane.Load32(work, (v19*4)+11968)
+		v21 := lane.Load32(work, v17+12664)
+		v22 := lane.Load32(options, v15+8)
+		v23 := lane.Load32(options, v15+12)
+		v24 := lane.MulAdd(v5, lane.Float(v23), lane.MulAdd(v3, lane.Float(v22), lane.Float(v18)-lane.Float(v20)))
+		v25 := lane.Load32(options, v15+16)
+		v26 := (lane.Bits(lane.Max(lane.MulAdd(lane.Float(v21), lane.Float(v25), v24), v8)) & v9) | v13
+		v27 := uint32(min(int32(v11), int32(v26)))
+		v28 := uint32(min(int32(v12), int32(uint32(max(int32(v11), int32(v26))))))
+		v29 := v13 + v10
+		v30 := v14 + 1
+		v11 = v27
+		v12 = v28
+		v13 = v29
+		v14 = v30
 	}
-	lane.Store32(work, 12736, v9)
-	lane.Store32(work, 12740, v10)
+	lane.Store32(work, 12764, v11)
+	lane.Store32(work, 12768, v12)
 }
 
 // rankOptions4 is a case of rankOptions.
@@ -13932,48 +14255,51 @@ func rankOptions4Portable(work []byte, options []byte, count int) {
 	v1 := uint32(0x7f000000)
 	v2 := lane.Load32(work, 12648)
 	v3 := lane.Float(v2)
-	v4 := uint32(0x0)
-	v5 := 0
-	v6 := lane.Float(v4)
-	v7 := uint32(0xfffff800)
-	v8 := uint32(0x1)
-	v9 := v1
-	v10 := v1
+	v4 := lane.Load32(work, 12652)
+	v5 := lane.Float(v4)
+	v6 := uint32(0x0)
+	v7 := 0
+	v8 := lane.Float(v6)
+	v9 := uint32(0xfffff800)
+	v10 := uint32(0x1)
 	v11 := v1
 	v12 := v1
-	v13 := v4
-	v14 := v5
-	for v14 < v0 {
-		v15 := v14 * 16
-		v16 := int(int32(lane.Load32(options, v15+4)))
-		v17 := v16 * 4
-		v18 := lane.Load32(work, v17+12656)
-		v19 := int(int32(lane.Load32(options, v15)))
-		v20 := lane.Load32(work, (v19*4)+11968)
-		v21 := lane.Load32(work, v17+12660)
-		v22 := lane.Load32(options, v15+12)
-		v23 := lane.Load32(options, v15+8)
-		v24 := lane.MulAdd(lane.Float(v21), lane.Float(v22), lane.MulAdd(v3, lane.Float(v23), lane.Float(v18)-lane.Float(v20)))
-		v25 := (lane.Bits(lane.Max(v24, v6)) & v7) | v13
-		v26 := uint32(min(int32(v9), int32(v25)))
-		v27 := uint32(max(int32(v9), int32(v25)))
-		v28 := uint32(min(int32(v10), int32(v27)))
-		v29 := uint32(max(int32(v10), int32(v27)))
-		v30 := uint32(min(int32(v11), int32(v29)))
-		v31 := uint32(min(int32(v12), int32(uint32(max(int32(v11), int32(v29))))))
-		v32 := v13 + v8
-		v33 := v14 + 1
-		v9 = v26
-		v10 = v28
-		v11 = v30
+	v13 := v1
+	v14 := v1
+	v15 := v6
+	v16 := v7
+	for v16 < v0 {
+		v17 := v16 * 20
+		v18 := int(int32(lane.Load32(options, v17+4)))
+		v19 := v18 * 4
+		v20 := lane.Load32(work, v19+12660)
+		v21 := int(int32(lane.Load32(options, v17)))
+		v22 := lane.Load32(work, (v21*4)+11968)
+		v23 := lane.Load32(work, v19+12664)
+		v24 := lane.Load32(options, v17+8)
+		v25 := lane.Load32(options, v17+12)
+		v26 := lane.MulAdd(v5, lane.Float(v25), lane.MulAdd(v3, lane.Float(v24), lane.Float(v20)-lane.Float(v22)))
+		v27 := lane.Load32(options, v17+16)
+		v28 := (lane.Bits(lane.Max(lane.MulAdd(lane.Float(v23), lane.Float(v27), v26), v8)) & v9) | v15
+		v29 := uint32(min(int32(v11), int32(v28)))
+		v30 := uint32(max(int32(v11), int32(v28)))
+		v31 := uint32(min(int32(v12), int32(v30)))
+		v32 := uint32(max(int32(v12), int32(v30)))
+		v33 := uint32(min(int32(v13), int32(v32)))
+		v34 := uint32(min(int32(v14), int32(uint32(max(int32(v13), int32(v32))))))
+		v35 := v15 + v10
+		v36 := v16 + 1
+		v11 = v29
 		v12 = v31
-		v13 = v32
-		v14 = v33
+		v13 = v33
+		v14 = v34
+		v15 = v35
+		v16 = v36
 	}
-	lane.Store32(work, 12736, v9)
-	lane.Store32(work, 12740, v10)
-	lane.Store32(work, 12744, v11)
-	lane.Store32(work, 12748, v12)
+	lane.Store32(work, 12764, v11)
+	lane.Store32(work, 12768, v12)
+	lane.Store32(work, 12772, v13)
+	lane.Store32(work, 12776, v14)
 }
 
 // rankOptions8 is a case of rankOptions.
@@ -13986,68 +14312,71 @@ func rankOptions8Portable(work []byte, options []byte, count int) {
 	v1 := uint32(0x7f000000)
 	v2 := lane.Load32(work, 12648)
 	v3 := lane.Float(v2)
-	v4 := uint32(0x0)
-	v5 := 0
-	v6 := lane.Float(v4)
-	v7 := uint32(0xfffff800)
-	v8 := uint32(0x1)
-	v9 := v1
-	v10 := v1
+	v4 := lane.Load32(work, 12652)
+	v5 := lane.Float(v4)
+	v6 := uint32(0x0)
+	v7 := 0
+	v8 := lane.Float(v6)
+	v9 := uint32(0xfffff800)
+	v10 := uint32(0x1)
 	v11 := v1
 	v12 := v1
 	v13 := v1
 	v14 := v1
 	v15 := v1
 	v16 := v1
-	v17 := v4
-	v18 := v5
-	for v18 < v0 {
-		v19 := v18 * 16
-		v20 := int(int32(lane.Load32(options, v19+4)))
-		v21 := v20 * 4
-		v22 := lane.Load32(work, v21+12656)
-		v23 := int(int32(lane.Load32(options, v19)))
-		v24 := lane.Load32(work, (v23*4)+11968)
-		v25 := lane.Load32(work, v21+12660)
-		v26 := lane.Load32(options, v19+12)
-		v27 := lane.Load32(options, v19+8)
-		v28 := lane.MulAdd(lane.Float(v25), lane.Float(v26), lane.MulAdd(v3, lane.Float(v27), lane.Float(v22)-lane.Float(v24)))
-		v29 := (lane.Bits(lane.Max(v28, v6)) & v7) | v17
-		v30 := uint32(min(int32(v9), int32(v29)))
-		v31 := uint32(max(int32(v9), int32(v29)))
-		v32 := uint32(min(int32(v10), int32(v31)))
-		v33 := uint32(max(int32(v10), int32(v31)))
-		v34 := uint32(min(int32(v11), int32(v33)))
-		v35 := uint32(max(int32(v11), int32(v33)))
-		v36 := uint32(min(int32(v12), int32(v35)))
-		v37 := uint32(max(int32(v12), int32(v35)))
-		v38 := uint32(min(int32(v13), int32(v37)))
-		v39 := uint32(max(int32(v13), int32(v37)))
-		v40 := uint32(min(int32(v14), int32(v39)))
-		v41 := uint32(max(int32(v14), int32(v39)))
-		v42 := uint32(min(int32(v15), int32(v41)))
-		v43 := uint32(min(int32(v16), int32(uint32(max(int32(v15), int32(v41))))))
-		v44 := v17 + v8
-		v45 := v18 + 1
-		v9 = v30
-		v10 = v32
-		v11 = v34
-		v12 = v36
-		v13 = v38
-		v14 = v40
-		v15 = v42
+	v17 := v1
+	v18 := v1
+	v19 := v6
+	v20 := v7
+	for v20 < v0 {
+		v21 := v20 * 20
+		v22 := int(int32(lane.Load32(options, v21+4)))
+		v23 := v22 * 4
+		v24 := lane.Load32(work, v23+12660)
+		v25 := int(int32(lane.Load32(options, v21)))
+		v26 := lane.Load32(work, (v25*4)+11968)
+		v27 := lane.Load32(work, v23+12664)
+		v28 := lane.Load32(options, v21+8)
+		v29 := lane.Load32(options, v21+12)
+		v30 := lane.MulAdd(v5, lane.Float(v29), lane.MulAdd(v3, lane.Float(v28), lane.Float(v24)-lane.Float(v26)))
+		v31 := lane.Load32(options, v21+16)
+		v32 := (lane.Bits(lane.Max(lane.MulAdd(lane.Float(v27), lane.Float(v31), v30), v8)) & v9) | v19
+		v33 := uint32(min(int32(v11), int32(v32)))
+		v34 := uint32(max(int32(v11), int32(v32)))
+		v35 := uint32(min(int32(v12), int32(v34)))
+		v36 := uint32(max(int32(v12), int32(v34)))
+		v37 := uint32(min(int32(v13), int32(v36)))
+		v38 := uint32(max(int32(v13), int32(v36)))
+		v39 := uint32(min(int32(v14), int32(v38)))
+		v40 := uint32(max(int32(v14), int32(v38)))
+		v41 := uint32(min(int32(v15), int32(v40)))
+		v42 := uint32(max(int32(v15), int32(v40)))
+		v43 := uint32(min(int32(v16), int32(v42)))
+		v44 := uint32(max(int32(v16), int32(v42)))
+		v45 := uint32(min(int32(v17), int32(v44)))
+		v46 := uint32(min(int32(v18), int32(uint32(max(int32(v17), int32(v44))))))
+		v47 := v19 + v10
+		v48 := v20 + 1
+		v11 = v33
+		v12 = v35
+		v13 = v37
+		v14 = v39
+		v15 = v41
 		v16 = v43
-		v17 = v44
-		v18 = v45
+		v17 = v45
+		v18 = v46
+		v19 = v47
+		v20 = v48
 	}
-	lane.Store32(work, 12736, v9)
-	lane.Store32(work, 12740, v10)
-	lane.Store32(work, 12744, v11)
-	lane.Store32(work, 12748, v12)
-	lane.Store32(work, 12752, v13)
-	lane.Store32(work, 12756, v14)
-	lane.Store32(work, 12760, v15)
-	lane.Store32(work, 12764, v16)
+	lane.Store32(work, 12764, v11)
+	lane.Store32(work, 12768, v12)
+	lane.Store32(work, 12772, v13)
+	lane.Store32(work, 12776, v14)
+	lane.Store32(work, 12780, v15)
+	lane.Store32(work, 12784, v16)
+	lane.Store32(work, 12788, v17)
+	lane.Store32(work, 12792, v18)
 }
 
 // rankOptions finds the 1, 2, 4 or 8 options with the least predicted error.
@@ -14073,18 +14402,18 @@ func prepareRanges(work []int32) {
 }
 
 func prepareRangesPortable(work []byte) {
-	v0 := lane.Load32(work, 12768)
-	lane.Store32(work, 12780, encodeTable0[v0&15])
-	lane.Store32(work, 12784, encodeTable1[v0&15])
-	lane.Store32(work, 12788, encodeTable2[v0&15])
-	lane.Store32(work, 12792, encodeTable3[v0&15])
-	lane.Store32(work, 12796, encodeTable4[v0&15])
-	v1 := lane.Load32(work, 12772)
-	lane.Store32(work, 12800, encodeTable5[v1&31])
-	lane.Store32(work, 12804, encodeTable6[v1&31])
-	lane.Store32(work, 12808, encodeTable7[v1&31])
-	lane.Store32(work, 12812, encodeTable8[v1&31])
-	lane.Store32(work, 12816, encodeTable9[v1&31])
+	v0 := lane.Load32(work, 12796)
+	lane.Store32(work, 12808, encodeTable0[v0&15])
+	lane.Store32(work, 12812, encodeTable1[v0&15])
+	lane.Store32(work, 12816, encodeTable2[v0&15])
+	lane.Store32(work, 12820, encodeTable3[v0&15])
+	lane.Store32(work, 12824, encodeTable4[v0&15])
+	v1 := lane.Load32(work, 12800)
+	lane.Store32(work, 12828, encodeTable5[v1&31])
+	lane.Store32(work, 12832, encodeTable6[v1&31])
+	lane.Store32(work, 12836, encodeTable7[v1&31])
+	lane.Store32(work, 12840, encodeTable8[v1&31])
+	lane.Store32(work, 12844, encodeTable9[v1&31])
 }
 
 // reduceRows4 is a case of reduceRows.
@@ -14438,7 +14767,7 @@ func stretchPortable(work []byte, plane int, from int, count int, texels int, in
 	v3 := count
 	v4 := texels
 	v5 := rounds
-	v6 := lane.Load32(work, 12768)
+	v6 := lane.Load32(work, 12796)
 	v7 := lane.Float(encodeTable10[v6&15])
 	v8 := lane.Load32(work, v2)
 	v9 := lane.Float(v8)
@@ -14577,15 +14906,15 @@ func roundWeights(work []int32, plane int, texels int) {
 func roundWeightsPortable(work []byte, plane int, texels int) {
 	v0 := plane
 	v1 := v0 * 576
-	v2 := lane.Load32(work, 12780)
+	v2 := lane.Load32(work, 12808)
 	v3 := lane.Float(v2)
-	v4 := lane.Load32(work, 12784)
+	v4 := lane.Load32(work, 12812)
 	v5 := lane.Float(v4)
-	v6 := lane.Load32(work, 12788)
+	v6 := lane.Load32(work, 12816)
 	v7 := lane.Float(v6)
-	v8 := lane.Load32(work, 12792)
+	v8 := lane.Load32(work, 12820)
 	v9 := lane.Float(v8)
-	v10 := lane.Load32(work, 12796)
+	v10 := lane.Load32(work, 12824)
 	v11 := lane.Float(v10)
 	v12 := texels
 	v13 := 0
@@ -14654,15 +14983,15 @@ func sweepGrid0Portable(work []byte, plane int, reach []byte, count int, texels 
 	v1 := v0 * 576
 	v2 := v0 * 256
 	v3 := count
-	v4 := lane.Load32(work, 12780)
+	v4 := lane.Load32(work, 12808)
 	v5 := lane.Float(v4)
-	v6 := lane.Load32(work, 12784)
+	v6 := lane.Load32(work, 12812)
 	v7 := lane.Float(v6)
-	v8 := lane.Load32(work, 12788)
+	v8 := lane.Load32(work, 12816)
 	v9 := lane.Float(v8)
-	v10 := lane.Load32(work, 12792)
+	v10 := lane.Load32(work, 12820)
 	v11 := lane.Float(v10)
-	v12 := lane.Load32(work, 12796)
+	v12 := lane.Load32(work, 12824)
 	v13 := lane.Float(v12)
 	v14 := texels
 	v15 := 0
@@ -14748,15 +15077,15 @@ func sweepGrid1Portable(work []byte, plane int, reach []byte, count int, texels 
 	v1 := v0 * 576
 	v2 := v0 * 256
 	v3 := count
-	v4 := lane.Load32(work, 12780)
+	v4 := lane.Load32(work, 12808)
 	v5 := lane.Float(v4)
-	v6 := lane.Load32(work, 12784)
+	v6 := lane.Load32(work, 12812)
 	v7 := lane.Float(v6)
-	v8 := lane.Load32(work, 12788)
+	v8 := lane.Load32(work, 12816)
 	v9 := lane.Float(v8)
-	v10 := lane.Load32(work, 12792)
+	v10 := lane.Load32(work, 12820)
 	v11 := lane.Float(v10)
-	v12 := lane.Load32(work, 12796)
+	v12 := lane.Load32(work, 12824)
 	v13 := lane.Float(v12)
 	v14 := texels
 	v15 := 0
@@ -14979,7 +15308,7 @@ func exportWeightsPortable(work []byte, from int, gap int, words int) {
 			v9 := lane.Load32(work, v6+8)
 			v10 := lane.Load32(work, v6+12)
 			v11 := (lane.ToInt32(lane.Float(v7)) | (lane.ToInt32(lane.Float(v8)) << 8)) | ((lane.ToInt32(lane.Float(v9)) << 16) | (lane.ToInt32(lane.Float(v10)) << 24))
-			lane.Store32(work, (v5*4)+12856, v11)
+			lane.Store32(work, (v5*4)+12884, v11)
 			v12 := v5 + 1
 			v5 = v12
 		}
@@ -14996,7 +15325,7 @@ func exportWeightsPortable(work []byte, from int, gap int, words int) {
 			v20 := lane.Load32(work, v16+4)
 			v21 := lane.Load32(work, v18+4)
 			v22 := (lane.ToInt32(lane.Float(v17)) | (lane.ToInt32(lane.Float(v19)) << 8)) | ((lane.ToInt32(lane.Float(v20)) << 16) | (lane.ToInt32(lane.Float(v21)) << 24))
-			lane.Store32(work, (v14*4)+12856, v22)
+			lane.Store32(work, (v14*4)+12884, v22)
 			v23 := v14 + 1
 			v14 = v23
 		}
@@ -15004,2102 +15333,2142 @@ func exportWeightsPortable(work []byte, from int, gap int, words int) {
 }
 
 // quantizeLines1 is a case of quantizeLines.
-func quantizeLines1(work []int32, partitions int, gain float32, bias float32) {
-	quantizeLines1Run(lane.Bytes(work), partitions, gain, bias)
+func quantizeLines1(work []int32, partitions int, gain float32, bias float32, enough float32) {
+	quantizeLines1Run(lane.Bytes(work), partitions, gain, bias, enough)
 }
 
-func quantizeLines1Portable(work []byte, partitions int, gain float32, bias float32) {
+func quantizeLines1Portable(work []byte, partitions int, gain float32, bias float32, enough float32) {
 	v0 := partitions
 	v1 := gain
 	v2 := bias
-	v3 := uint32(0x0)
-	v4 := lane.Float(v3)
-	v5 := 0
-	v6 := uint32(0xf)
-	v7 := uint32(0x3f800000)
-	v8 := lane.Float(v7)
-	v9 := uint32(0x2b8cbccc)
-	v10 := float32(v8 / lane.Max(v1, lane.Float(v9)))
-	v11 := uint32(0x7fffffff)
-	v12 := uint32(0x3b800000)
+	v3 := lane.Load32(work, 12804)
+	v4 := uint32(0xfff)
+	v5 := lane.Mask(int32(v3) > int32(v4))
+	v6 := lane.Load32(work, 12828)
+	v7 := lane.Float(v6)
+	v8 := lane.Load32(work, 12832)
+	v9 := lane.Float(v8)
+	v10 := lane.Load32(work, 12836)
+	v11 := lane.Float(v10)
+	v12 := lane.Load32(work, 12840)
 	v13 := lane.Float(v12)
-	v14 := uint32(0x42800000)
-	v15 := float32(lane.Float(v14) * v10)
-	v16 := uint32(0x3c23d70a)
+	v14 := lane.Load32(work, 12844)
+	v15 := lane.Float(v14)
+	v16 := uint32(0x0)
 	v17 := lane.Float(v16)
-	v18 := uint32(0x5468d4a5)
-	v19 := uint32(0x5368d4a5)
-	v20 := uint32(0x6)
-	v21 := uint32(0x437f0000)
-	v22 := lane.Float(v21)
-	v23 := uint32(0x51e8d4a5)
-	v24 := lane.Float(v23)
-	v25 := v4
-	v26 := v5
-	for v26 < v0 {
-		v27 := v26 * 212
-		v28 := lane.Load32(work, 12776)
-		v29 := lane.Load32(work, v27+13028)
-		v30 := float32((lane.Float(v29) - v2) * v10)
-		v31 := lane.Load32(work, v27+13044)
-		v32 := lane.Load32(work, v27+13060)
-		v33 := lane.Float(v32)
-		v34 := lane.Load32(work, v27+13064)
-		v35 := lane.Float(v34)
-		v36 := lane.Load32(work, v27+13068)
-		v37 := lane.Float(v36)
-		v38 := lane.Float(v34 & lane.Mask(lane.Float(v31&v11) > v13))
-		v39 := lane.MulAdd(lane.Float(v31), v15, v30)
-		v40 := float32(v38 / (v33 + v17))
-		v41 := float32(v38 / (v37 + v17))
-		lane.Store32(work, v27+13108, v18)
-		lane.Store32(work, v27+13120, v19)
-		v42 := lane.Load32(work, 12800)
-		v43 := lane.Float(v42)
-		v44 := lane.Load32(work, 12804)
-		v45 := lane.Float(v44)
-		v46 := lane.Load32(work, 12808)
-		v47 := lane.Float(v46)
-		v48 := lane.Load32(work, 12812)
-		v49 := lane.Float(v48)
-		v50 := lane.Load32(work, 12816)
-		v51 := lane.Float(v50)
-		v52 := lane.Mask(int32(v20) > int32((v28>>uint32(v26*4))&v6))
-		if v52 != 0 {
-			v53 := float32(v30 * v8)
-			v54 := float32(v39 * v8)
-			v55 := lane.MulAdd(v54-lane.Min(lane.Max(v54, v4), v22), v40, v53)
-			v56 := v22 - v55
-			v57 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v55, v56)*v51), v4), v49))
-			v58 := lane.Floor(lane.MulAdd(lane.Floor(float32(v57*v47)), v45, float32(v57*v43)))
-			v59 := lane.Bits(v58)
-			v60 := lane.Float(v59 ^ (lane.Bits(v22-v58)^v59)&lane.Mask(v55 > v56))
-			v61 := lane.MulAdd(v53-v60, v41, v54)
-			v62 := v22 - v61
-			v63 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v61, v62)*v51), v4), v49))
-			v64 := lane.Floor(lane.MulAdd(lane.Floor(float32(v63*v47)), v45, float32(v63*v43)))
-			v65 := lane.Bits(v64)
-			v66 := lane.Float(v65 ^ (lane.Bits(v22-v64)^v65)&lane.Mask(v61 > v62))
-			v67 := v60 - v30
-			v68 := v66 - v39
-			v69 := lane.MulAdd(v67, lane.MulAdd(v33, v67, float32((v35+v35)*v68)), float32(float32(v37*v68)*v68))
-			v70 := lane.Load32(work, v27+13108)
-			v71 := v52 & lane.Mask(lane.Float(v70) > v69)
-			v72 := lane.Load32(work, v27+13108)
-			lane.Store32(work, v27+13108, v72^(lane.Bits(v69)^v72)&v71)
-			v73 := lane.Load32(work, v27+13112)
-			lane.Store32(work, v27+13112, v73^((lane.ToInt32(v60)|(lane.ToInt32(v66)<<8))^v73)&v71)
+	v18 := 0
+	v19 := uint32(0xf)
+	v20 := uint32(0x3f800000)
+	v21 := lane.Float(v20)
+	v22 := uint32(0x2b8cbccc)
+	v23 := float32(v21 / lane.Max(v1, lane.Float(v22)))
+	v24 := uint32(0x7fffffff)
+	v25 := uint32(0x3b800000)
+	v26 := lane.Float(v25)
+	v27 := uint32(0x42800000)
+	v28 := float32(lane.Float(v27) * v23)
+	v29 := uint32(0x3c23d70a)
+	v30 := lane.Float(v29)
+	v31 := uint32(0x5468d4a5)
+	v32 := uint32(0x5368d4a5)
+	v33 := uint32(0x6)
+	v34 := uint32(0x437f0000)
+	v35 := lane.Float(v34)
+	v36 := uint32(0x51e8d4a5)
+	v37 := lane.Float(v36)
+	v38 := v17
+	v39 := v18
+	for v39 < v0 {
+		v40 := v39 * 212
+		v41 := lane.Load32(work, 12804)
+		v42 := lane.Load32(work, v40+13056)
+		v43 := float32((lane.Float(v42) - v2) * v23)
+		v44 := lane.Load32(work, v40+13072)
+		v45 := lane.Load32(work, v40+13088)
+		v46 := lane.Float(v45)
+		v47 := lane.Load32(work, v40+13092)
+		v48 := lane.Float(v47)
+		v49 := lane.Load32(work, v40+13096)
+		v50 := lane.Float(v49)
+		v51 := lane.Float(v47 & lane.Mask(lane.Float(v44&v24) > v26))
+		v52 := lane.MulAdd(lane.Float(v44), v28, v43)
+		v53 := float32(v51 / (v46 + v30))
+		v54 := float32(v51 / (v50 + v30))
+		lane.Store32(work, v40+13136, v31)
+		lane.Store32(work, v40+13148, v32)
+		v55 := lane.Mask(int32(v33) > int32((v41>>uint32(v39*4))&v19))
+		if v55 != 0 {
+			v56 := float32(v43 * v21)
+			v57 := float32(v52 * v21)
+			v58 := lane.MulAdd(v57-lane.Min(lane.Max(v57, v17), v35), v53, v56)
+			v59 := v35 - v58
+			v60 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v58, v59)*v15), v17), v13))
+			v61 := lane.Floor(lane.MulAdd(lane.Floor(float32(v60*v11)), v9, float32(v60*v7)))
+			v62 := lane.Bits(v61)
+			v63 := lane.Float(v62 ^ (lane.Bits(v35-v61)^v62)&lane.Mask(v58 > v59))
+			v64 := lane.MulAdd(v56-v63, v54, v57)
+			v65 := v35 - v64
+			v66 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v64, v65)*v15), v17), v13))
+			v67 := lane.Floor(lane.MulAdd(lane.Floor(float32(v66*v11)), v9, float32(v66*v7)))
+			v68 := lane.Bits(v67)
+			v69 := lane.Float(v68 ^ (lane.Bits(v35-v67)^v68)&lane.Mask(v64 > v65))
+			v70 := v63 - v43
+			v71 := v69 - v52
+			v72 := lane.MulAdd(v70, lane.MulAdd(v46, v70, float32((v48+v48)*v71)), float32(float32(v50*v71)*v71))
+			v73 := lane.Load32(work, v40+13136)
+			v74 := v55 & lane.Mask(lane.Float(v73) > v72)
+			v75 := lane.Load32(work, v40+13136)
+			lane.Store32(work, v40+13136, v75^(lane.Bits(v72)^v75)&v74)
+			v76 := lane.Load32(work, v40+13140)
+			lane.Store32(work, v40+13140, v76^((lane.ToInt32(v63)|(lane.ToInt32(v69)<<8))^v76)&v74)
 		}
-		v74 := lane.Load32(work, v27+13108)
-		v75 := lane.Load32(work, v27+13120)
-		v76 := v25 + (lane.Min(lane.Float(v74), v24) - lane.Float(v75))
-		v77 := v26 + 1
-		v25 = v76
-		v26 = v77
+		v77 := lane.Load32(work, v40+13136)
+		v78 := lane.Load32(work, v40+13148)
+		v79 := v38 + (lane.Min(lane.Float(v77), v37) - lane.Float(v78))
+		v80 := v39 + 1
+		v38 = v79
+		v39 = v80
 	}
-	v78 := uint32(0xfff)
-	v79 := uint32(0x1)
-	v80 := uint32(0x4440000)
-	v81 := uint32(0xff00ff)
-	v82 := uint32(0x800080)
-	v83 := int16(v82)
-	v84 := int16(v82 >> 16)
-	v85 := uint32(0x10001)
+	v81 := lane.Load32(work, 12804)
+	v82 := uint32(0x1)
+	v83 := uint32(0x4440000)
+	v84 := uint32(0xff00ff)
+	v85 := uint32(0x800080)
 	v86 := int16(v85)
 	v87 := int16(v85 >> 16)
-	v88 := int16(v79)
-	v89 := int16(v79 >> 16)
-	v90 := uint32(0x5)
-	v91 := uint32(0x3f)
-	v92 := uint32(0x3)
-	v93 := uint32(0x2200000)
-	v94 := int16(v3)
-	v95 := int16(v3 >> 16)
-	v96 := int16(v81)
-	v97 := int16(v81 >> 16)
-	v98 := uint32(0xffff)
-	v99 := int16(v98)
-	v100 := int16(v98 >> 16)
-	v101 := uint32(0x3c800000)
-	v102 := float32(v1 * lane.Float(v101))
-	v103 := v3
-	v104 := v5
-	for v104 < v0 {
-		v105 := v104 * 212
-		v106 := lane.Load32(work, 12776)
-		v107 := uint32(v104 * 4)
-		v108 := lane.Load32(work, 12776)
-		v109 := lane.Load32(work, v105+13108)
-		v110 := lane.Load32(work, v105+13120)
-		v111 := lane.Bits(v25)
-		v112 := v111 ^ (lane.Bits(lane.Min(lane.Float(v109), v24)-lane.Float(v110))^v111)&lane.Mask(int32(v108) > int32(v78))
-		v113 := lane.Mask(lane.Float(v112) > v4)
-		v114 := ((v106 >> v107) & v6) + (v79 & v113)
-		v115 := v103 | (v114 << v107)
-		v116 := lane.Load32(work, v105+13124)
-		v117 := lane.Load32(work, v105+13112)
-		v118 := v117 ^ (v116^v117)&v113
-		v119 := v104 * 8
-		lane.Store32(work, v119+12832, v118)
-		v120 := lane.Load32(work, v105+13128)
-		v121 := lane.Load32(work, v105+13116)
-		v122 := v121 ^ (v120^v121)&v113
-		lane.Store32(work, v119+12836, v122)
-		v123 := lane.Mask(int32(v3) > int32(v80<<v114))
-		v124 := v118 & v81
-		v125 := int16(v118)
-		v126 := int16(uint16(v125) >> 8)
-		v127 := int16(v118 >> 16)
+	v88 := uint32(0x10001)
+	v89 := int16(v88)
+	v90 := int16(v88 >> 16)
+	v91 := int16(v82)
+	v92 := int16(v82 >> 16)
+	v93 := uint32(0x5)
+	v94 := uint32(0x3f)
+	v95 := uint32(0x3)
+	v96 := uint32(0x2200000)
+	v97 := int16(v16)
+	v98 := int16(v16 >> 16)
+	v99 := int16(v84)
+	v100 := int16(v84 >> 16)
+	v101 := uint32(0xffff)
+	v102 := int16(v101)
+	v103 := int16(v101 >> 16)
+	v104 := uint32(0x3c800000)
+	v105 := float32(v1 * lane.Float(v104))
+	v106 := v81
+	v107 := v18
+	for v107 < v0 {
+		v108 := v107 * 212
+		v109 := lane.Load32(work, 12804)
+		v110 := uint32(v107 * 4)
+		v111 := lane.Load32(work, v108+13136)
+		v112 := lane.Load32(work, v108+13148)
+		v113 := lane.Bits(v38)
+		v114 := lane.Float(v113 ^ (lane.Bits(lane.Min(lane.Float(v111), v37)-lane.Float(v112))^v113)&v5)
+		v115 := lane.Mask(v114 > v17)
+		v116 := ((v109 >> v110) & v19) | (v82 & v115)
+		v117 := v106 | (v116 << v110)
+		v118 := lane.Load32(work, v108+13152)
+		v119 := lane.Load32(work, v108+13140)
+		v120 := v119 ^ (v118^v119)&v115
+		v121 := v107 * 8
+		lane.Store32(work, v121+12860, v120)
+		v122 := lane.Load32(work, v108+13156)
+		v123 := lane.Load32(work, v108+13144)
+		v124 := v123 ^ (v122^v123)&v115
+		lane.Store32(work, v121+12864, v124)
+		v125 := lane.Mask(int32(v16) > int32(v83<<v116))
+		v126 := v120 & v84
+		v127 := int16(v120)
 		v128 := int16(uint16(v127) >> 8)
-		v129 := uint32(uint16(v126)) | uint32(v128)<<16
-		v130 := (int16(v124) >> 1) | (v126 & v83)
-		v131 := (int16(v124>>16) >> 1) | (v128 & v84)
-		v132 := v124 ^ ((uint32(uint16(v130))|uint32(v131)<<16)^v124)&v123
-		v133 := uint32(uint16(v130+((v125<<1)>>10))) | uint32(v131+((v127<<1)>>10))<<16
-		v134 := v129 ^ (v133^v129)&v123
-		v135 := v122 & v81
-		v136 := int16(v122)
-		v137 := int16(uint16(v136) >> 8)
-		v138 := int16(v122 >> 16)
+		v129 := int16(v120 >> 16)
+		v130 := int16(uint16(v129) >> 8)
+		v131 := uint32(uint16(v128)) | uint32(v130)<<16
+		v132 := (int16(v126) >> 1) | (v128 & v86)
+		v133 := (int16(v126>>16) >> 1) | (v130 & v87)
+		v134 := v126 ^ ((uint32(uint16(v132))|uint32(v133)<<16)^v126)&v125
+		v135 := uint32(uint16(v132+((v127<<1)>>10))) | uint32(v133+((v129<<1)>>10))<<16
+		v136 := v131 ^ (v135^v131)&v125
+		v137 := v124 & v84
+		v138 := int16(v124)
 		v139 := int16(uint16(v138) >> 8)
-		v140 := uint32(uint16(v137)) | uint32(v139)<<16
-		v141 := (int16(v135) >> 1) | (v137 & v83)
-		v142 := (int16(v135>>16) >> 1) | (v139 & v84)
-		v143 := v135 ^ ((uint32(uint16(v141))|uint32(v142)<<16)^v135)&v123
-		v144 := uint32(uint16(v141+((v136<<1)>>10))) | uint32(v142+((v138<<1)>>10))<<16
-		v145 := v140 ^ (v144^v140)&v123
-		v146 := int16(v134)
-		v147 := int16(v132)
-		v148 := int16(v134 >> 16)
-		v149 := int16(v132 >> 16)
-		v150 := uint32(int32(int16(v145)-int16(v143))*int32(v88) + int32(int16(v145>>16)-int16(v143>>16))*int32(v89))
-		v151 := lane.Mask(int32(v3) > int32(uint32(int32(v146-v147)*int32(v86)+int32(v148-v149)*int32(v87))+v150))
-		v152 := lane.Mask(int32(v114) > int32(v90))
-		v153 := v145>>0&0xffff | v145<<16&0xffff0000
-		v154 := uint32(uint16((v146+int16(v153))>>1)) | uint32((v148+int16(v153>>16))>>1)<<16
-		v155 := v132>>0&0xffff | v132<<16&0xffff0000
-		v156 := v155 ^ ((v132^(v154^v132)&v151)^v155)&v152
-		v157 := v143>>0&0xffff | v143<<16&0xffff0000
-		v158 := uint32(uint16((v147+int16(v157))>>1)) | uint32((v149+int16(v157>>16))>>1)<<16
-		v159 := v134>>0&0xffff | v134<<16&0xffff0000
-		v160 := v159 ^ ((v134^(v158^v134)&v151)^v159)&v152
-		v161 := ((v118 >> 2) & v91) | (((v118 >> 14) & v92) << 6)
-		v162 := v161 + ((v118 >> 8) & v91)
-		v163 := v118>>0&0xff | v118<<8&0xff0000
-		v164 := v118>>24&0xff | v118>>8&0xff0000
-		v165 := uint32(uint16(int16(uint16(int16(v163)*int16(v164))>>8))) | uint32(int16(uint16(int16(v163>>16)*int16(v164>>16))>>8))<<16
-		v166 := lane.Mask(v114 == v79)
-		v167 := v156 ^ ((v161>>0&0xffff|v161<<16&0xffff0000)^v156)&v166
-		v168 := lane.Mask(int32(v3) > int32(v93<<v114))
-		v169 := v167 ^ (v165^v167)&v168
-		v170 := v160 ^ ((v162>>0&0xffff|v162<<16&0xffff0000)^v160)&v166
-		v171 := v170 ^ (v163^v170)&v168
-		v172 := uint32(uint16(min(max(int16(v169), v94), v96)&v99)) | uint32(min(max(int16(v169>>16), v95), v97)&v100)<<16
-		v173 := float32(int32(v172))
-		v174 := uint32(uint16(min(max(int16(v171), v94), v96)&v99)) | uint32(min(max(int16(v171>>16), v95), v97)&v100)<<16
-		lane.Store32(work, v105+13028, lane.Bits(lane.MulAdd(v173, v1, v2)))
-		lane.Store32(work, v105+13044, lane.Bits(float32((float32(int32(v174))-v173)*v102)))
-		v175 := v104 + 1
-		v103 = v115
-		v104 = v175
+		v140 := int16(v124 >> 16)
+		v141 := int16(uint16(v140) >> 8)
+		v142 := uint32(uint16(v139)) | uint32(v141)<<16
+		v143 := (int16(v137) >> 1) | (v139 & v86)
+		v144 := (int16(v137>>16) >> 1) | (v141 & v87)
+		v145 := v137 ^ ((uint32(uint16(v143))|uint32(v144)<<16)^v137)&v125
+		v146 := uint32(uint16(v143+((v138<<1)>>10))) | uint32(v144+((v140<<1)>>10))<<16
+		v147 := v142 ^ (v146^v142)&v125
+		v148 := int16(v136)
+		v149 := int16(v134)
+		v150 := int16(v136 >> 16)
+		v151 := int16(v134 >> 16)
+		v152 := uint32(int32(int16(v147)-int16(v145))*int32(v91) + int32(int16(v147>>16)-int16(v145>>16))*int32(v92))
+		v153 := lane.Mask(int32(v16) > int32(uint32(int32(v148-v149)*int32(v89)+int32(v150-v151)*int32(v90))+v152))
+		v154 := lane.Mask(int32(v116) > int32(v93))
+		v155 := v147>>0&0xffff | v147<<16&0xffff0000
+		v156 := uint32(uint16((v148+int16(v155))>>1)) | uint32((v150+int16(v155>>16))>>1)<<16
+		v157 := v134>>0&0xffff | v134<<16&0xffff0000
+		v158 := v157 ^ ((v134^(v156^v134)&v153)^v157)&v154
+		v159 := v145>>0&0xffff | v145<<16&0xffff0000
+		v160 := uint32(uint16((v149+int16(v159))>>1)) | uint32((v151+int16(v159>>16))>>1)<<16
+		v161 := v136>>0&0xffff | v136<<16&0xffff0000
+		v162 := v161 ^ ((v136^(v160^v136)&v153)^v161)&v154
+		v163 := ((v120 >> 2) & v94) | (((v120 >> 14) & v95) << 6)
+		v164 := v163 + ((v120 >> 8) & v94)
+		v165 := v120>>0&0xff | v120<<8&0xff0000
+		v166 := v120>>24&0xff | v120>>8&0xff0000
+		v167 := uint32(uint16(int16(uint16(int16(v165)*int16(v166))>>8))) | uint32(int16(uint16(int16(v165>>16)*int16(v166>>16))>>8))<<16
+		v168 := lane.Mask(v116 == v82)
+		v169 := v158 ^ ((v163>>0&0xffff|v163<<16&0xffff0000)^v158)&v168
+		v170 := lane.Mask(int32(v16) > int32(v96<<v116))
+		v171 := v169 ^ (v167^v169)&v170
+		v172 := v162 ^ ((v164>>0&0xffff|v164<<16&0xffff0000)^v162)&v168
+		v173 := v172 ^ (v165^v172)&v170
+		v174 := uint32(uint16(min(max(int16(v171), v97), v99)&v102)) | uint32(min(max(int16(v171>>16), v98), v100)&v103)<<16
+		v175 := float32(int32(v174))
+		v176 := uint32(uint16(min(max(int16(v173), v97), v99)&v102)) | uint32(min(max(int16(v173>>16), v98), v100)&v103)<<16
+		lane.Store32(work, v108+13056, lane.Bits(lane.MulAdd(v175, v1, v2)))
+		lane.Store32(work, v108+13072, lane.Bits(float32((float32(int32(v176))-v175)*v105)))
+		v177 := v107 + 1
+		v106 = v117
+		v107 = v177
 	}
-	lane.Store32(work, 12828, v103)
+	lane.Store32(work, 12856, v106)
 }
 
 // quantizeLines2 is a case of quantizeLines.
-func quantizeLines2(work []int32, partitions int, gain float32, bias float32) {
-	quantizeLines2Run(lane.Bytes(work), partitions, gain, bias)
+func quantizeLines2(work []int32, partitions int, gain float32, bias float32, enough float32) {
+	quantizeLines2Run(lane.Bytes(work), partitions, gain, bias, enough)
 }
 
-func quantizeLines2Portable(work []byte, partitions int, gain float32, bias float32) {
+func quantizeLines2Portable(work []byte, partitions int, gain float32, bias float32, enough float32) {
 	v0 := partitions
 	v1 := gain
 	v2 := bias
-	v3 := uint32(0x0)
-	v4 := lane.Float(v3)
-	v5 := 0
-	v6 := uint32(0xf)
-	v7 := uint32(0x3f800000)
-	v8 := lane.Float(v7)
-	v9 := uint32(0x2b8cbccc)
-	v10 := float32(v8 / lane.Max(v1, lane.Float(v9)))
-	v11 := uint32(0x7fffffff)
-	v12 := uint32(0x3b800000)
+	v3 := lane.Load32(work, 12804)
+	v4 := uint32(0xfff)
+	v5 := lane.Mask(int32(v3) > int32(v4))
+	v6 := lane.Load32(work, 12828)
+	v7 := lane.Float(v6)
+	v8 := lane.Load32(work, 12832)
+	v9 := lane.Float(v8)
+	v10 := lane.Load32(work, 12836)
+	v11 := lane.Float(v10)
+	v12 := lane.Load32(work, 12840)
 	v13 := lane.Float(v12)
-	v14 := uint32(0x42800000)
+	v14 := lane.Load32(work, 12844)
 	v15 := lane.Float(v14)
-	v16 := float32(v15 * v10)
-	v17 := uint32(0x3c23d70a)
-	v18 := lane.Float(v17)
-	v19 := uint32(0x5468d4a5)
-	v20 := uint32(0x5368d4a5)
-	v21 := uint32(0x3f666666)
-	v22 := lane.Float(v21)
-	v23 := uint32(0x42180000)
-	v24 := lane.Float(v23)
-	v25 := uint32(0x6)
-	v26 := uint32(0x437f0000)
-	v27 := lane.Float(v26)
-	v28 := uint32(0x43000000)
-	v29 := uint32(0x42ff0000)
-	v30 := lane.Float(v29)
-	v31 := uint32(0x40000000)
-	v32 := lane.Float(v31)
-	v33 := uint32(0x3f000000)
-	v34 := lane.Float(v33)
-	v35 := uint32(0xc2000000)
-	v36 := lane.Float(v35)
-	v37 := uint32(0x41f80000)
-	v38 := lane.Float(v37)
-	v39 := uint32(0xbf028f5c)
+	v16 := uint32(0x0)
+	v17 := lane.Float(v16)
+	v18 := 0
+	v19 := uint32(0xf)
+	v20 := uint32(0x3f800000)
+	v21 := lane.Float(v20)
+	v22 := uint32(0x2b8cbccc)
+	v23 := float32(v21 / lane.Max(v1, lane.Float(v22)))
+	v24 := uint32(0x7fffffff)
+	v25 := uint32(0x3b800000)
+	v26 := lane.Float(v25)
+	v27 := uint32(0x42800000)
+	v28 := lane.Float(v27)
+	v29 := float32(v28 * v23)
+	v30 := uint32(0x3c23d70a)
+	v31 := lane.Float(v30)
+	v32 := uint32(0x5468d4a5)
+	v33 := uint32(0x5368d4a5)
+	v34 := uint32(0x3f666666)
+	v35 := lane.Mask(lane.Float(v34) > v15)
+	v36 := uint32(0x42180000)
+	v37 := lane.Float(v36)
+	v38 := uint32(0x6)
+	v39 := uint32(0x437f0000)
 	v40 := lane.Float(v39)
-	v41 := uint32(0x3f028f5c)
-	v42 := lane.Float(v41)
-	v43 := uint32(0x51e8d4a5)
+	v41 := uint32(0x4)
+	v42 := uint32(0x43000000)
+	v43 := uint32(0x42ff0000)
 	v44 := lane.Float(v43)
-	v45 := v4
-	v46 := v5
-	for v46 < v0 {
-		v47 := v46 * 212
-		v48 := lane.Load32(work, 12776)
-		v49 := lane.Load32(work, v47+13028)
-		v50 := float32((lane.Float(v49) - v2) * v10)
-		v51 := lane.Load32(work, v47+13044)
-		v52 := lane.Load32(work, v47+13060)
-		v53 := lane.Float(v52)
-		v54 := lane.Load32(work, v47+13064)
-		v55 := lane.Float(v54)
-		v56 := lane.Load32(work, v47+13068)
-		v57 := lane.Float(v56)
-		v58 := lane.Float(v54 & lane.Mask(lane.Float(v51&v11) > v13))
-		v59 := lane.MulAdd(lane.Float(v51), v16, v50)
-		v60 := float32(v58 / (v53 + v18))
-		v61 := float32(v58 / (v57 + v18))
-		v62 := lane.Load32(work, v47+13032)
-		v63 := float32((lane.Float(v62) - v2) * v10)
-		v64 := lane.Load32(work, v47+13048)
-		v65 := lane.Load32(work, v47+13072)
-		v66 := lane.Float(v65)
-		v67 := lane.Load32(work, v47+13076)
+	v45 := uint32(0x40000000)
+	v46 := lane.Float(v45)
+	v47 := uint32(0x3f000000)
+	v48 := lane.Float(v47)
+	v49 := uint32(0xc2000000)
+	v50 := lane.Float(v49)
+	v51 := uint32(0x41f80000)
+	v52 := lane.Float(v51)
+	v53 := uint32(0xbf028f5c)
+	v54 := lane.Float(v53)
+	v55 := uint32(0x3f028f5c)
+	v56 := lane.Float(v55)
+	v57 := uint32(0x51e8d4a5)
+	v58 := lane.Float(v57)
+	v59 := v17
+	v60 := v18
+	for v60 < v0 {
+		v61 := v60 * 212
+		v62 := lane.Load32(work, 12804)
+		v63 := (v62 >> uint32(v60*4)) & v19
+		v64 := lane.Load32(work, v61+13056)
+		v65 := float32((lane.Float(v64) - v2) * v23)
+		v66 := lane.Load32(work, v61+13072)
+		v67 := lane.Load32(work, v61+13088)
 		v68 := lane.Float(v67)
-		v69 := lane.Load32(work, v47+13080)
+		v69 := lane.Load32(work, v61+13092)
 		v70 := lane.Float(v69)
-		v71 := lane.Float(v67 & lane.Mask(lane.Float(v64&v11) > v13))
-		v72 := lane.MulAdd(lane.Float(v64), v16, v63)
-		v73 := float32(v71 / (v66 + v18))
-		v74 := float32(v71 / (v70 + v18))
-		lane.Store32(work, v47+13108, v19)
-		lane.Store32(work, v47+13120, v20)
-		v75 := lane.Load32(work, 12800)
-		v76 := lane.Float(v75)
-		v77 := lane.Load32(work, 12804)
-		v78 := lane.Float(v77)
-		v79 := lane.Load32(work, 12808)
-		v80 := lane.Float(v79)
-		v81 := lane.Load32(work, 12812)
-		v82 := lane.Float(v81)
-		v83 := lane.Load32(work, 12816)
-		v84 := lane.Float(v83)
-		v85 := lane.Max(lane.Float(lane.Bits(v59-v50)&v11), lane.Float(lane.Bits(v72-v63)&v11))
-		v86 := lane.Mask(int32(v25) > int32((v48>>uint32(v46*4))&v6))
-		if v86 != 0 {
-			v87 := float32(v50 * v8)
-			v88 := float32(v59 * v8)
-			v89 := lane.MulAdd(v88-lane.Min(lane.Max(v88, v4), v27), v60, v87)
-			v90 := v27 - v89
-			v91 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v89, v90)*v84), v4), v82))
-			v92 := lane.Floor(lane.MulAdd(lane.Floor(float32(v91*v80)), v78, float32(v91*v76)))
-			v93 := lane.Bits(v92)
-			v94 := lane.Float(v93 ^ (lane.Bits(v27-v92)^v93)&lane.Mask(v89 > v90))
-			v95 := lane.MulAdd(v87-v94, v61, v88)
-			v96 := v27 - v95
-			v97 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v95, v96)*v84), v4), v82))
-			v98 := lane.Floor(lane.MulAdd(lane.Floor(float32(v97*v80)), v78, float32(v97*v76)))
-			v99 := lane.Bits(v98)
-			v100 := lane.Float(v99 ^ (lane.Bits(v27-v98)^v99)&lane.Mask(v95 > v96))
-			v101 := v94 - v50
-			v102 := v100 - v59
-			v103 := lane.MulAdd(v101, lane.MulAdd(v53, v101, float32((v55+v55)*v102)), float32(float32(v57*v102)*v102))
-			v104 := lane.MulAdd(v72-lane.Min(lane.Max(v72, v4), v27), v73, v63)
-			v105 := v27 - v104
-			v106 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v104, v105)*v84), v4), v82))
-			v107 := lane.Floor(lane.MulAdd(lane.Floor(float32(v106*v80)), v78, float32(v106*v76)))
-			v108 := lane.Bits(v107)
-			v109 := lane.Float(v108 ^ (lane.Bits(v27-v107)^v108)&lane.Mask(v104 > v105))
-			v110 := lane.MulAdd(v63-v109, v74, v72)
-			v111 := v27 - v110
-			v112 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v110, v111)*v84), v4), v82))
-			v113 := lane.Floor(lane.MulAdd(lane.Floor(float32(v112*v80)), v78, float32(v112*v76)))
-			v114 := lane.Bits(v113)
-			v115 := lane.Float(v114 ^ (lane.Bits(v27-v113)^v114)&lane.Mask(v110 > v111))
-			v116 := v109 - v63
-			v117 := v115 - v72
-			v118 := lane.MulAdd(v116, lane.MulAdd(v66, v116, float32((v68+v68)*v117)), float32(float32(v70*v117)*v117))
-			v119 := v103 + v118
-			v120 := lane.Load32(work, v47+13108)
-			v121 := v86 & lane.Mask(lane.Float(v120) > v119)
-			v122 := lane.Load32(work, v47+13108)
-			lane.Store32(work, v47+13108, v122^(lane.Bits(v119)^v122)&v121)
-			v123 := (lane.ToInt32(v94) | (lane.ToInt32(v100) << 8)) | ((lane.ToInt32(v109) << 16) | (lane.ToInt32(v115) << 24))
-			v124 := lane.Load32(work, v47+13112)
-			lane.Store32(work, v47+13112, v124^(v123^v124)&v121)
+		v71 := lane.Load32(work, v61+13096)
+		v72 := lane.Float(v71)
+		v73 := lane.Float(v69 & lane.Mask(lane.Float(v66&v24) > v26))
+		v74 := lane.MulAdd(lane.Float(v66), v29, v65)
+		v75 := float32(v73 / (v68 + v31))
+		v76 := float32(v73 / (v72 + v31))
+		v77 := lane.Load32(work, v61+13060)
+		v78 := float32((lane.Float(v77) - v2) * v23)
+		v79 := lane.Load32(work, v61+13076)
+		v80 := lane.Load32(work, v61+13100)
+		v81 := lane.Float(v80)
+		v82 := lane.Load32(work, v61+13104)
+		v83 := lane.Float(v82)
+		v84 := lane.Load32(work, v61+13108)
+		v85 := lane.Float(v84)
+		v86 := lane.Float(v82 & lane.Mask(lane.Float(v79&v24) > v26))
+		v87 := lane.MulAdd(lane.Float(v79), v29, v78)
+		v88 := float32(v86 / (v81 + v31))
+		v89 := float32(v86 / (v85 + v31))
+		lane.Store32(work, v61+13136, v32)
+		lane.Store32(work, v61+13148, v33)
+		v90 := lane.Max(lane.Float(lane.Bits(v74-v65)&v24), lane.Float(lane.Bits(v87-v78)&v24))
+		v91 := lane.Mask(int32(v38) > int32(v63))
+		if v91 != 0 {
+			v92 := float32(v65 * v21)
+			v93 := float32(v74 * v21)
+			v94 := lane.MulAdd(v93-lane.Min(lane.Max(v93, v17), v40), v75, v92)
+			v95 := v40 - v94
+			v96 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v94, v95)*v15), v17), v13))
+			v97 := lane.Floor(lane.MulAdd(lane.Floor(float32(v96*v11)), v9, float32(v96*v7)))
+			v98 := lane.Bits(v97)
+			v99 := lane.Float(v98 ^ (lane.Bits(v40-v97)^v98)&lane.Mask(v94 > v95))
+			v100 := lane.MulAdd(v92-v99, v76, v93)
+			v101 := v40 - v100
+			v102 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v100, v101)*v15), v17), v13))
+			v103 := lane.Floor(lane.MulAdd(lane.Floor(float32(v102*v11)), v9, float32(v102*v7)))
+			v104 := lane.Bits(v103)
+			v105 := lane.Float(v104 ^ (lane.Bits(v40-v103)^v104)&lane.Mask(v100 > v101))
+			v106 := v99 - v65
+			v107 := v105 - v74
+			v108 := lane.MulAdd(v106, lane.MulAdd(v68, v106, float32((v70+v70)*v107)), float32(float32(v72*v107)*v107))
+			v109 := lane.MulAdd(v87-lane.Min(lane.Max(v87, v17), v40), v88, v78)
+			v110 := v40 - v109
+			v111 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v109, v110)*v15), v17), v13))
+			v112 := lane.Floor(lane.MulAdd(lane.Floor(float32(v111*v11)), v9, float32(v111*v7)))
+			v113 := lane.Bits(v112)
+			v114 := lane.Float(v113 ^ (lane.Bits(v40-v112)^v113)&lane.Mask(v109 > v110))
+			v115 := lane.MulAdd(v78-v114, v89, v87)
+			v116 := v40 - v115
+			v117 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v115, v116)*v15), v17), v13))
+			v118 := lane.Floor(lane.MulAdd(lane.Floor(float32(v117*v11)), v9, float32(v117*v7)))
+			v119 := lane.Bits(v118)
+			v120 := lane.Float(v119 ^ (lane.Bits(v40-v118)^v119)&lane.Mask(v115 > v116))
+			v121 := v114 - v78
+			v122 := v120 - v87
+			v123 := lane.MulAdd(v121, lane.MulAdd(v81, v121, float32((v83+v83)*v122)), float32(float32(v85*v122)*v122))
+			v124 := v108 + v123
+			v125 := lane.Load32(work, v61+13136)
+			v126 := v91 & lane.Mask(lane.Float(v125) > v124)
+			v127 := lane.Load32(work, v61+13136)
+			lane.Store32(work, v61+13136, v127^(lane.Bits(v124)^v127)&v126)
+			v128 := (lane.ToInt32(v99) | (lane.ToInt32(v105) << 8)) | ((lane.ToInt32(v114) << 16) | (lane.ToInt32(v120) << 24))
+			v129 := lane.Load32(work, v61+13140)
+			lane.Store32(work, v61+13140, v129^(v128^v129)&v126)
 		}
-		v125 := v86 & (lane.Mask(v22 > v84) & lane.Mask(v24 > v85))
-		if v125 != 0 {
-			v126 := float32(v50 * v8)
-			v127 := float32(v59 * v8)
-			v128 := lane.MulAdd(v127-lane.Min(lane.Max(v127, v4), v27), v60, v126)
-			v129 := lane.Float(v28 & lane.Mask(v128 > v30))
-			v130 := lane.MulAdd(v128-v129, v32, v34)
-			v131 := v27 - v130
-			v132 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v130, v131)*v84), v4), v82))
-			v133 := lane.Floor(lane.MulAdd(lane.Floor(float32(v132*v80)), v78, float32(v132*v76)))
-			v134 := lane.Bits(v133)
-			v135 := lane.Float(v134 ^ (lane.Bits(v27-v133)^v134)&lane.Mask(v130 > v131))
-			v136 := lane.Floor(float32(v135*v34)) + v129
-			v137 := lane.Min(lane.Max(lane.MulAdd(v126-v136, v61, v127)-v136, v36), v38)
-			v138 := lane.Bits(lane.Max(v137, v4))
-			v139 := lane.MulAdd(lane.Float(v138^(lane.Bits(v137+v15)^v138)&lane.Mask(v40 > v137)), v32, v34)
-			v140 := v139 + v129
-			v141 := v27 - v140
-			v142 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v140, v141)*v84), v4), v82))
-			v143 := lane.Floor(lane.MulAdd(lane.Floor(float32(v142*v80)), v78, float32(v142*v76)))
-			v144 := lane.Bits(v143)
-			v145 := lane.Float(v144 ^ (lane.Bits(v27-v143)^v144)&lane.Mask(v140 > v141))
-			v146 := lane.Floor(float32((v145 - v129) * v34))
-			v147 := lane.Min(lane.Max((v136+v146)-lane.Float(v14&lane.Mask(v146 > v38)), v4), v27)
-			v148 := v136 - v50
-			v149 := v147 - v59
-			v150 := lane.MulAdd(v148, lane.MulAdd(v53, v148, float32((v55+v55)*v149)), float32(float32(v57*v149)*v149))
-			v151 := lane.MulAdd(v72-lane.Min(lane.Max(v72, v4), v27), v73, v63)
-			v152 := lane.Float(v28 & lane.Mask(v151 > v30))
-			v153 := lane.MulAdd(v151-v152, v32, v34)
-			v154 := v27 - v153
-			v155 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v153, v154)*v84), v4), v82))
-			v156 := lane.Floor(lane.MulAdd(lane.Floor(float32(v155*v80)), v78, float32(v155*v76)))
-			v157 := lane.Bits(v156)
-			v158 := lane.Float(v157 ^ (lane.Bits(v27-v156)^v157)&lane.Mask(v153 > v154))
-			v159 := lane.Floor(float32(v158*v34)) + v152
-			v160 := lane.Min(lane.Max(lane.MulAdd(v63-v159, v74, v72)-v159, v36), v38)
-			v161 := lane.Bits(lane.Max(v160, v4))
-			v162 := lane.MulAdd(lane.Float(v161^(lane.Bits(v160+v15)^v161)&lane.Mask(v40 > v160)), v32, v34)
-			v163 := v162 + v152
-			v164 := v27 - v163
-			v165 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v163, v164)*v84), v4), v82))
-			v166 := lane.Floor(lane.MulAdd(lane.Floor(float32(v165*v80)), v78, float32(v165*v76)))
-			v167 := lane.Bits(v166)
-			v168 := lane.Float(v167 ^ (lane.Bits(v27-v166)^v167)&lane.Mask(v163 > v164))
-			v169 := lane.Floor(float32((v168 - v152) * v34))
-			v170 := lane.Min(lane.Max((v159+v169)-lane.Float(v14&lane.Mask(v169 > v38)), v4), v27)
-			v171 := v159 - v63
-			v172 := v170 - v72
-			v173 := lane.MulAdd(v171, lane.MulAdd(v66, v171, float32((v68+v68)*v172)), float32(float32(v70*v172)*v172))
-			v174 := lane.Mask(v42 > lane.Min(lane.Max(v63, v72), v27-lane.Min(v63, v72))) & lane.Mask(lane.Min(lane.Max(v159, v170), v27-lane.Min(v159, v170)) > v4)
-			v175 := (v150 + v173) + lane.Float(v20&v174)
-			v176 := lane.Load32(work, v47+13120)
-			v177 := v125 & lane.Mask(lane.Float(v176) > v175)
-			v178 := lane.Load32(work, v47+13120)
-			lane.Store32(work, v47+13120, v178^(lane.Bits(v175)^v178)&v177)
-			v179 := (lane.ToInt32(v135) | (lane.ToInt32(v145) << 8)) | ((lane.ToInt32(v158) << 16) | (lane.ToInt32(v168) << 24))
-			v180 := lane.Load32(work, v47+13124)
-			lane.Store32(work, v47+13124, v180^(v179^v180)&v177)
+		v130 := lane.Mask(v63 == v41) & (v35 & lane.Mask(v37 > v90))
+		if v130 != 0 {
+			v131 := float32(v65 * v21)
+			v132 := float32(v74 * v21)
+			v133 := lane.MulAdd(v132-lane.Min(lane.Max(v132, v17), v40), v75, v131)
+			v134 := lane.Float(v42 & lane.Mask(v133 > v44))
+			v135 := lane.MulAdd(v133-v134, v46, v48)
+			v136 := v40 - v135
+			v137 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v135, v136)*v15), v17), v13))
+			v138 := lane.Floor(lane.MulAdd(lane.Floor(float32(v137*v11)), v9, float32(v137*v7)))
+			v139 := lane.Bits(v138)
+			v140 := lane.Float(v139 ^ (lane.Bits(v40-v138)^v139)&lane.Mask(v135 > v136))
+			v141 := lane.Floor(float32(v140*v48)) + v134
+			v142 := lane.Min(lane.Max(lane.MulAdd(v131-v141, v76, v132)-v141, v50), v52)
+			v143 := lane.Bits(lane.Max(v142, v17))
+			v144 := lane.MulAdd(lane.Float(v143^(lane.Bits(v142+v28)^v143)&lane.Mask(v54 > v142)), v46, v48)
+			v145 := v144 + v134
+			v146 := v40 - v145
+			v147 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v145, v146)*v15), v17), v13))
+			v148 := lane.Floor(lane.MulAdd(lane.Floor(float32(v147*v11)), v9, float32(v147*v7)))
+			v149 := lane.Bits(v148)
+			v150 := lane.Float(v149 ^ (lane.Bits(v40-v148)^v149)&lane.Mask(v145 > v146))
+			v151 := lane.Floor(float32((v150 - v134) * v48))
+			v152 := lane.Min(lane.Max((v141+v151)-lane.Float(v27&lane.Mask(v151 > v52)), v17), v40)
+			v153 := v141 - v65
+			v154 := v152 - v74
+			v155 := lane.MulAdd(v153, lane.MulAdd(v68, v153, float32((v70+v70)*v154)), float32(float32(v72*v154)*v154))
+			v156 := lane.MulAdd(v87-lane.Min(lane.Max(v87, v17), v40), v88, v78)
+			v157 := lane.Float(v42 & lane.Mask(v156 > v44))
+			v158 := lane.MulAdd(v156-v157, v46, v48)
+			v159 := v40 - v158
+			v160 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v158, v159)*v15), v17), v13))
+			v161 := lane.Floor(lane.MulAdd(lane.Floor(float32(v160*v11)), v9, float32(v160*v7)))
+			v162 := lane.Bits(v161)
+			v163 := lane.Float(v162 ^ (lane.Bits(v40-v161)^v162)&lane.Mask(v158 > v159))
+			v164 := lane.Floor(float32(v163*v48)) + v157
+			v165 := lane.Min(lane.Max(lane.MulAdd(v78-v164, v89, v87)-v164, v50), v52)
+			v166 := lane.Bits(lane.Max(v165, v17))
+			v167 := lane.MulAdd(lane.Float(v166^(lane.Bits(v165+v28)^v166)&lane.Mask(v54 > v165)), v46, v48)
+			v168 := v167 + v157
+			v169 := v40 - v168
+			v170 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v168, v169)*v15), v17), v13))
+			v171 := lane.Floor(lane.MulAdd(lane.Floor(float32(v170*v11)), v9, float32(v170*v7)))
+			v172 := lane.Bits(v171)
+			v173 := lane.Float(v172 ^ (lane.Bits(v40-v171)^v172)&lane.Mask(v168 > v169))
+			v174 := lane.Floor(float32((v173 - v157) * v48))
+			v175 := lane.Min(lane.Max((v164+v174)-lane.Float(v27&lane.Mask(v174 > v52)), v17), v40)
+			v176 := v164 - v78
+			v177 := v175 - v87
+			v178 := lane.MulAdd(v176, lane.MulAdd(v81, v176, float32((v83+v83)*v177)), float32(float32(v85*v177)*v177))
+			v179 := lane.Mask(v56 > lane.Min(lane.Max(v78, v87), v40-lane.Min(v78, v87))) & lane.Mask(lane.Min(lane.Max(v164, v175), v40-lane.Min(v164, v175)) > v17)
+			v180 := (v155 + v178) + lane.Float(v33&v179)
+			v181 := lane.Load32(work, v61+13148)
+			v182 := v130 & lane.Mask(lane.Float(v181) > v180)
+			v183 := lane.Load32(work, v61+13148)
+			lane.Store32(work, v61+13148, v183^(lane.Bits(v180)^v183)&v182)
+			v184 := (lane.ToInt32(v140) | (lane.ToInt32(v150) << 8)) | ((lane.ToInt32(v163) << 16) | (lane.ToInt32(v173) << 24))
+			v185 := lane.Load32(work, v61+13152)
+			lane.Store32(work, v61+13152, v185^(v184^v185)&v182)
 		}
-		v181 := lane.Load32(work, v47+13108)
-		v182 := lane.Load32(work, v47+13120)
-		v183 := v45 + (lane.Min(lane.Float(v181), v44) - lane.Float(v182))
-		v184 := v46 + 1
-		v45 = v183
-		v46 = v184
+		v186 := lane.Load32(work, v61+13136)
+		v187 := lane.Load32(work, v61+13148)
+		v188 := v59 + (lane.Min(lane.Float(v186), v58) - lane.Float(v187))
+		v189 := v60 + 1
+		v59 = v188
+		v60 = v189
 	}
-	v185 := uint32(0xfff)
-	v186 := uint32(0x1)
-	v187 := uint32(0x4440000)
-	v188 := uint32(0xff00ff)
-	v189 := uint32(0x800080)
-	v190 := int16(v189)
-	v191 := int16(v189 >> 16)
-	v192 := uint32(0x10001)
-	v193 := int16(v192)
-	v194 := int16(v192 >> 16)
-	v195 := int16(v186)
-	v196 := int16(v186 >> 16)
-	v197 := uint32(0x5)
-	v198 := uint32(0x3f)
-	v199 := uint32(0x3)
-	v200 := uint32(0xff0000)
-	v201 := uint32(0xc2c00000)
-	v202 := uint32(0x2200000)
-	v203 := int16(v3)
-	v204 := int16(v3 >> 16)
-	v205 := int16(v188)
-	v206 := int16(v188 >> 16)
-	v207 := uint32(0xffff)
-	v208 := int16(v207)
-	v209 := int16(v207 >> 16)
-	v210 := uint32(0x3c800000)
-	v211 := float32(v1 * lane.Float(v210))
-	v212 := v3
-	v213 := v5
-	for v213 < v0 {
-		v214 := v213 * 212
-		v215 := lane.Load32(work, 12776)
-		v216 := uint32(v213 * 4)
-		v217 := lane.Load32(work, 12776)
-		v218 := lane.Load32(work, v214+13108)
-		v219 := lane.Load32(work, v214+13120)
-		v220 := lane.Bits(v45)
-		v221 := v220 ^ (lane.Bits(lane.Min(lane.Float(v218), v44)-lane.Float(v219))^v220)&lane.Mask(int32(v217) > int32(v185))
-		v222 := lane.Mask(lane.Float(v221) > v4)
-		v223 := ((v215 >> v216) & v6) + (v186 & v222)
-		v224 := v212 | (v223 << v216)
-		v225 := lane.Load32(work, v214+13124)
-		v226 := lane.Load32(work, v214+13112)
-		v227 := v226 ^ (v225^v226)&v222
-		v228 := v213 * 8
-		lane.Store32(work, v228+12832, v227)
-		v229 := lane.Load32(work, v214+13128)
-		v230 := lane.Load32(work, v214+13116)
-		v231 := v230 ^ (v229^v230)&v222
-		lane.Store32(work, v228+12836, v231)
-		v232 := lane.Mask(int32(v3) > int32(v187<<v223))
-		v233 := v227 & v188
-		v234 := int16(v227)
-		v235 := int16(uint16(v234) >> 8)
-		v236 := int16(v227 >> 16)
-		v237 := int16(uint16(v236) >> 8)
-		v238 := uint32(uint16(v235)) | uint32(v237)<<16
-		v239 := (int16(v233) >> 1) | (v235 & v190)
-		v240 := (int16(v233>>16) >> 1) | (v237 & v191)
-		v241 := v233 ^ ((uint32(uint16(v239))|uint32(v240)<<16)^v233)&v232
-		v242 := uint32(uint16(v239+((v234<<1)>>10))) | uint32(v240+((v236<<1)>>10))<<16
-		v243 := v238 ^ (v242^v238)&v232
-		v244 := v231 & v188
-		v245 := int16(v231)
-		v246 := int16(uint16(v245) >> 8)
-		v247 := int16(v231 >> 16)
-		v248 := int16(uint16(v247) >> 8)
-		v249 := uint32(uint16(v246)) | uint32(v248)<<16
-		v250 := (int16(v244) >> 1) | (v246 & v190)
-		v251 := (int16(v244>>16) >> 1) | (v248 & v191)
-		v252 := v244 ^ ((uint32(uint16(v250))|uint32(v251)<<16)^v244)&v232
-		v253 := uint32(uint16(v250+((v245<<1)>>10))) | uint32(v251+((v247<<1)>>10))<<16
-		v254 := v249 ^ (v253^v249)&v232
-		v255 := int16(v243)
-		v256 := int16(v241)
-		v257 := int16(v243 >> 16)
-		v258 := int16(v241 >> 16)
-		v259 := uint32(int32(int16(v254)-int16(v252))*int32(v195) + int32(int16(v254>>16)-int16(v252>>16))*int32(v196))
-		v260 := lane.Mask(int32(v3) > int32(uint32(int32(v255-v256)*int32(v193)+int32(v257-v258)*int32(v194))+v259))
-		v261 := lane.Mask(int32(v223) > int32(v197))
-		v262 := v254>>0&0xffff | v254<<16&0xffff0000
-		v263 := uint32(uint16((v255+int16(v262))>>1)) | uint32((v257+int16(v262>>16))>>1)<<16
-		v264 := v241>>0&0xffff | v241<<16&0xffff0000
-		v265 := v264 ^ ((v241^(v263^v241)&v260)^v264)&v261
-		v266 := v241 ^ ((v252^(v254^v252)&v260)^v241)&v261
-		v267 := v252>>0&0xffff | v252<<16&0xffff0000
-		v268 := uint32(uint16((v256+int16(v267))>>1)) | uint32((v258+int16(v267>>16))>>1)<<16
-		v269 := v243>>0&0xffff | v243<<16&0xffff0000
-		v270 := v269 ^ ((v243^(v268^v243)&v260)^v269)&v261
-		v271 := v243 ^ ((v254^(v252^v254)&v260)^v243)&v261
-		v272 := ((v227 >> 2) & v198) | (((v227 >> 14) & v199) << 6)
-		v273 := v272 + ((v227 >> 8) & v198)
-		v274 := v227>>0&0xff | v227<<8&0xff0000
-		v275 := v227 >> 16 & 0xff
-		v276 := v227>>24&0xff | v227>>8&0xff0000
-		v277 := int16(v276)
-		v278 := int16(v276 >> 16)
-		v279 := uint32(uint16(int16(uint16(int16(v274)*v277)>>8))) | uint32(int16(uint16(int16(v274>>16)*v278)>>8))<<16
-		v280 := uint32(uint16(int16(uint16(int16(v275)*v277)>>8))) | uint32(int16(uint16(int16(v275>>16)*v278)>>8))<<16
-		v281 := v200 & lane.Mask(int32(v3) > int32(v201<<v223))
-		v282 := lane.Mask(v223 == v186)
-		v283 := v265 ^ ((v272>>0&0xffff|v272<<16&0xffff0000)^v265)&v282
-		v284 := v266 ^ (v272^v266)&v282
-		v285 := lane.Mask(int32(v3) > int32(v202<<v223))
-		v286 := v283 ^ (v279^v283)&v285
-		v287 := v284 ^ ((v280|(v231<<16&0xff0000))^v284)&v285
-		v288 := int16(v281)
-		v289 := int16(v281 >> 16)
-		v290 := uint32(uint16(min(max(int16(v287), v288), v205))) | uint32(min(max(int16(v287>>16), v289), v206))<<16
-		v291 := v270 ^ ((v273>>0&0xffff|v273<<16&0xffff0000)^v270)&v282
-		v292 := v271 ^ (v273^v271)&v282
-		v293 := v291 ^ (v274^v291)&v285
-		v294 := v292 ^ ((v275|(v231<<8&0xff0000))^v292)&v285
-		v295 := uint32(uint16(min(max(int16(v294), v288), v205))) | uint32(min(max(int16(v294>>16), v289), v206))<<16
-		v296 := uint32(uint16(min(max(int16(v286), v203), v205)&v208)) | uint32(min(max(int16(v286>>16), v204), v206)&v209)<<16
-		v297 := float32(int32(v296))
-		v298 := uint32(uint16(min(max(int16(v293), v203), v205)&v208)) | uint32(min(max(int16(v293>>16), v204), v206)&v209)<<16
-		lane.Store32(work, v214+13028, lane.Bits(lane.MulAdd(v297, v1, v2)))
-		lane.Store32(work, v214+13044, lane.Bits(float32((float32(int32(v298))-v297)*v211)))
-		v299 := float32(int32((v290 >> 16) & v207))
-		lane.Store32(work, v214+13032, lane.Bits(lane.MulAdd(v299, v1, v2)))
-		lane.Store32(work, v214+13048, lane.Bits(float32((float32(int32((v295>>16)&v207))-v299)*v211)))
-		v300 := v213 + 1
-		v212 = v224
-		v213 = v300
+	v190 := lane.Load32(work, 12804)
+	v191 := uint32(0x1)
+	v192 := uint32(0x4440000)
+	v193 := uint32(0xff00ff)
+	v194 := uint32(0x800080)
+	v195 := int16(v194)
+	v196 := int16(v194 >> 16)
+	v197 := uint32(0x10001)
+	v198 := int16(v197)
+	v199 := int16(v197 >> 16)
+	v200 := int16(v191)
+	v201 := int16(v191 >> 16)
+	v202 := uint32(0x5)
+	v203 := uint32(0x3f)
+	v204 := uint32(0x3)
+	v205 := uint32(0xff0000)
+	v206 := uint32(0xc2c00000)
+	v207 := uint32(0x2200000)
+	v208 := int16(v16)
+	v209 := int16(v16 >> 16)
+	v210 := int16(v193)
+	v211 := int16(v193 >> 16)
+	v212 := uint32(0xffff)
+	v213 := int16(v212)
+	v214 := int16(v212 >> 16)
+	v215 := uint32(0x3c800000)
+	v216 := float32(v1 * lane.Float(v215))
+	v217 := v190
+	v218 := v18
+	for v218 < v0 {
+		v219 := v218 * 212
+		v220 := lane.Load32(work, 12804)
+		v221 := uint32(v218 * 4)
+		v222 := lane.Load32(work, v219+13136)
+		v223 := lane.Load32(work, v219+13148)
+		v224 := lane.Bits(v59)
+		v225 := lane.Float(v224 ^ (lane.Bits(lane.Min(lane.Float(v222), v58)-lane.Float(v223))^v224)&v5)
+		v226 := lane.Mask(v225 > v17)
+		v227 := ((v220 >> v221) & v19) | (v191 & v226)
+		v228 := v217 | (v227 << v221)
+		v229 := lane.Load32(work, v219+13152)
+		v230 := lane.Load32(work, v219+13140)
+		v231 := v230 ^ (v229^v230)&v226
+		v232 := v218 * 8
+		lane.Store32(work, v232+12860, v231)
+		v233 := lane.Load32(work, v219+13156)
+		v234 := lane.Load32(work, v219+13144)
+		v235 := v234 ^ (v233^v234)&v226
+		lane.Store32(work, v232+12864, v235)
+		v236 := lane.Mask(int32(v16) > int32(v192<<v227))
+		v237 := v231 & v193
+		v238 := int16(v231)
+		v239 := int16(uint16(v238) >> 8)
+		v240 := int16(v231 >> 16)
+		v241 := int16(uint16(v240) >> 8)
+		v242 := uint32(uint16(v239)) | uint32(v241)<<16
+		v243 := (int16(v237) >> 1) | (v239 & v195)
+		v244 := (int16(v237>>16) >> 1) | (v241 & v196)
+		v245 := v237 ^ ((uint32(uint16(v243))|uint32(v244)<<16)^v237)&v236
+		v246 := uint32(uint16(v243+((v238<<1)>>10))) | uint32(v244+((v240<<1)>>10))<<16
+		v247 := v242 ^ (v246^v242)&v236
+		v248 := v235 & v193
+		v249 := int16(v235)
+		v250 := int16(uint16(v249) >> 8)
+		v251 := int16(v235 >> 16)
+		v252 := int16(uint16(v251) >> 8)
+		v253 := uint32(uint16(v250)) | uint32(v252)<<16
+		v254 := (int16(v248) >> 1) | (v250 & v195)
+		v255 := (int16(v248>>16) >> 1) | (v252 & v196)
+		v256 := v248 ^ ((uint32(uint16(v254))|uint32(v255)<<16)^v248)&v236
+		v257 := uint32(uint16(v254+((v249<<1)>>10))) | uint32(v255+((v251<<1)>>10))<<16
+		v258 := v253 ^ (v257^v253)&v236
+		v259 := int16(v247)
+		v260 := int16(v245)
+		v261 := int16(v247 >> 16)
+		v262 := int16(v245 >> 16)
+		v263 := uint32(int32(int16(v258)-int16(v256))*int32(v200) + int32(int16(v258>>16)-int16(v256>>16))*int32(v201))
+		v264 := lane.Mask(int32(v16) > int32(uint32(int32(v259-v260)*int32(v198)+int32(v261-v262)*int32(v199))+v263))
+		v265 := lane.Mask(int32(v227) > int32(v202))
+		v266 := v258>>0&0xffff | v258<<16&0xffff0000
+		v267 := uint32(uint16((v259+int16(v266))>>1)) | uint32((v261+int16(v266>>16))>>1)<<16
+		v268 := v245>>0&0xffff | v245<<16&0xffff0000
+		v269 := v268 ^ ((v245^(v267^v245)&v264)^v268)&v265
+		v270 := v245 ^ ((v256^(v258^v256)&v264)^v245)&v265
+		v271 := v256>>0&0xffff | v256<<16&0xffff0000
+		v272 := uint32(uint16((v260+int16(v271))>>1)) | uint32((v262+int16(v271>>16))>>1)<<16
+		v273 := v247>>0&0xffff | v247<<16&0xffff0000
+		v274 := v273 ^ ((v247^(v272^v247)&v264)^v273)&v265
+		v275 := v247 ^ ((v258^(v256^v258)&v264)^v247)&v265
+		v276 := ((v231 >> 2) & v203) | (((v231 >> 14) & v204) << 6)
+		v277 := v276 + ((v231 >> 8) & v203)
+		v278 := v231>>0&0xff | v231<<8&0xff0000
+		v279 := v231 >> 16 & 0xff
+		v280 := v231>>24&0xff | v231>>8&0xff0000
+		v281 := int16(v280)
+		v282 := int16(v280 >> 16)
+		v283 := uint32(uint16(int16(uint16(int16(v278)*v281)>>8))) | uint32(int16(uint16(int16(v278>>16)*v282)>>8))<<16
+		v284 := uint32(uint16(int16(uint16(int16(v279)*v281)>>8))) | uint32(int16(uint16(int16(v279>>16)*v282)>>8))<<16
+		v285 := v205 & lane.Mask(int32(v16) > int32(v206<<v227))
+		v286 := lane.Mask(v227 == v191)
+		v287 := v269 ^ ((v276>>0&0xffff|v276<<16&0xffff0000)^v269)&v286
+		v288 := v270 ^ (v276^v270)&v286
+		v289 := lane.Mask(int32(v16) > int32(v207<<v227))
+		v290 := v287 ^ (v283^v287)&v289
+		v291 := v288 ^ ((v284|(v235<<16&0xff0000))^v288)&v289
+		v292 := int16(v285)
+		v293 := int16(v285 >> 16)
+		v294 := uint32(uint16(min(max(int16(v291), v292), v210))) | uint32(min(max(int16(v291>>16), v293), v211))<<16
+		v295 := v274 ^ ((v277>>0&0xffff|v277<<16&0xffff0000)^v274)&v286
+		v296 := v275 ^ (v277^v275)&v286
+		v297 := v295 ^ (v278^v295)&v289
+		v298 := v296 ^ ((v279|(v235<<8&0xff0000))^v296)&v289
+		v299 := uint32(uint16(min(max(int16(v298), v292), v210))) | uint32(min(max(int16(v298>>16), v293), v211))<<16
+		v300 := uint32(uint16(min(max(int16(v290), v208), v210)&v213)) | uint32(min(max(int16(v290>>16), v209), v211)&v214)<<16
+		v301 := float32(int32(v300))
+		v302 := uint32(uint16(min(max(int16(v297), v208), v210)&v213)) | uint32(min(max(int16(v297>>16), v209), v211)&v214)<<16
+		lane.Store32(work, v219+13056, lane.Bits(lane.MulAdd(v301, v1, v2)))
+		lane.Store32(work, v219+13072, lane.Bits(float32((float32(int32(v302))-v301)*v216)))
+		v303 := float32(int32((v294 >> 16) & v212))
+		lane.Store32(work, v219+13060, lane.Bits(lane.MulAdd(v303, v1, v2)))
+		lane.Store32(work, v219+13076, lane.Bits(float32((float32(int32((v299>>16)&v212))-v303)*v216)))
+		v304 := v218 + 1
+		v217 = v228
+		v218 = v304
 	}
-	lane.Store32(work, 12828, v212)
+	lane.Store32(work, 12856, v217)
 }
 
 // quantizeLines3 is a case of quantizeLines.
-func quantizeLines3(work []int32, partitions int, gain float32, bias float32) {
-	quantizeLines3Run(lane.Bytes(work), partitions, gain, bias)
+func quantizeLines3(work []int32, partitions int, gain float32, bias float32, enough float32) {
+	quantizeLines3Run(lane.Bytes(work), partitions, gain, bias, enough)
 }
 
-func quantizeLines3Portable(work []byte, partitions int, gain float32, bias float32) {
+func quantizeLines3Portable(work []byte, partitions int, gain float32, bias float32, enough float32) {
 	v0 := partitions
 	v1 := gain
 	v2 := bias
-	v3 := uint32(0x0)
-	v4 := lane.Float(v3)
-	v5 := 0
-	v6 := uint32(0xf)
-	v7 := uint32(0x3f800000)
-	v8 := lane.Float(v7)
-	v9 := uint32(0x2b8cbccc)
+	v3 := lane.Load32(work, 12804)
+	v4 := uint32(0xfff)
+	v5 := lane.Mask(int32(v3) > int32(v4))
+	v6 := enough
+	v7 := uint32(0xbf800000)
+	v8 := lane.Float(v7 ^ (lane.Bits(v6)^v7)&v5)
+	v9 := lane.Load32(work, 12828)
 	v10 := lane.Float(v9)
-	v11 := float32(v8 / lane.Max(v1, v10))
-	v12 := uint32(0x7fffffff)
-	v13 := uint32(0x3b800000)
+	v11 := lane.Load32(work, 12832)
+	v12 := lane.Float(v11)
+	v13 := lane.Load32(work, 12836)
 	v14 := lane.Float(v13)
-	v15 := uint32(0x42800000)
+	v15 := lane.Load32(work, 12840)
 	v16 := lane.Float(v15)
-	v17 := float32(v16 * v11)
-	v18 := uint32(0x3c23d70a)
-	v19 := lane.Float(v18)
-	v20 := uint32(0x5468d4a5)
-	v21 := uint32(0x5368d4a5)
-	v22 := uint32(0x3f666666)
-	v23 := lane.Float(v22)
-	v24 := uint32(0x42180000)
-	v25 := lane.Float(v24)
-	v26 := uint32(0x6)
-	v27 := uint32(0x3eaaaaab)
-	v28 := lane.Float(v27)
-	v29 := uint32(0x437f0000)
+	v17 := lane.Load32(work, 12844)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x0)
+	v20 := lane.Float(v19)
+	v21 := 0
+	v22 := uint32(0xf)
+	v23 := uint32(0x3f800000)
+	v24 := lane.Float(v23)
+	v25 := uint32(0x2b8cbccc)
+	v26 := lane.Float(v25)
+	v27 := float32(v24 / lane.Max(v1, v26))
+	v28 := uint32(0x7fffffff)
+	v29 := uint32(0x3b800000)
 	v30 := lane.Float(v29)
-	v31 := uint32(0x880000)
-	v32 := uint32(0x2200000)
-	v33 := uint32(0x3f000000)
-	v34 := lane.Float(v33)
-	v35 := uint32(0x43800000)
-	v36 := lane.Float(v35)
-	v37 := uint32(0x40000000)
-	v38 := lane.Float(v37)
-	v39 := uint32(0x43000000)
-	v40 := uint32(0x42ff0000)
-	v41 := lane.Float(v40)
-	v42 := uint32(0xc2000000)
-	v43 := lane.Float(v42)
-	v44 := uint32(0x41f80000)
-	v45 := lane.Float(v44)
-	v46 := uint32(0xbf028f5c)
+	v31 := uint32(0x42800000)
+	v32 := lane.Float(v31)
+	v33 := float32(v32 * v27)
+	v34 := uint32(0x3c23d70a)
+	v35 := lane.Float(v34)
+	v36 := uint32(0x5468d4a5)
+	v37 := uint32(0x5368d4a5)
+	v38 := uint32(0x3e800000)
+	v39 := lane.Float(v38)
+	v40 := float32(v18 * v18)
+	v41 := uint32(0x3f666666)
+	v42 := lane.Mask(lane.Float(v41) > v18)
+	v43 := uint32(0x42180000)
+	v44 := lane.Float(v43)
+	v45 := uint32(0x6)
+	v46 := uint32(0x3eaaaaab)
 	v47 := lane.Float(v46)
-	v48 := uint32(0x3e2aaaab)
+	v48 := uint32(0x437f0000)
 	v49 := lane.Float(v48)
-	v50 := uint32(0x3e800000)
-	v51 := lane.Float(v50)
-	v52 := uint32(0x52e8d4a5)
-	v53 := lane.Float(v52)
-	v54 := uint32(0x51e8d4a5)
-	v55 := lane.Float(v54)
-	v56 := v4
-	v57 := v5
-	for v57 < v0 {
-		v58 := v57 * 212
-		v59 := lane.Load32(work, 12776)
-		v60 := (v59 >> uint32(v57*4)) & v6
-		v61 := lane.Load32(work, v58+13028)
-		v62 := float32((lane.Float(v61) - v2) * v11)
-		v63 := lane.Load32(work, v58+13044)
-		v64 := lane.Load32(work, v58+13060)
-		v65 := lane.Float(v64)
-		v66 := lane.Load32(work, v58+13064)
-		v67 := lane.Float(v66)
-		v68 := lane.Load32(work, v58+13068)
-		v69 := lane.Float(v68)
-		v70 := lane.Float(v66 & lane.Mask(lane.Float(v63&v12) > v14))
-		v71 := lane.MulAdd(lane.Float(v63), v17, v62)
-		v72 := float32(v70 / (v65 + v19))
-		v73 := float32(v70 / (v69 + v19))
-		v74 := lane.Load32(work, v58+13032)
-		v75 := float32((lane.Float(v74) - v2) * v11)
-		v76 := lane.Load32(work, v58+13048)
-		v77 := lane.Load32(work, v58+13072)
-		v78 := lane.Float(v77)
-		v79 := lane.Load32(work, v58+13076)
-		v80 := lane.Float(v79)
-		v81 := lane.Load32(work, v58+13080)
+	v50 := uint32(0x2200000)
+	v51 := uint32(0x3f000000)
+	v52 := lane.Float(v51)
+	v53 := uint32(0x43800000)
+	v54 := lane.Float(v53)
+	v55 := uint32(0x880000)
+	v56 := uint32(0x43000000)
+	v57 := uint32(0x42ff0000)
+	v58 := lane.Float(v57)
+	v59 := uint32(0x40000000)
+	v60 := lane.Float(v59)
+	v61 := uint32(0xc2000000)
+	v62 := lane.Float(v61)
+	v63 := uint32(0x41f80000)
+	v64 := lane.Float(v63)
+	v65 := uint32(0xbf028f5c)
+	v66 := lane.Float(v65)
+	v67 := uint32(0x3e2aaaab)
+	v68 := lane.Float(v67)
+	v69 := uint32(0x52e8d4a5)
+	v70 := lane.Float(v69)
+	v71 := uint32(0x51e8d4a5)
+	v72 := lane.Float(v71)
+	v73 := v20
+	v74 := v21
+	for v74 < v0 {
+		v75 := v74 * 212
+		v76 := lane.Load32(work, 12804)
+		v77 := (v76 >> uint32(v74*4)) & v22
+		v78 := lane.Load32(work, v75+13056)
+		v79 := float32((lane.Float(v78) - v2) * v27)
+		v80 := lane.Load32(work, v75+13072)
+		v81 := lane.Load32(work, v75+13088)
 		v82 := lane.Float(v81)
-		v83 := lane.Float(v79 & lane.Mask(lane.Float(v76&v12) > v14))
-		v84 := lane.MulAdd(lane.Float(v76), v17, v75)
-		v85 := float32(v83 / (v78 + v19))
-		v86 := float32(v83 / (v82 + v19))
-		v87 := lane.Load32(work, v58+13036)
-		v88 := float32((lane.Float(v87) - v2) * v11)
-		v89 := lane.Load32(work, v58+13052)
-		v90 := lane.Load32(work, v58+13084)
-		v91 := lane.Float(v90)
-		v92 := lane.Load32(work, v58+13088)
-		v93 := lane.Float(v92)
-		v94 := lane.Load32(work, v58+13092)
+		v83 := lane.Load32(work, v75+13092)
+		v84 := lane.Float(v83)
+		v85 := lane.Load32(work, v75+13096)
+		v86 := lane.Float(v85)
+		v87 := lane.Float(v83 & lane.Mask(lane.Float(v80&v28) > v30))
+		v88 := lane.MulAdd(lane.Float(v80), v33, v79)
+		v89 := float32(v87 / (v82 + v35))
+		v90 := float32(v87 / (v86 + v35))
+		v91 := lane.Load32(work, v75+13060)
+		v92 := float32((lane.Float(v91) - v2) * v27)
+		v93 := lane.Load32(work, v75+13076)
+		v94 := lane.Load32(work, v75+13100)
 		v95 := lane.Float(v94)
-		v96 := lane.Float(v92 & lane.Mask(lane.Float(v89&v12) > v14))
-		v97 := lane.MulAdd(lane.Float(v89), v17, v88)
-		v98 := float32(v96 / (v91 + v19))
-		v99 := float32(v96 / (v95 + v19))
-		lane.Store32(work, v58+13108, v20)
-		lane.Store32(work, v58+13120, v21)
-		v100 := lane.Load32(work, 12800)
-		v101 := lane.Float(v100)
-		v102 := lane.Load32(work, 12804)
-		v103 := lane.Float(v102)
-		v104 := lane.Load32(work, 12808)
-		v105 := lane.Float(v104)
-		v106 := lane.Load32(work, 12812)
-		v107 := lane.Float(v106)
-		v108 := lane.Load32(work, 12816)
-		v109 := lane.Float(v108)
-		v110 := lane.Mask(v23 > v109)
-		v111 := lane.Max(lane.Float(lane.Bits(v84-v75)&v12), lane.Float(lane.Bits(v97-v88)&v12))
-		v112 := lane.Mask(int32(v26) > int32(v60))
-		if v112 != 0 {
-			v113 := float32((v62 + (v75 + v88)) * v28)
-			v114 := float32((v71 + (v84 + v97)) * v28)
-			v115 := lane.MulAdd(v114-lane.Min(lane.Max(v114, v4), v30), v85, v113)
-			v116 := v30 - v115
-			v117 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v115, v116)*v109), v4), v107))
-			v118 := lane.Floor(lane.MulAdd(lane.Floor(float32(v117*v105)), v103, float32(v117*v101)))
-			v119 := lane.Bits(v118)
-			v120 := lane.Float(v119 ^ (lane.Bits(v30-v118)^v119)&lane.Mask(v115 > v116))
-			v121 := lane.MulAdd(v113-v120, v86, v114)
-			v122 := v30 - v121
-			v123 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v121, v122)*v109), v4), v107))
-			v124 := lane.Floor(lane.MulAdd(lane.Floor(float32(v123*v105)), v103, float32(v123*v101)))
-			v125 := lane.Bits(v124)
-			v126 := lane.Float(v125 ^ (lane.Bits(v30-v124)^v125)&lane.Mask(v121 > v122))
-			v127 := v120 - v62
-			v128 := v126 - v71
-			v129 := lane.MulAdd(v127, lane.MulAdd(v65, v127, float32((v67+v67)*v128)), float32(float32(v69*v128)*v128))
-			v130 := v120 - v75
-			v131 := v126 - v84
-			v132 := lane.MulAdd(v130, lane.MulAdd(v78, v130, float32((v80+v80)*v131)), float32(float32(v82*v131)*v131))
-			v133 := v120 - v88
-			v134 := v126 - v97
-			v135 := lane.MulAdd(v133, lane.MulAdd(v91, v133, float32((v93+v93)*v134)), float32(float32(v95*v134)*v134))
-			v136 := v129 + (v132 + v135)
-			v137 := lane.Load32(work, v58+13108)
-			v138 := v112 & lane.Mask(lane.Float(v137) > v136)
-			v139 := lane.Load32(work, v58+13108)
-			lane.Store32(work, v58+13108, v139^(lane.Bits(v136)^v139)&v138)
-			v140 := lane.Load32(work, v58+13112)
-			lane.Store32(work, v58+13112, v140^((lane.ToInt32(v120)|(lane.ToInt32(v126)<<8))^v140)&v138)
+		v96 := lane.Load32(work, v75+13104)
+		v97 := lane.Float(v96)
+		v98 := lane.Load32(work, v75+13108)
+		v99 := lane.Float(v98)
+		v100 := lane.Float(v96 & lane.Mask(lane.Float(v93&v28) > v30))
+		v101 := lane.MulAdd(lane.Float(v93), v33, v92)
+		v102 := float32(v100 / (v95 + v35))
+		v103 := float32(v100 / (v99 + v35))
+		v104 := lane.Load32(work, v75+13064)
+		v105 := float32((lane.Float(v104) - v2) * v27)
+		v106 := lane.Load32(work, v75+13080)
+		v107 := lane.Load32(work, v75+13112)
+		v108 := lane.Float(v107)
+		v109 := lane.Load32(work, v75+13116)
+		v110 := lane.Float(v109)
+		v111 := lane.Load32(work, v75+13120)
+		v112 := lane.Float(v111)
+		v113 := lane.Float(v109 & lane.Mask(lane.Float(v106&v28) > v30))
+		v114 := lane.MulAdd(lane.Float(v106), v33, v105)
+		v115 := float32(v113 / (v108 + v35))
+		v116 := float32(v113 / (v112 + v35))
+		lane.Store32(work, v75+13136, v36)
+		lane.Store32(work, v75+13148, v37)
+		v117 := float32(v8 * float32(float32((v82+v86)*v39)/v40))
+		v118 := lane.Max(lane.Float(lane.Bits(v101-v92)&v28), lane.Float(lane.Bits(v114-v105)&v28))
+		v119 := v42 & lane.Mask(v44 > lane.Max(lane.Float(lane.Bits(v88-v79)&v28), v118))
+		v120 := lane.Mask(int32(v45) > int32(v77))
+		if v120 != 0 {
+			v121 := float32((v79 + (v92 + v105)) * v47)
+			v122 := float32((v88 + (v101 + v114)) * v47)
+			v123 := lane.MulAdd(v122-lane.Min(lane.Max(v122, v20), v49), v102, v121)
+			v124 := v49 - v123
+			v125 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v123, v124)*v18), v20), v16))
+			v126 := lane.Floor(lane.MulAdd(lane.Floor(float32(v125*v14)), v12, float32(v125*v10)))
+			v127 := lane.Bits(v126)
+			v128 := lane.Float(v127 ^ (lane.Bits(v49-v126)^v127)&lane.Mask(v123 > v124))
+			v129 := lane.MulAdd(v121-v128, v103, v122)
+			v130 := v49 - v129
+			v131 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v129, v130)*v18), v20), v16))
+			v132 := lane.Floor(lane.MulAdd(lane.Floor(float32(v131*v14)), v12, float32(v131*v10)))
+			v133 := lane.Bits(v132)
+			v134 := lane.Float(v133 ^ (lane.Bits(v49-v132)^v133)&lane.Mask(v129 > v130))
+			v135 := v128 - v79
+			v136 := v134 - v88
+			v137 := lane.MulAdd(v135, lane.MulAdd(v82, v135, float32((v84+v84)*v136)), float32(float32(v86*v136)*v136))
+			v138 := v128 - v92
+			v139 := v134 - v101
+			v140 := lane.MulAdd(v138, lane.MulAdd(v95, v138, float32((v97+v97)*v139)), float32(float32(v99*v139)*v139))
+			v141 := v128 - v105
+			v142 := v134 - v114
+			v143 := lane.MulAdd(v141, lane.MulAdd(v108, v141, float32((v110+v110)*v142)), float32(float32(v112*v142)*v142))
+			v144 := v137 + (v140 + v143)
+			v145 := lane.Load32(work, v75+13136)
+			v146 := v120 & lane.Mask(lane.Float(v145) > v144)
+			v147 := lane.Load32(work, v75+13136)
+			lane.Store32(work, v75+13136, v147^(lane.Bits(v144)^v147)&v146)
+			v148 := lane.Load32(work, v75+13140)
+			lane.Store32(work, v75+13140, v148^((lane.ToInt32(v128)|(lane.ToInt32(v134)<<8))^v148)&v146)
 		}
-		v141 := lane.Mask(int32(v3) > int32(v31<<v60))
-		v142 := lane.Mask(int32(v3) > int32(v32<<v60))
-		if v142 != 0 {
-			v143 := lane.Min(lane.Max(v71, v4), v30)
-			v144 := lane.Min(lane.Max(v84, v4), v30)
-			v145 := lane.Min(lane.Max(v97, v4), v30)
-			v146 := lane.MulAdd(v144, lane.MulAdd(v84-v144, v85, v75)+v34, float32(v143*(lane.MulAdd(v71-v143, v72, v62)+v34)))
-			v147 := lane.Max(lane.MulAdd(v145, v145, lane.MulAdd(v144, v144, float32(v143*v143))), v10)
-			v148 := float32(lane.MulAdd(v145, lane.MulAdd(v97-v145, v98, v88)+v34, v146) * float32(v8/v147))
-			v149 := lane.Min(lane.Max(v148, v4), v8)
-			v150 := lane.MulAdd(v149, v65, v67)
-			v151 := lane.MulAdd(v149, v67, v69)
-			v152 := float32(lane.MulAdd(v62+v34, v150, float32(v71*v151)) * float32(v8/lane.Max(lane.MulAdd(v149, v150, v151), v10)))
-			v153 := lane.MulAdd(v149, v78, v80)
-			v154 := lane.MulAdd(v149, v80, v82)
-			v155 := float32(lane.MulAdd(v75+v34, v153, float32(v84*v154)) * float32(v8/lane.Max(lane.MulAdd(v149, v153, v154), v10)))
-			v156 := lane.MulAdd(v149, v91, v93)
-			v157 := lane.MulAdd(v149, v93, v95)
-			v158 := float32(lane.MulAdd(v88+v34, v156, float32(v97*v157)) * float32(v8/lane.Max(lane.MulAdd(v149, v156, v157), v10)))
-			v159 := v30 - v152
-			v160 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v152, v159)*v109), v4), v107))
-			v161 := lane.Floor(lane.MulAdd(lane.Floor(float32(v160*v105)), v103, float32(v160*v101)))
-			v162 := lane.Bits(v161)
-			v163 := lane.Float(v162 ^ (lane.Bits(v30-v161)^v162)&lane.Mask(v152 > v159))
-			v164 := v30 - v155
-			v165 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v155, v164)*v109), v4), v107))
-			v166 := lane.Floor(lane.MulAdd(lane.Floor(float32(v165*v105)), v103, float32(v165*v101)))
-			v167 := lane.Bits(v166)
-			v168 := lane.Float(v167 ^ (lane.Bits(v30-v166)^v167)&lane.Mask(v155 > v164))
-			v169 := v30 - v158
-			v170 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v158, v169)*v109), v4), v107))
-			v171 := lane.Floor(lane.MulAdd(lane.Floor(float32(v170*v105)), v103, float32(v170*v101)))
-			v172 := lane.Bits(v171)
-			v173 := lane.Float(v172 ^ (lane.Bits(v30-v171)^v172)&lane.Mask(v158 > v169))
-			v174 := lane.MulAdd(v168, lane.MulAdd(v84-v168, v85, v75)+v34, float32(v163*(lane.MulAdd(v71-v163, v72, v62)+v34)))
-			v175 := lane.Max(lane.MulAdd(v173, v173, lane.MulAdd(v168, v168, float32(v163*v163))), v10)
-			v176 := float32(lane.MulAdd(v173, lane.MulAdd(v97-v173, v98, v88)+v34, v174) * float32(v8/v175))
-			v177 := float32(lane.Min(lane.Max(v176, v4), v8) * v36)
-			v178 := v30 - v177
-			v179 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v177, v178)*v109), v4), v107))
-			v180 := lane.Floor(lane.MulAdd(lane.Floor(float32(v179*v105)), v103, float32(v179*v101)))
-			v181 := lane.Bits(v180)
-			v182 := lane.Load32(work, v58+13108)
-			v183 := v142 & lane.Mask(lane.Float(v182) > v4)
-			v184 := lane.Load32(work, v58+13108)
-			lane.Store32(work, v58+13108, v184^(v3^v184)&v183)
-			v185 := lane.ToInt32(lane.Float(v181 ^ (lane.Bits(v30-v180)^v181)&lane.Mask(v177 > v178)))
-			v186 := (lane.ToInt32(v163) | (lane.ToInt32(v168) << 8)) | ((lane.ToInt32(v173) << 16) | (v185 << 24))
-			v187 := lane.Load32(work, v58+13112)
-			lane.Store32(work, v58+13112, v187^(v186^v187)&v183)
+		v149 := lane.Mask(int32(v19) > int32(v50<<v77))
+		if v149 != 0 {
+			v150 := lane.Min(lane.Max(v88, v20), v49)
+			v151 := lane.Min(lane.Max(v101, v20), v49)
+			v152 := lane.Min(lane.Max(v114, v20), v49)
+			v153 := lane.MulAdd(v151, lane.MulAdd(v101-v151, v102, v92)+v52, float32(v150*(lane.MulAdd(v88-v150, v89, v79)+v52)))
+			v154 := lane.Max(lane.MulAdd(v152, v152, lane.MulAdd(v151, v151, float32(v150*v150))), v26)
+			v155 := float32(lane.MulAdd(v152, lane.MulAdd(v114-v152, v115, v105)+v52, v153) * float32(v24/v154))
+			v156 := lane.Min(lane.Max(v155, v20), v24)
+			v157 := lane.MulAdd(v156, v82, v84)
+			v158 := lane.MulAdd(v156, v84, v86)
+			v159 := float32(lane.MulAdd(v79+v52, v157, float32(v88*v158)) * float32(v24/lane.Max(lane.MulAdd(v156, v157, v158), v26)))
+			v160 := lane.MulAdd(v156, v95, v97)
+			v161 := lane.MulAdd(v156, v97, v99)
+			v162 := float32(lane.MulAdd(v92+v52, v160, float32(v101*v161)) * float32(v24/lane.Max(lane.MulAdd(v156, v160, v161), v26)))
+			v163 := lane.MulAdd(v156, v108, v110)
+			v164 := lane.MulAdd(v156, v110, v112)
+			v165 := float32(lane.MulAdd(v105+v52, v163, float32(v114*v164)) * float32(v24/lane.Max(lane.MulAdd(v156, v163, v164), v26)))
+			v166 := v49 - v159
+			v167 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v159, v166)*v18), v20), v16))
+			v168 := lane.Floor(lane.MulAdd(lane.Floor(float32(v167*v14)), v12, float32(v167*v10)))
+			v169 := lane.Bits(v168)
+			v170 := lane.Float(v169 ^ (lane.Bits(v49-v168)^v169)&lane.Mask(v159 > v166))
+			v171 := v49 - v162
+			v172 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v162, v171)*v18), v20), v16))
+			v173 := lane.Floor(lane.MulAdd(lane.Floor(float32(v172*v14)), v12, float32(v172*v10)))
+			v174 := lane.Bits(v173)
+			v175 := lane.Float(v174 ^ (lane.Bits(v49-v173)^v174)&lane.Mask(v162 > v171))
+			v176 := v49 - v165
+			v177 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v165, v176)*v18), v20), v16))
+			v178 := lane.Floor(lane.MulAdd(lane.Floor(float32(v177*v14)), v12, float32(v177*v10)))
+			v179 := lane.Bits(v178)
+			v180 := lane.Float(v179 ^ (lane.Bits(v49-v178)^v179)&lane.Mask(v165 > v176))
+			v181 := lane.MulAdd(v175, lane.MulAdd(v101-v175, v102, v92)+v52, float32(v170*(lane.MulAdd(v88-v170, v89, v79)+v52)))
+			v182 := lane.Max(lane.MulAdd(v180, v180, lane.MulAdd(v175, v175, float32(v170*v170))), v26)
+			v183 := float32(lane.MulAdd(v180, lane.MulAdd(v114-v180, v115, v105)+v52, v181) * float32(v24/v182))
+			v184 := float32(lane.Min(lane.Max(v183, v20), v24) * v54)
+			v185 := v49 - v184
+			v186 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v184, v185)*v18), v20), v16))
+			v187 := lane.Floor(lane.MulAdd(lane.Floor(float32(v186*v14)), v12, float32(v186*v10)))
+			v188 := lane.Bits(v187)
+			v189 := lane.Load32(work, v75+13136)
+			v190 := v149 & lane.Mask(lane.Float(v189) > v20)
+			v191 := lane.Load32(work, v75+13136)
+			lane.Store32(work, v75+13136, v191^(v19^v191)&v190)
+			v192 := lane.ToInt32(lane.Float(v188 ^ (lane.Bits(v49-v187)^v188)&lane.Mask(v184 > v185)))
+			v193 := (lane.ToInt32(v170) | (lane.ToInt32(v175) << 8)) | ((lane.ToInt32(v180) << 16) | (v192 << 24))
+			v194 := lane.Load32(work, v75+13140)
+			lane.Store32(work, v75+13140, v194^(v193^v194)&v190)
 		}
-		v188 := v141 & v110
-		if v188 != 0 {
-			v189 := lane.MulAdd(v88-lane.Min(lane.Max(v88, v4), v30), v99, v97)
-			v190 := v30 - v189
-			v191 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v189, v190)*v109), v4), v107))
-			v192 := lane.Floor(lane.MulAdd(lane.Floor(float32(v191*v105)), v103, float32(v191*v101)))
-			v193 := lane.Bits(v192)
-			v194 := lane.Float(v193 ^ (lane.Bits(v30-v192)^v193)&lane.Mask(v189 > v190))
-			v195 := lane.MulAdd(v97-v194, v98, v88)
-			v196 := v30 - v195
-			v197 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v195, v196)*v109), v4), v107))
-			v198 := lane.Floor(lane.MulAdd(lane.Floor(float32(v197*v105)), v103, float32(v197*v101)))
-			v199 := lane.Bits(v198)
-			v200 := lane.Float(v199 ^ (lane.Bits(v30-v198)^v199)&lane.Mask(v195 > v196))
-			v201 := lane.MulAdd(lane.MulAdd(v62-lane.Min(lane.Max(v62, v4), v30), v73, v71), v38, v34)
-			v202 := v201 - v194
-			v203 := v30 - v202
-			v204 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v202, v203)*v109), v4), v107))
-			v205 := lane.Floor(lane.MulAdd(lane.Floor(float32(v204*v105)), v103, float32(v204*v101)))
-			v206 := lane.Bits(v205)
-			v207 := lane.Float(v206 ^ (lane.Bits(v30-v205)^v206)&lane.Mask(v202 > v203))
-			v208 := lane.Floor(float32((v207 + v194) * v34))
-			v209 := lane.MulAdd(lane.MulAdd(v71-v208, v72, v62), v38, v34) - v200
-			v210 := v30 - v209
-			v211 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v209, v210)*v109), v4), v107))
-			v212 := lane.Floor(lane.MulAdd(lane.Floor(float32(v211*v105)), v103, float32(v211*v101)))
-			v213 := lane.Bits(v212)
-			v214 := lane.Float(v213 ^ (lane.Bits(v30-v212)^v213)&lane.Mask(v209 > v210))
-			v215 := lane.MulAdd(lane.MulAdd(v75-lane.Min(lane.Max(v75, v4), v30), v86, v84), v38, v34)
-			v216 := v215 - v194
-			v217 := v30 - v216
-			v218 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v216, v217)*v109), v4), v107))
-			v219 := lane.Floor(lane.MulAdd(lane.Floor(float32(v218*v105)), v103, float32(v218*v101)))
-			v220 := lane.Bits(v219)
-			v221 := lane.Float(v220 ^ (lane.Bits(v30-v219)^v220)&lane.Mask(v216 > v217))
-			v222 := lane.Floor(float32((v221 + v194) * v34))
-			v223 := lane.MulAdd(lane.MulAdd(v84-v222, v85, v75), v38, v34) - v200
-			v224 := v30 - v223
-			v225 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v223, v224)*v109), v4), v107))
-			v226 := lane.Floor(lane.MulAdd(lane.Floor(float32(v225*v105)), v103, float32(v225*v101)))
-			v227 := lane.Bits(v226)
-			v228 := lane.Float(v227 ^ (lane.Bits(v30-v226)^v227)&lane.Mask(v223 > v224))
-			v229 := lane.Float(v21 &^ lane.Mask(v4 > ((v214-v207)+((v228-v221)+(v200-v194)))))
-			v230 := v208 - v71
-			v231 := lane.Floor(float32((v214+v200)*v34)) - v62
-			v232 := lane.MulAdd(v230, lane.MulAdd(v69, v230, float32((v67+v67)*v231)), float32(float32(v65*v231)*v231))
-			v233 := v222 - v84
-			v234 := lane.Floor(float32((v228+v200)*v34)) - v75
-			v235 := lane.MulAdd(v233, lane.MulAdd(v82, v233, float32((v80+v80)*v234)), float32(float32(v78*v234)*v234))
-			v236 := v194 - v97
-			v237 := v200 - v88
-			v238 := lane.MulAdd(v236, lane.MulAdd(v95, v236, float32((v93+v93)*v237)), float32(float32(v91*v237)*v237))
-			v239 := ((v229 + v232) + v235) + v238
-			v240 := lane.Load32(work, v58+13108)
-			v241 := v188 & lane.Mask(lane.Float(v240) > v239)
-			v242 := lane.Load32(work, v58+13108)
-			lane.Store32(work, v58+13108, v242^(lane.Bits(v239)^v242)&v241)
-			v243 := (lane.ToInt32(v207) | (lane.ToInt32(v214) << 8)) | ((lane.ToInt32(v221) << 16) | (lane.ToInt32(v228) << 24))
-			v244 := lane.Load32(work, v58+13112)
-			lane.Store32(work, v58+13112, v244^(v243^v244)&v241)
-			v245 := lane.Load32(work, v58+13116)
-			lane.Store32(work, v58+13116, v245^((lane.ToInt32(v194)|(lane.ToInt32(v200)<<8))^v245)&v241)
+		v195 := lane.Mask(int32(v19) > int32(v55<<v77))
+		v196 := lane.Load32(work, v75+13136)
+		v197 := lane.Load32(work, v75+13148)
+		v198 := (v195 & lane.Mask(lane.Min(lane.Float(v196), lane.Float(v197)) > v117)) & v119
+		if v198 != 0 {
+			v199 := lane.MulAdd(v105-lane.Min(lane.Max(v105, v20), v49), v116, v114)
+			v200 := lane.Float(v56 & lane.Mask(v199 > v58))
+			v201 := lane.MulAdd(v199-v200, v60, v52)
+			v202 := v49 - v201
+			v203 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v201, v202)*v18), v20), v16))
+			v204 := lane.Floor(lane.MulAdd(lane.Floor(float32(v203*v14)), v12, float32(v203*v10)))
+			v205 := lane.Bits(v204)
+			v206 := lane.Float(v205 ^ (lane.Bits(v49-v204)^v205)&lane.Mask(v201 > v202))
+			v207 := lane.Floor(float32(v206*v52)) + v200
+			v208 := lane.Min(lane.Max(lane.MulAdd(v114-v207, v115, v105)-v207, v62), v64)
+			v209 := lane.Bits(lane.Max(v208, v20))
+			v210 := lane.MulAdd(lane.Float(v209^(lane.Bits(v208+v32)^v209)&lane.Mask(v66 > v208)), v60, v52)
+			v211 := v210 + v200
+			v212 := v49 - v211
+			v213 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v211, v212)*v18), v20), v16))
+			v214 := lane.Floor(lane.MulAdd(lane.Floor(float32(v213*v14)), v12, float32(v213*v10)))
+			v215 := lane.Bits(v214)
+			v216 := lane.Float(v215 ^ (lane.Bits(v49-v214)^v215)&lane.Mask(v211 > v212))
+			v217 := lane.Floor(float32((v216 - v200) * v52))
+			v218 := (v207 + v217) - lane.Float(v31&lane.Mask(v217 > v64))
+			v219 := lane.MulAdd(lane.MulAdd(v79-lane.Min(lane.Max(v79, v20), v49), v90, v88), v60, v52)
+			v220 := v219 - v207
+			v221 := lane.Float(v56 & lane.Mask(v220 > v58))
+			v222 := lane.MulAdd(v220-v221, v60, v52)
+			v223 := v49 - v222
+			v224 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v222, v223)*v18), v20), v16))
+			v225 := lane.Floor(lane.MulAdd(lane.Floor(float32(v224*v14)), v12, float32(v224*v10)))
+			v226 := lane.Bits(v225)
+			v227 := lane.Float(v226 ^ (lane.Bits(v49-v225)^v226)&lane.Mask(v222 > v223))
+			v228 := lane.Floor(float32(v227*v52)) + v221
+			v229 := lane.Floor(float32((v228 + v207) * v52))
+			v230 := lane.Max((lane.MulAdd(lane.MulAdd(v88-v229, v89, v79), v60, v52)-v218)-v228, v62)
+			v231 := lane.Min(v230, v64)
+			v232 := lane.Bits(lane.Max(v231, v20))
+			v233 := lane.MulAdd(lane.Float(v232^(lane.Bits(v231+v32)^v232)&lane.Mask(v66 > v231)), v60, v52)
+			v234 := v233 + v221
+			v235 := v49 - v234
+			v236 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v234, v235)*v18), v20), v16))
+			v237 := lane.Floor(lane.MulAdd(lane.Floor(float32(v236*v14)), v12, float32(v236*v10)))
+			v238 := lane.Bits(v237)
+			v239 := lane.Float(v238 ^ (lane.Bits(v49-v237)^v238)&lane.Mask(v234 > v235))
+			v240 := lane.Floor(float32((v239 - v221) * v52))
+			v241 := (v228 + v240) - lane.Float(v31&lane.Mask(v240 > v64))
+			v242 := lane.MulAdd(lane.MulAdd(v92-lane.Min(lane.Max(v92, v20), v49), v103, v101), v60, v52)
+			v243 := v242 - v207
+			v244 := lane.Float(v56 & lane.Mask(v243 > v58))
+			v245 := lane.MulAdd(v243-v244, v60, v52)
+			v246 := v49 - v245
+			v247 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v245, v246)*v18), v20), v16))
+			v248 := lane.Floor(lane.MulAdd(lane.Floor(float32(v247*v14)), v12, float32(v247*v10)))
+			v249 := lane.Bits(v248)
+			v250 := lane.Float(v249 ^ (lane.Bits(v49-v248)^v249)&lane.Mask(v245 > v246))
+			v251 := lane.Floor(float32(v250*v52)) + v244
+			v252 := lane.Floor(float32((v251 + v207) * v52))
+			v253 := lane.Max((lane.MulAdd(lane.MulAdd(v101-v252, v102, v92), v60, v52)-v218)-v251, v62)
+			v254 := lane.Min(v253, v64)
+			v255 := lane.Bits(lane.Max(v254, v20))
+			v256 := lane.MulAdd(lane.Float(v255^(lane.Bits(v254+v32)^v255)&lane.Mask(v66 > v254)), v60, v52)
+			v257 := v256 + v244
+			v258 := v49 - v257
+			v259 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v257, v258)*v18), v20), v16))
+			v260 := lane.Floor(lane.MulAdd(lane.Floor(float32(v259*v14)), v12, float32(v259*v10)))
+			v261 := lane.Bits(v260)
+			v262 := lane.Float(v261 ^ (lane.Bits(v49-v260)^v261)&lane.Mask(v257 > v258))
+			v263 := lane.Floor(float32((v262 - v244) * v52))
+			v264 := (v251 + v263) - lane.Float(v31&lane.Mask(v263 > v64))
+			v265 := lane.Float(v37 &^ lane.Mask(v20 > ((v241-v228)+((v264-v251)+(v218-v207)))))
+			v266 := v229 - v88
+			v267 := lane.Min(lane.Max(lane.Floor(float32((v241+v218)*v52)), v20), v49) - v79
+			v268 := lane.MulAdd(v266, lane.MulAdd(v86, v266, float32((v84+v84)*v267)), float32(float32(v82*v267)*v267))
+			v269 := v252 - v101
+			v270 := lane.Min(lane.Max(lane.Floor(float32((v264+v218)*v52)), v20), v49) - v92
+			v271 := lane.MulAdd(v269, lane.MulAdd(v99, v269, float32((v97+v97)*v270)), float32(float32(v95*v270)*v270))
+			v272 := v207 - v114
+			v273 := lane.Min(lane.Max(v218, v20), v49) - v105
+			v274 := lane.MulAdd(v272, lane.MulAdd(v112, v272, float32((v110+v110)*v273)), float32(float32(v108*v273)*v273))
+			v275 := ((v265 + v268) + v271) + v274
+			v276 := lane.Load32(work, v75+13148)
+			v277 := v198 & lane.Mask(lane.Float(v276) > v275)
+			v278 := lane.Load32(work, v75+13148)
+			lane.Store32(work, v75+13148, v278^(lane.Bits(v275)^v278)&v277)
+			v279 := (lane.ToInt32(v227) | (lane.ToInt32(v239) << 8)) | ((lane.ToInt32(v250) << 16) | (lane.ToInt32(v262) << 24))
+			v280 := lane.Load32(work, v75+13152)
+			lane.Store32(work, v75+13152, v280^(v279^v280)&v277)
+			v281 := lane.Load32(work, v75+13156)
+			lane.Store32(work, v75+13156, v281^((lane.ToInt32(v206)|(lane.ToInt32(v216)<<8))^v281)&v277)
 		}
-		v246 := v141 & (v110 & lane.Mask(v25 > lane.Max(lane.Float(lane.Bits(v71-v62)&v12), v111)))
-		if v246 != 0 {
-			v247 := lane.MulAdd(v97-lane.Min(lane.Max(v97, v4), v30), v98, v88)
-			v248 := lane.Float(v39 & lane.Mask(v247 > v41))
-			v249 := lane.MulAdd(v247-v248, v38, v34)
-			v250 := v30 - v249
-			v251 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v249, v250)*v109), v4), v107))
-			v252 := lane.Floor(lane.MulAdd(lane.Floor(float32(v251*v105)), v103, float32(v251*v101)))
-			v253 := lane.Bits(v252)
-			v254 := lane.Float(v253 ^ (lane.Bits(v30-v252)^v253)&lane.Mask(v249 > v250))
-			v255 := lane.Floor(float32(v254*v34)) + v248
-			v256 := lane.Min(lane.Max(lane.MulAdd(v88-v255, v99, v97)-v255, v43), v45)
-			v257 := lane.Bits(lane.Max(v256, v4))
-			v258 := lane.MulAdd(lane.Float(v257^(lane.Bits(v256+v16)^v257)&lane.Mask(v47 > v256)), v38, v34)
-			v259 := v258 + v248
-			v260 := v30 - v259
-			v261 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v259, v260)*v109), v4), v107))
-			v262 := lane.Floor(lane.MulAdd(lane.Floor(float32(v261*v105)), v103, float32(v261*v101)))
-			v263 := lane.Bits(v262)
-			v264 := lane.Float(v263 ^ (lane.Bits(v30-v262)^v263)&lane.Mask(v259 > v260))
-			v265 := lane.Floor(float32((v264 - v248) * v34))
-			v266 := (v255 + v265) - lane.Float(v15&lane.Mask(v265 > v45))
-			v267 := lane.MulAdd(v71-lane.Min(lane.Max(v71, v4), v30), v72, v62)
-			v268 := lane.Float(v39 & lane.Mask(v267 > v41))
-			v269 := lane.MulAdd(v267-v268, v38, v34)
-			v270 := v30 - v269
-			v271 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v269, v270)*v109), v4), v107))
-			v272 := lane.Floor(lane.MulAdd(lane.Floor(float32(v271*v105)), v103, float32(v271*v101)))
-			v273 := lane.Bits(v272)
-			v274 := lane.Float(v273 ^ (lane.Bits(v30-v272)^v273)&lane.Mask(v269 > v270))
-			v275 := lane.Floor(float32(v274*v34)) + v268
-			v276 := lane.Min(lane.Max(lane.MulAdd(v62-v275, v73, v71)-v275, v43), v45)
-			v277 := lane.Bits(lane.Max(v276, v4))
-			v278 := lane.MulAdd(lane.Float(v277^(lane.Bits(v276+v16)^v277)&lane.Mask(v47 > v276)), v38, v34)
-			v279 := v278 + v268
-			v280 := v30 - v279
-			v281 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v279, v280)*v109), v4), v107))
-			v282 := lane.Floor(lane.MulAdd(lane.Floor(float32(v281*v105)), v103, float32(v281*v101)))
-			v283 := lane.Bits(v282)
-			v284 := lane.Float(v283 ^ (lane.Bits(v30-v282)^v283)&lane.Mask(v279 > v280))
-			v285 := lane.Floor(float32((v284 - v268) * v34))
-			v286 := (v275 + v285) - lane.Float(v15&lane.Mask(v285 > v45))
-			v287 := lane.MulAdd(v84-lane.Min(lane.Max(v84, v4), v30), v85, v75)
-			v288 := lane.Float(v39 & lane.Mask(v287 > v41))
-			v289 := lane.MulAdd(v287-v288, v38, v34)
-			v290 := v30 - v289
-			v291 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v289, v290)*v109), v4), v107))
-			v292 := lane.Floor(lane.MulAdd(lane.Floor(float32(v291*v105)), v103, float32(v291*v101)))
-			v293 := lane.Bits(v292)
-			v294 := lane.Float(v293 ^ (lane.Bits(v30-v292)^v293)&lane.Mask(v289 > v290))
-			v295 := lane.Floor(float32(v294*v34)) + v288
-			v296 := lane.Min(lane.Max(lane.MulAdd(v75-v295, v86, v84)-v295, v43), v45)
-			v297 := lane.Bits(lane.Max(v296, v4))
-			v298 := lane.MulAdd(lane.Float(v297^(lane.Bits(v296+v16)^v297)&lane.Mask(v47 > v296)), v38, v34)
-			v299 := v298 + v288
-			v300 := v30 - v299
-			v301 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v299, v300)*v109), v4), v107))
-			v302 := lane.Floor(lane.MulAdd(lane.Floor(float32(v301*v105)), v103, float32(v301*v101)))
-			v303 := lane.Bits(v302)
-			v304 := lane.Float(v303 ^ (lane.Bits(v30-v302)^v303)&lane.Mask(v299 > v300))
-			v305 := lane.Floor(float32((v304 - v288) * v34))
-			v306 := (v295 + v305) - lane.Float(v15&lane.Mask(v305 > v45))
-			v307 := lane.Float(v21 & lane.Mask(v4 > ((v286-v275)+((v306-v295)+(v266-v255)))))
-			v308 := v275 - v62
-			v309 := lane.Min(lane.Max(v286, v4), v30) - v71
-			v310 := lane.MulAdd(v308, lane.MulAdd(v65, v308, float32((v67+v67)*v309)), float32(float32(v69*v309)*v309))
-			v311 := v295 - v75
-			v312 := lane.Min(lane.Max(v306, v4), v30) - v84
-			v313 := lane.MulAdd(v311, lane.MulAdd(v78, v311, float32((v80+v80)*v312)), float32(float32(v82*v312)*v312))
-			v314 := v255 - v88
-			v315 := lane.Min(lane.Max(v266, v4), v30) - v97
-			v316 := lane.MulAdd(v314, lane.MulAdd(v91, v314, float32((v93+v93)*v315)), float32(float32(v95*v315)*v315))
-			v317 := ((v307 + v310) + v313) + v316
-			v318 := lane.Load32(work, v58+13120)
-			v319 := v246 & lane.Mask(lane.Float(v318) > v317)
-			v320 := lane.Load32(work, v58+13120)
-			lane.Store32(work, v58+13120, v320^(lane.Bits(v317)^v320)&v319)
-			v321 := (lane.ToInt32(v274) | (lane.ToInt32(v284) << 8)) | ((lane.ToInt32(v294) << 16) | (lane.ToInt32(v304) << 24))
-			v322 := lane.Load32(work, v58+13124)
-			lane.Store32(work, v58+13124, v322^(v321^v322)&v319)
-			v323 := lane.Load32(work, v58+13128)
-			lane.Store32(work, v58+13128, v323^((lane.ToInt32(v254)|(lane.ToInt32(v264)<<8))^v323)&v319)
+		v282 := lane.Load32(work, v75+13136)
+		v283 := lane.Load32(work, v75+13148)
+		v284 := (v195 & lane.Mask(lane.Min(lane.Float(v282), lane.Float(v283)) > v117)) & v42
+		if v284 != 0 {
+			v285 := lane.MulAdd(v105-lane.Min(lane.Max(v105, v20), v49), v116, v114)
+			v286 := v49 - v285
+			v287 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v285, v286)*v18), v20), v16))
+			v288 := lane.Floor(lane.MulAdd(lane.Floor(float32(v287*v14)), v12, float32(v287*v10)))
+			v289 := lane.Bits(v288)
+			v290 := lane.Float(v289 ^ (lane.Bits(v49-v288)^v289)&lane.Mask(v285 > v286))
+			v291 := lane.MulAdd(v114-v290, v115, v105)
+			v292 := v49 - v291
+			v293 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v291, v292)*v18), v20), v16))
+			v294 := lane.Floor(lane.MulAdd(lane.Floor(float32(v293*v14)), v12, float32(v293*v10)))
+			v295 := lane.Bits(v294)
+			v296 := lane.Float(v295 ^ (lane.Bits(v49-v294)^v295)&lane.Mask(v291 > v292))
+			v297 := lane.MulAdd(lane.MulAdd(v79-lane.Min(lane.Max(v79, v20), v49), v90, v88), v60, v52)
+			v298 := v297 - v290
+			v299 := v49 - v298
+			v300 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v298, v299)*v18), v20), v16))
+			v301 := lane.Floor(lane.MulAdd(lane.Floor(float32(v300*v14)), v12, float32(v300*v10)))
+			v302 := lane.Bits(v301)
+			v303 := lane.Float(v302 ^ (lane.Bits(v49-v301)^v302)&lane.Mask(v298 > v299))
+			v304 := lane.Floor(float32((v303 + v290) * v52))
+			v305 := lane.MulAdd(lane.MulAdd(v88-v304, v89, v79), v60, v52) - v296
+			v306 := v49 - v305
+			v307 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v305, v306)*v18), v20), v16))
+			v308 := lane.Floor(lane.MulAdd(lane.Floor(float32(v307*v14)), v12, float32(v307*v10)))
+			v309 := lane.Bits(v308)
+			v310 := lane.Float(v309 ^ (lane.Bits(v49-v308)^v309)&lane.Mask(v305 > v306))
+			v311 := lane.MulAdd(lane.MulAdd(v92-lane.Min(lane.Max(v92, v20), v49), v103, v101), v60, v52)
+			v312 := v311 - v290
+			v313 := v49 - v312
+			v314 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v312, v313)*v18), v20), v16))
+			v315 := lane.Floor(lane.MulAdd(lane.Floor(float32(v314*v14)), v12, float32(v314*v10)))
+			v316 := lane.Bits(v315)
+			v317 := lane.Float(v316 ^ (lane.Bits(v49-v315)^v316)&lane.Mask(v312 > v313))
+			v318 := lane.Floor(float32((v317 + v290) * v52))
+			v319 := lane.MulAdd(lane.MulAdd(v101-v318, v102, v92), v60, v52) - v296
+			v320 := v49 - v319
+			v321 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v319, v320)*v18), v20), v16))
+			v322 := lane.Floor(lane.MulAdd(lane.Floor(float32(v321*v14)), v12, float32(v321*v10)))
+			v323 := lane.Bits(v322)
+			v324 := lane.Float(v323 ^ (lane.Bits(v49-v322)^v323)&lane.Mask(v319 > v320))
+			v325 := lane.Float(v37 &^ lane.Mask(v20 > ((v310-v303)+((v324-v317)+(v296-v290)))))
+			v326 := v304 - v88
+			v327 := lane.Floor(float32((v310+v296)*v52)) - v79
+			v328 := lane.MulAdd(v326, lane.MulAdd(v86, v326, float32((v84+v84)*v327)), float32(float32(v82*v327)*v327))
+			v329 := v318 - v101
+			v330 := lane.Floor(float32((v324+v296)*v52)) - v92
+			v331 := lane.MulAdd(v329, lane.MulAdd(v99, v329, float32((v97+v97)*v330)), float32(float32(v95*v330)*v330))
+			v332 := v290 - v114
+			v333 := v296 - v105
+			v334 := lane.MulAdd(v332, lane.MulAdd(v112, v332, float32((v110+v110)*v333)), float32(float32(v108*v333)*v333))
+			v335 := ((v325 + v328) + v331) + v334
+			v336 := lane.Load32(work, v75+13136)
+			v337 := v284 & lane.Mask(lane.Float(v336) > v335)
+			v338 := lane.Load32(work, v75+13136)
+			lane.Store32(work, v75+13136, v338^(lane.Bits(v335)^v338)&v337)
+			v339 := (lane.ToInt32(v303) | (lane.ToInt32(v310) << 8)) | ((lane.ToInt32(v317) << 16) | (lane.ToInt32(v324) << 24))
+			v340 := lane.Load32(work, v75+13140)
+			lane.Store32(work, v75+13140, v340^(v339^v340)&v337)
+			v341 := lane.Load32(work, v75+13144)
+			lane.Store32(work, v75+13144, v341^((lane.ToInt32(v290)|(lane.ToInt32(v296)<<8))^v341)&v337)
 		}
-		if v246 != 0 {
-			v324 := lane.MulAdd(v88-lane.Min(lane.Max(v88, v4), v30), v99, v97)
-			v325 := lane.Float(v39 & lane.Mask(v324 > v41))
-			v326 := lane.MulAdd(v324-v325, v38, v34)
-			v327 := v30 - v326
-			v328 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v326, v327)*v109), v4), v107))
-			v329 := lane.Floor(lane.MulAdd(lane.Floor(float32(v328*v105)), v103, float32(v328*v101)))
-			v330 := lane.Bits(v329)
-			v331 := lane.Float(v330 ^ (lane.Bits(v30-v329)^v330)&lane.Mask(v326 > v327))
-			v332 := lane.Floor(float32(v331*v34)) + v325
-			v333 := lane.Min(lane.Max(lane.MulAdd(v97-v332, v98, v88)-v332, v43), v45)
-			v334 := lane.Bits(lane.Max(v333, v4))
-			v335 := lane.MulAdd(lane.Float(v334^(lane.Bits(v333+v16)^v334)&lane.Mask(v47 > v333)), v38, v34)
-			v336 := v335 + v325
-			v337 := v30 - v336
-			v338 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v336, v337)*v109), v4), v107))
-			v339 := lane.Floor(lane.MulAdd(lane.Floor(float32(v338*v105)), v103, float32(v338*v101)))
-			v340 := lane.Bits(v339)
-			v341 := lane.Float(v340 ^ (lane.Bits(v30-v339)^v340)&lane.Mask(v336 > v337))
-			v342 := lane.Floor(float32((v341 - v325) * v34))
-			v343 := (v332 + v342) - lane.Float(v15&lane.Mask(v342 > v45))
-			v344 := lane.MulAdd(lane.MulAdd(v62-lane.Min(lane.Max(v62, v4), v30), v73, v71), v38, v34)
-			v345 := v344 - v332
-			v346 := lane.Float(v39 & lane.Mask(v345 > v41))
-			v347 := lane.MulAdd(v345-v346, v38, v34)
-			v348 := v30 - v347
-			v349 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v347, v348)*v109), v4), v107))
-			v350 := lane.Floor(lane.MulAdd(lane.Floor(float32(v349*v105)), v103, float32(v349*v101)))
+		v342 := lane.Load32(work, v75+13136)
+		v343 := lane.Load32(work, v75+13148)
+		v344 := (v195 & lane.Mask(lane.Min(lane.Float(v342), lane.Float(v343)) > v117)) & v119
+		if v344 != 0 {
+			v345 := lane.MulAdd(v114-lane.Min(lane.Max(v114, v20), v49), v115, v105)
+			v346 := lane.Float(v56 & lane.Mask(v345 > v58))
+			v347 := lane.MulAdd(v345-v346, v60, v52)
+			v348 := v49 - v347
+			v349 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v347, v348)*v18), v20), v16))
+			v350 := lane.Floor(lane.MulAdd(lane.Floor(float32(v349*v14)), v12, float32(v349*v10)))
 			v351 := lane.Bits(v350)
-			v352 := lane.Float(v351 ^ (lane.Bits(v30-v350)^v351)&lane.Mask(v347 > v348))
-			v353 := lane.Floor(float32(v352*v34)) + v346
-			v354 := lane.Floor(float32((v353 + v332) * v34))
-			v355 := lane.Max((lane.MulAdd(lane.MulAdd(v71-v354, v72, v62), v38, v34)-v343)-v353, v43)
-			v356 := lane.Min(v355, v45)
-			v357 := lane.Bits(lane.Max(v356, v4))
-			v358 := lane.MulAdd(lane.Float(v357^(lane.Bits(v356+v16)^v357)&lane.Mask(v47 > v356)), v38, v34)
-			v359 := v358 + v346
-			v360 := v30 - v359
-			v361 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v359, v360)*v109), v4), v107))
-			v362 := lane.Floor(lane.MulAdd(lane.Floor(float32(v361*v105)), v103, float32(v361*v101)))
-			v363 := lane.Bits(v362)
-			v364 := lane.Float(v363 ^ (lane.Bits(v30-v362)^v363)&lane.Mask(v359 > v360))
-			v365 := lane.Floor(float32((v364 - v346) * v34))
-			v366 := (v353 + v365) - lane.Float(v15&lane.Mask(v365 > v45))
-			v367 := lane.MulAdd(lane.MulAdd(v75-lane.Min(lane.Max(v75, v4), v30), v86, v84), v38, v34)
-			v368 := v367 - v332
-			v369 := lane.Float(v39 & lane.Mask(v368 > v41))
-			v370 := lane.MulAdd(v368-v369, v38, v34)
-			v371 := v30 - v370
-			v372 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v370, v371)*v109), v4), v107))
-			v373 := lane.Floor(lane.MulAdd(lane.Floor(float32(v372*v105)), v103, float32(v372*v101)))
-			v374 := lane.Bits(v373)
-			v375 := lane.Float(v374 ^ (lane.Bits(v30-v373)^v374)&lane.Mask(v370 > v371))
-			v376 := lane.Floor(float32(v375*v34)) + v369
-			v377 := lane.Floor(float32((v376 + v332) * v34))
-			v378 := lane.Max((lane.MulAdd(lane.MulAdd(v84-v377, v85, v75), v38, v34)-v343)-v376, v43)
-			v379 := lane.Min(v378, v45)
-			v380 := lane.Bits(lane.Max(v379, v4))
-			v381 := lane.MulAdd(lane.Float(v380^(lane.Bits(v379+v16)^v380)&lane.Mask(v47 > v379)), v38, v34)
-			v382 := v381 + v369
-			v383 := v30 - v382
-			v384 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v382, v383)*v109), v4), v107))
-			v385 := lane.Floor(lane.MulAdd(lane.Floor(float32(v384*v105)), v103, float32(v384*v101)))
-			v386 := lane.Bits(v385)
-			v387 := lane.Float(v386 ^ (lane.Bits(v30-v385)^v386)&lane.Mask(v382 > v383))
-			v388 := lane.Floor(float32((v387 - v369) * v34))
-			v389 := (v376 + v388) - lane.Float(v15&lane.Mask(v388 > v45))
-			v390 := lane.Float(v21 &^ lane.Mask(v4 > ((v366-v353)+((v389-v376)+(v343-v332)))))
-			v391 := v354 - v71
-			v392 := lane.Min(lane.Max(lane.Floor(float32((v366+v343)*v34)), v4), v30) - v62
-			v393 := lane.MulAdd(v391, lane.MulAdd(v69, v391, float32((v67+v67)*v392)), float32(float32(v65*v392)*v392))
-			v394 := v377 - v84
-			v395 := lane.Min(lane.Max(lane.Floor(float32((v389+v343)*v34)), v4), v30) - v75
-			v396 := lane.MulAdd(v394, lane.MulAdd(v82, v394, float32((v80+v80)*v395)), float32(float32(v78*v395)*v395))
-			v397 := v332 - v97
-			v398 := lane.Min(lane.Max(v343, v4), v30) - v88
-			v399 := lane.MulAdd(v397, lane.MulAdd(v95, v397, float32((v93+v93)*v398)), float32(float32(v91*v398)*v398))
-			v400 := ((v390 + v393) + v396) + v399
-			v401 := lane.Load32(work, v58+13120)
-			v402 := v246 & lane.Mask(lane.Float(v401) > v400)
-			v403 := lane.Load32(work, v58+13120)
-			lane.Store32(work, v58+13120, v403^(lane.Bits(v400)^v403)&v402)
-			v404 := (lane.ToInt32(v352) | (lane.ToInt32(v364) << 8)) | ((lane.ToInt32(v375) << 16) | (lane.ToInt32(v387) << 24))
-			v405 := lane.Load32(work, v58+13124)
-			lane.Store32(work, v58+13124, v405^(v404^v405)&v402)
-			v406 := lane.Load32(work, v58+13128)
-			lane.Store32(work, v58+13128, v406^((lane.ToInt32(v331)|(lane.ToInt32(v341)<<8))^v406)&v402)
+			v352 := lane.Float(v351 ^ (lane.Bits(v49-v350)^v351)&lane.Mask(v347 > v348))
+			v353 := lane.Floor(float32(v352*v52)) + v346
+			v354 := lane.Min(lane.Max(lane.MulAdd(v105-v353, v116, v114)-v353, v62), v64)
+			v355 := lane.Bits(lane.Max(v354, v20))
+			v356 := lane.MulAdd(lane.Float(v355^(lane.Bits(v354+v32)^v355)&lane.Mask(v66 > v354)), v60, v52)
+			v357 := v356 + v346
+			v358 := v49 - v357
+			v359 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v357, v358)*v18), v20), v16))
+			v360 := lane.Floor(lane.MulAdd(lane.Floor(float32(v359*v14)), v12, float32(v359*v10)))
+			v361 := lane.Bits(v360)
+			v362 := lane.Float(v361 ^ (lane.Bits(v49-v360)^v361)&lane.Mask(v357 > v358))
+			v363 := lane.Floor(float32((v362 - v346) * v52))
+			v364 := (v353 + v363) - lane.Float(v31&lane.Mask(v363 > v64))
+			v365 := lane.MulAdd(v88-lane.Min(lane.Max(v88, v20), v49), v89, v79)
+			v366 := lane.Float(v56 & lane.Mask(v365 > v58))
+			v367 := lane.MulAdd(v365-v366, v60, v52)
+			v368 := v49 - v367
+			v369 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v367, v368)*v18), v20), v16))
+			v370 := lane.Floor(lane.MulAdd(lane.Floor(float32(v369*v14)), v12, float32(v369*v10)))
+			v371 := lane.Bits(v370)
+			v372 := lane.Float(v371 ^ (lane.Bits(v49-v370)^v371)&lane.Mask(v367 > v368))
+			v373 := lane.Floor(float32(v372*v52)) + v366
+			v374 := lane.Min(lane.Max(lane.MulAdd(v79-v373, v90, v88)-v373, v62), v64)
+			v375 := lane.Bits(lane.Max(v374, v20))
+			v376 := lane.MulAdd(lane.Float(v375^(lane.Bits(v374+v32)^v375)&lane.Mask(v66 > v374)), v60, v52)
+			v377 := v376 + v366
+			v378 := v49 - v377
+			v379 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v377, v378)*v18), v20), v16))
+			v380 := lane.Floor(lane.MulAdd(lane.Floor(float32(v379*v14)), v12, float32(v379*v10)))
+			v381 := lane.Bits(v380)
+			v382 := lane.Float(v381 ^ (lane.Bits(v49-v380)^v381)&lane.Mask(v377 > v378))
+			v383 := lane.Floor(float32((v382 - v366) * v52))
+			v384 := (v373 + v383) - lane.Float(v31&lane.Mask(v383 > v64))
+			v385 := lane.MulAdd(v101-lane.Min(lane.Max(v101, v20), v49), v102, v92)
+			v386 := lane.Float(v56 & lane.Mask(v385 > v58))
+			v387 := lane.MulAdd(v385-v386, v60, v52)
+			v388 := v49 - v387
+			v389 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v387, v388)*v18), v20), v16))
+			v390 := lane.Floor(lane.MulAdd(lane.Floor(float32(v389*v14)), v12, float32(v389*v10)))
+			v391 := lane.Bits(v390)
+			v392 := lane.Float(v391 ^ (lane.Bits(v49-v390)^v391)&lane.Mask(v387 > v388))
+			v393 := lane.Floor(float32(v392*v52)) + v386
+			v394 := lane.Min(lane.Max(lane.MulAdd(v92-v393, v103, v101)-v393, v62), v64)
+			v395 := lane.Bits(lane.Max(v394, v20))
+			v396 := lane.MulAdd(lane.Float(v395^(lane.Bits(v394+v32)^v395)&lane.Mask(v66 > v394)), v60, v52)
+			v397 := v396 + v386
+			v398 := v49 - v397
+			v399 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v397, v398)*v18), v20), v16))
+			v400 := lane.Floor(lane.MulAdd(lane.Floor(float32(v399*v14)), v12, float32(v399*v10)))
+			v401 := lane.Bits(v400)
+			v402 := lane.Float(v401 ^ (lane.Bits(v49-v400)^v401)&lane.Mask(v397 > v398))
+			v403 := lane.Floor(float32((v402 - v386) * v52))
+			v404 := (v393 + v403) - lane.Float(v31&lane.Mask(v403 > v64))
+			v405 := lane.Float(v37 & lane.Mask(v20 > ((v384-v373)+((v404-v393)+(v364-v353)))))
+			v406 := v373 - v79
+			v407 := lane.Min(lane.Max(v384, v20), v49) - v88
+			v408 := lane.MulAdd(v406, lane.MulAdd(v82, v406, float32((v84+v84)*v407)), float32(float32(v86*v407)*v407))
+			v409 := v393 - v92
+			v410 := lane.Min(lane.Max(v404, v20), v49) - v101
+			v411 := lane.MulAdd(v409, lane.MulAdd(v95, v409, float32((v97+v97)*v410)), float32(float32(v99*v410)*v410))
+			v412 := v353 - v105
+			v413 := lane.Min(lane.Max(v364, v20), v49) - v114
+			v414 := lane.MulAdd(v412, lane.MulAdd(v108, v412, float32((v110+v110)*v413)), float32(float32(v112*v413)*v413))
+			v415 := ((v405 + v408) + v411) + v414
+			v416 := lane.Load32(work, v75+13148)
+			v417 := v344 & lane.Mask(lane.Float(v416) > v415)
+			v418 := lane.Load32(work, v75+13148)
+			lane.Store32(work, v75+13148, v418^(lane.Bits(v415)^v418)&v417)
+			v419 := (lane.ToInt32(v372) | (lane.ToInt32(v382) << 8)) | ((lane.ToInt32(v392) << 16) | (lane.ToInt32(v402) << 24))
+			v420 := lane.Load32(work, v75+13152)
+			lane.Store32(work, v75+13152, v420^(v419^v420)&v417)
+			v421 := lane.Load32(work, v75+13156)
+			lane.Store32(work, v75+13156, v421^((lane.ToInt32(v352)|(lane.ToInt32(v362)<<8))^v421)&v417)
 		}
-		v407 := float32(lane.Max((v62-v71)+((v75-v84)+(v88-v97)), v4) * v49)
-		v408 := v67 + v67
-		v409 := v80 + v80
-		v410 := v93 + v93
-		v411 := v141
-		v412 := v5
-		for v412 < 4 {
-			v413 := v411
-			if v411 != 0 {
-				v414 := float32(float32(float32(int32(uint32(v412)))*v51)/v109) + v407
-				v415 := v62 - v414
-				v416 := v71 + v414
-				v417 := v75 - v414
-				v418 := v84 + v414
-				v419 := v88 - v414
-				v420 := v97 + v414
-				if v413 != 0 {
-					v421 := lane.MulAdd(v420-lane.Min(lane.Max(v420, v4), v30), v98, v419)
-					v422 := v30 - v421
-					v423 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v421, v422)*v109), v4), v107))
-					v424 := lane.Floor(lane.MulAdd(lane.Floor(float32(v423*v105)), v103, float32(v423*v101)))
-					v425 := lane.Bits(v424)
-					v426 := lane.Float(v425 ^ (lane.Bits(v30-v424)^v425)&lane.Mask(v421 > v422))
-					v427 := lane.MulAdd(v419-v426, v99, v420)
-					v428 := v30 - v427
-					v429 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v427, v428)*v109), v4), v107))
-					v430 := lane.Floor(lane.MulAdd(lane.Floor(float32(v429*v105)), v103, float32(v429*v101)))
-					v431 := lane.Bits(v430)
-					v432 := lane.Float(v431 ^ (lane.Bits(v30-v430)^v431)&lane.Mask(v427 > v428))
-					v433 := lane.MulAdd(v416-lane.Min(lane.Max(v416, v4), v30), v72, v415)
-					v434 := v30 - v433
-					v435 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v433, v434)*v109), v4), v107))
-					v436 := lane.Floor(lane.MulAdd(lane.Floor(float32(v435*v105)), v103, float32(v435*v101)))
-					v437 := lane.Bits(v436)
-					v438 := lane.Float(v437 ^ (lane.Bits(v30-v436)^v437)&lane.Mask(v433 > v434))
-					v439 := lane.MulAdd(v415-v438, v73, v416)
-					v440 := v30 - v439
-					v441 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v439, v440)*v109), v4), v107))
-					v442 := lane.Floor(lane.MulAdd(lane.Floor(float32(v441*v105)), v103, float32(v441*v101)))
+		v422 := float32(lane.Max((v79-v88)+((v92-v101)+(v105-v114)), v20) * v68)
+		v423 := lane.Load32(work, v75+13136)
+		v424 := lane.Load32(work, v75+13148)
+		v425 := v195 & lane.Mask(lane.Min(lane.Float(v423), lane.Float(v424)) > v117)
+		v426 := v84 + v84
+		v427 := v97 + v97
+		v428 := v110 + v110
+		v429 := v425
+		v430 := v21
+		for v430 < 4 {
+			v431 := v429
+			if v429 != 0 {
+				v432 := float32(float32(float32(int32(uint32(v430)))*v39)/v18) + v422
+				v433 := v79 - v432
+				v434 := v88 + v432
+				v435 := v92 - v432
+				v436 := v101 + v432
+				v437 := v105 - v432
+				v438 := v114 + v432
+				if v431 != 0 {
+					v439 := lane.MulAdd(v438-lane.Min(lane.Max(v438, v20), v49), v115, v437)
+					v440 := v49 - v439
+					v441 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v439, v440)*v18), v20), v16))
+					v442 := lane.Floor(lane.MulAdd(lane.Floor(float32(v441*v14)), v12, float32(v441*v10)))
 					v443 := lane.Bits(v442)
-					v444 := lane.Float(v443 ^ (lane.Bits(v30-v442)^v443)&lane.Mask(v439 > v440))
-					v445 := lane.MulAdd(v418-lane.Min(lane.Max(v418, v4), v30), v85, v417)
-					v446 := v30 - v445
-					v447 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v445, v446)*v109), v4), v107))
-					v448 := lane.Floor(lane.MulAdd(lane.Floor(float32(v447*v105)), v103, float32(v447*v101)))
+					v444 := lane.Float(v443 ^ (lane.Bits(v49-v442)^v443)&lane.Mask(v439 > v440))
+					v445 := lane.MulAdd(v437-v444, v116, v438)
+					v446 := v49 - v445
+					v447 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v445, v446)*v18), v20), v16))
+					v448 := lane.Floor(lane.MulAdd(lane.Floor(float32(v447*v14)), v12, float32(v447*v10)))
 					v449 := lane.Bits(v448)
-					v450 := lane.Float(v449 ^ (lane.Bits(v30-v448)^v449)&lane.Mask(v445 > v446))
-					v451 := lane.MulAdd(v417-v450, v86, v418)
-					v452 := v30 - v451
-					v453 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v451, v452)*v109), v4), v107))
-					v454 := lane.Floor(lane.MulAdd(lane.Floor(float32(v453*v105)), v103, float32(v453*v101)))
+					v450 := lane.Float(v449 ^ (lane.Bits(v49-v448)^v449)&lane.Mask(v445 > v446))
+					v451 := lane.MulAdd(v434-lane.Min(lane.Max(v434, v20), v49), v89, v433)
+					v452 := v49 - v451
+					v453 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v451, v452)*v18), v20), v16))
+					v454 := lane.Floor(lane.MulAdd(lane.Floor(float32(v453*v14)), v12, float32(v453*v10)))
 					v455 := lane.Bits(v454)
-					v456 := lane.Float(v455 ^ (lane.Bits(v30-v454)^v455)&lane.Mask(v451 > v452))
-					v457 := lane.Float(v21 & lane.Mask(v4 > ((v444-v438)+((v456-v450)+(v432-v426)))))
-					v458 := v438 - v415
-					v459 := v444 - v416
-					v460 := lane.MulAdd(v458, lane.MulAdd(v65, v458, float32(v408*v459)), float32(float32(v69*v459)*v459))
-					v461 := v450 - v417
-					v462 := v456 - v418
-					v463 := lane.MulAdd(v461, lane.MulAdd(v78, v461, float32(v409*v462)), float32(float32(v82*v462)*v462))
-					v464 := v426 - v419
-					v465 := v432 - v420
-					v466 := lane.MulAdd(v464, lane.MulAdd(v91, v464, float32(v410*v465)), float32(float32(v95*v465)*v465))
-					v467 := ((v457 + v460) + v463) + v466
-					v468 := lane.Load32(work, v58+13108)
-					v469 := v413 & lane.Mask(lane.Float(v468) > v467)
-					v470 := lane.Load32(work, v58+13108)
-					lane.Store32(work, v58+13108, v470^(lane.Bits(v467)^v470)&v469)
-					v471 := (lane.ToInt32(v438) | (lane.ToInt32(v444) << 8)) | ((lane.ToInt32(v450) << 16) | (lane.ToInt32(v456) << 24))
-					v472 := lane.Load32(work, v58+13112)
-					lane.Store32(work, v58+13112, v472^(v471^v472)&v469)
-					v473 := lane.Load32(work, v58+13116)
-					lane.Store32(work, v58+13116, v473^((lane.ToInt32(v426)|(lane.ToInt32(v432)<<8))^v473)&v469)
+					v456 := lane.Float(v455 ^ (lane.Bits(v49-v454)^v455)&lane.Mask(v451 > v452))
+					v457 := lane.MulAdd(v433-v456, v90, v434)
+					v458 := v49 - v457
+					v459 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v457, v458)*v18), v20), v16))
+					v460 := lane.Floor(lane.MulAdd(lane.Floor(float32(v459*v14)), v12, float32(v459*v10)))
+					v461 := lane.Bits(v460)
+					v462 := lane.Float(v461 ^ (lane.Bits(v49-v460)^v461)&lane.Mask(v457 > v458))
+					v463 := lane.MulAdd(v436-lane.Min(lane.Max(v436, v20), v49), v102, v435)
+					v464 := v49 - v463
+					v465 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v463, v464)*v18), v20), v16))
+					v466 := lane.Floor(lane.MulAdd(lane.Floor(float32(v465*v14)), v12, float32(v465*v10)))
+					v467 := lane.Bits(v466)
+					v468 := lane.Float(v467 ^ (lane.Bits(v49-v466)^v467)&lane.Mask(v463 > v464))
+					v469 := lane.MulAdd(v435-v468, v103, v436)
+					v470 := v49 - v469
+					v471 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v469, v470)*v18), v20), v16))
+					v472 := lane.Floor(lane.MulAdd(lane.Floor(float32(v471*v14)), v12, float32(v471*v10)))
+					v473 := lane.Bits(v472)
+					v474 := lane.Float(v473 ^ (lane.Bits(v49-v472)^v473)&lane.Mask(v469 > v470))
+					v475 := lane.Float(v37 & lane.Mask(v20 > ((v462-v456)+((v474-v468)+(v450-v444)))))
+					v476 := v456 - v433
+					v477 := v462 - v434
+					v478 := lane.MulAdd(v476, lane.MulAdd(v82, v476, float32(v426*v477)), float32(float32(v86*v477)*v477))
+					v479 := v468 - v435
+					v480 := v474 - v436
+					v481 := lane.MulAdd(v479, lane.MulAdd(v95, v479, float32(v427*v480)), float32(float32(v99*v480)*v480))
+					v482 := v444 - v437
+					v483 := v450 - v438
+					v484 := lane.MulAdd(v482, lane.MulAdd(v108, v482, float32(v428*v483)), float32(float32(v112*v483)*v483))
+					v485 := ((v475 + v478) + v481) + v484
+					v486 := lane.Load32(work, v75+13136)
+					v487 := v431 & lane.Mask(lane.Float(v486) > v485)
+					v488 := lane.Load32(work, v75+13136)
+					lane.Store32(work, v75+13136, v488^(lane.Bits(v485)^v488)&v487)
+					v489 := (lane.ToInt32(v456) | (lane.ToInt32(v462) << 8)) | ((lane.ToInt32(v468) << 16) | (lane.ToInt32(v474) << 24))
+					v490 := lane.Load32(work, v75+13140)
+					lane.Store32(work, v75+13140, v490^(v489^v490)&v487)
+					v491 := lane.Load32(work, v75+13144)
+					lane.Store32(work, v75+13144, v491^((lane.ToInt32(v444)|(lane.ToInt32(v450)<<8))^v491)&v487)
 				}
-				v474 := lane.Load32(work, v58+13108)
-				v475 := v413 & lane.Mask(lane.Float(v474) > v53)
-				v413 = v475
+				v492 := lane.Load32(work, v75+13136)
+				v493 := v431 & lane.Mask(lane.Float(v492) > v70)
+				v431 = v493
 			}
-			v476 := v412 + 1
-			v411 = v413
-			v412 = v476
+			v494 := v430 + 1
+			v429 = v431
+			v430 = v494
 		}
-		v477 := lane.Load32(work, v58+13108)
-		v478 := lane.Load32(work, v58+13120)
-		v479 := v56 + (lane.Min(lane.Float(v477), v55) - lane.Float(v478))
-		v480 := v57 + 1
-		v56 = v479
-		v57 = v480
+		v495 := lane.Load32(work, v75+13136)
+		v496 := lane.Load32(work, v75+13148)
+		v497 := v73 + (lane.Min(lane.Float(v495), v72) - lane.Float(v496))
+		v498 := v74 + 1
+		v73 = v497
+		v74 = v498
 	}
-	v481 := uint32(0xfff)
-	v482 := uint32(0x1)
-	v483 := uint32(0x4440000)
-	v484 := uint32(0xff00ff)
-	v485 := uint32(0x800080)
-	v486 := int16(v485)
-	v487 := int16(v485 >> 16)
-	v488 := uint32(0x10001)
-	v489 := int16(v488)
-	v490 := int16(v488 >> 16)
-	v491 := int16(v482)
-	v492 := int16(v482 >> 16)
-	v493 := uint32(0x5)
-	v494 := uint32(0x3f)
-	v495 := uint32(0x3)
-	v496 := uint32(0xff0000)
-	v497 := uint32(0xc2c00000)
-	v498 := int16(v3)
-	v499 := int16(v3 >> 16)
-	v500 := int16(v484)
-	v501 := int16(v484 >> 16)
-	v502 := uint32(0xffff)
-	v503 := int16(v502)
-	v504 := int16(v502 >> 16)
-	v505 := uint32(0x3c800000)
-	v506 := float32(v1 * lane.Float(v505))
-	v507 := v3
-	v508 := v5
-	for v508 < v0 {
-		v509 := v508 * 212
-		v510 := lane.Load32(work, 12776)
-		v511 := uint32(v508 * 4)
-		v512 := lane.Load32(work, 12776)
-		v513 := lane.Load32(work, v509+13108)
-		v514 := lane.Load32(work, v509+13120)
-		v515 := lane.Bits(v56)
-		v516 := v515 ^ (lane.Bits(lane.Min(lane.Float(v513), v55)-lane.Float(v514))^v515)&lane.Mask(int32(v512) > int32(v481))
-		v517 := lane.Mask(lane.Float(v516) > v4)
-		v518 := ((v510 >> v511) & v6) + (v482 & v517)
-		v519 := v507 | (v518 << v511)
-		v520 := lane.Load32(work, v509+13124)
-		v521 := lane.Load32(work, v509+13112)
-		v522 := v521 ^ (v520^v521)&v517
-		v523 := v508 * 8
-		lane.Store32(work, v523+12832, v522)
-		v524 := lane.Load32(work, v509+13128)
-		v525 := lane.Load32(work, v509+13116)
-		v526 := v525 ^ (v524^v525)&v517
-		lane.Store32(work, v523+12836, v526)
-		v527 := lane.Mask(int32(v3) > int32(v483<<v518))
-		v528 := v522 & v484
-		v529 := int16(v522)
-		v530 := int16(uint16(v529) >> 8)
-		v531 := int16(v522 >> 16)
-		v532 := int16(uint16(v531) >> 8)
-		v533 := uint32(uint16(v530)) | uint32(v532)<<16
-		v534 := (int16(v528) >> 1) | (v530 & v486)
-		v535 := (int16(v528>>16) >> 1) | (v532 & v487)
-		v536 := v528 ^ ((uint32(uint16(v534))|uint32(v535)<<16)^v528)&v527
-		v537 := uint32(uint16(v534+((v529<<1)>>10))) | uint32(v535+((v531<<1)>>10))<<16
-		v538 := v533 ^ (v537^v533)&v527
-		v539 := v526 & v484
-		v540 := int16(v526)
-		v541 := int16(uint16(v540) >> 8)
-		v542 := int16(v526 >> 16)
-		v543 := int16(uint16(v542) >> 8)
-		v544 := uint32(uint16(v541)) | uint32(v543)<<16
-		v545 := (int16(v539) >> 1) | (v541 & v486)
-		v546 := (int16(v539>>16) >> 1) | (v543 & v487)
-		v547 := v539 ^ ((uint32(uint16(v545))|uint32(v546)<<16)^v539)&v527
-		v548 := uint32(uint16(v545+((v540<<1)>>10))) | uint32(v546+((v542<<1)>>10))<<16
-		v549 := v544 ^ (v548^v544)&v527
-		v550 := int16(v538)
-		v551 := int16(v536)
-		v552 := int16(v538 >> 16)
-		v553 := int16(v536 >> 16)
-		v554 := uint32(int32(int16(v549)-int16(v547))*int32(v491) + int32(int16(v549>>16)-int16(v547>>16))*int32(v492))
-		v555 := lane.Mask(int32(v3) > int32(uint32(int32(v550-v551)*int32(v489)+int32(v552-v553)*int32(v490))+v554))
-		v556 := lane.Mask(int32(v518) > int32(v493))
-		v557 := v549>>0&0xffff | v549<<16&0xffff0000
-		v558 := uint32(uint16((v550+int16(v557))>>1)) | uint32((v552+int16(v557>>16))>>1)<<16
-		v559 := v536>>0&0xffff | v536<<16&0xffff0000
-		v560 := v559 ^ ((v536^(v558^v536)&v555)^v559)&v556
-		v561 := v536 ^ ((v547^(v549^v547)&v555)^v536)&v556
-		v562 := v547>>0&0xffff | v547<<16&0xffff0000
-		v563 := uint32(uint16((v551+int16(v562))>>1)) | uint32((v553+int16(v562>>16))>>1)<<16
-		v564 := v538>>0&0xffff | v538<<16&0xffff0000
-		v565 := v564 ^ ((v538^(v563^v538)&v555)^v564)&v556
-		v566 := v538 ^ ((v549^(v547^v549)&v555)^v538)&v556
-		v567 := ((v522 >> 2) & v494) | (((v522 >> 14) & v495) << 6)
-		v568 := v567 + ((v522 >> 8) & v494)
-		v569 := v522>>0&0xff | v522<<8&0xff0000
-		v570 := v522 >> 16 & 0xff
-		v571 := v522>>24&0xff | v522>>8&0xff0000
-		v572 := int16(v571)
-		v573 := int16(v571 >> 16)
-		v574 := uint32(uint16(int16(uint16(int16(v569)*v572)>>8))) | uint32(int16(uint16(int16(v569>>16)*v573)>>8))<<16
-		v575 := uint32(uint16(int16(uint16(int16(v570)*v572)>>8))) | uint32(int16(uint16(int16(v570>>16)*v573)>>8))<<16
-		v576 := v496 & lane.Mask(int32(v3) > int32(v497<<v518))
-		v577 := lane.Mask(v518 == v482)
-		v578 := v560 ^ ((v567>>0&0xffff|v567<<16&0xffff0000)^v560)&v577
-		v579 := v561 ^ (v567^v561)&v577
-		v580 := lane.Mask(int32(v3) > int32(v32<<v518))
-		v581 := v578 ^ (v574^v578)&v580
-		v582 := v579 ^ ((v575|(v526<<16&0xff0000))^v579)&v580
-		v583 := min(max(int16(v581), v498), v500)
-		v584 := min(max(int16(v581>>16), v499), v501)
-		v585 := int16(v576)
-		v586 := int16(v576 >> 16)
-		v587 := v565 ^ ((v568>>0&0xffff|v568<<16&0xffff0000)^v565)&v577
-		v588 := v566 ^ (v568^v566)&v577
-		v589 := v587 ^ (v569^v587)&v580
-		v590 := v588 ^ ((v570|(v526<<8&0xff0000))^v588)&v580
-		v591 := min(max(int16(v589), v498), v500)
-		v592 := min(max(int16(v589>>16), v499), v501)
-		v593 := float32(int32(uint32(uint16(v583&v503)) | uint32(v584&v504)<<16))
-		lane.Store32(work, v509+13028, lane.Bits(lane.MulAdd(v593, v1, v2)))
-		v594 := float32((float32(int32(uint32(uint16(v591&v503))|uint32(v592&v504)<<16)) - v593) * v506)
-		lane.Store32(work, v509+13044, lane.Bits(v594))
-		v595 := float32(int32(((uint32(uint16(v583)) | uint32(v584)<<16) >> 16) & v502))
-		lane.Store32(work, v509+13032, lane.Bits(lane.MulAdd(v595, v1, v2)))
-		v596 := float32((float32(int32(((uint32(uint16(v591))|uint32(v592)<<16)>>16)&v502)) - v595) * v506)
-		lane.Store32(work, v509+13048, lane.Bits(v596))
-		v597 := uint32(uint16(min(max(int16(v582), v585), v500)&v503)) | uint32(min(max(int16(v582>>16), v586), v501)&v504)<<16
-		v598 := float32(int32(v597))
-		v599 := uint32(uint16(min(max(int16(v590), v585), v500)&v503)) | uint32(min(max(int16(v590>>16), v586), v501)&v504)<<16
-		lane.Store32(work, v509+13036, lane.Bits(lane.MulAdd(v598, v1, v2)))
-		lane.Store32(work, v509+13052, lane.Bits(float32((float32(int32(v599))-v598)*v506)))
-		v600 := v508 + 1
-		v507 = v519
-		v508 = v600
+	v499 := lane.Load32(work, 12804)
+	v500 := uint32(0x1)
+	v501 := uint32(0x4440000)
+	v502 := uint32(0xff00ff)
+	v503 := uint32(0x800080)
+	v504 := int16(v503)
+	v505 := int16(v503 >> 16)
+	v506 := uint32(0x10001)
+	v507 := int16(v506)
+	v508 := int16(v506 >> 16)
+	v509 := int16(v500)
+	v510 := int16(v500 >> 16)
+	v511 := uint32(0x5)
+	v512 := uint32(0x3f)
+	v513 := uint32(0x3)
+	v514 := uint32(0xff0000)
+	v515 := uint32(0xc2c00000)
+	v516 := int16(v19)
+	v517 := int16(v19 >> 16)
+	v518 := int16(v502)
+	v519 := int16(v502 >> 16)
+	v520 := uint32(0xffff)
+	v521 := int16(v520)
+	v522 := int16(v520 >> 16)
+	v523 := uint32(0x3c800000)
+	v524 := float32(v1 * lane.Float(v523))
+	v525 := v499
+	v526 := v21
+	for v526 < v0 {
+		v527 := v526 * 212
+		v528 := lane.Load32(work, 12804)
+		v529 := uint32(v526 * 4)
+		v530 := lane.Load32(work, v527+13136)
+		v531 := lane.Load32(work, v527+13148)
+		v532 := lane.Bits(v73)
+		v533 := lane.Float(v532 ^ (lane.Bits(lane.Min(lane.Float(v530), v72)-lane.Float(v531))^v532)&v5)
+		v534 := lane.Mask(v533 > v20)
+		v535 := ((v528 >> v529) & v22) | (v500 & v534)
+		v536 := v525 | (v535 << v529)
+		v537 := lane.Load32(work, v527+13152)
+		v538 := lane.Load32(work, v527+13140)
+		v539 := v538 ^ (v537^v538)&v534
+		v540 := v526 * 8
+		lane.Store32(work, v540+12860, v539)
+		v541 := lane.Load32(work, v527+13156)
+		v542 := lane.Load32(work, v527+13144)
+		v543 := v542 ^ (v541^v542)&v534
+		lane.Store32(work, v540+12864, v543)
+		v544 := lane.Mask(int32(v19) > int32(v501<<v535))
+		v545 := v539 & v502
+		v546 := int16(v539)
+		v547 := int16(uint16(v546) >> 8)
+		v548 := int16(v539 >> 16)
+		v549 := int16(uint16(v548) >> 8)
+		v550 := uint32(uint16(v547)) | uint32(v549)<<16
+		v551 := (int16(v545) >> 1) | (v547 & v504)
+		v552 := (int16(v545>>16) >> 1) | (v549 & v505)
+		v553 := v545 ^ ((uint32(uint16(v551))|uint32(v552)<<16)^v545)&v544
+		v554 := uint32(uint16(v551+((v546<<1)>>10))) | uint32(v552+((v548<<1)>>10))<<16
+		v555 := v550 ^ (v554^v550)&v544
+		v556 := v543 & v502
+		v557 := int16(v543)
+		v558 := int16(uint16(v557) >> 8)
+		v559 := int16(v543 >> 16)
+		v560 := int16(uint16(v559) >> 8)
+		v561 := uint32(uint16(v558)) | uint32(v560)<<16
+		v562 := (int16(v556) >> 1) | (v558 & v504)
+		v563 := (int16(v556>>16) >> 1) | (v560 & v505)
+		v564 := v556 ^ ((uint32(uint16(v562))|uint32(v563)<<16)^v556)&v544
+		v565 := uint32(uint16(v562+((v557<<1)>>10))) | uint32(v563+((v559<<1)>>10))<<16
+		v566 := v561 ^ (v565^v561)&v544
+		v567 := int16(v555)
+		v568 := int16(v553)
+		v569 := int16(v555 >> 16)
+		v570 := int16(v553 >> 16)
+		v571 := uint32(int32(int16(v566)-int16(v564))*int32(v509) + int32(int16(v566>>16)-int16(v564>>16))*int32(v510))
+		v572 := lane.Mask(int32(v19) > int32(uint32(int32(v567-v568)*int32(v507)+int32(v569-v570)*int32(v508))+v571))
+		v573 := lane.Mask(int32(v535) > int32(v511))
+		v574 := v566>>0&0xffff | v566<<16&0xffff0000
+		v575 := uint32(uint16((v567+int16(v574))>>1)) | uint32((v569+int16(v574>>16))>>1)<<16
+		v576 := v553>>0&0xffff | v553<<16&0xffff0000
+		v577 := v576 ^ ((v553^(v575^v553)&v572)^v576)&v573
+		v578 := v553 ^ ((v564^(v566^v564)&v572)^v553)&v573
+		v579 := v564>>0&0xffff | v564<<16&0xffff0000
+		v580 := uint32(uint16((v568+int16(v579))>>1)) | uint32((v570+int16(v579>>16))>>1)<<16
+		v581 := v555>>0&0xffff | v555<<16&0xffff0000
+		v582 := v581 ^ ((v555^(v580^v555)&v572)^v581)&v573
+		v583 := v555 ^ ((v566^(v564^v566)&v572)^v555)&v573
+		v584 := ((v539 >> 2) & v512) | (((v539 >> 14) & v513) << 6)
+		v585 := v584 + ((v539 >> 8) & v512)
+		v586 := v539>>0&0xff | v539<<8&0xff0000
+		v587 := v539 >> 16 & 0xff
+		v588 := v539>>24&0xff | v539>>8&0xff0000
+		v589 := int16(v588)
+		v590 := int16(v588 >> 16)
+		v591 := uint32(uint16(int16(uint16(int16(v586)*v589)>>8))) | uint32(int16(uint16(int16(v586>>16)*v590)>>8))<<16
+		v592 := uint32(uint16(int16(uint16(int16(v587)*v589)>>8))) | uint32(int16(uint16(int16(v587>>16)*v590)>>8))<<16
+		v593 := v514 & lane.Mask(int32(v19) > int32(v515<<v535))
+		v594 := lane.Mask(v535 == v500)
+		v595 := v577 ^ ((v584>>0&0xffff|v584<<16&0xffff0000)^v577)&v594
+		v596 := v578 ^ (v584^v578)&v594
+		v597 := lane.Mask(int32(v19) > int32(v50<<v535))
+		v598 := v595 ^ (v591^v595)&v597
+		v599 := v596 ^ ((v592|(v543<<16&0xff0000))^v596)&v597
+		v600 := min(max(int16(v598), v516), v518)
+		v601 := min(max(int16(v598>>16), v517), v519)
+		v602 := int16(v593)
+		v603 := int16(v593 >> 16)
+		v604 := v582 ^ ((v585>>0&0xffff|v585<<16&0xffff0000)^v582)&v594
+		v605 := v583 ^ (v585^v583)&v594
+		v606 := v604 ^ (v586^v604)&v597
+		v607 := v605 ^ ((v587|(v543<<8&0xff0000))^v605)&v597
+		v608 := min(max(int16(v606), v516), v518)
+		v609 := min(max(int16(v606>>16), v517), v519)
+		v610 := float32(int32(uint32(uint16(v600&v521)) | uint32(v601&v522)<<16))
+		lane.Store32(work, v527+13056, lane.Bits(lane.MulAdd(v610, v1, v2)))
+		v611 := float32((float32(int32(uint32(uint16(v608&v521))|uint32(v609&v522)<<16)) - v610) * v524)
+		lane.Store32(work, v527+13072, lane.Bits(v611))
+		v612 := float32(int32(((uint32(uint16(v600)) | uint32(v601)<<16) >> 16) & v520))
+		lane.Store32(work, v527+13060, lane.Bits(lane.MulAdd(v612, v1, v2)))
+		v613 := float32((float32(int32(((uint32(uint16(v608))|uint32(v609)<<16)>>16)&v520)) - v612) * v524)
+		lane.Store32(work, v527+13076, lane.Bits(v613))
+		v614 := uint32(uint16(min(max(int16(v599), v602), v518)&v521)) | uint32(min(max(int16(v599>>16), v603), v519)&v522)<<16
+		v615 := float32(int32(v614))
+		v616 := uint32(uint16(min(max(int16(v607), v602), v518)&v521)) | uint32(min(max(int16(v607>>16), v603), v519)&v522)<<16
+		lane.Store32(work, v527+13064, lane.Bits(lane.MulAdd(v615, v1, v2)))
+		lane.Store32(work, v527+13080, lane.Bits(float32((float32(int32(v616))-v615)*v524)))
+		v617 := v526 + 1
+		v525 = v536
+		v526 = v617
 	}
-	lane.Store32(work, 12828, v507)
+	lane.Store32(work, 12856, v525)
 }
 
 // quantizeLines4 is a case of quantizeLines.
-func quantizeLines4(work []int32, partitions int, gain float32, bias float32) {
-	quantizeLines4Run(lane.Bytes(work), partitions, gain, bias)
+func quantizeLines4(work []int32, partitions int, gain float32, bias float32, enough float32) {
+	quantizeLines4Run(lane.Bytes(work), partitions, gain, bias, enough)
 }
 
-func quantizeLines4Portable(work []byte, partitions int, gain float32, bias float32) {
+func quantizeLines4Portable(work []byte, partitions int, gain float32, bias float32, enough float32) {
 	v0 := partitions
 	v1 := gain
 	v2 := bias
-	v3 := uint32(0x0)
-	v4 := lane.Float(v3)
-	v5 := 0
-	v6 := uint32(0xf)
-	v7 := uint32(0x3f800000)
-	v8 := lane.Float(v7)
-	v9 := uint32(0x2b8cbccc)
+	v3 := lane.Load32(work, 12804)
+	v4 := uint32(0xfff)
+	v5 := lane.Mask(int32(v3) > int32(v4))
+	v6 := enough
+	v7 := uint32(0xbf800000)
+	v8 := lane.Float(v7 ^ (lane.Bits(v6)^v7)&v5)
+	v9 := lane.Load32(work, 12828)
 	v10 := lane.Float(v9)
-	v11 := float32(v8 / lane.Max(v1, v10))
-	v12 := uint32(0x7fffffff)
-	v13 := uint32(0x3b800000)
+	v11 := lane.Load32(work, 12832)
+	v12 := lane.Float(v11)
+	v13 := lane.Load32(work, 12836)
 	v14 := lane.Float(v13)
-	v15 := uint32(0x42800000)
+	v15 := lane.Load32(work, 12840)
 	v16 := lane.Float(v15)
-	v17 := float32(v16 * v11)
-	v18 := uint32(0x3c23d70a)
-	v19 := lane.Float(v18)
-	v20 := uint32(0x5468d4a5)
-	v21 := uint32(0x5368d4a5)
-	v22 := uint32(0x3f666666)
-	v23 := lane.Float(v22)
-	v24 := uint32(0x42180000)
-	v25 := lane.Float(v24)
-	v26 := uint32(0x6)
-	v27 := uint32(0x3eaaaaab)
-	v28 := lane.Float(v27)
-	v29 := uint32(0x437f0000)
+	v17 := lane.Load32(work, 12844)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x0)
+	v20 := lane.Float(v19)
+	v21 := 0
+	v22 := uint32(0xf)
+	v23 := uint32(0x3f800000)
+	v24 := lane.Float(v23)
+	v25 := uint32(0x2b8cbccc)
+	v26 := lane.Float(v25)
+	v27 := float32(v24 / lane.Max(v1, v26))
+	v28 := uint32(0x7fffffff)
+	v29 := uint32(0x3b800000)
 	v30 := lane.Float(v29)
-	v31 := uint32(0x43000000)
-	v32 := uint32(0x42ff0000)
-	v33 := lane.Float(v32)
-	v34 := uint32(0x40000000)
+	v31 := uint32(0x42800000)
+	v32 := lane.Float(v31)
+	v33 := float32(v32 * v27)
+	v34 := uint32(0x3c23d70a)
 	v35 := lane.Float(v34)
-	v36 := uint32(0x3f000000)
-	v37 := lane.Float(v36)
-	v38 := uint32(0xc2000000)
+	v36 := uint32(0x5468d4a5)
+	v37 := uint32(0x5368d4a5)
+	v38 := uint32(0x3eaaaaab)
 	v39 := lane.Float(v38)
-	v40 := uint32(0x41f80000)
-	v41 := lane.Float(v40)
-	v42 := uint32(0xbf028f5c)
-	v43 := lane.Float(v42)
-	v44 := uint32(0x3f028f5c)
-	v45 := lane.Float(v44)
-	v46 := uint32(0x880000)
-	v47 := uint32(0x2200000)
-	v48 := uint32(0x43800000)
-	v49 := lane.Float(v48)
-	v50 := uint32(0x3e2aaaab)
+	v40 := float32(v18 * v18)
+	v41 := uint32(0x3f666666)
+	v42 := lane.Mask(lane.Float(v41) > v18)
+	v43 := uint32(0x42180000)
+	v44 := lane.Float(v43)
+	v45 := uint32(0x6)
+	v46 := uint32(0x437f0000)
+	v47 := lane.Float(v46)
+	v48 := uint32(0x4)
+	v49 := uint32(0x43000000)
+	v50 := uint32(0x42ff0000)
 	v51 := lane.Float(v50)
-	v52 := uint32(0x3e800000)
+	v52 := uint32(0x40000000)
 	v53 := lane.Float(v52)
-	v54 := uint32(0x52e8d4a5)
+	v54 := uint32(0x3f000000)
 	v55 := lane.Float(v54)
-	v56 := uint32(0x51e8d4a5)
+	v56 := uint32(0xc2000000)
 	v57 := lane.Float(v56)
-	v58 := v4
-	v59 := v5
-	for v59 < v0 {
-		v60 := v59 * 212
-		v61 := lane.Load32(work, 12776)
-		v62 := (v61 >> uint32(v59*4)) & v6
-		v63 := lane.Load32(work, v60+13028)
-		v64 := float32((lane.Float(v63) - v2) * v11)
-		v65 := lane.Load32(work, v60+13044)
-		v66 := lane.Load32(work, v60+13060)
-		v67 := lane.Float(v66)
-		v68 := lane.Load32(work, v60+13064)
-		v69 := lane.Float(v68)
-		v70 := lane.Load32(work, v60+13068)
-		v71 := lane.Float(v70)
-		v72 := lane.Float(v68 & lane.Mask(lane.Float(v65&v12) > v14))
-		v73 := lane.MulAdd(lane.Float(v65), v17, v64)
-		v74 := float32(v72 / (v67 + v19))
-		v75 := float32(v72 / (v71 + v19))
-		v76 := lane.Load32(work, v60+13032)
-		v77 := float32((lane.Float(v76) - v2) * v11)
-		v78 := lane.Load32(work, v60+13048)
-		v79 := lane.Load32(work, v60+13072)
-		v80 := lane.Float(v79)
-		v81 := lane.Load32(work, v60+13076)
-		v82 := lane.Float(v81)
-		v83 := lane.Load32(work, v60+13080)
-		v84 := lane.Float(v83)
-		v85 := lane.Float(v81 & lane.Mask(lane.Float(v78&v12) > v14))
-		v86 := lane.MulAdd(lane.Float(v78), v17, v77)
-		v87 := float32(v85 / (v80 + v19))
-		v88 := float32(v85 / (v84 + v19))
-		v89 := lane.Load32(work, v60+13036)
-		v90 := float32((lane.Float(v89) - v2) * v11)
-		v91 := lane.Load32(work, v60+13052)
-		v92 := lane.Load32(work, v60+13084)
-		v93 := lane.Float(v92)
-		v94 := lane.Load32(work, v60+13088)
-		v95 := lane.Float(v94)
-		v96 := lane.Load32(work, v60+13092)
-		v97 := lane.Float(v96)
-		v98 := lane.Float(v94 & lane.Mask(lane.Float(v91&v12) > v14))
-		v99 := lane.MulAdd(lane.Float(v91), v17, v90)
-		v100 := float32(v98 / (v93 + v19))
-		v101 := float32(v98 / (v97 + v19))
-		v102 := lane.Load32(work, v60+13040)
-		v103 := float32((lane.Float(v102) - v2) * v11)
-		v104 := lane.Load32(work, v60+13056)
-		v105 := lane.Load32(work, v60+13096)
-		v106 := lane.Float(v105)
-		v107 := lane.Load32(work, v60+13100)
-		v108 := lane.Float(v107)
-		v109 := lane.Load32(work, v60+13104)
-		v110 := lane.Float(v109)
-		v111 := lane.Float(v107 & lane.Mask(lane.Float(v104&v12) > v14))
-		v112 := lane.MulAdd(lane.Float(v104), v17, v103)
-		v113 := float32(v111 / (v106 + v19))
-		v114 := float32(v111 / (v110 + v19))
-		lane.Store32(work, v60+13108, v20)
-		lane.Store32(work, v60+13120, v21)
-		v115 := lane.Load32(work, 12800)
-		v116 := lane.Float(v115)
-		v117 := lane.Load32(work, 12804)
-		v118 := lane.Float(v117)
-		v119 := lane.Load32(work, 12808)
-		v120 := lane.Float(v119)
-		v121 := lane.Load32(work, 12812)
-		v122 := lane.Float(v121)
-		v123 := lane.Load32(work, 12816)
+	v58 := uint32(0x41f80000)
+	v59 := lane.Float(v58)
+	v60 := uint32(0xbf028f5c)
+	v61 := lane.Float(v60)
+	v62 := uint32(0x3f028f5c)
+	v63 := lane.Float(v62)
+	v64 := uint32(0x2200000)
+	v65 := uint32(0x43800000)
+	v66 := lane.Float(v65)
+	v67 := uint32(0x880000)
+	v68 := uint32(0x3e2aaaab)
+	v69 := lane.Float(v68)
+	v70 := uint32(0x3e800000)
+	v71 := lane.Float(v70)
+	v72 := uint32(0x52e8d4a5)
+	v73 := lane.Float(v72)
+	v74 := uint32(0x51e8d4a5)
+	v75 := lane.Float(v74)
+	v76 := v20
+	v77 := v21
+	for v77 < v0 {
+		v78 := v77 * 212
+		v79 := lane.Load32(work, 12804)
+		v80 := (v79 >> uint32(v77*4)) & v22
+		v81 := lane.Load32(work, v78+13056)
+		v82 := float32((lane.Float(v81) - v2) * v27)
+		v83 := lane.Load32(work, v78+13072)
+		v84 := lane.Load32(work, v78+13088)
+		v85 := lane.Float(v84)
+		v86 := lane.Load32(work, v78+13092)
+		v87 := lane.Float(v86)
+		v88 := lane.Load32(work, v78+13096)
+		v89 := lane.Float(v88)
+		v90 := lane.Float(v86 & lane.Mask(lane.Float(v83&v28) > v30))
+		v91 := lane.MulAdd(lane.Float(v83), v33, v82)
+		v92 := float32(v90 / (v85 + v35))
+		v93 := float32(v90 / (v89 + v35))
+		v94 := lane.Load32(work, v78+13060)
+		v95 := float32((lane.Float(v94) - v2) * v27)
+		v96 := lane.Load32(work, v78+13076)
+		v97 := lane.Load32(work, v78+13100)
+		v98 := lane.Float(v97)
+		v99 := lane.Load32(work, v78+13104)
+		v100 := lane.Float(v99)
+		v101 := lane.Load32(work, v78+13108)
+		v102 := lane.Float(v101)
+		v103 := lane.Float(v99 & lane.Mask(lane.Float(v96&v28) > v30))
+		v104 := lane.MulAdd(lane.Float(v96), v33, v95)
+		v105 := float32(v103 / (v98 + v35))
+		v106 := float32(v103 / (v102 + v35))
+		v107 := lane.Load32(work, v78+13064)
+		v108 := float32((lane.Float(v107) - v2) * v27)
+		v109 := lane.Load32(work, v78+13080)
+		v110 := lane.Load32(work, v78+13112)
+		v111 := lane.Float(v110)
+		v112 := lane.Load32(work, v78+13116)
+		v113 := lane.Float(v112)
+		v114 := lane.Load32(work, v78+13120)
+		v115 := lane.Float(v114)
+		v116 := lane.Float(v112 & lane.Mask(lane.Float(v109&v28) > v30))
+		v117 := lane.MulAdd(lane.Float(v109), v33, v108)
+		v118 := float32(v116 / (v111 + v35))
+		v119 := float32(v116 / (v115 + v35))
+		v120 := lane.Load32(work, v78+13068)
+		v121 := float32((lane.Float(v120) - v2) * v27)
+		v122 := lane.Load32(work, v78+13084)
+		v123 := lane.Load32(work, v78+13124)
 		v124 := lane.Float(v123)
-		v125 := lane.Mask(v23 > v124)
-		v126 := lane.Max(lane.Float(lane.Bits(v73-v64)&v12), lane.Float(lane.Bits(v86-v77)&v12))
-		v127 := lane.Max(lane.Float(lane.Bits(v99-v90)&v12), lane.Float(lane.Bits(v112-v103)&v12))
-		v128 := v125 & lane.Mask(v25 > lane.Max(v126, v127))
-		v129 := lane.Mask(int32(v26) > int32(v62))
-		if v129 != 0 {
-			v130 := float32((v64 + (v77 + v90)) * v28)
-			v131 := float32((v73 + (v86 + v99)) * v28)
-			v132 := lane.MulAdd(v131-lane.Min(lane.Max(v131, v4), v30), v87, v130)
-			v133 := v30 - v132
-			v134 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v132, v133)*v124), v4), v122))
-			v135 := lane.Floor(lane.MulAdd(lane.Floor(float32(v134*v120)), v118, float32(v134*v116)))
-			v136 := lane.Bits(v135)
-			v137 := lane.Float(v136 ^ (lane.Bits(v30-v135)^v136)&lane.Mask(v132 > v133))
-			v138 := lane.MulAdd(v130-v137, v88, v131)
-			v139 := v30 - v138
-			v140 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v138, v139)*v124), v4), v122))
-			v141 := lane.Floor(lane.MulAdd(lane.Floor(float32(v140*v120)), v118, float32(v140*v116)))
-			v142 := lane.Bits(v141)
-			v143 := lane.Float(v142 ^ (lane.Bits(v30-v141)^v142)&lane.Mask(v138 > v139))
-			v144 := v137 - v64
-			v145 := v143 - v73
-			v146 := lane.MulAdd(v144, lane.MulAdd(v67, v144, float32((v69+v69)*v145)), float32(float32(v71*v145)*v145))
-			v147 := v137 - v77
-			v148 := v143 - v86
-			v149 := lane.MulAdd(v147, lane.MulAdd(v80, v147, float32((v82+v82)*v148)), float32(float32(v84*v148)*v148))
-			v150 := v137 - v90
-			v151 := v143 - v99
-			v152 := lane.MulAdd(v150, lane.MulAdd(v93, v150, float32((v95+v95)*v151)), float32(float32(v97*v151)*v151))
-			v153 := lane.MulAdd(v112-lane.Min(lane.Max(v112, v4), v30), v113, v103)
-			v154 := v30 - v153
-			v155 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v153, v154)*v124), v4), v122))
-			v156 := lane.Floor(lane.MulAdd(lane.Floor(float32(v155*v120)), v118, float32(v155*v116)))
-			v157 := lane.Bits(v156)
-			v158 := lane.Float(v157 ^ (lane.Bits(v30-v156)^v157)&lane.Mask(v153 > v154))
-			v159 := lane.MulAdd(v103-v158, v114, v112)
-			v160 := v30 - v159
-			v161 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v159, v160)*v124), v4), v122))
-			v162 := lane.Floor(lane.MulAdd(lane.Floor(float32(v161*v120)), v118, float32(v161*v116)))
-			v163 := lane.Bits(v162)
-			v164 := lane.Float(v163 ^ (lane.Bits(v30-v162)^v163)&lane.Mask(v159 > v160))
-			v165 := v158 - v103
-			v166 := v164 - v112
-			v167 := lane.MulAdd(v165, lane.MulAdd(v106, v165, float32((v108+v108)*v166)), float32(float32(v110*v166)*v166))
-			v168 := (v146 + (v149 + v152)) + v167
-			v169 := lane.Load32(work, v60+13108)
-			v170 := v129 & lane.Mask(lane.Float(v169) > v168)
-			v171 := lane.Load32(work, v60+13108)
-			lane.Store32(work, v60+13108, v171^(lane.Bits(v168)^v171)&v170)
-			v172 := (lane.ToInt32(v137) | (lane.ToInt32(v143) << 8)) | ((lane.ToInt32(v158) << 16) | (lane.ToInt32(v164) << 24))
-			v173 := lane.Load32(work, v60+13112)
-			lane.Store32(work, v60+13112, v173^(v172^v173)&v170)
+		v125 := lane.Load32(work, v78+13128)
+		v126 := lane.Float(v125)
+		v127 := lane.Load32(work, v78+13132)
+		v128 := lane.Float(v127)
+		v129 := lane.Float(v125 & lane.Mask(lane.Float(v122&v28) > v30))
+		v130 := lane.MulAdd(lane.Float(v122), v33, v121)
+		v131 := float32(v129 / (v124 + v35))
+		v132 := float32(v129 / (v128 + v35))
+		lane.Store32(work, v78+13136, v36)
+		lane.Store32(work, v78+13148, v37)
+		v133 := float32(v8 * float32(float32((v85+v89)*v39)/v40))
+		v134 := lane.Max(lane.Float(lane.Bits(v91-v82)&v28), lane.Float(lane.Bits(v104-v95)&v28))
+		v135 := lane.Max(lane.Float(lane.Bits(v117-v108)&v28), lane.Float(lane.Bits(v130-v121)&v28))
+		v136 := v42 & lane.Mask(v44 > lane.Max(v134, v135))
+		v137 := lane.Mask(int32(v45) > int32(v80))
+		if v137 != 0 {
+			v138 := float32((v82 + (v95 + v108)) * v39)
+			v139 := float32((v91 + (v104 + v117)) * v39)
+			v140 := lane.MulAdd(v139-lane.Min(lane.Max(v139, v20), v47), v105, v138)
+			v141 := v47 - v140
+			v142 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v140, v141)*v18), v20), v16))
+			v143 := lane.Floor(lane.MulAdd(lane.Floor(float32(v142*v14)), v12, float32(v142*v10)))
+			v144 := lane.Bits(v143)
+			v145 := lane.Float(v144 ^ (lane.Bits(v47-v143)^v144)&lane.Mask(v140 > v141))
+			v146 := lane.MulAdd(v138-v145, v106, v139)
+			v147 := v47 - v146
+			v148 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v146, v147)*v18), v20), v16))
+			v149 := lane.Floor(lane.MulAdd(lane.Floor(float32(v148*v14)), v12, float32(v148*v10)))
+			v150 := lane.Bits(v149)
+			v151 := lane.Float(v150 ^ (lane.Bits(v47-v149)^v150)&lane.Mask(v146 > v147))
+			v152 := v145 - v82
+			v153 := v151 - v91
+			v154 := lane.MulAdd(v152, lane.MulAdd(v85, v152, float32((v87+v87)*v153)), float32(float32(v89*v153)*v153))
+			v155 := v145 - v95
+			v156 := v151 - v104
+			v157 := lane.MulAdd(v155, lane.MulAdd(v98, v155, float32((v100+v100)*v156)), float32(float32(v102*v156)*v156))
+			v158 := v145 - v108
+			v159 := v151 - v117
+			v160 := lane.MulAdd(v158, lane.MulAdd(v111, v158, float32((v113+v113)*v159)), float32(float32(v115*v159)*v159))
+			v161 := lane.MulAdd(v130-lane.Min(lane.Max(v130, v20), v47), v131, v121)
+			v162 := v47 - v161
+			v163 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v161, v162)*v18), v20), v16))
+			v164 := lane.Floor(lane.MulAdd(lane.Floor(float32(v163*v14)), v12, float32(v163*v10)))
+			v165 := lane.Bits(v164)
+			v166 := lane.Float(v165 ^ (lane.Bits(v47-v164)^v165)&lane.Mask(v161 > v162))
+			v167 := lane.MulAdd(v121-v166, v132, v130)
+			v168 := v47 - v167
+			v169 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v167, v168)*v18), v20), v16))
+			v170 := lane.Floor(lane.MulAdd(lane.Floor(float32(v169*v14)), v12, float32(v169*v10)))
+			v171 := lane.Bits(v170)
+			v172 := lane.Float(v171 ^ (lane.Bits(v47-v170)^v171)&lane.Mask(v167 > v168))
+			v173 := v166 - v121
+			v174 := v172 - v130
+			v175 := lane.MulAdd(v173, lane.MulAdd(v124, v173, float32((v126+v126)*v174)), float32(float32(v128*v174)*v174))
+			v176 := (v154 + (v157 + v160)) + v175
+			v177 := lane.Load32(work, v78+13136)
+			v178 := v137 & lane.Mask(lane.Float(v177) > v176)
+			v179 := lane.Load32(work, v78+13136)
+			lane.Store32(work, v78+13136, v179^(lane.Bits(v176)^v179)&v178)
+			v180 := (lane.ToInt32(v145) | (lane.ToInt32(v151) << 8)) | ((lane.ToInt32(v166) << 16) | (lane.ToInt32(v172) << 24))
+			v181 := lane.Load32(work, v78+13140)
+			lane.Store32(work, v78+13140, v181^(v180^v181)&v178)
 		}
-		v174 := v129 & v128
-		if v174 != 0 {
-			v175 := float32((v64 + (v77 + v90)) * v28)
-			v176 := float32((v73 + (v86 + v99)) * v28)
-			v177 := lane.MulAdd(v176-lane.Min(lane.Max(v176, v4), v30), v87, v175)
-			v178 := lane.Float(v31 & lane.Mask(v177 > v33))
-			v179 := lane.MulAdd(v177-v178, v35, v37)
-			v180 := v30 - v179
-			v181 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v179, v180)*v124), v4), v122))
-			v182 := lane.Floor(lane.MulAdd(lane.Floor(float32(v181*v120)), v118, float32(v181*v116)))
-			v183 := lane.Bits(v182)
-			v184 := lane.Float(v183 ^ (lane.Bits(v30-v182)^v183)&lane.Mask(v179 > v180))
-			v185 := lane.Floor(float32(v184*v37)) + v178
-			v186 := lane.Min(lane.Max(lane.MulAdd(v175-v185, v88, v176)-v185, v39), v41)
-			v187 := lane.Bits(lane.Max(v186, v4))
-			v188 := lane.MulAdd(lane.Float(v187^(lane.Bits(v186+v16)^v187)&lane.Mask(v43 > v186)), v35, v37)
-			v189 := v188 + v178
-			v190 := v30 - v189
-			v191 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v189, v190)*v124), v4), v122))
-			v192 := lane.Floor(lane.MulAdd(lane.Floor(float32(v191*v120)), v118, float32(v191*v116)))
-			v193 := lane.Bits(v192)
-			v194 := lane.Float(v193 ^ (lane.Bits(v30-v192)^v193)&lane.Mask(v189 > v190))
-			v195 := lane.Floor(float32((v194 - v178) * v37))
-			v196 := lane.Min(lane.Max((v185+v195)-lane.Float(v15&lane.Mask(v195 > v41)), v4), v30)
-			v197 := v185 - v64
-			v198 := v196 - v73
-			v199 := lane.MulAdd(v197, lane.MulAdd(v67, v197, float32((v69+v69)*v198)), float32(float32(v71*v198)*v198))
-			v200 := v185 - v77
-			v201 := v196 - v86
-			v202 := lane.MulAdd(v200, lane.MulAdd(v80, v200, float32((v82+v82)*v201)), float32(float32(v84*v201)*v201))
-			v203 := v185 - v90
-			v204 := v196 - v99
-			v205 := lane.MulAdd(v203, lane.MulAdd(v93, v203, float32((v95+v95)*v204)), float32(float32(v97*v204)*v204))
-			v206 := lane.MulAdd(v112-lane.Min(lane.Max(v112, v4), v30), v113, v103)
-			v207 := lane.Float(v31 & lane.Mask(v206 > v33))
-			v208 := lane.MulAdd(v206-v207, v35, v37)
-			v209 := v30 - v208
-			v210 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v208, v209)*v124), v4), v122))
-			v211 := lane.Floor(lane.MulAdd(lane.Floor(float32(v210*v120)), v118, float32(v210*v116)))
-			v212 := lane.Bits(v211)
-			v213 := lane.Float(v212 ^ (lane.Bits(v30-v211)^v212)&lane.Mask(v208 > v209))
-			v214 := lane.Floor(float32(v213*v37)) + v207
-			v215 := lane.Min(lane.Max(lane.MulAdd(v103-v214, v114, v112)-v214, v39), v41)
-			v216 := lane.Bits(lane.Max(v215, v4))
-			v217 := lane.MulAdd(lane.Float(v216^(lane.Bits(v215+v16)^v216)&lane.Mask(v43 > v215)), v35, v37)
-			v218 := v217 + v207
-			v219 := v30 - v218
-			v220 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v218, v219)*v124), v4), v122))
-			v221 := lane.Floor(lane.MulAdd(lane.Floor(float32(v220*v120)), v118, float32(v220*v116)))
-			v222 := lane.Bits(v221)
-			v223 := lane.Float(v222 ^ (lane.Bits(v30-v221)^v222)&lane.Mask(v218 > v219))
-			v224 := lane.Floor(float32((v223 - v207) * v37))
-			v225 := lane.Min(lane.Max((v214+v224)-lane.Float(v15&lane.Mask(v224 > v41)), v4), v30)
-			v226 := v214 - v103
-			v227 := v225 - v112
-			v228 := lane.MulAdd(v226, lane.MulAdd(v106, v226, float32((v108+v108)*v227)), float32(float32(v110*v227)*v227))
-			v229 := lane.Mask(v45 > lane.Min(lane.Max(v103, v112), v30-lane.Min(v103, v112))) & lane.Mask(lane.Min(lane.Max(v214, v225), v30-lane.Min(v214, v225)) > v4)
-			v230 := ((v199 + (v202 + v205)) + v228) + lane.Float(v21&v229)
-			v231 := lane.Load32(work, v60+13120)
-			v232 := v174 & lane.Mask(lane.Float(v231) > v230)
-			v233 := lane.Load32(work, v60+13120)
-			lane.Store32(work, v60+13120, v233^(lane.Bits(v230)^v233)&v232)
-			v234 := (lane.ToInt32(v184) | (lane.ToInt32(v194) << 8)) | ((lane.ToInt32(v213) << 16) | (lane.ToInt32(v223) << 24))
-			v235 := lane.Load32(work, v60+13124)
-			lane.Store32(work, v60+13124, v235^(v234^v235)&v232)
+		v182 := lane.Mask(v80 == v48) & v136
+		if v182 != 0 {
+			v183 := float32((v82 + (v95 + v108)) * v39)
+			v184 := float32((v91 + (v104 + v117)) * v39)
+			v185 := lane.MulAdd(v184-lane.Min(lane.Max(v184, v20), v47), v105, v183)
+			v186 := lane.Float(v49 & lane.Mask(v185 > v51))
+			v187 := lane.MulAdd(v185-v186, v53, v55)
+			v188 := v47 - v187
+			v189 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v187, v188)*v18), v20), v16))
+			v190 := lane.Floor(lane.MulAdd(lane.Floor(float32(v189*v14)), v12, float32(v189*v10)))
+			v191 := lane.Bits(v190)
+			v192 := lane.Float(v191 ^ (lane.Bits(v47-v190)^v191)&lane.Mask(v187 > v188))
+			v193 := lane.Floor(float32(v192*v55)) + v186
+			v194 := lane.Min(lane.Max(lane.MulAdd(v183-v193, v106, v184)-v193, v57), v59)
+			v195 := lane.Bits(lane.Max(v194, v20))
+			v196 := lane.MulAdd(lane.Float(v195^(lane.Bits(v194+v32)^v195)&lane.Mask(v61 > v194)), v53, v55)
+			v197 := v196 + v186
+			v198 := v47 - v197
+			v199 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v197, v198)*v18), v20), v16))
+			v200 := lane.Floor(lane.MulAdd(lane.Floor(float32(v199*v14)), v12, float32(v199*v10)))
+			v201 := lane.Bits(v200)
+			v202 := lane.Float(v201 ^ (lane.Bits(v47-v200)^v201)&lane.Mask(v197 > v198))
+			v203 := lane.Floor(float32((v202 - v186) * v55))
+			v204 := lane.Min(lane.Max((v193+v203)-lane.Float(v31&lane.Mask(v203 > v59)), v20), v47)
+			v205 := v193 - v82
+			v206 := v204 - v91
+			v207 := lane.MulAdd(v205, lane.MulAdd(v85, v205, float32((v87+v87)*v206)), float32(float32(v89*v206)*v206))
+			v208 := v193 - v95
+			v209 := v204 - v104
+			v210 := lane.MulAdd(v208, lane.MulAdd(v98, v208, float32((v100+v100)*v209)), float32(float32(v102*v209)*v209))
+			v211 := v193 - v108
+			v212 := v204 - v117
+			v213 := lane.MulAdd(v211, lane.MulAdd(v111, v211, float32((v113+v113)*v212)), float32(float32(v115*v212)*v212))
+			v214 := lane.MulAdd(v130-lane.Min(lane.Max(v130, v20), v47), v131, v121)
+			v215 := lane.Float(v49 & lane.Mask(v214 > v51))
+			v216 := lane.MulAdd(v214-v215, v53, v55)
+			v217 := v47 - v216
+			v218 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v216, v217)*v18), v20), v16))
+			v219 := lane.Floor(lane.MulAdd(lane.Floor(float32(v218*v14)), v12, float32(v218*v10)))
+			v220 := lane.Bits(v219)
+			v221 := lane.Float(v220 ^ (lane.Bits(v47-v219)^v220)&lane.Mask(v216 > v217))
+			v222 := lane.Floor(float32(v221*v55)) + v215
+			v223 := lane.Min(lane.Max(lane.MulAdd(v121-v222, v132, v130)-v222, v57), v59)
+			v224 := lane.Bits(lane.Max(v223, v20))
+			v225 := lane.MulAdd(lane.Float(v224^(lane.Bits(v223+v32)^v224)&lane.Mask(v61 > v223)), v53, v55)
+			v226 := v225 + v215
+			v227 := v47 - v226
+			v228 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v226, v227)*v18), v20), v16))
+			v229 := lane.Floor(lane.MulAdd(lane.Floor(float32(v228*v14)), v12, float32(v228*v10)))
+			v230 := lane.Bits(v229)
+			v231 := lane.Float(v230 ^ (lane.Bits(v47-v229)^v230)&lane.Mask(v226 > v227))
+			v232 := lane.Floor(float32((v231 - v215) * v55))
+			v233 := lane.Min(lane.Max((v222+v232)-lane.Float(v31&lane.Mask(v232 > v59)), v20), v47)
+			v234 := v222 - v121
+			v235 := v233 - v130
+			v236 := lane.MulAdd(v234, lane.MulAdd(v124, v234, float32((v126+v126)*v235)), float32(float32(v128*v235)*v235))
+			v237 := lane.Mask(v63 > lane.Min(lane.Max(v121, v130), v47-lane.Min(v121, v130))) & lane.Mask(lane.Min(lane.Max(v222, v233), v47-lane.Min(v222, v233)) > v20)
+			v238 := ((v207 + (v210 + v213)) + v236) + lane.Float(v37&v237)
+			v239 := lane.Load32(work, v78+13148)
+			v240 := v182 & lane.Mask(lane.Float(v239) > v238)
+			v241 := lane.Load32(work, v78+13148)
+			lane.Store32(work, v78+13148, v241^(lane.Bits(v238)^v241)&v240)
+			v242 := (lane.ToInt32(v192) | (lane.ToInt32(v202) << 8)) | ((lane.ToInt32(v221) << 16) | (lane.ToInt32(v231) << 24))
+			v243 := lane.Load32(work, v78+13152)
+			lane.Store32(work, v78+13152, v243^(v242^v243)&v240)
 		}
-		v236 := lane.Mask(int32(v3) > int32(v46<<v62))
-		v237 := lane.Mask(int32(v3) > int32(v47<<v62))
-		if v237 != 0 {
-			v238 := lane.Min(lane.Max(v73, v4), v30)
-			v239 := lane.Min(lane.Max(v86, v4), v30)
-			v240 := lane.Min(lane.Max(v99, v4), v30)
-			v241 := lane.MulAdd(v239, lane.MulAdd(v86-v239, v87, v77)+v37, float32(v238*(lane.MulAdd(v73-v238, v74, v64)+v37)))
-			v242 := lane.Max(lane.MulAdd(v240, v240, lane.MulAdd(v239, v239, float32(v238*v238))), v10)
-			v243 := float32(lane.MulAdd(v240, lane.MulAdd(v99-v240, v100, v90)+v37, v241) * float32(v8/v242))
-			v244 := lane.Min(lane.Max(v243, v4), v8)
-			v245 := lane.MulAdd(v244, v67, v69)
-			v246 := lane.MulAdd(v244, v69, v71)
-			v247 := float32(lane.MulAdd(v64+v37, v245, float32(v73*v246)) * float32(v8/lane.Max(lane.MulAdd(v244, v245, v246), v10)))
-			v248 := lane.MulAdd(v244, v80, v82)
-			v249 := lane.MulAdd(v244, v82, v84)
-			v250 := float32(lane.MulAdd(v77+v37, v248, float32(v86*v249)) * float32(v8/lane.Max(lane.MulAdd(v244, v248, v249), v10)))
-			v251 := lane.MulAdd(v244, v93, v95)
-			v252 := lane.MulAdd(v244, v95, v97)
-			v253 := float32(lane.MulAdd(v90+v37, v251, float32(v99*v252)) * float32(v8/lane.Max(lane.MulAdd(v244, v251, v252), v10)))
-			v254 := v30 - v247
-			v255 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v247, v254)*v124), v4), v122))
-			v256 := lane.Floor(lane.MulAdd(lane.Floor(float32(v255*v120)), v118, float32(v255*v116)))
-			v257 := lane.Bits(v256)
-			v258 := lane.Float(v257 ^ (lane.Bits(v30-v256)^v257)&lane.Mask(v247 > v254))
-			v259 := v30 - v250
-			v260 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v250, v259)*v124), v4), v122))
-			v261 := lane.Floor(lane.MulAdd(lane.Floor(float32(v260*v120)), v118, float32(v260*v116)))
-			v262 := lane.Bits(v261)
-			v263 := lane.Float(v262 ^ (lane.Bits(v30-v261)^v262)&lane.Mask(v250 > v259))
-			v264 := v30 - v253
-			v265 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v253, v264)*v124), v4), v122))
-			v266 := lane.Floor(lane.MulAdd(lane.Floor(float32(v265*v120)), v118, float32(v265*v116)))
-			v267 := lane.Bits(v266)
-			v268 := lane.Float(v267 ^ (lane.Bits(v30-v266)^v267)&lane.Mask(v253 > v264))
-			v269 := lane.MulAdd(v263, lane.MulAdd(v86-v263, v87, v77)+v37, float32(v258*(lane.MulAdd(v73-v258, v74, v64)+v37)))
-			v270 := lane.Max(lane.MulAdd(v268, v268, lane.MulAdd(v263, v263, float32(v258*v258))), v10)
-			v271 := float32(lane.MulAdd(v268, lane.MulAdd(v99-v268, v100, v90)+v37, v269) * float32(v8/v270))
-			v272 := float32(lane.Min(lane.Max(v271, v4), v8) * v49)
-			v273 := v30 - v272
-			v274 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v272, v273)*v124), v4), v122))
-			v275 := lane.Floor(lane.MulAdd(lane.Floor(float32(v274*v120)), v118, float32(v274*v116)))
-			v276 := lane.Bits(v275)
-			v277 := lane.MulAdd(v112-lane.Min(lane.Max(v112, v4), v30), v113, v103)
-			v278 := v30 - v277
-			v279 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v277, v278)*v124), v4), v122))
-			v280 := lane.Floor(lane.MulAdd(lane.Floor(float32(v279*v120)), v118, float32(v279*v116)))
-			v281 := lane.Bits(v280)
-			v282 := lane.Float(v281 ^ (lane.Bits(v30-v280)^v281)&lane.Mask(v277 > v278))
-			v283 := lane.MulAdd(v103-v282, v114, v112)
-			v284 := v30 - v283
-			v285 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v283, v284)*v124), v4), v122))
-			v286 := lane.Floor(lane.MulAdd(lane.Floor(float32(v285*v120)), v118, float32(v285*v116)))
-			v287 := lane.Bits(v286)
-			v288 := lane.Float(v287 ^ (lane.Bits(v30-v286)^v287)&lane.Mask(v283 > v284))
-			v289 := v282 - v103
-			v290 := v288 - v112
-			v291 := lane.MulAdd(v289, lane.MulAdd(v106, v289, float32((v108+v108)*v290)), float32(float32(v110*v290)*v290))
-			v292 := v4 + v291
-			v293 := lane.Load32(work, v60+13108)
-			v294 := v237 & lane.Mask(lane.Float(v293) > v292)
-			v295 := lane.Load32(work, v60+13108)
-			lane.Store32(work, v60+13108, v295^(lane.Bits(v292)^v295)&v294)
-			v296 := lane.ToInt32(lane.Float(v276 ^ (lane.Bits(v30-v275)^v276)&lane.Mask(v272 > v273)))
-			v297 := (lane.ToInt32(v258) | (lane.ToInt32(v263) << 8)) | ((lane.ToInt32(v268) << 16) | (v296 << 24))
-			v298 := lane.Load32(work, v60+13112)
-			lane.Store32(work, v60+13112, v298^(v297^v298)&v294)
-			v299 := lane.Load32(work, v60+13116)
-			lane.Store32(work, v60+13116, v299^((lane.ToInt32(v282)|(lane.ToInt32(v288)<<8))^v299)&v294)
+		v244 := lane.Mask(int32(v19) > int32(v64<<v80))
+		if v244 != 0 {
+			v245 := lane.Min(lane.Max(v91, v20), v47)
+			v246 := lane.Min(lane.Max(v104, v20), v47)
+			v247 := lane.Min(lane.Max(v117, v20), v47)
+			v248 := lane.MulAdd(v246, lane.MulAdd(v104-v246, v105, v95)+v55, float32(v245*(lane.MulAdd(v91-v245, v92, v82)+v55)))
+			v249 := lane.Max(lane.MulAdd(v247, v247, lane.MulAdd(v246, v246, float32(v245*v245))), v26)
+			v250 := float32(lane.MulAdd(v247, lane.MulAdd(v117-v247, v118, v108)+v55, v248) * float32(v24/v249))
+			v251 := lane.Min(lane.Max(v250, v20), v24)
+			v252 := lane.MulAdd(v251, v85, v87)
+			v253 := lane.MulAdd(v251, v87, v89)
+			v254 := float32(lane.MulAdd(v82+v55, v252, float32(v91*v253)) * float32(v24/lane.Max(lane.MulAdd(v251, v252, v253), v26)))
+			v255 := lane.MulAdd(v251, v98, v100)
+			v256 := lane.MulAdd(v251, v100, v102)
+			v257 := float32(lane.MulAdd(v95+v55, v255, float32(v104*v256)) * float32(v24/lane.Max(lane.MulAdd(v251, v255, v256), v26)))
+			v258 := lane.MulAdd(v251, v111, v113)
+			v259 := lane.MulAdd(v251, v113, v115)
+			v260 := float32(lane.MulAdd(v108+v55, v258, float32(v117*v259)) * float32(v24/lane.Max(lane.MulAdd(v251, v258, v259), v26)))
+			v261 := v47 - v254
+			v262 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v254, v261)*v18), v20), v16))
+			v263 := lane.Floor(lane.MulAdd(lane.Floor(float32(v262*v14)), v12, float32(v262*v10)))
+			v264 := lane.Bits(v263)
+			v265 := lane.Float(v264 ^ (lane.Bits(v47-v263)^v264)&lane.Mask(v254 > v261))
+			v266 := v47 - v257
+			v267 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v257, v266)*v18), v20), v16))
+			v268 := lane.Floor(lane.MulAdd(lane.Floor(float32(v267*v14)), v12, float32(v267*v10)))
+			v269 := lane.Bits(v268)
+			v270 := lane.Float(v269 ^ (lane.Bits(v47-v268)^v269)&lane.Mask(v257 > v266))
+			v271 := v47 - v260
+			v272 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v260, v271)*v18), v20), v16))
+			v273 := lane.Floor(lane.MulAdd(lane.Floor(float32(v272*v14)), v12, float32(v272*v10)))
+			v274 := lane.Bits(v273)
+			v275 := lane.Float(v274 ^ (lane.Bits(v47-v273)^v274)&lane.Mask(v260 > v271))
+			v276 := lane.MulAdd(v270, lane.MulAdd(v104-v270, v105, v95)+v55, float32(v265*(lane.MulAdd(v91-v265, v92, v82)+v55)))
+			v277 := lane.Max(lane.MulAdd(v275, v275, lane.MulAdd(v270, v270, float32(v265*v265))), v26)
+			v278 := float32(lane.MulAdd(v275, lane.MulAdd(v117-v275, v118, v108)+v55, v276) * float32(v24/v277))
+			v279 := float32(lane.Min(lane.Max(v278, v20), v24) * v66)
+			v280 := v47 - v279
+			v281 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v279, v280)*v18), v20), v16))
+			v282 := lane.Floor(lane.MulAdd(lane.Floor(float32(v281*v14)), v12, float32(v281*v10)))
+			v283 := lane.Bits(v282)
+			v284 := lane.MulAdd(v130-lane.Min(lane.Max(v130, v20), v47), v131, v121)
+			v285 := v47 - v284
+			v286 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v284, v285)*v18), v20), v16))
+			v287 := lane.Floor(lane.MulAdd(lane.Floor(float32(v286*v14)), v12, float32(v286*v10)))
+			v288 := lane.Bits(v287)
+			v289 := lane.Float(v288 ^ (lane.Bits(v47-v287)^v288)&lane.Mask(v284 > v285))
+			v290 := lane.MulAdd(v121-v289, v132, v130)
+			v291 := v47 - v290
+			v292 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v290, v291)*v18), v20), v16))
+			v293 := lane.Floor(lane.MulAdd(lane.Floor(float32(v292*v14)), v12, float32(v292*v10)))
+			v294 := lane.Bits(v293)
+			v295 := lane.Float(v294 ^ (lane.Bits(v47-v293)^v294)&lane.Mask(v290 > v291))
+			v296 := v289 - v121
+			v297 := v295 - v130
+			v298 := lane.MulAdd(v296, lane.MulAdd(v124, v296, float32((v126+v126)*v297)), float32(float32(v128*v297)*v297))
+			v299 := v20 + v298
+			v300 := lane.Load32(work, v78+13136)
+			v301 := v244 & lane.Mask(lane.Float(v300) > v299)
+			v302 := lane.Load32(work, v78+13136)
+			lane.Store32(work, v78+13136, v302^(lane.Bits(v299)^v302)&v301)
+			v303 := lane.ToInt32(lane.Float(v283 ^ (lane.Bits(v47-v282)^v283)&lane.Mask(v279 > v280)))
+			v304 := (lane.ToInt32(v265) | (lane.ToInt32(v270) << 8)) | ((lane.ToInt32(v275) << 16) | (v303 << 24))
+			v305 := lane.Load32(work, v78+13140)
+			lane.Store32(work, v78+13140, v305^(v304^v305)&v301)
+			v306 := lane.Load32(work, v78+13144)
+			lane.Store32(work, v78+13144, v306^((lane.ToInt32(v289)|(lane.ToInt32(v295)<<8))^v306)&v301)
 		}
-		v300 := v236 & v125
-		if v300 != 0 {
-			v301 := lane.MulAdd(v90-lane.Min(lane.Max(v90, v4), v30), v101, v99)
-			v302 := v30 - v301
-			v303 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v301, v302)*v124), v4), v122))
-			v304 := lane.Floor(lane.MulAdd(lane.Floor(float32(v303*v120)), v118, float32(v303*v116)))
-			v305 := lane.Bits(v304)
-			v306 := lane.Float(v305 ^ (lane.Bits(v30-v304)^v305)&lane.Mask(v301 > v302))
-			v307 := lane.MulAdd(v99-v306, v100, v90)
-			v308 := v30 - v307
-			v309 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v307, v308)*v124), v4), v122))
-			v310 := lane.Floor(lane.MulAdd(lane.Floor(float32(v309*v120)), v118, float32(v309*v116)))
-			v311 := lane.Bits(v310)
-			v312 := lane.Float(v311 ^ (lane.Bits(v30-v310)^v311)&lane.Mask(v307 > v308))
-			v313 := lane.MulAdd(lane.MulAdd(v64-lane.Min(lane.Max(v64, v4), v30), v75, v73), v35, v37)
-			v314 := v313 - v306
-			v315 := v30 - v314
-			v316 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v314, v315)*v124), v4), v122))
-			v317 := lane.Floor(lane.MulAdd(lane.Floor(float32(v316*v120)), v118, float32(v316*v116)))
-			v318 := lane.Bits(v317)
-			v319 := lane.Float(v318 ^ (lane.Bits(v30-v317)^v318)&lane.Mask(v314 > v315))
-			v320 := lane.Floor(float32((v319 + v306) * v37))
-			v321 := lane.MulAdd(lane.MulAdd(v73-v320, v74, v64), v35, v37) - v312
-			v322 := v30 - v321
-			v323 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v321, v322)*v124), v4), v122))
-			v324 := lane.Floor(lane.MulAdd(lane.Floor(float32(v323*v120)), v118, float32(v323*v116)))
-			v325 := lane.Bits(v324)
-			v326 := lane.Float(v325 ^ (lane.Bits(v30-v324)^v325)&lane.Mask(v321 > v322))
-			v327 := lane.MulAdd(lane.MulAdd(v77-lane.Min(lane.Max(v77, v4), v30), v88, v86), v35, v37)
-			v328 := v327 - v306
-			v329 := v30 - v328
-			v330 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v328, v329)*v124), v4), v122))
-			v331 := lane.Floor(lane.MulAdd(lane.Floor(float32(v330*v120)), v118, float32(v330*v116)))
-			v332 := lane.Bits(v331)
-			v333 := lane.Float(v332 ^ (lane.Bits(v30-v331)^v332)&lane.Mask(v328 > v329))
-			v334 := lane.Floor(float32((v333 + v306) * v37))
-			v335 := lane.MulAdd(lane.MulAdd(v86-v334, v87, v77), v35, v37) - v312
-			v336 := v30 - v335
-			v337 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v335, v336)*v124), v4), v122))
-			v338 := lane.Floor(lane.MulAdd(lane.Floor(float32(v337*v120)), v118, float32(v337*v116)))
-			v339 := lane.Bits(v338)
-			v340 := lane.Float(v339 ^ (lane.Bits(v30-v338)^v339)&lane.Mask(v335 > v336))
-			v341 := lane.Float(v21 &^ lane.Mask(v4 > ((v326-v319)+((v340-v333)+(v312-v306)))))
-			v342 := v320 - v73
-			v343 := lane.Floor(float32((v326+v312)*v37)) - v64
-			v344 := lane.MulAdd(v342, lane.MulAdd(v71, v342, float32((v69+v69)*v343)), float32(float32(v67*v343)*v343))
-			v345 := v334 - v86
-			v346 := lane.Floor(float32((v340+v312)*v37)) - v77
-			v347 := lane.MulAdd(v345, lane.MulAdd(v84, v345, float32((v82+v82)*v346)), float32(float32(v80*v346)*v346))
-			v348 := v306 - v99
-			v349 := v312 - v90
-			v350 := lane.MulAdd(v348, lane.MulAdd(v97, v348, float32((v95+v95)*v349)), float32(float32(v93*v349)*v349))
-			v351 := lane.MulAdd(v103-lane.Min(lane.Max(v103, v4), v30), v114, v112)
-			v352 := v30 - v351
-			v353 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v351, v352)*v124), v4), v122))
-			v354 := lane.Floor(lane.MulAdd(lane.Floor(float32(v353*v120)), v118, float32(v353*v116)))
-			v355 := lane.Bits(v354)
-			v356 := lane.Float(v355 ^ (lane.Bits(v30-v354)^v355)&lane.Mask(v351 > v352))
-			v357 := lane.MulAdd(v112-v356, v113, v103)
-			v358 := v30 - v357
-			v359 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v357, v358)*v124), v4), v122))
-			v360 := lane.Floor(lane.MulAdd(lane.Floor(float32(v359*v120)), v118, float32(v359*v116)))
+		v307 := lane.Mask(int32(v19) > int32(v67<<v80))
+		v308 := lane.Load32(work, v78+13136)
+		v309 := lane.Load32(work, v78+13148)
+		v310 := (v307 & lane.Mask(lane.Min(lane.Float(v308), lane.Float(v309)) > v133)) & v136
+		if v310 != 0 {
+			v311 := lane.MulAdd(v108-lane.Min(lane.Max(v108, v20), v47), v119, v117)
+			v312 := lane.Float(v49 & lane.Mask(v311 > v51))
+			v313 := lane.MulAdd(v311-v312, v53, v55)
+			v314 := v47 - v313
+			v315 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v313, v314)*v18), v20), v16))
+			v316 := lane.Floor(lane.MulAdd(lane.Floor(float32(v315*v14)), v12, float32(v315*v10)))
+			v317 := lane.Bits(v316)
+			v318 := lane.Float(v317 ^ (lane.Bits(v47-v316)^v317)&lane.Mask(v313 > v314))
+			v319 := lane.Floor(float32(v318*v55)) + v312
+			v320 := lane.Min(lane.Max(lane.MulAdd(v117-v319, v118, v108)-v319, v57), v59)
+			v321 := lane.Bits(lane.Max(v320, v20))
+			v322 := lane.MulAdd(lane.Float(v321^(lane.Bits(v320+v32)^v321)&lane.Mask(v61 > v320)), v53, v55)
+			v323 := v322 + v312
+			v324 := v47 - v323
+			v325 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v323, v324)*v18), v20), v16))
+			v326 := lane.Floor(lane.MulAdd(lane.Floor(float32(v325*v14)), v12, float32(v325*v10)))
+			v327 := lane.Bits(v326)
+			v328 := lane.Float(v327 ^ (lane.Bits(v47-v326)^v327)&lane.Mask(v323 > v324))
+			v329 := lane.Floor(float32((v328 - v312) * v55))
+			v330 := (v319 + v329) - lane.Float(v31&lane.Mask(v329 > v59))
+			v331 := lane.MulAdd(lane.MulAdd(v82-lane.Min(lane.Max(v82, v20), v47), v93, v91), v53, v55)
+			v332 := v331 - v319
+			v333 := lane.Float(v49 & lane.Mask(v332 > v51))
+			v334 := lane.MulAdd(v332-v333, v53, v55)
+			v335 := v47 - v334
+			v336 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v334, v335)*v18), v20), v16))
+			v337 := lane.Floor(lane.MulAdd(lane.Floor(float32(v336*v14)), v12, float32(v336*v10)))
+			v338 := lane.Bits(v337)
+			v339 := lane.Float(v338 ^ (lane.Bits(v47-v337)^v338)&lane.Mask(v334 > v335))
+			v340 := lane.Floor(float32(v339*v55)) + v333
+			v341 := lane.Floor(float32((v340 + v319) * v55))
+			v342 := lane.Max((lane.MulAdd(lane.MulAdd(v91-v341, v92, v82), v53, v55)-v330)-v340, v57)
+			v343 := lane.Min(v342, v59)
+			v344 := lane.Bits(lane.Max(v343, v20))
+			v345 := lane.MulAdd(lane.Float(v344^(lane.Bits(v343+v32)^v344)&lane.Mask(v61 > v343)), v53, v55)
+			v346 := v345 + v333
+			v347 := v47 - v346
+			v348 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v346, v347)*v18), v20), v16))
+			v349 := lane.Floor(lane.MulAdd(lane.Floor(float32(v348*v14)), v12, float32(v348*v10)))
+			v350 := lane.Bits(v349)
+			v351 := lane.Float(v350 ^ (lane.Bits(v47-v349)^v350)&lane.Mask(v346 > v347))
+			v352 := lane.Floor(float32((v351 - v333) * v55))
+			v353 := (v340 + v352) - lane.Float(v31&lane.Mask(v352 > v59))
+			v354 := lane.MulAdd(lane.MulAdd(v95-lane.Min(lane.Max(v95, v20), v47), v106, v104), v53, v55)
+			v355 := v354 - v319
+			v356 := lane.Float(v49 & lane.Mask(v355 > v51))
+			v357 := lane.MulAdd(v355-v356, v53, v55)
+			v358 := v47 - v357
+			v359 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v357, v358)*v18), v20), v16))
+			v360 := lane.Floor(lane.MulAdd(lane.Floor(float32(v359*v14)), v12, float32(v359*v10)))
 			v361 := lane.Bits(v360)
-			v362 := lane.Float(v361 ^ (lane.Bits(v30-v360)^v361)&lane.Mask(v357 > v358))
-			v363 := v356 - v112
-			v364 := v362 - v103
-			v365 := lane.MulAdd(v363, lane.MulAdd(v110, v363, float32((v108+v108)*v364)), float32(float32(v106*v364)*v364))
-			v366 := (((v341 + v344) + v347) + v350) + v365
-			v367 := lane.Load32(work, v60+13108)
-			v368 := v300 & lane.Mask(lane.Float(v367) > v366)
-			v369 := lane.Load32(work, v60+13108)
-			lane.Store32(work, v60+13108, v369^(lane.Bits(v366)^v369)&v368)
-			v370 := (lane.ToInt32(v319) | (lane.ToInt32(v326) << 8)) | ((lane.ToInt32(v333) << 16) | (lane.ToInt32(v340) << 24))
-			v371 := lane.Load32(work, v60+13112)
-			lane.Store32(work, v60+13112, v371^(v370^v371)&v368)
-			v372 := (lane.ToInt32(v306) | (lane.ToInt32(v312) << 8)) | ((lane.ToInt32(v356) << 16) | (lane.ToInt32(v362) << 24))
-			v373 := lane.Load32(work, v60+13116)
-			lane.Store32(work, v60+13116, v373^(v372^v373)&v368)
+			v362 := lane.Float(v361 ^ (lane.Bits(v47-v360)^v361)&lane.Mask(v357 > v358))
+			v363 := lane.Floor(float32(v362*v55)) + v356
+			v364 := lane.Floor(float32((v363 + v319) * v55))
+			v365 := lane.Max((lane.MulAdd(lane.MulAdd(v104-v364, v105, v95), v53, v55)-v330)-v363, v57)
+			v366 := lane.Min(v365, v59)
+			v367 := lane.Bits(lane.Max(v366, v20))
+			v368 := lane.MulAdd(lane.Float(v367^(lane.Bits(v366+v32)^v367)&lane.Mask(v61 > v366)), v53, v55)
+			v369 := v368 + v356
+			v370 := v47 - v369
+			v371 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v369, v370)*v18), v20), v16))
+			v372 := lane.Floor(lane.MulAdd(lane.Floor(float32(v371*v14)), v12, float32(v371*v10)))
+			v373 := lane.Bits(v372)
+			v374 := lane.Float(v373 ^ (lane.Bits(v47-v372)^v373)&lane.Mask(v369 > v370))
+			v375 := lane.Floor(float32((v374 - v356) * v55))
+			v376 := (v363 + v375) - lane.Float(v31&lane.Mask(v375 > v59))
+			v377 := lane.Float(v37 &^ lane.Mask(v20 > ((v353-v340)+((v376-v363)+(v330-v319)))))
+			v378 := v341 - v91
+			v379 := lane.Min(lane.Max(lane.Floor(float32((v353+v330)*v55)), v20), v47) - v82
+			v380 := lane.MulAdd(v378, lane.MulAdd(v89, v378, float32((v87+v87)*v379)), float32(float32(v85*v379)*v379))
+			v381 := v364 - v104
+			v382 := lane.Min(lane.Max(lane.Floor(float32((v376+v330)*v55)), v20), v47) - v95
+			v383 := lane.MulAdd(v381, lane.MulAdd(v102, v381, float32((v100+v100)*v382)), float32(float32(v98*v382)*v382))
+			v384 := v319 - v117
+			v385 := lane.Min(lane.Max(v330, v20), v47) - v108
+			v386 := lane.MulAdd(v384, lane.MulAdd(v115, v384, float32((v113+v113)*v385)), float32(float32(v111*v385)*v385))
+			v387 := lane.MulAdd(v121-lane.Min(lane.Max(v121, v20), v47), v132, v130)
+			v388 := lane.Float(v49 & lane.Mask(v387 > v51))
+			v389 := lane.MulAdd(v387-v388, v53, v55)
+			v390 := v47 - v389
+			v391 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v389, v390)*v18), v20), v16))
+			v392 := lane.Floor(lane.MulAdd(lane.Floor(float32(v391*v14)), v12, float32(v391*v10)))
+			v393 := lane.Bits(v392)
+			v394 := lane.Float(v393 ^ (lane.Bits(v47-v392)^v393)&lane.Mask(v389 > v390))
+			v395 := lane.Floor(float32(v394*v55)) + v388
+			v396 := lane.Min(lane.Max(lane.MulAdd(v130-v395, v131, v121)-v395, v57), v59)
+			v397 := lane.Bits(lane.Max(v396, v20))
+			v398 := lane.MulAdd(lane.Float(v397^(lane.Bits(v396+v32)^v397)&lane.Mask(v61 > v396)), v53, v55)
+			v399 := v398 + v388
+			v400 := v47 - v399
+			v401 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v399, v400)*v18), v20), v16))
+			v402 := lane.Floor(lane.MulAdd(lane.Floor(float32(v401*v14)), v12, float32(v401*v10)))
+			v403 := lane.Bits(v402)
+			v404 := lane.Float(v403 ^ (lane.Bits(v47-v402)^v403)&lane.Mask(v399 > v400))
+			v405 := lane.Floor(float32((v404 - v388) * v55))
+			v406 := lane.Min(lane.Max((v395+v405)-lane.Float(v31&lane.Mask(v405 > v59)), v20), v47)
+			v407 := v395 - v130
+			v408 := v406 - v121
+			v409 := lane.MulAdd(v407, lane.MulAdd(v128, v407, float32((v126+v126)*v408)), float32(float32(v124*v408)*v408))
+			v410 := lane.Mask(v63 > lane.Min(lane.Max(v130, v121), v47-lane.Min(v130, v121))) & lane.Mask(lane.Min(lane.Max(v395, v406), v47-lane.Min(v395, v406)) > v20)
+			v411 := ((((v377 + v380) + v383) + v386) + v409) + lane.Float(v37&v410)
+			v412 := lane.Load32(work, v78+13148)
+			v413 := v310 & lane.Mask(lane.Float(v412) > v411)
+			v414 := lane.Load32(work, v78+13148)
+			lane.Store32(work, v78+13148, v414^(lane.Bits(v411)^v414)&v413)
+			v415 := (lane.ToInt32(v339) | (lane.ToInt32(v351) << 8)) | ((lane.ToInt32(v362) << 16) | (lane.ToInt32(v374) << 24))
+			v416 := lane.Load32(work, v78+13152)
+			lane.Store32(work, v78+13152, v416^(v415^v416)&v413)
+			v417 := (lane.ToInt32(v318) | (lane.ToInt32(v328) << 8)) | ((lane.ToInt32(v394) << 16) | (lane.ToInt32(v404) << 24))
+			v418 := lane.Load32(work, v78+13156)
+			lane.Store32(work, v78+13156, v418^(v417^v418)&v413)
 		}
-		v374 := v236 & v128
-		if v374 != 0 {
-			v375 := lane.MulAdd(v99-lane.Min(lane.Max(v99, v4), v30), v100, v90)
-			v376 := lane.Float(v31 & lane.Mask(v375 > v33))
-			v377 := lane.MulAdd(v375-v376, v35, v37)
-			v378 := v30 - v377
-			v379 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v377, v378)*v124), v4), v122))
-			v380 := lane.Floor(lane.MulAdd(lane.Floor(float32(v379*v120)), v118, float32(v379*v116)))
-			v381 := lane.Bits(v380)
-			v382 := lane.Float(v381 ^ (lane.Bits(v30-v380)^v381)&lane.Mask(v377 > v378))
-			v383 := lane.Floor(float32(v382*v37)) + v376
-			v384 := lane.Min(lane.Max(lane.MulAdd(v90-v383, v101, v99)-v383, v39), v41)
-			v385 := lane.Bits(lane.Max(v384, v4))
-			v386 := lane.MulAdd(lane.Float(v385^(lane.Bits(v384+v16)^v385)&lane.Mask(v43 > v384)), v35, v37)
-			v387 := v386 + v376
-			v388 := v30 - v387
-			v389 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v387, v388)*v124), v4), v122))
-			v390 := lane.Floor(lane.MulAdd(lane.Floor(float32(v389*v120)), v118, float32(v389*v116)))
-			v391 := lane.Bits(v390)
-			v392 := lane.Float(v391 ^ (lane.Bits(v30-v390)^v391)&lane.Mask(v387 > v388))
-			v393 := lane.Floor(float32((v392 - v376) * v37))
-			v394 := (v383 + v393) - lane.Float(v15&lane.Mask(v393 > v41))
-			v395 := lane.MulAdd(v73-lane.Min(lane.Max(v73, v4), v30), v74, v64)
-			v396 := lane.Float(v31 & lane.Mask(v395 > v33))
-			v397 := lane.MulAdd(v395-v396, v35, v37)
-			v398 := v30 - v397
-			v399 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v397, v398)*v124), v4), v122))
-			v400 := lane.Floor(lane.MulAdd(lane.Floor(float32(v399*v120)), v118, float32(v399*v116)))
-			v401 := lane.Bits(v400)
-			v402 := lane.Float(v401 ^ (lane.Bits(v30-v400)^v401)&lane.Mask(v397 > v398))
-			v403 := lane.Floor(float32(v402*v37)) + v396
-			v404 := lane.Min(lane.Max(lane.MulAdd(v64-v403, v75, v73)-v403, v39), v41)
-			v405 := lane.Bits(lane.Max(v404, v4))
-			v406 := lane.MulAdd(lane.Float(v405^(lane.Bits(v404+v16)^v405)&lane.Mask(v43 > v404)), v35, v37)
-			v407 := v406 + v396
-			v408 := v30 - v407
-			v409 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v407, v408)*v124), v4), v122))
-			v410 := lane.Floor(lane.MulAdd(lane.Floor(float32(v409*v120)), v118, float32(v409*v116)))
-			v411 := lane.Bits(v410)
-			v412 := lane.Float(v411 ^ (lane.Bits(v30-v410)^v411)&lane.Mask(v407 > v408))
-			v413 := lane.Floor(float32((v412 - v396) * v37))
-			v414 := (v403 + v413) - lane.Float(v15&lane.Mask(v413 > v41))
-			v415 := lane.MulAdd(v86-lane.Min(lane.Max(v86, v4), v30), v87, v77)
-			v416 := lane.Float(v31 & lane.Mask(v415 > v33))
-			v417 := lane.MulAdd(v415-v416, v35, v37)
-			v418 := v30 - v417
-			v419 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v417, v418)*v124), v4), v122))
-			v420 := lane.Floor(lane.MulAdd(lane.Floor(float32(v419*v120)), v118, float32(v419*v116)))
-			v421 := lane.Bits(v420)
-			v422 := lane.Float(v421 ^ (lane.Bits(v30-v420)^v421)&lane.Mask(v417 > v418))
-			v423 := lane.Floor(float32(v422*v37)) + v416
-			v424 := lane.Min(lane.Max(lane.MulAdd(v77-v423, v88, v86)-v423, v39), v41)
-			v425 := lane.Bits(lane.Max(v424, v4))
-			v426 := lane.MulAdd(lane.Float(v425^(lane.Bits(v424+v16)^v425)&lane.Mask(v43 > v424)), v35, v37)
-			v427 := v426 + v416
-			v428 := v30 - v427
-			v429 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v427, v428)*v124), v4), v122))
-			v430 := lane.Floor(lane.MulAdd(lane.Floor(float32(v429*v120)), v118, float32(v429*v116)))
-			v431 := lane.Bits(v430)
-			v432 := lane.Float(v431 ^ (lane.Bits(v30-v430)^v431)&lane.Mask(v427 > v428))
-			v433 := lane.Floor(float32((v432 - v416) * v37))
-			v434 := (v423 + v433) - lane.Float(v15&lane.Mask(v433 > v41))
-			v435 := lane.Float(v21 & lane.Mask(v4 > ((v414-v403)+((v434-v423)+(v394-v383)))))
-			v436 := v403 - v64
-			v437 := lane.Min(lane.Max(v414, v4), v30) - v73
-			v438 := lane.MulAdd(v436, lane.MulAdd(v67, v436, float32((v69+v69)*v437)), float32(float32(v71*v437)*v437))
-			v439 := v423 - v77
-			v440 := lane.Min(lane.Max(v434, v4), v30) - v86
-			v441 := lane.MulAdd(v439, lane.MulAdd(v80, v439, float32((v82+v82)*v440)), float32(float32(v84*v440)*v440))
-			v442 := v383 - v90
-			v443 := lane.Min(lane.Max(v394, v4), v30) - v99
-			v444 := lane.MulAdd(v442, lane.MulAdd(v93, v442, float32((v95+v95)*v443)), float32(float32(v97*v443)*v443))
-			v445 := lane.MulAdd(v112-lane.Min(lane.Max(v112, v4), v30), v113, v103)
-			v446 := lane.Float(v31 & lane.Mask(v445 > v33))
-			v447 := lane.MulAdd(v445-v446, v35, v37)
-			v448 := v30 - v447
-			v449 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v447, v448)*v124), v4), v122))
-			v450 := lane.Floor(lane.MulAdd(lane.Floor(float32(v449*v120)), v118, float32(v449*v116)))
-			v451 := lane.Bits(v450)
-			v452 := lane.Float(v451 ^ (lane.Bits(v30-v450)^v451)&lane.Mask(v447 > v448))
-			v453 := lane.Floor(float32(v452*v37)) + v446
-			v454 := lane.Min(lane.Max(lane.MulAdd(v103-v453, v114, v112)-v453, v39), v41)
-			v455 := lane.Bits(lane.Max(v454, v4))
-			v456 := lane.MulAdd(lane.Float(v455^(lane.Bits(v454+v16)^v455)&lane.Mask(v43 > v454)), v35, v37)
-			v457 := v456 + v446
-			v458 := v30 - v457
-			v459 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v457, v458)*v124), v4), v122))
-			v460 := lane.Floor(lane.MulAdd(lane.Floor(float32(v459*v120)), v118, float32(v459*v116)))
-			v461 := lane.Bits(v460)
-			v462 := lane.Float(v461 ^ (lane.Bits(v30-v460)^v461)&lane.Mask(v457 > v458))
-			v463 := lane.Floor(float32((v462 - v446) * v37))
-			v464 := lane.Min(lane.Max((v453+v463)-lane.Float(v15&lane.Mask(v463 > v41)), v4), v30)
-			v465 := v453 - v103
-			v466 := v464 - v112
-			v467 := lane.MulAdd(v465, lane.MulAdd(v106, v465, float32((v108+v108)*v466)), float32(float32(v110*v466)*v466))
-			v468 := lane.Mask(v45 > lane.Min(lane.Max(v103, v112), v30-lane.Min(v103, v112))) & lane.Mask(lane.Min(lane.Max(v453, v464), v30-lane.Min(v453, v464)) > v4)
-			v469 := ((((v435 + v438) + v441) + v444) + v467) + lane.Float(v21&v468)
-			v470 := lane.Load32(work, v60+13120)
-			v471 := v374 & lane.Mask(lane.Float(v470) > v469)
-			v472 := lane.Load32(work, v60+13120)
-			lane.Store32(work, v60+13120, v472^(lane.Bits(v469)^v472)&v471)
-			v473 := (lane.ToInt32(v402) | (lane.ToInt32(v412) << 8)) | ((lane.ToInt32(v422) << 16) | (lane.ToInt32(v432) << 24))
-			v474 := lane.Load32(work, v60+13124)
-			lane.Store32(work, v60+13124, v474^(v473^v474)&v471)
-			v475 := (lane.ToInt32(v382) | (lane.ToInt32(v392) << 8)) | ((lane.ToInt32(v452) << 16) | (lane.ToInt32(v462) << 24))
-			v476 := lane.Load32(work, v60+13128)
-			lane.Store32(work, v60+13128, v476^(v475^v476)&v471)
+		v419 := lane.Load32(work, v78+13136)
+		v420 := lane.Load32(work, v78+13148)
+		v421 := (v307 & lane.Mask(lane.Min(lane.Float(v419), lane.Float(v420)) > v133)) & v42
+		if v421 != 0 {
+			v422 := lane.MulAdd(v108-lane.Min(lane.Max(v108, v20), v47), v119, v117)
+			v423 := v47 - v422
+			v424 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v422, v423)*v18), v20), v16))
+			v425 := lane.Floor(lane.MulAdd(lane.Floor(float32(v424*v14)), v12, float32(v424*v10)))
+			v426 := lane.Bits(v425)
+			v427 := lane.Float(v426 ^ (lane.Bits(v47-v425)^v426)&lane.Mask(v422 > v423))
+			v428 := lane.MulAdd(v117-v427, v118, v108)
+			v429 := v47 - v428
+			v430 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v428, v429)*v18), v20), v16))
+			v431 := lane.Floor(lane.MulAdd(lane.Floor(float32(v430*v14)), v12, float32(v430*v10)))
+			v432 := lane.Bits(v431)
+			v433 := lane.Float(v432 ^ (lane.Bits(v47-v431)^v432)&lane.Mask(v428 > v429))
+			v434 := lane.MulAdd(lane.MulAdd(v82-lane.Min(lane.Max(v82, v20), v47), v93, v91), v53, v55)
+			v435 := v434 - v427
+			v436 := v47 - v435
+			v437 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v435, v436)*v18), v20), v16))
+			v438 := lane.Floor(lane.MulAdd(lane.Floor(float32(v437*v14)), v12, float32(v437*v10)))
+			v439 := lane.Bits(v438)
+			v440 := lane.Float(v439 ^ (lane.Bits(v47-v438)^v439)&lane.Mask(v435 > v436))
+			v441 := lane.Floor(float32((v440 + v427) * v55))
+			v442 := lane.MulAdd(lane.MulAdd(v91-v441, v92, v82), v53, v55) - v433
+			v443 := v47 - v442
+			v444 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v442, v443)*v18), v20), v16))
+			v445 := lane.Floor(lane.MulAdd(lane.Floor(float32(v444*v14)), v12, float32(v444*v10)))
+			v446 := lane.Bits(v445)
+			v447 := lane.Float(v446 ^ (lane.Bits(v47-v445)^v446)&lane.Mask(v442 > v443))
+			v448 := lane.MulAdd(lane.MulAdd(v95-lane.Min(lane.Max(v95, v20), v47), v106, v104), v53, v55)
+			v449 := v448 - v427
+			v450 := v47 - v449
+			v451 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v449, v450)*v18), v20), v16))
+			v452 := lane.Floor(lane.MulAdd(lane.Floor(float32(v451*v14)), v12, float32(v451*v10)))
+			v453 := lane.Bits(v452)
+			v454 := lane.Float(v453 ^ (lane.Bits(v47-v452)^v453)&lane.Mask(v449 > v450))
+			v455 := lane.Floor(float32((v454 + v427) * v55))
+			v456 := lane.MulAdd(lane.MulAdd(v104-v455, v105, v95), v53, v55) - v433
+			v457 := v47 - v456
+			v458 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v456, v457)*v18), v20), v16))
+			v459 := lane.Floor(lane.MulAdd(lane.Floor(float32(v458*v14)), v12, float32(v458*v10)))
+			v460 := lane.Bits(v459)
+			v461 := lane.Float(v460 ^ (lane.Bits(v47-v459)^v460)&lane.Mask(v456 > v457))
+			v462 := lane.Float(v37 &^ lane.Mask(v20 > ((v447-v440)+((v461-v454)+(v433-v427)))))
+			v463 := v441 - v91
+			v464 := lane.Floor(float32((v447+v433)*v55)) - v82
+			v465 := lane.MulAdd(v463, lane.MulAdd(v89, v463, float32((v87+v87)*v464)), float32(float32(v85*v464)*v464))
+			v466 := v455 - v104
+			v467 := lane.Floor(float32((v461+v433)*v55)) - v95
+			v468 := lane.MulAdd(v466, lane.MulAdd(v102, v466, float32((v100+v100)*v467)), float32(float32(v98*v467)*v467))
+			v469 := v427 - v117
+			v470 := v433 - v108
+			v471 := lane.MulAdd(v469, lane.MulAdd(v115, v469, float32((v113+v113)*v470)), float32(float32(v111*v470)*v470))
+			v472 := lane.MulAdd(v121-lane.Min(lane.Max(v121, v20), v47), v132, v130)
+			v473 := v47 - v472
+			v474 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v472, v473)*v18), v20), v16))
+			v475 := lane.Floor(lane.MulAdd(lane.Floor(float32(v474*v14)), v12, float32(v474*v10)))
+			v476 := lane.Bits(v475)
+			v477 := lane.Float(v476 ^ (lane.Bits(v47-v475)^v476)&lane.Mask(v472 > v473))
+			v478 := lane.MulAdd(v130-v477, v131, v121)
+			v479 := v47 - v478
+			v480 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v478, v479)*v18), v20), v16))
+			v481 := lane.Floor(lane.MulAdd(lane.Floor(float32(v480*v14)), v12, float32(v480*v10)))
+			v482 := lane.Bits(v481)
+			v483 := lane.Float(v482 ^ (lane.Bits(v47-v481)^v482)&lane.Mask(v478 > v479))
+			v484 := v477 - v130
+			v485 := v483 - v121
+			v486 := lane.MulAdd(v484, lane.MulAdd(v128, v484, float32((v126+v126)*v485)), float32(float32(v124*v485)*v485))
+			v487 := (((v462 + v465) + v468) + v471) + v486
+			v488 := lane.Load32(work, v78+13136)
+			v489 := v421 & lane.Mask(lane.Float(v488) > v487)
+			v490 := lane.Load32(work, v78+13136)
+			lane.Store32(work, v78+13136, v490^(lane.Bits(v487)^v490)&v489)
+			v491 := (lane.ToInt32(v440) | (lane.ToInt32(v447) << 8)) | ((lane.ToInt32(v454) << 16) | (lane.ToInt32(v461) << 24))
+			v492 := lane.Load32(work, v78+13140)
+			lane.Store32(work, v78+13140, v492^(v491^v492)&v489)
+			v493 := (lane.ToInt32(v427) | (lane.ToInt32(v433) << 8)) | ((lane.ToInt32(v477) << 16) | (lane.ToInt32(v483) << 24))
+			v494 := lane.Load32(work, v78+13144)
+			lane.Store32(work, v78+13144, v494^(v493^v494)&v489)
 		}
-		if v374 != 0 {
-			v477 := lane.MulAdd(v90-lane.Min(lane.Max(v90, v4), v30), v101, v99)
-			v478 := lane.Float(v31 & lane.Mask(v477 > v33))
-			v479 := lane.MulAdd(v477-v478, v35, v37)
-			v480 := v30 - v479
-			v481 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v479, v480)*v124), v4), v122))
-			v482 := lane.Floor(lane.MulAdd(lane.Floor(float32(v481*v120)), v118, float32(v481*v116)))
-			v483 := lane.Bits(v482)
-			v484 := lane.Float(v483 ^ (lane.Bits(v30-v482)^v483)&lane.Mask(v479 > v480))
-			v485 := lane.Floor(float32(v484*v37)) + v478
-			v486 := lane.Min(lane.Max(lane.MulAdd(v99-v485, v100, v90)-v485, v39), v41)
-			v487 := lane.Bits(lane.Max(v486, v4))
-			v488 := lane.MulAdd(lane.Float(v487^(lane.Bits(v486+v16)^v487)&lane.Mask(v43 > v486)), v35, v37)
-			v489 := v488 + v478
-			v490 := v30 - v489
-			v491 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v489, v490)*v124), v4), v122))
-			v492 := lane.Floor(lane.MulAdd(lane.Floor(float32(v491*v120)), v118, float32(v491*v116)))
-			v493 := lane.Bits(v492)
-			v494 := lane.Float(v493 ^ (lane.Bits(v30-v492)^v493)&lane.Mask(v489 > v490))
-			v495 := lane.Floor(float32((v494 - v478) * v37))
-			v496 := (v485 + v495) - lane.Float(v15&lane.Mask(v495 > v41))
-			v497 := lane.MulAdd(lane.MulAdd(v64-lane.Min(lane.Max(v64, v4), v30), v75, v73), v35, v37)
-			v498 := v497 - v485
-			v499 := lane.Float(v31 & lane.Mask(v498 > v33))
-			v500 := lane.MulAdd(v498-v499, v35, v37)
-			v501 := v30 - v500
-			v502 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v500, v501)*v124), v4), v122))
-			v503 := lane.Floor(lane.MulAdd(lane.Floor(float32(v502*v120)), v118, float32(v502*v116)))
+		v495 := lane.Load32(work, v78+13136)
+		v496 := lane.Load32(work, v78+13148)
+		v497 := (v307 & lane.Mask(lane.Min(lane.Float(v495), lane.Float(v496)) > v133)) & v136
+		if v497 != 0 {
+			v498 := lane.MulAdd(v117-lane.Min(lane.Max(v117, v20), v47), v118, v108)
+			v499 := lane.Float(v49 & lane.Mask(v498 > v51))
+			v500 := lane.MulAdd(v498-v499, v53, v55)
+			v501 := v47 - v500
+			v502 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v500, v501)*v18), v20), v16))
+			v503 := lane.Floor(lane.MulAdd(lane.Floor(float32(v502*v14)), v12, float32(v502*v10)))
 			v504 := lane.Bits(v503)
-			v505 := lane.Float(v504 ^ (lane.Bits(v30-v503)^v504)&lane.Mask(v500 > v501))
-			v506 := lane.Floor(float32(v505*v37)) + v499
-			v507 := lane.Floor(float32((v506 + v485) * v37))
-			v508 := lane.Max((lane.MulAdd(lane.MulAdd(v73-v507, v74, v64), v35, v37)-v496)-v506, v39)
-			v509 := lane.Min(v508, v41)
-			v510 := lane.Bits(lane.Max(v509, v4))
-			v511 := lane.MulAdd(lane.Float(v510^(lane.Bits(v509+v16)^v510)&lane.Mask(v43 > v509)), v35, v37)
-			v512 := v511 + v499
-			v513 := v30 - v512
-			v514 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v512, v513)*v124), v4), v122))
-			v515 := lane.Floor(lane.MulAdd(lane.Floor(float32(v514*v120)), v118, float32(v514*v116)))
-			v516 := lane.Bits(v515)
-			v517 := lane.Float(v516 ^ (lane.Bits(v30-v515)^v516)&lane.Mask(v512 > v513))
-			v518 := lane.Floor(float32((v517 - v499) * v37))
-			v519 := (v506 + v518) - lane.Float(v15&lane.Mask(v518 > v41))
-			v520 := lane.MulAdd(lane.MulAdd(v77-lane.Min(lane.Max(v77, v4), v30), v88, v86), v35, v37)
-			v521 := v520 - v485
-			v522 := lane.Float(v31 & lane.Mask(v521 > v33))
-			v523 := lane.MulAdd(v521-v522, v35, v37)
-			v524 := v30 - v523
-			v525 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v523, v524)*v124), v4), v122))
-			v526 := lane.Floor(lane.MulAdd(lane.Floor(float32(v525*v120)), v118, float32(v525*v116)))
-			v527 := lane.Bits(v526)
-			v528 := lane.Float(v527 ^ (lane.Bits(v30-v526)^v527)&lane.Mask(v523 > v524))
-			v529 := lane.Floor(float32(v528*v37)) + v522
-			v530 := lane.Floor(float32((v529 + v485) * v37))
-			v531 := lane.Max((lane.MulAdd(lane.MulAdd(v86-v530, v87, v77), v35, v37)-v496)-v529, v39)
-			v532 := lane.Min(v531, v41)
-			v533 := lane.Bits(lane.Max(v532, v4))
-			v534 := lane.MulAdd(lane.Float(v533^(lane.Bits(v532+v16)^v533)&lane.Mask(v43 > v532)), v35, v37)
-			v535 := v534 + v522
-			v536 := v30 - v535
-			v537 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v535, v536)*v124), v4), v122))
-			v538 := lane.Floor(lane.MulAdd(lane.Floor(float32(v537*v120)), v118, float32(v537*v116)))
-			v539 := lane.Bits(v538)
-			v540 := lane.Float(v539 ^ (lane.Bits(v30-v538)^v539)&lane.Mask(v535 > v536))
-			v541 := lane.Floor(float32((v540 - v522) * v37))
-			v542 := (v529 + v541) - lane.Float(v15&lane.Mask(v541 > v41))
-			v543 := lane.Float(v21 &^ lane.Mask(v4 > ((v519-v506)+((v542-v529)+(v496-v485)))))
-			v544 := v507 - v73
-			v545 := lane.Min(lane.Max(lane.Floor(float32((v519+v496)*v37)), v4), v30) - v64
-			v546 := lane.MulAdd(v544, lane.MulAdd(v71, v544, float32((v69+v69)*v545)), float32(float32(v67*v545)*v545))
-			v547 := v530 - v86
-			v548 := lane.Min(lane.Max(lane.Floor(float32((v542+v496)*v37)), v4), v30) - v77
-			v549 := lane.MulAdd(v547, lane.MulAdd(v84, v547, float32((v82+v82)*v548)), float32(float32(v80*v548)*v548))
-			v550 := v485 - v99
-			v551 := lane.Min(lane.Max(v496, v4), v30) - v90
-			v552 := lane.MulAdd(v550, lane.MulAdd(v97, v550, float32((v95+v95)*v551)), float32(float32(v93*v551)*v551))
-			v553 := lane.MulAdd(v103-lane.Min(lane.Max(v103, v4), v30), v114, v112)
-			v554 := lane.Float(v31 & lane.Mask(v553 > v33))
-			v555 := lane.MulAdd(v553-v554, v35, v37)
-			v556 := v30 - v555
-			v557 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v555, v556)*v124), v4), v122))
-			v558 := lane.Floor(lane.MulAdd(lane.Floor(float32(v557*v120)), v118, float32(v557*v116)))
-			v559 := lane.Bits(v558)
-			v560 := lane.Float(v559 ^ (lane.Bits(v30-v558)^v559)&lane.Mask(v555 > v556))
-			v561 := lane.Floor(float32(v560*v37)) + v554
-			v562 := lane.Min(lane.Max(lane.MulAdd(v112-v561, v113, v103)-v561, v39), v41)
-			v563 := lane.Bits(lane.Max(v562, v4))
-			v564 := lane.MulAdd(lane.Float(v563^(lane.Bits(v562+v16)^v563)&lane.Mask(v43 > v562)), v35, v37)
-			v565 := v564 + v554
-			v566 := v30 - v565
-			v567 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v565, v566)*v124), v4), v122))
-			v568 := lane.Floor(lane.MulAdd(lane.Floor(float32(v567*v120)), v118, float32(v567*v116)))
-			v569 := lane.Bits(v568)
-			v570 := lane.Float(v569 ^ (lane.Bits(v30-v568)^v569)&lane.Mask(v565 > v566))
-			v571 := lane.Floor(float32((v570 - v554) * v37))
-			v572 := lane.Min(lane.Max((v561+v571)-lane.Float(v15&lane.Mask(v571 > v41)), v4), v30)
-			v573 := v561 - v112
-			v574 := v572 - v103
-			v575 := lane.MulAdd(v573, lane.MulAdd(v110, v573, float32((v108+v108)*v574)), float32(float32(v106*v574)*v574))
-			v576 := lane.Mask(v45 > lane.Min(lane.Max(v112, v103), v30-lane.Min(v112, v103))) & lane.Mask(lane.Min(lane.Max(v561, v572), v30-lane.Min(v561, v572)) > v4)
-			v577 := ((((v543 + v546) + v549) + v552) + v575) + lane.Float(v21&v576)
-			v578 := lane.Load32(work, v60+13120)
-			v579 := v374 & lane.Mask(lane.Float(v578) > v577)
-			v580 := lane.Load32(work, v60+13120)
-			lane.Store32(work, v60+13120, v580^(lane.Bits(v577)^v580)&v579)
-			v581 := (lane.ToInt32(v505) | (lane.ToInt32(v517) << 8)) | ((lane.ToInt32(v528) << 16) | (lane.ToInt32(v540) << 24))
-			v582 := lane.Load32(work, v60+13124)
-			lane.Store32(work, v60+13124, v582^(v581^v582)&v579)
-			v583 := (lane.ToInt32(v484) | (lane.ToInt32(v494) << 8)) | ((lane.ToInt32(v560) << 16) | (lane.ToInt32(v570) << 24))
-			v584 := lane.Load32(work, v60+13128)
-			lane.Store32(work, v60+13128, v584^(v583^v584)&v579)
+			v505 := lane.Float(v504 ^ (lane.Bits(v47-v503)^v504)&lane.Mask(v500 > v501))
+			v506 := lane.Floor(float32(v505*v55)) + v499
+			v507 := lane.Min(lane.Max(lane.MulAdd(v108-v506, v119, v117)-v506, v57), v59)
+			v508 := lane.Bits(lane.Max(v507, v20))
+			v509 := lane.MulAdd(lane.Float(v508^(lane.Bits(v507+v32)^v508)&lane.Mask(v61 > v507)), v53, v55)
+			v510 := v509 + v499
+			v511 := v47 - v510
+			v512 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v510, v511)*v18), v20), v16))
+			v513 := lane.Floor(lane.MulAdd(lane.Floor(float32(v512*v14)), v12, float32(v512*v10)))
+			v514 := lane.Bits(v513)
+			v515 := lane.Float(v514 ^ (lane.Bits(v47-v513)^v514)&lane.Mask(v510 > v511))
+			v516 := lane.Floor(float32((v515 - v499) * v55))
+			v517 := (v506 + v516) - lane.Float(v31&lane.Mask(v516 > v59))
+			v518 := lane.MulAdd(v91-lane.Min(lane.Max(v91, v20), v47), v92, v82)
+			v519 := lane.Float(v49 & lane.Mask(v518 > v51))
+			v520 := lane.MulAdd(v518-v519, v53, v55)
+			v521 := v47 - v520
+			v522 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v520, v521)*v18), v20), v16))
+			v523 := lane.Floor(lane.MulAdd(lane.Floor(float32(v522*v14)), v12, float32(v522*v10)))
+			v524 := lane.Bits(v523)
+			v525 := lane.Float(v524 ^ (lane.Bits(v47-v523)^v524)&lane.Mask(v520 > v521))
+			v526 := lane.Floor(float32(v525*v55)) + v519
+			v527 := lane.Min(lane.Max(lane.MulAdd(v82-v526, v93, v91)-v526, v57), v59)
+			v528 := lane.Bits(lane.Max(v527, v20))
+			v529 := lane.MulAdd(lane.Float(v528^(lane.Bits(v527+v32)^v528)&lane.Mask(v61 > v527)), v53, v55)
+			v530 := v529 + v519
+			v531 := v47 - v530
+			v532 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v530, v531)*v18), v20), v16))
+			v533 := lane.Floor(lane.MulAdd(lane.Floor(float32(v532*v14)), v12, float32(v532*v10)))
+			v534 := lane.Bits(v533)
+			v535 := lane.Float(v534 ^ (lane.Bits(v47-v533)^v534)&lane.Mask(v530 > v531))
+			v536 := lane.Floor(float32((v535 - v519) * v55))
+			v537 := (v526 + v536) - lane.Float(v31&lane.Mask(v536 > v59))
+			v538 := lane.MulAdd(v104-lane.Min(lane.Max(v104, v20), v47), v105, v95)
+			v539 := lane.Float(v49 & lane.Mask(v538 > v51))
+			v540 := lane.MulAdd(v538-v539, v53, v55)
+			v541 := v47 - v540
+			v542 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v540, v541)*v18), v20), v16))
+			v543 := lane.Floor(lane.MulAdd(lane.Floor(float32(v542*v14)), v12, float32(v542*v10)))
+			v544 := lane.Bits(v543)
+			v545 := lane.Float(v544 ^ (lane.Bits(v47-v543)^v544)&lane.Mask(v540 > v541))
+			v546 := lane.Floor(float32(v545*v55)) + v539
+			v547 := lane.Min(lane.Max(lane.MulAdd(v95-v546, v106, v104)-v546, v57), v59)
+			v548 := lane.Bits(lane.Max(v547, v20))
+			v549 := lane.MulAdd(lane.Float(v548^(lane.Bits(v547+v32)^v548)&lane.Mask(v61 > v547)), v53, v55)
+			v550 := v549 + v539
+			v551 := v47 - v550
+			v552 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v550, v551)*v18), v20), v16))
+			v553 := lane.Floor(lane.MulAdd(lane.Floor(float32(v552*v14)), v12, float32(v552*v10)))
+			v554 := lane.Bits(v553)
+			v555 := lane.Float(v554 ^ (lane.Bits(v47-v553)^v554)&lane.Mask(v550 > v551))
+			v556 := lane.Floor(float32((v555 - v539) * v55))
+			v557 := (v546 + v556) - lane.Float(v31&lane.Mask(v556 > v59))
+			v558 := lane.Float(v37 & lane.Mask(v20 > ((v537-v526)+((v557-v546)+(v517-v506)))))
+			v559 := v526 - v82
+			v560 := lane.Min(lane.Max(v537, v20), v47) - v91
+			v561 := lane.MulAdd(v559, lane.MulAdd(v85, v559, float32((v87+v87)*v560)), float32(float32(v89*v560)*v560))
+			v562 := v546 - v95
+			v563 := lane.Min(lane.Max(v557, v20), v47) - v104
+			v564 := lane.MulAdd(v562, lane.MulAdd(v98, v562, float32((v100+v100)*v563)), float32(float32(v102*v563)*v563))
+			v565 := v506 - v108
+			v566 := lane.Min(lane.Max(v517, v20), v47) - v117
+			v567 := lane.MulAdd(v565, lane.MulAdd(v111, v565, float32((v113+v113)*v566)), float32(float32(v115*v566)*v566))
+			v568 := lane.MulAdd(v130-lane.Min(lane.Max(v130, v20), v47), v131, v121)
+			v569 := lane.Float(v49 & lane.Mask(v568 > v51))
+			v570 := lane.MulAdd(v568-v569, v53, v55)
+			v571 := v47 - v570
+			v572 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v570, v571)*v18), v20), v16))
+			v573 := lane.Floor(lane.MulAdd(lane.Floor(float32(v572*v14)), v12, float32(v572*v10)))
+			v574 := lane.Bits(v573)
+			v575 := lane.Float(v574 ^ (lane.Bits(v47-v573)^v574)&lane.Mask(v570 > v571))
+			v576 := lane.Floor(float32(v575*v55)) + v569
+			v577 := lane.Min(lane.Max(lane.MulAdd(v121-v576, v132, v130)-v576, v57), v59)
+			v578 := lane.Bits(lane.Max(v577, v20))
+			v579 := lane.MulAdd(lane.Float(v578^(lane.Bits(v577+v32)^v578)&lane.Mask(v61 > v577)), v53, v55)
+			v580 := v579 + v569
+			v581 := v47 - v580
+			v582 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v580, v581)*v18), v20), v16))
+			v583 := lane.Floor(lane.MulAdd(lane.Floor(float32(v582*v14)), v12, float32(v582*v10)))
+			v584 := lane.Bits(v583)
+			v585 := lane.Float(v584 ^ (lane.Bits(v47-v583)^v584)&lane.Mask(v580 > v581))
+			v586 := lane.Floor(float32((v585 - v569) * v55))
+			v587 := lane.Min(lane.Max((v576+v586)-lane.Float(v31&lane.Mask(v586 > v59)), v20), v47)
+			v588 := v576 - v121
+			v589 := v587 - v130
+			v590 := lane.MulAdd(v588, lane.MulAdd(v124, v588, float32((v126+v126)*v589)), float32(float32(v128*v589)*v589))
+			v591 := lane.Mask(v63 > lane.Min(lane.Max(v121, v130), v47-lane.Min(v121, v130))) & lane.Mask(lane.Min(lane.Max(v576, v587), v47-lane.Min(v576, v587)) > v20)
+			v592 := ((((v558 + v561) + v564) + v567) + v590) + lane.Float(v37&v591)
+			v593 := lane.Load32(work, v78+13148)
+			v594 := v497 & lane.Mask(lane.Float(v593) > v592)
+			v595 := lane.Load32(work, v78+13148)
+			lane.Store32(work, v78+13148, v595^(lane.Bits(v592)^v595)&v594)
+			v596 := (lane.ToInt32(v525) | (lane.ToInt32(v535) << 8)) | ((lane.ToInt32(v545) << 16) | (lane.ToInt32(v555) << 24))
+			v597 := lane.Load32(work, v78+13152)
+			lane.Store32(work, v78+13152, v597^(v596^v597)&v594)
+			v598 := (lane.ToInt32(v505) | (lane.ToInt32(v515) << 8)) | ((lane.ToInt32(v575) << 16) | (lane.ToInt32(v585) << 24))
+			v599 := lane.Load32(work, v78+13156)
+			lane.Store32(work, v78+13156, v599^(v598^v599)&v594)
 		}
-		v585 := float32(lane.Max((v64-v73)+((v77-v86)+(v90-v99)), v4) * v51)
-		v586 := v69 + v69
-		v587 := v82 + v82
-		v588 := v95 + v95
-		v589 := lane.MulAdd(v112-lane.Min(lane.Max(v112, v4), v30), v113, v103)
-		v590 := v30 - v589
-		v591 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v589, v590)*v124), v4), v122))
-		v592 := lane.Floor(lane.MulAdd(lane.Floor(float32(v591*v120)), v118, float32(v591*v116)))
-		v593 := lane.Bits(v592)
-		v594 := lane.Float(v593 ^ (lane.Bits(v30-v592)^v593)&lane.Mask(v589 > v590))
-		v595 := lane.MulAdd(v103-v594, v114, v112)
-		v596 := v30 - v595
-		v597 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v595, v596)*v124), v4), v122))
-		v598 := lane.Floor(lane.MulAdd(lane.Floor(float32(v597*v120)), v118, float32(v597*v116)))
-		v599 := lane.Bits(v598)
-		v600 := lane.Float(v599 ^ (lane.Bits(v30-v598)^v599)&lane.Mask(v595 > v596))
-		v601 := v594 - v103
-		v602 := v600 - v112
-		v603 := lane.MulAdd(v601, lane.MulAdd(v106, v601, float32((v108+v108)*v602)), float32(float32(v110*v602)*v602))
-		v604 := (lane.ToInt32(v594) << 16) | (lane.ToInt32(v600) << 24)
-		v605 := v236
-		v606 := v5
-		for v606 < 4 {
-			v607 := v605
-			if v605 != 0 {
-				v608 := float32(float32(float32(int32(uint32(v606)))*v53)/v124) + v585
-				v609 := v64 - v608
-				v610 := v73 + v608
-				v611 := v77 - v608
-				v612 := v86 + v608
-				v613 := v90 - v608
-				v614 := v99 + v608
-				if v607 != 0 {
-					v615 := lane.MulAdd(v614-lane.Min(lane.Max(v614, v4), v30), v100, v613)
-					v616 := v30 - v615
-					v617 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v615, v616)*v124), v4), v122))
-					v618 := lane.Floor(lane.MulAdd(lane.Floor(float32(v617*v120)), v118, float32(v617*v116)))
-					v619 := lane.Bits(v618)
-					v620 := lane.Float(v619 ^ (lane.Bits(v30-v618)^v619)&lane.Mask(v615 > v616))
-					v621 := lane.MulAdd(v613-v620, v101, v614)
-					v622 := v30 - v621
-					v623 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v621, v622)*v124), v4), v122))
-					v624 := lane.Floor(lane.MulAdd(lane.Floor(float32(v623*v120)), v118, float32(v623*v116)))
-					v625 := lane.Bits(v624)
-					v626 := lane.Float(v625 ^ (lane.Bits(v30-v624)^v625)&lane.Mask(v621 > v622))
-					v627 := lane.MulAdd(v610-lane.Min(lane.Max(v610, v4), v30), v74, v609)
-					v628 := v30 - v627
-					v629 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v627, v628)*v124), v4), v122))
-					v630 := lane.Floor(lane.MulAdd(lane.Floor(float32(v629*v120)), v118, float32(v629*v116)))
-					v631 := lane.Bits(v630)
-					v632 := lane.Float(v631 ^ (lane.Bits(v30-v630)^v631)&lane.Mask(v627 > v628))
-					v633 := lane.MulAdd(v609-v632, v75, v610)
-					v634 := v30 - v633
-					v635 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v633, v634)*v124), v4), v122))
-					v636 := lane.Floor(lane.MulAdd(lane.Floor(float32(v635*v120)), v118, float32(v635*v116)))
+		v600 := float32(lane.Max((v82-v91)+((v95-v104)+(v108-v117)), v20) * v69)
+		v601 := lane.Load32(work, v78+13136)
+		v602 := lane.Load32(work, v78+13148)
+		v603 := v307 & lane.Mask(lane.Min(lane.Float(v601), lane.Float(v602)) > v133)
+		v604 := v87 + v87
+		v605 := v100 + v100
+		v606 := v113 + v113
+		v607 := lane.MulAdd(v130-lane.Min(lane.Max(v130, v20), v47), v131, v121)
+		v608 := v47 - v607
+		v609 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v607, v608)*v18), v20), v16))
+		v610 := lane.Floor(lane.MulAdd(lane.Floor(float32(v609*v14)), v12, float32(v609*v10)))
+		v611 := lane.Bits(v610)
+		v612 := lane.Float(v611 ^ (lane.Bits(v47-v610)^v611)&lane.Mask(v607 > v608))
+		v613 := lane.MulAdd(v121-v612, v132, v130)
+		v614 := v47 - v613
+		v615 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v613, v614)*v18), v20), v16))
+		v616 := lane.Floor(lane.MulAdd(lane.Floor(float32(v615*v14)), v12, float32(v615*v10)))
+		v617 := lane.Bits(v616)
+		v618 := lane.Float(v617 ^ (lane.Bits(v47-v616)^v617)&lane.Mask(v613 > v614))
+		v619 := v612 - v121
+		v620 := v618 - v130
+		v621 := lane.MulAdd(v619, lane.MulAdd(v124, v619, float32((v126+v126)*v620)), float32(float32(v128*v620)*v620))
+		v622 := (lane.ToInt32(v612) << 16) | (lane.ToInt32(v618) << 24)
+		v623 := v603
+		v624 := v21
+		for v624 < 4 {
+			v625 := v623
+			if v623 != 0 {
+				v626 := float32(float32(float32(int32(uint32(v624)))*v71)/v18) + v600
+				v627 := v82 - v626
+				v628 := v91 + v626
+				v629 := v95 - v626
+				v630 := v104 + v626
+				v631 := v108 - v626
+				v632 := v117 + v626
+				if v625 != 0 {
+					v633 := lane.MulAdd(v632-lane.Min(lane.Max(v632, v20), v47), v118, v631)
+					v634 := v47 - v633
+					v635 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v633, v634)*v18), v20), v16))
+					v636 := lane.Floor(lane.MulAdd(lane.Floor(float32(v635*v14)), v12, float32(v635*v10)))
 					v637 := lane.Bits(v636)
-					v638 := lane.Float(v637 ^ (lane.Bits(v30-v636)^v637)&lane.Mask(v633 > v634))
-					v639 := lane.MulAdd(v612-lane.Min(lane.Max(v612, v4), v30), v87, v611)
-					v640 := v30 - v639
-					v641 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v639, v640)*v124), v4), v122))
-					v642 := lane.Floor(lane.MulAdd(lane.Floor(float32(v641*v120)), v118, float32(v641*v116)))
+					v638 := lane.Float(v637 ^ (lane.Bits(v47-v636)^v637)&lane.Mask(v633 > v634))
+					v639 := lane.MulAdd(v631-v638, v119, v632)
+					v640 := v47 - v639
+					v641 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v639, v640)*v18), v20), v16))
+					v642 := lane.Floor(lane.MulAdd(lane.Floor(float32(v641*v14)), v12, float32(v641*v10)))
 					v643 := lane.Bits(v642)
-					v644 := lane.Float(v643 ^ (lane.Bits(v30-v642)^v643)&lane.Mask(v639 > v640))
-					v645 := lane.MulAdd(v611-v644, v88, v612)
-					v646 := v30 - v645
-					v647 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v645, v646)*v124), v4), v122))
-					v648 := lane.Floor(lane.MulAdd(lane.Floor(float32(v647*v120)), v118, float32(v647*v116)))
+					v644 := lane.Float(v643 ^ (lane.Bits(v47-v642)^v643)&lane.Mask(v639 > v640))
+					v645 := lane.MulAdd(v628-lane.Min(lane.Max(v628, v20), v47), v92, v627)
+					v646 := v47 - v645
+					v647 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v645, v646)*v18), v20), v16))
+					v648 := lane.Floor(lane.MulAdd(lane.Floor(float32(v647*v14)), v12, float32(v647*v10)))
 					v649 := lane.Bits(v648)
-					v650 := lane.Float(v649 ^ (lane.Bits(v30-v648)^v649)&lane.Mask(v645 > v646))
-					v651 := lane.Float(v21 & lane.Mask(v4 > ((v638-v632)+((v650-v644)+(v626-v620)))))
-					v652 := v632 - v609
-					v653 := v638 - v610
-					v654 := lane.MulAdd(v652, lane.MulAdd(v67, v652, float32(v586*v653)), float32(float32(v71*v653)*v653))
-					v655 := v644 - v611
-					v656 := v650 - v612
-					v657 := lane.MulAdd(v655, lane.MulAdd(v80, v655, float32(v587*v656)), float32(float32(v84*v656)*v656))
-					v658 := v620 - v613
-					v659 := v626 - v614
-					v660 := lane.MulAdd(v658, lane.MulAdd(v93, v658, float32(v588*v659)), float32(float32(v97*v659)*v659))
-					v661 := (((v651 + v654) + v657) + v660) + v603
-					v662 := lane.Load32(work, v60+13108)
-					v663 := v607 & lane.Mask(lane.Float(v662) > v661)
-					v664 := lane.Load32(work, v60+13108)
-					lane.Store32(work, v60+13108, v664^(lane.Bits(v661)^v664)&v663)
-					v665 := (lane.ToInt32(v632) | (lane.ToInt32(v638) << 8)) | ((lane.ToInt32(v644) << 16) | (lane.ToInt32(v650) << 24))
-					v666 := lane.Load32(work, v60+13112)
-					lane.Store32(work, v60+13112, v666^(v665^v666)&v663)
-					v667 := lane.Load32(work, v60+13116)
-					lane.Store32(work, v60+13116, v667^(((lane.ToInt32(v620)|(lane.ToInt32(v626)<<8))|v604)^v667)&v663)
+					v650 := lane.Float(v649 ^ (lane.Bits(v47-v648)^v649)&lane.Mask(v645 > v646))
+					v651 := lane.MulAdd(v627-v650, v93, v628)
+					v652 := v47 - v651
+					v653 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v651, v652)*v18), v20), v16))
+					v654 := lane.Floor(lane.MulAdd(lane.Floor(float32(v653*v14)), v12, float32(v653*v10)))
+					v655 := lane.Bits(v654)
+					v656 := lane.Float(v655 ^ (lane.Bits(v47-v654)^v655)&lane.Mask(v651 > v652))
+					v657 := lane.MulAdd(v630-lane.Min(lane.Max(v630, v20), v47), v105, v629)
+					v658 := v47 - v657
+					v659 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v657, v658)*v18), v20), v16))
+					v660 := lane.Floor(lane.MulAdd(lane.Floor(float32(v659*v14)), v12, float32(v659*v10)))
+					v661 := lane.Bits(v660)
+					v662 := lane.Float(v661 ^ (lane.Bits(v47-v660)^v661)&lane.Mask(v657 > v658))
+					v663 := lane.MulAdd(v629-v662, v106, v630)
+					v664 := v47 - v663
+					v665 := lane.RoundToEven(lane.Min(lane.Max(float32(lane.Min(v663, v664)*v18), v20), v16))
+					v666 := lane.Floor(lane.MulAdd(lane.Floor(float32(v665*v14)), v12, float32(v665*v10)))
+					v667 := lane.Bits(v666)
+					v668 := lane.Float(v667 ^ (lane.Bits(v47-v666)^v667)&lane.Mask(v663 > v664))
+					v669 := lane.Float(v37 & lane.Mask(v20 > ((v656-v650)+((v668-v662)+(v644-v638)))))
+					v670 := v650 - v627
+					v671 := v656 - v628
+					v672 := lane.MulAdd(v670, lane.MulAdd(v85, v670, float32(v604*v671)), float32(float32(v89*v671)*v671))
+					v673 := v662 - v629
+					v674 := v668 - v630
+					v675 := lane.MulAdd(v673, lane.MulAdd(v98, v673, float32(v605*v674)), float32(float32(v102*v674)*v674))
+					v676 := v638 - v631
+					v677 := v644 - v632
+					v678 := lane.MulAdd(v676, lane.MulAdd(v111, v676, float32(v606*v677)), float32(float32(v115*v677)*v677))
+					v679 := (((v669 + v672) + v675) + v678) + v621
+					v680 := lane.Load32(work, v78+13136)
+					v681 := v625 & lane.Mask(lane.Float(v680) > v679)
+					v682 := lane.Load32(work, v78+13136)
+					lane.Store32(work, v78+13136, v682^(lane.Bits(v679)^v682)&v681)
+					v683 := (lane.ToInt32(v650) | (lane.ToInt32(v656) << 8)) | ((lane.ToInt32(v662) << 16) | (lane.ToInt32(v668) << 24))
+					v684 := lane.Load32(work, v78+13140)
+					lane.Store32(work, v78+13140, v684^(v683^v684)&v681)
+					v685 := lane.Load32(work, v78+13144)
+					lane.Store32(work, v78+13144, v685^(((lane.ToInt32(v638)|(lane.ToInt32(v644)<<8))|v622)^v685)&v681)
 				}
-				v668 := lane.Load32(work, v60+13108)
-				v669 := v607 & lane.Mask(lane.Float(v668) > v55)
-				v607 = v669
+				v686 := lane.Load32(work, v78+13136)
+				v687 := v625 & lane.Mask(lane.Float(v686) > v73)
+				v625 = v687
 			}
-			v670 := v606 + 1
-			v605 = v607
-			v606 = v670
+			v688 := v624 + 1
+			v623 = v625
+			v624 = v688
 		}
-		v671 := lane.Load32(work, v60+13108)
-		v672 := lane.Load32(work, v60+13120)
-		v673 := v58 + (lane.Min(lane.Float(v671), v57) - lane.Float(v672))
-		v674 := v59 + 1
-		v58 = v673
-		v59 = v674
+		v689 := lane.Load32(work, v78+13136)
+		v690 := lane.Load32(work, v78+13148)
+		v691 := v76 + (lane.Min(lane.Float(v689), v75) - lane.Float(v690))
+		v692 := v77 + 1
+		v76 = v691
+		v77 = v692
 	}
-	v675 := uint32(0xfff)
-	v676 := uint32(0x1)
-	v677 := uint32(0x4440000)
-	v678 := uint32(0xff00ff)
-	v679 := uint32(0x800080)
-	v680 := int16(v679)
-	v681 := int16(v679 >> 16)
-	v682 := uint32(0x10001)
-	v683 := int16(v682)
-	v684 := int16(v682 >> 16)
-	v685 := int16(v676)
-	v686 := int16(v676 >> 16)
-	v687 := uint32(0x5)
-	v688 := uint32(0x3f)
-	v689 := uint32(0x3)
-	v690 := uint32(0xff0000)
-	v691 := uint32(0xc2c00000)
-	v692 := int16(v3)
-	v693 := int16(v3 >> 16)
-	v694 := int16(v678)
-	v695 := int16(v678 >> 16)
-	v696 := uint32(0xffff)
-	v697 := int16(v696)
-	v698 := int16(v696 >> 16)
-	v699 := uint32(0x3c800000)
-	v700 := float32(v1 * lane.Float(v699))
-	v701 := v3
-	v702 := v5
-	for v702 < v0 {
-		v703 := v702 * 212
-		v704 := lane.Load32(work, 12776)
-		v705 := uint32(v702 * 4)
-		v706 := lane.Load32(work, 12776)
-		v707 := lane.Load32(work, v703+13108)
-		v708 := lane.Load32(work, v703+13120)
-		v709 := lane.Bits(v58)
-		v710 := v709 ^ (lane.Bits(lane.Min(lane.Float(v707), v57)-lane.Float(v708))^v709)&lane.Mask(int32(v706) > int32(v675))
-		v711 := lane.Mask(lane.Float(v710) > v4)
-		v712 := ((v704 >> v705) & v6) + (v676 & v711)
-		v713 := v701 | (v712 << v705)
-		v714 := lane.Load32(work, v703+13124)
-		v715 := lane.Load32(work, v703+13112)
-		v716 := v715 ^ (v714^v715)&v711
-		v717 := v702 * 8
-		lane.Store32(work, v717+12832, v716)
-		v718 := lane.Load32(work, v703+13128)
-		v719 := lane.Load32(work, v703+13116)
-		v720 := v719 ^ (v718^v719)&v711
-		lane.Store32(work, v717+12836, v720)
-		v721 := lane.Mask(int32(v3) > int32(v677<<v712))
-		v722 := v716 & v678
-		v723 := int16(v716)
-		v724 := int16(uint16(v723) >> 8)
-		v725 := int16(v716 >> 16)
-		v726 := int16(uint16(v725) >> 8)
-		v727 := uint32(uint16(v724)) | uint32(v726)<<16
-		v728 := (int16(v722) >> 1) | (v724 & v680)
-		v729 := (int16(v722>>16) >> 1) | (v726 & v681)
-		v730 := v722 ^ ((uint32(uint16(v728))|uint32(v729)<<16)^v722)&v721
-		v731 := uint32(uint16(v728+((v723<<1)>>10))) | uint32(v729+((v725<<1)>>10))<<16
-		v732 := v727 ^ (v731^v727)&v721
-		v733 := v720 & v678
-		v734 := int16(v720)
-		v735 := int16(uint16(v734) >> 8)
-		v736 := int16(v720 >> 16)
-		v737 := int16(uint16(v736) >> 8)
-		v738 := uint32(uint16(v735)) | uint32(v737)<<16
-		v739 := (int16(v733) >> 1) | (v735 & v680)
-		v740 := (int16(v733>>16) >> 1) | (v737 & v681)
-		v741 := v733 ^ ((uint32(uint16(v739))|uint32(v740)<<16)^v733)&v721
-		v742 := uint32(uint16(v739+((v734<<1)>>10))) | uint32(v740+((v736<<1)>>10))<<16
-		v743 := v738 ^ (v742^v738)&v721
-		v744 := int16(v732)
-		v745 := int16(v730)
-		v746 := int16(v732 >> 16)
-		v747 := int16(v730 >> 16)
-		v748 := uint32(int32(int16(v743)-int16(v741))*int32(v685) + int32(int16(v743>>16)-int16(v741>>16))*int32(v686))
-		v749 := lane.Mask(int32(v3) > int32(uint32(int32(v744-v745)*int32(v683)+int32(v746-v747)*int32(v684))+v748))
-		v750 := lane.Mask(int32(v712) > int32(v687))
-		v751 := v743>>0&0xffff | v743<<16&0xffff0000
-		v752 := uint32(uint16((v744+int16(v751))>>1)) | uint32((v746+int16(v751>>16))>>1)<<16
-		v753 := v730>>0&0xffff | v730<<16&0xffff0000
-		v754 := v753 ^ ((v730^(v752^v730)&v749)^v753)&v750
-		v755 := v730 ^ ((v741^(v743^v741)&v749)^v730)&v750
-		v756 := v741>>0&0xffff | v741<<16&0xffff0000
-		v757 := uint32(uint16((v745+int16(v756))>>1)) | uint32((v747+int16(v756>>16))>>1)<<16
-		v758 := v732>>0&0xffff | v732<<16&0xffff0000
-		v759 := v758 ^ ((v732^(v757^v732)&v749)^v758)&v750
-		v760 := v732 ^ ((v743^(v741^v743)&v749)^v732)&v750
-		v761 := ((v716 >> 2) & v688) | (((v716 >> 14) & v689) << 6)
-		v762 := v761 + ((v716 >> 8) & v688)
-		v763 := v716>>0&0xff | v716<<8&0xff0000
-		v764 := v716 >> 16 & 0xff
-		v765 := v716>>24&0xff | v716>>8&0xff0000
-		v766 := int16(v765)
-		v767 := int16(v765 >> 16)
-		v768 := uint32(uint16(int16(uint16(int16(v763)*v766)>>8))) | uint32(int16(uint16(int16(v763>>16)*v767)>>8))<<16
-		v769 := uint32(uint16(int16(uint16(int16(v764)*v766)>>8))) | uint32(int16(uint16(int16(v764>>16)*v767)>>8))<<16
-		v770 := v690 & lane.Mask(int32(v3) > int32(v691<<v712))
-		v771 := lane.Mask(v712 == v676)
-		v772 := v754 ^ ((v761>>0&0xffff|v761<<16&0xffff0000)^v754)&v771
-		v773 := v755 ^ (v761^v755)&v771
-		v774 := lane.Mask(int32(v3) > int32(v47<<v712))
-		v775 := v772 ^ (v768^v772)&v774
-		v776 := v773 ^ ((v769|(v720<<16&0xff0000))^v773)&v774
-		v777 := min(max(int16(v775), v692), v694)
-		v778 := min(max(int16(v775>>16), v693), v695)
-		v779 := int16(v770)
-		v780 := int16(v770 >> 16)
-		v781 := min(max(int16(v776), v779), v694)
-		v782 := min(max(int16(v776>>16), v780), v695)
-		v783 := v759 ^ ((v762>>0&0xffff|v762<<16&0xffff0000)^v759)&v771
-		v784 := v760 ^ (v762^v760)&v771
-		v785 := v783 ^ (v763^v783)&v774
-		v786 := v784 ^ ((v764|(v720<<8&0xff0000))^v784)&v774
-		v787 := min(max(int16(v785), v692), v694)
-		v788 := min(max(int16(v785>>16), v693), v695)
-		v789 := min(max(int16(v786), v779), v694)
-		v790 := min(max(int16(v786>>16), v780), v695)
-		v791 := float32(int32(uint32(uint16(v777&v697)) | uint32(v778&v698)<<16))
-		lane.Store32(work, v703+13028, lane.Bits(lane.MulAdd(v791, v1, v2)))
-		v792 := float32((float32(int32(uint32(uint16(v787&v697))|uint32(v788&v698)<<16)) - v791) * v700)
-		lane.Store32(work, v703+13044, lane.Bits(v792))
-		v793 := float32(int32(((uint32(uint16(v777)) | uint32(v778)<<16) >> 16) & v696))
-		lane.Store32(work, v703+13032, lane.Bits(lane.MulAdd(v793, v1, v2)))
-		v794 := float32((float32(int32(((uint32(uint16(v787))|uint32(v788)<<16)>>16)&v696)) - v793) * v700)
-		lane.Store32(work, v703+13048, lane.Bits(v794))
-		v795 := float32(int32(uint32(uint16(v781&v697)) | uint32(v782&v698)<<16))
-		lane.Store32(work, v703+13036, lane.Bits(lane.MulAdd(v795, v1, v2)))
-		v796 := float32((float32(int32(uint32(uint16(v789&v697))|uint32(v790&v698)<<16)) - v795) * v700)
-		lane.Store32(work, v703+13052, lane.Bits(v796))
-		v797 := float32(int32(((uint32(uint16(v781)) | uint32(v782)<<16) >> 16) & v696))
-		lane.Store32(work, v703+13040, lane.Bits(lane.MulAdd(v797, v1, v2)))
-		v798 := float32((float32(int32(((uint32(uint16(v789))|uint32(v790)<<16)>>16)&v696)) - v797) * v700)
-		lane.Store32(work, v703+13056, lane.Bits(v798))
-		v799 := v702 + 1
-		v701 = v713
-		v702 = v799
+	v693 := lane.Load32(work, 12804)
+	v694 := uint32(0x1)
+	v695 := uint32(0x4440000)
+	v696 := uint32(0xff00ff)
+	v697 := uint32(0x800080)
+	v698 := int16(v697)
+	v699 := int16(v697 >> 16)
+	v700 := uint32(0x10001)
+	v701 := int16(v700)
+	v702 := int16(v700 >> 16)
+	v703 := int16(v694)
+	v704 := int16(v694 >> 16)
+	v705 := uint32(0x5)
+	v706 := uint32(0x3f)
+	v707 := uint32(0x3)
+	v708 := uint32(0xff0000)
+	v709 := uint32(0xc2c00000)
+	v710 := int16(v19)
+	v711 := int16(v19 >> 16)
+	v712 := int16(v696)
+	v713 := int16(v696 >> 16)
+	v714 := uint32(0xffff)
+	v715 := int16(v714)
+	v716 := int16(v714 >> 16)
+	v717 := uint32(0x3c800000)
+	v718 := float32(v1 * lane.Float(v717))
+	v719 := v693
+	v720 := v21
+	for v720 < v0 {
+		v721 := v720 * 212
+		v722 := lane.Load32(work, 12804)
+		v723 := uint32(v720 * 4)
+		v724 := lane.Load32(work, v721+13136)
+		v725 := lane.Load32(work, v721+13148)
+		v726 := lane.Bits(v76)
+		v727 := lane.Float(v726 ^ (lane.Bits(lane.Min(lane.Float(v724), v75)-lane.Float(v725))^v726)&v5)
+		v728 := lane.Mask(v727 > v20)
+		v729 := ((v722 >> v723) & v22) | (v694 & v728)
+		v730 := v719 | (v729 << v723)
+		v731 := lane.Load32(work, v721+13152)
+		v732 := lane.Load32(work, v721+13140)
+		v733 := v732 ^ (v731^v732)&v728
+		v734 := v720 * 8
+		lane.Store32(work, v734+12860, v733)
+		v735 := lane.Load32(work, v721+13156)
+		v736 := lane.Load32(work, v721+13144)
+		v737 := v736 ^ (v735^v736)&v728
+		lane.Store32(work, v734+12864, v737)
+		v738 := lane.Mask(int32(v19) > int32(v695<<v729))
+		v739 := v733 & v696
+		v740 := int16(v733)
+		v741 := int16(uint16(v740) >> 8)
+		v742 := int16(v733 >> 16)
+		v743 := int16(uint16(v742) >> 8)
+		v744 := uint32(uint16(v741)) | uint32(v743)<<16
+		v745 := (int16(v739) >> 1) | (v741 & v698)
+		v746 := (int16(v739>>16) >> 1) | (v743 & v699)
+		v747 := v739 ^ ((uint32(uint16(v745))|uint32(v746)<<16)^v739)&v738
+		v748 := uint32(uint16(v745+((v740<<1)>>10))) | uint32(v746+((v742<<1)>>10))<<16
+		v749 := v744 ^ (v748^v744)&v738
+		v750 := v737 & v696
+		v751 := int16(v737)
+		v752 := int16(uint16(v751) >> 8)
+		v753 := int16(v737 >> 16)
+		v754 := int16(uint16(v753) >> 8)
+		v755 := uint32(uint16(v752)) | uint32(v754)<<16
+		v756 := (int16(v750) >> 1) | (v752 & v698)
+		v757 := (int16(v750>>16) >> 1) | (v754 & v699)
+		v758 := v750 ^ ((uint32(uint16(v756))|uint32(v757)<<16)^v750)&v738
+		v759 := uint32(uint16(v756+((v751<<1)>>10))) | uint32(v757+((v753<<1)>>10))<<16
+		v760 := v755 ^ (v759^v755)&v738
+		v761 := int16(v749)
+		v762 := int16(v747)
+		v763 := int16(v749 >> 16)
+		v764 := int16(v747 >> 16)
+		v765 := uint32(int32(int16(v760)-int16(v758))*int32(v703) + int32(int16(v760>>16)-int16(v758>>16))*int32(v704))
+		v766 := lane.Mask(int32(v19) > int32(uint32(int32(v761-v762)*int32(v701)+int32(v763-v764)*int32(v702))+v765))
+		v767 := lane.Mask(int32(v729) > int32(v705))
+		v768 := v760>>0&0xffff | v760<<16&0xffff0000
+		v769 := uint32(uint16((v761+int16(v768))>>1)) | uint32((v763+int16(v768>>16))>>1)<<16
+		v770 := v747>>0&0xffff | v747<<16&0xffff0000
+		v771 := v770 ^ ((v747^(v769^v747)&v766)^v770)&v767
+		v772 := v747 ^ ((v758^(v760^v758)&v766)^v747)&v767
+		v773 := v758>>0&0xffff | v758<<16&0xffff0000
+		v774 := uint32(uint16((v762+int16(v773))>>1)) | uint32((v764+int16(v773>>16))>>1)<<16
+		v775 := v749>>0&0xffff | v749<<16&0xffff0000
+		v776 := v775 ^ ((v749^(v774^v749)&v766)^v775)&v767
+		v777 := v749 ^ ((v760^(v758^v760)&v766)^v749)&v767
+		v778 := ((v733 >> 2) & v706) | (((v733 >> 14) & v707) << 6)
+		v779 := v778 + ((v733 >> 8) & v706)
+		v780 := v733>>0&0xff | v733<<8&0xff0000
+		v781 := v733 >> 16 & 0xff
+		v782 := v733>>24&0xff | v733>>8&0xff0000
+		v783 := int16(v782)
+		v784 := int16(v782 >> 16)
+		v785 := uint32(uint16(int16(uint16(int16(v780)*v783)>>8))) | uint32(int16(uint16(int16(v780>>16)*v784)>>8))<<16
+		v786 := uint32(uint16(int16(uint16(int16(v781)*v783)>>8))) | uint32(int16(uint16(int16(v781>>16)*v784)>>8))<<16
+		v787 := v708 & lane.Mask(int32(v19) > int32(v709<<v729))
+		v788 := lane.Mask(v729 == v694)
+		v789 := v771 ^ ((v778>>0&0xffff|v778<<16&0xffff0000)^v771)&v788
+		v790 := v772 ^ (v778^v772)&v788
+		v791 := lane.Mask(int32(v19) > int32(v64<<v729))
+		v792 := v789 ^ (v785^v789)&v791
+		v793 := v790 ^ ((v786|(v737<<16&0xff0000))^v790)&v791
+		v794 := min(max(int16(v792), v710), v712)
+		v795 := min(max(int16(v792>>16), v711), v713)
+		v796 := int16(v787)
+		v797 := int16(v787 >> 16)
+		v798 := min(max(int16(v793), v796), v712)
+		v799 := min(max(int16(v793>>16), v797), v713)
+		v800 := v776 ^ ((v779>>0&0xffff|v779<<16&0xffff0000)^v776)&v788
+		v801 := v777 ^ (v779^v777)&v788
+		v802 := v800 ^ (v780^v800)&v791
+		v803 := v801 ^ ((v781|(v737<<8&0xff0000))^v801)&v791
+		v804 := min(max(int16(v802), v710), v712)
+		v805 := min(max(int16(v802>>16), v711), v713)
+		v806 := min(max(int16(v803), v796), v712)
+		v807 := min(max(int16(v803>>16), v797), v713)
+		v808 := float32(int32(uint32(uint16(v794&v715)) | uint32(v795&v716)<<16))
+		lane.Store32(work, v721+13056, lane.Bits(lane.MulAdd(v808, v1, v2)))
+		v809 := float32((float32(int32(uint32(uint16(v804&v715))|uint32(v805&v716)<<16)) - v808) * v718)
+		lane.Store32(work, v721+13072, lane.Bits(v809))
+		v810 := float32(int32(((uint32(uint16(v794)) | uint32(v795)<<16) >> 16) & v714))
+		lane.Store32(work, v721+13060, lane.Bits(lane.MulAdd(v810, v1, v2)))
+		v811 := float32((float32(int32(((uint32(uint16(v804))|uint32(v805)<<16)>>16)&v714)) - v810) * v718)
+		lane.Store32(work, v721+13076, lane.Bits(v811))
+		v812 := float32(int32(uint32(uint16(v798&v715)) | uint32(v799&v716)<<16))
+		lane.Store32(work, v721+13064, lane.Bits(lane.MulAdd(v812, v1, v2)))
+		v813 := float32((float32(int32(uint32(uint16(v806&v715))|uint32(v807&v716)<<16)) - v812) * v718)
+		lane.Store32(work, v721+13080, lane.Bits(v813))
+		v814 := float32(int32(((uint32(uint16(v798)) | uint32(v799)<<16) >> 16) & v714))
+		lane.Store32(work, v721+13068, lane.Bits(lane.MulAdd(v814, v1, v2)))
+		v815 := float32((float32(int32(((uint32(uint16(v806))|uint32(v807)<<16)>>16)&v714)) - v814) * v718)
+		lane.Store32(work, v721+13084, lane.Bits(v815))
+		v816 := v720 + 1
+		v719 = v730
+		v720 = v816
 	}
-	lane.Store32(work, 12828, v701)
+	lane.Store32(work, 12856, v719)
 }
 
 // quantizeLines moves the lines to endpoints that can be stored, by the number of channels.
-func quantizeLines(which int, work []int32, partitions int, gain float32, bias float32) bool {
+func quantizeLines(which int, work []int32, partitions int, gain float32, bias float32, enough float32) bool {
 	switch which {
 	case 1:
-		quantizeLines1(work, partitions, gain, bias)
+		quantizeLines1(work, partitions, gain, bias, enough)
 	case 2:
-		quantizeLines2(work, partitions, gain, bias)
+		quantizeLines2(work, partitions, gain, bias, enough)
 	case 3:
-		quantizeLines3(work, partitions, gain, bias)
+		quantizeLines3(work, partitions, gain, bias, enough)
 	case 4:
-		quantizeLines4(work, partitions, gain, bias)
+		quantizeLines4(work, partitions, gain, bias, enough)
 	default:
 		return false
 	}
 	return true
 }
 
-// packBlocks turns records into blocks.
-func packBlocks(work []int32, blocks []byte, records []byte, n int) {
+// packBlocks turns the records at some offsets into blocks.
+func packBlocks(work []int32, blocks []byte, records []byte, offsets []int32, n int) {
 	if n <= 0 {
 		return
 	}
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
-	recordsBytes := lane.Stream(records, lane.Padded(n), 96, 1, 0)
-	packBlocksRun(0, n, lane.Bytes(work), blocksBytes, recordsBytes)
+	offsetsBytes := lane.Stream(offsets, lane.Padded(n), 4, 1, 0)
+	packBlocksRun(0, n, lane.Bytes(work), blocksBytes, records, offsetsBytes)
 }
 
-func packBlocksPortable(firstLane int, n int, work []byte, blocks []byte, records []byte) {
+func packBlocksPortable(firstLane int, n int, work []byte, blocks []byte, records []byte, offsets []byte) {
 	v0 := n
 	v1 := 0
 	v2 := uint32(0xffff)
@@ -17107,7 +17476,7 @@ func packBlocksPortable(firstLane int, n int, work []byte, blocks []byte, record
 	v4 := uint32(0x2)
 	v5 := uint32(0x0)
 	v6 := uint32(0xf)
-	v7 := uint32(0xffffffff)
+	v7 := uint32(0xfff)
 	v8 := uint32(0x1)
 	v9 := uint32(0x3)
 	v10 := uint32(0x3f)
@@ -17115,473 +17484,496 @@ func packBlocksPortable(firstLane int, n int, work []byte, blocks []byte, record
 	v12 := int16(v9 >> 16)
 	v13 := uint32(0x4)
 	v14 := uint32(0x80)
-	v15 := uint32(0x437f0000)
-	v16 := lane.Float(v15)
-	v17 := lane.Float(v5)
-	v18 := uint32(0x5)
-	v19 := uint32(0x30003)
-	v20 := int16(v5)
-	v21 := int16(v19)
-	v22 := int16(v5 >> 16)
-	v23 := int16(v19 >> 16)
-	v24 := uint32(uint16(v20*v21)) | uint32(v22*v23)<<16
-	v25 := uint32(0x20)
-	v26 := uint32(0x50005)
-	v27 := int16(v26)
-	v28 := int16(v26 >> 16)
-	v29 := uint32(uint16(v20*v27)) | uint32(v22*v28)<<16
-	v30 := uint32(0x7)
-	v31 := uint32(0x1d)
-	v32 := uint32(0x11)
-	v33 := uint32(0x42800000)
-	v34 := lane.Float(v33)
-	v35 := uint32(0x40)
-	v36 := uint32(0x60)
-	v37 := v1
-	for v37 < v0 {
-		v38 := v37 * 16
-		v39 := v37 * 96
-		v40 := lane.Load32(records, v39)
-		v41 := lane.Load32(records, v39+4)
-		v42 := lane.Load32(records, v39+8)
-		v43 := lane.Load32(records, v39+12)
-		v44 := (v40 >> 16) & v2
-		v45 := v41 & v3
-		v46 := (v41 >> 8) & v3
-		v47 := (v41 >> 24) & v3
-		v48 := v42 & v2
-		v49 := (v42 >> 16) & v3
-		v50 := lane.Mask(((v42 >> 24) & v3) == v4)
-		v51 := v48 & v6
-		v52 := lane.Mask(int32(v49) > int32(v5))
-		v53 := uint32(int32(v51) >> 2)
-		v54 := v48 >> 4
-		v55 := lane.Mask(int32(v49) > int32(v8))
-		v56 := v51 ^ ((v54&v6)^v51)&v55
-		v57 := uint32(int32(v56) >> 2)
-		v58 := (lane.Mask(v48 == v7) | (lane.Mask(v51 == v51) ^ v7)) | (lane.Mask(v56 == v51) ^ v7)
-		v59 := v48 >> 8
-		v60 := lane.Mask(int32(v49) > int32(v4))
-		v61 := v51 ^ ((v59&v6)^v51)&v60
-		v62 := uint32(int32(v61) >> 2)
-		v63 := ((((v53 + v8) << 1) & v52) + (((v57 + v8) << 1) & v55)) + (((v62 + v8) << 1) & v60)
-		v64 := uint32(min(int32(uint32(min(int32(uint32(min(int32(v4), int32(v53)))), int32(v57)))), int32(v62)))
-		v65 := (((((v48 >> 2) & v9) - v64) | ((v48 & v9) << v49)) & v52) | ((((((v48 >> 6) & v9) - v64) << 1) | (((v54 & v9) << v49) << 2)) & v55)
-		v66 := (v65 | ((((((v48 >> 10) & v9) - v64) << 2) | (((v59 & v9) << v49) << 4)) & v60)) << 2
-		v67 := v51 << 2
-		v68 := v67 ^ ((v66|(v64+v8))^v67)&(v58|(lane.Mask(v61 == v51)^v7))
-		v69 := uint32(int32(v68) >> 6)
-		v70 := v69 ^ (v44^v69)&v50
-		v71 := (uint32(uint16(int16(v49)*v11)) | uint32(int16(v49>>16)*v12)<<16) - v13
-		v72 := (v14 - ((v41 >> 16) & v3)) - (v71 ^ (v4^v71)&v50)
-		v73 := lane.Load32(records, v39+16)
-		v74 := lane.Load32(records, v39+20)
-		v75 := lane.Load32(records, v39+24)
-		v76 := lane.Load32(records, v39+28)
-		lane.Store32(work, 12832, v43)
-		lane.Store32(work, 12836, v73)
-		lane.Store32(work, 12840, v74)
-		lane.Store32(work, 12844, v75)
-		lane.Store32(work, 12848, v76)
-		v77 := encodeTable11[v47&31]
-		v78 := uint32(int32(v77) >> 4)
-		v79 := v77 & v6
-		v80 := lane.Float(encodeTable8[v47&31])
-		v81 := lane.Float(encodeTable9[v47&31])
-		v82 := v8 & (lane.Mask(int32(v78) > int32(v8)) & lane.Mask(int32(v79) > int32(v5)))
-		v83 := (v78 << v79) - v8
-		v84 := lane.Mask(v82 == v5)
-		v85 := encodeTable12[v78&7]
-		v86 := int16(v85)
-		v87 := int16(v85 >> 16)
-		v88 := lane.Mask(v78 == v8)
-		v89 := int16(v78)
-		v90 := int16(v78 >> 16)
-		v91 := v1
-		for v91 < 5 {
-			v92 := v91 * 4
-			v93 := v63 - uint32(v92)
-			v94 := lane.Mask(int32(v93) > int32(v5))
-			if v94 != 0 {
-				v95 := lane.Load32(work, v92+12832)
-				v96 := v95 & ((v7 << (uint32(max(int32(v93), int32(v5))) << 3)) ^ v7)
-				v97 := v91 * 16
-				v98 := float32(int32(v96 & v3))
-				v99 := v16 - v98
-				v100 := lane.Mask(v98 > v99)
-				v101 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Min(v98, v99)*v81), v17), v80))
-				v102 := v101 ^ ((v83-v101)^v101)&(v100&v84)
-				v103 := uint32(uint16(int16(uint32(uint16(int16(v102)))*uint32(uint16(v86))>>16))) | uint32(int16(uint32(uint16(int16(v102>>16)))*uint32(uint16(v87))>>16))<<16
-				v104 := v103 ^ (v102^v103)&v88
-				v105 := (v102 - (uint32(uint16(int16(v104)*v89)) | uint32(int16(v104>>16)*v90)<<16)) << 16
-				lane.Store32(work, v97+6848, ((v104<<v82)|(v82&v100))|v105)
-				lane.Store32(work, v97+6864, v5)
-				v106 := float32(int32((v96 >> 8) & v3))
-				v107 := v16 - v106
-				v108 := lane.Mask(v106 > v107)
-				v109 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Min(v106, v107)*v81), v17), v80))
-				v110 := v109 ^ ((v83-v109)^v109)&(v108&v84)
-				v111 := uint32(uint16(int16(uint32(uint16(int16(v110)))*uint32(uint16(v86))>>16))) | uint32(int16(uint32(uint16(int16(v110>>16)))*uint32(uint16(v87))>>16))<<16
-				v112 := v111 ^ (v110^v111)&v88
-				v113 := (v110 - (uint32(uint16(int16(v112)*v89)) | uint32(int16(v112>>16)*v90)<<16)) << 16
-				lane.Store32(work, v97+6852, ((v112<<v82)|(v82&v108))|v113)
-				lane.Store32(work, v97+6868, v5)
-				v114 := float32(int32((v96 >> 16) & v3))
-				v115 := v16 - v114
-				v116 := lane.Mask(v114 > v115)
-				v117 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Min(v114, v115)*v81), v17), v80))
-				v118 := v117 ^ ((v83-v117)^v117)&(v116&v84)
-				v119 := uint32(uint16(int16(uint32(uint16(int16(v118)))*uint32(uint16(v86))>>16))) | uint32(int16(uint32(uint16(int16(v118>>16)))*uint32(uint16(v87))>>16))<<16
-				v120 := v119 ^ (v118^v119)&v88
-				v121 := (v118 - (uint32(uint16(int16(v120)*v89)) | uint32(int16(v120>>16)*v90)<<16)) << 16
-				lane.Store32(work, v97+6856, ((v120<<v82)|(v82&v116))|v121)
-				lane.Store32(work, v97+6872, v5)
-				v122 := float32(int32((v96 >> 24) & v3))
-				v123 := v16 - v122
-				v124 := lane.Mask(v122 > v123)
-				v125 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Min(v122, v123)*v81), v17), v80))
-				v126 := v125 ^ ((v83-v125)^v125)&(v124&v84)
-				v127 := uint32(uint16(int16(uint32(uint16(int16(v126)))*uint32(uint16(v86))>>16))) | uint32(int16(uint32(uint16(int16(v126>>16)))*uint32(uint16(v87))>>16))<<16
-				v128 := v127 ^ (v126^v127)&v88
-				v129 := (v126 - (uint32(uint16(int16(v128)*v89)) | uint32(int16(v128>>16)*v90)<<16)) << 16
-				lane.Store32(work, v97+6860, ((v128<<v82)|(v82&v124))|v129)
-				lane.Store32(work, v97+6876, v5)
+	v15 := int16(v5)
+	v16 := int16(v5 >> 16)
+	v17 := uint32(0xffffffff)
+	v18 := uint32(0xff00ff)
+	v19 := int16(v18)
+	v20 := int16(v18 >> 16)
+	v21 := uint32(0x5)
+	v22 := uint32(0x30003)
+	v23 := int16(v22)
+	v24 := int16(v22 >> 16)
+	v25 := uint32(uint16(v15*v23)) | uint32(v16*v24)<<16
+	v26 := uint32(0x20)
+	v27 := uint32(0x50005)
+	v28 := int16(v27)
+	v29 := int16(v27 >> 16)
+	v30 := uint32(uint16(v15*v28)) | uint32(v16*v29)<<16
+	v31 := uint32(0x7)
+	v32 := uint32(0x1d)
+	v33 := uint32(0x11)
+	v34 := uint32(0x400040)
+	v35 := int16(v34)
+	v36 := int16(v34 >> 16)
+	v37 := uint32(0x40)
+	v38 := uint32(0x60)
+	v39 := v1
+	for v39 < v0 {
+		v40 := v39 * 16
+		v41 := int(int32(lane.Load32(offsets, v39*4)))
+		v42 := lane.Load32(records, v41)
+		v43 := lane.Load32(records, v41+4)
+		v44 := lane.Load32(records, v41+8)
+		v45 := lane.Load32(records, v41+12)
+		v46 := (v42 >> 16) & v2
+		v47 := v43 & v3
+		v48 := (v43 >> 8) & v3
+		v49 := (v43 >> 24) & v3
+		v50 := v44 & v2
+		v51 := (v44 >> 16) & v3
+		v52 := lane.Mask(((v44 >> 24) & v3) == v4)
+		v53 := v50 & v6
+		v54 := lane.Mask(int32(v51) > int32(v5))
+		v55 := uint32(int32(v53) >> 2)
+		v56 := v50 >> 4
+		v57 := lane.Mask(int32(v51) > int32(v8))
+		v58 := uint32(int32(v53^((v56&v6)^v53)&v57) >> 2)
+		v59 := v50 >> 8
+		v60 := lane.Mask(int32(v51) > int32(v4))
+		v61 := uint32(int32(v53^((v59&v6)^v53)&v60) >> 2)
+		v62 := ((((v55 + v8) << 1) & v54) + (((v58 + v8) << 1) & v57)) + (((v61 + v8) << 1) & v60)
+		v63 := uint32(min(int32(uint32(min(int32(uint32(min(int32(v4), int32(v55)))), int32(v58)))), int32(v61)))
+		v64 := (((((v50 >> 2) & v9) - v63) | ((v50 & v9) << v51)) & v54) | ((((((v50 >> 6) & v9) - v63) << 1) | (((v56 & v9) << v51) << 2)) & v57)
+		v65 := (v64 | ((((((v50 >> 10) & v9) - v63) << 2) | (((v59 & v9) << v51) << 4)) & v60)) << 2
+		v66 := v53 << 2
+		v67 := v66 ^ ((v65|(v63+v8))^v66)&lane.Mask(int32(v50) > int32(v7))
+		v68 := uint32(int32(v67) >> 6)
+		v69 := v68 ^ (v46^v68)&v52
+		v70 := (uint32(uint16(int16(v51)*v11)) | uint32(int16(v51>>16)*v12)<<16) - v13
+		v71 := (v14 - ((v43 >> 16) & v3)) - (v70 ^ (v4^v70)&v52)
+		v72 := lane.Load32(records, v41+16)
+		v73 := lane.Load32(records, v41+20)
+		v74 := lane.Load32(records, v41+24)
+		v75 := lane.Load32(records, v41+28)
+		lane.Store32(work, 12860, v45)
+		lane.Store32(work, 12864, v72)
+		lane.Store32(work, 12868, v73)
+		lane.Store32(work, 12872, v74)
+		lane.Store32(work, 12876, v75)
+		v76 := encodeTable11[v49&31]
+		v77 := uint32(int32(v76) >> 4)
+		v78 := v76 & v6
+		v79 := encodeTable12[v49&31]
+		v80 := v79>>0&0xffff | v79<<16&0xffff0000
+		v81 := v8 & (lane.Mask(int32(v77) > int32(v8)) & lane.Mask(int32(v78) > int32(v5)))
+		v82 := v81>>0&0xffff | v81<<16&0xffff0000
+		v83 := (v77 << v78) - v8
+		v84 := v83>>0&0xffff | v83<<16&0xffff0000
+		v85 := int16(lane.Mask(int16(v82) == v15))
+		v86 := int16(lane.Mask(int16(v82>>16) == v16))
+		v87 := v77>>0&0xffff | v77<<16&0xffff0000
+		v88 := encodeTable13[v77&7]
+		v89 := v88>>0&0xffff | v88<<16&0xffff0000
+		v90 := int16(v80)
+		v91 := int16(v80 >> 16)
+		v92 := int16(v84)
+		v93 := int16(v84 >> 16)
+		v94 := int16(v89)
+		v95 := int16(v89 >> 16)
+		v96 := int16(v87)
+		v97 := int16(v87 >> 16)
+		v98 := v1
+		v99 := v1
+		for v99 < 5 {
+			v100 := v99 * 4
+			v101 := v62 - uint32(v100)
+			v102 := lane.Mask(int32(v101) > int32(v5))
+			v103 := v98
+			if v102 != 0 {
+				v104 := lane.Load32(work, v100+12860)
+				v105 := v104 & ((v17 << (uint32(max(int32(v101), int32(v5))) << 3)) ^ v17)
+				v106 := v105 & v18
+				v107 := int16(v106)
+				v108 := v19 - v107
+				v109 := int16(v106 >> 16)
+				v110 := v20 - v109
+				v111 := int16((int32(min(v107, v108))*int32(v90) + 1<<14) >> 15)
+				v112 := int16((int32(min(v109, v110))*int32(v91) + 1<<14) >> 15)
+				v113 := int16((int32(v108) - int32(v107)) >> 31)
+				v114 := int16((int32(v110) - int32(v109)) >> 31)
+				v115 := v111 ^ ((v92-v111)^v111)&(v113&v85)
+				v116 := v112 ^ ((v93-v112)^v112)&(v114&v86)
+				v117 := int16(uint32(uint16(v115+v115)) * uint32(uint16(v94)) >> 16)
+				v118 := int16(uint32(uint16(v116+v116)) * uint32(uint16(v95)) >> 16)
+				v119 := (uint32(uint16(v117+(v117&^v85))) | uint32(v118+(v118&^v86))<<16) | (v82 & (uint32(uint16(v113)) | uint32(v114)<<16))
+				v120 := uint32(uint16((v115-(v117*v96))<<8)) | uint32((v116-(v118*v97))<<8)<<16
+				v121 := v119 | v120
+				v122 := int16(uint16(int16(v105)) >> 8)
+				v123 := int16(uint16(int16(v105>>16)) >> 8)
+				v124 := v19 - v122
+				v125 := v20 - v123
+				v126 := int16((int32(min(v122, v124))*int32(v90) + 1<<14) >> 15)
+				v127 := int16((int32(min(v123, v125))*int32(v91) + 1<<14) >> 15)
+				v128 := int16((int32(v124) - int32(v122)) >> 31)
+				v129 := int16((int32(v125) - int32(v123)) >> 31)
+				v130 := v126 ^ ((v92-v126)^v126)&(v128&v85)
+				v131 := v127 ^ ((v93-v127)^v127)&(v129&v86)
+				v132 := int16(uint32(uint16(v130+v130)) * uint32(uint16(v94)) >> 16)
+				v133 := int16(uint32(uint16(v131+v131)) * uint32(uint16(v95)) >> 16)
+				v134 := (uint32(uint16(v132+(v132&^v85))) | uint32(v133+(v133&^v86))<<16) | (v82 & (uint32(uint16(v128)) | uint32(v129)<<16))
+				v135 := uint32(uint16((v130-(v132*v96))<<8)) | uint32((v131-(v133*v97))<<8)<<16
+				v136 := v134 | v135
+				v137 := v99 * 16
+				lane.Store32(work, v137+6848, v121>>0&0xff|v121<<8&0xff0000)
+				lane.Store32(work, v137+6852, v136>>0&0xff|v136<<8&0xff0000)
+				lane.Store32(work, v137+6856, v121>>16&0xff|v121>>8&0xff0000)
+				lane.Store32(work, v137+6860, v136>>16&0xff|v136>>8&0xff0000)
+				v103 = v100
 			}
-			v130 := v91 + 1
-			v91 = v130
+			v138 := v99 + 1
+			v98 = v103
+			v99 = v138
 		}
-		v131 := lane.Mask(v78 == v18)
-		v132 := v63 &^ v131
-		v133 := lane.Mask(int32(v132) > int32(v5))
-		v134 := v5
-		v135 := v5
-		v136 := v5
-		v137 := v5
-		if v133 != 0 {
-			v138 := lane.Mask(v78 == v9)
-			v139 := v79 + (v8 & v138)
-			v140 := v5 << v139
-			v141 := v139 &^ v131
-			v142 := v25 - v141
-			v143 := v79 + (v4 & v138)
-			v144 := v5 << v143
-			v145 := (((v143 + v139) + v143) + v143) &^ v131
-			v146 := v25 - v145
-			v147 := v134
-			v148 := v135
-			v149 := v136
-			v150 := v137
-			v151 := v1
-			for v151 < 4 {
-				v152 := lane.Mask(int32(v132) > int32(uint32((v151*-5)+15)))
-				v153 := v147
-				v154 := v148
-				v155 := v149
-				v156 := v150
-				if v152 != 0 {
-					v157 := v151 * -20
-					v158 := lane.Load32(work, v157+6908)
-					v159 := lane.Load32(work, v157+6912)
-					v160 := lane.Load32(work, v157+6916)
-					v161 := lane.Load32(work, v157+6920)
-					v162 := lane.Load32(work, v157+6924)
-					v163 := v24 + v162
-					v164 := (uint32(uint16(int16(v163)*v21)) | uint32(int16(v163>>16)*v23)<<16) + v161
-					v165 := (uint32(uint16(int16(v164)*v21)) | uint32(int16(v164>>16)*v23)<<16) + v160
-					v166 := (uint32(uint16(int16(v165)*v21)) | uint32(int16(v165>>16)*v23)<<16) + v159
-					v167 := uint32(int32((uint32(uint16(int16(v166)*v21))|uint32(int16(v166>>16)*v23)<<16)+v158) >> 16)
-					v168 := lane.Load32(lane.Bytes(encodeTable13[:]), int(int32(v167&^v131))*4)
-					v169 := (v154 << v141) | (v153 >> v142)
-					v170 := (v155 << v141) | (v154 >> v142)
-					v171 := (v153 << v141) | ((v140 | ((((v168 >> 7) & v8) << v79) | (v162 & v2))) &^ v131)
-					v172 := ((v144 | ((((v168 >> 5) & v9) << v79) | (v161 & v2))) << v139) | ((((v168 >> 4) & v8) << v79) | (v160 & v2))
-					v173 := (((v172 << v143) | ((((v168 >> 2) & v9) << v79) | (v159 & v2))) << v143) | (((v168 & v9) << v79) | (v158 & v2))
-					v174 := (v169 << v145) | (v171 >> v146)
-					v175 := (v170 << v145) | (v169 >> v146)
-					v176 := (((v156 << v141) | (v155 >> v142)) << v145) | (v170 >> v146)
-					v177 := (v171 << v145) | (v173 &^ v131)
-					v153 = v177
-					v154 = v174
-					v155 = v175
-					v156 = v176
+		v139 := v98 * 4
+		lane.Store32(work, v139+6864, v5)
+		lane.Store32(work, v139+6868, v5)
+		lane.Store32(work, v139+6872, v5)
+		lane.Store32(work, v139+6876, v5)
+		v140 := lane.Mask(v77 == v21)
+		v141 := v62 &^ v140
+		v142 := lane.Mask(int32(v141) > int32(v5))
+		v143 := v5
+		v144 := v5
+		v145 := v5
+		v146 := v5
+		if v142 != 0 {
+			v147 := lane.Mask(v77 == v9)
+			v148 := v78 + (v8 & v147)
+			v149 := v5 << v148
+			v150 := v148 &^ v140
+			v151 := v26 - v150
+			v152 := v78 + (v4 & v147)
+			v153 := v5 << v152
+			v154 := (((v152 + v148) + v152) + v152) &^ v140
+			v155 := v26 - v154
+			v156 := v143
+			v157 := v144
+			v158 := v145
+			v159 := v146
+			v160 := v1
+			for v160 < 4 {
+				v161 := lane.Mask(int32(v141) > int32(uint32((v160*-5)+15)))
+				v162 := v156
+				v163 := v157
+				v164 := v158
+				v165 := v159
+				if v161 != 0 {
+					v166 := v160 * -20
+					v167 := lane.Load32(work, v166+6908)
+					v168 := lane.Load32(work, v166+6912)
+					v169 := lane.Load32(work, v166+6916)
+					v170 := lane.Load32(work, v166+6920)
+					v171 := lane.Load32(work, v166+6924)
+					v172 := v25 + v171
+					v173 := (uint32(uint16(int16(v172)*v23)) | uint32(int16(v172>>16)*v24)<<16) + v170
+					v174 := (uint32(uint16(int16(v173)*v23)) | uint32(int16(v173>>16)*v24)<<16) + v169
+					v175 := (uint32(uint16(int16(v174)*v23)) | uint32(int16(v174>>16)*v24)<<16) + v168
+					v176 := uint32(int32((uint32(uint16(int16(v175)*v23))|uint32(int16(v175>>16)*v24)<<16)+v167) >> 16)
+					v177 := lane.Load32(lane.Bytes(encodeTable14[:]), int(int32(v176&^v140))*4)
+					v178 := (v163 << v150) | (v162 >> v151)
+					v179 := (v164 << v150) | (v163 >> v151)
+					v180 := (v162 << v150) | ((v149 | ((((v177 >> 7) & v8) << v78) | (v171 & v2))) &^ v140)
+					v181 := ((v153 | ((((v177 >> 5) & v9) << v78) | (v170 & v2))) << v148) | ((((v177 >> 4) & v8) << v78) | (v169 & v2))
+					v182 := (((v181 << v152) | ((((v177 >> 2) & v9) << v78) | (v168 & v2))) << v152) | (((v177 & v9) << v78) | (v167 & v2))
+					v183 := (v178 << v154) | (v180 >> v155)
+					v184 := (v179 << v154) | (v178 >> v155)
+					v185 := (((v165 << v150) | (v164 >> v151)) << v154) | (v179 >> v155)
+					v186 := (v180 << v154) | (v182 &^ v140)
+					v162 = v186
+					v163 = v183
+					v164 = v184
+					v165 = v185
 				}
-				v178 := v151 + 1
-				v147 = v153
-				v148 = v154
-				v149 = v155
-				v150 = v156
-				v151 = v178
+				v187 := v160 + 1
+				v156 = v162
+				v157 = v163
+				v158 = v164
+				v159 = v165
+				v160 = v187
 			}
-			v134 = v147
-			v135 = v148
-			v136 = v149
-			v137 = v150
+			v143 = v156
+			v144 = v157
+			v145 = v158
+			v146 = v159
 		}
-		v179 := v63 & v131
-		v180 := lane.Mask(int32(v179) > int32(v5))
-		v181 := v134
-		v182 := v135
-		v183 := v136
-		v184 := v137
-		if v180 != 0 {
-			v185 := v79 + (v4 & v131)
-			v186 := v5 << v185
-			v187 := v79 + (v9 & v131)
-			v188 := ((v185 + v185) + v187) & v131
-			v189 := v25 - v188
-			v190 := v181
-			v191 := v182
-			v192 := v183
-			v193 := v184
-			v194 := v1
-			for v194 < 6 {
-				v195 := lane.Mask(int32(v179) > int32(uint32((v194*-3)+15)))
-				v196 := v190
-				v197 := v191
-				v198 := v192
-				v199 := v193
-				if v195 != 0 {
-					v200 := v194 * -12
-					v201 := lane.Load32(work, v200+6908)
-					v202 := lane.Load32(work, v200+6912)
-					v203 := lane.Load32(work, v200+6916)
-					v204 := v29 + v203
-					v205 := (uint32(uint16(int16(v204)*v27)) | uint32(int16(v204>>16)*v28)<<16) + v202
-					v206 := uint32(int32((uint32(uint16(int16(v205)*v27))|uint32(int16(v205>>16)*v28)<<16)+v201) >> 16)
-					v207 := lane.Load32(lane.Bytes(encodeTable14[:]), int(int32(v206&v131))*4)
-					v208 := ((v186 | ((((v207 >> 5) & v9) << v79) | (v203 & v2))) << v185) | ((((v207 >> 3) & v9) << v79) | (v202 & v2))
-					v209 := (v197 << v188) | (v196 >> v189)
-					v210 := (v198 << v188) | (v197 >> v189)
-					v211 := (v199 << v188) | (v198 >> v189)
-					v212 := (v196 << v188) | (((v208 << v187) | (((v207 & v30) << v79) | (v201 & v2))) & v131)
-					v196 = v212
-					v197 = v209
-					v198 = v210
-					v199 = v211
+		v188 := v62 & v140
+		v189 := lane.Mask(int32(v188) > int32(v5))
+		v190 := v143
+		v191 := v144
+		v192 := v145
+		v193 := v146
+		if v189 != 0 {
+			v194 := v78 + (v4 & v140)
+			v195 := v5 << v194
+			v196 := v78 + (v9 & v140)
+			v197 := ((v194 + v194) + v196) & v140
+			v198 := v26 - v197
+			v199 := v190
+			v200 := v191
+			v201 := v192
+			v202 := v193
+			v203 := v1
+			for v203 < 6 {
+				v204 := lane.Mask(int32(v188) > int32(uint32((v203*-3)+15)))
+				v205 := v199
+				v206 := v200
+				v207 := v201
+				v208 := v202
+				if v204 != 0 {
+					v209 := v203 * -12
+					v210 := lane.Load32(work, v209+6908)
+					v211 := lane.Load32(work, v209+6912)
+					v212 := lane.Load32(work, v209+6916)
+					v213 := v30 + v212
+					v214 := (uint32(uint16(int16(v213)*v28)) | uint32(int16(v213>>16)*v29)<<16) + v211
+					v215 := uint32(int32((uint32(uint16(int16(v214)*v28))|uint32(int16(v214>>16)*v29)<<16)+v210) >> 16)
+					v216 := lane.Load32(lane.Bytes(encodeTable15[:]), int(int32(v215&v140))*4)
+					v217 := ((v195 | ((((v216 >> 5) & v9) << v78) | (v212 & v2))) << v194) | ((((v216 >> 3) & v9) << v78) | (v211 & v2))
+					v218 := (v206 << v197) | (v205 >> v198)
+					v219 := (v207 << v197) | (v206 >> v198)
+					v220 := (v208 << v197) | (v207 >> v198)
+					v221 := (v205 << v197) | (((v217 << v196) | (((v216 & v31) << v78) | (v210 & v2))) & v140)
+					v205 = v221
+					v206 = v218
+					v207 = v219
+					v208 = v220
 				}
-				v213 := v194 + 1
-				v190 = v196
-				v191 = v197
-				v192 = v198
-				v193 = v199
-				v194 = v213
+				v222 := v203 + 1
+				v199 = v205
+				v200 = v206
+				v201 = v207
+				v202 = v208
+				v203 = v222
 			}
-			v181 = v190
-			v182 = v191
-			v183 = v192
-			v184 = v193
+			v190 = v199
+			v191 = v200
+			v192 = v201
+			v193 = v202
 		}
-		v214 := v32 ^ (v31^v32)&v55
-		v215 := v25 - v214
-		v216 := (((v181 << v214) | (v40 & v2)) | ((v49 - v8) << 11)) | ((v51 ^ ((v44|((v68&v10)<<10))^v51)&v55) << 13)
-		v217 := v1
-		for v217 < 4 {
-			v218 := v217 * 16
-			v219 := lane.Mask(int32(v46) > int32(uint32(v218)))
-			if v219 != 0 {
-				v220 := v39 + v218
-				v221 := lane.Load32(records, v220+32)
-				v222 := lane.Load32(records, v220+36)
-				v223 := lane.Load32(records, v220+40)
-				v224 := lane.Load32(records, v220+44)
-				lane.Store32(work, v218+12856, v221)
-				lane.Store32(work, v218+12860, v222)
-				lane.Store32(work, v218+12864, v223)
-				lane.Store32(work, v218+12868, v224)
+		v223 := v33 ^ (v32^v33)&v57
+		v224 := v26 - v223
+		v225 := (((v190 << v223) | (v42 & v2)) | ((v51 - v8) << 11)) | ((v53 ^ ((v46|((v67&v10)<<10))^v53)&v57) << 13)
+		v226 := v1
+		for v226 < 4 {
+			v227 := v226 * 16
+			v228 := lane.Mask(int32(v48) > int32(uint32(v227)))
+			if v228 != 0 {
+				v229 := v227 + v41
+				v230 := lane.Load32(records, v229+32)
+				v231 := lane.Load32(records, v229+36)
+				v232 := lane.Load32(records, v229+40)
+				v233 := lane.Load32(records, v229+44)
+				lane.Store32(work, v227+12884, v230)
+				lane.Store32(work, v227+12888, v231)
+				lane.Store32(work, v227+12892, v232)
+				lane.Store32(work, v227+12896, v233)
 			}
-			v225 := v217 + 1
-			v217 = v225
+			v234 := v226 + 1
+			v226 = v234
 		}
-		v226 := encodeTable15[v45&15]
-		v227 := uint32(int32(v226) >> 4)
-		v228 := v226 & v6
-		v229 := lane.Float(encodeTable3[v45&15])
-		v230 := lane.Float(encodeTable4[v45&15])
-		v231 := v8 & (lane.Mask(int32(v227) > int32(v8)) & lane.Mask(int32(v228) > int32(v5)))
-		v232 := (v227 << v228) - v8
-		v233 := lane.Mask(v231 == v5)
-		v234 := encodeTable12[v227&7]
-		v235 := int16(v234)
-		v236 := int16(v234 >> 16)
-		v237 := lane.Mask(v227 == v8)
-		v238 := int16(v227)
-		v239 := int16(v227 >> 16)
-		v240 := v1
-		for v240 < 16 {
-			v241 := v240 * 4
-			v242 := v46 - uint32(v241)
-			v243 := lane.Mask(int32(v242) > int32(v5))
-			if v243 != 0 {
-				v244 := lane.Load32(work, v241+12856)
-				v245 := v244 & ((v7 << (uint32(max(int32(v242), int32(v5))) << 3)) ^ v7)
-				v246 := v240 * 16
-				v247 := float32(int32(v245 & v3))
-				v248 := v34 - v247
-				v249 := lane.Mask(v247 > v248)
-				v250 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Min(v247, v248)*v230), v17), v229))
-				v251 := v250 ^ ((v232-v250)^v250)&(v249&v233)
-				v252 := uint32(uint16(int16(uint32(uint16(int16(v251)))*uint32(uint16(v235))>>16))) | uint32(int16(uint32(uint16(int16(v251>>16)))*uint32(uint16(v236))>>16))<<16
-				v253 := v252 ^ (v251^v252)&v237
-				v254 := v251 - (uint32(uint16(int16(v253)*v238)) | uint32(int16(v253>>16)*v239)<<16)
-				lane.Store32(work, v246+6848, ((v253<<v231)|(v231&v249))|(v254<<16))
-				lane.Store32(work, v246+6864, v5)
-				v255 := float32(int32((v245 >> 8) & v3))
-				v256 := v34 - v255
-				v257 := lane.Mask(v255 > v256)
-				v258 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Min(v255, v256)*v230), v17), v229))
-				v259 := v258 ^ ((v232-v258)^v258)&(v257&v233)
-				v260 := uint32(uint16(int16(uint32(uint16(int16(v259)))*uint32(uint16(v235))>>16))) | uint32(int16(uint32(uint16(int16(v259>>16)))*uint32(uint16(v236))>>16))<<16
-				v261 := v260 ^ (v259^v260)&v237
-				v262 := v259 - (uint32(uint16(int16(v261)*v238)) | uint32(int16(v261>>16)*v239)<<16)
-				lane.Store32(work, v246+6852, ((v261<<v231)|(v231&v257))|(v262<<16))
-				lane.Store32(work, v246+6868, v5)
-				v263 := float32(int32((v245 >> 16) & v3))
-				v264 := v34 - v263
-				v265 := lane.Mask(v263 > v264)
-				v266 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Min(v263, v264)*v230), v17), v229))
-				v267 := v266 ^ ((v232-v266)^v266)&(v265&v233)
-				v268 := uint32(uint16(int16(uint32(uint16(int16(v267)))*uint32(uint16(v235))>>16))) | uint32(int16(uint32(uint16(int16(v267>>16)))*uint32(uint16(v236))>>16))<<16
-				v269 := v268 ^ (v267^v268)&v237
-				v270 := v267 - (uint32(uint16(int16(v269)*v238)) | uint32(int16(v269>>16)*v239)<<16)
-				lane.Store32(work, v246+6856, ((v269<<v231)|(v231&v265))|(v270<<16))
-				lane.Store32(work, v246+6872, v5)
-				v271 := float32(int32((v245 >> 24) & v3))
-				v272 := v34 - v271
-				v273 := lane.Mask(v271 > v272)
-				v274 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Min(v271, v272)*v230), v17), v229))
-				v275 := v274 ^ ((v232-v274)^v274)&(v273&v233)
-				v276 := uint32(uint16(int16(uint32(uint16(int16(v275)))*uint32(uint16(v235))>>16))) | uint32(int16(uint32(uint16(int16(v275>>16)))*uint32(uint16(v236))>>16))<<16
-				v277 := v276 ^ (v275^v276)&v237
-				v278 := v275 - (uint32(uint16(int16(v277)*v238)) | uint32(int16(v277>>16)*v239)<<16)
-				lane.Store32(work, v246+6860, ((v277<<v231)|(v231&v273))|(v278<<16))
-				lane.Store32(work, v246+6876, v5)
+		v235 := encodeTable16[v47&15]
+		v236 := uint32(int32(v235) >> 4)
+		v237 := v235 & v6
+		v238 := encodeTable17[v47&15]
+		v239 := v238>>0&0xffff | v238<<16&0xffff0000
+		v240 := v8 & (lane.Mask(int32(v236) > int32(v8)) & lane.Mask(int32(v237) > int32(v5)))
+		v241 := v240>>0&0xffff | v240<<16&0xffff0000
+		v242 := (v236 << v237) - v8
+		v243 := v242>>0&0xffff | v242<<16&0xffff0000
+		v244 := int16(lane.Mask(int16(v241) == v15))
+		v245 := int16(lane.Mask(int16(v241>>16) == v16))
+		v246 := v236>>0&0xffff | v236<<16&0xffff0000
+		v247 := encodeTable13[v236&7]
+		v248 := v247>>0&0xffff | v247<<16&0xffff0000
+		v249 := int16(v239)
+		v250 := int16(v239 >> 16)
+		v251 := int16(v243)
+		v252 := int16(v243 >> 16)
+		v253 := int16(v248)
+		v254 := int16(v248 >> 16)
+		v255 := int16(v246)
+		v256 := int16(v246 >> 16)
+		v257 := v1
+		v258 := v1
+		for v258 < 16 {
+			v259 := v258 * 4
+			v260 := v48 - uint32(v259)
+			v261 := lane.Mask(int32(v260) > int32(v5))
+			v262 := v257
+			if v261 != 0 {
+				v263 := lane.Load32(work, v259+12884)
+				v264 := v263 & ((v17 << (uint32(max(int32(v260), int32(v5))) << 3)) ^ v17)
+				v265 := v264 & v18
+				v266 := int16(v265)
+				v267 := v35 - v266
+				v268 := int16(v265 >> 16)
+				v269 := v36 - v268
+				v270 := int16((int32(min(v266, v267))*int32(v249) + 1<<14) >> 15)
+				v271 := int16((int32(min(v268, v269))*int32(v250) + 1<<14) >> 15)
+				v272 := int16((int32(v267) - int32(v266)) >> 31)
+				v273 := int16((int32(v269) - int32(v268)) >> 31)
+				v274 := v270 ^ ((v251-v270)^v270)&(v272&v244)
+				v275 := v271 ^ ((v252-v271)^v271)&(v273&v245)
+				v276 := int16(uint32(uint16(v274+v274)) * uint32(uint16(v253)) >> 16)
+				v277 := int16(uint32(uint16(v275+v275)) * uint32(uint16(v254)) >> 16)
+				v278 := (uint32(uint16(v276+(v276&^v244))) | uint32(v277+(v277&^v245))<<16) | (v241 & (uint32(uint16(v272)) | uint32(v273)<<16))
+				v279 := uint32(uint16((v274-(v276*v255))<<8)) | uint32((v275-(v277*v256))<<8)<<16
+				v280 := v278 | v279
+				v281 := int16(uint16(int16(v264)) >> 8)
+				v282 := int16(uint16(int16(v264>>16)) >> 8)
+				v283 := v35 - v281
+				v284 := v36 - v282
+				v285 := int16((int32(min(v281, v283))*int32(v249) + 1<<14) >> 15)
+				v286 := int16((int32(min(v282, v284))*int32(v250) + 1<<14) >> 15)
+				v287 := int16((int32(v283) - int32(v281)) >> 31)
+				v288 := int16((int32(v284) - int32(v282)) >> 31)
+				v289 := v285 ^ ((v251-v285)^v285)&(v287&v244)
+				v290 := v286 ^ ((v252-v286)^v286)&(v288&v245)
+				v291 := int16(uint32(uint16(v289+v289)) * uint32(uint16(v253)) >> 16)
+				v292 := int16(uint32(uint16(v290+v290)) * uint32(uint16(v254)) >> 16)
+				v293 := (uint32(uint16(v291+(v291&^v244))) | uint32(v292+(v292&^v245))<<16) | (v241 & (uint32(uint16(v287)) | uint32(v288)<<16))
+				v294 := uint32(uint16((v289-(v291*v255))<<8)) | uint32((v290-(v292*v256))<<8)<<16
+				v295 := v293 | v294
+				v296 := v258 * 16
+				lane.Store32(work, v296+6848, v280>>0&0xff|v280<<8&0xff0000)
+				lane.Store32(work, v296+6852, v295>>0&0xff|v295<<8&0xff0000)
+				lane.Store32(work, v296+6856, v280>>16&0xff|v280>>8&0xff0000)
+				lane.Store32(work, v296+6860, v295>>16&0xff|v295>>8&0xff0000)
+				v262 = v259
 			}
-			v279 := v240 + 1
-			v240 = v279
+			v297 := v258 + 1
+			v257 = v262
+			v258 = v297
 		}
-		v280 := lane.Mask(v227 == v18)
-		v281 := v46 &^ v280
-		v282 := lane.Mask(int32(v281) > int32(v5))
-		v283 := v5
-		v284 := v5
-		v285 := v5
-		if v282 != 0 {
-			v286 := lane.Mask(v227 == v9)
-			v287 := v228 + (v8 & v286)
-			v288 := v5 << v287
-			v289 := v228 + (v4 & v286)
-			v290 := ((((v287 + v289) + v287) + v289) + v289) &^ v280
-			v291 := v25 - v290
-			v292 := v283
-			v293 := v284
-			v294 := v285
-			v295 := v1
-			for v295 < 13 {
-				v296 := lane.Mask(int32(v281) > int32(uint32((v295*-5)+60)))
-				v297 := v292
-				v298 := v293
-				v299 := v294
-				if v296 != 0 {
-					v300 := v295 * -20
-					v301 := lane.Load32(work, v300+7088)
-					v302 := lane.Load32(work, v300+7092)
-					v303 := lane.Load32(work, v300+7096)
-					v304 := lane.Load32(work, v300+7100)
-					v305 := lane.Load32(work, v300+7104)
-					v306 := v24 + v305
-					v307 := (uint32(uint16(int16(v306)*v21)) | uint32(int16(v306>>16)*v23)<<16) + v304
-					v308 := (uint32(uint16(int16(v307)*v21)) | uint32(int16(v307>>16)*v23)<<16) + v303
-					v309 := (uint32(uint16(int16(v308)*v21)) | uint32(int16(v308>>16)*v23)<<16) + v302
-					v310 := uint32(int32((uint32(uint16(int16(v309)*v21))|uint32(int16(v309>>16)*v23)<<16)+v301) >> 16)
-					v311 := lane.Load32(lane.Bytes(encodeTable13[:]), int(int32(v310&^v280))*4)
-					v312 := ((v288 | ((((v311 >> 7) & v8) << v228) | (v305 & v2))) << v289) | ((((v311 >> 5) & v9) << v228) | (v304 & v2))
-					v313 := (((v312 << v287) | ((((v311 >> 4) & v8) << v228) | (v303 & v2))) << v289) | ((((v311 >> 2) & v9) << v228) | (v302 & v2))
-					v314 := (v298 << v290) | (v297 >> v291)
-					v315 := (v299 << v290) | (v298 >> v291)
-					v316 := (v297 << v290) | (((v313 << v289) | (((v311 & v9) << v228) | (v301 & v2))) &^ v280)
-					v297 = v316
-					v298 = v314
-					v299 = v315
+		v298 := v257 * 4
+		lane.Store32(work, v298+6864, v5)
+		lane.Store32(work, v298+6868, v5)
+		lane.Store32(work, v298+6872, v5)
+		lane.Store32(work, v298+6876, v5)
+		v299 := lane.Mask(v236 == v21)
+		v300 := v48 &^ v299
+		v301 := lane.Mask(int32(v300) > int32(v5))
+		v302 := v5
+		v303 := v5
+		v304 := v5
+		if v301 != 0 {
+			v305 := lane.Mask(v236 == v9)
+			v306 := v237 + (v8 & v305)
+			v307 := v5 << v306
+			v308 := v237 + (v4 & v305)
+			v309 := ((((v306 + v308) + v306) + v308) + v308) &^ v299
+			v310 := v26 - v309
+			v311 := v302
+			v312 := v303
+			v313 := v304
+			v314 := v1
+			for v314 < 13 {
+				v315 := lane.Mask(int32(v300) > int32(uint32((v314*-5)+60)))
+				v316 := v311
+				v317 := v312
+				v318 := v313
+				if v315 != 0 {
+					v319 := v314 * -20
+					v320 := lane.Load32(work, v319+7088)
+					v321 := lane.Load32(work, v319+7092)
+					v322 := lane.Load32(work, v319+7096)
+					v323 := lane.Load32(work, v319+7100)
+					v324 := lane.Load32(work, v319+7104)
+					v325 := v25 + v324
+					v326 := (uint32(uint16(int16(v325)*v23)) | uint32(int16(v325>>16)*v24)<<16) + v323
+					v327 := (uint32(uint16(int16(v326)*v23)) | uint32(int16(v326>>16)*v24)<<16) + v322
+					v328 := (uint32(uint16(int16(v327)*v23)) | uint32(int16(v327>>16)*v24)<<16) + v321
+					v329 := uint32(int32((uint32(uint16(int16(v328)*v23))|uint32(int16(v328>>16)*v24)<<16)+v320) >> 16)
+					v330 := lane.Load32(lane.Bytes(encodeTable14[:]), int(int32(v329&^v299))*4)
+					v331 := ((v307 | ((((v330 >> 7) & v8) << v237) | (v324 & v2))) << v308) | ((((v330 >> 5) & v9) << v237) | (v323 & v2))
+					v332 := (((v331 << v306) | ((((v330 >> 4) & v8) << v237) | (v322 & v2))) << v308) | ((((v330 >> 2) & v9) << v237) | (v321 & v2))
+					v333 := (v317 << v309) | (v316 >> v310)
+					v334 := (v318 << v309) | (v317 >> v310)
+					v335 := (v316 << v309) | (((v332 << v308) | (((v330 & v9) << v237) | (v320 & v2))) &^ v299)
+					v316 = v335
+					v317 = v333
+					v318 = v334
 				}
-				v317 := v295 + 1
-				v292 = v297
-				v293 = v298
-				v294 = v299
-				v295 = v317
+				v336 := v314 + 1
+				v311 = v316
+				v312 = v317
+				v313 = v318
+				v314 = v336
 			}
-			v283 = v292
-			v284 = v293
-			v285 = v294
+			v302 = v311
+			v303 = v312
+			v304 = v313
 		}
-		v318 := v46 & v280
-		v319 := lane.Mask(int32(v318) > int32(v5))
-		v320 := v283
-		v321 := v284
-		v322 := v285
-		if v319 != 0 {
-			v323 := v228 + (v4 & v280)
-			v324 := v5 << v323
-			v325 := v228 + (v9 & v280)
-			v326 := ((v323 + v323) + v325) & v280
-			v327 := v25 - v326
-			v328 := v320
-			v329 := v321
-			v330 := v322
-			v331 := v1
-			for v331 < 22 {
-				v332 := lane.Mask(int32(v318) > int32(uint32((v331*-3)+63)))
-				v333 := v328
-				v334 := v329
-				v335 := v330
-				if v332 != 0 {
-					v336 := v331 * -12
-					v337 := lane.Load32(work, v336+7100)
-					v338 := lane.Load32(work, v336+7104)
-					v339 := lane.Load32(work, v336+7108)
-					v340 := v29 + v339
-					v341 := (uint32(uint16(int16(v340)*v27)) | uint32(int16(v340>>16)*v28)<<16) + v338
-					v342 := uint32(int32((uint32(uint16(int16(v341)*v27))|uint32(int16(v341>>16)*v28)<<16)+v337) >> 16)
-					v343 := lane.Load32(lane.Bytes(encodeTable14[:]), int(int32(v342&v280))*4)
-					v344 := ((v324 | ((((v343 >> 5) & v9) << v228) | (v339 & v2))) << v323) | ((((v343 >> 3) & v9) << v228) | (v338 & v2))
-					v345 := (v334 << v326) | (v333 >> v327)
-					v346 := (v335 << v326) | (v334 >> v327)
-					v347 := (v333 << v326) | (((v344 << v325) | (((v343 & v30) << v228) | (v337 & v2))) & v280)
-					v333 = v347
-					v334 = v345
-					v335 = v346
+		v337 := v48 & v299
+		v338 := lane.Mask(int32(v337) > int32(v5))
+		v339 := v302
+		v340 := v303
+		v341 := v304
+		if v338 != 0 {
+			v342 := v237 + (v4 & v299)
+			v343 := v5 << v342
+			v344 := v237 + (v9 & v299)
+			v345 := ((v342 + v342) + v344) & v299
+			v346 := v26 - v345
+			v347 := v339
+			v348 := v340
+			v349 := v341
+			v350 := v1
+			for v350 < 22 {
+				v351 := lane.Mask(int32(v337) > int32(uint32((v350*-3)+63)))
+				v352 := v347
+				v353 := v348
+				v354 := v349
+				if v351 != 0 {
+					v355 := v350 * -12
+					v356 := lane.Load32(work, v355+7100)
+					v357 := lane.Load32(work, v355+7104)
+					v358 := lane.Load32(work, v355+7108)
+					v359 := v30 + v358
+					v360 := (uint32(uint16(int16(v359)*v28)) | uint32(int16(v359>>16)*v29)<<16) + v357
+					v361 := uint32(int32((uint32(uint16(int16(v360)*v28))|uint32(int16(v360>>16)*v29)<<16)+v356) >> 16)
+					v362 := lane.Load32(lane.Bytes(encodeTable15[:]), int(int32(v361&v299))*4)
+					v363 := ((v343 | ((((v362 >> 5) & v9) << v237) | (v358 & v2))) << v342) | ((((v362 >> 3) & v9) << v237) | (v357 & v2))
+					v364 := (v353 << v345) | (v352 >> v346)
+					v365 := (v354 << v345) | (v353 >> v346)
+					v366 := (v352 << v345) | (((v363 << v344) | (((v362 & v31) << v237) | (v356 & v2))) & v299)
+					v352 = v366
+					v353 = v364
+					v354 = v365
 				}
-				v348 := v331 + 1
-				v328 = v333
-				v329 = v334
-				v330 = v335
-				v331 = v348
+				v367 := v350 + 1
+				v347 = v352
+				v348 = v353
+				v349 = v354
+				v350 = v367
 			}
-			v320 = v328
-			v321 = v329
-			v322 = v330
+			v339 = v347
+			v340 = v348
+			v341 = v349
 		}
-		v349 := v320>>24&0xff | v320>>8&0xff00 | v320<<8&0xff0000 | v320<<24&0xff000000
-		v350 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v349)
-		v351 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v349>>4)
-		v352 := v321>>24&0xff | v321>>8&0xff00 | v321<<8&0xff0000 | v321<<24&0xff000000
-		v353 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v352)
-		v354 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v352>>4)
-		v355 := v322>>24&0xff | v322>>8&0xff00 | v322<<8&0xff0000 | v322<<24&0xff000000
-		v356 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v355)
-		v357 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v355>>4)
-		v358 := v5 - v72
-		v359 := v25 - v72
-		v360 := (((v182 << v214) | (v181 >> v215)) | ((v356 << 4) | v357)) | ((v70 >> (v359 - v5)) | (v70 << (v5 - v359)))
-		v361 := v35 - v72
-		v362 := (((v183 << v214) | (v182 >> v215)) | ((v353 << 4) | v354)) | ((v70 >> (v361 - v5)) | (v70 << (v5 - v361)))
-		v363 := v36 - v72
-		v364 := (((v184 << v214) | (v183 >> v215)) | ((v350 << 4) | v351)) | ((v70 >> (v363 - v5)) | (v70 << (v5 - v363)))
-		lane.Store32(blocks, v38, v216|((v70>>(v358-v5))|(v70<<(v5-v358))))
-		lane.Store32(blocks, v38+4, v360)
-		lane.Store32(blocks, v38+8, v362)
-		lane.Store32(blocks, v38+12, v364)
-		v365 := v37 + 1
-		v37 = v365
+		v368 := v339>>24&0xff | v339>>8&0xff00 | v339<<8&0xff0000 | v339<<24&0xff000000
+		v369 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v368)
+		v370 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v368>>4)
+		v371 := v340>>24&0xff | v340>>8&0xff00 | v340<<8&0xff0000 | v340<<24&0xff000000
+		v372 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v371)
+		v373 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v371>>4)
+		v374 := v341>>24&0xff | v341>>8&0xff00 | v341<<8&0xff0000 | v341<<24&0xff000000
+		v375 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v374)
+		v376 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v374>>4)
+		v377 := v5 - v71
+		v378 := v26 - v71
+		v379 := (((v191 << v223) | (v190 >> v224)) | ((v375 << 4) | v376)) | ((v69 >> (v378 - v5)) | (v69 << (v5 - v378)))
+		v380 := v37 - v71
+		v381 := (((v192 << v223) | (v191 >> v224)) | ((v372 << 4) | v373)) | ((v69 >> (v380 - v5)) | (v69 << (v5 - v380)))
+		v382 := v38 - v71
+		v383 := (((v193 << v223) | (v192 >> v224)) | ((v369 << 4) | v370)) | ((v69 >> (v382 - v5)) | (v69 << (v5 - v382)))
+		lane.Store32(blocks, v40, v225|((v69>>(v377-v5))|(v69<<(v5-v377))))
+		lane.Store32(blocks, v40+4, v379)
+		lane.Store32(blocks, v40+8, v381)
+		lane.Store32(blocks, v40+12, v383)
+		v384 := v39 + 1
+		v39 = v384
 	}
 }
 
@@ -17652,10 +18044,16 @@ var encodeTable11 = [...]uint32{
 }
 
 var encodeTable12 = [...]uint32{
-	0x0, 0xffff, 0x0, 0x5556, 0x0, 0x3334, 0x0, 0x0,
+	0x7fff, 0x7fff, 0x181, 0x7fff, 0x282, 0x385, 0x48c, 0x58b, 0x787, 0x98c, 0xba2, 0xf97,
+	0x13c0, 0x17b8, 0x1fb6, 0x27e3, 0x2fdd, 0x4000, 0x5062, 0x6062, 0x7fff, 0x0, 0x0, 0x0,
+	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0,
 }
 
 var encodeTable13 = [...]uint32{
+	0x0, 0x8000, 0x0, 0x2aab, 0x0, 0x199a, 0x0, 0x0,
+}
+
+var encodeTable14 = [...]uint32{
 	0x0, 0x1, 0x2, 0x4, 0x5, 0x6, 0x8, 0x9, 0xa, 0x10, 0x11, 0x12,
 	0x14, 0x15, 0x16, 0x18, 0x19, 0x1a, 0x3, 0x7, 0xb, 0x13, 0x17, 0x1b,
 	0xc, 0xd, 0xe, 0x20, 0x21, 0x22, 0x24, 0x25, 0x26, 0x28, 0x29, 0x2a,
@@ -17680,7 +18078,7 @@ var encodeTable13 = [...]uint32{
 	0x0, 0x0, 0x0, 0x0,
 }
 
-var encodeTable14 = [...]uint32{
+var encodeTable15 = [...]uint32{
 	0x0, 0x1, 0x2, 0x3, 0x4, 0x8, 0x9, 0xa, 0xb, 0xc, 0x10, 0x11,
 	0x12, 0x13, 0x14, 0x18, 0x19, 0x1a, 0x1b, 0x1c, 0x5, 0xd, 0x15, 0x1d,
 	0x6, 0x20, 0x21, 0x22, 0x23, 0x24, 0x28, 0x29, 0x2a, 0x2b, 0x2c, 0x30,
@@ -17694,7 +18092,12 @@ var encodeTable14 = [...]uint32{
 	0x27, 0x2f, 0x37, 0x3f, 0x7, 0x0, 0x0, 0x0,
 }
 
-var encodeTable15 = [...]uint32{
+var encodeTable16 = [...]uint32{
 	0x11, 0x30, 0x12, 0x50, 0x31, 0x13, 0x51, 0x32, 0x14, 0x52, 0x33, 0x15,
+	0x0, 0x0, 0x0, 0x0,
+}
+
+var encodeTable17 = [...]uint32{
+	0x7fff, 0x400, 0x618, 0x800, 0xa52, 0xe38, 0x1249, 0x16b5, 0x1eca, 0x27bd, 0x2f6a, 0x4000,
 	0x0, 0x0, 0x0, 0x0,
 }

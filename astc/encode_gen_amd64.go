@@ -7,87 +7,87 @@ package astc
 import "github.com/texkiln/texkiln/internal/cpu"
 
 //go:noescape
-func surveyAVX512(a0 []byte, a1 []byte, a2 int, a3 uint32)
+func surveyAVX512(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 uint32)
 
 //go:noescape
-func surveyAVX2(a0 []byte, a1 []byte, a2 int, a3 uint32)
+func surveyAVX2(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 uint32)
 
-func surveyRun(a0 []byte, a1 []byte, a2 int, a3 uint32) {
+func surveyRun(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		surveyAVX512(a0, a1, a2, a3)
+		surveyAVX512(a0, a1, a2, a3, a4)
 	case cpu.AVX2:
-		surveyAVX2(a0, a1, a2, a3)
+		surveyAVX2(a0, a1, a2, a3, a4)
 	default:
-		surveyPortable(a0, a1, a2, a3)
+		surveyPortable(a0, a1, a2, a3, a4)
 	}
 }
 
 //go:noescape
-func loadTexels1AVX512(a0 []byte, a1 []byte, a2 int)
+func loadTexels1AVX512(a0 []byte, a1 []byte, a2 []byte, a3 int)
 
 //go:noescape
-func loadTexels1AVX2(a0 []byte, a1 []byte, a2 int)
+func loadTexels1AVX2(a0 []byte, a1 []byte, a2 []byte, a3 int)
 
-func loadTexels1Run(a0 []byte, a1 []byte, a2 int) {
+func loadTexels1Run(a0 []byte, a1 []byte, a2 []byte, a3 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		loadTexels1AVX512(a0, a1, a2)
+		loadTexels1AVX512(a0, a1, a2, a3)
 	case cpu.AVX2:
-		loadTexels1AVX2(a0, a1, a2)
+		loadTexels1AVX2(a0, a1, a2, a3)
 	default:
-		loadTexels1Portable(a0, a1, a2)
+		loadTexels1Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func loadTexels2AVX512(a0 []byte, a1 []byte, a2 int)
+func loadTexels2AVX512(a0 []byte, a1 []byte, a2 []byte, a3 int)
 
 //go:noescape
-func loadTexels2AVX2(a0 []byte, a1 []byte, a2 int)
+func loadTexels2AVX2(a0 []byte, a1 []byte, a2 []byte, a3 int)
 
-func loadTexels2Run(a0 []byte, a1 []byte, a2 int) {
+func loadTexels2Run(a0 []byte, a1 []byte, a2 []byte, a3 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		loadTexels2AVX512(a0, a1, a2)
+		loadTexels2AVX512(a0, a1, a2, a3)
 	case cpu.AVX2:
-		loadTexels2AVX2(a0, a1, a2)
+		loadTexels2AVX2(a0, a1, a2, a3)
 	default:
-		loadTexels2Portable(a0, a1, a2)
+		loadTexels2Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func loadTexels3AVX512(a0 []byte, a1 []byte, a2 int)
+func loadTexels3AVX512(a0 []byte, a1 []byte, a2 []byte, a3 int)
 
 //go:noescape
-func loadTexels3AVX2(a0 []byte, a1 []byte, a2 int)
+func loadTexels3AVX2(a0 []byte, a1 []byte, a2 []byte, a3 int)
 
-func loadTexels3Run(a0 []byte, a1 []byte, a2 int) {
+func loadTexels3Run(a0 []byte, a1 []byte, a2 []byte, a3 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		loadTexels3AVX512(a0, a1, a2)
+		loadTexels3AVX512(a0, a1, a2, a3)
 	case cpu.AVX2:
-		loadTexels3AVX2(a0, a1, a2)
+		loadTexels3AVX2(a0, a1, a2, a3)
 	default:
-		loadTexels3Portable(a0, a1, a2)
+		loadTexels3Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func loadTexels4AVX512(a0 []byte, a1 []byte, a2 int)
+func loadTexels4AVX512(a0 []byte, a1 []byte, a2 []byte, a3 int)
 
 //go:noescape
-func loadTexels4AVX2(a0 []byte, a1 []byte, a2 int)
+func loadTexels4AVX2(a0 []byte, a1 []byte, a2 []byte, a3 int)
 
-func loadTexels4Run(a0 []byte, a1 []byte, a2 int) {
+func loadTexels4Run(a0 []byte, a1 []byte, a2 []byte, a3 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		loadTexels4AVX512(a0, a1, a2)
+		loadTexels4AVX512(a0, a1, a2, a3)
 	case cpu.AVX2:
-		loadTexels4AVX2(a0, a1, a2)
+		loadTexels4AVX2(a0, a1, a2, a3)
 	default:
-		loadTexels4Portable(a0, a1, a2)
+		loadTexels4Portable(a0, a1, a2, a3)
 	}
 }
 
@@ -2336,86 +2336,86 @@ func exportWeightsRun(a0 []byte, a1 int, a2 int, a3 int) {
 }
 
 //go:noescape
-func quantizeLines1AVX512(a0 []byte, a1 int, a2 float32, a3 float32)
+func quantizeLines1AVX512(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32)
 
 //go:noescape
-func quantizeLines1AVX2(a0 []byte, a1 int, a2 float32, a3 float32)
+func quantizeLines1AVX2(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32)
 
-func quantizeLines1Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+func quantizeLines1Run(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		quantizeLines1AVX512(a0, a1, a2, a3)
+		quantizeLines1AVX512(a0, a1, a2, a3, a4)
 	case cpu.AVX2:
-		quantizeLines1AVX2(a0, a1, a2, a3)
+		quantizeLines1AVX2(a0, a1, a2, a3, a4)
 	default:
-		quantizeLines1Portable(a0, a1, a2, a3)
+		quantizeLines1Portable(a0, a1, a2, a3, a4)
 	}
 }
 
 //go:noescape
-func quantizeLines2AVX512(a0 []byte, a1 int, a2 float32, a3 float32)
+func quantizeLines2AVX512(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32)
 
 //go:noescape
-func quantizeLines2AVX2(a0 []byte, a1 int, a2 float32, a3 float32)
+func quantizeLines2AVX2(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32)
 
-func quantizeLines2Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+func quantizeLines2Run(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		quantizeLines2AVX512(a0, a1, a2, a3)
+		quantizeLines2AVX512(a0, a1, a2, a3, a4)
 	case cpu.AVX2:
-		quantizeLines2AVX2(a0, a1, a2, a3)
+		quantizeLines2AVX2(a0, a1, a2, a3, a4)
 	default:
-		quantizeLines2Portable(a0, a1, a2, a3)
+		quantizeLines2Portable(a0, a1, a2, a3, a4)
 	}
 }
 
 //go:noescape
-func quantizeLines3AVX512(a0 []byte, a1 int, a2 float32, a3 float32)
+func quantizeLines3AVX512(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32)
 
 //go:noescape
-func quantizeLines3AVX2(a0 []byte, a1 int, a2 float32, a3 float32)
+func quantizeLines3AVX2(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32)
 
-func quantizeLines3Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+func quantizeLines3Run(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		quantizeLines3AVX512(a0, a1, a2, a3)
+		quantizeLines3AVX512(a0, a1, a2, a3, a4)
 	case cpu.AVX2:
-		quantizeLines3AVX2(a0, a1, a2, a3)
+		quantizeLines3AVX2(a0, a1, a2, a3, a4)
 	default:
-		quantizeLines3Portable(a0, a1, a2, a3)
+		quantizeLines3Portable(a0, a1, a2, a3, a4)
 	}
 }
 
 //go:noescape
-func quantizeLines4AVX512(a0 []byte, a1 int, a2 float32, a3 float32)
+func quantizeLines4AVX512(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32)
 
 //go:noescape
-func quantizeLines4AVX2(a0 []byte, a1 int, a2 float32, a3 float32)
+func quantizeLines4AVX2(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32)
 
-func quantizeLines4Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+func quantizeLines4Run(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		quantizeLines4AVX512(a0, a1, a2, a3)
+		quantizeLines4AVX512(a0, a1, a2, a3, a4)
 	case cpu.AVX2:
-		quantizeLines4AVX2(a0, a1, a2, a3)
+		quantizeLines4AVX2(a0, a1, a2, a3, a4)
 	default:
-		quantizeLines4Portable(a0, a1, a2, a3)
+		quantizeLines4Portable(a0, a1, a2, a3, a4)
 	}
 }
 
 //go:noescape
-func packBlocksAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte)
+func packBlocksAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte)
 
 //go:noescape
-func packBlocksAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte)
+func packBlocksAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte)
 
-func packBlocksRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte) {
+func packBlocksRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		packBlocksAVX512(a0, a1, a2, a3, a4)
+		packBlocksAVX512(a0, a1, a2, a3, a4, a5)
 	case cpu.AVX2:
-		packBlocksAVX2(a0, a1, a2, a3, a4)
+		packBlocksAVX2(a0, a1, a2, a3, a4, a5)
 	default:
-		packBlocksPortable(a0, a1, a2, a3, a4)
+		packBlocksPortable(a0, a1, a2, a3, a4, a5)
 	}
 }

@@ -7,62 +7,62 @@ package astc
 import "github.com/texkiln/texkiln/internal/cpu"
 
 //go:noescape
-func surveyNEON(a0 []byte, a1 []byte, a2 int, a3 uint32)
+func surveyNEON(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 uint32)
 
-func surveyRun(a0 []byte, a1 []byte, a2 int, a3 uint32) {
+func surveyRun(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		surveyNEON(a0, a1, a2, a3)
+		surveyNEON(a0, a1, a2, a3, a4)
 	default:
-		surveyPortable(a0, a1, a2, a3)
+		surveyPortable(a0, a1, a2, a3, a4)
 	}
 }
 
 //go:noescape
-func loadTexels1NEON(a0 []byte, a1 []byte, a2 int)
+func loadTexels1NEON(a0 []byte, a1 []byte, a2 []byte, a3 int)
 
-func loadTexels1Run(a0 []byte, a1 []byte, a2 int) {
+func loadTexels1Run(a0 []byte, a1 []byte, a2 []byte, a3 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		loadTexels1NEON(a0, a1, a2)
+		loadTexels1NEON(a0, a1, a2, a3)
 	default:
-		loadTexels1Portable(a0, a1, a2)
+		loadTexels1Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func loadTexels2NEON(a0 []byte, a1 []byte, a2 int)
+func loadTexels2NEON(a0 []byte, a1 []byte, a2 []byte, a3 int)
 
-func loadTexels2Run(a0 []byte, a1 []byte, a2 int) {
+func loadTexels2Run(a0 []byte, a1 []byte, a2 []byte, a3 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		loadTexels2NEON(a0, a1, a2)
+		loadTexels2NEON(a0, a1, a2, a3)
 	default:
-		loadTexels2Portable(a0, a1, a2)
+		loadTexels2Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func loadTexels3NEON(a0 []byte, a1 []byte, a2 int)
+func loadTexels3NEON(a0 []byte, a1 []byte, a2 []byte, a3 int)
 
-func loadTexels3Run(a0 []byte, a1 []byte, a2 int) {
+func loadTexels3Run(a0 []byte, a1 []byte, a2 []byte, a3 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		loadTexels3NEON(a0, a1, a2)
+		loadTexels3NEON(a0, a1, a2, a3)
 	default:
-		loadTexels3Portable(a0, a1, a2)
+		loadTexels3Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func loadTexels4NEON(a0 []byte, a1 []byte, a2 int)
+func loadTexels4NEON(a0 []byte, a1 []byte, a2 []byte, a3 int)
 
-func loadTexels4Run(a0 []byte, a1 []byte, a2 int) {
+func loadTexels4Run(a0 []byte, a1 []byte, a2 []byte, a3 int) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		loadTexels4NEON(a0, a1, a2)
+		loadTexels4NEON(a0, a1, a2, a3)
 	default:
-		loadTexels4Portable(a0, a1, a2)
+		loadTexels4Portable(a0, a1, a2, a3)
 	}
 }
 
@@ -1651,61 +1651,61 @@ func exportWeightsRun(a0 []byte, a1 int, a2 int, a3 int) {
 }
 
 //go:noescape
-func quantizeLines1NEON(a0 []byte, a1 int, a2 float32, a3 float32)
+func quantizeLines1NEON(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32)
 
-func quantizeLines1Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+func quantizeLines1Run(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		quantizeLines1NEON(a0, a1, a2, a3)
+		quantizeLines1NEON(a0, a1, a2, a3, a4)
 	default:
-		quantizeLines1Portable(a0, a1, a2, a3)
+		quantizeLines1Portable(a0, a1, a2, a3, a4)
 	}
 }
 
 //go:noescape
-func quantizeLines2NEON(a0 []byte, a1 int, a2 float32, a3 float32)
+func quantizeLines2NEON(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32)
 
-func quantizeLines2Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+func quantizeLines2Run(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		quantizeLines2NEON(a0, a1, a2, a3)
+		quantizeLines2NEON(a0, a1, a2, a3, a4)
 	default:
-		quantizeLines2Portable(a0, a1, a2, a3)
+		quantizeLines2Portable(a0, a1, a2, a3, a4)
 	}
 }
 
 //go:noescape
-func quantizeLines3NEON(a0 []byte, a1 int, a2 float32, a3 float32)
+func quantizeLines3NEON(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32)
 
-func quantizeLines3Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+func quantizeLines3Run(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		quantizeLines3NEON(a0, a1, a2, a3)
+		quantizeLines3NEON(a0, a1, a2, a3, a4)
 	default:
-		quantizeLines3Portable(a0, a1, a2, a3)
+		quantizeLines3Portable(a0, a1, a2, a3, a4)
 	}
 }
 
 //go:noescape
-func quantizeLines4NEON(a0 []byte, a1 int, a2 float32, a3 float32)
+func quantizeLines4NEON(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32)
 
-func quantizeLines4Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+func quantizeLines4Run(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		quantizeLines4NEON(a0, a1, a2, a3)
+		quantizeLines4NEON(a0, a1, a2, a3, a4)
 	default:
-		quantizeLines4Portable(a0, a1, a2, a3)
+		quantizeLines4Portable(a0, a1, a2, a3, a4)
 	}
 }
 
 //go:noescape
-func packBlocksNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte)
+func packBlocksNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte)
 
-func packBlocksRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte) {
+func packBlocksRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		packBlocksNEON(a0, a1, a2, a3, a4)
+		packBlocksNEON(a0, a1, a2, a3, a4, a5)
 	default:
-		packBlocksPortable(a0, a1, a2, a3, a4)
+		packBlocksPortable(a0, a1, a2, a3, a4, a5)
 	}
 }

@@ -4,24 +4,24 @@
 
 package astc
 
-func surveyRun(a0 []byte, a1 []byte, a2 int, a3 uint32) {
-	surveyPortable(a0, a1, a2, a3)
+func surveyRun(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 uint32) {
+	surveyPortable(a0, a1, a2, a3, a4)
 }
 
-func loadTexels1Run(a0 []byte, a1 []byte, a2 int) {
-	loadTexels1Portable(a0, a1, a2)
+func loadTexels1Run(a0 []byte, a1 []byte, a2 []byte, a3 int) {
+	loadTexels1Portable(a0, a1, a2, a3)
 }
 
-func loadTexels2Run(a0 []byte, a1 []byte, a2 int) {
-	loadTexels2Portable(a0, a1, a2)
+func loadTexels2Run(a0 []byte, a1 []byte, a2 []byte, a3 int) {
+	loadTexels2Portable(a0, a1, a2, a3)
 }
 
-func loadTexels3Run(a0 []byte, a1 []byte, a2 int) {
-	loadTexels3Portable(a0, a1, a2)
+func loadTexels3Run(a0 []byte, a1 []byte, a2 []byte, a3 int) {
+	loadTexels3Portable(a0, a1, a2, a3)
 }
 
-func loadTexels4Run(a0 []byte, a1 []byte, a2 int) {
-	loadTexels4Portable(a0, a1, a2)
+func loadTexels4Run(a0 []byte, a1 []byte, a2 []byte, a3 int) {
+	loadTexels4Portable(a0, a1, a2, a3)
 }
 
 func findLines4Run(a0 []byte, a1 int) {
@@ -552,22 +552,22 @@ func exportWeightsRun(a0 []byte, a1 int, a2 int, a3 int) {
 	exportWeightsPortable(a0, a1, a2, a3)
 }
 
-func quantizeLines1Run(a0 []byte, a1 int, a2 float32, a3 float32) {
-	quantizeLines1Portable(a0, a1, a2, a3)
+func quantizeLines1Run(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32) {
+	quantizeLines1Portable(a0, a1, a2, a3, a4)
 }
 
-func quantizeLines2Run(a0 []byte, a1 int, a2 float32, a3 float32) {
-	quantizeLines2Portable(a0, a1, a2, a3)
+func quantizeLines2Run(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32) {
+	quantizeLines2Portable(a0, a1, a2, a3, a4)
 }
 
-func quantizeLines3Run(a0 []byte, a1 int, a2 float32, a3 float32) {
-	quantizeLines3Portable(a0, a1, a2, a3)
+func quantizeLines3Run(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32) {
+	quantizeLines3Portable(a0, a1, a2, a3, a4)
 }
 
-func quantizeLines4Run(a0 []byte, a1 int, a2 float32, a3 float32) {
-	quantizeLines4Portable(a0, a1, a2, a3)
+func quantizeLines4Run(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32) {
+	quantizeLines4Portable(a0, a1, a2, a3, a4)
 }
 
-func packBlocksRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte) {
-	packBlocksPortable(a0, a1, a2, a3, a4)
+func packBlocksRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte) {
+	packBlocksPortable(a0, a1, a2, a3, a4, a5)
 }

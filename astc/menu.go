@@ -1,6 +1,10 @@
 package astc
 
-import "github.com/texkiln/texkiln/astc/internal/spec"
+import (
+	"slices"
+
+	"github.com/texkiln/texkiln/astc/internal/spec"
+)
 
 // An option is one way to share a block's bits between weights and endpoints.
 type option struct {
@@ -8,22 +12,21 @@ type option struct {
 	grid                             uint8 // its gridNumber
 	weightRange, weights, weightBits uint8
 	endpointRange                    uint8
-	budget                           uint8 // how many pairs of endpoint values it has above the least
-	mayMix                           bool  // whether the partitions' endpoint modes may differ
+	budget                           uint8  // its place in spec.Budgets
+	mixing                           uint16 // mayMix, if the partitions' endpoint modes may differ
 }
 
 // A menu lists the options for blocks of one shape and number of channels.
 type menu struct {
 	options []option
 	table   []int32 // for rankOptions
+	full    int     // how many options, at the start, have a weight for each texel
 }
 
+const optionWords = 5
+
 func (f *footprint) newMenu(channels int, s shape) *menu {
-	// Each partition has a pair of values for grey and one for alpha, and up to two more for colour.
-	partitions, leastPairs, budgets := s.partitions(), (2-channels%2)*s.partitions(), 1
-	if channels > 2 {
-		budgets += 2 * partitions
-	}
+	partitions := s.partitions()
 	var blockModes [gridStride * gridStride][spec.WeightRanges]uint16
 	for bits := range spec.BlockModes {
 		if m, ok := spec.ParseBlockMode(bits); ok && m.Planes == s.planes() && m.Width <= f.width && m.Height <= f.height {
@@ -31,9 +34,9 @@ func (f *footprint) newMenu(channels int, s shape) *menu {
 		}
 	}
 	all := new(menu)
-	for number := range blockModes {
-		for budget := range budgets {
-			values, mixed, finest := 2*(leastPairs+budget), budget%partitions != 0, 0
+	for number := range slices.Backward(blockModes[:]) {
+		for budget, b := range spec.Budgets(channels, partitions) {
+			values, finest := b.Values(partitions), 0
 			// Fewer levels of weight are of use only if they leave more for the endpoints.
 			for r := spec.WeightRanges - 1; r >= 0; r-- {
 				bits := blockModes[number][r]
@@ -41,12 +44,16 @@ func (f *footprint) newMenu(channels int, s shape) *menu {
 				if !legal {
 					continue
 				}
-				if endpointRange, ok := spec.EndpointRange(values, m.EndpointBits(partitions, mixed)); ok && endpointRange > finest {
+				if endpointRange, ok := spec.EndpointRange(values, m.EndpointBits(partitions, b.Mixed)); ok && endpointRange > finest {
 					ifMixed, _ := spec.EndpointRange(values, m.EndpointBits(partitions, partitions > 1))
 					finest = endpointRange
+					var mixing uint16
+					if ifMixed == endpointRange {
+						mixing = mayMix
+					}
 					all.add(f, m, option{
 						bits, uint8(number), uint8(r), uint8(m.Weights()), uint8(m.WeightBits()),
-						uint8(endpointRange), uint8(budget), ifMixed == endpointRange,
+						uint8(endpointRange), uint8(budget), mixing,
 					})
 				}
 			}
@@ -71,6 +78,9 @@ func (all *menu) add(f *footprint, m spec.BlockMode, o option) {
 		weightNoise *= T[2]
 	}
 	step := 255 / float32(spec.Ranges[o.endpointRange].Levels()-1)
+	if m.Width*m.Height == f.texels {
+		all.full++
+	}
 	all.options = append(all.options, o)
-	all.table = append(all.table, int32(o.grid), int32(o.budget)*budgetSize, word(weightNoise), word(T[3]*step*step/12))
+	all.table = append(all.table, int32(o.grid), int32(o.budget)*budgetSize, word(weightNoise*(1-smoothing)), word(weightNoise*smoothing), word(T[3]*step*step/12))
 }

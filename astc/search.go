@@ -1,9 +1,8 @@
 package astc
 
 import (
-	"math"
+	"math/bits"
 
-	"github.com/texkiln/texkiln/astc/internal/spec"
 	"github.com/texkiln/texkiln/internal/cpu"
 )
 
@@ -14,9 +13,10 @@ type search struct {
 	shape           shape
 	menu            *menu
 	members, wanted []uint16
+	found           [mostChoices * mostCandidates * cpu.MaxLanes]candidate // for one vector
 	// Candidates wait by their grid, which all lanes of a trial share.
 	waiting [gridStride * gridStride][]candidate
-	vector  [cpu.MaxLanes * spec.MaxTexels * 4]byte
+	offsets [cpu.MaxLanes]int32 // of the staged blocks that loadTexels takes
 }
 
 // A candidate is an encoding that a block may try.
@@ -74,9 +74,9 @@ func (e *encoder) runStage(s *stage) {
 	}
 }
 
-// putInLane copies a block's texels for loadTexels. Spare lanes keep older blocks, whose results nobody reads.
+// putInLane names a block for loadTexels. Spare lanes keep older blocks, whose results nobody reads.
 func (e *encoder) putInLane(lane int, block uint16) {
-	copy(e.vector[lane*e.stagedSize:], e.stagedBlock(int(block)))
+	e.offsets[lane] = int32(int(block) * e.stagedSize)
 }
 
 // layLines fits the stage's shape to the loaded blocks, with the choices in a slot.
@@ -99,7 +99,7 @@ func (e *encoder) split(slot int) {
 
 // rankChoices returns how many of the best choices the stage goes on with.
 func (e *encoder) rankChoices(s *stage) int {
-	loss := T[4]
+	loss := T[4] * float32(e.texels) / 2000
 	switch s.shape {
 	case onePlane:
 		return 1
@@ -119,43 +119,60 @@ func (e *encoder) rankChoices(s *stage) int {
 
 // propose adds the candidates of a vector of blocks to those that wait.
 func (e *encoder) propose(s *stage, blocks []uint16) {
-	var found [cpu.MaxLanes][64]candidate
-	var least [cpu.MaxLanes]float32
 	for lane, block := range blocks {
 		e.putInLane(lane, block)
-		least[lane] = math.MaxFloat32
 	}
-	loadTexels(e.channelCount, e.work, e.vector[:], e.texels)
-	distances, choices := idealSlots, e.rankChoices(s)
-	if s.shape.partitions() > 1 {
-		distances = weightSlots
-	}
-	for i := range choices {
+	loadTexels(e.channelCount, e.work, e.staged, e.offsets[:], e.texels)
+	count := 0
+	for i := range e.rankChoices(s) {
 		e.layLines(rankedSlots + i)
-		analyseRows(e.width, e.work, distances, e.height, s.shape.planes())
-		analyseColumns(e.height, e.work, e.width, s.shape.planes())
-		weighBudgets(e.variant(), e.work, gridNumber(e.width, e.height))
-		most := 1
-		for most < s.tries {
-			most *= 2
-		}
-		rankOptions(most, e.work, e.menu.table, len(e.menu.options))
+		e.predict(s)
+		work, lanes, options, choices := e.work, e.lanes, e.menu.options, e.slot(choiceSlot)
 		for j := range s.tries {
 			for lane, key := range e.slot(candidateSlots + j)[:len(blocks)] {
 				number := key & (1<<keyBits - 1)
-				modes := e.slot(budgetSlots + int(e.menu.options[number].budget)*budgetSize)[lane]
-				found[lane][i*s.tries+j] = candidate{blocks[lane], uint16(number), uint16(e.slot(choiceSlot)[lane]), uint16(modes), float(key)}
-				least[lane] = min(least[lane], float(key))
+				modes := work[(budgetSlots+int(options[number].budget)*budgetSize)*lanes+lane]
+				c := &e.found[count+lane]
+				c.block, c.option, c.choice, c.modes, c.predicted = blocks[lane], uint16(number), uint16(choices[lane]), uint16(modes), float(key)
 			}
+			count += len(blocks)
 		}
+	}
+	found := e.found[:count]
+	if s.atOnce {
+		e.fit(found, e.grids[gridNumber(e.width, e.height)](), s.effort)
+		return
 	}
 	for lane, block := range blocks {
-		bound := min(least[lane]*s.slack, e.scores[block].fitted*s.hope)
-		for _, c := range found[lane][:choices*s.tries] {
-			if c.predicted <= bound {
+		bound := e.scores[block].fitted * s.hope
+		for i := lane; i < len(found); i += len(blocks) {
+			if limit := found[i].predicted * s.slack; limit < bound {
+				bound = limit
+			}
+		}
+		for i := lane; i < len(found); i += len(blocks) {
+			if c := &found[i]; c.predicted <= bound {
 				list := &e.waiting[e.menu.options[c.option].grid]
-				*list = append(*list, c)
+				*list = append(*list, *c)
 			}
 		}
 	}
+}
+
+// predict ranks the menu's options for the lines that were laid.
+func (e *encoder) predict(s *stage) {
+	full, table := gridNumber(e.width, e.height), e.menu.table
+	if s.atOnce {
+		clear(e.slot(keptSlots + full)) // a full grid loses nothing, however much it keeps
+		table = table[:e.menu.full*optionWords]
+	} else {
+		distances := idealSlots
+		if s.shape.partitions() > 1 {
+			distances = weightSlots
+		}
+		analyseRows(e.width, e.work, distances, e.height, s.shape.planes())
+		analyseColumns(e.height, e.work, e.width, s.shape.planes())
+	}
+	weighBudgets(e.variant(), e.work, full)
+	rankOptions(1<<bits.Len(uint(s.tries-1)), e.work, table, len(table)/optionWords)
 }

@@ -13,20 +13,27 @@ const (
 	smoothSweep
 )
 
-// try encodes a vector of candidates that have the same grid, and keeps those that improve their blocks.
+// try loads a vector of candidates that have the same grid, and fits them.
 func (e *encoder) try(candidates []candidate, g *grid, effort effort) {
-	choices, modes, weightRanges, endpointRanges := e.slot(choiceSlot), e.slot(modesSlot), e.slot(weightRangeSlot), e.slot(endpointRangeSlot)
+	choices := e.slot(choiceSlot)
 	for lane, c := range candidates {
-		o := &e.menu.options[c.option]
 		e.putInLane(lane, c.block)
-		choices[lane], modes[lane], weightRanges[lane], endpointRanges[lane] = int32(c.choice), int32(c.modes), int32(o.weightRange), int32(o.endpointRange)
-		if o.mayMix {
-			modes[lane] |= mayMix
-		}
+		choices[lane] = int32(c.choice)
 	}
-	loadTexels(e.channelCount, e.work, e.vector[:], e.texels)
-	prepareRanges(e.work)
+	loadTexels(e.channelCount, e.work, e.staged, e.offsets[:], e.texels)
 	e.layLines(choiceSlot)
+	e.fit(candidates, g, effort)
+}
+
+// fit encodes candidates whose lines have been laid, and keeps those that improve their blocks.
+func (e *encoder) fit(candidates []candidate, g *grid, effort effort) {
+	modes, weightRanges, endpointRanges := e.slot(modesSlot), e.slot(weightRangeSlot), e.slot(endpointRangeSlot)
+	for lane := range candidates {
+		c := &candidates[lane]
+		o := &e.menu.options[c.option]
+		modes[lane], weightRanges[lane], endpointRanges[lane] = int32(c.modes|o.mixing), int32(o.weightRange), int32(o.endpointRange)
+	}
+	prepareRanges(e.work)
 	for plane := range e.shape.planes() {
 		e.startWeights(plane, g, effort)
 	}
@@ -38,7 +45,7 @@ func (e *encoder) try(candidates []candidate, g *grid, effort effort) {
 	for round := range effort.drafts + effort.finals {
 		refit(e.variant(), e.work, e.texels)
 		if round >= effort.drafts {
-			quantizeLines(e.channelCount, e.work, e.shape.partitions(), gain, bias)
+			quantizeLines(e.channelCount, e.work, e.shape.partitions(), gain, bias, effort.enough)
 		}
 		project(e.variant(), e.work, e.texels)
 		for plane := range e.shape.planes() {
@@ -95,7 +102,8 @@ func (e *encoder) keep(candidates []candidate, g *grid) {
 	}
 	exportWeights(e.work, from, gap*(planes-1), words)
 	work, lanes := e.work, e.lanes
-	for lane, c := range candidates {
+	for lane := range candidates {
+		c := &candidates[lane]
 		s, fitted, plain := &e.scores[c.block], float(work[errorSlots*lanes+lane]), float(work[(errorSlots+1)*lanes+lane])
 		if fitted >= s.fitted || plain > s.limit {
 			continue
@@ -108,14 +116,15 @@ func (e *encoder) keep(candidates []candidate, g *grid) {
 			r.choice = 3 // alpha is the second channel that is fitted, but the fourth of a block
 		}
 		r.modes = uint16(work[finalModesSlot*lanes+lane])
-		var values [32]byte
 		for p, at := 0, 0; p < partitions; p++ {
-			binary.LittleEndian.PutUint32(values[at:], uint32(work[(valueSlots+2*p)*lanes+lane]))
-			binary.LittleEndian.PutUint32(values[at+4:], uint32(work[(valueSlots+2*p+1)*lanes+lane]))
-			at += 2 + 2*int(r.modes>>(4*p+2)&3)
+			values := 2 + 2*int(r.modes>>(4*p+2)&3)
+			binary.LittleEndian.PutUint32(r.values[at:], uint32(work[(valueSlots+2*p)*lanes+lane]))
+			if values > 4 {
+				binary.LittleEndian.PutUint32(r.values[at+4:], uint32(work[(valueSlots+2*p+1)*lanes+lane]))
+			}
+			at += values
 		}
-		r.values = [20]byte(values[:])
-		for i := range words {
+		for i := range r.weightBytes[:words] {
 			r.weightBytes[i] = work[(weightByteSlots+i)*lanes+lane]
 		}
 	}

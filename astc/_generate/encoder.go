@@ -31,8 +31,8 @@ var (
 	// What the prediction of errors takes and gives.
 	keptSlots      = encoding.take((spec.MaxSide + 1) * (spec.MaxSide + 1))
 	offLineSlot    = encoding.take(1)
-	spanSlot       = encoding.take(1)
-	budgetSlots    = encoding.take(7 * budgetSize)
+	spanSlots      = encoding.take(2) // what the noise of weights is multiplied by: in a coarse grid, and in a full one
+	budgetSlots    = encoding.take(spec.MostBudgets * budgetSize)
 	candidateSlots = encoding.take(mostCandidates)
 
 	// What a trial takes and gives.
@@ -132,6 +132,8 @@ func declareEncoder(f *lanes.File) {
 	}
 	f.Constant("encodeSlots", "is the size of the encoder's work buffer, in vectors.", encoding.size)
 	f.Constant("budgetSize", "is the slots of a budget, of which the first holds its endpoint modes.", budgetSize)
+	f.Constant("mostChoices", "is the length of a ranking of choices.", mostChoices)
+	f.Constant("mostCandidates", "is the length of a ranking of options.", mostCandidates)
 	f.Constant("keyBits", "is how many low bits of a key hold a number. The rest are an error's.", keyBits)
 	f.Constant("mayMix", "is set among a trial's endpoint modes if they may differ.", mayMix)
 	f.Constant("recordBytes", "is the size of what packBlocks takes for a block.", 4*recordWords)
@@ -140,7 +142,7 @@ func declareEncoder(f *lanes.File) {
 	declarePredictKernels(f)
 	declareWeightKernels(f)
 	declareEndpointKernels(f)
-	f.PaddedKernel("packBlocks", "turns records into blocks.", packBlocks)
+	f.PaddedKernel("packBlocks", "turns the records at some offsets into blocks.", packBlocks)
 }
 
 func newKey(err floats, number ints) ints {

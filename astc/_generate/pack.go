@@ -10,21 +10,21 @@ import (
 const recordWords = 3 + 5 + spec.MaxWeights/4
 
 func packBlocks(k *lanes.Kernel) {
-	work, out, record := declareWork(k), k.Out("blocks", lanes.Byte, 16), k.In("records", lanes.Byte, 4*recordWords)
-	quad := func(i lanes.Scalar) []ints { return record.Add(i.Times(16)).LoadPitched(k.Scalar(4 * recordWords)) }
+	work, out, record := declareWork(k), k.Out("blocks", lanes.Byte, 16), k.Buffer("records", lanes.Byte)
+	offsets := k.In("offsets", lanes.Int32, 4)
+	quad := func(i lanes.Scalar) []ints { return record.Add(i.Times(16)).LoadScattered(offsets) }
 	head := quad(k.Scalar(0))
 	blockMode, choice := bitField(head[0], 0, 16), bitField(head[0], 16, 16)
 	byteOf := func(word, i int) ints { return bitField(head[word], 8*i, 8) }
 	weightRange, weights, weightBits, endpointRange := byteOf(1, 0), byteOf(1, 1), byteOf(1, 2), byteOf(1, 3)
 	modes, partitions, dual := bitField(head[2], 0, 16), byteOf(2, 2), is(byteOf(2, 3), 2)
 
-	// "Color Endpoint Mode": modes that differ are stored as a class and two low bits each.
-	values, first, least := k.Int(0), bitField(modes, 0, 4), k.Int(2)
-	mixed := is(modes, -1)
+	// "Color Endpoint Mode": mixed modes are stored as a class and two low bits each.
+	values, first, least, mixed := k.Int(0), bitField(modes, 0, 4), k.Int(2), above(modes, mayMix-1)
 	for p := range 3 {
 		mode := bitField(modes, 4*p, 4).Merge(first, above(partitions, p))
 		values = values.Add(pairCount(mode).ShiftAllLeft(1).Masked(above(partitions, p)))
-		mixed, least = mixed.Or(mode.NotEqual(first)), least.Min(mode.ShiftAllRight(2))
+		least = least.Min(mode.ShiftAllRight(2))
 	}
 	fields := k.Int(0)
 	for p := range 3 {
@@ -60,16 +60,20 @@ func packBlocks(k *lanes.Kernel) {
 // packSequence returns the string of values that lie from a slot on, four to a word.
 func packSequence(work slots, from int, kind *valueKind, index, count ints, words int) kit.Bits {
 	k, s, symbols := work.k, newSequence(kind, index, count), work.from(scratchSlots)
-	symbolize := s.symbolizer(index)
+	symbolize, end := s.symbolizer(index), lanes.NewVar(k.Scalar(0))
 	k.Loop(k.Scalar((kind.most+3)/4), func(i lanes.Scalar) {
 		left := count.Sub(i.Times(4).Broadcast())
 		k.IfAny(above(left, 0), func() {
 			word := work.at(i).int(from).And(kit.LowBits(left.Max(k.Int(0)).ShiftAllLeft(3)))
+			two := []pairs{symbolize(word.AsInt16s().And(k.Int16(0xFF))), symbolize(word.AsInt16s().ShiftAllRightUnsigned(8))}
 			for j := range 4 {
-				symbols.at(i.Times(4)).setInt(j, symbolize(bitField(word, 8*j, 8)))
-				symbols.at(i.Times(4)).setInt(4+j, k.Int(0)) // the last group may reach this far
+				symbols.at(i.Times(4)).setInt(j, shuffle(two[j%2], j&2, -1, j&2+1, -1).AsInt32s())
 			}
+			end.Set(i.Times(4))
 		})
 	})
+	for j := range 4 { // the last group may reach this far
+		symbols.at(end.Get()).setInt(4+j, k.Int(0))
+	}
 	return s.write(symbols, words)
 }

@@ -8,19 +8,19 @@ import (
 
 // This file is "Weight Application".
 
-// A canvas is the rows of texels of a vector of blocks that lie side by side.
+// A canvas is the rows of texels of a vector of blocks, each at its own offset.
 type canvas struct {
-	work   slots
-	texels lanes.Ptr
-	pitch  lanes.Scalar
-	size   footprint
-	words  int // in a texel
-	row    lanes.Array[ints]
+	work            slots
+	texels, offsets lanes.Ptr
+	pitch           lanes.Scalar
+	size            footprint
+	words           int // in a texel
+	row             lanes.Array[ints]
 }
 
 func newCanvas(k *lanes.Kernel, words int) canvas {
 	return canvas{
-		declareWork(k), k.OutBuffer("texels", lanes.Byte), k.IntParam("pitch"), declareFootprint(k),
+		declareWork(k), k.OutBuffer("texels", lanes.Byte), k.Buffer("offsets", lanes.Int32), k.IntParam("pitch"), declareFootprint(k),
 		words, lanes.NewArray[ints](k, words*spec.MaxSide),
 	}
 }
@@ -55,7 +55,7 @@ func (c canvas) paint(partitions int, texel func(m membership, weights pairs) []
 		words := c.size.width.Times(c.words)
 		store := func(first lanes.Scalar) {
 			quad := kit.Build(4, func(j int) ints { return c.row.GetAt(first.Plus(j)) })
-			c.texels.Add(y.Mul(c.pitch)).Add(first.Times(4)).StorePitched(words.Times(4), quad)
+			c.texels.Add(y.Mul(c.pitch)).Add(first.Times(4)).StoreScattered(c.offsets, quad)
 		}
 		// The last four words overlap those before them if the row is not a multiple of four.
 		k.Loop(words.Plus(-1).ShiftRight(2), func(i lanes.Scalar) { store(i.Times(4)) })

@@ -151,26 +151,36 @@ func analyseColumns(height int, k *lanes.Kernel) {
 // error with exact values, and how much a noise of variance 1 in the values adds to that.
 const budgetSize = 3
 
-// modesByChannels lists the endpoint modes to choose from. Each takes two values more than the one before.
-var modesByChannels = [][]int{1: {lumaDirect}, {lumaAlphaDirect}, {lumaDirect, rgbScale, rgbDirect}, {lumaAlphaDirect, rgbScaleAlpha, rgbaDirect}}
+// A modeCost is an endpoint mode's error, and its growth with the noise of the endpoint values.
+type modeCost struct {
+	mode       ints
+	err, noise floats
+}
 
-// A cost is an error, and its growth with the noise of the endpoint values.
-type cost struct{ err, noise floats }
+func (c modeCost) merge(other modeCost, m mask) modeCost {
+	return modeCost{c.mode.Merge(other.mode, m), c.err.Merge(other.err, m), c.noise.Merge(other.noise, m)}
+}
 
-// modeCosts returns the cost of each endpoint mode for one subset.
-func (v variant) modeCosts(work slots, p int) []cost {
+// A subsetCosts has, by class, the modes that keep alpha if the block has any, and those that are opaque.
+type subsetCosts struct{ withAlpha, opaque []modeCost }
+
+func (v variant) subsetCosts(work slots, p int) (costs subsetCosts) {
 	k, s := work.k, work.subset(p)
 	n, _, _ := v.moments(work, p)
 	mean, spread, extent := s.color(meanAt, v.channels), s.color(spreadAt, v.channels), s.color(extentAt, v.channels)
 	// Offsets, where they reach, halve the step of every value. Blue contraction halves that of red and green.
 	longest := kit.Fold(kit.Each(extent, floats.Abs), floats.Max)
 	fine := n.Mul(k.Float(.3).Merge(k.Float(1), longest.Less(k.Float(33))))
-	alpha := k.Float(float32(v.channels - colorChannels(v.channels)))
-	switch v.channels {
-	case 1:
-		return []cost{{k.Float(0), n}}
-	case 2:
-		return []cost{{k.Float(0), fine.Add(fine)}}
+	dropped := k.Float(0)
+	if alpha := v.channels - 1; v.channels%2 == 0 {
+		gap := k.Float(255).Sub(mean[alpha])
+		dropped = gap.Mul(gap).MulAdd(n, spread[alpha].Mul(spread[alpha]))
+	}
+	if v.channels < 3 {
+		if costs.opaque = []modeCost{{k.Int(lumaDirect), dropped, n}}; v.channels == 2 {
+			costs.withAlpha = []modeCost{1: {k.Int(lumaAlphaDirect), k.Float(0), fine.Add(fine)}}
+		}
+		return costs
 	}
 	mean, spread = mean[:3], spread[:3]
 	reach := func(c int) floats {
@@ -180,49 +190,69 @@ func (v variant) modeCosts(work slots, p int) []cost {
 	colors := k.Float(1.5).Merge(k.Float(3), reach(0).Max(reach(1)).Less(k.Float(130)))
 	offGrey := func(x color) floats { return sum(x).Mul(k.Float(1.0/3)).NegMulAdd(sum(x), x.Dot(x)) }
 	alongMean := spread.Dot(mean)
-	return []cost{
-		{offGrey(mean).MulAdd(n, offGrey(spread)), n.Mul(alpha.Add(k.Float(3)))},
-		{alongMean.Mul(reciprocal(mean.Dot(mean))).NegMulAdd(alongMean, spread.Dot(spread)), n.Mul(alpha.Add(k.Float(3)))},
-		{k.Float(0), fine.Mul(alpha.Add(colors))},
+	tint, bent := offGrey(mean).MulAdd(n, offGrey(spread)), alongMean.Mul(reciprocal(mean.Dot(mean))).NegMulAdd(alongMean, spread.Dot(spread))
+	if v.channels == 4 {
+		costs.withAlpha = []modeCost{
+			1: {k.Int(lumaAlphaDirect), tint, n.Mul(k.Float(4))},
+			2: {k.Int(rgbScaleAlpha), bent, n.Mul(k.Float(4))},
+			3: {k.Int(rgbaDirect), k.Float(0), fine.MulAdd(colors, fine)},
+		}
 	}
+	costs.opaque = []modeCost{
+		{k.Int(lumaDirect), tint.Add(dropped), n.Mul(k.Float(3))},
+		{k.Int(rgbScale), bent.Add(dropped), n.Mul(k.Float(3))},
+		{k.Int(rgbDirect), dropped, fine.Mul(colors)},
+	}
+	return costs
 }
 
-// weighBudgets fills a budget for each step from the cheapest mode in all partitions
-// to the dearest. Partitions may differ by one mode; those that gain most go first.
+// best returns the best mode of a class. It is the same for all subsets unless they are mixed.
+func (c subsetCosts) best(class int, mixed bool) modeCost {
+	switch {
+	case c.withAlpha == nil || class == 0:
+		return c.opaque[class]
+	case mixed && class < len(c.opaque):
+		return c.opaque[class].merge(c.withAlpha[class], c.opaque[class].err.Less(c.withAlpha[class].err))
+	}
+	return c.withAlpha[class]
+}
+
+// weighBudgets raises the partitions that gain most by it.
 func weighBudgets(v variant, k *lanes.Kernel) {
-	work, modes := declareWork(k), modesByChannels[v.channels]
-	costs := kit.Build(v.partitions, func(p int) []cost { return v.modeCosts(work, p) })
+	work := declareWork(k)
 	base := work.float(offLineSlot).Add(work.at(k.IntParam("whole")).float(keptSlots))
-	for budget := range (len(modes)-1)*v.partitions + 1 {
-		rung, raised := budget/v.partitions, budget%v.partitions
-		total, all := cost{base, k.Float(0)}, k.Int(0)
-		for p := range costs {
-			c, mode := costs[p][rung], k.Int(modes[rung]<<(4*p))
-			if raised > 0 {
-				gain := func(q int) ints { return newKey(costs[q][rung].err.Sub(costs[q][rung+1].err), k.Int(q)) }
-				ahead := kit.Fold(kit.Build(len(costs), func(q int) ints { return k.Int(1).Masked(gain(q).Greater(gain(p))) }), ints.Add)
-				up, next := ahead.Less(k.Int(raised)), costs[p][rung+1]
-				c, mode = cost{next.err.Merge(c.err, up), next.noise.Merge(c.noise, up)}, k.Int(modes[rung+1]<<(4*p)).Merge(mode, up)
+	costs := kit.Build(v.partitions, func(p int) subsetCosts { return v.subsetCosts(work, p) })
+	for i, budget := range spec.Budgets(v.channels, v.partitions) {
+		cost := func(p, raise int) modeCost { return costs[p].best(budget.Class+raise, budget.Mixed) }
+		gain := func(p int) ints { return newKey(cost(p, 0).err.Sub(cost(p, 1).err), k.Int(p)) }
+		total := modeCost{k.Int(0), base, k.Float(0)}
+		for p := range v.partitions {
+			c := cost(p, 0)
+			if budget.Raised > 0 {
+				ahead := kit.Fold(kit.Build(v.partitions, func(q int) ints { return k.Int(1).Masked(gain(q).Greater(gain(p))) }), ints.Add)
+				c = cost(p, 1).merge(c, ahead.Less(k.Int(budget.Raised)))
 			}
-			total, all = cost{total.err.Add(c.err), total.noise.Add(c.noise)}, all.Or(mode)
+			total = modeCost{total.mode.Or(c.mode.ShiftAllLeft(4 * p)), total.err.Add(c.err), total.noise.Add(c.noise)}
 		}
-		out := work.from(budgetSlots + budget*budgetSize)
-		out.setInt(0, all)
+		out := work.from(budgetSlots + i*budgetSize)
+		out.setInt(0, total.mode)
 		out.setColor(1, color{total.err, total.noise})
 	}
 }
 
-// rankOptions reads four words for each option: its slot among keptSlots, its slot among
-// budgetSlots, and the variance of the noise of its weights and of its endpoint values.
+// rankOptions reads five words for each option: its slots among keptSlots and budgetSlots, and
+// what each of the two spans, and the budget's noise, add to the error.
 func rankOptions(most int, k *lanes.Kernel) {
 	work, table, count := declareWork(k), k.Buffer("options", lanes.Int32), k.IntParam("count")
 	ranked := kit.Build(most, func(int) lanes.Var[ints] { return lanes.NewVar(k.Int(worstKey)) })
-	span, number := work.float(spanSlot), lanes.NewVar(k.Int(0))
+	spans, number := work.color(spanSlots, 2), lanes.NewVar(k.Int(0))
 	k.Loop(count, func(i lanes.Scalar) {
-		option := table.Add(i.Times(16))
+		option := table.Add(i.Times(20))
 		budget := work.from(budgetSlots).at(option.Plus(4).ScalarInt32())
 		err := budget.float(1).Sub(work.at(option.ScalarInt32()).float(keptSlots))
-		err = budget.float(2).MulAdd(option.Plus(12).BroadcastFloat(), span.MulAdd(option.Plus(8).BroadcastFloat(), err))
+		for j, x := range []floats{spans[0], spans[1], budget.float(2)} {
+			err = x.MulAdd(option.Plus(8+4*j).BroadcastFloat(), err)
+		}
 		for j, key := range insert(kit.Each(ranked, lanes.Var[ints].Get), newKey(err, number.Get())) {
 			ranked[j].Set(key)
 		}

@@ -189,7 +189,8 @@ func (s subsetQuantizer) apart(distance floats) subsetQuantizer {
 	return s
 }
 
-func (s subsetQuantizer) tryAll(mode ints) {
+// tryAll goes from the forms with the finest steps to those with the coarsest, until one has at most the error enough.
+func (s subsetQuantizer) tryAll(mode ints, enough floats) {
 	k := mode.Kernel()
 	// With all 256 values to choose from, finer steps gain nothing.
 	coarse := s.density.Less(k.Float(.9))
@@ -197,19 +198,21 @@ func (s subsetQuantizer) tryAll(mode ints) {
 	near, luma := coarse.And(longest.Less(k.Float(38))), mode.Less(k.Int(rgbScale))
 	s.tryLuma(luma, false)
 	if len(s.alpha) > 0 {
-		s.tryLuma(luma.And(near), true)
+		s.tryLuma(is(mode, lumaAlphaDirect).And(near), true)
 	}
 	if len(s.colors) == 1 {
 		return
 	}
-	direct := isOneOf(mode, rgbDirect, rgbaDirect)
 	s.tryScale(isOneOf(mode, rgbScale, rgbScaleAlpha))
-	s.tryRGB(direct.And(coarse), false, true)
-	s.tryRGB(direct.And(near), true, false)
-	s.tryRGB(direct.And(near), true, true)
+	wanting := func() mask {
+		return isOneOf(mode, rgbDirect, rgbaDirect).And(s.best.float(0).Min(s.best.float(storedSize)).Greater(enough))
+	}
+	s.tryRGB(wanting().And(near), true, true)
+	s.tryRGB(wanting().And(coarse), false, true)
+	s.tryRGB(wanting().And(near), true, false)
 	// Ends of about the same brightness can be rounded into the wrong order. They are then pushed apart.
 	fall := sum(kit.Each(s.colors, func(g goal) floats { return g.ends[0].Sub(g.ends[1]) })).Max(k.Float(0)).Mul(k.Float(1.0 / 6))
-	left := lanes.NewVar(direct)
+	left := lanes.NewVar(wanting())
 	k.Loop(k.Scalar(4), func(attempt lanes.Scalar) {
 		k.IfAny(left.Get(), func() {
 			s.apart(attempt.Broadcast().ConvertToFloat32().Mul(k.Float(.25)).Div(s.density).Add(fall)).tryRGB(left.Get(), false, false)
@@ -222,11 +225,15 @@ func (s subsetQuantizer) tryAll(mode ints) {
 func quantizeLines(channels int, k *lanes.Kernel) {
 	work, partitions := declareWork(k), k.IntParam("partitions")
 	gain, bias := k.FloatParam("gain"), k.FloatParam("bias")
+	// Partitions that must agree on a form need all forms.
+	free := above(work.int(modesSlot), mayMix-1)
+	enough := k.FloatParam("enough").Merge(k.Float(-1), free)
 	eachSubset := func(body func(p lanes.Scalar, subset slots, mode ints)) {
 		k.Loop(partitions, func(p lanes.Scalar) {
 			body(p, work.at(p.Times(subsetSize)).subset(0), bitField(work.int(modesSlot).ShiftRightUnsigned(p.Times(4).Broadcast()), 0, 4))
 		})
 	}
+	q := loadQuantizer(endpointKind, work.from(endpointQuantizerSlots))
 	saving := lanes.NewVar(k.Float(0)) // of offsets in all partitions
 	eachSubset(func(_ lanes.Scalar, subset slots, mode ints) {
 		goals := kit.Build(channels, func(c int) goal {
@@ -242,14 +249,15 @@ func quantizeLines(channels int, k *lanes.Kernel) {
 		best.setFloat(0, k.Float(4*unusable))
 		best.setFloat(storedSize, k.Float(unusable))
 		colors := colorChannels(channels)
-		subsetQuantizer{loadQuantizer(endpointKind, work.from(endpointQuantizerSlots)), goals[:colors], goals[colors:], best}.tryAll(mode)
+		usual := goals[0].a.Add(goals[0].c).Mul(k.Float(float32(channels) / 12)).Div(q.density.Mul(q.density))
+		subsetQuantizer{q, goals[:colors], goals[colors:], best}.tryAll(mode, enough.Mul(usual))
 		saving.Set(saving.Get().Add(best.float(0).Min(k.Float(unusable / 8)).Sub(best.float(storedSize))))
 	})
-	modes := lanes.NewVar(k.Int(0))
+	modes := lanes.NewVar(work.int(modesSlot))
 	eachSubset(func(p lanes.Scalar, subset slots, mode ints) {
-		best, free := subset.from(storedAt), above(work.int(modesSlot), mayMix-1)
+		best := subset.from(storedAt)
 		offset := best.float(0).Min(k.Float(unusable/8)).Sub(best.float(storedSize)).Merge(saving.Get(), free).Greater(k.Float(0))
-		mode = mode.Add(k.Int(1).Masked(offset))
+		mode = mode.Or(k.Int(1).Masked(offset))
 		modes.Set(modes.Get().Or(mode.ShiftLeft(p.Times(4).Broadcast())))
 		var values [2]ints
 		for i := range values {

@@ -17,20 +17,28 @@ func declareTexelKernels(f *lanes.File) {
 	declareVariants(f, "measure", "finds the squared errors of the decoded block.", 0, measure)
 }
 
-// eachQuad visits staged blocks. Each has its texels in a row, and then zeros up to a multiple of four.
-func eachQuad(k *lanes.Kernel, staged lanes.Ptr, count lanes.Scalar, body func(first lanes.Scalar, quad []ints)) {
-	quads := count.Plus(3).ShiftRight(2)
-	k.Loop(quads, func(i lanes.Scalar) { body(i.Times(4), staged.Add(i.Times(16)).LoadPitched(quads.Times(16))) })
+// A staging is a vector of blocks. Each has its texels in a row, and then zeros up to a multiple of four.
+type staging struct {
+	start, offsets lanes.Ptr
+	texels         lanes.Scalar
+}
+
+func declareStaging(k *lanes.Kernel) staging {
+	return staging{k.Buffer("staged", lanes.Byte), k.Buffer("offsets", lanes.Int32), k.IntParam("texels")}
+}
+
+func (s staging) eachQuad(k *lanes.Kernel, body func(first lanes.Scalar, quad []ints)) {
+	k.Loop(s.texels.Plus(3).ShiftRight(2), func(i lanes.Scalar) { body(i.Times(4), s.start.Add(i.Times(16)).LoadScattered(s.offsets)) })
 }
 
 func survey(k *lanes.Kernel) {
-	out, staged, count := k.OutBuffer("channels", lanes.Int32), k.Buffer("staged", lanes.Byte), k.IntParam("texels")
+	out, staged := k.OutBuffer("channels", lanes.Int32), declareStaging(k)
 	leastAlpha := k.WordParam("leastAlpha").ShiftAllLeft(24)
 	some, all, tint := lanes.NewVar(leastAlpha), lanes.NewVar(k.Int(-1)), lanes.NewVar(k.Int(0))
-	eachQuad(k, staged, count, func(first lanes.Scalar, quad []ints) {
+	staged.eachQuad(k, func(first lanes.Scalar, quad []ints) {
 		for j, texel := range quad {
 			if j > 0 {
-				texel = texel.Merge(quad[0], count.Broadcast().Greater(first.Plus(j).Broadcast()))
+				texel = texel.Merge(quad[0], staged.texels.Broadcast().Greater(first.Plus(j).Broadcast()))
 			}
 			some.Set(some.Get().Or(texel))
 			all.Set(all.Get().And(texel))
@@ -47,9 +55,9 @@ func survey(k *lanes.Kernel) {
 var rgbaChannels = [][]int{1: {0}, {0, 3}, {0, 1, 2}, {0, 1, 2, 3}}
 
 func loadTexels(channels int, k *lanes.Kernel) {
-	work, staged, count := declareWork(k), k.Buffer("staged", lanes.Byte), k.IntParam("texels")
+	work, staged := declareWork(k), declareStaging(k)
 	sums := newTally(k, kit.MomentCount(channels))
-	eachQuad(k, staged, count, func(first lanes.Scalar, quad []ints) {
+	staged.eachQuad(k, func(first lanes.Scalar, quad []ints) {
 		for j, texel := range quad {
 			x := kit.Each(rgbaChannels[channels], func(c int) floats {
 				return texel.AsUint8s().Shuffle(c, -1, -1, -1).AsInt32s().ConvertToFloat32()
@@ -60,7 +68,7 @@ func loadTexels(channels int, k *lanes.Kernel) {
 			sums.addMoments(x, x)
 		}
 	})
-	moments := append(color{count.Broadcast().ConvertToFloat32()}, sums.sums()...)
+	moments := append(color{staged.texels.Broadcast().ConvertToFloat32()}, sums.sums()...)
 	work.setColor(wholeSlots, moments)
 }
 
@@ -164,7 +172,7 @@ func findLines(v variant, k *lanes.Kernel) {
 		least, most lanes.Var[floats]
 	}
 	var lines []line // for each partition or each plane
-	offLine := k.Float(0)
+	offLine, onLine := k.Float(0), k.Float(0)
 	for p := range v.partitions {
 		_, mean, covariance := v.moments(work, p)
 		axes := v.byPlane(work, kit.Build(v.channels, func(int) floats { return k.Float(1) }))
@@ -177,13 +185,13 @@ func findLines(v variant, k *lanes.Kernel) {
 		for _, axis := range axes {
 			along := axis.Dot(covariance.Times(axis)).Max(k.Float(0))
 			lines = append(lines, line{axis, axis.Dot(mean), lanes.NewVar(k.Float(0)), lanes.NewVar(k.Float(0))})
-			spreads, offLine = append(spreads, axis.Scale(along.Sqrt())), offLine.Sub(along)
+			spreads, onLine = append(spreads, axis.Scale(along.Sqrt())), onLine.Add(along)
 		}
 		offLine = offLine.Add(sum(kit.Build(v.channels, func(c int) floats { return covariance[c][c] })))
 		work.subset(p).setColor(meanAt, mean)
 		work.subset(p).setColor(spreadAt, kit.Fold(spreads, color.Add))
 	}
-	work.setFloat(offLineSlot, offLine)
+	work.setFloat(offLineSlot, offLine.Sub(onLine))
 
 	v.eachTexel(work, count, func(t texel) {
 		x, m := t.value(), t.membership()
@@ -203,14 +211,19 @@ func findLines(v variant, k *lanes.Kernel) {
 		}
 	})
 	lengths := kit.Each(lines, func(l line) floats { return l.most.Get().Sub(l.least.Get()) })
-	span := k.Float(0)
+	// Texels at a line's ends need no level between. The sum of the products of a texel's
+	// distances from both ends says how many are inside: for evenly spread texels it is a sixth of the span.
+	span, inside := k.Float(0), onLine.Neg()
 	for p := range v.partitions {
 		n, _, _ := v.moments(work, p)
 		own := color(lengths[p : p+v.planes])
 		span = own.Dot(own).MulAdd(n, span)
+		for _, l := range lines[p : p+v.planes] {
+			inside = l.least.Get().Mul(l.most.Get()).NegMulAdd(n, inside)
+		}
 		work.subset(p).setColor(extentAt, kit.Fold(kit.Build(v.planes, func(i int) color { return lines[p+i].axis.Scale(own[i]) }), color.Add))
 	}
-	work.setFloat(spanSlot, span)
+	work.setColor(spanSlots, color{span, span.Min(inside.Mul(k.Float(7)))})
 	if v.partitions == 1 {
 		return
 	}

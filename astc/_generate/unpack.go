@@ -34,7 +34,7 @@ const (
 
 func declareDecoder(f *lanes.File) {
 	f.Constant("decodeSlots", "is the size of the decoder's work buffer, in vectors.", decoding.size)
-	f.Func("unpackBlocks", "reads a vector of blocks into work, as endpoint values and a weight for each texel.", unpackBlocks)
+	f.Func("unpackBlocks", "reads the vector of blocks at some offsets into work, as endpoint values and a weight for each texel.", unpackBlocks)
 	f.Func("paintBytes", "turns unpacked blocks into RGBA8, in the sRGB operation mode or the linear LDR one.", paintBytes)
 	f.Func("paintHalves", "turns unpacked blocks into RGBA16F, in the HDR operation mode.", paintHalves)
 	f.Kernel("markHDR", "sets a byte for each block that needs the HDR operation mode, and clears the others.", func(k *lanes.Kernel) {
@@ -45,7 +45,7 @@ func declareDecoder(f *lanes.File) {
 }
 
 func unpackBlocks(k *lanes.Kernel) {
-	work, block := declareWork(k), kit.Bits(k.Buffer("blocks", lanes.Byte).LoadInterleaved(4))
+	work, block := declareWork(k), kit.Bits(k.Buffer("blocks", lanes.Byte).LoadScattered(k.Buffer("offsets", lanes.Int32)))
 	size := declareFootprint(k)
 	steps := footprint{k.IntParam("stepAcross"), k.IntParam("stepDown")}
 	h := readHeader(block, size.width.Broadcast(), size.height.Broadcast())
@@ -76,7 +76,21 @@ func unpackBlocks(k *lanes.Kernel) {
 
 	weights := firstBits(kit.Bits{reverseBits(block[3]), reverseBits(block[2]), reverseBits(block[1])}, h.weightBits)
 	readWindows(windows, weightKind, h.weightRange, h.weights, weights, &h.dual)
-	infill(work, h, size, steps)
+	direct := is(h.gridWidth.Sub(size.width.Broadcast()).Or(h.gridHeight.Sub(size.height.Broadcast())), 0).AndNot(h.dual)
+	interpolated := lanes.NewVar(k.Scalar(0))
+	k.IfAny(h.ordinary.AndNot(direct), func() {
+		infill(work, h, size, steps)
+		interpolated.Set(k.Scalar(1))
+	})
+	k.If(interpolated.Get().Equal(k.Scalar(0)), func() {
+		k.Loop(size.height, func(y lanes.Scalar) {
+			from, to := windows.at(y.Mul(size.width)), work.from(texelWeightSlots).at(y.Times(spec.MaxSide))
+			k.Loop(size.width.Plus(1).ShiftRight(1), func(i lanes.Scalar) {
+				two := shuffle(from.at(i.Times(2)).int(0).AsInt16s(), 0, -1, 1, -1)
+				to.at(i.Times(2)).setInt(0, two.AsInt32s().Masked(h.ordinary))
+			})
+		})
+	})
 }
 
 // readWindows decodes a sequence. Where everyOther is set, a window skips the values of the other plane.
@@ -88,13 +102,15 @@ func readWindows(windows slots, kind *valueKind, index, count ints, str kit.Bits
 	k.Loop(k.Scalar(groups), func(i lanes.Scalar) {
 		first := i.Times(-4).Plus(4 * (groups - 1))
 		k.IfAny(count.Greater(first.Broadcast()), func() {
+			symbols := kit.Build(4, windows.at(first).int)
+			two := []pairs{unquantize(symbols[0], symbols[1]), unquantize(symbols[2], symbols[3])}
 			for j := 3; j >= 0; j-- {
 				rest := next.Get()
 				if everyOther != nil {
 					rest = afterNext.Get().Merge(rest, *everyOther)
 				}
 				afterNext.Set(next.Get())
-				next.Set(rest.ShiftAllLeft(8).Or(unquantize(windows.at(first).int(j))))
+				next.Set(rest.ShiftAllLeft(8).Or(shuffle(two[j/2], 2*(j%2), -1, -1, -1).AsInt32s()))
 				windows.at(first).setInt(j, next.Get())
 			}
 		})
@@ -140,9 +156,11 @@ func infill(work slots, h header, size, steps footprint) {
 			lastRow.Set(row)
 			out := work.from(texelWeightSlots).at(y.Times(spec.MaxSide).Add(plane))
 			k.Loop(columns, func(i lanes.Scalar) {
-				top, bottom, fs := bottoms.GetAt(i).Merge(tops.GetAt(i), moved), fetch(below, i), fractions.GetAt(i).AsInt16s()
+				top := bottoms.GetAt(i).Merge(tops.GetAt(i), moved)
 				tops.SetAt(i, top)
-				bottoms.SetAt(i, bottom)
+				// The last row of texels lies on the last row of weights.
+				k.If(y.Plus(1).Less(size.height), func() { bottoms.SetAt(i, fetch(below, i)) })
+				bottom, fs := bottoms.GetAt(i), fractions.GetAt(i).AsInt16s()
 				// Adding 255 times x to a pair of bytes moves x from the low one to the high one.
 				lower := ft.Add(fs.MulHighRounded(ft.ShiftAllLeft(11)).Mul(k.Int16(255)))
 				upper := fs.Mul(k.Int16(255)).Add(k.Int16(16)).Sub(lower)

@@ -50,33 +50,38 @@ func (s sequence) mirrored() ints {
 	return s.bits.Kernel().Int(1).Masked(above(s.radix, 1).And(above(s.bits, 0)))
 }
 
-// unquantizer returns the function from symbols to weights of 0 to 64, or endpoint values of 0 to 255.
-func (s sequence) unquantizer(index ints) func(symbol ints) ints {
+// unquantizer returns the function from two symbols to weights of 0 to 64, or endpoint values of 0 to 255.
+func (s sequence) unquantizer(index ints) func(first, second ints) pairs {
 	k, mirrored := index.Kernel(), s.mirrored()
 	factors := s.kind.lookUp(index, func(r spec.Range) int {
 		plain, digit := s.kind.factors(r)
 		return plain | digit<<16
-	})
+	}).AsInt16s()
 	// The factors of a lone trit or quint give weights that need no stretching from 63 to 64.
-	middle := k.Int(32).Merge(k.Int(64), above(s.bits, 0))
-	return func(symbol ints) ints {
-		upper := symbol.And(mirrored)
-		halved := symbol.ShiftRightUnsigned(mirrored).BitSelect(symbol, k.Int(0xFF))
-		x := halved.AsInt16s().DotProductPairs(factors.AsInt16s()).ShiftAllRightUnsigned(6).Xor(upper.Neg().And(k.Int(1<<s.kind.bits - 1)))
-		if s.kind == weightKind {
-			x = x.Add(k.Int(1).Masked(x.Greater(middle)))
+	middle := k.Int(32<<16|32).Merge(k.Int(64<<16|64), above(s.bits, 0)).AsInt16s()
+	return func(first, second ints) pairs {
+		symbols := shuffle(first.AsInt16s(), 0, 2, -1, -1).Or(shuffle(second.AsInt16s(), -1, -1, 0, 2))
+		upper := symbols.And(both(mirrored))
+		plain := symbols.And(k.Int16(0xFF)).Sub(upper).AsInt32s().ShiftRightUnsigned(mirrored).AsInt16s()
+		x := plain.Mul(shuffle(factors, 0, 1, 0, 1)).Add(shuffle(symbols, 1, -1, 3, -1).Mul(shuffle(factors, 2, 3, 2, 3)))
+		x = x.ShiftAllRightUnsigned(6).Xor(k.Int16(0).Sub(upper).And(k.Int16(1<<s.kind.bits - 1)))
+		if s.kind == weightKind { // slots past the sequence hold anything, hence the limit
+			x = x.Add(k.Int16(1).Masked(x.Greater(middle))).Min(k.Int16(64))
 		}
-		return x.Min(k.Int(s.kind.top)) // slots past the sequence hold anything
+		return x
 	}
 }
+
+// both returns the low half of x in both halves.
+func both(x ints) pairs { return shuffle(x.AsInt16s(), 0, 1, 0, 1) }
 
 // A quantizer rounds to the values of each lane's range. They are symmetric about the
 // middle, and a rung is a value's number from the nearer end. Rung i has the digit
 // i%radix, so its value is floor(i*perRung + floor(i/radix)*perCarry).
 type quantizer struct {
-	kind                             *valueKind
+	kind                            *valueKind
 	perRung, perCarry, inverseRadix floats
-	last, density                    floats // the highest rung, and the rungs in a unit
+	last, density                   floats // the highest rung, and the rungs in a unit
 }
 
 const quantizerSize = 5
@@ -94,48 +99,52 @@ func newQuantizer(kind *valueKind, index ints) quantizer {
 		of(func(r spec.Range, plain, digit int) float32 { return float32(plain-r.Radix*digit) / 64 }),
 		of(func(r spec.Range, _, _ int) float32 { return 1.001 / float32(r.Radix) }),
 		of(func(r spec.Range, _, _ int) float32 { return float32((r.Levels() - 1) / 2) }),
-		of(func(r spec.Range, plain, digit int) float32 {
-			// This is the slope of the line through zero that fits the values best.
-			rungs, values := 0, 0
-			for i := range (r.Levels() + 1) / 2 {
-				rungs, values = rungs+i*i, values+i*((i/r.Radix*plain+i%r.Radix*digit)>>6)
-			}
-			return float32(max(rungs, 1)) / float32(max(values, 1))
-		}),
+		index.LookupFloat(kit.Each(kind.ranges, kind.density)),
 	}
 }
 
-func (q quantizer) save(s slots) { s.setColor(0, color{q.perRung, q.perCarry, q.inverseRadix, q.last, q.density}) }
+func (q quantizer) save(s slots) {
+	s.setColor(0, color{q.perRung, q.perCarry, q.inverseRadix, q.last, q.density})
+}
 
 func loadQuantizer(kind *valueKind, s slots) quantizer {
 	return quantizer{kind, s.float(0), s.float(1), s.float(2), s.float(3), s.float(4)}
 }
 
-// rung returns the nearest rung to x, and which end it counts from.
-func (q quantizer) rung(x floats) (rung floats, upper mask) {
-	mirror := x.Kernel().Float(float32(q.kind.top)).Sub(x)
-	return x.Min(mirror).Mul(q.density).Clamp(x.Kernel().Float(0), q.last).RoundToEven(), x.Greater(mirror)
-}
-
 // round returns the value nearest to x, or where two are about as near, either.
 func (q quantizer) round(x floats) floats {
-	rung, upper := q.rung(x)
+	top := x.Kernel().Float(float32(q.kind.top))
+	mirror := top.Sub(x)
+	rung := x.Min(mirror).Mul(q.density).Clamp(x.Kernel().Float(0), q.last).RoundToEven()
 	value := rung.Mul(q.inverseRadix).Floor().MulAdd(q.perCarry, rung.Mul(q.perRung)).Floor()
-	return x.Kernel().Float(float32(q.kind.top)).Sub(value).Merge(value, upper)
+	return top.Sub(value).Merge(value, x.Greater(mirror))
 }
 
-// symbolizer returns the inverse of the unquantizer.
-func (s sequence) symbolizer(index ints) func(value ints) ints {
-	k, q, mirrored := index.Kernel(), newQuantizer(s.kind, index), s.mirrored()
+// symbolizer returns the inverse of the unquantizer, for two values at a time. A
+// symbol's plain bits are in a low byte, and its digit in the byte above.
+func (s sequence) symbolizer(index ints) func(values pairs) pairs {
+	k := index.Kernel()
+	density := both(s.kind.lookUp(index, func(r spec.Range) int { return min(int(s.kind.density(r)*(1<<15)), 1<<15-1) }))
 	// Without a mirror bit, the upper half counts on from the lower.
-	highest, counts := s.radix.ShiftLeft(s.bits).Sub(k.Int(1)), is(mirrored, 0)
-	share := s.radix.Lookup([]int{1: 0xFFFF, 3: 0x5556, 5: 0x3334}).AsInt16s()
-	return func(value ints) ints {
-		rung, upper := q.rung(value.ConvertToFloat32())
-		i := rung.ConvertToInt32()
-		i = highest.Sub(i).Merge(i, upper.And(counts))
-		plain := i.Merge(i.AsInt16s().MulHighUnsigned(share).AsInt32s(), is(s.radix, 1))
-		digit := i.Sub(times(plain, s.radix))
-		return plain.ShiftLeft(mirrored).Or(mirrored.Masked(upper)).Or(digit.ShiftAllLeft(16))
+	mirrored, highest := both(s.mirrored()), both(s.radix.ShiftLeft(s.bits).Sub(k.Int(1)))
+	counts, radix := mirrored.Equal(k.Int16(0)), both(s.radix)
+	share := both(s.radix.Lookup([]int{1: 1 << 15, 3: 1<<15/3 + 1, 5: 1<<15/5 + 1}))
+	return func(values pairs) pairs {
+		mirror := k.Int16(s.kind.top).Sub(values)
+		rung, upper := values.Min(mirror).MulHighRounded(density), values.Greater(mirror)
+		rung = highest.Sub(rung).Merge(rung, upper.And(counts))
+		plain := rung.Add(rung).MulHighUnsigned(share)
+		digit := rung.Sub(plain.Mul(radix))
+		return plain.Add(plain.Masked(counts.Not())).Or(mirrored.Masked(upper)).Or(digit.ShiftAllLeft(8))
 	}
+}
+
+// density is the slope of the line through zero that best takes a range's values to their rungs.
+func (v *valueKind) density(r spec.Range) float32 {
+	plain, digit := v.factors(r)
+	rungs, values := 0, 0
+	for i := range (r.Levels() + 1) / 2 {
+		rungs, values = rungs+i*i, values+i*((i/r.Radix*plain+i%r.Radix*digit)>>6)
+	}
+	return float32(max(rungs, 1)) / float32(max(values, 1))
 }

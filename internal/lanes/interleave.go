@@ -97,6 +97,43 @@ func (p Ptr) StorePitched(pitch Scalar, xs []Int32s) {
 	}
 }
 
+// LoadScattered is LoadPitched for lanes that each have their own place: lane i's
+// words are as many bytes from p as word i of offsets says.
+func (p Ptr) LoadScattered(offsets Ptr) []Int32s {
+	k := p.k
+	at := func(lane int) Ptr { return p.Add(offsets.Plus(4 * lane).ScalarInt32()) }
+	if k.lanes == 1 {
+		return at(0).LoadInterleaved(4)
+	}
+	v := make([]*value, 4)
+	for j := range v {
+		v[j] = at(j).read(loadFirst16)
+		for q := 1; q < k.lanes/4; q++ {
+			v[j] = at(4*q+j).insertQuad(v[j], q)
+		}
+	}
+	return wrapAll(k.transposeQuads(v))
+}
+
+// StoreScattered is the inverse of LoadScattered. Lanes that share a place must have equal words.
+func (p Ptr) StoreScattered(offsets Ptr, xs []Int32s) {
+	k := p.k
+	at := func(lane int) Ptr { return p.Add(offsets.Plus(4 * lane).ScalarInt32()) }
+	if len(xs) != 4 {
+		panic("lanes: StoreScattered takes 4 vectors")
+	}
+	if k.lanes == 1 {
+		at(0).StoreInterleaved(xs...)
+		return
+	}
+	for j, part := range k.transposeQuads(valuesOf(xs)) {
+		at(j).write(storeFirst16, part)
+		for q := 1; q < k.lanes/4; q++ {
+			at(4*q+j).write(storeQuad, part, q)
+		}
+	}
+}
+
 // loadQuads loads quad q from p + q*step.
 func (p Ptr) loadQuads(step Scalar) *value {
 	v := p.read(loadFirst16)

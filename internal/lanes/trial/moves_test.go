@@ -46,6 +46,21 @@ var moves = func() (all []move) {
 			}
 		}})
 	}
+	// Each side of a scatter is checked against a move that has a pitch.
+	backwards := func(k *lanes.Kernel) lanes.Ptr {
+		offsets := make([]int, k.Lanes())
+		for i := range offsets {
+			offsets[i] = -16 * i
+		}
+		return k.Table(offsets)
+	}
+	all = append(all, move{"load scattered", 16, 16, func(k *lanes.Kernel, dst, src lanes.Ptr) {
+		last := 16 * (k.Lanes() - 1)
+		dst.Plus(last).StorePitched(k.Scalar(-16), src.Plus(last).LoadScattered(backwards(k)))
+	}, resize}, move{"store scattered", 16, 16, func(k *lanes.Kernel, dst, src lanes.Ptr) {
+		last := 16 * (k.Lanes() - 1)
+		dst.Plus(last).StoreScattered(backwards(k), src.Plus(last).LoadPitched(k.Scalar(-16)))
+	}, resize})
 	return append(all, move{"gather backwards", 4, 4, func(k *lanes.Kernel, dst, src lanes.Ptr) {
 		dst.Store(src.Plus(400).Gather(k.LaneIndex().Sub(k.Int(100))))
 	}, resize})
