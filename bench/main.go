@@ -51,6 +51,7 @@ func main() {
 	meaning(r)
 	openEXR(r)
 	wholeJobs(r)
+	projects(r)
 	growth(r)
 	r.summary()
 }

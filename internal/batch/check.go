@@ -34,11 +34,13 @@ func (c *Clash) Error() string {
 // and is itself an output.
 func (p *Plan) Check() (faults []error) {
 	makers := make(map[identity]string, len(p.Jobs))
-	for i := range p.Jobs {
-		job := &p.Jobs[i]
+	stampEach(p.Jobs, func(job *Job) {
 		if job.Err == nil && job.Output != Stream && !job.OutputStamp.IsFile() {
 			job.OutputStamp, _ = filestamp.Of(job.Output)
 		}
+	})
+	for i := range p.Jobs {
+		job := &p.Jobs[i]
 		// Where two jobs would write a file, the one that does not read it says more.
 		if id := identify(job.OutputStamp); job.OutputStamp.IsFile() && (makers[id] == "" || id != identify(job.Stamp)) {
 			makers[id] = job.Input

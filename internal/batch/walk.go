@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/texkiln/texkiln/internal/fault"
@@ -41,11 +42,17 @@ func (f Finder) search(ctx context.Context, plan *Plan, arg, root string, wanted
 	delete(w.entered, top)
 
 	plan.searched[top] = append(plan.searched[top], wanted)
-	before := len(plan.Jobs) + len(plan.Skips)
+	first, before := len(plan.Jobs), len(plan.Jobs)+len(plan.Skips)
 	for w.links = []folder{{"", top, wanted}}; len(w.links) > 0; w.links = w.links[1:] {
 		w.enter(ctx, w.links[0])
 	}
-	if len(plan.Jobs)+len(plan.Skips) == before {
+	stampEach(plan.Jobs[first:], func(job *Job) {
+		if job.Err == nil {
+			job.Stamp, job.Err = filestamp.Of(job.Input)
+		}
+	})
+	files := slices.DeleteFunc(plan.Jobs[first:], func(job Job) bool { return job.Err == nil && !job.Stamp.IsFile() })
+	if plan.Jobs = plan.Jobs[:first+len(files)]; len(plan.Jobs)+len(plan.Skips) == before {
 		plan.Jobs = append(plan.Jobs, Job{Input: arg, Err: ErrNoMatch})
 	}
 }
@@ -102,12 +109,8 @@ func (w *walk) take(input, relative, name string) {
 		w.plan.Skips = append(w.plan.Skips, Skip{input, Hidden})
 	case w.excludes(relative):
 		w.plan.Skips = append(w.plan.Skips, Skip{input, Excluded})
-	case job.Err != nil:
-		w.plan.Jobs = append(w.plan.Jobs, job)
 	default:
-		if job.Stamp, job.Err = filestamp.Of(input); job.Err != nil || job.Stamp.IsFile() {
-			w.plan.Jobs = append(w.plan.Jobs, job)
-		}
+		w.plan.Jobs = append(w.plan.Jobs, job)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/texkiln/texkiln/internal/batch"
 	"github.com/texkiln/texkiln/internal/ledger"
@@ -17,15 +18,23 @@ func (r *Run) passOverOutputs(ctx context.Context) {
 	if !slices.ContainsFunc(r.plan.Jobs, func(job batch.Job) bool { return job.Found }) {
 		return
 	}
-	inputs := make(map[string]bool, len(r.plan.Jobs))
-	for _, job := range r.plan.Jobs {
-		inputs[r.plan.Real(job.Input)] = true
+	names := make([]string, len(r.plan.Jobs))
+	for i := range names {
+		names[i] = r.plan.Jobs[i].Input
 	}
+	// Most trees hold no outputs, and never need this.
+	inputs := sync.OnceValue(func() map[string]bool {
+		inputs := make(map[string]bool, len(names))
+		for _, name := range names {
+			inputs[r.plan.Real(name)] = true
+		}
+		return inputs
+	})
 	r.plan.PassOver(batch.Made, func(job batch.Job) bool {
 		at := r.locate(job.Input)
 		isInput := func(input ledger.File) bool {
 			path := at.resolve(input.Path)
-			return inputs[path] || input.Path != batch.Stream && r.plan.Searched(path) && !at.succeeds(path)
+			return inputs()[path] || input.Path != batch.Stream && r.plan.Searched(path) && !at.succeeds(path)
 		}
 		entries := slices.DeleteFunc(at.ledger.Entries(ctx, at.name), func(e ledger.Entry) bool {
 			byHand := r.Owner != "" && e.Owner == "" // what convert put among a project's sources is one of them

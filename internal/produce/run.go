@@ -9,6 +9,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -130,6 +131,8 @@ type folder struct {
 	dir    string
 	ledger *ledger.Ledger
 	owner  string // the run's, as the record spells it
+	// others holds how the record spells other real folders, with a slash at the end.
+	others sync.Map
 }
 
 // A place is where a file is.
@@ -167,10 +170,17 @@ func (f *folder) owns(e ledger.Entry) bool { return f.owner != "" && e.Owner == 
 
 // record spells a real path as the record does.
 func (f *folder) record(path string) string {
-	if relative, err := filepath.Rel(f.dir, path); err == nil {
-		path = relative // there is none from one drive to another
+	dir, name := filepath.Split(path)
+	known, ok := f.others.Load(dir)
+	if !ok {
+		spelled := dir
+		if relative, err := filepath.Rel(f.dir, dir); err == nil { // there is none from one drive to another
+			spelled = strings.TrimPrefix(relative+string(filepath.Separator), "."+string(filepath.Separator))
+		}
+		known = filepath.ToSlash(spelled)
+		f.others.Store(dir, known)
 	}
-	return filepath.ToSlash(path)
+	return known.(string) + name
 }
 
 // resolve is the inverse of record.
