@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·fitBC3NEON(SB), 0, $656-88
+TEXT ·fitBC3NEON(SB), 0, $720-88
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -23,20 +23,28 @@ TEXT ·fitBC3NEON(SB), 0, $656-88
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R26), F1
 	WORD $0x4e010000 // tbl V0, V0, V1
-	FMOVQ F0, 16(R25)
 	MOVD a6+80(FP), R7
-	VMOVI $0, V2.B16
-	FMOVQ 16(R26), F3
-	WORD $0x4ea39c43 // mul.4s V3, V2, V3
+	FMOVQ 16(R26), F2
+	WORD $0x4e020000 // tbl V0, V0, V2
+	FMOVQ F0, 16(R25)
+	FMOVQ 32(R26), F2
+	WORD $0x4f185443 // shl.8h V3, V2, #8
+	WORD $0x4f180463 // sshr.8h V3, V3, #8
 	FMOVQ F3, 32(R25)
-	FMOVQ 32(R26), F4
+	WORD $0x4f180442 // sshr.8h V2, V2, #8
+	FMOVQ F2, 48(R25)
+	VMOVI $0, V4.B16
 	FMOVQ 48(R26), F5
-	WORD $0x6e25fc84 // fdiv V4, V4, V5
-	FMOVQ F4, 48(R25)
+	WORD $0x4ea59c85 // mul.4s V5, V4, V5
+	FMOVQ F5, 64(R25)
 	FMOVQ 64(R26), F6
-	WORD $0x6e26dca6 // fmul V6, V5, V6
-	FMOVQ F6, 64(R25)
-l18:
+	FMOVQ 80(R26), F7
+	WORD $0x6e27fcc6 // fdiv V6, V6, V7
+	FMOVQ F6, 80(R25)
+	FMOVQ 96(R26), F8
+	WORD $0x6e28dce8 // fmul V8, V7, V8
+	FMOVQ F8, 96(R25)
+l22:
 	MOVD $16, R8
 	MUL R1, R8
 	ADD R8, R3, R9
@@ -92,1479 +100,1570 @@ l18:
 	WORD $0x4e8d3930 // zip1.4s V16, V9, V13
 	WORD $0x4e8d7929 // zip2.4s V9, V9, V13
 	WORD $0x4f30556d // shl.4s V13, V11, #16
-	FMOVQ 80(R26), F17
+	FMOVQ 112(R26), F17
 	WORD $0x6e6d1c71 // bsl V17, V3, V13
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	FMOVQ 80(R26), F13
-	WORD $0x6e6b1c6d // bsl V13, V3, V11
-	FMOVQ 96(R26), F3
-	WORD $0x4e231e2b // and V11, V17, V3
-	FMOVQ F11, 80(R25)
+	WORD $0x6f30046d // ushr.4s V13, V3, #16
+	FMOVQ 112(R26), F18
+	WORD $0x6e6b1db2 // bsl V18, V13, V11
+	FMOVQ 128(R26), F13
+	WORD $0x4e2d1e33 // and V19, V17, V13
+	FMOVQ F19, 112(R25)
 	WORD $0x6f180631 // ushr.8h V17, V17, #8
-	WORD $0x4e231db2 // and V18, V13, V3
-	FMOVQ F18, 96(R25)
-	WORD $0x6f1805ad // ushr.8h V13, V13, #8
-	WORD $0x4f305553 // shl.4s V19, V10, #16
-	FMOVQ 80(R26), F20
-	WORD $0x6e731c54 // bsl V20, V2, V19
-	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	FMOVQ 80(R26), F19
-	WORD $0x6e6a1c53 // bsl V19, V2, V10
-	WORD $0x4e231e82 // and V2, V20, V3
-	WORD $0x6f18068a // ushr.8h V10, V20, #8
-	FMOVQ F10, 112(R25)
-	WORD $0x4e231e74 // and V20, V19, V3
-	FMOVQ F20, 128(R25)
-	WORD $0x6f180673 // ushr.8h V19, V19, #8
-	WORD $0x4f305595 // shl.4s V21, V12, #16
-	FMOVQ 80(R26), F22
-	WORD $0x6e751c96 // bsl V22, V4, V21
-	WORD $0x6f300484 // ushr.4s V4, V4, #16
-	FMOVQ 80(R26), F21
-	WORD $0x6e6c1c95 // bsl V21, V4, V12
-	WORD $0x4e231ec4 // and V4, V22, V3
-	FMOVQ F4, 144(R25)
-	WORD $0x6f1806cc // ushr.8h V12, V22, #8
-	FMOVQ F12, 160(R25)
-	WORD $0x4e231eb6 // and V22, V21, V3
-	FMOVQ F22, 176(R25)
+	FMOVQ F17, 128(R25)
+	WORD $0x4e2d1e52 // and V18, V18, V13
+	FMOVQ F18, 144(R25)
+	WORD $0x4f305554 // shl.4s V20, V10, #16
+	FMOVQ 112(R26), F21
+	WORD $0x6e741c55 // bsl V21, V2, V20
+	WORD $0x6f300454 // ushr.4s V20, V2, #16
+	FMOVQ 112(R26), F22
+	WORD $0x6e6a1e96 // bsl V22, V20, V10
+	WORD $0x4e2d1eb4 // and V20, V21, V13
+	FMOVQ F20, 160(R25)
 	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
-	WORD $0x4f3054b7 // shl.4s V23, V5, #16
-	FMOVQ 80(R26), F24
-	WORD $0x6e771c18 // bsl V24, V0, V23
-	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 80(R26), F23
-	WORD $0x6e651c17 // bsl V23, V0, V5
-	WORD $0x4e231f00 // and V0, V24, V3
-	FMOVQ F0, 192(R25)
-	WORD $0x6f180705 // ushr.8h V5, V24, #8
-	FMOVQ F5, 208(R25)
-	WORD $0x4e231ef8 // and V24, V23, V3
-	FMOVQ F24, 224(R25)
-	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
-	WORD $0x4f3055f9 // shl.4s V25, V15, #16
-	FMOVQ 80(R26), F26
-	WORD $0x6e791cfa // bsl V26, V7, V25
-	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
-	FMOVQ 80(R26), F25
-	WORD $0x6e6f1cf9 // bsl V25, V7, V15
-	WORD $0x4e231f47 // and V7, V26, V3
-	FMOVQ F7, 240(R25)
-	WORD $0x6f18074f // ushr.8h V15, V26, #8
-	FMOVQ F15, 256(R25)
-	WORD $0x4e231f3a // and V26, V25, V3
-	FMOVQ F26, 272(R25)
-	WORD $0x6f180739 // ushr.8h V25, V25, #8
-	WORD $0x4f3055db // shl.4s V27, V14, #16
-	FMOVQ 80(R26), F28
-	WORD $0x6e7b1cdc // bsl V28, V6, V27
-	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
-	FMOVQ 80(R26), F27
-	WORD $0x6e6e1cdb // bsl V27, V6, V14
-	WORD $0x4e231f86 // and V6, V28, V3
-	FMOVQ F6, 288(R25)
-	WORD $0x6f18078e // ushr.8h V14, V28, #8
-	FMOVQ F14, 304(R25)
-	WORD $0x4e231f7c // and V28, V27, V3
-	FMOVQ F28, 320(R25)
-	WORD $0x6f18077b // ushr.8h V27, V27, #8
-	WORD $0x4f30561d // shl.4s V29, V16, #16
-	FMOVQ 80(R26), F30
-	WORD $0x6e7d1d1e // bsl V30, V8, V29
-	WORD $0x6f300508 // ushr.4s V8, V8, #16
-	FMOVQ 80(R26), F29
-	WORD $0x6e701d1d // bsl V29, V8, V16
-	WORD $0x4e231fc8 // and V8, V30, V3
-	FMOVQ F8, 336(R25)
-	WORD $0x6f1807d0 // ushr.8h V16, V30, #8
-	FMOVQ F16, 352(R25)
-	WORD $0x4e231fbe // and V30, V29, V3
-	FMOVQ F30, 368(R25)
-	WORD $0x6f1807bd // ushr.8h V29, V29, #8
-	WORD $0x4f30553f // shl.4s V31, V9, #16
-	FMOVQ 80(R26), F30
-	WORD $0x6e7f1c3e // bsl V30, V1, V31
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	FMOVQ 80(R26), F31
-	WORD $0x6e691c3f // bsl V31, V1, V9
-	WORD $0x4e231fc1 // and V1, V30, V3
-	FMOVQ F1, 384(R25)
-	WORD $0x6f1807c9 // ushr.8h V9, V30, #8
-	FMOVQ F9, 400(R25)
-	WORD $0x4e231ffe // and V30, V31, V3
-	FMOVQ F30, 416(R25)
-	WORD $0x6f1807ff // ushr.8h V31, V31, #8
-	FMOVQ 16(R25), F3
-	WORD $0x4ead1c6d // orr V13, V3, V13
-	WORD $0x4eb31c73 // orr V19, V3, V19
-	WORD $0x4eb51c75 // orr V21, V3, V21
-	WORD $0x4eb71c77 // orr V23, V3, V23
-	WORD $0x4eb91c79 // orr V25, V3, V25
-	WORD $0x4ebb1c7b // orr V27, V3, V27
-	WORD $0x4ebd1c7d // orr V29, V3, V29
-	WORD $0x4ebf1c7f // orr V31, V3, V31
-	CMP $0, R7
-	VMOVI $0, V3.B16
-	VMOVI $0, V30.B16
-	BEQ l177
-	FMOVQ 112(R26), F3
-	WORD $0x4e639dbe // mul.8h V30, V13, V3
-	FMOVQ 128(R26), F26
-	WORD $0x0e7ac3dc // smull.8h V28, V30, V26
-	WORD $0x4e7ac3d6 // smull2.8h V22, V30, V26
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561b96 // uzp1.8h V22, V28, V22
-	WORD $0x4e639e7c // mul.8h V28, V19, V3
-	WORD $0x0e7ac39e // smull.8h V30, V28, V26
-	WORD $0x4e7ac398 // smull2.8h V24, V28, V26
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581bd8 // uzp1.8h V24, V30, V24
-	WORD $0x4e639ebc // mul.8h V28, V21, V3
-	WORD $0x0e7ac39e // smull.8h V30, V28, V26
-	WORD $0x4e7ac392 // smull2.8h V18, V28, V26
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521bd2 // uzp1.8h V18, V30, V18
-	WORD $0x4e639efc // mul.8h V28, V23, V3
-	WORD $0x0e7ac39e // smull.8h V30, V28, V26
-	WORD $0x4e7ac394 // smull2.8h V20, V28, V26
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541bd4 // uzp1.8h V20, V30, V20
-	WORD $0x4e639f3c // mul.8h V28, V25, V3
-	WORD $0x0e7ac39e // smull.8h V30, V28, V26
-	WORD $0x4e7ac389 // smull2.8h V9, V28, V26
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312529 // srshr.4s V9, V9, #15
-	WORD $0x4e491bc9 // uzp1.8h V9, V30, V9
-	WORD $0x4e639f7c // mul.8h V28, V27, V3
-	WORD $0x0e7ac39e // smull.8h V30, V28, V26
-	WORD $0x4e7ac390 // smull2.8h V16, V28, V26
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e501bd0 // uzp1.8h V16, V30, V16
-	WORD $0x4e639fbc // mul.8h V28, V29, V3
-	WORD $0x0e7ac39e // smull.8h V30, V28, V26
-	WORD $0x4e7ac38e // smull2.8h V14, V28, V26
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e1bce // uzp1.8h V14, V30, V14
-	WORD $0x4e639ffc // mul.8h V28, V31, V3
-	WORD $0x0e7ac39e // smull.8h V30, V28, V26
-	WORD $0x4e7ac383 // smull2.8h V3, V28, V26
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431bc3 // uzp1.8h V3, V30, V3
-	WORD $0x4f145718 // shl.8h V24, V24, #4
-	WORD $0x4f185652 // shl.8h V18, V18, #8
-	WORD $0x4f1c5694 // shl.8h V20, V20, #12
-	WORD $0x4eb81ed6 // orr V22, V22, V24
-	WORD $0x4eb41e52 // orr V18, V18, V20
-	WORD $0x4eb21ed2 // orr V18, V22, V18
-	WORD $0x4f145610 // shl.8h V16, V16, #4
-	WORD $0x4f1855ce // shl.8h V14, V14, #8
-	WORD $0x4f1c5463 // shl.8h V3, V3, #12
-	WORD $0x4eb01d29 // orr V9, V9, V16
-	WORD $0x4ea31dc3 // orr V3, V14, V3
-	WORD $0x4ea31d23 // orr V3, V9, V3
-	WORD $0x4f305469 // shl.4s V9, V3, #16
-	FMOVQ 80(R26), F14
-	WORD $0x6e691e4e // bsl V14, V18, V9
-	WORD $0x6f300649 // ushr.4s V9, V18, #16
-	FMOVQ 80(R26), F30
-	WORD $0x6e631d3e // bsl V30, V9, V3
-	VMOV V14.B16, V3.B16
-	FMOVQ 400(R25), F9
-	FMOVQ 304(R25), F14
-	FMOVQ 352(R25), F16
-	FMOVQ 96(R25), F18
-	FMOVQ 128(R25), F20
-	FMOVQ 176(R25), F22
-	FMOVQ 224(R25), F24
-	FMOVQ 272(R25), F26
-	FMOVQ 320(R25), F28
-l177:
-	CMP $0, R7
-	BNE l280
-	WORD $0x4e736da3 // smin.8h V3, V13, V19
-	WORD $0x4e776ebe // smin.8h V30, V21, V23
-	WORD $0x4e7e6c63 // smin.8h V3, V3, V30
-	WORD $0x4e7b6f3e // smin.8h V30, V25, V27
-	WORD $0x4e7f6fba // smin.8h V26, V29, V31
-	WORD $0x4e7a6fda // smin.8h V26, V30, V26
-	WORD $0x4e7a6c63 // smin.8h V3, V3, V26
-	FMOVQ 144(R26), F26
-	WORD $0x4e1a007e // tbl V30, V3, V26
-	WORD $0x4e7e6c63 // smin.8h V3, V3, V30
-	WORD $0x4f300463 // sshr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x4e7365be // smax.8h V30, V13, V19
-	WORD $0x4e7766bc // smax.8h V28, V21, V23
-	WORD $0x4e7c67dc // smax.8h V28, V30, V28
-	WORD $0x4e7b673e // smax.8h V30, V25, V27
-	WORD $0x4e7f67b6 // smax.8h V22, V29, V31
-	WORD $0x4e7667d6 // smax.8h V22, V30, V22
-	WORD $0x4e766796 // smax.8h V22, V28, V22
-	WORD $0x4e1a02dc // tbl V28, V22, V26
-	WORD $0x4e7c66d6 // smax.8h V22, V22, V28
-	WORD $0x4f3006d6 // sshr.4s V22, V22, #16
-	WORD $0x4e21dad6 // scvtf V22, V22
-	FMOVQ 160(R26), F28
-	WORD $0x6ea3e79e // fcmgt V30, V28, V3
-	WORD $0x6e7c1c7e // bsl V30, V3, V28
-	FMOVQ 176(R26), F3
-	WORD $0x4e23d7dc // fadd V28, V30, V3
-	WORD $0x6ebce6c3 // fcmgt V3, V22, V28
-	WORD $0x6e7c1ec3 // bsl V3, V22, V28
-	WORD $0x4ea3d7d6 // fsub V22, V30, V3
-	WORD $0x4e21a87c // fcvtns V28, V3
-	FMOVQ 192(R26), F26
-	WORD $0x6ea3e758 // fcmgt V24, V26, V3
-	FMOVQ 208(R26), F18
-	WORD $0x6eb81f92 // bit V18, V28, V24
-	FMOVQ 0(R26), F24
-	WORD $0x4e180252 // tbl V18, V18, V24
-	FMOVQ 224(R26), F28
-	WORD $0x6e36ff96 // fdiv V22, V28, V22
-	FMOVQ 240(R26), F28
-	WORD $0x6ebce6d4 // fcmgt V20, V22, V28
-	WORD $0x6e7c1ed4 // bsl V20, V22, V28
-	FMOVQ 256(R26), F22
-	WORD $0x6eb4e6dc // fcmgt V28, V22, V20
-	WORD $0x6e761e9c // bsl V28, V20, V22
-	WORD $0x4e21ab94 // fcvtns V20, V28
-	WORD $0x6ebce75c // fcmgt V28, V26, V28
-	FMOVQ 208(R26), F22
-	WORD $0x6ebc1e96 // bit V22, V20, V28
-	WORD $0x4e1802d4 // tbl V20, V22, V24
-	WORD $0x6e7285ad // sub.8h V13, V13, V18
-	WORD $0x0e74c1b6 // smull.8h V22, V13, V20
-	WORD $0x4e74c1bc // smull2.8h V28, V13, V20
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1adc // uzp1.8h V28, V22, V28
-	WORD $0x6e72866d // sub.8h V13, V19, V18
-	WORD $0x0e74c1b3 // smull.8h V19, V13, V20
-	WORD $0x4e74c1b6 // smull2.8h V22, V13, V20
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a76 // uzp1.8h V22, V19, V22
-	WORD $0x6e7286ad // sub.8h V13, V21, V18
-	WORD $0x0e74c1b3 // smull.8h V19, V13, V20
-	WORD $0x4e74c1b5 // smull2.8h V21, V13, V20
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
-	WORD $0x6e7286ed // sub.8h V13, V23, V18
-	WORD $0x0e74c1b3 // smull.8h V19, V13, V20
-	WORD $0x4e74c1b7 // smull2.8h V23, V13, V20
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571a77 // uzp1.8h V23, V19, V23
-	WORD $0x6e72872d // sub.8h V13, V25, V18
-	WORD $0x0e74c1b3 // smull.8h V19, V13, V20
-	WORD $0x4e74c1b9 // smull2.8h V25, V13, V20
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591a79 // uzp1.8h V25, V19, V25
-	WORD $0x6e72876d // sub.8h V13, V27, V18
-	WORD $0x0e74c1b3 // smull.8h V19, V13, V20
-	WORD $0x4e74c1bb // smull2.8h V27, V13, V20
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1a7b // uzp1.8h V27, V19, V27
-	WORD $0x6e7287ad // sub.8h V13, V29, V18
-	WORD $0x0e74c1b3 // smull.8h V19, V13, V20
-	WORD $0x4e74c1bd // smull2.8h V29, V13, V20
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1a7d // uzp1.8h V29, V19, V29
-	WORD $0x6e7287ed // sub.8h V13, V31, V18
-	WORD $0x0e74c1b2 // smull.8h V18, V13, V20
-	WORD $0x4e74c1b3 // smull2.8h V19, V13, V20
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a53 // uzp1.8h V19, V18, V19
-	FMOVQ 272(R26), F13
-	WORD $0x4e2d1f92 // and V18, V28, V13
-	FMOVQ 288(R26), F20
-	WORD $0x4e120292 // tbl V18, V20, V18
+	FMOVQ F21, 176(R25)
 	WORD $0x4e2d1ed6 // and V22, V22, V13
-	WORD $0x4e160296 // tbl V22, V20, V22
-	WORD $0x4e2d1eb5 // and V21, V21, V13
-	WORD $0x4e150295 // tbl V21, V20, V21
-	WORD $0x4e2d1ef7 // and V23, V23, V13
-	WORD $0x4e170297 // tbl V23, V20, V23
+	FMOVQ F22, 192(R25)
+	WORD $0x4f305597 // shl.4s V23, V12, #16
+	FMOVQ 112(R26), F24
+	WORD $0x6e771c98 // bsl V24, V4, V23
+	WORD $0x6f300497 // ushr.4s V23, V4, #16
+	FMOVQ 112(R26), F25
+	WORD $0x6e6c1ef9 // bsl V25, V23, V12
+	WORD $0x4e2d1f17 // and V23, V24, V13
+	FMOVQ F23, 208(R25)
+	WORD $0x6f180718 // ushr.8h V24, V24, #8
+	FMOVQ F24, 224(R25)
 	WORD $0x4e2d1f39 // and V25, V25, V13
-	WORD $0x4e190299 // tbl V25, V20, V25
-	WORD $0x4e2d1f7b // and V27, V27, V13
-	WORD $0x4e1b029b // tbl V27, V20, V27
-	WORD $0x4e2d1fbc // and V28, V29, V13
-	WORD $0x4e1c029c // tbl V28, V20, V28
-	WORD $0x4e2d1e73 // and V19, V19, V13
-	WORD $0x4e130293 // tbl V19, V20, V19
-	WORD $0x4f1356d6 // shl.8h V22, V22, #3
-	WORD $0x4f1656b5 // shl.8h V21, V21, #6
-	WORD $0x4f1956f7 // shl.8h V23, V23, #9
-	WORD $0x4eb61e52 // orr V18, V18, V22
-	WORD $0x4eb71eb5 // orr V21, V21, V23
-	WORD $0x4eb51e52 // orr V18, V18, V21
-	WORD $0x4f135775 // shl.8h V21, V27, #3
-	WORD $0x4f165796 // shl.8h V22, V28, #6
-	WORD $0x4f195673 // shl.8h V19, V19, #9
-	WORD $0x4eb51f35 // orr V21, V25, V21
-	WORD $0x4eb31ed3 // orr V19, V22, V19
-	WORD $0x4eb31eb3 // orr V19, V21, V19
-	WORD $0x4f305675 // shl.4s V21, V19, #16
-	FMOVQ 80(R26), F22
-	WORD $0x6e751e56 // bsl V22, V18, V21
-	WORD $0x6f300652 // ushr.4s V18, V18, #16
-	FMOVQ 80(R26), F21
-	WORD $0x6e731e55 // bsl V21, V18, V19
-	FMOVQ 304(R26), F18
-	WORD $0x0e72c2d3 // smull.8h V19, V22, V18
-	WORD $0x4e72c2d7 // smull2.8h V23, V22, V18
-	WORD $0x4eb7be77 // addp.4s V23, V19, V23
-	WORD $0x0e72c2b3 // smull.8h V19, V21, V18
-	WORD $0x4e72c2b6 // smull2.8h V22, V21, V18
-	WORD $0x4eb6be76 // addp.4s V22, V19, V22
-	FMOVQ 320(R26), F19
-	WORD $0x4e33cfc3 // fmla V3, V30, V19
-	WORD $0x4ea1b875 // fcvtzs V21, V3
-	WORD $0x6ea3e743 // fcmgt V3, V26, V3
-	FMOVQ 208(R26), F25
-	WORD $0x6ea31eb9 // bit V25, V21, V3
-	FMOVQ 32(R25), F3
-	WORD $0x6e231f35 // eor V21, V25, V3
-	WORD $0x4f3056f9 // shl.4s V25, V23, #16
-	WORD $0x4eb91eb5 // orr V21, V21, V25
-	WORD $0x6f3006f7 // ushr.4s V23, V23, #16
-	WORD $0x4f2856d6 // shl.4s V22, V22, #8
-	WORD $0x4eb61efe // orr V30, V23, V22
-	VMOV V21.B16, V3.B16
-	FMOVQ 96(R25), F18
-	FMOVQ 128(R25), F20
-	FMOVQ 176(R25), F22
-	FMOVQ 224(R25), F24
-	FMOVQ 272(R25), F26
-	FMOVQ 320(R25), F28
-l280:
-	FMOVQ F3, 432(R25)
-	FMOVQ F30, 448(R25)
-	WORD $0x4e62856d // add.8h V13, V11, V2
-	WORD $0x4e608493 // add.8h V19, V4, V0
-	WORD $0x4e7385ad // add.8h V13, V13, V19
-	WORD $0x4e6684f3 // add.8h V19, V7, V6
-	WORD $0x4e618515 // add.8h V21, V8, V1
-	WORD $0x4e758673 // add.8h V19, V19, V21
-	WORD $0x4e7385ad // add.8h V13, V13, V19
-	FMOVQ 112(R26), F19
-	WORD $0x0e73c1b5 // smull.8h V21, V13, V19
-	WORD $0x4e73c1b7 // smull2.8h V23, V13, V19
-	WORD $0x4eb7beb7 // addp.4s V23, V21, V23
-	WORD $0x4e21daed // scvtf V13, V23
-	FMOVQ F13, 464(R25)
-	WORD $0x4e6a8635 // add.8h V21, V17, V10
-	WORD $0x4e658597 // add.8h V23, V12, V5
-	WORD $0x4e7786b5 // add.8h V21, V21, V23
-	WORD $0x4e6e85f7 // add.8h V23, V15, V14
-	WORD $0x4e698619 // add.8h V25, V16, V9
-	WORD $0x4e7986f7 // add.8h V23, V23, V25
-	WORD $0x4e7786b5 // add.8h V21, V21, V23
-	WORD $0x0e73c2b7 // smull.8h V23, V21, V19
-	WORD $0x4e73c2b9 // smull2.8h V25, V21, V19
-	WORD $0x4eb9bef9 // addp.4s V25, V23, V25
-	WORD $0x4e21db35 // scvtf V21, V25
-	FMOVQ F21, 480(R25)
-	WORD $0x4e748657 // add.8h V23, V18, V20
-	WORD $0x4e7886d9 // add.8h V25, V22, V24
-	WORD $0x4e7986f7 // add.8h V23, V23, V25
-	WORD $0x4e7c8759 // add.8h V25, V26, V28
-	FMOVQ 368(R25), F27
-	FMOVQ 416(R25), F29
-	WORD $0x4e7d877f // add.8h V31, V27, V29
-	WORD $0x4e7f8739 // add.8h V25, V25, V31
-	WORD $0x4e7986f7 // add.8h V23, V23, V25
-	WORD $0x0e73c2f9 // smull.8h V25, V23, V19
-	WORD $0x4e73c2ff // smull2.8h V31, V23, V19
-	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x4e21dbf7 // scvtf V23, V31
-	FMOVQ F23, 496(R25)
-	WORD $0x0e6bc179 // smull.8h V25, V11, V11
-	WORD $0x4e6bc17f // smull2.8h V31, V11, V11
-	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x0e62c059 // smull.8h V25, V2, V2
-	WORD $0x4e62c053 // smull2.8h V19, V2, V2
-	WORD $0x4eb3bf33 // addp.4s V19, V25, V19
-	WORD $0x4eb387f3 // add.4s V19, V31, V19
-	WORD $0x0e64c099 // smull.8h V25, V4, V4
-	WORD $0x4e64c09f // smull2.8h V31, V4, V4
-	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x4ebf8673 // add.4s V19, V19, V31
-	WORD $0x0e60c019 // smull.8h V25, V0, V0
-	WORD $0x4e60c01f // smull2.8h V31, V0, V0
-	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x4ebf8673 // add.4s V19, V19, V31
-	WORD $0x0e67c0f9 // smull.8h V25, V7, V7
-	WORD $0x4e67c0ff // smull2.8h V31, V7, V7
-	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x4ebf8673 // add.4s V19, V19, V31
-	WORD $0x0e66c0d9 // smull.8h V25, V6, V6
-	WORD $0x4e66c0df // smull2.8h V31, V6, V6
-	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x4ebf8673 // add.4s V19, V19, V31
-	WORD $0x0e68c119 // smull.8h V25, V8, V8
-	WORD $0x4e68c11f // smull2.8h V31, V8, V8
-	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x4ebf8673 // add.4s V19, V19, V31
-	WORD $0x0e61c039 // smull.8h V25, V1, V1
-	WORD $0x4e61c03f // smull2.8h V31, V1, V1
-	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x4ebf8673 // add.4s V19, V19, V31
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x6e2dddb9 // fmul V25, V13, V13
-	FMOVQ 208(R26), F31
-	WORD $0x6e3f1f39 // eor V25, V25, V31
-	FMOVQ 48(R26), F30
-	WORD $0x4e3ece79 // fmla V25, V19, V30
-	FMOVQ F25, 512(R25)
-	WORD $0x0e71c173 // smull.8h V19, V11, V17
-	WORD $0x4e71c163 // smull2.8h V3, V11, V17
-	WORD $0x4ea3be63 // addp.4s V3, V19, V3
-	WORD $0x0e6ac053 // smull.8h V19, V2, V10
-	WORD $0x4e6ac059 // smull2.8h V25, V2, V10
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98463 // add.4s V3, V3, V25
-	WORD $0x0e6cc093 // smull.8h V19, V4, V12
-	WORD $0x4e6cc099 // smull2.8h V25, V4, V12
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98463 // add.4s V3, V3, V25
-	WORD $0x0e65c013 // smull.8h V19, V0, V5
-	WORD $0x4e65c019 // smull2.8h V25, V0, V5
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98463 // add.4s V3, V3, V25
-	WORD $0x0e6fc0f3 // smull.8h V19, V7, V15
-	WORD $0x4e6fc0f9 // smull2.8h V25, V7, V15
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98463 // add.4s V3, V3, V25
-	WORD $0x0e6ec0d3 // smull.8h V19, V6, V14
-	WORD $0x4e6ec0d9 // smull2.8h V25, V6, V14
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98463 // add.4s V3, V3, V25
-	WORD $0x0e70c113 // smull.8h V19, V8, V16
-	WORD $0x4e70c119 // smull2.8h V25, V8, V16
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98463 // add.4s V3, V3, V25
-	WORD $0x0e69c033 // smull.8h V19, V1, V9
-	WORD $0x4e69c039 // smull2.8h V25, V1, V9
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98463 // add.4s V3, V3, V25
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e35ddb3 // fmul V19, V13, V21
-	WORD $0x6e3f1e73 // eor V19, V19, V31
-	WORD $0x4e3ecc73 // fmla V19, V3, V30
-	WORD $0x0e72c163 // smull.8h V3, V11, V18
-	WORD $0x4e72c179 // smull2.8h V25, V11, V18
-	WORD $0x4eb9bc79 // addp.4s V25, V3, V25
-	WORD $0x0e74c043 // smull.8h V3, V2, V20
-	WORD $0x4e74c04b // smull2.8h V11, V2, V20
-	WORD $0x4eabbc6b // addp.4s V11, V3, V11
-	WORD $0x4eab8723 // add.4s V3, V25, V11
-	WORD $0x0e76c08b // smull.8h V11, V4, V22
-	WORD $0x4e76c099 // smull2.8h V25, V4, V22
-	WORD $0x4eb9bd79 // addp.4s V25, V11, V25
-	WORD $0x4eb98463 // add.4s V3, V3, V25
-	WORD $0x0e78c00b // smull.8h V11, V0, V24
-	WORD $0x4e78c019 // smull2.8h V25, V0, V24
-	WORD $0x4eb9bd79 // addp.4s V25, V11, V25
-	WORD $0x4eb98463 // add.4s V3, V3, V25
-	WORD $0x0e7ac0eb // smull.8h V11, V7, V26
-	WORD $0x4e7ac0f9 // smull2.8h V25, V7, V26
-	WORD $0x4eb9bd79 // addp.4s V25, V11, V25
-	WORD $0x4eb98463 // add.4s V3, V3, V25
-	WORD $0x0e7cc0cb // smull.8h V11, V6, V28
-	WORD $0x4e7cc0d9 // smull2.8h V25, V6, V28
-	WORD $0x4eb9bd79 // addp.4s V25, V11, V25
-	WORD $0x4eb98463 // add.4s V3, V3, V25
-	WORD $0x0e7bc10b // smull.8h V11, V8, V27
-	WORD $0x4e7bc119 // smull2.8h V25, V8, V27
-	WORD $0x4eb9bd79 // addp.4s V25, V11, V25
-	WORD $0x4eb98463 // add.4s V3, V3, V25
-	WORD $0x0e7dc02b // smull.8h V11, V1, V29
-	WORD $0x4e7dc039 // smull2.8h V25, V1, V29
-	WORD $0x4eb9bd79 // addp.4s V25, V11, V25
-	WORD $0x4eb98463 // add.4s V3, V3, V25
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e37ddab // fmul V11, V13, V23
-	WORD $0x6e3f1d6b // eor V11, V11, V31
-	WORD $0x4e3ecc6b // fmla V11, V3, V30
-	WORD $0x0e71c223 // smull.8h V3, V17, V17
-	WORD $0x4e71c239 // smull2.8h V25, V17, V17
-	WORD $0x4eb9bc79 // addp.4s V25, V3, V25
-	WORD $0x0e6ac143 // smull.8h V3, V10, V10
-	WORD $0x4e6ac141 // smull2.8h V1, V10, V10
-	WORD $0x4ea1bc61 // addp.4s V1, V3, V1
-	WORD $0x4ea18721 // add.4s V1, V25, V1
-	WORD $0x0e6cc183 // smull.8h V3, V12, V12
-	WORD $0x4e6cc199 // smull2.8h V25, V12, V12
-	WORD $0x4eb9bc79 // addp.4s V25, V3, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e65c0a3 // smull.8h V3, V5, V5
-	WORD $0x4e65c0b9 // smull2.8h V25, V5, V5
-	WORD $0x4eb9bc79 // addp.4s V25, V3, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e6fc1e3 // smull.8h V3, V15, V15
-	WORD $0x4e6fc1f9 // smull2.8h V25, V15, V15
-	WORD $0x4eb9bc79 // addp.4s V25, V3, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e6ec1c3 // smull.8h V3, V14, V14
-	WORD $0x4e6ec1d9 // smull2.8h V25, V14, V14
-	WORD $0x4eb9bc79 // addp.4s V25, V3, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e70c203 // smull.8h V3, V16, V16
-	WORD $0x4e70c219 // smull2.8h V25, V16, V16
-	WORD $0x4eb9bc79 // addp.4s V25, V3, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e69c123 // smull.8h V3, V9, V9
-	WORD $0x4e69c139 // smull2.8h V25, V9, V9
-	WORD $0x4eb9bc79 // addp.4s V25, V3, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e35dea3 // fmul V3, V21, V21
-	WORD $0x6e3f1c63 // eor V3, V3, V31
-	WORD $0x4e3ecc23 // fmla V3, V1, V30
-	WORD $0x0e72c221 // smull.8h V1, V17, V18
-	WORD $0x4e72c239 // smull2.8h V25, V17, V18
-	WORD $0x4eb9bc39 // addp.4s V25, V1, V25
-	WORD $0x0e74c141 // smull.8h V1, V10, V20
-	WORD $0x4e74c148 // smull2.8h V8, V10, V20
-	WORD $0x4ea8bc28 // addp.4s V8, V1, V8
-	WORD $0x4ea88721 // add.4s V1, V25, V8
-	WORD $0x0e76c188 // smull.8h V8, V12, V22
-	WORD $0x4e76c199 // smull2.8h V25, V12, V22
-	WORD $0x4eb9bd19 // addp.4s V25, V8, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e78c0a8 // smull.8h V8, V5, V24
-	WORD $0x4e78c0b9 // smull2.8h V25, V5, V24
-	WORD $0x4eb9bd19 // addp.4s V25, V8, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e7ac1e8 // smull.8h V8, V15, V26
-	WORD $0x4e7ac1f9 // smull2.8h V25, V15, V26
-	WORD $0x4eb9bd19 // addp.4s V25, V8, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e7cc1c8 // smull.8h V8, V14, V28
-	WORD $0x4e7cc1d9 // smull2.8h V25, V14, V28
-	WORD $0x4eb9bd19 // addp.4s V25, V8, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e7bc208 // smull.8h V8, V16, V27
-	WORD $0x4e7bc219 // smull2.8h V25, V16, V27
-	WORD $0x4eb9bd19 // addp.4s V25, V8, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e7dc128 // smull.8h V8, V9, V29
-	WORD $0x4e7dc139 // smull2.8h V25, V9, V29
-	WORD $0x4eb9bd19 // addp.4s V25, V8, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e37dea8 // fmul V8, V21, V23
-	WORD $0x6e3f1d08 // eor V8, V8, V31
-	WORD $0x4e3ecc28 // fmla V8, V1, V30
-	WORD $0x0e72c241 // smull.8h V1, V18, V18
-	WORD $0x4e72c259 // smull2.8h V25, V18, V18
-	WORD $0x4eb9bc39 // addp.4s V25, V1, V25
-	WORD $0x0e74c281 // smull.8h V1, V20, V20
-	WORD $0x4e74c289 // smull2.8h V9, V20, V20
-	WORD $0x4ea9bc29 // addp.4s V9, V1, V9
-	WORD $0x4ea98721 // add.4s V1, V25, V9
-	WORD $0x0e76c2c9 // smull.8h V9, V22, V22
-	WORD $0x4e76c2d9 // smull2.8h V25, V22, V22
-	WORD $0x4eb9bd39 // addp.4s V25, V9, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e78c309 // smull.8h V9, V24, V24
-	WORD $0x4e78c319 // smull2.8h V25, V24, V24
-	WORD $0x4eb9bd39 // addp.4s V25, V9, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e7ac349 // smull.8h V9, V26, V26
-	WORD $0x4e7ac359 // smull2.8h V25, V26, V26
-	WORD $0x4eb9bd39 // addp.4s V25, V9, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e7cc389 // smull.8h V9, V28, V28
-	WORD $0x4e7cc399 // smull2.8h V25, V28, V28
-	WORD $0x4eb9bd39 // addp.4s V25, V9, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e7bc369 // smull.8h V9, V27, V27
-	WORD $0x4e7bc379 // smull2.8h V25, V27, V27
-	WORD $0x4eb9bd39 // addp.4s V25, V9, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e7dc3a9 // smull.8h V9, V29, V29
-	WORD $0x4e7dc3b9 // smull2.8h V25, V29, V29
-	WORD $0x4eb9bd39 // addp.4s V25, V9, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e37dee9 // fmul V9, V23, V23
-	WORD $0x6e3f1d29 // eor V9, V9, V31
-	WORD $0x4e3ecc29 // fmla V9, V1, V30
-	FMOVQ 512(R25), F1
-	WORD $0x4e23d439 // fadd V25, V1, V3
-	WORD $0x4e29d739 // fadd V25, V25, V9
-	VMOVI $0, V30.B16
-	WORD $0x4e3ee739 // fcmeq V25, V25, V30
-	FMOVQ F25, 528(R25)
-	WORD $0x4e35e5bd // fcmeq V29, V13, V21
-	WORD $0x4e33e42d // fcmeq V13, V1, V19
-	WORD $0x4e2d1fad // and V13, V29, V13
-	WORD $0x4e33e47d // fcmeq V29, V3, V19
-	WORD $0x4e3d1dad // and V13, V13, V29
-	WORD $0x4e37e6bd // fcmeq V29, V21, V23
-	WORD $0x4e28e477 // fcmeq V23, V3, V8
-	WORD $0x4e371fb7 // and V23, V29, V23
-	WORD $0x4e28e53d // fcmeq V29, V9, V8
-	WORD $0x4e3d1ef7 // and V23, V23, V29
-	WORD $0x4e371dad // and V13, V13, V23
-	FMOVQ F13, 544(R25)
-	WORD $0x6eb9a737 // umaxp.4s V23, V25, V25
-	VMOV V23.D[0], R27
-	TST R27, R27
-	VMOVI $0, V23.B16
-	VMOVI $0, V29.B16
-	FMOVQ 336(R26), F13
-	BEQ l519
-	FMOVQ 80(R25), F21
-	FMOVQ 80(R26), F27
-	WORD $0x4e3b1eb0 // and V16, V21, V27
-	WORD $0x4e21da1c // scvtf V28, V16
-	FMOVQ 352(R26), F14
-	WORD $0x6e2edf9c // fmul V28, V28, V14
-	WORD $0x4e218b86 // frintn V6, V28
-	WORD $0x4e21ab9a // fcvtns V26, V28
-	FMOVQ 192(R26), F15
-	WORD $0x6ebce5fc // fcmgt V28, V15, V28
-	WORD $0x6e7f1f5c // bsl V28, V26, V31
-	FMOVQ 368(R26), F26
-	WORD $0x4e7a9f9c // mul.8h V28, V28, V26
-	FMOVQ 384(R26), F7
-	WORD $0x0e67c398 // smull.8h V24, V28, V7
-	WORD $0x4e67c385 // smull2.8h V5, V28, V7
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451b05 // uzp1.8h V5, V24, V5
-	WORD $0x6e7084a5 // sub.8h V5, V5, V16
-	WORD $0x0e65c0b0 // smull.8h V16, V5, V5
-	WORD $0x4e65c0b8 // smull2.8h V24, V5, V5
-	WORD $0x4eb8be18 // addp.4s V24, V16, V24
-	FMOVQ 400(R26), F5
-	WORD $0x6e25dcd0 // fmul V16, V6, V5
-	WORD $0x4e218a10 // frintn V16, V16
-	FMOVQ 416(R26), F28
-	WORD $0x4ebcce06 // fmls V6, V16, V28
-	WORD $0x4e3b1e20 // and V0, V17, V27
-	WORD $0x4e21d816 // scvtf V22, V0
-	FMOVQ 432(R26), F12
-	WORD $0x6e2cded6 // fmul V22, V22, V12
-	WORD $0x4e218acc // frintn V12, V22
-	WORD $0x4e21aac4 // fcvtns V4, V22
-	WORD $0x6eb6e5f6 // fcmgt V22, V15, V22
-	WORD $0x6e7f1c96 // bsl V22, V4, V31
-	FMOVQ 448(R26), F4
-	WORD $0x4e649ed6 // mul.8h V22, V22, V4
-	FMOVQ 464(R26), F4
-	WORD $0x0e64c2d4 // smull.8h V20, V22, V4
-	WORD $0x4e64c2ca // smull2.8h V10, V22, V4
+	FMOVQ F25, 240(R25)
+	WORD $0x4f3054ba // shl.4s V26, V5, #16
+	FMOVQ 112(R26), F27
+	WORD $0x6e7a1c1b // bsl V27, V0, V26
+	WORD $0x6f30041a // ushr.4s V26, V0, #16
+	FMOVQ 112(R26), F28
+	WORD $0x6e651f5c // bsl V28, V26, V5
+	WORD $0x4e2d1f7a // and V26, V27, V13
+	FMOVQ F26, 256(R25)
+	WORD $0x6f18077b // ushr.8h V27, V27, #8
+	FMOVQ F27, 272(R25)
+	WORD $0x4e2d1f9c // and V28, V28, V13
+	FMOVQ F28, 288(R25)
+	WORD $0x4f3055fd // shl.4s V29, V15, #16
+	FMOVQ 112(R26), F30
+	WORD $0x6e7d1cfe // bsl V30, V7, V29
+	WORD $0x6f3004fd // ushr.4s V29, V7, #16
+	FMOVQ 112(R26), F31
+	WORD $0x6e6f1fbf // bsl V31, V29, V15
+	WORD $0x4e2d1fdd // and V29, V30, V13
+	FMOVQ F29, 304(R25)
+	WORD $0x6f1807de // ushr.8h V30, V30, #8
+	FMOVQ F30, 320(R25)
+	WORD $0x4e2d1fff // and V31, V31, V13
+	FMOVQ F31, 336(R25)
+	WORD $0x4f3055df // shl.4s V31, V14, #16
+	FMOVQ 112(R26), F25
+	WORD $0x6e7f1cd9 // bsl V25, V6, V31
+	WORD $0x6f3004df // ushr.4s V31, V6, #16
+	FMOVQ 112(R26), F28
+	WORD $0x6e6e1ffc // bsl V28, V31, V14
+	WORD $0x4e2d1f3f // and V31, V25, V13
+	FMOVQ F31, 352(R25)
+	WORD $0x6f180739 // ushr.8h V25, V25, #8
+	FMOVQ F25, 368(R25)
+	WORD $0x4e2d1f9c // and V28, V28, V13
+	FMOVQ F28, 384(R25)
+	WORD $0x4f30561c // shl.4s V28, V16, #16
+	FMOVQ 112(R26), F18
+	WORD $0x6e7c1d12 // bsl V18, V8, V28
+	WORD $0x6f30051c // ushr.4s V28, V8, #16
+	FMOVQ 112(R26), F22
+	WORD $0x6e701f96 // bsl V22, V28, V16
+	WORD $0x4e2d1e5c // and V28, V18, V13
+	FMOVQ F28, 400(R25)
+	WORD $0x6f180652 // ushr.8h V18, V18, #8
+	FMOVQ F18, 416(R25)
+	WORD $0x4e2d1ed6 // and V22, V22, V13
+	FMOVQ F22, 432(R25)
+	WORD $0x4f305536 // shl.4s V22, V9, #16
+	FMOVQ 112(R26), F18
+	WORD $0x6e761c32 // bsl V18, V1, V22
+	WORD $0x6f300436 // ushr.4s V22, V1, #16
+	FMOVQ 112(R26), F25
+	WORD $0x6e691ed9 // bsl V25, V22, V9
+	WORD $0x4e2d1e56 // and V22, V18, V13
+	FMOVQ F22, 448(R25)
+	WORD $0x6f180652 // ushr.8h V18, V18, #8
+	FMOVQ F18, 464(R25)
+	WORD $0x4e2d1f39 // and V25, V25, V13
+	FMOVQ F25, 480(R25)
+	CMP $0, R7
+	VMOVI $0, V25.B16
+	VMOVI $0, V18.B16
+	BEQ l213
+	FMOVQ 144(R26), F18
+	WORD $0x4e120079 // tbl V25, V3, V18
+	FMOVQ 160(R26), F30
+	WORD $0x4e1e0058 // tbl V24, V2, V30
+	FMOVQ 176(R26), F27
+	WORD $0x4e1b0091 // tbl V17, V4, V27
+	FMOVQ 192(R26), F21
+	WORD $0x4e150016 // tbl V22, V0, V21
+	WORD $0x4eb81f38 // orr V24, V25, V24
+	WORD $0x4eb61e31 // orr V17, V17, V22
+	WORD $0x4eb11f11 // orr V17, V24, V17
+	WORD $0x4e1200f6 // tbl V22, V7, V18
+	WORD $0x4e1e00d8 // tbl V24, V6, V30
+	WORD $0x4e1b0119 // tbl V25, V8, V27
+	WORD $0x4e15003c // tbl V28, V1, V21
+	WORD $0x4eb81ed6 // orr V22, V22, V24
+	WORD $0x4ebc1f38 // orr V24, V25, V28
+	WORD $0x4eb81ed6 // orr V22, V22, V24
+	WORD $0x4e120178 // tbl V24, V11, V18
+	WORD $0x4e1e0159 // tbl V25, V10, V30
+	WORD $0x4e1b019c // tbl V28, V12, V27
+	WORD $0x4e1500bd // tbl V29, V5, V21
+	WORD $0x4eb91f18 // orr V24, V24, V25
+	WORD $0x4ebd1f99 // orr V25, V28, V29
+	WORD $0x4eb91f18 // orr V24, V24, V25
+	WORD $0x4e1201f9 // tbl V25, V15, V18
+	WORD $0x4e1e01dc // tbl V28, V14, V30
+	WORD $0x4e1b021d // tbl V29, V16, V27
+	WORD $0x4e15013f // tbl V31, V9, V21
+	WORD $0x4ebc1f39 // orr V25, V25, V28
+	WORD $0x4ebf1fbc // orr V28, V29, V31
+	WORD $0x4ebc1f39 // orr V25, V25, V28
+	FMOVQ 16(R25), F28
+	WORD $0x4eb11f91 // orr V17, V28, V17
+	WORD $0x4eb61f96 // orr V22, V28, V22
+	WORD $0x4eb81f98 // orr V24, V28, V24
+	WORD $0x4eb91f99 // orr V25, V28, V25
+	WORD $0x4f30571d // shl.4s V29, V24, #16
+	FMOVQ 112(R26), F31
+	WORD $0x6e7d1e3f // bsl V31, V17, V29
+	WORD $0x6f300631 // ushr.4s V17, V17, #16
+	FMOVQ 112(R26), F29
+	WORD $0x6e781e3d // bsl V29, V17, V24
+	WORD $0x4e2d1ff1 // and V17, V31, V13
+	WORD $0x6f1807f8 // ushr.8h V24, V31, #8
+	WORD $0x4e2d1fbf // and V31, V29, V13
+	WORD $0x6f1807bd // ushr.8h V29, V29, #8
+	WORD $0x4f305737 // shl.4s V23, V25, #16
+	FMOVQ 112(R26), F26
+	WORD $0x6e771eda // bsl V26, V22, V23
+	WORD $0x6f3006d6 // ushr.4s V22, V22, #16
+	FMOVQ 112(R26), F23
+	WORD $0x6e791ed7 // bsl V23, V22, V25
+	WORD $0x4e2d1f56 // and V22, V26, V13
+	WORD $0x6f180759 // ushr.8h V25, V26, #8
+	WORD $0x4e2d1efa // and V26, V23, V13
+	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
+	FMOVQ 208(R26), F13
+	WORD $0x4e6d9e31 // mul.8h V17, V17, V13
+	FMOVQ 224(R26), F19
+	WORD $0x0e73c234 // smull.8h V20, V17, V19
+	WORD $0x4e73c235 // smull2.8h V21, V17, V19
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a1a8a // uzp1.8h V10, V20, V10
-	WORD $0x6e608540 // sub.8h V0, V10, V0
-	WORD $0x0e60c00a // smull.8h V10, V0, V0
-	WORD $0x4e60c014 // smull2.8h V20, V0, V0
-	WORD $0x4eb4bd54 // addp.4s V20, V10, V20
-	WORD $0x4eb48700 // add.4s V0, V24, V20
-	WORD $0x6e25dd8a // fmul V10, V12, V5
-	WORD $0x4e21894a // frintn V10, V10
-	WORD $0x4ebccd4c // fmls V12, V10, V28
-	WORD $0x4e3b1e54 // and V20, V18, V27
-	WORD $0x4e21da96 // scvtf V22, V20
-	WORD $0x6e2eded6 // fmul V22, V22, V14
-	WORD $0x4e218ad8 // frintn V24, V22
-	WORD $0x4e21aac4 // fcvtns V4, V22
-	WORD $0x6eb6e5f6 // fcmgt V22, V15, V22
-	WORD $0x6e7f1c96 // bsl V22, V4, V31
-	WORD $0x4e7a9ec4 // mul.8h V4, V22, V26
-	WORD $0x0e67c096 // smull.8h V22, V4, V7
-	WORD $0x4e67c09b // smull2.8h V27, V4, V7
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x4e6d9f11 // mul.8h V17, V24, V13
+	WORD $0x0e73c234 // smull.8h V20, V17, V19
+	WORD $0x4e73c238 // smull2.8h V24, V17, V19
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581a98 // uzp1.8h V24, V20, V24
+	WORD $0x4e6d9ff1 // mul.8h V17, V31, V13
+	WORD $0x0e73c234 // smull.8h V20, V17, V19
+	WORD $0x4e73c23f // smull2.8h V31, V17, V19
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1a9f // uzp1.8h V31, V20, V31
+	WORD $0x4e6d9fb1 // mul.8h V17, V29, V13
+	WORD $0x0e73c234 // smull.8h V20, V17, V19
+	WORD $0x4e73c23d // smull2.8h V29, V17, V19
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1a9d // uzp1.8h V29, V20, V29
+	WORD $0x4e6d9ed1 // mul.8h V17, V22, V13
+	WORD $0x0e73c234 // smull.8h V20, V17, V19
+	WORD $0x4e73c236 // smull2.8h V22, V17, V19
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1adb // uzp1.8h V27, V22, V27
-	WORD $0x6e748764 // sub.8h V4, V27, V20
-	WORD $0x0e64c094 // smull.8h V20, V4, V4
-	WORD $0x4e64c096 // smull2.8h V22, V4, V4
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb68400 // add.4s V0, V0, V22
-	WORD $0x6e25df04 // fmul V4, V24, V5
-	WORD $0x4e218884 // frintn V4, V4
-	WORD $0x4ebccc98 // fmls V24, V4, V28
-	WORD $0x4eb0d4d4 // fsub V20, V6, V16
-	WORD $0x4eaad596 // fsub V22, V12, V10
-	WORD $0x4ea4d71b // fsub V27, V24, V4
-	WORD $0x6e34de94 // fmul V20, V20, V20
-	WORD $0x4e36ced4 // fmla V20, V22, V22
-	WORD $0x4e3bcf74 // fmla V20, V27, V27
-	WORD $0x6ebee694 // fcmgt V20, V20, V30
-	FMOVQ 480(R26), F22
-	WORD $0x4e341ed4 // and V20, V22, V20
-	FMOVQ 496(R26), F27
-	WORD $0x4e3bcd44 // fmla V4, V10, V27
-	FMOVQ 512(R26), F10
-	WORD $0x4e2ace04 // fmla V4, V16, V10
-	WORD $0x4ea1b890 // fcvtzs V16, V4
-	WORD $0x6ea4e5e4 // fcmgt V4, V15, V4
-	WORD $0x6e7f1e04 // bsl V4, V16, V31
-	WORD $0x4e3bcd98 // fmla V24, V12, V27
-	WORD $0x4e2accd8 // fmla V24, V6, V10
-	WORD $0x4ea1bb06 // fcvtzs V6, V24
-	WORD $0x6eb8e5ec // fcmgt V12, V15, V24
-	WORD $0x6e7f1ccc // bsl V12, V6, V31
-	WORD $0x4e361e86 // and V6, V20, V22
-	WORD $0x6f3f0690 // ushr.4s V16, V20, #1
-	WORD $0x4e361e10 // and V16, V16, V22
-	WORD $0x4eac6c94 // smin.4s V20, V4, V12
-	WORD $0x4eac6498 // smax.4s V24, V4, V12
-	WORD $0x4ea43584 // cmgt.4s V4, V12, V4
-	WORD $0x6e301cc6 // eor V6, V6, V16
-	WORD $0x4f30568c // shl.4s V12, V20, #16
-	WORD $0x4eac1f0c // orr V12, V24, V12
-	WORD $0x4ea684c6 // add.4s V6, V6, V6
-	WORD $0x4eb01cc6 // orr V6, V6, V16
-	WORD $0x4e241ec4 // and V4, V22, V4
-	WORD $0x6e241cc4 // eor V4, V6, V4
-	WORD $0x4ea035a6 // cmgt.4s V6, V13, V0
-	WORD $0x6ee61eec // bif V12, V23, V6
-	WORD $0x6e7d1c86 // bsl V6, V4, V29
-	WORD $0x4ead6c00 // smin.4s V0, V0, V13
-	WORD $0x6eb91d97 // bit V23, V12, V25
-	WORD $0x6eb91cdd // bit V29, V6, V25
-	WORD $0x6eb91c0d // bit V13, V0, V25
-	FMOVQ 192(R25), F0
-	FMOVQ 144(R25), F4
-	FMOVQ 208(R25), F5
-	FMOVQ 288(R25), F6
-	FMOVQ 240(R25), F7
-	FMOVQ 112(R25), F10
-	FMOVQ 160(R25), F12
-	FMOVQ 304(R25), F14
-	FMOVQ 256(R25), F15
-	FMOVQ 352(R25), F16
-	FMOVQ 128(R25), F20
-	FMOVQ 480(R25), F21
-	FMOVQ 176(R25), F22
+	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
+	WORD $0x4e6d9f31 // mul.8h V17, V25, V13
+	WORD $0x0e73c234 // smull.8h V20, V17, V19
+	WORD $0x4e73c239 // smull2.8h V25, V17, V19
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591a99 // uzp1.8h V25, V20, V25
+	WORD $0x4e6d9f51 // mul.8h V17, V26, V13
+	WORD $0x0e73c234 // smull.8h V20, V17, V19
+	WORD $0x4e73c23a // smull2.8h V26, V17, V19
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1a9a // uzp1.8h V26, V20, V26
+	WORD $0x4e6d9ef1 // mul.8h V17, V23, V13
+	WORD $0x0e73c234 // smull.8h V20, V17, V19
+	WORD $0x4e73c237 // smull2.8h V23, V17, V19
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571a97 // uzp1.8h V23, V20, V23
+	WORD $0x4f145711 // shl.8h V17, V24, #4
+	WORD $0x4f1857f4 // shl.8h V20, V31, #8
+	WORD $0x4f1c57b8 // shl.8h V24, V29, #12
+	WORD $0x4eb11eb1 // orr V17, V21, V17
+	WORD $0x4eb81e94 // orr V20, V20, V24
+	WORD $0x4eb41e31 // orr V17, V17, V20
+	WORD $0x4f145734 // shl.8h V20, V25, #4
+	WORD $0x4f185755 // shl.8h V21, V26, #8
+	WORD $0x4f1c56f7 // shl.8h V23, V23, #12
+	WORD $0x4eb41ed4 // orr V20, V22, V20
+	WORD $0x4eb71eb5 // orr V21, V21, V23
+	WORD $0x4eb51e94 // orr V20, V20, V21
+	WORD $0x4f305695 // shl.4s V21, V20, #16
+	FMOVQ 112(R26), F25
+	WORD $0x6e751e39 // bsl V25, V17, V21
+	WORD $0x6f300631 // ushr.4s V17, V17, #16
+	FMOVQ 112(R26), F21
+	WORD $0x6e741e35 // bsl V21, V17, V20
+	VMOV V21.B16, V18.B16
+	FMOVQ 128(R26), F13
+	FMOVQ 128(R25), F17
+	FMOVQ 112(R25), F19
+	FMOVQ 160(R25), F20
+	FMOVQ 176(R25), F21
+	FMOVQ 448(R25), F22
+	FMOVQ 208(R25), F23
 	FMOVQ 224(R25), F24
-	FMOVQ 272(R25), F26
-	FMOVQ 368(R25), F27
-	FMOVQ 320(R25), F28
-l519:
-	FMOVQ 528(R26), F13
-	WORD $0x6e2d1f3e // eor V30, V25, V13
-	WORD $0x6ebea7cd // umaxp.4s V13, V30, V30
-	VMOV V13.D[0], R27
-	TST R27, R27
-	BEQ l1009
-	FMOVQ F23, 560(R25)
-	FMOVQ F29, 576(R25)
-	WORD $0x6ea1e46d // fcmgt V13, V3, V1
-	VMOV V13.B16, V30.B16
-	WORD $0x6e611e7e // bsl V30, V19, V1
-	VMOV V13.B16, V29.B16
-	WORD $0x6e731c7d // bsl V29, V3, V19
-	WORD $0x6e6b1d0d // bsl V13, V8, V11
-	WORD $0x6ea3e437 // fcmgt V23, V1, V3
-	WORD $0x6e631c37 // bsl V23, V1, V3
-	WORD $0x6eb7e537 // fcmgt V23, V9, V23
-	WORD $0x6eb71d7e // bit V30, V11, V23
-	WORD $0x6eb71d1d // bit V29, V8, V23
-	WORD $0x6e6d1d37 // bsl V23, V9, V13
-	WORD $0x6e21dfc1 // fmul V1, V30, V1
-	WORD $0x4e33cfa1 // fmla V1, V29, V19
-	WORD $0x4e2bcee1 // fmla V1, V23, V11
-	WORD $0x6e33dfcd // fmul V13, V30, V19
-	WORD $0x4e23cfad // fmla V13, V29, V3
-	WORD $0x4e28ceed // fmla V13, V23, V8
-	WORD $0x6e2bdfc3 // fmul V3, V30, V11
-	WORD $0x4e28cfa3 // fmla V3, V29, V8
-	WORD $0x4e29cee3 // fmla V3, V23, V9
-	FMOVQ 336(R26), F8
-	WORD $0x4e281c29 // and V9, V1, V8
-	WORD $0x4e281dab // and V11, V13, V8
-	WORD $0x4e281c73 // and V19, V3, V8
-	WORD $0x4e33d56b // fadd V11, V11, V19
-	WORD $0x4e2bd529 // fadd V9, V9, V11
-	FMOVQ 544(R26), F11
-	WORD $0x6eabe533 // fcmgt V19, V9, V11
-	WORD $0x6e6b1d33 // bsl V19, V9, V11
-	FMOVQ 560(R26), F9
-	WORD $0x6e33fd33 // fdiv V19, V9, V19
-	WORD $0x6e21de61 // fmul V1, V19, V1
-	WORD $0x6e2dde6d // fmul V13, V19, V13
-	WORD $0x6e23de63 // fmul V3, V19, V3
-	WORD $0x4e21a833 // fcvtns V19, V1
-	FMOVQ 192(R26), F23
-	WORD $0x6ea1e6e1 // fcmgt V1, V23, V1
-	WORD $0x6e7f1e61 // bsl V1, V19, V31
-	WORD $0x4e21a9b3 // fcvtns V19, V13
-	WORD $0x6eade6ed // fcmgt V13, V23, V13
-	WORD $0x6e7f1e6d // bsl V13, V19, V31
-	WORD $0x4e21a873 // fcvtns V19, V3
-	WORD $0x6ea3e6e3 // fcmgt V3, V23, V3
-	WORD $0x6e7f1e63 // bsl V3, V19, V31
-	FMOVQ 0(R26), F19
-	WORD $0x4e13003d // tbl V29, V1, V19
-	FMOVQ 80(R25), F30
-	WORD $0x4e7d9fc9 // mul.8h V9, V30, V29
-	WORD $0x4e1301ab // tbl V11, V13, V19
-	WORD $0x4e6b9e28 // mul.8h V8, V17, V11
-	WORD $0x4e130079 // tbl V25, V3, V19
-	WORD $0x4e799e53 // mul.8h V19, V18, V25
-	WORD $0x4e738508 // add.8h V8, V8, V19
-	WORD $0x4e688528 // add.8h V8, V9, V8
-	WORD $0x4e7d9c49 // mul.8h V9, V2, V29
-	WORD $0x4e6b9d53 // mul.8h V19, V10, V11
-	WORD $0x4e799e92 // mul.8h V18, V20, V25
-	WORD $0x4e728672 // add.8h V18, V19, V18
-	WORD $0x4e728529 // add.8h V9, V9, V18
-	WORD $0x4e7d9c92 // mul.8h V18, V4, V29
-	WORD $0x4e6b9d93 // mul.8h V19, V12, V11
-	WORD $0x4e799ed4 // mul.8h V20, V22, V25
-	WORD $0x4e748673 // add.8h V19, V19, V20
-	WORD $0x4e738652 // add.8h V18, V18, V19
-	WORD $0x4e7d9c13 // mul.8h V19, V0, V29
-	WORD $0x4e6b9cb4 // mul.8h V20, V5, V11
-	WORD $0x4e799f16 // mul.8h V22, V24, V25
-	WORD $0x4e768694 // add.8h V20, V20, V22
-	WORD $0x4e748673 // add.8h V19, V19, V20
-	WORD $0x4e7d9cf4 // mul.8h V20, V7, V29
-	WORD $0x4e6b9df6 // mul.8h V22, V15, V11
-	WORD $0x4e799f58 // mul.8h V24, V26, V25
-	WORD $0x4e7886d6 // add.8h V22, V22, V24
-	WORD $0x4e768694 // add.8h V20, V20, V22
-	WORD $0x4e7d9cd6 // mul.8h V22, V6, V29
-	WORD $0x4e6b9dd8 // mul.8h V24, V14, V11
-	WORD $0x4e799f9a // mul.8h V26, V28, V25
-	WORD $0x4e7a8718 // add.8h V24, V24, V26
-	WORD $0x4e7886d6 // add.8h V22, V22, V24
-	FMOVQ 336(R25), F24
-	WORD $0x4e7d9f1a // mul.8h V26, V24, V29
-	WORD $0x4e6b9e1c // mul.8h V28, V16, V11
-	WORD $0x4e799f70 // mul.8h V16, V27, V25
-	WORD $0x4e708790 // add.8h V16, V28, V16
-	WORD $0x4e708750 // add.8h V16, V26, V16
-	FMOVQ 384(R25), F26
-	WORD $0x4e7d9f5c // mul.8h V28, V26, V29
-	FMOVQ 400(R25), F29
-	WORD $0x4e6b9fab // mul.8h V11, V29, V11
-	FMOVQ 416(R25), F27
-	WORD $0x4e799f79 // mul.8h V25, V27, V25
-	WORD $0x4e79856b // add.8h V11, V11, V25
-	WORD $0x4e6b878b // add.8h V11, V28, V11
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x4e696d19 // smin.8h V25, V8, V9
-	WORD $0x4e736e5c // smin.8h V28, V18, V19
-	WORD $0x4e7c6f39 // smin.8h V25, V25, V28
-	WORD $0x4e766e9c // smin.8h V28, V20, V22
-	WORD $0x4e6b6e1b // smin.8h V27, V16, V11
-	WORD $0x4e7b6f9b // smin.8h V27, V28, V27
-	WORD $0x4e7b6f39 // smin.8h V25, V25, V27
-	FMOVQ 144(R26), F27
-	WORD $0x4e1b033c // tbl V28, V25, V27
-	WORD $0x4e7c6f39 // smin.8h V25, V25, V28
-	WORD $0x4f300739 // sshr.4s V25, V25, #16
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x4e69651c // smax.8h V28, V8, V9
-	WORD $0x4e73665d // smax.8h V29, V18, V19
-	WORD $0x4e7d679c // smax.8h V28, V28, V29
-	WORD $0x4e76669d // smax.8h V29, V20, V22
-	WORD $0x4e6b660e // smax.8h V14, V16, V11
-	WORD $0x4e6e67ae // smax.8h V14, V29, V14
-	WORD $0x4e6e678e // smax.8h V14, V28, V14
-	WORD $0x4e1b01dc // tbl V28, V14, V27
-	WORD $0x4e7c65ce // smax.8h V14, V14, V28
-	WORD $0x4f3005ce // sshr.4s V14, V14, #16
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x4e2ed73c // fadd V28, V25, V14
-	FMOVQ 576(R26), F29
-	WORD $0x6e3ddf9c // fmul V28, V28, V29
-	WORD $0x4eb9d5ce // fsub V14, V14, V25
-	FMOVQ 48(R25), F25
-	FMOVQ 464(R25), F27
-	WORD $0x6e3bdf3d // fmul V29, V25, V27
-	WORD $0x6e35df3b // fmul V27, V25, V21
-	FMOVQ 496(R25), F21
-	WORD $0x6e35df2f // fmul V15, V25, V21
-	WORD $0x6e3ddc21 // fmul V1, V1, V29
-	WORD $0x4e3bcda1 // fmla V1, V13, V27
-	WORD $0x4e2fcc61 // fmla V1, V3, V15
-	FMOVQ 592(R26), F3
-	WORD $0x4e23cf81 // fmla V1, V28, V3
-	WORD $0x6e23ddcd // fmul V13, V14, V3
-	FMOVQ 608(R26), F14
-	WORD $0x6eaee5af // fcmgt V15, V13, V14
-	WORD $0x6e6e1daf // bsl V15, V13, V14
-	FMOVQ 624(R26), F13
-	WORD $0x4e2dcde1 // fmla V1, V15, V13
-	FMOVQ 640(R26), F27
-	WORD $0x4e3bcde1 // fmla V1, V15, V27
-	FMOVQ 240(R26), F28
-	WORD $0x6ebce43d // fcmgt V29, V1, V28
-	WORD $0x6e7c1c3d // bsl V29, V1, V28
-	FMOVQ 256(R26), F1
-	WORD $0x6ebde423 // fcmgt V3, V1, V29
-	WORD $0x6e611fa3 // bsl V3, V29, V1
-	WORD $0x4e21a87d // fcvtns V29, V3
-	WORD $0x6ea3e6e3 // fcmgt V3, V23, V3
-	WORD $0x6e7f1fa3 // bsl V3, V29, V31
-	FMOVQ 0(R26), F29
-	WORD $0x4e1d0063 // tbl V3, V3, V29
-	FMOVQ 656(R26), F13
-	WORD $0x6eade5ee // fcmgt V14, V15, V13
-	WORD $0x6e6d1dee // bsl V14, V15, V13
-	FMOVQ 672(R26), F15
-	WORD $0x6e2efdee // fdiv V14, V15, V14
-	WORD $0x4e21a9cf // fcvtns V15, V14
-	WORD $0x6eaee6ee // fcmgt V14, V23, V14
-	WORD $0x6e7f1dee // bsl V14, V15, V31
-	WORD $0x4e1d01ce // tbl V14, V14, V29
-	WORD $0x4e632d08 // sqsub.8h V8, V8, V3
-	WORD $0x0e6ec10f // smull.8h V15, V8, V14
-	WORD $0x4e6ec10d // smull2.8h V13, V8, V14
-	WORD $0x4e4d59ed // uzp2.8h V13, V15, V13
-	WORD $0x4f1b05a8 // sshr.8h V8, V13, #5
-	WORD $0x4e632d29 // sqsub.8h V9, V9, V3
-	WORD $0x0e6ec12d // smull.8h V13, V9, V14
-	WORD $0x4e6ec12f // smull2.8h V15, V9, V14
-	WORD $0x4e4f59af // uzp2.8h V15, V13, V15
-	WORD $0x4f1b05e9 // sshr.8h V9, V15, #5
-	WORD $0x4e632e4d // sqsub.8h V13, V18, V3
-	WORD $0x0e6ec1af // smull.8h V15, V13, V14
-	WORD $0x4e6ec1b2 // smull2.8h V18, V13, V14
-	WORD $0x4e5259f2 // uzp2.8h V18, V15, V18
-	WORD $0x4f1b064d // sshr.8h V13, V18, #5
-	WORD $0x4e632e6f // sqsub.8h V15, V19, V3
-	WORD $0x0e6ec1f2 // smull.8h V18, V15, V14
-	WORD $0x4e6ec1f3 // smull2.8h V19, V15, V14
-	WORD $0x4e535a53 // uzp2.8h V19, V18, V19
-	WORD $0x4f1b066f // sshr.8h V15, V19, #5
-	WORD $0x4e632e92 // sqsub.8h V18, V20, V3
-	WORD $0x0e6ec253 // smull.8h V19, V18, V14
-	WORD $0x4e6ec254 // smull2.8h V20, V18, V14
-	WORD $0x4e545a74 // uzp2.8h V20, V19, V20
-	WORD $0x4f1b0692 // sshr.8h V18, V20, #5
-	WORD $0x4e632ed3 // sqsub.8h V19, V22, V3
-	WORD $0x0e6ec274 // smull.8h V20, V19, V14
-	WORD $0x4e6ec276 // smull2.8h V22, V19, V14
-	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
-	WORD $0x4f1b06d3 // sshr.8h V19, V22, #5
-	WORD $0x4e632e10 // sqsub.8h V16, V16, V3
-	WORD $0x0e6ec214 // smull.8h V20, V16, V14
-	WORD $0x4e6ec216 // smull2.8h V22, V16, V14
-	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
-	WORD $0x4f1b06d0 // sshr.8h V16, V22, #5
-	WORD $0x4e632d63 // sqsub.8h V3, V11, V3
-	WORD $0x0e6ec06b // smull.8h V11, V3, V14
-	WORD $0x4e6ec074 // smull2.8h V20, V3, V14
-	WORD $0x4e545974 // uzp2.8h V20, V11, V20
-	WORD $0x4f1b0683 // sshr.8h V3, V20, #5
-	WORD $0x4e69850b // add.8h V11, V8, V9
-	WORD $0x4e6f85ae // add.8h V14, V13, V15
-	WORD $0x4e6e856b // add.8h V11, V11, V14
-	WORD $0x4e73864e // add.8h V14, V18, V19
-	WORD $0x4e638614 // add.8h V20, V16, V3
-	WORD $0x4e7485ce // add.8h V14, V14, V20
-	WORD $0x4e6e856b // add.8h V11, V11, V14
-	FMOVQ 112(R26), F14
-	WORD $0x0e6ec174 // smull.8h V20, V11, V14
-	WORD $0x4e6ec176 // smull2.8h V22, V11, V14
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4e21dacb // scvtf V11, V22
-	WORD $0x0e68c114 // smull.8h V20, V8, V8
-	WORD $0x4e68c116 // smull2.8h V22, V8, V8
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x0e69c134 // smull.8h V20, V9, V9
-	WORD $0x4e69c12e // smull2.8h V14, V9, V9
-	WORD $0x4eaebe8e // addp.4s V14, V20, V14
-	WORD $0x4eae86ce // add.4s V14, V22, V14
-	WORD $0x0e6dc1b4 // smull.8h V20, V13, V13
-	WORD $0x4e6dc1b6 // smull2.8h V22, V13, V13
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb685ce // add.4s V14, V14, V22
-	WORD $0x0e6fc1f4 // smull.8h V20, V15, V15
-	WORD $0x4e6fc1f6 // smull2.8h V22, V15, V15
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb685ce // add.4s V14, V14, V22
-	WORD $0x0e72c254 // smull.8h V20, V18, V18
-	WORD $0x4e72c256 // smull2.8h V22, V18, V18
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb685ce // add.4s V14, V14, V22
-	WORD $0x0e73c274 // smull.8h V20, V19, V19
-	WORD $0x4e73c276 // smull2.8h V22, V19, V19
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb685ce // add.4s V14, V14, V22
-	WORD $0x0e70c214 // smull.8h V20, V16, V16
-	WORD $0x4e70c216 // smull2.8h V22, V16, V16
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb685ce // add.4s V14, V14, V22
-	WORD $0x0e63c074 // smull.8h V20, V3, V3
-	WORD $0x4e63c076 // smull2.8h V22, V3, V3
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb685ce // add.4s V14, V14, V22
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x6e3f1dd4 // eor V20, V14, V31
-	FMOVQ 688(R26), F22
-	WORD $0x4e36cd74 // fmla V20, V11, V22
-	WORD $0x0e7ec116 // smull.8h V22, V8, V30
-	WORD $0x4e7ec101 // smull2.8h V1, V8, V30
-	WORD $0x4ea1bec1 // addp.4s V1, V22, V1
-	WORD $0x0e62c136 // smull.8h V22, V9, V2
-	WORD $0x4e62c13c // smull2.8h V28, V9, V2
-	WORD $0x4ebcbedc // addp.4s V28, V22, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e64c1b6 // smull.8h V22, V13, V4
-	WORD $0x4e64c1bc // smull2.8h V28, V13, V4
-	WORD $0x4ebcbedc // addp.4s V28, V22, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e60c1f6 // smull.8h V22, V15, V0
-	WORD $0x4e60c1fc // smull2.8h V28, V15, V0
-	WORD $0x4ebcbedc // addp.4s V28, V22, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e67c256 // smull.8h V22, V18, V7
-	WORD $0x4e67c25c // smull2.8h V28, V18, V7
-	WORD $0x4ebcbedc // addp.4s V28, V22, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e66c276 // smull.8h V22, V19, V6
-	WORD $0x4e66c27c // smull2.8h V28, V19, V6
-	WORD $0x4ebcbedc // addp.4s V28, V22, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e78c216 // smull.8h V22, V16, V24
-	WORD $0x4e78c21c // smull2.8h V28, V16, V24
-	WORD $0x4ebcbedc // addp.4s V28, V22, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e7ac076 // smull.8h V22, V3, V26
-	WORD $0x4e7ac07c // smull2.8h V28, V3, V26
-	WORD $0x4ebcbedc // addp.4s V28, V22, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ 352(R26), F22
-	WORD $0x6e36dc21 // fmul V1, V1, V22
-	WORD $0x0e71c11c // smull.8h V28, V8, V17
-	WORD $0x4e71c11b // smull2.8h V27, V8, V17
-	WORD $0x4ebbbf9b // addp.4s V27, V28, V27
-	WORD $0x0e6ac13c // smull.8h V28, V9, V10
-	WORD $0x4e6ac139 // smull2.8h V25, V9, V10
-	WORD $0x4eb9bf99 // addp.4s V25, V28, V25
-	WORD $0x4eb98779 // add.4s V25, V27, V25
-	WORD $0x0e6cc1bb // smull.8h V27, V13, V12
-	WORD $0x4e6cc1bc // smull2.8h V28, V13, V12
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc8739 // add.4s V25, V25, V28
-	WORD $0x0e65c1fb // smull.8h V27, V15, V5
-	WORD $0x4e65c1fc // smull2.8h V28, V15, V5
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc8739 // add.4s V25, V25, V28
-	FMOVQ 256(R25), F27
-	WORD $0x0e7bc25c // smull.8h V28, V18, V27
-	WORD $0x4e7bc25d // smull2.8h V29, V18, V27
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4ebd8739 // add.4s V25, V25, V29
-	FMOVQ 304(R25), F28
-	WORD $0x0e7cc27d // smull.8h V29, V19, V28
-	WORD $0x4e7cc277 // smull2.8h V23, V19, V28
-	WORD $0x4eb7bfb7 // addp.4s V23, V29, V23
-	WORD $0x4eb78737 // add.4s V23, V25, V23
-	FMOVQ 352(R25), F25
-	WORD $0x0e79c21d // smull.8h V29, V16, V25
-	WORD $0x4e79c21a // smull2.8h V26, V16, V25
-	WORD $0x4ebabfba // addp.4s V26, V29, V26
-	WORD $0x4eba86f7 // add.4s V23, V23, V26
-	FMOVQ 400(R25), F26
-	WORD $0x0e7ac07d // smull.8h V29, V3, V26
-	WORD $0x4e7ac079 // smull2.8h V25, V3, V26
-	WORD $0x4eb9bfb9 // addp.4s V25, V29, V25
-	WORD $0x4eb986f7 // add.4s V23, V23, V25
-	WORD $0x4e21daf7 // scvtf V23, V23
-	FMOVQ 432(R26), F25
-	WORD $0x6e39def7 // fmul V23, V23, V25
-	FMOVQ 96(R25), F29
-	WORD $0x0e7dc119 // smull.8h V25, V8, V29
-	WORD $0x4e7dc11a // smull2.8h V26, V8, V29
-	WORD $0x4ebabf3a // addp.4s V26, V25, V26
-	FMOVQ 128(R25), F8
-	WORD $0x0e68c139 // smull.8h V25, V9, V8
-	WORD $0x4e68c138 // smull2.8h V24, V9, V8
-	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
-	WORD $0x4eb88749 // add.4s V9, V26, V24
-	FMOVQ 176(R25), F24
-	WORD $0x0e78c1b9 // smull.8h V25, V13, V24
-	WORD $0x4e78c1ba // smull2.8h V26, V13, V24
-	WORD $0x4ebabf3a // addp.4s V26, V25, V26
-	WORD $0x4eba8529 // add.4s V9, V9, V26
-	FMOVQ 224(R25), F13
-	WORD $0x0e6dc1f9 // smull.8h V25, V15, V13
-	WORD $0x4e6dc1fa // smull2.8h V26, V15, V13
-	WORD $0x4ebabf3a // addp.4s V26, V25, V26
-	WORD $0x4eba8529 // add.4s V9, V9, V26
-	FMOVQ 272(R25), F15
-	WORD $0x0e6fc259 // smull.8h V25, V18, V15
-	WORD $0x4e6fc25a // smull2.8h V26, V18, V15
-	WORD $0x4ebabf3a // addp.4s V26, V25, V26
-	WORD $0x4eba8529 // add.4s V9, V9, V26
-	FMOVQ 320(R25), F18
-	WORD $0x0e72c279 // smull.8h V25, V19, V18
-	WORD $0x4e72c27a // smull2.8h V26, V19, V18
-	WORD $0x4ebabf3a // addp.4s V26, V25, V26
-	WORD $0x4eba8529 // add.4s V9, V9, V26
-	FMOVQ 368(R25), F19
-	WORD $0x0e73c219 // smull.8h V25, V16, V19
-	WORD $0x4e73c21a // smull2.8h V26, V16, V19
-	WORD $0x4ebabf3a // addp.4s V26, V25, V26
-	WORD $0x4eba8529 // add.4s V9, V9, V26
-	FMOVQ 416(R25), F16
-	WORD $0x0e70c079 // smull.8h V25, V3, V16
-	WORD $0x4e70c07a // smull2.8h V26, V3, V16
-	WORD $0x4ebabf3a // addp.4s V26, V25, V26
-	WORD $0x4eba8523 // add.4s V3, V9, V26
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e36dc63 // fmul V3, V3, V22
-	WORD $0x6e3f1c29 // eor V9, V1, V31
-	FMOVQ 464(R25), F25
-	FMOVQ 704(R26), F26
-	WORD $0x4e3acf29 // fmla V9, V25, V26
-	WORD $0x6e3f1ef9 // eor V25, V23, V31
-	FMOVQ 480(R25), F22
-	FMOVQ 720(R26), F16
-	WORD $0x4e30ced9 // fmla V25, V22, V16
-	WORD $0x6e3f1c76 // eor V22, V3, V31
-	WORD $0x4e3aceb6 // fmla V22, V21, V26
-	WORD $0x6e2bdd6b // fmul V11, V11, V11
-	WORD $0x6e3f1d6b // eor V11, V11, V31
-	FMOVQ 48(R26), F21
-	WORD $0x4e2eceab // fmla V11, V21, V14
-	FMOVQ 736(R26), F16
-	WORD $0x6e30dd6b // fmul V11, V11, V16
-	VMOVI $0, V16.B16
-	WORD $0x4e30e575 // fcmeq V21, V11, V16
-	FMOVQ 752(R26), F26
-	WORD $0x4e351f55 // and V21, V26, V21
-	WORD $0x4e35d5ce // fadd V14, V14, V21
-	WORD $0x4eb5d694 // fsub V20, V20, V21
-	FMOVQ 64(R25), F21
-	WORD $0x6eb5e57a // fcmgt V26, V11, V21
-	WORD $0x6e751d7a // bsl V26, V11, V21
-	WORD $0x6e3f1e8b // eor V11, V20, V31
-	WORD $0x6e29ddc9 // fmul V9, V14, V9
-	WORD $0x6e39ddd4 // fmul V20, V14, V25
-	WORD $0x6e36ddd6 // fmul V22, V14, V22
-	WORD $0x4e2bcc29 // fmla V9, V1, V11
-	WORD $0x4e2bcef4 // fmla V20, V23, V11
-	WORD $0x4e2bcc76 // fmla V22, V3, V11
-	FMOVQ 768(R26), F25
-	WORD $0x6e3aff3a // fdiv V26, V25, V26
-	WORD $0x6e29df49 // fmul V9, V26, V9
-	WORD $0x6e34df54 // fmul V20, V26, V20
-	WORD $0x6e36df56 // fmul V22, V26, V22
-	WORD $0x6eb0e53a // fcmgt V26, V9, V16
-	WORD $0x4e3a1d29 // and V9, V9, V26
-	FMOVQ 784(R26), F26
-	WORD $0x6ea9e755 // fcmgt V21, V26, V9
-	WORD $0x6e7a1d35 // bsl V21, V9, V26
-	WORD $0x4e218aa9 // frintn V9, V21
-	WORD $0x6eb0e695 // fcmgt V21, V20, V16
-	WORD $0x4e351e94 // and V20, V20, V21
-	FMOVQ 800(R26), F21
-	WORD $0x6eb4e6bf // fcmgt V31, V21, V20
-	WORD $0x6e751e9f // bsl V31, V20, V21
-	WORD $0x4e218bf4 // frintn V20, V31
-	WORD $0x6eb0e6df // fcmgt V31, V22, V16
-	WORD $0x4e3f1ed6 // and V22, V22, V31
-	WORD $0x6eb6e75f // fcmgt V31, V26, V22
-	WORD $0x6e7a1edf // bsl V31, V22, V26
-	WORD $0x4e218bf6 // frintn V22, V31
-	FMOVQ 816(R26), F31
-	WORD $0x6e3fdd33 // fmul V19, V9, V31
-	WORD $0x4e218a73 // frintn V19, V19
-	FMOVQ 544(R25), F18
-	WORD $0x6e741e72 // bsl V18, V19, V20
-	FMOVQ 544(R25), F19
-	WORD $0x6e761d33 // bsl V19, V9, V22
-	WORD $0x4e2bcd21 // fmla V1, V9, V11
-	WORD $0x4e2bce57 // fmla V23, V18, V11
-	WORD $0x4e2bce63 // fmla V3, V19, V11
-	WORD $0x6e2eff2b // fdiv V11, V25, V14
-	WORD $0x6e21dd61 // fmul V1, V11, V1
-	WORD $0x6e37dd6e // fmul V14, V11, V23
-	WORD $0x6e23dd63 // fmul V3, V11, V3
-	WORD $0x6eb0e42b // fcmgt V11, V1, V16
-	WORD $0x4e2b1c21 // and V1, V1, V11
-	WORD $0x6ea1e74b // fcmgt V11, V26, V1
-	WORD $0x6e7a1c2b // bsl V11, V1, V26
-	WORD $0x4e218961 // frintn V1, V11
-	FMOVQ F1, 464(R25)
-	WORD $0x6eb0e5cb // fcmgt V11, V14, V16
-	WORD $0x4e2b1dcb // and V11, V14, V11
-	WORD $0x6eabe6ae // fcmgt V14, V21, V11
-	WORD $0x6e751d6e // bsl V14, V11, V21
-	WORD $0x4e2189cb // frintn V11, V14
-	WORD $0x6eb0e46e // fcmgt V14, V3, V16
-	WORD $0x4e2e1c63 // and V3, V3, V14
-	WORD $0x6ea3e74e // fcmgt V14, V26, V3
-	WORD $0x6e7a1c6e // bsl V14, V3, V26
-	WORD $0x4e2189c3 // frintn V3, V14
-	WORD $0x6e3fdc2e // fmul V14, V1, V31
-	WORD $0x4e2189ce // frintn V14, V14
-	FMOVQ 544(R25), F20
-	WORD $0x6e6b1dd4 // bsl V20, V14, V11
-	FMOVQ F20, 480(R25)
-	FMOVQ 544(R25), F11
-	WORD $0x6e631c2b // bsl V11, V1, V3
-	FMOVQ F11, 496(R25)
-	WORD $0x4ea9d423 // fsub V3, V1, V9
-	WORD $0x4eb2d68e // fsub V14, V20, V18
-	WORD $0x4eb3d576 // fsub V22, V11, V19
-	FMOVQ 832(R26), F23
-	WORD $0x6e37dc63 // fmul V3, V3, V23
-	FMOVQ 848(R26), F21
-	WORD $0x6e35ddce // fmul V14, V14, V21
-	WORD $0x6e37ded6 // fmul V22, V22, V23
-	FMOVQ 336(R26), F25
-	WORD $0x4e391c7a // and V26, V3, V25
-	WORD $0x4e391ddf // and V31, V14, V25
-	WORD $0x4e391ed0 // and V16, V22, V25
-	WORD $0x4e30d7f0 // fadd V16, V31, V16
-	WORD $0x4e30d750 // fadd V16, V26, V16
-	FMOVQ 544(R26), F26
-	WORD $0x6ebae61f // fcmgt V31, V16, V26
-	WORD $0x6e7a1e1f // bsl V31, V16, V26
-	FMOVQ 560(R26), F16
-	WORD $0x6e3ffe1f // fdiv V31, V16, V31
-	WORD $0x6e23dff0 // fmul V16, V31, V3
-	WORD $0x6e2edff9 // fmul V25, V31, V14
-	WORD $0x6e36dfff // fmul V31, V31, V22
-	WORD $0x4e21aa1a // fcvtns V26, V16
-	FMOVQ 192(R26), F1
-	WORD $0x6eb0e430 // fcmgt V16, V1, V16
-	FMOVQ 208(R26), F11
-	WORD $0x6eb01f4b // bit V11, V26, V16
-	WORD $0x4e21ab30 // fcvtns V16, V25
-	WORD $0x6eb9e439 // fcmgt V25, V1, V25
-	FMOVQ 208(R26), F26
-	WORD $0x6eb91e1a // bit V26, V16, V25
-	WORD $0x4e21abf0 // fcvtns V16, V31
-	WORD $0x6ebfe439 // fcmgt V25, V1, V31
-	FMOVQ 208(R26), F31
-	WORD $0x6eb91e1f // bit V31, V16, V25
-	FMOVQ 0(R26), F16
-	WORD $0x4e100179 // tbl V25, V11, V16
-	WORD $0x4e799fde // mul.8h V30, V30, V25
-	WORD $0x4e100354 // tbl V20, V26, V16
-	WORD $0x4e749e31 // mul.8h V17, V17, V20
-	WORD $0x4e1003e1 // tbl V1, V31, V16
-	WORD $0x4e619fbd // mul.8h V29, V29, V1
-	WORD $0x4e7d8631 // add.8h V17, V17, V29
-	WORD $0x4e7187d1 // add.8h V17, V30, V17
-	WORD $0x4e799c42 // mul.8h V2, V2, V25
-	WORD $0x4e749d4a // mul.8h V10, V10, V20
-	WORD $0x4e619d08 // mul.8h V8, V8, V1
-	WORD $0x4e688548 // add.8h V8, V10, V8
-	WORD $0x4e688442 // add.8h V2, V2, V8
-	WORD $0x4e799c84 // mul.8h V4, V4, V25
-	WORD $0x4e749d88 // mul.8h V8, V12, V20
-	WORD $0x4e619f0a // mul.8h V10, V24, V1
-	WORD $0x4e6a8508 // add.8h V8, V8, V10
-	WORD $0x4e688484 // add.8h V4, V4, V8
-	WORD $0x4e799c00 // mul.8h V0, V0, V25
-	WORD $0x4e749ca5 // mul.8h V5, V5, V20
-	WORD $0x4e619da8 // mul.8h V8, V13, V1
-	WORD $0x4e6884a5 // add.8h V5, V5, V8
-	WORD $0x4e658400 // add.8h V0, V0, V5
-	WORD $0x4e799ce5 // mul.8h V5, V7, V25
-	WORD $0x4e749f67 // mul.8h V7, V27, V20
-	WORD $0x4e619de8 // mul.8h V8, V15, V1
-	WORD $0x4e6884e7 // add.8h V7, V7, V8
-	WORD $0x4e6784a5 // add.8h V5, V5, V7
-	WORD $0x4e799cc6 // mul.8h V6, V6, V25
-	WORD $0x4e749f87 // mul.8h V7, V28, V20
-	FMOVQ 320(R25), F8
-	WORD $0x4e619d08 // mul.8h V8, V8, V1
-	WORD $0x4e6884e7 // add.8h V7, V7, V8
-	WORD $0x4e6784c6 // add.8h V6, V6, V7
-	FMOVQ 336(R25), F7
-	WORD $0x4e799ce7 // mul.8h V7, V7, V25
-	FMOVQ 352(R25), F8
-	WORD $0x4e749d08 // mul.8h V8, V8, V20
-	FMOVQ 368(R25), F10
-	WORD $0x4e619d4a // mul.8h V10, V10, V1
-	WORD $0x4e6a8508 // add.8h V8, V8, V10
-	WORD $0x4e6884e7 // add.8h V7, V7, V8
-	FMOVQ 384(R25), F8
-	WORD $0x4e799d08 // mul.8h V8, V8, V25
-	FMOVQ 400(R25), F10
-	WORD $0x4e749d4a // mul.8h V10, V10, V20
-	FMOVQ 416(R25), F12
-	WORD $0x4e619d81 // mul.8h V1, V12, V1
-	WORD $0x4e618541 // add.8h V1, V10, V1
-	WORD $0x4e618501 // add.8h V1, V8, V1
-	WORD $0x4e21d968 // scvtf V8, V11
-	WORD $0x4e21db4a // scvtf V10, V26
-	WORD $0x4e21dbeb // scvtf V11, V31
-	WORD $0x6e37dd2c // fmul V12, V9, V23
-	WORD $0x6e35de4d // fmul V13, V18, V21
-	WORD $0x6e37de6f // fmul V15, V19, V23
-	WORD $0x6e2cdd0c // fmul V12, V8, V12
-	WORD $0x4e2dcd4c // fmla V12, V10, V13
-	WORD $0x4e2fcd6c // fmla V12, V11, V15
-	WORD $0x6e23dd03 // fmul V3, V8, V3
-	WORD $0x4e2ecd43 // fmla V3, V10, V14
-	WORD $0x4e36cd63 // fmla V3, V11, V22
-	FMOVQ 640(R26), F8
-	WORD $0x4e28cc6c // fmla V12, V3, V8
-	FMOVQ 240(R26), F10
-	WORD $0x6eaae58b // fcmgt V11, V12, V10
-	WORD $0x6e6a1d8b // bsl V11, V12, V10
-	FMOVQ 256(R26), F12
-	WORD $0x6eabe58d // fcmgt V13, V12, V11
-	WORD $0x6e6c1d6d // bsl V13, V11, V12
-	WORD $0x4e21a9ab // fcvtns V11, V13
-	FMOVQ 192(R26), F14
-	WORD $0x6eade5cd // fcmgt V13, V14, V13
-	FMOVQ 208(R26), F15
-	WORD $0x6ead1d6f // bit V15, V11, V13
-	WORD $0x4e1001eb // tbl V11, V15, V16
-	FMOVQ 656(R26), F13
-	WORD $0x6eade46f // fcmgt V15, V3, V13
-	WORD $0x6e6d1c6f // bsl V15, V3, V13
-	FMOVQ 672(R26), F3
-	WORD $0x6e2ffc6f // fdiv V15, V3, V15
-	WORD $0x4e21a9f4 // fcvtns V20, V15
-	WORD $0x6eafe5cf // fcmgt V15, V14, V15
-	FMOVQ 208(R26), F22
-	WORD $0x6eaf1e96 // bit V22, V20, V15
-	WORD $0x4e1002cf // tbl V15, V22, V16
-	WORD $0x4e6b2e31 // sqsub.8h V17, V17, V11
-	WORD $0x0e6fc234 // smull.8h V20, V17, V15
-	WORD $0x4e6fc236 // smull2.8h V22, V17, V15
-	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
-	WORD $0x4f1b06d1 // sshr.8h V17, V22, #5
-	WORD $0x4e6b2c42 // sqsub.8h V2, V2, V11
-	WORD $0x0e6fc054 // smull.8h V20, V2, V15
-	WORD $0x4e6fc056 // smull2.8h V22, V2, V15
-	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
-	WORD $0x4f1b06c2 // sshr.8h V2, V22, #5
-	WORD $0x4e6b2c84 // sqsub.8h V4, V4, V11
-	WORD $0x0e6fc094 // smull.8h V20, V4, V15
-	WORD $0x4e6fc096 // smull2.8h V22, V4, V15
-	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
-	WORD $0x4f1b06c4 // sshr.8h V4, V22, #5
-	WORD $0x4e6b2c00 // sqsub.8h V0, V0, V11
-	WORD $0x0e6fc014 // smull.8h V20, V0, V15
-	WORD $0x4e6fc016 // smull2.8h V22, V0, V15
-	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
-	WORD $0x4f1b06c0 // sshr.8h V0, V22, #5
-	WORD $0x4e6b2ca5 // sqsub.8h V5, V5, V11
-	WORD $0x0e6fc0b4 // smull.8h V20, V5, V15
-	WORD $0x4e6fc0b6 // smull2.8h V22, V5, V15
-	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
-	WORD $0x4f1b06c5 // sshr.8h V5, V22, #5
-	WORD $0x4e6b2cc6 // sqsub.8h V6, V6, V11
-	WORD $0x0e6fc0d4 // smull.8h V20, V6, V15
-	WORD $0x4e6fc0d6 // smull2.8h V22, V6, V15
-	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
-	WORD $0x4f1b06c6 // sshr.8h V6, V22, #5
-	WORD $0x4e6b2ce7 // sqsub.8h V7, V7, V11
-	WORD $0x0e6fc0f4 // smull.8h V20, V7, V15
-	WORD $0x4e6fc0f6 // smull2.8h V22, V7, V15
-	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
-	WORD $0x4f1b06c7 // sshr.8h V7, V22, #5
-	WORD $0x4e6b2c21 // sqsub.8h V1, V1, V11
-	WORD $0x0e6fc02b // smull.8h V11, V1, V15
-	WORD $0x4e6fc034 // smull2.8h V20, V1, V15
-	WORD $0x4e545974 // uzp2.8h V20, V11, V20
-	WORD $0x4f1b0681 // sshr.8h V1, V20, #5
-	VMOVI $0, V11.B16
-	WORD $0x4e6b662f // smax.8h V15, V17, V11
-	FMOVQ 368(R26), F17
-	WORD $0x4e716def // smin.8h V15, V15, V17
-	WORD $0x4e6b6442 // smax.8h V2, V2, V11
-	WORD $0x4e716c42 // smin.8h V2, V2, V17
-	WORD $0x4e6b6484 // smax.8h V4, V4, V11
-	WORD $0x4e716c84 // smin.8h V4, V4, V17
-	WORD $0x4e6b6400 // smax.8h V0, V0, V11
-	WORD $0x4e716c00 // smin.8h V0, V0, V17
-	WORD $0x4e6b64a5 // smax.8h V5, V5, V11
-	WORD $0x4e716ca5 // smin.8h V5, V5, V17
-	WORD $0x4e6b64c6 // smax.8h V6, V6, V11
-	WORD $0x4e716cc6 // smin.8h V6, V6, V17
-	WORD $0x4e6b64e7 // smax.8h V7, V7, V11
-	WORD $0x4e716ce7 // smin.8h V7, V7, V17
-	WORD $0x4e6b6421 // smax.8h V1, V1, V11
-	WORD $0x4e716c21 // smin.8h V1, V1, V17
-	WORD $0x4f125442 // shl.8h V2, V2, #2
-	WORD $0x4f145484 // shl.8h V4, V4, #4
-	WORD $0x4f165400 // shl.8h V0, V0, #6
-	WORD $0x4f1854a5 // shl.8h V5, V5, #8
-	WORD $0x4f1a54c6 // shl.8h V6, V6, #10
-	WORD $0x4f1c54e7 // shl.8h V7, V7, #12
-	WORD $0x4f1e5421 // shl.8h V1, V1, #14
-	WORD $0x4ea21de2 // orr V2, V15, V2
+	FMOVQ 256(R25), F26
+	FMOVQ 272(R25), F27
+	FMOVQ 400(R25), F28
+	FMOVQ 304(R25), F29
+	FMOVQ 320(R25), F30
+	FMOVQ 352(R25), F31
+l213:
+	CMP $0, R7
+	BNE l347
+	FMOVQ 144(R26), F18
+	WORD $0x4e120063 // tbl V3, V3, V18
+	FMOVQ 160(R26), F25
+	WORD $0x4e190042 // tbl V2, V2, V25
+	FMOVQ 176(R26), F30
+	WORD $0x4e1e0084 // tbl V4, V4, V30
+	FMOVQ 192(R26), F24
+	WORD $0x4e180000 // tbl V0, V0, V24
+	WORD $0x4ea21c62 // orr V2, V3, V2
 	WORD $0x4ea01c80 // orr V0, V4, V0
 	WORD $0x4ea01c40 // orr V0, V2, V0
-	WORD $0x4ea61ca2 // orr V2, V5, V6
-	WORD $0x4ea11ce1 // orr V1, V7, V1
+	WORD $0x4e1200e2 // tbl V2, V7, V18
+	WORD $0x4e1900c3 // tbl V3, V6, V25
+	WORD $0x4e1e0104 // tbl V4, V8, V30
+	WORD $0x4e180021 // tbl V1, V1, V24
+	WORD $0x4ea31c42 // orr V2, V2, V3
+	WORD $0x4ea11c81 // orr V1, V4, V1
 	WORD $0x4ea11c41 // orr V1, V2, V1
-	WORD $0x4ea11c00 // orr V0, V0, V1
-	FMOVQ 496(R26), F1
-	WORD $0x4e21ce53 // fmla V19, V18, V1
-	FMOVQ 512(R26), F2
-	WORD $0x4e22cd33 // fmla V19, V9, V2
-	WORD $0x4ea1ba64 // fcvtzs V4, V19
-	WORD $0x6eb3e5c5 // fcmgt V5, V14, V19
-	FMOVQ 208(R26), F6
-	WORD $0x6ea51c86 // bit V6, V4, V5
-	FMOVQ 480(R25), F4
-	FMOVQ 496(R25), F5
-	WORD $0x4e21cc85 // fmla V5, V4, V1
-	FMOVQ 464(R25), F4
-	WORD $0x4e22cc85 // fmla V5, V4, V2
-	WORD $0x4ea1b8a4 // fcvtzs V4, V5
-	WORD $0x6ea5e5c5 // fcmgt V5, V14, V5
-	FMOVQ 208(R26), F7
-	WORD $0x6ea51c87 // bit V7, V4, V5
-	FMOVQ 480(R26), F4
-	WORD $0x4e241c05 // and V5, V0, V4
+	WORD $0x4e120162 // tbl V2, V11, V18
+	WORD $0x4e190143 // tbl V3, V10, V25
+	WORD $0x4e1e0184 // tbl V4, V12, V30
+	WORD $0x4e1800a5 // tbl V5, V5, V24
+	WORD $0x4ea31c42 // orr V2, V2, V3
+	WORD $0x4ea51c83 // orr V3, V4, V5
+	WORD $0x4ea31c42 // orr V2, V2, V3
+	WORD $0x4e1201e3 // tbl V3, V15, V18
+	WORD $0x4e1901c4 // tbl V4, V14, V25
+	WORD $0x4e1e0205 // tbl V5, V16, V30
+	WORD $0x4e180126 // tbl V6, V9, V24
+	WORD $0x4ea41c63 // orr V3, V3, V4
+	WORD $0x4ea61ca4 // orr V4, V5, V6
+	WORD $0x4ea41c63 // orr V3, V3, V4
+	FMOVQ 16(R25), F4
+	WORD $0x4ea01c80 // orr V0, V4, V0
+	WORD $0x4ea11c81 // orr V1, V4, V1
+	WORD $0x4ea21c82 // orr V2, V4, V2
+	WORD $0x4ea31c83 // orr V3, V4, V3
+	WORD $0x6e216c05 // umin.16b V5, V0, V1
+	WORD $0x6e236c46 // umin.16b V6, V2, V3
+	WORD $0x6e266ca5 // umin.16b V5, V5, V6
+	FMOVQ 240(R26), F6
+	WORD $0x4e0600a7 // tbl V7, V5, V6
+	WORD $0x6e276ca5 // umin.16b V5, V5, V7
+	FMOVQ 256(R26), F7
+	WORD $0x4e0700a8 // tbl V8, V5, V7
+	WORD $0x6e286ca5 // umin.16b V5, V5, V8
+	FMOVQ 272(R26), F8
+	WORD $0x6e286ca5 // umin.16b V5, V5, V8
+	WORD $0x6e216409 // umax.16b V9, V0, V1
+	WORD $0x6e23644a // umax.16b V10, V2, V3
+	WORD $0x6e2a6529 // umax.16b V9, V9, V10
+	WORD $0x4e06012a // tbl V10, V9, V6
+	WORD $0x6e2a6529 // umax.16b V9, V9, V10
+	WORD $0x4e07012a // tbl V10, V9, V7
+	WORD $0x6e2a6529 // umax.16b V9, V9, V10
+	FMOVQ 288(R26), F10
+	WORD $0x4e2a84ab // add.16b V11, V5, V10
+	WORD $0x6e2b6529 // umax.16b V9, V9, V11
+	WORD $0x6e25852b // sub.16b V11, V9, V5
+	WORD $0x6f28056b // ushr.4s V11, V11, #24
+	WORD $0x4e21d96b // scvtf V11, V11
+	FMOVQ 304(R26), F12
+	WORD $0x6e2bfd8b // fdiv V11, V12, V11
+	FMOVQ 320(R26), F14
+	WORD $0x6eabe5cf // fcmgt V15, V14, V11
+	WORD $0x6e6e1d6f // bsl V15, V11, V14
+	WORD $0x4e21a9eb // fcvtns V11, V15
+	FMOVQ 336(R26), F16
+	WORD $0x6eafe60f // fcmgt V15, V16, V15
+	FMOVQ 352(R26), F7
+	WORD $0x6eaf1d67 // bit V7, V11, V15
+	FMOVQ 0(R26), F11
+	WORD $0x4e0b00e7 // tbl V7, V7, V11
+	WORD $0x6e208520 // sub.16b V0, V9, V0
+	WORD $0x4e2d1c0f // and V15, V0, V13
+	WORD $0x0e67c1e8 // smull.8h V8, V15, V7
+	WORD $0x4e67c1ea // smull2.8h V10, V15, V7
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4e4a190a // uzp1.8h V10, V8, V10
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x0e67c008 // smull.8h V8, V0, V7
+	WORD $0x4e67c00f // smull2.8h V15, V0, V7
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e4f190f // uzp1.8h V15, V8, V15
+	WORD $0x4f1855e0 // shl.8h V0, V15, #8
+	WORD $0x4ea01d40 // orr V0, V10, V0
+	FMOVQ 368(R26), F8
+	WORD $0x4e281c00 // and V0, V0, V8
+	FMOVQ 384(R26), F10
+	WORD $0x4e000140 // tbl V0, V10, V0
+	WORD $0x4e2d1c0f // and V15, V0, V13
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	FMOVQ 32(R25), F12
+	WORD $0x4e6c9def // mul.8h V15, V15, V12
+	FMOVQ 48(R25), F18
+	WORD $0x4e729c00 // mul.8h V0, V0, V18
+	WORD $0x4e600de0 // sqadd.8h V0, V15, V0
+	FMOVQ 400(R26), F15
+	WORD $0x0e6fc018 // smull.8h V24, V0, V15
+	WORD $0x4e6fc019 // smull2.8h V25, V0, V15
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x6e218520 // sub.16b V0, V9, V1
+	WORD $0x4e2d1c01 // and V1, V0, V13
+	WORD $0x0e67c038 // smull.8h V24, V1, V7
+	WORD $0x4e67c03e // smull2.8h V30, V1, V7
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b1e // uzp1.8h V30, V24, V30
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x0e67c001 // smull.8h V1, V0, V7
+	WORD $0x4e67c018 // smull2.8h V24, V0, V7
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581838 // uzp1.8h V24, V1, V24
+	WORD $0x4f185700 // shl.8h V0, V24, #8
+	WORD $0x4ea01fc0 // orr V0, V30, V0
+	WORD $0x4e281c00 // and V0, V0, V8
+	WORD $0x4e000140 // tbl V0, V10, V0
+	WORD $0x4e2d1c01 // and V1, V0, V13
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x4e6c9c21 // mul.8h V1, V1, V12
+	WORD $0x4e729c00 // mul.8h V0, V0, V18
+	WORD $0x4e600c20 // sqadd.8h V0, V1, V0
+	WORD $0x0e6fc001 // smull.8h V1, V0, V15
+	WORD $0x4e6fc018 // smull2.8h V24, V0, V15
+	WORD $0x4eb8bc38 // addp.4s V24, V1, V24
+	WORD $0x6e228520 // sub.16b V0, V9, V2
+	WORD $0x4e2d1c01 // and V1, V0, V13
+	WORD $0x0e67c022 // smull.8h V2, V1, V7
+	WORD $0x4e67c03e // smull2.8h V30, V1, V7
+	WORD $0x4f312442 // srshr.4s V2, V2, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e185e // uzp1.8h V30, V2, V30
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x0e67c001 // smull.8h V1, V0, V7
+	WORD $0x4e67c002 // smull2.8h V2, V0, V7
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4f312442 // srshr.4s V2, V2, #15
+	WORD $0x4e421822 // uzp1.8h V2, V1, V2
+	WORD $0x4f185440 // shl.8h V0, V2, #8
+	WORD $0x4ea01fc0 // orr V0, V30, V0
+	WORD $0x4e281c00 // and V0, V0, V8
+	WORD $0x4e000140 // tbl V0, V10, V0
+	WORD $0x4e2d1c01 // and V1, V0, V13
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x4e6c9c21 // mul.8h V1, V1, V12
+	WORD $0x4e729c00 // mul.8h V0, V0, V18
+	WORD $0x4e600c20 // sqadd.8h V0, V1, V0
+	WORD $0x0e6fc001 // smull.8h V1, V0, V15
+	WORD $0x4e6fc002 // smull2.8h V2, V0, V15
+	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
+	WORD $0x6e238520 // sub.16b V0, V9, V3
+	WORD $0x4e2d1c01 // and V1, V0, V13
+	WORD $0x0e67c023 // smull.8h V3, V1, V7
+	WORD $0x4e67c03e // smull2.8h V30, V1, V7
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e187e // uzp1.8h V30, V3, V30
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x0e67c001 // smull.8h V1, V0, V7
+	WORD $0x4e67c003 // smull2.8h V3, V0, V7
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4e431823 // uzp1.8h V3, V1, V3
+	WORD $0x4f185460 // shl.8h V0, V3, #8
+	WORD $0x4ea01fc0 // orr V0, V30, V0
+	WORD $0x4e281c00 // and V0, V0, V8
+	WORD $0x4e000140 // tbl V0, V10, V0
+	WORD $0x4e2d1c01 // and V1, V0, V13
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x4e6c9c21 // mul.8h V1, V1, V12
+	WORD $0x4e729c00 // mul.8h V0, V0, V18
+	WORD $0x4e600c20 // sqadd.8h V0, V1, V0
+	WORD $0x0e6fc001 // smull.8h V1, V0, V15
+	WORD $0x4e6fc003 // smull2.8h V3, V0, V15
+	WORD $0x4ea3bc23 // addp.4s V3, V1, V3
+	FMOVQ 416(R26), F0
+	WORD $0x4e000121 // tbl V1, V9, V0
+	FMOVQ 432(R26), F7
+	WORD $0x4e0700a5 // tbl V5, V5, V7
+	WORD $0x4ea51c21 // orr V1, V1, V5
+	WORD $0x4f2c5705 // shl.4s V5, V24, #12
+	WORD $0x4ea51f25 // orr V5, V25, V5
+	WORD $0x4f2c5463 // shl.4s V3, V3, #12
+	WORD $0x4ea31c42 // orr V2, V2, V3
+	FMOVQ 64(R25), F3
+	WORD $0x6e231c21 // eor V1, V1, V3
+	WORD $0x4f3054a9 // shl.4s V9, V5, #16
+	WORD $0x4ea91c39 // orr V25, V1, V9
+	WORD $0x6f3004a1 // ushr.4s V1, V5, #16
+	WORD $0x4f285442 // shl.4s V2, V2, #8
+	WORD $0x4ea21c21 // orr V1, V1, V2
+	VMOV V1.B16, V18.B16
+	FMOVQ 224(R25), F24
+	FMOVQ 320(R25), F30
+l347:
+	FMOVQ F25, 496(R25)
+	FMOVQ F18, 512(R25)
+	WORD $0x4e748660 // add.8h V0, V19, V20
+	WORD $0x4e7a86e1 // add.8h V1, V23, V26
+	WORD $0x4e618400 // add.8h V0, V0, V1
+	WORD $0x4e7f87a1 // add.8h V1, V29, V31
+	WORD $0x4e768782 // add.8h V2, V28, V22
+	WORD $0x4e628421 // add.8h V1, V1, V2
+	WORD $0x4e618400 // add.8h V0, V0, V1
+	FMOVQ 208(R26), F1
+	WORD $0x0e61c002 // smull.8h V2, V0, V1
+	WORD $0x4e61c003 // smull2.8h V3, V0, V1
+	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
+	WORD $0x4e21d860 // scvtf V0, V3
+	FMOVQ F0, 528(R25)
+	WORD $0x4e758622 // add.8h V2, V17, V21
+	WORD $0x4e7b8703 // add.8h V3, V24, V27
+	WORD $0x4e638442 // add.8h V2, V2, V3
+	FMOVQ 368(R25), F3
+	WORD $0x4e6387c4 // add.8h V4, V30, V3
+	FMOVQ 416(R25), F5
+	FMOVQ 464(R25), F6
+	WORD $0x4e6684a7 // add.8h V7, V5, V6
+	WORD $0x4e678484 // add.8h V4, V4, V7
+	WORD $0x4e648442 // add.8h V2, V2, V4
+	WORD $0x0e61c044 // smull.8h V4, V2, V1
+	WORD $0x4e61c047 // smull2.8h V7, V2, V1
+	WORD $0x4ea7bc87 // addp.4s V7, V4, V7
+	WORD $0x4e21d8e2 // scvtf V2, V7
+	FMOVQ F2, 544(R25)
+	FMOVQ 144(R25), F4
+	FMOVQ 192(R25), F7
+	WORD $0x4e678488 // add.8h V8, V4, V7
+	FMOVQ 240(R25), F9
+	FMOVQ 288(R25), F10
+	WORD $0x4e6a852b // add.8h V11, V9, V10
+	WORD $0x4e6b8508 // add.8h V8, V8, V11
+	FMOVQ 336(R25), F11
+	FMOVQ 384(R25), F12
+	WORD $0x4e6c856e // add.8h V14, V11, V12
+	FMOVQ 432(R25), F15
+	FMOVQ 480(R25), F16
+	WORD $0x4e7085ed // add.8h V13, V15, V16
+	WORD $0x4e6d85cd // add.8h V13, V14, V13
+	WORD $0x4e6d8508 // add.8h V8, V8, V13
+	WORD $0x0e61c10d // smull.8h V13, V8, V1
+	WORD $0x4e61c10e // smull2.8h V14, V8, V1
+	WORD $0x4eaebdae // addp.4s V14, V13, V14
+	WORD $0x4e21d9c8 // scvtf V8, V14
+	FMOVQ F8, 560(R25)
+	WORD $0x0e73c26d // smull.8h V13, V19, V19
+	WORD $0x4e73c26e // smull2.8h V14, V19, V19
+	WORD $0x4eaebdae // addp.4s V14, V13, V14
+	WORD $0x0e74c28d // smull.8h V13, V20, V20
+	WORD $0x4e74c281 // smull2.8h V1, V20, V20
+	WORD $0x4ea1bda1 // addp.4s V1, V13, V1
+	WORD $0x4ea185c1 // add.4s V1, V14, V1
+	WORD $0x0e77c2ed // smull.8h V13, V23, V23
+	WORD $0x4e77c2ee // smull2.8h V14, V23, V23
+	WORD $0x4eaebdae // addp.4s V14, V13, V14
+	WORD $0x4eae8421 // add.4s V1, V1, V14
+	WORD $0x0e7ac34d // smull.8h V13, V26, V26
+	WORD $0x4e7ac34e // smull2.8h V14, V26, V26
+	WORD $0x4eaebdae // addp.4s V14, V13, V14
+	WORD $0x4eae8421 // add.4s V1, V1, V14
+	WORD $0x0e7dc3ad // smull.8h V13, V29, V29
+	WORD $0x4e7dc3ae // smull2.8h V14, V29, V29
+	WORD $0x4eaebdae // addp.4s V14, V13, V14
+	WORD $0x4eae8421 // add.4s V1, V1, V14
+	WORD $0x0e7fc3ed // smull.8h V13, V31, V31
+	WORD $0x4e7fc3ee // smull2.8h V14, V31, V31
+	WORD $0x4eaebdae // addp.4s V14, V13, V14
+	WORD $0x4eae8421 // add.4s V1, V1, V14
+	WORD $0x0e7cc38d // smull.8h V13, V28, V28
+	WORD $0x4e7cc38e // smull2.8h V14, V28, V28
+	WORD $0x4eaebdae // addp.4s V14, V13, V14
+	WORD $0x4eae8421 // add.4s V1, V1, V14
+	WORD $0x0e76c2cd // smull.8h V13, V22, V22
+	WORD $0x4e76c2ce // smull2.8h V14, V22, V22
+	WORD $0x4eaebdae // addp.4s V14, V13, V14
+	WORD $0x4eae8421 // add.4s V1, V1, V14
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e20dc0d // fmul V13, V0, V0
+	FMOVQ 352(R26), F14
+	WORD $0x6e2e1dad // eor V13, V13, V14
+	FMOVQ 80(R26), F18
+	WORD $0x4e32cc2d // fmla V13, V1, V18
+	FMOVQ F13, 576(R25)
+	WORD $0x0e71c261 // smull.8h V1, V19, V17
+	WORD $0x4e71c279 // smull2.8h V25, V19, V17
+	WORD $0x4eb9bc39 // addp.4s V25, V1, V25
+	WORD $0x0e75c281 // smull.8h V1, V20, V21
+	WORD $0x4e75c28d // smull2.8h V13, V20, V21
+	WORD $0x4eadbc2d // addp.4s V13, V1, V13
+	WORD $0x4ead8721 // add.4s V1, V25, V13
+	WORD $0x0e78c2ed // smull.8h V13, V23, V24
+	WORD $0x4e78c2f9 // smull2.8h V25, V23, V24
+	WORD $0x4eb9bdb9 // addp.4s V25, V13, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e7bc34d // smull.8h V13, V26, V27
+	WORD $0x4e7bc359 // smull2.8h V25, V26, V27
+	WORD $0x4eb9bdb9 // addp.4s V25, V13, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e7ec3ad // smull.8h V13, V29, V30
+	WORD $0x4e7ec3b9 // smull2.8h V25, V29, V30
+	WORD $0x4eb9bdb9 // addp.4s V25, V13, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e63c3ed // smull.8h V13, V31, V3
+	WORD $0x4e63c3f9 // smull2.8h V25, V31, V3
+	WORD $0x4eb9bdb9 // addp.4s V25, V13, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e65c38d // smull.8h V13, V28, V5
+	WORD $0x4e65c399 // smull2.8h V25, V28, V5
+	WORD $0x4eb9bdb9 // addp.4s V25, V13, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e66c2cd // smull.8h V13, V22, V6
+	WORD $0x4e66c2d9 // smull2.8h V25, V22, V6
+	WORD $0x4eb9bdb9 // addp.4s V25, V13, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e22dc0d // fmul V13, V0, V2
+	WORD $0x6e2e1dad // eor V13, V13, V14
+	WORD $0x4e32cc2d // fmla V13, V1, V18
+	WORD $0x0e64c261 // smull.8h V1, V19, V4
+	WORD $0x4e64c279 // smull2.8h V25, V19, V4
+	WORD $0x4eb9bc39 // addp.4s V25, V1, V25
+	WORD $0x0e67c281 // smull.8h V1, V20, V7
+	WORD $0x4e67c293 // smull2.8h V19, V20, V7
+	WORD $0x4eb3bc33 // addp.4s V19, V1, V19
+	WORD $0x4eb38721 // add.4s V1, V25, V19
+	WORD $0x0e69c2f3 // smull.8h V19, V23, V9
+	WORD $0x4e69c2f9 // smull2.8h V25, V23, V9
+	WORD $0x4eb9be79 // addp.4s V25, V19, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e6ac353 // smull.8h V19, V26, V10
+	WORD $0x4e6ac359 // smull2.8h V25, V26, V10
+	WORD $0x4eb9be79 // addp.4s V25, V19, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e6bc3b3 // smull.8h V19, V29, V11
+	WORD $0x4e6bc3b9 // smull2.8h V25, V29, V11
+	WORD $0x4eb9be79 // addp.4s V25, V19, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e6cc3f3 // smull.8h V19, V31, V12
+	WORD $0x4e6cc3f9 // smull2.8h V25, V31, V12
+	WORD $0x4eb9be79 // addp.4s V25, V19, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e6fc393 // smull.8h V19, V28, V15
+	WORD $0x4e6fc399 // smull2.8h V25, V28, V15
+	WORD $0x4eb9be79 // addp.4s V25, V19, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e70c2d3 // smull.8h V19, V22, V16
+	WORD $0x4e70c2d9 // smull2.8h V25, V22, V16
+	WORD $0x4eb9be79 // addp.4s V25, V19, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e28dc13 // fmul V19, V0, V8
+	WORD $0x6e2e1e73 // eor V19, V19, V14
+	WORD $0x4e32cc33 // fmla V19, V1, V18
+	WORD $0x0e71c221 // smull.8h V1, V17, V17
+	WORD $0x4e71c239 // smull2.8h V25, V17, V17
+	WORD $0x4eb9bc39 // addp.4s V25, V1, V25
+	WORD $0x0e75c2a1 // smull.8h V1, V21, V21
+	WORD $0x4e75c2b6 // smull2.8h V22, V21, V21
+	WORD $0x4eb6bc36 // addp.4s V22, V1, V22
+	WORD $0x4eb68721 // add.4s V1, V25, V22
+	WORD $0x0e78c316 // smull.8h V22, V24, V24
+	WORD $0x4e78c319 // smull2.8h V25, V24, V24
+	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e7bc376 // smull.8h V22, V27, V27
+	WORD $0x4e7bc379 // smull2.8h V25, V27, V27
+	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e7ec3d6 // smull.8h V22, V30, V30
+	WORD $0x4e7ec3d9 // smull2.8h V25, V30, V30
+	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e63c076 // smull.8h V22, V3, V3
+	WORD $0x4e63c079 // smull2.8h V25, V3, V3
+	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e65c0b6 // smull.8h V22, V5, V5
+	WORD $0x4e65c0b9 // smull2.8h V25, V5, V5
+	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x0e66c0d6 // smull.8h V22, V6, V6
+	WORD $0x4e66c0d9 // smull2.8h V25, V6, V6
+	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
+	WORD $0x4eb98421 // add.4s V1, V1, V25
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e22dc56 // fmul V22, V2, V2
+	WORD $0x6e2e1ed6 // eor V22, V22, V14
+	WORD $0x4e32cc36 // fmla V22, V1, V18
+	WORD $0x0e64c221 // smull.8h V1, V17, V4
+	WORD $0x4e64c239 // smull2.8h V25, V17, V4
+	WORD $0x4eb9bc39 // addp.4s V25, V1, V25
+	WORD $0x0e67c2a1 // smull.8h V1, V21, V7
+	WORD $0x4e67c2bc // smull2.8h V28, V21, V7
+	WORD $0x4ebcbc3c // addp.4s V28, V1, V28
+	WORD $0x4ebc8721 // add.4s V1, V25, V28
+	WORD $0x0e69c319 // smull.8h V25, V24, V9
+	WORD $0x4e69c31c // smull2.8h V28, V24, V9
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e6ac379 // smull.8h V25, V27, V10
+	WORD $0x4e6ac37c // smull2.8h V28, V27, V10
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e6bc3d9 // smull.8h V25, V30, V11
+	WORD $0x4e6bc3dc // smull2.8h V28, V30, V11
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e6cc079 // smull.8h V25, V3, V12
+	WORD $0x4e6cc07c // smull2.8h V28, V3, V12
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e6fc0b9 // smull.8h V25, V5, V15
+	WORD $0x4e6fc0bc // smull2.8h V28, V5, V15
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e70c0d9 // smull.8h V25, V6, V16
+	WORD $0x4e70c0dc // smull2.8h V28, V6, V16
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e28dc59 // fmul V25, V2, V8
+	WORD $0x6e2e1f39 // eor V25, V25, V14
+	WORD $0x4e32cc39 // fmla V25, V1, V18
+	WORD $0x0e64c081 // smull.8h V1, V4, V4
+	WORD $0x4e64c09c // smull2.8h V28, V4, V4
+	WORD $0x4ebcbc3c // addp.4s V28, V1, V28
+	WORD $0x0e67c0e1 // smull.8h V1, V7, V7
+	WORD $0x4e67c0e6 // smull2.8h V6, V7, V7
+	WORD $0x4ea6bc26 // addp.4s V6, V1, V6
+	WORD $0x4ea68781 // add.4s V1, V28, V6
+	WORD $0x0e69c126 // smull.8h V6, V9, V9
+	WORD $0x4e69c13c // smull2.8h V28, V9, V9
+	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e6ac146 // smull.8h V6, V10, V10
+	WORD $0x4e6ac15c // smull2.8h V28, V10, V10
+	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e6bc166 // smull.8h V6, V11, V11
+	WORD $0x4e6bc17c // smull2.8h V28, V11, V11
+	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e6cc186 // smull.8h V6, V12, V12
+	WORD $0x4e6cc19c // smull2.8h V28, V12, V12
+	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e6fc1e6 // smull.8h V6, V15, V15
+	WORD $0x4e6fc1fc // smull2.8h V28, V15, V15
+	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e70c206 // smull.8h V6, V16, V16
+	WORD $0x4e70c21c // smull2.8h V28, V16, V16
+	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e28dd06 // fmul V6, V8, V8
+	WORD $0x6e2e1cc6 // eor V6, V6, V14
+	WORD $0x4e32cc26 // fmla V6, V1, V18
+	FMOVQ 576(R25), F1
+	WORD $0x4e36d43c // fadd V28, V1, V22
+	WORD $0x4e26d79c // fadd V28, V28, V6
+	VMOVI $0, V18.B16
+	WORD $0x4e32e79c // fcmeq V28, V28, V18
+	FMOVQ F28, 592(R25)
+	WORD $0x4e22e410 // fcmeq V16, V0, V2
+	WORD $0x4e2de420 // fcmeq V0, V1, V13
+	WORD $0x4e201e00 // and V0, V16, V0
+	WORD $0x4e2de6d0 // fcmeq V16, V22, V13
+	WORD $0x4e301c00 // and V0, V0, V16
+	WORD $0x4e28e450 // fcmeq V16, V2, V8
+	WORD $0x4e39e6c8 // fcmeq V8, V22, V25
+	WORD $0x4e281e08 // and V8, V16, V8
+	WORD $0x4e39e4d0 // fcmeq V16, V6, V25
+	WORD $0x4e301d08 // and V8, V8, V16
+	WORD $0x4e281c00 // and V0, V0, V8
+	FMOVQ F0, 608(R25)
+	WORD $0x6ebca788 // umaxp.4s V8, V28, V28
+	VMOV V8.D[0], R27
+	TST R27, R27
+	VMOVI $0, V8.B16
+	VMOVI $0, V16.B16
+	FMOVQ 448(R26), F0
+	BEQ l586
+	FMOVQ 112(R25), F2
+	FMOVQ 112(R26), F15
+	WORD $0x4e2f1c45 // and V5, V2, V15
+	WORD $0x4e21d8ac // scvtf V12, V5
+	FMOVQ 464(R26), F3
+	WORD $0x6e23dd8c // fmul V12, V12, V3
+	WORD $0x4e21899f // frintn V31, V12
+	WORD $0x4e21a98b // fcvtns V11, V12
+	FMOVQ 336(R26), F30
+	WORD $0x6eace7cc // fcmgt V12, V30, V12
+	WORD $0x6e6e1d6c // bsl V12, V11, V14
+	FMOVQ 480(R26), F11
+	WORD $0x4e6b9d8c // mul.8h V12, V12, V11
+	FMOVQ 496(R26), F29
+	WORD $0x0e7dc18a // smull.8h V10, V12, V29
+	WORD $0x4e7dc19b // smull2.8h V27, V12, V29
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b195b // uzp1.8h V27, V10, V27
+	WORD $0x6e658765 // sub.8h V5, V27, V5
+	WORD $0x0e65c0aa // smull.8h V10, V5, V5
+	WORD $0x4e65c0ac // smull2.8h V12, V5, V5
+	WORD $0x4eacbd4c // addp.4s V12, V10, V12
+	FMOVQ 512(R26), F5
+	WORD $0x6e25dfea // fmul V10, V31, V5
+	WORD $0x4e21894a // frintn V10, V10
+	FMOVQ 528(R26), F27
+	WORD $0x4ebbcd5f // fmls V31, V10, V27
+	WORD $0x4e2f1e3a // and V26, V17, V15
+	WORD $0x4e21db49 // scvtf V9, V26
+	FMOVQ 544(R26), F24
+	WORD $0x6e38dd29 // fmul V9, V9, V24
+	WORD $0x4e218938 // frintn V24, V9
+	WORD $0x4e21a937 // fcvtns V23, V9
+	WORD $0x6ea9e7c9 // fcmgt V9, V30, V9
+	WORD $0x6e6e1ee9 // bsl V9, V23, V14
+	FMOVQ 560(R26), F23
+	WORD $0x4e779d29 // mul.8h V9, V9, V23
+	FMOVQ 576(R26), F23
+	WORD $0x0e77c127 // smull.8h V7, V9, V23
+	WORD $0x4e77c135 // smull2.8h V21, V9, V23
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e5518f5 // uzp1.8h V21, V7, V21
+	WORD $0x6e7a86a7 // sub.8h V7, V21, V26
+	WORD $0x0e67c0e9 // smull.8h V9, V7, V7
+	WORD $0x4e67c0f5 // smull2.8h V21, V7, V7
+	WORD $0x4eb5bd35 // addp.4s V21, V9, V21
+	WORD $0x4eb58587 // add.4s V7, V12, V21
+	WORD $0x6e25df09 // fmul V9, V24, V5
+	WORD $0x4e218929 // frintn V9, V9
+	WORD $0x4ebbcd38 // fmls V24, V9, V27
+	WORD $0x4e2f1c8c // and V12, V4, V15
+	WORD $0x4e21d995 // scvtf V21, V12
+	WORD $0x6e23deb5 // fmul V21, V21, V3
+	WORD $0x4e218aba // frintn V26, V21
+	WORD $0x4e21aaaf // fcvtns V15, V21
+	WORD $0x6eb5e7d5 // fcmgt V21, V30, V21
+	WORD $0x6e6e1df5 // bsl V21, V15, V14
+	WORD $0x4e6b9eaf // mul.8h V15, V21, V11
+	WORD $0x0e7dc1f5 // smull.8h V21, V15, V29
+	WORD $0x4e7dc1f7 // smull2.8h V23, V15, V29
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
+	WORD $0x6e6c86ec // sub.8h V12, V23, V12
+	WORD $0x0e6cc18f // smull.8h V15, V12, V12
+	WORD $0x4e6cc195 // smull2.8h V21, V12, V12
+	WORD $0x4eb5bdf5 // addp.4s V21, V15, V21
+	WORD $0x4eb584e7 // add.4s V7, V7, V21
+	WORD $0x6e25df4c // fmul V12, V26, V5
+	WORD $0x4e21898c // frintn V12, V12
+	WORD $0x4ebbcd9a // fmls V26, V12, V27
+	WORD $0x4eaad7ef // fsub V15, V31, V10
+	WORD $0x4ea9d715 // fsub V21, V24, V9
+	WORD $0x4eacd757 // fsub V23, V26, V12
+	WORD $0x6e2fddef // fmul V15, V15, V15
+	WORD $0x4e35ceaf // fmla V15, V21, V21
+	WORD $0x4e37ceef // fmla V15, V23, V23
+	WORD $0x6eb2e5ef // fcmgt V15, V15, V18
+	FMOVQ 592(R26), F21
+	WORD $0x4e2f1eaf // and V15, V21, V15
+	FMOVQ 608(R26), F23
+	WORD $0x4e37cd2c // fmla V12, V9, V23
+	FMOVQ 624(R26), F9
+	WORD $0x4e29cd4c // fmla V12, V10, V9
+	WORD $0x4ea1b98a // fcvtzs V10, V12
+	WORD $0x6eace7cc // fcmgt V12, V30, V12
+	WORD $0x6e6e1d4c // bsl V12, V10, V14
+	WORD $0x4e37cf1a // fmla V26, V24, V23
+	WORD $0x4e29cffa // fmla V26, V31, V9
+	WORD $0x4ea1bb4a // fcvtzs V10, V26
+	WORD $0x6ebae7d8 // fcmgt V24, V30, V26
+	WORD $0x6e6e1d58 // bsl V24, V10, V14
+	WORD $0x4e351dea // and V10, V15, V21
+	WORD $0x6f3f05ef // ushr.4s V15, V15, #1
+	WORD $0x4e351def // and V15, V15, V21
+	WORD $0x4eb86d9a // smin.4s V26, V12, V24
+	WORD $0x4eb8659f // smax.4s V31, V12, V24
+	WORD $0x4eac370c // cmgt.4s V12, V24, V12
+	WORD $0x6e2f1d4a // eor V10, V10, V15
+	WORD $0x4f305758 // shl.4s V24, V26, #16
+	WORD $0x4eb81ff8 // orr V24, V31, V24
+	WORD $0x4eaa854a // add.4s V10, V10, V10
+	WORD $0x4eaf1d4a // orr V10, V10, V15
+	WORD $0x4e2c1eac // and V12, V21, V12
+	WORD $0x6e2c1d4a // eor V10, V10, V12
+	WORD $0x4ea7340c // cmgt.4s V12, V0, V7
+	WORD $0x6eec1d18 // bif V24, V8, V12
+	WORD $0x6e701d4c // bsl V12, V10, V16
+	WORD $0x4ea06ce7 // smin.4s V7, V7, V0
+	WORD $0x6ebc1f08 // bit V8, V24, V28
+	WORD $0x6ebc1d90 // bit V16, V12, V28
+	WORD $0x6ebc1ce0 // bit V0, V7, V28
+	FMOVQ 544(R25), F2
+	FMOVQ 368(R25), F3
+	FMOVQ 416(R25), F5
+	FMOVQ 192(R25), F7
+	FMOVQ 240(R25), F9
+	FMOVQ 288(R25), F10
+	FMOVQ 336(R25), F11
+	FMOVQ 384(R25), F12
+	FMOVQ 432(R25), F15
+	FMOVQ 176(R25), F21
+	FMOVQ 208(R25), F23
+	FMOVQ 224(R25), F24
+	FMOVQ 256(R25), F26
+	FMOVQ 272(R25), F27
+	FMOVQ 304(R25), F29
+	FMOVQ 320(R25), F30
+	FMOVQ 352(R25), F31
+l586:
+	FMOVQ 640(R26), F0
+	WORD $0x6e201f92 // eor V18, V28, V0
+	WORD $0x6eb2a640 // umaxp.4s V0, V18, V18
+	VMOV V0.D[0], R27
+	TST R27, R27
+	BEQ l1076
+	FMOVQ F8, 624(R25)
+	FMOVQ F16, 640(R25)
+	WORD $0x6ea1e6c0 // fcmgt V0, V22, V1
+	VMOV V0.B16, V18.B16
+	WORD $0x6e611db2 // bsl V18, V13, V1
+	VMOV V0.B16, V16.B16
+	WORD $0x6e6d1ed0 // bsl V16, V22, V13
+	WORD $0x6e731f20 // bsl V0, V25, V19
+	WORD $0x6eb6e428 // fcmgt V8, V1, V22
+	WORD $0x6e761c28 // bsl V8, V1, V22
+	WORD $0x6ea8e4c8 // fcmgt V8, V6, V8
+	WORD $0x6ea81e72 // bit V18, V19, V8
+	WORD $0x6ea81f30 // bit V16, V25, V8
+	WORD $0x6e601cc8 // bsl V8, V6, V0
+	WORD $0x6e21de40 // fmul V0, V18, V1
+	WORD $0x4e2dce00 // fmla V0, V16, V13
+	WORD $0x4e33cd00 // fmla V0, V8, V19
+	WORD $0x6e2dde41 // fmul V1, V18, V13
+	WORD $0x4e36ce01 // fmla V1, V16, V22
+	WORD $0x4e39cd01 // fmla V1, V8, V25
+	WORD $0x6e33de4d // fmul V13, V18, V19
+	WORD $0x4e39ce0d // fmla V13, V16, V25
+	WORD $0x4e26cd0d // fmla V13, V8, V6
+	FMOVQ 448(R26), F6
+	WORD $0x4e261c08 // and V8, V0, V6
+	WORD $0x4e261c30 // and V16, V1, V6
+	WORD $0x4e261db2 // and V18, V13, V6
+	WORD $0x4e32d610 // fadd V16, V16, V18
+	WORD $0x4e30d508 // fadd V8, V8, V16
+	FMOVQ 656(R26), F16
+	WORD $0x6eb0e512 // fcmgt V18, V8, V16
+	WORD $0x6e701d12 // bsl V18, V8, V16
+	FMOVQ 672(R26), F8
+	WORD $0x6e32fd12 // fdiv V18, V8, V18
+	WORD $0x6e20de40 // fmul V0, V18, V0
+	WORD $0x6e21de41 // fmul V1, V18, V1
+	WORD $0x6e2dde4d // fmul V13, V18, V13
+	WORD $0x4e21a812 // fcvtns V18, V0
+	FMOVQ 336(R26), F19
+	WORD $0x6ea0e660 // fcmgt V0, V19, V0
+	WORD $0x6e6e1e40 // bsl V0, V18, V14
+	WORD $0x4e21a832 // fcvtns V18, V1
+	WORD $0x6ea1e661 // fcmgt V1, V19, V1
+	WORD $0x6e6e1e41 // bsl V1, V18, V14
+	WORD $0x4e21a9b2 // fcvtns V18, V13
+	WORD $0x6eade66d // fcmgt V13, V19, V13
+	WORD $0x6e6e1e4d // bsl V13, V18, V14
+	FMOVQ 0(R26), F18
+	WORD $0x4e120016 // tbl V22, V0, V18
+	FMOVQ 112(R25), F25
+	WORD $0x4e769f28 // mul.8h V8, V25, V22
+	WORD $0x4e120030 // tbl V16, V1, V18
+	WORD $0x4e709e26 // mul.8h V6, V17, V16
+	WORD $0x4e1201bc // tbl V28, V13, V18
+	WORD $0x4e7c9c92 // mul.8h V18, V4, V28
+	WORD $0x4e7284c6 // add.8h V6, V6, V18
+	WORD $0x4e668506 // add.8h V6, V8, V6
+	WORD $0x4e769e88 // mul.8h V8, V20, V22
+	WORD $0x4e709eb2 // mul.8h V18, V21, V16
+	WORD $0x4e7c9ce4 // mul.8h V4, V7, V28
+	WORD $0x4e648644 // add.8h V4, V18, V4
+	WORD $0x4e648504 // add.8h V4, V8, V4
+	WORD $0x4e769ee8 // mul.8h V8, V23, V22
+	WORD $0x4e709f12 // mul.8h V18, V24, V16
+	WORD $0x4e7c9d27 // mul.8h V7, V9, V28
+	WORD $0x4e678647 // add.8h V7, V18, V7
+	WORD $0x4e678507 // add.8h V7, V8, V7
+	WORD $0x4e769f48 // mul.8h V8, V26, V22
+	WORD $0x4e709f72 // mul.8h V18, V27, V16
+	WORD $0x4e7c9d49 // mul.8h V9, V10, V28
+	WORD $0x4e698649 // add.8h V9, V18, V9
+	WORD $0x4e698508 // add.8h V8, V8, V9
+	WORD $0x4e769fa9 // mul.8h V9, V29, V22
+	WORD $0x4e709fd2 // mul.8h V18, V30, V16
+	WORD $0x4e7c9d6a // mul.8h V10, V11, V28
+	WORD $0x4e6a864a // add.8h V10, V18, V10
+	WORD $0x4e6a8529 // add.8h V9, V9, V10
+	WORD $0x4e769fea // mul.8h V10, V31, V22
+	WORD $0x4e709c72 // mul.8h V18, V3, V16
+	WORD $0x4e7c9d8b // mul.8h V11, V12, V28
+	WORD $0x4e6b864b // add.8h V11, V18, V11
+	WORD $0x4e6b854a // add.8h V10, V10, V11
+	FMOVQ 400(R25), F11
+	WORD $0x4e769d72 // mul.8h V18, V11, V22
+	WORD $0x4e709cac // mul.8h V12, V5, V16
+	WORD $0x4e7c9de5 // mul.8h V5, V15, V28
+	WORD $0x4e658585 // add.8h V5, V12, V5
+	WORD $0x4e658645 // add.8h V5, V18, V5
+	FMOVQ 448(R25), F12
+	WORD $0x4e769d92 // mul.8h V18, V12, V22
+	FMOVQ 464(R25), F22
+	WORD $0x4e709ed0 // mul.8h V16, V22, V16
+	FMOVQ 480(R25), F15
+	WORD $0x4e7c9dfc // mul.8h V28, V15, V28
+	WORD $0x4e7c8610 // add.8h V16, V16, V28
+	WORD $0x4e708650 // add.8h V16, V18, V16
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x4e646cd2 // smin.8h V18, V6, V4
+	WORD $0x4e686cfc // smin.8h V28, V7, V8
+	WORD $0x4e7c6e52 // smin.8h V18, V18, V28
+	WORD $0x4e6a6d3c // smin.8h V28, V9, V10
+	WORD $0x4e706caf // smin.8h V15, V5, V16
+	WORD $0x4e6f6f8f // smin.8h V15, V28, V15
+	WORD $0x4e6f6e4f // smin.8h V15, V18, V15
+	FMOVQ 240(R26), F18
+	WORD $0x4e1201fc // tbl V28, V15, V18
+	WORD $0x4e7c6def // smin.8h V15, V15, V28
+	WORD $0x4f3005ef // sshr.4s V15, V15, #16
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x4e6464dc // smax.8h V28, V6, V4
+	WORD $0x4e6864f6 // smax.8h V22, V7, V8
+	WORD $0x4e766796 // smax.8h V22, V28, V22
+	WORD $0x4e6a653c // smax.8h V28, V9, V10
+	WORD $0x4e7064a3 // smax.8h V3, V5, V16
+	WORD $0x4e636783 // smax.8h V3, V28, V3
+	WORD $0x4e6366c3 // smax.8h V3, V22, V3
+	WORD $0x4e120076 // tbl V22, V3, V18
+	WORD $0x4e766463 // smax.8h V3, V3, V22
+	WORD $0x4f300463 // sshr.4s V3, V3, #16
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x4e23d5f6 // fadd V22, V15, V3
+	FMOVQ 688(R26), F28
+	WORD $0x6e3cded6 // fmul V22, V22, V28
+	WORD $0x4eafd463 // fsub V3, V3, V15
+	FMOVQ 80(R25), F15
+	FMOVQ 528(R25), F18
+	WORD $0x6e32ddfc // fmul V28, V15, V18
+	WORD $0x6e22ddf2 // fmul V18, V15, V2
+	FMOVQ 560(R25), F2
+	WORD $0x6e22ddfe // fmul V30, V15, V2
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	WORD $0x4e32cc20 // fmla V0, V1, V18
+	WORD $0x4e3ecda0 // fmla V0, V13, V30
+	FMOVQ 704(R26), F1
+	WORD $0x4e21cec0 // fmla V0, V22, V1
+	WORD $0x6e21dc63 // fmul V3, V3, V1
+	FMOVQ 720(R26), F13
+	WORD $0x6eade472 // fcmgt V18, V3, V13
+	WORD $0x6e6d1c72 // bsl V18, V3, V13
+	FMOVQ 736(R26), F3
+	WORD $0x4e23ce40 // fmla V0, V18, V3
+	FMOVQ 752(R26), F22
+	WORD $0x4e36ce40 // fmla V0, V18, V22
+	FMOVQ 768(R26), F28
+	WORD $0x6ebce41e // fcmgt V30, V0, V28
+	WORD $0x6e7c1c1e // bsl V30, V0, V28
+	FMOVQ 320(R26), F0
+	WORD $0x6ebee401 // fcmgt V1, V0, V30
+	WORD $0x6e601fc1 // bsl V1, V30, V0
+	WORD $0x4e21a83e // fcvtns V30, V1
+	WORD $0x6ea1e661 // fcmgt V1, V19, V1
+	WORD $0x6e6e1fc1 // bsl V1, V30, V14
+	FMOVQ 0(R26), F30
+	WORD $0x4e1e0021 // tbl V1, V1, V30
+	FMOVQ 784(R26), F3
+	WORD $0x6ea3e64d // fcmgt V13, V18, V3
+	WORD $0x6e631e4d // bsl V13, V18, V3
+	FMOVQ 800(R26), F18
+	WORD $0x6e2dfe4d // fdiv V13, V18, V13
+	WORD $0x4e21a9b2 // fcvtns V18, V13
+	WORD $0x6eade66d // fcmgt V13, V19, V13
+	WORD $0x6e6e1e4d // bsl V13, V18, V14
+	WORD $0x4e1e01ad // tbl V13, V13, V30
+	WORD $0x4e612cc6 // sqsub.8h V6, V6, V1
+	WORD $0x0e6dc0d2 // smull.8h V18, V6, V13
+	WORD $0x4e6dc0c3 // smull2.8h V3, V6, V13
+	WORD $0x4e435a43 // uzp2.8h V3, V18, V3
+	WORD $0x4f1b0463 // sshr.8h V3, V3, #5
+	WORD $0x4e612c84 // sqsub.8h V4, V4, V1
+	WORD $0x0e6dc086 // smull.8h V6, V4, V13
+	WORD $0x4e6dc092 // smull2.8h V18, V4, V13
+	WORD $0x4e5258d2 // uzp2.8h V18, V6, V18
+	WORD $0x4f1b0644 // sshr.8h V4, V18, #5
+	WORD $0x4e612ce6 // sqsub.8h V6, V7, V1
+	WORD $0x0e6dc0c7 // smull.8h V7, V6, V13
+	WORD $0x4e6dc0d2 // smull2.8h V18, V6, V13
+	WORD $0x4e5258f2 // uzp2.8h V18, V7, V18
+	WORD $0x4f1b0646 // sshr.8h V6, V18, #5
+	WORD $0x4e612d07 // sqsub.8h V7, V8, V1
+	WORD $0x0e6dc0e8 // smull.8h V8, V7, V13
+	WORD $0x4e6dc0f2 // smull2.8h V18, V7, V13
+	WORD $0x4e525912 // uzp2.8h V18, V8, V18
+	WORD $0x4f1b0647 // sshr.8h V7, V18, #5
+	WORD $0x4e612d28 // sqsub.8h V8, V9, V1
+	WORD $0x0e6dc109 // smull.8h V9, V8, V13
+	WORD $0x4e6dc112 // smull2.8h V18, V8, V13
+	WORD $0x4e525932 // uzp2.8h V18, V9, V18
+	WORD $0x4f1b0648 // sshr.8h V8, V18, #5
+	WORD $0x4e612d49 // sqsub.8h V9, V10, V1
+	WORD $0x0e6dc12a // smull.8h V10, V9, V13
+	WORD $0x4e6dc132 // smull2.8h V18, V9, V13
+	WORD $0x4e525952 // uzp2.8h V18, V10, V18
+	WORD $0x4f1b0649 // sshr.8h V9, V18, #5
+	WORD $0x4e612ca5 // sqsub.8h V5, V5, V1
+	WORD $0x0e6dc0aa // smull.8h V10, V5, V13
+	WORD $0x4e6dc0b2 // smull2.8h V18, V5, V13
+	WORD $0x4e525952 // uzp2.8h V18, V10, V18
+	WORD $0x4f1b0645 // sshr.8h V5, V18, #5
+	WORD $0x4e612e01 // sqsub.8h V1, V16, V1
+	WORD $0x0e6dc02a // smull.8h V10, V1, V13
+	WORD $0x4e6dc030 // smull2.8h V16, V1, V13
+	WORD $0x4e505950 // uzp2.8h V16, V10, V16
+	WORD $0x4f1b0601 // sshr.8h V1, V16, #5
+	WORD $0x4e64846a // add.8h V10, V3, V4
+	WORD $0x4e6784cd // add.8h V13, V6, V7
+	WORD $0x4e6d854a // add.8h V10, V10, V13
+	WORD $0x4e69850d // add.8h V13, V8, V9
+	WORD $0x4e6184b0 // add.8h V16, V5, V1
+	WORD $0x4e7085ad // add.8h V13, V13, V16
+	WORD $0x4e6d854a // add.8h V10, V10, V13
+	FMOVQ 208(R26), F13
+	WORD $0x0e6dc150 // smull.8h V16, V10, V13
+	WORD $0x4e6dc152 // smull2.8h V18, V10, V13
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x4e21da4a // scvtf V10, V18
+	WORD $0x0e63c070 // smull.8h V16, V3, V3
+	WORD $0x4e63c072 // smull2.8h V18, V3, V3
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x0e64c090 // smull.8h V16, V4, V4
+	WORD $0x4e64c08d // smull2.8h V13, V4, V4
+	WORD $0x4eadbe0d // addp.4s V13, V16, V13
+	WORD $0x4ead864d // add.4s V13, V18, V13
+	WORD $0x0e66c0d0 // smull.8h V16, V6, V6
+	WORD $0x4e66c0d2 // smull2.8h V18, V6, V6
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x4eb285ad // add.4s V13, V13, V18
+	WORD $0x0e67c0f0 // smull.8h V16, V7, V7
+	WORD $0x4e67c0f2 // smull2.8h V18, V7, V7
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x4eb285ad // add.4s V13, V13, V18
+	WORD $0x0e68c110 // smull.8h V16, V8, V8
+	WORD $0x4e68c112 // smull2.8h V18, V8, V8
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x4eb285ad // add.4s V13, V13, V18
+	WORD $0x0e69c130 // smull.8h V16, V9, V9
+	WORD $0x4e69c132 // smull2.8h V18, V9, V9
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x4eb285ad // add.4s V13, V13, V18
+	WORD $0x0e65c0b0 // smull.8h V16, V5, V5
+	WORD $0x4e65c0b2 // smull2.8h V18, V5, V5
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x4eb285ad // add.4s V13, V13, V18
+	WORD $0x0e61c030 // smull.8h V16, V1, V1
+	WORD $0x4e61c032 // smull2.8h V18, V1, V1
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x4eb285ad // add.4s V13, V13, V18
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x6e2e1db0 // eor V16, V13, V14
+	FMOVQ 816(R26), F18
+	WORD $0x4e32cd50 // fmla V16, V10, V18
+	WORD $0x0e79c072 // smull.8h V18, V3, V25
+	WORD $0x4e79c060 // smull2.8h V0, V3, V25
+	WORD $0x4ea0be40 // addp.4s V0, V18, V0
+	WORD $0x0e74c092 // smull.8h V18, V4, V20
+	WORD $0x4e74c09c // smull2.8h V28, V4, V20
+	WORD $0x4ebcbe5c // addp.4s V28, V18, V28
+	WORD $0x4ebc8400 // add.4s V0, V0, V28
+	WORD $0x0e77c0d2 // smull.8h V18, V6, V23
+	WORD $0x4e77c0dc // smull2.8h V28, V6, V23
+	WORD $0x4ebcbe5c // addp.4s V28, V18, V28
+	WORD $0x4ebc8400 // add.4s V0, V0, V28
+	WORD $0x0e7ac0f2 // smull.8h V18, V7, V26
+	WORD $0x4e7ac0fc // smull2.8h V28, V7, V26
+	WORD $0x4ebcbe5c // addp.4s V28, V18, V28
+	WORD $0x4ebc8400 // add.4s V0, V0, V28
+	WORD $0x0e7dc112 // smull.8h V18, V8, V29
+	WORD $0x4e7dc11c // smull2.8h V28, V8, V29
+	WORD $0x4ebcbe5c // addp.4s V28, V18, V28
+	WORD $0x4ebc8400 // add.4s V0, V0, V28
+	WORD $0x0e7fc132 // smull.8h V18, V9, V31
+	WORD $0x4e7fc13c // smull2.8h V28, V9, V31
+	WORD $0x4ebcbe5c // addp.4s V28, V18, V28
+	WORD $0x4ebc8400 // add.4s V0, V0, V28
+	WORD $0x0e6bc0b2 // smull.8h V18, V5, V11
+	WORD $0x4e6bc0bc // smull2.8h V28, V5, V11
+	WORD $0x4ebcbe5c // addp.4s V28, V18, V28
+	WORD $0x4ebc8400 // add.4s V0, V0, V28
+	WORD $0x0e6cc032 // smull.8h V18, V1, V12
+	WORD $0x4e6cc03c // smull2.8h V28, V1, V12
+	WORD $0x4ebcbe5c // addp.4s V28, V18, V28
+	WORD $0x4ebc8400 // add.4s V0, V0, V28
+	WORD $0x4e21d800 // scvtf V0, V0
+	FMOVQ 464(R26), F18
+	WORD $0x6e32dc00 // fmul V0, V0, V18
+	WORD $0x0e71c07c // smull.8h V28, V3, V17
+	WORD $0x4e71c076 // smull2.8h V22, V3, V17
+	WORD $0x4eb6bf96 // addp.4s V22, V28, V22
+	WORD $0x0e75c09c // smull.8h V28, V4, V21
+	WORD $0x4e75c08f // smull2.8h V15, V4, V21
+	WORD $0x4eafbf8f // addp.4s V15, V28, V15
+	WORD $0x4eaf86cf // add.4s V15, V22, V15
+	WORD $0x0e78c0d6 // smull.8h V22, V6, V24
+	WORD $0x4e78c0dc // smull2.8h V28, V6, V24
+	WORD $0x4ebcbedc // addp.4s V28, V22, V28
+	WORD $0x4ebc85ef // add.4s V15, V15, V28
+	WORD $0x0e7bc0f6 // smull.8h V22, V7, V27
+	WORD $0x4e7bc0fc // smull2.8h V28, V7, V27
+	WORD $0x4ebcbedc // addp.4s V28, V22, V28
+	WORD $0x4ebc85ef // add.4s V15, V15, V28
+	FMOVQ 320(R25), F22
+	WORD $0x0e76c11c // smull.8h V28, V8, V22
+	WORD $0x4e76c11e // smull2.8h V30, V8, V22
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe85ef // add.4s V15, V15, V30
+	FMOVQ 368(R25), F28
+	WORD $0x0e7cc13e // smull.8h V30, V9, V28
+	WORD $0x4e7cc133 // smull2.8h V19, V9, V28
+	WORD $0x4eb3bfd3 // addp.4s V19, V30, V19
+	WORD $0x4eb385ef // add.4s V15, V15, V19
+	FMOVQ 416(R25), F19
+	WORD $0x0e73c0be // smull.8h V30, V5, V19
+	WORD $0x4e73c0ac // smull2.8h V12, V5, V19
+	WORD $0x4eacbfcc // addp.4s V12, V30, V12
+	WORD $0x4eac85ec // add.4s V12, V15, V12
+	FMOVQ 464(R25), F15
+	WORD $0x0e6fc03e // smull.8h V30, V1, V15
+	WORD $0x4e6fc033 // smull2.8h V19, V1, V15
+	WORD $0x4eb3bfd3 // addp.4s V19, V30, V19
+	WORD $0x4eb3858c // add.4s V12, V12, V19
+	WORD $0x4e21d98c // scvtf V12, V12
+	FMOVQ 544(R26), F19
+	WORD $0x6e33dd8c // fmul V12, V12, V19
+	FMOVQ 144(R25), F30
+	WORD $0x0e7ec073 // smull.8h V19, V3, V30
+	WORD $0x4e7ec06f // smull2.8h V15, V3, V30
+	WORD $0x4eafbe6f // addp.4s V15, V19, V15
+	FMOVQ 192(R25), F3
+	WORD $0x0e63c093 // smull.8h V19, V4, V3
+	WORD $0x4e63c08b // smull2.8h V11, V4, V3
+	WORD $0x4eabbe6b // addp.4s V11, V19, V11
+	WORD $0x4eab85e4 // add.4s V4, V15, V11
+	FMOVQ 240(R25), F11
+	WORD $0x0e6bc0cf // smull.8h V15, V6, V11
+	WORD $0x4e6bc0d3 // smull2.8h V19, V6, V11
+	WORD $0x4eb3bdf3 // addp.4s V19, V15, V19
+	WORD $0x4eb38484 // add.4s V4, V4, V19
+	FMOVQ 288(R25), F6
+	WORD $0x0e66c0ef // smull.8h V15, V7, V6
+	WORD $0x4e66c0f3 // smull2.8h V19, V7, V6
+	WORD $0x4eb3bdf3 // addp.4s V19, V15, V19
+	WORD $0x4eb38484 // add.4s V4, V4, V19
+	FMOVQ 336(R25), F7
+	WORD $0x0e67c10f // smull.8h V15, V8, V7
+	WORD $0x4e67c113 // smull2.8h V19, V8, V7
+	WORD $0x4eb3bdf3 // addp.4s V19, V15, V19
+	WORD $0x4eb38484 // add.4s V4, V4, V19
+	FMOVQ 384(R25), F8
+	WORD $0x0e68c12f // smull.8h V15, V9, V8
+	WORD $0x4e68c133 // smull2.8h V19, V9, V8
+	WORD $0x4eb3bdf3 // addp.4s V19, V15, V19
+	WORD $0x4eb38484 // add.4s V4, V4, V19
+	FMOVQ 432(R25), F9
+	WORD $0x0e69c0af // smull.8h V15, V5, V9
+	WORD $0x4e69c0b3 // smull2.8h V19, V5, V9
+	WORD $0x4eb3bdf3 // addp.4s V19, V15, V19
+	WORD $0x4eb38484 // add.4s V4, V4, V19
+	FMOVQ 480(R25), F5
+	WORD $0x0e65c02f // smull.8h V15, V1, V5
+	WORD $0x4e65c033 // smull2.8h V19, V1, V5
+	WORD $0x4eb3bdf3 // addp.4s V19, V15, V19
+	WORD $0x4eb38481 // add.4s V1, V4, V19
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e32dc21 // fmul V1, V1, V18
+	WORD $0x6e2e1c04 // eor V4, V0, V14
+	FMOVQ 528(R25), F15
+	FMOVQ 832(R26), F19
+	WORD $0x4e33cde4 // fmla V4, V15, V19
+	WORD $0x6e2e1d8f // eor V15, V12, V14
+	FMOVQ 544(R25), F18
+	FMOVQ 848(R26), F5
+	WORD $0x4e25ce4f // fmla V15, V18, V5
+	WORD $0x6e2e1c32 // eor V18, V1, V14
+	WORD $0x4e33cc52 // fmla V18, V2, V19
+	WORD $0x6e2add42 // fmul V2, V10, V10
+	WORD $0x6e2e1c42 // eor V2, V2, V14
+	FMOVQ 80(R26), F10
+	WORD $0x4e2dcd42 // fmla V2, V10, V13
+	FMOVQ 864(R26), F5
+	WORD $0x6e25dc42 // fmul V2, V2, V5
+	VMOVI $0, V5.B16
+	WORD $0x4e25e44a // fcmeq V10, V2, V5
+	FMOVQ 880(R26), F19
+	WORD $0x4e2a1e6a // and V10, V19, V10
+	WORD $0x4e2ad5ad // fadd V13, V13, V10
+	WORD $0x4eaad60a // fsub V10, V16, V10
+	FMOVQ 96(R25), F16
+	WORD $0x6eb0e453 // fcmgt V19, V2, V16
+	WORD $0x6e701c53 // bsl V19, V2, V16
+	WORD $0x6e2e1d42 // eor V2, V10, V14
+	WORD $0x6e24dda4 // fmul V4, V13, V4
+	WORD $0x6e2fddaa // fmul V10, V13, V15
+	WORD $0x6e32ddaf // fmul V15, V13, V18
+	WORD $0x4e22cc04 // fmla V4, V0, V2
+	WORD $0x4e22cd8a // fmla V10, V12, V2
+	WORD $0x4e22cc2f // fmla V15, V1, V2
+	FMOVQ 896(R26), F18
+	WORD $0x6e33fe53 // fdiv V19, V18, V19
+	WORD $0x6e24de64 // fmul V4, V19, V4
+	WORD $0x6e2ade6a // fmul V10, V19, V10
+	WORD $0x6e2fde6f // fmul V15, V19, V15
+	WORD $0x6ea5e493 // fcmgt V19, V4, V5
+	WORD $0x4e331c84 // and V4, V4, V19
+	FMOVQ 912(R26), F19
+	WORD $0x6ea4e670 // fcmgt V16, V19, V4
+	WORD $0x6e731c90 // bsl V16, V4, V19
+	WORD $0x4e218a04 // frintn V4, V16
+	WORD $0x6ea5e550 // fcmgt V16, V10, V5
+	WORD $0x4e301d4a // and V10, V10, V16
+	FMOVQ 928(R26), F16
+	WORD $0x6eaae60e // fcmgt V14, V16, V10
+	WORD $0x6e701d4e // bsl V14, V10, V16
+	WORD $0x4e2189ca // frintn V10, V14
+	WORD $0x6ea5e5ee // fcmgt V14, V15, V5
+	WORD $0x4e2e1dee // and V14, V15, V14
+	WORD $0x6eaee66f // fcmgt V15, V19, V14
+	WORD $0x6e731dcf // bsl V15, V14, V19
+	WORD $0x4e2189ee // frintn V14, V15
+	FMOVQ 944(R26), F15
+	WORD $0x6e2fdc89 // fmul V9, V4, V15
+	WORD $0x4e218929 // frintn V9, V9
+	FMOVQ 608(R25), F8
+	WORD $0x6e6a1d28 // bsl V8, V9, V10
+	FMOVQ 608(R25), F9
+	WORD $0x6e6e1c89 // bsl V9, V4, V14
+	WORD $0x4e22cc80 // fmla V0, V4, V2
+	WORD $0x4e22cd0c // fmla V12, V8, V2
+	WORD $0x4e22cd21 // fmla V1, V9, V2
+	WORD $0x6e2dfe42 // fdiv V2, V18, V13
+	WORD $0x6e20dc40 // fmul V0, V2, V0
+	WORD $0x6e2cdc4a // fmul V10, V2, V12
+	WORD $0x6e21dc41 // fmul V1, V2, V1
+	WORD $0x6ea5e402 // fcmgt V2, V0, V5
+	WORD $0x4e221c00 // and V0, V0, V2
+	WORD $0x6ea0e662 // fcmgt V2, V19, V0
+	WORD $0x6e731c02 // bsl V2, V0, V19
+	WORD $0x4e218840 // frintn V0, V2
+	FMOVQ F0, 528(R25)
+	WORD $0x6ea5e542 // fcmgt V2, V10, V5
+	WORD $0x4e221d42 // and V2, V10, V2
+	WORD $0x6ea2e60a // fcmgt V10, V16, V2
+	WORD $0x6e701c4a // bsl V10, V2, V16
+	WORD $0x4e218942 // frintn V2, V10
+	WORD $0x6ea5e42a // fcmgt V10, V1, V5
+	WORD $0x4e2a1c21 // and V1, V1, V10
+	WORD $0x6ea1e66a // fcmgt V10, V19, V1
+	WORD $0x6e731c2a // bsl V10, V1, V19
+	WORD $0x4e218941 // frintn V1, V10
+	WORD $0x6e2fdc0a // fmul V10, V0, V15
+	WORD $0x4e21894a // frintn V10, V10
+	FMOVQ 608(R25), F12
+	WORD $0x6e621d4c // bsl V12, V10, V2
+	FMOVQ F12, 544(R25)
+	FMOVQ 608(R25), F2
+	WORD $0x6e611c02 // bsl V2, V0, V1
+	FMOVQ F2, 560(R25)
+	WORD $0x4ea4d401 // fsub V1, V0, V4
+	WORD $0x4ea8d58a // fsub V10, V12, V8
+	WORD $0x4ea9d44d // fsub V13, V2, V9
+	FMOVQ 960(R26), F14
+	WORD $0x6e2edc21 // fmul V1, V1, V14
+	FMOVQ 976(R26), F15
+	WORD $0x6e2fdd4a // fmul V10, V10, V15
+	WORD $0x6e2eddad // fmul V13, V13, V14
+	FMOVQ 448(R26), F16
+	WORD $0x4e301c32 // and V18, V1, V16
+	WORD $0x4e301d53 // and V19, V10, V16
+	WORD $0x4e301da5 // and V5, V13, V16
+	WORD $0x4e25d665 // fadd V5, V19, V5
+	WORD $0x4e25d645 // fadd V5, V18, V5
+	FMOVQ 656(R26), F18
+	WORD $0x6eb2e4b3 // fcmgt V19, V5, V18
+	WORD $0x6e721cb3 // bsl V19, V5, V18
+	FMOVQ 672(R26), F5
+	WORD $0x6e33fcb3 // fdiv V19, V5, V19
+	WORD $0x6e21de65 // fmul V5, V19, V1
+	WORD $0x6e2ade70 // fmul V16, V19, V10
+	WORD $0x6e2dde73 // fmul V19, V19, V13
+	WORD $0x4e21a8b2 // fcvtns V18, V5
+	FMOVQ 336(R26), F0
+	WORD $0x6ea5e405 // fcmgt V5, V0, V5
+	FMOVQ 352(R26), F2
+	WORD $0x6ea51e42 // bit V2, V18, V5
+	WORD $0x4e21aa05 // fcvtns V5, V16
+	WORD $0x6eb0e410 // fcmgt V16, V0, V16
+	FMOVQ 352(R26), F18
+	WORD $0x6eb01cb2 // bit V18, V5, V16
+	WORD $0x4e21aa65 // fcvtns V5, V19
+	WORD $0x6eb3e410 // fcmgt V16, V0, V19
+	FMOVQ 352(R26), F19
+	WORD $0x6eb01cb3 // bit V19, V5, V16
+	FMOVQ 0(R26), F5
+	WORD $0x4e050050 // tbl V16, V2, V5
+	WORD $0x4e709f39 // mul.8h V25, V25, V16
+	WORD $0x4e05024c // tbl V12, V18, V5
+	WORD $0x4e6c9e31 // mul.8h V17, V17, V12
+	WORD $0x4e050260 // tbl V0, V19, V5
+	WORD $0x4e609fde // mul.8h V30, V30, V0
+	WORD $0x4e7e8631 // add.8h V17, V17, V30
+	WORD $0x4e718731 // add.8h V17, V25, V17
+	WORD $0x4e709e94 // mul.8h V20, V20, V16
+	WORD $0x4e6c9eb5 // mul.8h V21, V21, V12
+	WORD $0x4e609c63 // mul.8h V3, V3, V0
+	WORD $0x4e6386a3 // add.8h V3, V21, V3
+	WORD $0x4e638683 // add.8h V3, V20, V3
+	WORD $0x4e709ef4 // mul.8h V20, V23, V16
+	WORD $0x4e6c9f15 // mul.8h V21, V24, V12
+	WORD $0x4e609d6b // mul.8h V11, V11, V0
+	WORD $0x4e6b86ab // add.8h V11, V21, V11
+	WORD $0x4e6b868b // add.8h V11, V20, V11
+	WORD $0x4e709f54 // mul.8h V20, V26, V16
+	WORD $0x4e6c9f75 // mul.8h V21, V27, V12
+	WORD $0x4e609cc6 // mul.8h V6, V6, V0
+	WORD $0x4e6686a6 // add.8h V6, V21, V6
+	WORD $0x4e668686 // add.8h V6, V20, V6
+	WORD $0x4e709fb4 // mul.8h V20, V29, V16
+	WORD $0x4e6c9ed5 // mul.8h V21, V22, V12
+	WORD $0x4e609ce7 // mul.8h V7, V7, V0
+	WORD $0x4e6786a7 // add.8h V7, V21, V7
+	WORD $0x4e678687 // add.8h V7, V20, V7
+	WORD $0x4e709ff4 // mul.8h V20, V31, V16
+	WORD $0x4e6c9f95 // mul.8h V21, V28, V12
+	FMOVQ 384(R25), F22
+	WORD $0x4e609ed6 // mul.8h V22, V22, V0
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x4e758694 // add.8h V20, V20, V21
+	FMOVQ 400(R25), F21
+	WORD $0x4e709eb5 // mul.8h V21, V21, V16
+	FMOVQ 416(R25), F22
+	WORD $0x4e6c9ed6 // mul.8h V22, V22, V12
+	FMOVQ 432(R25), F23
+	WORD $0x4e609ef7 // mul.8h V23, V23, V0
+	WORD $0x4e7786d6 // add.8h V22, V22, V23
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	FMOVQ 448(R25), F22
+	WORD $0x4e709ed0 // mul.8h V16, V22, V16
+	FMOVQ 464(R25), F22
+	WORD $0x4e6c9ecc // mul.8h V12, V22, V12
+	FMOVQ 480(R25), F22
+	WORD $0x4e609ec0 // mul.8h V0, V22, V0
+	WORD $0x4e608580 // add.8h V0, V12, V0
+	WORD $0x4e608600 // add.8h V0, V16, V0
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x4e21da4c // scvtf V12, V18
+	WORD $0x4e21da70 // scvtf V16, V19
+	WORD $0x6e2edc92 // fmul V18, V4, V14
+	WORD $0x6e2fdd13 // fmul V19, V8, V15
+	WORD $0x6e2edd36 // fmul V22, V9, V14
+	WORD $0x6e32dc52 // fmul V18, V2, V18
+	WORD $0x4e33cd92 // fmla V18, V12, V19
+	WORD $0x4e36ce12 // fmla V18, V16, V22
+	WORD $0x6e21dc41 // fmul V1, V2, V1
+	WORD $0x4e2acd81 // fmla V1, V12, V10
+	WORD $0x4e2dce01 // fmla V1, V16, V13
+	FMOVQ 752(R26), F2
+	WORD $0x4e22cc32 // fmla V18, V1, V2
+	FMOVQ 768(R26), F10
+	WORD $0x6eaae64c // fcmgt V12, V18, V10
+	WORD $0x6e6a1e4c // bsl V12, V18, V10
+	FMOVQ 320(R26), F13
+	WORD $0x6eace5b0 // fcmgt V16, V13, V12
+	WORD $0x6e6d1d90 // bsl V16, V12, V13
+	WORD $0x4e21aa0c // fcvtns V12, V16
+	FMOVQ 336(R26), F18
+	WORD $0x6eb0e650 // fcmgt V16, V18, V16
+	FMOVQ 352(R26), F19
+	WORD $0x6eb01d93 // bit V19, V12, V16
+	WORD $0x4e05026c // tbl V12, V19, V5
+	FMOVQ 784(R26), F16
+	WORD $0x6eb0e433 // fcmgt V19, V1, V16
+	WORD $0x6e701c33 // bsl V19, V1, V16
+	FMOVQ 800(R26), F1
+	WORD $0x6e33fc33 // fdiv V19, V1, V19
+	WORD $0x4e21aa76 // fcvtns V22, V19
+	WORD $0x6eb3e653 // fcmgt V19, V18, V19
+	FMOVQ 352(R26), F23
+	WORD $0x6eb31ed7 // bit V23, V22, V19
+	WORD $0x4e0502f3 // tbl V19, V23, V5
+	WORD $0x4e6c2e31 // sqsub.8h V17, V17, V12
+	WORD $0x0e73c236 // smull.8h V22, V17, V19
+	WORD $0x4e73c237 // smull2.8h V23, V17, V19
+	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
+	WORD $0x4f1b06f1 // sshr.8h V17, V23, #5
+	WORD $0x4e6c2c63 // sqsub.8h V3, V3, V12
+	WORD $0x0e73c076 // smull.8h V22, V3, V19
+	WORD $0x4e73c077 // smull2.8h V23, V3, V19
+	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
+	WORD $0x4f1b06e3 // sshr.8h V3, V23, #5
+	WORD $0x4e6c2d6b // sqsub.8h V11, V11, V12
+	WORD $0x0e73c176 // smull.8h V22, V11, V19
+	WORD $0x4e73c177 // smull2.8h V23, V11, V19
+	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
+	WORD $0x4f1b06eb // sshr.8h V11, V23, #5
+	WORD $0x4e6c2cc6 // sqsub.8h V6, V6, V12
+	WORD $0x0e73c0d6 // smull.8h V22, V6, V19
+	WORD $0x4e73c0d7 // smull2.8h V23, V6, V19
+	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
+	WORD $0x4f1b06e6 // sshr.8h V6, V23, #5
+	WORD $0x4e6c2ce7 // sqsub.8h V7, V7, V12
+	WORD $0x0e73c0f6 // smull.8h V22, V7, V19
+	WORD $0x4e73c0f7 // smull2.8h V23, V7, V19
+	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
+	WORD $0x4f1b06e7 // sshr.8h V7, V23, #5
+	WORD $0x4e6c2e94 // sqsub.8h V20, V20, V12
+	WORD $0x0e73c296 // smull.8h V22, V20, V19
+	WORD $0x4e73c297 // smull2.8h V23, V20, V19
+	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
+	WORD $0x4f1b06f4 // sshr.8h V20, V23, #5
+	WORD $0x4e6c2eb5 // sqsub.8h V21, V21, V12
+	WORD $0x0e73c2b6 // smull.8h V22, V21, V19
+	WORD $0x4e73c2b7 // smull2.8h V23, V21, V19
+	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
+	WORD $0x4f1b06f5 // sshr.8h V21, V23, #5
+	WORD $0x4e6c2c00 // sqsub.8h V0, V0, V12
+	WORD $0x0e73c00c // smull.8h V12, V0, V19
+	WORD $0x4e73c016 // smull2.8h V22, V0, V19
+	WORD $0x4e565996 // uzp2.8h V22, V12, V22
+	WORD $0x4f1b06c0 // sshr.8h V0, V22, #5
+	VMOVI $0, V12.B16
+	WORD $0x4e6c6631 // smax.8h V17, V17, V12
+	FMOVQ 480(R26), F19
+	WORD $0x4e736e31 // smin.8h V17, V17, V19
+	WORD $0x4e6c6463 // smax.8h V3, V3, V12
+	WORD $0x4e736c63 // smin.8h V3, V3, V19
+	WORD $0x4e6c656b // smax.8h V11, V11, V12
+	WORD $0x4e736d6b // smin.8h V11, V11, V19
+	WORD $0x4e6c64c6 // smax.8h V6, V6, V12
+	WORD $0x4e736cc6 // smin.8h V6, V6, V19
+	WORD $0x4e6c64e7 // smax.8h V7, V7, V12
+	WORD $0x4e736ce7 // smin.8h V7, V7, V19
+	WORD $0x4e6c6694 // smax.8h V20, V20, V12
+	WORD $0x4e736e94 // smin.8h V20, V20, V19
+	WORD $0x4e6c66b5 // smax.8h V21, V21, V12
+	WORD $0x4e736eb5 // smin.8h V21, V21, V19
+	WORD $0x4e6c6400 // smax.8h V0, V0, V12
+	WORD $0x4e736c00 // smin.8h V0, V0, V19
+	WORD $0x4f125463 // shl.8h V3, V3, #2
+	WORD $0x4f14556b // shl.8h V11, V11, #4
+	WORD $0x4f1654c6 // shl.8h V6, V6, #6
+	WORD $0x4f1854e7 // shl.8h V7, V7, #8
+	WORD $0x4f1a5694 // shl.8h V20, V20, #10
+	WORD $0x4f1c56b5 // shl.8h V21, V21, #12
+	WORD $0x4f1e5400 // shl.8h V0, V0, #14
+	WORD $0x4ea31e23 // orr V3, V17, V3
+	WORD $0x4ea61d66 // orr V6, V11, V6
+	WORD $0x4ea61c63 // orr V3, V3, V6
+	WORD $0x4eb41ce6 // orr V6, V7, V20
+	WORD $0x4ea01ea0 // orr V0, V21, V0
+	WORD $0x4ea01cc0 // orr V0, V6, V0
+	WORD $0x4ea01c60 // orr V0, V3, V0
+	FMOVQ 608(R26), F3
+	WORD $0x4e23cd09 // fmla V9, V8, V3
+	FMOVQ 624(R26), F6
+	WORD $0x4e26cc89 // fmla V9, V4, V6
+	WORD $0x4ea1b924 // fcvtzs V4, V9
+	WORD $0x6ea9e647 // fcmgt V7, V18, V9
+	FMOVQ 352(R26), F8
+	WORD $0x6ea71c88 // bit V8, V4, V7
+	FMOVQ 544(R25), F4
+	FMOVQ 560(R25), F7
+	WORD $0x4e23cc87 // fmla V7, V4, V3
+	FMOVQ 528(R25), F4
+	WORD $0x4e26cc87 // fmla V7, V4, V6
+	WORD $0x4ea1b8e4 // fcvtzs V4, V7
+	WORD $0x6ea7e647 // fcmgt V7, V18, V7
+	FMOVQ 352(R26), F9
+	WORD $0x6ea71c89 // bit V9, V4, V7
+	FMOVQ 592(R26), F4
+	WORD $0x4e241c07 // and V7, V0, V4
 	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
 	WORD $0x4e241c00 // and V0, V0, V4
-	WORD $0x4ea76cc9 // smin.4s V9, V6, V7
-	WORD $0x4ea764cf // smax.4s V15, V6, V7
-	WORD $0x4ea634e6 // cmgt.4s V6, V7, V6
-	WORD $0x6e201ca5 // eor V5, V5, V0
-	WORD $0x4f305527 // shl.4s V7, V9, #16
-	WORD $0x4ea71de7 // orr V7, V15, V7
-	WORD $0x4ea584a5 // add.4s V5, V5, V5
-	WORD $0x4ea01ca0 // orr V0, V5, V0
-	WORD $0x4e261c85 // and V5, V4, V6
-	WORD $0x6e251c00 // eor V0, V0, V5
-	FMOVQ 560(R25), F5
-	FMOVQ 528(R25), F6
-	WORD $0x6e671ca6 // bsl V6, V5, V7
-	FMOVQ 576(R25), F5
-	FMOVQ 528(R25), F29
-	WORD $0x6e601cbd // bsl V29, V5, V0
-	VMOV V6.B16, V23.B16
-	FMOVQ 208(R26), F31
-l1009:
-	FMOVQ 432(R25), F0
-	WORD $0x4e973801 // zip1.4s V1, V0, V23
-	WORD $0x4e977800 // zip2.4s V0, V0, V23
-	FMOVQ 448(R25), F2
-	WORD $0x4e9d3843 // zip1.4s V3, V2, V29
-	WORD $0x4e9d7842 // zip2.4s V2, V2, V29
+	WORD $0x4ea96d0b // smin.4s V11, V8, V9
+	WORD $0x4ea96511 // smax.4s V17, V8, V9
+	WORD $0x4ea83528 // cmgt.4s V8, V9, V8
+	WORD $0x6e201ce7 // eor V7, V7, V0
+	WORD $0x4f305569 // shl.4s V9, V11, #16
+	WORD $0x4ea91e29 // orr V9, V17, V9
+	WORD $0x4ea784e7 // add.4s V7, V7, V7
+	WORD $0x4ea01ce0 // orr V0, V7, V0
+	WORD $0x4e281c87 // and V7, V4, V8
+	WORD $0x6e271c00 // eor V0, V0, V7
+	FMOVQ 624(R25), F7
+	FMOVQ 592(R25), F8
+	WORD $0x6e691ce8 // bsl V8, V7, V9
+	FMOVQ 640(R25), F7
+	FMOVQ 592(R25), F9
+	WORD $0x6e601ce9 // bsl V9, V7, V0
+	VMOV V9.B16, V16.B16
+	FMOVQ 352(R26), F14
+l1076:
+	FMOVQ 496(R25), F0
+	WORD $0x4e883801 // zip1.4s V1, V0, V8
+	WORD $0x4e887800 // zip2.4s V0, V0, V8
+	FMOVQ 512(R25), F2
+	WORD $0x4e903843 // zip1.4s V3, V2, V16
+	WORD $0x4e907842 // zip2.4s V2, V2, V16
 	WORD $0x4e833824 // zip1.4s V4, V1, V3
 	WORD $0x4e837821 // zip2.4s V1, V1, V3
 	WORD $0x4e823803 // zip1.4s V3, V0, V2
@@ -1576,10 +1675,10 @@ l1009:
 	FMOVQ F0, 48(R8)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l18
+	BLT l22
 	RET
 
-TEXT ·searchBC3NEON(SB), 0, $1168-96
+TEXT ·searchBC3NEON(SB), 0, $1200-96
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -1600,48 +1699,56 @@ TEXT ·searchBC3NEON(SB), 0, $1168-96
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R26), F1
 	WORD $0x4e010000 // tbl V0, V0, V1
-	FMOVQ F0, 32(R25)
 	MOVD a7+88(FP), R8
+	FMOVQ 16(R26), F2
+	WORD $0x4e020000 // tbl V0, V0, V2
+	FMOVQ F0, 32(R25)
 	VMOVI $0, V2.B16
 	WORD $0x4e21d843 // scvtf V3, V2
 	FMOVQ F3, 48(R25)
-	FMOVQ 16(R26), F4
-	WORD $0x4ea49c44 // mul.4s V4, V2, V4
-	FMOVQ F4, 64(R25)
+	FMOVQ 32(R26), F4
+	WORD $0x4f185485 // shl.8h V5, V4, #8
+	WORD $0x4f1804a5 // sshr.8h V5, V5, #8
+	FMOVQ F5, 64(R25)
+	WORD $0x4f180484 // sshr.8h V4, V4, #8
+	FMOVQ F4, 80(R25)
+	FMOVQ 48(R26), F6
+	WORD $0x4ea69c46 // mul.4s V6, V2, V6
+	FMOVQ F6, 96(R25)
 	MOVD $·bc3Table0(SB), R9
 	MOVD $·bc3Table1(SB), R10
 	MOVD $23, R11
 	MUL R7, R11
 	ADD $2, R11, R11
-	FMOVQ 48(R26), F5
-	FMOVQ 864(R26), F6
-	WORD $0x6e26dca6 // fmul V6, V5, V6
-	FMOVQ F6, 80(R25)
-	VDUP R7, V7.S4
-	WORD $0x6ea28ce7 // cmeq.4s V7, V7, V2
-	FMOVQ 528(R26), F8
-	WORD $0x6e281ce7 // eor V7, V7, V8
-	FMOVQ F7, 96(R25)
-	WORD $0x4e010049 // tbl V9, V2, V1
-	FMOVQ F9, 112(R25)
+	FMOVQ 80(R26), F7
+	FMOVQ 992(R26), F8
+	WORD $0x6e28dce8 // fmul V8, V7, V8
+	FMOVQ F8, 112(R25)
+	VDUP R7, V9.S4
+	WORD $0x6ea28d29 // cmeq.4s V9, V9, V2
+	FMOVQ 640(R26), F10
+	WORD $0x6e2a1d29 // eor V9, V9, V10
+	FMOVQ F9, 128(R25)
+	WORD $0x4e01004b // tbl V11, V2, V1
+	FMOVQ F11, 144(R25)
 	MOVD $·bc3Table2(SB), R12
 	MOVD $·bc3Table3(SB), R13
 	MOVD $13, R14
 	MUL R7, R14
 	ADD $2, R14, R14
-	FMOVQ 32(R26), F10
-	WORD $0x6e25fd4a // fdiv V10, V10, V5
-	FMOVQ F10, 128(R25)
-	FMOVQ 64(R26), F11
-	WORD $0x6e2bdcab // fmul V11, V5, V11
-	FMOVQ F11, 144(R25)
+	FMOVQ 64(R26), F12
+	WORD $0x6e27fd8c // fdiv V12, V12, V7
+	FMOVQ F12, 160(R25)
+	FMOVQ 96(R26), F13
+	WORD $0x6e2ddced // fmul V13, V7, V13
+	FMOVQ F13, 176(R25)
 	MOVD $·bc3Table4(SB), R15
 	MOVD $·bc3Table5(SB), R16
 	MOVD $34, R17
 	MUL R7, R17
 	ADD $2, R17, R7
 	MOVD R1, R4
-l37:
+l41:
 	MOVD $16, R17
 	MUL R4, R17
 	ADD R17, R3, R19
@@ -1698,678 +1805,808 @@ l37:
 	WORD $0x4e8d3930 // zip1.4s V16, V9, V13
 	WORD $0x4e8d7929 // zip2.4s V9, V9, V13
 	WORD $0x4f30556d // shl.4s V13, V11, #16
-	FMOVQ 80(R26), F17
+	FMOVQ 112(R26), F17
 	WORD $0x6e6d1c71 // bsl V17, V3, V13
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	FMOVQ 80(R26), F13
-	WORD $0x6e6b1c6d // bsl V13, V3, V11
-	FMOVQ 96(R26), F3
-	WORD $0x4e231e2b // and V11, V17, V3
-	FMOVQ F11, 160(R25)
+	WORD $0x6f30046d // ushr.4s V13, V3, #16
+	FMOVQ 112(R26), F18
+	WORD $0x6e6b1db2 // bsl V18, V13, V11
+	FMOVQ 128(R26), F13
+	WORD $0x4e2d1e33 // and V19, V17, V13
+	FMOVQ F19, 192(R25)
 	WORD $0x6f180631 // ushr.8h V17, V17, #8
-	FMOVQ F17, 176(R25)
-	WORD $0x4e231db2 // and V18, V13, V3
-	FMOVQ F18, 192(R25)
-	WORD $0x6f1805ad // ushr.8h V13, V13, #8
-	WORD $0x4f305553 // shl.4s V19, V10, #16
-	FMOVQ 80(R26), F20
-	WORD $0x6e731c54 // bsl V20, V2, V19
-	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	FMOVQ 80(R26), F19
-	WORD $0x6e6a1c53 // bsl V19, V2, V10
-	WORD $0x4e231e82 // and V2, V20, V3
-	FMOVQ F2, 208(R25)
-	WORD $0x6f18068a // ushr.8h V10, V20, #8
-	FMOVQ F10, 224(R25)
-	WORD $0x4e231e74 // and V20, V19, V3
+	FMOVQ F17, 208(R25)
+	WORD $0x4e2d1e52 // and V18, V18, V13
+	FMOVQ F18, 224(R25)
+	WORD $0x4f305554 // shl.4s V20, V10, #16
+	FMOVQ 112(R26), F21
+	WORD $0x6e741c55 // bsl V21, V2, V20
+	WORD $0x6f300454 // ushr.4s V20, V2, #16
+	FMOVQ 112(R26), F22
+	WORD $0x6e6a1e96 // bsl V22, V20, V10
+	WORD $0x4e2d1eb4 // and V20, V21, V13
 	FMOVQ F20, 240(R25)
-	WORD $0x6f180673 // ushr.8h V19, V19, #8
-	WORD $0x4f305595 // shl.4s V21, V12, #16
-	FMOVQ 80(R26), F22
-	WORD $0x6e751c96 // bsl V22, V4, V21
-	WORD $0x6f300484 // ushr.4s V4, V4, #16
-	FMOVQ 80(R26), F21
-	WORD $0x6e6c1c95 // bsl V21, V4, V12
-	WORD $0x4e231ec4 // and V4, V22, V3
-	FMOVQ F4, 256(R25)
-	WORD $0x6f1806cc // ushr.8h V12, V22, #8
-	FMOVQ F12, 272(R25)
-	WORD $0x4e231eb6 // and V22, V21, V3
-	FMOVQ F22, 288(R25)
 	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
-	WORD $0x4f3054b7 // shl.4s V23, V5, #16
-	FMOVQ 80(R26), F24
-	WORD $0x6e771c18 // bsl V24, V0, V23
-	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 80(R26), F23
-	WORD $0x6e651c17 // bsl V23, V0, V5
-	WORD $0x4e231f00 // and V0, V24, V3
-	FMOVQ F0, 304(R25)
-	WORD $0x6f180705 // ushr.8h V5, V24, #8
-	FMOVQ F5, 320(R25)
-	WORD $0x4e231ef8 // and V24, V23, V3
-	FMOVQ F24, 336(R25)
-	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
-	WORD $0x4f3055f9 // shl.4s V25, V15, #16
-	FMOVQ 80(R26), F26
-	WORD $0x6e791cfa // bsl V26, V7, V25
-	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
-	FMOVQ 80(R26), F25
-	WORD $0x6e6f1cf9 // bsl V25, V7, V15
-	WORD $0x4e231f47 // and V7, V26, V3
-	FMOVQ F7, 352(R25)
-	WORD $0x6f18074f // ushr.8h V15, V26, #8
-	FMOVQ F15, 368(R25)
-	WORD $0x4e231f3a // and V26, V25, V3
-	FMOVQ F26, 384(R25)
-	WORD $0x6f180739 // ushr.8h V25, V25, #8
-	WORD $0x4f3055db // shl.4s V27, V14, #16
-	FMOVQ 80(R26), F28
-	WORD $0x6e7b1cdc // bsl V28, V6, V27
-	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
-	FMOVQ 80(R26), F27
-	WORD $0x6e6e1cdb // bsl V27, V6, V14
-	WORD $0x4e231f86 // and V6, V28, V3
-	FMOVQ F6, 400(R25)
-	WORD $0x6f18078e // ushr.8h V14, V28, #8
-	FMOVQ F14, 416(R25)
-	WORD $0x4e231f7c // and V28, V27, V3
-	FMOVQ F28, 432(R25)
+	FMOVQ F21, 256(R25)
+	WORD $0x4e2d1ed6 // and V22, V22, V13
+	FMOVQ F22, 272(R25)
+	WORD $0x4f305597 // shl.4s V23, V12, #16
+	FMOVQ 112(R26), F24
+	WORD $0x6e771c98 // bsl V24, V4, V23
+	WORD $0x6f300497 // ushr.4s V23, V4, #16
+	FMOVQ 112(R26), F25
+	WORD $0x6e6c1ef9 // bsl V25, V23, V12
+	WORD $0x4e2d1f17 // and V23, V24, V13
+	FMOVQ F23, 288(R25)
+	WORD $0x6f180718 // ushr.8h V24, V24, #8
+	FMOVQ F24, 304(R25)
+	WORD $0x4e2d1f39 // and V25, V25, V13
+	FMOVQ F25, 320(R25)
+	WORD $0x4f3054ba // shl.4s V26, V5, #16
+	FMOVQ 112(R26), F27
+	WORD $0x6e7a1c1b // bsl V27, V0, V26
+	WORD $0x6f30041a // ushr.4s V26, V0, #16
+	FMOVQ 112(R26), F28
+	WORD $0x6e651f5c // bsl V28, V26, V5
+	WORD $0x4e2d1f7a // and V26, V27, V13
+	FMOVQ F26, 336(R25)
 	WORD $0x6f18077b // ushr.8h V27, V27, #8
-	WORD $0x4f30561d // shl.4s V29, V16, #16
-	FMOVQ 80(R26), F30
-	WORD $0x6e7d1d1e // bsl V30, V8, V29
-	WORD $0x6f300508 // ushr.4s V8, V8, #16
-	FMOVQ 80(R26), F29
-	WORD $0x6e701d1d // bsl V29, V8, V16
-	WORD $0x4e231fc8 // and V8, V30, V3
-	FMOVQ F8, 448(R25)
-	WORD $0x6f1807d0 // ushr.8h V16, V30, #8
-	FMOVQ F16, 464(R25)
-	WORD $0x4e231fbe // and V30, V29, V3
-	FMOVQ F30, 480(R25)
-	WORD $0x6f1807bd // ushr.8h V29, V29, #8
-	WORD $0x4f30553f // shl.4s V31, V9, #16
-	FMOVQ 80(R26), F30
-	WORD $0x6e7f1c3e // bsl V30, V1, V31
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	FMOVQ 80(R26), F31
-	WORD $0x6e691c3f // bsl V31, V1, V9
-	WORD $0x4e231fc1 // and V1, V30, V3
-	FMOVQ F1, 496(R25)
-	WORD $0x6f1807c9 // ushr.8h V9, V30, #8
-	FMOVQ F9, 512(R25)
-	WORD $0x4e231ffe // and V30, V31, V3
-	FMOVQ F30, 528(R25)
-	WORD $0x6f1807ff // ushr.8h V31, V31, #8
-	FMOVQ 32(R25), F30
-	WORD $0x4ead1fcd // orr V13, V30, V13
-	WORD $0x4eb31fd3 // orr V19, V30, V19
-	WORD $0x4eb51fd5 // orr V21, V30, V21
-	WORD $0x4eb71fd7 // orr V23, V30, V23
-	FMOVQ F23, 544(R25)
-	WORD $0x4eb91fd9 // orr V25, V30, V25
+	FMOVQ F27, 352(R25)
+	WORD $0x4e2d1f9c // and V28, V28, V13
+	FMOVQ F28, 368(R25)
+	WORD $0x4f3055fd // shl.4s V29, V15, #16
+	FMOVQ 112(R26), F30
+	WORD $0x6e7d1cfe // bsl V30, V7, V29
+	WORD $0x6f3004fd // ushr.4s V29, V7, #16
+	FMOVQ 112(R26), F31
+	WORD $0x6e6f1fbf // bsl V31, V29, V15
+	WORD $0x4e2d1fdd // and V29, V30, V13
+	FMOVQ F29, 384(R25)
+	WORD $0x6f1807de // ushr.8h V30, V30, #8
+	FMOVQ F30, 400(R25)
+	WORD $0x4e2d1fff // and V31, V31, V13
+	FMOVQ F31, 416(R25)
+	WORD $0x4f3055df // shl.4s V31, V14, #16
+	FMOVQ 112(R26), F25
+	WORD $0x6e7f1cd9 // bsl V25, V6, V31
+	WORD $0x6f3004df // ushr.4s V31, V6, #16
+	FMOVQ 112(R26), F28
+	WORD $0x6e6e1ffc // bsl V28, V31, V14
+	WORD $0x4e2d1f3f // and V31, V25, V13
+	FMOVQ F31, 432(R25)
+	WORD $0x6f180739 // ushr.8h V25, V25, #8
+	FMOVQ F25, 448(R25)
+	WORD $0x4e2d1f9c // and V28, V28, V13
+	FMOVQ F28, 464(R25)
+	WORD $0x4f30561c // shl.4s V28, V16, #16
+	FMOVQ 112(R26), F18
+	WORD $0x6e7c1d12 // bsl V18, V8, V28
+	WORD $0x6f30051c // ushr.4s V28, V8, #16
+	FMOVQ 112(R26), F22
+	WORD $0x6e701f96 // bsl V22, V28, V16
+	WORD $0x4e2d1e5c // and V28, V18, V13
+	FMOVQ F28, 480(R25)
+	WORD $0x6f180652 // ushr.8h V18, V18, #8
+	FMOVQ F18, 496(R25)
+	WORD $0x4e2d1ed6 // and V22, V22, V13
+	FMOVQ F22, 512(R25)
+	WORD $0x4f305536 // shl.4s V22, V9, #16
+	FMOVQ 112(R26), F18
+	WORD $0x6e761c32 // bsl V18, V1, V22
+	WORD $0x6f300436 // ushr.4s V22, V1, #16
+	FMOVQ 112(R26), F25
+	WORD $0x6e691ed9 // bsl V25, V22, V9
+	WORD $0x4e2d1e56 // and V22, V18, V13
+	FMOVQ F22, 528(R25)
+	WORD $0x6f180652 // ushr.8h V18, V18, #8
+	FMOVQ F18, 544(R25)
+	WORD $0x4e2d1f39 // and V25, V25, V13
 	FMOVQ F25, 560(R25)
-	WORD $0x4ebb1fdb // orr V27, V30, V27
-	FMOVQ F27, 576(R25)
-	WORD $0x4ebd1fdd // orr V29, V30, V29
-	FMOVQ F29, 592(R25)
-	WORD $0x4ebf1fdf // orr V31, V30, V31
-	FMOVQ F31, 608(R25)
 	CMP $0, R8
-	VMOVI $0, V30.B16
-	VMOVI $0, V26.B16
-	BEQ l196
+	VMOVI $0, V25.B16
+	VMOVI $0, V18.B16
+	BEQ l232
+	FMOVQ 144(R26), F18
+	WORD $0x4e120079 // tbl V25, V3, V18
+	FMOVQ 160(R26), F30
+	WORD $0x4e1e0058 // tbl V24, V2, V30
+	FMOVQ 176(R26), F27
+	WORD $0x4e1b0091 // tbl V17, V4, V27
+	FMOVQ 192(R26), F21
+	WORD $0x4e150016 // tbl V22, V0, V21
+	WORD $0x4eb81f38 // orr V24, V25, V24
+	WORD $0x4eb61e31 // orr V17, V17, V22
+	WORD $0x4eb11f11 // orr V17, V24, V17
+	WORD $0x4e1200f6 // tbl V22, V7, V18
+	WORD $0x4e1e00d8 // tbl V24, V6, V30
+	WORD $0x4e1b0119 // tbl V25, V8, V27
+	WORD $0x4e15003c // tbl V28, V1, V21
+	WORD $0x4eb81ed6 // orr V22, V22, V24
+	WORD $0x4ebc1f38 // orr V24, V25, V28
+	WORD $0x4eb81ed6 // orr V22, V22, V24
+	WORD $0x4e120178 // tbl V24, V11, V18
+	WORD $0x4e1e0159 // tbl V25, V10, V30
+	WORD $0x4e1b019c // tbl V28, V12, V27
+	WORD $0x4e1500bd // tbl V29, V5, V21
+	WORD $0x4eb91f18 // orr V24, V24, V25
+	WORD $0x4ebd1f99 // orr V25, V28, V29
+	WORD $0x4eb91f18 // orr V24, V24, V25
+	WORD $0x4e1201f9 // tbl V25, V15, V18
+	WORD $0x4e1e01dc // tbl V28, V14, V30
+	WORD $0x4e1b021d // tbl V29, V16, V27
+	WORD $0x4e15013f // tbl V31, V9, V21
+	WORD $0x4ebc1f39 // orr V25, V25, V28
+	WORD $0x4ebf1fbc // orr V28, V29, V31
+	WORD $0x4ebc1f39 // orr V25, V25, V28
+	FMOVQ 32(R25), F28
+	WORD $0x4eb11f91 // orr V17, V28, V17
+	WORD $0x4eb61f96 // orr V22, V28, V22
+	WORD $0x4eb81f98 // orr V24, V28, V24
+	WORD $0x4eb91f99 // orr V25, V28, V25
+	WORD $0x4f30571d // shl.4s V29, V24, #16
+	FMOVQ 112(R26), F31
+	WORD $0x6e7d1e3f // bsl V31, V17, V29
+	WORD $0x6f300631 // ushr.4s V17, V17, #16
+	FMOVQ 112(R26), F29
+	WORD $0x6e781e3d // bsl V29, V17, V24
+	WORD $0x4e2d1ff1 // and V17, V31, V13
+	WORD $0x6f1807f8 // ushr.8h V24, V31, #8
+	WORD $0x4e2d1fbf // and V31, V29, V13
+	WORD $0x6f1807bd // ushr.8h V29, V29, #8
+	WORD $0x4f305737 // shl.4s V23, V25, #16
 	FMOVQ 112(R26), F26
-	WORD $0x4e7a9dbe // mul.8h V30, V13, V26
-	FMOVQ 128(R26), F28
-	WORD $0x0e7cc3d6 // smull.8h V22, V30, V28
-	WORD $0x4e7cc3d8 // smull2.8h V24, V30, V28
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x6e771eda // bsl V26, V22, V23
+	WORD $0x6f3006d6 // ushr.4s V22, V22, #16
+	FMOVQ 112(R26), F23
+	WORD $0x6e791ed7 // bsl V23, V22, V25
+	WORD $0x4e2d1f56 // and V22, V26, V13
+	WORD $0x6f180759 // ushr.8h V25, V26, #8
+	WORD $0x4e2d1efa // and V26, V23, V13
+	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
+	FMOVQ 208(R26), F19
+	WORD $0x4e739e31 // mul.8h V17, V17, V19
+	FMOVQ 224(R26), F20
+	WORD $0x0e74c22d // smull.8h V13, V17, V20
+	WORD $0x4e74c235 // smull2.8h V21, V17, V20
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e5519b5 // uzp1.8h V21, V13, V21
+	WORD $0x4e739f0d // mul.8h V13, V24, V19
+	WORD $0x0e74c1b1 // smull.8h V17, V13, V20
+	WORD $0x4e74c1b8 // smull2.8h V24, V13, V20
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
-	WORD $0x4e7a9e76 // mul.8h V22, V19, V26
-	WORD $0x0e7cc2de // smull.8h V30, V22, V28
-	WORD $0x4e7cc2d2 // smull2.8h V18, V22, V28
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521bd2 // uzp1.8h V18, V30, V18
-	WORD $0x4e7a9eb6 // mul.8h V22, V21, V26
-	WORD $0x0e7cc2de // smull.8h V30, V22, V28
-	WORD $0x4e7cc2d4 // smull2.8h V20, V22, V28
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541bd4 // uzp1.8h V20, V30, V20
-	WORD $0x4e7a9ef6 // mul.8h V22, V23, V26
-	WORD $0x0e7cc2de // smull.8h V30, V22, V28
-	WORD $0x4e7cc2c9 // smull2.8h V9, V22, V28
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312529 // srshr.4s V9, V9, #15
-	WORD $0x4e491bc9 // uzp1.8h V9, V30, V9
-	WORD $0x4e7a9f36 // mul.8h V22, V25, V26
-	WORD $0x0e7cc2de // smull.8h V30, V22, V28
-	WORD $0x4e7cc2d0 // smull2.8h V16, V22, V28
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e501bd0 // uzp1.8h V16, V30, V16
-	WORD $0x4e7a9f76 // mul.8h V22, V27, V26
-	WORD $0x0e7cc2de // smull.8h V30, V22, V28
-	WORD $0x4e7cc2ce // smull2.8h V14, V22, V28
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e1bce // uzp1.8h V14, V30, V14
-	WORD $0x4e7a9fb6 // mul.8h V22, V29, V26
-	WORD $0x0e7cc2de // smull.8h V30, V22, V28
-	WORD $0x4e7cc2cf // smull2.8h V15, V22, V28
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f1bcf // uzp1.8h V15, V30, V15
-	WORD $0x4e7a9ff6 // mul.8h V22, V31, V26
-	WORD $0x0e7cc2de // smull.8h V30, V22, V28
-	WORD $0x4e7cc2c5 // smull2.8h V5, V22, V28
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451bc5 // uzp1.8h V5, V30, V5
-	WORD $0x4f145652 // shl.8h V18, V18, #4
-	WORD $0x4f185694 // shl.8h V20, V20, #8
-	WORD $0x4f1c5529 // shl.8h V9, V9, #12
-	WORD $0x4eb21f12 // orr V18, V24, V18
-	WORD $0x4ea91e89 // orr V9, V20, V9
-	WORD $0x4ea91e49 // orr V9, V18, V9
-	WORD $0x4f1455ce // shl.8h V14, V14, #4
-	WORD $0x4f1855ef // shl.8h V15, V15, #8
-	WORD $0x4f1c54a5 // shl.8h V5, V5, #12
-	WORD $0x4eae1e0e // orr V14, V16, V14
-	WORD $0x4ea51de5 // orr V5, V15, V5
-	WORD $0x4ea51dc5 // orr V5, V14, V5
-	WORD $0x4f3054ae // shl.4s V14, V5, #16
-	FMOVQ 80(R26), F30
-	WORD $0x6e6e1d3e // bsl V30, V9, V14
-	WORD $0x6f300529 // ushr.4s V9, V9, #16
-	FMOVQ 80(R26), F14
-	WORD $0x6e651d2e // bsl V14, V9, V5
-	VMOV V14.B16, V26.B16
-	FMOVQ 320(R25), F5
-	FMOVQ 512(R25), F9
-	FMOVQ 416(R25), F14
-	FMOVQ 368(R25), F15
-	FMOVQ 464(R25), F16
-	FMOVQ 192(R25), F18
+	WORD $0x4e581a38 // uzp1.8h V24, V17, V24
+	WORD $0x4e739fed // mul.8h V13, V31, V19
+	WORD $0x0e74c1b1 // smull.8h V17, V13, V20
+	WORD $0x4e74c1bf // smull2.8h V31, V13, V20
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1a3f // uzp1.8h V31, V17, V31
+	WORD $0x4e739fad // mul.8h V13, V29, V19
+	WORD $0x0e74c1b1 // smull.8h V17, V13, V20
+	WORD $0x4e74c1bd // smull2.8h V29, V13, V20
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1a3d // uzp1.8h V29, V17, V29
+	WORD $0x4e739ecd // mul.8h V13, V22, V19
+	WORD $0x0e74c1b1 // smull.8h V17, V13, V20
+	WORD $0x4e74c1b6 // smull2.8h V22, V13, V20
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a36 // uzp1.8h V22, V17, V22
+	WORD $0x4e739f2d // mul.8h V13, V25, V19
+	WORD $0x0e74c1b1 // smull.8h V17, V13, V20
+	WORD $0x4e74c1b9 // smull2.8h V25, V13, V20
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591a39 // uzp1.8h V25, V17, V25
+	WORD $0x4e739f4d // mul.8h V13, V26, V19
+	WORD $0x0e74c1b1 // smull.8h V17, V13, V20
+	WORD $0x4e74c1ba // smull2.8h V26, V13, V20
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1a3a // uzp1.8h V26, V17, V26
+	WORD $0x4e739eed // mul.8h V13, V23, V19
+	WORD $0x0e74c1b1 // smull.8h V17, V13, V20
+	WORD $0x4e74c1b7 // smull2.8h V23, V13, V20
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571a37 // uzp1.8h V23, V17, V23
+	WORD $0x4f14570d // shl.8h V13, V24, #4
+	WORD $0x4f1857f1 // shl.8h V17, V31, #8
+	WORD $0x4f1c57b8 // shl.8h V24, V29, #12
+	WORD $0x4ead1ead // orr V13, V21, V13
+	WORD $0x4eb81e31 // orr V17, V17, V24
+	WORD $0x4eb11dad // orr V13, V13, V17
+	WORD $0x4f145731 // shl.8h V17, V25, #4
+	WORD $0x4f185755 // shl.8h V21, V26, #8
+	WORD $0x4f1c56f7 // shl.8h V23, V23, #12
+	WORD $0x4eb11ed1 // orr V17, V22, V17
+	WORD $0x4eb71eb5 // orr V21, V21, V23
+	WORD $0x4eb51e31 // orr V17, V17, V21
+	WORD $0x4f305635 // shl.4s V21, V17, #16
+	FMOVQ 112(R26), F25
+	WORD $0x6e751db9 // bsl V25, V13, V21
+	WORD $0x6f3005ad // ushr.4s V13, V13, #16
+	FMOVQ 112(R26), F21
+	WORD $0x6e711db5 // bsl V21, V13, V17
+	VMOV V21.B16, V18.B16
+	FMOVQ 128(R26), F13
+	FMOVQ 208(R25), F17
+	FMOVQ 192(R25), F19
 	FMOVQ 240(R25), F20
-	FMOVQ 288(R25), F22
-	FMOVQ 336(R25), F24
-	FMOVQ 432(R25), F28
-l196:
-	FMOVQ F30, 624(R25)
-	FMOVQ F26, 640(R25)
+	FMOVQ 256(R25), F21
+	FMOVQ 528(R25), F22
+	FMOVQ 288(R25), F23
+	FMOVQ 304(R25), F24
+	FMOVQ 336(R25), F26
+	FMOVQ 352(R25), F27
+	FMOVQ 480(R25), F28
+	FMOVQ 384(R25), F29
+	FMOVQ 400(R25), F30
+	FMOVQ 432(R25), F31
+l232:
+	FMOVQ F25, 576(R25)
+	FMOVQ F18, 592(R25)
 	CMP $0, R8
-	BNE l1587
-	WORD $0x4e736dba // smin.8h V26, V13, V19
-	WORD $0x4e776ebe // smin.8h V30, V21, V23
-	WORD $0x4e7e6f5a // smin.8h V26, V26, V30
-	WORD $0x4e7b6f3e // smin.8h V30, V25, V27
-	WORD $0x4e7f6fbc // smin.8h V28, V29, V31
-	WORD $0x4e7c6fdc // smin.8h V28, V30, V28
-	WORD $0x4e7c6f5a // smin.8h V26, V26, V28
-	FMOVQ 144(R26), F28
-	WORD $0x4e1c035e // tbl V30, V26, V28
-	WORD $0x4e7e6f5a // smin.8h V26, V26, V30
-	WORD $0x4f30075a // sshr.4s V26, V26, #16
-	WORD $0x4e21db5a // scvtf V26, V26
-	FMOVQ F26, 656(R25)
-	WORD $0x4e7365be // smax.8h V30, V13, V19
-	WORD $0x4e7766b6 // smax.8h V22, V21, V23
-	WORD $0x4e7667d6 // smax.8h V22, V30, V22
-	WORD $0x4e7b673e // smax.8h V30, V25, V27
-	WORD $0x4e7f67b8 // smax.8h V24, V29, V31
-	WORD $0x4e7867d8 // smax.8h V24, V30, V24
-	WORD $0x4e7866d6 // smax.8h V22, V22, V24
-	WORD $0x4e1c02d8 // tbl V24, V22, V28
-	WORD $0x4e7866d6 // smax.8h V22, V22, V24
-	WORD $0x4f3006d6 // sshr.4s V22, V22, #16
-	WORD $0x4e21dad6 // scvtf V22, V22
-	FMOVQ F22, 672(R25)
-	FMOVQ 160(R26), F24
-	WORD $0x6ebae71e // fcmgt V30, V24, V26
-	WORD $0x6e781f5e // bsl V30, V26, V24
-	FMOVQ 176(R26), F24
-	WORD $0x4e38d7d2 // fadd V18, V30, V24
-	WORD $0x6eb2e6d4 // fcmgt V20, V22, V18
-	WORD $0x6e721ed4 // bsl V20, V22, V18
-	FMOVQ F20, 688(R25)
-	WORD $0x4eb4d7d2 // fsub V18, V30, V20
-	FMOVQ F18, 704(R25)
-	WORD $0x4e21aa89 // fcvtns V9, V20
-	FMOVQ 192(R26), F16
-	WORD $0x6eb4e60e // fcmgt V14, V16, V20
-	FMOVQ 208(R26), F15
-	WORD $0x6eae1d2f // bit V15, V9, V14
-	FMOVQ 0(R26), F9
-	WORD $0x4e0901ee // tbl V14, V15, V9
-	FMOVQ 224(R26), F15
-	WORD $0x6e32fde5 // fdiv V5, V15, V18
-	FMOVQ 240(R26), F12
-	WORD $0x6eace4aa // fcmgt V10, V5, V12
-	WORD $0x6e6c1caa // bsl V10, V5, V12
-	FMOVQ 256(R26), F5
-	WORD $0x6eaae4b1 // fcmgt V17, V5, V10
-	WORD $0x6e651d51 // bsl V17, V10, V5
-	WORD $0x4e21aa2a // fcvtns V10, V17
-	WORD $0x6eb1e611 // fcmgt V17, V16, V17
-	FMOVQ 208(R26), F1
-	WORD $0x6eb11d41 // bit V1, V10, V17
-	WORD $0x4e090021 // tbl V1, V1, V9
-	WORD $0x6e6e85aa // sub.8h V10, V13, V14
-	WORD $0x0e61c151 // smull.8h V17, V10, V1
-	WORD $0x4e61c148 // smull2.8h V8, V10, V1
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e481a28 // uzp1.8h V8, V17, V8
-	WORD $0x6e6e866a // sub.8h V10, V19, V14
-	WORD $0x0e61c151 // smull.8h V17, V10, V1
-	WORD $0x4e61c146 // smull2.8h V6, V10, V1
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
-	WORD $0x4e461a26 // uzp1.8h V6, V17, V6
-	WORD $0x6e6e86aa // sub.8h V10, V21, V14
-	WORD $0x0e61c151 // smull.8h V17, V10, V1
-	WORD $0x4e61c147 // smull2.8h V7, V10, V1
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e471a27 // uzp1.8h V7, V17, V7
-	WORD $0x6e6e86ea // sub.8h V10, V23, V14
-	WORD $0x0e61c151 // smull.8h V17, V10, V1
-	WORD $0x4e61c140 // smull2.8h V0, V10, V1
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312400 // srshr.4s V0, V0, #15
-	WORD $0x4e401a20 // uzp1.8h V0, V17, V0
-	WORD $0x6e6e872a // sub.8h V10, V25, V14
-	WORD $0x0e61c151 // smull.8h V17, V10, V1
-	WORD $0x4e61c144 // smull2.8h V4, V10, V1
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441a24 // uzp1.8h V4, V17, V4
-	WORD $0x6e6e876a // sub.8h V10, V27, V14
-	WORD $0x0e61c151 // smull.8h V17, V10, V1
-	WORD $0x4e61c142 // smull2.8h V2, V10, V1
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312442 // srshr.4s V2, V2, #15
-	WORD $0x4e421a22 // uzp1.8h V2, V17, V2
-	WORD $0x6e6e87aa // sub.8h V10, V29, V14
-	WORD $0x0e61c151 // smull.8h V17, V10, V1
-	WORD $0x4e61c14b // smull2.8h V11, V10, V1
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b1a2b // uzp1.8h V11, V17, V11
-	WORD $0x6e6e87ea // sub.8h V10, V31, V14
-	WORD $0x0e61c14e // smull.8h V14, V10, V1
-	WORD $0x4e61c151 // smull2.8h V17, V10, V1
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e5119d1 // uzp1.8h V17, V14, V17
-	FMOVQ 272(R26), F1
-	WORD $0x4e211d08 // and V8, V8, V1
-	FMOVQ 288(R26), F10
-	WORD $0x4e080148 // tbl V8, V10, V8
-	WORD $0x4e211cc6 // and V6, V6, V1
-	WORD $0x4e060146 // tbl V6, V10, V6
-	WORD $0x4e211ce7 // and V7, V7, V1
-	WORD $0x4e070147 // tbl V7, V10, V7
-	WORD $0x4e211c00 // and V0, V0, V1
-	WORD $0x4e000140 // tbl V0, V10, V0
-	WORD $0x4e211c84 // and V4, V4, V1
-	WORD $0x4e040144 // tbl V4, V10, V4
-	WORD $0x4e211c42 // and V2, V2, V1
-	WORD $0x4e020142 // tbl V2, V10, V2
-	WORD $0x4e211d6b // and V11, V11, V1
-	WORD $0x4e0b014b // tbl V11, V10, V11
-	WORD $0x4e211e2e // and V14, V17, V1
-	WORD $0x4e0e014e // tbl V14, V10, V14
-	WORD $0x4f1354c6 // shl.8h V6, V6, #3
-	WORD $0x4f1654e7 // shl.8h V7, V7, #6
-	WORD $0x4f195400 // shl.8h V0, V0, #9
-	WORD $0x4ea61d06 // orr V6, V8, V6
-	WORD $0x4ea01ce0 // orr V0, V7, V0
-	WORD $0x4ea01cc0 // orr V0, V6, V0
-	WORD $0x4f135442 // shl.8h V2, V2, #3
-	WORD $0x4f165566 // shl.8h V6, V11, #6
-	WORD $0x4f1955c7 // shl.8h V7, V14, #9
+	BNE l1697
+	FMOVQ 144(R26), F18
+	WORD $0x4e120063 // tbl V3, V3, V18
+	FMOVQ 160(R26), F25
+	WORD $0x4e190042 // tbl V2, V2, V25
+	FMOVQ 176(R26), F30
+	WORD $0x4e1e0084 // tbl V4, V4, V30
+	FMOVQ 192(R26), F24
+	WORD $0x4e180000 // tbl V0, V0, V24
+	WORD $0x4ea21c62 // orr V2, V3, V2
+	WORD $0x4ea01c80 // orr V0, V4, V0
+	WORD $0x4ea01c40 // orr V0, V2, V0
+	WORD $0x4e1200e2 // tbl V2, V7, V18
+	WORD $0x4e1900c3 // tbl V3, V6, V25
+	WORD $0x4e1e0104 // tbl V4, V8, V30
+	WORD $0x4e180021 // tbl V1, V1, V24
+	WORD $0x4ea31c42 // orr V2, V2, V3
+	WORD $0x4ea11c81 // orr V1, V4, V1
+	WORD $0x4ea11c41 // orr V1, V2, V1
+	WORD $0x4e120162 // tbl V2, V11, V18
+	WORD $0x4e190143 // tbl V3, V10, V25
+	WORD $0x4e1e0184 // tbl V4, V12, V30
+	WORD $0x4e1800a5 // tbl V5, V5, V24
+	WORD $0x4ea31c42 // orr V2, V2, V3
+	WORD $0x4ea51c83 // orr V3, V4, V5
+	WORD $0x4ea31c42 // orr V2, V2, V3
+	WORD $0x4e1201e3 // tbl V3, V15, V18
+	WORD $0x4e1901c4 // tbl V4, V14, V25
+	WORD $0x4e1e0205 // tbl V5, V16, V30
+	WORD $0x4e180126 // tbl V6, V9, V24
+	WORD $0x4ea41c63 // orr V3, V3, V4
+	WORD $0x4ea61ca4 // orr V4, V5, V6
+	WORD $0x4ea41c63 // orr V3, V3, V4
+	FMOVQ 32(R25), F4
+	WORD $0x4ea01c80 // orr V0, V4, V0
+	WORD $0x4ea11c81 // orr V1, V4, V1
 	WORD $0x4ea21c82 // orr V2, V4, V2
-	WORD $0x4ea71cc4 // orr V4, V6, V7
-	WORD $0x4ea41c42 // orr V2, V2, V4
-	WORD $0x4f305444 // shl.4s V4, V2, #16
-	FMOVQ 80(R26), F6
-	WORD $0x6e641c06 // bsl V6, V0, V4
-	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 80(R26), F4
-	WORD $0x6e621c04 // bsl V4, V0, V2
-	FMOVQ 304(R26), F0
-	WORD $0x0e60c0c2 // smull.8h V2, V6, V0
-	WORD $0x4e60c0c7 // smull2.8h V7, V6, V0
-	WORD $0x4ea7bc47 // addp.4s V7, V2, V7
-	WORD $0x0e60c082 // smull.8h V2, V4, V0
-	WORD $0x4e60c086 // smull2.8h V6, V4, V0
-	WORD $0x4ea6bc46 // addp.4s V6, V2, V6
-	FMOVQ 320(R26), F2
-	VMOV V20.B16, V4.B16
-	WORD $0x4e22cfc4 // fmla V4, V30, V2
-	WORD $0x4ea1b888 // fcvtzs V8, V4
-	WORD $0x6ea4e604 // fcmgt V4, V16, V4
-	FMOVQ 208(R26), F11
-	WORD $0x6ea41d0b // bit V11, V8, V4
-	FMOVQ 64(R25), F4
-	WORD $0x6e241d68 // eor V8, V11, V4
-	WORD $0x4f3054eb // shl.4s V11, V7, #16
-	WORD $0x4eab1d08 // orr V8, V8, V11
-	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
-	WORD $0x4f2854c6 // shl.4s V6, V6, #8
-	WORD $0x4ea61ce6 // orr V6, V7, V6
-	WORD $0x4ebad6c7 // fsub V7, V22, V26
-	FMOVQ F7, 720(R25)
-	WORD $0x6eb8e4eb // fcmgt V11, V7, V24
-	FMOVQ F11, 736(R25)
-	WORD $0x6eaba56e // umaxp.4s V14, V11, V11
-	VMOV V14.D[0], R27
+	WORD $0x4ea31c83 // orr V3, V4, V3
+	WORD $0x4f305445 // shl.4s V5, V2, #16
+	FMOVQ 112(R26), F6
+	WORD $0x6e651c06 // bsl V6, V0, V5
+	WORD $0x6f300405 // ushr.4s V5, V0, #16
+	FMOVQ 112(R26), F7
+	WORD $0x6e621ca7 // bsl V7, V5, V2
+	WORD $0x4e2d1cc5 // and V5, V6, V13
+	WORD $0x6f1804c6 // ushr.8h V6, V6, #8
+	WORD $0x4e2d1ce8 // and V8, V7, V13
+	WORD $0x6f1804e7 // ushr.8h V7, V7, #8
+	FMOVQ F7, 608(R25)
+	WORD $0x4f305469 // shl.4s V9, V3, #16
+	FMOVQ 112(R26), F10
+	WORD $0x6e691c2a // bsl V10, V1, V9
+	WORD $0x6f300429 // ushr.4s V9, V1, #16
+	FMOVQ 112(R26), F11
+	WORD $0x6e631d2b // bsl V11, V9, V3
+	WORD $0x4e2d1d49 // and V9, V10, V13
+	FMOVQ F9, 624(R25)
+	WORD $0x6f18054a // ushr.8h V10, V10, #8
+	FMOVQ F10, 640(R25)
+	WORD $0x4e2d1d6c // and V12, V11, V13
+	FMOVQ F12, 656(R25)
+	WORD $0x6f18056b // ushr.8h V11, V11, #8
+	FMOVQ F11, 672(R25)
+	WORD $0x4e666cae // smin.8h V14, V5, V6
+	WORD $0x4e676d0f // smin.8h V15, V8, V7
+	WORD $0x4e6f6dce // smin.8h V14, V14, V15
+	WORD $0x4e6a6d2f // smin.8h V15, V9, V10
+	WORD $0x4e6b6d90 // smin.8h V16, V12, V11
+	WORD $0x4e706def // smin.8h V15, V15, V16
+	WORD $0x4e6f6dce // smin.8h V14, V14, V15
+	FMOVQ 240(R26), F15
+	WORD $0x4e0f01d0 // tbl V16, V14, V15
+	WORD $0x4e706dce // smin.8h V14, V14, V16
+	WORD $0x4f3005ce // sshr.4s V14, V14, #16
+	WORD $0x4e21d9ce // scvtf V14, V14
+	FMOVQ F14, 688(R25)
+	WORD $0x4e6664b0 // smax.8h V16, V5, V6
+	WORD $0x4e676512 // smax.8h V18, V8, V7
+	WORD $0x4e726610 // smax.8h V16, V16, V18
+	WORD $0x4e6a6532 // smax.8h V18, V9, V10
+	WORD $0x4e6b6598 // smax.8h V24, V12, V11
+	WORD $0x4e786652 // smax.8h V18, V18, V24
+	WORD $0x4e726610 // smax.8h V16, V16, V18
+	WORD $0x4e0f0212 // tbl V18, V16, V15
+	WORD $0x4e726610 // smax.8h V16, V16, V18
+	WORD $0x4f300610 // sshr.4s V16, V16, #16
+	WORD $0x4e21da10 // scvtf V16, V16
+	FMOVQ F16, 704(R25)
+	WORD $0x6e216c12 // umin.16b V18, V0, V1
+	WORD $0x6e236c58 // umin.16b V24, V2, V3
+	WORD $0x6e386e52 // umin.16b V18, V18, V24
+	WORD $0x4e0f0258 // tbl V24, V18, V15
+	WORD $0x6e386e52 // umin.16b V18, V18, V24
+	FMOVQ 256(R26), F24
+	WORD $0x4e180259 // tbl V25, V18, V24
+	WORD $0x6e396e52 // umin.16b V18, V18, V25
+	FMOVQ 272(R26), F25
+	WORD $0x6e396e52 // umin.16b V18, V18, V25
+	WORD $0x6e216419 // umax.16b V25, V0, V1
+	WORD $0x6e23645e // umax.16b V30, V2, V3
+	WORD $0x6e3e6739 // umax.16b V25, V25, V30
+	WORD $0x4e0f033e // tbl V30, V25, V15
+	WORD $0x6e3e6739 // umax.16b V25, V25, V30
+	WORD $0x4e18033e // tbl V30, V25, V24
+	WORD $0x6e3e6739 // umax.16b V25, V25, V30
+	FMOVQ 288(R26), F30
+	WORD $0x4e3e8658 // add.16b V24, V18, V30
+	WORD $0x6e386738 // umax.16b V24, V25, V24
+	WORD $0x6e328719 // sub.16b V25, V24, V18
+	WORD $0x6f280739 // ushr.4s V25, V25, #24
+	WORD $0x4e21db39 // scvtf V25, V25
+	FMOVQ 304(R26), F30
+	WORD $0x6e39ffd9 // fdiv V25, V30, V25
+	FMOVQ 320(R26), F4
+	WORD $0x6eb9e49b // fcmgt V27, V4, V25
+	WORD $0x6e641f3b // bsl V27, V25, V4
+	WORD $0x4e21ab79 // fcvtns V25, V27
+	FMOVQ 336(R26), F17
+	WORD $0x6ebbe63b // fcmgt V27, V17, V27
+	FMOVQ 352(R26), F21
+	WORD $0x6ebb1f35 // bit V21, V25, V27
+	FMOVQ 0(R26), F25
+	WORD $0x4e1902b5 // tbl V21, V21, V25
+	WORD $0x6e208700 // sub.16b V0, V24, V0
+	WORD $0x4e2d1c1b // and V27, V0, V13
+	WORD $0x0e75c376 // smull.8h V22, V27, V21
+	WORD $0x4e75c37c // smull2.8h V28, V27, V21
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1adc // uzp1.8h V28, V22, V28
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x0e75c016 // smull.8h V22, V0, V21
+	WORD $0x4e75c01b // smull2.8h V27, V0, V21
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1adb // uzp1.8h V27, V22, V27
+	WORD $0x4f185760 // shl.8h V0, V27, #8
+	WORD $0x4ea01f80 // orr V0, V28, V0
+	FMOVQ 368(R26), F22
+	WORD $0x4e361c00 // and V0, V0, V22
+	FMOVQ 384(R26), F27
+	WORD $0x4e000360 // tbl V0, V27, V0
+	WORD $0x4e2d1c1c // and V28, V0, V13
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	FMOVQ 64(R25), F29
+	WORD $0x4e7d9f9c // mul.8h V28, V28, V29
+	FMOVQ 80(R25), F31
+	WORD $0x4e7f9c00 // mul.8h V0, V0, V31
+	WORD $0x4e600f80 // sqadd.8h V0, V28, V0
+	FMOVQ 400(R26), F28
+	WORD $0x0e7cc017 // smull.8h V23, V0, V28
+	WORD $0x4e7cc01a // smull2.8h V26, V0, V28
+	WORD $0x4ebabefa // addp.4s V26, V23, V26
+	WORD $0x6e218700 // sub.16b V0, V24, V1
+	WORD $0x4e2d1c01 // and V1, V0, V13
+	WORD $0x0e75c037 // smull.8h V23, V1, V21
+	WORD $0x4e75c033 // smull2.8h V19, V1, V21
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531af3 // uzp1.8h V19, V23, V19
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x0e75c001 // smull.8h V1, V0, V21
+	WORD $0x4e75c017 // smull2.8h V23, V0, V21
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571837 // uzp1.8h V23, V1, V23
+	WORD $0x4f1856e0 // shl.8h V0, V23, #8
+	WORD $0x4ea01e60 // orr V0, V19, V0
+	WORD $0x4e361c00 // and V0, V0, V22
+	WORD $0x4e000360 // tbl V0, V27, V0
+	WORD $0x4e2d1c01 // and V1, V0, V13
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x4e7d9c21 // mul.8h V1, V1, V29
+	WORD $0x4e7f9c00 // mul.8h V0, V0, V31
+	WORD $0x4e600c20 // sqadd.8h V0, V1, V0
+	WORD $0x0e7cc001 // smull.8h V1, V0, V28
+	WORD $0x4e7cc013 // smull2.8h V19, V0, V28
+	WORD $0x4eb3bc33 // addp.4s V19, V1, V19
+	WORD $0x6e228700 // sub.16b V0, V24, V2
+	WORD $0x4e2d1c01 // and V1, V0, V13
+	WORD $0x0e75c022 // smull.8h V2, V1, V21
+	WORD $0x4e75c037 // smull2.8h V23, V1, V21
+	WORD $0x4f312442 // srshr.4s V2, V2, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571857 // uzp1.8h V23, V2, V23
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x0e75c001 // smull.8h V1, V0, V21
+	WORD $0x4e75c002 // smull2.8h V2, V0, V21
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4f312442 // srshr.4s V2, V2, #15
+	WORD $0x4e421822 // uzp1.8h V2, V1, V2
+	WORD $0x4f185440 // shl.8h V0, V2, #8
+	WORD $0x4ea01ee0 // orr V0, V23, V0
+	WORD $0x4e361c00 // and V0, V0, V22
+	WORD $0x4e000360 // tbl V0, V27, V0
+	WORD $0x4e2d1c01 // and V1, V0, V13
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x4e7d9c21 // mul.8h V1, V1, V29
+	WORD $0x4e7f9c00 // mul.8h V0, V0, V31
+	WORD $0x4e600c20 // sqadd.8h V0, V1, V0
+	WORD $0x0e7cc001 // smull.8h V1, V0, V28
+	WORD $0x4e7cc002 // smull2.8h V2, V0, V28
+	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
+	WORD $0x6e238700 // sub.16b V0, V24, V3
+	WORD $0x4e2d1c01 // and V1, V0, V13
+	WORD $0x0e75c023 // smull.8h V3, V1, V21
+	WORD $0x4e75c037 // smull2.8h V23, V1, V21
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571877 // uzp1.8h V23, V3, V23
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x0e75c001 // smull.8h V1, V0, V21
+	WORD $0x4e75c003 // smull2.8h V3, V0, V21
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4e431823 // uzp1.8h V3, V1, V3
+	WORD $0x4f185460 // shl.8h V0, V3, #8
+	WORD $0x4ea01ee0 // orr V0, V23, V0
+	WORD $0x4e361c00 // and V0, V0, V22
+	WORD $0x4e000360 // tbl V0, V27, V0
+	WORD $0x4e2d1c01 // and V1, V0, V13
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x4e7d9c21 // mul.8h V1, V1, V29
+	WORD $0x4e7f9c00 // mul.8h V0, V0, V31
+	WORD $0x4e600c20 // sqadd.8h V0, V1, V0
+	WORD $0x0e7cc001 // smull.8h V1, V0, V28
+	WORD $0x4e7cc003 // smull2.8h V3, V0, V28
+	WORD $0x4ea3bc23 // addp.4s V3, V1, V3
+	FMOVQ 416(R26), F0
+	WORD $0x4e000301 // tbl V1, V24, V0
+	FMOVQ 432(R26), F21
+	WORD $0x4e150257 // tbl V23, V18, V21
+	WORD $0x4eb71c21 // orr V1, V1, V23
+	WORD $0x6f280717 // ushr.4s V23, V24, #24
+	WORD $0x4e21daf7 // scvtf V23, V23
+	FMOVQ F23, 720(R25)
+	WORD $0x6f280652 // ushr.4s V18, V18, #24
+	WORD $0x4e21da52 // scvtf V18, V18
+	WORD $0x4f2c5673 // shl.4s V19, V19, #12
+	WORD $0x4eb31f53 // orr V19, V26, V19
+	WORD $0x4f2c5463 // shl.4s V3, V3, #12
+	WORD $0x4ea31c42 // orr V2, V2, V3
+	FMOVQ 96(R25), F3
+	WORD $0x6e231c21 // eor V1, V1, V3
+	WORD $0x4f305678 // shl.4s V24, V19, #16
+	WORD $0x4eb81c21 // orr V1, V1, V24
+	WORD $0x6f300673 // ushr.4s V19, V19, #16
+	WORD $0x4f285442 // shl.4s V2, V2, #8
+	WORD $0x4ea21e62 // orr V2, V19, V2
+	WORD $0x4eaed613 // fsub V19, V16, V14
+	FMOVQ F19, 736(R25)
+	FMOVQ 1008(R26), F24
+	WORD $0x6eb8e67a // fcmgt V26, V19, V24
+	FMOVQ F26, 752(R25)
+	WORD $0x6ebaa740 // umaxp.4s V0, V26, V26
+	VMOV V0.D[0], R27
 	TST R27, R27
-	FMOVQ 336(R26), F14
-	BEQ l833
-	FMOVQ F8, 752(R25)
-	FMOVQ F6, 768(R25)
-	FMOVQ F14, 784(R25)
-	FMOVQ 880(R26), F17
-	WORD $0x4e31e6dc // fcmeq V28, V22, V17
-	FMOVQ F28, 800(R25)
-	FMOVQ 48(R25), F3
-	WORD $0x4e23e742 // fcmeq V2, V26, V3
-	FMOVQ F2, 816(R25)
-	WORD $0x4e7385a0 // add.8h V0, V13, V19
-	WORD $0x4e7786aa // add.8h V10, V21, V23
-	WORD $0x4e6a8400 // add.8h V0, V0, V10
-	WORD $0x4e7b872a // add.8h V10, V25, V27
-	WORD $0x4e7f87a1 // add.8h V1, V29, V31
-	WORD $0x4e618541 // add.8h V1, V10, V1
-	WORD $0x4e618400 // add.8h V0, V0, V1
-	FMOVQ 112(R26), F1
-	WORD $0x0e61c00a // smull.8h V10, V0, V1
-	WORD $0x4e61c016 // smull2.8h V22, V0, V1
-	WORD $0x4eb6bd56 // addp.4s V22, V10, V22
-	WORD $0x4e21dac0 // scvtf V0, V22
-	FMOVQ F0, 832(R25)
+	FMOVQ 448(R26), F0
+	BEQ l943
+	FMOVQ F1, 768(R25)
+	FMOVQ F2, 784(R25)
+	FMOVQ F0, 800(R25)
+	WORD $0x4eb7d655 // fsub V21, V18, V23
+	FMOVQ F21, 816(R25)
+	FMOVQ 1024(R26), F28
+	WORD $0x4e3ce61d // fcmeq V29, V16, V28
+	FMOVQ F29, 832(R25)
+	FMOVQ 48(R25), F31
+	WORD $0x4e3fe5d4 // fcmeq V20, V14, V31
+	FMOVQ F20, 848(R25)
+	WORD $0x4e6684af // add.8h V15, V5, V6
+	WORD $0x4e67850d // add.8h V13, V8, V7
+	WORD $0x4e6d85ed // add.8h V13, V15, V13
+	WORD $0x4e6a852f // add.8h V15, V9, V10
+	WORD $0x4e6b859b // add.8h V27, V12, V11
+	WORD $0x4e7b85ef // add.8h V15, V15, V27
+	WORD $0x4e6f85ad // add.8h V13, V13, V15
+	FMOVQ 208(R26), F15
+	WORD $0x0e6fc1bb // smull.8h V27, V13, V15
+	WORD $0x4e6fc1b6 // smull2.8h V22, V13, V15
+	WORD $0x4eb6bf76 // addp.4s V22, V27, V22
+	WORD $0x4e21dacd // scvtf V13, V22
+	FMOVQ F13, 864(R25)
 	CMP $0, R11
-	FMOVQ 336(R26), F0
+	FMOVQ 448(R26), F0
 	MOVD R1, R19
 	VMOVI $0, V1.B16
-	FMOVQ 208(R26), F2
+	FMOVQ 352(R26), F2
+	FMOVQ 1040(R26), F3
 	FMOVQ 896(R26), F4
-	FMOVQ 768(R26), F5
-	BLE l735
-l313:
-	FMOVQ F20, 848(R25)
-	FMOVQ F30, 864(R25)
-	FMOVQ F0, 880(R25)
+	BLE l845
+l423:
+	FMOVQ F23, 880(R25)
+	FMOVQ F18, 896(R25)
+	FMOVQ F0, 912(R25)
 	MOVD $40, R20
 	MUL R19, R20
 	ADD R20, R9, R20
 	MOVW 12(R20), R21
 	CMP $0, R21
-	VMOV V20.B16, V6.B16
-	VMOV V30.B16, V7.B16
-	BEQ l340
-	FMOVS 16(R20), F6
-	VDUP V6.S[0], V6.S4
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	WORD $0x4e26d686 // fadd V6, V20, V6
-	WORD $0x6ea1e4c7 // fcmgt V7, V6, V1
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x6ea6e627 // fcmgt V7, V17, V6
-	WORD $0x6e711cc7 // bsl V7, V6, V17
-	WORD $0x4e2188e6 // frintn V6, V7
-	WORD $0x6ea3e4c7 // fcmgt V7, V6, V3
-	WORD $0x6e631cc7 // bsl V7, V6, V3
-	FMOVQ 800(R25), F6
-	WORD $0x6e671e26 // bsl V6, V17, V7
-	FMOVS 28(R20), F7
+	VMOV V23.B16, V7.B16
+	VMOV V18.B16, V9.B16
+	BEQ l450
+	FMOVS 16(R20), F7
 	VDUP V7.S[0], V7.S4
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x4e27d7c7 // fadd V7, V30, V7
-	WORD $0x6ea1e4e8 // fcmgt V8, V7, V1
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x6ea7e628 // fcmgt V8, V17, V7
-	WORD $0x6e711ce8 // bsl V8, V7, V17
-	WORD $0x4e218907 // frintn V7, V8
-	WORD $0x6ea3e4e8 // fcmgt V8, V7, V3
-	WORD $0x6e631ce8 // bsl V8, V7, V3
-	FMOVQ 816(R25), F7
-	WORD $0x6e681c67 // bsl V7, V3, V8
-l340:
+	WORD $0x4e27d6e7 // fadd V7, V23, V7
+	WORD $0x6ea1e4e9 // fcmgt V9, V7, V1
+	WORD $0x4e291ce7 // and V7, V7, V9
+	WORD $0x6ea7e789 // fcmgt V9, V28, V7
+	WORD $0x6e7c1ce9 // bsl V9, V7, V28
+	WORD $0x4e218927 // frintn V7, V9
+	WORD $0x6ebfe4e9 // fcmgt V9, V7, V31
+	WORD $0x6e7f1ce9 // bsl V9, V7, V31
+	FMOVQ 832(R25), F7
+	WORD $0x6e691f87 // bsl V7, V28, V9
+	FMOVS 28(R20), F9
+	VDUP V9.S[0], V9.S4
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x4e29d649 // fadd V9, V18, V9
+	WORD $0x6ea1e52a // fcmgt V10, V9, V1
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x6ea9e78a // fcmgt V10, V28, V9
+	WORD $0x6e7c1d2a // bsl V10, V9, V28
+	WORD $0x4e218949 // frintn V9, V10
+	WORD $0x6ebfe52a // fcmgt V10, V9, V31
+	WORD $0x6e7f1d2a // bsl V10, V9, V31
+	FMOVQ 848(R25), F9
+	WORD $0x6e6a1fe9 // bsl V9, V31, V10
+l450:
 	MOVW 8(R20), R21
 	CMP $0, R21
-	BEQ l469
-	WORD $0x4eb4d7c6 // fsub V6, V30, V20
-	WORD $0x4e21aa87 // fcvtns V7, V20
-	WORD $0x6eb4e608 // fcmgt V8, V16, V20
-	WORD $0x6e621ce8 // bsl V8, V7, V2
-	WORD $0x4e090107 // tbl V7, V8, V9
-	FMOVQ 224(R26), F8
-	WORD $0x6e26fd06 // fdiv V6, V8, V6
-	FMOVQ 240(R26), F10
-	WORD $0x6eaae4cb // fcmgt V11, V6, V10
-	WORD $0x6e6a1ccb // bsl V11, V6, V10
-	FMOVQ 256(R26), F6
-	WORD $0x6eabe4cc // fcmgt V12, V6, V11
-	WORD $0x6e661d6c // bsl V12, V11, V6
-	WORD $0x4e21a98b // fcvtns V11, V12
-	WORD $0x6eace60c // fcmgt V12, V16, V12
-	WORD $0x6e621d6c // bsl V12, V11, V2
-	WORD $0x4e09018b // tbl V11, V12, V9
-	WORD $0x6e6785ac // sub.8h V12, V13, V7
-	WORD $0x0e6bc18e // smull.8h V14, V12, V11
-	WORD $0x4e6bc18f // smull2.8h V15, V12, V11
+	BEQ l579
+	WORD $0x4eb7d647 // fsub V7, V18, V23
+	WORD $0x4e21aae9 // fcvtns V9, V23
+	WORD $0x6eb7e62a // fcmgt V10, V17, V23
+	WORD $0x6e621d2a // bsl V10, V9, V2
+	WORD $0x4e190149 // tbl V9, V10, V25
+	FMOVQ 304(R26), F10
+	WORD $0x6e27fd47 // fdiv V7, V10, V7
+	FMOVQ 768(R26), F11
+	WORD $0x6eabe4ec // fcmgt V12, V7, V11
+	WORD $0x6e6b1cec // bsl V12, V7, V11
+	FMOVQ 320(R26), F7
+	WORD $0x6eace4ed // fcmgt V13, V7, V12
+	WORD $0x6e671d8d // bsl V13, V12, V7
+	WORD $0x4e21a9ac // fcvtns V12, V13
+	WORD $0x6eade62d // fcmgt V13, V17, V13
+	WORD $0x6e621d8d // bsl V13, V12, V2
+	WORD $0x4e1901ac // tbl V12, V13, V25
+	WORD $0x6e6984ad // sub.8h V13, V5, V9
+	WORD $0x0e6cc1ae // smull.8h V14, V13, V12
+	WORD $0x4e6cc1af // smull2.8h V15, V13, V12
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
 	WORD $0x4f3125ef // srshr.4s V15, V15, #15
 	WORD $0x4e4f19cf // uzp1.8h V15, V14, V15
-	WORD $0x6e67866c // sub.8h V12, V19, V7
-	WORD $0x0e6bc18e // smull.8h V14, V12, V11
-	WORD $0x4e6bc192 // smull2.8h V18, V12, V11
+	WORD $0x6e6984cd // sub.8h V13, V6, V9
+	WORD $0x0e6cc1ae // smull.8h V14, V13, V12
+	WORD $0x4e6cc1b0 // smull2.8h V16, V13, V12
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e5219d2 // uzp1.8h V18, V14, V18
-	WORD $0x6e6786ac // sub.8h V12, V21, V7
-	WORD $0x0e6bc18e // smull.8h V14, V12, V11
-	WORD $0x4e6bc196 // smull2.8h V22, V12, V11
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e5019d0 // uzp1.8h V16, V14, V16
+	WORD $0x6e69850d // sub.8h V13, V8, V9
+	WORD $0x0e6cc1ae // smull.8h V14, V13, V12
+	WORD $0x4e6cc1b3 // smull2.8h V19, V13, V12
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e5619d6 // uzp1.8h V22, V14, V22
-	FMOVQ 544(R25), F12
-	WORD $0x6e67858e // sub.8h V14, V12, V7
-	WORD $0x0e6bc1d7 // smull.8h V23, V14, V11
-	WORD $0x4e6bc1d9 // smull2.8h V25, V14, V11
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591af9 // uzp1.8h V25, V23, V25
-	FMOVQ 560(R25), F14
-	WORD $0x6e6785d7 // sub.8h V23, V14, V7
-	WORD $0x0e6bc2fa // smull.8h V26, V23, V11
-	WORD $0x4e6bc2fb // smull2.8h V27, V23, V11
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	FMOVQ 576(R25), F23
-	WORD $0x6e6786fa // sub.8h V26, V23, V7
-	WORD $0x0e6bc35c // smull.8h V28, V26, V11
-	WORD $0x4e6bc35d // smull2.8h V29, V26, V11
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	FMOVQ 592(R25), F26
-	WORD $0x6e67875c // sub.8h V28, V26, V7
-	WORD $0x0e6bc39f // smull.8h V31, V28, V11
-	WORD $0x4e6bc39e // smull2.8h V30, V28, V11
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bfe // uzp1.8h V30, V31, V30
-	FMOVQ 608(R25), F28
-	WORD $0x6e678787 // sub.8h V7, V28, V7
-	WORD $0x0e6bc0ff // smull.8h V31, V7, V11
-	WORD $0x4e6bc0f4 // smull2.8h V20, V7, V11
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e5319d3 // uzp1.8h V19, V14, V19
+	FMOVQ 608(R25), F13
+	WORD $0x6e6985ae // sub.8h V14, V13, V9
+	WORD $0x0e6cc1d4 // smull.8h V20, V14, V12
+	WORD $0x4e6cc1d5 // smull2.8h V21, V14, V12
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541bf4 // uzp1.8h V20, V31, V20
-	WORD $0x4e6165e7 // smax.8h V7, V15, V1
-	WORD $0x4e646ce7 // smin.8h V7, V7, V4
-	WORD $0x4e61664b // smax.8h V11, V18, V1
-	WORD $0x4e646d6b // smin.8h V11, V11, V4
-	WORD $0x4e6166cf // smax.8h V15, V22, V1
-	WORD $0x4e646def // smin.8h V15, V15, V4
-	WORD $0x4e616732 // smax.8h V18, V25, V1
-	WORD $0x4e646e52 // smin.8h V18, V18, V4
-	WORD $0x4e616776 // smax.8h V22, V27, V1
-	WORD $0x4e646ed6 // smin.8h V22, V22, V4
-	WORD $0x4e6167b9 // smax.8h V25, V29, V1
-	WORD $0x4e646f39 // smin.8h V25, V25, V4
-	WORD $0x4e6167db // smax.8h V27, V30, V1
-	WORD $0x4e646f7b // smin.8h V27, V27, V4
-	WORD $0x4e616694 // smax.8h V20, V20, V1
-	WORD $0x4e646e94 // smin.8h V20, V20, V4
-	WORD $0x4e6b84fd // add.8h V29, V7, V11
-	WORD $0x4e7285fe // add.8h V30, V15, V18
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	FMOVQ 624(R25), F14
+	WORD $0x6e6985d4 // sub.8h V20, V14, V9
+	WORD $0x0e6cc296 // smull.8h V22, V20, V12
+	WORD $0x4e6cc29a // smull2.8h V26, V20, V12
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1ada // uzp1.8h V26, V22, V26
+	FMOVQ 640(R25), F20
+	WORD $0x6e698696 // sub.8h V22, V20, V9
+	WORD $0x0e6cc2db // smull.8h V27, V22, V12
+	WORD $0x4e6cc2dd // smull2.8h V29, V22, V12
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	FMOVQ 656(R25), F22
+	WORD $0x6e6986db // sub.8h V27, V22, V9
+	WORD $0x0e6cc37e // smull.8h V30, V27, V12
+	WORD $0x4e6cc372 // smull2.8h V18, V27, V12
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521bd2 // uzp1.8h V18, V30, V18
+	FMOVQ 672(R25), F27
+	WORD $0x6e698769 // sub.8h V9, V27, V9
+	WORD $0x0e6cc13e // smull.8h V30, V9, V12
+	WORD $0x4e6cc137 // smull2.8h V23, V9, V12
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571bd7 // uzp1.8h V23, V30, V23
+	WORD $0x4e6165e9 // smax.8h V9, V15, V1
+	WORD $0x4e636d29 // smin.8h V9, V9, V3
+	WORD $0x4e61660c // smax.8h V12, V16, V1
+	WORD $0x4e636d8c // smin.8h V12, V12, V3
+	WORD $0x4e61666f // smax.8h V15, V19, V1
+	WORD $0x4e636def // smin.8h V15, V15, V3
+	WORD $0x4e6166b0 // smax.8h V16, V21, V1
+	WORD $0x4e636e10 // smin.8h V16, V16, V3
+	WORD $0x4e616753 // smax.8h V19, V26, V1
+	WORD $0x4e636e73 // smin.8h V19, V19, V3
+	WORD $0x4e6167b5 // smax.8h V21, V29, V1
+	WORD $0x4e636eb5 // smin.8h V21, V21, V3
+	WORD $0x4e616652 // smax.8h V18, V18, V1
+	WORD $0x4e636e52 // smin.8h V18, V18, V3
+	WORD $0x4e6166f7 // smax.8h V23, V23, V1
+	WORD $0x4e636ef7 // smin.8h V23, V23, V3
+	WORD $0x4e6c853a // add.8h V26, V9, V12
+	WORD $0x4e7085fd // add.8h V29, V15, V16
+	WORD $0x4e7d875a // add.8h V26, V26, V29
+	WORD $0x4e75867d // add.8h V29, V19, V21
+	WORD $0x4e77865e // add.8h V30, V18, V23
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	WORD $0x4e7986de // add.8h V30, V22, V25
-	WORD $0x4e74877f // add.8h V31, V27, V20
-	WORD $0x4e7f87de // add.8h V30, V30, V31
-	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	FMOVQ 112(R26), F30
-	WORD $0x0e7ec3bf // smull.8h V31, V29, V30
-	WORD $0x4e7ec3a0 // smull2.8h V0, V29, V30
-	WORD $0x4ea0bfe0 // addp.4s V0, V31, V0
+	WORD $0x4e7d875a // add.8h V26, V26, V29
+	FMOVQ 208(R26), F29
+	WORD $0x0e7dc35e // smull.8h V30, V26, V29
+	WORD $0x4e7dc340 // smull2.8h V0, V26, V29
+	WORD $0x4ea0bfc0 // addp.4s V0, V30, V0
 	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x0e67c0fd // smull.8h V29, V7, V7
-	WORD $0x4e67c0ff // smull2.8h V31, V7, V7
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x0e6bc17d // smull.8h V29, V11, V11
-	WORD $0x4e6bc17e // smull2.8h V30, V11, V11
+	WORD $0x0e69c13a // smull.8h V26, V9, V9
+	WORD $0x4e69c13e // smull2.8h V30, V9, V9
+	WORD $0x4ebebf5e // addp.4s V30, V26, V30
+	WORD $0x0e6cc19a // smull.8h V26, V12, V12
+	WORD $0x4e6cc19d // smull2.8h V29, V12, V12
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd87da // add.4s V26, V30, V29
+	WORD $0x0e6fc1fd // smull.8h V29, V15, V15
+	WORD $0x4e6fc1fe // smull2.8h V30, V15, V15
 	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe87fd // add.4s V29, V31, V30
-	WORD $0x0e6fc1fe // smull.8h V30, V15, V15
-	WORD $0x4e6fc1ff // smull2.8h V31, V15, V15
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf87bd // add.4s V29, V29, V31
-	WORD $0x0e72c25e // smull.8h V30, V18, V18
-	WORD $0x4e72c25f // smull2.8h V31, V18, V18
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf87bd // add.4s V29, V29, V31
-	WORD $0x0e76c2de // smull.8h V30, V22, V22
-	WORD $0x4e76c2df // smull2.8h V31, V22, V22
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf87bd // add.4s V29, V29, V31
-	WORD $0x0e79c33e // smull.8h V30, V25, V25
-	WORD $0x4e79c33f // smull2.8h V31, V25, V25
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf87bd // add.4s V29, V29, V31
-	WORD $0x0e7bc37e // smull.8h V30, V27, V27
-	WORD $0x4e7bc37f // smull2.8h V31, V27, V27
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf87bd // add.4s V29, V29, V31
-	WORD $0x0e74c29e // smull.8h V30, V20, V20
-	WORD $0x4e74c29f // smull2.8h V31, V20, V20
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf87bd // add.4s V29, V29, V31
-	WORD $0x4e21dbbd // scvtf V29, V29
-	WORD $0x6e221fbe // eor V30, V29, V2
-	WORD $0x4e38cc1e // fmla V30, V0, V24
-	WORD $0x0e6dc0ff // smull.8h V31, V7, V13
-	WORD $0x4e6dc0e4 // smull2.8h V4, V7, V13
-	WORD $0x4ea4bfe4 // addp.4s V4, V31, V4
-	WORD $0x0e73c167 // smull.8h V7, V11, V19
-	WORD $0x4e73c17f // smull2.8h V31, V11, V19
-	WORD $0x4ebfbcff // addp.4s V31, V7, V31
-	WORD $0x4ebf8484 // add.4s V4, V4, V31
-	WORD $0x0e75c1e7 // smull.8h V7, V15, V21
-	WORD $0x4e75c1eb // smull2.8h V11, V15, V21
-	WORD $0x4eabbceb // addp.4s V11, V7, V11
-	WORD $0x4eab8484 // add.4s V4, V4, V11
-	WORD $0x0e6cc247 // smull.8h V7, V18, V12
-	WORD $0x4e6cc24b // smull2.8h V11, V18, V12
-	WORD $0x4eabbceb // addp.4s V11, V7, V11
-	WORD $0x4eab8484 // add.4s V4, V4, V11
-	WORD $0x0e6ec2c7 // smull.8h V7, V22, V14
-	WORD $0x4e6ec2cb // smull2.8h V11, V22, V14
-	WORD $0x4eabbceb // addp.4s V11, V7, V11
-	WORD $0x4eab8484 // add.4s V4, V4, V11
-	WORD $0x0e77c327 // smull.8h V7, V25, V23
-	WORD $0x4e77c32b // smull2.8h V11, V25, V23
-	WORD $0x4eabbceb // addp.4s V11, V7, V11
-	WORD $0x4eab8484 // add.4s V4, V4, V11
-	WORD $0x0e7ac367 // smull.8h V7, V27, V26
-	WORD $0x4e7ac36b // smull2.8h V11, V27, V26
-	WORD $0x4eabbceb // addp.4s V11, V7, V11
-	WORD $0x4eab8484 // add.4s V4, V4, V11
-	WORD $0x0e7cc287 // smull.8h V7, V20, V28
-	WORD $0x4e7cc28b // smull2.8h V11, V20, V28
-	WORD $0x4eabbceb // addp.4s V11, V7, V11
-	WORD $0x4eab8484 // add.4s V4, V4, V11
-	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x6e38dc84 // fmul V4, V4, V24
-	WORD $0x6e221c87 // eor V7, V4, V2
-	FMOVQ 832(R25), F11
-	FMOVQ 912(R26), F15
-	WORD $0x4e2fcd67 // fmla V7, V11, V15
+	WORD $0x4ebe875a // add.4s V26, V26, V30
+	WORD $0x0e70c21d // smull.8h V29, V16, V16
+	WORD $0x4e70c21e // smull2.8h V30, V16, V16
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe875a // add.4s V26, V26, V30
+	WORD $0x0e73c27d // smull.8h V29, V19, V19
+	WORD $0x4e73c27e // smull2.8h V30, V19, V19
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe875a // add.4s V26, V26, V30
+	WORD $0x0e75c2bd // smull.8h V29, V21, V21
+	WORD $0x4e75c2be // smull2.8h V30, V21, V21
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe875a // add.4s V26, V26, V30
+	WORD $0x0e72c25d // smull.8h V29, V18, V18
+	WORD $0x4e72c25e // smull2.8h V30, V18, V18
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe875a // add.4s V26, V26, V30
+	WORD $0x0e77c2fd // smull.8h V29, V23, V23
+	WORD $0x4e77c2fe // smull2.8h V30, V23, V23
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe875a // add.4s V26, V26, V30
+	WORD $0x4e21db5a // scvtf V26, V26
+	WORD $0x6e221f5d // eor V29, V26, V2
+	WORD $0x4e38cc1d // fmla V29, V0, V24
+	WORD $0x0e65c13e // smull.8h V30, V9, V5
+	WORD $0x4e65c123 // smull2.8h V3, V9, V5
+	WORD $0x4ea3bfc3 // addp.4s V3, V30, V3
+	WORD $0x0e66c189 // smull.8h V9, V12, V6
+	WORD $0x4e66c19e // smull2.8h V30, V12, V6
+	WORD $0x4ebebd3e // addp.4s V30, V9, V30
+	WORD $0x4ebe8463 // add.4s V3, V3, V30
+	WORD $0x0e68c1e9 // smull.8h V9, V15, V8
+	WORD $0x4e68c1ec // smull2.8h V12, V15, V8
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac8463 // add.4s V3, V3, V12
+	WORD $0x0e6dc209 // smull.8h V9, V16, V13
+	WORD $0x4e6dc20c // smull2.8h V12, V16, V13
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac8463 // add.4s V3, V3, V12
+	WORD $0x0e6ec269 // smull.8h V9, V19, V14
+	WORD $0x4e6ec26c // smull2.8h V12, V19, V14
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac8463 // add.4s V3, V3, V12
+	WORD $0x0e74c2a9 // smull.8h V9, V21, V20
+	WORD $0x4e74c2ac // smull2.8h V12, V21, V20
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac8463 // add.4s V3, V3, V12
+	WORD $0x0e76c249 // smull.8h V9, V18, V22
+	WORD $0x4e76c24c // smull2.8h V12, V18, V22
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac8463 // add.4s V3, V3, V12
+	WORD $0x0e7bc2e9 // smull.8h V9, V23, V27
+	WORD $0x4e7bc2ec // smull2.8h V12, V23, V27
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac8463 // add.4s V3, V3, V12
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x6e38dc63 // fmul V3, V3, V24
+	WORD $0x6e221c69 // eor V9, V3, V2
+	FMOVQ 864(R25), F12
+	FMOVQ 1056(R26), F15
+	WORD $0x4e2fcd89 // fmla V9, V12, V15
 	WORD $0x6e20dc00 // fmul V0, V0, V0
 	WORD $0x6e221c00 // eor V0, V0, V2
-	FMOVQ 48(R26), F18
-	WORD $0x4e3dce40 // fmla V0, V18, V29
+	FMOVQ 80(R26), F16
+	WORD $0x4e3ace00 // fmla V0, V16, V26
 	WORD $0x6e2fdc00 // fmul V0, V0, V15
-	WORD $0x4e21e414 // fcmeq V20, V0, V1
-	FMOVQ 752(R26), F22
-	WORD $0x4e341ed4 // and V20, V22, V20
-	WORD $0x4e34d7b9 // fadd V25, V29, V20
-	WORD $0x4eb4d7d4 // fsub V20, V30, V20
-	FMOVQ 80(R25), F27
-	WORD $0x6ebbe41d // fcmgt V29, V0, V27
-	WORD $0x6e7b1c1d // bsl V29, V0, V27
-	WORD $0x6e221e80 // eor V0, V20, V2
-	WORD $0x6e27df27 // fmul V7, V25, V7
-	WORD $0x4e20cc87 // fmla V7, V4, V0
-	WORD $0x6e3dfcb4 // fdiv V20, V5, V29
-	WORD $0x6e27de87 // fmul V7, V20, V7
-	WORD $0x6ea1e4f4 // fcmgt V20, V7, V1
-	WORD $0x4e341ce7 // and V7, V7, V20
-	WORD $0x6ea7e634 // fcmgt V20, V17, V7
-	WORD $0x6e711cf4 // bsl V20, V7, V17
-	WORD $0x4e218a87 // frintn V7, V20
-	WORD $0x6ea3e4f4 // fcmgt V20, V7, V3
-	WORD $0x6e631cf4 // bsl V20, V7, V3
-	FMOVQ 800(R25), F7
-	WORD $0x6e741e27 // bsl V7, V17, V20
-	WORD $0x4e20cce4 // fmla V4, V7, V0
-	WORD $0x6e39fca0 // fdiv V0, V5, V25
-	WORD $0x6e24dc00 // fmul V0, V0, V4
-	WORD $0x6ea1e404 // fcmgt V4, V0, V1
-	WORD $0x4e241c00 // and V0, V0, V4
-	WORD $0x6ea0e624 // fcmgt V4, V17, V0
-	WORD $0x6e711c04 // bsl V4, V0, V17
-	WORD $0x4e218880 // frintn V0, V4
-	WORD $0x6ea3e404 // fcmgt V4, V0, V3
-	WORD $0x6e631c04 // bsl V4, V0, V3
-	FMOVQ 816(R25), F0
-	WORD $0x6e641c60 // bsl V0, V3, V4
-	VMOV V7.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	FMOVQ 880(R25), F0
-	FMOVQ 896(R26), F4
-	FMOVQ 848(R25), F20
-	FMOVQ 864(R25), F30
-l469:
+	WORD $0x4e21e412 // fcmeq V18, V0, V1
+	FMOVQ 880(R26), F19
+	WORD $0x4e321e72 // and V18, V19, V18
+	WORD $0x4e32d755 // fadd V21, V26, V18
+	WORD $0x4eb2d7b2 // fsub V18, V29, V18
+	FMOVQ 112(R25), F23
+	WORD $0x6eb7e41a // fcmgt V26, V0, V23
+	WORD $0x6e771c1a // bsl V26, V0, V23
+	WORD $0x6e221e40 // eor V0, V18, V2
+	WORD $0x6e29dea9 // fmul V9, V21, V9
+	WORD $0x4e20cc69 // fmla V9, V3, V0
+	WORD $0x6e3afc92 // fdiv V18, V4, V26
+	WORD $0x6e29de49 // fmul V9, V18, V9
+	WORD $0x6ea1e532 // fcmgt V18, V9, V1
+	WORD $0x4e321d29 // and V9, V9, V18
+	WORD $0x6ea9e792 // fcmgt V18, V28, V9
+	WORD $0x6e7c1d32 // bsl V18, V9, V28
+	WORD $0x4e218a49 // frintn V9, V18
+	WORD $0x6ebfe532 // fcmgt V18, V9, V31
+	WORD $0x6e7f1d32 // bsl V18, V9, V31
+	FMOVQ 832(R25), F9
+	WORD $0x6e721f89 // bsl V9, V28, V18
+	WORD $0x4e20cd23 // fmla V3, V9, V0
+	WORD $0x6e35fc80 // fdiv V0, V4, V21
+	WORD $0x6e23dc00 // fmul V0, V0, V3
+	WORD $0x6ea1e403 // fcmgt V3, V0, V1
+	WORD $0x4e231c00 // and V0, V0, V3
+	WORD $0x6ea0e783 // fcmgt V3, V28, V0
+	WORD $0x6e7c1c03 // bsl V3, V0, V28
+	WORD $0x4e218860 // frintn V0, V3
+	WORD $0x6ebfe403 // fcmgt V3, V0, V31
+	WORD $0x6e7f1c03 // bsl V3, V0, V31
+	FMOVQ 848(R25), F0
+	WORD $0x6e631fe0 // bsl V0, V31, V3
+	VMOV V9.B16, V7.B16
+	VMOV V0.B16, V9.B16
+	FMOVQ 912(R25), F0
+	FMOVQ 1040(R26), F3
+	FMOVQ 896(R25), F18
+	FMOVQ 880(R25), F23
+l579:
 	MOVW 4(R20), R21
 	CMP $0, R21
-	FMOVQ 928(R26), F0
+	FMOVQ 1072(R26), F0
 	MOVD R1, R22
-	FMOVQ 544(R25), F8
-	FMOVQ 560(R25), F10
-	FMOVQ 576(R25), F11
-	FMOVQ 592(R25), F12
-	BLE l624
-l471:
+	FMOVQ 608(R25), F10
+	FMOVQ 624(R25), F11
+	FMOVQ 640(R25), F12
+	FMOVQ 656(R25), F13
+	BLE l734
+l581:
 	MOVW 0(R20), R23
 	ADD R22, R23, R23
 	MOVD $8, R24
@@ -2379,401 +2616,400 @@ l471:
 	VDUP V14.S[0], V14.S4
 	FMOVS 4(R23), F15
 	VDUP V15.S[0], V15.S4
-	FMOVQ 704(R25), F16
-	FMOVQ 688(R25), F18
-	WORD $0x4eaece12 // fmls V18, V16, V14
+	FMOVQ 816(R25), F16
+	FMOVQ 720(R25), F17
+	WORD $0x4eaece11 // fmls V17, V16, V14
 	WORD $0x6e2fde0e // fmul V14, V16, V15
-	WORD $0x4e21aa4f // fcvtns V15, V18
-	FMOVQ 192(R26), F20
-	WORD $0x6eb2e692 // fcmgt V18, V20, V18
-	WORD $0x6e621df2 // bsl V18, V15, V2
-	WORD $0x4e09024f // tbl V15, V18, V9
-	FMOVQ 224(R26), F18
-	WORD $0x6e2efe4e // fdiv V14, V18, V14
-	FMOVQ 240(R26), F22
-	WORD $0x6eb6e5d7 // fcmgt V23, V14, V22
-	WORD $0x6e761dd7 // bsl V23, V14, V22
-	FMOVQ 256(R26), F14
-	WORD $0x6eb7e5d9 // fcmgt V25, V14, V23
-	WORD $0x6e6e1ef9 // bsl V25, V23, V14
-	WORD $0x4e21ab37 // fcvtns V23, V25
-	WORD $0x6eb9e699 // fcmgt V25, V20, V25
-	WORD $0x6e621ef9 // bsl V25, V23, V2
-	WORD $0x4e090337 // tbl V23, V25, V9
-	WORD $0x6e6f85b9 // sub.8h V25, V13, V15
-	WORD $0x0e77c33a // smull.8h V26, V25, V23
-	WORD $0x4e77c33b // smull2.8h V27, V25, V23
+	WORD $0x4e21aa2f // fcvtns V15, V17
+	FMOVQ 336(R26), F18
+	WORD $0x6eb1e651 // fcmgt V17, V18, V17
+	WORD $0x6e621df1 // bsl V17, V15, V2
+	WORD $0x4e19022f // tbl V15, V17, V25
+	FMOVQ 304(R26), F17
+	WORD $0x6e2efe2e // fdiv V14, V17, V14
+	FMOVQ 768(R26), F19
+	WORD $0x6eb3e5d4 // fcmgt V20, V14, V19
+	WORD $0x6e731dd4 // bsl V20, V14, V19
+	FMOVQ 320(R26), F14
+	WORD $0x6eb4e5d5 // fcmgt V21, V14, V20
+	WORD $0x6e6e1e95 // bsl V21, V20, V14
+	WORD $0x4e21aab4 // fcvtns V20, V21
+	WORD $0x6eb5e655 // fcmgt V21, V18, V21
+	WORD $0x6e621e95 // bsl V21, V20, V2
+	WORD $0x4e1902b4 // tbl V20, V21, V25
+	WORD $0x6e6f84b5 // sub.8h V21, V5, V15
+	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
+	WORD $0x4e74c2b7 // smull2.8h V23, V21, V20
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
+	WORD $0x6e6f84d5 // sub.8h V21, V6, V15
+	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
+	WORD $0x4e74c2ba // smull2.8h V26, V21, V20
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1ada // uzp1.8h V26, V22, V26
+	WORD $0x6e6f8515 // sub.8h V21, V8, V15
+	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
+	WORD $0x4e74c2bb // smull2.8h V27, V21, V20
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x6e6f8679 // sub.8h V25, V19, V15
-	WORD $0x0e77c33a // smull.8h V26, V25, V23
-	WORD $0x4e77c33c // smull2.8h V28, V25, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
-	WORD $0x6e6f86b9 // sub.8h V25, V21, V15
-	WORD $0x0e77c33a // smull.8h V26, V25, V23
-	WORD $0x4e77c33d // smull2.8h V29, V25, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5b1adb // uzp1.8h V27, V22, V27
+	WORD $0x6e6f8555 // sub.8h V21, V10, V15
+	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
+	WORD $0x4e74c2bd // smull2.8h V29, V21, V20
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	WORD $0x6e6f8519 // sub.8h V25, V8, V15
-	WORD $0x0e77c33a // smull.8h V26, V25, V23
-	WORD $0x4e77c33e // smull2.8h V30, V25, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5d1add // uzp1.8h V29, V22, V29
+	WORD $0x6e6f8575 // sub.8h V21, V11, V15
+	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
+	WORD $0x4e74c2be // smull2.8h V30, V21, V20
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
-	WORD $0x6e6f8559 // sub.8h V25, V10, V15
-	WORD $0x0e77c33a // smull.8h V26, V25, V23
-	WORD $0x4e77c33f // smull2.8h V31, V25, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6f8579 // sub.8h V25, V11, V15
-	WORD $0x0e77c33a // smull.8h V26, V25, V23
-	WORD $0x4e77c329 // smull2.8h V9, V25, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f312529 // srshr.4s V9, V9, #15
-	WORD $0x4e491b49 // uzp1.8h V9, V26, V9
-	WORD $0x6e6f8599 // sub.8h V25, V12, V15
-	WORD $0x0e77c33a // smull.8h V26, V25, V23
-	WORD $0x4e77c32e // smull2.8h V14, V25, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5e1ade // uzp1.8h V30, V22, V30
+	WORD $0x6e6f8595 // sub.8h V21, V12, V15
+	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
+	WORD $0x4e74c2ae // smull2.8h V14, V21, V20
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e1b4e // uzp1.8h V14, V26, V14
-	FMOVQ 608(R25), F25
-	WORD $0x6e6f872f // sub.8h V15, V25, V15
-	WORD $0x0e77c1fa // smull.8h V26, V15, V23
-	WORD $0x4e77c1f2 // smull2.8h V18, V15, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e4e1ace // uzp1.8h V14, V22, V14
+	WORD $0x6e6f85b5 // sub.8h V21, V13, V15
+	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
+	WORD $0x4e74c2b1 // smull2.8h V17, V21, V20
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511ad1 // uzp1.8h V17, V22, V17
+	FMOVQ 672(R25), F21
+	WORD $0x6e6f86af // sub.8h V15, V21, V15
+	WORD $0x0e74c1f6 // smull.8h V22, V15, V20
+	WORD $0x4e74c1f2 // smull2.8h V18, V15, V20
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521b52 // uzp1.8h V18, V26, V18
-	WORD $0x4e61676f // smax.8h V15, V27, V1
-	WORD $0x4e646def // smin.8h V15, V15, V4
-	WORD $0x4e616797 // smax.8h V23, V28, V1
-	WORD $0x4e646ef7 // smin.8h V23, V23, V4
-	WORD $0x4e6167ba // smax.8h V26, V29, V1
-	WORD $0x4e646f5a // smin.8h V26, V26, V4
-	WORD $0x4e6167db // smax.8h V27, V30, V1
-	WORD $0x4e646f7b // smin.8h V27, V27, V4
-	WORD $0x4e6167fc // smax.8h V28, V31, V1
-	WORD $0x4e646f9c // smin.8h V28, V28, V4
-	WORD $0x4e616529 // smax.8h V9, V9, V1
-	WORD $0x4e646d29 // smin.8h V9, V9, V4
+	WORD $0x4e521ad2 // uzp1.8h V18, V22, V18
+	WORD $0x4e6166ef // smax.8h V15, V23, V1
+	WORD $0x4e636def // smin.8h V15, V15, V3
+	WORD $0x4e616754 // smax.8h V20, V26, V1
+	WORD $0x4e636e94 // smin.8h V20, V20, V3
+	WORD $0x4e616776 // smax.8h V22, V27, V1
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
+	WORD $0x4e6167b7 // smax.8h V23, V29, V1
+	WORD $0x4e636ef7 // smin.8h V23, V23, V3
+	WORD $0x4e6167da // smax.8h V26, V30, V1
+	WORD $0x4e636f5a // smin.8h V26, V26, V3
 	WORD $0x4e6165ce // smax.8h V14, V14, V1
-	WORD $0x4e646dce // smin.8h V14, V14, V4
+	WORD $0x4e636dce // smin.8h V14, V14, V3
+	WORD $0x4e616631 // smax.8h V17, V17, V1
+	WORD $0x4e636e31 // smin.8h V17, V17, V3
 	WORD $0x4e616652 // smax.8h V18, V18, V1
-	WORD $0x4e646e52 // smin.8h V18, V18, V4
-	WORD $0x4e7785fd // add.8h V29, V15, V23
-	WORD $0x4e7b875e // add.8h V30, V26, V27
+	WORD $0x4e636e52 // smin.8h V18, V18, V3
+	WORD $0x4e7485fb // add.8h V27, V15, V20
+	WORD $0x4e7786dd // add.8h V29, V22, V23
+	WORD $0x4e7d877b // add.8h V27, V27, V29
+	WORD $0x4e6e875d // add.8h V29, V26, V14
+	WORD $0x4e72863e // add.8h V30, V17, V18
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	WORD $0x4e69879e // add.8h V30, V28, V9
-	WORD $0x4e7285df // add.8h V31, V14, V18
-	WORD $0x4e7f87de // add.8h V30, V30, V31
-	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	FMOVQ 112(R26), F30
-	WORD $0x0e7ec3bf // smull.8h V31, V29, V30
-	WORD $0x4e7ec3a4 // smull2.8h V4, V29, V30
-	WORD $0x4ea4bfe4 // addp.4s V4, V31, V4
-	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x0e6fc1fd // smull.8h V29, V15, V15
-	WORD $0x4e6fc1ff // smull2.8h V31, V15, V15
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x0e77c2fd // smull.8h V29, V23, V23
-	WORD $0x4e77c2f4 // smull2.8h V20, V23, V23
-	WORD $0x4eb4bfb4 // addp.4s V20, V29, V20
-	WORD $0x4eb487f4 // add.4s V20, V31, V20
-	WORD $0x0e7ac35d // smull.8h V29, V26, V26
-	WORD $0x4e7ac35f // smull2.8h V31, V26, V26
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf8694 // add.4s V20, V20, V31
-	WORD $0x0e7bc37d // smull.8h V29, V27, V27
-	WORD $0x4e7bc37f // smull2.8h V31, V27, V27
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf8694 // add.4s V20, V20, V31
-	WORD $0x0e7cc39d // smull.8h V29, V28, V28
-	WORD $0x4e7cc39f // smull2.8h V31, V28, V28
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf8694 // add.4s V20, V20, V31
-	WORD $0x0e69c13d // smull.8h V29, V9, V9
-	WORD $0x4e69c13f // smull2.8h V31, V9, V9
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf8694 // add.4s V20, V20, V31
-	WORD $0x0e6ec1dd // smull.8h V29, V14, V14
-	WORD $0x4e6ec1df // smull2.8h V31, V14, V14
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf8694 // add.4s V20, V20, V31
-	WORD $0x0e72c25d // smull.8h V29, V18, V18
-	WORD $0x4e72c25f // smull2.8h V31, V18, V18
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf8694 // add.4s V20, V20, V31
-	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x6e221e9d // eor V29, V20, V2
-	WORD $0x4e38cc9d // fmla V29, V4, V24
-	WORD $0x6e221c9f // eor V31, V4, V2
-	FMOVQ 48(R26), F22
-	WORD $0x4e38cedf // fmla V31, V22, V24
-	WORD $0x6e221fbe // eor V30, V29, V2
-	WORD $0x4e38cffe // fmla V30, V31, V24
-	WORD $0x0e6dc1ff // smull.8h V31, V15, V13
-	WORD $0x4e6dc1f1 // smull2.8h V17, V15, V13
-	WORD $0x4eb1bff1 // addp.4s V17, V31, V17
-	WORD $0x0e73c2ef // smull.8h V15, V23, V19
-	WORD $0x4e73c2ff // smull2.8h V31, V23, V19
-	WORD $0x4ebfbdff // addp.4s V31, V15, V31
-	WORD $0x4ebf862f // add.4s V15, V17, V31
-	WORD $0x0e75c351 // smull.8h V17, V26, V21
-	WORD $0x4e75c357 // smull2.8h V23, V26, V21
-	WORD $0x4eb7be37 // addp.4s V23, V17, V23
-	WORD $0x4eb785ef // add.4s V15, V15, V23
-	WORD $0x0e68c371 // smull.8h V17, V27, V8
-	WORD $0x4e68c377 // smull2.8h V23, V27, V8
-	WORD $0x4eb7be37 // addp.4s V23, V17, V23
-	WORD $0x4eb785ef // add.4s V15, V15, V23
-	WORD $0x0e6ac391 // smull.8h V17, V28, V10
-	WORD $0x4e6ac397 // smull2.8h V23, V28, V10
-	WORD $0x4eb7be37 // addp.4s V23, V17, V23
-	WORD $0x4eb785ef // add.4s V15, V15, V23
-	WORD $0x0e6bc131 // smull.8h V17, V9, V11
-	WORD $0x4e6bc137 // smull2.8h V23, V9, V11
-	WORD $0x4eb7be37 // addp.4s V23, V17, V23
-	WORD $0x4eb785e9 // add.4s V9, V15, V23
-	WORD $0x0e6cc1cf // smull.8h V15, V14, V12
-	WORD $0x4e6cc1d1 // smull2.8h V17, V14, V12
+	WORD $0x4e7d877b // add.8h V27, V27, V29
+	FMOVQ 208(R26), F29
+	WORD $0x0e7dc37e // smull.8h V30, V27, V29
+	WORD $0x4e7dc363 // smull2.8h V3, V27, V29
+	WORD $0x4ea3bfc3 // addp.4s V3, V30, V3
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x0e6fc1fb // smull.8h V27, V15, V15
+	WORD $0x4e6fc1fe // smull2.8h V30, V15, V15
+	WORD $0x4ebebf7e // addp.4s V30, V27, V30
+	WORD $0x0e74c29b // smull.8h V27, V20, V20
+	WORD $0x4e74c293 // smull2.8h V19, V20, V20
+	WORD $0x4eb3bf73 // addp.4s V19, V27, V19
+	WORD $0x4eb387d3 // add.4s V19, V30, V19
+	WORD $0x0e76c2db // smull.8h V27, V22, V22
+	WORD $0x4e76c2de // smull2.8h V30, V22, V22
+	WORD $0x4ebebf7e // addp.4s V30, V27, V30
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x0e77c2fb // smull.8h V27, V23, V23
+	WORD $0x4e77c2fe // smull2.8h V30, V23, V23
+	WORD $0x4ebebf7e // addp.4s V30, V27, V30
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x0e7ac35b // smull.8h V27, V26, V26
+	WORD $0x4e7ac35e // smull2.8h V30, V26, V26
+	WORD $0x4ebebf7e // addp.4s V30, V27, V30
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x0e6ec1db // smull.8h V27, V14, V14
+	WORD $0x4e6ec1de // smull2.8h V30, V14, V14
+	WORD $0x4ebebf7e // addp.4s V30, V27, V30
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x0e71c23b // smull.8h V27, V17, V17
+	WORD $0x4e71c23e // smull2.8h V30, V17, V17
+	WORD $0x4ebebf7e // addp.4s V30, V27, V30
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x0e72c25b // smull.8h V27, V18, V18
+	WORD $0x4e72c25e // smull2.8h V30, V18, V18
+	WORD $0x4ebebf7e // addp.4s V30, V27, V30
+	WORD $0x4ebe8673 // add.4s V19, V19, V30
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6e221e7b // eor V27, V19, V2
+	WORD $0x4e38cc7b // fmla V27, V3, V24
+	WORD $0x6e221c7e // eor V30, V3, V2
+	FMOVQ 80(R26), F25
+	WORD $0x4e38cf3e // fmla V30, V25, V24
+	WORD $0x6e221f7d // eor V29, V27, V2
+	WORD $0x4e38cfdd // fmla V29, V30, V24
+	WORD $0x0e65c1fe // smull.8h V30, V15, V5
+	WORD $0x4e65c1fc // smull2.8h V28, V15, V5
+	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
+	WORD $0x0e66c28f // smull.8h V15, V20, V6
+	WORD $0x4e66c29e // smull2.8h V30, V20, V6
+	WORD $0x4ebebdfe // addp.4s V30, V15, V30
+	WORD $0x4ebe878f // add.4s V15, V28, V30
+	WORD $0x0e68c2d4 // smull.8h V20, V22, V8
+	WORD $0x4e68c2dc // smull2.8h V28, V22, V8
+	WORD $0x4ebcbe9c // addp.4s V28, V20, V28
+	WORD $0x4ebc85ef // add.4s V15, V15, V28
+	WORD $0x0e6ac2f4 // smull.8h V20, V23, V10
+	WORD $0x4e6ac2f6 // smull2.8h V22, V23, V10
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb685ef // add.4s V15, V15, V22
+	WORD $0x0e6bc354 // smull.8h V20, V26, V11
+	WORD $0x4e6bc356 // smull2.8h V22, V26, V11
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb685ef // add.4s V15, V15, V22
+	WORD $0x0e6cc1d4 // smull.8h V20, V14, V12
+	WORD $0x4e6cc1d6 // smull2.8h V22, V14, V12
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb685ee // add.4s V14, V15, V22
+	WORD $0x0e6dc22f // smull.8h V15, V17, V13
+	WORD $0x4e6dc234 // smull2.8h V20, V17, V13
+	WORD $0x4eb4bdf4 // addp.4s V20, V15, V20
+	WORD $0x4eb485ce // add.4s V14, V14, V20
+	WORD $0x0e75c24f // smull.8h V15, V18, V21
+	WORD $0x4e75c251 // smull2.8h V17, V18, V21
 	WORD $0x4eb1bdf1 // addp.4s V17, V15, V17
-	WORD $0x4eb18529 // add.4s V9, V9, V17
-	WORD $0x0e79c24e // smull.8h V14, V18, V25
-	WORD $0x4e79c24f // smull2.8h V15, V18, V25
-	WORD $0x4eafbdcf // addp.4s V15, V14, V15
-	WORD $0x4eaf8529 // add.4s V9, V9, V15
-	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x6e38dd29 // fmul V9, V9, V24
-	WORD $0x6e221d2e // eor V14, V9, V2
-	FMOVQ 832(R25), F15
-	FMOVQ 912(R26), F17
-	WORD $0x4e31cdee // fmla V14, V15, V17
-	WORD $0x6e24dc84 // fmul V4, V4, V4
-	WORD $0x6e221c84 // eor V4, V4, V2
-	WORD $0x4e34cec4 // fmla V4, V22, V20
-	WORD $0x6e31dc84 // fmul V4, V4, V17
-	WORD $0x4e21e492 // fcmeq V18, V4, V1
-	FMOVQ 752(R26), F23
-	WORD $0x4e321ef2 // and V18, V23, V18
-	WORD $0x4e32d7da // fadd V26, V30, V18
-	WORD $0x4e32d694 // fadd V20, V20, V18
-	WORD $0x4eb2d7b2 // fsub V18, V29, V18
-	FMOVQ 80(R25), F27
-	WORD $0x6ebbe49c // fcmgt V28, V4, V27
-	WORD $0x6e7b1c9c // bsl V28, V4, V27
-	WORD $0x6e221e44 // eor V4, V18, V2
-	WORD $0x6e2ede9d // fmul V29, V20, V14
-	WORD $0x4e24cd3d // fmla V29, V9, V4
-	WORD $0x6e3cfcbc // fdiv V28, V5, V28
-	WORD $0x6e3ddf9c // fmul V28, V28, V29
-	WORD $0x6ea1e79d // fcmgt V29, V28, V1
-	WORD $0x4e3d1f9c // and V28, V28, V29
-	FMOVQ 880(R26), F29
-	WORD $0x6ebce7be // fcmgt V30, V29, V28
-	WORD $0x6e7d1f9e // bsl V30, V28, V29
-	WORD $0x4e218bdc // frintn V28, V30
-	WORD $0x6ea3e79e // fcmgt V30, V28, V3
-	WORD $0x6e631f9e // bsl V30, V28, V3
-	FMOVQ 800(R25), F28
-	WORD $0x6e7e1fbc // bsl V28, V29, V30
-	VMOV V9.B16, V30.B16
-	WORD $0x4e24cf9e // fmla V30, V28, V4
-	WORD $0x6e34fca4 // fdiv V4, V5, V20
-	WORD $0x6e3edc84 // fmul V4, V4, V30
-	WORD $0x6ea1e49e // fcmgt V30, V4, V1
-	WORD $0x4e3e1c84 // and V4, V4, V30
-	WORD $0x6ea4e7be // fcmgt V30, V29, V4
-	WORD $0x6e7d1c9e // bsl V30, V4, V29
-	WORD $0x4e218bc4 // frintn V4, V30
-	WORD $0x6ea3e49e // fcmgt V30, V4, V3
-	WORD $0x6e631c9e // bsl V30, V4, V3
-	FMOVQ 816(R25), F4
-	WORD $0x6e7e1c64 // bsl V4, V3, V30
-	WORD $0x6e221dce // eor V14, V14, V2
-	WORD $0x4e32cc8e // fmla V14, V4, V18
-	FMOVQ 416(R26), F18
-	WORD $0x6e32ddce // fmul V14, V14, V18
-	WORD $0x4e3acf8e // fmla V14, V28, V26
-	WORD $0x6e34dc94 // fmul V20, V4, V20
-	WORD $0x4eb2cd34 // fmls V20, V9, V18
-	WORD $0x6e34dc89 // fmul V9, V4, V20
-	WORD $0x4e2ecf89 // fmla V9, V28, V14
-	VMOVI $0, V14.B16
-	WORD $0x4e25cd2e // fmla V14, V9, V5
-	WORD $0x6eaee409 // fcmgt V9, V0, V14
-	WORD $0x6ea91f86 // bit V6, V28, V9
-	WORD $0x6ea91c87 // bit V7, V4, V9
-	WORD $0x6ea91dc0 // bit V0, V14, V9
+	WORD $0x4eb185ce // add.4s V14, V14, V17
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x6e38ddce // fmul V14, V14, V24
+	WORD $0x6e221dcf // eor V15, V14, V2
+	FMOVQ 864(R25), F17
+	FMOVQ 1056(R26), F18
+	WORD $0x4e32ce2f // fmla V15, V17, V18
+	WORD $0x6e23dc63 // fmul V3, V3, V3
+	WORD $0x6e221c63 // eor V3, V3, V2
+	WORD $0x4e33cf23 // fmla V3, V25, V19
+	WORD $0x6e32dc63 // fmul V3, V3, V18
+	WORD $0x4e21e474 // fcmeq V20, V3, V1
+	FMOVQ 880(R26), F22
+	WORD $0x4e341ed4 // and V20, V22, V20
+	WORD $0x4e34d7b7 // fadd V23, V29, V20
+	WORD $0x4e34d673 // fadd V19, V19, V20
+	WORD $0x4eb4d774 // fsub V20, V27, V20
+	FMOVQ 112(R25), F26
+	WORD $0x6ebae47b // fcmgt V27, V3, V26
+	WORD $0x6e7a1c7b // bsl V27, V3, V26
+	WORD $0x6e221e83 // eor V3, V20, V2
+	WORD $0x6e2fde7c // fmul V28, V19, V15
+	WORD $0x4e23cddc // fmla V28, V14, V3
+	WORD $0x6e3bfc9b // fdiv V27, V4, V27
+	WORD $0x6e3cdf7b // fmul V27, V27, V28
+	WORD $0x6ea1e77c // fcmgt V28, V27, V1
+	WORD $0x4e3c1f7b // and V27, V27, V28
+	FMOVQ 1024(R26), F28
+	WORD $0x6ebbe79d // fcmgt V29, V28, V27
+	WORD $0x6e7c1f7d // bsl V29, V27, V28
+	WORD $0x4e218bbb // frintn V27, V29
+	WORD $0x6ebfe77d // fcmgt V29, V27, V31
+	WORD $0x6e7f1f7d // bsl V29, V27, V31
+	FMOVQ 832(R25), F27
+	WORD $0x6e7d1f9b // bsl V27, V28, V29
+	VMOV V14.B16, V29.B16
+	WORD $0x4e23cf7d // fmla V29, V27, V3
+	WORD $0x6e33fc83 // fdiv V3, V4, V19
+	WORD $0x6e3ddc63 // fmul V3, V3, V29
+	WORD $0x6ea1e47d // fcmgt V29, V3, V1
+	WORD $0x4e3d1c63 // and V3, V3, V29
+	WORD $0x6ea3e79d // fcmgt V29, V28, V3
+	WORD $0x6e7c1c7d // bsl V29, V3, V28
+	WORD $0x4e218ba3 // frintn V3, V29
+	WORD $0x6ebfe47d // fcmgt V29, V3, V31
+	WORD $0x6e7f1c7d // bsl V29, V3, V31
+	FMOVQ 848(R25), F3
+	WORD $0x6e7d1fe3 // bsl V3, V31, V29
+	WORD $0x6e221def // eor V15, V15, V2
+	WORD $0x4e34cc6f // fmla V15, V3, V20
+	FMOVQ 528(R26), F20
+	WORD $0x6e34ddef // fmul V15, V15, V20
+	WORD $0x4e37cf6f // fmla V15, V27, V23
+	WORD $0x6e33dc73 // fmul V19, V3, V19
+	WORD $0x4eb4cdd3 // fmls V19, V14, V20
+	WORD $0x6e33dc6e // fmul V14, V3, V19
+	WORD $0x4e2fcf6e // fmla V14, V27, V15
+	VMOVI $0, V15.B16
+	WORD $0x4e24cdcf // fmla V15, V14, V4
+	WORD $0x6eafe40e // fcmgt V14, V0, V15
+	WORD $0x6eae1f67 // bit V7, V27, V14
+	WORD $0x6eae1c69 // bit V9, V3, V14
+	WORD $0x6eae1de0 // bit V0, V15, V14
 	ADD $1, R22, R22
 	CMP R21, R22
-	VMOV V29.B16, V17.B16
-	FMOVQ 896(R26), F4
-	FMOVQ 0(R26), F9
-	BLT l471
-l624:
-	WORD $0x4ea6d4e0 // fsub V0, V7, V6
-	WORD $0x4e21a8ce // fcvtns V14, V6
-	FMOVQ 192(R26), F15
-	WORD $0x6ea6e5f0 // fcmgt V16, V15, V6
+	FMOVQ 1040(R26), F3
+	FMOVQ 0(R26), F25
+	BLT l581
+l734:
+	WORD $0x4ea7d520 // fsub V0, V9, V7
+	WORD $0x4e21a8ee // fcvtns V14, V7
+	FMOVQ 336(R26), F15
+	WORD $0x6ea7e5f0 // fcmgt V16, V15, V7
 	WORD $0x6ef01c4e // bif V14, V2, V16
-	WORD $0x4e0901ce // tbl V14, V14, V9
-	FMOVQ 224(R26), F18
-	WORD $0x6e20fe54 // fdiv V20, V18, V0
-	FMOVQ 240(R26), F22
-	WORD $0x6eb6e697 // fcmgt V23, V20, V22
-	WORD $0x6e761e97 // bsl V23, V20, V22
-	FMOVQ 256(R26), F20
-	WORD $0x6eb7e699 // fcmgt V25, V20, V23
-	WORD $0x6e741ef9 // bsl V25, V23, V20
-	WORD $0x4e21ab37 // fcvtns V23, V25
-	WORD $0x6eb9e5f9 // fcmgt V25, V15, V25
-	WORD $0x6e621ef9 // bsl V25, V23, V2
-	WORD $0x4e090337 // tbl V23, V25, V9
-	WORD $0x6e6e85b9 // sub.8h V25, V13, V14
-	WORD $0x0e77c33a // smull.8h V26, V25, V23
-	WORD $0x4e77c33b // smull2.8h V27, V25, V23
+	WORD $0x4e1901ce // tbl V14, V14, V25
+	FMOVQ 304(R26), F17
+	WORD $0x6e20fe32 // fdiv V18, V17, V0
+	FMOVQ 768(R26), F19
+	WORD $0x6eb3e654 // fcmgt V20, V18, V19
+	WORD $0x6e731e54 // bsl V20, V18, V19
+	FMOVQ 320(R26), F18
+	WORD $0x6eb4e655 // fcmgt V21, V18, V20
+	WORD $0x6e721e95 // bsl V21, V20, V18
+	WORD $0x4e21aab4 // fcvtns V20, V21
+	WORD $0x6eb5e5f5 // fcmgt V21, V15, V21
+	WORD $0x6e621e95 // bsl V21, V20, V2
+	WORD $0x4e1902b4 // tbl V20, V21, V25
+	WORD $0x6e6e84b5 // sub.8h V21, V5, V14
+	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
+	WORD $0x4e74c2b7 // smull2.8h V23, V21, V20
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
+	WORD $0x6e6e84d5 // sub.8h V21, V6, V14
+	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
+	WORD $0x4e74c2ba // smull2.8h V26, V21, V20
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1ada // uzp1.8h V26, V22, V26
+	WORD $0x6e6e8515 // sub.8h V21, V8, V14
+	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
+	WORD $0x4e74c2bb // smull2.8h V27, V21, V20
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x6e6e8679 // sub.8h V25, V19, V14
-	WORD $0x0e77c33a // smull.8h V26, V25, V23
-	WORD $0x4e77c33c // smull2.8h V28, V25, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
-	WORD $0x6e6e86b9 // sub.8h V25, V21, V14
-	WORD $0x0e77c33a // smull.8h V26, V25, V23
-	WORD $0x4e77c33d // smull2.8h V29, V25, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5b1adb // uzp1.8h V27, V22, V27
+	WORD $0x6e6e8555 // sub.8h V21, V10, V14
+	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
+	WORD $0x4e74c2bd // smull2.8h V29, V21, V20
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
-	WORD $0x6e6e8519 // sub.8h V25, V8, V14
-	WORD $0x0e77c33a // smull.8h V26, V25, V23
-	WORD $0x4e77c33e // smull2.8h V30, V25, V23
+	WORD $0x4e5d1add // uzp1.8h V29, V22, V29
+	WORD $0x6e6e8575 // sub.8h V21, V11, V14
+	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
+	WORD $0x4e74c2be // smull2.8h V30, V21, V20
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1ade // uzp1.8h V30, V22, V30
+	WORD $0x6e6e8595 // sub.8h V21, V12, V14
+	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
+	WORD $0x4e74c2a4 // smull2.8h V4, V21, V20
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441ac4 // uzp1.8h V4, V22, V4
+	WORD $0x6e6e85b5 // sub.8h V21, V13, V14
+	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
+	WORD $0x4e74c2b1 // smull2.8h V17, V21, V20
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511ad1 // uzp1.8h V17, V22, V17
+	FMOVQ 672(R25), F21
+	WORD $0x6e6e86ae // sub.8h V14, V21, V14
+	WORD $0x0e74c1d6 // smull.8h V22, V14, V20
+	WORD $0x4e74c1d2 // smull2.8h V18, V14, V20
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521ad2 // uzp1.8h V18, V22, V18
+	WORD $0x4e6166ee // smax.8h V14, V23, V1
+	WORD $0x4e636dce // smin.8h V14, V14, V3
+	WORD $0x4e616754 // smax.8h V20, V26, V1
+	WORD $0x4e636e94 // smin.8h V20, V20, V3
+	WORD $0x4e616776 // smax.8h V22, V27, V1
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
+	WORD $0x4e6167b7 // smax.8h V23, V29, V1
+	WORD $0x4e636ef7 // smin.8h V23, V23, V3
+	WORD $0x4e6167da // smax.8h V26, V30, V1
+	WORD $0x4e636f5a // smin.8h V26, V26, V3
+	WORD $0x4e616484 // smax.8h V4, V4, V1
+	WORD $0x4e636c84 // smin.8h V4, V4, V3
+	WORD $0x4e616631 // smax.8h V17, V17, V1
+	WORD $0x4e636e31 // smin.8h V17, V17, V3
+	WORD $0x4e616652 // smax.8h V18, V18, V1
+	WORD $0x4e636e52 // smin.8h V18, V18, V3
+	WORD $0x4ea1b8fb // fcvtzs V27, V7
+	WORD $0x6e621f70 // bsl V16, V27, V2
+	WORD $0x4e190210 // tbl V16, V16, V25
+	WORD $0x4e639e10 // mul.8h V16, V16, V3
+	WORD $0x4ea1b81b // fcvtzs V27, V0
+	WORD $0x6ea0e5e0 // fcmgt V0, V15, V0
+	WORD $0x6e621f60 // bsl V0, V27, V2
+	WORD $0x4e190000 // tbl V0, V0, V25
+	FMOVQ 208(R26), F27
+	WORD $0x4e7b9c00 // mul.8h V0, V0, V27
+	WORD $0x4e609dce // mul.8h V14, V14, V0
+	WORD $0x4e7085ce // add.8h V14, V14, V16
+	FMOVQ 1088(R26), F29
+	WORD $0x0e7dc1de // smull.8h V30, V14, V29
+	WORD $0x4e7dc1c1 // smull2.8h V1, V14, V29
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4e411bc1 // uzp1.8h V1, V30, V1
+	WORD $0x6e658421 // sub.8h V1, V1, V5
+	WORD $0x4e609e8e // mul.8h V14, V20, V0
+	WORD $0x4e7085ce // add.8h V14, V14, V16
+	WORD $0x0e7dc1d4 // smull.8h V20, V14, V29
+	WORD $0x4e7dc1de // smull2.8h V30, V14, V29
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1a9e // uzp1.8h V30, V20, V30
+	WORD $0x6e6687ce // sub.8h V14, V30, V6
+	WORD $0x4e609ed4 // mul.8h V20, V22, V0
+	WORD $0x4e708694 // add.8h V20, V20, V16
+	WORD $0x0e7dc296 // smull.8h V22, V20, V29
+	WORD $0x4e7dc29e // smull2.8h V30, V20, V29
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1ade // uzp1.8h V30, V22, V30
+	WORD $0x6e6887d4 // sub.8h V20, V30, V8
+	WORD $0x4e609ef6 // mul.8h V22, V23, V0
+	WORD $0x4e7086d6 // add.8h V22, V22, V16
+	WORD $0x0e7dc2d7 // smull.8h V23, V22, V29
+	WORD $0x4e7dc2de // smull2.8h V30, V22, V29
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1afe // uzp1.8h V30, V23, V30
+	WORD $0x6e6a87d6 // sub.8h V22, V30, V10
+	WORD $0x4e609f57 // mul.8h V23, V26, V0
+	WORD $0x4e7086f7 // add.8h V23, V23, V16
+	WORD $0x0e7dc2fa // smull.8h V26, V23, V29
+	WORD $0x4e7dc2fe // smull2.8h V30, V23, V29
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
-	WORD $0x6e6e8559 // sub.8h V25, V10, V14
-	WORD $0x0e77c33a // smull.8h V26, V25, V23
-	WORD $0x4e77c33f // smull2.8h V31, V25, V23
+	WORD $0x6e6b87d7 // sub.8h V23, V30, V11
+	WORD $0x4e609c84 // mul.8h V4, V4, V0
+	WORD $0x4e708484 // add.8h V4, V4, V16
+	WORD $0x0e7dc09a // smull.8h V26, V4, V29
+	WORD $0x4e7dc09e // smull2.8h V30, V4, V29
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6e8579 // sub.8h V25, V11, V14
-	WORD $0x0e77c33a // smull.8h V26, V25, V23
-	WORD $0x4e77c325 // smull2.8h V5, V25, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451b45 // uzp1.8h V5, V26, V5
-	WORD $0x6e6e8599 // sub.8h V25, V12, V14
-	WORD $0x0e77c33a // smull.8h V26, V25, V23
-	WORD $0x4e77c331 // smull2.8h V17, V25, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511b51 // uzp1.8h V17, V26, V17
-	FMOVQ 608(R25), F25
-	WORD $0x6e6e872e // sub.8h V14, V25, V14
-	WORD $0x0e77c1da // smull.8h V26, V14, V23
-	WORD $0x4e77c1d2 // smull2.8h V18, V14, V23
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521b52 // uzp1.8h V18, V26, V18
-	WORD $0x4e61676e // smax.8h V14, V27, V1
-	WORD $0x4e646dce // smin.8h V14, V14, V4
-	WORD $0x4e616797 // smax.8h V23, V28, V1
-	WORD $0x4e646ef7 // smin.8h V23, V23, V4
-	WORD $0x4e6167ba // smax.8h V26, V29, V1
-	WORD $0x4e646f5a // smin.8h V26, V26, V4
-	WORD $0x4e6167db // smax.8h V27, V30, V1
-	WORD $0x4e646f7b // smin.8h V27, V27, V4
-	WORD $0x4e6167fc // smax.8h V28, V31, V1
-	WORD $0x4e646f9c // smin.8h V28, V28, V4
-	WORD $0x4e6164a5 // smax.8h V5, V5, V1
-	WORD $0x4e646ca5 // smin.8h V5, V5, V4
-	WORD $0x4e616631 // smax.8h V17, V17, V1
-	WORD $0x4e646e31 // smin.8h V17, V17, V4
-	WORD $0x4e616652 // smax.8h V18, V18, V1
-	WORD $0x4e646e52 // smin.8h V18, V18, V4
-	WORD $0x4ea1b8dd // fcvtzs V29, V6
-	WORD $0x6e621fb0 // bsl V16, V29, V2
-	WORD $0x4e090210 // tbl V16, V16, V9
-	WORD $0x4e649e10 // mul.8h V16, V16, V4
-	WORD $0x4ea1b81d // fcvtzs V29, V0
-	WORD $0x6ea0e5e0 // fcmgt V0, V15, V0
-	WORD $0x6e621fa0 // bsl V0, V29, V2
-	WORD $0x4e090000 // tbl V0, V0, V9
-	FMOVQ 112(R26), F29
-	WORD $0x4e7d9c00 // mul.8h V0, V0, V29
-	WORD $0x4e609dce // mul.8h V14, V14, V0
-	WORD $0x4e7085ce // add.8h V14, V14, V16
-	FMOVQ 944(R26), F30
-	WORD $0x0e7ec1df // smull.8h V31, V14, V30
-	WORD $0x4e7ec1c1 // smull2.8h V1, V14, V30
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312421 // srshr.4s V1, V1, #15
-	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
-	WORD $0x6e6d8421 // sub.8h V1, V1, V13
-	WORD $0x4e609eee // mul.8h V14, V23, V0
-	WORD $0x4e7085ce // add.8h V14, V14, V16
-	WORD $0x0e7ec1d7 // smull.8h V23, V14, V30
-	WORD $0x4e7ec1df // smull2.8h V31, V14, V30
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
-	WORD $0x6e7387ee // sub.8h V14, V31, V19
-	WORD $0x4e609f57 // mul.8h V23, V26, V0
-	WORD $0x4e7086f7 // add.8h V23, V23, V16
-	WORD $0x0e7ec2fa // smull.8h V26, V23, V30
-	WORD $0x4e7ec2ff // smull2.8h V31, V23, V30
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e7587f7 // sub.8h V23, V31, V21
-	WORD $0x4e609f7a // mul.8h V26, V27, V0
-	WORD $0x4e70875a // add.8h V26, V26, V16
-	WORD $0x0e7ec35b // smull.8h V27, V26, V30
-	WORD $0x4e7ec35f // smull2.8h V31, V26, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6887fa // sub.8h V26, V31, V8
-	WORD $0x4e609f9b // mul.8h V27, V28, V0
-	WORD $0x4e70877b // add.8h V27, V27, V16
-	WORD $0x0e7ec37c // smull.8h V28, V27, V30
-	WORD $0x4e7ec37f // smull2.8h V31, V27, V30
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6a87fb // sub.8h V27, V31, V10
-	WORD $0x4e609ca5 // mul.8h V5, V5, V0
-	WORD $0x4e7084a5 // add.8h V5, V5, V16
-	WORD $0x0e7ec0bc // smull.8h V28, V5, V30
-	WORD $0x4e7ec0bf // smull2.8h V31, V5, V30
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6b87e5 // sub.8h V5, V31, V11
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
+	WORD $0x6e6c87c4 // sub.8h V4, V30, V12
 	WORD $0x4e609e31 // mul.8h V17, V17, V0
 	WORD $0x4e708631 // add.8h V17, V17, V16
-	WORD $0x0e7ec23c // smull.8h V28, V17, V30
-	WORD $0x4e7ec23f // smull2.8h V31, V17, V30
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6c87f1 // sub.8h V17, V31, V12
+	WORD $0x0e7dc23a // smull.8h V26, V17, V29
+	WORD $0x4e7dc23e // smull2.8h V30, V17, V29
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
+	WORD $0x6e6d87d1 // sub.8h V17, V30, V13
 	WORD $0x4e609e40 // mul.8h V0, V18, V0
 	WORD $0x4e708400 // add.8h V0, V0, V16
-	WORD $0x0e7ec010 // smull.8h V16, V0, V30
-	WORD $0x4e7ec012 // smull2.8h V18, V0, V30
+	WORD $0x0e7dc010 // smull.8h V16, V0, V29
+	WORD $0x4e7dc012 // smull2.8h V18, V0, V29
 	WORD $0x4f312610 // srshr.4s V16, V16, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4e521a12 // uzp1.8h V18, V16, V18
-	WORD $0x6e798640 // sub.8h V0, V18, V25
+	WORD $0x6e758640 // sub.8h V0, V18, V21
 	WORD $0x0e61c030 // smull.8h V16, V1, V1
 	WORD $0x4e61c032 // smull2.8h V18, V1, V1
 	WORD $0x4eb2be12 // addp.4s V18, V16, V18
@@ -2781,1099 +3017,1098 @@ l624:
 	WORD $0x4e6ec1d0 // smull2.8h V16, V14, V14
 	WORD $0x4eb0bc30 // addp.4s V16, V1, V16
 	WORD $0x4eb08641 // add.4s V1, V18, V16
+	WORD $0x0e74c28e // smull.8h V14, V20, V20
+	WORD $0x4e74c290 // smull2.8h V16, V20, V20
+	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
+	WORD $0x4eb08421 // add.4s V1, V1, V16
+	WORD $0x0e76c2ce // smull.8h V14, V22, V22
+	WORD $0x4e76c2d0 // smull2.8h V16, V22, V22
+	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
+	WORD $0x4eb08421 // add.4s V1, V1, V16
 	WORD $0x0e77c2ee // smull.8h V14, V23, V23
 	WORD $0x4e77c2f0 // smull2.8h V16, V23, V23
 	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
 	WORD $0x4eb08421 // add.4s V1, V1, V16
-	WORD $0x0e7ac34e // smull.8h V14, V26, V26
-	WORD $0x4e7ac350 // smull2.8h V16, V26, V26
+	WORD $0x0e64c08e // smull.8h V14, V4, V4
+	WORD $0x4e64c090 // smull2.8h V16, V4, V4
 	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
 	WORD $0x4eb08421 // add.4s V1, V1, V16
-	WORD $0x0e7bc36e // smull.8h V14, V27, V27
-	WORD $0x4e7bc370 // smull2.8h V16, V27, V27
-	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
-	WORD $0x4eb08421 // add.4s V1, V1, V16
-	WORD $0x0e65c0ae // smull.8h V14, V5, V5
-	WORD $0x4e65c0b0 // smull2.8h V16, V5, V5
-	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
-	WORD $0x4eb08421 // add.4s V1, V1, V16
-	WORD $0x0e71c225 // smull.8h V5, V17, V17
+	WORD $0x0e71c224 // smull.8h V4, V17, V17
 	WORD $0x4e71c22e // smull2.8h V14, V17, V17
-	WORD $0x4eaebcae // addp.4s V14, V5, V14
+	WORD $0x4eaebc8e // addp.4s V14, V4, V14
 	WORD $0x4eae8421 // add.4s V1, V1, V14
-	WORD $0x0e60c005 // smull.8h V5, V0, V0
+	WORD $0x0e60c004 // smull.8h V4, V0, V0
 	WORD $0x4e60c00e // smull2.8h V14, V0, V0
-	WORD $0x4eaebcae // addp.4s V14, V5, V14
+	WORD $0x4eaebc8e // addp.4s V14, V4, V14
 	WORD $0x4eae8420 // add.4s V0, V1, V14
-	WORD $0x4ea7d4c1 // fsub V1, V6, V7
+	WORD $0x4ea9d4e1 // fsub V1, V7, V9
 	WORD $0x6e38e421 // fcmge V1, V1, V24
-	FMOVQ 336(R26), F5
-	WORD $0x6ea11c05 // bit V5, V0, V1
-	FMOVQ 880(R25), F0
-	WORD $0x4ea53401 // cmgt.4s V1, V0, V5
-	FMOVQ 848(R25), F14
-	WORD $0x6ea11cce // bit V14, V6, V1
-	FMOVQ 864(R25), F6
-	WORD $0x6ea11ce6 // bit V6, V7, V1
-	WORD $0x4ea06ca0 // smin.4s V0, V5, V0
+	FMOVQ 448(R26), F4
+	WORD $0x6ea11c04 // bit V4, V0, V1
+	FMOVQ 912(R25), F0
+	WORD $0x4ea43401 // cmgt.4s V1, V0, V4
+	FMOVQ 880(R25), F23
+	WORD $0x6ea11cf7 // bit V23, V7, V1
+	FMOVQ 896(R25), F18
+	WORD $0x6ea11d32 // bit V18, V9, V1
+	WORD $0x4ea06c80 // smin.4s V0, V4, V0
 	ADD $1, R19, R19
 	CMP R11, R19
-	VMOV V6.B16, V30.B16
-	VMOV V14.B16, V20.B16
-	VMOV V15.B16, V16.B16
+	VMOV V15.B16, V17.B16
 	VMOVI $0, V1.B16
-	FMOVQ 768(R26), F5
-	FMOVQ 880(R26), F17
-	BLT l313
-l735:
-	WORD $0x4eb4d7c6 // fsub V6, V30, V20
-	WORD $0x4e21aa87 // fcvtns V7, V20
-	WORD $0x6eb4e608 // fcmgt V8, V16, V20
-	WORD $0x6e621ce8 // bsl V8, V7, V2
-	WORD $0x4e090107 // tbl V7, V8, V9
-	FMOVQ 224(R26), F8
-	WORD $0x6e26fd06 // fdiv V6, V8, V6
-	FMOVQ 240(R26), F10
-	WORD $0x6eaae4cb // fcmgt V11, V6, V10
-	WORD $0x6e6a1ccb // bsl V11, V6, V10
-	FMOVQ 256(R26), F6
-	WORD $0x6eabe4cc // fcmgt V12, V6, V11
-	WORD $0x6e661d6c // bsl V12, V11, V6
-	WORD $0x4e21a98b // fcvtns V11, V12
-	WORD $0x6eace60c // fcmgt V12, V16, V12
-	WORD $0x6e621d6c // bsl V12, V11, V2
-	WORD $0x4e09018b // tbl V11, V12, V9
-	WORD $0x6e6785ac // sub.8h V12, V13, V7
-	WORD $0x0e6bc18e // smull.8h V14, V12, V11
-	WORD $0x4e6bc18f // smull2.8h V15, V12, V11
+	FMOVQ 896(R26), F4
+	BLT l423
+l845:
+	WORD $0x4eb7d647 // fsub V7, V18, V23
+	WORD $0x4e21aae9 // fcvtns V9, V23
+	WORD $0x6eb7e62a // fcmgt V10, V17, V23
+	WORD $0x6e621d2a // bsl V10, V9, V2
+	WORD $0x4e190149 // tbl V9, V10, V25
+	FMOVQ 304(R26), F10
+	WORD $0x6e27fd47 // fdiv V7, V10, V7
+	FMOVQ 768(R26), F11
+	WORD $0x6eabe4ec // fcmgt V12, V7, V11
+	WORD $0x6e6b1cec // bsl V12, V7, V11
+	FMOVQ 320(R26), F7
+	WORD $0x6eace4ed // fcmgt V13, V7, V12
+	WORD $0x6e671d8d // bsl V13, V12, V7
+	WORD $0x4e21a9ac // fcvtns V12, V13
+	WORD $0x6eade62d // fcmgt V13, V17, V13
+	WORD $0x6e621d8d // bsl V13, V12, V2
+	WORD $0x4e1901ac // tbl V12, V13, V25
+	WORD $0x6e6984ad // sub.8h V13, V5, V9
+	WORD $0x0e6cc1ae // smull.8h V14, V13, V12
+	WORD $0x4e6cc1af // smull2.8h V15, V13, V12
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
 	WORD $0x4f3125ef // srshr.4s V15, V15, #15
 	WORD $0x4e4f19cf // uzp1.8h V15, V14, V15
-	WORD $0x6e67866c // sub.8h V12, V19, V7
-	WORD $0x0e6bc18e // smull.8h V14, V12, V11
-	WORD $0x4e6bc192 // smull2.8h V18, V12, V11
+	WORD $0x6e6984cd // sub.8h V13, V6, V9
+	WORD $0x0e6cc1ae // smull.8h V14, V13, V12
+	WORD $0x4e6cc1b0 // smull2.8h V16, V13, V12
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e5219d2 // uzp1.8h V18, V14, V18
-	WORD $0x6e6786ac // sub.8h V12, V21, V7
-	WORD $0x0e6bc18e // smull.8h V14, V12, V11
-	WORD $0x4e6bc196 // smull2.8h V22, V12, V11
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e5019d0 // uzp1.8h V16, V14, V16
+	WORD $0x6e69850d // sub.8h V13, V8, V9
+	WORD $0x0e6cc1ae // smull.8h V14, V13, V12
+	WORD $0x4e6cc1b3 // smull2.8h V19, V13, V12
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e5319d3 // uzp1.8h V19, V14, V19
+	FMOVQ 608(R25), F13
+	WORD $0x6e6985ae // sub.8h V14, V13, V9
+	WORD $0x0e6cc1d4 // smull.8h V20, V14, V12
+	WORD $0x4e6cc1d5 // smull2.8h V21, V14, V12
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	FMOVQ 624(R25), F14
+	WORD $0x6e6985d4 // sub.8h V20, V14, V9
+	WORD $0x0e6cc296 // smull.8h V22, V20, V12
+	WORD $0x4e6cc29a // smull2.8h V26, V20, V12
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e5619d6 // uzp1.8h V22, V14, V22
-	FMOVQ 544(R25), F12
-	WORD $0x6e67858e // sub.8h V14, V12, V7
-	WORD $0x0e6bc1d7 // smull.8h V23, V14, V11
-	WORD $0x4e6bc1d9 // smull2.8h V25, V14, V11
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591af9 // uzp1.8h V25, V23, V25
-	FMOVQ 560(R25), F14
-	WORD $0x6e6785d7 // sub.8h V23, V14, V7
-	WORD $0x0e6bc2fa // smull.8h V26, V23, V11
-	WORD $0x4e6bc2fb // smull2.8h V27, V23, V11
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1ada // uzp1.8h V26, V22, V26
+	FMOVQ 640(R25), F20
+	WORD $0x6e698696 // sub.8h V22, V20, V9
+	WORD $0x0e6cc2db // smull.8h V27, V22, V12
+	WORD $0x4e6cc2dd // smull2.8h V29, V22, V12
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	FMOVQ 576(R25), F23
-	WORD $0x6e6786fa // sub.8h V26, V23, V7
-	WORD $0x0e6bc35c // smull.8h V28, V26, V11
-	WORD $0x4e6bc35d // smull2.8h V29, V26, V11
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
-	FMOVQ 592(R25), F26
-	WORD $0x6e67875c // sub.8h V28, V26, V7
-	WORD $0x0e6bc39f // smull.8h V31, V28, V11
-	WORD $0x4e6bc388 // smull2.8h V8, V28, V11
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e481be8 // uzp1.8h V8, V31, V8
-	FMOVQ 608(R25), F28
-	WORD $0x6e678787 // sub.8h V7, V28, V7
-	WORD $0x0e6bc0ff // smull.8h V31, V7, V11
-	WORD $0x4e6bc0f8 // smull2.8h V24, V7, V11
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	FMOVQ 656(R25), F22
+	WORD $0x6e6986db // sub.8h V27, V22, V9
+	WORD $0x0e6cc37e // smull.8h V30, V27, V12
+	WORD $0x4e6cc36a // smull2.8h V10, V27, V12
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4e4a1bca // uzp1.8h V10, V30, V10
+	FMOVQ 672(R25), F27
+	WORD $0x6e698769 // sub.8h V9, V27, V9
+	WORD $0x0e6cc13e // smull.8h V30, V9, V12
+	WORD $0x4e6cc138 // smull2.8h V24, V9, V12
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581bf8 // uzp1.8h V24, V31, V24
-	WORD $0x4e6165e7 // smax.8h V7, V15, V1
-	WORD $0x4e646ce7 // smin.8h V7, V7, V4
-	WORD $0x4e61664b // smax.8h V11, V18, V1
-	WORD $0x4e646d6b // smin.8h V11, V11, V4
-	WORD $0x4e6166cf // smax.8h V15, V22, V1
-	WORD $0x4e646def // smin.8h V15, V15, V4
-	WORD $0x4e616732 // smax.8h V18, V25, V1
-	WORD $0x4e646e52 // smin.8h V18, V18, V4
-	WORD $0x4e616776 // smax.8h V22, V27, V1
-	WORD $0x4e646ed6 // smin.8h V22, V22, V4
-	WORD $0x4e6167b9 // smax.8h V25, V29, V1
-	WORD $0x4e646f39 // smin.8h V25, V25, V4
-	WORD $0x4e616508 // smax.8h V8, V8, V1
-	WORD $0x4e646d08 // smin.8h V8, V8, V4
+	WORD $0x4e581bd8 // uzp1.8h V24, V30, V24
+	WORD $0x4e6165e9 // smax.8h V9, V15, V1
+	WORD $0x4e636d29 // smin.8h V9, V9, V3
+	WORD $0x4e61660c // smax.8h V12, V16, V1
+	WORD $0x4e636d8c // smin.8h V12, V12, V3
+	WORD $0x4e61666f // smax.8h V15, V19, V1
+	WORD $0x4e636def // smin.8h V15, V15, V3
+	WORD $0x4e6166b0 // smax.8h V16, V21, V1
+	WORD $0x4e636e10 // smin.8h V16, V16, V3
+	WORD $0x4e616753 // smax.8h V19, V26, V1
+	WORD $0x4e636e73 // smin.8h V19, V19, V3
+	WORD $0x4e6167b5 // smax.8h V21, V29, V1
+	WORD $0x4e636eb5 // smin.8h V21, V21, V3
+	WORD $0x4e61654a // smax.8h V10, V10, V1
+	WORD $0x4e636d4a // smin.8h V10, V10, V3
 	WORD $0x4e616718 // smax.8h V24, V24, V1
-	WORD $0x4e646f18 // smin.8h V24, V24, V4
-	FMOVQ 272(R26), F27
-	WORD $0x4e3b1ce7 // and V7, V7, V27
-	FMOVQ 288(R26), F29
-	WORD $0x4e0703a7 // tbl V7, V29, V7
-	WORD $0x4e3b1d6b // and V11, V11, V27
-	WORD $0x4e0b03ab // tbl V11, V29, V11
-	WORD $0x4e3b1def // and V15, V15, V27
+	WORD $0x4e636f18 // smin.8h V24, V24, V3
+	FMOVQ 368(R26), F26
+	WORD $0x4e3a1d29 // and V9, V9, V26
+	FMOVQ 384(R26), F29
+	WORD $0x4e0903a9 // tbl V9, V29, V9
+	WORD $0x4e3a1d8c // and V12, V12, V26
+	WORD $0x4e0c03ac // tbl V12, V29, V12
+	WORD $0x4e3a1def // and V15, V15, V26
 	WORD $0x4e0f03af // tbl V15, V29, V15
-	WORD $0x4e3b1e52 // and V18, V18, V27
-	WORD $0x4e1203b2 // tbl V18, V29, V18
-	WORD $0x4e3b1ed6 // and V22, V22, V27
-	WORD $0x4e1603b6 // tbl V22, V29, V22
-	WORD $0x4e3b1f39 // and V25, V25, V27
-	WORD $0x4e1903b9 // tbl V25, V29, V25
-	WORD $0x4e3b1d08 // and V8, V8, V27
-	WORD $0x4e0803a8 // tbl V8, V29, V8
-	WORD $0x4e3b1f18 // and V24, V24, V27
+	WORD $0x4e3a1e10 // and V16, V16, V26
+	WORD $0x4e1003b0 // tbl V16, V29, V16
+	WORD $0x4e3a1e73 // and V19, V19, V26
+	WORD $0x4e1303b3 // tbl V19, V29, V19
+	WORD $0x4e3a1eb5 // and V21, V21, V26
+	WORD $0x4e1503b5 // tbl V21, V29, V21
+	WORD $0x4e3a1d4a // and V10, V10, V26
+	WORD $0x4e0a03aa // tbl V10, V29, V10
+	WORD $0x4e3a1f18 // and V24, V24, V26
 	WORD $0x4e1803b8 // tbl V24, V29, V24
-	WORD $0x4f13556b // shl.8h V11, V11, #3
+	WORD $0x4f13558c // shl.8h V12, V12, #3
 	WORD $0x4f1655ef // shl.8h V15, V15, #6
-	WORD $0x4f195652 // shl.8h V18, V18, #9
-	WORD $0x4eab1ce7 // orr V7, V7, V11
-	WORD $0x4eb21deb // orr V11, V15, V18
-	WORD $0x4eab1ce7 // orr V7, V7, V11
-	WORD $0x4f13572b // shl.8h V11, V25, #3
-	WORD $0x4f165508 // shl.8h V8, V8, #6
+	WORD $0x4f195610 // shl.8h V16, V16, #9
+	WORD $0x4eac1d29 // orr V9, V9, V12
+	WORD $0x4eb01dec // orr V12, V15, V16
+	WORD $0x4eac1d29 // orr V9, V9, V12
+	WORD $0x4f1356ac // shl.8h V12, V21, #3
+	WORD $0x4f16554a // shl.8h V10, V10, #6
 	WORD $0x4f19570f // shl.8h V15, V24, #9
-	WORD $0x4eab1ecb // orr V11, V22, V11
-	WORD $0x4eaf1d08 // orr V8, V8, V15
-	WORD $0x4ea81d68 // orr V8, V11, V8
-	WORD $0x4f30550b // shl.4s V11, V8, #16
-	FMOVQ 80(R26), F15
-	WORD $0x6e6b1cef // bsl V15, V7, V11
-	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
-	FMOVQ 80(R26), F11
-	WORD $0x6e681ceb // bsl V11, V7, V8
-	FMOVQ 304(R26), F7
-	WORD $0x0e67c1e8 // smull.8h V8, V15, V7
-	WORD $0x4e67c1f2 // smull2.8h V18, V15, V7
-	WORD $0x4eb2bd12 // addp.4s V18, V8, V18
-	WORD $0x0e67c168 // smull.8h V8, V11, V7
-	WORD $0x4e67c16f // smull2.8h V15, V11, V7
-	WORD $0x4eafbd0f // addp.4s V15, V8, V15
-	FMOVQ 320(R26), F8
-	WORD $0x4e28cfd4 // fmla V20, V30, V8
-	WORD $0x4ea1ba8b // fcvtzs V11, V20
-	WORD $0x6eb4e614 // fcmgt V20, V16, V20
-	WORD $0x6e621d74 // bsl V20, V11, V2
-	FMOVQ 64(R25), F11
-	WORD $0x6e2b1e94 // eor V20, V20, V11
-	WORD $0x4f305656 // shl.4s V22, V18, #16
-	WORD $0x4eb61e94 // orr V20, V20, V22
-	WORD $0x6f300652 // ushr.4s V18, V18, #16
+	WORD $0x4eac1e6c // orr V12, V19, V12
+	WORD $0x4eaf1d4a // orr V10, V10, V15
+	WORD $0x4eaa1d8a // orr V10, V12, V10
+	WORD $0x4f30554c // shl.4s V12, V10, #16
+	FMOVQ 112(R26), F15
+	WORD $0x6e6c1d2f // bsl V15, V9, V12
+	WORD $0x6f300529 // ushr.4s V9, V9, #16
+	FMOVQ 112(R26), F12
+	WORD $0x6e6a1d2c // bsl V12, V9, V10
+	FMOVQ 1104(R26), F9
+	WORD $0x0e69c1ea // smull.8h V10, V15, V9
+	WORD $0x4e69c1f0 // smull2.8h V16, V15, V9
+	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
+	WORD $0x0e69c18a // smull.8h V10, V12, V9
+	WORD $0x4e69c18f // smull2.8h V15, V12, V9
+	WORD $0x4eafbd4f // addp.4s V15, V10, V15
+	FMOVQ 1120(R26), F10
+	WORD $0x4e2ace57 // fmla V23, V18, V10
+	WORD $0x4ea1baec // fcvtzs V12, V23
+	WORD $0x6eb7e632 // fcmgt V18, V17, V23
+	WORD $0x6e621d92 // bsl V18, V12, V2
+	FMOVQ 96(R25), F12
+	WORD $0x6e2c1e52 // eor V18, V18, V12
+	WORD $0x4f305613 // shl.4s V19, V16, #16
+	WORD $0x4eb31e52 // orr V18, V18, V19
+	WORD $0x6f300610 // ushr.4s V16, V16, #16
 	WORD $0x4f2855ef // shl.4s V15, V15, #8
-	WORD $0x4eaf1e4f // orr V15, V18, V15
+	WORD $0x4eaf1e0f // orr V15, V16, V15
+	FMOVQ 800(R25), F16
+	WORD $0x4ea03613 // cmgt.4s V19, V16, V0
+	FMOVQ 768(R25), F21
+	WORD $0x6eb31e55 // bit V21, V18, V19
 	FMOVQ 784(R25), F18
-	WORD $0x4ea03656 // cmgt.4s V22, V18, V0
-	FMOVQ 752(R25), F24
-	WORD $0x6eb61e98 // bit V24, V20, V22
-	FMOVQ 768(R25), F20
-	WORD $0x6eb61df4 // bit V20, V15, V22
-	WORD $0x4eb26c00 // smin.4s V0, V0, V18
-	FMOVQ 752(R25), F15
-	FMOVQ 736(R25), F22
-	WORD $0x6e6f1f16 // bsl V22, V24, V15
+	WORD $0x6eb31df2 // bit V18, V15, V19
+	WORD $0x4eb06c00 // smin.4s V0, V0, V16
 	FMOVQ 768(R25), F15
-	FMOVQ 736(R25), F24
-	WORD $0x6e6f1e98 // bsl V24, V20, V15
-	FMOVQ 736(R25), F15
-	WORD $0x6e721c0f // bsl V15, V0, V18
-	VMOV V28.B16, V31.B16
-	VMOV V14.B16, V25.B16
-	VMOV V15.B16, V14.B16
-	VMOV V6.B16, V5.B16
-	VMOV V24.B16, V6.B16
-	VMOV V11.B16, V4.B16
-	VMOV V8.B16, V2.B16
-	VMOV V22.B16, V8.B16
-	VMOV V27.B16, V1.B16
-	VMOV V23.B16, V27.B16
-	VMOV V12.B16, V23.B16
-	VMOV V10.B16, V12.B16
-	VMOV V29.B16, V10.B16
-	VMOV V26.B16, V29.B16
-	VMOV V7.B16, V0.B16
-	FMOVQ 96(R26), F3
-	FMOVQ 720(R25), F7
-	FMOVQ 736(R25), F11
-	FMOVQ 224(R26), F15
-	FMOVQ 672(R25), F22
-	FMOVQ 176(R26), F24
-	FMOVQ 656(R25), F26
-	FMOVQ 144(R26), F28
+	FMOVQ 752(R25), F19
+	WORD $0x6e6f1eb3 // bsl V19, V21, V15
+	FMOVQ 784(R25), F15
+	FMOVQ 752(R25), F21
+	WORD $0x6e6f1e55 // bsl V21, V18, V15
+	FMOVQ 752(R25), F15
+	WORD $0x6e701c0f // bsl V15, V0, V16
+	VMOV V27.B16, V11.B16
+	VMOV V29.B16, V27.B16
+	VMOV V20.B16, V10.B16
+	VMOV V14.B16, V9.B16
+	VMOV V7.B16, V4.B16
+	VMOV V13.B16, V7.B16
+	VMOV V12.B16, V3.B16
+	VMOV V22.B16, V12.B16
+	VMOV V26.B16, V22.B16
+	VMOV V21.B16, V2.B16
+	VMOV V19.B16, V1.B16
+	VMOV V15.B16, V0.B16
+	FMOVQ 128(R26), F13
+	FMOVQ 688(R25), F14
+	FMOVQ 240(R26), F15
+	FMOVQ 704(R25), F16
+	FMOVQ 736(R25), F19
+	FMOVQ 240(R25), F20
+	FMOVQ 432(R26), F21
+	FMOVQ 1008(R26), F24
+	FMOVQ 752(R25), F26
+	FMOVQ 400(R26), F28
+	FMOVQ 64(R25), F29
+	FMOVQ 304(R26), F30
+	FMOVQ 80(R25), F31
 	MOVD 16(R25), R19
-l833:
-	FMOVQ 960(R26), F17
-	WORD $0x6e31dce7 // fmul V7, V7, V17
-	FMOVQ 48(R25), F18
-	WORD $0x4eb2d754 // fsub V20, V26, V18
-	FMOVQ 880(R26), F26
-	WORD $0x4eb6d756 // fsub V22, V26, V22
-	WORD $0x6eb4e6de // fcmgt V30, V22, V20
-	WORD $0x6e761e9e // bsl V30, V20, V22
-	WORD $0x6ebee4f4 // fcmgt V20, V7, V30
-	FMOVQ 96(R25), F22
-	WORD $0x4eb61e94 // orr V20, V20, V22
-	WORD $0x4e341d6b // and V11, V11, V20
-	FMOVQ F11, 656(R25)
-	FMOVQ F6, 688(R25)
-	FMOVQ F8, 672(R25)
-	FMOVQ F14, 704(R25)
-	WORD $0x6eaba574 // umaxp.4s V20, V11, V11
-	VMOV V20.D[0], R27
+l943:
+	FMOVQ 1136(R26), F18
+	WORD $0x6e32de73 // fmul V19, V19, V18
+	FMOVQ 48(R25), F23
+	WORD $0x4eb7d5ce // fsub V14, V14, V23
+	FMOVQ 1024(R26), F18
+	WORD $0x4eb0d650 // fsub V16, V18, V16
+	WORD $0x6eaee615 // fcmgt V21, V16, V14
+	WORD $0x6e701dd5 // bsl V21, V14, V16
+	WORD $0x6eb5e66e // fcmgt V14, V19, V21
+	FMOVQ 128(R25), F16
+	WORD $0x4eb01dce // orr V14, V14, V16
+	WORD $0x4e2e1f4e // and V14, V26, V14
+	FMOVQ F14, 688(R25)
+	FMOVQ F2, 720(R25)
+	FMOVQ F1, 704(R25)
+	FMOVQ F0, 736(R25)
+	WORD $0x6eaea5d5 // umaxp.4s V21, V14, V14
+	VMOV V21.D[0], R27
 	TST R27, R27
-	BEQ l1586
-	FMOVQ 576(R26), F6
-	WORD $0x6e26dce7 // fmul V7, V7, V6
-	WORD $0x4e21a8e8 // fcvtns V8, V7
-	WORD $0x6ea7e607 // fcmgt V7, V16, V7
-	FMOVQ 208(R26), F14
-	WORD $0x6ea71d0e // bit V14, V8, V7
-	WORD $0x4e0901c7 // tbl V7, V14, V9
-	FMOVQ 112(R25), F8
-	WORD $0x6e6885ae // sub.8h V14, V13, V8
-	WORD $0x6e6d8474 // sub.8h V20, V3, V13
-	WORD $0x4e746dce // smin.8h V14, V14, V20
-	FMOVQ F14, 720(R25)
-	WORD $0x6e6e84f4 // sub.8h V20, V7, V14
-	WORD $0x4f110694 // sshr.8h V20, V20, #15
-	FMOVQ F20, 736(R25)
-	WORD $0x6e68867e // sub.8h V30, V19, V8
-	WORD $0x6e73846a // sub.8h V10, V3, V19
-	WORD $0x4e6a6fca // smin.8h V10, V30, V10
-	FMOVQ F10, 752(R25)
-	WORD $0x6e6a84fe // sub.8h V30, V7, V10
+	BEQ l1696
+	FMOVQ 688(R26), F0
+	WORD $0x6e20de61 // fmul V1, V19, V0
+	WORD $0x4e21a822 // fcvtns V2, V1
+	WORD $0x6ea1e621 // fcmgt V1, V17, V1
+	FMOVQ 352(R26), F19
+	WORD $0x6ea11c53 // bit V19, V2, V1
+	WORD $0x4e190261 // tbl V1, V19, V25
+	FMOVQ 144(R25), F2
+	WORD $0x6e6284b3 // sub.8h V19, V5, V2
+	WORD $0x6e6585b5 // sub.8h V21, V13, V5
+	WORD $0x4e756e73 // smin.8h V19, V19, V21
+	FMOVQ F19, 752(R25)
+	WORD $0x6e738435 // sub.8h V21, V1, V19
+	WORD $0x4f1106b5 // sshr.8h V21, V21, #15
+	FMOVQ F21, 768(R25)
+	WORD $0x6e6284da // sub.8h V26, V6, V2
+	WORD $0x6e6685b8 // sub.8h V24, V13, V6
+	WORD $0x4e786f58 // smin.8h V24, V26, V24
+	FMOVQ F24, 784(R25)
+	WORD $0x6e78843a // sub.8h V26, V1, V24
+	WORD $0x4f11075a // sshr.8h V26, V26, #15
+	FMOVQ F26, 800(R25)
+	WORD $0x6e62851b // sub.8h V27, V8, V2
+	WORD $0x6e6885bc // sub.8h V28, V13, V8
+	WORD $0x4e7c6f7b // smin.8h V27, V27, V28
+	FMOVQ F27, 816(R25)
+	WORD $0x6e7b843c // sub.8h V28, V1, V27
+	WORD $0x4f11079c // sshr.8h V28, V28, #15
+	FMOVQ F28, 832(R25)
+	WORD $0x6e6284fe // sub.8h V30, V7, V2
+	WORD $0x6e6785b0 // sub.8h V16, V13, V7
+	WORD $0x4e706fd0 // smin.8h V16, V30, V16
+	FMOVQ F16, 848(R25)
+	WORD $0x6e70843e // sub.8h V30, V1, V16
 	WORD $0x4f1107de // sshr.8h V30, V30, #15
-	FMOVQ F30, 768(R25)
-	WORD $0x6e6886af // sub.8h V15, V21, V8
-	WORD $0x6e758471 // sub.8h V17, V3, V21
-	WORD $0x4e716def // smin.8h V15, V15, V17
-	FMOVQ F15, 784(R25)
-	WORD $0x6e6f84f1 // sub.8h V17, V7, V15
-	WORD $0x4f110631 // sshr.8h V17, V17, #15
-	FMOVQ F17, 800(R25)
-	WORD $0x6e6886f8 // sub.8h V24, V23, V8
-	WORD $0x6e778476 // sub.8h V22, V3, V23
-	WORD $0x4e766f16 // smin.8h V22, V24, V22
-	FMOVQ F22, 816(R25)
-	WORD $0x6e7684f8 // sub.8h V24, V7, V22
-	WORD $0x4f110718 // sshr.8h V24, V24, #15
-	FMOVQ F24, 832(R25)
-	WORD $0x6e688726 // sub.8h V6, V25, V8
-	WORD $0x6e798462 // sub.8h V2, V3, V25
-	WORD $0x4e626cc2 // smin.8h V2, V6, V2
-	FMOVQ F2, 848(R25)
-	WORD $0x6e6284e6 // sub.8h V6, V7, V2
-	WORD $0x4f1104c6 // sshr.8h V6, V6, #15
-	FMOVQ F6, 864(R25)
-	WORD $0x6e688760 // sub.8h V0, V27, V8
-	WORD $0x6e7b8461 // sub.8h V1, V3, V27
-	WORD $0x4e616c00 // smin.8h V0, V0, V1
-	FMOVQ F0, 880(R25)
-	WORD $0x6e6084e1 // sub.8h V1, V7, V0
+	FMOVQ F30, 864(R25)
+	WORD $0x6e62853d // sub.8h V29, V9, V2
+	WORD $0x6e6985bf // sub.8h V31, V13, V9
+	WORD $0x4e7f6fbd // smin.8h V29, V29, V31
+	FMOVQ F29, 880(R25)
+	WORD $0x6e7d843f // sub.8h V31, V1, V29
+	WORD $0x4f1107ff // sshr.8h V31, V31, #15
+	FMOVQ F31, 896(R25)
+	WORD $0x6e628540 // sub.8h V0, V10, V2
+	WORD $0x6e6a85b6 // sub.8h V22, V13, V10
+	WORD $0x4e766c00 // smin.8h V0, V0, V22
+	FMOVQ F0, 912(R25)
+	WORD $0x6e608436 // sub.8h V22, V1, V0
+	WORD $0x4f1106d6 // sshr.8h V22, V22, #15
+	FMOVQ F22, 928(R25)
+	WORD $0x6e628594 // sub.8h V20, V12, V2
+	WORD $0x6e6c85ae // sub.8h V14, V13, V12
+	WORD $0x4e6e6e8e // smin.8h V14, V20, V14
+	FMOVQ F14, 944(R25)
+	WORD $0x6e6e8434 // sub.8h V20, V1, V14
+	WORD $0x4f110694 // sshr.8h V20, V20, #15
+	FMOVQ F20, 960(R25)
+	WORD $0x6e628563 // sub.8h V3, V11, V2
+	WORD $0x6e6b85a2 // sub.8h V2, V13, V11
+	WORD $0x4e626c62 // smin.8h V2, V3, V2
+	FMOVQ F2, 976(R25)
+	WORD $0x6e628421 // sub.8h V1, V1, V2
 	WORD $0x4f110421 // sshr.8h V1, V1, #15
-	FMOVQ F1, 896(R25)
-	WORD $0x6e6887ab // sub.8h V11, V29, V8
-	WORD $0x6e7d8464 // sub.8h V4, V3, V29
-	WORD $0x4e646d64 // smin.8h V4, V11, V4
-	FMOVQ F4, 912(R25)
-	WORD $0x6e6484eb // sub.8h V11, V7, V4
-	WORD $0x4f11056b // sshr.8h V11, V11, #15
-	FMOVQ F11, 928(R25)
-	WORD $0x6e6887e4 // sub.8h V4, V31, V8
-	WORD $0x6e7f8468 // sub.8h V8, V3, V31
-	WORD $0x4e686c84 // smin.8h V4, V4, V8
-	FMOVQ F4, 944(R25)
-	WORD $0x6e6484e7 // sub.8h V7, V7, V4
-	WORD $0x4f1104e7 // sshr.8h V7, V7, #15
-	FMOVQ F7, 960(R25)
-	FMOVQ 976(R26), F8
-	WORD $0x6eb41da8 // bit V8, V13, V20
-	FMOVQ 976(R26), F3
-	WORD $0x6ebe1e63 // bit V3, V19, V30
-	FMOVQ 976(R26), F4
-	WORD $0x6eb11ea4 // bit V4, V21, V17
-	FMOVQ 976(R26), F0
-	WORD $0x6eb81ee0 // bit V0, V23, V24
-	FMOVQ 976(R26), F2
-	WORD $0x6ea61f22 // bit V2, V25, V6
-	FMOVQ 976(R26), F22
-	WORD $0x6ea11f76 // bit V22, V27, V1
-	FMOVQ 976(R26), F15
-	WORD $0x6eab1faf // bit V15, V29, V11
-	FMOVQ 976(R26), F10
-	WORD $0x6ea71fea // bit V10, V31, V7
-	WORD $0x4e636d03 // smin.8h V3, V8, V3
-	WORD $0x4e606c80 // smin.8h V0, V4, V0
-	WORD $0x4e606c60 // smin.8h V0, V3, V0
-	WORD $0x4e766c42 // smin.8h V2, V2, V22
-	WORD $0x4e6a6de3 // smin.8h V3, V15, V10
-	WORD $0x4e636c42 // smin.8h V2, V2, V3
-	WORD $0x4e626c00 // smin.8h V0, V0, V2
-	WORD $0x4e1c0002 // tbl V2, V0, V28
+	FMOVQ F1, 992(R25)
+	FMOVQ 1152(R26), F3
+	WORD $0x6eb51ca3 // bit V3, V5, V21
+	FMOVQ 1152(R26), F13
+	WORD $0x6eba1ccd // bit V13, V6, V26
+	FMOVQ 1152(R26), F2
+	WORD $0x6ebc1d02 // bit V2, V8, V28
+	FMOVQ 1152(R26), F14
+	WORD $0x6ebe1cee // bit V14, V7, V30
+	FMOVQ 1152(R26), F0
+	WORD $0x6ebf1d20 // bit V0, V9, V31
+	FMOVQ 1152(R26), F29
+	WORD $0x6eb61d5d // bit V29, V10, V22
+	FMOVQ 1152(R26), F16
+	WORD $0x6eb41d90 // bit V16, V12, V20
+	FMOVQ 1152(R26), F27
+	WORD $0x6ea11d7b // bit V27, V11, V1
+	WORD $0x4e6d6c63 // smin.8h V3, V3, V13
+	WORD $0x4e6e6c42 // smin.8h V2, V2, V14
+	WORD $0x4e626c62 // smin.8h V2, V3, V2
+	WORD $0x4e7d6c00 // smin.8h V0, V0, V29
+	WORD $0x4e7b6e03 // smin.8h V3, V16, V27
+	WORD $0x4e636c00 // smin.8h V0, V0, V3
+	WORD $0x4e606c40 // smin.8h V0, V2, V0
+	WORD $0x4e0f0002 // tbl V2, V0, V15
 	WORD $0x4e626c00 // smin.8h V0, V0, V2
 	WORD $0x4f300400 // sshr.4s V0, V0, #16
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ 992(R26), F2
-	WORD $0x6eb41da2 // bit V2, V13, V20
-	FMOVQ 992(R26), F3
-	WORD $0x6ebe1e63 // bit V3, V19, V30
-	FMOVQ 992(R26), F4
-	WORD $0x6eb11ea4 // bit V4, V21, V17
-	FMOVQ 992(R26), F8
-	WORD $0x6eb81ee8 // bit V8, V23, V24
-	FMOVQ 992(R26), F10
-	WORD $0x6ea61f2a // bit V10, V25, V6
-	FMOVQ 992(R26), F15
-	WORD $0x6ea11f6f // bit V15, V27, V1
-	FMOVQ 992(R26), F22
-	WORD $0x6eab1fb6 // bit V22, V29, V11
-	FMOVQ 992(R26), F14
-	WORD $0x6ea71fee // bit V14, V31, V7
+	FMOVQ 1168(R26), F2
+	WORD $0x6eb51ca2 // bit V2, V5, V21
+	FMOVQ 1168(R26), F3
+	WORD $0x6eba1cc3 // bit V3, V6, V26
+	FMOVQ 1168(R26), F13
+	WORD $0x6ebc1d0d // bit V13, V8, V28
+	FMOVQ 1168(R26), F14
+	WORD $0x6ebe1cee // bit V14, V7, V30
+	FMOVQ 1168(R26), F16
+	WORD $0x6ebf1d30 // bit V16, V9, V31
+	FMOVQ 1168(R26), F27
+	WORD $0x6eb61d5b // bit V27, V10, V22
+	FMOVQ 1168(R26), F29
+	WORD $0x6eb41d9d // bit V29, V12, V20
+	FMOVQ 1168(R26), F24
+	WORD $0x6ea11d78 // bit V24, V11, V1
 	WORD $0x4e636442 // smax.8h V2, V2, V3
-	WORD $0x4e686483 // smax.8h V3, V4, V8
+	WORD $0x4e6e65a3 // smax.8h V3, V13, V14
 	WORD $0x4e636442 // smax.8h V2, V2, V3
-	WORD $0x4e6f6543 // smax.8h V3, V10, V15
-	WORD $0x4e6e66c4 // smax.8h V4, V22, V14
-	WORD $0x4e646463 // smax.8h V3, V3, V4
+	WORD $0x4e7b6603 // smax.8h V3, V16, V27
+	WORD $0x4e7867ad // smax.8h V13, V29, V24
+	WORD $0x4e6d6463 // smax.8h V3, V3, V13
 	WORD $0x4e636442 // smax.8h V2, V2, V3
-	WORD $0x4e1c0043 // tbl V3, V2, V28
+	WORD $0x4e0f0043 // tbl V3, V2, V15
 	WORD $0x4e636442 // smax.8h V2, V2, V3
 	WORD $0x4f300442 // sshr.4s V2, V2, #16
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ 1008(R26), F3
-	WORD $0x6ea0e464 // fcmgt V4, V3, V0
-	WORD $0x6e631c04 // bsl V4, V0, V3
-	FMOVQ F4, 976(R25)
-	FMOVQ 1024(R26), F0
-	WORD $0x4e20d488 // fadd V8, V4, V0
-	WORD $0x6ea8e44a // fcmgt V10, V2, V8
-	WORD $0x6e681c4a // bsl V10, V2, V8
-	WORD $0x4ea4d542 // fsub V2, V10, V4
-	FMOVQ F2, 992(R25)
-	WORD $0x4e7e8688 // add.8h V8, V20, V30
-	WORD $0x4e78862e // add.8h V14, V17, V24
-	WORD $0x4e6e8508 // add.8h V8, V8, V14
-	WORD $0x4e6184ce // add.8h V14, V6, V1
-	WORD $0x4e67856f // add.8h V15, V11, V7
-	WORD $0x4e6f85ce // add.8h V14, V14, V15
-	WORD $0x4e6e8508 // add.8h V8, V8, V14
-	FMOVQ 112(R26), F14
-	WORD $0x0e6ec10f // smull.8h V15, V8, V14
-	WORD $0x4e6ec116 // smull2.8h V22, V8, V14
-	WORD $0x4eb6bdf6 // addp.4s V22, V15, V22
-	WORD $0x4e21dac8 // scvtf V8, V22
-	FMOVQ 208(R26), F15
-	WORD $0x6e2f1d08 // eor V8, V8, V15
-	FMOVQ F8, 1008(R25)
-	WORD $0x4e341db6 // and V22, V13, V20
-	WORD $0x4e3e1e63 // and V3, V19, V30
-	WORD $0x4e311ebc // and V28, V21, V17
-	WORD $0x4e381ee0 // and V0, V23, V24
-	WORD $0x4e261f22 // and V2, V25, V6
-	WORD $0x4e211f65 // and V5, V27, V1
-	WORD $0x4e2b1fac // and V12, V29, V11
-	WORD $0x4e271feb // and V11, V31, V7
-	WORD $0x4e6386c3 // add.8h V3, V22, V3
-	WORD $0x4e608780 // add.8h V0, V28, V0
-	WORD $0x4e608460 // add.8h V0, V3, V0
-	WORD $0x4e658442 // add.8h V2, V2, V5
-	WORD $0x4e6b8583 // add.8h V3, V12, V11
-	WORD $0x4e638442 // add.8h V2, V2, V3
+	FMOVQ 1184(R26), F3
+	WORD $0x6ea0e46d // fcmgt V13, V3, V0
+	WORD $0x6e631c0d // bsl V13, V0, V3
+	FMOVQ F13, 1008(R25)
+	FMOVQ 1200(R26), F0
+	WORD $0x4e20d5ae // fadd V14, V13, V0
+	WORD $0x6eaee450 // fcmgt V16, V2, V14
+	WORD $0x6e6e1c50 // bsl V16, V2, V14
+	WORD $0x4eadd602 // fsub V2, V16, V13
+	FMOVQ F2, 1024(R25)
+	WORD $0x4e7a86ae // add.8h V14, V21, V26
+	WORD $0x4e7e8798 // add.8h V24, V28, V30
+	WORD $0x4e7885ce // add.8h V14, V14, V24
+	WORD $0x4e7687f8 // add.8h V24, V31, V22
+	WORD $0x4e61869b // add.8h V27, V20, V1
+	WORD $0x4e7b8718 // add.8h V24, V24, V27
+	WORD $0x4e7885ce // add.8h V14, V14, V24
+	FMOVQ 208(R26), F24
+	WORD $0x0e78c1db // smull.8h V27, V14, V24
+	WORD $0x4e78c1dd // smull2.8h V29, V14, V24
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4e21dbae // scvtf V14, V29
+	FMOVQ 352(R26), F27
+	WORD $0x6e3b1dce // eor V14, V14, V27
+	FMOVQ F14, 1040(R25)
+	WORD $0x4e351cbd // and V29, V5, V21
+	WORD $0x4e3a1cc3 // and V3, V6, V26
+	WORD $0x4e3c1d0f // and V15, V8, V28
+	WORD $0x4e3e1cf3 // and V19, V7, V30
+	WORD $0x4e3f1d20 // and V0, V9, V31
+	WORD $0x4e361d42 // and V2, V10, V22
+	WORD $0x4e341d84 // and V4, V12, V20
+	WORD $0x4e211d74 // and V20, V11, V1
+	WORD $0x4e6387a3 // add.8h V3, V29, V3
+	WORD $0x4e7385ef // add.8h V15, V15, V19
+	WORD $0x4e6f8463 // add.8h V3, V3, V15
 	WORD $0x4e628400 // add.8h V0, V0, V2
-	WORD $0x0e6ec002 // smull.8h V2, V0, V14
-	WORD $0x4e6ec003 // smull2.8h V3, V0, V14
+	WORD $0x4e748482 // add.8h V2, V4, V20
+	WORD $0x4e628400 // add.8h V0, V0, V2
+	WORD $0x4e608460 // add.8h V0, V3, V0
+	WORD $0x0e78c002 // smull.8h V2, V0, V24
+	WORD $0x4e78c003 // smull2.8h V3, V0, V24
 	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
 	WORD $0x4e21d860 // scvtf V0, V3
-	FMOVQ F0, 1024(R25)
-	FMOVQ 1040(R26), F2
-	WORD $0x6e22dd03 // fmul V3, V8, V2
-	FMOVQ F3, 1040(R25)
+	FMOVQ F0, 1056(R25)
+	FMOVQ 1216(R26), F2
+	WORD $0x6e22ddc3 // fmul V3, V14, V2
+	FMOVQ F3, 1072(R25)
 	CMP $0, R14
-	FMOVQ 336(R26), F0
+	FMOVQ 448(R26), F0
 	MOVD R1, R19
 	VMOVI $0, V1.B16
-	FMOVQ 1056(R26), F2
-	FMOVQ 1024(R26), F3
-	FMOVQ 768(R26), F5
-	BLE l1407
-l960:
-	FMOVQ F4, 1056(R25)
-	FMOVQ F10, 1072(R25)
-	FMOVQ F0, 1088(R25)
+	FMOVQ 1232(R26), F2
+	FMOVQ 1200(R26), F3
+	FMOVQ 896(R26), F4
+	BLE l1517
+l1070:
+	FMOVQ F13, 1088(R25)
+	FMOVQ F16, 1104(R25)
+	FMOVQ F0, 1120(R25)
 	MOVD $40, R20
 	MUL R19, R20
 	ADD R20, R12, R20
 	MOVW 12(R20), R21
 	CMP $0, R21
-	VMOV V4.B16, V6.B16
-	VMOV V10.B16, V7.B16
-	BEQ l985
-	FMOVS 16(R20), F6
-	VDUP V6.S[0], V6.S4
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	WORD $0x4e26d486 // fadd V6, V4, V6
-	WORD $0x6ea1e4c7 // fcmgt V7, V6, V1
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x6ea6e747 // fcmgt V7, V26, V6
-	WORD $0x6e7a1cc7 // bsl V7, V6, V26
-	WORD $0x4e2188e6 // frintn V6, V7
-	WORD $0x6eb2e4c7 // fcmgt V7, V6, V18
-	WORD $0x6ee71e46 // bif V6, V18, V7
-	FMOVS 28(R20), F7
+	VMOV V13.B16, V7.B16
+	VMOV V16.B16, V9.B16
+	BEQ l1095
+	FMOVS 16(R20), F7
 	VDUP V7.S[0], V7.S4
 	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x4e27d547 // fadd V7, V10, V7
-	WORD $0x6ea1e4e8 // fcmgt V8, V7, V1
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x6ea7e748 // fcmgt V8, V26, V7
-	WORD $0x6e7a1ce8 // bsl V8, V7, V26
-	WORD $0x4e218907 // frintn V7, V8
-	WORD $0x6eb2e4e8 // fcmgt V8, V7, V18
-	WORD $0x6ee81e47 // bif V7, V18, V8
-l985:
+	WORD $0x4e27d5a7 // fadd V7, V13, V7
+	WORD $0x6ea1e4e9 // fcmgt V9, V7, V1
+	WORD $0x4e291ce7 // and V7, V7, V9
+	WORD $0x6ea7e649 // fcmgt V9, V18, V7
+	WORD $0x6e721ce9 // bsl V9, V7, V18
+	WORD $0x4e218927 // frintn V7, V9
+	WORD $0x6eb7e4e9 // fcmgt V9, V7, V23
+	WORD $0x6ee91ee7 // bif V7, V23, V9
+	FMOVS 28(R20), F9
+	VDUP V9.S[0], V9.S4
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x4e29d609 // fadd V9, V16, V9
+	WORD $0x6ea1e52a // fcmgt V10, V9, V1
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x6ea9e64a // fcmgt V10, V18, V9
+	WORD $0x6e721d2a // bsl V10, V9, V18
+	WORD $0x4e218949 // frintn V9, V10
+	WORD $0x6eb7e52a // fcmgt V10, V9, V23
+	WORD $0x6eea1ee9 // bif V9, V23, V10
+l1095:
 	MOVW 8(R20), R21
 	CMP $0, R21
-	BEQ l1120
-	WORD $0x4ea4d546 // fsub V6, V10, V4
-	WORD $0x4e21a887 // fcvtns V7, V4
-	WORD $0x6ea4e608 // fcmgt V8, V16, V4
-	WORD $0x6e6f1ce8 // bsl V8, V7, V15
-	WORD $0x4e090107 // tbl V7, V8, V9
-	FMOVQ 1072(R26), F8
-	WORD $0x6e26fd06 // fdiv V6, V8, V6
-	FMOVQ 240(R26), F11
-	WORD $0x6eabe4cc // fcmgt V12, V6, V11
-	WORD $0x6e6b1ccc // bsl V12, V6, V11
-	FMOVQ 256(R26), F6
-	WORD $0x6eace4ce // fcmgt V14, V6, V12
-	WORD $0x6e661d8e // bsl V14, V12, V6
+	BEQ l1230
+	WORD $0x4eadd607 // fsub V7, V16, V13
+	WORD $0x4e21a9a9 // fcvtns V9, V13
+	WORD $0x6eade62a // fcmgt V10, V17, V13
+	WORD $0x6e7b1d2a // bsl V10, V9, V27
+	WORD $0x4e190149 // tbl V9, V10, V25
+	FMOVQ 1248(R26), F10
+	WORD $0x6e27fd47 // fdiv V7, V10, V7
+	FMOVQ 768(R26), F11
+	WORD $0x6eabe4ec // fcmgt V12, V7, V11
+	WORD $0x6e6b1cec // bsl V12, V7, V11
+	FMOVQ 320(R26), F7
+	WORD $0x6eace4ee // fcmgt V14, V7, V12
+	WORD $0x6e671d8e // bsl V14, V12, V7
 	WORD $0x4e21a9cc // fcvtns V12, V14
-	WORD $0x6eaee60e // fcmgt V14, V16, V14
-	WORD $0x6e6f1d8e // bsl V14, V12, V15
-	WORD $0x4e0901cc // tbl V12, V14, V9
-	WORD $0x6e6785ae // sub.8h V14, V13, V7
-	WORD $0x0e6cc1d1 // smull.8h V17, V14, V12
+	WORD $0x6eaee62e // fcmgt V14, V17, V14
+	WORD $0x6e7b1d8e // bsl V14, V12, V27
+	WORD $0x4e1901cc // tbl V12, V14, V25
+	WORD $0x6e6984ae // sub.8h V14, V5, V9
+	WORD $0x0e6cc1cf // smull.8h V15, V14, V12
+	WORD $0x4e6cc1d3 // smull2.8h V19, V14, V12
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e5319f3 // uzp1.8h V19, V15, V19
+	WORD $0x6e6984ce // sub.8h V14, V6, V9
+	WORD $0x0e6cc1cf // smull.8h V15, V14, V12
 	WORD $0x4e6cc1d4 // smull2.8h V20, V14, V12
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541a34 // uzp1.8h V20, V17, V20
-	WORD $0x6e67866e // sub.8h V14, V19, V7
-	WORD $0x0e6cc1d1 // smull.8h V17, V14, V12
-	WORD $0x4e6cc1d6 // smull2.8h V22, V14, V12
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e5419f4 // uzp1.8h V20, V15, V20
+	WORD $0x6e69850e // sub.8h V14, V8, V9
+	WORD $0x0e6cc1cf // smull.8h V15, V14, V12
+	WORD $0x4e6cc1d5 // smull2.8h V21, V14, V12
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e5519f5 // uzp1.8h V21, V15, V21
+	FMOVQ 608(R25), F14
+	WORD $0x6e6985cf // sub.8h V15, V14, V9
+	WORD $0x0e6cc1f6 // smull.8h V22, V15, V12
+	WORD $0x4e6cc1f8 // smull2.8h V24, V15, V12
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a36 // uzp1.8h V22, V17, V22
-	WORD $0x6e6786ae // sub.8h V14, V21, V7
-	WORD $0x0e6cc1d1 // smull.8h V17, V14, V12
-	WORD $0x4e6cc1d7 // smull2.8h V23, V14, V12
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571a37 // uzp1.8h V23, V17, V23
-	FMOVQ 544(R25), F14
-	WORD $0x6e6785d1 // sub.8h V17, V14, V7
-	WORD $0x0e6cc238 // smull.8h V24, V17, V12
-	WORD $0x4e6cc239 // smull2.8h V25, V17, V12
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
-	FMOVQ 560(R25), F17
-	WORD $0x6e678638 // sub.8h V24, V17, V7
-	WORD $0x0e6cc31b // smull.8h V27, V24, V12
-	WORD $0x4e6cc31c // smull2.8h V28, V24, V12
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	FMOVQ 624(R25), F15
+	WORD $0x6e6985f6 // sub.8h V22, V15, V9
+	WORD $0x0e6cc2da // smull.8h V26, V22, V12
+	WORD $0x4e6cc2dc // smull2.8h V28, V22, V12
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	FMOVQ 576(R25), F24
-	WORD $0x6e67871b // sub.8h V27, V24, V7
-	WORD $0x0e6cc37d // smull.8h V29, V27, V12
-	WORD $0x4e6cc37e // smull2.8h V30, V27, V12
+	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
+	FMOVQ 640(R25), F22
+	WORD $0x6e6986da // sub.8h V26, V22, V9
+	WORD $0x0e6cc35d // smull.8h V29, V26, V12
+	WORD $0x4e6cc35e // smull2.8h V30, V26, V12
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 592(R25), F27
-	WORD $0x6e67877d // sub.8h V29, V27, V7
+	FMOVQ 656(R25), F26
+	WORD $0x6e69875d // sub.8h V29, V26, V9
 	WORD $0x0e6cc3bf // smull.8h V31, V29, V12
-	WORD $0x4e6cc3aa // smull2.8h V10, V29, V12
+	WORD $0x4e6cc3b0 // smull2.8h V16, V29, V12
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a1bea // uzp1.8h V10, V31, V10
-	FMOVQ 608(R25), F29
-	WORD $0x6e6787a7 // sub.8h V7, V29, V7
-	WORD $0x0e6cc0ff // smull.8h V31, V7, V12
-	WORD $0x4e6cc0e4 // smull2.8h V4, V7, V12
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e501bf0 // uzp1.8h V16, V31, V16
+	FMOVQ 672(R25), F29
+	WORD $0x6e6987a9 // sub.8h V9, V29, V9
+	WORD $0x0e6cc13f // smull.8h V31, V9, V12
+	WORD $0x4e6cc12d // smull2.8h V13, V9, V12
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441be4 // uzp1.8h V4, V31, V4
-	WORD $0x4e616687 // smax.8h V7, V20, V1
-	WORD $0x4e626ce7 // smin.8h V7, V7, V2
-	WORD $0x4e6166cc // smax.8h V12, V22, V1
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d1bed // uzp1.8h V13, V31, V13
+	WORD $0x4e616669 // smax.8h V9, V19, V1
+	WORD $0x4e626d29 // smin.8h V9, V9, V2
+	WORD $0x4e61668c // smax.8h V12, V20, V1
 	WORD $0x4e626d8c // smin.8h V12, V12, V2
-	WORD $0x4e6166f4 // smax.8h V20, V23, V1
+	WORD $0x4e6166b3 // smax.8h V19, V21, V1
+	WORD $0x4e626e73 // smin.8h V19, V19, V2
+	WORD $0x4e616714 // smax.8h V20, V24, V1
 	WORD $0x4e626e94 // smin.8h V20, V20, V2
-	WORD $0x4e616736 // smax.8h V22, V25, V1
-	WORD $0x4e626ed6 // smin.8h V22, V22, V2
-	WORD $0x4e616797 // smax.8h V23, V28, V1
-	WORD $0x4e626ef7 // smin.8h V23, V23, V2
-	WORD $0x4e6167d9 // smax.8h V25, V30, V1
-	WORD $0x4e626f39 // smin.8h V25, V25, V2
-	WORD $0x4e61654a // smax.8h V10, V10, V1
-	WORD $0x4e626d4a // smin.8h V10, V10, V2
-	WORD $0x4e616484 // smax.8h V4, V4, V1
-	WORD $0x4e626c84 // smin.8h V4, V4, V2
-	FMOVQ 736(R25), F28
-	WORD $0x4e3c1ce7 // and V7, V7, V28
-	FMOVQ 768(R25), F30
+	WORD $0x4e616795 // smax.8h V21, V28, V1
+	WORD $0x4e626eb5 // smin.8h V21, V21, V2
+	WORD $0x4e6167d8 // smax.8h V24, V30, V1
+	WORD $0x4e626f18 // smin.8h V24, V24, V2
+	WORD $0x4e616610 // smax.8h V16, V16, V1
+	WORD $0x4e626e10 // smin.8h V16, V16, V2
+	WORD $0x4e6165ad // smax.8h V13, V13, V1
+	WORD $0x4e626dad // smin.8h V13, V13, V2
+	FMOVQ 768(R25), F28
+	WORD $0x4e3c1d29 // and V9, V9, V28
+	FMOVQ 800(R25), F30
 	WORD $0x4e3e1d8c // and V12, V12, V30
-	FMOVQ 800(R25), F31
-	WORD $0x4e3f1e94 // and V20, V20, V31
-	FMOVQ 832(R25), F0
-	WORD $0x4e201ed6 // and V22, V22, V0
-	FMOVQ 864(R25), F2
-	WORD $0x4e221ef7 // and V23, V23, V2
-	FMOVQ 896(R25), F6
-	WORD $0x4e261f39 // and V25, V25, V6
-	FMOVQ 928(R25), F11
-	WORD $0x4e2b1d4a // and V10, V10, V11
-	FMOVQ 960(R25), F8
-	WORD $0x4e281c84 // and V4, V4, V8
-	WORD $0x4e6c84e9 // add.8h V9, V7, V12
-	WORD $0x4e768690 // add.8h V16, V20, V22
-	WORD $0x4e708529 // add.8h V9, V9, V16
-	WORD $0x4e7986f0 // add.8h V16, V23, V25
-	WORD $0x4e648548 // add.8h V8, V10, V4
-	WORD $0x4e688608 // add.8h V8, V16, V8
-	WORD $0x4e688528 // add.8h V8, V9, V8
-	FMOVQ 112(R26), F9
-	WORD $0x0e69c110 // smull.8h V16, V8, V9
-	WORD $0x4e69c10b // smull2.8h V11, V8, V9
-	WORD $0x4eabbe0b // addp.4s V11, V16, V11
-	WORD $0x4e21d968 // scvtf V8, V11
-	WORD $0x0e67c0eb // smull.8h V11, V7, V7
-	WORD $0x4e67c0f0 // smull2.8h V16, V7, V7
-	WORD $0x4eb0bd70 // addp.4s V16, V11, V16
+	FMOVQ 832(R25), F31
+	WORD $0x4e3f1e73 // and V19, V19, V31
+	FMOVQ 864(R25), F0
+	WORD $0x4e201e94 // and V20, V20, V0
+	FMOVQ 896(R25), F2
+	WORD $0x4e221eb5 // and V21, V21, V2
+	FMOVQ 928(R25), F7
+	WORD $0x4e271f18 // and V24, V24, V7
+	FMOVQ 960(R25), F11
+	WORD $0x4e2b1e10 // and V16, V16, V11
+	FMOVQ 992(R25), F10
+	WORD $0x4e2a1dad // and V13, V13, V10
+	WORD $0x4e6c8539 // add.8h V25, V9, V12
+	WORD $0x4e748671 // add.8h V17, V19, V20
+	WORD $0x4e718731 // add.8h V17, V25, V17
+	WORD $0x4e7886b9 // add.8h V25, V21, V24
+	WORD $0x4e6d860a // add.8h V10, V16, V13
+	WORD $0x4e6a872a // add.8h V10, V25, V10
+	WORD $0x4e6a862a // add.8h V10, V17, V10
+	FMOVQ 208(R26), F17
+	WORD $0x0e71c159 // smull.8h V25, V10, V17
+	WORD $0x4e71c14b // smull2.8h V11, V10, V17
+	WORD $0x4eabbf2b // addp.4s V11, V25, V11
+	WORD $0x4e21d96a // scvtf V10, V11
+	WORD $0x0e69c12b // smull.8h V11, V9, V9
+	WORD $0x4e69c139 // smull2.8h V25, V9, V9
+	WORD $0x4eb9bd79 // addp.4s V25, V11, V25
 	WORD $0x0e6cc18b // smull.8h V11, V12, V12
-	WORD $0x4e6cc189 // smull2.8h V9, V12, V12
-	WORD $0x4ea9bd69 // addp.4s V9, V11, V9
-	WORD $0x4ea98609 // add.4s V9, V16, V9
-	WORD $0x0e74c28b // smull.8h V11, V20, V20
-	WORD $0x4e74c290 // smull2.8h V16, V20, V20
-	WORD $0x4eb0bd70 // addp.4s V16, V11, V16
-	WORD $0x4eb08529 // add.4s V9, V9, V16
-	WORD $0x0e76c2cb // smull.8h V11, V22, V22
-	WORD $0x4e76c2d0 // smull2.8h V16, V22, V22
-	WORD $0x4eb0bd70 // addp.4s V16, V11, V16
-	WORD $0x4eb08529 // add.4s V9, V9, V16
-	WORD $0x0e77c2eb // smull.8h V11, V23, V23
-	WORD $0x4e77c2f0 // smull2.8h V16, V23, V23
-	WORD $0x4eb0bd70 // addp.4s V16, V11, V16
-	WORD $0x4eb08529 // add.4s V9, V9, V16
-	WORD $0x0e79c32b // smull.8h V11, V25, V25
-	WORD $0x4e79c330 // smull2.8h V16, V25, V25
-	WORD $0x4eb0bd70 // addp.4s V16, V11, V16
-	WORD $0x4eb08529 // add.4s V9, V9, V16
-	WORD $0x0e6ac14b // smull.8h V11, V10, V10
-	WORD $0x4e6ac150 // smull2.8h V16, V10, V10
-	WORD $0x4eb0bd70 // addp.4s V16, V11, V16
-	WORD $0x4eb08529 // add.4s V9, V9, V16
-	WORD $0x0e64c08b // smull.8h V11, V4, V4
-	WORD $0x4e64c090 // smull2.8h V16, V4, V4
-	WORD $0x4eb0bd70 // addp.4s V16, V11, V16
-	WORD $0x4eb08529 // add.4s V9, V9, V16
-	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x6e2f1d2b // eor V11, V9, V15
-	WORD $0x4e23cd0b // fmla V11, V8, V3
-	WORD $0x0e6dc0f0 // smull.8h V16, V7, V13
-	WORD $0x4e6dc0e6 // smull2.8h V6, V7, V13
-	WORD $0x4ea6be06 // addp.4s V6, V16, V6
-	WORD $0x0e73c187 // smull.8h V7, V12, V19
-	WORD $0x4e73c190 // smull2.8h V16, V12, V19
-	WORD $0x4eb0bcf0 // addp.4s V16, V7, V16
-	WORD $0x4eb084c6 // add.4s V6, V6, V16
-	WORD $0x0e75c287 // smull.8h V7, V20, V21
-	WORD $0x4e75c28c // smull2.8h V12, V20, V21
-	WORD $0x4eacbcec // addp.4s V12, V7, V12
-	WORD $0x4eac84c6 // add.4s V6, V6, V12
-	WORD $0x0e6ec2c7 // smull.8h V7, V22, V14
-	WORD $0x4e6ec2cc // smull2.8h V12, V22, V14
-	WORD $0x4eacbcec // addp.4s V12, V7, V12
-	WORD $0x4eac84c6 // add.4s V6, V6, V12
-	WORD $0x0e71c2e7 // smull.8h V7, V23, V17
-	WORD $0x4e71c2ec // smull2.8h V12, V23, V17
-	WORD $0x4eacbcec // addp.4s V12, V7, V12
-	WORD $0x4eac84c6 // add.4s V6, V6, V12
-	WORD $0x0e78c327 // smull.8h V7, V25, V24
-	WORD $0x4e78c32c // smull2.8h V12, V25, V24
-	WORD $0x4eacbcec // addp.4s V12, V7, V12
-	WORD $0x4eac84c6 // add.4s V6, V6, V12
-	WORD $0x0e7bc147 // smull.8h V7, V10, V27
-	WORD $0x4e7bc14c // smull2.8h V12, V10, V27
-	WORD $0x4eacbcec // addp.4s V12, V7, V12
-	WORD $0x4eac84c6 // add.4s V6, V6, V12
-	WORD $0x0e7dc087 // smull.8h V7, V4, V29
-	WORD $0x4e7dc08a // smull2.8h V10, V4, V29
-	WORD $0x4eaabcea // addp.4s V10, V7, V10
-	WORD $0x4eaa84c4 // add.4s V4, V6, V10
-	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x6e23dc84 // fmul V4, V4, V3
-	WORD $0x6e2f1c86 // eor V6, V4, V15
-	FMOVQ 1024(R25), F7
-	FMOVQ 1088(R26), F10
-	WORD $0x4e2acce6 // fmla V6, V7, V10
-	WORD $0x6e28dd08 // fmul V8, V8, V8
-	WORD $0x6e2f1d08 // eor V8, V8, V15
-	FMOVQ 1008(R25), F12
-	WORD $0x4e29cd88 // fmla V8, V12, V9
-	WORD $0x6e2add08 // fmul V8, V8, V10
-	WORD $0x4e21e510 // fcmeq V16, V8, V1
-	FMOVQ 752(R26), F20
-	WORD $0x4e301e90 // and V16, V20, V16
-	WORD $0x4e30d529 // fadd V9, V9, V16
-	WORD $0x4eb0d56b // fsub V11, V11, V16
+	WORD $0x4e6cc191 // smull2.8h V17, V12, V12
+	WORD $0x4eb1bd71 // addp.4s V17, V11, V17
+	WORD $0x4eb1872b // add.4s V11, V25, V17
+	WORD $0x0e73c271 // smull.8h V17, V19, V19
+	WORD $0x4e73c279 // smull2.8h V25, V19, V19
+	WORD $0x4eb9be39 // addp.4s V25, V17, V25
+	WORD $0x4eb9856b // add.4s V11, V11, V25
+	WORD $0x0e74c291 // smull.8h V17, V20, V20
+	WORD $0x4e74c299 // smull2.8h V25, V20, V20
+	WORD $0x4eb9be39 // addp.4s V25, V17, V25
+	WORD $0x4eb9856b // add.4s V11, V11, V25
+	WORD $0x0e75c2b1 // smull.8h V17, V21, V21
+	WORD $0x4e75c2b9 // smull2.8h V25, V21, V21
+	WORD $0x4eb9be39 // addp.4s V25, V17, V25
+	WORD $0x4eb9856b // add.4s V11, V11, V25
+	WORD $0x0e78c311 // smull.8h V17, V24, V24
+	WORD $0x4e78c319 // smull2.8h V25, V24, V24
+	WORD $0x4eb9be39 // addp.4s V25, V17, V25
+	WORD $0x4eb9856b // add.4s V11, V11, V25
+	WORD $0x0e70c211 // smull.8h V17, V16, V16
+	WORD $0x4e70c219 // smull2.8h V25, V16, V16
+	WORD $0x4eb9be39 // addp.4s V25, V17, V25
+	WORD $0x4eb9856b // add.4s V11, V11, V25
+	WORD $0x0e6dc1b1 // smull.8h V17, V13, V13
+	WORD $0x4e6dc1b9 // smull2.8h V25, V13, V13
+	WORD $0x4eb9be39 // addp.4s V25, V17, V25
+	WORD $0x4eb9856b // add.4s V11, V11, V25
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x6e3b1d71 // eor V17, V11, V27
+	WORD $0x4e23cd51 // fmla V17, V10, V3
+	WORD $0x0e65c139 // smull.8h V25, V9, V5
+	WORD $0x4e65c127 // smull2.8h V7, V9, V5
+	WORD $0x4ea7bf27 // addp.4s V7, V25, V7
+	WORD $0x0e66c189 // smull.8h V9, V12, V6
+	WORD $0x4e66c199 // smull2.8h V25, V12, V6
+	WORD $0x4eb9bd39 // addp.4s V25, V9, V25
+	WORD $0x4eb984e7 // add.4s V7, V7, V25
+	WORD $0x0e68c269 // smull.8h V9, V19, V8
+	WORD $0x4e68c26c // smull2.8h V12, V19, V8
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac84e7 // add.4s V7, V7, V12
+	WORD $0x0e6ec289 // smull.8h V9, V20, V14
+	WORD $0x4e6ec28c // smull2.8h V12, V20, V14
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac84e7 // add.4s V7, V7, V12
+	WORD $0x0e6fc2a9 // smull.8h V9, V21, V15
+	WORD $0x4e6fc2ac // smull2.8h V12, V21, V15
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac84e7 // add.4s V7, V7, V12
+	WORD $0x0e76c309 // smull.8h V9, V24, V22
+	WORD $0x4e76c30c // smull2.8h V12, V24, V22
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac84e7 // add.4s V7, V7, V12
+	WORD $0x0e7ac209 // smull.8h V9, V16, V26
+	WORD $0x4e7ac20c // smull2.8h V12, V16, V26
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac84e7 // add.4s V7, V7, V12
+	WORD $0x0e7dc1a9 // smull.8h V9, V13, V29
+	WORD $0x4e7dc1ac // smull2.8h V12, V13, V29
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	WORD $0x4eac84e7 // add.4s V7, V7, V12
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	WORD $0x6e23dce7 // fmul V7, V7, V3
+	WORD $0x6e3b1ce9 // eor V9, V7, V27
+	FMOVQ 1056(R25), F12
+	FMOVQ 1264(R26), F13
+	WORD $0x4e2dcd89 // fmla V9, V12, V13
+	WORD $0x6e2add4a // fmul V10, V10, V10
+	WORD $0x6e3b1d4a // eor V10, V10, V27
 	FMOVQ 1040(R25), F16
-	WORD $0x6eb0e516 // fcmgt V22, V8, V16
-	WORD $0x6e701d16 // bsl V22, V8, V16
-	WORD $0x6e2f1d68 // eor V8, V11, V15
-	WORD $0x6e26dd26 // fmul V6, V9, V6
-	WORD $0x4e28cc86 // fmla V6, V4, V8
-	WORD $0x6e36fcab // fdiv V11, V5, V22
-	WORD $0x6e26dd66 // fmul V6, V11, V6
-	WORD $0x6ea1e4cb // fcmgt V11, V6, V1
-	WORD $0x4e2b1cc6 // and V6, V6, V11
-	WORD $0x6ea6e74b // fcmgt V11, V26, V6
-	WORD $0x6e7a1ccb // bsl V11, V6, V26
-	WORD $0x4e218966 // frintn V6, V11
-	WORD $0x6eb2e4cb // fcmgt V11, V6, V18
-	WORD $0x6eeb1e46 // bif V6, V18, V11
-	WORD $0x4e28ccc4 // fmla V4, V6, V8
-	WORD $0x6e29fca8 // fdiv V8, V5, V9
-	WORD $0x6e24dd04 // fmul V4, V8, V4
-	WORD $0x6ea1e488 // fcmgt V8, V4, V1
-	WORD $0x4e281c84 // and V4, V4, V8
-	WORD $0x6ea4e748 // fcmgt V8, V26, V4
-	WORD $0x6e7a1c88 // bsl V8, V4, V26
-	WORD $0x4e218904 // frintn V4, V8
-	WORD $0x6eb2e488 // fcmgt V8, V4, V18
-	WORD $0x6e721c88 // bsl V8, V4, V18
-	VMOV V8.B16, V7.B16
-	FMOVQ 1088(R25), F0
-	FMOVQ 1056(R26), F2
-	FMOVQ 1056(R25), F4
-	FMOVQ 0(R26), F9
-	FMOVQ 1072(R25), F10
-	FMOVQ 192(R26), F16
-l1120:
+	WORD $0x4e2bce0a // fmla V10, V16, V11
+	WORD $0x6e2ddd4a // fmul V10, V10, V13
+	WORD $0x4e21e553 // fcmeq V19, V10, V1
+	FMOVQ 880(R26), F20
+	WORD $0x4e331e93 // and V19, V20, V19
+	WORD $0x4e33d56b // fadd V11, V11, V19
+	WORD $0x4eb3d631 // fsub V17, V17, V19
+	FMOVQ 1072(R25), F19
+	WORD $0x6eb3e555 // fcmgt V21, V10, V19
+	WORD $0x6e731d55 // bsl V21, V10, V19
+	WORD $0x6e3b1e2a // eor V10, V17, V27
+	WORD $0x6e29dd69 // fmul V9, V11, V9
+	WORD $0x4e2acce9 // fmla V9, V7, V10
+	WORD $0x6e35fc91 // fdiv V17, V4, V21
+	WORD $0x6e29de29 // fmul V9, V17, V9
+	WORD $0x6ea1e531 // fcmgt V17, V9, V1
+	WORD $0x4e311d29 // and V9, V9, V17
+	WORD $0x6ea9e651 // fcmgt V17, V18, V9
+	WORD $0x6e721d31 // bsl V17, V9, V18
+	WORD $0x4e218a29 // frintn V9, V17
+	WORD $0x6eb7e531 // fcmgt V17, V9, V23
+	WORD $0x6e771d31 // bsl V17, V9, V23
+	WORD $0x4e2ace27 // fmla V7, V17, V10
+	WORD $0x6e2bfc89 // fdiv V9, V4, V11
+	WORD $0x6e27dd27 // fmul V7, V9, V7
+	WORD $0x6ea1e4e9 // fcmgt V9, V7, V1
+	WORD $0x4e291ce7 // and V7, V7, V9
+	WORD $0x6ea7e649 // fcmgt V9, V18, V7
+	WORD $0x6e721ce9 // bsl V9, V7, V18
+	WORD $0x4e218927 // frintn V7, V9
+	WORD $0x6eb7e4e9 // fcmgt V9, V7, V23
+	WORD $0x6e771ce9 // bsl V9, V7, V23
+	VMOV V17.B16, V7.B16
+	FMOVQ 1120(R25), F0
+	FMOVQ 1232(R26), F2
+	FMOVQ 1088(R25), F13
+	FMOVQ 1104(R25), F16
+	FMOVQ 336(R26), F17
+	FMOVQ 0(R26), F25
+l1230:
 	MOVW 4(R20), R21
 	CMP $0, R21
-	FMOVQ 928(R26), F0
+	FMOVQ 1072(R26), F0
 	MOVD R1, R22
-	FMOVQ 544(R25), F4
-	FMOVQ 560(R25), F8
-	FMOVQ 576(R25), F10
-	FMOVQ 592(R25), F11
-	BLE l1281
-l1122:
+	FMOVQ 608(R25), F10
+	FMOVQ 624(R25), F11
+	FMOVQ 640(R25), F12
+	FMOVQ 656(R25), F13
+	BLE l1391
+l1232:
 	MOVW 0(R20), R23
 	ADD R22, R23, R23
 	MOVD $8, R24
 	MUL R23, R24
 	ADD R24, R13, R23
-	FMOVS 0(R23), F12
-	VDUP V12.S[0], V12.S4
-	FMOVS 4(R23), F14
+	FMOVS 0(R23), F14
 	VDUP V14.S[0], V14.S4
-	FMOVQ 992(R25), F16
-	FMOVQ 976(R25), F17
-	WORD $0x4eacce11 // fmls V17, V16, V12
-	WORD $0x6e2ede0c // fmul V12, V16, V14
-	WORD $0x4e21aa2e // fcvtns V14, V17
-	FMOVQ 192(R26), F20
-	WORD $0x6eb1e691 // fcmgt V17, V20, V17
-	WORD $0x6e6f1dd1 // bsl V17, V14, V15
-	WORD $0x4e09022e // tbl V14, V17, V9
-	FMOVQ 1072(R26), F17
-	WORD $0x6e2cfe2c // fdiv V12, V17, V12
-	FMOVQ 240(R26), F22
-	WORD $0x6eb6e597 // fcmgt V23, V12, V22
-	WORD $0x6e761d97 // bsl V23, V12, V22
-	FMOVQ 256(R26), F12
-	WORD $0x6eb7e598 // fcmgt V24, V12, V23
-	WORD $0x6e6c1ef8 // bsl V24, V23, V12
-	WORD $0x4e21ab17 // fcvtns V23, V24
-	WORD $0x6eb8e698 // fcmgt V24, V20, V24
-	WORD $0x6e6f1ef8 // bsl V24, V23, V15
-	WORD $0x4e090317 // tbl V23, V24, V9
-	WORD $0x6e6e85b8 // sub.8h V24, V13, V14
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c31b // smull2.8h V27, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
-	WORD $0x6e6e8678 // sub.8h V24, V19, V14
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c31c // smull2.8h V28, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	FMOVS 4(R23), F15
+	VDUP V15.S[0], V15.S4
+	FMOVQ 1024(R25), F16
+	FMOVQ 1008(R25), F17
+	WORD $0x4eaece11 // fmls V17, V16, V14
+	WORD $0x6e2fde0e // fmul V14, V16, V15
+	WORD $0x4e21aa2f // fcvtns V15, V17
+	FMOVQ 336(R26), F19
+	WORD $0x6eb1e671 // fcmgt V17, V19, V17
+	WORD $0x6e7b1df1 // bsl V17, V15, V27
+	WORD $0x4e19022f // tbl V15, V17, V25
+	FMOVQ 1248(R26), F17
+	WORD $0x6e2efe2e // fdiv V14, V17, V14
+	FMOVQ 768(R26), F20
+	WORD $0x6eb4e5d5 // fcmgt V21, V14, V20
+	WORD $0x6e741dd5 // bsl V21, V14, V20
+	FMOVQ 320(R26), F14
+	WORD $0x6eb5e5d6 // fcmgt V22, V14, V21
+	WORD $0x6e6e1eb6 // bsl V22, V21, V14
+	WORD $0x4e21aad5 // fcvtns V21, V22
+	WORD $0x6eb6e676 // fcmgt V22, V19, V22
+	WORD $0x6e7b1eb6 // bsl V22, V21, V27
+	WORD $0x4e1902d5 // tbl V21, V22, V25
+	WORD $0x6e6f84b6 // sub.8h V22, V5, V15
+	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
+	WORD $0x4e75c2da // smull2.8h V26, V22, V21
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
+	WORD $0x6e6f84d6 // sub.8h V22, V6, V15
+	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
+	WORD $0x4e75c2dc // smull2.8h V28, V22, V21
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
-	WORD $0x6e6e86b8 // sub.8h V24, V21, V14
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c31d // smull2.8h V29, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e5c1b1c // uzp1.8h V28, V24, V28
+	WORD $0x6e6f8516 // sub.8h V22, V8, V15
+	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
+	WORD $0x4e75c2dd // smull2.8h V29, V22, V21
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
-	WORD $0x6e6e8498 // sub.8h V24, V4, V14
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c31e // smull2.8h V30, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
+	WORD $0x6e6f8556 // sub.8h V22, V10, V15
+	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
+	WORD $0x4e75c2de // smull2.8h V30, V22, V21
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b3e // uzp1.8h V30, V25, V30
-	WORD $0x6e6e8518 // sub.8h V24, V8, V14
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c31f // smull2.8h V31, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e5e1b1e // uzp1.8h V30, V24, V30
+	WORD $0x6e6f8576 // sub.8h V22, V11, V15
+	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
+	WORD $0x4e75c2df // smull2.8h V31, V22, V21
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
-	WORD $0x6e6e8558 // sub.8h V24, V10, V14
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c309 // smull2.8h V9, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f312529 // srshr.4s V9, V9, #15
-	WORD $0x4e491b29 // uzp1.8h V9, V25, V9
-	WORD $0x6e6e8578 // sub.8h V24, V11, V14
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c30c // smull2.8h V12, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c1b2c // uzp1.8h V12, V25, V12
-	FMOVQ 608(R25), F24
-	WORD $0x6e6e870e // sub.8h V14, V24, V14
-	WORD $0x0e77c1d9 // smull.8h V25, V14, V23
-	WORD $0x4e77c1d1 // smull2.8h V17, V14, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
+	WORD $0x6e6f8596 // sub.8h V22, V12, V15
+	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
+	WORD $0x4e75c2ce // smull2.8h V14, V22, V21
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e1b0e // uzp1.8h V14, V24, V14
+	WORD $0x6e6f85b6 // sub.8h V22, V13, V15
+	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
+	WORD $0x4e75c2d1 // smull2.8h V17, V22, V21
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511b31 // uzp1.8h V17, V25, V17
-	WORD $0x4e61676e // smax.8h V14, V27, V1
-	WORD $0x4e626dce // smin.8h V14, V14, V2
-	WORD $0x4e616797 // smax.8h V23, V28, V1
-	WORD $0x4e626ef7 // smin.8h V23, V23, V2
-	WORD $0x4e6167b9 // smax.8h V25, V29, V1
-	WORD $0x4e626f39 // smin.8h V25, V25, V2
-	WORD $0x4e6167db // smax.8h V27, V30, V1
-	WORD $0x4e626f7b // smin.8h V27, V27, V2
+	WORD $0x4e511b11 // uzp1.8h V17, V24, V17
+	FMOVQ 672(R25), F22
+	WORD $0x6e6f86cf // sub.8h V15, V22, V15
+	WORD $0x0e75c1f8 // smull.8h V24, V15, V21
+	WORD $0x4e75c1f3 // smull2.8h V19, V15, V21
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531b13 // uzp1.8h V19, V24, V19
+	WORD $0x4e61674f // smax.8h V15, V26, V1
+	WORD $0x4e626def // smin.8h V15, V15, V2
+	WORD $0x4e616795 // smax.8h V21, V28, V1
+	WORD $0x4e626eb5 // smin.8h V21, V21, V2
+	WORD $0x4e6167b8 // smax.8h V24, V29, V1
+	WORD $0x4e626f18 // smin.8h V24, V24, V2
+	WORD $0x4e6167da // smax.8h V26, V30, V1
+	WORD $0x4e626f5a // smin.8h V26, V26, V2
 	WORD $0x4e6167fc // smax.8h V28, V31, V1
 	WORD $0x4e626f9c // smin.8h V28, V28, V2
-	WORD $0x4e616529 // smax.8h V9, V9, V1
-	WORD $0x4e626d29 // smin.8h V9, V9, V2
-	WORD $0x4e61658c // smax.8h V12, V12, V1
-	WORD $0x4e626d8c // smin.8h V12, V12, V2
+	WORD $0x4e6165ce // smax.8h V14, V14, V1
+	WORD $0x4e626dce // smin.8h V14, V14, V2
 	WORD $0x4e616631 // smax.8h V17, V17, V1
 	WORD $0x4e626e31 // smin.8h V17, V17, V2
-	FMOVQ 736(R25), F29
-	WORD $0x4e3d1dce // and V14, V14, V29
-	FMOVQ 768(R25), F30
-	WORD $0x4e3e1ef7 // and V23, V23, V30
-	FMOVQ 800(R25), F31
-	WORD $0x4e3f1f39 // and V25, V25, V31
-	FMOVQ 832(R25), F2
-	WORD $0x4e221f7b // and V27, V27, V2
-	FMOVQ 864(R25), F20
+	WORD $0x4e616673 // smax.8h V19, V19, V1
+	WORD $0x4e626e73 // smin.8h V19, V19, V2
+	FMOVQ 768(R25), F29
+	WORD $0x4e3d1def // and V15, V15, V29
+	FMOVQ 800(R25), F30
+	WORD $0x4e3e1eb5 // and V21, V21, V30
+	FMOVQ 832(R25), F31
+	WORD $0x4e3f1f18 // and V24, V24, V31
+	FMOVQ 864(R25), F2
+	WORD $0x4e221f5a // and V26, V26, V2
+	FMOVQ 896(R25), F20
 	WORD $0x4e341f9c // and V28, V28, V20
-	FMOVQ 896(R25), F22
-	WORD $0x4e361d29 // and V9, V9, V22
-	FMOVQ 928(R25), F26
-	WORD $0x4e3a1d8c // and V12, V12, V26
-	FMOVQ 960(R25), F5
-	WORD $0x4e251e31 // and V17, V17, V5
-	WORD $0x4e7785c1 // add.8h V1, V14, V23
-	WORD $0x4e7b8722 // add.8h V2, V25, V27
+	FMOVQ 928(R25), F25
+	WORD $0x4e391dce // and V14, V14, V25
+	FMOVQ 960(R25), F18
+	WORD $0x4e321e31 // and V17, V17, V18
+	FMOVQ 992(R25), F4
+	WORD $0x4e241e73 // and V19, V19, V4
+	WORD $0x4e7585e1 // add.8h V1, V15, V21
+	WORD $0x4e7a8702 // add.8h V2, V24, V26
 	WORD $0x4e628421 // add.8h V1, V1, V2
-	WORD $0x4e698782 // add.8h V2, V28, V9
-	WORD $0x4e718585 // add.8h V5, V12, V17
-	WORD $0x4e658442 // add.8h V2, V2, V5
+	WORD $0x4e6e8782 // add.8h V2, V28, V14
+	WORD $0x4e738624 // add.8h V4, V17, V19
+	WORD $0x4e648442 // add.8h V2, V2, V4
 	WORD $0x4e628421 // add.8h V1, V1, V2
-	FMOVQ 112(R26), F2
-	WORD $0x0e62c025 // smull.8h V5, V1, V2
+	FMOVQ 208(R26), F2
+	WORD $0x0e62c024 // smull.8h V4, V1, V2
 	WORD $0x4e62c030 // smull2.8h V16, V1, V2
-	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
+	WORD $0x4eb0bc90 // addp.4s V16, V4, V16
 	WORD $0x4e21da01 // scvtf V1, V16
-	WORD $0x0e6ec1c5 // smull.8h V5, V14, V14
-	WORD $0x4e6ec1d0 // smull2.8h V16, V14, V14
-	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
-	WORD $0x0e77c2e5 // smull.8h V5, V23, V23
-	WORD $0x4e77c2e2 // smull2.8h V2, V23, V23
-	WORD $0x4ea2bca2 // addp.4s V2, V5, V2
+	WORD $0x0e6fc1e4 // smull.8h V4, V15, V15
+	WORD $0x4e6fc1f0 // smull2.8h V16, V15, V15
+	WORD $0x4eb0bc90 // addp.4s V16, V4, V16
+	WORD $0x0e75c2a4 // smull.8h V4, V21, V21
+	WORD $0x4e75c2a2 // smull2.8h V2, V21, V21
+	WORD $0x4ea2bc82 // addp.4s V2, V4, V2
 	WORD $0x4ea28602 // add.4s V2, V16, V2
-	WORD $0x0e79c325 // smull.8h V5, V25, V25
-	WORD $0x4e79c330 // smull2.8h V16, V25, V25
-	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
+	WORD $0x0e78c304 // smull.8h V4, V24, V24
+	WORD $0x4e78c310 // smull2.8h V16, V24, V24
+	WORD $0x4eb0bc90 // addp.4s V16, V4, V16
 	WORD $0x4eb08442 // add.4s V2, V2, V16
-	WORD $0x0e7bc365 // smull.8h V5, V27, V27
-	WORD $0x4e7bc370 // smull2.8h V16, V27, V27
-	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
+	WORD $0x0e7ac344 // smull.8h V4, V26, V26
+	WORD $0x4e7ac350 // smull2.8h V16, V26, V26
+	WORD $0x4eb0bc90 // addp.4s V16, V4, V16
 	WORD $0x4eb08442 // add.4s V2, V2, V16
-	WORD $0x0e7cc385 // smull.8h V5, V28, V28
+	WORD $0x0e7cc384 // smull.8h V4, V28, V28
 	WORD $0x4e7cc390 // smull2.8h V16, V28, V28
-	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
+	WORD $0x4eb0bc90 // addp.4s V16, V4, V16
 	WORD $0x4eb08442 // add.4s V2, V2, V16
-	WORD $0x0e69c125 // smull.8h V5, V9, V9
-	WORD $0x4e69c130 // smull2.8h V16, V9, V9
-	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
+	WORD $0x0e6ec1c4 // smull.8h V4, V14, V14
+	WORD $0x4e6ec1d0 // smull2.8h V16, V14, V14
+	WORD $0x4eb0bc90 // addp.4s V16, V4, V16
 	WORD $0x4eb08442 // add.4s V2, V2, V16
-	WORD $0x0e6cc185 // smull.8h V5, V12, V12
-	WORD $0x4e6cc190 // smull2.8h V16, V12, V12
-	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
-	WORD $0x4eb08442 // add.4s V2, V2, V16
-	WORD $0x0e71c225 // smull.8h V5, V17, V17
+	WORD $0x0e71c224 // smull.8h V4, V17, V17
 	WORD $0x4e71c230 // smull2.8h V16, V17, V17
-	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
+	WORD $0x4eb0bc90 // addp.4s V16, V4, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x0e73c264 // smull.8h V4, V19, V19
+	WORD $0x4e73c270 // smull2.8h V16, V19, V19
+	WORD $0x4eb0bc90 // addp.4s V16, V4, V16
 	WORD $0x4eb08442 // add.4s V2, V2, V16
 	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x6e2f1c45 // eor V5, V2, V15
-	WORD $0x4e23cc25 // fmla V5, V1, V3
-	WORD $0x6e2f1c30 // eor V16, V1, V15
-	FMOVQ 1008(R25), F20
-	WORD $0x4e23ce90 // fmla V16, V20, V3
-	WORD $0x6e2f1cb6 // eor V22, V5, V15
-	WORD $0x4e23ce16 // fmla V22, V16, V3
-	WORD $0x0e6dc1d0 // smull.8h V16, V14, V13
-	WORD $0x4e6dc1da // smull2.8h V26, V14, V13
-	WORD $0x4ebabe1a // addp.4s V26, V16, V26
-	WORD $0x0e73c2ee // smull.8h V14, V23, V19
-	WORD $0x4e73c2f0 // smull2.8h V16, V23, V19
-	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
-	WORD $0x4eb0874e // add.4s V14, V26, V16
-	WORD $0x0e75c330 // smull.8h V16, V25, V21
-	WORD $0x4e75c337 // smull2.8h V23, V25, V21
-	WORD $0x4eb7be17 // addp.4s V23, V16, V23
-	WORD $0x4eb785ce // add.4s V14, V14, V23
-	WORD $0x0e64c370 // smull.8h V16, V27, V4
-	WORD $0x4e64c377 // smull2.8h V23, V27, V4
-	WORD $0x4eb7be17 // addp.4s V23, V16, V23
-	WORD $0x4eb785ce // add.4s V14, V14, V23
-	WORD $0x0e68c390 // smull.8h V16, V28, V8
-	WORD $0x4e68c397 // smull2.8h V23, V28, V8
-	WORD $0x4eb7be17 // addp.4s V23, V16, V23
-	WORD $0x4eb785ce // add.4s V14, V14, V23
-	WORD $0x0e6ac130 // smull.8h V16, V9, V10
-	WORD $0x4e6ac137 // smull2.8h V23, V9, V10
-	WORD $0x4eb7be17 // addp.4s V23, V16, V23
-	WORD $0x4eb785c9 // add.4s V9, V14, V23
-	WORD $0x0e6bc18e // smull.8h V14, V12, V11
-	WORD $0x4e6bc190 // smull2.8h V16, V12, V11
-	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
-	WORD $0x4eb08529 // add.4s V9, V9, V16
-	WORD $0x0e78c22c // smull.8h V12, V17, V24
-	WORD $0x4e78c22e // smull2.8h V14, V17, V24
-	WORD $0x4eaebd8e // addp.4s V14, V12, V14
-	WORD $0x4eae8529 // add.4s V9, V9, V14
-	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x6e23dd29 // fmul V9, V9, V3
-	WORD $0x6e2f1d2c // eor V12, V9, V15
-	FMOVQ 1024(R25), F14
-	FMOVQ 1088(R26), F16
-	WORD $0x4e30cdcc // fmla V12, V14, V16
+	WORD $0x6e3b1c44 // eor V4, V2, V27
+	WORD $0x4e23cc24 // fmla V4, V1, V3
+	WORD $0x6e3b1c30 // eor V16, V1, V27
+	FMOVQ 1040(R25), F18
+	WORD $0x4e23ce50 // fmla V16, V18, V3
+	WORD $0x6e3b1c94 // eor V20, V4, V27
+	WORD $0x4e23ce14 // fmla V20, V16, V3
+	WORD $0x0e65c1f0 // smull.8h V16, V15, V5
+	WORD $0x4e65c1f9 // smull2.8h V25, V15, V5
+	WORD $0x4eb9be19 // addp.4s V25, V16, V25
+	WORD $0x0e66c2af // smull.8h V15, V21, V6
+	WORD $0x4e66c2b0 // smull2.8h V16, V21, V6
+	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
+	WORD $0x4eb0872f // add.4s V15, V25, V16
+	WORD $0x0e68c310 // smull.8h V16, V24, V8
+	WORD $0x4e68c315 // smull2.8h V21, V24, V8
+	WORD $0x4eb5be15 // addp.4s V21, V16, V21
+	WORD $0x4eb585ef // add.4s V15, V15, V21
+	WORD $0x0e6ac350 // smull.8h V16, V26, V10
+	WORD $0x4e6ac355 // smull2.8h V21, V26, V10
+	WORD $0x4eb5be15 // addp.4s V21, V16, V21
+	WORD $0x4eb585ef // add.4s V15, V15, V21
+	WORD $0x0e6bc390 // smull.8h V16, V28, V11
+	WORD $0x4e6bc395 // smull2.8h V21, V28, V11
+	WORD $0x4eb5be15 // addp.4s V21, V16, V21
+	WORD $0x4eb585ef // add.4s V15, V15, V21
+	WORD $0x0e6cc1d0 // smull.8h V16, V14, V12
+	WORD $0x4e6cc1d5 // smull2.8h V21, V14, V12
+	WORD $0x4eb5be15 // addp.4s V21, V16, V21
+	WORD $0x4eb585ee // add.4s V14, V15, V21
+	WORD $0x0e6dc22f // smull.8h V15, V17, V13
+	WORD $0x4e6dc230 // smull2.8h V16, V17, V13
+	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
+	WORD $0x4eb085ce // add.4s V14, V14, V16
+	WORD $0x0e76c26f // smull.8h V15, V19, V22
+	WORD $0x4e76c270 // smull2.8h V16, V19, V22
+	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
+	WORD $0x4eb085ce // add.4s V14, V14, V16
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x6e23ddce // fmul V14, V14, V3
+	WORD $0x6e3b1dcf // eor V15, V14, V27
+	FMOVQ 1056(R25), F16
+	FMOVQ 1264(R26), F17
+	WORD $0x4e31ce0f // fmla V15, V16, V17
 	WORD $0x6e21dc21 // fmul V1, V1, V1
-	WORD $0x6e2f1c21 // eor V1, V1, V15
-	WORD $0x4e22ce81 // fmla V1, V20, V2
-	WORD $0x6e30dc21 // fmul V1, V1, V16
-	VMOVI $0, V17.B16
-	WORD $0x4e31e437 // fcmeq V23, V1, V17
-	FMOVQ 752(R26), F25
-	WORD $0x4e371f37 // and V23, V25, V23
-	WORD $0x4e37d6d6 // fadd V22, V22, V23
-	WORD $0x4e37d442 // fadd V2, V2, V23
-	WORD $0x4eb7d4a5 // fsub V5, V5, V23
-	FMOVQ 1040(R25), F23
-	WORD $0x6eb7e43a // fcmgt V26, V1, V23
-	WORD $0x6e771c3a // bsl V26, V1, V23
-	WORD $0x6e2f1ca1 // eor V1, V5, V15
-	WORD $0x6e2cdc5b // fmul V27, V2, V12
-	WORD $0x4e21cd3b // fmla V27, V9, V1
-	FMOVQ 768(R26), F28
-	WORD $0x6e3aff9a // fdiv V26, V28, V26
-	WORD $0x6e3bdf5a // fmul V26, V26, V27
-	WORD $0x6eb1e75b // fcmgt V27, V26, V17
-	WORD $0x4e3b1f5a // and V26, V26, V27
-	FMOVQ 880(R26), F27
-	WORD $0x6ebae763 // fcmgt V3, V27, V26
-	WORD $0x6e7b1f43 // bsl V3, V26, V27
+	WORD $0x6e3b1c21 // eor V1, V1, V27
+	WORD $0x4e22ce41 // fmla V1, V18, V2
+	WORD $0x6e31dc21 // fmul V1, V1, V17
+	VMOVI $0, V19.B16
+	WORD $0x4e33e435 // fcmeq V21, V1, V19
+	FMOVQ 880(R26), F24
+	WORD $0x4e351f15 // and V21, V24, V21
+	WORD $0x4e35d694 // fadd V20, V20, V21
+	WORD $0x4e35d442 // fadd V2, V2, V21
+	WORD $0x4eb5d484 // fsub V4, V4, V21
+	FMOVQ 1072(R25), F21
+	WORD $0x6eb5e439 // fcmgt V25, V1, V21
+	WORD $0x6e751c39 // bsl V25, V1, V21
+	WORD $0x6e3b1c81 // eor V1, V4, V27
+	WORD $0x6e2fdc5a // fmul V26, V2, V15
+	WORD $0x4e21cdda // fmla V26, V14, V1
+	FMOVQ 896(R26), F28
+	WORD $0x6e39ff99 // fdiv V25, V28, V25
+	WORD $0x6e3adf39 // fmul V25, V25, V26
+	WORD $0x6eb3e73a // fcmgt V26, V25, V19
+	WORD $0x4e3a1f39 // and V25, V25, V26
+	FMOVQ 1024(R26), F26
+	WORD $0x6eb9e743 // fcmgt V3, V26, V25
+	WORD $0x6e7a1f23 // bsl V3, V25, V26
 	WORD $0x4e218863 // frintn V3, V3
-	WORD $0x6eb2e47a // fcmgt V26, V3, V18
-	WORD $0x6e721c7a // bsl V26, V3, V18
-	VMOV V9.B16, V3.B16
-	WORD $0x4e21cf43 // fmla V3, V26, V1
+	WORD $0x6eb7e479 // fcmgt V25, V3, V23
+	WORD $0x6e771c79 // bsl V25, V3, V23
+	VMOV V14.B16, V3.B16
+	WORD $0x4e21cf23 // fmla V3, V25, V1
 	WORD $0x6e22ff81 // fdiv V1, V28, V2
 	WORD $0x6e23dc21 // fmul V1, V1, V3
-	WORD $0x6eb1e423 // fcmgt V3, V1, V17
+	WORD $0x6eb3e423 // fcmgt V3, V1, V19
 	WORD $0x4e231c21 // and V1, V1, V3
-	WORD $0x6ea1e763 // fcmgt V3, V27, V1
-	WORD $0x6e7b1c23 // bsl V3, V1, V27
+	WORD $0x6ea1e743 // fcmgt V3, V26, V1
+	WORD $0x6e7a1c23 // bsl V3, V1, V26
 	WORD $0x4e218861 // frintn V1, V3
-	WORD $0x6eb2e423 // fcmgt V3, V1, V18
-	WORD $0x6e721c23 // bsl V3, V1, V18
-	WORD $0x6e2f1d81 // eor V1, V12, V15
-	WORD $0x4e25cc61 // fmla V1, V3, V5
-	FMOVQ 416(R26), F5
-	WORD $0x6e25dc21 // fmul V1, V1, V5
-	WORD $0x4e36cf41 // fmla V1, V26, V22
+	WORD $0x6eb7e423 // fcmgt V3, V1, V23
+	WORD $0x6e771c23 // bsl V3, V1, V23
+	WORD $0x6e3b1de1 // eor V1, V15, V27
+	WORD $0x4e24cc61 // fmla V1, V3, V4
+	FMOVQ 528(R26), F4
+	WORD $0x6e24dc21 // fmul V1, V1, V4
+	WORD $0x4e34cf21 // fmla V1, V25, V20
 	WORD $0x6e22dc62 // fmul V2, V3, V2
-	WORD $0x4ea5cd22 // fmls V2, V9, V5
+	WORD $0x4ea4cdc2 // fmls V2, V14, V4
 	WORD $0x6e22dc62 // fmul V2, V3, V2
-	WORD $0x4e21cf42 // fmla V2, V26, V1
+	WORD $0x4e21cf22 // fmla V2, V25, V1
 	VMOVI $0, V1.B16
 	WORD $0x4e3ccc41 // fmla V1, V2, V28
 	WORD $0x6ea1e402 // fcmgt V2, V0, V1
-	WORD $0x6ea21f46 // bit V6, V26, V2
-	WORD $0x6ea21c67 // bit V7, V3, V2
+	WORD $0x6ea21f27 // bit V7, V25, V2
+	WORD $0x6ea21c69 // bit V9, V3, V2
 	WORD $0x6ea21c20 // bit V0, V1, V2
 	ADD $1, R22, R22
 	CMP R21, R22
-	VMOV V27.B16, V26.B16
-	VMOV V28.B16, V5.B16
+	VMOV V26.B16, V18.B16
+	VMOV V28.B16, V4.B16
 	VMOVI $0, V1.B16
-	FMOVQ 1056(R26), F2
-	FMOVQ 1024(R26), F3
-	FMOVQ 0(R26), F9
-	BLT l1122
-l1281:
-	WORD $0x4ea6d4e0 // fsub V0, V7, V6
-	WORD $0x4e21a8cc // fcvtns V12, V6
-	FMOVQ 192(R26), F14
-	WORD $0x6ea6e5d0 // fcmgt V16, V14, V6
-	WORD $0x6ef01dec // bif V12, V15, V16
-	WORD $0x4e09018c // tbl V12, V12, V9
-	FMOVQ 1072(R26), F17
-	WORD $0x6e20fe34 // fdiv V20, V17, V0
-	FMOVQ 240(R26), F22
-	WORD $0x6eb6e697 // fcmgt V23, V20, V22
-	WORD $0x6e761e97 // bsl V23, V20, V22
-	FMOVQ 256(R26), F20
-	WORD $0x6eb7e698 // fcmgt V24, V20, V23
-	WORD $0x6e741ef8 // bsl V24, V23, V20
-	WORD $0x4e21ab17 // fcvtns V23, V24
-	WORD $0x6eb8e5d8 // fcmgt V24, V14, V24
-	WORD $0x6e6f1ef8 // bsl V24, V23, V15
-	WORD $0x4e090317 // tbl V23, V24, V9
-	WORD $0x6e6c85b8 // sub.8h V24, V13, V12
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c31b // smull2.8h V27, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
-	WORD $0x6e6c8678 // sub.8h V24, V19, V12
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c31c // smull2.8h V28, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	FMOVQ 1232(R26), F2
+	FMOVQ 1200(R26), F3
+	FMOVQ 0(R26), F25
+	BLT l1232
+l1391:
+	WORD $0x4ea7d520 // fsub V0, V9, V7
+	WORD $0x4e21a8ee // fcvtns V14, V7
+	FMOVQ 336(R26), F15
+	WORD $0x6ea7e5f0 // fcmgt V16, V15, V7
+	WORD $0x6ef01f6e // bif V14, V27, V16
+	WORD $0x4e1901ce // tbl V14, V14, V25
+	FMOVQ 1248(R26), F17
+	WORD $0x6e20fe33 // fdiv V19, V17, V0
+	FMOVQ 768(R26), F20
+	WORD $0x6eb4e675 // fcmgt V21, V19, V20
+	WORD $0x6e741e75 // bsl V21, V19, V20
+	FMOVQ 320(R26), F19
+	WORD $0x6eb5e676 // fcmgt V22, V19, V21
+	WORD $0x6e731eb6 // bsl V22, V21, V19
+	WORD $0x4e21aad5 // fcvtns V21, V22
+	WORD $0x6eb6e5f6 // fcmgt V22, V15, V22
+	WORD $0x6e7b1eb6 // bsl V22, V21, V27
+	WORD $0x4e1902d5 // tbl V21, V22, V25
+	WORD $0x6e6e84b6 // sub.8h V22, V5, V14
+	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
+	WORD $0x4e75c2da // smull2.8h V26, V22, V21
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
+	WORD $0x6e6e84d6 // sub.8h V22, V6, V14
+	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
+	WORD $0x4e75c2dc // smull2.8h V28, V22, V21
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
-	WORD $0x6e6c86b8 // sub.8h V24, V21, V12
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c31d // smull2.8h V29, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e5c1b1c // uzp1.8h V28, V24, V28
+	WORD $0x6e6e8516 // sub.8h V22, V8, V14
+	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
+	WORD $0x4e75c2dd // smull2.8h V29, V22, V21
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
-	WORD $0x6e6c8498 // sub.8h V24, V4, V12
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c31e // smull2.8h V30, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
+	WORD $0x6e6e8556 // sub.8h V22, V10, V14
+	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
+	WORD $0x4e75c2de // smull2.8h V30, V22, V21
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b3e // uzp1.8h V30, V25, V30
-	WORD $0x6e6c8518 // sub.8h V24, V8, V12
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c31f // smull2.8h V31, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e5e1b1e // uzp1.8h V30, V24, V30
+	WORD $0x6e6e8576 // sub.8h V22, V11, V14
+	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
+	WORD $0x4e75c2df // smull2.8h V31, V22, V21
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
-	WORD $0x6e6c8558 // sub.8h V24, V10, V12
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c303 // smull2.8h V3, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
+	WORD $0x6e6e8596 // sub.8h V22, V12, V14
+	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
+	WORD $0x4e75c2c3 // smull2.8h V3, V22, V21
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431b23 // uzp1.8h V3, V25, V3
-	WORD $0x6e6c8578 // sub.8h V24, V11, V12
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c305 // smull2.8h V5, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451b25 // uzp1.8h V5, V25, V5
-	FMOVQ 608(R25), F24
-	WORD $0x6e6c870c // sub.8h V12, V24, V12
-	WORD $0x0e77c199 // smull.8h V25, V12, V23
-	WORD $0x4e77c191 // smull2.8h V17, V12, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e431b03 // uzp1.8h V3, V24, V3
+	WORD $0x6e6e85b6 // sub.8h V22, V13, V14
+	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
+	WORD $0x4e75c2c4 // smull2.8h V4, V22, V21
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441b04 // uzp1.8h V4, V24, V4
+	FMOVQ 672(R25), F22
+	WORD $0x6e6e86ce // sub.8h V14, V22, V14
+	WORD $0x0e75c1d8 // smull.8h V24, V14, V21
+	WORD $0x4e75c1d1 // smull2.8h V17, V14, V21
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511b31 // uzp1.8h V17, V25, V17
-	WORD $0x4e61676c // smax.8h V12, V27, V1
-	WORD $0x4e626d8c // smin.8h V12, V12, V2
-	WORD $0x4e616797 // smax.8h V23, V28, V1
-	WORD $0x4e626ef7 // smin.8h V23, V23, V2
-	WORD $0x4e6167b9 // smax.8h V25, V29, V1
-	WORD $0x4e626f39 // smin.8h V25, V25, V2
-	WORD $0x4e6167db // smax.8h V27, V30, V1
-	WORD $0x4e626f7b // smin.8h V27, V27, V2
+	WORD $0x4e511b11 // uzp1.8h V17, V24, V17
+	WORD $0x4e61674e // smax.8h V14, V26, V1
+	WORD $0x4e626dce // smin.8h V14, V14, V2
+	WORD $0x4e616795 // smax.8h V21, V28, V1
+	WORD $0x4e626eb5 // smin.8h V21, V21, V2
+	WORD $0x4e6167b8 // smax.8h V24, V29, V1
+	WORD $0x4e626f18 // smin.8h V24, V24, V2
+	WORD $0x4e6167da // smax.8h V26, V30, V1
+	WORD $0x4e626f5a // smin.8h V26, V26, V2
 	WORD $0x4e6167fc // smax.8h V28, V31, V1
 	WORD $0x4e626f9c // smin.8h V28, V28, V2
 	WORD $0x4e616463 // smax.8h V3, V3, V1
 	WORD $0x4e626c63 // smin.8h V3, V3, V2
-	WORD $0x4e6164a5 // smax.8h V5, V5, V1
-	WORD $0x4e626ca5 // smin.8h V5, V5, V2
+	WORD $0x4e616484 // smax.8h V4, V4, V1
+	WORD $0x4e626c84 // smin.8h V4, V4, V2
 	WORD $0x4e616631 // smax.8h V17, V17, V1
 	WORD $0x4e626e31 // smin.8h V17, V17, V2
-	WORD $0x4ea1b8dd // fcvtzs V29, V6
-	WORD $0x6e6f1fb0 // bsl V16, V29, V15
-	WORD $0x4e090210 // tbl V16, V16, V9
+	WORD $0x4ea1b8fd // fcvtzs V29, V7
+	WORD $0x6e7b1fb0 // bsl V16, V29, V27
+	WORD $0x4e190210 // tbl V16, V16, V25
 	WORD $0x4e629e10 // mul.8h V16, V16, V2
 	WORD $0x4ea1b81d // fcvtzs V29, V0
-	WORD $0x6ea0e5c0 // fcmgt V0, V14, V0
-	WORD $0x6e6f1fa0 // bsl V0, V29, V15
-	WORD $0x4e090000 // tbl V0, V0, V9
-	FMOVQ 112(R26), F29
+	WORD $0x6ea0e5e0 // fcmgt V0, V15, V0
+	WORD $0x6e7b1fa0 // bsl V0, V29, V27
+	WORD $0x4e190000 // tbl V0, V0, V25
+	FMOVQ 208(R26), F29
 	WORD $0x4e7d9c00 // mul.8h V0, V0, V29
-	WORD $0x4e609d8c // mul.8h V12, V12, V0
-	WORD $0x4e70858c // add.8h V12, V12, V16
-	FMOVQ 1104(R26), F30
-	WORD $0x0e7ec19f // smull.8h V31, V12, V30
-	WORD $0x4e7ec181 // smull2.8h V1, V12, V30
+	WORD $0x4e609dce // mul.8h V14, V14, V0
+	WORD $0x4e7085ce // add.8h V14, V14, V16
+	FMOVQ 1280(R26), F30
+	WORD $0x0e7ec1df // smull.8h V31, V14, V30
+	WORD $0x4e7ec1c1 // smull2.8h V1, V14, V30
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312421 // srshr.4s V1, V1, #15
 	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
-	WORD $0x6e6d8421 // sub.8h V1, V1, V13
-	WORD $0x4e609eec // mul.8h V12, V23, V0
-	WORD $0x4e70858c // add.8h V12, V12, V16
-	WORD $0x0e7ec197 // smull.8h V23, V12, V30
-	WORD $0x4e7ec19f // smull2.8h V31, V12, V30
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x6e658421 // sub.8h V1, V1, V5
+	WORD $0x4e609eae // mul.8h V14, V21, V0
+	WORD $0x4e7085ce // add.8h V14, V14, V16
+	WORD $0x0e7ec1d5 // smull.8h V21, V14, V30
+	WORD $0x4e7ec1df // smull2.8h V31, V14, V30
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
-	WORD $0x6e7387ec // sub.8h V12, V31, V19
-	WORD $0x4e609f37 // mul.8h V23, V25, V0
-	WORD $0x4e7086f7 // add.8h V23, V23, V16
-	WORD $0x0e7ec2f9 // smull.8h V25, V23, V30
-	WORD $0x4e7ec2ff // smull2.8h V31, V23, V30
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e5f1abf // uzp1.8h V31, V21, V31
+	WORD $0x6e6687ee // sub.8h V14, V31, V6
+	WORD $0x4e609f15 // mul.8h V21, V24, V0
+	WORD $0x4e7086b5 // add.8h V21, V21, V16
+	WORD $0x0e7ec2b8 // smull.8h V24, V21, V30
+	WORD $0x4e7ec2bf // smull2.8h V31, V21, V30
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
-	WORD $0x6e7587f7 // sub.8h V23, V31, V21
-	WORD $0x4e609f79 // mul.8h V25, V27, V0
-	WORD $0x4e708739 // add.8h V25, V25, V16
-	WORD $0x0e7ec33b // smull.8h V27, V25, V30
-	WORD $0x4e7ec33f // smull2.8h V31, V25, V30
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
+	WORD $0x6e6887f5 // sub.8h V21, V31, V8
+	WORD $0x4e609f58 // mul.8h V24, V26, V0
+	WORD $0x4e708718 // add.8h V24, V24, V16
+	WORD $0x0e7ec31a // smull.8h V26, V24, V30
+	WORD $0x4e7ec31f // smull2.8h V31, V24, V30
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6487f9 // sub.8h V25, V31, V4
-	WORD $0x4e609f9b // mul.8h V27, V28, V0
-	WORD $0x4e70877b // add.8h V27, V27, V16
-	WORD $0x0e7ec37c // smull.8h V28, V27, V30
-	WORD $0x4e7ec37f // smull2.8h V31, V27, V30
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6a87f8 // sub.8h V24, V31, V10
+	WORD $0x4e609f9a // mul.8h V26, V28, V0
+	WORD $0x4e70875a // add.8h V26, V26, V16
+	WORD $0x0e7ec35c // smull.8h V28, V26, V30
+	WORD $0x4e7ec35f // smull2.8h V31, V26, V30
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6887fb // sub.8h V27, V31, V8
+	WORD $0x6e6b87fa // sub.8h V26, V31, V11
 	WORD $0x4e609c63 // mul.8h V3, V3, V0
 	WORD $0x4e708463 // add.8h V3, V3, V16
 	WORD $0x0e7ec07c // smull.8h V28, V3, V30
@@ -3881,15 +4116,15 @@ l1281:
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6a87e3 // sub.8h V3, V31, V10
-	WORD $0x4e609ca5 // mul.8h V5, V5, V0
-	WORD $0x4e7084a5 // add.8h V5, V5, V16
-	WORD $0x0e7ec0bc // smull.8h V28, V5, V30
-	WORD $0x4e7ec0bf // smull2.8h V31, V5, V30
+	WORD $0x6e6c87e3 // sub.8h V3, V31, V12
+	WORD $0x4e609c84 // mul.8h V4, V4, V0
+	WORD $0x4e708484 // add.8h V4, V4, V16
+	WORD $0x0e7ec09c // smull.8h V28, V4, V30
+	WORD $0x4e7ec09f // smull2.8h V31, V4, V30
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6b87e5 // sub.8h V5, V31, V11
+	WORD $0x6e6d87e4 // sub.8h V4, V31, V13
 	WORD $0x4e609e20 // mul.8h V0, V17, V0
 	WORD $0x4e708400 // add.8h V0, V0, V16
 	WORD $0x0e7ec010 // smull.8h V16, V0, V30
@@ -3897,1327 +4132,1327 @@ l1281:
 	WORD $0x4f312610 // srshr.4s V16, V16, #15
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4e511a11 // uzp1.8h V17, V16, V17
-	WORD $0x6e788620 // sub.8h V0, V17, V24
+	WORD $0x6e768620 // sub.8h V0, V17, V22
 	WORD $0x4e60b821 // abs.8h V1, V1
-	FMOVQ 720(R25), F16
+	FMOVQ 752(R25), F16
 	WORD $0x4e706c21 // smin.8h V1, V1, V16
-	WORD $0x4e60b98c // abs.8h V12, V12
-	FMOVQ 752(R25), F17
-	WORD $0x4e716d8c // smin.8h V12, V12, V17
-	WORD $0x4e60baf7 // abs.8h V23, V23
-	FMOVQ 784(R25), F28
-	WORD $0x4e7c6ef7 // smin.8h V23, V23, V28
-	WORD $0x4e60bb39 // abs.8h V25, V25
-	FMOVQ 816(R25), F31
-	WORD $0x4e7f6f39 // smin.8h V25, V25, V31
-	WORD $0x4e60bb7b // abs.8h V27, V27
-	FMOVQ 848(R25), F2
-	WORD $0x4e626f7b // smin.8h V27, V27, V2
+	WORD $0x4e60b9ce // abs.8h V14, V14
+	FMOVQ 784(R25), F17
+	WORD $0x4e716dce // smin.8h V14, V14, V17
+	WORD $0x4e60bab5 // abs.8h V21, V21
+	FMOVQ 816(R25), F28
+	WORD $0x4e7c6eb5 // smin.8h V21, V21, V28
+	WORD $0x4e60bb18 // abs.8h V24, V24
+	FMOVQ 848(R25), F31
+	WORD $0x4e7f6f18 // smin.8h V24, V24, V31
+	WORD $0x4e60bb5a // abs.8h V26, V26
+	FMOVQ 880(R25), F2
+	WORD $0x4e626f5a // smin.8h V26, V26, V2
 	WORD $0x4e60b863 // abs.8h V3, V3
-	FMOVQ 880(R25), F9
-	WORD $0x4e696c63 // smin.8h V3, V3, V9
-	WORD $0x4e60b8a5 // abs.8h V5, V5
-	FMOVQ 912(R25), F14
-	WORD $0x4e6e6ca5 // smin.8h V5, V5, V14
+	FMOVQ 912(R25), F15
+	WORD $0x4e6f6c63 // smin.8h V3, V3, V15
+	WORD $0x4e60b884 // abs.8h V4, V4
+	FMOVQ 944(R25), F18
+	WORD $0x4e726c84 // smin.8h V4, V4, V18
 	WORD $0x4e60b800 // abs.8h V0, V0
-	FMOVQ 944(R25), F15
-	WORD $0x4e6f6c00 // smin.8h V0, V0, V15
+	FMOVQ 976(R25), F19
+	WORD $0x4e736c00 // smin.8h V0, V0, V19
 	WORD $0x0e61c034 // smull.8h V20, V1, V1
-	WORD $0x4e61c036 // smull2.8h V22, V1, V1
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x0e6cc181 // smull.8h V1, V12, V12
-	WORD $0x4e6cc194 // smull2.8h V20, V12, V12
+	WORD $0x4e61c039 // smull2.8h V25, V1, V1
+	WORD $0x4eb9be99 // addp.4s V25, V20, V25
+	WORD $0x0e6ec1c1 // smull.8h V1, V14, V14
+	WORD $0x4e6ec1d4 // smull2.8h V20, V14, V14
 	WORD $0x4eb4bc34 // addp.4s V20, V1, V20
-	WORD $0x4eb486c1 // add.4s V1, V22, V20
-	WORD $0x0e77c2ec // smull.8h V12, V23, V23
-	WORD $0x4e77c2f4 // smull2.8h V20, V23, V23
-	WORD $0x4eb4bd94 // addp.4s V20, V12, V20
+	WORD $0x4eb48721 // add.4s V1, V25, V20
+	WORD $0x0e75c2ae // smull.8h V14, V21, V21
+	WORD $0x4e75c2b4 // smull2.8h V20, V21, V21
+	WORD $0x4eb4bdd4 // addp.4s V20, V14, V20
 	WORD $0x4eb48421 // add.4s V1, V1, V20
-	WORD $0x0e79c32c // smull.8h V12, V25, V25
-	WORD $0x4e79c334 // smull2.8h V20, V25, V25
-	WORD $0x4eb4bd94 // addp.4s V20, V12, V20
+	WORD $0x0e78c30e // smull.8h V14, V24, V24
+	WORD $0x4e78c314 // smull2.8h V20, V24, V24
+	WORD $0x4eb4bdd4 // addp.4s V20, V14, V20
 	WORD $0x4eb48421 // add.4s V1, V1, V20
-	WORD $0x0e7bc36c // smull.8h V12, V27, V27
-	WORD $0x4e7bc374 // smull2.8h V20, V27, V27
-	WORD $0x4eb4bd94 // addp.4s V20, V12, V20
+	WORD $0x0e7ac34e // smull.8h V14, V26, V26
+	WORD $0x4e7ac354 // smull2.8h V20, V26, V26
+	WORD $0x4eb4bdd4 // addp.4s V20, V14, V20
 	WORD $0x4eb48421 // add.4s V1, V1, V20
-	WORD $0x0e63c06c // smull.8h V12, V3, V3
+	WORD $0x0e63c06e // smull.8h V14, V3, V3
 	WORD $0x4e63c074 // smull2.8h V20, V3, V3
-	WORD $0x4eb4bd94 // addp.4s V20, V12, V20
+	WORD $0x4eb4bdd4 // addp.4s V20, V14, V20
 	WORD $0x4eb48421 // add.4s V1, V1, V20
-	WORD $0x0e65c0a3 // smull.8h V3, V5, V5
-	WORD $0x4e65c0ac // smull2.8h V12, V5, V5
-	WORD $0x4eacbc6c // addp.4s V12, V3, V12
-	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x0e64c083 // smull.8h V3, V4, V4
+	WORD $0x4e64c08e // smull2.8h V14, V4, V4
+	WORD $0x4eaebc6e // addp.4s V14, V3, V14
+	WORD $0x4eae8421 // add.4s V1, V1, V14
 	WORD $0x0e60c003 // smull.8h V3, V0, V0
-	WORD $0x4e60c005 // smull2.8h V5, V0, V0
-	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
-	WORD $0x4ea58420 // add.4s V0, V1, V5
-	WORD $0x6e26e4e1 // fcmge V1, V7, V6
-	FMOVQ 336(R26), F3
+	WORD $0x4e60c004 // smull2.8h V4, V0, V0
+	WORD $0x4ea4bc64 // addp.4s V4, V3, V4
+	WORD $0x4ea48420 // add.4s V0, V1, V4
+	WORD $0x6e27e521 // fcmge V1, V9, V7
+	FMOVQ 448(R26), F3
 	WORD $0x6ea11c03 // bit V3, V0, V1
-	FMOVQ 1088(R25), F0
+	FMOVQ 1120(R25), F0
 	WORD $0x4ea33401 // cmgt.4s V1, V0, V3
-	FMOVQ 1056(R25), F5
-	WORD $0x6ea11cc5 // bit V5, V6, V1
-	FMOVQ 1072(R25), F6
-	WORD $0x6ea11ce6 // bit V6, V7, V1
+	FMOVQ 1088(R25), F4
+	WORD $0x6ea11ce4 // bit V4, V7, V1
+	FMOVQ 1104(R25), F7
+	WORD $0x6ea11d27 // bit V7, V9, V1
 	WORD $0x4ea06c60 // smin.4s V0, V3, V0
 	ADD $1, R19, R19
 	CMP R14, R19
-	VMOV V6.B16, V10.B16
-	VMOV V5.B16, V4.B16
+	VMOV V7.B16, V16.B16
+	VMOV V4.B16, V13.B16
 	VMOVI $0, V1.B16
-	FMOVQ 1056(R26), F2
-	FMOVQ 1024(R26), F3
-	FMOVQ 768(R26), F5
-	FMOVQ 0(R26), F9
-	FMOVQ 208(R26), F15
-	FMOVQ 192(R26), F16
-	BLT l960
-l1407:
-	FMOVQ F10, 1056(R25)
-	FMOVQ F0, 1072(R25)
-	WORD $0x4ea4d546 // fsub V6, V10, V4
-	WORD $0x4e21a887 // fcvtns V7, V4
-	WORD $0x6ea4e608 // fcmgt V8, V16, V4
-	WORD $0x6ee81de7 // bif V7, V15, V8
-	WORD $0x4e0900e7 // tbl V7, V7, V9
-	FMOVQ 1072(R26), F11
-	WORD $0x6e26fd6c // fdiv V12, V11, V6
-	FMOVQ 240(R26), F14
-	WORD $0x6eaee591 // fcmgt V17, V12, V14
-	WORD $0x6e6e1d91 // bsl V17, V12, V14
-	FMOVQ 256(R26), F12
-	WORD $0x6eb1e594 // fcmgt V20, V12, V17
-	WORD $0x6e6c1e34 // bsl V20, V17, V12
-	WORD $0x4e21aa91 // fcvtns V17, V20
-	WORD $0x6eb4e614 // fcmgt V20, V16, V20
-	WORD $0x6e6f1e34 // bsl V20, V17, V15
-	WORD $0x4e090291 // tbl V17, V20, V9
-	WORD $0x6e6785b4 // sub.8h V20, V13, V7
-	WORD $0x0e71c296 // smull.8h V22, V20, V17
-	WORD $0x4e71c297 // smull2.8h V23, V20, V17
+	FMOVQ 1232(R26), F2
+	FMOVQ 1200(R26), F3
+	FMOVQ 896(R26), F4
+	FMOVQ 336(R26), F17
+	FMOVQ 1024(R26), F18
+	FMOVQ 0(R26), F25
+	BLT l1070
+l1517:
+	FMOVQ F16, 1088(R25)
+	FMOVQ F0, 1104(R25)
+	WORD $0x4eadd607 // fsub V7, V16, V13
+	WORD $0x4e21a9a9 // fcvtns V9, V13
+	WORD $0x6eade62a // fcmgt V10, V17, V13
+	WORD $0x6eea1f69 // bif V9, V27, V10
+	WORD $0x4e190129 // tbl V9, V9, V25
+	FMOVQ 1248(R26), F11
+	WORD $0x6e27fd6c // fdiv V12, V11, V7
+	FMOVQ 768(R26), F14
+	WORD $0x6eaee58f // fcmgt V15, V12, V14
+	WORD $0x6e6e1d8f // bsl V15, V12, V14
+	FMOVQ 320(R26), F12
+	WORD $0x6eafe593 // fcmgt V19, V12, V15
+	WORD $0x6e6c1df3 // bsl V19, V15, V12
+	WORD $0x4e21aa6f // fcvtns V15, V19
+	WORD $0x6eb3e633 // fcmgt V19, V17, V19
+	WORD $0x6e7b1df3 // bsl V19, V15, V27
+	WORD $0x4e19026f // tbl V15, V19, V25
+	WORD $0x6e6984b3 // sub.8h V19, V5, V9
+	WORD $0x0e6fc274 // smull.8h V20, V19, V15
+	WORD $0x4e6fc275 // smull2.8h V21, V19, V15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x6e6984d3 // sub.8h V19, V6, V9
+	WORD $0x0e6fc274 // smull.8h V20, V19, V15
+	WORD $0x4e6fc276 // smull2.8h V22, V19, V15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
-	WORD $0x6e678674 // sub.8h V20, V19, V7
-	WORD $0x0e71c296 // smull.8h V22, V20, V17
-	WORD $0x4e71c298 // smull2.8h V24, V20, V17
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
+	WORD $0x6e698513 // sub.8h V19, V8, V9
+	WORD $0x0e6fc274 // smull.8h V20, V19, V15
+	WORD $0x4e6fc278 // smull2.8h V24, V19, V15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
-	WORD $0x6e6786b4 // sub.8h V20, V21, V7
-	WORD $0x0e71c296 // smull.8h V22, V20, V17
-	WORD $0x4e71c299 // smull2.8h V25, V20, V17
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
-	FMOVQ 544(R25), F20
-	WORD $0x6e678696 // sub.8h V22, V20, V7
-	WORD $0x0e71c2db // smull.8h V27, V22, V17
-	WORD $0x4e71c2dc // smull2.8h V28, V22, V17
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e581a98 // uzp1.8h V24, V20, V24
+	FMOVQ 608(R25), F19
+	WORD $0x6e698674 // sub.8h V20, V19, V9
+	WORD $0x0e6fc29a // smull.8h V26, V20, V15
+	WORD $0x4e6fc29c // smull2.8h V28, V20, V15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	FMOVQ 560(R25), F22
-	WORD $0x6e6786db // sub.8h V27, V22, V7
-	WORD $0x0e71c37d // smull.8h V29, V27, V17
-	WORD $0x4e71c37e // smull2.8h V30, V27, V17
+	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
+	FMOVQ 624(R25), F20
+	WORD $0x6e69869a // sub.8h V26, V20, V9
+	WORD $0x0e6fc35d // smull.8h V29, V26, V15
+	WORD $0x4e6fc35e // smull2.8h V30, V26, V15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 576(R25), F27
-	WORD $0x6e67877d // sub.8h V29, V27, V7
-	WORD $0x0e71c3bf // smull.8h V31, V29, V17
-	WORD $0x4e71c3a3 // smull2.8h V3, V29, V17
+	FMOVQ 640(R25), F26
+	WORD $0x6e69875d // sub.8h V29, V26, V9
+	WORD $0x0e6fc3bf // smull.8h V31, V29, V15
+	WORD $0x4e6fc3a3 // smull2.8h V3, V29, V15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312463 // srshr.4s V3, V3, #15
 	WORD $0x4e431be3 // uzp1.8h V3, V31, V3
-	FMOVQ 592(R25), F29
-	WORD $0x6e6787bf // sub.8h V31, V29, V7
-	WORD $0x0e71c3eb // smull.8h V11, V31, V17
-	WORD $0x4e71c3fa // smull2.8h V26, V31, V17
+	FMOVQ 656(R25), F29
+	WORD $0x6e6987bf // sub.8h V31, V29, V9
+	WORD $0x0e6fc3eb // smull.8h V11, V31, V15
+	WORD $0x4e6fc3f2 // smull2.8h V18, V31, V15
 	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a197a // uzp1.8h V26, V11, V26
-	FMOVQ 608(R25), F11
-	WORD $0x6e678567 // sub.8h V7, V11, V7
-	WORD $0x0e71c0ff // smull.8h V31, V7, V17
-	WORD $0x4e71c0f2 // smull2.8h V18, V7, V17
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521bf2 // uzp1.8h V18, V31, V18
-	WORD $0x4e6166e7 // smax.8h V7, V23, V1
-	WORD $0x4e626ce7 // smin.8h V7, V7, V2
-	WORD $0x4e616711 // smax.8h V17, V24, V1
-	WORD $0x4e626e31 // smin.8h V17, V17, V2
-	WORD $0x4e616737 // smax.8h V23, V25, V1
-	WORD $0x4e626ef7 // smin.8h V23, V23, V2
-	WORD $0x4e616798 // smax.8h V24, V28, V1
+	WORD $0x4e521972 // uzp1.8h V18, V11, V18
+	FMOVQ 672(R25), F11
+	WORD $0x6e698569 // sub.8h V9, V11, V9
+	WORD $0x0e6fc13f // smull.8h V31, V9, V15
+	WORD $0x4e6fc137 // smull2.8h V23, V9, V15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571bf7 // uzp1.8h V23, V31, V23
+	WORD $0x4e6166a9 // smax.8h V9, V21, V1
+	WORD $0x4e626d29 // smin.8h V9, V9, V2
+	WORD $0x4e6166cf // smax.8h V15, V22, V1
+	WORD $0x4e626def // smin.8h V15, V15, V2
+	WORD $0x4e616715 // smax.8h V21, V24, V1
+	WORD $0x4e626eb5 // smin.8h V21, V21, V2
+	WORD $0x4e616796 // smax.8h V22, V28, V1
+	WORD $0x4e626ed6 // smin.8h V22, V22, V2
+	WORD $0x4e6167d8 // smax.8h V24, V30, V1
 	WORD $0x4e626f18 // smin.8h V24, V24, V2
-	WORD $0x4e6167d9 // smax.8h V25, V30, V1
-	WORD $0x4e626f39 // smin.8h V25, V25, V2
 	WORD $0x4e616463 // smax.8h V3, V3, V1
 	WORD $0x4e626c63 // smin.8h V3, V3, V2
-	WORD $0x4e61675a // smax.8h V26, V26, V1
-	WORD $0x4e626f5a // smin.8h V26, V26, V2
 	WORD $0x4e616652 // smax.8h V18, V18, V1
 	WORD $0x4e626e52 // smin.8h V18, V18, V2
-	FMOVQ 272(R26), F28
-	WORD $0x4e3c1cfe // and V30, V7, V28
-	FMOVQ 1120(R26), F31
+	WORD $0x4e6166f7 // smax.8h V23, V23, V1
+	WORD $0x4e626ef7 // smin.8h V23, V23, V2
+	FMOVQ 368(R26), F28
+	WORD $0x4e3c1d3e // and V30, V9, V28
+	FMOVQ 1296(R26), F31
 	WORD $0x4e1e03fe // tbl V30, V31, V30
-	WORD $0x4e3c1e25 // and V5, V17, V28
-	WORD $0x4e0503e5 // tbl V5, V31, V5
-	WORD $0x4e3c1eec // and V12, V23, V28
+	WORD $0x4e3c1de4 // and V4, V15, V28
+	WORD $0x4e0403e4 // tbl V4, V31, V4
+	WORD $0x4e3c1eac // and V12, V21, V28
 	WORD $0x4e0c03ec // tbl V12, V31, V12
-	WORD $0x4e3c1f0e // and V14, V24, V28
+	WORD $0x4e3c1ece // and V14, V22, V28
 	WORD $0x4e0e03ee // tbl V14, V31, V14
-	WORD $0x4e3c1f21 // and V1, V25, V28
+	WORD $0x4e3c1f01 // and V1, V24, V28
 	WORD $0x4e0103e1 // tbl V1, V31, V1
 	WORD $0x4e3c1c60 // and V0, V3, V28
 	WORD $0x4e0003e0 // tbl V0, V31, V0
-	WORD $0x4e3c1f4a // and V10, V26, V28
-	WORD $0x4e0a03ea // tbl V10, V31, V10
-	FMOVQ F10, 736(R25)
-	WORD $0x4e3c1e4a // and V10, V18, V28
-	WORD $0x4e0a03ea // tbl V10, V31, V10
-	WORD $0x4ea1b89c // fcvtzs V28, V4
-	WORD $0x6e6f1f88 // bsl V8, V28, V15
-	WORD $0x4e090108 // tbl V8, V8, V9
-	WORD $0x4e629d08 // mul.8h V8, V8, V2
-	WORD $0x4ea1b8dc // fcvtzs V28, V6
-	WORD $0x6ea6e606 // fcmgt V6, V16, V6
-	WORD $0x6e6f1f86 // bsl V6, V28, V15
-	WORD $0x4e0900c6 // tbl V6, V6, V9
-	FMOVQ 112(R26), F28
-	WORD $0x4e7c9cc6 // mul.8h V6, V6, V28
-	WORD $0x4e669ce7 // mul.8h V7, V7, V6
-	WORD $0x4e6884e7 // add.8h V7, V7, V8
-	FMOVQ 1104(R26), F2
-	WORD $0x0e62c0ff // smull.8h V31, V7, V2
-	WORD $0x4e62c0e9 // smull2.8h V9, V7, V2
+	WORD $0x4e3c1e50 // and V16, V18, V28
+	WORD $0x4e1003f0 // tbl V16, V31, V16
+	FMOVQ F16, 768(R25)
+	WORD $0x4e3c1ef0 // and V16, V23, V28
+	WORD $0x4e1003f0 // tbl V16, V31, V16
+	WORD $0x4ea1b9bc // fcvtzs V28, V13
+	WORD $0x6e7b1f8a // bsl V10, V28, V27
+	WORD $0x4e19014a // tbl V10, V10, V25
+	WORD $0x4e629d4a // mul.8h V10, V10, V2
+	WORD $0x4ea1b8fc // fcvtzs V28, V7
+	WORD $0x6ea7e627 // fcmgt V7, V17, V7
+	WORD $0x6e7b1f87 // bsl V7, V28, V27
+	WORD $0x4e1900e7 // tbl V7, V7, V25
+	FMOVQ 208(R26), F28
+	WORD $0x4e7c9ce7 // mul.8h V7, V7, V28
+	WORD $0x4e679d29 // mul.8h V9, V9, V7
+	WORD $0x4e6a8529 // add.8h V9, V9, V10
+	FMOVQ 1280(R26), F2
+	WORD $0x0e62c13f // smull.8h V31, V9, V2
+	WORD $0x4e62c139 // smull2.8h V25, V9, V2
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312529 // srshr.4s V9, V9, #15
-	WORD $0x4e491be9 // uzp1.8h V9, V31, V9
-	WORD $0x6e6d8527 // sub.8h V7, V9, V13
-	WORD $0x4e669e29 // mul.8h V9, V17, V6
-	WORD $0x4e688529 // add.8h V9, V9, V8
-	WORD $0x0e62c131 // smull.8h V17, V9, V2
-	WORD $0x4e62c13f // smull2.8h V31, V9, V2
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591bf9 // uzp1.8h V25, V31, V25
+	WORD $0x6e658729 // sub.8h V9, V25, V5
+	WORD $0x4e679def // mul.8h V15, V15, V7
+	WORD $0x4e6a85ef // add.8h V15, V15, V10
+	WORD $0x0e62c1f9 // smull.8h V25, V15, V2
+	WORD $0x4e62c1ff // smull2.8h V31, V15, V2
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1a3f // uzp1.8h V31, V17, V31
-	WORD $0x6e7387e9 // sub.8h V9, V31, V19
-	WORD $0x4e669ef1 // mul.8h V17, V23, V6
-	WORD $0x4e688631 // add.8h V17, V17, V8
-	WORD $0x0e62c237 // smull.8h V23, V17, V2
-	WORD $0x4e62c23f // smull2.8h V31, V17, V2
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
+	WORD $0x6e6687ef // sub.8h V15, V31, V6
+	WORD $0x4e679eb5 // mul.8h V21, V21, V7
+	WORD $0x4e6a86b5 // add.8h V21, V21, V10
+	WORD $0x0e62c2b9 // smull.8h V25, V21, V2
+	WORD $0x4e62c2bf // smull2.8h V31, V21, V2
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
-	WORD $0x6e7587f1 // sub.8h V17, V31, V21
-	WORD $0x4e669f17 // mul.8h V23, V24, V6
-	WORD $0x4e6886f7 // add.8h V23, V23, V8
-	WORD $0x0e62c2f8 // smull.8h V24, V23, V2
-	WORD $0x4e62c2ff // smull2.8h V31, V23, V2
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
+	WORD $0x6e6887f5 // sub.8h V21, V31, V8
+	WORD $0x4e679ed6 // mul.8h V22, V22, V7
+	WORD $0x4e6a86d6 // add.8h V22, V22, V10
+	WORD $0x0e62c2d9 // smull.8h V25, V22, V2
+	WORD $0x4e62c2df // smull2.8h V31, V22, V2
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
-	WORD $0x6e7487f7 // sub.8h V23, V31, V20
-	WORD $0x4e669f38 // mul.8h V24, V25, V6
-	WORD $0x4e688718 // add.8h V24, V24, V8
+	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
+	WORD $0x6e7387f6 // sub.8h V22, V31, V19
+	WORD $0x4e679f18 // mul.8h V24, V24, V7
+	WORD $0x4e6a8718 // add.8h V24, V24, V10
 	WORD $0x0e62c319 // smull.8h V25, V24, V2
 	WORD $0x4e62c31f // smull2.8h V31, V24, V2
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
-	WORD $0x6e7687f8 // sub.8h V24, V31, V22
-	WORD $0x4e669c63 // mul.8h V3, V3, V6
-	WORD $0x4e688463 // add.8h V3, V3, V8
+	WORD $0x6e7487f8 // sub.8h V24, V31, V20
+	WORD $0x4e679c63 // mul.8h V3, V3, V7
+	WORD $0x4e6a8463 // add.8h V3, V3, V10
 	WORD $0x0e62c079 // smull.8h V25, V3, V2
 	WORD $0x4e62c07f // smull2.8h V31, V3, V2
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
-	WORD $0x6e7b87e3 // sub.8h V3, V31, V27
-	WORD $0x4e669f59 // mul.8h V25, V26, V6
-	WORD $0x4e688739 // add.8h V25, V25, V8
-	WORD $0x0e62c33a // smull.8h V26, V25, V2
-	WORD $0x4e62c33f // smull2.8h V31, V25, V2
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x6e7a87e3 // sub.8h V3, V31, V26
+	WORD $0x4e679e52 // mul.8h V18, V18, V7
+	WORD $0x4e6a8652 // add.8h V18, V18, V10
+	WORD $0x0e62c259 // smull.8h V25, V18, V2
+	WORD $0x4e62c25f // smull2.8h V31, V18, V2
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e7d87f9 // sub.8h V25, V31, V29
-	WORD $0x4e669e46 // mul.8h V6, V18, V6
-	WORD $0x4e6884c6 // add.8h V6, V6, V8
-	WORD $0x0e62c0c8 // smull.8h V8, V6, V2
-	WORD $0x4e62c0d2 // smull2.8h V18, V6, V2
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521912 // uzp1.8h V18, V8, V18
-	WORD $0x6e6b8646 // sub.8h V6, V18, V11
-	WORD $0x6f1905a8 // ushr.8h V8, V13, #7
-	FMOVQ 1136(R26), F13
-	WORD $0x4e6d8508 // add.8h V8, V8, V13
-	WORD $0x4e60b8e7 // abs.8h V7, V7
-	FMOVQ 720(R25), F18
-	WORD $0x4e7234e7 // cmgt.8h V7, V7, V18
-	WORD $0x6e7e1d07 // bsl V7, V8, V30
-	WORD $0x6f190668 // ushr.8h V8, V19, #7
-	WORD $0x4e6d8508 // add.8h V8, V8, V13
+	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
+	WORD $0x6e7d87f2 // sub.8h V18, V31, V29
+	WORD $0x4e679ee7 // mul.8h V7, V23, V7
+	WORD $0x4e6a84e7 // add.8h V7, V7, V10
+	WORD $0x0e62c0ea // smull.8h V10, V7, V2
+	WORD $0x4e62c0f7 // smull2.8h V23, V7, V2
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571957 // uzp1.8h V23, V10, V23
+	WORD $0x6e6b86e7 // sub.8h V7, V23, V11
+	WORD $0x6f1904a5 // ushr.8h V5, V5, #7
+	FMOVQ 1312(R26), F10
+	WORD $0x4e6a84a5 // add.8h V5, V5, V10
 	WORD $0x4e60b929 // abs.8h V9, V9
-	FMOVQ 752(R25), F18
-	WORD $0x4e723529 // cmgt.8h V9, V9, V18
-	WORD $0x6e651d09 // bsl V9, V8, V5
-	WORD $0x6f1906a5 // ushr.8h V5, V21, #7
-	WORD $0x4e6d84a5 // add.8h V5, V5, V13
-	WORD $0x4e60ba28 // abs.8h V8, V17
-	FMOVQ 784(R25), F17
-	WORD $0x4e713508 // cmgt.8h V8, V8, V17
-	WORD $0x6e6c1ca8 // bsl V8, V5, V12
-	WORD $0x6f190685 // ushr.8h V5, V20, #7
-	WORD $0x4e6d84a5 // add.8h V5, V5, V13
-	WORD $0x4e60baec // abs.8h V12, V23
-	FMOVQ 816(R25), F17
-	WORD $0x4e71358c // cmgt.8h V12, V12, V17
-	WORD $0x6e6e1cac // bsl V12, V5, V14
-	WORD $0x6f1906c5 // ushr.8h V5, V22, #7
-	WORD $0x4e6d84a5 // add.8h V5, V5, V13
-	WORD $0x4e60bb0e // abs.8h V14, V24
-	FMOVQ 848(R25), F17
-	WORD $0x4e7135ce // cmgt.8h V14, V14, V17
-	WORD $0x6e611cae // bsl V14, V5, V1
-	WORD $0x6f190761 // ushr.8h V1, V27, #7
-	WORD $0x4e6d8421 // add.8h V1, V1, V13
+	FMOVQ 752(R25), F23
+	WORD $0x4e773529 // cmgt.8h V9, V9, V23
+	WORD $0x6e7e1ca9 // bsl V9, V5, V30
+	WORD $0x6f1904c5 // ushr.8h V5, V6, #7
+	WORD $0x4e6a84a5 // add.8h V5, V5, V10
+	WORD $0x4e60b9e6 // abs.8h V6, V15
+	FMOVQ 784(R25), F15
+	WORD $0x4e6f34c6 // cmgt.8h V6, V6, V15
+	WORD $0x6e641ca6 // bsl V6, V5, V4
+	WORD $0x6f190504 // ushr.8h V4, V8, #7
+	WORD $0x4e6a8484 // add.8h V4, V4, V10
+	WORD $0x4e60baa5 // abs.8h V5, V21
+	FMOVQ 816(R25), F8
+	WORD $0x4e6834a5 // cmgt.8h V5, V5, V8
+	WORD $0x6e6c1c85 // bsl V5, V4, V12
+	WORD $0x6f190664 // ushr.8h V4, V19, #7
+	WORD $0x4e6a8484 // add.8h V4, V4, V10
+	WORD $0x4e60bac8 // abs.8h V8, V22
+	FMOVQ 848(R25), F12
+	WORD $0x4e6c3508 // cmgt.8h V8, V8, V12
+	WORD $0x6e6e1c88 // bsl V8, V4, V14
+	WORD $0x6f190684 // ushr.8h V4, V20, #7
+	WORD $0x4e6a8484 // add.8h V4, V4, V10
+	WORD $0x4e60bb0c // abs.8h V12, V24
+	FMOVQ 880(R25), F14
+	WORD $0x4e6e358c // cmgt.8h V12, V12, V14
+	WORD $0x6e611c8c // bsl V12, V4, V1
+	WORD $0x6f190741 // ushr.8h V1, V26, #7
+	WORD $0x4e6a8421 // add.8h V1, V1, V10
 	WORD $0x4e60b863 // abs.8h V3, V3
-	FMOVQ 880(R25), F5
-	WORD $0x4e653463 // cmgt.8h V3, V3, V5
+	FMOVQ 912(R25), F4
+	WORD $0x4e643463 // cmgt.8h V3, V3, V4
 	WORD $0x6e601c23 // bsl V3, V1, V0
 	WORD $0x6f1907a0 // ushr.8h V0, V29, #7
-	WORD $0x4e6d8400 // add.8h V0, V0, V13
-	WORD $0x4e60bb21 // abs.8h V1, V25
-	FMOVQ 912(R25), F5
-	WORD $0x4e653421 // cmgt.8h V1, V1, V5
-	FMOVQ 736(R25), F5
-	WORD $0x6ea11c05 // bit V5, V0, V1
+	WORD $0x4e6a8400 // add.8h V0, V0, V10
+	WORD $0x4e60ba41 // abs.8h V1, V18
+	FMOVQ 944(R25), F4
+	WORD $0x4e643421 // cmgt.8h V1, V1, V4
+	FMOVQ 768(R25), F4
+	WORD $0x6ea11c04 // bit V4, V0, V1
 	WORD $0x6f190560 // ushr.8h V0, V11, #7
-	WORD $0x4e6d8400 // add.8h V0, V0, V13
-	WORD $0x4e60b8c1 // abs.8h V1, V6
-	FMOVQ 944(R25), F6
-	WORD $0x4e663421 // cmgt.8h V1, V1, V6
-	WORD $0x6e6a1c01 // bsl V1, V0, V10
-	WORD $0x4f135520 // shl.8h V0, V9, #3
-	WORD $0x4f165506 // shl.8h V6, V8, #6
-	WORD $0x4f195588 // shl.8h V8, V12, #9
-	WORD $0x4ea01ce0 // orr V0, V7, V0
-	WORD $0x4ea81cc6 // orr V6, V6, V8
-	WORD $0x4ea61c00 // orr V0, V0, V6
-	WORD $0x4f135463 // shl.8h V3, V3, #3
+	WORD $0x4e6a8400 // add.8h V0, V0, V10
+	WORD $0x4e60b8e1 // abs.8h V1, V7
+	FMOVQ 976(R25), F7
+	WORD $0x4e673421 // cmgt.8h V1, V1, V7
+	WORD $0x6e701c01 // bsl V1, V0, V16
+	WORD $0x4f1354c0 // shl.8h V0, V6, #3
 	WORD $0x4f1654a5 // shl.8h V5, V5, #6
+	WORD $0x4f195506 // shl.8h V6, V8, #9
+	WORD $0x4ea01d20 // orr V0, V9, V0
+	WORD $0x4ea61ca5 // orr V5, V5, V6
+	WORD $0x4ea51c00 // orr V0, V0, V5
+	WORD $0x4f135463 // shl.8h V3, V3, #3
+	WORD $0x4f165484 // shl.8h V4, V4, #6
 	WORD $0x4f195421 // shl.8h V1, V1, #9
-	WORD $0x4ea31dc3 // orr V3, V14, V3
-	WORD $0x4ea11ca1 // orr V1, V5, V1
+	WORD $0x4ea31d83 // orr V3, V12, V3
+	WORD $0x4ea11c81 // orr V1, V4, V1
 	WORD $0x4ea11c61 // orr V1, V3, V1
 	WORD $0x4f305423 // shl.4s V3, V1, #16
-	FMOVQ 80(R26), F5
-	WORD $0x6e631c05 // bsl V5, V0, V3
+	FMOVQ 112(R26), F4
+	WORD $0x6e631c04 // bsl V4, V0, V3
 	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 80(R26), F3
+	FMOVQ 112(R26), F3
 	WORD $0x6e611c03 // bsl V3, V0, V1
-	FMOVQ 304(R26), F0
-	WORD $0x0e60c0a1 // smull.8h V1, V5, V0
-	WORD $0x4e60c0a6 // smull2.8h V6, V5, V0
-	WORD $0x4ea6bc26 // addp.4s V6, V1, V6
-	WORD $0x0e60c061 // smull.8h V1, V3, V0
-	WORD $0x4e60c065 // smull2.8h V5, V3, V0
+	FMOVQ 1104(R26), F0
+	WORD $0x0e60c081 // smull.8h V1, V4, V0
+	WORD $0x4e60c085 // smull2.8h V5, V4, V0
 	WORD $0x4ea5bc25 // addp.4s V5, V1, V5
-	FMOVQ 1056(R25), F1
-	FMOVQ 320(R26), F3
-	WORD $0x4e23cc24 // fmla V4, V1, V3
-	WORD $0x4ea1b881 // fcvtzs V1, V4
-	WORD $0x6ea4e604 // fcmgt V4, V16, V4
-	WORD $0x6e6f1c24 // bsl V4, V1, V15
-	FMOVQ 64(R25), F1
-	WORD $0x6e211c84 // eor V4, V4, V1
-	WORD $0x4f3054c7 // shl.4s V7, V6, #16
-	WORD $0x4ea71c84 // orr V4, V4, V7
-	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
-	WORD $0x4f2854a5 // shl.4s V5, V5, #8
-	WORD $0x4ea51cc5 // orr V5, V6, V5
-	FMOVQ 704(R25), F6
-	FMOVQ 1072(R25), F7
-	WORD $0x4ea734c8 // cmgt.4s V8, V6, V7
-	FMOVQ 672(R25), F9
-	WORD $0x6ea81c89 // bit V9, V4, V8
-	FMOVQ 688(R25), F4
-	WORD $0x6ea81ca4 // bit V4, V5, V8
-	WORD $0x4ea66ce5 // smin.4s V5, V7, V6
-	FMOVQ 672(R25), F7
-	FMOVQ 656(R25), F8
+	WORD $0x0e60c061 // smull.8h V1, V3, V0
+	WORD $0x4e60c064 // smull2.8h V4, V3, V0
+	WORD $0x4ea4bc24 // addp.4s V4, V1, V4
+	FMOVQ 1088(R25), F1
+	FMOVQ 1120(R26), F3
+	WORD $0x4e23cc2d // fmla V13, V1, V3
+	WORD $0x4ea1b9a1 // fcvtzs V1, V13
+	WORD $0x6eade626 // fcmgt V6, V17, V13
+	WORD $0x6e7b1c26 // bsl V6, V1, V27
+	FMOVQ 96(R25), F1
+	WORD $0x6e211cc6 // eor V6, V6, V1
+	WORD $0x4f3054a7 // shl.4s V7, V5, #16
+	WORD $0x4ea71cc6 // orr V6, V6, V7
+	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
+	WORD $0x4f285484 // shl.4s V4, V4, #8
+	WORD $0x4ea41ca4 // orr V4, V5, V4
+	FMOVQ 736(R25), F5
+	FMOVQ 1104(R25), F7
+	WORD $0x4ea734a8 // cmgt.4s V8, V5, V7
+	FMOVQ 704(R25), F9
+	WORD $0x6ea81cc9 // bit V9, V6, V8
+	FMOVQ 720(R25), F6
+	WORD $0x6ea81c86 // bit V6, V4, V8
+	WORD $0x4ea56ce4 // smin.4s V4, V7, V5
+	FMOVQ 704(R25), F7
+	FMOVQ 688(R25), F8
 	WORD $0x6e671d28 // bsl V8, V9, V7
-	FMOVQ 688(R25), F7
-	FMOVQ 656(R25), F9
-	WORD $0x6e671c89 // bsl V9, V4, V7
-	FMOVQ 656(R25), F4
-	WORD $0x6e661ca4 // bsl V4, V5, V6
-	FMOVQ F9, 688(R25)
-	FMOVQ F8, 672(R25)
-	FMOVQ F4, 704(R25)
-	VMOV V1.B16, V4.B16
-	VMOV V3.B16, V2.B16
-	FMOVQ 272(R26), F1
-	FMOVQ 96(R26), F3
-	FMOVQ 256(R26), F5
-	FMOVQ 0(R26), F9
-	FMOVQ 288(R26), F10
-	FMOVQ 240(R26), F12
-	FMOVQ 224(R26), F15
-	FMOVQ 960(R26), F17
-	FMOVQ 48(R25), F18
-	FMOVQ 96(R25), F22
-	FMOVQ 176(R26), F24
-	FMOVQ 880(R26), F26
-	FMOVQ 144(R26), F28
-	MOVD 16(R25), R19
-l1586:
-	FMOVQ 672(R25), F6
-	FMOVQ F6, 624(R25)
-	FMOVQ 688(R25), F7
-	FMOVQ F7, 640(R25)
-	FMOVQ 304(R25), F0
-	FMOVQ 496(R25), F1
-	FMOVQ 208(R25), F2
-	FMOVQ 256(R25), F4
-	FMOVQ 320(R25), F5
-	FMOVQ 400(R25), F6
-	FMOVQ 352(R25), F7
-	FMOVQ 448(R25), F8
-	FMOVQ 512(R25), F9
-	FMOVQ 224(R25), F10
-	FMOVQ 160(R25), F11
-	FMOVQ 272(R25), F12
-	FMOVQ 416(R25), F14
-	FMOVQ 368(R25), F15
-	FMOVQ 464(R25), F16
-	FMOVQ 176(R25), F17
-	FMOVQ 192(R25), F18
-	FMOVQ 240(R25), F20
-	FMOVQ 288(R25), F22
-	FMOVQ 336(R25), F24
-	FMOVQ 432(R25), F28
-l1587:
-	WORD $0x4e62856d // add.8h V13, V11, V2
-	WORD $0x4e608493 // add.8h V19, V4, V0
-	WORD $0x4e7385ad // add.8h V13, V13, V19
-	WORD $0x4e6684f3 // add.8h V19, V7, V6
-	WORD $0x4e618515 // add.8h V21, V8, V1
-	WORD $0x4e758673 // add.8h V19, V19, V21
-	WORD $0x4e7385ad // add.8h V13, V13, V19
-	FMOVQ 112(R26), F19
-	WORD $0x0e73c1b5 // smull.8h V21, V13, V19
-	WORD $0x4e73c1b7 // smull2.8h V23, V13, V19
-	WORD $0x4eb7beb7 // addp.4s V23, V21, V23
-	WORD $0x4e21daed // scvtf V13, V23
-	FMOVQ F13, 544(R25)
-	WORD $0x4e6a8635 // add.8h V21, V17, V10
-	WORD $0x4e658597 // add.8h V23, V12, V5
-	WORD $0x4e7786b5 // add.8h V21, V21, V23
-	WORD $0x4e6e85f7 // add.8h V23, V15, V14
-	WORD $0x4e698619 // add.8h V25, V16, V9
-	WORD $0x4e7986f7 // add.8h V23, V23, V25
-	WORD $0x4e7786b5 // add.8h V21, V21, V23
-	WORD $0x0e73c2b7 // smull.8h V23, V21, V19
-	WORD $0x4e73c2b9 // smull2.8h V25, V21, V19
-	WORD $0x4eb9bef9 // addp.4s V25, V23, V25
-	WORD $0x4e21db35 // scvtf V21, V25
-	FMOVQ F21, 560(R25)
-	WORD $0x4e748657 // add.8h V23, V18, V20
-	WORD $0x4e7886d9 // add.8h V25, V22, V24
-	WORD $0x4e7986f7 // add.8h V23, V23, V25
-	FMOVQ 384(R25), F25
-	WORD $0x4e7c873a // add.8h V26, V25, V28
-	FMOVQ 480(R25), F27
-	FMOVQ 528(R25), F29
-	WORD $0x4e7d877e // add.8h V30, V27, V29
-	WORD $0x4e7e875a // add.8h V26, V26, V30
-	WORD $0x4e7a86f7 // add.8h V23, V23, V26
-	WORD $0x0e73c2fa // smull.8h V26, V23, V19
-	WORD $0x4e73c2fe // smull2.8h V30, V23, V19
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4e21dbd7 // scvtf V23, V30
-	FMOVQ F23, 576(R25)
-	WORD $0x0e6bc17a // smull.8h V26, V11, V11
-	WORD $0x4e6bc17e // smull2.8h V30, V11, V11
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x0e62c05a // smull.8h V26, V2, V2
-	WORD $0x4e62c05f // smull2.8h V31, V2, V2
-	WORD $0x4ebfbf5f // addp.4s V31, V26, V31
-	WORD $0x4ebf87da // add.4s V26, V30, V31
-	WORD $0x0e64c09e // smull.8h V30, V4, V4
-	WORD $0x4e64c09f // smull2.8h V31, V4, V4
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e60c01e // smull.8h V30, V0, V0
-	WORD $0x4e60c01f // smull2.8h V31, V0, V0
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e67c0fe // smull.8h V30, V7, V7
-	WORD $0x4e67c0ff // smull2.8h V31, V7, V7
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e66c0de // smull.8h V30, V6, V6
-	WORD $0x4e66c0df // smull2.8h V31, V6, V6
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e68c11e // smull.8h V30, V8, V8
-	WORD $0x4e68c11f // smull2.8h V31, V8, V8
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e61c03e // smull.8h V30, V1, V1
-	WORD $0x4e61c03f // smull2.8h V31, V1, V1
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x6e2dddbe // fmul V30, V13, V13
-	FMOVQ 208(R26), F31
-	WORD $0x6e3f1fde // eor V30, V30, V31
-	FMOVQ 48(R26), F3
-	WORD $0x4e23cf5e // fmla V30, V26, V3
-	FMOVQ F30, 592(R25)
-	WORD $0x0e71c17a // smull.8h V26, V11, V17
-	WORD $0x4e71c173 // smull2.8h V19, V11, V17
-	WORD $0x4eb3bf53 // addp.4s V19, V26, V19
-	WORD $0x0e6ac05a // smull.8h V26, V2, V10
-	WORD $0x4e6ac05e // smull2.8h V30, V2, V10
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4ebe8673 // add.4s V19, V19, V30
-	WORD $0x0e6cc09a // smull.8h V26, V4, V12
-	WORD $0x4e6cc09e // smull2.8h V30, V4, V12
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4ebe8673 // add.4s V19, V19, V30
-	WORD $0x0e65c01a // smull.8h V26, V0, V5
-	WORD $0x4e65c01e // smull2.8h V30, V0, V5
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4ebe8673 // add.4s V19, V19, V30
-	WORD $0x0e6fc0fa // smull.8h V26, V7, V15
-	WORD $0x4e6fc0fe // smull2.8h V30, V7, V15
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4ebe8673 // add.4s V19, V19, V30
-	WORD $0x0e6ec0da // smull.8h V26, V6, V14
-	WORD $0x4e6ec0de // smull2.8h V30, V6, V14
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4ebe8673 // add.4s V19, V19, V30
-	WORD $0x0e70c11a // smull.8h V26, V8, V16
-	WORD $0x4e70c11e // smull2.8h V30, V8, V16
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4ebe8673 // add.4s V19, V19, V30
-	WORD $0x0e69c03a // smull.8h V26, V1, V9
-	WORD $0x4e69c03e // smull2.8h V30, V1, V9
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4ebe8673 // add.4s V19, V19, V30
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x6e35ddba // fmul V26, V13, V21
-	WORD $0x6e3f1f5a // eor V26, V26, V31
-	WORD $0x4e23ce7a // fmla V26, V19, V3
-	WORD $0x0e72c173 // smull.8h V19, V11, V18
-	WORD $0x4e72c17e // smull2.8h V30, V11, V18
-	WORD $0x4ebebe7e // addp.4s V30, V19, V30
-	WORD $0x0e74c053 // smull.8h V19, V2, V20
-	WORD $0x4e74c04b // smull2.8h V11, V2, V20
-	WORD $0x4eabbe6b // addp.4s V11, V19, V11
-	WORD $0x4eab87cb // add.4s V11, V30, V11
-	WORD $0x0e76c093 // smull.8h V19, V4, V22
-	WORD $0x4e76c09e // smull2.8h V30, V4, V22
-	WORD $0x4ebebe7e // addp.4s V30, V19, V30
-	WORD $0x4ebe856b // add.4s V11, V11, V30
-	WORD $0x0e78c013 // smull.8h V19, V0, V24
-	WORD $0x4e78c01e // smull2.8h V30, V0, V24
-	WORD $0x4ebebe7e // addp.4s V30, V19, V30
-	WORD $0x4ebe856b // add.4s V11, V11, V30
-	WORD $0x0e79c0f3 // smull.8h V19, V7, V25
-	WORD $0x4e79c0fe // smull2.8h V30, V7, V25
-	WORD $0x4ebebe7e // addp.4s V30, V19, V30
-	WORD $0x4ebe856b // add.4s V11, V11, V30
-	WORD $0x0e7cc0d3 // smull.8h V19, V6, V28
-	WORD $0x4e7cc0de // smull2.8h V30, V6, V28
-	WORD $0x4ebebe7e // addp.4s V30, V19, V30
-	WORD $0x4ebe856b // add.4s V11, V11, V30
-	WORD $0x0e7bc113 // smull.8h V19, V8, V27
-	WORD $0x4e7bc11e // smull2.8h V30, V8, V27
-	WORD $0x4ebebe7e // addp.4s V30, V19, V30
-	WORD $0x4ebe856b // add.4s V11, V11, V30
-	WORD $0x0e7dc033 // smull.8h V19, V1, V29
-	WORD $0x4e7dc03e // smull2.8h V30, V1, V29
-	WORD $0x4ebebe7e // addp.4s V30, V19, V30
-	WORD $0x4ebe856b // add.4s V11, V11, V30
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x6e37ddb3 // fmul V19, V13, V23
-	WORD $0x6e3f1e73 // eor V19, V19, V31
-	WORD $0x4e23cd73 // fmla V19, V11, V3
-	WORD $0x0e71c22b // smull.8h V11, V17, V17
-	WORD $0x4e71c23e // smull2.8h V30, V17, V17
-	WORD $0x4ebebd7e // addp.4s V30, V11, V30
-	WORD $0x0e6ac14b // smull.8h V11, V10, V10
-	WORD $0x4e6ac141 // smull2.8h V1, V10, V10
-	WORD $0x4ea1bd61 // addp.4s V1, V11, V1
-	WORD $0x4ea187c1 // add.4s V1, V30, V1
-	WORD $0x0e6cc18b // smull.8h V11, V12, V12
-	WORD $0x4e6cc19e // smull2.8h V30, V12, V12
-	WORD $0x4ebebd7e // addp.4s V30, V11, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e65c0ab // smull.8h V11, V5, V5
-	WORD $0x4e65c0be // smull2.8h V30, V5, V5
-	WORD $0x4ebebd7e // addp.4s V30, V11, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e6fc1eb // smull.8h V11, V15, V15
-	WORD $0x4e6fc1fe // smull2.8h V30, V15, V15
-	WORD $0x4ebebd7e // addp.4s V30, V11, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e6ec1cb // smull.8h V11, V14, V14
-	WORD $0x4e6ec1de // smull2.8h V30, V14, V14
-	WORD $0x4ebebd7e // addp.4s V30, V11, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e70c20b // smull.8h V11, V16, V16
-	WORD $0x4e70c21e // smull2.8h V30, V16, V16
-	WORD $0x4ebebd7e // addp.4s V30, V11, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e69c12b // smull.8h V11, V9, V9
-	WORD $0x4e69c13e // smull2.8h V30, V9, V9
-	WORD $0x4ebebd7e // addp.4s V30, V11, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e35deab // fmul V11, V21, V21
-	WORD $0x6e3f1d6b // eor V11, V11, V31
-	WORD $0x4e23cc2b // fmla V11, V1, V3
-	WORD $0x0e72c221 // smull.8h V1, V17, V18
-	WORD $0x4e72c23e // smull2.8h V30, V17, V18
-	WORD $0x4ebebc3e // addp.4s V30, V1, V30
-	WORD $0x0e74c141 // smull.8h V1, V10, V20
-	WORD $0x4e74c148 // smull2.8h V8, V10, V20
-	WORD $0x4ea8bc28 // addp.4s V8, V1, V8
-	WORD $0x4ea887c1 // add.4s V1, V30, V8
-	WORD $0x0e76c188 // smull.8h V8, V12, V22
-	WORD $0x4e76c19e // smull2.8h V30, V12, V22
-	WORD $0x4ebebd1e // addp.4s V30, V8, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e78c0a8 // smull.8h V8, V5, V24
-	WORD $0x4e78c0be // smull2.8h V30, V5, V24
-	WORD $0x4ebebd1e // addp.4s V30, V8, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e79c1e8 // smull.8h V8, V15, V25
-	WORD $0x4e79c1fe // smull2.8h V30, V15, V25
-	WORD $0x4ebebd1e // addp.4s V30, V8, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e7cc1c8 // smull.8h V8, V14, V28
-	WORD $0x4e7cc1de // smull2.8h V30, V14, V28
-	WORD $0x4ebebd1e // addp.4s V30, V8, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e7bc208 // smull.8h V8, V16, V27
-	WORD $0x4e7bc21e // smull2.8h V30, V16, V27
-	WORD $0x4ebebd1e // addp.4s V30, V8, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e7dc128 // smull.8h V8, V9, V29
-	WORD $0x4e7dc13e // smull2.8h V30, V9, V29
-	WORD $0x4ebebd1e // addp.4s V30, V8, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e37dea8 // fmul V8, V21, V23
-	WORD $0x6e3f1d08 // eor V8, V8, V31
-	WORD $0x4e23cc28 // fmla V8, V1, V3
-	WORD $0x0e72c241 // smull.8h V1, V18, V18
-	WORD $0x4e72c25e // smull2.8h V30, V18, V18
-	WORD $0x4ebebc3e // addp.4s V30, V1, V30
-	WORD $0x0e74c281 // smull.8h V1, V20, V20
-	WORD $0x4e74c289 // smull2.8h V9, V20, V20
-	WORD $0x4ea9bc29 // addp.4s V9, V1, V9
-	WORD $0x4ea987c1 // add.4s V1, V30, V9
-	WORD $0x0e76c2c9 // smull.8h V9, V22, V22
-	WORD $0x4e76c2de // smull2.8h V30, V22, V22
-	WORD $0x4ebebd3e // addp.4s V30, V9, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e78c309 // smull.8h V9, V24, V24
-	WORD $0x4e78c31e // smull2.8h V30, V24, V24
-	WORD $0x4ebebd3e // addp.4s V30, V9, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e79c329 // smull.8h V9, V25, V25
-	WORD $0x4e79c33e // smull2.8h V30, V25, V25
-	WORD $0x4ebebd3e // addp.4s V30, V9, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e7cc389 // smull.8h V9, V28, V28
-	WORD $0x4e7cc39e // smull2.8h V30, V28, V28
-	WORD $0x4ebebd3e // addp.4s V30, V9, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e7bc369 // smull.8h V9, V27, V27
-	WORD $0x4e7bc37e // smull2.8h V30, V27, V27
-	WORD $0x4ebebd3e // addp.4s V30, V9, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x0e7dc3a9 // smull.8h V9, V29, V29
-	WORD $0x4e7dc3be // smull2.8h V30, V29, V29
-	WORD $0x4ebebd3e // addp.4s V30, V9, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e37dee9 // fmul V9, V23, V23
-	WORD $0x6e3f1d29 // eor V9, V9, V31
-	WORD $0x4e23cc29 // fmla V9, V1, V3
-	FMOVQ 592(R25), F1
-	WORD $0x4e2bd43e // fadd V30, V1, V11
-	WORD $0x4e29d7de // fadd V30, V30, V9
-	VMOVI $0, V3.B16
-	WORD $0x4e23e7de // fcmeq V30, V30, V3
-	FMOVQ F30, 608(R25)
-	WORD $0x4e35e5bd // fcmeq V29, V13, V21
-	WORD $0x4e3ae42d // fcmeq V13, V1, V26
-	WORD $0x4e2d1fad // and V13, V29, V13
-	WORD $0x4e3ae57d // fcmeq V29, V11, V26
-	WORD $0x4e3d1dad // and V13, V13, V29
-	WORD $0x4e37e6bd // fcmeq V29, V21, V23
-	WORD $0x4e28e577 // fcmeq V23, V11, V8
-	WORD $0x4e371fb7 // and V23, V29, V23
-	WORD $0x4e28e53d // fcmeq V29, V9, V8
-	WORD $0x4e3d1ef7 // and V23, V23, V29
-	WORD $0x4e371dad // and V13, V13, V23
-	FMOVQ F13, 656(R25)
-	WORD $0x6ebea7d7 // umaxp.4s V23, V30, V30
-	VMOV V23.D[0], R27
-	TST R27, R27
-	VMOVI $0, V23.B16
-	VMOVI $0, V29.B16
-	FMOVQ 336(R26), F13
-	BEQ l1826
-	FMOVQ 160(R25), F21
-	FMOVQ 80(R26), F27
-	WORD $0x4e3b1eb0 // and V16, V21, V27
-	WORD $0x4e21da1c // scvtf V28, V16
-	FMOVQ 352(R26), F14
-	WORD $0x6e2edf9c // fmul V28, V28, V14
-	WORD $0x4e218b86 // frintn V6, V28
-	WORD $0x4e21ab99 // fcvtns V25, V28
-	FMOVQ 192(R26), F15
-	WORD $0x6ebce5fc // fcmgt V28, V15, V28
-	WORD $0x6e7f1f3c // bsl V28, V25, V31
-	FMOVQ 368(R26), F25
-	WORD $0x4e799f9c // mul.8h V28, V28, V25
-	FMOVQ 384(R26), F7
-	WORD $0x0e67c398 // smull.8h V24, V28, V7
-	WORD $0x4e67c385 // smull2.8h V5, V28, V7
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451b05 // uzp1.8h V5, V24, V5
-	WORD $0x6e7084a5 // sub.8h V5, V5, V16
-	WORD $0x0e65c0b0 // smull.8h V16, V5, V5
-	WORD $0x4e65c0b8 // smull2.8h V24, V5, V5
-	WORD $0x4eb8be18 // addp.4s V24, V16, V24
-	FMOVQ 400(R26), F5
-	WORD $0x6e25dcd0 // fmul V16, V6, V5
-	WORD $0x4e218a10 // frintn V16, V16
-	FMOVQ 416(R26), F28
-	WORD $0x4ebcce06 // fmls V6, V16, V28
-	WORD $0x4e3b1e20 // and V0, V17, V27
-	WORD $0x4e21d816 // scvtf V22, V0
-	FMOVQ 432(R26), F12
-	WORD $0x6e2cded6 // fmul V22, V22, V12
-	WORD $0x4e218acc // frintn V12, V22
-	WORD $0x4e21aac4 // fcvtns V4, V22
-	WORD $0x6eb6e5f6 // fcmgt V22, V15, V22
-	WORD $0x6e7f1c96 // bsl V22, V4, V31
-	FMOVQ 448(R26), F4
-	WORD $0x4e649ed6 // mul.8h V22, V22, V4
-	FMOVQ 464(R26), F4
-	WORD $0x0e64c2d4 // smull.8h V20, V22, V4
-	WORD $0x4e64c2ca // smull2.8h V10, V22, V4
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a1a8a // uzp1.8h V10, V20, V10
-	WORD $0x6e608540 // sub.8h V0, V10, V0
-	WORD $0x0e60c00a // smull.8h V10, V0, V0
-	WORD $0x4e60c014 // smull2.8h V20, V0, V0
-	WORD $0x4eb4bd54 // addp.4s V20, V10, V20
-	WORD $0x4eb48700 // add.4s V0, V24, V20
-	WORD $0x6e25dd8a // fmul V10, V12, V5
-	WORD $0x4e21894a // frintn V10, V10
-	WORD $0x4ebccd4c // fmls V12, V10, V28
-	WORD $0x4e3b1e54 // and V20, V18, V27
-	WORD $0x4e21da96 // scvtf V22, V20
-	WORD $0x6e2eded6 // fmul V22, V22, V14
-	WORD $0x4e218ad8 // frintn V24, V22
-	WORD $0x4e21aadb // fcvtns V27, V22
-	WORD $0x6eb6e5f6 // fcmgt V22, V15, V22
-	WORD $0x6e7f1f76 // bsl V22, V27, V31
-	WORD $0x4e799ed6 // mul.8h V22, V22, V25
-	WORD $0x0e67c2db // smull.8h V27, V22, V7
-	WORD $0x4e67c2c4 // smull2.8h V4, V22, V7
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441b64 // uzp1.8h V4, V27, V4
-	WORD $0x6e748484 // sub.8h V4, V4, V20
-	WORD $0x0e64c094 // smull.8h V20, V4, V4
-	WORD $0x4e64c096 // smull2.8h V22, V4, V4
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb68400 // add.4s V0, V0, V22
-	WORD $0x6e25df04 // fmul V4, V24, V5
-	WORD $0x4e218884 // frintn V4, V4
-	WORD $0x4ebccc98 // fmls V24, V4, V28
-	WORD $0x4eb0d4d4 // fsub V20, V6, V16
-	WORD $0x4eaad596 // fsub V22, V12, V10
-	WORD $0x4ea4d71b // fsub V27, V24, V4
-	WORD $0x6e34de94 // fmul V20, V20, V20
-	WORD $0x4e36ced4 // fmla V20, V22, V22
-	WORD $0x4e3bcf74 // fmla V20, V27, V27
-	WORD $0x6ea3e694 // fcmgt V20, V20, V3
-	FMOVQ 480(R26), F22
-	WORD $0x4e341ed4 // and V20, V22, V20
-	FMOVQ 496(R26), F27
-	WORD $0x4e3bcd44 // fmla V4, V10, V27
-	FMOVQ 512(R26), F10
-	WORD $0x4e2ace04 // fmla V4, V16, V10
-	WORD $0x4ea1b890 // fcvtzs V16, V4
-	WORD $0x6ea4e5e4 // fcmgt V4, V15, V4
-	WORD $0x6e7f1e04 // bsl V4, V16, V31
-	WORD $0x4e3bcd98 // fmla V24, V12, V27
-	WORD $0x4e2accd8 // fmla V24, V6, V10
-	WORD $0x4ea1bb06 // fcvtzs V6, V24
-	WORD $0x6eb8e5ec // fcmgt V12, V15, V24
-	WORD $0x6e7f1ccc // bsl V12, V6, V31
-	WORD $0x4e361e86 // and V6, V20, V22
-	WORD $0x6f3f0690 // ushr.4s V16, V20, #1
-	WORD $0x4e361e10 // and V16, V16, V22
-	WORD $0x4eac6c94 // smin.4s V20, V4, V12
-	WORD $0x4eac6498 // smax.4s V24, V4, V12
-	WORD $0x4ea43584 // cmgt.4s V4, V12, V4
-	WORD $0x6e301cc6 // eor V6, V6, V16
-	WORD $0x4f30568c // shl.4s V12, V20, #16
-	WORD $0x4eac1f0c // orr V12, V24, V12
-	WORD $0x4ea684c6 // add.4s V6, V6, V6
-	WORD $0x4eb01cc6 // orr V6, V6, V16
-	WORD $0x4e241ec4 // and V4, V22, V4
-	WORD $0x6e241cc4 // eor V4, V6, V4
-	WORD $0x4ea035a6 // cmgt.4s V6, V13, V0
-	WORD $0x6ee61eec // bif V12, V23, V6
-	WORD $0x6e7d1c86 // bsl V6, V4, V29
-	WORD $0x4ead6c00 // smin.4s V0, V0, V13
-	WORD $0x6ebe1d97 // bit V23, V12, V30
-	WORD $0x6ebe1cdd // bit V29, V6, V30
-	WORD $0x6ebe1c0d // bit V13, V0, V30
-	FMOVQ 304(R25), F0
-	FMOVQ 256(R25), F4
-	FMOVQ 320(R25), F5
-	FMOVQ 400(R25), F6
-	FMOVQ 352(R25), F7
-	FMOVQ 224(R25), F10
-	FMOVQ 272(R25), F12
-	FMOVQ 416(R25), F14
-	FMOVQ 368(R25), F15
-	FMOVQ 464(R25), F16
-	FMOVQ 240(R25), F20
-	FMOVQ 560(R25), F21
-	FMOVQ 288(R25), F22
-	FMOVQ 336(R25), F24
-	FMOVQ 384(R25), F25
-	FMOVQ 480(R25), F27
-	FMOVQ 432(R25), F28
-l1826:
-	FMOVQ 528(R26), F3
-	WORD $0x6e231fd5 // eor V21, V30, V3
-	FMOVQ F29, 688(R25)
-	FMOVQ F23, 672(R25)
-	FMOVQ F13, 704(R25)
-	WORD $0x6eb5a6a3 // umaxp.4s V3, V21, V21
-	VMOV V3.D[0], R27
-	TST R27, R27
-	BEQ l3254
-	WORD $0x6ea1e563 // fcmgt V3, V11, V1
-	VMOV V3.B16, V13.B16
-	WORD $0x6e611f4d // bsl V13, V26, V1
-	VMOV V3.B16, V21.B16
-	WORD $0x6e7a1d75 // bsl V21, V11, V26
-	WORD $0x6e731d03 // bsl V3, V8, V19
-	WORD $0x6eabe437 // fcmgt V23, V1, V11
-	WORD $0x6e6b1c37 // bsl V23, V1, V11
-	WORD $0x6eb7e537 // fcmgt V23, V9, V23
-	WORD $0x6eb71e6d // bit V13, V19, V23
-	WORD $0x6eb71d15 // bit V21, V8, V23
-	WORD $0x6e631d37 // bsl V23, V9, V3
-	WORD $0x6e21dda1 // fmul V1, V13, V1
-	WORD $0x4e3acea1 // fmla V1, V21, V26
-	WORD $0x4e33cee1 // fmla V1, V23, V19
-	WORD $0x6e3adda3 // fmul V3, V13, V26
-	WORD $0x4e2bcea3 // fmla V3, V21, V11
-	WORD $0x4e28cee3 // fmla V3, V23, V8
-	WORD $0x6e33ddab // fmul V11, V13, V19
-	WORD $0x4e28ceab // fmla V11, V21, V8
-	WORD $0x4e29ceeb // fmla V11, V23, V9
-	FMOVQ 336(R26), F8
-	WORD $0x4e281c29 // and V9, V1, V8
-	WORD $0x4e281c6d // and V13, V3, V8
-	WORD $0x4e281d73 // and V19, V11, V8
-	WORD $0x4e33d5ad // fadd V13, V13, V19
-	WORD $0x4e2dd529 // fadd V9, V9, V13
-	FMOVQ 544(R26), F13
-	WORD $0x6eade533 // fcmgt V19, V9, V13
-	WORD $0x6e6d1d33 // bsl V19, V9, V13
-	FMOVQ 560(R26), F9
-	WORD $0x6e33fd33 // fdiv V19, V9, V19
-	WORD $0x6e21de61 // fmul V1, V19, V1
-	WORD $0x6e23de63 // fmul V3, V19, V3
-	WORD $0x6e2bde6b // fmul V11, V19, V11
-	WORD $0x4e21a833 // fcvtns V19, V1
-	FMOVQ 192(R26), F21
-	WORD $0x6ea1e6a1 // fcmgt V1, V21, V1
-	WORD $0x6e7f1e61 // bsl V1, V19, V31
-	WORD $0x4e21a873 // fcvtns V19, V3
-	WORD $0x6ea3e6a3 // fcmgt V3, V21, V3
-	WORD $0x6e7f1e63 // bsl V3, V19, V31
-	WORD $0x4e21a973 // fcvtns V19, V11
-	WORD $0x6eabe6ab // fcmgt V11, V21, V11
-	WORD $0x6e7f1e6b // bsl V11, V19, V31
-	FMOVQ 0(R26), F19
-	WORD $0x4e130037 // tbl V23, V1, V19
-	FMOVQ 160(R25), F26
-	WORD $0x4e779f5d // mul.8h V29, V26, V23
-	WORD $0x4e13007e // tbl V30, V3, V19
-	WORD $0x4e7e9e29 // mul.8h V9, V17, V30
-	WORD $0x4e13016d // tbl V13, V11, V19
-	WORD $0x4e6d9e48 // mul.8h V8, V18, V13
-	WORD $0x4e688528 // add.8h V8, V9, V8
-	WORD $0x4e6887a8 // add.8h V8, V29, V8
-	FMOVQ F8, 592(R25)
-	WORD $0x4e779c49 // mul.8h V9, V2, V23
-	WORD $0x4e7e9d5d // mul.8h V29, V10, V30
-	WORD $0x4e6d9e92 // mul.8h V18, V20, V13
-	WORD $0x4e7287b2 // add.8h V18, V29, V18
-	WORD $0x4e728529 // add.8h V9, V9, V18
+	FMOVQ 720(R25), F7
+	FMOVQ 688(R25), F9
+	WORD $0x6e671cc9 // bsl V9, V6, V7
+	FMOVQ 688(R25), F6
+	WORD $0x6e651c86 // bsl V6, V4, V5
 	FMOVQ F9, 720(R25)
-	WORD $0x4e779c92 // mul.8h V18, V4, V23
-	WORD $0x4e7e9d9d // mul.8h V29, V12, V30
-	WORD $0x4e6d9ed4 // mul.8h V20, V22, V13
-	WORD $0x4e7487b4 // add.8h V20, V29, V20
-	WORD $0x4e748652 // add.8h V18, V18, V20
-	FMOVQ F18, 736(R25)
-	WORD $0x4e779c14 // mul.8h V20, V0, V23
-	WORD $0x4e7e9cbd // mul.8h V29, V5, V30
-	WORD $0x4e6d9f16 // mul.8h V22, V24, V13
-	WORD $0x4e7687b6 // add.8h V22, V29, V22
-	WORD $0x4e768694 // add.8h V20, V20, V22
-	FMOVQ F20, 752(R25)
-	WORD $0x4e779cf6 // mul.8h V22, V7, V23
-	WORD $0x4e7e9dfd // mul.8h V29, V15, V30
-	WORD $0x4e6d9f38 // mul.8h V24, V25, V13
-	WORD $0x4e7887b8 // add.8h V24, V29, V24
-	WORD $0x4e7886d6 // add.8h V22, V22, V24
-	FMOVQ F22, 768(R25)
-	WORD $0x4e779cd8 // mul.8h V24, V6, V23
-	WORD $0x4e7e9ddd // mul.8h V29, V14, V30
-	WORD $0x4e6d9f99 // mul.8h V25, V28, V13
-	WORD $0x4e7987b9 // add.8h V25, V29, V25
-	WORD $0x4e798718 // add.8h V24, V24, V25
-	FMOVQ F24, 784(R25)
-	FMOVQ 448(R25), F25
-	WORD $0x4e779f3d // mul.8h V29, V25, V23
-	WORD $0x4e7e9e1c // mul.8h V28, V16, V30
-	WORD $0x4e6d9f70 // mul.8h V16, V27, V13
-	WORD $0x4e708790 // add.8h V16, V28, V16
-	WORD $0x4e7087b0 // add.8h V16, V29, V16
-	FMOVQ F16, 800(R25)
-	FMOVQ 496(R25), F28
-	WORD $0x4e779f97 // mul.8h V23, V28, V23
-	FMOVQ 512(R25), F29
-	WORD $0x4e7e9fbe // mul.8h V30, V29, V30
-	FMOVQ 528(R25), F27
-	WORD $0x4e6d9f6d // mul.8h V13, V27, V13
-	WORD $0x4e6d87cd // add.8h V13, V30, V13
-	WORD $0x4e6d86ed // add.8h V13, V23, V13
-	FMOVQ F13, 816(R25)
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x4e696d17 // smin.8h V23, V8, V9
-	WORD $0x4e746e5e // smin.8h V30, V18, V20
-	WORD $0x4e7e6ef7 // smin.8h V23, V23, V30
-	WORD $0x4e786ede // smin.8h V30, V22, V24
-	WORD $0x4e6d6e1b // smin.8h V27, V16, V13
-	WORD $0x4e7b6fdb // smin.8h V27, V30, V27
-	WORD $0x4e7b6ef7 // smin.8h V23, V23, V27
-	FMOVQ 144(R26), F27
-	WORD $0x4e1b02fe // tbl V30, V23, V27
-	WORD $0x4e7e6ef7 // smin.8h V23, V23, V30
-	WORD $0x4f3006f7 // sshr.4s V23, V23, #16
-	WORD $0x4e21daf7 // scvtf V23, V23
-	WORD $0x4e69651e // smax.8h V30, V8, V9
-	WORD $0x4e74665d // smax.8h V29, V18, V20
-	WORD $0x4e7d67dd // smax.8h V29, V30, V29
-	WORD $0x4e7866de // smax.8h V30, V22, V24
-	WORD $0x4e6d660e // smax.8h V14, V16, V13
-	WORD $0x4e6e67ce // smax.8h V14, V30, V14
-	WORD $0x4e6e67ae // smax.8h V14, V29, V14
-	WORD $0x4e1b01dd // tbl V29, V14, V27
-	WORD $0x4e7d65ce // smax.8h V14, V14, V29
-	WORD $0x4f3005ce // sshr.4s V14, V14, #16
+	FMOVQ F8, 704(R25)
+	FMOVQ F6, 736(R25)
+	VMOV V1.B16, V3.B16
+	FMOVQ 320(R26), F4
+	FMOVQ 128(R26), F13
+	FMOVQ 240(R26), F15
+	FMOVQ 128(R25), F16
+	FMOVQ 1024(R26), F18
+	FMOVQ 240(R25), F20
+	FMOVQ 368(R26), F22
+	FMOVQ 48(R25), F23
+	FMOVQ 1008(R26), F24
+	FMOVQ 0(R26), F25
+	FMOVQ 384(R26), F27
+	FMOVQ 400(R26), F28
+	FMOVQ 64(R25), F29
+	FMOVQ 304(R26), F30
+	FMOVQ 80(R25), F31
+	MOVD 16(R25), R19
+l1696:
+	FMOVQ 704(R25), F0
+	FMOVQ F0, 576(R25)
+	FMOVQ 720(R25), F1
+	FMOVQ F1, 592(R25)
+	FMOVQ 208(R25), F17
+	FMOVQ 192(R25), F19
+	FMOVQ 256(R25), F21
+	FMOVQ 528(R25), F22
+	FMOVQ 288(R25), F23
+	FMOVQ 304(R25), F24
+	FMOVQ 336(R25), F26
+	FMOVQ 352(R25), F27
+	FMOVQ 480(R25), F28
+	FMOVQ 384(R25), F29
+	FMOVQ 400(R25), F30
+	FMOVQ 432(R25), F31
+l1697:
+	WORD $0x4e748660 // add.8h V0, V19, V20
+	WORD $0x4e7a86e1 // add.8h V1, V23, V26
+	WORD $0x4e618400 // add.8h V0, V0, V1
+	WORD $0x4e7f87a1 // add.8h V1, V29, V31
+	WORD $0x4e768782 // add.8h V2, V28, V22
+	WORD $0x4e628421 // add.8h V1, V1, V2
+	WORD $0x4e618400 // add.8h V0, V0, V1
+	FMOVQ 208(R26), F1
+	WORD $0x0e61c002 // smull.8h V2, V0, V1
+	WORD $0x4e61c003 // smull2.8h V3, V0, V1
+	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
+	WORD $0x4e21d860 // scvtf V0, V3
+	FMOVQ F0, 608(R25)
+	WORD $0x4e758622 // add.8h V2, V17, V21
+	WORD $0x4e7b8703 // add.8h V3, V24, V27
+	WORD $0x4e638442 // add.8h V2, V2, V3
+	FMOVQ 448(R25), F3
+	WORD $0x4e6387c4 // add.8h V4, V30, V3
+	FMOVQ 496(R25), F5
+	FMOVQ 544(R25), F6
+	WORD $0x4e6684a7 // add.8h V7, V5, V6
+	WORD $0x4e678484 // add.8h V4, V4, V7
+	WORD $0x4e648442 // add.8h V2, V2, V4
+	WORD $0x0e61c044 // smull.8h V4, V2, V1
+	WORD $0x4e61c047 // smull2.8h V7, V2, V1
+	WORD $0x4ea7bc87 // addp.4s V7, V4, V7
+	WORD $0x4e21d8e2 // scvtf V2, V7
+	FMOVQ F2, 624(R25)
+	FMOVQ 224(R25), F4
+	FMOVQ 272(R25), F7
+	WORD $0x4e678488 // add.8h V8, V4, V7
+	FMOVQ 320(R25), F9
+	FMOVQ 368(R25), F10
+	WORD $0x4e6a852b // add.8h V11, V9, V10
+	WORD $0x4e6b8508 // add.8h V8, V8, V11
+	FMOVQ 416(R25), F11
+	FMOVQ 464(R25), F12
+	WORD $0x4e6c856e // add.8h V14, V11, V12
+	FMOVQ 512(R25), F15
+	FMOVQ 560(R25), F16
+	WORD $0x4e7085f2 // add.8h V18, V15, V16
+	WORD $0x4e7285ce // add.8h V14, V14, V18
+	WORD $0x4e6e8508 // add.8h V8, V8, V14
+	WORD $0x0e61c10e // smull.8h V14, V8, V1
+	WORD $0x4e61c112 // smull2.8h V18, V8, V1
+	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
+	WORD $0x4e21da48 // scvtf V8, V18
+	FMOVQ F8, 640(R25)
+	WORD $0x0e73c26e // smull.8h V14, V19, V19
+	WORD $0x4e73c272 // smull2.8h V18, V19, V19
+	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
+	WORD $0x0e74c28e // smull.8h V14, V20, V20
+	WORD $0x4e74c299 // smull2.8h V25, V20, V20
+	WORD $0x4eb9bdd9 // addp.4s V25, V14, V25
+	WORD $0x4eb9864e // add.4s V14, V18, V25
+	WORD $0x0e77c2f2 // smull.8h V18, V23, V23
+	WORD $0x4e77c2f9 // smull2.8h V25, V23, V23
+	WORD $0x4eb9be59 // addp.4s V25, V18, V25
+	WORD $0x4eb985ce // add.4s V14, V14, V25
+	WORD $0x0e7ac352 // smull.8h V18, V26, V26
+	WORD $0x4e7ac359 // smull2.8h V25, V26, V26
+	WORD $0x4eb9be59 // addp.4s V25, V18, V25
+	WORD $0x4eb985ce // add.4s V14, V14, V25
+	WORD $0x0e7dc3b2 // smull.8h V18, V29, V29
+	WORD $0x4e7dc3b9 // smull2.8h V25, V29, V29
+	WORD $0x4eb9be59 // addp.4s V25, V18, V25
+	WORD $0x4eb985ce // add.4s V14, V14, V25
+	WORD $0x0e7fc3f2 // smull.8h V18, V31, V31
+	WORD $0x4e7fc3f9 // smull2.8h V25, V31, V31
+	WORD $0x4eb9be59 // addp.4s V25, V18, V25
+	WORD $0x4eb985ce // add.4s V14, V14, V25
+	WORD $0x0e7cc392 // smull.8h V18, V28, V28
+	WORD $0x4e7cc399 // smull2.8h V25, V28, V28
+	WORD $0x4eb9be59 // addp.4s V25, V18, V25
+	WORD $0x4eb985ce // add.4s V14, V14, V25
+	WORD $0x0e76c2d2 // smull.8h V18, V22, V22
+	WORD $0x4e76c2d9 // smull2.8h V25, V22, V22
+	WORD $0x4eb9be59 // addp.4s V25, V18, V25
+	WORD $0x4eb985ce // add.4s V14, V14, V25
 	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x4e2ed6fd // fadd V29, V23, V14
-	FMOVQ 576(R26), F30
-	WORD $0x6e3edfbd // fmul V29, V29, V30
-	WORD $0x4eb7d5ce // fsub V14, V14, V23
-	FMOVQ 128(R25), F23
-	FMOVQ 544(R25), F27
-	WORD $0x6e3bdefe // fmul V30, V23, V27
-	FMOVQ 560(R25), F27
-	WORD $0x6e3bdeef // fmul V15, V23, V27
-	FMOVQ 576(R25), F27
-	WORD $0x6e3bdee5 // fmul V5, V23, V27
-	WORD $0x6e3edc21 // fmul V1, V1, V30
-	WORD $0x4e2fcc61 // fmla V1, V3, V15
-	WORD $0x4e25cd61 // fmla V1, V11, V5
-	FMOVQ 592(R26), F3
-	WORD $0x4e23cfa1 // fmla V1, V29, V3
-	WORD $0x6e23ddc5 // fmul V5, V14, V3
-	FMOVQ 608(R26), F11
-	WORD $0x6eabe4af // fcmgt V15, V5, V11
-	WORD $0x6e6b1caf // bsl V15, V5, V11
-	FMOVQ 624(R26), F5
-	WORD $0x4e25cde1 // fmla V1, V15, V5
-	FMOVQ 640(R26), F30
-	WORD $0x4e3ecde1 // fmla V1, V15, V30
-	FMOVQ 240(R26), F3
-	WORD $0x6ea3e42b // fcmgt V11, V1, V3
-	WORD $0x6e631c2b // bsl V11, V1, V3
-	FMOVQ 256(R26), F1
-	WORD $0x6eabe437 // fcmgt V23, V1, V11
-	WORD $0x6e611d77 // bsl V23, V11, V1
-	WORD $0x4e21aaeb // fcvtns V11, V23
-	WORD $0x6eb7e6b7 // fcmgt V23, V21, V23
-	WORD $0x6e7f1d77 // bsl V23, V11, V31
-	WORD $0x4e1302eb // tbl V11, V23, V19
-	FMOVQ 656(R26), F23
-	WORD $0x6eb7e5e1 // fcmgt V1, V15, V23
-	WORD $0x6e771de1 // bsl V1, V15, V23
-	FMOVQ 672(R26), F15
-	WORD $0x6e21fde1 // fdiv V1, V15, V1
-	WORD $0x4e21a82f // fcvtns V15, V1
-	WORD $0x6ea1e6a1 // fcmgt V1, V21, V1
-	WORD $0x6e7f1de1 // bsl V1, V15, V31
-	WORD $0x4e130021 // tbl V1, V1, V19
-	WORD $0x4e6b2d0f // sqsub.8h V15, V8, V11
-	WORD $0x0e61c1f7 // smull.8h V23, V15, V1
-	WORD $0x4e61c1e3 // smull2.8h V3, V15, V1
-	WORD $0x4e435ae3 // uzp2.8h V3, V23, V3
-	WORD $0x4f1b0463 // sshr.8h V3, V3, #5
-	WORD $0x4e6b2d2f // sqsub.8h V15, V9, V11
-	WORD $0x0e61c1f7 // smull.8h V23, V15, V1
-	WORD $0x4e61c1fe // smull2.8h V30, V15, V1
-	WORD $0x4e5e5afe // uzp2.8h V30, V23, V30
-	WORD $0x4f1b07cf // sshr.8h V15, V30, #5
-	WORD $0x4e6b2e57 // sqsub.8h V23, V18, V11
-	WORD $0x0e61c2fe // smull.8h V30, V23, V1
-	WORD $0x4e61c2f2 // smull2.8h V18, V23, V1
-	WORD $0x4e525bd2 // uzp2.8h V18, V30, V18
-	WORD $0x4f1b0652 // sshr.8h V18, V18, #5
-	WORD $0x4e6b2e97 // sqsub.8h V23, V20, V11
-	WORD $0x0e61c2fe // smull.8h V30, V23, V1
-	WORD $0x4e61c2f4 // smull2.8h V20, V23, V1
-	WORD $0x4e545bd4 // uzp2.8h V20, V30, V20
-	WORD $0x4f1b0694 // sshr.8h V20, V20, #5
-	WORD $0x4e6b2ed7 // sqsub.8h V23, V22, V11
-	WORD $0x0e61c2fe // smull.8h V30, V23, V1
-	WORD $0x4e61c2f6 // smull2.8h V22, V23, V1
-	WORD $0x4e565bd6 // uzp2.8h V22, V30, V22
-	WORD $0x4f1b06d6 // sshr.8h V22, V22, #5
-	WORD $0x4e6b2f17 // sqsub.8h V23, V24, V11
-	WORD $0x0e61c2fe // smull.8h V30, V23, V1
-	WORD $0x4e61c2f8 // smull2.8h V24, V23, V1
-	WORD $0x4e585bd8 // uzp2.8h V24, V30, V24
-	WORD $0x4f1b0717 // sshr.8h V23, V24, #5
-	WORD $0x4e6b2e18 // sqsub.8h V24, V16, V11
-	WORD $0x0e61c31e // smull.8h V30, V24, V1
-	WORD $0x4e61c310 // smull2.8h V16, V24, V1
-	WORD $0x4e505bd0 // uzp2.8h V16, V30, V16
-	WORD $0x4f1b0610 // sshr.8h V16, V16, #5
-	WORD $0x4e6b2dab // sqsub.8h V11, V13, V11
-	WORD $0x0e61c178 // smull.8h V24, V11, V1
-	WORD $0x4e61c17e // smull2.8h V30, V11, V1
-	WORD $0x4e5e5b1e // uzp2.8h V30, V24, V30
-	WORD $0x4f1b07c1 // sshr.8h V1, V30, #5
-	WORD $0x4e6f846b // add.8h V11, V3, V15
-	WORD $0x4e748658 // add.8h V24, V18, V20
-	WORD $0x4e78856b // add.8h V11, V11, V24
-	WORD $0x4e7786d8 // add.8h V24, V22, V23
-	WORD $0x4e61861e // add.8h V30, V16, V1
-	WORD $0x4e7e8718 // add.8h V24, V24, V30
-	WORD $0x4e78856b // add.8h V11, V11, V24
-	FMOVQ 112(R26), F24
-	WORD $0x0e78c17e // smull.8h V30, V11, V24
-	WORD $0x4e78c16d // smull2.8h V13, V11, V24
-	WORD $0x4eadbfcd // addp.4s V13, V30, V13
-	WORD $0x4e21d9ab // scvtf V11, V13
-	WORD $0x0e63c06d // smull.8h V13, V3, V3
-	WORD $0x4e63c07e // smull2.8h V30, V3, V3
-	WORD $0x4ebebdbe // addp.4s V30, V13, V30
-	WORD $0x0e6fc1ed // smull.8h V13, V15, V15
-	WORD $0x4e6fc1f8 // smull2.8h V24, V15, V15
-	WORD $0x4eb8bdb8 // addp.4s V24, V13, V24
-	WORD $0x4eb887cd // add.4s V13, V30, V24
-	WORD $0x0e72c258 // smull.8h V24, V18, V18
-	WORD $0x4e72c25e // smull2.8h V30, V18, V18
-	WORD $0x4ebebf1e // addp.4s V30, V24, V30
-	WORD $0x4ebe85ad // add.4s V13, V13, V30
-	WORD $0x0e74c298 // smull.8h V24, V20, V20
-	WORD $0x4e74c29e // smull2.8h V30, V20, V20
-	WORD $0x4ebebf1e // addp.4s V30, V24, V30
-	WORD $0x4ebe85ad // add.4s V13, V13, V30
-	WORD $0x0e76c2d8 // smull.8h V24, V22, V22
-	WORD $0x4e76c2de // smull2.8h V30, V22, V22
-	WORD $0x4ebebf1e // addp.4s V30, V24, V30
-	WORD $0x4ebe85ad // add.4s V13, V13, V30
-	WORD $0x0e77c2f8 // smull.8h V24, V23, V23
-	WORD $0x4e77c2fe // smull2.8h V30, V23, V23
-	WORD $0x4ebebf1e // addp.4s V30, V24, V30
-	WORD $0x4ebe85ad // add.4s V13, V13, V30
-	WORD $0x0e70c218 // smull.8h V24, V16, V16
-	WORD $0x4e70c21e // smull2.8h V30, V16, V16
-	WORD $0x4ebebf1e // addp.4s V30, V24, V30
-	WORD $0x4ebe85ad // add.4s V13, V13, V30
-	WORD $0x0e61c038 // smull.8h V24, V1, V1
-	WORD $0x4e61c03e // smull2.8h V30, V1, V1
-	WORD $0x4ebebf1e // addp.4s V30, V24, V30
-	WORD $0x4ebe85ad // add.4s V13, V13, V30
-	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x6e3f1db8 // eor V24, V13, V31
-	FMOVQ 688(R26), F30
-	WORD $0x4e3ecd78 // fmla V24, V11, V30
-	WORD $0x0e7ac07e // smull.8h V30, V3, V26
-	WORD $0x4e7ac069 // smull2.8h V9, V3, V26
-	WORD $0x4ea9bfc9 // addp.4s V9, V30, V9
-	WORD $0x0e62c1fe // smull.8h V30, V15, V2
-	WORD $0x4e62c1e8 // smull2.8h V8, V15, V2
-	WORD $0x4ea8bfc8 // addp.4s V8, V30, V8
-	WORD $0x4ea88528 // add.4s V8, V9, V8
-	WORD $0x0e64c249 // smull.8h V9, V18, V4
-	WORD $0x4e64c25e // smull2.8h V30, V18, V4
-	WORD $0x4ebebd3e // addp.4s V30, V9, V30
-	WORD $0x4ebe8508 // add.4s V8, V8, V30
-	WORD $0x0e60c289 // smull.8h V9, V20, V0
-	WORD $0x4e60c29e // smull2.8h V30, V20, V0
-	WORD $0x4ebebd3e // addp.4s V30, V9, V30
-	WORD $0x4ebe8508 // add.4s V8, V8, V30
-	WORD $0x0e67c2c9 // smull.8h V9, V22, V7
-	WORD $0x4e67c2de // smull2.8h V30, V22, V7
-	WORD $0x4ebebd3e // addp.4s V30, V9, V30
-	WORD $0x4ebe8508 // add.4s V8, V8, V30
-	WORD $0x0e66c2e9 // smull.8h V9, V23, V6
-	WORD $0x4e66c2fe // smull2.8h V30, V23, V6
-	WORD $0x4ebebd3e // addp.4s V30, V9, V30
-	WORD $0x4ebe8508 // add.4s V8, V8, V30
-	WORD $0x0e79c209 // smull.8h V9, V16, V25
-	WORD $0x4e79c21e // smull2.8h V30, V16, V25
-	WORD $0x4ebebd3e // addp.4s V30, V9, V30
-	WORD $0x4ebe8508 // add.4s V8, V8, V30
-	WORD $0x0e7cc029 // smull.8h V9, V1, V28
-	WORD $0x4e7cc03e // smull2.8h V30, V1, V28
-	WORD $0x4ebebd3e // addp.4s V30, V9, V30
-	WORD $0x4ebe8508 // add.4s V8, V8, V30
-	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 352(R26), F9
-	WORD $0x6e29dd08 // fmul V8, V8, V9
-	WORD $0x0e71c07e // smull.8h V30, V3, V17
-	WORD $0x4e71c073 // smull2.8h V19, V3, V17
-	WORD $0x4eb3bfd3 // addp.4s V19, V30, V19
-	WORD $0x0e6ac1fe // smull.8h V30, V15, V10
-	WORD $0x4e6ac1f5 // smull2.8h V21, V15, V10
-	WORD $0x4eb5bfd5 // addp.4s V21, V30, V21
-	WORD $0x4eb58673 // add.4s V19, V19, V21
-	WORD $0x0e6cc255 // smull.8h V21, V18, V12
-	WORD $0x4e6cc25e // smull2.8h V30, V18, V12
-	WORD $0x4ebebebe // addp.4s V30, V21, V30
-	WORD $0x4ebe8673 // add.4s V19, V19, V30
-	FMOVQ 320(R25), F21
-	WORD $0x0e75c29e // smull.8h V30, V20, V21
-	WORD $0x4e75c29c // smull2.8h V28, V20, V21
-	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
-	WORD $0x4ebc8673 // add.4s V19, V19, V28
-	FMOVQ 368(R25), F28
-	WORD $0x0e7cc2de // smull.8h V30, V22, V28
-	WORD $0x4e7cc2d9 // smull2.8h V25, V22, V28
-	WORD $0x4eb9bfd9 // addp.4s V25, V30, V25
-	WORD $0x4eb98673 // add.4s V19, V19, V25
-	FMOVQ 416(R25), F25
-	WORD $0x0e79c2fe // smull.8h V30, V23, V25
-	WORD $0x4e79c2e6 // smull2.8h V6, V23, V25
-	WORD $0x4ea6bfc6 // addp.4s V6, V30, V6
-	WORD $0x4ea68666 // add.4s V6, V19, V6
-	FMOVQ 464(R25), F19
-	WORD $0x0e73c21e // smull.8h V30, V16, V19
-	WORD $0x4e73c219 // smull2.8h V25, V16, V19
-	WORD $0x4eb9bfd9 // addp.4s V25, V30, V25
-	WORD $0x4eb984c6 // add.4s V6, V6, V25
-	FMOVQ 512(R25), F25
-	WORD $0x0e79c03e // smull.8h V30, V1, V25
-	WORD $0x4e79c033 // smull2.8h V19, V1, V25
-	WORD $0x4eb3bfd3 // addp.4s V19, V30, V19
-	WORD $0x4eb384c6 // add.4s V6, V6, V19
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	FMOVQ 432(R26), F19
-	WORD $0x6e33dcc6 // fmul V6, V6, V19
-	FMOVQ 192(R25), F30
-	WORD $0x0e7ec073 // smull.8h V19, V3, V30
-	WORD $0x4e7ec079 // smull2.8h V25, V3, V30
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	FMOVQ 240(R25), F3
-	WORD $0x0e63c1f3 // smull.8h V19, V15, V3
-	WORD $0x4e63c1fc // smull2.8h V28, V15, V3
-	WORD $0x4ebcbe7c // addp.4s V28, V19, V28
-	WORD $0x4ebc872f // add.4s V15, V25, V28
-	FMOVQ 288(R25), F19
-	WORD $0x0e73c259 // smull.8h V25, V18, V19
-	WORD $0x4e73c25c // smull2.8h V28, V18, V19
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc85ef // add.4s V15, V15, V28
-	FMOVQ 336(R25), F18
-	WORD $0x0e72c299 // smull.8h V25, V20, V18
-	WORD $0x4e72c29c // smull2.8h V28, V20, V18
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc85ef // add.4s V15, V15, V28
-	FMOVQ 384(R25), F20
-	WORD $0x0e74c2d9 // smull.8h V25, V22, V20
-	WORD $0x4e74c2dc // smull2.8h V28, V22, V20
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc85ef // add.4s V15, V15, V28
-	FMOVQ 432(R25), F22
-	WORD $0x0e76c2f9 // smull.8h V25, V23, V22
-	WORD $0x4e76c2fc // smull2.8h V28, V23, V22
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc85ef // add.4s V15, V15, V28
-	FMOVQ 480(R25), F23
-	WORD $0x0e77c219 // smull.8h V25, V16, V23
-	WORD $0x4e77c21c // smull2.8h V28, V16, V23
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc85ef // add.4s V15, V15, V28
-	FMOVQ 528(R25), F16
-	WORD $0x0e70c039 // smull.8h V25, V1, V16
-	WORD $0x4e70c03c // smull2.8h V28, V1, V16
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc85e1 // add.4s V1, V15, V28
+	WORD $0x6e20dc12 // fmul V18, V0, V0
+	FMOVQ 352(R26), F25
+	WORD $0x6e391e52 // eor V18, V18, V25
+	FMOVQ 80(R26), F13
+	WORD $0x4e2dcdd2 // fmla V18, V14, V13
+	FMOVQ F18, 656(R25)
+	WORD $0x0e71c26e // smull.8h V14, V19, V17
+	WORD $0x4e71c261 // smull2.8h V1, V19, V17
+	WORD $0x4ea1bdc1 // addp.4s V1, V14, V1
+	WORD $0x0e75c28e // smull.8h V14, V20, V21
+	WORD $0x4e75c292 // smull2.8h V18, V20, V21
+	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
+	WORD $0x4eb28421 // add.4s V1, V1, V18
+	WORD $0x0e78c2ee // smull.8h V14, V23, V24
+	WORD $0x4e78c2f2 // smull2.8h V18, V23, V24
+	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
+	WORD $0x4eb28421 // add.4s V1, V1, V18
+	WORD $0x0e7bc34e // smull.8h V14, V26, V27
+	WORD $0x4e7bc352 // smull2.8h V18, V26, V27
+	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
+	WORD $0x4eb28421 // add.4s V1, V1, V18
+	WORD $0x0e7ec3ae // smull.8h V14, V29, V30
+	WORD $0x4e7ec3b2 // smull2.8h V18, V29, V30
+	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
+	WORD $0x4eb28421 // add.4s V1, V1, V18
+	WORD $0x0e63c3ee // smull.8h V14, V31, V3
+	WORD $0x4e63c3f2 // smull2.8h V18, V31, V3
+	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
+	WORD $0x4eb28421 // add.4s V1, V1, V18
+	WORD $0x0e65c38e // smull.8h V14, V28, V5
+	WORD $0x4e65c392 // smull2.8h V18, V28, V5
+	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
+	WORD $0x4eb28421 // add.4s V1, V1, V18
+	WORD $0x0e66c2ce // smull.8h V14, V22, V6
+	WORD $0x4e66c2d2 // smull2.8h V18, V22, V6
+	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
+	WORD $0x4eb28421 // add.4s V1, V1, V18
 	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e29dc21 // fmul V1, V1, V9
-	WORD $0x6e3f1d0f // eor V15, V8, V31
-	FMOVQ 544(R25), F25
-	FMOVQ 704(R26), F28
-	WORD $0x4e3ccf2f // fmla V15, V25, V28
-	WORD $0x6e3f1cc9 // eor V9, V6, V31
-	FMOVQ 560(R25), F25
-	FMOVQ 720(R26), F16
-	WORD $0x4e30cf29 // fmla V9, V25, V16
-	WORD $0x6e3f1c30 // eor V16, V1, V31
-	WORD $0x4e3ccf70 // fmla V16, V27, V28
-	WORD $0x6e2bdd6b // fmul V11, V11, V11
-	WORD $0x6e3f1d6b // eor V11, V11, V31
-	FMOVQ 48(R26), F28
-	WORD $0x4e2dcf8b // fmla V11, V28, V13
-	FMOVQ 736(R26), F28
-	WORD $0x6e3cdd6b // fmul V11, V11, V28
-	VMOVI $0, V28.B16
-	WORD $0x4e3ce57b // fcmeq V27, V11, V28
-	FMOVQ 752(R26), F25
-	WORD $0x4e3b1f3b // and V27, V25, V27
-	WORD $0x4e3bd5ad // fadd V13, V13, V27
-	WORD $0x4ebbd718 // fsub V24, V24, V27
-	FMOVQ 144(R25), F27
-	WORD $0x6ebbe579 // fcmgt V25, V11, V27
-	WORD $0x6e7b1d79 // bsl V25, V11, V27
-	WORD $0x6e3f1f0b // eor V11, V24, V31
-	WORD $0x6e2fddaf // fmul V15, V13, V15
-	WORD $0x6e29dda9 // fmul V9, V13, V9
-	WORD $0x6e30ddb0 // fmul V16, V13, V16
-	WORD $0x4e2bcd0f // fmla V15, V8, V11
-	WORD $0x4e2bccc9 // fmla V9, V6, V11
-	WORD $0x4e2bcc30 // fmla V16, V1, V11
-	FMOVQ 768(R26), F24
-	WORD $0x6e39ff19 // fdiv V25, V24, V25
-	WORD $0x6e2fdf2f // fmul V15, V25, V15
-	WORD $0x6e29df29 // fmul V9, V25, V9
-	WORD $0x6e30df30 // fmul V16, V25, V16
-	WORD $0x6ebce5f9 // fcmgt V25, V15, V28
-	WORD $0x4e391def // and V15, V15, V25
-	FMOVQ 784(R26), F25
-	WORD $0x6eafe73b // fcmgt V27, V25, V15
-	WORD $0x6e791dfb // bsl V27, V15, V25
-	WORD $0x4e218b6f // frintn V15, V27
-	WORD $0x6ebce53b // fcmgt V27, V9, V28
-	WORD $0x4e3b1d29 // and V9, V9, V27
-	FMOVQ 800(R26), F27
-	WORD $0x6ea9e77f // fcmgt V31, V27, V9
-	WORD $0x6e7b1d3f // bsl V31, V9, V27
-	WORD $0x4e218be9 // frintn V9, V31
-	WORD $0x6ebce61f // fcmgt V31, V16, V28
-	WORD $0x4e3f1e10 // and V16, V16, V31
-	WORD $0x6eb0e73f // fcmgt V31, V25, V16
-	WORD $0x6e791e1f // bsl V31, V16, V25
-	WORD $0x4e218bf0 // frintn V16, V31
-	FMOVQ 816(R26), F31
-	WORD $0x6e3fddf7 // fmul V23, V15, V31
-	WORD $0x4e218af7 // frintn V23, V23
-	FMOVQ 656(R25), F22
-	WORD $0x6e691ef6 // bsl V22, V23, V9
-	FMOVQ 656(R25), F9
-	WORD $0x6e701de9 // bsl V9, V15, V16
-	WORD $0x4e2bcde8 // fmla V8, V15, V11
-	WORD $0x4e2bcec6 // fmla V6, V22, V11
-	WORD $0x4e2bcd21 // fmla V1, V9, V11
-	WORD $0x6e2dff0b // fdiv V11, V24, V13
-	WORD $0x6e28dd68 // fmul V8, V11, V8
-	WORD $0x6e26dd66 // fmul V6, V11, V6
-	WORD $0x6e21dd61 // fmul V1, V11, V1
-	WORD $0x6ebce50b // fcmgt V11, V8, V28
-	WORD $0x4e2b1d08 // and V8, V8, V11
-	WORD $0x6ea8e72b // fcmgt V11, V25, V8
-	WORD $0x6e791d0b // bsl V11, V8, V25
-	WORD $0x4e218968 // frintn V8, V11
-	WORD $0x6ebce4cb // fcmgt V11, V6, V28
-	WORD $0x4e2b1cc6 // and V6, V6, V11
-	WORD $0x6ea6e76b // fcmgt V11, V27, V6
-	WORD $0x6e7b1ccb // bsl V11, V6, V27
-	WORD $0x4e218966 // frintn V6, V11
-	WORD $0x6ebce42b // fcmgt V11, V1, V28
-	WORD $0x4e2b1c21 // and V1, V1, V11
-	WORD $0x6ea1e72b // fcmgt V11, V25, V1
-	WORD $0x6e791c2b // bsl V11, V1, V25
-	WORD $0x4e218961 // frintn V1, V11
-	WORD $0x6e3fdd0b // fmul V11, V8, V31
-	WORD $0x4e21896b // frintn V11, V11
-	FMOVQ 656(R25), F13
-	WORD $0x6e661d6d // bsl V13, V11, V6
-	FMOVQ 656(R25), F6
-	WORD $0x6e611d06 // bsl V6, V8, V1
-	FMOVQ 1152(R26), F1
-	WORD $0x6ea1e5cb // fcmgt V11, V14, V1
-	WORD $0x6e611dcb // bsl V11, V14, V1
-	FMOVQ F11, 832(R25)
-	WORD $0x4e25cd7d // fmla V29, V11, V5
-	FMOVQ F29, 848(R25)
-	FMOVQ 336(R26), F14
-	FMOVQ F14, 960(R25)
-	FMOVQ F15, 864(R25)
+	WORD $0x6e22dc0e // fmul V14, V0, V2
+	WORD $0x6e391dce // eor V14, V14, V25
+	WORD $0x4e2dcc2e // fmla V14, V1, V13
+	WORD $0x0e64c261 // smull.8h V1, V19, V4
+	WORD $0x4e64c272 // smull2.8h V18, V19, V4
+	WORD $0x4eb2bc32 // addp.4s V18, V1, V18
+	WORD $0x0e67c281 // smull.8h V1, V20, V7
+	WORD $0x4e67c293 // smull2.8h V19, V20, V7
+	WORD $0x4eb3bc33 // addp.4s V19, V1, V19
+	WORD $0x4eb38641 // add.4s V1, V18, V19
+	WORD $0x0e69c2f2 // smull.8h V18, V23, V9
+	WORD $0x4e69c2f3 // smull2.8h V19, V23, V9
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb38421 // add.4s V1, V1, V19
+	WORD $0x0e6ac352 // smull.8h V18, V26, V10
+	WORD $0x4e6ac353 // smull2.8h V19, V26, V10
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb38421 // add.4s V1, V1, V19
+	WORD $0x0e6bc3b2 // smull.8h V18, V29, V11
+	WORD $0x4e6bc3b3 // smull2.8h V19, V29, V11
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb38421 // add.4s V1, V1, V19
+	WORD $0x0e6cc3f2 // smull.8h V18, V31, V12
+	WORD $0x4e6cc3f3 // smull2.8h V19, V31, V12
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb38421 // add.4s V1, V1, V19
+	WORD $0x0e6fc392 // smull.8h V18, V28, V15
+	WORD $0x4e6fc393 // smull2.8h V19, V28, V15
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb38421 // add.4s V1, V1, V19
+	WORD $0x0e70c2d2 // smull.8h V18, V22, V16
+	WORD $0x4e70c2d3 // smull2.8h V19, V22, V16
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb38421 // add.4s V1, V1, V19
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e28dc12 // fmul V18, V0, V8
+	WORD $0x6e391e52 // eor V18, V18, V25
+	WORD $0x4e2dcc32 // fmla V18, V1, V13
+	WORD $0x0e71c221 // smull.8h V1, V17, V17
+	WORD $0x4e71c233 // smull2.8h V19, V17, V17
+	WORD $0x4eb3bc33 // addp.4s V19, V1, V19
+	WORD $0x0e75c2a1 // smull.8h V1, V21, V21
+	WORD $0x4e75c2b6 // smull2.8h V22, V21, V21
+	WORD $0x4eb6bc36 // addp.4s V22, V1, V22
+	WORD $0x4eb68661 // add.4s V1, V19, V22
+	WORD $0x0e78c313 // smull.8h V19, V24, V24
+	WORD $0x4e78c316 // smull2.8h V22, V24, V24
+	WORD $0x4eb6be76 // addp.4s V22, V19, V22
+	WORD $0x4eb68421 // add.4s V1, V1, V22
+	WORD $0x0e7bc373 // smull.8h V19, V27, V27
+	WORD $0x4e7bc376 // smull2.8h V22, V27, V27
+	WORD $0x4eb6be76 // addp.4s V22, V19, V22
+	WORD $0x4eb68421 // add.4s V1, V1, V22
+	WORD $0x0e7ec3d3 // smull.8h V19, V30, V30
+	WORD $0x4e7ec3d6 // smull2.8h V22, V30, V30
+	WORD $0x4eb6be76 // addp.4s V22, V19, V22
+	WORD $0x4eb68421 // add.4s V1, V1, V22
+	WORD $0x0e63c073 // smull.8h V19, V3, V3
+	WORD $0x4e63c076 // smull2.8h V22, V3, V3
+	WORD $0x4eb6be76 // addp.4s V22, V19, V22
+	WORD $0x4eb68421 // add.4s V1, V1, V22
+	WORD $0x0e65c0b3 // smull.8h V19, V5, V5
+	WORD $0x4e65c0b6 // smull2.8h V22, V5, V5
+	WORD $0x4eb6be76 // addp.4s V22, V19, V22
+	WORD $0x4eb68421 // add.4s V1, V1, V22
+	WORD $0x0e66c0d3 // smull.8h V19, V6, V6
+	WORD $0x4e66c0d6 // smull2.8h V22, V6, V6
+	WORD $0x4eb6be76 // addp.4s V22, V19, V22
+	WORD $0x4eb68421 // add.4s V1, V1, V22
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e22dc53 // fmul V19, V2, V2
+	WORD $0x6e391e73 // eor V19, V19, V25
+	WORD $0x4e2dcc33 // fmla V19, V1, V13
+	WORD $0x0e64c221 // smull.8h V1, V17, V4
+	WORD $0x4e64c236 // smull2.8h V22, V17, V4
+	WORD $0x4eb6bc36 // addp.4s V22, V1, V22
+	WORD $0x0e67c2a1 // smull.8h V1, V21, V7
+	WORD $0x4e67c2bc // smull2.8h V28, V21, V7
+	WORD $0x4ebcbc3c // addp.4s V28, V1, V28
+	WORD $0x4ebc86c1 // add.4s V1, V22, V28
+	WORD $0x0e69c316 // smull.8h V22, V24, V9
+	WORD $0x4e69c31c // smull2.8h V28, V24, V9
+	WORD $0x4ebcbedc // addp.4s V28, V22, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e6ac376 // smull.8h V22, V27, V10
+	WORD $0x4e6ac37c // smull2.8h V28, V27, V10
+	WORD $0x4ebcbedc // addp.4s V28, V22, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e6bc3d6 // smull.8h V22, V30, V11
+	WORD $0x4e6bc3dc // smull2.8h V28, V30, V11
+	WORD $0x4ebcbedc // addp.4s V28, V22, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e6cc076 // smull.8h V22, V3, V12
+	WORD $0x4e6cc07c // smull2.8h V28, V3, V12
+	WORD $0x4ebcbedc // addp.4s V28, V22, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e6fc0b6 // smull.8h V22, V5, V15
+	WORD $0x4e6fc0bc // smull2.8h V28, V5, V15
+	WORD $0x4ebcbedc // addp.4s V28, V22, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e70c0d6 // smull.8h V22, V6, V16
+	WORD $0x4e70c0dc // smull2.8h V28, V6, V16
+	WORD $0x4ebcbedc // addp.4s V28, V22, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e28dc56 // fmul V22, V2, V8
+	WORD $0x6e391ed6 // eor V22, V22, V25
+	WORD $0x4e2dcc36 // fmla V22, V1, V13
+	WORD $0x0e64c081 // smull.8h V1, V4, V4
+	WORD $0x4e64c09c // smull2.8h V28, V4, V4
+	WORD $0x4ebcbc3c // addp.4s V28, V1, V28
+	WORD $0x0e67c0e1 // smull.8h V1, V7, V7
+	WORD $0x4e67c0e6 // smull2.8h V6, V7, V7
+	WORD $0x4ea6bc26 // addp.4s V6, V1, V6
+	WORD $0x4ea68781 // add.4s V1, V28, V6
+	WORD $0x0e69c126 // smull.8h V6, V9, V9
+	WORD $0x4e69c13c // smull2.8h V28, V9, V9
+	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e6ac146 // smull.8h V6, V10, V10
+	WORD $0x4e6ac15c // smull2.8h V28, V10, V10
+	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e6bc166 // smull.8h V6, V11, V11
+	WORD $0x4e6bc17c // smull2.8h V28, V11, V11
+	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e6cc186 // smull.8h V6, V12, V12
+	WORD $0x4e6cc19c // smull2.8h V28, V12, V12
+	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e6fc1e6 // smull.8h V6, V15, V15
+	WORD $0x4e6fc1fc // smull2.8h V28, V15, V15
+	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x0e70c206 // smull.8h V6, V16, V16
+	WORD $0x4e70c21c // smull2.8h V28, V16, V16
+	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
+	WORD $0x4ebc8421 // add.4s V1, V1, V28
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e28dd06 // fmul V6, V8, V8
+	WORD $0x6e391cc6 // eor V6, V6, V25
+	WORD $0x4e2dcc26 // fmla V6, V1, V13
+	FMOVQ 656(R25), F1
+	WORD $0x4e33d43c // fadd V28, V1, V19
+	WORD $0x4e26d79c // fadd V28, V28, V6
+	VMOVI $0, V13.B16
+	WORD $0x4e2de79c // fcmeq V28, V28, V13
+	FMOVQ F28, 672(R25)
+	WORD $0x4e22e410 // fcmeq V16, V0, V2
+	WORD $0x4e2ee420 // fcmeq V0, V1, V14
+	WORD $0x4e201e00 // and V0, V16, V0
+	WORD $0x4e2ee670 // fcmeq V16, V19, V14
+	WORD $0x4e301c00 // and V0, V0, V16
+	WORD $0x4e28e450 // fcmeq V16, V2, V8
+	WORD $0x4e36e668 // fcmeq V8, V19, V22
+	WORD $0x4e281e08 // and V8, V16, V8
+	WORD $0x4e36e4d0 // fcmeq V16, V6, V22
+	WORD $0x4e301d08 // and V8, V8, V16
+	WORD $0x4e281c00 // and V0, V0, V8
+	FMOVQ F0, 688(R25)
+	WORD $0x6ebca788 // umaxp.4s V8, V28, V28
+	VMOV V8.D[0], R27
+	TST R27, R27
+	VMOVI $0, V8.B16
+	VMOVI $0, V16.B16
+	FMOVQ 448(R26), F0
+	BEQ l1936
+	FMOVQ 192(R25), F2
+	FMOVQ 112(R26), F15
+	WORD $0x4e2f1c45 // and V5, V2, V15
+	WORD $0x4e21d8ac // scvtf V12, V5
+	FMOVQ 464(R26), F3
+	WORD $0x6e23dd8c // fmul V12, V12, V3
+	WORD $0x4e21899f // frintn V31, V12
+	WORD $0x4e21a98b // fcvtns V11, V12
+	FMOVQ 336(R26), F30
+	WORD $0x6eace7cc // fcmgt V12, V30, V12
+	WORD $0x6e791d6c // bsl V12, V11, V25
+	FMOVQ 480(R26), F11
+	WORD $0x4e6b9d8c // mul.8h V12, V12, V11
+	FMOVQ 496(R26), F29
+	WORD $0x0e7dc18a // smull.8h V10, V12, V29
+	WORD $0x4e7dc19b // smull2.8h V27, V12, V29
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b195b // uzp1.8h V27, V10, V27
+	WORD $0x6e658765 // sub.8h V5, V27, V5
+	WORD $0x0e65c0aa // smull.8h V10, V5, V5
+	WORD $0x4e65c0ac // smull2.8h V12, V5, V5
+	WORD $0x4eacbd4c // addp.4s V12, V10, V12
+	FMOVQ 512(R26), F5
+	WORD $0x6e25dfea // fmul V10, V31, V5
+	WORD $0x4e21894a // frintn V10, V10
+	FMOVQ 528(R26), F27
+	WORD $0x4ebbcd5f // fmls V31, V10, V27
+	WORD $0x4e2f1e3a // and V26, V17, V15
+	WORD $0x4e21db49 // scvtf V9, V26
+	FMOVQ 544(R26), F24
+	WORD $0x6e38dd29 // fmul V9, V9, V24
+	WORD $0x4e218938 // frintn V24, V9
+	WORD $0x4e21a937 // fcvtns V23, V9
+	WORD $0x6ea9e7c9 // fcmgt V9, V30, V9
+	WORD $0x6e791ee9 // bsl V9, V23, V25
+	FMOVQ 560(R26), F23
+	WORD $0x4e779d29 // mul.8h V9, V9, V23
+	FMOVQ 576(R26), F23
+	WORD $0x0e77c127 // smull.8h V7, V9, V23
+	WORD $0x4e77c135 // smull2.8h V21, V9, V23
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e5518f5 // uzp1.8h V21, V7, V21
+	WORD $0x6e7a86a7 // sub.8h V7, V21, V26
+	WORD $0x0e67c0e9 // smull.8h V9, V7, V7
+	WORD $0x4e67c0f5 // smull2.8h V21, V7, V7
+	WORD $0x4eb5bd35 // addp.4s V21, V9, V21
+	WORD $0x4eb58587 // add.4s V7, V12, V21
+	WORD $0x6e25df09 // fmul V9, V24, V5
+	WORD $0x4e218929 // frintn V9, V9
+	WORD $0x4ebbcd38 // fmls V24, V9, V27
+	WORD $0x4e2f1c8c // and V12, V4, V15
+	WORD $0x4e21d995 // scvtf V21, V12
+	WORD $0x6e23deb5 // fmul V21, V21, V3
+	WORD $0x4e218aba // frintn V26, V21
+	WORD $0x4e21aaaf // fcvtns V15, V21
+	WORD $0x6eb5e7d5 // fcmgt V21, V30, V21
+	WORD $0x6e791df5 // bsl V21, V15, V25
+	WORD $0x4e6b9eaf // mul.8h V15, V21, V11
+	WORD $0x0e7dc1f5 // smull.8h V21, V15, V29
+	WORD $0x4e7dc1f7 // smull2.8h V23, V15, V29
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
+	WORD $0x6e6c86ec // sub.8h V12, V23, V12
+	WORD $0x0e6cc18f // smull.8h V15, V12, V12
+	WORD $0x4e6cc195 // smull2.8h V21, V12, V12
+	WORD $0x4eb5bdf5 // addp.4s V21, V15, V21
+	WORD $0x4eb584e7 // add.4s V7, V7, V21
+	WORD $0x6e25df4c // fmul V12, V26, V5
+	WORD $0x4e21898c // frintn V12, V12
+	WORD $0x4ebbcd9a // fmls V26, V12, V27
+	WORD $0x4eaad7ef // fsub V15, V31, V10
+	WORD $0x4ea9d715 // fsub V21, V24, V9
+	WORD $0x4eacd757 // fsub V23, V26, V12
+	WORD $0x6e2fddef // fmul V15, V15, V15
+	WORD $0x4e35ceaf // fmla V15, V21, V21
+	WORD $0x4e37ceef // fmla V15, V23, V23
+	WORD $0x6eade5ef // fcmgt V15, V15, V13
+	FMOVQ 592(R26), F21
+	WORD $0x4e2f1eaf // and V15, V21, V15
+	FMOVQ 608(R26), F23
+	WORD $0x4e37cd2c // fmla V12, V9, V23
+	FMOVQ 624(R26), F9
+	WORD $0x4e29cd4c // fmla V12, V10, V9
+	WORD $0x4ea1b98a // fcvtzs V10, V12
+	WORD $0x6eace7cc // fcmgt V12, V30, V12
+	WORD $0x6e791d4c // bsl V12, V10, V25
+	WORD $0x4e37cf1a // fmla V26, V24, V23
+	WORD $0x4e29cffa // fmla V26, V31, V9
+	WORD $0x4ea1bb4a // fcvtzs V10, V26
+	WORD $0x6ebae7d8 // fcmgt V24, V30, V26
+	WORD $0x6e791d58 // bsl V24, V10, V25
+	WORD $0x4e351dea // and V10, V15, V21
+	WORD $0x6f3f05ef // ushr.4s V15, V15, #1
+	WORD $0x4e351def // and V15, V15, V21
+	WORD $0x4eb86d9a // smin.4s V26, V12, V24
+	WORD $0x4eb8659f // smax.4s V31, V12, V24
+	WORD $0x4eac370c // cmgt.4s V12, V24, V12
+	WORD $0x6e2f1d4a // eor V10, V10, V15
+	WORD $0x4f305758 // shl.4s V24, V26, #16
+	WORD $0x4eb81ff8 // orr V24, V31, V24
+	WORD $0x4eaa854a // add.4s V10, V10, V10
+	WORD $0x4eaf1d4a // orr V10, V10, V15
+	WORD $0x4e2c1eac // and V12, V21, V12
+	WORD $0x6e2c1d4a // eor V10, V10, V12
+	WORD $0x4ea7340c // cmgt.4s V12, V0, V7
+	WORD $0x6eec1d18 // bif V24, V8, V12
+	WORD $0x6e701d4c // bsl V12, V10, V16
+	WORD $0x4ea06ce7 // smin.4s V7, V7, V0
+	WORD $0x6ebc1f08 // bit V8, V24, V28
+	WORD $0x6ebc1d90 // bit V16, V12, V28
+	WORD $0x6ebc1ce0 // bit V0, V7, V28
+	FMOVQ 624(R25), F2
+	FMOVQ 448(R25), F3
+	FMOVQ 496(R25), F5
+	FMOVQ 272(R25), F7
+	FMOVQ 320(R25), F9
+	FMOVQ 368(R25), F10
+	FMOVQ 416(R25), F11
+	FMOVQ 464(R25), F12
+	FMOVQ 512(R25), F15
+	FMOVQ 256(R25), F21
+	FMOVQ 288(R25), F23
+	FMOVQ 304(R25), F24
+	FMOVQ 336(R25), F26
+	FMOVQ 352(R25), F27
+	FMOVQ 384(R25), F29
+	FMOVQ 400(R25), F30
+	FMOVQ 432(R25), F31
+l1936:
+	FMOVQ 640(R26), F13
+	WORD $0x6e2d1f82 // eor V2, V28, V13
+	FMOVQ F16, 720(R25)
+	FMOVQ F8, 704(R25)
+	FMOVQ F0, 736(R25)
+	WORD $0x6ea2a44d // umaxp.4s V13, V2, V2
+	VMOV V13.D[0], R27
+	TST R27, R27
+	BEQ l3364
+	WORD $0x6ea1e660 // fcmgt V0, V19, V1
+	VMOV V0.B16, V2.B16
+	WORD $0x6e611dc2 // bsl V2, V14, V1
+	VMOV V0.B16, V8.B16
+	WORD $0x6e6e1e68 // bsl V8, V19, V14
+	WORD $0x6e721ec0 // bsl V0, V22, V18
+	WORD $0x6eb3e42d // fcmgt V13, V1, V19
+	WORD $0x6e731c2d // bsl V13, V1, V19
+	WORD $0x6eade4cd // fcmgt V13, V6, V13
+	WORD $0x6ead1e42 // bit V2, V18, V13
+	WORD $0x6ead1ec8 // bit V8, V22, V13
+	WORD $0x6e601ccd // bsl V13, V6, V0
+	WORD $0x6e21dc40 // fmul V0, V2, V1
+	WORD $0x4e2ecd00 // fmla V0, V8, V14
+	WORD $0x4e32cda0 // fmla V0, V13, V18
+	WORD $0x6e2edc41 // fmul V1, V2, V14
+	WORD $0x4e33cd01 // fmla V1, V8, V19
+	WORD $0x4e36cda1 // fmla V1, V13, V22
+	WORD $0x6e32dc42 // fmul V2, V2, V18
+	WORD $0x4e36cd02 // fmla V2, V8, V22
+	WORD $0x4e26cda2 // fmla V2, V13, V6
+	FMOVQ 448(R26), F6
+	WORD $0x4e261c08 // and V8, V0, V6
+	WORD $0x4e261c2d // and V13, V1, V6
+	WORD $0x4e261c4e // and V14, V2, V6
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
+	WORD $0x4e2dd508 // fadd V8, V8, V13
+	FMOVQ 656(R26), F13
+	WORD $0x6eade50e // fcmgt V14, V8, V13
+	WORD $0x6e6d1d0e // bsl V14, V8, V13
+	FMOVQ 672(R26), F8
+	WORD $0x6e2efd0e // fdiv V14, V8, V14
+	WORD $0x6e20ddc0 // fmul V0, V14, V0
+	WORD $0x6e21ddc1 // fmul V1, V14, V1
+	WORD $0x6e22ddc2 // fmul V2, V14, V2
+	WORD $0x4e21a80e // fcvtns V14, V0
+	FMOVQ 336(R26), F16
+	WORD $0x6ea0e600 // fcmgt V0, V16, V0
+	WORD $0x6e791dc0 // bsl V0, V14, V25
+	WORD $0x4e21a82e // fcvtns V14, V1
+	WORD $0x6ea1e601 // fcmgt V1, V16, V1
+	WORD $0x6e791dc1 // bsl V1, V14, V25
+	WORD $0x4e21a84e // fcvtns V14, V2
+	WORD $0x6ea2e602 // fcmgt V2, V16, V2
+	WORD $0x6e791dc2 // bsl V2, V14, V25
+	FMOVQ 0(R26), F14
+	WORD $0x4e0e0012 // tbl V18, V0, V14
+	FMOVQ 192(R25), F19
+	WORD $0x4e729e76 // mul.8h V22, V19, V18
+	WORD $0x4e0e003c // tbl V28, V1, V14
+	WORD $0x4e7c9e28 // mul.8h V8, V17, V28
+	WORD $0x4e0e004d // tbl V13, V2, V14
+	WORD $0x4e6d9c86 // mul.8h V6, V4, V13
+	WORD $0x4e668506 // add.8h V6, V8, V6
+	WORD $0x4e6686c6 // add.8h V6, V22, V6
+	FMOVQ F6, 656(R25)
+	WORD $0x4e729e88 // mul.8h V8, V20, V18
+	WORD $0x4e7c9eb6 // mul.8h V22, V21, V28
+	WORD $0x4e6d9ce4 // mul.8h V4, V7, V13
+	WORD $0x4e6486c4 // add.8h V4, V22, V4
+	WORD $0x4e648504 // add.8h V4, V8, V4
+	FMOVQ F4, 752(R25)
+	WORD $0x4e729ee8 // mul.8h V8, V23, V18
+	WORD $0x4e7c9f16 // mul.8h V22, V24, V28
+	WORD $0x4e6d9d27 // mul.8h V7, V9, V13
+	WORD $0x4e6786c7 // add.8h V7, V22, V7
+	WORD $0x4e678507 // add.8h V7, V8, V7
+	FMOVQ F7, 768(R25)
+	WORD $0x4e729f48 // mul.8h V8, V26, V18
+	WORD $0x4e7c9f76 // mul.8h V22, V27, V28
+	WORD $0x4e6d9d49 // mul.8h V9, V10, V13
+	WORD $0x4e6986c9 // add.8h V9, V22, V9
+	WORD $0x4e698508 // add.8h V8, V8, V9
+	FMOVQ F8, 784(R25)
+	WORD $0x4e729fa9 // mul.8h V9, V29, V18
+	WORD $0x4e7c9fd6 // mul.8h V22, V30, V28
+	WORD $0x4e6d9d6a // mul.8h V10, V11, V13
+	WORD $0x4e6a86ca // add.8h V10, V22, V10
+	WORD $0x4e6a8529 // add.8h V9, V9, V10
+	FMOVQ F9, 800(R25)
+	WORD $0x4e729fea // mul.8h V10, V31, V18
+	WORD $0x4e7c9c76 // mul.8h V22, V3, V28
+	WORD $0x4e6d9d8b // mul.8h V11, V12, V13
+	WORD $0x4e6b86cb // add.8h V11, V22, V11
+	WORD $0x4e6b854a // add.8h V10, V10, V11
+	FMOVQ F10, 816(R25)
+	FMOVQ 480(R25), F11
+	WORD $0x4e729d76 // mul.8h V22, V11, V18
+	WORD $0x4e7c9cac // mul.8h V12, V5, V28
+	WORD $0x4e6d9de5 // mul.8h V5, V15, V13
+	WORD $0x4e658585 // add.8h V5, V12, V5
+	WORD $0x4e6586c5 // add.8h V5, V22, V5
+	FMOVQ F5, 832(R25)
+	FMOVQ 528(R25), F12
+	WORD $0x4e729d92 // mul.8h V18, V12, V18
+	FMOVQ 544(R25), F22
+	WORD $0x4e7c9edc // mul.8h V28, V22, V28
+	FMOVQ 560(R25), F15
+	WORD $0x4e6d9ded // mul.8h V13, V15, V13
+	WORD $0x4e6d878d // add.8h V13, V28, V13
+	WORD $0x4e6d864d // add.8h V13, V18, V13
+	FMOVQ F13, 848(R25)
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x4e646cd2 // smin.8h V18, V6, V4
+	WORD $0x4e686cfc // smin.8h V28, V7, V8
+	WORD $0x4e7c6e52 // smin.8h V18, V18, V28
+	WORD $0x4e6a6d3c // smin.8h V28, V9, V10
+	WORD $0x4e6d6caf // smin.8h V15, V5, V13
+	WORD $0x4e6f6f8f // smin.8h V15, V28, V15
+	WORD $0x4e6f6e4f // smin.8h V15, V18, V15
+	FMOVQ 240(R26), F18
+	WORD $0x4e1201fc // tbl V28, V15, V18
+	WORD $0x4e7c6def // smin.8h V15, V15, V28
+	WORD $0x4f3005ef // sshr.4s V15, V15, #16
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x4e6464dc // smax.8h V28, V6, V4
+	WORD $0x4e6864f6 // smax.8h V22, V7, V8
+	WORD $0x4e766796 // smax.8h V22, V28, V22
+	WORD $0x4e6a653c // smax.8h V28, V9, V10
+	WORD $0x4e6d64a3 // smax.8h V3, V5, V13
+	WORD $0x4e636783 // smax.8h V3, V28, V3
+	WORD $0x4e6366c3 // smax.8h V3, V22, V3
+	WORD $0x4e120076 // tbl V22, V3, V18
+	WORD $0x4e766463 // smax.8h V3, V3, V22
+	WORD $0x4f300463 // sshr.4s V3, V3, #16
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x4e23d5f6 // fadd V22, V15, V3
+	FMOVQ 688(R26), F28
+	WORD $0x6e3cded6 // fmul V22, V22, V28
+	WORD $0x4eafd463 // fsub V3, V3, V15
+	FMOVQ 160(R25), F15
+	FMOVQ 608(R25), F18
+	WORD $0x6e32ddfc // fmul V28, V15, V18
+	FMOVQ 624(R25), F18
+	WORD $0x6e32ddfe // fmul V30, V15, V18
+	FMOVQ 640(R25), F18
+	WORD $0x6e32ddfb // fmul V27, V15, V18
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	WORD $0x4e3ecc20 // fmla V0, V1, V30
+	WORD $0x4e3bcc40 // fmla V0, V2, V27
+	FMOVQ 704(R26), F1
+	WORD $0x4e21cec0 // fmla V0, V22, V1
+	WORD $0x6e21dc62 // fmul V2, V3, V1
+	FMOVQ 720(R26), F27
+	WORD $0x6ebbe45c // fcmgt V28, V2, V27
+	WORD $0x6e7b1c5c // bsl V28, V2, V27
+	FMOVQ 736(R26), F2
+	WORD $0x4e22cf80 // fmla V0, V28, V2
+	FMOVQ 752(R26), F30
+	WORD $0x4e3ecf80 // fmla V0, V28, V30
+	FMOVQ 768(R26), F1
+	WORD $0x6ea1e41b // fcmgt V27, V0, V1
+	WORD $0x6e611c1b // bsl V27, V0, V1
+	FMOVQ 320(R26), F0
+	WORD $0x6ebbe40f // fcmgt V15, V0, V27
+	WORD $0x6e601f6f // bsl V15, V27, V0
+	WORD $0x4e21a9fb // fcvtns V27, V15
+	WORD $0x6eafe60f // fcmgt V15, V16, V15
+	WORD $0x6e791f6f // bsl V15, V27, V25
+	WORD $0x4e0e01ef // tbl V15, V15, V14
+	FMOVQ 784(R26), F27
+	WORD $0x6ebbe780 // fcmgt V0, V28, V27
+	WORD $0x6e7b1f80 // bsl V0, V28, V27
+	FMOVQ 800(R26), F28
+	WORD $0x6e20ff80 // fdiv V0, V28, V0
+	WORD $0x4e21a81c // fcvtns V28, V0
+	WORD $0x6ea0e600 // fcmgt V0, V16, V0
+	WORD $0x6e791f80 // bsl V0, V28, V25
+	WORD $0x4e0e0000 // tbl V0, V0, V14
+	WORD $0x4e6f2cdc // sqsub.8h V28, V6, V15
+	WORD $0x0e60c39b // smull.8h V27, V28, V0
+	WORD $0x4e60c381 // smull2.8h V1, V28, V0
+	WORD $0x4e415b61 // uzp2.8h V1, V27, V1
+	WORD $0x4f1b0421 // sshr.8h V1, V1, #5
+	WORD $0x4e6f2c9b // sqsub.8h V27, V4, V15
+	WORD $0x0e60c37c // smull.8h V28, V27, V0
+	WORD $0x4e60c37e // smull2.8h V30, V27, V0
+	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
+	WORD $0x4f1b07db // sshr.8h V27, V30, #5
+	WORD $0x4e6f2cfc // sqsub.8h V28, V7, V15
+	WORD $0x0e60c39e // smull.8h V30, V28, V0
+	WORD $0x4e60c387 // smull2.8h V7, V28, V0
+	WORD $0x4e475bc7 // uzp2.8h V7, V30, V7
+	WORD $0x4f1b04e7 // sshr.8h V7, V7, #5
+	WORD $0x4e6f2d1c // sqsub.8h V28, V8, V15
+	WORD $0x0e60c39e // smull.8h V30, V28, V0
+	WORD $0x4e60c388 // smull2.8h V8, V28, V0
+	WORD $0x4e485bc8 // uzp2.8h V8, V30, V8
+	WORD $0x4f1b0508 // sshr.8h V8, V8, #5
+	WORD $0x4e6f2d3c // sqsub.8h V28, V9, V15
+	WORD $0x0e60c39e // smull.8h V30, V28, V0
+	WORD $0x4e60c389 // smull2.8h V9, V28, V0
+	WORD $0x4e495bc9 // uzp2.8h V9, V30, V9
+	WORD $0x4f1b0529 // sshr.8h V9, V9, #5
+	WORD $0x4e6f2d5c // sqsub.8h V28, V10, V15
+	WORD $0x0e60c39e // smull.8h V30, V28, V0
+	WORD $0x4e60c38a // smull2.8h V10, V28, V0
+	WORD $0x4e4a5bca // uzp2.8h V10, V30, V10
+	WORD $0x4f1b054a // sshr.8h V10, V10, #5
+	WORD $0x4e6f2cbc // sqsub.8h V28, V5, V15
+	WORD $0x0e60c39e // smull.8h V30, V28, V0
+	WORD $0x4e60c385 // smull2.8h V5, V28, V0
+	WORD $0x4e455bc5 // uzp2.8h V5, V30, V5
+	WORD $0x4f1b04a5 // sshr.8h V5, V5, #5
+	WORD $0x4e6f2daf // sqsub.8h V15, V13, V15
+	WORD $0x0e60c1fc // smull.8h V28, V15, V0
+	WORD $0x4e60c1fe // smull2.8h V30, V15, V0
+	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
+	WORD $0x4f1b07c0 // sshr.8h V0, V30, #5
+	WORD $0x4e7b842f // add.8h V15, V1, V27
+	WORD $0x4e6884fc // add.8h V28, V7, V8
+	WORD $0x4e7c85ef // add.8h V15, V15, V28
+	WORD $0x4e6a853c // add.8h V28, V9, V10
+	WORD $0x4e6084be // add.8h V30, V5, V0
+	WORD $0x4e7e879c // add.8h V28, V28, V30
+	WORD $0x4e7c85ef // add.8h V15, V15, V28
+	FMOVQ 208(R26), F28
+	WORD $0x0e7cc1fe // smull.8h V30, V15, V28
+	WORD $0x4e7cc1ed // smull2.8h V13, V15, V28
+	WORD $0x4eadbfcd // addp.4s V13, V30, V13
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x0e61c02f // smull.8h V15, V1, V1
+	WORD $0x4e61c03e // smull2.8h V30, V1, V1
+	WORD $0x4ebebdfe // addp.4s V30, V15, V30
+	WORD $0x0e7bc36f // smull.8h V15, V27, V27
+	WORD $0x4e7bc37c // smull2.8h V28, V27, V27
+	WORD $0x4ebcbdfc // addp.4s V28, V15, V28
+	WORD $0x4ebc87cf // add.4s V15, V30, V28
+	WORD $0x0e67c0fc // smull.8h V28, V7, V7
+	WORD $0x4e67c0fe // smull2.8h V30, V7, V7
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe85ef // add.4s V15, V15, V30
+	WORD $0x0e68c11c // smull.8h V28, V8, V8
+	WORD $0x4e68c11e // smull2.8h V30, V8, V8
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe85ef // add.4s V15, V15, V30
+	WORD $0x0e69c13c // smull.8h V28, V9, V9
+	WORD $0x4e69c13e // smull2.8h V30, V9, V9
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe85ef // add.4s V15, V15, V30
+	WORD $0x0e6ac15c // smull.8h V28, V10, V10
+	WORD $0x4e6ac15e // smull2.8h V30, V10, V10
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe85ef // add.4s V15, V15, V30
+	WORD $0x0e65c0bc // smull.8h V28, V5, V5
+	WORD $0x4e65c0be // smull2.8h V30, V5, V5
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe85ef // add.4s V15, V15, V30
+	WORD $0x0e60c01c // smull.8h V28, V0, V0
+	WORD $0x4e60c01e // smull2.8h V30, V0, V0
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe85ef // add.4s V15, V15, V30
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x6e391dfc // eor V28, V15, V25
+	FMOVQ 816(R26), F30
+	WORD $0x4e3ecdbc // fmla V28, V13, V30
+	WORD $0x0e73c03e // smull.8h V30, V1, V19
+	WORD $0x4e73c024 // smull2.8h V4, V1, V19
+	WORD $0x4ea4bfc4 // addp.4s V4, V30, V4
+	WORD $0x0e74c37e // smull.8h V30, V27, V20
+	WORD $0x4e74c366 // smull2.8h V6, V27, V20
+	WORD $0x4ea6bfc6 // addp.4s V6, V30, V6
+	WORD $0x4ea68484 // add.4s V4, V4, V6
+	WORD $0x0e77c0e6 // smull.8h V6, V7, V23
+	WORD $0x4e77c0fe // smull2.8h V30, V7, V23
+	WORD $0x4ebebcde // addp.4s V30, V6, V30
+	WORD $0x4ebe8484 // add.4s V4, V4, V30
+	WORD $0x0e7ac106 // smull.8h V6, V8, V26
+	WORD $0x4e7ac11e // smull2.8h V30, V8, V26
+	WORD $0x4ebebcde // addp.4s V30, V6, V30
+	WORD $0x4ebe8484 // add.4s V4, V4, V30
+	WORD $0x0e7dc126 // smull.8h V6, V9, V29
+	WORD $0x4e7dc13e // smull2.8h V30, V9, V29
+	WORD $0x4ebebcde // addp.4s V30, V6, V30
+	WORD $0x4ebe8484 // add.4s V4, V4, V30
+	WORD $0x0e7fc146 // smull.8h V6, V10, V31
+	WORD $0x4e7fc15e // smull2.8h V30, V10, V31
+	WORD $0x4ebebcde // addp.4s V30, V6, V30
+	WORD $0x4ebe8484 // add.4s V4, V4, V30
+	WORD $0x0e6bc0a6 // smull.8h V6, V5, V11
+	WORD $0x4e6bc0be // smull2.8h V30, V5, V11
+	WORD $0x4ebebcde // addp.4s V30, V6, V30
+	WORD $0x4ebe8484 // add.4s V4, V4, V30
+	WORD $0x0e6cc006 // smull.8h V6, V0, V12
+	WORD $0x4e6cc01e // smull2.8h V30, V0, V12
+	WORD $0x4ebebcde // addp.4s V30, V6, V30
+	WORD $0x4ebe8484 // add.4s V4, V4, V30
+	WORD $0x4e21d884 // scvtf V4, V4
+	FMOVQ 464(R26), F6
+	WORD $0x6e26dc84 // fmul V4, V4, V6
+	WORD $0x0e71c03e // smull.8h V30, V1, V17
+	WORD $0x4e71c02e // smull2.8h V14, V1, V17
+	WORD $0x4eaebfce // addp.4s V14, V30, V14
+	WORD $0x0e75c37e // smull.8h V30, V27, V21
+	WORD $0x4e75c370 // smull2.8h V16, V27, V21
+	WORD $0x4eb0bfd0 // addp.4s V16, V30, V16
+	WORD $0x4eb085ce // add.4s V14, V14, V16
+	WORD $0x0e78c0f0 // smull.8h V16, V7, V24
+	WORD $0x4e78c0fe // smull2.8h V30, V7, V24
+	WORD $0x4ebebe1e // addp.4s V30, V16, V30
+	WORD $0x4ebe85ce // add.4s V14, V14, V30
+	FMOVQ 352(R25), F16
+	WORD $0x0e70c11e // smull.8h V30, V8, V16
+	WORD $0x4e70c10c // smull2.8h V12, V8, V16
+	WORD $0x4eacbfcc // addp.4s V12, V30, V12
+	WORD $0x4eac85cc // add.4s V12, V14, V12
+	FMOVQ 400(R25), F14
+	WORD $0x0e6ec13e // smull.8h V30, V9, V14
+	WORD $0x4e6ec12b // smull2.8h V11, V9, V14
+	WORD $0x4eabbfcb // addp.4s V11, V30, V11
+	WORD $0x4eab858b // add.4s V11, V12, V11
+	FMOVQ 448(R25), F12
+	WORD $0x0e6cc15e // smull.8h V30, V10, V12
+	WORD $0x4e6cc15f // smull2.8h V31, V10, V12
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf856b // add.4s V11, V11, V31
+	FMOVQ 496(R25), F30
+	WORD $0x0e7ec0bf // smull.8h V31, V5, V30
+	WORD $0x4e7ec0ac // smull2.8h V12, V5, V30
+	WORD $0x4eacbfec // addp.4s V12, V31, V12
+	WORD $0x4eac856b // add.4s V11, V11, V12
+	FMOVQ 544(R25), F12
+	WORD $0x0e6cc01f // smull.8h V31, V0, V12
+	WORD $0x4e6cc01e // smull2.8h V30, V0, V12
+	WORD $0x4ebebffe // addp.4s V30, V31, V30
+	WORD $0x4ebe856b // add.4s V11, V11, V30
+	WORD $0x4e21d96b // scvtf V11, V11
+	FMOVQ 544(R26), F30
+	WORD $0x6e3edd6b // fmul V11, V11, V30
+	FMOVQ 224(R25), F31
+	WORD $0x0e7fc03e // smull.8h V30, V1, V31
+	WORD $0x4e7fc02c // smull2.8h V12, V1, V31
+	WORD $0x4eacbfcc // addp.4s V12, V30, V12
+	FMOVQ 272(R25), F1
+	WORD $0x0e61c37e // smull.8h V30, V27, V1
+	WORD $0x4e61c36e // smull2.8h V14, V27, V1
+	WORD $0x4eaebfce // addp.4s V14, V30, V14
+	WORD $0x4eae858c // add.4s V12, V12, V14
+	FMOVQ 320(R25), F14
+	WORD $0x0e6ec0fb // smull.8h V27, V7, V14
+	WORD $0x4e6ec0fe // smull2.8h V30, V7, V14
+	WORD $0x4ebebf7e // addp.4s V30, V27, V30
+	WORD $0x4ebe8587 // add.4s V7, V12, V30
+	FMOVQ 368(R25), F12
+	WORD $0x0e6cc11b // smull.8h V27, V8, V12
+	WORD $0x4e6cc11e // smull2.8h V30, V8, V12
+	WORD $0x4ebebf7e // addp.4s V30, V27, V30
+	WORD $0x4ebe84e7 // add.4s V7, V7, V30
+	FMOVQ 416(R25), F8
+	WORD $0x0e68c13b // smull.8h V27, V9, V8
+	WORD $0x4e68c13e // smull2.8h V30, V9, V8
+	WORD $0x4ebebf7e // addp.4s V30, V27, V30
+	WORD $0x4ebe84e7 // add.4s V7, V7, V30
+	FMOVQ 464(R25), F9
+	WORD $0x0e69c15b // smull.8h V27, V10, V9
+	WORD $0x4e69c15e // smull2.8h V30, V10, V9
+	WORD $0x4ebebf7e // addp.4s V30, V27, V30
+	WORD $0x4ebe84e7 // add.4s V7, V7, V30
+	FMOVQ 512(R25), F10
+	WORD $0x0e6ac0bb // smull.8h V27, V5, V10
+	WORD $0x4e6ac0be // smull2.8h V30, V5, V10
+	WORD $0x4ebebf7e // addp.4s V30, V27, V30
+	WORD $0x4ebe84e5 // add.4s V5, V7, V30
+	FMOVQ 560(R25), F7
+	WORD $0x0e67c01b // smull.8h V27, V0, V7
+	WORD $0x4e67c01e // smull2.8h V30, V0, V7
+	WORD $0x4ebebf7e // addp.4s V30, V27, V30
+	WORD $0x4ebe84a0 // add.4s V0, V5, V30
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x6e26dc00 // fmul V0, V0, V6
+	WORD $0x6e391c85 // eor V5, V4, V25
+	FMOVQ 608(R25), F27
+	FMOVQ 832(R26), F30
+	WORD $0x4e3ecf65 // fmla V5, V27, V30
+	WORD $0x6e391d66 // eor V6, V11, V25
+	FMOVQ 624(R25), F27
+	FMOVQ 848(R26), F7
+	WORD $0x4e27cf66 // fmla V6, V27, V7
+	WORD $0x6e391c07 // eor V7, V0, V25
+	WORD $0x4e3ece47 // fmla V7, V18, V30
+	WORD $0x6e2dddad // fmul V13, V13, V13
+	WORD $0x6e391dad // eor V13, V13, V25
+	FMOVQ 80(R26), F30
+	WORD $0x4e2fcfcd // fmla V13, V30, V15
+	FMOVQ 864(R26), F30
+	WORD $0x6e3eddad // fmul V13, V13, V30
+	VMOVI $0, V30.B16
+	WORD $0x4e3ee5b2 // fcmeq V18, V13, V30
+	FMOVQ 880(R26), F27
+	WORD $0x4e321f72 // and V18, V27, V18
+	WORD $0x4e32d5ef // fadd V15, V15, V18
+	WORD $0x4eb2d792 // fsub V18, V28, V18
+	FMOVQ 176(R25), F28
+	WORD $0x6ebce5bb // fcmgt V27, V13, V28
+	WORD $0x6e7c1dbb // bsl V27, V13, V28
+	WORD $0x6e391e4d // eor V13, V18, V25
+	WORD $0x6e25dde5 // fmul V5, V15, V5
+	WORD $0x6e26dde6 // fmul V6, V15, V6
+	WORD $0x6e27dde7 // fmul V7, V15, V7
+	WORD $0x4e2dcc85 // fmla V5, V4, V13
+	WORD $0x4e2dcd66 // fmla V6, V11, V13
+	WORD $0x4e2dcc07 // fmla V7, V0, V13
+	FMOVQ 896(R26), F18
+	WORD $0x6e3bfe5b // fdiv V27, V18, V27
+	WORD $0x6e25df65 // fmul V5, V27, V5
+	WORD $0x6e26df66 // fmul V6, V27, V6
+	WORD $0x6e27df67 // fmul V7, V27, V7
+	WORD $0x6ebee4bb // fcmgt V27, V5, V30
+	WORD $0x4e3b1ca5 // and V5, V5, V27
+	FMOVQ 912(R26), F27
+	WORD $0x6ea5e77c // fcmgt V28, V27, V5
+	WORD $0x6e7b1cbc // bsl V28, V5, V27
+	WORD $0x4e218b85 // frintn V5, V28
+	WORD $0x6ebee4dc // fcmgt V28, V6, V30
+	WORD $0x4e3c1cc6 // and V6, V6, V28
+	FMOVQ 928(R26), F28
+	WORD $0x6ea6e799 // fcmgt V25, V28, V6
+	WORD $0x6e7c1cd9 // bsl V25, V6, V28
+	WORD $0x4e218b26 // frintn V6, V25
+	WORD $0x6ebee4f9 // fcmgt V25, V7, V30
+	WORD $0x4e391ce7 // and V7, V7, V25
+	WORD $0x6ea7e779 // fcmgt V25, V27, V7
+	WORD $0x6e7b1cf9 // bsl V25, V7, V27
+	WORD $0x4e218b27 // frintn V7, V25
+	FMOVQ 944(R26), F25
+	WORD $0x6e39dcaa // fmul V10, V5, V25
+	WORD $0x4e21894a // frintn V10, V10
+	FMOVQ 688(R25), F9
+	WORD $0x6e661d49 // bsl V9, V10, V6
+	FMOVQ 688(R25), F6
+	WORD $0x6e671ca6 // bsl V6, V5, V7
+	WORD $0x4e2dcca4 // fmla V4, V5, V13
+	WORD $0x4e2dcd2b // fmla V11, V9, V13
+	WORD $0x4e2dccc0 // fmla V0, V6, V13
+	WORD $0x6e2ffe47 // fdiv V7, V18, V15
+	WORD $0x6e24dce4 // fmul V4, V7, V4
+	WORD $0x6e2bdcea // fmul V10, V7, V11
+	WORD $0x6e20dce0 // fmul V0, V7, V0
+	WORD $0x6ebee487 // fcmgt V7, V4, V30
+	WORD $0x4e271c84 // and V4, V4, V7
+	WORD $0x6ea4e767 // fcmgt V7, V27, V4
+	WORD $0x6e7b1c87 // bsl V7, V4, V27
+	WORD $0x4e2188e4 // frintn V4, V7
+	WORD $0x6ebee547 // fcmgt V7, V10, V30
+	WORD $0x4e271d47 // and V7, V10, V7
+	WORD $0x6ea7e78a // fcmgt V10, V28, V7
+	WORD $0x6e7c1cea // bsl V10, V7, V28
+	WORD $0x4e218947 // frintn V7, V10
+	WORD $0x6ebee40a // fcmgt V10, V0, V30
+	WORD $0x4e2a1c00 // and V0, V0, V10
+	WORD $0x6ea0e76a // fcmgt V10, V27, V0
+	WORD $0x6e7b1c0a // bsl V10, V0, V27
+	WORD $0x4e218940 // frintn V0, V10
+	WORD $0x6e39dc8a // fmul V10, V4, V25
+	WORD $0x4e21894a // frintn V10, V10
+	FMOVQ 688(R25), F11
+	WORD $0x6e671d4b // bsl V11, V10, V7
+	FMOVQ 688(R25), F7
+	WORD $0x6e601c87 // bsl V7, V4, V0
+	FMOVQ 1328(R26), F0
+	WORD $0x6ea0e46a // fcmgt V10, V3, V0
+	WORD $0x6e601c6a // bsl V10, V3, V0
+	FMOVQ F10, 864(R25)
+	WORD $0x4e22cd56 // fmla V22, V10, V2
 	FMOVQ F22, 880(R25)
+	FMOVQ 448(R26), F3
+	FMOVQ F3, 992(R25)
+	FMOVQ F5, 896(R25)
+	FMOVQ F9, 912(R25)
 	CMP $0, R7
 	MOVD R1, R19
-	BLE l3072
-l2143:
-	FMOVQ F9, 896(R25)
-	FMOVQ F8, 912(R25)
-	FMOVQ F13, 928(R25)
-	FMOVQ F6, 944(R25)
+	BLE l3182
+l2253:
+	FMOVQ F6, 928(R25)
+	FMOVQ F4, 944(R25)
+	FMOVQ F11, 960(R25)
+	FMOVQ F7, 976(R25)
 	MOVD $40, R20
 	MUL R19, R20
 	ADD R20, R15, R20
 	MOVW 12(R20), R21
 	CMP $0, R21
-	FMOVQ 864(R25), F0
-	FMOVQ 880(R25), F1
-	VMOV V9.B16, V2.B16
-	VMOV V8.B16, V3.B16
-	VMOV V13.B16, V4.B16
-	VMOV V6.B16, V5.B16
-	BEQ l2204
+	FMOVQ 896(R25), F0
+	FMOVQ 912(R25), F1
+	VMOV V6.B16, V2.B16
+	VMOV V4.B16, V3.B16
+	VMOV V11.B16, V5.B16
+	VMOV V7.B16, V8.B16
+	BEQ l2314
 	FMOVS 16(R20), F0
 	VDUP V0.S[0], V0.S4
 	WORD $0x4e21d800 // scvtf V0, V0
@@ -5227,324 +5462,324 @@ l2143:
 	FMOVS 24(R20), F2
 	VDUP V2.S[0], V2.S4
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ 864(R25), F3
+	FMOVQ 896(R25), F3
 	WORD $0x4e20d460 // fadd V0, V3, V0
-	FMOVQ 880(R25), F4
-	WORD $0x4e21d481 // fadd V1, V4, V1
-	WORD $0x4e22d522 // fadd V2, V9, V2
-	VMOVI $0, V5.B16
-	WORD $0x6ea5e407 // fcmgt V7, V0, V5
-	WORD $0x4e271c00 // and V0, V0, V7
-	FMOVQ 784(R26), F7
-	WORD $0x6ea0e4ea // fcmgt V10, V7, V0
-	WORD $0x6e671c0a // bsl V10, V0, V7
+	FMOVQ 912(R25), F5
+	WORD $0x4e21d4a1 // fadd V1, V5, V1
+	WORD $0x4e22d4c2 // fadd V2, V6, V2
+	VMOVI $0, V8.B16
+	WORD $0x6ea8e409 // fcmgt V9, V0, V8
+	WORD $0x4e291c00 // and V0, V0, V9
+	FMOVQ 912(R26), F9
+	WORD $0x6ea0e52a // fcmgt V10, V9, V0
+	WORD $0x6e691c0a // bsl V10, V0, V9
 	WORD $0x4e218940 // frintn V0, V10
-	WORD $0x6ea5e42a // fcmgt V10, V1, V5
+	WORD $0x6ea8e42a // fcmgt V10, V1, V8
 	WORD $0x4e2a1c21 // and V1, V1, V10
-	FMOVQ 800(R26), F10
-	WORD $0x6ea1e54b // fcmgt V11, V10, V1
-	WORD $0x6e6a1c2b // bsl V11, V1, V10
-	WORD $0x4e218961 // frintn V1, V11
-	WORD $0x6ea5e44b // fcmgt V11, V2, V5
-	WORD $0x4e2b1c42 // and V2, V2, V11
-	WORD $0x6ea2e4eb // fcmgt V11, V7, V2
-	WORD $0x6e671c4b // bsl V11, V2, V7
-	WORD $0x4e218962 // frintn V2, V11
-	FMOVQ 816(R26), F11
-	WORD $0x6e2bdc0c // fmul V12, V0, V11
-	WORD $0x4e21898c // frintn V12, V12
-	FMOVQ 656(R25), F14
-	WORD $0x6e611d8e // bsl V14, V12, V1
-	FMOVQ 656(R25), F1
+	FMOVQ 928(R26), F10
+	WORD $0x6ea1e54c // fcmgt V12, V10, V1
+	WORD $0x6e6a1c2c // bsl V12, V1, V10
+	WORD $0x4e218981 // frintn V1, V12
+	WORD $0x6ea8e44c // fcmgt V12, V2, V8
+	WORD $0x4e2c1c42 // and V2, V2, V12
+	WORD $0x6ea2e52c // fcmgt V12, V9, V2
+	WORD $0x6e691c4c // bsl V12, V2, V9
+	WORD $0x4e218982 // frintn V2, V12
+	FMOVQ 944(R26), F12
+	WORD $0x6e2cdc0d // fmul V13, V0, V12
+	WORD $0x4e2189ad // frintn V13, V13
+	FMOVQ 688(R25), F14
+	WORD $0x6e611dae // bsl V14, V13, V1
+	FMOVQ 688(R25), F1
 	WORD $0x6e621c01 // bsl V1, V0, V2
 	FMOVS 28(R20), F2
 	VDUP V2.S[0], V2.S4
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVS 32(R20), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x4e21d98c // scvtf V12, V12
+	FMOVS 32(R20), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e21d9ad // scvtf V13, V13
 	FMOVS 36(R20), F15
 	VDUP V15.S[0], V15.S4
 	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x4e22d502 // fadd V2, V8, V2
-	WORD $0x4e2cd5ac // fadd V12, V13, V12
-	WORD $0x4e2fd4cf // fadd V15, V6, V15
-	WORD $0x6ea5e450 // fcmgt V16, V2, V5
+	WORD $0x4e22d482 // fadd V2, V4, V2
+	WORD $0x4e2dd56d // fadd V13, V11, V13
+	WORD $0x4e2fd4ef // fadd V15, V7, V15
+	WORD $0x6ea8e450 // fcmgt V16, V2, V8
 	WORD $0x4e301c42 // and V2, V2, V16
-	WORD $0x6ea2e4f0 // fcmgt V16, V7, V2
-	WORD $0x6e671c50 // bsl V16, V2, V7
+	WORD $0x6ea2e530 // fcmgt V16, V9, V2
+	WORD $0x6e691c50 // bsl V16, V2, V9
 	WORD $0x4e218a02 // frintn V2, V16
-	WORD $0x6ea5e590 // fcmgt V16, V12, V5
-	WORD $0x4e301d8c // and V12, V12, V16
-	WORD $0x6eace550 // fcmgt V16, V10, V12
-	WORD $0x6e6a1d90 // bsl V16, V12, V10
-	WORD $0x4e218a0c // frintn V12, V16
-	WORD $0x6ea5e5f0 // fcmgt V16, V15, V5
+	WORD $0x6ea8e5b0 // fcmgt V16, V13, V8
+	WORD $0x4e301dad // and V13, V13, V16
+	WORD $0x6eade550 // fcmgt V16, V10, V13
+	WORD $0x6e6a1db0 // bsl V16, V13, V10
+	WORD $0x4e218a0d // frintn V13, V16
+	WORD $0x6ea8e5f0 // fcmgt V16, V15, V8
 	WORD $0x4e301def // and V15, V15, V16
-	WORD $0x6eafe4f0 // fcmgt V16, V7, V15
-	WORD $0x6e671df0 // bsl V16, V15, V7
+	WORD $0x6eafe530 // fcmgt V16, V9, V15
+	WORD $0x6e691df0 // bsl V16, V15, V9
 	WORD $0x4e218a0f // frintn V15, V16
-	WORD $0x6e2bdc50 // fmul V16, V2, V11
+	WORD $0x6e2cdc50 // fmul V16, V2, V12
 	WORD $0x4e218a10 // frintn V16, V16
-	FMOVQ 656(R25), F17
-	WORD $0x6e6c1e11 // bsl V17, V16, V12
-	FMOVQ 656(R25), F12
-	WORD $0x6e6f1c4c // bsl V12, V2, V15
-	VMOV V12.B16, V5.B16
-	VMOV V17.B16, V4.B16
+	FMOVQ 688(R25), F17
+	WORD $0x6e6d1e11 // bsl V17, V16, V13
+	FMOVQ 688(R25), F13
+	WORD $0x6e6f1c4d // bsl V13, V2, V15
+	VMOV V13.B16, V8.B16
+	VMOV V17.B16, V5.B16
 	VMOV V2.B16, V3.B16
 	VMOV V1.B16, V2.B16
 	VMOV V14.B16, V1.B16
-l2204:
+l2314:
 	MOVW 8(R20), R21
 	CMP $0, R21
-	BEQ l2494
-	FMOVQ 864(R25), F0
-	WORD $0x4ea0d501 // fsub V1, V8, V0
-	FMOVQ 880(R25), F2
-	WORD $0x4ea2d5a3 // fsub V3, V13, V2
-	WORD $0x4ea9d4c4 // fsub V4, V6, V9
-	FMOVQ 832(R26), F5
-	WORD $0x6e25dc21 // fmul V1, V1, V5
-	FMOVQ 848(R26), F7
-	WORD $0x6e27dc63 // fmul V3, V3, V7
-	WORD $0x6e25dc84 // fmul V4, V4, V5
-	FMOVQ 336(R26), F10
-	WORD $0x4e2a1c2b // and V11, V1, V10
-	WORD $0x4e2a1c6c // and V12, V3, V10
-	WORD $0x4e2a1c8e // and V14, V4, V10
-	WORD $0x4e2ed58c // fadd V12, V12, V14
-	WORD $0x4e2cd56b // fadd V11, V11, V12
-	FMOVQ 544(R26), F12
-	WORD $0x6eace56e // fcmgt V14, V11, V12
-	WORD $0x6e6c1d6e // bsl V14, V11, V12
-	FMOVQ 560(R26), F11
-	WORD $0x6e2efd6e // fdiv V14, V11, V14
+	BEQ l2604
+	FMOVQ 896(R25), F0
+	WORD $0x4ea0d481 // fsub V1, V4, V0
+	FMOVQ 912(R25), F2
+	WORD $0x4ea2d563 // fsub V3, V11, V2
+	WORD $0x4ea6d4e5 // fsub V5, V7, V6
+	FMOVQ 960(R26), F8
+	WORD $0x6e28dc21 // fmul V1, V1, V8
+	FMOVQ 976(R26), F9
+	WORD $0x6e29dc63 // fmul V3, V3, V9
+	WORD $0x6e28dca5 // fmul V5, V5, V8
+	FMOVQ 448(R26), F10
+	WORD $0x4e2a1c2c // and V12, V1, V10
+	WORD $0x4e2a1c6d // and V13, V3, V10
+	WORD $0x4e2a1cae // and V14, V5, V10
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
+	WORD $0x4e2dd58c // fadd V12, V12, V13
+	FMOVQ 656(R26), F13
+	WORD $0x6eade58e // fcmgt V14, V12, V13
+	WORD $0x6e6d1d8e // bsl V14, V12, V13
+	FMOVQ 672(R26), F12
+	WORD $0x6e2efd8e // fdiv V14, V12, V14
 	WORD $0x6e21ddcf // fmul V15, V14, V1
 	WORD $0x6e23ddd0 // fmul V16, V14, V3
-	WORD $0x6e24ddce // fmul V14, V14, V4
+	WORD $0x6e25ddce // fmul V14, V14, V5
 	WORD $0x4e21a9f1 // fcvtns V17, V15
-	FMOVQ 192(R26), F18
+	FMOVQ 336(R26), F18
 	WORD $0x6eafe64f // fcmgt V15, V18, V15
-	FMOVQ 208(R26), F19
+	FMOVQ 352(R26), F19
 	WORD $0x6eaf1e33 // bit V19, V17, V15
 	WORD $0x4e21aa0f // fcvtns V15, V16
 	WORD $0x6eb0e650 // fcmgt V16, V18, V16
-	FMOVQ 208(R26), F17
+	FMOVQ 352(R26), F17
 	WORD $0x6eb01df1 // bit V17, V15, V16
 	WORD $0x4e21a9cf // fcvtns V15, V14
 	WORD $0x6eaee64e // fcmgt V14, V18, V14
-	FMOVQ 208(R26), F16
+	FMOVQ 352(R26), F16
 	WORD $0x6eae1df0 // bit V16, V15, V14
 	FMOVQ 0(R26), F14
 	WORD $0x4e0e026f // tbl V15, V19, V14
-	FMOVQ 160(R25), F20
+	FMOVQ 192(R25), F20
 	WORD $0x4e6f9e95 // mul.8h V21, V20, V15
 	WORD $0x4e0e0236 // tbl V22, V17, V14
-	FMOVQ 176(R25), F23
+	FMOVQ 208(R25), F23
 	WORD $0x4e769ef8 // mul.8h V24, V23, V22
 	WORD $0x4e0e0219 // tbl V25, V16, V14
-	FMOVQ 192(R25), F26
+	FMOVQ 224(R25), F26
 	WORD $0x4e799f5b // mul.8h V27, V26, V25
 	WORD $0x4e7b8718 // add.8h V24, V24, V27
 	WORD $0x4e7886b5 // add.8h V21, V21, V24
-	FMOVQ 208(R25), F24
+	FMOVQ 240(R25), F24
 	WORD $0x4e6f9f1b // mul.8h V27, V24, V15
-	FMOVQ 224(R25), F28
+	FMOVQ 256(R25), F28
 	WORD $0x4e769f9d // mul.8h V29, V28, V22
-	FMOVQ 240(R25), F30
+	FMOVQ 272(R25), F30
 	WORD $0x4e799fdf // mul.8h V31, V30, V25
 	WORD $0x4e7f87bd // add.8h V29, V29, V31
 	WORD $0x4e7d877b // add.8h V27, V27, V29
-	FMOVQ 256(R25), F29
+	FMOVQ 288(R25), F29
 	WORD $0x4e6f9fbf // mul.8h V31, V29, V15
-	FMOVQ 272(R25), F11
-	WORD $0x4e769d6c // mul.8h V12, V11, V22
-	FMOVQ 288(R25), F10
-	WORD $0x4e799d46 // mul.8h V6, V10, V25
-	WORD $0x4e668586 // add.8h V6, V12, V6
-	WORD $0x4e6687e6 // add.8h V6, V31, V6
 	FMOVQ 304(R25), F12
-	WORD $0x4e6f9d9f // mul.8h V31, V12, V15
-	FMOVQ 320(R25), F13
-	WORD $0x4e769da8 // mul.8h V8, V13, V22
-	FMOVQ 336(R25), F10
-	WORD $0x4e799d5e // mul.8h V30, V10, V25
-	WORD $0x4e7e8508 // add.8h V8, V8, V30
-	WORD $0x4e6887e8 // add.8h V8, V31, V8
-	FMOVQ 352(R25), F30
-	WORD $0x4e6f9fdf // mul.8h V31, V30, V15
+	WORD $0x4e769d8d // mul.8h V13, V12, V22
+	FMOVQ 320(R25), F10
+	WORD $0x4e799d47 // mul.8h V7, V10, V25
+	WORD $0x4e6785a7 // add.8h V7, V13, V7
+	WORD $0x4e6787e7 // add.8h V7, V31, V7
+	FMOVQ 336(R25), F13
+	WORD $0x4e6f9dbf // mul.8h V31, V13, V15
+	FMOVQ 352(R25), F11
+	WORD $0x4e769d64 // mul.8h V4, V11, V22
 	FMOVQ 368(R25), F10
+	WORD $0x4e799d5e // mul.8h V30, V10, V25
+	WORD $0x4e7e8484 // add.8h V4, V4, V30
+	WORD $0x4e6487e4 // add.8h V4, V31, V4
+	FMOVQ 384(R25), F30
+	WORD $0x4e6f9fdf // mul.8h V31, V30, V15
+	FMOVQ 400(R25), F10
 	WORD $0x4e769d5a // mul.8h V26, V10, V22
-	FMOVQ 384(R25), F10
-	WORD $0x4e799d4d // mul.8h V13, V10, V25
-	WORD $0x4e6d874d // add.8h V13, V26, V13
-	WORD $0x4e6d87ed // add.8h V13, V31, V13
-	FMOVQ 400(R25), F26
-	WORD $0x4e6f9f5f // mul.8h V31, V26, V15
 	FMOVQ 416(R25), F10
-	WORD $0x4e769d4b // mul.8h V11, V10, V22
-	FMOVQ 432(R25), F10
-	WORD $0x4e799d5c // mul.8h V28, V10, V25
-	WORD $0x4e7c856b // add.8h V11, V11, V28
+	WORD $0x4e799d4b // mul.8h V11, V10, V25
+	WORD $0x4e6b874b // add.8h V11, V26, V11
 	WORD $0x4e6b87eb // add.8h V11, V31, V11
-	FMOVQ 448(R25), F28
-	WORD $0x4e6f9f9f // mul.8h V31, V28, V15
+	FMOVQ 432(R25), F26
+	WORD $0x4e6f9f5f // mul.8h V31, V26, V15
+	FMOVQ 448(R25), F10
+	WORD $0x4e769d4c // mul.8h V12, V10, V22
 	FMOVQ 464(R25), F10
+	WORD $0x4e799d5c // mul.8h V28, V10, V25
+	WORD $0x4e7c858c // add.8h V12, V12, V28
+	WORD $0x4e6c87ec // add.8h V12, V31, V12
+	FMOVQ 480(R25), F28
+	WORD $0x4e6f9f9f // mul.8h V31, V28, V15
+	FMOVQ 496(R25), F10
 	WORD $0x4e769d57 // mul.8h V23, V10, V22
-	FMOVQ 480(R25), F10
+	FMOVQ 512(R25), F10
 	WORD $0x4e799d5c // mul.8h V28, V10, V25
 	WORD $0x4e7c86f7 // add.8h V23, V23, V28
 	WORD $0x4e7787f7 // add.8h V23, V31, V23
-	FMOVQ 496(R25), F28
+	FMOVQ 528(R25), F28
 	WORD $0x4e6f9f8f // mul.8h V15, V28, V15
-	FMOVQ 512(R25), F31
+	FMOVQ 544(R25), F31
 	WORD $0x4e769ff6 // mul.8h V22, V31, V22
-	FMOVQ 528(R25), F10
+	FMOVQ 560(R25), F10
 	WORD $0x4e799d59 // mul.8h V25, V10, V25
 	WORD $0x4e7986d6 // add.8h V22, V22, V25
 	WORD $0x4e7685ef // add.8h V15, V15, V22
 	WORD $0x4e21da73 // scvtf V19, V19
 	WORD $0x4e21da31 // scvtf V17, V17
 	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x6e25dc16 // fmul V22, V0, V5
-	WORD $0x6e27dc59 // fmul V25, V2, V7
-	WORD $0x6e25dd27 // fmul V7, V9, V5
+	WORD $0x6e28dc16 // fmul V22, V0, V8
+	WORD $0x6e29dc59 // fmul V25, V2, V9
+	WORD $0x6e28dcc9 // fmul V9, V6, V8
 	WORD $0x6e36de76 // fmul V22, V19, V22
 	WORD $0x4e39ce36 // fmla V22, V17, V25
-	WORD $0x4e27ce16 // fmla V22, V16, V7
+	WORD $0x4e29ce16 // fmla V22, V16, V9
 	WORD $0x6e21de61 // fmul V1, V19, V1
 	WORD $0x4e23ce21 // fmla V1, V17, V3
-	WORD $0x4e24ce01 // fmla V1, V16, V4
-	FMOVQ 640(R26), F3
+	WORD $0x4e25ce01 // fmla V1, V16, V5
+	FMOVQ 752(R26), F3
 	WORD $0x4e23cc36 // fmla V22, V1, V3
-	FMOVQ 240(R26), F4
-	WORD $0x6ea4e6c7 // fcmgt V7, V22, V4
-	WORD $0x6e641ec7 // bsl V7, V22, V4
-	FMOVQ 256(R26), F16
-	WORD $0x6ea7e611 // fcmgt V17, V16, V7
-	WORD $0x6e701cf1 // bsl V17, V7, V16
-	WORD $0x4e21aa27 // fcvtns V7, V17
+	FMOVQ 768(R26), F5
+	WORD $0x6ea5e6c9 // fcmgt V9, V22, V5
+	WORD $0x6e651ec9 // bsl V9, V22, V5
+	FMOVQ 320(R26), F16
+	WORD $0x6ea9e611 // fcmgt V17, V16, V9
+	WORD $0x6e701d31 // bsl V17, V9, V16
+	WORD $0x4e21aa29 // fcvtns V9, V17
 	WORD $0x6eb1e651 // fcmgt V17, V18, V17
-	FMOVQ 208(R26), F19
-	WORD $0x6eb11cf3 // bit V19, V7, V17
-	WORD $0x4e0e0267 // tbl V7, V19, V14
-	FMOVQ 656(R26), F17
+	FMOVQ 352(R26), F19
+	WORD $0x6eb11d33 // bit V19, V9, V17
+	WORD $0x4e0e0269 // tbl V9, V19, V14
+	FMOVQ 784(R26), F17
 	WORD $0x6eb1e433 // fcmgt V19, V1, V17
 	WORD $0x6e711c33 // bsl V19, V1, V17
-	FMOVQ 672(R26), F1
+	FMOVQ 800(R26), F1
 	WORD $0x6e33fc33 // fdiv V19, V1, V19
 	WORD $0x4e21aa76 // fcvtns V22, V19
 	WORD $0x6eb3e653 // fcmgt V19, V18, V19
-	FMOVQ 208(R26), F25
+	FMOVQ 352(R26), F25
 	WORD $0x6eb31ed9 // bit V25, V22, V19
 	WORD $0x4e0e0333 // tbl V19, V25, V14
-	WORD $0x4e672eb5 // sqsub.8h V21, V21, V7
+	WORD $0x4e692eb5 // sqsub.8h V21, V21, V9
 	WORD $0x0e73c2b6 // smull.8h V22, V21, V19
 	WORD $0x4e73c2b9 // smull2.8h V25, V21, V19
 	WORD $0x4e595ad9 // uzp2.8h V25, V22, V25
 	WORD $0x4f1b0735 // sshr.8h V21, V25, #5
-	WORD $0x4e672f76 // sqsub.8h V22, V27, V7
+	WORD $0x4e692f76 // sqsub.8h V22, V27, V9
 	WORD $0x0e73c2d9 // smull.8h V25, V22, V19
 	WORD $0x4e73c2db // smull2.8h V27, V22, V19
 	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
 	WORD $0x4f1b0776 // sshr.8h V22, V27, #5
-	WORD $0x4e672cc6 // sqsub.8h V6, V6, V7
-	WORD $0x0e73c0d9 // smull.8h V25, V6, V19
-	WORD $0x4e73c0db // smull2.8h V27, V6, V19
+	WORD $0x4e692ce7 // sqsub.8h V7, V7, V9
+	WORD $0x0e73c0f9 // smull.8h V25, V7, V19
+	WORD $0x4e73c0fb // smull2.8h V27, V7, V19
 	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b0766 // sshr.8h V6, V27, #5
-	WORD $0x4e672d08 // sqsub.8h V8, V8, V7
-	WORD $0x0e73c119 // smull.8h V25, V8, V19
-	WORD $0x4e73c11b // smull2.8h V27, V8, V19
+	WORD $0x4f1b0767 // sshr.8h V7, V27, #5
+	WORD $0x4e692c84 // sqsub.8h V4, V4, V9
+	WORD $0x0e73c099 // smull.8h V25, V4, V19
+	WORD $0x4e73c09b // smull2.8h V27, V4, V19
 	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b0768 // sshr.8h V8, V27, #5
-	WORD $0x4e672dad // sqsub.8h V13, V13, V7
-	WORD $0x0e73c1b9 // smull.8h V25, V13, V19
-	WORD $0x4e73c1bb // smull2.8h V27, V13, V19
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b076d // sshr.8h V13, V27, #5
-	WORD $0x4e672d6b // sqsub.8h V11, V11, V7
+	WORD $0x4f1b0764 // sshr.8h V4, V27, #5
+	WORD $0x4e692d6b // sqsub.8h V11, V11, V9
 	WORD $0x0e73c179 // smull.8h V25, V11, V19
 	WORD $0x4e73c17b // smull2.8h V27, V11, V19
 	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
 	WORD $0x4f1b076b // sshr.8h V11, V27, #5
-	WORD $0x4e672ef7 // sqsub.8h V23, V23, V7
+	WORD $0x4e692d8c // sqsub.8h V12, V12, V9
+	WORD $0x0e73c199 // smull.8h V25, V12, V19
+	WORD $0x4e73c19b // smull2.8h V27, V12, V19
+	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
+	WORD $0x4f1b076c // sshr.8h V12, V27, #5
+	WORD $0x4e692ef7 // sqsub.8h V23, V23, V9
 	WORD $0x0e73c2f9 // smull.8h V25, V23, V19
 	WORD $0x4e73c2fb // smull2.8h V27, V23, V19
 	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
 	WORD $0x4f1b0777 // sshr.8h V23, V27, #5
-	WORD $0x4e672de7 // sqsub.8h V7, V15, V7
-	WORD $0x0e73c0ef // smull.8h V15, V7, V19
-	WORD $0x4e73c0f9 // smull2.8h V25, V7, V19
+	WORD $0x4e692de9 // sqsub.8h V9, V15, V9
+	WORD $0x0e73c12f // smull.8h V15, V9, V19
+	WORD $0x4e73c139 // smull2.8h V25, V9, V19
 	WORD $0x4e5959f9 // uzp2.8h V25, V15, V25
-	WORD $0x4f1b0727 // sshr.8h V7, V25, #5
+	WORD $0x4f1b0729 // sshr.8h V9, V25, #5
 	VMOVI $0, V15.B16
 	WORD $0x4e6f66b3 // smax.8h V19, V21, V15
-	FMOVQ 368(R26), F21
+	FMOVQ 480(R26), F21
 	WORD $0x4e756e73 // smin.8h V19, V19, V21
 	WORD $0x4e6f66d6 // smax.8h V22, V22, V15
 	WORD $0x4e756ed6 // smin.8h V22, V22, V21
-	WORD $0x4e6f64c6 // smax.8h V6, V6, V15
-	WORD $0x4e756cc6 // smin.8h V6, V6, V21
-	WORD $0x4e6f6508 // smax.8h V8, V8, V15
-	WORD $0x4e756d08 // smin.8h V8, V8, V21
-	WORD $0x4e6f65ad // smax.8h V13, V13, V15
-	WORD $0x4e756dad // smin.8h V13, V13, V21
-	WORD $0x4e6f656b // smax.8h V11, V11, V15
-	WORD $0x4e756d6b // smin.8h V11, V11, V21
-	WORD $0x4e6f66f7 // smax.8h V23, V23, V15
-	WORD $0x4e756ef7 // smin.8h V23, V23, V21
 	WORD $0x4e6f64e7 // smax.8h V7, V7, V15
 	WORD $0x4e756ce7 // smin.8h V7, V7, V21
+	WORD $0x4e6f6484 // smax.8h V4, V4, V15
+	WORD $0x4e756c84 // smin.8h V4, V4, V21
+	WORD $0x4e6f656b // smax.8h V11, V11, V15
+	WORD $0x4e756d6b // smin.8h V11, V11, V21
+	WORD $0x4e6f658c // smax.8h V12, V12, V15
+	WORD $0x4e756d8c // smin.8h V12, V12, V21
+	WORD $0x4e6f66f7 // smax.8h V23, V23, V15
+	WORD $0x4e756ef7 // smin.8h V23, V23, V21
+	WORD $0x4e6f6529 // smax.8h V9, V9, V15
+	WORD $0x4e756d29 // smin.8h V9, V9, V21
 	WORD $0x4e768679 // add.8h V25, V19, V22
-	WORD $0x4e6884db // add.8h V27, V6, V8
+	WORD $0x4e6484fb // add.8h V27, V7, V4
 	WORD $0x4e7b8739 // add.8h V25, V25, V27
-	WORD $0x4e6b85bb // add.8h V27, V13, V11
-	WORD $0x4e6786e5 // add.8h V5, V23, V7
-	WORD $0x4e658765 // add.8h V5, V27, V5
-	WORD $0x4e658725 // add.8h V5, V25, V5
-	FMOVQ 112(R26), F25
-	WORD $0x0e79c0bb // smull.8h V27, V5, V25
-	WORD $0x4e79c0a9 // smull2.8h V9, V5, V25
-	WORD $0x4ea9bf69 // addp.4s V9, V27, V9
-	WORD $0x4e21d925 // scvtf V5, V9
-	WORD $0x0e73c269 // smull.8h V9, V19, V19
+	WORD $0x4e6c857b // add.8h V27, V11, V12
+	WORD $0x4e6986e8 // add.8h V8, V23, V9
+	WORD $0x4e688768 // add.8h V8, V27, V8
+	WORD $0x4e688728 // add.8h V8, V25, V8
+	FMOVQ 208(R26), F25
+	WORD $0x0e79c11b // smull.8h V27, V8, V25
+	WORD $0x4e79c106 // smull2.8h V6, V8, V25
+	WORD $0x4ea6bf66 // addp.4s V6, V27, V6
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x0e73c268 // smull.8h V8, V19, V19
 	WORD $0x4e73c27b // smull2.8h V27, V19, V19
-	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
-	WORD $0x0e76c2c9 // smull.8h V9, V22, V22
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x0e76c2c8 // smull.8h V8, V22, V22
 	WORD $0x4e76c2c2 // smull2.8h V2, V22, V22
-	WORD $0x4ea2bd22 // addp.4s V2, V9, V2
+	WORD $0x4ea2bd02 // addp.4s V2, V8, V2
 	WORD $0x4ea28762 // add.4s V2, V27, V2
-	WORD $0x0e66c0c9 // smull.8h V9, V6, V6
-	WORD $0x4e66c0db // smull2.8h V27, V6, V6
-	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
-	WORD $0x4ebb8442 // add.4s V2, V2, V27
-	WORD $0x0e68c109 // smull.8h V9, V8, V8
-	WORD $0x4e68c11b // smull2.8h V27, V8, V8
-	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
-	WORD $0x4ebb8442 // add.4s V2, V2, V27
-	WORD $0x0e6dc1a9 // smull.8h V9, V13, V13
-	WORD $0x4e6dc1bb // smull2.8h V27, V13, V13
-	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
-	WORD $0x4ebb8442 // add.4s V2, V2, V27
-	WORD $0x0e6bc169 // smull.8h V9, V11, V11
-	WORD $0x4e6bc17b // smull2.8h V27, V11, V11
-	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
-	WORD $0x4ebb8442 // add.4s V2, V2, V27
-	WORD $0x0e77c2e9 // smull.8h V9, V23, V23
-	WORD $0x4e77c2fb // smull2.8h V27, V23, V23
-	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
-	WORD $0x4ebb8442 // add.4s V2, V2, V27
-	WORD $0x0e67c0e9 // smull.8h V9, V7, V7
+	WORD $0x0e67c0e8 // smull.8h V8, V7, V7
 	WORD $0x4e67c0fb // smull2.8h V27, V7, V7
-	WORD $0x4ebbbd3b // addp.4s V27, V9, V27
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8442 // add.4s V2, V2, V27
+	WORD $0x0e64c088 // smull.8h V8, V4, V4
+	WORD $0x4e64c09b // smull2.8h V27, V4, V4
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8442 // add.4s V2, V2, V27
+	WORD $0x0e6bc168 // smull.8h V8, V11, V11
+	WORD $0x4e6bc17b // smull2.8h V27, V11, V11
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8442 // add.4s V2, V2, V27
+	WORD $0x0e6cc188 // smull.8h V8, V12, V12
+	WORD $0x4e6cc19b // smull2.8h V27, V12, V12
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8442 // add.4s V2, V2, V27
+	WORD $0x0e77c2e8 // smull.8h V8, V23, V23
+	WORD $0x4e77c2fb // smull2.8h V27, V23, V23
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebb8442 // add.4s V2, V2, V27
+	WORD $0x0e69c128 // smull.8h V8, V9, V9
+	WORD $0x4e69c13b // smull2.8h V27, V9, V9
+	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
 	WORD $0x4ebb8442 // add.4s V2, V2, V27
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ 208(R26), F9
-	WORD $0x6e291c5b // eor V27, V2, V9
-	FMOVQ 688(R26), F0
-	WORD $0x4e20ccbb // fmla V27, V5, V0
+	FMOVQ 352(R26), F8
+	WORD $0x6e281c5b // eor V27, V2, V8
+	FMOVQ 816(R26), F0
+	WORD $0x4e20ccdb // fmla V27, V6, V0
 	WORD $0x0e74c260 // smull.8h V0, V19, V20
 	WORD $0x4e74c279 // smull2.8h V25, V19, V20
 	WORD $0x4eb9bc19 // addp.4s V25, V0, V25
@@ -5552,161 +5787,161 @@ l2204:
 	WORD $0x4e78c2d5 // smull2.8h V21, V22, V24
 	WORD $0x4eb5bc15 // addp.4s V21, V0, V21
 	WORD $0x4eb58720 // add.4s V0, V25, V21
-	WORD $0x0e7dc0d5 // smull.8h V21, V6, V29
-	WORD $0x4e7dc0d9 // smull2.8h V25, V6, V29
+	WORD $0x0e7dc0f5 // smull.8h V21, V7, V29
+	WORD $0x4e7dc0f9 // smull2.8h V25, V7, V29
 	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
 	WORD $0x4eb98400 // add.4s V0, V0, V25
-	WORD $0x0e6cc115 // smull.8h V21, V8, V12
-	WORD $0x4e6cc119 // smull2.8h V25, V8, V12
+	WORD $0x0e6dc095 // smull.8h V21, V4, V13
+	WORD $0x4e6dc099 // smull2.8h V25, V4, V13
 	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
 	WORD $0x4eb98400 // add.4s V0, V0, V25
-	WORD $0x0e7ec1b5 // smull.8h V21, V13, V30
-	WORD $0x4e7ec1b9 // smull2.8h V25, V13, V30
+	WORD $0x0e7ec175 // smull.8h V21, V11, V30
+	WORD $0x4e7ec179 // smull2.8h V25, V11, V30
 	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
 	WORD $0x4eb98400 // add.4s V0, V0, V25
-	WORD $0x0e7ac175 // smull.8h V21, V11, V26
-	WORD $0x4e7ac179 // smull2.8h V25, V11, V26
+	WORD $0x0e7ac195 // smull.8h V21, V12, V26
+	WORD $0x4e7ac199 // smull2.8h V25, V12, V26
 	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
 	WORD $0x4eb98400 // add.4s V0, V0, V25
-	FMOVQ 448(R25), F21
+	FMOVQ 480(R25), F21
 	WORD $0x0e75c2f9 // smull.8h V25, V23, V21
 	WORD $0x4e75c2e1 // smull2.8h V1, V23, V21
 	WORD $0x4ea1bf21 // addp.4s V1, V25, V1
 	WORD $0x4ea18400 // add.4s V0, V0, V1
-	WORD $0x0e7cc0e1 // smull.8h V1, V7, V28
-	WORD $0x4e7cc0f9 // smull2.8h V25, V7, V28
+	WORD $0x0e7cc121 // smull.8h V1, V9, V28
+	WORD $0x4e7cc139 // smull2.8h V25, V9, V28
 	WORD $0x4eb9bc39 // addp.4s V25, V1, V25
 	WORD $0x4eb98400 // add.4s V0, V0, V25
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ 352(R26), F1
+	FMOVQ 464(R26), F1
 	WORD $0x6e21dc00 // fmul V0, V0, V1
-	FMOVQ 176(R25), F25
+	FMOVQ 208(R25), F25
 	WORD $0x0e79c271 // smull.8h V17, V19, V25
 	WORD $0x4e79c26e // smull2.8h V14, V19, V25
 	WORD $0x4eaebe2e // addp.4s V14, V17, V14
-	FMOVQ 224(R25), F17
+	FMOVQ 256(R25), F17
 	WORD $0x0e71c2d2 // smull.8h V18, V22, V17
 	WORD $0x4e71c2d0 // smull2.8h V16, V22, V17
 	WORD $0x4eb0be50 // addp.4s V16, V18, V16
 	WORD $0x4eb085ce // add.4s V14, V14, V16
-	FMOVQ 272(R25), F16
-	WORD $0x0e70c0d2 // smull.8h V18, V6, V16
-	WORD $0x4e70c0c4 // smull2.8h V4, V6, V16
-	WORD $0x4ea4be44 // addp.4s V4, V18, V4
-	WORD $0x4ea485c4 // add.4s V4, V14, V4
-	FMOVQ 320(R25), F14
-	WORD $0x0e6ec112 // smull.8h V18, V8, V14
-	WORD $0x4e6ec103 // smull2.8h V3, V8, V14
+	FMOVQ 304(R25), F16
+	WORD $0x0e70c0f2 // smull.8h V18, V7, V16
+	WORD $0x4e70c0e5 // smull2.8h V5, V7, V16
+	WORD $0x4ea5be45 // addp.4s V5, V18, V5
+	WORD $0x4ea585c5 // add.4s V5, V14, V5
+	FMOVQ 352(R25), F14
+	WORD $0x0e6ec092 // smull.8h V18, V4, V14
+	WORD $0x4e6ec083 // smull2.8h V3, V4, V14
 	WORD $0x4ea3be43 // addp.4s V3, V18, V3
-	WORD $0x4ea38483 // add.4s V3, V4, V3
-	FMOVQ 368(R25), F4
-	WORD $0x0e64c1b2 // smull.8h V18, V13, V4
-	WORD $0x4e64c1ae // smull2.8h V14, V13, V4
+	WORD $0x4ea384a3 // add.4s V3, V5, V3
+	FMOVQ 400(R25), F5
+	WORD $0x0e65c172 // smull.8h V18, V11, V5
+	WORD $0x4e65c16e // smull2.8h V14, V11, V5
 	WORD $0x4eaebe4e // addp.4s V14, V18, V14
 	WORD $0x4eae8463 // add.4s V3, V3, V14
-	FMOVQ 416(R25), F14
-	WORD $0x0e6ec172 // smull.8h V18, V11, V14
-	WORD $0x4e6ec164 // smull2.8h V4, V11, V14
-	WORD $0x4ea4be44 // addp.4s V4, V18, V4
-	WORD $0x4ea48463 // add.4s V3, V3, V4
-	FMOVQ 464(R25), F4
-	WORD $0x0e64c2f2 // smull.8h V18, V23, V4
-	WORD $0x4e64c2ee // smull2.8h V14, V23, V4
+	FMOVQ 448(R25), F14
+	WORD $0x0e6ec192 // smull.8h V18, V12, V14
+	WORD $0x4e6ec185 // smull2.8h V5, V12, V14
+	WORD $0x4ea5be45 // addp.4s V5, V18, V5
+	WORD $0x4ea58463 // add.4s V3, V3, V5
+	FMOVQ 496(R25), F5
+	WORD $0x0e65c2f2 // smull.8h V18, V23, V5
+	WORD $0x4e65c2ee // smull2.8h V14, V23, V5
 	WORD $0x4eaebe4e // addp.4s V14, V18, V14
 	WORD $0x4eae8463 // add.4s V3, V3, V14
-	WORD $0x0e7fc0ee // smull.8h V14, V7, V31
-	WORD $0x4e7fc0f2 // smull2.8h V18, V7, V31
+	WORD $0x0e7fc12e // smull.8h V14, V9, V31
+	WORD $0x4e7fc132 // smull2.8h V18, V9, V31
 	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
 	WORD $0x4eb28463 // add.4s V3, V3, V18
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ 432(R26), F14
+	FMOVQ 544(R26), F14
 	WORD $0x6e2edc63 // fmul V3, V3, V14
-	FMOVQ 192(R25), F18
+	FMOVQ 224(R25), F18
 	WORD $0x0e72c26e // smull.8h V14, V19, V18
 	WORD $0x4e72c27f // smull2.8h V31, V19, V18
 	WORD $0x4ebfbddf // addp.4s V31, V14, V31
-	FMOVQ 240(R25), F14
+	FMOVQ 272(R25), F14
 	WORD $0x0e6ec2d3 // smull.8h V19, V22, V14
 	WORD $0x4e6ec2d2 // smull2.8h V18, V22, V14
 	WORD $0x4eb2be72 // addp.4s V18, V19, V18
 	WORD $0x4eb287f2 // add.4s V18, V31, V18
-	FMOVQ 288(R25), F19
-	WORD $0x0e73c0d6 // smull.8h V22, V6, V19
-	WORD $0x4e73c0df // smull2.8h V31, V6, V19
+	FMOVQ 320(R25), F19
+	WORD $0x0e73c0f6 // smull.8h V22, V7, V19
+	WORD $0x4e73c0ff // smull2.8h V31, V7, V19
 	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf8646 // add.4s V6, V18, V31
-	FMOVQ 336(R25), F18
-	WORD $0x0e72c116 // smull.8h V22, V8, V18
-	WORD $0x4e72c11f // smull2.8h V31, V8, V18
+	WORD $0x4ebf8647 // add.4s V7, V18, V31
+	FMOVQ 368(R25), F18
+	WORD $0x0e72c096 // smull.8h V22, V4, V18
+	WORD $0x4e72c09f // smull2.8h V31, V4, V18
 	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf84c6 // add.4s V6, V6, V31
-	FMOVQ 384(R25), F8
-	WORD $0x0e68c1b6 // smull.8h V22, V13, V8
-	WORD $0x4e68c1bf // smull2.8h V31, V13, V8
+	WORD $0x4ebf84e4 // add.4s V4, V7, V31
+	FMOVQ 416(R25), F7
+	WORD $0x0e67c176 // smull.8h V22, V11, V7
+	WORD $0x4e67c17f // smull2.8h V31, V11, V7
 	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf84c6 // add.4s V6, V6, V31
-	FMOVQ 432(R25), F13
-	WORD $0x0e6dc176 // smull.8h V22, V11, V13
-	WORD $0x4e6dc17f // smull2.8h V31, V11, V13
+	WORD $0x4ebf8484 // add.4s V4, V4, V31
+	FMOVQ 464(R25), F11
+	WORD $0x0e6bc196 // smull.8h V22, V12, V11
+	WORD $0x4e6bc19f // smull2.8h V31, V12, V11
 	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf84c6 // add.4s V6, V6, V31
-	FMOVQ 480(R25), F11
-	WORD $0x0e6bc2f6 // smull.8h V22, V23, V11
-	WORD $0x4e6bc2ff // smull2.8h V31, V23, V11
+	WORD $0x4ebf8484 // add.4s V4, V4, V31
+	FMOVQ 512(R25), F12
+	WORD $0x0e6cc2f6 // smull.8h V22, V23, V12
+	WORD $0x4e6cc2ff // smull2.8h V31, V23, V12
 	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf84c6 // add.4s V6, V6, V31
-	WORD $0x0e6ac0f6 // smull.8h V22, V7, V10
-	WORD $0x4e6ac0f7 // smull2.8h V23, V7, V10
+	WORD $0x4ebf8484 // add.4s V4, V4, V31
+	WORD $0x0e6ac136 // smull.8h V22, V9, V10
+	WORD $0x4e6ac137 // smull2.8h V23, V9, V10
 	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4eb784c6 // add.4s V6, V6, V23
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	WORD $0x6e21dcc6 // fmul V6, V6, V1
-	WORD $0x6e291c07 // eor V7, V0, V9
-	FMOVQ 544(R25), F22
-	FMOVQ 704(R26), F23
-	WORD $0x4e37cec7 // fmla V7, V22, V23
-	WORD $0x6e291c7f // eor V31, V3, V9
-	FMOVQ 560(R25), F1
-	FMOVQ 720(R26), F22
+	WORD $0x4eb78484 // add.4s V4, V4, V23
+	WORD $0x4e21d884 // scvtf V4, V4
+	WORD $0x6e21dc84 // fmul V4, V4, V1
+	WORD $0x6e281c09 // eor V9, V0, V8
+	FMOVQ 608(R25), F22
+	FMOVQ 832(R26), F23
+	WORD $0x4e37cec9 // fmla V9, V22, V23
+	WORD $0x6e281c7f // eor V31, V3, V8
+	FMOVQ 624(R25), F1
+	FMOVQ 848(R26), F22
 	WORD $0x4e36cc3f // fmla V31, V1, V22
-	WORD $0x6e291cd6 // eor V22, V6, V9
-	FMOVQ 576(R25), F1
+	WORD $0x6e281c96 // eor V22, V4, V8
+	FMOVQ 640(R25), F1
 	WORD $0x4e37cc36 // fmla V22, V1, V23
-	WORD $0x6e25dca5 // fmul V5, V5, V5
-	WORD $0x6e291ca5 // eor V5, V5, V9
-	FMOVQ 48(R26), F23
-	WORD $0x4e22cee5 // fmla V5, V23, V2
-	FMOVQ 736(R26), F23
-	WORD $0x6e37dca5 // fmul V5, V5, V23
-	WORD $0x4e2fe4b7 // fcmeq V23, V5, V15
-	FMOVQ 752(R26), F1
+	WORD $0x6e26dcc6 // fmul V6, V6, V6
+	WORD $0x6e281cc6 // eor V6, V6, V8
+	FMOVQ 80(R26), F23
+	WORD $0x4e22cee6 // fmla V6, V23, V2
+	FMOVQ 864(R26), F23
+	WORD $0x6e37dcc6 // fmul V6, V6, V23
+	WORD $0x4e2fe4d7 // fcmeq V23, V6, V15
+	FMOVQ 880(R26), F1
 	WORD $0x4e371c37 // and V23, V1, V23
 	WORD $0x4e37d442 // fadd V2, V2, V23
 	WORD $0x4eb7d777 // fsub V23, V27, V23
-	FMOVQ 144(R25), F27
-	WORD $0x6ebbe4a1 // fcmgt V1, V5, V27
-	WORD $0x6e7b1ca1 // bsl V1, V5, V27
-	WORD $0x6e291ee5 // eor V5, V23, V9
-	WORD $0x6e27dc47 // fmul V7, V2, V7
+	FMOVQ 176(R25), F27
+	WORD $0x6ebbe4c1 // fcmgt V1, V6, V27
+	WORD $0x6e7b1cc1 // bsl V1, V6, V27
+	WORD $0x6e281ee6 // eor V6, V23, V8
+	WORD $0x6e29dc49 // fmul V9, V2, V9
 	WORD $0x6e3fdc57 // fmul V23, V2, V31
 	WORD $0x6e36dc56 // fmul V22, V2, V22
-	WORD $0x4e25cc07 // fmla V7, V0, V5
-	WORD $0x4e25cc77 // fmla V23, V3, V5
-	WORD $0x4e25ccd6 // fmla V22, V6, V5
-	FMOVQ 768(R26), F31
+	WORD $0x4e26cc09 // fmla V9, V0, V6
+	WORD $0x4e26cc77 // fmla V23, V3, V6
+	WORD $0x4e26cc96 // fmla V22, V4, V6
+	FMOVQ 896(R26), F31
 	WORD $0x6e21ffe1 // fdiv V1, V31, V1
-	WORD $0x6e27dc27 // fmul V7, V1, V7
+	WORD $0x6e29dc29 // fmul V9, V1, V9
 	WORD $0x6e37dc37 // fmul V23, V1, V23
 	WORD $0x6e36dc21 // fmul V1, V1, V22
-	WORD $0x6eafe4f6 // fcmgt V22, V7, V15
-	WORD $0x4e361ce7 // and V7, V7, V22
-	FMOVQ 784(R26), F22
-	WORD $0x6ea7e6db // fcmgt V27, V22, V7
-	WORD $0x6e761cfb // bsl V27, V7, V22
-	WORD $0x4e218b67 // frintn V7, V27
+	WORD $0x6eafe536 // fcmgt V22, V9, V15
+	WORD $0x4e361d29 // and V9, V9, V22
+	FMOVQ 912(R26), F22
+	WORD $0x6ea9e6db // fcmgt V27, V22, V9
+	WORD $0x6e761d3b // bsl V27, V9, V22
+	WORD $0x4e218b69 // frintn V9, V27
 	WORD $0x6eafe6fb // fcmgt V27, V23, V15
 	WORD $0x4e3b1ef7 // and V23, V23, V27
-	FMOVQ 800(R26), F27
+	FMOVQ 928(R26), F27
 	WORD $0x6eb7e76a // fcmgt V10, V27, V23
 	WORD $0x6e7b1eea // bsl V10, V23, V27
 	WORD $0x4e21894a // frintn V10, V10
@@ -5715,20 +5950,20 @@ l2204:
 	WORD $0x6ea1e6d7 // fcmgt V23, V22, V1
 	WORD $0x6e761c37 // bsl V23, V1, V22
 	WORD $0x4e218ae1 // frintn V1, V23
-	FMOVQ 816(R26), F23
-	WORD $0x6e37dceb // fmul V11, V7, V23
-	WORD $0x4e21896b // frintn V11, V11
-	FMOVQ 656(R25), F13
-	WORD $0x6e6a1d6d // bsl V13, V11, V10
-	FMOVQ 656(R25), F10
-	WORD $0x6e611cea // bsl V10, V7, V1
-	WORD $0x4e25cce0 // fmla V0, V7, V5
-	WORD $0x4e25cda3 // fmla V3, V13, V5
-	WORD $0x4e25cd46 // fmla V6, V10, V5
+	FMOVQ 944(R26), F23
+	WORD $0x6e37dd2c // fmul V12, V9, V23
+	WORD $0x4e21898c // frintn V12, V12
+	FMOVQ 688(R25), F11
+	WORD $0x6e6a1d8b // bsl V11, V12, V10
+	FMOVQ 688(R25), F10
+	WORD $0x6e611d2a // bsl V10, V9, V1
+	WORD $0x4e26cd20 // fmla V0, V9, V6
+	WORD $0x4e26cd63 // fmla V3, V11, V6
+	WORD $0x4e26cd44 // fmla V4, V10, V6
 	WORD $0x6e22ffe1 // fdiv V1, V31, V2
 	WORD $0x6e20dc20 // fmul V0, V1, V0
 	WORD $0x6e23dc22 // fmul V2, V1, V3
-	WORD $0x6e26dc21 // fmul V1, V1, V6
+	WORD $0x6e24dc21 // fmul V1, V1, V4
 	WORD $0x6eafe403 // fcmgt V3, V0, V15
 	WORD $0x4e231c00 // and V0, V0, V3
 	WORD $0x6ea0e6c3 // fcmgt V3, V22, V0
@@ -5746,34 +5981,34 @@ l2204:
 	WORD $0x4e218841 // frintn V1, V2
 	WORD $0x6e37dc62 // fmul V2, V3, V23
 	WORD $0x4e218842 // frintn V2, V2
-	FMOVQ 656(R25), F5
-	WORD $0x6e601c45 // bsl V5, V2, V0
-	FMOVQ 656(R25), F0
+	FMOVQ 688(R25), F4
+	WORD $0x6e601c44 // bsl V4, V2, V0
+	FMOVQ 688(R25), F0
 	WORD $0x6e611c60 // bsl V0, V3, V1
-	VMOV V5.B16, V4.B16
-	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V8.B16
+	VMOV V4.B16, V5.B16
 	VMOV V10.B16, V2.B16
-	VMOV V13.B16, V1.B16
-	VMOV V7.B16, V0.B16
-	FMOVQ 944(R25), F6
-	FMOVQ 912(R25), F8
-	FMOVQ 896(R25), F9
-	FMOVQ 928(R25), F13
-l2494:
+	VMOV V11.B16, V1.B16
+	VMOV V9.B16, V0.B16
+	FMOVQ 944(R25), F4
+	FMOVQ 928(R25), F6
+	FMOVQ 976(R25), F7
+	FMOVQ 960(R25), F11
+l2604:
 	MOVW 4(R20), R21
 	CMP $0, R21
-	FMOVQ 928(R26), F6
+	FMOVQ 1072(R26), F4
 	MOVD R1, R22
-	VMOVI $0, V7.B16
-	FMOVQ 208(R26), F8
-	FMOVQ 368(R26), F9
-	FMOVQ 784(R26), F10
-	FMOVQ 416(R26), F11
-	FMOVQ 656(R25), F12
-	FMOVQ 800(R26), F13
-	FMOVQ 688(R26), F14
-	BLE l2752
-l2496:
+	VMOVI $0, V6.B16
+	FMOVQ 352(R26), F7
+	FMOVQ 480(R26), F9
+	FMOVQ 912(R26), F10
+	FMOVQ 528(R26), F11
+	FMOVQ 688(R25), F12
+	FMOVQ 928(R26), F13
+	FMOVQ 816(R26), F14
+	BLE l2862
+l2606:
 	MOVW 0(R20), R23
 	ADD R22, R23, R23
 	MOVD $8, R24
@@ -5783,96 +6018,96 @@ l2496:
 	VDUP V15.S[0], V15.S4
 	FMOVS 4(R23), F16
 	VDUP V16.S[0], V16.S4
-	FMOVQ 832(R25), F17
-	FMOVQ 848(R25), F18
+	FMOVQ 864(R25), F17
+	FMOVQ 880(R25), F18
 	WORD $0x4eafce32 // fmls V18, V17, V15
 	WORD $0x6e30de2f // fmul V15, V17, V16
-	FMOVQ 640(R26), F16
+	FMOVQ 752(R26), F16
 	WORD $0x4e30cdf2 // fmla V18, V15, V16
-	FMOVQ 240(R26), F19
+	FMOVQ 768(R26), F19
 	WORD $0x6eb3e654 // fcmgt V20, V18, V19
 	WORD $0x6e731e54 // bsl V20, V18, V19
-	FMOVQ 256(R26), F18
+	FMOVQ 320(R26), F18
 	WORD $0x6eb4e655 // fcmgt V21, V18, V20
 	WORD $0x6e721e95 // bsl V21, V20, V18
 	WORD $0x4e21aab4 // fcvtns V20, V21
-	FMOVQ 192(R26), F22
+	FMOVQ 336(R26), F22
 	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
-	WORD $0x6e681e95 // bsl V21, V20, V8
+	WORD $0x6e671e95 // bsl V21, V20, V7
 	FMOVQ 0(R26), F20
 	WORD $0x4e1402b5 // tbl V21, V21, V20
-	FMOVQ 656(R26), F23
+	FMOVQ 784(R26), F23
 	WORD $0x6eb7e5f8 // fcmgt V24, V15, V23
 	WORD $0x6e771df8 // bsl V24, V15, V23
-	FMOVQ 672(R26), F15
+	FMOVQ 800(R26), F15
 	WORD $0x6e38fdf8 // fdiv V24, V15, V24
 	WORD $0x4e21ab19 // fcvtns V25, V24
 	WORD $0x6eb8e6d8 // fcmgt V24, V22, V24
-	WORD $0x6e681f38 // bsl V24, V25, V8
+	WORD $0x6e671f38 // bsl V24, V25, V7
 	WORD $0x4e140318 // tbl V24, V24, V20
-	FMOVQ 592(R25), F25
+	FMOVQ 656(R25), F25
 	WORD $0x4e752f3a // sqsub.8h V26, V25, V21
 	WORD $0x0e78c35b // smull.8h V27, V26, V24
 	WORD $0x4e78c35c // smull2.8h V28, V26, V24
 	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
 	WORD $0x4f1b079a // sshr.8h V26, V28, #5
-	FMOVQ 720(R25), F27
+	FMOVQ 752(R25), F27
 	WORD $0x4e752f7c // sqsub.8h V28, V27, V21
 	WORD $0x0e78c39d // smull.8h V29, V28, V24
 	WORD $0x4e78c39e // smull2.8h V30, V28, V24
 	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
 	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	FMOVQ 736(R25), F29
+	FMOVQ 768(R25), F29
 	WORD $0x4e752fbe // sqsub.8h V30, V29, V21
 	WORD $0x0e78c3df // smull.8h V31, V30, V24
 	WORD $0x4e78c3cf // smull2.8h V15, V30, V24
 	WORD $0x4e4f5bef // uzp2.8h V15, V31, V15
 	WORD $0x4f1b05ef // sshr.8h V15, V15, #5
-	FMOVQ 752(R25), F30
+	FMOVQ 784(R25), F30
 	WORD $0x4e752fdf // sqsub.8h V31, V30, V21
 	WORD $0x0e78c3f0 // smull.8h V16, V31, V24
 	WORD $0x4e78c3f2 // smull2.8h V18, V31, V24
 	WORD $0x4e525a12 // uzp2.8h V18, V16, V18
 	WORD $0x4f1b0650 // sshr.8h V16, V18, #5
-	FMOVQ 768(R25), F18
+	FMOVQ 800(R25), F18
 	WORD $0x4e752e5f // sqsub.8h V31, V18, V21
 	WORD $0x0e78c3f3 // smull.8h V19, V31, V24
 	WORD $0x4e78c3f4 // smull2.8h V20, V31, V24
 	WORD $0x4e545a74 // uzp2.8h V20, V19, V20
 	WORD $0x4f1b0693 // sshr.8h V19, V20, #5
-	FMOVQ 784(R25), F20
+	FMOVQ 816(R25), F20
 	WORD $0x4e752e9f // sqsub.8h V31, V20, V21
 	WORD $0x0e78c3f6 // smull.8h V22, V31, V24
 	WORD $0x4e78c3f7 // smull2.8h V23, V31, V24
 	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
 	WORD $0x4f1b06f6 // sshr.8h V22, V23, #5
-	FMOVQ 800(R25), F23
+	FMOVQ 832(R25), F23
 	WORD $0x4e752eff // sqsub.8h V31, V23, V21
 	WORD $0x0e78c3eb // smull.8h V11, V31, V24
 	WORD $0x4e78c3ed // smull2.8h V13, V31, V24
 	WORD $0x4e4d596d // uzp2.8h V13, V11, V13
 	WORD $0x4f1b05ab // sshr.8h V11, V13, #5
-	FMOVQ 816(R25), F13
+	FMOVQ 848(R25), F13
 	WORD $0x4e752db5 // sqsub.8h V21, V13, V21
 	WORD $0x0e78c2bf // smull.8h V31, V21, V24
 	WORD $0x4e78c2aa // smull2.8h V10, V21, V24
 	WORD $0x4e4a5bea // uzp2.8h V10, V31, V10
 	WORD $0x4f1b054a // sshr.8h V10, V10, #5
-	WORD $0x4e676755 // smax.8h V21, V26, V7
+	WORD $0x4e666755 // smax.8h V21, V26, V6
 	WORD $0x4e696eb5 // smin.8h V21, V21, V9
-	WORD $0x4e676798 // smax.8h V24, V28, V7
+	WORD $0x4e666798 // smax.8h V24, V28, V6
 	WORD $0x4e696f18 // smin.8h V24, V24, V9
-	WORD $0x4e6765ef // smax.8h V15, V15, V7
+	WORD $0x4e6665ef // smax.8h V15, V15, V6
 	WORD $0x4e696def // smin.8h V15, V15, V9
-	WORD $0x4e676610 // smax.8h V16, V16, V7
+	WORD $0x4e666610 // smax.8h V16, V16, V6
 	WORD $0x4e696e10 // smin.8h V16, V16, V9
-	WORD $0x4e676673 // smax.8h V19, V19, V7
+	WORD $0x4e666673 // smax.8h V19, V19, V6
 	WORD $0x4e696e73 // smin.8h V19, V19, V9
-	WORD $0x4e6766d6 // smax.8h V22, V22, V7
+	WORD $0x4e6666d6 // smax.8h V22, V22, V6
 	WORD $0x4e696ed6 // smin.8h V22, V22, V9
-	WORD $0x4e67656b // smax.8h V11, V11, V7
+	WORD $0x4e66656b // smax.8h V11, V11, V6
 	WORD $0x4e696d6b // smin.8h V11, V11, V9
-	WORD $0x4e67654a // smax.8h V10, V10, V7
+	WORD $0x4e66654a // smax.8h V10, V10, V6
 	WORD $0x4e696d4a // smin.8h V10, V10, V9
 	WORD $0x4e7886ba // add.8h V26, V21, V24
 	WORD $0x4e7085fc // add.8h V28, V15, V16
@@ -5881,7 +6116,7 @@ l2496:
 	WORD $0x4e6a857f // add.8h V31, V11, V10
 	WORD $0x4e7f879c // add.8h V28, V28, V31
 	WORD $0x4e7c875a // add.8h V26, V26, V28
-	FMOVQ 112(R26), F28
+	FMOVQ 208(R26), F28
 	WORD $0x0e7cc35f // smull.8h V31, V26, V28
 	WORD $0x4e7cc349 // smull2.8h V9, V26, V28
 	WORD $0x4ea9bfe9 // addp.4s V9, V31, V9
@@ -5918,199 +6153,199 @@ l2496:
 	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
 	WORD $0x4ebf875a // add.4s V26, V26, V31
 	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x6e281f5c // eor V28, V26, V8
+	WORD $0x6e271f5c // eor V28, V26, V7
 	WORD $0x4e2ecd3c // fmla V28, V9, V14
-	WORD $0x6e281d3f // eor V31, V9, V8
-	FMOVQ 48(R26), F13
+	WORD $0x6e271d3f // eor V31, V9, V7
+	FMOVQ 80(R26), F13
 	WORD $0x4e2ecdbf // fmla V31, V13, V14
-	WORD $0x6e281f91 // eor V17, V28, V8
+	WORD $0x6e271f91 // eor V17, V28, V7
 	WORD $0x4e2ecff1 // fmla V17, V31, V14
-	FMOVQ 160(R25), F31
+	FMOVQ 192(R25), F31
 	WORD $0x0e7fc2ae // smull.8h V14, V21, V31
 	WORD $0x4e7fc2b2 // smull2.8h V18, V21, V31
 	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
-	FMOVQ 208(R25), F14
+	FMOVQ 240(R25), F14
 	WORD $0x0e6ec314 // smull.8h V20, V24, V14
 	WORD $0x4e6ec317 // smull2.8h V23, V24, V14
 	WORD $0x4eb7be97 // addp.4s V23, V20, V23
 	WORD $0x4eb78652 // add.4s V18, V18, V23
-	FMOVQ 256(R25), F20
+	FMOVQ 288(R25), F20
 	WORD $0x0e74c1f7 // smull.8h V23, V15, V20
 	WORD $0x4e74c1ee // smull2.8h V14, V15, V20
 	WORD $0x4eaebeee // addp.4s V14, V23, V14
 	WORD $0x4eae864e // add.4s V14, V18, V14
-	FMOVQ 304(R25), F18
+	FMOVQ 336(R25), F18
 	WORD $0x0e72c217 // smull.8h V23, V16, V18
 	WORD $0x4e72c214 // smull2.8h V20, V16, V18
 	WORD $0x4eb4bef4 // addp.4s V20, V23, V20
 	WORD $0x4eb485ce // add.4s V14, V14, V20
-	FMOVQ 352(R25), F20
+	FMOVQ 384(R25), F20
 	WORD $0x0e74c277 // smull.8h V23, V19, V20
 	WORD $0x4e74c272 // smull2.8h V18, V19, V20
 	WORD $0x4eb2bef2 // addp.4s V18, V23, V18
 	WORD $0x4eb285ce // add.4s V14, V14, V18
-	FMOVQ 400(R25), F18
+	FMOVQ 432(R25), F18
 	WORD $0x0e72c2d7 // smull.8h V23, V22, V18
 	WORD $0x4e72c2d4 // smull2.8h V20, V22, V18
 	WORD $0x4eb4bef4 // addp.4s V20, V23, V20
 	WORD $0x4eb485ce // add.4s V14, V14, V20
-	FMOVQ 448(R25), F20
+	FMOVQ 480(R25), F20
 	WORD $0x0e74c177 // smull.8h V23, V11, V20
 	WORD $0x4e74c172 // smull2.8h V18, V11, V20
 	WORD $0x4eb2bef2 // addp.4s V18, V23, V18
 	WORD $0x4eb285ce // add.4s V14, V14, V18
-	FMOVQ 496(R25), F18
+	FMOVQ 528(R25), F18
 	WORD $0x0e72c157 // smull.8h V23, V10, V18
 	WORD $0x4e72c154 // smull2.8h V20, V10, V18
 	WORD $0x4eb4bef4 // addp.4s V20, V23, V20
 	WORD $0x4eb485ce // add.4s V14, V14, V20
 	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVQ 352(R26), F20
+	FMOVQ 464(R26), F20
 	WORD $0x6e34ddce // fmul V14, V14, V20
-	FMOVQ 176(R25), F23
+	FMOVQ 208(R25), F23
 	WORD $0x0e77c2b2 // smull.8h V18, V21, V23
 	WORD $0x4e77c2b9 // smull2.8h V25, V21, V23
 	WORD $0x4eb9be59 // addp.4s V25, V18, V25
-	FMOVQ 224(R25), F18
+	FMOVQ 256(R25), F18
 	WORD $0x0e72c317 // smull.8h V23, V24, V18
 	WORD $0x4e72c31b // smull2.8h V27, V24, V18
 	WORD $0x4ebbbefb // addp.4s V27, V23, V27
 	WORD $0x4ebb8737 // add.4s V23, V25, V27
-	FMOVQ 272(R25), F25
+	FMOVQ 304(R25), F25
 	WORD $0x0e79c1fb // smull.8h V27, V15, V25
 	WORD $0x4e79c1f2 // smull2.8h V18, V15, V25
 	WORD $0x4eb2bf72 // addp.4s V18, V27, V18
 	WORD $0x4eb286f2 // add.4s V18, V23, V18
-	FMOVQ 320(R25), F23
+	FMOVQ 352(R25), F23
 	WORD $0x0e77c21b // smull.8h V27, V16, V23
 	WORD $0x4e77c219 // smull2.8h V25, V16, V23
 	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
 	WORD $0x4eb98652 // add.4s V18, V18, V25
-	FMOVQ 368(R25), F25
+	FMOVQ 400(R25), F25
 	WORD $0x0e79c27b // smull.8h V27, V19, V25
 	WORD $0x4e79c277 // smull2.8h V23, V19, V25
 	WORD $0x4eb7bf77 // addp.4s V23, V27, V23
 	WORD $0x4eb78652 // add.4s V18, V18, V23
-	FMOVQ 416(R25), F23
+	FMOVQ 448(R25), F23
 	WORD $0x0e77c2db // smull.8h V27, V22, V23
 	WORD $0x4e77c2d9 // smull2.8h V25, V22, V23
 	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
 	WORD $0x4eb98652 // add.4s V18, V18, V25
-	FMOVQ 464(R25), F25
+	FMOVQ 496(R25), F25
 	WORD $0x0e79c17b // smull.8h V27, V11, V25
 	WORD $0x4e79c177 // smull2.8h V23, V11, V25
 	WORD $0x4eb7bf77 // addp.4s V23, V27, V23
 	WORD $0x4eb78652 // add.4s V18, V18, V23
-	FMOVQ 512(R25), F23
+	FMOVQ 544(R25), F23
 	WORD $0x0e77c15b // smull.8h V27, V10, V23
 	WORD $0x4e77c159 // smull2.8h V25, V10, V23
 	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
 	WORD $0x4eb98652 // add.4s V18, V18, V25
 	WORD $0x4e21da52 // scvtf V18, V18
-	FMOVQ 432(R26), F25
+	FMOVQ 544(R26), F25
 	WORD $0x6e39de52 // fmul V18, V18, V25
-	FMOVQ 192(R25), F27
+	FMOVQ 224(R25), F27
 	WORD $0x0e7bc2b9 // smull.8h V25, V21, V27
 	WORD $0x4e7bc2b7 // smull2.8h V23, V21, V27
 	WORD $0x4eb7bf37 // addp.4s V23, V25, V23
-	FMOVQ 240(R25), F21
+	FMOVQ 272(R25), F21
 	WORD $0x0e75c319 // smull.8h V25, V24, V21
 	WORD $0x4e75c31b // smull2.8h V27, V24, V21
 	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
 	WORD $0x4ebb86f7 // add.4s V23, V23, V27
-	FMOVQ 288(R25), F24
+	FMOVQ 320(R25), F24
 	WORD $0x0e78c1f9 // smull.8h V25, V15, V24
 	WORD $0x4e78c1fb // smull2.8h V27, V15, V24
 	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
 	WORD $0x4ebb86ef // add.4s V15, V23, V27
-	FMOVQ 336(R25), F23
+	FMOVQ 368(R25), F23
 	WORD $0x0e77c219 // smull.8h V25, V16, V23
 	WORD $0x4e77c21b // smull2.8h V27, V16, V23
 	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
 	WORD $0x4ebb85ef // add.4s V15, V15, V27
-	FMOVQ 384(R25), F16
+	FMOVQ 416(R25), F16
 	WORD $0x0e70c279 // smull.8h V25, V19, V16
 	WORD $0x4e70c27b // smull2.8h V27, V19, V16
 	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
 	WORD $0x4ebb85ef // add.4s V15, V15, V27
-	FMOVQ 432(R25), F19
+	FMOVQ 464(R25), F19
 	WORD $0x0e73c2d9 // smull.8h V25, V22, V19
 	WORD $0x4e73c2db // smull2.8h V27, V22, V19
 	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
 	WORD $0x4ebb85ef // add.4s V15, V15, V27
-	FMOVQ 480(R25), F22
+	FMOVQ 512(R25), F22
 	WORD $0x0e76c179 // smull.8h V25, V11, V22
 	WORD $0x4e76c17b // smull2.8h V27, V11, V22
 	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
 	WORD $0x4ebb85eb // add.4s V11, V15, V27
-	FMOVQ 528(R25), F15
+	FMOVQ 560(R25), F15
 	WORD $0x0e6fc159 // smull.8h V25, V10, V15
 	WORD $0x4e6fc15b // smull2.8h V27, V10, V15
 	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
 	WORD $0x4ebb856a // add.4s V10, V11, V27
 	WORD $0x4e21d94a // scvtf V10, V10
 	WORD $0x6e34dd4a // fmul V10, V10, V20
-	WORD $0x6e281dcb // eor V11, V14, V8
-	FMOVQ 544(R25), F25
-	FMOVQ 704(R26), F27
+	WORD $0x6e271dcb // eor V11, V14, V7
+	FMOVQ 608(R25), F25
+	FMOVQ 832(R26), F27
 	WORD $0x4e3bcf2b // fmla V11, V25, V27
-	WORD $0x6e281e54 // eor V20, V18, V8
-	FMOVQ 560(R25), F15
-	FMOVQ 720(R26), F16
+	WORD $0x6e271e54 // eor V20, V18, V7
+	FMOVQ 624(R25), F15
+	FMOVQ 848(R26), F16
 	WORD $0x4e30cdf4 // fmla V20, V15, V16
-	WORD $0x6e281d50 // eor V16, V10, V8
-	FMOVQ 576(R25), F15
+	WORD $0x6e271d50 // eor V16, V10, V7
+	FMOVQ 640(R25), F15
 	WORD $0x4e3bcdf0 // fmla V16, V15, V27
 	WORD $0x6e29dd29 // fmul V9, V9, V9
-	WORD $0x6e281d29 // eor V9, V9, V8
+	WORD $0x6e271d29 // eor V9, V9, V7
 	WORD $0x4e3acda9 // fmla V9, V13, V26
-	FMOVQ 736(R26), F13
+	FMOVQ 864(R26), F13
 	WORD $0x6e2ddd29 // fmul V9, V9, V13
-	WORD $0x4e27e52d // fcmeq V13, V9, V7
-	FMOVQ 752(R26), F27
+	WORD $0x4e26e52d // fcmeq V13, V9, V6
+	FMOVQ 880(R26), F27
 	WORD $0x4e2d1f6d // and V13, V27, V13
 	WORD $0x4e2dd631 // fadd V17, V17, V13
 	WORD $0x4e2dd75a // fadd V26, V26, V13
 	WORD $0x4eadd78d // fsub V13, V28, V13
-	FMOVQ 144(R25), F28
+	FMOVQ 176(R25), F28
 	WORD $0x6ebce53b // fcmgt V27, V9, V28
 	WORD $0x6e7c1d3b // bsl V27, V9, V28
-	WORD $0x6e281da9 // eor V9, V13, V8
-	WORD $0x6e2bdf48 // fmul V8, V26, V11
+	WORD $0x6e271da9 // eor V9, V13, V7
+	WORD $0x6e2bdf47 // fmul V7, V26, V11
 	WORD $0x6e34df4f // fmul V15, V26, V20
 	WORD $0x6e30df53 // fmul V19, V26, V16
-	WORD $0x4e29cdc8 // fmla V8, V14, V9
+	WORD $0x4e29cdc7 // fmla V7, V14, V9
 	WORD $0x4e29ce4f // fmla V15, V18, V9
 	WORD $0x4e29cd53 // fmla V19, V10, V9
-	FMOVQ 768(R26), F21
+	FMOVQ 896(R26), F21
 	WORD $0x6e3bfebb // fdiv V27, V21, V27
-	WORD $0x6e28df68 // fmul V8, V27, V8
+	WORD $0x6e27df67 // fmul V7, V27, V7
 	WORD $0x6e2fdf6f // fmul V15, V27, V15
 	WORD $0x6e33df73 // fmul V19, V27, V19
-	WORD $0x6ea7e51b // fcmgt V27, V8, V7
-	WORD $0x4e3b1d08 // and V8, V8, V27
-	FMOVQ 784(R26), F27
-	WORD $0x6ea8e776 // fcmgt V22, V27, V8
-	WORD $0x6e7b1d16 // bsl V22, V8, V27
-	WORD $0x4e218ac8 // frintn V8, V22
-	WORD $0x6ea7e5f6 // fcmgt V22, V15, V7
+	WORD $0x6ea6e4fb // fcmgt V27, V7, V6
+	WORD $0x4e3b1ce7 // and V7, V7, V27
+	FMOVQ 912(R26), F27
+	WORD $0x6ea7e776 // fcmgt V22, V27, V7
+	WORD $0x6e7b1cf6 // bsl V22, V7, V27
+	WORD $0x4e218ac7 // frintn V7, V22
+	WORD $0x6ea6e5f6 // fcmgt V22, V15, V6
 	WORD $0x4e361def // and V15, V15, V22
-	FMOVQ 800(R26), F22
+	FMOVQ 928(R26), F22
 	WORD $0x6eafe6d7 // fcmgt V23, V22, V15
 	WORD $0x6e761df7 // bsl V23, V15, V22
 	WORD $0x4e218aef // frintn V15, V23
-	WORD $0x6ea7e677 // fcmgt V23, V19, V7
+	WORD $0x6ea6e677 // fcmgt V23, V19, V6
 	WORD $0x4e371e73 // and V19, V19, V23
 	WORD $0x6eb3e777 // fcmgt V23, V27, V19
 	WORD $0x6e7b1e77 // bsl V23, V19, V27
 	WORD $0x4e218af3 // frintn V19, V23
-	FMOVQ 816(R26), F23
-	WORD $0x6e37dd18 // fmul V24, V8, V23
+	FMOVQ 944(R26), F23
+	WORD $0x6e37dcf8 // fmul V24, V7, V23
 	WORD $0x4e218b18 // frintn V24, V24
 	WORD $0x6eac1f0f // bit V15, V24, V12
-	WORD $0x6eac1d13 // bit V19, V8, V12
+	WORD $0x6eac1cf3 // bit V19, V7, V12
 	VMOV V14.B16, V24.B16
-	WORD $0x4e29cd18 // fmla V24, V8, V9
+	WORD $0x4e29ccf8 // fmla V24, V7, V9
 	VMOV V18.B16, V25.B16
 	WORD $0x4e29cdf9 // fmla V25, V15, V9
 	VMOV V10.B16, V28.B16
@@ -6119,17 +6354,17 @@ l2496:
 	WORD $0x6e38dd38 // fmul V24, V9, V24
 	WORD $0x6e39dd39 // fmul V25, V9, V25
 	WORD $0x6e3cdd29 // fmul V9, V9, V28
-	WORD $0x6ea7e71c // fcmgt V28, V24, V7
+	WORD $0x6ea6e71c // fcmgt V28, V24, V6
 	WORD $0x4e3c1f18 // and V24, V24, V28
 	WORD $0x6eb8e77c // fcmgt V28, V27, V24
 	WORD $0x6e7b1f1c // bsl V28, V24, V27
 	WORD $0x4e218b98 // frintn V24, V28
-	WORD $0x6ea7e73c // fcmgt V28, V25, V7
+	WORD $0x6ea6e73c // fcmgt V28, V25, V6
 	WORD $0x4e3c1f39 // and V25, V25, V28
 	WORD $0x6eb9e6dc // fcmgt V28, V22, V25
 	WORD $0x6e761f3c // bsl V28, V25, V22
 	WORD $0x4e218b99 // frintn V25, V28
-	WORD $0x6ea7e53c // fcmgt V28, V9, V7
+	WORD $0x6ea6e53c // fcmgt V28, V9, V6
 	WORD $0x4e3c1d29 // and V9, V9, V28
 	WORD $0x6ea9e77c // fcmgt V28, V27, V9
 	WORD $0x6e7b1d3c // bsl V28, V9, V27
@@ -6138,17 +6373,17 @@ l2496:
 	WORD $0x4e218b9c // frintn V28, V28
 	WORD $0x6eac1f99 // bit V25, V28, V12
 	WORD $0x6eac1f09 // bit V9, V24, V12
-	FMOVQ 208(R26), F28
+	FMOVQ 352(R26), F28
 	WORD $0x6e3c1d6b // eor V11, V11, V28
 	WORD $0x4e2dcf0b // fmla V11, V24, V13
-	FMOVQ 416(R26), F21
+	FMOVQ 528(R26), F21
 	WORD $0x6e35dd6b // fmul V11, V11, V21
-	WORD $0x4e31cd0b // fmla V11, V8, V17
+	WORD $0x4e31cceb // fmla V11, V7, V17
 	WORD $0x6e3adf16 // fmul V22, V24, V26
 	WORD $0x4eb5cdd6 // fmls V22, V14, V21
 	WORD $0x6e36df0e // fmul V14, V24, V22
-	WORD $0x4e2bcd0e // fmla V14, V8, V11
-	FMOVQ 1168(R26), F11
+	WORD $0x4e2bccee // fmla V14, V7, V11
+	FMOVQ 1344(R26), F11
 	VMOVI $0, V22.B16
 	WORD $0x4e2bcdd6 // fmla V22, V14, V11
 	WORD $0x6e3c1e8e // eor V14, V20, V28
@@ -6159,7 +6394,7 @@ l2496:
 	WORD $0x4eb5ce54 // fmls V20, V18, V21
 	WORD $0x6e34df32 // fmul V18, V25, V20
 	WORD $0x4e2ecdf2 // fmla V18, V15, V14
-	FMOVQ 1184(R26), F14
+	FMOVQ 1360(R26), F14
 	WORD $0x4e2ece56 // fmla V22, V18, V14
 	WORD $0x6e3c1e10 // eor V16, V16, V28
 	WORD $0x4e2dcd30 // fmla V16, V9, V13
@@ -6170,126 +6405,126 @@ l2496:
 	WORD $0x6e30dd2a // fmul V10, V9, V16
 	WORD $0x4e2dce6a // fmla V10, V19, V13
 	WORD $0x4e2bcd56 // fmla V22, V10, V11
-	WORD $0x6eb6e4ca // fcmgt V10, V6, V22
-	WORD $0x6eaa1d00 // bit V0, V8, V10
+	WORD $0x6eb6e48a // fcmgt V10, V4, V22
+	WORD $0x6eaa1ce0 // bit V0, V7, V10
 	WORD $0x6eaa1de1 // bit V1, V15, V10
 	WORD $0x6eaa1e62 // bit V2, V19, V10
 	WORD $0x6eaa1f03 // bit V3, V24, V10
-	WORD $0x6eaa1f24 // bit V4, V25, V10
-	WORD $0x6eaa1d25 // bit V5, V9, V10
-	WORD $0x6eaa1ec6 // bit V6, V22, V10
+	WORD $0x6eaa1f25 // bit V5, V25, V10
+	WORD $0x6eaa1d28 // bit V8, V9, V10
+	WORD $0x6eaa1ec4 // bit V4, V22, V10
 	ADD $1, R22, R22
 	CMP R21, R22
 	VMOV V21.B16, V11.B16
 	VMOV V27.B16, V10.B16
-	VMOV V28.B16, V8.B16
-	FMOVQ 368(R26), F9
-	FMOVQ 800(R26), F13
-	FMOVQ 688(R26), F14
-	BLT l2496
-l2752:
-	FMOVQ F3, 976(R25)
-	FMOVQ F4, 992(R25)
-	FMOVQ F5, 1008(R25)
-	WORD $0x4ea0d466 // fsub V6, V3, V0
-	WORD $0x4ea1d48f // fsub V15, V4, V1
-	FMOVQ F15, 1024(R25)
-	WORD $0x4ea2d4b0 // fsub V16, V5, V2
-	FMOVQ F16, 1040(R25)
-	FMOVQ 832(R26), F17
-	WORD $0x6e31dcd2 // fmul V18, V6, V17
-	FMOVQ 848(R26), F19
+	VMOV V28.B16, V7.B16
+	FMOVQ 480(R26), F9
+	FMOVQ 928(R26), F13
+	FMOVQ 816(R26), F14
+	BLT l2606
+l2862:
+	FMOVQ F3, 1008(R25)
+	FMOVQ F5, 1024(R25)
+	FMOVQ F8, 1040(R25)
+	WORD $0x4ea0d464 // fsub V4, V3, V0
+	WORD $0x4ea1d4af // fsub V15, V5, V1
+	FMOVQ F15, 1056(R25)
+	WORD $0x4ea2d510 // fsub V16, V8, V2
+	FMOVQ F16, 1072(R25)
+	FMOVQ 960(R26), F17
+	WORD $0x6e31dc92 // fmul V18, V4, V17
+	FMOVQ 976(R26), F19
 	WORD $0x6e33ddf4 // fmul V20, V15, V19
 	WORD $0x6e31de15 // fmul V21, V16, V17
-	FMOVQ 336(R26), F22
+	FMOVQ 448(R26), F22
 	WORD $0x4e361e57 // and V23, V18, V22
 	WORD $0x4e361e98 // and V24, V20, V22
 	WORD $0x4e361eb9 // and V25, V21, V22
 	WORD $0x4e39d718 // fadd V24, V24, V25
 	WORD $0x4e38d6f7 // fadd V23, V23, V24
-	FMOVQ 544(R26), F24
+	FMOVQ 656(R26), F24
 	WORD $0x6eb8e6f9 // fcmgt V25, V23, V24
 	WORD $0x6e781ef9 // bsl V25, V23, V24
-	FMOVQ 560(R26), F23
+	FMOVQ 672(R26), F23
 	WORD $0x6e39fef9 // fdiv V25, V23, V25
 	WORD $0x6e32df3a // fmul V26, V25, V18
 	WORD $0x6e34df3b // fmul V27, V25, V20
 	WORD $0x6e35df39 // fmul V25, V25, V21
 	WORD $0x4e21ab5c // fcvtns V28, V26
-	FMOVQ 192(R26), F29
+	FMOVQ 336(R26), F29
 	WORD $0x6ebae7ba // fcmgt V26, V29, V26
-	WORD $0x6e681f9a // bsl V26, V28, V8
+	WORD $0x6e671f9a // bsl V26, V28, V7
 	WORD $0x4e21ab7c // fcvtns V28, V27
 	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
-	WORD $0x6e681f9b // bsl V27, V28, V8
+	WORD $0x6e671f9b // bsl V27, V28, V7
 	WORD $0x4e21ab3c // fcvtns V28, V25
 	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
-	WORD $0x6e681f99 // bsl V25, V28, V8
+	WORD $0x6e671f99 // bsl V25, V28, V7
 	FMOVQ 0(R26), F28
 	WORD $0x4e1c035e // tbl V30, V26, V28
-	FMOVQ 160(R25), F31
+	FMOVQ 192(R25), F31
 	WORD $0x4e7e9fea // mul.8h V10, V31, V30
 	WORD $0x4e1c036b // tbl V11, V27, V28
-	FMOVQ 176(R25), F13
+	FMOVQ 208(R25), F13
 	WORD $0x4e6b9dae // mul.8h V14, V13, V11
 	WORD $0x4e1c0336 // tbl V22, V25, V28
-	FMOVQ 192(R25), F23
+	FMOVQ 224(R25), F23
 	WORD $0x4e769ef8 // mul.8h V24, V23, V22
 	WORD $0x4e7885ce // add.8h V14, V14, V24
 	WORD $0x4e6e854a // add.8h V10, V10, V14
-	FMOVQ 208(R25), F14
+	FMOVQ 240(R25), F14
 	WORD $0x4e7e9dd8 // mul.8h V24, V14, V30
-	FMOVQ 224(R25), F12
-	WORD $0x4e6b9d85 // mul.8h V5, V12, V11
-	FMOVQ 240(R25), F4
-	WORD $0x4e769c83 // mul.8h V3, V4, V22
-	WORD $0x4e6384a3 // add.8h V3, V5, V3
+	FMOVQ 256(R25), F12
+	WORD $0x4e6b9d88 // mul.8h V8, V12, V11
+	FMOVQ 272(R25), F5
+	WORD $0x4e769ca3 // mul.8h V3, V5, V22
+	WORD $0x4e638503 // add.8h V3, V8, V3
 	WORD $0x4e638703 // add.8h V3, V24, V3
-	FMOVQ 256(R25), F5
-	WORD $0x4e7e9cb8 // mul.8h V24, V5, V30
-	FMOVQ 272(R25), F4
-	WORD $0x4e6b9c97 // mul.8h V23, V4, V11
-	FMOVQ 288(R25), F16
-	WORD $0x4e769e04 // mul.8h V4, V16, V22
-	WORD $0x4e6486e4 // add.8h V4, V23, V4
-	WORD $0x4e648704 // add.8h V4, V24, V4
-	FMOVQ 304(R25), F23
-	WORD $0x4e7e9ef8 // mul.8h V24, V23, V30
+	FMOVQ 288(R25), F8
+	WORD $0x4e7e9d18 // mul.8h V24, V8, V30
+	FMOVQ 304(R25), F5
+	WORD $0x4e6b9cb7 // mul.8h V23, V5, V11
 	FMOVQ 320(R25), F16
+	WORD $0x4e769e05 // mul.8h V5, V16, V22
+	WORD $0x4e6586e5 // add.8h V5, V23, V5
+	WORD $0x4e658705 // add.8h V5, V24, V5
+	FMOVQ 336(R25), F23
+	WORD $0x4e7e9ef8 // mul.8h V24, V23, V30
+	FMOVQ 352(R25), F16
 	WORD $0x4e6b9e0c // mul.8h V12, V16, V11
-	FMOVQ 336(R25), F16
+	FMOVQ 368(R25), F16
 	WORD $0x4e769e0d // mul.8h V13, V16, V22
 	WORD $0x4e6d858c // add.8h V12, V12, V13
 	WORD $0x4e6c870c // add.8h V12, V24, V12
-	FMOVQ 352(R25), F13
+	FMOVQ 384(R25), F13
 	WORD $0x4e7e9db8 // mul.8h V24, V13, V30
-	FMOVQ 368(R25), F16
+	FMOVQ 400(R25), F16
 	WORD $0x4e6b9e0f // mul.8h V15, V16, V11
-	FMOVQ 384(R25), F16
+	FMOVQ 416(R25), F16
 	WORD $0x4e769e09 // mul.8h V9, V16, V22
 	WORD $0x4e6985e9 // add.8h V9, V15, V9
 	WORD $0x4e698709 // add.8h V9, V24, V9
-	FMOVQ 400(R25), F15
+	FMOVQ 432(R25), F15
 	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
-	FMOVQ 416(R25), F16
-	WORD $0x4e6b9e07 // mul.8h V7, V16, V11
-	FMOVQ 432(R25), F16
-	WORD $0x4e769e0f // mul.8h V15, V16, V22
-	WORD $0x4e6f84e7 // add.8h V7, V7, V15
-	WORD $0x4e678707 // add.8h V7, V24, V7
-	FMOVQ 448(R25), F15
-	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
+	FMOVQ 448(R25), F16
+	WORD $0x4e6b9e06 // mul.8h V6, V16, V11
 	FMOVQ 464(R25), F16
+	WORD $0x4e769e0f // mul.8h V15, V16, V22
+	WORD $0x4e6f84c6 // add.8h V6, V6, V15
+	WORD $0x4e668706 // add.8h V6, V24, V6
+	FMOVQ 480(R25), F15
+	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
+	FMOVQ 496(R25), F16
 	WORD $0x4e6b9e0f // mul.8h V15, V16, V11
-	FMOVQ 480(R25), F16
+	FMOVQ 512(R25), F16
 	WORD $0x4e769e0d // mul.8h V13, V16, V22
 	WORD $0x4e6d85ed // add.8h V13, V15, V13
 	WORD $0x4e6d870d // add.8h V13, V24, V13
-	FMOVQ 496(R25), F15
+	FMOVQ 528(R25), F15
 	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
-	FMOVQ 512(R25), F30
+	FMOVQ 544(R25), F30
 	WORD $0x4e6b9fcb // mul.8h V11, V30, V11
-	FMOVQ 528(R25), F16
+	FMOVQ 560(R25), F16
 	WORD $0x4e769e16 // mul.8h V22, V16, V22
 	WORD $0x4e76856b // add.8h V11, V11, V22
 	WORD $0x4e6b870b // add.8h V11, V24, V11
@@ -6305,26 +6540,26 @@ l2752:
 	WORD $0x6e32ded2 // fmul V18, V22, V18
 	WORD $0x4e34cf12 // fmla V18, V24, V20
 	WORD $0x4e35cf32 // fmla V18, V25, V21
-	FMOVQ 640(R26), F19
+	FMOVQ 752(R26), F19
 	WORD $0x4e33ce5a // fmla V26, V18, V19
-	FMOVQ 240(R26), F20
+	FMOVQ 768(R26), F20
 	WORD $0x6eb4e755 // fcmgt V21, V26, V20
 	WORD $0x6e741f55 // bsl V21, V26, V20
-	FMOVQ 256(R26), F22
+	FMOVQ 320(R26), F22
 	WORD $0x6eb5e6d8 // fcmgt V24, V22, V21
 	WORD $0x6e761eb8 // bsl V24, V21, V22
 	WORD $0x4e21ab15 // fcvtns V21, V24
 	WORD $0x6eb8e7b8 // fcmgt V24, V29, V24
-	WORD $0x6e681eb8 // bsl V24, V21, V8
+	WORD $0x6e671eb8 // bsl V24, V21, V7
 	WORD $0x4e1c0315 // tbl V21, V24, V28
-	FMOVQ 656(R26), F24
+	FMOVQ 784(R26), F24
 	WORD $0x6eb8e659 // fcmgt V25, V18, V24
 	WORD $0x6e781e59 // bsl V25, V18, V24
-	FMOVQ 672(R26), F18
+	FMOVQ 800(R26), F18
 	WORD $0x6e39fe59 // fdiv V25, V18, V25
 	WORD $0x4e21ab3a // fcvtns V26, V25
 	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
-	WORD $0x6e681f59 // bsl V25, V26, V8
+	WORD $0x6e671f59 // bsl V25, V26, V7
 	WORD $0x4e1c0339 // tbl V25, V25, V28
 	WORD $0x4e752d4a // sqsub.8h V10, V10, V21
 	WORD $0x0e79c15a // smull.8h V26, V10, V25
@@ -6336,11 +6571,11 @@ l2752:
 	WORD $0x4e79c07b // smull2.8h V27, V3, V25
 	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
 	WORD $0x4f1b0763 // sshr.8h V3, V27, #5
-	WORD $0x4e752c84 // sqsub.8h V4, V4, V21
-	WORD $0x0e79c09a // smull.8h V26, V4, V25
-	WORD $0x4e79c09b // smull2.8h V27, V4, V25
+	WORD $0x4e752ca5 // sqsub.8h V5, V5, V21
+	WORD $0x0e79c0ba // smull.8h V26, V5, V25
+	WORD $0x4e79c0bb // smull2.8h V27, V5, V25
 	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0764 // sshr.8h V4, V27, #5
+	WORD $0x4f1b0765 // sshr.8h V5, V27, #5
 	WORD $0x4e752d8c // sqsub.8h V12, V12, V21
 	WORD $0x0e79c19a // smull.8h V26, V12, V25
 	WORD $0x4e79c19b // smull2.8h V27, V12, V25
@@ -6351,11 +6586,11 @@ l2752:
 	WORD $0x4e79c13b // smull2.8h V27, V9, V25
 	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
 	WORD $0x4f1b0769 // sshr.8h V9, V27, #5
-	WORD $0x4e752ce7 // sqsub.8h V7, V7, V21
-	WORD $0x0e79c0fa // smull.8h V26, V7, V25
-	WORD $0x4e79c0fb // smull2.8h V27, V7, V25
+	WORD $0x4e752cc6 // sqsub.8h V6, V6, V21
+	WORD $0x0e79c0da // smull.8h V26, V6, V25
+	WORD $0x4e79c0db // smull2.8h V27, V6, V25
 	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0767 // sshr.8h V7, V27, #5
+	WORD $0x4f1b0766 // sshr.8h V6, V27, #5
 	WORD $0x4e752dad // sqsub.8h V13, V13, V21
 	WORD $0x0e79c1ba // smull.8h V26, V13, V25
 	WORD $0x4e79c1bb // smull2.8h V27, V13, V25
@@ -6368,43 +6603,43 @@ l2752:
 	WORD $0x4f1b074b // sshr.8h V11, V26, #5
 	VMOVI $0, V21.B16
 	WORD $0x4e75654a // smax.8h V10, V10, V21
-	FMOVQ 368(R26), F25
+	FMOVQ 480(R26), F25
 	WORD $0x4e796d4a // smin.8h V10, V10, V25
 	WORD $0x4e756463 // smax.8h V3, V3, V21
 	WORD $0x4e796c63 // smin.8h V3, V3, V25
-	WORD $0x4e756484 // smax.8h V4, V4, V21
-	WORD $0x4e796c84 // smin.8h V4, V4, V25
+	WORD $0x4e7564a5 // smax.8h V5, V5, V21
+	WORD $0x4e796ca5 // smin.8h V5, V5, V25
 	WORD $0x4e75658c // smax.8h V12, V12, V21
 	WORD $0x4e796d8c // smin.8h V12, V12, V25
 	WORD $0x4e756529 // smax.8h V9, V9, V21
 	WORD $0x4e796d29 // smin.8h V9, V9, V25
-	WORD $0x4e7564e7 // smax.8h V7, V7, V21
-	WORD $0x4e796ce7 // smin.8h V7, V7, V25
+	WORD $0x4e7564c6 // smax.8h V6, V6, V21
+	WORD $0x4e796cc6 // smin.8h V6, V6, V25
 	WORD $0x4e7565ad // smax.8h V13, V13, V21
 	WORD $0x4e796dad // smin.8h V13, V13, V25
 	WORD $0x4e75656b // smax.8h V11, V11, V21
 	WORD $0x4e796d6b // smin.8h V11, V11, V25
 	WORD $0x4ea1b81a // fcvtzs V26, V0
 	WORD $0x6ea0e7bb // fcmgt V27, V29, V0
-	WORD $0x6e681f5b // bsl V27, V26, V8
+	WORD $0x6e671f5b // bsl V27, V26, V7
 	WORD $0x4e1c037a // tbl V26, V27, V28
-	FMOVQ 1200(R26), F27
+	FMOVQ 1376(R26), F27
 	WORD $0x4e7b9f5a // mul.8h V26, V26, V27
-	WORD $0x4ea1b8d1 // fcvtzs V17, V6
-	WORD $0x6ea6e7a6 // fcmgt V6, V29, V6
-	WORD $0x6e681e26 // bsl V6, V17, V8
-	WORD $0x4e1c00c6 // tbl V6, V6, V28
-	WORD $0x4e799cc6 // mul.8h V6, V6, V25
-	WORD $0x4e669d51 // mul.8h V17, V10, V6
+	WORD $0x4ea1b891 // fcvtzs V17, V4
+	WORD $0x6ea4e7a4 // fcmgt V4, V29, V4
+	WORD $0x6e671e24 // bsl V4, V17, V7
+	WORD $0x4e1c0084 // tbl V4, V4, V28
+	WORD $0x4e799c84 // mul.8h V4, V4, V25
+	WORD $0x4e649d51 // mul.8h V17, V10, V4
 	WORD $0x4e7a8631 // add.8h V17, V17, V26
-	FMOVQ 384(R26), F18
+	FMOVQ 496(R26), F18
 	WORD $0x0e72c233 // smull.8h V19, V17, V18
 	WORD $0x4e72c234 // smull2.8h V20, V17, V18
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4e541a74 // uzp1.8h V20, V19, V20
 	WORD $0x6e7f8691 // sub.8h V17, V20, V31
-	WORD $0x4e669c73 // mul.8h V19, V3, V6
+	WORD $0x4e649c73 // mul.8h V19, V3, V4
 	WORD $0x4e7a8673 // add.8h V19, V19, V26
 	WORD $0x0e72c274 // smull.8h V20, V19, V18
 	WORD $0x4e72c275 // smull2.8h V21, V19, V18
@@ -6412,15 +6647,15 @@ l2752:
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
 	WORD $0x6e6e86b3 // sub.8h V19, V21, V14
-	WORD $0x4e669c94 // mul.8h V20, V4, V6
+	WORD $0x4e649cb4 // mul.8h V20, V5, V4
 	WORD $0x4e7a8694 // add.8h V20, V20, V26
 	WORD $0x0e72c295 // smull.8h V21, V20, V18
 	WORD $0x4e72c296 // smull2.8h V22, V20, V18
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	WORD $0x6e6586d4 // sub.8h V20, V22, V5
-	WORD $0x4e669d95 // mul.8h V21, V12, V6
+	WORD $0x6e6886d4 // sub.8h V20, V22, V8
+	WORD $0x4e649d95 // mul.8h V21, V12, V4
 	WORD $0x4e7a86b5 // add.8h V21, V21, V26
 	WORD $0x0e72c2b6 // smull.8h V22, V21, V18
 	WORD $0x4e72c2b8 // smull2.8h V24, V21, V18
@@ -6428,41 +6663,41 @@ l2752:
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
 	WORD $0x6e778715 // sub.8h V21, V24, V23
-	WORD $0x4e669d36 // mul.8h V22, V9, V6
+	WORD $0x4e649d36 // mul.8h V22, V9, V4
 	WORD $0x4e7a86d6 // add.8h V22, V22, V26
 	WORD $0x0e72c2d8 // smull.8h V24, V22, V18
 	WORD $0x4e72c2d9 // smull2.8h V25, V22, V18
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
-	FMOVQ 352(R25), F22
+	FMOVQ 384(R25), F22
 	WORD $0x6e768738 // sub.8h V24, V25, V22
-	WORD $0x4e669cf9 // mul.8h V25, V7, V6
+	WORD $0x4e649cd9 // mul.8h V25, V6, V4
 	WORD $0x4e7a8739 // add.8h V25, V25, V26
 	WORD $0x0e72c33b // smull.8h V27, V25, V18
-	WORD $0x4e72c325 // smull2.8h V5, V25, V18
+	WORD $0x4e72c328 // smull2.8h V8, V25, V18
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451b65 // uzp1.8h V5, V27, V5
-	FMOVQ 400(R25), F25
-	WORD $0x6e7984a5 // sub.8h V5, V5, V25
-	WORD $0x4e669dbb // mul.8h V27, V13, V6
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e481b68 // uzp1.8h V8, V27, V8
+	FMOVQ 432(R25), F25
+	WORD $0x6e798508 // sub.8h V8, V8, V25
+	WORD $0x4e649dbb // mul.8h V27, V13, V4
 	WORD $0x4e7a877b // add.8h V27, V27, V26
 	WORD $0x0e72c36e // smull.8h V14, V27, V18
 	WORD $0x4e72c376 // smull2.8h V22, V27, V18
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4e5619d6 // uzp1.8h V22, V14, V22
-	FMOVQ 448(R25), F14
+	FMOVQ 480(R25), F14
 	WORD $0x6e6e86d6 // sub.8h V22, V22, V14
-	WORD $0x4e669d66 // mul.8h V6, V11, V6
-	WORD $0x4e7a84c6 // add.8h V6, V6, V26
-	WORD $0x0e72c0da // smull.8h V26, V6, V18
-	WORD $0x4e72c0db // smull2.8h V27, V6, V18
+	WORD $0x4e649d64 // mul.8h V4, V11, V4
+	WORD $0x4e7a8484 // add.8h V4, V4, V26
+	WORD $0x0e72c09a // smull.8h V26, V4, V18
+	WORD $0x4e72c09b // smull2.8h V27, V4, V18
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x6e6f8766 // sub.8h V6, V27, V15
+	WORD $0x6e6f8764 // sub.8h V4, V27, V15
 	WORD $0x0e71c23a // smull.8h V26, V17, V17
 	WORD $0x4e71c23b // smull2.8h V27, V17, V17
 	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
@@ -6482,103 +6717,103 @@ l2752:
 	WORD $0x4e78c314 // smull2.8h V20, V24, V24
 	WORD $0x4eb4be74 // addp.4s V20, V19, V20
 	WORD $0x4eb48631 // add.4s V17, V17, V20
-	WORD $0x0e65c0b3 // smull.8h V19, V5, V5
-	WORD $0x4e65c0b4 // smull2.8h V20, V5, V5
+	WORD $0x0e68c113 // smull.8h V19, V8, V8
+	WORD $0x4e68c114 // smull2.8h V20, V8, V8
 	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x4eb48625 // add.4s V5, V17, V20
+	WORD $0x4eb48628 // add.4s V8, V17, V20
 	WORD $0x0e76c2d1 // smull.8h V17, V22, V22
 	WORD $0x4e76c2d3 // smull2.8h V19, V22, V22
 	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb384a5 // add.4s V5, V5, V19
-	WORD $0x0e66c0d1 // smull.8h V17, V6, V6
-	WORD $0x4e66c0d3 // smull2.8h V19, V6, V6
+	WORD $0x4eb38508 // add.4s V8, V8, V19
+	WORD $0x0e64c091 // smull.8h V17, V4, V4
+	WORD $0x4e64c093 // smull2.8h V19, V4, V4
 	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb384a5 // add.4s V5, V5, V19
-	WORD $0x4ea1b826 // fcvtzs V6, V1
+	WORD $0x4eb38504 // add.4s V4, V8, V19
+	WORD $0x4ea1b828 // fcvtzs V8, V1
 	WORD $0x6ea1e7b1 // fcmgt V17, V29, V1
-	WORD $0x6e681cd1 // bsl V17, V6, V8
-	WORD $0x4e1c0226 // tbl V6, V17, V28
-	FMOVQ 1136(R26), F17
-	WORD $0x4e719cc6 // mul.8h V6, V6, V17
-	FMOVQ 1024(R25), F19
+	WORD $0x6e671d11 // bsl V17, V8, V7
+	WORD $0x4e1c0228 // tbl V8, V17, V28
+	FMOVQ 1312(R26), F17
+	WORD $0x4e719d08 // mul.8h V8, V8, V17
+	FMOVQ 1056(R25), F19
 	WORD $0x4ea1ba74 // fcvtzs V20, V19
 	WORD $0x6eb3e7b3 // fcmgt V19, V29, V19
-	WORD $0x6e681e93 // bsl V19, V20, V8
+	WORD $0x6e671e93 // bsl V19, V20, V7
 	WORD $0x4e1c0273 // tbl V19, V19, V28
-	FMOVQ 448(R26), F20
+	FMOVQ 560(R26), F20
 	WORD $0x4e749e73 // mul.8h V19, V19, V20
 	WORD $0x4e739d55 // mul.8h V21, V10, V19
-	WORD $0x4e6686b5 // add.8h V21, V21, V6
-	FMOVQ 464(R26), F22
+	WORD $0x4e6886b5 // add.8h V21, V21, V8
+	FMOVQ 576(R26), F22
 	WORD $0x0e76c2b8 // smull.8h V24, V21, V22
 	WORD $0x4e76c2ba // smull2.8h V26, V21, V22
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
-	FMOVQ 176(R25), F21
+	FMOVQ 208(R25), F21
 	WORD $0x6e758758 // sub.8h V24, V26, V21
 	WORD $0x4e739c7a // mul.8h V26, V3, V19
-	WORD $0x4e66875a // add.8h V26, V26, V6
+	WORD $0x4e68875a // add.8h V26, V26, V8
 	WORD $0x0e76c35b // smull.8h V27, V26, V22
 	WORD $0x4e76c351 // smull2.8h V17, V26, V22
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4e511b71 // uzp1.8h V17, V27, V17
-	FMOVQ 224(R25), F26
+	FMOVQ 256(R25), F26
 	WORD $0x6e7a8631 // sub.8h V17, V17, V26
-	WORD $0x4e739c9b // mul.8h V27, V4, V19
-	WORD $0x4e66877b // add.8h V27, V27, V6
+	WORD $0x4e739cbb // mul.8h V27, V5, V19
+	WORD $0x4e68877b // add.8h V27, V27, V8
 	WORD $0x0e76c374 // smull.8h V20, V27, V22
 	WORD $0x4e76c36e // smull2.8h V14, V27, V22
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
 	WORD $0x4e4e1a8e // uzp1.8h V14, V20, V14
-	FMOVQ 272(R25), F20
+	FMOVQ 304(R25), F20
 	WORD $0x6e7485ce // sub.8h V14, V14, V20
 	WORD $0x4e739d9b // mul.8h V27, V12, V19
-	WORD $0x4e66877b // add.8h V27, V27, V6
+	WORD $0x4e68877b // add.8h V27, V27, V8
 	WORD $0x0e76c36f // smull.8h V15, V27, V22
 	WORD $0x4e76c374 // smull2.8h V20, V27, V22
 	WORD $0x4f3125ef // srshr.4s V15, V15, #15
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4e5419f4 // uzp1.8h V20, V15, V20
-	FMOVQ 320(R25), F15
+	FMOVQ 352(R25), F15
 	WORD $0x6e6f8694 // sub.8h V20, V20, V15
 	WORD $0x4e739d3b // mul.8h V27, V9, V19
-	WORD $0x4e66877b // add.8h V27, V27, V6
+	WORD $0x4e68877b // add.8h V27, V27, V8
 	WORD $0x0e76c36f // smull.8h V15, V27, V22
 	WORD $0x4e76c375 // smull2.8h V21, V27, V22
 	WORD $0x4f3125ef // srshr.4s V15, V15, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4e5519f5 // uzp1.8h V21, V15, V21
-	FMOVQ 368(R25), F15
+	FMOVQ 400(R25), F15
 	WORD $0x6e6f86b5 // sub.8h V21, V21, V15
-	WORD $0x4e739cfb // mul.8h V27, V7, V19
-	WORD $0x4e66877b // add.8h V27, V27, V6
+	WORD $0x4e739cdb // mul.8h V27, V6, V19
+	WORD $0x4e68877b // add.8h V27, V27, V8
 	WORD $0x0e76c36f // smull.8h V15, V27, V22
 	WORD $0x4e76c377 // smull2.8h V23, V27, V22
 	WORD $0x4f3125ef // srshr.4s V15, V15, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4e5719f7 // uzp1.8h V23, V15, V23
-	FMOVQ 416(R25), F15
+	FMOVQ 448(R25), F15
 	WORD $0x6e6f86f7 // sub.8h V23, V23, V15
 	WORD $0x4e739dbb // mul.8h V27, V13, V19
-	WORD $0x4e66877b // add.8h V27, V27, V6
+	WORD $0x4e68877b // add.8h V27, V27, V8
 	WORD $0x0e76c36f // smull.8h V15, V27, V22
 	WORD $0x4e76c379 // smull2.8h V25, V27, V22
 	WORD $0x4f3125ef // srshr.4s V15, V15, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4e5919f9 // uzp1.8h V25, V15, V25
-	FMOVQ 464(R25), F15
+	FMOVQ 496(R25), F15
 	WORD $0x6e6f8739 // sub.8h V25, V25, V15
 	WORD $0x4e739d73 // mul.8h V19, V11, V19
-	WORD $0x4e668666 // add.8h V6, V19, V6
-	WORD $0x0e76c0d3 // smull.8h V19, V6, V22
-	WORD $0x4e76c0db // smull2.8h V27, V6, V22
+	WORD $0x4e688668 // add.8h V8, V19, V8
+	WORD $0x0e76c113 // smull.8h V19, V8, V22
+	WORD $0x4e76c11b // smull2.8h V27, V8, V22
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1a7b // uzp1.8h V27, V19, V27
-	WORD $0x6e7e8766 // sub.8h V6, V27, V30
+	WORD $0x6e7e8768 // sub.8h V8, V27, V30
 	WORD $0x0e78c313 // smull.8h V19, V24, V24
 	WORD $0x4e78c31b // smull2.8h V27, V24, V24
 	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
@@ -6606,22 +6841,22 @@ l2752:
 	WORD $0x4e79c333 // smull2.8h V19, V25, V25
 	WORD $0x4eb3be33 // addp.4s V19, V17, V19
 	WORD $0x4eb385ce // add.4s V14, V14, V19
-	WORD $0x0e66c0d1 // smull.8h V17, V6, V6
-	WORD $0x4e66c0d3 // smull2.8h V19, V6, V6
+	WORD $0x0e68c111 // smull.8h V17, V8, V8
+	WORD $0x4e68c113 // smull2.8h V19, V8, V8
 	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb385c6 // add.4s V6, V14, V19
+	WORD $0x4eb385c8 // add.4s V8, V14, V19
 	WORD $0x4ea1b84e // fcvtzs V14, V2
 	WORD $0x6ea2e7b1 // fcmgt V17, V29, V2
-	WORD $0x6e681dd1 // bsl V17, V14, V8
+	WORD $0x6e671dd1 // bsl V17, V14, V7
 	WORD $0x4e1c022e // tbl V14, V17, V28
-	FMOVQ 1200(R26), F17
+	FMOVQ 1376(R26), F17
 	WORD $0x4e719dce // mul.8h V14, V14, V17
-	FMOVQ 1040(R25), F19
+	FMOVQ 1072(R25), F19
 	WORD $0x4ea1ba74 // fcvtzs V20, V19
 	WORD $0x6eb3e7b3 // fcmgt V19, V29, V19
-	WORD $0x6e681e93 // bsl V19, V20, V8
+	WORD $0x6e671e93 // bsl V19, V20, V7
 	WORD $0x4e1c0273 // tbl V19, V19, V28
-	FMOVQ 368(R26), F20
+	FMOVQ 480(R26), F20
 	WORD $0x4e749e73 // mul.8h V19, V19, V20
 	WORD $0x4e739d4a // mul.8h V10, V10, V19
 	WORD $0x4e6e854a // add.8h V10, V10, V14
@@ -6630,7 +6865,7 @@ l2752:
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
-	FMOVQ 192(R25), F10
+	FMOVQ 224(R25), F10
 	WORD $0x6e6a86f5 // sub.8h V21, V23, V10
 	WORD $0x4e739c63 // mul.8h V3, V3, V19
 	WORD $0x4e6e8463 // add.8h V3, V3, V14
@@ -6639,17 +6874,17 @@ l2752:
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
-	FMOVQ 240(R25), F3
+	FMOVQ 272(R25), F3
 	WORD $0x6e638717 // sub.8h V23, V24, V3
-	WORD $0x4e739c84 // mul.8h V4, V4, V19
-	WORD $0x4e6e8484 // add.8h V4, V4, V14
-	WORD $0x0e72c098 // smull.8h V24, V4, V18
-	WORD $0x4e72c099 // smull2.8h V25, V4, V18
+	WORD $0x4e739ca5 // mul.8h V5, V5, V19
+	WORD $0x4e6e84a5 // add.8h V5, V5, V14
+	WORD $0x0e72c0b8 // smull.8h V24, V5, V18
+	WORD $0x4e72c0b9 // smull2.8h V25, V5, V18
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
-	FMOVQ 288(R25), F4
-	WORD $0x6e648738 // sub.8h V24, V25, V4
+	FMOVQ 320(R25), F5
+	WORD $0x6e658738 // sub.8h V24, V25, V5
 	WORD $0x4e739d8c // mul.8h V12, V12, V19
 	WORD $0x4e6e858c // add.8h V12, V12, V14
 	WORD $0x0e72c199 // smull.8h V25, V12, V18
@@ -6657,26 +6892,26 @@ l2752:
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
-	FMOVQ 336(R25), F12
+	FMOVQ 368(R25), F12
 	WORD $0x6e6c8779 // sub.8h V25, V27, V12
 	WORD $0x4e739d29 // mul.8h V9, V9, V19
 	WORD $0x4e6e8529 // add.8h V9, V9, V14
 	WORD $0x0e72c13b // smull.8h V27, V9, V18
-	WORD $0x4e72c128 // smull2.8h V8, V9, V18
+	WORD $0x4e72c127 // smull2.8h V7, V9, V18
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e481b68 // uzp1.8h V8, V27, V8
-	FMOVQ 384(R25), F9
-	WORD $0x6e698508 // sub.8h V8, V8, V9
-	WORD $0x4e739ce7 // mul.8h V7, V7, V19
-	WORD $0x4e6e84e7 // add.8h V7, V7, V14
-	WORD $0x0e72c0fb // smull.8h V27, V7, V18
-	WORD $0x4e72c0f1 // smull2.8h V17, V7, V18
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e471b67 // uzp1.8h V7, V27, V7
+	FMOVQ 416(R25), F9
+	WORD $0x6e6984e7 // sub.8h V7, V7, V9
+	WORD $0x4e739cc6 // mul.8h V6, V6, V19
+	WORD $0x4e6e84c6 // add.8h V6, V6, V14
+	WORD $0x0e72c0db // smull.8h V27, V6, V18
+	WORD $0x4e72c0d1 // smull2.8h V17, V6, V18
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4e511b71 // uzp1.8h V17, V27, V17
-	FMOVQ 432(R25), F7
-	WORD $0x6e678631 // sub.8h V17, V17, V7
+	FMOVQ 464(R25), F6
+	WORD $0x6e668631 // sub.8h V17, V17, V6
 	WORD $0x4e739dad // mul.8h V13, V13, V19
 	WORD $0x4e6e85ad // add.8h V13, V13, V14
 	WORD $0x0e72c1bb // smull.8h V27, V13, V18
@@ -6684,7 +6919,7 @@ l2752:
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4e541b74 // uzp1.8h V20, V27, V20
-	FMOVQ 480(R25), F13
+	FMOVQ 512(R25), F13
 	WORD $0x6e6d8694 // sub.8h V20, V20, V13
 	WORD $0x4e739d6b // mul.8h V11, V11, V19
 	WORD $0x4e6e856b // add.8h V11, V11, V14
@@ -6709,191 +6944,191 @@ l2752:
 	WORD $0x4e79c335 // smull2.8h V21, V25, V25
 	WORD $0x4eb5be75 // addp.4s V21, V19, V21
 	WORD $0x4eb585ce // add.4s V14, V14, V21
-	WORD $0x0e68c113 // smull.8h V19, V8, V8
-	WORD $0x4e68c115 // smull2.8h V21, V8, V8
+	WORD $0x0e67c0f3 // smull.8h V19, V7, V7
+	WORD $0x4e67c0f5 // smull2.8h V21, V7, V7
 	WORD $0x4eb5be75 // addp.4s V21, V19, V21
-	WORD $0x4eb585c8 // add.4s V8, V14, V21
+	WORD $0x4eb585c7 // add.4s V7, V14, V21
 	WORD $0x0e71c22e // smull.8h V14, V17, V17
 	WORD $0x4e71c233 // smull2.8h V19, V17, V17
 	WORD $0x4eb3bdd3 // addp.4s V19, V14, V19
-	WORD $0x4eb38508 // add.4s V8, V8, V19
+	WORD $0x4eb384e7 // add.4s V7, V7, V19
 	WORD $0x0e74c28e // smull.8h V14, V20, V20
 	WORD $0x4e74c291 // smull2.8h V17, V20, V20
 	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
-	WORD $0x4eb18508 // add.4s V8, V8, V17
+	WORD $0x4eb184e7 // add.4s V7, V7, V17
 	WORD $0x0e6bc16e // smull.8h V14, V11, V11
 	WORD $0x4e6bc171 // smull2.8h V17, V11, V11
 	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
-	WORD $0x4eb18508 // add.4s V8, V8, V17
-	WORD $0x4ea884c6 // add.4s V6, V6, V8
-	WORD $0x4ea684a5 // add.4s V5, V5, V6
-	FMOVQ 960(R25), F6
-	WORD $0x4ea534c8 // cmgt.4s V8, V6, V5
-	FMOVQ 864(R25), F11
+	WORD $0x4eb184e7 // add.4s V7, V7, V17
+	WORD $0x4ea78507 // add.4s V7, V8, V7
+	WORD $0x4ea78484 // add.4s V4, V4, V7
+	FMOVQ 992(R25), F7
+	WORD $0x4ea434e8 // cmgt.4s V8, V7, V4
+	FMOVQ 896(R25), F11
 	WORD $0x6ea81c0b // bit V11, V0, V8
-	FMOVQ 880(R25), F0
+	FMOVQ 912(R25), F0
 	WORD $0x6ea81c20 // bit V0, V1, V8
-	FMOVQ 896(R25), F1
+	FMOVQ 928(R25), F1
 	WORD $0x6ea81c41 // bit V1, V2, V8
-	FMOVQ 976(R25), F2
-	FMOVQ 912(R25), F14
-	WORD $0x6ea81c4e // bit V14, V2, V8
-	FMOVQ 992(R25), F2
-	FMOVQ 928(R25), F17
-	WORD $0x6ea81c51 // bit V17, V2, V8
 	FMOVQ 1008(R25), F2
-	FMOVQ 944(R25), F19
+	FMOVQ 944(R25), F14
+	WORD $0x6ea81c4e // bit V14, V2, V8
+	FMOVQ 1024(R25), F2
+	FMOVQ 960(R25), F17
+	WORD $0x6ea81c51 // bit V17, V2, V8
+	FMOVQ 1040(R25), F2
+	FMOVQ 976(R25), F19
 	WORD $0x6ea81c53 // bit V19, V2, V8
-	WORD $0x4ea66ca2 // smin.4s V2, V5, V6
+	WORD $0x4ea76c82 // smin.4s V2, V4, V7
 	ADD $1, R19, R19
-	FMOVQ F2, 960(R25)
-	FMOVQ F11, 864(R25)
-	FMOVQ F0, 880(R25)
+	FMOVQ F2, 992(R25)
+	FMOVQ F11, 896(R25)
+	FMOVQ F0, 912(R25)
 	CMP R7, R19
-	VMOV V17.B16, V13.B16
-	VMOV V1.B16, V9.B16
-	VMOV V14.B16, V8.B16
-	VMOV V19.B16, V6.B16
-	BLT l2143
-l3072:
-	FMOVQ 864(R25), F0
-	WORD $0x4ea0d501 // fsub V1, V8, V0
-	FMOVQ 880(R25), F2
-	WORD $0x4ea2d5a3 // fsub V3, V13, V2
-	WORD $0x4ea9d4c4 // fsub V4, V6, V9
-	FMOVQ 832(R26), F5
-	WORD $0x6e25dc21 // fmul V1, V1, V5
-	FMOVQ 848(R26), F7
-	WORD $0x6e27dc63 // fmul V3, V3, V7
-	WORD $0x6e25dc84 // fmul V4, V4, V5
-	FMOVQ 336(R26), F10
-	WORD $0x4e2a1c2b // and V11, V1, V10
-	WORD $0x4e2a1c6c // and V12, V3, V10
-	WORD $0x4e2a1c8e // and V14, V4, V10
-	WORD $0x4e2ed58c // fadd V12, V12, V14
-	WORD $0x4e2cd56b // fadd V11, V11, V12
-	FMOVQ 544(R26), F12
-	WORD $0x6eace56e // fcmgt V14, V11, V12
-	WORD $0x6e6c1d6e // bsl V14, V11, V12
-	FMOVQ 560(R26), F11
-	WORD $0x6e2efd6e // fdiv V14, V11, V14
+	VMOV V17.B16, V11.B16
+	VMOV V19.B16, V7.B16
+	VMOV V1.B16, V6.B16
+	VMOV V14.B16, V4.B16
+	BLT l2253
+l3182:
+	FMOVQ 896(R25), F0
+	WORD $0x4ea0d481 // fsub V1, V4, V0
+	FMOVQ 912(R25), F2
+	WORD $0x4ea2d563 // fsub V3, V11, V2
+	WORD $0x4ea6d4e5 // fsub V5, V7, V6
+	FMOVQ 960(R26), F8
+	WORD $0x6e28dc21 // fmul V1, V1, V8
+	FMOVQ 976(R26), F9
+	WORD $0x6e29dc63 // fmul V3, V3, V9
+	WORD $0x6e28dca5 // fmul V5, V5, V8
+	FMOVQ 448(R26), F10
+	WORD $0x4e2a1c2c // and V12, V1, V10
+	WORD $0x4e2a1c6d // and V13, V3, V10
+	WORD $0x4e2a1cae // and V14, V5, V10
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
+	WORD $0x4e2dd58c // fadd V12, V12, V13
+	FMOVQ 656(R26), F13
+	WORD $0x6eade58e // fcmgt V14, V12, V13
+	WORD $0x6e6d1d8e // bsl V14, V12, V13
+	FMOVQ 672(R26), F12
+	WORD $0x6e2efd8e // fdiv V14, V12, V14
 	WORD $0x6e21ddcf // fmul V15, V14, V1
 	WORD $0x6e23ddd0 // fmul V16, V14, V3
-	WORD $0x6e24ddce // fmul V14, V14, V4
+	WORD $0x6e25ddce // fmul V14, V14, V5
 	WORD $0x4e21a9f1 // fcvtns V17, V15
-	FMOVQ 192(R26), F18
+	FMOVQ 336(R26), F18
 	WORD $0x6eafe64f // fcmgt V15, V18, V15
-	FMOVQ 208(R26), F19
+	FMOVQ 352(R26), F19
 	WORD $0x6eaf1e33 // bit V19, V17, V15
 	WORD $0x4e21aa0f // fcvtns V15, V16
 	WORD $0x6eb0e650 // fcmgt V16, V18, V16
-	FMOVQ 208(R26), F17
+	FMOVQ 352(R26), F17
 	WORD $0x6eb01df1 // bit V17, V15, V16
 	WORD $0x4e21a9cf // fcvtns V15, V14
 	WORD $0x6eaee64e // fcmgt V14, V18, V14
-	FMOVQ 208(R26), F16
+	FMOVQ 352(R26), F16
 	WORD $0x6eae1df0 // bit V16, V15, V14
 	FMOVQ 0(R26), F14
 	WORD $0x4e0e026f // tbl V15, V19, V14
-	FMOVQ 160(R25), F20
+	FMOVQ 192(R25), F20
 	WORD $0x4e6f9e94 // mul.8h V20, V20, V15
 	WORD $0x4e0e0235 // tbl V21, V17, V14
-	FMOVQ 176(R25), F22
+	FMOVQ 208(R25), F22
 	WORD $0x4e759ed6 // mul.8h V22, V22, V21
 	WORD $0x4e0e0217 // tbl V23, V16, V14
-	FMOVQ 192(R25), F24
+	FMOVQ 224(R25), F24
 	WORD $0x4e779f18 // mul.8h V24, V24, V23
 	WORD $0x4e7886d6 // add.8h V22, V22, V24
 	WORD $0x4e768694 // add.8h V20, V20, V22
-	FMOVQ 208(R25), F22
+	FMOVQ 240(R25), F22
 	WORD $0x4e6f9ed6 // mul.8h V22, V22, V15
-	FMOVQ 224(R25), F24
+	FMOVQ 256(R25), F24
 	WORD $0x4e759f18 // mul.8h V24, V24, V21
-	FMOVQ 240(R25), F25
+	FMOVQ 272(R25), F25
 	WORD $0x4e779f39 // mul.8h V25, V25, V23
 	WORD $0x4e798718 // add.8h V24, V24, V25
 	WORD $0x4e7886d6 // add.8h V22, V22, V24
-	FMOVQ 256(R25), F24
+	FMOVQ 288(R25), F24
 	WORD $0x4e6f9f18 // mul.8h V24, V24, V15
-	FMOVQ 272(R25), F25
+	FMOVQ 304(R25), F25
 	WORD $0x4e759f39 // mul.8h V25, V25, V21
-	FMOVQ 288(R25), F26
+	FMOVQ 320(R25), F26
 	WORD $0x4e779f5a // mul.8h V26, V26, V23
 	WORD $0x4e7a8739 // add.8h V25, V25, V26
 	WORD $0x4e798718 // add.8h V24, V24, V25
-	FMOVQ 304(R25), F25
+	FMOVQ 336(R25), F25
 	WORD $0x4e6f9f39 // mul.8h V25, V25, V15
-	FMOVQ 320(R25), F26
+	FMOVQ 352(R25), F26
 	WORD $0x4e759f5a // mul.8h V26, V26, V21
-	FMOVQ 336(R25), F27
+	FMOVQ 368(R25), F27
 	WORD $0x4e779f7b // mul.8h V27, V27, V23
 	WORD $0x4e7b875a // add.8h V26, V26, V27
 	WORD $0x4e7a8739 // add.8h V25, V25, V26
-	FMOVQ 352(R25), F26
+	FMOVQ 384(R25), F26
 	WORD $0x4e6f9f5a // mul.8h V26, V26, V15
-	FMOVQ 368(R25), F27
+	FMOVQ 400(R25), F27
 	WORD $0x4e759f7b // mul.8h V27, V27, V21
-	FMOVQ 384(R25), F28
+	FMOVQ 416(R25), F28
 	WORD $0x4e779f9c // mul.8h V28, V28, V23
 	WORD $0x4e7c877b // add.8h V27, V27, V28
 	WORD $0x4e7b875a // add.8h V26, V26, V27
-	FMOVQ 400(R25), F27
+	FMOVQ 432(R25), F27
 	WORD $0x4e6f9f7b // mul.8h V27, V27, V15
-	FMOVQ 416(R25), F28
+	FMOVQ 448(R25), F28
 	WORD $0x4e759f9c // mul.8h V28, V28, V21
-	FMOVQ 432(R25), F29
+	FMOVQ 464(R25), F29
 	WORD $0x4e779fbd // mul.8h V29, V29, V23
 	WORD $0x4e7d879c // add.8h V28, V28, V29
 	WORD $0x4e7c877b // add.8h V27, V27, V28
-	FMOVQ 448(R25), F28
+	FMOVQ 480(R25), F28
 	WORD $0x4e6f9f9c // mul.8h V28, V28, V15
-	FMOVQ 464(R25), F29
+	FMOVQ 496(R25), F29
 	WORD $0x4e759fbd // mul.8h V29, V29, V21
-	FMOVQ 480(R25), F30
+	FMOVQ 512(R25), F30
 	WORD $0x4e779fde // mul.8h V30, V30, V23
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
 	WORD $0x4e7d879c // add.8h V28, V28, V29
-	FMOVQ 496(R25), F29
-	WORD $0x4e6f9faf // mul.8h V15, V29, V15
-	FMOVQ 512(R25), F29
-	WORD $0x4e759fb5 // mul.8h V21, V29, V21
 	FMOVQ 528(R25), F29
+	WORD $0x4e6f9faf // mul.8h V15, V29, V15
+	FMOVQ 544(R25), F29
+	WORD $0x4e759fb5 // mul.8h V21, V29, V21
+	FMOVQ 560(R25), F29
 	WORD $0x4e779fb7 // mul.8h V23, V29, V23
 	WORD $0x4e7786b5 // add.8h V21, V21, V23
 	WORD $0x4e7585ef // add.8h V15, V15, V21
 	WORD $0x4e21da73 // scvtf V19, V19
 	WORD $0x4e21da31 // scvtf V17, V17
 	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x6e25dc15 // fmul V21, V0, V5
-	WORD $0x6e27dc57 // fmul V23, V2, V7
-	WORD $0x6e25dd3d // fmul V29, V9, V5
+	WORD $0x6e28dc15 // fmul V21, V0, V8
+	WORD $0x6e29dc57 // fmul V23, V2, V9
+	WORD $0x6e28dcdd // fmul V29, V6, V8
 	WORD $0x6e35de75 // fmul V21, V19, V21
 	WORD $0x4e37ce35 // fmla V21, V17, V23
 	WORD $0x4e3dce15 // fmla V21, V16, V29
 	WORD $0x6e21de61 // fmul V1, V19, V1
 	WORD $0x4e23ce21 // fmla V1, V17, V3
-	WORD $0x4e24ce01 // fmla V1, V16, V4
-	FMOVQ 640(R26), F3
+	WORD $0x4e25ce01 // fmla V1, V16, V5
+	FMOVQ 752(R26), F3
 	WORD $0x4e23cc35 // fmla V21, V1, V3
-	FMOVQ 240(R26), F4
-	WORD $0x6ea4e6b0 // fcmgt V16, V21, V4
-	WORD $0x6e641eb0 // bsl V16, V21, V4
-	FMOVQ 256(R26), F17
+	FMOVQ 768(R26), F5
+	WORD $0x6ea5e6b0 // fcmgt V16, V21, V5
+	WORD $0x6e651eb0 // bsl V16, V21, V5
+	FMOVQ 320(R26), F17
 	WORD $0x6eb0e633 // fcmgt V19, V17, V16
 	WORD $0x6e711e13 // bsl V19, V16, V17
 	WORD $0x4e21aa70 // fcvtns V16, V19
 	WORD $0x6eb3e653 // fcmgt V19, V18, V19
-	FMOVQ 208(R26), F21
+	FMOVQ 352(R26), F21
 	WORD $0x6eb31e15 // bit V21, V16, V19
 	WORD $0x4e0e02b0 // tbl V16, V21, V14
-	FMOVQ 656(R26), F19
+	FMOVQ 784(R26), F19
 	WORD $0x6eb3e435 // fcmgt V21, V1, V19
 	WORD $0x6e731c35 // bsl V21, V1, V19
-	FMOVQ 672(R26), F1
+	FMOVQ 800(R26), F1
 	WORD $0x6e35fc35 // fdiv V21, V1, V21
 	WORD $0x4e21aab7 // fcvtns V23, V21
 	WORD $0x6eb5e655 // fcmgt V21, V18, V21
-	FMOVQ 208(R26), F29
+	FMOVQ 352(R26), F29
 	WORD $0x6eb51efd // bit V29, V23, V21
 	WORD $0x4e0e03b5 // tbl V21, V29, V14
 	WORD $0x4e702e94 // sqsub.8h V20, V20, V16
@@ -6938,7 +7173,7 @@ l3072:
 	WORD $0x4f1b078f // sshr.8h V15, V28, #5
 	VMOVI $0, V16.B16
 	WORD $0x4e706694 // smax.8h V20, V20, V16
-	FMOVQ 368(R26), F21
+	FMOVQ 480(R26), F21
 	WORD $0x4e756e94 // smin.8h V20, V20, V21
 	WORD $0x4e7066d6 // smax.8h V22, V22, V16
 	WORD $0x4e756ed6 // smin.8h V22, V22, V21
@@ -6968,62 +7203,62 @@ l3072:
 	WORD $0x4eaf1f6f // orr V15, V27, V15
 	WORD $0x4eaf1ecf // orr V15, V22, V15
 	WORD $0x4eaf1e8f // orr V15, V20, V15
-	FMOVQ 496(R26), F20
-	WORD $0x4e34cc49 // fmla V9, V2, V20
-	FMOVQ 512(R26), F2
-	WORD $0x4e22cc09 // fmla V9, V0, V2
-	WORD $0x4ea1b920 // fcvtzs V0, V9
-	WORD $0x6ea9e649 // fcmgt V9, V18, V9
-	FMOVQ 208(R26), F22
-	WORD $0x6ea91c16 // bit V22, V0, V9
-	WORD $0x4e34cda6 // fmla V6, V13, V20
-	WORD $0x4e22cd06 // fmla V6, V8, V2
+	FMOVQ 608(R26), F20
+	WORD $0x4e34cc46 // fmla V6, V2, V20
+	FMOVQ 624(R26), F2
+	WORD $0x4e22cc06 // fmla V6, V0, V2
 	WORD $0x4ea1b8c0 // fcvtzs V0, V6
 	WORD $0x6ea6e646 // fcmgt V6, V18, V6
-	FMOVQ 208(R26), F8
-	WORD $0x6ea61c08 // bit V8, V0, V6
-	FMOVQ 480(R26), F0
-	WORD $0x4e201de6 // and V6, V15, V0
-	WORD $0x6f3f05e9 // ushr.4s V9, V15, #1
-	WORD $0x4e201d29 // and V9, V9, V0
-	WORD $0x4ea86ecd // smin.4s V13, V22, V8
-	WORD $0x4ea866cf // smax.4s V15, V22, V8
-	WORD $0x4eb63508 // cmgt.4s V8, V8, V22
-	WORD $0x6e291cc6 // eor V6, V6, V9
-	WORD $0x4f3055ad // shl.4s V13, V13, #16
-	WORD $0x4ead1ded // orr V13, V15, V13
-	WORD $0x4ea684c6 // add.4s V6, V6, V6
-	WORD $0x4ea91cc6 // orr V6, V6, V9
-	WORD $0x4e281c08 // and V8, V0, V8
-	WORD $0x6e281cc6 // eor V6, V6, V8
-	FMOVQ 704(R25), F8
-	FMOVQ 960(R25), F9
-	WORD $0x4ea9350f // cmgt.4s V15, V8, V9
+	FMOVQ 352(R26), F22
+	WORD $0x6ea61c16 // bit V22, V0, V6
+	WORD $0x4e34cd67 // fmla V7, V11, V20
+	WORD $0x4e22cc87 // fmla V7, V4, V2
+	WORD $0x4ea1b8e0 // fcvtzs V0, V7
+	WORD $0x6ea7e644 // fcmgt V4, V18, V7
+	FMOVQ 352(R26), F6
+	WORD $0x6ea41c06 // bit V6, V0, V4
+	FMOVQ 592(R26), F0
+	WORD $0x4e201de4 // and V4, V15, V0
+	WORD $0x6f3f05e7 // ushr.4s V7, V15, #1
+	WORD $0x4e201ce7 // and V7, V7, V0
+	WORD $0x4ea66ecb // smin.4s V11, V22, V6
+	WORD $0x4ea666cf // smax.4s V15, V22, V6
+	WORD $0x4eb634c6 // cmgt.4s V6, V6, V22
+	WORD $0x6e271c84 // eor V4, V4, V7
+	WORD $0x4f30556b // shl.4s V11, V11, #16
+	WORD $0x4eab1deb // orr V11, V15, V11
+	WORD $0x4ea48484 // add.4s V4, V4, V4
+	WORD $0x4ea71c84 // orr V4, V4, V7
+	WORD $0x4e261c06 // and V6, V0, V6
+	WORD $0x6e261c84 // eor V4, V4, V6
+	FMOVQ 736(R25), F6
+	FMOVQ 992(R25), F7
+	WORD $0x4ea734cf // cmgt.4s V15, V6, V7
+	FMOVQ 704(R25), F22
+	WORD $0x6eaf1d76 // bit V22, V11, V15
+	FMOVQ 720(R25), F11
+	WORD $0x6eaf1c8b // bit V11, V4, V15
+	WORD $0x4ea66ce4 // smin.4s V4, V7, V6
+	FMOVQ 704(R25), F7
+	FMOVQ 672(R25), F15
+	WORD $0x6e761cef // bsl V15, V7, V22
+	FMOVQ 720(R25), F7
 	FMOVQ 672(R25), F22
-	WORD $0x6eaf1db6 // bit V22, V13, V15
-	FMOVQ 688(R25), F13
-	WORD $0x6eaf1ccd // bit V13, V6, V15
-	WORD $0x4ea86d26 // smin.4s V6, V9, V8
-	FMOVQ 672(R25), F9
-	FMOVQ 608(R25), F15
-	WORD $0x6e761d2f // bsl V15, V9, V22
-	FMOVQ 688(R25), F9
-	FMOVQ 608(R25), F22
-	WORD $0x6e6d1d36 // bsl V22, V9, V13
-	FMOVQ 608(R25), F9
-	WORD $0x6e661d09 // bsl V9, V8, V6
-	FMOVQ F22, 688(R25)
-	FMOVQ F15, 672(R25)
-	FMOVQ F9, 704(R25)
-	FMOVQ 208(R26), F31
+	WORD $0x6e6b1cf6 // bsl V22, V7, V11
+	FMOVQ 672(R25), F7
+	WORD $0x6e641cc7 // bsl V7, V6, V4
+	FMOVQ F22, 720(R25)
+	FMOVQ F15, 704(R25)
+	FMOVQ F7, 736(R25)
+	FMOVQ 352(R26), F25
 	MOVD 16(R25), R19
-l3254:
-	FMOVQ 624(R25), F0
-	FMOVQ 672(R25), F1
+l3364:
+	FMOVQ 576(R25), F0
+	FMOVQ 704(R25), F1
 	WORD $0x4e813802 // zip1.4s V2, V0, V1
 	WORD $0x4e817800 // zip2.4s V0, V0, V1
-	FMOVQ 640(R25), F1
-	FMOVQ 688(R25), F3
+	FMOVQ 592(R25), F1
+	FMOVQ 720(R25), F3
 	WORD $0x4e833824 // zip1.4s V4, V1, V3
 	WORD $0x4e837821 // zip2.4s V1, V1, V3
 	WORD $0x4e843843 // zip1.4s V3, V2, V4
@@ -7037,7 +7272,7 @@ l3254:
 	FMOVQ F0, 48(R17)
 	ADD $4, R4, R4
 	CMP R0, R4
-	BLT l37
+	BLT l41
 	RET
 
 TEXT ·decodeBC2NEON(SB), 0, $0-72
@@ -7055,23 +7290,23 @@ TEXT ·decodeBC2NEON(SB), 0, $0-72
 	MUL R4, R7
 	ADD R7, R3, R4
 	VMOVI $0, V0.B16
-	FMOVQ 80(R26), F1
-	FMOVQ 384(R26), F2
-	FMOVQ 1216(R26), F3
-	FMOVQ 1232(R26), F4
-	FMOVQ 1248(R26), F5
-	FMOVQ 1264(R26), F6
-	FMOVQ 1280(R26), F7
-	FMOVQ 1296(R26), F8
-	FMOVQ 1312(R26), F9
-	FMOVQ 144(R26), F10
-	FMOVQ 1328(R26), F11
-	FMOVQ 1200(R26), F12
-	FMOVQ 368(R26), F13
+	FMOVQ 112(R26), F1
+	FMOVQ 496(R26), F2
+	FMOVQ 1392(R26), F3
+	FMOVQ 1408(R26), F4
+	FMOVQ 1424(R26), F5
+	FMOVQ 1440(R26), F6
+	FMOVQ 1456(R26), F7
+	FMOVQ 1472(R26), F8
+	FMOVQ 192(R26), F9
+	FMOVQ 240(R26), F10
+	FMOVQ 1488(R26), F11
+	FMOVQ 1376(R26), F12
+	FMOVQ 480(R26), F13
 	FMOVQ 0(R26), F14
-	FMOVQ 1344(R26), F15
-	FMOVQ 1360(R26), F16
-	FMOVQ 1056(R26), F17
+	FMOVQ 1504(R26), F15
+	FMOVQ 1520(R26), F16
+	FMOVQ 1232(R26), F17
 l12:
 	MOVD $16, R7
 	MUL R1, R7
@@ -7101,7 +7336,7 @@ l12:
 	WORD $0x4e301f18 // and V24, V24, V16
 	WORD $0x4e0a0319 // tbl V25, V24, V10
 	WORD $0x4e719f1b // mul.8h V27, V24, V17
-	FMOVQ 1376(R26), F28
+	FMOVQ 1536(R26), F28
 	WORD $0x0e7cc37d // smull.8h V29, V27, V28
 	WORD $0x4e7cc37e // smull2.8h V30, V27, V28
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
@@ -7131,9 +7366,9 @@ l12:
 	WORD $0x4e5a1afa // uzp1.8h V26, V23, V26
 	WORD $0x4e798713 // add.8h V19, V24, V25
 	WORD $0x4e788673 // add.8h V19, V19, V24
-	FMOVQ 448(R26), F23
+	FMOVQ 560(R26), F23
 	WORD $0x4e779e73 // mul.8h V19, V19, V23
-	FMOVQ 464(R26), F24
+	FMOVQ 576(R26), F24
 	WORD $0x0e78c279 // smull.8h V25, V19, V24
 	WORD $0x4e78c27e // smull2.8h V30, V19, V24
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
@@ -7397,8 +7632,8 @@ l12:
 	FMOVQ F1, 48(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	FMOVQ 80(R26), F1
-	FMOVQ 144(R26), F10
+	FMOVQ 112(R26), F1
+	FMOVQ 240(R26), F10
 	BLT l12
 	RET
 
@@ -7419,25 +7654,25 @@ TEXT ·decodeBC3NEON(SB), 0, $112-72
 	ADD R7, R3, R4
 	VMOVI $0, V0.B16
 	WORD $0x4f275401 // shl.4s V1, V0, #7
-	FMOVQ 1392(R26), F2
+	FMOVQ 16(R26), F2
 	WORD $0x4e020021 // tbl V1, V1, V2
 	FMOVQ 0(R26), F3
 	WORD $0x4e030004 // tbl V4, V0, V3
 	FMOVQ F4, 16(R25)
-	FMOVQ 1408(R26), F5
+	FMOVQ 1552(R26), F5
 	WORD $0x4f3054a5 // shl.4s V5, V5, #16
 	FMOVQ F5, 32(R25)
-	FMOVQ 80(R26), F3
-	FMOVQ 384(R26), F4
-	FMOVQ 1424(R26), F5
-	FMOVQ 1264(R26), F6
-	FMOVQ 1280(R26), F7
-	FMOVQ 1296(R26), F8
-	FMOVQ 1312(R26), F9
-	FMOVQ 144(R26), F10
-	FMOVQ 1328(R26), F11
-	FMOVQ 1200(R26), F12
-	FMOVQ 368(R26), F13
+	FMOVQ 112(R26), F3
+	FMOVQ 496(R26), F4
+	FMOVQ 1568(R26), F5
+	FMOVQ 1440(R26), F6
+	FMOVQ 1456(R26), F7
+	FMOVQ 1472(R26), F8
+	FMOVQ 192(R26), F9
+	FMOVQ 240(R26), F10
+	FMOVQ 1488(R26), F11
+	FMOVQ 1376(R26), F12
+	FMOVQ 480(R26), F13
 l16:
 	MOVD $16, R7
 	MUL R1, R7
@@ -7464,12 +7699,12 @@ l16:
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
 	WORD $0x6f1b0654 // ushr.8h V20, V18, #5
-	FMOVQ 1360(R26), F21
+	FMOVQ 1520(R26), F21
 	WORD $0x4e351e94 // and V20, V20, V21
 	WORD $0x4e0a0297 // tbl V23, V20, V10
-	FMOVQ 1056(R26), F24
+	FMOVQ 1232(R26), F24
 	WORD $0x4e789e99 // mul.8h V25, V20, V24
-	FMOVQ 1376(R26), F26
+	FMOVQ 1536(R26), F26
 	WORD $0x0e7ac33b // smull.8h V27, V25, V26
 	WORD $0x4e7ac33c // smull2.8h V28, V25, V26
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
@@ -7499,9 +7734,9 @@ l16:
 	WORD $0x4e561a76 // uzp1.8h V22, V19, V22
 	WORD $0x4e77868f // add.8h V15, V20, V23
 	WORD $0x4e7485ef // add.8h V15, V15, V20
-	FMOVQ 448(R26), F19
+	FMOVQ 560(R26), F19
 	WORD $0x4e739def // mul.8h V15, V15, V19
-	FMOVQ 464(R26), F20
+	FMOVQ 576(R26), F20
 	WORD $0x0e74c1f7 // smull.8h V23, V15, V20
 	WORD $0x4e74c1fc // smull2.8h V28, V15, V20
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
@@ -7522,9 +7757,9 @@ l16:
 	WORD $0x6f3005ef // ushr.4s V15, V15, #16
 	WORD $0x6ea31df7 // bit V23, V15, V3
 	WORD $0x6e211e2f // eor V15, V17, V1
-	FMOVQ 1440(R26), F22
+	FMOVQ 1584(R26), F22
 	WORD $0x4e1601f9 // tbl V25, V15, V22
-	FMOVQ 1456(R26), F28
+	FMOVQ 1600(R26), F28
 	WORD $0x4e1c01ef // tbl V15, V15, V28
 	WORD $0x4eaf373d // cmgt.4s V29, V25, V15
 	FMOVQ 16(R25), F31
@@ -7532,8 +7767,8 @@ l16:
 	WORD $0x4e7f65ef // smax.8h V15, V15, V31
 	WORD $0x6e7985ef // sub.8h V15, V15, V25
 	WORD $0x4f1155ef // shl.8h V15, V15, #1
-	FMOVQ 1472(R26), F4
-	FMOVQ 1488(R26), F10
+	FMOVQ 1616(R26), F4
+	FMOVQ 1632(R26), F10
 	WORD $0x6ebd1c8a // bit V10, V4, V29
 	WORD $0x0e6ac1e4 // smull.8h V4, V15, V10
 	WORD $0x4e6ac1eb // smull2.8h V11, V15, V10
@@ -7541,8 +7776,8 @@ l16:
 	WORD $0x4f31256b // srshr.4s V11, V11, #15
 	WORD $0x4e4b188b // uzp1.8h V11, V4, V11
 	WORD $0x4e798564 // add.8h V4, V11, V25
-	FMOVQ 1504(R26), F10
-	FMOVQ 1520(R26), F11
+	FMOVQ 1648(R26), F10
+	FMOVQ 1664(R26), F11
 	WORD $0x6ebd1d4b // bit V11, V10, V29
 	WORD $0x0e6bc1ea // smull.8h V10, V15, V11
 	WORD $0x4e6bc1ec // smull2.8h V12, V15, V11
@@ -7552,8 +7787,8 @@ l16:
 	WORD $0x4e79858a // add.8h V10, V12, V25
 	WORD $0x4f18554a // shl.8h V10, V10, #8
 	WORD $0x4eaa1c84 // orr V4, V4, V10
-	FMOVQ 1536(R26), F10
-	FMOVQ 1552(R26), F11
+	FMOVQ 1680(R26), F10
+	FMOVQ 1696(R26), F11
 	WORD $0x6ebd1d4b // bit V11, V10, V29
 	WORD $0x0e6bc1ec // smull.8h V12, V15, V11
 	WORD $0x4e6bc1ea // smull2.8h V10, V15, V11
@@ -7561,8 +7796,8 @@ l16:
 	WORD $0x4f31254a // srshr.4s V10, V10, #15
 	WORD $0x4e4a198a // uzp1.8h V10, V12, V10
 	WORD $0x4e79854a // add.8h V10, V10, V25
-	FMOVQ 1568(R26), F11
-	FMOVQ 1584(R26), F12
+	FMOVQ 1712(R26), F11
+	FMOVQ 1728(R26), F12
 	WORD $0x6ebd1d6c // bit V12, V11, V29
 	WORD $0x0e6cc1eb // smull.8h V11, V15, V12
 	WORD $0x4e6cc1ed // smull2.8h V13, V15, V12
@@ -7613,10 +7848,10 @@ l16:
 	WORD $0x6e6c1db9 // bsl V25, V13, V12
 	FMOVQ 0(R26), F12
 	WORD $0x4e0c014d // tbl V13, V10, V12
-	FMOVQ 1600(R26), F3
+	FMOVQ 1744(R26), F3
 	WORD $0x4e639db3 // mul.8h V19, V13, V3
 	WORD $0x6f130673 // ushr.8h V19, V19, #13
-	FMOVQ 1616(R26), F20
+	FMOVQ 1760(R26), F20
 	WORD $0x4e749dad // mul.8h V13, V13, V20
 	WORD $0x6f1305ad // ushr.8h V13, V13, #13
 	WORD $0x4f1855ad // shl.8h V13, V13, #8
@@ -7682,12 +7917,12 @@ l16:
 	WORD $0x4f3055d5 // shl.4s V21, V14, #16
 	WORD $0x4eb53415 // cmgt.4s V21, V0, V21
 	WORD $0x6e6d1df5 // bsl V21, V15, V13
-	FMOVQ 1632(R26), F13
+	FMOVQ 1776(R26), F13
 	WORD $0x4e0d014a // tbl V10, V10, V13
-	FMOVQ 1648(R26), F15
+	FMOVQ 1792(R26), F15
 	WORD $0x4e6f9d56 // mul.8h V22, V10, V15
 	WORD $0x6f1306d6 // ushr.8h V22, V22, #13
-	FMOVQ 1664(R26), F25
+	FMOVQ 1808(R26), F25
 	WORD $0x4e799d4a // mul.8h V10, V10, V25
 	WORD $0x6f13054a // ushr.8h V10, V10, #13
 	WORD $0x4f18554a // shl.8h V10, V10, #8
@@ -7851,67 +8086,72 @@ l16:
 	FMOVQ F4, 48(R7)
 	ADD $4, R1, R1
 	CMP R0, R1
-	FMOVQ 80(R26), F3
-	FMOVQ 384(R26), F4
-	FMOVQ 144(R26), F10
-	FMOVQ 1328(R26), F11
-	FMOVQ 1200(R26), F12
-	FMOVQ 368(R26), F13
+	FMOVQ 112(R26), F3
+	FMOVQ 496(R26), F4
+	FMOVQ 240(R26), F10
+	FMOVQ 1488(R26), F11
+	FMOVQ 1376(R26), F12
+	FMOVQ 480(R26), F13
 	BLT l16
 	RET
 
 #define WORDS(at, a, b, c, d) DATA pool<>+(at)(SB)/8, $a; DATA pool<>+(at+8)(SB)/8, $b; DATA pool<>+(at+16)(SB)/8, $c; DATA pool<>+(at+24)(SB)/8, $d
-WORDS(0, 0x504050401000100, 0xd0c0d0c09080908, 0x808000008080, 0x808000008080)
-WORDS(32, 0x3e0f5c293e0f5c29, 0x3e0f5c293e0f5c29, 0x4180000041800000, 0x4180000041800000)
-WORDS(64, 0x3e1000003e100000, 0x3e1000003e100000, 0xffff0000ffff, 0xffff0000ffff)
-WORDS(96, 0xff00ff00ff00ff, 0xff00ff00ff00ff, 0x1000100010001, 0x1000100010001)
-WORDS(128, 0x787078707870787, 0x787078707870787, 0x504070601000302, 0xd0c0f0e09080b0a)
-WORDS(160, 0x4378000043780000, 0x4378000043780000, 0x40e0000040e00000, 0x40e0000040e00000)
-WORDS(192, 0x4f0000004f000000, 0x4f0000004f000000, 0x8000000080000000, 0x8000000080000000)
-WORDS(224, 0x4860000048600000, 0x4860000048600000, 0xc7000000c7000000, 0xc7000000c7000000)
-WORDS(256, 0x46fffe0046fffe00, 0x46fffe0046fffe00, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f)
-WORDS(288, 0x107060504030200, 0x0, 0x1000000110000001, 0x1000000110000001)
-WORDS(320, 0x4380000043800000, 0x4380000043800000, 0x7fffffff7fffffff, 0x7fffffff7fffffff)
-WORDS(352, 0x3ebababb3ebababb, 0x3ebababb3ebababb, 0x3000300030003, 0x3000300030003)
-WORDS(384, 0x74fd74fd74fd74fd, 0x74fd74fd74fd74fd, 0x3eaaaaab3eaaaaab, 0x3eaaaaab3eaaaaab)
-WORDS(416, 0x4000000040000000, 0x4000000040000000, 0x3f3dbdbe3f3dbdbe, 0x3f3dbdbe3f3dbdbe)
-WORDS(448, 0x2000200020002, 0x2000200020002, 0x5659565956595659, 0x5659565956595659)
-WORDS(480, 0x5555555555555555, 0x5555555555555555, 0x4200000042000000, 0x4200000042000000)
-WORDS(512, 0x4500000045000000, 0x4500000045000000, 0xffffffffffffffff, 0xffffffffffffffff)
-WORDS(544, 0x1e3ce5081e3ce508, 0x1e3ce5081e3ce508, 0x42c0000042c00000, 0x42c0000042c00000)
-WORDS(576, 0x3f0000003f000000, 0x3f0000003f000000, 0x3f5c28f63f5c28f6, 0x3f5c28f63f5c28f6)
-WORDS(608, 0x4490000044900000, 0x4490000044900000, 0xbf000000bf000000, 0xbf000000bf000000)
-WORDS(640, 0xbe2aaaabbe2aaaab, 0xbe2aaaabbe2aaaab, 0x4390000043900000, 0x4390000043900000)
-WORDS(672, 0x4ac000004ac00000, 0x4ac000004ac00000, 0x4040000040400000, 0x4040000040400000)
-WORDS(704, 0x3f8c0c0c3f8c0c0c, 0x3f8c0c0c3f8c0c0c, 0x400e4e4e400e4e4e, 0x400e4e4e400e4e4e)
-WORDS(736, 0x4110000041100000, 0x4110000041100000, 0x3c8000003c800000, 0x3c8000003c800000)
-WORDS(768, 0x3f8000003f800000, 0x3f8000003f800000, 0x41f8000041f80000, 0x41f8000041f80000)
-WORDS(800, 0x427c0000427c0000, 0x427c0000427c0000, 0x4002108440021084, 0x4002108440021084)
-WORDS(832, 0x41039ce741039ce7, 0x41039ce741039ce7, 0x4081861840818618, 0x4081861840818618)
-WORDS(864, 0x3f4400003f440000, 0x3f4400003f440000, 0x437f0000437f0000, 0x437f0000437f0000)
-WORDS(896, 0x7000700070007, 0x7000700070007, 0x4244000042440000, 0x4244000042440000)
-WORDS(928, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff, 0x1249124912491249, 0x1249124912491249)
-WORDS(960, 0x3e0000003e000000, 0x3e0000003e000000, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff)
-WORDS(992, 0x8000800080008000, 0x8000800080008000, 0x437a0000437a0000, 0x437a0000437a0000)
-WORDS(1024, 0x40a0000040a00000, 0x40a0000040a00000, 0x3ec800003ec80000, 0x3ec800003ec80000)
-WORDS(1056, 0x5000500050005, 0x5000500050005, 0x4820000048200000, 0x4820000048200000)
-WORDS(1088, 0x41c8000041c80000, 0x41c8000041c80000, 0x1999199919991999, 0x1999199919991999)
-WORDS(1120, 0x10504030200, 0x0, 0x6000600060006, 0x6000600060006)
-WORDS(1152, 0x4440000044400000, 0x4440000044400000, 0x428753ea428753ea, 0x428753ea428753ea)
-WORDS(1184, 0x418310d6418310d6, 0x418310d6418310d6, 0x9000900090009, 0x9000900090009)
-WORDS(1216, 0x10100000101000, 0x10100000101000, 0x1010000010100, 0x1010000010100)
-WORDS(1248, 0x11001100110011, 0x11001100110011, 0x4ffffff00ffffff, 0xcffffff08ffffff)
-WORDS(1280, 0x5ffffff01ffffff, 0xdffffff09ffffff, 0x6ffffff02ffffff, 0xeffffff0affffff)
-WORDS(1312, 0x7ffffff03ffffff, 0xfffffff0bffffff, 0x1f001f001f001f, 0x1f001f001f001f)
-WORDS(1344, 0x706070603020302, 0xf0e0f0e0b0a0b0a, 0x3f003f003f003f, 0x3f003f003f003f)
-WORDS(1376, 0x679e679e679e679e, 0x679e679e679e679e, 0x404040400000000, 0xc0c0c0c08080808)
-WORDS(1408, 0xff000000ff00, 0xff000000ff00, 0x303030303030303, 0x303030303030303)
-WORDS(1440, 0xff04ff04ff00ff00, 0xff0cff0cff08ff08, 0xff05ff05ff01ff01, 0xff0dff0dff09ff09)
-WORDS(1472, 0x925000009250000, 0x925000009250000, 0xccd00000ccd0000, 0xccd00000ccd0000)
-WORDS(1504, 0x1249400012494000, 0x1249400012494000, 0x199a4000199a4000, 0x199a4000199a4000)
-WORDS(1536, 0x2db71b6e2db71b6e, 0x2db71b6e2db71b6e, 0x4000266640002666, 0x4000266640002666)
-WORDS(1568, 0x36db249236db2492, 0x36db249236db2492, 0x4000333340003333, 0x4000333340003333)
-WORDS(1600, 0x80200000802000, 0x80200000802000, 0x10040000100400, 0x10040000100400)
-WORDS(1632, 0x605060502010201, 0xe0d0e0d0a090a09, 0x8020000080200, 0x8020000080200)
-WORDS(1664, 0x1004000010040, 0x1004000010040, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $1696
+WORDS(0, 0x504050401000100, 0xd0c0d0c09080908, 0x404040400000000, 0xc0c0c0c08080808)
+WORDS(32, 0x801080108010801, 0x801080108010801, 0x808000008080, 0x808000008080)
+WORDS(64, 0x3e0f5c293e0f5c29, 0x3e0f5c293e0f5c29, 0x4180000041800000, 0x4180000041800000)
+WORDS(96, 0x3e1000003e100000, 0x3e1000003e100000, 0xffff0000ffff, 0xffff0000ffff)
+WORDS(128, 0xff00ff00ff00ff, 0xff00ff00ff00ff, 0xffffff07ffffff03, 0xffffff0fffffff0b)
+WORDS(160, 0xffff07ffffff03ff, 0xffff0fffffff0bff, 0xff07ffffff03ffff, 0xff0fffffff0bffff)
+WORDS(192, 0x7ffffff03ffffff, 0xfffffff0bffffff, 0x1000100010001, 0x1000100010001)
+WORDS(224, 0x787078707870787, 0x787078707870787, 0x504070601000302, 0xd0c0f0e09080b0a)
+WORDS(256, 0x607040502030001, 0xe0f0c0d0a0b0809, 0xf8f8f8f8f8f8f8f8, 0xf8f8f8f8f8f8f8f8)
+WORDS(288, 0x707070707070707, 0x707070707070707, 0x4860000048600000, 0x4860000048600000)
+WORDS(320, 0x46fffe0046fffe00, 0x46fffe0046fffe00, 0x4f0000004f000000, 0x4f0000004f000000)
+WORDS(352, 0x8000000080000000, 0x8000000080000000, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f)
+WORDS(384, 0x107060504030200, 0x0, 0x40000100400001, 0x40000100400001)
+WORDS(416, 0xffffff04ffffff00, 0xffffff0cffffff08, 0xffff04ffffff00ff, 0xffff0cffffff08ff)
+WORDS(448, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x3ebababb3ebababb, 0x3ebababb3ebababb)
+WORDS(480, 0x3000300030003, 0x3000300030003, 0x74fd74fd74fd74fd, 0x74fd74fd74fd74fd)
+WORDS(512, 0x3eaaaaab3eaaaaab, 0x3eaaaaab3eaaaaab, 0x4000000040000000, 0x4000000040000000)
+WORDS(544, 0x3f3dbdbe3f3dbdbe, 0x3f3dbdbe3f3dbdbe, 0x2000200020002, 0x2000200020002)
+WORDS(576, 0x5659565956595659, 0x5659565956595659, 0x5555555555555555, 0x5555555555555555)
+WORDS(608, 0x4200000042000000, 0x4200000042000000, 0x4500000045000000, 0x4500000045000000)
+WORDS(640, 0xffffffffffffffff, 0xffffffffffffffff, 0x1e3ce5081e3ce508, 0x1e3ce5081e3ce508)
+WORDS(672, 0x42c0000042c00000, 0x42c0000042c00000, 0x3f0000003f000000, 0x3f0000003f000000)
+WORDS(704, 0x3f5c28f63f5c28f6, 0x3f5c28f63f5c28f6, 0x4490000044900000, 0x4490000044900000)
+WORDS(736, 0xbf000000bf000000, 0xbf000000bf000000, 0xbe2aaaabbe2aaaab, 0xbe2aaaabbe2aaaab)
+WORDS(768, 0xc7000000c7000000, 0xc7000000c7000000, 0x4390000043900000, 0x4390000043900000)
+WORDS(800, 0x4ac000004ac00000, 0x4ac000004ac00000, 0x4040000040400000, 0x4040000040400000)
+WORDS(832, 0x3f8c0c0c3f8c0c0c, 0x3f8c0c0c3f8c0c0c, 0x400e4e4e400e4e4e, 0x400e4e4e400e4e4e)
+WORDS(864, 0x4110000041100000, 0x4110000041100000, 0x3c8000003c800000, 0x3c8000003c800000)
+WORDS(896, 0x3f8000003f800000, 0x3f8000003f800000, 0x41f8000041f80000, 0x41f8000041f80000)
+WORDS(928, 0x427c0000427c0000, 0x427c0000427c0000, 0x4002108440021084, 0x4002108440021084)
+WORDS(960, 0x41039ce741039ce7, 0x41039ce741039ce7, 0x4081861840818618, 0x4081861840818618)
+WORDS(992, 0x3f4400003f440000, 0x3f4400003f440000, 0x40e0000040e00000, 0x40e0000040e00000)
+WORDS(1024, 0x437f0000437f0000, 0x437f0000437f0000, 0x7000700070007, 0x7000700070007)
+WORDS(1056, 0x4244000042440000, 0x4244000042440000, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff)
+WORDS(1088, 0x1249124912491249, 0x1249124912491249, 0x1000000110000001, 0x1000000110000001)
+WORDS(1120, 0x4380000043800000, 0x4380000043800000, 0x3e0000003e000000, 0x3e0000003e000000)
+WORDS(1152, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff, 0x8000800080008000, 0x8000800080008000)
+WORDS(1184, 0x437a0000437a0000, 0x437a0000437a0000, 0x40a0000040a00000, 0x40a0000040a00000)
+WORDS(1216, 0x3ec800003ec80000, 0x3ec800003ec80000, 0x5000500050005, 0x5000500050005)
+WORDS(1248, 0x4820000048200000, 0x4820000048200000, 0x41c8000041c80000, 0x41c8000041c80000)
+WORDS(1280, 0x1999199919991999, 0x1999199919991999, 0x10504030200, 0x0)
+WORDS(1312, 0x6000600060006, 0x6000600060006, 0x4440000044400000, 0x4440000044400000)
+WORDS(1344, 0x428753ea428753ea, 0x428753ea428753ea, 0x418310d6418310d6, 0x418310d6418310d6)
+WORDS(1376, 0x9000900090009, 0x9000900090009, 0x10100000101000, 0x10100000101000)
+WORDS(1408, 0x1010000010100, 0x1010000010100, 0x11001100110011, 0x11001100110011)
+WORDS(1440, 0x4ffffff00ffffff, 0xcffffff08ffffff, 0x5ffffff01ffffff, 0xdffffff09ffffff)
+WORDS(1472, 0x6ffffff02ffffff, 0xeffffff0affffff, 0x1f001f001f001f, 0x1f001f001f001f)
+WORDS(1504, 0x706070603020302, 0xf0e0f0e0b0a0b0a, 0x3f003f003f003f, 0x3f003f003f003f)
+WORDS(1536, 0x679e679e679e679e, 0x679e679e679e679e, 0xff000000ff00, 0xff000000ff00)
+WORDS(1568, 0x303030303030303, 0x303030303030303, 0xff04ff04ff00ff00, 0xff0cff0cff08ff08)
+WORDS(1600, 0xff05ff05ff01ff01, 0xff0dff0dff09ff09, 0x925000009250000, 0x925000009250000)
+WORDS(1632, 0xccd00000ccd0000, 0xccd00000ccd0000, 0x1249400012494000, 0x1249400012494000)
+WORDS(1664, 0x199a4000199a4000, 0x199a4000199a4000, 0x2db71b6e2db71b6e, 0x2db71b6e2db71b6e)
+WORDS(1696, 0x4000266640002666, 0x4000266640002666, 0x36db249236db2492, 0x36db249236db2492)
+WORDS(1728, 0x4000333340003333, 0x4000333340003333, 0x80200000802000, 0x80200000802000)
+WORDS(1760, 0x10040000100400, 0x10040000100400, 0x605060502010201, 0xe0d0e0d0a090a09)
+WORDS(1792, 0x8020000080200, 0x8020000080200, 0x1004000010040, 0x1004000010040)
+WORDS(1824, 0x0, 0x0, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $1856

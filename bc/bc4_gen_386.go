@@ -7,9 +7,9 @@ package bc
 import "github.com/texkiln/texkiln/internal/cpu"
 
 //go:noescape
-func fitBC4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 uint32)
+func fitBC4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int)
 
-func fitBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 uint32) {
+func fitBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		fitBC4AVX2(a0, a1, a2, a3, a4, a5)
@@ -19,9 +19,9 @@ func fitBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 uint32) {
 }
 
 //go:noescape
-func searchBC4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 uint32)
+func searchBC4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int)
 
-func searchBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 uint32) {
+func searchBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
 		searchBC4AVX2(a0, a1, a2, a3, a4, a5, a6)

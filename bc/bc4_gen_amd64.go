@@ -7,12 +7,12 @@ package bc
 import "github.com/texkiln/texkiln/internal/cpu"
 
 //go:noescape
-func fitBC4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 uint32)
+func fitBC4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int)
 
 //go:noescape
-func fitBC4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 uint32)
+func fitBC4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int)
 
-func fitBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 uint32) {
+func fitBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		fitBC4AVX512(a0, a1, a2, a3, a4, a5)
@@ -24,12 +24,12 @@ func fitBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 uint32) {
 }
 
 //go:noescape
-func searchBC4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 uint32)
+func searchBC4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int)
 
 //go:noescape
-func searchBC4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 uint32)
+func searchBC4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int)
 
-func searchBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 uint32) {
+func searchBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		searchBC4AVX512(a0, a1, a2, a3, a4, a5, a6)

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·fitBC4NEON(SB), 0, $0-76
+TEXT ·fitBC4NEON(SB), 0, $0-80
 	MOVD $pool<>(SB), R26
 	MOVD a1+8(FP), R0
 	MOVD $0, R1
@@ -18,12 +18,12 @@ TEXT ·fitBC4NEON(SB), 0, $0-76
 	MOVD $3, R7
 	MUL R4, R7
 	ADD R7, R3, R4
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
-	WORD $0x4f275401 // shl.4s V1, V0, #7
-	FMOVQ 0(R26), F2
-	WORD $0x4e020021 // tbl V1, V1, V2
-	WORD $0x4e020002 // tbl V2, V0, V2
+	MOVD a5+72(FP), R7
+	VDUP R7, V0.S4
+	FMOVQ 0(R26), F1
+	WORD $0x4f185422 // shl.8h V2, V1, #8
+	WORD $0x4f180442 // sshr.8h V2, V2, #8
+	WORD $0x4f180421 // sshr.8h V1, V1, #8
 	FMOVQ 16(R26), F3
 	WORD $0x4ea39c00 // mul.4s V0, V0, V3
 	FMOVQ 32(R26), F3
@@ -41,191 +41,183 @@ TEXT ·fitBC4NEON(SB), 0, $0-76
 	FMOVQ 224(R26), F15
 	FMOVQ 240(R26), F16
 	FMOVQ 256(R26), F17
-l17:
-	MOVD $8, R7
-	MUL R1, R7
-	MOVD $4, R8
+	FMOVQ 272(R26), F18
+	FMOVQ 288(R26), F19
+l18:
+	MOVD $8, R8
 	MUL R1, R8
-	ADD R8, R3, R9
-	FMOVQ 0(R9), F18
-	ADD R8, R5, R9
-	FMOVQ 0(R9), F19
-	ADD R8, R6, R9
-	FMOVQ 0(R9), F20
-	ADD R8, R4, R8
-	FMOVQ 0(R8), F21
-	WORD $0x6e211e52 // eor V18, V18, V1
-	WORD $0x6e226652 // umax.16b V18, V18, V2
-	WORD $0x6e211e73 // eor V19, V19, V1
-	WORD $0x6e226673 // umax.16b V19, V19, V2
-	WORD $0x6e211e94 // eor V20, V20, V1
-	WORD $0x6e226694 // umax.16b V20, V20, V2
-	WORD $0x6e211eb5 // eor V21, V21, V1
-	WORD $0x6e2266b5 // umax.16b V21, V21, V2
-	WORD $0x4f305696 // shl.4s V22, V20, #16
-	WORD $0x6ea51e56 // bit V22, V18, V5
-	WORD $0x6f300652 // ushr.4s V18, V18, #16
-	WORD $0x6ea51e54 // bit V20, V18, V5
-	WORD $0x4e261ed2 // and V18, V22, V6
-	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
-	WORD $0x4e261e97 // and V23, V20, V6
-	WORD $0x6f180694 // ushr.8h V20, V20, #8
-	WORD $0x4f3056b8 // shl.4s V24, V21, #16
-	WORD $0x6ea51e78 // bit V24, V19, V5
-	WORD $0x6f300673 // ushr.4s V19, V19, #16
-	WORD $0x6ea51e75 // bit V21, V19, V5
-	WORD $0x4e261f13 // and V19, V24, V6
-	WORD $0x6f180718 // ushr.8h V24, V24, #8
-	WORD $0x4e261eb9 // and V25, V21, V6
-	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
-	WORD $0x4e766e5a // smin.8h V26, V18, V22
-	WORD $0x4e746efb // smin.8h V27, V23, V20
-	WORD $0x4e7b6f5a // smin.8h V26, V26, V27
-	WORD $0x4e786e7b // smin.8h V27, V19, V24
-	WORD $0x4e756f3c // smin.8h V28, V25, V21
-	WORD $0x4e7c6f7b // smin.8h V27, V27, V28
-	WORD $0x4e7b6f5a // smin.8h V26, V26, V27
-	WORD $0x4e09035b // tbl V27, V26, V9
-	WORD $0x4e7b6f5a // smin.8h V26, V26, V27
-	WORD $0x4f30075a // sshr.4s V26, V26, #16
+	MOVD $4, R9
+	MUL R1, R9
+	ADD R9, R3, R10
+	FMOVQ 0(R10), F20
+	ADD R9, R5, R10
+	FMOVQ 0(R10), F21
+	ADD R9, R6, R10
+	FMOVQ 0(R10), F22
+	ADD R9, R4, R9
+	FMOVQ 0(R9), F23
+	CMP $0, R7
+	BEQ l38
+	WORD $0x6e271e94 // eor V20, V20, V7
+	WORD $0x6e286694 // umax.16b V20, V20, V8
+	WORD $0x6e271eb5 // eor V21, V21, V7
+	WORD $0x6e2866b5 // umax.16b V21, V21, V8
+	WORD $0x6e271ed6 // eor V22, V22, V7
+	WORD $0x6e2866d6 // umax.16b V22, V22, V8
+	WORD $0x6e271ef7 // eor V23, V23, V7
+	WORD $0x6e2866f7 // umax.16b V23, V23, V8
+l38:
+	WORD $0x6e356e98 // umin.16b V24, V20, V21
+	WORD $0x6e376ed9 // umin.16b V25, V22, V23
+	WORD $0x6e396f18 // umin.16b V24, V24, V25
+	WORD $0x4e090319 // tbl V25, V24, V9
+	WORD $0x6e396f18 // umin.16b V24, V24, V25
+	WORD $0x4e0a0319 // tbl V25, V24, V10
+	WORD $0x6e396f18 // umin.16b V24, V24, V25
+	WORD $0x6e2c6f18 // umin.16b V24, V24, V12
+	WORD $0x6e356699 // umax.16b V25, V20, V21
+	WORD $0x6e3766da // umax.16b V26, V22, V23
+	WORD $0x6e3a6739 // umax.16b V25, V25, V26
+	WORD $0x4e09033a // tbl V26, V25, V9
+	WORD $0x6e3a6739 // umax.16b V25, V25, V26
+	WORD $0x4e0a033a // tbl V26, V25, V10
+	WORD $0x6e3a6739 // umax.16b V25, V25, V26
+	WORD $0x4e2d871a // add.16b V26, V24, V13
+	WORD $0x6e3a6739 // umax.16b V25, V25, V26
+	WORD $0x6e38873a // sub.16b V26, V25, V24
+	WORD $0x6f28075a // ushr.4s V26, V26, #24
 	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x4e76665b // smax.8h V27, V18, V22
-	WORD $0x4e7466fc // smax.8h V28, V23, V20
-	WORD $0x4e7c677b // smax.8h V27, V27, V28
-	WORD $0x4e78667c // smax.8h V28, V19, V24
-	WORD $0x4e75673d // smax.8h V29, V25, V21
-	WORD $0x4e7d679c // smax.8h V28, V28, V29
-	WORD $0x4e7c677b // smax.8h V27, V27, V28
-	WORD $0x4e09037c // tbl V28, V27, V9
-	WORD $0x4e7c677b // smax.8h V27, V27, V28
-	WORD $0x4f30077b // sshr.4s V27, V27, #16
-	WORD $0x4e21db7b // scvtf V27, V27
-	WORD $0x6ebae55c // fcmgt V28, V10, V26
-	WORD $0x6e6a1f5c // bsl V28, V26, V10
-	WORD $0x4e2fd79a // fadd V26, V28, V15
-	WORD $0x6ebae77d // fcmgt V29, V27, V26
-	WORD $0x6e7a1f7d // bsl V29, V27, V26
-	WORD $0x4ebdd79a // fsub V26, V28, V29
-	WORD $0x4e21abbb // fcvtns V27, V29
-	WORD $0x6ebde51e // fcmgt V30, V8, V29
-	WORD $0x6e671f7e // bsl V30, V27, V7
-	WORD $0x4e0b03db // tbl V27, V30, V11
-	WORD $0x6e3afe1a // fdiv V26, V16, V26
-	WORD $0x6eace75e // fcmgt V30, V26, V12
-	WORD $0x6e6c1f5e // bsl V30, V26, V12
-	WORD $0x6ebee5ba // fcmgt V26, V13, V30
-	WORD $0x6e6d1fda // bsl V26, V30, V13
-	WORD $0x4e21ab5e // fcvtns V30, V26
-	WORD $0x6ebae51a // fcmgt V26, V8, V26
-	WORD $0x6e671fda // bsl V26, V30, V7
-	WORD $0x4e0b035a // tbl V26, V26, V11
-	WORD $0x6e7b8652 // sub.8h V18, V18, V27
-	WORD $0x0e7ac25e // smull.8h V30, V18, V26
-	WORD $0x4e7ac25f // smull2.8h V31, V18, V26
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
-	WORD $0x6e7b86d2 // sub.8h V18, V22, V27
-	WORD $0x0e7ac256 // smull.8h V22, V18, V26
-	WORD $0x4e7ac25e // smull2.8h V30, V18, V26
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1ade // uzp1.8h V30, V22, V30
-	WORD $0x6e7b86f2 // sub.8h V18, V23, V27
-	WORD $0x0e7ac256 // smull.8h V22, V18, V26
-	WORD $0x4e7ac257 // smull2.8h V23, V18, V26
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
-	WORD $0x6e7b8692 // sub.8h V18, V20, V27
-	WORD $0x0e7ac254 // smull.8h V20, V18, V26
-	WORD $0x4e7ac256 // smull2.8h V22, V18, V26
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
-	WORD $0x6e7b8672 // sub.8h V18, V19, V27
-	WORD $0x0e7ac253 // smull.8h V19, V18, V26
-	WORD $0x4e7ac254 // smull2.8h V20, V18, V26
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541a74 // uzp1.8h V20, V19, V20
-	WORD $0x6e7b8712 // sub.8h V18, V24, V27
-	WORD $0x0e7ac253 // smull.8h V19, V18, V26
-	WORD $0x4e7ac258 // smull2.8h V24, V18, V26
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581a78 // uzp1.8h V24, V19, V24
-	WORD $0x6e7b8732 // sub.8h V18, V25, V27
-	WORD $0x0e7ac253 // smull.8h V19, V18, V26
-	WORD $0x4e7ac259 // smull2.8h V25, V18, V26
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591a79 // uzp1.8h V25, V19, V25
-	WORD $0x6e7b86b2 // sub.8h V18, V21, V27
-	WORD $0x0e7ac253 // smull.8h V19, V18, V26
-	WORD $0x4e7ac255 // smull2.8h V21, V18, V26
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x6e3afdda // fdiv V26, V14, V26
+	WORD $0x6ebae57b // fcmgt V27, V11, V26
+	WORD $0x6e6b1f5b // bsl V27, V26, V11
+	WORD $0x4e21ab7a // fcvtns V26, V27
+	WORD $0x6ebbe61b // fcmgt V27, V16, V27
+	WORD $0x6e6f1f5b // bsl V27, V26, V15
+	WORD $0x4e11037a // tbl V26, V27, V17
+	WORD $0x6e348734 // sub.16b V20, V25, V20
+	WORD $0x4e231e9b // and V27, V20, V3
+	WORD $0x0e7ac37c // smull.8h V28, V27, V26
+	WORD $0x4e7ac37d // smull2.8h V29, V27, V26
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	WORD $0x6f180694 // ushr.8h V20, V20, #8
+	WORD $0x0e7ac29b // smull.8h V27, V20, V26
+	WORD $0x4e7ac29c // smull2.8h V28, V20, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x4f185794 // shl.8h V20, V28, #8
+	WORD $0x4eb41fb4 // orr V20, V29, V20
+	WORD $0x4e251e94 // and V20, V20, V5
+	WORD $0x4e140094 // tbl V20, V4, V20
+	WORD $0x4e231e9b // and V27, V20, V3
+	WORD $0x6f180694 // ushr.8h V20, V20, #8
+	WORD $0x4e629f7b // mul.8h V27, V27, V2
+	WORD $0x4e619e94 // mul.8h V20, V20, V1
+	WORD $0x4e740f74 // sqadd.8h V20, V27, V20
+	WORD $0x0e66c29b // smull.8h V27, V20, V6
+	WORD $0x4e66c29c // smull2.8h V28, V20, V6
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x6e358734 // sub.16b V20, V25, V21
+	WORD $0x4e231e95 // and V21, V20, V3
+	WORD $0x0e7ac2bb // smull.8h V27, V21, V26
+	WORD $0x4e7ac2bd // smull2.8h V29, V21, V26
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	WORD $0x6f180694 // ushr.8h V20, V20, #8
+	WORD $0x0e7ac295 // smull.8h V21, V20, V26
+	WORD $0x4e7ac29b // smull2.8h V27, V20, V26
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
-	WORD $0x4e241ff2 // and V18, V31, V4
-	WORD $0x4e120072 // tbl V18, V3, V18
-	WORD $0x4e241fd3 // and V19, V30, V4
-	WORD $0x4e130073 // tbl V19, V3, V19
-	WORD $0x4e241ef7 // and V23, V23, V4
-	WORD $0x4e170077 // tbl V23, V3, V23
-	WORD $0x4e241ed6 // and V22, V22, V4
-	WORD $0x4e160076 // tbl V22, V3, V22
-	WORD $0x4e241e94 // and V20, V20, V4
-	WORD $0x4e140074 // tbl V20, V3, V20
-	WORD $0x4e241f18 // and V24, V24, V4
-	WORD $0x4e180078 // tbl V24, V3, V24
-	WORD $0x4e241f39 // and V25, V25, V4
-	WORD $0x4e190079 // tbl V25, V3, V25
-	WORD $0x4e241eb5 // and V21, V21, V4
-	WORD $0x4e150075 // tbl V21, V3, V21
-	WORD $0x4f135673 // shl.8h V19, V19, #3
-	WORD $0x4f1656f7 // shl.8h V23, V23, #6
-	WORD $0x4f1956d6 // shl.8h V22, V22, #9
-	WORD $0x4eb31e52 // orr V18, V18, V19
-	WORD $0x4eb61ef3 // orr V19, V23, V22
-	WORD $0x4eb31e52 // orr V18, V18, V19
-	WORD $0x4f135713 // shl.8h V19, V24, #3
-	WORD $0x4f165736 // shl.8h V22, V25, #6
-	WORD $0x4f1956b5 // shl.8h V21, V21, #9
-	WORD $0x4eb31e93 // orr V19, V20, V19
-	WORD $0x4eb51ed4 // orr V20, V22, V21
-	WORD $0x4eb41e73 // orr V19, V19, V20
-	WORD $0x4f305674 // shl.4s V20, V19, #16
-	WORD $0x6ea51e54 // bit V20, V18, V5
-	WORD $0x6f300652 // ushr.4s V18, V18, #16
-	WORD $0x6ea51e53 // bit V19, V18, V5
-	WORD $0x0e6ec292 // smull.8h V18, V20, V14
-	WORD $0x4e6ec295 // smull2.8h V21, V20, V14
-	WORD $0x4eb5be55 // addp.4s V21, V18, V21
-	WORD $0x0e6ec272 // smull.8h V18, V19, V14
-	WORD $0x4e6ec274 // smull2.8h V20, V19, V14
-	WORD $0x4eb4be54 // addp.4s V20, V18, V20
-	WORD $0x4e31cf9d // fmla V29, V28, V17
-	WORD $0x4ea1bbb2 // fcvtzs V18, V29
-	WORD $0x6ebde513 // fcmgt V19, V8, V29
-	WORD $0x6e671e53 // bsl V19, V18, V7
-	WORD $0x6e201e72 // eor V18, V19, V0
-	WORD $0x4f3056b3 // shl.4s V19, V21, #16
-	WORD $0x4eb31e52 // orr V18, V18, V19
-	WORD $0x6f3006b3 // ushr.4s V19, V21, #16
-	WORD $0x4f285694 // shl.4s V20, V20, #8
-	WORD $0x4eb41e73 // orr V19, V19, V20
-	WORD $0x4e933a54 // zip1.4s V20, V18, V19
-	WORD $0x4e937a52 // zip2.4s V18, V18, V19
-	ADD R7, R2, R7
-	FMOVQ F20, 0(R7)
-	FMOVQ F18, 16(R7)
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1abb // uzp1.8h V27, V21, V27
+	WORD $0x4f185774 // shl.8h V20, V27, #8
+	WORD $0x4eb41fb4 // orr V20, V29, V20
+	WORD $0x4e251e94 // and V20, V20, V5
+	WORD $0x4e140094 // tbl V20, V4, V20
+	WORD $0x4e231e95 // and V21, V20, V3
+	WORD $0x6f180694 // ushr.8h V20, V20, #8
+	WORD $0x4e629eb5 // mul.8h V21, V21, V2
+	WORD $0x4e619e94 // mul.8h V20, V20, V1
+	WORD $0x4e740eb4 // sqadd.8h V20, V21, V20
+	WORD $0x0e66c295 // smull.8h V21, V20, V6
+	WORD $0x4e66c29b // smull2.8h V27, V20, V6
+	WORD $0x4ebbbebb // addp.4s V27, V21, V27
+	WORD $0x6e368734 // sub.16b V20, V25, V22
+	WORD $0x4e231e95 // and V21, V20, V3
+	WORD $0x0e7ac2b6 // smull.8h V22, V21, V26
+	WORD $0x4e7ac2bd // smull2.8h V29, V21, V26
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1add // uzp1.8h V29, V22, V29
+	WORD $0x6f180694 // ushr.8h V20, V20, #8
+	WORD $0x0e7ac295 // smull.8h V21, V20, V26
+	WORD $0x4e7ac296 // smull2.8h V22, V20, V26
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	WORD $0x4f1856d4 // shl.8h V20, V22, #8
+	WORD $0x4eb41fb4 // orr V20, V29, V20
+	WORD $0x4e251e94 // and V20, V20, V5
+	WORD $0x4e140094 // tbl V20, V4, V20
+	WORD $0x4e231e95 // and V21, V20, V3
+	WORD $0x6f180694 // ushr.8h V20, V20, #8
+	WORD $0x4e629eb5 // mul.8h V21, V21, V2
+	WORD $0x4e619e94 // mul.8h V20, V20, V1
+	WORD $0x4e740eb4 // sqadd.8h V20, V21, V20
+	WORD $0x0e66c295 // smull.8h V21, V20, V6
+	WORD $0x4e66c296 // smull2.8h V22, V20, V6
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x6e378734 // sub.16b V20, V25, V23
+	WORD $0x4e231e95 // and V21, V20, V3
+	WORD $0x0e7ac2b7 // smull.8h V23, V21, V26
+	WORD $0x4e7ac2bd // smull2.8h V29, V21, V26
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1afd // uzp1.8h V29, V23, V29
+	WORD $0x6f180694 // ushr.8h V20, V20, #8
+	WORD $0x0e7ac295 // smull.8h V21, V20, V26
+	WORD $0x4e7ac297 // smull2.8h V23, V20, V26
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
+	WORD $0x4f1856f4 // shl.8h V20, V23, #8
+	WORD $0x4eb41fb4 // orr V20, V29, V20
+	WORD $0x4e251e94 // and V20, V20, V5
+	WORD $0x4e140094 // tbl V20, V4, V20
+	WORD $0x4e231e95 // and V21, V20, V3
+	WORD $0x6f180694 // ushr.8h V20, V20, #8
+	WORD $0x4e629eb5 // mul.8h V21, V21, V2
+	WORD $0x4e619e94 // mul.8h V20, V20, V1
+	WORD $0x4e740eb4 // sqadd.8h V20, V21, V20
+	WORD $0x0e66c295 // smull.8h V21, V20, V6
+	WORD $0x4e66c297 // smull2.8h V23, V20, V6
+	WORD $0x4eb7beb7 // addp.4s V23, V21, V23
+	WORD $0x4e120334 // tbl V20, V25, V18
+	WORD $0x4e130315 // tbl V21, V24, V19
+	WORD $0x4eb51e94 // orr V20, V20, V21
+	WORD $0x4f2c5775 // shl.4s V21, V27, #12
+	WORD $0x4eb51f95 // orr V21, V28, V21
+	WORD $0x4f2c56f7 // shl.4s V23, V23, #12
+	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x6e201e94 // eor V20, V20, V0
+	WORD $0x4f3056b7 // shl.4s V23, V21, #16
+	WORD $0x4eb71e94 // orr V20, V20, V23
+	WORD $0x6f3006b5 // ushr.4s V21, V21, #16
+	WORD $0x4f2856d6 // shl.4s V22, V22, #8
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x4e953a96 // zip1.4s V22, V20, V21
+	WORD $0x4e957a94 // zip2.4s V20, V20, V21
+	ADD R8, R2, R8
+	FMOVQ F22, 0(R8)
+	FMOVQ F20, 16(R8)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l17
+	BLT l18
 	RET
 
-TEXT ·searchBC4NEON(SB), 0, $720-84
+TEXT ·searchBC4NEON(SB), 0, $720-88
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -241,59 +233,61 @@ TEXT ·searchBC4NEON(SB), 0, $720-84
 	MUL R4, R7
 	ADD R7, R3, R4
 	MOVD a5+72(FP), R7
-	FMOVS a6+80(FP), F0
-	VDUP V0.S[0], V0.S4
-	WORD $0x4f275401 // shl.4s V1, V0, #7
-	FMOVQ 0(R26), F2
-	WORD $0x4e020021 // tbl V1, V1, V2
+	MOVD a6+80(FP), R8
+	VDUP R8, V0.S4
+	WORD $0x4e21d801 // scvtf V1, V0
 	FMOVQ F1, 16(R25)
-	WORD $0x4e020002 // tbl V2, V0, V2
-	FMOVQ F2, 32(R25)
-	WORD $0x4e21d803 // scvtf V3, V0
-	FMOVQ F3, 48(R25)
+	FMOVQ 0(R26), F2
+	WORD $0x4f185443 // shl.8h V3, V2, #8
+	WORD $0x4f180463 // sshr.8h V3, V3, #8
+	FMOVQ F3, 32(R25)
+	WORD $0x4f180442 // sshr.8h V2, V2, #8
+	FMOVQ F2, 48(R25)
 	FMOVQ 16(R26), F4
 	WORD $0x4ea49c04 // mul.4s V4, V0, V4
 	FMOVQ F4, 64(R25)
-	MOVD $·bc4Table0(SB), R8
-	MOVD $·bc4Table1(SB), R9
-	MOVD $23, R10
-	MUL R7, R10
-	ADD $2, R10, R10
-	FMOVQ 272(R26), F5
-	FMOVQ 288(R26), F6
+	MOVD $·bc4Table0(SB), R9
+	MOVD $·bc4Table1(SB), R10
+	MOVD $23, R11
+	MUL R7, R11
+	ADD $2, R11, R11
+	FMOVQ 304(R26), F5
+	FMOVQ 320(R26), F6
 	WORD $0x6e26dca6 // fmul V6, V5, V6
 	FMOVQ F6, 80(R25)
 	VDUP R7, V7.S4
 	VMOVI $0, V8.B16
 	WORD $0x6ea88ce7 // cmeq.4s V7, V7, V8
-	FMOVQ 304(R26), F9
+	FMOVQ 336(R26), F9
 	WORD $0x6e291ce7 // eor V7, V7, V9
 	FMOVQ F7, 96(R25)
-	FMOVQ 160(R26), F9
+	FMOVQ 256(R26), F9
 	WORD $0x4e090000 // tbl V0, V0, V9
 	FMOVQ F0, 112(R25)
-	MOVD $·bc4Table2(SB), R11
-	MOVD $·bc4Table3(SB), R12
-	MOVD $13, R13
-	MUL R7, R13
-	ADD $2, R13, R7
-	MOVD R1, R13
-l32:
-	MOVD $8, R14
-	MUL R13, R14
-	MOVD $4, R15
-	MUL R13, R15
-	ADD R15, R3, R16
-	FMOVQ 0(R16), F0
-	ADD R15, R5, R16
-	FMOVQ 0(R16), F1
-	ADD R15, R6, R16
-	FMOVQ 0(R16), F2
-	ADD R15, R4, R15
-	FMOVQ 0(R15), F3
-	FMOVQ 16(R25), F4
+	MOVD $·bc4Table2(SB), R12
+	MOVD $·bc4Table3(SB), R13
+	MOVD $13, R14
+	MUL R7, R14
+	ADD $2, R14, R7
+	MOVD R1, R14
+l33:
+	MOVD $8, R15
+	MUL R14, R15
+	MOVD $4, R16
+	MUL R14, R16
+	ADD R16, R3, R17
+	FMOVQ 0(R17), F0
+	ADD R16, R5, R17
+	FMOVQ 0(R17), F1
+	ADD R16, R6, R17
+	FMOVQ 0(R17), F2
+	ADD R16, R4, R16
+	FMOVQ 0(R16), F3
+	CMP $0, R8
+	BEQ l53
+	FMOVQ 96(R26), F4
 	WORD $0x6e241c00 // eor V0, V0, V4
-	FMOVQ 32(R25), F5
+	FMOVQ 112(R26), F5
 	WORD $0x6e256400 // umax.16b V0, V0, V5
 	WORD $0x6e241c21 // eor V1, V1, V4
 	WORD $0x6e256421 // umax.16b V1, V1, V5
@@ -301,316 +295,346 @@ l32:
 	WORD $0x6e256442 // umax.16b V2, V2, V5
 	WORD $0x6e241c63 // eor V3, V3, V4
 	WORD $0x6e256463 // umax.16b V3, V3, V5
-	WORD $0x4f305446 // shl.4s V6, V2, #16
-	FMOVQ 64(R26), F7
-	WORD $0x6e661c07 // bsl V7, V0, V6
-	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 64(R26), F6
-	WORD $0x6e621c06 // bsl V6, V0, V2
-	FMOVQ 80(R26), F0
-	WORD $0x4e201ce2 // and V2, V7, V0
-	WORD $0x6f1804e7 // ushr.8h V7, V7, #8
-	WORD $0x4e201cc8 // and V8, V6, V0
+l53:
+	WORD $0x4f305444 // shl.4s V4, V2, #16
+	FMOVQ 352(R26), F5
+	WORD $0x6e641c05 // bsl V5, V0, V4
+	WORD $0x6f300404 // ushr.4s V4, V0, #16
+	FMOVQ 352(R26), F6
+	WORD $0x6e621c86 // bsl V6, V4, V2
+	FMOVQ 32(R26), F4
+	WORD $0x4e241ca7 // and V7, V5, V4
+	WORD $0x6f1804a5 // ushr.8h V5, V5, #8
+	WORD $0x4e241cc8 // and V8, V6, V4
 	WORD $0x6f1804c6 // ushr.8h V6, V6, #8
 	FMOVQ F6, 128(R25)
 	WORD $0x4f305469 // shl.4s V9, V3, #16
-	FMOVQ 64(R26), F10
+	FMOVQ 352(R26), F10
 	WORD $0x6e691c2a // bsl V10, V1, V9
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	FMOVQ 64(R26), F9
-	WORD $0x6e631c29 // bsl V9, V1, V3
-	WORD $0x4e201d41 // and V1, V10, V0
-	FMOVQ F1, 144(R25)
-	WORD $0x6f180543 // ushr.8h V3, V10, #8
-	FMOVQ F3, 160(R25)
-	WORD $0x4e201d2a // and V10, V9, V0
-	FMOVQ F10, 176(R25)
-	WORD $0x6f180529 // ushr.8h V9, V9, #8
-	FMOVQ F9, 192(R25)
-	WORD $0x4e676c4b // smin.8h V11, V2, V7
-	WORD $0x4e666d0c // smin.8h V12, V8, V6
-	WORD $0x4e6c6d6b // smin.8h V11, V11, V12
-	WORD $0x4e636c2c // smin.8h V12, V1, V3
-	WORD $0x4e696d4d // smin.8h V13, V10, V9
-	WORD $0x4e6d6d8c // smin.8h V12, V12, V13
-	WORD $0x4e6c6d6b // smin.8h V11, V11, V12
-	FMOVQ 128(R26), F12
-	WORD $0x4e0c016d // tbl V13, V11, V12
-	WORD $0x4e6d6d6b // smin.8h V11, V11, V13
-	WORD $0x4f30056b // sshr.4s V11, V11, #16
-	WORD $0x4e21d96b // scvtf V11, V11
-	FMOVQ F11, 208(R25)
-	WORD $0x4e67644d // smax.8h V13, V2, V7
-	WORD $0x4e66650e // smax.8h V14, V8, V6
-	WORD $0x4e6e65ad // smax.8h V13, V13, V14
-	WORD $0x4e63642e // smax.8h V14, V1, V3
-	WORD $0x4e69654f // smax.8h V15, V10, V9
-	WORD $0x4e6f65ce // smax.8h V14, V14, V15
-	WORD $0x4e6e65ad // smax.8h V13, V13, V14
-	WORD $0x4e0c01ae // tbl V14, V13, V12
-	WORD $0x4e6e65ad // smax.8h V13, V13, V14
+	WORD $0x6f300429 // ushr.4s V9, V1, #16
+	FMOVQ 352(R26), F11
+	WORD $0x6e631d2b // bsl V11, V9, V3
+	WORD $0x4e241d49 // and V9, V10, V4
+	FMOVQ F9, 144(R25)
+	WORD $0x6f18054a // ushr.8h V10, V10, #8
+	FMOVQ F10, 160(R25)
+	WORD $0x4e241d6c // and V12, V11, V4
+	FMOVQ F12, 176(R25)
+	WORD $0x6f18056b // ushr.8h V11, V11, #8
+	FMOVQ F11, 192(R25)
+	WORD $0x4e656ced // smin.8h V13, V7, V5
+	WORD $0x4e666d0e // smin.8h V14, V8, V6
+	WORD $0x4e6e6dad // smin.8h V13, V13, V14
+	WORD $0x4e6a6d2e // smin.8h V14, V9, V10
+	WORD $0x4e6b6d8f // smin.8h V15, V12, V11
+	WORD $0x4e6f6dce // smin.8h V14, V14, V15
+	WORD $0x4e6e6dad // smin.8h V13, V13, V14
+	FMOVQ 128(R26), F14
+	WORD $0x4e0e01af // tbl V15, V13, V14
+	WORD $0x4e6f6dad // smin.8h V13, V13, V15
 	WORD $0x4f3005ad // sshr.4s V13, V13, #16
 	WORD $0x4e21d9ad // scvtf V13, V13
-	FMOVQ F13, 224(R25)
-	FMOVQ 144(R26), F14
-	WORD $0x6eabe5cf // fcmgt V15, V14, V11
-	WORD $0x6e6e1d6f // bsl V15, V11, V14
-	FMOVQ 224(R26), F16
-	WORD $0x4e30d5f1 // fadd V17, V15, V16
-	WORD $0x6eb1e5b2 // fcmgt V18, V13, V17
-	WORD $0x6e711db2 // bsl V18, V13, V17
-	FMOVQ F18, 240(R25)
-	WORD $0x4eb2d5f1 // fsub V17, V15, V18
-	FMOVQ F17, 256(R25)
-	WORD $0x4e21aa53 // fcvtns V19, V18
-	FMOVQ 112(R26), F20
-	WORD $0x6eb2e695 // fcmgt V21, V20, V18
-	FMOVQ 96(R26), F22
-	WORD $0x6eb51e76 // bit V22, V19, V21
-	FMOVQ 160(R26), F19
-	WORD $0x4e1302d5 // tbl V21, V22, V19
-	FMOVQ 240(R26), F22
-	WORD $0x6e31fed7 // fdiv V23, V22, V17
-	FMOVQ 176(R26), F24
-	WORD $0x6eb8e6f9 // fcmgt V25, V23, V24
-	WORD $0x6e781ef9 // bsl V25, V23, V24
-	FMOVQ 192(R26), F23
-	WORD $0x6eb9e6fa // fcmgt V26, V23, V25
-	WORD $0x6e771f3a // bsl V26, V25, V23
-	WORD $0x4e21ab59 // fcvtns V25, V26
-	WORD $0x6ebae69a // fcmgt V26, V20, V26
-	FMOVQ 96(R26), F27
-	WORD $0x6eba1f3b // bit V27, V25, V26
-	WORD $0x4e130379 // tbl V25, V27, V19
-	WORD $0x6e75845a // sub.8h V26, V2, V21
-	WORD $0x0e79c35b // smull.8h V27, V26, V25
-	WORD $0x4e79c35c // smull2.8h V28, V26, V25
+	FMOVQ F13, 208(R25)
+	WORD $0x4e6564ef // smax.8h V15, V7, V5
+	WORD $0x4e666510 // smax.8h V16, V8, V6
+	WORD $0x4e7065ef // smax.8h V15, V15, V16
+	WORD $0x4e6a6530 // smax.8h V16, V9, V10
+	WORD $0x4e6b6591 // smax.8h V17, V12, V11
+	WORD $0x4e716610 // smax.8h V16, V16, V17
+	WORD $0x4e7065ef // smax.8h V15, V15, V16
+	WORD $0x4e0e01f0 // tbl V16, V15, V14
+	WORD $0x4e7065ef // smax.8h V15, V15, V16
+	WORD $0x4f3005ef // sshr.4s V15, V15, #16
+	WORD $0x4e21d9ef // scvtf V15, V15
+	FMOVQ F15, 224(R25)
+	WORD $0x6e216c10 // umin.16b V16, V0, V1
+	WORD $0x6e236c51 // umin.16b V17, V2, V3
+	WORD $0x6e316e10 // umin.16b V16, V16, V17
+	WORD $0x4e0e0211 // tbl V17, V16, V14
+	WORD $0x6e316e10 // umin.16b V16, V16, V17
+	FMOVQ 144(R26), F17
+	WORD $0x4e110212 // tbl V18, V16, V17
+	WORD $0x6e326e10 // umin.16b V16, V16, V18
+	FMOVQ 176(R26), F18
+	WORD $0x6e326e10 // umin.16b V16, V16, V18
+	WORD $0x6e216413 // umax.16b V19, V0, V1
+	WORD $0x6e236454 // umax.16b V20, V2, V3
+	WORD $0x6e346673 // umax.16b V19, V19, V20
+	WORD $0x4e0e0274 // tbl V20, V19, V14
+	WORD $0x6e346673 // umax.16b V19, V19, V20
+	WORD $0x4e110274 // tbl V20, V19, V17
+	WORD $0x6e346673 // umax.16b V19, V19, V20
+	FMOVQ 192(R26), F20
+	WORD $0x4e348615 // add.16b V21, V16, V20
+	WORD $0x6e356673 // umax.16b V19, V19, V21
+	WORD $0x6e308675 // sub.16b V21, V19, V16
+	WORD $0x6f2806b5 // ushr.4s V21, V21, #24
+	WORD $0x4e21dab5 // scvtf V21, V21
+	FMOVQ 208(R26), F22
+	WORD $0x6e35fed5 // fdiv V21, V22, V21
+	FMOVQ 160(R26), F23
+	WORD $0x6eb5e6f8 // fcmgt V24, V23, V21
+	WORD $0x6e771eb8 // bsl V24, V21, V23
+	WORD $0x4e21ab15 // fcvtns V21, V24
+	FMOVQ 240(R26), F25
+	WORD $0x6eb8e738 // fcmgt V24, V25, V24
+	FMOVQ 224(R26), F26
+	WORD $0x6eb81eba // bit V26, V21, V24
+	FMOVQ 256(R26), F21
+	WORD $0x4e150358 // tbl V24, V26, V21
+	WORD $0x6e208660 // sub.16b V0, V19, V0
+	WORD $0x4e241c1a // and V26, V0, V4
+	WORD $0x0e78c35b // smull.8h V27, V26, V24
+	WORD $0x4e78c35c // smull2.8h V28, V26, V24
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x6e7584fa // sub.8h V26, V7, V21
-	WORD $0x0e79c35b // smull.8h V27, V26, V25
-	WORD $0x4e79c35d // smull2.8h V29, V26, V25
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x6e75851a // sub.8h V26, V8, V21
-	WORD $0x0e79c35b // smull.8h V27, V26, V25
-	WORD $0x4e79c35e // smull2.8h V30, V26, V25
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
-	WORD $0x6e7584da // sub.8h V26, V6, V21
-	WORD $0x0e79c35b // smull.8h V27, V26, V25
-	WORD $0x4e79c35f // smull2.8h V31, V26, V25
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e75843a // sub.8h V26, V1, V21
-	WORD $0x0e79c35b // smull.8h V27, V26, V25
-	WORD $0x4e79c34e // smull2.8h V14, V26, V25
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e1b6e // uzp1.8h V14, V27, V14
-	WORD $0x6e75847a // sub.8h V26, V3, V21
-	WORD $0x0e79c35b // smull.8h V27, V26, V25
-	WORD $0x4e79c344 // smull2.8h V4, V26, V25
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441b64 // uzp1.8h V4, V27, V4
-	WORD $0x6e75855a // sub.8h V26, V10, V21
-	WORD $0x0e79c35b // smull.8h V27, V26, V25
-	WORD $0x4e79c345 // smull2.8h V5, V26, V25
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451b65 // uzp1.8h V5, V27, V5
-	WORD $0x6e758535 // sub.8h V21, V9, V21
-	WORD $0x0e79c2ba // smull.8h V26, V21, V25
-	WORD $0x4e79c2bb // smull2.8h V27, V21, V25
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x0e78c01a // smull.8h V26, V0, V24
+	WORD $0x4e78c01b // smull2.8h V27, V0, V24
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	FMOVQ 48(R26), F21
-	WORD $0x4e351f99 // and V25, V28, V21
-	FMOVQ 32(R26), F26
-	WORD $0x4e190359 // tbl V25, V26, V25
-	WORD $0x4e351fbc // and V28, V29, V21
-	WORD $0x4e1c035c // tbl V28, V26, V28
-	WORD $0x4e351fdd // and V29, V30, V21
-	WORD $0x4e1d035d // tbl V29, V26, V29
-	WORD $0x4e351ffe // and V30, V31, V21
-	WORD $0x4e1e035e // tbl V30, V26, V30
-	WORD $0x4e351dce // and V14, V14, V21
-	WORD $0x4e0e034e // tbl V14, V26, V14
-	WORD $0x4e351c84 // and V4, V4, V21
-	WORD $0x4e040344 // tbl V4, V26, V4
-	WORD $0x4e351ca5 // and V5, V5, V21
-	WORD $0x4e050345 // tbl V5, V26, V5
-	WORD $0x4e351f7b // and V27, V27, V21
-	WORD $0x4e1b035b // tbl V27, V26, V27
-	WORD $0x4f13579c // shl.8h V28, V28, #3
-	WORD $0x4f1657bd // shl.8h V29, V29, #6
-	WORD $0x4f1957de // shl.8h V30, V30, #9
-	WORD $0x4ebc1f39 // orr V25, V25, V28
-	WORD $0x4ebe1fbc // orr V28, V29, V30
-	WORD $0x4ebc1f39 // orr V25, V25, V28
-	WORD $0x4f135484 // shl.8h V4, V4, #3
-	WORD $0x4f1654a5 // shl.8h V5, V5, #6
-	WORD $0x4f19577b // shl.8h V27, V27, #9
-	WORD $0x4ea41dc4 // orr V4, V14, V4
-	WORD $0x4ebb1ca5 // orr V5, V5, V27
-	WORD $0x4ea51c84 // orr V4, V4, V5
-	WORD $0x4f305485 // shl.4s V5, V4, #16
-	FMOVQ 64(R26), F14
-	WORD $0x6e651f2e // bsl V14, V25, V5
-	WORD $0x6f300725 // ushr.4s V5, V25, #16
-	FMOVQ 64(R26), F25
-	WORD $0x6e641cb9 // bsl V25, V5, V4
-	FMOVQ 208(R26), F4
-	WORD $0x0e64c1c5 // smull.8h V5, V14, V4
-	WORD $0x4e64c1db // smull2.8h V27, V14, V4
-	WORD $0x4ebbbcbb // addp.4s V27, V5, V27
-	WORD $0x0e64c325 // smull.8h V5, V25, V4
-	WORD $0x4e64c32e // smull2.8h V14, V25, V4
-	WORD $0x4eaebcae // addp.4s V14, V5, V14
-	FMOVQ 256(R26), F5
-	VMOV V18.B16, V25.B16
-	WORD $0x4e25cdf9 // fmla V25, V15, V5
-	WORD $0x4ea1bb3c // fcvtzs V28, V25
-	WORD $0x6eb9e699 // fcmgt V25, V20, V25
-	FMOVQ 96(R26), F29
-	WORD $0x6eb91f9d // bit V29, V28, V25
-	FMOVQ 64(R25), F25
-	WORD $0x6e391fbc // eor V28, V29, V25
-	WORD $0x4f30577d // shl.4s V29, V27, #16
-	WORD $0x4ebd1f9c // orr V28, V28, V29
-	WORD $0x6f30077b // ushr.4s V27, V27, #16
-	WORD $0x4f2855ce // shl.4s V14, V14, #8
-	WORD $0x4eae1f6e // orr V14, V27, V14
-	WORD $0x4eabd5bb // fsub V27, V13, V11
-	FMOVQ F27, 272(R25)
-	WORD $0x6eb0e77d // fcmgt V29, V27, V16
-	FMOVQ F29, 288(R25)
-	WORD $0x6ebda7be // umaxp.4s V30, V29, V29
-	VMOV V30.D[0], R27
+	WORD $0x4f185760 // shl.8h V0, V27, #8
+	WORD $0x4ea01f80 // orr V0, V28, V0
+	FMOVQ 64(R26), F26
+	WORD $0x4e3a1c00 // and V0, V0, V26
+	FMOVQ 48(R26), F27
+	WORD $0x4e000360 // tbl V0, V27, V0
+	WORD $0x4e241c1c // and V28, V0, V4
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	FMOVQ 32(R25), F29
+	WORD $0x4e7d9f9c // mul.8h V28, V28, V29
+	FMOVQ 48(R25), F30
+	WORD $0x4e7e9c00 // mul.8h V0, V0, V30
+	WORD $0x4e600f80 // sqadd.8h V0, V28, V0
+	FMOVQ 80(R26), F28
+	WORD $0x0e7cc01f // smull.8h V31, V0, V28
+	WORD $0x4e7cc011 // smull2.8h V17, V0, V28
+	WORD $0x4eb1bff1 // addp.4s V17, V31, V17
+	WORD $0x6e218660 // sub.16b V0, V19, V1
+	WORD $0x4e241c01 // and V1, V0, V4
+	WORD $0x0e78c03f // smull.8h V31, V1, V24
+	WORD $0x4e78c032 // smull2.8h V18, V1, V24
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521bf2 // uzp1.8h V18, V31, V18
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x0e78c001 // smull.8h V1, V0, V24
+	WORD $0x4e78c01f // smull2.8h V31, V0, V24
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f183f // uzp1.8h V31, V1, V31
+	WORD $0x4f1857e0 // shl.8h V0, V31, #8
+	WORD $0x4ea01e40 // orr V0, V18, V0
+	WORD $0x4e3a1c00 // and V0, V0, V26
+	WORD $0x4e000360 // tbl V0, V27, V0
+	WORD $0x4e241c01 // and V1, V0, V4
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x4e7d9c21 // mul.8h V1, V1, V29
+	WORD $0x4e7e9c00 // mul.8h V0, V0, V30
+	WORD $0x4e600c20 // sqadd.8h V0, V1, V0
+	WORD $0x0e7cc001 // smull.8h V1, V0, V28
+	WORD $0x4e7cc012 // smull2.8h V18, V0, V28
+	WORD $0x4eb2bc32 // addp.4s V18, V1, V18
+	WORD $0x6e228660 // sub.16b V0, V19, V2
+	WORD $0x4e241c01 // and V1, V0, V4
+	WORD $0x0e78c022 // smull.8h V2, V1, V24
+	WORD $0x4e78c03f // smull2.8h V31, V1, V24
+	WORD $0x4f312442 // srshr.4s V2, V2, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f185f // uzp1.8h V31, V2, V31
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x0e78c001 // smull.8h V1, V0, V24
+	WORD $0x4e78c002 // smull2.8h V2, V0, V24
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4f312442 // srshr.4s V2, V2, #15
+	WORD $0x4e421822 // uzp1.8h V2, V1, V2
+	WORD $0x4f185440 // shl.8h V0, V2, #8
+	WORD $0x4ea01fe0 // orr V0, V31, V0
+	WORD $0x4e3a1c00 // and V0, V0, V26
+	WORD $0x4e000360 // tbl V0, V27, V0
+	WORD $0x4e241c01 // and V1, V0, V4
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x4e7d9c21 // mul.8h V1, V1, V29
+	WORD $0x4e7e9c00 // mul.8h V0, V0, V30
+	WORD $0x4e600c20 // sqadd.8h V0, V1, V0
+	WORD $0x0e7cc001 // smull.8h V1, V0, V28
+	WORD $0x4e7cc002 // smull2.8h V2, V0, V28
+	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
+	WORD $0x6e238660 // sub.16b V0, V19, V3
+	WORD $0x4e241c01 // and V1, V0, V4
+	WORD $0x0e78c023 // smull.8h V3, V1, V24
+	WORD $0x4e78c03f // smull2.8h V31, V1, V24
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f187f // uzp1.8h V31, V3, V31
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x0e78c001 // smull.8h V1, V0, V24
+	WORD $0x4e78c003 // smull2.8h V3, V0, V24
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4e431823 // uzp1.8h V3, V1, V3
+	WORD $0x4f185460 // shl.8h V0, V3, #8
+	WORD $0x4ea01fe0 // orr V0, V31, V0
+	WORD $0x4e3a1c00 // and V0, V0, V26
+	WORD $0x4e000360 // tbl V0, V27, V0
+	WORD $0x4e241c01 // and V1, V0, V4
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x4e7d9c21 // mul.8h V1, V1, V29
+	WORD $0x4e7e9c00 // mul.8h V0, V0, V30
+	WORD $0x4e600c20 // sqadd.8h V0, V1, V0
+	WORD $0x0e7cc001 // smull.8h V1, V0, V28
+	WORD $0x4e7cc003 // smull2.8h V3, V0, V28
+	WORD $0x4ea3bc23 // addp.4s V3, V1, V3
+	FMOVQ 272(R26), F0
+	WORD $0x4e000261 // tbl V1, V19, V0
+	FMOVQ 288(R26), F24
+	WORD $0x4e18021f // tbl V31, V16, V24
+	WORD $0x4ebf1c21 // orr V1, V1, V31
+	WORD $0x6f280673 // ushr.4s V19, V19, #24
+	WORD $0x4e21da73 // scvtf V19, V19
+	FMOVQ F19, 240(R25)
+	WORD $0x6f280610 // ushr.4s V16, V16, #24
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x4f2c5652 // shl.4s V18, V18, #12
+	WORD $0x4eb21e31 // orr V17, V17, V18
+	WORD $0x4f2c5463 // shl.4s V3, V3, #12
+	WORD $0x4ea31c42 // orr V2, V2, V3
+	FMOVQ 64(R25), F3
+	WORD $0x6e231c21 // eor V1, V1, V3
+	WORD $0x4f305632 // shl.4s V18, V17, #16
+	WORD $0x4eb21c21 // orr V1, V1, V18
+	WORD $0x6f300631 // ushr.4s V17, V17, #16
+	WORD $0x4f285442 // shl.4s V2, V2, #8
+	WORD $0x4ea21e22 // orr V2, V17, V2
+	WORD $0x4eadd5f1 // fsub V17, V15, V13
+	FMOVQ F17, 256(R25)
+	FMOVQ 368(R26), F18
+	WORD $0x6eb2e63f // fcmgt V31, V17, V18
+	FMOVQ F31, 272(R25)
+	WORD $0x6ebfa7e0 // umaxp.4s V0, V31, V31
+	VMOV V0.D[0], R27
 	TST R27, R27
-	FMOVQ 320(R26), F30
-	BEQ l694
-	FMOVQ F28, 304(R25)
-	FMOVQ F14, 320(R25)
-	FMOVQ F30, 336(R25)
-	WORD $0x4e67845f // add.8h V31, V2, V7
-	WORD $0x4e66850c // add.8h V12, V8, V6
-	WORD $0x4e6c87ec // add.8h V12, V31, V12
-	WORD $0x4e63843f // add.8h V31, V1, V3
-	WORD $0x4e698540 // add.8h V0, V10, V9
-	WORD $0x4e6087e0 // add.8h V0, V31, V0
-	WORD $0x4e608580 // add.8h V0, V12, V0
-	FMOVQ 336(R26), F12
-	WORD $0x0e6cc01f // smull.8h V31, V0, V12
-	WORD $0x4e6cc005 // smull2.8h V5, V0, V12
-	WORD $0x4ea5bfe5 // addp.4s V5, V31, V5
-	WORD $0x4e21d8a0 // scvtf V0, V5
-	FMOVQ F0, 352(R25)
-	CMP $0, R10
-	FMOVQ 320(R26), F0
-	MOVD R1, R15
+	FMOVQ 384(R26), F0
+	BEQ l723
+	FMOVQ F1, 288(R25)
+	FMOVQ F2, 304(R25)
+	FMOVQ F0, 320(R25)
+	WORD $0x4eb3d614 // fsub V20, V16, V19
+	FMOVQ F20, 336(R25)
+	WORD $0x4e6584f8 // add.8h V24, V7, V5
+	WORD $0x4e66851c // add.8h V28, V8, V6
+	WORD $0x4e7c8718 // add.8h V24, V24, V28
+	WORD $0x4e6a853c // add.8h V28, V9, V10
+	WORD $0x4e6b859d // add.8h V29, V12, V11
+	WORD $0x4e7d879c // add.8h V28, V28, V29
+	WORD $0x4e7c8718 // add.8h V24, V24, V28
+	FMOVQ 400(R26), F28
+	WORD $0x0e7cc31d // smull.8h V29, V24, V28
+	WORD $0x4e7cc31e // smull2.8h V30, V24, V28
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4e21dbd8 // scvtf V24, V30
+	FMOVQ F24, 352(R25)
+	CMP $0, R11
+	FMOVQ 384(R26), F0
+	MOVD R1, R16
 	VMOVI $0, V1.B16
-	FMOVQ 96(R26), F3
-	FMOVQ 352(R26), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 368(R26), F6
-	FMOVQ 384(R26), F9
-	BLE l596
-l180:
-	FMOVQ F18, 368(R25)
-	FMOVQ F15, 384(R25)
+	FMOVQ 224(R26), F2
+	FMOVQ 416(R26), F3
+	FMOVQ 16(R25), F4
+	FMOVQ 432(R26), F6
+	FMOVQ 448(R26), F9
+	BLE l625
+l209:
+	FMOVQ F19, 368(R25)
+	FMOVQ F16, 384(R25)
 	FMOVQ F0, 400(R25)
-	MOVD $40, R16
-	MUL R15, R16
-	ADD R16, R8, R16
-	MOVW 12(R16), R17
-	CMP $0, R17
-	VMOV V18.B16, V10.B16
-	VMOV V15.B16, V11.B16
-	BEQ l205
-	FMOVS 16(R16), F10
+	MOVD $40, R17
+	MUL R16, R17
+	ADD R17, R9, R17
+	MOVW 12(R17), R19
+	CMP $0, R19
+	VMOV V19.B16, V10.B16
+	VMOV V16.B16, V11.B16
+	BEQ l234
+	FMOVS 16(R17), F10
 	VDUP V10.S[0], V10.S4
 	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x4e2ad64a // fadd V10, V18, V10
+	WORD $0x4e2ad66a // fadd V10, V19, V10
 	WORD $0x6ea1e54b // fcmgt V11, V10, V1
 	WORD $0x4e2b1d4a // and V10, V10, V11
 	WORD $0x6eaae4cb // fcmgt V11, V6, V10
 	WORD $0x6e661d4b // bsl V11, V10, V6
 	WORD $0x4e21896a // frintn V10, V11
-	WORD $0x6ea5e54b // fcmgt V11, V10, V5
-	WORD $0x6eeb1caa // bif V10, V5, V11
-	FMOVS 28(R16), F11
+	WORD $0x6ea4e54b // fcmgt V11, V10, V4
+	WORD $0x6eeb1c8a // bif V10, V4, V11
+	FMOVS 28(R17), F11
 	VDUP V11.S[0], V11.S4
 	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x4e2bd5eb // fadd V11, V15, V11
+	WORD $0x4e2bd60b // fadd V11, V16, V11
 	WORD $0x6ea1e56c // fcmgt V12, V11, V1
 	WORD $0x4e2c1d6b // and V11, V11, V12
 	WORD $0x6eabe4cc // fcmgt V12, V6, V11
 	WORD $0x6e661d6c // bsl V12, V11, V6
 	WORD $0x4e21898b // frintn V11, V12
-	WORD $0x6ea5e56c // fcmgt V12, V11, V5
-	WORD $0x6eec1cab // bif V11, V5, V12
-l205:
-	MOVW 8(R16), R17
-	CMP $0, R17
-	BEQ l332
-	WORD $0x4eb2d5ea // fsub V10, V15, V18
-	WORD $0x4e21aa4b // fcvtns V11, V18
-	WORD $0x6eb2e68c // fcmgt V12, V20, V18
-	WORD $0x6e631d6c // bsl V12, V11, V3
-	WORD $0x4e13018b // tbl V11, V12, V19
-	FMOVQ 240(R26), F12
+	WORD $0x6ea4e56c // fcmgt V12, V11, V4
+	WORD $0x6eec1c8b // bif V11, V4, V12
+l234:
+	MOVW 8(R17), R19
+	CMP $0, R19
+	BEQ l361
+	WORD $0x4eb3d60a // fsub V10, V16, V19
+	WORD $0x4e21aa6b // fcvtns V11, V19
+	WORD $0x6eb3e72c // fcmgt V12, V25, V19
+	WORD $0x6e621d6c // bsl V12, V11, V2
+	WORD $0x4e15018b // tbl V11, V12, V21
+	FMOVQ 208(R26), F12
 	WORD $0x6e2afd8a // fdiv V10, V12, V10
-	FMOVQ 176(R26), F13
+	FMOVQ 464(R26), F13
 	WORD $0x6eade54e // fcmgt V14, V10, V13
 	WORD $0x6e6d1d4e // bsl V14, V10, V13
-	FMOVQ 192(R26), F10
-	WORD $0x6eaee551 // fcmgt V17, V10, V14
-	WORD $0x6e6a1dd1 // bsl V17, V14, V10
-	WORD $0x4e21aa2e // fcvtns V14, V17
-	WORD $0x6eb1e691 // fcmgt V17, V20, V17
-	WORD $0x6e631dd1 // bsl V17, V14, V3
-	WORD $0x4e13022e // tbl V14, V17, V19
-	WORD $0x6e6b8451 // sub.8h V17, V2, V11
-	WORD $0x0e6ec235 // smull.8h V21, V17, V14
-	WORD $0x4e6ec236 // smull2.8h V22, V17, V14
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	FMOVQ 160(R26), F10
+	WORD $0x6eaee54f // fcmgt V15, V10, V14
+	WORD $0x6e6a1dcf // bsl V15, V14, V10
+	WORD $0x4e21a9ee // fcvtns V14, V15
+	WORD $0x6eafe72f // fcmgt V15, V25, V15
+	WORD $0x6e621dcf // bsl V15, V14, V2
+	WORD $0x4e1501ee // tbl V14, V15, V21
+	WORD $0x6e6b84ef // sub.8h V15, V7, V11
+	WORD $0x0e6ec1f1 // smull.8h V17, V15, V14
+	WORD $0x4e6ec1f4 // smull2.8h V20, V15, V14
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a34 // uzp1.8h V20, V17, V20
+	WORD $0x6e6b84af // sub.8h V15, V5, V11
+	WORD $0x0e6ec1f1 // smull.8h V17, V15, V14
+	WORD $0x4e6ec1f6 // smull2.8h V22, V15, V14
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	WORD $0x6e6b84f1 // sub.8h V17, V7, V11
-	WORD $0x0e6ec235 // smull.8h V21, V17, V14
-	WORD $0x4e6ec237 // smull2.8h V23, V17, V14
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e561a36 // uzp1.8h V22, V17, V22
+	WORD $0x6e6b850f // sub.8h V15, V8, V11
+	WORD $0x0e6ec1f1 // smull.8h V17, V15, V14
+	WORD $0x4e6ec1f7 // smull2.8h V23, V15, V14
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
-	WORD $0x6e6b8511 // sub.8h V17, V8, V11
-	WORD $0x0e6ec235 // smull.8h V21, V17, V14
-	WORD $0x4e6ec238 // smull2.8h V24, V17, V14
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e571a37 // uzp1.8h V23, V17, V23
+	FMOVQ 128(R25), F15
+	WORD $0x6e6b85f1 // sub.8h V17, V15, V11
+	WORD $0x0e6ec238 // smull.8h V24, V17, V14
+	WORD $0x4e6ec23a // smull2.8h V26, V17, V14
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581ab8 // uzp1.8h V24, V21, V24
-	FMOVQ 128(R25), F17
-	WORD $0x6e6b8635 // sub.8h V21, V17, V11
-	WORD $0x0e6ec2b9 // smull.8h V25, V21, V14
-	WORD $0x4e6ec2ba // smull2.8h V26, V21, V14
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
-	FMOVQ 144(R25), F21
-	WORD $0x6e6b86b9 // sub.8h V25, V21, V11
-	WORD $0x0e6ec33b // smull.8h V27, V25, V14
-	WORD $0x4e6ec33c // smull2.8h V28, V25, V14
+	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
+	FMOVQ 144(R25), F17
+	WORD $0x6e6b8638 // sub.8h V24, V17, V11
+	WORD $0x0e6ec31b // smull.8h V27, V24, V14
+	WORD $0x4e6ec31c // smull2.8h V28, V24, V14
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	FMOVQ 160(R25), F25
-	WORD $0x6e6b873b // sub.8h V27, V25, V11
+	FMOVQ 160(R25), F24
+	WORD $0x6e6b871b // sub.8h V27, V24, V11
 	WORD $0x0e6ec37d // smull.8h V29, V27, V14
 	WORD $0x4e6ec37e // smull2.8h V30, V27, V14
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
@@ -619,41 +643,41 @@ l205:
 	FMOVQ 176(R25), F27
 	WORD $0x6e6b877d // sub.8h V29, V27, V11
 	WORD $0x0e6ec3bf // smull.8h V31, V29, V14
-	WORD $0x4e6ec3af // smull2.8h V15, V29, V14
+	WORD $0x4e6ec3b0 // smull2.8h V16, V29, V14
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f1bef // uzp1.8h V15, V31, V15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e501bf0 // uzp1.8h V16, V31, V16
 	FMOVQ 192(R25), F29
 	WORD $0x6e6b87ab // sub.8h V11, V29, V11
 	WORD $0x0e6ec17f // smull.8h V31, V11, V14
-	WORD $0x4e6ec172 // smull2.8h V18, V11, V14
+	WORD $0x4e6ec173 // smull2.8h V19, V11, V14
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521bf2 // uzp1.8h V18, V31, V18
-	WORD $0x4e6166cb // smax.8h V11, V22, V1
-	WORD $0x4e646d6b // smin.8h V11, V11, V4
-	WORD $0x4e6166ee // smax.8h V14, V23, V1
-	WORD $0x4e646dce // smin.8h V14, V14, V4
-	WORD $0x4e616716 // smax.8h V22, V24, V1
-	WORD $0x4e646ed6 // smin.8h V22, V22, V4
-	WORD $0x4e616757 // smax.8h V23, V26, V1
-	WORD $0x4e646ef7 // smin.8h V23, V23, V4
-	WORD $0x4e616798 // smax.8h V24, V28, V1
-	WORD $0x4e646f18 // smin.8h V24, V24, V4
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531bf3 // uzp1.8h V19, V31, V19
+	WORD $0x4e61668b // smax.8h V11, V20, V1
+	WORD $0x4e636d6b // smin.8h V11, V11, V3
+	WORD $0x4e6166ce // smax.8h V14, V22, V1
+	WORD $0x4e636dce // smin.8h V14, V14, V3
+	WORD $0x4e6166f4 // smax.8h V20, V23, V1
+	WORD $0x4e636e94 // smin.8h V20, V20, V3
+	WORD $0x4e616756 // smax.8h V22, V26, V1
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
+	WORD $0x4e616797 // smax.8h V23, V28, V1
+	WORD $0x4e636ef7 // smin.8h V23, V23, V3
 	WORD $0x4e6167da // smax.8h V26, V30, V1
-	WORD $0x4e646f5a // smin.8h V26, V26, V4
-	WORD $0x4e6165ef // smax.8h V15, V15, V1
-	WORD $0x4e646def // smin.8h V15, V15, V4
-	WORD $0x4e616652 // smax.8h V18, V18, V1
-	WORD $0x4e646e52 // smin.8h V18, V18, V4
+	WORD $0x4e636f5a // smin.8h V26, V26, V3
+	WORD $0x4e616610 // smax.8h V16, V16, V1
+	WORD $0x4e636e10 // smin.8h V16, V16, V3
+	WORD $0x4e616673 // smax.8h V19, V19, V1
+	WORD $0x4e636e73 // smin.8h V19, V19, V3
 	WORD $0x4e6e857c // add.8h V28, V11, V14
-	WORD $0x4e7786de // add.8h V30, V22, V23
+	WORD $0x4e76869e // add.8h V30, V20, V22
 	WORD $0x4e7e879c // add.8h V28, V28, V30
-	WORD $0x4e7a871e // add.8h V30, V24, V26
-	WORD $0x4e7285ff // add.8h V31, V15, V18
+	WORD $0x4e7a86fe // add.8h V30, V23, V26
+	WORD $0x4e73861f // add.8h V31, V16, V19
 	WORD $0x4e7f87de // add.8h V30, V30, V31
 	WORD $0x4e7e879c // add.8h V28, V28, V30
-	FMOVQ 336(R26), F30
+	FMOVQ 400(R26), F30
 	WORD $0x0e7ec39f // smull.8h V31, V28, V30
 	WORD $0x4e7ec380 // smull2.8h V0, V28, V30
 	WORD $0x4ea0bfe0 // addp.4s V0, V31, V0
@@ -665,6 +689,10 @@ l205:
 	WORD $0x4e6ec1de // smull2.8h V30, V14, V14
 	WORD $0x4ebebf9e // addp.4s V30, V28, V30
 	WORD $0x4ebe87fc // add.4s V28, V31, V30
+	WORD $0x0e74c29e // smull.8h V30, V20, V20
+	WORD $0x4e74c29f // smull2.8h V31, V20, V20
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf879c // add.4s V28, V28, V31
 	WORD $0x0e76c2de // smull.8h V30, V22, V22
 	WORD $0x4e76c2df // smull2.8h V31, V22, V22
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
@@ -673,153 +701,149 @@ l205:
 	WORD $0x4e77c2ff // smull2.8h V31, V23, V23
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf879c // add.4s V28, V28, V31
-	WORD $0x0e78c31e // smull.8h V30, V24, V24
-	WORD $0x4e78c31f // smull2.8h V31, V24, V24
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf879c // add.4s V28, V28, V31
 	WORD $0x0e7ac35e // smull.8h V30, V26, V26
 	WORD $0x4e7ac35f // smull2.8h V31, V26, V26
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf879c // add.4s V28, V28, V31
-	WORD $0x0e6fc1fe // smull.8h V30, V15, V15
-	WORD $0x4e6fc1ff // smull2.8h V31, V15, V15
+	WORD $0x0e70c21e // smull.8h V30, V16, V16
+	WORD $0x4e70c21f // smull2.8h V31, V16, V16
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf879c // add.4s V28, V28, V31
-	WORD $0x0e72c25e // smull.8h V30, V18, V18
-	WORD $0x4e72c25f // smull2.8h V31, V18, V18
+	WORD $0x0e73c27e // smull.8h V30, V19, V19
+	WORD $0x4e73c27f // smull2.8h V31, V19, V19
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf879c // add.4s V28, V28, V31
 	WORD $0x4e21db9c // scvtf V28, V28
-	WORD $0x6e231f9e // eor V30, V28, V3
-	WORD $0x4e30cc1e // fmla V30, V0, V16
-	WORD $0x0e62c17f // smull.8h V31, V11, V2
-	WORD $0x4e62c164 // smull2.8h V4, V11, V2
-	WORD $0x4ea4bfe4 // addp.4s V4, V31, V4
-	WORD $0x0e67c1cb // smull.8h V11, V14, V7
-	WORD $0x4e67c1df // smull2.8h V31, V14, V7
+	WORD $0x6e221f9e // eor V30, V28, V2
+	WORD $0x4e32cc1e // fmla V30, V0, V18
+	WORD $0x0e67c17f // smull.8h V31, V11, V7
+	WORD $0x4e67c163 // smull2.8h V3, V11, V7
+	WORD $0x4ea3bfe3 // addp.4s V3, V31, V3
+	WORD $0x0e65c1cb // smull.8h V11, V14, V5
+	WORD $0x4e65c1df // smull2.8h V31, V14, V5
 	WORD $0x4ebfbd7f // addp.4s V31, V11, V31
-	WORD $0x4ebf8484 // add.4s V4, V4, V31
-	WORD $0x0e68c2cb // smull.8h V11, V22, V8
-	WORD $0x4e68c2ce // smull2.8h V14, V22, V8
+	WORD $0x4ebf8463 // add.4s V3, V3, V31
+	WORD $0x0e68c28b // smull.8h V11, V20, V8
+	WORD $0x4e68c28e // smull2.8h V14, V20, V8
 	WORD $0x4eaebd6e // addp.4s V14, V11, V14
-	WORD $0x4eae8484 // add.4s V4, V4, V14
+	WORD $0x4eae8463 // add.4s V3, V3, V14
+	WORD $0x0e6fc2cb // smull.8h V11, V22, V15
+	WORD $0x4e6fc2ce // smull2.8h V14, V22, V15
+	WORD $0x4eaebd6e // addp.4s V14, V11, V14
+	WORD $0x4eae8463 // add.4s V3, V3, V14
 	WORD $0x0e71c2eb // smull.8h V11, V23, V17
 	WORD $0x4e71c2ee // smull2.8h V14, V23, V17
 	WORD $0x4eaebd6e // addp.4s V14, V11, V14
-	WORD $0x4eae8484 // add.4s V4, V4, V14
-	WORD $0x0e75c30b // smull.8h V11, V24, V21
-	WORD $0x4e75c30e // smull2.8h V14, V24, V21
+	WORD $0x4eae8463 // add.4s V3, V3, V14
+	WORD $0x0e78c34b // smull.8h V11, V26, V24
+	WORD $0x4e78c34e // smull2.8h V14, V26, V24
 	WORD $0x4eaebd6e // addp.4s V14, V11, V14
-	WORD $0x4eae8484 // add.4s V4, V4, V14
-	WORD $0x0e79c34b // smull.8h V11, V26, V25
-	WORD $0x4e79c34e // smull2.8h V14, V26, V25
+	WORD $0x4eae8463 // add.4s V3, V3, V14
+	WORD $0x0e7bc20b // smull.8h V11, V16, V27
+	WORD $0x4e7bc20e // smull2.8h V14, V16, V27
 	WORD $0x4eaebd6e // addp.4s V14, V11, V14
-	WORD $0x4eae8484 // add.4s V4, V4, V14
-	WORD $0x0e7bc1eb // smull.8h V11, V15, V27
-	WORD $0x4e7bc1ee // smull2.8h V14, V15, V27
+	WORD $0x4eae8463 // add.4s V3, V3, V14
+	WORD $0x0e7dc26b // smull.8h V11, V19, V29
+	WORD $0x4e7dc26e // smull2.8h V14, V19, V29
 	WORD $0x4eaebd6e // addp.4s V14, V11, V14
-	WORD $0x4eae8484 // add.4s V4, V4, V14
-	WORD $0x0e7dc24b // smull.8h V11, V18, V29
-	WORD $0x4e7dc24e // smull2.8h V14, V18, V29
-	WORD $0x4eaebd6e // addp.4s V14, V11, V14
-	WORD $0x4eae8484 // add.4s V4, V4, V14
-	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x6e30dc84 // fmul V4, V4, V16
-	WORD $0x6e231c8b // eor V11, V4, V3
+	WORD $0x4eae8463 // add.4s V3, V3, V14
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x6e32dc63 // fmul V3, V3, V18
+	WORD $0x6e221c6b // eor V11, V3, V2
 	FMOVQ 352(R25), F14
-	FMOVQ 400(R26), F15
-	WORD $0x4e2fcdcb // fmla V11, V14, V15
+	FMOVQ 480(R26), F16
+	WORD $0x4e30cdcb // fmla V11, V14, V16
 	WORD $0x6e20dc00 // fmul V0, V0, V0
-	WORD $0x6e231c00 // eor V0, V0, V3
-	FMOVQ 272(R26), F18
-	WORD $0x4e3cce40 // fmla V0, V18, V28
-	WORD $0x6e2fdc00 // fmul V0, V0, V15
-	WORD $0x4e21e416 // fcmeq V22, V0, V1
-	FMOVQ 416(R26), F23
-	WORD $0x4e361ef6 // and V22, V23, V22
-	WORD $0x4e36d798 // fadd V24, V28, V22
-	WORD $0x4eb6d7d6 // fsub V22, V30, V22
+	WORD $0x6e221c00 // eor V0, V0, V2
+	FMOVQ 304(R26), F19
+	WORD $0x4e3cce60 // fmla V0, V19, V28
+	WORD $0x6e30dc00 // fmul V0, V0, V16
+	WORD $0x4e21e414 // fcmeq V20, V0, V1
+	FMOVQ 496(R26), F22
+	WORD $0x4e341ed4 // and V20, V22, V20
+	WORD $0x4e34d797 // fadd V23, V28, V20
+	WORD $0x4eb4d7d4 // fsub V20, V30, V20
 	FMOVQ 80(R25), F26
 	WORD $0x6ebae41c // fcmgt V28, V0, V26
 	WORD $0x6e7a1c1c // bsl V28, V0, V26
-	WORD $0x6e231ec0 // eor V0, V22, V3
-	WORD $0x6e2bdf0b // fmul V11, V24, V11
-	WORD $0x4e20cc8b // fmla V11, V4, V0
-	WORD $0x6e3cfd36 // fdiv V22, V9, V28
-	WORD $0x6e2bdecb // fmul V11, V22, V11
-	WORD $0x6ea1e576 // fcmgt V22, V11, V1
-	WORD $0x4e361d6b // and V11, V11, V22
-	WORD $0x6eabe4d6 // fcmgt V22, V6, V11
-	WORD $0x6e661d76 // bsl V22, V11, V6
-	WORD $0x4e218acb // frintn V11, V22
-	WORD $0x6ea5e576 // fcmgt V22, V11, V5
-	WORD $0x6e651d76 // bsl V22, V11, V5
-	WORD $0x4e20cec4 // fmla V4, V22, V0
-	WORD $0x6e38fd20 // fdiv V0, V9, V24
-	WORD $0x6e24dc00 // fmul V0, V0, V4
-	WORD $0x6ea1e404 // fcmgt V4, V0, V1
-	WORD $0x4e241c00 // and V0, V0, V4
-	WORD $0x6ea0e4c4 // fcmgt V4, V6, V0
-	WORD $0x6e661c04 // bsl V4, V0, V6
-	WORD $0x4e218880 // frintn V0, V4
-	WORD $0x6ea5e404 // fcmgt V4, V0, V5
-	WORD $0x6e651c04 // bsl V4, V0, V5
-	VMOV V4.B16, V11.B16
-	VMOV V22.B16, V10.B16
+	WORD $0x6e221e80 // eor V0, V20, V2
+	WORD $0x6e2bdeeb // fmul V11, V23, V11
+	WORD $0x4e20cc6b // fmla V11, V3, V0
+	WORD $0x6e3cfd34 // fdiv V20, V9, V28
+	WORD $0x6e2bde8b // fmul V11, V20, V11
+	WORD $0x6ea1e574 // fcmgt V20, V11, V1
+	WORD $0x4e341d6b // and V11, V11, V20
+	WORD $0x6eabe4d4 // fcmgt V20, V6, V11
+	WORD $0x6e661d74 // bsl V20, V11, V6
+	WORD $0x4e218a8b // frintn V11, V20
+	WORD $0x6ea4e574 // fcmgt V20, V11, V4
+	WORD $0x6e641d74 // bsl V20, V11, V4
+	WORD $0x4e20ce83 // fmla V3, V20, V0
+	WORD $0x6e37fd20 // fdiv V0, V9, V23
+	WORD $0x6e23dc00 // fmul V0, V0, V3
+	WORD $0x6ea1e403 // fcmgt V3, V0, V1
+	WORD $0x4e231c00 // and V0, V0, V3
+	WORD $0x6ea0e4c3 // fcmgt V3, V6, V0
+	WORD $0x6e661c03 // bsl V3, V0, V6
+	WORD $0x4e218860 // frintn V0, V3
+	WORD $0x6ea4e403 // fcmgt V3, V0, V4
+	WORD $0x6e641c03 // bsl V3, V0, V4
+	VMOV V3.B16, V11.B16
+	VMOV V20.B16, V10.B16
 	FMOVQ 400(R25), F0
-	FMOVQ 352(R26), F4
-	FMOVQ 384(R25), F15
-	FMOVQ 368(R25), F18
-l332:
-	MOVW 4(R16), R17
-	CMP $0, R17
-	FMOVQ 432(R26), F0
-	MOVD R1, R19
+	FMOVQ 416(R26), F3
+	FMOVQ 384(R25), F16
+	FMOVQ 368(R25), F19
+l361:
+	MOVW 4(R17), R19
+	CMP $0, R19
+	FMOVQ 512(R26), F0
+	MOVD R1, R20
 	FMOVQ 128(R25), F12
 	FMOVQ 144(R25), F13
 	FMOVQ 160(R25), F14
 	FMOVQ 176(R25), F15
-	FMOVQ 192(R25), F17
-	BLE l485
-l334:
-	MOVW 0(R16), R20
-	ADD R19, R20, R20
-	MOVD $8, R21
-	MUL R20, R21
-	ADD R21, R9, R20
-	FMOVS 0(R20), F18
-	VDUP V18.S[0], V18.S4
-	FMOVS 4(R20), F19
+	FMOVQ 192(R25), F16
+	BLE l514
+l363:
+	MOVW 0(R17), R21
+	ADD R20, R21, R21
+	MOVD $8, R22
+	MUL R21, R22
+	ADD R22, R10, R21
+	FMOVS 0(R21), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS 4(R21), F19
 	VDUP V19.S[0], V19.S4
-	FMOVQ 256(R25), F20
+	FMOVQ 336(R25), F20
 	FMOVQ 240(R25), F21
-	WORD $0x4eb2ce95 // fmls V21, V20, V18
-	WORD $0x6e33de92 // fmul V18, V20, V19
+	WORD $0x4eb1ce95 // fmls V21, V20, V17
+	WORD $0x6e33de91 // fmul V17, V20, V19
 	WORD $0x4e21aab3 // fcvtns V19, V21
-	FMOVQ 112(R26), F22
+	FMOVQ 240(R26), F22
 	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
-	WORD $0x6e631e75 // bsl V21, V19, V3
-	FMOVQ 160(R26), F19
+	WORD $0x6e621e75 // bsl V21, V19, V2
+	FMOVQ 256(R26), F19
 	WORD $0x4e1302b5 // tbl V21, V21, V19
-	FMOVQ 240(R26), F23
-	WORD $0x6e32fef2 // fdiv V18, V23, V18
-	FMOVQ 176(R26), F24
-	WORD $0x6eb8e659 // fcmgt V25, V18, V24
-	WORD $0x6e781e59 // bsl V25, V18, V24
-	FMOVQ 192(R26), F18
-	WORD $0x6eb9e65a // fcmgt V26, V18, V25
-	WORD $0x6e721f3a // bsl V26, V25, V18
+	FMOVQ 208(R26), F23
+	WORD $0x6e31fef1 // fdiv V17, V23, V17
+	FMOVQ 464(R26), F24
+	WORD $0x6eb8e639 // fcmgt V25, V17, V24
+	WORD $0x6e781e39 // bsl V25, V17, V24
+	FMOVQ 160(R26), F17
+	WORD $0x6eb9e63a // fcmgt V26, V17, V25
+	WORD $0x6e711f3a // bsl V26, V25, V17
 	WORD $0x4e21ab59 // fcvtns V25, V26
 	WORD $0x6ebae6da // fcmgt V26, V22, V26
-	WORD $0x6e631f3a // bsl V26, V25, V3
+	WORD $0x6e621f3a // bsl V26, V25, V2
 	WORD $0x4e130359 // tbl V25, V26, V19
-	WORD $0x6e75845a // sub.8h V26, V2, V21
+	WORD $0x6e7584fa // sub.8h V26, V7, V21
 	WORD $0x0e79c35b // smull.8h V27, V26, V25
 	WORD $0x4e79c35c // smull2.8h V28, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x6e7584fa // sub.8h V26, V7, V21
+	WORD $0x6e7584ba // sub.8h V26, V5, V21
 	WORD $0x0e79c35b // smull.8h V27, V26, V25
 	WORD $0x4e79c35d // smull2.8h V29, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
@@ -839,10 +863,10 @@ l334:
 	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
 	WORD $0x6e7585ba // sub.8h V26, V13, V21
 	WORD $0x0e79c35b // smull.8h V27, V26, V25
-	WORD $0x4e79c352 // smull2.8h V18, V26, V25
+	WORD $0x4e79c351 // smull2.8h V17, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521b72 // uzp1.8h V18, V27, V18
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511b71 // uzp1.8h V17, V27, V17
 	WORD $0x6e7585da // sub.8h V26, V14, V21
 	WORD $0x0e79c35b // smull.8h V27, V26, V25
 	WORD $0x4e79c353 // smull2.8h V19, V26, V25
@@ -855,40 +879,40 @@ l334:
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4e561b76 // uzp1.8h V22, V27, V22
-	WORD $0x6e758635 // sub.8h V21, V17, V21
+	WORD $0x6e758615 // sub.8h V21, V16, V21
 	WORD $0x0e79c2ba // smull.8h V26, V21, V25
 	WORD $0x4e79c2bb // smull2.8h V27, V21, V25
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
 	WORD $0x4e616795 // smax.8h V21, V28, V1
-	WORD $0x4e646eb5 // smin.8h V21, V21, V4
+	WORD $0x4e636eb5 // smin.8h V21, V21, V3
 	WORD $0x4e6167b9 // smax.8h V25, V29, V1
-	WORD $0x4e646f39 // smin.8h V25, V25, V4
+	WORD $0x4e636f39 // smin.8h V25, V25, V3
 	WORD $0x4e6167da // smax.8h V26, V30, V1
-	WORD $0x4e646f5a // smin.8h V26, V26, V4
+	WORD $0x4e636f5a // smin.8h V26, V26, V3
 	WORD $0x4e6167fc // smax.8h V28, V31, V1
-	WORD $0x4e646f9c // smin.8h V28, V28, V4
-	WORD $0x4e616652 // smax.8h V18, V18, V1
-	WORD $0x4e646e52 // smin.8h V18, V18, V4
+	WORD $0x4e636f9c // smin.8h V28, V28, V3
+	WORD $0x4e616631 // smax.8h V17, V17, V1
+	WORD $0x4e636e31 // smin.8h V17, V17, V3
 	WORD $0x4e616673 // smax.8h V19, V19, V1
-	WORD $0x4e646e73 // smin.8h V19, V19, V4
+	WORD $0x4e636e73 // smin.8h V19, V19, V3
 	WORD $0x4e6166d6 // smax.8h V22, V22, V1
-	WORD $0x4e646ed6 // smin.8h V22, V22, V4
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
 	WORD $0x4e61677b // smax.8h V27, V27, V1
-	WORD $0x4e646f7b // smin.8h V27, V27, V4
+	WORD $0x4e636f7b // smin.8h V27, V27, V3
 	WORD $0x4e7986bd // add.8h V29, V21, V25
 	WORD $0x4e7c875e // add.8h V30, V26, V28
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	WORD $0x4e73865e // add.8h V30, V18, V19
+	WORD $0x4e73863e // add.8h V30, V17, V19
 	WORD $0x4e7b86df // add.8h V31, V22, V27
 	WORD $0x4e7f87de // add.8h V30, V30, V31
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	FMOVQ 336(R26), F30
+	FMOVQ 400(R26), F30
 	WORD $0x0e7ec3bf // smull.8h V31, V29, V30
-	WORD $0x4e7ec3a4 // smull2.8h V4, V29, V30
-	WORD $0x4ea4bfe4 // addp.4s V4, V31, V4
-	WORD $0x4e21d884 // scvtf V4, V4
+	WORD $0x4e7ec3a3 // smull2.8h V3, V29, V30
+	WORD $0x4ea3bfe3 // addp.4s V3, V31, V3
+	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x0e75c2bd // smull.8h V29, V21, V21
 	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
 	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
@@ -904,8 +928,8 @@ l334:
 	WORD $0x4e7cc39f // smull2.8h V31, V28, V28
 	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
 	WORD $0x4ebf86f7 // add.4s V23, V23, V31
-	WORD $0x0e72c25d // smull.8h V29, V18, V18
-	WORD $0x4e72c25f // smull2.8h V31, V18, V18
+	WORD $0x0e71c23d // smull.8h V29, V17, V17
+	WORD $0x4e71c23f // smull2.8h V31, V17, V17
 	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
 	WORD $0x4ebf86f7 // add.4s V23, V23, V31
 	WORD $0x0e73c27d // smull.8h V29, V19, V19
@@ -921,18 +945,18 @@ l334:
 	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
 	WORD $0x4ebf86f7 // add.4s V23, V23, V31
 	WORD $0x4e21daf7 // scvtf V23, V23
-	WORD $0x6e231efd // eor V29, V23, V3
-	WORD $0x4e30cc9d // fmla V29, V4, V16
-	WORD $0x6e231c9f // eor V31, V4, V3
-	FMOVQ 272(R26), F24
-	WORD $0x4e30cf1f // fmla V31, V24, V16
-	WORD $0x6e231fbe // eor V30, V29, V3
-	WORD $0x4e30cffe // fmla V30, V31, V16
-	WORD $0x0e62c2bf // smull.8h V31, V21, V2
-	WORD $0x4e62c2a6 // smull2.8h V6, V21, V2
+	WORD $0x6e221efd // eor V29, V23, V2
+	WORD $0x4e32cc7d // fmla V29, V3, V18
+	WORD $0x6e221c7f // eor V31, V3, V2
+	FMOVQ 304(R26), F24
+	WORD $0x4e32cf1f // fmla V31, V24, V18
+	WORD $0x6e221fbe // eor V30, V29, V2
+	WORD $0x4e32cffe // fmla V30, V31, V18
+	WORD $0x0e67c2bf // smull.8h V31, V21, V7
+	WORD $0x4e67c2a6 // smull2.8h V6, V21, V7
 	WORD $0x4ea6bfe6 // addp.4s V6, V31, V6
-	WORD $0x0e67c335 // smull.8h V21, V25, V7
-	WORD $0x4e67c33f // smull2.8h V31, V25, V7
+	WORD $0x0e65c335 // smull.8h V21, V25, V5
+	WORD $0x4e65c33f // smull2.8h V31, V25, V5
 	WORD $0x4ebfbebf // addp.4s V31, V21, V31
 	WORD $0x4ebf84c6 // add.4s V6, V6, V31
 	WORD $0x0e68c355 // smull.8h V21, V26, V8
@@ -943,196 +967,196 @@ l334:
 	WORD $0x4e6cc399 // smull2.8h V25, V28, V12
 	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
 	WORD $0x4eb984c6 // add.4s V6, V6, V25
-	WORD $0x0e6dc255 // smull.8h V21, V18, V13
-	WORD $0x4e6dc259 // smull2.8h V25, V18, V13
+	WORD $0x0e6dc235 // smull.8h V21, V17, V13
+	WORD $0x4e6dc239 // smull2.8h V25, V17, V13
 	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
 	WORD $0x4eb984c6 // add.4s V6, V6, V25
-	WORD $0x0e6ec272 // smull.8h V18, V19, V14
+	WORD $0x0e6ec271 // smull.8h V17, V19, V14
 	WORD $0x4e6ec275 // smull2.8h V21, V19, V14
-	WORD $0x4eb5be55 // addp.4s V21, V18, V21
+	WORD $0x4eb5be35 // addp.4s V21, V17, V21
 	WORD $0x4eb584c6 // add.4s V6, V6, V21
-	WORD $0x0e6fc2d2 // smull.8h V18, V22, V15
+	WORD $0x0e6fc2d1 // smull.8h V17, V22, V15
 	WORD $0x4e6fc2d3 // smull2.8h V19, V22, V15
-	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
 	WORD $0x4eb384c6 // add.4s V6, V6, V19
-	WORD $0x0e71c372 // smull.8h V18, V27, V17
-	WORD $0x4e71c373 // smull2.8h V19, V27, V17
-	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x0e70c371 // smull.8h V17, V27, V16
+	WORD $0x4e70c373 // smull2.8h V19, V27, V16
+	WORD $0x4eb3be33 // addp.4s V19, V17, V19
 	WORD $0x4eb384c6 // add.4s V6, V6, V19
 	WORD $0x4e21d8c6 // scvtf V6, V6
-	WORD $0x6e30dcc6 // fmul V6, V6, V16
-	WORD $0x6e231cd2 // eor V18, V6, V3
+	WORD $0x6e32dcc6 // fmul V6, V6, V18
+	WORD $0x6e221cd1 // eor V17, V6, V2
 	FMOVQ 352(R25), F19
-	FMOVQ 400(R26), F21
-	WORD $0x4e35ce72 // fmla V18, V19, V21
-	WORD $0x6e24dc84 // fmul V4, V4, V4
-	WORD $0x6e231c84 // eor V4, V4, V3
-	WORD $0x4e37cf04 // fmla V4, V24, V23
-	WORD $0x6e35dc84 // fmul V4, V4, V21
-	WORD $0x4e21e496 // fcmeq V22, V4, V1
-	FMOVQ 416(R26), F25
+	FMOVQ 480(R26), F21
+	WORD $0x4e35ce71 // fmla V17, V19, V21
+	WORD $0x6e23dc63 // fmul V3, V3, V3
+	WORD $0x6e221c63 // eor V3, V3, V2
+	WORD $0x4e37cf03 // fmla V3, V24, V23
+	WORD $0x6e35dc63 // fmul V3, V3, V21
+	WORD $0x4e21e476 // fcmeq V22, V3, V1
+	FMOVQ 496(R26), F25
 	WORD $0x4e361f36 // and V22, V25, V22
 	WORD $0x4e36d7da // fadd V26, V30, V22
 	WORD $0x4e36d6f7 // fadd V23, V23, V22
 	WORD $0x4eb6d7b6 // fsub V22, V29, V22
 	FMOVQ 80(R25), F27
-	WORD $0x6ebbe49c // fcmgt V28, V4, V27
-	WORD $0x6e7b1c9c // bsl V28, V4, V27
-	WORD $0x6e231ec4 // eor V4, V22, V3
-	WORD $0x6e32defd // fmul V29, V23, V18
-	WORD $0x4e24ccdd // fmla V29, V6, V4
+	WORD $0x6ebbe47c // fcmgt V28, V3, V27
+	WORD $0x6e7b1c7c // bsl V28, V3, V27
+	WORD $0x6e221ec3 // eor V3, V22, V2
+	WORD $0x6e31defd // fmul V29, V23, V17
+	WORD $0x4e23ccdd // fmla V29, V6, V3
 	WORD $0x6e3cfd3c // fdiv V28, V9, V28
 	WORD $0x6e3ddf9c // fmul V28, V28, V29
 	WORD $0x6ea1e79d // fcmgt V29, V28, V1
 	WORD $0x4e3d1f9c // and V28, V28, V29
-	FMOVQ 368(R26), F29
+	FMOVQ 432(R26), F29
 	WORD $0x6ebce7be // fcmgt V30, V29, V28
 	WORD $0x6e7d1f9e // bsl V30, V28, V29
 	WORD $0x4e218bdc // frintn V28, V30
-	WORD $0x6ea5e79e // fcmgt V30, V28, V5
-	WORD $0x6e651f9e // bsl V30, V28, V5
+	WORD $0x6ea4e79e // fcmgt V30, V28, V4
+	WORD $0x6e641f9e // bsl V30, V28, V4
 	VMOV V6.B16, V28.B16
-	WORD $0x4e24cfdc // fmla V28, V30, V4
-	WORD $0x6e37fd24 // fdiv V4, V9, V23
-	WORD $0x6e3cdc84 // fmul V4, V4, V28
-	WORD $0x6ea1e49c // fcmgt V28, V4, V1
-	WORD $0x4e3c1c84 // and V4, V4, V28
-	WORD $0x6ea4e7bc // fcmgt V28, V29, V4
-	WORD $0x6e7d1c9c // bsl V28, V4, V29
-	WORD $0x4e218b84 // frintn V4, V28
-	WORD $0x6ea5e49c // fcmgt V28, V4, V5
-	WORD $0x6e651c9c // bsl V28, V4, V5
-	WORD $0x6e231e44 // eor V4, V18, V3
-	WORD $0x4e36cf84 // fmla V4, V28, V22
-	FMOVQ 448(R26), F18
-	WORD $0x6e32dc84 // fmul V4, V4, V18
-	WORD $0x4e3acfc4 // fmla V4, V30, V26
+	WORD $0x4e23cfdc // fmla V28, V30, V3
+	WORD $0x6e37fd23 // fdiv V3, V9, V23
+	WORD $0x6e3cdc63 // fmul V3, V3, V28
+	WORD $0x6ea1e47c // fcmgt V28, V3, V1
+	WORD $0x4e3c1c63 // and V3, V3, V28
+	WORD $0x6ea3e7bc // fcmgt V28, V29, V3
+	WORD $0x6e7d1c7c // bsl V28, V3, V29
+	WORD $0x4e218b83 // frintn V3, V28
+	WORD $0x6ea4e47c // fcmgt V28, V3, V4
+	WORD $0x6e641c7c // bsl V28, V3, V4
+	WORD $0x6e221e23 // eor V3, V17, V2
+	WORD $0x4e36cf83 // fmla V3, V28, V22
+	FMOVQ 528(R26), F17
+	WORD $0x6e31dc63 // fmul V3, V3, V17
+	WORD $0x4e3acfc3 // fmla V3, V30, V26
 	WORD $0x6e37df96 // fmul V22, V28, V23
-	WORD $0x4eb2ccd6 // fmls V22, V6, V18
+	WORD $0x4eb1ccd6 // fmls V22, V6, V17
 	WORD $0x6e36df86 // fmul V6, V28, V22
-	WORD $0x4e24cfc6 // fmla V6, V30, V4
-	VMOVI $0, V4.B16
-	WORD $0x4e29ccc4 // fmla V4, V6, V9
-	WORD $0x6ea4e406 // fcmgt V6, V0, V4
+	WORD $0x4e23cfc6 // fmla V6, V30, V3
+	VMOVI $0, V3.B16
+	WORD $0x4e29ccc3 // fmla V3, V6, V9
+	WORD $0x6ea3e406 // fcmgt V6, V0, V3
 	WORD $0x6ea61fca // bit V10, V30, V6
 	WORD $0x6ea61f8b // bit V11, V28, V6
-	WORD $0x6ea61c80 // bit V0, V4, V6
-	ADD $1, R19, R19
-	CMP R17, R19
+	WORD $0x6ea61c60 // bit V0, V3, V6
+	ADD $1, R20, R20
+	CMP R19, R20
 	VMOV V29.B16, V6.B16
-	FMOVQ 352(R26), F4
-	BLT l334
-l485:
+	FMOVQ 416(R26), F3
+	BLT l363
+l514:
 	WORD $0x4eaad560 // fsub V0, V11, V10
-	WORD $0x4e21a952 // fcvtns V18, V10
-	FMOVQ 112(R26), F19
+	WORD $0x4e21a951 // fcvtns V17, V10
+	FMOVQ 240(R26), F19
 	WORD $0x6eaae674 // fcmgt V20, V19, V10
-	WORD $0x6ef41c72 // bif V18, V3, V20
-	FMOVQ 160(R26), F21
-	WORD $0x4e150252 // tbl V18, V18, V21
-	FMOVQ 240(R26), F22
+	WORD $0x6ef41c51 // bif V17, V2, V20
+	FMOVQ 256(R26), F21
+	WORD $0x4e150231 // tbl V17, V17, V21
+	FMOVQ 208(R26), F22
 	WORD $0x6e20fed7 // fdiv V23, V22, V0
-	FMOVQ 176(R26), F24
+	FMOVQ 464(R26), F24
 	WORD $0x6eb8e6f9 // fcmgt V25, V23, V24
 	WORD $0x6e781ef9 // bsl V25, V23, V24
-	FMOVQ 192(R26), F23
+	FMOVQ 160(R26), F23
 	WORD $0x6eb9e6fa // fcmgt V26, V23, V25
 	WORD $0x6e771f3a // bsl V26, V25, V23
 	WORD $0x4e21ab59 // fcvtns V25, V26
 	WORD $0x6ebae67a // fcmgt V26, V19, V26
-	WORD $0x6e631f3a // bsl V26, V25, V3
+	WORD $0x6e621f3a // bsl V26, V25, V2
 	WORD $0x4e150359 // tbl V25, V26, V21
-	WORD $0x6e72845a // sub.8h V26, V2, V18
+	WORD $0x6e7184fa // sub.8h V26, V7, V17
 	WORD $0x0e79c35b // smull.8h V27, V26, V25
 	WORD $0x4e79c35c // smull2.8h V28, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x6e7284fa // sub.8h V26, V7, V18
+	WORD $0x6e7184ba // sub.8h V26, V5, V17
 	WORD $0x0e79c35b // smull.8h V27, V26, V25
 	WORD $0x4e79c35d // smull2.8h V29, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x6e72851a // sub.8h V26, V8, V18
+	WORD $0x6e71851a // sub.8h V26, V8, V17
 	WORD $0x0e79c35b // smull.8h V27, V26, V25
 	WORD $0x4e79c35e // smull2.8h V30, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
-	WORD $0x6e72859a // sub.8h V26, V12, V18
+	WORD $0x6e71859a // sub.8h V26, V12, V17
 	WORD $0x0e79c35b // smull.8h V27, V26, V25
 	WORD $0x4e79c35f // smull2.8h V31, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e7285ba // sub.8h V26, V13, V18
+	WORD $0x6e7185ba // sub.8h V26, V13, V17
 	WORD $0x0e79c35b // smull.8h V27, V26, V25
 	WORD $0x4e79c346 // smull2.8h V6, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
 	WORD $0x4e461b66 // uzp1.8h V6, V27, V6
-	WORD $0x6e7285da // sub.8h V26, V14, V18
+	WORD $0x6e7185da // sub.8h V26, V14, V17
 	WORD $0x0e79c35b // smull.8h V27, V26, V25
 	WORD $0x4e79c349 // smull2.8h V9, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f312529 // srshr.4s V9, V9, #15
 	WORD $0x4e491b69 // uzp1.8h V9, V27, V9
-	WORD $0x6e7285fa // sub.8h V26, V15, V18
+	WORD $0x6e7185fa // sub.8h V26, V15, V17
 	WORD $0x0e79c35b // smull.8h V27, V26, V25
 	WORD $0x4e79c356 // smull2.8h V22, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4e561b76 // uzp1.8h V22, V27, V22
-	WORD $0x6e728632 // sub.8h V18, V17, V18
-	WORD $0x0e79c25a // smull.8h V26, V18, V25
-	WORD $0x4e79c25b // smull2.8h V27, V18, V25
+	WORD $0x6e718611 // sub.8h V17, V16, V17
+	WORD $0x0e79c23a // smull.8h V26, V17, V25
+	WORD $0x4e79c23b // smull2.8h V27, V17, V25
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x4e616792 // smax.8h V18, V28, V1
-	WORD $0x4e646e52 // smin.8h V18, V18, V4
+	WORD $0x4e616791 // smax.8h V17, V28, V1
+	WORD $0x4e636e31 // smin.8h V17, V17, V3
 	WORD $0x4e6167b9 // smax.8h V25, V29, V1
-	WORD $0x4e646f39 // smin.8h V25, V25, V4
+	WORD $0x4e636f39 // smin.8h V25, V25, V3
 	WORD $0x4e6167da // smax.8h V26, V30, V1
-	WORD $0x4e646f5a // smin.8h V26, V26, V4
+	WORD $0x4e636f5a // smin.8h V26, V26, V3
 	WORD $0x4e6167fc // smax.8h V28, V31, V1
-	WORD $0x4e646f9c // smin.8h V28, V28, V4
+	WORD $0x4e636f9c // smin.8h V28, V28, V3
 	WORD $0x4e6164c6 // smax.8h V6, V6, V1
-	WORD $0x4e646cc6 // smin.8h V6, V6, V4
+	WORD $0x4e636cc6 // smin.8h V6, V6, V3
 	WORD $0x4e616529 // smax.8h V9, V9, V1
-	WORD $0x4e646d29 // smin.8h V9, V9, V4
+	WORD $0x4e636d29 // smin.8h V9, V9, V3
 	WORD $0x4e6166d6 // smax.8h V22, V22, V1
-	WORD $0x4e646ed6 // smin.8h V22, V22, V4
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
 	WORD $0x4e61677b // smax.8h V27, V27, V1
-	WORD $0x4e646f7b // smin.8h V27, V27, V4
+	WORD $0x4e636f7b // smin.8h V27, V27, V3
 	WORD $0x4ea1b95d // fcvtzs V29, V10
-	WORD $0x6e631fb4 // bsl V20, V29, V3
+	WORD $0x6e621fb4 // bsl V20, V29, V2
 	WORD $0x4e150294 // tbl V20, V20, V21
-	WORD $0x4e649e94 // mul.8h V20, V20, V4
+	WORD $0x4e639e94 // mul.8h V20, V20, V3
 	WORD $0x4ea1b81d // fcvtzs V29, V0
 	WORD $0x6ea0e660 // fcmgt V0, V19, V0
-	WORD $0x6e631fa0 // bsl V0, V29, V3
+	WORD $0x6e621fa0 // bsl V0, V29, V2
 	WORD $0x4e150000 // tbl V0, V0, V21
-	FMOVQ 336(R26), F29
+	FMOVQ 400(R26), F29
 	WORD $0x4e7d9c00 // mul.8h V0, V0, V29
-	WORD $0x4e609e52 // mul.8h V18, V18, V0
-	WORD $0x4e748652 // add.8h V18, V18, V20
-	FMOVQ 464(R26), F30
-	WORD $0x0e7ec25f // smull.8h V31, V18, V30
-	WORD $0x4e7ec241 // smull2.8h V1, V18, V30
+	WORD $0x4e609e31 // mul.8h V17, V17, V0
+	WORD $0x4e748631 // add.8h V17, V17, V20
+	FMOVQ 544(R26), F30
+	WORD $0x0e7ec23f // smull.8h V31, V17, V30
+	WORD $0x4e7ec221 // smull2.8h V1, V17, V30
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312421 // srshr.4s V1, V1, #15
 	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
-	WORD $0x6e628421 // sub.8h V1, V1, V2
-	WORD $0x4e609f32 // mul.8h V18, V25, V0
-	WORD $0x4e748652 // add.8h V18, V18, V20
-	WORD $0x0e7ec259 // smull.8h V25, V18, V30
-	WORD $0x4e7ec25f // smull2.8h V31, V18, V30
+	WORD $0x6e678421 // sub.8h V1, V1, V7
+	WORD $0x4e609f31 // mul.8h V17, V25, V0
+	WORD $0x4e748631 // add.8h V17, V17, V20
+	WORD $0x0e7ec239 // smull.8h V25, V17, V30
+	WORD $0x4e7ec23f // smull2.8h V31, V17, V30
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
-	WORD $0x6e6787f2 // sub.8h V18, V31, V7
+	WORD $0x6e6587f1 // sub.8h V17, V31, V5
 	WORD $0x4e609f59 // mul.8h V25, V26, V0
 	WORD $0x4e748739 // add.8h V25, V25, V20
 	WORD $0x0e7ec33a // smull.8h V26, V25, V30
@@ -1180,30 +1204,30 @@ l485:
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1a9b // uzp1.8h V27, V20, V27
-	WORD $0x6e718760 // sub.8h V0, V27, V17
+	WORD $0x6e708760 // sub.8h V0, V27, V16
 	WORD $0x0e61c034 // smull.8h V20, V1, V1
 	WORD $0x4e61c03b // smull2.8h V27, V1, V1
 	WORD $0x4ebbbe9b // addp.4s V27, V20, V27
-	WORD $0x0e72c241 // smull.8h V1, V18, V18
-	WORD $0x4e72c254 // smull2.8h V20, V18, V18
+	WORD $0x0e71c221 // smull.8h V1, V17, V17
+	WORD $0x4e71c234 // smull2.8h V20, V17, V17
 	WORD $0x4eb4bc34 // addp.4s V20, V1, V20
 	WORD $0x4eb48761 // add.4s V1, V27, V20
-	WORD $0x0e79c332 // smull.8h V18, V25, V25
+	WORD $0x0e79c331 // smull.8h V17, V25, V25
 	WORD $0x4e79c334 // smull2.8h V20, V25, V25
-	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x4eb4be34 // addp.4s V20, V17, V20
 	WORD $0x4eb48421 // add.4s V1, V1, V20
-	WORD $0x0e7ac352 // smull.8h V18, V26, V26
+	WORD $0x0e7ac351 // smull.8h V17, V26, V26
 	WORD $0x4e7ac354 // smull2.8h V20, V26, V26
-	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x4eb4be34 // addp.4s V20, V17, V20
 	WORD $0x4eb48421 // add.4s V1, V1, V20
-	WORD $0x0e66c0d2 // smull.8h V18, V6, V6
+	WORD $0x0e66c0d1 // smull.8h V17, V6, V6
 	WORD $0x4e66c0d4 // smull2.8h V20, V6, V6
-	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x4eb4be34 // addp.4s V20, V17, V20
 	WORD $0x4eb48421 // add.4s V1, V1, V20
 	WORD $0x0e69c126 // smull.8h V6, V9, V9
-	WORD $0x4e69c132 // smull2.8h V18, V9, V9
-	WORD $0x4eb2bcd2 // addp.4s V18, V6, V18
-	WORD $0x4eb28421 // add.4s V1, V1, V18
+	WORD $0x4e69c131 // smull2.8h V17, V9, V9
+	WORD $0x4eb1bcd1 // addp.4s V17, V6, V17
+	WORD $0x4eb18421 // add.4s V1, V1, V17
 	WORD $0x0e76c2c6 // smull.8h V6, V22, V22
 	WORD $0x4e76c2c9 // smull2.8h V9, V22, V22
 	WORD $0x4ea9bcc9 // addp.4s V9, V6, V9
@@ -1213,77 +1237,77 @@ l485:
 	WORD $0x4ea9bcc9 // addp.4s V9, V6, V9
 	WORD $0x4ea98420 // add.4s V0, V1, V9
 	WORD $0x4eabd541 // fsub V1, V10, V11
-	WORD $0x6e30e421 // fcmge V1, V1, V16
-	FMOVQ 320(R26), F6
+	WORD $0x6e32e421 // fcmge V1, V1, V18
+	FMOVQ 384(R26), F6
 	WORD $0x6ea11c06 // bit V6, V0, V1
 	FMOVQ 400(R25), F0
 	WORD $0x4ea63401 // cmgt.4s V1, V0, V6
-	FMOVQ 368(R25), F18
-	WORD $0x6ea11d52 // bit V18, V10, V1
-	FMOVQ 384(R25), F9
-	WORD $0x6ea11d69 // bit V9, V11, V1
+	FMOVQ 368(R25), F9
+	WORD $0x6ea11d49 // bit V9, V10, V1
+	FMOVQ 384(R25), F10
+	WORD $0x6ea11d6a // bit V10, V11, V1
 	WORD $0x4ea06cc0 // smin.4s V0, V6, V0
-	ADD $1, R15, R15
-	CMP R10, R15
-	VMOV V19.B16, V20.B16
-	VMOV V21.B16, V19.B16
-	VMOV V9.B16, V15.B16
+	ADD $1, R16, R16
+	CMP R11, R16
+	VMOV V19.B16, V25.B16
+	VMOV V9.B16, V19.B16
+	VMOV V10.B16, V16.B16
 	VMOVI $0, V1.B16
-	FMOVQ 368(R26), F6
-	FMOVQ 384(R26), F9
-	BLT l180
-l596:
-	WORD $0x4eb2d5ea // fsub V10, V15, V18
-	WORD $0x4e21aa4b // fcvtns V11, V18
-	WORD $0x6eb2e68c // fcmgt V12, V20, V18
-	WORD $0x6e631d6c // bsl V12, V11, V3
-	WORD $0x4e13018b // tbl V11, V12, V19
-	FMOVQ 240(R26), F12
+	FMOVQ 432(R26), F6
+	FMOVQ 448(R26), F9
+	BLT l209
+l625:
+	WORD $0x4eb3d60a // fsub V10, V16, V19
+	WORD $0x4e21aa6b // fcvtns V11, V19
+	WORD $0x6eb3e72c // fcmgt V12, V25, V19
+	WORD $0x6e621d6c // bsl V12, V11, V2
+	WORD $0x4e15018b // tbl V11, V12, V21
+	FMOVQ 208(R26), F12
 	WORD $0x6e2afd8a // fdiv V10, V12, V10
-	FMOVQ 176(R26), F13
+	FMOVQ 464(R26), F13
 	WORD $0x6eade54e // fcmgt V14, V10, V13
 	WORD $0x6e6d1d4e // bsl V14, V10, V13
-	FMOVQ 192(R26), F10
-	WORD $0x6eaee551 // fcmgt V17, V10, V14
-	WORD $0x6e6a1dd1 // bsl V17, V14, V10
-	WORD $0x4e21aa2e // fcvtns V14, V17
-	WORD $0x6eb1e691 // fcmgt V17, V20, V17
-	WORD $0x6e631dd1 // bsl V17, V14, V3
-	WORD $0x4e13022e // tbl V14, V17, V19
-	WORD $0x6e6b8451 // sub.8h V17, V2, V11
-	WORD $0x0e6ec235 // smull.8h V21, V17, V14
-	WORD $0x4e6ec236 // smull2.8h V22, V17, V14
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	FMOVQ 160(R26), F10
+	WORD $0x6eaee54f // fcmgt V15, V10, V14
+	WORD $0x6e6a1dcf // bsl V15, V14, V10
+	WORD $0x4e21a9ee // fcvtns V14, V15
+	WORD $0x6eafe72f // fcmgt V15, V25, V15
+	WORD $0x6e621dcf // bsl V15, V14, V2
+	WORD $0x4e1501ee // tbl V14, V15, V21
+	WORD $0x6e6b84ef // sub.8h V15, V7, V11
+	WORD $0x0e6ec1f1 // smull.8h V17, V15, V14
+	WORD $0x4e6ec1f4 // smull2.8h V20, V15, V14
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a34 // uzp1.8h V20, V17, V20
+	WORD $0x6e6b84af // sub.8h V15, V5, V11
+	WORD $0x0e6ec1f1 // smull.8h V17, V15, V14
+	WORD $0x4e6ec1f6 // smull2.8h V22, V15, V14
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	WORD $0x6e6b84f1 // sub.8h V17, V7, V11
-	WORD $0x0e6ec235 // smull.8h V21, V17, V14
-	WORD $0x4e6ec237 // smull2.8h V23, V17, V14
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e561a36 // uzp1.8h V22, V17, V22
+	WORD $0x6e6b850f // sub.8h V15, V8, V11
+	WORD $0x0e6ec1f1 // smull.8h V17, V15, V14
+	WORD $0x4e6ec1f7 // smull2.8h V23, V15, V14
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
-	WORD $0x6e6b8511 // sub.8h V17, V8, V11
-	WORD $0x0e6ec235 // smull.8h V21, V17, V14
-	WORD $0x4e6ec238 // smull2.8h V24, V17, V14
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e571a37 // uzp1.8h V23, V17, V23
+	FMOVQ 128(R25), F15
+	WORD $0x6e6b85f1 // sub.8h V17, V15, V11
+	WORD $0x0e6ec238 // smull.8h V24, V17, V14
+	WORD $0x4e6ec23a // smull2.8h V26, V17, V14
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581ab8 // uzp1.8h V24, V21, V24
-	FMOVQ 128(R25), F17
-	WORD $0x6e6b8635 // sub.8h V21, V17, V11
-	WORD $0x0e6ec2b9 // smull.8h V25, V21, V14
-	WORD $0x4e6ec2ba // smull2.8h V26, V21, V14
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
-	FMOVQ 144(R25), F21
-	WORD $0x6e6b86b9 // sub.8h V25, V21, V11
-	WORD $0x0e6ec33b // smull.8h V27, V25, V14
-	WORD $0x4e6ec33c // smull2.8h V28, V25, V14
+	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
+	FMOVQ 144(R25), F17
+	WORD $0x6e6b8638 // sub.8h V24, V17, V11
+	WORD $0x0e6ec31b // smull.8h V27, V24, V14
+	WORD $0x4e6ec31c // smull2.8h V28, V24, V14
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	FMOVQ 160(R25), F25
-	WORD $0x6e6b873b // sub.8h V27, V25, V11
+	FMOVQ 160(R25), F24
+	WORD $0x6e6b871b // sub.8h V27, V24, V11
 	WORD $0x0e6ec37d // smull.8h V29, V27, V14
 	WORD $0x4e6ec37e // smull2.8h V30, V27, V14
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
@@ -1299,1404 +1323,1406 @@ l596:
 	FMOVQ 192(R25), F29
 	WORD $0x6e6b87ab // sub.8h V11, V29, V11
 	WORD $0x0e6ec17f // smull.8h V31, V11, V14
-	WORD $0x4e6ec170 // smull2.8h V16, V11, V14
+	WORD $0x4e6ec172 // smull2.8h V18, V11, V14
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e501bf0 // uzp1.8h V16, V31, V16
-	WORD $0x4e6166cb // smax.8h V11, V22, V1
-	WORD $0x4e646d6b // smin.8h V11, V11, V4
-	WORD $0x4e6166ee // smax.8h V14, V23, V1
-	WORD $0x4e646dce // smin.8h V14, V14, V4
-	WORD $0x4e616716 // smax.8h V22, V24, V1
-	WORD $0x4e646ed6 // smin.8h V22, V22, V4
-	WORD $0x4e616757 // smax.8h V23, V26, V1
-	WORD $0x4e646ef7 // smin.8h V23, V23, V4
-	WORD $0x4e616798 // smax.8h V24, V28, V1
-	WORD $0x4e646f18 // smin.8h V24, V24, V4
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521bf2 // uzp1.8h V18, V31, V18
+	WORD $0x4e61668b // smax.8h V11, V20, V1
+	WORD $0x4e636d6b // smin.8h V11, V11, V3
+	WORD $0x4e6166ce // smax.8h V14, V22, V1
+	WORD $0x4e636dce // smin.8h V14, V14, V3
+	WORD $0x4e6166f4 // smax.8h V20, V23, V1
+	WORD $0x4e636e94 // smin.8h V20, V20, V3
+	WORD $0x4e616756 // smax.8h V22, V26, V1
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
+	WORD $0x4e616797 // smax.8h V23, V28, V1
+	WORD $0x4e636ef7 // smin.8h V23, V23, V3
 	WORD $0x4e6167da // smax.8h V26, V30, V1
-	WORD $0x4e646f5a // smin.8h V26, V26, V4
+	WORD $0x4e636f5a // smin.8h V26, V26, V3
 	WORD $0x4e61658c // smax.8h V12, V12, V1
-	WORD $0x4e646d8c // smin.8h V12, V12, V4
-	WORD $0x4e616610 // smax.8h V16, V16, V1
-	WORD $0x4e646e10 // smin.8h V16, V16, V4
-	FMOVQ 48(R26), F28
+	WORD $0x4e636d8c // smin.8h V12, V12, V3
+	WORD $0x4e616652 // smax.8h V18, V18, V1
+	WORD $0x4e636e52 // smin.8h V18, V18, V3
+	FMOVQ 64(R26), F28
 	WORD $0x4e3c1d6b // and V11, V11, V28
-	FMOVQ 32(R26), F30
+	FMOVQ 48(R26), F30
 	WORD $0x4e0b03cb // tbl V11, V30, V11
 	WORD $0x4e3c1dce // and V14, V14, V28
 	WORD $0x4e0e03ce // tbl V14, V30, V14
+	WORD $0x4e3c1e94 // and V20, V20, V28
+	WORD $0x4e1403d4 // tbl V20, V30, V20
 	WORD $0x4e3c1ed6 // and V22, V22, V28
 	WORD $0x4e1603d6 // tbl V22, V30, V22
 	WORD $0x4e3c1ef7 // and V23, V23, V28
 	WORD $0x4e1703d7 // tbl V23, V30, V23
-	WORD $0x4e3c1f18 // and V24, V24, V28
-	WORD $0x4e1803d8 // tbl V24, V30, V24
 	WORD $0x4e3c1f5a // and V26, V26, V28
 	WORD $0x4e1a03da // tbl V26, V30, V26
 	WORD $0x4e3c1d8c // and V12, V12, V28
 	WORD $0x4e0c03cc // tbl V12, V30, V12
-	WORD $0x4e3c1e10 // and V16, V16, V28
-	WORD $0x4e1003d0 // tbl V16, V30, V16
+	WORD $0x4e3c1e52 // and V18, V18, V28
+	WORD $0x4e1203d2 // tbl V18, V30, V18
 	WORD $0x4f1355ce // shl.8h V14, V14, #3
-	WORD $0x4f1656d6 // shl.8h V22, V22, #6
-	WORD $0x4f1956f7 // shl.8h V23, V23, #9
+	WORD $0x4f165694 // shl.8h V20, V20, #6
+	WORD $0x4f1956d6 // shl.8h V22, V22, #9
 	WORD $0x4eae1d6b // orr V11, V11, V14
-	WORD $0x4eb71ece // orr V14, V22, V23
+	WORD $0x4eb61e8e // orr V14, V20, V22
 	WORD $0x4eae1d6b // orr V11, V11, V14
 	WORD $0x4f13574e // shl.8h V14, V26, #3
 	WORD $0x4f16558c // shl.8h V12, V12, #6
-	WORD $0x4f195610 // shl.8h V16, V16, #9
-	WORD $0x4eae1f0e // orr V14, V24, V14
-	WORD $0x4eb01d8c // orr V12, V12, V16
+	WORD $0x4f195652 // shl.8h V18, V18, #9
+	WORD $0x4eae1eee // orr V14, V23, V14
+	WORD $0x4eb21d8c // orr V12, V12, V18
 	WORD $0x4eac1dcc // orr V12, V14, V12
 	WORD $0x4f30558e // shl.4s V14, V12, #16
-	FMOVQ 64(R26), F16
-	WORD $0x6e6e1d70 // bsl V16, V11, V14
+	FMOVQ 352(R26), F18
+	WORD $0x6e6e1d72 // bsl V18, V11, V14
 	WORD $0x6f30056b // ushr.4s V11, V11, #16
-	FMOVQ 64(R26), F14
+	FMOVQ 352(R26), F14
 	WORD $0x6e6c1d6e // bsl V14, V11, V12
-	FMOVQ 208(R26), F11
-	WORD $0x0e6bc20c // smull.8h V12, V16, V11
-	WORD $0x4e6bc216 // smull2.8h V22, V16, V11
-	WORD $0x4eb6bd96 // addp.4s V22, V12, V22
+	FMOVQ 560(R26), F11
+	WORD $0x0e6bc24c // smull.8h V12, V18, V11
+	WORD $0x4e6bc254 // smull2.8h V20, V18, V11
+	WORD $0x4eb4bd94 // addp.4s V20, V12, V20
 	WORD $0x0e6bc1cc // smull.8h V12, V14, V11
-	WORD $0x4e6bc1d0 // smull2.8h V16, V14, V11
-	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
-	FMOVQ 256(R26), F12
-	WORD $0x4e2ccdf2 // fmla V18, V15, V12
-	WORD $0x4ea1ba4e // fcvtzs V14, V18
-	WORD $0x6eb2e68f // fcmgt V15, V20, V18
-	WORD $0x6e631dcf // bsl V15, V14, V3
+	WORD $0x4e6bc1d2 // smull2.8h V18, V14, V11
+	WORD $0x4eb2bd92 // addp.4s V18, V12, V18
+	FMOVQ 576(R26), F12
+	WORD $0x4e2cce13 // fmla V19, V16, V12
+	WORD $0x4ea1ba6e // fcvtzs V14, V19
+	WORD $0x6eb3e730 // fcmgt V16, V25, V19
+	WORD $0x6e621dd0 // bsl V16, V14, V2
 	FMOVQ 64(R25), F14
-	WORD $0x6e2e1def // eor V15, V15, V14
-	WORD $0x4f3056d2 // shl.4s V18, V22, #16
-	WORD $0x4eb21def // orr V15, V15, V18
-	WORD $0x6f3006d2 // ushr.4s V18, V22, #16
-	WORD $0x4f285610 // shl.4s V16, V16, #8
-	WORD $0x4eb01e50 // orr V16, V18, V16
-	FMOVQ 336(R25), F18
-	WORD $0x4ea03656 // cmgt.4s V22, V18, V0
-	FMOVQ 304(R25), F23
-	WORD $0x6eb61df7 // bit V23, V15, V22
-	FMOVQ 320(R25), F15
-	WORD $0x6eb61e0f // bit V15, V16, V22
-	WORD $0x4eb26c00 // smin.4s V0, V0, V18
-	FMOVQ 304(R25), F16
+	WORD $0x6e2e1e10 // eor V16, V16, V14
+	WORD $0x4f305693 // shl.4s V19, V20, #16
+	WORD $0x4eb31e10 // orr V16, V16, V19
+	WORD $0x6f300693 // ushr.4s V19, V20, #16
+	WORD $0x4f285652 // shl.4s V18, V18, #8
+	WORD $0x4eb21e72 // orr V18, V19, V18
+	FMOVQ 320(R25), F19
+	WORD $0x4ea03674 // cmgt.4s V20, V19, V0
 	FMOVQ 288(R25), F22
-	WORD $0x6e701ef6 // bsl V22, V23, V16
-	FMOVQ 320(R25), F16
-	FMOVQ 288(R25), F23
-	WORD $0x6e701df7 // bsl V23, V15, V16
-	FMOVQ 288(R25), F15
-	WORD $0x6e721c0f // bsl V15, V0, V18
-	VMOV V30.B16, V26.B16
-	VMOV V15.B16, V30.B16
-	VMOV V13.B16, V24.B16
-	VMOV V29.B16, V9.B16
-	VMOV V17.B16, V6.B16
-	VMOV V12.B16, V5.B16
-	VMOV V11.B16, V4.B16
-	VMOV V25.B16, V3.B16
-	VMOV V14.B16, V25.B16
-	VMOV V23.B16, V14.B16
+	WORD $0x6eb41e16 // bit V22, V16, V20
+	FMOVQ 304(R25), F16
+	WORD $0x6eb41e50 // bit V16, V18, V20
+	WORD $0x4eb36c00 // smin.4s V0, V0, V19
+	FMOVQ 288(R25), F18
+	FMOVQ 272(R25), F20
+	WORD $0x6e721ed4 // bsl V20, V22, V18
+	FMOVQ 304(R25), F18
+	FMOVQ 272(R25), F22
+	WORD $0x6e721e16 // bsl V22, V16, V18
+	FMOVQ 272(R25), F16
+	WORD $0x6e731c10 // bsl V16, V0, V19
+	VMOV V28.B16, V26.B16
 	VMOV V10.B16, V23.B16
-	VMOV V27.B16, V10.B16
-	VMOV V21.B16, V1.B16
-	VMOV V28.B16, V21.B16
-	VMOV V22.B16, V28.B16
-	FMOVQ 80(R26), F0
-	FMOVQ 208(R25), F11
-	FMOVQ 128(R26), F12
-	FMOVQ 224(R25), F13
-	FMOVQ 224(R26), F16
-	FMOVQ 240(R26), F22
-	FMOVQ 272(R25), F27
-	FMOVQ 288(R25), F29
-l694:
-	FMOVQ 480(R26), F15
-	WORD $0x6e2fdf71 // fmul V17, V27, V15
-	FMOVQ 48(R25), F18
-	WORD $0x4eb2d56b // fsub V11, V11, V18
-	FMOVQ 368(R26), F27
-	WORD $0x4eadd76d // fsub V13, V27, V13
-	WORD $0x6eabe5bf // fcmgt V31, V13, V11
-	WORD $0x6e6d1d7f // bsl V31, V11, V13
-	WORD $0x6ebfe62b // fcmgt V11, V17, V31
-	FMOVQ 96(R25), F13
-	WORD $0x4ead1d6b // orr V11, V11, V13
-	WORD $0x4e2b1fab // and V11, V29, V11
-	FMOVQ F11, 208(R25)
-	FMOVQ F14, 240(R25)
-	FMOVQ F28, 224(R25)
-	FMOVQ F30, 256(R25)
-	WORD $0x6eaba57d // umaxp.4s V29, V11, V11
-	VMOV V29.D[0], R27
+	VMOV V27.B16, V12.B16
+	VMOV V30.B16, V27.B16
+	VMOV V29.B16, V11.B16
+	VMOV V24.B16, V10.B16
+	VMOV V17.B16, V9.B16
+	VMOV V15.B16, V6.B16
+	VMOV V14.B16, V3.B16
+	VMOV V22.B16, V2.B16
+	VMOV V20.B16, V1.B16
+	VMOV V16.B16, V0.B16
+	FMOVQ 32(R26), F4
+	FMOVQ 208(R25), F13
+	FMOVQ 128(R26), F14
+	FMOVQ 224(R25), F15
+	FMOVQ 256(R25), F17
+	FMOVQ 368(R26), F18
+	FMOVQ 192(R26), F20
+	FMOVQ 208(R26), F22
+	FMOVQ 288(R26), F24
+	FMOVQ 80(R26), F28
+	FMOVQ 32(R25), F29
+	FMOVQ 48(R25), F30
+	FMOVQ 272(R25), F31
+l723:
+	FMOVQ 592(R26), F16
+	WORD $0x6e30de31 // fmul V17, V17, V16
+	FMOVQ 16(R25), F19
+	WORD $0x4eb3d5ad // fsub V13, V13, V19
+	FMOVQ 432(R26), F16
+	WORD $0x4eafd60f // fsub V15, V16, V15
+	WORD $0x6eade5f2 // fcmgt V18, V15, V13
+	WORD $0x6e6f1db2 // bsl V18, V13, V15
+	WORD $0x6eb2e62d // fcmgt V13, V17, V18
+	FMOVQ 96(R25), F15
+	WORD $0x4eaf1dad // orr V13, V13, V15
+	WORD $0x4e2d1fed // and V13, V31, V13
+	FMOVQ F13, 208(R25)
+	FMOVQ F2, 240(R25)
+	FMOVQ F1, 224(R25)
+	FMOVQ F0, 256(R25)
+	WORD $0x6eada5b2 // umaxp.4s V18, V13, V13
+	VMOV V18.D[0], R27
 	TST R27, R27
-	BEQ l1447
-	FMOVQ 496(R26), F14
-	WORD $0x6e2ede31 // fmul V17, V17, V14
-	WORD $0x4e21aa3c // fcvtns V28, V17
-	WORD $0x6eb1e691 // fcmgt V17, V20, V17
-	FMOVQ 96(R26), F29
-	WORD $0x6eb11f9d // bit V29, V28, V17
-	WORD $0x4e1303b1 // tbl V17, V29, V19
-	FMOVQ 112(R25), F28
-	WORD $0x6e7c845d // sub.8h V29, V2, V28
-	WORD $0x6e62841e // sub.8h V30, V0, V2
-	WORD $0x4e7e6fbd // smin.8h V29, V29, V30
-	FMOVQ F29, 272(R25)
-	WORD $0x6e7d863e // sub.8h V30, V17, V29
-	WORD $0x4f1107de // sshr.8h V30, V30, #15
-	FMOVQ F30, 288(R25)
-	WORD $0x6e7c84ff // sub.8h V31, V7, V28
-	WORD $0x6e67840e // sub.8h V14, V0, V7
-	WORD $0x4e6e6fee // smin.8h V14, V31, V14
-	FMOVQ F14, 304(R25)
-	WORD $0x6e6e863f // sub.8h V31, V17, V14
+	BEQ l1476
+	FMOVQ 608(R26), F0
+	WORD $0x6e20de21 // fmul V1, V17, V0
+	WORD $0x4e21a822 // fcvtns V2, V1
+	WORD $0x6ea1e721 // fcmgt V1, V25, V1
+	FMOVQ 224(R26), F17
+	WORD $0x6ea11c51 // bit V17, V2, V1
+	WORD $0x4e150221 // tbl V1, V17, V21
+	FMOVQ 112(R25), F2
+	WORD $0x6e6284f1 // sub.8h V17, V7, V2
+	WORD $0x6e678492 // sub.8h V18, V4, V7
+	WORD $0x4e726e31 // smin.8h V17, V17, V18
+	FMOVQ F17, 272(R25)
+	WORD $0x6e718432 // sub.8h V18, V1, V17
+	WORD $0x4f110652 // sshr.8h V18, V18, #15
+	FMOVQ F18, 288(R25)
+	WORD $0x6e6284bf // sub.8h V31, V5, V2
+	WORD $0x6e658480 // sub.8h V0, V4, V5
+	WORD $0x4e606fe0 // smin.8h V0, V31, V0
+	FMOVQ F0, 304(R25)
+	WORD $0x6e60843f // sub.8h V31, V1, V0
 	WORD $0x4f1107ff // sshr.8h V31, V31, #15
 	FMOVQ F31, 320(R25)
-	WORD $0x6e7c850f // sub.8h V15, V8, V28
-	WORD $0x6e688410 // sub.8h V16, V0, V8
-	WORD $0x4e706def // smin.8h V15, V15, V16
-	FMOVQ F15, 336(R25)
-	WORD $0x6e6f8630 // sub.8h V16, V17, V15
-	WORD $0x4f110610 // sshr.8h V16, V16, #15
-	FMOVQ F16, 352(R25)
-	WORD $0x6e7c84d6 // sub.8h V22, V6, V28
-	WORD $0x6e66841a // sub.8h V26, V0, V6
-	WORD $0x4e7a6ed6 // smin.8h V22, V22, V26
-	FMOVQ F22, 368(R25)
-	WORD $0x6e76863a // sub.8h V26, V17, V22
-	WORD $0x4f11075a // sshr.8h V26, V26, #15
-	FMOVQ F26, 384(R25)
-	WORD $0x6e7c8425 // sub.8h V5, V1, V28
-	WORD $0x6e618404 // sub.8h V4, V0, V1
-	WORD $0x4e646ca4 // smin.8h V4, V5, V4
-	FMOVQ F4, 400(R25)
-	WORD $0x6e648625 // sub.8h V5, V17, V4
-	WORD $0x4f1104a5 // sshr.8h V5, V5, #15
-	FMOVQ F5, 416(R25)
-	WORD $0x6e7c8475 // sub.8h V21, V3, V28
-	WORD $0x6e63840d // sub.8h V13, V0, V3
-	WORD $0x4e6d6ead // smin.8h V13, V21, V13
-	FMOVQ F13, 432(R25)
-	WORD $0x6e6d8635 // sub.8h V21, V17, V13
-	WORD $0x4f1106b5 // sshr.8h V21, V21, #15
-	FMOVQ F21, 448(R25)
-	WORD $0x6e7c854b // sub.8h V11, V10, V28
-	WORD $0x6e6a8419 // sub.8h V25, V0, V10
-	WORD $0x4e796d6b // smin.8h V11, V11, V25
-	FMOVQ F11, 464(R25)
-	WORD $0x6e6b8639 // sub.8h V25, V17, V11
-	WORD $0x4f110739 // sshr.8h V25, V25, #15
-	FMOVQ F25, 480(R25)
-	WORD $0x6e7c852b // sub.8h V11, V9, V28
-	WORD $0x6e69841c // sub.8h V28, V0, V9
-	WORD $0x4e7c6d6b // smin.8h V11, V11, V28
-	FMOVQ F11, 496(R25)
-	WORD $0x6e6b8631 // sub.8h V17, V17, V11
-	WORD $0x4f110631 // sshr.8h V17, V17, #15
-	FMOVQ F17, 512(R25)
-	FMOVQ 512(R26), F28
-	WORD $0x6ebe1c5c // bit V28, V2, V30
-	FMOVQ 512(R26), F0
-	WORD $0x6ebf1ce0 // bit V0, V7, V31
-	FMOVQ 512(R26), F11
-	WORD $0x6eb01d0b // bit V11, V8, V16
-	FMOVQ 512(R26), F13
-	WORD $0x6eba1ccd // bit V13, V6, V26
-	FMOVQ 512(R26), F4
-	WORD $0x6ea51c24 // bit V4, V1, V5
-	FMOVQ 512(R26), F22
-	WORD $0x6eb51c76 // bit V22, V3, V21
-	FMOVQ 512(R26), F15
-	WORD $0x6eb91d4f // bit V15, V10, V25
-	FMOVQ 512(R26), F14
-	WORD $0x6eb11d2e // bit V14, V9, V17
-	WORD $0x4e606f80 // smin.8h V0, V28, V0
-	WORD $0x4e6d6d6b // smin.8h V11, V11, V13
-	WORD $0x4e6b6c00 // smin.8h V0, V0, V11
-	WORD $0x4e766c84 // smin.8h V4, V4, V22
-	WORD $0x4e6e6deb // smin.8h V11, V15, V14
-	WORD $0x4e6b6c84 // smin.8h V4, V4, V11
-	WORD $0x4e646c00 // smin.8h V0, V0, V4
-	WORD $0x4e0c0004 // tbl V4, V0, V12
-	WORD $0x4e646c00 // smin.8h V0, V0, V4
+	WORD $0x6e628514 // sub.8h V20, V8, V2
+	WORD $0x6e688496 // sub.8h V22, V4, V8
+	WORD $0x4e766e94 // smin.8h V20, V20, V22
+	FMOVQ F20, 336(R25)
+	WORD $0x6e748436 // sub.8h V22, V1, V20
+	WORD $0x4f1106d6 // sshr.8h V22, V22, #15
+	FMOVQ F22, 352(R25)
+	WORD $0x6e6284d8 // sub.8h V24, V6, V2
+	WORD $0x6e66849b // sub.8h V27, V4, V6
+	WORD $0x4e7b6f18 // smin.8h V24, V24, V27
+	FMOVQ F24, 368(R25)
+	WORD $0x6e78843b // sub.8h V27, V1, V24
+	WORD $0x4f11077b // sshr.8h V27, V27, #15
+	FMOVQ F27, 384(R25)
+	WORD $0x6e62853c // sub.8h V28, V9, V2
+	WORD $0x6e69849a // sub.8h V26, V4, V9
+	WORD $0x4e7a6f9a // smin.8h V26, V28, V26
+	FMOVQ F26, 400(R25)
+	WORD $0x6e7a843c // sub.8h V28, V1, V26
+	WORD $0x4f11079c // sshr.8h V28, V28, #15
+	FMOVQ F28, 416(R25)
+	WORD $0x6e62854f // sub.8h V15, V10, V2
+	WORD $0x6e6a849d // sub.8h V29, V4, V10
+	WORD $0x4e7d6def // smin.8h V15, V15, V29
+	FMOVQ F15, 432(R25)
+	WORD $0x6e6f843d // sub.8h V29, V1, V15
+	WORD $0x4f1107bd // sshr.8h V29, V29, #15
+	FMOVQ F29, 448(R25)
+	WORD $0x6e62859e // sub.8h V30, V12, V2
+	WORD $0x6e6c848d // sub.8h V13, V4, V12
+	WORD $0x4e6d6fcd // smin.8h V13, V30, V13
+	FMOVQ F13, 464(R25)
+	WORD $0x6e6d843e // sub.8h V30, V1, V13
+	WORD $0x4f1107de // sshr.8h V30, V30, #15
+	FMOVQ F30, 480(R25)
+	WORD $0x6e628563 // sub.8h V3, V11, V2
+	WORD $0x6e6b8482 // sub.8h V2, V4, V11
+	WORD $0x4e626c62 // smin.8h V2, V3, V2
+	FMOVQ F2, 496(R25)
+	WORD $0x6e628421 // sub.8h V1, V1, V2
+	WORD $0x4f110421 // sshr.8h V1, V1, #15
+	FMOVQ F1, 512(R25)
+	FMOVQ 624(R26), F3
+	WORD $0x6eb21ce3 // bit V3, V7, V18
+	FMOVQ 624(R26), F4
+	WORD $0x6ebf1ca4 // bit V4, V5, V31
+	FMOVQ 624(R26), F2
+	WORD $0x6eb61d02 // bit V2, V8, V22
+	FMOVQ 624(R26), F13
+	WORD $0x6ebb1ccd // bit V13, V6, V27
+	FMOVQ 624(R26), F15
+	WORD $0x6ebc1d2f // bit V15, V9, V28
+	FMOVQ 624(R26), F26
+	WORD $0x6ebd1d5a // bit V26, V10, V29
+	FMOVQ 624(R26), F24
+	WORD $0x6ebe1d98 // bit V24, V12, V30
+	FMOVQ 624(R26), F20
+	WORD $0x6ea11d74 // bit V20, V11, V1
+	WORD $0x4e646c63 // smin.8h V3, V3, V4
+	WORD $0x4e6d6c42 // smin.8h V2, V2, V13
+	WORD $0x4e626c62 // smin.8h V2, V3, V2
+	WORD $0x4e7a6de3 // smin.8h V3, V15, V26
+	WORD $0x4e746f04 // smin.8h V4, V24, V20
+	WORD $0x4e646c63 // smin.8h V3, V3, V4
+	WORD $0x4e636c42 // smin.8h V2, V2, V3
+	WORD $0x4e0e0043 // tbl V3, V2, V14
+	WORD $0x4e636c42 // smin.8h V2, V2, V3
+	WORD $0x4f300442 // sshr.4s V2, V2, #16
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVQ 640(R26), F3
+	WORD $0x6eb21ce3 // bit V3, V7, V18
+	FMOVQ 640(R26), F4
+	WORD $0x6ebf1ca4 // bit V4, V5, V31
+	FMOVQ 640(R26), F13
+	WORD $0x6eb61d0d // bit V13, V8, V22
+	FMOVQ 640(R26), F15
+	WORD $0x6ebb1ccf // bit V15, V6, V27
+	FMOVQ 640(R26), F20
+	WORD $0x6ebc1d34 // bit V20, V9, V28
+	FMOVQ 640(R26), F24
+	WORD $0x6ebd1d58 // bit V24, V10, V29
+	FMOVQ 640(R26), F26
+	WORD $0x6ebe1d9a // bit V26, V12, V30
+	FMOVQ 640(R26), F0
+	WORD $0x6ea11d60 // bit V0, V11, V1
+	WORD $0x4e646463 // smax.8h V3, V3, V4
+	WORD $0x4e6f65a4 // smax.8h V4, V13, V15
+	WORD $0x4e646463 // smax.8h V3, V3, V4
+	WORD $0x4e786684 // smax.8h V4, V20, V24
+	WORD $0x4e606740 // smax.8h V0, V26, V0
+	WORD $0x4e606480 // smax.8h V0, V4, V0
+	WORD $0x4e606460 // smax.8h V0, V3, V0
+	WORD $0x4e0e0003 // tbl V3, V0, V14
+	WORD $0x4e636400 // smax.8h V0, V0, V3
 	WORD $0x4f300400 // sshr.4s V0, V0, #16
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ 528(R26), F4
-	WORD $0x6ebe1c44 // bit V4, V2, V30
-	FMOVQ 528(R26), F11
-	WORD $0x6ebf1ceb // bit V11, V7, V31
-	FMOVQ 528(R26), F13
-	WORD $0x6eb01d0d // bit V13, V8, V16
-	FMOVQ 528(R26), F14
-	WORD $0x6eba1cce // bit V14, V6, V26
-	FMOVQ 528(R26), F15
-	WORD $0x6ea51c2f // bit V15, V1, V5
-	FMOVQ 528(R26), F22
-	WORD $0x6eb51c76 // bit V22, V3, V21
-	FMOVQ 528(R26), F28
-	WORD $0x6eb91d5c // bit V28, V10, V25
-	FMOVQ 528(R26), F29
-	WORD $0x6eb11d3d // bit V29, V9, V17
-	WORD $0x4e6b6484 // smax.8h V4, V4, V11
-	WORD $0x4e6e65ab // smax.8h V11, V13, V14
-	WORD $0x4e6b6484 // smax.8h V4, V4, V11
-	WORD $0x4e7665eb // smax.8h V11, V15, V22
-	WORD $0x4e7d678d // smax.8h V13, V28, V29
-	WORD $0x4e6d656b // smax.8h V11, V11, V13
-	WORD $0x4e6b6484 // smax.8h V4, V4, V11
-	WORD $0x4e0c008b // tbl V11, V4, V12
-	WORD $0x4e6b6484 // smax.8h V4, V4, V11
-	WORD $0x4f300484 // sshr.4s V4, V4, #16
-	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ 544(R26), F11
-	WORD $0x6ea0e56d // fcmgt V13, V11, V0
-	WORD $0x6e6b1c0d // bsl V13, V0, V11
-	FMOVQ F13, 528(R25)
-	FMOVQ 560(R26), F0
-	WORD $0x4e20d5ae // fadd V14, V13, V0
-	WORD $0x6eaee48f // fcmgt V15, V4, V14
-	WORD $0x6e6e1c8f // bsl V15, V4, V14
-	WORD $0x4eadd5e4 // fsub V4, V15, V13
-	FMOVQ F4, 544(R25)
-	WORD $0x4e7f87ce // add.8h V14, V30, V31
-	WORD $0x4e7a8616 // add.8h V22, V16, V26
-	WORD $0x4e7685ce // add.8h V14, V14, V22
-	WORD $0x4e7584b6 // add.8h V22, V5, V21
-	WORD $0x4e71873c // add.8h V28, V25, V17
-	WORD $0x4e7c86d6 // add.8h V22, V22, V28
-	WORD $0x4e7685ce // add.8h V14, V14, V22
-	FMOVQ 336(R26), F22
-	WORD $0x0e76c1dc // smull.8h V28, V14, V22
-	WORD $0x4e76c1dd // smull2.8h V29, V14, V22
-	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
-	WORD $0x4e21dbae // scvtf V14, V29
-	FMOVQ 96(R26), F28
-	WORD $0x6e3c1dce // eor V14, V14, V28
-	FMOVQ F14, 560(R25)
-	WORD $0x4e3e1c5d // and V29, V2, V30
-	WORD $0x4e3f1ceb // and V11, V7, V31
-	WORD $0x4e301d0c // and V12, V8, V16
-	WORD $0x4e3a1cc0 // and V0, V6, V26
-	WORD $0x4e251c24 // and V4, V1, V5
-	WORD $0x4e351c77 // and V23, V3, V21
-	WORD $0x4e391d58 // and V24, V10, V25
-	WORD $0x4e311d39 // and V25, V9, V17
-	WORD $0x4e6b87ab // add.8h V11, V29, V11
-	WORD $0x4e608580 // add.8h V0, V12, V0
-	WORD $0x4e608560 // add.8h V0, V11, V0
-	WORD $0x4e778484 // add.8h V4, V4, V23
-	WORD $0x4e79870b // add.8h V11, V24, V25
-	WORD $0x4e6b8484 // add.8h V4, V4, V11
-	WORD $0x4e648400 // add.8h V0, V0, V4
-	WORD $0x0e76c004 // smull.8h V4, V0, V22
-	WORD $0x4e76c00b // smull2.8h V11, V0, V22
-	WORD $0x4eabbc8b // addp.4s V11, V4, V11
-	WORD $0x4e21d960 // scvtf V0, V11
+	FMOVQ 656(R26), F3
+	WORD $0x6ea2e464 // fcmgt V4, V3, V2
+	WORD $0x6e631c44 // bsl V4, V2, V3
+	FMOVQ F4, 528(R25)
+	FMOVQ 672(R26), F2
+	WORD $0x4e22d48d // fadd V13, V4, V2
+	WORD $0x6eade40f // fcmgt V15, V0, V13
+	WORD $0x6e6d1c0f // bsl V15, V0, V13
+	WORD $0x4ea4d5e0 // fsub V0, V15, V4
+	FMOVQ F0, 544(R25)
+	WORD $0x4e7f864d // add.8h V13, V18, V31
+	WORD $0x4e7b86d4 // add.8h V20, V22, V27
+	WORD $0x4e7485ad // add.8h V13, V13, V20
+	WORD $0x4e7d8794 // add.8h V20, V28, V29
+	WORD $0x4e6187d8 // add.8h V24, V30, V1
+	WORD $0x4e788694 // add.8h V20, V20, V24
+	WORD $0x4e7485ad // add.8h V13, V13, V20
+	FMOVQ 400(R26), F20
+	WORD $0x0e74c1b8 // smull.8h V24, V13, V20
+	WORD $0x4e74c1ba // smull2.8h V26, V13, V20
+	WORD $0x4ebabf1a // addp.4s V26, V24, V26
+	WORD $0x4e21db4d // scvtf V13, V26
+	FMOVQ 224(R26), F24
+	WORD $0x6e381dad // eor V13, V13, V24
+	FMOVQ F13, 560(R25)
+	WORD $0x4e321cfa // and V26, V7, V18
+	WORD $0x4e3f1ca3 // and V3, V5, V31
+	WORD $0x4e361d0e // and V14, V8, V22
+	WORD $0x4e3b1cd1 // and V17, V6, V27
+	WORD $0x4e3c1d22 // and V2, V9, V28
+	WORD $0x4e3d1d40 // and V0, V10, V29
+	WORD $0x4e3e1d97 // and V23, V12, V30
+	WORD $0x4e211d7e // and V30, V11, V1
+	WORD $0x4e638743 // add.8h V3, V26, V3
+	WORD $0x4e7185ce // add.8h V14, V14, V17
+	WORD $0x4e6e8463 // add.8h V3, V3, V14
+	WORD $0x4e608440 // add.8h V0, V2, V0
+	WORD $0x4e7e86e2 // add.8h V2, V23, V30
+	WORD $0x4e628400 // add.8h V0, V0, V2
+	WORD $0x4e608460 // add.8h V0, V3, V0
+	WORD $0x0e74c002 // smull.8h V2, V0, V20
+	WORD $0x4e74c003 // smull2.8h V3, V0, V20
+	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
+	WORD $0x4e21d860 // scvtf V0, V3
 	FMOVQ F0, 576(R25)
-	FMOVQ 576(R26), F4
-	WORD $0x6e24ddcb // fmul V11, V14, V4
-	FMOVQ F11, 592(R25)
+	FMOVQ 688(R26), F2
+	WORD $0x6e22dda3 // fmul V3, V13, V2
+	FMOVQ F3, 592(R25)
 	CMP $0, R7
-	FMOVQ 320(R26), F0
-	MOVD R1, R15
+	FMOVQ 384(R26), F0
+	MOVD R1, R16
 	VMOVI $0, V1.B16
-	FMOVQ 592(R26), F3
-	FMOVQ 560(R26), F4
-	FMOVQ 384(R26), F5
-	BLE l1268
-l821:
-	FMOVQ F13, 608(R25)
+	FMOVQ 704(R26), F2
+	FMOVQ 672(R26), F3
+	FMOVQ 448(R26), F6
+	BLE l1297
+l850:
+	FMOVQ F4, 608(R25)
 	FMOVQ F15, 624(R25)
 	FMOVQ F0, 640(R25)
-	MOVD $40, R16
-	MUL R15, R16
-	ADD R16, R11, R16
-	MOVW 12(R16), R17
-	CMP $0, R17
-	VMOV V13.B16, V6.B16
-	VMOV V15.B16, V9.B16
-	BEQ l846
-	FMOVS 16(R16), F6
-	VDUP V6.S[0], V6.S4
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	WORD $0x4e26d5a6 // fadd V6, V13, V6
-	WORD $0x6ea1e4c9 // fcmgt V9, V6, V1
-	WORD $0x4e291cc6 // and V6, V6, V9
-	WORD $0x6ea6e769 // fcmgt V9, V27, V6
-	WORD $0x6e7b1cc9 // bsl V9, V6, V27
-	WORD $0x4e218926 // frintn V6, V9
-	WORD $0x6eb2e4c9 // fcmgt V9, V6, V18
-	WORD $0x6ee91e46 // bif V6, V18, V9
-	FMOVS 28(R16), F9
+	MOVD $40, R17
+	MUL R16, R17
+	ADD R17, R12, R17
+	MOVW 12(R17), R19
+	CMP $0, R19
+	VMOV V4.B16, V9.B16
+	VMOV V15.B16, V10.B16
+	BEQ l875
+	FMOVS 16(R17), F9
 	VDUP V9.S[0], V9.S4
 	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x4e29d5e9 // fadd V9, V15, V9
+	WORD $0x4e29d489 // fadd V9, V4, V9
 	WORD $0x6ea1e52a // fcmgt V10, V9, V1
 	WORD $0x4e2a1d29 // and V9, V9, V10
-	WORD $0x6ea9e76a // fcmgt V10, V27, V9
-	WORD $0x6e7b1d2a // bsl V10, V9, V27
+	WORD $0x6ea9e60a // fcmgt V10, V16, V9
+	WORD $0x6e701d2a // bsl V10, V9, V16
 	WORD $0x4e218949 // frintn V9, V10
-	WORD $0x6eb2e52a // fcmgt V10, V9, V18
-	WORD $0x6eea1e49 // bif V9, V18, V10
-l846:
-	MOVW 8(R16), R17
-	CMP $0, R17
-	BEQ l981
-	WORD $0x4eadd5e6 // fsub V6, V15, V13
-	WORD $0x4e21a9a9 // fcvtns V9, V13
-	WORD $0x6eade68a // fcmgt V10, V20, V13
-	WORD $0x6e7c1d2a // bsl V10, V9, V28
-	WORD $0x4e130149 // tbl V9, V10, V19
-	FMOVQ 608(R26), F10
-	WORD $0x6e26fd46 // fdiv V6, V10, V6
-	FMOVQ 176(R26), F11
-	WORD $0x6eabe4cc // fcmgt V12, V6, V11
-	WORD $0x6e6b1ccc // bsl V12, V6, V11
-	FMOVQ 192(R26), F6
-	WORD $0x6eace4ce // fcmgt V14, V6, V12
-	WORD $0x6e661d8e // bsl V14, V12, V6
-	WORD $0x4e21a9cc // fcvtns V12, V14
-	WORD $0x6eaee68e // fcmgt V14, V20, V14
-	WORD $0x6e7c1d8e // bsl V14, V12, V28
-	WORD $0x4e1301cc // tbl V12, V14, V19
-	WORD $0x6e69844e // sub.8h V14, V2, V9
-	WORD $0x0e6cc1d0 // smull.8h V16, V14, V12
-	WORD $0x4e6cc1d1 // smull2.8h V17, V14, V12
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x6eb3e52a // fcmgt V10, V9, V19
+	WORD $0x6eea1e69 // bif V9, V19, V10
+	FMOVS 28(R17), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e21d94a // scvtf V10, V10
+	WORD $0x4e2ad5ea // fadd V10, V15, V10
+	WORD $0x6ea1e54b // fcmgt V11, V10, V1
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x6eaae60b // fcmgt V11, V16, V10
+	WORD $0x6e701d4b // bsl V11, V10, V16
+	WORD $0x4e21896a // frintn V10, V11
+	WORD $0x6eb3e54b // fcmgt V11, V10, V19
+	WORD $0x6eeb1e6a // bif V10, V19, V11
+l875:
+	MOVW 8(R17), R19
+	CMP $0, R19
+	BEQ l1010
+	WORD $0x4ea4d5e9 // fsub V9, V15, V4
+	WORD $0x4e21a88a // fcvtns V10, V4
+	WORD $0x6ea4e72b // fcmgt V11, V25, V4
+	WORD $0x6e781d4b // bsl V11, V10, V24
+	WORD $0x4e15016a // tbl V10, V11, V21
+	FMOVQ 720(R26), F11
+	WORD $0x6e29fd69 // fdiv V9, V11, V9
+	FMOVQ 464(R26), F12
+	WORD $0x6eace52d // fcmgt V13, V9, V12
+	WORD $0x6e6c1d2d // bsl V13, V9, V12
+	FMOVQ 160(R26), F9
+	WORD $0x6eade52e // fcmgt V14, V9, V13
+	WORD $0x6e691dae // bsl V14, V13, V9
+	WORD $0x4e21a9cd // fcvtns V13, V14
+	WORD $0x6eaee72e // fcmgt V14, V25, V14
+	WORD $0x6e781dae // bsl V14, V13, V24
+	WORD $0x4e1501cd // tbl V13, V14, V21
+	WORD $0x6e6a84ee // sub.8h V14, V7, V10
+	WORD $0x0e6dc1d1 // smull.8h V17, V14, V13
+	WORD $0x4e6dc1d2 // smull2.8h V18, V14, V13
 	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511a11 // uzp1.8h V17, V16, V17
-	WORD $0x6e6984ee // sub.8h V14, V7, V9
-	WORD $0x0e6cc1d0 // smull.8h V16, V14, V12
-	WORD $0x4e6cc1d5 // smull2.8h V21, V14, V12
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a15 // uzp1.8h V21, V16, V21
-	WORD $0x6e69850e // sub.8h V14, V8, V9
-	WORD $0x0e6cc1d0 // smull.8h V16, V14, V12
-	WORD $0x4e6cc1d6 // smull2.8h V22, V14, V12
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
+	WORD $0x6e6a84ae // sub.8h V14, V5, V10
+	WORD $0x0e6dc1d1 // smull.8h V17, V14, V13
+	WORD $0x4e6dc1d4 // smull2.8h V20, V14, V13
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a34 // uzp1.8h V20, V17, V20
+	WORD $0x6e6a850e // sub.8h V14, V8, V10
+	WORD $0x0e6dc1d1 // smull.8h V17, V14, V13
+	WORD $0x4e6dc1d6 // smull2.8h V22, V14, V13
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a16 // uzp1.8h V22, V16, V22
+	WORD $0x4e561a36 // uzp1.8h V22, V17, V22
 	FMOVQ 128(R25), F14
-	WORD $0x6e6985d0 // sub.8h V16, V14, V9
-	WORD $0x0e6cc217 // smull.8h V23, V16, V12
-	WORD $0x4e6cc218 // smull2.8h V24, V16, V12
+	WORD $0x6e6a85d1 // sub.8h V17, V14, V10
+	WORD $0x0e6dc237 // smull.8h V23, V17, V13
+	WORD $0x4e6dc23a // smull2.8h V26, V17, V13
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
-	FMOVQ 144(R25), F16
-	WORD $0x6e698617 // sub.8h V23, V16, V9
-	WORD $0x0e6cc2f9 // smull.8h V25, V23, V12
-	WORD $0x4e6cc2fa // smull2.8h V26, V23, V12
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	WORD $0x4e5a1afa // uzp1.8h V26, V23, V26
+	FMOVQ 144(R25), F17
+	WORD $0x6e6a8637 // sub.8h V23, V17, V10
+	WORD $0x0e6dc2fb // smull.8h V27, V23, V13
+	WORD $0x4e6dc2fc // smull2.8h V28, V23, V13
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
 	FMOVQ 160(R25), F23
-	WORD $0x6e6986f9 // sub.8h V25, V23, V9
-	WORD $0x0e6cc33d // smull.8h V29, V25, V12
-	WORD $0x4e6cc33e // smull2.8h V30, V25, V12
+	WORD $0x6e6a86fb // sub.8h V27, V23, V10
+	WORD $0x0e6dc37d // smull.8h V29, V27, V13
+	WORD $0x4e6dc37e // smull2.8h V30, V27, V13
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 176(R25), F25
-	WORD $0x6e69873d // sub.8h V29, V25, V9
-	WORD $0x0e6cc3bf // smull.8h V31, V29, V12
-	WORD $0x4e6cc3af // smull2.8h V15, V29, V12
+	FMOVQ 176(R25), F27
+	WORD $0x6e6a877d // sub.8h V29, V27, V10
+	WORD $0x0e6dc3bf // smull.8h V31, V29, V13
+	WORD $0x4e6dc3af // smull2.8h V15, V29, V13
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f3125ef // srshr.4s V15, V15, #15
 	WORD $0x4e4f1bef // uzp1.8h V15, V31, V15
 	FMOVQ 192(R25), F29
-	WORD $0x6e6987a9 // sub.8h V9, V29, V9
-	WORD $0x0e6cc13f // smull.8h V31, V9, V12
-	WORD $0x4e6cc12d // smull2.8h V13, V9, V12
+	WORD $0x6e6a87aa // sub.8h V10, V29, V10
+	WORD $0x0e6dc15f // smull.8h V31, V10, V13
+	WORD $0x4e6dc144 // smull2.8h V4, V10, V13
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d1bed // uzp1.8h V13, V31, V13
-	WORD $0x4e616629 // smax.8h V9, V17, V1
-	WORD $0x4e636d29 // smin.8h V9, V9, V3
-	WORD $0x4e6166ac // smax.8h V12, V21, V1
-	WORD $0x4e636d8c // smin.8h V12, V12, V3
-	WORD $0x4e6166d1 // smax.8h V17, V22, V1
-	WORD $0x4e636e31 // smin.8h V17, V17, V3
-	WORD $0x4e616715 // smax.8h V21, V24, V1
-	WORD $0x4e636eb5 // smin.8h V21, V21, V3
-	WORD $0x4e616756 // smax.8h V22, V26, V1
-	WORD $0x4e636ed6 // smin.8h V22, V22, V3
-	WORD $0x4e6167d8 // smax.8h V24, V30, V1
-	WORD $0x4e636f18 // smin.8h V24, V24, V3
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441be4 // uzp1.8h V4, V31, V4
+	WORD $0x4e61664a // smax.8h V10, V18, V1
+	WORD $0x4e626d4a // smin.8h V10, V10, V2
+	WORD $0x4e61668d // smax.8h V13, V20, V1
+	WORD $0x4e626dad // smin.8h V13, V13, V2
+	WORD $0x4e6166d2 // smax.8h V18, V22, V1
+	WORD $0x4e626e52 // smin.8h V18, V18, V2
+	WORD $0x4e616754 // smax.8h V20, V26, V1
+	WORD $0x4e626e94 // smin.8h V20, V20, V2
+	WORD $0x4e616796 // smax.8h V22, V28, V1
+	WORD $0x4e626ed6 // smin.8h V22, V22, V2
+	WORD $0x4e6167da // smax.8h V26, V30, V1
+	WORD $0x4e626f5a // smin.8h V26, V26, V2
 	WORD $0x4e6165ef // smax.8h V15, V15, V1
-	WORD $0x4e636def // smin.8h V15, V15, V3
-	WORD $0x4e6165ad // smax.8h V13, V13, V1
-	WORD $0x4e636dad // smin.8h V13, V13, V3
-	FMOVQ 288(R25), F26
-	WORD $0x4e3a1d29 // and V9, V9, V26
+	WORD $0x4e626def // smin.8h V15, V15, V2
+	WORD $0x4e616484 // smax.8h V4, V4, V1
+	WORD $0x4e626c84 // smin.8h V4, V4, V2
+	FMOVQ 288(R25), F28
+	WORD $0x4e3c1d4a // and V10, V10, V28
 	FMOVQ 320(R25), F30
-	WORD $0x4e3e1d8c // and V12, V12, V30
+	WORD $0x4e3e1dad // and V13, V13, V30
 	FMOVQ 352(R25), F31
-	WORD $0x4e3f1e31 // and V17, V17, V31
+	WORD $0x4e3f1e52 // and V18, V18, V31
 	FMOVQ 384(R25), F0
-	WORD $0x4e201eb5 // and V21, V21, V0
-	FMOVQ 416(R25), F3
-	WORD $0x4e231ed6 // and V22, V22, V3
-	FMOVQ 448(R25), F6
-	WORD $0x4e261f18 // and V24, V24, V6
-	FMOVQ 480(R25), F11
-	WORD $0x4e2b1def // and V15, V15, V11
-	FMOVQ 512(R25), F10
-	WORD $0x4e2a1dad // and V13, V13, V10
-	WORD $0x4e6c8533 // add.8h V19, V9, V12
-	WORD $0x4e758634 // add.8h V20, V17, V21
-	WORD $0x4e748673 // add.8h V19, V19, V20
-	WORD $0x4e7886d4 // add.8h V20, V22, V24
-	WORD $0x4e6d85ea // add.8h V10, V15, V13
-	WORD $0x4e6a868a // add.8h V10, V20, V10
-	WORD $0x4e6a866a // add.8h V10, V19, V10
-	FMOVQ 336(R26), F19
-	WORD $0x0e73c154 // smull.8h V20, V10, V19
-	WORD $0x4e73c14b // smull2.8h V11, V10, V19
-	WORD $0x4eabbe8b // addp.4s V11, V20, V11
-	WORD $0x4e21d96a // scvtf V10, V11
-	WORD $0x0e69c12b // smull.8h V11, V9, V9
-	WORD $0x4e69c134 // smull2.8h V20, V9, V9
-	WORD $0x4eb4bd74 // addp.4s V20, V11, V20
-	WORD $0x0e6cc18b // smull.8h V11, V12, V12
-	WORD $0x4e6cc193 // smull2.8h V19, V12, V12
-	WORD $0x4eb3bd73 // addp.4s V19, V11, V19
-	WORD $0x4eb3868b // add.4s V11, V20, V19
-	WORD $0x0e71c233 // smull.8h V19, V17, V17
-	WORD $0x4e71c234 // smull2.8h V20, V17, V17
-	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x4eb4856b // add.4s V11, V11, V20
-	WORD $0x0e75c2b3 // smull.8h V19, V21, V21
-	WORD $0x4e75c2b4 // smull2.8h V20, V21, V21
-	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x4eb4856b // add.4s V11, V11, V20
-	WORD $0x0e76c2d3 // smull.8h V19, V22, V22
-	WORD $0x4e76c2d4 // smull2.8h V20, V22, V22
-	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x4eb4856b // add.4s V11, V11, V20
-	WORD $0x0e78c313 // smull.8h V19, V24, V24
-	WORD $0x4e78c314 // smull2.8h V20, V24, V24
-	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x4eb4856b // add.4s V11, V11, V20
-	WORD $0x0e6fc1f3 // smull.8h V19, V15, V15
-	WORD $0x4e6fc1f4 // smull2.8h V20, V15, V15
-	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x4eb4856b // add.4s V11, V11, V20
-	WORD $0x0e6dc1b3 // smull.8h V19, V13, V13
-	WORD $0x4e6dc1b4 // smull2.8h V20, V13, V13
-	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x4eb4856b // add.4s V11, V11, V20
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x6e3c1d73 // eor V19, V11, V28
-	WORD $0x4e24cd53 // fmla V19, V10, V4
-	WORD $0x0e62c134 // smull.8h V20, V9, V2
-	WORD $0x4e62c126 // smull2.8h V6, V9, V2
-	WORD $0x4ea6be86 // addp.4s V6, V20, V6
-	WORD $0x0e67c189 // smull.8h V9, V12, V7
-	WORD $0x4e67c194 // smull2.8h V20, V12, V7
-	WORD $0x4eb4bd34 // addp.4s V20, V9, V20
-	WORD $0x4eb484c6 // add.4s V6, V6, V20
-	WORD $0x0e68c229 // smull.8h V9, V17, V8
-	WORD $0x4e68c22c // smull2.8h V12, V17, V8
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac84c6 // add.4s V6, V6, V12
-	WORD $0x0e6ec2a9 // smull.8h V9, V21, V14
-	WORD $0x4e6ec2ac // smull2.8h V12, V21, V14
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac84c6 // add.4s V6, V6, V12
-	WORD $0x0e70c2c9 // smull.8h V9, V22, V16
-	WORD $0x4e70c2cc // smull2.8h V12, V22, V16
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac84c6 // add.4s V6, V6, V12
-	WORD $0x0e77c309 // smull.8h V9, V24, V23
-	WORD $0x4e77c30c // smull2.8h V12, V24, V23
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac84c6 // add.4s V6, V6, V12
-	WORD $0x0e79c1e9 // smull.8h V9, V15, V25
-	WORD $0x4e79c1ec // smull2.8h V12, V15, V25
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac84c6 // add.4s V6, V6, V12
-	WORD $0x0e7dc1a9 // smull.8h V9, V13, V29
-	WORD $0x4e7dc1ac // smull2.8h V12, V13, V29
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac84c6 // add.4s V6, V6, V12
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	WORD $0x6e24dcc6 // fmul V6, V6, V4
-	WORD $0x6e3c1cc9 // eor V9, V6, V28
-	FMOVQ 576(R25), F12
-	FMOVQ 624(R26), F13
-	WORD $0x4e2dcd89 // fmla V9, V12, V13
-	WORD $0x6e2add4a // fmul V10, V10, V10
-	WORD $0x6e3c1d4a // eor V10, V10, V28
+	WORD $0x4e201e94 // and V20, V20, V0
+	FMOVQ 416(R25), F2
+	WORD $0x4e221ed6 // and V22, V22, V2
+	FMOVQ 448(R25), F9
+	WORD $0x4e291f5a // and V26, V26, V9
+	FMOVQ 480(R25), F12
+	WORD $0x4e2c1def // and V15, V15, V12
+	FMOVQ 512(R25), F11
+	WORD $0x4e2b1c84 // and V4, V4, V11
+	WORD $0x4e6d8555 // add.8h V21, V10, V13
+	WORD $0x4e748659 // add.8h V25, V18, V20
+	WORD $0x4e7986b5 // add.8h V21, V21, V25
+	WORD $0x4e7a86d9 // add.8h V25, V22, V26
+	WORD $0x4e6485eb // add.8h V11, V15, V4
+	WORD $0x4e6b872b // add.8h V11, V25, V11
+	WORD $0x4e6b86ab // add.8h V11, V21, V11
+	FMOVQ 400(R26), F21
+	WORD $0x0e75c179 // smull.8h V25, V11, V21
+	WORD $0x4e75c16c // smull2.8h V12, V11, V21
+	WORD $0x4eacbf2c // addp.4s V12, V25, V12
+	WORD $0x4e21d98b // scvtf V11, V12
+	WORD $0x0e6ac14c // smull.8h V12, V10, V10
+	WORD $0x4e6ac159 // smull2.8h V25, V10, V10
+	WORD $0x4eb9bd99 // addp.4s V25, V12, V25
+	WORD $0x0e6dc1ac // smull.8h V12, V13, V13
+	WORD $0x4e6dc1b5 // smull2.8h V21, V13, V13
+	WORD $0x4eb5bd95 // addp.4s V21, V12, V21
+	WORD $0x4eb5872c // add.4s V12, V25, V21
+	WORD $0x0e72c255 // smull.8h V21, V18, V18
+	WORD $0x4e72c259 // smull2.8h V25, V18, V18
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb9858c // add.4s V12, V12, V25
+	WORD $0x0e74c295 // smull.8h V21, V20, V20
+	WORD $0x4e74c299 // smull2.8h V25, V20, V20
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb9858c // add.4s V12, V12, V25
+	WORD $0x0e76c2d5 // smull.8h V21, V22, V22
+	WORD $0x4e76c2d9 // smull2.8h V25, V22, V22
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb9858c // add.4s V12, V12, V25
+	WORD $0x0e7ac355 // smull.8h V21, V26, V26
+	WORD $0x4e7ac359 // smull2.8h V25, V26, V26
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb9858c // add.4s V12, V12, V25
+	WORD $0x0e6fc1f5 // smull.8h V21, V15, V15
+	WORD $0x4e6fc1f9 // smull2.8h V25, V15, V15
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb9858c // add.4s V12, V12, V25
+	WORD $0x0e64c095 // smull.8h V21, V4, V4
+	WORD $0x4e64c099 // smull2.8h V25, V4, V4
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb9858c // add.4s V12, V12, V25
+	WORD $0x4e21d98c // scvtf V12, V12
+	WORD $0x6e381d95 // eor V21, V12, V24
+	WORD $0x4e23cd75 // fmla V21, V11, V3
+	WORD $0x0e67c159 // smull.8h V25, V10, V7
+	WORD $0x4e67c149 // smull2.8h V9, V10, V7
+	WORD $0x4ea9bf29 // addp.4s V9, V25, V9
+	WORD $0x0e65c1aa // smull.8h V10, V13, V5
+	WORD $0x4e65c1b9 // smull2.8h V25, V13, V5
+	WORD $0x4eb9bd59 // addp.4s V25, V10, V25
+	WORD $0x4eb98529 // add.4s V9, V9, V25
+	WORD $0x0e68c24a // smull.8h V10, V18, V8
+	WORD $0x4e68c24d // smull2.8h V13, V18, V8
+	WORD $0x4eadbd4d // addp.4s V13, V10, V13
+	WORD $0x4ead8529 // add.4s V9, V9, V13
+	WORD $0x0e6ec28a // smull.8h V10, V20, V14
+	WORD $0x4e6ec28d // smull2.8h V13, V20, V14
+	WORD $0x4eadbd4d // addp.4s V13, V10, V13
+	WORD $0x4ead8529 // add.4s V9, V9, V13
+	WORD $0x0e71c2ca // smull.8h V10, V22, V17
+	WORD $0x4e71c2cd // smull2.8h V13, V22, V17
+	WORD $0x4eadbd4d // addp.4s V13, V10, V13
+	WORD $0x4ead8529 // add.4s V9, V9, V13
+	WORD $0x0e77c34a // smull.8h V10, V26, V23
+	WORD $0x4e77c34d // smull2.8h V13, V26, V23
+	WORD $0x4eadbd4d // addp.4s V13, V10, V13
+	WORD $0x4ead8529 // add.4s V9, V9, V13
+	WORD $0x0e7bc1ea // smull.8h V10, V15, V27
+	WORD $0x4e7bc1ed // smull2.8h V13, V15, V27
+	WORD $0x4eadbd4d // addp.4s V13, V10, V13
+	WORD $0x4ead8529 // add.4s V9, V9, V13
+	WORD $0x0e7dc08a // smull.8h V10, V4, V29
+	WORD $0x4e7dc08d // smull2.8h V13, V4, V29
+	WORD $0x4eadbd4d // addp.4s V13, V10, V13
+	WORD $0x4ead8524 // add.4s V4, V9, V13
+	WORD $0x4e21d884 // scvtf V4, V4
+	WORD $0x6e23dc84 // fmul V4, V4, V3
+	WORD $0x6e381c89 // eor V9, V4, V24
+	FMOVQ 576(R25), F10
+	FMOVQ 736(R26), F13
+	WORD $0x4e2dcd49 // fmla V9, V10, V13
+	WORD $0x6e2bdd6b // fmul V11, V11, V11
+	WORD $0x6e381d6b // eor V11, V11, V24
 	FMOVQ 560(R25), F15
-	WORD $0x4e2bcdea // fmla V10, V15, V11
-	WORD $0x6e2ddd4a // fmul V10, V10, V13
-	WORD $0x4e21e551 // fcmeq V17, V10, V1
-	FMOVQ 416(R26), F20
-	WORD $0x4e311e91 // and V17, V20, V17
-	WORD $0x4e31d56b // fadd V11, V11, V17
-	WORD $0x4eb1d671 // fsub V17, V19, V17
-	FMOVQ 592(R25), F19
-	WORD $0x6eb3e555 // fcmgt V21, V10, V19
-	WORD $0x6e731d55 // bsl V21, V10, V19
-	WORD $0x6e3c1e2a // eor V10, V17, V28
-	WORD $0x6e29dd69 // fmul V9, V11, V9
-	WORD $0x4e2accc9 // fmla V9, V6, V10
-	WORD $0x6e35fcb1 // fdiv V17, V5, V21
-	WORD $0x6e29de29 // fmul V9, V17, V9
-	WORD $0x6ea1e531 // fcmgt V17, V9, V1
-	WORD $0x4e311d29 // and V9, V9, V17
-	WORD $0x6ea9e771 // fcmgt V17, V27, V9
-	WORD $0x6e7b1d31 // bsl V17, V9, V27
-	WORD $0x4e218a29 // frintn V9, V17
-	WORD $0x6eb2e531 // fcmgt V17, V9, V18
-	WORD $0x6e721d31 // bsl V17, V9, V18
-	WORD $0x4e2ace26 // fmla V6, V17, V10
-	WORD $0x6e2bfca9 // fdiv V9, V5, V11
-	WORD $0x6e26dd26 // fmul V6, V9, V6
-	WORD $0x6ea1e4c9 // fcmgt V9, V6, V1
-	WORD $0x4e291cc6 // and V6, V6, V9
-	WORD $0x6ea6e769 // fcmgt V9, V27, V6
-	WORD $0x6e7b1cc9 // bsl V9, V6, V27
-	WORD $0x4e218926 // frintn V6, V9
-	WORD $0x6eb2e4c9 // fcmgt V9, V6, V18
-	WORD $0x6e721cc9 // bsl V9, V6, V18
-	VMOV V17.B16, V6.B16
+	WORD $0x4e2ccdeb // fmla V11, V15, V12
+	WORD $0x6e2ddd6b // fmul V11, V11, V13
+	WORD $0x4e21e572 // fcmeq V18, V11, V1
+	FMOVQ 496(R26), F20
+	WORD $0x4e321e92 // and V18, V20, V18
+	WORD $0x4e32d58c // fadd V12, V12, V18
+	WORD $0x4eb2d6b2 // fsub V18, V21, V18
+	FMOVQ 592(R25), F21
+	WORD $0x6eb5e576 // fcmgt V22, V11, V21
+	WORD $0x6e751d76 // bsl V22, V11, V21
+	WORD $0x6e381e4b // eor V11, V18, V24
+	WORD $0x6e29dd89 // fmul V9, V12, V9
+	WORD $0x4e2bcc89 // fmla V9, V4, V11
+	WORD $0x6e36fcd2 // fdiv V18, V6, V22
+	WORD $0x6e29de49 // fmul V9, V18, V9
+	WORD $0x6ea1e532 // fcmgt V18, V9, V1
+	WORD $0x4e321d29 // and V9, V9, V18
+	WORD $0x6ea9e612 // fcmgt V18, V16, V9
+	WORD $0x6e701d32 // bsl V18, V9, V16
+	WORD $0x4e218a49 // frintn V9, V18
+	WORD $0x6eb3e532 // fcmgt V18, V9, V19
+	WORD $0x6ef21e69 // bif V9, V19, V18
+	WORD $0x4e2bcd24 // fmla V4, V9, V11
+	WORD $0x6e2cfccb // fdiv V11, V6, V12
+	WORD $0x6e24dd64 // fmul V4, V11, V4
+	WORD $0x6ea1e48b // fcmgt V11, V4, V1
+	WORD $0x4e2b1c84 // and V4, V4, V11
+	WORD $0x6ea4e60b // fcmgt V11, V16, V4
+	WORD $0x6e701c8b // bsl V11, V4, V16
+	WORD $0x4e218964 // frintn V4, V11
+	WORD $0x6eb3e48b // fcmgt V11, V4, V19
+	WORD $0x6e731c8b // bsl V11, V4, V19
+	VMOV V11.B16, V10.B16
 	FMOVQ 640(R25), F0
-	FMOVQ 592(R26), F3
-	FMOVQ 608(R25), F13
+	FMOVQ 704(R26), F2
+	FMOVQ 608(R25), F4
 	FMOVQ 624(R25), F15
-	FMOVQ 160(R26), F19
-	FMOVQ 112(R26), F20
-l981:
-	MOVW 4(R16), R17
-	CMP $0, R17
-	FMOVQ 432(R26), F0
-	MOVD R1, R19
-	FMOVQ 128(R25), F10
+	FMOVQ 256(R26), F21
+	FMOVQ 240(R26), F25
+l1010:
+	MOVW 4(R17), R19
+	CMP $0, R19
+	FMOVQ 512(R26), F0
+	MOVD R1, R20
+	FMOVQ 128(R25), F4
 	FMOVQ 144(R25), F11
 	FMOVQ 160(R25), F12
 	FMOVQ 176(R25), F13
 	FMOVQ 192(R25), F14
-	BLE l1142
-l983:
-	MOVW 0(R16), R20
-	ADD R19, R20, R20
-	MOVD $8, R21
-	MUL R20, R21
-	ADD R21, R12, R20
-	FMOVS 0(R20), F15
+	BLE l1171
+l1012:
+	MOVW 0(R17), R21
+	ADD R20, R21, R21
+	MOVD $8, R22
+	MUL R21, R22
+	ADD R22, R13, R21
+	FMOVS 0(R21), F15
 	VDUP V15.S[0], V15.S4
-	FMOVS 4(R20), F16
-	VDUP V16.S[0], V16.S4
-	FMOVQ 544(R25), F17
-	FMOVQ 528(R25), F19
-	WORD $0x4eafce33 // fmls V19, V17, V15
-	WORD $0x6e30de2f // fmul V15, V17, V16
-	WORD $0x4e21aa70 // fcvtns V16, V19
-	FMOVQ 112(R26), F20
-	WORD $0x6eb3e693 // fcmgt V19, V20, V19
-	WORD $0x6e7c1e13 // bsl V19, V16, V28
-	FMOVQ 160(R26), F16
-	WORD $0x4e100273 // tbl V19, V19, V16
-	FMOVQ 608(R26), F21
-	WORD $0x6e2ffeaf // fdiv V15, V21, V15
-	FMOVQ 176(R26), F22
-	WORD $0x6eb6e5f7 // fcmgt V23, V15, V22
-	WORD $0x6e761df7 // bsl V23, V15, V22
-	FMOVQ 192(R26), F15
-	WORD $0x6eb7e5f8 // fcmgt V24, V15, V23
-	WORD $0x6e6f1ef8 // bsl V24, V23, V15
-	WORD $0x4e21ab17 // fcvtns V23, V24
-	WORD $0x6eb8e698 // fcmgt V24, V20, V24
-	WORD $0x6e7c1ef8 // bsl V24, V23, V28
-	WORD $0x4e100317 // tbl V23, V24, V16
-	WORD $0x6e738458 // sub.8h V24, V2, V19
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c31a // smull2.8h V26, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
-	WORD $0x6e7384f8 // sub.8h V24, V7, V19
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c31d // smull2.8h V29, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	FMOVS 4(R21), F17
+	VDUP V17.S[0], V17.S4
+	FMOVQ 544(R25), F18
+	FMOVQ 528(R25), F20
+	WORD $0x4eafce54 // fmls V20, V18, V15
+	WORD $0x6e31de4f // fmul V15, V18, V17
+	WORD $0x4e21aa91 // fcvtns V17, V20
+	FMOVQ 240(R26), F21
+	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
+	WORD $0x6e781e34 // bsl V20, V17, V24
+	FMOVQ 256(R26), F17
+	WORD $0x4e110294 // tbl V20, V20, V17
+	FMOVQ 720(R26), F22
+	WORD $0x6e2ffecf // fdiv V15, V22, V15
+	FMOVQ 464(R26), F23
+	WORD $0x6eb7e5f9 // fcmgt V25, V15, V23
+	WORD $0x6e771df9 // bsl V25, V15, V23
+	FMOVQ 160(R26), F15
+	WORD $0x6eb9e5fa // fcmgt V26, V15, V25
+	WORD $0x6e6f1f3a // bsl V26, V25, V15
+	WORD $0x4e21ab59 // fcvtns V25, V26
+	WORD $0x6ebae6ba // fcmgt V26, V21, V26
+	WORD $0x6e781f3a // bsl V26, V25, V24
+	WORD $0x4e110359 // tbl V25, V26, V17
+	WORD $0x6e7484fa // sub.8h V26, V7, V20
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35c // smull2.8h V28, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x6e7484ba // sub.8h V26, V5, V20
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35d // smull2.8h V29, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
-	WORD $0x6e738518 // sub.8h V24, V8, V19
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c31e // smull2.8h V30, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	WORD $0x6e74851a // sub.8h V26, V8, V20
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35e // smull2.8h V30, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b3e // uzp1.8h V30, V25, V30
-	WORD $0x6e738558 // sub.8h V24, V10, V19
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c31f // smull2.8h V31, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
+	WORD $0x6e74849a // sub.8h V26, V4, V20
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35f // smull2.8h V31, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
-	WORD $0x6e738578 // sub.8h V24, V11, V19
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c30f // smull2.8h V15, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e74857a // sub.8h V26, V11, V20
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c34f // smull2.8h V15, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f1b2f // uzp1.8h V15, V25, V15
-	WORD $0x6e738598 // sub.8h V24, V12, V19
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c310 // smull2.8h V16, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e501b30 // uzp1.8h V16, V25, V16
-	WORD $0x6e7385b8 // sub.8h V24, V13, V19
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c314 // smull2.8h V20, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541b34 // uzp1.8h V20, V25, V20
-	WORD $0x6e7385d3 // sub.8h V19, V14, V19
-	WORD $0x0e77c278 // smull.8h V24, V19, V23
-	WORD $0x4e77c279 // smull2.8h V25, V19, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
-	WORD $0x4e616753 // smax.8h V19, V26, V1
-	WORD $0x4e636e73 // smin.8h V19, V19, V3
-	WORD $0x4e6167b7 // smax.8h V23, V29, V1
-	WORD $0x4e636ef7 // smin.8h V23, V23, V3
-	WORD $0x4e6167d8 // smax.8h V24, V30, V1
-	WORD $0x4e636f18 // smin.8h V24, V24, V3
-	WORD $0x4e6167fa // smax.8h V26, V31, V1
-	WORD $0x4e636f5a // smin.8h V26, V26, V3
+	WORD $0x4e4f1b6f // uzp1.8h V15, V27, V15
+	WORD $0x6e74859a // sub.8h V26, V12, V20
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c351 // smull2.8h V17, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511b71 // uzp1.8h V17, V27, V17
+	WORD $0x6e7485ba // sub.8h V26, V13, V20
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c355 // smull2.8h V21, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551b75 // uzp1.8h V21, V27, V21
+	WORD $0x6e7485d4 // sub.8h V20, V14, V20
+	WORD $0x0e79c29a // smull.8h V26, V20, V25
+	WORD $0x4e79c29b // smull2.8h V27, V20, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x4e616794 // smax.8h V20, V28, V1
+	WORD $0x4e626e94 // smin.8h V20, V20, V2
+	WORD $0x4e6167b9 // smax.8h V25, V29, V1
+	WORD $0x4e626f39 // smin.8h V25, V25, V2
+	WORD $0x4e6167da // smax.8h V26, V30, V1
+	WORD $0x4e626f5a // smin.8h V26, V26, V2
+	WORD $0x4e6167fc // smax.8h V28, V31, V1
+	WORD $0x4e626f9c // smin.8h V28, V28, V2
 	WORD $0x4e6165ef // smax.8h V15, V15, V1
-	WORD $0x4e636def // smin.8h V15, V15, V3
-	WORD $0x4e616610 // smax.8h V16, V16, V1
-	WORD $0x4e636e10 // smin.8h V16, V16, V3
-	WORD $0x4e616694 // smax.8h V20, V20, V1
-	WORD $0x4e636e94 // smin.8h V20, V20, V3
-	WORD $0x4e616739 // smax.8h V25, V25, V1
-	WORD $0x4e636f39 // smin.8h V25, V25, V3
+	WORD $0x4e626def // smin.8h V15, V15, V2
+	WORD $0x4e616631 // smax.8h V17, V17, V1
+	WORD $0x4e626e31 // smin.8h V17, V17, V2
+	WORD $0x4e6166b5 // smax.8h V21, V21, V1
+	WORD $0x4e626eb5 // smin.8h V21, V21, V2
+	WORD $0x4e61677b // smax.8h V27, V27, V1
+	WORD $0x4e626f7b // smin.8h V27, V27, V2
 	FMOVQ 288(R25), F29
-	WORD $0x4e3d1e73 // and V19, V19, V29
+	WORD $0x4e3d1e94 // and V20, V20, V29
 	FMOVQ 320(R25), F30
-	WORD $0x4e3e1ef7 // and V23, V23, V30
+	WORD $0x4e3e1f39 // and V25, V25, V30
 	FMOVQ 352(R25), F31
-	WORD $0x4e3f1f18 // and V24, V24, V31
-	FMOVQ 384(R25), F3
-	WORD $0x4e231f5a // and V26, V26, V3
-	FMOVQ 416(R25), F21
-	WORD $0x4e351def // and V15, V15, V21
-	FMOVQ 448(R25), F22
-	WORD $0x4e361e10 // and V16, V16, V22
-	FMOVQ 480(R25), F27
-	WORD $0x4e3b1e94 // and V20, V20, V27
-	FMOVQ 512(R25), F5
-	WORD $0x4e251f39 // and V25, V25, V5
-	WORD $0x4e778661 // add.8h V1, V19, V23
-	WORD $0x4e7a8703 // add.8h V3, V24, V26
-	WORD $0x4e638421 // add.8h V1, V1, V3
-	WORD $0x4e7085e3 // add.8h V3, V15, V16
-	WORD $0x4e798685 // add.8h V5, V20, V25
-	WORD $0x4e658463 // add.8h V3, V3, V5
-	WORD $0x4e638421 // add.8h V1, V1, V3
-	FMOVQ 336(R26), F3
-	WORD $0x0e63c025 // smull.8h V5, V1, V3
-	WORD $0x4e63c031 // smull2.8h V17, V1, V3
-	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
-	WORD $0x4e21da21 // scvtf V1, V17
-	WORD $0x0e73c265 // smull.8h V5, V19, V19
-	WORD $0x4e73c271 // smull2.8h V17, V19, V19
-	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
-	WORD $0x0e77c2e5 // smull.8h V5, V23, V23
-	WORD $0x4e77c2e3 // smull2.8h V3, V23, V23
-	WORD $0x4ea3bca3 // addp.4s V3, V5, V3
-	WORD $0x4ea38623 // add.4s V3, V17, V3
-	WORD $0x0e78c305 // smull.8h V5, V24, V24
-	WORD $0x4e78c311 // smull2.8h V17, V24, V24
-	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e7ac345 // smull.8h V5, V26, V26
-	WORD $0x4e7ac351 // smull2.8h V17, V26, V26
-	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e6fc1e5 // smull.8h V5, V15, V15
-	WORD $0x4e6fc1f1 // smull2.8h V17, V15, V15
-	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e70c205 // smull.8h V5, V16, V16
-	WORD $0x4e70c211 // smull2.8h V17, V16, V16
-	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e74c285 // smull.8h V5, V20, V20
-	WORD $0x4e74c291 // smull2.8h V17, V20, V20
-	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e79c325 // smull.8h V5, V25, V25
-	WORD $0x4e79c331 // smull2.8h V17, V25, V25
-	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e3c1c65 // eor V5, V3, V28
-	WORD $0x4e24cc25 // fmla V5, V1, V4
-	WORD $0x6e3c1c31 // eor V17, V1, V28
-	FMOVQ 560(R25), F21
-	WORD $0x4e24ceb1 // fmla V17, V21, V4
-	WORD $0x6e3c1cb6 // eor V22, V5, V28
-	WORD $0x4e24ce36 // fmla V22, V17, V4
-	WORD $0x0e62c271 // smull.8h V17, V19, V2
-	WORD $0x4e62c27b // smull2.8h V27, V19, V2
-	WORD $0x4ebbbe3b // addp.4s V27, V17, V27
-	WORD $0x0e67c2f1 // smull.8h V17, V23, V7
-	WORD $0x4e67c2f3 // smull2.8h V19, V23, V7
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb38771 // add.4s V17, V27, V19
-	WORD $0x0e68c313 // smull.8h V19, V24, V8
-	WORD $0x4e68c317 // smull2.8h V23, V24, V8
-	WORD $0x4eb7be77 // addp.4s V23, V19, V23
-	WORD $0x4eb78631 // add.4s V17, V17, V23
-	WORD $0x0e6ac353 // smull.8h V19, V26, V10
-	WORD $0x4e6ac357 // smull2.8h V23, V26, V10
-	WORD $0x4eb7be77 // addp.4s V23, V19, V23
-	WORD $0x4eb78631 // add.4s V17, V17, V23
-	WORD $0x0e6bc1f3 // smull.8h V19, V15, V11
+	WORD $0x4e3f1f5a // and V26, V26, V31
+	FMOVQ 384(R25), F2
+	WORD $0x4e221f9c // and V28, V28, V2
+	FMOVQ 416(R25), F22
+	WORD $0x4e361def // and V15, V15, V22
+	FMOVQ 448(R25), F23
+	WORD $0x4e371e31 // and V17, V17, V23
+	FMOVQ 480(R25), F16
+	WORD $0x4e301eb5 // and V21, V21, V16
+	FMOVQ 512(R25), F6
+	WORD $0x4e261f7b // and V27, V27, V6
+	WORD $0x4e798681 // add.8h V1, V20, V25
+	WORD $0x4e7c8742 // add.8h V2, V26, V28
+	WORD $0x4e628421 // add.8h V1, V1, V2
+	WORD $0x4e7185e2 // add.8h V2, V15, V17
+	WORD $0x4e7b86a6 // add.8h V6, V21, V27
+	WORD $0x4e668442 // add.8h V2, V2, V6
+	WORD $0x4e628421 // add.8h V1, V1, V2
+	FMOVQ 400(R26), F2
+	WORD $0x0e62c026 // smull.8h V6, V1, V2
+	WORD $0x4e62c030 // smull2.8h V16, V1, V2
+	WORD $0x4eb0bcd0 // addp.4s V16, V6, V16
+	WORD $0x4e21da01 // scvtf V1, V16
+	WORD $0x0e74c286 // smull.8h V6, V20, V20
+	WORD $0x4e74c290 // smull2.8h V16, V20, V20
+	WORD $0x4eb0bcd0 // addp.4s V16, V6, V16
+	WORD $0x0e79c326 // smull.8h V6, V25, V25
+	WORD $0x4e79c322 // smull2.8h V2, V25, V25
+	WORD $0x4ea2bcc2 // addp.4s V2, V6, V2
+	WORD $0x4ea28602 // add.4s V2, V16, V2
+	WORD $0x0e7ac346 // smull.8h V6, V26, V26
+	WORD $0x4e7ac350 // smull2.8h V16, V26, V26
+	WORD $0x4eb0bcd0 // addp.4s V16, V6, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x0e7cc386 // smull.8h V6, V28, V28
+	WORD $0x4e7cc390 // smull2.8h V16, V28, V28
+	WORD $0x4eb0bcd0 // addp.4s V16, V6, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x0e6fc1e6 // smull.8h V6, V15, V15
+	WORD $0x4e6fc1f0 // smull2.8h V16, V15, V15
+	WORD $0x4eb0bcd0 // addp.4s V16, V6, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x0e71c226 // smull.8h V6, V17, V17
+	WORD $0x4e71c230 // smull2.8h V16, V17, V17
+	WORD $0x4eb0bcd0 // addp.4s V16, V6, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x0e75c2a6 // smull.8h V6, V21, V21
+	WORD $0x4e75c2b0 // smull2.8h V16, V21, V21
+	WORD $0x4eb0bcd0 // addp.4s V16, V6, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x0e7bc366 // smull.8h V6, V27, V27
+	WORD $0x4e7bc370 // smull2.8h V16, V27, V27
+	WORD $0x4eb0bcd0 // addp.4s V16, V6, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x6e381c46 // eor V6, V2, V24
+	WORD $0x4e23cc26 // fmla V6, V1, V3
+	WORD $0x6e381c30 // eor V16, V1, V24
+	FMOVQ 560(R25), F18
+	WORD $0x4e23ce50 // fmla V16, V18, V3
+	WORD $0x6e381cd6 // eor V22, V6, V24
+	WORD $0x4e23ce16 // fmla V22, V16, V3
+	WORD $0x0e67c290 // smull.8h V16, V20, V7
+	WORD $0x4e67c297 // smull2.8h V23, V20, V7
+	WORD $0x4eb7be17 // addp.4s V23, V16, V23
+	WORD $0x0e65c330 // smull.8h V16, V25, V5
+	WORD $0x4e65c334 // smull2.8h V20, V25, V5
+	WORD $0x4eb4be14 // addp.4s V20, V16, V20
+	WORD $0x4eb486f0 // add.4s V16, V23, V20
+	WORD $0x0e68c354 // smull.8h V20, V26, V8
+	WORD $0x4e68c357 // smull2.8h V23, V26, V8
+	WORD $0x4eb7be97 // addp.4s V23, V20, V23
+	WORD $0x4eb78610 // add.4s V16, V16, V23
+	WORD $0x0e64c394 // smull.8h V20, V28, V4
+	WORD $0x4e64c397 // smull2.8h V23, V28, V4
+	WORD $0x4eb7be97 // addp.4s V23, V20, V23
+	WORD $0x4eb78610 // add.4s V16, V16, V23
+	WORD $0x0e6bc1f4 // smull.8h V20, V15, V11
 	WORD $0x4e6bc1f7 // smull2.8h V23, V15, V11
-	WORD $0x4eb7be77 // addp.4s V23, V19, V23
-	WORD $0x4eb7862f // add.4s V15, V17, V23
-	WORD $0x0e6cc211 // smull.8h V17, V16, V12
-	WORD $0x4e6cc213 // smull2.8h V19, V16, V12
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb385ef // add.4s V15, V15, V19
-	WORD $0x0e6dc290 // smull.8h V16, V20, V13
-	WORD $0x4e6dc291 // smull2.8h V17, V20, V13
+	WORD $0x4eb7be97 // addp.4s V23, V20, V23
+	WORD $0x4eb7860f // add.4s V15, V16, V23
+	WORD $0x0e6cc230 // smull.8h V16, V17, V12
+	WORD $0x4e6cc234 // smull2.8h V20, V17, V12
+	WORD $0x4eb4be14 // addp.4s V20, V16, V20
+	WORD $0x4eb485ef // add.4s V15, V15, V20
+	WORD $0x0e6dc2b0 // smull.8h V16, V21, V13
+	WORD $0x4e6dc2b1 // smull2.8h V17, V21, V13
 	WORD $0x4eb1be11 // addp.4s V17, V16, V17
 	WORD $0x4eb185ef // add.4s V15, V15, V17
-	WORD $0x0e6ec330 // smull.8h V16, V25, V14
-	WORD $0x4e6ec331 // smull2.8h V17, V25, V14
+	WORD $0x0e6ec370 // smull.8h V16, V27, V14
+	WORD $0x4e6ec371 // smull2.8h V17, V27, V14
 	WORD $0x4eb1be11 // addp.4s V17, V16, V17
 	WORD $0x4eb185ef // add.4s V15, V15, V17
 	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x6e24ddef // fmul V15, V15, V4
-	WORD $0x6e3c1df0 // eor V16, V15, V28
+	WORD $0x6e23ddef // fmul V15, V15, V3
+	WORD $0x6e381df0 // eor V16, V15, V24
 	FMOVQ 576(R25), F17
-	FMOVQ 624(R26), F19
-	WORD $0x4e33ce30 // fmla V16, V17, V19
+	FMOVQ 736(R26), F20
+	WORD $0x4e34ce30 // fmla V16, V17, V20
 	WORD $0x6e21dc21 // fmul V1, V1, V1
-	WORD $0x6e3c1c21 // eor V1, V1, V28
-	WORD $0x4e23cea1 // fmla V1, V21, V3
-	WORD $0x6e33dc21 // fmul V1, V1, V19
-	VMOVI $0, V20.B16
-	WORD $0x4e34e437 // fcmeq V23, V1, V20
-	FMOVQ 416(R26), F24
-	WORD $0x4e371f17 // and V23, V24, V23
+	WORD $0x6e381c21 // eor V1, V1, V24
+	WORD $0x4e22ce41 // fmla V1, V18, V2
+	WORD $0x6e34dc21 // fmul V1, V1, V20
+	VMOVI $0, V21.B16
+	WORD $0x4e35e437 // fcmeq V23, V1, V21
+	FMOVQ 496(R26), F25
+	WORD $0x4e371f37 // and V23, V25, V23
 	WORD $0x4e37d6d6 // fadd V22, V22, V23
-	WORD $0x4e37d463 // fadd V3, V3, V23
-	WORD $0x4eb7d4a5 // fsub V5, V5, V23
+	WORD $0x4e37d442 // fadd V2, V2, V23
+	WORD $0x4eb7d4c6 // fsub V6, V6, V23
 	FMOVQ 592(R25), F23
-	WORD $0x6eb7e439 // fcmgt V25, V1, V23
-	WORD $0x6e771c39 // bsl V25, V1, V23
-	WORD $0x6e3c1ca1 // eor V1, V5, V28
-	WORD $0x6e30dc7a // fmul V26, V3, V16
-	WORD $0x4e21cdfa // fmla V26, V15, V1
-	FMOVQ 384(R26), F27
-	WORD $0x6e39ff79 // fdiv V25, V27, V25
-	WORD $0x6e3adf39 // fmul V25, V25, V26
-	WORD $0x6eb4e73a // fcmgt V26, V25, V20
-	WORD $0x4e3a1f39 // and V25, V25, V26
-	FMOVQ 368(R26), F26
-	WORD $0x6eb9e744 // fcmgt V4, V26, V25
-	WORD $0x6e7a1f24 // bsl V4, V25, V26
-	WORD $0x4e218884 // frintn V4, V4
-	WORD $0x6eb2e499 // fcmgt V25, V4, V18
-	WORD $0x6e721c99 // bsl V25, V4, V18
-	VMOV V15.B16, V4.B16
-	WORD $0x4e21cf24 // fmla V4, V25, V1
-	WORD $0x6e23ff61 // fdiv V1, V27, V3
-	WORD $0x6e24dc21 // fmul V1, V1, V4
-	WORD $0x6eb4e424 // fcmgt V4, V1, V20
-	WORD $0x4e241c21 // and V1, V1, V4
-	WORD $0x6ea1e744 // fcmgt V4, V26, V1
-	WORD $0x6e7a1c24 // bsl V4, V1, V26
-	WORD $0x4e218881 // frintn V1, V4
-	WORD $0x6eb2e424 // fcmgt V4, V1, V18
-	WORD $0x6e721c24 // bsl V4, V1, V18
-	WORD $0x6e3c1e01 // eor V1, V16, V28
-	WORD $0x4e25cc81 // fmla V1, V4, V5
-	FMOVQ 448(R26), F5
-	WORD $0x6e25dc21 // fmul V1, V1, V5
-	WORD $0x4e36cf21 // fmla V1, V25, V22
-	WORD $0x6e23dc83 // fmul V3, V4, V3
-	WORD $0x4ea5cde3 // fmls V3, V15, V5
-	WORD $0x6e23dc83 // fmul V3, V4, V3
-	WORD $0x4e21cf23 // fmla V3, V25, V1
+	WORD $0x6eb7e43a // fcmgt V26, V1, V23
+	WORD $0x6e771c3a // bsl V26, V1, V23
+	WORD $0x6e381cc1 // eor V1, V6, V24
+	WORD $0x6e30dc5b // fmul V27, V2, V16
+	WORD $0x4e21cdfb // fmla V27, V15, V1
+	FMOVQ 448(R26), F28
+	WORD $0x6e3aff9a // fdiv V26, V28, V26
+	WORD $0x6e3bdf5a // fmul V26, V26, V27
+	WORD $0x6eb5e75b // fcmgt V27, V26, V21
+	WORD $0x4e3b1f5a // and V26, V26, V27
+	FMOVQ 432(R26), F27
+	WORD $0x6ebae763 // fcmgt V3, V27, V26
+	WORD $0x6e7b1f43 // bsl V3, V26, V27
+	WORD $0x4e218863 // frintn V3, V3
+	WORD $0x6eb3e47a // fcmgt V26, V3, V19
+	WORD $0x6e731c7a // bsl V26, V3, V19
+	VMOV V15.B16, V3.B16
+	WORD $0x4e21cf43 // fmla V3, V26, V1
+	WORD $0x6e22ff81 // fdiv V1, V28, V2
+	WORD $0x6e23dc21 // fmul V1, V1, V3
+	WORD $0x6eb5e423 // fcmgt V3, V1, V21
+	WORD $0x4e231c21 // and V1, V1, V3
+	WORD $0x6ea1e763 // fcmgt V3, V27, V1
+	WORD $0x6e7b1c23 // bsl V3, V1, V27
+	WORD $0x4e218861 // frintn V1, V3
+	WORD $0x6eb3e423 // fcmgt V3, V1, V19
+	WORD $0x6e731c23 // bsl V3, V1, V19
+	WORD $0x6e381e01 // eor V1, V16, V24
+	WORD $0x4e26cc61 // fmla V1, V3, V6
+	FMOVQ 528(R26), F6
+	WORD $0x6e26dc21 // fmul V1, V1, V6
+	WORD $0x4e36cf41 // fmla V1, V26, V22
+	WORD $0x6e22dc62 // fmul V2, V3, V2
+	WORD $0x4ea6cde2 // fmls V2, V15, V6
+	WORD $0x6e22dc62 // fmul V2, V3, V2
+	WORD $0x4e21cf42 // fmla V2, V26, V1
 	VMOVI $0, V1.B16
-	WORD $0x4e3bcc61 // fmla V1, V3, V27
-	WORD $0x6ea1e403 // fcmgt V3, V0, V1
-	WORD $0x6ea31f26 // bit V6, V25, V3
-	WORD $0x6ea31c89 // bit V9, V4, V3
-	WORD $0x6ea31c20 // bit V0, V1, V3
-	ADD $1, R19, R19
-	CMP R17, R19
-	VMOV V27.B16, V5.B16
-	VMOV V26.B16, V27.B16
+	WORD $0x4e3ccc41 // fmla V1, V2, V28
+	WORD $0x6ea1e402 // fcmgt V2, V0, V1
+	WORD $0x6ea21f49 // bit V9, V26, V2
+	WORD $0x6ea21c6a // bit V10, V3, V2
+	WORD $0x6ea21c20 // bit V0, V1, V2
+	ADD $1, R20, R20
+	CMP R19, R20
+	VMOV V27.B16, V16.B16
+	VMOV V28.B16, V6.B16
 	VMOVI $0, V1.B16
-	FMOVQ 592(R26), F3
-	FMOVQ 560(R26), F4
-	BLT l983
-l1142:
-	WORD $0x4ea6d520 // fsub V0, V9, V6
-	WORD $0x4e21a8cf // fcvtns V15, V6
-	FMOVQ 112(R26), F16
-	WORD $0x6ea6e611 // fcmgt V17, V16, V6
-	WORD $0x6ef11f8f // bif V15, V28, V17
-	FMOVQ 160(R26), F19
-	WORD $0x4e1301ef // tbl V15, V15, V19
-	FMOVQ 608(R26), F20
-	WORD $0x6e20fe95 // fdiv V21, V20, V0
-	FMOVQ 176(R26), F22
-	WORD $0x6eb6e6b7 // fcmgt V23, V21, V22
-	WORD $0x6e761eb7 // bsl V23, V21, V22
-	FMOVQ 192(R26), F21
-	WORD $0x6eb7e6b8 // fcmgt V24, V21, V23
-	WORD $0x6e751ef8 // bsl V24, V23, V21
-	WORD $0x4e21ab17 // fcvtns V23, V24
-	WORD $0x6eb8e618 // fcmgt V24, V16, V24
-	WORD $0x6e7c1ef8 // bsl V24, V23, V28
-	WORD $0x4e130317 // tbl V23, V24, V19
-	WORD $0x6e6f8458 // sub.8h V24, V2, V15
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c31a // smull2.8h V26, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
-	WORD $0x6e6f84f8 // sub.8h V24, V7, V15
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c31d // smull2.8h V29, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	FMOVQ 704(R26), F2
+	FMOVQ 672(R26), F3
+	BLT l1012
+l1171:
+	WORD $0x4ea9d540 // fsub V0, V10, V9
+	WORD $0x4e21a92f // fcvtns V15, V9
+	FMOVQ 240(R26), F17
+	WORD $0x6ea9e632 // fcmgt V18, V17, V9
+	WORD $0x6ef21f0f // bif V15, V24, V18
+	FMOVQ 256(R26), F20
+	WORD $0x4e1401ef // tbl V15, V15, V20
+	FMOVQ 720(R26), F21
+	WORD $0x6e20feb6 // fdiv V22, V21, V0
+	FMOVQ 464(R26), F23
+	WORD $0x6eb7e6d9 // fcmgt V25, V22, V23
+	WORD $0x6e771ed9 // bsl V25, V22, V23
+	FMOVQ 160(R26), F22
+	WORD $0x6eb9e6da // fcmgt V26, V22, V25
+	WORD $0x6e761f3a // bsl V26, V25, V22
+	WORD $0x4e21ab59 // fcvtns V25, V26
+	WORD $0x6ebae63a // fcmgt V26, V17, V26
+	WORD $0x6e781f3a // bsl V26, V25, V24
+	WORD $0x4e140359 // tbl V25, V26, V20
+	WORD $0x6e6f84fa // sub.8h V26, V7, V15
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35c // smull2.8h V28, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x6e6f84ba // sub.8h V26, V5, V15
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35d // smull2.8h V29, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
-	WORD $0x6e6f8518 // sub.8h V24, V8, V15
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c31e // smull2.8h V30, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	WORD $0x6e6f851a // sub.8h V26, V8, V15
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35e // smull2.8h V30, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b3e // uzp1.8h V30, V25, V30
-	WORD $0x6e6f8558 // sub.8h V24, V10, V15
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c31f // smull2.8h V31, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
+	WORD $0x6e6f849a // sub.8h V26, V4, V15
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35f // smull2.8h V31, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
-	WORD $0x6e6f8578 // sub.8h V24, V11, V15
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c304 // smull2.8h V4, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441b24 // uzp1.8h V4, V25, V4
-	WORD $0x6e6f8598 // sub.8h V24, V12, V15
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c305 // smull2.8h V5, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451b25 // uzp1.8h V5, V25, V5
-	WORD $0x6e6f85b8 // sub.8h V24, V13, V15
-	WORD $0x0e77c319 // smull.8h V25, V24, V23
-	WORD $0x4e77c314 // smull2.8h V20, V24, V23
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541b34 // uzp1.8h V20, V25, V20
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e6f857a // sub.8h V26, V11, V15
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c343 // smull2.8h V3, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4e431b63 // uzp1.8h V3, V27, V3
+	WORD $0x6e6f859a // sub.8h V26, V12, V15
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c346 // smull2.8h V6, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4e461b66 // uzp1.8h V6, V27, V6
+	WORD $0x6e6f85ba // sub.8h V26, V13, V15
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c350 // smull2.8h V16, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e501b70 // uzp1.8h V16, V27, V16
 	WORD $0x6e6f85cf // sub.8h V15, V14, V15
-	WORD $0x0e77c1f8 // smull.8h V24, V15, V23
-	WORD $0x4e77c1f9 // smull2.8h V25, V15, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
-	WORD $0x4e61674f // smax.8h V15, V26, V1
-	WORD $0x4e636def // smin.8h V15, V15, V3
-	WORD $0x4e6167b7 // smax.8h V23, V29, V1
-	WORD $0x4e636ef7 // smin.8h V23, V23, V3
-	WORD $0x4e6167d8 // smax.8h V24, V30, V1
-	WORD $0x4e636f18 // smin.8h V24, V24, V3
-	WORD $0x4e6167fa // smax.8h V26, V31, V1
-	WORD $0x4e636f5a // smin.8h V26, V26, V3
-	WORD $0x4e616484 // smax.8h V4, V4, V1
-	WORD $0x4e636c84 // smin.8h V4, V4, V3
-	WORD $0x4e6164a5 // smax.8h V5, V5, V1
-	WORD $0x4e636ca5 // smin.8h V5, V5, V3
-	WORD $0x4e616694 // smax.8h V20, V20, V1
-	WORD $0x4e636e94 // smin.8h V20, V20, V3
-	WORD $0x4e616739 // smax.8h V25, V25, V1
-	WORD $0x4e636f39 // smin.8h V25, V25, V3
-	WORD $0x4ea1b8dd // fcvtzs V29, V6
-	WORD $0x6e7c1fb1 // bsl V17, V29, V28
-	WORD $0x4e130231 // tbl V17, V17, V19
-	WORD $0x4e639e31 // mul.8h V17, V17, V3
+	WORD $0x0e79c1fa // smull.8h V26, V15, V25
+	WORD $0x4e79c1fb // smull2.8h V27, V15, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x4e61678f // smax.8h V15, V28, V1
+	WORD $0x4e626def // smin.8h V15, V15, V2
+	WORD $0x4e6167b9 // smax.8h V25, V29, V1
+	WORD $0x4e626f39 // smin.8h V25, V25, V2
+	WORD $0x4e6167da // smax.8h V26, V30, V1
+	WORD $0x4e626f5a // smin.8h V26, V26, V2
+	WORD $0x4e6167fc // smax.8h V28, V31, V1
+	WORD $0x4e626f9c // smin.8h V28, V28, V2
+	WORD $0x4e616463 // smax.8h V3, V3, V1
+	WORD $0x4e626c63 // smin.8h V3, V3, V2
+	WORD $0x4e6164c6 // smax.8h V6, V6, V1
+	WORD $0x4e626cc6 // smin.8h V6, V6, V2
+	WORD $0x4e616610 // smax.8h V16, V16, V1
+	WORD $0x4e626e10 // smin.8h V16, V16, V2
+	WORD $0x4e61677b // smax.8h V27, V27, V1
+	WORD $0x4e626f7b // smin.8h V27, V27, V2
+	WORD $0x4ea1b93d // fcvtzs V29, V9
+	WORD $0x6e781fb2 // bsl V18, V29, V24
+	WORD $0x4e140252 // tbl V18, V18, V20
+	WORD $0x4e629e52 // mul.8h V18, V18, V2
 	WORD $0x4ea1b81d // fcvtzs V29, V0
-	WORD $0x6ea0e600 // fcmgt V0, V16, V0
-	WORD $0x6e7c1fa0 // bsl V0, V29, V28
-	WORD $0x4e130000 // tbl V0, V0, V19
-	FMOVQ 336(R26), F29
+	WORD $0x6ea0e620 // fcmgt V0, V17, V0
+	WORD $0x6e781fa0 // bsl V0, V29, V24
+	WORD $0x4e140000 // tbl V0, V0, V20
+	FMOVQ 400(R26), F29
 	WORD $0x4e7d9c00 // mul.8h V0, V0, V29
 	WORD $0x4e609def // mul.8h V15, V15, V0
-	WORD $0x4e7185ef // add.8h V15, V15, V17
-	FMOVQ 640(R26), F30
+	WORD $0x4e7285ef // add.8h V15, V15, V18
+	FMOVQ 752(R26), F30
 	WORD $0x0e7ec1ff // smull.8h V31, V15, V30
 	WORD $0x4e7ec1e1 // smull2.8h V1, V15, V30
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f312421 // srshr.4s V1, V1, #15
 	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
-	WORD $0x6e628421 // sub.8h V1, V1, V2
-	WORD $0x4e609eef // mul.8h V15, V23, V0
-	WORD $0x4e7185ef // add.8h V15, V15, V17
-	WORD $0x0e7ec1f7 // smull.8h V23, V15, V30
+	WORD $0x6e678421 // sub.8h V1, V1, V7
+	WORD $0x4e609f2f // mul.8h V15, V25, V0
+	WORD $0x4e7285ef // add.8h V15, V15, V18
+	WORD $0x0e7ec1f9 // smull.8h V25, V15, V30
 	WORD $0x4e7ec1ff // smull2.8h V31, V15, V30
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
-	WORD $0x6e6787ef // sub.8h V15, V31, V7
-	WORD $0x4e609f17 // mul.8h V23, V24, V0
-	WORD $0x4e7186f7 // add.8h V23, V23, V17
-	WORD $0x0e7ec2f8 // smull.8h V24, V23, V30
-	WORD $0x4e7ec2ff // smull2.8h V31, V23, V30
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
-	WORD $0x6e6887f7 // sub.8h V23, V31, V8
-	WORD $0x4e609f58 // mul.8h V24, V26, V0
-	WORD $0x4e718718 // add.8h V24, V24, V17
-	WORD $0x0e7ec31a // smull.8h V26, V24, V30
-	WORD $0x4e7ec31f // smull2.8h V31, V24, V30
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6a87f8 // sub.8h V24, V31, V10
-	WORD $0x4e609c84 // mul.8h V4, V4, V0
-	WORD $0x4e718484 // add.8h V4, V4, V17
-	WORD $0x0e7ec09a // smull.8h V26, V4, V30
-	WORD $0x4e7ec09f // smull2.8h V31, V4, V30
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6b87e4 // sub.8h V4, V31, V11
-	WORD $0x4e609ca5 // mul.8h V5, V5, V0
-	WORD $0x4e7184a5 // add.8h V5, V5, V17
-	WORD $0x0e7ec0ba // smull.8h V26, V5, V30
-	WORD $0x4e7ec0bf // smull2.8h V31, V5, V30
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6c87e5 // sub.8h V5, V31, V12
-	WORD $0x4e609e94 // mul.8h V20, V20, V0
-	WORD $0x4e718694 // add.8h V20, V20, V17
-	WORD $0x0e7ec29a // smull.8h V26, V20, V30
-	WORD $0x4e7ec29f // smull2.8h V31, V20, V30
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6d87f4 // sub.8h V20, V31, V13
-	WORD $0x4e609f20 // mul.8h V0, V25, V0
-	WORD $0x4e718400 // add.8h V0, V0, V17
-	WORD $0x0e7ec011 // smull.8h V17, V0, V30
-	WORD $0x4e7ec019 // smull2.8h V25, V0, V30
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591a39 // uzp1.8h V25, V17, V25
-	WORD $0x6e6e8720 // sub.8h V0, V25, V14
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
+	WORD $0x6e6587ef // sub.8h V15, V31, V5
+	WORD $0x4e609f59 // mul.8h V25, V26, V0
+	WORD $0x4e728739 // add.8h V25, V25, V18
+	WORD $0x0e7ec33a // smull.8h V26, V25, V30
+	WORD $0x4e7ec33f // smull2.8h V31, V25, V30
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6e6887f9 // sub.8h V25, V31, V8
+	WORD $0x4e609f9a // mul.8h V26, V28, V0
+	WORD $0x4e72875a // add.8h V26, V26, V18
+	WORD $0x0e7ec35c // smull.8h V28, V26, V30
+	WORD $0x4e7ec35f // smull2.8h V31, V26, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6487fa // sub.8h V26, V31, V4
+	WORD $0x4e609c63 // mul.8h V3, V3, V0
+	WORD $0x4e728463 // add.8h V3, V3, V18
+	WORD $0x0e7ec07c // smull.8h V28, V3, V30
+	WORD $0x4e7ec07f // smull2.8h V31, V3, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6b87e3 // sub.8h V3, V31, V11
+	WORD $0x4e609cc6 // mul.8h V6, V6, V0
+	WORD $0x4e7284c6 // add.8h V6, V6, V18
+	WORD $0x0e7ec0dc // smull.8h V28, V6, V30
+	WORD $0x4e7ec0df // smull2.8h V31, V6, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6c87e6 // sub.8h V6, V31, V12
+	WORD $0x4e609e10 // mul.8h V16, V16, V0
+	WORD $0x4e728610 // add.8h V16, V16, V18
+	WORD $0x0e7ec21c // smull.8h V28, V16, V30
+	WORD $0x4e7ec21f // smull2.8h V31, V16, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6d87f0 // sub.8h V16, V31, V13
+	WORD $0x4e609f60 // mul.8h V0, V27, V0
+	WORD $0x4e728400 // add.8h V0, V0, V18
+	WORD $0x0e7ec012 // smull.8h V18, V0, V30
+	WORD $0x4e7ec01b // smull2.8h V27, V0, V30
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1a5b // uzp1.8h V27, V18, V27
+	WORD $0x6e6e8760 // sub.8h V0, V27, V14
 	WORD $0x4e60b821 // abs.8h V1, V1
-	FMOVQ 272(R25), F17
-	WORD $0x4e716c21 // smin.8h V1, V1, V17
+	FMOVQ 272(R25), F18
+	WORD $0x4e726c21 // smin.8h V1, V1, V18
 	WORD $0x4e60b9ef // abs.8h V15, V15
-	FMOVQ 304(R25), F25
-	WORD $0x4e796def // smin.8h V15, V15, V25
-	WORD $0x4e60baf7 // abs.8h V23, V23
-	FMOVQ 336(R25), F26
-	WORD $0x4e7a6ef7 // smin.8h V23, V23, V26
-	WORD $0x4e60bb18 // abs.8h V24, V24
+	FMOVQ 304(R25), F27
+	WORD $0x4e7b6def // smin.8h V15, V15, V27
+	WORD $0x4e60bb39 // abs.8h V25, V25
+	FMOVQ 336(R25), F28
+	WORD $0x4e7c6f39 // smin.8h V25, V25, V28
+	WORD $0x4e60bb5a // abs.8h V26, V26
 	FMOVQ 368(R25), F31
-	WORD $0x4e7f6f18 // smin.8h V24, V24, V31
-	WORD $0x4e60b884 // abs.8h V4, V4
-	FMOVQ 400(R25), F3
-	WORD $0x4e636c84 // smin.8h V4, V4, V3
-	WORD $0x4e60b8a5 // abs.8h V5, V5
-	FMOVQ 432(R25), F16
-	WORD $0x4e706ca5 // smin.8h V5, V5, V16
-	WORD $0x4e60ba94 // abs.8h V20, V20
-	FMOVQ 464(R25), F19
-	WORD $0x4e736e94 // smin.8h V20, V20, V19
+	WORD $0x4e7f6f5a // smin.8h V26, V26, V31
+	WORD $0x4e60b863 // abs.8h V3, V3
+	FMOVQ 400(R25), F2
+	WORD $0x4e626c63 // smin.8h V3, V3, V2
+	WORD $0x4e60b8c6 // abs.8h V6, V6
+	FMOVQ 432(R25), F17
+	WORD $0x4e716cc6 // smin.8h V6, V6, V17
+	WORD $0x4e60ba10 // abs.8h V16, V16
+	FMOVQ 464(R25), F20
+	WORD $0x4e746e10 // smin.8h V16, V16, V20
 	WORD $0x4e60b800 // abs.8h V0, V0
 	FMOVQ 496(R25), F21
 	WORD $0x4e756c00 // smin.8h V0, V0, V21
 	WORD $0x0e61c036 // smull.8h V22, V1, V1
-	WORD $0x4e61c03b // smull2.8h V27, V1, V1
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x4e61c037 // smull2.8h V23, V1, V1
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
 	WORD $0x0e6fc1e1 // smull.8h V1, V15, V15
 	WORD $0x4e6fc1f6 // smull2.8h V22, V15, V15
 	WORD $0x4eb6bc36 // addp.4s V22, V1, V22
-	WORD $0x4eb68761 // add.4s V1, V27, V22
-	WORD $0x0e77c2ef // smull.8h V15, V23, V23
-	WORD $0x4e77c2f6 // smull2.8h V22, V23, V23
+	WORD $0x4eb686e1 // add.4s V1, V23, V22
+	WORD $0x0e79c32f // smull.8h V15, V25, V25
+	WORD $0x4e79c336 // smull2.8h V22, V25, V25
 	WORD $0x4eb6bdf6 // addp.4s V22, V15, V22
 	WORD $0x4eb68421 // add.4s V1, V1, V22
-	WORD $0x0e78c30f // smull.8h V15, V24, V24
-	WORD $0x4e78c316 // smull2.8h V22, V24, V24
+	WORD $0x0e7ac34f // smull.8h V15, V26, V26
+	WORD $0x4e7ac356 // smull2.8h V22, V26, V26
 	WORD $0x4eb6bdf6 // addp.4s V22, V15, V22
 	WORD $0x4eb68421 // add.4s V1, V1, V22
-	WORD $0x0e64c08f // smull.8h V15, V4, V4
-	WORD $0x4e64c096 // smull2.8h V22, V4, V4
+	WORD $0x0e63c06f // smull.8h V15, V3, V3
+	WORD $0x4e63c076 // smull2.8h V22, V3, V3
 	WORD $0x4eb6bdf6 // addp.4s V22, V15, V22
 	WORD $0x4eb68421 // add.4s V1, V1, V22
-	WORD $0x0e65c0a4 // smull.8h V4, V5, V5
-	WORD $0x4e65c0af // smull2.8h V15, V5, V5
-	WORD $0x4eafbc8f // addp.4s V15, V4, V15
+	WORD $0x0e66c0c3 // smull.8h V3, V6, V6
+	WORD $0x4e66c0cf // smull2.8h V15, V6, V6
+	WORD $0x4eafbc6f // addp.4s V15, V3, V15
 	WORD $0x4eaf8421 // add.4s V1, V1, V15
-	WORD $0x0e74c284 // smull.8h V4, V20, V20
-	WORD $0x4e74c285 // smull2.8h V5, V20, V20
-	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
-	WORD $0x4ea58421 // add.4s V1, V1, V5
-	WORD $0x0e60c004 // smull.8h V4, V0, V0
-	WORD $0x4e60c005 // smull2.8h V5, V0, V0
-	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
-	WORD $0x4ea58420 // add.4s V0, V1, V5
-	WORD $0x6e26e521 // fcmge V1, V9, V6
-	FMOVQ 320(R26), F4
-	WORD $0x6ea11c04 // bit V4, V0, V1
+	WORD $0x0e70c203 // smull.8h V3, V16, V16
+	WORD $0x4e70c206 // smull2.8h V6, V16, V16
+	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
+	WORD $0x4ea68421 // add.4s V1, V1, V6
+	WORD $0x0e60c003 // smull.8h V3, V0, V0
+	WORD $0x4e60c006 // smull2.8h V6, V0, V0
+	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
+	WORD $0x4ea68420 // add.4s V0, V1, V6
+	WORD $0x6e29e541 // fcmge V1, V10, V9
+	FMOVQ 384(R26), F3
+	WORD $0x6ea11c03 // bit V3, V0, V1
 	FMOVQ 640(R25), F0
-	WORD $0x4ea43401 // cmgt.4s V1, V0, V4
-	FMOVQ 608(R25), F5
-	WORD $0x6ea11cc5 // bit V5, V6, V1
+	WORD $0x4ea33401 // cmgt.4s V1, V0, V3
+	FMOVQ 608(R25), F6
+	WORD $0x6ea11d26 // bit V6, V9, V1
 	FMOVQ 624(R25), F15
-	WORD $0x6ea11d2f // bit V15, V9, V1
-	WORD $0x4ea06c80 // smin.4s V0, V4, V0
-	ADD $1, R15, R15
-	CMP R7, R15
-	VMOV V5.B16, V13.B16
+	WORD $0x6ea11d4f // bit V15, V10, V1
+	WORD $0x4ea06c60 // smin.4s V0, V3, V0
+	ADD $1, R16, R16
+	CMP R7, R16
+	VMOV V6.B16, V4.B16
 	VMOVI $0, V1.B16
-	FMOVQ 592(R26), F3
-	FMOVQ 560(R26), F4
-	FMOVQ 384(R26), F5
-	FMOVQ 160(R26), F19
-	FMOVQ 112(R26), F20
-	FMOVQ 368(R26), F27
-	BLT l821
-l1268:
+	FMOVQ 704(R26), F2
+	FMOVQ 672(R26), F3
+	FMOVQ 448(R26), F6
+	FMOVQ 432(R26), F16
+	FMOVQ 256(R26), F21
+	FMOVQ 240(R26), F25
+	BLT l850
+l1297:
 	FMOVQ F15, 608(R25)
 	FMOVQ F0, 624(R25)
-	WORD $0x4eadd5e6 // fsub V6, V15, V13
-	WORD $0x4e21a9a9 // fcvtns V9, V13
-	WORD $0x6eade68a // fcmgt V10, V20, V13
-	WORD $0x6eea1f89 // bif V9, V28, V10
-	WORD $0x4e130129 // tbl V9, V9, V19
-	FMOVQ 608(R26), F11
-	WORD $0x6e26fd6c // fdiv V12, V11, V6
-	FMOVQ 176(R26), F14
-	WORD $0x6eaee590 // fcmgt V16, V12, V14
-	WORD $0x6e6e1d90 // bsl V16, V12, V14
-	FMOVQ 192(R26), F12
-	WORD $0x6eb0e591 // fcmgt V17, V12, V16
-	WORD $0x6e6c1e11 // bsl V17, V16, V12
-	WORD $0x4e21aa30 // fcvtns V16, V17
-	WORD $0x6eb1e691 // fcmgt V17, V20, V17
-	WORD $0x6e7c1e11 // bsl V17, V16, V28
-	WORD $0x4e130230 // tbl V16, V17, V19
-	WORD $0x6e698451 // sub.8h V17, V2, V9
-	WORD $0x0e70c235 // smull.8h V21, V17, V16
-	WORD $0x4e70c236 // smull2.8h V22, V17, V16
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4ea4d5e9 // fsub V9, V15, V4
+	WORD $0x4e21a88a // fcvtns V10, V4
+	WORD $0x6ea4e72b // fcmgt V11, V25, V4
+	WORD $0x6eeb1f0a // bif V10, V24, V11
+	WORD $0x4e15014a // tbl V10, V10, V21
+	FMOVQ 720(R26), F12
+	WORD $0x6e29fd8d // fdiv V13, V12, V9
+	FMOVQ 464(R26), F14
+	WORD $0x6eaee5b1 // fcmgt V17, V13, V14
+	WORD $0x6e6e1db1 // bsl V17, V13, V14
+	FMOVQ 160(R26), F13
+	WORD $0x6eb1e5b2 // fcmgt V18, V13, V17
+	WORD $0x6e6d1e32 // bsl V18, V17, V13
+	WORD $0x4e21aa51 // fcvtns V17, V18
+	WORD $0x6eb2e732 // fcmgt V18, V25, V18
+	WORD $0x6e781e32 // bsl V18, V17, V24
+	WORD $0x4e150251 // tbl V17, V18, V21
+	WORD $0x6e6a84f2 // sub.8h V18, V7, V10
+	WORD $0x0e71c254 // smull.8h V20, V18, V17
+	WORD $0x4e71c256 // smull2.8h V22, V18, V17
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	WORD $0x6e6984f1 // sub.8h V17, V7, V9
-	WORD $0x0e70c235 // smull.8h V21, V17, V16
-	WORD $0x4e70c237 // smull2.8h V23, V17, V16
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
+	WORD $0x6e6a84b2 // sub.8h V18, V5, V10
+	WORD $0x0e71c254 // smull.8h V20, V18, V17
+	WORD $0x4e71c257 // smull2.8h V23, V18, V17
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
-	WORD $0x6e698511 // sub.8h V17, V8, V9
-	WORD $0x0e70c235 // smull.8h V21, V17, V16
-	WORD $0x4e70c238 // smull2.8h V24, V17, V16
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581ab8 // uzp1.8h V24, V21, V24
-	FMOVQ 128(R25), F17
-	WORD $0x6e698635 // sub.8h V21, V17, V9
-	WORD $0x0e70c2b9 // smull.8h V25, V21, V16
-	WORD $0x4e70c2ba // smull2.8h V26, V21, V16
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e571a97 // uzp1.8h V23, V20, V23
+	WORD $0x6e6a8512 // sub.8h V18, V8, V10
+	WORD $0x0e71c254 // smull.8h V20, V18, V17
+	WORD $0x4e71c25a // smull2.8h V26, V18, V17
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
-	FMOVQ 144(R25), F21
-	WORD $0x6e6986b9 // sub.8h V25, V21, V9
-	WORD $0x0e70c33d // smull.8h V29, V25, V16
-	WORD $0x4e70c33e // smull2.8h V30, V25, V16
+	WORD $0x4e5a1a9a // uzp1.8h V26, V20, V26
+	FMOVQ 128(R25), F18
+	WORD $0x6e6a8654 // sub.8h V20, V18, V10
+	WORD $0x0e71c29b // smull.8h V27, V20, V17
+	WORD $0x4e71c29c // smull2.8h V28, V20, V17
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	FMOVQ 144(R25), F20
+	WORD $0x6e6a869b // sub.8h V27, V20, V10
+	WORD $0x0e71c37d // smull.8h V29, V27, V17
+	WORD $0x4e71c37e // smull2.8h V30, V27, V17
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 160(R25), F25
-	WORD $0x6e69873d // sub.8h V29, V25, V9
-	WORD $0x0e70c3bf // smull.8h V31, V29, V16
-	WORD $0x4e70c3a4 // smull2.8h V4, V29, V16
+	FMOVQ 160(R25), F27
+	WORD $0x6e6a877d // sub.8h V29, V27, V10
+	WORD $0x0e71c3bf // smull.8h V31, V29, V17
+	WORD $0x4e71c3a3 // smull2.8h V3, V29, V17
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441be4 // uzp1.8h V4, V31, V4
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4e431be3 // uzp1.8h V3, V31, V3
 	FMOVQ 176(R25), F29
-	WORD $0x6e6987bf // sub.8h V31, V29, V9
-	WORD $0x0e70c3e5 // smull.8h V5, V31, V16
-	WORD $0x4e70c3eb // smull2.8h V11, V31, V16
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b18ab // uzp1.8h V11, V5, V11
-	FMOVQ 192(R25), F5
-	WORD $0x6e6984a9 // sub.8h V9, V5, V9
-	WORD $0x0e70c13f // smull.8h V31, V9, V16
-	WORD $0x4e70c12c // smull2.8h V12, V9, V16
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x6e6a87bf // sub.8h V31, V29, V10
+	WORD $0x0e71c3e6 // smull.8h V6, V31, V17
+	WORD $0x4e71c3ec // smull2.8h V12, V31, V17
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
 	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c1bec // uzp1.8h V12, V31, V12
-	WORD $0x4e6166c9 // smax.8h V9, V22, V1
-	WORD $0x4e636d29 // smin.8h V9, V9, V3
-	WORD $0x4e6166f0 // smax.8h V16, V23, V1
-	WORD $0x4e636e10 // smin.8h V16, V16, V3
-	WORD $0x4e616716 // smax.8h V22, V24, V1
-	WORD $0x4e636ed6 // smin.8h V22, V22, V3
-	WORD $0x4e616757 // smax.8h V23, V26, V1
-	WORD $0x4e636ef7 // smin.8h V23, V23, V3
-	WORD $0x4e6167d8 // smax.8h V24, V30, V1
-	WORD $0x4e636f18 // smin.8h V24, V24, V3
-	WORD $0x4e616484 // smax.8h V4, V4, V1
-	WORD $0x4e636c84 // smin.8h V4, V4, V3
-	WORD $0x4e61656b // smax.8h V11, V11, V1
-	WORD $0x4e636d6b // smin.8h V11, V11, V3
+	WORD $0x4e4c18cc // uzp1.8h V12, V6, V12
+	FMOVQ 192(R25), F6
+	WORD $0x6e6a84ca // sub.8h V10, V6, V10
+	WORD $0x0e71c15f // smull.8h V31, V10, V17
+	WORD $0x4e71c14d // smull2.8h V13, V10, V17
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d1bed // uzp1.8h V13, V31, V13
+	WORD $0x4e6166ca // smax.8h V10, V22, V1
+	WORD $0x4e626d4a // smin.8h V10, V10, V2
+	WORD $0x4e6166f1 // smax.8h V17, V23, V1
+	WORD $0x4e626e31 // smin.8h V17, V17, V2
+	WORD $0x4e616756 // smax.8h V22, V26, V1
+	WORD $0x4e626ed6 // smin.8h V22, V22, V2
+	WORD $0x4e616797 // smax.8h V23, V28, V1
+	WORD $0x4e626ef7 // smin.8h V23, V23, V2
+	WORD $0x4e6167da // smax.8h V26, V30, V1
+	WORD $0x4e626f5a // smin.8h V26, V26, V2
+	WORD $0x4e616463 // smax.8h V3, V3, V1
+	WORD $0x4e626c63 // smin.8h V3, V3, V2
 	WORD $0x4e61658c // smax.8h V12, V12, V1
-	WORD $0x4e636d8c // smin.8h V12, V12, V3
-	FMOVQ 48(R26), F26
-	WORD $0x4e3a1d3e // and V30, V9, V26
-	FMOVQ 656(R26), F31
+	WORD $0x4e626d8c // smin.8h V12, V12, V2
+	WORD $0x4e6165ad // smax.8h V13, V13, V1
+	WORD $0x4e626dad // smin.8h V13, V13, V2
+	FMOVQ 64(R26), F28
+	WORD $0x4e3c1d5e // and V30, V10, V28
+	FMOVQ 768(R26), F31
 	WORD $0x4e1e03fe // tbl V30, V31, V30
-	WORD $0x4e3a1e01 // and V1, V16, V26
+	WORD $0x4e3c1e21 // and V1, V17, V28
 	WORD $0x4e0103e1 // tbl V1, V31, V1
-	WORD $0x4e3a1ece // and V14, V22, V26
+	WORD $0x4e3c1ece // and V14, V22, V28
 	WORD $0x4e0e03ee // tbl V14, V31, V14
-	WORD $0x4e3a1efb // and V27, V23, V26
-	WORD $0x4e1b03fb // tbl V27, V31, V27
-	WORD $0x4e3a1f12 // and V18, V24, V26
-	WORD $0x4e1203f2 // tbl V18, V31, V18
-	WORD $0x4e3a1c80 // and V0, V4, V26
+	WORD $0x4e3c1ef0 // and V16, V23, V28
+	WORD $0x4e1003f0 // tbl V16, V31, V16
+	WORD $0x4e3c1f53 // and V19, V26, V28
+	WORD $0x4e1303f3 // tbl V19, V31, V19
+	WORD $0x4e3c1c60 // and V0, V3, V28
 	WORD $0x4e0003e0 // tbl V0, V31, V0
-	WORD $0x4e3a1d6f // and V15, V11, V26
+	WORD $0x4e3c1d8f // and V15, V12, V28
 	WORD $0x4e0f03ef // tbl V15, V31, V15
 	FMOVQ F15, 288(R25)
-	WORD $0x4e3a1d8f // and V15, V12, V26
+	WORD $0x4e3c1daf // and V15, V13, V28
 	WORD $0x4e0f03ef // tbl V15, V31, V15
-	WORD $0x4ea1b9ba // fcvtzs V26, V13
-	WORD $0x6e7c1f4a // bsl V10, V26, V28
-	WORD $0x4e13014a // tbl V10, V10, V19
-	WORD $0x4e639d4a // mul.8h V10, V10, V3
-	WORD $0x4ea1b8da // fcvtzs V26, V6
-	WORD $0x6ea6e686 // fcmgt V6, V20, V6
-	WORD $0x6e7c1f46 // bsl V6, V26, V28
-	WORD $0x4e1300c6 // tbl V6, V6, V19
-	FMOVQ 336(R26), F26
-	WORD $0x4e7a9cc6 // mul.8h V6, V6, V26
-	WORD $0x4e669d29 // mul.8h V9, V9, V6
-	WORD $0x4e6a8529 // add.8h V9, V9, V10
-	FMOVQ 640(R26), F3
-	WORD $0x0e63c133 // smull.8h V19, V9, V3
-	WORD $0x4e63c13a // smull2.8h V26, V9, V3
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a7a // uzp1.8h V26, V19, V26
-	WORD $0x6e628749 // sub.8h V9, V26, V2
-	WORD $0x4e669e10 // mul.8h V16, V16, V6
-	WORD $0x4e6a8610 // add.8h V16, V16, V10
-	WORD $0x0e63c213 // smull.8h V19, V16, V3
-	WORD $0x4e63c21a // smull2.8h V26, V16, V3
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a7a // uzp1.8h V26, V19, V26
-	WORD $0x6e678750 // sub.8h V16, V26, V7
-	WORD $0x4e669ed3 // mul.8h V19, V22, V6
-	WORD $0x4e6a8673 // add.8h V19, V19, V10
-	WORD $0x0e63c276 // smull.8h V22, V19, V3
-	WORD $0x4e63c27a // smull2.8h V26, V19, V3
+	WORD $0x4ea1b89c // fcvtzs V28, V4
+	WORD $0x6e781f8b // bsl V11, V28, V24
+	WORD $0x4e15016b // tbl V11, V11, V21
+	WORD $0x4e629d6b // mul.8h V11, V11, V2
+	WORD $0x4ea1b93c // fcvtzs V28, V9
+	WORD $0x6ea9e729 // fcmgt V9, V25, V9
+	WORD $0x6e781f89 // bsl V9, V28, V24
+	WORD $0x4e150129 // tbl V9, V9, V21
+	FMOVQ 400(R26), F28
+	WORD $0x4e7c9d29 // mul.8h V9, V9, V28
+	WORD $0x4e699d4a // mul.8h V10, V10, V9
+	WORD $0x4e6b854a // add.8h V10, V10, V11
+	FMOVQ 752(R26), F2
+	WORD $0x0e62c155 // smull.8h V21, V10, V2
+	WORD $0x4e62c15c // smull2.8h V28, V10, V2
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1abc // uzp1.8h V28, V21, V28
+	WORD $0x6e67878a // sub.8h V10, V28, V7
+	WORD $0x4e699e31 // mul.8h V17, V17, V9
+	WORD $0x4e6b8631 // add.8h V17, V17, V11
+	WORD $0x0e62c235 // smull.8h V21, V17, V2
+	WORD $0x4e62c23c // smull2.8h V28, V17, V2
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1abc // uzp1.8h V28, V21, V28
+	WORD $0x6e658791 // sub.8h V17, V28, V5
+	WORD $0x4e699ed5 // mul.8h V21, V22, V9
+	WORD $0x4e6b86b5 // add.8h V21, V21, V11
+	WORD $0x0e62c2b6 // smull.8h V22, V21, V2
+	WORD $0x4e62c2bc // smull2.8h V28, V21, V2
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1ada // uzp1.8h V26, V22, V26
-	WORD $0x6e688753 // sub.8h V19, V26, V8
-	WORD $0x4e669ef6 // mul.8h V22, V23, V6
-	WORD $0x4e6a86d6 // add.8h V22, V22, V10
-	WORD $0x0e63c2d7 // smull.8h V23, V22, V3
-	WORD $0x4e63c2da // smull2.8h V26, V22, V3
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1adc // uzp1.8h V28, V22, V28
+	WORD $0x6e688795 // sub.8h V21, V28, V8
+	WORD $0x4e699ef6 // mul.8h V22, V23, V9
+	WORD $0x4e6b86d6 // add.8h V22, V22, V11
+	WORD $0x0e62c2d7 // smull.8h V23, V22, V2
+	WORD $0x4e62c2dc // smull2.8h V28, V22, V2
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1afc // uzp1.8h V28, V23, V28
+	WORD $0x6e728796 // sub.8h V22, V28, V18
+	WORD $0x4e699f57 // mul.8h V23, V26, V9
+	WORD $0x4e6b86f7 // add.8h V23, V23, V11
+	WORD $0x0e62c2fa // smull.8h V26, V23, V2
+	WORD $0x4e62c2fc // smull2.8h V28, V23, V2
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1afa // uzp1.8h V26, V23, V26
-	WORD $0x6e718756 // sub.8h V22, V26, V17
-	WORD $0x4e669f17 // mul.8h V23, V24, V6
-	WORD $0x4e6a86f7 // add.8h V23, V23, V10
-	WORD $0x0e63c2f8 // smull.8h V24, V23, V3
-	WORD $0x4e63c2fa // smull2.8h V26, V23, V3
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
+	WORD $0x6e748797 // sub.8h V23, V28, V20
+	WORD $0x4e699c63 // mul.8h V3, V3, V9
+	WORD $0x4e6b8463 // add.8h V3, V3, V11
+	WORD $0x0e62c07a // smull.8h V26, V3, V2
+	WORD $0x4e62c07c // smull2.8h V28, V3, V2
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
-	WORD $0x6e758757 // sub.8h V23, V26, V21
-	WORD $0x4e669c84 // mul.8h V4, V4, V6
-	WORD $0x4e6a8484 // add.8h V4, V4, V10
-	WORD $0x0e63c098 // smull.8h V24, V4, V3
-	WORD $0x4e63c09a // smull2.8h V26, V4, V3
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
+	WORD $0x6e7b8783 // sub.8h V3, V28, V27
+	WORD $0x4e699d8c // mul.8h V12, V12, V9
+	WORD $0x4e6b858c // add.8h V12, V12, V11
+	WORD $0x0e62c19a // smull.8h V26, V12, V2
+	WORD $0x4e62c19c // smull2.8h V28, V12, V2
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
-	WORD $0x6e798744 // sub.8h V4, V26, V25
-	WORD $0x4e669d6b // mul.8h V11, V11, V6
-	WORD $0x4e6a856b // add.8h V11, V11, V10
-	WORD $0x0e63c178 // smull.8h V24, V11, V3
-	WORD $0x4e63c17a // smull2.8h V26, V11, V3
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
-	WORD $0x6e7d874b // sub.8h V11, V26, V29
-	WORD $0x4e669d86 // mul.8h V6, V12, V6
-	WORD $0x4e6a84c6 // add.8h V6, V6, V10
-	WORD $0x0e63c0ca // smull.8h V10, V6, V3
-	WORD $0x4e63c0cc // smull2.8h V12, V6, V3
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c194c // uzp1.8h V12, V10, V12
-	WORD $0x6e658586 // sub.8h V6, V12, V5
-	WORD $0x6f190442 // ushr.8h V2, V2, #7
-	FMOVQ 672(R26), F10
-	WORD $0x4e6a8442 // add.8h V2, V2, V10
-	WORD $0x4e60b929 // abs.8h V9, V9
-	FMOVQ 272(R25), F12
-	WORD $0x4e6c3529 // cmgt.8h V9, V9, V12
-	WORD $0x6e7e1c49 // bsl V9, V2, V30
-	WORD $0x6f1904e2 // ushr.8h V2, V7, #7
-	WORD $0x4e6a8442 // add.8h V2, V2, V10
-	WORD $0x4e60ba07 // abs.8h V7, V16
-	FMOVQ 304(R25), F12
-	WORD $0x4e6c34e7 // cmgt.8h V7, V7, V12
-	WORD $0x6e611c47 // bsl V7, V2, V1
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
+	WORD $0x6e7d878c // sub.8h V12, V28, V29
+	WORD $0x4e699da9 // mul.8h V9, V13, V9
+	WORD $0x4e6b8529 // add.8h V9, V9, V11
+	WORD $0x0e62c12b // smull.8h V11, V9, V2
+	WORD $0x4e62c12d // smull2.8h V13, V9, V2
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d196d // uzp1.8h V13, V11, V13
+	WORD $0x6e6685a9 // sub.8h V9, V13, V6
+	WORD $0x6f1904e7 // ushr.8h V7, V7, #7
+	FMOVQ 784(R26), F11
+	WORD $0x4e6b84e7 // add.8h V7, V7, V11
+	WORD $0x4e60b94a // abs.8h V10, V10
+	FMOVQ 272(R25), F13
+	WORD $0x4e6d354a // cmgt.8h V10, V10, V13
+	WORD $0x6e7e1cea // bsl V10, V7, V30
+	WORD $0x6f1904a5 // ushr.8h V5, V5, #7
+	WORD $0x4e6b84a5 // add.8h V5, V5, V11
+	WORD $0x4e60ba27 // abs.8h V7, V17
+	FMOVQ 304(R25), F13
+	WORD $0x4e6d34e7 // cmgt.8h V7, V7, V13
+	WORD $0x6e611ca7 // bsl V7, V5, V1
 	WORD $0x6f190501 // ushr.8h V1, V8, #7
-	WORD $0x4e6a8421 // add.8h V1, V1, V10
-	WORD $0x4e60ba62 // abs.8h V2, V19
+	WORD $0x4e6b8421 // add.8h V1, V1, V11
+	WORD $0x4e60baa5 // abs.8h V5, V21
 	FMOVQ 336(R25), F8
-	WORD $0x4e683442 // cmgt.8h V2, V2, V8
-	WORD $0x6e6e1c22 // bsl V2, V1, V14
-	WORD $0x6f190621 // ushr.8h V1, V17, #7
-	WORD $0x4e6a8421 // add.8h V1, V1, V10
+	WORD $0x4e6834a5 // cmgt.8h V5, V5, V8
+	WORD $0x6e6e1c25 // bsl V5, V1, V14
+	WORD $0x6f190641 // ushr.8h V1, V18, #7
+	WORD $0x4e6b8421 // add.8h V1, V1, V11
 	WORD $0x4e60bac8 // abs.8h V8, V22
-	FMOVQ 368(R25), F12
-	WORD $0x4e6c3508 // cmgt.8h V8, V8, V12
-	WORD $0x6e7b1c28 // bsl V8, V1, V27
-	WORD $0x6f1906a1 // ushr.8h V1, V21, #7
-	WORD $0x4e6a8421 // add.8h V1, V1, V10
-	WORD $0x4e60baec // abs.8h V12, V23
+	FMOVQ 368(R25), F13
+	WORD $0x4e6d3508 // cmgt.8h V8, V8, V13
+	WORD $0x6e701c28 // bsl V8, V1, V16
+	WORD $0x6f190681 // ushr.8h V1, V20, #7
+	WORD $0x4e6b8421 // add.8h V1, V1, V11
+	WORD $0x4e60baed // abs.8h V13, V23
 	FMOVQ 400(R25), F14
-	WORD $0x4e6e358c // cmgt.8h V12, V12, V14
-	WORD $0x6e721c2c // bsl V12, V1, V18
-	WORD $0x6f190721 // ushr.8h V1, V25, #7
-	WORD $0x4e6a8421 // add.8h V1, V1, V10
-	WORD $0x4e60b884 // abs.8h V4, V4
+	WORD $0x4e6e35ad // cmgt.8h V13, V13, V14
+	WORD $0x6e731c2d // bsl V13, V1, V19
+	WORD $0x6f190761 // ushr.8h V1, V27, #7
+	WORD $0x4e6b8421 // add.8h V1, V1, V11
+	WORD $0x4e60b863 // abs.8h V3, V3
 	FMOVQ 432(R25), F14
-	WORD $0x4e6e3484 // cmgt.8h V4, V4, V14
-	WORD $0x6e601c24 // bsl V4, V1, V0
+	WORD $0x4e6e3463 // cmgt.8h V3, V3, V14
+	WORD $0x6e601c23 // bsl V3, V1, V0
 	WORD $0x6f1907a0 // ushr.8h V0, V29, #7
-	WORD $0x4e6a8400 // add.8h V0, V0, V10
-	WORD $0x4e60b961 // abs.8h V1, V11
-	FMOVQ 464(R25), F11
-	WORD $0x4e6b3421 // cmgt.8h V1, V1, V11
-	FMOVQ 288(R25), F11
-	WORD $0x6ea11c0b // bit V11, V0, V1
-	WORD $0x6f1904a0 // ushr.8h V0, V5, #7
-	WORD $0x4e6a8400 // add.8h V0, V0, V10
-	WORD $0x4e60b8c1 // abs.8h V1, V6
-	FMOVQ 496(R25), F5
-	WORD $0x4e653421 // cmgt.8h V1, V1, V5
+	WORD $0x4e6b8400 // add.8h V0, V0, V11
+	WORD $0x4e60b981 // abs.8h V1, V12
+	FMOVQ 464(R25), F12
+	WORD $0x4e6c3421 // cmgt.8h V1, V1, V12
+	FMOVQ 288(R25), F12
+	WORD $0x6ea11c0c // bit V12, V0, V1
+	WORD $0x6f1904c0 // ushr.8h V0, V6, #7
+	WORD $0x4e6b8400 // add.8h V0, V0, V11
+	WORD $0x4e60b921 // abs.8h V1, V9
+	FMOVQ 496(R25), F6
+	WORD $0x4e663421 // cmgt.8h V1, V1, V6
 	WORD $0x6e6f1c01 // bsl V1, V0, V15
 	WORD $0x4f1354e0 // shl.8h V0, V7, #3
-	WORD $0x4f165442 // shl.8h V2, V2, #6
-	WORD $0x4f195505 // shl.8h V5, V8, #9
-	WORD $0x4ea01d20 // orr V0, V9, V0
-	WORD $0x4ea51c42 // orr V2, V2, V5
-	WORD $0x4ea21c00 // orr V0, V0, V2
-	WORD $0x4f135482 // shl.8h V2, V4, #3
-	WORD $0x4f165564 // shl.8h V4, V11, #6
+	WORD $0x4f1654a5 // shl.8h V5, V5, #6
+	WORD $0x4f195506 // shl.8h V6, V8, #9
+	WORD $0x4ea01d40 // orr V0, V10, V0
+	WORD $0x4ea61ca5 // orr V5, V5, V6
+	WORD $0x4ea51c00 // orr V0, V0, V5
+	WORD $0x4f135463 // shl.8h V3, V3, #3
+	WORD $0x4f165585 // shl.8h V5, V12, #6
 	WORD $0x4f195421 // shl.8h V1, V1, #9
-	WORD $0x4ea21d82 // orr V2, V12, V2
-	WORD $0x4ea11c81 // orr V1, V4, V1
-	WORD $0x4ea11c41 // orr V1, V2, V1
-	WORD $0x4f305422 // shl.4s V2, V1, #16
-	FMOVQ 64(R26), F4
-	WORD $0x6e621c04 // bsl V4, V0, V2
+	WORD $0x4ea31da3 // orr V3, V13, V3
+	WORD $0x4ea11ca1 // orr V1, V5, V1
+	WORD $0x4ea11c61 // orr V1, V3, V1
+	WORD $0x4f305423 // shl.4s V3, V1, #16
+	FMOVQ 352(R26), F5
+	WORD $0x6e631c05 // bsl V5, V0, V3
 	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 64(R26), F2
-	WORD $0x6e611c02 // bsl V2, V0, V1
-	FMOVQ 208(R26), F0
-	WORD $0x0e60c081 // smull.8h V1, V4, V0
-	WORD $0x4e60c085 // smull2.8h V5, V4, V0
+	FMOVQ 352(R26), F3
+	WORD $0x6e611c03 // bsl V3, V0, V1
+	FMOVQ 560(R26), F0
+	WORD $0x0e60c0a1 // smull.8h V1, V5, V0
+	WORD $0x4e60c0a6 // smull2.8h V6, V5, V0
+	WORD $0x4ea6bc26 // addp.4s V6, V1, V6
+	WORD $0x0e60c061 // smull.8h V1, V3, V0
+	WORD $0x4e60c065 // smull2.8h V5, V3, V0
 	WORD $0x4ea5bc25 // addp.4s V5, V1, V5
-	WORD $0x0e60c041 // smull.8h V1, V2, V0
-	WORD $0x4e60c044 // smull2.8h V4, V2, V0
-	WORD $0x4ea4bc24 // addp.4s V4, V1, V4
 	FMOVQ 608(R25), F1
-	FMOVQ 256(R26), F2
-	WORD $0x4e22cc2d // fmla V13, V1, V2
-	WORD $0x4ea1b9a1 // fcvtzs V1, V13
-	WORD $0x6eade686 // fcmgt V6, V20, V13
-	WORD $0x6e7c1c26 // bsl V6, V1, V28
+	FMOVQ 576(R26), F3
+	WORD $0x4e23cc24 // fmla V4, V1, V3
+	WORD $0x4ea1b881 // fcvtzs V1, V4
+	WORD $0x6ea4e724 // fcmgt V4, V25, V4
+	WORD $0x6e781c24 // bsl V4, V1, V24
 	FMOVQ 64(R25), F1
-	WORD $0x6e211cc6 // eor V6, V6, V1
-	WORD $0x4f3054a7 // shl.4s V7, V5, #16
-	WORD $0x4ea71cc6 // orr V6, V6, V7
-	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
-	WORD $0x4f285484 // shl.4s V4, V4, #8
-	WORD $0x4ea41ca4 // orr V4, V5, V4
-	FMOVQ 256(R25), F5
+	WORD $0x6e211c84 // eor V4, V4, V1
+	WORD $0x4f3054c7 // shl.4s V7, V6, #16
+	WORD $0x4ea71c84 // orr V4, V4, V7
+	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
+	WORD $0x4f2854a5 // shl.4s V5, V5, #8
+	WORD $0x4ea51cc5 // orr V5, V6, V5
+	FMOVQ 256(R25), F6
 	FMOVQ 624(R25), F7
-	WORD $0x4ea734a8 // cmgt.4s V8, V5, V7
+	WORD $0x4ea734c8 // cmgt.4s V8, V6, V7
 	FMOVQ 224(R25), F9
-	WORD $0x6ea81cc9 // bit V9, V6, V8
-	FMOVQ 240(R25), F6
-	WORD $0x6ea81c86 // bit V6, V4, V8
-	WORD $0x4ea56ce4 // smin.4s V4, V7, V5
+	WORD $0x6ea81c89 // bit V9, V4, V8
+	FMOVQ 240(R25), F4
+	WORD $0x6ea81ca4 // bit V4, V5, V8
+	WORD $0x4ea66ce5 // smin.4s V5, V7, V6
 	FMOVQ 224(R25), F7
 	FMOVQ 208(R25), F8
 	WORD $0x6e671d28 // bsl V8, V9, V7
 	FMOVQ 240(R25), F7
 	FMOVQ 208(R25), F9
-	WORD $0x6e671cc9 // bsl V9, V6, V7
-	FMOVQ 208(R25), F6
-	WORD $0x6e651c86 // bsl V6, V4, V5
+	WORD $0x6e671c89 // bsl V9, V4, V7
+	FMOVQ 208(R25), F4
+	WORD $0x6e661ca4 // bsl V4, V5, V6
 	FMOVQ F9, 240(R25)
 	FMOVQ F8, 224(R25)
-	FMOVQ F6, 256(R25)
-	VMOV V1.B16, V25.B16
-	VMOV V2.B16, V5.B16
-	VMOV V0.B16, V4.B16
-	FMOVQ 80(R26), F0
-	FMOVQ 128(R26), F12
-	FMOVQ 96(R25), F13
-	FMOVQ 480(R26), F15
-	FMOVQ 224(R26), F16
-	FMOVQ 48(R25), F18
-	FMOVQ 160(R26), F19
-	FMOVQ 48(R26), F21
-	FMOVQ 240(R26), F22
-	FMOVQ 192(R26), F23
-	FMOVQ 176(R26), F24
-	FMOVQ 32(R26), F26
-	FMOVQ 368(R26), F27
-l1447:
-	FMOVQ 224(R25), F1
-	FMOVQ 240(R25), F2
-	WORD $0x4e823823 // zip1.4s V3, V1, V2
-	WORD $0x4e827821 // zip2.4s V1, V1, V2
-	ADD R14, R2, R14
-	FMOVQ F3, 0(R14)
-	FMOVQ F1, 16(R14)
-	ADD $4, R13, R13
-	CMP R0, R13
-	BLT l32
+	FMOVQ F4, 256(R25)
+	VMOV V1.B16, V3.B16
+	FMOVQ 32(R26), F4
+	FMOVQ 128(R26), F14
+	FMOVQ 96(R25), F15
+	FMOVQ 432(R26), F16
+	FMOVQ 16(R25), F19
+	FMOVQ 192(R26), F20
+	FMOVQ 256(R26), F21
+	FMOVQ 208(R26), F22
+	FMOVQ 160(R26), F23
+	FMOVQ 288(R26), F24
+	FMOVQ 64(R26), F26
+	FMOVQ 48(R26), F27
+	FMOVQ 80(R26), F28
+	FMOVQ 32(R25), F29
+	FMOVQ 48(R25), F30
+l1476:
+	FMOVQ 224(R25), F0
+	FMOVQ 240(R25), F1
+	WORD $0x4e813802 // zip1.4s V2, V0, V1
+	WORD $0x4e817800 // zip2.4s V0, V0, V1
+	ADD R15, R2, R15
+	FMOVQ F2, 0(R15)
+	FMOVQ F0, 16(R15)
+	ADD $4, R14, R14
+	CMP R0, R14
+	BLT l33
 	RET
 
 TEXT ·decodeBC4NEON(SB), 0, $0-76
@@ -2716,30 +2742,30 @@ TEXT ·decodeBC4NEON(SB), 0, $0-76
 	FMOVS a5+72(FP), F0
 	VDUP V0.S[0], V0.S4
 	WORD $0x4f275401 // shl.4s V1, V0, #7
-	FMOVQ 0(R26), F2
+	FMOVQ 800(R26), F2
 	WORD $0x4e020021 // tbl V1, V1, V2
-	FMOVQ 160(R26), F3
+	FMOVQ 256(R26), F3
 	WORD $0x4e030004 // tbl V4, V0, V3
-	FMOVQ 688(R26), F5
+	FMOVQ 816(R26), F5
 	WORD $0x4ea51c00 // orr V0, V0, V5
 	WORD $0x4f305400 // shl.4s V0, V0, #16
-	FMOVQ 704(R26), F5
-	FMOVQ 720(R26), F6
-	FMOVQ 736(R26), F7
-	FMOVQ 752(R26), F8
-	FMOVQ 768(R26), F9
-	FMOVQ 784(R26), F10
-	FMOVQ 800(R26), F11
-	FMOVQ 816(R26), F12
-	FMOVQ 832(R26), F13
-	FMOVQ 848(R26), F14
-	FMOVQ 864(R26), F15
-	FMOVQ 880(R26), F16
-	FMOVQ 896(R26), F17
-	FMOVQ 912(R26), F18
-	FMOVQ 928(R26), F19
-	FMOVQ 944(R26), F20
-	FMOVQ 64(R26), F21
+	FMOVQ 832(R26), F5
+	FMOVQ 848(R26), F6
+	FMOVQ 864(R26), F7
+	FMOVQ 880(R26), F8
+	FMOVQ 896(R26), F9
+	FMOVQ 912(R26), F10
+	FMOVQ 928(R26), F11
+	FMOVQ 944(R26), F12
+	FMOVQ 960(R26), F13
+	FMOVQ 976(R26), F14
+	FMOVQ 992(R26), F15
+	FMOVQ 1008(R26), F16
+	FMOVQ 1024(R26), F17
+	FMOVQ 1040(R26), F18
+	FMOVQ 1056(R26), F19
+	FMOVQ 1072(R26), F20
+	FMOVQ 352(R26), F21
 l18:
 	MOVD $8, R7
 	MUL R1, R7
@@ -2869,35 +2895,39 @@ l18:
 	RET
 
 #define WORDS(at, a, b, c, d) DATA pool<>+(at)(SB)/8, $a; DATA pool<>+(at+8)(SB)/8, $b; DATA pool<>+(at+16)(SB)/8, $c; DATA pool<>+(at+24)(SB)/8, $d
-WORDS(0, 0x404040400000000, 0xc0c0c0c08080808, 0x808000008080, 0x808000008080)
-WORDS(32, 0x107060504030200, 0x0, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f)
-WORDS(64, 0xffff0000ffff, 0xffff0000ffff, 0xff00ff00ff00ff, 0xff00ff00ff00ff)
-WORDS(96, 0x8000000080000000, 0x8000000080000000, 0x4f0000004f000000, 0x4f0000004f000000)
-WORDS(128, 0x504070601000302, 0xd0c0f0e09080b0a, 0x4378000043780000, 0x4378000043780000)
-WORDS(160, 0x504050401000100, 0xd0c0d0c09080908, 0xc7000000c7000000, 0xc7000000c7000000)
-WORDS(192, 0x46fffe0046fffe00, 0x46fffe0046fffe00, 0x1000000110000001, 0x1000000110000001)
-WORDS(224, 0x40e0000040e00000, 0x40e0000040e00000, 0x4860000048600000, 0x4860000048600000)
-WORDS(256, 0x4380000043800000, 0x4380000043800000, 0x4180000041800000, 0x4180000041800000)
-WORDS(288, 0x3f4400003f440000, 0x3f4400003f440000, 0xffffffffffffffff, 0xffffffffffffffff)
-WORDS(320, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x1000100010001, 0x1000100010001)
-WORDS(352, 0x7000700070007, 0x7000700070007, 0x437f0000437f0000, 0x437f0000437f0000)
-WORDS(384, 0x3f8000003f800000, 0x3f8000003f800000, 0x4244000042440000, 0x4244000042440000)
-WORDS(416, 0x3c8000003c800000, 0x3c8000003c800000, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff)
-WORDS(448, 0x4000000040000000, 0x4000000040000000, 0x1249124912491249, 0x1249124912491249)
-WORDS(480, 0x3e0000003e000000, 0x3e0000003e000000, 0x3f0000003f000000, 0x3f0000003f000000)
-WORDS(512, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff, 0x8000800080008000, 0x8000800080008000)
-WORDS(544, 0x437a0000437a0000, 0x437a0000437a0000, 0x40a0000040a00000, 0x40a0000040a00000)
-WORDS(576, 0x3ec800003ec80000, 0x3ec800003ec80000, 0x5000500050005, 0x5000500050005)
-WORDS(608, 0x4820000048200000, 0x4820000048200000, 0x41c8000041c80000, 0x41c8000041c80000)
-WORDS(640, 0x1999199919991999, 0x1999199919991999, 0x10504030200, 0x0)
-WORDS(672, 0x6000600060006, 0x6000600060006, 0xff000000ff00, 0xff000000ff00)
-WORDS(704, 0x303030303030303, 0x303030303030303, 0x80200000802000, 0x80200000802000)
-WORDS(736, 0x10040000100400, 0x10040000100400, 0x605060502010201, 0xe0d0e0d0a090a09)
-WORDS(768, 0x8020000080200, 0x8020000080200, 0x1004000010040, 0x1004000010040)
-WORDS(800, 0xff04ff04ff00ff00, 0xff0cff0cff08ff08, 0xff05ff05ff01ff01, 0xff0dff0dff09ff09)
-WORDS(832, 0x925000009250000, 0x925000009250000, 0xccd00000ccd0000, 0xccd00000ccd0000)
-WORDS(864, 0x1249400012494000, 0x1249400012494000, 0x199a4000199a4000, 0x199a4000199a4000)
-WORDS(896, 0x2db71b6e2db71b6e, 0x2db71b6e2db71b6e, 0x4000266640002666, 0x4000266640002666)
-WORDS(928, 0x36db249236db2492, 0x36db249236db2492, 0x4000333340003333, 0x4000333340003333)
-WORDS(960, 0x0, 0x0, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $992
+WORDS(0, 0x801080108010801, 0x801080108010801, 0x808000008080, 0x808000008080)
+WORDS(32, 0xff00ff00ff00ff, 0xff00ff00ff00ff, 0x107060504030200, 0x0)
+WORDS(64, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f, 0x40000100400001, 0x40000100400001)
+WORDS(96, 0x8080808080808080, 0x8080808080808080, 0x101010101010101, 0x101010101010101)
+WORDS(128, 0x504070601000302, 0xd0c0f0e09080b0a, 0x607040502030001, 0xe0f0c0d0a0b0809)
+WORDS(160, 0x46fffe0046fffe00, 0x46fffe0046fffe00, 0xf8f8f8f8f8f8f8f8, 0xf8f8f8f8f8f8f8f8)
+WORDS(192, 0x707070707070707, 0x707070707070707, 0x4860000048600000, 0x4860000048600000)
+WORDS(224, 0x8000000080000000, 0x8000000080000000, 0x4f0000004f000000, 0x4f0000004f000000)
+WORDS(256, 0x504050401000100, 0xd0c0d0c09080908, 0xffffff04ffffff00, 0xffffff0cffffff08)
+WORDS(288, 0xffff04ffffff00ff, 0xffff0cffffff08ff, 0x4180000041800000, 0x4180000041800000)
+WORDS(320, 0x3f4400003f440000, 0x3f4400003f440000, 0xffffffffffffffff, 0xffffffffffffffff)
+WORDS(352, 0xffff0000ffff, 0xffff0000ffff, 0x40e0000040e00000, 0x40e0000040e00000)
+WORDS(384, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x1000100010001, 0x1000100010001)
+WORDS(416, 0x7000700070007, 0x7000700070007, 0x437f0000437f0000, 0x437f0000437f0000)
+WORDS(448, 0x3f8000003f800000, 0x3f8000003f800000, 0xc7000000c7000000, 0xc7000000c7000000)
+WORDS(480, 0x4244000042440000, 0x4244000042440000, 0x3c8000003c800000, 0x3c8000003c800000)
+WORDS(512, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff, 0x4000000040000000, 0x4000000040000000)
+WORDS(544, 0x1249124912491249, 0x1249124912491249, 0x1000000110000001, 0x1000000110000001)
+WORDS(576, 0x4380000043800000, 0x4380000043800000, 0x3e0000003e000000, 0x3e0000003e000000)
+WORDS(608, 0x3f0000003f000000, 0x3f0000003f000000, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff)
+WORDS(640, 0x8000800080008000, 0x8000800080008000, 0x437a0000437a0000, 0x437a0000437a0000)
+WORDS(672, 0x40a0000040a00000, 0x40a0000040a00000, 0x3ec800003ec80000, 0x3ec800003ec80000)
+WORDS(704, 0x5000500050005, 0x5000500050005, 0x4820000048200000, 0x4820000048200000)
+WORDS(736, 0x41c8000041c80000, 0x41c8000041c80000, 0x1999199919991999, 0x1999199919991999)
+WORDS(768, 0x10504030200, 0x0, 0x6000600060006, 0x6000600060006)
+WORDS(800, 0x404040400000000, 0xc0c0c0c08080808, 0xff000000ff00, 0xff000000ff00)
+WORDS(832, 0x303030303030303, 0x303030303030303, 0x80200000802000, 0x80200000802000)
+WORDS(864, 0x10040000100400, 0x10040000100400, 0x605060502010201, 0xe0d0e0d0a090a09)
+WORDS(896, 0x8020000080200, 0x8020000080200, 0x1004000010040, 0x1004000010040)
+WORDS(928, 0xff04ff04ff00ff00, 0xff0cff0cff08ff08, 0xff05ff05ff01ff01, 0xff0dff0dff09ff09)
+WORDS(960, 0x925000009250000, 0x925000009250000, 0xccd00000ccd0000, 0xccd00000ccd0000)
+WORDS(992, 0x1249400012494000, 0x1249400012494000, 0x199a4000199a4000, 0x199a4000199a4000)
+WORDS(1024, 0x2db71b6e2db71b6e, 0x2db71b6e2db71b6e, 0x4000266640002666, 0x4000266640002666)
+WORDS(1056, 0x36db249236db2492, 0x36db249236db2492, 0x4000333340003333, 0x4000333340003333)
+WORDS(1088, 0x0, 0x0, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $1120

@@ -7,12 +7,12 @@ package bc
 import "github.com/texkiln/texkiln/internal/cpu"
 
 //go:noescape
-func fitBC5AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 uint32)
+func fitBC5AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int)
 
 //go:noescape
-func fitBC5AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 uint32)
+func fitBC5AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int)
 
-func fitBC5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 uint32) {
+func fitBC5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		fitBC5AVX512(a0, a1, a2, a3, a4, a5)
@@ -24,12 +24,12 @@ func fitBC5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 uint32) {
 }
 
 //go:noescape
-func searchBC5AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 uint32)
+func searchBC5AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int)
 
 //go:noescape
-func searchBC5AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 uint32)
+func searchBC5AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int)
 
-func searchBC5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 uint32) {
+func searchBC5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int) {
 	switch cpu.Active() {
 	case cpu.AVX512:
 		searchBC5AVX512(a0, a1, a2, a3, a4, a5, a6)

@@ -4,418 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·fitBC5NEON(SB), 0, $96-76
-	MOVD $pool<>(SB), R26
-	ADD $16, RSP, R25
-	MOVD a1+8(FP), R0
-	MOVD $0, R1
-	MOVD a2_base+16(FP), R2
-	MOVD a3_base+40(FP), R3
-	MOVD a4+64(FP), R4
-	ADD R4, R3, R5
-	MOVD $2, R6
-	MUL R4, R6
-	ADD R6, R3, R6
-	MOVD $3, R7
-	MUL R4, R7
-	ADD R7, R3, R4
-	FMOVS a5+72(FP), F0
-	VDUP V0.S[0], V0.S4
-	WORD $0x4f275401 // shl.4s V1, V0, #7
-	FMOVQ 0(R26), F2
-	WORD $0x4e020021 // tbl V1, V1, V2
-	WORD $0x4e020002 // tbl V2, V0, V2
-	FMOVQ 16(R26), F3
-	WORD $0x4ea39c00 // mul.4s V0, V0, V3
-	FMOVQ F0, 16(R25)
-	FMOVQ 32(R26), F0
-	FMOVQ 48(R26), F3
-	FMOVQ 64(R26), F4
-	FMOVQ 80(R26), F5
-	FMOVQ 96(R26), F6
-	FMOVQ 112(R26), F7
-	FMOVQ 128(R26), F8
-	FMOVQ 144(R26), F9
-l17:
-	MOVD $16, R7
-	MUL R1, R7
-	MOVD $8, R8
-	MUL R1, R8
-	ADD R8, R3, R9
-	FMOVQ 0(R9), F10
-	FMOVQ 16(R9), F11
-	WORD $0x4e8b194c // uzp1.4s V12, V10, V11
-	WORD $0x4e8b594a // uzp2.4s V10, V10, V11
-	ADD R8, R5, R9
-	FMOVQ 0(R9), F11
-	FMOVQ 16(R9), F13
-	WORD $0x4e8d196e // uzp1.4s V14, V11, V13
-	WORD $0x4e8d596b // uzp2.4s V11, V11, V13
-	ADD R8, R6, R9
-	FMOVQ 0(R9), F13
-	FMOVQ 16(R9), F15
-	WORD $0x4e8f19b0 // uzp1.4s V16, V13, V15
-	WORD $0x4e8f59ad // uzp2.4s V13, V13, V15
-	ADD R8, R4, R8
-	FMOVQ 0(R8), F15
-	FMOVQ 16(R8), F17
-	WORD $0x4e9119f2 // uzp1.4s V18, V15, V17
-	WORD $0x4e9159ef // uzp2.4s V15, V15, V17
-	WORD $0x6e211d8c // eor V12, V12, V1
-	WORD $0x6e22658c // umax.16b V12, V12, V2
-	WORD $0x6e211d4a // eor V10, V10, V1
-	WORD $0x6e22654a // umax.16b V10, V10, V2
-	WORD $0x6e211dce // eor V14, V14, V1
-	WORD $0x6e2265ce // umax.16b V14, V14, V2
-	WORD $0x6e211d6b // eor V11, V11, V1
-	WORD $0x6e22656b // umax.16b V11, V11, V2
-	WORD $0x6e211e10 // eor V16, V16, V1
-	WORD $0x6e226610 // umax.16b V16, V16, V2
-	WORD $0x6e211dad // eor V13, V13, V1
-	WORD $0x6e2265ad // umax.16b V13, V13, V2
-	WORD $0x6e211e51 // eor V17, V18, V1
-	WORD $0x6e226631 // umax.16b V17, V17, V2
-	WORD $0x6e211def // eor V15, V15, V1
-	WORD $0x6e2265ef // umax.16b V15, V15, V2
-	WORD $0x4f305612 // shl.4s V18, V16, #16
-	WORD $0x6ea41d92 // bit V18, V12, V4
-	WORD $0x6f30058c // ushr.4s V12, V12, #16
-	WORD $0x6ea41d90 // bit V16, V12, V4
-	WORD $0x4e251e4c // and V12, V18, V5
-	WORD $0x6f180652 // ushr.8h V18, V18, #8
-	WORD $0x4e251e13 // and V19, V16, V5
-	WORD $0x6f180610 // ushr.8h V16, V16, #8
-	WORD $0x4f3055b4 // shl.4s V20, V13, #16
-	WORD $0x6ea41d54 // bit V20, V10, V4
-	WORD $0x6f30054a // ushr.4s V10, V10, #16
-	WORD $0x6ea41d4d // bit V13, V10, V4
-	WORD $0x4e251e8a // and V10, V20, V5
-	WORD $0x6f180694 // ushr.8h V20, V20, #8
-	WORD $0x4e251db5 // and V21, V13, V5
-	WORD $0x6f1805ad // ushr.8h V13, V13, #8
-	WORD $0x4f305636 // shl.4s V22, V17, #16
-	WORD $0x6ea41dd6 // bit V22, V14, V4
-	WORD $0x6f3005ce // ushr.4s V14, V14, #16
-	WORD $0x6ea41dd1 // bit V17, V14, V4
-	WORD $0x4e251ece // and V14, V22, V5
-	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
-	WORD $0x4e251e37 // and V23, V17, V5
-	WORD $0x6f180631 // ushr.8h V17, V17, #8
-	WORD $0x4f3055f8 // shl.4s V24, V15, #16
-	WORD $0x6ea41d78 // bit V24, V11, V4
-	WORD $0x6f30056b // ushr.4s V11, V11, #16
-	WORD $0x6ea41d6f // bit V15, V11, V4
-	WORD $0x4e251f0b // and V11, V24, V5
-	WORD $0x6f180718 // ushr.8h V24, V24, #8
-	WORD $0x4e251df9 // and V25, V15, V5
-	WORD $0x6f1805ef // ushr.8h V15, V15, #8
-	WORD $0x4e736d9a // smin.8h V26, V12, V19
-	WORD $0x4e756d5b // smin.8h V27, V10, V21
-	WORD $0x4e7b6f5a // smin.8h V26, V26, V27
-	WORD $0x4e776ddb // smin.8h V27, V14, V23
-	WORD $0x4e796d7c // smin.8h V28, V11, V25
-	WORD $0x4e7c6f7b // smin.8h V27, V27, V28
-	WORD $0x4e7b6f5a // smin.8h V26, V26, V27
-	WORD $0x4e08035b // tbl V27, V26, V8
-	WORD $0x4e7b6f5a // smin.8h V26, V26, V27
-	WORD $0x4f30075a // sshr.4s V26, V26, #16
-	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x4e73659b // smax.8h V27, V12, V19
-	WORD $0x4e75655c // smax.8h V28, V10, V21
-	WORD $0x4e7c677b // smax.8h V27, V27, V28
-	WORD $0x4e7765dc // smax.8h V28, V14, V23
-	WORD $0x4e79657d // smax.8h V29, V11, V25
-	WORD $0x4e7d679c // smax.8h V28, V28, V29
-	WORD $0x4e7c677b // smax.8h V27, V27, V28
-	WORD $0x4e08037c // tbl V28, V27, V8
-	WORD $0x4e7c677b // smax.8h V27, V27, V28
-	WORD $0x4f30077b // sshr.4s V27, V27, #16
-	WORD $0x4e21db7b // scvtf V27, V27
-	WORD $0x6ebae53c // fcmgt V28, V9, V26
-	WORD $0x6e691f5c // bsl V28, V26, V9
-	FMOVQ 160(R26), F26
-	WORD $0x4e3ad79d // fadd V29, V28, V26
-	WORD $0x6ebde77e // fcmgt V30, V27, V29
-	WORD $0x6e7d1f7e // bsl V30, V27, V29
-	WORD $0x4ebed79b // fsub V27, V28, V30
-	WORD $0x4e21abdd // fcvtns V29, V30
-	WORD $0x6ebee4ff // fcmgt V31, V7, V30
-	WORD $0x6e661fbf // bsl V31, V29, V6
-	FMOVQ 176(R26), F29
-	WORD $0x4e1d03ff // tbl V31, V31, V29
-	FMOVQ 192(R26), F5
-	WORD $0x6e3bfcbb // fdiv V27, V5, V27
-	FMOVQ 208(R26), F5
-	WORD $0x6ea5e77a // fcmgt V26, V27, V5
-	WORD $0x6e651f7a // bsl V26, V27, V5
-	FMOVQ 224(R26), F27
-	WORD $0x6ebae765 // fcmgt V5, V27, V26
-	WORD $0x6e7b1f45 // bsl V5, V26, V27
-	WORD $0x4e21a8ba // fcvtns V26, V5
-	WORD $0x6ea5e4e5 // fcmgt V5, V7, V5
-	WORD $0x6e661f45 // bsl V5, V26, V6
-	WORD $0x4e1d00a5 // tbl V5, V5, V29
-	WORD $0x6e7f858c // sub.8h V12, V12, V31
-	WORD $0x0e65c19a // smull.8h V26, V12, V5
-	WORD $0x4e65c19b // smull2.8h V27, V12, V5
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x6e7f866c // sub.8h V12, V19, V31
-	WORD $0x0e65c193 // smull.8h V19, V12, V5
-	WORD $0x4e65c19a // smull2.8h V26, V12, V5
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a7a // uzp1.8h V26, V19, V26
-	WORD $0x6e7f854a // sub.8h V10, V10, V31
-	WORD $0x0e65c14c // smull.8h V12, V10, V5
-	WORD $0x4e65c153 // smull2.8h V19, V10, V5
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531993 // uzp1.8h V19, V12, V19
-	WORD $0x6e7f86aa // sub.8h V10, V21, V31
-	WORD $0x0e65c14c // smull.8h V12, V10, V5
-	WORD $0x4e65c155 // smull2.8h V21, V10, V5
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551995 // uzp1.8h V21, V12, V21
-	WORD $0x6e7f85ca // sub.8h V10, V14, V31
-	WORD $0x0e65c14c // smull.8h V12, V10, V5
-	WORD $0x4e65c14e // smull2.8h V14, V10, V5
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e198e // uzp1.8h V14, V12, V14
-	WORD $0x6e7f86ea // sub.8h V10, V23, V31
-	WORD $0x0e65c14c // smull.8h V12, V10, V5
-	WORD $0x4e65c157 // smull2.8h V23, V10, V5
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571997 // uzp1.8h V23, V12, V23
-	WORD $0x6e7f856a // sub.8h V10, V11, V31
-	WORD $0x0e65c14b // smull.8h V11, V10, V5
-	WORD $0x4e65c14c // smull2.8h V12, V10, V5
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4e4c196c // uzp1.8h V12, V11, V12
-	WORD $0x6e7f872a // sub.8h V10, V25, V31
-	WORD $0x0e65c14b // smull.8h V11, V10, V5
-	WORD $0x4e65c159 // smull2.8h V25, V10, V5
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591979 // uzp1.8h V25, V11, V25
-	WORD $0x4e231f65 // and V5, V27, V3
-	WORD $0x4e050005 // tbl V5, V0, V5
-	WORD $0x4e231f4a // and V10, V26, V3
-	WORD $0x4e0a000a // tbl V10, V0, V10
-	WORD $0x4e231e6b // and V11, V19, V3
-	WORD $0x4e0b000b // tbl V11, V0, V11
-	WORD $0x4e231eb3 // and V19, V21, V3
-	WORD $0x4e130013 // tbl V19, V0, V19
-	WORD $0x4e231dce // and V14, V14, V3
-	WORD $0x4e0e000e // tbl V14, V0, V14
-	WORD $0x4e231ef5 // and V21, V23, V3
-	WORD $0x4e150015 // tbl V21, V0, V21
-	WORD $0x4e231d8c // and V12, V12, V3
-	WORD $0x4e0c000c // tbl V12, V0, V12
-	WORD $0x4e231f37 // and V23, V25, V3
-	WORD $0x4e170017 // tbl V23, V0, V23
-	WORD $0x4f13554a // shl.8h V10, V10, #3
-	WORD $0x4f16556b // shl.8h V11, V11, #6
-	WORD $0x4f195673 // shl.8h V19, V19, #9
-	WORD $0x4eaa1ca5 // orr V5, V5, V10
-	WORD $0x4eb31d6a // orr V10, V11, V19
-	WORD $0x4eaa1ca5 // orr V5, V5, V10
-	WORD $0x4f1356aa // shl.8h V10, V21, #3
-	WORD $0x4f16558b // shl.8h V11, V12, #6
-	WORD $0x4f1956ec // shl.8h V12, V23, #9
-	WORD $0x4eaa1dca // orr V10, V14, V10
-	WORD $0x4eac1d6b // orr V11, V11, V12
-	WORD $0x4eab1d4a // orr V10, V10, V11
-	WORD $0x4f30554b // shl.4s V11, V10, #16
-	WORD $0x6ea41cab // bit V11, V5, V4
-	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
-	WORD $0x6ea41caa // bit V10, V5, V4
-	FMOVQ 240(R26), F5
-	WORD $0x0e65c16c // smull.8h V12, V11, V5
-	WORD $0x4e65c16e // smull2.8h V14, V11, V5
-	WORD $0x4eaebd8e // addp.4s V14, V12, V14
-	WORD $0x0e65c14b // smull.8h V11, V10, V5
-	WORD $0x4e65c14c // smull2.8h V12, V10, V5
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	FMOVQ 256(R26), F10
-	WORD $0x4e2acf9e // fmla V30, V28, V10
-	WORD $0x4ea1bbcb // fcvtzs V11, V30
-	WORD $0x6ebee4f3 // fcmgt V19, V7, V30
-	WORD $0x6e661d73 // bsl V19, V11, V6
-	FMOVQ 16(R25), F11
-	WORD $0x6e2b1e73 // eor V19, V19, V11
-	WORD $0x4f3055d5 // shl.4s V21, V14, #16
-	WORD $0x4eb51e73 // orr V19, V19, V21
-	WORD $0x6f3005ce // ushr.4s V14, V14, #16
-	WORD $0x4f28558c // shl.4s V12, V12, #8
-	WORD $0x4eac1dcc // orr V12, V14, V12
-	WORD $0x4e706e4e // smin.8h V14, V18, V16
-	WORD $0x4e6d6e95 // smin.8h V21, V20, V13
-	WORD $0x4e756dce // smin.8h V14, V14, V21
-	WORD $0x4e716ed5 // smin.8h V21, V22, V17
-	WORD $0x4e6f6f17 // smin.8h V23, V24, V15
-	WORD $0x4e776eb5 // smin.8h V21, V21, V23
-	WORD $0x4e756dce // smin.8h V14, V14, V21
-	WORD $0x4e0801d5 // tbl V21, V14, V8
-	WORD $0x4e756dce // smin.8h V14, V14, V21
-	WORD $0x4f3005ce // sshr.4s V14, V14, #16
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x4e706655 // smax.8h V21, V18, V16
-	WORD $0x4e6d6697 // smax.8h V23, V20, V13
-	WORD $0x4e7766b5 // smax.8h V21, V21, V23
-	WORD $0x4e7166d7 // smax.8h V23, V22, V17
-	WORD $0x4e6f6719 // smax.8h V25, V24, V15
-	WORD $0x4e7966f7 // smax.8h V23, V23, V25
-	WORD $0x4e7766b5 // smax.8h V21, V21, V23
-	WORD $0x4e0802b7 // tbl V23, V21, V8
-	WORD $0x4e7766b5 // smax.8h V21, V21, V23
-	WORD $0x4f3006b5 // sshr.4s V21, V21, #16
-	WORD $0x4e21dab5 // scvtf V21, V21
-	WORD $0x6eaee537 // fcmgt V23, V9, V14
-	WORD $0x6e691dd7 // bsl V23, V14, V9
-	FMOVQ 160(R26), F14
-	WORD $0x4e2ed6f9 // fadd V25, V23, V14
-	WORD $0x6eb9e6ba // fcmgt V26, V21, V25
-	WORD $0x6e791eba // bsl V26, V21, V25
-	WORD $0x4ebad6f5 // fsub V21, V23, V26
-	WORD $0x4e21ab59 // fcvtns V25, V26
-	WORD $0x6ebae4fb // fcmgt V27, V7, V26
-	WORD $0x6e661f3b // bsl V27, V25, V6
-	WORD $0x4e1d0379 // tbl V25, V27, V29
-	FMOVQ 192(R26), F27
-	WORD $0x6e35ff75 // fdiv V21, V27, V21
-	FMOVQ 208(R26), F28
-	WORD $0x6ebce6be // fcmgt V30, V21, V28
-	WORD $0x6e7c1ebe // bsl V30, V21, V28
-	FMOVQ 224(R26), F21
-	WORD $0x6ebee6bf // fcmgt V31, V21, V30
-	WORD $0x6e751fdf // bsl V31, V30, V21
-	WORD $0x4e21abfe // fcvtns V30, V31
-	WORD $0x6ebfe4ff // fcmgt V31, V7, V31
-	WORD $0x6e661fdf // bsl V31, V30, V6
-	WORD $0x4e1d03fe // tbl V30, V31, V29
-	WORD $0x6e798652 // sub.8h V18, V18, V25
-	WORD $0x0e7ec25f // smull.8h V31, V18, V30
-	WORD $0x4e7ec248 // smull2.8h V8, V18, V30
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e481be8 // uzp1.8h V8, V31, V8
-	WORD $0x6e798610 // sub.8h V16, V16, V25
-	WORD $0x0e7ec212 // smull.8h V18, V16, V30
-	WORD $0x4e7ec21f // smull2.8h V31, V16, V30
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1a5f // uzp1.8h V31, V18, V31
-	WORD $0x6e798690 // sub.8h V16, V20, V25
-	WORD $0x0e7ec212 // smull.8h V18, V16, V30
-	WORD $0x4e7ec214 // smull2.8h V20, V16, V30
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541a54 // uzp1.8h V20, V18, V20
-	WORD $0x6e7985ad // sub.8h V13, V13, V25
-	WORD $0x0e7ec1b0 // smull.8h V16, V13, V30
-	WORD $0x4e7ec1b2 // smull2.8h V18, V13, V30
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521a12 // uzp1.8h V18, V16, V18
-	WORD $0x6e7986cd // sub.8h V13, V22, V25
-	WORD $0x0e7ec1b0 // smull.8h V16, V13, V30
-	WORD $0x4e7ec1b6 // smull2.8h V22, V13, V30
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a16 // uzp1.8h V22, V16, V22
-	WORD $0x6e79862d // sub.8h V13, V17, V25
-	WORD $0x0e7ec1b0 // smull.8h V16, V13, V30
-	WORD $0x4e7ec1b1 // smull2.8h V17, V13, V30
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511a11 // uzp1.8h V17, V16, V17
-	WORD $0x6e79870d // sub.8h V13, V24, V25
-	WORD $0x0e7ec1b0 // smull.8h V16, V13, V30
-	WORD $0x4e7ec1b8 // smull2.8h V24, V13, V30
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581a18 // uzp1.8h V24, V16, V24
-	WORD $0x6e7985ed // sub.8h V13, V15, V25
-	WORD $0x0e7ec1af // smull.8h V15, V13, V30
-	WORD $0x4e7ec1b0 // smull2.8h V16, V13, V30
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e5019f0 // uzp1.8h V16, V15, V16
-	WORD $0x4e231d08 // and V8, V8, V3
-	WORD $0x4e080008 // tbl V8, V0, V8
-	WORD $0x4e231fed // and V13, V31, V3
-	WORD $0x4e0d000d // tbl V13, V0, V13
-	WORD $0x4e231e8f // and V15, V20, V3
-	WORD $0x4e0f000f // tbl V15, V0, V15
-	WORD $0x4e231e52 // and V18, V18, V3
-	WORD $0x4e120012 // tbl V18, V0, V18
-	WORD $0x4e231ed4 // and V20, V22, V3
-	WORD $0x4e140014 // tbl V20, V0, V20
-	WORD $0x4e231e31 // and V17, V17, V3
-	WORD $0x4e110011 // tbl V17, V0, V17
-	WORD $0x4e231f16 // and V22, V24, V3
-	WORD $0x4e160016 // tbl V22, V0, V22
-	WORD $0x4e231e10 // and V16, V16, V3
-	WORD $0x4e100010 // tbl V16, V0, V16
-	WORD $0x4f1355ad // shl.8h V13, V13, #3
-	WORD $0x4f1655ef // shl.8h V15, V15, #6
-	WORD $0x4f195652 // shl.8h V18, V18, #9
-	WORD $0x4ead1d08 // orr V8, V8, V13
-	WORD $0x4eb21ded // orr V13, V15, V18
-	WORD $0x4ead1d08 // orr V8, V8, V13
-	WORD $0x4f13562d // shl.8h V13, V17, #3
-	WORD $0x4f1656cf // shl.8h V15, V22, #6
-	WORD $0x4f195610 // shl.8h V16, V16, #9
-	WORD $0x4ead1e8d // orr V13, V20, V13
-	WORD $0x4eb01def // orr V15, V15, V16
-	WORD $0x4eaf1dad // orr V13, V13, V15
-	WORD $0x4f3055af // shl.4s V15, V13, #16
-	WORD $0x6ea41d0f // bit V15, V8, V4
-	WORD $0x6f300508 // ushr.4s V8, V8, #16
-	WORD $0x6ea41d0d // bit V13, V8, V4
-	WORD $0x0e65c1e8 // smull.8h V8, V15, V5
-	WORD $0x4e65c1f0 // smull2.8h V16, V15, V5
-	WORD $0x4eb0bd10 // addp.4s V16, V8, V16
-	WORD $0x0e65c1a8 // smull.8h V8, V13, V5
-	WORD $0x4e65c1af // smull2.8h V15, V13, V5
-	WORD $0x4eafbd0f // addp.4s V15, V8, V15
-	WORD $0x4e2acefa // fmla V26, V23, V10
-	WORD $0x4ea1bb48 // fcvtzs V8, V26
-	WORD $0x6ebae4ed // fcmgt V13, V7, V26
-	WORD $0x6e661d0d // bsl V13, V8, V6
-	WORD $0x6e2b1da8 // eor V8, V13, V11
-	WORD $0x4f30560d // shl.4s V13, V16, #16
-	WORD $0x4ead1d08 // orr V8, V8, V13
-	WORD $0x6f30060d // ushr.4s V13, V16, #16
-	WORD $0x4f2855ef // shl.4s V15, V15, #8
-	WORD $0x4eaf1dad // orr V13, V13, V15
-	WORD $0x4e883a6f // zip1.4s V15, V19, V8
-	WORD $0x4e887a68 // zip2.4s V8, V19, V8
-	WORD $0x4e8d3990 // zip1.4s V16, V12, V13
-	WORD $0x4e8d798c // zip2.4s V12, V12, V13
-	WORD $0x4e9039ed // zip1.4s V13, V15, V16
-	WORD $0x4e9079ef // zip2.4s V15, V15, V16
-	WORD $0x4e8c3910 // zip1.4s V16, V8, V12
-	WORD $0x4e8c7908 // zip2.4s V8, V8, V12
-	ADD R7, R2, R7
-	FMOVQ F13, 0(R7)
-	FMOVQ F15, 16(R7)
-	FMOVQ F16, 32(R7)
-	FMOVQ F8, 48(R7)
-	ADD $4, R1, R1
-	CMP R0, R1
-	FMOVQ 80(R26), F5
-	FMOVQ 128(R26), F8
-	BLT l17
-	RET
-
-TEXT ·searchBC5NEON(SB), 0, $848-84
+TEXT ·fitBC5NEON(SB), 0, $96-80
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -431,71 +20,492 @@ TEXT ·searchBC5NEON(SB), 0, $848-84
 	MUL R4, R7
 	ADD R7, R3, R4
 	MOVD a5+72(FP), R7
-	FMOVS a6+80(FP), F0
-	VDUP V0.S[0], V0.S4
-	WORD $0x4f275401 // shl.4s V1, V0, #7
-	FMOVQ 0(R26), F2
-	WORD $0x4e020021 // tbl V1, V1, V2
+	VDUP R7, V0.S4
+	FMOVQ 0(R26), F1
+	WORD $0x4f185422 // shl.8h V2, V1, #8
+	WORD $0x4f180442 // sshr.8h V2, V2, #8
+	WORD $0x4f180421 // sshr.8h V1, V1, #8
+	FMOVQ 16(R26), F3
+	WORD $0x4ea39c00 // mul.4s V0, V0, V3
+	FMOVQ F0, 16(R25)
+	FMOVQ 32(R26), F0
+	FMOVQ 48(R26), F3
+	FMOVQ 64(R26), F4
+	FMOVQ 80(R26), F5
+	FMOVQ 96(R26), F6
+	FMOVQ 112(R26), F7
+	FMOVQ 128(R26), F8
+	FMOVQ 144(R26), F9
+	FMOVQ 160(R26), F10
+	FMOVQ 176(R26), F11
+	FMOVQ 192(R26), F12
+	FMOVQ 208(R26), F13
+	FMOVQ 224(R26), F14
+l18:
+	MOVD $16, R8
+	MUL R1, R8
+	MOVD $8, R9
+	MUL R1, R9
+	ADD R9, R3, R10
+	FMOVQ 0(R10), F15
+	FMOVQ 16(R10), F16
+	WORD $0x4e9019f1 // uzp1.4s V17, V15, V16
+	WORD $0x4e9059ef // uzp2.4s V15, V15, V16
+	ADD R9, R5, R10
+	FMOVQ 0(R10), F16
+	FMOVQ 16(R10), F18
+	WORD $0x4e921a13 // uzp1.4s V19, V16, V18
+	WORD $0x4e925a10 // uzp2.4s V16, V16, V18
+	ADD R9, R6, R10
+	FMOVQ 0(R10), F18
+	FMOVQ 16(R10), F20
+	WORD $0x4e941a55 // uzp1.4s V21, V18, V20
+	WORD $0x4e945a52 // uzp2.4s V18, V18, V20
+	ADD R9, R4, R9
+	FMOVQ 0(R9), F20
+	FMOVQ 16(R9), F22
+	WORD $0x4e961a97 // uzp1.4s V23, V20, V22
+	WORD $0x4e965a94 // uzp2.4s V20, V20, V22
+	CMP $0, R7
+	BEQ l58
+	WORD $0x6e261e31 // eor V17, V17, V6
+	WORD $0x6e276631 // umax.16b V17, V17, V7
+	WORD $0x6e261def // eor V15, V15, V6
+	WORD $0x6e2765ef // umax.16b V15, V15, V7
+	WORD $0x6e261e73 // eor V19, V19, V6
+	WORD $0x6e276673 // umax.16b V19, V19, V7
+	WORD $0x6e261e10 // eor V16, V16, V6
+	WORD $0x6e276610 // umax.16b V16, V16, V7
+	WORD $0x6e261eb5 // eor V21, V21, V6
+	WORD $0x6e2766b5 // umax.16b V21, V21, V7
+	WORD $0x6e261e52 // eor V18, V18, V6
+	WORD $0x6e276652 // umax.16b V18, V18, V7
+	WORD $0x6e261ef6 // eor V22, V23, V6
+	WORD $0x6e2766d7 // umax.16b V23, V22, V7
+	WORD $0x6e261e94 // eor V20, V20, V6
+	WORD $0x6e276694 // umax.16b V20, V20, V7
+l58:
+	WORD $0x4e080236 // tbl V22, V17, V8
+	WORD $0x4e0901f8 // tbl V24, V15, V9
+	WORD $0x4eb81ed6 // orr V22, V22, V24
+	WORD $0x4e080278 // tbl V24, V19, V8
+	WORD $0x4e090219 // tbl V25, V16, V9
+	WORD $0x4eb91f18 // orr V24, V24, V25
+	WORD $0x4e0802b9 // tbl V25, V21, V8
+	WORD $0x4e09025a // tbl V26, V18, V9
+	WORD $0x4eba1f39 // orr V25, V25, V26
+	WORD $0x4e0802fa // tbl V26, V23, V8
+	WORD $0x4e09029b // tbl V27, V20, V9
+	WORD $0x4ebb1f5a // orr V26, V26, V27
+	WORD $0x6e386edb // umin.16b V27, V22, V24
+	WORD $0x6e3a6f3c // umin.16b V28, V25, V26
+	WORD $0x6e3c6f7b // umin.16b V27, V27, V28
+	WORD $0x4e0a037c // tbl V28, V27, V10
+	WORD $0x6e3c6f7b // umin.16b V27, V27, V28
+	WORD $0x4e0b037c // tbl V28, V27, V11
+	WORD $0x6e3c6f7b // umin.16b V27, V27, V28
+	FMOVQ 240(R26), F28
+	WORD $0x6e3c6f7b // umin.16b V27, V27, V28
+	WORD $0x6e3866dd // umax.16b V29, V22, V24
+	WORD $0x6e3a673e // umax.16b V30, V25, V26
+	WORD $0x6e3e67bd // umax.16b V29, V29, V30
+	WORD $0x4e0a03be // tbl V30, V29, V10
+	WORD $0x6e3e67bd // umax.16b V29, V29, V30
+	WORD $0x4e0b03be // tbl V30, V29, V11
+	WORD $0x6e3e67bd // umax.16b V29, V29, V30
+	FMOVQ 256(R26), F30
+	WORD $0x4e3e877f // add.16b V31, V27, V30
+	WORD $0x6e3f67bd // umax.16b V29, V29, V31
+	WORD $0x6e3b87bf // sub.16b V31, V29, V27
+	WORD $0x6f2807ff // ushr.4s V31, V31, #24
+	WORD $0x4e21dbff // scvtf V31, V31
+	FMOVQ 272(R26), F6
+	WORD $0x6e3ffcdf // fdiv V31, V6, V31
+	WORD $0x6ebfe587 // fcmgt V7, V12, V31
+	WORD $0x6e6c1fe7 // bsl V7, V31, V12
+	WORD $0x4e21a8ff // fcvtns V31, V7
+	FMOVQ 288(R26), F8
+	WORD $0x6ea7e507 // fcmgt V7, V8, V7
+	FMOVQ 304(R26), F9
+	WORD $0x6ea71fe9 // bit V9, V31, V7
+	FMOVQ 320(R26), F7
+	WORD $0x4e070129 // tbl V9, V9, V7
+	WORD $0x6e3687b6 // sub.16b V22, V29, V22
+	WORD $0x4e201edf // and V31, V22, V0
+	WORD $0x0e69c3e7 // smull.8h V7, V31, V9
+	WORD $0x4e69c3e8 // smull2.8h V8, V31, V9
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e4818e8 // uzp1.8h V8, V7, V8
+	WORD $0x6f1806c7 // ushr.8h V7, V22, #8
+	WORD $0x0e69c0f6 // smull.8h V22, V7, V9
+	WORD $0x4e69c0ff // smull2.8h V31, V7, V9
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1adf // uzp1.8h V31, V22, V31
+	WORD $0x4f1857e7 // shl.8h V7, V31, #8
+	WORD $0x4ea71d07 // orr V7, V8, V7
+	WORD $0x4e241ce7 // and V7, V7, V4
+	WORD $0x4e070067 // tbl V7, V3, V7
+	WORD $0x4e201ce8 // and V8, V7, V0
+	WORD $0x6f1804e7 // ushr.8h V7, V7, #8
+	WORD $0x4e629d08 // mul.8h V8, V8, V2
+	WORD $0x4e619ce7 // mul.8h V7, V7, V1
+	WORD $0x4e670d07 // sqadd.8h V7, V8, V7
+	WORD $0x0e65c0e8 // smull.8h V8, V7, V5
+	WORD $0x4e65c0f6 // smull2.8h V22, V7, V5
+	WORD $0x4eb6bd16 // addp.4s V22, V8, V22
+	WORD $0x6e3887a7 // sub.16b V7, V29, V24
+	WORD $0x4e201ce8 // and V8, V7, V0
+	WORD $0x0e69c118 // smull.8h V24, V8, V9
+	WORD $0x4e69c11f // smull2.8h V31, V8, V9
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
+	WORD $0x6f1804e7 // ushr.8h V7, V7, #8
+	WORD $0x0e69c0e8 // smull.8h V8, V7, V9
+	WORD $0x4e69c0f8 // smull2.8h V24, V7, V9
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581918 // uzp1.8h V24, V8, V24
+	WORD $0x4f185707 // shl.8h V7, V24, #8
+	WORD $0x4ea71fe7 // orr V7, V31, V7
+	WORD $0x4e241ce7 // and V7, V7, V4
+	WORD $0x4e070067 // tbl V7, V3, V7
+	WORD $0x4e201ce8 // and V8, V7, V0
+	WORD $0x6f1804e7 // ushr.8h V7, V7, #8
+	WORD $0x4e629d08 // mul.8h V8, V8, V2
+	WORD $0x4e619ce7 // mul.8h V7, V7, V1
+	WORD $0x4e670d07 // sqadd.8h V7, V8, V7
+	WORD $0x0e65c0e8 // smull.8h V8, V7, V5
+	WORD $0x4e65c0f8 // smull2.8h V24, V7, V5
+	WORD $0x4eb8bd18 // addp.4s V24, V8, V24
+	WORD $0x6e3987a7 // sub.16b V7, V29, V25
+	WORD $0x4e201ce8 // and V8, V7, V0
+	WORD $0x0e69c119 // smull.8h V25, V8, V9
+	WORD $0x4e69c11f // smull2.8h V31, V8, V9
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
+	WORD $0x6f1804e7 // ushr.8h V7, V7, #8
+	WORD $0x0e69c0e8 // smull.8h V8, V7, V9
+	WORD $0x4e69c0f9 // smull2.8h V25, V7, V9
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591919 // uzp1.8h V25, V8, V25
+	WORD $0x4f185727 // shl.8h V7, V25, #8
+	WORD $0x4ea71fe7 // orr V7, V31, V7
+	WORD $0x4e241ce7 // and V7, V7, V4
+	WORD $0x4e070067 // tbl V7, V3, V7
+	WORD $0x4e201ce8 // and V8, V7, V0
+	WORD $0x6f1804e7 // ushr.8h V7, V7, #8
+	WORD $0x4e629d08 // mul.8h V8, V8, V2
+	WORD $0x4e619ce7 // mul.8h V7, V7, V1
+	WORD $0x4e670d07 // sqadd.8h V7, V8, V7
+	WORD $0x0e65c0e8 // smull.8h V8, V7, V5
+	WORD $0x4e65c0f9 // smull2.8h V25, V7, V5
+	WORD $0x4eb9bd19 // addp.4s V25, V8, V25
+	WORD $0x6e3a87a7 // sub.16b V7, V29, V26
+	WORD $0x4e201ce8 // and V8, V7, V0
+	WORD $0x0e69c11a // smull.8h V26, V8, V9
+	WORD $0x4e69c11f // smull2.8h V31, V8, V9
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
+	WORD $0x6f1804e7 // ushr.8h V7, V7, #8
+	WORD $0x0e69c0e8 // smull.8h V8, V7, V9
+	WORD $0x4e69c0fa // smull2.8h V26, V7, V9
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a191a // uzp1.8h V26, V8, V26
+	WORD $0x4f185747 // shl.8h V7, V26, #8
+	WORD $0x4ea71fe7 // orr V7, V31, V7
+	WORD $0x4e241ce7 // and V7, V7, V4
+	WORD $0x4e070067 // tbl V7, V3, V7
+	WORD $0x4e201ce8 // and V8, V7, V0
+	WORD $0x6f1804e7 // ushr.8h V7, V7, #8
+	WORD $0x4e629d08 // mul.8h V8, V8, V2
+	WORD $0x4e619ce7 // mul.8h V7, V7, V1
+	WORD $0x4e670d07 // sqadd.8h V7, V8, V7
+	WORD $0x0e65c0e8 // smull.8h V8, V7, V5
+	WORD $0x4e65c0e9 // smull2.8h V9, V7, V5
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	FMOVQ 336(R26), F7
+	WORD $0x4e0703a8 // tbl V8, V29, V7
+	FMOVQ 352(R26), F26
+	WORD $0x4e1a037b // tbl V27, V27, V26
+	WORD $0x4ebb1d08 // orr V8, V8, V27
+	WORD $0x4f2c5718 // shl.4s V24, V24, #12
+	WORD $0x4eb81ed6 // orr V22, V22, V24
+	WORD $0x4f2c5529 // shl.4s V9, V9, #12
+	WORD $0x4ea91f29 // orr V9, V25, V9
+	FMOVQ 16(R25), F24
+	WORD $0x6e381d08 // eor V8, V8, V24
+	WORD $0x4f3056d9 // shl.4s V25, V22, #16
+	WORD $0x4eb91d08 // orr V8, V8, V25
+	WORD $0x6f3006d6 // ushr.4s V22, V22, #16
+	WORD $0x4f285529 // shl.4s V9, V9, #8
+	WORD $0x4ea91ec9 // orr V9, V22, V9
+	WORD $0x4e0d0231 // tbl V17, V17, V13
+	WORD $0x4e0e01ef // tbl V15, V15, V14
+	WORD $0x4eaf1e2f // orr V15, V17, V15
+	WORD $0x4e0d0271 // tbl V17, V19, V13
+	WORD $0x4e0e0210 // tbl V16, V16, V14
+	WORD $0x4eb01e30 // orr V16, V17, V16
+	WORD $0x4e0d02b1 // tbl V17, V21, V13
+	WORD $0x4e0e0252 // tbl V18, V18, V14
+	WORD $0x4eb21e31 // orr V17, V17, V18
+	WORD $0x4e0d02f2 // tbl V18, V23, V13
+	WORD $0x4e0e0293 // tbl V19, V20, V14
+	WORD $0x4eb31e52 // orr V18, V18, V19
+	WORD $0x6e306df3 // umin.16b V19, V15, V16
+	WORD $0x6e326e34 // umin.16b V20, V17, V18
+	WORD $0x6e346e73 // umin.16b V19, V19, V20
+	WORD $0x4e0a0274 // tbl V20, V19, V10
+	WORD $0x6e346e73 // umin.16b V19, V19, V20
+	WORD $0x4e0b0274 // tbl V20, V19, V11
+	WORD $0x6e346e73 // umin.16b V19, V19, V20
+	WORD $0x6e3c6e73 // umin.16b V19, V19, V28
+	WORD $0x6e3065f4 // umax.16b V20, V15, V16
+	WORD $0x6e326635 // umax.16b V21, V17, V18
+	WORD $0x6e356694 // umax.16b V20, V20, V21
+	WORD $0x4e0a0295 // tbl V21, V20, V10
+	WORD $0x6e356694 // umax.16b V20, V20, V21
+	WORD $0x4e0b0295 // tbl V21, V20, V11
+	WORD $0x6e356694 // umax.16b V20, V20, V21
+	WORD $0x4e3e8675 // add.16b V21, V19, V30
+	WORD $0x6e356694 // umax.16b V20, V20, V21
+	WORD $0x6e338695 // sub.16b V21, V20, V19
+	WORD $0x6f2806b5 // ushr.4s V21, V21, #24
+	WORD $0x4e21dab5 // scvtf V21, V21
+	WORD $0x6e35fcd5 // fdiv V21, V6, V21
+	WORD $0x6eb5e596 // fcmgt V22, V12, V21
+	WORD $0x6e6c1eb6 // bsl V22, V21, V12
+	WORD $0x4e21aad5 // fcvtns V21, V22
+	FMOVQ 288(R26), F23
+	WORD $0x6eb6e6f6 // fcmgt V22, V23, V22
+	FMOVQ 304(R26), F25
+	WORD $0x6eb61eb9 // bit V25, V21, V22
+	FMOVQ 320(R26), F21
+	WORD $0x4e150336 // tbl V22, V25, V21
+	WORD $0x6e2f868f // sub.16b V15, V20, V15
+	WORD $0x4e201df9 // and V25, V15, V0
+	WORD $0x0e76c33b // smull.8h V27, V25, V22
+	WORD $0x4e76c33d // smull2.8h V29, V25, V22
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	WORD $0x6f1805ef // ushr.8h V15, V15, #8
+	WORD $0x0e76c1f9 // smull.8h V25, V15, V22
+	WORD $0x4e76c1fb // smull2.8h V27, V15, V22
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
+	WORD $0x4f18576f // shl.8h V15, V27, #8
+	WORD $0x4eaf1faf // orr V15, V29, V15
+	WORD $0x4e241def // and V15, V15, V4
+	WORD $0x4e0f006f // tbl V15, V3, V15
+	WORD $0x4e201df9 // and V25, V15, V0
+	WORD $0x6f1805ef // ushr.8h V15, V15, #8
+	WORD $0x4e629f39 // mul.8h V25, V25, V2
+	WORD $0x4e619def // mul.8h V15, V15, V1
+	WORD $0x4e6f0f2f // sqadd.8h V15, V25, V15
+	WORD $0x0e65c1f9 // smull.8h V25, V15, V5
+	WORD $0x4e65c1fb // smull2.8h V27, V15, V5
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x6e30868f // sub.16b V15, V20, V16
+	WORD $0x4e201df0 // and V16, V15, V0
+	WORD $0x0e76c219 // smull.8h V25, V16, V22
+	WORD $0x4e76c21d // smull2.8h V29, V16, V22
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x6f1805ef // ushr.8h V15, V15, #8
+	WORD $0x0e76c1f0 // smull.8h V16, V15, V22
+	WORD $0x4e76c1f9 // smull2.8h V25, V15, V22
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591a19 // uzp1.8h V25, V16, V25
+	WORD $0x4f18572f // shl.8h V15, V25, #8
+	WORD $0x4eaf1faf // orr V15, V29, V15
+	WORD $0x4e241def // and V15, V15, V4
+	WORD $0x4e0f006f // tbl V15, V3, V15
+	WORD $0x4e201df0 // and V16, V15, V0
+	WORD $0x6f1805ef // ushr.8h V15, V15, #8
+	WORD $0x4e629e10 // mul.8h V16, V16, V2
+	WORD $0x4e619def // mul.8h V15, V15, V1
+	WORD $0x4e6f0e0f // sqadd.8h V15, V16, V15
+	WORD $0x0e65c1f0 // smull.8h V16, V15, V5
+	WORD $0x4e65c1f9 // smull2.8h V25, V15, V5
+	WORD $0x4eb9be19 // addp.4s V25, V16, V25
+	WORD $0x6e31868f // sub.16b V15, V20, V17
+	WORD $0x4e201df0 // and V16, V15, V0
+	WORD $0x0e76c211 // smull.8h V17, V16, V22
+	WORD $0x4e76c21d // smull2.8h V29, V16, V22
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1a3d // uzp1.8h V29, V17, V29
+	WORD $0x6f1805ef // ushr.8h V15, V15, #8
+	WORD $0x0e76c1f0 // smull.8h V16, V15, V22
+	WORD $0x4e76c1f1 // smull2.8h V17, V15, V22
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511a11 // uzp1.8h V17, V16, V17
+	WORD $0x4f18562f // shl.8h V15, V17, #8
+	WORD $0x4eaf1faf // orr V15, V29, V15
+	WORD $0x4e241def // and V15, V15, V4
+	WORD $0x4e0f006f // tbl V15, V3, V15
+	WORD $0x4e201df0 // and V16, V15, V0
+	WORD $0x6f1805ef // ushr.8h V15, V15, #8
+	WORD $0x4e629e10 // mul.8h V16, V16, V2
+	WORD $0x4e619def // mul.8h V15, V15, V1
+	WORD $0x4e6f0e0f // sqadd.8h V15, V16, V15
+	WORD $0x0e65c1f0 // smull.8h V16, V15, V5
+	WORD $0x4e65c1f1 // smull2.8h V17, V15, V5
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x6e32868f // sub.16b V15, V20, V18
+	WORD $0x4e201df0 // and V16, V15, V0
+	WORD $0x0e76c212 // smull.8h V18, V16, V22
+	WORD $0x4e76c21d // smull2.8h V29, V16, V22
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1a5d // uzp1.8h V29, V18, V29
+	WORD $0x6f1805ef // ushr.8h V15, V15, #8
+	WORD $0x0e76c1f0 // smull.8h V16, V15, V22
+	WORD $0x4e76c1f2 // smull2.8h V18, V15, V22
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521a12 // uzp1.8h V18, V16, V18
+	WORD $0x4f18564f // shl.8h V15, V18, #8
+	WORD $0x4eaf1faf // orr V15, V29, V15
+	WORD $0x4e241def // and V15, V15, V4
+	WORD $0x4e0f006f // tbl V15, V3, V15
+	WORD $0x4e201df0 // and V16, V15, V0
+	WORD $0x6f1805ef // ushr.8h V15, V15, #8
+	WORD $0x4e629e10 // mul.8h V16, V16, V2
+	WORD $0x4e619def // mul.8h V15, V15, V1
+	WORD $0x4e6f0e0f // sqadd.8h V15, V16, V15
+	WORD $0x0e65c1f0 // smull.8h V16, V15, V5
+	WORD $0x4e65c1f2 // smull2.8h V18, V15, V5
+	WORD $0x4eb2be12 // addp.4s V18, V16, V18
+	WORD $0x4e07028f // tbl V15, V20, V7
+	WORD $0x4e1a0270 // tbl V16, V19, V26
+	WORD $0x4eb01def // orr V15, V15, V16
+	WORD $0x4f2c5730 // shl.4s V16, V25, #12
+	WORD $0x4eb01f70 // orr V16, V27, V16
+	WORD $0x4f2c5652 // shl.4s V18, V18, #12
+	WORD $0x4eb21e31 // orr V17, V17, V18
+	WORD $0x6e381def // eor V15, V15, V24
+	WORD $0x4f305612 // shl.4s V18, V16, #16
+	WORD $0x4eb21def // orr V15, V15, V18
+	WORD $0x6f300610 // ushr.4s V16, V16, #16
+	WORD $0x4f285631 // shl.4s V17, V17, #8
+	WORD $0x4eb11e10 // orr V16, V16, V17
+	WORD $0x4e8f3911 // zip1.4s V17, V8, V15
+	WORD $0x4e8f7908 // zip2.4s V8, V8, V15
+	WORD $0x4e90392f // zip1.4s V15, V9, V16
+	WORD $0x4e907929 // zip2.4s V9, V9, V16
+	WORD $0x4e8f3a30 // zip1.4s V16, V17, V15
+	WORD $0x4e8f7a2f // zip2.4s V15, V17, V15
+	WORD $0x4e893911 // zip1.4s V17, V8, V9
+	WORD $0x4e897908 // zip2.4s V8, V8, V9
+	ADD R8, R2, R8
+	FMOVQ F16, 0(R8)
+	FMOVQ F15, 16(R8)
+	FMOVQ F17, 32(R8)
+	FMOVQ F8, 48(R8)
+	ADD $4, R1, R1
+	CMP R0, R1
+	FMOVQ 96(R26), F6
+	FMOVQ 112(R26), F7
+	FMOVQ 128(R26), F8
+	FMOVQ 144(R26), F9
+	BLT l18
+	RET
+
+TEXT ·searchBC5NEON(SB), 0, $848-88
+	MOVD $pool<>(SB), R26
+	ADD $16, RSP, R25
+	MOVD a1+8(FP), R0
+	MOVD $0, R1
+	MOVD a2_base+16(FP), R2
+	MOVD a3_base+40(FP), R3
+	MOVD a4+64(FP), R4
+	ADD R4, R3, R5
+	MOVD $2, R6
+	MUL R4, R6
+	ADD R6, R3, R6
+	MOVD $3, R7
+	MUL R4, R7
+	ADD R7, R3, R4
+	MOVD a5+72(FP), R7
+	MOVD a6+80(FP), R8
+	VDUP R8, V0.S4
+	WORD $0x4e21d801 // scvtf V1, V0
 	FMOVQ F1, 16(R25)
-	WORD $0x4e020002 // tbl V2, V0, V2
-	FMOVQ F2, 32(R25)
-	WORD $0x4e21d803 // scvtf V3, V0
-	FMOVQ F3, 48(R25)
+	FMOVQ 0(R26), F2
+	WORD $0x4f185443 // shl.8h V3, V2, #8
+	WORD $0x4f180463 // sshr.8h V3, V3, #8
+	FMOVQ F3, 32(R25)
+	WORD $0x4f180442 // sshr.8h V2, V2, #8
+	FMOVQ F2, 48(R25)
 	FMOVQ 16(R26), F4
 	WORD $0x4ea49c04 // mul.4s V4, V0, V4
 	FMOVQ F4, 64(R25)
-	MOVD $·bc5Table0(SB), R8
-	MOVD $·bc5Table1(SB), R9
-	MOVD $23, R10
-	MUL R7, R10
-	ADD $2, R10, R10
-	FMOVQ 272(R26), F5
-	FMOVQ 288(R26), F6
+	MOVD $·bc5Table0(SB), R9
+	MOVD $·bc5Table1(SB), R10
+	MOVD $23, R11
+	MUL R7, R11
+	ADD $2, R11, R11
+	FMOVQ 368(R26), F5
+	FMOVQ 384(R26), F6
 	WORD $0x6e26dca6 // fmul V6, V5, V6
 	FMOVQ F6, 80(R25)
 	VDUP R7, V7.S4
 	VMOVI $0, V8.B16
 	WORD $0x6ea88ce7 // cmeq.4s V7, V7, V8
-	FMOVQ 304(R26), F9
+	FMOVQ 400(R26), F9
 	WORD $0x6e291ce7 // eor V7, V7, V9
 	FMOVQ F7, 96(R25)
-	FMOVQ 176(R26), F9
+	FMOVQ 320(R26), F9
 	WORD $0x4e090000 // tbl V0, V0, V9
 	FMOVQ F0, 112(R25)
-	MOVD $·bc5Table2(SB), R11
-	MOVD $·bc5Table3(SB), R12
-	MOVD $13, R13
-	MUL R7, R13
-	ADD $2, R13, R7
-	MOVD R1, R13
-l32:
-	MOVD $16, R14
-	MUL R13, R14
-	MOVD $8, R15
-	MUL R13, R15
-	ADD R15, R3, R16
-	FMOVQ 0(R16), F0
-	FMOVQ 16(R16), F1
+	MOVD $·bc5Table2(SB), R12
+	MOVD $·bc5Table3(SB), R13
+	MOVD $13, R14
+	MUL R7, R14
+	ADD $2, R14, R7
+	MOVD R1, R14
+l33:
+	MOVD $16, R15
+	MUL R14, R15
+	MOVD $8, R16
+	MUL R14, R16
+	ADD R16, R3, R17
+	FMOVQ 0(R17), F0
+	FMOVQ 16(R17), F1
 	WORD $0x4e811802 // uzp1.4s V2, V0, V1
 	WORD $0x4e815800 // uzp2.4s V0, V0, V1
-	ADD R15, R5, R16
-	FMOVQ 0(R16), F1
-	FMOVQ 16(R16), F3
+	ADD R16, R5, R17
+	FMOVQ 0(R17), F1
+	FMOVQ 16(R17), F3
 	WORD $0x4e831824 // uzp1.4s V4, V1, V3
 	WORD $0x4e835821 // uzp2.4s V1, V1, V3
-	ADD R15, R6, R16
-	FMOVQ 0(R16), F3
-	FMOVQ 16(R16), F5
+	ADD R16, R6, R17
+	FMOVQ 0(R17), F3
+	FMOVQ 16(R17), F5
 	WORD $0x4e851866 // uzp1.4s V6, V3, V5
 	WORD $0x4e855863 // uzp2.4s V3, V3, V5
-	ADD R15, R4, R15
-	FMOVQ 0(R15), F5
-	FMOVQ 16(R15), F7
+	ADD R16, R4, R16
+	FMOVQ 0(R16), F5
+	FMOVQ 16(R16), F7
 	WORD $0x4e8718a8 // uzp1.4s V8, V5, V7
 	WORD $0x4e8758a5 // uzp2.4s V5, V5, V7
-	FMOVQ 16(R25), F7
+	CMP $0, R8
+	BEQ l73
+	FMOVQ 96(R26), F7
 	WORD $0x6e271c42 // eor V2, V2, V7
-	FMOVQ 32(R25), F9
+	FMOVQ 112(R26), F9
 	WORD $0x6e296442 // umax.16b V2, V2, V9
 	WORD $0x6e271c00 // eor V0, V0, V7
 	WORD $0x6e296400 // umax.16b V0, V0, V9
@@ -511,2043 +521,2066 @@ l32:
 	WORD $0x6e296508 // umax.16b V8, V8, V9
 	WORD $0x6e271ca5 // eor V5, V5, V7
 	WORD $0x6e2964a5 // umax.16b V5, V5, V9
-	WORD $0x4f3054ca // shl.4s V10, V6, #16
-	FMOVQ 64(R26), F11
-	WORD $0x6e6a1c4b // bsl V11, V2, V10
-	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	FMOVQ 64(R26), F10
-	WORD $0x6e661c4a // bsl V10, V2, V6
-	FMOVQ 80(R26), F2
-	WORD $0x4e221d66 // and V6, V11, V2
-	WORD $0x6f18056b // ushr.8h V11, V11, #8
-	FMOVQ F11, 128(R25)
-	WORD $0x4e221d4c // and V12, V10, V2
-	WORD $0x6f18054a // ushr.8h V10, V10, #8
-	FMOVQ F10, 144(R25)
-	WORD $0x4f30546d // shl.4s V13, V3, #16
-	FMOVQ 64(R26), F14
-	WORD $0x6e6d1c0e // bsl V14, V0, V13
-	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 64(R26), F13
-	WORD $0x6e631c0d // bsl V13, V0, V3
-	WORD $0x4e221dc0 // and V0, V14, V2
-	WORD $0x6f1805c3 // ushr.8h V3, V14, #8
-	FMOVQ F3, 160(R25)
-	WORD $0x4e221dae // and V14, V13, V2
-	FMOVQ F14, 176(R25)
-	WORD $0x6f1805ad // ushr.8h V13, V13, #8
-	FMOVQ F13, 192(R25)
-	WORD $0x4f30550f // shl.4s V15, V8, #16
-	FMOVQ 64(R26), F16
-	WORD $0x6e6f1c90 // bsl V16, V4, V15
-	WORD $0x6f300484 // ushr.4s V4, V4, #16
-	FMOVQ 64(R26), F15
-	WORD $0x6e681c8f // bsl V15, V4, V8
-	WORD $0x4e221e04 // and V4, V16, V2
-	FMOVQ F4, 208(R25)
-	WORD $0x6f180608 // ushr.8h V8, V16, #8
+l73:
+	FMOVQ F2, 128(R25)
+	FMOVQ F0, 144(R25)
+	FMOVQ F4, 160(R25)
+	FMOVQ F1, 176(R25)
+	FMOVQ F6, 192(R25)
+	FMOVQ F3, 208(R25)
 	FMOVQ F8, 224(R25)
-	WORD $0x4e221df0 // and V16, V15, V2
-	FMOVQ F16, 240(R25)
+	FMOVQ F5, 240(R25)
+	FMOVQ 128(R26), F7
+	WORD $0x4e070049 // tbl V9, V2, V7
+	FMOVQ 144(R26), F10
+	WORD $0x4e0a000b // tbl V11, V0, V10
+	WORD $0x4eab1d29 // orr V9, V9, V11
+	WORD $0x4e07008b // tbl V11, V4, V7
+	WORD $0x4e0a002c // tbl V12, V1, V10
+	WORD $0x4eac1d6b // orr V11, V11, V12
+	WORD $0x4e0700cc // tbl V12, V6, V7
+	WORD $0x4e0a006d // tbl V13, V3, V10
+	WORD $0x4ead1d8c // orr V12, V12, V13
+	WORD $0x4e07010d // tbl V13, V8, V7
+	WORD $0x4e0a00ae // tbl V14, V5, V10
+	WORD $0x4eae1dad // orr V13, V13, V14
+	WORD $0x4f30558e // shl.4s V14, V12, #16
+	FMOVQ 416(R26), F15
+	WORD $0x6e6e1d2f // bsl V15, V9, V14
+	WORD $0x6f30052e // ushr.4s V14, V9, #16
+	FMOVQ 416(R26), F16
+	WORD $0x6e6c1dd0 // bsl V16, V14, V12
+	FMOVQ 32(R26), F14
+	WORD $0x4e2e1df1 // and V17, V15, V14
 	WORD $0x6f1805ef // ushr.8h V15, V15, #8
-	FMOVQ F15, 256(R25)
-	WORD $0x4f3054b1 // shl.4s V17, V5, #16
-	FMOVQ 64(R26), F18
-	WORD $0x6e711c32 // bsl V18, V1, V17
-	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	FMOVQ 64(R26), F17
-	WORD $0x6e651c31 // bsl V17, V1, V5
-	WORD $0x4e221e41 // and V1, V18, V2
-	FMOVQ F1, 272(R25)
-	WORD $0x6f180645 // ushr.8h V5, V18, #8
-	FMOVQ F5, 288(R25)
-	WORD $0x4e221e32 // and V18, V17, V2
-	FMOVQ F18, 304(R25)
-	WORD $0x6f180631 // ushr.8h V17, V17, #8
-	FMOVQ F17, 320(R25)
-	WORD $0x4e6c6cd3 // smin.8h V19, V6, V12
-	WORD $0x4e6e6c14 // smin.8h V20, V0, V14
-	WORD $0x4e746e73 // smin.8h V19, V19, V20
-	WORD $0x4e706c94 // smin.8h V20, V4, V16
-	WORD $0x4e726c35 // smin.8h V21, V1, V18
-	WORD $0x4e756e94 // smin.8h V20, V20, V21
-	WORD $0x4e746e73 // smin.8h V19, V19, V20
-	FMOVQ 128(R26), F20
-	WORD $0x4e140275 // tbl V21, V19, V20
-	WORD $0x4e756e73 // smin.8h V19, V19, V21
-	WORD $0x4f300673 // sshr.4s V19, V19, #16
-	WORD $0x4e21da73 // scvtf V19, V19
-	FMOVQ F19, 336(R25)
-	WORD $0x4e6c64d5 // smax.8h V21, V6, V12
-	WORD $0x4e6e6416 // smax.8h V22, V0, V14
-	WORD $0x4e7666b5 // smax.8h V21, V21, V22
-	WORD $0x4e706496 // smax.8h V22, V4, V16
-	WORD $0x4e726437 // smax.8h V23, V1, V18
-	WORD $0x4e7766d6 // smax.8h V22, V22, V23
-	WORD $0x4e7666b5 // smax.8h V21, V21, V22
-	WORD $0x4e1402b6 // tbl V22, V21, V20
-	WORD $0x4e7666b5 // smax.8h V21, V21, V22
-	WORD $0x4f3006b5 // sshr.4s V21, V21, #16
-	WORD $0x4e21dab5 // scvtf V21, V21
-	FMOVQ F21, 352(R25)
-	FMOVQ 144(R26), F22
-	WORD $0x6eb3e6d7 // fcmgt V23, V22, V19
-	WORD $0x6e761e77 // bsl V23, V19, V22
+	WORD $0x4e2e1e12 // and V18, V16, V14
+	WORD $0x6f180610 // ushr.8h V16, V16, #8
+	FMOVQ F16, 256(R25)
+	WORD $0x4f3055b3 // shl.4s V19, V13, #16
+	FMOVQ 416(R26), F20
+	WORD $0x6e731d74 // bsl V20, V11, V19
+	WORD $0x6f300573 // ushr.4s V19, V11, #16
+	FMOVQ 416(R26), F21
+	WORD $0x6e6d1e75 // bsl V21, V19, V13
+	WORD $0x4e2e1e93 // and V19, V20, V14
+	FMOVQ F19, 272(R25)
+	WORD $0x6f180694 // ushr.8h V20, V20, #8
+	FMOVQ F20, 288(R25)
+	WORD $0x4e2e1eb6 // and V22, V21, V14
+	FMOVQ F22, 304(R25)
+	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
+	FMOVQ F21, 320(R25)
+	WORD $0x4e6f6e37 // smin.8h V23, V17, V15
+	WORD $0x4e706e58 // smin.8h V24, V18, V16
+	WORD $0x4e786ef7 // smin.8h V23, V23, V24
+	WORD $0x4e746e78 // smin.8h V24, V19, V20
+	WORD $0x4e756ed9 // smin.8h V25, V22, V21
+	WORD $0x4e796f18 // smin.8h V24, V24, V25
+	WORD $0x4e786ef7 // smin.8h V23, V23, V24
 	FMOVQ 160(R26), F24
-	WORD $0x4e38d6f9 // fadd V25, V23, V24
-	WORD $0x6eb9e6ba // fcmgt V26, V21, V25
-	WORD $0x6e791eba // bsl V26, V21, V25
-	FMOVQ F26, 368(R25)
-	WORD $0x4ebad6f9 // fsub V25, V23, V26
-	FMOVQ F25, 384(R25)
-	WORD $0x4e21ab5b // fcvtns V27, V26
-	FMOVQ 112(R26), F28
-	WORD $0x6ebae79d // fcmgt V29, V28, V26
-	FMOVQ 96(R26), F30
-	WORD $0x6ebd1f7e // bit V30, V27, V29
+	WORD $0x4e1802f9 // tbl V25, V23, V24
+	WORD $0x4e796ef7 // smin.8h V23, V23, V25
+	WORD $0x4f3006f7 // sshr.4s V23, V23, #16
+	WORD $0x4e21daf7 // scvtf V23, V23
+	FMOVQ F23, 336(R25)
+	WORD $0x4e6f6639 // smax.8h V25, V17, V15
+	WORD $0x4e70665a // smax.8h V26, V18, V16
+	WORD $0x4e7a6739 // smax.8h V25, V25, V26
+	WORD $0x4e74667a // smax.8h V26, V19, V20
+	WORD $0x4e7566db // smax.8h V27, V22, V21
+	WORD $0x4e7b675a // smax.8h V26, V26, V27
+	WORD $0x4e7a6739 // smax.8h V25, V25, V26
+	WORD $0x4e18033a // tbl V26, V25, V24
+	WORD $0x4e7a6739 // smax.8h V25, V25, V26
+	WORD $0x4f300739 // sshr.4s V25, V25, #16
+	WORD $0x4e21db39 // scvtf V25, V25
+	FMOVQ F25, 352(R25)
+	WORD $0x6e2b6d3a // umin.16b V26, V9, V11
+	WORD $0x6e2d6d9b // umin.16b V27, V12, V13
+	WORD $0x6e3b6f5a // umin.16b V26, V26, V27
+	WORD $0x4e18035b // tbl V27, V26, V24
+	WORD $0x6e3b6f5a // umin.16b V26, V26, V27
 	FMOVQ 176(R26), F27
-	WORD $0x4e1b03dd // tbl V29, V30, V27
-	FMOVQ 192(R26), F30
-	WORD $0x6e39ffdf // fdiv V31, V30, V25
-	FMOVQ 208(R26), F7
-	WORD $0x6ea7e7e9 // fcmgt V9, V31, V7
-	WORD $0x6e671fe9 // bsl V9, V31, V7
-	FMOVQ 224(R26), F31
-	WORD $0x6ea9e7f6 // fcmgt V22, V31, V9
-	WORD $0x6e7f1d36 // bsl V22, V9, V31
-	WORD $0x4e21aac9 // fcvtns V9, V22
-	WORD $0x6eb6e796 // fcmgt V22, V28, V22
-	FMOVQ 96(R26), F5
-	WORD $0x6eb61d25 // bit V5, V9, V22
-	WORD $0x4e1b00a5 // tbl V5, V5, V27
-	WORD $0x6e7d84c9 // sub.8h V9, V6, V29
-	WORD $0x0e65c136 // smull.8h V22, V9, V5
-	WORD $0x4e65c131 // smull2.8h V17, V9, V5
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511ad1 // uzp1.8h V17, V22, V17
-	WORD $0x6e7d8589 // sub.8h V9, V12, V29
-	WORD $0x0e65c136 // smull.8h V22, V9, V5
-	WORD $0x4e65c128 // smull2.8h V8, V9, V5
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e1b035c // tbl V28, V26, V27
+	WORD $0x6e3c6f5a // umin.16b V26, V26, V28
+	FMOVQ 240(R26), F28
+	WORD $0x6e3c6f5a // umin.16b V26, V26, V28
+	WORD $0x6e2b653d // umax.16b V29, V9, V11
+	WORD $0x6e2d659e // umax.16b V30, V12, V13
+	WORD $0x6e3e67bd // umax.16b V29, V29, V30
+	WORD $0x4e1803be // tbl V30, V29, V24
+	WORD $0x6e3e67bd // umax.16b V29, V29, V30
+	WORD $0x4e1b03be // tbl V30, V29, V27
+	WORD $0x6e3e67bd // umax.16b V29, V29, V30
+	FMOVQ 256(R26), F30
+	WORD $0x4e3e875f // add.16b V31, V26, V30
+	WORD $0x6e3f67bd // umax.16b V29, V29, V31
+	WORD $0x6e3a87bf // sub.16b V31, V29, V26
+	WORD $0x6f2807ff // ushr.4s V31, V31, #24
+	WORD $0x4e21dbff // scvtf V31, V31
+	FMOVQ 272(R26), F7
+	WORD $0x6e3ffcff // fdiv V31, V7, V31
+	FMOVQ 192(R26), F10
+	WORD $0x6ebfe55e // fcmgt V30, V10, V31
+	WORD $0x6e6a1ffe // bsl V30, V31, V10
+	WORD $0x4e21abdf // fcvtns V31, V30
+	FMOVQ 288(R26), F28
+	WORD $0x6ebee79e // fcmgt V30, V28, V30
+	FMOVQ 304(R26), F27
+	WORD $0x6ebe1ffb // bit V27, V31, V30
+	FMOVQ 320(R26), F30
+	WORD $0x4e1e037b // tbl V27, V27, V30
+	WORD $0x6e2987a9 // sub.16b V9, V29, V9
+	WORD $0x4e2e1d3f // and V31, V9, V14
+	WORD $0x0e7bc3e5 // smull.8h V5, V31, V27
+	WORD $0x4e7bc3e8 // smull2.8h V8, V31, V27
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
 	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e481ac8 // uzp1.8h V8, V22, V8
-	WORD $0x6e7d8409 // sub.8h V9, V0, V29
-	WORD $0x0e65c136 // smull.8h V22, V9, V5
-	WORD $0x4e65c12f // smull2.8h V15, V9, V5
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f1acf // uzp1.8h V15, V22, V15
-	WORD $0x6e7d85c9 // sub.8h V9, V14, V29
-	WORD $0x0e65c136 // smull.8h V22, V9, V5
-	WORD $0x4e65c123 // smull2.8h V3, V9, V5
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431ac3 // uzp1.8h V3, V22, V3
-	WORD $0x6e7d8489 // sub.8h V9, V4, V29
-	WORD $0x0e65c136 // smull.8h V22, V9, V5
-	WORD $0x4e65c12d // smull2.8h V13, V9, V5
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d1acd // uzp1.8h V13, V22, V13
-	WORD $0x6e7d8609 // sub.8h V9, V16, V29
-	WORD $0x0e65c136 // smull.8h V22, V9, V5
-	WORD $0x4e65c12a // smull2.8h V10, V9, V5
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a1aca // uzp1.8h V10, V22, V10
-	WORD $0x6e7d8429 // sub.8h V9, V1, V29
-	WORD $0x0e65c136 // smull.8h V22, V9, V5
-	WORD $0x4e65c12b // smull2.8h V11, V9, V5
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b1acb // uzp1.8h V11, V22, V11
-	WORD $0x6e7d8649 // sub.8h V9, V18, V29
-	WORD $0x0e65c136 // smull.8h V22, V9, V5
-	WORD $0x4e65c13d // smull2.8h V29, V9, V5
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1add // uzp1.8h V29, V22, V29
-	FMOVQ 48(R26), F5
-	WORD $0x4e251e29 // and V9, V17, V5
-	FMOVQ 32(R26), F17
-	WORD $0x4e090229 // tbl V9, V17, V9
-	WORD $0x4e251d08 // and V8, V8, V5
-	WORD $0x4e080228 // tbl V8, V17, V8
-	WORD $0x4e251def // and V15, V15, V5
-	WORD $0x4e0f022f // tbl V15, V17, V15
-	WORD $0x4e251c63 // and V3, V3, V5
-	WORD $0x4e030223 // tbl V3, V17, V3
-	WORD $0x4e251dad // and V13, V13, V5
-	WORD $0x4e0d022d // tbl V13, V17, V13
-	WORD $0x4e251d4a // and V10, V10, V5
-	WORD $0x4e0a022a // tbl V10, V17, V10
-	WORD $0x4e251d6b // and V11, V11, V5
-	WORD $0x4e0b022b // tbl V11, V17, V11
-	WORD $0x4e251fb6 // and V22, V29, V5
-	WORD $0x4e160236 // tbl V22, V17, V22
-	WORD $0x4f135508 // shl.8h V8, V8, #3
-	WORD $0x4f1655ef // shl.8h V15, V15, #6
-	WORD $0x4f195463 // shl.8h V3, V3, #9
-	WORD $0x4ea81d28 // orr V8, V9, V8
-	WORD $0x4ea31de3 // orr V3, V15, V3
-	WORD $0x4ea31d03 // orr V3, V8, V3
-	WORD $0x4f135548 // shl.8h V8, V10, #3
-	WORD $0x4f165569 // shl.8h V9, V11, #6
-	WORD $0x4f1956ca // shl.8h V10, V22, #9
-	WORD $0x4ea81da8 // orr V8, V13, V8
-	WORD $0x4eaa1d29 // orr V9, V9, V10
-	WORD $0x4ea91d08 // orr V8, V8, V9
-	WORD $0x4f305509 // shl.4s V9, V8, #16
-	FMOVQ 64(R26), F10
-	WORD $0x6e691c6a // bsl V10, V3, V9
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	FMOVQ 64(R26), F9
-	WORD $0x6e681c69 // bsl V9, V3, V8
-	FMOVQ 240(R26), F3
-	WORD $0x0e63c148 // smull.8h V8, V10, V3
-	WORD $0x4e63c14b // smull2.8h V11, V10, V3
-	WORD $0x4eabbd0b // addp.4s V11, V8, V11
-	WORD $0x0e63c128 // smull.8h V8, V9, V3
-	WORD $0x4e63c12a // smull2.8h V10, V9, V3
-	WORD $0x4eaabd0a // addp.4s V10, V8, V10
-	FMOVQ 256(R26), F8
-	VMOV V26.B16, V9.B16
-	WORD $0x4e28cee9 // fmla V9, V23, V8
-	WORD $0x4ea1b92d // fcvtzs V13, V9
-	WORD $0x6ea9e789 // fcmgt V9, V28, V9
-	FMOVQ 96(R26), F15
-	WORD $0x6ea91daf // bit V15, V13, V9
-	FMOVQ 64(R25), F9
-	WORD $0x6e291ded // eor V13, V15, V9
-	WORD $0x4f30556f // shl.4s V15, V11, #16
-	WORD $0x4eaf1dad // orr V13, V13, V15
-	WORD $0x6f30056b // ushr.4s V11, V11, #16
-	WORD $0x4f28554a // shl.4s V10, V10, #8
-	WORD $0x4eaa1d6a // orr V10, V11, V10
-	WORD $0x4eb3d6ab // fsub V11, V21, V19
-	FMOVQ F11, 400(R25)
-	WORD $0x6eb8e56f // fcmgt V15, V11, V24
-	FMOVQ F15, 416(R25)
-	WORD $0x6eafa5f6 // umaxp.4s V22, V15, V15
-	VMOV V22.D[0], R27
-	TST R27, R27
-	FMOVQ 320(R26), F22
-	BEQ l730
-	FMOVQ F13, 432(R25)
-	FMOVQ F10, 448(R25)
-	FMOVQ F22, 464(R25)
-	WORD $0x4e6c84dd // add.8h V29, V6, V12
-	WORD $0x4e6e8414 // add.8h V20, V0, V14
-	WORD $0x4e7487b4 // add.8h V20, V29, V20
-	WORD $0x4e70849d // add.8h V29, V4, V16
-	WORD $0x4e728422 // add.8h V2, V1, V18
-	WORD $0x4e6287a2 // add.8h V2, V29, V2
-	WORD $0x4e628682 // add.8h V2, V20, V2
-	FMOVQ 336(R26), F20
-	WORD $0x0e74c05d // smull.8h V29, V2, V20
-	WORD $0x4e74c048 // smull2.8h V8, V2, V20
-	WORD $0x4ea8bfa8 // addp.4s V8, V29, V8
-	WORD $0x4e21d902 // scvtf V2, V8
-	FMOVQ F2, 480(R25)
-	CMP $0, R10
-	FMOVQ 320(R26), F1
-	MOVD R1, R15
-	VMOVI $0, V2.B16
-	FMOVQ 96(R26), F3
-	FMOVQ 352(R26), F4
-	FMOVQ 48(R25), F5
-	FMOVQ 368(R26), F7
-	FMOVQ 384(R26), F8
-	BLE l632
-l216:
-	FMOVQ F26, 496(R25)
-	FMOVQ F23, 512(R25)
-	FMOVQ F1, 528(R25)
-	MOVD $40, R16
-	MUL R15, R16
-	ADD R16, R8, R16
-	MOVW 12(R16), R17
-	CMP $0, R17
-	VMOV V26.B16, V9.B16
-	VMOV V23.B16, V10.B16
-	BEQ l241
-	FMOVS 16(R16), F9
-	VDUP V9.S[0], V9.S4
-	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x4e29d749 // fadd V9, V26, V9
-	WORD $0x6ea2e52a // fcmgt V10, V9, V2
-	WORD $0x4e2a1d29 // and V9, V9, V10
-	WORD $0x6ea9e4ea // fcmgt V10, V7, V9
-	WORD $0x6e671d2a // bsl V10, V9, V7
-	WORD $0x4e218949 // frintn V9, V10
-	WORD $0x6ea5e52a // fcmgt V10, V9, V5
-	WORD $0x6eea1ca9 // bif V9, V5, V10
-	FMOVS 28(R16), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x4e2ad6ea // fadd V10, V23, V10
-	WORD $0x6ea2e54b // fcmgt V11, V10, V2
-	WORD $0x4e2b1d4a // and V10, V10, V11
-	WORD $0x6eaae4eb // fcmgt V11, V7, V10
-	WORD $0x6e671d4b // bsl V11, V10, V7
-	WORD $0x4e21896a // frintn V10, V11
-	WORD $0x6ea5e54b // fcmgt V11, V10, V5
-	WORD $0x6eeb1caa // bif V10, V5, V11
-l241:
-	MOVW 8(R16), R17
-	CMP $0, R17
-	BEQ l368
-	WORD $0x4ebad6e9 // fsub V9, V23, V26
-	WORD $0x4e21ab4a // fcvtns V10, V26
-	WORD $0x6ebae78b // fcmgt V11, V28, V26
-	WORD $0x6e631d4b // bsl V11, V10, V3
-	WORD $0x4e1b016a // tbl V10, V11, V27
-	FMOVQ 192(R26), F11
-	WORD $0x6e29fd69 // fdiv V9, V11, V9
-	FMOVQ 208(R26), F13
-	WORD $0x6eade52e // fcmgt V14, V9, V13
-	WORD $0x6e6d1d2e // bsl V14, V9, V13
-	FMOVQ 224(R26), F9
-	WORD $0x6eaee52f // fcmgt V15, V9, V14
-	WORD $0x6e691dcf // bsl V15, V14, V9
-	WORD $0x4e21a9ee // fcvtns V14, V15
-	WORD $0x6eafe78f // fcmgt V15, V28, V15
-	WORD $0x6e631dcf // bsl V15, V14, V3
-	WORD $0x4e1b01ee // tbl V14, V15, V27
-	WORD $0x6e6a84cf // sub.8h V15, V6, V10
-	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
-	WORD $0x4e6ec1f1 // smull2.8h V17, V15, V14
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511a11 // uzp1.8h V17, V16, V17
-	WORD $0x6e6a858f // sub.8h V15, V12, V10
-	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
-	WORD $0x4e6ec1f2 // smull2.8h V18, V15, V14
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521a12 // uzp1.8h V18, V16, V18
-	WORD $0x6e6a840f // sub.8h V15, V0, V10
-	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
-	WORD $0x4e6ec1f3 // smull2.8h V19, V15, V14
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a13 // uzp1.8h V19, V16, V19
-	FMOVQ 176(R25), F15
-	WORD $0x6e6a85f0 // sub.8h V16, V15, V10
-	WORD $0x0e6ec214 // smull.8h V20, V16, V14
-	WORD $0x4e6ec215 // smull2.8h V21, V16, V14
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
-	FMOVQ 208(R25), F16
-	WORD $0x6e6a8614 // sub.8h V20, V16, V10
-	WORD $0x0e6ec296 // smull.8h V22, V20, V14
-	WORD $0x4e6ec299 // smull2.8h V25, V20, V14
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
-	FMOVQ 240(R25), F20
-	WORD $0x6e6a8696 // sub.8h V22, V20, V10
-	WORD $0x0e6ec2dd // smull.8h V29, V22, V14
-	WORD $0x4e6ec2de // smull2.8h V30, V22, V14
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 272(R25), F22
-	WORD $0x6e6a86dd // sub.8h V29, V22, V10
-	WORD $0x0e6ec3bf // smull.8h V31, V29, V14
-	WORD $0x4e6ec3b7 // smull2.8h V23, V29, V14
+	WORD $0x4e4818a8 // uzp1.8h V8, V5, V8
+	WORD $0x6f180525 // ushr.8h V5, V9, #8
+	WORD $0x0e7bc0a9 // smull.8h V9, V5, V27
+	WORD $0x4e7bc0bf // smull2.8h V31, V5, V27
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f193f // uzp1.8h V31, V9, V31
+	WORD $0x4f1857e5 // shl.8h V5, V31, #8
+	WORD $0x4ea51d05 // orr V5, V8, V5
+	FMOVQ 64(R26), F8
+	WORD $0x4e281ca5 // and V5, V5, V8
+	FMOVQ 48(R26), F9
+	WORD $0x4e050125 // tbl V5, V9, V5
+	WORD $0x4e2e1cbf // and V31, V5, V14
+	WORD $0x6f1804a5 // ushr.8h V5, V5, #8
+	FMOVQ 32(R25), F3
+	WORD $0x4e639fff // mul.8h V31, V31, V3
+	FMOVQ 48(R25), F6
+	WORD $0x4e669ca5 // mul.8h V5, V5, V6
+	WORD $0x4e650fe5 // sqadd.8h V5, V31, V5
+	FMOVQ 80(R26), F31
+	WORD $0x0e7fc0a1 // smull.8h V1, V5, V31
+	WORD $0x4e7fc0a4 // smull2.8h V4, V5, V31
+	WORD $0x4ea4bc24 // addp.4s V4, V1, V4
+	WORD $0x6e2b87a1 // sub.16b V1, V29, V11
+	WORD $0x4e2e1c25 // and V5, V1, V14
+	WORD $0x0e7bc0ab // smull.8h V11, V5, V27
+	WORD $0x4e7bc0a0 // smull2.8h V0, V5, V27
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4f312400 // srshr.4s V0, V0, #15
+	WORD $0x4e401960 // uzp1.8h V0, V11, V0
+	WORD $0x6f180421 // ushr.8h V1, V1, #8
+	WORD $0x0e7bc025 // smull.8h V5, V1, V27
+	WORD $0x4e7bc02b // smull2.8h V11, V1, V27
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4e4b18ab // uzp1.8h V11, V5, V11
+	WORD $0x4f185561 // shl.8h V1, V11, #8
+	WORD $0x4ea11c00 // orr V0, V0, V1
+	WORD $0x4e281c00 // and V0, V0, V8
+	WORD $0x4e000120 // tbl V0, V9, V0
+	WORD $0x4e2e1c01 // and V1, V0, V14
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x4e639c21 // mul.8h V1, V1, V3
+	WORD $0x4e669c00 // mul.8h V0, V0, V6
+	WORD $0x4e600c20 // sqadd.8h V0, V1, V0
+	WORD $0x0e7fc001 // smull.8h V1, V0, V31
+	WORD $0x4e7fc005 // smull2.8h V5, V0, V31
+	WORD $0x4ea5bc25 // addp.4s V5, V1, V5
+	WORD $0x6e2c87a0 // sub.16b V0, V29, V12
+	WORD $0x4e2e1c01 // and V1, V0, V14
+	WORD $0x0e7bc02b // smull.8h V11, V1, V27
+	WORD $0x4e7bc02c // smull2.8h V12, V1, V27
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4e4c196c // uzp1.8h V12, V11, V12
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x0e7bc001 // smull.8h V1, V0, V27
+	WORD $0x4e7bc00b // smull2.8h V11, V0, V27
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4e4b182b // uzp1.8h V11, V1, V11
+	WORD $0x4f185560 // shl.8h V0, V11, #8
+	WORD $0x4ea01d80 // orr V0, V12, V0
+	WORD $0x4e281c00 // and V0, V0, V8
+	WORD $0x4e000120 // tbl V0, V9, V0
+	WORD $0x4e2e1c01 // and V1, V0, V14
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x4e639c21 // mul.8h V1, V1, V3
+	WORD $0x4e669c00 // mul.8h V0, V0, V6
+	WORD $0x4e600c20 // sqadd.8h V0, V1, V0
+	WORD $0x0e7fc001 // smull.8h V1, V0, V31
+	WORD $0x4e7fc00b // smull2.8h V11, V0, V31
+	WORD $0x4eabbc2b // addp.4s V11, V1, V11
+	WORD $0x6e2d87a0 // sub.16b V0, V29, V13
+	WORD $0x4e2e1c01 // and V1, V0, V14
+	WORD $0x0e7bc02c // smull.8h V12, V1, V27
+	WORD $0x4e7bc02d // smull2.8h V13, V1, V27
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d198d // uzp1.8h V13, V12, V13
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x0e7bc001 // smull.8h V1, V0, V27
+	WORD $0x4e7bc00c // smull2.8h V12, V0, V27
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4e4c182c // uzp1.8h V12, V1, V12
+	WORD $0x4f185580 // shl.8h V0, V12, #8
+	WORD $0x4ea01da0 // orr V0, V13, V0
+	WORD $0x4e281c00 // and V0, V0, V8
+	WORD $0x4e000120 // tbl V0, V9, V0
+	WORD $0x4e2e1c01 // and V1, V0, V14
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x4e639c21 // mul.8h V1, V1, V3
+	WORD $0x4e669c00 // mul.8h V0, V0, V6
+	WORD $0x4e600c20 // sqadd.8h V0, V1, V0
+	WORD $0x0e7fc001 // smull.8h V1, V0, V31
+	WORD $0x4e7fc00c // smull2.8h V12, V0, V31
+	WORD $0x4eacbc2c // addp.4s V12, V1, V12
+	FMOVQ 336(R26), F0
+	WORD $0x4e0003a1 // tbl V1, V29, V0
+	FMOVQ 352(R26), F13
+	WORD $0x4e0d035b // tbl V27, V26, V13
+	WORD $0x4ebb1c21 // orr V1, V1, V27
+	WORD $0x6f2807bb // ushr.4s V27, V29, #24
+	WORD $0x4e21db7b // scvtf V27, V27
+	FMOVQ F27, 368(R25)
+	WORD $0x6f28075a // ushr.4s V26, V26, #24
+	WORD $0x4e21db5a // scvtf V26, V26
+	WORD $0x4f2c54a5 // shl.4s V5, V5, #12
+	WORD $0x4ea51c84 // orr V4, V4, V5
+	WORD $0x4f2c5585 // shl.4s V5, V12, #12
+	WORD $0x4ea51d65 // orr V5, V11, V5
+	FMOVQ 64(R25), F11
+	WORD $0x6e2b1c21 // eor V1, V1, V11
+	WORD $0x4f30548c // shl.4s V12, V4, #16
+	WORD $0x4eac1c21 // orr V1, V1, V12
+	WORD $0x6f300484 // ushr.4s V4, V4, #16
+	WORD $0x4f2854a5 // shl.4s V5, V5, #8
+	WORD $0x4ea51c84 // orr V4, V4, V5
+	WORD $0x4eb7d725 // fsub V5, V25, V23
+	FMOVQ F5, 384(R25)
+	FMOVQ 432(R26), F12
+	WORD $0x6eace4bd // fcmgt V29, V5, V12
+	FMOVQ F29, 400(R25)
+	WORD $0x6ebda7ad // umaxp.4s V13, V29, V29
+	VMOV V13.D[0], R27
+	TST R27, R27
+	FMOVQ 448(R26), F13
+	BEQ l755
+	FMOVQ F1, 416(R25)
+	FMOVQ F4, 432(R25)
+	FMOVQ F13, 448(R25)
+	WORD $0x4ebbd740 // fsub V0, V26, V27
+	FMOVQ F0, 464(R25)
+	WORD $0x4e6f863f // add.8h V31, V17, V15
+	WORD $0x4e708646 // add.8h V6, V18, V16
+	WORD $0x4e6687e6 // add.8h V6, V31, V6
+	WORD $0x4e74867f // add.8h V31, V19, V20
+	WORD $0x4e7586c3 // add.8h V3, V22, V21
+	WORD $0x4e6387e3 // add.8h V3, V31, V3
+	WORD $0x4e6384c3 // add.8h V3, V6, V3
+	FMOVQ 464(R26), F6
+	WORD $0x0e66c07f // smull.8h V31, V3, V6
+	WORD $0x4e66c062 // smull2.8h V2, V3, V6
+	WORD $0x4ea2bfe2 // addp.4s V2, V31, V2
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVQ F2, 480(R25)
+	CMP $0, R11
+	FMOVQ 448(R26), F0
+	MOVD R1, R16
+	VMOVI $0, V1.B16
+	FMOVQ 304(R26), F2
+	FMOVQ 480(R26), F3
+	FMOVQ 16(R25), F4
+	FMOVQ 496(R26), F5
+	FMOVQ 512(R26), F6
+	BLE l657
+l241:
+	FMOVQ F27, 496(R25)
+	FMOVQ F26, 512(R25)
+	FMOVQ F0, 528(R25)
+	MOVD $40, R17
+	MUL R16, R17
+	ADD R17, R9, R17
+	MOVW 12(R17), R19
+	CMP $0, R19
+	VMOV V27.B16, V7.B16
+	VMOV V26.B16, V8.B16
+	BEQ l266
+	FMOVS 16(R17), F7
+	VDUP V7.S[0], V7.S4
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	WORD $0x4e27d767 // fadd V7, V27, V7
+	WORD $0x6ea1e4e8 // fcmgt V8, V7, V1
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x6ea7e4a8 // fcmgt V8, V5, V7
+	WORD $0x6e651ce8 // bsl V8, V7, V5
+	WORD $0x4e218907 // frintn V7, V8
+	WORD $0x6ea4e4e8 // fcmgt V8, V7, V4
+	WORD $0x6ee81c87 // bif V7, V4, V8
+	FMOVS 28(R17), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e28d748 // fadd V8, V26, V8
+	WORD $0x6ea1e509 // fcmgt V9, V8, V1
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x6ea8e4a9 // fcmgt V9, V5, V8
+	WORD $0x6e651d09 // bsl V9, V8, V5
+	WORD $0x4e218928 // frintn V8, V9
+	WORD $0x6ea4e509 // fcmgt V9, V8, V4
+	WORD $0x6ee91c88 // bif V8, V4, V9
+l266:
+	MOVW 8(R17), R19
+	CMP $0, R19
+	BEQ l393
+	WORD $0x4ebbd747 // fsub V7, V26, V27
+	WORD $0x4e21ab68 // fcvtns V8, V27
+	WORD $0x6ebbe789 // fcmgt V9, V28, V27
+	WORD $0x6e621d09 // bsl V9, V8, V2
+	WORD $0x4e1e0128 // tbl V8, V9, V30
+	FMOVQ 272(R26), F9
+	WORD $0x6e27fd27 // fdiv V7, V9, V7
+	FMOVQ 528(R26), F10
+	WORD $0x6eaae4eb // fcmgt V11, V7, V10
+	WORD $0x6e6a1ceb // bsl V11, V7, V10
+	FMOVQ 192(R26), F7
+	WORD $0x6eabe4ed // fcmgt V13, V7, V11
+	WORD $0x6e671d6d // bsl V13, V11, V7
+	WORD $0x4e21a9ab // fcvtns V11, V13
+	WORD $0x6eade78d // fcmgt V13, V28, V13
+	WORD $0x6e621d6d // bsl V13, V11, V2
+	WORD $0x4e1e01ab // tbl V11, V13, V30
+	WORD $0x6e68862d // sub.8h V13, V17, V8
+	WORD $0x0e6bc1ae // smull.8h V14, V13, V11
+	WORD $0x4e6bc1b0 // smull2.8h V16, V13, V11
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e5019d0 // uzp1.8h V16, V14, V16
+	WORD $0x6e6885ed // sub.8h V13, V15, V8
+	WORD $0x0e6bc1ae // smull.8h V14, V13, V11
+	WORD $0x4e6bc1b3 // smull2.8h V19, V13, V11
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e5319d3 // uzp1.8h V19, V14, V19
+	WORD $0x6e68864d // sub.8h V13, V18, V8
+	WORD $0x0e6bc1ae // smull.8h V14, V13, V11
+	WORD $0x4e6bc1b4 // smull2.8h V20, V13, V11
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e5419d4 // uzp1.8h V20, V14, V20
+	FMOVQ 256(R25), F13
+	WORD $0x6e6885ae // sub.8h V14, V13, V8
+	WORD $0x0e6bc1d5 // smull.8h V21, V14, V11
+	WORD $0x4e6bc1d6 // smull2.8h V22, V14, V11
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	FMOVQ 272(R25), F14
+	WORD $0x6e6885d5 // sub.8h V21, V14, V8
+	WORD $0x0e6bc2b7 // smull.8h V23, V21, V11
+	WORD $0x4e6bc2b8 // smull2.8h V24, V21, V11
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571bf7 // uzp1.8h V23, V31, V23
-	FMOVQ 304(R25), F29
-	WORD $0x6e6a87aa // sub.8h V10, V29, V10
-	WORD $0x0e6ec15f // smull.8h V31, V10, V14
-	WORD $0x4e6ec15a // smull2.8h V26, V10, V14
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
+	FMOVQ 288(R25), F21
+	WORD $0x6e6886b7 // sub.8h V23, V21, V8
+	WORD $0x0e6bc2f9 // smull.8h V25, V23, V11
+	WORD $0x4e6bc2fd // smull2.8h V29, V23, V11
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	FMOVQ 304(R25), F23
+	WORD $0x6e6886f9 // sub.8h V25, V23, V8
+	WORD $0x0e6bc33f // smull.8h V31, V25, V11
+	WORD $0x4e6bc33a // smull2.8h V26, V25, V11
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4e5a1bfa // uzp1.8h V26, V31, V26
-	WORD $0x4e62662a // smax.8h V10, V17, V2
-	WORD $0x4e646d4a // smin.8h V10, V10, V4
-	WORD $0x4e62664e // smax.8h V14, V18, V2
-	WORD $0x4e646dce // smin.8h V14, V14, V4
-	WORD $0x4e626671 // smax.8h V17, V19, V2
-	WORD $0x4e646e31 // smin.8h V17, V17, V4
-	WORD $0x4e6266b2 // smax.8h V18, V21, V2
-	WORD $0x4e646e52 // smin.8h V18, V18, V4
-	WORD $0x4e626733 // smax.8h V19, V25, V2
-	WORD $0x4e646e73 // smin.8h V19, V19, V4
-	WORD $0x4e6267d5 // smax.8h V21, V30, V2
-	WORD $0x4e646eb5 // smin.8h V21, V21, V4
-	WORD $0x4e6266f7 // smax.8h V23, V23, V2
-	WORD $0x4e646ef7 // smin.8h V23, V23, V4
-	WORD $0x4e626759 // smax.8h V25, V26, V2
-	WORD $0x4e646f39 // smin.8h V25, V25, V4
-	WORD $0x4e6e855a // add.8h V26, V10, V14
-	WORD $0x4e72863e // add.8h V30, V17, V18
-	WORD $0x4e7e875a // add.8h V26, V26, V30
-	WORD $0x4e75867e // add.8h V30, V19, V21
-	WORD $0x4e7986ff // add.8h V31, V23, V25
-	WORD $0x4e7f87de // add.8h V30, V30, V31
-	WORD $0x4e7e875a // add.8h V26, V26, V30
-	FMOVQ 336(R26), F30
-	WORD $0x0e7ec35f // smull.8h V31, V26, V30
-	WORD $0x4e7ec341 // smull2.8h V1, V26, V30
-	WORD $0x4ea1bfe1 // addp.4s V1, V31, V1
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x0e6ac15a // smull.8h V26, V10, V10
-	WORD $0x4e6ac15f // smull2.8h V31, V10, V10
-	WORD $0x4ebfbf5f // addp.4s V31, V26, V31
-	WORD $0x0e6ec1da // smull.8h V26, V14, V14
-	WORD $0x4e6ec1de // smull2.8h V30, V14, V14
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4ebe87fa // add.4s V26, V31, V30
-	WORD $0x0e71c23e // smull.8h V30, V17, V17
-	WORD $0x4e71c23f // smull2.8h V31, V17, V17
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e72c25e // smull.8h V30, V18, V18
-	WORD $0x4e72c25f // smull2.8h V31, V18, V18
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e73c27e // smull.8h V30, V19, V19
-	WORD $0x4e73c27f // smull2.8h V31, V19, V19
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e75c2be // smull.8h V30, V21, V21
-	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e77c2fe // smull.8h V30, V23, V23
-	WORD $0x4e77c2ff // smull2.8h V31, V23, V23
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x0e79c33e // smull.8h V30, V25, V25
-	WORD $0x4e79c33f // smull2.8h V31, V25, V25
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf875a // add.4s V26, V26, V31
-	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x6e231f5e // eor V30, V26, V3
-	WORD $0x4e38cc3e // fmla V30, V1, V24
-	WORD $0x0e66c15f // smull.8h V31, V10, V6
-	WORD $0x4e66c144 // smull2.8h V4, V10, V6
-	WORD $0x4ea4bfe4 // addp.4s V4, V31, V4
-	WORD $0x0e6cc1ca // smull.8h V10, V14, V12
-	WORD $0x4e6cc1df // smull2.8h V31, V14, V12
-	WORD $0x4ebfbd5f // addp.4s V31, V10, V31
-	WORD $0x4ebf8484 // add.4s V4, V4, V31
-	WORD $0x0e60c22a // smull.8h V10, V17, V0
-	WORD $0x4e60c22e // smull2.8h V14, V17, V0
-	WORD $0x4eaebd4e // addp.4s V14, V10, V14
-	WORD $0x4eae8484 // add.4s V4, V4, V14
-	WORD $0x0e6fc24a // smull.8h V10, V18, V15
-	WORD $0x4e6fc24e // smull2.8h V14, V18, V15
-	WORD $0x4eaebd4e // addp.4s V14, V10, V14
-	WORD $0x4eae8484 // add.4s V4, V4, V14
-	WORD $0x0e70c26a // smull.8h V10, V19, V16
-	WORD $0x4e70c26e // smull2.8h V14, V19, V16
-	WORD $0x4eaebd4e // addp.4s V14, V10, V14
-	WORD $0x4eae8484 // add.4s V4, V4, V14
-	WORD $0x0e74c2aa // smull.8h V10, V21, V20
-	WORD $0x4e74c2ae // smull2.8h V14, V21, V20
-	WORD $0x4eaebd4e // addp.4s V14, V10, V14
-	WORD $0x4eae8484 // add.4s V4, V4, V14
-	WORD $0x0e76c2ea // smull.8h V10, V23, V22
-	WORD $0x4e76c2ee // smull2.8h V14, V23, V22
-	WORD $0x4eaebd4e // addp.4s V14, V10, V14
-	WORD $0x4eae8484 // add.4s V4, V4, V14
-	WORD $0x0e7dc32a // smull.8h V10, V25, V29
-	WORD $0x4e7dc32e // smull2.8h V14, V25, V29
-	WORD $0x4eaebd4e // addp.4s V14, V10, V14
-	WORD $0x4eae8484 // add.4s V4, V4, V14
-	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x6e38dc84 // fmul V4, V4, V24
-	WORD $0x6e231c8a // eor V10, V4, V3
-	FMOVQ 480(R25), F14
-	FMOVQ 400(R26), F17
-	WORD $0x4e31cdca // fmla V10, V14, V17
-	WORD $0x6e21dc21 // fmul V1, V1, V1
-	WORD $0x6e231c21 // eor V1, V1, V3
-	FMOVQ 272(R26), F18
-	WORD $0x4e3ace41 // fmla V1, V18, V26
-	WORD $0x6e31dc21 // fmul V1, V1, V17
-	WORD $0x4e22e433 // fcmeq V19, V1, V2
-	FMOVQ 416(R26), F21
-	WORD $0x4e331eb3 // and V19, V21, V19
-	WORD $0x4e33d757 // fadd V23, V26, V19
-	WORD $0x4eb3d7d3 // fsub V19, V30, V19
-	FMOVQ 80(R25), F25
-	WORD $0x6eb9e43a // fcmgt V26, V1, V25
-	WORD $0x6e791c3a // bsl V26, V1, V25
-	WORD $0x6e231e61 // eor V1, V19, V3
-	WORD $0x6e2adeea // fmul V10, V23, V10
-	WORD $0x4e21cc8a // fmla V10, V4, V1
-	WORD $0x6e3afd13 // fdiv V19, V8, V26
-	WORD $0x6e2ade6a // fmul V10, V19, V10
-	WORD $0x6ea2e553 // fcmgt V19, V10, V2
-	WORD $0x4e331d4a // and V10, V10, V19
-	WORD $0x6eaae4f3 // fcmgt V19, V7, V10
-	WORD $0x6e671d53 // bsl V19, V10, V7
-	WORD $0x4e218a6a // frintn V10, V19
-	WORD $0x6ea5e553 // fcmgt V19, V10, V5
-	WORD $0x6e651d53 // bsl V19, V10, V5
-	WORD $0x4e21ce64 // fmla V4, V19, V1
-	WORD $0x6e37fd01 // fdiv V1, V8, V23
-	WORD $0x6e24dc21 // fmul V1, V1, V4
-	WORD $0x6ea2e424 // fcmgt V4, V1, V2
-	WORD $0x4e241c21 // and V1, V1, V4
-	WORD $0x6ea1e4e4 // fcmgt V4, V7, V1
-	WORD $0x6e671c24 // bsl V4, V1, V7
-	WORD $0x4e218881 // frintn V1, V4
-	WORD $0x6ea5e424 // fcmgt V4, V1, V5
-	WORD $0x6e651c24 // bsl V4, V1, V5
-	VMOV V4.B16, V10.B16
-	VMOV V19.B16, V9.B16
-	FMOVQ 528(R25), F1
-	FMOVQ 352(R26), F4
-	FMOVQ 512(R25), F23
-	FMOVQ 496(R25), F26
-l368:
-	MOVW 4(R16), R17
-	CMP $0, R17
-	FMOVQ 432(R26), F1
-	MOVD R1, R19
-	FMOVQ 176(R25), F11
-	FMOVQ 208(R25), F13
-	FMOVQ 240(R25), F14
-	FMOVQ 272(R25), F15
-	FMOVQ 304(R25), F16
-	BLE l521
-l370:
-	MOVW 0(R16), R20
-	ADD R19, R20, R20
-	MOVD $8, R21
-	MUL R20, R21
-	ADD R21, R9, R20
-	FMOVS 0(R20), F17
-	VDUP V17.S[0], V17.S4
-	FMOVS 4(R20), F18
-	VDUP V18.S[0], V18.S4
-	FMOVQ 384(R25), F19
-	FMOVQ 368(R25), F20
-	WORD $0x4eb1ce74 // fmls V20, V19, V17
-	WORD $0x6e32de71 // fmul V17, V19, V18
-	WORD $0x4e21aa92 // fcvtns V18, V20
-	FMOVQ 112(R26), F21
-	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
-	WORD $0x6e631e54 // bsl V20, V18, V3
-	FMOVQ 176(R26), F18
-	WORD $0x4e120294 // tbl V20, V20, V18
-	FMOVQ 192(R26), F22
-	WORD $0x6e31fed1 // fdiv V17, V22, V17
-	FMOVQ 208(R26), F23
-	WORD $0x6eb7e639 // fcmgt V25, V17, V23
-	WORD $0x6e771e39 // bsl V25, V17, V23
-	FMOVQ 224(R26), F17
-	WORD $0x6eb9e63a // fcmgt V26, V17, V25
-	WORD $0x6e711f3a // bsl V26, V25, V17
-	WORD $0x4e21ab59 // fcvtns V25, V26
-	WORD $0x6ebae6ba // fcmgt V26, V21, V26
-	WORD $0x6e631f3a // bsl V26, V25, V3
-	WORD $0x4e120359 // tbl V25, V26, V18
-	WORD $0x6e7484da // sub.8h V26, V6, V20
-	WORD $0x0e79c35b // smull.8h V27, V26, V25
-	WORD $0x4e79c35c // smull2.8h V28, V26, V25
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x6e74859a // sub.8h V26, V12, V20
-	WORD $0x0e79c35b // smull.8h V27, V26, V25
-	WORD $0x4e79c35d // smull2.8h V29, V26, V25
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x6e74841a // sub.8h V26, V0, V20
-	WORD $0x0e79c35b // smull.8h V27, V26, V25
-	WORD $0x4e79c35e // smull2.8h V30, V26, V25
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
-	WORD $0x6e74857a // sub.8h V26, V11, V20
-	WORD $0x0e79c35b // smull.8h V27, V26, V25
-	WORD $0x4e79c35f // smull2.8h V31, V26, V25
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	FMOVQ 320(R25), F25
+	WORD $0x6e688728 // sub.8h V8, V25, V8
+	WORD $0x0e6bc11f // smull.8h V31, V8, V11
+	WORD $0x4e6bc11b // smull2.8h V27, V8, V11
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e7485ba // sub.8h V26, V13, V20
-	WORD $0x0e79c35b // smull.8h V27, V26, V25
-	WORD $0x4e79c351 // smull2.8h V17, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511b71 // uzp1.8h V17, V27, V17
-	WORD $0x6e7485da // sub.8h V26, V14, V20
-	WORD $0x0e79c35b // smull.8h V27, V26, V25
-	WORD $0x4e79c352 // smull2.8h V18, V26, V25
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521b72 // uzp1.8h V18, V27, V18
-	WORD $0x6e7485fa // sub.8h V26, V15, V20
-	WORD $0x0e79c35b // smull.8h V27, V26, V25
-	WORD $0x4e79c355 // smull2.8h V21, V26, V25
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551b75 // uzp1.8h V21, V27, V21
-	WORD $0x6e748614 // sub.8h V20, V16, V20
-	WORD $0x0e79c29a // smull.8h V26, V20, V25
-	WORD $0x4e79c29b // smull2.8h V27, V20, V25
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x4e626794 // smax.8h V20, V28, V2
-	WORD $0x4e646e94 // smin.8h V20, V20, V4
-	WORD $0x4e6267b9 // smax.8h V25, V29, V2
-	WORD $0x4e646f39 // smin.8h V25, V25, V4
-	WORD $0x4e6267da // smax.8h V26, V30, V2
-	WORD $0x4e646f5a // smin.8h V26, V26, V4
-	WORD $0x4e6267fc // smax.8h V28, V31, V2
-	WORD $0x4e646f9c // smin.8h V28, V28, V4
-	WORD $0x4e626631 // smax.8h V17, V17, V2
-	WORD $0x4e646e31 // smin.8h V17, V17, V4
-	WORD $0x4e626652 // smax.8h V18, V18, V2
-	WORD $0x4e646e52 // smin.8h V18, V18, V4
-	WORD $0x4e6266b5 // smax.8h V21, V21, V2
-	WORD $0x4e646eb5 // smin.8h V21, V21, V4
-	WORD $0x4e62677b // smax.8h V27, V27, V2
-	WORD $0x4e646f7b // smin.8h V27, V27, V4
-	WORD $0x4e79869d // add.8h V29, V20, V25
-	WORD $0x4e7c875e // add.8h V30, V26, V28
-	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	WORD $0x4e72863e // add.8h V30, V17, V18
-	WORD $0x4e7b86bf // add.8h V31, V21, V27
-	WORD $0x4e7f87de // add.8h V30, V30, V31
-	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	FMOVQ 336(R26), F30
-	WORD $0x0e7ec3bf // smull.8h V31, V29, V30
-	WORD $0x4e7ec3a4 // smull2.8h V4, V29, V30
-	WORD $0x4ea4bfe4 // addp.4s V4, V31, V4
-	WORD $0x4e21d884 // scvtf V4, V4
+	WORD $0x4e5b1bfb // uzp1.8h V27, V31, V27
+	WORD $0x4e616608 // smax.8h V8, V16, V1
+	WORD $0x4e636d08 // smin.8h V8, V8, V3
+	WORD $0x4e61666b // smax.8h V11, V19, V1
+	WORD $0x4e636d6b // smin.8h V11, V11, V3
+	WORD $0x4e616690 // smax.8h V16, V20, V1
+	WORD $0x4e636e10 // smin.8h V16, V16, V3
+	WORD $0x4e6166d3 // smax.8h V19, V22, V1
+	WORD $0x4e636e73 // smin.8h V19, V19, V3
+	WORD $0x4e616714 // smax.8h V20, V24, V1
+	WORD $0x4e636e94 // smin.8h V20, V20, V3
+	WORD $0x4e6167b6 // smax.8h V22, V29, V1
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
+	WORD $0x4e616758 // smax.8h V24, V26, V1
+	WORD $0x4e636f18 // smin.8h V24, V24, V3
+	WORD $0x4e61677a // smax.8h V26, V27, V1
+	WORD $0x4e636f5a // smin.8h V26, V26, V3
+	WORD $0x4e6b851b // add.8h V27, V8, V11
+	WORD $0x4e73861d // add.8h V29, V16, V19
+	WORD $0x4e7d877b // add.8h V27, V27, V29
+	WORD $0x4e76869d // add.8h V29, V20, V22
+	WORD $0x4e7a871f // add.8h V31, V24, V26
+	WORD $0x4e7f87bd // add.8h V29, V29, V31
+	WORD $0x4e7d877b // add.8h V27, V27, V29
+	FMOVQ 464(R26), F29
+	WORD $0x0e7dc37f // smull.8h V31, V27, V29
+	WORD $0x4e7dc360 // smull2.8h V0, V27, V29
+	WORD $0x4ea0bfe0 // addp.4s V0, V31, V0
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x0e68c11b // smull.8h V27, V8, V8
+	WORD $0x4e68c11f // smull2.8h V31, V8, V8
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x0e6bc17b // smull.8h V27, V11, V11
+	WORD $0x4e6bc17d // smull2.8h V29, V11, V11
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd87fb // add.4s V27, V31, V29
+	WORD $0x0e70c21d // smull.8h V29, V16, V16
+	WORD $0x4e70c21f // smull2.8h V31, V16, V16
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf877b // add.4s V27, V27, V31
+	WORD $0x0e73c27d // smull.8h V29, V19, V19
+	WORD $0x4e73c27f // smull2.8h V31, V19, V19
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf877b // add.4s V27, V27, V31
 	WORD $0x0e74c29d // smull.8h V29, V20, V20
 	WORD $0x4e74c29f // smull2.8h V31, V20, V20
 	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x0e79c33d // smull.8h V29, V25, V25
-	WORD $0x4e79c336 // smull2.8h V22, V25, V25
-	WORD $0x4eb6bfb6 // addp.4s V22, V29, V22
-	WORD $0x4eb687f6 // add.4s V22, V31, V22
+	WORD $0x4ebf877b // add.4s V27, V27, V31
+	WORD $0x0e76c2dd // smull.8h V29, V22, V22
+	WORD $0x4e76c2df // smull2.8h V31, V22, V22
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf877b // add.4s V27, V27, V31
+	WORD $0x0e78c31d // smull.8h V29, V24, V24
+	WORD $0x4e78c31f // smull2.8h V31, V24, V24
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf877b // add.4s V27, V27, V31
 	WORD $0x0e7ac35d // smull.8h V29, V26, V26
 	WORD $0x4e7ac35f // smull2.8h V31, V26, V26
 	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
-	WORD $0x0e7cc39d // smull.8h V29, V28, V28
-	WORD $0x4e7cc39f // smull2.8h V31, V28, V28
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
-	WORD $0x0e71c23d // smull.8h V29, V17, V17
-	WORD $0x4e71c23f // smull2.8h V31, V17, V17
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
-	WORD $0x0e72c25d // smull.8h V29, V18, V18
-	WORD $0x4e72c25f // smull2.8h V31, V18, V18
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
-	WORD $0x0e75c2bd // smull.8h V29, V21, V21
-	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
-	WORD $0x0e7bc37d // smull.8h V29, V27, V27
-	WORD $0x4e7bc37f // smull2.8h V31, V27, V27
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf86d6 // add.4s V22, V22, V31
-	WORD $0x4e21dad6 // scvtf V22, V22
-	WORD $0x6e231edd // eor V29, V22, V3
-	WORD $0x4e38cc9d // fmla V29, V4, V24
-	WORD $0x6e231c9f // eor V31, V4, V3
+	WORD $0x4ebf877b // add.4s V27, V27, V31
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x6e221f7d // eor V29, V27, V2
+	WORD $0x4e2ccc1d // fmla V29, V0, V12
+	WORD $0x0e71c11f // smull.8h V31, V8, V17
+	WORD $0x4e71c103 // smull2.8h V3, V8, V17
+	WORD $0x4ea3bfe3 // addp.4s V3, V31, V3
+	WORD $0x0e6fc168 // smull.8h V8, V11, V15
+	WORD $0x4e6fc17f // smull2.8h V31, V11, V15
+	WORD $0x4ebfbd1f // addp.4s V31, V8, V31
+	WORD $0x4ebf8463 // add.4s V3, V3, V31
+	WORD $0x0e72c208 // smull.8h V8, V16, V18
+	WORD $0x4e72c20b // smull2.8h V11, V16, V18
+	WORD $0x4eabbd0b // addp.4s V11, V8, V11
+	WORD $0x4eab8463 // add.4s V3, V3, V11
+	WORD $0x0e6dc268 // smull.8h V8, V19, V13
+	WORD $0x4e6dc26b // smull2.8h V11, V19, V13
+	WORD $0x4eabbd0b // addp.4s V11, V8, V11
+	WORD $0x4eab8463 // add.4s V3, V3, V11
+	WORD $0x0e6ec288 // smull.8h V8, V20, V14
+	WORD $0x4e6ec28b // smull2.8h V11, V20, V14
+	WORD $0x4eabbd0b // addp.4s V11, V8, V11
+	WORD $0x4eab8463 // add.4s V3, V3, V11
+	WORD $0x0e75c2c8 // smull.8h V8, V22, V21
+	WORD $0x4e75c2cb // smull2.8h V11, V22, V21
+	WORD $0x4eabbd0b // addp.4s V11, V8, V11
+	WORD $0x4eab8463 // add.4s V3, V3, V11
+	WORD $0x0e77c308 // smull.8h V8, V24, V23
+	WORD $0x4e77c30b // smull2.8h V11, V24, V23
+	WORD $0x4eabbd0b // addp.4s V11, V8, V11
+	WORD $0x4eab8463 // add.4s V3, V3, V11
+	WORD $0x0e79c348 // smull.8h V8, V26, V25
+	WORD $0x4e79c34b // smull2.8h V11, V26, V25
+	WORD $0x4eabbd0b // addp.4s V11, V8, V11
+	WORD $0x4eab8463 // add.4s V3, V3, V11
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x6e2cdc63 // fmul V3, V3, V12
+	WORD $0x6e221c68 // eor V8, V3, V2
+	FMOVQ 480(R25), F11
+	FMOVQ 544(R26), F16
+	WORD $0x4e30cd68 // fmla V8, V11, V16
+	WORD $0x6e20dc00 // fmul V0, V0, V0
+	WORD $0x6e221c00 // eor V0, V0, V2
+	FMOVQ 368(R26), F19
+	WORD $0x4e3bce60 // fmla V0, V19, V27
+	WORD $0x6e30dc00 // fmul V0, V0, V16
+	WORD $0x4e21e414 // fcmeq V20, V0, V1
+	FMOVQ 560(R26), F22
+	WORD $0x4e341ed4 // and V20, V22, V20
+	WORD $0x4e34d778 // fadd V24, V27, V20
+	WORD $0x4eb4d7b4 // fsub V20, V29, V20
+	FMOVQ 80(R25), F26
+	WORD $0x6ebae41b // fcmgt V27, V0, V26
+	WORD $0x6e7a1c1b // bsl V27, V0, V26
+	WORD $0x6e221e80 // eor V0, V20, V2
+	WORD $0x6e28df08 // fmul V8, V24, V8
+	WORD $0x4e20cc68 // fmla V8, V3, V0
+	WORD $0x6e3bfcd4 // fdiv V20, V6, V27
+	WORD $0x6e28de88 // fmul V8, V20, V8
+	WORD $0x6ea1e514 // fcmgt V20, V8, V1
+	WORD $0x4e341d08 // and V8, V8, V20
+	WORD $0x6ea8e4b4 // fcmgt V20, V5, V8
+	WORD $0x6e651d14 // bsl V20, V8, V5
+	WORD $0x4e218a88 // frintn V8, V20
+	WORD $0x6ea4e514 // fcmgt V20, V8, V4
+	WORD $0x6e641d14 // bsl V20, V8, V4
+	WORD $0x4e20ce83 // fmla V3, V20, V0
+	WORD $0x6e38fcc0 // fdiv V0, V6, V24
+	WORD $0x6e23dc00 // fmul V0, V0, V3
+	WORD $0x6ea1e403 // fcmgt V3, V0, V1
+	WORD $0x4e231c00 // and V0, V0, V3
+	WORD $0x6ea0e4a3 // fcmgt V3, V5, V0
+	WORD $0x6e651c03 // bsl V3, V0, V5
+	WORD $0x4e218860 // frintn V0, V3
+	WORD $0x6ea4e403 // fcmgt V3, V0, V4
+	WORD $0x6e641c03 // bsl V3, V0, V4
+	VMOV V3.B16, V8.B16
+	VMOV V20.B16, V7.B16
+	FMOVQ 528(R25), F0
+	FMOVQ 480(R26), F3
+	FMOVQ 512(R25), F26
+	FMOVQ 496(R25), F27
+l393:
+	MOVW 4(R17), R19
+	CMP $0, R19
+	FMOVQ 576(R26), F0
+	MOVD R1, R20
+	FMOVQ 256(R25), F9
+	FMOVQ 272(R25), F10
+	FMOVQ 288(R25), F11
+	FMOVQ 304(R25), F13
+	FMOVQ 320(R25), F14
+	BLE l546
+l395:
+	MOVW 0(R17), R21
+	ADD R20, R21, R21
+	MOVD $8, R22
+	MUL R21, R22
+	ADD R22, R10, R21
+	FMOVS 0(R21), F16
+	VDUP V16.S[0], V16.S4
+	FMOVS 4(R21), F19
+	VDUP V19.S[0], V19.S4
+	FMOVQ 464(R25), F20
+	FMOVQ 368(R25), F21
+	WORD $0x4eb0ce95 // fmls V21, V20, V16
+	WORD $0x6e33de90 // fmul V16, V20, V19
+	WORD $0x4e21aab3 // fcvtns V19, V21
+	FMOVQ 288(R26), F22
+	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
+	WORD $0x6e621e75 // bsl V21, V19, V2
+	FMOVQ 320(R26), F19
+	WORD $0x4e1302b5 // tbl V21, V21, V19
 	FMOVQ 272(R26), F23
-	WORD $0x4e38ceff // fmla V31, V23, V24
-	WORD $0x6e231fbe // eor V30, V29, V3
-	WORD $0x4e38cffe // fmla V30, V31, V24
-	WORD $0x0e66c29f // smull.8h V31, V20, V6
-	WORD $0x4e66c287 // smull2.8h V7, V20, V6
-	WORD $0x4ea7bfe7 // addp.4s V7, V31, V7
-	WORD $0x0e6cc334 // smull.8h V20, V25, V12
-	WORD $0x4e6cc33f // smull2.8h V31, V25, V12
-	WORD $0x4ebfbe9f // addp.4s V31, V20, V31
-	WORD $0x4ebf84e7 // add.4s V7, V7, V31
-	WORD $0x0e60c354 // smull.8h V20, V26, V0
-	WORD $0x4e60c359 // smull2.8h V25, V26, V0
-	WORD $0x4eb9be99 // addp.4s V25, V20, V25
-	WORD $0x4eb984e7 // add.4s V7, V7, V25
-	WORD $0x0e6bc394 // smull.8h V20, V28, V11
-	WORD $0x4e6bc399 // smull2.8h V25, V28, V11
-	WORD $0x4eb9be99 // addp.4s V25, V20, V25
-	WORD $0x4eb984e7 // add.4s V7, V7, V25
-	WORD $0x0e6dc234 // smull.8h V20, V17, V13
-	WORD $0x4e6dc239 // smull2.8h V25, V17, V13
-	WORD $0x4eb9be99 // addp.4s V25, V20, V25
-	WORD $0x4eb984e7 // add.4s V7, V7, V25
-	WORD $0x0e6ec251 // smull.8h V17, V18, V14
-	WORD $0x4e6ec254 // smull2.8h V20, V18, V14
-	WORD $0x4eb4be34 // addp.4s V20, V17, V20
-	WORD $0x4eb484e7 // add.4s V7, V7, V20
-	WORD $0x0e6fc2b1 // smull.8h V17, V21, V15
-	WORD $0x4e6fc2b2 // smull2.8h V18, V21, V15
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb284e7 // add.4s V7, V7, V18
-	WORD $0x0e70c371 // smull.8h V17, V27, V16
-	WORD $0x4e70c372 // smull2.8h V18, V27, V16
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb284e7 // add.4s V7, V7, V18
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x6e38dce7 // fmul V7, V7, V24
-	WORD $0x6e231cf1 // eor V17, V7, V3
-	FMOVQ 480(R25), F18
-	FMOVQ 400(R26), F20
-	WORD $0x4e34ce51 // fmla V17, V18, V20
-	WORD $0x6e24dc84 // fmul V4, V4, V4
-	WORD $0x6e231c84 // eor V4, V4, V3
-	WORD $0x4e36cee4 // fmla V4, V23, V22
-	WORD $0x6e34dc84 // fmul V4, V4, V20
-	WORD $0x4e22e495 // fcmeq V21, V4, V2
-	FMOVQ 416(R26), F25
-	WORD $0x4e351f35 // and V21, V25, V21
-	WORD $0x4e35d7da // fadd V26, V30, V21
-	WORD $0x4e35d6d6 // fadd V22, V22, V21
-	WORD $0x4eb5d7b5 // fsub V21, V29, V21
-	FMOVQ 80(R25), F27
-	WORD $0x6ebbe49c // fcmgt V28, V4, V27
-	WORD $0x6e7b1c9c // bsl V28, V4, V27
-	WORD $0x6e231ea4 // eor V4, V21, V3
-	WORD $0x6e31dedd // fmul V29, V22, V17
-	WORD $0x4e24ccfd // fmla V29, V7, V4
-	WORD $0x6e3cfd1c // fdiv V28, V8, V28
-	WORD $0x6e3ddf9c // fmul V28, V28, V29
-	WORD $0x6ea2e79d // fcmgt V29, V28, V2
-	WORD $0x4e3d1f9c // and V28, V28, V29
-	FMOVQ 368(R26), F29
-	WORD $0x6ebce7be // fcmgt V30, V29, V28
-	WORD $0x6e7d1f9e // bsl V30, V28, V29
-	WORD $0x4e218bdc // frintn V28, V30
-	WORD $0x6ea5e79e // fcmgt V30, V28, V5
-	WORD $0x6e651f9e // bsl V30, V28, V5
-	VMOV V7.B16, V28.B16
-	WORD $0x4e24cfdc // fmla V28, V30, V4
-	WORD $0x6e36fd04 // fdiv V4, V8, V22
-	WORD $0x6e3cdc84 // fmul V4, V4, V28
-	WORD $0x6ea2e49c // fcmgt V28, V4, V2
-	WORD $0x4e3c1c84 // and V4, V4, V28
-	WORD $0x6ea4e7bc // fcmgt V28, V29, V4
-	WORD $0x6e7d1c9c // bsl V28, V4, V29
-	WORD $0x4e218b84 // frintn V4, V28
-	WORD $0x6ea5e49c // fcmgt V28, V4, V5
-	WORD $0x6e651c9c // bsl V28, V4, V5
-	WORD $0x6e231e24 // eor V4, V17, V3
-	WORD $0x4e35cf84 // fmla V4, V28, V21
-	FMOVQ 448(R26), F17
-	WORD $0x6e31dc84 // fmul V4, V4, V17
-	WORD $0x4e3acfc4 // fmla V4, V30, V26
-	WORD $0x6e36df95 // fmul V21, V28, V22
-	WORD $0x4eb1ccf5 // fmls V21, V7, V17
-	WORD $0x6e35df87 // fmul V7, V28, V21
-	WORD $0x4e24cfc7 // fmla V7, V30, V4
-	VMOVI $0, V4.B16
-	WORD $0x4e28cce4 // fmla V4, V7, V8
-	WORD $0x6ea4e427 // fcmgt V7, V1, V4
-	WORD $0x6ea71fc9 // bit V9, V30, V7
-	WORD $0x6ea71f8a // bit V10, V28, V7
-	WORD $0x6ea71c81 // bit V1, V4, V7
-	ADD $1, R19, R19
-	CMP R17, R19
-	VMOV V29.B16, V7.B16
-	FMOVQ 352(R26), F4
-	BLT l370
-l521:
-	WORD $0x4ea9d541 // fsub V1, V10, V9
-	WORD $0x4e21a931 // fcvtns V17, V9
-	FMOVQ 112(R26), F18
-	WORD $0x6ea9e653 // fcmgt V19, V18, V9
-	WORD $0x6ef31c71 // bif V17, V3, V19
-	FMOVQ 176(R26), F20
-	WORD $0x4e140231 // tbl V17, V17, V20
-	FMOVQ 192(R26), F21
-	WORD $0x6e21feb6 // fdiv V22, V21, V1
-	FMOVQ 208(R26), F23
-	WORD $0x6eb7e6d9 // fcmgt V25, V22, V23
-	WORD $0x6e771ed9 // bsl V25, V22, V23
-	FMOVQ 224(R26), F22
-	WORD $0x6eb9e6da // fcmgt V26, V22, V25
-	WORD $0x6e761f3a // bsl V26, V25, V22
+	WORD $0x6e30fef0 // fdiv V16, V23, V16
+	FMOVQ 528(R26), F24
+	WORD $0x6eb8e619 // fcmgt V25, V16, V24
+	WORD $0x6e781e19 // bsl V25, V16, V24
+	FMOVQ 192(R26), F16
+	WORD $0x6eb9e61a // fcmgt V26, V16, V25
+	WORD $0x6e701f3a // bsl V26, V25, V16
 	WORD $0x4e21ab59 // fcvtns V25, V26
-	WORD $0x6ebae65a // fcmgt V26, V18, V26
-	WORD $0x6e631f3a // bsl V26, V25, V3
-	WORD $0x4e140359 // tbl V25, V26, V20
-	WORD $0x6e7184da // sub.8h V26, V6, V17
+	WORD $0x6ebae6da // fcmgt V26, V22, V26
+	WORD $0x6e621f3a // bsl V26, V25, V2
+	WORD $0x4e130359 // tbl V25, V26, V19
+	WORD $0x6e75863a // sub.8h V26, V17, V21
 	WORD $0x0e79c35b // smull.8h V27, V26, V25
 	WORD $0x4e79c35c // smull2.8h V28, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x6e71859a // sub.8h V26, V12, V17
+	WORD $0x6e7585fa // sub.8h V26, V15, V21
 	WORD $0x0e79c35b // smull.8h V27, V26, V25
 	WORD $0x4e79c35d // smull2.8h V29, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
 	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x6e71841a // sub.8h V26, V0, V17
+	WORD $0x6e75865a // sub.8h V26, V18, V21
 	WORD $0x0e79c35b // smull.8h V27, V26, V25
 	WORD $0x4e79c35e // smull2.8h V30, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
-	WORD $0x6e71857a // sub.8h V26, V11, V17
+	WORD $0x6e75853a // sub.8h V26, V9, V21
 	WORD $0x0e79c35b // smull.8h V27, V26, V25
 	WORD $0x4e79c35f // smull2.8h V31, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e7185ba // sub.8h V26, V13, V17
+	WORD $0x6e75855a // sub.8h V26, V10, V21
 	WORD $0x0e79c35b // smull.8h V27, V26, V25
-	WORD $0x4e79c347 // smull2.8h V7, V26, V25
+	WORD $0x4e79c350 // smull2.8h V16, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e471b67 // uzp1.8h V7, V27, V7
-	WORD $0x6e7185da // sub.8h V26, V14, V17
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e501b70 // uzp1.8h V16, V27, V16
+	WORD $0x6e75857a // sub.8h V26, V11, V21
 	WORD $0x0e79c35b // smull.8h V27, V26, V25
-	WORD $0x4e79c348 // smull2.8h V8, V26, V25
+	WORD $0x4e79c353 // smull2.8h V19, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e481b68 // uzp1.8h V8, V27, V8
-	WORD $0x6e7185fa // sub.8h V26, V15, V17
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531b73 // uzp1.8h V19, V27, V19
+	WORD $0x6e7585ba // sub.8h V26, V13, V21
 	WORD $0x0e79c35b // smull.8h V27, V26, V25
-	WORD $0x4e79c355 // smull2.8h V21, V26, V25
+	WORD $0x4e79c356 // smull2.8h V22, V26, V25
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551b75 // uzp1.8h V21, V27, V21
-	WORD $0x6e718611 // sub.8h V17, V16, V17
-	WORD $0x0e79c23a // smull.8h V26, V17, V25
-	WORD $0x4e79c23b // smull2.8h V27, V17, V25
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561b76 // uzp1.8h V22, V27, V22
+	WORD $0x6e7585d5 // sub.8h V21, V14, V21
+	WORD $0x0e79c2ba // smull.8h V26, V21, V25
+	WORD $0x4e79c2bb // smull2.8h V27, V21, V25
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x4e626791 // smax.8h V17, V28, V2
-	WORD $0x4e646e31 // smin.8h V17, V17, V4
-	WORD $0x4e6267b9 // smax.8h V25, V29, V2
-	WORD $0x4e646f39 // smin.8h V25, V25, V4
-	WORD $0x4e6267da // smax.8h V26, V30, V2
-	WORD $0x4e646f5a // smin.8h V26, V26, V4
-	WORD $0x4e6267fc // smax.8h V28, V31, V2
-	WORD $0x4e646f9c // smin.8h V28, V28, V4
-	WORD $0x4e6264e7 // smax.8h V7, V7, V2
-	WORD $0x4e646ce7 // smin.8h V7, V7, V4
-	WORD $0x4e626508 // smax.8h V8, V8, V2
-	WORD $0x4e646d08 // smin.8h V8, V8, V4
-	WORD $0x4e6266b5 // smax.8h V21, V21, V2
-	WORD $0x4e646eb5 // smin.8h V21, V21, V4
-	WORD $0x4e62677b // smax.8h V27, V27, V2
-	WORD $0x4e646f7b // smin.8h V27, V27, V4
-	WORD $0x4ea1b93d // fcvtzs V29, V9
-	WORD $0x6e631fb3 // bsl V19, V29, V3
-	WORD $0x4e140273 // tbl V19, V19, V20
-	WORD $0x4e649e73 // mul.8h V19, V19, V4
-	WORD $0x4ea1b83d // fcvtzs V29, V1
-	WORD $0x6ea1e641 // fcmgt V1, V18, V1
-	WORD $0x6e631fa1 // bsl V1, V29, V3
-	WORD $0x4e140021 // tbl V1, V1, V20
-	FMOVQ 336(R26), F29
-	WORD $0x4e7d9c21 // mul.8h V1, V1, V29
-	WORD $0x4e619e31 // mul.8h V17, V17, V1
-	WORD $0x4e738631 // add.8h V17, V17, V19
+	WORD $0x4e616795 // smax.8h V21, V28, V1
+	WORD $0x4e636eb5 // smin.8h V21, V21, V3
+	WORD $0x4e6167b9 // smax.8h V25, V29, V1
+	WORD $0x4e636f39 // smin.8h V25, V25, V3
+	WORD $0x4e6167da // smax.8h V26, V30, V1
+	WORD $0x4e636f5a // smin.8h V26, V26, V3
+	WORD $0x4e6167fc // smax.8h V28, V31, V1
+	WORD $0x4e636f9c // smin.8h V28, V28, V3
+	WORD $0x4e616610 // smax.8h V16, V16, V1
+	WORD $0x4e636e10 // smin.8h V16, V16, V3
+	WORD $0x4e616673 // smax.8h V19, V19, V1
+	WORD $0x4e636e73 // smin.8h V19, V19, V3
+	WORD $0x4e6166d6 // smax.8h V22, V22, V1
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
+	WORD $0x4e61677b // smax.8h V27, V27, V1
+	WORD $0x4e636f7b // smin.8h V27, V27, V3
+	WORD $0x4e7986bd // add.8h V29, V21, V25
+	WORD $0x4e7c875e // add.8h V30, V26, V28
+	WORD $0x4e7e87bd // add.8h V29, V29, V30
+	WORD $0x4e73861e // add.8h V30, V16, V19
+	WORD $0x4e7b86df // add.8h V31, V22, V27
+	WORD $0x4e7f87de // add.8h V30, V30, V31
+	WORD $0x4e7e87bd // add.8h V29, V29, V30
 	FMOVQ 464(R26), F30
-	WORD $0x0e7ec23f // smull.8h V31, V17, V30
-	WORD $0x4e7ec222 // smull2.8h V2, V17, V30
+	WORD $0x0e7ec3bf // smull.8h V31, V29, V30
+	WORD $0x4e7ec3a3 // smull2.8h V3, V29, V30
+	WORD $0x4ea3bfe3 // addp.4s V3, V31, V3
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x0e75c2bd // smull.8h V29, V21, V21
+	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x0e79c33d // smull.8h V29, V25, V25
+	WORD $0x4e79c337 // smull2.8h V23, V25, V25
+	WORD $0x4eb7bfb7 // addp.4s V23, V29, V23
+	WORD $0x4eb787f7 // add.4s V23, V31, V23
+	WORD $0x0e7ac35d // smull.8h V29, V26, V26
+	WORD $0x4e7ac35f // smull2.8h V31, V26, V26
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86f7 // add.4s V23, V23, V31
+	WORD $0x0e7cc39d // smull.8h V29, V28, V28
+	WORD $0x4e7cc39f // smull2.8h V31, V28, V28
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86f7 // add.4s V23, V23, V31
+	WORD $0x0e70c21d // smull.8h V29, V16, V16
+	WORD $0x4e70c21f // smull2.8h V31, V16, V16
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86f7 // add.4s V23, V23, V31
+	WORD $0x0e73c27d // smull.8h V29, V19, V19
+	WORD $0x4e73c27f // smull2.8h V31, V19, V19
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86f7 // add.4s V23, V23, V31
+	WORD $0x0e76c2dd // smull.8h V29, V22, V22
+	WORD $0x4e76c2df // smull2.8h V31, V22, V22
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86f7 // add.4s V23, V23, V31
+	WORD $0x0e7bc37d // smull.8h V29, V27, V27
+	WORD $0x4e7bc37f // smull2.8h V31, V27, V27
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf86f7 // add.4s V23, V23, V31
+	WORD $0x4e21daf7 // scvtf V23, V23
+	WORD $0x6e221efd // eor V29, V23, V2
+	WORD $0x4e2ccc7d // fmla V29, V3, V12
+	WORD $0x6e221c7f // eor V31, V3, V2
+	FMOVQ 368(R26), F24
+	WORD $0x4e2ccf1f // fmla V31, V24, V12
+	WORD $0x6e221fbe // eor V30, V29, V2
+	WORD $0x4e2ccffe // fmla V30, V31, V12
+	WORD $0x0e71c2bf // smull.8h V31, V21, V17
+	WORD $0x4e71c2a5 // smull2.8h V5, V21, V17
+	WORD $0x4ea5bfe5 // addp.4s V5, V31, V5
+	WORD $0x0e6fc335 // smull.8h V21, V25, V15
+	WORD $0x4e6fc33f // smull2.8h V31, V25, V15
+	WORD $0x4ebfbebf // addp.4s V31, V21, V31
+	WORD $0x4ebf84a5 // add.4s V5, V5, V31
+	WORD $0x0e72c355 // smull.8h V21, V26, V18
+	WORD $0x4e72c359 // smull2.8h V25, V26, V18
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb984a5 // add.4s V5, V5, V25
+	WORD $0x0e69c395 // smull.8h V21, V28, V9
+	WORD $0x4e69c399 // smull2.8h V25, V28, V9
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb984a5 // add.4s V5, V5, V25
+	WORD $0x0e6ac215 // smull.8h V21, V16, V10
+	WORD $0x4e6ac219 // smull2.8h V25, V16, V10
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb984a5 // add.4s V5, V5, V25
+	WORD $0x0e6bc270 // smull.8h V16, V19, V11
+	WORD $0x4e6bc275 // smull2.8h V21, V19, V11
+	WORD $0x4eb5be15 // addp.4s V21, V16, V21
+	WORD $0x4eb584a5 // add.4s V5, V5, V21
+	WORD $0x0e6dc2d0 // smull.8h V16, V22, V13
+	WORD $0x4e6dc2d3 // smull2.8h V19, V22, V13
+	WORD $0x4eb3be13 // addp.4s V19, V16, V19
+	WORD $0x4eb384a5 // add.4s V5, V5, V19
+	WORD $0x0e6ec370 // smull.8h V16, V27, V14
+	WORD $0x4e6ec373 // smull2.8h V19, V27, V14
+	WORD $0x4eb3be13 // addp.4s V19, V16, V19
+	WORD $0x4eb384a5 // add.4s V5, V5, V19
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x6e2cdca5 // fmul V5, V5, V12
+	WORD $0x6e221cb0 // eor V16, V5, V2
+	FMOVQ 480(R25), F19
+	FMOVQ 544(R26), F21
+	WORD $0x4e35ce70 // fmla V16, V19, V21
+	WORD $0x6e23dc63 // fmul V3, V3, V3
+	WORD $0x6e221c63 // eor V3, V3, V2
+	WORD $0x4e37cf03 // fmla V3, V24, V23
+	WORD $0x6e35dc63 // fmul V3, V3, V21
+	WORD $0x4e21e476 // fcmeq V22, V3, V1
+	FMOVQ 560(R26), F25
+	WORD $0x4e361f36 // and V22, V25, V22
+	WORD $0x4e36d7da // fadd V26, V30, V22
+	WORD $0x4e36d6f7 // fadd V23, V23, V22
+	WORD $0x4eb6d7b6 // fsub V22, V29, V22
+	FMOVQ 80(R25), F27
+	WORD $0x6ebbe47c // fcmgt V28, V3, V27
+	WORD $0x6e7b1c7c // bsl V28, V3, V27
+	WORD $0x6e221ec3 // eor V3, V22, V2
+	WORD $0x6e30defd // fmul V29, V23, V16
+	WORD $0x4e23ccbd // fmla V29, V5, V3
+	WORD $0x6e3cfcdc // fdiv V28, V6, V28
+	WORD $0x6e3ddf9c // fmul V28, V28, V29
+	WORD $0x6ea1e79d // fcmgt V29, V28, V1
+	WORD $0x4e3d1f9c // and V28, V28, V29
+	FMOVQ 496(R26), F29
+	WORD $0x6ebce7be // fcmgt V30, V29, V28
+	WORD $0x6e7d1f9e // bsl V30, V28, V29
+	WORD $0x4e218bdc // frintn V28, V30
+	WORD $0x6ea4e79e // fcmgt V30, V28, V4
+	WORD $0x6e641f9e // bsl V30, V28, V4
+	VMOV V5.B16, V28.B16
+	WORD $0x4e23cfdc // fmla V28, V30, V3
+	WORD $0x6e37fcc3 // fdiv V3, V6, V23
+	WORD $0x6e3cdc63 // fmul V3, V3, V28
+	WORD $0x6ea1e47c // fcmgt V28, V3, V1
+	WORD $0x4e3c1c63 // and V3, V3, V28
+	WORD $0x6ea3e7bc // fcmgt V28, V29, V3
+	WORD $0x6e7d1c7c // bsl V28, V3, V29
+	WORD $0x4e218b83 // frintn V3, V28
+	WORD $0x6ea4e47c // fcmgt V28, V3, V4
+	WORD $0x6e641c7c // bsl V28, V3, V4
+	WORD $0x6e221e03 // eor V3, V16, V2
+	WORD $0x4e36cf83 // fmla V3, V28, V22
+	FMOVQ 592(R26), F16
+	WORD $0x6e30dc63 // fmul V3, V3, V16
+	WORD $0x4e3acfc3 // fmla V3, V30, V26
+	WORD $0x6e37df96 // fmul V22, V28, V23
+	WORD $0x4eb0ccb6 // fmls V22, V5, V16
+	WORD $0x6e36df85 // fmul V5, V28, V22
+	WORD $0x4e23cfc5 // fmla V5, V30, V3
+	VMOVI $0, V3.B16
+	WORD $0x4e26cca3 // fmla V3, V5, V6
+	WORD $0x6ea3e405 // fcmgt V5, V0, V3
+	WORD $0x6ea51fc7 // bit V7, V30, V5
+	WORD $0x6ea51f88 // bit V8, V28, V5
+	WORD $0x6ea51c60 // bit V0, V3, V5
+	ADD $1, R20, R20
+	CMP R19, R20
+	VMOV V29.B16, V5.B16
+	FMOVQ 480(R26), F3
+	BLT l395
+l546:
+	WORD $0x4ea7d500 // fsub V0, V8, V7
+	WORD $0x4e21a8f0 // fcvtns V16, V7
+	FMOVQ 288(R26), F19
+	WORD $0x6ea7e674 // fcmgt V20, V19, V7
+	WORD $0x6ef41c50 // bif V16, V2, V20
+	FMOVQ 320(R26), F21
+	WORD $0x4e150210 // tbl V16, V16, V21
+	FMOVQ 272(R26), F22
+	WORD $0x6e20fed7 // fdiv V23, V22, V0
+	FMOVQ 528(R26), F24
+	WORD $0x6eb8e6f9 // fcmgt V25, V23, V24
+	WORD $0x6e781ef9 // bsl V25, V23, V24
+	FMOVQ 192(R26), F23
+	WORD $0x6eb9e6fa // fcmgt V26, V23, V25
+	WORD $0x6e771f3a // bsl V26, V25, V23
+	WORD $0x4e21ab59 // fcvtns V25, V26
+	WORD $0x6ebae67a // fcmgt V26, V19, V26
+	WORD $0x6e621f3a // bsl V26, V25, V2
+	WORD $0x4e150359 // tbl V25, V26, V21
+	WORD $0x6e70863a // sub.8h V26, V17, V16
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35c // smull2.8h V28, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x6e7085fa // sub.8h V26, V15, V16
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35d // smull2.8h V29, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	WORD $0x6e70865a // sub.8h V26, V18, V16
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35e // smull2.8h V30, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
+	WORD $0x6e70853a // sub.8h V26, V9, V16
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35f // smull2.8h V31, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312442 // srshr.4s V2, V2, #15
-	WORD $0x4e421be2 // uzp1.8h V2, V31, V2
-	WORD $0x6e668442 // sub.8h V2, V2, V6
-	WORD $0x4e619f31 // mul.8h V17, V25, V1
-	WORD $0x4e738631 // add.8h V17, V17, V19
-	WORD $0x0e7ec239 // smull.8h V25, V17, V30
-	WORD $0x4e7ec23f // smull2.8h V31, V17, V30
+	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
+	WORD $0x6e70855a // sub.8h V26, V10, V16
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c345 // smull2.8h V5, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451b65 // uzp1.8h V5, V27, V5
+	WORD $0x6e70857a // sub.8h V26, V11, V16
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c346 // smull2.8h V6, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4e461b66 // uzp1.8h V6, V27, V6
+	WORD $0x6e7085ba // sub.8h V26, V13, V16
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c356 // smull2.8h V22, V26, V25
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561b76 // uzp1.8h V22, V27, V22
+	WORD $0x6e7085d0 // sub.8h V16, V14, V16
+	WORD $0x0e79c21a // smull.8h V26, V16, V25
+	WORD $0x4e79c21b // smull2.8h V27, V16, V25
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x4e616790 // smax.8h V16, V28, V1
+	WORD $0x4e636e10 // smin.8h V16, V16, V3
+	WORD $0x4e6167b9 // smax.8h V25, V29, V1
+	WORD $0x4e636f39 // smin.8h V25, V25, V3
+	WORD $0x4e6167da // smax.8h V26, V30, V1
+	WORD $0x4e636f5a // smin.8h V26, V26, V3
+	WORD $0x4e6167fc // smax.8h V28, V31, V1
+	WORD $0x4e636f9c // smin.8h V28, V28, V3
+	WORD $0x4e6164a5 // smax.8h V5, V5, V1
+	WORD $0x4e636ca5 // smin.8h V5, V5, V3
+	WORD $0x4e6164c6 // smax.8h V6, V6, V1
+	WORD $0x4e636cc6 // smin.8h V6, V6, V3
+	WORD $0x4e6166d6 // smax.8h V22, V22, V1
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
+	WORD $0x4e61677b // smax.8h V27, V27, V1
+	WORD $0x4e636f7b // smin.8h V27, V27, V3
+	WORD $0x4ea1b8fd // fcvtzs V29, V7
+	WORD $0x6e621fb4 // bsl V20, V29, V2
+	WORD $0x4e150294 // tbl V20, V20, V21
+	WORD $0x4e639e94 // mul.8h V20, V20, V3
+	WORD $0x4ea1b81d // fcvtzs V29, V0
+	WORD $0x6ea0e660 // fcmgt V0, V19, V0
+	WORD $0x6e621fa0 // bsl V0, V29, V2
+	WORD $0x4e150000 // tbl V0, V0, V21
+	FMOVQ 464(R26), F29
+	WORD $0x4e7d9c00 // mul.8h V0, V0, V29
+	WORD $0x4e609e10 // mul.8h V16, V16, V0
+	WORD $0x4e748610 // add.8h V16, V16, V20
+	FMOVQ 608(R26), F30
+	WORD $0x0e7ec21f // smull.8h V31, V16, V30
+	WORD $0x4e7ec201 // smull2.8h V1, V16, V30
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
+	WORD $0x6e718421 // sub.8h V1, V1, V17
+	WORD $0x4e609f30 // mul.8h V16, V25, V0
+	WORD $0x4e748610 // add.8h V16, V16, V20
+	WORD $0x0e7ec219 // smull.8h V25, V16, V30
+	WORD $0x4e7ec21f // smull2.8h V31, V16, V30
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
-	WORD $0x6e6c87f1 // sub.8h V17, V31, V12
-	WORD $0x4e619f59 // mul.8h V25, V26, V1
-	WORD $0x4e738739 // add.8h V25, V25, V19
+	WORD $0x6e6f87f0 // sub.8h V16, V31, V15
+	WORD $0x4e609f59 // mul.8h V25, V26, V0
+	WORD $0x4e748739 // add.8h V25, V25, V20
 	WORD $0x0e7ec33a // smull.8h V26, V25, V30
 	WORD $0x4e7ec33f // smull2.8h V31, V25, V30
 	WORD $0x4f31275a // srshr.4s V26, V26, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6087f9 // sub.8h V25, V31, V0
-	WORD $0x4e619f9a // mul.8h V26, V28, V1
-	WORD $0x4e73875a // add.8h V26, V26, V19
+	WORD $0x6e7287f9 // sub.8h V25, V31, V18
+	WORD $0x4e609f9a // mul.8h V26, V28, V0
+	WORD $0x4e74875a // add.8h V26, V26, V20
 	WORD $0x0e7ec35c // smull.8h V28, V26, V30
 	WORD $0x4e7ec35f // smull2.8h V31, V26, V30
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6b87fa // sub.8h V26, V31, V11
-	WORD $0x4e619ce7 // mul.8h V7, V7, V1
-	WORD $0x4e7384e7 // add.8h V7, V7, V19
-	WORD $0x0e7ec0fc // smull.8h V28, V7, V30
-	WORD $0x4e7ec0ff // smull2.8h V31, V7, V30
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6d87e7 // sub.8h V7, V31, V13
-	WORD $0x4e619d08 // mul.8h V8, V8, V1
-	WORD $0x4e738508 // add.8h V8, V8, V19
-	WORD $0x0e7ec11c // smull.8h V28, V8, V30
-	WORD $0x4e7ec11f // smull2.8h V31, V8, V30
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6e87e8 // sub.8h V8, V31, V14
-	WORD $0x4e619eb5 // mul.8h V21, V21, V1
-	WORD $0x4e7386b5 // add.8h V21, V21, V19
-	WORD $0x0e7ec2bc // smull.8h V28, V21, V30
-	WORD $0x4e7ec2bf // smull2.8h V31, V21, V30
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6f87f5 // sub.8h V21, V31, V15
-	WORD $0x4e619f61 // mul.8h V1, V27, V1
-	WORD $0x4e738421 // add.8h V1, V1, V19
-	WORD $0x0e7ec033 // smull.8h V19, V1, V30
-	WORD $0x4e7ec03b // smull2.8h V27, V1, V30
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1a7b // uzp1.8h V27, V19, V27
-	WORD $0x6e708761 // sub.8h V1, V27, V16
-	WORD $0x0e62c053 // smull.8h V19, V2, V2
-	WORD $0x4e62c05b // smull2.8h V27, V2, V2
-	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
-	WORD $0x0e71c222 // smull.8h V2, V17, V17
-	WORD $0x4e71c233 // smull2.8h V19, V17, V17
-	WORD $0x4eb3bc53 // addp.4s V19, V2, V19
-	WORD $0x4eb38762 // add.4s V2, V27, V19
-	WORD $0x0e79c331 // smull.8h V17, V25, V25
-	WORD $0x4e79c333 // smull2.8h V19, V25, V25
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb38442 // add.4s V2, V2, V19
-	WORD $0x0e7ac351 // smull.8h V17, V26, V26
-	WORD $0x4e7ac353 // smull2.8h V19, V26, V26
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb38442 // add.4s V2, V2, V19
-	WORD $0x0e67c0f1 // smull.8h V17, V7, V7
-	WORD $0x4e67c0f3 // smull2.8h V19, V7, V7
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb38442 // add.4s V2, V2, V19
-	WORD $0x0e68c107 // smull.8h V7, V8, V8
-	WORD $0x4e68c111 // smull2.8h V17, V8, V8
-	WORD $0x4eb1bcf1 // addp.4s V17, V7, V17
-	WORD $0x4eb18442 // add.4s V2, V2, V17
-	WORD $0x0e75c2a7 // smull.8h V7, V21, V21
-	WORD $0x4e75c2a8 // smull2.8h V8, V21, V21
-	WORD $0x4ea8bce8 // addp.4s V8, V7, V8
-	WORD $0x4ea88442 // add.4s V2, V2, V8
-	WORD $0x0e61c027 // smull.8h V7, V1, V1
-	WORD $0x4e61c028 // smull2.8h V8, V1, V1
-	WORD $0x4ea8bce8 // addp.4s V8, V7, V8
-	WORD $0x4ea88441 // add.4s V1, V2, V8
-	WORD $0x4eaad522 // fsub V2, V9, V10
-	WORD $0x6e38e442 // fcmge V2, V2, V24
-	FMOVQ 320(R26), F7
-	WORD $0x6ea21c27 // bit V7, V1, V2
-	FMOVQ 528(R25), F1
-	WORD $0x4ea73422 // cmgt.4s V2, V1, V7
-	FMOVQ 496(R25), F26
-	WORD $0x6ea21d3a // bit V26, V9, V2
-	FMOVQ 512(R25), F8
-	WORD $0x6ea21d48 // bit V8, V10, V2
-	WORD $0x4ea16ce1 // smin.4s V1, V7, V1
-	ADD $1, R15, R15
-	CMP R10, R15
-	VMOV V18.B16, V28.B16
-	VMOV V20.B16, V27.B16
-	VMOV V8.B16, V23.B16
-	VMOVI $0, V2.B16
-	FMOVQ 368(R26), F7
-	FMOVQ 384(R26), F8
-	BLT l216
-l632:
-	WORD $0x4ebad6e9 // fsub V9, V23, V26
-	WORD $0x4e21ab4a // fcvtns V10, V26
-	WORD $0x6ebae78b // fcmgt V11, V28, V26
-	WORD $0x6e631d4b // bsl V11, V10, V3
-	WORD $0x4e1b016a // tbl V10, V11, V27
-	FMOVQ 192(R26), F11
-	WORD $0x6e29fd69 // fdiv V9, V11, V9
-	FMOVQ 208(R26), F13
-	WORD $0x6eade52e // fcmgt V14, V9, V13
-	WORD $0x6e6d1d2e // bsl V14, V9, V13
-	FMOVQ 224(R26), F9
-	WORD $0x6eaee52f // fcmgt V15, V9, V14
-	WORD $0x6e691dcf // bsl V15, V14, V9
-	WORD $0x4e21a9ee // fcvtns V14, V15
-	WORD $0x6eafe78f // fcmgt V15, V28, V15
-	WORD $0x6e631dcf // bsl V15, V14, V3
-	WORD $0x4e1b01ee // tbl V14, V15, V27
-	WORD $0x6e6a84cf // sub.8h V15, V6, V10
-	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
-	WORD $0x4e6ec1f1 // smull2.8h V17, V15, V14
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511a11 // uzp1.8h V17, V16, V17
-	WORD $0x6e6a858f // sub.8h V15, V12, V10
-	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
-	WORD $0x4e6ec1f2 // smull2.8h V18, V15, V14
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521a12 // uzp1.8h V18, V16, V18
-	WORD $0x6e6a840f // sub.8h V15, V0, V10
-	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
-	WORD $0x4e6ec1f3 // smull2.8h V19, V15, V14
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a13 // uzp1.8h V19, V16, V19
-	FMOVQ 176(R25), F15
-	WORD $0x6e6a85f0 // sub.8h V16, V15, V10
-	WORD $0x0e6ec214 // smull.8h V20, V16, V14
-	WORD $0x4e6ec215 // smull2.8h V21, V16, V14
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
-	FMOVQ 208(R25), F16
-	WORD $0x6e6a8614 // sub.8h V20, V16, V10
-	WORD $0x0e6ec296 // smull.8h V22, V20, V14
-	WORD $0x4e6ec299 // smull2.8h V25, V20, V14
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
-	FMOVQ 240(R25), F20
-	WORD $0x6e6a8696 // sub.8h V22, V20, V10
-	WORD $0x0e6ec2dd // smull.8h V29, V22, V14
-	WORD $0x4e6ec2de // smull2.8h V30, V22, V14
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 272(R25), F22
-	WORD $0x6e6a86dd // sub.8h V29, V22, V10
-	WORD $0x0e6ec3bf // smull.8h V31, V29, V14
-	WORD $0x4e6ec3ab // smull2.8h V11, V29, V14
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b1beb // uzp1.8h V11, V31, V11
-	FMOVQ 304(R25), F29
-	WORD $0x6e6a87aa // sub.8h V10, V29, V10
-	WORD $0x0e6ec15f // smull.8h V31, V10, V14
-	WORD $0x4e6ec158 // smull2.8h V24, V10, V14
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581bf8 // uzp1.8h V24, V31, V24
-	WORD $0x4e62662a // smax.8h V10, V17, V2
-	WORD $0x4e646d4a // smin.8h V10, V10, V4
-	WORD $0x4e62664e // smax.8h V14, V18, V2
-	WORD $0x4e646dce // smin.8h V14, V14, V4
-	WORD $0x4e626671 // smax.8h V17, V19, V2
-	WORD $0x4e646e31 // smin.8h V17, V17, V4
-	WORD $0x4e6266b2 // smax.8h V18, V21, V2
-	WORD $0x4e646e52 // smin.8h V18, V18, V4
-	WORD $0x4e626733 // smax.8h V19, V25, V2
-	WORD $0x4e646e73 // smin.8h V19, V19, V4
-	WORD $0x4e6267d5 // smax.8h V21, V30, V2
-	WORD $0x4e646eb5 // smin.8h V21, V21, V4
-	WORD $0x4e62656b // smax.8h V11, V11, V2
-	WORD $0x4e646d6b // smin.8h V11, V11, V4
-	WORD $0x4e626718 // smax.8h V24, V24, V2
-	WORD $0x4e646f18 // smin.8h V24, V24, V4
-	FMOVQ 48(R26), F25
-	WORD $0x4e391d4a // and V10, V10, V25
-	FMOVQ 32(R26), F30
-	WORD $0x4e0a03ca // tbl V10, V30, V10
-	WORD $0x4e391dce // and V14, V14, V25
-	WORD $0x4e0e03ce // tbl V14, V30, V14
-	WORD $0x4e391e31 // and V17, V17, V25
-	WORD $0x4e1103d1 // tbl V17, V30, V17
-	WORD $0x4e391e52 // and V18, V18, V25
-	WORD $0x4e1203d2 // tbl V18, V30, V18
-	WORD $0x4e391e73 // and V19, V19, V25
-	WORD $0x4e1303d3 // tbl V19, V30, V19
-	WORD $0x4e391eb5 // and V21, V21, V25
-	WORD $0x4e1503d5 // tbl V21, V30, V21
-	WORD $0x4e391d6b // and V11, V11, V25
-	WORD $0x4e0b03cb // tbl V11, V30, V11
-	WORD $0x4e391f18 // and V24, V24, V25
-	WORD $0x4e1803d8 // tbl V24, V30, V24
-	WORD $0x4f1355ce // shl.8h V14, V14, #3
-	WORD $0x4f165631 // shl.8h V17, V17, #6
-	WORD $0x4f195652 // shl.8h V18, V18, #9
-	WORD $0x4eae1d4a // orr V10, V10, V14
-	WORD $0x4eb21e2e // orr V14, V17, V18
-	WORD $0x4eae1d4a // orr V10, V10, V14
-	WORD $0x4f1356ae // shl.8h V14, V21, #3
-	WORD $0x4f16556b // shl.8h V11, V11, #6
-	WORD $0x4f195711 // shl.8h V17, V24, #9
-	WORD $0x4eae1e6e // orr V14, V19, V14
-	WORD $0x4eb11d6b // orr V11, V11, V17
-	WORD $0x4eab1dcb // orr V11, V14, V11
-	WORD $0x4f30556e // shl.4s V14, V11, #16
-	FMOVQ 64(R26), F17
-	WORD $0x6e6e1d51 // bsl V17, V10, V14
-	WORD $0x6f30054a // ushr.4s V10, V10, #16
-	FMOVQ 64(R26), F14
-	WORD $0x6e6b1d4e // bsl V14, V10, V11
-	FMOVQ 240(R26), F10
-	WORD $0x0e6ac22b // smull.8h V11, V17, V10
-	WORD $0x4e6ac232 // smull2.8h V18, V17, V10
-	WORD $0x4eb2bd72 // addp.4s V18, V11, V18
-	WORD $0x0e6ac1cb // smull.8h V11, V14, V10
-	WORD $0x4e6ac1d1 // smull2.8h V17, V14, V10
-	WORD $0x4eb1bd71 // addp.4s V17, V11, V17
-	FMOVQ 256(R26), F11
-	WORD $0x4e2bcefa // fmla V26, V23, V11
-	WORD $0x4ea1bb4e // fcvtzs V14, V26
-	WORD $0x6ebae793 // fcmgt V19, V28, V26
-	WORD $0x6e631dd3 // bsl V19, V14, V3
-	FMOVQ 64(R25), F14
-	WORD $0x6e2e1e73 // eor V19, V19, V14
-	WORD $0x4f305655 // shl.4s V21, V18, #16
-	WORD $0x4eb51e73 // orr V19, V19, V21
-	WORD $0x6f300652 // ushr.4s V18, V18, #16
-	WORD $0x4f285631 // shl.4s V17, V17, #8
-	WORD $0x4eb11e51 // orr V17, V18, V17
-	FMOVQ 464(R25), F18
-	WORD $0x4ea13655 // cmgt.4s V21, V18, V1
-	FMOVQ 432(R25), F23
-	WORD $0x6eb51e77 // bit V23, V19, V21
-	FMOVQ 448(R25), F19
-	WORD $0x6eb51e33 // bit V19, V17, V21
-	WORD $0x4eb26c21 // smin.4s V1, V1, V18
-	FMOVQ 432(R25), F17
-	FMOVQ 416(R25), F21
-	WORD $0x6e711ef5 // bsl V21, V23, V17
-	FMOVQ 448(R25), F17
-	FMOVQ 416(R25), F23
-	WORD $0x6e711e77 // bsl V23, V19, V17
-	FMOVQ 416(R25), F17
-	WORD $0x6e721c31 // bsl V17, V1, V18
-	VMOV V9.B16, V31.B16
-	VMOV V29.B16, V18.B16
-	VMOV V14.B16, V9.B16
-	VMOV V15.B16, V14.B16
-	VMOV V11.B16, V8.B16
-	VMOV V13.B16, V7.B16
-	VMOV V21.B16, V13.B16
-	VMOV V25.B16, V5.B16
-	VMOV V16.B16, V4.B16
-	VMOV V20.B16, V16.B16
-	VMOV V10.B16, V3.B16
-	VMOV V23.B16, V10.B16
-	VMOV V22.B16, V1.B16
-	VMOV V17.B16, V22.B16
-	VMOV V30.B16, V17.B16
-	FMOVQ 80(R26), F2
-	FMOVQ 400(R25), F11
-	FMOVQ 416(R25), F15
-	FMOVQ 336(R25), F19
-	FMOVQ 128(R26), F20
-	FMOVQ 352(R25), F21
-	FMOVQ 160(R26), F24
-	FMOVQ 192(R26), F30
-l730:
-	FMOVQ 480(R26), F23
-	WORD $0x6e37dd6b // fmul V11, V11, V23
-	FMOVQ 48(R25), F25
-	WORD $0x4eb9d673 // fsub V19, V19, V25
-	FMOVQ 368(R26), F26
-	WORD $0x4eb5d755 // fsub V21, V26, V21
-	WORD $0x6eb3e6bd // fcmgt V29, V21, V19
-	WORD $0x6e751e7d // bsl V29, V19, V21
-	WORD $0x6ebde573 // fcmgt V19, V11, V29
-	FMOVQ 96(R25), F21
-	WORD $0x4eb51e73 // orr V19, V19, V21
-	WORD $0x4e331def // and V15, V15, V19
-	FMOVQ F15, 336(R25)
-	FMOVQ F10, 368(R25)
-	FMOVQ F13, 352(R25)
-	FMOVQ F22, 384(R25)
-	WORD $0x6eafa5f3 // umaxp.4s V19, V15, V15
-	VMOV V19.D[0], R27
-	TST R27, R27
-	BEQ l1483
-	FMOVQ 496(R26), F10
-	WORD $0x6e2add6b // fmul V11, V11, V10
-	WORD $0x4e21a96d // fcvtns V13, V11
-	WORD $0x6eabe78b // fcmgt V11, V28, V11
-	FMOVQ 96(R26), F19
-	WORD $0x6eab1db3 // bit V19, V13, V11
-	WORD $0x4e1b026b // tbl V11, V19, V27
-	FMOVQ 112(R25), F13
-	WORD $0x6e6d84d3 // sub.8h V19, V6, V13
-	WORD $0x6e668456 // sub.8h V22, V2, V6
-	WORD $0x4e766e73 // smin.8h V19, V19, V22
-	FMOVQ F19, 400(R25)
-	WORD $0x6e738576 // sub.8h V22, V11, V19
-	WORD $0x4f1106d6 // sshr.8h V22, V22, #15
-	FMOVQ F22, 416(R25)
-	WORD $0x6e6d859d // sub.8h V29, V12, V13
-	WORD $0x6e6c844a // sub.8h V10, V2, V12
-	WORD $0x4e6a6faa // smin.8h V10, V29, V10
-	FMOVQ F10, 432(R25)
-	WORD $0x6e6a857d // sub.8h V29, V11, V10
-	WORD $0x4f1107bd // sshr.8h V29, V29, #15
-	FMOVQ F29, 448(R25)
-	WORD $0x6e6d8417 // sub.8h V23, V0, V13
-	WORD $0x6e608451 // sub.8h V17, V2, V0
-	WORD $0x4e716ef1 // smin.8h V17, V23, V17
-	FMOVQ F17, 464(R25)
-	WORD $0x6e718577 // sub.8h V23, V11, V17
-	WORD $0x4f1106f7 // sshr.8h V23, V23, #15
-	FMOVQ F23, 480(R25)
-	WORD $0x6e6d85de // sub.8h V30, V14, V13
-	WORD $0x6e6e8458 // sub.8h V24, V2, V14
-	WORD $0x4e786fd8 // smin.8h V24, V30, V24
-	FMOVQ F24, 496(R25)
-	WORD $0x6e78857e // sub.8h V30, V11, V24
-	WORD $0x4f1107de // sshr.8h V30, V30, #15
-	FMOVQ F30, 512(R25)
-	WORD $0x6e6d8488 // sub.8h V8, V4, V13
-	WORD $0x6e648443 // sub.8h V3, V2, V4
-	WORD $0x4e636d03 // smin.8h V3, V8, V3
-	FMOVQ F3, 528(R25)
-	WORD $0x6e638568 // sub.8h V8, V11, V3
-	WORD $0x4f110508 // sshr.8h V8, V8, #15
-	FMOVQ F8, 544(R25)
-	WORD $0x6e6d8615 // sub.8h V21, V16, V13
-	WORD $0x6e708445 // sub.8h V5, V2, V16
-	WORD $0x4e656ea5 // smin.8h V5, V21, V5
-	FMOVQ F5, 560(R25)
-	WORD $0x6e658575 // sub.8h V21, V11, V5
-	WORD $0x4f1106b5 // sshr.8h V21, V21, #15
-	FMOVQ F21, 576(R25)
-	WORD $0x6e6d842f // sub.8h V15, V1, V13
-	WORD $0x6e618449 // sub.8h V9, V2, V1
-	WORD $0x4e696de9 // smin.8h V9, V15, V9
-	FMOVQ F9, 592(R25)
-	WORD $0x6e69856f // sub.8h V15, V11, V9
-	WORD $0x4f1105ef // sshr.8h V15, V15, #15
-	FMOVQ F15, 608(R25)
-	WORD $0x6e6d8649 // sub.8h V9, V18, V13
-	WORD $0x6e72844d // sub.8h V13, V2, V18
-	WORD $0x4e6d6d29 // smin.8h V9, V9, V13
-	FMOVQ F9, 624(R25)
-	WORD $0x6e69856b // sub.8h V11, V11, V9
-	WORD $0x4f11056b // sshr.8h V11, V11, #15
-	FMOVQ F11, 640(R25)
-	FMOVQ 512(R26), F13
-	WORD $0x6eb61ccd // bit V13, V6, V22
-	FMOVQ 512(R26), F2
-	WORD $0x6ebd1d82 // bit V2, V12, V29
-	FMOVQ 512(R26), F9
-	WORD $0x6eb71c09 // bit V9, V0, V23
-	FMOVQ 512(R26), F5
-	WORD $0x6ebe1dc5 // bit V5, V14, V30
-	FMOVQ 512(R26), F3
-	WORD $0x6ea81c83 // bit V3, V4, V8
-	FMOVQ 512(R26), F24
-	WORD $0x6eb51e18 // bit V24, V16, V21
-	FMOVQ 512(R26), F17
-	WORD $0x6eaf1c31 // bit V17, V1, V15
-	FMOVQ 512(R26), F10
-	WORD $0x6eab1e4a // bit V10, V18, V11
-	WORD $0x4e626da2 // smin.8h V2, V13, V2
-	WORD $0x4e656d25 // smin.8h V5, V9, V5
-	WORD $0x4e656c42 // smin.8h V2, V2, V5
-	WORD $0x4e786c63 // smin.8h V3, V3, V24
-	WORD $0x4e6a6e25 // smin.8h V5, V17, V10
-	WORD $0x4e656c63 // smin.8h V3, V3, V5
-	WORD $0x4e636c42 // smin.8h V2, V2, V3
-	WORD $0x4e140043 // tbl V3, V2, V20
-	WORD $0x4e636c42 // smin.8h V2, V2, V3
-	WORD $0x4f300442 // sshr.4s V2, V2, #16
-	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ 528(R26), F3
-	WORD $0x6eb61cc3 // bit V3, V6, V22
-	FMOVQ 528(R26), F5
-	WORD $0x6ebd1d85 // bit V5, V12, V29
-	FMOVQ 528(R26), F9
-	WORD $0x6eb71c09 // bit V9, V0, V23
-	FMOVQ 528(R26), F10
-	WORD $0x6ebe1dca // bit V10, V14, V30
-	FMOVQ 528(R26), F13
-	WORD $0x6ea81c8d // bit V13, V4, V8
-	FMOVQ 528(R26), F17
-	WORD $0x6eb51e11 // bit V17, V16, V21
-	FMOVQ 528(R26), F24
-	WORD $0x6eaf1c38 // bit V24, V1, V15
-	FMOVQ 528(R26), F19
-	WORD $0x6eab1e53 // bit V19, V18, V11
-	WORD $0x4e656463 // smax.8h V3, V3, V5
-	WORD $0x4e6a6525 // smax.8h V5, V9, V10
-	WORD $0x4e656463 // smax.8h V3, V3, V5
-	WORD $0x4e7165a5 // smax.8h V5, V13, V17
-	WORD $0x4e736709 // smax.8h V9, V24, V19
-	WORD $0x4e6964a5 // smax.8h V5, V5, V9
-	WORD $0x4e656463 // smax.8h V3, V3, V5
-	WORD $0x4e140065 // tbl V5, V3, V20
-	WORD $0x4e656463 // smax.8h V3, V3, V5
-	WORD $0x4f300463 // sshr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ 544(R26), F5
-	WORD $0x6ea2e4a9 // fcmgt V9, V5, V2
-	WORD $0x6e651c49 // bsl V9, V2, V5
-	FMOVQ F9, 656(R25)
-	FMOVQ 560(R26), F2
-	WORD $0x4e22d52a // fadd V10, V9, V2
-	WORD $0x6eaae46d // fcmgt V13, V3, V10
-	WORD $0x6e6a1c6d // bsl V13, V3, V10
-	WORD $0x4ea9d5a3 // fsub V3, V13, V9
-	FMOVQ F3, 672(R25)
-	WORD $0x4e7d86ca // add.8h V10, V22, V29
-	WORD $0x4e7e86f1 // add.8h V17, V23, V30
-	WORD $0x4e71854a // add.8h V10, V10, V17
-	WORD $0x4e758511 // add.8h V17, V8, V21
-	WORD $0x4e6b85f3 // add.8h V19, V15, V11
-	WORD $0x4e738631 // add.8h V17, V17, V19
-	WORD $0x4e71854a // add.8h V10, V10, V17
-	FMOVQ 336(R26), F17
-	WORD $0x0e71c153 // smull.8h V19, V10, V17
-	WORD $0x4e71c158 // smull2.8h V24, V10, V17
-	WORD $0x4eb8be78 // addp.4s V24, V19, V24
-	WORD $0x4e21db0a // scvtf V10, V24
-	FMOVQ 96(R26), F19
-	WORD $0x6e331d4a // eor V10, V10, V19
-	FMOVQ F10, 688(R25)
-	WORD $0x4e361cd8 // and V24, V6, V22
-	WORD $0x4e3d1d85 // and V5, V12, V29
-	WORD $0x4e371c14 // and V20, V0, V23
-	WORD $0x4e3e1dc2 // and V2, V14, V30
-	WORD $0x4e281c83 // and V3, V4, V8
-	WORD $0x4e351e1f // and V31, V16, V21
-	WORD $0x4e2f1c27 // and V7, V1, V15
-	WORD $0x4e2b1e4f // and V15, V18, V11
-	WORD $0x4e658705 // add.8h V5, V24, V5
-	WORD $0x4e628682 // add.8h V2, V20, V2
-	WORD $0x4e6284a2 // add.8h V2, V5, V2
-	WORD $0x4e7f8463 // add.8h V3, V3, V31
-	WORD $0x4e6f84e5 // add.8h V5, V7, V15
-	WORD $0x4e658463 // add.8h V3, V3, V5
-	WORD $0x4e638442 // add.8h V2, V2, V3
-	WORD $0x0e71c043 // smull.8h V3, V2, V17
-	WORD $0x4e71c045 // smull2.8h V5, V2, V17
-	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
-	WORD $0x4e21d8a2 // scvtf V2, V5
-	FMOVQ F2, 704(R25)
-	FMOVQ 576(R26), F3
-	WORD $0x6e23dd45 // fmul V5, V10, V3
-	FMOVQ F5, 720(R25)
-	CMP $0, R7
-	FMOVQ 320(R26), F1
-	MOVD R1, R15
-	VMOVI $0, V2.B16
-	FMOVQ 592(R26), F3
-	FMOVQ 560(R26), F4
-	FMOVQ 384(R26), F5
-	BLE l1304
-l857:
-	FMOVQ F9, 736(R25)
-	FMOVQ F13, 752(R25)
-	FMOVQ F1, 768(R25)
-	MOVD $40, R16
-	MUL R15, R16
-	ADD R16, R11, R16
-	MOVW 12(R16), R17
-	CMP $0, R17
-	VMOV V9.B16, V7.B16
-	VMOV V13.B16, V8.B16
-	BEQ l882
-	FMOVS 16(R16), F7
-	VDUP V7.S[0], V7.S4
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x4e27d527 // fadd V7, V9, V7
-	WORD $0x6ea2e4e8 // fcmgt V8, V7, V2
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x6ea7e748 // fcmgt V8, V26, V7
-	WORD $0x6e7a1ce8 // bsl V8, V7, V26
-	WORD $0x4e218907 // frintn V7, V8
-	WORD $0x6eb9e4e8 // fcmgt V8, V7, V25
-	WORD $0x6ee81f27 // bif V7, V25, V8
-	FMOVS 28(R16), F8
-	VDUP V8.S[0], V8.S4
-	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x4e28d5a8 // fadd V8, V13, V8
-	WORD $0x6ea2e50a // fcmgt V10, V8, V2
-	WORD $0x4e2a1d08 // and V8, V8, V10
-	WORD $0x6ea8e74a // fcmgt V10, V26, V8
-	WORD $0x6e7a1d0a // bsl V10, V8, V26
-	WORD $0x4e218948 // frintn V8, V10
-	WORD $0x6eb9e50a // fcmgt V10, V8, V25
-	WORD $0x6eea1f28 // bif V8, V25, V10
-l882:
-	MOVW 8(R16), R17
-	CMP $0, R17
-	BEQ l1017
-	WORD $0x4ea9d5a7 // fsub V7, V13, V9
-	WORD $0x4e21a928 // fcvtns V8, V9
-	WORD $0x6ea9e78a // fcmgt V10, V28, V9
-	WORD $0x6e731d0a // bsl V10, V8, V19
-	WORD $0x4e1b0148 // tbl V8, V10, V27
-	FMOVQ 608(R26), F10
-	WORD $0x6e27fd47 // fdiv V7, V10, V7
-	FMOVQ 208(R26), F11
-	WORD $0x6eabe4ee // fcmgt V14, V7, V11
-	WORD $0x6e6b1cee // bsl V14, V7, V11
-	FMOVQ 224(R26), F7
-	WORD $0x6eaee4ef // fcmgt V15, V7, V14
-	WORD $0x6e671dcf // bsl V15, V14, V7
-	WORD $0x4e21a9ee // fcvtns V14, V15
-	WORD $0x6eafe78f // fcmgt V15, V28, V15
-	WORD $0x6e731dcf // bsl V15, V14, V19
-	WORD $0x4e1b01ee // tbl V14, V15, V27
-	WORD $0x6e6884cf // sub.8h V15, V6, V8
-	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
-	WORD $0x4e6ec1f1 // smull2.8h V17, V15, V14
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511a11 // uzp1.8h V17, V16, V17
-	WORD $0x6e68858f // sub.8h V15, V12, V8
-	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
-	WORD $0x4e6ec1f2 // smull2.8h V18, V15, V14
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521a12 // uzp1.8h V18, V16, V18
-	WORD $0x6e68840f // sub.8h V15, V0, V8
-	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
-	WORD $0x4e6ec1f4 // smull2.8h V20, V15, V14
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541a14 // uzp1.8h V20, V16, V20
-	FMOVQ 176(R25), F15
-	WORD $0x6e6885f0 // sub.8h V16, V15, V8
-	WORD $0x0e6ec215 // smull.8h V21, V16, V14
-	WORD $0x4e6ec216 // smull2.8h V22, V16, V14
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	FMOVQ 208(R25), F16
-	WORD $0x6e688615 // sub.8h V21, V16, V8
-	WORD $0x0e6ec2b7 // smull.8h V23, V21, V14
-	WORD $0x4e6ec2b8 // smull2.8h V24, V21, V14
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
-	FMOVQ 240(R25), F21
-	WORD $0x6e6886b7 // sub.8h V23, V21, V8
-	WORD $0x0e6ec2fd // smull.8h V29, V23, V14
-	WORD $0x4e6ec2fe // smull2.8h V30, V23, V14
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 272(R25), F23
-	WORD $0x6e6886fd // sub.8h V29, V23, V8
-	WORD $0x0e6ec3bf // smull.8h V31, V29, V14
-	WORD $0x4e6ec3ad // smull2.8h V13, V29, V14
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d1bed // uzp1.8h V13, V31, V13
-	FMOVQ 304(R25), F29
-	WORD $0x6e6887a8 // sub.8h V8, V29, V8
-	WORD $0x0e6ec11f // smull.8h V31, V8, V14
-	WORD $0x4e6ec109 // smull2.8h V9, V8, V14
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312529 // srshr.4s V9, V9, #15
-	WORD $0x4e491be9 // uzp1.8h V9, V31, V9
-	WORD $0x4e626628 // smax.8h V8, V17, V2
-	WORD $0x4e636d08 // smin.8h V8, V8, V3
-	WORD $0x4e62664e // smax.8h V14, V18, V2
-	WORD $0x4e636dce // smin.8h V14, V14, V3
-	WORD $0x4e626691 // smax.8h V17, V20, V2
-	WORD $0x4e636e31 // smin.8h V17, V17, V3
-	WORD $0x4e6266d2 // smax.8h V18, V22, V2
-	WORD $0x4e636e52 // smin.8h V18, V18, V3
-	WORD $0x4e626714 // smax.8h V20, V24, V2
-	WORD $0x4e636e94 // smin.8h V20, V20, V3
-	WORD $0x4e6267d6 // smax.8h V22, V30, V2
-	WORD $0x4e636ed6 // smin.8h V22, V22, V3
-	WORD $0x4e6265ad // smax.8h V13, V13, V2
-	WORD $0x4e636dad // smin.8h V13, V13, V3
-	WORD $0x4e626529 // smax.8h V9, V9, V2
-	WORD $0x4e636d29 // smin.8h V9, V9, V3
-	FMOVQ 416(R25), F24
-	WORD $0x4e381d08 // and V8, V8, V24
-	FMOVQ 448(R25), F30
-	WORD $0x4e3e1dce // and V14, V14, V30
-	FMOVQ 480(R25), F31
-	WORD $0x4e3f1e31 // and V17, V17, V31
-	FMOVQ 512(R25), F1
-	WORD $0x4e211e52 // and V18, V18, V1
-	FMOVQ 544(R25), F3
-	WORD $0x4e231e94 // and V20, V20, V3
-	FMOVQ 576(R25), F7
-	WORD $0x4e271ed6 // and V22, V22, V7
-	FMOVQ 608(R25), F11
-	WORD $0x4e2b1dad // and V13, V13, V11
-	FMOVQ 640(R25), F10
-	WORD $0x4e2a1d29 // and V9, V9, V10
-	WORD $0x4e6e851b // add.8h V27, V8, V14
-	WORD $0x4e72863c // add.8h V28, V17, V18
-	WORD $0x4e7c877b // add.8h V27, V27, V28
-	WORD $0x4e76869c // add.8h V28, V20, V22
-	WORD $0x4e6985aa // add.8h V10, V13, V9
-	WORD $0x4e6a878a // add.8h V10, V28, V10
-	WORD $0x4e6a876a // add.8h V10, V27, V10
-	FMOVQ 336(R26), F27
-	WORD $0x0e7bc15c // smull.8h V28, V10, V27
-	WORD $0x4e7bc14b // smull2.8h V11, V10, V27
-	WORD $0x4eabbf8b // addp.4s V11, V28, V11
-	WORD $0x4e21d96a // scvtf V10, V11
-	WORD $0x0e68c10b // smull.8h V11, V8, V8
-	WORD $0x4e68c11c // smull2.8h V28, V8, V8
-	WORD $0x4ebcbd7c // addp.4s V28, V11, V28
-	WORD $0x0e6ec1cb // smull.8h V11, V14, V14
-	WORD $0x4e6ec1db // smull2.8h V27, V14, V14
-	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
-	WORD $0x4ebb878b // add.4s V11, V28, V27
-	WORD $0x0e71c23b // smull.8h V27, V17, V17
-	WORD $0x4e71c23c // smull2.8h V28, V17, V17
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc856b // add.4s V11, V11, V28
-	WORD $0x0e72c25b // smull.8h V27, V18, V18
-	WORD $0x4e72c25c // smull2.8h V28, V18, V18
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc856b // add.4s V11, V11, V28
-	WORD $0x0e74c29b // smull.8h V27, V20, V20
-	WORD $0x4e74c29c // smull2.8h V28, V20, V20
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc856b // add.4s V11, V11, V28
-	WORD $0x0e76c2db // smull.8h V27, V22, V22
-	WORD $0x4e76c2dc // smull2.8h V28, V22, V22
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc856b // add.4s V11, V11, V28
-	WORD $0x0e6dc1bb // smull.8h V27, V13, V13
-	WORD $0x4e6dc1bc // smull2.8h V28, V13, V13
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc856b // add.4s V11, V11, V28
-	WORD $0x0e69c13b // smull.8h V27, V9, V9
-	WORD $0x4e69c13c // smull2.8h V28, V9, V9
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc856b // add.4s V11, V11, V28
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x6e331d7b // eor V27, V11, V19
-	WORD $0x4e24cd5b // fmla V27, V10, V4
-	WORD $0x0e66c11c // smull.8h V28, V8, V6
-	WORD $0x4e66c107 // smull2.8h V7, V8, V6
-	WORD $0x4ea7bf87 // addp.4s V7, V28, V7
-	WORD $0x0e6cc1c8 // smull.8h V8, V14, V12
-	WORD $0x4e6cc1dc // smull2.8h V28, V14, V12
-	WORD $0x4ebcbd1c // addp.4s V28, V8, V28
-	WORD $0x4ebc84e7 // add.4s V7, V7, V28
-	WORD $0x0e60c228 // smull.8h V8, V17, V0
-	WORD $0x4e60c22e // smull2.8h V14, V17, V0
-	WORD $0x4eaebd0e // addp.4s V14, V8, V14
-	WORD $0x4eae84e7 // add.4s V7, V7, V14
-	WORD $0x0e6fc248 // smull.8h V8, V18, V15
-	WORD $0x4e6fc24e // smull2.8h V14, V18, V15
-	WORD $0x4eaebd0e // addp.4s V14, V8, V14
-	WORD $0x4eae84e7 // add.4s V7, V7, V14
-	WORD $0x0e70c288 // smull.8h V8, V20, V16
-	WORD $0x4e70c28e // smull2.8h V14, V20, V16
-	WORD $0x4eaebd0e // addp.4s V14, V8, V14
-	WORD $0x4eae84e7 // add.4s V7, V7, V14
-	WORD $0x0e75c2c8 // smull.8h V8, V22, V21
-	WORD $0x4e75c2ce // smull2.8h V14, V22, V21
-	WORD $0x4eaebd0e // addp.4s V14, V8, V14
-	WORD $0x4eae84e7 // add.4s V7, V7, V14
-	WORD $0x0e77c1a8 // smull.8h V8, V13, V23
-	WORD $0x4e77c1ae // smull2.8h V14, V13, V23
-	WORD $0x4eaebd0e // addp.4s V14, V8, V14
-	WORD $0x4eae84e7 // add.4s V7, V7, V14
-	WORD $0x0e7dc128 // smull.8h V8, V9, V29
-	WORD $0x4e7dc12d // smull2.8h V13, V9, V29
-	WORD $0x4eadbd0d // addp.4s V13, V8, V13
-	WORD $0x4ead84e7 // add.4s V7, V7, V13
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x6e24dce7 // fmul V7, V7, V4
-	WORD $0x6e331ce8 // eor V8, V7, V19
-	FMOVQ 704(R25), F9
-	FMOVQ 624(R26), F13
-	WORD $0x4e2dcd28 // fmla V8, V9, V13
-	WORD $0x6e2add4a // fmul V10, V10, V10
-	WORD $0x6e331d4a // eor V10, V10, V19
-	FMOVQ 688(R25), F14
-	WORD $0x4e2bcdca // fmla V10, V14, V11
-	WORD $0x6e2ddd4a // fmul V10, V10, V13
-	WORD $0x4e22e551 // fcmeq V17, V10, V2
-	FMOVQ 416(R26), F18
-	WORD $0x4e311e51 // and V17, V18, V17
-	WORD $0x4e31d56b // fadd V11, V11, V17
-	WORD $0x4eb1d771 // fsub V17, V27, V17
-	FMOVQ 720(R25), F20
-	WORD $0x6eb4e556 // fcmgt V22, V10, V20
-	WORD $0x6e741d56 // bsl V22, V10, V20
-	WORD $0x6e331e2a // eor V10, V17, V19
-	WORD $0x6e28dd68 // fmul V8, V11, V8
-	WORD $0x4e2acce8 // fmla V8, V7, V10
-	WORD $0x6e36fcb1 // fdiv V17, V5, V22
-	WORD $0x6e28de28 // fmul V8, V17, V8
-	WORD $0x6ea2e511 // fcmgt V17, V8, V2
-	WORD $0x4e311d08 // and V8, V8, V17
-	WORD $0x6ea8e751 // fcmgt V17, V26, V8
-	WORD $0x6e7a1d11 // bsl V17, V8, V26
-	WORD $0x4e218a28 // frintn V8, V17
-	WORD $0x6eb9e511 // fcmgt V17, V8, V25
-	WORD $0x6e791d11 // bsl V17, V8, V25
-	WORD $0x4e2ace27 // fmla V7, V17, V10
-	WORD $0x6e2bfca8 // fdiv V8, V5, V11
-	WORD $0x6e27dd07 // fmul V7, V8, V7
-	WORD $0x6ea2e4e8 // fcmgt V8, V7, V2
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x6ea7e748 // fcmgt V8, V26, V7
-	WORD $0x6e7a1ce8 // bsl V8, V7, V26
-	WORD $0x4e218907 // frintn V7, V8
-	WORD $0x6eb9e4e8 // fcmgt V8, V7, V25
-	WORD $0x6e791ce8 // bsl V8, V7, V25
-	VMOV V17.B16, V7.B16
-	FMOVQ 768(R25), F1
-	FMOVQ 592(R26), F3
-	FMOVQ 736(R25), F9
-	FMOVQ 752(R25), F13
-	FMOVQ 176(R26), F27
-	FMOVQ 112(R26), F28
-l1017:
-	MOVW 4(R16), R17
-	CMP $0, R17
-	FMOVQ 432(R26), F1
-	MOVD R1, R19
-	FMOVQ 176(R25), F9
-	FMOVQ 208(R25), F10
-	FMOVQ 240(R25), F11
-	FMOVQ 272(R25), F13
-	FMOVQ 304(R25), F14
-	BLE l1178
-l1019:
-	MOVW 0(R16), R20
-	ADD R19, R20, R20
-	MOVD $8, R21
-	MUL R20, R21
-	ADD R21, R12, R20
-	FMOVS 0(R20), F15
-	VDUP V15.S[0], V15.S4
-	FMOVS 4(R20), F16
-	VDUP V16.S[0], V16.S4
-	FMOVQ 672(R25), F17
-	FMOVQ 656(R25), F18
-	WORD $0x4eafce32 // fmls V18, V17, V15
-	WORD $0x6e30de2f // fmul V15, V17, V16
-	WORD $0x4e21aa50 // fcvtns V16, V18
-	FMOVQ 112(R26), F20
-	WORD $0x6eb2e692 // fcmgt V18, V20, V18
-	WORD $0x6e731e12 // bsl V18, V16, V19
-	FMOVQ 176(R26), F16
-	WORD $0x4e100252 // tbl V18, V18, V16
-	FMOVQ 608(R26), F21
-	WORD $0x6e2ffeaf // fdiv V15, V21, V15
-	FMOVQ 208(R26), F22
-	WORD $0x6eb6e5f7 // fcmgt V23, V15, V22
-	WORD $0x6e761df7 // bsl V23, V15, V22
-	FMOVQ 224(R26), F15
-	WORD $0x6eb7e5f8 // fcmgt V24, V15, V23
-	WORD $0x6e6f1ef8 // bsl V24, V23, V15
-	WORD $0x4e21ab17 // fcvtns V23, V24
-	WORD $0x6eb8e698 // fcmgt V24, V20, V24
-	WORD $0x6e731ef8 // bsl V24, V23, V19
-	WORD $0x4e100317 // tbl V23, V24, V16
-	WORD $0x6e7284d8 // sub.8h V24, V6, V18
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c31c // smull2.8h V28, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x6e728598 // sub.8h V24, V12, V18
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c31d // smull2.8h V29, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x6e728418 // sub.8h V24, V0, V18
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c31e // smull2.8h V30, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
-	WORD $0x6e728538 // sub.8h V24, V9, V18
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c31f // smull2.8h V31, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e728558 // sub.8h V24, V10, V18
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c30f // smull2.8h V15, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f1b6f // uzp1.8h V15, V27, V15
-	WORD $0x6e728578 // sub.8h V24, V11, V18
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c310 // smull2.8h V16, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e501b70 // uzp1.8h V16, V27, V16
-	WORD $0x6e7285b8 // sub.8h V24, V13, V18
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c314 // smull2.8h V20, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541b74 // uzp1.8h V20, V27, V20
-	WORD $0x6e7285d2 // sub.8h V18, V14, V18
-	WORD $0x0e77c258 // smull.8h V24, V18, V23
-	WORD $0x4e77c25b // smull2.8h V27, V18, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	WORD $0x4e626792 // smax.8h V18, V28, V2
-	WORD $0x4e636e52 // smin.8h V18, V18, V3
-	WORD $0x4e6267b7 // smax.8h V23, V29, V2
-	WORD $0x4e636ef7 // smin.8h V23, V23, V3
-	WORD $0x4e6267d8 // smax.8h V24, V30, V2
-	WORD $0x4e636f18 // smin.8h V24, V24, V3
-	WORD $0x4e6267fc // smax.8h V28, V31, V2
-	WORD $0x4e636f9c // smin.8h V28, V28, V3
-	WORD $0x4e6265ef // smax.8h V15, V15, V2
-	WORD $0x4e636def // smin.8h V15, V15, V3
-	WORD $0x4e626610 // smax.8h V16, V16, V2
-	WORD $0x4e636e10 // smin.8h V16, V16, V3
-	WORD $0x4e626694 // smax.8h V20, V20, V2
-	WORD $0x4e636e94 // smin.8h V20, V20, V3
-	WORD $0x4e62677b // smax.8h V27, V27, V2
-	WORD $0x4e636f7b // smin.8h V27, V27, V3
-	FMOVQ 416(R25), F29
-	WORD $0x4e3d1e52 // and V18, V18, V29
-	FMOVQ 448(R25), F30
-	WORD $0x4e3e1ef7 // and V23, V23, V30
-	FMOVQ 480(R25), F31
-	WORD $0x4e3f1f18 // and V24, V24, V31
-	FMOVQ 512(R25), F3
-	WORD $0x4e231f9c // and V28, V28, V3
-	FMOVQ 544(R25), F21
-	WORD $0x4e351def // and V15, V15, V21
-	FMOVQ 576(R25), F22
-	WORD $0x4e361e10 // and V16, V16, V22
-	FMOVQ 608(R25), F26
-	WORD $0x4e3a1e94 // and V20, V20, V26
-	FMOVQ 640(R25), F5
-	WORD $0x4e251f7b // and V27, V27, V5
-	WORD $0x4e778642 // add.8h V2, V18, V23
-	WORD $0x4e7c8703 // add.8h V3, V24, V28
-	WORD $0x4e638442 // add.8h V2, V2, V3
-	WORD $0x4e7085e3 // add.8h V3, V15, V16
-	WORD $0x4e7b8685 // add.8h V5, V20, V27
-	WORD $0x4e658463 // add.8h V3, V3, V5
-	WORD $0x4e638442 // add.8h V2, V2, V3
-	FMOVQ 336(R26), F3
-	WORD $0x0e63c045 // smull.8h V5, V2, V3
-	WORD $0x4e63c051 // smull2.8h V17, V2, V3
-	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
-	WORD $0x4e21da22 // scvtf V2, V17
-	WORD $0x0e72c245 // smull.8h V5, V18, V18
-	WORD $0x4e72c251 // smull2.8h V17, V18, V18
-	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
-	WORD $0x0e77c2e5 // smull.8h V5, V23, V23
-	WORD $0x4e77c2e3 // smull2.8h V3, V23, V23
-	WORD $0x4ea3bca3 // addp.4s V3, V5, V3
-	WORD $0x4ea38623 // add.4s V3, V17, V3
-	WORD $0x0e78c305 // smull.8h V5, V24, V24
-	WORD $0x4e78c311 // smull2.8h V17, V24, V24
-	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e7cc385 // smull.8h V5, V28, V28
-	WORD $0x4e7cc391 // smull2.8h V17, V28, V28
-	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e6fc1e5 // smull.8h V5, V15, V15
-	WORD $0x4e6fc1f1 // smull2.8h V17, V15, V15
-	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e70c205 // smull.8h V5, V16, V16
-	WORD $0x4e70c211 // smull2.8h V17, V16, V16
-	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e74c285 // smull.8h V5, V20, V20
-	WORD $0x4e74c291 // smull2.8h V17, V20, V20
-	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e7bc365 // smull.8h V5, V27, V27
-	WORD $0x4e7bc371 // smull2.8h V17, V27, V27
-	WORD $0x4eb1bcb1 // addp.4s V17, V5, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e331c65 // eor V5, V3, V19
-	WORD $0x4e24cc45 // fmla V5, V2, V4
-	WORD $0x6e331c51 // eor V17, V2, V19
-	FMOVQ 688(R25), F21
-	WORD $0x4e24ceb1 // fmla V17, V21, V4
-	WORD $0x6e331cb6 // eor V22, V5, V19
-	WORD $0x4e24ce36 // fmla V22, V17, V4
-	WORD $0x0e66c251 // smull.8h V17, V18, V6
-	WORD $0x4e66c25a // smull2.8h V26, V18, V6
-	WORD $0x4ebabe3a // addp.4s V26, V17, V26
-	WORD $0x0e6cc2f1 // smull.8h V17, V23, V12
-	WORD $0x4e6cc2f2 // smull2.8h V18, V23, V12
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb28751 // add.4s V17, V26, V18
-	WORD $0x0e60c312 // smull.8h V18, V24, V0
-	WORD $0x4e60c317 // smull2.8h V23, V24, V0
-	WORD $0x4eb7be57 // addp.4s V23, V18, V23
-	WORD $0x4eb78631 // add.4s V17, V17, V23
-	WORD $0x0e69c392 // smull.8h V18, V28, V9
-	WORD $0x4e69c397 // smull2.8h V23, V28, V9
-	WORD $0x4eb7be57 // addp.4s V23, V18, V23
-	WORD $0x4eb78631 // add.4s V17, V17, V23
-	WORD $0x0e6ac1f2 // smull.8h V18, V15, V10
-	WORD $0x4e6ac1f7 // smull2.8h V23, V15, V10
-	WORD $0x4eb7be57 // addp.4s V23, V18, V23
-	WORD $0x4eb7862f // add.4s V15, V17, V23
-	WORD $0x0e6bc211 // smull.8h V17, V16, V11
-	WORD $0x4e6bc212 // smull2.8h V18, V16, V11
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb285ef // add.4s V15, V15, V18
-	WORD $0x0e6dc290 // smull.8h V16, V20, V13
-	WORD $0x4e6dc291 // smull2.8h V17, V20, V13
-	WORD $0x4eb1be11 // addp.4s V17, V16, V17
-	WORD $0x4eb185ef // add.4s V15, V15, V17
-	WORD $0x0e6ec370 // smull.8h V16, V27, V14
-	WORD $0x4e6ec371 // smull2.8h V17, V27, V14
-	WORD $0x4eb1be11 // addp.4s V17, V16, V17
-	WORD $0x4eb185ef // add.4s V15, V15, V17
-	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x6e24ddef // fmul V15, V15, V4
-	WORD $0x6e331df0 // eor V16, V15, V19
-	FMOVQ 704(R25), F17
-	FMOVQ 624(R26), F18
-	WORD $0x4e32ce30 // fmla V16, V17, V18
-	WORD $0x6e22dc42 // fmul V2, V2, V2
-	WORD $0x6e331c42 // eor V2, V2, V19
-	WORD $0x4e23cea2 // fmla V2, V21, V3
-	WORD $0x6e32dc42 // fmul V2, V2, V18
-	VMOVI $0, V20.B16
-	WORD $0x4e34e457 // fcmeq V23, V2, V20
-	FMOVQ 416(R26), F24
-	WORD $0x4e371f17 // and V23, V24, V23
-	WORD $0x4e37d6d6 // fadd V22, V22, V23
-	WORD $0x4e37d463 // fadd V3, V3, V23
-	WORD $0x4eb7d4a5 // fsub V5, V5, V23
-	FMOVQ 720(R25), F23
-	WORD $0x6eb7e45a // fcmgt V26, V2, V23
-	WORD $0x6e771c5a // bsl V26, V2, V23
-	WORD $0x6e331ca2 // eor V2, V5, V19
-	WORD $0x6e30dc7b // fmul V27, V3, V16
-	WORD $0x4e22cdfb // fmla V27, V15, V2
-	FMOVQ 384(R26), F28
-	WORD $0x6e3aff9a // fdiv V26, V28, V26
-	WORD $0x6e3bdf5a // fmul V26, V26, V27
-	WORD $0x6eb4e75b // fcmgt V27, V26, V20
-	WORD $0x4e3b1f5a // and V26, V26, V27
-	FMOVQ 368(R26), F27
-	WORD $0x6ebae764 // fcmgt V4, V27, V26
-	WORD $0x6e7b1f44 // bsl V4, V26, V27
-	WORD $0x4e218884 // frintn V4, V4
-	WORD $0x6eb9e49a // fcmgt V26, V4, V25
-	WORD $0x6e791c9a // bsl V26, V4, V25
-	VMOV V15.B16, V4.B16
-	WORD $0x4e22cf44 // fmla V4, V26, V2
-	WORD $0x6e23ff82 // fdiv V2, V28, V3
-	WORD $0x6e24dc42 // fmul V2, V2, V4
-	WORD $0x6eb4e444 // fcmgt V4, V2, V20
-	WORD $0x4e241c42 // and V2, V2, V4
-	WORD $0x6ea2e764 // fcmgt V4, V27, V2
-	WORD $0x6e7b1c44 // bsl V4, V2, V27
-	WORD $0x4e218882 // frintn V2, V4
-	WORD $0x6eb9e444 // fcmgt V4, V2, V25
-	WORD $0x6e791c44 // bsl V4, V2, V25
-	WORD $0x6e331e02 // eor V2, V16, V19
-	WORD $0x4e25cc82 // fmla V2, V4, V5
-	FMOVQ 448(R26), F5
-	WORD $0x6e25dc42 // fmul V2, V2, V5
-	WORD $0x4e36cf42 // fmla V2, V26, V22
-	WORD $0x6e23dc83 // fmul V3, V4, V3
-	WORD $0x4ea5cde3 // fmls V3, V15, V5
-	WORD $0x6e23dc83 // fmul V3, V4, V3
-	WORD $0x4e22cf43 // fmla V3, V26, V2
-	VMOVI $0, V2.B16
-	WORD $0x4e3ccc62 // fmla V2, V3, V28
-	WORD $0x6ea2e423 // fcmgt V3, V1, V2
-	WORD $0x6ea31f47 // bit V7, V26, V3
-	WORD $0x6ea31c88 // bit V8, V4, V3
-	WORD $0x6ea31c41 // bit V1, V2, V3
-	ADD $1, R19, R19
-	CMP R17, R19
-	VMOV V27.B16, V26.B16
-	VMOV V28.B16, V5.B16
-	VMOVI $0, V2.B16
-	FMOVQ 592(R26), F3
-	FMOVQ 560(R26), F4
-	BLT l1019
-l1178:
-	WORD $0x4ea7d501 // fsub V1, V8, V7
-	WORD $0x4e21a8ef // fcvtns V15, V7
-	FMOVQ 112(R26), F16
-	WORD $0x6ea7e611 // fcmgt V17, V16, V7
-	WORD $0x6ef11e6f // bif V15, V19, V17
-	FMOVQ 176(R26), F18
-	WORD $0x4e1201ef // tbl V15, V15, V18
-	FMOVQ 608(R26), F20
-	WORD $0x6e21fe95 // fdiv V21, V20, V1
-	FMOVQ 208(R26), F22
-	WORD $0x6eb6e6b7 // fcmgt V23, V21, V22
-	WORD $0x6e761eb7 // bsl V23, V21, V22
-	FMOVQ 224(R26), F21
-	WORD $0x6eb7e6b8 // fcmgt V24, V21, V23
-	WORD $0x6e751ef8 // bsl V24, V23, V21
-	WORD $0x4e21ab17 // fcvtns V23, V24
-	WORD $0x6eb8e618 // fcmgt V24, V16, V24
-	WORD $0x6e731ef8 // bsl V24, V23, V19
-	WORD $0x4e120317 // tbl V23, V24, V18
-	WORD $0x6e6f84d8 // sub.8h V24, V6, V15
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c31c // smull2.8h V28, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x6e6f8598 // sub.8h V24, V12, V15
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c31d // smull2.8h V29, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x6e6f8418 // sub.8h V24, V0, V15
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c31e // smull2.8h V30, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
-	WORD $0x6e6f8538 // sub.8h V24, V9, V15
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c31f // smull2.8h V31, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6f8558 // sub.8h V24, V10, V15
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c304 // smull2.8h V4, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441b64 // uzp1.8h V4, V27, V4
-	WORD $0x6e6f8578 // sub.8h V24, V11, V15
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c305 // smull2.8h V5, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451b65 // uzp1.8h V5, V27, V5
-	WORD $0x6e6f85b8 // sub.8h V24, V13, V15
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c314 // smull2.8h V20, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541b74 // uzp1.8h V20, V27, V20
-	WORD $0x6e6f85cf // sub.8h V15, V14, V15
-	WORD $0x0e77c1f8 // smull.8h V24, V15, V23
-	WORD $0x4e77c1fb // smull2.8h V27, V15, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	WORD $0x4e62678f // smax.8h V15, V28, V2
-	WORD $0x4e636def // smin.8h V15, V15, V3
-	WORD $0x4e6267b7 // smax.8h V23, V29, V2
-	WORD $0x4e636ef7 // smin.8h V23, V23, V3
-	WORD $0x4e6267d8 // smax.8h V24, V30, V2
-	WORD $0x4e636f18 // smin.8h V24, V24, V3
-	WORD $0x4e6267fc // smax.8h V28, V31, V2
-	WORD $0x4e636f9c // smin.8h V28, V28, V3
-	WORD $0x4e626484 // smax.8h V4, V4, V2
-	WORD $0x4e636c84 // smin.8h V4, V4, V3
-	WORD $0x4e6264a5 // smax.8h V5, V5, V2
-	WORD $0x4e636ca5 // smin.8h V5, V5, V3
-	WORD $0x4e626694 // smax.8h V20, V20, V2
-	WORD $0x4e636e94 // smin.8h V20, V20, V3
-	WORD $0x4e62677b // smax.8h V27, V27, V2
-	WORD $0x4e636f7b // smin.8h V27, V27, V3
-	WORD $0x4ea1b8fd // fcvtzs V29, V7
-	WORD $0x6e731fb1 // bsl V17, V29, V19
-	WORD $0x4e120231 // tbl V17, V17, V18
-	WORD $0x4e639e31 // mul.8h V17, V17, V3
-	WORD $0x4ea1b83d // fcvtzs V29, V1
-	WORD $0x6ea1e601 // fcmgt V1, V16, V1
-	WORD $0x6e731fa1 // bsl V1, V29, V19
-	WORD $0x4e120021 // tbl V1, V1, V18
-	FMOVQ 336(R26), F29
-	WORD $0x4e7d9c21 // mul.8h V1, V1, V29
-	WORD $0x4e619def // mul.8h V15, V15, V1
-	WORD $0x4e7185ef // add.8h V15, V15, V17
-	FMOVQ 640(R26), F30
-	WORD $0x0e7ec1ff // smull.8h V31, V15, V30
-	WORD $0x4e7ec1e2 // smull2.8h V2, V15, V30
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312442 // srshr.4s V2, V2, #15
-	WORD $0x4e421be2 // uzp1.8h V2, V31, V2
-	WORD $0x6e668442 // sub.8h V2, V2, V6
-	WORD $0x4e619eef // mul.8h V15, V23, V1
-	WORD $0x4e7185ef // add.8h V15, V15, V17
-	WORD $0x0e7ec1f7 // smull.8h V23, V15, V30
-	WORD $0x4e7ec1ff // smull2.8h V31, V15, V30
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
-	WORD $0x6e6c87ef // sub.8h V15, V31, V12
-	WORD $0x4e619f17 // mul.8h V23, V24, V1
-	WORD $0x4e7186f7 // add.8h V23, V23, V17
-	WORD $0x0e7ec2f8 // smull.8h V24, V23, V30
-	WORD $0x4e7ec2ff // smull2.8h V31, V23, V30
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
-	WORD $0x6e6087f7 // sub.8h V23, V31, V0
-	WORD $0x4e619f98 // mul.8h V24, V28, V1
-	WORD $0x4e718718 // add.8h V24, V24, V17
-	WORD $0x0e7ec31c // smull.8h V28, V24, V30
-	WORD $0x4e7ec31f // smull2.8h V31, V24, V30
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6987f8 // sub.8h V24, V31, V9
-	WORD $0x4e619c84 // mul.8h V4, V4, V1
-	WORD $0x4e718484 // add.8h V4, V4, V17
-	WORD $0x0e7ec09c // smull.8h V28, V4, V30
-	WORD $0x4e7ec09f // smull2.8h V31, V4, V30
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6a87e4 // sub.8h V4, V31, V10
-	WORD $0x4e619ca5 // mul.8h V5, V5, V1
-	WORD $0x4e7184a5 // add.8h V5, V5, V17
+	WORD $0x6e6987fa // sub.8h V26, V31, V9
+	WORD $0x4e609ca5 // mul.8h V5, V5, V0
+	WORD $0x4e7484a5 // add.8h V5, V5, V20
 	WORD $0x0e7ec0bc // smull.8h V28, V5, V30
 	WORD $0x4e7ec0bf // smull2.8h V31, V5, V30
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6b87e5 // sub.8h V5, V31, V11
-	WORD $0x4e619e94 // mul.8h V20, V20, V1
-	WORD $0x4e718694 // add.8h V20, V20, V17
+	WORD $0x6e6a87e5 // sub.8h V5, V31, V10
+	WORD $0x4e609cc6 // mul.8h V6, V6, V0
+	WORD $0x4e7484c6 // add.8h V6, V6, V20
+	WORD $0x0e7ec0dc // smull.8h V28, V6, V30
+	WORD $0x4e7ec0df // smull2.8h V31, V6, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6b87e6 // sub.8h V6, V31, V11
+	WORD $0x4e609ed6 // mul.8h V22, V22, V0
+	WORD $0x4e7486d6 // add.8h V22, V22, V20
+	WORD $0x0e7ec2dc // smull.8h V28, V22, V30
+	WORD $0x4e7ec2df // smull2.8h V31, V22, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6d87f6 // sub.8h V22, V31, V13
+	WORD $0x4e609f60 // mul.8h V0, V27, V0
+	WORD $0x4e748400 // add.8h V0, V0, V20
+	WORD $0x0e7ec014 // smull.8h V20, V0, V30
+	WORD $0x4e7ec01b // smull2.8h V27, V0, V30
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1a9b // uzp1.8h V27, V20, V27
+	WORD $0x6e6e8760 // sub.8h V0, V27, V14
+	WORD $0x0e61c034 // smull.8h V20, V1, V1
+	WORD $0x4e61c03b // smull2.8h V27, V1, V1
+	WORD $0x4ebbbe9b // addp.4s V27, V20, V27
+	WORD $0x0e70c201 // smull.8h V1, V16, V16
+	WORD $0x4e70c214 // smull2.8h V20, V16, V16
+	WORD $0x4eb4bc34 // addp.4s V20, V1, V20
+	WORD $0x4eb48761 // add.4s V1, V27, V20
+	WORD $0x0e79c330 // smull.8h V16, V25, V25
+	WORD $0x4e79c334 // smull2.8h V20, V25, V25
+	WORD $0x4eb4be14 // addp.4s V20, V16, V20
+	WORD $0x4eb48421 // add.4s V1, V1, V20
+	WORD $0x0e7ac350 // smull.8h V16, V26, V26
+	WORD $0x4e7ac354 // smull2.8h V20, V26, V26
+	WORD $0x4eb4be14 // addp.4s V20, V16, V20
+	WORD $0x4eb48421 // add.4s V1, V1, V20
+	WORD $0x0e65c0b0 // smull.8h V16, V5, V5
+	WORD $0x4e65c0b4 // smull2.8h V20, V5, V5
+	WORD $0x4eb4be14 // addp.4s V20, V16, V20
+	WORD $0x4eb48421 // add.4s V1, V1, V20
+	WORD $0x0e66c0c5 // smull.8h V5, V6, V6
+	WORD $0x4e66c0d0 // smull2.8h V16, V6, V6
+	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
+	WORD $0x4eb08421 // add.4s V1, V1, V16
+	WORD $0x0e76c2c5 // smull.8h V5, V22, V22
+	WORD $0x4e76c2c6 // smull2.8h V6, V22, V22
+	WORD $0x4ea6bca6 // addp.4s V6, V5, V6
+	WORD $0x4ea68421 // add.4s V1, V1, V6
+	WORD $0x0e60c005 // smull.8h V5, V0, V0
+	WORD $0x4e60c006 // smull2.8h V6, V0, V0
+	WORD $0x4ea6bca6 // addp.4s V6, V5, V6
+	WORD $0x4ea68420 // add.4s V0, V1, V6
+	WORD $0x4ea8d4e1 // fsub V1, V7, V8
+	WORD $0x6e2ce421 // fcmge V1, V1, V12
+	FMOVQ 448(R26), F5
+	WORD $0x6ea11c05 // bit V5, V0, V1
+	FMOVQ 528(R25), F0
+	WORD $0x4ea53401 // cmgt.4s V1, V0, V5
+	FMOVQ 496(R25), F27
+	WORD $0x6ea11cfb // bit V27, V7, V1
+	FMOVQ 512(R25), F26
+	WORD $0x6ea11d1a // bit V26, V8, V1
+	WORD $0x4ea06ca0 // smin.4s V0, V5, V0
+	ADD $1, R16, R16
+	CMP R11, R16
+	VMOV V21.B16, V30.B16
+	VMOV V19.B16, V28.B16
+	VMOVI $0, V1.B16
+	FMOVQ 496(R26), F5
+	FMOVQ 512(R26), F6
+	BLT l241
+l657:
+	WORD $0x4ebbd747 // fsub V7, V26, V27
+	WORD $0x4e21ab68 // fcvtns V8, V27
+	WORD $0x6ebbe789 // fcmgt V9, V28, V27
+	WORD $0x6e621d09 // bsl V9, V8, V2
+	WORD $0x4e1e0128 // tbl V8, V9, V30
+	FMOVQ 272(R26), F9
+	WORD $0x6e27fd27 // fdiv V7, V9, V7
+	FMOVQ 528(R26), F10
+	WORD $0x6eaae4eb // fcmgt V11, V7, V10
+	WORD $0x6e6a1ceb // bsl V11, V7, V10
+	FMOVQ 192(R26), F7
+	WORD $0x6eabe4ed // fcmgt V13, V7, V11
+	WORD $0x6e671d6d // bsl V13, V11, V7
+	WORD $0x4e21a9ab // fcvtns V11, V13
+	WORD $0x6eade78d // fcmgt V13, V28, V13
+	WORD $0x6e621d6d // bsl V13, V11, V2
+	WORD $0x4e1e01ab // tbl V11, V13, V30
+	WORD $0x6e68862d // sub.8h V13, V17, V8
+	WORD $0x0e6bc1ae // smull.8h V14, V13, V11
+	WORD $0x4e6bc1b0 // smull2.8h V16, V13, V11
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e5019d0 // uzp1.8h V16, V14, V16
+	WORD $0x6e6885ed // sub.8h V13, V15, V8
+	WORD $0x0e6bc1ae // smull.8h V14, V13, V11
+	WORD $0x4e6bc1b3 // smull2.8h V19, V13, V11
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e5319d3 // uzp1.8h V19, V14, V19
+	WORD $0x6e68864d // sub.8h V13, V18, V8
+	WORD $0x0e6bc1ae // smull.8h V14, V13, V11
+	WORD $0x4e6bc1b4 // smull2.8h V20, V13, V11
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e5419d4 // uzp1.8h V20, V14, V20
+	FMOVQ 256(R25), F13
+	WORD $0x6e6885ae // sub.8h V14, V13, V8
+	WORD $0x0e6bc1d5 // smull.8h V21, V14, V11
+	WORD $0x4e6bc1d6 // smull2.8h V22, V14, V11
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	FMOVQ 272(R25), F14
+	WORD $0x6e6885d5 // sub.8h V21, V14, V8
+	WORD $0x0e6bc2b7 // smull.8h V23, V21, V11
+	WORD $0x4e6bc2b8 // smull2.8h V24, V21, V11
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
+	FMOVQ 288(R25), F21
+	WORD $0x6e6886b7 // sub.8h V23, V21, V8
+	WORD $0x0e6bc2f9 // smull.8h V25, V23, V11
+	WORD $0x4e6bc2fd // smull2.8h V29, V23, V11
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	FMOVQ 304(R25), F23
+	WORD $0x6e6886f9 // sub.8h V25, V23, V8
+	WORD $0x0e6bc33f // smull.8h V31, V25, V11
+	WORD $0x4e6bc32c // smull2.8h V12, V25, V11
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4e4c1bec // uzp1.8h V12, V31, V12
+	FMOVQ 320(R25), F25
+	WORD $0x6e688728 // sub.8h V8, V25, V8
+	WORD $0x0e6bc11f // smull.8h V31, V8, V11
+	WORD $0x4e6bc109 // smull2.8h V9, V8, V11
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4e491be9 // uzp1.8h V9, V31, V9
+	WORD $0x4e616608 // smax.8h V8, V16, V1
+	WORD $0x4e636d08 // smin.8h V8, V8, V3
+	WORD $0x4e61666b // smax.8h V11, V19, V1
+	WORD $0x4e636d6b // smin.8h V11, V11, V3
+	WORD $0x4e616690 // smax.8h V16, V20, V1
+	WORD $0x4e636e10 // smin.8h V16, V16, V3
+	WORD $0x4e6166d3 // smax.8h V19, V22, V1
+	WORD $0x4e636e73 // smin.8h V19, V19, V3
+	WORD $0x4e616714 // smax.8h V20, V24, V1
+	WORD $0x4e636e94 // smin.8h V20, V20, V3
+	WORD $0x4e6167b6 // smax.8h V22, V29, V1
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
+	WORD $0x4e61658c // smax.8h V12, V12, V1
+	WORD $0x4e636d8c // smin.8h V12, V12, V3
+	WORD $0x4e616529 // smax.8h V9, V9, V1
+	WORD $0x4e636d29 // smin.8h V9, V9, V3
+	FMOVQ 64(R26), F24
+	WORD $0x4e381d08 // and V8, V8, V24
+	FMOVQ 48(R26), F29
+	WORD $0x4e0803a8 // tbl V8, V29, V8
+	WORD $0x4e381d6b // and V11, V11, V24
+	WORD $0x4e0b03ab // tbl V11, V29, V11
+	WORD $0x4e381e10 // and V16, V16, V24
+	WORD $0x4e1003b0 // tbl V16, V29, V16
+	WORD $0x4e381e73 // and V19, V19, V24
+	WORD $0x4e1303b3 // tbl V19, V29, V19
+	WORD $0x4e381e94 // and V20, V20, V24
+	WORD $0x4e1403b4 // tbl V20, V29, V20
+	WORD $0x4e381ed6 // and V22, V22, V24
+	WORD $0x4e1603b6 // tbl V22, V29, V22
+	WORD $0x4e381d8c // and V12, V12, V24
+	WORD $0x4e0c03ac // tbl V12, V29, V12
+	WORD $0x4e381d29 // and V9, V9, V24
+	WORD $0x4e0903a9 // tbl V9, V29, V9
+	WORD $0x4f13556b // shl.8h V11, V11, #3
+	WORD $0x4f165610 // shl.8h V16, V16, #6
+	WORD $0x4f195673 // shl.8h V19, V19, #9
+	WORD $0x4eab1d08 // orr V8, V8, V11
+	WORD $0x4eb31e0b // orr V11, V16, V19
+	WORD $0x4eab1d08 // orr V8, V8, V11
+	WORD $0x4f1356cb // shl.8h V11, V22, #3
+	WORD $0x4f16558c // shl.8h V12, V12, #6
+	WORD $0x4f195529 // shl.8h V9, V9, #9
+	WORD $0x4eab1e8b // orr V11, V20, V11
+	WORD $0x4ea91d89 // orr V9, V12, V9
+	WORD $0x4ea91d69 // orr V9, V11, V9
+	WORD $0x4f30552b // shl.4s V11, V9, #16
+	FMOVQ 416(R26), F12
+	WORD $0x6e6b1d0c // bsl V12, V8, V11
+	WORD $0x6f300508 // ushr.4s V8, V8, #16
+	FMOVQ 416(R26), F11
+	WORD $0x6e691d0b // bsl V11, V8, V9
+	FMOVQ 624(R26), F8
+	WORD $0x0e68c189 // smull.8h V9, V12, V8
+	WORD $0x4e68c190 // smull2.8h V16, V12, V8
+	WORD $0x4eb0bd30 // addp.4s V16, V9, V16
+	WORD $0x0e68c169 // smull.8h V9, V11, V8
+	WORD $0x4e68c16c // smull2.8h V12, V11, V8
+	WORD $0x4eacbd2c // addp.4s V12, V9, V12
+	FMOVQ 640(R26), F9
+	WORD $0x4e29cf5b // fmla V27, V26, V9
+	WORD $0x4ea1bb6b // fcvtzs V11, V27
+	WORD $0x6ebbe793 // fcmgt V19, V28, V27
+	WORD $0x6e621d73 // bsl V19, V11, V2
+	FMOVQ 64(R25), F11
+	WORD $0x6e2b1e73 // eor V19, V19, V11
+	WORD $0x4f305614 // shl.4s V20, V16, #16
+	WORD $0x4eb41e73 // orr V19, V19, V20
+	WORD $0x6f300610 // ushr.4s V16, V16, #16
+	WORD $0x4f28558c // shl.4s V12, V12, #8
+	WORD $0x4eac1e0c // orr V12, V16, V12
+	FMOVQ 448(R25), F16
+	WORD $0x4ea03614 // cmgt.4s V20, V16, V0
+	FMOVQ 416(R25), F22
+	WORD $0x6eb41e76 // bit V22, V19, V20
+	FMOVQ 432(R25), F19
+	WORD $0x6eb41d93 // bit V19, V12, V20
+	WORD $0x4eb06c00 // smin.4s V0, V0, V16
+	FMOVQ 416(R25), F12
+	FMOVQ 400(R25), F20
+	WORD $0x6e6c1ed4 // bsl V20, V22, V12
+	FMOVQ 432(R25), F12
+	FMOVQ 400(R25), F22
+	WORD $0x6e6c1e76 // bsl V22, V19, V12
+	FMOVQ 400(R25), F12
+	WORD $0x6e701c0c // bsl V12, V0, V16
+	VMOV V14.B16, V19.B16
+	VMOV V13.B16, V16.B16
+	VMOV V12.B16, V13.B16
+	VMOV V7.B16, V10.B16
+	VMOV V29.B16, V9.B16
+	VMOV V24.B16, V8.B16
+	VMOV V22.B16, V4.B16
+	VMOV V23.B16, V22.B16
+	VMOV V20.B16, V1.B16
+	VMOV V21.B16, V20.B16
+	VMOV V25.B16, V21.B16
+	FMOVQ 336(R26), F0
+	FMOVQ 128(R25), F2
+	FMOVQ 32(R25), F3
+	FMOVQ 384(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 272(R26), F7
+	FMOVQ 432(R26), F12
+	FMOVQ 32(R26), F14
+	FMOVQ 336(R25), F23
+	FMOVQ 160(R26), F24
+	FMOVQ 352(R25), F25
+	FMOVQ 400(R25), F29
+	FMOVQ 80(R26), F31
+l755:
+	FMOVQ 656(R26), F26
+	WORD $0x6e3adca5 // fmul V5, V5, V26
+	FMOVQ 16(R25), F27
+	WORD $0x4ebbd6f7 // fsub V23, V23, V27
+	FMOVQ 496(R26), F26
+	WORD $0x4eb9d759 // fsub V25, V26, V25
+	WORD $0x6eb7e72c // fcmgt V12, V25, V23
+	WORD $0x6e791eec // bsl V12, V23, V25
+	WORD $0x6eace4ac // fcmgt V12, V5, V12
+	FMOVQ 96(R25), F23
+	WORD $0x4eb71d8c // orr V12, V12, V23
+	WORD $0x4e2c1fac // and V12, V29, V12
+	FMOVQ F12, 336(R25)
+	FMOVQ F4, 368(R25)
+	FMOVQ F1, 352(R25)
+	FMOVQ F13, 384(R25)
+	WORD $0x6eaca599 // umaxp.4s V25, V12, V12
+	VMOV V25.D[0], R27
+	TST R27, R27
+	BEQ l1508
+	FMOVQ 672(R26), F1
+	WORD $0x6e21dca4 // fmul V4, V5, V1
+	WORD $0x4e21a885 // fcvtns V5, V4
+	WORD $0x6ea4e784 // fcmgt V4, V28, V4
+	FMOVQ 304(R26), F13
+	WORD $0x6ea41cad // bit V13, V5, V4
+	WORD $0x4e1e01a4 // tbl V4, V13, V30
+	FMOVQ 112(R25), F5
+	WORD $0x6e65862d // sub.8h V13, V17, V5
+	WORD $0x6e7185d9 // sub.8h V25, V14, V17
+	WORD $0x4e796dad // smin.8h V13, V13, V25
+	FMOVQ F13, 400(R25)
+	WORD $0x6e6d8499 // sub.8h V25, V4, V13
+	WORD $0x4f110739 // sshr.8h V25, V25, #15
+	FMOVQ F25, 416(R25)
+	WORD $0x6e6585fd // sub.8h V29, V15, V5
+	WORD $0x6e6f85c1 // sub.8h V1, V14, V15
+	WORD $0x4e616fa1 // smin.8h V1, V29, V1
+	FMOVQ F1, 432(R25)
+	WORD $0x6e61849d // sub.8h V29, V4, V1
+	WORD $0x4f1107bd // sshr.8h V29, V29, #15
+	FMOVQ F29, 448(R25)
+	WORD $0x6e658640 // sub.8h V0, V18, V5
+	WORD $0x6e7285df // sub.8h V31, V14, V18
+	WORD $0x4e7f6c00 // smin.8h V0, V0, V31
+	FMOVQ F0, 464(R25)
+	WORD $0x6e60849f // sub.8h V31, V4, V0
+	WORD $0x4f1107ff // sshr.8h V31, V31, #15
+	FMOVQ F31, 480(R25)
+	WORD $0x6e658609 // sub.8h V9, V16, V5
+	WORD $0x6e7085c7 // sub.8h V7, V14, V16
+	WORD $0x4e676d27 // smin.8h V7, V9, V7
+	FMOVQ F7, 496(R25)
+	WORD $0x6e678489 // sub.8h V9, V4, V7
+	WORD $0x4f110529 // sshr.8h V9, V9, #15
+	FMOVQ F9, 512(R25)
+	WORD $0x6e658677 // sub.8h V23, V19, V5
+	WORD $0x6e7385c8 // sub.8h V8, V14, V19
+	WORD $0x4e686ee8 // smin.8h V8, V23, V8
+	FMOVQ F8, 528(R25)
+	WORD $0x6e688497 // sub.8h V23, V4, V8
+	WORD $0x4f1106f7 // sshr.8h V23, V23, #15
+	FMOVQ F23, 544(R25)
+	WORD $0x6e658686 // sub.8h V6, V20, V5
+	WORD $0x6e7485c3 // sub.8h V3, V14, V20
+	WORD $0x4e636cc3 // smin.8h V3, V6, V3
+	FMOVQ F3, 560(R25)
+	WORD $0x6e638486 // sub.8h V6, V4, V3
+	WORD $0x4f1104c6 // sshr.8h V6, V6, #15
+	FMOVQ F6, 576(R25)
+	WORD $0x6e6586c2 // sub.8h V2, V22, V5
+	WORD $0x6e7685cc // sub.8h V12, V14, V22
+	WORD $0x4e6c6c42 // smin.8h V2, V2, V12
+	FMOVQ F2, 592(R25)
+	WORD $0x6e62848c // sub.8h V12, V4, V2
+	WORD $0x4f11058c // sshr.8h V12, V12, #15
+	FMOVQ F12, 608(R25)
+	WORD $0x6e6586ab // sub.8h V11, V21, V5
+	WORD $0x6e7585c5 // sub.8h V5, V14, V21
+	WORD $0x4e656d65 // smin.8h V5, V11, V5
+	FMOVQ F5, 624(R25)
+	WORD $0x6e658484 // sub.8h V4, V4, V5
+	WORD $0x4f110484 // sshr.8h V4, V4, #15
+	FMOVQ F4, 640(R25)
+	FMOVQ 688(R26), F11
+	WORD $0x6eb91e2b // bit V11, V17, V25
+	FMOVQ 688(R26), F14
+	WORD $0x6ebd1dee // bit V14, V15, V29
+	FMOVQ 688(R26), F5
+	WORD $0x6ebf1e45 // bit V5, V18, V31
+	FMOVQ 688(R26), F2
+	WORD $0x6ea91e02 // bit V2, V16, V9
+	FMOVQ 688(R26), F3
+	WORD $0x6eb71e63 // bit V3, V19, V23
+	FMOVQ 688(R26), F8
+	WORD $0x6ea61e88 // bit V8, V20, V6
+	FMOVQ 688(R26), F7
+	WORD $0x6eac1ec7 // bit V7, V22, V12
+	FMOVQ 688(R26), F0
+	WORD $0x6ea41ea0 // bit V0, V21, V4
+	WORD $0x4e6e6d6b // smin.8h V11, V11, V14
+	WORD $0x4e626ca2 // smin.8h V2, V5, V2
+	WORD $0x4e626d62 // smin.8h V2, V11, V2
+	WORD $0x4e686c63 // smin.8h V3, V3, V8
+	WORD $0x4e606ce0 // smin.8h V0, V7, V0
+	WORD $0x4e606c60 // smin.8h V0, V3, V0
+	WORD $0x4e606c40 // smin.8h V0, V2, V0
+	WORD $0x4e180002 // tbl V2, V0, V24
+	WORD $0x4e626c00 // smin.8h V0, V0, V2
+	WORD $0x4f300400 // sshr.4s V0, V0, #16
+	WORD $0x4e21d800 // scvtf V0, V0
+	FMOVQ 704(R26), F2
+	WORD $0x6eb91e22 // bit V2, V17, V25
+	FMOVQ 704(R26), F3
+	WORD $0x6ebd1de3 // bit V3, V15, V29
+	FMOVQ 704(R26), F5
+	WORD $0x6ebf1e45 // bit V5, V18, V31
+	FMOVQ 704(R26), F7
+	WORD $0x6ea91e07 // bit V7, V16, V9
+	FMOVQ 704(R26), F8
+	WORD $0x6eb71e68 // bit V8, V19, V23
+	FMOVQ 704(R26), F11
+	WORD $0x6ea61e8b // bit V11, V20, V6
+	FMOVQ 704(R26), F14
+	WORD $0x6eac1ece // bit V14, V22, V12
+	FMOVQ 704(R26), F1
+	WORD $0x6ea41ea1 // bit V1, V21, V4
+	WORD $0x4e636442 // smax.8h V2, V2, V3
+	WORD $0x4e6764a3 // smax.8h V3, V5, V7
+	WORD $0x4e636442 // smax.8h V2, V2, V3
+	WORD $0x4e6b6503 // smax.8h V3, V8, V11
+	WORD $0x4e6165c1 // smax.8h V1, V14, V1
+	WORD $0x4e616461 // smax.8h V1, V3, V1
+	WORD $0x4e616441 // smax.8h V1, V2, V1
+	WORD $0x4e180022 // tbl V2, V1, V24
+	WORD $0x4e626421 // smax.8h V1, V1, V2
+	WORD $0x4f300421 // sshr.4s V1, V1, #16
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVQ 720(R26), F2
+	WORD $0x6ea0e443 // fcmgt V3, V2, V0
+	WORD $0x6e621c03 // bsl V3, V0, V2
+	FMOVQ F3, 656(R25)
+	FMOVQ 736(R26), F0
+	WORD $0x4e20d465 // fadd V5, V3, V0
+	WORD $0x6ea5e427 // fcmgt V7, V1, V5
+	WORD $0x6e651c27 // bsl V7, V1, V5
+	WORD $0x4ea3d4e1 // fsub V1, V7, V3
+	FMOVQ F1, 672(R25)
+	WORD $0x4e7d8725 // add.8h V5, V25, V29
+	WORD $0x4e6987e8 // add.8h V8, V31, V9
+	WORD $0x4e6884a5 // add.8h V5, V5, V8
+	WORD $0x4e6686e8 // add.8h V8, V23, V6
+	WORD $0x4e64858b // add.8h V11, V12, V4
+	WORD $0x4e6b8508 // add.8h V8, V8, V11
+	WORD $0x4e6884a5 // add.8h V5, V5, V8
+	FMOVQ 464(R26), F8
+	WORD $0x0e68c0ab // smull.8h V11, V5, V8
+	WORD $0x4e68c0ae // smull2.8h V14, V5, V8
+	WORD $0x4eaebd6e // addp.4s V14, V11, V14
+	WORD $0x4e21d9c5 // scvtf V5, V14
+	FMOVQ 304(R26), F11
+	WORD $0x6e2b1ca5 // eor V5, V5, V11
+	FMOVQ F5, 688(R25)
+	WORD $0x4e391e2e // and V14, V17, V25
+	WORD $0x4e3d1de2 // and V2, V15, V29
+	WORD $0x4e3f1e58 // and V24, V18, V31
+	WORD $0x4e291e0d // and V13, V16, V9
+	WORD $0x4e371e60 // and V0, V19, V23
+	WORD $0x4e261e81 // and V1, V20, V6
+	WORD $0x4e2c1eca // and V10, V22, V12
+	WORD $0x4e241eac // and V12, V21, V4
+	WORD $0x4e6285c2 // add.8h V2, V14, V2
+	WORD $0x4e6d870d // add.8h V13, V24, V13
+	WORD $0x4e6d8442 // add.8h V2, V2, V13
+	WORD $0x4e618400 // add.8h V0, V0, V1
+	WORD $0x4e6c8541 // add.8h V1, V10, V12
+	WORD $0x4e618400 // add.8h V0, V0, V1
+	WORD $0x4e608440 // add.8h V0, V2, V0
+	WORD $0x0e68c001 // smull.8h V1, V0, V8
+	WORD $0x4e68c002 // smull2.8h V2, V0, V8
+	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
+	WORD $0x4e21d840 // scvtf V0, V2
+	FMOVQ F0, 704(R25)
+	FMOVQ 752(R26), F1
+	WORD $0x6e21dca2 // fmul V2, V5, V1
+	FMOVQ F2, 720(R25)
+	CMP $0, R7
+	FMOVQ 448(R26), F0
+	MOVD R1, R16
+	VMOVI $0, V1.B16
+	FMOVQ 768(R26), F2
+	FMOVQ 736(R26), F4
+	FMOVQ 512(R26), F5
+	BLE l1329
+l882:
+	FMOVQ F3, 736(R25)
+	FMOVQ F7, 752(R25)
+	FMOVQ F0, 768(R25)
+	MOVD $40, R17
+	MUL R16, R17
+	ADD R17, R12, R17
+	MOVW 12(R17), R19
+	CMP $0, R19
+	VMOV V3.B16, V6.B16
+	VMOV V7.B16, V8.B16
+	BEQ l907
+	FMOVS 16(R17), F6
+	VDUP V6.S[0], V6.S4
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x4e26d466 // fadd V6, V3, V6
+	WORD $0x6ea1e4c8 // fcmgt V8, V6, V1
+	WORD $0x4e281cc6 // and V6, V6, V8
+	WORD $0x6ea6e748 // fcmgt V8, V26, V6
+	WORD $0x6e7a1cc8 // bsl V8, V6, V26
+	WORD $0x4e218906 // frintn V6, V8
+	WORD $0x6ebbe4c8 // fcmgt V8, V6, V27
+	WORD $0x6ee81f66 // bif V6, V27, V8
+	FMOVS 28(R17), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e28d4e8 // fadd V8, V7, V8
+	WORD $0x6ea1e509 // fcmgt V9, V8, V1
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x6ea8e749 // fcmgt V9, V26, V8
+	WORD $0x6e7a1d09 // bsl V9, V8, V26
+	WORD $0x4e218928 // frintn V8, V9
+	WORD $0x6ebbe509 // fcmgt V9, V8, V27
+	WORD $0x6ee91f68 // bif V8, V27, V9
+l907:
+	MOVW 8(R17), R19
+	CMP $0, R19
+	BEQ l1042
+	WORD $0x4ea3d4e6 // fsub V6, V7, V3
+	WORD $0x4e21a868 // fcvtns V8, V3
+	WORD $0x6ea3e789 // fcmgt V9, V28, V3
+	WORD $0x6e6b1d09 // bsl V9, V8, V11
+	WORD $0x4e1e0128 // tbl V8, V9, V30
+	FMOVQ 784(R26), F9
+	WORD $0x6e26fd26 // fdiv V6, V9, V6
+	FMOVQ 528(R26), F10
+	WORD $0x6eaae4cc // fcmgt V12, V6, V10
+	WORD $0x6e6a1ccc // bsl V12, V6, V10
+	FMOVQ 192(R26), F6
+	WORD $0x6eace4cd // fcmgt V13, V6, V12
+	WORD $0x6e661d8d // bsl V13, V12, V6
+	WORD $0x4e21a9ac // fcvtns V12, V13
+	WORD $0x6eade78d // fcmgt V13, V28, V13
+	WORD $0x6e6b1d8d // bsl V13, V12, V11
+	WORD $0x4e1e01ac // tbl V12, V13, V30
+	WORD $0x6e68862d // sub.8h V13, V17, V8
+	WORD $0x0e6cc1ae // smull.8h V14, V13, V12
+	WORD $0x4e6cc1b0 // smull2.8h V16, V13, V12
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e5019d0 // uzp1.8h V16, V14, V16
+	WORD $0x6e6885ed // sub.8h V13, V15, V8
+	WORD $0x0e6cc1ae // smull.8h V14, V13, V12
+	WORD $0x4e6cc1b3 // smull2.8h V19, V13, V12
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e5319d3 // uzp1.8h V19, V14, V19
+	WORD $0x6e68864d // sub.8h V13, V18, V8
+	WORD $0x0e6cc1ae // smull.8h V14, V13, V12
+	WORD $0x4e6cc1b4 // smull2.8h V20, V13, V12
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e5419d4 // uzp1.8h V20, V14, V20
+	FMOVQ 256(R25), F13
+	WORD $0x6e6885ae // sub.8h V14, V13, V8
+	WORD $0x0e6cc1d5 // smull.8h V21, V14, V12
+	WORD $0x4e6cc1d6 // smull2.8h V22, V14, V12
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	FMOVQ 272(R25), F14
+	WORD $0x6e6885d5 // sub.8h V21, V14, V8
+	WORD $0x0e6cc2b7 // smull.8h V23, V21, V12
+	WORD $0x4e6cc2b8 // smull2.8h V24, V21, V12
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
+	FMOVQ 288(R25), F21
+	WORD $0x6e6886b7 // sub.8h V23, V21, V8
+	WORD $0x0e6cc2f9 // smull.8h V25, V23, V12
+	WORD $0x4e6cc2fd // smull2.8h V29, V23, V12
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	FMOVQ 304(R25), F23
+	WORD $0x6e6886f9 // sub.8h V25, V23, V8
+	WORD $0x0e6cc33f // smull.8h V31, V25, V12
+	WORD $0x4e6cc327 // smull2.8h V7, V25, V12
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e471be7 // uzp1.8h V7, V31, V7
+	FMOVQ 320(R25), F25
+	WORD $0x6e688728 // sub.8h V8, V25, V8
+	WORD $0x0e6cc11f // smull.8h V31, V8, V12
+	WORD $0x4e6cc103 // smull2.8h V3, V8, V12
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4e431be3 // uzp1.8h V3, V31, V3
+	WORD $0x4e616608 // smax.8h V8, V16, V1
+	WORD $0x4e626d08 // smin.8h V8, V8, V2
+	WORD $0x4e61666c // smax.8h V12, V19, V1
+	WORD $0x4e626d8c // smin.8h V12, V12, V2
+	WORD $0x4e616690 // smax.8h V16, V20, V1
+	WORD $0x4e626e10 // smin.8h V16, V16, V2
+	WORD $0x4e6166d3 // smax.8h V19, V22, V1
+	WORD $0x4e626e73 // smin.8h V19, V19, V2
+	WORD $0x4e616714 // smax.8h V20, V24, V1
+	WORD $0x4e626e94 // smin.8h V20, V20, V2
+	WORD $0x4e6167b6 // smax.8h V22, V29, V1
+	WORD $0x4e626ed6 // smin.8h V22, V22, V2
+	WORD $0x4e6164e7 // smax.8h V7, V7, V1
+	WORD $0x4e626ce7 // smin.8h V7, V7, V2
+	WORD $0x4e616463 // smax.8h V3, V3, V1
+	WORD $0x4e626c63 // smin.8h V3, V3, V2
+	FMOVQ 416(R25), F24
+	WORD $0x4e381d08 // and V8, V8, V24
+	FMOVQ 448(R25), F29
+	WORD $0x4e3d1d8c // and V12, V12, V29
+	FMOVQ 480(R25), F31
+	WORD $0x4e3f1e10 // and V16, V16, V31
+	FMOVQ 512(R25), F0
+	WORD $0x4e201e73 // and V19, V19, V0
+	FMOVQ 544(R25), F2
+	WORD $0x4e221e94 // and V20, V20, V2
+	FMOVQ 576(R25), F6
+	WORD $0x4e261ed6 // and V22, V22, V6
+	FMOVQ 608(R25), F10
+	WORD $0x4e2a1ce7 // and V7, V7, V10
+	FMOVQ 640(R25), F9
+	WORD $0x4e291c63 // and V3, V3, V9
+	WORD $0x4e6c851e // add.8h V30, V8, V12
+	WORD $0x4e73861c // add.8h V28, V16, V19
+	WORD $0x4e7c87dc // add.8h V28, V30, V28
+	WORD $0x4e76869e // add.8h V30, V20, V22
+	WORD $0x4e6384e9 // add.8h V9, V7, V3
+	WORD $0x4e6987c9 // add.8h V9, V30, V9
+	WORD $0x4e698789 // add.8h V9, V28, V9
+	FMOVQ 464(R26), F28
+	WORD $0x0e7cc13e // smull.8h V30, V9, V28
+	WORD $0x4e7cc12a // smull2.8h V10, V9, V28
+	WORD $0x4eaabfca // addp.4s V10, V30, V10
+	WORD $0x4e21d949 // scvtf V9, V10
+	WORD $0x0e68c10a // smull.8h V10, V8, V8
+	WORD $0x4e68c11e // smull2.8h V30, V8, V8
+	WORD $0x4ebebd5e // addp.4s V30, V10, V30
+	WORD $0x0e6cc18a // smull.8h V10, V12, V12
+	WORD $0x4e6cc19c // smull2.8h V28, V12, V12
+	WORD $0x4ebcbd5c // addp.4s V28, V10, V28
+	WORD $0x4ebc87ca // add.4s V10, V30, V28
+	WORD $0x0e70c21c // smull.8h V28, V16, V16
+	WORD $0x4e70c21e // smull2.8h V30, V16, V16
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe854a // add.4s V10, V10, V30
+	WORD $0x0e73c27c // smull.8h V28, V19, V19
+	WORD $0x4e73c27e // smull2.8h V30, V19, V19
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe854a // add.4s V10, V10, V30
+	WORD $0x0e74c29c // smull.8h V28, V20, V20
+	WORD $0x4e74c29e // smull2.8h V30, V20, V20
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe854a // add.4s V10, V10, V30
+	WORD $0x0e76c2dc // smull.8h V28, V22, V22
+	WORD $0x4e76c2de // smull2.8h V30, V22, V22
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe854a // add.4s V10, V10, V30
+	WORD $0x0e67c0fc // smull.8h V28, V7, V7
+	WORD $0x4e67c0fe // smull2.8h V30, V7, V7
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe854a // add.4s V10, V10, V30
+	WORD $0x0e63c07c // smull.8h V28, V3, V3
+	WORD $0x4e63c07e // smull2.8h V30, V3, V3
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe854a // add.4s V10, V10, V30
+	WORD $0x4e21d94a // scvtf V10, V10
+	WORD $0x6e2b1d5c // eor V28, V10, V11
+	WORD $0x4e24cd3c // fmla V28, V9, V4
+	WORD $0x0e71c11e // smull.8h V30, V8, V17
+	WORD $0x4e71c106 // smull2.8h V6, V8, V17
+	WORD $0x4ea6bfc6 // addp.4s V6, V30, V6
+	WORD $0x0e6fc188 // smull.8h V8, V12, V15
+	WORD $0x4e6fc19e // smull2.8h V30, V12, V15
+	WORD $0x4ebebd1e // addp.4s V30, V8, V30
+	WORD $0x4ebe84c6 // add.4s V6, V6, V30
+	WORD $0x0e72c208 // smull.8h V8, V16, V18
+	WORD $0x4e72c20c // smull2.8h V12, V16, V18
+	WORD $0x4eacbd0c // addp.4s V12, V8, V12
+	WORD $0x4eac84c6 // add.4s V6, V6, V12
+	WORD $0x0e6dc268 // smull.8h V8, V19, V13
+	WORD $0x4e6dc26c // smull2.8h V12, V19, V13
+	WORD $0x4eacbd0c // addp.4s V12, V8, V12
+	WORD $0x4eac84c6 // add.4s V6, V6, V12
+	WORD $0x0e6ec288 // smull.8h V8, V20, V14
+	WORD $0x4e6ec28c // smull2.8h V12, V20, V14
+	WORD $0x4eacbd0c // addp.4s V12, V8, V12
+	WORD $0x4eac84c6 // add.4s V6, V6, V12
+	WORD $0x0e75c2c8 // smull.8h V8, V22, V21
+	WORD $0x4e75c2cc // smull2.8h V12, V22, V21
+	WORD $0x4eacbd0c // addp.4s V12, V8, V12
+	WORD $0x4eac84c6 // add.4s V6, V6, V12
+	WORD $0x0e77c0e8 // smull.8h V8, V7, V23
+	WORD $0x4e77c0ec // smull2.8h V12, V7, V23
+	WORD $0x4eacbd0c // addp.4s V12, V8, V12
+	WORD $0x4eac84c6 // add.4s V6, V6, V12
+	WORD $0x0e79c067 // smull.8h V7, V3, V25
+	WORD $0x4e79c068 // smull2.8h V8, V3, V25
+	WORD $0x4ea8bce8 // addp.4s V8, V7, V8
+	WORD $0x4ea884c3 // add.4s V3, V6, V8
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x6e24dc63 // fmul V3, V3, V4
+	WORD $0x6e2b1c66 // eor V6, V3, V11
+	FMOVQ 704(R25), F7
+	FMOVQ 800(R26), F8
+	WORD $0x4e28cce6 // fmla V6, V7, V8
+	WORD $0x6e29dd29 // fmul V9, V9, V9
+	WORD $0x6e2b1d29 // eor V9, V9, V11
+	FMOVQ 688(R25), F12
+	WORD $0x4e2acd89 // fmla V9, V12, V10
+	WORD $0x6e28dd29 // fmul V9, V9, V8
+	WORD $0x4e21e530 // fcmeq V16, V9, V1
+	FMOVQ 560(R26), F19
+	WORD $0x4e301e70 // and V16, V19, V16
+	WORD $0x4e30d54a // fadd V10, V10, V16
+	WORD $0x4eb0d790 // fsub V16, V28, V16
+	FMOVQ 720(R25), F20
+	WORD $0x6eb4e536 // fcmgt V22, V9, V20
+	WORD $0x6e741d36 // bsl V22, V9, V20
+	WORD $0x6e2b1e09 // eor V9, V16, V11
+	WORD $0x6e26dd46 // fmul V6, V10, V6
+	WORD $0x4e29cc66 // fmla V6, V3, V9
+	WORD $0x6e36fcb0 // fdiv V16, V5, V22
+	WORD $0x6e26de06 // fmul V6, V16, V6
+	WORD $0x6ea1e4d0 // fcmgt V16, V6, V1
+	WORD $0x4e301cc6 // and V6, V6, V16
+	WORD $0x6ea6e750 // fcmgt V16, V26, V6
+	WORD $0x6e7a1cd0 // bsl V16, V6, V26
+	WORD $0x4e218a06 // frintn V6, V16
+	WORD $0x6ebbe4d0 // fcmgt V16, V6, V27
+	WORD $0x6ef01f66 // bif V6, V27, V16
+	WORD $0x4e29ccc3 // fmla V3, V6, V9
+	WORD $0x6e2afca9 // fdiv V9, V5, V10
+	WORD $0x6e23dd23 // fmul V3, V9, V3
+	WORD $0x6ea1e469 // fcmgt V9, V3, V1
+	WORD $0x4e291c63 // and V3, V3, V9
+	WORD $0x6ea3e749 // fcmgt V9, V26, V3
+	WORD $0x6e7a1c69 // bsl V9, V3, V26
+	WORD $0x4e218923 // frintn V3, V9
+	WORD $0x6ebbe469 // fcmgt V9, V3, V27
+	WORD $0x6e7b1c69 // bsl V9, V3, V27
+	VMOV V9.B16, V8.B16
+	FMOVQ 768(R25), F0
+	FMOVQ 768(R26), F2
+	FMOVQ 736(R25), F3
+	FMOVQ 752(R25), F7
+	FMOVQ 288(R26), F28
+	FMOVQ 320(R26), F30
+l1042:
+	MOVW 4(R17), R19
+	CMP $0, R19
+	FMOVQ 576(R26), F0
+	MOVD R1, R20
+	FMOVQ 256(R25), F3
+	FMOVQ 272(R25), F7
+	FMOVQ 288(R25), F9
+	FMOVQ 304(R25), F10
+	FMOVQ 320(R25), F12
+	BLE l1203
+l1044:
+	MOVW 0(R17), R21
+	ADD R20, R21, R21
+	MOVD $8, R22
+	MUL R21, R22
+	ADD R22, R13, R21
+	FMOVS 0(R21), F13
+	VDUP V13.S[0], V13.S4
+	FMOVS 4(R21), F14
+	VDUP V14.S[0], V14.S4
+	FMOVQ 672(R25), F16
+	FMOVQ 656(R25), F19
+	WORD $0x4eadce13 // fmls V19, V16, V13
+	WORD $0x6e2ede0d // fmul V13, V16, V14
+	WORD $0x4e21aa6e // fcvtns V14, V19
+	FMOVQ 288(R26), F20
+	WORD $0x6eb3e693 // fcmgt V19, V20, V19
+	WORD $0x6e6b1dd3 // bsl V19, V14, V11
+	FMOVQ 320(R26), F14
+	WORD $0x4e0e0273 // tbl V19, V19, V14
+	FMOVQ 784(R26), F21
+	WORD $0x6e2dfead // fdiv V13, V21, V13
+	FMOVQ 528(R26), F22
+	WORD $0x6eb6e5b7 // fcmgt V23, V13, V22
+	WORD $0x6e761db7 // bsl V23, V13, V22
+	FMOVQ 192(R26), F13
+	WORD $0x6eb7e5b8 // fcmgt V24, V13, V23
+	WORD $0x6e6d1ef8 // bsl V24, V23, V13
+	WORD $0x4e21ab17 // fcvtns V23, V24
+	WORD $0x6eb8e698 // fcmgt V24, V20, V24
+	WORD $0x6e6b1ef8 // bsl V24, V23, V11
+	WORD $0x4e0e0317 // tbl V23, V24, V14
+	WORD $0x6e738638 // sub.8h V24, V17, V19
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31c // smull2.8h V28, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
+	WORD $0x6e7385f8 // sub.8h V24, V15, V19
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31d // smull2.8h V29, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x6e738658 // sub.8h V24, V18, V19
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31e // smull2.8h V30, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b3e // uzp1.8h V30, V25, V30
+	WORD $0x6e738478 // sub.8h V24, V3, V19
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31f // smull2.8h V31, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
+	WORD $0x6e7384f8 // sub.8h V24, V7, V19
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c30d // smull2.8h V13, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d1b2d // uzp1.8h V13, V25, V13
+	WORD $0x6e738538 // sub.8h V24, V9, V19
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c30e // smull2.8h V14, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e1b2e // uzp1.8h V14, V25, V14
+	WORD $0x6e738558 // sub.8h V24, V10, V19
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c314 // smull2.8h V20, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541b34 // uzp1.8h V20, V25, V20
+	WORD $0x6e738593 // sub.8h V19, V12, V19
+	WORD $0x0e77c278 // smull.8h V24, V19, V23
+	WORD $0x4e77c279 // smull2.8h V25, V19, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x4e616793 // smax.8h V19, V28, V1
+	WORD $0x4e626e73 // smin.8h V19, V19, V2
+	WORD $0x4e6167b7 // smax.8h V23, V29, V1
+	WORD $0x4e626ef7 // smin.8h V23, V23, V2
+	WORD $0x4e6167d8 // smax.8h V24, V30, V1
+	WORD $0x4e626f18 // smin.8h V24, V24, V2
+	WORD $0x4e6167fc // smax.8h V28, V31, V1
+	WORD $0x4e626f9c // smin.8h V28, V28, V2
+	WORD $0x4e6165ad // smax.8h V13, V13, V1
+	WORD $0x4e626dad // smin.8h V13, V13, V2
+	WORD $0x4e6165ce // smax.8h V14, V14, V1
+	WORD $0x4e626dce // smin.8h V14, V14, V2
+	WORD $0x4e616694 // smax.8h V20, V20, V1
+	WORD $0x4e626e94 // smin.8h V20, V20, V2
+	WORD $0x4e616739 // smax.8h V25, V25, V1
+	WORD $0x4e626f39 // smin.8h V25, V25, V2
+	FMOVQ 416(R25), F29
+	WORD $0x4e3d1e73 // and V19, V19, V29
+	FMOVQ 448(R25), F30
+	WORD $0x4e3e1ef7 // and V23, V23, V30
+	FMOVQ 480(R25), F31
+	WORD $0x4e3f1f18 // and V24, V24, V31
+	FMOVQ 512(R25), F2
+	WORD $0x4e221f9c // and V28, V28, V2
+	FMOVQ 544(R25), F21
+	WORD $0x4e351dad // and V13, V13, V21
+	FMOVQ 576(R25), F22
+	WORD $0x4e361dce // and V14, V14, V22
+	FMOVQ 608(R25), F26
+	WORD $0x4e3a1e94 // and V20, V20, V26
+	FMOVQ 640(R25), F5
+	WORD $0x4e251f39 // and V25, V25, V5
+	WORD $0x4e778661 // add.8h V1, V19, V23
+	WORD $0x4e7c8702 // add.8h V2, V24, V28
+	WORD $0x4e628421 // add.8h V1, V1, V2
+	WORD $0x4e6e85a2 // add.8h V2, V13, V14
+	WORD $0x4e798685 // add.8h V5, V20, V25
+	WORD $0x4e658442 // add.8h V2, V2, V5
+	WORD $0x4e628421 // add.8h V1, V1, V2
+	FMOVQ 464(R26), F2
+	WORD $0x0e62c025 // smull.8h V5, V1, V2
+	WORD $0x4e62c030 // smull2.8h V16, V1, V2
+	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
+	WORD $0x4e21da01 // scvtf V1, V16
+	WORD $0x0e73c265 // smull.8h V5, V19, V19
+	WORD $0x4e73c270 // smull2.8h V16, V19, V19
+	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
+	WORD $0x0e77c2e5 // smull.8h V5, V23, V23
+	WORD $0x4e77c2e2 // smull2.8h V2, V23, V23
+	WORD $0x4ea2bca2 // addp.4s V2, V5, V2
+	WORD $0x4ea28602 // add.4s V2, V16, V2
+	WORD $0x0e78c305 // smull.8h V5, V24, V24
+	WORD $0x4e78c310 // smull2.8h V16, V24, V24
+	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x0e7cc385 // smull.8h V5, V28, V28
+	WORD $0x4e7cc390 // smull2.8h V16, V28, V28
+	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x0e6dc1a5 // smull.8h V5, V13, V13
+	WORD $0x4e6dc1b0 // smull2.8h V16, V13, V13
+	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x0e6ec1c5 // smull.8h V5, V14, V14
+	WORD $0x4e6ec1d0 // smull2.8h V16, V14, V14
+	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x0e74c285 // smull.8h V5, V20, V20
+	WORD $0x4e74c290 // smull2.8h V16, V20, V20
+	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x0e79c325 // smull.8h V5, V25, V25
+	WORD $0x4e79c330 // smull2.8h V16, V25, V25
+	WORD $0x4eb0bcb0 // addp.4s V16, V5, V16
+	WORD $0x4eb08442 // add.4s V2, V2, V16
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x6e2b1c45 // eor V5, V2, V11
+	WORD $0x4e24cc25 // fmla V5, V1, V4
+	WORD $0x6e2b1c30 // eor V16, V1, V11
+	FMOVQ 688(R25), F21
+	WORD $0x4e24ceb0 // fmla V16, V21, V4
+	WORD $0x6e2b1cb6 // eor V22, V5, V11
+	WORD $0x4e24ce16 // fmla V22, V16, V4
+	WORD $0x0e71c270 // smull.8h V16, V19, V17
+	WORD $0x4e71c27a // smull2.8h V26, V19, V17
+	WORD $0x4ebabe1a // addp.4s V26, V16, V26
+	WORD $0x0e6fc2f0 // smull.8h V16, V23, V15
+	WORD $0x4e6fc2f3 // smull2.8h V19, V23, V15
+	WORD $0x4eb3be13 // addp.4s V19, V16, V19
+	WORD $0x4eb38750 // add.4s V16, V26, V19
+	WORD $0x0e72c313 // smull.8h V19, V24, V18
+	WORD $0x4e72c317 // smull2.8h V23, V24, V18
+	WORD $0x4eb7be77 // addp.4s V23, V19, V23
+	WORD $0x4eb78610 // add.4s V16, V16, V23
+	WORD $0x0e63c393 // smull.8h V19, V28, V3
+	WORD $0x4e63c397 // smull2.8h V23, V28, V3
+	WORD $0x4eb7be77 // addp.4s V23, V19, V23
+	WORD $0x4eb78610 // add.4s V16, V16, V23
+	WORD $0x0e67c1b3 // smull.8h V19, V13, V7
+	WORD $0x4e67c1b7 // smull2.8h V23, V13, V7
+	WORD $0x4eb7be77 // addp.4s V23, V19, V23
+	WORD $0x4eb7860d // add.4s V13, V16, V23
+	WORD $0x0e69c1d0 // smull.8h V16, V14, V9
+	WORD $0x4e69c1d3 // smull2.8h V19, V14, V9
+	WORD $0x4eb3be13 // addp.4s V19, V16, V19
+	WORD $0x4eb385ad // add.4s V13, V13, V19
+	WORD $0x0e6ac28e // smull.8h V14, V20, V10
+	WORD $0x4e6ac290 // smull2.8h V16, V20, V10
+	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
+	WORD $0x4eb085ad // add.4s V13, V13, V16
+	WORD $0x0e6cc32e // smull.8h V14, V25, V12
+	WORD $0x4e6cc330 // smull2.8h V16, V25, V12
+	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
+	WORD $0x4eb085ad // add.4s V13, V13, V16
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x6e24ddad // fmul V13, V13, V4
+	WORD $0x6e2b1dae // eor V14, V13, V11
+	FMOVQ 704(R25), F16
+	FMOVQ 800(R26), F19
+	WORD $0x4e33ce0e // fmla V14, V16, V19
+	WORD $0x6e21dc21 // fmul V1, V1, V1
+	WORD $0x6e2b1c21 // eor V1, V1, V11
+	WORD $0x4e22cea1 // fmla V1, V21, V2
+	WORD $0x6e33dc21 // fmul V1, V1, V19
+	VMOVI $0, V20.B16
+	WORD $0x4e34e437 // fcmeq V23, V1, V20
+	FMOVQ 560(R26), F24
+	WORD $0x4e371f17 // and V23, V24, V23
+	WORD $0x4e37d6d6 // fadd V22, V22, V23
+	WORD $0x4e37d442 // fadd V2, V2, V23
+	WORD $0x4eb7d4a5 // fsub V5, V5, V23
+	FMOVQ 720(R25), F23
+	WORD $0x6eb7e439 // fcmgt V25, V1, V23
+	WORD $0x6e771c39 // bsl V25, V1, V23
+	WORD $0x6e2b1ca1 // eor V1, V5, V11
+	WORD $0x6e2edc5a // fmul V26, V2, V14
+	WORD $0x4e21cdba // fmla V26, V13, V1
+	FMOVQ 512(R26), F28
+	WORD $0x6e39ff99 // fdiv V25, V28, V25
+	WORD $0x6e3adf39 // fmul V25, V25, V26
+	WORD $0x6eb4e73a // fcmgt V26, V25, V20
+	WORD $0x4e3a1f39 // and V25, V25, V26
+	FMOVQ 496(R26), F26
+	WORD $0x6eb9e744 // fcmgt V4, V26, V25
+	WORD $0x6e7a1f24 // bsl V4, V25, V26
+	WORD $0x4e218884 // frintn V4, V4
+	WORD $0x6ebbe499 // fcmgt V25, V4, V27
+	WORD $0x6e7b1c99 // bsl V25, V4, V27
+	VMOV V13.B16, V4.B16
+	WORD $0x4e21cf24 // fmla V4, V25, V1
+	WORD $0x6e22ff81 // fdiv V1, V28, V2
+	WORD $0x6e24dc21 // fmul V1, V1, V4
+	WORD $0x6eb4e424 // fcmgt V4, V1, V20
+	WORD $0x4e241c21 // and V1, V1, V4
+	WORD $0x6ea1e744 // fcmgt V4, V26, V1
+	WORD $0x6e7a1c24 // bsl V4, V1, V26
+	WORD $0x4e218881 // frintn V1, V4
+	WORD $0x6ebbe424 // fcmgt V4, V1, V27
+	WORD $0x6e7b1c24 // bsl V4, V1, V27
+	WORD $0x6e2b1dc1 // eor V1, V14, V11
+	WORD $0x4e25cc81 // fmla V1, V4, V5
+	FMOVQ 592(R26), F5
+	WORD $0x6e25dc21 // fmul V1, V1, V5
+	WORD $0x4e36cf21 // fmla V1, V25, V22
+	WORD $0x6e22dc82 // fmul V2, V4, V2
+	WORD $0x4ea5cda2 // fmls V2, V13, V5
+	WORD $0x6e22dc82 // fmul V2, V4, V2
+	WORD $0x4e21cf22 // fmla V2, V25, V1
+	VMOVI $0, V1.B16
+	WORD $0x4e3ccc41 // fmla V1, V2, V28
+	WORD $0x6ea1e402 // fcmgt V2, V0, V1
+	WORD $0x6ea21f26 // bit V6, V25, V2
+	WORD $0x6ea21c88 // bit V8, V4, V2
+	WORD $0x6ea21c20 // bit V0, V1, V2
+	ADD $1, R20, R20
+	CMP R19, R20
+	VMOV V28.B16, V5.B16
+	VMOVI $0, V1.B16
+	FMOVQ 768(R26), F2
+	FMOVQ 736(R26), F4
+	BLT l1044
+l1203:
+	WORD $0x4ea6d500 // fsub V0, V8, V6
+	WORD $0x4e21a8cd // fcvtns V13, V6
+	FMOVQ 288(R26), F14
+	WORD $0x6ea6e5d0 // fcmgt V16, V14, V6
+	WORD $0x6ef01d6d // bif V13, V11, V16
+	FMOVQ 320(R26), F19
+	WORD $0x4e1301ad // tbl V13, V13, V19
+	FMOVQ 784(R26), F20
+	WORD $0x6e20fe95 // fdiv V21, V20, V0
+	FMOVQ 528(R26), F22
+	WORD $0x6eb6e6b7 // fcmgt V23, V21, V22
+	WORD $0x6e761eb7 // bsl V23, V21, V22
+	FMOVQ 192(R26), F21
+	WORD $0x6eb7e6b8 // fcmgt V24, V21, V23
+	WORD $0x6e751ef8 // bsl V24, V23, V21
+	WORD $0x4e21ab17 // fcvtns V23, V24
+	WORD $0x6eb8e5d8 // fcmgt V24, V14, V24
+	WORD $0x6e6b1ef8 // bsl V24, V23, V11
+	WORD $0x4e130317 // tbl V23, V24, V19
+	WORD $0x6e6d8638 // sub.8h V24, V17, V13
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31c // smull2.8h V28, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
+	WORD $0x6e6d85f8 // sub.8h V24, V15, V13
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31d // smull2.8h V29, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	WORD $0x6e6d8658 // sub.8h V24, V18, V13
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31e // smull2.8h V30, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b3e // uzp1.8h V30, V25, V30
+	WORD $0x6e6d8478 // sub.8h V24, V3, V13
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c31f // smull2.8h V31, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
+	WORD $0x6e6d84f8 // sub.8h V24, V7, V13
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c304 // smull2.8h V4, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441b24 // uzp1.8h V4, V25, V4
+	WORD $0x6e6d8538 // sub.8h V24, V9, V13
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c305 // smull2.8h V5, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451b25 // uzp1.8h V5, V25, V5
+	WORD $0x6e6d8558 // sub.8h V24, V10, V13
+	WORD $0x0e77c319 // smull.8h V25, V24, V23
+	WORD $0x4e77c314 // smull2.8h V20, V24, V23
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541b34 // uzp1.8h V20, V25, V20
+	WORD $0x6e6d858d // sub.8h V13, V12, V13
+	WORD $0x0e77c1b8 // smull.8h V24, V13, V23
+	WORD $0x4e77c1b9 // smull2.8h V25, V13, V23
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x4e61678d // smax.8h V13, V28, V1
+	WORD $0x4e626dad // smin.8h V13, V13, V2
+	WORD $0x4e6167b7 // smax.8h V23, V29, V1
+	WORD $0x4e626ef7 // smin.8h V23, V23, V2
+	WORD $0x4e6167d8 // smax.8h V24, V30, V1
+	WORD $0x4e626f18 // smin.8h V24, V24, V2
+	WORD $0x4e6167fc // smax.8h V28, V31, V1
+	WORD $0x4e626f9c // smin.8h V28, V28, V2
+	WORD $0x4e616484 // smax.8h V4, V4, V1
+	WORD $0x4e626c84 // smin.8h V4, V4, V2
+	WORD $0x4e6164a5 // smax.8h V5, V5, V1
+	WORD $0x4e626ca5 // smin.8h V5, V5, V2
+	WORD $0x4e616694 // smax.8h V20, V20, V1
+	WORD $0x4e626e94 // smin.8h V20, V20, V2
+	WORD $0x4e616739 // smax.8h V25, V25, V1
+	WORD $0x4e626f39 // smin.8h V25, V25, V2
+	WORD $0x4ea1b8dd // fcvtzs V29, V6
+	WORD $0x6e6b1fb0 // bsl V16, V29, V11
+	WORD $0x4e130210 // tbl V16, V16, V19
+	WORD $0x4e629e10 // mul.8h V16, V16, V2
+	WORD $0x4ea1b81d // fcvtzs V29, V0
+	WORD $0x6ea0e5c0 // fcmgt V0, V14, V0
+	WORD $0x6e6b1fa0 // bsl V0, V29, V11
+	WORD $0x4e130000 // tbl V0, V0, V19
+	FMOVQ 464(R26), F29
+	WORD $0x4e7d9c00 // mul.8h V0, V0, V29
+	WORD $0x4e609dad // mul.8h V13, V13, V0
+	WORD $0x4e7085ad // add.8h V13, V13, V16
+	FMOVQ 816(R26), F30
+	WORD $0x0e7ec1bf // smull.8h V31, V13, V30
+	WORD $0x4e7ec1a1 // smull2.8h V1, V13, V30
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
+	WORD $0x6e718421 // sub.8h V1, V1, V17
+	WORD $0x4e609eed // mul.8h V13, V23, V0
+	WORD $0x4e7085ad // add.8h V13, V13, V16
+	WORD $0x0e7ec1b7 // smull.8h V23, V13, V30
+	WORD $0x4e7ec1bf // smull2.8h V31, V13, V30
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
+	WORD $0x6e6f87ed // sub.8h V13, V31, V15
+	WORD $0x4e609f17 // mul.8h V23, V24, V0
+	WORD $0x4e7086f7 // add.8h V23, V23, V16
+	WORD $0x0e7ec2f8 // smull.8h V24, V23, V30
+	WORD $0x4e7ec2ff // smull2.8h V31, V23, V30
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
+	WORD $0x6e7287f7 // sub.8h V23, V31, V18
+	WORD $0x4e609f98 // mul.8h V24, V28, V0
+	WORD $0x4e708718 // add.8h V24, V24, V16
+	WORD $0x0e7ec31c // smull.8h V28, V24, V30
+	WORD $0x4e7ec31f // smull2.8h V31, V24, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6387f8 // sub.8h V24, V31, V3
+	WORD $0x4e609c84 // mul.8h V4, V4, V0
+	WORD $0x4e708484 // add.8h V4, V4, V16
+	WORD $0x0e7ec09c // smull.8h V28, V4, V30
+	WORD $0x4e7ec09f // smull2.8h V31, V4, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6787e4 // sub.8h V4, V31, V7
+	WORD $0x4e609ca5 // mul.8h V5, V5, V0
+	WORD $0x4e7084a5 // add.8h V5, V5, V16
+	WORD $0x0e7ec0bc // smull.8h V28, V5, V30
+	WORD $0x4e7ec0bf // smull2.8h V31, V5, V30
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
+	WORD $0x6e6987e5 // sub.8h V5, V31, V9
+	WORD $0x4e609e94 // mul.8h V20, V20, V0
+	WORD $0x4e708694 // add.8h V20, V20, V16
 	WORD $0x0e7ec29c // smull.8h V28, V20, V30
 	WORD $0x4e7ec29f // smull2.8h V31, V20, V30
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6d87f4 // sub.8h V20, V31, V13
-	WORD $0x4e619f61 // mul.8h V1, V27, V1
-	WORD $0x4e718421 // add.8h V1, V1, V17
-	WORD $0x0e7ec031 // smull.8h V17, V1, V30
-	WORD $0x4e7ec03b // smull2.8h V27, V1, V30
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1a3b // uzp1.8h V27, V17, V27
-	WORD $0x6e6e8761 // sub.8h V1, V27, V14
-	WORD $0x4e60b842 // abs.8h V2, V2
-	FMOVQ 400(R25), F17
-	WORD $0x4e716c42 // smin.8h V2, V2, V17
-	WORD $0x4e60b9ef // abs.8h V15, V15
-	FMOVQ 432(R25), F27
-	WORD $0x4e7b6def // smin.8h V15, V15, V27
+	WORD $0x6e6a87f4 // sub.8h V20, V31, V10
+	WORD $0x4e609f20 // mul.8h V0, V25, V0
+	WORD $0x4e708400 // add.8h V0, V0, V16
+	WORD $0x0e7ec010 // smull.8h V16, V0, V30
+	WORD $0x4e7ec019 // smull2.8h V25, V0, V30
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591a19 // uzp1.8h V25, V16, V25
+	WORD $0x6e6c8720 // sub.8h V0, V25, V12
+	WORD $0x4e60b821 // abs.8h V1, V1
+	FMOVQ 400(R25), F16
+	WORD $0x4e706c21 // smin.8h V1, V1, V16
+	WORD $0x4e60b9ad // abs.8h V13, V13
+	FMOVQ 432(R25), F25
+	WORD $0x4e796dad // smin.8h V13, V13, V25
 	WORD $0x4e60baf7 // abs.8h V23, V23
 	FMOVQ 464(R25), F28
 	WORD $0x4e7c6ef7 // smin.8h V23, V23, V28
@@ -2555,334 +2588,2786 @@ l1178:
 	FMOVQ 496(R25), F31
 	WORD $0x4e7f6f18 // smin.8h V24, V24, V31
 	WORD $0x4e60b884 // abs.8h V4, V4
-	FMOVQ 528(R25), F3
-	WORD $0x4e636c84 // smin.8h V4, V4, V3
+	FMOVQ 528(R25), F2
+	WORD $0x4e626c84 // smin.8h V4, V4, V2
 	WORD $0x4e60b8a5 // abs.8h V5, V5
-	FMOVQ 560(R25), F16
-	WORD $0x4e706ca5 // smin.8h V5, V5, V16
+	FMOVQ 560(R25), F11
+	WORD $0x4e6b6ca5 // smin.8h V5, V5, V11
 	WORD $0x4e60ba94 // abs.8h V20, V20
-	FMOVQ 592(R25), F18
-	WORD $0x4e726e94 // smin.8h V20, V20, V18
-	WORD $0x4e60b821 // abs.8h V1, V1
+	FMOVQ 592(R25), F14
+	WORD $0x4e6e6e94 // smin.8h V20, V20, V14
+	WORD $0x4e60b800 // abs.8h V0, V0
 	FMOVQ 624(R25), F19
-	WORD $0x4e736c21 // smin.8h V1, V1, V19
-	WORD $0x0e62c055 // smull.8h V21, V2, V2
-	WORD $0x4e62c056 // smull2.8h V22, V2, V2
+	WORD $0x4e736c00 // smin.8h V0, V0, V19
+	WORD $0x0e61c035 // smull.8h V21, V1, V1
+	WORD $0x4e61c036 // smull2.8h V22, V1, V1
 	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
-	WORD $0x0e6fc1e2 // smull.8h V2, V15, V15
-	WORD $0x4e6fc1f5 // smull2.8h V21, V15, V15
-	WORD $0x4eb5bc55 // addp.4s V21, V2, V21
-	WORD $0x4eb586c2 // add.4s V2, V22, V21
-	WORD $0x0e77c2ef // smull.8h V15, V23, V23
+	WORD $0x0e6dc1a1 // smull.8h V1, V13, V13
+	WORD $0x4e6dc1b5 // smull2.8h V21, V13, V13
+	WORD $0x4eb5bc35 // addp.4s V21, V1, V21
+	WORD $0x4eb586c1 // add.4s V1, V22, V21
+	WORD $0x0e77c2ed // smull.8h V13, V23, V23
 	WORD $0x4e77c2f5 // smull2.8h V21, V23, V23
-	WORD $0x4eb5bdf5 // addp.4s V21, V15, V21
-	WORD $0x4eb58442 // add.4s V2, V2, V21
-	WORD $0x0e78c30f // smull.8h V15, V24, V24
+	WORD $0x4eb5bdb5 // addp.4s V21, V13, V21
+	WORD $0x4eb58421 // add.4s V1, V1, V21
+	WORD $0x0e78c30d // smull.8h V13, V24, V24
 	WORD $0x4e78c315 // smull2.8h V21, V24, V24
-	WORD $0x4eb5bdf5 // addp.4s V21, V15, V21
-	WORD $0x4eb58442 // add.4s V2, V2, V21
-	WORD $0x0e64c08f // smull.8h V15, V4, V4
+	WORD $0x4eb5bdb5 // addp.4s V21, V13, V21
+	WORD $0x4eb58421 // add.4s V1, V1, V21
+	WORD $0x0e64c08d // smull.8h V13, V4, V4
 	WORD $0x4e64c095 // smull2.8h V21, V4, V4
-	WORD $0x4eb5bdf5 // addp.4s V21, V15, V21
-	WORD $0x4eb58442 // add.4s V2, V2, V21
+	WORD $0x4eb5bdb5 // addp.4s V21, V13, V21
+	WORD $0x4eb58421 // add.4s V1, V1, V21
 	WORD $0x0e65c0a4 // smull.8h V4, V5, V5
-	WORD $0x4e65c0af // smull2.8h V15, V5, V5
-	WORD $0x4eafbc8f // addp.4s V15, V4, V15
-	WORD $0x4eaf8442 // add.4s V2, V2, V15
+	WORD $0x4e65c0ad // smull2.8h V13, V5, V5
+	WORD $0x4eadbc8d // addp.4s V13, V4, V13
+	WORD $0x4ead8421 // add.4s V1, V1, V13
 	WORD $0x0e74c284 // smull.8h V4, V20, V20
 	WORD $0x4e74c285 // smull2.8h V5, V20, V20
 	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
-	WORD $0x4ea58442 // add.4s V2, V2, V5
-	WORD $0x0e61c024 // smull.8h V4, V1, V1
-	WORD $0x4e61c025 // smull2.8h V5, V1, V1
+	WORD $0x4ea58421 // add.4s V1, V1, V5
+	WORD $0x0e60c004 // smull.8h V4, V0, V0
+	WORD $0x4e60c005 // smull2.8h V5, V0, V0
 	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
-	WORD $0x4ea58441 // add.4s V1, V2, V5
-	WORD $0x6e27e502 // fcmge V2, V8, V7
-	FMOVQ 320(R26), F4
-	WORD $0x6ea21c24 // bit V4, V1, V2
-	FMOVQ 768(R25), F1
-	WORD $0x4ea43422 // cmgt.4s V2, V1, V4
+	WORD $0x4ea58420 // add.4s V0, V1, V5
+	WORD $0x6e26e501 // fcmge V1, V8, V6
+	FMOVQ 448(R26), F4
+	WORD $0x6ea11c04 // bit V4, V0, V1
+	FMOVQ 768(R25), F0
+	WORD $0x4ea43401 // cmgt.4s V1, V0, V4
 	FMOVQ 736(R25), F5
-	WORD $0x6ea21ce5 // bit V5, V7, V2
-	FMOVQ 752(R25), F7
-	WORD $0x6ea21d07 // bit V7, V8, V2
-	WORD $0x4ea16c81 // smin.4s V1, V4, V1
-	ADD $1, R15, R15
-	CMP R7, R15
-	VMOV V7.B16, V13.B16
-	VMOV V5.B16, V9.B16
-	VMOVI $0, V2.B16
-	FMOVQ 592(R26), F3
-	FMOVQ 560(R26), F4
-	FMOVQ 384(R26), F5
-	FMOVQ 96(R26), F19
-	FMOVQ 176(R26), F27
-	FMOVQ 112(R26), F28
-	BLT l857
-l1304:
-	FMOVQ F13, 736(R25)
-	FMOVQ F1, 752(R25)
-	WORD $0x4ea9d5a7 // fsub V7, V13, V9
-	WORD $0x4e21a928 // fcvtns V8, V9
-	WORD $0x6ea9e78a // fcmgt V10, V28, V9
-	WORD $0x6eea1e68 // bif V8, V19, V10
-	WORD $0x4e1b0108 // tbl V8, V8, V27
-	FMOVQ 608(R26), F11
-	WORD $0x6e27fd6e // fdiv V14, V11, V7
-	FMOVQ 208(R26), F15
-	WORD $0x6eafe5d0 // fcmgt V16, V14, V15
-	WORD $0x6e6f1dd0 // bsl V16, V14, V15
-	FMOVQ 224(R26), F14
-	WORD $0x6eb0e5d1 // fcmgt V17, V14, V16
-	WORD $0x6e6e1e11 // bsl V17, V16, V14
-	WORD $0x4e21aa30 // fcvtns V16, V17
-	WORD $0x6eb1e791 // fcmgt V17, V28, V17
-	WORD $0x6e731e11 // bsl V17, V16, V19
-	WORD $0x4e1b0230 // tbl V16, V17, V27
-	WORD $0x6e6884d1 // sub.8h V17, V6, V8
-	WORD $0x0e70c232 // smull.8h V18, V17, V16
-	WORD $0x4e70c234 // smull2.8h V20, V17, V16
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x6ea11cc5 // bit V5, V6, V1
+	FMOVQ 752(R25), F6
+	WORD $0x6ea11d06 // bit V6, V8, V1
+	WORD $0x4ea06c80 // smin.4s V0, V4, V0
+	ADD $1, R16, R16
+	CMP R7, R16
+	VMOV V6.B16, V7.B16
+	VMOV V5.B16, V3.B16
+	VMOVI $0, V1.B16
+	FMOVQ 768(R26), F2
+	FMOVQ 736(R26), F4
+	FMOVQ 512(R26), F5
+	FMOVQ 304(R26), F11
+	FMOVQ 288(R26), F28
+	FMOVQ 320(R26), F30
+	BLT l882
+l1329:
+	FMOVQ F7, 736(R25)
+	FMOVQ F0, 752(R25)
+	WORD $0x4ea3d4e6 // fsub V6, V7, V3
+	WORD $0x4e21a868 // fcvtns V8, V3
+	WORD $0x6ea3e789 // fcmgt V9, V28, V3
+	WORD $0x6ee91d68 // bif V8, V11, V9
+	WORD $0x4e1e0108 // tbl V8, V8, V30
+	FMOVQ 784(R26), F10
+	WORD $0x6e26fd4c // fdiv V12, V10, V6
+	FMOVQ 528(R26), F13
+	WORD $0x6eade58e // fcmgt V14, V12, V13
+	WORD $0x6e6d1d8e // bsl V14, V12, V13
+	FMOVQ 192(R26), F12
+	WORD $0x6eaee590 // fcmgt V16, V12, V14
+	WORD $0x6e6c1dd0 // bsl V16, V14, V12
+	WORD $0x4e21aa0e // fcvtns V14, V16
+	WORD $0x6eb0e790 // fcmgt V16, V28, V16
+	WORD $0x6e6b1dd0 // bsl V16, V14, V11
+	WORD $0x4e1e020e // tbl V14, V16, V30
+	WORD $0x6e688630 // sub.8h V16, V17, V8
+	WORD $0x0e6ec213 // smull.8h V19, V16, V14
+	WORD $0x4e6ec214 // smull2.8h V20, V16, V14
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541a54 // uzp1.8h V20, V18, V20
-	WORD $0x6e688591 // sub.8h V17, V12, V8
-	WORD $0x0e70c232 // smull.8h V18, V17, V16
-	WORD $0x4e70c235 // smull2.8h V21, V17, V16
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e541a74 // uzp1.8h V20, V19, V20
+	WORD $0x6e6885f0 // sub.8h V16, V15, V8
+	WORD $0x0e6ec213 // smull.8h V19, V16, V14
+	WORD $0x4e6ec215 // smull2.8h V21, V16, V14
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a55 // uzp1.8h V21, V18, V21
-	WORD $0x6e688411 // sub.8h V17, V0, V8
-	WORD $0x0e70c232 // smull.8h V18, V17, V16
-	WORD $0x4e70c236 // smull2.8h V22, V17, V16
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
+	WORD $0x6e688650 // sub.8h V16, V18, V8
+	WORD $0x0e6ec213 // smull.8h V19, V16, V14
+	WORD $0x4e6ec216 // smull2.8h V22, V16, V14
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a56 // uzp1.8h V22, V18, V22
-	FMOVQ 176(R25), F17
-	WORD $0x6e688632 // sub.8h V18, V17, V8
-	WORD $0x0e70c257 // smull.8h V23, V18, V16
-	WORD $0x4e70c258 // smull2.8h V24, V18, V16
+	WORD $0x4e561a76 // uzp1.8h V22, V19, V22
+	FMOVQ 256(R25), F16
+	WORD $0x6e688613 // sub.8h V19, V16, V8
+	WORD $0x0e6ec277 // smull.8h V23, V19, V14
+	WORD $0x4e6ec278 // smull2.8h V24, V19, V14
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
-	FMOVQ 208(R25), F18
-	WORD $0x6e688657 // sub.8h V23, V18, V8
-	WORD $0x0e70c2fd // smull.8h V29, V23, V16
-	WORD $0x4e70c2fe // smull2.8h V30, V23, V16
+	FMOVQ 272(R25), F19
+	WORD $0x6e688677 // sub.8h V23, V19, V8
+	WORD $0x0e6ec2f9 // smull.8h V25, V23, V14
+	WORD $0x4e6ec2fd // smull2.8h V29, V23, V14
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 240(R25), F23
-	WORD $0x6e6886fd // sub.8h V29, V23, V8
-	WORD $0x0e70c3bf // smull.8h V31, V29, V16
-	WORD $0x4e70c3ab // smull2.8h V11, V29, V16
+	WORD $0x4e5d1b3d // uzp1.8h V29, V25, V29
+	FMOVQ 288(R25), F23
+	WORD $0x6e6886f9 // sub.8h V25, V23, V8
+	WORD $0x0e6ec33f // smull.8h V31, V25, V14
+	WORD $0x4e6ec32a // smull2.8h V10, V25, V14
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b1beb // uzp1.8h V11, V31, V11
-	FMOVQ 272(R25), F29
-	WORD $0x6e6887bf // sub.8h V31, V29, V8
-	WORD $0x0e70c3e4 // smull.8h V4, V31, V16
-	WORD $0x4e70c3e5 // smull2.8h V5, V31, V16
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4e4a1bea // uzp1.8h V10, V31, V10
+	FMOVQ 304(R25), F25
+	WORD $0x6e68873f // sub.8h V31, V25, V8
+	WORD $0x0e6ec3e4 // smull.8h V4, V31, V14
+	WORD $0x4e6ec3e5 // smull2.8h V5, V31, V14
 	WORD $0x4f312484 // srshr.4s V4, V4, #15
 	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
 	WORD $0x4e451885 // uzp1.8h V5, V4, V5
-	FMOVQ 304(R25), F4
+	FMOVQ 320(R25), F4
 	WORD $0x6e688488 // sub.8h V8, V4, V8
-	WORD $0x0e70c11f // smull.8h V31, V8, V16
-	WORD $0x4e70c11a // smull2.8h V26, V8, V16
+	WORD $0x0e6ec11f // smull.8h V31, V8, V14
+	WORD $0x4e6ec10d // smull2.8h V13, V8, V14
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1bfa // uzp1.8h V26, V31, V26
-	WORD $0x4e626688 // smax.8h V8, V20, V2
-	WORD $0x4e636d08 // smin.8h V8, V8, V3
-	WORD $0x4e6266b0 // smax.8h V16, V21, V2
-	WORD $0x4e636e10 // smin.8h V16, V16, V3
-	WORD $0x4e6266d4 // smax.8h V20, V22, V2
-	WORD $0x4e636e94 // smin.8h V20, V20, V3
-	WORD $0x4e626715 // smax.8h V21, V24, V2
-	WORD $0x4e636eb5 // smin.8h V21, V21, V3
-	WORD $0x4e6267d6 // smax.8h V22, V30, V2
-	WORD $0x4e636ed6 // smin.8h V22, V22, V3
-	WORD $0x4e62656b // smax.8h V11, V11, V2
-	WORD $0x4e636d6b // smin.8h V11, V11, V3
-	WORD $0x4e6264a5 // smax.8h V5, V5, V2
-	WORD $0x4e636ca5 // smin.8h V5, V5, V3
-	WORD $0x4e626758 // smax.8h V24, V26, V2
-	WORD $0x4e636f18 // smin.8h V24, V24, V3
-	FMOVQ 48(R26), F26
-	WORD $0x4e3a1d1e // and V30, V8, V26
-	FMOVQ 656(R26), F31
-	WORD $0x4e1e03fe // tbl V30, V31, V30
-	WORD $0x4e3a1e02 // and V2, V16, V26
-	WORD $0x4e0203e2 // tbl V2, V31, V2
-	WORD $0x4e3a1e8e // and V14, V20, V26
-	WORD $0x4e0e03ee // tbl V14, V31, V14
-	WORD $0x4e3a1eaf // and V15, V21, V26
-	WORD $0x4e0f03ef // tbl V15, V31, V15
-	WORD $0x4e3a1ed9 // and V25, V22, V26
-	WORD $0x4e1903f9 // tbl V25, V31, V25
-	WORD $0x4e3a1d61 // and V1, V11, V26
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d1bed // uzp1.8h V13, V31, V13
+	WORD $0x4e616688 // smax.8h V8, V20, V1
+	WORD $0x4e626d08 // smin.8h V8, V8, V2
+	WORD $0x4e6166ae // smax.8h V14, V21, V1
+	WORD $0x4e626dce // smin.8h V14, V14, V2
+	WORD $0x4e6166d4 // smax.8h V20, V22, V1
+	WORD $0x4e626e94 // smin.8h V20, V20, V2
+	WORD $0x4e616715 // smax.8h V21, V24, V1
+	WORD $0x4e626eb5 // smin.8h V21, V21, V2
+	WORD $0x4e6167b6 // smax.8h V22, V29, V1
+	WORD $0x4e626ed6 // smin.8h V22, V22, V2
+	WORD $0x4e61654a // smax.8h V10, V10, V1
+	WORD $0x4e626d4a // smin.8h V10, V10, V2
+	WORD $0x4e6164a5 // smax.8h V5, V5, V1
+	WORD $0x4e626ca5 // smin.8h V5, V5, V2
+	WORD $0x4e6165ad // smax.8h V13, V13, V1
+	WORD $0x4e626dad // smin.8h V13, V13, V2
+	FMOVQ 64(R26), F24
+	WORD $0x4e381d1d // and V29, V8, V24
+	FMOVQ 832(R26), F31
+	WORD $0x4e1d03fd // tbl V29, V31, V29
+	WORD $0x4e381dda // and V26, V14, V24
+	WORD $0x4e1a03fa // tbl V26, V31, V26
+	WORD $0x4e381e81 // and V1, V20, V24
 	WORD $0x4e0103e1 // tbl V1, V31, V1
-	WORD $0x4e3a1cad // and V13, V5, V26
-	WORD $0x4e0d03ed // tbl V13, V31, V13
-	FMOVQ F13, 416(R25)
-	WORD $0x4e3a1f0d // and V13, V24, V26
-	WORD $0x4e0d03ed // tbl V13, V31, V13
-	WORD $0x4ea1b93f // fcvtzs V31, V9
-	WORD $0x6e731fea // bsl V10, V31, V19
-	WORD $0x4e1b014a // tbl V10, V10, V27
-	WORD $0x4e639d4a // mul.8h V10, V10, V3
-	WORD $0x4ea1b8ff // fcvtzs V31, V7
-	WORD $0x6ea7e787 // fcmgt V7, V28, V7
-	WORD $0x6e731fe7 // bsl V7, V31, V19
-	WORD $0x4e1b00e7 // tbl V7, V7, V27
-	FMOVQ 336(R26), F31
-	WORD $0x4e7f9ce7 // mul.8h V7, V7, V31
-	WORD $0x4e679d08 // mul.8h V8, V8, V7
-	WORD $0x4e6a8508 // add.8h V8, V8, V10
-	FMOVQ 640(R26), F3
-	WORD $0x0e63c11f // smull.8h V31, V8, V3
-	WORD $0x4e63c11a // smull2.8h V26, V8, V3
+	WORD $0x4e381eac // and V12, V21, V24
+	WORD $0x4e0c03ec // tbl V12, V31, V12
+	WORD $0x4e381edb // and V27, V22, V24
+	WORD $0x4e1b03fb // tbl V27, V31, V27
+	WORD $0x4e381d40 // and V0, V10, V24
+	WORD $0x4e0003e0 // tbl V0, V31, V0
+	WORD $0x4e381ca7 // and V7, V5, V24
+	WORD $0x4e0703e7 // tbl V7, V31, V7
+	FMOVQ F7, 416(R25)
+	WORD $0x4e381da7 // and V7, V13, V24
+	WORD $0x4e0703e7 // tbl V7, V31, V7
+	WORD $0x4ea1b87f // fcvtzs V31, V3
+	WORD $0x6e6b1fe9 // bsl V9, V31, V11
+	WORD $0x4e1e0129 // tbl V9, V9, V30
+	WORD $0x4e629d29 // mul.8h V9, V9, V2
+	WORD $0x4ea1b8df // fcvtzs V31, V6
+	WORD $0x6ea6e786 // fcmgt V6, V28, V6
+	WORD $0x6e6b1fe6 // bsl V6, V31, V11
+	WORD $0x4e1e00c6 // tbl V6, V6, V30
+	FMOVQ 464(R26), F31
+	WORD $0x4e7f9cc6 // mul.8h V6, V6, V31
+	WORD $0x4e669d08 // mul.8h V8, V8, V6
+	WORD $0x4e698508 // add.8h V8, V8, V9
+	FMOVQ 816(R26), F2
+	WORD $0x0e62c11f // smull.8h V31, V8, V2
+	WORD $0x4e62c118 // smull2.8h V24, V8, V2
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1bfa // uzp1.8h V26, V31, V26
-	WORD $0x6e668748 // sub.8h V8, V26, V6
-	WORD $0x4e679e10 // mul.8h V16, V16, V7
-	WORD $0x4e6a8610 // add.8h V16, V16, V10
-	WORD $0x0e63c21a // smull.8h V26, V16, V3
-	WORD $0x4e63c21f // smull2.8h V31, V16, V3
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6c87f0 // sub.8h V16, V31, V12
-	WORD $0x4e679e94 // mul.8h V20, V20, V7
-	WORD $0x4e6a8694 // add.8h V20, V20, V10
-	WORD $0x0e63c29a // smull.8h V26, V20, V3
-	WORD $0x4e63c29f // smull2.8h V31, V20, V3
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6087f4 // sub.8h V20, V31, V0
-	WORD $0x4e679eb5 // mul.8h V21, V21, V7
-	WORD $0x4e6a86b5 // add.8h V21, V21, V10
-	WORD $0x0e63c2ba // smull.8h V26, V21, V3
-	WORD $0x4e63c2bf // smull2.8h V31, V21, V3
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e7187f5 // sub.8h V21, V31, V17
-	WORD $0x4e679ed6 // mul.8h V22, V22, V7
-	WORD $0x4e6a86d6 // add.8h V22, V22, V10
-	WORD $0x0e63c2da // smull.8h V26, V22, V3
-	WORD $0x4e63c2df // smull2.8h V31, V22, V3
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e7287f6 // sub.8h V22, V31, V18
-	WORD $0x4e679d6b // mul.8h V11, V11, V7
-	WORD $0x4e6a856b // add.8h V11, V11, V10
-	WORD $0x0e63c17a // smull.8h V26, V11, V3
-	WORD $0x4e63c17f // smull2.8h V31, V11, V3
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e7787eb // sub.8h V11, V31, V23
-	WORD $0x4e679ca5 // mul.8h V5, V5, V7
-	WORD $0x4e6a84a5 // add.8h V5, V5, V10
-	WORD $0x0e63c0ba // smull.8h V26, V5, V3
-	WORD $0x4e63c0bf // smull2.8h V31, V5, V3
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e7d87e5 // sub.8h V5, V31, V29
-	WORD $0x4e679f07 // mul.8h V7, V24, V7
-	WORD $0x4e6a84e7 // add.8h V7, V7, V10
-	WORD $0x0e63c0ea // smull.8h V10, V7, V3
-	WORD $0x4e63c0f8 // smull2.8h V24, V7, V3
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581958 // uzp1.8h V24, V10, V24
-	WORD $0x6e648707 // sub.8h V7, V24, V4
-	WORD $0x6f1904c6 // ushr.8h V6, V6, #7
-	FMOVQ 672(R26), F10
-	WORD $0x4e6a84c6 // add.8h V6, V6, V10
+	WORD $0x4e581bf8 // uzp1.8h V24, V31, V24
+	WORD $0x6e718708 // sub.8h V8, V24, V17
+	WORD $0x4e669dce // mul.8h V14, V14, V6
+	WORD $0x4e6985ce // add.8h V14, V14, V9
+	WORD $0x0e62c1d8 // smull.8h V24, V14, V2
+	WORD $0x4e62c1df // smull2.8h V31, V14, V2
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
+	WORD $0x6e6f87ee // sub.8h V14, V31, V15
+	WORD $0x4e669e94 // mul.8h V20, V20, V6
+	WORD $0x4e698694 // add.8h V20, V20, V9
+	WORD $0x0e62c298 // smull.8h V24, V20, V2
+	WORD $0x4e62c29f // smull2.8h V31, V20, V2
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
+	WORD $0x6e7287f4 // sub.8h V20, V31, V18
+	WORD $0x4e669eb5 // mul.8h V21, V21, V6
+	WORD $0x4e6986b5 // add.8h V21, V21, V9
+	WORD $0x0e62c2b8 // smull.8h V24, V21, V2
+	WORD $0x4e62c2bf // smull2.8h V31, V21, V2
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
+	WORD $0x6e7087f5 // sub.8h V21, V31, V16
+	WORD $0x4e669ed6 // mul.8h V22, V22, V6
+	WORD $0x4e6986d6 // add.8h V22, V22, V9
+	WORD $0x0e62c2d8 // smull.8h V24, V22, V2
+	WORD $0x4e62c2df // smull2.8h V31, V22, V2
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
+	WORD $0x6e7387f6 // sub.8h V22, V31, V19
+	WORD $0x4e669d4a // mul.8h V10, V10, V6
+	WORD $0x4e69854a // add.8h V10, V10, V9
+	WORD $0x0e62c158 // smull.8h V24, V10, V2
+	WORD $0x4e62c15f // smull2.8h V31, V10, V2
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
+	WORD $0x6e7787ea // sub.8h V10, V31, V23
+	WORD $0x4e669ca5 // mul.8h V5, V5, V6
+	WORD $0x4e6984a5 // add.8h V5, V5, V9
+	WORD $0x0e62c0b8 // smull.8h V24, V5, V2
+	WORD $0x4e62c0bf // smull2.8h V31, V5, V2
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
+	WORD $0x6e7987e5 // sub.8h V5, V31, V25
+	WORD $0x4e669da6 // mul.8h V6, V13, V6
+	WORD $0x4e6984c6 // add.8h V6, V6, V9
+	WORD $0x0e62c0c9 // smull.8h V9, V6, V2
+	WORD $0x4e62c0cd // smull2.8h V13, V6, V2
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d192d // uzp1.8h V13, V9, V13
+	WORD $0x6e6485a6 // sub.8h V6, V13, V4
+	WORD $0x6f190629 // ushr.8h V9, V17, #7
+	FMOVQ 848(R26), F13
+	WORD $0x4e6d8529 // add.8h V9, V9, V13
 	WORD $0x4e60b908 // abs.8h V8, V8
-	FMOVQ 400(R25), F24
-	WORD $0x4e783508 // cmgt.8h V8, V8, V24
-	WORD $0x6e7e1cc8 // bsl V8, V6, V30
-	WORD $0x6f190586 // ushr.8h V6, V12, #7
-	WORD $0x4e6a84c6 // add.8h V6, V6, V10
-	WORD $0x4e60ba0c // abs.8h V12, V16
-	FMOVQ 432(R25), F16
-	WORD $0x4e70358c // cmgt.8h V12, V12, V16
-	WORD $0x6e621ccc // bsl V12, V6, V2
-	WORD $0x6f190400 // ushr.8h V0, V0, #7
-	WORD $0x4e6a8400 // add.8h V0, V0, V10
-	WORD $0x4e60ba82 // abs.8h V2, V20
-	FMOVQ 464(R25), F6
-	WORD $0x4e663442 // cmgt.8h V2, V2, V6
-	WORD $0x6e6e1c02 // bsl V2, V0, V14
-	WORD $0x6f190620 // ushr.8h V0, V17, #7
-	WORD $0x4e6a8400 // add.8h V0, V0, V10
-	WORD $0x4e60baa6 // abs.8h V6, V21
-	FMOVQ 496(R25), F14
-	WORD $0x4e6e34c6 // cmgt.8h V6, V6, V14
-	WORD $0x6e6f1c06 // bsl V6, V0, V15
-	WORD $0x6f190640 // ushr.8h V0, V18, #7
-	WORD $0x4e6a8400 // add.8h V0, V0, V10
-	WORD $0x4e60bace // abs.8h V14, V22
-	FMOVQ 528(R25), F15
+	FMOVQ 400(R25), F17
+	WORD $0x4e713508 // cmgt.8h V8, V8, V17
+	WORD $0x6e7d1d28 // bsl V8, V9, V29
+	WORD $0x6f1905e9 // ushr.8h V9, V15, #7
+	WORD $0x4e6d8529 // add.8h V9, V9, V13
+	WORD $0x4e60b9ce // abs.8h V14, V14
+	FMOVQ 432(R25), F15
 	WORD $0x4e6f35ce // cmgt.8h V14, V14, V15
-	WORD $0x6e791c0e // bsl V14, V0, V25
-	WORD $0x6f1906e0 // ushr.8h V0, V23, #7
-	WORD $0x4e6a8400 // add.8h V0, V0, V10
-	WORD $0x4e60b96b // abs.8h V11, V11
-	FMOVQ 560(R25), F15
-	WORD $0x4e6f356b // cmgt.8h V11, V11, V15
-	WORD $0x6e611c0b // bsl V11, V0, V1
-	WORD $0x6f1907a0 // ushr.8h V0, V29, #7
-	WORD $0x4e6a8400 // add.8h V0, V0, V10
+	WORD $0x6e7a1d2e // bsl V14, V9, V26
+	WORD $0x6f190649 // ushr.8h V9, V18, #7
+	WORD $0x4e6d8529 // add.8h V9, V9, V13
+	WORD $0x4e60ba8f // abs.8h V15, V20
+	FMOVQ 464(R25), F17
+	WORD $0x4e7135ef // cmgt.8h V15, V15, V17
+	WORD $0x6e611d2f // bsl V15, V9, V1
+	WORD $0x6f190601 // ushr.8h V1, V16, #7
+	WORD $0x4e6d8421 // add.8h V1, V1, V13
+	WORD $0x4e60baa9 // abs.8h V9, V21
+	FMOVQ 496(R25), F16
+	WORD $0x4e703529 // cmgt.8h V9, V9, V16
+	WORD $0x6e6c1c29 // bsl V9, V1, V12
+	WORD $0x6f190661 // ushr.8h V1, V19, #7
+	WORD $0x4e6d8421 // add.8h V1, V1, V13
+	WORD $0x4e60bacc // abs.8h V12, V22
+	FMOVQ 528(R25), F16
+	WORD $0x4e70358c // cmgt.8h V12, V12, V16
+	WORD $0x6e7b1c2c // bsl V12, V1, V27
+	WORD $0x6f1906e1 // ushr.8h V1, V23, #7
+	WORD $0x4e6d8421 // add.8h V1, V1, V13
+	WORD $0x4e60b94a // abs.8h V10, V10
+	FMOVQ 560(R25), F16
+	WORD $0x4e70354a // cmgt.8h V10, V10, V16
+	WORD $0x6e601c2a // bsl V10, V1, V0
+	WORD $0x6f190720 // ushr.8h V0, V25, #7
+	WORD $0x4e6d8400 // add.8h V0, V0, V13
 	WORD $0x4e60b8a1 // abs.8h V1, V5
 	FMOVQ 592(R25), F5
 	WORD $0x4e653421 // cmgt.8h V1, V1, V5
 	FMOVQ 416(R25), F5
 	WORD $0x6ea11c05 // bit V5, V0, V1
 	WORD $0x6f190480 // ushr.8h V0, V4, #7
-	WORD $0x4e6a8400 // add.8h V0, V0, V10
-	WORD $0x4e60b8e1 // abs.8h V1, V7
+	WORD $0x4e6d8400 // add.8h V0, V0, V13
+	WORD $0x4e60b8c1 // abs.8h V1, V6
 	FMOVQ 624(R25), F4
 	WORD $0x4e643421 // cmgt.8h V1, V1, V4
-	WORD $0x6e6d1c01 // bsl V1, V0, V13
-	WORD $0x4f135580 // shl.8h V0, V12, #3
-	WORD $0x4f165442 // shl.8h V2, V2, #6
-	WORD $0x4f1954c4 // shl.8h V4, V6, #9
+	WORD $0x6e671c01 // bsl V1, V0, V7
+	WORD $0x4f1355c0 // shl.8h V0, V14, #3
+	WORD $0x4f1655e4 // shl.8h V4, V15, #6
+	WORD $0x4f195526 // shl.8h V6, V9, #9
 	WORD $0x4ea01d00 // orr V0, V8, V0
-	WORD $0x4ea41c42 // orr V2, V2, V4
-	WORD $0x4ea21c00 // orr V0, V0, V2
-	WORD $0x4f135562 // shl.8h V2, V11, #3
-	WORD $0x4f1654a4 // shl.8h V4, V5, #6
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	WORD $0x4ea41c00 // orr V0, V0, V4
+	WORD $0x4f135544 // shl.8h V4, V10, #3
+	WORD $0x4f1654a5 // shl.8h V5, V5, #6
 	WORD $0x4f195421 // shl.8h V1, V1, #9
-	WORD $0x4ea21dc2 // orr V2, V14, V2
+	WORD $0x4ea41d84 // orr V4, V12, V4
+	WORD $0x4ea11ca1 // orr V1, V5, V1
 	WORD $0x4ea11c81 // orr V1, V4, V1
-	WORD $0x4ea11c41 // orr V1, V2, V1
-	WORD $0x4f305422 // shl.4s V2, V1, #16
-	FMOVQ 64(R26), F4
-	WORD $0x6e621c04 // bsl V4, V0, V2
+	WORD $0x4f305424 // shl.4s V4, V1, #16
+	FMOVQ 416(R26), F5
+	WORD $0x6e641c05 // bsl V5, V0, V4
 	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 64(R26), F2
-	WORD $0x6e611c02 // bsl V2, V0, V1
-	FMOVQ 240(R26), F0
+	FMOVQ 416(R26), F4
+	WORD $0x6e611c04 // bsl V4, V0, V1
+	FMOVQ 624(R26), F0
+	WORD $0x0e60c0a1 // smull.8h V1, V5, V0
+	WORD $0x4e60c0a6 // smull2.8h V6, V5, V0
+	WORD $0x4ea6bc26 // addp.4s V6, V1, V6
 	WORD $0x0e60c081 // smull.8h V1, V4, V0
 	WORD $0x4e60c085 // smull2.8h V5, V4, V0
 	WORD $0x4ea5bc25 // addp.4s V5, V1, V5
-	WORD $0x0e60c041 // smull.8h V1, V2, V0
-	WORD $0x4e60c044 // smull2.8h V4, V2, V0
-	WORD $0x4ea4bc24 // addp.4s V4, V1, V4
 	FMOVQ 736(R25), F1
-	FMOVQ 256(R26), F2
-	WORD $0x4e22cc29 // fmla V9, V1, V2
-	WORD $0x4ea1b921 // fcvtzs V1, V9
-	WORD $0x6ea9e786 // fcmgt V6, V28, V9
-	WORD $0x6e731c26 // bsl V6, V1, V19
+	FMOVQ 640(R26), F4
+	WORD $0x4e24cc23 // fmla V3, V1, V4
+	WORD $0x4ea1b861 // fcvtzs V1, V3
+	WORD $0x6ea3e783 // fcmgt V3, V28, V3
+	WORD $0x6e6b1c23 // bsl V3, V1, V11
+	FMOVQ 64(R25), F1
+	WORD $0x6e211c63 // eor V3, V3, V1
+	WORD $0x4f3054c7 // shl.4s V7, V6, #16
+	WORD $0x4ea71c63 // orr V3, V3, V7
+	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
+	WORD $0x4f2854a5 // shl.4s V5, V5, #8
+	WORD $0x4ea51cc5 // orr V5, V6, V5
+	FMOVQ 384(R25), F6
+	FMOVQ 752(R25), F7
+	WORD $0x4ea734c8 // cmgt.4s V8, V6, V7
+	FMOVQ 352(R25), F9
+	WORD $0x6ea81c69 // bit V9, V3, V8
+	FMOVQ 368(R25), F3
+	WORD $0x6ea81ca3 // bit V3, V5, V8
+	WORD $0x4ea66ce5 // smin.4s V5, V7, V6
+	FMOVQ 352(R25), F7
+	FMOVQ 336(R25), F8
+	WORD $0x6e671d28 // bsl V8, V9, V7
+	FMOVQ 368(R25), F7
+	FMOVQ 336(R25), F9
+	WORD $0x6e671c69 // bsl V9, V3, V7
+	FMOVQ 336(R25), F3
+	WORD $0x6e661ca3 // bsl V3, V5, V6
+	FMOVQ F9, 368(R25)
+	FMOVQ F8, 352(R25)
+	FMOVQ F3, 384(R25)
+	VMOV V1.B16, V11.B16
+	FMOVQ 336(R26), F0
+	FMOVQ 128(R25), F2
+	FMOVQ 32(R25), F3
+	FMOVQ 48(R25), F6
+	FMOVQ 272(R26), F7
+	FMOVQ 64(R26), F8
+	FMOVQ 48(R26), F9
+	FMOVQ 192(R26), F10
+	FMOVQ 32(R26), F14
+	FMOVQ 96(R25), F23
+	FMOVQ 160(R26), F24
+	FMOVQ 496(R26), F26
+	FMOVQ 16(R25), F27
+	FMOVQ 80(R26), F31
+l1508:
+	FMOVQ 208(R26), F1
+	WORD $0x4e010042 // tbl V2, V2, V1
+	FMOVQ 144(R25), F4
+	FMOVQ 224(R26), F5
+	WORD $0x4e050084 // tbl V4, V4, V5
+	WORD $0x4ea41c42 // orr V2, V2, V4
+	FMOVQ 160(R25), F4
+	WORD $0x4e010084 // tbl V4, V4, V1
+	FMOVQ 176(R25), F12
+	WORD $0x4e05018c // tbl V12, V12, V5
+	WORD $0x4eac1c84 // orr V4, V4, V12
+	FMOVQ 192(R25), F12
+	WORD $0x4e01018c // tbl V12, V12, V1
+	FMOVQ 208(R25), F13
+	WORD $0x4e0501ad // tbl V13, V13, V5
+	WORD $0x4ead1d8c // orr V12, V12, V13
+	FMOVQ 224(R25), F13
+	WORD $0x4e0101ad // tbl V13, V13, V1
+	FMOVQ 240(R25), F15
+	WORD $0x4e0501ef // tbl V15, V15, V5
+	WORD $0x4eaf1dad // orr V13, V13, V15
+	WORD $0x4f30558f // shl.4s V15, V12, #16
+	FMOVQ 416(R26), F16
+	WORD $0x6e6f1c50 // bsl V16, V2, V15
+	WORD $0x6f30044f // ushr.4s V15, V2, #16
+	FMOVQ 416(R26), F17
+	WORD $0x6e6c1df1 // bsl V17, V15, V12
+	WORD $0x4e2e1e0f // and V15, V16, V14
+	FMOVQ F15, 128(R25)
+	WORD $0x6f180610 // ushr.8h V16, V16, #8
+	FMOVQ F16, 144(R25)
+	WORD $0x4e2e1e32 // and V18, V17, V14
+	FMOVQ F18, 160(R25)
+	WORD $0x6f180631 // ushr.8h V17, V17, #8
+	FMOVQ F17, 176(R25)
+	WORD $0x4f3055b3 // shl.4s V19, V13, #16
+	FMOVQ 416(R26), F20
+	WORD $0x6e731c94 // bsl V20, V4, V19
+	WORD $0x6f300493 // ushr.4s V19, V4, #16
+	FMOVQ 416(R26), F21
+	WORD $0x6e6d1e75 // bsl V21, V19, V13
+	WORD $0x4e2e1e93 // and V19, V20, V14
+	FMOVQ F19, 192(R25)
+	WORD $0x6f180694 // ushr.8h V20, V20, #8
+	FMOVQ F20, 208(R25)
+	WORD $0x4e2e1eb6 // and V22, V21, V14
+	FMOVQ F22, 224(R25)
+	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
+	FMOVQ F21, 240(R25)
+	WORD $0x4e706df9 // smin.8h V25, V15, V16
+	WORD $0x4e716e5d // smin.8h V29, V18, V17
+	WORD $0x4e7d6f39 // smin.8h V25, V25, V29
+	WORD $0x4e746e7d // smin.8h V29, V19, V20
+	WORD $0x4e756ec1 // smin.8h V1, V22, V21
+	WORD $0x4e616fa1 // smin.8h V1, V29, V1
+	WORD $0x4e616f21 // smin.8h V1, V25, V1
+	WORD $0x4e180039 // tbl V25, V1, V24
+	WORD $0x4e796c21 // smin.8h V1, V1, V25
+	WORD $0x4f300421 // sshr.4s V1, V1, #16
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVQ F1, 256(R25)
+	WORD $0x4e7065f9 // smax.8h V25, V15, V16
+	WORD $0x4e71665d // smax.8h V29, V18, V17
+	WORD $0x4e7d6739 // smax.8h V25, V25, V29
+	WORD $0x4e74667d // smax.8h V29, V19, V20
+	WORD $0x4e7566c5 // smax.8h V5, V22, V21
+	WORD $0x4e6567a5 // smax.8h V5, V29, V5
+	WORD $0x4e656725 // smax.8h V5, V25, V5
+	WORD $0x4e1800b9 // tbl V25, V5, V24
+	WORD $0x4e7964a5 // smax.8h V5, V5, V25
+	WORD $0x4f3004a5 // sshr.4s V5, V5, #16
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	FMOVQ F5, 272(R25)
+	WORD $0x6e246c59 // umin.16b V25, V2, V4
+	WORD $0x6e2d6d9d // umin.16b V29, V12, V13
+	WORD $0x6e3d6f39 // umin.16b V25, V25, V29
+	WORD $0x4e18033d // tbl V29, V25, V24
+	WORD $0x6e3d6f39 // umin.16b V25, V25, V29
+	FMOVQ 176(R26), F29
+	WORD $0x4e1d0337 // tbl V23, V25, V29
+	WORD $0x6e376f37 // umin.16b V23, V25, V23
+	FMOVQ 240(R26), F25
+	WORD $0x6e396ef7 // umin.16b V23, V23, V25
+	WORD $0x6e246459 // umax.16b V25, V2, V4
+	WORD $0x6e2d659a // umax.16b V26, V12, V13
+	WORD $0x6e3a6739 // umax.16b V25, V25, V26
+	WORD $0x4e18033a // tbl V26, V25, V24
+	WORD $0x6e3a6739 // umax.16b V25, V25, V26
+	WORD $0x4e1d033a // tbl V26, V25, V29
+	WORD $0x6e3a6739 // umax.16b V25, V25, V26
+	FMOVQ 256(R26), F26
+	WORD $0x4e3a86fd // add.16b V29, V23, V26
+	WORD $0x6e3d6739 // umax.16b V25, V25, V29
+	WORD $0x6e37873d // sub.16b V29, V25, V23
+	WORD $0x6f2807bd // ushr.4s V29, V29, #24
+	WORD $0x4e21dbbd // scvtf V29, V29
+	WORD $0x6e3dfcfd // fdiv V29, V7, V29
+	WORD $0x6ebde55a // fcmgt V26, V10, V29
+	WORD $0x6e6a1fba // bsl V26, V29, V10
+	WORD $0x4e21ab5d // fcvtns V29, V26
+	WORD $0x6ebae79a // fcmgt V26, V28, V26
+	FMOVQ 304(R26), F24
+	WORD $0x6eba1fb8 // bit V24, V29, V26
+	WORD $0x4e1e0318 // tbl V24, V24, V30
+	WORD $0x6e228722 // sub.16b V2, V25, V2
+	WORD $0x4e2e1c5a // and V26, V2, V14
+	WORD $0x0e78c35d // smull.8h V29, V26, V24
+	WORD $0x4e78c34a // smull2.8h V10, V26, V24
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4e4a1baa // uzp1.8h V10, V29, V10
+	WORD $0x6f180442 // ushr.8h V2, V2, #8
+	WORD $0x0e78c05a // smull.8h V26, V2, V24
+	WORD $0x4e78c05d // smull2.8h V29, V2, V24
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
+	WORD $0x4f1857a2 // shl.8h V2, V29, #8
+	WORD $0x4ea21d42 // orr V2, V10, V2
+	WORD $0x4e281c42 // and V2, V2, V8
+	WORD $0x4e020122 // tbl V2, V9, V2
+	WORD $0x4e2e1c4a // and V10, V2, V14
+	WORD $0x6f180442 // ushr.8h V2, V2, #8
+	WORD $0x4e639d4a // mul.8h V10, V10, V3
+	WORD $0x4e669c42 // mul.8h V2, V2, V6
+	WORD $0x4e620d42 // sqadd.8h V2, V10, V2
+	WORD $0x0e7fc04a // smull.8h V10, V2, V31
+	WORD $0x4e7fc05a // smull2.8h V26, V2, V31
+	WORD $0x4ebabd5a // addp.4s V26, V10, V26
+	WORD $0x6e248722 // sub.16b V2, V25, V4
+	WORD $0x4e2e1c44 // and V4, V2, V14
+	WORD $0x0e78c08a // smull.8h V10, V4, V24
+	WORD $0x4e78c09d // smull2.8h V29, V4, V24
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d195d // uzp1.8h V29, V10, V29
+	WORD $0x6f180442 // ushr.8h V2, V2, #8
+	WORD $0x0e78c044 // smull.8h V4, V2, V24
+	WORD $0x4e78c04a // smull2.8h V10, V2, V24
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4e4a188a // uzp1.8h V10, V4, V10
+	WORD $0x4f185542 // shl.8h V2, V10, #8
+	WORD $0x4ea21fa2 // orr V2, V29, V2
+	WORD $0x4e281c42 // and V2, V2, V8
+	WORD $0x4e020122 // tbl V2, V9, V2
+	WORD $0x4e2e1c44 // and V4, V2, V14
+	WORD $0x6f180442 // ushr.8h V2, V2, #8
+	WORD $0x4e639c84 // mul.8h V4, V4, V3
+	WORD $0x4e669c42 // mul.8h V2, V2, V6
+	WORD $0x4e620c82 // sqadd.8h V2, V4, V2
+	WORD $0x0e7fc044 // smull.8h V4, V2, V31
+	WORD $0x4e7fc04a // smull2.8h V10, V2, V31
+	WORD $0x4eaabc8a // addp.4s V10, V4, V10
+	WORD $0x6e2c8722 // sub.16b V2, V25, V12
+	WORD $0x4e2e1c44 // and V4, V2, V14
+	WORD $0x0e78c08c // smull.8h V12, V4, V24
+	WORD $0x4e78c09d // smull2.8h V29, V4, V24
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d199d // uzp1.8h V29, V12, V29
+	WORD $0x6f180442 // ushr.8h V2, V2, #8
+	WORD $0x0e78c044 // smull.8h V4, V2, V24
+	WORD $0x4e78c04c // smull2.8h V12, V2, V24
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4e4c188c // uzp1.8h V12, V4, V12
+	WORD $0x4f185582 // shl.8h V2, V12, #8
+	WORD $0x4ea21fa2 // orr V2, V29, V2
+	WORD $0x4e281c42 // and V2, V2, V8
+	WORD $0x4e020122 // tbl V2, V9, V2
+	WORD $0x4e2e1c44 // and V4, V2, V14
+	WORD $0x6f180442 // ushr.8h V2, V2, #8
+	WORD $0x4e639c84 // mul.8h V4, V4, V3
+	WORD $0x4e669c42 // mul.8h V2, V2, V6
+	WORD $0x4e620c82 // sqadd.8h V2, V4, V2
+	WORD $0x0e7fc044 // smull.8h V4, V2, V31
+	WORD $0x4e7fc04c // smull2.8h V12, V2, V31
+	WORD $0x4eacbc8c // addp.4s V12, V4, V12
+	WORD $0x6e2d8722 // sub.16b V2, V25, V13
+	WORD $0x4e2e1c44 // and V4, V2, V14
+	WORD $0x0e78c08d // smull.8h V13, V4, V24
+	WORD $0x4e78c09d // smull2.8h V29, V4, V24
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d19bd // uzp1.8h V29, V13, V29
+	WORD $0x6f180442 // ushr.8h V2, V2, #8
+	WORD $0x0e78c044 // smull.8h V4, V2, V24
+	WORD $0x4e78c04d // smull2.8h V13, V2, V24
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d188d // uzp1.8h V13, V4, V13
+	WORD $0x4f1855a2 // shl.8h V2, V13, #8
+	WORD $0x4ea21fa2 // orr V2, V29, V2
+	WORD $0x4e281c42 // and V2, V2, V8
+	WORD $0x4e020122 // tbl V2, V9, V2
+	WORD $0x4e2e1c44 // and V4, V2, V14
+	WORD $0x6f180442 // ushr.8h V2, V2, #8
+	WORD $0x4e639c84 // mul.8h V4, V4, V3
+	WORD $0x4e669c42 // mul.8h V2, V2, V6
+	WORD $0x4e620c82 // sqadd.8h V2, V4, V2
+	WORD $0x0e7fc044 // smull.8h V4, V2, V31
+	WORD $0x4e7fc04d // smull2.8h V13, V2, V31
+	WORD $0x4eadbc8d // addp.4s V13, V4, V13
+	WORD $0x4e000322 // tbl V2, V25, V0
+	FMOVQ 352(R26), F4
+	WORD $0x4e0402f8 // tbl V24, V23, V4
+	WORD $0x4eb81c42 // orr V2, V2, V24
+	WORD $0x6f280738 // ushr.4s V24, V25, #24
+	WORD $0x4e21db18 // scvtf V24, V24
+	FMOVQ F24, 288(R25)
+	WORD $0x6f2806f7 // ushr.4s V23, V23, #24
+	WORD $0x4e21daf7 // scvtf V23, V23
+	WORD $0x4f2c554a // shl.4s V10, V10, #12
+	WORD $0x4eaa1f4a // orr V10, V26, V10
+	WORD $0x4f2c55ad // shl.4s V13, V13, #12
+	WORD $0x4ead1d8c // orr V12, V12, V13
+	WORD $0x6e2b1c42 // eor V2, V2, V11
+	WORD $0x4f30554d // shl.4s V13, V10, #16
+	WORD $0x4ead1c42 // orr V2, V2, V13
+	WORD $0x6f30054a // ushr.4s V10, V10, #16
+	WORD $0x4f28558c // shl.4s V12, V12, #8
+	WORD $0x4eac1d4a // orr V10, V10, V12
+	WORD $0x4ea1d4ac // fsub V12, V5, V1
+	FMOVQ F12, 304(R25)
+	FMOVQ 432(R26), F13
+	WORD $0x6eade599 // fcmgt V25, V12, V13
+	FMOVQ F25, 320(R25)
+	WORD $0x6eb9a73a // umaxp.4s V26, V25, V25
+	VMOV V26.D[0], R27
+	TST R27, R27
+	FMOVQ 448(R26), F26
+	BEQ l2190
+	FMOVQ F2, 336(R25)
+	FMOVQ F10, 384(R25)
+	FMOVQ F26, 400(R25)
+	WORD $0x4eb8d6fd // fsub V29, V23, V24
+	FMOVQ F29, 416(R25)
+	WORD $0x4e7085e0 // add.8h V0, V15, V16
+	WORD $0x4e718644 // add.8h V4, V18, V17
+	WORD $0x4e648400 // add.8h V0, V0, V4
+	WORD $0x4e748664 // add.8h V4, V19, V20
+	WORD $0x4e7586df // add.8h V31, V22, V21
+	WORD $0x4e7f8484 // add.8h V4, V4, V31
+	WORD $0x4e648400 // add.8h V0, V0, V4
+	FMOVQ 464(R26), F4
+	WORD $0x0e64c01f // smull.8h V31, V0, V4
+	WORD $0x4e64c003 // smull2.8h V3, V0, V4
+	WORD $0x4ea3bfe3 // addp.4s V3, V31, V3
+	WORD $0x4e21d860 // scvtf V0, V3
+	FMOVQ F0, 432(R25)
+	CMP $0, R11
+	FMOVQ 448(R26), F0
+	MOVD R1, R16
+	VMOVI $0, V1.B16
+	FMOVQ 304(R26), F2
+	FMOVQ 480(R26), F3
+	FMOVQ 496(R26), F4
+	FMOVQ 512(R26), F5
+	FMOVQ 192(R26), F6
+	FMOVQ 528(R26), F7
+	BLE l2092
+l1676:
+	FMOVQ F24, 448(R25)
+	FMOVQ F23, 464(R25)
+	FMOVQ F0, 480(R25)
+	MOVD $40, R17
+	MUL R16, R17
+	ADD R17, R9, R17
+	MOVW 12(R17), R19
+	CMP $0, R19
+	VMOV V24.B16, V8.B16
+	VMOV V23.B16, V9.B16
+	BEQ l1701
+	FMOVS 16(R17), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e28d708 // fadd V8, V24, V8
+	WORD $0x6ea1e509 // fcmgt V9, V8, V1
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x6ea8e489 // fcmgt V9, V4, V8
+	WORD $0x6e641d09 // bsl V9, V8, V4
+	WORD $0x4e218928 // frintn V8, V9
+	WORD $0x6ebbe509 // fcmgt V9, V8, V27
+	WORD $0x6ee91f68 // bif V8, V27, V9
+	FMOVS 28(R17), F9
+	VDUP V9.S[0], V9.S4
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x4e29d6e9 // fadd V9, V23, V9
+	WORD $0x6ea1e52a // fcmgt V10, V9, V1
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x6ea9e48a // fcmgt V10, V4, V9
+	WORD $0x6e641d2a // bsl V10, V9, V4
+	WORD $0x4e218949 // frintn V9, V10
+	WORD $0x6ebbe52a // fcmgt V10, V9, V27
+	WORD $0x6eea1f69 // bif V9, V27, V10
+l1701:
+	MOVW 8(R17), R19
+	CMP $0, R19
+	BEQ l1828
+	WORD $0x4eb8d6e8 // fsub V8, V23, V24
+	WORD $0x4e21ab09 // fcvtns V9, V24
+	WORD $0x6eb8e78a // fcmgt V10, V28, V24
+	WORD $0x6e621d2a // bsl V10, V9, V2
+	WORD $0x4e1e0149 // tbl V9, V10, V30
+	FMOVQ 272(R26), F10
+	WORD $0x6e28fd48 // fdiv V8, V10, V8
+	WORD $0x6ea7e50b // fcmgt V11, V8, V7
+	WORD $0x6e671d0b // bsl V11, V8, V7
+	WORD $0x6eabe4c8 // fcmgt V8, V6, V11
+	WORD $0x6e661d68 // bsl V8, V11, V6
+	WORD $0x4e21a90b // fcvtns V11, V8
+	WORD $0x6ea8e788 // fcmgt V8, V28, V8
+	WORD $0x6e621d68 // bsl V8, V11, V2
+	WORD $0x4e1e0108 // tbl V8, V8, V30
+	WORD $0x6e6985eb // sub.8h V11, V15, V9
+	WORD $0x0e68c16c // smull.8h V12, V11, V8
+	WORD $0x4e68c16e // smull2.8h V14, V11, V8
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e198e // uzp1.8h V14, V12, V14
+	FMOVQ 144(R25), F11
+	WORD $0x6e69856c // sub.8h V12, V11, V9
+	WORD $0x0e68c190 // smull.8h V16, V12, V8
+	WORD $0x4e68c191 // smull2.8h V17, V12, V8
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511a11 // uzp1.8h V17, V16, V17
+	FMOVQ 160(R25), F12
+	WORD $0x6e698590 // sub.8h V16, V12, V9
+	WORD $0x0e68c212 // smull.8h V18, V16, V8
+	WORD $0x4e68c213 // smull2.8h V19, V16, V8
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531a53 // uzp1.8h V19, V18, V19
+	FMOVQ 176(R25), F16
+	WORD $0x6e698612 // sub.8h V18, V16, V9
+	WORD $0x0e68c254 // smull.8h V20, V18, V8
+	WORD $0x4e68c255 // smull2.8h V21, V18, V8
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	FMOVQ 192(R25), F18
+	WORD $0x6e698654 // sub.8h V20, V18, V9
+	WORD $0x0e68c296 // smull.8h V22, V20, V8
+	WORD $0x4e68c299 // smull2.8h V25, V20, V8
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	FMOVQ 208(R25), F20
+	WORD $0x6e698696 // sub.8h V22, V20, V9
+	WORD $0x0e68c2da // smull.8h V26, V22, V8
+	WORD $0x4e68c2dd // smull2.8h V29, V22, V8
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
+	FMOVQ 224(R25), F22
+	WORD $0x6e6986da // sub.8h V26, V22, V9
+	WORD $0x0e68c35f // smull.8h V31, V26, V8
+	WORD $0x4e68c357 // smull2.8h V23, V26, V8
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571bf7 // uzp1.8h V23, V31, V23
+	FMOVQ 240(R25), F26
+	WORD $0x6e698749 // sub.8h V9, V26, V9
+	WORD $0x0e68c13f // smull.8h V31, V9, V8
+	WORD $0x4e68c138 // smull2.8h V24, V9, V8
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581bf8 // uzp1.8h V24, V31, V24
+	WORD $0x4e6165c8 // smax.8h V8, V14, V1
+	WORD $0x4e636d08 // smin.8h V8, V8, V3
+	WORD $0x4e616629 // smax.8h V9, V17, V1
+	WORD $0x4e636d29 // smin.8h V9, V9, V3
+	WORD $0x4e61666e // smax.8h V14, V19, V1
+	WORD $0x4e636dce // smin.8h V14, V14, V3
+	WORD $0x4e6166b1 // smax.8h V17, V21, V1
+	WORD $0x4e636e31 // smin.8h V17, V17, V3
+	WORD $0x4e616733 // smax.8h V19, V25, V1
+	WORD $0x4e636e73 // smin.8h V19, V19, V3
+	WORD $0x4e6167b5 // smax.8h V21, V29, V1
+	WORD $0x4e636eb5 // smin.8h V21, V21, V3
+	WORD $0x4e6166f7 // smax.8h V23, V23, V1
+	WORD $0x4e636ef7 // smin.8h V23, V23, V3
+	WORD $0x4e616718 // smax.8h V24, V24, V1
+	WORD $0x4e636f18 // smin.8h V24, V24, V3
+	WORD $0x4e698519 // add.8h V25, V8, V9
+	WORD $0x4e7185dd // add.8h V29, V14, V17
+	WORD $0x4e7d8739 // add.8h V25, V25, V29
+	WORD $0x4e75867d // add.8h V29, V19, V21
+	WORD $0x4e7886ff // add.8h V31, V23, V24
+	WORD $0x4e7f87bd // add.8h V29, V29, V31
+	WORD $0x4e7d8739 // add.8h V25, V25, V29
+	FMOVQ 464(R26), F29
+	WORD $0x0e7dc33f // smull.8h V31, V25, V29
+	WORD $0x4e7dc320 // smull2.8h V0, V25, V29
+	WORD $0x4ea0bfe0 // addp.4s V0, V31, V0
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x0e68c119 // smull.8h V25, V8, V8
+	WORD $0x4e68c11f // smull2.8h V31, V8, V8
+	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
+	WORD $0x0e69c139 // smull.8h V25, V9, V9
+	WORD $0x4e69c13d // smull2.8h V29, V9, V9
+	WORD $0x4ebdbf3d // addp.4s V29, V25, V29
+	WORD $0x4ebd87f9 // add.4s V25, V31, V29
+	WORD $0x0e6ec1dd // smull.8h V29, V14, V14
+	WORD $0x4e6ec1df // smull2.8h V31, V14, V14
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e71c23d // smull.8h V29, V17, V17
+	WORD $0x4e71c23f // smull2.8h V31, V17, V17
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e73c27d // smull.8h V29, V19, V19
+	WORD $0x4e73c27f // smull2.8h V31, V19, V19
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e75c2bd // smull.8h V29, V21, V21
+	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e77c2fd // smull.8h V29, V23, V23
+	WORD $0x4e77c2ff // smull2.8h V31, V23, V23
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x0e78c31d // smull.8h V29, V24, V24
+	WORD $0x4e78c31f // smull2.8h V31, V24, V24
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e221f3d // eor V29, V25, V2
+	WORD $0x4e2dcc1d // fmla V29, V0, V13
+	WORD $0x0e6fc11f // smull.8h V31, V8, V15
+	WORD $0x4e6fc103 // smull2.8h V3, V8, V15
+	WORD $0x4ea3bfe3 // addp.4s V3, V31, V3
+	WORD $0x0e6bc128 // smull.8h V8, V9, V11
+	WORD $0x4e6bc13f // smull2.8h V31, V9, V11
+	WORD $0x4ebfbd1f // addp.4s V31, V8, V31
+	WORD $0x4ebf8463 // add.4s V3, V3, V31
+	WORD $0x0e6cc1c8 // smull.8h V8, V14, V12
+	WORD $0x4e6cc1c9 // smull2.8h V9, V14, V12
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x4ea98463 // add.4s V3, V3, V9
+	WORD $0x0e70c228 // smull.8h V8, V17, V16
+	WORD $0x4e70c229 // smull2.8h V9, V17, V16
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x4ea98463 // add.4s V3, V3, V9
+	WORD $0x0e72c268 // smull.8h V8, V19, V18
+	WORD $0x4e72c269 // smull2.8h V9, V19, V18
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x4ea98463 // add.4s V3, V3, V9
+	WORD $0x0e74c2a8 // smull.8h V8, V21, V20
+	WORD $0x4e74c2a9 // smull2.8h V9, V21, V20
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x4ea98463 // add.4s V3, V3, V9
+	WORD $0x0e76c2e8 // smull.8h V8, V23, V22
+	WORD $0x4e76c2e9 // smull2.8h V9, V23, V22
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x4ea98463 // add.4s V3, V3, V9
+	WORD $0x0e7ac308 // smull.8h V8, V24, V26
+	WORD $0x4e7ac309 // smull2.8h V9, V24, V26
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x4ea98463 // add.4s V3, V3, V9
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x6e2ddc63 // fmul V3, V3, V13
+	WORD $0x6e221c68 // eor V8, V3, V2
+	FMOVQ 432(R25), F9
+	FMOVQ 544(R26), F14
+	WORD $0x4e2ecd28 // fmla V8, V9, V14
+	WORD $0x6e20dc00 // fmul V0, V0, V0
+	WORD $0x6e221c00 // eor V0, V0, V2
+	FMOVQ 368(R26), F17
+	WORD $0x4e39ce20 // fmla V0, V17, V25
+	WORD $0x6e2edc00 // fmul V0, V0, V14
+	WORD $0x4e21e413 // fcmeq V19, V0, V1
+	FMOVQ 560(R26), F21
+	WORD $0x4e331eb3 // and V19, V21, V19
+	WORD $0x4e33d737 // fadd V23, V25, V19
+	WORD $0x4eb3d7b3 // fsub V19, V29, V19
+	FMOVQ 80(R25), F24
+	WORD $0x6eb8e419 // fcmgt V25, V0, V24
+	WORD $0x6e781c19 // bsl V25, V0, V24
+	WORD $0x6e221e60 // eor V0, V19, V2
+	WORD $0x6e28dee8 // fmul V8, V23, V8
+	WORD $0x4e20cc68 // fmla V8, V3, V0
+	WORD $0x6e39fcb3 // fdiv V19, V5, V25
+	WORD $0x6e28de68 // fmul V8, V19, V8
+	WORD $0x6ea1e513 // fcmgt V19, V8, V1
+	WORD $0x4e331d08 // and V8, V8, V19
+	WORD $0x6ea8e493 // fcmgt V19, V4, V8
+	WORD $0x6e641d13 // bsl V19, V8, V4
+	WORD $0x4e218a68 // frintn V8, V19
+	WORD $0x6ebbe513 // fcmgt V19, V8, V27
+	WORD $0x6ef31f68 // bif V8, V27, V19
+	WORD $0x4e20cd03 // fmla V3, V8, V0
+	WORD $0x6e37fca0 // fdiv V0, V5, V23
+	WORD $0x6e23dc00 // fmul V0, V0, V3
+	WORD $0x6ea1e403 // fcmgt V3, V0, V1
+	WORD $0x4e231c00 // and V0, V0, V3
+	WORD $0x6ea0e483 // fcmgt V3, V4, V0
+	WORD $0x6e641c03 // bsl V3, V0, V4
+	WORD $0x4e218860 // frintn V0, V3
+	WORD $0x6ebbe403 // fcmgt V3, V0, V27
+	WORD $0x6e7b1c03 // bsl V3, V0, V27
+	VMOV V3.B16, V9.B16
+	FMOVQ 480(R25), F0
+	FMOVQ 480(R26), F3
+	FMOVQ 464(R25), F23
+	FMOVQ 448(R25), F24
+l1828:
+	MOVW 4(R17), R19
+	CMP $0, R19
+	FMOVQ 576(R26), F0
+	MOVD R1, R20
+	FMOVQ 368(R26), F10
+	FMOVQ 544(R26), F11
+	FMOVQ 80(R25), F12
+	FMOVQ 592(R26), F14
+	BLE l1981
+l1830:
+	MOVW 0(R17), R21
+	ADD R20, R21, R21
+	MOVD $8, R22
+	MUL R21, R22
+	ADD R22, R10, R21
+	FMOVS 0(R21), F15
+	VDUP V15.S[0], V15.S4
+	FMOVS 4(R21), F16
+	VDUP V16.S[0], V16.S4
+	FMOVQ 416(R25), F17
+	FMOVQ 288(R25), F18
+	WORD $0x4eafce32 // fmls V18, V17, V15
+	WORD $0x6e30de2f // fmul V15, V17, V16
+	WORD $0x4e21aa50 // fcvtns V16, V18
+	WORD $0x6eb2e792 // fcmgt V18, V28, V18
+	WORD $0x6e621e12 // bsl V18, V16, V2
+	WORD $0x4e1e0250 // tbl V16, V18, V30
+	FMOVQ 272(R26), F18
+	WORD $0x6e2ffe4f // fdiv V15, V18, V15
+	WORD $0x6ea7e5f3 // fcmgt V19, V15, V7
+	WORD $0x6e671df3 // bsl V19, V15, V7
+	WORD $0x6eb3e4cf // fcmgt V15, V6, V19
+	WORD $0x6e661e6f // bsl V15, V19, V6
+	WORD $0x4e21a9f3 // fcvtns V19, V15
+	WORD $0x6eafe78f // fcmgt V15, V28, V15
+	WORD $0x6e621e6f // bsl V15, V19, V2
+	WORD $0x4e1e01ef // tbl V15, V15, V30
+	FMOVQ 128(R25), F19
+	WORD $0x6e708674 // sub.8h V20, V19, V16
+	WORD $0x0e6fc295 // smull.8h V21, V20, V15
+	WORD $0x4e6fc296 // smull2.8h V22, V20, V15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	FMOVQ 144(R25), F20
+	WORD $0x6e708695 // sub.8h V21, V20, V16
+	WORD $0x0e6fc2b7 // smull.8h V23, V21, V15
+	WORD $0x4e6fc2b8 // smull2.8h V24, V21, V15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
+	FMOVQ 160(R25), F21
+	WORD $0x6e7086b7 // sub.8h V23, V21, V16
+	WORD $0x0e6fc2f9 // smull.8h V25, V23, V15
+	WORD $0x4e6fc2fa // smull2.8h V26, V23, V15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	FMOVQ 176(R25), F23
+	WORD $0x6e7086f9 // sub.8h V25, V23, V16
+	WORD $0x0e6fc33d // smull.8h V29, V25, V15
+	WORD $0x4e6fc33f // smull2.8h V31, V25, V15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
+	FMOVQ 192(R25), F25
+	WORD $0x6e70873d // sub.8h V29, V25, V16
+	WORD $0x0e6fc3a6 // smull.8h V6, V29, V15
+	WORD $0x4e6fc3a7 // smull2.8h V7, V29, V15
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e4718c7 // uzp1.8h V7, V6, V7
+	FMOVQ 208(R25), F6
+	WORD $0x6e7084dd // sub.8h V29, V6, V16
+	WORD $0x0e6fc3b2 // smull.8h V18, V29, V15
+	WORD $0x4e6fc3bc // smull2.8h V28, V29, V15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1a5c // uzp1.8h V28, V18, V28
+	FMOVQ 224(R25), F18
+	WORD $0x6e70865d // sub.8h V29, V18, V16
+	WORD $0x0e6fc3be // smull.8h V30, V29, V15
+	WORD $0x4e6fc3ae // smull2.8h V14, V29, V15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e1bce // uzp1.8h V14, V30, V14
+	FMOVQ 240(R25), F29
+	WORD $0x6e7087b0 // sub.8h V16, V29, V16
+	WORD $0x0e6fc21e // smull.8h V30, V16, V15
+	WORD $0x4e6fc204 // smull2.8h V4, V16, V15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441bc4 // uzp1.8h V4, V30, V4
+	WORD $0x4e6166cf // smax.8h V15, V22, V1
+	WORD $0x4e636def // smin.8h V15, V15, V3
+	WORD $0x4e616710 // smax.8h V16, V24, V1
+	WORD $0x4e636e10 // smin.8h V16, V16, V3
+	WORD $0x4e616756 // smax.8h V22, V26, V1
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
+	WORD $0x4e6167f8 // smax.8h V24, V31, V1
+	WORD $0x4e636f18 // smin.8h V24, V24, V3
+	WORD $0x4e6164e7 // smax.8h V7, V7, V1
+	WORD $0x4e636ce7 // smin.8h V7, V7, V3
+	WORD $0x4e61679a // smax.8h V26, V28, V1
+	WORD $0x4e636f5a // smin.8h V26, V26, V3
+	WORD $0x4e6165ce // smax.8h V14, V14, V1
+	WORD $0x4e636dce // smin.8h V14, V14, V3
+	WORD $0x4e616484 // smax.8h V4, V4, V1
+	WORD $0x4e636c84 // smin.8h V4, V4, V3
+	WORD $0x4e7085fc // add.8h V28, V15, V16
+	WORD $0x4e7886de // add.8h V30, V22, V24
+	WORD $0x4e7e879c // add.8h V28, V28, V30
+	WORD $0x4e7a84fe // add.8h V30, V7, V26
+	WORD $0x4e6485df // add.8h V31, V14, V4
+	WORD $0x4e7f87de // add.8h V30, V30, V31
+	WORD $0x4e7e879c // add.8h V28, V28, V30
+	FMOVQ 464(R26), F30
+	WORD $0x0e7ec39f // smull.8h V31, V28, V30
+	WORD $0x4e7ec383 // smull2.8h V3, V28, V30
+	WORD $0x4ea3bfe3 // addp.4s V3, V31, V3
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x0e6fc1fc // smull.8h V28, V15, V15
+	WORD $0x4e6fc1ff // smull2.8h V31, V15, V15
+	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
+	WORD $0x0e70c21c // smull.8h V28, V16, V16
+	WORD $0x4e70c21e // smull2.8h V30, V16, V16
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe87fc // add.4s V28, V31, V30
+	WORD $0x0e76c2de // smull.8h V30, V22, V22
+	WORD $0x4e76c2df // smull2.8h V31, V22, V22
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf879c // add.4s V28, V28, V31
+	WORD $0x0e78c31e // smull.8h V30, V24, V24
+	WORD $0x4e78c31f // smull2.8h V31, V24, V24
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf879c // add.4s V28, V28, V31
+	WORD $0x0e67c0fe // smull.8h V30, V7, V7
+	WORD $0x4e67c0ff // smull2.8h V31, V7, V7
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf879c // add.4s V28, V28, V31
+	WORD $0x0e7ac35e // smull.8h V30, V26, V26
+	WORD $0x4e7ac35f // smull2.8h V31, V26, V26
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf879c // add.4s V28, V28, V31
+	WORD $0x0e6ec1de // smull.8h V30, V14, V14
+	WORD $0x4e6ec1df // smull2.8h V31, V14, V14
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf879c // add.4s V28, V28, V31
+	WORD $0x0e64c09e // smull.8h V30, V4, V4
+	WORD $0x4e64c09f // smull2.8h V31, V4, V4
+	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
+	WORD $0x4ebf879c // add.4s V28, V28, V31
+	WORD $0x4e21db9c // scvtf V28, V28
+	WORD $0x6e221f9e // eor V30, V28, V2
+	WORD $0x4e2dcc7e // fmla V30, V3, V13
+	WORD $0x6e221c7f // eor V31, V3, V2
+	WORD $0x4e2dcd5f // fmla V31, V10, V13
+	WORD $0x6e221fc5 // eor V5, V30, V2
+	WORD $0x4e2dcfe5 // fmla V5, V31, V13
+	WORD $0x0e73c1ff // smull.8h V31, V15, V19
+	WORD $0x4e73c1f1 // smull2.8h V17, V15, V19
+	WORD $0x4eb1bff1 // addp.4s V17, V31, V17
+	WORD $0x0e74c20f // smull.8h V15, V16, V20
+	WORD $0x4e74c21f // smull2.8h V31, V16, V20
+	WORD $0x4ebfbdff // addp.4s V31, V15, V31
+	WORD $0x4ebf862f // add.4s V15, V17, V31
+	WORD $0x0e75c2d0 // smull.8h V16, V22, V21
+	WORD $0x4e75c2d1 // smull2.8h V17, V22, V21
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x4eb185ef // add.4s V15, V15, V17
+	WORD $0x0e77c310 // smull.8h V16, V24, V23
+	WORD $0x4e77c311 // smull2.8h V17, V24, V23
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x4eb185ef // add.4s V15, V15, V17
+	WORD $0x0e79c0f0 // smull.8h V16, V7, V25
+	WORD $0x4e79c0f1 // smull2.8h V17, V7, V25
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x4eb185e7 // add.4s V7, V15, V17
+	WORD $0x0e66c34f // smull.8h V15, V26, V6
+	WORD $0x4e66c350 // smull2.8h V16, V26, V6
+	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
+	WORD $0x4eb084e7 // add.4s V7, V7, V16
+	WORD $0x0e72c1cf // smull.8h V15, V14, V18
+	WORD $0x4e72c1d0 // smull2.8h V16, V14, V18
+	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
+	WORD $0x4eb084e7 // add.4s V7, V7, V16
+	WORD $0x0e7dc08e // smull.8h V14, V4, V29
+	WORD $0x4e7dc08f // smull2.8h V15, V4, V29
+	WORD $0x4eafbdcf // addp.4s V15, V14, V15
+	WORD $0x4eaf84e4 // add.4s V4, V7, V15
+	WORD $0x4e21d884 // scvtf V4, V4
+	WORD $0x6e2ddc84 // fmul V4, V4, V13
+	WORD $0x6e221c87 // eor V7, V4, V2
+	FMOVQ 432(R25), F14
+	WORD $0x4e2bcdc7 // fmla V7, V14, V11
+	WORD $0x6e23dc63 // fmul V3, V3, V3
+	WORD $0x6e221c63 // eor V3, V3, V2
+	WORD $0x4e3ccd43 // fmla V3, V10, V28
+	WORD $0x6e2bdc63 // fmul V3, V3, V11
+	WORD $0x4e21e46f // fcmeq V15, V3, V1
+	FMOVQ 560(R26), F16
+	WORD $0x4e2f1e0f // and V15, V16, V15
+	WORD $0x4e2fd4a5 // fadd V5, V5, V15
+	WORD $0x4e2fd791 // fadd V17, V28, V15
+	WORD $0x4eafd7cf // fsub V15, V30, V15
+	WORD $0x6eace476 // fcmgt V22, V3, V12
+	WORD $0x6e6c1c76 // bsl V22, V3, V12
+	WORD $0x6e221de3 // eor V3, V15, V2
+	WORD $0x6e27de38 // fmul V24, V17, V7
+	WORD $0x4e23cc98 // fmla V24, V4, V3
+	FMOVQ 512(R26), F26
+	WORD $0x6e36ff56 // fdiv V22, V26, V22
+	WORD $0x6e38ded6 // fmul V22, V22, V24
+	WORD $0x6ea1e6d8 // fcmgt V24, V22, V1
+	WORD $0x4e381ed6 // and V22, V22, V24
+	FMOVQ 496(R26), F24
+	WORD $0x6eb6e71c // fcmgt V28, V24, V22
+	WORD $0x6e781edc // bsl V28, V22, V24
+	WORD $0x4e218b96 // frintn V22, V28
+	WORD $0x6ebbe6dc // fcmgt V28, V22, V27
+	WORD $0x6e7b1edc // bsl V28, V22, V27
+	VMOV V4.B16, V22.B16
+	WORD $0x4e23cf96 // fmla V22, V28, V3
+	WORD $0x6e31ff43 // fdiv V3, V26, V17
+	WORD $0x6e36dc63 // fmul V3, V3, V22
+	WORD $0x6ea1e476 // fcmgt V22, V3, V1
+	WORD $0x4e361c63 // and V3, V3, V22
+	WORD $0x6ea3e716 // fcmgt V22, V24, V3
+	WORD $0x6e781c76 // bsl V22, V3, V24
+	WORD $0x4e218ac3 // frintn V3, V22
+	WORD $0x6ebbe476 // fcmgt V22, V3, V27
+	WORD $0x6e7b1c76 // bsl V22, V3, V27
+	WORD $0x6e221ce3 // eor V3, V7, V2
+	WORD $0x4e2fcec3 // fmla V3, V22, V15
+	FMOVQ 592(R26), F7
+	WORD $0x6e27dc63 // fmul V3, V3, V7
+	WORD $0x4e25cf83 // fmla V3, V28, V5
+	WORD $0x6e31dec5 // fmul V5, V22, V17
+	WORD $0x4ea7cc85 // fmls V5, V4, V7
+	WORD $0x6e25dec4 // fmul V4, V22, V5
+	WORD $0x4e23cf84 // fmla V4, V28, V3
+	VMOVI $0, V3.B16
+	WORD $0x4e3acc83 // fmla V3, V4, V26
+	WORD $0x6ea3e404 // fcmgt V4, V0, V3
+	WORD $0x6ea41f88 // bit V8, V28, V4
+	WORD $0x6ea41ec9 // bit V9, V22, V4
+	WORD $0x6ea41c60 // bit V0, V3, V4
+	ADD $1, R20, R20
+	CMP R19, R20
+	VMOV V7.B16, V14.B16
+	VMOV V26.B16, V5.B16
+	VMOV V24.B16, V4.B16
+	FMOVQ 480(R26), F3
+	FMOVQ 192(R26), F6
+	FMOVQ 528(R26), F7
+	FMOVQ 288(R26), F28
+	FMOVQ 320(R26), F30
+	BLT l1830
+l1981:
+	WORD $0x4ea8d520 // fsub V0, V9, V8
+	WORD $0x4e21a90f // fcvtns V15, V8
+	WORD $0x6ea8e790 // fcmgt V16, V28, V8
+	WORD $0x6ef01c4f // bif V15, V2, V16
+	WORD $0x4e1e01ef // tbl V15, V15, V30
+	FMOVQ 272(R26), F17
+	WORD $0x6e20fe32 // fdiv V18, V17, V0
+	WORD $0x6ea7e653 // fcmgt V19, V18, V7
+	WORD $0x6e671e53 // bsl V19, V18, V7
+	WORD $0x6eb3e4d2 // fcmgt V18, V6, V19
+	WORD $0x6e661e72 // bsl V18, V19, V6
+	WORD $0x4e21aa53 // fcvtns V19, V18
+	WORD $0x6eb2e792 // fcmgt V18, V28, V18
+	WORD $0x6e621e72 // bsl V18, V19, V2
+	WORD $0x4e1e0252 // tbl V18, V18, V30
+	FMOVQ 128(R25), F19
+	WORD $0x6e6f8674 // sub.8h V20, V19, V15
+	WORD $0x0e72c295 // smull.8h V21, V20, V18
+	WORD $0x4e72c296 // smull2.8h V22, V20, V18
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	FMOVQ 144(R25), F20
+	WORD $0x6e6f8695 // sub.8h V21, V20, V15
+	WORD $0x0e72c2b7 // smull.8h V23, V21, V18
+	WORD $0x4e72c2b8 // smull2.8h V24, V21, V18
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
+	FMOVQ 160(R25), F21
+	WORD $0x6e6f86b7 // sub.8h V23, V21, V15
+	WORD $0x0e72c2f9 // smull.8h V25, V23, V18
+	WORD $0x4e72c2fa // smull2.8h V26, V23, V18
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	FMOVQ 176(R25), F23
+	WORD $0x6e6f86f9 // sub.8h V25, V23, V15
+	WORD $0x0e72c33d // smull.8h V29, V25, V18
+	WORD $0x4e72c33f // smull2.8h V31, V25, V18
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
+	FMOVQ 192(R25), F25
+	WORD $0x6e6f873d // sub.8h V29, V25, V15
+	WORD $0x0e72c3a4 // smull.8h V4, V29, V18
+	WORD $0x4e72c3a5 // smull2.8h V5, V29, V18
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451885 // uzp1.8h V5, V4, V5
+	FMOVQ 208(R25), F4
+	WORD $0x6e6f849d // sub.8h V29, V4, V15
+	WORD $0x0e72c3a6 // smull.8h V6, V29, V18
+	WORD $0x4e72c3a7 // smull2.8h V7, V29, V18
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e4718c7 // uzp1.8h V7, V6, V7
+	FMOVQ 224(R25), F6
+	WORD $0x6e6f84dd // sub.8h V29, V6, V15
+	WORD $0x0e72c3aa // smull.8h V10, V29, V18
+	WORD $0x4e72c3ab // smull2.8h V11, V29, V18
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4e4b194b // uzp1.8h V11, V10, V11
+	FMOVQ 240(R25), F10
+	WORD $0x6e6f854f // sub.8h V15, V10, V15
+	WORD $0x0e72c1fd // smull.8h V29, V15, V18
+	WORD $0x4e72c1ee // smull2.8h V14, V15, V18
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e1bae // uzp1.8h V14, V29, V14
+	WORD $0x4e6166cf // smax.8h V15, V22, V1
+	WORD $0x4e636def // smin.8h V15, V15, V3
+	WORD $0x4e616712 // smax.8h V18, V24, V1
+	WORD $0x4e636e52 // smin.8h V18, V18, V3
+	WORD $0x4e616756 // smax.8h V22, V26, V1
+	WORD $0x4e636ed6 // smin.8h V22, V22, V3
+	WORD $0x4e6167f8 // smax.8h V24, V31, V1
+	WORD $0x4e636f18 // smin.8h V24, V24, V3
+	WORD $0x4e6164a5 // smax.8h V5, V5, V1
+	WORD $0x4e636ca5 // smin.8h V5, V5, V3
+	WORD $0x4e6164e7 // smax.8h V7, V7, V1
+	WORD $0x4e636ce7 // smin.8h V7, V7, V3
+	WORD $0x4e61656b // smax.8h V11, V11, V1
+	WORD $0x4e636d6b // smin.8h V11, V11, V3
+	WORD $0x4e6165ce // smax.8h V14, V14, V1
+	WORD $0x4e636dce // smin.8h V14, V14, V3
+	WORD $0x4ea1b91a // fcvtzs V26, V8
+	WORD $0x6e621f50 // bsl V16, V26, V2
+	WORD $0x4e1e0210 // tbl V16, V16, V30
+	WORD $0x4e639e10 // mul.8h V16, V16, V3
+	WORD $0x4ea1b81a // fcvtzs V26, V0
+	WORD $0x6ea0e780 // fcmgt V0, V28, V0
+	WORD $0x6e621f40 // bsl V0, V26, V2
+	WORD $0x4e1e0000 // tbl V0, V0, V30
+	FMOVQ 464(R26), F26
+	WORD $0x4e7a9c00 // mul.8h V0, V0, V26
+	WORD $0x4e609def // mul.8h V15, V15, V0
+	WORD $0x4e7085ef // add.8h V15, V15, V16
+	FMOVQ 608(R26), F29
+	WORD $0x0e7dc1ff // smull.8h V31, V15, V29
+	WORD $0x4e7dc1e1 // smull2.8h V1, V15, V29
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
+	WORD $0x6e738421 // sub.8h V1, V1, V19
+	WORD $0x4e609e4f // mul.8h V15, V18, V0
+	WORD $0x4e7085ef // add.8h V15, V15, V16
+	WORD $0x0e7dc1f2 // smull.8h V18, V15, V29
+	WORD $0x4e7dc1ff // smull2.8h V31, V15, V29
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1a5f // uzp1.8h V31, V18, V31
+	WORD $0x6e7487ef // sub.8h V15, V31, V20
+	WORD $0x4e609ed2 // mul.8h V18, V22, V0
+	WORD $0x4e708652 // add.8h V18, V18, V16
+	WORD $0x0e7dc256 // smull.8h V22, V18, V29
+	WORD $0x4e7dc25f // smull2.8h V31, V18, V29
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1adf // uzp1.8h V31, V22, V31
+	WORD $0x6e7587f2 // sub.8h V18, V31, V21
+	WORD $0x4e609f16 // mul.8h V22, V24, V0
+	WORD $0x4e7086d6 // add.8h V22, V22, V16
+	WORD $0x0e7dc2d8 // smull.8h V24, V22, V29
+	WORD $0x4e7dc2df // smull2.8h V31, V22, V29
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
+	WORD $0x6e7787f6 // sub.8h V22, V31, V23
+	WORD $0x4e609ca5 // mul.8h V5, V5, V0
+	WORD $0x4e7084a5 // add.8h V5, V5, V16
+	WORD $0x0e7dc0b8 // smull.8h V24, V5, V29
+	WORD $0x4e7dc0bf // smull2.8h V31, V5, V29
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
+	WORD $0x6e7987e5 // sub.8h V5, V31, V25
+	WORD $0x4e609ce7 // mul.8h V7, V7, V0
+	WORD $0x4e7084e7 // add.8h V7, V7, V16
+	WORD $0x0e7dc0f8 // smull.8h V24, V7, V29
+	WORD $0x4e7dc0ff // smull2.8h V31, V7, V29
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
+	WORD $0x6e6487e7 // sub.8h V7, V31, V4
+	WORD $0x4e609d6b // mul.8h V11, V11, V0
+	WORD $0x4e70856b // add.8h V11, V11, V16
+	WORD $0x0e7dc178 // smull.8h V24, V11, V29
+	WORD $0x4e7dc17f // smull2.8h V31, V11, V29
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
+	WORD $0x6e6687eb // sub.8h V11, V31, V6
+	WORD $0x4e609dc0 // mul.8h V0, V14, V0
+	WORD $0x4e708400 // add.8h V0, V0, V16
+	WORD $0x0e7dc00e // smull.8h V14, V0, V29
+	WORD $0x4e7dc010 // smull2.8h V16, V0, V29
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e5019d0 // uzp1.8h V16, V14, V16
+	WORD $0x6e6a8600 // sub.8h V0, V16, V10
+	WORD $0x0e61c02e // smull.8h V14, V1, V1
+	WORD $0x4e61c030 // smull2.8h V16, V1, V1
+	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
+	WORD $0x0e6fc1e1 // smull.8h V1, V15, V15
+	WORD $0x4e6fc1ee // smull2.8h V14, V15, V15
+	WORD $0x4eaebc2e // addp.4s V14, V1, V14
+	WORD $0x4eae8601 // add.4s V1, V16, V14
+	WORD $0x0e72c24e // smull.8h V14, V18, V18
+	WORD $0x4e72c24f // smull2.8h V15, V18, V18
+	WORD $0x4eafbdcf // addp.4s V15, V14, V15
+	WORD $0x4eaf8421 // add.4s V1, V1, V15
+	WORD $0x0e76c2ce // smull.8h V14, V22, V22
+	WORD $0x4e76c2cf // smull2.8h V15, V22, V22
+	WORD $0x4eafbdcf // addp.4s V15, V14, V15
+	WORD $0x4eaf8421 // add.4s V1, V1, V15
+	WORD $0x0e65c0ae // smull.8h V14, V5, V5
+	WORD $0x4e65c0af // smull2.8h V15, V5, V5
+	WORD $0x4eafbdcf // addp.4s V15, V14, V15
+	WORD $0x4eaf8421 // add.4s V1, V1, V15
+	WORD $0x0e67c0e5 // smull.8h V5, V7, V7
+	WORD $0x4e67c0ee // smull2.8h V14, V7, V7
+	WORD $0x4eaebcae // addp.4s V14, V5, V14
+	WORD $0x4eae8421 // add.4s V1, V1, V14
+	WORD $0x0e6bc165 // smull.8h V5, V11, V11
+	WORD $0x4e6bc167 // smull2.8h V7, V11, V11
+	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
+	WORD $0x4ea78421 // add.4s V1, V1, V7
+	WORD $0x0e60c005 // smull.8h V5, V0, V0
+	WORD $0x4e60c007 // smull2.8h V7, V0, V0
+	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
+	WORD $0x4ea78420 // add.4s V0, V1, V7
+	WORD $0x4ea9d501 // fsub V1, V8, V9
+	WORD $0x6e2de421 // fcmge V1, V1, V13
+	FMOVQ 448(R26), F5
+	WORD $0x6ea11c05 // bit V5, V0, V1
+	FMOVQ 480(R25), F0
+	WORD $0x4ea53401 // cmgt.4s V1, V0, V5
+	FMOVQ 448(R25), F24
+	WORD $0x6ea11d18 // bit V24, V8, V1
+	FMOVQ 464(R25), F7
+	WORD $0x6ea11d27 // bit V7, V9, V1
+	WORD $0x4ea06ca0 // smin.4s V0, V5, V0
+	ADD $1, R16, R16
+	CMP R11, R16
+	VMOV V7.B16, V23.B16
+	VMOV V19.B16, V15.B16
+	VMOVI $0, V1.B16
+	FMOVQ 496(R26), F4
+	FMOVQ 512(R26), F5
+	FMOVQ 192(R26), F6
+	FMOVQ 528(R26), F7
+	BLT l1676
+l2092:
+	WORD $0x4eb8d6e8 // fsub V8, V23, V24
+	WORD $0x4e21ab09 // fcvtns V9, V24
+	WORD $0x6eb8e78a // fcmgt V10, V28, V24
+	WORD $0x6e621d2a // bsl V10, V9, V2
+	WORD $0x4e1e0149 // tbl V9, V10, V30
+	FMOVQ 272(R26), F10
+	WORD $0x6e28fd48 // fdiv V8, V10, V8
+	WORD $0x6ea7e50b // fcmgt V11, V8, V7
+	WORD $0x6e671d0b // bsl V11, V8, V7
+	WORD $0x6eabe4c8 // fcmgt V8, V6, V11
+	WORD $0x6e661d68 // bsl V8, V11, V6
+	WORD $0x4e21a90b // fcvtns V11, V8
+	WORD $0x6ea8e788 // fcmgt V8, V28, V8
+	WORD $0x6e621d68 // bsl V8, V11, V2
+	WORD $0x4e1e0108 // tbl V8, V8, V30
+	WORD $0x6e6985eb // sub.8h V11, V15, V9
+	WORD $0x0e68c16c // smull.8h V12, V11, V8
+	WORD $0x4e68c16e // smull2.8h V14, V11, V8
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e198e // uzp1.8h V14, V12, V14
+	FMOVQ 144(R25), F11
+	WORD $0x6e69856c // sub.8h V12, V11, V9
+	WORD $0x0e68c190 // smull.8h V16, V12, V8
+	WORD $0x4e68c191 // smull2.8h V17, V12, V8
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511a11 // uzp1.8h V17, V16, V17
+	FMOVQ 160(R25), F12
+	WORD $0x6e698590 // sub.8h V16, V12, V9
+	WORD $0x0e68c212 // smull.8h V18, V16, V8
+	WORD $0x4e68c213 // smull2.8h V19, V16, V8
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531a53 // uzp1.8h V19, V18, V19
+	FMOVQ 176(R25), F16
+	WORD $0x6e698612 // sub.8h V18, V16, V9
+	WORD $0x0e68c254 // smull.8h V20, V18, V8
+	WORD $0x4e68c255 // smull2.8h V21, V18, V8
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	FMOVQ 192(R25), F18
+	WORD $0x6e698654 // sub.8h V20, V18, V9
+	WORD $0x0e68c296 // smull.8h V22, V20, V8
+	WORD $0x4e68c299 // smull2.8h V25, V20, V8
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
+	FMOVQ 208(R25), F20
+	WORD $0x6e698696 // sub.8h V22, V20, V9
+	WORD $0x0e68c2da // smull.8h V26, V22, V8
+	WORD $0x4e68c2dd // smull2.8h V29, V22, V8
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
+	FMOVQ 224(R25), F22
+	WORD $0x6e6986da // sub.8h V26, V22, V9
+	WORD $0x0e68c35f // smull.8h V31, V26, V8
+	WORD $0x4e68c34a // smull2.8h V10, V26, V8
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4e4a1bea // uzp1.8h V10, V31, V10
+	FMOVQ 240(R25), F26
+	WORD $0x6e698749 // sub.8h V9, V26, V9
+	WORD $0x0e68c13f // smull.8h V31, V9, V8
+	WORD $0x4e68c12d // smull2.8h V13, V9, V8
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d1bed // uzp1.8h V13, V31, V13
+	WORD $0x4e6165c8 // smax.8h V8, V14, V1
+	WORD $0x4e636d08 // smin.8h V8, V8, V3
+	WORD $0x4e616629 // smax.8h V9, V17, V1
+	WORD $0x4e636d29 // smin.8h V9, V9, V3
+	WORD $0x4e61666e // smax.8h V14, V19, V1
+	WORD $0x4e636dce // smin.8h V14, V14, V3
+	WORD $0x4e6166b1 // smax.8h V17, V21, V1
+	WORD $0x4e636e31 // smin.8h V17, V17, V3
+	WORD $0x4e616733 // smax.8h V19, V25, V1
+	WORD $0x4e636e73 // smin.8h V19, V19, V3
+	WORD $0x4e6167b5 // smax.8h V21, V29, V1
+	WORD $0x4e636eb5 // smin.8h V21, V21, V3
+	WORD $0x4e61654a // smax.8h V10, V10, V1
+	WORD $0x4e636d4a // smin.8h V10, V10, V3
+	WORD $0x4e6165ad // smax.8h V13, V13, V1
+	WORD $0x4e636dad // smin.8h V13, V13, V3
+	FMOVQ 64(R26), F25
+	WORD $0x4e391d08 // and V8, V8, V25
+	FMOVQ 48(R26), F29
+	WORD $0x4e0803a8 // tbl V8, V29, V8
+	WORD $0x4e391d29 // and V9, V9, V25
+	WORD $0x4e0903a9 // tbl V9, V29, V9
+	WORD $0x4e391dce // and V14, V14, V25
+	WORD $0x4e0e03ae // tbl V14, V29, V14
+	WORD $0x4e391e31 // and V17, V17, V25
+	WORD $0x4e1103b1 // tbl V17, V29, V17
+	WORD $0x4e391e73 // and V19, V19, V25
+	WORD $0x4e1303b3 // tbl V19, V29, V19
+	WORD $0x4e391eb5 // and V21, V21, V25
+	WORD $0x4e1503b5 // tbl V21, V29, V21
+	WORD $0x4e391d4a // and V10, V10, V25
+	WORD $0x4e0a03aa // tbl V10, V29, V10
+	WORD $0x4e391dad // and V13, V13, V25
+	WORD $0x4e0d03ad // tbl V13, V29, V13
+	WORD $0x4f135529 // shl.8h V9, V9, #3
+	WORD $0x4f1655ce // shl.8h V14, V14, #6
+	WORD $0x4f195631 // shl.8h V17, V17, #9
+	WORD $0x4ea91d08 // orr V8, V8, V9
+	WORD $0x4eb11dc9 // orr V9, V14, V17
+	WORD $0x4ea91d08 // orr V8, V8, V9
+	WORD $0x4f1356a9 // shl.8h V9, V21, #3
+	WORD $0x4f16554a // shl.8h V10, V10, #6
+	WORD $0x4f1955ad // shl.8h V13, V13, #9
+	WORD $0x4ea91e69 // orr V9, V19, V9
+	WORD $0x4ead1d4a // orr V10, V10, V13
+	WORD $0x4eaa1d29 // orr V9, V9, V10
+	WORD $0x4f30552a // shl.4s V10, V9, #16
+	FMOVQ 416(R26), F13
+	WORD $0x6e6a1d0d // bsl V13, V8, V10
+	WORD $0x6f300508 // ushr.4s V8, V8, #16
+	FMOVQ 416(R26), F10
+	WORD $0x6e691d0a // bsl V10, V8, V9
+	FMOVQ 624(R26), F8
+	WORD $0x0e68c1a9 // smull.8h V9, V13, V8
+	WORD $0x4e68c1ae // smull2.8h V14, V13, V8
+	WORD $0x4eaebd2e // addp.4s V14, V9, V14
+	WORD $0x0e68c149 // smull.8h V9, V10, V8
+	WORD $0x4e68c14d // smull2.8h V13, V10, V8
+	WORD $0x4eadbd2d // addp.4s V13, V9, V13
+	FMOVQ 640(R26), F9
+	WORD $0x4e29cef8 // fmla V24, V23, V9
+	WORD $0x4ea1bb0a // fcvtzs V10, V24
+	WORD $0x6eb8e791 // fcmgt V17, V28, V24
+	WORD $0x6e621d51 // bsl V17, V10, V2
+	FMOVQ 64(R25), F10
+	WORD $0x6e2a1e31 // eor V17, V17, V10
+	WORD $0x4f3055d3 // shl.4s V19, V14, #16
+	WORD $0x4eb31e31 // orr V17, V17, V19
+	WORD $0x6f3005ce // ushr.4s V14, V14, #16
+	WORD $0x4f2855ad // shl.4s V13, V13, #8
+	WORD $0x4ead1dcd // orr V13, V14, V13
+	FMOVQ 400(R25), F14
+	WORD $0x4ea035d3 // cmgt.4s V19, V14, V0
+	FMOVQ 336(R25), F21
+	WORD $0x6eb31e35 // bit V21, V17, V19
+	FMOVQ 384(R25), F17
+	WORD $0x6eb31db1 // bit V17, V13, V19
+	WORD $0x4eae6c00 // smin.4s V0, V0, V14
+	FMOVQ 336(R25), F13
+	FMOVQ 320(R25), F19
+	WORD $0x6e6d1eb3 // bsl V19, V21, V13
+	FMOVQ 384(R25), F13
+	FMOVQ 320(R25), F21
+	WORD $0x6e6d1e35 // bsl V21, V17, V13
+	FMOVQ 320(R25), F13
+	WORD $0x6e6e1c0d // bsl V13, V0, V14
+	VMOV V16.B16, V17.B16
+	VMOV V11.B16, V16.B16
+	VMOV V10.B16, V11.B16
+	VMOV V21.B16, V10.B16
+	VMOV V26.B16, V21.B16
+	VMOV V13.B16, V26.B16
+	VMOV V29.B16, V9.B16
+	VMOV V25.B16, V8.B16
+	VMOV V19.B16, V2.B16
+	VMOV V18.B16, V19.B16
+	VMOV V12.B16, V18.B16
+	FMOVQ 336(R26), F0
+	FMOVQ 256(R25), F1
+	FMOVQ 32(R25), F3
+	FMOVQ 352(R26), F4
+	FMOVQ 272(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 272(R26), F7
+	FMOVQ 304(R25), F12
+	FMOVQ 432(R26), F13
+	FMOVQ 32(R26), F14
+	FMOVQ 320(R25), F25
+	FMOVQ 80(R26), F31
+l2190:
+	FMOVQ 656(R26), F23
+	WORD $0x6e37dd8c // fmul V12, V12, V23
+	WORD $0x4ebbd421 // fsub V1, V1, V27
+	FMOVQ 496(R26), F24
+	WORD $0x4ea5d705 // fsub V5, V24, V5
+	WORD $0x6ea1e4bd // fcmgt V29, V5, V1
+	WORD $0x6e651c3d // bsl V29, V1, V5
+	WORD $0x6ebde581 // fcmgt V1, V12, V29
+	FMOVQ 96(R25), F5
+	WORD $0x4ea51c21 // orr V1, V1, V5
+	WORD $0x4e211f21 // and V1, V25, V1
+	FMOVQ F1, 256(R25)
+	FMOVQ F10, 288(R25)
+	FMOVQ F2, 272(R25)
+	FMOVQ F26, 304(R25)
+	WORD $0x6ea1a439 // umaxp.4s V25, V1, V1
+	VMOV V25.D[0], R27
+	TST R27, R27
+	BEQ l2943
+	FMOVQ 672(R26), F2
+	WORD $0x6e22dd8a // fmul V10, V12, V2
+	WORD $0x4e21a94c // fcvtns V12, V10
+	WORD $0x6eaae78a // fcmgt V10, V28, V10
+	FMOVQ 304(R26), F25
+	WORD $0x6eaa1d99 // bit V25, V12, V10
+	WORD $0x4e1e032a // tbl V10, V25, V30
+	FMOVQ 112(R25), F12
+	WORD $0x6e6c85f9 // sub.8h V25, V15, V12
+	WORD $0x6e6f85da // sub.8h V26, V14, V15
+	WORD $0x4e7a6f39 // smin.8h V25, V25, V26
+	FMOVQ F25, 320(R25)
+	WORD $0x6e79855a // sub.8h V26, V10, V25
+	WORD $0x4f11075a // sshr.8h V26, V26, #15
+	FMOVQ F26, 336(R25)
+	WORD $0x6e6c861d // sub.8h V29, V16, V12
+	WORD $0x6e7085c0 // sub.8h V0, V14, V16
+	WORD $0x4e606fa0 // smin.8h V0, V29, V0
+	FMOVQ F0, 384(R25)
+	WORD $0x6e60855d // sub.8h V29, V10, V0
+	WORD $0x4f1107bd // sshr.8h V29, V29, #15
+	FMOVQ F29, 400(R25)
+	WORD $0x6e6c8642 // sub.8h V2, V18, V12
+	WORD $0x6e7285c4 // sub.8h V4, V14, V18
+	WORD $0x4e646c42 // smin.8h V2, V2, V4
+	FMOVQ F2, 416(R25)
+	WORD $0x6e628544 // sub.8h V4, V10, V2
+	WORD $0x4f110484 // sshr.8h V4, V4, #15
+	FMOVQ F4, 432(R25)
+	WORD $0x6e6c8627 // sub.8h V7, V17, V12
+	WORD $0x6e7185c9 // sub.8h V9, V14, V17
+	WORD $0x4e696ce7 // smin.8h V7, V7, V9
+	FMOVQ F7, 448(R25)
+	WORD $0x6e678549 // sub.8h V9, V10, V7
+	WORD $0x4f110529 // sshr.8h V9, V9, #15
+	FMOVQ F9, 464(R25)
+	WORD $0x6e6c866d // sub.8h V13, V19, V12
+	WORD $0x6e7385d7 // sub.8h V23, V14, V19
+	WORD $0x4e776dad // smin.8h V13, V13, V23
+	FMOVQ F13, 480(R25)
+	WORD $0x6e6d8557 // sub.8h V23, V10, V13
+	WORD $0x4f1106f7 // sshr.8h V23, V23, #15
+	FMOVQ F23, 496(R25)
+	WORD $0x6e6c869f // sub.8h V31, V20, V12
+	WORD $0x6e7485c8 // sub.8h V8, V14, V20
+	WORD $0x4e686fe8 // smin.8h V8, V31, V8
+	FMOVQ F8, 512(R25)
+	WORD $0x6e68855f // sub.8h V31, V10, V8
+	WORD $0x4f1107ff // sshr.8h V31, V31, #15
+	FMOVQ F31, 528(R25)
+	WORD $0x6e6c86c3 // sub.8h V3, V22, V12
+	WORD $0x6e7685c5 // sub.8h V5, V14, V22
+	WORD $0x4e656c63 // smin.8h V3, V3, V5
+	FMOVQ F3, 544(R25)
+	WORD $0x6e638545 // sub.8h V5, V10, V3
+	WORD $0x4f1104a5 // sshr.8h V5, V5, #15
+	FMOVQ F5, 560(R25)
+	WORD $0x6e6c86a6 // sub.8h V6, V21, V12
+	WORD $0x6e7585cc // sub.8h V12, V14, V21
+	WORD $0x4e6c6cc6 // smin.8h V6, V6, V12
+	FMOVQ F6, 576(R25)
+	WORD $0x6e66854a // sub.8h V10, V10, V6
+	WORD $0x4f11054a // sshr.8h V10, V10, #15
+	FMOVQ F10, 592(R25)
+	FMOVQ 688(R26), F12
+	WORD $0x6eba1dec // bit V12, V15, V26
+	FMOVQ 688(R26), F14
+	WORD $0x6ebd1e0e // bit V14, V16, V29
+	FMOVQ 688(R26), F1
+	WORD $0x6ea41e41 // bit V1, V18, V4
+	FMOVQ 688(R26), F11
+	WORD $0x6ea91e2b // bit V11, V17, V9
+	FMOVQ 688(R26), F6
+	WORD $0x6eb71e66 // bit V6, V19, V23
+	FMOVQ 688(R26), F3
+	WORD $0x6ebf1e83 // bit V3, V20, V31
+	FMOVQ 688(R26), F8
+	WORD $0x6ea51ec8 // bit V8, V22, V5
+	FMOVQ 688(R26), F13
+	WORD $0x6eaa1ead // bit V13, V21, V10
+	WORD $0x4e6e6d8c // smin.8h V12, V12, V14
+	WORD $0x4e6b6c21 // smin.8h V1, V1, V11
+	WORD $0x4e616d81 // smin.8h V1, V12, V1
+	WORD $0x4e636cc3 // smin.8h V3, V6, V3
+	WORD $0x4e6d6d06 // smin.8h V6, V8, V13
+	WORD $0x4e666c63 // smin.8h V3, V3, V6
+	WORD $0x4e636c21 // smin.8h V1, V1, V3
+	FMOVQ 160(R26), F3
+	WORD $0x4e030026 // tbl V6, V1, V3
+	WORD $0x4e666c21 // smin.8h V1, V1, V6
+	WORD $0x4f300421 // sshr.4s V1, V1, #16
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVQ 704(R26), F6
+	WORD $0x6eba1de6 // bit V6, V15, V26
+	FMOVQ 704(R26), F8
+	WORD $0x6ebd1e08 // bit V8, V16, V29
+	FMOVQ 704(R26), F11
+	WORD $0x6ea41e4b // bit V11, V18, V4
+	FMOVQ 704(R26), F12
+	WORD $0x6ea91e2c // bit V12, V17, V9
+	FMOVQ 704(R26), F13
+	WORD $0x6eb71e6d // bit V13, V19, V23
+	FMOVQ 704(R26), F14
+	WORD $0x6ebf1e8e // bit V14, V20, V31
+	FMOVQ 704(R26), F7
+	WORD $0x6ea51ec7 // bit V7, V22, V5
+	FMOVQ 704(R26), F2
+	WORD $0x6eaa1ea2 // bit V2, V21, V10
+	WORD $0x4e6864c6 // smax.8h V6, V6, V8
+	WORD $0x4e6c6568 // smax.8h V8, V11, V12
+	WORD $0x4e6864c6 // smax.8h V6, V6, V8
+	WORD $0x4e6e65a8 // smax.8h V8, V13, V14
+	WORD $0x4e6264e2 // smax.8h V2, V7, V2
+	WORD $0x4e626502 // smax.8h V2, V8, V2
+	WORD $0x4e6264c2 // smax.8h V2, V6, V2
+	WORD $0x4e030046 // tbl V6, V2, V3
+	WORD $0x4e666442 // smax.8h V2, V2, V6
+	WORD $0x4f300442 // sshr.4s V2, V2, #16
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVQ 720(R26), F6
+	WORD $0x6ea1e4c7 // fcmgt V7, V6, V1
+	WORD $0x6e661c27 // bsl V7, V1, V6
+	FMOVQ F7, 608(R25)
+	FMOVQ 736(R26), F1
+	WORD $0x4e21d4e8 // fadd V8, V7, V1
+	WORD $0x6ea8e44b // fcmgt V11, V2, V8
+	WORD $0x6e681c4b // bsl V11, V2, V8
+	WORD $0x4ea7d562 // fsub V2, V11, V7
+	FMOVQ F2, 624(R25)
+	WORD $0x4e7d8748 // add.8h V8, V26, V29
+	WORD $0x4e69848c // add.8h V12, V4, V9
+	WORD $0x4e6c8508 // add.8h V8, V8, V12
+	WORD $0x4e7f86ec // add.8h V12, V23, V31
+	WORD $0x4e6a84ad // add.8h V13, V5, V10
+	WORD $0x4e6d858c // add.8h V12, V12, V13
+	WORD $0x4e6c8508 // add.8h V8, V8, V12
+	FMOVQ 464(R26), F12
+	WORD $0x0e6cc10d // smull.8h V13, V8, V12
+	WORD $0x4e6cc10e // smull2.8h V14, V8, V12
+	WORD $0x4eaebdae // addp.4s V14, V13, V14
+	WORD $0x4e21d9c8 // scvtf V8, V14
+	FMOVQ 304(R26), F13
+	WORD $0x6e2d1d08 // eor V8, V8, V13
+	FMOVQ F8, 640(R25)
+	WORD $0x4e3a1dee // and V14, V15, V26
+	WORD $0x4e3d1e03 // and V3, V16, V29
+	WORD $0x4e241e46 // and V6, V18, V4
+	WORD $0x4e291e20 // and V0, V17, V9
+	WORD $0x4e371e79 // and V25, V19, V23
+	WORD $0x4e3f1e81 // and V1, V20, V31
+	WORD $0x4e251ec2 // and V2, V22, V5
+	WORD $0x4e2a1ea5 // and V5, V21, V10
+	WORD $0x4e6385c3 // add.8h V3, V14, V3
+	WORD $0x4e6084c0 // add.8h V0, V6, V0
+	WORD $0x4e608460 // add.8h V0, V3, V0
+	WORD $0x4e618721 // add.8h V1, V25, V1
+	WORD $0x4e658442 // add.8h V2, V2, V5
+	WORD $0x4e628421 // add.8h V1, V1, V2
+	WORD $0x4e618400 // add.8h V0, V0, V1
+	WORD $0x0e6cc001 // smull.8h V1, V0, V12
+	WORD $0x4e6cc002 // smull2.8h V2, V0, V12
+	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
+	WORD $0x4e21d840 // scvtf V0, V2
+	FMOVQ F0, 656(R25)
+	FMOVQ 752(R26), F1
+	WORD $0x6e21dd02 // fmul V2, V8, V1
+	FMOVQ F2, 672(R25)
+	CMP $0, R7
+	FMOVQ 448(R26), F0
+	MOVD R1, R16
+	VMOVI $0, V1.B16
+	FMOVQ 768(R26), F2
+	FMOVQ 736(R26), F3
+	FMOVQ 512(R26), F4
+	FMOVQ 192(R26), F5
+	FMOVQ 528(R26), F6
+	BLE l2764
+l2317:
+	FMOVQ F7, 688(R25)
+	FMOVQ F11, 704(R25)
+	FMOVQ F0, 720(R25)
+	MOVD $40, R17
+	MUL R16, R17
+	ADD R17, R12, R17
+	MOVW 12(R17), R19
+	CMP $0, R19
+	VMOV V7.B16, V8.B16
+	VMOV V11.B16, V9.B16
+	BEQ l2342
+	FMOVS 16(R17), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e28d4e8 // fadd V8, V7, V8
+	WORD $0x6ea1e509 // fcmgt V9, V8, V1
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x6ea8e709 // fcmgt V9, V24, V8
+	WORD $0x6e781d09 // bsl V9, V8, V24
+	WORD $0x4e218928 // frintn V8, V9
+	WORD $0x6ebbe509 // fcmgt V9, V8, V27
+	WORD $0x6ee91f68 // bif V8, V27, V9
+	FMOVS 28(R17), F9
+	VDUP V9.S[0], V9.S4
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x4e29d569 // fadd V9, V11, V9
+	WORD $0x6ea1e52a // fcmgt V10, V9, V1
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x6ea9e70a // fcmgt V10, V24, V9
+	WORD $0x6e781d2a // bsl V10, V9, V24
+	WORD $0x4e218949 // frintn V9, V10
+	WORD $0x6ebbe52a // fcmgt V10, V9, V27
+	WORD $0x6eea1f69 // bif V9, V27, V10
+l2342:
+	MOVW 8(R17), R19
+	CMP $0, R19
+	BEQ l2477
+	WORD $0x4ea7d568 // fsub V8, V11, V7
+	WORD $0x4e21a8e9 // fcvtns V9, V7
+	WORD $0x6ea7e78a // fcmgt V10, V28, V7
+	WORD $0x6e6d1d2a // bsl V10, V9, V13
+	WORD $0x4e1e0149 // tbl V9, V10, V30
+	FMOVQ 784(R26), F10
+	WORD $0x6e28fd48 // fdiv V8, V10, V8
+	WORD $0x6ea6e50c // fcmgt V12, V8, V6
+	WORD $0x6e661d0c // bsl V12, V8, V6
+	WORD $0x6eace4a8 // fcmgt V8, V5, V12
+	WORD $0x6e651d88 // bsl V8, V12, V5
+	WORD $0x4e21a90c // fcvtns V12, V8
+	WORD $0x6ea8e788 // fcmgt V8, V28, V8
+	WORD $0x6e6d1d88 // bsl V8, V12, V13
+	WORD $0x4e1e0108 // tbl V8, V8, V30
+	WORD $0x6e6985ec // sub.8h V12, V15, V9
+	WORD $0x0e68c18e // smull.8h V14, V12, V8
+	WORD $0x4e68c190 // smull2.8h V16, V12, V8
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e5019d0 // uzp1.8h V16, V14, V16
+	FMOVQ 144(R25), F12
+	WORD $0x6e69858e // sub.8h V14, V12, V9
+	WORD $0x0e68c1d1 // smull.8h V17, V14, V8
+	WORD $0x4e68c1d2 // smull2.8h V18, V14, V8
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
+	FMOVQ 160(R25), F14
+	WORD $0x6e6985d1 // sub.8h V17, V14, V9
+	WORD $0x0e68c233 // smull.8h V19, V17, V8
+	WORD $0x4e68c234 // smull2.8h V20, V17, V8
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a74 // uzp1.8h V20, V19, V20
+	FMOVQ 176(R25), F17
+	WORD $0x6e698633 // sub.8h V19, V17, V9
+	WORD $0x0e68c275 // smull.8h V21, V19, V8
+	WORD $0x4e68c276 // smull2.8h V22, V19, V8
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	FMOVQ 192(R25), F19
+	WORD $0x6e698675 // sub.8h V21, V19, V9
+	WORD $0x0e68c2b7 // smull.8h V23, V21, V8
+	WORD $0x4e68c2b9 // smull2.8h V25, V21, V8
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591af9 // uzp1.8h V25, V23, V25
+	FMOVQ 208(R25), F21
+	WORD $0x6e6986b7 // sub.8h V23, V21, V9
+	WORD $0x0e68c2fa // smull.8h V26, V23, V8
+	WORD $0x4e68c2fd // smull2.8h V29, V23, V8
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
+	FMOVQ 224(R25), F23
+	WORD $0x6e6986fa // sub.8h V26, V23, V9
+	WORD $0x0e68c35f // smull.8h V31, V26, V8
+	WORD $0x4e68c34b // smull2.8h V11, V26, V8
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4e4b1beb // uzp1.8h V11, V31, V11
+	FMOVQ 240(R25), F26
+	WORD $0x6e698749 // sub.8h V9, V26, V9
+	WORD $0x0e68c13f // smull.8h V31, V9, V8
+	WORD $0x4e68c127 // smull2.8h V7, V9, V8
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e471be7 // uzp1.8h V7, V31, V7
+	WORD $0x4e616608 // smax.8h V8, V16, V1
+	WORD $0x4e626d08 // smin.8h V8, V8, V2
+	WORD $0x4e616649 // smax.8h V9, V18, V1
+	WORD $0x4e626d29 // smin.8h V9, V9, V2
+	WORD $0x4e616690 // smax.8h V16, V20, V1
+	WORD $0x4e626e10 // smin.8h V16, V16, V2
+	WORD $0x4e6166d2 // smax.8h V18, V22, V1
+	WORD $0x4e626e52 // smin.8h V18, V18, V2
+	WORD $0x4e616734 // smax.8h V20, V25, V1
+	WORD $0x4e626e94 // smin.8h V20, V20, V2
+	WORD $0x4e6167b6 // smax.8h V22, V29, V1
+	WORD $0x4e626ed6 // smin.8h V22, V22, V2
+	WORD $0x4e61656b // smax.8h V11, V11, V1
+	WORD $0x4e626d6b // smin.8h V11, V11, V2
+	WORD $0x4e6164e7 // smax.8h V7, V7, V1
+	WORD $0x4e626ce7 // smin.8h V7, V7, V2
+	FMOVQ 336(R25), F25
+	WORD $0x4e391d08 // and V8, V8, V25
+	FMOVQ 400(R25), F29
+	WORD $0x4e3d1d29 // and V9, V9, V29
+	FMOVQ 432(R25), F31
+	WORD $0x4e3f1e10 // and V16, V16, V31
+	FMOVQ 464(R25), F0
+	WORD $0x4e201e52 // and V18, V18, V0
+	FMOVQ 496(R25), F2
+	WORD $0x4e221e94 // and V20, V20, V2
+	FMOVQ 528(R25), F5
+	WORD $0x4e251ed6 // and V22, V22, V5
+	FMOVQ 560(R25), F6
+	WORD $0x4e261d6b // and V11, V11, V6
+	FMOVQ 592(R25), F10
+	WORD $0x4e2a1ce7 // and V7, V7, V10
+	WORD $0x4e69851e // add.8h V30, V8, V9
+	WORD $0x4e72861c // add.8h V28, V16, V18
+	WORD $0x4e7c87dc // add.8h V28, V30, V28
+	WORD $0x4e76869e // add.8h V30, V20, V22
+	WORD $0x4e67856a // add.8h V10, V11, V7
+	WORD $0x4e6a87ca // add.8h V10, V30, V10
+	WORD $0x4e6a878a // add.8h V10, V28, V10
+	FMOVQ 464(R26), F28
+	WORD $0x0e7cc15e // smull.8h V30, V10, V28
+	WORD $0x4e7cc146 // smull2.8h V6, V10, V28
+	WORD $0x4ea6bfc6 // addp.4s V6, V30, V6
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x0e68c10a // smull.8h V10, V8, V8
+	WORD $0x4e68c11e // smull2.8h V30, V8, V8
+	WORD $0x4ebebd5e // addp.4s V30, V10, V30
+	WORD $0x0e69c12a // smull.8h V10, V9, V9
+	WORD $0x4e69c13c // smull2.8h V28, V9, V9
+	WORD $0x4ebcbd5c // addp.4s V28, V10, V28
+	WORD $0x4ebc87ca // add.4s V10, V30, V28
+	WORD $0x0e70c21c // smull.8h V28, V16, V16
+	WORD $0x4e70c21e // smull2.8h V30, V16, V16
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe854a // add.4s V10, V10, V30
+	WORD $0x0e72c25c // smull.8h V28, V18, V18
+	WORD $0x4e72c25e // smull2.8h V30, V18, V18
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe854a // add.4s V10, V10, V30
+	WORD $0x0e74c29c // smull.8h V28, V20, V20
+	WORD $0x4e74c29e // smull2.8h V30, V20, V20
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe854a // add.4s V10, V10, V30
+	WORD $0x0e76c2dc // smull.8h V28, V22, V22
+	WORD $0x4e76c2de // smull2.8h V30, V22, V22
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe854a // add.4s V10, V10, V30
+	WORD $0x0e6bc17c // smull.8h V28, V11, V11
+	WORD $0x4e6bc17e // smull2.8h V30, V11, V11
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe854a // add.4s V10, V10, V30
+	WORD $0x0e67c0fc // smull.8h V28, V7, V7
+	WORD $0x4e67c0fe // smull2.8h V30, V7, V7
+	WORD $0x4ebebf9e // addp.4s V30, V28, V30
+	WORD $0x4ebe854a // add.4s V10, V10, V30
+	WORD $0x4e21d94a // scvtf V10, V10
+	WORD $0x6e2d1d5c // eor V28, V10, V13
+	WORD $0x4e23ccdc // fmla V28, V6, V3
+	WORD $0x0e6fc11e // smull.8h V30, V8, V15
+	WORD $0x4e6fc105 // smull2.8h V5, V8, V15
+	WORD $0x4ea5bfc5 // addp.4s V5, V30, V5
+	WORD $0x0e6cc128 // smull.8h V8, V9, V12
+	WORD $0x4e6cc13e // smull2.8h V30, V9, V12
+	WORD $0x4ebebd1e // addp.4s V30, V8, V30
+	WORD $0x4ebe84a5 // add.4s V5, V5, V30
+	WORD $0x0e6ec208 // smull.8h V8, V16, V14
+	WORD $0x4e6ec209 // smull2.8h V9, V16, V14
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x4ea984a5 // add.4s V5, V5, V9
+	WORD $0x0e71c248 // smull.8h V8, V18, V17
+	WORD $0x4e71c249 // smull2.8h V9, V18, V17
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x4ea984a5 // add.4s V5, V5, V9
+	WORD $0x0e73c288 // smull.8h V8, V20, V19
+	WORD $0x4e73c289 // smull2.8h V9, V20, V19
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x4ea984a5 // add.4s V5, V5, V9
+	WORD $0x0e75c2c8 // smull.8h V8, V22, V21
+	WORD $0x4e75c2c9 // smull2.8h V9, V22, V21
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x4ea984a5 // add.4s V5, V5, V9
+	WORD $0x0e77c168 // smull.8h V8, V11, V23
+	WORD $0x4e77c169 // smull2.8h V9, V11, V23
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x4ea984a5 // add.4s V5, V5, V9
+	WORD $0x0e7ac0e8 // smull.8h V8, V7, V26
+	WORD $0x4e7ac0e9 // smull2.8h V9, V7, V26
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x4ea984a5 // add.4s V5, V5, V9
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x6e23dca5 // fmul V5, V5, V3
+	WORD $0x6e2d1ca7 // eor V7, V5, V13
+	FMOVQ 656(R25), F8
+	FMOVQ 800(R26), F9
+	WORD $0x4e29cd07 // fmla V7, V8, V9
+	WORD $0x6e26dcc6 // fmul V6, V6, V6
+	WORD $0x6e2d1cc6 // eor V6, V6, V13
+	FMOVQ 640(R25), F11
+	WORD $0x4e2acd66 // fmla V6, V11, V10
+	WORD $0x6e29dcc6 // fmul V6, V6, V9
+	WORD $0x4e21e4d0 // fcmeq V16, V6, V1
+	FMOVQ 560(R26), F18
+	WORD $0x4e301e50 // and V16, V18, V16
+	WORD $0x4e30d54a // fadd V10, V10, V16
+	WORD $0x4eb0d790 // fsub V16, V28, V16
+	FMOVQ 672(R25), F20
+	WORD $0x6eb4e4d6 // fcmgt V22, V6, V20
+	WORD $0x6e741cd6 // bsl V22, V6, V20
+	WORD $0x6e2d1e06 // eor V6, V16, V13
+	WORD $0x6e27dd47 // fmul V7, V10, V7
+	WORD $0x4e26cca7 // fmla V7, V5, V6
+	WORD $0x6e36fc90 // fdiv V16, V4, V22
+	WORD $0x6e27de07 // fmul V7, V16, V7
+	WORD $0x6ea1e4f0 // fcmgt V16, V7, V1
+	WORD $0x4e301ce7 // and V7, V7, V16
+	WORD $0x6ea7e710 // fcmgt V16, V24, V7
+	WORD $0x6e781cf0 // bsl V16, V7, V24
+	WORD $0x4e218a07 // frintn V7, V16
+	WORD $0x6ebbe4f0 // fcmgt V16, V7, V27
+	WORD $0x6e7b1cf0 // bsl V16, V7, V27
+	WORD $0x4e26ce05 // fmla V5, V16, V6
+	WORD $0x6e2afc86 // fdiv V6, V4, V10
+	WORD $0x6e25dcc5 // fmul V5, V6, V5
+	WORD $0x6ea1e4a6 // fcmgt V6, V5, V1
+	WORD $0x4e261ca5 // and V5, V5, V6
+	WORD $0x6ea5e706 // fcmgt V6, V24, V5
+	WORD $0x6e781ca6 // bsl V6, V5, V24
+	WORD $0x4e2188c5 // frintn V5, V6
+	WORD $0x6ebbe4a6 // fcmgt V6, V5, V27
+	WORD $0x6e7b1ca6 // bsl V6, V5, V27
+	VMOV V6.B16, V9.B16
+	VMOV V16.B16, V8.B16
+	FMOVQ 720(R25), F0
+	FMOVQ 768(R26), F2
+	FMOVQ 192(R26), F5
+	FMOVQ 528(R26), F6
+	FMOVQ 688(R25), F7
+	FMOVQ 704(R25), F11
+	FMOVQ 288(R26), F28
+	FMOVQ 320(R26), F30
+l2477:
+	MOVW 4(R17), R19
+	CMP $0, R19
+	FMOVQ 576(R26), F0
+	MOVD R1, R20
+	FMOVQ 592(R26), F7
+	FMOVQ 800(R26), F10
+	FMOVQ 144(R25), F11
+	BLE l2638
+l2479:
+	MOVW 0(R17), R21
+	ADD R20, R21, R21
+	MOVD $8, R22
+	MUL R21, R22
+	ADD R22, R13, R21
+	FMOVS 0(R21), F12
+	VDUP V12.S[0], V12.S4
+	FMOVS 4(R21), F14
+	VDUP V14.S[0], V14.S4
+	FMOVQ 624(R25), F16
+	FMOVQ 608(R25), F17
+	WORD $0x4eacce11 // fmls V17, V16, V12
+	WORD $0x6e2ede0c // fmul V12, V16, V14
+	WORD $0x4e21aa2e // fcvtns V14, V17
+	WORD $0x6eb1e791 // fcmgt V17, V28, V17
+	WORD $0x6e6d1dd1 // bsl V17, V14, V13
+	WORD $0x4e1e022e // tbl V14, V17, V30
+	FMOVQ 784(R26), F17
+	WORD $0x6e2cfe2c // fdiv V12, V17, V12
+	WORD $0x6ea6e592 // fcmgt V18, V12, V6
+	WORD $0x6e661d92 // bsl V18, V12, V6
+	WORD $0x6eb2e4ac // fcmgt V12, V5, V18
+	WORD $0x6e651e4c // bsl V12, V18, V5
+	WORD $0x4e21a992 // fcvtns V18, V12
+	WORD $0x6eace78c // fcmgt V12, V28, V12
+	WORD $0x6e6d1e4c // bsl V12, V18, V13
+	WORD $0x4e1e018c // tbl V12, V12, V30
+	WORD $0x6e6e85f2 // sub.8h V18, V15, V14
+	WORD $0x0e6cc253 // smull.8h V19, V18, V12
+	WORD $0x4e6cc254 // smull2.8h V20, V18, V12
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a74 // uzp1.8h V20, V19, V20
+	WORD $0x6e6e8572 // sub.8h V18, V11, V14
+	WORD $0x0e6cc253 // smull.8h V19, V18, V12
+	WORD $0x4e6cc255 // smull2.8h V21, V18, V12
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
+	FMOVQ 160(R25), F18
+	WORD $0x6e6e8653 // sub.8h V19, V18, V14
+	WORD $0x0e6cc276 // smull.8h V22, V19, V12
+	WORD $0x4e6cc277 // smull2.8h V23, V19, V12
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
+	FMOVQ 176(R25), F19
+	WORD $0x6e6e8676 // sub.8h V22, V19, V14
+	WORD $0x0e6cc2d9 // smull.8h V25, V22, V12
+	WORD $0x4e6cc2da // smull2.8h V26, V22, V12
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	FMOVQ 192(R25), F22
+	WORD $0x6e6e86d9 // sub.8h V25, V22, V14
+	WORD $0x0e6cc33d // smull.8h V29, V25, V12
+	WORD $0x4e6cc33f // smull2.8h V31, V25, V12
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
+	FMOVQ 208(R25), F25
+	WORD $0x6e6e873d // sub.8h V29, V25, V14
+	WORD $0x0e6cc3a5 // smull.8h V5, V29, V12
+	WORD $0x4e6cc3a6 // smull2.8h V6, V29, V12
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4e4618a6 // uzp1.8h V6, V5, V6
+	FMOVQ 224(R25), F5
+	WORD $0x6e6e84bd // sub.8h V29, V5, V14
+	WORD $0x0e6cc3b1 // smull.8h V17, V29, V12
+	WORD $0x4e6cc3bc // smull2.8h V28, V29, V12
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1a3c // uzp1.8h V28, V17, V28
+	FMOVQ 240(R25), F17
+	WORD $0x6e6e862e // sub.8h V14, V17, V14
+	WORD $0x0e6cc1dd // smull.8h V29, V14, V12
+	WORD $0x4e6cc1de // smull2.8h V30, V14, V12
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
+	WORD $0x4e61668c // smax.8h V12, V20, V1
+	WORD $0x4e626d8c // smin.8h V12, V12, V2
+	WORD $0x4e6166ae // smax.8h V14, V21, V1
+	WORD $0x4e626dce // smin.8h V14, V14, V2
+	WORD $0x4e6166f4 // smax.8h V20, V23, V1
+	WORD $0x4e626e94 // smin.8h V20, V20, V2
+	WORD $0x4e616755 // smax.8h V21, V26, V1
+	WORD $0x4e626eb5 // smin.8h V21, V21, V2
+	WORD $0x4e6167f7 // smax.8h V23, V31, V1
+	WORD $0x4e626ef7 // smin.8h V23, V23, V2
+	WORD $0x4e6164c6 // smax.8h V6, V6, V1
+	WORD $0x4e626cc6 // smin.8h V6, V6, V2
+	WORD $0x4e61679a // smax.8h V26, V28, V1
+	WORD $0x4e626f5a // smin.8h V26, V26, V2
+	WORD $0x4e6167dc // smax.8h V28, V30, V1
+	WORD $0x4e626f9c // smin.8h V28, V28, V2
+	FMOVQ 336(R25), F29
+	WORD $0x4e3d1d8c // and V12, V12, V29
+	FMOVQ 400(R25), F30
+	WORD $0x4e3e1dce // and V14, V14, V30
+	FMOVQ 432(R25), F31
+	WORD $0x4e3f1e94 // and V20, V20, V31
+	FMOVQ 464(R25), F2
+	WORD $0x4e221eb5 // and V21, V21, V2
+	FMOVQ 496(R25), F7
+	WORD $0x4e271ef7 // and V23, V23, V7
+	FMOVQ 528(R25), F24
+	WORD $0x4e381cc6 // and V6, V6, V24
+	FMOVQ 560(R25), F4
+	WORD $0x4e241f5a // and V26, V26, V4
+	FMOVQ 592(R25), F1
+	WORD $0x4e211f9c // and V28, V28, V1
+	WORD $0x4e6e858a // add.8h V10, V12, V14
+	WORD $0x4e758681 // add.8h V1, V20, V21
+	WORD $0x4e618541 // add.8h V1, V10, V1
+	WORD $0x4e6686ea // add.8h V10, V23, V6
+	WORD $0x4e7c8742 // add.8h V2, V26, V28
+	WORD $0x4e628542 // add.8h V2, V10, V2
+	WORD $0x4e628421 // add.8h V1, V1, V2
+	FMOVQ 464(R26), F2
+	WORD $0x0e62c02a // smull.8h V10, V1, V2
+	WORD $0x4e62c024 // smull2.8h V4, V1, V2
+	WORD $0x4ea4bd44 // addp.4s V4, V10, V4
+	WORD $0x4e21d881 // scvtf V1, V4
+	WORD $0x0e6cc184 // smull.8h V4, V12, V12
+	WORD $0x4e6cc18a // smull2.8h V10, V12, V12
+	WORD $0x4eaabc8a // addp.4s V10, V4, V10
+	WORD $0x0e6ec1c4 // smull.8h V4, V14, V14
+	WORD $0x4e6ec1c2 // smull2.8h V2, V14, V14
+	WORD $0x4ea2bc82 // addp.4s V2, V4, V2
+	WORD $0x4ea28542 // add.4s V2, V10, V2
+	WORD $0x0e74c284 // smull.8h V4, V20, V20
+	WORD $0x4e74c28a // smull2.8h V10, V20, V20
+	WORD $0x4eaabc8a // addp.4s V10, V4, V10
+	WORD $0x4eaa8442 // add.4s V2, V2, V10
+	WORD $0x0e75c2a4 // smull.8h V4, V21, V21
+	WORD $0x4e75c2aa // smull2.8h V10, V21, V21
+	WORD $0x4eaabc8a // addp.4s V10, V4, V10
+	WORD $0x4eaa8442 // add.4s V2, V2, V10
+	WORD $0x0e77c2e4 // smull.8h V4, V23, V23
+	WORD $0x4e77c2ea // smull2.8h V10, V23, V23
+	WORD $0x4eaabc8a // addp.4s V10, V4, V10
+	WORD $0x4eaa8442 // add.4s V2, V2, V10
+	WORD $0x0e66c0c4 // smull.8h V4, V6, V6
+	WORD $0x4e66c0ca // smull2.8h V10, V6, V6
+	WORD $0x4eaabc8a // addp.4s V10, V4, V10
+	WORD $0x4eaa8442 // add.4s V2, V2, V10
+	WORD $0x0e7ac344 // smull.8h V4, V26, V26
+	WORD $0x4e7ac34a // smull2.8h V10, V26, V26
+	WORD $0x4eaabc8a // addp.4s V10, V4, V10
+	WORD $0x4eaa8442 // add.4s V2, V2, V10
+	WORD $0x0e7cc384 // smull.8h V4, V28, V28
+	WORD $0x4e7cc38a // smull2.8h V10, V28, V28
+	WORD $0x4eaabc8a // addp.4s V10, V4, V10
+	WORD $0x4eaa8442 // add.4s V2, V2, V10
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x6e2d1c44 // eor V4, V2, V13
+	WORD $0x4e23cc24 // fmla V4, V1, V3
+	WORD $0x6e2d1c2a // eor V10, V1, V13
+	FMOVQ 640(R25), F7
+	WORD $0x4e23ccea // fmla V10, V7, V3
+	WORD $0x6e2d1c90 // eor V16, V4, V13
+	WORD $0x4e23cd50 // fmla V16, V10, V3
+	WORD $0x0e6fc18a // smull.8h V10, V12, V15
+	WORD $0x4e6fc198 // smull2.8h V24, V12, V15
+	WORD $0x4eb8bd58 // addp.4s V24, V10, V24
+	WORD $0x0e6bc1ca // smull.8h V10, V14, V11
+	WORD $0x4e6bc1cc // smull2.8h V12, V14, V11
+	WORD $0x4eacbd4c // addp.4s V12, V10, V12
+	WORD $0x4eac870a // add.4s V10, V24, V12
+	WORD $0x0e72c28c // smull.8h V12, V20, V18
+	WORD $0x4e72c28e // smull2.8h V14, V20, V18
+	WORD $0x4eaebd8e // addp.4s V14, V12, V14
+	WORD $0x4eae854a // add.4s V10, V10, V14
+	WORD $0x0e73c2ac // smull.8h V12, V21, V19
+	WORD $0x4e73c2ae // smull2.8h V14, V21, V19
+	WORD $0x4eaebd8e // addp.4s V14, V12, V14
+	WORD $0x4eae854a // add.4s V10, V10, V14
+	WORD $0x0e76c2ec // smull.8h V12, V23, V22
+	WORD $0x4e76c2ee // smull2.8h V14, V23, V22
+	WORD $0x4eaebd8e // addp.4s V14, V12, V14
+	WORD $0x4eae854a // add.4s V10, V10, V14
+	WORD $0x0e79c0cc // smull.8h V12, V6, V25
+	WORD $0x4e79c0ce // smull2.8h V14, V6, V25
+	WORD $0x4eaebd8e // addp.4s V14, V12, V14
+	WORD $0x4eae8546 // add.4s V6, V10, V14
+	WORD $0x0e65c34a // smull.8h V10, V26, V5
+	WORD $0x4e65c34c // smull2.8h V12, V26, V5
+	WORD $0x4eacbd4c // addp.4s V12, V10, V12
+	WORD $0x4eac84c6 // add.4s V6, V6, V12
+	WORD $0x0e71c38a // smull.8h V10, V28, V17
+	WORD $0x4e71c38c // smull2.8h V12, V28, V17
+	WORD $0x4eacbd4c // addp.4s V12, V10, V12
+	WORD $0x4eac84c6 // add.4s V6, V6, V12
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x6e23dcc6 // fmul V6, V6, V3
+	WORD $0x6e2d1cca // eor V10, V6, V13
+	FMOVQ 656(R25), F12
+	FMOVQ 800(R26), F14
+	WORD $0x4e2ecd8a // fmla V10, V12, V14
+	WORD $0x6e21dc21 // fmul V1, V1, V1
+	WORD $0x6e2d1c21 // eor V1, V1, V13
+	WORD $0x4e22cce1 // fmla V1, V7, V2
+	WORD $0x6e2edc21 // fmul V1, V1, V14
+	VMOVI $0, V20.B16
+	WORD $0x4e34e435 // fcmeq V21, V1, V20
+	FMOVQ 560(R26), F23
+	WORD $0x4e351ef5 // and V21, V23, V21
+	WORD $0x4e35d610 // fadd V16, V16, V21
+	WORD $0x4e35d442 // fadd V2, V2, V21
+	WORD $0x4eb5d484 // fsub V4, V4, V21
+	FMOVQ 672(R25), F21
+	WORD $0x6eb5e438 // fcmgt V24, V1, V21
+	WORD $0x6e751c38 // bsl V24, V1, V21
+	WORD $0x6e2d1c81 // eor V1, V4, V13
+	WORD $0x6e2adc5a // fmul V26, V2, V10
+	WORD $0x4e21ccda // fmla V26, V6, V1
+	FMOVQ 512(R26), F28
+	WORD $0x6e38ff98 // fdiv V24, V28, V24
+	WORD $0x6e3adf18 // fmul V24, V24, V26
+	WORD $0x6eb4e71a // fcmgt V26, V24, V20
+	WORD $0x4e3a1f18 // and V24, V24, V26
+	FMOVQ 496(R26), F26
+	WORD $0x6eb8e743 // fcmgt V3, V26, V24
+	WORD $0x6e7a1f03 // bsl V3, V24, V26
+	WORD $0x4e218863 // frintn V3, V3
+	WORD $0x6ebbe478 // fcmgt V24, V3, V27
+	WORD $0x6e7b1c78 // bsl V24, V3, V27
+	VMOV V6.B16, V3.B16
+	WORD $0x4e21cf03 // fmla V3, V24, V1
+	WORD $0x6e22ff81 // fdiv V1, V28, V2
+	WORD $0x6e23dc21 // fmul V1, V1, V3
+	WORD $0x6eb4e423 // fcmgt V3, V1, V20
+	WORD $0x4e231c21 // and V1, V1, V3
+	WORD $0x6ea1e743 // fcmgt V3, V26, V1
+	WORD $0x6e7a1c23 // bsl V3, V1, V26
+	WORD $0x4e218861 // frintn V1, V3
+	WORD $0x6ebbe423 // fcmgt V3, V1, V27
+	WORD $0x6e7b1c23 // bsl V3, V1, V27
+	WORD $0x6e2d1d41 // eor V1, V10, V13
+	WORD $0x4e24cc61 // fmla V1, V3, V4
+	FMOVQ 592(R26), F4
+	WORD $0x6e24dc21 // fmul V1, V1, V4
+	WORD $0x4e30cf01 // fmla V1, V24, V16
+	WORD $0x6e22dc62 // fmul V2, V3, V2
+	WORD $0x4ea4ccc2 // fmls V2, V6, V4
+	WORD $0x6e22dc62 // fmul V2, V3, V2
+	WORD $0x4e21cf02 // fmla V2, V24, V1
+	VMOVI $0, V1.B16
+	WORD $0x4e3ccc41 // fmla V1, V2, V28
+	WORD $0x6ea1e402 // fcmgt V2, V0, V1
+	WORD $0x6ea21f08 // bit V8, V24, V2
+	WORD $0x6ea21c69 // bit V9, V3, V2
+	WORD $0x6ea21c20 // bit V0, V1, V2
+	ADD $1, R20, R20
+	CMP R19, R20
+	VMOV V26.B16, V24.B16
+	VMOV V14.B16, V10.B16
+	VMOV V4.B16, V7.B16
+	VMOV V28.B16, V4.B16
+	VMOVI $0, V1.B16
+	FMOVQ 768(R26), F2
+	FMOVQ 736(R26), F3
+	FMOVQ 192(R26), F5
+	FMOVQ 528(R26), F6
+	FMOVQ 288(R26), F28
+	FMOVQ 320(R26), F30
+	BLT l2479
+l2638:
+	WORD $0x4ea8d520 // fsub V0, V9, V8
+	WORD $0x4e21a90c // fcvtns V12, V8
+	WORD $0x6ea8e78e // fcmgt V14, V28, V8
+	WORD $0x6eee1dac // bif V12, V13, V14
+	WORD $0x4e1e018c // tbl V12, V12, V30
+	FMOVQ 784(R26), F16
+	WORD $0x6e20fe11 // fdiv V17, V16, V0
+	WORD $0x6ea6e632 // fcmgt V18, V17, V6
+	WORD $0x6e661e32 // bsl V18, V17, V6
+	WORD $0x6eb2e4b1 // fcmgt V17, V5, V18
+	WORD $0x6e651e51 // bsl V17, V18, V5
+	WORD $0x4e21aa32 // fcvtns V18, V17
+	WORD $0x6eb1e791 // fcmgt V17, V28, V17
+	WORD $0x6e6d1e51 // bsl V17, V18, V13
+	WORD $0x4e1e0231 // tbl V17, V17, V30
+	WORD $0x6e6c85f2 // sub.8h V18, V15, V12
+	WORD $0x0e71c253 // smull.8h V19, V18, V17
+	WORD $0x4e71c254 // smull2.8h V20, V18, V17
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a74 // uzp1.8h V20, V19, V20
+	WORD $0x6e6c8572 // sub.8h V18, V11, V12
+	WORD $0x0e71c253 // smull.8h V19, V18, V17
+	WORD $0x4e71c255 // smull2.8h V21, V18, V17
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551a75 // uzp1.8h V21, V19, V21
+	FMOVQ 160(R25), F18
+	WORD $0x6e6c8653 // sub.8h V19, V18, V12
+	WORD $0x0e71c276 // smull.8h V22, V19, V17
+	WORD $0x4e71c277 // smull2.8h V23, V19, V17
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
+	FMOVQ 176(R25), F19
+	WORD $0x6e6c8676 // sub.8h V22, V19, V12
+	WORD $0x0e71c2d9 // smull.8h V25, V22, V17
+	WORD $0x4e71c2da // smull2.8h V26, V22, V17
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
+	FMOVQ 192(R25), F22
+	WORD $0x6e6c86d9 // sub.8h V25, V22, V12
+	WORD $0x0e71c33d // smull.8h V29, V25, V17
+	WORD $0x4e71c33f // smull2.8h V31, V25, V17
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
+	FMOVQ 208(R25), F25
+	WORD $0x6e6c873d // sub.8h V29, V25, V12
+	WORD $0x0e71c3a3 // smull.8h V3, V29, V17
+	WORD $0x4e71c3a4 // smull2.8h V4, V29, V17
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441864 // uzp1.8h V4, V3, V4
+	FMOVQ 224(R25), F3
+	WORD $0x6e6c847d // sub.8h V29, V3, V12
+	WORD $0x0e71c3a5 // smull.8h V5, V29, V17
+	WORD $0x4e71c3a6 // smull2.8h V6, V29, V17
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4e4618a6 // uzp1.8h V6, V5, V6
+	FMOVQ 240(R25), F5
+	WORD $0x6e6c84ac // sub.8h V12, V5, V12
+	WORD $0x0e71c19d // smull.8h V29, V12, V17
+	WORD $0x4e71c187 // smull2.8h V7, V12, V17
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e471ba7 // uzp1.8h V7, V29, V7
+	WORD $0x4e61668c // smax.8h V12, V20, V1
+	WORD $0x4e626d8c // smin.8h V12, V12, V2
+	WORD $0x4e6166b1 // smax.8h V17, V21, V1
+	WORD $0x4e626e31 // smin.8h V17, V17, V2
+	WORD $0x4e6166f4 // smax.8h V20, V23, V1
+	WORD $0x4e626e94 // smin.8h V20, V20, V2
+	WORD $0x4e616755 // smax.8h V21, V26, V1
+	WORD $0x4e626eb5 // smin.8h V21, V21, V2
+	WORD $0x4e6167f7 // smax.8h V23, V31, V1
+	WORD $0x4e626ef7 // smin.8h V23, V23, V2
+	WORD $0x4e616484 // smax.8h V4, V4, V1
+	WORD $0x4e626c84 // smin.8h V4, V4, V2
+	WORD $0x4e6164c6 // smax.8h V6, V6, V1
+	WORD $0x4e626cc6 // smin.8h V6, V6, V2
+	WORD $0x4e6164e7 // smax.8h V7, V7, V1
+	WORD $0x4e626ce7 // smin.8h V7, V7, V2
+	WORD $0x4ea1b91a // fcvtzs V26, V8
+	WORD $0x6e6d1f4e // bsl V14, V26, V13
+	WORD $0x4e1e01ce // tbl V14, V14, V30
+	WORD $0x4e629dce // mul.8h V14, V14, V2
+	WORD $0x4ea1b81a // fcvtzs V26, V0
+	WORD $0x6ea0e780 // fcmgt V0, V28, V0
+	WORD $0x6e6d1f40 // bsl V0, V26, V13
+	WORD $0x4e1e0000 // tbl V0, V0, V30
+	FMOVQ 464(R26), F26
+	WORD $0x4e7a9c00 // mul.8h V0, V0, V26
+	WORD $0x4e609d8c // mul.8h V12, V12, V0
+	WORD $0x4e6e858c // add.8h V12, V12, V14
+	FMOVQ 816(R26), F29
+	WORD $0x0e7dc19f // smull.8h V31, V12, V29
+	WORD $0x4e7dc181 // smull2.8h V1, V12, V29
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
+	WORD $0x6e6f8421 // sub.8h V1, V1, V15
+	WORD $0x4e609e2c // mul.8h V12, V17, V0
+	WORD $0x4e6e858c // add.8h V12, V12, V14
+	WORD $0x0e7dc191 // smull.8h V17, V12, V29
+	WORD $0x4e7dc19f // smull2.8h V31, V12, V29
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1a3f // uzp1.8h V31, V17, V31
+	WORD $0x6e6b87ec // sub.8h V12, V31, V11
+	WORD $0x4e609e91 // mul.8h V17, V20, V0
+	WORD $0x4e6e8631 // add.8h V17, V17, V14
+	WORD $0x0e7dc234 // smull.8h V20, V17, V29
+	WORD $0x4e7dc23f // smull2.8h V31, V17, V29
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1a9f // uzp1.8h V31, V20, V31
+	WORD $0x6e7287f1 // sub.8h V17, V31, V18
+	WORD $0x4e609eb4 // mul.8h V20, V21, V0
+	WORD $0x4e6e8694 // add.8h V20, V20, V14
+	WORD $0x0e7dc295 // smull.8h V21, V20, V29
+	WORD $0x4e7dc29f // smull2.8h V31, V20, V29
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1abf // uzp1.8h V31, V21, V31
+	WORD $0x6e7387f4 // sub.8h V20, V31, V19
+	WORD $0x4e609ef5 // mul.8h V21, V23, V0
+	WORD $0x4e6e86b5 // add.8h V21, V21, V14
+	WORD $0x0e7dc2b7 // smull.8h V23, V21, V29
+	WORD $0x4e7dc2bf // smull2.8h V31, V21, V29
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
+	WORD $0x6e7687f5 // sub.8h V21, V31, V22
+	WORD $0x4e609c84 // mul.8h V4, V4, V0
+	WORD $0x4e6e8484 // add.8h V4, V4, V14
+	WORD $0x0e7dc097 // smull.8h V23, V4, V29
+	WORD $0x4e7dc09f // smull2.8h V31, V4, V29
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
+	WORD $0x6e7987e4 // sub.8h V4, V31, V25
+	WORD $0x4e609cc6 // mul.8h V6, V6, V0
+	WORD $0x4e6e84c6 // add.8h V6, V6, V14
+	WORD $0x0e7dc0d7 // smull.8h V23, V6, V29
+	WORD $0x4e7dc0df // smull2.8h V31, V6, V29
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
+	WORD $0x6e6387e6 // sub.8h V6, V31, V3
+	WORD $0x4e609ce0 // mul.8h V0, V7, V0
+	WORD $0x4e6e8400 // add.8h V0, V0, V14
+	WORD $0x0e7dc007 // smull.8h V7, V0, V29
+	WORD $0x4e7dc00e // smull2.8h V14, V0, V29
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e18ee // uzp1.8h V14, V7, V14
+	WORD $0x6e6585c0 // sub.8h V0, V14, V5
+	WORD $0x4e60b821 // abs.8h V1, V1
+	FMOVQ 320(R25), F7
+	WORD $0x4e676c21 // smin.8h V1, V1, V7
+	WORD $0x4e60b98c // abs.8h V12, V12
+	FMOVQ 384(R25), F14
+	WORD $0x4e6e6d8c // smin.8h V12, V12, V14
+	WORD $0x4e60ba31 // abs.8h V17, V17
+	FMOVQ 416(R25), F23
+	WORD $0x4e776e31 // smin.8h V17, V17, V23
+	WORD $0x4e60ba94 // abs.8h V20, V20
+	FMOVQ 448(R25), F31
+	WORD $0x4e7f6e94 // smin.8h V20, V20, V31
+	WORD $0x4e60bab5 // abs.8h V21, V21
+	FMOVQ 480(R25), F2
+	WORD $0x4e626eb5 // smin.8h V21, V21, V2
+	WORD $0x4e60b884 // abs.8h V4, V4
+	FMOVQ 512(R25), F10
+	WORD $0x4e6a6c84 // smin.8h V4, V4, V10
+	WORD $0x4e60b8c6 // abs.8h V6, V6
+	FMOVQ 544(R25), F13
+	WORD $0x4e6d6cc6 // smin.8h V6, V6, V13
+	WORD $0x4e60b800 // abs.8h V0, V0
+	FMOVQ 576(R25), F16
+	WORD $0x4e706c00 // smin.8h V0, V0, V16
+	WORD $0x0e61c038 // smull.8h V24, V1, V1
+	WORD $0x4e61c03a // smull2.8h V26, V1, V1
+	WORD $0x4ebabf1a // addp.4s V26, V24, V26
+	WORD $0x0e6cc181 // smull.8h V1, V12, V12
+	WORD $0x4e6cc198 // smull2.8h V24, V12, V12
+	WORD $0x4eb8bc38 // addp.4s V24, V1, V24
+	WORD $0x4eb88741 // add.4s V1, V26, V24
+	WORD $0x0e71c22c // smull.8h V12, V17, V17
+	WORD $0x4e71c238 // smull2.8h V24, V17, V17
+	WORD $0x4eb8bd98 // addp.4s V24, V12, V24
+	WORD $0x4eb88421 // add.4s V1, V1, V24
+	WORD $0x0e74c28c // smull.8h V12, V20, V20
+	WORD $0x4e74c291 // smull2.8h V17, V20, V20
+	WORD $0x4eb1bd91 // addp.4s V17, V12, V17
+	WORD $0x4eb18421 // add.4s V1, V1, V17
+	WORD $0x0e75c2ac // smull.8h V12, V21, V21
+	WORD $0x4e75c2b1 // smull2.8h V17, V21, V21
+	WORD $0x4eb1bd91 // addp.4s V17, V12, V17
+	WORD $0x4eb18421 // add.4s V1, V1, V17
+	WORD $0x0e64c08c // smull.8h V12, V4, V4
+	WORD $0x4e64c091 // smull2.8h V17, V4, V4
+	WORD $0x4eb1bd91 // addp.4s V17, V12, V17
+	WORD $0x4eb18421 // add.4s V1, V1, V17
+	WORD $0x0e66c0c4 // smull.8h V4, V6, V6
+	WORD $0x4e66c0cc // smull2.8h V12, V6, V6
+	WORD $0x4eacbc8c // addp.4s V12, V4, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x0e60c004 // smull.8h V4, V0, V0
+	WORD $0x4e60c006 // smull2.8h V6, V0, V0
+	WORD $0x4ea6bc86 // addp.4s V6, V4, V6
+	WORD $0x4ea68420 // add.4s V0, V1, V6
+	WORD $0x6e28e521 // fcmge V1, V9, V8
+	FMOVQ 448(R26), F4
+	WORD $0x6ea11c04 // bit V4, V0, V1
+	FMOVQ 720(R25), F0
+	WORD $0x4ea43401 // cmgt.4s V1, V0, V4
+	FMOVQ 688(R25), F6
+	WORD $0x6ea11d06 // bit V6, V8, V1
+	FMOVQ 704(R25), F8
+	WORD $0x6ea11d28 // bit V8, V9, V1
+	WORD $0x4ea06c80 // smin.4s V0, V4, V0
+	ADD $1, R16, R16
+	CMP R7, R16
+	VMOV V8.B16, V11.B16
+	VMOV V6.B16, V7.B16
+	VMOVI $0, V1.B16
+	FMOVQ 768(R26), F2
+	FMOVQ 736(R26), F3
+	FMOVQ 512(R26), F4
+	FMOVQ 192(R26), F5
+	FMOVQ 528(R26), F6
+	FMOVQ 304(R26), F13
+	FMOVQ 496(R26), F24
+	BLT l2317
+l2764:
+	FMOVQ F11, 688(R25)
+	FMOVQ F0, 704(R25)
+	WORD $0x4ea7d568 // fsub V8, V11, V7
+	WORD $0x4e21a8e9 // fcvtns V9, V7
+	WORD $0x6ea7e78a // fcmgt V10, V28, V7
+	WORD $0x6eea1da9 // bif V9, V13, V10
+	WORD $0x4e1e0129 // tbl V9, V9, V30
+	FMOVQ 784(R26), F12
+	WORD $0x6e28fd8e // fdiv V14, V12, V8
+	WORD $0x6ea6e5d0 // fcmgt V16, V14, V6
+	WORD $0x6e661dd0 // bsl V16, V14, V6
+	WORD $0x6eb0e4ae // fcmgt V14, V5, V16
+	WORD $0x6e651e0e // bsl V14, V16, V5
+	WORD $0x4e21a9d0 // fcvtns V16, V14
+	WORD $0x6eaee78e // fcmgt V14, V28, V14
+	WORD $0x6e6d1e0e // bsl V14, V16, V13
+	WORD $0x4e1e01ce // tbl V14, V14, V30
+	WORD $0x6e6985f0 // sub.8h V16, V15, V9
+	WORD $0x0e6ec211 // smull.8h V17, V16, V14
+	WORD $0x4e6ec212 // smull2.8h V18, V16, V14
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
+	FMOVQ 144(R25), F16
+	WORD $0x6e698611 // sub.8h V17, V16, V9
+	WORD $0x0e6ec233 // smull.8h V19, V17, V14
+	WORD $0x4e6ec234 // smull2.8h V20, V17, V14
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a74 // uzp1.8h V20, V19, V20
+	FMOVQ 160(R25), F17
+	WORD $0x6e698633 // sub.8h V19, V17, V9
+	WORD $0x0e6ec275 // smull.8h V21, V19, V14
+	WORD $0x4e6ec276 // smull2.8h V22, V19, V14
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	FMOVQ 176(R25), F19
+	WORD $0x6e698675 // sub.8h V21, V19, V9
+	WORD $0x0e6ec2b7 // smull.8h V23, V21, V14
+	WORD $0x4e6ec2b9 // smull2.8h V25, V21, V14
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591af9 // uzp1.8h V25, V23, V25
+	FMOVQ 192(R25), F21
+	WORD $0x6e6986b7 // sub.8h V23, V21, V9
+	WORD $0x0e6ec2fa // smull.8h V26, V23, V14
+	WORD $0x4e6ec2fd // smull2.8h V29, V23, V14
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b5d // uzp1.8h V29, V26, V29
+	FMOVQ 208(R25), F23
+	WORD $0x6e6986fa // sub.8h V26, V23, V9
+	WORD $0x0e6ec35f // smull.8h V31, V26, V14
+	WORD $0x4e6ec343 // smull2.8h V3, V26, V14
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4e431be3 // uzp1.8h V3, V31, V3
+	FMOVQ 224(R25), F26
+	WORD $0x6e69875f // sub.8h V31, V26, V9
+	WORD $0x0e6ec3e4 // smull.8h V4, V31, V14
+	WORD $0x4e6ec3e5 // smull2.8h V5, V31, V14
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451885 // uzp1.8h V5, V4, V5
+	FMOVQ 240(R25), F4
+	WORD $0x6e698489 // sub.8h V9, V4, V9
+	WORD $0x0e6ec13f // smull.8h V31, V9, V14
+	WORD $0x4e6ec126 // smull2.8h V6, V9, V14
+	WORD $0x4f3127ff // srshr.4s V31, V31, #15
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4e461be6 // uzp1.8h V6, V31, V6
+	WORD $0x4e616649 // smax.8h V9, V18, V1
+	WORD $0x4e626d29 // smin.8h V9, V9, V2
+	WORD $0x4e61668e // smax.8h V14, V20, V1
+	WORD $0x4e626dce // smin.8h V14, V14, V2
+	WORD $0x4e6166d2 // smax.8h V18, V22, V1
+	WORD $0x4e626e52 // smin.8h V18, V18, V2
+	WORD $0x4e616734 // smax.8h V20, V25, V1
+	WORD $0x4e626e94 // smin.8h V20, V20, V2
+	WORD $0x4e6167b6 // smax.8h V22, V29, V1
+	WORD $0x4e626ed6 // smin.8h V22, V22, V2
+	WORD $0x4e616463 // smax.8h V3, V3, V1
+	WORD $0x4e626c63 // smin.8h V3, V3, V2
+	WORD $0x4e6164a5 // smax.8h V5, V5, V1
+	WORD $0x4e626ca5 // smin.8h V5, V5, V2
+	WORD $0x4e6164c6 // smax.8h V6, V6, V1
+	WORD $0x4e626cc6 // smin.8h V6, V6, V2
+	FMOVQ 64(R26), F25
+	WORD $0x4e391d3d // and V29, V9, V25
+	FMOVQ 832(R26), F31
+	WORD $0x4e1d03fd // tbl V29, V31, V29
+	WORD $0x4e391dc1 // and V1, V14, V25
+	WORD $0x4e0103e1 // tbl V1, V31, V1
+	WORD $0x4e391e4c // and V12, V18, V25
+	WORD $0x4e0c03ec // tbl V12, V31, V12
+	WORD $0x4e391e98 // and V24, V20, V25
+	WORD $0x4e1803f8 // tbl V24, V31, V24
+	WORD $0x4e391edb // and V27, V22, V25
+	WORD $0x4e1b03fb // tbl V27, V31, V27
+	WORD $0x4e391c60 // and V0, V3, V25
+	WORD $0x4e0003e0 // tbl V0, V31, V0
+	WORD $0x4e391cab // and V11, V5, V25
+	WORD $0x4e0b03eb // tbl V11, V31, V11
+	FMOVQ F11, 336(R25)
+	WORD $0x4e391ccb // and V11, V6, V25
+	WORD $0x4e0b03eb // tbl V11, V31, V11
+	WORD $0x4ea1b8f9 // fcvtzs V25, V7
+	WORD $0x6e6d1f2a // bsl V10, V25, V13
+	WORD $0x4e1e014a // tbl V10, V10, V30
+	WORD $0x4e629d4a // mul.8h V10, V10, V2
+	WORD $0x4ea1b919 // fcvtzs V25, V8
+	WORD $0x6ea8e788 // fcmgt V8, V28, V8
+	WORD $0x6e6d1f28 // bsl V8, V25, V13
+	WORD $0x4e1e0108 // tbl V8, V8, V30
+	FMOVQ 464(R26), F25
+	WORD $0x4e799d08 // mul.8h V8, V8, V25
+	WORD $0x4e689d29 // mul.8h V9, V9, V8
+	WORD $0x4e6a8529 // add.8h V9, V9, V10
+	FMOVQ 816(R26), F2
+	WORD $0x0e62c139 // smull.8h V25, V9, V2
+	WORD $0x4e62c13e // smull2.8h V30, V9, V2
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b3e // uzp1.8h V30, V25, V30
+	WORD $0x6e6f87c9 // sub.8h V9, V30, V15
+	WORD $0x4e689dce // mul.8h V14, V14, V8
+	WORD $0x4e6a85ce // add.8h V14, V14, V10
+	WORD $0x0e62c1d9 // smull.8h V25, V14, V2
+	WORD $0x4e62c1de // smull2.8h V30, V14, V2
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b3e // uzp1.8h V30, V25, V30
+	WORD $0x6e7087ce // sub.8h V14, V30, V16
+	WORD $0x4e689e52 // mul.8h V18, V18, V8
+	WORD $0x4e6a8652 // add.8h V18, V18, V10
+	WORD $0x0e62c259 // smull.8h V25, V18, V2
+	WORD $0x4e62c25e // smull2.8h V30, V18, V2
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b3e // uzp1.8h V30, V25, V30
+	WORD $0x6e7187d2 // sub.8h V18, V30, V17
+	WORD $0x4e689e94 // mul.8h V20, V20, V8
+	WORD $0x4e6a8694 // add.8h V20, V20, V10
+	WORD $0x0e62c299 // smull.8h V25, V20, V2
+	WORD $0x4e62c29e // smull2.8h V30, V20, V2
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b3e // uzp1.8h V30, V25, V30
+	WORD $0x6e7387d4 // sub.8h V20, V30, V19
+	WORD $0x4e689ed6 // mul.8h V22, V22, V8
+	WORD $0x4e6a86d6 // add.8h V22, V22, V10
+	WORD $0x0e62c2d9 // smull.8h V25, V22, V2
+	WORD $0x4e62c2de // smull2.8h V30, V22, V2
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b3e // uzp1.8h V30, V25, V30
+	WORD $0x6e7587d6 // sub.8h V22, V30, V21
+	WORD $0x4e689c63 // mul.8h V3, V3, V8
+	WORD $0x4e6a8463 // add.8h V3, V3, V10
+	WORD $0x0e62c079 // smull.8h V25, V3, V2
+	WORD $0x4e62c07e // smull2.8h V30, V3, V2
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b3e // uzp1.8h V30, V25, V30
+	WORD $0x6e7787c3 // sub.8h V3, V30, V23
+	WORD $0x4e689ca5 // mul.8h V5, V5, V8
+	WORD $0x4e6a84a5 // add.8h V5, V5, V10
+	WORD $0x0e62c0b9 // smull.8h V25, V5, V2
+	WORD $0x4e62c0be // smull2.8h V30, V5, V2
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b3e // uzp1.8h V30, V25, V30
+	WORD $0x6e7a87c5 // sub.8h V5, V30, V26
+	WORD $0x4e689cc6 // mul.8h V6, V6, V8
+	WORD $0x4e6a84c6 // add.8h V6, V6, V10
+	WORD $0x0e62c0c8 // smull.8h V8, V6, V2
+	WORD $0x4e62c0ca // smull2.8h V10, V6, V2
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4e4a190a // uzp1.8h V10, V8, V10
+	WORD $0x6e648546 // sub.8h V6, V10, V4
+	WORD $0x6f1905e8 // ushr.8h V8, V15, #7
+	FMOVQ 848(R26), F10
+	WORD $0x4e6a8508 // add.8h V8, V8, V10
+	WORD $0x4e60b929 // abs.8h V9, V9
+	FMOVQ 320(R25), F15
+	WORD $0x4e6f3529 // cmgt.8h V9, V9, V15
+	WORD $0x6e7d1d09 // bsl V9, V8, V29
+	WORD $0x6f190608 // ushr.8h V8, V16, #7
+	WORD $0x4e6a8508 // add.8h V8, V8, V10
+	WORD $0x4e60b9ce // abs.8h V14, V14
+	FMOVQ 384(R25), F15
+	WORD $0x4e6f35ce // cmgt.8h V14, V14, V15
+	WORD $0x6e611d0e // bsl V14, V8, V1
+	WORD $0x6f190621 // ushr.8h V1, V17, #7
+	WORD $0x4e6a8421 // add.8h V1, V1, V10
+	WORD $0x4e60ba48 // abs.8h V8, V18
+	FMOVQ 416(R25), F15
+	WORD $0x4e6f3508 // cmgt.8h V8, V8, V15
+	WORD $0x6e6c1c28 // bsl V8, V1, V12
+	WORD $0x6f190661 // ushr.8h V1, V19, #7
+	WORD $0x4e6a8421 // add.8h V1, V1, V10
+	WORD $0x4e60ba8c // abs.8h V12, V20
+	FMOVQ 448(R25), F15
+	WORD $0x4e6f358c // cmgt.8h V12, V12, V15
+	WORD $0x6e781c2c // bsl V12, V1, V24
+	WORD $0x6f1906a1 // ushr.8h V1, V21, #7
+	WORD $0x4e6a8421 // add.8h V1, V1, V10
+	WORD $0x4e60bacf // abs.8h V15, V22
+	FMOVQ 480(R25), F16
+	WORD $0x4e7035ef // cmgt.8h V15, V15, V16
+	WORD $0x6e7b1c2f // bsl V15, V1, V27
+	WORD $0x6f1906e1 // ushr.8h V1, V23, #7
+	WORD $0x4e6a8421 // add.8h V1, V1, V10
+	WORD $0x4e60b863 // abs.8h V3, V3
+	FMOVQ 512(R25), F16
+	WORD $0x4e703463 // cmgt.8h V3, V3, V16
+	WORD $0x6e601c23 // bsl V3, V1, V0
+	WORD $0x6f190740 // ushr.8h V0, V26, #7
+	WORD $0x4e6a8400 // add.8h V0, V0, V10
+	WORD $0x4e60b8a1 // abs.8h V1, V5
+	FMOVQ 544(R25), F5
+	WORD $0x4e653421 // cmgt.8h V1, V1, V5
+	FMOVQ 336(R25), F5
+	WORD $0x6ea11c05 // bit V5, V0, V1
+	WORD $0x6f190480 // ushr.8h V0, V4, #7
+	WORD $0x4e6a8400 // add.8h V0, V0, V10
+	WORD $0x4e60b8c1 // abs.8h V1, V6
+	FMOVQ 576(R25), F4
+	WORD $0x4e643421 // cmgt.8h V1, V1, V4
+	WORD $0x6e6b1c01 // bsl V1, V0, V11
+	WORD $0x4f1355c0 // shl.8h V0, V14, #3
+	WORD $0x4f165504 // shl.8h V4, V8, #6
+	WORD $0x4f195586 // shl.8h V6, V12, #9
+	WORD $0x4ea01d20 // orr V0, V9, V0
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	WORD $0x4ea41c00 // orr V0, V0, V4
+	WORD $0x4f135463 // shl.8h V3, V3, #3
+	WORD $0x4f1654a4 // shl.8h V4, V5, #6
+	WORD $0x4f195421 // shl.8h V1, V1, #9
+	WORD $0x4ea31de3 // orr V3, V15, V3
+	WORD $0x4ea11c81 // orr V1, V4, V1
+	WORD $0x4ea11c61 // orr V1, V3, V1
+	WORD $0x4f305423 // shl.4s V3, V1, #16
+	FMOVQ 416(R26), F4
+	WORD $0x6e631c04 // bsl V4, V0, V3
+	WORD $0x6f300400 // ushr.4s V0, V0, #16
+	FMOVQ 416(R26), F3
+	WORD $0x6e611c03 // bsl V3, V0, V1
+	FMOVQ 624(R26), F0
+	WORD $0x0e60c081 // smull.8h V1, V4, V0
+	WORD $0x4e60c085 // smull2.8h V5, V4, V0
+	WORD $0x4ea5bc25 // addp.4s V5, V1, V5
+	WORD $0x0e60c061 // smull.8h V1, V3, V0
+	WORD $0x4e60c064 // smull2.8h V4, V3, V0
+	WORD $0x4ea4bc24 // addp.4s V4, V1, V4
+	FMOVQ 688(R25), F1
+	FMOVQ 640(R26), F3
+	WORD $0x4e23cc27 // fmla V7, V1, V3
+	WORD $0x4ea1b8e1 // fcvtzs V1, V7
+	WORD $0x6ea7e786 // fcmgt V6, V28, V7
+	WORD $0x6e6d1c26 // bsl V6, V1, V13
 	FMOVQ 64(R25), F1
 	WORD $0x6e211cc6 // eor V6, V6, V1
 	WORD $0x4f3054a7 // shl.4s V7, V5, #16
@@ -2890,2406 +5375,62 @@ l1304:
 	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
 	WORD $0x4f285484 // shl.4s V4, V4, #8
 	WORD $0x4ea41ca4 // orr V4, V5, V4
-	FMOVQ 384(R25), F5
-	FMOVQ 752(R25), F7
-	WORD $0x4ea734a8 // cmgt.4s V8, V5, V7
-	FMOVQ 352(R25), F9
-	WORD $0x6ea81cc9 // bit V9, V6, V8
-	FMOVQ 368(R25), F6
-	WORD $0x6ea81c86 // bit V6, V4, V8
-	WORD $0x4ea56ce4 // smin.4s V4, V7, V5
-	FMOVQ 352(R25), F7
-	FMOVQ 336(R25), F8
-	WORD $0x6e671d28 // bsl V8, V9, V7
-	FMOVQ 368(R25), F7
-	FMOVQ 336(R25), F9
-	WORD $0x6e671cc9 // bsl V9, V6, V7
-	FMOVQ 336(R25), F6
-	WORD $0x6e651c86 // bsl V6, V4, V5
-	FMOVQ F9, 368(R25)
-	FMOVQ F8, 352(R25)
-	FMOVQ F6, 384(R25)
-	VMOV V1.B16, V9.B16
-	VMOV V2.B16, V8.B16
-	VMOV V0.B16, V3.B16
-	FMOVQ 80(R26), F2
-	FMOVQ 48(R26), F5
-	FMOVQ 208(R26), F7
-	FMOVQ 32(R26), F17
-	FMOVQ 128(R26), F20
-	FMOVQ 96(R25), F21
-	FMOVQ 480(R26), F23
-	FMOVQ 160(R26), F24
-	FMOVQ 48(R25), F25
-	FMOVQ 368(R26), F26
-	FMOVQ 192(R26), F30
-	FMOVQ 224(R26), F31
-l1483:
-	FMOVQ 128(R25), F0
-	FMOVQ 144(R25), F1
-	WORD $0x4e616c04 // smin.8h V4, V0, V1
-	FMOVQ 160(R25), F6
-	FMOVQ 192(R25), F10
-	WORD $0x4e6a6ccb // smin.8h V11, V6, V10
-	WORD $0x4e6b6c84 // smin.8h V4, V4, V11
-	FMOVQ 224(R25), F11
-	FMOVQ 256(R25), F12
-	WORD $0x4e6c6d6d // smin.8h V13, V11, V12
-	FMOVQ 288(R25), F14
-	FMOVQ 320(R25), F15
-	WORD $0x4e6f6dd0 // smin.8h V16, V14, V15
-	WORD $0x4e706dad // smin.8h V13, V13, V16
-	WORD $0x4e6d6c84 // smin.8h V4, V4, V13
-	WORD $0x4e14008d // tbl V13, V4, V20
-	WORD $0x4e6d6c84 // smin.8h V4, V4, V13
-	WORD $0x4f300484 // sshr.4s V4, V4, #16
-	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ F4, 176(R25)
-	WORD $0x4e61640d // smax.8h V13, V0, V1
-	WORD $0x4e6a64d0 // smax.8h V16, V6, V10
-	WORD $0x4e7065ad // smax.8h V13, V13, V16
-	WORD $0x4e6c6570 // smax.8h V16, V11, V12
-	WORD $0x4e6f65d2 // smax.8h V18, V14, V15
-	WORD $0x4e726610 // smax.8h V16, V16, V18
-	WORD $0x4e7065ad // smax.8h V13, V13, V16
-	WORD $0x4e1401b0 // tbl V16, V13, V20
-	WORD $0x4e7065ad // smax.8h V13, V13, V16
-	WORD $0x4f3005ad // sshr.4s V13, V13, #16
-	WORD $0x4e21d9ad // scvtf V13, V13
-	FMOVQ F13, 208(R25)
-	FMOVQ 144(R26), F16
-	WORD $0x6ea4e612 // fcmgt V18, V16, V4
-	WORD $0x6e701c92 // bsl V18, V4, V16
-	WORD $0x4e38d653 // fadd V19, V18, V24
-	WORD $0x6eb3e5b6 // fcmgt V22, V13, V19
-	WORD $0x6e731db6 // bsl V22, V13, V19
-	FMOVQ F22, 240(R25)
-	WORD $0x4eb6d653 // fsub V19, V18, V22
-	FMOVQ F19, 272(R25)
-	WORD $0x4e21aadd // fcvtns V29, V22
-	WORD $0x6eb6e790 // fcmgt V16, V28, V22
-	FMOVQ 96(R26), F20
-	WORD $0x6eb01fb4 // bit V20, V29, V16
-	WORD $0x4e1b0290 // tbl V16, V20, V27
-	WORD $0x6e33ffd4 // fdiv V20, V30, V19
-	WORD $0x6ea7e69d // fcmgt V29, V20, V7
-	WORD $0x6e671e9d // bsl V29, V20, V7
-	WORD $0x6ebde7f4 // fcmgt V20, V31, V29
-	WORD $0x6e7f1fb4 // bsl V20, V29, V31
-	WORD $0x4e21aa9d // fcvtns V29, V20
-	WORD $0x6eb4e794 // fcmgt V20, V28, V20
-	FMOVQ 96(R26), F2
-	WORD $0x6eb41fa2 // bit V2, V29, V20
-	WORD $0x4e1b0042 // tbl V2, V2, V27
-	WORD $0x6e708414 // sub.8h V20, V0, V16
-	WORD $0x0e62c29d // smull.8h V29, V20, V2
-	WORD $0x4e62c297 // smull2.8h V23, V20, V2
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571bb7 // uzp1.8h V23, V29, V23
-	WORD $0x6e708434 // sub.8h V20, V1, V16
-	WORD $0x0e62c29d // smull.8h V29, V20, V2
-	WORD $0x4e62c295 // smull2.8h V21, V20, V2
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551bb5 // uzp1.8h V21, V29, V21
-	WORD $0x6e7084d4 // sub.8h V20, V6, V16
-	WORD $0x0e62c29d // smull.8h V29, V20, V2
-	WORD $0x4e62c293 // smull2.8h V19, V20, V2
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531bb3 // uzp1.8h V19, V29, V19
-	WORD $0x6e708554 // sub.8h V20, V10, V16
-	WORD $0x0e62c29d // smull.8h V29, V20, V2
-	WORD $0x4e62c29f // smull2.8h V31, V20, V2
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1bbf // uzp1.8h V31, V29, V31
-	WORD $0x6e708574 // sub.8h V20, V11, V16
-	WORD $0x0e62c29d // smull.8h V29, V20, V2
-	WORD $0x4e62c287 // smull2.8h V7, V20, V2
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e471ba7 // uzp1.8h V7, V29, V7
-	WORD $0x6e708594 // sub.8h V20, V12, V16
-	WORD $0x0e62c29d // smull.8h V29, V20, V2
-	WORD $0x4e62c29e // smull2.8h V30, V20, V2
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	WORD $0x6e7085d4 // sub.8h V20, V14, V16
-	WORD $0x0e62c29d // smull.8h V29, V20, V2
-	WORD $0x4e62c29b // smull2.8h V27, V20, V2
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1bbb // uzp1.8h V27, V29, V27
-	WORD $0x6e7085f0 // sub.8h V16, V15, V16
-	WORD $0x0e62c214 // smull.8h V20, V16, V2
-	WORD $0x4e62c21d // smull2.8h V29, V16, V2
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1a9d // uzp1.8h V29, V20, V29
-	WORD $0x4e251ee2 // and V2, V23, V5
-	WORD $0x4e020222 // tbl V2, V17, V2
-	WORD $0x4e251eb0 // and V16, V21, V5
-	WORD $0x4e100230 // tbl V16, V17, V16
-	WORD $0x4e251e73 // and V19, V19, V5
-	WORD $0x4e130233 // tbl V19, V17, V19
-	WORD $0x4e251ff4 // and V20, V31, V5
-	WORD $0x4e140234 // tbl V20, V17, V20
-	WORD $0x4e251ce7 // and V7, V7, V5
-	WORD $0x4e070227 // tbl V7, V17, V7
-	WORD $0x4e251fd5 // and V21, V30, V5
-	WORD $0x4e150235 // tbl V21, V17, V21
-	WORD $0x4e251f77 // and V23, V27, V5
-	WORD $0x4e170237 // tbl V23, V17, V23
-	WORD $0x4e251fbb // and V27, V29, V5
-	WORD $0x4e1b023b // tbl V27, V17, V27
-	WORD $0x4f135610 // shl.8h V16, V16, #3
-	WORD $0x4f165673 // shl.8h V19, V19, #6
-	WORD $0x4f195694 // shl.8h V20, V20, #9
-	WORD $0x4eb01c42 // orr V2, V2, V16
-	WORD $0x4eb41e70 // orr V16, V19, V20
-	WORD $0x4eb01c42 // orr V2, V2, V16
-	WORD $0x4f1356b0 // shl.8h V16, V21, #3
-	WORD $0x4f1656f3 // shl.8h V19, V23, #6
-	WORD $0x4f195774 // shl.8h V20, V27, #9
-	WORD $0x4eb01ce7 // orr V7, V7, V16
-	WORD $0x4eb41e70 // orr V16, V19, V20
-	WORD $0x4eb01ce7 // orr V7, V7, V16
-	WORD $0x4f3054f0 // shl.4s V16, V7, #16
-	FMOVQ 64(R26), F19
-	WORD $0x6e701c53 // bsl V19, V2, V16
-	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	FMOVQ 64(R26), F16
-	WORD $0x6e671c50 // bsl V16, V2, V7
-	WORD $0x0e63c262 // smull.8h V2, V19, V3
-	WORD $0x4e63c267 // smull2.8h V7, V19, V3
-	WORD $0x4ea7bc47 // addp.4s V7, V2, V7
-	WORD $0x0e63c202 // smull.8h V2, V16, V3
-	WORD $0x4e63c213 // smull2.8h V19, V16, V3
-	WORD $0x4eb3bc53 // addp.4s V19, V2, V19
-	VMOV V22.B16, V2.B16
-	WORD $0x4e28ce42 // fmla V2, V18, V8
-	WORD $0x4ea1b850 // fcvtzs V16, V2
-	WORD $0x6ea2e782 // fcmgt V2, V28, V2
-	FMOVQ 96(R26), F20
-	WORD $0x6ea21e14 // bit V20, V16, V2
-	WORD $0x6e291e82 // eor V2, V20, V9
-	WORD $0x4f3054f0 // shl.4s V16, V7, #16
-	WORD $0x4eb01c42 // orr V2, V2, V16
-	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
-	WORD $0x4f285670 // shl.4s V16, V19, #8
-	WORD $0x4eb01ce7 // orr V7, V7, V16
-	WORD $0x4ea4d5b0 // fsub V16, V13, V4
-	FMOVQ F16, 304(R25)
-	WORD $0x6eb8e613 // fcmgt V19, V16, V24
-	FMOVQ F19, 336(R25)
-	WORD $0x6eb3a674 // umaxp.4s V20, V19, V19
-	VMOV V20.D[0], R27
-	TST R27, R27
-	FMOVQ 320(R26), F20
-	BEQ l2111
-	FMOVQ F2, 384(R25)
-	FMOVQ F7, 400(R25)
-	FMOVQ F20, 416(R25)
-	WORD $0x4e618415 // add.8h V21, V0, V1
-	WORD $0x4e6a84d7 // add.8h V23, V6, V10
-	WORD $0x4e7786b5 // add.8h V21, V21, V23
-	WORD $0x4e6c8577 // add.8h V23, V11, V12
-	WORD $0x4e6f85db // add.8h V27, V14, V15
-	WORD $0x4e7b86f7 // add.8h V23, V23, V27
-	WORD $0x4e7786b5 // add.8h V21, V21, V23
-	FMOVQ 336(R26), F23
-	WORD $0x0e77c2bb // smull.8h V27, V21, V23
-	WORD $0x4e77c2bd // smull2.8h V29, V21, V23
-	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
-	WORD $0x4e21dbb5 // scvtf V21, V29
-	FMOVQ F21, 432(R25)
-	CMP $0, R10
-	FMOVQ 320(R26), F2
-	MOVD R1, R15
-	VMOVI $0, V3.B16
-	FMOVQ 96(R26), F4
-	FMOVQ 352(R26), F5
-	FMOVQ 384(R26), F7
-	FMOVQ 176(R26), F8
-	BLE l2013
-l1597:
-	FMOVQ F22, 448(R25)
-	FMOVQ F18, 464(R25)
-	FMOVQ F2, 480(R25)
-	MOVD $40, R16
-	MUL R15, R16
-	ADD R16, R8, R16
-	MOVW 12(R16), R17
-	CMP $0, R17
-	VMOV V22.B16, V9.B16
-	VMOV V18.B16, V10.B16
-	BEQ l1622
-	FMOVS 16(R16), F9
-	VDUP V9.S[0], V9.S4
-	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x4e29d6c9 // fadd V9, V22, V9
-	WORD $0x6ea3e52a // fcmgt V10, V9, V3
-	WORD $0x4e2a1d29 // and V9, V9, V10
-	WORD $0x6ea9e74a // fcmgt V10, V26, V9
-	WORD $0x6e7a1d2a // bsl V10, V9, V26
-	WORD $0x4e218949 // frintn V9, V10
-	WORD $0x6eb9e52a // fcmgt V10, V9, V25
-	WORD $0x6eea1f29 // bif V9, V25, V10
-	FMOVS 28(R16), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x4e2ad64a // fadd V10, V18, V10
-	WORD $0x6ea3e54b // fcmgt V11, V10, V3
-	WORD $0x4e2b1d4a // and V10, V10, V11
-	WORD $0x6eaae74b // fcmgt V11, V26, V10
-	WORD $0x6e7a1d4b // bsl V11, V10, V26
-	WORD $0x4e21896a // frintn V10, V11
-	WORD $0x6eb9e54b // fcmgt V11, V10, V25
-	WORD $0x6eeb1f2a // bif V10, V25, V11
-l1622:
-	MOVW 8(R16), R17
-	CMP $0, R17
-	BEQ l1749
-	WORD $0x4eb6d649 // fsub V9, V18, V22
-	WORD $0x4e21aaca // fcvtns V10, V22
-	WORD $0x6eb6e78b // fcmgt V11, V28, V22
-	WORD $0x6e641d4b // bsl V11, V10, V4
-	WORD $0x4e08016a // tbl V10, V11, V8
-	FMOVQ 192(R26), F11
-	WORD $0x6e29fd69 // fdiv V9, V11, V9
-	FMOVQ 208(R26), F12
-	WORD $0x6eace52d // fcmgt V13, V9, V12
-	WORD $0x6e6c1d2d // bsl V13, V9, V12
-	FMOVQ 224(R26), F9
-	WORD $0x6eade52e // fcmgt V14, V9, V13
-	WORD $0x6e691dae // bsl V14, V13, V9
-	WORD $0x4e21a9cd // fcvtns V13, V14
-	WORD $0x6eaee78e // fcmgt V14, V28, V14
-	WORD $0x6e641dae // bsl V14, V13, V4
-	WORD $0x4e0801cd // tbl V13, V14, V8
-	WORD $0x6e6a840e // sub.8h V14, V0, V10
-	WORD $0x0e6dc1cf // smull.8h V15, V14, V13
-	WORD $0x4e6dc1d0 // smull2.8h V16, V14, V13
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e5019f0 // uzp1.8h V16, V15, V16
-	WORD $0x6e6a842e // sub.8h V14, V1, V10
-	WORD $0x0e6dc1cf // smull.8h V15, V14, V13
-	WORD $0x4e6dc1d1 // smull2.8h V17, V14, V13
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e5119f1 // uzp1.8h V17, V15, V17
-	WORD $0x6e6a84ce // sub.8h V14, V6, V10
-	WORD $0x0e6dc1cf // smull.8h V15, V14, V13
-	WORD $0x4e6dc1d3 // smull2.8h V19, V14, V13
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e5319f3 // uzp1.8h V19, V15, V19
-	FMOVQ 192(R25), F14
-	WORD $0x6e6a85cf // sub.8h V15, V14, V10
-	WORD $0x0e6dc1f4 // smull.8h V20, V15, V13
-	WORD $0x4e6dc1f5 // smull2.8h V21, V15, V13
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
-	FMOVQ 224(R25), F15
-	WORD $0x6e6a85f4 // sub.8h V20, V15, V10
-	WORD $0x0e6dc297 // smull.8h V23, V20, V13
-	WORD $0x4e6dc29b // smull2.8h V27, V20, V13
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
-	FMOVQ 256(R25), F20
-	WORD $0x6e6a8697 // sub.8h V23, V20, V10
-	WORD $0x0e6dc2fd // smull.8h V29, V23, V13
-	WORD $0x4e6dc2fe // smull2.8h V30, V23, V13
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 288(R25), F23
-	WORD $0x6e6a86fd // sub.8h V29, V23, V10
-	WORD $0x0e6dc3bf // smull.8h V31, V29, V13
-	WORD $0x4e6dc3b2 // smull2.8h V18, V29, V13
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521bf2 // uzp1.8h V18, V31, V18
-	FMOVQ 320(R25), F29
-	WORD $0x6e6a87aa // sub.8h V10, V29, V10
-	WORD $0x0e6dc15f // smull.8h V31, V10, V13
-	WORD $0x4e6dc156 // smull2.8h V22, V10, V13
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561bf6 // uzp1.8h V22, V31, V22
-	WORD $0x4e63660a // smax.8h V10, V16, V3
-	WORD $0x4e656d4a // smin.8h V10, V10, V5
-	WORD $0x4e63662d // smax.8h V13, V17, V3
-	WORD $0x4e656dad // smin.8h V13, V13, V5
-	WORD $0x4e636670 // smax.8h V16, V19, V3
-	WORD $0x4e656e10 // smin.8h V16, V16, V5
-	WORD $0x4e6366b1 // smax.8h V17, V21, V3
-	WORD $0x4e656e31 // smin.8h V17, V17, V5
-	WORD $0x4e636773 // smax.8h V19, V27, V3
-	WORD $0x4e656e73 // smin.8h V19, V19, V5
-	WORD $0x4e6367d5 // smax.8h V21, V30, V3
-	WORD $0x4e656eb5 // smin.8h V21, V21, V5
-	WORD $0x4e636652 // smax.8h V18, V18, V3
-	WORD $0x4e656e52 // smin.8h V18, V18, V5
-	WORD $0x4e6366d6 // smax.8h V22, V22, V3
-	WORD $0x4e656ed6 // smin.8h V22, V22, V5
-	WORD $0x4e6d855b // add.8h V27, V10, V13
-	WORD $0x4e71861e // add.8h V30, V16, V17
-	WORD $0x4e7e877b // add.8h V27, V27, V30
-	WORD $0x4e75867e // add.8h V30, V19, V21
-	WORD $0x4e76865f // add.8h V31, V18, V22
-	WORD $0x4e7f87de // add.8h V30, V30, V31
-	WORD $0x4e7e877b // add.8h V27, V27, V30
-	FMOVQ 336(R26), F30
-	WORD $0x0e7ec37f // smull.8h V31, V27, V30
-	WORD $0x4e7ec362 // smull2.8h V2, V27, V30
-	WORD $0x4ea2bfe2 // addp.4s V2, V31, V2
-	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x0e6ac15b // smull.8h V27, V10, V10
-	WORD $0x4e6ac15f // smull2.8h V31, V10, V10
-	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
-	WORD $0x0e6dc1bb // smull.8h V27, V13, V13
-	WORD $0x4e6dc1be // smull2.8h V30, V13, V13
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4ebe87fb // add.4s V27, V31, V30
-	WORD $0x0e70c21e // smull.8h V30, V16, V16
-	WORD $0x4e70c21f // smull2.8h V31, V16, V16
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf877b // add.4s V27, V27, V31
-	WORD $0x0e71c23e // smull.8h V30, V17, V17
-	WORD $0x4e71c23f // smull2.8h V31, V17, V17
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf877b // add.4s V27, V27, V31
-	WORD $0x0e73c27e // smull.8h V30, V19, V19
-	WORD $0x4e73c27f // smull2.8h V31, V19, V19
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf877b // add.4s V27, V27, V31
-	WORD $0x0e75c2be // smull.8h V30, V21, V21
-	WORD $0x4e75c2bf // smull2.8h V31, V21, V21
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf877b // add.4s V27, V27, V31
-	WORD $0x0e72c25e // smull.8h V30, V18, V18
-	WORD $0x4e72c25f // smull2.8h V31, V18, V18
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf877b // add.4s V27, V27, V31
-	WORD $0x0e76c2de // smull.8h V30, V22, V22
-	WORD $0x4e76c2df // smull2.8h V31, V22, V22
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf877b // add.4s V27, V27, V31
-	WORD $0x4e21db7b // scvtf V27, V27
-	WORD $0x6e241f7e // eor V30, V27, V4
-	WORD $0x4e38cc5e // fmla V30, V2, V24
-	WORD $0x0e60c15f // smull.8h V31, V10, V0
-	WORD $0x4e60c145 // smull2.8h V5, V10, V0
-	WORD $0x4ea5bfe5 // addp.4s V5, V31, V5
-	WORD $0x0e61c1aa // smull.8h V10, V13, V1
-	WORD $0x4e61c1bf // smull2.8h V31, V13, V1
-	WORD $0x4ebfbd5f // addp.4s V31, V10, V31
-	WORD $0x4ebf84a5 // add.4s V5, V5, V31
-	WORD $0x0e66c20a // smull.8h V10, V16, V6
-	WORD $0x4e66c20d // smull2.8h V13, V16, V6
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	WORD $0x4ead84a5 // add.4s V5, V5, V13
-	WORD $0x0e6ec22a // smull.8h V10, V17, V14
-	WORD $0x4e6ec22d // smull2.8h V13, V17, V14
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	WORD $0x4ead84a5 // add.4s V5, V5, V13
-	WORD $0x0e6fc26a // smull.8h V10, V19, V15
-	WORD $0x4e6fc26d // smull2.8h V13, V19, V15
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	WORD $0x4ead84a5 // add.4s V5, V5, V13
-	WORD $0x0e74c2aa // smull.8h V10, V21, V20
-	WORD $0x4e74c2ad // smull2.8h V13, V21, V20
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	WORD $0x4ead84a5 // add.4s V5, V5, V13
-	WORD $0x0e77c24a // smull.8h V10, V18, V23
-	WORD $0x4e77c24d // smull2.8h V13, V18, V23
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	WORD $0x4ead84a5 // add.4s V5, V5, V13
-	WORD $0x0e7dc2ca // smull.8h V10, V22, V29
-	WORD $0x4e7dc2cd // smull2.8h V13, V22, V29
-	WORD $0x4eadbd4d // addp.4s V13, V10, V13
-	WORD $0x4ead84a5 // add.4s V5, V5, V13
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x6e38dca5 // fmul V5, V5, V24
-	WORD $0x6e241caa // eor V10, V5, V4
-	FMOVQ 432(R25), F13
-	FMOVQ 400(R26), F16
-	WORD $0x4e30cdaa // fmla V10, V13, V16
-	WORD $0x6e22dc42 // fmul V2, V2, V2
-	WORD $0x6e241c42 // eor V2, V2, V4
-	FMOVQ 272(R26), F17
-	WORD $0x4e3bce22 // fmla V2, V17, V27
-	WORD $0x6e30dc42 // fmul V2, V2, V16
-	WORD $0x4e23e452 // fcmeq V18, V2, V3
-	FMOVQ 416(R26), F19
-	WORD $0x4e321e72 // and V18, V19, V18
-	WORD $0x4e32d775 // fadd V21, V27, V18
-	WORD $0x4eb2d7d2 // fsub V18, V30, V18
-	FMOVQ 80(R25), F22
-	WORD $0x6eb6e45b // fcmgt V27, V2, V22
-	WORD $0x6e761c5b // bsl V27, V2, V22
-	WORD $0x6e241e42 // eor V2, V18, V4
-	WORD $0x6e2adeaa // fmul V10, V21, V10
-	WORD $0x4e22ccaa // fmla V10, V5, V2
-	WORD $0x6e3bfcf2 // fdiv V18, V7, V27
-	WORD $0x6e2ade4a // fmul V10, V18, V10
-	WORD $0x6ea3e552 // fcmgt V18, V10, V3
-	WORD $0x4e321d4a // and V10, V10, V18
-	WORD $0x6eaae752 // fcmgt V18, V26, V10
-	WORD $0x6e7a1d52 // bsl V18, V10, V26
-	WORD $0x4e218a4a // frintn V10, V18
-	WORD $0x6eb9e552 // fcmgt V18, V10, V25
-	WORD $0x6e791d52 // bsl V18, V10, V25
-	WORD $0x4e22ce45 // fmla V5, V18, V2
-	WORD $0x6e35fce2 // fdiv V2, V7, V21
-	WORD $0x6e25dc42 // fmul V2, V2, V5
-	WORD $0x6ea3e445 // fcmgt V5, V2, V3
-	WORD $0x4e251c42 // and V2, V2, V5
-	WORD $0x6ea2e745 // fcmgt V5, V26, V2
-	WORD $0x6e7a1c45 // bsl V5, V2, V26
-	WORD $0x4e2188a2 // frintn V2, V5
-	WORD $0x6eb9e445 // fcmgt V5, V2, V25
-	WORD $0x6e791c45 // bsl V5, V2, V25
-	VMOV V5.B16, V10.B16
-	VMOV V18.B16, V9.B16
-	FMOVQ 480(R25), F2
-	FMOVQ 352(R26), F5
-	FMOVQ 464(R25), F18
-	FMOVQ 448(R25), F22
-l1749:
-	MOVW 4(R16), R17
-	CMP $0, R17
-	FMOVQ 432(R26), F2
-	MOVD R1, R19
-	FMOVQ 192(R25), F8
-	FMOVQ 224(R25), F11
-	FMOVQ 256(R25), F12
-	FMOVQ 288(R25), F13
-	FMOVQ 320(R25), F14
-	BLE l1902
-l1751:
-	MOVW 0(R16), R20
-	ADD R19, R20, R20
-	MOVD $8, R21
-	MUL R20, R21
-	ADD R21, R9, R20
-	FMOVS 0(R20), F15
-	VDUP V15.S[0], V15.S4
-	FMOVS 4(R20), F16
-	VDUP V16.S[0], V16.S4
-	FMOVQ 272(R25), F17
-	FMOVQ 240(R25), F18
-	WORD $0x4eafce32 // fmls V18, V17, V15
-	WORD $0x6e30de2f // fmul V15, V17, V16
-	WORD $0x4e21aa50 // fcvtns V16, V18
-	FMOVQ 112(R26), F19
-	WORD $0x6eb2e672 // fcmgt V18, V19, V18
-	WORD $0x6e641e12 // bsl V18, V16, V4
-	FMOVQ 176(R26), F16
-	WORD $0x4e100252 // tbl V18, V18, V16
-	FMOVQ 192(R26), F20
-	WORD $0x6e2ffe8f // fdiv V15, V20, V15
-	FMOVQ 208(R26), F21
-	WORD $0x6eb5e5f6 // fcmgt V22, V15, V21
-	WORD $0x6e751df6 // bsl V22, V15, V21
-	FMOVQ 224(R26), F15
-	WORD $0x6eb6e5f7 // fcmgt V23, V15, V22
-	WORD $0x6e6f1ed7 // bsl V23, V22, V15
-	WORD $0x4e21aaf6 // fcvtns V22, V23
-	WORD $0x6eb7e677 // fcmgt V23, V19, V23
-	WORD $0x6e641ed7 // bsl V23, V22, V4
-	WORD $0x4e1002f6 // tbl V22, V23, V16
-	WORD $0x6e728417 // sub.8h V23, V0, V18
-	WORD $0x0e76c2fb // smull.8h V27, V23, V22
-	WORD $0x4e76c2fc // smull2.8h V28, V23, V22
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x6e728437 // sub.8h V23, V1, V18
-	WORD $0x0e76c2fb // smull.8h V27, V23, V22
-	WORD $0x4e76c2fd // smull2.8h V29, V23, V22
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x6e7284d7 // sub.8h V23, V6, V18
-	WORD $0x0e76c2fb // smull.8h V27, V23, V22
-	WORD $0x4e76c2fe // smull2.8h V30, V23, V22
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
-	WORD $0x6e728517 // sub.8h V23, V8, V18
-	WORD $0x0e76c2fb // smull.8h V27, V23, V22
-	WORD $0x4e76c2ff // smull2.8h V31, V23, V22
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e728577 // sub.8h V23, V11, V18
-	WORD $0x0e76c2fb // smull.8h V27, V23, V22
-	WORD $0x4e76c2ef // smull2.8h V15, V23, V22
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f1b6f // uzp1.8h V15, V27, V15
-	WORD $0x6e728597 // sub.8h V23, V12, V18
-	WORD $0x0e76c2fb // smull.8h V27, V23, V22
-	WORD $0x4e76c2f0 // smull2.8h V16, V23, V22
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e501b70 // uzp1.8h V16, V27, V16
-	WORD $0x6e7285b7 // sub.8h V23, V13, V18
-	WORD $0x0e76c2fb // smull.8h V27, V23, V22
-	WORD $0x4e76c2f3 // smull2.8h V19, V23, V22
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531b73 // uzp1.8h V19, V27, V19
-	WORD $0x6e7285d2 // sub.8h V18, V14, V18
-	WORD $0x0e76c257 // smull.8h V23, V18, V22
-	WORD $0x4e76c25b // smull2.8h V27, V18, V22
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
-	WORD $0x4e636792 // smax.8h V18, V28, V3
-	WORD $0x4e656e52 // smin.8h V18, V18, V5
-	WORD $0x4e6367b6 // smax.8h V22, V29, V3
-	WORD $0x4e656ed6 // smin.8h V22, V22, V5
-	WORD $0x4e6367d7 // smax.8h V23, V30, V3
-	WORD $0x4e656ef7 // smin.8h V23, V23, V5
-	WORD $0x4e6367fc // smax.8h V28, V31, V3
-	WORD $0x4e656f9c // smin.8h V28, V28, V5
-	WORD $0x4e6365ef // smax.8h V15, V15, V3
-	WORD $0x4e656def // smin.8h V15, V15, V5
-	WORD $0x4e636610 // smax.8h V16, V16, V3
-	WORD $0x4e656e10 // smin.8h V16, V16, V5
-	WORD $0x4e636673 // smax.8h V19, V19, V3
-	WORD $0x4e656e73 // smin.8h V19, V19, V5
-	WORD $0x4e63677b // smax.8h V27, V27, V3
-	WORD $0x4e656f7b // smin.8h V27, V27, V5
-	WORD $0x4e76865d // add.8h V29, V18, V22
-	WORD $0x4e7c86fe // add.8h V30, V23, V28
-	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	WORD $0x4e7085fe // add.8h V30, V15, V16
-	WORD $0x4e7b867f // add.8h V31, V19, V27
-	WORD $0x4e7f87de // add.8h V30, V30, V31
-	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	FMOVQ 336(R26), F30
-	WORD $0x0e7ec3bf // smull.8h V31, V29, V30
-	WORD $0x4e7ec3a5 // smull2.8h V5, V29, V30
-	WORD $0x4ea5bfe5 // addp.4s V5, V31, V5
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x0e72c25d // smull.8h V29, V18, V18
-	WORD $0x4e72c25f // smull2.8h V31, V18, V18
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x0e76c2dd // smull.8h V29, V22, V22
-	WORD $0x4e76c2d4 // smull2.8h V20, V22, V22
-	WORD $0x4eb4bfb4 // addp.4s V20, V29, V20
-	WORD $0x4eb487f4 // add.4s V20, V31, V20
-	WORD $0x0e77c2fd // smull.8h V29, V23, V23
-	WORD $0x4e77c2ff // smull2.8h V31, V23, V23
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf8694 // add.4s V20, V20, V31
-	WORD $0x0e7cc39d // smull.8h V29, V28, V28
-	WORD $0x4e7cc39f // smull2.8h V31, V28, V28
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf8694 // add.4s V20, V20, V31
-	WORD $0x0e6fc1fd // smull.8h V29, V15, V15
-	WORD $0x4e6fc1ff // smull2.8h V31, V15, V15
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf8694 // add.4s V20, V20, V31
-	WORD $0x0e70c21d // smull.8h V29, V16, V16
-	WORD $0x4e70c21f // smull2.8h V31, V16, V16
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf8694 // add.4s V20, V20, V31
-	WORD $0x0e73c27d // smull.8h V29, V19, V19
-	WORD $0x4e73c27f // smull2.8h V31, V19, V19
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf8694 // add.4s V20, V20, V31
-	WORD $0x0e7bc37d // smull.8h V29, V27, V27
-	WORD $0x4e7bc37f // smull2.8h V31, V27, V27
-	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
-	WORD $0x4ebf8694 // add.4s V20, V20, V31
-	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x6e241e9d // eor V29, V20, V4
-	WORD $0x4e38ccbd // fmla V29, V5, V24
-	WORD $0x6e241cbf // eor V31, V5, V4
-	FMOVQ 272(R26), F21
-	WORD $0x4e38cebf // fmla V31, V21, V24
-	WORD $0x6e241fbe // eor V30, V29, V4
-	WORD $0x4e38cffe // fmla V30, V31, V24
-	WORD $0x0e60c25f // smull.8h V31, V18, V0
-	WORD $0x4e60c25a // smull2.8h V26, V18, V0
-	WORD $0x4ebabffa // addp.4s V26, V31, V26
-	WORD $0x0e61c2d2 // smull.8h V18, V22, V1
-	WORD $0x4e61c2df // smull2.8h V31, V22, V1
-	WORD $0x4ebfbe5f // addp.4s V31, V18, V31
-	WORD $0x4ebf8752 // add.4s V18, V26, V31
-	WORD $0x0e66c2f6 // smull.8h V22, V23, V6
-	WORD $0x4e66c2fa // smull2.8h V26, V23, V6
-	WORD $0x4ebabeda // addp.4s V26, V22, V26
-	WORD $0x4eba8652 // add.4s V18, V18, V26
-	WORD $0x0e68c396 // smull.8h V22, V28, V8
-	WORD $0x4e68c397 // smull2.8h V23, V28, V8
-	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4eb78652 // add.4s V18, V18, V23
-	WORD $0x0e6bc1f6 // smull.8h V22, V15, V11
-	WORD $0x4e6bc1f7 // smull2.8h V23, V15, V11
-	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4eb7864f // add.4s V15, V18, V23
-	WORD $0x0e6cc212 // smull.8h V18, V16, V12
-	WORD $0x4e6cc216 // smull2.8h V22, V16, V12
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	WORD $0x4eb685ef // add.4s V15, V15, V22
-	WORD $0x0e6dc270 // smull.8h V16, V19, V13
-	WORD $0x4e6dc272 // smull2.8h V18, V19, V13
-	WORD $0x4eb2be12 // addp.4s V18, V16, V18
-	WORD $0x4eb285ef // add.4s V15, V15, V18
-	WORD $0x0e6ec370 // smull.8h V16, V27, V14
-	WORD $0x4e6ec372 // smull2.8h V18, V27, V14
-	WORD $0x4eb2be12 // addp.4s V18, V16, V18
-	WORD $0x4eb285ef // add.4s V15, V15, V18
-	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x6e38ddef // fmul V15, V15, V24
-	WORD $0x6e241df0 // eor V16, V15, V4
-	FMOVQ 432(R25), F18
-	FMOVQ 400(R26), F19
-	WORD $0x4e33ce50 // fmla V16, V18, V19
-	WORD $0x6e25dca5 // fmul V5, V5, V5
-	WORD $0x6e241ca5 // eor V5, V5, V4
-	WORD $0x4e34cea5 // fmla V5, V21, V20
-	WORD $0x6e33dca5 // fmul V5, V5, V19
-	WORD $0x4e23e4b6 // fcmeq V22, V5, V3
-	FMOVQ 416(R26), F23
-	WORD $0x4e361ef6 // and V22, V23, V22
-	WORD $0x4e36d7da // fadd V26, V30, V22
-	WORD $0x4e36d694 // fadd V20, V20, V22
-	WORD $0x4eb6d7b6 // fsub V22, V29, V22
-	FMOVQ 80(R25), F27
-	WORD $0x6ebbe4bc // fcmgt V28, V5, V27
-	WORD $0x6e7b1cbc // bsl V28, V5, V27
-	WORD $0x6e241ec5 // eor V5, V22, V4
-	WORD $0x6e30de9d // fmul V29, V20, V16
-	WORD $0x4e25cdfd // fmla V29, V15, V5
-	WORD $0x6e3cfcfc // fdiv V28, V7, V28
-	WORD $0x6e3ddf9c // fmul V28, V28, V29
-	WORD $0x6ea3e79d // fcmgt V29, V28, V3
-	WORD $0x4e3d1f9c // and V28, V28, V29
-	FMOVQ 368(R26), F29
-	WORD $0x6ebce7be // fcmgt V30, V29, V28
-	WORD $0x6e7d1f9e // bsl V30, V28, V29
-	WORD $0x4e218bdc // frintn V28, V30
-	WORD $0x6eb9e79e // fcmgt V30, V28, V25
-	WORD $0x6e791f9e // bsl V30, V28, V25
-	VMOV V15.B16, V28.B16
-	WORD $0x4e25cfdc // fmla V28, V30, V5
-	WORD $0x6e34fce5 // fdiv V5, V7, V20
-	WORD $0x6e3cdca5 // fmul V5, V5, V28
-	WORD $0x6ea3e4bc // fcmgt V28, V5, V3
-	WORD $0x4e3c1ca5 // and V5, V5, V28
-	WORD $0x6ea5e7bc // fcmgt V28, V29, V5
-	WORD $0x6e7d1cbc // bsl V28, V5, V29
-	WORD $0x4e218b85 // frintn V5, V28
-	WORD $0x6eb9e4bc // fcmgt V28, V5, V25
-	WORD $0x6e791cbc // bsl V28, V5, V25
-	WORD $0x6e241e05 // eor V5, V16, V4
-	WORD $0x4e36cf85 // fmla V5, V28, V22
-	FMOVQ 448(R26), F16
-	WORD $0x6e30dca5 // fmul V5, V5, V16
-	WORD $0x4e3acfc5 // fmla V5, V30, V26
-	WORD $0x6e34df94 // fmul V20, V28, V20
-	WORD $0x4eb0cdf4 // fmls V20, V15, V16
-	WORD $0x6e34df8f // fmul V15, V28, V20
-	WORD $0x4e25cfcf // fmla V15, V30, V5
-	VMOVI $0, V5.B16
-	WORD $0x4e27cde5 // fmla V5, V15, V7
-	WORD $0x6ea5e44f // fcmgt V15, V2, V5
-	WORD $0x6eaf1fc9 // bit V9, V30, V15
-	WORD $0x6eaf1f8a // bit V10, V28, V15
-	WORD $0x6eaf1ca2 // bit V2, V5, V15
-	ADD $1, R19, R19
-	CMP R17, R19
-	VMOV V29.B16, V26.B16
-	FMOVQ 352(R26), F5
-	BLT l1751
-l1902:
-	WORD $0x4ea9d542 // fsub V2, V10, V9
-	WORD $0x4e21a92f // fcvtns V15, V9
-	FMOVQ 112(R26), F16
-	WORD $0x6ea9e611 // fcmgt V17, V16, V9
-	WORD $0x6ef11c8f // bif V15, V4, V17
-	FMOVQ 176(R26), F18
-	WORD $0x4e1201ef // tbl V15, V15, V18
-	FMOVQ 192(R26), F19
-	WORD $0x6e22fe74 // fdiv V20, V19, V2
-	FMOVQ 208(R26), F21
-	WORD $0x6eb5e696 // fcmgt V22, V20, V21
-	WORD $0x6e751e96 // bsl V22, V20, V21
-	FMOVQ 224(R26), F20
-	WORD $0x6eb6e697 // fcmgt V23, V20, V22
-	WORD $0x6e741ed7 // bsl V23, V22, V20
-	WORD $0x4e21aaf6 // fcvtns V22, V23
-	WORD $0x6eb7e617 // fcmgt V23, V16, V23
-	WORD $0x6e641ed7 // bsl V23, V22, V4
-	WORD $0x4e1202f6 // tbl V22, V23, V18
-	WORD $0x6e6f8417 // sub.8h V23, V0, V15
-	WORD $0x0e76c2fb // smull.8h V27, V23, V22
-	WORD $0x4e76c2fc // smull2.8h V28, V23, V22
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x6e6f8437 // sub.8h V23, V1, V15
-	WORD $0x0e76c2fb // smull.8h V27, V23, V22
-	WORD $0x4e76c2fd // smull2.8h V29, V23, V22
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x6e6f84d7 // sub.8h V23, V6, V15
-	WORD $0x0e76c2fb // smull.8h V27, V23, V22
-	WORD $0x4e76c2fe // smull2.8h V30, V23, V22
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
-	WORD $0x6e6f8517 // sub.8h V23, V8, V15
-	WORD $0x0e76c2fb // smull.8h V27, V23, V22
-	WORD $0x4e76c2ff // smull2.8h V31, V23, V22
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6f8577 // sub.8h V23, V11, V15
-	WORD $0x0e76c2fb // smull.8h V27, V23, V22
-	WORD $0x4e76c2e7 // smull2.8h V7, V23, V22
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e471b67 // uzp1.8h V7, V27, V7
-	WORD $0x6e6f8597 // sub.8h V23, V12, V15
-	WORD $0x0e76c2fb // smull.8h V27, V23, V22
-	WORD $0x4e76c2f3 // smull2.8h V19, V23, V22
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531b73 // uzp1.8h V19, V27, V19
-	WORD $0x6e6f85b7 // sub.8h V23, V13, V15
-	WORD $0x0e76c2fb // smull.8h V27, V23, V22
-	WORD $0x4e76c2f4 // smull2.8h V20, V23, V22
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541b74 // uzp1.8h V20, V27, V20
-	WORD $0x6e6f85cf // sub.8h V15, V14, V15
-	WORD $0x0e76c1f7 // smull.8h V23, V15, V22
-	WORD $0x4e76c1fb // smull2.8h V27, V15, V22
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
-	WORD $0x4e63678f // smax.8h V15, V28, V3
-	WORD $0x4e656def // smin.8h V15, V15, V5
-	WORD $0x4e6367b6 // smax.8h V22, V29, V3
-	WORD $0x4e656ed6 // smin.8h V22, V22, V5
-	WORD $0x4e6367d7 // smax.8h V23, V30, V3
-	WORD $0x4e656ef7 // smin.8h V23, V23, V5
-	WORD $0x4e6367fc // smax.8h V28, V31, V3
-	WORD $0x4e656f9c // smin.8h V28, V28, V5
-	WORD $0x4e6364e7 // smax.8h V7, V7, V3
-	WORD $0x4e656ce7 // smin.8h V7, V7, V5
-	WORD $0x4e636673 // smax.8h V19, V19, V3
-	WORD $0x4e656e73 // smin.8h V19, V19, V5
-	WORD $0x4e636694 // smax.8h V20, V20, V3
-	WORD $0x4e656e94 // smin.8h V20, V20, V5
-	WORD $0x4e63677b // smax.8h V27, V27, V3
-	WORD $0x4e656f7b // smin.8h V27, V27, V5
-	WORD $0x4ea1b93d // fcvtzs V29, V9
-	WORD $0x6e641fb1 // bsl V17, V29, V4
-	WORD $0x4e120231 // tbl V17, V17, V18
-	WORD $0x4e659e31 // mul.8h V17, V17, V5
-	WORD $0x4ea1b85d // fcvtzs V29, V2
-	WORD $0x6ea2e602 // fcmgt V2, V16, V2
-	WORD $0x6e641fa2 // bsl V2, V29, V4
-	WORD $0x4e120042 // tbl V2, V2, V18
-	FMOVQ 336(R26), F29
-	WORD $0x4e7d9c42 // mul.8h V2, V2, V29
-	WORD $0x4e629def // mul.8h V15, V15, V2
-	WORD $0x4e7185ef // add.8h V15, V15, V17
-	FMOVQ 464(R26), F30
-	WORD $0x0e7ec1ff // smull.8h V31, V15, V30
-	WORD $0x4e7ec1e3 // smull2.8h V3, V15, V30
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431be3 // uzp1.8h V3, V31, V3
-	WORD $0x6e608463 // sub.8h V3, V3, V0
-	WORD $0x4e629ecf // mul.8h V15, V22, V2
-	WORD $0x4e7185ef // add.8h V15, V15, V17
-	WORD $0x0e7ec1f6 // smull.8h V22, V15, V30
-	WORD $0x4e7ec1ff // smull2.8h V31, V15, V30
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1adf // uzp1.8h V31, V22, V31
-	WORD $0x6e6187ef // sub.8h V15, V31, V1
-	WORD $0x4e629ef6 // mul.8h V22, V23, V2
-	WORD $0x4e7186d6 // add.8h V22, V22, V17
-	WORD $0x0e7ec2d7 // smull.8h V23, V22, V30
-	WORD $0x4e7ec2df // smull2.8h V31, V22, V30
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
-	WORD $0x6e6687f6 // sub.8h V22, V31, V6
-	WORD $0x4e629f97 // mul.8h V23, V28, V2
-	WORD $0x4e7186f7 // add.8h V23, V23, V17
-	WORD $0x0e7ec2fc // smull.8h V28, V23, V30
-	WORD $0x4e7ec2ff // smull2.8h V31, V23, V30
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6887f7 // sub.8h V23, V31, V8
-	WORD $0x4e629ce7 // mul.8h V7, V7, V2
-	WORD $0x4e7184e7 // add.8h V7, V7, V17
-	WORD $0x0e7ec0fc // smull.8h V28, V7, V30
-	WORD $0x4e7ec0ff // smull2.8h V31, V7, V30
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6b87e7 // sub.8h V7, V31, V11
-	WORD $0x4e629e73 // mul.8h V19, V19, V2
-	WORD $0x4e718673 // add.8h V19, V19, V17
-	WORD $0x0e7ec27c // smull.8h V28, V19, V30
-	WORD $0x4e7ec27f // smull2.8h V31, V19, V30
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6c87f3 // sub.8h V19, V31, V12
-	WORD $0x4e629e94 // mul.8h V20, V20, V2
-	WORD $0x4e718694 // add.8h V20, V20, V17
-	WORD $0x0e7ec29c // smull.8h V28, V20, V30
-	WORD $0x4e7ec29f // smull2.8h V31, V20, V30
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6d87f4 // sub.8h V20, V31, V13
-	WORD $0x4e629f62 // mul.8h V2, V27, V2
-	WORD $0x4e718442 // add.8h V2, V2, V17
-	WORD $0x0e7ec051 // smull.8h V17, V2, V30
-	WORD $0x4e7ec05b // smull2.8h V27, V2, V30
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1a3b // uzp1.8h V27, V17, V27
-	WORD $0x6e6e8762 // sub.8h V2, V27, V14
-	WORD $0x0e63c071 // smull.8h V17, V3, V3
-	WORD $0x4e63c07b // smull2.8h V27, V3, V3
-	WORD $0x4ebbbe3b // addp.4s V27, V17, V27
-	WORD $0x0e6fc1e3 // smull.8h V3, V15, V15
-	WORD $0x4e6fc1f1 // smull2.8h V17, V15, V15
-	WORD $0x4eb1bc71 // addp.4s V17, V3, V17
-	WORD $0x4eb18763 // add.4s V3, V27, V17
-	WORD $0x0e76c2cf // smull.8h V15, V22, V22
-	WORD $0x4e76c2d1 // smull2.8h V17, V22, V22
-	WORD $0x4eb1bdf1 // addp.4s V17, V15, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e77c2ef // smull.8h V15, V23, V23
-	WORD $0x4e77c2f1 // smull2.8h V17, V23, V23
-	WORD $0x4eb1bdf1 // addp.4s V17, V15, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e67c0ef // smull.8h V15, V7, V7
-	WORD $0x4e67c0f1 // smull2.8h V17, V7, V7
-	WORD $0x4eb1bdf1 // addp.4s V17, V15, V17
-	WORD $0x4eb18463 // add.4s V3, V3, V17
-	WORD $0x0e73c267 // smull.8h V7, V19, V19
-	WORD $0x4e73c26f // smull2.8h V15, V19, V19
-	WORD $0x4eafbcef // addp.4s V15, V7, V15
-	WORD $0x4eaf8463 // add.4s V3, V3, V15
-	WORD $0x0e74c287 // smull.8h V7, V20, V20
-	WORD $0x4e74c28f // smull2.8h V15, V20, V20
-	WORD $0x4eafbcef // addp.4s V15, V7, V15
-	WORD $0x4eaf8463 // add.4s V3, V3, V15
-	WORD $0x0e62c047 // smull.8h V7, V2, V2
-	WORD $0x4e62c04f // smull2.8h V15, V2, V2
-	WORD $0x4eafbcef // addp.4s V15, V7, V15
-	WORD $0x4eaf8462 // add.4s V2, V3, V15
-	WORD $0x4eaad523 // fsub V3, V9, V10
-	WORD $0x6e38e463 // fcmge V3, V3, V24
-	FMOVQ 320(R26), F7
-	WORD $0x6ea31c47 // bit V7, V2, V3
-	FMOVQ 480(R25), F2
-	WORD $0x4ea73443 // cmgt.4s V3, V2, V7
-	FMOVQ 448(R25), F22
-	WORD $0x6ea31d36 // bit V22, V9, V3
-	FMOVQ 464(R25), F9
-	WORD $0x6ea31d49 // bit V9, V10, V3
-	WORD $0x4ea26ce2 // smin.4s V2, V7, V2
-	ADD $1, R15, R15
-	CMP R10, R15
-	VMOV V16.B16, V28.B16
-	VMOV V18.B16, V8.B16
-	VMOV V9.B16, V18.B16
-	VMOVI $0, V3.B16
-	FMOVQ 384(R26), F7
-	BLT l1597
-l2013:
-	WORD $0x4eb6d649 // fsub V9, V18, V22
-	WORD $0x4e21aaca // fcvtns V10, V22
-	WORD $0x6eb6e78b // fcmgt V11, V28, V22
-	WORD $0x6e641d4b // bsl V11, V10, V4
-	WORD $0x4e08016a // tbl V10, V11, V8
-	FMOVQ 192(R26), F11
-	WORD $0x6e29fd69 // fdiv V9, V11, V9
-	FMOVQ 208(R26), F12
-	WORD $0x6eace52d // fcmgt V13, V9, V12
-	WORD $0x6e6c1d2d // bsl V13, V9, V12
-	FMOVQ 224(R26), F9
-	WORD $0x6eade52e // fcmgt V14, V9, V13
-	WORD $0x6e691dae // bsl V14, V13, V9
-	WORD $0x4e21a9cd // fcvtns V13, V14
-	WORD $0x6eaee78e // fcmgt V14, V28, V14
-	WORD $0x6e641dae // bsl V14, V13, V4
-	WORD $0x4e0801cd // tbl V13, V14, V8
-	WORD $0x6e6a840e // sub.8h V14, V0, V10
-	WORD $0x0e6dc1cf // smull.8h V15, V14, V13
-	WORD $0x4e6dc1d0 // smull2.8h V16, V14, V13
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e5019f0 // uzp1.8h V16, V15, V16
-	WORD $0x6e6a842e // sub.8h V14, V1, V10
-	WORD $0x0e6dc1cf // smull.8h V15, V14, V13
-	WORD $0x4e6dc1d1 // smull2.8h V17, V14, V13
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e5119f1 // uzp1.8h V17, V15, V17
-	WORD $0x6e6a84ce // sub.8h V14, V6, V10
-	WORD $0x0e6dc1cf // smull.8h V15, V14, V13
-	WORD $0x4e6dc1d3 // smull2.8h V19, V14, V13
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e5319f3 // uzp1.8h V19, V15, V19
-	FMOVQ 192(R25), F14
-	WORD $0x6e6a85cf // sub.8h V15, V14, V10
-	WORD $0x0e6dc1f4 // smull.8h V20, V15, V13
-	WORD $0x4e6dc1f5 // smull2.8h V21, V15, V13
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
-	FMOVQ 224(R25), F15
-	WORD $0x6e6a85f4 // sub.8h V20, V15, V10
-	WORD $0x0e6dc297 // smull.8h V23, V20, V13
-	WORD $0x4e6dc29b // smull2.8h V27, V20, V13
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
-	FMOVQ 256(R25), F20
-	WORD $0x6e6a8697 // sub.8h V23, V20, V10
-	WORD $0x0e6dc2fd // smull.8h V29, V23, V13
-	WORD $0x4e6dc2fe // smull2.8h V30, V23, V13
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 288(R25), F23
-	WORD $0x6e6a86fd // sub.8h V29, V23, V10
-	WORD $0x0e6dc3bf // smull.8h V31, V29, V13
-	WORD $0x4e6dc3ab // smull2.8h V11, V29, V13
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4e4b1beb // uzp1.8h V11, V31, V11
-	FMOVQ 320(R25), F29
-	WORD $0x6e6a87aa // sub.8h V10, V29, V10
-	WORD $0x0e6dc15f // smull.8h V31, V10, V13
-	WORD $0x4e6dc158 // smull2.8h V24, V10, V13
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581bf8 // uzp1.8h V24, V31, V24
-	WORD $0x4e63660a // smax.8h V10, V16, V3
-	WORD $0x4e656d4a // smin.8h V10, V10, V5
-	WORD $0x4e63662d // smax.8h V13, V17, V3
-	WORD $0x4e656dad // smin.8h V13, V13, V5
-	WORD $0x4e636670 // smax.8h V16, V19, V3
-	WORD $0x4e656e10 // smin.8h V16, V16, V5
-	WORD $0x4e6366b1 // smax.8h V17, V21, V3
-	WORD $0x4e656e31 // smin.8h V17, V17, V5
-	WORD $0x4e636773 // smax.8h V19, V27, V3
-	WORD $0x4e656e73 // smin.8h V19, V19, V5
-	WORD $0x4e6367d5 // smax.8h V21, V30, V3
-	WORD $0x4e656eb5 // smin.8h V21, V21, V5
-	WORD $0x4e63656b // smax.8h V11, V11, V3
-	WORD $0x4e656d6b // smin.8h V11, V11, V5
-	WORD $0x4e636718 // smax.8h V24, V24, V3
-	WORD $0x4e656f18 // smin.8h V24, V24, V5
-	FMOVQ 48(R26), F27
-	WORD $0x4e3b1d4a // and V10, V10, V27
-	FMOVQ 32(R26), F30
-	WORD $0x4e0a03ca // tbl V10, V30, V10
-	WORD $0x4e3b1dad // and V13, V13, V27
-	WORD $0x4e0d03cd // tbl V13, V30, V13
-	WORD $0x4e3b1e10 // and V16, V16, V27
-	WORD $0x4e1003d0 // tbl V16, V30, V16
-	WORD $0x4e3b1e31 // and V17, V17, V27
-	WORD $0x4e1103d1 // tbl V17, V30, V17
-	WORD $0x4e3b1e73 // and V19, V19, V27
-	WORD $0x4e1303d3 // tbl V19, V30, V19
-	WORD $0x4e3b1eb5 // and V21, V21, V27
-	WORD $0x4e1503d5 // tbl V21, V30, V21
-	WORD $0x4e3b1d6b // and V11, V11, V27
-	WORD $0x4e0b03cb // tbl V11, V30, V11
-	WORD $0x4e3b1f18 // and V24, V24, V27
-	WORD $0x4e1803d8 // tbl V24, V30, V24
-	WORD $0x4f1355ad // shl.8h V13, V13, #3
-	WORD $0x4f165610 // shl.8h V16, V16, #6
-	WORD $0x4f195631 // shl.8h V17, V17, #9
-	WORD $0x4ead1d4a // orr V10, V10, V13
-	WORD $0x4eb11e0d // orr V13, V16, V17
-	WORD $0x4ead1d4a // orr V10, V10, V13
-	WORD $0x4f1356ad // shl.8h V13, V21, #3
-	WORD $0x4f16556b // shl.8h V11, V11, #6
-	WORD $0x4f195710 // shl.8h V16, V24, #9
-	WORD $0x4ead1e6d // orr V13, V19, V13
-	WORD $0x4eb01d6b // orr V11, V11, V16
-	WORD $0x4eab1dab // orr V11, V13, V11
-	WORD $0x4f30556d // shl.4s V13, V11, #16
-	FMOVQ 64(R26), F16
-	WORD $0x6e6d1d50 // bsl V16, V10, V13
-	WORD $0x6f30054a // ushr.4s V10, V10, #16
-	FMOVQ 64(R26), F13
-	WORD $0x6e6b1d4d // bsl V13, V10, V11
-	FMOVQ 240(R26), F10
-	WORD $0x0e6ac20b // smull.8h V11, V16, V10
-	WORD $0x4e6ac211 // smull2.8h V17, V16, V10
-	WORD $0x4eb1bd71 // addp.4s V17, V11, V17
-	WORD $0x0e6ac1ab // smull.8h V11, V13, V10
-	WORD $0x4e6ac1b0 // smull2.8h V16, V13, V10
-	WORD $0x4eb0bd70 // addp.4s V16, V11, V16
-	FMOVQ 256(R26), F11
-	WORD $0x4e2bce56 // fmla V22, V18, V11
-	WORD $0x4ea1bacd // fcvtzs V13, V22
-	WORD $0x6eb6e792 // fcmgt V18, V28, V22
-	WORD $0x6e641db2 // bsl V18, V13, V4
-	FMOVQ 64(R25), F13
-	WORD $0x6e2d1e52 // eor V18, V18, V13
-	WORD $0x4f305633 // shl.4s V19, V17, #16
-	WORD $0x4eb31e52 // orr V18, V18, V19
-	WORD $0x6f300631 // ushr.4s V17, V17, #16
-	WORD $0x4f285610 // shl.4s V16, V16, #8
-	WORD $0x4eb01e30 // orr V16, V17, V16
-	FMOVQ 416(R25), F17
-	WORD $0x4ea23633 // cmgt.4s V19, V17, V2
-	FMOVQ 384(R25), F21
-	WORD $0x6eb31e55 // bit V21, V18, V19
-	FMOVQ 400(R25), F18
-	WORD $0x6eb31e12 // bit V18, V16, V19
-	WORD $0x4eb16c42 // smin.4s V2, V2, V17
-	FMOVQ 384(R25), F16
-	FMOVQ 336(R25), F19
-	WORD $0x6e701eb3 // bsl V19, V21, V16
-	FMOVQ 400(R25), F16
-	FMOVQ 336(R25), F21
-	WORD $0x6e701e55 // bsl V21, V18, V16
-	FMOVQ 336(R25), F16
-	WORD $0x6e711c50 // bsl V16, V2, V17
-	VMOV V30.B16, V17.B16
-	VMOV V20.B16, V12.B16
-	VMOV V16.B16, V20.B16
-	VMOV V13.B16, V9.B16
-	VMOV V11.B16, V8.B16
-	VMOV V15.B16, V11.B16
-	VMOV V29.B16, V15.B16
-	VMOV V21.B16, V7.B16
-	VMOV V27.B16, V5.B16
-	VMOV V10.B16, V3.B16
-	VMOV V14.B16, V10.B16
-	VMOV V23.B16, V14.B16
-	VMOV V19.B16, V2.B16
-	FMOVQ 176(R25), F4
-	FMOVQ 208(R25), F13
-	FMOVQ 304(R25), F16
-	FMOVQ 336(R25), F19
-	FMOVQ 160(R26), F24
-l2111:
-	FMOVQ 480(R26), F18
-	WORD $0x6e32de10 // fmul V16, V16, V18
-	WORD $0x4eb9d484 // fsub V4, V4, V25
-	WORD $0x4eadd74d // fsub V13, V26, V13
-	WORD $0x6ea4e5b5 // fcmgt V21, V13, V4
-	WORD $0x6e6d1c95 // bsl V21, V4, V13
-	WORD $0x6eb5e604 // fcmgt V4, V16, V21
-	FMOVQ 96(R25), F13
-	WORD $0x4ead1c84 // orr V4, V4, V13
-	WORD $0x4e241e64 // and V4, V19, V4
-	FMOVQ F4, 176(R25)
-	FMOVQ F7, 240(R25)
-	FMOVQ F2, 208(R25)
-	FMOVQ F20, 272(R25)
-	WORD $0x6ea4a493 // umaxp.4s V19, V4, V4
-	VMOV V19.D[0], R27
-	TST R27, R27
-	BEQ l2864
-	FMOVQ 496(R26), F2
-	WORD $0x6e22de07 // fmul V7, V16, V2
-	WORD $0x4e21a8f0 // fcvtns V16, V7
-	WORD $0x6ea7e787 // fcmgt V7, V28, V7
-	FMOVQ 96(R26), F19
-	WORD $0x6ea71e13 // bit V19, V16, V7
-	FMOVQ 176(R26), F7
-	WORD $0x4e070270 // tbl V16, V19, V7
-	FMOVQ 112(R25), F19
-	WORD $0x6e738414 // sub.8h V20, V0, V19
-	FMOVQ 80(R26), F21
-	WORD $0x6e6086b6 // sub.8h V22, V21, V0
-	WORD $0x4e766e94 // smin.8h V20, V20, V22
-	FMOVQ F20, 304(R25)
-	WORD $0x6e748616 // sub.8h V22, V16, V20
-	WORD $0x4f1106d6 // sshr.8h V22, V22, #15
-	FMOVQ F22, 336(R25)
-	WORD $0x6e738437 // sub.8h V23, V1, V19
-	WORD $0x6e6186bb // sub.8h V27, V21, V1
-	WORD $0x4e7b6ef7 // smin.8h V23, V23, V27
-	FMOVQ F23, 384(R25)
-	WORD $0x6e77861b // sub.8h V27, V16, V23
-	WORD $0x4f11077b // sshr.8h V27, V27, #15
-	FMOVQ F27, 400(R25)
-	WORD $0x6e7384dd // sub.8h V29, V6, V19
-	WORD $0x6e6686be // sub.8h V30, V21, V6
-	WORD $0x4e7e6fbd // smin.8h V29, V29, V30
-	FMOVQ F29, 416(R25)
-	WORD $0x6e7d861e // sub.8h V30, V16, V29
-	WORD $0x4f1107de // sshr.8h V30, V30, #15
-	FMOVQ F30, 432(R25)
-	WORD $0x6e73855f // sub.8h V31, V10, V19
-	WORD $0x6e6a86a2 // sub.8h V2, V21, V10
-	WORD $0x4e626fe2 // smin.8h V2, V31, V2
-	FMOVQ F2, 448(R25)
-	WORD $0x6e62861f // sub.8h V31, V16, V2
-	WORD $0x4f1107ff // sshr.8h V31, V31, #15
-	FMOVQ F31, 464(R25)
-	WORD $0x6e738571 // sub.8h V17, V11, V19
-	WORD $0x6e6b86b2 // sub.8h V18, V21, V11
-	WORD $0x4e726e31 // smin.8h V17, V17, V18
-	FMOVQ F17, 480(R25)
-	WORD $0x6e718612 // sub.8h V18, V16, V17
-	WORD $0x4f110652 // sshr.8h V18, V18, #15
-	FMOVQ F18, 496(R25)
-	WORD $0x6e738598 // sub.8h V24, V12, V19
-	WORD $0x6e6c86a8 // sub.8h V8, V21, V12
-	WORD $0x4e686f08 // smin.8h V8, V24, V8
-	FMOVQ F8, 512(R25)
-	WORD $0x6e688618 // sub.8h V24, V16, V8
-	WORD $0x4f110718 // sshr.8h V24, V24, #15
-	FMOVQ F24, 528(R25)
-	WORD $0x6e7385c3 // sub.8h V3, V14, V19
-	WORD $0x6e6e86a5 // sub.8h V5, V21, V14
-	WORD $0x4e656c63 // smin.8h V3, V3, V5
-	FMOVQ F3, 544(R25)
-	WORD $0x6e638605 // sub.8h V5, V16, V3
-	WORD $0x4f1104a5 // sshr.8h V5, V5, #15
-	FMOVQ F5, 560(R25)
-	WORD $0x6e7385ed // sub.8h V13, V15, V19
-	WORD $0x6e6f86b3 // sub.8h V19, V21, V15
-	WORD $0x4e736dad // smin.8h V13, V13, V19
-	FMOVQ F13, 576(R25)
-	WORD $0x6e6d8610 // sub.8h V16, V16, V13
-	WORD $0x4f110610 // sshr.8h V16, V16, #15
-	FMOVQ F16, 592(R25)
-	FMOVQ 512(R26), F19
-	WORD $0x6eb61c13 // bit V19, V0, V22
-	FMOVQ 512(R26), F21
-	WORD $0x6ebb1c35 // bit V21, V1, V27
-	FMOVQ 512(R26), F4
-	WORD $0x6ebe1cc4 // bit V4, V6, V30
-	FMOVQ 512(R26), F9
-	WORD $0x6ebf1d49 // bit V9, V10, V31
-	FMOVQ 512(R26), F13
-	WORD $0x6eb21d6d // bit V13, V11, V18
-	FMOVQ 512(R26), F3
-	WORD $0x6eb81d83 // bit V3, V12, V24
-	FMOVQ 512(R26), F8
-	WORD $0x6ea51dc8 // bit V8, V14, V5
-	FMOVQ 512(R26), F17
-	WORD $0x6eb01df1 // bit V17, V15, V16
-	WORD $0x4e756e73 // smin.8h V19, V19, V21
-	WORD $0x4e696c84 // smin.8h V4, V4, V9
-	WORD $0x4e646e64 // smin.8h V4, V19, V4
-	WORD $0x4e636da3 // smin.8h V3, V13, V3
-	WORD $0x4e716d08 // smin.8h V8, V8, V17
-	WORD $0x4e686c63 // smin.8h V3, V3, V8
-	WORD $0x4e636c83 // smin.8h V3, V4, V3
-	FMOVQ 128(R26), F4
-	WORD $0x4e040068 // tbl V8, V3, V4
-	WORD $0x4e686c63 // smin.8h V3, V3, V8
-	WORD $0x4f300463 // sshr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ 528(R26), F8
-	WORD $0x6eb61c08 // bit V8, V0, V22
-	FMOVQ 528(R26), F9
-	WORD $0x6ebb1c29 // bit V9, V1, V27
-	FMOVQ 528(R26), F13
-	WORD $0x6ebe1ccd // bit V13, V6, V30
-	FMOVQ 528(R26), F17
-	WORD $0x6ebf1d51 // bit V17, V10, V31
-	FMOVQ 528(R26), F19
-	WORD $0x6eb21d73 // bit V19, V11, V18
-	FMOVQ 528(R26), F21
-	WORD $0x6eb81d95 // bit V21, V12, V24
-	FMOVQ 528(R26), F2
-	WORD $0x6ea51dc2 // bit V2, V14, V5
-	FMOVQ 528(R26), F29
-	WORD $0x6eb01dfd // bit V29, V15, V16
-	WORD $0x4e696508 // smax.8h V8, V8, V9
-	WORD $0x4e7165a9 // smax.8h V9, V13, V17
-	WORD $0x4e696508 // smax.8h V8, V8, V9
-	WORD $0x4e756669 // smax.8h V9, V19, V21
-	WORD $0x4e7d6442 // smax.8h V2, V2, V29
-	WORD $0x4e626522 // smax.8h V2, V9, V2
-	WORD $0x4e626502 // smax.8h V2, V8, V2
-	WORD $0x4e040048 // tbl V8, V2, V4
-	WORD $0x4e686442 // smax.8h V2, V2, V8
-	WORD $0x4f300442 // sshr.4s V2, V2, #16
-	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ 544(R26), F8
-	WORD $0x6ea3e509 // fcmgt V9, V8, V3
-	WORD $0x6e681c69 // bsl V9, V3, V8
-	FMOVQ F9, 608(R25)
-	FMOVQ 560(R26), F3
-	WORD $0x4e23d52d // fadd V13, V9, V3
-	WORD $0x6eade451 // fcmgt V17, V2, V13
-	WORD $0x6e6d1c51 // bsl V17, V2, V13
-	WORD $0x4ea9d622 // fsub V2, V17, V9
-	FMOVQ F2, 624(R25)
-	WORD $0x4e7b86cd // add.8h V13, V22, V27
-	WORD $0x4e7f87d3 // add.8h V19, V30, V31
-	WORD $0x4e7385ad // add.8h V13, V13, V19
-	WORD $0x4e788653 // add.8h V19, V18, V24
-	WORD $0x4e7084b5 // add.8h V21, V5, V16
-	WORD $0x4e758673 // add.8h V19, V19, V21
-	WORD $0x4e7385ad // add.8h V13, V13, V19
-	FMOVQ 336(R26), F19
-	WORD $0x0e73c1b5 // smull.8h V21, V13, V19
-	WORD $0x4e73c1bd // smull2.8h V29, V13, V19
-	WORD $0x4ebdbebd // addp.4s V29, V21, V29
-	WORD $0x4e21dbad // scvtf V13, V29
-	FMOVQ 96(R26), F21
-	WORD $0x6e351dad // eor V13, V13, V21
-	FMOVQ F13, 640(R25)
-	WORD $0x4e361c1d // and V29, V0, V22
-	WORD $0x4e3b1c24 // and V4, V1, V27
-	WORD $0x4e3e1cc8 // and V8, V6, V30
-	WORD $0x4e3f1d57 // and V23, V10, V31
-	WORD $0x4e321d74 // and V20, V11, V18
-	WORD $0x4e381d83 // and V3, V12, V24
-	WORD $0x4e251dc2 // and V2, V14, V5
-	WORD $0x4e301de5 // and V5, V15, V16
-	WORD $0x4e6487a4 // add.8h V4, V29, V4
-	WORD $0x4e778508 // add.8h V8, V8, V23
-	WORD $0x4e688484 // add.8h V4, V4, V8
-	WORD $0x4e638683 // add.8h V3, V20, V3
-	WORD $0x4e658442 // add.8h V2, V2, V5
-	WORD $0x4e628462 // add.8h V2, V3, V2
-	WORD $0x4e628482 // add.8h V2, V4, V2
-	WORD $0x0e73c043 // smull.8h V3, V2, V19
-	WORD $0x4e73c044 // smull2.8h V4, V2, V19
-	WORD $0x4ea4bc64 // addp.4s V4, V3, V4
-	WORD $0x4e21d882 // scvtf V2, V4
-	FMOVQ F2, 656(R25)
-	FMOVQ 576(R26), F3
-	WORD $0x6e23dda4 // fmul V4, V13, V3
-	FMOVQ F4, 672(R25)
-	CMP $0, R7
-	FMOVQ 320(R26), F2
-	MOVD R1, R15
-	VMOVI $0, V3.B16
-	FMOVQ 592(R26), F4
-	FMOVQ 560(R26), F5
-	FMOVQ 384(R26), F8
-	BLE l2685
-l2238:
-	FMOVQ F9, 688(R25)
-	FMOVQ F17, 704(R25)
-	FMOVQ F2, 720(R25)
-	MOVD $40, R16
-	MUL R15, R16
-	ADD R16, R11, R16
-	MOVW 12(R16), R17
-	CMP $0, R17
-	VMOV V9.B16, V10.B16
-	VMOV V17.B16, V11.B16
-	BEQ l2263
-	FMOVS 16(R16), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x4e2ad52a // fadd V10, V9, V10
-	WORD $0x6ea3e54b // fcmgt V11, V10, V3
-	WORD $0x4e2b1d4a // and V10, V10, V11
-	WORD $0x6eaae74b // fcmgt V11, V26, V10
-	WORD $0x6e7a1d4b // bsl V11, V10, V26
-	WORD $0x4e21896a // frintn V10, V11
-	WORD $0x6eb9e54b // fcmgt V11, V10, V25
-	WORD $0x6eeb1f2a // bif V10, V25, V11
-	FMOVS 28(R16), F11
-	VDUP V11.S[0], V11.S4
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x4e2bd62b // fadd V11, V17, V11
-	WORD $0x6ea3e56c // fcmgt V12, V11, V3
-	WORD $0x4e2c1d6b // and V11, V11, V12
-	WORD $0x6eabe74c // fcmgt V12, V26, V11
-	WORD $0x6e7a1d6c // bsl V12, V11, V26
-	WORD $0x4e21898b // frintn V11, V12
-	WORD $0x6eb9e56c // fcmgt V12, V11, V25
-	WORD $0x6eec1f2b // bif V11, V25, V12
-l2263:
-	MOVW 8(R16), R17
-	CMP $0, R17
-	BEQ l2398
-	WORD $0x4ea9d62a // fsub V10, V17, V9
-	WORD $0x4e21a92b // fcvtns V11, V9
-	WORD $0x6ea9e78c // fcmgt V12, V28, V9
-	WORD $0x6e751d6c // bsl V12, V11, V21
-	WORD $0x4e07018b // tbl V11, V12, V7
-	FMOVQ 608(R26), F12
-	WORD $0x6e2afd8a // fdiv V10, V12, V10
-	FMOVQ 208(R26), F13
-	WORD $0x6eade54e // fcmgt V14, V10, V13
-	WORD $0x6e6d1d4e // bsl V14, V10, V13
-	FMOVQ 224(R26), F10
-	WORD $0x6eaee54f // fcmgt V15, V10, V14
-	WORD $0x6e6a1dcf // bsl V15, V14, V10
-	WORD $0x4e21a9ee // fcvtns V14, V15
-	WORD $0x6eafe78f // fcmgt V15, V28, V15
-	WORD $0x6e751dcf // bsl V15, V14, V21
-	WORD $0x4e0701ee // tbl V14, V15, V7
-	WORD $0x6e6b840f // sub.8h V15, V0, V11
-	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
-	WORD $0x4e6ec1f2 // smull2.8h V18, V15, V14
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521a12 // uzp1.8h V18, V16, V18
-	WORD $0x6e6b842f // sub.8h V15, V1, V11
-	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
-	WORD $0x4e6ec1f3 // smull2.8h V19, V15, V14
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531a13 // uzp1.8h V19, V16, V19
-	WORD $0x6e6b84cf // sub.8h V15, V6, V11
-	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
-	WORD $0x4e6ec1f4 // smull2.8h V20, V15, V14
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541a14 // uzp1.8h V20, V16, V20
-	FMOVQ 192(R25), F15
-	WORD $0x6e6b85f0 // sub.8h V16, V15, V11
-	WORD $0x0e6ec216 // smull.8h V22, V16, V14
-	WORD $0x4e6ec217 // smull2.8h V23, V16, V14
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
-	FMOVQ 224(R25), F16
-	WORD $0x6e6b8616 // sub.8h V22, V16, V11
-	WORD $0x0e6ec2d8 // smull.8h V24, V22, V14
-	WORD $0x4e6ec2db // smull2.8h V27, V22, V14
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	FMOVQ 256(R25), F22
-	WORD $0x6e6b86d8 // sub.8h V24, V22, V11
-	WORD $0x0e6ec31d // smull.8h V29, V24, V14
-	WORD $0x4e6ec31e // smull2.8h V30, V24, V14
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 288(R25), F24
-	WORD $0x6e6b871d // sub.8h V29, V24, V11
-	WORD $0x0e6ec3bf // smull.8h V31, V29, V14
-	WORD $0x4e6ec3b1 // smull2.8h V17, V29, V14
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511bf1 // uzp1.8h V17, V31, V17
-	FMOVQ 320(R25), F29
-	WORD $0x6e6b87ab // sub.8h V11, V29, V11
-	WORD $0x0e6ec17f // smull.8h V31, V11, V14
-	WORD $0x4e6ec169 // smull2.8h V9, V11, V14
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312529 // srshr.4s V9, V9, #15
-	WORD $0x4e491be9 // uzp1.8h V9, V31, V9
-	WORD $0x4e63664b // smax.8h V11, V18, V3
-	WORD $0x4e646d6b // smin.8h V11, V11, V4
-	WORD $0x4e63666e // smax.8h V14, V19, V3
-	WORD $0x4e646dce // smin.8h V14, V14, V4
-	WORD $0x4e636692 // smax.8h V18, V20, V3
-	WORD $0x4e646e52 // smin.8h V18, V18, V4
-	WORD $0x4e6366f3 // smax.8h V19, V23, V3
-	WORD $0x4e646e73 // smin.8h V19, V19, V4
-	WORD $0x4e636774 // smax.8h V20, V27, V3
-	WORD $0x4e646e94 // smin.8h V20, V20, V4
-	WORD $0x4e6367d7 // smax.8h V23, V30, V3
-	WORD $0x4e646ef7 // smin.8h V23, V23, V4
-	WORD $0x4e636631 // smax.8h V17, V17, V3
-	WORD $0x4e646e31 // smin.8h V17, V17, V4
-	WORD $0x4e636529 // smax.8h V9, V9, V3
-	WORD $0x4e646d29 // smin.8h V9, V9, V4
-	FMOVQ 336(R25), F27
-	WORD $0x4e3b1d6b // and V11, V11, V27
-	FMOVQ 400(R25), F30
-	WORD $0x4e3e1dce // and V14, V14, V30
-	FMOVQ 432(R25), F31
-	WORD $0x4e3f1e52 // and V18, V18, V31
-	FMOVQ 464(R25), F2
-	WORD $0x4e221e73 // and V19, V19, V2
-	FMOVQ 496(R25), F4
-	WORD $0x4e241e94 // and V20, V20, V4
-	FMOVQ 528(R25), F10
-	WORD $0x4e2a1ef7 // and V23, V23, V10
-	FMOVQ 560(R25), F13
-	WORD $0x4e2d1e31 // and V17, V17, V13
-	FMOVQ 592(R25), F12
-	WORD $0x4e2c1d29 // and V9, V9, V12
-	WORD $0x4e6e8567 // add.8h V7, V11, V14
-	WORD $0x4e73865c // add.8h V28, V18, V19
-	WORD $0x4e7c84e7 // add.8h V7, V7, V28
-	WORD $0x4e77869c // add.8h V28, V20, V23
-	WORD $0x4e69862c // add.8h V12, V17, V9
-	WORD $0x4e6c878c // add.8h V12, V28, V12
-	WORD $0x4e6c84e7 // add.8h V7, V7, V12
-	FMOVQ 336(R26), F12
-	WORD $0x0e6cc0fc // smull.8h V28, V7, V12
-	WORD $0x4e6cc0ed // smull2.8h V13, V7, V12
-	WORD $0x4eadbf8d // addp.4s V13, V28, V13
-	WORD $0x4e21d9a7 // scvtf V7, V13
-	WORD $0x0e6bc16d // smull.8h V13, V11, V11
-	WORD $0x4e6bc17c // smull2.8h V28, V11, V11
-	WORD $0x4ebcbdbc // addp.4s V28, V13, V28
-	WORD $0x0e6ec1cd // smull.8h V13, V14, V14
-	WORD $0x4e6ec1cc // smull2.8h V12, V14, V14
-	WORD $0x4eacbdac // addp.4s V12, V13, V12
-	WORD $0x4eac878c // add.4s V12, V28, V12
-	WORD $0x0e72c24d // smull.8h V13, V18, V18
-	WORD $0x4e72c25c // smull2.8h V28, V18, V18
-	WORD $0x4ebcbdbc // addp.4s V28, V13, V28
-	WORD $0x4ebc858c // add.4s V12, V12, V28
-	WORD $0x0e73c26d // smull.8h V13, V19, V19
-	WORD $0x4e73c27c // smull2.8h V28, V19, V19
-	WORD $0x4ebcbdbc // addp.4s V28, V13, V28
-	WORD $0x4ebc858c // add.4s V12, V12, V28
-	WORD $0x0e74c28d // smull.8h V13, V20, V20
-	WORD $0x4e74c29c // smull2.8h V28, V20, V20
-	WORD $0x4ebcbdbc // addp.4s V28, V13, V28
-	WORD $0x4ebc858c // add.4s V12, V12, V28
-	WORD $0x0e77c2ed // smull.8h V13, V23, V23
-	WORD $0x4e77c2fc // smull2.8h V28, V23, V23
-	WORD $0x4ebcbdbc // addp.4s V28, V13, V28
-	WORD $0x4ebc858c // add.4s V12, V12, V28
-	WORD $0x0e71c22d // smull.8h V13, V17, V17
-	WORD $0x4e71c23c // smull2.8h V28, V17, V17
-	WORD $0x4ebcbdbc // addp.4s V28, V13, V28
-	WORD $0x4ebc858c // add.4s V12, V12, V28
-	WORD $0x0e69c12d // smull.8h V13, V9, V9
-	WORD $0x4e69c13c // smull2.8h V28, V9, V9
-	WORD $0x4ebcbdbc // addp.4s V28, V13, V28
-	WORD $0x4ebc858c // add.4s V12, V12, V28
-	WORD $0x4e21d98c // scvtf V12, V12
-	WORD $0x6e351d8d // eor V13, V12, V21
-	WORD $0x4e25cced // fmla V13, V7, V5
-	WORD $0x0e60c17c // smull.8h V28, V11, V0
-	WORD $0x4e60c16a // smull2.8h V10, V11, V0
-	WORD $0x4eaabf8a // addp.4s V10, V28, V10
-	WORD $0x0e61c1cb // smull.8h V11, V14, V1
-	WORD $0x4e61c1dc // smull2.8h V28, V14, V1
-	WORD $0x4ebcbd7c // addp.4s V28, V11, V28
-	WORD $0x4ebc854a // add.4s V10, V10, V28
-	WORD $0x0e66c24b // smull.8h V11, V18, V6
-	WORD $0x4e66c24e // smull2.8h V14, V18, V6
-	WORD $0x4eaebd6e // addp.4s V14, V11, V14
-	WORD $0x4eae854a // add.4s V10, V10, V14
-	WORD $0x0e6fc26b // smull.8h V11, V19, V15
-	WORD $0x4e6fc26e // smull2.8h V14, V19, V15
-	WORD $0x4eaebd6e // addp.4s V14, V11, V14
-	WORD $0x4eae854a // add.4s V10, V10, V14
-	WORD $0x0e70c28b // smull.8h V11, V20, V16
-	WORD $0x4e70c28e // smull2.8h V14, V20, V16
-	WORD $0x4eaebd6e // addp.4s V14, V11, V14
-	WORD $0x4eae854a // add.4s V10, V10, V14
-	WORD $0x0e76c2eb // smull.8h V11, V23, V22
-	WORD $0x4e76c2ee // smull2.8h V14, V23, V22
-	WORD $0x4eaebd6e // addp.4s V14, V11, V14
-	WORD $0x4eae854a // add.4s V10, V10, V14
-	WORD $0x0e78c22b // smull.8h V11, V17, V24
-	WORD $0x4e78c22e // smull2.8h V14, V17, V24
-	WORD $0x4eaebd6e // addp.4s V14, V11, V14
-	WORD $0x4eae854a // add.4s V10, V10, V14
-	WORD $0x0e7dc12b // smull.8h V11, V9, V29
-	WORD $0x4e7dc12e // smull2.8h V14, V9, V29
-	WORD $0x4eaebd6e // addp.4s V14, V11, V14
-	WORD $0x4eae8549 // add.4s V9, V10, V14
-	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x6e25dd29 // fmul V9, V9, V5
-	WORD $0x6e351d2a // eor V10, V9, V21
-	FMOVQ 656(R25), F11
-	FMOVQ 624(R26), F14
-	WORD $0x4e2ecd6a // fmla V10, V11, V14
-	WORD $0x6e27dce7 // fmul V7, V7, V7
-	WORD $0x6e351ce7 // eor V7, V7, V21
-	FMOVQ 640(R25), F17
-	WORD $0x4e2cce27 // fmla V7, V17, V12
-	WORD $0x6e2edce7 // fmul V7, V7, V14
-	WORD $0x4e23e4f2 // fcmeq V18, V7, V3
-	FMOVQ 416(R26), F19
-	WORD $0x4e321e72 // and V18, V19, V18
-	WORD $0x4e32d58c // fadd V12, V12, V18
-	WORD $0x4eb2d5ad // fsub V13, V13, V18
-	FMOVQ 672(R25), F18
-	WORD $0x6eb2e4f4 // fcmgt V20, V7, V18
-	WORD $0x6e721cf4 // bsl V20, V7, V18
-	WORD $0x6e351da7 // eor V7, V13, V21
-	WORD $0x6e2add8a // fmul V10, V12, V10
-	WORD $0x4e27cd2a // fmla V10, V9, V7
-	WORD $0x6e34fd0d // fdiv V13, V8, V20
-	WORD $0x6e2addaa // fmul V10, V13, V10
-	WORD $0x6ea3e54d // fcmgt V13, V10, V3
-	WORD $0x4e2d1d4a // and V10, V10, V13
-	WORD $0x6eaae74d // fcmgt V13, V26, V10
-	WORD $0x6e7a1d4d // bsl V13, V10, V26
-	WORD $0x4e2189aa // frintn V10, V13
-	WORD $0x6eb9e54d // fcmgt V13, V10, V25
-	WORD $0x6eed1f2a // bif V10, V25, V13
-	WORD $0x4e27cd49 // fmla V9, V10, V7
-	WORD $0x6e2cfd07 // fdiv V7, V8, V12
-	WORD $0x6e29dce7 // fmul V7, V7, V9
-	WORD $0x6ea3e4e9 // fcmgt V9, V7, V3
-	WORD $0x4e291ce7 // and V7, V7, V9
-	WORD $0x6ea7e749 // fcmgt V9, V26, V7
-	WORD $0x6e7a1ce9 // bsl V9, V7, V26
-	WORD $0x4e218927 // frintn V7, V9
-	WORD $0x6eb9e4e9 // fcmgt V9, V7, V25
-	WORD $0x6e791ce9 // bsl V9, V7, V25
-	VMOV V9.B16, V11.B16
-	FMOVQ 720(R25), F2
-	FMOVQ 592(R26), F4
-	FMOVQ 176(R26), F7
-	FMOVQ 688(R25), F9
-	FMOVQ 704(R25), F17
-	FMOVQ 112(R26), F28
-l2398:
-	MOVW 4(R16), R17
-	CMP $0, R17
-	FMOVQ 432(R26), F2
-	MOVD R1, R19
-	FMOVQ 192(R25), F7
-	FMOVQ 224(R25), F9
-	FMOVQ 256(R25), F12
-	FMOVQ 288(R25), F13
-	FMOVQ 320(R25), F14
-	BLE l2559
-l2400:
-	MOVW 0(R16), R20
-	ADD R19, R20, R20
-	MOVD $8, R21
-	MUL R20, R21
-	ADD R21, R12, R20
-	FMOVS 0(R20), F15
-	VDUP V15.S[0], V15.S4
-	FMOVS 4(R20), F16
-	VDUP V16.S[0], V16.S4
-	FMOVQ 624(R25), F17
-	FMOVQ 608(R25), F18
-	WORD $0x4eafce32 // fmls V18, V17, V15
-	WORD $0x6e30de2f // fmul V15, V17, V16
-	WORD $0x4e21aa50 // fcvtns V16, V18
-	FMOVQ 112(R26), F19
-	WORD $0x6eb2e672 // fcmgt V18, V19, V18
-	WORD $0x6e751e12 // bsl V18, V16, V21
-	FMOVQ 176(R26), F16
-	WORD $0x4e100252 // tbl V18, V18, V16
-	FMOVQ 608(R26), F20
-	WORD $0x6e2ffe8f // fdiv V15, V20, V15
-	FMOVQ 208(R26), F22
-	WORD $0x6eb6e5f7 // fcmgt V23, V15, V22
-	WORD $0x6e761df7 // bsl V23, V15, V22
-	FMOVQ 224(R26), F15
-	WORD $0x6eb7e5f8 // fcmgt V24, V15, V23
-	WORD $0x6e6f1ef8 // bsl V24, V23, V15
-	WORD $0x4e21ab17 // fcvtns V23, V24
-	WORD $0x6eb8e678 // fcmgt V24, V19, V24
-	WORD $0x6e751ef8 // bsl V24, V23, V21
-	WORD $0x4e100317 // tbl V23, V24, V16
-	WORD $0x6e728418 // sub.8h V24, V0, V18
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c31c // smull2.8h V28, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x6e728438 // sub.8h V24, V1, V18
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c31d // smull2.8h V29, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x6e7284d8 // sub.8h V24, V6, V18
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c31e // smull2.8h V30, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
-	WORD $0x6e7284f8 // sub.8h V24, V7, V18
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c31f // smull2.8h V31, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e728538 // sub.8h V24, V9, V18
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c30f // smull2.8h V15, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f1b6f // uzp1.8h V15, V27, V15
-	WORD $0x6e728598 // sub.8h V24, V12, V18
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c310 // smull2.8h V16, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e501b70 // uzp1.8h V16, V27, V16
-	WORD $0x6e7285b8 // sub.8h V24, V13, V18
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c313 // smull2.8h V19, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531b73 // uzp1.8h V19, V27, V19
-	WORD $0x6e7285d2 // sub.8h V18, V14, V18
-	WORD $0x0e77c258 // smull.8h V24, V18, V23
-	WORD $0x4e77c25b // smull2.8h V27, V18, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	WORD $0x4e636792 // smax.8h V18, V28, V3
-	WORD $0x4e646e52 // smin.8h V18, V18, V4
-	WORD $0x4e6367b7 // smax.8h V23, V29, V3
-	WORD $0x4e646ef7 // smin.8h V23, V23, V4
-	WORD $0x4e6367d8 // smax.8h V24, V30, V3
-	WORD $0x4e646f18 // smin.8h V24, V24, V4
-	WORD $0x4e6367fc // smax.8h V28, V31, V3
-	WORD $0x4e646f9c // smin.8h V28, V28, V4
-	WORD $0x4e6365ef // smax.8h V15, V15, V3
-	WORD $0x4e646def // smin.8h V15, V15, V4
-	WORD $0x4e636610 // smax.8h V16, V16, V3
-	WORD $0x4e646e10 // smin.8h V16, V16, V4
-	WORD $0x4e636673 // smax.8h V19, V19, V3
-	WORD $0x4e646e73 // smin.8h V19, V19, V4
-	WORD $0x4e63677b // smax.8h V27, V27, V3
-	WORD $0x4e646f7b // smin.8h V27, V27, V4
-	FMOVQ 336(R25), F29
-	WORD $0x4e3d1e52 // and V18, V18, V29
-	FMOVQ 400(R25), F30
-	WORD $0x4e3e1ef7 // and V23, V23, V30
-	FMOVQ 432(R25), F31
-	WORD $0x4e3f1f18 // and V24, V24, V31
-	FMOVQ 464(R25), F4
-	WORD $0x4e241f9c // and V28, V28, V4
-	FMOVQ 496(R25), F20
-	WORD $0x4e341def // and V15, V15, V20
-	FMOVQ 528(R25), F22
-	WORD $0x4e361e10 // and V16, V16, V22
-	FMOVQ 560(R25), F26
-	WORD $0x4e3a1e73 // and V19, V19, V26
-	FMOVQ 592(R25), F8
-	WORD $0x4e281f7b // and V27, V27, V8
-	WORD $0x4e778643 // add.8h V3, V18, V23
-	WORD $0x4e7c8704 // add.8h V4, V24, V28
-	WORD $0x4e648463 // add.8h V3, V3, V4
-	WORD $0x4e7085e4 // add.8h V4, V15, V16
-	WORD $0x4e7b8668 // add.8h V8, V19, V27
-	WORD $0x4e688484 // add.8h V4, V4, V8
-	WORD $0x4e648463 // add.8h V3, V3, V4
-	FMOVQ 336(R26), F4
-	WORD $0x0e64c068 // smull.8h V8, V3, V4
-	WORD $0x4e64c071 // smull2.8h V17, V3, V4
-	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
-	WORD $0x4e21da23 // scvtf V3, V17
-	WORD $0x0e72c248 // smull.8h V8, V18, V18
-	WORD $0x4e72c251 // smull2.8h V17, V18, V18
-	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
-	WORD $0x0e77c2e8 // smull.8h V8, V23, V23
-	WORD $0x4e77c2e4 // smull2.8h V4, V23, V23
-	WORD $0x4ea4bd04 // addp.4s V4, V8, V4
-	WORD $0x4ea48624 // add.4s V4, V17, V4
-	WORD $0x0e78c308 // smull.8h V8, V24, V24
-	WORD $0x4e78c311 // smull2.8h V17, V24, V24
-	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
-	WORD $0x4eb18484 // add.4s V4, V4, V17
-	WORD $0x0e7cc388 // smull.8h V8, V28, V28
-	WORD $0x4e7cc391 // smull2.8h V17, V28, V28
-	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
-	WORD $0x4eb18484 // add.4s V4, V4, V17
-	WORD $0x0e6fc1e8 // smull.8h V8, V15, V15
-	WORD $0x4e6fc1f1 // smull2.8h V17, V15, V15
-	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
-	WORD $0x4eb18484 // add.4s V4, V4, V17
-	WORD $0x0e70c208 // smull.8h V8, V16, V16
-	WORD $0x4e70c211 // smull2.8h V17, V16, V16
-	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
-	WORD $0x4eb18484 // add.4s V4, V4, V17
-	WORD $0x0e73c268 // smull.8h V8, V19, V19
-	WORD $0x4e73c271 // smull2.8h V17, V19, V19
-	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
-	WORD $0x4eb18484 // add.4s V4, V4, V17
-	WORD $0x0e7bc368 // smull.8h V8, V27, V27
-	WORD $0x4e7bc371 // smull2.8h V17, V27, V27
-	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
-	WORD $0x4eb18484 // add.4s V4, V4, V17
-	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x6e351c88 // eor V8, V4, V21
-	WORD $0x4e25cc68 // fmla V8, V3, V5
-	WORD $0x6e351c71 // eor V17, V3, V21
-	FMOVQ 640(R25), F20
-	WORD $0x4e25ce91 // fmla V17, V20, V5
-	WORD $0x6e351d16 // eor V22, V8, V21
-	WORD $0x4e25ce36 // fmla V22, V17, V5
-	WORD $0x0e60c251 // smull.8h V17, V18, V0
-	WORD $0x4e60c25a // smull2.8h V26, V18, V0
-	WORD $0x4ebabe3a // addp.4s V26, V17, V26
-	WORD $0x0e61c2f1 // smull.8h V17, V23, V1
-	WORD $0x4e61c2f2 // smull2.8h V18, V23, V1
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb28751 // add.4s V17, V26, V18
-	WORD $0x0e66c312 // smull.8h V18, V24, V6
-	WORD $0x4e66c317 // smull2.8h V23, V24, V6
-	WORD $0x4eb7be57 // addp.4s V23, V18, V23
-	WORD $0x4eb78631 // add.4s V17, V17, V23
-	WORD $0x0e67c392 // smull.8h V18, V28, V7
-	WORD $0x4e67c397 // smull2.8h V23, V28, V7
-	WORD $0x4eb7be57 // addp.4s V23, V18, V23
-	WORD $0x4eb78631 // add.4s V17, V17, V23
-	WORD $0x0e69c1f2 // smull.8h V18, V15, V9
-	WORD $0x4e69c1f7 // smull2.8h V23, V15, V9
-	WORD $0x4eb7be57 // addp.4s V23, V18, V23
-	WORD $0x4eb7862f // add.4s V15, V17, V23
-	WORD $0x0e6cc211 // smull.8h V17, V16, V12
-	WORD $0x4e6cc212 // smull2.8h V18, V16, V12
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb285ef // add.4s V15, V15, V18
-	WORD $0x0e6dc270 // smull.8h V16, V19, V13
-	WORD $0x4e6dc271 // smull2.8h V17, V19, V13
-	WORD $0x4eb1be11 // addp.4s V17, V16, V17
-	WORD $0x4eb185ef // add.4s V15, V15, V17
-	WORD $0x0e6ec370 // smull.8h V16, V27, V14
-	WORD $0x4e6ec371 // smull2.8h V17, V27, V14
-	WORD $0x4eb1be11 // addp.4s V17, V16, V17
-	WORD $0x4eb185ef // add.4s V15, V15, V17
-	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x6e25ddef // fmul V15, V15, V5
-	WORD $0x6e351df0 // eor V16, V15, V21
-	FMOVQ 656(R25), F17
-	FMOVQ 624(R26), F18
-	WORD $0x4e32ce30 // fmla V16, V17, V18
-	WORD $0x6e23dc63 // fmul V3, V3, V3
-	WORD $0x6e351c63 // eor V3, V3, V21
-	WORD $0x4e24ce83 // fmla V3, V20, V4
-	WORD $0x6e32dc63 // fmul V3, V3, V18
-	VMOVI $0, V19.B16
-	WORD $0x4e33e477 // fcmeq V23, V3, V19
-	FMOVQ 416(R26), F24
-	WORD $0x4e371f17 // and V23, V24, V23
-	WORD $0x4e37d6d6 // fadd V22, V22, V23
-	WORD $0x4e37d484 // fadd V4, V4, V23
-	WORD $0x4eb7d508 // fsub V8, V8, V23
-	FMOVQ 672(R25), F23
-	WORD $0x6eb7e47a // fcmgt V26, V3, V23
-	WORD $0x6e771c7a // bsl V26, V3, V23
-	WORD $0x6e351d03 // eor V3, V8, V21
-	WORD $0x6e30dc9b // fmul V27, V4, V16
-	WORD $0x4e23cdfb // fmla V27, V15, V3
-	FMOVQ 384(R26), F28
-	WORD $0x6e3aff9a // fdiv V26, V28, V26
-	WORD $0x6e3bdf5a // fmul V26, V26, V27
-	WORD $0x6eb3e75b // fcmgt V27, V26, V19
-	WORD $0x4e3b1f5a // and V26, V26, V27
-	FMOVQ 368(R26), F27
-	WORD $0x6ebae765 // fcmgt V5, V27, V26
-	WORD $0x6e7b1f45 // bsl V5, V26, V27
-	WORD $0x4e2188a5 // frintn V5, V5
-	WORD $0x6eb9e4ba // fcmgt V26, V5, V25
-	WORD $0x6e791cba // bsl V26, V5, V25
-	VMOV V15.B16, V5.B16
-	WORD $0x4e23cf45 // fmla V5, V26, V3
-	WORD $0x6e24ff83 // fdiv V3, V28, V4
-	WORD $0x6e25dc63 // fmul V3, V3, V5
-	WORD $0x6eb3e465 // fcmgt V5, V3, V19
-	WORD $0x4e251c63 // and V3, V3, V5
-	WORD $0x6ea3e765 // fcmgt V5, V27, V3
-	WORD $0x6e7b1c65 // bsl V5, V3, V27
-	WORD $0x4e2188a3 // frintn V3, V5
-	WORD $0x6eb9e465 // fcmgt V5, V3, V25
-	WORD $0x6e791c65 // bsl V5, V3, V25
-	WORD $0x6e351e03 // eor V3, V16, V21
-	WORD $0x4e28cca3 // fmla V3, V5, V8
-	FMOVQ 448(R26), F8
-	WORD $0x6e28dc63 // fmul V3, V3, V8
-	WORD $0x4e36cf43 // fmla V3, V26, V22
-	WORD $0x6e24dca4 // fmul V4, V5, V4
-	WORD $0x4ea8cde4 // fmls V4, V15, V8
-	WORD $0x6e24dca4 // fmul V4, V5, V4
-	WORD $0x4e23cf44 // fmla V4, V26, V3
-	VMOVI $0, V3.B16
-	WORD $0x4e3ccc83 // fmla V3, V4, V28
-	WORD $0x6ea3e444 // fcmgt V4, V2, V3
-	WORD $0x6ea41f4a // bit V10, V26, V4
-	WORD $0x6ea41cab // bit V11, V5, V4
-	WORD $0x6ea41c62 // bit V2, V3, V4
-	ADD $1, R19, R19
-	CMP R17, R19
-	VMOV V27.B16, V26.B16
-	VMOV V28.B16, V8.B16
-	VMOVI $0, V3.B16
-	FMOVQ 592(R26), F4
-	FMOVQ 560(R26), F5
-	BLT l2400
-l2559:
-	WORD $0x4eaad562 // fsub V2, V11, V10
-	WORD $0x4e21a94f // fcvtns V15, V10
-	FMOVQ 112(R26), F16
-	WORD $0x6eaae611 // fcmgt V17, V16, V10
-	WORD $0x6ef11eaf // bif V15, V21, V17
-	FMOVQ 176(R26), F18
-	WORD $0x4e1201ef // tbl V15, V15, V18
-	FMOVQ 608(R26), F19
-	WORD $0x6e22fe74 // fdiv V20, V19, V2
-	FMOVQ 208(R26), F22
-	WORD $0x6eb6e697 // fcmgt V23, V20, V22
-	WORD $0x6e761e97 // bsl V23, V20, V22
-	FMOVQ 224(R26), F20
-	WORD $0x6eb7e698 // fcmgt V24, V20, V23
-	WORD $0x6e741ef8 // bsl V24, V23, V20
-	WORD $0x4e21ab17 // fcvtns V23, V24
-	WORD $0x6eb8e618 // fcmgt V24, V16, V24
-	WORD $0x6e751ef8 // bsl V24, V23, V21
-	WORD $0x4e120317 // tbl V23, V24, V18
-	WORD $0x6e6f8418 // sub.8h V24, V0, V15
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c31c // smull2.8h V28, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x6e6f8438 // sub.8h V24, V1, V15
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c31d // smull2.8h V29, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	WORD $0x6e6f84d8 // sub.8h V24, V6, V15
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c31e // smull2.8h V30, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b7e // uzp1.8h V30, V27, V30
-	WORD $0x6e6f84f8 // sub.8h V24, V7, V15
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c31f // smull2.8h V31, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b7f // uzp1.8h V31, V27, V31
-	WORD $0x6e6f8538 // sub.8h V24, V9, V15
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c305 // smull2.8h V5, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451b65 // uzp1.8h V5, V27, V5
-	WORD $0x6e6f8598 // sub.8h V24, V12, V15
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c308 // smull2.8h V8, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e481b68 // uzp1.8h V8, V27, V8
-	WORD $0x6e6f85b8 // sub.8h V24, V13, V15
-	WORD $0x0e77c31b // smull.8h V27, V24, V23
-	WORD $0x4e77c313 // smull2.8h V19, V24, V23
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531b73 // uzp1.8h V19, V27, V19
-	WORD $0x6e6f85cf // sub.8h V15, V14, V15
-	WORD $0x0e77c1f8 // smull.8h V24, V15, V23
-	WORD $0x4e77c1fb // smull2.8h V27, V15, V23
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	WORD $0x4e63678f // smax.8h V15, V28, V3
-	WORD $0x4e646def // smin.8h V15, V15, V4
-	WORD $0x4e6367b7 // smax.8h V23, V29, V3
-	WORD $0x4e646ef7 // smin.8h V23, V23, V4
-	WORD $0x4e6367d8 // smax.8h V24, V30, V3
-	WORD $0x4e646f18 // smin.8h V24, V24, V4
-	WORD $0x4e6367fc // smax.8h V28, V31, V3
-	WORD $0x4e646f9c // smin.8h V28, V28, V4
-	WORD $0x4e6364a5 // smax.8h V5, V5, V3
-	WORD $0x4e646ca5 // smin.8h V5, V5, V4
-	WORD $0x4e636508 // smax.8h V8, V8, V3
-	WORD $0x4e646d08 // smin.8h V8, V8, V4
-	WORD $0x4e636673 // smax.8h V19, V19, V3
-	WORD $0x4e646e73 // smin.8h V19, V19, V4
-	WORD $0x4e63677b // smax.8h V27, V27, V3
-	WORD $0x4e646f7b // smin.8h V27, V27, V4
-	WORD $0x4ea1b95d // fcvtzs V29, V10
-	WORD $0x6e751fb1 // bsl V17, V29, V21
-	WORD $0x4e120231 // tbl V17, V17, V18
-	WORD $0x4e649e31 // mul.8h V17, V17, V4
-	WORD $0x4ea1b85d // fcvtzs V29, V2
-	WORD $0x6ea2e602 // fcmgt V2, V16, V2
-	WORD $0x6e751fa2 // bsl V2, V29, V21
-	WORD $0x4e120042 // tbl V2, V2, V18
-	FMOVQ 336(R26), F29
-	WORD $0x4e7d9c42 // mul.8h V2, V2, V29
-	WORD $0x4e629def // mul.8h V15, V15, V2
-	WORD $0x4e7185ef // add.8h V15, V15, V17
-	FMOVQ 640(R26), F30
-	WORD $0x0e7ec1ff // smull.8h V31, V15, V30
-	WORD $0x4e7ec1e3 // smull2.8h V3, V15, V30
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431be3 // uzp1.8h V3, V31, V3
-	WORD $0x6e608463 // sub.8h V3, V3, V0
-	WORD $0x4e629eef // mul.8h V15, V23, V2
-	WORD $0x4e7185ef // add.8h V15, V15, V17
-	WORD $0x0e7ec1f7 // smull.8h V23, V15, V30
-	WORD $0x4e7ec1ff // smull2.8h V31, V15, V30
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1aff // uzp1.8h V31, V23, V31
-	WORD $0x6e6187ef // sub.8h V15, V31, V1
-	WORD $0x4e629f17 // mul.8h V23, V24, V2
-	WORD $0x4e7186f7 // add.8h V23, V23, V17
-	WORD $0x0e7ec2f8 // smull.8h V24, V23, V30
-	WORD $0x4e7ec2ff // smull2.8h V31, V23, V30
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
-	WORD $0x6e6687f7 // sub.8h V23, V31, V6
-	WORD $0x4e629f98 // mul.8h V24, V28, V2
-	WORD $0x4e718718 // add.8h V24, V24, V17
-	WORD $0x0e7ec31c // smull.8h V28, V24, V30
-	WORD $0x4e7ec31f // smull2.8h V31, V24, V30
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6787f8 // sub.8h V24, V31, V7
-	WORD $0x4e629ca5 // mul.8h V5, V5, V2
-	WORD $0x4e7184a5 // add.8h V5, V5, V17
-	WORD $0x0e7ec0bc // smull.8h V28, V5, V30
-	WORD $0x4e7ec0bf // smull2.8h V31, V5, V30
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6987e5 // sub.8h V5, V31, V9
-	WORD $0x4e629d08 // mul.8h V8, V8, V2
-	WORD $0x4e718508 // add.8h V8, V8, V17
-	WORD $0x0e7ec11c // smull.8h V28, V8, V30
-	WORD $0x4e7ec11f // smull2.8h V31, V8, V30
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6c87e8 // sub.8h V8, V31, V12
-	WORD $0x4e629e73 // mul.8h V19, V19, V2
-	WORD $0x4e718673 // add.8h V19, V19, V17
-	WORD $0x0e7ec27c // smull.8h V28, V19, V30
-	WORD $0x4e7ec27f // smull2.8h V31, V19, V30
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6d87f3 // sub.8h V19, V31, V13
-	WORD $0x4e629f62 // mul.8h V2, V27, V2
-	WORD $0x4e718442 // add.8h V2, V2, V17
-	WORD $0x0e7ec051 // smull.8h V17, V2, V30
-	WORD $0x4e7ec05b // smull2.8h V27, V2, V30
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1a3b // uzp1.8h V27, V17, V27
-	WORD $0x6e6e8762 // sub.8h V2, V27, V14
-	WORD $0x4e60b863 // abs.8h V3, V3
-	FMOVQ 304(R25), F17
-	WORD $0x4e716c63 // smin.8h V3, V3, V17
-	WORD $0x4e60b9ef // abs.8h V15, V15
-	FMOVQ 384(R25), F27
-	WORD $0x4e7b6def // smin.8h V15, V15, V27
-	WORD $0x4e60baf7 // abs.8h V23, V23
-	FMOVQ 416(R25), F28
-	WORD $0x4e7c6ef7 // smin.8h V23, V23, V28
-	WORD $0x4e60bb18 // abs.8h V24, V24
-	FMOVQ 448(R25), F31
-	WORD $0x4e7f6f18 // smin.8h V24, V24, V31
-	WORD $0x4e60b8a5 // abs.8h V5, V5
-	FMOVQ 480(R25), F4
-	WORD $0x4e646ca5 // smin.8h V5, V5, V4
-	WORD $0x4e60b908 // abs.8h V8, V8
-	FMOVQ 512(R25), F16
-	WORD $0x4e706d08 // smin.8h V8, V8, V16
-	WORD $0x4e60ba73 // abs.8h V19, V19
-	FMOVQ 544(R25), F18
-	WORD $0x4e726e73 // smin.8h V19, V19, V18
-	WORD $0x4e60b842 // abs.8h V2, V2
-	FMOVQ 576(R25), F20
-	WORD $0x4e746c42 // smin.8h V2, V2, V20
-	WORD $0x0e63c075 // smull.8h V21, V3, V3
-	WORD $0x4e63c076 // smull2.8h V22, V3, V3
-	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
-	WORD $0x0e6fc1e3 // smull.8h V3, V15, V15
-	WORD $0x4e6fc1f5 // smull2.8h V21, V15, V15
-	WORD $0x4eb5bc75 // addp.4s V21, V3, V21
-	WORD $0x4eb586c3 // add.4s V3, V22, V21
-	WORD $0x0e77c2ef // smull.8h V15, V23, V23
-	WORD $0x4e77c2f5 // smull2.8h V21, V23, V23
-	WORD $0x4eb5bdf5 // addp.4s V21, V15, V21
-	WORD $0x4eb58463 // add.4s V3, V3, V21
-	WORD $0x0e78c30f // smull.8h V15, V24, V24
-	WORD $0x4e78c315 // smull2.8h V21, V24, V24
-	WORD $0x4eb5bdf5 // addp.4s V21, V15, V21
-	WORD $0x4eb58463 // add.4s V3, V3, V21
-	WORD $0x0e65c0af // smull.8h V15, V5, V5
-	WORD $0x4e65c0b5 // smull2.8h V21, V5, V5
-	WORD $0x4eb5bdf5 // addp.4s V21, V15, V21
-	WORD $0x4eb58463 // add.4s V3, V3, V21
-	WORD $0x0e68c105 // smull.8h V5, V8, V8
-	WORD $0x4e68c10f // smull2.8h V15, V8, V8
-	WORD $0x4eafbcaf // addp.4s V15, V5, V15
-	WORD $0x4eaf8463 // add.4s V3, V3, V15
-	WORD $0x0e73c265 // smull.8h V5, V19, V19
-	WORD $0x4e73c268 // smull2.8h V8, V19, V19
-	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
-	WORD $0x4ea88463 // add.4s V3, V3, V8
-	WORD $0x0e62c045 // smull.8h V5, V2, V2
-	WORD $0x4e62c048 // smull2.8h V8, V2, V2
-	WORD $0x4ea8bca8 // addp.4s V8, V5, V8
-	WORD $0x4ea88462 // add.4s V2, V3, V8
-	WORD $0x6e2ae563 // fcmge V3, V11, V10
-	FMOVQ 320(R26), F5
-	WORD $0x6ea31c45 // bit V5, V2, V3
-	FMOVQ 720(R25), F2
-	WORD $0x4ea53443 // cmgt.4s V3, V2, V5
-	FMOVQ 688(R25), F8
-	WORD $0x6ea31d48 // bit V8, V10, V3
-	FMOVQ 704(R25), F10
-	WORD $0x6ea31d6a // bit V10, V11, V3
-	WORD $0x4ea26ca2 // smin.4s V2, V5, V2
-	ADD $1, R15, R15
-	CMP R7, R15
-	VMOV V10.B16, V17.B16
-	VMOV V8.B16, V9.B16
-	VMOVI $0, V3.B16
-	FMOVQ 592(R26), F4
-	FMOVQ 560(R26), F5
-	FMOVQ 176(R26), F7
-	FMOVQ 384(R26), F8
-	FMOVQ 96(R26), F21
-	FMOVQ 112(R26), F28
-	BLT l2238
-l2685:
-	FMOVQ F17, 688(R25)
-	FMOVQ F2, 704(R25)
-	WORD $0x4ea9d62a // fsub V10, V17, V9
-	WORD $0x4e21a92b // fcvtns V11, V9
-	WORD $0x6ea9e78c // fcmgt V12, V28, V9
-	WORD $0x6eec1eab // bif V11, V21, V12
-	WORD $0x4e07016b // tbl V11, V11, V7
-	FMOVQ 608(R26), F13
-	WORD $0x6e2afdae // fdiv V14, V13, V10
-	FMOVQ 208(R26), F15
-	WORD $0x6eafe5d0 // fcmgt V16, V14, V15
-	WORD $0x6e6f1dd0 // bsl V16, V14, V15
-	FMOVQ 224(R26), F14
-	WORD $0x6eb0e5d2 // fcmgt V18, V14, V16
-	WORD $0x6e6e1e12 // bsl V18, V16, V14
-	WORD $0x4e21aa50 // fcvtns V16, V18
-	WORD $0x6eb2e792 // fcmgt V18, V28, V18
-	WORD $0x6e751e12 // bsl V18, V16, V21
-	WORD $0x4e070250 // tbl V16, V18, V7
-	WORD $0x6e6b8412 // sub.8h V18, V0, V11
-	WORD $0x0e70c253 // smull.8h V19, V18, V16
-	WORD $0x4e70c254 // smull2.8h V20, V18, V16
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541a74 // uzp1.8h V20, V19, V20
-	WORD $0x6e6b8432 // sub.8h V18, V1, V11
-	WORD $0x0e70c253 // smull.8h V19, V18, V16
-	WORD $0x4e70c256 // smull2.8h V22, V18, V16
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a76 // uzp1.8h V22, V19, V22
-	WORD $0x6e6b84d2 // sub.8h V18, V6, V11
-	WORD $0x0e70c253 // smull.8h V19, V18, V16
-	WORD $0x4e70c257 // smull2.8h V23, V18, V16
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571a77 // uzp1.8h V23, V19, V23
-	FMOVQ 192(R25), F18
-	WORD $0x6e6b8653 // sub.8h V19, V18, V11
-	WORD $0x0e70c278 // smull.8h V24, V19, V16
-	WORD $0x4e70c27b // smull2.8h V27, V19, V16
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	FMOVQ 224(R25), F19
-	WORD $0x6e6b8678 // sub.8h V24, V19, V11
-	WORD $0x0e70c31d // smull.8h V29, V24, V16
-	WORD $0x4e70c31e // smull2.8h V30, V24, V16
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 256(R25), F24
-	WORD $0x6e6b871d // sub.8h V29, V24, V11
-	WORD $0x0e70c3bf // smull.8h V31, V29, V16
-	WORD $0x4e70c3a5 // smull2.8h V5, V29, V16
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
-	WORD $0x4e451be5 // uzp1.8h V5, V31, V5
-	FMOVQ 288(R25), F29
-	WORD $0x6e6b87bf // sub.8h V31, V29, V11
-	WORD $0x0e70c3e8 // smull.8h V8, V31, V16
-	WORD $0x4e70c3ed // smull2.8h V13, V31, V16
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d190d // uzp1.8h V13, V8, V13
-	FMOVQ 320(R25), F8
-	WORD $0x6e6b850b // sub.8h V11, V8, V11
-	WORD $0x0e70c17f // smull.8h V31, V11, V16
-	WORD $0x4e70c16e // smull2.8h V14, V11, V16
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e1bee // uzp1.8h V14, V31, V14
-	WORD $0x4e63668b // smax.8h V11, V20, V3
-	WORD $0x4e646d6b // smin.8h V11, V11, V4
-	WORD $0x4e6366d0 // smax.8h V16, V22, V3
-	WORD $0x4e646e10 // smin.8h V16, V16, V4
-	WORD $0x4e6366f4 // smax.8h V20, V23, V3
-	WORD $0x4e646e94 // smin.8h V20, V20, V4
-	WORD $0x4e636776 // smax.8h V22, V27, V3
-	WORD $0x4e646ed6 // smin.8h V22, V22, V4
-	WORD $0x4e6367d7 // smax.8h V23, V30, V3
-	WORD $0x4e646ef7 // smin.8h V23, V23, V4
-	WORD $0x4e6364a5 // smax.8h V5, V5, V3
-	WORD $0x4e646ca5 // smin.8h V5, V5, V4
-	WORD $0x4e6365ad // smax.8h V13, V13, V3
-	WORD $0x4e646dad // smin.8h V13, V13, V4
-	WORD $0x4e6365ce // smax.8h V14, V14, V3
-	WORD $0x4e646dce // smin.8h V14, V14, V4
-	FMOVQ 48(R26), F27
-	WORD $0x4e3b1d7e // and V30, V11, V27
-	FMOVQ 656(R26), F31
-	WORD $0x4e1e03fe // tbl V30, V31, V30
-	WORD $0x4e3b1e03 // and V3, V16, V27
-	WORD $0x4e0303e3 // tbl V3, V31, V3
-	WORD $0x4e3b1e8f // and V15, V20, V27
-	WORD $0x4e0f03ef // tbl V15, V31, V15
-	WORD $0x4e3b1eda // and V26, V22, V27
-	WORD $0x4e1a03fa // tbl V26, V31, V26
-	WORD $0x4e3b1ef9 // and V25, V23, V27
-	WORD $0x4e1903f9 // tbl V25, V31, V25
-	WORD $0x4e3b1ca2 // and V2, V5, V27
-	WORD $0x4e0203e2 // tbl V2, V31, V2
-	WORD $0x4e3b1db1 // and V17, V13, V27
-	WORD $0x4e1103f1 // tbl V17, V31, V17
-	FMOVQ F17, 336(R25)
-	WORD $0x4e3b1dd1 // and V17, V14, V27
-	WORD $0x4e1103f1 // tbl V17, V31, V17
-	WORD $0x4ea1b93b // fcvtzs V27, V9
-	WORD $0x6e751f6c // bsl V12, V27, V21
-	WORD $0x4e07018c // tbl V12, V12, V7
-	WORD $0x4e649d8c // mul.8h V12, V12, V4
-	WORD $0x4ea1b95b // fcvtzs V27, V10
-	WORD $0x6eaae78a // fcmgt V10, V28, V10
-	WORD $0x6e751f6a // bsl V10, V27, V21
-	WORD $0x4e07014a // tbl V10, V10, V7
-	FMOVQ 336(R26), F27
-	WORD $0x4e7b9d4a // mul.8h V10, V10, V27
-	WORD $0x4e6a9d6b // mul.8h V11, V11, V10
-	WORD $0x4e6c856b // add.8h V11, V11, V12
-	FMOVQ 640(R26), F4
-	WORD $0x0e64c167 // smull.8h V7, V11, V4
-	WORD $0x4e64c17b // smull2.8h V27, V11, V4
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b18fb // uzp1.8h V27, V7, V27
-	WORD $0x6e608767 // sub.8h V7, V27, V0
-	WORD $0x4e6a9e0b // mul.8h V11, V16, V10
-	WORD $0x4e6c856b // add.8h V11, V11, V12
-	WORD $0x0e64c170 // smull.8h V16, V11, V4
-	WORD $0x4e64c17b // smull2.8h V27, V11, V4
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1a1b // uzp1.8h V27, V16, V27
-	WORD $0x6e61876b // sub.8h V11, V27, V1
-	WORD $0x4e6a9e90 // mul.8h V16, V20, V10
-	WORD $0x4e6c8610 // add.8h V16, V16, V12
-	WORD $0x0e64c214 // smull.8h V20, V16, V4
-	WORD $0x4e64c21b // smull2.8h V27, V16, V4
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1a9b // uzp1.8h V27, V20, V27
-	WORD $0x6e668770 // sub.8h V16, V27, V6
-	WORD $0x4e6a9ed4 // mul.8h V20, V22, V10
-	WORD $0x4e6c8694 // add.8h V20, V20, V12
-	WORD $0x0e64c296 // smull.8h V22, V20, V4
-	WORD $0x4e64c29b // smull2.8h V27, V20, V4
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1adb // uzp1.8h V27, V22, V27
-	WORD $0x6e728774 // sub.8h V20, V27, V18
-	WORD $0x4e6a9ef6 // mul.8h V22, V23, V10
-	WORD $0x4e6c86d6 // add.8h V22, V22, V12
-	WORD $0x0e64c2d7 // smull.8h V23, V22, V4
-	WORD $0x4e64c2db // smull2.8h V27, V22, V4
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
-	WORD $0x6e738776 // sub.8h V22, V27, V19
-	WORD $0x4e6a9ca5 // mul.8h V5, V5, V10
-	WORD $0x4e6c84a5 // add.8h V5, V5, V12
-	WORD $0x0e64c0b7 // smull.8h V23, V5, V4
-	WORD $0x4e64c0bb // smull2.8h V27, V5, V4
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
-	WORD $0x6e788765 // sub.8h V5, V27, V24
-	WORD $0x4e6a9dad // mul.8h V13, V13, V10
-	WORD $0x4e6c85ad // add.8h V13, V13, V12
-	WORD $0x0e64c1b7 // smull.8h V23, V13, V4
-	WORD $0x4e64c1bb // smull2.8h V27, V13, V4
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1afb // uzp1.8h V27, V23, V27
-	WORD $0x6e7d876d // sub.8h V13, V27, V29
-	WORD $0x4e6a9dca // mul.8h V10, V14, V10
-	WORD $0x4e6c854a // add.8h V10, V10, V12
-	WORD $0x0e64c14c // smull.8h V12, V10, V4
-	WORD $0x4e64c14e // smull2.8h V14, V10, V4
-	WORD $0x4f31258c // srshr.4s V12, V12, #15
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e198e // uzp1.8h V14, V12, V14
-	WORD $0x6e6885ca // sub.8h V10, V14, V8
-	WORD $0x6f190400 // ushr.8h V0, V0, #7
-	FMOVQ 672(R26), F12
-	WORD $0x4e6c8400 // add.8h V0, V0, V12
-	WORD $0x4e60b8e7 // abs.8h V7, V7
-	FMOVQ 304(R25), F14
-	WORD $0x4e6e34e7 // cmgt.8h V7, V7, V14
-	WORD $0x6e7e1c07 // bsl V7, V0, V30
-	WORD $0x6f190420 // ushr.8h V0, V1, #7
-	WORD $0x4e6c8400 // add.8h V0, V0, V12
-	WORD $0x4e60b961 // abs.8h V1, V11
-	FMOVQ 384(R25), F11
-	WORD $0x4e6b3421 // cmgt.8h V1, V1, V11
-	WORD $0x6e631c01 // bsl V1, V0, V3
-	WORD $0x6f1904c0 // ushr.8h V0, V6, #7
-	WORD $0x4e6c8400 // add.8h V0, V0, V12
-	WORD $0x4e60ba03 // abs.8h V3, V16
-	FMOVQ 416(R25), F6
-	WORD $0x4e663463 // cmgt.8h V3, V3, V6
-	WORD $0x6e6f1c03 // bsl V3, V0, V15
-	WORD $0x6f190640 // ushr.8h V0, V18, #7
-	WORD $0x4e6c8400 // add.8h V0, V0, V12
-	WORD $0x4e60ba86 // abs.8h V6, V20
-	FMOVQ 448(R25), F11
-	WORD $0x4e6b34c6 // cmgt.8h V6, V6, V11
-	WORD $0x6e7a1c06 // bsl V6, V0, V26
-	WORD $0x6f190660 // ushr.8h V0, V19, #7
-	WORD $0x4e6c8400 // add.8h V0, V0, V12
-	WORD $0x4e60bacb // abs.8h V11, V22
-	FMOVQ 480(R25), F14
-	WORD $0x4e6e356b // cmgt.8h V11, V11, V14
-	WORD $0x6e791c0b // bsl V11, V0, V25
-	WORD $0x6f190700 // ushr.8h V0, V24, #7
-	WORD $0x4e6c8400 // add.8h V0, V0, V12
-	WORD $0x4e60b8a5 // abs.8h V5, V5
-	FMOVQ 512(R25), F14
-	WORD $0x4e6e34a5 // cmgt.8h V5, V5, V14
-	WORD $0x6e621c05 // bsl V5, V0, V2
-	WORD $0x6f1907a0 // ushr.8h V0, V29, #7
-	WORD $0x4e6c8400 // add.8h V0, V0, V12
-	WORD $0x4e60b9a2 // abs.8h V2, V13
-	FMOVQ 544(R25), F13
-	WORD $0x4e6d3442 // cmgt.8h V2, V2, V13
-	FMOVQ 336(R25), F13
-	WORD $0x6ea21c0d // bit V13, V0, V2
-	WORD $0x6f190500 // ushr.8h V0, V8, #7
-	WORD $0x4e6c8400 // add.8h V0, V0, V12
-	WORD $0x4e60b942 // abs.8h V2, V10
-	FMOVQ 576(R25), F8
-	WORD $0x4e683442 // cmgt.8h V2, V2, V8
-	WORD $0x6e711c02 // bsl V2, V0, V17
-	WORD $0x4f135420 // shl.8h V0, V1, #3
-	WORD $0x4f165461 // shl.8h V1, V3, #6
-	WORD $0x4f1954c3 // shl.8h V3, V6, #9
-	WORD $0x4ea01ce0 // orr V0, V7, V0
-	WORD $0x4ea31c21 // orr V1, V1, V3
-	WORD $0x4ea11c00 // orr V0, V0, V1
-	WORD $0x4f1354a1 // shl.8h V1, V5, #3
-	WORD $0x4f1655a3 // shl.8h V3, V13, #6
-	WORD $0x4f195442 // shl.8h V2, V2, #9
-	WORD $0x4ea11d61 // orr V1, V11, V1
-	WORD $0x4ea21c62 // orr V2, V3, V2
-	WORD $0x4ea21c21 // orr V1, V1, V2
-	WORD $0x4f305422 // shl.4s V2, V1, #16
-	FMOVQ 64(R26), F3
-	WORD $0x6e621c03 // bsl V3, V0, V2
-	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 64(R26), F2
-	WORD $0x6e611c02 // bsl V2, V0, V1
-	FMOVQ 240(R26), F0
-	WORD $0x0e60c061 // smull.8h V1, V3, V0
-	WORD $0x4e60c065 // smull2.8h V5, V3, V0
-	WORD $0x4ea5bc25 // addp.4s V5, V1, V5
-	WORD $0x0e60c041 // smull.8h V1, V2, V0
-	WORD $0x4e60c043 // smull2.8h V3, V2, V0
-	WORD $0x4ea3bc23 // addp.4s V3, V1, V3
-	FMOVQ 688(R25), F1
-	FMOVQ 256(R26), F2
-	WORD $0x4e22cc29 // fmla V9, V1, V2
-	WORD $0x4ea1b921 // fcvtzs V1, V9
-	WORD $0x6ea9e786 // fcmgt V6, V28, V9
-	WORD $0x6e751c26 // bsl V6, V1, V21
-	FMOVQ 64(R25), F1
-	WORD $0x6e211cc6 // eor V6, V6, V1
-	WORD $0x4f3054a7 // shl.4s V7, V5, #16
-	WORD $0x4ea71cc6 // orr V6, V6, V7
-	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
-	WORD $0x4f285463 // shl.4s V3, V3, #8
-	WORD $0x4ea31ca3 // orr V3, V5, V3
-	FMOVQ 272(R25), F5
+	FMOVQ 304(R25), F5
 	FMOVQ 704(R25), F7
 	WORD $0x4ea734a8 // cmgt.4s V8, V5, V7
-	FMOVQ 208(R25), F9
+	FMOVQ 272(R25), F9
 	WORD $0x6ea81cc9 // bit V9, V6, V8
-	FMOVQ 240(R25), F6
-	WORD $0x6ea81c66 // bit V6, V3, V8
-	WORD $0x4ea56ce3 // smin.4s V3, V7, V5
-	FMOVQ 208(R25), F7
-	FMOVQ 176(R25), F8
+	FMOVQ 288(R25), F6
+	WORD $0x6ea81c86 // bit V6, V4, V8
+	WORD $0x4ea56ce4 // smin.4s V4, V7, V5
+	FMOVQ 272(R25), F7
+	FMOVQ 256(R25), F8
 	WORD $0x6e671d28 // bsl V8, V9, V7
-	FMOVQ 240(R25), F7
-	FMOVQ 176(R25), F9
+	FMOVQ 288(R25), F7
+	FMOVQ 256(R25), F9
 	WORD $0x6e671cc9 // bsl V9, V6, V7
-	FMOVQ 176(R25), F6
-	WORD $0x6e651c66 // bsl V6, V3, V5
-	FMOVQ F9, 240(R25)
-	FMOVQ F8, 208(R25)
-	FMOVQ F6, 272(R25)
-	VMOV V1.B16, V9.B16
-	VMOV V2.B16, V8.B16
-	VMOV V0.B16, V3.B16
-	FMOVQ 48(R26), F5
-	FMOVQ 96(R25), F13
-	FMOVQ 32(R26), F17
-	FMOVQ 480(R26), F18
-	FMOVQ 160(R26), F24
-	FMOVQ 48(R25), F25
-	FMOVQ 368(R26), F26
-l2864:
-	FMOVQ 352(R25), F0
-	FMOVQ 208(R25), F1
-	WORD $0x4e813802 // zip1.4s V2, V0, V1
-	WORD $0x4e817800 // zip2.4s V0, V0, V1
-	FMOVQ 368(R25), F1
-	FMOVQ 240(R25), F4
-	WORD $0x4e843826 // zip1.4s V6, V1, V4
-	WORD $0x4e847821 // zip2.4s V1, V1, V4
-	WORD $0x4e863844 // zip1.4s V4, V2, V6
-	WORD $0x4e867842 // zip2.4s V2, V2, V6
-	WORD $0x4e813806 // zip1.4s V6, V0, V1
-	WORD $0x4e817800 // zip2.4s V0, V0, V1
-	ADD R14, R2, R14
-	FMOVQ F4, 0(R14)
-	FMOVQ F2, 16(R14)
-	FMOVQ F6, 32(R14)
-	FMOVQ F0, 48(R14)
-	ADD $4, R13, R13
-	CMP R0, R13
-	BLT l32
+	FMOVQ 256(R25), F6
+	WORD $0x6e651c86 // bsl V6, V4, V5
+	FMOVQ F9, 288(R25)
+	FMOVQ F8, 272(R25)
+	FMOVQ F6, 304(R25)
+	VMOV V1.B16, V11.B16
+	FMOVQ 336(R26), F0
+	FMOVQ 32(R25), F3
+	FMOVQ 352(R26), F4
+	FMOVQ 96(R25), F5
+	FMOVQ 48(R25), F6
+	FMOVQ 272(R26), F7
+	FMOVQ 64(R26), F8
+	FMOVQ 48(R26), F9
+	FMOVQ 432(R26), F13
+	FMOVQ 32(R26), F14
+	FMOVQ 656(R26), F23
+	FMOVQ 496(R26), F24
+	FMOVQ 16(R25), F27
+	FMOVQ 320(R26), F30
+	FMOVQ 80(R26), F31
+l2943:
+	FMOVQ 352(R25), F1
+	FMOVQ 272(R25), F2
+	WORD $0x4e82382a // zip1.4s V10, V1, V2
+	WORD $0x4e827821 // zip2.4s V1, V1, V2
+	FMOVQ 368(R25), F2
+	FMOVQ 288(R25), F12
+	WORD $0x4e8c384f // zip1.4s V15, V2, V12
+	WORD $0x4e8c7842 // zip2.4s V2, V2, V12
+	WORD $0x4e8f394c // zip1.4s V12, V10, V15
+	WORD $0x4e8f794a // zip2.4s V10, V10, V15
+	WORD $0x4e82382f // zip1.4s V15, V1, V2
+	WORD $0x4e827821 // zip2.4s V1, V1, V2
+	ADD R15, R2, R15
+	FMOVQ F12, 0(R15)
+	FMOVQ F10, 16(R15)
+	FMOVQ F15, 32(R15)
+	FMOVQ F1, 48(R15)
+	ADD $4, R14, R14
+	CMP R0, R14
+	BLT l33
 	RET
 
 TEXT ·decodeBC5NEON(SB), 0, $96-76
@@ -5310,28 +5451,28 @@ TEXT ·decodeBC5NEON(SB), 0, $96-76
 	FMOVS a5+72(FP), F0
 	VDUP V0.S[0], V0.S4
 	WORD $0x4f275401 // shl.4s V1, V0, #7
-	FMOVQ 0(R26), F2
+	FMOVQ 864(R26), F2
 	WORD $0x4e020021 // tbl V1, V1, V2
-	FMOVQ 176(R26), F3
+	FMOVQ 320(R26), F3
 	WORD $0x4e030004 // tbl V4, V0, V3
-	FMOVQ 688(R26), F5
+	FMOVQ 880(R26), F5
 	WORD $0x4ea51c00 // orr V0, V0, V5
 	WORD $0x4f305400 // shl.4s V0, V0, #16
 	FMOVQ F0, 16(R25)
-	FMOVQ 704(R26), F0
-	FMOVQ 720(R26), F5
-	FMOVQ 736(R26), F6
-	FMOVQ 752(R26), F7
-	FMOVQ 768(R26), F8
-	FMOVQ 784(R26), F9
-	FMOVQ 800(R26), F10
-	FMOVQ 816(R26), F11
-	FMOVQ 832(R26), F12
-	FMOVQ 848(R26), F13
-	FMOVQ 864(R26), F14
-	FMOVQ 880(R26), F15
-	FMOVQ 896(R26), F16
-	FMOVQ 912(R26), F17
+	FMOVQ 896(R26), F0
+	FMOVQ 912(R26), F5
+	FMOVQ 928(R26), F6
+	FMOVQ 944(R26), F7
+	FMOVQ 960(R26), F8
+	FMOVQ 976(R26), F9
+	FMOVQ 992(R26), F10
+	FMOVQ 1008(R26), F11
+	FMOVQ 1024(R26), F12
+	FMOVQ 1040(R26), F13
+	FMOVQ 1056(R26), F14
+	FMOVQ 1072(R26), F15
+	FMOVQ 1088(R26), F16
+	FMOVQ 1104(R26), F17
 l18:
 	MOVD $16, R7
 	MUL R1, R7
@@ -5366,8 +5507,8 @@ l18:
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
 	WORD $0x4e778779 // add.8h V25, V27, V23
-	FMOVQ 928(R26), F26
-	FMOVQ 944(R26), F27
+	FMOVQ 1120(R26), F26
+	FMOVQ 1136(R26), F27
 	WORD $0x6eb81f5b // bit V27, V26, V24
 	WORD $0x0e7bc27c // smull.8h V28, V19, V27
 	WORD $0x4e7bc27d // smull2.8h V29, V19, V27
@@ -5377,8 +5518,8 @@ l18:
 	WORD $0x4e7787bb // add.8h V27, V29, V23
 	WORD $0x4f18577b // shl.8h V27, V27, #8
 	WORD $0x4ebb1f39 // orr V25, V25, V27
-	FMOVQ 960(R26), F27
-	FMOVQ 976(R26), F28
+	FMOVQ 1152(R26), F27
+	FMOVQ 1168(R26), F28
 	WORD $0x6eb81f7c // bit V28, V27, V24
 	WORD $0x0e7cc27d // smull.8h V29, V19, V28
 	WORD $0x4e7cc27e // smull2.8h V30, V19, V28
@@ -5386,8 +5527,8 @@ l18:
 	WORD $0x4f3127de // srshr.4s V30, V30, #15
 	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
 	WORD $0x4e7787dc // add.8h V28, V30, V23
-	FMOVQ 992(R26), F29
-	FMOVQ 1008(R26), F30
+	FMOVQ 1184(R26), F29
+	FMOVQ 1200(R26), F30
 	WORD $0x6eb81fbe // bit V30, V29, V24
 	WORD $0x0e7ec27f // smull.8h V31, V19, V30
 	WORD $0x4e7ec26d // smull2.8h V13, V19, V30
@@ -5398,7 +5539,7 @@ l18:
 	WORD $0x4f1855ad // shl.8h V13, V13, #8
 	WORD $0x4ead1f8d // orr V13, V28, V13
 	FMOVQ 16(R25), F19
-	FMOVQ 64(R26), F23
+	FMOVQ 416(R26), F23
 	WORD $0x6e731db7 // bsl V23, V13, V19
 	WORD $0x6e771db8 // bsl V24, V13, V23
 	WORD $0x6f3006ad // ushr.4s V13, V21, #16
@@ -5421,7 +5562,7 @@ l18:
 	WORD $0x4f3125ce // srshr.4s V14, V14, #15
 	WORD $0x4e4e1bee // uzp1.8h V14, V31, V14
 	WORD $0x4e7785ce // add.8h V14, V14, V23
-	FMOVQ 944(R26), F30
+	FMOVQ 1136(R26), F30
 	WORD $0x6ebc1f5e // bit V30, V26, V28
 	WORD $0x0e7ec2bf // smull.8h V31, V21, V30
 	WORD $0x4e7ec2af // smull2.8h V15, V21, V30
@@ -5431,7 +5572,7 @@ l18:
 	WORD $0x4e7785ef // add.8h V15, V15, V23
 	WORD $0x4f1855ef // shl.8h V15, V15, #8
 	WORD $0x4eaf1dce // orr V14, V14, V15
-	FMOVQ 976(R26), F15
+	FMOVQ 1168(R26), F15
 	WORD $0x6ebc1f6f // bit V15, V27, V28
 	WORD $0x0e6fc2be // smull.8h V30, V21, V15
 	WORD $0x4e6fc2bf // smull2.8h V31, V21, V15
@@ -5439,7 +5580,7 @@ l18:
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
 	WORD $0x4e5f1bdf // uzp1.8h V31, V30, V31
 	WORD $0x4e7787ef // add.8h V15, V31, V23
-	FMOVQ 1008(R26), F30
+	FMOVQ 1200(R26), F30
 	WORD $0x6ebc1fbe // bit V30, V29, V28
 	WORD $0x0e7ec2bf // smull.8h V31, V21, V30
 	WORD $0x4e7ec2b0 // smull2.8h V16, V21, V30
@@ -5449,7 +5590,7 @@ l18:
 	WORD $0x4e778610 // add.8h V16, V16, V23
 	WORD $0x4f185610 // shl.8h V16, V16, #8
 	WORD $0x4eb01def // orr V15, V15, V16
-	FMOVQ 64(R26), F16
+	FMOVQ 416(R26), F16
 	WORD $0x6e731df0 // bsl V16, V15, V19
 	WORD $0x6e701dfc // bsl V28, V15, V16
 	WORD $0x6f3006cf // ushr.4s V15, V22, #16
@@ -5500,7 +5641,7 @@ l18:
 	WORD $0x4e0b01ad // tbl V13, V13, V11
 	WORD $0x4e6c9db2 // mul.8h V18, V13, V12
 	WORD $0x6f130652 // ushr.8h V18, V18, #13
-	FMOVQ 848(R26), F22
+	FMOVQ 1040(R26), F22
 	WORD $0x4e769dad // mul.8h V13, V13, V22
 	WORD $0x6f1305ad // ushr.8h V13, V13, #13
 	WORD $0x4f1855ad // shl.8h V13, V13, #8
@@ -5612,44 +5753,50 @@ l18:
 	ADD $4, R1, R1
 	CMP R0, R1
 	VMOV V22.B16, V13.B16
-	FMOVQ 864(R26), F14
-	FMOVQ 880(R26), F15
-	FMOVQ 896(R26), F16
+	FMOVQ 1056(R26), F14
+	FMOVQ 1072(R26), F15
+	FMOVQ 1088(R26), F16
 	BLT l18
 	RET
 
 #define WORDS(at, a, b, c, d) DATA pool<>+(at)(SB)/8, $a; DATA pool<>+(at+8)(SB)/8, $b; DATA pool<>+(at+16)(SB)/8, $c; DATA pool<>+(at+24)(SB)/8, $d
-WORDS(0, 0x404040400000000, 0xc0c0c0c08080808, 0x808000008080, 0x808000008080)
-WORDS(32, 0x107060504030200, 0x0, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f)
-WORDS(64, 0xffff0000ffff, 0xffff0000ffff, 0xff00ff00ff00ff, 0xff00ff00ff00ff)
-WORDS(96, 0x8000000080000000, 0x8000000080000000, 0x4f0000004f000000, 0x4f0000004f000000)
-WORDS(128, 0x504070601000302, 0xd0c0f0e09080b0a, 0x4378000043780000, 0x4378000043780000)
-WORDS(160, 0x40e0000040e00000, 0x40e0000040e00000, 0x504050401000100, 0xd0c0d0c09080908)
-WORDS(192, 0x4860000048600000, 0x4860000048600000, 0xc7000000c7000000, 0xc7000000c7000000)
-WORDS(224, 0x46fffe0046fffe00, 0x46fffe0046fffe00, 0x1000000110000001, 0x1000000110000001)
-WORDS(256, 0x4380000043800000, 0x4380000043800000, 0x4180000041800000, 0x4180000041800000)
-WORDS(288, 0x3f4400003f440000, 0x3f4400003f440000, 0xffffffffffffffff, 0xffffffffffffffff)
-WORDS(320, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x1000100010001, 0x1000100010001)
-WORDS(352, 0x7000700070007, 0x7000700070007, 0x437f0000437f0000, 0x437f0000437f0000)
-WORDS(384, 0x3f8000003f800000, 0x3f8000003f800000, 0x4244000042440000, 0x4244000042440000)
-WORDS(416, 0x3c8000003c800000, 0x3c8000003c800000, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff)
-WORDS(448, 0x4000000040000000, 0x4000000040000000, 0x1249124912491249, 0x1249124912491249)
-WORDS(480, 0x3e0000003e000000, 0x3e0000003e000000, 0x3f0000003f000000, 0x3f0000003f000000)
-WORDS(512, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff, 0x8000800080008000, 0x8000800080008000)
-WORDS(544, 0x437a0000437a0000, 0x437a0000437a0000, 0x40a0000040a00000, 0x40a0000040a00000)
-WORDS(576, 0x3ec800003ec80000, 0x3ec800003ec80000, 0x5000500050005, 0x5000500050005)
-WORDS(608, 0x4820000048200000, 0x4820000048200000, 0x41c8000041c80000, 0x41c8000041c80000)
-WORDS(640, 0x1999199919991999, 0x1999199919991999, 0x10504030200, 0x0)
-WORDS(672, 0x6000600060006, 0x6000600060006, 0xff000000ff00, 0xff000000ff00)
-WORDS(704, 0x303030303030303, 0x303030303030303, 0x80200000802000, 0x80200000802000)
-WORDS(736, 0x10040000100400, 0x10040000100400, 0xff05ff04ff01ff00, 0xff0dff0cff09ff08)
-WORDS(768, 0x5ff04ff01ff00ff, 0xdff0cff09ff08ff, 0xff07ff06ff03ff02, 0xff0fff0eff0bff0a)
-WORDS(800, 0x7ff06ff03ff02ff, 0xfff0eff0bff0aff, 0x605060502010201, 0xe0d0e0d0a090a09)
-WORDS(832, 0x8020000080200, 0x8020000080200, 0x1004000010040, 0x1004000010040)
-WORDS(864, 0xff04ff04ff00ff00, 0xff0cff0cff08ff08, 0xff05ff05ff01ff01, 0xff0dff0dff09ff09)
-WORDS(896, 0x925000009250000, 0x925000009250000, 0xccd00000ccd0000, 0xccd00000ccd0000)
-WORDS(928, 0x1249400012494000, 0x1249400012494000, 0x199a4000199a4000, 0x199a4000199a4000)
-WORDS(960, 0x2db71b6e2db71b6e, 0x2db71b6e2db71b6e, 0x4000266640002666, 0x4000266640002666)
-WORDS(992, 0x36db249236db2492, 0x36db249236db2492, 0x4000333340003333, 0x4000333340003333)
-WORDS(1024, 0x0, 0x0, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $1056
+WORDS(0, 0x801080108010801, 0x801080108010801, 0x808000008080, 0x808000008080)
+WORDS(32, 0xff00ff00ff00ff, 0xff00ff00ff00ff, 0x107060504030200, 0x0)
+WORDS(64, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f, 0x40000100400001, 0x40000100400001)
+WORDS(96, 0x8080808080808080, 0x8080808080808080, 0x101010101010101, 0x101010101010101)
+WORDS(128, 0xffff0604ffff0200, 0xffff0e0cffff0a08, 0x604ffff0200ffff, 0xe0cffff0a08ffff)
+WORDS(160, 0x504070601000302, 0xd0c0f0e09080b0a, 0x607040502030001, 0xe0f0c0d0a0b0809)
+WORDS(192, 0x46fffe0046fffe00, 0x46fffe0046fffe00, 0xffff0705ffff0301, 0xffff0f0dffff0b09)
+WORDS(224, 0x705ffff0301ffff, 0xf0dffff0b09ffff, 0xf8f8f8f8f8f8f8f8, 0xf8f8f8f8f8f8f8f8)
+WORDS(256, 0x707070707070707, 0x707070707070707, 0x4860000048600000, 0x4860000048600000)
+WORDS(288, 0x4f0000004f000000, 0x4f0000004f000000, 0x8000000080000000, 0x8000000080000000)
+WORDS(320, 0x504050401000100, 0xd0c0d0c09080908, 0xffffff04ffffff00, 0xffffff0cffffff08)
+WORDS(352, 0xffff04ffffff00ff, 0xffff0cffffff08ff, 0x4180000041800000, 0x4180000041800000)
+WORDS(384, 0x3f4400003f440000, 0x3f4400003f440000, 0xffffffffffffffff, 0xffffffffffffffff)
+WORDS(416, 0xffff0000ffff, 0xffff0000ffff, 0x40e0000040e00000, 0x40e0000040e00000)
+WORDS(448, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x1000100010001, 0x1000100010001)
+WORDS(480, 0x7000700070007, 0x7000700070007, 0x437f0000437f0000, 0x437f0000437f0000)
+WORDS(512, 0x3f8000003f800000, 0x3f8000003f800000, 0xc7000000c7000000, 0xc7000000c7000000)
+WORDS(544, 0x4244000042440000, 0x4244000042440000, 0x3c8000003c800000, 0x3c8000003c800000)
+WORDS(576, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff, 0x4000000040000000, 0x4000000040000000)
+WORDS(608, 0x1249124912491249, 0x1249124912491249, 0x1000000110000001, 0x1000000110000001)
+WORDS(640, 0x4380000043800000, 0x4380000043800000, 0x3e0000003e000000, 0x3e0000003e000000)
+WORDS(672, 0x3f0000003f000000, 0x3f0000003f000000, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff)
+WORDS(704, 0x8000800080008000, 0x8000800080008000, 0x437a0000437a0000, 0x437a0000437a0000)
+WORDS(736, 0x40a0000040a00000, 0x40a0000040a00000, 0x3ec800003ec80000, 0x3ec800003ec80000)
+WORDS(768, 0x5000500050005, 0x5000500050005, 0x4820000048200000, 0x4820000048200000)
+WORDS(800, 0x41c8000041c80000, 0x41c8000041c80000, 0x1999199919991999, 0x1999199919991999)
+WORDS(832, 0x10504030200, 0x0, 0x6000600060006, 0x6000600060006)
+WORDS(864, 0x404040400000000, 0xc0c0c0c08080808, 0xff000000ff00, 0xff000000ff00)
+WORDS(896, 0x303030303030303, 0x303030303030303, 0x80200000802000, 0x80200000802000)
+WORDS(928, 0x10040000100400, 0x10040000100400, 0xff05ff04ff01ff00, 0xff0dff0cff09ff08)
+WORDS(960, 0x5ff04ff01ff00ff, 0xdff0cff09ff08ff, 0xff07ff06ff03ff02, 0xff0fff0eff0bff0a)
+WORDS(992, 0x7ff06ff03ff02ff, 0xfff0eff0bff0aff, 0x605060502010201, 0xe0d0e0d0a090a09)
+WORDS(1024, 0x8020000080200, 0x8020000080200, 0x1004000010040, 0x1004000010040)
+WORDS(1056, 0xff04ff04ff00ff00, 0xff0cff0cff08ff08, 0xff05ff05ff01ff01, 0xff0dff0dff09ff09)
+WORDS(1088, 0x925000009250000, 0x925000009250000, 0xccd00000ccd0000, 0xccd00000ccd0000)
+WORDS(1120, 0x1249400012494000, 0x1249400012494000, 0x199a4000199a4000, 0x199a4000199a4000)
+WORDS(1152, 0x2db71b6e2db71b6e, 0x2db71b6e2db71b6e, 0x4000266640002666, 0x4000266640002666)
+WORDS(1184, 0x36db249236db2492, 0x36db249236db2492, 0x4000333340003333, 0x4000333340003333)
+WORDS(1216, 0x0, 0x0, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $1248

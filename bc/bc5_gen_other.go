@@ -4,11 +4,11 @@
 
 package bc
 
-func fitBC5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 uint32) {
+func fitBC5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int) {
 	fitBC5Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func searchBC5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 uint32) {
+func searchBC5Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 int) {
 	searchBC5Portable(a0, a1, a2, a3, a4, a5, a6)
 }
 

@@ -34,6 +34,13 @@ var bc7Plan = plan{
 		{ranking: alphaHalves, choices: 64, opaqueAbove: never, translucentAbove: 200, trials: []trial{
 			{mode: 7, tries: 1, starts: 1, trust: 1},
 		}},
+		// In smooth art most of the error is the rounding of endpoints, which the modes with the finest ones can avoid.
+		{ranking: unranked, opaqueBelow: 26, trials: []trial{
+			{mode: 6, tries: 1, starts: 6, polishes: 1},
+		}},
+		{ranking: rotations, choices: 8, opaqueBelow: 20, trials: []trial{
+			{mode: 5, tries: 3, starts: 1},
+		}},
 	},
 	best: []stage{
 		{ranking: unranked, trials: []trial{

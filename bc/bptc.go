@@ -47,7 +47,9 @@ type stage struct {
 	choices int // how many partitions or rotations it ranks
 	// The stage is for blocks, without alpha and with it, whose squared error is above these.
 	opaqueAbove, translucentAbove float32
-	trials                        []trial
+	// If opaqueBelow is not zero, the stage is only for blocks without alpha whose error is under that.
+	opaqueBelow float32
+	trials      []trial
 }
 
 type ranking uint8
@@ -71,6 +73,8 @@ const greatestLoss = 16 * 255 * 255
 // dropping its alpha.
 func (s *stage) wants(err, loss float32) bool {
 	switch {
+	case s.opaqueBelow > 0:
+		return loss == 0 && err > s.opaqueAbove && err < s.opaqueBelow
 	case loss == 0:
 		return err > s.opaqueAbove
 	case loss > greatestLoss: // startBC7 marks a cut-out so

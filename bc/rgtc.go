@@ -3,10 +3,10 @@ package bc
 import "github.com/texkiln/texkiln/pixel"
 
 func (t task) bc4(r run) {
-	signed := uint32(flag(t.format == pixel.BC4S))
+	signed := flag(t.format == pixel.BC4S)
 	switch {
 	case !t.encode:
-		decodeBC4(r.blocks, r.texels, r.pitch, signed, r.n)
+		decodeBC4(r.blocks, r.texels, r.pitch, uint32(signed), r.n)
 	case t.quality == Fast:
 		fitBC4(r.blocks, r.texels, r.pitch, signed, r.n)
 	default:
@@ -15,10 +15,10 @@ func (t task) bc4(r run) {
 }
 
 func (t task) bc5(r run) {
-	signed := uint32(flag(t.format == pixel.BC5S))
+	signed := flag(t.format == pixel.BC5S)
 	switch {
 	case !t.encode:
-		decodeBC5(r.blocks, r.texels, r.pitch, signed, r.n)
+		decodeBC5(r.blocks, r.texels, r.pitch, uint32(signed), r.n)
 	case t.quality == Fast:
 		fitBC5(r.blocks, r.texels, r.pitch, signed, r.n)
 	default:

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"slices"
 
 	"github.com/texkiln/texkiln/internal/lanes"
@@ -11,9 +12,10 @@ func init() {
 	for channels, name := range map[int]string{1: "BC4", 2: "BC5"} {
 		files["bc"+name[2:]] = func(f *lanes.File) {
 			encoders(f, name, 8*channels, channels, func(k *lanes.Kernel, rows [][]lanes.Int32s, e effort) []lanes.Int32s {
-				signed := k.WordParam("signed")
-				return slices.Concat(kit.Each(splitPlanes(unsign(rows, signed)), func(p plane) []lanes.Int32s {
-					return channel{p, signed, false}.encode(e)
+				isSigned := k.IntParam("signed")
+				signed, rows := isSigned.Broadcast(), unsign(rows, isSigned)
+				return slices.Concat(kit.Build(channels, func(c int) []lanes.Int32s {
+					return newChannel(channelRows(rows, c), signed, false).encode(e)
 				})...)
 			})
 			decoder(f, name, 8*channels, channels, func(k *lanes.Kernel, words []lanes.Int32s) func(int) []lanes.Int32s {
@@ -41,22 +43,48 @@ var (
 // A channel is the values of a BC4 block, or of half a BC3 or BC5 block.
 type channel struct {
 	values plane
+	rows   []lanes.Uint8s // the same values, a row to a word
 	// signed is 1 if the values stand for 128 less, and else 0. As -128 means
 	// -127, it is also the least value.
 	signed lanes.Int32s
 	pinned bool // 0 and 255 must stay exact
 }
 
+func newChannel(rows []lanes.Uint8s, signed lanes.Int32s, pinned bool) channel {
+	words := kit.Each(rows, func(row lanes.Uint8s) []lanes.Int32s { return []lanes.Int32s{row.AsInt32s()} })
+	return channel{splitPlanes(words)[0], rows, signed, pinned}
+}
+
+// channelRows picks one channel out of rows of texels that have a byte a channel.
+func channelRows(rows [][]lanes.Int32s, c int) []lanes.Uint8s {
+	return kit.Each(rows, func(words []lanes.Int32s) lanes.Uint8s {
+		if len(words) == 1 {
+			return words[0].AsUint8s()
+		}
+		return kit.Fold(kit.Build(len(words), func(w int) lanes.Uint8s {
+			from := kit.Build(4, func(x int) int {
+				if at := x*len(words) + c; at/4 == w {
+					return at % 4
+				}
+				return -1
+			})
+			return words[w].AsUint8s().Shuffle(from[0], from[1], from[2], from[3])
+		}), lanes.Uint8s.Or)
+	})
+}
+
 // everyByte returns the low byte of x in all four.
 func everyByte(x lanes.Int32s) lanes.Uint8s { return x.AsUint8s().Shuffle(0, 0, 0, 0) }
 
 // unsign moves signed texels from -127..127 to 1..255.
-func unsign(rows [][]lanes.Int32s, signed lanes.Int32s) [][]lanes.Int32s {
-	return kit.Each(rows, func(row []lanes.Int32s) []lanes.Int32s {
-		return kit.Each(row, func(x lanes.Int32s) lanes.Int32s {
-			return x.AsUint8s().Xor(everyByte(signed.ShiftAllLeft(7))).Max(everyByte(signed)).AsInt32s()
-		})
+func unsign(rows [][]lanes.Int32s, signed lanes.Scalar) [][]lanes.Int32s {
+	k, words := rows[0][0].Kernel(), kit.Each(slices.Concat(rows...), lanes.NewVar[lanes.Int32s])
+	k.If(signed.NotEqual(k.Scalar(0)), func() {
+		for _, word := range words {
+			word.Set(word.Get().AsUint8s().Xor(k.Uint8(0x80)).Max(k.Uint8(1)).AsInt32s())
+		}
 	})
+	return slices.Collect(slices.Chunk(kit.Each(words, lanes.Var[lanes.Int32s].Get), len(rows[0])))
 }
 
 func (ch channel) newRamp(steps int) *ramp {
@@ -78,10 +106,7 @@ func (ch channel) encode(e effort) []lanes.Int32s {
 		return color{code}
 	}
 
-	// A ramp of seven levels holds every value between its ends.
-	last := low.Min(r.float(255 - 7))
-	ends := endpoints{{high.Max(last.Add(r.float(7)))}, {last}}
-	words := ch.pack(r, ends, r.positions(r.between(ends)))
+	ends, words := ch.spanExtremes()
 	if !e.search {
 		return words
 	}
@@ -100,6 +125,43 @@ func (ch channel) encode(e effort) []lanes.Int32s {
 		ch.offerSixValues(block, both(reach.Mul(r.float(0.5)).RoundToInt32()), e)
 	})
 	return block.get()
+}
+
+// spanExtremes encodes the ramp from the greatest value to the least. It works on bytes as far as it can.
+func (ch channel) spanExtremes() (endpoints, []lanes.Int32s) {
+	k := ch.signed.Kernel()
+	extreme := func(pick func(x, y lanes.Uint8s) lanes.Uint8s) lanes.Uint8s {
+		x := kit.Fold(ch.rows, pick)
+		x = pick(x, x.Shuffle(2, 3, 0, 1))
+		return pick(x, x.Shuffle(1, 0, 3, 2))
+	}
+	// A ramp of seven levels holds every value between its ends.
+	last := extreme(lanes.Uint8s.Min).Min(k.Uint8(255 - 7))
+	first := extreme(lanes.Uint8s.Max).Max(last.Add(k.Uint8(7)))
+	level := func(x lanes.Uint8s) lanes.Float32s { return x.AsInt32s().ShiftAllRightUnsigned(24).ConvertToFloat32() }
+	factor := both(k.Float(7 << 15).Div(level(first.Sub(last))).Min(k.Float(math.MaxInt16)).RoundToInt32())
+	rows := kit.Each(ch.rows, func(row lanes.Uint8s) lanes.Int32s {
+		drops := first.Sub(row).AsInt16s()
+		even, odd := drops.And(k.Int16(0xFF)).MulHighRounded(factor), drops.ShiftAllRightUnsigned(8).MulHighRounded(factor)
+		indices := even.Or(odd.ShiftAllLeft(8)).AsUint8s().Lookup(indexOrder(7))
+		return indices.DotProductPairsSaturated(k.Bytes(1, 8, 1, 8)).DotProductPairs(k.Int16Pair(1, 64))
+	})
+	codes := first.Shuffle(0, -1, -1, -1).Or(last.Shuffle(-1, 0, -1, -1)).AsInt32s()
+	return endpoints{{level(first)}, {level(last)}}, ch.join(codes, rows[0].Or(rows[1].ShiftAllLeft(12)), rows[2].Or(rows[3].ShiftAllLeft(12)))
+}
+
+// indexOrder gives each position's index. Indices 0 and 1 are the endpoints.
+func indexOrder(steps int) (order [16]byte) {
+	for position := 1; position <= steps; position++ {
+		order[position] = byte(position%steps + 1)
+	}
+	return order
+}
+
+// join lays a block out, from its two codes and the 24 bits of indices of each half.
+func (ch channel) join(codes, upper, lower lanes.Int32s) []lanes.Int32s {
+	codes = codes.Xor(ch.signed.Mul(ch.signed.Kernel().Int(0x8080)))
+	return []lanes.Int32s{codes.Or(upper.ShiftAllLeft(16)), upper.ShiftAllRightUnsigned(16).Or(lower.ShiftAllLeft(8))}
 }
 
 // toExtreme returns how far a pair of texels lie from the nearer extreme.
@@ -123,11 +185,7 @@ func (ch channel) offerSixValues(block halfBlock, margin lanes.Int16s, e effort)
 
 func (ch channel) pack(r *ramp, ends endpoints, positions plane) []lanes.Int32s {
 	k := r.k
-	var order [16]byte // indices 0 and 1 are the endpoints
-	for position := 1; position <= r.steps; position++ {
-		order[position] = byte(position%r.steps + 1)
-	}
-	indices := kit.Each(positions, func(q lanes.Int16s) lanes.Int16s { return q.AsUint8s().Lookup(order).AsInt16s() })
+	indices := kit.Each(positions, func(q lanes.Int16s) lanes.Int16s { return q.AsUint8s().Lookup(indexOrder(r.steps)).AsInt16s() })
 	if r.kept != nil {
 		for j, diff := range r.misses(ends, positions, 0) {
 			extreme := ch.values[j].ShiftAllRightUnsigned(7).Add(k.Int16(6))
@@ -137,6 +195,5 @@ func (ch channel) pack(r *ramp, ends endpoints, positions plane) []lanes.Int32s 
 	halves := kit.Each(weave(packBits(indices[:4], 3).AsInt32s(), packBits(indices[4:], 3).AsInt32s()), func(rows lanes.Int32s) lanes.Int32s {
 		return rows.AsInt16s().DotProductPairs(k.Int16Pair(1, 1<<12))
 	})
-	codes := ends[1][0].MulAdd(k.Float(256), ends[0][0]).ConvertToInt32().Xor(ch.signed.Mul(k.Int(0x8080)))
-	return []lanes.Int32s{codes.Or(halves[0].ShiftAllLeft(16)), halves[0].ShiftAllRightUnsigned(16).Or(halves[1].ShiftAllLeft(8))}
+	return ch.join(ends[1][0].MulAdd(k.Float(256), ends[0][0]).ConvertToInt32(), halves[0], halves[1])
 }

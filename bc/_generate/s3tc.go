@@ -21,9 +21,12 @@ func init() {
 		encoders(f, "BC3", 16, 4, func(k *lanes.Kernel, rows [][]lanes.Int32s, e effort) []lanes.Int32s {
 			planes := splitPlanes(rows)
 			fill, explicit := both(k.WordParam("alphaFill")), k.IntParam("explicitAlpha")
-			alpha, block := kit.Each(planes[3], fill.Or), newHalfBlock(k)
-			k.If(explicit.NotEqual(k.Scalar(0)), func() { block.set(encodeExplicitAlpha(alpha)) })
-			k.If(explicit.Equal(k.Scalar(0)), func() { block.set(channel{alpha, k.Int(0), true}.encode(e)) })
+			block := newHalfBlock(k)
+			alpha := func() channel {
+				return newChannel(kit.Each(channelRows(rows, 3), everyByte(fill.AsInt32s()).Or), k.Int(0), true)
+			}
+			k.If(explicit.NotEqual(k.Scalar(0)), func() { block.set(encodeExplicitAlpha(alpha().values)) })
+			k.If(explicit.Equal(k.Scalar(0)), func() { block.set(alpha().encode(e)) })
 			return slices.Concat(block.get(), encodeColors(planes[:3], e))
 		})
 		decoder(f, "BC2", 16, 4, func(_ *lanes.Kernel, words []lanes.Int32s) func(int) []lanes.Int32s {
