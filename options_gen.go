@@ -52,6 +52,9 @@ type Options struct {
 	// RemakeMips makes every level from the top one. Otherwise levels that the
 	// source has are kept, unless it is resized or keyed.
 	RemakeMips bool
+	// WeldEdges gives the texels that meet at a cube's edges one colour, in each level that is made.
+	// That is for samplers which do not filter across faces, as Direct3D 9's do not.
+	WeldEdges bool
 	// AlphaCoverage is the threshold of an alpha test. If it is set, each level's
 	// alpha is scaled so that the same share of its texels passes.
 	AlphaCoverage float64
@@ -132,6 +135,7 @@ func (o *Options) Recipe() recipe.Recipe {
 		MipLevels:      o.MipLevels,
 		MipFilter:      o.MipFilter,
 		RemakeMips:     o.RemakeMips,
+		WeldEdges:      o.WeldEdges,
 		AlphaCoverage:  o.AlphaCoverage,
 		AlphaThreshold: o.AlphaThreshold,
 		Alpha:          o.Alpha,
@@ -176,6 +180,7 @@ func (o *Options) SetRecipe(r recipe.Recipe) {
 	o.MipLevels = r.MipLevels
 	o.MipFilter = r.MipFilter
 	o.RemakeMips = r.RemakeMips
+	o.WeldEdges = r.WeldEdges
 	o.AlphaCoverage = r.AlphaCoverage
 	o.AlphaThreshold = r.AlphaThreshold
 	o.Alpha = r.Alpha

@@ -3,7 +3,8 @@
 //
 // Nothing here compresses or makes mips: pass a result to [texkiln.Convert].
 // Inputs of one format are copied byte for byte, blocks included. Otherwise all
-// are converted to a format that holds each of them.
+// are converted to a format that holds each of them. Inputs of different sizes are
+// brought to the largest width and height, or to those of the options.
 package assemble
 
 //go:generate go run ./_generate
@@ -21,8 +22,12 @@ import (
 
 // Options are common to all that is assembled. The zero value is the default.
 type Options struct {
-	// Kind, Threads and Limits are as in [texkiln.Options].
+	// Width and Height are what inputs of different sizes are brought to. With only one
+	// given, the aspect is kept. Inputs of one size stay as they are.
+	Width, Height int
+	// The others are as in [texkiln.Options].
 	Kind    texkiln.Kind
+	Filter  texkiln.Filter
 	Threads int
 	Limits  texture.Limits
 }
@@ -45,7 +50,7 @@ func misfit(index int, format string, args ...any) error {
 // Cube makes a cube of six square faces, in the order +X, -X, +Y, -Y, +Z, -Z.
 // Each further six add a cube to an array. Levels that all faces have are kept.
 func Cube(ctx context.Context, faces []*texture.Texture, opts Options) (*texture.Texture, error) {
-	desc, err := stacked(faces)
+	faces, desc, err := opts.stacked(ctx, faces, true)
 	switch {
 	case err != nil:
 		return nil, err
@@ -58,9 +63,9 @@ func Cube(ctx context.Context, faces []*texture.Texture, opts Options) (*texture
 	return opts.stack(ctx, desc, faces)
 }
 
-// Array joins pictures, cubes or arrays of one size. Levels that all have are kept.
+// Array joins pictures, cubes or arrays. Levels that all have are kept.
 func Array(ctx context.Context, elements []*texture.Texture, opts Options) (*texture.Texture, error) {
-	desc, err := stacked(elements)
+	elements, desc, err := opts.stacked(ctx, elements, false)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +77,7 @@ func Array(ctx context.Context, elements []*texture.Texture, opts Options) (*tex
 
 // Volume makes a volume of one level from its slices, front to back.
 func Volume(ctx context.Context, slices []*texture.Texture, opts Options) (*texture.Texture, error) {
-	desc, err := stacked(slices)
+	slices, desc, err := opts.stacked(ctx, slices, false)
 	if err != nil {
 		return nil, err
 	}
@@ -162,21 +167,22 @@ func extent(d texture.Desc) string {
 	return text
 }
 
-// stacked describes the array of some inputs, if they have one size and shape.
-func stacked(inputs []*texture.Texture) (texture.Desc, error) {
-	if err := validate(inputs); err != nil {
-		return texture.Desc{}, err
+// stacked brings inputs to one size, and describes their array if they have one shape.
+func (o Options) stacked(ctx context.Context, inputs []*texture.Texture, square bool) ([]*texture.Texture, texture.Desc, error) {
+	inputs, err := o.sameSize(ctx, inputs, square)
+	if err != nil {
+		return nil, texture.Desc{}, err
 	}
 	desc := inputs[0].Desc
 	desc.Items = 0
 	for i, t := range inputs {
 		if extent(t.Desc) != extent(desc) {
-			return desc, misfit(i, "it is %s, but the first input is %s", extent(t.Desc), extent(desc))
+			return nil, desc, misfit(i, "it is %s, but the first input is %s", extent(t.Desc), extent(desc))
 		}
 		desc.Items, desc.Levels = desc.Items+t.Items, min(desc.Levels, t.Levels)
 	}
 	desc.Levels = min(desc.Levels, texture.FullChain(desc.Width, desc.Height, desc.Depth))
-	return desc, nil
+	return inputs, desc, nil
 }
 
 func (o Options) stack(ctx context.Context, desc texture.Desc, inputs []*texture.Texture) (*texture.Texture, error) {

@@ -81,12 +81,38 @@ func TestMixedFormatsLookTheSame(t *testing.T) {
 	}
 }
 
+func TestSizesAreBroughtTogether(t *testing.T) {
+	large, small, wide := noise(texture.Desc{Format: pixel.RGBA8, Width: 8, Height: 8}, 1), flat(pixel.RGBA8, 2, 2, 9, 8, 7, 255), flat(pixel.RGBA8, 8, 4, 1, 2, 3, 255)
+	cube := must(assemble.Cube(t.Context(), textures{small, large, wide, large, large, large}, defaults))
+	want := bytes.Join([][]byte{flat(pixel.RGBA8, 8, 8, 9, 8, 7, 255).Data, large.Data, flat(pixel.RGBA8, 8, 8, 1, 2, 3, 255).Data}, nil)
+	if cube.String() != "8x8 RGBA8 cube" || !bytes.HasPrefix(cube.Data, want) {
+		t.Errorf("got %v with %v", cube.Desc, cube.Data[:8])
+	}
+	blocks := noise(texture.Desc{Format: pixel.BC1, Width: 8, Height: 8, Levels: 4}, 2)
+	packed := must(assemble.Pack(t.Context(), [4]assemble.Channel{{From: small}, {From: wide, Name: 'b'}}, defaults))
+	for want, got := range map[string]*texture.Texture{
+		"4x2 RGBA8 array of 2":         must(assemble.Array(t.Context(), textures{small, wide}, assemble.Options{Width: 4})),
+		"3x5x2 RGBA8":                  must(assemble.Volume(t.Context(), textures{small, wide}, assemble.Options{Width: 3, Height: 5})),
+		"2x2 RGBA8 array of 2":         must(assemble.Array(t.Context(), textures{small, small}, assemble.Options{Width: 4})),
+		"8x8 BC1 array of 2, 4 levels": must(assemble.Array(t.Context(), textures{flat(pixel.BC1, 4, 4), blocks}, defaults)),
+		"8x4 RGBA8":                    packed,
+	} {
+		if got.String() != want {
+			t.Errorf("got %v, want %s", got.Desc, want)
+		}
+	}
+	if !bytes.Equal(packed.Data, flat(pixel.RGBA8, 8, 4, 9, 3, 0, 255).Data) {
+		t.Errorf("the packed texels are %v", packed.Data[:8])
+	}
+}
+
 func TestMisfitsAreNamed(t *testing.T) {
 	a, b := flat(pixel.R8, 4, 4), flat(pixel.R8, 3, 2)
-	_, arrayErr := assemble.Array(t.Context(), textures{a, b}, defaults)
+	cube := noise(texture.Desc{Format: pixel.R8, Shape: texture.Cube, Width: 2, Height: 2}, 0)
+	_, arrayErr := assemble.Array(t.Context(), textures{a, cube}, defaults)
 	_, mipsErr := assemble.Mips(t.Context(), textures{a, b}, defaults)
 	_, nilErr := assemble.Volume(t.Context(), textures{a, nil}, defaults)
-	_, packErr := assemble.Pack(t.Context(), [4]assemble.Channel{{From: a}, {From: b}}, defaults)
+	_, packErr := assemble.Pack(t.Context(), [4]assemble.Channel{{From: a}, {From: cube}}, defaults)
 	for _, err := range []error{arrayErr, mipsErr, nilErr, packErr} {
 		if bad, ok := errors.AsType[*assemble.InputError](err); !ok || bad.Index != 1 {
 			t.Errorf("got %v", err)

@@ -1,6 +1,7 @@
 package assemble
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/texkiln/texkiln"
@@ -24,7 +25,7 @@ const (
 	HorizontalStrip
 	VerticalStrip
 	// LatLong is a panorama of latitude by longitude, 2 by 1, with +Z in the
-	// middle. Its faces are a quarter of its width.
+	// middle. Its faces are a quarter of its width, unless [Options.Width] is set.
 	LatLong
 	// UprightCross is VerticalCross with -Z the right way up.
 	UprightCross
@@ -84,7 +85,7 @@ func Fold(ctx context.Context, picture *texture.Texture, layout Layout, opts Opt
 	desc := picture.Desc
 	desc.Shape, desc.Items, desc.Levels, desc.Width = texture.Cube, 6, 1, width/layouts[layout].columns
 	if layout == LatLong {
-		desc.Width = (width + 3) / 4
+		desc.Width = cmp.Or(opts.Width, (width+3)/4)
 	}
 	desc.Height = desc.Width
 	cube, err := opts.allocate(desc)

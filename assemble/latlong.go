@@ -5,20 +5,11 @@ import (
 
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/internal/alloc"
+	"github.com/texkiln/texkiln/internal/cube"
 	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
-
-// faceAxes gives, for each face, the directions of its centre, its rows and its columns.
-var faceAxes = [6]struct{ centre, right, down [3]float32 }{
-	{[3]float32{1, 0, 0}, [3]float32{0, 0, -1}, [3]float32{0, -1, 0}},
-	{[3]float32{-1, 0, 0}, [3]float32{0, 0, 1}, [3]float32{0, -1, 0}},
-	{[3]float32{0, 1, 0}, [3]float32{1, 0, 0}, [3]float32{0, 0, 1}},
-	{[3]float32{0, -1, 0}, [3]float32{1, 0, 0}, [3]float32{0, 0, -1}},
-	{[3]float32{0, 0, 1}, [3]float32{1, 0, 0}, [3]float32{0, -1, 0}},
-	{[3]float32{0, 0, -1}, [3]float32{-1, 0, 0}, [3]float32{0, -1, 0}},
-}
 
 // A projection samples a panorama. Only the four texels around each sample
 // become floats, so a large panorama is never copied.
@@ -30,12 +21,12 @@ type projection struct {
 }
 
 // project fills a cube from a panorama of the same format.
-func (o Options) project(ctx context.Context, cube *texture.Texture, panorama texture.Surface) error {
+func (o Options) project(ctx context.Context, out *texture.Texture, panorama texture.Surface) error {
 	p := projection{panorama: panorama}
 	p.panorama.Premultiplied = false // so it is blended as it is
-	red := cube.Format.Info().Channels[0].Kind
+	red := out.Format.Info().Channels[0].Kind
 	p.save.SignedFloats = red == pixel.Snorm
-	if color := o.Kind == texkiln.Auto || o.Kind == texkiln.Color; color && !cube.Premultiplied {
+	if color := o.Kind == texkiln.Auto || o.Kind == texkiln.Color; color && !out.Premultiplied {
 		if p.alphaWeight = 1; red == pixel.Unorm {
 			p.load.In, p.save.Out = pipeline.SRGB, pipeline.SRGB
 		}
@@ -43,7 +34,7 @@ func (o Options) project(ctx context.Context, cube *texture.Texture, panorama te
 
 	g := pipeline.NewGraph()
 	return g.Items(ctx, o.Threads, 6, func(face int) {
-		dst := cube.Surface(face, 0)
+		dst := out.Surface(face, 0)
 		dst.Premultiplied = false
 		p.addFace(g, dst, face)
 	})
@@ -52,20 +43,16 @@ func (o Options) project(ctx context.Context, cube *texture.Texture, panorama te
 // addFace adds the steps that find each texel's place in the panorama, fetch the
 // four texels around that, and blend them as floats.
 func (p *projection) addFace(g *pipeline.Graph, dst texture.Surface, face int) {
-	n, axes := dst.Width, faceAxes[face]
+	n, right := dst.Width, cube.Axes[face].Right
 	like := func(f pixel.Format, width int) texture.Surface {
 		return texture.Surface{Format: f, Width: width, Height: n, Depth: 1}
 	}
 	// A row of these is four runs of n words: columns, rows, and the fractions of each.
 	places := g.Map(like(pixel.RGBA32F, n), pipeline.Reach{}, func(strip texture.Surface, w pipeline.Window) {
 		for y := range w.Height {
-			// In half texels, every direction is a vector of whole numbers.
-			var first [3]float32
-			for i := range first {
-				first[i] = float32(n)*axes.centre[i] + float32(1-n)*axes.right[i] + float32(2*(w.Y+y)+1-n)*axes.down[i]
-			}
+			first := cube.Texel{Face: face, Y: w.Y + y}.Direction(n)
 			row := strip.Row(y, 0)
-			locate(alloc.Ints(row), n, alloc.Floats(row[8*n:]), n, first[0], first[1], first[2], 2*axes.right[0], 2*axes.right[2],
+			locate(alloc.Ints(row), n, alloc.Floats(row[8*n:]), n, float32(first[0]), float32(first[1]), float32(first[2]), float32(2*right[0]), float32(2*right[2]),
 				float32(p.panorama.Width), float32(p.panorama.Height), n)
 		}
 	})

@@ -18,7 +18,7 @@ type Channel struct {
 }
 
 // Pack makes one level whose red, green, blue and alpha come from textures of
-// one size. Values are copied as they are stored, so convert the result as
+// one shape. Values are copied as they are stored, so convert the result as
 // [texkiln.Data]. The index of an [InputError] is the channel's.
 func Pack(ctx context.Context, channels [4]Channel, opts Options) (*texture.Texture, error) {
 	// Each source gives its own channels and zero in the others.
@@ -43,7 +43,7 @@ func Pack(ctx context.Context, channels [4]Channel, opts Options) (*texture.Text
 		if swizzles[from] == nil {
 			sources, swizzles[from] = append(sources, from), []byte("0000")
 		}
-		if first := sources[0]; extent(from.Desc) != extent(first.Desc) || from.Items != first.Items {
+		if first := sources[0]; from.Shape != first.Shape || from.Depth != first.Depth || from.Items != first.Items {
 			return nil, misfit(c, "it is %s, but the first input is %s", extent(from.Desc), extent(first.Desc))
 		}
 		swizzles[from][c] = name
@@ -59,8 +59,13 @@ func Pack(ctx context.Context, channels [4]Channel, opts Options) (*texture.Text
 
 	var out *texture.Texture
 	format := widest(sources...).WithSRGB(false)
+	width, height, differ := opts.commonSize(sources, false)
 	for _, from := range sources {
-		part, err := opts.convert(ctx, from, texkiln.Options{Format: format, MipLevels: 1, Kind: texkiln.Data, Swizzle: string(swizzles[from])})
+		to := texkiln.Options{Format: format, MipLevels: 1, Kind: texkiln.Data, Swizzle: string(swizzles[from])}
+		if differ {
+			to.Width, to.Height, to.Filter = width, height, opts.Filter
+		}
+		part, err := opts.convert(ctx, from, to)
 		switch {
 		case err != nil:
 			return nil, err

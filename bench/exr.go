@@ -3,6 +3,7 @@
 package main
 
 import (
+	"slices"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -13,14 +14,20 @@ import (
 	"github.com/texkiln/texkiln/texture"
 )
 
-// rewritten has a program make a file from another, or returns nothing if it is not installed.
-func rewritten(name string, p process) string {
+// rewritten has OpenImageIO make a file from another.
+func rewritten(from, name string, flags ...string) string {
 	path := filepath.Join(scratch, name)
-	if p.ifInstalled() == nil {
-		return ""
-	}
-	append(p, path).output()
+	slices.Concat(process{"oiiotool", from}, flags, process{"-o", path}).output()
 	return path
+}
+
+func hasOpenImageIO() bool { return process{"oiiotool"}.ifInstalled() != nil }
+
+// sky returns two HDR photographs side by side. Enlarging fills all the bits of a half, as a render does.
+func sky(width, height int) *texture.Texture {
+	return mosaic(mapped(set("hdr"), func(t *texture.Texture) *texture.Texture {
+		return convert(t, texkiln.Options{Format: pixel.RGBA16F, Width: width / 2, Height: height, MipLevels: 1})
+	}), width, height)
 }
 
 // openEXR times the reader on half RGB that OpenImageIO has compressed. Both contenders read from the
@@ -36,17 +43,11 @@ func openEXR(r *report) {
 		if !selected.MatchString(name) {
 			continue
 		}
-		// Enlarging fills all the bits of a half, as a render or a stitched panorama does.
-		photos := mapped([]string{"memorial.hdr", "BigTree.hdr"}, hdrAsStored)
-		for i, t := range photos {
-			photos[i] = convert(t, texkiln.Options{Format: pixel.RGBA16F, Width: width / 2, Height: height, MipLevels: 1})
-		}
-		plain := saved("plain.exr", mosaic(photos, width, height))
-		path := rewritten(c.scheme+".exr", process{"oiiotool", plain, "--compression", c.scheme, "-o"})
-		if path == "" {
+		if !hasOpenImageIO() {
 			r.row(unjudged, name, "", "oiiotool (not installed)", "", "")
 			continue
 		}
+		path := rewritten(saved("plain.exr", sky(width, height)), c.scheme+".exr", "--compression", c.scheme)
 		buffer := make([]byte, 8*width*height)
 		r.speed(name, contest{width * height, func() {
 			reader := must(codec.OpenFile(path, texture.ReadOptions{Threads: c.threads}))

@@ -52,6 +52,7 @@ func main() {
 	openEXR(r)
 	wholeJobs(r)
 	projects(r)
+	lighting(r)
 	growth(r)
 	r.summary()
 }

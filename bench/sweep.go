@@ -37,7 +37,7 @@ func runSweep() {
 		speeds [len(sweepSizes)]float64
 	}
 	var results []result
-	jobs := slices.DeleteFunc(slices.Concat(fileJobs(), formatJobs(), optionJobs(), d3dxJobs(), commandJobs()), func(j job) bool { return !selected.MatchString(j.name) })
+	jobs := slices.DeleteFunc(slices.Concat(fileJobs(), artistJobs(), formatJobs(), optionJobs(), d3dxJobs(), commandJobs()), func(j job) bool { return !selected.MatchString(j.name) })
 	for i, size := range sweepSizes {
 		picture := mosaic([]*texture.Texture{tile}, size[0], size[1])
 		for j, job := range jobs {
@@ -57,7 +57,7 @@ func runSweep() {
 }
 
 func fileJobs() (jobs []job) {
-	for _, extension := range []string{"bmp", "dds", "hdr", "jpg", "ktx2", "pfm", "png", "ppm", "tga"} {
+	for _, extension := range []string{"bmp", "dds", "exr", "hdr", "jpg", "ktx", "ktx2", "pfm", "png", "ppm", "tga"} {
 		kind, _ := codec.TypeOf(extension)
 		jobs = append(jobs, job{"Open " + extension, func(t *texture.Texture) func() {
 			path := saved("sweep."+extension, t)
@@ -125,6 +125,8 @@ func optionJobs() []job {
 	type o = texkiln.Options
 	jobs := []job{
 		convertJob("a cube, with mips", reshaped(texture.Cube), o{}),
+		convertJob("a cube, with Kaiser mips", reshaped(texture.Cube), o{MipFilter: texkiln.Kaiser}),
+		convertJob("a cube, with welded mips", reshaped(texture.Cube), o{WeldEdges: true}),
 		convertJob("a volume, with mips", reshaped(texture.Volume), o{}),
 		convertJob("a volume, scaled by 0.7", reshaped(texture.Volume), o{Scale: 0.7, MipLevels: 1}),
 		convertJob("floats, with mips", in(pixel.RGBA32F), o{}),
@@ -187,6 +189,7 @@ func commandJobs() (jobs []job) {
 		"d3dx IN.png -o OUT.dds", "preview IN.dds -o OUT.png", "compare IN.dds IN.tga",
 		"info IN.png", "assemble array IN.tga IN.bmp -o OUT.dds", "assemble channels IN.tga:rgb IN.bmp:a -o OUT.dds",
 		"assemble cube IN.tga --layout lat-long -o OUT.dds", "extract IN.dds --level 0 -o OUT.tga",
+		"ibl IN.hdr --layout lat-long --size 64 -o OUT.dds",
 	} {
 		jobs = append(jobs, job{"texkiln " + line, func(t *texture.Texture) func() {
 			args := strings.Fields(line)

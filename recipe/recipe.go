@@ -63,6 +63,9 @@ type Recipe struct {
 	// RemakeMips makes every level from the top one. Otherwise levels that the
 	// source has are kept, unless it is resized or keyed.
 	RemakeMips bool `option:"remake-mips" help:"make mips anew even if the source has them"`
+	// WeldEdges gives the texels that meet at a cube's edges one colour, in each level that is made.
+	// That is for samplers which do not filter across faces, as Direct3D 9's do not.
+	WeldEdges bool `option:"weld-edges" help:"make the edges of a cube's mips match, for samplers that keep to one face"`
 
 	// AlphaCoverage is the threshold of an alpha test. If it is set, each level's
 	// alpha is scaled so that the same share of its texels passes.

@@ -30,11 +30,12 @@ func assembleCommand(con *console) *cobra.Command {
 		Long: `Build one texture from several pictures, then convert it as "texkiln convert" would.
 
   cube      six faces in the order +X -X +Y -Y +Z -Z, or one cross, strip or lat-long picture
-  array     pictures or cubes of one size
+  array     pictures or cubes
   volume    slices, front to back
   mips      levels, largest first; those that are missing are made from the last
   channels  red, green, blue and alpha in turn, each FILE (its red or grey), FILE:g, FILE:rgb, 0 or 1
 
+Inputs of different sizes are brought to the largest, or to --width and --height.
 Inputs in alphabetical order, as a pattern gives them, are put in the order of their numbers
 (2 before 10), or of their faces if they end in px, nx, ... or posx, negx, ...
 A cube's faces may also end in right, left, top, bottom, front and back, which is their order.`,

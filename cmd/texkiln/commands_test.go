@@ -126,7 +126,8 @@ func TestAssembleAndExtract(t *testing.T) {
 	s.run(0, "extract sky.dds --all --face px -o all/")
 	s.holds("all", "sky-level0-px.png", "sky-level1-px.png", "sky-level2-px.png", "sky-level3-px.png")
 	s.run(1, "extract sky.dds --level 4 -o no.png", "no level 4")
-	s.run(1, "assemble array sky/posx.png down.png -o no.dds", "down.png: it is 4x4")
+	s.run(0, "assemble array sky/posx.png down.png -o mixed.dds", "8x8 RGBA8 array of 2")
+	s.run(0, "assemble array sky/posx.png down.png --width 6 -m 1 -o given.dds", "6x6 RGBA8 array of 2")
 
 	s.run(0, "assemble mips sky/negx.png down.png -o mips.dds", "4 levels")
 	s.texel("mips.dds", 0, 0, 0, grey(40))

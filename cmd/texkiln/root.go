@@ -69,7 +69,7 @@ var commands = [...]struct {
 }{
 	{"convert", convertCommand}, {"build", buildCommand}, {"init", initCommand},
 	{"info", infoCommand}, {"preview", previewCommand}, {"compare", compareCommand},
-	{"assemble", assembleCommand}, {"extract", extractCommand}, {"d3dx", d3dxCommand}, {"buffer", bufferCommand},
+	{"assemble", assembleCommand}, {"extract", extractCommand}, {"ibl", iblCommand}, {"d3dx", d3dxCommand}, {"buffer", bufferCommand},
 	{"devices", devicesCommand}, {"texconv", texconvCommand},
 }
 

@@ -51,7 +51,7 @@ func (d *decoder) expandB44(src []byte) error {
 			}
 		}
 		if p.perceptual {
-			fromPerceptual().apply(values)
+			fromPerceptual().apply(data, data)
 		}
 		for y := range p.height {
 			p.rows = append(p.rows, data[2*y*pitch:][:p.pitch()])

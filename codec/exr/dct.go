@@ -140,21 +140,22 @@ func (s *spectrum) transform(group []*plane, x, y, n int) {
 	if len(group) == 3 {
 		undoYCbCr(s.floats, size, size)
 	}
+	var halves [2 * size]byte
 	for c, p := range group {
-		width := min(8*n, p.width-x)
+		floatsToHalves(halves[:], s.floats[c*size:], size)
+		width, isCurved := min(8*n, p.width-x), len(group) == 3 || !p.perceptual
 		for i, row := range p.rows[y:min(y+8, p.height)] {
-			row = row[x*p.kind.size():]
-			halves := row[:2*width]
-			if p.kind == float {
-				var narrow [2 * pitch]byte
-				halves = narrow[:2*width]
-			}
-			floatsToHalves(halves, s.floats[c*size+i*pitch:], width)
-			if len(group) == 3 || !p.perceptual {
-				toLinear().apply(alloc.Shorts(halves))
-			}
-			if p.kind == float {
-				halvesToFloats(row, halves, width)
+			dst, src := row[x*p.kind.size():], halves[2*i*pitch:][:2*width]
+			switch {
+			case p.kind == half && isCurved:
+				toLinear().apply(dst, src)
+			case p.kind == half:
+				copy(dst, src)
+			case isCurved:
+				toLinear().apply(src, src)
+				fallthrough
+			default:
+				halvesToFloats(dst, src, width)
 			}
 		}
 	}

@@ -9,12 +9,15 @@ import (
 // A valueTable replaces each value of 16 bits by another.
 type valueTable [1 << 16]uint16
 
-func (t *valueTable) apply(values []uint16) {
-	for ; len(values) >= 4; values = values[4:] {
-		values[0], values[1], values[2], values[3] = t[values[0]], t[values[1]], t[values[2]], t[values[3]]
+// apply fills dst from src, which may be the same bytes. Whole words take half as many loads and stores.
+func (t *valueTable) apply(dst, src []byte) {
+	i := 0
+	for dst = dst[:len(src)]; i+8 <= len(src); i += 8 {
+		w := le.Uint64(src[i : i+8])
+		le.PutUint64(dst[i:i+8], uint64(t[uint16(w)])|uint64(t[uint16(w>>16)])<<16|uint64(t[uint16(w>>32)])<<32|uint64(t[w>>48])<<48)
 	}
-	for i, v := range values {
-		values[i] = t[v]
+	for ; i < len(src); i += 2 {
+		le.PutUint16(dst[i:], t[le.Uint16(src[i:])])
 	}
 }
 
@@ -43,9 +46,9 @@ func (d *decoder) expandPIZ(src []byte) error {
 	}
 	for i := range d.planes {
 		p := &d.planes[i]
-		if values := alloc.Shorts(data[:p.bytes()]); p.wanted {
-			wavelet{values, p.width, p.height, p.kind.size() / 2, valueBits}.undo()
-			d.values.apply(values)
+		if values := data[:p.bytes()]; p.wanted {
+			wavelet{alloc.Shorts(values), p.width, p.height, p.kind.size() / 2, valueBits}.undo()
+			d.values.apply(values, values)
 		}
 		data = p.take(data)
 	}

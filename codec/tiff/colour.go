@@ -29,6 +29,16 @@ func divideByAlpha(texels []byte, texelBytes, size int) {
 // inksToLight turns texels of four inks, and alpha if there is room, into the RGBA
 // that they would leave of white if they were ideal. It works in place, and returns the result.
 func inksToLight(texels []byte, texelBytes, size int) []byte {
+	if texelBytes == 4 { // the usual kind, whose channels can all be multiplied at once
+		for texel := texels; len(texel) >= 4; texel = texel[4:] {
+			const lowBytes, halves = 0x00FF_00FF_00FF, 0x0080_0080_0080
+			word := uint64(^le.Uint32(texel))
+			products := (word&0xFF00FF|word&0xFF00<<24)*(word>>24) + halves
+			products = (products + products>>8&lowBytes) >> 8 & lowBytes
+			le.PutUint32(texel, uint32(products|products>>24)&0xFFFFFF|0xFF<<24)
+		}
+		return texels
+	}
 	bits, out := uint(8*size), texels[:0]
 	most := uint32(1)<<bits - 1
 	for texel := range slices.Chunk(texels, texelBytes) {

@@ -110,13 +110,14 @@ func (a Assembly) build(ctx context.Context, open Opener, names []string, opts *
 	if err != nil {
 		return nil, err
 	}
-	how := assemble.Options{Kind: opts.Kind, Threads: opts.Threads, Limits: opts.Limits}
+	how := assemble.Options{Width: opts.Width, Height: opts.Height, Filter: opts.Filter, Kind: opts.Kind, Threads: opts.Threads, Limits: opts.Limits}
 	switch {
 	case a.What == Channels:
 		var channels [4]assemble.Channel
 		channels, names = a.channels(parts, names)
 		t, err = assemble.Pack(ctx, channels, how)
 	case a.What == Cube && len(parts) == 1:
+		how.Width = 0 // a panorama is sampled at its own size, and filtered to another
 		t, err = assemble.Fold(ctx, parts[0], a.Layout, how)
 	default:
 		t, err = joiners[a.What](ctx, parts, how)

@@ -25,7 +25,7 @@ import (
 // there. Any other changes the texels of every file.
 var passive = []string{
 	"format", "auto-format", "format-tag", "target", "tag", "quality", "kind", "for", "layer",
-	"width", "height", "scale", "max-size", "pow2", "whole-blocks", "filter", "edge", "mip-levels", "mip-filter",
+	"width", "height", "scale", "max-size", "pow2", "whole-blocks", "filter", "edge", "mip-levels", "mip-filter", "weld-edges",
 	"alpha-threshold", "separate-alpha", "keep-zero-alpha", "dither",
 }
 

@@ -18,7 +18,17 @@ func (p *Plan) keepsCoverage() bool {
 // runKeepingCoverage runs a plan in two halves, because a level's alpha can be
 // scaled only when all of it is known.
 func (p *Plan) runKeepingCoverage(ctx context.Context, plan pipeline.Plan, sink pipeline.Sink) error {
-	finish := pipeline.Pass{Store: plan.Load.Store, Dither: plan.Load.Dither, Quality: plan.Load.Quality, ExactAlpha: plan.Load.ExactAlpha}
+	first, finish := p.halves(plan)
+	unscaled, err := pipeline.Run(ctx, p.src, first)
+	if err != nil {
+		return err
+	}
+	return p.storeKeepingCoverage(ctx, unscaled, finish, sink)
+}
+
+// halves splits a plan into one that makes plain texels with straight alpha, and the pass that finishes those.
+func (p *Plan) halves(plan pipeline.Plan) (first pipeline.Plan, finish pipeline.Pass) {
+	finish = pipeline.Pass{Store: plan.Load.Store, Dither: plan.Load.Dither, Quality: plan.Load.Quality, ExactAlpha: plan.Load.ExactAlpha}
 	if plan.Load.OutLight {
 		finish.In, finish.Out, finish.OutLight = pipeline.SRGB, pipeline.SRGB, true
 	}
@@ -27,11 +37,10 @@ func (p *Plan) runKeepingCoverage(ctx context.Context, plan pipeline.Plan, sink 
 	if p.Progress != nil {
 		plan.Progress = func(done, total int) { p.Progress(float64(done) / float64(2*total)) }
 	}
-	unscaled, err := pipeline.Run(ctx, p.src, plan)
-	if err != nil {
-		return err
-	}
+	return plan, finish
+}
 
+func (p *Plan) storeKeepingCoverage(ctx context.Context, unscaled *texture.Texture, finish pipeline.Pass, sink pipeline.Sink) error {
 	// A code passes the test if it is at least cut.
 	cut := min(int(p.AlphaCoverage*255)+1, 255)
 	for item := range p.Out.Items {

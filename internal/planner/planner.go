@@ -93,6 +93,7 @@ func (p *Plan) followTarget() {
 	p.target = target.Of(p.Target)
 	noFormat := p.Format == pixel.Unknown && !p.DXT5nm && !p.RXGB
 	p.AutoFormat = p.AutoFormat || noFormat && p.Target != recipe.NoTarget && p.File.HoldsTextures()
+	p.WeldEdges = p.WeldEdges || p.target.SamplesOneFace
 	p.formatIsOpen = noFormat && !p.AutoFormat
 	if p.Width > 0 || p.Height > 0 || !p.File.HoldsTextures() {
 		return
@@ -137,10 +138,14 @@ func (p *Plan) Run(ctx context.Context) (*texture.Texture, error) {
 
 // RunInto gives the result to a sink.
 func (p *Plan) RunInto(ctx context.Context, sink pipeline.Sink) error {
-	if p.keepsCoverage() {
-		return p.runKeepingCoverage(ctx, p.steps(), sink)
+	switch plan := p.steps(); {
+	case p.crossesFaces(plan):
+		return p.runAcrossFaces(ctx, plan, sink)
+	case p.keepsCoverage():
+		return p.runKeepingCoverage(ctx, plan, sink)
+	default:
+		return pipeline.RunInto(ctx, p.src, plan, sink)
 	}
-	return pipeline.RunInto(ctx, p.src, p.steps(), sink)
 }
 
 // resultNotes says what the result holds, as far as that is known, so that saving it tags it truly.

@@ -51,6 +51,8 @@ type Row struct {
 	// Pow2 says that sides are powers of two, and MaxSize how long they may be.
 	Pow2    bool
 	MaxSize int
+	// SamplesOneFace says that its samplers do not filter across the edges of a cube.
+	SamplesOneFace bool
 	// TwoChannelWords end the names of the data maps of which it reads only red and green.
 	TwoChannelWords []string
 	// Leaves lists, as patterns in lower case, the files that are not to be changed in place.
@@ -104,7 +106,7 @@ var table = [...]Row{
 		},
 	},
 	recipe.D3D9: {
-		File: "dds", Tag: recipe.TagLinear, Green: GreenDown, Pow2: true, MaxSize: 4096,
+		File: "dds", Tag: recipe.TagLinear, Green: GreenDown, Pow2: true, MaxSize: 4096, SamplesOneFace: true,
 		Reads: among(pixel.BC1, pixel.BC2, pixel.BC3, pixel.DXT2, pixel.DXT4, pixel.BGRA8, pixel.BGRX8, pixel.B5G6R5, pixel.BGR5A1, pixel.BGRA4,
 			pixel.L8, pixel.LA8, pixel.L16, pixel.A8, pixel.RG16, pixel.RGBA16, pixel.RG8S, pixel.RG16S, pixel.RGBA8S,
 			pixel.R16F, pixel.RG16F, pixel.RGBA16F, pixel.R32F, pixel.RG32F, pixel.RGBA32F),
