@@ -108,6 +108,25 @@ func TestRulesApplyInOrder(t *testing.T) {
 	s.run(1, "build --explain a.dds", "not below the input folder")
 }
 
+func TestPatternsOfAProject(t *testing.T) {
+	s := start(t)
+	all := []string{"a.png", "ui/b.png", "ui/x/c.png", "x/ui/d.png"}
+	for _, path := range all {
+		s.pictures("art/" + path)
+	}
+	for pattern, want := range map[string]string{"?.png": "abcd", "/*.png": "a", "UI": "bcd", "ui/": "bcd", "/ui": "bc", "ui/**": "bc", "ui/*.png": "b", "{a,d}.*": "ad"} {
+		for _, lines := range []string{"exclude = %q", "[[rule]]\nskip = true\nmatch = %q"} {
+			s.project(fmt.Sprintf(lines, pattern))
+			s.run(0, "build --dry-run")
+			for _, letter := range "abcd" {
+				if strings.Contains(s.out, string(letter)+".dds") == strings.ContainsRune(want, letter) {
+					t.Errorf("%q with %s gives\n%s", lines, pattern, s.out)
+				}
+			}
+		}
+	}
+}
+
 func TestEveryFlagOfConvertIsAKey(t *testing.T) {
 	s := start(t)
 	convertCommand(&console{}).Flags().VisitAll(func(f *pflag.Flag) {
@@ -292,6 +311,7 @@ func TestMistakesInAProjectAreNamedWithTheirLines(t *testing.T) {
 		"format = bc7":                             `:2: this is not TOML`,
 		"\nformat = ":                              `:3: this is not TOML`,
 		"format = “bc7”":                           "straight quotes",
+		"width =\u00a01":                           "no-break space",
 		"width = 1\nwidth = 2":                     ":3: width is set already, on line 2",
 		"version = 2\nnew = 1":                     ":2: version 2 needs a later texkiln",
 		"[rule]\nmatch = '*'":                      ":2: there is no such table as rule",
@@ -318,6 +338,8 @@ func TestMistakesInAProjectAreNamedWithTheirLines(t *testing.T) {
 	s.run(0, "build", "texkiln.toml:4: this rule matches no picture", "1 warning")
 	s.run(0, "convert art/a.png -o art/a.tga")
 	s.run(1, "build", "would both become", "keep-extension = true")
+	s.write("texkiln.toml", nil)
+	s.run(1, "build", "there are no keys")
 	s.must(os.Remove("texkiln.toml"))
 	s.run(1, "build", "texkiln init")
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -41,6 +42,9 @@ func (r *Reader) Trim(w io.Writer, first, count int) error {
 	}
 	return nil
 }
+
+// StoredFormat returns that of the file's blocks or texels, before any channels are moved back.
+func (r *Reader) StoredFormat() pixel.Format { return r.levels.desc.Format }
 
 // StoresAsRead reports whether the file holds its texels just as they are delivered, and not
 // with their channels moved or in a layout that is no format.

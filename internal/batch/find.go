@@ -30,6 +30,8 @@ type Finder struct {
 	// Exclude holds patterns of files and folders to pass over. One with no slash
 	// is matched against names, and any other against relative paths.
 	Exclude []string
+	// Unwanted, if not nil, picks more relative paths to pass over.
+	Unwanted func(relative string) bool
 	// Avoid holds folders that are not entered from above: those that take the outputs.
 	Avoid []string
 	// Entering, if not nil, is told of each folder just before it is read.
@@ -68,7 +70,7 @@ func (f Finder) Search(ctx context.Context, args []string) *Plan {
 }
 
 func (f Finder) excludes(relative string) bool {
-	return slices.ContainsFunc(f.Exclude, func(pattern string) bool {
+	return f.Unwanted != nil && f.Unwanted(relative) || slices.ContainsFunc(f.Exclude, func(pattern string) bool {
 		return Match(pattern, relative) || Match(pattern, filepath.Base(relative))
 	})
 }

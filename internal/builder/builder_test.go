@@ -48,7 +48,7 @@ func TestASharedSourceIsDecodedOnceUnlessItChanges(t *testing.T) {
 func TestNinjaOnWindows(t *testing.T) {
 	t.Chdir(t.TempDir())
 	paint(t, "a & $b.png", 1)
-	must(t, os.WriteFile("texkiln.toml", nil, 0o666))
+	must(t, os.WriteFile("texkiln.toml", []byte("version = 1"), 0o666))
 	build, err := Builder{Path: "texkiln.toml"}.Plan(t.Context())
 	must(t, err)
 	text, err := build.ninja(`C:\Program Files\texkiln.exe`, true)

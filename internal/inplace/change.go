@@ -3,6 +3,7 @@ package inplace
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -177,10 +178,13 @@ func (c *change) settle(r *Run) error {
 	case !c.Changed:
 		c.Report.Warnings = nil
 	case c.original != nil && copies:
-		c.firstLevel = level
-	case c.original != nil && !c.original.StoresAsRead():
-		return fmt.Errorf("its layout can be read but not written, so it can only lose levels; -f names a format for it")
+		c.firstLevel, c.Before.Format, c.Stored.Format = level, c.original.StoredFormat(), c.original.StoredFormat()
+	case c.original != nil && !c.original.StoresAsRead() && r.Options.Format == pixel.Unknown:
+		return errors.New("its layout can be read but not written, so it can only lose levels; -f names a format for it")
 	default:
+		if c.original != nil && !c.original.StoresAsRead() {
+			c.original = nil
+		}
 		c.dropTarget()
 		return r.refuseDoubts(c.Report)
 	}

@@ -49,17 +49,17 @@ func (r *Run) Begin(ctx context.Context, plan *batch.Plan) {
 	r.recipe, r.journals = r.Fingerprint(), map[string]*ledger.Ledger{}
 	seen := map[string]bool{}
 	plan.Jobs = slices.DeleteFunc(plan.Jobs, func(job batch.Job) bool {
-		real := batch.RealPath(job.Input)
-		leaves := func(pattern string) bool { return batch.Match(pattern, real) || batch.Match(pattern, job.Input) }
+		path := batch.RealPath(job.Input)
+		leaves := func(pattern string) bool { return batch.Match(pattern, path) || batch.Match(pattern, job.Input) }
 		_, foreign := errors.AsType[*batch.ForeignError](job.Err)
 		switch {
-		case seen[real]:
+		case seen[path]:
 		case job.Err == nil && slices.ContainsFunc(target.Of(r.Options.Target).Leaves, leaves):
 			plan.Skips = append(plan.Skips, batch.Skip{Input: job.Input, Why: batch.LeftAlone})
 		case foreign || job.Found && job.Err == nil && !r.suits(job.Input):
 			plan.Skips = append(plan.Skips, batch.Skip{Input: job.Input, Why: batch.Unfit})
 		default:
-			seen[real] = true
+			seen[path] = true
 			return false
 		}
 		return true

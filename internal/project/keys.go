@@ -88,12 +88,7 @@ func topKeys(p *Project) keys {
 		"version": func([]string) error { return nil }, // it has been checked
 		"input":   p.folder(&p.Input), "cache": p.folder(&p.Cache),
 		"quiet": flag(&p.Quiet), "json": flag(&p.JSON), "dry-run": flag(&p.DryRun),
-		"exclude": func(values []string) error {
-			for _, text := range values {
-				p.exclude = append(p.exclude, forward(text))
-			}
-			return new(patterns).set(values)
-		},
+		"exclude": p.exclude.set,
 	}
 }
 
@@ -152,7 +147,8 @@ func (p *Project) unknownKey(s Setting, own keys) {
 	case new(Rule).keys()[s.Key] != nil:
 		p.fail(s.Line, "%s belongs in a rule, below a line [[rule]]", s.Key)
 	default:
-		fault := p.fail(s.Line, "there is no key %q", s.Key)
+		fault := p.fault(s.Line, "there is no key %q", s.Key)
+		p.faults = append(p.faults, fault)
 		fault.Typed, fault.Known = s.Key, slices.Sorted(maps.Keys(own))
 		for _, o := range option.Of[choices]() {
 			if o.Help != "" {

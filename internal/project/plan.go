@@ -20,7 +20,7 @@ func (p *Project) Search(ctx context.Context, entering func(folder string)) (*ba
 	} else if !info.IsDir() {
 		return nil, p.fault(p.inputLine, "input: %s is not a folder", p.Input)
 	}
-	finder := batch.Finder{Known: func(string) bool { return true }, Exclude: p.exclude, Avoid: p.Outputs(p.Targets), Entering: entering}
+	finder := batch.Finder{Known: func(string) bool { return true }, Unwanted: p.exclude.take, Avoid: p.Outputs(p.Targets), Entering: entering}
 	if p.Cache != "" {
 		finder.Avoid = append(finder.Avoid, p.Cache)
 	}

@@ -36,7 +36,7 @@ type Project struct {
 	Rules   []*Rule
 
 	inputLine int
-	exclude   []string
+	exclude   patterns
 	settings  []Setting
 	faults    []error
 }
@@ -69,10 +69,8 @@ func (p *Project) fault(line int, format string, args ...any) *Fault {
 	return &Fault{Path: p.Path, Line: line, Text: fmt.Sprintf(format, args...)}
 }
 
-func (p *Project) fail(line int, format string, args ...any) *Fault {
-	fault := p.fault(line, format, args...)
-	p.faults = append(p.faults, fault)
-	return fault
+func (p *Project) fail(line int, format string, args ...any) {
+	p.faults = append(p.faults, p.fault(line, format, args...))
 }
 
 // Load reads a project file. If it has mistakes, the error is [Faults] with a [*Fault] for each.
@@ -83,6 +81,10 @@ func Load(path string) (*Project, error) {
 	}
 	p := &Project{Path: path, Input: filepath.Dir(path)}
 	tables := p.readTables(data)
+	if len(p.faults) == 0 && len(tables) == 1 && tables[0].settings == nil {
+		// It is more likely half saved than meant, and building it would remove every output.
+		p.fail(1, `there are no keys; a project needs at least one, such as input = "art"`)
+	}
 	if len(p.faults) == 0 && p.checkVersion(tables[0]) {
 		p.settings, p.inputLine = p.take(tables[0], topKeys(p)), lineOfKey(tables[0].settings, "input", 1)
 		p.Threads, _ = strconv.Atoi(valueOf(p.settings, "threads"))

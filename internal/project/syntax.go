@@ -56,12 +56,16 @@ func (p *Project) readTables(data []byte) []*table {
 		at := r.Range(err.Highlight)
 		line := r.lineAt(at)
 		source := strings.TrimSpace(strings.Split(string(r.Data()), "\n")[line-1])
-		p.fail(line, "this is not TOML (%s): %.80s%s", err.Message, source, adviseOnQuotes(source))
+		p.fail(line, "this is not TOML (%s): %.80s%s", err.Message, source, advise(source))
 	}
 	return r.tables
 }
 
-func adviseOnQuotes(line string) string {
+// advise names what a web page or a word processor does to a line, or a first try at TOML.
+func advise(line string) string {
+	if strings.Contains(line, "\u00a0") {
+		return "; it has a no-break space, where a plain one should be"
+	}
 	if strings.Contains(line, "=") && !strings.ContainsAny(line, `"'`) || strings.ContainsAny(line, "“”‘’") {
 		return `; text goes in straight quotes, as in format = "bc7"`
 	}
