@@ -11,6 +11,7 @@ package astc
 import (
 	"slices"
 
+	"github.com/texkiln/texkiln/internal/blockwalk"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
@@ -49,6 +50,16 @@ func Effort(pixel.Format, Quality) int { return 16 }
 // are compressed as they are stored. HDR formats are refused. It works on the
 // calling goroutine, in memory that later calls use again.
 func Encode(dst, src texture.Surface, quality Quality) error {
+	return checkAndEncode(dst, src, quality, false)
+}
+
+// EncodeColor is [Encode] for texels whose alpha is coverage. At 4x4 and 5x4, every alpha of 0
+// or 255 stays exact. Larger blocks have no room for that, and are as from Encode.
+func EncodeColor(dst, src texture.Surface, quality Quality) error {
+	return checkAndEncode(dst, src, quality, true)
+}
+
+func checkAndEncode(dst, src texture.Surface, quality Quality, exactAlpha bool) error {
 	if quality > Best {
 		return texture.Invalidf("quality %d is not Fast, Normal or Best", quality)
 	}
@@ -59,10 +70,10 @@ func Encode(dst, src texture.Surface, quality Quality) error {
 	if opaque {
 		src.Format = pixel.RGBA8
 	}
-	if err := check(&dst, &src); err != nil {
+	if err := blockwalk.Check(&dst, &src, Texels(dst.Format)); err != nil {
 		return err
 	}
-	encode(newTiling(&dst, &src), quality, opaque)
+	encode(newTiling(&dst, &src), quality, opaque, exactAlpha)
 	return nil
 }
 
@@ -70,7 +81,7 @@ func Encode(dst, src texture.Surface, quality Quality) error {
 // [Texels] of that of src. An illegal block becomes magenta, and so do HDR texels
 // in a format that is not HDR. It works on the calling goroutine and does not allocate.
 func Decode(dst, src texture.Surface) error {
-	if err := check(&src, &dst); err != nil {
+	if err := blockwalk.Check(&src, &dst, Texels(src.Format)); err != nil {
 		return err
 	}
 	d := decoder{tiling: newTiling(&src, &dst)}
@@ -90,23 +101,4 @@ func HasHDR(blocks []byte) bool {
 		}
 	}
 	return false
-}
-
-// check reports why blocks and texels cannot be converted into each other.
-func check(blocks, texels *texture.Surface) error {
-	want := Texels(blocks.Format)
-	if want == pixel.Unknown {
-		return texture.Unsupportedf("%v is not an ASTC format", blocks.Format)
-	}
-	if texels.Format.WithSRGB(false) != want {
-		return texture.Unsupportedf("the texels of %v must be %v, not %v", blocks.Format, want, texels.Format)
-	}
-	if blocks.Width != texels.Width || blocks.Height != texels.Height || blocks.Depth != texels.Depth {
-		return texture.Invalidf("the %v surface is %dx%dx%d but its texels are %dx%dx%d", blocks.Format,
-			blocks.Width, blocks.Height, blocks.Depth, texels.Width, texels.Height, texels.Depth)
-	}
-	if err := blocks.Validate(); err != nil {
-		return err
-	}
-	return texels.Validate()
 }

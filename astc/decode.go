@@ -34,9 +34,9 @@ type bin struct {
 
 type decoder struct {
 	tiling
-	lanes int
-stepAcross, stepDown int
-	room  [decodeSlots*cpu.MaxLanes + cacheLine]int32
+	lanes                int
+	stepAcross, stepDown int
+	room                 [decodeSlots*cpu.MaxLanes + cacheLine]int32
 }
 
 // bandBytes is how far offsets reach. It keeps the blocks that wait within the cache.

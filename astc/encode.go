@@ -14,6 +14,9 @@ import (
 // are, the fuller the vectors of blocks that want the same grid.
 const batchBlocks = 1024
 
+// pinned marks a block whose clear and opaque texels must stay so.
+const pinned = 8
+
 // A record is an encoded block before its bits are packed. packBlocks knows its layout.
 type record struct {
 	blockMode, choice                               uint16
@@ -37,16 +40,17 @@ type encoder struct {
 	*footprint
 	lanes      int
 	leastAlpha uint32
-	stagedSize int // the bytes of a block's texels, padded to a multiple of four texels
+	pinning    uint32 // pinned, if alphas of 0 and 255 are to be exact
+	stagedSize int    // the bytes of a block's texels, padded to a multiple of four texels
 
-	count    int
-	tiles    [batchBlocks]tile
-	channels [batchBlocks]int32 // that each block needs
-	scores   [batchBlocks]score
-	records  [batchBlocks]record
-	staged   []byte
-	order    [batchBlocks]int32 // the offsets of the records, as they are packed
-	packed   [batchBlocks * blockBytes]byte
+	count   int
+	tiles   [batchBlocks]tile
+	kinds   [batchBlocks]int32 // the channels that each block needs, and pinned; or 0 for one colour
+	scores  [batchBlocks]score
+	records [batchBlocks]record
+	staged  []byte
+	order   [batchBlocks]int32 // the offsets of the records, as they are packed
+	packed  [batchBlocks * blockBytes]byte
 
 	search
 	room [encodeSlots*cpu.MaxLanes + cacheLine]int32
@@ -54,12 +58,15 @@ type encoder struct {
 
 var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
-func encode(t tiling, quality Quality, opaque bool) {
+func encode(t tiling, quality Quality, opaque, exactAlpha bool) {
 	e := encoders.Get().(*encoder)
 	e.tiling, e.footprint, e.lanes, e.work = t, footprintOf(t.blockWidth, t.blockHeight), cpu.Lanes(), aligned(e.room[:])
 	e.count, e.leastAlpha, e.stagedSize = 0, 0, (e.footprint.texels+3)/4*16
 	if opaque {
 		e.leastAlpha = 255
+	}
+	if e.pinning = 0; exactAlpha && e.small() {
+		e.pinning = pinned
 	}
 	if size := batchBlocks * e.stagedSize; len(e.staged) < size {
 		e.staged = make([]byte, size)
@@ -115,17 +122,17 @@ func (e *encoder) encodeBatch(quality Quality) {
 		e.putInLane(lane, uint16(lane))
 	}
 	for first := 0; first < e.count; first += e.lanes {
-		survey(e.channels[first:], e.staged[first*e.stagedSize:], e.offsets[:], e.texels, e.leastAlpha)
+		survey(e.kinds[first:], e.staged[first*e.stagedSize:], e.offsets[:], e.texels, e.leastAlpha, e.pinning)
 	}
-	for channels := 1; channels <= 4; channels++ {
+	for _, kind := range [...]int32{1, 2, 3, 4, 2 | pinned, 4 | pinned} {
 		e.members = e.members[:0]
-		for i, own := range e.channels[:e.count] {
-			if int(own) == channels {
+		for i, own := range e.kinds[:e.count] {
+			if own == kind {
 				e.members, e.scores[i] = append(e.members, uint16(i)), score{plain: math.MaxFloat32, fitted: math.MaxFloat32}
 			}
 		}
 		if len(e.members) > 0 {
-			e.run(channels, quality)
+			e.run(kind, quality)
 		}
 	}
 	e.pack()
@@ -144,8 +151,8 @@ const likenesses = 2 * 2 * 3 * 8
 // pack writes the batch's blocks.
 func (e *encoder) pack() {
 	var ends [likenesses + 1]uint16
-	for i, channels := range e.channels[:e.count] {
-		if channels > 0 {
+	for i, kind := range e.kinds[:e.count] {
+		if kind > 0 {
 			ends[e.records[i].likeness()+1]++
 			continue
 		}
@@ -157,8 +164,8 @@ func (e *encoder) pack() {
 		ends[i+1] += ends[i]
 	}
 	order := e.order[:ends[likenesses]]
-	for i, channels := range e.channels[:e.count] {
-		if channels > 0 {
+	for i, kind := range e.kinds[:e.count] {
+		if kind > 0 {
 			end := &ends[e.records[i].likeness()]
 			order[*end] = int32(i * recordBytes)
 			*end++

@@ -7,14 +7,14 @@ package astc
 import "github.com/texkiln/texkiln/internal/cpu"
 
 //go:noescape
-func surveyAVX2(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 uint32)
+func surveyAVX2(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 uint32, a5 uint32)
 
-func surveyRun(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 uint32) {
+func surveyRun(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 uint32, a5 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		surveyAVX2(a0, a1, a2, a3, a4)
+		surveyAVX2(a0, a1, a2, a3, a4, a5)
 	default:
-		surveyPortable(a0, a1, a2, a3, a4)
+		surveyPortable(a0, a1, a2, a3, a4, a5)
 	}
 }
 
@@ -1695,6 +1695,198 @@ func quantizeLines4Run(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32) {
 		quantizeLines4AVX2(a0, a1, a2, a3, a4)
 	default:
 		quantizeLines4Portable(a0, a1, a2, a3, a4)
+	}
+}
+
+//go:noescape
+func pinLines8AVX2(a0 []byte, a1 int)
+
+func pinLines8Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		pinLines8AVX2(a0, a1)
+	default:
+		pinLines8Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinLines9AVX2(a0 []byte, a1 int)
+
+func pinLines9Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		pinLines9AVX2(a0, a1)
+	default:
+		pinLines9Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinLines10AVX2(a0 []byte, a1 int)
+
+func pinLines10Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		pinLines10AVX2(a0, a1)
+	default:
+		pinLines10Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinLines11AVX2(a0 []byte, a1 int)
+
+func pinLines11Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		pinLines11AVX2(a0, a1)
+	default:
+		pinLines11Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinLines16AVX2(a0 []byte, a1 int)
+
+func pinLines16Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		pinLines16AVX2(a0, a1)
+	default:
+		pinLines16Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinLines17AVX2(a0 []byte, a1 int)
+
+func pinLines17Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		pinLines17AVX2(a0, a1)
+	default:
+		pinLines17Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinLines18AVX2(a0 []byte, a1 int)
+
+func pinLines18Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		pinLines18AVX2(a0, a1)
+	default:
+		pinLines18Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinLines19AVX2(a0 []byte, a1 int)
+
+func pinLines19Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		pinLines19AVX2(a0, a1)
+	default:
+		pinLines19Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinWeights8AVX2(a0 []byte, a1 int)
+
+func pinWeights8Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		pinWeights8AVX2(a0, a1)
+	default:
+		pinWeights8Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinWeights9AVX2(a0 []byte, a1 int)
+
+func pinWeights9Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		pinWeights9AVX2(a0, a1)
+	default:
+		pinWeights9Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinWeights10AVX2(a0 []byte, a1 int)
+
+func pinWeights10Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		pinWeights10AVX2(a0, a1)
+	default:
+		pinWeights10Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinWeights11AVX2(a0 []byte, a1 int)
+
+func pinWeights11Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		pinWeights11AVX2(a0, a1)
+	default:
+		pinWeights11Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinWeights16AVX2(a0 []byte, a1 int)
+
+func pinWeights16Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		pinWeights16AVX2(a0, a1)
+	default:
+		pinWeights16Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinWeights17AVX2(a0 []byte, a1 int)
+
+func pinWeights17Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		pinWeights17AVX2(a0, a1)
+	default:
+		pinWeights17Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinWeights18AVX2(a0 []byte, a1 int)
+
+func pinWeights18Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		pinWeights18AVX2(a0, a1)
+	default:
+		pinWeights18Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinWeights19AVX2(a0 []byte, a1 int)
+
+func pinWeights19Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		pinWeights19AVX2(a0, a1)
+	default:
+		pinWeights19Portable(a0, a1)
 	}
 }
 

@@ -7,14 +7,14 @@ package astc
 import "github.com/texkiln/texkiln/internal/cpu"
 
 //go:noescape
-func surveyNEON(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 uint32)
+func surveyNEON(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 uint32, a5 uint32)
 
-func surveyRun(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 uint32) {
+func surveyRun(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 uint32, a5 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		surveyNEON(a0, a1, a2, a3, a4)
+		surveyNEON(a0, a1, a2, a3, a4, a5)
 	default:
-		surveyPortable(a0, a1, a2, a3, a4)
+		surveyPortable(a0, a1, a2, a3, a4, a5)
 	}
 }
 
@@ -1695,6 +1695,198 @@ func quantizeLines4Run(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32) {
 		quantizeLines4NEON(a0, a1, a2, a3, a4)
 	default:
 		quantizeLines4Portable(a0, a1, a2, a3, a4)
+	}
+}
+
+//go:noescape
+func pinLines8NEON(a0 []byte, a1 int)
+
+func pinLines8Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		pinLines8NEON(a0, a1)
+	default:
+		pinLines8Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinLines9NEON(a0 []byte, a1 int)
+
+func pinLines9Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		pinLines9NEON(a0, a1)
+	default:
+		pinLines9Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinLines10NEON(a0 []byte, a1 int)
+
+func pinLines10Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		pinLines10NEON(a0, a1)
+	default:
+		pinLines10Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinLines11NEON(a0 []byte, a1 int)
+
+func pinLines11Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		pinLines11NEON(a0, a1)
+	default:
+		pinLines11Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinLines16NEON(a0 []byte, a1 int)
+
+func pinLines16Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		pinLines16NEON(a0, a1)
+	default:
+		pinLines16Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinLines17NEON(a0 []byte, a1 int)
+
+func pinLines17Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		pinLines17NEON(a0, a1)
+	default:
+		pinLines17Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinLines18NEON(a0 []byte, a1 int)
+
+func pinLines18Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		pinLines18NEON(a0, a1)
+	default:
+		pinLines18Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinLines19NEON(a0 []byte, a1 int)
+
+func pinLines19Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		pinLines19NEON(a0, a1)
+	default:
+		pinLines19Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinWeights8NEON(a0 []byte, a1 int)
+
+func pinWeights8Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		pinWeights8NEON(a0, a1)
+	default:
+		pinWeights8Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinWeights9NEON(a0 []byte, a1 int)
+
+func pinWeights9Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		pinWeights9NEON(a0, a1)
+	default:
+		pinWeights9Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinWeights10NEON(a0 []byte, a1 int)
+
+func pinWeights10Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		pinWeights10NEON(a0, a1)
+	default:
+		pinWeights10Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinWeights11NEON(a0 []byte, a1 int)
+
+func pinWeights11Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		pinWeights11NEON(a0, a1)
+	default:
+		pinWeights11Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinWeights16NEON(a0 []byte, a1 int)
+
+func pinWeights16Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		pinWeights16NEON(a0, a1)
+	default:
+		pinWeights16Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinWeights17NEON(a0 []byte, a1 int)
+
+func pinWeights17Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		pinWeights17NEON(a0, a1)
+	default:
+		pinWeights17Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinWeights18NEON(a0 []byte, a1 int)
+
+func pinWeights18Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		pinWeights18NEON(a0, a1)
+	default:
+		pinWeights18Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func pinWeights19NEON(a0 []byte, a1 int)
+
+func pinWeights19Run(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		pinWeights19NEON(a0, a1)
+	default:
+		pinWeights19Portable(a0, a1)
 	}
 }
 

@@ -4,8 +4,8 @@
 
 package astc
 
-func surveyRun(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 uint32) {
-	surveyPortable(a0, a1, a2, a3, a4)
+func surveyRun(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 uint32, a5 uint32) {
+	surveyPortable(a0, a1, a2, a3, a4, a5)
 }
 
 func loadTexels1Run(a0 []byte, a1 []byte, a2 []byte, a3 int) {
@@ -566,6 +566,70 @@ func quantizeLines3Run(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32) {
 
 func quantizeLines4Run(a0 []byte, a1 int, a2 float32, a3 float32, a4 float32) {
 	quantizeLines4Portable(a0, a1, a2, a3, a4)
+}
+
+func pinLines8Run(a0 []byte, a1 int) {
+	pinLines8Portable(a0, a1)
+}
+
+func pinLines9Run(a0 []byte, a1 int) {
+	pinLines9Portable(a0, a1)
+}
+
+func pinLines10Run(a0 []byte, a1 int) {
+	pinLines10Portable(a0, a1)
+}
+
+func pinLines11Run(a0 []byte, a1 int) {
+	pinLines11Portable(a0, a1)
+}
+
+func pinLines16Run(a0 []byte, a1 int) {
+	pinLines16Portable(a0, a1)
+}
+
+func pinLines17Run(a0 []byte, a1 int) {
+	pinLines17Portable(a0, a1)
+}
+
+func pinLines18Run(a0 []byte, a1 int) {
+	pinLines18Portable(a0, a1)
+}
+
+func pinLines19Run(a0 []byte, a1 int) {
+	pinLines19Portable(a0, a1)
+}
+
+func pinWeights8Run(a0 []byte, a1 int) {
+	pinWeights8Portable(a0, a1)
+}
+
+func pinWeights9Run(a0 []byte, a1 int) {
+	pinWeights9Portable(a0, a1)
+}
+
+func pinWeights10Run(a0 []byte, a1 int) {
+	pinWeights10Portable(a0, a1)
+}
+
+func pinWeights11Run(a0 []byte, a1 int) {
+	pinWeights11Portable(a0, a1)
+}
+
+func pinWeights16Run(a0 []byte, a1 int) {
+	pinWeights16Portable(a0, a1)
+}
+
+func pinWeights17Run(a0 []byte, a1 int) {
+	pinWeights17Portable(a0, a1)
+}
+
+func pinWeights18Run(a0 []byte, a1 int) {
+	pinWeights18Portable(a0, a1)
+}
+
+func pinWeights19Run(a0 []byte, a1 int) {
+	pinWeights19Portable(a0, a1)
 }
 
 func packBlocksRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte) {

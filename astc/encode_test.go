@@ -246,3 +246,26 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 }
+
+func TestColorKeepsClearAndOpaqueTexels(t *testing.T) {
+	for _, f := range []pixel.Format{pixel.ASTC4x4, pixel.ASTC4x4SRGB, pixel.ASTC5x4, pixel.ASTC5x4SRGB} {
+		src, errs := sampler(int(f), f, 60, 30), map[int]int{}
+		for _, quality := range qualities {
+			blocks := texture.NewSurface(f, src.Width, src.Height, 1)
+			if err := astc.EncodeColor(blocks, src, quality); err != nil {
+				t.Fatal(err)
+			}
+			eachBlock(f, src, decode(t, blocks), func(i int, want, got [][]byte) {
+				for j := range want {
+					if alpha := want[j][3]; (alpha == 0 || alpha == 255) && got[j][3] != alpha {
+						t.Fatalf("%v %v: in block %d, an alpha of %d became %d", f, quality, i, alpha, got[j][3])
+					}
+				}
+				if before, ok := errs[i]; ok && squaredError(want, got) > before {
+					t.Errorf("%v %v: the error of block %d rose", f, quality, i)
+				}
+				errs[i] = squaredError(want, got)
+			})
+		}
+	}
+}

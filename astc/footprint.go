@@ -38,6 +38,9 @@ func footprintOf(width, height int) *footprint {
 	return entry.footprint
 }
 
+// small reports whether a block has room for two planes with a weight for each texel, and for useful endpoints.
+func (f *footprint) small() bool { return f.texels <= 20 }
+
 // word returns a float as kernels read it from a table of words.
 func word(x float32) int32 { return int32(math.Float32bits(x)) }
 

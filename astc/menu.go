@@ -71,16 +71,17 @@ func (all *menu) add(f *footprint, m spec.BlockMode, o option) {
 		}
 	}
 	smoothing := float32(squares) / float32(256*f.texels)
-	// Rounding to steps of a size s adds noise of the variance s²/12.
-	steps := float32(spec.Ranges[o.weightRange].Levels()) - T[0]
-	weightNoise := T[1] * smoothing / (12 * steps * steps)
+	// Rounding to steps of a size s adds noise of the variance s²/12. Searching wins some of
+	// that back: the factors are those with which the predictions pick best.
+	levels := float32(spec.Ranges[o.weightRange].Levels())
+	weightNoise := .9 * smoothing / (12 * levels * levels)
 	if m.Width*m.Height < f.texels {
-		weightNoise *= T[2]
+		weightNoise *= .9
 	}
 	step := 255 / float32(spec.Ranges[o.endpointRange].Levels()-1)
 	if m.Width*m.Height == f.texels {
 		all.full++
 	}
 	all.options = append(all.options, o)
-	all.table = append(all.table, int32(o.grid), int32(o.budget)*budgetSize, word(weightNoise*(1-smoothing)), word(weightNoise*smoothing), word(T[3]*step*step/12))
+	all.table = append(all.table, int32(o.grid), int32(o.budget)*budgetSize, word(weightNoise*(1-smoothing)), word(weightNoise*smoothing), word(.4*step*step/12))
 }

@@ -10,6 +10,7 @@ import (
 type search struct {
 	work            []int32
 	channelCount    int
+	pinned          bool
 	shape           shape
 	menu            *menu
 	members, wanted []uint16
@@ -33,14 +34,18 @@ func (e *encoder) slot(i int) []int32 { return e.work[i*e.lanes:][:e.lanes] }
 
 // run does the stages of a quality, after those of the qualities below it. As
 // a stage only ever improves a block, no block is worse at a higher quality.
-func (e *encoder) run(channels int, quality Quality) {
-	e.channelCount = channels
+func (e *encoder) run(kind int32, quality Quality) {
+	e.channelCount, e.pinned = int(kind&^pinned), kind&pinned != 0
+	plan := &largePlan
+	if e.small() {
+		plan = &smallPlan
+	}
 	for i, q := range [...]Quality{Fast, Normal, Best} {
 		for _, block := range e.members {
 			e.scores[block].limit = e.scores[block].plain
 		}
-		for j := range plans[i] {
-			e.runStage(&plans[i][j])
+		for j := range plan[i] {
+			e.runStage(&plan[i][j])
 		}
 		if q == quality {
 			return
@@ -68,7 +73,7 @@ func (e *encoder) runStage(s *stage) {
 	}
 	for number, candidates := range e.waiting[:len(e.grids)] {
 		for first := 0; first < len(candidates); first += e.lanes {
-			e.try(candidates[first:min(first+e.lanes, len(candidates))], e.grids[number](), s.effort)
+			e.try(candidates[first:min(first+e.lanes, len(candidates))], e.grids[number](), s)
 		}
 		e.waiting[number] = candidates[:0]
 	}
@@ -97,18 +102,29 @@ func (e *encoder) split(slot int) {
 	sumPartitions(e.variant(), e.work, e.texels)
 }
 
+// In sifting patterns, a distance along the principal axis counts this much against one off
+// it, and more by the ratio of the spread off the axis to that along it.
+const alongEmphasis, bendEmphasis = .04, 1
+
 // rankChoices returns how many of the best choices the stage goes on with.
 func (e *encoder) rankChoices(s *stage) int {
-	loss := T[4] * float32(e.texels) / 2000
+	// Weights miss more of a line in a larger block.
+	loss := float32(e.texels) / 2000
 	switch s.shape {
 	case onePlane:
 		return 1
 	case twoPlanes:
+		if e.pinned {
+			for lane := range e.lanes {
+				e.slot(rankedSlots)[lane] = int32(e.channelCount - 1)
+			}
+			return 1
+		}
 		rankPlanes(e.channelCount, e.work, loss)
 		return min(s.choices, [...]int{2: 1, 3, 4}[e.channelCount])
 	}
 	t := e.patterns[s.shape]()
-	sumQuads(e.channelCount, e.work, e.texels, T[5], T[6])
+	sumQuads(e.channelCount, e.work, e.texels, alongEmphasis, bendEmphasis)
 	siftPatterns(s.shape.partitions(), e.work, t.words, t.runs, s.buckets, min(s.patterns, t.count)/s.buckets)
 	for bucket := range s.buckets {
 		e.split(bucketSlots + bucket)
@@ -140,7 +156,7 @@ func (e *encoder) propose(s *stage, blocks []uint16) {
 	}
 	found := e.found[:count]
 	if s.atOnce {
-		e.fit(found, e.grids[gridNumber(e.width, e.height)](), s.effort)
+		e.fit(found, e.grids[gridNumber(e.width, e.height)](), s)
 		return
 	}
 	for lane, block := range blocks {
@@ -162,7 +178,7 @@ func (e *encoder) propose(s *stage, blocks []uint16) {
 // predict ranks the menu's options for the lines that were laid.
 func (e *encoder) predict(s *stage) {
 	full, table := gridNumber(e.width, e.height), e.menu.table
-	if s.atOnce {
+	if s.atOnce || e.pinned {
 		clear(e.slot(keptSlots + full)) // a full grid loses nothing, however much it keeps
 		table = table[:e.menu.full*optionWords]
 	} else {

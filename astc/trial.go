@@ -14,7 +14,7 @@ const (
 )
 
 // try loads a vector of candidates that have the same grid, and fits them.
-func (e *encoder) try(candidates []candidate, g *grid, effort effort) {
+func (e *encoder) try(candidates []candidate, g *grid, s *stage) {
 	choices := e.slot(choiceSlot)
 	for lane, c := range candidates {
 		e.putInLane(lane, c.block)
@@ -22,11 +22,11 @@ func (e *encoder) try(candidates []candidate, g *grid, effort effort) {
 	}
 	loadTexels(e.channelCount, e.work, e.staged, e.offsets[:], e.texels)
 	e.layLines(choiceSlot)
-	e.fit(candidates, g, effort)
+	e.fit(candidates, g, s)
 }
 
 // fit encodes candidates whose lines have been laid, and keeps those that improve their blocks.
-func (e *encoder) fit(candidates []candidate, g *grid, effort effort) {
+func (e *encoder) fit(candidates []candidate, g *grid, s *stage) {
 	modes, weightRanges, endpointRanges := e.slot(modesSlot), e.slot(weightRangeSlot), e.slot(endpointRangeSlot)
 	for lane := range candidates {
 		c := &candidates[lane]
@@ -35,23 +35,29 @@ func (e *encoder) fit(candidates []candidate, g *grid, effort effort) {
 	}
 	prepareRanges(e.work)
 	for plane := range e.shape.planes() {
-		e.startWeights(plane, g, effort)
+		e.startWeights(plane, g, s)
 	}
 	// These follow from "Weight Application", and are chosen so that no result lies halfway.
 	gain, bias := float32(257.0/256), float32(32.5/16384-.5)
 	if e.srgb {
 		gain, bias = 1, 32.5/16384
 	}
-	for round := range effort.drafts + effort.finals {
+	for round := range s.drafts + s.finals {
 		refit(e.variant(), e.work, e.texels)
-		if round >= effort.drafts {
-			quantizeLines(e.channelCount, e.work, e.shape.partitions(), gain, bias, effort.enough)
+		if e.pinned {
+			pinLines(e.variant(), e.work, e.texels)
+		}
+		if round >= s.drafts {
+			quantizeLines(e.channelCount, e.work, e.shape.partitions(), gain, bias, s.enough)
 		}
 		project(e.variant(), e.work, e.texels)
+		if e.pinned {
+			pinWeights(e.variant(), e.work, e.texels)
+		}
 		for plane := range e.shape.planes() {
 			e.fitWeights(plane, g)
 		}
-		if round >= effort.drafts {
+		if round >= s.drafts {
 			e.keep(candidates, g)
 		}
 	}
@@ -60,10 +66,10 @@ func (e *encoder) fit(candidates []candidate, g *grid, effort effort) {
 func (e *encoder) isFull(g *grid) bool { return g.width*g.height == e.texels }
 
 // startWeights gives a plane its first weights, from the texels' places on their lines.
-func (e *encoder) startWeights(plane int, g *grid, effort effort) {
+func (e *encoder) startWeights(plane int, g *grid, s *stage) {
 	ideal, weights := idealSlots+plane*spec.MaxTexels, gridSlots+plane*spec.MaxWeights
 	if e.isFull(g) {
-		stretch(e.work, plane, ideal, e.texels, 0, insets, effort.stretches)
+		stretch(e.work, plane, ideal, e.texels, 0, insets[:], s.stretches)
 		e.fitWeights(plane, g)
 		return
 	}
@@ -73,7 +79,7 @@ func (e *encoder) startWeights(plane int, g *grid, effort effort) {
 		spreadGrid(e.work, plane, g.taps, e.texels)
 		sweepGrid(smoothSweep, e.work, plane, g.reach, g.width*g.height, e.texels)
 	}
-	stretch(e.work, plane, weights, g.width*g.height, e.texels, insets, effort.stretches)
+	stretch(e.work, plane, weights, g.width*g.height, e.texels, insets[:], s.stretches)
 	spreadGrid(e.work, plane, g.taps, e.texels)
 	e.fitWeights(plane, g)
 }
@@ -92,6 +98,9 @@ func (e *encoder) fitWeights(plane int, g *grid) {
 	spreadGrid(e.work, plane, g.taps, e.texels)
 }
 
+// inexact is added to the error of a pinned block whose alpha has moved. It is above any other.
+const inexact = 1e9
+
 // keep records the encodings that are the best so far.
 func (e *encoder) keep(candidates []candidate, g *grid) {
 	measure(e.variant(), e.work, e.texels)
@@ -105,6 +114,9 @@ func (e *encoder) keep(candidates []candidate, g *grid) {
 	for lane := range candidates {
 		c := &candidates[lane]
 		s, fitted, plain := &e.scores[c.block], float(work[errorSlots*lanes+lane]), float(work[(errorSlots+1)*lanes+lane])
+		if e.pinned && work[missedSlot*lanes+lane] != 0 {
+			fitted += inexact
+		}
 		if fitted >= s.fitted || plain > s.limit {
 			continue
 		}

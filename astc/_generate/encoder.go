@@ -42,6 +42,7 @@ var (
 	weightQuantizerSlots   = encoding.take(quantizerSize)
 	endpointQuantizerSlots = encoding.take(quantizerSize)
 	errorSlots             = encoding.take(2) // of the channels as fitted, and of red, green, blue and alpha
+	missedSlot             = encoding.take(1)
 	finalModesSlot         = encoding.take(1)
 	valueSlots             = encoding.take(3 * 2)
 	weightByteSlots        = encoding.take(spec.MaxWeights / 4)
@@ -91,19 +92,20 @@ type variant struct {
 // shapes are the numbers of planes and partitions, in the order of package astc's constants.
 var shapes = []variant{{0, 1, 1}, {0, 2, 1}, {0, 1, 2}, {0, 1, 3}}
 
-// declareVariants adds a kernel for each variant, and a function that picks one by 4*channels + shape.
-func declareVariants(f *lanes.File, name, doc string, fromShape int, body func(v variant, k *lanes.Kernel)) {
+func always(variant) bool { return true }
+
+func partitioned(v variant) bool { return v.partitions > 1 }
+
+// declareVariants adds a kernel for each variant that needs one, and a function that picks one by 4*channels + shape.
+func declareVariants(f *lanes.File, name, doc string, needs func(variant) bool, body func(v variant, k *lanes.Kernel)) {
+	of := func(key int) variant { return variant{key / 4, shapes[key%4].planes, shapes[key%4].partitions} }
 	var keys []int
 	for key := 4; key < 20; key++ {
-		if key%4 >= fromShape && key != 4+1 { // grey has no channel for a second plane
+		if v := of(key); v.planes <= v.channels && needs(v) {
 			keys = append(keys, key)
 		}
 	}
-	declareEach(f, name, doc, keys, func(key int, k *lanes.Kernel) {
-		v := shapes[key%4]
-		v.channels = key / 4
-		body(v, k)
-	})
+	declareEach(f, name, doc, keys, func(key int, k *lanes.Kernel) { body(of(key), k) })
 }
 
 // declareEach adds a kernel for each key, and a function that picks one.
@@ -126,7 +128,7 @@ func declareEncoder(f *lanes.File) {
 		{"choiceSlot", choiceSlot}, {"rankedSlots", rankedSlots}, {"bucketSlots", bucketSlots}, {"memberSlots", memberSlots},
 		{"keptSlots", keptSlots}, {"budgetSlots", budgetSlots}, {"candidateSlots", candidateSlots},
 		{"weightRangeSlot", weightRangeSlot}, {"endpointRangeSlot", endpointRangeSlot}, {"modesSlot", modesSlot},
-		{"errorSlots", errorSlots}, {"finalModesSlot", finalModesSlot}, {"valueSlots", valueSlots}, {"weightByteSlots", weightByteSlots},
+		{"errorSlots", errorSlots}, {"missedSlot", missedSlot}, {"finalModesSlot", finalModesSlot}, {"valueSlots", valueSlots}, {"weightByteSlots", weightByteSlots},
 	} {
 		f.Constant(c.name, "is a place in the encoder's work buffer.", c.value)
 	}
@@ -142,6 +144,7 @@ func declareEncoder(f *lanes.File) {
 	declarePredictKernels(f)
 	declareWeightKernels(f)
 	declareEndpointKernels(f)
+	declarePinKernels(f)
 	f.PaddedKernel("packBlocks", "turns the records at some offsets into blocks.", packBlocks)
 }
 

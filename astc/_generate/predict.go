@@ -16,7 +16,7 @@ import (
 func declarePredictKernels(f *lanes.File) {
 	declareEach(f, "analyseRows", "takes rows of a width to the bases of all narrower grids, as columns in scratch.", spec.Sides[:], analyseRows)
 	declareEach(f, "analyseColumns", "finds how much each grid keeps of those columns, by their height.", spec.Sides[:], analyseColumns)
-	declareVariants(f, "weighBudgets", "finds the best endpoint modes for each number of endpoint values, and their errors.", 0, weighBudgets)
+	declareVariants(f, "weighBudgets", "finds the best endpoint modes for each number of endpoint values, and their errors.", always, weighBudgets)
 	declareEach(f, "rankOptions", "finds the 1, 2, 4 or 8 options with the least predicted error.", []int{1, 2, 4, mostCandidates}, rankOptions)
 }
 
@@ -172,7 +172,7 @@ func (v variant) subsetCosts(work slots, p int) (costs subsetCosts) {
 	longest := kit.Fold(kit.Each(extent, floats.Abs), floats.Max)
 	fine := n.Mul(k.Float(.3).Merge(k.Float(1), longest.Less(k.Float(33))))
 	dropped := k.Float(0)
-	if alpha := v.channels - 1; v.channels%2 == 0 {
+	if alpha := v.channels - 1; hasAlpha(v) {
 		gap := k.Float(255).Sub(mean[alpha])
 		dropped = gap.Mul(gap).MulAdd(n, spread[alpha].Mul(spread[alpha]))
 	}

@@ -115,8 +115,11 @@ func (s subsetQuantizer) withAlpha(offset, reverse bool, err floats, values colo
 		a := s.store(g, offset, nil)
 		err, values = err.Add(g.cost(a.decoded)), append(values, a.values[:]...)
 		if offset { // clear and opaque are always among the direct values, but may be out of an offset's reach
-			fromEdge := func(e [2]floats) floats { return e[0].Max(e[1]).Min(k.Float(255).Sub(e[0].Min(e[1]))) }
-			err = err.Add(k.Float(unusable).Masked(fromEdge(g.ends).Less(k.Float(.51)).And(fromEdge(a.decoded).Greater(k.Float(0)))))
+			for i, end := range g.ends {
+				fromEdge := func(x floats) floats { return x.Min(k.Float(255).Sub(x)).Abs() }
+				lost := fromEdge(end).Less(k.Float(.51)).And(a.decoded[i].Sub(end).Abs().Greater(k.Float(.502)))
+				err = err.Add(k.Float(unusable).Masked(lost))
+			}
 		}
 	}
 	return err, values
@@ -180,10 +183,11 @@ func (s subsetQuantizer) tryRGB(lanesToTry mask, offset, contract bool) {
 	})
 }
 
-// apart returns the quantizer with the ends of every colour moved apart by twice a distance.
-func (s subsetQuantizer) apart(distance floats) subsetQuantizer {
+// apart returns the quantizer with both ends of every colour moved by a distance, and kept within a margin of the range.
+func (s subsetQuantizer) apart(distance, margin floats) subsetQuantizer {
+	limit := func(x floats) floats { return x.Clamp(margin.Neg(), margin.Add(x.Kernel().Float(255))) }
 	s.colors = kit.Each(s.colors, func(g goal) goal {
-		g.ends = [2]floats{g.ends[0].Sub(distance), g.ends[1].Add(distance)}
+		g.ends = [2]floats{limit(g.ends[0].Sub(distance)), limit(g.ends[1].Add(distance))}
 		return g
 	})
 	return s
@@ -210,13 +214,17 @@ func (s subsetQuantizer) tryAll(mode ints, enough floats) {
 	s.tryRGB(wanting().And(near), true, true)
 	s.tryRGB(wanting().And(coarse), false, true)
 	s.tryRGB(wanting().And(near), true, false)
-	// Ends of about the same brightness can be rounded into the wrong order. They are then pushed apart.
-	fall := sum(kit.Each(s.colors, func(g goal) floats { return g.ends[0].Sub(g.ends[1]) })).Max(k.Float(0)).Mul(k.Float(1.0 / 6))
+	// Ends of about the same brightness can be rounded into the wrong order. They are then pushed apart, by ever more steps.
 	left := lanes.NewVar(wanting())
-	k.Loop(k.Scalar(4), func(attempt lanes.Scalar) {
-		k.IfAny(left.Get(), func() {
-			s.apart(attempt.Broadcast().ConvertToFloat32().Mul(k.Float(.25)).Div(s.density).Add(fall)).tryRGB(left.Get(), false, false)
-			left.Set(left.Get().And(s.best.float(0).Greater(k.Float(unusable / 2))))
+	k.IfAny(left.Get(), func() {
+		falls := kit.Each(s.colors, func(g goal) floats { return clampByte(g.ends[0]).Sub(clampByte(g.ends[1])) })
+		level, pushes := sum(falls).Max(k.Float(0)).Mul(k.Float(1.0/6)), []float32{0, .25, .5, 1, 4, 16, 512}
+		k.Loop(k.Scalar(len(pushes)), func(attempt lanes.Scalar) {
+			k.IfAny(left.Get(), func() {
+				push := k.FloatTable(pushes).Add(attempt.Times(4)).BroadcastFloat()
+				s.apart(push.Div(s.density).Add(level), k.Float(255).Masked(push.Equal(k.Float(0)))).tryRGB(left.Get(), false, false)
+				left.Set(left.Get().And(s.best.float(0).Greater(k.Float(unusable / 2))))
+			})
 		})
 	})
 }

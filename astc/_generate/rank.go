@@ -14,8 +14,8 @@ func declareRankKernels(f *lanes.File) {
 	declareEach(f, "sumQuads", "prepares for siftPatterns, by the number of channels.", []int{1, 2, 3, 4}, sumQuads)
 	declareEach(f, "siftPatterns", "deals patterns of 2 or 3 partitions into buckets, keeps the best of each, and empties the ranking.", []int{2, 3}, siftPatterns)
 	declareEach(f, "labelTexels", "says which of 2 or 3 partitions each texel is in, by the seed in a slot.", []int{2, 3}, labelTexels)
-	declareVariants(f, "sumPartitions", "finds the moments of the labelled partitions.", 2, sumPartitions)
-	declareVariants(f, "rankPattern", "ranks the pattern whose moments were found.", 2, rankPattern)
+	declareVariants(f, "sumPartitions", "finds the moments of the labelled partitions.", partitioned, sumPartitions)
+	declareVariants(f, "rankPattern", "ranks the pattern whose moments were found.", partitioned, rankPattern)
 }
 
 // lineError predicts the error of texels with a covariance, on a line with exact endpoints.

@@ -9,12 +9,13 @@ import (
 // This file has the kernels that visit every texel's colour.
 
 func declareTexelKernels(f *lanes.File) {
-	f.Func("survey", "gives the channels that each of a vector of staged blocks needs, or 0 if it has one colour.", survey)
+	f.Func("survey", "gives the channels that each of a vector of staged blocks needs, or 0 if it has one colour.\n"+
+		"It adds pinning if some texels are clear or opaque, and others are not.", survey)
 	declareEach(f, "loadTexels", "puts a vector of staged blocks into work, by their number of channels.", []int{1, 2, 3, 4}, loadTexels)
-	declareVariants(f, "findLines", "lays a line through each subset, and gives each texel its place on it.", 0, findLines)
-	declareVariants(f, "refit", "moves the lines to where they serve the texels' weights best.", 0, refit)
-	declareVariants(f, "project", "gives each texel the weight that it would like on the lines as they are.", 0, project)
-	declareVariants(f, "measure", "finds the squared errors of the decoded block.", 0, measure)
+	declareVariants(f, "findLines", "lays a line through each subset, and gives each texel its place on it.", always, findLines)
+	declareVariants(f, "refit", "moves the lines to where they serve the texels' weights best.", always, refit)
+	declareVariants(f, "project", "gives each texel the weight that it would like on the lines as they are.", always, project)
+	declareVariants(f, "measure", "finds the squared errors of the decoded block.", always, measure)
 }
 
 // A staging is a vector of blocks. Each has its texels in a row, and then zeros up to a multiple of four.
@@ -32,23 +33,25 @@ func (s staging) eachQuad(k *lanes.Kernel, body func(first lanes.Scalar, quad []
 }
 
 func survey(k *lanes.Kernel) {
-	out, staged := k.OutBuffer("channels", lanes.Int32), declareStaging(k)
-	leastAlpha := k.WordParam("leastAlpha").ShiftAllLeft(24)
-	some, all, tint := lanes.NewVar(leastAlpha), lanes.NewVar(k.Int(-1)), lanes.NewVar(k.Int(0))
+	out, staged := k.OutBuffer("kinds", lanes.Int32), declareStaging(k)
+	leastAlpha, pinning := k.WordParam("leastAlpha").ShiftAllLeft(24), k.WordParam("pinning")
+	least, most, tint := lanes.NewVar(k.Uint8(255)), lanes.NewVar(leastAlpha.AsUint8s()), lanes.NewVar(k.Int(0))
 	staged.eachQuad(k, func(first lanes.Scalar, quad []ints) {
 		for j, texel := range quad {
 			if j > 0 {
 				texel = texel.Merge(quad[0], staged.texels.Broadcast().Greater(first.Plus(j).Broadcast()))
 			}
-			some.Set(some.Get().Or(texel))
-			all.Set(all.Get().And(texel))
+			least.Set(least.Get().Min(texel.AsUint8s()))
+			most.Set(most.Get().Max(texel.AsUint8s()))
 			tint.Set(tint.Get().Or(texel.Xor(texel.ShiftAllRightUnsigned(8))))
 		}
 	})
-	common := all.Get().Or(leastAlpha)
+	low, high := least.Get().AsInt32s().Or(leastAlpha), most.Get().AsInt32s()
+	lowAlpha, highAlpha := bitField(low, 24, 8), bitField(high, 24, 8)
 	colors := k.Int(1).Merge(k.Int(3), is(bitField(tint.Get(), 0, 16), 0))
-	channels := colors.Merge(colors.Add(k.Int(1)), is(common.ShiftAllRight(24), -1))
-	out.Store(channels.Masked(common.NotEqual(some.Get())))
+	channels := colors.Merge(colors.Add(k.Int(1)), is(lowAlpha, 255))
+	edge := is(lowAlpha, 0).Or(is(highAlpha, 255)).And(lowAlpha.Less(highAlpha))
+	out.Store(channels.Or(pinning.Masked(edge)).Masked(low.NotEqual(high)))
 }
 
 // rgbaChannels lists the channels that are fitted, by their number. Grey counts once.

@@ -31,7 +31,7 @@ type Codec struct {
 
 var table = [...]Codec{
 	{Texels: bc.Texels, Encode: bc.Encode, EncodeColor: bc.EncodeColor, Decode: bc.Decode, Effort: bc.Effort},
-	{Texels: astc.Texels, Encode: astc.Encode, Decode: astc.Decode, Effort: astc.Effort},
+	{Texels: astc.Texels, Encode: astc.Encode, EncodeColor: astc.EncodeColor, Decode: astc.Decode, Effort: astc.Effort},
 	{Texels: etc.Texels, Encode: etc.Encode, Takes: etc.Takes, Decode: etc.Decode, Effort: etc.Effort},
 }
 
