@@ -28,7 +28,7 @@ void *open_astcenc(int width, int height, float quality, int normals)
 {
     if (!CALL(astcenc_config_init) && !load_library("libastcenc.so.3d"))
         return NULL;
-    /* The flag came with version 4.7, as did this function; before, its bit meant something else. */
+    /* Before version 4.7 this flag's bit meant something else. The function is a sign of 5.2 or later. */
     unsigned flags = dlsym(RTLD_DEFAULT, "astcenc_compress_cancel") ? USE_DECODE_UNORM8 : 0;
     long long config[128];
     void *context;

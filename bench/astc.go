@@ -62,13 +62,12 @@ func astcenc(blocks, texels []*texture.Texture, quality texkiln.Quality, encode,
 	}
 }
 
-// astcCompression returns the points of the plot.
-func astcCompression(r *report) (points []point) {
+func astcCompression(r *report) {
 	r.table("ASTC", append([]string{"Format, quality, set", "dB (target)", "Peer, dB"}, speedColumns...)...)
 	for _, target := range astcTargets {
 		for i, decibels := range target.decibels {
 			if found := astcRow(r, target, astcSets[i], decibels); i == 0 {
-				points = append(points, found...)
+				r.points = append(r.points, found...)
 			}
 		}
 	}
@@ -84,7 +83,6 @@ func astcCompression(r *report) (points []point) {
 	astcDecoder(r, pixel.ASTC4x4, 7.2)
 	astcDecoder(r, pixel.ASTC6x6, 9.8)
 	astcDecoder(r, pixel.ASTC8x8, 11.8)
-	return points
 }
 
 func astcRow(r *report, target astcTarget, setName string, least float64) []point {

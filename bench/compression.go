@@ -56,7 +56,6 @@ func sourceSet(name string, format pixel.Format) []*texture.Texture {
 
 func compression(r *report) {
 	r.table("Block compression", append([]string{"Format, quality, set", "dB (target)", "Peer, dB"}, speedColumns...)...)
-	var points []point
 	for _, target := range compressionTargets {
 		for i, setName := range strings.Fields(target.sets) {
 			name := fmt.Sprintf("%v %s, %s", target.format, qualityName(target.quality), setName)
@@ -92,15 +91,12 @@ func compression(r *report) {
 				peerCell = fmt.Sprintf("%.2f", found[1].decibels)
 			}
 			if i == 0 {
-				points = append(points, found...)
+				r.points = append(r.points, found...)
 			}
 			if decibels < target.decibels[i]-0.005 {
 				o.verdict = misses
 			}
 			r.row(o.verdict, append([]string{name, fmt.Sprintf("%.2f (%.2f)", decibels, target.decibels[i]), peerCell}, o.cells...)...)
 		}
-	}
-	if *plot != "" {
-		writePlot(*plot, points)
 	}
 }

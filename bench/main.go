@@ -45,7 +45,11 @@ func main() {
 	}
 	r := newReport()
 	compression(r)
+	astcCompression(r)
 	etcCompression(r)
+	if *plot != "" {
+		writePlot(*plot, r.points)
+	}
 	stages(r)
 	files(r)
 	meaning(r)

@@ -17,6 +17,7 @@ type report struct {
 	heading      string // printed before the next row
 	rows, missed []string
 	unjudged     int
+	points       []point // for the plot
 }
 
 func newReport() *report {
