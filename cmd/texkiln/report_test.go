@@ -14,6 +14,23 @@ import (
 	"github.com/texkiln/texkiln/internal/report"
 )
 
+func TestTheReportWeighsColourByAlpha(t *testing.T) {
+	s := start(t)
+	s.flat("art/faint.png", 8, 8, color.NRGBA{255, 255, 255, 8})
+	s.project(`format = "bgra4"`)
+	s.run(0, "build --report report.html")
+	// Alpha becomes 0, so what shows of each channel falls from 8 to 0.
+	if row, want := s.reportRows("report.html")[0], 20*math.Log10(255.0/8); row.PSNR == nil || math.Abs(*row.PSNR-want) > 0.01 {
+		t.Errorf("got %+v, want %.2f dB", row, want)
+	}
+}
+
+func (s *shell) reportRows(path string) []report.Row {
+	var page struct{ Rows []report.Row }
+	s.must(json.Unmarshal(regexp.MustCompile(`application/json">(.*)</script>`).FindSubmatch(s.read(path))[1], &page))
+	return page.Rows
+}
+
 func TestTheReportMeasuresWhatWasLost(t *testing.T) {
 	s := start(t)
 	s.flat("art/exact.png", 200, 100, grey(8))
@@ -28,12 +45,11 @@ func TestTheReportMeasuresWhatWasLost(t *testing.T) {
 	// The second build finds the outputs current, and replaces its own report.
 	for range 2 {
 		s.run(1, "build --report build/report.html", "1 failed")
-		var page struct{ Rows []report.Row }
-		s.must(json.Unmarshal(regexp.MustCompile(`application/json">(.*)</script>`).FindSubmatch(s.read("build/report.html"))[1], &page))
-		if len(page.Rows) != 5 {
-			t.Fatalf("the rows are %+v", page.Rows)
+		rows := s.reportRows("build/report.html")
+		if len(rows) != 5 {
+			t.Fatalf("the rows are %+v", rows)
 		}
-		broken, coarse, exact, holes, normals := page.Rows[0], page.Rows[1], page.Rows[2], page.Rows[3], page.Rows[4]
+		broken, coarse, exact, holes, normals := rows[0], rows[1], rows[2], rows[3], rows[4]
 		// In four bits, 8 becomes 0 in three of the four channels.
 		if want := 10 * math.Log10(255*255/(0.75*8*8)); coarse.PSNR == nil || math.Abs(*coarse.PSNR-want) > 0.01 {
 			t.Errorf("got %+v, want %.2f dB", coarse, want)

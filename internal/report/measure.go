@@ -99,13 +99,14 @@ func uncompressed(ctx context.Context, c *bake.Conversion, made texture.Desc) (*
 	return c.Texture(ctx)
 }
 
+// weighted returns colour times alpha. It is not marked so, since comparing would undo that.
 func weighted(ctx context.Context, t *texture.Texture) (*texture.Texture, error) {
-	if t.IsPremultiplied() {
-		return t, nil
+	opts := texkiln.Options{Format: planner.FourChannels(t.Format).WithSRGB(false), Kind: texkiln.Data, Alpha: texkiln.Premultiply, MipLevels: 1}
+	t, err := texkiln.Convert(ctx, &texture.Texture{Desc: t.Desc, Data: t.Data}, opts)
+	if err == nil {
+		t.Premultiplied = false
 	}
-	return texkiln.Convert(ctx, &texture.Texture{Desc: t.Desc, Data: t.Data}, texkiln.Options{
-		Format: planner.FourChannels(t.Format).WithSRGB(false), Kind: texkiln.Data, Alpha: texkiln.Premultiply, MipLevels: 1,
-	})
+	return t, err
 }
 
 // thumbnail returns a JPEG of the first picture, with a colour's alpha over a checkerboard.
