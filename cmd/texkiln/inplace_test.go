@@ -52,6 +52,8 @@ func TestInPlaceKeepsWhatItWasNotAskedToChange(t *testing.T) {
 		"mod/short.dds":  {"-f bc3 -m 4", "32x16 BC3, 3 levels"},
 		"mod/odd.dds":    {"-f bc7-srgb --width 96", "32x16 BC7-sRGB, 6 levels"},
 		"mod/old.dds":    {"-f bgr8 -m 1", "32x16 BGR8"},
+		"mod/rgb.dds":    {"-f rgb8 --header legacy -m 1", "32x16 RGB8"},
+		"mod/first.ktx":  {"-f bc1 --tag linear", "32x16 BC1, 6 levels"},
 		"mod/small.dds":  {"-f bc1 --width 16 -m 2", "16x8 BC1, 2 levels"},
 		"mod/plain.ktx2": {"-f bc7 --tag linear", "32x16 BC7, 6 levels"},
 		"mod/zstd.ktx2":  {"-f rgba8-srgb --zstd 3", "32x16 RGBA8-sRGB, 6 levels"},
@@ -64,19 +66,22 @@ func TestInPlaceKeepsWhatItWasNotAskedToChange(t *testing.T) {
 	before := s.tree("mod", true)
 	small, err := os.Stat("mod/small.dds")
 	s.must(err)
-	s.run(0, "convert mod --in-place --max-size 32 --dry-run", "7 files to convert, 2 up to date", "flat.dds: 64x32 BC1 -> 32x16 BC1; saves 768 bytes", "in memory")
+	s.run(0, "convert mod --in-place --max-size 32 --dry-run", "9 files to convert, 2 up to date", "flat.dds: 64x32 BC1 -> 32x16 BC1; saves 768 bytes", "in memory")
 	s.run(0, "convert mod/flat.dds --in-place --max-size 32 --dry-run --json")
 	s.object(`{"status":"would-convert","memory_saved":768}`)
 	s.sameTree("mod", before)
 
-	s.run(0, "convert mod mod/flat.dds --in-place --max-size 32", "7 files converted, 2 up to date")
+	s.run(0, "convert mod mod/flat.dds --in-place --max-size 32", "9 files converted, 2 up to date")
 	for name, c := range cases {
 		s.open(name, c[1])
+	}
+	if !bytes.HasSuffix(s.open("made/mod/plain.ktx2", "").Data, s.open("mod/plain.ktx2", "").Data) {
+		t.Error("the levels of a KTX2 were made anew")
 	}
 	if now, _ := os.Stat("mod/small.dds"); !os.SameFile(small, now) || s.read("mod/zstd.ktx2")[44] != 2 {
 		t.Error("a file that was small enough was replaced, or one has lost its Zstandard")
 	}
-	s.run(0, "convert mod --in-place --max-size 32", "0 files converted, 9 up to date")
+	s.run(0, "convert mod --in-place --max-size 32", "0 files converted, 11 up to date")
 
 	s.run(0, "convert mod --in-place -f bc1", "2 passed over", "cannot take the change")
 	s.open("mod/odd.dds", "32x16 BC1-sRGB, 6 levels")

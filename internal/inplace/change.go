@@ -57,6 +57,8 @@ type change struct {
 	Result
 	conversion bake.Conversion
 	file       *os.File
+	// keepsFormat says that the file is a texture, and no other format is asked for.
+	keepsFormat bool
 	// original is nil unless the file is a DDS whose header can stay.
 	original *dds.Reader
 	// firstLevel is the one that becomes the top, or -1 if the levels are not just copied.
@@ -111,12 +113,14 @@ func (c *change) keepForm(ctx context.Context, r *Run) error {
 	// Compressing blocks anew only loses detail, so "auto" leaves a format that will load.
 	format, reads := c.Before.Format, target.Of(o.Target).Reads
 	loads := reads == nil || reads(format.WithSRGB(false))
-	if o.Format == pixel.Unknown && (!o.AutoFormat || format.Compressed() && loads) && !o.DXT5nm && !o.RXGB && format.Class() != pixel.Indexed {
-		o.Format, o.AutoFormat, o.FormatTag = format, false, recipe.TagOfFormat
-	} else if o.Tag == recipe.TagOfFormat && (o.AutoFormat || o.FormatTag == recipe.TagAuto && !o.Format.Info().SRGB) {
+	c.keepsFormat = o.Format == pixel.Unknown && (!o.AutoFormat || format.Compressed() && loads) && !o.DXT5nm && !o.RXGB
+	if tagIsOpen := o.Format == pixel.Unknown || o.FormatTag == recipe.TagAuto && !o.Format.Info().SRGB; tagIsOpen && o.Tag == recipe.TagOfFormat {
 		if o.Tag = recipe.TagLinear; format.Info().SRGB {
 			o.Tag = recipe.TagSRGB
 		}
+	}
+	if c.keepsFormat && format.Class() != pixel.Indexed { // no palette can be asked for
+		o.Format, o.AutoFormat = format, false
 	}
 
 	switch kind {
@@ -159,7 +163,12 @@ func (c *change) keepLevels(ctx context.Context) error {
 
 // settle decides whether the file needs changing, and how it is to be written.
 func (c *change) settle(r *Run) error {
-	o, before, after := &c.conversion.Options, c.Before, c.Stored
+	o, before := &c.conversion.Options, c.Before
+	// The file's own header can name formats that our writer would replace.
+	if c.keepsFormat && c.original != nil && r.File == (codec.WriteOptions{}) {
+		c.Stored.Format = before.Format.WithSRGB(c.Stored.Format.Info().SRGB)
+	}
+	after := c.Stored
 	if !bake.IsTexture(o.For) {
 		before = c.Report.Source // which is upright
 		if o.Format == pixel.Unknown {
@@ -179,7 +188,7 @@ func (c *change) settle(r *Run) error {
 		c.Report.Warnings = nil
 	case c.original != nil && copies:
 		c.firstLevel, c.Before.Format, c.Stored.Format = level, c.original.StoredFormat(), c.original.StoredFormat()
-	case c.original != nil && !c.original.StoresAsRead() && r.Options.Format == pixel.Unknown:
+	case c.keepsFormat && (before.Format.Class() == pixel.Indexed || c.original != nil && !c.original.StoresAsRead()):
 		return errors.New("its layout can be read but not written, so it can only lose levels; -f names a format for it")
 	default:
 		if c.original != nil && !c.original.StoresAsRead() {
