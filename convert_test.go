@@ -91,7 +91,7 @@ func TestSmallAndOddSizesInEveryBlockFormat(t *testing.T) {
 	grey := rgba{132, 132, 132, 255}
 	for _, format := range pixel.Formats() {
 		for _, size := range [][2]int{{1, 1}, {5, 3}, {2, 9}} {
-			if !format.Compressed() {
+			if !format.Compressed() || format.IsASTC() && format.IsFloat() {
 				continue
 			}
 			out, report := reported(t, flat(size[0], size[1], grey), texkiln.Options{Format: format, Kind: texkiln.Data})
@@ -100,7 +100,8 @@ func TestSmallAndOddSizesInEveryBlockFormat(t *testing.T) {
 					t.Errorf("%v: texel %d of level %d is not grey", out.Desc, i, level)
 				}
 			}
-			if len(report.Warnings) != 1 || report.Warnings[0].Cause != texkiln.PartBlocks {
+			warned := len(report.Warnings) == 1 && report.Warnings[0].Cause == texkiln.PartBlocks
+			if forPhones := format.IsASTC() || format.IsETC(); warned == forPhones {
 				t.Errorf("%v: the warnings are %v", out.Desc, report.Warnings)
 			}
 		}

@@ -87,7 +87,7 @@ func (p *pins) convert(name string, src *texture.Texture, opts texkiln.Options) 
 func (p *pins) formats() {
 	small := p.load("small", leaf, texkiln.Options{Width: 150, Height: 94, MipLevels: 1})
 	for _, format := range pixel.Formats() {
-		if format.Class() == pixel.Indexed {
+		if format.Class() == pixel.Indexed || format.IsASTC() || format.IsETC() && format.Info().SRGB {
 			continue
 		}
 		stored := p.convert("to", small, texkiln.Options{Format: format})

@@ -105,7 +105,7 @@ func picture(s texture.Surface) *texture.Texture {
 func writableType(extension string) (codec.Type, error) {
 	kind, known := codec.TypeOf(extension)
 	if !known || !kind.Writable() {
-		return kind, fmt.Errorf("cannot write a file with the extension %q; use .dds, .ktx2, .ktx, .png, .tga, .bmp, .jpg, .exr, .hdr, .pfm or .ppm", extension)
+		return kind, fmt.Errorf("cannot write a file with the extension %q; use .dds, .ktx2, .ktx, .astc, .png, .tga, .bmp, .jpg, .exr, .hdr, .pfm or .ppm", extension)
 	}
 	return kind, nil
 }

@@ -185,7 +185,7 @@ func (r *Reader) RandomAccess() bool { return texture.IsRandomAccess(r.source) }
 // Notes says what is known of the file. Reading the rows may add to its quirks.
 func (r *Reader) Notes() texture.Notes {
 	notes := texture.Notes{Name: r.path, Origin: texture.PictureFile, Orientation: r.Orientation(), Quirks: r.Forgiven()}
-	if r.kind.HoldsTextures() {
+	if r.kind.HoldsBlocks() {
 		notes.Origin = texture.TextureFile
 	}
 	if r.Describe().Format.Info().SRGB {

@@ -33,7 +33,6 @@ var foreign = []struct {
 	{"an SGI picture", []string{"\x01\xDA"}, "sgi rgb rgba"},
 	{"an IFF picture", []string{"FORM????ILBM", "FORM????PBM ", "FOR4????CIMG"}, "iff lbm ilbm"},
 	{"a DPX file", []string{"SDPX", "XPDS"}, "dpx"},
-	{"an ASTC file", []string{"\x13\xAB\xA1\x5C"}, "astc"},
 	{"a PKM file", []string{"PKM "}, "pkm"},
 	{"a big-endian PowerVR texture", []string{"\x03RVP"}, ""},
 	{"a Valve texture", []string{"VTF\x00"}, "vtf"},

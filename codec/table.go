@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/texkiln/texkiln/codec/astcfile"
 	"github.com/texkiln/texkiln/codec/bmp"
 	"github.com/texkiln/texkiln/codec/dds"
 	"github.com/texkiln/texkiln/codec/exr"
@@ -134,6 +135,13 @@ var table = [typeCount]row{
 		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return ktx.NewReader(r, o) },
 		encode: func(_ context.Context, w io.Writer, t *texture.Texture, _ WriteOptions) error {
 			return ktx.Encode(w, t)
+		},
+	},
+	ASTC: {
+		name: "ASTC", extensions: []string{"astc"}, match: astcfile.Match, nearest: astcfile.Nearest,
+		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return astcfile.NewReader(r, o) },
+		encode: func(_ context.Context, w io.Writer, t *texture.Texture, _ WriteOptions) error {
+			return astcfile.Encode(w, t)
 		},
 	},
 	PVR: {

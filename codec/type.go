@@ -30,10 +30,11 @@ const (
 	GIF
 	PGM
 	PBM
-	EXR // OpenEXR
-	PSD // Photoshop, and its large form PSB
-	KTX // KTX 1
-	PVR // PowerVR's, of version 3
+	EXR  // OpenEXR
+	PSD  // Photoshop, and its large form PSB
+	KTX  // KTX 1
+	PVR  // PowerVR's, of version 3
+	ASTC // Arm's .astc
 
 	typeCount
 )
@@ -55,6 +56,9 @@ func (t Type) Writable() bool { return t < typeCount && table[t].encode != nil }
 // HoldsTextures reports whether this kind of file keeps levels, faces, slices
 // and array elements. The others hold one picture.
 func (t Type) HoldsTextures() bool { return t == DDS || t == KTX2 || t == KTX || t == PVR }
+
+// HoldsBlocks reports whether this kind of file is made for a GPU, and keeps compressed blocks as they are.
+func (t Type) HoldsBlocks() bool { return t.HoldsTextures() || t == ASTC }
 
 // HoldsPremultiplied reports whether this kind of file can say that colour is multiplied by alpha.
 func (t Type) HoldsPremultiplied() bool { return t == DDS || t == KTX2 || t == EXR }

@@ -29,6 +29,9 @@ func closest(want pixel.Format, supports func(pixel.Format) bool) pixel.Format {
 	if want == pixel.UV8Cx {
 		first[1] = pixel.UVLX8 // as D3DX does, though V8U8 would hold as much
 	}
+	if want.WithSRGB(false) == pixel.ETC1 { // its blocks are also ETC2's
+		first = slices.Insert(append(first, pixel.ETC2RGB), 1, pixel.ETC2RGB.WithSRGB(want.Info().SRGB))
+	}
 	if i := slices.IndexFunc(first, supports); i >= 0 {
 		return first[i]
 	}

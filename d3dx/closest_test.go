@@ -116,6 +116,9 @@ func TestClosestFormatLosesNothingThatADeviceCanKeep(t *testing.T) {
 		for _, want := range pixel.Formats() {
 			r, err := d3dx.CheckTextureRequirements(dev, req{Format: d3dx.FormatOf(want)})
 			got := r.Format.Pixel()
+			if want.WithSRGB(false) == pixel.ETC1 && !slices.Contains(has, want) && got.WithSRGB(false) == pixel.ETC2RGB && slices.Contains(has, got) {
+				continue
+			}
 			if twin := want.WithSRGB(false); slices.Contains(has, want) || slices.Contains(has, twin) {
 				if got != want && (got != twin || slices.Contains(has, want)) {
 					t.Fatalf("%v became %v, %v on a device with %v", want, got, err, has)

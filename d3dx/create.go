@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/internal/blocks"
 	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
@@ -69,6 +70,10 @@ func (p TextureParams) load(dev gpu.Device, img *image, shape texture.Shape, loa
 	img.info = img.infoFrom(skip)
 
 	r, err := p.resolve(img.info, shape).fit(dev, shape)
+	if err == nil && blocks.OnlyDecoded(r.Format.Pixel()) && (p.Format == FormatUnknown || p.Format == Default) && (load.Key != 0 || !r.copies(img.info)) {
+		r.Format = FormatA16B16G16R16F
+		r, err = r.fit(dev, shape)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -117,6 +122,11 @@ func (p TextureParams) load(dev gpu.Device, img *image, shape texture.Shape, loa
 		*p.Palette = *palette
 	}
 	return tex, err
+}
+
+// copies reports whether every level of such a texture is one of a file's.
+func (r Requirements) copies(file ImageInfo) bool {
+	return r.Width == file.Width && r.Height == file.Height && r.Depth == file.Depth && r.MipLevels <= file.MipLevels
 }
 
 // resolve replaces the special values by what they mean for a file.

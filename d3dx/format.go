@@ -76,6 +76,7 @@ const (
 const (
 	dxgiFormats   = 0x80 << 24
 	vulkanFormats = 0x81 << 24
+	glFormats     = 0x82 << 24 // ETC1, and ASTC's HDR forms, whose numbers in Vulkan are too long
 )
 
 // FormatOf returns the value that stands for a pixel format.
@@ -85,8 +86,10 @@ func FormatOf(f pixel.Format) Format {
 		return Format(info.D3D)
 	case info.DXGI != 0:
 		return Format(dxgiFormats | info.DXGI)
-	case info.Vulkan != 0:
+	case info.Vulkan != 0 && info.Vulkan < 1<<24:
 		return Format(vulkanFormats | info.Vulkan)
+	case info.GL != 0:
+		return Format(glFormats | info.GL)
 	}
 	return FormatUnknown
 }
@@ -98,6 +101,12 @@ func (f Format) Pixel() pixel.Format {
 		return pixel.FromDXGI(number)
 	case vulkanFormats:
 		return pixel.FromVulkan(number)
+	case glFormats:
+		for _, p := range pixel.Formats() {
+			if FormatOf(p) == f {
+				return p
+			}
+		}
 	}
 	return pixel.FromD3D(uint32(f))
 }

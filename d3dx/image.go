@@ -152,7 +152,7 @@ func reported(kind codec.Type, stored pixel.Format) pixel.Format {
 	switch {
 	case kind == codec.HDR || kind == codec.PFM:
 		return pixel.RGBA32F
-	case kind.HoldsTextures() || kind == codec.BMP || kind == codec.DIB || kind == codec.TGA:
+	case kind.HoldsBlocks() || kind == codec.BMP || kind == codec.DIB || kind == codec.TGA:
 		return stored // their layouts are Direct3D's own
 	}
 	return swapped(pictureFormats[:], stored, stored)

@@ -100,7 +100,7 @@ func partOf(side string, s Surface, palette *pixel.Palette, r region) (part, err
 		if r.from[axis] > r.to[axis] {
 			return part{}, ErrInvalidCall.Errorf("the %s %v is inverted", side, r)
 		}
-		if r.from[axis] < 0 || r.to[axis] > min(size[axis], math.MaxInt-4) {
+		if r.from[axis] < 0 || r.to[axis] > min(size[axis], math.MaxInt-16) {
 			return part{}, ErrInvalidCall.Errorf("the %s %v is outside its %dx%dx%d texels", side, r, size[0], size[1], size[2])
 		}
 	}

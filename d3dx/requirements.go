@@ -213,7 +213,8 @@ func rulesFor(caps gpu.Caps, shape texture.Shape) sizeRules {
 }
 
 func (s sizeRules) fit(size [3]uint64, format pixel.Format) [3]uint64 {
-	block := [3]uint64{uint64(format.Info().BlockWidth), uint64(format.Info().BlockHeight), 1}
+	across, down := format.SizeUnit()
+	block := [3]uint64{uint64(across), uint64(down), 1}
 	if s.aspect == 1 {
 		block[1] = block[0]
 	}

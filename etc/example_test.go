@@ -22,6 +22,6 @@ func Example() {
 	if err := etc.Decode(back, blocks); err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(len(blocks.Pix), back.Pix[:4])
+	fmt.Printf("%d %d\n", len(blocks.Pix), back.Pix[:4])
 	// Output: 32 [255 129 0 77]
 }

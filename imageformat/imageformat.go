@@ -32,6 +32,7 @@ func init() {
 		{"ktx2", []string{"\xABKTX 20\xBB"}},
 		{"ktx", []string{"\xABKTX 11\xBB"}},
 		{"pvr", []string{"PVR\x03"}},
+		{"astc", []string{"\x13\xAB\xA1\x5C"}},
 		{"hdr", []string{"#?RADIANCE", "#?RGBE"}},
 		{"exr", []string{"\x76\x2F\x31\x01"}},
 		{"psd", []string{"8BPS"}},

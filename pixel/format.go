@@ -118,6 +118,15 @@ func (f Format) IsETC() bool { return f >= ETC1 && f <= EACRG11S }
 // IsASTC reports whether f is ASTC, of any footprint and form.
 func (f Format) IsASTC() bool { return f >= ASTC4x4 && f <= ASTC12x12HDR }
 
+// SizeUnit returns what the width and the height of a top level must be multiples of. Direct3D
+// and WebGL take their formats only in whole blocks, but phones take theirs at any size.
+func (f Format) SizeUnit() (width, height int) {
+	if f.IsASTC() || f.IsETC() {
+		return 1, 1
+	}
+	return f.row().BlockWidth, f.row().BlockHeight
+}
+
 // HasAlpha reports whether f can store an alpha other than opaque.
 func (f Format) HasAlpha() bool {
 	return f.row().Channels[3].Kind != Absent || f.row().Class == Indexed
@@ -148,10 +157,10 @@ func (f Format) WithSRGB(srgb bool) Format {
 	return f
 }
 
-// Formats returns every valid format that has a codec.
+// Formats returns every valid format.
 func Formats() []Format {
 	all := make([]Format, 0, formatCount-1)
-	for f := Unknown + 1; f < ETC1; f++ {
+	for f := Unknown + 1; f < formatCount; f++ {
 		all = append(all, f)
 	}
 	return all

@@ -7,6 +7,7 @@ import (
 
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -196,6 +197,9 @@ func (l *convertLog) warn(job batch.Job, result outcome) (warnings []string) {
 	}
 	// A tag that the rules gave or withheld is no loss, but one that the file cannot hold is.
 	asked, stored := result.Asked, result.Stored.Format
+	if asked.WithSRGB(false) == pixel.ETC1 && stored.WithSRGB(false) == pixel.ETC2RGB { // the blocks are the same
+		asked = pixel.ETC2RGB.WithSRGB(asked.Info().SRGB)
+	}
 	lostTag := asked.Info().SRGB && !stored.Info().SRGB && result.Report.Kind == texkiln.Color
 	if asked.Valid() && asked.WithSRGB(false) != stored.WithSRGB(false) || lostTag {
 		text := fmt.Sprintf("this kind of file cannot hold %v, so it holds %v", asked, stored)

@@ -40,7 +40,7 @@ func extractCommand(con *console) *cobra.Command {
 		Use:   "extract FILE -o OUTPUT",
 		Short: "Take a level, face, element or slice out of a texture, or unfold a cube",
 		Long: `Take a level, face, element or slice out of a texture, or unfold a cube. Each counts from 0.
-Blocks that go to a DDS or a KTX2 are copied, not compressed again.`,
+Blocks that go to a file that holds them are copied, not compressed again.`,
 		Example: `  texkiln extract rock.dds --level 3 -o small.png
   texkiln extract sky.dds --face +y -o up.hdr
   texkiln extract sky.dds --unfold cross -o cross.png

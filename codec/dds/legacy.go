@@ -1,6 +1,7 @@
 package dds
 
 import (
+	"cmp"
 	"math/bits"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
@@ -48,6 +49,7 @@ var aliases = [...]struct {
 	{"BC4U", pixel.BC4, ""}, {"BC4S", pixel.BC4S, ""},
 	{"BC5U", pixel.BC5, ""}, {"BC5S", pixel.BC5S, ""}, {"A2XY", pixel.BC5, ""},
 	{"BC6H", pixel.BC6H, ""}, {"BC7L", pixel.BC7, ""}, {"BC7\x00", pixel.BC7, ""},
+	{"ETC ", pixel.ETC1, ""},
 	{"RXGB", pixel.BC3, "agb1"}, {"xGBR", pixel.BC3, "agb1"}, {"xGxR", pixel.BC3, "ag01"},
 	{"RxBG", pixel.BC3, "rab1"}, {"RBxG", pixel.BC3, "rag1"}, {"xRBG", pixel.BC3, "gab1"},
 	{"RGxB", pixel.BC3, "rga1"},
@@ -60,6 +62,8 @@ func legacyFormat(f pixel.Format) (pixelFormat, bool) {
 	switch red := info.Channels[0].Kind; {
 	case f == pixel.BC4S || f == pixel.BC5S:
 		return pixelFormat{flags: byFourCC, fourCC: fourCC(info.Name)}, true
+	case mobileFourCC(f) != "":
+		return pixelFormat{flags: byFourCC, fourCC: fourCC(mobileFourCC(f))}, true
 	case info.D3D == 0 && f != pixel.RGB8:
 		return p, false
 	case f == pixel.RGBA16 || info.D3D >= 110 || info.Class == pixel.Depth:
@@ -118,7 +122,7 @@ func legacyStorage(h *header, rest body, quirks *quirk.List) (storage, error) {
 }
 
 func fourCCStorage(code uint32, quirks *quirk.List) (storage, error) {
-	if f := pixel.FromD3D(code); f.Valid() {
+	if f := cmp.Or(pixel.FromD3D(code), mobileFormat(code)); f.Valid() {
 		return storage{format: f}, nil
 	}
 	for _, alias := range aliases {

@@ -113,6 +113,11 @@ var cases = []codectest.Case{
 	{Name: "depth beats cube in D3DX", File: file(48, dxt1, fields{flags: 0x801007, caps2: 0xFE00}), Options: native, Desc: "4x4x1 BC1"},
 	{Name: "premultiplied", File: file(8, bc1, fields{misc2: 2}), Desc: "4x4 BC1", Check: func(t *texture.Texture) bool { return t.Premultiplied }},
 
+	{Name: "ETC1, as gli names it", File: file(8, fourCC("ETC ")), Desc: "4x4 ETC1"},
+	{Name: "ETC2 with alpha", File: file(16, fourCC("ET2A")), Desc: "4x4 ETC2-RGBA"},
+	{Name: "ASTC past nine", File: file(16, fourCC("AS<:")), Desc: "4x4 ASTC-12x10"},
+	{Name: "typeless ASTC", File: file(16, fields{dxgi: 133}), Desc: "4x4 ASTC-4x4"},
+	{Name: "the last ASTC", File: file(16, fields{dxgi: 187}), Desc: "4x4 ASTC-12x12-sRGB"},
 	{Name: "ATI1", File: file(8, fourCC("ATI1")), Desc: "4x4 BC4"},
 	{Name: "BC4U", File: file(8, fourCC("BC4U")), Desc: "4x4 BC4"},
 	{Name: "ATI2", File: file(16, fourCC("ATI2")), Desc: "4x4 BC5"},
@@ -160,7 +165,7 @@ var cases = []codectest.Case{
 	{Name: "NV12", File: build(header(fields{dxgi: 103, width: 2, height: 2}), "abcdUV"), Desc: "2x2 YUY2", Data: []byte("aUbVcUdV"), Quirk: "NV12"},
 	{Name: "P010", File: build(header(fields{dxgi: 104, width: 2, height: 1}), "aAbBuUvV"), Desc: "2x1 Y216", Data: []byte("aAuUbBvV"), Quirk: "P010"},
 	{Name: "Y210", File: build(header(fields{dxgi: 108, width: 2, height: 1}), "@a@U@b@V"), Desc: "2x1 Y216", Data: []byte("@a@U@b@V"), Quirk: "Y210"},
-	{Name: "unknown DXGI format", File: file(64, fields{dxgi: 134}), Error: "DXGI format 134"},
+	{Name: "unknown DXGI format", File: file(64, fields{dxgi: 136}), Error: "DXGI format 136"},
 }
 
 func TestCases(t *testing.T) { codectest.Run(t, dds.NewReader, cases) }

@@ -1,6 +1,7 @@
 package dds
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
@@ -46,7 +47,7 @@ var borrowed = [...]struct {
 }
 
 func dxgiStorage(dxgi uint32, quirks *quirk.List) (storage, error) {
-	if f := pixel.FromDXGI(dxgi); f.Valid() {
+	if f := cmp.Or(pixel.FromDXGI(dxgi), astcFromDXGI(dxgi)); f.Valid() {
 		return storage{format: f}, nil
 	}
 	if dxgi < uint32(len(typeless)) && typeless[dxgi].Valid() {

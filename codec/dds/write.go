@@ -60,12 +60,17 @@ func Nearest(f pixel.Format) pixel.Format {
 func (o Options) Nearest(d texture.Desc) pixel.Format {
 	f := d.Format
 	info := f.Info()
-	if info.DXGI != 0 || info.Premultiplied || info.D3D != 0 && o.Header != DX10 && !o.needsExtension(d) {
+	mayBeLegacy := o.Header != DX10 && !o.needsExtension(d)
+	if dxgiOf(f) != 0 || info.Premultiplied || info.D3D != 0 && mayBeLegacy {
 		return f
 	}
 	switch red := info.Channels[0].Kind; {
 	case o.Dialect == Texconv && asRed(f) != f, f == pixel.RGB8 && o.Header == Legacy:
 		return f
+	case mobileFourCC(f.WithSRGB(false)) != "" && mayBeLegacy:
+		return f.WithSRGB(false)
+	case f.IsASTC():
+		return pixel.RGBA16F
 	case f == pixel.BGR10A2:
 		return pixel.RGB10A2
 	case f == pixel.UYVY:
@@ -241,7 +246,7 @@ func (o Options) extend(h *header, d texture.Desc) error {
 	if o.Dialect == Texconv {
 		f = asRed(f)
 	}
-	if h.dxgi = f.Info().DXGI; h.dxgi == 0 {
+	if h.dxgi = dxgiOf(f); h.dxgi == 0 {
 		o.Header = DX10
 		return texture.Unsupportedf("%v needs a DX10 header here, which cannot describe it; the nearest format is %v", f, o.Nearest(d))
 	}

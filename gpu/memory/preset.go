@@ -28,6 +28,14 @@ func Presets() []Preset {
 		pixel.RG16S, pixel.RGBA16S, pixel.UVLX8, pixel.BC4, pixel.BC5,
 		pixel.R16F, pixel.RG16F, pixel.RGBA16F, pixel.R32F, pixel.RG32F, pixel.RGBA32F,
 	})
+	phone := slices.DeleteFunc(pixel.Formats(), func(f pixel.Format) bool {
+		// ETC1 is not among Vulkan's formats, and few phones have HDR blocks.
+		blocks := (f.IsASTC() || f.IsETC()) && f.Info().Vulkan != 0 && !f.IsFloat()
+		return !blocks && !slices.Contains([]pixel.Format{
+			pixel.RGBA8, pixel.BGRA8, pixel.RG8, pixel.R8, pixel.RGBA8S, pixel.RG8S, pixel.R8S, pixel.B5G6R5, pixel.BGR5A1, pixel.RGB10A2,
+			pixel.R16F, pixel.RG16F, pixel.RGBA16F, pixel.R32F, pixel.RG32F, pixel.RGBA32F, pixel.RG11B10F, pixel.RGB9E5, pixel.D16, pixel.D32F,
+		}, f.WithSRGB(false))
+	})
 	preset := func(name, summary string, formats []pixel.Format, level uint32, edge int, caps gpu.Caps) Preset {
 		caps.Name, caps.MaxWidth, caps.MaxHeight = "memory ("+name+")", edge, edge
 		caps.FeatureLevel, caps.Runtime = level, 1
@@ -38,6 +46,8 @@ func Presets() []Preset {
 		{"any", "every format, at any size", Options{}},
 		preset("desktop", "a recent GPU under Direct3D 9: any size to 16384; no 24-bit, palette or video formats", recent, 0x9300, 16384,
 			gpu.Caps{MaxCubeEdge: 16384, MaxVolumeEdge: 2048}),
+		preset("phone", "a phone under Vulkan: any size to 4096; ASTC, ETC2 and EAC, but no BC", phone, 0xA000, 4096,
+			gpu.Caps{MaxCubeEdge: 4096, MaxVolumeEdge: 256, MaxItems: 256}),
 		preset("conditional", "a shader model 2 GPU: powers of two to 2048, or any size with one uncompressed level", older, 0x9200, 2048,
 			gpu.Caps{MaxCubeEdge: 512, MaxVolumeEdge: 256, Pow2: true, CubePow2: true, VolumePow2: true, NonPow2Conditional: true}),
 		preset("pow2", "a shader model 1 GPU: powers of two to 2048; cubes and volumes have one level", older, 0x9100, 2048,

@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/texkiln/texkiln/bc"
+	"github.com/texkiln/texkiln/internal/blocks"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -35,6 +35,12 @@ func blockError(format pixel.Format, block []byte, channel int) float64 {
 		}
 		return 1.0 / 255
 	}
+	if format.IsASTC() { // a device may keep more than the eight bits that package astc gives
+		return 1.0 / 255
+	}
+	if format.MostBits() == 11 { // nor need it extend these to 16
+		return 2.0 / 65535
+	}
 	return 0
 }
 
@@ -58,17 +64,17 @@ func TestBlocksDecodeAsOnTheDevice(t *testing.T) {
 			}
 			const edge = 256
 			info := format.Info()
-			blocks, want := texture.NewSurface(format, edge, edge, 1), texture.NewSurface(bc.Texels(format), edge, edge, 1)
-			copy(blocks.Pix, noise(2, len(blocks.Pix)))
+			stored, want := texture.NewSurface(format, edge, edge, 1), texture.NewSurface(blocks.Texels(format), edge, edge, 1)
+			copy(stored.Pix, noise(2, len(stored.Pix)))
 			// Direct3D takes a signed endpoint of -128 for -127. Mesa and Apple do not, so leave it out.
-			for i := range blocks.Pix {
-				if info.Channels[0].Kind == pixel.Snorm && i%8 < 2 && blocks.Pix[i] == 0x80 {
-					blocks.Pix[i]++
+			for i := range stored.Pix {
+				if info.Channels[0].Kind == pixel.Snorm && !format.IsETC() && i%8 < 2 && stored.Pix[i] == 0x80 {
+					stored.Pix[i]++
 				}
 			}
-			must(t, bc.Decode(want, blocks))
+			must(t, blocks.CodecOf(format).Decode(want, stored))
 
-			got, rounding := s.fetch(t, flat(format, edge, edge), blocks.Pix, 0), 1e-6
+			got, rounding := s.fetch(t, flat(format, edge, edge), stored.Pix, 0), 1e-6
 			if info.SRGB {
 				// Half a step is allowed in the curve, and one more in what goes into it.
 				rounding = 1.5 / 255
@@ -77,7 +83,7 @@ func TestBlocksDecodeAsOnTheDevice(t *testing.T) {
 				}
 			}
 			wantSamples(t, got, want, 0, func(texel, channel int) float64 {
-				block := blocks.Row(texel/edge/4, 0)[texel%edge/4*info.BlockBytes:][:info.BlockBytes]
+				block := stored.Row(texel/edge/info.BlockHeight, 0)[texel%edge/info.BlockWidth*info.BlockBytes:][:info.BlockBytes]
 				return blockError(format, block, channel) + rounding
 			})
 		})

@@ -97,7 +97,8 @@ func (d *Device) imageInfo(desc gpu.TextureDesc, s storage) (*vk.ImageCreateInfo
 	}
 
 	var limits vk.ImageFormatProperties
-	if s.format == 0 || d.handles.NoSwizzle && s.swizzle != "" ||
+	needsExtension := desc.Format.IsASTC() && desc.Format.IsFloat()
+	if s.format == 0 || needsExtension && !d.handles.ASTCHDR || d.handles.NoSwizzle && s.swizzle != "" ||
 		info.Usage&(vk.ImageUsageColorAttachment|vk.ImageUsageStorage) != 0 && !s.writable() ||
 		desc.Usage&gpu.UsageAutoGenMipmap != 0 && desc.Format.Class() == pixel.Depth {
 		return nil, limits, false

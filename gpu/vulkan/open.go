@@ -115,7 +115,7 @@ func Open(opts Options) (device *Device, err error) {
 	device, err = Adopt(Handles{
 		Instance: uintptr(driver.Instance), PhysicalDevice: uintptr(handles[adapter.Index]),
 		Device: uintptr(logical.Device), Queue: uintptr(logical.Queue), QueueFamily: logical.QueueFamily,
-		ImageCubeArray: logical.ImageCubeArray, NoSwizzle: logical.NoSwizzle,
+		ImageCubeArray: logical.ImageCubeArray, NoSwizzle: logical.NoSwizzle, ASTCHDR: logical.ASTCHDR,
 	})
 	if err != nil {
 		driver.DestroyDevice(logical.Device)
@@ -140,6 +140,8 @@ type Handles struct {
 
 	// ImageCubeArray says that the feature of that name is enabled.
 	ImageCubeArray bool
+	// ASTCHDR says that the feature textureCompressionASTC_HDR is enabled.
+	ASTCHDR bool
 	// NoSwizzle says that VK_KHR_portability_subset is enabled without
 	// imageViewFormatSwizzle. That leaves out the formats that need one.
 	NoSwizzle bool

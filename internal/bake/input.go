@@ -123,10 +123,10 @@ func IsPicture(extension string) bool {
 	return known
 }
 
-// IsTexture reports whether an extension is that of a file that holds levels.
+// IsTexture reports whether an extension is that of a file that is made for a GPU.
 func IsTexture(extension string) bool {
 	kind, _ := codec.TypeOf(extension)
-	return kind.HoldsTextures()
+	return kind.HoldsBlocks()
 }
 
 // Remembering returns an opener that decodes each input once, and keeps it in memory.

@@ -53,4 +53,9 @@ func (s *Settings) fileType() codec.Type {
 }
 
 // Extension returns that of an output for which none is asked.
-func Extension(opts texkiln.Options) string { return "." + target.Of(opts.Target).File }
+func Extension(opts texkiln.Options) string {
+	if opts.Format.IsASTC() || opts.Format.IsETC() { // few programs read these from a DDS
+		return ".ktx2"
+	}
+	return "." + target.Of(opts.Target).File
+}

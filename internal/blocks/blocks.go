@@ -45,6 +45,9 @@ func CodecOf(f pixel.Format) *Codec {
 	return nil
 }
 
+// OnlyDecoded reports whether f is a block format that can be copied and decoded, but not made.
+func OnlyDecoded(f pixel.Format) bool { return f.IsASTC() && f.IsFloat() }
+
 // Texels returns the format that the blocks of f decode to, or f if it is not compressed.
 func Texels(f pixel.Format) pixel.Format {
 	if !f.Compressed() {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/texkiln/texkiln/bc"
@@ -106,8 +107,11 @@ func TestStripsLeaveNoSeams(t *testing.T) {
 func TestEveryPairOfFormatsCarriesWhite(t *testing.T) {
 	white := texture.NewSurface(pixel.RGBA8, 5, 3, 1)
 	copy(white.Pix, bytes.Repeat([]byte{255}, len(white.Pix)))
-	for _, first := range pixel.Formats() {
-		for _, second := range pixel.Formats() {
+	formats := slices.DeleteFunc(pixel.Formats(), func(f pixel.Format) bool {
+		return f.IsASTC() && f != pixel.ASTC4x4 && f != pixel.ASTC12x10SRGB
+	})
+	for _, first := range formats {
+		for _, second := range formats {
 			a, b := first.Info().Channels[0], second.Info().Channels[0]
 			// Integers keep their values on the way to other integers and to floats.
 			if number := func(c pixel.Channel) bool { return c.Kind.IsInteger() || c.Kind.IsFloat() }; a.Kind == pixel.Absent || b.Kind == pixel.Absent ||

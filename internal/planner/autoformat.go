@@ -68,7 +68,7 @@ func (p *Plan) blockFormats(ctx context.Context) (formats []pixel.Format, reason
 	in, kind := p.Source.Format, p.verdict.Kind
 	plain := p.Swizzle == "" && p.ColorKey == 0 && p.HeightMap == nil && p.ToneMap == recipe.Clip
 	switch {
-	case in.Compressed() && plain && p.usable(in):
+	case in.Compressed() && plain && p.usable(in) && (!blocks.OnlyDecoded(in) || p.losslessFormat() == in):
 		return []pixel.Format{in.WithSRGB(false)}, "the source is already compressed", nil
 	case kind == recipe.Data && (in.IsInteger() || in.MostBits() > 8 && !in.Compressed() || in.IsSigned() && in.ColorChannels() > 2):
 		return nil, "data that no block format holds in full", nil

@@ -6,6 +6,7 @@ import (
 
 	"github.com/texkiln/texkiln/internal/blocks"
 	"github.com/texkiln/texkiln/internal/pipeline"
+	"github.com/texkiln/texkiln/internal/swizzle"
 
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/pixel"
@@ -41,17 +42,38 @@ func (p *Plan) chooseFormat(ctx context.Context) error {
 	} else if p.in.Palette != nil {
 		p.Out.Palette = new(*p.in.Palette)
 	}
+	return p.checkFile()
+}
+
+// checkFile refuses a block format that was asked for, if the file that was named would
+// get the blocks only decoded, or encoded once more.
+func (p *Plan) checkFile() error {
+	asked := p.Format != pixel.Unknown && !p.formatIsOpen || p.DXT5nm
+	if !asked || p.For == "" || !p.File.HoldsBlocks() {
+		return nil
+	}
+	stored := codec.WriteOptions{}.Nearest(p.File, p.Out)
+	if f := p.Out.Format; p.File == codec.ASTC && stored != f || f.Compressed() && !stored.Compressed() {
+		return texture.Unsupportedf("the result is %v, which .%s files cannot hold and .ktx2 files can", p.Out, p.File.Extension())
+	}
 	return nil
 }
 
 // usable reports whether the target, and the device, can read a format.
 func (p *Plan) usable(f pixel.Format) bool {
 	f = f.WithSRGB(false)
-	return (p.target.Reads == nil || p.target.Reads(f)) && (p.Supports == nil || p.Supports(f))
+	return (p.File != codec.ASTC || f.IsASTC()) && (p.target.Reads == nil || p.target.Reads(f)) && (p.Supports == nil || p.Supports(f))
 }
 
 // usableFormat returns f, or else the nearest format that is drawn rightly where the result is going.
 func (p *Plan) usableFormat(f pixel.Format) pixel.Format {
+	if p.File == codec.ASTC {
+		return codec.Nearest(p.File, f)
+	}
+	// ETC1 is a part of ETC2, so its blocks need no change.
+	if whole, _ := swizzle.StandIn(f); f.IsETC() && !p.usable(f) {
+		f = whole
+	}
 	if p.tagsTruly() {
 		f = Portable(f)
 		// No deeper format has an sRGB form, so only linear light is drawn rightly.
@@ -106,7 +128,7 @@ func (p *Plan) losslessFormat() pixel.Format {
 	switch {
 	case p.ToneMap != recipe.Clip && f.IsFloat():
 		f = pixel.RGBA8
-	case addsChannels, f.Class() == pixel.Indexed && addsColors:
+	case addsChannels, (f.Class() == pixel.Indexed || blocks.OnlyDecoded(f)) && addsColors:
 		f = FourChannels(f)
 	case p.Alpha == recipe.Unpremultiply && f == pixel.DXT2:
 		f = pixel.BC2
@@ -125,7 +147,7 @@ func (p *Plan) losslessFormat() pixel.Format {
 }
 
 func (p *Plan) rebuildsZForPicture() bool {
-	return p.verdict.Kind == recipe.NormalMap && !p.File.HoldsTextures()
+	return p.verdict.Kind == recipe.NormalMap && !p.File.HoldsBlocks()
 }
 
 // FourChannels returns an uncompressed format with alpha that holds every value of f.

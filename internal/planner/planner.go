@@ -92,10 +92,10 @@ func New(ctx context.Context, src texture.Source, request Request) (*Plan, error
 func (p *Plan) followTarget() {
 	p.target = target.Of(p.Target)
 	noFormat := p.Format == pixel.Unknown && !p.DXT5nm && !p.RXGB
-	p.AutoFormat = p.AutoFormat || noFormat && p.Target != recipe.NoTarget && p.File.HoldsTextures()
+	p.AutoFormat = p.AutoFormat || noFormat && p.Target != recipe.NoTarget && p.File.HoldsBlocks()
 	p.WeldEdges = p.WeldEdges || p.target.SamplesOneFace
 	p.formatIsOpen = noFormat && !p.AutoFormat
-	if p.Width > 0 || p.Height > 0 || !p.File.HoldsTextures() {
+	if p.Width > 0 || p.Height > 0 || !p.File.HoldsBlocks() {
 		return
 	}
 	if p.MaxSize = cmp.Or(p.MaxSize, p.target.MaxSize); p.target.Pow2 {

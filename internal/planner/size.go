@@ -93,17 +93,26 @@ func (p *Plan) filledSize(f pixel.Format) (width, height int) {
 		}
 		return side
 	}
-	width, height = fill(p.Out.Width, p.Width, f.Info().BlockWidth), fill(p.Out.Height, p.Height, f.Info().BlockHeight)
-	if p.Out.Shape == texture.Cube && p.Out.Width == p.Out.Height && width != height && !p.WholeBlocks {
+	across, down := f.Info().BlockWidth, f.Info().BlockHeight
+	if square := p.Out.Shape == texture.Cube && p.Out.Width == p.Out.Height; square && across != down && !p.WholeBlocks {
+		return p.Out.Width, p.Out.Height
+	} else if square && p.WholeBlocks {
+		for across%down != 0 { // the faces must stay square
+			across += f.Info().BlockWidth
+		}
+		down = across
+	}
+	width, height = fill(p.Out.Width, p.Width, across), fill(p.Out.Height, p.Height, down)
+	if p.Out.Shape == texture.Cube && p.Out.Width == p.Out.Height && width != height {
 		return p.Out.Width, p.Out.Height
 	}
 	return width, height
 }
 
-// Loads reports whether a top level of a size loads in a format. Direct3D and WebGL
-// take their formats only in whole blocks, but phones take theirs at any size.
+// Loads reports whether a top level of a size loads in a format.
 func Loads(f pixel.Format, width, height int) bool {
-	return f.IsASTC() || f.IsETC() || width%f.Info().BlockWidth == 0 && height%f.Info().BlockHeight == 0
+	across, down := f.SizeUnit()
+	return width%across == 0 && height%down == 0
 }
 
 func (p *Plan) fitsBlocks(f pixel.Format) bool {

@@ -111,7 +111,7 @@ func (p *Plan) treatNormals(pass *pipeline.Pass) (movesX bool) {
 		pass.RebuildZ = p.RebuildZ || in.ColorChannels() == 2 && out.ColorChannels() > 2 && pass.Swizzle == nil
 		pass.Normalize = pass.RebuildZ
 	case meaning.DXT5nm:
-		keepsLayout := p.File.HoldsTextures() && (p.DXT5nm || out.WithSRGB(false) == p.Source.Format.WithSRGB(false))
+		keepsLayout := p.File.HoldsBlocks() && (p.DXT5nm || out.WithSRGB(false) == p.Source.Format.WithSRGB(false))
 		if keepsLayout && !p.RebuildZ || pass.Swizzle != nil {
 			return false
 		}

@@ -43,7 +43,7 @@ func (c *Command) Translate(r *codec.Reader) (texture.Source, texkiln.Options, e
 		in.Levels = 1
 	}
 	// The blocks are the same, and only more of them shows.
-	cropped := c.given["-fixbc4x4"] && in.Format.Compressed() && (in.Width%4 != 0 || in.Height%4 != 0)
+	cropped := c.given["-fixbc4x4"] && in.Format.Compressed() && !in.Format.IsASTC() && (in.Width%4 != 0 || in.Height%4 != 0)
 	if cropped {
 		in.Width, in.Height, in.Levels = (in.Width+3)&^3, (in.Height+3)&^3, 1
 	}
@@ -59,7 +59,7 @@ func (c *Command) Translate(r *codec.Reader) (texture.Source, texkiln.Options, e
 	c.chooseSize(&o, in)
 	c.chooseLevels(&o, in, r.Forgiven().Has(quirk.MissingLevels))
 	c.chooseColor(&o, loaded)
-	if kind, _ := codec.TypeOf(c.Type); !kind.HoldsTextures() && o.Format.Compressed() {
+	if kind, _ := codec.TypeOf(c.Type); !kind.HoldsBlocks() && o.Format.Compressed() {
 		o.Format = codec.Nearest(kind, o.Format) // so that no edit is compressed on its way to a picture
 	}
 	if marked := in.IsPremultiplied(); marked && c.given["-alpha"] {

@@ -106,7 +106,7 @@ type Logical struct {
 	Queue       Queue
 	QueueFamily uint32
 
-	ImageCubeArray, NoSwizzle bool
+	ImageCubeArray, NoSwizzle, ASTCHDR bool
 }
 
 // NewLogical makes a device, with the features that textures need where it has them.
@@ -123,19 +123,30 @@ func (d *Driver) NewLogical(physical PhysicalDevice) (Logical, error) {
 		QueueCreateInfos:     DeviceQueueCreateInfo{QueueFamilyIndex: l.QueueFamily, QueueCount: 1, QueuePriorities: new(float32(1))}.Typed(),
 		EnabledFeatures: &PhysicalDeviceFeatures{
 			RobustBufferAccess: has.RobustBufferAccess, ImageCubeArray: has.ImageCubeArray, TextureCompressionBC: has.TextureCompressionBC,
+			TextureCompressionETC2: has.TextureCompressionETC2, TextureCompressionASTC_LDR: has.TextureCompressionASTC_LDR,
 		},
 	}.Typed()
 
-	// A driver that is less than Vulkan, as MoltenVK is, must have this extension enabled.
-	const subset = "VK_KHR_portability_subset"
-	if d.GetPhysicalDeviceFeatures2 != nil && hasExtension(subset, func(n *uint32, first *ExtensionProperties) Result {
-		return d.EnumerateDeviceExtensionProperties(physical, nil, n, first)
-	}) {
-		features := PhysicalDevicePortabilitySubsetFeaturesKHR{}.Typed()
-		d.GetPhysicalDeviceFeatures2(physical, PhysicalDeviceFeatures2{Next: unsafe.Pointer(features)}.Typed())
-		info.Next, info.EnabledExtensionCount, info.EnabledExtensionNames = unsafe.Pointer(features), 1, new(CString(subset))
-		l.NoSwizzle = features.ImageViewFormatSwizzle == 0
+	// enable turns an extension on, if the adapter has it, with those of its features that it has.
+	var extensions []*byte
+	enable := func(name string, features unsafe.Pointer, next *unsafe.Pointer) bool {
+		if d.GetPhysicalDeviceFeatures2 == nil || !hasExtension(name, func(n *uint32, first *ExtensionProperties) Result {
+			return d.EnumerateDeviceExtensionProperties(physical, nil, n, first)
+		}) {
+			return false
+		}
+		d.GetPhysicalDeviceFeatures2(physical, PhysicalDeviceFeatures2{Next: features}.Typed())
+		extensions = append(extensions, CString(name))
+		*next, info.Next = info.Next, features
+		info.EnabledExtensionCount, info.EnabledExtensionNames = uint32(len(extensions)), &extensions[0]
+		return true
 	}
+	// A driver that is less than Vulkan, as MoltenVK is, must have this extension enabled.
+	subset := PhysicalDevicePortabilitySubsetFeaturesKHR{}.Typed()
+	l.NoSwizzle = enable("VK_KHR_portability_subset", unsafe.Pointer(subset), &subset.Next) && subset.ImageViewFormatSwizzle == 0
+	hdr := PhysicalDeviceTextureCompressionASTCHDRFeatures{}.Typed()
+	l.ASTCHDR = enable("VK_EXT_texture_compression_astc_hdr", unsafe.Pointer(hdr), &hdr.Next) && hdr.TextureCompressionASTC_HDR != 0
+
 	if err := d.CreateDevice(physical, info, &l.Device).Err("vkCreateDevice"); err != nil {
 		return Logical{}, err
 	}

@@ -891,6 +891,17 @@ type PhysicalDeviceSparseProperties struct {
 	ResidencyNonResidentStrict               uint32
 }
 
+type PhysicalDeviceTextureCompressionASTCHDRFeatures struct {
+	SType                      uint32
+	Next                       unsafe.Pointer
+	TextureCompressionASTC_HDR uint32
+}
+
+func (s PhysicalDeviceTextureCompressionASTCHDRFeatures) Typed() *PhysicalDeviceTextureCompressionASTCHDRFeatures {
+	s.SType = 1000066000
+	return &s
+}
+
 type Pipeline uint64
 
 type PipelineCache uint64
