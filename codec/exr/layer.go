@@ -117,6 +117,7 @@ type layout struct {
 	sources []int
 	kind    sampleType // of the texel's channels
 	chroma  bool       // the sources are RY, Y and BY, of which colour is still to be made
+	isData  bool       // their names are not those of colour
 }
 
 // colours lists the names of red, green and blue, the likeliest first.
@@ -129,7 +130,7 @@ func (l layer) layout() (layout, error) {
 	var out layout
 	for _, names := range colours {
 		if out.sources = l.find(names...); out.sources != nil {
-			out.chroma = names[0] == "RY"
+			out.chroma, out.isData = names[0] == "RY", names[0] == "X" || names[0] == "U"
 			break
 		}
 	}
@@ -140,6 +141,9 @@ func (l layer) layout() (layout, error) {
 	alpha := l.find("A")
 	if len(l.channels) == 1 {
 		alpha = nil
+	}
+	if isGrey := len(out.sources) == 3 && out.sources[0] == out.sources[1]; isGrey && alpha == nil {
+		out.isData = true
 	}
 	if len(out.sources) == 3 || alpha != nil {
 		out.sources = append(out.sources, absent, absent, absent)[:4]

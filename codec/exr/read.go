@@ -17,6 +17,7 @@ import (
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -149,8 +150,13 @@ func (e *Reader) open(ctx context.Context, level int) error {
 	return nil
 }
 
-// Annotate adds the file's primaries to notes. The rows are delivered as stored whatever they are.
-func (e *Reader) Annotate(n *texture.Notes) { n.Space.Primaries = e.primaries }
+// Annotate adds the file's primaries to notes, though the rows are delivered as stored.
+// One channel, such as of heights, is data, and so are vectors.
+func (e *Reader) Annotate(n *texture.Notes) {
+	if n.Space.Primaries = e.primaries; e.isData {
+		n.Kind = recipe.Data
+	}
+}
 
 // Forgiven says what the reader forgave.
 func (e *Reader) Forgiven() quirk.List { return e.quirks }

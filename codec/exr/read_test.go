@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/texkiln/texkiln/codec/internal/codectest"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -126,6 +128,19 @@ func TestPrimariesAreNoted(t *testing.T) {
 	var notes texture.Notes
 	if r.Annotate(&notes); notes.Space.Primaries != want {
 		t.Errorf("got %v", notes.Space.Primaries)
+	}
+}
+
+func TestHeightsAndVectorsAreData(t *testing.T) {
+	for names, want := range map[string]recipe.Kind{"Y": recipe.Data, "height": recipe.Data, "N.X N.Y N.Z": recipe.Data, "A Y": recipe.Auto, "B G R": recipe.Auto} {
+		r, err := NewReader(codectest.File(one(names, make([]byte, 2*len(strings.Fields(names))))), texture.ReadOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var notes texture.Notes
+		if r.Annotate(&notes); notes.Kind != want {
+			t.Errorf("%s is %v, not %v", names, notes.Kind, want)
+		}
 	}
 }
 

@@ -173,6 +173,8 @@ var transfers = sync.OnceValue(func() map[pixel.Format]transfer {
 func Nearest(f pixel.Format) pixel.Format {
 	_, stored := transfers()[f.WithSRGB(false)]
 	switch info := f.Info(); {
+	case f == pixel.ETC1SRGB:
+		return pixel.ETC1
 	case stored || f.Compressed() && info.GL != 0:
 		return f
 	case f == pixel.DXT2:

@@ -97,8 +97,8 @@ func TestRoundTrip(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%v: %v", want.Desc, err)
 			}
-			// The blocks decide ASTC's range, and ETC1 loses its tag.
-			if got.Format.IsASTC() && got.Format.Info().GL == want.Format.Info().GL || want.Format == pixel.ETC1SRGB {
+			// The blocks decide ASTC's range.
+			if got.Format.IsASTC() && got.Format.Info().GL == want.Format.Info().GL {
 				got.Format = want.Format
 			}
 			if got.Desc != want.Desc || !bytes.Equal(got.Data, want.Data) {
