@@ -3,10 +3,10 @@
 package main
 
 import (
-	"slices"
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/codec"

@@ -35,6 +35,7 @@ var foreign = []struct {
 	{"a DPX file", []string{"SDPX", "XPDS"}, "dpx"},
 	{"a PKM file", []string{"PKM "}, "pkm"},
 	{"a big-endian PowerVR texture", []string{"\x03RVP"}, ""},
+	{"a PowerVR texture of version 1 or 2", []string{"4\x00\x00\x00"}, ""},
 	{"a Valve texture", []string{"VTF\x00"}, "vtf"},
 	{"a Blizzard texture", []string{"BLP1", "BLP2"}, "blp"},
 	{"a Crunch texture", nil, "crn"},

@@ -178,7 +178,8 @@ func TestBRDF(t *testing.T) {
 			z, turn := (float64(i/steps)+0.5)/steps, (float64(i%steps)+0.5)/steps*math.Pi
 			l := vector{math.Sqrt(1-z*z) * math.Cos(turn), math.Sqrt(1-z*z) * math.Sin(turn), z}
 			half := unit(vector{view[0] + l[0], l[1], view[2] + l[2]})
-			distribution := alphaSquared / (math.Pi * math.Pow(half[2]*half[2]*(alphaSquared-1)+1, 2))
+			root := half[2]*half[2]*(alphaSquared-1) + 1
+			distribution := alphaSquared / (math.Pi * root * root)
 			visibility := 0.5 / (z*math.Sqrt(cos*cos*(1-alphaSquared)+alphaSquared) + cos*math.Sqrt(z*z*(1-alphaSquared)+alphaSquared))
 			share, fresnel := distribution*visibility*z*2*math.Pi/(steps*steps), math.Pow(1-dot(view, half), 5)
 			want[0], want[1] = want[0]+share*(1-fresnel), want[1]+share*fresnel

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
+	"strings"
 
 	"github.com/texkiln/texkiln/texture"
 )
@@ -11,7 +12,7 @@ import (
 // The names of the formats that are not read.
 var (
 	lackingFourCCs = map[string]string{
-		"ATC ": "ATC", "ATCA": "ATC with explicit alpha", "ATCE": "ATC with explicit alpha", "ATCI": "ATC with interpolated alpha",
+		"ATC": "ATC", "ATCA": "ATC with explicit alpha", "ATCE": "ATC with explicit alpha", "ATCI": "ATC with interpolated alpha",
 		"PTC2": "PVRTC", "PTC4": "PVRTC", "POW2": "PVRTC", "POW4": "PVRTC", "FXT1": "FXT1", "CTX1": "CTX1", "MET1": "MULTI2_ARGB8",
 	}
 	lackingD3D = map[uint32]string{
@@ -32,5 +33,5 @@ func lackingFourCC(code uint32) error {
 		return lacking(lackingD3D[code], fmt.Sprint("D3DFORMAT ", code))
 	}
 	text := string(binary.LittleEndian.AppendUint32(nil, code))
-	return lacking(lackingFourCCs[text], fmt.Sprintf("the FourCC %+q", text))
+	return lacking(lackingFourCCs[strings.TrimSpace(text)], fmt.Sprintf("the FourCC %+q", text))
 }

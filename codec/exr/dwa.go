@@ -47,6 +47,9 @@ var oldRules = func() (rules []rule) {
 	return append(rules, rule{"a", true, unsigned, runs, 0}, rule{"a", true, half, runs, 0}, rule{"a", true, float, runs, 0})
 }()
 
+// mostRules is far above the fifteen that OpenEXR has.
+const mostRules = 128
+
 var errRule = errors.New("its header or its rules are impossible")
 
 func readRules(src []byte) (rules []rule, rest []byte, err error) {
@@ -55,7 +58,7 @@ func readRules(src []byte) (rules []rule, rest []byte, err error) {
 	}
 	for list := src[2:le.Uint16(src)]; len(list) > 0; {
 		name, fields, _ := bytes.Cut(list, []byte{0})
-		if len(fields) < 2 {
+		if len(fields) < 2 || len(rules) == mostRules {
 			return nil, nil, errRule
 		}
 		r := rule{string(name), fields[0]&1 != 0, sampleType(fields[1]), treatment(fields[0] >> 2 & 3), int(fields[0] >> 4)}

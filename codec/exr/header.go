@@ -25,9 +25,10 @@ const (
 	fileVersion = 2
 
 	longestName = 255
-	// mostListBytes bounds a list of channels, and mostParts those of a file. Each is far above any real one.
-	mostListBytes = 1 << 20
-	mostParts     = 1 << 16
+	// These are far above what any real file has.
+	mostAttributeBytes = 1 << 20
+	mostChannels       = 4096
+	mostParts          = 4096
 )
 
 // A sampleType is how a channel's values are stored.
@@ -120,6 +121,9 @@ func (p *part) setChannels(list []byte) error {
 		if len(fields) < fieldBytes {
 			return texture.Invalidf("the list of channels is cut short")
 		}
+		if len(p.channels) == mostChannels {
+			return texture.Unsupportedf("more than %d channels are not supported", mostChannels)
+		}
 		c := channel{name: string(name), kind: sampleType(fields[0]), perceptual: fields[4] != 0, step: point(fields[8:])}
 		if le.Uint32(fields) > uint32(float) || min(c.step.X, c.step.Y) < 1 {
 			return texture.Invalidf("the channel %q has type %d and sampling %v", c.name, le.Uint32(fields), c.step)
@@ -191,7 +195,7 @@ func (p *part) readAttributes(in *raster.Window) error {
 		size := int64(le.Uint32(in.Data))
 		in.Skip(4)
 		if a, known := attributes[name]; known {
-			if size < int64(a.size) || size > mostListBytes {
+			if size < int64(a.size) || size > mostAttributeBytes {
 				return texture.Invalidf("the attribute %s cannot have %d bytes", name, size)
 			}
 			if !in.Fill(int(size)) {

@@ -1,7 +1,6 @@
 package exr
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -89,7 +88,11 @@ func likeliest(layers []layer) layer {
 			true,
 		}, true)
 	}
-	return slices.MinFunc(layers, func(a, b layer) int { return cmp.Compare(rank(a), rank(b)) })
+	ranks := make([]int, len(layers))
+	for i, l := range layers {
+		ranks[i] = rank(l)
+	}
+	return layers[slices.Index(ranks, slices.Min(ranks))]
 }
 
 var longNames = map[string]string{"R": "red", "G": "green", "B": "blue", "A": "alpha"}
@@ -134,11 +137,11 @@ func (l layer) layout() (layout, error) {
 			break
 		}
 	}
+	alpha := l.find("A")
 	if out.sources == nil { // one channel of any name is grey
-		others := slices.DeleteFunc(slices.Clone(l.channels), func(i int) bool { return slices.Contains(l.find("A"), i) })
+		others := slices.DeleteFunc(slices.Clone(l.channels), func(i int) bool { return slices.Contains(alpha, i) })
 		out.sources = slices.Repeat(append(others, l.channels...)[:1], 3)
 	}
-	alpha := l.find("A")
 	if len(l.channels) == 1 {
 		alpha = nil
 	}

@@ -54,7 +54,7 @@ func cases() []codectest.Case {
 		{Name: "PVRTC", File: h{format: number(2)}.with(), Error: "are in PVRTC,"},
 		{Name: "doubles", File: h{format: build("r\x00\x00\x00", uint32(64)), kind: float}.with(), Error: "R64_FLOAT"},
 		{Name: "two faces", File: h{format: grey, faces: 2}.with("ab"), Error: "not 2"},
-		{Name: "cut", File: h{format: rgba, width: 30000, height: 30000}.with(), Error: "cut short"},
+		{Name: "cut", File: h{format: rgba, width: 20000, height: 20000}.with(), Error: "cut short"},
 		{Name: "limit", File: h{format: grey, width: 40000}.with(), Error: "limit"},
 	}
 }

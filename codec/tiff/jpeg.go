@@ -23,7 +23,7 @@ func openJPEG(s *stream, g *grid, rows int) (io.Reader, error) {
 			return nil, err
 		}
 	}
-	file := append(s.whole[:0], tables...)
+	file := s.whole[:copy(s.whole[:len(tables)], tables)]
 	if len(tables) > 0 {
 		_, _ = s.in.Discard(markerBytes) // the block's own start
 	}
