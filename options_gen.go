@@ -26,7 +26,9 @@ type Options struct {
 	// name: "bc7" gives only a layout and so [TagAuto], and "BC7_UNORM" is exact.
 	FormatTag Tag
 	Quality   Quality
-	Kind      Kind
+	// RDO trades error for size, from 0 to 10. At 1 the error is hard to see.
+	RDO  float64
+	Kind Kind
 	// For is the name or the extension of the file that the result will be saved
 	// as. It fits the default Format and MipLevels to that kind of file.
 	For string
@@ -122,6 +124,7 @@ func (o *Options) Recipe() recipe.Recipe {
 		Tag:            o.Tag,
 		FormatTag:      o.FormatTag,
 		Quality:        o.Quality,
+		RDO:            o.RDO,
 		Kind:           o.Kind,
 		For:            o.For,
 		Width:          o.Width,
@@ -167,6 +170,7 @@ func (o *Options) SetRecipe(r recipe.Recipe) {
 	o.Tag = r.Tag
 	o.FormatTag = r.FormatTag
 	o.Quality = r.Quality
+	o.RDO = r.RDO
 	o.Kind = r.Kind
 	o.For = r.For
 	o.Width = r.Width
@@ -254,6 +258,7 @@ const (
 	D3D9     = recipe.D3D9
 	SkyrimSE = recipe.SkyrimSE
 	Fallout4 = recipe.Fallout4
+	Web      = recipe.Web // browsers and glTF, through Basis Universal
 )
 
 // A Filter says which source texels make a destination texel.

@@ -110,7 +110,7 @@ var table = [typeCount]row{
 		name: "KTX2", extensions: []string{"ktx2"}, match: ktx2.Match, nearest: ktx2.Nearest,
 		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return ktx2.NewReader(r, o) },
 		encode: func(ctx context.Context, w io.Writer, t *texture.Texture, o WriteOptions) error {
-			return ktx2.EncodeContext(ctx, w, t, ktx2.Options{Zstd: o.Zstd})
+			return ktx2.EncodeContext(ctx, w, t, ktx2.Options{Zstd: o.zstdLevel(t.Format)})
 		},
 	},
 	TIFF: {

@@ -7,6 +7,7 @@ import (
 	"github.com/texkiln/texkiln/codec/dds"
 	"github.com/texkiln/texkiln/codec/png"
 	"github.com/texkiln/texkiln/internal/fault"
+	"github.com/texkiln/texkiln/internal/option"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -16,8 +17,10 @@ import (
 type WriteOptions struct {
 	// DDS picks the kind of header, and whose habits it follows.
 	DDS dds.Options
-	// Zstd is the level, 1 to 22, at which a KTX2 is compressed. Zero is none.
-	Zstd int `option:"zstd" range:"0 22" help:"compress a KTX2 at a 'LEVEL' from 1 to 22"`
+	// Zstd is the level, 1 to 22, at which a KTX2 is compressed. Zero is none, except for UASTC.
+	Zstd int `option:"zstd" range:"0 22" help:"compress a KTX2 at a 'LEVEL' from 1 to 22, or 0 for none (default 9 for UASTC, or else 0)"`
+	// NoZstd leaves UASTC uncompressed too, if Zstd is zero.
+	NoZstd bool `option:"no-zstd"`
 	// JPEGQuality is 1 to 100. Zero is the default.
 	JPEGQuality int `option:"jpeg-quality" range:"1 100" help:"'QUALITY' of a JPEG, from 1 to 100"`
 	// TGA20 adds the extension area and footer of TGA 2.0.
@@ -26,6 +29,24 @@ type WriteOptions struct {
 	TGABareZeroAlpha bool `option:"tga-bare-zero-alpha"`
 	// PNG holds the options of a PNG.
 	PNG png.Options
+}
+
+// SetSpecial serves the command's flags, in which a level that is spelled as zero is none, and not the default.
+func (o *WriteOptions) SetSpecial(key, text string) (special bool, err error) {
+	if key == "zstd" {
+		level, err := option.ParseNumber(text)
+		o.NoZstd = err == nil && level == 0
+	}
+	return false, nil
+}
+
+// zstdLevel returns the level for a KTX2 in a format. UASTC is made to be compressed, and its loaders expect that.
+func (o WriteOptions) zstdLevel(f pixel.Format) int {
+	const usual = 9
+	if o.Zstd == 0 && !o.NoZstd && f.WithSRGB(false) == pixel.UASTC {
+		return usual
+	}
+	return o.Zstd
 }
 
 // Nearest returns the format that loses least of f among those that a kind of

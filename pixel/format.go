@@ -118,6 +118,9 @@ func (f Format) IsETC() bool { return f >= ETC1 && f <= EACRG11S }
 // IsASTC reports whether f is ASTC, of any footprint and form.
 func (f Format) IsASTC() bool { return f >= ASTC4x4 && f <= ASTC12x12HDR }
 
+// IsBasis reports whether f is one of Basis Universal's, UASTC or ETC1S.
+func (f Format) IsBasis() bool { return f >= UASTC && f <= ETC1SSRGB }
+
 // SizeUnit returns what the width and the height of a top level must be multiples of. Direct3D
 // and WebGL take their formats only in whole blocks, but phones take theirs at any size.
 func (f Format) SizeUnit() (width, height int) {
@@ -160,7 +163,7 @@ func (f Format) WithSRGB(srgb bool) Format {
 // Formats returns every valid format.
 func Formats() []Format {
 	all := make([]Format, 0, formatCount-1)
-	for f := Unknown + 1; f < formatCount; f++ {
+	for f := Unknown + 1; f < UASTC; f++ {
 		all = append(all, f)
 	}
 	return all

@@ -185,6 +185,13 @@ const (
 	ASTC12x12SRGB
 	ASTC12x12HDR
 
+	// Basis Universal, which no GPU samples: a loader transcodes it to a format that its GPU does.
+	// A block of ETC1S is two of ETC1, the first for colour and the second, in grey, for alpha.
+	UASTC
+	UASTCSRGB
+	ETC1S
+	ETC1SSRGB
+
 	formatCount
 )
 
@@ -516,4 +523,9 @@ var table = [formatCount]Info{
 		Vulkan: 184, GL: 0x93DD},
 	ASTC12x12HDR: {Name: "ASTC-12x12-HDR", Class: Block, BlockWidth: 12, BlockHeight: 12, BlockBytes: 16, Channels: [4]Channel{{Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}, {Float, 0, 16}},
 		Vulkan: 1000066013, GL: 0x93BD},
+
+	UASTC:     {Name: "UASTC", Class: Block, BlockWidth: 4, BlockHeight: 4, BlockBytes: 16, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}}},
+	UASTCSRGB: {Name: "UASTC-sRGB", Class: Block, BlockWidth: 4, BlockHeight: 4, BlockBytes: 16, SRGB: true, Channels: [4]Channel{{Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}, {Unorm, 0, 8}}},
+	ETC1S:     {Name: "ETC1S", Class: Block, BlockWidth: 4, BlockHeight: 4, BlockBytes: 16, Channels: [4]Channel{{Unorm, 0, 5}, {Unorm, 0, 5}, {Unorm, 0, 5}, {Unorm, 0, 5}}},
+	ETC1SSRGB: {Name: "ETC1S-sRGB", Class: Block, BlockWidth: 4, BlockHeight: 4, BlockBytes: 16, SRGB: true, Channels: [4]Channel{{Unorm, 0, 5}, {Unorm, 0, 5}, {Unorm, 0, 5}, {Unorm, 0, 5}}},
 }

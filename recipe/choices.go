@@ -69,11 +69,12 @@ const (
 	D3D9
 	SkyrimSE
 	Fallout4
+	Web // browsers and glTF, through Basis Universal
 )
 
 // Names lists the values as a text spells them.
 func (Target) Names() []string {
-	return []string{NoTarget: "none", Desktop: "desktop", Mobile: "mobile", D3D9: "d3d9", SkyrimSE: "skyrim-se", Fallout4: "fallout4"}
+	return []string{NoTarget: "none", Desktop: "desktop", Mobile: "mobile", D3D9: "d3d9", SkyrimSE: "skyrim-se", Fallout4: "fallout4", Web: "web"}
 }
 
 // String returns the target's name, such as "skyrim-se".

@@ -35,7 +35,9 @@ type Recipe struct {
 	// name: "bc7" gives only a layout and so [TagAuto], and "BC7_UNORM" is exact.
 	FormatTag Tag     `option:"format-tag"`
 	Quality   Quality `option:"quality" help:"'EFFORT' of block compression: %s (default normal)"`
-	Kind      Kind    `option:"kind" help:"'KIND' of the values: %s (default auto)"`
+	// RDO trades error for size, from 0 to 10. At 1 the error is hard to see.
+	RDO  float64 `option:"rdo" range:"0 10" help:"trade error for a smaller download, with a 'STRENGTH' from 0 (off) to 10; 1 is hard to see"`
+	Kind Kind    `option:"kind" help:"'KIND' of the values: %s (default auto)"`
 	// For is the name or the extension of the file that the result will be saved
 	// as. It fits the default Format and MipLevels to that kind of file.
 	For string `option:"for"`

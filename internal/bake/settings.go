@@ -54,7 +54,7 @@ func (s *Settings) fileType() codec.Type {
 
 // Extension returns that of an output for which none is asked.
 func Extension(opts texkiln.Options) string {
-	if opts.Format.IsASTC() || opts.Format.IsETC() { // few programs read these from a DDS
+	if opts.Format.IsASTC() || opts.Format.IsETC() || opts.Format.IsBasis() { // few programs read these from a DDS
 		return ".ktx2"
 	}
 	return "." + target.Of(opts.Target).File

@@ -33,6 +33,22 @@ var table = [...]Codec{
 	{Texels: bc.Texels, Encode: bc.Encode, EncodeColor: bc.EncodeColor, Decode: bc.Decode, Effort: bc.Effort},
 	{Texels: astc.Texels, Encode: astc.Encode, EncodeColor: astc.EncodeColor, Decode: astc.Decode, Effort: astc.Effort},
 	{Texels: etc.Texels, Encode: etc.Encode, Takes: etc.Takes, Decode: etc.Decode, Effort: etc.Effort},
+	refusing,
+}
+
+// refusing stands for the Basis formats that have no codec yet.
+var refusing = Codec{
+	Texels: func(f pixel.Format) pixel.Format {
+		if !f.IsBasis() {
+			return pixel.Unknown
+		}
+		return pixel.RGBA8.WithSRGB(f.Info().SRGB)
+	},
+	Encode: func(dst, _ texture.Surface, _ recipe.Quality) error {
+		return texture.Unsupportedf("%v cannot be encoded", dst.Format)
+	},
+	Decode: func(_, src texture.Surface) error { return texture.Unsupportedf("%v cannot be decoded", src.Format) },
+	Effort: func(pixel.Format, recipe.Quality) int { return 1 },
 }
 
 // CodecOf returns the codec of a block format, or nil for any other format.

@@ -25,7 +25,7 @@ import (
 // passive lists the options that only say what size, format and levels to have, and how to get
 // there. Any other changes the texels of every file.
 var passive = []string{
-	"format", "auto-format", "format-tag", "target", "tag", "quality", "kind", "for", "layer",
+	"format", "auto-format", "format-tag", "target", "tag", "quality", "rdo", "kind", "for", "layer",
 	"width", "height", "scale", "max-size", "pow2", "whole-blocks", "filter", "edge", "mip-levels", "mip-filter", "weld-edges",
 	"alpha-threshold", "separate-alpha", "keep-zero-alpha", "dither",
 }
@@ -133,7 +133,9 @@ func (c *change) keepForm(ctx context.Context, r *Run) error {
 		var k *ktx2.Reader
 		if k, err = ktx2.NewReader(section, read); err == nil {
 			defer k.Close()
-			if k.Supercompressed() {
+			if !k.Supercompressed() {
+				file.NoZstd = file.NoZstd || c.keepsFormat
+			} else if !file.NoZstd {
 				file.Zstd = cmp.Or(file.Zstd, usualLevel)
 			}
 		}

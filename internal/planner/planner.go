@@ -94,6 +94,7 @@ func (p *Plan) followTarget() {
 	noFormat := p.Format == pixel.Unknown && !p.DXT5nm && !p.RXGB
 	p.AutoFormat = p.AutoFormat || noFormat && p.Target != recipe.NoTarget && p.File.HoldsBlocks()
 	p.WeldEdges = p.WeldEdges || p.target.SamplesOneFace
+	p.WholeBlocks = p.WholeBlocks || p.target.WholeBlocks && p.File.HoldsBlocks()
 	p.formatIsOpen = noFormat && !p.AutoFormat
 	if p.Width > 0 || p.Height > 0 || !p.File.HoldsBlocks() {
 		return

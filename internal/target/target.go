@@ -51,6 +51,8 @@ type Row struct {
 	// Pow2 says that sides are powers of two, and MaxSize how long they may be.
 	Pow2    bool
 	MaxSize int
+	// WholeBlocks says that sides are stretched to whole blocks, sooner than left uncompressed.
+	WholeBlocks bool
 	// SamplesOneFace says that its samplers do not filter across the edges of a cube.
 	SamplesOneFace bool
 	// TwoChannelWords end the names of the data maps of which it reads only red and green.
@@ -103,6 +105,16 @@ var table = [...]Row{
 		Formats: [...]formats{
 			Opaque: {pixel.ASTC6x6}, Translucent: {pixel.ASTC4x4}, Normals: {pixel.ASTC4x4}, NormalsWithAlpha: {pixel.ASTC4x4},
 			OneChannel: {pixel.ASTC6x6}, TwoChannels: {pixel.ASTC4x4}, Data: {pixel.ASTC4x4}, DataWithAlpha: {pixel.ASTC4x4}, HDR: nil,
+		},
+	},
+	// ETC1S has one hue to a block, which would mix the channels of anything but colour.
+	recipe.Web: {
+		File: "ktx2", Tag: recipe.TagSRGB, Green: GreenUp, MaxSize: 4096, WholeBlocks: true,
+		Reads: among(pixel.UASTC, pixel.ETC1S, pixel.RGBA8, pixel.RG8, pixel.R8,
+			pixel.RGBA16F, pixel.RG16F, pixel.R16F, pixel.RGBA32F, pixel.RG32F, pixel.R32F),
+		Formats: [...]formats{
+			Opaque: {pixel.ETC1S}, Translucent: {pixel.ETC1S}, Normals: {pixel.UASTC}, NormalsWithAlpha: {pixel.UASTC},
+			OneChannel: {pixel.UASTC}, TwoChannels: {pixel.UASTC}, Data: {pixel.UASTC}, DataWithAlpha: {pixel.UASTC}, HDR: nil,
 		},
 	},
 	recipe.D3D9: {
