@@ -31,23 +31,28 @@ func has(format pixel.Format, m mode) bool {
 // colorRowBytes is the size of a block's row of texels.
 const colorRowBytes = 16
 
-// A colorBatch is blocks on their way through the stages, and their squared errors.
-type colorBatch struct {
-	blockwalk.Run
-	format pixel.Format
-	cut    uint32 // the alpha under which a texel is a hole
-
+// colorErrors are the squared errors of a batch's blocks.
+type colorErrors struct {
 	errors [batchBlocks]int32
 	// The first fit's estimates tell which blocks another mode may help.
 	tints, planarErrors [batchBlocks]int32
 }
 
+// A colorBatch is blocks on their way through the stages.
+type colorBatch struct {
+	blockwalk.Run
+	*colorErrors
+	format pixel.Format
+	cut    uint32 // the alpha under which a texel is a hole
+}
+
 func (e *encoder) encodeColor(r blockwalk.Run) {
 	punch := e.format == pixel.ETC2RGBA1
-	b := colorBatch{Run: r, format: e.format, cut: 128 * flag(punch && e.texels != pixel.RGBX8)}
+	b := colorBatch{Run: r, colorErrors: &e.colorErrors, format: e.format, cut: 128 * flag(punch && e.texels != pixel.RGBX8)}
 	fitColor(r.Blocks, b.errors[:], b.tints[:], b.planarErrors[:], r.Texels, r.Pitch, flag(has(e.format, individual)), flag(has(e.format, planar)), r.N)
 	if b.cut > 0 {
 		markHoles(b.errors[:], b.tints[:], b.planarErrors[:], r.Texels, r.Pitch, b.cut, r.N)
+		b.improve(&holesStage)
 	}
 	b.encodeFlat()
 	for i := range e.plans {
@@ -66,9 +71,10 @@ func (e *encoder) encodeColor(r blockwalk.Run) {
 func (b *colorBatch) improve(s *stage) {
 	var wanted [batchBlocks]uint8
 	n := 0
-	for i := range b.N {
-		wanted[n] = uint8(i)
-		n += int(flag(s.wants(b.errors[i], b.tints[i], b.planarErrors[i])))
+	for i, err := range b.errors[:b.N] {
+		if err > s.above && s.wants(err, b.tints[i], b.planarErrors[i]) {
+			wanted[n], n = uint8(i), n+1
+		}
 	}
 	if n == 0 {
 		return

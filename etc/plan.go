@@ -28,11 +28,12 @@ type stage struct {
 	moves     []uint32  // for the best start; each is kept if it helps
 }
 
+// wants reports whether the stage is for a block whose error is high enough.
 func (s *stage) wants(err, tint, planarErr int32) bool {
 	if s.mode == planar {
-		return err > s.above && int64(planarErr)*16 < int64(err+16)*int64(s.planarShare)
+		return int64(planarErr)*16 < int64(err+16)*int64(s.planarShare)
 	}
-	return err > s.above && int64(max(tint, 0))*16 >= int64(err)*int64(s.tintShare)
+	return int64(max(tint, 0))*16 >= int64(err)*int64(s.tintShare)
 }
 
 // A channelSearch is for an EAC block.
@@ -51,10 +52,12 @@ func around(n int) (shifts []float32) {
 	return shifts
 }
 
+// holesStage gives a first encoding to the blocks that have holes, which fitColor cannot.
+var holesStage = stage{mode: differential, above: unreached - 1, shifts: around(1), stride: 0.4, moves: stay}
+
 var plans = [...]plan{
 	{ // Fast starts from fitColor
 		color: []stage{
-			{mode: differential, above: unreached - 1, shifts: around(1), stride: 0.4, moves: stay}, // blocks with holes
 			{mode: pairs, above: 15000, tintShare: 8, cuts: []float32{0.5, 0.5}, trials: pairStay},
 		},
 		channel: channelSearch{seeds: seeds[:3*5], alphaSeeds: 2},

@@ -51,7 +51,7 @@ func (p pair) pack(holey lanes.Mask32s, indices lanes.Int32s) block {
 	return mode(hColors, hDistance, distance.ShiftAllRight(1), 1).merge(mode(tColors, tDistance, distance, 0), p.isH())
 }
 
-// scatter returns the covariance matrix of the texels.
+// scatter returns the covariance matrix of the texels, times their number.
 func scatter(planes []plane, sum kit.Color, count lanes.Float32s) []kit.Color {
 	mean := meanOf(sum, count)
 	return kit.Build(3, func(i int) kit.Color {
