@@ -50,8 +50,14 @@ func etcCompression(r *report) {
 				c.peer = all(calls)
 			}
 			o, peerCell := r.run(c), ""
+			panel := fmt.Sprintf("%v, %s", target.format, setName)
+			found := []point{{panel, qualityName(target.quality), true, o.ours, decibels}}
 			if c.peer != nil {
-				peerCell = fmt.Sprintf("%.2f", meanPSNR(pictures, compressed, channels))
+				found = append(found, point{panel, target.peerName, false, o.peer, meanPSNR(pictures, compressed, channels)})
+				peerCell = fmt.Sprintf("%.2f", found[1].decibels)
+			}
+			if i == 0 {
+				r.points = append(r.points, found...)
 			}
 			if decibels < target.decibels[i]-0.005 {
 				o.verdict = misses
