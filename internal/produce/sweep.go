@@ -89,12 +89,21 @@ func (r *Run) Sweep(ctx context.Context, jobs []batch.Job, roots []string, dry b
 			emptied[at.dir] = !dry
 		}
 	}
-	tops := map[string]bool{}
+	if len(emptied) == 0 {
+		return leftovers
+	}
+	// Another run may be about to write to a folder that is still wanted.
+	stays := map[string]bool{}
 	for _, root := range roots {
-		tops[batch.RealPath(root)] = true
+		stays[batch.RealPath(root)] = true
+	}
+	for _, output := range wanted {
+		for dir := filepath.Dir(output); !stays[dir]; dir = filepath.Dir(dir) {
+			stays[dir] = true
+		}
 	}
 	for dir, touched := range emptied {
-		for touched && !tops[dir] && removeIfEmpty(dir) {
+		for touched && !stays[dir] && removeIfEmpty(dir) {
 			dir = filepath.Dir(dir)
 		}
 	}
@@ -121,6 +130,9 @@ func (p place) remove(ctx context.Context, entries []ledger.Entry, dry bool) err
 	case err != nil:
 		return err
 	case !slices.ContainsFunc(entries, ours):
+		if _, err := os.Lstat(p.path()); err != nil {
+			return err // another run removed it while it was being read
+		}
 		return ErrEdited
 	case dry:
 		return nil
