@@ -61,6 +61,24 @@ func TestWideMipFiltersCrossFaces(t *testing.T) {
 	}
 }
 
+func TestCubeMipsAreThoseOfPicturesAwayFromTheEdges(t *testing.T) {
+	cube := convertCube(t, cubeOf(t, 32, func(_ int, at [3]float64) float64 { return 0.5 + 0.5*math.Sin(40*at[0]+23*at[1]) }), texkiln.Options{Format: pixel.RGBA8, Swizzle: "r10r", MipLevels: 1})
+	array := &texture.Texture{Desc: cube.Desc, Data: cube.Data, Notes: cube.Notes}
+	array.Shape = texture.Flat
+	for _, opts := range []texkiln.Options{
+		{Kind: texkiln.Data}, {Kind: texkiln.Color}, {Kind: texkiln.Color, Exposure: 2},
+		{Kind: texkiln.Color, Format: pixel.RGBA8SRGB, ToneMap: texkiln.Filmic, Alpha: texkiln.Premultiply},
+	} {
+		opts.MipFilter = texkiln.Triangle
+		got, want := convertCube(t, cube, opts).Surface(4, 1), convertCube(t, array, opts).Surface(4, 1)
+		for i, w := range want.Row(8, 0)[16:48] {
+			if g := got.Row(8, 0)[16+i]; max(g, w)-min(g, w) > 1 {
+				t.Fatalf("with %v, byte %d is %d, not %d", opts.Recipe(), i, g, w)
+			}
+		}
+	}
+}
+
 func TestWeldedEdgesMatch(t *testing.T) {
 	source := cubeOf(t, 20, func(face int, at [3]float64) float64 { return float64(face) + at[0] + 3*at[1] + 9*at[2] })
 	for _, opts := range []texkiln.Options{{WeldEdges: true}, {WeldEdges: true, MipFilter: texkiln.Lanczos}} {

@@ -23,7 +23,8 @@ import (
 // Options are common to all that is assembled. The zero value is the default.
 type Options struct {
 	// Width and Height are what inputs of different sizes are brought to. With only one
-	// given, the aspect is kept. Inputs of one size stay as they are.
+	// given, the aspect is kept. Inputs of one size stay as they are, unless they are
+	// the faces of a cube and not square.
 	Width, Height int
 	// The others are as in [texkiln.Options].
 	Kind    texkiln.Kind

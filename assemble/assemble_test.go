@@ -95,6 +95,7 @@ func TestSizesAreBroughtTogether(t *testing.T) {
 		"3x5x2 RGBA8":                  must(assemble.Volume(t.Context(), textures{small, wide}, assemble.Options{Width: 3, Height: 5})),
 		"2x2 RGBA8 array of 2":         must(assemble.Array(t.Context(), textures{small, small}, assemble.Options{Width: 4})),
 		"8x8 BC1 array of 2, 4 levels": must(assemble.Array(t.Context(), textures{flat(pixel.BC1, 4, 4), blocks}, defaults)),
+		"3x3 RGBA8 cube":               must(assemble.Cube(t.Context(), textures{wide, wide, wide, wide, wide, wide}, assemble.Options{Width: 3})),
 		"8x4 RGBA8":                    packed,
 	} {
 		if got.String() != want {

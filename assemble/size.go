@@ -16,6 +16,7 @@ func (o Options) commonSize(inputs []*texture.Texture, square bool) (width, heig
 		differ = differ || t.Width != inputs[0].Width || t.Height != inputs[0].Height
 	}
 	if square {
+		differ = differ || width != height && o.Width+o.Height > 0 // so a size says that faces are to be stretched
 		width, height = max(width, height), max(width, height)
 	}
 	inProportion := func(side, given, was int) int { return max(int((int64(side)*int64(given)+int64(was/2))/int64(was)), 1) }

@@ -9,6 +9,7 @@ import (
 	"github.com/texkiln/texkiln/internal/resample"
 	"github.com/texkiln/texkiln/internal/work"
 	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -24,10 +25,7 @@ func (p *Plan) runAcrossFaces(ctx context.Context, plan pipeline.Plan, sink pipe
 	if err != nil {
 		return err
 	}
-	first, finish := p.halves(plan)
-	if first.Out.Format.WithSRGB(false) == pixel.RGBA8 {
-		first.Out.Format = pixel.RGBA16 // so that rounding does not add up
-	}
+	first, finish := p.cubeHalves(plan)
 	all := &texture.Texture{Desc: first.Out}
 	if all.Data, err = work.Allocate(ctx, all.Bytes()); err != nil {
 		return err
@@ -36,7 +34,7 @@ func (p *Plan) runAcrossFaces(ctx context.Context, plan pipeline.Plan, sink pipe
 	if err := pipeline.RunInto(ctx, src, first, pipeline.Memory{Texture: all}); err != nil {
 		return err
 	}
-	load := plan.Load
+	load := first.Load
 	mip := pipeline.Pass{In: load.Out, Out: load.Out, Filter: plan.Mip.Filter, WeighAlpha: load.WeighAlpha, Normalize: load.Normalize, SignedFloats: load.SignedFloats}
 	if err := p.makeCubeMips(ctx, all, plan.Kept, mip); err != nil {
 		return err
@@ -56,6 +54,22 @@ func (p *Plan) runAcrossFaces(ctx context.Context, plan pipeline.Plan, sink pipe
 	// The levels that are kept go their usual way, on which blocks may be only copied.
 	plan.Out.Levels = plan.Kept
 	return pipeline.RunInto(ctx, src, plan, sink)
+}
+
+// cubeHalves is [Plan.halves] with texels that can be filtered again and again.
+func (p *Plan) cubeHalves(plan pipeline.Plan) (first pipeline.Plan, finish pipeline.Pass) {
+	first, finish = p.halves(plan)
+	load := &first.Load
+	switch mayClip := p.in.Format.IsFloat() || load.Gain != 0 || load.ToneMap != recipe.Clip; {
+	case mayClip && p.verdict.Kind == recipe.Color && !p.Out.Format.IsSigned():
+		// Light is filtered before it is brought into range, as in any other texture.
+		first.Out.Format, finish.In = pixel.RGBA32F, pipeline.Linear
+		finish.Gain, finish.ToneMap, finish.Out = load.Gain, load.ToneMap, load.Out
+		load.Gain, load.ToneMap, load.Out = 0, recipe.Clip, pipeline.Linear
+	case first.Out.Format.WithSRGB(false) == pixel.RGBA8:
+		first.Out.Format = pixel.RGBA16 // so that rounding does not add up
+	}
+	return first, finish
 }
 
 func (p *Plan) makeCubeMips(ctx context.Context, t *texture.Texture, kept int, mip pipeline.Pass) error {
