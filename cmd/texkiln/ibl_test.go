@@ -43,7 +43,7 @@ func TestArtistsFilesInAFolder(t *testing.T) {
 	}
 	s.run(1, "convert art/sky.exr --layer Mist -o b.png", `no layer, part or channel "Mist"`)
 	s.run(0, "convert art/sky.exr --layer G -o b.png")
-	s.texel("b.png", 0, 0, 0, grey(30))
+	s.texel("b.png", 0, 0, 0, grey(3)) // one channel is data, and a code of 30 is a light of 0.013
 
 	atc := s.read("art/old.ktx")
 	copy(atc[16:], "\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x92\x8C")
