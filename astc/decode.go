@@ -1,7 +1,6 @@
 package astc
 
 import (
-	"encoding/binary"
 	"sync"
 
 	"github.com/texkiln/texkiln/astc/internal/spec"
@@ -10,17 +9,17 @@ import (
 
 // A vector takes the time of the longest sequence and of every feature that any of
 // its blocks has. So blocks wait in bins until a vector of like ones is full.
-const (
-	modeBins = 2 * 2 * 16
-	bins     = 2 * modeBins // with partitions and without
-)
+const bins = 2 * 16 * 2 * 3 // by partitions, weights, planes and radix
 
-// binOfMode tells block modes apart by their planes, their packing and their number of weights.
-var binOfMode = sync.OnceValue(func() *[spec.BlockModes]uint8 {
-	var table [spec.BlockModes]uint8
-	for bits := range table {
+// binOfHeader gives the bin of a block's first 13 bits.
+var binOfHeader = sync.OnceValue(func() *[4 * spec.BlockModes]uint8 {
+	var table [4 * spec.BlockModes]uint8
+	for bits := range spec.BlockModes {
 		if m, ok := spec.ParseBlockMode(bits); ok {
-			table[bits] = uint8((m.Weights()-1)/4*4 + (m.Planes-1)*2 + spec.Ranges[m.Range].Radix/5)
+			bin := ((m.Weights()-1)/4*2+m.Planes-1)*3 + spec.Ranges[m.Range].Radix/2
+			for partitions := range 4 {
+				table[partitions*spec.BlockModes+bits] = uint8(min(partitions, 1)*bins/2 + bin)
+			}
 		}
 	}
 	return &table
@@ -30,6 +29,14 @@ var binOfMode = sync.OnceValue(func() *[spec.BlockModes]uint8 {
 type bin struct {
 	blocks, texels [cpu.MaxLanes]int32
 	count          int
+}
+
+// add returns the new count.
+func (b *bin) add(block, texel int32) int {
+	lane := uint(b.count) % cpu.MaxLanes
+	b.blocks[lane], b.texels[lane] = block, texel
+	b.count++
+	return b.count
 }
 
 type decoder struct {
@@ -72,30 +79,30 @@ func (d *decoder) decode() {
 // decodeBand decodes whole blocks, from a corner on, where they lie.
 func (d *decoder) decodeBand(corner tile, columns, rows int) {
 	var waiting [bins]bin
-	blocks, texels, binOf := d.blocks.Pix[corner.block:], d.picture.Pix[corner.texel:], binOfMode()
-	add := func(b *bin, block, texel int32) {
-		b.blocks[b.count%cpu.MaxLanes], b.texels[b.count%cpu.MaxLanes] = block, texel
-		if b.count++; b.count == d.lanes {
-			d.decodeVector(texels, d.picture.Pitch, blocks, b)
-		}
-	}
+	blocks, texels, binOf := d.blocks.Pix[corner.block:], d.picture.Pix[corner.texel:], binOfHeader()
+	lanes, step := d.lanes, d.blockWidth*d.texelBytes
 	for row := range rows {
 		block, texel := row*d.blocks.Pitch, row*d.blockHeight*d.picture.Pitch
-		for range columns {
-			header := binary.LittleEndian.Uint16(blocks[block:])
-			partitioned := (header>>11&3 + 3) / 4
-			add(&waiting[(2*uint16(binOf[header%spec.BlockModes])+partitioned)%bins], int32(block), int32(texel))
-			block, texel = block+blockBytes, texel+d.blockWidth*d.texelBytes
+		for end := block + columns*blockBytes; block < end; block, texel = block+blockBytes, texel+step {
+			header := int(blocks[block]) | int(blocks[block+1])<<8
+			if b := &waiting[binOf[header%len(binOf)]]; b.add(int32(block), int32(texel)) == lanes {
+				d.decodeVector(texels, d.picture.Pitch, blocks, b)
+			}
 		}
 	}
 	var rest bin
 	for i := range waiting {
 		for lane := range waiting[i].count {
-			add(&rest, waiting[i].blocks[lane], waiting[i].texels[lane])
+			if rest.add(waiting[i].blocks[lane], waiting[i].texels[lane]) == lanes {
+				d.decodeVector(texels, d.picture.Pitch, blocks, &rest)
+			}
 		}
 	}
-	for rest.count > 0 {
-		add(&rest, rest.blocks[0], rest.texels[0])
+	if rest.count > 0 {
+		for rest.count < lanes {
+			rest.add(rest.blocks[0], rest.texels[0])
+		}
+		d.decodeVector(texels, d.picture.Pitch, blocks, &rest)
 	}
 }
 

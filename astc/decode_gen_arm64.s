@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·unpackBlocksNEON(SB), 0, $1040-104
+TEXT ·unpackBlocksNEON(SB), 0, $1088-104
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0_base+0(FP), R0
@@ -129,110 +129,132 @@ TEXT ·unpackBlocksNEON(SB), 0, $1040-104
 	WORD $0x4eb51fd5 // orr V21, V30, V21
 	WORD $0x4eb51f15 // orr V21, V24, V21
 	WORD $0x4eb51ed5 // orr V21, V22, V21
-	WORD $0x6f270476 // ushr.4s V22, V3, #25
+	WORD $0x6f330476 // ushr.4s V22, V3, #13
 	WORD $0x4e261ed8 // and V24, V22, V6
-	WORD $0x6f3e06b9 // ushr.4s V25, V21, #2
-	WORD $0x4f245739 // shl.4s V25, V25, #4
-	WORD $0x4eb91f19 // orr V25, V24, V25
-	WORD $0x6f33047b // ushr.4s V27, V3, #13
-	WORD $0x4e261f7c // and V28, V27, V6
-	WORD $0x6eae1f1c // bit V28, V24, V14
+	WORD $0x4f3e0719 // sshr.4s V25, V24, #2
+	WORD $0x4eab8739 // add.4s V25, V25, V11
+	WORD $0x6eaea5db // umaxp.4s V27, V14, V14
+	VMOV V27.D[0], R27
+	TST R27, R27
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	VMOVI $0, V30.B16
+	BEQ l175
+	WORD $0x6f27047f // ushr.4s V31, V3, #25
+	WORD $0x4e261fff // and V31, V31, V6
+	WORD $0x6f3e06bd // ushr.4s V29, V21, #2
+	WORD $0x4f2457bd // shl.4s V29, V29, #4
+	WORD $0x4ebd1ffd // orr V29, V31, V29
 	WORD $0x6eab85ef // sub.4s V15, V15, V11
-	WORD $0x4e2b1f38 // and V24, V25, V11
-	WORD $0x4eb885f8 // add.4s V24, V15, V24
-	WORD $0x4f225718 // shl.4s V24, V24, #2
-	WORD $0x6eb76d9e // umin.4s V30, V12, V23
-	WORD $0x6ebe861e // sub.4s V30, V16, V30
-	WORD $0x6ebe473e // ushl.4s V30, V25, V30
-	WORD $0x4e2d1fdf // and V31, V30, V13
-	WORD $0x4ebf1f18 // orr V24, V24, V31
-	WORD $0x4eb0359f // cmgt.4s V31, V12, V16
-	WORD $0x6ef11f98 // bif V24, V28, V17
-	WORD $0x4e3f1f18 // and V24, V24, V31
-	WORD $0x4f3e071d // sshr.4s V29, V24, #2
-	WORD $0x4eab87bd // add.4s V29, V29, V11
-	WORD $0x4e3f1fbd // and V29, V29, V31
-	WORD $0x6f3f073f // ushr.4s V31, V25, #1
-	WORD $0x4e2b1fff // and V31, V31, V11
-	WORD $0x4ebf85ff // add.4s V31, V15, V31
-	WORD $0x4f2257ff // shl.4s V31, V31, #2
-	WORD $0x6f3e07da // ushr.4s V26, V30, #2
-	WORD $0x4e2d1f5a // and V26, V26, V13
-	WORD $0x4eba1ffa // orr V26, V31, V26
-	WORD $0x6ef11f9a // bif V26, V28, V17
+	WORD $0x4e2b1fba // and V26, V29, V11
+	WORD $0x4eba85fa // add.4s V26, V15, V26
+	WORD $0x4f22575a // shl.4s V26, V26, #2
+	WORD $0x6eb76d93 // umin.4s V19, V12, V23
+	WORD $0x6eb38613 // sub.4s V19, V16, V19
+	WORD $0x6eb347b3 // ushl.4s V19, V29, V19
+	WORD $0x4e2d1e77 // and V23, V19, V13
+	WORD $0x4eb71f57 // orr V23, V26, V23
+	WORD $0x4eb0359a // cmgt.4s V26, V12, V16
+	WORD $0x6ef11ff7 // bif V23, V31, V17
+	WORD $0x4e3a1ef7 // and V23, V23, V26
+	WORD $0x4f3e06e6 // sshr.4s V6, V23, #2
+	WORD $0x4eab84c6 // add.4s V6, V6, V11
+	WORD $0x4e3a1cc6 // and V6, V6, V26
+	WORD $0x6f3f07ba // ushr.4s V26, V29, #1
+	WORD $0x4e2b1f5a // and V26, V26, V11
+	WORD $0x4eba85fa // add.4s V26, V15, V26
+	WORD $0x4f22575a // shl.4s V26, V26, #2
+	WORD $0x6f3e0660 // ushr.4s V0, V19, #2
+	WORD $0x4e2d1c00 // and V0, V0, V13
+	WORD $0x4ea01f40 // orr V0, V26, V0
+	WORD $0x6ef11fe0 // bif V0, V31, V17
+	WORD $0x4e2e1c00 // and V0, V0, V14
+	WORD $0x4f3e041a // sshr.4s V26, V0, #2
+	WORD $0x4eab875a // add.4s V26, V26, V11
 	WORD $0x4e2e1f5a // and V26, V26, V14
-	WORD $0x4f3e075f // sshr.4s V31, V26, #2
-	WORD $0x4eab87ff // add.4s V31, V31, V11
-	WORD $0x4e2e1fff // and V31, V31, V14
-	WORD $0x4ebf87bd // add.4s V29, V29, V31
-	WORD $0x6f3e073f // ushr.4s V31, V25, #2
-	WORD $0x4e2b1fff // and V31, V31, V11
-	WORD $0x4ebf85ff // add.4s V31, V15, V31
-	WORD $0x4f2257ff // shl.4s V31, V31, #2
-	WORD $0x6f3c07d7 // ushr.4s V23, V30, #4
-	WORD $0x4e2d1ef7 // and V23, V23, V13
-	WORD $0x4eb71ff7 // orr V23, V31, V23
-	WORD $0x4eb4359f // cmgt.4s V31, V12, V20
-	WORD $0x6ef11f97 // bif V23, V28, V17
-	WORD $0x4e3f1ef7 // and V23, V23, V31
-	WORD $0x4f3e06f4 // sshr.4s V20, V23, #2
+	WORD $0x4eba84c6 // add.4s V6, V6, V26
+	WORD $0x6f3e07ba // ushr.4s V26, V29, #2
+	WORD $0x4e2b1f5a // and V26, V26, V11
+	WORD $0x4eba85fa // add.4s V26, V15, V26
+	WORD $0x4f22575a // shl.4s V26, V26, #2
+	WORD $0x6f3c0664 // ushr.4s V4, V19, #4
+	WORD $0x4e2d1c84 // and V4, V4, V13
+	WORD $0x4ea41f44 // orr V4, V26, V4
+	WORD $0x4eb4359a // cmgt.4s V26, V12, V20
+	WORD $0x6ef11fe4 // bif V4, V31, V17
+	WORD $0x4e3a1c84 // and V4, V4, V26
+	WORD $0x4f3e0494 // sshr.4s V20, V4, #2
 	WORD $0x4eab8694 // add.4s V20, V20, V11
-	WORD $0x4e3f1e94 // and V20, V20, V31
-	WORD $0x4eb487b4 // add.4s V20, V29, V20
-	WORD $0x6f3d0739 // ushr.4s V25, V25, #3
-	WORD $0x4e2b1f39 // and V25, V25, V11
-	WORD $0x4eb985ef // add.4s V15, V15, V25
+	WORD $0x4e3a1e94 // and V20, V20, V26
+	WORD $0x4eb484c6 // add.4s V6, V6, V20
+	WORD $0x6f3d07b4 // ushr.4s V20, V29, #3
+	WORD $0x4e2b1e94 // and V20, V20, V11
+	WORD $0x4eb485ef // add.4s V15, V15, V20
 	WORD $0x4f2255ef // shl.4s V15, V15, #2
-	WORD $0x6f3a07d9 // ushr.4s V25, V30, #6
-	WORD $0x4e2d1f39 // and V25, V25, V13
-	WORD $0x4eb91def // orr V15, V15, V25
-	WORD $0x4ead3599 // cmgt.4s V25, V12, V13
-	WORD $0x6e7c1df1 // bsl V17, V15, V28
-	WORD $0x4e391e2f // and V15, V17, V25
+	WORD $0x6f3a0673 // ushr.4s V19, V19, #6
+	WORD $0x4e2d1e73 // and V19, V19, V13
+	WORD $0x4eb31def // orr V15, V15, V19
+	WORD $0x4ead3593 // cmgt.4s V19, V12, V13
+	WORD $0x6e7f1df1 // bsl V17, V15, V31
+	WORD $0x4e331e2f // and V15, V17, V19
 	WORD $0x4f3e05f1 // sshr.4s V17, V15, #2
 	WORD $0x4eab8631 // add.4s V17, V17, V11
-	WORD $0x4e391e31 // and V17, V17, V25
-	WORD $0x4eb18691 // add.4s V17, V20, V17
-	WORD $0x4eaa8554 // add.4s V20, V10, V10
-	WORD $0x6eb48652 // sub.4s V18, V18, V20
-	FMOVQ 160(R26), F20
-	FMOVQ 176(R26), F25
-	WORD $0x6eae1e99 // bit V25, V20, V14
-	WORD $0x6eb9864e // sub.4s V14, V18, V25
+	WORD $0x4e331e31 // and V17, V17, V19
+	WORD $0x4eb184c6 // add.4s V6, V6, V17
+	WORD $0x6eae1ef8 // bit V24, V23, V14
+	WORD $0x6eae1c1b // bit V27, V0, V14
+	WORD $0x6eae1c9c // bit V28, V4, V14
+	WORD $0x6eae1dfe // bit V30, V15, V14
+	WORD $0x6eae1cd9 // bit V25, V6, V14
+	FMOVQ 528(R25), F0
+	FMOVQ 512(R25), F4
+	FMOVQ 16(R26), F6
+	FMOVQ 64(R26), F19
+	FMOVQ 96(R26), F20
+	FMOVQ 112(R26), F23
+	FMOVQ 128(R26), F26
+	FMOVQ 144(R26), F29
+l175:
+	WORD $0x4eaa854f // add.4s V15, V10, V10
+	WORD $0x6eaf864f // sub.4s V15, V18, V15
+	FMOVQ 160(R26), F17
+	FMOVQ 176(R26), F18
+	WORD $0x6eae1e32 // bit V18, V17, V14
+	WORD $0x6eb285ee // sub.4s V14, V15, V18
 	WORD $0x4eb065ce // smax.4s V14, V14, V16
 	MOVD $·decodeTable1(SB), R5
-	FMOVQ 192(R26), F18
-	WORD $0x4eb26e32 // smin.4s V18, V17, V18
-	WORD $0x4f275652 // shl.4s V18, V18, #7
-	WORD $0x4eae864e // add.4s V14, V18, V14
+	FMOVQ 192(R26), F15
+	WORD $0x4eaf6f2f // smin.4s V15, V25, V15
+	WORD $0x4f2755ef // shl.4s V15, V15, #7
+	WORD $0x4eae85ee // add.4s V14, V15, V14
 	WORD $0x4e042dc6 // smov R6, V14, #0
 	MOVD $4, R7
 	MUL R6, R7
 	ADD R7, R5, R6
-	FMOVS 0(R6), F18
+	FMOVS 0(R6), F15
 	WORD $0x4e0c2dc6 // smov R6, V14, #1
 	MOVD $4, R7
 	MUL R6, R7
 	ADD R7, R5, R6
 	MOVW 0(R6), R6
-	VMOV R6, V18.S[1]
+	VMOV R6, V15.S[1]
 	WORD $0x4e142dc6 // smov R6, V14, #2
 	MOVD $4, R7
 	MUL R6, R7
 	ADD R7, R5, R6
 	MOVW 0(R6), R6
-	VMOV R6, V18.S[2]
+	VMOV R6, V15.S[2]
 	WORD $0x4e1c2dc6 // smov R6, V14, #3
 	MOVD $4, R7
 	MUL R6, R7
 	ADD R7, R5, R5
 	MOVW 0(R5), R5
-	VMOV R5, V18.S[3]
+	VMOV R5, V15.S[3]
 	WORD $0x4ea13508 // cmgt.4s V8, V8, V1
 	WORD $0x4ea53529 // cmgt.4s V9, V9, V5
 	WORD $0x4ea91d08 // orr V8, V8, V9
 	WORD $0x4eb034e9 // cmgt.4s V9, V7, V16
-	WORD $0x4eb0364e // cmgt.4s V14, V18, V16
+	WORD $0x4eb035ee // cmgt.4s V14, V15, V16
 	WORD $0x4e2e1d29 // and V9, V9, V14
 	WORD $0x4eaa858a // add.4s V10, V12, V10
 	FMOVQ 208(R26), F14
@@ -242,669 +264,683 @@ TEXT ·unpackBlocksNEON(SB), 0, $1040-104
 	FMOVQ F8, 576(R25)
 	FMOVQ 224(R26), F9
 	WORD $0x6ea81ce9 // bit V9, V7, V8
-	WORD $0x4e281e47 // and V7, V18, V8
+	WORD $0x4e281de7 // and V7, V15, V8
 	WORD $0x4e261d2a // and V10, V9, V6
 	FMOVQ F10, 592(R25)
-	WORD $0x6f3c0532 // ushr.4s V18, V9, #4
-	WORD $0x4e261e52 // and V18, V18, V6
-	FMOVQ F18, 608(R25)
-	WORD $0x6f340539 // ushr.4s V25, V9, #12
-	WORD $0x4e2b1f39 // and V25, V25, V11
-	WORD $0x6eab8f39 // cmeq.4s V25, V25, V11
-	FMOVQ F25, 624(R25)
-	WORD $0x6f38053c // ushr.4s V28, V9, #8
-	WORD $0x4e261f9c // and V28, V28, V6
-	FMOVQ F28, 640(R25)
-	WORD $0x6f30053d // ushr.4s V29, V9, #16
-	FMOVQ 240(R26), F30
-	WORD $0x4e3e1fbd // and V29, V29, V30
-	FMOVQ F29, 656(R25)
+	WORD $0x6f3c052f // ushr.4s V15, V9, #4
+	WORD $0x4e261def // and V15, V15, V6
+	FMOVQ F15, 608(R25)
+	WORD $0x6f340532 // ushr.4s V18, V9, #12
+	WORD $0x4e2b1e52 // and V18, V18, V11
+	WORD $0x6eab8e52 // cmeq.4s V18, V18, V11
+	FMOVQ F18, 624(R25)
+	WORD $0x6f38053f // ushr.4s V31, V9, #8
+	WORD $0x4e261fff // and V31, V31, V6
+	FMOVQ F31, 640(R25)
+	WORD $0x6f300525 // ushr.4s V5, V9, #16
+	FMOVQ 240(R26), F15
+	WORD $0x4e2f1ca5 // and V5, V5, V15
+	FMOVQ F5, 656(R25)
 	WORD $0x6f280529 // ushr.4s V9, V9, #24
 	FMOVQ F9, 672(R25)
-	WORD $0x4e3e1cfe // and V30, V7, V30
-	WORD $0x4eb18631 // add.4s V17, V17, V17
-	WORD $0x4e281e31 // and V17, V17, V8
-	FMOVQ F17, 688(R25)
+	WORD $0x4e2f1cef // and V15, V7, V15
+	WORD $0x4f215739 // shl.4s V25, V25, #1
+	WORD $0x4e281f39 // and V25, V25, V8
+	FMOVQ F25, 688(R25)
 	WORD $0x4f3804e7 // sshr.4s V7, V7, #8
 	WORD $0x6ee81d6c // bif V12, V11, V8
 	FMOVQ F12, 704(R25)
-	FMOVQ 256(R26), F31
-	WORD $0x4e3f1f7b // and V27, V27, V31
+	FMOVQ 256(R26), F1
+	WORD $0x4e211ec1 // and V1, V22, V1
 	WORD $0x4e2d1eb5 // and V21, V21, V13
-	WORD $0x4e281f18 // and V24, V24, V8
-	FMOVQ F24, 720(R25)
-	WORD $0x4e281f5a // and V26, V26, V8
-	FMOVQ F26, 736(R25)
-	WORD $0x4e281ef7 // and V23, V23, V8
-	FMOVQ F23, 752(R25)
-	WORD $0x4e281def // and V15, V15, V8
-	FMOVQ F15, 768(R25)
-	FMOVQ 272(R26), F31
-	WORD $0x4ebf1c65 // orr V5, V3, V31
-	WORD $0x4e221ca5 // and V5, V5, V2
-	FMOVQ 288(R26), F18
-	WORD $0x6eb28ca5 // cmeq.4s V5, V5, V18
-	WORD $0x6f340461 // ushr.4s V1, V3, #12
-	FMOVQ 304(R26), F10
-	WORD $0x4e2a1c21 // and V1, V1, V10
-	WORD $0x4f27545d // shl.4s V29, V2, #7
-	WORD $0x4ebd1ed6 // orr V22, V22, V29
-	WORD $0x4e2a1ed6 // and V22, V22, V10
-	WORD $0x4ea136c1 // cmgt.4s V1, V22, V1
-	WORD $0x6f3a0456 // ushr.4s V22, V2, #6
-	WORD $0x4e2a1eca // and V10, V22, V10
-	WORD $0x6f2d0456 // ushr.4s V22, V2, #19
-	WORD $0x4eaa36ca // cmgt.4s V10, V22, V10
-	WORD $0x4e2a1c21 // and V1, V1, V10
-	WORD $0x4e3f1c6a // and V10, V3, V31
-	FMOVQ 320(R26), F22
-	WORD $0x6eb68d56 // cmeq.4s V22, V10, V22
-	WORD $0x4ea11ca1 // orr V1, V5, V1
-	WORD $0x4e211ec5 // and V5, V22, V1
-	FMOVQ 336(R26), F22
-	WORD $0x6eb68d4a // cmeq.4s V10, V10, V22
-	WORD $0x4e211d41 // and V1, V10, V1
+	WORD $0x4e281f16 // and V22, V24, V8
+	FMOVQ F22, 720(R25)
+	WORD $0x4e281f78 // and V24, V27, V8
+	FMOVQ F24, 736(R25)
+	WORD $0x4e281f9b // and V27, V28, V8
+	FMOVQ F27, 752(R25)
+	WORD $0x4e281fdc // and V28, V30, V8
+	FMOVQ F28, 768(R25)
+	FMOVQ 272(R26), F30
+	WORD $0x4ebe1c6a // orr V10, V3, V30
+	WORD $0x4e221d4a // and V10, V10, V2
+	FMOVQ 288(R26), F5
+	WORD $0x6ea58d4a // cmeq.4s V10, V10, V5
+	WORD $0x6f34047f // ushr.4s V31, V3, #12
+	FMOVQ 304(R26), F9
+	WORD $0x4e291fff // and V31, V31, V9
+	WORD $0x6f27047c // ushr.4s V28, V3, #25
+	WORD $0x4f27545b // shl.4s V27, V2, #7
+	WORD $0x4ebb1f9b // orr V27, V28, V27
+	WORD $0x4e291f7b // and V27, V27, V9
+	WORD $0x4ebf377b // cmgt.4s V27, V27, V31
+	WORD $0x6f3a045c // ushr.4s V28, V2, #6
+	WORD $0x4e291f89 // and V9, V28, V9
+	WORD $0x6f2d045c // ushr.4s V28, V2, #19
+	WORD $0x4ea93789 // cmgt.4s V9, V28, V9
+	WORD $0x4e291f69 // and V9, V27, V9
+	WORD $0x4e3e1c7b // and V27, V3, V30
+	FMOVQ 320(R26), F28
+	WORD $0x6ebc8f7c // cmeq.4s V28, V27, V28
+	WORD $0x4ea91d49 // orr V9, V10, V9
+	WORD $0x4e291f8a // and V10, V28, V9
+	FMOVQ 336(R26), F28
+	WORD $0x6ebc8f7b // cmeq.4s V27, V27, V28
+	WORD $0x4e291f69 // and V9, V27, V9
 	FMOVQ F12, 3584(R0)
-	FMOVQ F27, 3600(R0)
-	WORD $0x6ef91e75 // bif V21, V19, V25
+	FMOVQ F1, 3600(R0)
+	WORD $0x6ef21e75 // bif V21, V19, V18
 	FMOVQ F21, 3616(R0)
-	WORD $0x4e281d6a // and V10, V11, V8
-	FMOVQ 96(R26), F21
-	WORD $0x6ee51d55 // bif V21, V10, V5
-	WORD $0x6e751da1 // bsl V1, V13, V21
-	FMOVQ F1, 3632(R0)
+	WORD $0x4e281d61 // and V1, V11, V8
+	WORD $0x6e611e8a // bsl V10, V20, V1
+	WORD $0x6e6a1da9 // bsl V9, V13, V10
+	FMOVQ F9, 3632(R0)
 	WORD $0x4eab3581 // cmgt.4s V1, V12, V11
 	FMOVQ F1, 784(R25)
-	FMOVQ 176(R26), F5
-	WORD $0x6ea11e85 // bit V5, V20, V1
-	FMOVQ 112(R26), F10
-	WORD $0x6ea58554 // sub.4s V20, V10, V5
-	WORD $0x6eaa6ca5 // umin.4s V5, V5, V10
-	WORD $0x6ea58605 // sub.4s V5, V16, V5
-	WORD $0x6ea54463 // ushl.4s V3, V3, V5
-	WORD $0x6eaa6e94 // umin.4s V20, V20, V10
-	WORD $0x6eb44455 // ushl.4s V21, V2, V20
-	WORD $0x4eb51c63 // orr V3, V3, V21
-	WORD $0x6ea54455 // ushl.4s V21, V2, V5
-	WORD $0x6eb44496 // ushl.4s V22, V4, V20
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x6ea54496 // ushl.4s V22, V4, V5
-	WORD $0x6eb44414 // ushl.4s V20, V0, V20
-	WORD $0x4eb41ed4 // orr V20, V22, V20
-	WORD $0x6ea54405 // ushl.4s V5, V0, V5
-	WORD $0x6eb084f6 // sub.4s V22, V7, V16
-	WORD $0x4eb066d6 // smax.4s V22, V22, V16
-	WORD $0x6eaa6ed6 // umin.4s V22, V22, V10
-	WORD $0x6eb64656 // ushl.4s V22, V18, V22
-	WORD $0x6e321ed6 // eor V22, V22, V18
-	WORD $0x4e361c63 // and V3, V3, V22
-	WORD $0x6eaa84f6 // sub.4s V22, V7, V10
-	WORD $0x4eb066d6 // smax.4s V22, V22, V16
-	WORD $0x6eaa6ed6 // umin.4s V22, V22, V10
-	WORD $0x6eb64656 // ushl.4s V22, V18, V22
-	WORD $0x6e321ed6 // eor V22, V22, V18
-	WORD $0x4e361eb5 // and V21, V21, V22
-	FMOVQ F21, 800(R25)
-	FMOVQ 128(R26), F22
-	WORD $0x6eb684fb // sub.4s V27, V7, V22
-	WORD $0x4eb0677b // smax.4s V27, V27, V16
-	WORD $0x6eaa6f7b // umin.4s V27, V27, V10
-	WORD $0x6ebb465b // ushl.4s V27, V18, V27
-	WORD $0x6e321f7b // eor V27, V27, V18
-	WORD $0x4e3b1e94 // and V20, V20, V27
-	FMOVQ F20, 816(R25)
-	FMOVQ 144(R26), F27
-	WORD $0x6ebb84e7 // sub.4s V7, V7, V27
+	FMOVQ 176(R26), F9
+	WORD $0x6ea11e29 // bit V9, V17, V1
+	WORD $0x6ea986ea // sub.4s V10, V23, V9
+	WORD $0x6eb76d29 // umin.4s V9, V9, V23
+	WORD $0x6ea98609 // sub.4s V9, V16, V9
+	WORD $0x6ea94463 // ushl.4s V3, V3, V9
+	WORD $0x6eb76d4a // umin.4s V10, V10, V23
+	WORD $0x6eaa4451 // ushl.4s V17, V2, V10
+	WORD $0x4eb11c63 // orr V3, V3, V17
+	WORD $0x6ea94451 // ushl.4s V17, V2, V9
+	WORD $0x6eaa4495 // ushl.4s V21, V4, V10
+	WORD $0x4eb51e31 // orr V17, V17, V21
+	WORD $0x6ea94495 // ushl.4s V21, V4, V9
+	WORD $0x6eaa440a // ushl.4s V10, V0, V10
+	WORD $0x4eaa1eaa // orr V10, V21, V10
+	WORD $0x6ea94409 // ushl.4s V9, V0, V9
+	WORD $0x6eb084f5 // sub.4s V21, V7, V16
+	WORD $0x4eb066b5 // smax.4s V21, V21, V16
+	WORD $0x6eb76eb5 // umin.4s V21, V21, V23
+	WORD $0x6eb544b5 // ushl.4s V21, V5, V21
+	WORD $0x6e251eb5 // eor V21, V21, V5
+	WORD $0x4e351c63 // and V3, V3, V21
+	WORD $0x6eb784f5 // sub.4s V21, V7, V23
+	WORD $0x4eb066b5 // smax.4s V21, V21, V16
+	WORD $0x6eb76eb5 // umin.4s V21, V21, V23
+	WORD $0x6eb544b5 // ushl.4s V21, V5, V21
+	WORD $0x6e251eb5 // eor V21, V21, V5
+	WORD $0x4e351e31 // and V17, V17, V21
+	FMOVQ F17, 800(R25)
+	WORD $0x6eba84f5 // sub.4s V21, V7, V26
+	WORD $0x4eb066b5 // smax.4s V21, V21, V16
+	WORD $0x6eb76eb5 // umin.4s V21, V21, V23
+	WORD $0x6eb544b5 // ushl.4s V21, V5, V21
+	WORD $0x6e251eb5 // eor V21, V21, V5
+	WORD $0x4e351d4a // and V10, V10, V21
+	FMOVQ F10, 816(R25)
+	WORD $0x6ebd84e7 // sub.4s V7, V7, V29
 	WORD $0x4eb064e7 // smax.4s V7, V7, V16
-	WORD $0x6eaa6ce7 // umin.4s V7, V7, V10
-	WORD $0x6ea74647 // ushl.4s V7, V18, V7
-	WORD $0x6e321ce7 // eor V7, V7, V18
-	WORD $0x4e271ca5 // and V5, V5, V7
-	FMOVQ 352(R26), F7
-	WORD $0x4e271fc7 // and V7, V30, V7
-	FMOVQ 368(R26), F27
-	WORD $0x4ebb9ce7 // mul.4s V7, V7, V27
-	FMOVQ 384(R26), F29
-	WORD $0x4ebd84e7 // add.4s V7, V7, V29
-	FMOVQ 400(R26), F30
-	WORD $0x4e0703df // tbl V31, V30, V7
-	FMOVQ 416(R26), F19
-	WORD $0x6e3384fe // sub.16b V30, V7, V19
-	FMOVQ F30, 832(R25)
-	FMOVQ 432(R26), F19
-	WORD $0x4e1e127f // tbx V31, V19, V30
+	WORD $0x6eb76ce7 // umin.4s V7, V7, V23
+	WORD $0x6ea744a7 // ushl.4s V7, V5, V7
+	WORD $0x6e251ce7 // eor V7, V7, V5
+	WORD $0x4e271d27 // and V7, V9, V7
+	FMOVQ F7, 832(R25)
+	FMOVQ 352(R26), F9
+	WORD $0x4e291de9 // and V9, V15, V9
+	FMOVQ 368(R26), F15
+	WORD $0x4eaf9d29 // mul.4s V9, V9, V15
+	FMOVQ 384(R26), F21
+	WORD $0x4eb58529 // add.4s V9, V9, V21
+	FMOVQ F9, 848(R25)
+	FMOVQ 400(R26), F27
+	WORD $0x4e09037c // tbl V28, V27, V9
+	FMOVQ 416(R26), F29
+	WORD $0x6e3d853e // sub.16b V30, V9, V29
+	FMOVQ F30, 864(R25)
+	FMOVQ 432(R26), F31
+	WORD $0x4e1e13fc // tbx V28, V31, V30
 	FMOVQ 448(R26), F19
-	WORD $0x6e3384fd // sub.16b V29, V7, V19
-	FMOVQ F29, 848(R25)
+	WORD $0x6e33853f // sub.16b V31, V9, V19
+	FMOVQ F31, 880(R25)
 	FMOVQ 464(R26), F19
-	WORD $0x4e1d127f // tbx V31, V19, V29
+	WORD $0x4e1f127c // tbx V28, V19, V31
 	FMOVQ 480(R26), F19
-	WORD $0x6e3384fb // sub.16b V27, V7, V19
-	FMOVQ F27, 864(R25)
+	WORD $0x6e33853d // sub.16b V29, V9, V19
+	FMOVQ F29, 896(R25)
 	FMOVQ 496(R26), F19
-	WORD $0x4e1b127f // tbx V31, V19, V27
+	WORD $0x4e1d127c // tbx V28, V19, V29
 	FMOVQ 512(R26), F19
-	WORD $0x6e3384f3 // sub.16b V19, V7, V19
-	FMOVQ F19, 880(R25)
-	FMOVQ 528(R26), F22
-	WORD $0x4e1312df // tbx V31, V22, V19
-	FMOVQ 544(R26), F22
-	WORD $0x6e3684f6 // sub.16b V22, V7, V22
-	FMOVQ F22, 896(R25)
-	FMOVQ 560(R26), F25
-	WORD $0x4e16133f // tbx V31, V25, V22
-	FMOVQ 576(R26), F25
-	WORD $0x6e3984f9 // sub.16b V25, V7, V25
-	FMOVQ F25, 912(R25)
-	WORD $0x4e19121f // tbx V31, V16, V25
-	FMOVQ 592(R26), F28
-	WORD $0x6e3c84fc // sub.16b V28, V7, V28
-	FMOVQ F28, 928(R25)
-	WORD $0x4e1c121f // tbx V31, V16, V28
-	WORD $0x4f3c07e9 // sshr.4s V9, V31, #4
-	WORD $0x4e261fff // and V31, V31, V6
-	FMOVQ F31, 944(R25)
-	WORD $0x6eaa6fe6 // umin.4s V6, V31, V10
-	WORD $0x6ea64642 // ushl.4s V2, V18, V6
-	WORD $0x6e321c42 // eor V2, V2, V18
-	WORD $0x6eae8d2f // cmeq.4s V15, V9, V14
+	WORD $0x6e338533 // sub.16b V19, V9, V19
+	FMOVQ F19, 912(R25)
+	FMOVQ 528(R26), F27
+	WORD $0x4e13137c // tbx V28, V27, V19
+	FMOVQ 544(R26), F27
+	WORD $0x6e3b853b // sub.16b V27, V9, V27
+	FMOVQ F27, 928(R25)
+	FMOVQ 560(R26), F21
+	WORD $0x4e1b12bc // tbx V28, V21, V27
+	FMOVQ 576(R26), F21
+	WORD $0x6e358535 // sub.16b V21, V9, V21
+	FMOVQ F21, 944(R25)
+	WORD $0x4e15121c // tbx V28, V16, V21
+	FMOVQ 592(R26), F15
+	WORD $0x6e2f852f // sub.16b V15, V9, V15
 	FMOVQ F15, 960(R25)
-	WORD $0x4e6f1e2e // bic V14, V17, V15
-	WORD $0x4eb035d7 // cmgt.4s V23, V14, V16
-	WORD $0x6eb7a6fa // umaxp.4s V26, V23, V23
-	VMOV V26.D[0], R27
+	WORD $0x4e0f121c // tbx V28, V16, V15
+	WORD $0x4f3c079a // sshr.4s V26, V28, #4
+	FMOVQ F26, 976(R25)
+	WORD $0x4e261f9c // and V28, V28, V6
+	FMOVQ F28, 992(R25)
+	WORD $0x6eb76f86 // umin.4s V6, V28, V23
+	FMOVQ F6, 1008(R25)
+	WORD $0x6ea644b2 // ushl.4s V18, V5, V6
+	WORD $0x6e251e52 // eor V18, V18, V5
+	WORD $0x6eae8f42 // cmeq.4s V2, V26, V14
+	WORD $0x4e621f2e // bic V14, V25, V2
+	WORD $0x4eb035d8 // cmgt.4s V24, V14, V16
+	WORD $0x6eb8a701 // umaxp.4s V1, V24, V24
+	VMOV V1.D[0], R27
 	TST R27, R27
-	BEQ l451
-	WORD $0x6ead8d37 // cmeq.4s V23, V9, V13
-	FMOVQ 96(R26), F26
-	WORD $0x4e371f41 // and V1, V26, V23
-	WORD $0x4e371d77 // and V23, V11, V23
+	BEQ l462
+	WORD $0x6ead8f41 // cmeq.4s V1, V26, V13
+	WORD $0x4e211e98 // and V24, V20, V1
+	WORD $0x4e211d60 // and V0, V11, V1
 	MOVD $0, R5
-	WORD $0x6ea6860b // sub.4s V11, V16, V6
-	WORD $0x6eaa6c20 // umin.4s V0, V1, V10
-	WORD $0x6ea04640 // ushl.4s V0, V18, V0
-	WORD $0x6e321c00 // eor V0, V0, V18
-	WORD $0x4ea187e1 // add.4s V1, V31, V1
-	WORD $0x6eaa6c24 // umin.4s V4, V1, V10
+	WORD $0x4eb8878b // add.4s V11, V28, V24
+	WORD $0x6eb76d64 // umin.4s V4, V11, V23
 	WORD $0x6ea48604 // sub.4s V4, V16, V4
-	WORD $0x4ea18428 // add.4s V8, V1, V1
-	WORD $0x6eaa6d18 // umin.4s V24, V8, V10
-	WORD $0x6eb88618 // sub.4s V24, V16, V24
-	WORD $0x6eaa6eec // umin.4s V12, V23, V10
-	WORD $0x6eac464c // ushl.4s V12, V18, V12
-	WORD $0x6e321d8c // eor V12, V12, V18
-	WORD $0x4eb787f7 // add.4s V23, V31, V23
-	WORD $0x4eb78508 // add.4s V8, V8, V23
-	WORD $0x6eaa6d12 // umin.4s V18, V8, V10
-	WORD $0x6eb28612 // sub.4s V18, V16, V18
-	WORD $0x4ea18501 // add.4s V1, V8, V1
-	WORD $0x6ea18548 // sub.4s V8, V10, V1
-	WORD $0x6eaa6c21 // umin.4s V1, V1, V10
-	WORD $0x6ea18601 // sub.4s V1, V16, V1
-	WORD $0x6eaa6d08 // umin.4s V8, V8, V10
-	WORD $0x6eb7855c // sub.4s V28, V10, V23
-	WORD $0x6eaa6ef7 // umin.4s V23, V23, V10
-	WORD $0x6eb78617 // sub.4s V23, V16, V23
-	WORD $0x6eaa6f9c // umin.4s V28, V28, V10
+	WORD $0x4eab8568 // add.4s V8, V11, V11
+	WORD $0x6eb76d16 // umin.4s V22, V8, V23
+	WORD $0x6eb68616 // sub.4s V22, V16, V22
+	WORD $0x4ea0878c // add.4s V12, V28, V0
+	WORD $0x4eac8508 // add.4s V8, V8, V12
+	WORD $0x6eb76d14 // umin.4s V20, V8, V23
+	WORD $0x6eb48614 // sub.4s V20, V16, V20
+	WORD $0x4eab8508 // add.4s V8, V8, V11
+	WORD $0x6ea886eb // sub.4s V11, V23, V8
+	WORD $0x6eb76d08 // umin.4s V8, V8, V23
+	WORD $0x6ea88608 // sub.4s V8, V16, V8
+	WORD $0x6eb76d6b // umin.4s V11, V11, V23
+	WORD $0x6eac86ed // sub.4s V13, V23, V12
+	WORD $0x6eb76d8c // umin.4s V12, V12, V23
+	WORD $0x6eac860c // sub.4s V12, V16, V12
+	WORD $0x6eb76dad // umin.4s V13, V13, V23
+	WORD $0x6ea6860f // sub.4s V15, V16, V6
+	WORD $0x6eb76f18 // umin.4s V24, V24, V23
+	WORD $0x6eb844b8 // ushl.4s V24, V5, V24
+	WORD $0x6e251f18 // eor V24, V24, V5
+	WORD $0x6eb76c00 // umin.4s V0, V0, V23
+	WORD $0x6ea044a0 // ushl.4s V0, V5, V0
+	WORD $0x6e251c00 // eor V0, V0, V5
 	MOVD $·decodeTable3(SB), R6
-	VMOV V3.B16, V15.B16
-	VMOV V5.B16, V16.B16
-	FMOVQ 608(R26), F17
-l356:
+	VMOV V3.B16, V6.B16
+	FMOVQ 608(R26), F9
+l365:
 	MOVD $5, R7
 	MUL R5, R7
-	VDUP R7, V19.S4
-	WORD $0x4eb335d3 // cmgt.4s V19, V14, V19
-	WORD $0x6eb3a676 // umaxp.4s V22, V19, V19
-	VMOV V22.D[0], R27
+	VDUP R7, V16.S4
+	WORD $0x4eb035d0 // cmgt.4s V16, V14, V16
+	WORD $0x6eb0a613 // umaxp.4s V19, V16, V16
+	VMOV V19.D[0], R27
 	TST R27, R27
-	BEQ l448
-	WORD $0x4e221df3 // and V19, V15, V2
-	WORD $0x6eab45f6 // ushl.4s V22, V15, V11
-	WORD $0x4e201ed6 // and V22, V22, V0
-	WORD $0x6ea445f9 // ushl.4s V25, V15, V4
-	WORD $0x4e221f3a // and V26, V25, V2
-	WORD $0x6eab4739 // ushl.4s V25, V25, V11
-	WORD $0x4e201f39 // and V25, V25, V0
-	WORD $0x4f225739 // shl.4s V25, V25, #2
-	WORD $0x4eb91ed6 // orr V22, V22, V25
-	WORD $0x6eb845f9 // ushl.4s V25, V15, V24
-	WORD $0x4e221f3b // and V27, V25, V2
-	WORD $0x6eab4739 // ushl.4s V25, V25, V11
-	WORD $0x4e2c1f39 // and V25, V25, V12
-	WORD $0x4f245739 // shl.4s V25, V25, #4
-	WORD $0x4eb91ed6 // orr V22, V22, V25
-	WORD $0x6eb245f9 // ushl.4s V25, V15, V18
-	WORD $0x4e221f3d // and V29, V25, V2
-	WORD $0x6eab4739 // ushl.4s V25, V25, V11
-	WORD $0x4e201f39 // and V25, V25, V0
-	WORD $0x4f255739 // shl.4s V25, V25, #5
-	WORD $0x4eb91ed6 // orr V22, V22, V25
-	WORD $0x6ea145ef // ushl.4s V15, V15, V1
-	WORD $0x6ea846b9 // ushl.4s V25, V21, V8
-	WORD $0x4eb91def // orr V15, V15, V25
-	WORD $0x6ea146b5 // ushl.4s V21, V21, V1
-	WORD $0x6ea84699 // ushl.4s V25, V20, V8
-	WORD $0x4eb91eb5 // orr V21, V21, V25
-	WORD $0x6ea14694 // ushl.4s V20, V20, V1
-	WORD $0x6ea84619 // ushl.4s V25, V16, V8
-	WORD $0x4eb91e94 // orr V20, V20, V25
-	WORD $0x6ea14610 // ushl.4s V16, V16, V1
-	WORD $0x4e221df9 // and V25, V15, V2
-	WORD $0x6eab45fe // ushl.4s V30, V15, V11
-	WORD $0x4e2c1fde // and V30, V30, V12
-	WORD $0x4f2757de // shl.4s V30, V30, #7
-	WORD $0x4ebe1ed6 // orr V22, V22, V30
-	WORD $0x6eb745ef // ushl.4s V15, V15, V23
-	WORD $0x6ebc46be // ushl.4s V30, V21, V28
-	WORD $0x4ebe1def // orr V15, V15, V30
-	WORD $0x6eb746b5 // ushl.4s V21, V21, V23
-	WORD $0x6ebc469e // ushl.4s V30, V20, V28
-	WORD $0x4ebe1eb5 // orr V21, V21, V30
-	WORD $0x6eb74694 // ushl.4s V20, V20, V23
-	WORD $0x6ebc461e // ushl.4s V30, V16, V28
-	WORD $0x4ebe1e94 // orr V20, V20, V30
-	WORD $0x6eb74610 // ushl.4s V16, V16, V23
-	WORD $0x4e042ec7 // smov R7, V22, #0
-	MOVD $4, R8
-	MUL R7, R8
-	ADD R8, R6, R7
-	FMOVS 0(R7), F30
-	WORD $0x4e0c2ec7 // smov R7, V22, #1
-	MOVD $4, R8
-	MUL R7, R8
-	ADD R8, R6, R7
-	MOVW 0(R7), R7
-	VMOV R7, V30.S[1]
-	WORD $0x4e142ec7 // smov R7, V22, #2
-	MOVD $4, R8
-	MUL R7, R8
-	ADD R8, R6, R7
-	MOVW 0(R7), R7
-	VMOV R7, V30.S[2]
-	WORD $0x4e1c2ec7 // smov R7, V22, #3
-	MOVD $4, R8
-	MUL R7, R8
-	ADD R8, R6, R7
-	MOVW 0(R7), R7
-	VMOV R7, V30.S[3]
+	BEQ l459
+	WORD $0x6ea444d0 // ushl.4s V16, V6, V4
+	WORD $0x6eb644d3 // ushl.4s V19, V6, V22
+	WORD $0x6eb444d5 // ushl.4s V21, V6, V20
+	WORD $0x6ea844d7 // ushl.4s V23, V6, V8
+	WORD $0x6eab4639 // ushl.4s V25, V17, V11
+	WORD $0x4eb91ef7 // orr V23, V23, V25
+	WORD $0x6ea84631 // ushl.4s V17, V17, V8
+	WORD $0x6eab4559 // ushl.4s V25, V10, V11
+	WORD $0x4eb91e31 // orr V17, V17, V25
+	WORD $0x6ea8454a // ushl.4s V10, V10, V8
+	WORD $0x6eab44f9 // ushl.4s V25, V7, V11
+	WORD $0x4eb91d4a // orr V10, V10, V25
+	WORD $0x6ea844e7 // ushl.4s V7, V7, V8
+	WORD $0x6eac46f9 // ushl.4s V25, V23, V12
+	WORD $0x6ead463a // ushl.4s V26, V17, V13
+	WORD $0x4eba1f39 // orr V25, V25, V26
+	WORD $0x6eac4631 // ushl.4s V17, V17, V12
+	WORD $0x6ead455a // ushl.4s V26, V10, V13
+	WORD $0x4eba1e31 // orr V17, V17, V26
+	WORD $0x6eac454a // ushl.4s V10, V10, V12
+	WORD $0x6ead44fa // ushl.4s V26, V7, V13
+	WORD $0x4eba1d4a // orr V10, V10, V26
+	WORD $0x6eac44e7 // ushl.4s V7, V7, V12
+	WORD $0x4e321cda // and V26, V6, V18
+	WORD $0x4e321e1b // and V27, V16, V18
+	WORD $0x4e321e7c // and V28, V19, V18
+	WORD $0x4e321ebd // and V29, V21, V18
+	WORD $0x4e321efe // and V30, V23, V18
 	MOVD $80, R7
 	MUL R5, R7
-	WORD $0x4f3057d6 // shl.4s V22, V30, #16
-	WORD $0x4e311ed6 // and V22, V22, V17
-	WORD $0x4eb31ed3 // orr V19, V22, V19
+	WORD $0x6ea1a43f // umaxp.4s V31, V1, V1
+	VMOV V31.D[0], R27
+	TST R27, R27
+	BEQ l452
+	WORD $0x6eaf44c6 // ushl.4s V6, V6, V15
+	WORD $0x4e381cc6 // and V6, V6, V24
+	WORD $0x6eaf4610 // ushl.4s V16, V16, V15
+	WORD $0x4e381e10 // and V16, V16, V24
+	WORD $0x4f225610 // shl.4s V16, V16, #2
+	WORD $0x4eb01cc6 // orr V6, V6, V16
+	WORD $0x6eaf4670 // ushl.4s V16, V19, V15
+	WORD $0x4e201e10 // and V16, V16, V0
+	WORD $0x4f245610 // shl.4s V16, V16, #4
+	WORD $0x4eb01cc6 // orr V6, V6, V16
+	WORD $0x6eaf46b0 // ushl.4s V16, V21, V15
+	WORD $0x4e381e10 // and V16, V16, V24
+	WORD $0x4f255610 // shl.4s V16, V16, #5
+	WORD $0x4eb01cc6 // orr V6, V6, V16
+	WORD $0x6eaf46f0 // ushl.4s V16, V23, V15
+	WORD $0x4e201e10 // and V16, V16, V0
+	WORD $0x4f275610 // shl.4s V16, V16, #7
+	WORD $0x4eb01cc6 // orr V6, V6, V16
+	WORD $0x4e042cc8 // smov R8, V6, #0
+	MOVD $4, R9
+	MUL R8, R9
+	ADD R9, R6, R8
+	FMOVS 0(R8), F16
+	WORD $0x4e0c2cc8 // smov R8, V6, #1
+	MOVD $4, R9
+	MUL R8, R9
+	ADD R9, R6, R8
+	MOVW 0(R8), R8
+	VMOV R8, V16.S[1]
+	WORD $0x4e142cc8 // smov R8, V6, #2
+	MOVD $4, R9
+	MUL R8, R9
+	ADD R9, R6, R8
+	MOVW 0(R8), R8
+	VMOV R8, V16.S[2]
+	WORD $0x4e1c2cc8 // smov R8, V6, #3
+	MOVD $4, R9
+	MUL R8, R9
+	ADD R9, R6, R8
+	MOVW 0(R8), R8
+	VMOV R8, V16.S[3]
+	WORD $0x4f305606 // shl.4s V6, V16, #16
+	WORD $0x4e291cc6 // and V6, V6, V9
+	WORD $0x4eba1cda // orr V26, V6, V26
+	WORD $0x4f2d5606 // shl.4s V6, V16, #13
+	WORD $0x4e291cc6 // and V6, V6, V9
+	WORD $0x4ebb1cdb // orr V27, V6, V27
+	WORD $0x4f2a5606 // shl.4s V6, V16, #10
+	WORD $0x4e291cc6 // and V6, V6, V9
+	WORD $0x4ebc1cdc // orr V28, V6, V28
+	WORD $0x4f275606 // shl.4s V6, V16, #7
+	WORD $0x4e291cc6 // and V6, V6, V9
+	WORD $0x4ebd1cdd // orr V29, V6, V29
+	WORD $0x4f245606 // shl.4s V6, V16, #4
+	WORD $0x4e291cc6 // and V6, V6, V9
+	WORD $0x4ebe1cde // orr V30, V6, V30
+l452:
 	ADD R7, R0, R7
-	FMOVQ F19, 0(R7)
-	WORD $0x4f2d57d3 // shl.4s V19, V30, #13
-	WORD $0x4e311e73 // and V19, V19, V17
-	WORD $0x4eba1e73 // orr V19, V19, V26
-	FMOVQ F19, 16(R7)
-	WORD $0x4f2a57d3 // shl.4s V19, V30, #10
-	WORD $0x4e311e73 // and V19, V19, V17
-	WORD $0x4ebb1e73 // orr V19, V19, V27
-	FMOVQ F19, 32(R7)
-	WORD $0x4f2757d3 // shl.4s V19, V30, #7
-	WORD $0x4e311e73 // and V19, V19, V17
-	WORD $0x4ebd1e73 // orr V19, V19, V29
-	FMOVQ F19, 48(R7)
-	WORD $0x4f2457d3 // shl.4s V19, V30, #4
-	WORD $0x4e311e73 // and V19, V19, V17
-	WORD $0x4eb91e73 // orr V19, V19, V25
-	FMOVQ F19, 64(R7)
-l448:
+	FMOVQ F26, 0(R7)
+	FMOVQ F27, 16(R7)
+	FMOVQ F28, 32(R7)
+	FMOVQ F29, 48(R7)
+	FMOVQ F30, 64(R7)
+	VMOV V25.B16, V6.B16
+l459:
 	ADD $1, R5, R5
 	CMP $4, R5
-	BLT l356
+	BLT l365
 	FMOVQ 528(R25), F0
-	FMOVQ 784(R25), F1
 	FMOVQ 512(R25), F4
+	FMOVQ 1008(R25), F6
+	FMOVQ 832(R25), F7
 	FMOVQ 576(R25), F8
+	FMOVQ 848(R25), F9
+	FMOVQ 816(R25), F10
 	FMOVQ 32(R26), F11
 	FMOVQ 704(R25), F12
+	FMOVQ 48(R26), F13
 	FMOVQ 960(R25), F15
 	VMOVI $0, V16.B16
-	FMOVQ 688(R25), F17
-	FMOVQ 288(R26), F18
-	FMOVQ 880(R25), F19
-	FMOVQ 816(R25), F20
-	FMOVQ 800(R25), F21
-	FMOVQ 896(R25), F22
-	FMOVQ 720(R25), F24
-	FMOVQ 912(R25), F25
-	FMOVQ 864(R25), F27
-	FMOVQ 928(R25), F28
-	FMOVQ 848(R25), F29
-	FMOVQ 832(R25), F30
-	FMOVQ 944(R25), F31
-l451:
-	WORD $0x4e2f1e2e // and V14, V17, V15
-	WORD $0x4eb035d7 // cmgt.4s V23, V14, V16
-	WORD $0x6eb7a6fa // umaxp.4s V26, V23, V23
-	VMOV V26.D[0], R27
+	FMOVQ 800(R25), F17
+	FMOVQ 912(R25), F19
+	FMOVQ 96(R26), F20
+	FMOVQ 944(R25), F21
+	FMOVQ 720(R25), F22
+	FMOVQ 112(R26), F23
+	FMOVQ 688(R25), F25
+	FMOVQ 976(R25), F26
+	FMOVQ 928(R25), F27
+	FMOVQ 992(R25), F28
+	FMOVQ 896(R25), F29
+	FMOVQ 864(R25), F30
+	FMOVQ 880(R25), F31
+l462:
+	WORD $0x4e221f21 // and V1, V25, V2
+	WORD $0x4eb0342e // cmgt.4s V14, V1, V16
+	WORD $0x6eaea5d8 // umaxp.4s V24, V14, V14
+	VMOV V24.D[0], R27
 	TST R27, R27
-	BEQ l550
-	WORD $0x4e2f1db7 // and V23, V13, V15
-	FMOVQ 96(R26), F26
-	WORD $0x4e2f1f4d // and V13, V26, V15
+	BEQ l563
+	WORD $0x4e221dae // and V14, V13, V2
+	WORD $0x4e221e98 // and V24, V20, V2
 	MOVD $0, R5
+	WORD $0x4eae878d // add.4s V13, V28, V14
+	WORD $0x6eb76db4 // umin.4s V20, V13, V23
+	WORD $0x6eb48614 // sub.4s V20, V16, V20
+	WORD $0x4eb8878b // add.4s V11, V28, V24
+	WORD $0x4eab85ad // add.4s V13, V13, V11
+	WORD $0x6eb76da0 // umin.4s V0, V13, V23
+	WORD $0x6ea08600 // sub.4s V0, V16, V0
+	WORD $0x4eab85ab // add.4s V11, V13, V11
+	WORD $0x6eab86ed // sub.4s V13, V23, V11
+	WORD $0x6eb76d6b // umin.4s V11, V11, V23
+	WORD $0x6eab860b // sub.4s V11, V16, V11
+	WORD $0x6eb76dad // umin.4s V13, V13, V23
 	WORD $0x6ea68606 // sub.4s V6, V16, V6
-	WORD $0x6eaa6efa // umin.4s V26, V23, V10
-	WORD $0x6eba465a // ushl.4s V26, V18, V26
-	WORD $0x6e321f5a // eor V26, V26, V18
-	WORD $0x4eb787f7 // add.4s V23, V31, V23
-	WORD $0x6eaa6ee1 // umin.4s V1, V23, V10
-	WORD $0x6ea18601 // sub.4s V1, V16, V1
-	WORD $0x6eaa6da0 // umin.4s V0, V13, V10
-	WORD $0x6ea04640 // ushl.4s V0, V18, V0
-	WORD $0x6e321c00 // eor V0, V0, V18
-	WORD $0x4ead87ed // add.4s V13, V31, V13
-	WORD $0x4ead86f7 // add.4s V23, V23, V13
-	WORD $0x6eaa6ef2 // umin.4s V18, V23, V10
-	WORD $0x6eb28612 // sub.4s V18, V16, V18
-	WORD $0x4ead86ed // add.4s V13, V23, V13
-	WORD $0x6ead8557 // sub.4s V23, V10, V13
-	WORD $0x6eaa6dad // umin.4s V13, V13, V10
-	WORD $0x6ead860d // sub.4s V13, V16, V13
-	WORD $0x6eaa6ef7 // umin.4s V23, V23, V10
+	WORD $0x6eb76dce // umin.4s V14, V14, V23
+	WORD $0x6eae44ae // ushl.4s V14, V5, V14
+	WORD $0x6e251dce // eor V14, V14, V5
+	WORD $0x6eb76f18 // umin.4s V24, V24, V23
+	WORD $0x6eb844b8 // ushl.4s V24, V5, V24
+	WORD $0x6e251f18 // eor V24, V24, V5
 	MOVD $·decodeTable4(SB), R6
-	FMOVQ 608(R26), F24
-l478:
+	FMOVQ 608(R26), F23
+l489:
 	MOVD $3, R7
 	MUL R5, R7
 	VDUP R7, V25.S4
-	WORD $0x4eb935d9 // cmgt.4s V25, V14, V25
-	WORD $0x6eb9a73b // umaxp.4s V27, V25, V25
-	VMOV V27.D[0], R27
-	TST R27, R27
-	BEQ l547
-	WORD $0x4e221c79 // and V25, V3, V2
-	WORD $0x6ea6447b // ushl.4s V27, V3, V6
-	WORD $0x4e3a1f7b // and V27, V27, V26
-	WORD $0x6ea1447c // ushl.4s V28, V3, V1
-	WORD $0x4e221f9d // and V29, V28, V2
-	WORD $0x6ea6479c // ushl.4s V28, V28, V6
-	WORD $0x4e201f9c // and V28, V28, V0
-	WORD $0x4f23579c // shl.4s V28, V28, #3
-	WORD $0x4ebc1f7b // orr V27, V27, V28
-	WORD $0x6eb2447c // ushl.4s V28, V3, V18
-	WORD $0x4e221f9e // and V30, V28, V2
-	WORD $0x6ea6479c // ushl.4s V28, V28, V6
-	WORD $0x4e201f9c // and V28, V28, V0
-	WORD $0x4f25579c // shl.4s V28, V28, #5
-	WORD $0x4ebc1f7b // orr V27, V27, V28
-	WORD $0x6ead4463 // ushl.4s V3, V3, V13
-	WORD $0x6eb746bc // ushl.4s V28, V21, V23
-	WORD $0x4ebc1c63 // orr V3, V3, V28
-	WORD $0x6ead46b5 // ushl.4s V21, V21, V13
-	WORD $0x6eb7469c // ushl.4s V28, V20, V23
-	WORD $0x4ebc1eb5 // orr V21, V21, V28
-	WORD $0x6ead4694 // ushl.4s V20, V20, V13
-	WORD $0x6eb744bc // ushl.4s V28, V5, V23
-	WORD $0x4ebc1e94 // orr V20, V20, V28
-	WORD $0x6ead44a5 // ushl.4s V5, V5, V13
-	WORD $0x4e042f67 // smov R7, V27, #0
-	MOVD $4, R8
-	MUL R7, R8
-	ADD R8, R6, R7
-	FMOVS 0(R7), F28
-	WORD $0x4e0c2f67 // smov R7, V27, #1
-	MOVD $4, R8
-	MUL R7, R8
-	ADD R8, R6, R7
-	MOVW 0(R7), R7
-	VMOV R7, V28.S[1]
-	WORD $0x4e142f67 // smov R7, V27, #2
-	MOVD $4, R8
-	MUL R7, R8
-	ADD R8, R6, R7
-	MOVW 0(R7), R7
-	VMOV R7, V28.S[2]
-	WORD $0x4e1c2f67 // smov R7, V27, #3
-	MOVD $4, R8
-	MUL R7, R8
-	ADD R8, R6, R7
-	MOVW 0(R7), R7
-	VMOV R7, V28.S[3]
-	MOVD $48, R7
-	MUL R5, R7
-	WORD $0x4f30579b // shl.4s V27, V28, #16
-	WORD $0x4e381f7b // and V27, V27, V24
-	WORD $0x4eb91f79 // orr V25, V27, V25
-	ADD R7, R0, R7
-	FMOVQ 0(R7), F27
-	WORD $0x6eaf1f3b // bit V27, V25, V15
-	FMOVQ F27, 0(R7)
-	WORD $0x4f2d5799 // shl.4s V25, V28, #13
-	WORD $0x4e381f39 // and V25, V25, V24
-	WORD $0x4ebd1f39 // orr V25, V25, V29
-	FMOVQ 16(R7), F27
-	WORD $0x6eaf1f3b // bit V27, V25, V15
-	FMOVQ F27, 16(R7)
-	WORD $0x4f2a5799 // shl.4s V25, V28, #10
-	WORD $0x4e381f39 // and V25, V25, V24
-	WORD $0x4ebe1f39 // orr V25, V25, V30
-	FMOVQ 32(R7), F27
-	WORD $0x6eaf1f3b // bit V27, V25, V15
-	FMOVQ F27, 32(R7)
-l547:
-	ADD $1, R5, R5
-	CMP $6, R5
-	BLT l478
-	FMOVQ 528(R25), F0
-	FMOVQ 784(R25), F1
-	FMOVQ 48(R26), F13
-	FMOVQ 288(R26), F18
-	FMOVQ 720(R25), F24
-	FMOVQ 912(R25), F25
-	FMOVQ 864(R25), F27
-	FMOVQ 928(R25), F28
-	FMOVQ 848(R25), F29
-	FMOVQ 832(R25), F30
-	FMOVQ 944(R25), F31
-l550:
-	WORD $0x4eab3522 // cmgt.4s V2, V9, V11
-	WORD $0x4eb037e3 // cmgt.4s V3, V31, V16
-	WORD $0x4e231c42 // and V2, V2, V3
-	WORD $0x4e221d62 // and V2, V11, V2
-	FMOVQ 624(R26), F3
-	WORD $0x4e070063 // tbl V3, V3, V7
-	FMOVQ 640(R26), F5
-	WORD $0x4e1e10a3 // tbx V3, V5, V30
-	FMOVQ 656(R26), F5
-	WORD $0x4e1d10a3 // tbx V3, V5, V29
-	FMOVQ 672(R26), F5
-	WORD $0x4e1b10a3 // tbx V3, V5, V27
-	FMOVQ 688(R26), F5
-	WORD $0x4e1310a3 // tbx V3, V5, V19
-	FMOVQ 704(R26), F5
-	WORD $0x4e1610a3 // tbx V3, V5, V22
-	WORD $0x4e191203 // tbx V3, V16, V25
-	WORD $0x4e1c1203 // tbx V3, V16, V28
-	MOVD $0, R5
-	FMOVQ 720(R26), F5
-	WORD $0x4e050046 // tbl V6, V2, V5
-	WORD $0x6eaa6c42 // umin.4s V2, V2, V10
-	WORD $0x6ea28602 // sub.4s V2, V16, V2
-	WORD $0x4e050067 // tbl V7, V3, V5
-	FMOVQ 736(R26), F9
-	WORD $0x4e090063 // tbl V3, V3, V9
-	VMOVI $0, V14.B16
-	MOVD R5, R6
-	FMOVQ 752(R26), F15
-	FMOVQ 768(R26), F19
-	FMOVQ 784(R26), F20
-	FMOVQ 800(R26), F21
-	FMOVQ 816(R26), F22
-	FMOVQ 832(R26), F23
-l569:
-	MOVD $-4, R7
-	MUL R6, R7
-	ADD $16, R7, R7
-	VDUP R7, V25.S4
-	WORD $0x4eb93639 // cmgt.4s V25, V17, V25
+	WORD $0x4eb93439 // cmgt.4s V25, V1, V25
 	WORD $0x6eb9a73a // umaxp.4s V26, V25, V25
 	VMOV V26.D[0], R27
 	TST R27, R27
-	BEQ l627
-	MOVD $-64, R7
-	MUL R6, R7
-	ADD R7, R0, R7
-	FMOVQ 256(R7), F25
-	FMOVQ 272(R7), F26
-	FMOVQ 288(R7), F27
-	FMOVQ 304(R7), F28
-	WORD $0x4e130339 // tbl V25, V25, V19
-	WORD $0x4e14035a // tbl V26, V26, V20
-	WORD $0x4eba1f39 // orr V25, V25, V26
-	WORD $0x4e261f3a // and V26, V25, V6
-	WORD $0x4e2f1f3d // and V29, V25, V15
-	WORD $0x6e7a87bd // sub.8h V29, V29, V26
-	WORD $0x6ea247bd // ushl.4s V29, V29, V2
-	WORD $0x4e679fbd // mul.8h V29, V29, V7
-	WORD $0x4e150339 // tbl V25, V25, V21
-	WORD $0x4e639f39 // mul.8h V25, V25, V3
-	WORD $0x4e7987b9 // add.8h V25, V29, V25
-	WORD $0x6f1a0739 // ushr.8h V25, V25, #6
-	WORD $0x6e7a861a // sub.8h V26, V16, V26
-	WORD $0x4e2f1f5a // and V26, V26, V15
-	WORD $0x6e3a1f39 // eor V25, V25, V26
-	WORD $0x4e13037a // tbl V26, V27, V19
-	WORD $0x4e14039b // tbl V27, V28, V20
-	WORD $0x4ebb1f5a // orr V26, V26, V27
-	WORD $0x4e261f5b // and V27, V26, V6
-	WORD $0x4e2f1f5c // and V28, V26, V15
-	WORD $0x6e7b879c // sub.8h V28, V28, V27
-	WORD $0x6ea2479c // ushl.4s V28, V28, V2
-	WORD $0x4e679f9c // mul.8h V28, V28, V7
-	WORD $0x4e15035a // tbl V26, V26, V21
-	WORD $0x4e639f5a // mul.8h V26, V26, V3
-	WORD $0x4e7a879a // add.8h V26, V28, V26
-	WORD $0x6f1a075a // ushr.8h V26, V26, #6
-	WORD $0x6e7b861b // sub.8h V27, V16, V27
-	WORD $0x4e2f1f7b // and V27, V27, V15
-	WORD $0x6e3b1f5a // eor V26, V26, V27
-	WORD $0x4f2855ce // shl.4s V14, V14, #8
-	WORD $0x4e16035b // tbl V27, V26, V22
-	WORD $0x4ebb1dce // orr V14, V14, V27
-	FMOVQ F14, 304(R7)
-	WORD $0x4f2855ce // shl.4s V14, V14, #8
-	WORD $0x4e17035a // tbl V26, V26, V23
-	WORD $0x4eba1dce // orr V14, V14, V26
-	FMOVQ F14, 288(R7)
-	WORD $0x4f2855ce // shl.4s V14, V14, #8
-	WORD $0x4e16033a // tbl V26, V25, V22
-	WORD $0x4eba1dce // orr V14, V14, V26
-	FMOVQ F14, 272(R7)
-	WORD $0x4f2855ce // shl.4s V14, V14, #8
-	WORD $0x4e170339 // tbl V25, V25, V23
-	WORD $0x4eb91dce // orr V14, V14, V25
-	FMOVQ F14, 256(R7)
-l627:
-	ADD $1, R6, R6
-	CMP $5, R6
-	BLT l569
-	WORD $0x4eb03582 // cmgt.4s V2, V12, V16
-	WORD $0x6ea2a443 // umaxp.4s V3, V2, V2
-	VMOV V3.D[0], R27
+	BEQ l560
+	WORD $0x6eb44479 // ushl.4s V25, V3, V20
+	WORD $0x6ea0447a // ushl.4s V26, V3, V0
+	WORD $0x6eab447b // ushl.4s V27, V3, V11
+	WORD $0x6ead463c // ushl.4s V28, V17, V13
+	WORD $0x4ebc1f7b // orr V27, V27, V28
+	WORD $0x6eab4631 // ushl.4s V17, V17, V11
+	WORD $0x6ead455c // ushl.4s V28, V10, V13
+	WORD $0x4ebc1e31 // orr V17, V17, V28
+	WORD $0x6eab454a // ushl.4s V10, V10, V11
+	WORD $0x6ead44fc // ushl.4s V28, V7, V13
+	WORD $0x4ebc1d4a // orr V10, V10, V28
+	WORD $0x6eab44e7 // ushl.4s V7, V7, V11
+	WORD $0x4e321c7c // and V28, V3, V18
+	WORD $0x4e321f3d // and V29, V25, V18
+	WORD $0x4e321f5e // and V30, V26, V18
+	MOVD $48, R7
+	MUL R5, R7
+	WORD $0x6ea2a45f // umaxp.4s V31, V2, V2
+	VMOV V31.D[0], R27
 	TST R27, R27
-	BEQ l639
-	FMOVQ F24, 1088(R0)
-	FMOVQ 0(R0), F2
-	WORD $0x6ee81c82 // bif V2, V4, V8
-	FMOVQ F2, 1104(R0)
-	FMOVQ 64(R0), F2
-	WORD $0x6ee81c02 // bif V2, V0, V8
-	FMOVQ F2, 1120(R0)
-l639:
-	WORD $0x4f3e0702 // sshr.4s V2, V24, #2
-	WORD $0x4eab8442 // add.4s V2, V2, V11
-	WORD $0x4f215442 // shl.4s V2, V2, #1
-	WORD $0x6ea1a423 // umaxp.4s V3, V1, V1
-	VMOV V3.D[0], R27
-	TST R27, R27
-	BEQ l676
-	FMOVQ 848(R26), F1
-	WORD $0x4ea16c43 // smin.4s V3, V2, V1
-	WORD $0x4f225463 // shl.4s V3, V3, #2
-	FMOVQ 736(R25), F6
-	FMOVQ F6, 1136(R0)
-	FMOVQ 864(R26), F7
-	WORD $0x4ea78463 // add.4s V3, V3, V7
-	WORD $0x4e042c66 // smov R6, V3, #0
-	MOVD $4, R7
-	MUL R6, R7
-	ADD R7, R0, R6
-	FMOVS 0(R6), F14
-	WORD $0x4e0c2c67 // smov R7, V3, #1
-	MOVD $4, R8
-	MUL R7, R8
-	ADD R8, R0, R7
-	MOVW 0(R7), R8
-	VMOV R8, V14.S[1]
+	BEQ l549
+	WORD $0x6ea64463 // ushl.4s V3, V3, V6
+	WORD $0x4e2e1c63 // and V3, V3, V14
+	WORD $0x6ea64739 // ushl.4s V25, V25, V6
+	WORD $0x4e381f39 // and V25, V25, V24
+	WORD $0x4f235739 // shl.4s V25, V25, #3
+	WORD $0x4eb91c63 // orr V3, V3, V25
+	WORD $0x6ea64759 // ushl.4s V25, V26, V6
+	WORD $0x4e381f39 // and V25, V25, V24
+	WORD $0x4f255739 // shl.4s V25, V25, #5
+	WORD $0x4eb91c63 // orr V3, V3, V25
+	WORD $0x4e042c68 // smov R8, V3, #0
+	MOVD $4, R9
+	MUL R8, R9
+	ADD R9, R6, R8
+	FMOVS 0(R8), F25
+	WORD $0x4e0c2c68 // smov R8, V3, #1
+	MOVD $4, R9
+	MUL R8, R9
+	ADD R9, R6, R8
+	MOVW 0(R8), R8
+	VMOV R8, V25.S[1]
 	WORD $0x4e142c68 // smov R8, V3, #2
 	MOVD $4, R9
 	MUL R8, R9
-	ADD R9, R0, R8
-	MOVW 0(R8), R9
-	VMOV R9, V14.S[2]
-	WORD $0x4e1c2c69 // smov R9, V3, #3
-	MOVD $4, R10
-	MUL R9, R10
-	ADD R10, R0, R9
-	MOVW 0(R9), R10
-	VMOV R10, V14.S[3]
-	FMOVQ F14, 1152(R0)
-	FMOVS 64(R6), F3
-	MOVW 64(R7), R6
-	VMOV R6, V3.S[1]
-	MOVW 64(R8), R6
-	VMOV R6, V3.S[2]
-	MOVW 64(R9), R6
-	VMOV R6, V3.S[3]
-	FMOVQ F3, 1168(R0)
-l676:
-	FMOVQ 736(R25), F1
-	WORD $0x4f3e0421 // sshr.4s V1, V1, #2
+	ADD R9, R6, R8
+	MOVW 0(R8), R8
+	VMOV R8, V25.S[2]
+	WORD $0x4e1c2c68 // smov R8, V3, #3
+	MOVD $4, R9
+	MUL R8, R9
+	ADD R9, R6, R8
+	MOVW 0(R8), R8
+	VMOV R8, V25.S[3]
+	WORD $0x4f305723 // shl.4s V3, V25, #16
+	WORD $0x4e371c63 // and V3, V3, V23
+	WORD $0x4ebc1c7c // orr V28, V3, V28
+	WORD $0x4f2d5723 // shl.4s V3, V25, #13
+	WORD $0x4e371c63 // and V3, V3, V23
+	WORD $0x4ebd1c7d // orr V29, V3, V29
+	WORD $0x4f2a5723 // shl.4s V3, V25, #10
+	WORD $0x4e371c63 // and V3, V3, V23
+	WORD $0x4ebe1c7e // orr V30, V3, V30
+l549:
+	ADD R7, R0, R7
+	FMOVQ 0(R7), F3
+	WORD $0x6ea21f83 // bit V3, V28, V2
+	FMOVQ F3, 0(R7)
+	FMOVQ 16(R7), F3
+	WORD $0x6ea21fa3 // bit V3, V29, V2
+	FMOVQ F3, 16(R7)
+	FMOVQ 32(R7), F3
+	WORD $0x6ea21fc3 // bit V3, V30, V2
+	FMOVQ F3, 32(R7)
+	VMOV V27.B16, V3.B16
+l560:
+	ADD $1, R5, R5
+	CMP $6, R5
+	BLT l489
+	FMOVQ 528(R25), F0
+	FMOVQ 32(R26), F11
+	FMOVQ 48(R26), F13
+	FMOVQ 96(R26), F20
+	FMOVQ 112(R26), F23
+	FMOVQ 688(R25), F25
+	FMOVQ 976(R25), F26
+	FMOVQ 928(R25), F27
+	FMOVQ 992(R25), F28
+	FMOVQ 896(R25), F29
+	FMOVQ 864(R25), F30
+	FMOVQ 880(R25), F31
+l563:
+	WORD $0x4eab3741 // cmgt.4s V1, V26, V11
+	WORD $0x4eb03782 // cmgt.4s V2, V28, V16
+	WORD $0x4e221c21 // and V1, V1, V2
+	WORD $0x4e211d61 // and V1, V11, V1
+	FMOVQ 624(R26), F2
+	WORD $0x4e090042 // tbl V2, V2, V9
+	FMOVQ 640(R26), F3
+	WORD $0x4e1e1062 // tbx V2, V3, V30
+	FMOVQ 656(R26), F3
+	WORD $0x4e1f1062 // tbx V2, V3, V31
+	FMOVQ 672(R26), F3
+	WORD $0x4e1d1062 // tbx V2, V3, V29
+	FMOVQ 688(R26), F3
+	WORD $0x4e131062 // tbx V2, V3, V19
+	FMOVQ 704(R26), F3
+	WORD $0x4e1b1062 // tbx V2, V3, V27
+	WORD $0x4e151202 // tbx V2, V16, V21
+	WORD $0x4e0f1202 // tbx V2, V16, V15
+	MOVD $0, R5
+	FMOVQ 720(R26), F3
+	WORD $0x4e030026 // tbl V6, V1, V3
+	WORD $0x6eb76c21 // umin.4s V1, V1, V23
+	WORD $0x6ea18601 // sub.4s V1, V16, V1
+	WORD $0x4e030047 // tbl V7, V2, V3
+	FMOVQ 736(R26), F9
+	WORD $0x4e090042 // tbl V2, V2, V9
+	VMOVI $0, V10.B16
+	MOVD R5, R6
+	FMOVQ 752(R26), F14
+	FMOVQ 768(R26), F15
+	FMOVQ 784(R26), F17
+	FMOVQ 800(R26), F18
+	FMOVQ 816(R26), F19
+	FMOVQ 832(R26), F21
+l582:
+	MOVD $-4, R7
+	MUL R6, R7
+	ADD $16, R7, R7
+	VDUP R7, V24.S4
+	WORD $0x4eb83738 // cmgt.4s V24, V25, V24
+	WORD $0x6eb8a71a // umaxp.4s V26, V24, V24
+	VMOV V26.D[0], R27
+	TST R27, R27
+	BEQ l640
+	MOVD $-64, R7
+	MUL R6, R7
+	ADD R7, R0, R7
+	FMOVQ 256(R7), F24
+	FMOVQ 272(R7), F26
+	FMOVQ 288(R7), F27
+	FMOVQ 304(R7), F28
+	WORD $0x4e0f0318 // tbl V24, V24, V15
+	WORD $0x4e11035a // tbl V26, V26, V17
+	WORD $0x4eba1f18 // orr V24, V24, V26
+	WORD $0x4e261f1a // and V26, V24, V6
+	WORD $0x4e2e1f1d // and V29, V24, V14
+	WORD $0x6e7a87bd // sub.8h V29, V29, V26
+	WORD $0x6ea147bd // ushl.4s V29, V29, V1
+	WORD $0x4e679fbd // mul.8h V29, V29, V7
+	WORD $0x4e120318 // tbl V24, V24, V18
+	WORD $0x4e629f18 // mul.8h V24, V24, V2
+	WORD $0x4e7887b8 // add.8h V24, V29, V24
+	WORD $0x6f1a0718 // ushr.8h V24, V24, #6
+	WORD $0x6e7a861a // sub.8h V26, V16, V26
+	WORD $0x4e2e1f5a // and V26, V26, V14
+	WORD $0x6e3a1f18 // eor V24, V24, V26
+	WORD $0x4e0f037a // tbl V26, V27, V15
+	WORD $0x4e11039b // tbl V27, V28, V17
+	WORD $0x4ebb1f5a // orr V26, V26, V27
+	WORD $0x4e261f5b // and V27, V26, V6
+	WORD $0x4e2e1f5c // and V28, V26, V14
+	WORD $0x6e7b879c // sub.8h V28, V28, V27
+	WORD $0x6ea1479c // ushl.4s V28, V28, V1
+	WORD $0x4e679f9c // mul.8h V28, V28, V7
+	WORD $0x4e12035a // tbl V26, V26, V18
+	WORD $0x4e629f5a // mul.8h V26, V26, V2
+	WORD $0x4e7a879a // add.8h V26, V28, V26
+	WORD $0x6f1a075a // ushr.8h V26, V26, #6
+	WORD $0x6e7b861b // sub.8h V27, V16, V27
+	WORD $0x4e2e1f7b // and V27, V27, V14
+	WORD $0x6e3b1f5a // eor V26, V26, V27
+	WORD $0x4f28554a // shl.4s V10, V10, #8
+	WORD $0x4e13035b // tbl V27, V26, V19
+	WORD $0x4ebb1d4a // orr V10, V10, V27
+	FMOVQ F10, 304(R7)
+	WORD $0x4f28554a // shl.4s V10, V10, #8
+	WORD $0x4e15035a // tbl V26, V26, V21
+	WORD $0x4eba1d4a // orr V10, V10, V26
+	FMOVQ F10, 288(R7)
+	WORD $0x4f28554a // shl.4s V10, V10, #8
+	WORD $0x4e13031a // tbl V26, V24, V19
+	WORD $0x4eba1d4a // orr V10, V10, V26
+	FMOVQ F10, 272(R7)
+	WORD $0x4f28554a // shl.4s V10, V10, #8
+	WORD $0x4e150318 // tbl V24, V24, V21
+	WORD $0x4eb81d4a // orr V10, V10, V24
+	FMOVQ F10, 256(R7)
+l640:
+	ADD $1, R6, R6
+	CMP $5, R6
+	BLT l582
+	WORD $0x4eb03581 // cmgt.4s V1, V12, V16
+	WORD $0x6ea1a422 // umaxp.4s V2, V1, V1
+	VMOV V2.D[0], R27
+	TST R27, R27
+	BEQ l652
+	FMOVQ F22, 1088(R0)
+	FMOVQ 0(R0), F1
+	WORD $0x6ee81c81 // bif V1, V4, V8
+	FMOVQ F1, 1104(R0)
+	FMOVQ 64(R0), F1
+	WORD $0x6ee81c01 // bif V1, V0, V8
+	FMOVQ F1, 1120(R0)
+l652:
+	WORD $0x4f3e06c1 // sshr.4s V1, V22, #2
 	WORD $0x4eab8421 // add.4s V1, V1, V11
 	WORD $0x4f215421 // shl.4s V1, V1, #1
-	WORD $0x4ea18441 // add.4s V1, V2, V1
-	FMOVQ 96(R26), F2
-	WORD $0x4ea23583 // cmgt.4s V3, V12, V2
-	WORD $0x6ea3a466 // umaxp.4s V6, V3, V3
+	FMOVQ 784(R25), F2
+	WORD $0x6ea2a446 // umaxp.4s V6, V2, V2
 	VMOV V6.D[0], R27
 	TST R27, R27
-	BEQ l715
-	FMOVQ 848(R26), F3
-	WORD $0x4ea36c26 // smin.4s V6, V1, V3
+	BEQ l689
+	FMOVQ 848(R26), F2
+	WORD $0x4ea26c26 // smin.4s V6, V1, V2
 	WORD $0x4f2254c6 // shl.4s V6, V6, #2
-	FMOVQ 752(R25), F7
-	FMOVQ F7, 1184(R0)
-	FMOVQ 864(R26), F14
-	WORD $0x4eae84c6 // add.4s V6, V6, V14
+	FMOVQ 736(R25), F7
+	FMOVQ F7, 1136(R0)
+	FMOVQ 864(R26), F10
+	WORD $0x4eaa84c6 // add.4s V6, V6, V10
 	WORD $0x4e042cc6 // smov R6, V6, #0
 	MOVD $4, R7
 	MUL R6, R7
 	ADD R7, R0, R6
-	FMOVS 0(R6), F17
+	FMOVS 0(R6), F22
 	WORD $0x4e0c2cc7 // smov R7, V6, #1
 	MOVD $4, R8
 	MUL R7, R8
 	ADD R8, R0, R7
 	MOVW 0(R7), R8
-	VMOV R8, V17.S[1]
+	VMOV R8, V22.S[1]
 	WORD $0x4e142cc8 // smov R8, V6, #2
 	MOVD $4, R9
 	MUL R8, R9
 	ADD R9, R0, R8
 	MOVW 0(R8), R9
-	VMOV R9, V17.S[2]
+	VMOV R9, V22.S[2]
 	WORD $0x4e1c2cc9 // smov R9, V6, #3
 	MOVD $4, R10
 	MUL R9, R10
 	ADD R10, R0, R9
 	MOVW 0(R9), R10
-	VMOV R10, V17.S[3]
-	FMOVQ F17, 1200(R0)
+	VMOV R10, V22.S[3]
+	FMOVQ F22, 1152(R0)
+	FMOVS 64(R6), F6
+	MOVW 64(R7), R6
+	VMOV R6, V6.S[1]
+	MOVW 64(R8), R6
+	VMOV R6, V6.S[2]
+	MOVW 64(R9), R6
+	VMOV R6, V6.S[3]
+	FMOVQ F6, 1168(R0)
+l689:
+	FMOVQ 736(R25), F2
+	WORD $0x4f3e0442 // sshr.4s V2, V2, #2
+	WORD $0x4eab8442 // add.4s V2, V2, V11
+	WORD $0x4f215442 // shl.4s V2, V2, #1
+	WORD $0x4ea28421 // add.4s V1, V1, V2
+	WORD $0x4eb43582 // cmgt.4s V2, V12, V20
+	WORD $0x6ea2a446 // umaxp.4s V6, V2, V2
+	VMOV V6.D[0], R27
+	TST R27, R27
+	BEQ l728
+	FMOVQ 848(R26), F2
+	WORD $0x4ea26c26 // smin.4s V6, V1, V2
+	WORD $0x4f2254c6 // shl.4s V6, V6, #2
+	FMOVQ 752(R25), F7
+	FMOVQ F7, 1184(R0)
+	FMOVQ 864(R26), F10
+	WORD $0x4eaa84c6 // add.4s V6, V6, V10
+	WORD $0x4e042cc6 // smov R6, V6, #0
+	MOVD $4, R7
+	MUL R6, R7
+	ADD R7, R0, R6
+	FMOVS 0(R6), F22
+	WORD $0x4e0c2cc7 // smov R7, V6, #1
+	MOVD $4, R8
+	MUL R7, R8
+	ADD R8, R0, R7
+	MOVW 0(R7), R8
+	VMOV R8, V22.S[1]
+	WORD $0x4e142cc8 // smov R8, V6, #2
+	MOVD $4, R9
+	MUL R8, R9
+	ADD R9, R0, R8
+	MOVW 0(R8), R9
+	VMOV R9, V22.S[2]
+	WORD $0x4e1c2cc9 // smov R9, V6, #3
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R0, R9
+	MOVW 0(R9), R10
+	VMOV R10, V22.S[3]
+	FMOVQ F22, 1200(R0)
 	FMOVS 64(R6), F6
 	MOVW 64(R7), R6
 	VMOV R6, V6.S[1]
@@ -913,24 +949,24 @@ l676:
 	MOVW 64(R9), R6
 	VMOV R6, V6.S[3]
 	FMOVQ F6, 1216(R0)
-l715:
-	FMOVQ 752(R25), F3
-	WORD $0x4f3e0463 // sshr.4s V3, V3, #2
-	WORD $0x4eab8463 // add.4s V3, V3, V11
-	WORD $0x4f215463 // shl.4s V3, V3, #1
-	WORD $0x4ea38421 // add.4s V1, V1, V3
-	WORD $0x4ead3583 // cmgt.4s V3, V12, V13
-	WORD $0x6ea3a466 // umaxp.4s V6, V3, V3
+l728:
+	FMOVQ 752(R25), F2
+	WORD $0x4f3e0442 // sshr.4s V2, V2, #2
+	WORD $0x4eab8442 // add.4s V2, V2, V11
+	WORD $0x4f215442 // shl.4s V2, V2, #1
+	WORD $0x4ea28421 // add.4s V1, V1, V2
+	WORD $0x4ead3582 // cmgt.4s V2, V12, V13
+	WORD $0x6ea2a446 // umaxp.4s V6, V2, V2
 	VMOV V6.D[0], R27
 	TST R27, R27
-	BEQ l754
-	FMOVQ 848(R26), F3
-	WORD $0x4ea36c21 // smin.4s V1, V1, V3
+	BEQ l767
+	FMOVQ 848(R26), F2
+	WORD $0x4ea26c21 // smin.4s V1, V1, V2
 	WORD $0x4f225421 // shl.4s V1, V1, #2
-	FMOVQ 768(R25), F3
-	FMOVQ F3, 1232(R0)
-	FMOVQ 864(R26), F3
-	WORD $0x4ea38421 // add.4s V1, V1, V3
+	FMOVQ 768(R25), F2
+	FMOVQ F2, 1232(R0)
+	FMOVQ 864(R26), F2
+	WORD $0x4ea28421 // add.4s V1, V1, V2
 	WORD $0x4e042c26 // smov R6, V1, #0
 	MOVD $4, R7
 	MUL R6, R7
@@ -963,388 +999,406 @@ l715:
 	MOVW 64(R9), R6
 	VMOV R6, V1.S[3]
 	FMOVQ F1, 1264(R0)
-l754:
+l767:
 	FMOVQ 880(R26), F1
 	WORD $0x4e010000 // tbl V0, V0, V1
-	FMOVQ 896(R26), F3
-	WORD $0x4e231c06 // and V6, V0, V3
+	FMOVQ 896(R26), F2
+	WORD $0x4e221c06 // and V6, V0, V2
 	FMOVQ 912(R26), F7
 	WORD $0x4e0600e6 // tbl V6, V7, V6
 	WORD $0x4f2454c6 // shl.4s V6, V6, #4
 	WORD $0x6f3c0400 // ushr.4s V0, V0, #4
-	WORD $0x4e231c00 // and V0, V0, V3
+	WORD $0x4e221c00 // and V0, V0, V2
 	WORD $0x4e0000e0 // tbl V0, V7, V0
 	WORD $0x4ea01cc0 // orr V0, V6, V0
 	WORD $0x4e010084 // tbl V4, V4, V1
-	WORD $0x4e231c86 // and V6, V4, V3
+	WORD $0x4e221c86 // and V6, V4, V2
 	WORD $0x4e0600e6 // tbl V6, V7, V6
 	WORD $0x4f2454c6 // shl.4s V6, V6, #4
 	WORD $0x6f3c0484 // ushr.4s V4, V4, #4
-	WORD $0x4e231c84 // and V4, V4, V3
+	WORD $0x4e221c84 // and V4, V4, V2
 	WORD $0x4e0400e4 // tbl V4, V7, V4
 	WORD $0x4ea41cc4 // orr V4, V6, V4
 	FMOVQ 496(R25), F6
 	WORD $0x4e0100c1 // tbl V1, V6, V1
-	WORD $0x4e231c26 // and V6, V1, V3
+	WORD $0x4e221c26 // and V6, V1, V2
 	WORD $0x4e0600e6 // tbl V6, V7, V6
 	WORD $0x4f2454c6 // shl.4s V6, V6, #4
 	WORD $0x6f3c0421 // ushr.4s V1, V1, #4
-	WORD $0x4e231c21 // and V1, V1, V3
+	WORD $0x4e221c21 // and V1, V1, V2
 	WORD $0x4e0100e1 // tbl V1, V7, V1
 	WORD $0x4ea11cc1 // orr V1, V6, V1
-	FMOVQ 672(R25), F3
-	WORD $0x6eb08466 // sub.4s V6, V3, V16
+	FMOVQ 672(R25), F2
+	WORD $0x6eb08446 // sub.4s V6, V2, V16
 	WORD $0x4eb064c6 // smax.4s V6, V6, V16
-	WORD $0x6eaa6cc6 // umin.4s V6, V6, V10
-	WORD $0x6ea64646 // ushl.4s V6, V18, V6
-	WORD $0x6e321cc6 // eor V6, V6, V18
+	WORD $0x6eb76cc6 // umin.4s V6, V6, V23
+	WORD $0x6ea644a6 // ushl.4s V6, V5, V6
+	WORD $0x6e251cc6 // eor V6, V6, V5
 	WORD $0x4e261c00 // and V0, V0, V6
-	WORD $0x6eaa8466 // sub.4s V6, V3, V10
+	WORD $0x6eb78446 // sub.4s V6, V2, V23
 	WORD $0x4eb064c6 // smax.4s V6, V6, V16
-	WORD $0x6eaa6cc6 // umin.4s V6, V6, V10
-	WORD $0x6ea64646 // ushl.4s V6, V18, V6
-	WORD $0x6e321cc6 // eor V6, V6, V18
+	WORD $0x6eb76cc6 // umin.4s V6, V6, V23
+	WORD $0x6ea644a6 // ushl.4s V6, V5, V6
+	WORD $0x6e251cc6 // eor V6, V6, V5
 	WORD $0x4e261c84 // and V4, V4, V6
 	FMOVQ 128(R26), F6
-	WORD $0x6ea68463 // sub.4s V3, V3, V6
-	WORD $0x4eb06463 // smax.4s V3, V3, V16
-	WORD $0x6eaa6c63 // umin.4s V3, V3, V10
-	WORD $0x6ea34643 // ushl.4s V3, V18, V3
-	WORD $0x6e321c63 // eor V3, V3, V18
-	WORD $0x4e231c21 // and V1, V1, V3
-	FMOVQ 640(R25), F3
+	WORD $0x6ea68442 // sub.4s V2, V2, V6
+	WORD $0x4eb06442 // smax.4s V2, V2, V16
+	WORD $0x6eb76c42 // umin.4s V2, V2, V23
+	WORD $0x6ea244a2 // ushl.4s V2, V5, V2
+	WORD $0x6e251c42 // eor V2, V2, V5
+	WORD $0x4e221c21 // and V1, V1, V2
+	FMOVQ 640(R25), F2
 	FMOVQ 16(R26), F6
-	WORD $0x4e261c63 // and V3, V3, V6
+	WORD $0x4e261c42 // and V2, V2, V6
 	FMOVQ 368(R26), F7
-	WORD $0x4ea79c63 // mul.4s V3, V3, V7
+	WORD $0x4ea79c42 // mul.4s V2, V2, V7
 	FMOVQ 384(R26), F7
-	WORD $0x4ea78463 // add.4s V3, V3, V7
+	WORD $0x4ea78442 // add.4s V2, V2, V7
 	FMOVQ 400(R26), F7
-	WORD $0x4e0300e7 // tbl V7, V7, V3
-	FMOVQ 416(R26), F12
-	WORD $0x6e2c846c // sub.16b V12, V3, V12
-	FMOVQ F12, 496(R25)
-	FMOVQ 432(R26), F14
-	WORD $0x4e0c11c7 // tbx V7, V14, V12
-	FMOVQ 448(R26), F14
-	WORD $0x6e2e846e // sub.16b V14, V3, V14
-	FMOVQ F14, 512(R25)
-	FMOVQ 464(R26), F17
-	WORD $0x4e0e1227 // tbx V7, V17, V14
-	FMOVQ 480(R26), F17
-	WORD $0x6e318471 // sub.16b V17, V3, V17
-	FMOVQ F17, 528(R25)
-	WORD $0x4e111207 // tbx V7, V16, V17
+	WORD $0x4e0200e7 // tbl V7, V7, V2
+	FMOVQ 416(R26), F10
+	WORD $0x6e2a844a // sub.16b V10, V2, V10
+	FMOVQ F10, 496(R25)
+	FMOVQ 432(R26), F12
+	WORD $0x4e0a1187 // tbx V7, V12, V10
+	FMOVQ 448(R26), F12
+	WORD $0x6e2c844c // sub.16b V12, V2, V12
+	FMOVQ F12, 512(R25)
+	FMOVQ 464(R26), F22
+	WORD $0x4e0c12c7 // tbx V7, V22, V12
+	FMOVQ 480(R26), F22
+	WORD $0x6e368456 // sub.16b V22, V2, V22
+	FMOVQ F22, 528(R25)
+	WORD $0x4e161207 // tbx V7, V16, V22
 	WORD $0x4f3c04f8 // sshr.4s V24, V7, #4
 	FMOVQ F24, 640(R25)
 	WORD $0x4e261ce7 // and V7, V7, V6
-	WORD $0x6eaa6cf9 // umin.4s V25, V7, V10
-	FMOVQ F25, 672(R25)
-	WORD $0x6eb9465a // ushl.4s V26, V18, V25
-	WORD $0x6e321f5a // eor V26, V26, V18
+	FMOVQ F7, 672(R25)
+	WORD $0x6eb76cf9 // umin.4s V25, V7, V23
+	FMOVQ F25, 688(R25)
+	WORD $0x6eb944ba // ushl.4s V26, V5, V25
+	WORD $0x6e251f5a // eor V26, V26, V5
 	FMOVQ 208(R26), F27
 	WORD $0x6ebb8f1b // cmeq.4s V27, V24, V27
-	FMOVQ F27, 688(R25)
+	FMOVQ F27, 704(R25)
 	FMOVQ 656(R25), F28
 	WORD $0x4e7b1f9d // bic V29, V28, V27
 	WORD $0x4eb037be // cmgt.4s V30, V29, V16
 	WORD $0x6ebea7df // umaxp.4s V31, V30, V30
 	VMOV V31.D[0], R27
 	TST R27, R27
-	BEQ l928
+	BEQ l943
 	WORD $0x6ead8f1e // cmeq.4s V30, V24, V13
-	WORD $0x4e3e1c5f // and V31, V2, V30
-	WORD $0x4e3e1d7e // and V30, V11, V30
-	WORD $0x6eb98606 // sub.4s V6, V16, V25
-	WORD $0x6eaa6ff7 // umin.4s V23, V31, V10
-	WORD $0x6eb74657 // ushl.4s V23, V18, V23
-	WORD $0x6e321ef7 // eor V23, V23, V18
-	WORD $0x4ebf84ff // add.4s V31, V7, V31
-	WORD $0x6eaa6ff6 // umin.4s V22, V31, V10
-	WORD $0x6eb68616 // sub.4s V22, V16, V22
-	WORD $0x4ebf87f5 // add.4s V21, V31, V31
-	WORD $0x6eaa6eaf // umin.4s V15, V21, V10
-	WORD $0x6eaf860f // sub.4s V15, V16, V15
-	WORD $0x6eaa6fd4 // umin.4s V20, V30, V10
-	WORD $0x6eb44654 // ushl.4s V20, V18, V20
-	WORD $0x6e321e94 // eor V20, V20, V18
-	WORD $0x4ebe84fe // add.4s V30, V7, V30
-	WORD $0x4ebe86b5 // add.4s V21, V21, V30
-	WORD $0x6eaa6eb3 // umin.4s V19, V21, V10
+	WORD $0x4e3e1e9f // and V31, V20, V30
+	WORD $0x4e3e1d66 // and V6, V11, V30
+	WORD $0x4ebf84f5 // add.4s V21, V7, V31
+	WORD $0x6eb76eb3 // umin.4s V19, V21, V23
 	WORD $0x6eb38613 // sub.4s V19, V16, V19
-	WORD $0x4ebf86b5 // add.4s V21, V21, V31
-	WORD $0x6eaa6ebf // umin.4s V31, V21, V10
-	WORD $0x6ebf861f // sub.4s V31, V16, V31
-	WORD $0x4ebe86b5 // add.4s V21, V21, V30
-	WORD $0x6eb5855e // sub.4s V30, V10, V21
-	WORD $0x6eaa6eb5 // umin.4s V21, V21, V10
+	WORD $0x4eb586b2 // add.4s V18, V21, V21
+	WORD $0x6eb76e4e // umin.4s V14, V18, V23
+	WORD $0x6eae860e // sub.4s V14, V16, V14
+	WORD $0x4ea684f1 // add.4s V17, V7, V6
+	WORD $0x4eb18652 // add.4s V18, V18, V17
+	WORD $0x6eb76e4f // umin.4s V15, V18, V23
+	WORD $0x6eaf860f // sub.4s V15, V16, V15
+	WORD $0x4eb58652 // add.4s V18, V18, V21
+	WORD $0x6eb76e55 // umin.4s V21, V18, V23
 	WORD $0x6eb58615 // sub.4s V21, V16, V21
-	WORD $0x6eaa6fde // umin.4s V30, V30, V10
+	WORD $0x4eb18651 // add.4s V17, V18, V17
+	WORD $0x6eb186f2 // sub.4s V18, V23, V17
+	WORD $0x6eb76e31 // umin.4s V17, V17, V23
+	WORD $0x6eb18611 // sub.4s V17, V16, V17
+	WORD $0x6eb76e52 // umin.4s V18, V18, V23
+	WORD $0x6eb98609 // sub.4s V9, V16, V25
+	WORD $0x6eb76fff // umin.4s V31, V31, V23
+	WORD $0x6ebf44bf // ushl.4s V31, V5, V31
+	WORD $0x6e251fff // eor V31, V31, V5
+	WORD $0x6eb76cc6 // umin.4s V6, V6, V23
+	WORD $0x6ea644a6 // ushl.4s V6, V5, V6
+	WORD $0x6e251cc6 // eor V6, V6, V5
 	MOVD $·decodeTable3(SB), R6
-	VMOV V0.B16, V10.B16
-	VMOV V4.B16, V11.B16
-	VMOV V1.B16, V12.B16
+	VMOV V0.B16, V5.B16
+	VMOV V4.B16, V7.B16
+	VMOV V1.B16, V8.B16
 	MOVD R5, R7
-	FMOVQ 608(R26), F13
-l845:
+	FMOVQ 608(R26), F10
+l858:
 	MOVD $5, R8
 	MUL R7, R8
-	VDUP R8, V14.S4
-	WORD $0x4eae37ae // cmgt.4s V14, V29, V14
-	WORD $0x6eaea5d0 // umaxp.4s V16, V14, V14
-	VMOV V16.D[0], R27
+	VDUP R8, V11.S4
+	WORD $0x4eab37ab // cmgt.4s V11, V29, V11
+	WORD $0x6eaba56c // umaxp.4s V12, V11, V11
+	VMOV V12.D[0], R27
 	TST R27, R27
-	BEQ l925
-	WORD $0x4e3a1d4e // and V14, V10, V26
-	WORD $0x6ea64550 // ushl.4s V16, V10, V6
-	WORD $0x4e371e10 // and V16, V16, V23
-	WORD $0x6eb64551 // ushl.4s V17, V10, V22
-	WORD $0x4e3a1e32 // and V18, V17, V26
-	WORD $0x6ea64631 // ushl.4s V17, V17, V6
-	WORD $0x4e371e31 // and V17, V17, V23
-	WORD $0x4f225631 // shl.4s V17, V17, #2
-	WORD $0x4eb11e10 // orr V16, V16, V17
-	WORD $0x6eaf4551 // ushl.4s V17, V10, V15
-	WORD $0x4e3a1e38 // and V24, V17, V26
-	WORD $0x6ea64631 // ushl.4s V17, V17, V6
-	WORD $0x4e341e31 // and V17, V17, V20
-	WORD $0x4f245631 // shl.4s V17, V17, #4
-	WORD $0x4eb11e10 // orr V16, V16, V17
-	WORD $0x6eb34551 // ushl.4s V17, V10, V19
-	WORD $0x4e3a1e39 // and V25, V17, V26
-	WORD $0x6ea64631 // ushl.4s V17, V17, V6
-	WORD $0x4e371e31 // and V17, V17, V23
-	WORD $0x4f255631 // shl.4s V17, V17, #5
-	WORD $0x4eb11e10 // orr V16, V16, V17
-	WORD $0x6ebf4551 // ushl.4s V17, V10, V31
-	WORD $0x4e3a1e3b // and V27, V17, V26
-	WORD $0x6ea64631 // ushl.4s V17, V17, V6
-	WORD $0x4e341e31 // and V17, V17, V20
-	WORD $0x4f275631 // shl.4s V17, V17, #7
-	WORD $0x4eb11e10 // orr V16, V16, V17
-	WORD $0x6eb5454a // ushl.4s V10, V10, V21
-	WORD $0x6ebe4571 // ushl.4s V17, V11, V30
-	WORD $0x4eb11d4a // orr V10, V10, V17
-	WORD $0x6eb5456b // ushl.4s V11, V11, V21
-	WORD $0x6ebe4591 // ushl.4s V17, V12, V30
-	WORD $0x4eb11d6b // orr V11, V11, V17
-	WORD $0x6eb5458c // ushl.4s V12, V12, V21
-	WORD $0x4e042e08 // smov R8, V16, #0
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R6, R8
-	FMOVS 0(R8), F17
-	WORD $0x4e0c2e08 // smov R8, V16, #1
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R6, R8
-	MOVW 0(R8), R8
-	VMOV R8, V17.S[1]
-	WORD $0x4e142e08 // smov R8, V16, #2
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R6, R8
-	MOVW 0(R8), R8
-	VMOV R8, V17.S[2]
-	WORD $0x4e1c2e08 // smov R8, V16, #3
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R6, R8
-	MOVW 0(R8), R8
-	VMOV R8, V17.S[3]
+	BEQ l940
+	WORD $0x6eb344ab // ushl.4s V11, V5, V19
+	WORD $0x6eae44ac // ushl.4s V12, V5, V14
+	WORD $0x6eaf44ad // ushl.4s V13, V5, V15
+	WORD $0x6eb544b0 // ushl.4s V16, V5, V21
+	WORD $0x6eb144b4 // ushl.4s V20, V5, V17
+	WORD $0x6eb244f6 // ushl.4s V22, V7, V18
+	WORD $0x4eb61e94 // orr V20, V20, V22
+	WORD $0x6eb144e7 // ushl.4s V7, V7, V17
+	WORD $0x6eb24516 // ushl.4s V22, V8, V18
+	WORD $0x4eb61ce7 // orr V7, V7, V22
+	WORD $0x6eb14508 // ushl.4s V8, V8, V17
+	WORD $0x4e3a1cb6 // and V22, V5, V26
+	WORD $0x4e3a1d77 // and V23, V11, V26
+	WORD $0x4e3a1d98 // and V24, V12, V26
+	WORD $0x4e3a1db9 // and V25, V13, V26
+	WORD $0x4e3a1e1b // and V27, V16, V26
 	MOVD $80, R8
 	MUL R7, R8
-	WORD $0x4f305630 // shl.4s V16, V17, #16
-	WORD $0x4e2d1e10 // and V16, V16, V13
-	WORD $0x4eae1e0e // orr V14, V16, V14
+	WORD $0x6ebea7dc // umaxp.4s V28, V30, V30
+	VMOV V28.D[0], R27
+	TST R27, R27
+	BEQ l933
+	WORD $0x6ea944a5 // ushl.4s V5, V5, V9
+	WORD $0x4e3f1ca5 // and V5, V5, V31
+	WORD $0x6ea9456b // ushl.4s V11, V11, V9
+	WORD $0x4e3f1d6b // and V11, V11, V31
+	WORD $0x4f22556b // shl.4s V11, V11, #2
+	WORD $0x4eab1ca5 // orr V5, V5, V11
+	WORD $0x6ea9458b // ushl.4s V11, V12, V9
+	WORD $0x4e261d6b // and V11, V11, V6
+	WORD $0x4f24556b // shl.4s V11, V11, #4
+	WORD $0x4eab1ca5 // orr V5, V5, V11
+	WORD $0x6ea945ab // ushl.4s V11, V13, V9
+	WORD $0x4e3f1d6b // and V11, V11, V31
+	WORD $0x4f25556b // shl.4s V11, V11, #5
+	WORD $0x4eab1ca5 // orr V5, V5, V11
+	WORD $0x6ea9460b // ushl.4s V11, V16, V9
+	WORD $0x4e261d6b // and V11, V11, V6
+	WORD $0x4f27556b // shl.4s V11, V11, #7
+	WORD $0x4eab1ca5 // orr V5, V5, V11
+	WORD $0x4e042ca9 // smov R9, V5, #0
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	FMOVS 0(R9), F11
+	WORD $0x4e0c2ca9 // smov R9, V5, #1
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V11.S[1]
+	WORD $0x4e142ca9 // smov R9, V5, #2
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V11.S[2]
+	WORD $0x4e1c2ca9 // smov R9, V5, #3
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V11.S[3]
+	WORD $0x4f305565 // shl.4s V5, V11, #16
+	WORD $0x4e2a1ca5 // and V5, V5, V10
+	WORD $0x4eb61cb6 // orr V22, V5, V22
+	WORD $0x4f2d5565 // shl.4s V5, V11, #13
+	WORD $0x4e2a1ca5 // and V5, V5, V10
+	WORD $0x4eb71cb7 // orr V23, V5, V23
+	WORD $0x4f2a5565 // shl.4s V5, V11, #10
+	WORD $0x4e2a1ca5 // and V5, V5, V10
+	WORD $0x4eb81cb8 // orr V24, V5, V24
+	WORD $0x4f275565 // shl.4s V5, V11, #7
+	WORD $0x4e2a1ca5 // and V5, V5, V10
+	WORD $0x4eb91cb9 // orr V25, V5, V25
+	WORD $0x4f245565 // shl.4s V5, V11, #4
+	WORD $0x4e2a1ca5 // and V5, V5, V10
+	WORD $0x4ebb1cbb // orr V27, V5, V27
+l933:
 	ADD R8, R0, R8
-	FMOVQ F14, 0(R8)
-	WORD $0x4f2d562e // shl.4s V14, V17, #13
-	WORD $0x4e2d1dce // and V14, V14, V13
-	WORD $0x4eb21dce // orr V14, V14, V18
-	FMOVQ F14, 16(R8)
-	WORD $0x4f2a562e // shl.4s V14, V17, #10
-	WORD $0x4e2d1dce // and V14, V14, V13
-	WORD $0x4eb81dce // orr V14, V14, V24
-	FMOVQ F14, 32(R8)
-	WORD $0x4f27562e // shl.4s V14, V17, #7
-	WORD $0x4e2d1dce // and V14, V14, V13
-	WORD $0x4eb91dce // orr V14, V14, V25
-	FMOVQ F14, 48(R8)
-	WORD $0x4f24562e // shl.4s V14, V17, #4
-	WORD $0x4e2d1dce // and V14, V14, V13
-	WORD $0x4ebb1dce // orr V14, V14, V27
-	FMOVQ F14, 64(R8)
-l925:
+	FMOVQ F22, 0(R8)
+	FMOVQ F23, 16(R8)
+	FMOVQ F24, 32(R8)
+	FMOVQ F25, 48(R8)
+	FMOVQ F27, 64(R8)
+	VMOV V20.B16, V5.B16
+l940:
 	ADD $1, R7, R7
 	CMP $13, R7
-	BLT l845
+	BLT l858
+	FMOVQ 288(R26), F5
 	FMOVQ 16(R26), F6
-	FMOVQ 112(R26), F10
+	FMOVQ 672(R25), F7
+	FMOVQ 576(R25), F8
+	FMOVQ 736(R26), F9
+	FMOVQ 496(R25), F10
 	FMOVQ 32(R26), F11
-	FMOVQ 496(R25), F12
+	FMOVQ 512(R25), F12
 	FMOVQ 48(R26), F13
-	FMOVQ 512(R25), F14
-	FMOVQ 752(R26), F15
+	FMOVQ 752(R26), F14
+	FMOVQ 768(R26), F15
 	VMOVI $0, V16.B16
-	FMOVQ 528(R25), F17
-	FMOVQ 288(R26), F18
-	FMOVQ 768(R26), F19
-	FMOVQ 784(R26), F20
-	FMOVQ 800(R26), F21
-	FMOVQ 816(R26), F22
-	FMOVQ 832(R26), F23
+	FMOVQ 784(R26), F17
+	FMOVQ 800(R26), F18
+	FMOVQ 816(R26), F19
+	FMOVQ 96(R26), F20
+	FMOVQ 832(R26), F21
+	FMOVQ 528(R25), F22
+	FMOVQ 112(R26), F23
 	FMOVQ 640(R25), F24
-	FMOVQ 672(R25), F25
-	FMOVQ 688(R25), F27
+	FMOVQ 688(R25), F25
+	FMOVQ 704(R25), F27
 	FMOVQ 656(R25), F28
-l928:
+l943:
 	WORD $0x4e3b1f9d // and V29, V28, V27
 	WORD $0x4eb037be // cmgt.4s V30, V29, V16
 	WORD $0x6ebea7df // umaxp.4s V31, V30, V30
 	VMOV V31.D[0], R27
 	TST R27, R27
-	BEQ l1023
+	BEQ l1040
 	WORD $0x4e3b1dad // and V13, V13, V27
-	WORD $0x4e3b1c42 // and V2, V2, V27
-	WORD $0x6eb98619 // sub.4s V25, V16, V25
-	WORD $0x6eaa6dbe // umin.4s V30, V13, V10
-	WORD $0x6ebe465e // ushl.4s V30, V18, V30
-	WORD $0x6e321fde // eor V30, V30, V18
-	WORD $0x4ead84ed // add.4s V13, V7, V13
-	WORD $0x6eaa6dbf // umin.4s V31, V13, V10
+	WORD $0x4e3b1e94 // and V20, V20, V27
+	WORD $0x4ead84fe // add.4s V30, V7, V13
+	WORD $0x6eb76fdf // umin.4s V31, V30, V23
 	WORD $0x6ebf861f // sub.4s V31, V16, V31
-	WORD $0x6eaa6c46 // umin.4s V6, V2, V10
-	WORD $0x6ea64646 // ushl.4s V6, V18, V6
-	WORD $0x6e321cc6 // eor V6, V6, V18
-	WORD $0x4ea284e2 // add.4s V2, V7, V2
-	WORD $0x4ea285ad // add.4s V13, V13, V2
-	WORD $0x6eaa6db2 // umin.4s V18, V13, V10
-	WORD $0x6eb28612 // sub.4s V18, V16, V18
-	WORD $0x4ea285a2 // add.4s V2, V13, V2
-	WORD $0x6ea2854d // sub.4s V13, V10, V2
-	WORD $0x6eaa6c42 // umin.4s V2, V2, V10
-	WORD $0x6ea28602 // sub.4s V2, V16, V2
-	WORD $0x6eaa6dad // umin.4s V13, V13, V10
+	WORD $0x4eb484e6 // add.4s V6, V7, V20
+	WORD $0x4ea687de // add.4s V30, V30, V6
+	WORD $0x6eb76fd5 // umin.4s V21, V30, V23
+	WORD $0x6eb58615 // sub.4s V21, V16, V21
+	WORD $0x4ea687c6 // add.4s V6, V30, V6
+	WORD $0x6ea686fe // sub.4s V30, V23, V6
+	WORD $0x6eb76cc6 // umin.4s V6, V6, V23
+	WORD $0x6ea68606 // sub.4s V6, V16, V6
+	WORD $0x6eb76fde // umin.4s V30, V30, V23
+	WORD $0x6eb98619 // sub.4s V25, V16, V25
+	WORD $0x6eb76dad // umin.4s V13, V13, V23
+	WORD $0x6ead44ad // ushl.4s V13, V5, V13
+	WORD $0x6e251dad // eor V13, V13, V5
+	WORD $0x6eb76e94 // umin.4s V20, V20, V23
+	WORD $0x6eb444b4 // ushl.4s V20, V5, V20
+	WORD $0x6e251e94 // eor V20, V20, V5
 	MOVD $·decodeTable4(SB), R6
 	MOVD R5, R7
-	FMOVQ 608(R26), F19
-l954:
+	FMOVQ 608(R26), F16
+l969:
 	MOVD $3, R8
 	MUL R7, R8
-	VDUP R8, V20.S4
-	WORD $0x4eb437b4 // cmgt.4s V20, V29, V20
-	WORD $0x6eb4a695 // umaxp.4s V21, V20, V20
-	VMOV V21.D[0], R27
+	VDUP R8, V17.S4
+	WORD $0x4eb137b1 // cmgt.4s V17, V29, V17
+	WORD $0x6eb1a632 // umaxp.4s V18, V17, V17
+	VMOV V18.D[0], R27
 	TST R27, R27
-	BEQ l1020
-	WORD $0x4e3a1c14 // and V20, V0, V26
-	WORD $0x6eb94415 // ushl.4s V21, V0, V25
-	WORD $0x4e3e1eb5 // and V21, V21, V30
-	WORD $0x6ebf4416 // ushl.4s V22, V0, V31
-	WORD $0x4e3a1ed7 // and V23, V22, V26
-	WORD $0x6eb946d6 // ushl.4s V22, V22, V25
-	WORD $0x4e261ed6 // and V22, V22, V6
-	WORD $0x4f2356d6 // shl.4s V22, V22, #3
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x6eb24416 // ushl.4s V22, V0, V18
-	WORD $0x4e3a1ed8 // and V24, V22, V26
-	WORD $0x6eb946d6 // ushl.4s V22, V22, V25
-	WORD $0x4e261ed6 // and V22, V22, V6
-	WORD $0x4f2556d6 // shl.4s V22, V22, #5
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x6ea24400 // ushl.4s V0, V0, V2
-	WORD $0x6ead4496 // ushl.4s V22, V4, V13
-	WORD $0x4eb61c00 // orr V0, V0, V22
-	WORD $0x6ea24484 // ushl.4s V4, V4, V2
-	WORD $0x6ead4436 // ushl.4s V22, V1, V13
+	BEQ l1037
+	WORD $0x6ebf4411 // ushl.4s V17, V0, V31
+	WORD $0x6eb54412 // ushl.4s V18, V0, V21
+	WORD $0x6ea64413 // ushl.4s V19, V0, V6
+	WORD $0x6ebe4496 // ushl.4s V22, V4, V30
+	WORD $0x4eb61e73 // orr V19, V19, V22
+	WORD $0x6ea64484 // ushl.4s V4, V4, V6
+	WORD $0x6ebe4436 // ushl.4s V22, V1, V30
 	WORD $0x4eb61c84 // orr V4, V4, V22
-	WORD $0x6ea24421 // ushl.4s V1, V1, V2
-	WORD $0x4e042ea8 // smov R8, V21, #0
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R6, R8
-	FMOVS 0(R8), F22
-	WORD $0x4e0c2ea8 // smov R8, V21, #1
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R6, R8
-	MOVW 0(R8), R8
-	VMOV R8, V22.S[1]
-	WORD $0x4e142ea8 // smov R8, V21, #2
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R6, R8
-	MOVW 0(R8), R8
-	VMOV R8, V22.S[2]
-	WORD $0x4e1c2ea8 // smov R8, V21, #3
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R6, R8
-	MOVW 0(R8), R8
-	VMOV R8, V22.S[3]
+	WORD $0x6ea64421 // ushl.4s V1, V1, V6
+	WORD $0x4e3a1c16 // and V22, V0, V26
+	WORD $0x4e3a1e37 // and V23, V17, V26
+	WORD $0x4e3a1e58 // and V24, V18, V26
 	MOVD $48, R8
 	MUL R7, R8
-	WORD $0x4f3056d5 // shl.4s V21, V22, #16
-	WORD $0x4e331eb5 // and V21, V21, V19
-	WORD $0x4eb41eb4 // orr V20, V21, V20
+	WORD $0x6ebba77c // umaxp.4s V28, V27, V27
+	VMOV V28.D[0], R27
+	TST R27, R27
+	BEQ l1026
+	WORD $0x6eb94400 // ushl.4s V0, V0, V25
+	WORD $0x4e2d1c00 // and V0, V0, V13
+	WORD $0x6eb94631 // ushl.4s V17, V17, V25
+	WORD $0x4e341e31 // and V17, V17, V20
+	WORD $0x4f235631 // shl.4s V17, V17, #3
+	WORD $0x4eb11c00 // orr V0, V0, V17
+	WORD $0x6eb94651 // ushl.4s V17, V18, V25
+	WORD $0x4e341e31 // and V17, V17, V20
+	WORD $0x4f255631 // shl.4s V17, V17, #5
+	WORD $0x4eb11c00 // orr V0, V0, V17
+	WORD $0x4e042c09 // smov R9, V0, #0
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	FMOVS 0(R9), F17
+	WORD $0x4e0c2c09 // smov R9, V0, #1
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V17.S[1]
+	WORD $0x4e142c09 // smov R9, V0, #2
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V17.S[2]
+	WORD $0x4e1c2c09 // smov R9, V0, #3
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V17.S[3]
+	WORD $0x4f305620 // shl.4s V0, V17, #16
+	WORD $0x4e301c00 // and V0, V0, V16
+	WORD $0x4eb61c16 // orr V22, V0, V22
+	WORD $0x4f2d5620 // shl.4s V0, V17, #13
+	WORD $0x4e301c00 // and V0, V0, V16
+	WORD $0x4eb71c17 // orr V23, V0, V23
+	WORD $0x4f2a5620 // shl.4s V0, V17, #10
+	WORD $0x4e301c00 // and V0, V0, V16
+	WORD $0x4eb81c18 // orr V24, V0, V24
+l1026:
 	ADD R8, R0, R8
-	FMOVQ 0(R8), F21
-	WORD $0x6ebb1e95 // bit V21, V20, V27
-	FMOVQ F21, 0(R8)
-	WORD $0x4f2d56d4 // shl.4s V20, V22, #13
-	WORD $0x4e331e94 // and V20, V20, V19
-	WORD $0x4eb71e94 // orr V20, V20, V23
-	FMOVQ 16(R8), F21
-	WORD $0x6ebb1e95 // bit V21, V20, V27
-	FMOVQ F21, 16(R8)
-	WORD $0x4f2a56d4 // shl.4s V20, V22, #10
-	WORD $0x4e331e94 // and V20, V20, V19
-	WORD $0x4eb81e94 // orr V20, V20, V24
-	FMOVQ 32(R8), F21
-	WORD $0x6ebb1e95 // bit V21, V20, V27
-	FMOVQ F21, 32(R8)
-l1020:
+	FMOVQ 0(R8), F0
+	WORD $0x6ebb1ec0 // bit V0, V22, V27
+	FMOVQ F0, 0(R8)
+	FMOVQ 16(R8), F0
+	WORD $0x6ebb1ee0 // bit V0, V23, V27
+	FMOVQ F0, 16(R8)
+	FMOVQ 32(R8), F0
+	WORD $0x6ebb1f00 // bit V0, V24, V27
+	FMOVQ F0, 32(R8)
+	VMOV V19.B16, V0.B16
+l1037:
 	ADD $1, R7, R7
 	CMP $22, R7
-	BLT l954
+	BLT l969
 	FMOVQ 16(R26), F6
-	FMOVQ 288(R26), F18
-	FMOVQ 768(R26), F19
-	FMOVQ 784(R26), F20
-	FMOVQ 800(R26), F21
-	FMOVQ 816(R26), F22
-	FMOVQ 832(R26), F23
+	VMOVI $0, V16.B16
+	FMOVQ 784(R26), F17
+	FMOVQ 800(R26), F18
+	FMOVQ 816(R26), F19
+	FMOVQ 832(R26), F21
+	FMOVQ 528(R25), F22
+	FMOVQ 112(R26), F23
 	FMOVQ 640(R25), F24
 	FMOVQ 656(R25), F28
-l1023:
+l1040:
 	WORD $0x4eab3700 // cmgt.4s V0, V24, V11
 	WORD $0x4eb034e1 // cmgt.4s V1, V7, V16
 	WORD $0x4e211c00 // and V0, V0, V1
 	WORD $0x4e201d60 // and V0, V11, V0
-	FMOVQ 928(R26), F2
-	WORD $0x4e030042 // tbl V2, V2, V3
-	FMOVQ 944(R26), F3
-	WORD $0x4e0c1062 // tbx V2, V3, V12
-	FMOVQ 960(R26), F3
-	WORD $0x4e0e1062 // tbx V2, V3, V14
-	WORD $0x4e111202 // tbx V2, V16, V17
-	FMOVQ 976(R26), F3
-	FMOVQ 992(R26), F4
-	WORD $0x6ea11c64 // bit V4, V3, V1
-	WORD $0x4e050001 // tbl V1, V0, V5
-	WORD $0x6eaa6c00 // umin.4s V0, V0, V10
+	FMOVQ 928(R26), F4
+	WORD $0x4e020082 // tbl V2, V4, V2
+	FMOVQ 944(R26), F4
+	WORD $0x4e0a1082 // tbx V2, V4, V10
+	FMOVQ 960(R26), F4
+	WORD $0x4e0c1082 // tbx V2, V4, V12
+	WORD $0x4e161202 // tbx V2, V16, V22
+	FMOVQ 976(R26), F4
+	FMOVQ 992(R26), F7
+	WORD $0x6ea11c87 // bit V7, V4, V1
+	WORD $0x4e030001 // tbl V1, V0, V3
+	WORD $0x6eb76c00 // umin.4s V0, V0, V23
 	WORD $0x6ea08600 // sub.4s V0, V16, V0
-	WORD $0x4e050043 // tbl V3, V2, V5
+	WORD $0x4e030044 // tbl V4, V2, V3
 	WORD $0x4e090042 // tbl V2, V2, V9
-	VMOVI $0, V7.B16
 	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
 	MOVD R5, R6
 	FMOVQ 624(R25), F12
 	FMOVQ 992(R26), F13
-	FMOVQ 1008(R26), F14
-	FMOVQ 1024(R26), F17
-l1038:
+	FMOVQ 1008(R26), F20
+	FMOVQ 1024(R26), F22
+l1055:
 	MOVD $-4, R7
 	MUL R6, R7
 	ADD $60, R7, R7
@@ -1353,7 +1407,7 @@ l1038:
 	WORD $0x6eb8a719 // umaxp.4s V25, V24, V24
 	VMOV V25.D[0], R27
 	TST R27, R27
-	BEQ l1108
+	BEQ l1125
 	MOVD $-64, R7
 	MUL R6, R7
 	ADD R7, R0, R7
@@ -1361,158 +1415,158 @@ l1038:
 	FMOVQ 976(R7), F25
 	FMOVQ 992(R7), F26
 	FMOVQ 1008(R7), F27
-	WORD $0x4e130318 // tbl V24, V24, V19
-	WORD $0x4e140339 // tbl V25, V25, V20
+	WORD $0x4e0f0318 // tbl V24, V24, V15
+	WORD $0x4e110339 // tbl V25, V25, V17
 	WORD $0x4eb91f18 // orr V24, V24, V25
 	WORD $0x4e211f19 // and V25, V24, V1
-	WORD $0x4e2f1f1d // and V29, V24, V15
+	WORD $0x4e2e1f1d // and V29, V24, V14
 	WORD $0x6e7987bd // sub.8h V29, V29, V25
 	WORD $0x6ea047bd // ushl.4s V29, V29, V0
-	WORD $0x4e639fbd // mul.8h V29, V29, V3
-	WORD $0x4e150318 // tbl V24, V24, V21
+	WORD $0x4e649fbd // mul.8h V29, V29, V4
+	WORD $0x4e120318 // tbl V24, V24, V18
 	WORD $0x4e629f18 // mul.8h V24, V24, V2
 	WORD $0x4e7887b8 // add.8h V24, V29, V24
 	WORD $0x6f1a0718 // ushr.8h V24, V24, #6
 	WORD $0x6e798619 // sub.8h V25, V16, V25
-	WORD $0x4e2e1f39 // and V25, V25, V14
+	WORD $0x4e341f39 // and V25, V25, V20
 	WORD $0x6e391f18 // eor V24, V24, V25
-	WORD $0x4e643719 // cmgt.8h V25, V24, V4
-	WORD $0x4e391e39 // and V25, V17, V25
+	WORD $0x4e673719 // cmgt.8h V25, V24, V7
+	WORD $0x4e391ed9 // and V25, V22, V25
 	WORD $0x4e798718 // add.8h V24, V24, V25
 	WORD $0x4e6d6f18 // smin.8h V24, V24, V13
-	WORD $0x4e130359 // tbl V25, V26, V19
-	WORD $0x4e14037a // tbl V26, V27, V20
+	WORD $0x4e0f0359 // tbl V25, V26, V15
+	WORD $0x4e11037a // tbl V26, V27, V17
 	WORD $0x4eba1f39 // orr V25, V25, V26
 	WORD $0x4e211f3a // and V26, V25, V1
-	WORD $0x4e2f1f3b // and V27, V25, V15
+	WORD $0x4e2e1f3b // and V27, V25, V14
 	WORD $0x6e7a877b // sub.8h V27, V27, V26
 	WORD $0x6ea0477b // ushl.4s V27, V27, V0
-	WORD $0x4e639f7b // mul.8h V27, V27, V3
-	WORD $0x4e150339 // tbl V25, V25, V21
+	WORD $0x4e649f7b // mul.8h V27, V27, V4
+	WORD $0x4e120339 // tbl V25, V25, V18
 	WORD $0x4e629f39 // mul.8h V25, V25, V2
 	WORD $0x4e798779 // add.8h V25, V27, V25
 	WORD $0x6f1a0739 // ushr.8h V25, V25, #6
 	WORD $0x6e7a861a // sub.8h V26, V16, V26
-	WORD $0x4e2e1f5a // and V26, V26, V14
+	WORD $0x4e341f5a // and V26, V26, V20
 	WORD $0x6e3a1f39 // eor V25, V25, V26
-	WORD $0x4e64373a // cmgt.8h V26, V25, V4
-	WORD $0x4e3a1e3a // and V26, V17, V26
+	WORD $0x4e67373a // cmgt.8h V26, V25, V7
+	WORD $0x4e3a1eda // and V26, V22, V26
 	WORD $0x4e7a8739 // add.8h V25, V25, V26
 	WORD $0x4e6d6f39 // smin.8h V25, V25, V13
-	WORD $0x6eec1ce9 // bif V9, V7, V12
+	WORD $0x6eec1d2a // bif V10, V9, V12
+	WORD $0x4f28554a // shl.4s V10, V10, #8
+	WORD $0x4e13033a // tbl V26, V25, V19
+	WORD $0x4eba1d4a // orr V10, V10, V26
+	FMOVQ F10, 1008(R7)
+	WORD $0x6eec1d49 // bif V9, V10, V12
 	WORD $0x4f285529 // shl.4s V9, V9, #8
-	WORD $0x4e16033a // tbl V26, V25, V22
-	WORD $0x4eba1d29 // orr V9, V9, V26
-	FMOVQ F9, 1008(R7)
-	WORD $0x6eec1d27 // bif V7, V9, V12
-	WORD $0x4f2854e7 // shl.4s V7, V7, #8
-	WORD $0x4e170339 // tbl V25, V25, V23
-	WORD $0x4eb91ce7 // orr V7, V7, V25
-	FMOVQ F7, 992(R7)
-	WORD $0x6eec1ce9 // bif V9, V7, V12
-	WORD $0x4f285529 // shl.4s V9, V9, #8
-	WORD $0x4e160319 // tbl V25, V24, V22
+	WORD $0x4e150339 // tbl V25, V25, V21
 	WORD $0x4eb91d29 // orr V9, V9, V25
-	FMOVQ F9, 976(R7)
-	WORD $0x6eec1d27 // bif V7, V9, V12
-	WORD $0x4f2854e7 // shl.4s V7, V7, #8
-	WORD $0x4e170318 // tbl V24, V24, V23
-	WORD $0x4eb81ce7 // orr V7, V7, V24
-	FMOVQ F7, 960(R7)
-l1108:
+	FMOVQ F9, 992(R7)
+	WORD $0x6eec1d2a // bif V10, V9, V12
+	WORD $0x4f28554a // shl.4s V10, V10, #8
+	WORD $0x4e130319 // tbl V25, V24, V19
+	WORD $0x4eb91d4a // orr V10, V10, V25
+	FMOVQ F10, 976(R7)
+	WORD $0x6eec1d49 // bif V9, V10, V12
+	WORD $0x4f285529 // shl.4s V9, V9, #8
+	WORD $0x4e150318 // tbl V24, V24, V21
+	WORD $0x4eb81d29 // orr V9, V9, V24
+	FMOVQ F9, 960(R7)
+l1125:
 	ADD $1, R6, R6
 	CMP $16, R6
-	BLT l1038
+	BLT l1055
 	FMOVQ 592(R25), F0
 	FMOVQ 544(R25), F1
 	WORD $0x6ea18401 // sub.4s V1, V0, V1
 	FMOVQ 608(R25), F2
-	FMOVQ 560(R25), F3
-	WORD $0x6ea38443 // sub.4s V3, V2, V3
-	WORD $0x4ea31c21 // orr V1, V1, V3
+	FMOVQ 560(R25), F4
+	WORD $0x6ea48444 // sub.4s V4, V2, V4
+	WORD $0x4ea41c21 // orr V1, V1, V4
 	WORD $0x6eb08c21 // cmeq.4s V1, V1, V16
 	WORD $0x4e6c1c21 // bic V1, V1, V12
 	WORD $0x4e611d01 // bic V1, V8, V1
-	WORD $0x6ea1a423 // umaxp.4s V3, V1, V1
-	VMOV V3.D[0], R27
+	WORD $0x6ea1a424 // umaxp.4s V4, V1, V1
+	VMOV V4.D[0], R27
 	TST R27, R27
 	MOVD R5, R6
-	BEQ l1280
+	BEQ l1297
 	ADD $1, R1, R6
 	ASR $1, R6, R6
 	FMOVQ 1040(R26), F1
-	FMOVQ 64(R26), F3
-	WORD $0x6eac1c23 // bit V3, V1, V12
+	FMOVQ 64(R26), F4
+	WORD $0x6eac1c24 // bit V4, V1, V12
 	WORD $0x6eab8401 // sub.4s V1, V0, V11
 	CMP $0, R6
 	MOVD R5, R7
-	FMOVQ 1056(R26), F4
-	FMOVQ 1072(R26), F7
-	FMOVQ 1088(R26), F9
-	BLE l1149
-l1122:
+	FMOVQ 1056(R26), F7
+	FMOVQ 1072(R26), F9
+	FMOVQ 1088(R26), F10
+	BLE l1166
+l1139:
 	MOVD $2, R8
 	MUL R7, R8
 	MUL R3, R8, R9
 	VDUP R9, V13.S4
 	WORD $0x4e619dad // mul.8h V13, V13, V1
-	WORD $0x4eaa85ad // add.4s V13, V13, V10
+	WORD $0x4eb785ad // add.4s V13, V13, V23
 	WORD $0x4f3a05ad // sshr.4s V13, V13, #6
 	ADD $1, R8, R8
 	MUL R3, R8, R8
-	VDUP R8, V14.S4
-	WORD $0x4e619dce // mul.8h V14, V14, V1
-	WORD $0x4eaa85ce // add.4s V14, V14, V10
-	WORD $0x4f3a05ce // sshr.4s V14, V14, #6
+	VDUP R8, V15.S4
+	WORD $0x4e619def // mul.8h V15, V15, V1
+	WORD $0x4eb785ef // add.4s V15, V15, V23
+	WORD $0x4f3a05ef // sshr.4s V15, V15, #6
 	WORD $0x4f3c05b0 // sshr.4s V16, V13, #4
-	WORD $0x4e639e11 // mul.8h V17, V16, V3
+	WORD $0x4e649e11 // mul.8h V17, V16, V4
 	MOVD $16, R8
 	MUL R7, R8
 	ADD R8, R25, R8
 	FMOVQ F17, 0(R8)
-	WORD $0x4f3c05d1 // sshr.4s V17, V14, #4
+	WORD $0x4f3c05f1 // sshr.4s V17, V15, #4
 	WORD $0x4eb03630 // cmgt.4s V16, V17, V16
-	WORD $0x6e671c90 // bsl V16, V4, V7
+	WORD $0x6e691cf0 // bsl V16, V7, V9
 	FMOVQ F16, 96(R8)
-	WORD $0x4f3055ce // shl.4s V14, V14, #16
-	WORD $0x4eae1dad // orr V13, V13, V14
-	WORD $0x4e291dad // and V13, V13, V9
+	WORD $0x4f3055ef // shl.4s V15, V15, #16
+	WORD $0x4eaf1dad // orr V13, V13, V15
+	WORD $0x4e2a1dad // and V13, V13, V10
 	FMOVQ F13, 192(R8)
 	ADD $1, R7, R7
 	CMP R6, R7
-	BLT l1122
-l1149:
+	BLT l1139
+l1166:
 	MOVD $1, R3
 	WORD $0x6eaca581 // umaxp.4s V1, V12, V12
 	VMOV V1.D[0], R27
 	TST R27, R27
 	MOVD R3, R7
-	BEQ l1153
+	BEQ l1170
 	MOVD $2, R7
-l1153:
-	WORD $0x4e609c60 // mul.8h V0, V3, V0
+l1170:
+	WORD $0x4e609c80 // mul.8h V0, V4, V0
 	WORD $0x6eab8441 // sub.4s V1, V2, V11
 	CMP $0, R7
 	MOVD R5, R8
 	FMOVQ 1104(R26), F2
-	FMOVQ 1120(R26), F3
-	FMOVQ 864(R26), F4
-	FMOVQ 1136(R26), F7
-	FMOVQ 1152(R26), F9
-	BLE l1279
-l1156:
+	FMOVQ 1120(R26), F4
+	FMOVQ 864(R26), F7
+	FMOVQ 1136(R26), F9
+	FMOVQ 1152(R26), F10
+	BLE l1296
+l1173:
 	MOVD $16, R9
 	MUL R8, R9
 	ADD R9, R0, R9
 	CMP $0, R6
 	MOVD R5, R10
-	BLE l1190
-l1159:
+	BLE l1207
+l1176:
 	MOVD $16, R11
 	MUL R10, R11
 	ADD R11, R25, R11
 	FMOVQ 0(R11), F12
-	WORD $0x4ea4858c // add.4s V12, V12, V4
+	WORD $0x4ea7858c // add.4s V12, V12, V7
 	WORD $0x4e042d8c // smov R12, V12, #0
 	MOVD $4, R13
 	MUL R12, R13
@@ -1537,30 +1591,30 @@ l1159:
 	MOVW 0(R12), R12
 	VMOV R12, V13.S[3]
 	FMOVQ 96(R11), F12
-	WORD $0x4e291d8c // and V12, V12, V9
-	WORD $0x4ea71d8c // orr V12, V12, V7
+	WORD $0x4e2a1d8c // and V12, V12, V10
+	WORD $0x4ea91d8c // orr V12, V12, V9
 	WORD $0x4e0c01ac // tbl V12, V13, V12
 	FMOVQ F12, 288(R11)
 	FMOVQ F12, 384(R11)
 	ADD $1, R10, R10
 	CMP R6, R10
-	BLT l1159
-l1190:
+	BLT l1176
+l1207:
 	CMP $0, R2
-	VMOV V18.B16, V12.B16
+	VMOV V5.B16, V12.B16
 	MOVD R5, R10
-	BLE l1277
-l1191:
+	BLE l1294
+l1208:
 	MUL R4, R10, R11
 	VDUP R11, V13.S4
 	WORD $0x4e619dad // mul.8h V13, V13, V1
-	WORD $0x4eaa85ad // add.4s V13, V13, V10
+	WORD $0x4eb785ad // add.4s V13, V13, V23
 	WORD $0x4f3a05ad // sshr.4s V13, V13, #6
-	WORD $0x4f3c05ae // sshr.4s V14, V13, #4
+	WORD $0x4f3c05af // sshr.4s V15, V13, #4
 	WORD $0x4e261dad // and V13, V13, V6
-	WORD $0x4e0501ad // tbl V13, V13, V5
-	WORD $0x4eac35cc // cmgt.4s V12, V14, V12
-	WORD $0x4eab85d0 // add.4s V16, V14, V11
+	WORD $0x4e0301ad // tbl V13, V13, V3
+	WORD $0x4eac35ec // cmgt.4s V12, V15, V12
+	WORD $0x4eab85f0 // add.4s V16, V15, V11
 	WORD $0x4ea16e10 // smin.4s V16, V16, V1
 	WORD $0x4e609e10 // mul.8h V16, V16, V0
 	MOVD $12, R11
@@ -1573,110 +1627,110 @@ l1191:
 	ADD R12, R0, R11
 	CMP $0, R6
 	MOVD R5, R12
-	BLE l1276
-l1210:
+	BLE l1293
+l1227:
 	MOVD $16, R13
 	MUL R12, R13
 	ADD R13, R25, R13
-	FMOVQ 384(R13), F19
-	FMOVQ 288(R13), F20
-	WORD $0x6eac1e74 // bit V20, V19, V12
-	FMOVQ F20, 288(R13)
+	FMOVQ 384(R13), F18
+	FMOVQ 288(R13), F19
+	WORD $0x6eac1e53 // bit V19, V18, V12
+	FMOVQ F19, 288(R13)
 	CMP R2, R10
-	BGE l1245
-	FMOVQ 0(R13), F19
-	WORD $0x4eb38613 // add.4s V19, V16, V19
-	WORD $0x4ea48673 // add.4s V19, V19, V4
-	WORD $0x4e042e6e // smov R14, V19, #0
+	BGE l1262
+	FMOVQ 0(R13), F18
+	WORD $0x4eb28612 // add.4s V18, V16, V18
+	WORD $0x4ea78652 // add.4s V18, V18, V7
+	WORD $0x4e042e4e // smov R14, V18, #0
 	MOVD $4, R15
 	MUL R14, R15
 	ADD R15, R9, R14
-	FMOVS 0(R14), F21
-	WORD $0x4e0c2e6e // smov R14, V19, #1
-	MOVD $4, R15
-	MUL R14, R15
-	ADD R15, R9, R14
-	MOVW 0(R14), R14
-	VMOV R14, V21.S[1]
-	WORD $0x4e142e6e // smov R14, V19, #2
+	FMOVS 0(R14), F20
+	WORD $0x4e0c2e4e // smov R14, V18, #1
 	MOVD $4, R15
 	MUL R14, R15
 	ADD R15, R9, R14
 	MOVW 0(R14), R14
-	VMOV R14, V21.S[2]
-	WORD $0x4e1c2e6e // smov R14, V19, #3
+	VMOV R14, V20.S[1]
+	WORD $0x4e142e4e // smov R14, V18, #2
 	MOVD $4, R15
 	MUL R14, R15
 	ADD R15, R9, R14
 	MOVW 0(R14), R14
-	VMOV R14, V21.S[3]
-	FMOVQ 96(R13), F19
-	WORD $0x4e291e73 // and V19, V19, V9
-	WORD $0x4ea71e73 // orr V19, V19, V7
-	WORD $0x4e1302b3 // tbl V19, V21, V19
-	FMOVQ F19, 384(R13)
-l1245:
-	FMOVQ 384(R13), F19
-	FMOVQ 192(R13), F21
-	WORD $0x0e71c2b6 // smull.8h V22, V21, V17
-	WORD $0x4e71c2b7 // smull2.8h V23, V21, V17
+	VMOV R14, V20.S[2]
+	WORD $0x4e1c2e4e // smov R14, V18, #3
+	MOVD $4, R15
+	MUL R14, R15
+	ADD R15, R9, R14
+	MOVW 0(R14), R14
+	VMOV R14, V20.S[3]
+	FMOVQ 96(R13), F18
+	WORD $0x4e2a1e52 // and V18, V18, V10
+	WORD $0x4ea91e52 // orr V18, V18, V9
+	WORD $0x4e120292 // tbl V18, V20, V18
+	FMOVQ F18, 384(R13)
+l1262:
+	FMOVQ 384(R13), F18
+	FMOVQ 192(R13), F20
+	WORD $0x0e71c295 // smull.8h V21, V20, V17
+	WORD $0x4e71c296 // smull2.8h V22, V20, V17
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
-	WORD $0x4e6f9ef6 // mul.8h V22, V23, V15
-	WORD $0x4e7685b6 // add.8h V22, V13, V22
-	WORD $0x4e6f9eb5 // mul.8h V21, V21, V15
-	WORD $0x4e6286b5 // add.8h V21, V21, V2
-	WORD $0x6e7686b5 // sub.8h V21, V21, V22
-	WORD $0x4e2f1e97 // and V23, V20, V15
-	WORD $0x6f180694 // ushr.8h V20, V20, #8
-	WORD $0x4f1856b8 // shl.8h V24, V21, #8
-	WORD $0x4f180718 // sshr.8h V24, V24, #8
-	WORD $0x4f1806b5 // sshr.8h V21, V21, #8
-	WORD $0x4e789ef7 // mul.8h V23, V23, V24
-	WORD $0x4e759e94 // mul.8h V20, V20, V21
-	WORD $0x4e740ef4 // sqadd.8h V20, V23, V20
-	WORD $0x4e2f1e75 // and V21, V19, V15
+	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
+	WORD $0x4e6e9ed5 // mul.8h V21, V22, V14
+	WORD $0x4e7585b5 // add.8h V21, V13, V21
+	WORD $0x4e6e9e94 // mul.8h V20, V20, V14
+	WORD $0x4e628694 // add.8h V20, V20, V2
+	WORD $0x6e758694 // sub.8h V20, V20, V21
+	WORD $0x4e2e1e76 // and V22, V19, V14
 	WORD $0x6f180673 // ushr.8h V19, V19, #8
-	WORD $0x4f1856d7 // shl.8h V23, V22, #8
-	WORD $0x4f1806f7 // sshr.8h V23, V23, #8
+	WORD $0x4f185698 // shl.8h V24, V20, #8
+	WORD $0x4f180718 // sshr.8h V24, V24, #8
+	WORD $0x4f180694 // sshr.8h V20, V20, #8
+	WORD $0x4e789ed6 // mul.8h V22, V22, V24
+	WORD $0x4e749e73 // mul.8h V19, V19, V20
+	WORD $0x4e730ed3 // sqadd.8h V19, V22, V19
+	WORD $0x4e2e1e54 // and V20, V18, V14
+	WORD $0x6f180652 // ushr.8h V18, V18, #8
+	WORD $0x4f1856b6 // shl.8h V22, V21, #8
 	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
-	WORD $0x4e779eb5 // mul.8h V21, V21, V23
-	WORD $0x4e769e73 // mul.8h V19, V19, V22
-	WORD $0x4e730eb3 // sqadd.8h V19, V21, V19
-	WORD $0x4e738693 // add.8h V19, V20, V19
+	WORD $0x4f1806b5 // sshr.8h V21, V21, #8
+	WORD $0x4e769e94 // mul.8h V20, V20, V22
+	WORD $0x4e759e52 // mul.8h V18, V18, V21
+	WORD $0x4e720e92 // sqadd.8h V18, V20, V18
+	WORD $0x4e728672 // add.8h V18, V19, V18
 	MOVD $32, R13
 	MUL R12, R13
-	WORD $0x0e63c274 // smull.8h V20, V19, V3
-	WORD $0x4e63c275 // smull2.8h V21, V19, V3
+	WORD $0x0e64c253 // smull.8h V19, V18, V4
+	WORD $0x4e64c254 // smull2.8h V20, V18, V4
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
+	WORD $0x4e541a74 // uzp1.8h V20, V19, V20
 	ADD R13, R11, R13
-	FMOVQ F21, 1280(R13)
+	FMOVQ F20, 1280(R13)
 	ADD $1, R12, R12
 	CMP R6, R12
-	BLT l1210
-l1276:
+	BLT l1227
+l1293:
 	CMP R2, R10
-	VMOV V14.B16, V12.B16
-	BLT l1191
-l1277:
+	VMOV V15.B16, V12.B16
+	BLT l1208
+l1294:
 	ADD $1, R8, R8
 	CMP R7, R8
-	BLT l1156
-l1279:
+	BLT l1173
+l1296:
 	MOVD R3, R6
-l1280:
+l1297:
 	CMP $0, R6
-	BNE l1302
+	BNE l1319
 	ADD $1, R1, R3
 	ASR $1, R3, R3
 	CMP $0, R2
 	MOVD R5, R4
 	FMOVQ 1168(R26), F0
-	BLE l1301
-l1284:
+	BLE l1318
+l1301:
 	MUL R1, R4, R6
 	MOVD $16, R7
 	MUL R6, R7
@@ -1686,8 +1740,8 @@ l1284:
 	ADD R6, R0, R6
 	CMP $0, R3
 	MOVD R5, R8
-	BLE l1299
-l1290:
+	BLE l1316
+l1307:
 	MOVD $32, R9
 	MUL R8, R9
 	ADD R9, R7, R10
@@ -1698,13 +1752,13 @@ l1290:
 	FMOVQ F1, 1280(R9)
 	ADD $1, R8, R8
 	CMP R3, R8
-	BLT l1290
-l1299:
+	BLT l1307
+l1316:
 	ADD $1, R4, R4
 	CMP R2, R4
-	BLT l1284
-l1301:
-l1302:
+	BLT l1301
+l1318:
+l1319:
 	RET
 
 TEXT ·paintBytesNEON(SB), 0, $464-104
@@ -4983,268 +5037,285 @@ TEXT ·markHDRNEON(SB), 0, $0-64
 	FMOVQ 112(R26), F1
 	FMOVQ 32(R26), F2
 	FMOVQ 48(R26), F3
-	FMOVQ 16(R26), F4
-	FMOVQ 1344(R26), F5
-	FMOVQ 304(R26), F6
-	FMOVQ 2240(R26), F7
-	FMOVQ 0(R26), F8
-	FMOVQ 96(R26), F9
+	FMOVQ 1344(R26), F4
+	FMOVQ 16(R26), F5
 l8:
 	MOVD $16, R6
 	MUL R1, R6
 	ADD R6, R3, R6
-	FMOVQ 0(R6), F10
-	FMOVQ 16(R6), F11
-	FMOVQ 32(R6), F12
-	FMOVQ 48(R6), F13
-	WORD $0x4e8c394e // zip1.4s V14, V10, V12
-	WORD $0x4e8c794a // zip2.4s V10, V10, V12
-	WORD $0x4e8d396c // zip1.4s V12, V11, V13
-	WORD $0x4e8d796b // zip2.4s V11, V11, V13
-	WORD $0x4e8c39cd // zip1.4s V13, V14, V12
-	WORD $0x4e8c79cc // zip2.4s V12, V14, V12
-	WORD $0x4e8b394e // zip1.4s V14, V10, V11
-	WORD $0x4e8b794a // zip2.4s V10, V10, V11
-	WORD $0x4e281dab // and V11, V13, V8
-	WORD $0x4e281d6b // and V11, V11, V8
+	FMOVQ 0(R6), F6
+	FMOVQ 16(R6), F7
+	FMOVQ 32(R6), F8
+	FMOVQ 48(R6), F9
+	WORD $0x4e8838ca // zip1.4s V10, V6, V8
+	WORD $0x4e8878c6 // zip2.4s V6, V6, V8
+	WORD $0x4e8938e8 // zip1.4s V8, V7, V9
+	WORD $0x4e8978e7 // zip2.4s V7, V7, V9
+	WORD $0x4e883949 // zip1.4s V9, V10, V8
+	WORD $0x4e887948 // zip2.4s V8, V10, V8
+	WORD $0x4e8738ca // zip1.4s V10, V6, V7
+	WORD $0x4e8778c6 // zip2.4s V6, V6, V7
+	FMOVQ 0(R26), F7
+	WORD $0x4e271d2b // and V11, V9, V7
+	WORD $0x4e271d6b // and V11, V11, V7
 	WORD $0x4e042d66 // smov R6, V11, #0
 	MOVD $4, R7
 	MUL R6, R7
 	ADD R7, R4, R6
-	FMOVS 0(R6), F15
+	FMOVS 0(R6), F12
 	WORD $0x4e0c2d66 // smov R6, V11, #1
 	MOVD $4, R7
 	MUL R6, R7
 	ADD R7, R4, R6
 	MOVW 0(R6), R6
-	VMOV R6, V15.S[1]
+	VMOV R6, V12.S[1]
 	WORD $0x4e142d66 // smov R6, V11, #2
 	MOVD $4, R7
 	MUL R6, R7
 	ADD R7, R4, R6
 	MOVW 0(R6), R6
-	VMOV R6, V15.S[2]
+	VMOV R6, V12.S[2]
 	WORD $0x4e1c2d66 // smov R6, V11, #3
 	MOVD $4, R7
 	MUL R6, R7
 	ADD R7, R4, R6
 	MOVW 0(R6), R6
-	VMOV R6, V15.S[3]
-	WORD $0x4e241deb // and V11, V15, V4
-	WORD $0x6f3c05f0 // ushr.4s V16, V15, #4
-	WORD $0x4e241e10 // and V16, V16, V4
-	WORD $0x6f3405f1 // ushr.4s V17, V15, #12
-	WORD $0x4e221e31 // and V17, V17, V2
-	WORD $0x6f3505b2 // ushr.4s V18, V13, #11
-	WORD $0x4e231e52 // and V18, V18, V3
-	WORD $0x4ea28652 // add.4s V18, V18, V2
-	WORD $0x4ea23653 // cmgt.4s V19, V18, V2
-	WORD $0x6f2905b4 // ushr.4s V20, V13, #23
-	WORD $0x4e231e94 // and V20, V20, V3
-	WORD $0x4ea03695 // cmgt.4s V21, V20, V0
-	WORD $0x4e351e75 // and V21, V19, V21
-	WORD $0x4e639e56 // mul.8h V22, V18, V3
-	FMOVQ 64(R26), F23
-	WORD $0x6eb786d6 // sub.4s V22, V22, V23
-	WORD $0x4e351ed6 // and V22, V22, V21
-	WORD $0x6f2805f8 // ushr.4s V24, V15, #24
-	FMOVQ 80(R26), F25
-	WORD $0x6eb88738 // sub.4s V24, V25, V24
-	WORD $0x6eb68716 // sub.4s V22, V24, V22
-	WORD $0x6ea986d8 // sub.4s V24, V22, V9
-	WORD $0x6ea0871a // sub.4s V26, V24, V0
+	VMOV R6, V12.S[3]
+	WORD $0x4e251d8b // and V11, V12, V5
+	WORD $0x6f3c058d // ushr.4s V13, V12, #4
+	WORD $0x4e251dad // and V13, V13, V5
+	WORD $0x6f34058e // ushr.4s V14, V12, #12
+	WORD $0x4e221dce // and V14, V14, V2
+	WORD $0x6f35052f // ushr.4s V15, V9, #11
+	WORD $0x4e231def // and V15, V15, V3
+	WORD $0x4ea285ef // add.4s V15, V15, V2
+	WORD $0x4ea235f0 // cmgt.4s V16, V15, V2
+	WORD $0x6f290531 // ushr.4s V17, V9, #23
+	WORD $0x4e231e31 // and V17, V17, V3
+	WORD $0x4ea03632 // cmgt.4s V18, V17, V0
+	WORD $0x4e321e12 // and V18, V16, V18
+	WORD $0x4e639df3 // mul.8h V19, V15, V3
+	FMOVQ 64(R26), F20
+	WORD $0x6eb48673 // sub.4s V19, V19, V20
+	WORD $0x4e321e73 // and V19, V19, V18
+	WORD $0x6f280595 // ushr.4s V21, V12, #24
+	FMOVQ 80(R26), F22
+	WORD $0x6eb586d5 // sub.4s V21, V22, V21
+	WORD $0x6eb386b3 // sub.4s V19, V21, V19
+	FMOVQ 96(R26), F21
+	WORD $0x6eb58677 // sub.4s V23, V19, V21
+	WORD $0x6ea086f8 // sub.4s V24, V23, V0
+	WORD $0x6ea16f18 // umin.4s V24, V24, V1
+	WORD $0x6eb88418 // sub.4s V24, V0, V24
+	WORD $0x6eb84538 // ushl.4s V24, V9, V24
+	WORD $0x6ea186f9 // sub.4s V25, V23, V1
+	WORD $0x6ea16f39 // umin.4s V25, V25, V1
+	WORD $0x6eb98419 // sub.4s V25, V0, V25
+	WORD $0x6eb94519 // ushl.4s V25, V8, V25
+	WORD $0x6eb7843a // sub.4s V26, V1, V23
 	WORD $0x6ea16f5a // umin.4s V26, V26, V1
-	WORD $0x6eba841a // sub.4s V26, V0, V26
-	WORD $0x6eba45ba // ushl.4s V26, V13, V26
-	WORD $0x6ea1871b // sub.4s V27, V24, V1
-	WORD $0x6ea16f7b // umin.4s V27, V27, V1
-	WORD $0x6ebb841b // sub.4s V27, V0, V27
-	WORD $0x6ebb459b // ushl.4s V27, V12, V27
-	WORD $0x6eb8843c // sub.4s V28, V1, V24
+	WORD $0x6eba451a // ushl.4s V26, V8, V26
+	FMOVQ 128(R26), F27
+	WORD $0x6ebb86fc // sub.4s V28, V23, V27
 	WORD $0x6ea16f9c // umin.4s V28, V28, V1
-	WORD $0x6ebc459c // ushl.4s V28, V12, V28
-	FMOVQ 128(R26), F29
-	WORD $0x6ebd871e // sub.4s V30, V24, V29
+	WORD $0x6ebc841c // sub.4s V28, V0, V28
+	WORD $0x6ebc455c // ushl.4s V28, V10, V28
+	WORD $0x6eb7877d // sub.4s V29, V27, V23
+	WORD $0x6ea16fbd // umin.4s V29, V29, V1
+	WORD $0x6ebd454a // ushl.4s V10, V10, V29
+	FMOVQ 144(R26), F29
+	WORD $0x6ebd86fe // sub.4s V30, V23, V29
 	WORD $0x6ea16fde // umin.4s V30, V30, V1
 	WORD $0x6ebe841e // sub.4s V30, V0, V30
-	WORD $0x6ebe45de // ushl.4s V30, V14, V30
-	WORD $0x6eb887bf // sub.4s V31, V29, V24
-	WORD $0x6ea16fff // umin.4s V31, V31, V1
-	WORD $0x6ebf45ce // ushl.4s V14, V14, V31
-	FMOVQ 144(R26), F31
-	WORD $0x6ebf8708 // sub.4s V8, V24, V31
-	WORD $0x6ea16d08 // umin.4s V8, V8, V1
-	WORD $0x6ea88408 // sub.4s V8, V0, V8
-	WORD $0x6ea84548 // ushl.4s V8, V10, V8
-	WORD $0x6eb887f8 // sub.4s V24, V31, V24
-	WORD $0x6ea16f18 // umin.4s V24, V24, V1
-	WORD $0x6eb8454a // ushl.4s V10, V10, V24
-	WORD $0x4ebc1f78 // orr V24, V27, V28
-	WORD $0x4eb81f58 // orr V24, V26, V24
-	WORD $0x4eae1fce // orr V14, V30, V14
-	WORD $0x4eaa1d08 // orr V8, V8, V10
-	WORD $0x4ea81dc8 // orr V8, V14, V8
-	WORD $0x4ea81f08 // orr V8, V24, V8
-	WORD $0x6f2705aa // ushr.4s V10, V13, #25
-	WORD $0x4e241d4e // and V14, V10, V4
-	WORD $0x6f3e0508 // ushr.4s V8, V8, #2
-	WORD $0x4f245508 // shl.4s V8, V8, #4
-	WORD $0x4ea81dc8 // orr V8, V14, V8
-	WORD $0x6f3305b8 // ushr.4s V24, V13, #13
-	WORD $0x4e241f18 // and V24, V24, V4
-	WORD $0x6eb31dd8 // bit V24, V14, V19
-	WORD $0x6ea2868e // sub.4s V14, V20, V2
-	WORD $0x4e221d14 // and V20, V8, V2
-	WORD $0x4eb485d4 // add.4s V20, V14, V20
-	WORD $0x4f225694 // shl.4s V20, V20, #2
-	WORD $0x6ea16e5a // umin.4s V26, V18, V1
-	WORD $0x6eba841a // sub.4s V26, V0, V26
-	WORD $0x6eba451a // ushl.4s V26, V8, V26
-	WORD $0x4e231f5b // and V27, V26, V3
-	WORD $0x4ebb1e94 // orr V20, V20, V27
-	WORD $0x4ea0365b // cmgt.4s V27, V18, V0
-	WORD $0x6ef51f14 // bif V20, V24, V21
-	WORD $0x4e3b1e94 // and V20, V20, V27
-	WORD $0x4f3e069c // sshr.4s V28, V20, #2
-	WORD $0x4ea2879c // add.4s V28, V28, V2
-	WORD $0x4e3b1f9b // and V27, V28, V27
-	WORD $0x6f3f051c // ushr.4s V28, V8, #1
-	WORD $0x4e221f9c // and V28, V28, V2
-	WORD $0x4ebc85dc // add.4s V28, V14, V28
-	WORD $0x4f22579c // shl.4s V28, V28, #2
-	WORD $0x6f3e075e // ushr.4s V30, V26, #2
-	WORD $0x4e231fde // and V30, V30, V3
-	WORD $0x4ebe1f9c // orr V28, V28, V30
-	WORD $0x6ef51f1c // bif V28, V24, V21
-	WORD $0x4e331f9c // and V28, V28, V19
-	WORD $0x4f3e079e // sshr.4s V30, V28, #2
-	WORD $0x4ea287de // add.4s V30, V30, V2
-	WORD $0x4e331fde // and V30, V30, V19
-	WORD $0x4ebe877b // add.4s V27, V27, V30
-	WORD $0x6f3e051e // ushr.4s V30, V8, #2
-	WORD $0x4e221fde // and V30, V30, V2
-	WORD $0x4ebe85de // add.4s V30, V14, V30
+	WORD $0x6ebe44de // ushl.4s V30, V6, V30
+	WORD $0x6eb787b7 // sub.4s V23, V29, V23
+	WORD $0x6ea16ef7 // umin.4s V23, V23, V1
+	WORD $0x6eb744c6 // ushl.4s V6, V6, V23
+	WORD $0x4eba1f37 // orr V23, V25, V26
+	WORD $0x4eb71f17 // orr V23, V24, V23
+	WORD $0x4eaa1f8a // orr V10, V28, V10
+	WORD $0x4ea61fc6 // orr V6, V30, V6
+	WORD $0x4ea61d46 // orr V6, V10, V6
+	WORD $0x4ea61ee6 // orr V6, V23, V6
+	WORD $0x6f33052a // ushr.4s V10, V9, #13
+	WORD $0x4e251d4a // and V10, V10, V5
+	WORD $0x4f3e0557 // sshr.4s V23, V10, #2
+	WORD $0x4ea286f7 // add.4s V23, V23, V2
+	WORD $0x6eb0a618 // umaxp.4s V24, V16, V16
+	VMOV V24.D[0], R27
+	TST R27, R27
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	BEQ l166
+	WORD $0x6f27053c // ushr.4s V28, V9, #25
+	WORD $0x4e251f9c // and V28, V28, V5
+	WORD $0x6f3e04c6 // ushr.4s V6, V6, #2
+	WORD $0x4f2454c6 // shl.4s V6, V6, #4
+	WORD $0x4ea61f86 // orr V6, V28, V6
+	WORD $0x6ea28631 // sub.4s V17, V17, V2
+	WORD $0x4e221cde // and V30, V6, V2
+	WORD $0x4ebe863e // add.4s V30, V17, V30
 	WORD $0x4f2257de // shl.4s V30, V30, #2
-	WORD $0x6f3c0744 // ushr.4s V4, V26, #4
-	WORD $0x4e231c84 // and V4, V4, V3
-	WORD $0x4ea41fc4 // orr V4, V30, V4
-	WORD $0x4ea9365e // cmgt.4s V30, V18, V9
-	WORD $0x6ef51f04 // bif V4, V24, V21
-	WORD $0x4e3e1c84 // and V4, V4, V30
-	WORD $0x4f3e0489 // sshr.4s V9, V4, #2
-	WORD $0x4ea28529 // add.4s V9, V9, V2
-	WORD $0x4e3e1d29 // and V9, V9, V30
-	WORD $0x4ea98769 // add.4s V9, V27, V9
-	WORD $0x6f3d0508 // ushr.4s V8, V8, #3
-	WORD $0x4e221d08 // and V8, V8, V2
-	WORD $0x4ea885c8 // add.4s V8, V14, V8
-	WORD $0x4f225508 // shl.4s V8, V8, #2
-	WORD $0x6f3a074e // ushr.4s V14, V26, #6
-	WORD $0x4e231dce // and V14, V14, V3
-	WORD $0x4eae1d08 // orr V8, V8, V14
-	WORD $0x4ea3364e // cmgt.4s V14, V18, V3
-	WORD $0x6e781d15 // bsl V21, V8, V24
-	WORD $0x4e2e1ea8 // and V8, V21, V14
-	WORD $0x4f3e0515 // sshr.4s V21, V8, #2
+	WORD $0x6ea16dff // umin.4s V31, V15, V1
+	WORD $0x6ebf841f // sub.4s V31, V0, V31
+	WORD $0x6ebf44df // ushl.4s V31, V6, V31
+	WORD $0x4e231fe5 // and V5, V31, V3
+	WORD $0x4ea51fc5 // orr V5, V30, V5
+	WORD $0x4ea035fe // cmgt.4s V30, V15, V0
+	WORD $0x6ef21f85 // bif V5, V28, V18
+	WORD $0x4e3e1ca5 // and V5, V5, V30
+	WORD $0x4f3e04a7 // sshr.4s V7, V5, #2
+	WORD $0x4ea284e7 // add.4s V7, V7, V2
+	WORD $0x4e3e1ce7 // and V7, V7, V30
+	WORD $0x6f3f04de // ushr.4s V30, V6, #1
+	WORD $0x4e221fde // and V30, V30, V2
+	WORD $0x4ebe863e // add.4s V30, V17, V30
+	WORD $0x4f2257de // shl.4s V30, V30, #2
+	WORD $0x6f3e07f4 // ushr.4s V20, V31, #2
+	WORD $0x4e231e94 // and V20, V20, V3
+	WORD $0x4eb41fd4 // orr V20, V30, V20
+	WORD $0x6ef21f94 // bif V20, V28, V18
+	WORD $0x4e301e94 // and V20, V20, V16
+	WORD $0x4f3e069e // sshr.4s V30, V20, #2
+	WORD $0x4ea287de // add.4s V30, V30, V2
+	WORD $0x4e301fde // and V30, V30, V16
+	WORD $0x4ebe84e7 // add.4s V7, V7, V30
+	WORD $0x6f3e04de // ushr.4s V30, V6, #2
+	WORD $0x4e221fde // and V30, V30, V2
+	WORD $0x4ebe863e // add.4s V30, V17, V30
+	WORD $0x4f2257de // shl.4s V30, V30, #2
+	WORD $0x6f3c07f6 // ushr.4s V22, V31, #4
+	WORD $0x4e231ed6 // and V22, V22, V3
+	WORD $0x4eb61fd6 // orr V22, V30, V22
+	WORD $0x4eb535fe // cmgt.4s V30, V15, V21
+	WORD $0x6ef21f96 // bif V22, V28, V18
+	WORD $0x4e3e1ed6 // and V22, V22, V30
+	WORD $0x4f3e06d5 // sshr.4s V21, V22, #2
 	WORD $0x4ea286b5 // add.4s V21, V21, V2
-	WORD $0x4e2e1eae // and V14, V21, V14
-	WORD $0x4eae8529 // add.4s V9, V9, V14
-	WORD $0x4eb1862e // add.4s V14, V17, V17
-	WORD $0x6eae86ce // sub.4s V14, V22, V14
-	FMOVQ 160(R26), F21
-	FMOVQ 176(R26), F22
-	WORD $0x6eb31eb6 // bit V22, V21, V19
-	WORD $0x6eb685ce // sub.4s V14, V14, V22
-	WORD $0x4ea065ce // smax.4s V14, V14, V0
-	FMOVQ 192(R26), F19
-	WORD $0x4eb36d29 // smin.4s V9, V9, V19
-	WORD $0x4f275529 // shl.4s V9, V9, #7
-	WORD $0x4eae8529 // add.4s V9, V9, V14
-	WORD $0x4e042d26 // smov R6, V9, #0
+	WORD $0x4e3e1eb5 // and V21, V21, V30
+	WORD $0x4eb584e7 // add.4s V7, V7, V21
+	WORD $0x6f3d04c6 // ushr.4s V6, V6, #3
+	WORD $0x4e221cc6 // and V6, V6, V2
+	WORD $0x4ea68626 // add.4s V6, V17, V6
+	WORD $0x4f2254c6 // shl.4s V6, V6, #2
+	WORD $0x6f3a07f1 // ushr.4s V17, V31, #6
+	WORD $0x4e231e31 // and V17, V17, V3
+	WORD $0x4eb11cc6 // orr V6, V6, V17
+	WORD $0x4ea335f1 // cmgt.4s V17, V15, V3
+	WORD $0x6e7c1cd2 // bsl V18, V6, V28
+	WORD $0x4e311e46 // and V6, V18, V17
+	WORD $0x4f3e04d2 // sshr.4s V18, V6, #2
+	WORD $0x4ea28652 // add.4s V18, V18, V2
+	WORD $0x4e311e51 // and V17, V18, V17
+	WORD $0x4eb184e7 // add.4s V7, V7, V17
+	WORD $0x6eb01caa // bit V10, V5, V16
+	WORD $0x6eb01e98 // bit V24, V20, V16
+	WORD $0x6eb01ed9 // bit V25, V22, V16
+	WORD $0x6eb01cda // bit V26, V6, V16
+	WORD $0x6eb01cf7 // bit V23, V7, V16
+	FMOVQ 16(R26), F5
+	FMOVQ 0(R26), F7
+	FMOVQ 64(R26), F20
+	FMOVQ 96(R26), F21
+	FMOVQ 80(R26), F22
+l166:
+	WORD $0x4eae85c6 // add.4s V6, V14, V14
+	WORD $0x6ea68666 // sub.4s V6, V19, V6
+	FMOVQ 160(R26), F17
+	FMOVQ 176(R26), F18
+	WORD $0x6eb01e32 // bit V18, V17, V16
+	WORD $0x6eb284c6 // sub.4s V6, V6, V18
+	WORD $0x4ea064c6 // smax.4s V6, V6, V0
+	FMOVQ 192(R26), F16
+	WORD $0x4eb06ef2 // smin.4s V18, V23, V16
+	WORD $0x4f275652 // shl.4s V18, V18, #7
+	WORD $0x4ea68646 // add.4s V6, V18, V6
+	WORD $0x4e042cc6 // smov R6, V6, #0
 	MOVD $4, R7
 	MUL R6, R7
 	ADD R7, R5, R6
-	FMOVS 0(R6), F14
-	WORD $0x4e0c2d26 // smov R6, V9, #1
+	FMOVS 0(R6), F18
+	WORD $0x4e0c2cc6 // smov R6, V6, #1
 	MOVD $4, R7
 	MUL R6, R7
 	ADD R7, R5, R6
 	MOVW 0(R6), R6
-	VMOV R6, V14.S[1]
-	WORD $0x4e142d26 // smov R6, V9, #2
+	VMOV R6, V18.S[1]
+	WORD $0x4e142cc6 // smov R6, V6, #2
 	MOVD $4, R7
 	MUL R6, R7
 	ADD R7, R5, R6
 	MOVW 0(R6), R6
-	VMOV R6, V14.S[2]
-	WORD $0x4e1c2d26 // smov R6, V9, #3
+	VMOV R6, V18.S[2]
+	WORD $0x4e1c2cc6 // smov R6, V6, #3
 	MOVD $4, R7
 	MUL R6, R7
 	ADD R7, R5, R6
 	MOVW 0(R6), R6
-	VMOV R6, V14.S[3]
-	WORD $0x4ea73569 // cmgt.4s V9, V11, V7
-	WORD $0x4ea7360b // cmgt.4s V11, V16, V7
-	WORD $0x4eab1d29 // orr V9, V9, V11
-	WORD $0x4ea035eb // cmgt.4s V11, V15, V0
-	WORD $0x4ea035ce // cmgt.4s V14, V14, V0
-	WORD $0x4e2e1d6b // and V11, V11, V14
-	WORD $0x4eb1864e // add.4s V14, V18, V17
-	FMOVQ 208(R26), F15
-	WORD $0x6eaf8dce // cmeq.4s V14, V14, V15
-	WORD $0x4eae1d29 // orr V9, V9, V14
-	WORD $0x4e691d69 // bic V9, V11, V9
-	WORD $0x4e291e8b // and V11, V20, V9
-	WORD $0x4e291f8e // and V14, V28, V9
-	WORD $0x4e291c84 // and V4, V4, V9
-	WORD $0x4e291d08 // and V8, V8, V9
-	FMOVQ 272(R26), F9
-	WORD $0x4ea91db0 // orr V16, V13, V9
-	WORD $0x4e2c1e10 // and V16, V16, V12
-	FMOVQ 288(R26), F17
-	WORD $0x6eb18e10 // cmeq.4s V16, V16, V17
-	WORD $0x6f3405b2 // ushr.4s V18, V13, #12
-	WORD $0x4e261e52 // and V18, V18, V6
-	WORD $0x4f275594 // shl.4s V20, V12, #7
-	WORD $0x4eb41d4a // orr V10, V10, V20
-	WORD $0x4e261d4a // and V10, V10, V6
-	WORD $0x4eb2354a // cmgt.4s V10, V10, V18
-	WORD $0x6f3a0592 // ushr.4s V18, V12, #6
-	WORD $0x4e261e52 // and V18, V18, V6
-	WORD $0x6f2d058c // ushr.4s V12, V12, #19
-	WORD $0x4eb2358c // cmgt.4s V12, V12, V18
-	WORD $0x4e2c1d4a // and V10, V10, V12
-	WORD $0x4e291dac // and V12, V13, V9
-	WORD $0x4eaa1e0a // orr V10, V16, V10
-	FMOVQ 336(R26), F13
-	WORD $0x6ead8d8c // cmeq.4s V12, V12, V13
-	WORD $0x4e2a1d8a // and V10, V12, V10
-	WORD $0x6ea16d6b // umin.4s V11, V11, V1
-	WORD $0x6eab44ab // ushl.4s V11, V5, V11
-	WORD $0x4eab340b // cmgt.4s V11, V0, V11
-	WORD $0x6ea16dcc // umin.4s V12, V14, V1
-	WORD $0x6eac44ac // ushl.4s V12, V5, V12
+	VMOV R6, V18.S[3]
+	FMOVQ 2240(R26), F6
+	WORD $0x4ea6356b // cmgt.4s V11, V11, V6
+	WORD $0x4ea635ad // cmgt.4s V13, V13, V6
+	WORD $0x4ead1d6b // orr V11, V11, V13
+	WORD $0x4ea0358c // cmgt.4s V12, V12, V0
+	WORD $0x4ea0364d // cmgt.4s V13, V18, V0
+	WORD $0x4e2d1d8c // and V12, V12, V13
+	WORD $0x4eae85ed // add.4s V13, V15, V14
+	FMOVQ 208(R26), F14
+	WORD $0x6eae8dad // cmeq.4s V13, V13, V14
+	WORD $0x4ead1d6b // orr V11, V11, V13
+	WORD $0x4e6b1d8b // bic V11, V12, V11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4e2b1f0c // and V12, V24, V11
+	WORD $0x4e2b1f2d // and V13, V25, V11
+	WORD $0x4e2b1f4b // and V11, V26, V11
+	FMOVQ 272(R26), F15
+	WORD $0x4eaf1d32 // orr V18, V9, V15
+	WORD $0x4e281e52 // and V18, V18, V8
+	FMOVQ 288(R26), F19
+	WORD $0x6eb38e52 // cmeq.4s V18, V18, V19
+	WORD $0x6f340537 // ushr.4s V23, V9, #12
+	FMOVQ 304(R26), F24
+	WORD $0x4e381ef7 // and V23, V23, V24
+	WORD $0x6f270539 // ushr.4s V25, V9, #25
+	WORD $0x4f27551a // shl.4s V26, V8, #7
+	WORD $0x4eba1f39 // orr V25, V25, V26
+	WORD $0x4e381f39 // and V25, V25, V24
+	WORD $0x4eb73737 // cmgt.4s V23, V25, V23
+	WORD $0x6f3a0519 // ushr.4s V25, V8, #6
+	WORD $0x4e381f39 // and V25, V25, V24
+	WORD $0x6f2d0508 // ushr.4s V8, V8, #19
+	WORD $0x4eb93508 // cmgt.4s V8, V8, V25
+	WORD $0x4e281ee8 // and V8, V23, V8
+	WORD $0x4e2f1d29 // and V9, V9, V15
+	WORD $0x4ea81e48 // orr V8, V18, V8
+	FMOVQ 336(R26), F18
+	WORD $0x6eb28d29 // cmeq.4s V9, V9, V18
+	WORD $0x4e281d28 // and V8, V9, V8
+	WORD $0x6ea16d49 // umin.4s V9, V10, V1
+	WORD $0x6ea94489 // ushl.4s V9, V4, V9
+	WORD $0x4ea93409 // cmgt.4s V9, V0, V9
+	WORD $0x6ea16d8a // umin.4s V10, V12, V1
+	WORD $0x6eaa448a // ushl.4s V10, V4, V10
+	WORD $0x4eaa340a // cmgt.4s V10, V0, V10
+	WORD $0x6ea16dac // umin.4s V12, V13, V1
+	WORD $0x6eac448c // ushl.4s V12, V4, V12
 	WORD $0x4eac340c // cmgt.4s V12, V0, V12
-	WORD $0x6ea16c84 // umin.4s V4, V4, V1
-	WORD $0x6ea444a4 // ushl.4s V4, V5, V4
-	WORD $0x4ea43404 // cmgt.4s V4, V0, V4
-	WORD $0x6ea16d08 // umin.4s V8, V8, V1
-	WORD $0x6ea844a8 // ushl.4s V8, V5, V8
-	WORD $0x4ea83408 // cmgt.4s V8, V0, V8
-	WORD $0x4eac1d6b // orr V11, V11, V12
-	WORD $0x4ea81c84 // orr V4, V4, V8
-	WORD $0x4ea41d64 // orr V4, V11, V4
-	WORD $0x4eaa1c84 // orr V4, V4, V10
-	WORD $0x4e241c44 // and V4, V2, V4
-	FMOVQ 2256(R26), F8
-	WORD $0x4e080084 // tbl V4, V4, V8
+	WORD $0x6ea16d6b // umin.4s V11, V11, V1
+	WORD $0x6eab448b // ushl.4s V11, V4, V11
+	WORD $0x4eab340b // cmgt.4s V11, V0, V11
+	WORD $0x4eaa1d29 // orr V9, V9, V10
+	WORD $0x4eab1d8a // orr V10, V12, V11
+	WORD $0x4eaa1d29 // orr V9, V9, V10
+	WORD $0x4ea81d28 // orr V8, V9, V8
+	WORD $0x4e281c48 // and V8, V2, V8
+	FMOVQ 2256(R26), F9
+	WORD $0x4e090108 // tbl V8, V8, V9
 	ADD R1, R2, R6
-	FMOVS F4, 0(R6)
+	FMOVS F8, 0(R6)
 	ADD $4, R1, R1
 	CMP R0, R1
-	FMOVQ 16(R26), F4
-	FMOVQ 0(R26), F8
-	FMOVQ 96(R26), F9
 	BLT l8
 	RET
 

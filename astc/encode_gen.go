@@ -14981,12 +14981,12 @@ func spreadGridPortable(work []byte, plane int, taps []byte, texels int) {
 	}
 }
 
-// sweepGrid0 is a case of sweepGrid.
-func sweepGrid0(work []int32, plane int, reach []int32, count int, texels int) {
-	sweepGrid0Run(lane.Bytes(work), plane, lane.Bytes(reach), count, texels)
+// sweepGrid1 is a case of sweepGrid.
+func sweepGrid1(work []int32, plane int, reach []int32, count int, texels int) {
+	sweepGrid1Run(lane.Bytes(work), plane, lane.Bytes(reach), count, texels)
 }
 
-func sweepGrid0Portable(work []byte, plane int, reach []byte, count int, texels int) {
+func sweepGrid1Portable(work []byte, plane int, reach []byte, count int, texels int) {
 	v0 := plane
 	v1 := v0 * 576
 	v2 := v0 * 256
@@ -15075,12 +15075,12 @@ func sweepGrid0Portable(work []byte, plane int, reach []byte, count int, texels 
 	}
 }
 
-// sweepGrid1 is a case of sweepGrid.
-func sweepGrid1(work []int32, plane int, reach []int32, count int, texels int) {
-	sweepGrid1Run(lane.Bytes(work), plane, lane.Bytes(reach), count, texels)
+// sweepGrid2 is a case of sweepGrid.
+func sweepGrid2(work []int32, plane int, reach []int32, count int, texels int) {
+	sweepGrid2Run(lane.Bytes(work), plane, lane.Bytes(reach), count, texels)
 }
 
-func sweepGrid1Portable(work []byte, plane int, reach []byte, count int, texels int) {
+func sweepGrid2Portable(work []byte, plane int, reach []byte, count int, texels int) {
 	v0 := plane
 	v1 := v0 * 576
 	v2 := v0 * 256
@@ -15186,106 +15186,10 @@ func sweepGrid1Portable(work []byte, plane int, reach []byte, count int, texels 
 	}
 }
 
-// sweepGrid2 is a case of sweepGrid.
-func sweepGrid2(work []int32, plane int, reach []int32, count int, texels int) {
-	sweepGrid2Run(lane.Bytes(work), plane, lane.Bytes(reach), count, texels)
-}
-
-func sweepGrid2Portable(work []byte, plane int, reach []byte, count int, texels int) {
-	v0 := plane
-	v1 := v0 * 576
-	v2 := v0 * 256
-	v3 := count
-	v4 := texels
-	v5 := 0
-	v6 := v5
-	for v6 < v4 {
-		v7 := v6 * 4
-		v8 := v1 + v7
-		v9 := lane.Load32(work, v8+3456)
-		v10 := lane.Load32(work, v8+4608)
-		lane.Store32(work, v7+6848, lane.Bits(lane.Float(v9)-lane.Float(v10)))
-		v11 := v6 + 1
-		v6 = v11
-	}
-	v12 := uint32(0x0)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x3f800000)
-	v15 := lane.Float(v14)
-	v16 := uint32(0x2b8cbccc)
-	v17 := lane.Float(v16)
-	v18 := v5
-	v19 := v5
-	for v19 < v3 {
-		v20 := int(int32(lane.Load32(reach, v18)))
-		v21 := int(int32(lane.Load32(reach, v18+4)))
-		v22 := v13
-		v23 := v13
-		v24 := v13
-		v25 := v13
-		v26 := v5
-		for v26 < v21 {
-			v27 := v18 + (v26 * 16)
-			v28 := int(int32(lane.Load32(reach, v27+12)))
-			v29 := v28 * 4
-			v30 := lane.Load32(reach, v27+16)
-			v31 := lane.Float(v30)
-			v32 := lane.Load32(work, v29+5760)
-			v33 := float32(v31 * lane.Float(v32))
-			v34 := lane.MulAdd(v33, v31, v24)
-			v35 := lane.Load32(work, v29+6848)
-			v36 := lane.MulAdd(v33, lane.Float(v35), v22)
-			v37 := int(int32(lane.Load32(reach, v27+20)))
-			v38 := v37 * 4
-			v39 := lane.Load32(reach, v27+24)
-			v40 := lane.Float(v39)
-			v41 := lane.Load32(work, v38+5760)
-			v42 := float32(v40 * lane.Float(v41))
-			v43 := lane.MulAdd(v42, v40, v25)
-			v44 := lane.Load32(work, v38+6848)
-			v45 := lane.MulAdd(v42, lane.Float(v44), v23)
-			v46 := v26 + 1
-			v22 = v36
-			v23 = v45
-			v24 = v34
-			v25 = v43
-			v26 = v46
-		}
-		v47 := v2 + (v20 * 4)
-		v48 := lane.Load32(work, v47+6336)
-		v49 := lane.Float(v48)
-		v50 := lane.MulAdd(v22+v23, float32(v15/lane.Max(v24+v25, v17)), v49)
-		lane.Store32(work, v47+6336, lane.Bits(v50))
-		v51 := v49 - v50
-		v52 := v5
-		for v52 < v21 {
-			v53 := v18 + (v52 * 16)
-			v54 := int(int32(lane.Load32(reach, v53+12)))
-			v55 := v54 * 4
-			v56 := lane.Load32(reach, v53+16)
-			v57 := lane.Load32(work, v55+6848)
-			lane.Store32(work, v55+6848, lane.Bits(lane.MulAdd(lane.Float(v56), v51, lane.Float(v57))))
-			v58 := int(int32(lane.Load32(reach, v53+20)))
-			v59 := v58 * 4
-			v60 := lane.Load32(reach, v53+24)
-			v61 := lane.Load32(work, v59+6848)
-			lane.Store32(work, v59+6848, lane.Bits(lane.MulAdd(lane.Float(v60), v51, lane.Float(v61))))
-			v62 := v52 + 1
-			v52 = v62
-		}
-		v63 := (v18 + (v21 * 16)) + 12
-		v64 := v19 + 1
-		v18 = v63
-		v19 = v64
-	}
-}
-
 // sweepGrid moves each weight of a plane's grid to its best level, given the others.
-// With 1, texels count by their importance. With 2, weights are also left between levels.
+// It is for 1 partition, or for 2 and more, whose texels count by their importance.
 func sweepGrid(which int, work []int32, plane int, reach []int32, count int, texels int) bool {
 	switch which {
-	case 0:
-		sweepGrid0(work, plane, reach, count, texels)
 	case 1:
 		sweepGrid1(work, plane, reach, count, texels)
 	case 2:

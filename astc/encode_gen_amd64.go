@@ -2268,23 +2268,6 @@ func spreadGridRun(a0 []byte, a1 int, a2 []byte, a3 int) {
 }
 
 //go:noescape
-func sweepGrid0AVX512(a0 []byte, a1 int, a2 []byte, a3 int, a4 int)
-
-//go:noescape
-func sweepGrid0AVX2(a0 []byte, a1 int, a2 []byte, a3 int, a4 int)
-
-func sweepGrid0Run(a0 []byte, a1 int, a2 []byte, a3 int, a4 int) {
-	switch cpu.Active() {
-	case cpu.AVX512:
-		sweepGrid0AVX512(a0, a1, a2, a3, a4)
-	case cpu.AVX2:
-		sweepGrid0AVX2(a0, a1, a2, a3, a4)
-	default:
-		sweepGrid0Portable(a0, a1, a2, a3, a4)
-	}
-}
-
-//go:noescape
 func sweepGrid1AVX512(a0 []byte, a1 int, a2 []byte, a3 int, a4 int)
 
 //go:noescape

@@ -1603,18 +1603,6 @@ func spreadGridRun(a0 []byte, a1 int, a2 []byte, a3 int) {
 }
 
 //go:noescape
-func sweepGrid0NEON(a0 []byte, a1 int, a2 []byte, a3 int, a4 int)
-
-func sweepGrid0Run(a0 []byte, a1 int, a2 []byte, a3 int, a4 int) {
-	switch cpu.Active() {
-	case cpu.NEON:
-		sweepGrid0NEON(a0, a1, a2, a3, a4)
-	default:
-		sweepGrid0Portable(a0, a1, a2, a3, a4)
-	}
-}
-
-//go:noescape
 func sweepGrid1NEON(a0 []byte, a1 int, a2 []byte, a3 int, a4 int)
 
 func sweepGrid1Run(a0 []byte, a1 int, a2 []byte, a3 int, a4 int) {

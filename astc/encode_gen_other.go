@@ -536,10 +536,6 @@ func spreadGridRun(a0 []byte, a1 int, a2 []byte, a3 int) {
 	spreadGridPortable(a0, a1, a2, a3)
 }
 
-func sweepGrid0Run(a0 []byte, a1 int, a2 []byte, a3 int, a4 int) {
-	sweepGrid0Portable(a0, a1, a2, a3, a4)
-}
-
 func sweepGrid1Run(a0 []byte, a1 int, a2 []byte, a3 int, a4 int) {
 	sweepGrid1Portable(a0, a1, a2, a3, a4)
 }

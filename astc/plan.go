@@ -75,10 +75,13 @@ var largePlan = plan{{
 }, {
 	{shape: onePlane, choices: 1, tries: 3, hope: 1.3, slack: 1.3, stretches: 4, finals: 2},
 	{shape: twoPlanes, above: .25, choices: 1, tries: 2, hope: 1.1, slack: 1.3, stretches: 4, finals: 2},
-	{shape: halves, above: .5, patterns: 1024, buckets: 8, choices: 1, tries: 3, hope: 1.2, slack: 1.2, stretches: 2, drafts: 1, finals: 1},
+	{shape: halves, above: .5, patterns: 1024, buckets: 8, choices: 1, tries: 3, hope: 1.2, slack: 1.2, drafts: 1, finals: 1},
+	// Sharp edges, as in text, are where the predictions are poorest.
+	{shape: onePlane, above: 30, choices: 1, tries: 8, hope: 1.05, slack: 2, stretches: 4, finals: 2},
+	{shape: halves, above: 60, patterns: 1024, buckets: 16, choices: 3, tries: 2, hope: 1, slack: 1.3, drafts: 1, finals: 1},
 	{shape: thirds, above: 4, patterns: 256, buckets: 4, choices: 1, tries: 1, hope: 1, slack: 1, drafts: 1, finals: 1},
 }, {
-	{shape: onePlane, choices: 1, tries: 8, hope: 1.5, slack: 1.5, stretches: 16, drafts: 1, finals: 2},
+	{shape: onePlane, choices: 1, tries: 8, hope: 2, slack: 2, stretches: 16, drafts: 1, finals: 2},
 	{shape: twoPlanes, choices: 2, tries: 4, hope: 1.4, slack: 1.4, stretches: 8, drafts: 1, finals: 2},
 	{shape: halves, patterns: 1024, buckets: 32, choices: 4, tries: 4, hope: 1.3, slack: 1.3, stretches: 4, drafts: 1, finals: 2},
 	{shape: thirds, above: .5, patterns: 1024, buckets: 24, choices: 2, tries: 3, hope: 1.3, slack: 1.3, stretches: 2, drafts: 1, finals: 2},

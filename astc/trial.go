@@ -6,13 +6,6 @@ import (
 	"github.com/texkiln/texkiln/astc/internal/spec"
 )
 
-// The styles of sweepGrid.
-const (
-	evenSweep = iota
-	weightedSweep
-	smoothSweep
-)
-
 // try loads a vector of candidates that have the same grid, and fits them.
 func (e *encoder) try(candidates []candidate, g *grid, s *stage) {
 	choices := e.slot(choiceSlot)
@@ -68,18 +61,20 @@ func (e *encoder) isFull(g *grid) bool { return g.width*g.height == e.texels }
 // startWeights gives a plane its first weights, from the texels' places on their lines.
 func (e *encoder) startWeights(plane int, g *grid, s *stage) {
 	ideal, weights := idealSlots+plane*spec.MaxTexels, gridSlots+plane*spec.MaxWeights
-	if e.isFull(g) {
+	// A grid that several partitions share says little about the range of each.
+	onTexels := e.isFull(g) || e.shape.partitions() > 1
+	if onTexels {
 		stretch(e.work, plane, ideal, e.texels, 0, insets[:], s.stretches)
+	}
+	if e.isFull(g) {
 		e.fitWeights(plane, g)
 		return
 	}
 	reduceRows(e.width, e.work, scratchSlots, ideal, e.height, g.across, g.width)
 	reduceRows(e.height, e.work, weights, scratchSlots, g.width, g.down, g.height)
-	if e.shape.partitions() > 1 {
-		spreadGrid(e.work, plane, g.taps, e.texels)
-		sweepGrid(smoothSweep, e.work, plane, g.reach, g.width*g.height, e.texels)
+	if !onTexels {
+		stretch(e.work, plane, weights, g.width*g.height, e.texels, insets[:], s.stretches)
 	}
-	stretch(e.work, plane, weights, g.width*g.height, e.texels, insets[:], s.stretches)
 	spreadGrid(e.work, plane, g.taps, e.texels)
 	e.fitWeights(plane, g)
 }
@@ -90,11 +85,7 @@ func (e *encoder) fitWeights(plane int, g *grid) {
 		roundWeights(e.work, plane, e.texels)
 		return
 	}
-	style := evenSweep
-	if e.shape.partitions() > 1 {
-		style = weightedSweep
-	}
-	sweepGrid(style, e.work, plane, g.reach, g.width*g.height, e.texels)
+	sweepGrid(min(e.shape.partitions(), 2), e.work, plane, g.reach, g.width*g.height, e.texels)
 	spreadGrid(e.work, plane, g.taps, e.texels)
 }
 

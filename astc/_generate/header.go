@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/texkiln/texkiln/astc/internal/spec"
+	"github.com/texkiln/texkiln/internal/lanes"
 	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
 
@@ -87,26 +88,30 @@ func readHeader(block kit.Bits, width, height ints) (h header) {
 	spilt := times(partitions, k.Int(3)).Sub(k.Int(4)).Masked(mixed)
 	end := k.Int(128).Sub(mode.ShiftAllRightUnsigned(24)).Sub(spilt)
 	below := block.From(end.Sub(k.Int(2)), 22, 126)
-	fields := block.Field(25, 4).Or(below.ShiftAllRightUnsigned(2).ShiftAllLeft(4))
-	shared, pairs := block.Field(25, 4).Merge(block.Field(13, 4), several), k.Int(0)
-	for p := range 4 {
-		class := selector.Sub(k.Int(1)).Add(bitField(fields, p, 1))
-		own := class.ShiftAllLeft(2).Or(bitField(fields.ShiftRightUnsigned(partitions), 2*p, 2))
-		present := above(partitions, p)
-		h.modes = append(h.modes, own.Merge(shared, mixed).Masked(present))
-		pairs = pairs.Add(pairCount(h.modes[p]).Masked(present))
-	}
+	first := block.Field(13, 4)
+	modes, pairs := kit.Each([]ints{first, k.Int(0), k.Int(0), k.Int(0)}, lanes.NewVar), lanes.NewVar(pairCount(first))
+	k.Where(several, func() {
+		shared := block.Field(25, 4)
+		fields := shared.Or(below.ShiftAllRightUnsigned(2).ShiftAllLeft(4))
+		pairs.Set(k.Int(0))
+		for p, mode := range modes {
+			class := selector.Sub(k.Int(1)).Add(bitField(fields, p, 1))
+			own, present := class.ShiftAllLeft(2).Or(bitField(fields.ShiftRightUnsigned(partitions), 2*p, 2)), above(partitions, p)
+			mode.Set(own.Merge(shared, mixed).Masked(present))
+			pairs.Set(pairs.Get().Add(pairCount(mode.Get()).Masked(present)))
+		}
+	})
 	room := end.Sub(dual.Add(dual)).Sub(endpointStart(partitions)).Max(k.Int(0))
-	endpoints := k.Table(endpointRangeTable()).Gather(pairs.Min(k.Int(tooManyPairs)).ShiftAllLeft(7).Add(room))
+	endpoints := k.Table(endpointRangeTable()).Gather(pairs.Get().Min(k.Int(tooManyPairs)).ShiftAllLeft(7).Add(room))
 
 	tooLarge := gridWidth.Greater(width).Or(gridHeight.Greater(height))
 	h.ordinary = above(mode, 0).And(above(endpoints, 0)).AndNot(tooLarge.Or(is(partitions.Add(dual), 5)))
 	mode, endpoints = mode.Merge(k.Int(2|2<<4), h.ordinary), endpoints.Masked(h.ordinary)
 	h.gridWidth, h.gridHeight, h.dual = bitField(mode, 0, 4), bitField(mode, 4, 4), is(bitField(mode, 12, 1), 1)
 	h.weightRange, h.weights, h.weightBits = bitField(mode, 8, 4), bitField(mode, 16, 8), mode.ShiftAllRightUnsigned(24)
-	h.endpointRange, h.values, h.endpointBits = bitField(endpoints, 0, 8), pairs.Add(pairs).Masked(h.ordinary), endpoints.ShiftAllRight(8)
+	h.endpointRange, h.values, h.endpointBits = bitField(endpoints, 0, 8), pairs.Get().ShiftAllLeft(1).Masked(h.ordinary), endpoints.ShiftAllRight(8)
 	h.partitions, h.seed, h.lone = partitions.Merge(k.Int(1), h.ordinary), block.Field(13, 10), bitField(below, 0, 2)
-	h.modes = kit.Each(h.modes, func(m ints) ints { return m.Masked(h.ordinary) })
+	h.modes = kit.Each(modes, func(m lanes.Var[ints]) ints { return m.Get().Masked(h.ordinary) })
 
 	// "Void-Extent Blocks": the extent is either all ones or not empty.
 	unbounded := is(block[0].Or(k.Int(0xFFF)).And(block[1]), -1)

@@ -111,27 +111,33 @@ func (s sequence) read(symbols slots, str kit.Bits) {
 	for _, p := range packings {
 		var rest []lanes.Var[ints]
 		s.eachGroup(p, false, func() { rest = kit.Each(str, lanes.NewVar) }, func(first lanes.Scalar, member mask, codeBits []ints) {
-			words, used, code, at := kit.Each(rest, lanes.Var[ints].Get), k.Int(0), k.Int(0), 0
-			var low []ints
+			words, used := kit.Each(rest, lanes.Var[ints].Get), k.Int(0)
+			var fields []ints // each starts with an integer's bits
 			for i, n := range codeBits {
 				if i == 32/s.kind.widest {
 					words, used = shiftDown(words, used), k.Int(0)
 				}
-				next := words[0].ShiftRightUnsigned(used)
-				low = append(low, next.And(plain))
-				code = code.Or(next.ShiftRightUnsigned(s.bits).And(kit.LowBits(n)).ShiftAllLeft(at))
-				used, at = used.Add(s.bits.Add(n)), at+p.codeBits[i]
+				fields, used = append(fields, words[0].ShiftRightUnsigned(used)), used.Add(s.bits.Add(n))
 			}
 			for i, word := range shiftDown(words, used) {
 				rest[i].Set(word)
 			}
-			digits, out := k.Table(p.digitTable()).Gather(code), symbols.at(first)
-			for i := range low {
-				symbol := digits.ShiftAllLeft(16 - 3*i).And(k.Int(7 << 16)).Or(low[i])
-				if p.radix == 5 {
-					symbol = symbol.Merge(out.int(i), member)
+			symbol, out := kit.Each(fields, func(f ints) lanes.Var[ints] { return lanes.NewVar(f.And(plain)) }), symbols.at(first)
+			k.IfAny(is(s.radix, p.radix), func() {
+				code, at := k.Int(0), 0
+				for i, n := range codeBits {
+					code, at = code.Or(fields[i].ShiftRightUnsigned(s.bits).And(kit.LowBits(n)).ShiftAllLeft(at)), at+p.codeBits[i]
 				}
-				out.setInt(i, symbol)
+				digits := k.Table(p.digitTable()).Gather(code)
+				for i, x := range symbol {
+					x.Set(digits.ShiftAllLeft(16 - 3*i).And(k.Int(7 << 16)).Or(x.Get()))
+				}
+			})
+			for i, x := range kit.Each(symbol, lanes.Var[ints].Get) {
+				if p.radix == 5 {
+					x = x.Merge(out.int(i), member)
+				}
+				out.setInt(i, x)
 			}
 		})
 	}

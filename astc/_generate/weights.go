@@ -19,7 +19,7 @@ func declareWeightKernels(f *lanes.File) {
 	f.Func("roundWeights", "quantizes a plane whose grid has a weight for each texel.", roundWeights)
 	f.Func("spreadGrid", "gives each texel its weight from a plane's grid.", spreadGrid)
 	declareEach(f, "sweepGrid", "moves each weight of a plane's grid to its best level, given the others.\n"+
-		"With 1, texels count by their importance. With 2, weights are also left between levels.", []int{0, 1, 2}, sweepGrid)
+		"It is for 1 partition, or for 2 and more, whose texels count by their importance.", []int{1, 2}, sweepGrid)
 	f.Func("exportWeights", "stores the grid's weights as bytes, in the order of a block.", exportWeights)
 }
 
@@ -123,10 +123,10 @@ func spreadGrid(k *lanes.Kernel) {
 
 // sweepGrid reads, for each weight: its number; how many pairs of texels it reaches; the
 // reciprocal of the sum of its squared shares in them; and each texel's number and share.
-func sweepGrid(style int, k *lanes.Kernel) {
+func sweepGrid(partitions int, k *lanes.Kernel) {
 	work := declareWork(k)
 	p, table, count := declarePlane(work), k.Buffer("reach", lanes.Int32), k.IntParam("count")
-	q, weighted := loadQuantizer(weightKind, work.from(weightQuantizerSlots)), style > 0
+	q, weighted := loadQuantizer(weightKind, work.from(weightQuantizerSlots)), partitions > 1
 	k.Loop(k.IntParam("texels"), func(i lanes.Scalar) {
 		work.at(i).setFloat(scratchSlots, p.ideal.at(i).float(0).Sub(p.actual.at(i).float(0)))
 	})
@@ -155,10 +155,7 @@ func sweepGrid(style int, k *lanes.Kernel) {
 		if weighted {
 			inverse = reciprocal(sum(masses.sums()))
 		}
-		moved := sum(pulls.sums()).MulAdd(inverse, old)
-		if style < 2 {
-			moved = q.round(moved)
-		}
+		moved := q.round(sum(pulls.sums()).MulAdd(inverse, old))
 		weight.setFloat(0, moved)
 		eachTexel(func(_ int, t slots, share floats) {
 			t.setFloat(scratchSlots, share.MulAdd(old.Sub(moved), t.float(scratchSlots)))
