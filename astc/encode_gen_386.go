@@ -607,182 +607,182 @@ func project19Run(a0 []byte, a1 int) {
 }
 
 //go:noescape
-func measure4AVX2(a0 []byte, a1 int)
+func measure4AVX2(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure4Run(a0 []byte, a1 int) {
+func measure4Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		measure4AVX2(a0, a1)
+		measure4AVX2(a0, a1, a2, a3)
 	default:
-		measure4Portable(a0, a1)
+		measure4Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure6AVX2(a0 []byte, a1 int)
+func measure6AVX2(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure6Run(a0 []byte, a1 int) {
+func measure6Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		measure6AVX2(a0, a1)
+		measure6AVX2(a0, a1, a2, a3)
 	default:
-		measure6Portable(a0, a1)
+		measure6Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure7AVX2(a0 []byte, a1 int)
+func measure7AVX2(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure7Run(a0 []byte, a1 int) {
+func measure7Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		measure7AVX2(a0, a1)
+		measure7AVX2(a0, a1, a2, a3)
 	default:
-		measure7Portable(a0, a1)
+		measure7Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure8AVX2(a0 []byte, a1 int)
+func measure8AVX2(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure8Run(a0 []byte, a1 int) {
+func measure8Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		measure8AVX2(a0, a1)
+		measure8AVX2(a0, a1, a2, a3)
 	default:
-		measure8Portable(a0, a1)
+		measure8Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure9AVX2(a0 []byte, a1 int)
+func measure9AVX2(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure9Run(a0 []byte, a1 int) {
+func measure9Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		measure9AVX2(a0, a1)
+		measure9AVX2(a0, a1, a2, a3)
 	default:
-		measure9Portable(a0, a1)
+		measure9Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure10AVX2(a0 []byte, a1 int)
+func measure10AVX2(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure10Run(a0 []byte, a1 int) {
+func measure10Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		measure10AVX2(a0, a1)
+		measure10AVX2(a0, a1, a2, a3)
 	default:
-		measure10Portable(a0, a1)
+		measure10Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure11AVX2(a0 []byte, a1 int)
+func measure11AVX2(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure11Run(a0 []byte, a1 int) {
+func measure11Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		measure11AVX2(a0, a1)
+		measure11AVX2(a0, a1, a2, a3)
 	default:
-		measure11Portable(a0, a1)
+		measure11Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure12AVX2(a0 []byte, a1 int)
+func measure12AVX2(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure12Run(a0 []byte, a1 int) {
+func measure12Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		measure12AVX2(a0, a1)
+		measure12AVX2(a0, a1, a2, a3)
 	default:
-		measure12Portable(a0, a1)
+		measure12Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure13AVX2(a0 []byte, a1 int)
+func measure13AVX2(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure13Run(a0 []byte, a1 int) {
+func measure13Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		measure13AVX2(a0, a1)
+		measure13AVX2(a0, a1, a2, a3)
 	default:
-		measure13Portable(a0, a1)
+		measure13Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure14AVX2(a0 []byte, a1 int)
+func measure14AVX2(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure14Run(a0 []byte, a1 int) {
+func measure14Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		measure14AVX2(a0, a1)
+		measure14AVX2(a0, a1, a2, a3)
 	default:
-		measure14Portable(a0, a1)
+		measure14Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure15AVX2(a0 []byte, a1 int)
+func measure15AVX2(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure15Run(a0 []byte, a1 int) {
+func measure15Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		measure15AVX2(a0, a1)
+		measure15AVX2(a0, a1, a2, a3)
 	default:
-		measure15Portable(a0, a1)
+		measure15Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure16AVX2(a0 []byte, a1 int)
+func measure16AVX2(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure16Run(a0 []byte, a1 int) {
+func measure16Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		measure16AVX2(a0, a1)
+		measure16AVX2(a0, a1, a2, a3)
 	default:
-		measure16Portable(a0, a1)
+		measure16Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure17AVX2(a0 []byte, a1 int)
+func measure17AVX2(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure17Run(a0 []byte, a1 int) {
+func measure17Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		measure17AVX2(a0, a1)
+		measure17AVX2(a0, a1, a2, a3)
 	default:
-		measure17Portable(a0, a1)
+		measure17Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure18AVX2(a0 []byte, a1 int)
+func measure18AVX2(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure18Run(a0 []byte, a1 int) {
+func measure18Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		measure18AVX2(a0, a1)
+		measure18AVX2(a0, a1, a2, a3)
 	default:
-		measure18Portable(a0, a1)
+		measure18Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure19AVX2(a0 []byte, a1 int)
+func measure19AVX2(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure19Run(a0 []byte, a1 int) {
+func measure19Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		measure19AVX2(a0, a1)
+		measure19AVX2(a0, a1, a2, a3)
 	default:
-		measure19Portable(a0, a1)
+		measure19Portable(a0, a1, a2, a3)
 	}
 }
 

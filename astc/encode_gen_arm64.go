@@ -607,182 +607,182 @@ func project19Run(a0 []byte, a1 int) {
 }
 
 //go:noescape
-func measure4NEON(a0 []byte, a1 int)
+func measure4NEON(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure4Run(a0 []byte, a1 int) {
+func measure4Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		measure4NEON(a0, a1)
+		measure4NEON(a0, a1, a2, a3)
 	default:
-		measure4Portable(a0, a1)
+		measure4Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure6NEON(a0 []byte, a1 int)
+func measure6NEON(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure6Run(a0 []byte, a1 int) {
+func measure6Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		measure6NEON(a0, a1)
+		measure6NEON(a0, a1, a2, a3)
 	default:
-		measure6Portable(a0, a1)
+		measure6Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure7NEON(a0 []byte, a1 int)
+func measure7NEON(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure7Run(a0 []byte, a1 int) {
+func measure7Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		measure7NEON(a0, a1)
+		measure7NEON(a0, a1, a2, a3)
 	default:
-		measure7Portable(a0, a1)
+		measure7Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure8NEON(a0 []byte, a1 int)
+func measure8NEON(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure8Run(a0 []byte, a1 int) {
+func measure8Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		measure8NEON(a0, a1)
+		measure8NEON(a0, a1, a2, a3)
 	default:
-		measure8Portable(a0, a1)
+		measure8Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure9NEON(a0 []byte, a1 int)
+func measure9NEON(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure9Run(a0 []byte, a1 int) {
+func measure9Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		measure9NEON(a0, a1)
+		measure9NEON(a0, a1, a2, a3)
 	default:
-		measure9Portable(a0, a1)
+		measure9Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure10NEON(a0 []byte, a1 int)
+func measure10NEON(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure10Run(a0 []byte, a1 int) {
+func measure10Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		measure10NEON(a0, a1)
+		measure10NEON(a0, a1, a2, a3)
 	default:
-		measure10Portable(a0, a1)
+		measure10Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure11NEON(a0 []byte, a1 int)
+func measure11NEON(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure11Run(a0 []byte, a1 int) {
+func measure11Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		measure11NEON(a0, a1)
+		measure11NEON(a0, a1, a2, a3)
 	default:
-		measure11Portable(a0, a1)
+		measure11Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure12NEON(a0 []byte, a1 int)
+func measure12NEON(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure12Run(a0 []byte, a1 int) {
+func measure12Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		measure12NEON(a0, a1)
+		measure12NEON(a0, a1, a2, a3)
 	default:
-		measure12Portable(a0, a1)
+		measure12Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure13NEON(a0 []byte, a1 int)
+func measure13NEON(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure13Run(a0 []byte, a1 int) {
+func measure13Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		measure13NEON(a0, a1)
+		measure13NEON(a0, a1, a2, a3)
 	default:
-		measure13Portable(a0, a1)
+		measure13Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure14NEON(a0 []byte, a1 int)
+func measure14NEON(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure14Run(a0 []byte, a1 int) {
+func measure14Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		measure14NEON(a0, a1)
+		measure14NEON(a0, a1, a2, a3)
 	default:
-		measure14Portable(a0, a1)
+		measure14Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure15NEON(a0 []byte, a1 int)
+func measure15NEON(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure15Run(a0 []byte, a1 int) {
+func measure15Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		measure15NEON(a0, a1)
+		measure15NEON(a0, a1, a2, a3)
 	default:
-		measure15Portable(a0, a1)
+		measure15Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure16NEON(a0 []byte, a1 int)
+func measure16NEON(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure16Run(a0 []byte, a1 int) {
+func measure16Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		measure16NEON(a0, a1)
+		measure16NEON(a0, a1, a2, a3)
 	default:
-		measure16Portable(a0, a1)
+		measure16Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure17NEON(a0 []byte, a1 int)
+func measure17NEON(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure17Run(a0 []byte, a1 int) {
+func measure17Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		measure17NEON(a0, a1)
+		measure17NEON(a0, a1, a2, a3)
 	default:
-		measure17Portable(a0, a1)
+		measure17Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure18NEON(a0 []byte, a1 int)
+func measure18NEON(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure18Run(a0 []byte, a1 int) {
+func measure18Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		measure18NEON(a0, a1)
+		measure18NEON(a0, a1, a2, a3)
 	default:
-		measure18Portable(a0, a1)
+		measure18Portable(a0, a1, a2, a3)
 	}
 }
 
 //go:noescape
-func measure19NEON(a0 []byte, a1 int)
+func measure19NEON(a0 []byte, a1 int, a2 float32, a3 float32)
 
-func measure19Run(a0 []byte, a1 int) {
+func measure19Run(a0 []byte, a1 int, a2 float32, a3 float32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		measure19NEON(a0, a1)
+		measure19NEON(a0, a1, a2, a3)
 	default:
-		measure19Portable(a0, a1)
+		measure19Portable(a0, a1, a2, a3)
 	}
 }
 

@@ -204,64 +204,64 @@ func project19Run(a0 []byte, a1 int) {
 	project19Portable(a0, a1)
 }
 
-func measure4Run(a0 []byte, a1 int) {
-	measure4Portable(a0, a1)
+func measure4Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+	measure4Portable(a0, a1, a2, a3)
 }
 
-func measure6Run(a0 []byte, a1 int) {
-	measure6Portable(a0, a1)
+func measure6Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+	measure6Portable(a0, a1, a2, a3)
 }
 
-func measure7Run(a0 []byte, a1 int) {
-	measure7Portable(a0, a1)
+func measure7Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+	measure7Portable(a0, a1, a2, a3)
 }
 
-func measure8Run(a0 []byte, a1 int) {
-	measure8Portable(a0, a1)
+func measure8Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+	measure8Portable(a0, a1, a2, a3)
 }
 
-func measure9Run(a0 []byte, a1 int) {
-	measure9Portable(a0, a1)
+func measure9Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+	measure9Portable(a0, a1, a2, a3)
 }
 
-func measure10Run(a0 []byte, a1 int) {
-	measure10Portable(a0, a1)
+func measure10Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+	measure10Portable(a0, a1, a2, a3)
 }
 
-func measure11Run(a0 []byte, a1 int) {
-	measure11Portable(a0, a1)
+func measure11Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+	measure11Portable(a0, a1, a2, a3)
 }
 
-func measure12Run(a0 []byte, a1 int) {
-	measure12Portable(a0, a1)
+func measure12Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+	measure12Portable(a0, a1, a2, a3)
 }
 
-func measure13Run(a0 []byte, a1 int) {
-	measure13Portable(a0, a1)
+func measure13Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+	measure13Portable(a0, a1, a2, a3)
 }
 
-func measure14Run(a0 []byte, a1 int) {
-	measure14Portable(a0, a1)
+func measure14Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+	measure14Portable(a0, a1, a2, a3)
 }
 
-func measure15Run(a0 []byte, a1 int) {
-	measure15Portable(a0, a1)
+func measure15Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+	measure15Portable(a0, a1, a2, a3)
 }
 
-func measure16Run(a0 []byte, a1 int) {
-	measure16Portable(a0, a1)
+func measure16Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+	measure16Portable(a0, a1, a2, a3)
 }
 
-func measure17Run(a0 []byte, a1 int) {
-	measure17Portable(a0, a1)
+func measure17Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+	measure17Portable(a0, a1, a2, a3)
 }
 
-func measure18Run(a0 []byte, a1 int) {
-	measure18Portable(a0, a1)
+func measure18Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+	measure18Portable(a0, a1, a2, a3)
 }
 
-func measure19Run(a0 []byte, a1 int) {
-	measure19Portable(a0, a1)
+func measure19Run(a0 []byte, a1 int, a2 float32, a3 float32) {
+	measure19Portable(a0, a1, a2, a3)
 }
 
 func rankPlanes2Run(a0 []byte, a1 float32) {

@@ -6,6 +6,18 @@ import (
 	"github.com/texkiln/texkiln/astc/internal/spec"
 )
 
+// A rounding says that an interpolated value v decodes to the byte nearest to v*gain + bias.
+type rounding struct{ gain, bias float32 }
+
+var (
+	// These follow from "Weight Application". No result lies halfway between two bytes.
+	srgbRounding   = rounding{1, 32.5 / 16384}
+	linearRounding = rounding{257.0 / 256, 32.5/16384 - .5}
+	// A GPU that decodes linear values to half floats does not pull dark ones down and bright ones
+	// up, as decoding to bytes does. Aiming between the two costs each a quarter of what missing it would.
+	linearAim = rounding{513.0 / 512, -.25}
+)
+
 // try loads a vector of candidates that have the same grid, and fits them.
 func (e *encoder) try(candidates []candidate, g *grid, s *stage) {
 	choices := e.slot(choiceSlot)
@@ -30,10 +42,9 @@ func (e *encoder) fit(candidates []candidate, g *grid, s *stage) {
 	for plane := range e.shape.planes() {
 		e.startWeights(plane, g, s)
 	}
-	// These follow from "Weight Application", and are chosen so that no result lies halfway.
-	gain, bias := float32(257.0/256), float32(32.5/16384-.5)
+	aim := linearAim
 	if e.srgb {
-		gain, bias = 1, 32.5/16384
+		aim = srgbRounding
 	}
 	for round := range s.drafts + s.finals {
 		refit(e.variant(), e.work, e.texels)
@@ -41,7 +52,7 @@ func (e *encoder) fit(candidates []candidate, g *grid, s *stage) {
 			pinLines(e.variant(), e.work, e.texels)
 		}
 		if round >= s.drafts {
-			quantizeLines(e.channelCount, e.work, e.shape.partitions(), gain, bias, s.enough)
+			quantizeLines(e.channelCount, e.work, e.shape.partitions(), aim.gain, aim.bias, s.enough)
 		}
 		project(e.variant(), e.work, e.texels)
 		if e.pinned {
@@ -94,7 +105,11 @@ const inexact = 1e9
 
 // keep records the encodings that are the best so far.
 func (e *encoder) keep(candidates []candidate, g *grid) {
-	measure(e.variant(), e.work, e.texels)
+	decoding := linearRounding
+	if e.srgb {
+		decoding = srgbRounding
+	}
+	measure(e.variant(), e.work, e.texels, decoding.gain, decoding.bias)
 	planes, partitions := e.shape.planes(), e.shape.partitions()
 	from, gap, words := gridSlots, spec.MaxWeights, (g.width*g.height*planes+3)/4
 	if e.isFull(g) {

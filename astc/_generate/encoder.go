@@ -70,9 +70,10 @@ var (
 	// The spread is along the line, and as long as the root of the texels' squared distance from the mean.
 	spreadAt = subsetLayout.take(4)
 	extentAt = subsetLayout.take(4) // from one end of the line to the other
-	// A texel with the weight w decodes to origin + w*step, rounded.
+	// A texel with the weight w is taken to become origin + w*step.
 	originAt = subsetLayout.take(4)
 	stepAt   = subsetLayout.take(4)
+	endsAt   = subsetLayout.take(2 * 4) // as they will be decoded
 	// For each channel, the sums over texels of (1-w)², w(1-w) and w², with w from 0 to 1.
 	costsAt = subsetLayout.take(4 * 3)
 	// The best encoding without offsets, and the best with them.

@@ -229,7 +229,7 @@ func (s subsetQuantizer) tryAll(mode ints, enough floats) {
 	})
 }
 
-// quantizeLines takes the decoder's rounding as a gain and a bias: a value v decodes to v*gain + bias, rounded to nearest.
+// quantizeLines takes it that an interpolated value v becomes v*gain + bias.
 func quantizeLines(channels int, k *lanes.Kernel) {
 	work, partitions := declareWork(k), k.IntParam("partitions")
 	gain, bias := k.FloatParam("gain"), k.FloatParam("bias")
@@ -272,13 +272,20 @@ func quantizeLines(channels int, k *lanes.Kernel) {
 			values[i] = best.int(storedSize+1+i).Merge(best.int(1+i), offset)
 			work.at(p.Times(2)).setInt(valueSlots+i, values[i])
 		}
-		// The lines become what a decoder will make of the values, so that measure is exact.
+		// The lines become what a decoder will make of the values, even if that is not what was meant.
 		e := ldrEndpoints(mode, values)
 		for c, channel := range rgbaChannels[channels] {
 			first, last := e[0].channel(channel).ConvertToFloat32(), e[1].channel(channel).ConvertToFloat32()
-			subset.setFloat(originAt+c, first.MulAdd(gain, bias))
-			subset.setFloat(stepAt+c, last.Sub(first).Mul(gain.Mul(k.Float(1.0/64))))
+			origin, step := lineBetween(first, last, gain, bias)
+			subset.setFloat(originAt+c, origin)
+			subset.setFloat(stepAt+c, step)
+			subset.setFloat(endsAt+c, first)
+			subset.setFloat(endsAt+4+c, last)
 		}
 	})
 	work.setInt(finalModesSlot, modes.Get())
+}
+
+func lineBetween(first, last, gain, bias floats) (origin, step floats) {
+	return first.MulAdd(gain, bias), last.Sub(first).Mul(gain.Mul(gain.Kernel().Float(1.0 / 64)))
 }

@@ -323,13 +323,18 @@ func project(v variant, k *lanes.Kernel) {
 	})
 }
 
+// measure takes it that an interpolated value v decodes to v*gain + bias, rounded to nearest.
 func measure(v variant, k *lanes.Kernel) {
 	work, count := declareWork(k), k.IntParam("texels")
-	origins, steps, lone, errors := v.colors(work, originAt), v.colors(work, stepAt), v.lone(work), newTally(k, v.channels)
+	gain, bias := k.FloatParam("gain"), k.FloatParam("bias")
+	firsts, lasts, lone, errors := v.colors(work, endsAt), v.colors(work, endsAt+4), v.lone(work), newTally(k, v.channels)
 	v.eachTexel(work, count, func(t texel) {
 		x, m, w := t.value(), t.membership(), v.byChannel(lone, t.weights())
 		for c := range x {
-			decoded := choose(m, func(p int) floats { return w[c].MulAdd(steps[p][c], origins[p][c]) })
+			decoded := choose(m, func(p int) floats {
+				origin, step := lineBetween(firsts[p][c], lasts[p][c], gain, bias)
+				return w[c].MulAdd(step, origin)
+			})
 			miss := decoded.RoundToEven().Sub(x[c])
 			errors.addProduct(c, miss, miss)
 		}
