@@ -174,3 +174,11 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestDecodeDoesNotAllocate(t *testing.T) {
+	blocks := randomBlocks(seeded(1), pixel.ASTC6x5, 40, 3).Box(0, 0, 0, 235, 14, 1)
+	texels := decode(t, blocks)
+	if n := testing.AllocsPerRun(3, func() { _ = astc.Decode(texels, blocks) }); n != 0 {
+		t.Errorf("%v allocations", n)
+	}
+}

@@ -32,6 +32,9 @@ type score struct {
 	fitted float32 // with grey counted once
 	plain  float32 // of red, green, blue and alpha
 	limit  float32 // plain at the quality below, which it may not exceed
+	// Which candidate comes first depends on the other blocks, so a tie goes to the lower
+	// rank. What earlier stages found has the rank 0.
+	rank uint32
 }
 
 // An encoder holds a batch of blocks. It is too large for a stack.
@@ -61,7 +64,7 @@ var encoders = sync.Pool{New: func() any { return new(encoder) }}
 func encode(t tiling, quality Quality, opaque, exactAlpha bool) {
 	e := encoders.Get().(*encoder)
 	e.tiling, e.footprint, e.lanes, e.work = t, footprintOf(t.blockWidth, t.blockHeight), cpu.Lanes(), aligned(e.room[:])
-	e.count, e.leastAlpha, e.stagedSize = 0, 0, (e.footprint.texels+3)/4*16
+	e.count, e.leastAlpha, e.stagedSize = 0, 0, (e.texels+3)/4*16
 	if opaque {
 		e.leastAlpha = 255
 	}

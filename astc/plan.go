@@ -86,3 +86,10 @@ var largePlan = plan{{
 	{shape: halves, patterns: 1024, buckets: 32, choices: 4, tries: 4, hope: 1.3, slack: 1.3, stretches: 4, drafts: 1, finals: 2},
 	{shape: thirds, above: .5, patterns: 1024, buckets: 24, choices: 2, tries: 3, hope: 1.3, slack: 1.3, stretches: 2, drafts: 1, finals: 2},
 }}
+
+func (f *footprint) plan() *plan {
+	if f.small() {
+		return &smallPlan
+	}
+	return &largePlan
+}

@@ -36,10 +36,7 @@ func (e *encoder) slot(i int) []int32 { return e.work[i*e.lanes:][:e.lanes] }
 // a stage only ever improves a block, no block is worse at a higher quality.
 func (e *encoder) run(kind int32, quality Quality) {
 	e.channelCount, e.pinned = int(kind&^pinned), kind&pinned != 0
-	plan := &largePlan
-	if e.small() {
-		plan = &smallPlan
-	}
+	plan := e.plan()
 	for i, q := range [...]Quality{Fast, Normal, Best} {
 		for _, block := range e.members {
 			e.scores[block].limit = e.scores[block].plain
@@ -61,7 +58,7 @@ func (e *encoder) runStage(s *stage) {
 	threshold := s.above * float32(e.texels*e.channelCount)
 	for _, block := range e.members {
 		if e.scores[block].fitted > threshold {
-			e.wanted = append(e.wanted, block)
+			e.wanted, e.scores[block].rank = append(e.wanted, block), 0
 		}
 	}
 	if len(e.wanted) == 0 {

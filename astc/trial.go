@@ -123,10 +123,14 @@ func (e *encoder) keep(candidates []candidate, g *grid) {
 		if e.pinned && work[missedSlot*lanes+lane] != 0 {
 			fitted += inexact
 		}
-		if fitted >= s.fitted || plain > s.limit {
+		rank := uint32(c.option+1) << 16
+		if e.shape != onePlane {
+			rank |= uint32(c.choice)
+		}
+		if better := fitted < s.fitted || fitted == s.fitted && rank < s.rank; !better || plain > s.limit {
 			continue
 		}
-		s.fitted, s.plain = fitted, plain
+		s.fitted, s.plain, s.rank = fitted, plain, rank
 		r, o := &e.records[c.block], &e.menu.options[c.option]
 		r.blockMode, r.choice, r.partitions, r.planes = o.blockMode, c.choice, uint8(partitions), uint8(planes)
 		r.weightRange, r.weights, r.weightBits, r.endpointRange = o.weightRange, o.weights, o.weightBits, o.endpointRange

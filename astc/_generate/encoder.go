@@ -50,10 +50,10 @@ var (
 
 const (
 	mostChoices    = 8
-	mostBuckets    = 128
+	mostBuckets    = 64
 	mostCandidates = 8
 	// A key is the bits of an error, with a number in place of the lowest.
-	keyBits = 11
+	keyBits = 12
 	// mayMix is set among a trial's modes if they may differ.
 	mayMix = 1 << 12
 )
@@ -136,6 +136,7 @@ func declareEncoder(f *lanes.File) {
 	f.Constant("encodeSlots", "is the size of the encoder's work buffer, in vectors.", encoding.size)
 	f.Constant("budgetSize", "is the slots of a budget, of which the first holds its endpoint modes.", budgetSize)
 	f.Constant("mostChoices", "is the length of a ranking of choices.", mostChoices)
+	f.Constant("mostBuckets", "is how many buckets siftPatterns can fill.", mostBuckets)
 	f.Constant("mostCandidates", "is the length of a ranking of options.", mostCandidates)
 	f.Constant("keyBits", "is how many low bits of a key hold a number. The rest are an error's.", keyBits)
 	f.Constant("mayMix", "is set among a trial's endpoint modes if they may differ.", mayMix)

@@ -80,6 +80,7 @@ func paintBytes(k *lanes.Kernel) {
 		}
 	})
 	lone := c.work.int(loneSlot)
+	// For red and green, and for blue and alpha, these pick the bytes of each channel's plane.
 	planes := []ints{lone.Lookup([]int{0x01000302, 0x03020100, 0x01000100, 0x01000100, 0x01000100}),
 		lone.Lookup([]int{0x01000100, 0x01000100, 0x01000302, 0x03020100, 0x01000100})}
 
@@ -92,10 +93,8 @@ func paintBytes(k *lanes.Kernel) {
 	for isSRGB, round := range roundings {
 		k.If(srgb.Equal(k.Scalar(isSRGB)), func() {
 			// Most vectors have few partitions, and choosing among them is much of the work.
-			for partitions, when := range []lanes.Condition{1: most.Equal(k.Scalar(1)), most.Equal(k.Scalar(2)), 4: k.Scalar(2).Less(most)} {
-				if when == (lanes.Condition{}) {
-					continue
-				}
+			for i, when := range []lanes.Condition{most.Equal(k.Scalar(1)), most.Equal(k.Scalar(2)), k.Scalar(2).Less(most)} {
+				partitions := []int{1, 2, 4}[i]
 				k.If(when, func() {
 					c.paint(partitions, func(m membership, weights pairs) []ints {
 						shares := weights.Mul(k.Int16(255)).Add(k.Int16(64)).AsUint8s() // 64-w and w

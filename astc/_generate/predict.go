@@ -20,8 +20,8 @@ func declarePredictKernels(f *lanes.File) {
 	declareEach(f, "rankOptions", "finds the 1, 2, 4 or 8 options with the least predicted error.", []int{1, 2, 4, mostCandidates}, rankOptions)
 }
 
-// mostColumns is the greatest number of vectors in a side's bases, with the side's own.
-const mostColumns = 47
+// mostColumns is how many columns analyseRows makes of the widest block: its own, and 2, 3, ... 6, 5, ... 1 for the grids.
+const mostColumns = spec.MaxSide + spec.MaxSide*spec.MaxSide/4 - 1
 
 // basis returns orthonormal vectors that span what a grid's side keeps of a row of
 // texels, or if that takes fewer, what it loses. Each is even or odd about the middle.

@@ -76,6 +76,7 @@ func unpackBlocks(k *lanes.Kernel) {
 
 	weights := firstBits(kit.Bits{reverseBits(block[3]), reverseBits(block[2]), reverseBits(block[1])}, h.weightBits)
 	readWindows(windows, weightKind, h.weightRange, h.weights, weights, &h.dual)
+	// A grid with a weight for each texel needs no infill.
 	direct := is(h.gridWidth.Sub(size.width.Broadcast()).Or(h.gridHeight.Sub(size.height.Broadcast())), 0).AndNot(h.dual)
 	interpolated := lanes.NewVar(k.Scalar(0))
 	k.IfAny(h.ordinary.AndNot(direct), func() {
@@ -151,7 +152,7 @@ func infill(work slots, h header, size, steps footprint) {
 		lastRow := lanes.NewVar(k.Int(-1))
 		k.Loop(size.height, func(y lanes.Scalar) {
 			down := position(y, steps.height, h.gridHeight)
-			row, ft := down.ShiftAllRight(4), shuffle(bitField(down, 0, 4).AsInt16s(), 0, 1, 0, 1)
+			row, ft := down.ShiftAllRight(4), both(bitField(down, 0, 4))
 			moved, below := row.Greater(lastRow.Get()), times(row.Add(k.Int(1)).Min(h.gridHeight.Sub(k.Int(1))), rowStride)
 			lastRow.Set(row)
 			out := work.from(texelWeightSlots).at(y.Times(spec.MaxSide).Add(plane))
