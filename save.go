@@ -1,6 +1,7 @@
 package texkiln
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -112,10 +113,5 @@ func writableType(extension string) (codec.Type, error) {
 
 // fileType returns the kind of file that [Options.For] names.
 func fileType(name string) (codec.Type, error) {
-	switch extension := filepath.Ext(name); {
-	case extension == "":
-		return writableType(name)
-	default:
-		return writableType(extension)
-	}
+	return writableType(cmp.Or(filepath.Ext(name), name))
 }

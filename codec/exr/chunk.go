@@ -1,6 +1,7 @@
 package exr
 
 import (
+	"bytes"
 	"errors"
 	"image"
 	"io"
@@ -8,7 +9,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/texkiln/texkiln/codec/internal/inflate"
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/texture"
@@ -69,7 +69,8 @@ type decoder struct {
 	plain  int // the bytes in all planes
 
 	borrowed []*[]byte
-	inflater inflate.Inflater
+	deflated bytes.Reader
+	inflater io.Reader
 	huffman  *huffman
 	values   *valueTable
 }

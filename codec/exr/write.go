@@ -2,15 +2,15 @@ package exr
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"io"
 	"math"
 	"sync"
 
-	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/zlib"
 
-	"github.com/texkiln/texkiln/codec/internal/adler"
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/internal/work"
@@ -132,7 +132,7 @@ func (e *encoder) header() []byte {
 
 // A deflater is a compressor and its output.
 type deflater struct {
-	*flate.Writer
+	*zlib.Writer
 	out bytes.Buffer
 }
 
@@ -161,12 +161,12 @@ func (e *encoder) chunk(y, rows int) ([]byte, error) {
 	z, _ := deflaters.Get().(*deflater)
 	if z == nil {
 		z = new(deflater)
-		if z.Writer, err = flate.NewWriter(nil, deflateLevel); err != nil {
+		if z.Writer, err = zlib.NewWriterLevel(nil, deflateLevel); err != nil {
 			return nil, err
 		}
 	}
 	defer deflaters.Put(z)
-	data, err := z.zlib(predicted[:size])
+	data, err := z.deflate(predicted[:size])
 	if err != nil {
 		return nil, err
 	}
@@ -180,18 +180,12 @@ func (e *encoder) chunk(y, rows int) ([]byte, error) {
 	return append(le.AppendUint32(le.AppendUint32(chunk[:0], uint32(y)), uint32(len(data))), data...), nil
 }
 
-// zlib is what package zlib does, with a faster checksum.
-func (z *deflater) zlib(data []byte) ([]byte, error) {
+func (z *deflater) deflate(data []byte) ([]byte, error) {
 	z.out.Reset()
-	z.out.WriteString("\x78\x5e")
 	z.Reset(&z.out)
-	if _, err := z.Write(data); err != nil {
-		return nil, err
-	}
-	err := z.Close()
-	sum := adler.New()
-	sum.Add(data)
-	return binary.BigEndian.AppendUint32(z.out.Bytes(), sum.Value()), err
+	_, err := z.Write(data)
+	err = cmp.Or(err, z.Close())
+	return z.out.Bytes(), err
 }
 
 // separate makes a plane of each channel of a row.

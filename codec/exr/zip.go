@@ -1,6 +1,12 @@
 package exr
 
 import (
+	"cmp"
+	"errors"
+	"io"
+
+	"github.com/klauspost/compress/zlib"
+
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/internal/cpu"
 )
@@ -38,11 +44,23 @@ func (d *decoder) inflate(src []byte, size int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	n, err := d.inflater.Zlib(dst, src)
-	if err == nil && n != size {
-		err = errSize
+	d.deflated.Reset(src)
+	if resetter, ok := d.inflater.(zlib.Resetter); ok {
+		err = resetter.Reset(&d.deflated, nil)
+	} else {
+		d.inflater, err = zlib.NewReader(&d.deflated)
 	}
-	return dst, err
+	if err == nil {
+		_, err = io.ReadFull(d.inflater, dst)
+	}
+	if err != nil {
+		return nil, err
+	}
+	// Reading on to the end checks the checksum.
+	if _, err := io.ReadFull(d.inflater, dst[size:size+1]); !errors.Is(err, io.EOF) {
+		return nil, cmp.Or(err, errSize)
+	}
+	return dst, nil
 }
 
 // expandRuns expands packets. Each starts with a signed byte n: one byte follows

@@ -20,7 +20,7 @@ const (
 	endianness = 0x04030201
 	headerSize = 64
 
-	writerKey, writer = "KTXwriter", "texkiln"
+	writerKey, writer = "KTXwriter", "texkiln v2"
 )
 
 // Match reports whether a file that starts with head is a KTX 1 file.

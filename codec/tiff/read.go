@@ -13,6 +13,7 @@ import (
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/internal/alloc"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -162,7 +163,13 @@ func (t *Reader) rehearse(ctx context.Context) (err error) {
 func (t *Reader) Finish(ctx context.Context) error { return ahead.Finish(ctx, t, t.next) }
 
 // Annotate adds the file's colour profile to notes. The rows are delivered without it.
-func (t *Reader) Annotate(n *texture.Notes) { n.Space.Profile = string(t.profile) }
+// One channel of floats, such as of elevations, is data.
+func (t *Reader) Annotate(n *texture.Notes) {
+	n.Space.Profile = string(t.profile)
+	if h := t.grid.header; h.kind == float && h.samples == 1 {
+		n.Kind = recipe.Data
+	}
+}
 
 // Forgiven says what the reader forgave. Reading the rows may add to it.
 func (t *Reader) Forgiven() quirk.List { return t.quirks }

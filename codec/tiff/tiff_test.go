@@ -11,6 +11,7 @@ import (
 
 	"github.com/texkiln/texkiln/codec/internal/codectest"
 	"github.com/texkiln/texkiln/codec/tiff"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -173,6 +174,17 @@ func TestProfileIsNoted(t *testing.T) {
 	var notes texture.Notes
 	if r.Annotate(&notes); notes.Space.Profile != "abcdefgh" {
 		t.Errorf("got %q", notes.Space.Profile)
+	}
+}
+
+func TestOneChannelOfFloatsIsData(t *testing.T) {
+	r, err := tiff.NewReader(codectest.File(file(fields{width: {1}, bits: {32}, kind: {3}}, build(float32(-430)))), texture.ReadOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var notes texture.Notes
+	if r.Annotate(&notes); notes.Kind != recipe.Data {
+		t.Errorf("got %v", notes.Kind)
 	}
 }
 

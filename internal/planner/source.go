@@ -76,7 +76,10 @@ type sample struct {
 func (s sample) texels(count int) iter.Seq[[4]byte] {
 	return func(yield func([4]byte) bool) {
 		step, row := s.Width/count|1, s.Row(s.index%s.Height, 0)
-		for x := s.index % step; x < s.Width && yield([4]byte(row[4*x:])); x += step {
+		for x := s.index % step; x < s.Width; x += step {
+			if !yield([4]byte(row[4*x:])) {
+				return
+			}
 		}
 	}
 }
