@@ -5,7 +5,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/texkiln/texkiln/etc/internal/spec"
+	"github.com/texkiln/texkiln/internal/etcspec"
 	"github.com/texkiln/texkiln/pixel"
 )
 
@@ -57,14 +57,14 @@ var flat = sync.OnceValue(func() *flatTables {
 	ways := t.ways[:0]
 	for _, m := range []mode{differential, individual} {
 		for table := range uint64(8) {
-			small, large := spec.SmallModifiers[table], spec.LargeModifiers[table]
+			small, large := etcspec.SmallModifiers[table], etcspec.LargeModifiers[table]
 			for index, offset := range []int{small, large, -small, -large} {
 				ways = append(ways, flatWay{m, offset, table, uint64(index)})
 			}
 		}
 	}
 	for i := range uint64(8) {
-		ways = append(ways, flatWay{pairs, spec.Distances[i], i, 1}, flatWay{pairs, -spec.Distances[i], i, 3})
+		ways = append(ways, flatWay{pairs, etcspec.Distances[i], i, 1}, flatWay{pairs, -etcspec.Distances[i], i, 3})
 	}
 	ways = append(ways, flatWay{mode: pairs, index: 2}, flatWay{mode: planar}, flatWay{mode: bare})
 

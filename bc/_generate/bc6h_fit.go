@@ -47,7 +47,7 @@ func (s bc6hSubset) inside(x lanes.Float32s, i lanes.Scalar) lanes.Float32s {
 // extent returns the part of the principal axis that the texels cover.
 func (s bc6hSubset) extent() segment {
 	k := s.k
-	mean, axis, step := principalLine(s.sums, 3, s.n)
+	mean, axis, step := kit.PrincipalLine(s.sums, 3, s.n)
 	low, high := lanes.NewVar(k.Float(0)), lanes.NewVar(k.Float(0))
 	k.Loop(k.Scalar(16), func(i lanes.Scalar) {
 		t := s.inside(s.bc6hTexel(i).Dot(axis).Sub(mean.Dot(axis)), i)

@@ -100,7 +100,7 @@ func (s bc7Subset) projection(axis color, offset lanes.Float32s) func(j lanes.Sc
 // extent returns the part of the principal axis that the texels cover.
 func (s bc7Subset) extent() segment {
 	k := s.k
-	mean, axis, step := principalLine(s.sums, s.channels, s.n)
+	mean, axis, step := kit.PrincipalLine(s.sums, s.channels, s.n)
 	along := s.projection(axis, mean.Dot(axis).Mul(k.Float(64)))
 	low, high := lanes.NewVar(k.Int16(0)), lanes.NewVar(k.Int16(0))
 	k.Loop(k.Scalar(planeLen), func(j lanes.Scalar) {

@@ -44,26 +44,12 @@ func (b bitString) combine(other bitString, f func(x, y lanes.Int32s) lanes.Int3
 	return kit.Build(len(b), func(i int) lanes.Int32s { return f(b[i], other[i]) })
 }
 
-// above returns the bits of a 64-bit string from a position up, where they lie.
-func (b bitString) above(at lanes.Int32s) bitString {
-	k := at.Kernel()
-	ones := k.Int(-1)
-	return bitString{b[0].And(ones.ShiftLeft(at)), b[1].And(ones.ShiftLeft(at.Sub(k.Int(32)).Max(k.Int(0))))}
-}
-
-// insertZero moves the bits of a 64-bit string from a position up by one.
 func (b bitString) insertZero(at lanes.Int32s) bitString {
-	up := b.above(at)
-	return bitString{b[0].Add(up[0]), b[1].Add(up[1]).Or(up[0].ShiftAllRightUnsigned(31))}
+	return bitString(kit.Bits(b).InsertZero(at))
 }
 
-// removeZero undoes insertZero.
 func (b bitString) removeZero(at lanes.Int32s) bitString {
-	up := b.above(at)
-	return bitString{
-		b[0].Sub(up[0].ShiftAllRightUnsigned(1)).Or(up[1].ShiftAllLeft(31)),
-		b[1].Sub(up[1]).Or(up[1].ShiftAllRightUnsigned(1)),
-	}
+	return bitString(kit.Bits(b).RemoveZero(at))
 }
 
 // topBit returns the position of the highest bit of a texel's index.

@@ -167,35 +167,15 @@ func (s weighting) rounding() (pull, first, second lanes.Float32s) {
 }
 
 // A variables is several values that leave a loop together.
-type variables[T lanes.Value] []lanes.Var[T]
+type variables[T lanes.Value] kit.Vars[T]
 
-func newVariables[T lanes.Value](initial []T) variables[T] { return kit.Each(initial, lanes.NewVar[T]) }
+func newVariables[T lanes.Value](initial []T) variables[T] { return variables[T](kit.NewVars(initial)) }
 
-// newSums returns n variables that start at zero.
-func newSums[T lanes.Value](n int, zero T) variables[T] {
-	return newVariables(kit.Build(n, func(int) T { return zero }))
-}
+func newSums[T lanes.Value](n int, zero T) variables[T] { return variables[T](kit.NewSums(n, zero)) }
 
-func (v variables[T]) get() []T { return kit.Each(v, lanes.Var[T].Get) }
+func (v variables[T]) get() []T { return kit.Vars[T](v).Get() }
 
-func (v variables[T]) set(values []T) {
-	for i, value := range values {
-		v[i].Set(value)
-	}
-}
+func (v variables[T]) set(values []T) { kit.Vars[T](v).Set(values) }
 
 // huge is more than any error.
 const huge = 1e30
-
-// principalLine returns the mean of n texels and their principal axis, which is
-// no longer than 1, from the sums of their moments. The point of the line whose
-// dot product with the axis exceeds the mean's by t is mean + t*step.
-func principalLine(sums color, channels int, n lanes.Float32s) (mean, axis, step color) {
-	k := n.Kernel()
-	mean, covariance := kit.CovarianceOf(sums, channels, k.Float(1).Div(n))
-	if channels == 1 {
-		return mean, color{k.Float(1)}, color{k.Float(1)}
-	}
-	axis = covariance.PrincipalAxis(1)
-	return mean, axis, axis.Scale(k.Float(1).Div(axis.Dot(axis).Max(k.Float(1e-6))))
-}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/texkiln/texkiln/internal/etcspec"
 	"math"
 	"slices"
 
@@ -58,9 +59,9 @@ func declareChannels(f *lanes.File) {
 // A channel is the values that an EAC block is to hold.
 type channel struct {
 	scale
-	k                 *lanes.Kernel
+	k                  *lanes.Kernel
 	values, halfLevels plane
-	smallest, largest lanes.Int32s
+	smallest, largest  lanes.Int32s
 }
 
 func (s scale) load(k *lanes.Kernel, p lanes.Ptr) channel {
@@ -129,7 +130,7 @@ func (ch channel) measure(r ramp) lanes.Int32s {
 func (ch channel) rank(r ramp, table lanes.Scalar) lanes.Int32s {
 	k, step := ch.k, ch.step(r.multiplier)
 	steps := func(of func(modifiers [4]int) int) lanes.Int16s {
-		row := k.Table(kit.Each(eacModifiers[:], func(m [4]int) int { return of(m) * 0x10001 }))
+		row := k.Table(kit.Each(etcspec.EACModifiers[:], func(m [4]int) int { return of(m) * 0x10001 }))
 		return row.Add(table.Times(4)).Broadcast().AsInt16s().Mul(twice(step))
 	}
 	centre := twice(r.base.ShiftAllLeft(4).Add(k.Int(2 * ch.bias)).Sub(step))
@@ -150,7 +151,7 @@ func (ch channel) legal(r ramp) ramp {
 	k := ch.k
 	if ch.alpha {
 		clear, opaque := ch.smallest.Equal(k.Int(32*ch.lowest)), ch.largest.Equal(k.Int(32*ch.highest))
-		spanning := r.table.Lookup(kit.Build(16, func(t int) int { return 254/(2*eacModifiers[t][3]+1) + 1 }))
+		spanning := r.table.Lookup(kit.Build(16, func(t int) int { return 254/(2*etcspec.EACModifiers[t][3]+1) + 1 }))
 		r.multiplier = r.multiplier.Max(spanning.Masked(clear.And(opaque)))
 		reach := byteOf(modifiersOf(r.table), 3).AsInt16s().Mul(r.multiplier.AsInt16s()).AsInt32s()
 		r.base = r.base.Max(k.Int(127).Sub(reach)).Merge(r.base, opaque)
@@ -170,7 +171,7 @@ func (ch channel) seeded(seed lanes.Ptr) (ramp, lanes.Scalar) {
 	middle := low.Add(high).Mul(k.Float(0.5))
 	toward := k.Float(0.25).Merge(k.Float(-0.25), addHalves(ch.halfLevels.fold()).ConvertToFloat32().Greater(middle.Mul(k.Float(32))))
 
-	perLevel := k.FloatTable(kit.Each(eacModifiers[:], func(m [4]int) float32 { return 1 / float32(100*8*(2*m[3]+1)) }))
+	perLevel := k.FloatTable(kit.Each(etcspec.EACModifiers[:], func(m [4]int) float32 { return 1 / float32(100*8*(2*m[3]+1)) }))
 	exact := high.Sub(low).Mul(perLevel.Add(table.Times(4)).BroadcastFloat().Mul(number(1)))
 	// The multiplier 0 stands for an eighth, and is nearest only up to about twice that.
 	least := k.Int(1)
@@ -193,8 +194,8 @@ func (ch channel) flat() block {
 	modifier := level.Sub(base.ShiftAllLeft(3)).Sub(k.Int(ch.bias))
 	choice := modifier.Add(k.Int(8)).Lookup(kit.Build(16, func(i int) int {
 		positive := max(i-8, 7-i)
-		table := slices.IndexFunc(eacModifiers[:], func(row [4]int) bool { return slices.Contains(row[:], positive) })
-		return table<<16 | slices.Index(eacModifiers[table][:], positive) + 4*(i/8)
+		table := slices.IndexFunc(etcspec.EACModifiers[:], func(row [4]int) bool { return slices.Contains(row[:], positive) })
+		return table<<16 | slices.Index(etcspec.EACModifiers[table][:], positive) + 4*(i/8)
 	}))
 	return ch.pack(ramp{base, k.Int(ch.least), choice.ShiftAllRight(16)}, slices.Repeat(plane{twice(choice)}, planeWords))
 }
@@ -251,4 +252,3 @@ func (ch channel) refine(best winner, moves, seeds steps) {
 		best.offer(ch.measure(r), r.words()...)
 	})
 }
-

@@ -1,21 +1,15 @@
 package main
 
 import (
+	"github.com/texkiln/texkiln/internal/etcspec"
 	"github.com/texkiln/texkiln/internal/lanes"
 	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
 
-// eacModifiers holds the modifiers of indices 4 to 7 in each table. That of index
-// i below 4 is -1 less that of i+4.
-var eacModifiers = [16][4]int{
-	{2, 5, 8, 14}, {2, 6, 9, 12}, {1, 4, 7, 12}, {1, 3, 5, 12}, {2, 5, 7, 11}, {2, 6, 8, 10}, {3, 6, 7, 10}, {2, 4, 7, 10},
-	{1, 5, 7, 9}, {1, 4, 7, 9}, {1, 3, 7, 9}, {1, 4, 6, 9}, {2, 3, 6, 9}, {0, 1, 2, 9}, {3, 5, 7, 8}, {2, 4, 6, 8},
-}
-
-// modifiersOf returns a row of eacModifiers, one in each byte.
+// modifiersOf returns a row of etcspec.EACModifiers, one in each byte.
 func modifiersOf(table lanes.Int32s) lanes.Uint8s {
 	return table.Lookup(kit.Build(16, func(t int) int {
-		m := eacModifiers[t]
+		m := etcspec.EACModifiers[t]
 		return m[0] | m[1]<<8 | m[2]<<16 | m[3]<<24
 	})).AsUint8s()
 }

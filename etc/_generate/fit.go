@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/texkiln/texkiln/etc/internal/spec"
+	"github.com/texkiln/texkiln/internal/etcspec"
 	"github.com/texkiln/texkiln/internal/lanes"
 	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
@@ -74,7 +74,7 @@ func middleOf(small, large int) int { return 3 * (small + large) / 2 }
 
 // tableEntry returns a function of each lane's own table, in both halves.
 func tableEntry(table lanes.Int32s, of func(small, large int) int) lanes.Int16s {
-	return table.Lookup(kit.Build(8, func(t int) int { return of(spec.SmallModifiers[t], spec.LargeModifiers[t]) * 0x10001 })).AsInt16s()
+	return table.Lookup(kit.Build(8, func(t int) int { return of(etcspec.SmallModifiers[t], etcspec.LargeModifiers[t]) * 0x10001 })).AsInt16s()
 }
 
 // nearestModifiers returns the brightness that each texel's modifier adds.
@@ -92,7 +92,9 @@ func nearestModifiers(bright plane, base lanes.Int16s, table lanes.Int32s) plane
 var halfWords = [2][2][]int{{{0, 2, 4, 6}, {1, 3, 5, 7}}, {{0, 2, 1, 3}, {4, 6, 5, 7}}}
 
 // quarters returns the folds of the top left, top right, bottom left and bottom right texels.
-func (p plane) quarters() plane { return plane{p[0].Add(p[2]), p[1].Add(p[3]), p[4].Add(p[6]), p[5].Add(p[7])} }
+func (p plane) quarters() plane {
+	return plane{p[0].Add(p[2]), p[1].Add(p[3]), p[4].Add(p[6]), p[5].Add(p[7])}
+}
 
 // half returns the words of a half of each lane's own flip.
 func (p plane) half(h int, flipped lanes.Mask32s) plane {
@@ -119,7 +121,7 @@ func fitHalf(bright plane, sum kit.Color) quickHalf {
 	k := sum[0].Kernel()
 	middle := twice(bright.extreme(lanes.Int16s.Min).Add(bright.extreme(lanes.Int16s.Max)).ShiftAllRight(1))
 	table, gain := bestTable(bright.from(middle), func(t int, of func(small, large int) int) lanes.Int32s {
-		return k.Int(of(spec.SmallModifiers[t], spec.LargeModifiers[t]))
+		return k.Int(of(etcspec.SmallModifiers[t], etcspec.LargeModifiers[t]))
 	})
 	added := addHalves(nearestModifiers(bright, middle, table).fold()).ConvertToFloat32()
 	base := lighter(sum, added.Mul(k.Float(-1.0/3))).Scale(k.Float(1.0 / 8))

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/texkiln/texkiln/etc/internal/spec"
+	"github.com/texkiln/texkiln/internal/etcspec"
 	"github.com/texkiln/texkiln/internal/lanes"
 	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
@@ -136,7 +136,7 @@ func (s *halvesSearch) rankHalf(texels []lanes.Uint8s, at lanes.Scalar, top lane
 	})
 
 	number := func(t int, of func(small, large int) int) lanes.Int32s {
-		return k.Int(of(0, spec.LargeModifiers[t])).Merge(k.Int(of(spec.SmallModifiers[t], spec.LargeModifiers[t])), s.holey)
+		return k.Int(of(0, etcspec.LargeModifiers[t])).Merge(k.Int(of(etcspec.SmallModifiers[t], etcspec.LargeModifiers[t])), s.holey)
 	}
 	k.Loop(s.shifts.count.Plus(1), func(i lanes.Scalar) {
 		codes := s.codes.GetAt(at.Add(i))

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/texkiln/texkiln/etc/internal/spec"
+	"github.com/texkiln/texkiln/internal/etcspec"
 	"github.com/texkiln/texkiln/internal/lanes"
 	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
@@ -37,13 +37,13 @@ func lighten(color, by lanes.Uint8s) lanes.Uint8s {
 // halfPalette returns the paints of one half of an individual or differential block.
 // A block with holes has no small modifier.
 func halfPalette(base lanes.Uint8s, table lanes.Int32s, holey lanes.Mask32s) palette {
-	small, large := either(holey, base.Kernel().Uint8(0), greyFrom(spec.SmallModifiers, table)), greyFrom(spec.LargeModifiers, table)
+	small, large := either(holey, base.Kernel().Uint8(0), greyFrom(etcspec.SmallModifiers, table)), greyFrom(etcspec.LargeModifiers, table)
 	return palette{lighten(base, small), lighten(base, large), base.SubSaturated(small), base.SubSaturated(large)}
 }
 
 // pairPalette returns the paints of a T or H block, given the codes of its two colours.
 func pairPalette(first, second lanes.Uint8s, distance lanes.Int32s, isH lanes.Mask32s) palette {
-	a, b, d := widen(first, 4), widen(second, 4), greyFrom(spec.Distances, distance)
+	a, b, d := widen(first, 4), widen(second, 4), greyFrom(etcspec.Distances, distance)
 	return palette{
 		either(isH, lighten(a, d), a), either(isH, a.SubSaturated(d), lighten(b, d)),
 		either(isH, lighten(b, d), b), b.SubSaturated(d),

@@ -3,7 +3,7 @@ package main
 import (
 	"math"
 
-	"github.com/texkiln/texkiln/etc/internal/spec"
+	"github.com/texkiln/texkiln/internal/etcspec"
 	"github.com/texkiln/texkiln/internal/lanes"
 	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
@@ -102,7 +102,7 @@ func clusterOf(planes []plane, bright, weights plane) (c cluster) {
 func nearestDistance(deviation, count lanes.Float32s) lanes.Uint8s {
 	k := count.Kernel()
 	return sumInts(7, func(i int) lanes.Int32s {
-		return k.Int(1 << 24).Masked(deviation.Greater(count.Mul(k.Float(float32(spec.Distances[i]+spec.Distances[i+1]) / 2))))
+		return k.Int(1 << 24).Masked(deviation.Greater(count.Mul(k.Float(float32(etcspec.Distances[i]+etcspec.Distances[i+1]) / 2))))
 	}).AsUint8s()
 }
 

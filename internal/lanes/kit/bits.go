@@ -44,3 +44,38 @@ func (b Bits) From(at lanes.Int32s, first, last int) lanes.Int32s {
 	}
 	return Fold(parts, lanes.Int32s.Or)
 }
+
+// PutAt is [Bits.Put] for each lane's own position, which lies between first and last.
+func (b Bits) PutAt(at lanes.Int32s, first, last int, x lanes.Int32s) {
+	for i := range b {
+		start := at.Kernel().Int(32 * i)
+		if last >= 32*i && first < 32*i+32 {
+			b[i] = b[i].Or(x.ShiftLeft(at.Sub(start)))
+		}
+		if last > 32*i-32 && first < 32*i {
+			b[i] = b[i].Or(x.ShiftRightUnsigned(start.Sub(at)))
+		}
+	}
+}
+
+// above returns the bits of a 64-bit string from a position up, where they lie.
+func (b Bits) above(at lanes.Int32s) Bits {
+	k := at.Kernel()
+	ones := k.Int(-1)
+	return Bits{b[0].And(ones.ShiftLeft(at)), b[1].And(ones.ShiftLeft(at.Sub(k.Int(32)).Max(k.Int(0))))}
+}
+
+// InsertZero moves the bits of a 64-bit string from a position up by one.
+func (b Bits) InsertZero(at lanes.Int32s) Bits {
+	up := b.above(at)
+	return Bits{b[0].Add(up[0]), b[1].Add(up[1]).Or(up[0].ShiftAllRightUnsigned(31))}
+}
+
+// RemoveZero undoes InsertZero.
+func (b Bits) RemoveZero(at lanes.Int32s) Bits {
+	up := b.above(at)
+	return Bits{
+		b[0].Sub(up[0].ShiftAllRightUnsigned(1)).Or(up[1].ShiftAllLeft(31)),
+		b[1].Sub(up[1]).Or(up[1].ShiftAllRightUnsigned(1)),
+	}
+}

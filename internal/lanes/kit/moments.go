@@ -48,3 +48,16 @@ func (m Matrix) Spread() (whole, excess lanes.Float32s) {
 	norm := rest.Dot(rest).MulAdd(k.Float(2), diagonal.Dot(diagonal))
 	return whole, norm.MulSub(k.Float(2), whole.Mul(whole)).Max(k.Float(0)).Sqrt()
 }
+
+// PrincipalLine returns the mean of n texels and their principal axis, which is
+// no longer than 1, from the sums of their moments. The point of the line whose
+// dot product with the axis exceeds the mean's by t is mean + t*step.
+func PrincipalLine(sums Color, channels int, n lanes.Float32s) (mean, axis, step Color) {
+	k := n.Kernel()
+	mean, covariance := CovarianceOf(sums, channels, k.Float(1).Div(n))
+	if channels == 1 {
+		return mean, Color{k.Float(1)}, Color{k.Float(1)}
+	}
+	axis = covariance.PrincipalAxis(1)
+	return mean, axis, axis.Scale(k.Float(1).Div(axis.Dot(axis).Max(k.Float(1e-6))))
+}
