@@ -86,8 +86,9 @@ func (p *pins) convert(name string, src *texture.Texture, opts texkiln.Options) 
 
 func (p *pins) formats() {
 	small := p.load("small", leaf, texkiln.Options{Width: 150, Height: 94, MipLevels: 1})
+	someASTC := []pixel.Format{pixel.ASTC4x4SRGB, pixel.ASTC6x5, pixel.ASTC12x12}
 	for _, format := range pixel.Formats() {
-		if format.Class() == pixel.Indexed || format.IsASTC() || format.IsETC() && format.Info().SRGB {
+		if format.Class() == pixel.Indexed || format.IsASTC() && !slices.Contains(someASTC, format) || format.IsETC() && format.Info().SRGB {
 			continue
 		}
 		stored := p.convert("to", small, texkiln.Options{Format: format})

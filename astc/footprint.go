@@ -10,7 +10,8 @@ import (
 // A footprint has the encoder's tables for one size of block. Each is made when it is first needed.
 type footprint struct {
 	width, height, texels int
-	grids                 []func() *grid
+	grids                 []func() *grid // by gridNumber
+	smoothing             []func() float32
 	menus                 [5][shapeCount]func() *menu // by channels and shape
 	patterns              [shapeCount]func() *patternTable
 }
@@ -26,6 +27,7 @@ func footprintOf(width, height int) *footprint {
 		f := &footprint{width: width, height: height, texels: width * height}
 		for number := range gridNumber(width, height) + 1 {
 			f.grids = append(f.grids, sync.OnceValue(func() *grid { return f.newGrid(number/gridStride, number%gridStride) }))
+			f.smoothing = append(f.smoothing, sync.OnceValue(func() float32 { return f.smoothingOf(number/gridStride, number%gridStride) }))
 		}
 		for s := range shapeCount {
 			f.patterns[s] = sync.OnceValue(func() *patternTable { return f.newPatterns(s.partitions()) })

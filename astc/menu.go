@@ -62,15 +62,19 @@ func (f *footprint) newMenu(channels int, s shape) *menu {
 	return all
 }
 
-func (all *menu) add(f *footprint, m spec.BlockMode, o option) {
-	// Interpolation averages the noise of neighbouring weights.
+// smoothingOf returns the share of the weights' noise that is left after interpolation.
+func (f *footprint) smoothingOf(width, height int) float32 {
 	squares := 0
 	for texel := range f.texels {
-		for _, t := range f.taps(texel, m.Width, m.Height) {
+		for _, t := range f.taps(texel, width, height) {
 			squares += t.share * t.share
 		}
 	}
-	smoothing := float32(squares) / float32(256*f.texels)
+	return float32(squares) / float32(256*f.texels)
+}
+
+func (all *menu) add(f *footprint, m spec.BlockMode, o option) {
+	smoothing := f.smoothing[o.grid]()
 	// Rounding to steps of a size s adds noise of the variance s²/12. Searching wins some of
 	// that back: the factors are those with which the predictions pick best.
 	levels := float32(spec.Ranges[o.weightRange].Levels())

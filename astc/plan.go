@@ -18,7 +18,10 @@ func (s shape) partitions() int { return [...]int{1, 1, 2, 3}[s] }
 // A stage predicts the error of every option of a shape, and tries the best.
 type stage struct {
 	shape shape
-	above float32 // the stage is for blocks whose squared error, for each texel and channel, is above this
+	// The stage is for blocks whose squared error, for each texel and channel, is above
+	// this. Errors grow with the footprint, and from 6x6 up so does the threshold.
+	above float32
+	upTo  int // unless it is 0, the stage is for footprints of at most so many texels
 
 	patterns, buckets int // how many partition patterns it sifts, and how many of those it looks at closely
 	choices           int // for how many of the best patterns, or channels for a second plane, it predicts
@@ -71,7 +74,7 @@ var smallPlan = plan{{
 var largePlan = plan{{
 	{shape: onePlane, choices: 1, tries: 1, hope: 1, slack: 1, stretches: 2, finals: 1, enough: 1},
 	{shape: twoPlanes, above: 3, choices: 1, tries: 1, hope: .9, slack: 1, stretches: 1, finals: 1, enough: 1},
-	{shape: halves, above: 12, patterns: 64, buckets: 2, choices: 1, tries: 1, hope: .8, slack: 1, finals: 1, enough: 1},
+	{shape: halves, above: 12, upTo: 100, patterns: 64, buckets: 2, choices: 1, tries: 1, hope: .8, slack: 1, finals: 1, enough: 1},
 }, {
 	{shape: onePlane, choices: 1, tries: 3, hope: 1.3, slack: 1.3, stretches: 4, finals: 2},
 	{shape: twoPlanes, above: .25, choices: 1, tries: 2, hope: 1.1, slack: 1.3, stretches: 4, finals: 2},

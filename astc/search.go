@@ -51,11 +51,11 @@ func (e *encoder) run(kind int32, quality Quality) {
 }
 
 func (e *encoder) runStage(s *stage) {
-	if s.shape == twoPlanes && e.channelCount == 1 {
+	if s.shape.planes() > e.channelCount || s.upTo > 0 && e.texels > s.upTo {
 		return
 	}
 	e.wanted = e.wanted[:0]
-	threshold := s.above * float32(e.texels*e.channelCount)
+	threshold := s.above * float32(e.texels*e.channelCount*max(e.texels, 36)) / 36
 	for _, block := range e.members {
 		if e.scores[block].fitted > threshold {
 			e.wanted, e.scores[block].rank = append(e.wanted, block), 0
