@@ -44,6 +44,8 @@ const (
 	Loss
 	// IgnoredProfile is a colour space of the source that is not converted to sRGB.
 	IgnoredProfile
+	// IgnoredRDO is an [Options.RDO] with a format that cannot trade error for size.
+	IgnoredRDO
 )
 
 // finish checks the rest of a file that has been converted, and sends the report.
@@ -80,6 +82,9 @@ func warnings(plan *planner.Plan, quirks quirk.List) (warnings []Warning) {
 	}
 	for _, loss := range plan.Losses {
 		warn(Loss, loss)
+	}
+	if plan.RDO > 0 && !planner.TakesRDO(out.Format) {
+		warn(IgnoredRDO, fmt.Sprintf("rdo has no effect on %v: it is for BC1, BC3, BC4, BC5, BC7, UASTC and ETC1S", out.Format))
 	}
 	if f := plan.LeftUncompressed; f != pixel.Unknown {
 		warn(PartBlocks, fmt.Sprintf("%dx%d is not a whole number of blocks, and would not load in %v, so it is left uncompressed", out.Width, out.Height, f))

@@ -10,7 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/texkiln/texkiln/inspect"
+	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/internal/filestamp"
 	"github.com/texkiln/texkiln/internal/work"
+	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -35,13 +38,22 @@ type compareRecord struct {
 	scoreRecord
 	Peak     float64                `json:"peak"`
 	Channels map[string]scoreRecord `json:"channels"`
+	sizeRecord
+}
+
+// A sizeRecord is about the second file. It is zero for a pipe, which cannot be read again.
+type sizeRecord struct {
+	Bytes           int64 `json:"bytes,omitempty"`
+	CompressedBytes int64 `json:"compressed_bytes,omitempty"`
+	// BitsPerTexel is of the compressed size, over the texels of all levels.
+	BitsPerTexel float64 `json:"bits_per_texel,omitempty"`
 }
 
 func compareCommand(con *console) *cobra.Command {
 	c := comparer{con: con}
 	cmd := &cobra.Command{
 		Use:   "compare REFERENCE OTHER",
-		Short: "Measure PSNR and SSIM between two textures, and draw their difference",
+		Short: "Measure PSNR and SSIM between two textures, and the second's compressed size",
 		Example: `  texkiln compare rock.png rock.dds
   texkiln compare rock.png rock.dds -o difference.png --gain 8
   texkiln compare rock.png rock.dds --min-psnr 40 --json`,
@@ -85,14 +97,28 @@ func (c *comparer) run(ctx context.Context, paths []string) error {
 			return err
 		}
 	}
-	c.print(result)
+	size, err := c.sizeOf(ctx, paths[1], textures[1].Desc)
+	if err != nil {
+		return inInput(paths[1], err)
+	}
+	c.print(result, size)
 	if c.minPSNR != 0 && result.All.PSNR < c.minPSNR {
 		return fmt.Errorf("%s: a PSNR of %.2f dB is below %g", paths[1], result.All.PSNR, c.minPSNR)
 	}
 	return nil
 }
 
-func (c *comparer) print(result inspect.Comparison) {
+func (c *comparer) sizeOf(ctx context.Context, path string, d texture.Desc) (sizeRecord, error) {
+	stamp, _ := filestamp.Of(path)
+	if path == batch.Stream || !stamp.IsFile() {
+		return sizeRecord{}, nil
+	}
+	compressed, err := inspect.CompressedSize(ctx, path, c.options.Threads)
+	d.Format = pixel.R8 // a byte a texel
+	return sizeRecord{stamp.Size, compressed, 8 * float64(compressed) / float64(d.Bytes())}, err
+}
+
+func (c *comparer) print(result inspect.Comparison, size sizeRecord) {
 	scores := result.Channels
 	for _, s := range [...]inspect.Score{result.Color, result.All} {
 		if len(s.Channels) > len(scores[len(scores)-1].Channels) {
@@ -100,7 +126,7 @@ func (c *comparer) print(result inspect.Comparison) {
 		}
 	}
 	if c.json {
-		record := compareRecord{result.All.MaxError == 0, recordOf(result.All), result.Peak, map[string]scoreRecord{}}
+		record := compareRecord{result.All.MaxError == 0, recordOf(result.All), result.Peak, map[string]scoreRecord{}, size}
 		for _, s := range scores {
 			record.Channels[strings.ToLower(s.Channels)] = recordOf(s)
 		}
@@ -117,6 +143,9 @@ func (c *comparer) print(result inspect.Comparison) {
 	}
 	if result.Peak > 1 {
 		c.con.resultf("PSNR is against a peak of %g, the reference's greatest value", result.Peak)
+	}
+	if size.Bytes > 0 {
+		c.con.resultf("%d bytes; compressed with Zstandard, %d, or %.2f bits a texel", size.Bytes, size.CompressedBytes, size.BitsPerTexel)
 	}
 }
 

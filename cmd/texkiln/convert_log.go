@@ -122,6 +122,11 @@ func (l *convertLog) tell(record convertRecord, job batch.Job, result outcome) {
 		l.con.fail(result.err)
 	case result.current:
 		l.current++
+		for _, warning := range report.Warnings {
+			if l.inPlace && warning.Cause == texkiln.IgnoredRDO { // it is why nothing changed
+				record.Warnings = append(record.Warnings, l.warning(job.Input, warning.Text))
+			}
+		}
 		if record.Status = "current"; result.why != "" {
 			line = job.Output + " is left: " + result.why
 		} else if !l.many {

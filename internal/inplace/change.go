@@ -16,6 +16,7 @@ import (
 	"github.com/texkiln/texkiln/codec/dds"
 	"github.com/texkiln/texkiln/codec/ktx2"
 	"github.com/texkiln/texkiln/internal/bake"
+	"github.com/texkiln/texkiln/internal/planner"
 	"github.com/texkiln/texkiln/internal/target"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/recipe"
@@ -23,7 +24,7 @@ import (
 )
 
 // passive lists the options that only say what size, format and levels to have, and how to get
-// there. Any other changes the texels of every file.
+// there. Any other changes the texels of every file. "rdo" changes those of some formats.
 var passive = []string{
 	"format", "auto-format", "format-tag", "target", "tag", "quality", "rdo", "kind", "for", "layer",
 	"width", "height", "scale", "max-size", "pow2", "whole-blocks", "filter", "edge", "mip-levels", "mip-filter", "weld-edges",
@@ -177,7 +178,7 @@ func (c *change) settle(r *Run) error {
 			after.Format, after.Premultiplied = before.Format, before.Premultiplied
 		}
 	}
-	sameTexels := !changesTexels(r.Options.Recipe())
+	sameTexels := !changesTexels(r.Options.Recipe()) && (o.RDO == 0 || !planner.TakesRDO(after.Format))
 	sameForm := after.Format == before.Format && after.Shape == before.Shape && after.IsPremultiplied() == before.IsPremultiplied() && r.File == codec.WriteOptions{}
 	level := levelOfSize(before, after)
 	c.Changed = !sameTexels || !sameForm || level != 0 || after.Levels != min(before.Levels, fullChain(before))
@@ -187,7 +188,7 @@ func (c *change) settle(r *Run) error {
 	copies := sameTexels && level >= 0 && level+after.Levels <= before.Levels && (level == 0 || o.Filter == recipe.DefaultFilter)
 	switch {
 	case !c.Changed:
-		c.Report.Warnings = nil
+		c.Report.Warnings = slices.DeleteFunc(c.Report.Warnings, func(w texkiln.Warning) bool { return w.Cause != texkiln.IgnoredRDO })
 	case c.original != nil && copies:
 		c.firstLevel, c.Before.Format, c.Stored.Format = level, c.original.StoredFormat(), c.original.StoredFormat()
 	case c.keepsFormat && (before.Format.Class() == pixel.Indexed || c.original != nil && !c.original.StoresAsRead()):

@@ -77,7 +77,7 @@ func (r *Run) Begin(ctx context.Context, plan *batch.Plan) {
 
 // enter clears away what kills have left in a folder, and reads its journal before another run can end it.
 func (r *Run) enter(ctx context.Context, dir string) {
-	if r.Options.Scale != 0 || changesTexels(r.Options.Recipe()) {
+	if r.Options.Scale != 0 || r.Options.RDO != 0 || changesTexels(r.Options.Recipe()) {
 		r.journals[dir] = ledger.OpenJournal(dir)
 		r.journals[dir].Entries(ctx, "")
 	}

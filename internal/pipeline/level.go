@@ -18,6 +18,9 @@ func (g *Graph) level(target Target, src *Sheet, pass *Pass, carry bool) level {
 	resized := !sameSize(dst, src.Surface)
 	r := newProgram(pass, dst, src, resized && (pass.Filter.Blends() || carry || src.floats))
 	if !resized && !r.edits && sameStorage(dst, src.Surface) {
+		if pass.optimizes(dst.Format) {
+			return level{g.place(target, g.optimize(src, g.decode(src), pass.RDO)), src}
+		}
 		return level{g.place(target, src), src}
 	}
 
@@ -33,7 +36,11 @@ func (g *Graph) level(target Target, src *Sheet, pass *Pass, carry bool) level {
 			texels.origin, unrounded = src.origin, texels
 		}
 	}
-	return level{g.place(target, g.encode(dst, texels, pass)), unrounded}
+	stored := g.encode(dst, texels, pass)
+	if pass.optimizes(dst.Format) {
+		stored = g.optimize(stored, texels, pass.RDO)
+	}
+	return level{g.place(target, stored), unrounded}
 }
 
 // sameStorage reports whether the bytes of b mean the same in the format of a.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/texkiln/texkiln/internal/blocks"
 	"github.com/texkiln/texkiln/internal/pipeline"
+	"github.com/texkiln/texkiln/internal/rdo"
 	"github.com/texkiln/texkiln/internal/swizzle"
 
 	"github.com/texkiln/texkiln/codec"
@@ -58,6 +59,9 @@ func (p *Plan) checkFile() error {
 	}
 	return nil
 }
+
+// TakesRDO reports whether [recipe.Recipe.RDO] has any effect on a format.
+func TakesRDO(f pixel.Format) bool { return rdo.Supports(f) || f.IsBasis() }
 
 // usable reports whether the target, and the device, can read a format.
 func (p *Plan) usable(f pixel.Format) bool {

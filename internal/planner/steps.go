@@ -71,7 +71,7 @@ func (p *Plan) pass() pipeline.Pass {
 		FlipGreen: p.FlipGreen, RebuildZ: p.RebuildZ, SignedFloats: p.signedFloats,
 		Filter: filters[cmp.Or(p.Filter, recipe.Triangle)], Edges: [3]recipe.Edge{edge, edge, edge},
 		WeighAlpha: kind == recipe.Color && !p.SeparateAlpha && !p.dropsAlpha, ExactAlpha: kind == recipe.Color,
-		ToneMap: p.ToneMap, Dither: p.Dither, Quality: p.Quality,
+		ToneMap: p.ToneMap, Dither: p.Dither, Quality: p.Quality, RDO: p.RDO,
 	}
 	if p.Exposure != 0 {
 		pass.Gain = float32(math.Exp2(p.Exposure))

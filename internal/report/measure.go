@@ -59,6 +59,9 @@ func (r *Row) measure(ctx context.Context, c *bake.Conversion) error {
 	}
 	stamp, _ := filestamp.Of(c.Output)
 	r.Result, r.Format, r.OutputBytes = made.String(), made.Format.String(), stamp.Size
+	if r.CompressedBytes, err = inspect.CompressedSize(ctx, c.Output, 0); err != nil {
+		return err
+	}
 
 	kind := c.Report.Kind
 	if r.Thumbnail, err = thumbnail(ctx, made, kind); err != nil {

@@ -24,6 +24,8 @@ type Row struct {
 	Target      string `json:"target,omitempty"`
 	InputBytes  int64  `json:"inputBytes"`
 	OutputBytes int64  `json:"outputBytes"`
+	// CompressedBytes is the output's size after Zstandard.
+	CompressedBytes int64 `json:"compressedBytes"`
 
 	Source       string `json:"source,omitempty"`
 	Result       string `json:"result,omitempty"`

@@ -1,0 +1,72 @@
+package pipeline
+
+import (
+	"github.com/texkiln/texkiln/internal/rdo"
+	"github.com/texkiln/texkiln/pixel"
+)
+
+// optimizes reports whether a pass trades error for size in a format.
+func (p *Pass) optimizes(f pixel.Format) bool { return p.RDO > 0 && rdo.Supports(f) }
+
+// optimize returns blocks that compress better. They are made in bands whose height
+// depends on the width alone, so that the bytes do not depend on how the texels came.
+func (g *Graph) optimize(encoded, texels *Sheet, strength float64) *Sheet {
+	rows := rdo.BandRows(encoded.Width)
+	encoded, texels = g.regroup(encoded, rows), g.regroup(texels, rows)
+	whole, last := encoded.Surface, len(encoded.strips)-1
+	twins := make([]rdo.Twins, last+1)
+
+	var finder *rdo.Finder
+	found := g.add(step{out: encoded.outline(), in: []*Sheet{encoded, texels}, order: topDown, work: func(_ *worker, b Band) error {
+		i := encoded.index(b.Y, b.Z)
+		if i == 0 {
+			finder = rdo.NewFinder(whole)
+		}
+		if twins[i] = finder.Find(encoded.view(b), texels.view(b)); i == last {
+			finder = nil
+		}
+		return nil
+	}})
+
+	optimized := newSheet(whole, whole.Format, rows)
+	g.add(step{out: optimized, in: []*Sheet{found, encoded, texels}, effort: rdo.Effort, work: func(_ *worker, b Band) error {
+		optimized.view(b).CopyFrom(encoded.view(b))
+		return rdo.Optimize(optimized.view(b), texels.view(b), twins[encoded.index(b.Y, b.Z)], strength)
+	}})
+
+	var copier *rdo.Copier
+	out := newSheet(whole, whole.Format, rows)
+	return g.add(step{out: out, in: []*Sheet{optimized}, order: topDown, work: func(_ *worker, b Band) error {
+		i := encoded.index(b.Y, b.Z)
+		if i == 0 {
+			copier = rdo.NewCopier(whole)
+		}
+		out.view(b).CopyFrom(optimized.view(b))
+		copier.Copy(out.view(b), twins[i])
+		if twins[i] = nil; i == last {
+			copier = nil
+		}
+		return nil
+	}})
+}
+
+// regroup returns a copy of a sheet whose strips are so many rows high.
+func (g *Graph) regroup(in *Sheet, rows int) *Sheet {
+	out := newSheet(in.Surface, in.Format, rows)
+	// pieces cuts a band where the strips of in end.
+	pieces := func(b Band, piece func(Band)) {
+		for y, end := b.Y, b.Y+b.Height; y < end; {
+			height := min(end-y, in.rows-y%in.rows)
+			piece(Band{y, height, b.Z})
+			y += height
+		}
+	}
+	return g.add(step{
+		out: out, in: []*Sheet{in},
+		needs: func(b Band, row func(y, z int)) { pieces(b, func(p Band) { row(p.Y, p.Z) }) },
+		work: func(_ *worker, b Band) error {
+			pieces(b, func(p Band) { out.view(p).CopyFrom(in.view(p)) })
+			return nil
+		},
+	})
+}
