@@ -39,7 +39,6 @@ var foreign = []struct {
 	{"a Valve texture", []string{"VTF\x00"}, "vtf"},
 	{"a Blizzard texture", []string{"BLP1", "BLP2"}, "blp"},
 	{"a Crunch texture", nil, "crn"},
-	{"a Basis Universal file", []string{"sB\x13\x00"}, "basis"},
 	{"a ZIP archive", []string{"PK\x03\x04"}, ""},
 	{"a gzip archive", []string{"\x1F\x8B"}, ""},
 	{"a PDF document", []string{"%PDF"}, ""},

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/texkiln/texkiln/codec/astcfile"
+	"github.com/texkiln/texkiln/codec/basis"
 	"github.com/texkiln/texkiln/codec/bmp"
 	"github.com/texkiln/texkiln/codec/dds"
 	"github.com/texkiln/texkiln/codec/exr"
@@ -147,6 +148,10 @@ var table = [typeCount]row{
 	PVR: {
 		name: "PVR", extensions: []string{"pvr"}, match: pvr.Match,
 		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return pvr.NewReader(r, o) },
+	},
+	Basis: {
+		name: "Basis", extensions: []string{"basis"}, match: basis.Match,
+		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return basis.NewReader(r, o) },
 	},
 	PGM: {
 		name: "PGM", extensions: []string{"pgm"}, nearest: pnm.NearestGrey,

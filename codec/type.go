@@ -12,7 +12,7 @@ import (
 // A Type is a kind of file. The first nine have the values of D3DXIMAGE_FILEFORMAT.
 type Type uint8
 
-// The kinds of file. TIFF, WebP, GIF, PSD and PVR are only read. PGM and PBM are only
+// The kinds of file. TIFF, WebP, GIF, PSD, PVR and Basis are only read. PGM and PBM are only
 // written, and read back as PNM.
 const (
 	BMP Type = iota
@@ -30,11 +30,12 @@ const (
 	GIF
 	PGM
 	PBM
-	EXR  // OpenEXR
-	PSD  // Photoshop, and its large form PSB
-	KTX  // KTX 1
-	PVR  // PowerVR's, of version 3
-	ASTC // Arm's .astc
+	EXR   // OpenEXR
+	PSD   // Photoshop, and its large form PSB
+	KTX   // KTX 1
+	PVR   // PowerVR's, of version 3
+	ASTC  // Arm's .astc
+	Basis // Basis Universal's .basis
 
 	typeCount
 )
@@ -55,7 +56,9 @@ func (t Type) Writable() bool { return t < typeCount && table[t].encode != nil }
 
 // HoldsTextures reports whether this kind of file keeps levels, faces, slices
 // and array elements. The others hold one picture.
-func (t Type) HoldsTextures() bool { return t == DDS || t == KTX2 || t == KTX || t == PVR }
+func (t Type) HoldsTextures() bool {
+	return t == DDS || t == KTX2 || t == KTX || t == PVR || t == Basis
+}
 
 // HoldsBlocks reports whether this kind of file is made for a GPU, and keeps compressed blocks as they are.
 func (t Type) HoldsBlocks() bool { return t.HoldsTextures() || t == ASTC }

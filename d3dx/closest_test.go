@@ -113,7 +113,7 @@ func TestClosestFormatLosesNothingThatADeviceCanKeep(t *testing.T) {
 		share := random.Float64()
 		has := slices.DeleteFunc(pixel.Formats(), func(pixel.Format) bool { return random.Float64() > share })
 		dev := memory.New(memory.Options{Formats: has})
-		for _, want := range pixel.Formats() {
+		for _, want := range slices.DeleteFunc(pixel.Formats(), pixel.Format.IsBasis) {
 			r, err := d3dx.CheckTextureRequirements(dev, req{Format: d3dx.FormatOf(want)})
 			got := r.Format.Pixel()
 			if want.WithSRGB(false) == pixel.ETC1 && !slices.Contains(has, want) && got.WithSRGB(false) == pixel.ETC2RGB && slices.Contains(has, got) {

@@ -152,6 +152,8 @@ func reported(kind codec.Type, stored pixel.Format) pixel.Format {
 	switch {
 	case kind == codec.HDR || kind == codec.PFM:
 		return pixel.RGBA32F
+	case stored.IsBasis(): // no device has it
+		return pixel.BGRA8
 	case kind.HoldsBlocks() || kind == codec.BMP || kind == codec.DIB || kind == codec.TGA:
 		return stored // their layouts are Direct3D's own
 	}

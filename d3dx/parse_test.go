@@ -2,6 +2,7 @@ package d3dx_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -43,7 +44,7 @@ func TestParse(t *testing.T) {
 }
 
 func TestEveryPixelFormatHasAFormat(t *testing.T) {
-	for _, want := range pixel.Formats() {
+	for _, want := range slices.DeleteFunc(pixel.Formats(), pixel.Format.IsBasis) {
 		f := d3dx.FormatOf(want)
 		if parsed, err := d3dx.ParseFormat(f.String()); f.Pixel() != want || parsed != f || err != nil {
 			t.Errorf("%v is %v, which is %v and parses as %v, %v", want, f, f.Pixel(), parsed, err)

@@ -31,6 +31,7 @@ func init() {
 		{"dds", []string{"DDS "}},
 		{"ktx2", []string{"\xABKTX 20\xBB"}},
 		{"ktx", []string{"\xABKTX 11\xBB"}},
+		{"basis", []string{"sB??M\x00"}},
 		{"pvr", []string{"PVR\x03"}},
 		{"astc", []string{"\x13\xAB\xA1\x5C"}},
 		{"hdr", []string{"#?RADIANCE", "#?RGBE"}},

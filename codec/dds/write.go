@@ -69,6 +69,8 @@ func (o Options) Nearest(d texture.Desc) pixel.Format {
 		return f
 	case mobileFourCC(f.WithSRGB(false)) != "" && mayBeLegacy:
 		return f.WithSRGB(false)
+	case f.IsBasis() && o.Header != Legacy && d.Width%4 == 0 && d.Height%4 == 0:
+		return pixel.BC7.WithSRGB(info.SRGB)
 	case f.IsASTC():
 		return pixel.RGBA16F
 	case f == pixel.BGR10A2:

@@ -177,6 +177,8 @@ func Nearest(f pixel.Format) pixel.Format {
 		return pixel.ETC1
 	case stored || f.Compressed() && info.GL != 0:
 		return f
+	case f.WithSRGB(false) == pixel.UASTC:
+		return pixel.ASTC4x4.WithSRGB(info.SRGB)
 	case f == pixel.DXT2:
 		return pixel.BC2
 	case f == pixel.DXT4:

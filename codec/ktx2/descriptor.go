@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/texture"
 )
 
 // A data format descriptor is its own size, a block of 24 bytes and 16 for each
@@ -85,11 +86,10 @@ func newSample(info pixel.Info, channel byte, kind pixel.Kind, offset, bits int)
 	return s
 }
 
-// samples returns a format's colour model and its samples, in the order of their bits.
-func samples(f pixel.Format) (model byte, all []sample) {
+// samples returns a format's colour model and its samples, in the order of their bits. row is for a block format.
+func samples(f pixel.Format, row blockModel) (model byte, all []sample) {
 	info := f.Info()
 	if f.Compressed() {
-		row, _ := blockModelOf(f)
 		bits := 8 * info.BlockBytes / len(row.channels)
 		step := bits
 		if f.WithSRGB(false) == pixel.ETC2RGBA1 { // its colour and its alpha are the same bits
@@ -118,17 +118,21 @@ func samples(f pixel.Format) (model byte, all []sample) {
 	return modelRGBSDA, all
 }
 
-// descriptor returns the data format descriptor of a format that Vulkan has.
-func descriptor(f pixel.Format, tags tags, premultiplied bool) []byte {
+// descriptor returns the data format descriptor of a texture that is stored in a format.
+func descriptor(t *texture.Texture, f pixel.Format, tags tags) []byte {
 	const version = 2
 	info := f.Info()
-	model, all := samples(f)
+	row, _ := blockModelOf(f)
+	if f.IsBasis() {
+		row = basisModelOf(t)
+	}
+	model, all := samples(f, row)
 	size := blockSize + sampleSize*len(all)
 	b := make([]byte, 4+blockSize, 4+size)
 	le.PutUint32(b, uint32(4+size))
 	le.PutUint32(b[8:], version|uint32(size)<<16)
 	b[modelAt], b[primariesAt], b[transferAt] = model, tags.primaries, tags.transfer
-	if premultiplied {
+	if t.IsPremultiplied() {
 		b[flagsAt] = flagPremultiplied
 	}
 	b[16], b[17], b[20] = byte(info.BlockWidth-1), byte(info.BlockHeight-1), byte(info.BlockBytes)

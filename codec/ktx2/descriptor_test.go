@@ -137,7 +137,7 @@ func descriptorOf(name string, premultiplied bool) (descriptor []byte, typeSize 
 }
 
 func TestEveryDescriptor(t *testing.T) {
-	for _, format := range pixel.Formats() {
+	for _, format := range slices.DeleteFunc(pixel.Formats(), pixel.Format.IsBasis) {
 		if ktx2.Nearest(format) != format {
 			continue
 		}

@@ -20,7 +20,7 @@ var build = codectest.Build
 type file struct {
 	format, width, height, depth, layers, scheme uint32
 	plain                                        uint64
-	flags                                        int
+	model, flags                                 int
 	key, value                                   string
 }
 
@@ -31,7 +31,7 @@ func (f file) with(level ...any) []byte {
 		keys = build(uint32(len(f.key+f.value)+2), f.key, 0, f.value, 0)
 	}
 	return build("\xABKTX 20\xBB\r\n\x1A\n", []uint32{f.format, 1, f.width, f.height, f.depth, f.layers, 1, 1, f.scheme, 104, 16, 120, uint32(len(keys))},
-		[]uint64{0, 0, uint64(120 + len(keys)), uint64(len(data)), f.plain}, [15]byte{}, f.flags, keys, data)
+		[]uint64{0, 0, uint64(120 + len(keys)), uint64(len(data)), f.plain}, [12]byte{}, f.model, 0, 0, f.flags, keys, data)
 }
 
 func (f file) oriented(value string) file { f.key, f.value = "KTXorientation", value; return f }
@@ -82,7 +82,13 @@ var cases = []codectest.Case{
 	{Name: "zstd with a huge window", File: packed.with("\x28\xB5\x2F\xFD\x00\xA0\x21\x00\x00abcd"), Error: "window"},
 	{Name: "zstd with a bad checksum", File: packed.with("\x28\xB5\x2F\xFD\x24\x04\x21\x00\x00abcd????"), Error: "damaged"},
 	{Name: "wrong level size", File: r8.with("abc"), Error: "needs 4 bytes but the index gives it 3"},
-	{Name: "Basis", File: file{width: 4, height: 4, scheme: 1}.with(), Error: "Basis Universal"},
+	{Name: "no format", File: file{width: 4, height: 4}.with(), Error: "no VkFormat"},
+	{Name: "UASTC", File: file{width: 5, height: 1, model: 166}.with(bc4, bc4, bc4, bc4), Desc: "5x1 UASTC", Data: build(bc4, bc4, bc4, bc4)},
+	{Name: "UASTC in zstd", File: file{width: 4, height: 4, model: 166, scheme: 2, plain: 16}.with(compress(build(bc4, bc4))), Desc: "4x4 UASTC"},
+	{Name: "UASTC in BasisLZ", File: file{width: 4, height: 4, model: 166, scheme: 1}.with(), Error: "scheme 1"},
+	{Name: "short UASTC", File: file{width: 16000, height: 16000, model: 166}.with(bc4), Error: "gives it 8"},
+	{Name: "UASTC HDR", File: file{format: 1000066000, width: 4, height: 4, model: 167}.with(), Error: "UASTC HDR 4x4"},
+	{Name: "XUASTC", File: file{width: 4, height: 4, model: 169, scheme: 5}.with(), Error: "XUASTC"},
 	{Name: "3D ASTC", File: file{format: 1000288000, width: 4, height: 4}.with(), Error: "ASTC with 3D blocks"},
 }
 

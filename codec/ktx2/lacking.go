@@ -19,7 +19,7 @@ var layouts = [...]struct {
 	name, endings string
 	alike         uint32
 }{
-	{first: 0, name: "Basis Universal (ETC1S or UASTC)", alike: 1},
+	{first: 0, name: "a format that has no VkFormat", alike: 1},
 	{1, "R4G4", "UNORM_PACK8", 0},
 	{9, "R8", ofBytes, 0}, {16, "R8G8", ofBytes, 0}, {23, "R8G8B8", ofBytes, 0}, {30, "B8G8R8", ofBytes, 0},
 	{37, "R8G8B8A8", ofBytes, 0}, {44, "B8G8R8A8", ofBytes, 0}, {51, "A8B8G8R8", ofBytes, 0},

@@ -39,7 +39,10 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	k := &Reader{levels: levels{file: r, scheme: h.Scheme}}
 	l := &k.levels
 	var err error
-	if l.desc.Format, l.rows.Convert, l.texel, err = findStorage(h.VkFormat); err != nil {
+	if l.desc.Format, err = findBasis(r, &h); err == nil && l.desc.Format == pixel.Unknown {
+		l.desc.Format, l.rows.Convert, l.texel, err = findStorage(h.VkFormat)
+	}
+	if err != nil {
 		if lacking, ok := errors.AsType[*texture.FormatError](err); ok {
 			lacking.Desc, _ = h.Describe(pixel.Unknown) // as far as it goes
 		}

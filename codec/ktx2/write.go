@@ -36,7 +36,7 @@ func EncodeContext(ctx context.Context, w io.Writer, t *texture.Texture, opts Op
 	case opts.Zstd < 0 || opts.Zstd > 22:
 		return texture.Invalidf("the Zstandard level %d is outside 1 to 22", opts.Zstd)
 	}
-	h, metadata := newHeader(t.Desc, &t.Notes)
+	h, metadata := newHeader(t)
 	// Every level starts at a multiple of four bytes and of the block's size.
 	alignment := t.Format.Pitch(1)
 	for alignment%4 != 0 {
@@ -88,13 +88,13 @@ func itemsOf(t *texture.Texture, level int) [][]byte {
 }
 
 // newHeader returns the header, and the descriptor and keys that follow the index.
-func newHeader(d texture.Desc, notes *texture.Notes) (*header, []byte) {
-	stored, swizzle := disguise(d.Format)
-	tags := tagsOf(notes, stored)
+func newHeader(t *texture.Texture) (*header, []byte) {
+	stored, swizzle := disguise(t.Format)
+	tags := tagsOf(&t.Notes, stored)
 	h := &header{
 		Identifier: [len(identifier)]byte([]byte(identifier)),
 		VkFormat:   tags.vulkanFormat(stored), TypeSize: typeSize(stored),
-		Size: gpufile.SizeOf(d),
+		Size: gpufile.SizeOf(t.Desc),
 	}
 	orientation := "rd"
 	if h.Depth > 0 {
@@ -107,7 +107,7 @@ func newHeader(d texture.Desc, notes *texture.Notes) (*header, []byte) {
 		keys = gpufile.AppendKey(keys, swizzleKey, string(swizzle))
 	}
 	keys = gpufile.AppendKey(keys, writerKey, writer)
-	block := descriptor(stored, tags, d.IsPremultiplied())
+	block := descriptor(t, stored, tags)
 	h.DescriptorOffset, h.DescriptorSize = headerSize+levelSize*h.Levels, uint32(len(block))
 	h.KeysOffset, h.KeysSize = h.DescriptorOffset+h.DescriptorSize, uint32(len(keys))
 	return h, append(block, keys...)

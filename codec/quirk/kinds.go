@@ -58,6 +58,10 @@ const (
 	DecodedBlocks
 	PremultipliedAsStored
 
+	// Of .basis files.
+
+	UnlikeImages
+
 	// Of OpenEXR.
 
 	OtherLayers
@@ -106,8 +110,9 @@ var table = [kindCount]struct {
 	text     string
 	doubtful bool
 }{
-	NoEnding:  {text: "compressed data lacks its ending, so damage in it may have gone unnoticed", doubtful: true},
-	Animation: {text: "only the first picture of an animation is read", doubtful: true},
+	NoEnding:     {text: "compressed data lacks its ending, so damage in it may have gone unnoticed", doubtful: true},
+	UnlikeImages: {text: "only the first of %d pictures is read, since they differ in size", doubtful: true},
+	Animation:    {text: "only the first picture of an animation is read", doubtful: true},
 
 	SkippedTexels: {text: "the run-length coding leaves out some texels, which are read as zero", doubtful: true},
 	AbsentPalette: {text: "the header counts %d colours, which the file has no room for", doubtful: true},

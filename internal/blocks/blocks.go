@@ -10,6 +10,7 @@ import (
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
+	"github.com/texkiln/texkiln/uastc"
 )
 
 // A Codec compresses some block formats. Its functions work on the calling
@@ -25,6 +26,9 @@ type Codec struct {
 	// EncodeColor is Encode, but keeps alphas of 0 and 255 exact in every block. It is nil if Encode does.
 	EncodeColor func(dst, src texture.Surface, quality recipe.Quality) error
 	Decode      func(dst, src texture.Surface) error
+	// Transcodes, unless it is nil, reports whether Transcode turns this codec's blocks straight into those of another format.
+	Transcodes func(to, from pixel.Format) bool
+	Transcode  func(dst, src texture.Surface) error
 	// Effort is the time to encode a texel, as a multiple of the time to convert one.
 	Effort func(pixel.Format, recipe.Quality) int
 }
@@ -33,6 +37,10 @@ var table = [...]Codec{
 	{Texels: bc.Texels, Encode: bc.Encode, EncodeColor: bc.EncodeColor, Decode: bc.Decode, Effort: bc.Effort},
 	{Texels: astc.Texels, Encode: astc.Encode, EncodeColor: astc.EncodeColor, Decode: astc.Decode, Effort: astc.Effort},
 	{Texels: etc.Texels, Encode: etc.Encode, Takes: etc.Takes, Decode: etc.Decode, Effort: etc.Effort},
+	{
+		Texels: uastc.Texels, Encode: uastc.Encode, EncodeColor: uastc.EncodeColor, Decode: uastc.Decode, Effort: uastc.Effort,
+		Transcodes: uastc.Transcodes, Transcode: uastc.Transcode,
+	},
 	refusing,
 }
 

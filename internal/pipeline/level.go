@@ -23,6 +23,9 @@ func (g *Graph) level(target Target, src *Sheet, pass *Pass, carry bool) level {
 		}
 		return level{g.place(target, src), src}
 	}
+	if codec := blocks.CodecOf(src.Format); !resized && !r.edits && codec != nil && codec.Transcodes != nil && codec.Transcodes(dst.Format, src.Format) {
+		return level{g.place(target, g.each(src, dst, dst.Format, 1, codec.Transcode)), src}
+	}
 
 	texels, unrounded := g.decode(src), src
 	switch {

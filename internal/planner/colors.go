@@ -57,7 +57,7 @@ func (p *Plan) chooseTag() {
 // keepsPrimaries reports whether the result can be labelled with the source's own, as a KTX2 from a KTX2 is.
 func (p *Plan) keepsPrimaries() bool {
 	space := p.notes.Space
-	return p.File == codec.KTX2 && p.notes.Origin != texture.PictureFile && p.Target == recipe.NoTarget && p.Device == nil &&
+	return p.File == codec.KTX2 && p.notes.Origin != texture.PictureFile && p.Target == recipe.NoTarget && p.Device == nil && !p.Format.IsBasis() &&
 		space == texture.Space{Primaries: space.Primaries} && (space.Primaries == colorspace.Unknown || colorspace.ToKhronos(space.Primaries) != 0)
 }
 

@@ -22,6 +22,10 @@ func (p *Plan) chooseFormat(ctx context.Context) error {
 		p.Out.Format = p.Format
 	case p.DXT5nm, p.RXGB:
 		p.Out.Format = pixel.BC3
+	case p.mustTranscode():
+		if err := p.chooseStandIn(ctx); err != nil {
+			return err
+		}
 	case p.AutoFormat:
 		if err := p.chooseBlockFormat(ctx); err != nil {
 			return err
@@ -54,7 +58,7 @@ func (p *Plan) checkFile() error {
 		return nil
 	}
 	stored := codec.WriteOptions{}.Nearest(p.File, p.Out)
-	if f := p.Out.Format; p.File == codec.ASTC && stored != f || f.Compressed() && !stored.Compressed() {
+	if f := p.Out.Format; (p.File == codec.ASTC || f.IsBasis()) && stored != f || f.Compressed() && !stored.Compressed() {
 		return texture.Unsupportedf("the result is %v, which .%s files cannot hold and .ktx2 files can", p.Out, p.File.Extension())
 	}
 	return nil
@@ -66,7 +70,8 @@ func TakesRDO(f pixel.Format) bool { return rdo.Supports(f) || f.IsBasis() }
 // usable reports whether the target, and the device, can read a format.
 func (p *Plan) usable(f pixel.Format) bool {
 	f = f.WithSRGB(false)
-	return (p.File != codec.ASTC || f.IsASTC()) && (p.target.Reads == nil || p.target.Reads(f)) && (p.Supports == nil || p.Supports(f))
+	fitsFile := (p.File != codec.ASTC || f.IsASTC()) && (!f.IsBasis() || p.keepsBasis())
+	return fitsFile && (p.target.Reads == nil || p.target.Reads(f)) && (p.Supports == nil || p.Supports(f))
 }
 
 // usableFormat returns f, or else the nearest format that is drawn rightly where the result is going.

@@ -38,7 +38,7 @@ func (p *Plan) turn(ctx context.Context) error {
 
 // separateTexels takes the blocks of t apart, and sees that the result still gets its format.
 func (p *Plan) separateTexels(ctx context.Context, t *texture.Texture) (*texture.Texture, error) {
-	if p.formatIsOpen && p.HeightMap == nil && !blocks.OnlyDecoded(t.Format) {
+	if p.formatIsOpen && p.HeightMap == nil && !blocks.OnlyDecoded(t.Format) && !p.mustTranscode() {
 		p.Out = p.in
 		p.Format, p.FormatTag, p.formatIsOpen = p.losslessFormat(), recipe.TagAuto, false
 	}
