@@ -21,6 +21,7 @@ var (
 	adapters = flag.String("peers", "", "shared `libraries`, separated by commas, that hold more peers (see peers.go)")
 	patience = flag.Duration("time", 600*time.Millisecond, "the `time` to spend on each contender in a row")
 	plot     = flag.String("plot", "", "write a plot of speed against quality to this SVG `file`")
+	sizePlot = flag.String("size-plot", "", "write a plot of size against quality to this SVG `file`")
 	sweep    = flag.Bool("sweep", false, "time everything at four sizes instead")
 
 	selected *regexp.Regexp
@@ -48,7 +49,10 @@ func main() {
 	astcCompression(r)
 	etcCompression(r)
 	if *plot != "" {
-		writePlot(*plot, r.points)
+		writePlot(*plot, r.points, drawSpeeds)
+	}
+	if points := sizes(r); *sizePlot != "" {
+		writePlot(*sizePlot, points, drawSizes)
 	}
 	stages(r)
 	files(r)

@@ -19,7 +19,7 @@ func (g *Graph) level(target Target, src *Sheet, pass *Pass, carry bool) level {
 	r := newProgram(pass, dst, src, resized && (pass.Filter.Blends() || carry || src.floats))
 	if !resized && !r.edits && sameStorage(dst, src.Surface) {
 		if pass.optimizes(dst.Format) {
-			return level{g.place(target, g.optimize(src, g.decode(src), pass.RDO)), src}
+			return level{g.place(target, g.optimize(src, g.decode(src), pass)), src}
 		}
 		return level{g.place(target, src), src}
 	}
@@ -41,7 +41,7 @@ func (g *Graph) level(target Target, src *Sheet, pass *Pass, carry bool) level {
 	}
 	stored := g.encode(dst, texels, pass)
 	if pass.optimizes(dst.Format) {
-		stored = g.optimize(stored, texels, pass.RDO)
+		stored = g.optimize(stored, texels, pass)
 	}
 	return level{g.place(target, stored), unrounded}
 }

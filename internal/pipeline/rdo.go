@@ -10,9 +10,10 @@ func (p *Pass) optimizes(f pixel.Format) bool { return p.RDO > 0 && rdo.Supports
 
 // optimize returns blocks that compress better. They are made in bands whose height
 // depends on the width alone, so that the bytes do not depend on how the texels came.
-func (g *Graph) optimize(encoded, texels *Sheet, strength float64) *Sheet {
+func (g *Graph) optimize(encoded, texels *Sheet, pass *Pass) *Sheet {
 	rows := rdo.BandRows(encoded.Width)
 	encoded, texels = g.regroup(encoded, rows), g.regroup(texels, rows)
+	strength, quality := pass.RDO, pass.Quality
 	whole, last := encoded.Surface, len(encoded.strips)-1
 	twins := make([]rdo.Twins, last+1)
 
@@ -31,7 +32,7 @@ func (g *Graph) optimize(encoded, texels *Sheet, strength float64) *Sheet {
 	optimized := newSheet(whole, whole.Format, rows)
 	g.add(step{out: optimized, in: []*Sheet{found, encoded, texels}, effort: rdo.Effort, work: func(_ *worker, b Band) error {
 		optimized.view(b).CopyFrom(encoded.view(b))
-		return rdo.Optimize(optimized.view(b), texels.view(b), twins[encoded.index(b.Y, b.Z)], strength)
+		return rdo.Optimize(optimized.view(b), texels.view(b), twins[encoded.index(b.Y, b.Z)], strength, quality)
 	}})
 
 	var copier *rdo.Copier

@@ -1,6 +1,13 @@
 package rdo
 
-import "math"
+import (
+	"math"
+
+	"github.com/texkiln/texkiln/recipe"
+)
+
+// depths are how much each quality remembers, in halves of what a tuning says.
+var depths = [...]int{recipe.Fast: 1, recipe.Normal: 2, recipe.Best: 12}
 
 // A chooser picks the bytes of blocks, from those they came with and the ramps of one mode.
 type chooser struct {
@@ -11,6 +18,7 @@ type chooser struct {
 	*mode
 	surveyed                    bool
 	byEnds, byPositions, byRamp dictionary
+	above                       []ramp // the latest in each column of blocks
 
 	// These are about the block at hand.
 	block    []int32
@@ -21,11 +29,14 @@ type chooser struct {
 	keeps    bool // its bytes are the best so far
 }
 
-func (c *chooser) reset(m *mode) {
+func (c *chooser) reset(m *mode, across int, quality recipe.Quality) {
 	if c.mode = m; m != nil {
-		c.byEnds.reset(m.ends, 0, 1)
-		c.byPositions.reset(m.positions, 2, rampWords-1)
-		c.byRamp.reset(m.ramps, 0, rampWords-1)
+		c.above = append(c.above[:0], make([]ramp, across)...)
+		size := func(rows int) int { return columns * ((rows*depths[quality] + 1) / 2) }
+		const all = 1<<32 - 1
+		c.byEnds.reset(size(m.ends), ramp{all, all})
+		c.byPositions.reset(size(m.positions), ramp{rampPositions: all, all, all, all})
+		c.byRamp.reset(size(m.ramps), ramp{all, all, 0, all, all, all, all})
 	}
 }
 
@@ -45,7 +56,8 @@ func (c *chooser) choose(dst []byte, column, place int) {
 	kept := floatAt(c.block, blockKeptError)
 	c.cost, c.keeps = c.charge(kept, c.keptBits), true
 	c.consider(c.block, c.charge(floatAt(c.block, candidateError), c.endsBits+c.positionsBits))
-	if len(c.byRamp.keys) > 0 {
+	if c.byRamp.used > 0 {
+		c.recall()
 		c.search()
 	}
 	if !c.keeps {
@@ -53,19 +65,18 @@ func (c *chooser) choose(dst []byte, column, place int) {
 	} else if c.unpack == nil || !c.unpack(dst, &c.best) {
 		return
 	}
-	c.remember()
+	c.best[rampPlace] = uint32(place)
+	c.above[place%len(c.above)] = c.best
+	c.offer(&c.best, &c.byRamp, &c.byEnds, &c.byPositions)
 }
 
 func (c *chooser) search() {
-	c.try(oldRamp, &c.byRamp, nil, 0)
-	if c.cost <= c.charge(floatAt(c.block, blockKeptError), c.enoughBits) {
-		return
-	}
-	ends := c.try(oldEnds, &c.byEnds, nil, c.positionsBits)
-	positions := c.try(oldPositions, &c.byPositions, nil, c.endsBits)
-	// Both together are hardly better than the worse of them, and are two matches.
-	if ends.entry != nil && c.charge(max(ends.err, positions.err), ends.bits+c.matchBits+c.pairBits) < c.cost {
-		c.try(oldPair, &c.byPositions, ends.entry, ends.bits)
+	c.try(oldRamp, &c.byRamp, nil, 0, 0)
+	c.try(oldPositions, &c.byPositions, nil, c.endsBits, c.endsBits)
+	// Endpoints that are not worth new positions may be worth old ones.
+	pairBits := c.matchBits + c.nearBits
+	if ends := c.try(oldEnds, &c.byEnds, nil, c.positionsBits, pairBits); ends.entry != nil && c.charge(ends.err, ends.bits+pairBits) < c.cost {
+		c.try(oldPair, &c.byPositions, ends.entry, ends.bits, ends.bits)
 	}
 }
 
@@ -75,24 +86,26 @@ type match struct {
 	err, bits float32
 }
 
-// try runs a trial, whose candidates cost some bits besides their own matches.
-func (c *chooser) try(trial int, d *dictionary, partner []int32, bits float32) match {
-	try(c.shape*trialCount+trial, c.found[:], c.block, partner, d.entries, d.rows(), uint32(c.place), columns)
-	// Costs are not negative, so their bits are in the same order.
-	costs, slots := c.found[candidateCost*columns:][:columns], c.found[candidateSlot*columns:][:columns]
-	best := int64(math.MaxInt64)
-	for i, cost := range costs {
-		if int(slots[i]) < len(d.keys) {
-			best = min(best, int64(cost)*columns+int64(i))
-		}
-	}
-	if best == math.MaxInt64 {
+// try runs a trial, whose candidates cost some bits besides their own matches. It
+// passes over those that would not be the best even if they cost only leastBits.
+func (c *chooser) try(trial int, d *dictionary, partner []int32, bits, leastBits float32) match {
+	bound := c.charge(c.cost, -c.matchBits-leastBits)
+	if bound <= floatAt(c.block, blockKeptError) {
 		return match{}
 	}
-	column := uint64(best) % columns
-	cost, err := floatAt(c.found[column:], candidateCost), floatAt(c.found[column:], candidateError)
-	c.consider(c.found[column:], c.charge(cost, c.matchBits+bits))
-	return match{d.entry(int(slots[column])), err, c.matchBits + (cost-err)/c.bitPrice}
+	try(c.shape*trialCount+trial, c.found[:], c.block, partner, d.entries, d.words(), d.rows(), bound*c.doubt, uint32(c.place), columns)
+	// Costs are not negative, so their bits are in the same order.
+	best := uint64(math.MaxUint64)
+	for i, cost := range (*[columns]int32)(c.found[candidateCost*columns:]) {
+		best = min(best, uint64(cost)*columns+uint64(i))
+	}
+	winner := c.found[best%columns:]
+	cost, err := floatAt(winner, candidateCost), floatAt(winner, candidateError)
+	if cost >= forbidden {
+		return match{}
+	}
+	c.consider(winner, c.charge(cost, c.matchBits+bits))
+	return match{d.entry(int(winner[candidateOffset*columns]) / (4 * rampWords)), err, c.matchBits + (cost-err)/c.bitPrice}
 }
 
 func (c *chooser) consider(candidate []int32, cost float32) {
@@ -104,19 +117,29 @@ func (c *chooser) consider(candidate []int32, cost float32) {
 	}
 }
 
-// remember offers the best ramp to later blocks.
-func (c *chooser) remember() {
-	for i, word := range c.best {
-		c.written[i*columns] = int32(word)
+// recall offers the ramp above the next block. It is among the likeliest, but a whole row of blocks has come since.
+func (c *chooser) recall() {
+	if r := &c.above[(c.place+1)%len(c.above)]; c.place >= len(c.above) && int(r[rampPlace]) == c.place+1-len(c.above) {
+		c.offer(r, &c.byRamp, &c.byEnds)
 	}
-	c.written[entryPlace*columns] = int32(c.place)
-	describe(c.shape, c.written[:], 1)
-	for _, d := range [...]*dictionary{&c.byEnds, &c.byPositions, &c.byRamp} {
-		if entry := d.note(&c.best, c.place); entry != nil {
-			to := (*[(entryWords-1)*columns + 1]int32)(entry)
-			for i := 0; i < len(to); i += columns {
-				to[i] = c.written[i]
-			}
+}
+
+// offer puts a ramp that has been written in some dictionaries.
+func (c *chooser) offer(r *ramp, dictionaries ...*dictionary) {
+	described := false
+	for _, d := range dictionaries {
+		slot, known := d.find(r)
+		if known {
+			d.touch(slot, r[rampPlace])
+			continue
 		}
+		if !described {
+			for i, word := range r {
+				c.written[i*columns] = int32(word)
+			}
+			describe(c.shape, c.written[:], 1)
+			described = true
+		}
+		d.fill(slot, r, &c.written)
 	}
 }

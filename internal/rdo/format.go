@@ -6,8 +6,8 @@ import (
 	"github.com/texkiln/texkiln/pixel"
 )
 
-// A ramp is two endpoints, with the code of a channel in each byte, and then
-// four rows, with a texel's position in each byte.
+// A ramp is two endpoints, with the code of a channel in each byte; the place where it
+// was last written; and four rows, with a texel's position in each byte.
 type ramp [rampWords]uint32
 
 // A mode is a way in which a format stores a ramp.
@@ -21,12 +21,17 @@ type mode struct {
 
 // A tuning says what the parts of a block cost once they are compressed, and how far to search.
 type tuning struct {
-	// price is the squared error that a bit is worth at strength 1. In a smooth block it
-	// is at most smoothPrice times the variance of the texels.
+	// price is the squared error that a bit is worth at strength 1. In a smooth block it is
+	// at most smoothPrice times the variance that a slope does not explain.
 	price, smoothPrice float32
-	// These are in bits. A match also costs the logarithm of its distance in blocks.
-	endsBits, positionsBits, keptBits, matchBits, enoughBits, pairBits float32
-	// These are how many of each are remembered.
+	// These are the bits of new endpoints, of new positions, and of the encoder's bytes. Where
+	// those are no ramp they are charged a little more, since later blocks cannot repeat them.
+	endsBits, positionsBits, keptBits float32
+	// A match costs matchBits and the logarithm of its distance in blocks, which is seldom under nearBits.
+	matchBits, nearBits float32
+	// doubt is how much too high a predicted cost may be.
+	doubt float32
+	// These are how many rows of each are remembered, at normal quality.
 	ends, positions, ramps int
 }
 
@@ -52,9 +57,18 @@ const (
 )
 
 var (
-	bc1Tuning = tuning{price: 12, smoothPrice: 4, endsBits: 28, positionsBits: 30, keptBits: 58, matchBits: 9, enoughBits: 18, pairBits: 4, ends: 128, positions: 64, ramps: 256}
-	bc4Tuning = tuning{price: 2, smoothPrice: 1, endsBits: 15, positionsBits: 46, keptBits: 61, matchBits: 9, enoughBits: 18, pairBits: 4, ends: 32, positions: 256, ramps: 128}
-	bc7Tuning = tuning{price: 2, smoothPrice: 1, endsBits: 56, positionsBits: 62, keptBits: 132, matchBits: 9, enoughBits: 24, pairBits: 10, ends: 192, positions: 128, ramps: 48}
+	bc1Tuning = tuning{
+		price: 10, smoothPrice: 2.5, endsBits: 28, positionsBits: 30, keptBits: 58,
+		matchBits: 8, nearBits: 4, doubt: 1.3, ends: 4, positions: 2, ramps: 5,
+	}
+	bc4Tuning = tuning{
+		price: 2, smoothPrice: 1, endsBits: 15, positionsBits: 46, keptBits: 61,
+		matchBits: 9, nearBits: 4, doubt: 1.1, ends: 2, positions: 12, ramps: 6,
+	}
+	bc7Tuning = tuning{
+		price: 2, smoothPrice: 1, endsBits: 56, positionsBits: 62, keptBits: 132,
+		matchBits: 9, nearBits: 10, doubt: 1.1, ends: 6, positions: 4, ramps: 2,
+	}
 
 	bc1      = &mode{shapeBC1, packBC1, unpackBC1, &bc1Tuning}
 	bc4      = &mode{shapeBC4, packBC4, unpackBC4, &bc4Tuning}
@@ -83,7 +97,7 @@ func (r *ramp) code(end, channel int) uint64 { return uint64(r[end] >> (8 * chan
 
 // indices returns the positions one after another, in so many bits each. Hex digit p of order is the index of position p.
 func (r *ramp) indices(bits uint, order uint64) (all uint64) {
-	for y := 5; y >= 2; y-- {
+	for y := rampWords - 1; y >= rampPositions; y-- {
 		for x := 24; x >= 0; x -= 8 {
 			all = all<<(bits&7) | order>>(r[y]>>x&15*4)&15
 		}
@@ -93,7 +107,7 @@ func (r *ramp) indices(bits uint, order uint64) (all uint64) {
 
 // setIndices is the inverse of indices, given the inverse order.
 func (r *ramp) setIndices(all uint64, bits uint, order uint64) {
-	for y := 2; y <= 5; y++ {
+	for y := rampPositions; y < rampWords; y++ {
 		var row uint32
 		for x := 0; x <= 24; x += 8 {
 			row |= uint32(order>>(all&(1<<bits-1)*4)&15) << x

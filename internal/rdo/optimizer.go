@@ -4,6 +4,7 @@ import (
 	"math"
 	"sync"
 
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -12,6 +13,7 @@ type job struct {
 	part
 	encoded, texels, decoded texture.Surface
 	twins                    Twins
+	quality                  recipe.Quality
 	// scale multiplies the modes' prices.
 	scale float32
 }
@@ -34,8 +36,8 @@ func (o *optimizer) run(j job) {
 	o.job, o.across = j, (j.encoded.Width+3)/4
 	o.texelBytes, o.blockBytes = j.texels.Format.Pitch(1), j.encoded.Format.Pitch(1)
 	defer func() { o.job, o.lastBytes = job{}, nil }() // the pool must not keep the surfaces alive
-	o.opaqueRamps.reset(j.opaque)
-	o.translucentRamps.reset(j.translucent)
+	o.opaqueRamps.reset(j.opaque, o.across, j.quality)
+	o.translucentRamps.reset(j.translucent, o.across, j.quality)
 	places := make([]int, 0, columns)
 	for place, distance := range j.twins {
 		if distance != 0 {
@@ -85,10 +87,12 @@ func (o *optimizer) survey(c *chooser, n int) {
 	if c.surveyed {
 		return
 	}
-	pin := float32(1)
+	pin := float32(1) // multiplies the error of an alpha of 0 or 255
 	if o.alpha == ownAlpha {
-		pin = math.MaxInt32
+		pin = forbidden
 	}
-	survey(c.shape, c.blocks[:], o.wanted.words(), o.got.words(), pin, c.price*o.scale, c.smoothPrice*float32(math.Sqrt(math.Sqrt(float64(o.scale)))), n)
+	// Smooth blocks give way far more slowly. Unlike other powers, roots are the same on every processor.
+	smoothScale := float32(math.Sqrt(math.Sqrt(float64(o.scale))))
+	survey(c.shape, c.blocks[:], o.wanted.words(), o.got.words(), pin, c.price*o.scale, c.smoothPrice*smoothScale, n)
 	c.surveyed = true
 }

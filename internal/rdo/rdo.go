@@ -15,6 +15,7 @@ import (
 	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/internal/blocks"
 	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -34,7 +35,7 @@ func Supports(f pixel.Format) bool { return formats[f.WithSRGB(false)] != nil }
 // Optimize rewrites the blocks of one band but for its twins. They were encoded from texels in
 // a format that their encoder takes. The strength is above 0 and at most 10. Alphas of 0 and 255
 // that are exact stay so. The result depends on nothing but the arguments.
-func Optimize(encoded, texels texture.Surface, twins Twins, strength float64) error {
+func Optimize(encoded, texels texture.Surface, twins Twins, strength float64, quality recipe.Quality) error {
 	if !Supports(encoded.Format) {
 		return texture.Unsupportedf("%v has no rate-distortion encoding", encoded.Format)
 	}
@@ -51,10 +52,13 @@ func Optimize(encoded, texels texture.Surface, twins Twins, strength float64) er
 	if err := codec.Decode(decoded, encoded); err != nil {
 		return err
 	}
+	// A lower strength would make prices too small to divide by.
+	const least = 1.0 / 1024
+	scale := float32(max(strength, least) * math.Sqrt(max(strength, least)))
 	o := optimizers.Get().(*optimizer)
 	defer optimizers.Put(o)
 	for _, p := range formats[encoded.Format.WithSRGB(false)] {
-		o.run(job{p, encoded, texels, decoded, twins, float32(strength * math.Sqrt(strength))})
+		o.run(job{p, encoded, texels, decoded, twins, quality, scale})
 	}
 	return nil
 }

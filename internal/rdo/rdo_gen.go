@@ -8,34 +8,40 @@ import "github.com/texkiln/texkiln/internal/lanes/lane"
 const columns = 16
 
 // rampWords is part of the layout in _generate/record.go.
-const rampWords = 6
+const rampWords = 7
 
 // candidateError is part of the layout in _generate/record.go.
-const candidateError = 6
+const candidateError = 7
 
 // candidateCost is part of the layout in _generate/record.go.
-const candidateCost = 7
+const candidateCost = 8
 
-// candidateSlot is part of the layout in _generate/record.go.
-const candidateSlot = 8
+// candidateOffset is part of the layout in _generate/record.go.
+const candidateOffset = 9
 
 // candidateWords is part of the layout in _generate/record.go.
-const candidateWords = 9
+const candidateWords = 10
 
-// entryPlace is part of the layout in _generate/record.go.
-const entryPlace = 6
+// rampPlace is part of the layout in _generate/record.go.
+const rampPlace = 2
+
+// rampPositions is part of the layout in _generate/record.go.
+const rampPositions = 3
 
 // entryWords is part of the layout in _generate/record.go.
-const entryWords = 20
+const entryWords = 25
 
 // blockKeptError is part of the layout in _generate/record.go.
-const blockKeptError = 9
+const blockKeptError = 10
 
 // blockPrice is part of the layout in _generate/record.go.
-const blockPrice = 10
+const blockPrice = 11
 
 // blockWords is part of the layout in _generate/record.go.
-const blockWords = 110
+const blockWords = 115
+
+// forbidden is a cost that no saving makes up for.
+const forbidden = 67108864
 
 // trialCount is how many kinds of trial there are.
 const trialCount = 4
@@ -75,513 +81,533 @@ func surveyBC1Portable(firstLane int, n int, blocks []byte, texels []byte, decod
 	v4 := lane.Float(v3)
 	v5 := uint32(0x3d800000)
 	v6 := lane.Float(v5)
-	v7 := uint32(0x3f800000)
+	v7 := uint32(0x40000000)
 	v8 := lane.Float(v7)
-	v9 := uint32(0x358637bd)
+	v9 := uint32(0x3f800000)
 	v10 := lane.Float(v9)
-	v11 := uint32(0xda24260)
+	v11 := uint32(0x358637bd)
 	v12 := lane.Float(v11)
-	v13 := uint32(0x41000000)
+	v13 := uint32(0xda24260)
 	v14 := lane.Float(v13)
-	v15 := uint32(0xbf800000)
-	v16 := price
-	v17 := uint32(0x3caaaaab)
-	v18 := lane.Float(v17)
-	v19 := uint32(0x3cf5c28f)
-	v20 := lane.Float(v19)
-	v21 := smoothPrice
-	v22 := uint32(0x80000000)
-	v23 := uint32(0x3c010204)
+	v15 := uint32(0x41000000)
+	v16 := lane.Float(v15)
+	v17 := uint32(0xbf800000)
+	v18 := uint32(0x40400000)
+	v19 := lane.Float(v18)
+	v20 := uint32(0x80000000)
+	v21 := uint32(0x3c020821)
+	v22 := lane.Float(v21)
+	v23 := uint32(0x3a800000)
 	v24 := lane.Float(v23)
-	v25 := uint32(0x3a800000)
-	v26 := lane.Float(v25)
-	v27 := uint32(0xff)
-	v28 := uint32(0x40400000)
+	v25 := uint32(0xff)
+	v26 := uint32(0x3d4ccccd)
+	v27 := lane.Float(v26)
+	v28 := uint32(0x3f7851ec)
 	v29 := lane.Float(v28)
-	v30 := uint32(0x3eaaaaab)
+	v30 := uint32(0x3caaaaab)
 	v31 := lane.Float(v30)
-	v32 := uint32(0x437f0000)
+	v32 := uint32(0x3cf5c28f)
 	v33 := lane.Float(v32)
-	v34 := uint32(0x3df8f8f9)
-	v35 := lane.Float(v34)
-	v36 := uint32(0x3e7cfcfd)
+	v34 := price
+	v35 := smoothPrice
+	v36 := uint32(0x34000000)
 	v37 := lane.Float(v36)
-	v38 := uint32(0x41039ce7)
+	v38 := uint32(0x3eaaaaab)
 	v39 := lane.Float(v38)
-	v40 := uint32(0x40818618)
+	v40 := uint32(0x437f0000)
 	v41 := lane.Float(v40)
-	v42 := uint32(0x4c800000)
-	v43 := uint32(0x7fffffff)
-	v44 := v2
-	for v44 < v1 {
-		v45 := (v0 + v44) * 4
-		v46 := v44 * 64
-		v47 := lane.Load32(texels, v46)
-		v48 := lane.Load32(texels, v46+4)
-		v49 := lane.Load32(texels, v46+8)
-		v50 := lane.Load32(texels, v46+12)
-		v51 := lane.Load32(texels, v46+16)
-		v52 := lane.Load32(texels, v46+20)
-		v53 := lane.Load32(texels, v46+24)
-		v54 := lane.Load32(texels, v46+28)
-		v55 := lane.Load32(texels, v46+32)
-		v56 := lane.Load32(texels, v46+36)
-		v57 := lane.Load32(texels, v46+40)
-		v58 := lane.Load32(texels, v46+44)
-		v59 := lane.Load32(texels, v46+48)
-		v60 := lane.Load32(texels, v46+52)
-		v61 := lane.Load32(texels, v46+56)
-		v62 := lane.Load32(texels, v46+60)
-		v63 := lane.Load32(decoded, v46)
-		v64 := lane.Load32(decoded, v46+4)
-		v65 := lane.Load32(decoded, v46+8)
-		v66 := lane.Load32(decoded, v46+12)
-		v67 := lane.Load32(decoded, v46+16)
-		v68 := lane.Load32(decoded, v46+20)
-		v69 := lane.Load32(decoded, v46+24)
-		v70 := lane.Load32(decoded, v46+28)
-		v71 := lane.Load32(decoded, v46+32)
-		v72 := lane.Load32(decoded, v46+36)
-		v73 := lane.Load32(decoded, v46+40)
-		v74 := lane.Load32(decoded, v46+44)
-		v75 := lane.Load32(decoded, v46+48)
-		v76 := lane.Load32(decoded, v46+52)
-		v77 := lane.Load32(decoded, v46+56)
-		v78 := lane.Load32(decoded, v46+60)
-		lane.Store32(array1[:], 0, v47)
-		lane.Store32(array1[:], 4, v48)
-		lane.Store32(array1[:], 8, v49)
-		lane.Store32(array1[:], 12, v50)
-		lane.Store32(array1[:], 16, v51)
-		lane.Store32(array1[:], 20, v52)
-		lane.Store32(array1[:], 24, v53)
-		lane.Store32(array1[:], 28, v54)
-		lane.Store32(array1[:], 32, v55)
-		lane.Store32(array1[:], 36, v56)
-		lane.Store32(array1[:], 40, v57)
-		lane.Store32(array1[:], 44, v58)
-		lane.Store32(array1[:], 48, v59)
-		lane.Store32(array1[:], 52, v60)
-		lane.Store32(array1[:], 56, v61)
-		lane.Store32(array1[:], 60, v62)
-		lane.Store32(array1[:], 64, v63)
-		lane.Store32(array1[:], 68, v64)
-		lane.Store32(array1[:], 72, v65)
-		lane.Store32(array1[:], 76, v66)
-		lane.Store32(array1[:], 80, v67)
-		lane.Store32(array1[:], 84, v68)
-		lane.Store32(array1[:], 88, v69)
-		lane.Store32(array1[:], 92, v70)
-		lane.Store32(array1[:], 96, v71)
-		lane.Store32(array1[:], 100, v72)
-		lane.Store32(array1[:], 104, v73)
-		lane.Store32(array1[:], 108, v74)
-		lane.Store32(array1[:], 112, v75)
-		lane.Store32(array1[:], 116, v76)
-		lane.Store32(array1[:], 120, v77)
-		lane.Store32(array1[:], 124, v78)
-		v79 := v4
-		v80 := v4
-		v81 := v4
-		v82 := v4
-		v83 := v4
-		v84 := v4
-		v85 := v4
-		v86 := v4
+	v42 := uint32(0x3df8f8f9)
+	v43 := lane.Float(v42)
+	v44 := uint32(0x3e7cfcfd)
+	v45 := lane.Float(v44)
+	v46 := uint32(0x41039ce7)
+	v47 := lane.Float(v46)
+	v48 := uint32(0x40818618)
+	v49 := lane.Float(v48)
+	v50 := uint32(0x4c800000)
+	v51 := uint32(0x7fffffff)
+	v52 := v2
+	for v52 < v1 {
+		v53 := (v0 + v52) * 4
+		v54 := v52 * 64
+		v55 := lane.Load32(texels, v54)
+		v56 := lane.Load32(texels, v54+4)
+		v57 := lane.Load32(texels, v54+8)
+		v58 := lane.Load32(texels, v54+12)
+		v59 := lane.Load32(texels, v54+16)
+		v60 := lane.Load32(texels, v54+20)
+		v61 := lane.Load32(texels, v54+24)
+		v62 := lane.Load32(texels, v54+28)
+		v63 := lane.Load32(texels, v54+32)
+		v64 := lane.Load32(texels, v54+36)
+		v65 := lane.Load32(texels, v54+40)
+		v66 := lane.Load32(texels, v54+44)
+		v67 := lane.Load32(texels, v54+48)
+		v68 := lane.Load32(texels, v54+52)
+		v69 := lane.Load32(texels, v54+56)
+		v70 := lane.Load32(texels, v54+60)
+		v71 := lane.Load32(decoded, v54)
+		v72 := lane.Load32(decoded, v54+4)
+		v73 := lane.Load32(decoded, v54+8)
+		v74 := lane.Load32(decoded, v54+12)
+		v75 := lane.Load32(decoded, v54+16)
+		v76 := lane.Load32(decoded, v54+20)
+		v77 := lane.Load32(decoded, v54+24)
+		v78 := lane.Load32(decoded, v54+28)
+		v79 := lane.Load32(decoded, v54+32)
+		v80 := lane.Load32(decoded, v54+36)
+		v81 := lane.Load32(decoded, v54+40)
+		v82 := lane.Load32(decoded, v54+44)
+		v83 := lane.Load32(decoded, v54+48)
+		v84 := lane.Load32(decoded, v54+52)
+		v85 := lane.Load32(decoded, v54+56)
+		v86 := lane.Load32(decoded, v54+60)
+		lane.Store32(array1[:], 0, v55)
+		lane.Store32(array1[:], 4, v56)
+		lane.Store32(array1[:], 8, v57)
+		lane.Store32(array1[:], 12, v58)
+		lane.Store32(array1[:], 16, v59)
+		lane.Store32(array1[:], 20, v60)
+		lane.Store32(array1[:], 24, v61)
+		lane.Store32(array1[:], 28, v62)
+		lane.Store32(array1[:], 32, v63)
+		lane.Store32(array1[:], 36, v64)
+		lane.Store32(array1[:], 40, v65)
+		lane.Store32(array1[:], 44, v66)
+		lane.Store32(array1[:], 48, v67)
+		lane.Store32(array1[:], 52, v68)
+		lane.Store32(array1[:], 56, v69)
+		lane.Store32(array1[:], 60, v70)
+		lane.Store32(array1[:], 64, v71)
+		lane.Store32(array1[:], 68, v72)
+		lane.Store32(array1[:], 72, v73)
+		lane.Store32(array1[:], 76, v74)
+		lane.Store32(array1[:], 80, v75)
+		lane.Store32(array1[:], 84, v76)
+		lane.Store32(array1[:], 88, v77)
+		lane.Store32(array1[:], 92, v78)
+		lane.Store32(array1[:], 96, v79)
+		lane.Store32(array1[:], 100, v80)
+		lane.Store32(array1[:], 104, v81)
+		lane.Store32(array1[:], 108, v82)
+		lane.Store32(array1[:], 112, v83)
+		lane.Store32(array1[:], 116, v84)
+		lane.Store32(array1[:], 120, v85)
+		lane.Store32(array1[:], 124, v86)
 		v87 := v4
 		v88 := v4
-		v89 := v2
-		for v89 < 16 {
-			v90 := v89 * 4
-			v91 := lane.Load32(array1[:], v90)
-			v92 := float32(int32(v91 >> 0 & 0xff))
-			v93 := float32(int32(v91 >> 8 & 0xff))
-			v94 := float32(int32(v91 >> 16 & 0xff))
-			v95 := v45 + (v89 * 256)
-			lane.Store32(blocks, v95+2944, lane.Bits(v92))
-			lane.Store32(blocks, v95+3008, lane.Bits(v93))
-			lane.Store32(blocks, v95+3072, lane.Bits(v94))
-			v96 := v79 + v92
-			v97 := v80 + v93
-			v98 := v81 + v94
-			v99 := v82 + float32(v92*v92)
-			v100 := v83 + float32(v92*v93)
-			v101 := v84 + float32(v92*v94)
-			v102 := v85 + float32(v93*v93)
-			v103 := v86 + float32(v93*v94)
-			v104 := v87 + float32(v94*v94)
-			v105 := lane.Load32(array1[:], v90+64)
-			v106 := float32(int32(v105>>0&0xff)) - v92
-			v107 := float32(int32(v105>>8&0xff)) - v93
-			v108 := float32(int32(v105>>16&0xff)) - v94
-			v109 := v88 + lane.MulAdd(v108, v108, lane.MulAdd(v107, v107, float32(v106*v106)))
-			v110 := v89 + 1
-			v79 = v96
-			v80 = v97
-			v81 = v98
-			v82 = v99
-			v83 = v100
-			v84 = v101
-			v85 = v102
-			v86 = v103
+		v89 := v4
+		v90 := v4
+		v91 := v4
+		v92 := v4
+		v93 := v4
+		v94 := v4
+		v95 := v4
+		v96 := v4
+		v97 := v2
+		for v97 < 16 {
+			v98 := v97 * 4
+			v99 := lane.Load32(array1[:], v98)
+			v100 := float32(int32(v99 >> 0 & 0xff))
+			v101 := float32(int32(v99 >> 8 & 0xff))
+			v102 := float32(int32(v99 >> 16 & 0xff))
+			v103 := v53 + (v97 * 256)
+			lane.Store32(blocks, v103+3264, lane.Bits(v100))
+			lane.Store32(blocks, v103+3328, lane.Bits(v101))
+			lane.Store32(blocks, v103+3392, lane.Bits(v102))
+			v104 := v87 + v100
+			v105 := v88 + v101
+			v106 := v89 + v102
+			v107 := v90 + float32(v100*v100)
+			v108 := v91 + float32(v100*v101)
+			v109 := v92 + float32(v100*v102)
+			v110 := v93 + float32(v101*v101)
+			v111 := v94 + float32(v101*v102)
+			v112 := v95 + float32(v102*v102)
+			v113 := lane.Load32(array1[:], v98+64)
+			v114 := float32(int32(v113>>0&0xff)) - v100
+			v115 := float32(int32(v113>>8&0xff)) - v101
+			v116 := float32(int32(v113>>16&0xff)) - v102
+			v117 := v96 + lane.MulAdd(v116, v116, lane.MulAdd(v115, v115, float32(v114*v114)))
+			v118 := v97 + 1
 			v87 = v104
-			v88 = v109
-			v89 = v110
+			v88 = v105
+			v89 = v106
+			v90 = v107
+			v91 = v108
+			v92 = v109
+			v93 = v110
+			v94 = v111
+			v95 = v112
+			v96 = v117
+			v97 = v118
 		}
-		v111 := float32(v6 * v79)
-		v112 := float32(v6 * v80)
-		v113 := float32(v6 * v81)
-		v114 := lane.MulAdd(-v111, v79, v82)
-		v115 := lane.MulAdd(-v111, v80, v83)
-		v116 := lane.MulAdd(-v111, v81, v84)
-		v117 := lane.MulAdd(-v112, v80, v85)
-		v118 := lane.MulAdd(-v112, v81, v86)
-		v119 := lane.MulAdd(-v113, v81, v87)
-		v120 := v114 + (v117 + v119)
-		v121 := lane.Mask(v117 > v114)
-		v122 := lane.Bits(v115)
-		v123 := lane.Bits(v114)
-		v124 := v123 ^ (v122^v123)&v121
-		v125 := v122 ^ (lane.Bits(v117)^v122)&v121
-		v126 := lane.Bits(v118)
-		v127 := lane.Bits(v116)
-		v128 := v127 ^ (v126^v127)&v121
-		v129 := lane.Mask(v119 > lane.Max(v114, v117))
-		v130 := float32(v8 / lane.Max((v114+v117)+v119, v10))
-		v131 := float32(v130 * lane.Float(v124^(v127^v124)&v129))
-		v132 := float32(v130 * lane.Float(v125^(v126^v125)&v129))
-		v133 := float32(v130 * lane.Float(v128^(lane.Bits(v119)^v128)&v129))
-		v134 := float32(v130 * lane.MulAdd(v133, v116, lane.MulAdd(v132, v115, float32(v131*v114))))
-		v135 := float32(v130 * lane.MulAdd(v133, v118, lane.MulAdd(v132, v117, float32(v131*v115))))
-		v136 := float32(v130 * lane.MulAdd(v133, v119, lane.MulAdd(v132, v118, float32(v131*v116))))
-		v137 := float32(v130 * lane.MulAdd(v136, v116, lane.MulAdd(v135, v115, float32(v134*v114))))
-		v138 := float32(v130 * lane.MulAdd(v136, v118, lane.MulAdd(v135, v117, float32(v134*v115))))
-		v139 := float32(v130 * lane.MulAdd(v136, v119, lane.MulAdd(v135, v118, float32(v134*v116))))
-		v140 := float32(v130 * lane.MulAdd(v139, v116, lane.MulAdd(v138, v115, float32(v137*v114))))
-		v141 := float32(v130 * lane.MulAdd(v139, v118, lane.MulAdd(v138, v117, float32(v137*v115))))
-		v142 := float32(v130 * lane.MulAdd(v139, v119, lane.MulAdd(v138, v118, float32(v137*v116))))
-		v143 := lane.Max(lane.MulAdd(v142, v142, lane.MulAdd(v141, v141, float32(v140*v140))), v12)
-		v144 := float32(v8 / lane.Sqrt(v143))
-		v145 := float32(v144 * v140)
-		v146 := float32(v144 * v141)
-		v147 := lane.Float(v7 ^ (v15^v7)&lane.Mask(lane.MulAdd(v145, v14, v146) > v4))
-		lane.Store32(blocks, v45+576, lane.Bits(v88))
-		lane.Store32(blocks, v45+704, lane.Bits(v120))
-		lane.Store32(blocks, v45+1408, lane.Bits(v111))
-		lane.Store32(blocks, v45+1472, lane.Bits(v112))
-		lane.Store32(blocks, v45+1536, lane.Bits(v113))
-		lane.Store32(blocks, v45+1664, lane.Bits(float32(v147*v145)))
-		lane.Store32(blocks, v45+1728, lane.Bits(float32(v147*v146)))
-		lane.Store32(blocks, v45+1792, lane.Bits(float32(v147*float32(v144*v142))))
-		v148 := float32(lane.MulAdd(v120, v18, v20) * v21)
-		lane.Store32(blocks, v45+640, lane.Bits(float32(float32(v16*v148)/(v16+v148))))
-		v149 := lane.Load32(blocks, v45+1408)
-		v150 := lane.Load32(blocks, v45+1472)
-		v151 := lane.Load32(blocks, v45+1536)
-		v152 := lane.Float(v149)
-		v153 := lane.Float(v150)
-		v154 := lane.Float(v151)
-		v155 := lane.Load32(blocks, v45+1664)
-		v156 := lane.Load32(blocks, v45+1728)
-		v157 := lane.Load32(blocks, v45+1792)
-		v158 := lane.Float(v155)
+		v119 := float32(v6 * v87)
+		v120 := float32(v6 * v88)
+		v121 := float32(v6 * v89)
+		v122 := lane.MulAdd(-v119, v87, v90)
+		v123 := lane.MulAdd(-v119, v88, v91)
+		v124 := lane.MulAdd(-v119, v89, v92)
+		v125 := lane.MulAdd(-v120, v88, v93)
+		v126 := lane.MulAdd(-v120, v89, v94)
+		v127 := lane.MulAdd(-v121, v89, v95)
+		v128 := v122 + (v125 + v127)
+		v129 := lane.Mask(v125 > v122)
+		v130 := lane.Bits(v123)
+		v131 := lane.Bits(v122)
+		v132 := v131 ^ (v130^v131)&v129
+		v133 := v130 ^ (lane.Bits(v125)^v130)&v129
+		v134 := lane.Bits(v126)
+		v135 := lane.Bits(v124)
+		v136 := v135 ^ (v134^v135)&v129
+		v137 := lane.Mask(v127 > lane.Max(v122, v125))
+		v138 := float32(v10 / lane.Max((v122+v125)+v127, v12))
+		v139 := float32(v138 * lane.Float(v132^(v135^v132)&v137))
+		v140 := float32(v138 * lane.Float(v133^(v134^v133)&v137))
+		v141 := float32(v138 * lane.Float(v136^(lane.Bits(v127)^v136)&v137))
+		v142 := float32(v138 * lane.MulAdd(v141, v124, lane.MulAdd(v140, v123, float32(v139*v122))))
+		v143 := float32(v138 * lane.MulAdd(v141, v126, lane.MulAdd(v140, v125, float32(v139*v123))))
+		v144 := float32(v138 * lane.MulAdd(v141, v127, lane.MulAdd(v140, v126, float32(v139*v124))))
+		v145 := float32(v138 * lane.MulAdd(v144, v124, lane.MulAdd(v143, v123, float32(v142*v122))))
+		v146 := float32(v138 * lane.MulAdd(v144, v126, lane.MulAdd(v143, v125, float32(v142*v123))))
+		v147 := float32(v138 * lane.MulAdd(v144, v127, lane.MulAdd(v143, v126, float32(v142*v124))))
+		v148 := float32(v138 * lane.MulAdd(v147, v124, lane.MulAdd(v146, v123, float32(v145*v122))))
+		v149 := float32(v138 * lane.MulAdd(v147, v126, lane.MulAdd(v146, v125, float32(v145*v123))))
+		v150 := float32(v138 * lane.MulAdd(v147, v127, lane.MulAdd(v146, v126, float32(v145*v124))))
+		v151 := lane.Max(lane.MulAdd(v150, v150, lane.MulAdd(v149, v149, float32(v148*v148))), v14)
+		v152 := float32(v10 / lane.Sqrt(v151))
+		v153 := float32(v152 * v148)
+		v154 := float32(v152 * v149)
+		v155 := lane.Float(v9 ^ (v17^v9)&lane.Mask(lane.MulAdd(v153, v16, v154) > v4))
+		lane.Store32(blocks, v53+640, lane.Bits(v96))
+		lane.Store32(blocks, v53+768, lane.Bits(v128))
+		lane.Store32(blocks, v53+1472, lane.Bits(v119))
+		lane.Store32(blocks, v53+1536, lane.Bits(v120))
+		lane.Store32(blocks, v53+1600, lane.Bits(v121))
+		lane.Store32(blocks, v53+1728, lane.Bits(float32(v155*v153)))
+		lane.Store32(blocks, v53+1792, lane.Bits(float32(v155*v154)))
+		lane.Store32(blocks, v53+1856, lane.Bits(float32(v155*float32(v152*v150))))
+		v156 := lane.Load32(blocks, v53+1472)
+		v157 := lane.Load32(blocks, v53+1536)
+		v158 := lane.Load32(blocks, v53+1600)
 		v159 := lane.Float(v156)
 		v160 := lane.Float(v157)
-		v161 := v4
-		v162 := v4
-		v163 := v4
-		v164 := v2
-		for v164 < 4 {
-			v165 := v45 + (v164 * 1024)
-			v166 := lane.Load32(blocks, v165+2944)
-			v167 := lane.Load32(blocks, v165+3008)
-			v168 := lane.Load32(blocks, v165+3072)
-			v169 := lane.MulAdd(lane.Float(v167)-v153, v159, float32((lane.Float(v166)-v152)*v158))
-			v170 := lane.MulAdd(lane.Float(v168)-v154, v160, v169)
-			v171 := lane.Load32(blocks, v165+3200)
-			v172 := lane.Load32(blocks, v165+3264)
-			v173 := lane.Load32(blocks, v165+3328)
-			v174 := lane.MulAdd(lane.Float(v172)-v153, v159, float32((lane.Float(v171)-v152)*v158))
-			v175 := lane.MulAdd(lane.Float(v173)-v154, v160, v174)
-			v176 := lane.Load32(blocks, v165+3456)
-			v177 := lane.Load32(blocks, v165+3520)
-			v178 := lane.Load32(blocks, v165+3584)
-			v179 := lane.MulAdd(lane.Float(v177)-v153, v159, float32((lane.Float(v176)-v152)*v158))
-			v180 := lane.MulAdd(lane.Float(v178)-v154, v160, v179)
-			v181 := lane.Load32(blocks, v165+3712)
-			v182 := lane.Load32(blocks, v165+3776)
-			v183 := lane.Load32(blocks, v165+3840)
-			v184 := lane.MulAdd(lane.Float(v182)-v153, v159, float32((lane.Float(v181)-v152)*v158))
-			v185 := lane.MulAdd(lane.Float(v183)-v154, v160, v184)
-			v186 := lane.Min(lane.Min(lane.Min(v170, v175), lane.Min(v180, v185)), v161)
-			v187 := lane.Max(lane.Max(lane.Max(v170, v175), lane.Max(v180, v185)), v162)
-			v188 := lane.MulAdd(v185, v185, lane.MulAdd(v180, v180, lane.MulAdd(v175, v175, float32(v170*v170))))
-			v189 := v188 + v163
-			v190 := v164 + 1
-			v161 = v186
-			v162 = v187
-			v163 = v189
-			v164 = v190
+		v161 := lane.Float(v158)
+		v162 := lane.Load32(blocks, v53+1728)
+		v163 := lane.Load32(blocks, v53+1792)
+		v164 := lane.Load32(blocks, v53+1856)
+		v165 := lane.Float(v162)
+		v166 := lane.Float(v163)
+		v167 := lane.Float(v164)
+		v168 := v4
+		v169 := v4
+		v170 := v4
+		v171 := v4
+		v172 := v4
+		v173 := v2
+		for v173 < 4 {
+			v174 := v53 + (v173 * 1024)
+			v175 := lane.Load32(blocks, v174+3264)
+			v176 := lane.Load32(blocks, v174+3328)
+			v177 := lane.Load32(blocks, v174+3392)
+			v178 := lane.MulAdd(lane.Float(v176)-v160, v166, float32((lane.Float(v175)-v159)*v165))
+			v179 := lane.MulAdd(lane.Float(v177)-v161, v167, v178)
+			v180 := lane.Load32(blocks, v174+3520)
+			v181 := lane.Load32(blocks, v174+3584)
+			v182 := lane.Load32(blocks, v174+3648)
+			v183 := lane.MulAdd(lane.Float(v181)-v160, v166, float32((lane.Float(v180)-v159)*v165))
+			v184 := lane.MulAdd(lane.Float(v182)-v161, v167, v183)
+			v185 := lane.Load32(blocks, v174+3776)
+			v186 := lane.Load32(blocks, v174+3840)
+			v187 := lane.Load32(blocks, v174+3904)
+			v188 := lane.MulAdd(lane.Float(v186)-v160, v166, float32((lane.Float(v185)-v159)*v165))
+			v189 := lane.MulAdd(lane.Float(v187)-v161, v167, v188)
+			v190 := lane.Load32(blocks, v174+4032)
+			v191 := lane.Load32(blocks, v174+4096)
+			v192 := lane.Load32(blocks, v174+4160)
+			v193 := lane.MulAdd(lane.Float(v191)-v160, v166, float32((lane.Float(v190)-v159)*v165))
+			v194 := lane.MulAdd(lane.Float(v192)-v161, v167, v193)
+			v195 := lane.Min(lane.Min(lane.Min(v179, v184), lane.Min(v189, v194)), v168)
+			v196 := lane.Max(lane.Max(lane.Max(v179, v184), lane.Max(v189, v194)), v169)
+			v197 := lane.MulAdd(v194, v194, lane.MulAdd(v189, v189, lane.MulAdd(v184, v184, float32(v179*v179))))
+			v198 := v197 + v170
+			v199 := lane.MulAdd(v194, v19, lane.MulAdd(v189, v8, float32(v184*v10))) + v171
+			v200 := lane.MulAdd((v179+v184)+(v189+v194), float32(int32(uint32(v173))), v172)
+			v201 := v173 + 1
+			v168 = v195
+			v169 = v196
+			v170 = v198
+			v171 = v199
+			v172 = v200
+			v173 = v201
 		}
-		v191 := lane.Bits(v161)
-		v192 := lane.MulAdd(lane.Max(v162, lane.Float(v191^v22)), v24, v26)
-		v193 := float32(v8 / v192)
-		v194 := v3
-		v195 := v2
-		for v195 < 4 {
-			v196 := v45 + (v195 * 1024)
-			v197 := lane.Load32(blocks, v196+2944)
-			v198 := lane.Load32(blocks, v196+3008)
-			v199 := lane.Load32(blocks, v196+3072)
-			v200 := lane.MulAdd(lane.Float(v198)-v153, v159, float32((lane.Float(v197)-v152)*v158))
-			v201 := lane.RoundToInt32(float32(lane.MulAdd(lane.Float(v199)-v154, v160, v200) * v193))
-			v202 := lane.Load32(blocks, v196+3200)
-			v203 := lane.Load32(blocks, v196+3264)
-			v204 := lane.Load32(blocks, v196+3328)
-			v205 := lane.MulAdd(lane.Float(v203)-v153, v159, float32((lane.Float(v202)-v152)*v158))
-			v206 := lane.RoundToInt32(float32(lane.MulAdd(lane.Float(v204)-v154, v160, v205) * v193))
-			v207 := lane.Load32(blocks, v196+3456)
-			v208 := lane.Load32(blocks, v196+3520)
-			v209 := lane.Load32(blocks, v196+3584)
-			v210 := lane.MulAdd(lane.Float(v208)-v153, v159, float32((lane.Float(v207)-v152)*v158))
-			v211 := lane.RoundToInt32(float32(lane.MulAdd(lane.Float(v209)-v154, v160, v210) * v193))
-			v212 := lane.Load32(blocks, v196+3712)
-			v213 := lane.Load32(blocks, v196+3776)
-			v214 := lane.Load32(blocks, v196+3840)
-			v215 := lane.MulAdd(lane.Float(v213)-v153, v159, float32((lane.Float(v212)-v152)*v158))
-			v216 := lane.RoundToInt32(float32(lane.MulAdd(lane.Float(v214)-v154, v160, v215) * v193))
-			v217 := v194 + ((v201 + v206) + (v211 + v216))
-			v218 := (((v27 & v201) | ((v27 & v206) << 8)) | ((v27 & v211) << 16)) | ((v27 & v216) << 24)
-			lane.Store32(blocks, (v45+(v195*64))+1152, v218)
-			v219 := v195 + 1
-			v194 = v217
-			v195 = v219
+		v202 := lane.Bits(v168)
+		v203 := lane.MulAdd(lane.Max(v169, lane.Float(v202^v20)), v22, v24)
+		v204 := float32(v10 / v203)
+		v205 := v4
+		v206 := v2
+		for v206 < 4 {
+			v207 := v53 + (v206 * 1024)
+			v208 := lane.Load32(blocks, v207+3264)
+			v209 := lane.Load32(blocks, v207+3328)
+			v210 := lane.Load32(blocks, v207+3392)
+			v211 := lane.MulAdd(lane.Float(v209)-v160, v166, float32((lane.Float(v208)-v159)*v165))
+			v212 := lane.MulAdd(lane.MulAdd(lane.Float(v210)-v161, v167, v211), v204, v205)
+			v213 := lane.Load32(blocks, v207+3520)
+			v214 := lane.Load32(blocks, v207+3584)
+			v215 := lane.Load32(blocks, v207+3648)
+			v216 := lane.MulAdd(lane.Float(v214)-v160, v166, float32((lane.Float(v213)-v159)*v165))
+			v217 := lane.MulAdd(lane.MulAdd(lane.Float(v215)-v161, v167, v216), v204, v212-lane.RoundToEven(v212))
+			v218 := lane.Load32(blocks, v207+3776)
+			v219 := lane.Load32(blocks, v207+3840)
+			v220 := lane.Load32(blocks, v207+3904)
+			v221 := lane.MulAdd(lane.Float(v219)-v160, v166, float32((lane.Float(v218)-v159)*v165))
+			v222 := lane.MulAdd(lane.MulAdd(lane.Float(v220)-v161, v167, v221), v204, v217-lane.RoundToEven(v217))
+			v223 := lane.Load32(blocks, v207+4032)
+			v224 := lane.Load32(blocks, v207+4096)
+			v225 := lane.Load32(blocks, v207+4160)
+			v226 := lane.MulAdd(lane.Float(v224)-v160, v166, float32((lane.Float(v223)-v159)*v165))
+			v227 := lane.MulAdd(lane.MulAdd(lane.Float(v225)-v161, v167, v226), v204, v222-lane.RoundToEven(v222))
+			v228 := v227 - lane.RoundToEven(v227)
+			v229 := ((lane.RoundToInt32(v212) & v25) | ((lane.RoundToInt32(v217) & v25) << 8)) | ((lane.RoundToInt32(v222) & v25) << 16)
+			lane.Store32(blocks, (v53+(v206*64))+1216, v229|((lane.RoundToInt32(v227)&v25)<<24))
+			v230 := v206 + 1
+			v205 = v228
+			v206 = v230
 		}
-		lane.Store32(blocks, v45+768, lane.Bits(v163))
-		lane.Store32(blocks, v45+832, v191)
-		lane.Store32(blocks, v45+896, lane.Bits(v162))
-		v220 := lane.Load32(blocks, v45+2944)
-		v221 := lane.Load32(blocks, v45+3008)
-		v222 := lane.Load32(blocks, v45+3072)
-		v223 := lane.MulAdd(lane.Float(v221)-v153, v159, float32((lane.Float(v220)-v152)*v158))
-		lane.Store32(blocks, v45+960, lane.Bits(lane.MulAdd(lane.Float(v222)-v154, v160, v223)))
-		lane.Store32(blocks, v45+1024, lane.Bits(v192))
-		lane.Store32(blocks, v45+1088, lane.Bits(float32(int32(v194))))
-		v224 := lane.Load32(blocks, v45+1408)
-		v225 := lane.Load32(blocks, v45+1472)
-		v226 := lane.Load32(blocks, v45+1536)
-		v227 := lane.Load32(blocks, v45+1664)
-		v228 := lane.Load32(blocks, v45+1728)
-		v229 := lane.Load32(blocks, v45+1792)
-		v230 := lane.Float(v227)
-		v231 := lane.Float(v228)
-		v232 := lane.Float(v229)
-		v233 := lane.Load32(blocks, v45+832)
-		v234 := lane.Float(v233)
-		v235 := lane.Load32(blocks, v45+896)
-		v236 := lane.Float(v235) - v234
-		v237 := float32(v236 * v230)
-		v238 := float32(v236 * v231)
-		v239 := float32(v236 * v232)
-		v240 := lane.Max(lane.MulAdd(v239, v239, lane.MulAdd(v238, v238, float32(v237*v237))), v26)
-		v241 := float32(v29 / v240)
-		v242 := float32(v241 * v237)
-		v243 := float32(v241 * v238)
-		v244 := float32(v241 * v239)
-		v245 := lane.MulAdd(lane.MulAdd(v231, v234, lane.Float(v225)), v243, float32(lane.MulAdd(v230, v234, lane.Float(v224))*v242))
-		v246 := lane.MulAdd(lane.MulAdd(v232, v234, lane.Float(v226)), v244, v245)
-		v247 := v2
-		for v247 < 4 {
-			v248 := v45 + (v247 * 1024)
-			v249 := lane.Load32(blocks, v248+2944)
-			v250 := lane.Load32(blocks, v248+3008)
-			v251 := lane.Load32(blocks, v248+3072)
-			v252 := lane.MulAdd(lane.Float(v251), v244, lane.MulAdd(lane.Float(v250), v243, float32(lane.Float(v249)*v242)))
-			v253 := lane.Load32(blocks, v248+3200)
-			v254 := lane.Load32(blocks, v248+3264)
-			v255 := lane.Load32(blocks, v248+3328)
-			v256 := lane.MulAdd(lane.Float(v255), v244, lane.MulAdd(lane.Float(v254), v243, float32(lane.Float(v253)*v242)))
-			v257 := lane.Load32(blocks, v248+3456)
-			v258 := lane.Load32(blocks, v248+3520)
-			v259 := lane.Load32(blocks, v248+3584)
-			v260 := lane.MulAdd(lane.Float(v259), v244, lane.MulAdd(lane.Float(v258), v243, float32(lane.Float(v257)*v242)))
-			v261 := lane.Load32(blocks, v248+3712)
-			v262 := lane.Load32(blocks, v248+3776)
-			v263 := lane.Load32(blocks, v248+3840)
-			v264 := lane.MulAdd(lane.Float(v263), v244, lane.MulAdd(lane.Float(v262), v243, float32(lane.Float(v261)*v242)))
-			v265 := lane.RoundToInt32(lane.Min(lane.Max(v252-v246, v4), v29)) | (lane.RoundToInt32(lane.Min(lane.Max(v256-v246, v4), v29)) << 8)
-			v266 := (v265 | (lane.RoundToInt32(lane.Min(lane.Max(v260-v246, v4), v29)) << 16)) | (lane.RoundToInt32(lane.Min(lane.Max(v264-v246, v4), v29)) << 24)
-			lane.Store32(array0[:], v247*4, v266)
-			v267 := v247 + 1
-			v247 = v267
+		lane.Store32(blocks, v53+832, lane.Bits(v170))
+		lane.Store32(blocks, v53+896, v202)
+		lane.Store32(blocks, v53+960, lane.Bits(v169))
+		v231 := lane.Load32(blocks, v53+3264)
+		v232 := lane.Load32(blocks, v53+3328)
+		v233 := lane.Load32(blocks, v53+3392)
+		v234 := lane.MulAdd(lane.Float(v232)-v160, v166, float32((lane.Float(v231)-v159)*v165))
+		lane.Store32(blocks, v53+1024, lane.Bits(lane.MulAdd(lane.Float(v233)-v161, v167, v234)))
+		lane.Store32(blocks, v53+1088, lane.Bits(v203))
+		v235 := v203 + v203
+		lane.Store32(blocks, v53+1984, lane.Bits(float32(v235*v165)))
+		lane.Store32(blocks, v53+2048, lane.Bits(float32(v235*v166)))
+		lane.Store32(blocks, v53+2112, lane.Bits(float32(v235*v167)))
+		v236 := lane.MulAdd(-float32(lane.MulAdd(v172, v172, float32(v171*v171))*v27), v29, v128)
+		v237 := float32(lane.MulAdd(lane.Max(v236, v4), v31, v33) * v35)
+		v238 := float32(float32(v34*v237) / (v34 + v237))
+		lane.Store32(blocks, v53+704, lane.Bits(v238))
+		lane.Store32(blocks, v53+1152, lane.Bits(float32(v238*v37)))
+		v239 := lane.Load32(blocks, v53+1472)
+		v240 := lane.Load32(blocks, v53+1536)
+		v241 := lane.Load32(blocks, v53+1600)
+		v242 := lane.Load32(blocks, v53+1728)
+		v243 := lane.Load32(blocks, v53+1792)
+		v244 := lane.Load32(blocks, v53+1856)
+		v245 := lane.Float(v242)
+		v246 := lane.Float(v243)
+		v247 := lane.Float(v244)
+		v248 := lane.Load32(blocks, v53+896)
+		v249 := lane.Float(v248)
+		v250 := lane.Load32(blocks, v53+960)
+		v251 := lane.Float(v250) - v249
+		v252 := float32(v251 * v245)
+		v253 := float32(v251 * v246)
+		v254 := float32(v251 * v247)
+		v255 := lane.Max(lane.MulAdd(v254, v254, lane.MulAdd(v253, v253, float32(v252*v252))), v24)
+		v256 := float32(v19 / v255)
+		v257 := float32(v256 * v252)
+		v258 := float32(v256 * v253)
+		v259 := float32(v256 * v254)
+		v260 := lane.MulAdd(lane.MulAdd(v246, v249, lane.Float(v240)), v258, float32(lane.MulAdd(v245, v249, lane.Float(v239))*v257))
+		v261 := lane.MulAdd(lane.MulAdd(v247, v249, lane.Float(v241)), v259, v260)
+		v262 := v2
+		for v262 < 4 {
+			v263 := v53 + (v262 * 1024)
+			v264 := lane.Load32(blocks, v263+3264)
+			v265 := lane.Load32(blocks, v263+3328)
+			v266 := lane.Load32(blocks, v263+3392)
+			v267 := lane.MulAdd(lane.Float(v266), v259, lane.MulAdd(lane.Float(v265), v258, float32(lane.Float(v264)*v257)))
+			v268 := lane.Load32(blocks, v263+3520)
+			v269 := lane.Load32(blocks, v263+3584)
+			v270 := lane.Load32(blocks, v263+3648)
+			v271 := lane.MulAdd(lane.Float(v270), v259, lane.MulAdd(lane.Float(v269), v258, float32(lane.Float(v268)*v257)))
+			v272 := lane.Load32(blocks, v263+3776)
+			v273 := lane.Load32(blocks, v263+3840)
+			v274 := lane.Load32(blocks, v263+3904)
+			v275 := lane.MulAdd(lane.Float(v274), v259, lane.MulAdd(lane.Float(v273), v258, float32(lane.Float(v272)*v257)))
+			v276 := lane.Load32(blocks, v263+4032)
+			v277 := lane.Load32(blocks, v263+4096)
+			v278 := lane.Load32(blocks, v263+4160)
+			v279 := lane.MulAdd(lane.Float(v278), v259, lane.MulAdd(lane.Float(v277), v258, float32(lane.Float(v276)*v257)))
+			v280 := lane.RoundToInt32(lane.Min(lane.Max(v267-v261, v4), v19)) | (lane.RoundToInt32(lane.Min(lane.Max(v271-v261, v4), v19)) << 8)
+			v281 := (v280 | (lane.RoundToInt32(lane.Min(lane.Max(v275-v261, v4), v19)) << 16)) | (lane.RoundToInt32(lane.Min(lane.Max(v279-v261, v4), v19)) << 24)
+			lane.Store32(array0[:], v262*4, v281)
+			v282 := v262 + 1
+			v262 = v282
 		}
-		v268 := v4
-		v269 := v4
-		v270 := v4
-		v271 := v4
-		v272 := v4
-		v273 := v2
-		for v273 < 4 {
-			v274 := v273 * 4
-			v275 := lane.Load32(array0[:], v274)
-			v276 := float32(float32(int32(v275>>0&0xff)) * v31)
-			v277 := v45 + (v273 * 1024)
-			v278 := lane.Load32(blocks, v277+2944)
-			v279 := lane.Load32(blocks, v277+3008)
-			v280 := lane.Load32(blocks, v277+3072)
-			v281 := lane.Load32(array0[:], v274)
-			v282 := float32(float32(int32(v281>>8&0xff)) * v31)
-			v283 := lane.Load32(blocks, v277+3200)
-			v284 := lane.Load32(blocks, v277+3264)
-			v285 := lane.Load32(blocks, v277+3328)
-			v286 := lane.Load32(array0[:], v274)
-			v287 := float32(float32(int32(v286>>16&0xff)) * v31)
-			v288 := lane.Load32(blocks, v277+3456)
-			v289 := lane.Load32(blocks, v277+3520)
-			v290 := lane.Load32(blocks, v277+3584)
-			v291 := lane.MulAdd(lane.Float(v288), v287, lane.MulAdd(lane.Float(v283), v282, lane.MulAdd(lane.Float(v278), v276, v270)))
-			v292 := lane.MulAdd(lane.Float(v289), v287, lane.MulAdd(lane.Float(v284), v282, lane.MulAdd(lane.Float(v279), v276, v271)))
-			v293 := lane.MulAdd(lane.Float(v290), v287, lane.MulAdd(lane.Float(v285), v282, lane.MulAdd(lane.Float(v280), v276, v272)))
-			v294 := lane.Load32(array0[:], v274)
-			v295 := float32(float32(int32(v294>>24&0xff)) * v31)
-			v296 := lane.Load32(blocks, v277+3712)
-			v297 := lane.Load32(blocks, v277+3776)
-			v298 := lane.Load32(blocks, v277+3840)
-			v299 := lane.MulAdd(v8, v295, lane.MulAdd(v8, v287, lane.MulAdd(v8, v282, lane.MulAdd(v8, v276, v268))))
-			v300 := lane.MulAdd(v295, v295, lane.MulAdd(v287, v287, lane.MulAdd(v282, v282, lane.MulAdd(v276, v276, v269))))
-			v301 := lane.MulAdd(lane.Float(v296), v295, v291)
-			v302 := lane.MulAdd(lane.Float(v297), v295, v292)
-			v303 := lane.MulAdd(lane.Float(v298), v295, v293)
-			v304 := v273 + 1
-			v268 = v299
-			v269 = v300
-			v270 = v301
-			v271 = v302
-			v272 = v303
-			v273 = v304
+		v283 := v4
+		v284 := v4
+		v285 := v4
+		v286 := v4
+		v287 := v4
+		v288 := v2
+		for v288 < 4 {
+			v289 := v288 * 4
+			v290 := lane.Load32(array0[:], v289)
+			v291 := float32(float32(int32(v290>>0&0xff)) * v39)
+			v292 := v53 + (v288 * 1024)
+			v293 := lane.Load32(blocks, v292+3264)
+			v294 := lane.Load32(blocks, v292+3328)
+			v295 := lane.Load32(blocks, v292+3392)
+			v296 := lane.Load32(array0[:], v289)
+			v297 := float32(float32(int32(v296>>8&0xff)) * v39)
+			v298 := lane.Load32(blocks, v292+3520)
+			v299 := lane.Load32(blocks, v292+3584)
+			v300 := lane.Load32(blocks, v292+3648)
+			v301 := lane.Load32(array0[:], v289)
+			v302 := float32(float32(int32(v301>>16&0xff)) * v39)
+			v303 := lane.Load32(blocks, v292+3776)
+			v304 := lane.Load32(blocks, v292+3840)
+			v305 := lane.Load32(blocks, v292+3904)
+			v306 := lane.MulAdd(lane.Float(v303), v302, lane.MulAdd(lane.Float(v298), v297, lane.MulAdd(lane.Float(v293), v291, v285)))
+			v307 := lane.MulAdd(lane.Float(v304), v302, lane.MulAdd(lane.Float(v299), v297, lane.MulAdd(lane.Float(v294), v291, v286)))
+			v308 := lane.MulAdd(lane.Float(v305), v302, lane.MulAdd(lane.Float(v300), v297, lane.MulAdd(lane.Float(v295), v291, v287)))
+			v309 := lane.Load32(array0[:], v289)
+			v310 := float32(float32(int32(v309>>24&0xff)) * v39)
+			v311 := lane.Load32(blocks, v292+4032)
+			v312 := lane.Load32(blocks, v292+4096)
+			v313 := lane.Load32(blocks, v292+4160)
+			v314 := lane.MulAdd(v10, v310, lane.MulAdd(v10, v302, lane.MulAdd(v10, v297, lane.MulAdd(v10, v291, v283))))
+			v315 := lane.MulAdd(v310, v310, lane.MulAdd(v302, v302, lane.MulAdd(v297, v297, lane.MulAdd(v291, v291, v284))))
+			v316 := lane.MulAdd(lane.Float(v311), v310, v306)
+			v317 := lane.MulAdd(lane.Float(v312), v310, v307)
+			v318 := lane.MulAdd(lane.Float(v313), v310, v308)
+			v319 := v288 + 1
+			v283 = v314
+			v284 = v315
+			v285 = v316
+			v286 = v317
+			v287 = v318
+			v288 = v319
 		}
-		v305 := lane.Load32(blocks, v45+1408)
-		v306 := lane.Load32(blocks, v45+1472)
-		v307 := lane.Load32(blocks, v45+1536)
-		v308 := lane.Float(v305)
-		v309 := lane.Float(v306)
-		v310 := lane.Float(v307)
-		v311 := float32(v268 * v6)
-		v312 := lane.MulAdd(-v311, v268, v269)
-		v313 := lane.Float(lane.Bits(float32(v8/v312)) & lane.Mask(v312 > v26))
-		v314 := lane.Float(lane.Bits(v311) ^ v22)
-		v315 := lane.Max(lane.MulAdd(float32(v313*(v270-float32(v268*v308))), v314, v308), v4)
-		v316 := lane.Max(lane.MulAdd(float32(v313*(v271-float32(v268*v309))), v314, v309), v4)
-		v317 := lane.Max(lane.MulAdd(float32(v313*(v272-float32(v268*v310))), v314, v310), v4)
-		v318 := lane.RoundToInt32(float32(lane.Min(v315, v33)*v35)) | (lane.RoundToInt32(float32(lane.Min(v316, v33)*v37)) << 8)
-		v319 := v318 | (lane.RoundToInt32(float32(lane.Min(v317, v33)*v35)) << 16)
-		v320 := float32(float32(int32(v319>>0&0xff)) * v39)
-		v321 := float32(float32(int32(v319>>8&0xff)) * v41)
-		v322 := float32(float32(int32(v319>>16&0xff)) * v39)
-		v323 := float32(v8 / lane.Max(v269, v26))
-		v324 := lane.Min(lane.Max(v320+float32(v323*(v270-float32(v268*v320))), v4), v33)
-		v325 := lane.Min(lane.Max(v321+float32(v323*(v271-float32(v268*v321))), v4), v33)
-		v326 := lane.Min(lane.Max(v322+float32(v323*(v272-float32(v268*v322))), v4), v33)
-		v327 := lane.RoundToInt32(float32(v324*v35)) | (lane.RoundToInt32(float32(v325*v37)) << 8)
-		v328 := v327 | (lane.RoundToInt32(float32(v326*v35)) << 16)
-		v329 := float32(float32(int32(v328>>0&0xff))*v39) - v320
-		v330 := float32(float32(int32(v328>>8&0xff))*v41) - v321
-		v331 := float32(float32(int32(v328>>16&0xff))*v39) - v322
-		v332 := lane.Max(lane.MulAdd(v331, v331, lane.MulAdd(v330, v330, float32(v329*v329))), v26)
-		v333 := float32(v29 / v332)
-		v334 := float32(v333 * v329)
-		v335 := float32(v333 * v330)
-		v336 := float32(v333 * v331)
-		v337 := lane.MulAdd(v322, v336, lane.MulAdd(v321, v335, float32(v320*v334)))
-		v338 := v2
-		for v338 < 4 {
-			v339 := v45 + (v338 * 1024)
-			v340 := lane.Load32(blocks, v339+2944)
-			v341 := lane.Load32(blocks, v339+3008)
-			v342 := lane.Load32(blocks, v339+3072)
-			v343 := lane.MulAdd(lane.Float(v342), v336, lane.MulAdd(lane.Float(v341), v335, float32(lane.Float(v340)*v334)))
-			v344 := lane.Load32(blocks, v339+3200)
-			v345 := lane.Load32(blocks, v339+3264)
-			v346 := lane.Load32(blocks, v339+3328)
-			v347 := lane.MulAdd(lane.Float(v346), v336, lane.MulAdd(lane.Float(v345), v335, float32(lane.Float(v344)*v334)))
-			v348 := lane.Load32(blocks, v339+3456)
-			v349 := lane.Load32(blocks, v339+3520)
-			v350 := lane.Load32(blocks, v339+3584)
-			v351 := lane.MulAdd(lane.Float(v350), v336, lane.MulAdd(lane.Float(v349), v335, float32(lane.Float(v348)*v334)))
-			v352 := lane.Load32(blocks, v339+3712)
-			v353 := lane.Load32(blocks, v339+3776)
-			v354 := lane.Load32(blocks, v339+3840)
-			v355 := lane.MulAdd(lane.Float(v354), v336, lane.MulAdd(lane.Float(v353), v335, float32(lane.Float(v352)*v334)))
-			v356 := lane.RoundToInt32(lane.Min(lane.Max(v343-v337, v4), v29)) | (lane.RoundToInt32(lane.Min(lane.Max(v347-v337, v4), v29)) << 8)
-			v357 := (v356 | (lane.RoundToInt32(lane.Min(lane.Max(v351-v337, v4), v29)) << 16)) | (lane.RoundToInt32(lane.Min(lane.Max(v355-v337, v4), v29)) << 24)
-			lane.Store32(array0[:], v338*4, v357)
-			v358 := v338 + 1
-			v338 = v358
+		v320 := lane.Load32(blocks, v53+1472)
+		v321 := lane.Load32(blocks, v53+1536)
+		v322 := lane.Load32(blocks, v53+1600)
+		v323 := lane.Float(v320)
+		v324 := lane.Float(v321)
+		v325 := lane.Float(v322)
+		v326 := float32(v283 * v6)
+		v327 := lane.MulAdd(-v326, v283, v284)
+		v328 := lane.Float(lane.Bits(float32(v10/v327)) & lane.Mask(v327 > v24))
+		v329 := lane.Float(lane.Bits(v326) ^ v20)
+		v330 := lane.Max(lane.MulAdd(float32(v328*(v285-float32(v283*v323))), v329, v323), v4)
+		v331 := lane.Max(lane.MulAdd(float32(v328*(v286-float32(v283*v324))), v329, v324), v4)
+		v332 := lane.Max(lane.MulAdd(float32(v328*(v287-float32(v283*v325))), v329, v325), v4)
+		v333 := lane.RoundToInt32(float32(lane.Min(v330, v41)*v43)) | (lane.RoundToInt32(float32(lane.Min(v331, v41)*v45)) << 8)
+		v334 := v333 | (lane.RoundToInt32(float32(lane.Min(v332, v41)*v43)) << 16)
+		v335 := float32(float32(int32(v334>>0&0xff)) * v47)
+		v336 := float32(float32(int32(v334>>8&0xff)) * v49)
+		v337 := float32(float32(int32(v334>>16&0xff)) * v47)
+		v338 := float32(v10 / lane.Max(v284, v24))
+		v339 := lane.Min(lane.Max(v335+float32(v338*(v285-float32(v283*v335))), v4), v41)
+		v340 := lane.Min(lane.Max(v336+float32(v338*(v286-float32(v283*v336))), v4), v41)
+		v341 := lane.Min(lane.Max(v337+float32(v338*(v287-float32(v283*v337))), v4), v41)
+		v342 := lane.RoundToInt32(float32(v339*v43)) | (lane.RoundToInt32(float32(v340*v45)) << 8)
+		v343 := v342 | (lane.RoundToInt32(float32(v341*v43)) << 16)
+		v344 := float32(float32(int32(v343>>0&0xff))*v47) - v335
+		v345 := float32(float32(int32(v343>>8&0xff))*v49) - v336
+		v346 := float32(float32(int32(v343>>16&0xff))*v47) - v337
+		v347 := lane.Max(lane.MulAdd(v346, v346, lane.MulAdd(v345, v345, float32(v344*v344))), v24)
+		v348 := float32(v19 / v347)
+		v349 := float32(v348 * v344)
+		v350 := float32(v348 * v345)
+		v351 := float32(v348 * v346)
+		v352 := lane.MulAdd(v337, v351, lane.MulAdd(v336, v350, float32(v335*v349)))
+		v353 := v2
+		for v353 < 4 {
+			v354 := v53 + (v353 * 1024)
+			v355 := lane.Load32(blocks, v354+3264)
+			v356 := lane.Load32(blocks, v354+3328)
+			v357 := lane.Load32(blocks, v354+3392)
+			v358 := lane.MulAdd(lane.Float(v357), v351, lane.MulAdd(lane.Float(v356), v350, float32(lane.Float(v355)*v349)))
+			v359 := lane.Load32(blocks, v354+3520)
+			v360 := lane.Load32(blocks, v354+3584)
+			v361 := lane.Load32(blocks, v354+3648)
+			v362 := lane.MulAdd(lane.Float(v361), v351, lane.MulAdd(lane.Float(v360), v350, float32(lane.Float(v359)*v349)))
+			v363 := lane.Load32(blocks, v354+3776)
+			v364 := lane.Load32(blocks, v354+3840)
+			v365 := lane.Load32(blocks, v354+3904)
+			v366 := lane.MulAdd(lane.Float(v365), v351, lane.MulAdd(lane.Float(v364), v350, float32(lane.Float(v363)*v349)))
+			v367 := lane.Load32(blocks, v354+4032)
+			v368 := lane.Load32(blocks, v354+4096)
+			v369 := lane.Load32(blocks, v354+4160)
+			v370 := lane.MulAdd(lane.Float(v369), v351, lane.MulAdd(lane.Float(v368), v350, float32(lane.Float(v367)*v349)))
+			v371 := lane.RoundToInt32(lane.Min(lane.Max(v358-v352, v4), v19)) | (lane.RoundToInt32(lane.Min(lane.Max(v362-v352, v4), v19)) << 8)
+			v372 := (v371 | (lane.RoundToInt32(lane.Min(lane.Max(v366-v352, v4), v19)) << 16)) | (lane.RoundToInt32(lane.Min(lane.Max(v370-v352, v4), v19)) << 24)
+			lane.Store32(array0[:], v353*4, v372)
+			v373 := v353 + 1
+			v353 = v373
 		}
-		v359 := lane.Mask(int32(v319>>16&0xff|v319>>0&0xff00|v319<<16&0xff0000) > int32(v328>>16&0xff|v328>>0&0xff00|v328<<16&0xff0000))
-		v360 := lane.Float(v42 ^ (v3^v42)&v359)
-		v361 := v26 + v320
-		v362 := v26 + v321
-		v363 := v26 + v322
-		v364 := v360
-		v365 := v2
-		for v365 < 4 {
-			v366 := v365 * 4
-			v367 := lane.Load32(array0[:], v366)
-			v368 := float32(float32(int32(v367>>0&0xff)) * v31)
-			v369 := v45 + (v365 * 1024)
-			v370 := lane.Load32(blocks, v369+2944)
-			v371 := lane.Load32(blocks, v369+3008)
-			v372 := lane.Load32(blocks, v369+3072)
-			v373 := lane.RoundToEven(lane.MulAdd(v329, v368, v361)) - lane.Float(v370)
-			v374 := lane.RoundToEven(lane.MulAdd(v330, v368, v362)) - lane.Float(v371)
-			v375 := lane.RoundToEven(lane.MulAdd(v331, v368, v363)) - lane.Float(v372)
-			v376 := lane.Load32(array0[:], v366)
-			v377 := float32(float32(int32(v376>>8&0xff)) * v31)
-			v378 := lane.Load32(blocks, v369+3200)
-			v379 := lane.Load32(blocks, v369+3264)
-			v380 := lane.Load32(blocks, v369+3328)
-			v381 := lane.RoundToEven(lane.MulAdd(v329, v377, v361)) - lane.Float(v378)
-			v382 := lane.RoundToEven(lane.MulAdd(v330, v377, v362)) - lane.Float(v379)
-			v383 := lane.RoundToEven(lane.MulAdd(v331, v377, v363)) - lane.Float(v380)
-			v384 := lane.Load32(array0[:], v366)
-			v385 := float32(float32(int32(v384>>16&0xff)) * v31)
-			v386 := lane.Load32(blocks, v369+3456)
-			v387 := lane.Load32(blocks, v369+3520)
-			v388 := lane.Load32(blocks, v369+3584)
-			v389 := lane.RoundToEven(lane.MulAdd(v329, v385, v361)) - lane.Float(v386)
-			v390 := lane.RoundToEven(lane.MulAdd(v330, v385, v362)) - lane.Float(v387)
-			v391 := lane.RoundToEven(lane.MulAdd(v331, v385, v363)) - lane.Float(v388)
-			v392 := lane.Load32(array0[:], v366)
-			v393 := float32(float32(int32(v392>>24&0xff)) * v31)
-			v394 := lane.Load32(blocks, v369+3712)
-			v395 := lane.Load32(blocks, v369+3776)
-			v396 := lane.Load32(blocks, v369+3840)
-			v397 := lane.RoundToEven(lane.MulAdd(v329, v393, v361)) - lane.Float(v394)
-			v398 := lane.RoundToEven(lane.MulAdd(v330, v393, v362)) - lane.Float(v395)
-			v399 := lane.RoundToEven(lane.MulAdd(v331, v393, v363)) - lane.Float(v396)
-			v400 := lane.MulAdd(v375, v375, lane.MulAdd(v374, v374, float32(v373*v373))) + lane.MulAdd(v383, v383, lane.MulAdd(v382, v382, float32(v381*v381)))
-			v401 := lane.MulAdd(v391, v391, lane.MulAdd(v390, v390, float32(v389*v389))) + lane.MulAdd(v399, v399, lane.MulAdd(v398, v398, float32(v397*v397)))
-			v402 := v364 + (v400 + v401)
-			v403 := v365 + 1
-			v364 = v402
-			v365 = v403
+		v374 := lane.Mask(int32(v334>>16&0xff|v334>>0&0xff00|v334<<16&0xff0000) > int32(v343>>16&0xff|v343>>0&0xff00|v343<<16&0xff0000))
+		v375 := lane.Float(v50 ^ (v3^v50)&v374)
+		v376 := v24 + v335
+		v377 := v24 + v336
+		v378 := v24 + v337
+		v379 := v375
+		v380 := v2
+		for v380 < 4 {
+			v381 := v380 * 4
+			v382 := lane.Load32(array0[:], v381)
+			v383 := float32(float32(int32(v382>>0&0xff)) * v39)
+			v384 := v53 + (v380 * 1024)
+			v385 := lane.Load32(blocks, v384+3264)
+			v386 := lane.Load32(blocks, v384+3328)
+			v387 := lane.Load32(blocks, v384+3392)
+			v388 := lane.RoundToEven(lane.MulAdd(v344, v383, v376)) - lane.Float(v385)
+			v389 := lane.RoundToEven(lane.MulAdd(v345, v383, v377)) - lane.Float(v386)
+			v390 := lane.RoundToEven(lane.MulAdd(v346, v383, v378)) - lane.Float(v387)
+			v391 := lane.Load32(array0[:], v381)
+			v392 := float32(float32(int32(v391>>8&0xff)) * v39)
+			v393 := lane.Load32(blocks, v384+3520)
+			v394 := lane.Load32(blocks, v384+3584)
+			v395 := lane.Load32(blocks, v384+3648)
+			v396 := lane.RoundToEven(lane.MulAdd(v344, v392, v376)) - lane.Float(v393)
+			v397 := lane.RoundToEven(lane.MulAdd(v345, v392, v377)) - lane.Float(v394)
+			v398 := lane.RoundToEven(lane.MulAdd(v346, v392, v378)) - lane.Float(v395)
+			v399 := lane.Load32(array0[:], v381)
+			v400 := float32(float32(int32(v399>>16&0xff)) * v39)
+			v401 := lane.Load32(blocks, v384+3776)
+			v402 := lane.Load32(blocks, v384+3840)
+			v403 := lane.Load32(blocks, v384+3904)
+			v404 := lane.RoundToEven(lane.MulAdd(v344, v400, v376)) - lane.Float(v401)
+			v405 := lane.RoundToEven(lane.MulAdd(v345, v400, v377)) - lane.Float(v402)
+			v406 := lane.RoundToEven(lane.MulAdd(v346, v400, v378)) - lane.Float(v403)
+			v407 := lane.Load32(array0[:], v381)
+			v408 := float32(float32(int32(v407>>24&0xff)) * v39)
+			v409 := lane.Load32(blocks, v384+4032)
+			v410 := lane.Load32(blocks, v384+4096)
+			v411 := lane.Load32(blocks, v384+4160)
+			v412 := lane.RoundToEven(lane.MulAdd(v344, v408, v376)) - lane.Float(v409)
+			v413 := lane.RoundToEven(lane.MulAdd(v345, v408, v377)) - lane.Float(v410)
+			v414 := lane.RoundToEven(lane.MulAdd(v346, v408, v378)) - lane.Float(v411)
+			v415 := lane.MulAdd(v390, v390, lane.MulAdd(v389, v389, float32(v388*v388))) + lane.MulAdd(v398, v398, lane.MulAdd(v397, v397, float32(v396*v396)))
+			v416 := lane.MulAdd(v406, v406, lane.MulAdd(v405, v405, float32(v404*v404))) + lane.MulAdd(v414, v414, lane.MulAdd(v413, v413, float32(v412*v412)))
+			v417 := v379 + (v415 + v416)
+			v418 := v380 + 1
+			v379 = v417
+			v380 = v418
 		}
-		lane.Store32(blocks, v45, v319)
-		lane.Store32(blocks, v45+64, v328)
-		v404 := lane.Load32(array0[:], 0)
-		v405 := lane.Load32(array0[:], 4)
-		v406 := lane.Load32(array0[:], 8)
-		v407 := lane.Load32(array0[:], 12)
-		lane.Store32(blocks, v45+128, v404)
-		lane.Store32(blocks, v45+192, v405)
-		lane.Store32(blocks, v45+256, v406)
-		lane.Store32(blocks, v45+320, v407)
-		v408 := lane.Load32(blocks, v45+576)
-		v409 := lane.Float(v408)
-		lane.Store32(blocks, v45+384, lane.Bits(lane.Float(lane.Bits(v364-v409)&v43)+v409))
-		v410 := v44 + 1
-		v44 = v410
+		lane.Store32(blocks, v53, v334)
+		lane.Store32(blocks, v53+64, v343)
+		v419 := lane.Load32(array0[:], 0)
+		v420 := lane.Load32(array0[:], 4)
+		v421 := lane.Load32(array0[:], 8)
+		v422 := lane.Load32(array0[:], 12)
+		lane.Store32(blocks, v53+192, v419)
+		lane.Store32(blocks, v53+256, v420)
+		lane.Store32(blocks, v53+320, v421)
+		lane.Store32(blocks, v53+384, v422)
+		v423 := lane.Load32(blocks, v53+640)
+		v424 := lane.Float(v423)
+		lane.Store32(blocks, v53+448, lane.Bits(lane.Float(lane.Bits(v379-v424)&v51)+v424))
+		v425 := v52 + 1
+		v52 = v425
 	}
 }
 
@@ -631,10 +657,10 @@ func describeBC1Portable(firstLane int, n int, entries []byte) {
 		v33 := float32(v8 * (float32(float32(int32(v29>>0&0xff))*v4) - v30))
 		v34 := float32(v8 * (float32(float32(int32(v29>>8&0xff))*v6) - v31))
 		v35 := float32(v8 * (float32(float32(int32(v29>>16&0xff))*v4) - v32))
-		v36 := lane.Load32(entries, v27+128)
-		v37 := lane.Load32(entries, v27+192)
-		v38 := lane.Load32(entries, v27+256)
-		v39 := lane.Load32(entries, v27+320)
+		v36 := lane.Load32(entries, v27+192)
+		v37 := lane.Load32(entries, v27+256)
+		v38 := lane.Load32(entries, v27+320)
+		v39 := lane.Load32(entries, v27+384)
 		v40 := v36 & v10
 		v41 := int16(v36)
 		v42 := int16(uint16(v41) >> 8)
@@ -681,893 +707,882 @@ func describeBC1Portable(firstLane int, n int, entries []byte) {
 		lane.Store32(entries, v27+576, lane.Bits(v73))
 		lane.Store32(entries, v27+640, lane.Bits(v79))
 		lane.Store32(entries, v27+704, lane.Bits(float32(v23/v79))&lane.Mask(v79 > v25))
-		lane.Store32(entries, v27+768, lane.Bits(v30))
-		lane.Store32(entries, v27+832, lane.Bits(v31))
-		lane.Store32(entries, v27+896, lane.Bits(v32))
-		lane.Store32(entries, v27+1024, lane.Bits(v33))
-		lane.Store32(entries, v27+1088, lane.Bits(v34))
-		lane.Store32(entries, v27+1152, lane.Bits(v35))
+		lane.Store32(entries, v27+768, lane.Bits(float32(v80*v79)))
+		lane.Store32(entries, v27+1344, lane.Bits(lane.MulAdd(v33, v73, v30)))
+		lane.Store32(entries, v27+1408, lane.Bits(lane.MulAdd(v34, v73, v31)))
+		lane.Store32(entries, v27+1472, lane.Bits(lane.MulAdd(v35, v73, v32)))
+		lane.Store32(entries, v27+832, lane.Bits(v30))
+		lane.Store32(entries, v27+896, lane.Bits(v31))
+		lane.Store32(entries, v27+960, lane.Bits(v32))
+		lane.Store32(entries, v27+1088, lane.Bits(v33))
+		lane.Store32(entries, v27+1152, lane.Bits(v34))
+		lane.Store32(entries, v27+1216, lane.Bits(v35))
 		v81 := v26 + 1
 		v26 = v81
 	}
 }
 
 // oldEndsBC1 places the texels between an entry's endpoints.
-func oldEndsBC1(found []int32, block []int32, partner []int32, entries []int32, rows int, now uint32, n int) {
+func oldEndsBC1(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	oldEndsBC1Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), rows, now)
+	oldEndsBC1Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
 }
 
-func oldEndsBC1Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, rows int, now uint32) {
+func oldEndsBC1Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
 	var array0 [16]byte
 	v0 := firstLane
 	v1 := n
 	v2 := 0
 	v3 := rows
-	v4 := now
-	v5 := uint32(0x7fffff00)
-	v6 := uint32(0x0)
-	v7 := lane.Float(v6)
-	v8 := uint32(0x40400000)
-	v9 := lane.Float(v8)
-	v10 := uint32(0x40000000)
-	v11 := lane.Float(v10)
-	v12 := uint32(0x3faaaaab)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x41800000)
-	v15 := lane.Float(v14)
-	v16 := uint32(0x3f800000)
-	v17 := uint32(0x34000000)
-	v18 := lane.Float(v17)
-	v19 := uint32(0xff)
-	v20 := uint32(0x140)
-	v21 := uint32(0x41039ce7)
-	v22 := lane.Float(v21)
-	v23 := uint32(0x40818618)
-	v24 := lane.Float(v23)
-	v25 := uint32(0x3a800000)
-	v26 := lane.Float(v25)
-	v27 := uint32(0x4c800000)
-	v28 := uint32(0x3eaaaaab)
-	v29 := lane.Float(v28)
-	v30 := lane.Load32(block, 576)
-	v31 := lane.Float(v30)
-	v32 := uint32(0x7fffffff)
-	v33 := lane.Load32(block, 640)
-	v34 := float32(lane.Float(v33) * v18)
-	v35 := v2
-	for v35 < v1 {
-		v36 := v0 + v35
-		v37 := v36 * 4
-		v38 := v5
-		v39 := v2
-		for v39 < v3 {
-			v40 := v37 + (v39 * 1280)
-			v41 := lane.Load32(entries, v40+1024)
-			v42 := lane.Load32(entries, v40+1088)
-			v43 := lane.Load32(entries, v40+1152)
-			v44 := lane.Float(v41)
-			v45 := lane.Float(v42)
-			v46 := lane.Float(v43)
-			v47 := lane.Load32(entries, v40+512)
-			v48 := lane.Float(v47)
-			v49 := lane.Load32(block, 1408)
-			v50 := lane.Load32(block, 1472)
-			v51 := lane.Load32(block, 1536)
-			v52 := lane.Load32(entries, v40+768)
-			v53 := lane.Load32(entries, v40+832)
-			v54 := lane.Load32(entries, v40+896)
-			v55 := lane.Float(v49) - lane.Float(v52)
-			v56 := lane.Float(v50) - lane.Float(v53)
-			v57 := lane.Float(v51) - lane.Float(v54)
-			v58 := float32(lane.MulAdd(v57, v46, lane.MulAdd(v56, v45, float32(v55*v44))) * v48)
-			v59 := lane.Load32(block, 1664)
-			v60 := lane.Load32(block, 1728)
-			v61 := lane.Load32(block, 1792)
-			v62 := lane.MulAdd(lane.Float(v61), v46, lane.MulAdd(lane.Float(v60), v45, float32(lane.Float(v59)*v44)))
-			v63 := float32(v62 * v48)
-			v64 := lane.Load32(block, 768)
-			v65 := float32(float32(v63*v63) * lane.Float(v64))
-			v66 := v58 - lane.RoundToEven(lane.Min(lane.Max(v58, v7), v9))
-			v67 := lane.Load32(block, 832)
-			v68 := lane.MulAdd(lane.Float(v67), v63, v58)
-			v69 := lane.Load32(block, 896)
-			v70 := lane.MulAdd(lane.Float(v69), v63, v58)
-			v71 := v68 - lane.Min(lane.Max(v68, v7), v9)
-			v72 := v70 - lane.Min(lane.Max(v70, v7), v9)
-			v73 := lane.Min(lane.MulAdd(lane.MulAdd(v72, v72, float32(v71*v71)), v11, v13), lane.MulAdd(float32(v66*v66), v15, v65))
-			v74 := lane.Load32(entries, v40+448)
-			v75 := lane.Load32(block, 704)
-			v76 := lane.MulAdd(lane.MulAdd(v57, v57, lane.MulAdd(v56, v56, float32(v55*v55))), v15, lane.Float(v75))
-			v77 := lane.MulAdd(v73-lane.MulAdd(float32(v58*v58), v15, v65), lane.Float(v74), v76)
-			v78 := lane.Load32(entries, v40+384)
-			v79 := lane.Load32(block, 640)
-			v80 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v78)))-v16)), float32(lane.Float(v79)*v18), v77)
-			v81 := uint32(min(int32(v38), int32((lane.Bits(v80)&^v19)|uint32(v39))))
-			v82 := v39 + 1
-			v38 = v81
-			v39 = v82
-		}
-		v83 := v38 & v19
-		v84 := uint32(v36)
-		v85 := int(int32((v83*v20)+v84)) * 4
-		v86 := lane.Load32(entries, v85)
-		v87 := lane.Load32(entries, v85+64)
-		v88 := float32(float32(int32(v86>>0&0xff)) * v22)
-		v89 := float32(float32(int32(v86>>8&0xff)) * v24)
-		v90 := float32(float32(int32(v86>>16&0xff)) * v22)
-		v91 := float32(float32(int32(v87>>0&0xff))*v22) - v88
-		v92 := float32(float32(int32(v87>>8&0xff))*v24) - v89
-		v93 := float32(float32(int32(v87>>16&0xff))*v22) - v90
-		v94 := float32(v9 / lane.Max(lane.MulAdd(v93, v93, lane.MulAdd(v92, v92, float32(v91*v91))), v26))
-		v95 := float32(v94 * v91)
-		v96 := float32(v94 * v92)
-		v97 := float32(v94 * v93)
-		v98 := lane.MulAdd(v90, v97, lane.MulAdd(v89, v96, float32(v88*v95)))
-		v99 := v2
-		for v99 < 4 {
-			v100 := v99 * 1024
-			v101 := lane.Load32(block, v100+2944)
-			v102 := lane.Load32(block, v100+3008)
-			v103 := lane.Load32(block, v100+3072)
-			v104 := lane.MulAdd(lane.Float(v103), v97, lane.MulAdd(lane.Float(v102), v96, float32(lane.Float(v101)*v95)))
-			v105 := lane.Load32(block, v100+3200)
-			v106 := lane.Load32(block, v100+3264)
-			v107 := lane.Load32(block, v100+3328)
-			v108 := lane.MulAdd(lane.Float(v107), v97, lane.MulAdd(lane.Float(v106), v96, float32(lane.Float(v105)*v95)))
-			v109 := lane.Load32(block, v100+3456)
-			v110 := lane.Load32(block, v100+3520)
-			v111 := lane.Load32(block, v100+3584)
-			v112 := lane.MulAdd(lane.Float(v111), v97, lane.MulAdd(lane.Float(v110), v96, float32(lane.Float(v109)*v95)))
-			v113 := lane.Load32(block, v100+3712)
-			v114 := lane.Load32(block, v100+3776)
-			v115 := lane.Load32(block, v100+3840)
-			v116 := lane.MulAdd(lane.Float(v115), v97, lane.MulAdd(lane.Float(v114), v96, float32(lane.Float(v113)*v95)))
-			v117 := lane.RoundToInt32(lane.Min(lane.Max(v104-v98, v7), v9)) | (lane.RoundToInt32(lane.Min(lane.Max(v108-v98, v7), v9)) << 8)
-			v118 := (v117 | (lane.RoundToInt32(lane.Min(lane.Max(v112-v98, v7), v9)) << 16)) | (lane.RoundToInt32(lane.Min(lane.Max(v116-v98, v7), v9)) << 24)
-			lane.Store32(array0[:], v99*4, v118)
-			v119 := v99 + 1
-			v99 = v119
-		}
-		v120 := lane.Mask(int32(v86>>16&0xff|v86>>0&0xff00|v86<<16&0xff0000) > int32(v87>>16&0xff|v87>>0&0xff00|v87<<16&0xff0000))
-		v121 := lane.Float(v27 ^ (v6^v27)&v120)
-		v122 := v26 + v88
-		v123 := v26 + v89
-		v124 := v26 + v90
-		v125 := v121
-		v126 := v2
-		for v126 < 4 {
-			v127 := v126 * 4
-			v128 := lane.Load32(array0[:], v127)
-			v129 := float32(float32(int32(v128>>0&0xff)) * v29)
-			v130 := v126 * 1024
-			v131 := lane.Load32(block, v130+2944)
-			v132 := lane.Load32(block, v130+3008)
-			v133 := lane.Load32(block, v130+3072)
-			v134 := lane.RoundToEven(lane.MulAdd(v91, v129, v122)) - lane.Float(v131)
-			v135 := lane.RoundToEven(lane.MulAdd(v92, v129, v123)) - lane.Float(v132)
-			v136 := lane.RoundToEven(lane.MulAdd(v93, v129, v124)) - lane.Float(v133)
-			v137 := lane.Load32(array0[:], v127)
-			v138 := float32(float32(int32(v137>>8&0xff)) * v29)
-			v139 := lane.Load32(block, v130+3200)
-			v140 := lane.Load32(block, v130+3264)
-			v141 := lane.Load32(block, v130+3328)
-			v142 := lane.RoundToEven(lane.MulAdd(v91, v138, v122)) - lane.Float(v139)
-			v143 := lane.RoundToEven(lane.MulAdd(v92, v138, v123)) - lane.Float(v140)
-			v144 := lane.RoundToEven(lane.MulAdd(v93, v138, v124)) - lane.Float(v141)
-			v145 := lane.Load32(array0[:], v127)
-			v146 := float32(float32(int32(v145>>16&0xff)) * v29)
-			v147 := lane.Load32(block, v130+3456)
-			v148 := lane.Load32(block, v130+3520)
-			v149 := lane.Load32(block, v130+3584)
-			v150 := lane.RoundToEven(lane.MulAdd(v91, v146, v122)) - lane.Float(v147)
-			v151 := lane.RoundToEven(lane.MulAdd(v92, v146, v123)) - lane.Float(v148)
-			v152 := lane.RoundToEven(lane.MulAdd(v93, v146, v124)) - lane.Float(v149)
-			v153 := lane.Load32(array0[:], v127)
-			v154 := float32(float32(int32(v153>>24&0xff)) * v29)
-			v155 := lane.Load32(block, v130+3712)
-			v156 := lane.Load32(block, v130+3776)
-			v157 := lane.Load32(block, v130+3840)
-			v158 := lane.RoundToEven(lane.MulAdd(v91, v154, v122)) - lane.Float(v155)
-			v159 := lane.RoundToEven(lane.MulAdd(v92, v154, v123)) - lane.Float(v156)
-			v160 := lane.RoundToEven(lane.MulAdd(v93, v154, v124)) - lane.Float(v157)
-			v161 := lane.MulAdd(v136, v136, lane.MulAdd(v135, v135, float32(v134*v134))) + lane.MulAdd(v144, v144, lane.MulAdd(v143, v143, float32(v142*v142)))
-			v162 := lane.MulAdd(v152, v152, lane.MulAdd(v151, v151, float32(v150*v150))) + lane.MulAdd(v160, v160, lane.MulAdd(v159, v159, float32(v158*v158)))
-			v163 := v125 + (v161 + v162)
-			v164 := v126 + 1
-			v125 = v163
-			v126 = v164
-		}
-		lane.Store32(found, v37, v86)
-		lane.Store32(found, v37+64, v87)
-		v165 := lane.Load32(array0[:], 0)
-		v166 := lane.Load32(array0[:], 4)
-		v167 := lane.Load32(array0[:], 8)
-		v168 := lane.Load32(array0[:], 12)
-		lane.Store32(found, v37+128, v165)
-		lane.Store32(found, v37+192, v166)
-		lane.Store32(found, v37+256, v167)
-		lane.Store32(found, v37+320, v168)
-		v169 := lane.Float(lane.Bits(v125-v31)&v32) + v31
-		lane.Store32(found, v37+384, lane.Bits(v169))
-		v170 := lane.Load32(entries, v85+384)
-		v171 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v170)))-v16)), v34, v169)
-		lane.Store32(found, v37+448, lane.Bits(v171))
-		lane.Store32(found, v37+512, (v83<<4)+v84)
-		v172 := v35 + 1
-		v35 = v172
-	}
-}
-
-// oldPositionsBC1 fits endpoints to an entry's positions.
-func oldPositionsBC1(found []int32, block []int32, partner []int32, entries []int32, rows int, now uint32, n int) {
-	if n <= 0 {
-		return
-	}
-	oldPositionsBC1Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), rows, now)
-}
-
-func oldPositionsBC1Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, rows int, now uint32) {
-	var array0 [16]byte
-	v0 := firstLane
-	v1 := n
-	v2 := 0
-	v3 := rows
-	v4 := now
-	v5 := uint32(0x7fffff00)
-	v6 := uint32(0xff00ff)
-	v7 := uint32(0x10001)
-	v8 := int16(v7)
-	v9 := int16(v7 >> 16)
-	v10 := uint32(0x0)
-	v11 := lane.Float(v10)
-	v12 := uint32(0x3f800000)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x34000000)
-	v15 := lane.Float(v14)
-	v16 := uint32(0xff)
-	v17 := uint32(0x140)
-	v18 := uint32(0x3eaaaaab)
-	v19 := lane.Float(v18)
-	v20 := lane.Load32(block, 1408)
-	v21 := lane.Load32(block, 1472)
-	v22 := lane.Load32(block, 1536)
-	v23 := lane.Float(v20)
-	v24 := lane.Float(v21)
-	v25 := lane.Float(v22)
-	v26 := uint32(0x3d800000)
-	v27 := lane.Float(v26)
-	v28 := uint32(0x3a800000)
-	v29 := lane.Float(v28)
-	v30 := uint32(0x80000000)
-	v31 := uint32(0x437f0000)
-	v32 := lane.Float(v31)
-	v33 := uint32(0x3df8f8f9)
-	v34 := lane.Float(v33)
-	v35 := uint32(0x3e7cfcfd)
-	v36 := lane.Float(v35)
-	v37 := uint32(0x41039ce7)
-	v38 := lane.Float(v37)
-	v39 := uint32(0x40818618)
-	v40 := lane.Float(v39)
-	v41 := uint32(0x4c800000)
-	v42 := lane.Load32(block, 576)
-	v43 := lane.Float(v42)
-	v44 := uint32(0x7fffffff)
-	v45 := lane.Load32(block, 640)
-	v46 := float32(lane.Float(v45) * v15)
-	v47 := v2
-	for v47 < v1 {
-		v48 := v0 + v47
-		v49 := v48 * 4
-		v50 := v5
-		v51 := v2
-		for v51 < v3 {
-			v52 := v49 + (v51 * 1280)
-			v53 := lane.Load32(entries, v52+576)
-			v54 := lane.Load32(block, 1088)
-			v55 := lane.Load32(entries, v52+128)
-			v56 := lane.Load32(entries, v52+192)
-			v57 := lane.Load32(entries, v52+256)
-			v58 := lane.Load32(entries, v52+320)
-			v59 := lane.Load32(block, 1152)
-			v60 := lane.Load32(block, 1216)
-			v61 := lane.Load32(block, 1280)
-			v62 := lane.Load32(block, 1344)
-			v63 := v55 & v6
-			v64 := int16(v59)
-			v65 := int16(v59 >> 16)
-			v66 := lane.Saturate16(int32(int16(v63)*((v64<<8)>>8)) + int32(int16(uint16(int16(v55))>>8)*(v64>>8)))
-			v67 := lane.Saturate16(int32(int16(v63>>16)*((v65<<8)>>8)) + int32(int16(uint16(int16(v55>>16))>>8)*(v65>>8)))
-			v68 := v56 & v6
-			v69 := int16(v60)
-			v70 := int16(v60 >> 16)
-			v71 := lane.Saturate16(int32(int16(v68)*((v69<<8)>>8)) + int32(int16(uint16(int16(v56))>>8)*(v69>>8)))
-			v72 := lane.Saturate16(int32(int16(v68>>16)*((v70<<8)>>8)) + int32(int16(uint16(int16(v56>>16))>>8)*(v70>>8)))
-			v73 := v57 & v6
-			v74 := int16(v61)
-			v75 := int16(v61 >> 16)
-			v76 := lane.Saturate16(int32(int16(v73)*((v74<<8)>>8)) + int32(int16(uint16(int16(v57))>>8)*(v74>>8)))
-			v77 := lane.Saturate16(int32(int16(v73>>16)*((v75<<8)>>8)) + int32(int16(uint16(int16(v57>>16))>>8)*(v75>>8)))
-			v78 := v58 & v6
-			v79 := int16(v62)
-			v80 := int16(v62 >> 16)
-			v81 := lane.Saturate16(int32(int16(v78)*((v79<<8)>>8)) + int32(int16(uint16(int16(v58))>>8)*(v79>>8)))
-			v82 := lane.Saturate16(int32(int16(v78>>16)*((v80<<8)>>8)) + int32(int16(uint16(int16(v58>>16))>>8)*(v80>>8)))
-			v83 := uint32(int32((v66+v71)+(v76+v81))*int32(v8) + int32((v67+v72)+(v77+v82))*int32(v9))
-			v84 := lane.Load32(block, 1024)
-			v85 := float32(lane.MulAdd(-lane.Float(v53), lane.Float(v54), float32(int32(v83))) * lane.Float(v84))
-			v86 := lane.Max(v85, v11)
-			v87 := lane.Load32(entries, v52+704)
-			v88 := lane.Load32(block, 704)
-			v89 := lane.Load32(entries, v52+384)
-			v90 := lane.Load32(block, 640)
-			v91 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v89)))-v12)), float32(lane.Float(v90)*v15), lane.MulAdd(-float32(v86*v86), lane.Float(v87), lane.Float(v88)))
-			v92 := uint32(min(int32(v50), int32((lane.Bits(v91)&^v16)|uint32(v51))))
-			v93 := v51 + 1
-			v50 = v92
-			v51 = v93
-		}
-		v94 := v50 & v16
-		v95 := uint32(v48)
-		v96 := int(int32((v94*v17)+v95)) * 4
-		v97 := lane.Load32(entries, v96+128)
-		v98 := lane.Load32(entries, v96+192)
-		v99 := lane.Load32(entries, v96+256)
-		v100 := lane.Load32(entries, v96+320)
-		lane.Store32(array0[:], 0, v97)
-		lane.Store32(array0[:], 4, v98)
-		lane.Store32(array0[:], 8, v99)
-		lane.Store32(array0[:], 12, v100)
-		v101 := v11
-		v102 := v11
-		v103 := v11
-		v104 := v11
-		v105 := v11
-		v106 := v2
-		for v106 < 4 {
-			v107 := v106 * 4
-			v108 := lane.Load32(array0[:], v107)
-			v109 := float32(float32(int32(v108>>0&0xff)) * v19)
-			v110 := v106 * 1024
-			v111 := lane.Load32(block, v110+2944)
-			v112 := lane.Load32(block, v110+3008)
-			v113 := lane.Load32(block, v110+3072)
-			v114 := lane.Load32(array0[:], v107)
-			v115 := float32(float32(int32(v114>>8&0xff)) * v19)
-			v116 := lane.Load32(block, v110+3200)
-			v117 := lane.Load32(block, v110+3264)
-			v118 := lane.Load32(block, v110+3328)
-			v119 := lane.Load32(array0[:], v107)
-			v120 := float32(float32(int32(v119>>16&0xff)) * v19)
-			v121 := lane.Load32(block, v110+3456)
-			v122 := lane.Load32(block, v110+3520)
-			v123 := lane.Load32(block, v110+3584)
-			v124 := lane.MulAdd(lane.Float(v121), v120, lane.MulAdd(lane.Float(v116), v115, lane.MulAdd(lane.Float(v111), v109, v103)))
-			v125 := lane.MulAdd(lane.Float(v122), v120, lane.MulAdd(lane.Float(v117), v115, lane.MulAdd(lane.Float(v112), v109, v104)))
-			v126 := lane.MulAdd(lane.Float(v123), v120, lane.MulAdd(lane.Float(v118), v115, lane.MulAdd(lane.Float(v113), v109, v105)))
-			v127 := lane.Load32(array0[:], v107)
-			v128 := float32(float32(int32(v127>>24&0xff)) * v19)
-			v129 := lane.Load32(block, v110+3712)
-			v130 := lane.Load32(block, v110+3776)
-			v131 := lane.Load32(block, v110+3840)
-			v132 := lane.MulAdd(v13, v128, lane.MulAdd(v13, v120, lane.MulAdd(v13, v115, lane.MulAdd(v13, v109, v101))))
-			v133 := lane.MulAdd(v128, v128, lane.MulAdd(v120, v120, lane.MulAdd(v115, v115, lane.MulAdd(v109, v109, v102))))
-			v134 := lane.MulAdd(lane.Float(v129), v128, v124)
-			v135 := lane.MulAdd(lane.Float(v130), v128, v125)
-			v136 := lane.MulAdd(lane.Float(v131), v128, v126)
-			v137 := v106 + 1
-			v101 = v132
-			v102 = v133
-			v103 = v134
-			v104 = v135
-			v105 = v136
-			v106 = v137
-		}
-		v138 := float32(v101 * v27)
-		v139 := lane.MulAdd(-v138, v101, v102)
-		v140 := lane.Float(lane.Bits(float32(v13/v139)) & lane.Mask(v139 > v29))
-		v141 := lane.Float(lane.Bits(v138) ^ v30)
-		v142 := lane.Max(lane.MulAdd(float32(v140*(v103-float32(v101*v23))), v141, v23), v11)
-		v143 := lane.Max(lane.MulAdd(float32(v140*(v104-float32(v101*v24))), v141, v24), v11)
-		v144 := lane.Max(lane.MulAdd(float32(v140*(v105-float32(v101*v25))), v141, v25), v11)
-		v145 := lane.RoundToInt32(float32(lane.Min(v142, v32)*v34)) | (lane.RoundToInt32(float32(lane.Min(v143, v32)*v36)) << 8)
-		v146 := v145 | (lane.RoundToInt32(float32(lane.Min(v144, v32)*v34)) << 16)
-		v147 := float32(float32(int32(v146>>0&0xff)) * v38)
-		v148 := float32(float32(int32(v146>>8&0xff)) * v40)
-		v149 := float32(float32(int32(v146>>16&0xff)) * v38)
-		v150 := float32(v13 / lane.Max(v102, v29))
-		v151 := lane.Min(lane.Max(v147+float32(v150*(v103-float32(v101*v147))), v11), v32)
-		v152 := lane.Min(lane.Max(v148+float32(v150*(v104-float32(v101*v148))), v11), v32)
-		v153 := lane.Min(lane.Max(v149+float32(v150*(v105-float32(v101*v149))), v11), v32)
-		v154 := lane.RoundToInt32(float32(v151*v34)) | (lane.RoundToInt32(float32(v152*v36)) << 8)
-		v155 := v154 | (lane.RoundToInt32(float32(v153*v34)) << 16)
-		v156 := float32(float32(int32(v155>>0&0xff))*v38) - v147
-		v157 := float32(float32(int32(v155>>8&0xff))*v40) - v148
-		v158 := float32(float32(int32(v155>>16&0xff))*v38) - v149
-		v159 := lane.Mask(int32(v146>>16&0xff|v146>>0&0xff00|v146<<16&0xff0000) > int32(v155>>16&0xff|v155>>0&0xff00|v155<<16&0xff0000))
-		v160 := lane.Float(v41 ^ (v10^v41)&v159)
-		v161 := v29 + v147
-		v162 := v29 + v148
-		v163 := v29 + v149
-		v164 := v160
-		v165 := v2
-		for v165 < 4 {
-			v166 := v165 * 4
-			v167 := lane.Load32(array0[:], v166)
-			v168 := float32(float32(int32(v167>>0&0xff)) * v19)
-			v169 := v165 * 1024
-			v170 := lane.Load32(block, v169+2944)
-			v171 := lane.Load32(block, v169+3008)
-			v172 := lane.Load32(block, v169+3072)
-			v173 := lane.RoundToEven(lane.MulAdd(v156, v168, v161)) - lane.Float(v170)
-			v174 := lane.RoundToEven(lane.MulAdd(v157, v168, v162)) - lane.Float(v171)
-			v175 := lane.RoundToEven(lane.MulAdd(v158, v168, v163)) - lane.Float(v172)
-			v176 := lane.Load32(array0[:], v166)
-			v177 := float32(float32(int32(v176>>8&0xff)) * v19)
-			v178 := lane.Load32(block, v169+3200)
-			v179 := lane.Load32(block, v169+3264)
-			v180 := lane.Load32(block, v169+3328)
-			v181 := lane.RoundToEven(lane.MulAdd(v156, v177, v161)) - lane.Float(v178)
-			v182 := lane.RoundToEven(lane.MulAdd(v157, v177, v162)) - lane.Float(v179)
-			v183 := lane.RoundToEven(lane.MulAdd(v158, v177, v163)) - lane.Float(v180)
-			v184 := lane.Load32(array0[:], v166)
-			v185 := float32(float32(int32(v184>>16&0xff)) * v19)
-			v186 := lane.Load32(block, v169+3456)
-			v187 := lane.Load32(block, v169+3520)
-			v188 := lane.Load32(block, v169+3584)
-			v189 := lane.RoundToEven(lane.MulAdd(v156, v185, v161)) - lane.Float(v186)
-			v190 := lane.RoundToEven(lane.MulAdd(v157, v185, v162)) - lane.Float(v187)
-			v191 := lane.RoundToEven(lane.MulAdd(v158, v185, v163)) - lane.Float(v188)
-			v192 := lane.Load32(array0[:], v166)
-			v193 := float32(float32(int32(v192>>24&0xff)) * v19)
-			v194 := lane.Load32(block, v169+3712)
-			v195 := lane.Load32(block, v169+3776)
-			v196 := lane.Load32(block, v169+3840)
-			v197 := lane.RoundToEven(lane.MulAdd(v156, v193, v161)) - lane.Float(v194)
-			v198 := lane.RoundToEven(lane.MulAdd(v157, v193, v162)) - lane.Float(v195)
-			v199 := lane.RoundToEven(lane.MulAdd(v158, v193, v163)) - lane.Float(v196)
-			v200 := lane.MulAdd(v175, v175, lane.MulAdd(v174, v174, float32(v173*v173))) + lane.MulAdd(v183, v183, lane.MulAdd(v182, v182, float32(v181*v181)))
-			v201 := lane.MulAdd(v191, v191, lane.MulAdd(v190, v190, float32(v189*v189))) + lane.MulAdd(v199, v199, lane.MulAdd(v198, v198, float32(v197*v197)))
-			v202 := v164 + (v200 + v201)
-			v203 := v165 + 1
-			v164 = v202
-			v165 = v203
-		}
-		lane.Store32(found, v49, v146)
-		lane.Store32(found, v49+64, v155)
-		v204 := lane.Load32(array0[:], 0)
-		v205 := lane.Load32(array0[:], 4)
-		v206 := lane.Load32(array0[:], 8)
-		v207 := lane.Load32(array0[:], 12)
-		lane.Store32(found, v49+128, v204)
-		lane.Store32(found, v49+192, v205)
-		lane.Store32(found, v49+256, v206)
-		lane.Store32(found, v49+320, v207)
-		v208 := lane.Float(lane.Bits(v164-v43)&v44) + v43
-		lane.Store32(found, v49+384, lane.Bits(v208))
-		v209 := lane.Load32(entries, v96+384)
-		v210 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v209)))-v12)), v46, v208)
-		lane.Store32(found, v49+448, lane.Bits(v210))
-		lane.Store32(found, v49+512, (v94<<4)+v95)
-		v211 := v47 + 1
-		v47 = v211
-	}
-}
-
-// oldRampBC1 takes all of an entry.
-func oldRampBC1(found []int32, block []int32, partner []int32, entries []int32, rows int, now uint32, n int) {
-	if n <= 0 {
-		return
-	}
-	oldRampBC1Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), rows, now)
-}
-
-func oldRampBC1Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, rows int, now uint32) {
-	var array0 [16]byte
-	v0 := firstLane
-	v1 := n
-	v2 := 0
-	v3 := rows
-	v4 := now
-	v5 := uint32(0x7fffff00)
-	v6 := uint32(0x40000000)
-	v7 := lane.Float(v6)
-	v8 := uint32(0xff00ff)
-	v9 := uint32(0x10001)
-	v10 := int16(v9)
-	v11 := int16(v9 >> 16)
-	v12 := uint32(0x41800000)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x3f800000)
-	v15 := uint32(0x34000000)
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0x0)
+	v8 := lane.Float(v7)
+	v9 := uint32(0x40400000)
+	v10 := lane.Float(v9)
+	v11 := uint32(0x40000000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3faaaaab)
+	v14 := lane.Float(v13)
+	v15 := uint32(0x41800000)
 	v16 := lane.Float(v15)
-	v17 := uint32(0xff)
-	v18 := uint32(0x140)
-	v19 := uint32(0x0)
+	v17 := uint32(0x3f800000)
+	v18 := uint32(0xff)
+	v19 := uint32(0x1c)
 	v20 := uint32(0x41039ce7)
 	v21 := lane.Float(v20)
 	v22 := uint32(0x40818618)
 	v23 := lane.Float(v22)
-	v24 := uint32(0x4c800000)
-	v25 := uint32(0x3a800000)
-	v26 := lane.Float(v25)
-	v27 := uint32(0x3eaaaaab)
-	v28 := lane.Float(v27)
-	v29 := lane.Load32(block, 576)
-	v30 := lane.Float(v29)
-	v31 := uint32(0x7fffffff)
-	v32 := lane.Load32(block, 640)
-	v33 := float32(lane.Float(v32) * v16)
-	v34 := v2
-	for v34 < v1 {
-		v35 := v0 + v34
-		v36 := v35 * 4
-		v37 := v5
-		v38 := v2
-		for v38 < v3 {
-			v39 := v36 + (v38 * 1280)
-			v40 := lane.Load32(entries, v39+1024)
-			v41 := lane.Load32(entries, v39+1088)
-			v42 := lane.Load32(entries, v39+1152)
-			v43 := lane.Float(v40)
-			v44 := lane.Float(v41)
-			v45 := lane.Float(v42)
-			v46 := lane.Load32(entries, v39+768)
-			v47 := lane.Load32(entries, v39+832)
-			v48 := lane.Load32(entries, v39+896)
-			v49 := lane.Load32(block, 1408)
-			v50 := lane.Load32(block, 1472)
-			v51 := lane.Load32(block, 1536)
-			v52 := lane.Load32(entries, v39+576)
-			v53 := lane.Float(v52)
-			v54 := lane.MulAdd(v43, v53, lane.Float(v46)-lane.Float(v49))
-			v55 := lane.MulAdd(v44, v53, lane.Float(v47)-lane.Float(v50))
-			v56 := lane.MulAdd(v45, v53, lane.Float(v48)-lane.Float(v51))
-			v57 := lane.Load32(entries, v39+448)
-			v58 := lane.Load32(entries, v39+640)
-			v59 := lane.Load32(block, 704)
-			v60 := lane.Load32(block, 1664)
-			v61 := lane.Load32(block, 1728)
-			v62 := lane.Load32(block, 1792)
-			v63 := lane.MulAdd(v44, float32(v7*lane.Float(v61)), float32(v43*float32(v7*lane.Float(v60))))
-			v64 := lane.Load32(block, 1088)
-			v65 := lane.Load32(entries, v39+128)
-			v66 := lane.Load32(entries, v39+192)
-			v67 := lane.Load32(entries, v39+256)
-			v68 := lane.Load32(entries, v39+320)
-			v69 := lane.Load32(block, 1152)
-			v70 := lane.Load32(block, 1216)
-			v71 := lane.Load32(block, 1280)
-			v72 := lane.Load32(block, 1344)
-			v73 := v65 & v8
-			v74 := int16(v69)
-			v75 := int16(v69 >> 16)
-			v76 := lane.Saturate16(int32(int16(v73)*((v74<<8)>>8)) + int32(int16(uint16(int16(v65))>>8)*(v74>>8)))
-			v77 := lane.Saturate16(int32(int16(v73>>16)*((v75<<8)>>8)) + int32(int16(uint16(int16(v65>>16))>>8)*(v75>>8)))
-			v78 := v66 & v8
-			v79 := int16(v70)
-			v80 := int16(v70 >> 16)
-			v81 := lane.Saturate16(int32(int16(v78)*((v79<<8)>>8)) + int32(int16(uint16(int16(v66))>>8)*(v79>>8)))
-			v82 := lane.Saturate16(int32(int16(v78>>16)*((v80<<8)>>8)) + int32(int16(uint16(int16(v66>>16))>>8)*(v80>>8)))
-			v83 := v67 & v8
-			v84 := int16(v71)
-			v85 := int16(v71 >> 16)
-			v86 := lane.Saturate16(int32(int16(v83)*((v84<<8)>>8)) + int32(int16(uint16(int16(v67))>>8)*(v84>>8)))
-			v87 := lane.Saturate16(int32(int16(v83>>16)*((v85<<8)>>8)) + int32(int16(uint16(int16(v67>>16))>>8)*(v85>>8)))
-			v88 := v68 & v8
-			v89 := int16(v72)
-			v90 := int16(v72 >> 16)
-			v91 := lane.Saturate16(int32(int16(v88)*((v89<<8)>>8)) + int32(int16(uint16(int16(v68))>>8)*(v89>>8)))
-			v92 := lane.Saturate16(int32(int16(v88>>16)*((v90<<8)>>8)) + int32(int16(uint16(int16(v68>>16))>>8)*(v90>>8)))
-			v93 := uint32(int32((v76+v81)+(v86+v91))*int32(v10) + int32((v77+v82)+(v87+v92))*int32(v11))
-			v94 := lane.Load32(block, 1024)
-			v95 := float32(lane.MulAdd(-v53, lane.Float(v64), float32(int32(v93))) * lane.Float(v94))
-			v96 := lane.MulAdd(-lane.MulAdd(v45, float32(v7*lane.Float(v62)), v63), v95, lane.MulAdd(lane.Float(v57), lane.Float(v58), lane.Float(v59)))
-			v97 := lane.MulAdd(lane.MulAdd(v56, v56, lane.MulAdd(v55, v55, float32(v54*v54))), v13, v96)
-			v98 := lane.Load32(entries, v39+384)
-			v99 := lane.Load32(block, 640)
-			v100 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v98)))-v14)), float32(lane.Float(v99)*v16), v97)
-			v101 := uint32(min(int32(v37), int32((lane.Bits(v100)&^v17)|uint32(v38))))
-			v102 := v38 + 1
-			v37 = v101
-			v38 = v102
+	v24 := uint32(0x3a800000)
+	v25 := lane.Float(v24)
+	v26 := uint32(0x3eaaaaab)
+	v27 := lane.Float(v26)
+	v28 := uint32(0x7fffffff)
+	v29 := v2
+	for v29 < v1 {
+		v30 := v0 + v29
+		v31 := v30 * 4
+		v32 := v6
+		v33 := v2
+		for v33 < v3 {
+			v34 := v31 + (v33 * 1600)
+			v35 := lane.Load32(entries, v34+1088)
+			v36 := lane.Load32(entries, v34+1152)
+			v37 := lane.Load32(entries, v34+1216)
+			v38 := lane.Float(v35)
+			v39 := lane.Float(v36)
+			v40 := lane.Float(v37)
+			v41 := lane.Load32(entries, v34+512)
+			v42 := lane.Float(v41)
+			v43 := lane.Load32(block, 1472)
+			v44 := lane.Load32(block, 1536)
+			v45 := lane.Load32(block, 1600)
+			v46 := lane.Load32(entries, v34+832)
+			v47 := lane.Load32(entries, v34+896)
+			v48 := lane.Load32(entries, v34+960)
+			v49 := lane.Float(v43) - lane.Float(v46)
+			v50 := lane.Float(v44) - lane.Float(v47)
+			v51 := lane.Float(v45) - lane.Float(v48)
+			v52 := float32(lane.MulAdd(v51, v40, lane.MulAdd(v50, v39, float32(v49*v38))) * v42)
+			v53 := lane.Load32(block, 1728)
+			v54 := lane.Load32(block, 1792)
+			v55 := lane.Load32(block, 1856)
+			v56 := lane.MulAdd(lane.Float(v55), v40, lane.MulAdd(lane.Float(v54), v39, float32(lane.Float(v53)*v38)))
+			v57 := float32(v56 * v42)
+			v58 := lane.Load32(block, 832)
+			v59 := float32(float32(v57*v57) * lane.Float(v58))
+			v60 := v52 - lane.RoundToEven(lane.Min(lane.Max(v52, v8), v10))
+			v61 := lane.Load32(block, 896)
+			v62 := lane.MulAdd(lane.Float(v61), v57, v52)
+			v63 := lane.Load32(block, 960)
+			v64 := lane.MulAdd(lane.Float(v63), v57, v52)
+			v65 := v62 - lane.Min(lane.Max(v62, v8), v10)
+			v66 := v64 - lane.Min(lane.Max(v64, v8), v10)
+			v67 := lane.Min(lane.MulAdd(lane.MulAdd(v66, v66, float32(v65*v65)), v12, v14), lane.MulAdd(float32(v60*v60), v16, v59))
+			v68 := lane.Load32(entries, v34+448)
+			v69 := lane.Load32(block, 768)
+			v70 := lane.MulAdd(lane.MulAdd(v51, v51, lane.MulAdd(v50, v50, float32(v49*v49))), v16, lane.Float(v69))
+			v71 := lane.MulAdd(v67-lane.MulAdd(float32(v52*v52), v16, v59), lane.Float(v68), v70)
+			v72 := lane.Load32(entries, v34+128)
+			v73 := lane.Load32(block, 1152)
+			v74 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v72)))-v17)), lane.Float(v73), v71)
+			v75 := uint32(min(int32(v32), int32((lane.Bits(v74)&^v18)|uint32(v33))))
+			v76 := v33 + 1
+			v32 = v75
+			v33 = v76
 		}
-		v103 := v37 & v17
-		v104 := uint32(v35)
-		v105 := int(int32((v103*v18)+v104)) * 4
-		v106 := lane.Load32(entries, v105+128)
-		v107 := lane.Load32(entries, v105+192)
-		v108 := lane.Load32(entries, v105+256)
-		v109 := lane.Load32(entries, v105+320)
-		lane.Store32(array0[:], 0, v106)
-		lane.Store32(array0[:], 4, v107)
-		lane.Store32(array0[:], 8, v108)
-		lane.Store32(array0[:], 12, v109)
-		v110 := lane.Load32(entries, v105)
-		v111 := lane.Load32(entries, v105+64)
-		v112 := float32(float32(int32(v110>>0&0xff)) * v21)
-		v113 := float32(float32(int32(v110>>8&0xff)) * v23)
-		v114 := float32(float32(int32(v110>>16&0xff)) * v21)
-		v115 := float32(float32(int32(v111>>0&0xff))*v21) - v112
-		v116 := float32(float32(int32(v111>>8&0xff))*v23) - v113
-		v117 := float32(float32(int32(v111>>16&0xff))*v21) - v114
-		v118 := lane.Mask(int32(v110>>16&0xff|v110>>0&0xff00|v110<<16&0xff0000) > int32(v111>>16&0xff|v111>>0&0xff00|v111<<16&0xff0000))
-		v119 := lane.Float(v24 ^ (v19^v24)&v118)
-		v120 := v26 + v112
-		v121 := v26 + v113
-		v122 := v26 + v114
-		v123 := v119
-		v124 := v2
-		for v124 < 4 {
-			v125 := v124 * 4
-			v126 := lane.Load32(array0[:], v125)
-			v127 := float32(float32(int32(v126>>0&0xff)) * v28)
-			v128 := v124 * 1024
-			v129 := lane.Load32(block, v128+2944)
-			v130 := lane.Load32(block, v128+3008)
-			v131 := lane.Load32(block, v128+3072)
-			v132 := lane.RoundToEven(lane.MulAdd(v115, v127, v120)) - lane.Float(v129)
-			v133 := lane.RoundToEven(lane.MulAdd(v116, v127, v121)) - lane.Float(v130)
-			v134 := lane.RoundToEven(lane.MulAdd(v117, v127, v122)) - lane.Float(v131)
-			v135 := lane.Load32(array0[:], v125)
-			v136 := float32(float32(int32(v135>>8&0xff)) * v28)
-			v137 := lane.Load32(block, v128+3200)
-			v138 := lane.Load32(block, v128+3264)
-			v139 := lane.Load32(block, v128+3328)
-			v140 := lane.RoundToEven(lane.MulAdd(v115, v136, v120)) - lane.Float(v137)
-			v141 := lane.RoundToEven(lane.MulAdd(v116, v136, v121)) - lane.Float(v138)
-			v142 := lane.RoundToEven(lane.MulAdd(v117, v136, v122)) - lane.Float(v139)
-			v143 := lane.Load32(array0[:], v125)
-			v144 := float32(float32(int32(v143>>16&0xff)) * v28)
-			v145 := lane.Load32(block, v128+3456)
-			v146 := lane.Load32(block, v128+3520)
-			v147 := lane.Load32(block, v128+3584)
-			v148 := lane.RoundToEven(lane.MulAdd(v115, v144, v120)) - lane.Float(v145)
-			v149 := lane.RoundToEven(lane.MulAdd(v116, v144, v121)) - lane.Float(v146)
-			v150 := lane.RoundToEven(lane.MulAdd(v117, v144, v122)) - lane.Float(v147)
-			v151 := lane.Load32(array0[:], v125)
-			v152 := float32(float32(int32(v151>>24&0xff)) * v28)
-			v153 := lane.Load32(block, v128+3712)
-			v154 := lane.Load32(block, v128+3776)
-			v155 := lane.Load32(block, v128+3840)
-			v156 := lane.RoundToEven(lane.MulAdd(v115, v152, v120)) - lane.Float(v153)
-			v157 := lane.RoundToEven(lane.MulAdd(v116, v152, v121)) - lane.Float(v154)
-			v158 := lane.RoundToEven(lane.MulAdd(v117, v152, v122)) - lane.Float(v155)
-			v159 := lane.MulAdd(v134, v134, lane.MulAdd(v133, v133, float32(v132*v132))) + lane.MulAdd(v142, v142, lane.MulAdd(v141, v141, float32(v140*v140)))
-			v160 := lane.MulAdd(v150, v150, lane.MulAdd(v149, v149, float32(v148*v148))) + lane.MulAdd(v158, v158, lane.MulAdd(v157, v157, float32(v156*v156)))
-			v161 := v123 + (v159 + v160)
-			v162 := v124 + 1
-			v123 = v161
-			v124 = v162
+		v77 := v32 & v18
+		v78 := lane.Mask(v4 > lane.Float(v32))
+		lane.Store32(found, v31+512, v6)
+		if v78 != 0 {
+			lane.Store32(found, v31+576, ((v77<<4)+uint32(v30))*v19)
+			v79 := int(int32(lane.Load32(found, v31+576)))
+			v80 := lane.Load32(ramps, v79)
+			v81 := lane.Load32(ramps, v79+4)
+			v82 := float32(float32(int32(v80>>0&0xff)) * v21)
+			v83 := float32(float32(int32(v80>>8&0xff)) * v23)
+			v84 := float32(float32(int32(v80>>16&0xff)) * v21)
+			v85 := float32(float32(int32(v81>>0&0xff))*v21) - v82
+			v86 := float32(float32(int32(v81>>8&0xff))*v23) - v83
+			v87 := float32(float32(int32(v81>>16&0xff))*v21) - v84
+			v88 := float32(v10 / lane.Max(lane.MulAdd(v87, v87, lane.MulAdd(v86, v86, float32(v85*v85))), v25))
+			v89 := float32(v88 * v85)
+			v90 := float32(v88 * v86)
+			v91 := float32(v88 * v87)
+			v92 := lane.MulAdd(v84, v91, lane.MulAdd(v83, v90, float32(v82*v89)))
+			v93 := v2
+			for v93 < 4 {
+				v94 := v93 * 1024
+				v95 := lane.Load32(block, v94+3264)
+				v96 := lane.Load32(block, v94+3328)
+				v97 := lane.Load32(block, v94+3392)
+				v98 := lane.MulAdd(lane.Float(v97), v91, lane.MulAdd(lane.Float(v96), v90, float32(lane.Float(v95)*v89)))
+				v99 := lane.Load32(block, v94+3520)
+				v100 := lane.Load32(block, v94+3584)
+				v101 := lane.Load32(block, v94+3648)
+				v102 := lane.MulAdd(lane.Float(v101), v91, lane.MulAdd(lane.Float(v100), v90, float32(lane.Float(v99)*v89)))
+				v103 := lane.Load32(block, v94+3776)
+				v104 := lane.Load32(block, v94+3840)
+				v105 := lane.Load32(block, v94+3904)
+				v106 := lane.MulAdd(lane.Float(v105), v91, lane.MulAdd(lane.Float(v104), v90, float32(lane.Float(v103)*v89)))
+				v107 := lane.Load32(block, v94+4032)
+				v108 := lane.Load32(block, v94+4096)
+				v109 := lane.Load32(block, v94+4160)
+				v110 := lane.MulAdd(lane.Float(v109), v91, lane.MulAdd(lane.Float(v108), v90, float32(lane.Float(v107)*v89)))
+				v111 := lane.RoundToInt32(lane.Min(lane.Max(v98-v92, v8), v10)) | (lane.RoundToInt32(lane.Min(lane.Max(v102-v92, v8), v10)) << 8)
+				v112 := (v111 | (lane.RoundToInt32(lane.Min(lane.Max(v106-v92, v8), v10)) << 16)) | (lane.RoundToInt32(lane.Min(lane.Max(v110-v92, v8), v10)) << 24)
+				lane.Store32(array0[:], v93*4, v112)
+				v113 := v93 + 1
+				v93 = v113
+			}
+			v114 := lane.Mask(int32(v80>>16&0xff|v80>>0&0xff00|v80<<16&0xff0000) > int32(v81>>16&0xff|v81>>0&0xff00|v81<<16&0xff0000))
+			v115 := lane.Float(v6 ^ (v7^v6)&v114)
+			v116 := v25 + v82
+			v117 := v25 + v83
+			v118 := v25 + v84
+			v119 := v115
+			v120 := v2
+			for v120 < 4 {
+				v121 := v120 * 4
+				v122 := lane.Load32(array0[:], v121)
+				v123 := float32(float32(int32(v122>>0&0xff)) * v27)
+				v124 := v120 * 1024
+				v125 := lane.Load32(block, v124+3264)
+				v126 := lane.Load32(block, v124+3328)
+				v127 := lane.Load32(block, v124+3392)
+				v128 := lane.RoundToEven(lane.MulAdd(v85, v123, v116)) - lane.Float(v125)
+				v129 := lane.RoundToEven(lane.MulAdd(v86, v123, v117)) - lane.Float(v126)
+				v130 := lane.RoundToEven(lane.MulAdd(v87, v123, v118)) - lane.Float(v127)
+				v131 := lane.Load32(array0[:], v121)
+				v132 := float32(float32(int32(v131>>8&0xff)) * v27)
+				v133 := lane.Load32(block, v124+3520)
+				v134 := lane.Load32(block, v124+3584)
+				v135 := lane.Load32(block, v124+3648)
+				v136 := lane.RoundToEven(lane.MulAdd(v85, v132, v116)) - lane.Float(v133)
+				v137 := lane.RoundToEven(lane.MulAdd(v86, v132, v117)) - lane.Float(v134)
+				v138 := lane.RoundToEven(lane.MulAdd(v87, v132, v118)) - lane.Float(v135)
+				v139 := lane.Load32(array0[:], v121)
+				v140 := float32(float32(int32(v139>>16&0xff)) * v27)
+				v141 := lane.Load32(block, v124+3776)
+				v142 := lane.Load32(block, v124+3840)
+				v143 := lane.Load32(block, v124+3904)
+				v144 := lane.RoundToEven(lane.MulAdd(v85, v140, v116)) - lane.Float(v141)
+				v145 := lane.RoundToEven(lane.MulAdd(v86, v140, v117)) - lane.Float(v142)
+				v146 := lane.RoundToEven(lane.MulAdd(v87, v140, v118)) - lane.Float(v143)
+				v147 := lane.Load32(array0[:], v121)
+				v148 := float32(float32(int32(v147>>24&0xff)) * v27)
+				v149 := lane.Load32(block, v124+4032)
+				v150 := lane.Load32(block, v124+4096)
+				v151 := lane.Load32(block, v124+4160)
+				v152 := lane.RoundToEven(lane.MulAdd(v85, v148, v116)) - lane.Float(v149)
+				v153 := lane.RoundToEven(lane.MulAdd(v86, v148, v117)) - lane.Float(v150)
+				v154 := lane.RoundToEven(lane.MulAdd(v87, v148, v118)) - lane.Float(v151)
+				v155 := lane.MulAdd(v130, v130, lane.MulAdd(v129, v129, float32(v128*v128))) + lane.MulAdd(v138, v138, lane.MulAdd(v137, v137, float32(v136*v136)))
+				v156 := lane.MulAdd(v146, v146, lane.MulAdd(v145, v145, float32(v144*v144))) + lane.MulAdd(v154, v154, lane.MulAdd(v153, v153, float32(v152*v152)))
+				v157 := v119 + (v155 + v156)
+				v158 := v120 + 1
+				v119 = v157
+				v120 = v158
+			}
+			lane.Store32(found, v31, v80)
+			lane.Store32(found, v31+64, v81)
+			v159 := lane.Load32(array0[:], 0)
+			v160 := lane.Load32(array0[:], 4)
+			v161 := lane.Load32(array0[:], 8)
+			v162 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v31+192, v159)
+			lane.Store32(found, v31+256, v160)
+			lane.Store32(found, v31+320, v161)
+			lane.Store32(found, v31+384, v162)
+			v163 := lane.Load32(block, 640)
+			v164 := lane.Float(v163)
+			v165 := lane.Float(lane.Bits(v119-v164)&v28) + v164
+			lane.Store32(found, v31+448, lane.Bits(v165))
+			v166 := int(int32(lane.Load32(found, v31+576)))
+			v167 := lane.Load32(ramps, v166+8)
+			v168 := lane.Load32(block, 1152)
+			v169 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v167)))-v17)), lane.Float(v168), v165)
+			lane.Store32(found, v31+512, v6^(lane.Bits(v169)^v6)&v78)
 		}
-		lane.Store32(found, v36, v110)
-		lane.Store32(found, v36+64, v111)
-		v163 := lane.Load32(array0[:], 0)
-		v164 := lane.Load32(array0[:], 4)
-		v165 := lane.Load32(array0[:], 8)
-		v166 := lane.Load32(array0[:], 12)
-		lane.Store32(found, v36+128, v163)
-		lane.Store32(found, v36+192, v164)
-		lane.Store32(found, v36+256, v165)
-		lane.Store32(found, v36+320, v166)
-		v167 := lane.Float(lane.Bits(v123-v30)&v31) + v30
-		lane.Store32(found, v36+384, lane.Bits(v167))
-		v168 := lane.Load32(entries, v105+384)
-		v169 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v168)))-v14)), v33, v167)
-		lane.Store32(found, v36+448, lane.Bits(v169))
-		lane.Store32(found, v36+512, (v103<<4)+v104)
-		v170 := v34 + 1
-		v34 = v170
+		v170 := v29 + 1
+		v29 = v170
 	}
 }
 
-// oldPairBC1 joins an entry's positions to the partner's endpoints.
-func oldPairBC1(found []int32, block []int32, partner []int32, entries []int32, rows int, now uint32, n int) {
+// oldPositionsBC1 fits endpoints to an entry's positions.
+func oldPositionsBC1(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	oldPairBC1Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), rows, now)
+	oldPositionsBC1Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
 }
 
-func oldPairBC1Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, rows int, now uint32) {
+func oldPositionsBC1Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
 	var array0 [16]byte
 	v0 := firstLane
 	v1 := n
 	v2 := 0
 	v3 := rows
-	v4 := now
-	v5 := uint32(0x7fffff00)
-	v6 := uint32(0x40000000)
-	v7 := lane.Float(v6)
-	v8 := uint32(0xff00ff)
-	v9 := uint32(0x10001)
-	v10 := int16(v9)
-	v11 := int16(v9 >> 16)
-	v12 := uint32(0x41800000)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x3f800000)
-	v15 := uint32(0x34000000)
-	v16 := lane.Float(v15)
-	v17 := uint32(0xff)
-	v18 := uint32(0x140)
-	v19 := uint32(0x0)
-	v20 := lane.Load32(partner, 0)
-	v21 := lane.Load32(partner, 64)
-	v22 := uint32(0x41039ce7)
-	v23 := lane.Float(v22)
-	v24 := float32(float32(int32(v20>>0&0xff)) * v23)
-	v25 := uint32(0x40818618)
-	v26 := lane.Float(v25)
-	v27 := float32(float32(int32(v20>>8&0xff)) * v26)
-	v28 := float32(float32(int32(v20>>16&0xff)) * v23)
-	v29 := float32(float32(int32(v21>>0&0xff))*v23) - v24
-	v30 := float32(float32(int32(v21>>8&0xff))*v26) - v27
-	v31 := float32(float32(int32(v21>>16&0xff))*v23) - v28
-	v32 := uint32(0x4c800000)
-	v33 := lane.Mask(int32(v20>>16&0xff|v20>>0&0xff00|v20<<16&0xff0000) > int32(v21>>16&0xff|v21>>0&0xff00|v21<<16&0xff0000))
-	v34 := lane.Float(v32 ^ (v19^v32)&v33)
-	v35 := uint32(0x3a800000)
-	v36 := lane.Float(v35)
-	v37 := v36 + v24
-	v38 := v36 + v27
-	v39 := v36 + v28
-	v40 := uint32(0x3eaaaaab)
-	v41 := lane.Float(v40)
-	v42 := lane.Load32(block, 576)
-	v43 := lane.Float(v42)
-	v44 := uint32(0x7fffffff)
-	v45 := lane.Load32(block, 640)
-	v46 := float32(lane.Float(v45) * v16)
-	v47 := v2
-	for v47 < v1 {
-		v48 := v0 + v47
-		v49 := v48 * 4
-		v50 := v5
-		v51 := v2
-		for v51 < v3 {
-			v52 := lane.Load32(partner, 1024)
-			v53 := lane.Load32(partner, 1088)
-			v54 := lane.Load32(partner, 1152)
-			v55 := lane.Float(v52)
-			v56 := lane.Float(v53)
-			v57 := lane.Float(v54)
-			v58 := lane.Load32(partner, 768)
-			v59 := lane.Load32(partner, 832)
-			v60 := lane.Load32(partner, 896)
-			v61 := lane.Load32(block, 1408)
-			v62 := lane.Load32(block, 1472)
-			v63 := lane.Load32(block, 1536)
-			v64 := v49 + (v51 * 1280)
-			v65 := lane.Load32(entries, v64+576)
-			v66 := lane.Float(v65)
-			v67 := lane.MulAdd(v55, v66, lane.Float(v58)-lane.Float(v61))
-			v68 := lane.MulAdd(v56, v66, lane.Float(v59)-lane.Float(v62))
-			v69 := lane.MulAdd(v57, v66, lane.Float(v60)-lane.Float(v63))
-			v70 := lane.Load32(partner, 448)
-			v71 := lane.Load32(entries, v64+640)
-			v72 := lane.Load32(block, 704)
-			v73 := lane.Load32(block, 1664)
-			v74 := lane.Load32(block, 1728)
-			v75 := lane.Load32(block, 1792)
-			v76 := lane.MulAdd(v56, float32(v7*lane.Float(v74)), float32(v55*float32(v7*lane.Float(v73))))
-			v77 := lane.Load32(block, 1088)
-			v78 := lane.Load32(entries, v64+128)
-			v79 := lane.Load32(entries, v64+192)
-			v80 := lane.Load32(entries, v64+256)
-			v81 := lane.Load32(entries, v64+320)
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0xff00ff)
+	v8 := uint32(0x10001)
+	v9 := int16(v8)
+	v10 := int16(v8 >> 16)
+	v11 := uint32(0x0)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3f800000)
+	v14 := lane.Float(v13)
+	v15 := uint32(0xff)
+	v16 := uint32(0x1c)
+	v17 := uint32(0x3eaaaaab)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x3d800000)
+	v20 := lane.Float(v19)
+	v21 := uint32(0x3a800000)
+	v22 := lane.Float(v21)
+	v23 := uint32(0x80000000)
+	v24 := uint32(0x437f0000)
+	v25 := lane.Float(v24)
+	v26 := uint32(0x3df8f8f9)
+	v27 := lane.Float(v26)
+	v28 := uint32(0x3e7cfcfd)
+	v29 := lane.Float(v28)
+	v30 := uint32(0x41039ce7)
+	v31 := lane.Float(v30)
+	v32 := uint32(0x40818618)
+	v33 := lane.Float(v32)
+	v34 := uint32(0x7fffffff)
+	v35 := v2
+	for v35 < v1 {
+		v36 := v0 + v35
+		v37 := v36 * 4
+		v38 := v6
+		v39 := v2
+		for v39 < v3 {
+			v40 := v37 + (v39 * 1600)
+			v41 := lane.Load32(entries, v40+192)
+			v42 := lane.Load32(entries, v40+256)
+			v43 := lane.Load32(entries, v40+320)
+			v44 := lane.Load32(entries, v40+384)
+			v45 := lane.Load32(block, 1216)
+			v46 := lane.Load32(block, 1280)
+			v47 := lane.Load32(block, 1344)
+			v48 := lane.Load32(block, 1408)
+			v49 := v41 & v7
+			v50 := int16(v45)
+			v51 := int16(v45 >> 16)
+			v52 := lane.Saturate16(int32(int16(v49)*((v50<<8)>>8)) + int32(int16(uint16(int16(v41))>>8)*(v50>>8)))
+			v53 := lane.Saturate16(int32(int16(v49>>16)*((v51<<8)>>8)) + int32(int16(uint16(int16(v41>>16))>>8)*(v51>>8)))
+			v54 := v42 & v7
+			v55 := int16(v46)
+			v56 := int16(v46 >> 16)
+			v57 := lane.Saturate16(int32(int16(v54)*((v55<<8)>>8)) + int32(int16(uint16(int16(v42))>>8)*(v55>>8)))
+			v58 := lane.Saturate16(int32(int16(v54>>16)*((v56<<8)>>8)) + int32(int16(uint16(int16(v42>>16))>>8)*(v56>>8)))
+			v59 := v43 & v7
+			v60 := int16(v47)
+			v61 := int16(v47 >> 16)
+			v62 := lane.Saturate16(int32(int16(v59)*((v60<<8)>>8)) + int32(int16(uint16(int16(v43))>>8)*(v60>>8)))
+			v63 := lane.Saturate16(int32(int16(v59>>16)*((v61<<8)>>8)) + int32(int16(uint16(int16(v43>>16))>>8)*(v61>>8)))
+			v64 := v44 & v7
+			v65 := int16(v48)
+			v66 := int16(v48 >> 16)
+			v67 := lane.Saturate16(int32(int16(v64)*((v65<<8)>>8)) + int32(int16(uint16(int16(v44))>>8)*(v65>>8)))
+			v68 := lane.Saturate16(int32(int16(v64>>16)*((v66<<8)>>8)) + int32(int16(uint16(int16(v44>>16))>>8)*(v66>>8)))
+			v69 := uint32(int32((v52+v57)+(v62+v67))*int32(v9) + int32((v53+v58)+(v63+v68))*int32(v10))
+			v70 := lane.Load32(block, 1088)
+			v71 := lane.Max(float32(float32(int32(v69))*lane.Float(v70)), v12)
+			v72 := lane.Load32(entries, v40+704)
+			v73 := lane.Load32(block, 768)
+			v74 := lane.Load32(entries, v40+128)
+			v75 := lane.Load32(block, 1152)
+			v76 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v74)))-v13)), lane.Float(v75), lane.MulAdd(-float32(v71*v71), lane.Float(v72), lane.Float(v73)))
+			v77 := uint32(min(int32(v38), int32((lane.Bits(v76)&^v15)|uint32(v39))))
+			v78 := v39 + 1
+			v38 = v77
+			v39 = v78
+		}
+		v79 := v38 & v15
+		v80 := lane.Mask(v4 > lane.Float(v38))
+		lane.Store32(found, v37+512, v6)
+		if v80 != 0 {
+			lane.Store32(found, v37+576, ((v79<<4)+uint32(v36))*v16)
+			v81 := int(int32(lane.Load32(found, v37+576)))
+			v82 := lane.Load32(ramps, v81+12)
+			v83 := lane.Load32(ramps, v81+16)
+			v84 := lane.Load32(ramps, v81+20)
+			v85 := lane.Load32(ramps, v81+24)
+			lane.Store32(array0[:], 0, v82)
+			lane.Store32(array0[:], 4, v83)
+			lane.Store32(array0[:], 8, v84)
+			lane.Store32(array0[:], 12, v85)
+			v86 := v12
+			v87 := v12
+			v88 := v12
+			v89 := v12
+			v90 := v12
+			v91 := v2
+			for v91 < 4 {
+				v92 := v91 * 4
+				v93 := lane.Load32(array0[:], v92)
+				v94 := float32(float32(int32(v93>>0&0xff)) * v18)
+				v95 := v91 * 1024
+				v96 := lane.Load32(block, v95+3264)
+				v97 := lane.Load32(block, v95+3328)
+				v98 := lane.Load32(block, v95+3392)
+				v99 := lane.Load32(array0[:], v92)
+				v100 := float32(float32(int32(v99>>8&0xff)) * v18)
+				v101 := lane.Load32(block, v95+3520)
+				v102 := lane.Load32(block, v95+3584)
+				v103 := lane.Load32(block, v95+3648)
+				v104 := lane.Load32(array0[:], v92)
+				v105 := float32(float32(int32(v104>>16&0xff)) * v18)
+				v106 := lane.Load32(block, v95+3776)
+				v107 := lane.Load32(block, v95+3840)
+				v108 := lane.Load32(block, v95+3904)
+				v109 := lane.MulAdd(lane.Float(v106), v105, lane.MulAdd(lane.Float(v101), v100, lane.MulAdd(lane.Float(v96), v94, v88)))
+				v110 := lane.MulAdd(lane.Float(v107), v105, lane.MulAdd(lane.Float(v102), v100, lane.MulAdd(lane.Float(v97), v94, v89)))
+				v111 := lane.MulAdd(lane.Float(v108), v105, lane.MulAdd(lane.Float(v103), v100, lane.MulAdd(lane.Float(v98), v94, v90)))
+				v112 := lane.Load32(array0[:], v92)
+				v113 := float32(float32(int32(v112>>24&0xff)) * v18)
+				v114 := lane.Load32(block, v95+4032)
+				v115 := lane.Load32(block, v95+4096)
+				v116 := lane.Load32(block, v95+4160)
+				v117 := lane.MulAdd(v14, v113, lane.MulAdd(v14, v105, lane.MulAdd(v14, v100, lane.MulAdd(v14, v94, v86))))
+				v118 := lane.MulAdd(v113, v113, lane.MulAdd(v105, v105, lane.MulAdd(v100, v100, lane.MulAdd(v94, v94, v87))))
+				v119 := lane.MulAdd(lane.Float(v114), v113, v109)
+				v120 := lane.MulAdd(lane.Float(v115), v113, v110)
+				v121 := lane.MulAdd(lane.Float(v116), v113, v111)
+				v122 := v91 + 1
+				v86 = v117
+				v87 = v118
+				v88 = v119
+				v89 = v120
+				v90 = v121
+				v91 = v122
+			}
+			v123 := lane.Load32(block, 1472)
+			v124 := lane.Load32(block, 1536)
+			v125 := lane.Load32(block, 1600)
+			v126 := lane.Float(v123)
+			v127 := lane.Float(v124)
+			v128 := lane.Float(v125)
+			v129 := float32(v86 * v20)
+			v130 := lane.MulAdd(-v129, v86, v87)
+			v131 := lane.Float(lane.Bits(float32(v14/v130)) & lane.Mask(v130 > v22))
+			v132 := lane.Float(lane.Bits(v129) ^ v23)
+			v133 := lane.Max(lane.MulAdd(float32(v131*(v88-float32(v86*v126))), v132, v126), v12)
+			v134 := lane.Max(lane.MulAdd(float32(v131*(v89-float32(v86*v127))), v132, v127), v12)
+			v135 := lane.Max(lane.MulAdd(float32(v131*(v90-float32(v86*v128))), v132, v128), v12)
+			v136 := lane.RoundToInt32(float32(lane.Min(v133, v25)*v27)) | (lane.RoundToInt32(float32(lane.Min(v134, v25)*v29)) << 8)
+			v137 := v136 | (lane.RoundToInt32(float32(lane.Min(v135, v25)*v27)) << 16)
+			v138 := float32(float32(int32(v137>>0&0xff)) * v31)
+			v139 := float32(float32(int32(v137>>8&0xff)) * v33)
+			v140 := float32(float32(int32(v137>>16&0xff)) * v31)
+			v141 := float32(v14 / lane.Max(v87, v22))
+			v142 := float32(lane.Min(lane.Max(v138+float32(v141*(v88-float32(v86*v138))), v12), v25) * v27)
+			v143 := float32(lane.Min(lane.Max(v139+float32(v141*(v89-float32(v86*v139))), v12), v25) * v29)
+			v144 := float32(lane.Min(lane.Max(v140+float32(v141*(v90-float32(v86*v140))), v12), v25) * v27)
+			v145 := (lane.RoundToInt32(v142) | (lane.RoundToInt32(v143) << 8)) | (lane.RoundToInt32(v144) << 16)
+			v146 := float32(float32(int32(v145>>0&0xff))*v31) - v138
+			v147 := float32(float32(int32(v145>>8&0xff))*v33) - v139
+			v148 := float32(float32(int32(v145>>16&0xff))*v31) - v140
+			v149 := lane.Mask(int32(v137>>16&0xff|v137>>0&0xff00|v137<<16&0xff0000) > int32(v145>>16&0xff|v145>>0&0xff00|v145<<16&0xff0000))
+			v150 := lane.Float(v6 ^ (v11^v6)&v149)
+			v151 := v22 + v138
+			v152 := v22 + v139
+			v153 := v22 + v140
+			v154 := v150
+			v155 := v2
+			for v155 < 4 {
+				v156 := v155 * 4
+				v157 := lane.Load32(array0[:], v156)
+				v158 := float32(float32(int32(v157>>0&0xff)) * v18)
+				v159 := v155 * 1024
+				v160 := lane.Load32(block, v159+3264)
+				v161 := lane.Load32(block, v159+3328)
+				v162 := lane.Load32(block, v159+3392)
+				v163 := lane.RoundToEven(lane.MulAdd(v146, v158, v151)) - lane.Float(v160)
+				v164 := lane.RoundToEven(lane.MulAdd(v147, v158, v152)) - lane.Float(v161)
+				v165 := lane.RoundToEven(lane.MulAdd(v148, v158, v153)) - lane.Float(v162)
+				v166 := lane.Load32(array0[:], v156)
+				v167 := float32(float32(int32(v166>>8&0xff)) * v18)
+				v168 := lane.Load32(block, v159+3520)
+				v169 := lane.Load32(block, v159+3584)
+				v170 := lane.Load32(block, v159+3648)
+				v171 := lane.RoundToEven(lane.MulAdd(v146, v167, v151)) - lane.Float(v168)
+				v172 := lane.RoundToEven(lane.MulAdd(v147, v167, v152)) - lane.Float(v169)
+				v173 := lane.RoundToEven(lane.MulAdd(v148, v167, v153)) - lane.Float(v170)
+				v174 := lane.Load32(array0[:], v156)
+				v175 := float32(float32(int32(v174>>16&0xff)) * v18)
+				v176 := lane.Load32(block, v159+3776)
+				v177 := lane.Load32(block, v159+3840)
+				v178 := lane.Load32(block, v159+3904)
+				v179 := lane.RoundToEven(lane.MulAdd(v146, v175, v151)) - lane.Float(v176)
+				v180 := lane.RoundToEven(lane.MulAdd(v147, v175, v152)) - lane.Float(v177)
+				v181 := lane.RoundToEven(lane.MulAdd(v148, v175, v153)) - lane.Float(v178)
+				v182 := lane.Load32(array0[:], v156)
+				v183 := float32(float32(int32(v182>>24&0xff)) * v18)
+				v184 := lane.Load32(block, v159+4032)
+				v185 := lane.Load32(block, v159+4096)
+				v186 := lane.Load32(block, v159+4160)
+				v187 := lane.RoundToEven(lane.MulAdd(v146, v183, v151)) - lane.Float(v184)
+				v188 := lane.RoundToEven(lane.MulAdd(v147, v183, v152)) - lane.Float(v185)
+				v189 := lane.RoundToEven(lane.MulAdd(v148, v183, v153)) - lane.Float(v186)
+				v190 := lane.MulAdd(v165, v165, lane.MulAdd(v164, v164, float32(v163*v163))) + lane.MulAdd(v173, v173, lane.MulAdd(v172, v172, float32(v171*v171)))
+				v191 := lane.MulAdd(v181, v181, lane.MulAdd(v180, v180, float32(v179*v179))) + lane.MulAdd(v189, v189, lane.MulAdd(v188, v188, float32(v187*v187)))
+				v192 := v154 + (v190 + v191)
+				v193 := v155 + 1
+				v154 = v192
+				v155 = v193
+			}
+			lane.Store32(found, v37, v137)
+			lane.Store32(found, v37+64, v145)
+			v194 := lane.Load32(array0[:], 0)
+			v195 := lane.Load32(array0[:], 4)
+			v196 := lane.Load32(array0[:], 8)
+			v197 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v37+192, v194)
+			lane.Store32(found, v37+256, v195)
+			lane.Store32(found, v37+320, v196)
+			lane.Store32(found, v37+384, v197)
+			v198 := lane.Load32(block, 640)
+			v199 := lane.Float(v198)
+			v200 := lane.Float(lane.Bits(v154-v199)&v34) + v199
+			lane.Store32(found, v37+448, lane.Bits(v200))
+			v201 := int(int32(lane.Load32(found, v37+576)))
+			v202 := lane.Load32(ramps, v201+8)
+			v203 := lane.Load32(block, 1152)
+			v204 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v202)))-v13)), lane.Float(v203), v200)
+			lane.Store32(found, v37+512, v6^(lane.Bits(v204)^v6)&v80)
+		}
+		v205 := v35 + 1
+		v35 = v205
+	}
+}
+
+// oldRampBC1 takes all of an entry.
+func oldRampBC1(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
+	if n <= 0 {
+		return
+	}
+	oldRampBC1Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
+}
+
+func oldRampBC1Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
+	var array0 [16]byte
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := rows
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0xff00ff)
+	v8 := uint32(0x10001)
+	v9 := int16(v8)
+	v10 := int16(v8 >> 16)
+	v11 := uint32(0x41800000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3f800000)
+	v14 := uint32(0xff)
+	v15 := uint32(0x0)
+	v16 := uint32(0x1c)
+	v17 := uint32(0x41039ce7)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x40818618)
+	v20 := lane.Float(v19)
+	v21 := uint32(0x3a800000)
+	v22 := lane.Float(v21)
+	v23 := uint32(0x3eaaaaab)
+	v24 := lane.Float(v23)
+	v25 := uint32(0x7fffffff)
+	v26 := v2
+	for v26 < v1 {
+		v27 := v0 + v26
+		v28 := v27 * 4
+		v29 := v6
+		v30 := v2
+		for v30 < v3 {
+			v31 := v28 + (v30 * 1600)
+			v32 := lane.Load32(entries, v31+1088)
+			v33 := lane.Load32(entries, v31+1152)
+			v34 := lane.Load32(entries, v31+1216)
+			v35 := lane.Load32(entries, v31+1344)
+			v36 := lane.Load32(entries, v31+1408)
+			v37 := lane.Load32(entries, v31+1472)
+			v38 := lane.Load32(entries, v31+768)
+			v39 := lane.Load32(block, 1472)
+			v40 := lane.Load32(block, 1536)
+			v41 := lane.Load32(block, 1600)
+			v42 := lane.Float(v35) - lane.Float(v39)
+			v43 := lane.Float(v36) - lane.Float(v40)
+			v44 := lane.Float(v37) - lane.Float(v41)
+			v45 := lane.Load32(block, 1984)
+			v46 := lane.Load32(block, 2048)
+			v47 := lane.Load32(block, 2112)
+			v48 := lane.MulAdd(lane.Float(v33), lane.Float(v46), float32(lane.Float(v32)*lane.Float(v45)))
+			v49 := lane.Load32(entries, v31+192)
+			v50 := lane.Load32(entries, v31+256)
+			v51 := lane.Load32(entries, v31+320)
+			v52 := lane.Load32(entries, v31+384)
+			v53 := lane.Load32(block, 1216)
+			v54 := lane.Load32(block, 1280)
+			v55 := lane.Load32(block, 1344)
+			v56 := lane.Load32(block, 1408)
+			v57 := v49 & v7
+			v58 := int16(v53)
+			v59 := int16(v53 >> 16)
+			v60 := lane.Saturate16(int32(int16(v57)*((v58<<8)>>8)) + int32(int16(uint16(int16(v49))>>8)*(v58>>8)))
+			v61 := lane.Saturate16(int32(int16(v57>>16)*((v59<<8)>>8)) + int32(int16(uint16(int16(v49>>16))>>8)*(v59>>8)))
+			v62 := v50 & v7
+			v63 := int16(v54)
+			v64 := int16(v54 >> 16)
+			v65 := lane.Saturate16(int32(int16(v62)*((v63<<8)>>8)) + int32(int16(uint16(int16(v50))>>8)*(v63>>8)))
+			v66 := lane.Saturate16(int32(int16(v62>>16)*((v64<<8)>>8)) + int32(int16(uint16(int16(v50>>16))>>8)*(v64>>8)))
+			v67 := v51 & v7
+			v68 := int16(v55)
+			v69 := int16(v55 >> 16)
+			v70 := lane.Saturate16(int32(int16(v67)*((v68<<8)>>8)) + int32(int16(uint16(int16(v51))>>8)*(v68>>8)))
+			v71 := lane.Saturate16(int32(int16(v67>>16)*((v69<<8)>>8)) + int32(int16(uint16(int16(v51>>16))>>8)*(v69>>8)))
+			v72 := v52 & v7
+			v73 := int16(v56)
+			v74 := int16(v56 >> 16)
+			v75 := lane.Saturate16(int32(int16(v72)*((v73<<8)>>8)) + int32(int16(uint16(int16(v52))>>8)*(v73>>8)))
+			v76 := lane.Saturate16(int32(int16(v72>>16)*((v74<<8)>>8)) + int32(int16(uint16(int16(v52>>16))>>8)*(v74>>8)))
+			v77 := uint32(int32((v60+v65)+(v70+v75))*int32(v9) + int32((v61+v66)+(v71+v76))*int32(v10))
+			v78 := lane.Load32(block, 768)
+			v79 := lane.MulAdd(-lane.MulAdd(lane.Float(v34), lane.Float(v47), v48), float32(int32(v77)), lane.Float(v38)+lane.Float(v78))
+			v80 := lane.MulAdd(lane.MulAdd(v44, v44, lane.MulAdd(v43, v43, float32(v42*v42))), v12, v79)
+			v81 := lane.Load32(entries, v31+128)
 			v82 := lane.Load32(block, 1152)
-			v83 := lane.Load32(block, 1216)
-			v84 := lane.Load32(block, 1280)
-			v85 := lane.Load32(block, 1344)
-			v86 := v78 & v8
-			v87 := int16(v82)
-			v88 := int16(v82 >> 16)
-			v89 := lane.Saturate16(int32(int16(v86)*((v87<<8)>>8)) + int32(int16(uint16(int16(v78))>>8)*(v87>>8)))
-			v90 := lane.Saturate16(int32(int16(v86>>16)*((v88<<8)>>8)) + int32(int16(uint16(int16(v78>>16))>>8)*(v88>>8)))
-			v91 := v79 & v8
-			v92 := int16(v83)
-			v93 := int16(v83 >> 16)
-			v94 := lane.Saturate16(int32(int16(v91)*((v92<<8)>>8)) + int32(int16(uint16(int16(v79))>>8)*(v92>>8)))
-			v95 := lane.Saturate16(int32(int16(v91>>16)*((v93<<8)>>8)) + int32(int16(uint16(int16(v79>>16))>>8)*(v93>>8)))
-			v96 := v80 & v8
-			v97 := int16(v84)
-			v98 := int16(v84 >> 16)
-			v99 := lane.Saturate16(int32(int16(v96)*((v97<<8)>>8)) + int32(int16(uint16(int16(v80))>>8)*(v97>>8)))
-			v100 := lane.Saturate16(int32(int16(v96>>16)*((v98<<8)>>8)) + int32(int16(uint16(int16(v80>>16))>>8)*(v98>>8)))
-			v101 := v81 & v8
-			v102 := int16(v85)
-			v103 := int16(v85 >> 16)
-			v104 := lane.Saturate16(int32(int16(v101)*((v102<<8)>>8)) + int32(int16(uint16(int16(v81))>>8)*(v102>>8)))
-			v105 := lane.Saturate16(int32(int16(v101>>16)*((v103<<8)>>8)) + int32(int16(uint16(int16(v81>>16))>>8)*(v103>>8)))
-			v106 := uint32(int32((v89+v94)+(v99+v104))*int32(v10) + int32((v90+v95)+(v100+v105))*int32(v11))
-			v107 := lane.Load32(block, 1024)
-			v108 := float32(lane.MulAdd(-v66, lane.Float(v77), float32(int32(v106))) * lane.Float(v107))
-			v109 := lane.MulAdd(-lane.MulAdd(v57, float32(v7*lane.Float(v75)), v76), v108, lane.MulAdd(lane.Float(v70), lane.Float(v71), lane.Float(v72)))
-			v110 := lane.MulAdd(lane.MulAdd(v69, v69, lane.MulAdd(v68, v68, float32(v67*v67))), v13, v109)
-			v111 := lane.Load32(entries, v64+384)
-			v112 := lane.Load32(block, 640)
-			v113 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v111)))-v14)), float32(lane.Float(v112)*v16), v110)
-			v114 := uint32(min(int32(v50), int32((lane.Bits(v113)&^v17)|uint32(v51))))
-			v115 := v51 + 1
-			v50 = v114
-			v51 = v115
+			v83 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v81)))-v13)), lane.Float(v82), v80)
+			v84 := uint32(min(int32(v29), int32((lane.Bits(v83)&^v14)|uint32(v30))))
+			v85 := v30 + 1
+			v29 = v84
+			v30 = v85
 		}
-		v116 := v50 & v17
-		v117 := uint32(v48)
-		v118 := int(int32((v116*v18)+v117)) * 4
-		v119 := lane.Load32(entries, v118+128)
-		v120 := lane.Load32(entries, v118+192)
-		v121 := lane.Load32(entries, v118+256)
-		v122 := lane.Load32(entries, v118+320)
-		lane.Store32(array0[:], 0, v119)
-		lane.Store32(array0[:], 4, v120)
-		lane.Store32(array0[:], 8, v121)
-		lane.Store32(array0[:], 12, v122)
-		v123 := v34
-		v124 := v2
-		for v124 < 4 {
-			v125 := v124 * 4
-			v126 := lane.Load32(array0[:], v125)
-			v127 := float32(float32(int32(v126>>0&0xff)) * v41)
-			v128 := v124 * 1024
-			v129 := lane.Load32(block, v128+2944)
-			v130 := lane.Load32(block, v128+3008)
-			v131 := lane.Load32(block, v128+3072)
-			v132 := lane.RoundToEven(lane.MulAdd(v29, v127, v37)) - lane.Float(v129)
-			v133 := lane.RoundToEven(lane.MulAdd(v30, v127, v38)) - lane.Float(v130)
-			v134 := lane.RoundToEven(lane.MulAdd(v31, v127, v39)) - lane.Float(v131)
-			v135 := lane.Load32(array0[:], v125)
-			v136 := float32(float32(int32(v135>>8&0xff)) * v41)
-			v137 := lane.Load32(block, v128+3200)
-			v138 := lane.Load32(block, v128+3264)
-			v139 := lane.Load32(block, v128+3328)
-			v140 := lane.RoundToEven(lane.MulAdd(v29, v136, v37)) - lane.Float(v137)
-			v141 := lane.RoundToEven(lane.MulAdd(v30, v136, v38)) - lane.Float(v138)
-			v142 := lane.RoundToEven(lane.MulAdd(v31, v136, v39)) - lane.Float(v139)
-			v143 := lane.Load32(array0[:], v125)
-			v144 := float32(float32(int32(v143>>16&0xff)) * v41)
-			v145 := lane.Load32(block, v128+3456)
-			v146 := lane.Load32(block, v128+3520)
-			v147 := lane.Load32(block, v128+3584)
-			v148 := lane.RoundToEven(lane.MulAdd(v29, v144, v37)) - lane.Float(v145)
-			v149 := lane.RoundToEven(lane.MulAdd(v30, v144, v38)) - lane.Float(v146)
-			v150 := lane.RoundToEven(lane.MulAdd(v31, v144, v39)) - lane.Float(v147)
-			v151 := lane.Load32(array0[:], v125)
-			v152 := float32(float32(int32(v151>>24&0xff)) * v41)
-			v153 := lane.Load32(block, v128+3712)
-			v154 := lane.Load32(block, v128+3776)
-			v155 := lane.Load32(block, v128+3840)
-			v156 := lane.RoundToEven(lane.MulAdd(v29, v152, v37)) - lane.Float(v153)
-			v157 := lane.RoundToEven(lane.MulAdd(v30, v152, v38)) - lane.Float(v154)
-			v158 := lane.RoundToEven(lane.MulAdd(v31, v152, v39)) - lane.Float(v155)
-			v159 := lane.MulAdd(v134, v134, lane.MulAdd(v133, v133, float32(v132*v132))) + lane.MulAdd(v142, v142, lane.MulAdd(v141, v141, float32(v140*v140)))
-			v160 := lane.MulAdd(v150, v150, lane.MulAdd(v149, v149, float32(v148*v148))) + lane.MulAdd(v158, v158, lane.MulAdd(v157, v157, float32(v156*v156)))
-			v161 := v123 + (v159 + v160)
-			v162 := v124 + 1
-			v123 = v161
-			v124 = v162
+		v86 := v29 & v14
+		v87 := lane.Mask(v4 > lane.Float(v29))
+		lane.Store32(found, v28+512, v6)
+		if v87 != 0 {
+			lane.Store32(found, v28+576, ((v86<<4)+uint32(v27))*v16)
+			v88 := int(int32(lane.Load32(found, v28+576)))
+			v89 := lane.Load32(ramps, v88+12)
+			v90 := lane.Load32(ramps, v88+16)
+			v91 := lane.Load32(ramps, v88+20)
+			v92 := lane.Load32(ramps, v88+24)
+			lane.Store32(array0[:], 0, v89)
+			lane.Store32(array0[:], 4, v90)
+			lane.Store32(array0[:], 8, v91)
+			lane.Store32(array0[:], 12, v92)
+			v93 := int(int32(lane.Load32(found, v28+576)))
+			v94 := lane.Load32(ramps, v93)
+			v95 := lane.Load32(ramps, v93+4)
+			v96 := float32(float32(int32(v94>>0&0xff)) * v18)
+			v97 := float32(float32(int32(v94>>8&0xff)) * v20)
+			v98 := float32(float32(int32(v94>>16&0xff)) * v18)
+			v99 := float32(float32(int32(v95>>0&0xff))*v18) - v96
+			v100 := float32(float32(int32(v95>>8&0xff))*v20) - v97
+			v101 := float32(float32(int32(v95>>16&0xff))*v18) - v98
+			v102 := lane.Mask(int32(v94>>16&0xff|v94>>0&0xff00|v94<<16&0xff0000) > int32(v95>>16&0xff|v95>>0&0xff00|v95<<16&0xff0000))
+			v103 := lane.Float(v6 ^ (v15^v6)&v102)
+			v104 := v22 + v96
+			v105 := v22 + v97
+			v106 := v22 + v98
+			v107 := v103
+			v108 := v2
+			for v108 < 4 {
+				v109 := v108 * 4
+				v110 := lane.Load32(array0[:], v109)
+				v111 := float32(float32(int32(v110>>0&0xff)) * v24)
+				v112 := v108 * 1024
+				v113 := lane.Load32(block, v112+3264)
+				v114 := lane.Load32(block, v112+3328)
+				v115 := lane.Load32(block, v112+3392)
+				v116 := lane.RoundToEven(lane.MulAdd(v99, v111, v104)) - lane.Float(v113)
+				v117 := lane.RoundToEven(lane.MulAdd(v100, v111, v105)) - lane.Float(v114)
+				v118 := lane.RoundToEven(lane.MulAdd(v101, v111, v106)) - lane.Float(v115)
+				v119 := lane.Load32(array0[:], v109)
+				v120 := float32(float32(int32(v119>>8&0xff)) * v24)
+				v121 := lane.Load32(block, v112+3520)
+				v122 := lane.Load32(block, v112+3584)
+				v123 := lane.Load32(block, v112+3648)
+				v124 := lane.RoundToEven(lane.MulAdd(v99, v120, v104)) - lane.Float(v121)
+				v125 := lane.RoundToEven(lane.MulAdd(v100, v120, v105)) - lane.Float(v122)
+				v126 := lane.RoundToEven(lane.MulAdd(v101, v120, v106)) - lane.Float(v123)
+				v127 := lane.Load32(array0[:], v109)
+				v128 := float32(float32(int32(v127>>16&0xff)) * v24)
+				v129 := lane.Load32(block, v112+3776)
+				v130 := lane.Load32(block, v112+3840)
+				v131 := lane.Load32(block, v112+3904)
+				v132 := lane.RoundToEven(lane.MulAdd(v99, v128, v104)) - lane.Float(v129)
+				v133 := lane.RoundToEven(lane.MulAdd(v100, v128, v105)) - lane.Float(v130)
+				v134 := lane.RoundToEven(lane.MulAdd(v101, v128, v106)) - lane.Float(v131)
+				v135 := lane.Load32(array0[:], v109)
+				v136 := float32(float32(int32(v135>>24&0xff)) * v24)
+				v137 := lane.Load32(block, v112+4032)
+				v138 := lane.Load32(block, v112+4096)
+				v139 := lane.Load32(block, v112+4160)
+				v140 := lane.RoundToEven(lane.MulAdd(v99, v136, v104)) - lane.Float(v137)
+				v141 := lane.RoundToEven(lane.MulAdd(v100, v136, v105)) - lane.Float(v138)
+				v142 := lane.RoundToEven(lane.MulAdd(v101, v136, v106)) - lane.Float(v139)
+				v143 := lane.MulAdd(v118, v118, lane.MulAdd(v117, v117, float32(v116*v116))) + lane.MulAdd(v126, v126, lane.MulAdd(v125, v125, float32(v124*v124)))
+				v144 := lane.MulAdd(v134, v134, lane.MulAdd(v133, v133, float32(v132*v132))) + lane.MulAdd(v142, v142, lane.MulAdd(v141, v141, float32(v140*v140)))
+				v145 := v107 + (v143 + v144)
+				v146 := v108 + 1
+				v107 = v145
+				v108 = v146
+			}
+			lane.Store32(found, v28, v94)
+			lane.Store32(found, v28+64, v95)
+			v147 := lane.Load32(array0[:], 0)
+			v148 := lane.Load32(array0[:], 4)
+			v149 := lane.Load32(array0[:], 8)
+			v150 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v28+192, v147)
+			lane.Store32(found, v28+256, v148)
+			lane.Store32(found, v28+320, v149)
+			lane.Store32(found, v28+384, v150)
+			v151 := lane.Load32(block, 640)
+			v152 := lane.Float(v151)
+			v153 := lane.Float(lane.Bits(v107-v152)&v25) + v152
+			lane.Store32(found, v28+448, lane.Bits(v153))
+			v154 := int(int32(lane.Load32(found, v28+576)))
+			v155 := lane.Load32(ramps, v154+8)
+			v156 := lane.Load32(block, 1152)
+			v157 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v155)))-v13)), lane.Float(v156), v153)
+			lane.Store32(found, v28+512, v6^(lane.Bits(v157)^v6)&v87)
 		}
-		lane.Store32(found, v49, v20)
-		lane.Store32(found, v49+64, v21)
-		v163 := lane.Load32(array0[:], 0)
-		v164 := lane.Load32(array0[:], 4)
-		v165 := lane.Load32(array0[:], 8)
-		v166 := lane.Load32(array0[:], 12)
-		lane.Store32(found, v49+128, v163)
-		lane.Store32(found, v49+192, v164)
-		lane.Store32(found, v49+256, v165)
-		lane.Store32(found, v49+320, v166)
-		v167 := lane.Float(lane.Bits(v123-v43)&v44) + v43
-		lane.Store32(found, v49+384, lane.Bits(v167))
-		v168 := lane.Load32(entries, v118+384)
-		v169 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v168)))-v14)), v46, v167)
-		lane.Store32(found, v49+448, lane.Bits(v169))
-		lane.Store32(found, v49+512, (v116<<4)+v117)
-		v170 := v47 + 1
-		v47 = v170
+		v158 := v26 + 1
+		v26 = v158
+	}
+}
+
+// oldPairBC1 joins an entry's positions to the partner's endpoints.
+func oldPairBC1(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
+	if n <= 0 {
+		return
+	}
+	oldPairBC1Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
+}
+
+func oldPairBC1Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
+	var array0 [16]byte
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := rows
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0xff00ff)
+	v8 := uint32(0x10001)
+	v9 := int16(v8)
+	v10 := int16(v8 >> 16)
+	v11 := uint32(0x41800000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3f800000)
+	v14 := uint32(0xff)
+	v15 := uint32(0x0)
+	v16 := uint32(0x1c)
+	v17 := uint32(0x41039ce7)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x40818618)
+	v20 := lane.Float(v19)
+	v21 := uint32(0x3a800000)
+	v22 := lane.Float(v21)
+	v23 := uint32(0x3eaaaaab)
+	v24 := lane.Float(v23)
+	v25 := uint32(0x7fffffff)
+	v26 := v2
+	for v26 < v1 {
+		v27 := v0 + v26
+		v28 := v27 * 4
+		v29 := v6
+		v30 := v2
+		for v30 < v3 {
+			v31 := lane.Load32(partner, 1088)
+			v32 := lane.Load32(partner, 1152)
+			v33 := lane.Load32(partner, 1216)
+			v34 := lane.Float(v31)
+			v35 := lane.Float(v32)
+			v36 := lane.Float(v33)
+			v37 := lane.Load32(partner, 832)
+			v38 := lane.Load32(partner, 896)
+			v39 := lane.Load32(partner, 960)
+			v40 := v28 + (v30 * 1600)
+			v41 := lane.Load32(entries, v40+576)
+			v42 := lane.Float(v41)
+			v43 := lane.Load32(partner, 448)
+			v44 := lane.Load32(entries, v40+640)
+			v45 := lane.Load32(block, 1472)
+			v46 := lane.Load32(block, 1536)
+			v47 := lane.Load32(block, 1600)
+			v48 := lane.MulAdd(v34, v42, lane.Float(v37)) - lane.Float(v45)
+			v49 := lane.MulAdd(v35, v42, lane.Float(v38)) - lane.Float(v46)
+			v50 := lane.MulAdd(v36, v42, lane.Float(v39)) - lane.Float(v47)
+			v51 := lane.Load32(block, 1984)
+			v52 := lane.Load32(block, 2048)
+			v53 := lane.Load32(block, 2112)
+			v54 := lane.MulAdd(v36, lane.Float(v53), lane.MulAdd(v35, lane.Float(v52), float32(v34*lane.Float(v51))))
+			v55 := lane.Load32(entries, v40+192)
+			v56 := lane.Load32(entries, v40+256)
+			v57 := lane.Load32(entries, v40+320)
+			v58 := lane.Load32(entries, v40+384)
+			v59 := lane.Load32(block, 1216)
+			v60 := lane.Load32(block, 1280)
+			v61 := lane.Load32(block, 1344)
+			v62 := lane.Load32(block, 1408)
+			v63 := v55 & v7
+			v64 := int16(v59)
+			v65 := int16(v59 >> 16)
+			v66 := lane.Saturate16(int32(int16(v63)*((v64<<8)>>8)) + int32(int16(uint16(int16(v55))>>8)*(v64>>8)))
+			v67 := lane.Saturate16(int32(int16(v63>>16)*((v65<<8)>>8)) + int32(int16(uint16(int16(v55>>16))>>8)*(v65>>8)))
+			v68 := v56 & v7
+			v69 := int16(v60)
+			v70 := int16(v60 >> 16)
+			v71 := lane.Saturate16(int32(int16(v68)*((v69<<8)>>8)) + int32(int16(uint16(int16(v56))>>8)*(v69>>8)))
+			v72 := lane.Saturate16(int32(int16(v68>>16)*((v70<<8)>>8)) + int32(int16(uint16(int16(v56>>16))>>8)*(v70>>8)))
+			v73 := v57 & v7
+			v74 := int16(v61)
+			v75 := int16(v61 >> 16)
+			v76 := lane.Saturate16(int32(int16(v73)*((v74<<8)>>8)) + int32(int16(uint16(int16(v57))>>8)*(v74>>8)))
+			v77 := lane.Saturate16(int32(int16(v73>>16)*((v75<<8)>>8)) + int32(int16(uint16(int16(v57>>16))>>8)*(v75>>8)))
+			v78 := v58 & v7
+			v79 := int16(v62)
+			v80 := int16(v62 >> 16)
+			v81 := lane.Saturate16(int32(int16(v78)*((v79<<8)>>8)) + int32(int16(uint16(int16(v58))>>8)*(v79>>8)))
+			v82 := lane.Saturate16(int32(int16(v78>>16)*((v80<<8)>>8)) + int32(int16(uint16(int16(v58>>16))>>8)*(v80>>8)))
+			v83 := uint32(int32((v66+v71)+(v76+v81))*int32(v9) + int32((v67+v72)+(v77+v82))*int32(v10))
+			v84 := lane.Load32(block, 768)
+			v85 := lane.MulAdd(-v54, float32(int32(v83)), float32(lane.Float(v43)*lane.Float(v44))+lane.Float(v84))
+			v86 := lane.MulAdd(lane.MulAdd(v50, v50, lane.MulAdd(v49, v49, float32(v48*v48))), v12, v85)
+			v87 := lane.Load32(entries, v40+128)
+			v88 := lane.Load32(block, 1152)
+			v89 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v87)))-v13)), lane.Float(v88), v86)
+			v90 := uint32(min(int32(v29), int32((lane.Bits(v89)&^v14)|uint32(v30))))
+			v91 := v30 + 1
+			v29 = v90
+			v30 = v91
+		}
+		v92 := v29 & v14
+		v93 := lane.Mask(v4 > lane.Float(v29))
+		lane.Store32(found, v28+512, v6)
+		if v93 != 0 {
+			lane.Store32(found, v28+576, ((v92<<4)+uint32(v27))*v16)
+			v94 := int(int32(lane.Load32(found, v28+576)))
+			v95 := lane.Load32(ramps, v94+12)
+			v96 := lane.Load32(ramps, v94+16)
+			v97 := lane.Load32(ramps, v94+20)
+			v98 := lane.Load32(ramps, v94+24)
+			lane.Store32(array0[:], 0, v95)
+			lane.Store32(array0[:], 4, v96)
+			lane.Store32(array0[:], 8, v97)
+			lane.Store32(array0[:], 12, v98)
+			v99 := lane.Load32(partner, 0)
+			v100 := lane.Load32(partner, 64)
+			v101 := float32(float32(int32(v99>>0&0xff)) * v18)
+			v102 := float32(float32(int32(v99>>8&0xff)) * v20)
+			v103 := float32(float32(int32(v99>>16&0xff)) * v18)
+			v104 := float32(float32(int32(v100>>0&0xff))*v18) - v101
+			v105 := float32(float32(int32(v100>>8&0xff))*v20) - v102
+			v106 := float32(float32(int32(v100>>16&0xff))*v18) - v103
+			v107 := lane.Mask(int32(v99>>16&0xff|v99>>0&0xff00|v99<<16&0xff0000) > int32(v100>>16&0xff|v100>>0&0xff00|v100<<16&0xff0000))
+			v108 := lane.Float(v6 ^ (v15^v6)&v107)
+			v109 := v22 + v101
+			v110 := v22 + v102
+			v111 := v22 + v103
+			v112 := v108
+			v113 := v2
+			for v113 < 4 {
+				v114 := v113 * 4
+				v115 := lane.Load32(array0[:], v114)
+				v116 := float32(float32(int32(v115>>0&0xff)) * v24)
+				v117 := v113 * 1024
+				v118 := lane.Load32(block, v117+3264)
+				v119 := lane.Load32(block, v117+3328)
+				v120 := lane.Load32(block, v117+3392)
+				v121 := lane.RoundToEven(lane.MulAdd(v104, v116, v109)) - lane.Float(v118)
+				v122 := lane.RoundToEven(lane.MulAdd(v105, v116, v110)) - lane.Float(v119)
+				v123 := lane.RoundToEven(lane.MulAdd(v106, v116, v111)) - lane.Float(v120)
+				v124 := lane.Load32(array0[:], v114)
+				v125 := float32(float32(int32(v124>>8&0xff)) * v24)
+				v126 := lane.Load32(block, v117+3520)
+				v127 := lane.Load32(block, v117+3584)
+				v128 := lane.Load32(block, v117+3648)
+				v129 := lane.RoundToEven(lane.MulAdd(v104, v125, v109)) - lane.Float(v126)
+				v130 := lane.RoundToEven(lane.MulAdd(v105, v125, v110)) - lane.Float(v127)
+				v131 := lane.RoundToEven(lane.MulAdd(v106, v125, v111)) - lane.Float(v128)
+				v132 := lane.Load32(array0[:], v114)
+				v133 := float32(float32(int32(v132>>16&0xff)) * v24)
+				v134 := lane.Load32(block, v117+3776)
+				v135 := lane.Load32(block, v117+3840)
+				v136 := lane.Load32(block, v117+3904)
+				v137 := lane.RoundToEven(lane.MulAdd(v104, v133, v109)) - lane.Float(v134)
+				v138 := lane.RoundToEven(lane.MulAdd(v105, v133, v110)) - lane.Float(v135)
+				v139 := lane.RoundToEven(lane.MulAdd(v106, v133, v111)) - lane.Float(v136)
+				v140 := lane.Load32(array0[:], v114)
+				v141 := float32(float32(int32(v140>>24&0xff)) * v24)
+				v142 := lane.Load32(block, v117+4032)
+				v143 := lane.Load32(block, v117+4096)
+				v144 := lane.Load32(block, v117+4160)
+				v145 := lane.RoundToEven(lane.MulAdd(v104, v141, v109)) - lane.Float(v142)
+				v146 := lane.RoundToEven(lane.MulAdd(v105, v141, v110)) - lane.Float(v143)
+				v147 := lane.RoundToEven(lane.MulAdd(v106, v141, v111)) - lane.Float(v144)
+				v148 := lane.MulAdd(v123, v123, lane.MulAdd(v122, v122, float32(v121*v121))) + lane.MulAdd(v131, v131, lane.MulAdd(v130, v130, float32(v129*v129)))
+				v149 := lane.MulAdd(v139, v139, lane.MulAdd(v138, v138, float32(v137*v137))) + lane.MulAdd(v147, v147, lane.MulAdd(v146, v146, float32(v145*v145)))
+				v150 := v112 + (v148 + v149)
+				v151 := v113 + 1
+				v112 = v150
+				v113 = v151
+			}
+			lane.Store32(found, v28, v99)
+			lane.Store32(found, v28+64, v100)
+			v152 := lane.Load32(array0[:], 0)
+			v153 := lane.Load32(array0[:], 4)
+			v154 := lane.Load32(array0[:], 8)
+			v155 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v28+192, v152)
+			lane.Store32(found, v28+256, v153)
+			lane.Store32(found, v28+320, v154)
+			lane.Store32(found, v28+384, v155)
+			v156 := lane.Load32(block, 640)
+			v157 := lane.Float(v156)
+			v158 := lane.Float(lane.Bits(v112-v157)&v25) + v157
+			lane.Store32(found, v28+448, lane.Bits(v158))
+			v159 := int(int32(lane.Load32(found, v28+576)))
+			v160 := lane.Load32(ramps, v159+8)
+			v161 := lane.Load32(block, 1152)
+			v162 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v160)))-v13)), lane.Float(v161), v158)
+			lane.Store32(found, v28+512, v6^(lane.Bits(v162)^v6)&v93)
+		}
+		v163 := v26 + 1
+		v26 = v163
 	}
 }
 
@@ -1604,308 +1619,327 @@ func surveyBC4Portable(firstLane int, n int, blocks []byte, texels []byte, decod
 	v14 := uint32(0xbf800000)
 	v15 := float32(lane.Float(v6^(v14^v6)&lane.Mask(lane.MulAdd(v7, lane.Float(v13), v7) > v5)) * v7)
 	v16 := lane.Bits(v15)
-	v17 := price
-	v18 := uint32(0x3cf5c28f)
-	v19 := lane.Float(v18)
-	v20 := smoothPrice
+	v17 := uint32(0x40000000)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x40400000)
+	v20 := lane.Float(v19)
 	v21 := uint32(0x80000000)
-	v22 := uint32(0x3c010204)
+	v22 := uint32(0x3c020821)
 	v23 := lane.Float(v22)
 	v24 := uint32(0x3a800000)
 	v25 := lane.Float(v24)
 	v26 := uint32(0xff)
-	v27 := uint32(0x40e00000)
+	v27 := uint32(0x3d4ccccd)
 	v28 := lane.Float(v27)
-	v29 := uint32(0x3e124925)
+	v29 := uint32(0x3f7851ec)
 	v30 := lane.Float(v29)
-	v31 := uint32(0x4c800000)
-	v32 := uint32(0x7fffffff)
-	v33 := v2
-	for v33 < v1 {
-		v34 := (v0 + v33) * 4
-		v35 := v33 * 64
-		v36 := lane.Load32(texels, v35)
-		v37 := lane.Load32(texels, v35+4)
-		v38 := lane.Load32(texels, v35+8)
-		v39 := lane.Load32(texels, v35+12)
-		v40 := lane.Load32(texels, v35+16)
-		v41 := lane.Load32(texels, v35+20)
-		v42 := lane.Load32(texels, v35+24)
-		v43 := lane.Load32(texels, v35+28)
-		v44 := lane.Load32(texels, v35+32)
-		v45 := lane.Load32(texels, v35+36)
-		v46 := lane.Load32(texels, v35+40)
-		v47 := lane.Load32(texels, v35+44)
-		v48 := lane.Load32(texels, v35+48)
-		v49 := lane.Load32(texels, v35+52)
-		v50 := lane.Load32(texels, v35+56)
-		v51 := lane.Load32(texels, v35+60)
-		v52 := lane.Load32(decoded, v35)
-		v53 := lane.Load32(decoded, v35+4)
-		v54 := lane.Load32(decoded, v35+8)
-		v55 := lane.Load32(decoded, v35+12)
-		v56 := lane.Load32(decoded, v35+16)
-		v57 := lane.Load32(decoded, v35+20)
-		v58 := lane.Load32(decoded, v35+24)
-		v59 := lane.Load32(decoded, v35+28)
-		v60 := lane.Load32(decoded, v35+32)
-		v61 := lane.Load32(decoded, v35+36)
-		v62 := lane.Load32(decoded, v35+40)
-		v63 := lane.Load32(decoded, v35+44)
-		v64 := lane.Load32(decoded, v35+48)
-		v65 := lane.Load32(decoded, v35+52)
-		v66 := lane.Load32(decoded, v35+56)
-		v67 := lane.Load32(decoded, v35+60)
-		lane.Store32(array1[:], 0, v36)
-		lane.Store32(array1[:], 4, v37)
-		lane.Store32(array1[:], 8, v38)
-		lane.Store32(array1[:], 12, v39)
-		lane.Store32(array1[:], 16, v40)
-		lane.Store32(array1[:], 20, v41)
-		lane.Store32(array1[:], 24, v42)
-		lane.Store32(array1[:], 28, v43)
-		lane.Store32(array1[:], 32, v44)
-		lane.Store32(array1[:], 36, v45)
-		lane.Store32(array1[:], 40, v46)
-		lane.Store32(array1[:], 44, v47)
-		lane.Store32(array1[:], 48, v48)
-		lane.Store32(array1[:], 52, v49)
-		lane.Store32(array1[:], 56, v50)
-		lane.Store32(array1[:], 60, v51)
-		lane.Store32(array1[:], 64, v52)
-		lane.Store32(array1[:], 68, v53)
-		lane.Store32(array1[:], 72, v54)
-		lane.Store32(array1[:], 76, v55)
-		lane.Store32(array1[:], 80, v56)
-		lane.Store32(array1[:], 84, v57)
-		lane.Store32(array1[:], 88, v58)
-		lane.Store32(array1[:], 92, v59)
-		lane.Store32(array1[:], 96, v60)
-		lane.Store32(array1[:], 100, v61)
-		lane.Store32(array1[:], 104, v62)
-		lane.Store32(array1[:], 108, v63)
-		lane.Store32(array1[:], 112, v64)
-		lane.Store32(array1[:], 116, v65)
-		lane.Store32(array1[:], 120, v66)
-		lane.Store32(array1[:], 124, v67)
-		v68 := v5
-		v69 := v5
-		v70 := v5
-		v71 := v2
-		for v71 < 16 {
-			v72 := v71 * 4
-			v73 := lane.Load32(array1[:], v72)
-			v74 := float32(int32(v73 >> 0 & 0xff))
-			lane.Store32(blocks, (v34+(v71*256))+2944, lane.Bits(v74))
-			v75 := v68 + v74
-			v76 := v69 + float32(v74*v74)
-			v77 := lane.Load32(array1[:], v72+64)
-			v78 := float32(int32(v77>>0&0xff)) - v74
-			v79 := v70 + float32(v78*v78)
-			lane.Store32(blocks, (v34+(v71*64))+1920, v6^(v10^v6)&(lane.Mask(v74 == v5)|lane.Mask(v74 == v9)))
-			v80 := v71 + 1
-			v68 = v75
-			v69 = v76
-			v70 = v79
-			v71 = v80
+	v31 := uint32(0x3cf5c28f)
+	v32 := lane.Float(v31)
+	v33 := price
+	v34 := smoothPrice
+	v35 := uint32(0x34000000)
+	v36 := lane.Float(v35)
+	v37 := uint32(0x40e00000)
+	v38 := lane.Float(v37)
+	v39 := uint32(0x3e124925)
+	v40 := lane.Float(v39)
+	v41 := uint32(0x4c800000)
+	v42 := uint32(0x7fffffff)
+	v43 := v2
+	for v43 < v1 {
+		v44 := (v0 + v43) * 4
+		v45 := v43 * 64
+		v46 := lane.Load32(texels, v45)
+		v47 := lane.Load32(texels, v45+4)
+		v48 := lane.Load32(texels, v45+8)
+		v49 := lane.Load32(texels, v45+12)
+		v50 := lane.Load32(texels, v45+16)
+		v51 := lane.Load32(texels, v45+20)
+		v52 := lane.Load32(texels, v45+24)
+		v53 := lane.Load32(texels, v45+28)
+		v54 := lane.Load32(texels, v45+32)
+		v55 := lane.Load32(texels, v45+36)
+		v56 := lane.Load32(texels, v45+40)
+		v57 := lane.Load32(texels, v45+44)
+		v58 := lane.Load32(texels, v45+48)
+		v59 := lane.Load32(texels, v45+52)
+		v60 := lane.Load32(texels, v45+56)
+		v61 := lane.Load32(texels, v45+60)
+		v62 := lane.Load32(decoded, v45)
+		v63 := lane.Load32(decoded, v45+4)
+		v64 := lane.Load32(decoded, v45+8)
+		v65 := lane.Load32(decoded, v45+12)
+		v66 := lane.Load32(decoded, v45+16)
+		v67 := lane.Load32(decoded, v45+20)
+		v68 := lane.Load32(decoded, v45+24)
+		v69 := lane.Load32(decoded, v45+28)
+		v70 := lane.Load32(decoded, v45+32)
+		v71 := lane.Load32(decoded, v45+36)
+		v72 := lane.Load32(decoded, v45+40)
+		v73 := lane.Load32(decoded, v45+44)
+		v74 := lane.Load32(decoded, v45+48)
+		v75 := lane.Load32(decoded, v45+52)
+		v76 := lane.Load32(decoded, v45+56)
+		v77 := lane.Load32(decoded, v45+60)
+		lane.Store32(array1[:], 0, v46)
+		lane.Store32(array1[:], 4, v47)
+		lane.Store32(array1[:], 8, v48)
+		lane.Store32(array1[:], 12, v49)
+		lane.Store32(array1[:], 16, v50)
+		lane.Store32(array1[:], 20, v51)
+		lane.Store32(array1[:], 24, v52)
+		lane.Store32(array1[:], 28, v53)
+		lane.Store32(array1[:], 32, v54)
+		lane.Store32(array1[:], 36, v55)
+		lane.Store32(array1[:], 40, v56)
+		lane.Store32(array1[:], 44, v57)
+		lane.Store32(array1[:], 48, v58)
+		lane.Store32(array1[:], 52, v59)
+		lane.Store32(array1[:], 56, v60)
+		lane.Store32(array1[:], 60, v61)
+		lane.Store32(array1[:], 64, v62)
+		lane.Store32(array1[:], 68, v63)
+		lane.Store32(array1[:], 72, v64)
+		lane.Store32(array1[:], 76, v65)
+		lane.Store32(array1[:], 80, v66)
+		lane.Store32(array1[:], 84, v67)
+		lane.Store32(array1[:], 88, v68)
+		lane.Store32(array1[:], 92, v69)
+		lane.Store32(array1[:], 96, v70)
+		lane.Store32(array1[:], 100, v71)
+		lane.Store32(array1[:], 104, v72)
+		lane.Store32(array1[:], 108, v73)
+		lane.Store32(array1[:], 112, v74)
+		lane.Store32(array1[:], 116, v75)
+		lane.Store32(array1[:], 120, v76)
+		lane.Store32(array1[:], 124, v77)
+		v78 := v5
+		v79 := v5
+		v80 := v5
+		v81 := v2
+		for v81 < 16 {
+			v82 := v81 * 4
+			v83 := lane.Load32(array1[:], v82)
+			v84 := float32(int32(v83 >> 0 & 0xff))
+			lane.Store32(blocks, (v44+(v81*256))+3264, lane.Bits(v84))
+			v85 := v78 + v84
+			v86 := v79 + float32(v84*v84)
+			v87 := lane.Load32(array1[:], v82+64)
+			v88 := float32(int32(v87>>0&0xff)) - v84
+			v89 := v80 + float32(v88*v88)
+			lane.Store32(blocks, (v44+(v81*64))+2240, v6^(v10^v6)&(lane.Mask(v84 == v5)|lane.Mask(v84 == v9)))
+			v90 := v81 + 1
+			v78 = v85
+			v79 = v86
+			v80 = v89
+			v81 = v90
 		}
-		v81 := float32(v12 * v68)
-		v82 := lane.MulAdd(-v81, v68, v69)
-		lane.Store32(blocks, v34+576, lane.Bits(v70))
-		lane.Store32(blocks, v34+704, lane.Bits(v82))
-		lane.Store32(blocks, v34+1408, lane.Bits(v81))
-		lane.Store32(blocks, v34+1664, v16)
-		v83 := float32(lane.MulAdd(v82, v12, v19) * v20)
-		lane.Store32(blocks, v34+640, lane.Bits(float32(float32(v17*v83)/(v17+v83))))
-		v84 := lane.Load32(blocks, v34+1408)
-		v85 := lane.Float(v84)
-		v86 := lane.Load32(blocks, v34+1664)
-		v87 := lane.Float(v86)
-		v88 := v5
-		v89 := v5
-		v90 := v5
-		v91 := v2
-		for v91 < 4 {
-			v92 := v34 + (v91 * 1024)
-			v93 := lane.Load32(blocks, v92+2944)
-			v94 := float32((lane.Float(v93) - v85) * v87)
-			v95 := lane.Load32(blocks, v92+3200)
-			v96 := float32((lane.Float(v95) - v85) * v87)
-			v97 := lane.Load32(blocks, v92+3456)
-			v98 := float32((lane.Float(v97) - v85) * v87)
-			v99 := lane.Load32(blocks, v92+3712)
-			v100 := float32((lane.Float(v99) - v85) * v87)
-			v101 := lane.Min(lane.Min(lane.Min(v94, v96), lane.Min(v98, v100)), v88)
-			v102 := lane.Max(lane.Max(lane.Max(v94, v96), lane.Max(v98, v100)), v89)
-			v103 := lane.MulAdd(v100, v100, lane.MulAdd(v98, v98, lane.MulAdd(v96, v96, float32(v94*v94))))
-			v104 := v103 + v90
-			v105 := v91 + 1
-			v88 = v101
-			v89 = v102
-			v90 = v104
-			v91 = v105
+		v91 := float32(v12 * v78)
+		v92 := lane.MulAdd(-v91, v78, v79)
+		lane.Store32(blocks, v44+640, lane.Bits(v80))
+		lane.Store32(blocks, v44+768, lane.Bits(v92))
+		lane.Store32(blocks, v44+1472, lane.Bits(v91))
+		lane.Store32(blocks, v44+1728, v16)
+		v93 := lane.Load32(blocks, v44+1472)
+		v94 := lane.Float(v93)
+		v95 := lane.Load32(blocks, v44+1728)
+		v96 := lane.Float(v95)
+		v97 := v5
+		v98 := v5
+		v99 := v5
+		v100 := v5
+		v101 := v5
+		v102 := v2
+		for v102 < 4 {
+			v103 := v44 + (v102 * 1024)
+			v104 := lane.Load32(blocks, v103+3264)
+			v105 := float32((lane.Float(v104) - v94) * v96)
+			v106 := lane.Load32(blocks, v103+3520)
+			v107 := float32((lane.Float(v106) - v94) * v96)
+			v108 := lane.Load32(blocks, v103+3776)
+			v109 := float32((lane.Float(v108) - v94) * v96)
+			v110 := lane.Load32(blocks, v103+4032)
+			v111 := float32((lane.Float(v110) - v94) * v96)
+			v112 := lane.Min(lane.Min(lane.Min(v105, v107), lane.Min(v109, v111)), v97)
+			v113 := lane.Max(lane.Max(lane.Max(v105, v107), lane.Max(v109, v111)), v98)
+			v114 := lane.MulAdd(v111, v111, lane.MulAdd(v109, v109, lane.MulAdd(v107, v107, float32(v105*v105))))
+			v115 := v114 + v99
+			v116 := lane.MulAdd(v111, v20, lane.MulAdd(v109, v18, float32(v107*v7))) + v100
+			v117 := lane.MulAdd((v105+v107)+(v109+v111), float32(int32(uint32(v102))), v101)
+			v118 := v102 + 1
+			v97 = v112
+			v98 = v113
+			v99 = v115
+			v100 = v116
+			v101 = v117
+			v102 = v118
 		}
-		v106 := lane.Bits(v88)
-		v107 := lane.MulAdd(lane.Max(v89, lane.Float(v106^v21)), v23, v25)
-		v108 := float32(v7 / v107)
-		v109 := v4
-		v110 := v2
-		for v110 < 4 {
-			v111 := v34 + (v110 * 1024)
-			v112 := lane.Load32(blocks, v111+2944)
-			v113 := lane.RoundToInt32(float32(float32((lane.Float(v112)-v85)*v87) * v108))
-			v114 := lane.Load32(blocks, v111+3200)
-			v115 := lane.RoundToInt32(float32(float32((lane.Float(v114)-v85)*v87) * v108))
-			v116 := lane.Load32(blocks, v111+3456)
-			v117 := lane.RoundToInt32(float32(float32((lane.Float(v116)-v85)*v87) * v108))
-			v118 := lane.Load32(blocks, v111+3712)
-			v119 := lane.RoundToInt32(float32(float32((lane.Float(v118)-v85)*v87) * v108))
-			v120 := v109 + ((v113 + v115) + (v117 + v119))
-			v121 := (((v26 & v113) | ((v26 & v115) << 8)) | ((v26 & v117) << 16)) | ((v26 & v119) << 24)
-			lane.Store32(blocks, (v34+(v110*64))+1152, v121)
-			v122 := v110 + 1
-			v109 = v120
-			v110 = v122
+		v119 := lane.Bits(v97)
+		v120 := lane.MulAdd(lane.Max(v98, lane.Float(v119^v21)), v23, v25)
+		v121 := float32(v7 / v120)
+		v122 := v5
+		v123 := v2
+		for v123 < 4 {
+			v124 := v44 + (v123 * 1024)
+			v125 := lane.Load32(blocks, v124+3264)
+			v126 := lane.MulAdd(float32((lane.Float(v125)-v94)*v96), v121, v122)
+			v127 := lane.Load32(blocks, v124+3520)
+			v128 := lane.MulAdd(float32((lane.Float(v127)-v94)*v96), v121, v126-lane.RoundToEven(v126))
+			v129 := lane.Load32(blocks, v124+3776)
+			v130 := lane.MulAdd(float32((lane.Float(v129)-v94)*v96), v121, v128-lane.RoundToEven(v128))
+			v131 := lane.Load32(blocks, v124+4032)
+			v132 := lane.MulAdd(float32((lane.Float(v131)-v94)*v96), v121, v130-lane.RoundToEven(v130))
+			v133 := v132 - lane.RoundToEven(v132)
+			v134 := ((lane.RoundToInt32(v126) & v26) | ((lane.RoundToInt32(v128) & v26) << 8)) | ((lane.RoundToInt32(v130) & v26) << 16)
+			lane.Store32(blocks, (v44+(v123*64))+1216, v134|((lane.RoundToInt32(v132)&v26)<<24))
+			v135 := v123 + 1
+			v122 = v133
+			v123 = v135
 		}
-		lane.Store32(blocks, v34+768, lane.Bits(v90))
-		lane.Store32(blocks, v34+832, v106)
-		lane.Store32(blocks, v34+896, lane.Bits(v89))
-		v123 := lane.Load32(blocks, v34+2944)
-		lane.Store32(blocks, v34+960, lane.Bits(float32((lane.Float(v123)-v85)*v87)))
-		lane.Store32(blocks, v34+1024, lane.Bits(v107))
-		lane.Store32(blocks, v34+1088, lane.Bits(float32(int32(v109))))
-		v124 := lane.Load32(blocks, v34+1408)
-		v125 := lane.Load32(blocks, v34+1664)
-		v126 := lane.Float(v125)
-		v127 := lane.Load32(blocks, v34+832)
-		v128 := lane.Float(v127)
-		v129 := lane.Load32(blocks, v34+896)
-		v130 := float32((lane.Float(v129) - v128) * v126)
-		v131 := float32(float32(v28/lane.Max(float32(v130*v130), v25)) * v130)
-		v132 := float32(lane.MulAdd(v126, v128, lane.Float(v124)) * v131)
-		v133 := v2
-		for v133 < 4 {
-			v134 := v34 + (v133 * 1024)
-			v135 := lane.Load32(blocks, v134+2944)
-			v136 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v135)*v131)-v132, v5), v28))
-			v137 := lane.Load32(blocks, v134+3200)
-			v138 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v137)*v131)-v132, v5), v28))
-			v139 := lane.Load32(blocks, v134+3456)
-			v140 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v139)*v131)-v132, v5), v28))
-			v141 := lane.Load32(blocks, v134+3712)
-			v142 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v141)*v131)-v132, v5), v28))
-			lane.Store32(array0[:], v133*4, ((v136|(v138<<8))|(v140<<16))|(v142<<24))
-			v143 := v133 + 1
-			v133 = v143
+		lane.Store32(blocks, v44+832, lane.Bits(v99))
+		lane.Store32(blocks, v44+896, v119)
+		lane.Store32(blocks, v44+960, lane.Bits(v98))
+		v136 := lane.Load32(blocks, v44+3264)
+		lane.Store32(blocks, v44+1024, lane.Bits(float32((lane.Float(v136)-v94)*v96)))
+		lane.Store32(blocks, v44+1088, lane.Bits(v120))
+		lane.Store32(blocks, v44+1984, lane.Bits(float32((v120+v120)*v96)))
+		v137 := lane.MulAdd(-float32(lane.MulAdd(v101, v101, float32(v100*v100))*v28), v30, v92)
+		v138 := float32(lane.MulAdd(lane.Max(v137, v5), v12, v32) * v34)
+		v139 := float32(float32(v33*v138) / (v33 + v138))
+		lane.Store32(blocks, v44+704, lane.Bits(v139))
+		lane.Store32(blocks, v44+1152, lane.Bits(float32(v139*v36)))
+		v140 := lane.Load32(blocks, v44+1472)
+		v141 := lane.Load32(blocks, v44+1728)
+		v142 := lane.Float(v141)
+		v143 := lane.Load32(blocks, v44+896)
+		v144 := lane.Float(v143)
+		v145 := lane.Load32(blocks, v44+960)
+		v146 := float32((lane.Float(v145) - v144) * v142)
+		v147 := float32(float32(v38/lane.Max(float32(v146*v146), v25)) * v146)
+		v148 := float32(lane.MulAdd(v142, v144, lane.Float(v140)) * v147)
+		v149 := v2
+		for v149 < 4 {
+			v150 := v44 + (v149 * 1024)
+			v151 := lane.Load32(blocks, v150+3264)
+			v152 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v151)*v147)-v148, v5), v38))
+			v153 := lane.Load32(blocks, v150+3520)
+			v154 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v153)*v147)-v148, v5), v38))
+			v155 := lane.Load32(blocks, v150+3776)
+			v156 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v155)*v147)-v148, v5), v38))
+			v157 := lane.Load32(blocks, v150+4032)
+			v158 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v157)*v147)-v148, v5), v38))
+			lane.Store32(array0[:], v149*4, ((v152|(v154<<8))|(v156<<16))|(v158<<24))
+			v159 := v149 + 1
+			v149 = v159
 		}
-		v144 := v5
-		v145 := v5
-		v146 := v5
-		v147 := v2
-		for v147 < 4 {
-			v148 := v147 * 4
-			v149 := lane.Load32(array0[:], v148)
-			v150 := float32(float32(int32(v149>>0&0xff)) * v30)
-			v151 := v34 + (v147 * 1024)
-			v152 := lane.Load32(blocks, v151+2944)
-			v153 := lane.Load32(array0[:], v148)
-			v154 := float32(float32(int32(v153>>8&0xff)) * v30)
-			v155 := lane.Load32(blocks, v151+3200)
-			v156 := lane.Load32(array0[:], v148)
-			v157 := float32(float32(int32(v156>>16&0xff)) * v30)
-			v158 := lane.Load32(blocks, v151+3456)
-			v159 := lane.MulAdd(lane.Float(v158), v157, lane.MulAdd(lane.Float(v155), v154, lane.MulAdd(lane.Float(v152), v150, v146)))
-			v160 := lane.Load32(array0[:], v148)
-			v161 := float32(float32(int32(v160>>24&0xff)) * v30)
-			v162 := lane.Load32(blocks, v151+3712)
-			v163 := lane.MulAdd(v7, v161, lane.MulAdd(v7, v157, lane.MulAdd(v7, v154, lane.MulAdd(v7, v150, v144))))
-			v164 := lane.MulAdd(v161, v161, lane.MulAdd(v157, v157, lane.MulAdd(v154, v154, lane.MulAdd(v150, v150, v145))))
-			v165 := lane.MulAdd(lane.Float(v162), v161, v159)
-			v166 := v147 + 1
-			v144 = v163
-			v145 = v164
-			v146 = v165
-			v147 = v166
+		v160 := v5
+		v161 := v5
+		v162 := v5
+		v163 := v2
+		for v163 < 4 {
+			v164 := v163 * 4
+			v165 := lane.Load32(array0[:], v164)
+			v166 := float32(float32(int32(v165>>0&0xff)) * v40)
+			v167 := v44 + (v163 * 1024)
+			v168 := lane.Load32(blocks, v167+3264)
+			v169 := lane.Load32(array0[:], v164)
+			v170 := float32(float32(int32(v169>>8&0xff)) * v40)
+			v171 := lane.Load32(blocks, v167+3520)
+			v172 := lane.Load32(array0[:], v164)
+			v173 := float32(float32(int32(v172>>16&0xff)) * v40)
+			v174 := lane.Load32(blocks, v167+3776)
+			v175 := lane.MulAdd(lane.Float(v174), v173, lane.MulAdd(lane.Float(v171), v170, lane.MulAdd(lane.Float(v168), v166, v162)))
+			v176 := lane.Load32(array0[:], v164)
+			v177 := float32(float32(int32(v176>>24&0xff)) * v40)
+			v178 := lane.Load32(blocks, v167+4032)
+			v179 := lane.MulAdd(v7, v177, lane.MulAdd(v7, v173, lane.MulAdd(v7, v170, lane.MulAdd(v7, v166, v160))))
+			v180 := lane.MulAdd(v177, v177, lane.MulAdd(v173, v173, lane.MulAdd(v170, v170, lane.MulAdd(v166, v166, v161))))
+			v181 := lane.MulAdd(lane.Float(v178), v177, v175)
+			v182 := v163 + 1
+			v160 = v179
+			v161 = v180
+			v162 = v181
+			v163 = v182
 		}
-		v167 := lane.Load32(blocks, v34+1408)
-		v168 := lane.Float(v167)
-		v169 := float32(v144 * v12)
-		v170 := lane.MulAdd(-v169, v144, v145)
-		v171 := float32(lane.Float(lane.Bits(float32(v7/v170))&lane.Mask(v170 > v25)) * (v146 - float32(v144*v168)))
-		v172 := lane.Min(lane.Max(lane.MulAdd(v171, lane.Float(lane.Bits(v169)^v21), v168), v5), v9)
-		v173 := lane.RoundToInt32(v172)
-		v174 := float32(int32(v173 >> 0 & 0xff))
-		v175 := v174 + float32(float32(v7/lane.Max(v145, v25))*(v146-float32(v144*v174)))
-		v176 := lane.RoundToInt32(lane.Min(lane.Max(v175, v5), v9))
-		v177 := float32(int32(v176>>0&0xff)) - v174
-		v178 := float32(float32(v28/lane.Max(float32(v177*v177), v25)) * v177)
-		v179 := float32(v174 * v178)
-		v180 := v2
-		for v180 < 4 {
-			v181 := v34 + (v180 * 1024)
-			v182 := lane.Load32(blocks, v181+2944)
-			v183 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v182)*v178)-v179, v5), v28))
-			v184 := lane.Load32(blocks, v181+3200)
-			v185 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v184)*v178)-v179, v5), v28))
-			v186 := lane.Load32(blocks, v181+3456)
-			v187 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v186)*v178)-v179, v5), v28))
-			v188 := lane.Load32(blocks, v181+3712)
-			v189 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v188)*v178)-v179, v5), v28))
-			lane.Store32(array0[:], v180*4, ((v183|(v185<<8))|(v187<<16))|(v189<<24))
-			v190 := v180 + 1
-			v180 = v190
+		v183 := lane.Load32(blocks, v44+1472)
+		v184 := lane.Float(v183)
+		v185 := float32(v160 * v12)
+		v186 := lane.MulAdd(-v185, v160, v161)
+		v187 := float32(lane.Float(lane.Bits(float32(v7/v186))&lane.Mask(v186 > v25)) * (v162 - float32(v160*v184)))
+		v188 := lane.Min(lane.Max(lane.MulAdd(v187, lane.Float(lane.Bits(v185)^v21), v184), v5), v9)
+		v189 := lane.RoundToInt32(v188)
+		v190 := float32(int32(v189 >> 0 & 0xff))
+		v191 := v190 + float32(float32(v7/lane.Max(v161, v25))*(v162-float32(v160*v190)))
+		v192 := lane.RoundToInt32(lane.Min(lane.Max(v191, v5), v9))
+		v193 := float32(int32(v192>>0&0xff)) - v190
+		v194 := float32(float32(v38/lane.Max(float32(v193*v193), v25)) * v193)
+		v195 := float32(v190 * v194)
+		v196 := v2
+		for v196 < 4 {
+			v197 := v44 + (v196 * 1024)
+			v198 := lane.Load32(blocks, v197+3264)
+			v199 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v198)*v194)-v195, v5), v38))
+			v200 := lane.Load32(blocks, v197+3520)
+			v201 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v200)*v194)-v195, v5), v38))
+			v202 := lane.Load32(blocks, v197+3776)
+			v203 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v202)*v194)-v195, v5), v38))
+			v204 := lane.Load32(blocks, v197+4032)
+			v205 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v204)*v194)-v195, v5), v38))
+			lane.Store32(array0[:], v196*4, ((v199|(v201<<8))|(v203<<16))|(v205<<24))
+			v206 := v196 + 1
+			v196 = v206
 		}
-		v191 := lane.Mask(int32(v173>>16&0xff|v173>>0&0xff00|v173<<16&0xff0000) > int32(v176>>16&0xff|v176>>0&0xff00|v176<<16&0xff0000))
-		v192 := lane.Float(v31 ^ (v4^v31)&v191)
-		v193 := v25 + v174
-		v194 := v192
-		v195 := v2
-		for v195 < 4 {
-			v196 := v195 * 4
-			v197 := lane.Load32(array0[:], v196)
-			v198 := lane.RoundToEven(lane.MulAdd(v177, float32(float32(int32(v197>>0&0xff))*v30), v193))
-			v199 := v34 + (v195 * 1024)
-			v200 := lane.Load32(blocks, v199+2944)
-			v201 := v198 - lane.Float(v200)
-			v202 := v34 + (v195 * 256)
-			v203 := lane.Load32(blocks, v202+1920)
-			v204 := lane.Load32(array0[:], v196)
-			v205 := lane.RoundToEven(lane.MulAdd(v177, float32(float32(int32(v204>>8&0xff))*v30), v193))
-			v206 := lane.Load32(blocks, v199+3200)
-			v207 := v205 - lane.Float(v206)
-			v208 := lane.Load32(blocks, v202+1984)
-			v209 := lane.Load32(array0[:], v196)
-			v210 := lane.RoundToEven(lane.MulAdd(v177, float32(float32(int32(v209>>16&0xff))*v30), v193))
-			v211 := lane.Load32(blocks, v199+3456)
-			v212 := v210 - lane.Float(v211)
-			v213 := lane.Load32(blocks, v202+2048)
-			v214 := lane.Load32(array0[:], v196)
-			v215 := lane.RoundToEven(lane.MulAdd(v177, float32(float32(int32(v214>>24&0xff))*v30), v193))
-			v216 := lane.Load32(blocks, v199+3712)
-			v217 := v215 - lane.Float(v216)
-			v218 := lane.Load32(blocks, v202+2112)
-			v219 := float32(v201*float32(v201*lane.Float(v203))) + float32(v207*float32(v207*lane.Float(v208)))
-			v220 := float32(v212*float32(v212*lane.Float(v213))) + float32(v217*float32(v217*lane.Float(v218)))
-			v221 := v194 + (v219 + v220)
-			v222 := v195 + 1
-			v194 = v221
-			v195 = v222
+		v207 := lane.Mask(int32(v189>>16&0xff|v189>>0&0xff00|v189<<16&0xff0000) > int32(v192>>16&0xff|v192>>0&0xff00|v192<<16&0xff0000))
+		v208 := lane.Float(v41 ^ (v4^v41)&v207)
+		v209 := v25 + v190
+		v210 := v208
+		v211 := v2
+		for v211 < 4 {
+			v212 := v211 * 4
+			v213 := lane.Load32(array0[:], v212)
+			v214 := lane.RoundToEven(lane.MulAdd(v193, float32(float32(int32(v213>>0&0xff))*v40), v209))
+			v215 := v44 + (v211 * 1024)
+			v216 := lane.Load32(blocks, v215+3264)
+			v217 := v214 - lane.Float(v216)
+			v218 := v44 + (v211 * 256)
+			v219 := lane.Load32(blocks, v218+2240)
+			v220 := lane.Load32(array0[:], v212)
+			v221 := lane.RoundToEven(lane.MulAdd(v193, float32(float32(int32(v220>>8&0xff))*v40), v209))
+			v222 := lane.Load32(blocks, v215+3520)
+			v223 := v221 - lane.Float(v222)
+			v224 := lane.Load32(blocks, v218+2304)
+			v225 := lane.Load32(array0[:], v212)
+			v226 := lane.RoundToEven(lane.MulAdd(v193, float32(float32(int32(v225>>16&0xff))*v40), v209))
+			v227 := lane.Load32(blocks, v215+3776)
+			v228 := v226 - lane.Float(v227)
+			v229 := lane.Load32(blocks, v218+2368)
+			v230 := lane.Load32(array0[:], v212)
+			v231 := lane.RoundToEven(lane.MulAdd(v193, float32(float32(int32(v230>>24&0xff))*v40), v209))
+			v232 := lane.Load32(blocks, v215+4032)
+			v233 := v231 - lane.Float(v232)
+			v234 := lane.Load32(blocks, v218+2432)
+			v235 := float32(v217*float32(v217*lane.Float(v219))) + float32(v223*float32(v223*lane.Float(v224)))
+			v236 := float32(v228*float32(v228*lane.Float(v229))) + float32(v233*float32(v233*lane.Float(v234)))
+			v237 := v210 + (v235 + v236)
+			v238 := v211 + 1
+			v210 = v237
+			v211 = v238
 		}
-		lane.Store32(blocks, v34, v173)
-		lane.Store32(blocks, v34+64, v176)
-		v223 := lane.Load32(array0[:], 0)
-		v224 := lane.Load32(array0[:], 4)
-		v225 := lane.Load32(array0[:], 8)
-		v226 := lane.Load32(array0[:], 12)
-		lane.Store32(blocks, v34+128, v223)
-		lane.Store32(blocks, v34+192, v224)
-		lane.Store32(blocks, v34+256, v225)
-		lane.Store32(blocks, v34+320, v226)
-		v227 := lane.Load32(blocks, v34+576)
-		v228 := lane.Float(v227)
-		lane.Store32(blocks, v34+384, lane.Bits(lane.Float(lane.Bits(v194-v228)&v32)+v228))
-		v229 := v33 + 1
-		v33 = v229
+		lane.Store32(blocks, v44, v189)
+		lane.Store32(blocks, v44+64, v192)
+		v239 := lane.Load32(array0[:], 0)
+		v240 := lane.Load32(array0[:], 4)
+		v241 := lane.Load32(array0[:], 8)
+		v242 := lane.Load32(array0[:], 12)
+		lane.Store32(blocks, v44+192, v239)
+		lane.Store32(blocks, v44+256, v240)
+		lane.Store32(blocks, v44+320, v241)
+		lane.Store32(blocks, v44+384, v242)
+		v243 := lane.Load32(blocks, v44+640)
+		v244 := lane.Float(v243)
+		lane.Store32(blocks, v44+448, lane.Bits(lane.Float(lane.Bits(v210-v244)&v42)+v244))
+		v245 := v43 + 1
+		v43 = v245
 	}
 }
 
@@ -1947,10 +1981,10 @@ func describeBC4Portable(firstLane int, n int, entries []byte) {
 		v25 := lane.Load32(entries, v23+64)
 		v26 := float32(int32(v24 >> 0 & 0xff))
 		v27 := float32(v4 * (float32(int32(v25>>0&0xff)) - v26))
-		v28 := lane.Load32(entries, v23+128)
-		v29 := lane.Load32(entries, v23+192)
-		v30 := lane.Load32(entries, v23+256)
-		v31 := lane.Load32(entries, v23+320)
+		v28 := lane.Load32(entries, v23+192)
+		v29 := lane.Load32(entries, v23+256)
+		v30 := lane.Load32(entries, v23+320)
+		v31 := lane.Load32(entries, v23+384)
 		v32 := v28 & v6
 		v33 := int16(v28)
 		v34 := int16(uint16(v33) >> 8)
@@ -1997,717 +2031,707 @@ func describeBC4Portable(firstLane int, n int, entries []byte) {
 		lane.Store32(entries, v23+576, lane.Bits(v65))
 		lane.Store32(entries, v23+640, lane.Bits(v71))
 		lane.Store32(entries, v23+704, lane.Bits(float32(v19/v71))&lane.Mask(v71 > v21))
-		lane.Store32(entries, v23+768, lane.Bits(v26))
-		lane.Store32(entries, v23+1024, lane.Bits(v27))
+		lane.Store32(entries, v23+768, lane.Bits(float32(v72*v71)))
+		lane.Store32(entries, v23+1344, lane.Bits(lane.MulAdd(v27, v65, v26)))
+		lane.Store32(entries, v23+832, lane.Bits(v26))
+		lane.Store32(entries, v23+1088, lane.Bits(v27))
 		v73 := v22 + 1
 		v22 = v73
 	}
 }
 
 // oldEndsBC4 places the texels between an entry's endpoints.
-func oldEndsBC4(found []int32, block []int32, partner []int32, entries []int32, rows int, now uint32, n int) {
+func oldEndsBC4(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	oldEndsBC4Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), rows, now)
+	oldEndsBC4Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
 }
 
-func oldEndsBC4Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, rows int, now uint32) {
+func oldEndsBC4Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
 	var array0 [16]byte
 	v0 := firstLane
 	v1 := n
 	v2 := 0
 	v3 := rows
-	v4 := now
-	v5 := uint32(0x7fffff00)
-	v6 := uint32(0x0)
-	v7 := lane.Float(v6)
-	v8 := uint32(0x40e00000)
-	v9 := lane.Float(v8)
-	v10 := uint32(0x40000000)
-	v11 := lane.Float(v10)
-	v12 := uint32(0x3faaaaab)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x41800000)
-	v15 := lane.Float(v14)
-	v16 := uint32(0x3f800000)
-	v17 := uint32(0x34000000)
-	v18 := lane.Float(v17)
-	v19 := uint32(0xff)
-	v20 := uint32(0x140)
-	v21 := uint32(0x3a800000)
-	v22 := lane.Float(v21)
-	v23 := uint32(0x4c800000)
-	v24 := uint32(0x3e124925)
-	v25 := lane.Float(v24)
-	v26 := lane.Load32(block, 576)
-	v27 := lane.Float(v26)
-	v28 := uint32(0x7fffffff)
-	v29 := lane.Load32(block, 640)
-	v30 := float32(lane.Float(v29) * v18)
-	v31 := v2
-	for v31 < v1 {
-		v32 := v0 + v31
-		v33 := v32 * 4
-		v34 := v5
-		v35 := v2
-		for v35 < v3 {
-			v36 := v33 + (v35 * 1280)
-			v37 := lane.Load32(entries, v36+1024)
-			v38 := lane.Float(v37)
-			v39 := lane.Load32(entries, v36+512)
-			v40 := lane.Float(v39)
-			v41 := lane.Load32(block, 1408)
-			v42 := lane.Load32(entries, v36+768)
-			v43 := lane.Float(v41) - lane.Float(v42)
-			v44 := float32(float32(v43*v38) * v40)
-			v45 := lane.Load32(block, 1664)
-			v46 := float32(float32(lane.Float(v45)*v38) * v40)
-			v47 := lane.Load32(block, 768)
-			v48 := float32(float32(v46*v46) * lane.Float(v47))
-			v49 := v44 - lane.RoundToEven(lane.Min(lane.Max(v44, v7), v9))
-			v50 := lane.Load32(block, 832)
-			v51 := lane.MulAdd(lane.Float(v50), v46, v44)
-			v52 := lane.Load32(block, 896)
-			v53 := lane.MulAdd(lane.Float(v52), v46, v44)
-			v54 := v51 - lane.Min(lane.Max(v51, v7), v9)
-			v55 := v53 - lane.Min(lane.Max(v53, v7), v9)
-			v56 := lane.Min(lane.MulAdd(lane.MulAdd(v55, v55, float32(v54*v54)), v11, v13), lane.MulAdd(float32(v49*v49), v15, v48))
-			v57 := lane.Load32(entries, v36+448)
-			v58 := lane.Load32(block, 704)
-			v59 := lane.MulAdd(v56-lane.MulAdd(float32(v44*v44), v15, v48), lane.Float(v57), lane.MulAdd(float32(v43*v43), v15, lane.Float(v58)))
-			v60 := lane.Load32(entries, v36+384)
-			v61 := lane.Load32(block, 640)
-			v62 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v60)))-v16)), float32(lane.Float(v61)*v18), v59)
-			v63 := uint32(min(int32(v34), int32((lane.Bits(v62)&^v19)|uint32(v35))))
-			v64 := v35 + 1
-			v34 = v63
-			v35 = v64
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0x0)
+	v8 := lane.Float(v7)
+	v9 := uint32(0x40e00000)
+	v10 := lane.Float(v9)
+	v11 := uint32(0x40000000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3faaaaab)
+	v14 := lane.Float(v13)
+	v15 := uint32(0x41800000)
+	v16 := lane.Float(v15)
+	v17 := uint32(0x3f800000)
+	v18 := uint32(0xff)
+	v19 := uint32(0x1c)
+	v20 := uint32(0x3a800000)
+	v21 := lane.Float(v20)
+	v22 := uint32(0x3e124925)
+	v23 := lane.Float(v22)
+	v24 := uint32(0x7fffffff)
+	v25 := v2
+	for v25 < v1 {
+		v26 := v0 + v25
+		v27 := v26 * 4
+		v28 := v6
+		v29 := v2
+		for v29 < v3 {
+			v30 := v27 + (v29 * 1600)
+			v31 := lane.Load32(entries, v30+1088)
+			v32 := lane.Float(v31)
+			v33 := lane.Load32(entries, v30+512)
+			v34 := lane.Float(v33)
+			v35 := lane.Load32(block, 1472)
+			v36 := lane.Load32(entries, v30+832)
+			v37 := lane.Float(v35) - lane.Float(v36)
+			v38 := float32(float32(v37*v32) * v34)
+			v39 := lane.Load32(block, 1728)
+			v40 := float32(float32(lane.Float(v39)*v32) * v34)
+			v41 := lane.Load32(block, 832)
+			v42 := float32(float32(v40*v40) * lane.Float(v41))
+			v43 := v38 - lane.RoundToEven(lane.Min(lane.Max(v38, v8), v10))
+			v44 := lane.Load32(block, 896)
+			v45 := lane.MulAdd(lane.Float(v44), v40, v38)
+			v46 := lane.Load32(block, 960)
+			v47 := lane.MulAdd(lane.Float(v46), v40, v38)
+			v48 := v45 - lane.Min(lane.Max(v45, v8), v10)
+			v49 := v47 - lane.Min(lane.Max(v47, v8), v10)
+			v50 := lane.Min(lane.MulAdd(lane.MulAdd(v49, v49, float32(v48*v48)), v12, v14), lane.MulAdd(float32(v43*v43), v16, v42))
+			v51 := lane.Load32(entries, v30+448)
+			v52 := lane.Load32(block, 768)
+			v53 := lane.MulAdd(v50-lane.MulAdd(float32(v38*v38), v16, v42), lane.Float(v51), lane.MulAdd(float32(v37*v37), v16, lane.Float(v52)))
+			v54 := lane.Load32(entries, v30+128)
+			v55 := lane.Load32(block, 1152)
+			v56 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v54)))-v17)), lane.Float(v55), v53)
+			v57 := uint32(min(int32(v28), int32((lane.Bits(v56)&^v18)|uint32(v29))))
+			v58 := v29 + 1
+			v28 = v57
+			v29 = v58
 		}
-		v65 := v34 & v19
-		v66 := uint32(v32)
-		v67 := int(int32((v65*v20)+v66)) * 4
-		v68 := lane.Load32(entries, v67)
-		v69 := lane.Load32(entries, v67+64)
-		v70 := float32(int32(v68 >> 0 & 0xff))
-		v71 := float32(int32(v69>>0&0xff)) - v70
-		v72 := float32(float32(v9/lane.Max(float32(v71*v71), v22)) * v71)
-		v73 := float32(v70 * v72)
-		v74 := v2
-		for v74 < 4 {
-			v75 := v74 * 1024
-			v76 := lane.Load32(block, v75+2944)
-			v77 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v76)*v72)-v73, v7), v9))
-			v78 := lane.Load32(block, v75+3200)
-			v79 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v78)*v72)-v73, v7), v9))
-			v80 := lane.Load32(block, v75+3456)
-			v81 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v80)*v72)-v73, v7), v9))
-			v82 := lane.Load32(block, v75+3712)
-			v83 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v82)*v72)-v73, v7), v9))
-			lane.Store32(array0[:], v74*4, ((v77|(v79<<8))|(v81<<16))|(v83<<24))
-			v84 := v74 + 1
-			v74 = v84
+		v59 := v28 & v18
+		v60 := lane.Mask(v4 > lane.Float(v28))
+		lane.Store32(found, v27+512, v6)
+		if v60 != 0 {
+			lane.Store32(found, v27+576, ((v59<<4)+uint32(v26))*v19)
+			v61 := int(int32(lane.Load32(found, v27+576)))
+			v62 := lane.Load32(ramps, v61)
+			v63 := lane.Load32(ramps, v61+4)
+			v64 := float32(int32(v62 >> 0 & 0xff))
+			v65 := float32(int32(v63>>0&0xff)) - v64
+			v66 := float32(float32(v10/lane.Max(float32(v65*v65), v21)) * v65)
+			v67 := float32(v64 * v66)
+			v68 := v2
+			for v68 < 4 {
+				v69 := v68 * 1024
+				v70 := lane.Load32(block, v69+3264)
+				v71 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v70)*v66)-v67, v8), v10))
+				v72 := lane.Load32(block, v69+3520)
+				v73 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v72)*v66)-v67, v8), v10))
+				v74 := lane.Load32(block, v69+3776)
+				v75 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v74)*v66)-v67, v8), v10))
+				v76 := lane.Load32(block, v69+4032)
+				v77 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v76)*v66)-v67, v8), v10))
+				lane.Store32(array0[:], v68*4, ((v71|(v73<<8))|(v75<<16))|(v77<<24))
+				v78 := v68 + 1
+				v68 = v78
+			}
+			v79 := lane.Mask(int32(v62>>16&0xff|v62>>0&0xff00|v62<<16&0xff0000) > int32(v63>>16&0xff|v63>>0&0xff00|v63<<16&0xff0000))
+			v80 := lane.Float(v6 ^ (v7^v6)&v79)
+			v81 := v21 + v64
+			v82 := v80
+			v83 := v2
+			for v83 < 4 {
+				v84 := v83 * 4
+				v85 := lane.Load32(array0[:], v84)
+				v86 := lane.RoundToEven(lane.MulAdd(v65, float32(float32(int32(v85>>0&0xff))*v23), v81))
+				v87 := v83 * 1024
+				v88 := lane.Load32(block, v87+3264)
+				v89 := v86 - lane.Float(v88)
+				v90 := v83 * 256
+				v91 := lane.Load32(block, v90+2240)
+				v92 := lane.Load32(array0[:], v84)
+				v93 := lane.RoundToEven(lane.MulAdd(v65, float32(float32(int32(v92>>8&0xff))*v23), v81))
+				v94 := lane.Load32(block, v87+3520)
+				v95 := v93 - lane.Float(v94)
+				v96 := lane.Load32(block, v90+2304)
+				v97 := lane.Load32(array0[:], v84)
+				v98 := lane.RoundToEven(lane.MulAdd(v65, float32(float32(int32(v97>>16&0xff))*v23), v81))
+				v99 := lane.Load32(block, v87+3776)
+				v100 := v98 - lane.Float(v99)
+				v101 := lane.Load32(block, v90+2368)
+				v102 := lane.Load32(array0[:], v84)
+				v103 := lane.RoundToEven(lane.MulAdd(v65, float32(float32(int32(v102>>24&0xff))*v23), v81))
+				v104 := lane.Load32(block, v87+4032)
+				v105 := v103 - lane.Float(v104)
+				v106 := lane.Load32(block, v90+2432)
+				v107 := float32(v89*float32(v89*lane.Float(v91))) + float32(v95*float32(v95*lane.Float(v96)))
+				v108 := float32(v100*float32(v100*lane.Float(v101))) + float32(v105*float32(v105*lane.Float(v106)))
+				v109 := v82 + (v107 + v108)
+				v110 := v83 + 1
+				v82 = v109
+				v83 = v110
+			}
+			lane.Store32(found, v27, v62)
+			lane.Store32(found, v27+64, v63)
+			v111 := lane.Load32(array0[:], 0)
+			v112 := lane.Load32(array0[:], 4)
+			v113 := lane.Load32(array0[:], 8)
+			v114 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v27+192, v111)
+			lane.Store32(found, v27+256, v112)
+			lane.Store32(found, v27+320, v113)
+			lane.Store32(found, v27+384, v114)
+			v115 := lane.Load32(block, 640)
+			v116 := lane.Float(v115)
+			v117 := lane.Float(lane.Bits(v82-v116)&v24) + v116
+			lane.Store32(found, v27+448, lane.Bits(v117))
+			v118 := int(int32(lane.Load32(found, v27+576)))
+			v119 := lane.Load32(ramps, v118+8)
+			v120 := lane.Load32(block, 1152)
+			v121 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v119)))-v17)), lane.Float(v120), v117)
+			lane.Store32(found, v27+512, v6^(lane.Bits(v121)^v6)&v60)
 		}
-		v85 := lane.Mask(int32(v68>>16&0xff|v68>>0&0xff00|v68<<16&0xff0000) > int32(v69>>16&0xff|v69>>0&0xff00|v69<<16&0xff0000))
-		v86 := lane.Float(v23 ^ (v6^v23)&v85)
-		v87 := v22 + v70
-		v88 := v86
-		v89 := v2
-		for v89 < 4 {
-			v90 := v89 * 4
-			v91 := lane.Load32(array0[:], v90)
-			v92 := lane.RoundToEven(lane.MulAdd(v71, float32(float32(int32(v91>>0&0xff))*v25), v87))
-			v93 := v89 * 1024
-			v94 := lane.Load32(block, v93+2944)
-			v95 := v92 - lane.Float(v94)
-			v96 := v89 * 256
-			v97 := lane.Load32(block, v96+1920)
-			v98 := lane.Load32(array0[:], v90)
-			v99 := lane.RoundToEven(lane.MulAdd(v71, float32(float32(int32(v98>>8&0xff))*v25), v87))
-			v100 := lane.Load32(block, v93+3200)
-			v101 := v99 - lane.Float(v100)
-			v102 := lane.Load32(block, v96+1984)
-			v103 := lane.Load32(array0[:], v90)
-			v104 := lane.RoundToEven(lane.MulAdd(v71, float32(float32(int32(v103>>16&0xff))*v25), v87))
-			v105 := lane.Load32(block, v93+3456)
-			v106 := v104 - lane.Float(v105)
-			v107 := lane.Load32(block, v96+2048)
-			v108 := lane.Load32(array0[:], v90)
-			v109 := lane.RoundToEven(lane.MulAdd(v71, float32(float32(int32(v108>>24&0xff))*v25), v87))
-			v110 := lane.Load32(block, v93+3712)
-			v111 := v109 - lane.Float(v110)
-			v112 := lane.Load32(block, v96+2112)
-			v113 := float32(v95*float32(v95*lane.Float(v97))) + float32(v101*float32(v101*lane.Float(v102)))
-			v114 := float32(v106*float32(v106*lane.Float(v107))) + float32(v111*float32(v111*lane.Float(v112)))
-			v115 := v88 + (v113 + v114)
-			v116 := v89 + 1
-			v88 = v115
-			v89 = v116
-		}
-		lane.Store32(found, v33, v68)
-		lane.Store32(found, v33+64, v69)
-		v117 := lane.Load32(array0[:], 0)
-		v118 := lane.Load32(array0[:], 4)
-		v119 := lane.Load32(array0[:], 8)
-		v120 := lane.Load32(array0[:], 12)
-		lane.Store32(found, v33+128, v117)
-		lane.Store32(found, v33+192, v118)
-		lane.Store32(found, v33+256, v119)
-		lane.Store32(found, v33+320, v120)
-		v121 := lane.Float(lane.Bits(v88-v27)&v28) + v27
-		lane.Store32(found, v33+384, lane.Bits(v121))
-		v122 := lane.Load32(entries, v67+384)
-		v123 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v122)))-v16)), v30, v121)
-		lane.Store32(found, v33+448, lane.Bits(v123))
-		lane.Store32(found, v33+512, (v65<<4)+v66)
-		v124 := v31 + 1
-		v31 = v124
+		v122 := v25 + 1
+		v25 = v122
 	}
 }
 
 // oldPositionsBC4 fits endpoints to an entry's positions.
-func oldPositionsBC4(found []int32, block []int32, partner []int32, entries []int32, rows int, now uint32, n int) {
+func oldPositionsBC4(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	oldPositionsBC4Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), rows, now)
+	oldPositionsBC4Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
 }
 
-func oldPositionsBC4Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, rows int, now uint32) {
+func oldPositionsBC4Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
 	var array0 [16]byte
 	v0 := firstLane
 	v1 := n
 	v2 := 0
 	v3 := rows
-	v4 := now
-	v5 := uint32(0x7fffff00)
-	v6 := uint32(0xff00ff)
-	v7 := uint32(0x10001)
-	v8 := int16(v7)
-	v9 := int16(v7 >> 16)
-	v10 := uint32(0x0)
-	v11 := lane.Float(v10)
-	v12 := uint32(0x3f800000)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x34000000)
-	v15 := lane.Float(v14)
-	v16 := uint32(0xff)
-	v17 := uint32(0x140)
-	v18 := uint32(0x3e124925)
-	v19 := lane.Float(v18)
-	v20 := lane.Load32(block, 1408)
-	v21 := lane.Float(v20)
-	v22 := uint32(0x3d800000)
-	v23 := lane.Float(v22)
-	v24 := uint32(0x3a800000)
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0xff00ff)
+	v8 := uint32(0x10001)
+	v9 := int16(v8)
+	v10 := int16(v8 >> 16)
+	v11 := uint32(0x0)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3f800000)
+	v14 := lane.Float(v13)
+	v15 := uint32(0xff)
+	v16 := uint32(0x1c)
+	v17 := uint32(0x3e124925)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x3d800000)
+	v20 := lane.Float(v19)
+	v21 := uint32(0x3a800000)
+	v22 := lane.Float(v21)
+	v23 := uint32(0x80000000)
+	v24 := uint32(0x437f0000)
 	v25 := lane.Float(v24)
-	v26 := uint32(0x80000000)
-	v27 := uint32(0x437f0000)
-	v28 := lane.Float(v27)
-	v29 := uint32(0x4c800000)
-	v30 := lane.Load32(block, 576)
-	v31 := lane.Float(v30)
-	v32 := uint32(0x7fffffff)
-	v33 := lane.Load32(block, 640)
-	v34 := float32(lane.Float(v33) * v15)
-	v35 := v2
-	for v35 < v1 {
-		v36 := v0 + v35
-		v37 := v36 * 4
-		v38 := v5
-		v39 := v2
-		for v39 < v3 {
-			v40 := v37 + (v39 * 1280)
-			v41 := lane.Load32(entries, v40+576)
-			v42 := lane.Load32(block, 1088)
-			v43 := lane.Load32(entries, v40+128)
-			v44 := lane.Load32(entries, v40+192)
-			v45 := lane.Load32(entries, v40+256)
-			v46 := lane.Load32(entries, v40+320)
-			v47 := lane.Load32(block, 1152)
-			v48 := lane.Load32(block, 1216)
-			v49 := lane.Load32(block, 1280)
-			v50 := lane.Load32(block, 1344)
-			v51 := v43 & v6
-			v52 := int16(v47)
-			v53 := int16(v47 >> 16)
-			v54 := lane.Saturate16(int32(int16(v51)*((v52<<8)>>8)) + int32(int16(uint16(int16(v43))>>8)*(v52>>8)))
-			v55 := lane.Saturate16(int32(int16(v51>>16)*((v53<<8)>>8)) + int32(int16(uint16(int16(v43>>16))>>8)*(v53>>8)))
-			v56 := v44 & v6
-			v57 := int16(v48)
-			v58 := int16(v48 >> 16)
-			v59 := lane.Saturate16(int32(int16(v56)*((v57<<8)>>8)) + int32(int16(uint16(int16(v44))>>8)*(v57>>8)))
-			v60 := lane.Saturate16(int32(int16(v56>>16)*((v58<<8)>>8)) + int32(int16(uint16(int16(v44>>16))>>8)*(v58>>8)))
-			v61 := v45 & v6
-			v62 := int16(v49)
-			v63 := int16(v49 >> 16)
-			v64 := lane.Saturate16(int32(int16(v61)*((v62<<8)>>8)) + int32(int16(uint16(int16(v45))>>8)*(v62>>8)))
-			v65 := lane.Saturate16(int32(int16(v61>>16)*((v63<<8)>>8)) + int32(int16(uint16(int16(v45>>16))>>8)*(v63>>8)))
-			v66 := v46 & v6
-			v67 := int16(v50)
-			v68 := int16(v50 >> 16)
-			v69 := lane.Saturate16(int32(int16(v66)*((v67<<8)>>8)) + int32(int16(uint16(int16(v46))>>8)*(v67>>8)))
-			v70 := lane.Saturate16(int32(int16(v66>>16)*((v68<<8)>>8)) + int32(int16(uint16(int16(v46>>16))>>8)*(v68>>8)))
-			v71 := uint32(int32((v54+v59)+(v64+v69))*int32(v8) + int32((v55+v60)+(v65+v70))*int32(v9))
-			v72 := lane.Load32(block, 1024)
-			v73 := float32(lane.MulAdd(-lane.Float(v41), lane.Float(v42), float32(int32(v71))) * lane.Float(v72))
-			v74 := lane.Max(v73, v11)
-			v75 := lane.Load32(entries, v40+704)
-			v76 := lane.Load32(block, 704)
-			v77 := lane.Load32(entries, v40+384)
-			v78 := lane.Load32(block, 640)
-			v79 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v77)))-v12)), float32(lane.Float(v78)*v15), lane.MulAdd(-float32(v74*v74), lane.Float(v75), lane.Float(v76)))
-			v80 := uint32(min(int32(v38), int32((lane.Bits(v79)&^v16)|uint32(v39))))
-			v81 := v39 + 1
-			v38 = v80
-			v39 = v81
+	v26 := uint32(0x7fffffff)
+	v27 := v2
+	for v27 < v1 {
+		v28 := v0 + v27
+		v29 := v28 * 4
+		v30 := v6
+		v31 := v2
+		for v31 < v3 {
+			v32 := v29 + (v31 * 1600)
+			v33 := lane.Load32(entries, v32+192)
+			v34 := lane.Load32(entries, v32+256)
+			v35 := lane.Load32(entries, v32+320)
+			v36 := lane.Load32(entries, v32+384)
+			v37 := lane.Load32(block, 1216)
+			v38 := lane.Load32(block, 1280)
+			v39 := lane.Load32(block, 1344)
+			v40 := lane.Load32(block, 1408)
+			v41 := v33 & v7
+			v42 := int16(v37)
+			v43 := int16(v37 >> 16)
+			v44 := lane.Saturate16(int32(int16(v41)*((v42<<8)>>8)) + int32(int16(uint16(int16(v33))>>8)*(v42>>8)))
+			v45 := lane.Saturate16(int32(int16(v41>>16)*((v43<<8)>>8)) + int32(int16(uint16(int16(v33>>16))>>8)*(v43>>8)))
+			v46 := v34 & v7
+			v47 := int16(v38)
+			v48 := int16(v38 >> 16)
+			v49 := lane.Saturate16(int32(int16(v46)*((v47<<8)>>8)) + int32(int16(uint16(int16(v34))>>8)*(v47>>8)))
+			v50 := lane.Saturate16(int32(int16(v46>>16)*((v48<<8)>>8)) + int32(int16(uint16(int16(v34>>16))>>8)*(v48>>8)))
+			v51 := v35 & v7
+			v52 := int16(v39)
+			v53 := int16(v39 >> 16)
+			v54 := lane.Saturate16(int32(int16(v51)*((v52<<8)>>8)) + int32(int16(uint16(int16(v35))>>8)*(v52>>8)))
+			v55 := lane.Saturate16(int32(int16(v51>>16)*((v53<<8)>>8)) + int32(int16(uint16(int16(v35>>16))>>8)*(v53>>8)))
+			v56 := v36 & v7
+			v57 := int16(v40)
+			v58 := int16(v40 >> 16)
+			v59 := lane.Saturate16(int32(int16(v56)*((v57<<8)>>8)) + int32(int16(uint16(int16(v36))>>8)*(v57>>8)))
+			v60 := lane.Saturate16(int32(int16(v56>>16)*((v58<<8)>>8)) + int32(int16(uint16(int16(v36>>16))>>8)*(v58>>8)))
+			v61 := uint32(int32((v44+v49)+(v54+v59))*int32(v9) + int32((v45+v50)+(v55+v60))*int32(v10))
+			v62 := lane.Load32(block, 1088)
+			v63 := lane.Max(float32(float32(int32(v61))*lane.Float(v62)), v12)
+			v64 := lane.Load32(entries, v32+704)
+			v65 := lane.Load32(block, 768)
+			v66 := lane.Load32(entries, v32+128)
+			v67 := lane.Load32(block, 1152)
+			v68 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v66)))-v13)), lane.Float(v67), lane.MulAdd(-float32(v63*v63), lane.Float(v64), lane.Float(v65)))
+			v69 := uint32(min(int32(v30), int32((lane.Bits(v68)&^v15)|uint32(v31))))
+			v70 := v31 + 1
+			v30 = v69
+			v31 = v70
 		}
-		v82 := v38 & v16
-		v83 := uint32(v36)
-		v84 := int(int32((v82*v17)+v83)) * 4
-		v85 := lane.Load32(entries, v84+128)
-		v86 := lane.Load32(entries, v84+192)
-		v87 := lane.Load32(entries, v84+256)
-		v88 := lane.Load32(entries, v84+320)
-		lane.Store32(array0[:], 0, v85)
-		lane.Store32(array0[:], 4, v86)
-		lane.Store32(array0[:], 8, v87)
-		lane.Store32(array0[:], 12, v88)
-		v89 := v11
-		v90 := v11
-		v91 := v11
-		v92 := v2
-		for v92 < 4 {
-			v93 := v92 * 4
-			v94 := lane.Load32(array0[:], v93)
-			v95 := float32(float32(int32(v94>>0&0xff)) * v19)
-			v96 := v92 * 1024
-			v97 := lane.Load32(block, v96+2944)
-			v98 := lane.Load32(array0[:], v93)
-			v99 := float32(float32(int32(v98>>8&0xff)) * v19)
-			v100 := lane.Load32(block, v96+3200)
-			v101 := lane.Load32(array0[:], v93)
-			v102 := float32(float32(int32(v101>>16&0xff)) * v19)
-			v103 := lane.Load32(block, v96+3456)
-			v104 := lane.MulAdd(lane.Float(v103), v102, lane.MulAdd(lane.Float(v100), v99, lane.MulAdd(lane.Float(v97), v95, v91)))
-			v105 := lane.Load32(array0[:], v93)
-			v106 := float32(float32(int32(v105>>24&0xff)) * v19)
-			v107 := lane.Load32(block, v96+3712)
-			v108 := lane.MulAdd(v13, v106, lane.MulAdd(v13, v102, lane.MulAdd(v13, v99, lane.MulAdd(v13, v95, v89))))
-			v109 := lane.MulAdd(v106, v106, lane.MulAdd(v102, v102, lane.MulAdd(v99, v99, lane.MulAdd(v95, v95, v90))))
-			v110 := lane.MulAdd(lane.Float(v107), v106, v104)
-			v111 := v92 + 1
-			v89 = v108
-			v90 = v109
-			v91 = v110
-			v92 = v111
+		v71 := v30 & v15
+		v72 := lane.Mask(v4 > lane.Float(v30))
+		lane.Store32(found, v29+512, v6)
+		if v72 != 0 {
+			lane.Store32(found, v29+576, ((v71<<4)+uint32(v28))*v16)
+			v73 := int(int32(lane.Load32(found, v29+576)))
+			v74 := lane.Load32(ramps, v73+12)
+			v75 := lane.Load32(ramps, v73+16)
+			v76 := lane.Load32(ramps, v73+20)
+			v77 := lane.Load32(ramps, v73+24)
+			lane.Store32(array0[:], 0, v74)
+			lane.Store32(array0[:], 4, v75)
+			lane.Store32(array0[:], 8, v76)
+			lane.Store32(array0[:], 12, v77)
+			v78 := v12
+			v79 := v12
+			v80 := v12
+			v81 := v2
+			for v81 < 4 {
+				v82 := v81 * 4
+				v83 := lane.Load32(array0[:], v82)
+				v84 := float32(float32(int32(v83>>0&0xff)) * v18)
+				v85 := v81 * 1024
+				v86 := lane.Load32(block, v85+3264)
+				v87 := lane.Load32(array0[:], v82)
+				v88 := float32(float32(int32(v87>>8&0xff)) * v18)
+				v89 := lane.Load32(block, v85+3520)
+				v90 := lane.Load32(array0[:], v82)
+				v91 := float32(float32(int32(v90>>16&0xff)) * v18)
+				v92 := lane.Load32(block, v85+3776)
+				v93 := lane.MulAdd(lane.Float(v92), v91, lane.MulAdd(lane.Float(v89), v88, lane.MulAdd(lane.Float(v86), v84, v80)))
+				v94 := lane.Load32(array0[:], v82)
+				v95 := float32(float32(int32(v94>>24&0xff)) * v18)
+				v96 := lane.Load32(block, v85+4032)
+				v97 := lane.MulAdd(v14, v95, lane.MulAdd(v14, v91, lane.MulAdd(v14, v88, lane.MulAdd(v14, v84, v78))))
+				v98 := lane.MulAdd(v95, v95, lane.MulAdd(v91, v91, lane.MulAdd(v88, v88, lane.MulAdd(v84, v84, v79))))
+				v99 := lane.MulAdd(lane.Float(v96), v95, v93)
+				v100 := v81 + 1
+				v78 = v97
+				v79 = v98
+				v80 = v99
+				v81 = v100
+			}
+			v101 := lane.Load32(block, 1472)
+			v102 := lane.Float(v101)
+			v103 := float32(v78 * v20)
+			v104 := lane.MulAdd(-v103, v78, v79)
+			v105 := float32(lane.Float(lane.Bits(float32(v14/v104))&lane.Mask(v104 > v22)) * (v80 - float32(v78*v102)))
+			v106 := lane.Min(lane.Max(lane.MulAdd(v105, lane.Float(lane.Bits(v103)^v23), v102), v12), v25)
+			v107 := lane.RoundToInt32(v106)
+			v108 := float32(int32(v107 >> 0 & 0xff))
+			v109 := lane.Max(v108+float32(float32(v14/lane.Max(v79, v22))*(v80-float32(v78*v108))), v12)
+			v110 := lane.RoundToInt32(lane.Min(v109, v25))
+			v111 := float32(int32(v110>>0&0xff)) - v108
+			v112 := lane.Mask(int32(v107>>16&0xff|v107>>0&0xff00|v107<<16&0xff0000) > int32(v110>>16&0xff|v110>>0&0xff00|v110<<16&0xff0000))
+			v113 := lane.Float(v6 ^ (v11^v6)&v112)
+			v114 := v22 + v108
+			v115 := v113
+			v116 := v2
+			for v116 < 4 {
+				v117 := v116 * 4
+				v118 := lane.Load32(array0[:], v117)
+				v119 := lane.RoundToEven(lane.MulAdd(v111, float32(float32(int32(v118>>0&0xff))*v18), v114))
+				v120 := v116 * 1024
+				v121 := lane.Load32(block, v120+3264)
+				v122 := v119 - lane.Float(v121)
+				v123 := v116 * 256
+				v124 := lane.Load32(block, v123+2240)
+				v125 := lane.Load32(array0[:], v117)
+				v126 := lane.RoundToEven(lane.MulAdd(v111, float32(float32(int32(v125>>8&0xff))*v18), v114))
+				v127 := lane.Load32(block, v120+3520)
+				v128 := v126 - lane.Float(v127)
+				v129 := lane.Load32(block, v123+2304)
+				v130 := lane.Load32(array0[:], v117)
+				v131 := lane.RoundToEven(lane.MulAdd(v111, float32(float32(int32(v130>>16&0xff))*v18), v114))
+				v132 := lane.Load32(block, v120+3776)
+				v133 := v131 - lane.Float(v132)
+				v134 := lane.Load32(block, v123+2368)
+				v135 := lane.Load32(array0[:], v117)
+				v136 := lane.RoundToEven(lane.MulAdd(v111, float32(float32(int32(v135>>24&0xff))*v18), v114))
+				v137 := lane.Load32(block, v120+4032)
+				v138 := v136 - lane.Float(v137)
+				v139 := lane.Load32(block, v123+2432)
+				v140 := float32(v122*float32(v122*lane.Float(v124))) + float32(v128*float32(v128*lane.Float(v129)))
+				v141 := float32(v133*float32(v133*lane.Float(v134))) + float32(v138*float32(v138*lane.Float(v139)))
+				v142 := v115 + (v140 + v141)
+				v143 := v116 + 1
+				v115 = v142
+				v116 = v143
+			}
+			lane.Store32(found, v29, v107)
+			lane.Store32(found, v29+64, v110)
+			v144 := lane.Load32(array0[:], 0)
+			v145 := lane.Load32(array0[:], 4)
+			v146 := lane.Load32(array0[:], 8)
+			v147 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v29+192, v144)
+			lane.Store32(found, v29+256, v145)
+			lane.Store32(found, v29+320, v146)
+			lane.Store32(found, v29+384, v147)
+			v148 := lane.Load32(block, 640)
+			v149 := lane.Float(v148)
+			v150 := lane.Float(lane.Bits(v115-v149)&v26) + v149
+			lane.Store32(found, v29+448, lane.Bits(v150))
+			v151 := int(int32(lane.Load32(found, v29+576)))
+			v152 := lane.Load32(ramps, v151+8)
+			v153 := lane.Load32(block, 1152)
+			v154 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v152)))-v13)), lane.Float(v153), v150)
+			lane.Store32(found, v29+512, v6^(lane.Bits(v154)^v6)&v72)
 		}
-		v112 := float32(v89 * v23)
-		v113 := lane.MulAdd(-v112, v89, v90)
-		v114 := float32(lane.Float(lane.Bits(float32(v13/v113))&lane.Mask(v113 > v25)) * (v91 - float32(v89*v21)))
-		v115 := lane.Min(lane.Max(lane.MulAdd(v114, lane.Float(lane.Bits(v112)^v26), v21), v11), v28)
-		v116 := lane.RoundToInt32(v115)
-		v117 := float32(int32(v116 >> 0 & 0xff))
-		v118 := lane.Max(v117+float32(float32(v13/lane.Max(v90, v25))*(v91-float32(v89*v117))), v11)
-		v119 := lane.RoundToInt32(lane.Min(v118, v28))
-		v120 := float32(int32(v119>>0&0xff)) - v117
-		v121 := lane.Mask(int32(v116>>16&0xff|v116>>0&0xff00|v116<<16&0xff0000) > int32(v119>>16&0xff|v119>>0&0xff00|v119<<16&0xff0000))
-		v122 := lane.Float(v29 ^ (v10^v29)&v121)
-		v123 := v25 + v117
-		v124 := v122
-		v125 := v2
-		for v125 < 4 {
-			v126 := v125 * 4
-			v127 := lane.Load32(array0[:], v126)
-			v128 := lane.RoundToEven(lane.MulAdd(v120, float32(float32(int32(v127>>0&0xff))*v19), v123))
-			v129 := v125 * 1024
-			v130 := lane.Load32(block, v129+2944)
-			v131 := v128 - lane.Float(v130)
-			v132 := v125 * 256
-			v133 := lane.Load32(block, v132+1920)
-			v134 := lane.Load32(array0[:], v126)
-			v135 := lane.RoundToEven(lane.MulAdd(v120, float32(float32(int32(v134>>8&0xff))*v19), v123))
-			v136 := lane.Load32(block, v129+3200)
-			v137 := v135 - lane.Float(v136)
-			v138 := lane.Load32(block, v132+1984)
-			v139 := lane.Load32(array0[:], v126)
-			v140 := lane.RoundToEven(lane.MulAdd(v120, float32(float32(int32(v139>>16&0xff))*v19), v123))
-			v141 := lane.Load32(block, v129+3456)
-			v142 := v140 - lane.Float(v141)
-			v143 := lane.Load32(block, v132+2048)
-			v144 := lane.Load32(array0[:], v126)
-			v145 := lane.RoundToEven(lane.MulAdd(v120, float32(float32(int32(v144>>24&0xff))*v19), v123))
-			v146 := lane.Load32(block, v129+3712)
-			v147 := v145 - lane.Float(v146)
-			v148 := lane.Load32(block, v132+2112)
-			v149 := float32(v131*float32(v131*lane.Float(v133))) + float32(v137*float32(v137*lane.Float(v138)))
-			v150 := float32(v142*float32(v142*lane.Float(v143))) + float32(v147*float32(v147*lane.Float(v148)))
-			v151 := v124 + (v149 + v150)
-			v152 := v125 + 1
-			v124 = v151
-			v125 = v152
-		}
-		lane.Store32(found, v37, v116)
-		lane.Store32(found, v37+64, v119)
-		v153 := lane.Load32(array0[:], 0)
-		v154 := lane.Load32(array0[:], 4)
-		v155 := lane.Load32(array0[:], 8)
-		v156 := lane.Load32(array0[:], 12)
-		lane.Store32(found, v37+128, v153)
-		lane.Store32(found, v37+192, v154)
-		lane.Store32(found, v37+256, v155)
-		lane.Store32(found, v37+320, v156)
-		v157 := lane.Float(lane.Bits(v124-v31)&v32) + v31
-		lane.Store32(found, v37+384, lane.Bits(v157))
-		v158 := lane.Load32(entries, v84+384)
-		v159 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v158)))-v12)), v34, v157)
-		lane.Store32(found, v37+448, lane.Bits(v159))
-		lane.Store32(found, v37+512, (v82<<4)+v83)
-		v160 := v35 + 1
-		v35 = v160
+		v155 := v27 + 1
+		v27 = v155
 	}
 }
 
 // oldRampBC4 takes all of an entry.
-func oldRampBC4(found []int32, block []int32, partner []int32, entries []int32, rows int, now uint32, n int) {
+func oldRampBC4(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	oldRampBC4Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), rows, now)
+	oldRampBC4Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
 }
 
-func oldRampBC4Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, rows int, now uint32) {
+func oldRampBC4Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
 	var array0 [16]byte
 	v0 := firstLane
 	v1 := n
 	v2 := 0
 	v3 := rows
-	v4 := now
-	v5 := uint32(0x7fffff00)
-	v6 := uint32(0x40000000)
-	v7 := lane.Float(v6)
-	v8 := uint32(0xff00ff)
-	v9 := uint32(0x10001)
-	v10 := int16(v9)
-	v11 := int16(v9 >> 16)
-	v12 := uint32(0x41800000)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x3f800000)
-	v15 := uint32(0x34000000)
-	v16 := lane.Float(v15)
-	v17 := uint32(0xff)
-	v18 := uint32(0x140)
-	v19 := uint32(0x0)
-	v20 := uint32(0x4c800000)
-	v21 := uint32(0x3a800000)
-	v22 := lane.Float(v21)
-	v23 := uint32(0x3e124925)
-	v24 := lane.Float(v23)
-	v25 := lane.Load32(block, 576)
-	v26 := lane.Float(v25)
-	v27 := uint32(0x7fffffff)
-	v28 := lane.Load32(block, 640)
-	v29 := float32(lane.Float(v28) * v16)
-	v30 := v2
-	for v30 < v1 {
-		v31 := v0 + v30
-		v32 := v31 * 4
-		v33 := v5
-		v34 := v2
-		for v34 < v3 {
-			v35 := v32 + (v34 * 1280)
-			v36 := lane.Load32(entries, v35+1024)
-			v37 := lane.Float(v36)
-			v38 := lane.Load32(entries, v35+768)
-			v39 := lane.Load32(block, 1408)
-			v40 := lane.Load32(entries, v35+576)
-			v41 := lane.Float(v40)
-			v42 := lane.MulAdd(v37, v41, lane.Float(v38)-lane.Float(v39))
-			v43 := lane.Load32(entries, v35+448)
-			v44 := lane.Load32(entries, v35+640)
-			v45 := lane.Load32(block, 704)
-			v46 := lane.Load32(block, 1664)
-			v47 := lane.Load32(block, 1088)
-			v48 := lane.Load32(entries, v35+128)
-			v49 := lane.Load32(entries, v35+192)
-			v50 := lane.Load32(entries, v35+256)
-			v51 := lane.Load32(entries, v35+320)
-			v52 := lane.Load32(block, 1152)
-			v53 := lane.Load32(block, 1216)
-			v54 := lane.Load32(block, 1280)
-			v55 := lane.Load32(block, 1344)
-			v56 := v48 & v8
-			v57 := int16(v52)
-			v58 := int16(v52 >> 16)
-			v59 := lane.Saturate16(int32(int16(v56)*((v57<<8)>>8)) + int32(int16(uint16(int16(v48))>>8)*(v57>>8)))
-			v60 := lane.Saturate16(int32(int16(v56>>16)*((v58<<8)>>8)) + int32(int16(uint16(int16(v48>>16))>>8)*(v58>>8)))
-			v61 := v49 & v8
-			v62 := int16(v53)
-			v63 := int16(v53 >> 16)
-			v64 := lane.Saturate16(int32(int16(v61)*((v62<<8)>>8)) + int32(int16(uint16(int16(v49))>>8)*(v62>>8)))
-			v65 := lane.Saturate16(int32(int16(v61>>16)*((v63<<8)>>8)) + int32(int16(uint16(int16(v49>>16))>>8)*(v63>>8)))
-			v66 := v50 & v8
-			v67 := int16(v54)
-			v68 := int16(v54 >> 16)
-			v69 := lane.Saturate16(int32(int16(v66)*((v67<<8)>>8)) + int32(int16(uint16(int16(v50))>>8)*(v67>>8)))
-			v70 := lane.Saturate16(int32(int16(v66>>16)*((v68<<8)>>8)) + int32(int16(uint16(int16(v50>>16))>>8)*(v68>>8)))
-			v71 := v51 & v8
-			v72 := int16(v55)
-			v73 := int16(v55 >> 16)
-			v74 := lane.Saturate16(int32(int16(v71)*((v72<<8)>>8)) + int32(int16(uint16(int16(v51))>>8)*(v72>>8)))
-			v75 := lane.Saturate16(int32(int16(v71>>16)*((v73<<8)>>8)) + int32(int16(uint16(int16(v51>>16))>>8)*(v73>>8)))
-			v76 := uint32(int32((v59+v64)+(v69+v74))*int32(v10) + int32((v60+v65)+(v70+v75))*int32(v11))
-			v77 := lane.Load32(block, 1024)
-			v78 := float32(lane.MulAdd(-v41, lane.Float(v47), float32(int32(v76))) * lane.Float(v77))
-			v79 := lane.MulAdd(-float32(v37*float32(v7*lane.Float(v46))), v78, lane.MulAdd(lane.Float(v43), lane.Float(v44), lane.Float(v45)))
-			v80 := lane.Load32(entries, v35+384)
-			v81 := lane.Load32(block, 640)
-			v82 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v80)))-v14)), float32(lane.Float(v81)*v16), lane.MulAdd(float32(v42*v42), v13, v79))
-			v83 := uint32(min(int32(v33), int32((lane.Bits(v82)&^v17)|uint32(v34))))
-			v84 := v34 + 1
-			v33 = v83
-			v34 = v84
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0xff00ff)
+	v8 := uint32(0x10001)
+	v9 := int16(v8)
+	v10 := int16(v8 >> 16)
+	v11 := uint32(0x41800000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3f800000)
+	v14 := uint32(0xff)
+	v15 := uint32(0x0)
+	v16 := uint32(0x1c)
+	v17 := uint32(0x3a800000)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x3e124925)
+	v20 := lane.Float(v19)
+	v21 := uint32(0x7fffffff)
+	v22 := v2
+	for v22 < v1 {
+		v23 := v0 + v22
+		v24 := v23 * 4
+		v25 := v6
+		v26 := v2
+		for v26 < v3 {
+			v27 := v24 + (v26 * 1600)
+			v28 := lane.Load32(entries, v27+1088)
+			v29 := lane.Load32(entries, v27+1344)
+			v30 := lane.Load32(entries, v27+768)
+			v31 := lane.Load32(block, 1472)
+			v32 := lane.Float(v29) - lane.Float(v31)
+			v33 := lane.Load32(block, 1984)
+			v34 := lane.Load32(entries, v27+192)
+			v35 := lane.Load32(entries, v27+256)
+			v36 := lane.Load32(entries, v27+320)
+			v37 := lane.Load32(entries, v27+384)
+			v38 := lane.Load32(block, 1216)
+			v39 := lane.Load32(block, 1280)
+			v40 := lane.Load32(block, 1344)
+			v41 := lane.Load32(block, 1408)
+			v42 := v34 & v7
+			v43 := int16(v38)
+			v44 := int16(v38 >> 16)
+			v45 := lane.Saturate16(int32(int16(v42)*((v43<<8)>>8)) + int32(int16(uint16(int16(v34))>>8)*(v43>>8)))
+			v46 := lane.Saturate16(int32(int16(v42>>16)*((v44<<8)>>8)) + int32(int16(uint16(int16(v34>>16))>>8)*(v44>>8)))
+			v47 := v35 & v7
+			v48 := int16(v39)
+			v49 := int16(v39 >> 16)
+			v50 := lane.Saturate16(int32(int16(v47)*((v48<<8)>>8)) + int32(int16(uint16(int16(v35))>>8)*(v48>>8)))
+			v51 := lane.Saturate16(int32(int16(v47>>16)*((v49<<8)>>8)) + int32(int16(uint16(int16(v35>>16))>>8)*(v49>>8)))
+			v52 := v36 & v7
+			v53 := int16(v40)
+			v54 := int16(v40 >> 16)
+			v55 := lane.Saturate16(int32(int16(v52)*((v53<<8)>>8)) + int32(int16(uint16(int16(v36))>>8)*(v53>>8)))
+			v56 := lane.Saturate16(int32(int16(v52>>16)*((v54<<8)>>8)) + int32(int16(uint16(int16(v36>>16))>>8)*(v54>>8)))
+			v57 := v37 & v7
+			v58 := int16(v41)
+			v59 := int16(v41 >> 16)
+			v60 := lane.Saturate16(int32(int16(v57)*((v58<<8)>>8)) + int32(int16(uint16(int16(v37))>>8)*(v58>>8)))
+			v61 := lane.Saturate16(int32(int16(v57>>16)*((v59<<8)>>8)) + int32(int16(uint16(int16(v37>>16))>>8)*(v59>>8)))
+			v62 := uint32(int32((v45+v50)+(v55+v60))*int32(v9) + int32((v46+v51)+(v56+v61))*int32(v10))
+			v63 := lane.Load32(block, 768)
+			v64 := lane.MulAdd(-float32(lane.Float(v28)*lane.Float(v33)), float32(int32(v62)), lane.Float(v30)+lane.Float(v63))
+			v65 := lane.Load32(entries, v27+128)
+			v66 := lane.Load32(block, 1152)
+			v67 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v65)))-v13)), lane.Float(v66), lane.MulAdd(float32(v32*v32), v12, v64))
+			v68 := uint32(min(int32(v25), int32((lane.Bits(v67)&^v14)|uint32(v26))))
+			v69 := v26 + 1
+			v25 = v68
+			v26 = v69
 		}
-		v85 := v33 & v17
-		v86 := uint32(v31)
-		v87 := int(int32((v85*v18)+v86)) * 4
-		v88 := lane.Load32(entries, v87+128)
-		v89 := lane.Load32(entries, v87+192)
-		v90 := lane.Load32(entries, v87+256)
-		v91 := lane.Load32(entries, v87+320)
-		lane.Store32(array0[:], 0, v88)
-		lane.Store32(array0[:], 4, v89)
-		lane.Store32(array0[:], 8, v90)
-		lane.Store32(array0[:], 12, v91)
-		v92 := lane.Load32(entries, v87)
-		v93 := lane.Load32(entries, v87+64)
-		v94 := float32(int32(v92 >> 0 & 0xff))
-		v95 := float32(int32(v93>>0&0xff)) - v94
-		v96 := lane.Mask(int32(v92>>16&0xff|v92>>0&0xff00|v92<<16&0xff0000) > int32(v93>>16&0xff|v93>>0&0xff00|v93<<16&0xff0000))
-		v97 := lane.Float(v20 ^ (v19^v20)&v96)
-		v98 := v22 + v94
-		v99 := v97
-		v100 := v2
-		for v100 < 4 {
-			v101 := v100 * 4
-			v102 := lane.Load32(array0[:], v101)
-			v103 := lane.RoundToEven(lane.MulAdd(v95, float32(float32(int32(v102>>0&0xff))*v24), v98))
-			v104 := v100 * 1024
-			v105 := lane.Load32(block, v104+2944)
-			v106 := v103 - lane.Float(v105)
-			v107 := v100 * 256
-			v108 := lane.Load32(block, v107+1920)
-			v109 := lane.Load32(array0[:], v101)
-			v110 := lane.RoundToEven(lane.MulAdd(v95, float32(float32(int32(v109>>8&0xff))*v24), v98))
-			v111 := lane.Load32(block, v104+3200)
-			v112 := v110 - lane.Float(v111)
-			v113 := lane.Load32(block, v107+1984)
-			v114 := lane.Load32(array0[:], v101)
-			v115 := lane.RoundToEven(lane.MulAdd(v95, float32(float32(int32(v114>>16&0xff))*v24), v98))
-			v116 := lane.Load32(block, v104+3456)
-			v117 := v115 - lane.Float(v116)
-			v118 := lane.Load32(block, v107+2048)
-			v119 := lane.Load32(array0[:], v101)
-			v120 := lane.RoundToEven(lane.MulAdd(v95, float32(float32(int32(v119>>24&0xff))*v24), v98))
-			v121 := lane.Load32(block, v104+3712)
-			v122 := v120 - lane.Float(v121)
-			v123 := lane.Load32(block, v107+2112)
-			v124 := float32(v106*float32(v106*lane.Float(v108))) + float32(v112*float32(v112*lane.Float(v113)))
-			v125 := float32(v117*float32(v117*lane.Float(v118))) + float32(v122*float32(v122*lane.Float(v123)))
-			v126 := v99 + (v124 + v125)
-			v127 := v100 + 1
-			v99 = v126
-			v100 = v127
+		v70 := v25 & v14
+		v71 := lane.Mask(v4 > lane.Float(v25))
+		lane.Store32(found, v24+512, v6)
+		if v71 != 0 {
+			lane.Store32(found, v24+576, ((v70<<4)+uint32(v23))*v16)
+			v72 := int(int32(lane.Load32(found, v24+576)))
+			v73 := lane.Load32(ramps, v72+12)
+			v74 := lane.Load32(ramps, v72+16)
+			v75 := lane.Load32(ramps, v72+20)
+			v76 := lane.Load32(ramps, v72+24)
+			lane.Store32(array0[:], 0, v73)
+			lane.Store32(array0[:], 4, v74)
+			lane.Store32(array0[:], 8, v75)
+			lane.Store32(array0[:], 12, v76)
+			v77 := int(int32(lane.Load32(found, v24+576)))
+			v78 := lane.Load32(ramps, v77)
+			v79 := lane.Load32(ramps, v77+4)
+			v80 := float32(int32(v78 >> 0 & 0xff))
+			v81 := float32(int32(v79>>0&0xff)) - v80
+			v82 := lane.Mask(int32(v78>>16&0xff|v78>>0&0xff00|v78<<16&0xff0000) > int32(v79>>16&0xff|v79>>0&0xff00|v79<<16&0xff0000))
+			v83 := lane.Float(v6 ^ (v15^v6)&v82)
+			v84 := v18 + v80
+			v85 := v83
+			v86 := v2
+			for v86 < 4 {
+				v87 := v86 * 4
+				v88 := lane.Load32(array0[:], v87)
+				v89 := lane.RoundToEven(lane.MulAdd(v81, float32(float32(int32(v88>>0&0xff))*v20), v84))
+				v90 := v86 * 1024
+				v91 := lane.Load32(block, v90+3264)
+				v92 := v89 - lane.Float(v91)
+				v93 := v86 * 256
+				v94 := lane.Load32(block, v93+2240)
+				v95 := lane.Load32(array0[:], v87)
+				v96 := lane.RoundToEven(lane.MulAdd(v81, float32(float32(int32(v95>>8&0xff))*v20), v84))
+				v97 := lane.Load32(block, v90+3520)
+				v98 := v96 - lane.Float(v97)
+				v99 := lane.Load32(block, v93+2304)
+				v100 := lane.Load32(array0[:], v87)
+				v101 := lane.RoundToEven(lane.MulAdd(v81, float32(float32(int32(v100>>16&0xff))*v20), v84))
+				v102 := lane.Load32(block, v90+3776)
+				v103 := v101 - lane.Float(v102)
+				v104 := lane.Load32(block, v93+2368)
+				v105 := lane.Load32(array0[:], v87)
+				v106 := lane.RoundToEven(lane.MulAdd(v81, float32(float32(int32(v105>>24&0xff))*v20), v84))
+				v107 := lane.Load32(block, v90+4032)
+				v108 := v106 - lane.Float(v107)
+				v109 := lane.Load32(block, v93+2432)
+				v110 := float32(v92*float32(v92*lane.Float(v94))) + float32(v98*float32(v98*lane.Float(v99)))
+				v111 := float32(v103*float32(v103*lane.Float(v104))) + float32(v108*float32(v108*lane.Float(v109)))
+				v112 := v85 + (v110 + v111)
+				v113 := v86 + 1
+				v85 = v112
+				v86 = v113
+			}
+			lane.Store32(found, v24, v78)
+			lane.Store32(found, v24+64, v79)
+			v114 := lane.Load32(array0[:], 0)
+			v115 := lane.Load32(array0[:], 4)
+			v116 := lane.Load32(array0[:], 8)
+			v117 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v24+192, v114)
+			lane.Store32(found, v24+256, v115)
+			lane.Store32(found, v24+320, v116)
+			lane.Store32(found, v24+384, v117)
+			v118 := lane.Load32(block, 640)
+			v119 := lane.Float(v118)
+			v120 := lane.Float(lane.Bits(v85-v119)&v21) + v119
+			lane.Store32(found, v24+448, lane.Bits(v120))
+			v121 := int(int32(lane.Load32(found, v24+576)))
+			v122 := lane.Load32(ramps, v121+8)
+			v123 := lane.Load32(block, 1152)
+			v124 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v122)))-v13)), lane.Float(v123), v120)
+			lane.Store32(found, v24+512, v6^(lane.Bits(v124)^v6)&v71)
 		}
-		lane.Store32(found, v32, v92)
-		lane.Store32(found, v32+64, v93)
-		v128 := lane.Load32(array0[:], 0)
-		v129 := lane.Load32(array0[:], 4)
-		v130 := lane.Load32(array0[:], 8)
-		v131 := lane.Load32(array0[:], 12)
-		lane.Store32(found, v32+128, v128)
-		lane.Store32(found, v32+192, v129)
-		lane.Store32(found, v32+256, v130)
-		lane.Store32(found, v32+320, v131)
-		v132 := lane.Float(lane.Bits(v99-v26)&v27) + v26
-		lane.Store32(found, v32+384, lane.Bits(v132))
-		v133 := lane.Load32(entries, v87+384)
-		v134 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v133)))-v14)), v29, v132)
-		lane.Store32(found, v32+448, lane.Bits(v134))
-		lane.Store32(found, v32+512, (v85<<4)+v86)
-		v135 := v30 + 1
-		v30 = v135
+		v125 := v22 + 1
+		v22 = v125
 	}
 }
 
 // oldPairBC4 joins an entry's positions to the partner's endpoints.
-func oldPairBC4(found []int32, block []int32, partner []int32, entries []int32, rows int, now uint32, n int) {
+func oldPairBC4(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	oldPairBC4Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), rows, now)
+	oldPairBC4Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
 }
 
-func oldPairBC4Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, rows int, now uint32) {
+func oldPairBC4Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
 	var array0 [16]byte
 	v0 := firstLane
 	v1 := n
 	v2 := 0
 	v3 := rows
-	v4 := now
-	v5 := uint32(0x7fffff00)
-	v6 := uint32(0x40000000)
-	v7 := lane.Float(v6)
-	v8 := uint32(0xff00ff)
-	v9 := uint32(0x10001)
-	v10 := int16(v9)
-	v11 := int16(v9 >> 16)
-	v12 := uint32(0x41800000)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x3f800000)
-	v15 := uint32(0x34000000)
-	v16 := lane.Float(v15)
-	v17 := uint32(0xff)
-	v18 := uint32(0x140)
-	v19 := uint32(0x0)
-	v20 := lane.Load32(partner, 0)
-	v21 := lane.Load32(partner, 64)
-	v22 := float32(int32(v20 >> 0 & 0xff))
-	v23 := float32(int32(v21>>0&0xff)) - v22
-	v24 := uint32(0x4c800000)
-	v25 := lane.Mask(int32(v20>>16&0xff|v20>>0&0xff00|v20<<16&0xff0000) > int32(v21>>16&0xff|v21>>0&0xff00|v21<<16&0xff0000))
-	v26 := lane.Float(v24 ^ (v19^v24)&v25)
-	v27 := uint32(0x3a800000)
-	v28 := lane.Float(v27) + v22
-	v29 := uint32(0x3e124925)
-	v30 := lane.Float(v29)
-	v31 := lane.Load32(block, 576)
-	v32 := lane.Float(v31)
-	v33 := uint32(0x7fffffff)
-	v34 := lane.Load32(block, 640)
-	v35 := float32(lane.Float(v34) * v16)
-	v36 := v2
-	for v36 < v1 {
-		v37 := v0 + v36
-		v38 := v37 * 4
-		v39 := v5
-		v40 := v2
-		for v40 < v3 {
-			v41 := lane.Load32(partner, 1024)
-			v42 := lane.Float(v41)
-			v43 := lane.Load32(partner, 768)
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0xff00ff)
+	v8 := uint32(0x10001)
+	v9 := int16(v8)
+	v10 := int16(v8 >> 16)
+	v11 := uint32(0x41800000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3f800000)
+	v14 := uint32(0xff)
+	v15 := uint32(0x0)
+	v16 := uint32(0x1c)
+	v17 := uint32(0x3a800000)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x3e124925)
+	v20 := lane.Float(v19)
+	v21 := uint32(0x7fffffff)
+	v22 := v2
+	for v22 < v1 {
+		v23 := v0 + v22
+		v24 := v23 * 4
+		v25 := v6
+		v26 := v2
+		for v26 < v3 {
+			v27 := lane.Load32(partner, 1088)
+			v28 := lane.Float(v27)
+			v29 := lane.Load32(partner, 832)
+			v30 := v24 + (v26 * 1600)
+			v31 := lane.Load32(entries, v30+576)
+			v32 := lane.Load32(partner, 448)
+			v33 := lane.Load32(entries, v30+640)
+			v34 := lane.Load32(block, 1472)
+			v35 := lane.MulAdd(v28, lane.Float(v31), lane.Float(v29)) - lane.Float(v34)
+			v36 := lane.Load32(block, 1984)
+			v37 := lane.Load32(entries, v30+192)
+			v38 := lane.Load32(entries, v30+256)
+			v39 := lane.Load32(entries, v30+320)
+			v40 := lane.Load32(entries, v30+384)
+			v41 := lane.Load32(block, 1216)
+			v42 := lane.Load32(block, 1280)
+			v43 := lane.Load32(block, 1344)
 			v44 := lane.Load32(block, 1408)
-			v45 := v38 + (v40 * 1280)
-			v46 := lane.Load32(entries, v45+576)
-			v47 := lane.Float(v46)
-			v48 := lane.MulAdd(v42, v47, lane.Float(v43)-lane.Float(v44))
-			v49 := lane.Load32(partner, 448)
-			v50 := lane.Load32(entries, v45+640)
-			v51 := lane.Load32(block, 704)
-			v52 := lane.Load32(block, 1664)
-			v53 := lane.Load32(block, 1088)
-			v54 := lane.Load32(entries, v45+128)
-			v55 := lane.Load32(entries, v45+192)
-			v56 := lane.Load32(entries, v45+256)
-			v57 := lane.Load32(entries, v45+320)
-			v58 := lane.Load32(block, 1152)
-			v59 := lane.Load32(block, 1216)
-			v60 := lane.Load32(block, 1280)
-			v61 := lane.Load32(block, 1344)
-			v62 := v54 & v8
-			v63 := int16(v58)
-			v64 := int16(v58 >> 16)
-			v65 := lane.Saturate16(int32(int16(v62)*((v63<<8)>>8)) + int32(int16(uint16(int16(v54))>>8)*(v63>>8)))
-			v66 := lane.Saturate16(int32(int16(v62>>16)*((v64<<8)>>8)) + int32(int16(uint16(int16(v54>>16))>>8)*(v64>>8)))
-			v67 := v55 & v8
-			v68 := int16(v59)
-			v69 := int16(v59 >> 16)
-			v70 := lane.Saturate16(int32(int16(v67)*((v68<<8)>>8)) + int32(int16(uint16(int16(v55))>>8)*(v68>>8)))
-			v71 := lane.Saturate16(int32(int16(v67>>16)*((v69<<8)>>8)) + int32(int16(uint16(int16(v55>>16))>>8)*(v69>>8)))
-			v72 := v56 & v8
-			v73 := int16(v60)
-			v74 := int16(v60 >> 16)
-			v75 := lane.Saturate16(int32(int16(v72)*((v73<<8)>>8)) + int32(int16(uint16(int16(v56))>>8)*(v73>>8)))
-			v76 := lane.Saturate16(int32(int16(v72>>16)*((v74<<8)>>8)) + int32(int16(uint16(int16(v56>>16))>>8)*(v74>>8)))
-			v77 := v57 & v8
-			v78 := int16(v61)
-			v79 := int16(v61 >> 16)
-			v80 := lane.Saturate16(int32(int16(v77)*((v78<<8)>>8)) + int32(int16(uint16(int16(v57))>>8)*(v78>>8)))
-			v81 := lane.Saturate16(int32(int16(v77>>16)*((v79<<8)>>8)) + int32(int16(uint16(int16(v57>>16))>>8)*(v79>>8)))
-			v82 := uint32(int32((v65+v70)+(v75+v80))*int32(v10) + int32((v66+v71)+(v76+v81))*int32(v11))
-			v83 := lane.Load32(block, 1024)
-			v84 := float32(lane.MulAdd(-v47, lane.Float(v53), float32(int32(v82))) * lane.Float(v83))
-			v85 := lane.MulAdd(-float32(v42*float32(v7*lane.Float(v52))), v84, lane.MulAdd(lane.Float(v49), lane.Float(v50), lane.Float(v51)))
-			v86 := lane.Load32(entries, v45+384)
-			v87 := lane.Load32(block, 640)
-			v88 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v86)))-v14)), float32(lane.Float(v87)*v16), lane.MulAdd(float32(v48*v48), v13, v85))
-			v89 := uint32(min(int32(v39), int32((lane.Bits(v88)&^v17)|uint32(v40))))
-			v90 := v40 + 1
-			v39 = v89
-			v40 = v90
+			v45 := v37 & v7
+			v46 := int16(v41)
+			v47 := int16(v41 >> 16)
+			v48 := lane.Saturate16(int32(int16(v45)*((v46<<8)>>8)) + int32(int16(uint16(int16(v37))>>8)*(v46>>8)))
+			v49 := lane.Saturate16(int32(int16(v45>>16)*((v47<<8)>>8)) + int32(int16(uint16(int16(v37>>16))>>8)*(v47>>8)))
+			v50 := v38 & v7
+			v51 := int16(v42)
+			v52 := int16(v42 >> 16)
+			v53 := lane.Saturate16(int32(int16(v50)*((v51<<8)>>8)) + int32(int16(uint16(int16(v38))>>8)*(v51>>8)))
+			v54 := lane.Saturate16(int32(int16(v50>>16)*((v52<<8)>>8)) + int32(int16(uint16(int16(v38>>16))>>8)*(v52>>8)))
+			v55 := v39 & v7
+			v56 := int16(v43)
+			v57 := int16(v43 >> 16)
+			v58 := lane.Saturate16(int32(int16(v55)*((v56<<8)>>8)) + int32(int16(uint16(int16(v39))>>8)*(v56>>8)))
+			v59 := lane.Saturate16(int32(int16(v55>>16)*((v57<<8)>>8)) + int32(int16(uint16(int16(v39>>16))>>8)*(v57>>8)))
+			v60 := v40 & v7
+			v61 := int16(v44)
+			v62 := int16(v44 >> 16)
+			v63 := lane.Saturate16(int32(int16(v60)*((v61<<8)>>8)) + int32(int16(uint16(int16(v40))>>8)*(v61>>8)))
+			v64 := lane.Saturate16(int32(int16(v60>>16)*((v62<<8)>>8)) + int32(int16(uint16(int16(v40>>16))>>8)*(v62>>8)))
+			v65 := uint32(int32((v48+v53)+(v58+v63))*int32(v9) + int32((v49+v54)+(v59+v64))*int32(v10))
+			v66 := lane.Load32(block, 768)
+			v67 := lane.MulAdd(-float32(v28*lane.Float(v36)), float32(int32(v65)), float32(lane.Float(v32)*lane.Float(v33))+lane.Float(v66))
+			v68 := lane.Load32(entries, v30+128)
+			v69 := lane.Load32(block, 1152)
+			v70 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v68)))-v13)), lane.Float(v69), lane.MulAdd(float32(v35*v35), v12, v67))
+			v71 := uint32(min(int32(v25), int32((lane.Bits(v70)&^v14)|uint32(v26))))
+			v72 := v26 + 1
+			v25 = v71
+			v26 = v72
 		}
-		v91 := v39 & v17
-		v92 := uint32(v37)
-		v93 := int(int32((v91*v18)+v92)) * 4
-		v94 := lane.Load32(entries, v93+128)
-		v95 := lane.Load32(entries, v93+192)
-		v96 := lane.Load32(entries, v93+256)
-		v97 := lane.Load32(entries, v93+320)
-		lane.Store32(array0[:], 0, v94)
-		lane.Store32(array0[:], 4, v95)
-		lane.Store32(array0[:], 8, v96)
-		lane.Store32(array0[:], 12, v97)
-		v98 := v26
-		v99 := v2
-		for v99 < 4 {
-			v100 := v99 * 4
-			v101 := lane.Load32(array0[:], v100)
-			v102 := lane.RoundToEven(lane.MulAdd(v23, float32(float32(int32(v101>>0&0xff))*v30), v28))
-			v103 := v99 * 1024
-			v104 := lane.Load32(block, v103+2944)
-			v105 := v102 - lane.Float(v104)
-			v106 := v99 * 256
-			v107 := lane.Load32(block, v106+1920)
-			v108 := lane.Load32(array0[:], v100)
-			v109 := lane.RoundToEven(lane.MulAdd(v23, float32(float32(int32(v108>>8&0xff))*v30), v28))
-			v110 := lane.Load32(block, v103+3200)
-			v111 := v109 - lane.Float(v110)
-			v112 := lane.Load32(block, v106+1984)
-			v113 := lane.Load32(array0[:], v100)
-			v114 := lane.RoundToEven(lane.MulAdd(v23, float32(float32(int32(v113>>16&0xff))*v30), v28))
-			v115 := lane.Load32(block, v103+3456)
-			v116 := v114 - lane.Float(v115)
-			v117 := lane.Load32(block, v106+2048)
-			v118 := lane.Load32(array0[:], v100)
-			v119 := lane.RoundToEven(lane.MulAdd(v23, float32(float32(int32(v118>>24&0xff))*v30), v28))
-			v120 := lane.Load32(block, v103+3712)
-			v121 := v119 - lane.Float(v120)
-			v122 := lane.Load32(block, v106+2112)
-			v123 := float32(v105*float32(v105*lane.Float(v107))) + float32(v111*float32(v111*lane.Float(v112)))
-			v124 := float32(v116*float32(v116*lane.Float(v117))) + float32(v121*float32(v121*lane.Float(v122)))
-			v125 := v98 + (v123 + v124)
-			v126 := v99 + 1
-			v98 = v125
-			v99 = v126
+		v73 := v25 & v14
+		v74 := lane.Mask(v4 > lane.Float(v25))
+		lane.Store32(found, v24+512, v6)
+		if v74 != 0 {
+			lane.Store32(found, v24+576, ((v73<<4)+uint32(v23))*v16)
+			v75 := int(int32(lane.Load32(found, v24+576)))
+			v76 := lane.Load32(ramps, v75+12)
+			v77 := lane.Load32(ramps, v75+16)
+			v78 := lane.Load32(ramps, v75+20)
+			v79 := lane.Load32(ramps, v75+24)
+			lane.Store32(array0[:], 0, v76)
+			lane.Store32(array0[:], 4, v77)
+			lane.Store32(array0[:], 8, v78)
+			lane.Store32(array0[:], 12, v79)
+			v80 := lane.Load32(partner, 0)
+			v81 := lane.Load32(partner, 64)
+			v82 := float32(int32(v80 >> 0 & 0xff))
+			v83 := float32(int32(v81>>0&0xff)) - v82
+			v84 := lane.Mask(int32(v80>>16&0xff|v80>>0&0xff00|v80<<16&0xff0000) > int32(v81>>16&0xff|v81>>0&0xff00|v81<<16&0xff0000))
+			v85 := lane.Float(v6 ^ (v15^v6)&v84)
+			v86 := v18 + v82
+			v87 := v85
+			v88 := v2
+			for v88 < 4 {
+				v89 := v88 * 4
+				v90 := lane.Load32(array0[:], v89)
+				v91 := lane.RoundToEven(lane.MulAdd(v83, float32(float32(int32(v90>>0&0xff))*v20), v86))
+				v92 := v88 * 1024
+				v93 := lane.Load32(block, v92+3264)
+				v94 := v91 - lane.Float(v93)
+				v95 := v88 * 256
+				v96 := lane.Load32(block, v95+2240)
+				v97 := lane.Load32(array0[:], v89)
+				v98 := lane.RoundToEven(lane.MulAdd(v83, float32(float32(int32(v97>>8&0xff))*v20), v86))
+				v99 := lane.Load32(block, v92+3520)
+				v100 := v98 - lane.Float(v99)
+				v101 := lane.Load32(block, v95+2304)
+				v102 := lane.Load32(array0[:], v89)
+				v103 := lane.RoundToEven(lane.MulAdd(v83, float32(float32(int32(v102>>16&0xff))*v20), v86))
+				v104 := lane.Load32(block, v92+3776)
+				v105 := v103 - lane.Float(v104)
+				v106 := lane.Load32(block, v95+2368)
+				v107 := lane.Load32(array0[:], v89)
+				v108 := lane.RoundToEven(lane.MulAdd(v83, float32(float32(int32(v107>>24&0xff))*v20), v86))
+				v109 := lane.Load32(block, v92+4032)
+				v110 := v108 - lane.Float(v109)
+				v111 := lane.Load32(block, v95+2432)
+				v112 := float32(v94*float32(v94*lane.Float(v96))) + float32(v100*float32(v100*lane.Float(v101)))
+				v113 := float32(v105*float32(v105*lane.Float(v106))) + float32(v110*float32(v110*lane.Float(v111)))
+				v114 := v87 + (v112 + v113)
+				v115 := v88 + 1
+				v87 = v114
+				v88 = v115
+			}
+			lane.Store32(found, v24, v80)
+			lane.Store32(found, v24+64, v81)
+			v116 := lane.Load32(array0[:], 0)
+			v117 := lane.Load32(array0[:], 4)
+			v118 := lane.Load32(array0[:], 8)
+			v119 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v24+192, v116)
+			lane.Store32(found, v24+256, v117)
+			lane.Store32(found, v24+320, v118)
+			lane.Store32(found, v24+384, v119)
+			v120 := lane.Load32(block, 640)
+			v121 := lane.Float(v120)
+			v122 := lane.Float(lane.Bits(v87-v121)&v21) + v121
+			lane.Store32(found, v24+448, lane.Bits(v122))
+			v123 := int(int32(lane.Load32(found, v24+576)))
+			v124 := lane.Load32(ramps, v123+8)
+			v125 := lane.Load32(block, 1152)
+			v126 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v124)))-v13)), lane.Float(v125), v122)
+			lane.Store32(found, v24+512, v6^(lane.Bits(v126)^v6)&v74)
 		}
-		lane.Store32(found, v38, v20)
-		lane.Store32(found, v38+64, v21)
-		v127 := lane.Load32(array0[:], 0)
-		v128 := lane.Load32(array0[:], 4)
-		v129 := lane.Load32(array0[:], 8)
-		v130 := lane.Load32(array0[:], 12)
-		lane.Store32(found, v38+128, v127)
-		lane.Store32(found, v38+192, v128)
-		lane.Store32(found, v38+256, v129)
-		lane.Store32(found, v38+320, v130)
-		v131 := lane.Float(lane.Bits(v98-v32)&v33) + v32
-		lane.Store32(found, v38+384, lane.Bits(v131))
-		v132 := lane.Load32(entries, v93+384)
-		v133 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v132)))-v14)), v35, v131)
-		lane.Store32(found, v38+448, lane.Bits(v133))
-		lane.Store32(found, v38+512, (v91<<4)+v92)
-		v134 := v36 + 1
-		v36 = v134
+		v127 := v22 + 1
+		v22 = v127
 	}
 }
 
@@ -2740,304 +2764,323 @@ func surveyBC4SPortable(firstLane int, n int, blocks []byte, texels []byte, deco
 	v10 := uint32(0xbf800000)
 	v11 := float32(lane.Float(v7^(v10^v7)&lane.Mask(lane.MulAdd(v8, lane.Float(v9), v8) > v4)) * v8)
 	v12 := lane.Bits(v11)
-	v13 := price
-	v14 := uint32(0x3cf5c28f)
-	v15 := lane.Float(v14)
-	v16 := smoothPrice
+	v13 := uint32(0x40000000)
+	v14 := lane.Float(v13)
+	v15 := uint32(0x40400000)
+	v16 := lane.Float(v15)
 	v17 := uint32(0x80000000)
-	v18 := uint32(0x3c010204)
+	v18 := uint32(0x3c020821)
 	v19 := lane.Float(v18)
 	v20 := uint32(0x3a800000)
 	v21 := lane.Float(v20)
 	v22 := uint32(0xff)
-	v23 := uint32(0x40e00000)
+	v23 := uint32(0x3d4ccccd)
 	v24 := lane.Float(v23)
-	v25 := uint32(0x3e124925)
+	v25 := uint32(0x3f7851ec)
 	v26 := lane.Float(v25)
-	v27 := uint32(0x437f0000)
+	v27 := uint32(0x3cf5c28f)
 	v28 := lane.Float(v27)
-	v29 := uint32(0x1)
-	v30 := uint32(0x4c800000)
-	v31 := uint32(0x7fffffff)
-	v32 := v2
-	for v32 < v1 {
-		v33 := (v0 + v32) * 4
-		v34 := v32 * 64
-		v35 := lane.Load32(texels, v34)
-		v36 := lane.Load32(texels, v34+4)
-		v37 := lane.Load32(texels, v34+8)
-		v38 := lane.Load32(texels, v34+12)
-		v39 := lane.Load32(texels, v34+16)
-		v40 := lane.Load32(texels, v34+20)
-		v41 := lane.Load32(texels, v34+24)
-		v42 := lane.Load32(texels, v34+28)
-		v43 := lane.Load32(texels, v34+32)
-		v44 := lane.Load32(texels, v34+36)
-		v45 := lane.Load32(texels, v34+40)
-		v46 := lane.Load32(texels, v34+44)
-		v47 := lane.Load32(texels, v34+48)
-		v48 := lane.Load32(texels, v34+52)
-		v49 := lane.Load32(texels, v34+56)
-		v50 := lane.Load32(texels, v34+60)
-		v51 := lane.Load32(decoded, v34)
-		v52 := lane.Load32(decoded, v34+4)
-		v53 := lane.Load32(decoded, v34+8)
-		v54 := lane.Load32(decoded, v34+12)
-		v55 := lane.Load32(decoded, v34+16)
-		v56 := lane.Load32(decoded, v34+20)
-		v57 := lane.Load32(decoded, v34+24)
-		v58 := lane.Load32(decoded, v34+28)
-		v59 := lane.Load32(decoded, v34+32)
-		v60 := lane.Load32(decoded, v34+36)
-		v61 := lane.Load32(decoded, v34+40)
-		v62 := lane.Load32(decoded, v34+44)
-		v63 := lane.Load32(decoded, v34+48)
-		v64 := lane.Load32(decoded, v34+52)
-		v65 := lane.Load32(decoded, v34+56)
-		v66 := lane.Load32(decoded, v34+60)
-		lane.Store32(array1[:], 0, v35)
-		lane.Store32(array1[:], 4, v36)
-		lane.Store32(array1[:], 8, v37)
-		lane.Store32(array1[:], 12, v38)
-		lane.Store32(array1[:], 16, v39)
-		lane.Store32(array1[:], 20, v40)
-		lane.Store32(array1[:], 24, v41)
-		lane.Store32(array1[:], 28, v42)
-		lane.Store32(array1[:], 32, v43)
-		lane.Store32(array1[:], 36, v44)
-		lane.Store32(array1[:], 40, v45)
-		lane.Store32(array1[:], 44, v46)
-		lane.Store32(array1[:], 48, v47)
-		lane.Store32(array1[:], 52, v48)
-		lane.Store32(array1[:], 56, v49)
-		lane.Store32(array1[:], 60, v50)
-		lane.Store32(array1[:], 64, v51)
-		lane.Store32(array1[:], 68, v52)
-		lane.Store32(array1[:], 72, v53)
-		lane.Store32(array1[:], 76, v54)
-		lane.Store32(array1[:], 80, v55)
-		lane.Store32(array1[:], 84, v56)
-		lane.Store32(array1[:], 88, v57)
-		lane.Store32(array1[:], 92, v58)
-		lane.Store32(array1[:], 96, v59)
-		lane.Store32(array1[:], 100, v60)
-		lane.Store32(array1[:], 104, v61)
-		lane.Store32(array1[:], 108, v62)
-		lane.Store32(array1[:], 112, v63)
-		lane.Store32(array1[:], 116, v64)
-		lane.Store32(array1[:], 120, v65)
-		lane.Store32(array1[:], 124, v66)
-		v67 := v4
-		v68 := v4
-		v69 := v4
-		v70 := v2
-		for v70 < 16 {
-			v71 := v70 * 4
-			v72 := lane.Load32(array1[:], v71)
-			v73 := float32(int32(v72 >> 0 & 0xff))
-			lane.Store32(blocks, (v33+(v70*256))+2944, lane.Bits(v73))
-			v74 := v67 + v73
-			v75 := v68 + float32(v73*v73)
-			v76 := lane.Load32(array1[:], v71+64)
-			v77 := float32(int32(v76>>0&0xff)) - v73
-			v78 := v69 + float32(v77*v77)
-			v79 := v70 + 1
-			v67 = v74
-			v68 = v75
-			v69 = v78
-			v70 = v79
+	v29 := price
+	v30 := smoothPrice
+	v31 := uint32(0x34000000)
+	v32 := lane.Float(v31)
+	v33 := uint32(0x40e00000)
+	v34 := lane.Float(v33)
+	v35 := uint32(0x3e124925)
+	v36 := lane.Float(v35)
+	v37 := uint32(0x437f0000)
+	v38 := lane.Float(v37)
+	v39 := uint32(0x1)
+	v40 := uint32(0x4c800000)
+	v41 := uint32(0x7fffffff)
+	v42 := v2
+	for v42 < v1 {
+		v43 := (v0 + v42) * 4
+		v44 := v42 * 64
+		v45 := lane.Load32(texels, v44)
+		v46 := lane.Load32(texels, v44+4)
+		v47 := lane.Load32(texels, v44+8)
+		v48 := lane.Load32(texels, v44+12)
+		v49 := lane.Load32(texels, v44+16)
+		v50 := lane.Load32(texels, v44+20)
+		v51 := lane.Load32(texels, v44+24)
+		v52 := lane.Load32(texels, v44+28)
+		v53 := lane.Load32(texels, v44+32)
+		v54 := lane.Load32(texels, v44+36)
+		v55 := lane.Load32(texels, v44+40)
+		v56 := lane.Load32(texels, v44+44)
+		v57 := lane.Load32(texels, v44+48)
+		v58 := lane.Load32(texels, v44+52)
+		v59 := lane.Load32(texels, v44+56)
+		v60 := lane.Load32(texels, v44+60)
+		v61 := lane.Load32(decoded, v44)
+		v62 := lane.Load32(decoded, v44+4)
+		v63 := lane.Load32(decoded, v44+8)
+		v64 := lane.Load32(decoded, v44+12)
+		v65 := lane.Load32(decoded, v44+16)
+		v66 := lane.Load32(decoded, v44+20)
+		v67 := lane.Load32(decoded, v44+24)
+		v68 := lane.Load32(decoded, v44+28)
+		v69 := lane.Load32(decoded, v44+32)
+		v70 := lane.Load32(decoded, v44+36)
+		v71 := lane.Load32(decoded, v44+40)
+		v72 := lane.Load32(decoded, v44+44)
+		v73 := lane.Load32(decoded, v44+48)
+		v74 := lane.Load32(decoded, v44+52)
+		v75 := lane.Load32(decoded, v44+56)
+		v76 := lane.Load32(decoded, v44+60)
+		lane.Store32(array1[:], 0, v45)
+		lane.Store32(array1[:], 4, v46)
+		lane.Store32(array1[:], 8, v47)
+		lane.Store32(array1[:], 12, v48)
+		lane.Store32(array1[:], 16, v49)
+		lane.Store32(array1[:], 20, v50)
+		lane.Store32(array1[:], 24, v51)
+		lane.Store32(array1[:], 28, v52)
+		lane.Store32(array1[:], 32, v53)
+		lane.Store32(array1[:], 36, v54)
+		lane.Store32(array1[:], 40, v55)
+		lane.Store32(array1[:], 44, v56)
+		lane.Store32(array1[:], 48, v57)
+		lane.Store32(array1[:], 52, v58)
+		lane.Store32(array1[:], 56, v59)
+		lane.Store32(array1[:], 60, v60)
+		lane.Store32(array1[:], 64, v61)
+		lane.Store32(array1[:], 68, v62)
+		lane.Store32(array1[:], 72, v63)
+		lane.Store32(array1[:], 76, v64)
+		lane.Store32(array1[:], 80, v65)
+		lane.Store32(array1[:], 84, v66)
+		lane.Store32(array1[:], 88, v67)
+		lane.Store32(array1[:], 92, v68)
+		lane.Store32(array1[:], 96, v69)
+		lane.Store32(array1[:], 100, v70)
+		lane.Store32(array1[:], 104, v71)
+		lane.Store32(array1[:], 108, v72)
+		lane.Store32(array1[:], 112, v73)
+		lane.Store32(array1[:], 116, v74)
+		lane.Store32(array1[:], 120, v75)
+		lane.Store32(array1[:], 124, v76)
+		v77 := v4
+		v78 := v4
+		v79 := v4
+		v80 := v2
+		for v80 < 16 {
+			v81 := v80 * 4
+			v82 := lane.Load32(array1[:], v81)
+			v83 := float32(int32(v82 >> 0 & 0xff))
+			lane.Store32(blocks, (v43+(v80*256))+3264, lane.Bits(v83))
+			v84 := v77 + v83
+			v85 := v78 + float32(v83*v83)
+			v86 := lane.Load32(array1[:], v81+64)
+			v87 := float32(int32(v86>>0&0xff)) - v83
+			v88 := v79 + float32(v87*v87)
+			v89 := v80 + 1
+			v77 = v84
+			v78 = v85
+			v79 = v88
+			v80 = v89
 		}
-		v80 := float32(v6 * v67)
-		v81 := lane.MulAdd(-v80, v67, v68)
-		lane.Store32(blocks, v33+576, lane.Bits(v69))
-		lane.Store32(blocks, v33+704, lane.Bits(v81))
-		lane.Store32(blocks, v33+1408, lane.Bits(v80))
-		lane.Store32(blocks, v33+1664, v12)
-		v82 := float32(lane.MulAdd(v81, v6, v15) * v16)
-		lane.Store32(blocks, v33+640, lane.Bits(float32(float32(v13*v82)/(v13+v82))))
-		v83 := lane.Load32(blocks, v33+1408)
-		v84 := lane.Float(v83)
-		v85 := lane.Load32(blocks, v33+1664)
-		v86 := lane.Float(v85)
-		v87 := v4
-		v88 := v4
-		v89 := v4
-		v90 := v2
-		for v90 < 4 {
-			v91 := v33 + (v90 * 1024)
-			v92 := lane.Load32(blocks, v91+2944)
-			v93 := float32((lane.Float(v92) - v84) * v86)
-			v94 := lane.Load32(blocks, v91+3200)
-			v95 := float32((lane.Float(v94) - v84) * v86)
-			v96 := lane.Load32(blocks, v91+3456)
-			v97 := float32((lane.Float(v96) - v84) * v86)
-			v98 := lane.Load32(blocks, v91+3712)
-			v99 := float32((lane.Float(v98) - v84) * v86)
-			v100 := lane.Min(lane.Min(lane.Min(v93, v95), lane.Min(v97, v99)), v87)
-			v101 := lane.Max(lane.Max(lane.Max(v93, v95), lane.Max(v97, v99)), v88)
-			v102 := lane.MulAdd(v99, v99, lane.MulAdd(v97, v97, lane.MulAdd(v95, v95, float32(v93*v93))))
-			v103 := v102 + v89
-			v104 := v90 + 1
-			v87 = v100
-			v88 = v101
-			v89 = v103
-			v90 = v104
+		v90 := float32(v6 * v77)
+		v91 := lane.MulAdd(-v90, v77, v78)
+		lane.Store32(blocks, v43+640, lane.Bits(v79))
+		lane.Store32(blocks, v43+768, lane.Bits(v91))
+		lane.Store32(blocks, v43+1472, lane.Bits(v90))
+		lane.Store32(blocks, v43+1728, v12)
+		v92 := lane.Load32(blocks, v43+1472)
+		v93 := lane.Float(v92)
+		v94 := lane.Load32(blocks, v43+1728)
+		v95 := lane.Float(v94)
+		v96 := v4
+		v97 := v4
+		v98 := v4
+		v99 := v4
+		v100 := v4
+		v101 := v2
+		for v101 < 4 {
+			v102 := v43 + (v101 * 1024)
+			v103 := lane.Load32(blocks, v102+3264)
+			v104 := float32((lane.Float(v103) - v93) * v95)
+			v105 := lane.Load32(blocks, v102+3520)
+			v106 := float32((lane.Float(v105) - v93) * v95)
+			v107 := lane.Load32(blocks, v102+3776)
+			v108 := float32((lane.Float(v107) - v93) * v95)
+			v109 := lane.Load32(blocks, v102+4032)
+			v110 := float32((lane.Float(v109) - v93) * v95)
+			v111 := lane.Min(lane.Min(lane.Min(v104, v106), lane.Min(v108, v110)), v96)
+			v112 := lane.Max(lane.Max(lane.Max(v104, v106), lane.Max(v108, v110)), v97)
+			v113 := lane.MulAdd(v110, v110, lane.MulAdd(v108, v108, lane.MulAdd(v106, v106, float32(v104*v104))))
+			v114 := v113 + v98
+			v115 := lane.MulAdd(v110, v16, lane.MulAdd(v108, v14, float32(v106*v8))) + v99
+			v116 := lane.MulAdd((v104+v106)+(v108+v110), float32(int32(uint32(v101))), v100)
+			v117 := v101 + 1
+			v96 = v111
+			v97 = v112
+			v98 = v114
+			v99 = v115
+			v100 = v116
+			v101 = v117
 		}
-		v105 := lane.Bits(v87)
-		v106 := lane.MulAdd(lane.Max(v88, lane.Float(v105^v17)), v19, v21)
-		v107 := float32(v8 / v106)
-		v108 := v3
-		v109 := v2
-		for v109 < 4 {
-			v110 := v33 + (v109 * 1024)
-			v111 := lane.Load32(blocks, v110+2944)
-			v112 := lane.RoundToInt32(float32(float32((lane.Float(v111)-v84)*v86) * v107))
-			v113 := lane.Load32(blocks, v110+3200)
-			v114 := lane.RoundToInt32(float32(float32((lane.Float(v113)-v84)*v86) * v107))
-			v115 := lane.Load32(blocks, v110+3456)
-			v116 := lane.RoundToInt32(float32(float32((lane.Float(v115)-v84)*v86) * v107))
-			v117 := lane.Load32(blocks, v110+3712)
-			v118 := lane.RoundToInt32(float32(float32((lane.Float(v117)-v84)*v86) * v107))
-			v119 := v108 + ((v112 + v114) + (v116 + v118))
-			v120 := (((v22 & v112) | ((v22 & v114) << 8)) | ((v22 & v116) << 16)) | ((v22 & v118) << 24)
-			lane.Store32(blocks, (v33+(v109*64))+1152, v120)
-			v121 := v109 + 1
-			v108 = v119
-			v109 = v121
+		v118 := lane.Bits(v96)
+		v119 := lane.MulAdd(lane.Max(v97, lane.Float(v118^v17)), v19, v21)
+		v120 := float32(v8 / v119)
+		v121 := v4
+		v122 := v2
+		for v122 < 4 {
+			v123 := v43 + (v122 * 1024)
+			v124 := lane.Load32(blocks, v123+3264)
+			v125 := lane.MulAdd(float32((lane.Float(v124)-v93)*v95), v120, v121)
+			v126 := lane.Load32(blocks, v123+3520)
+			v127 := lane.MulAdd(float32((lane.Float(v126)-v93)*v95), v120, v125-lane.RoundToEven(v125))
+			v128 := lane.Load32(blocks, v123+3776)
+			v129 := lane.MulAdd(float32((lane.Float(v128)-v93)*v95), v120, v127-lane.RoundToEven(v127))
+			v130 := lane.Load32(blocks, v123+4032)
+			v131 := lane.MulAdd(float32((lane.Float(v130)-v93)*v95), v120, v129-lane.RoundToEven(v129))
+			v132 := v131 - lane.RoundToEven(v131)
+			v133 := ((lane.RoundToInt32(v125) & v22) | ((lane.RoundToInt32(v127) & v22) << 8)) | ((lane.RoundToInt32(v129) & v22) << 16)
+			lane.Store32(blocks, (v43+(v122*64))+1216, v133|((lane.RoundToInt32(v131)&v22)<<24))
+			v134 := v122 + 1
+			v121 = v132
+			v122 = v134
 		}
-		lane.Store32(blocks, v33+768, lane.Bits(v89))
-		lane.Store32(blocks, v33+832, v105)
-		lane.Store32(blocks, v33+896, lane.Bits(v88))
-		v122 := lane.Load32(blocks, v33+2944)
-		lane.Store32(blocks, v33+960, lane.Bits(float32((lane.Float(v122)-v84)*v86)))
-		lane.Store32(blocks, v33+1024, lane.Bits(v106))
-		lane.Store32(blocks, v33+1088, lane.Bits(float32(int32(v108))))
-		v123 := lane.Load32(blocks, v33+1408)
-		v124 := lane.Load32(blocks, v33+1664)
-		v125 := lane.Float(v124)
-		v126 := lane.Load32(blocks, v33+832)
-		v127 := lane.Float(v126)
-		v128 := lane.Load32(blocks, v33+896)
-		v129 := float32((lane.Float(v128) - v127) * v125)
-		v130 := float32(float32(v24/lane.Max(float32(v129*v129), v21)) * v129)
-		v131 := float32(lane.MulAdd(v125, v127, lane.Float(v123)) * v130)
-		v132 := v2
-		for v132 < 4 {
-			v133 := v33 + (v132 * 1024)
-			v134 := lane.Load32(blocks, v133+2944)
-			v135 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v134)*v130)-v131, v4), v24))
-			v136 := lane.Load32(blocks, v133+3200)
-			v137 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v136)*v130)-v131, v4), v24))
-			v138 := lane.Load32(blocks, v133+3456)
-			v139 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v138)*v130)-v131, v4), v24))
-			v140 := lane.Load32(blocks, v133+3712)
-			v141 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v140)*v130)-v131, v4), v24))
-			lane.Store32(array0[:], v132*4, ((v135|(v137<<8))|(v139<<16))|(v141<<24))
-			v142 := v132 + 1
-			v132 = v142
+		lane.Store32(blocks, v43+832, lane.Bits(v98))
+		lane.Store32(blocks, v43+896, v118)
+		lane.Store32(blocks, v43+960, lane.Bits(v97))
+		v135 := lane.Load32(blocks, v43+3264)
+		lane.Store32(blocks, v43+1024, lane.Bits(float32((lane.Float(v135)-v93)*v95)))
+		lane.Store32(blocks, v43+1088, lane.Bits(v119))
+		lane.Store32(blocks, v43+1984, lane.Bits(float32((v119+v119)*v95)))
+		v136 := lane.MulAdd(-float32(lane.MulAdd(v100, v100, float32(v99*v99))*v24), v26, v91)
+		v137 := float32(lane.MulAdd(lane.Max(v136, v4), v6, v28) * v30)
+		v138 := float32(float32(v29*v137) / (v29 + v137))
+		lane.Store32(blocks, v43+704, lane.Bits(v138))
+		lane.Store32(blocks, v43+1152, lane.Bits(float32(v138*v32)))
+		v139 := lane.Load32(blocks, v43+1472)
+		v140 := lane.Load32(blocks, v43+1728)
+		v141 := lane.Float(v140)
+		v142 := lane.Load32(blocks, v43+896)
+		v143 := lane.Float(v142)
+		v144 := lane.Load32(blocks, v43+960)
+		v145 := float32((lane.Float(v144) - v143) * v141)
+		v146 := float32(float32(v34/lane.Max(float32(v145*v145), v21)) * v145)
+		v147 := float32(lane.MulAdd(v141, v143, lane.Float(v139)) * v146)
+		v148 := v2
+		for v148 < 4 {
+			v149 := v43 + (v148 * 1024)
+			v150 := lane.Load32(blocks, v149+3264)
+			v151 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v150)*v146)-v147, v4), v34))
+			v152 := lane.Load32(blocks, v149+3520)
+			v153 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v152)*v146)-v147, v4), v34))
+			v154 := lane.Load32(blocks, v149+3776)
+			v155 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v154)*v146)-v147, v4), v34))
+			v156 := lane.Load32(blocks, v149+4032)
+			v157 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v156)*v146)-v147, v4), v34))
+			lane.Store32(array0[:], v148*4, ((v151|(v153<<8))|(v155<<16))|(v157<<24))
+			v158 := v148 + 1
+			v148 = v158
 		}
-		v143 := v4
-		v144 := v4
-		v145 := v4
-		v146 := v2
-		for v146 < 4 {
-			v147 := v146 * 4
-			v148 := lane.Load32(array0[:], v147)
-			v149 := float32(float32(int32(v148>>0&0xff)) * v26)
-			v150 := v33 + (v146 * 1024)
-			v151 := lane.Load32(blocks, v150+2944)
-			v152 := lane.Load32(array0[:], v147)
-			v153 := float32(float32(int32(v152>>8&0xff)) * v26)
-			v154 := lane.Load32(blocks, v150+3200)
-			v155 := lane.Load32(array0[:], v147)
-			v156 := float32(float32(int32(v155>>16&0xff)) * v26)
-			v157 := lane.Load32(blocks, v150+3456)
-			v158 := lane.MulAdd(lane.Float(v157), v156, lane.MulAdd(lane.Float(v154), v153, lane.MulAdd(lane.Float(v151), v149, v145)))
-			v159 := lane.Load32(array0[:], v147)
-			v160 := float32(float32(int32(v159>>24&0xff)) * v26)
-			v161 := lane.Load32(blocks, v150+3712)
-			v162 := lane.MulAdd(v8, v160, lane.MulAdd(v8, v156, lane.MulAdd(v8, v153, lane.MulAdd(v8, v149, v143))))
-			v163 := lane.MulAdd(v160, v160, lane.MulAdd(v156, v156, lane.MulAdd(v153, v153, lane.MulAdd(v149, v149, v144))))
-			v164 := lane.MulAdd(lane.Float(v161), v160, v158)
-			v165 := v146 + 1
-			v143 = v162
-			v144 = v163
-			v145 = v164
-			v146 = v165
+		v159 := v4
+		v160 := v4
+		v161 := v4
+		v162 := v2
+		for v162 < 4 {
+			v163 := v162 * 4
+			v164 := lane.Load32(array0[:], v163)
+			v165 := float32(float32(int32(v164>>0&0xff)) * v36)
+			v166 := v43 + (v162 * 1024)
+			v167 := lane.Load32(blocks, v166+3264)
+			v168 := lane.Load32(array0[:], v163)
+			v169 := float32(float32(int32(v168>>8&0xff)) * v36)
+			v170 := lane.Load32(blocks, v166+3520)
+			v171 := lane.Load32(array0[:], v163)
+			v172 := float32(float32(int32(v171>>16&0xff)) * v36)
+			v173 := lane.Load32(blocks, v166+3776)
+			v174 := lane.MulAdd(lane.Float(v173), v172, lane.MulAdd(lane.Float(v170), v169, lane.MulAdd(lane.Float(v167), v165, v161)))
+			v175 := lane.Load32(array0[:], v163)
+			v176 := float32(float32(int32(v175>>24&0xff)) * v36)
+			v177 := lane.Load32(blocks, v166+4032)
+			v178 := lane.MulAdd(v8, v176, lane.MulAdd(v8, v172, lane.MulAdd(v8, v169, lane.MulAdd(v8, v165, v159))))
+			v179 := lane.MulAdd(v176, v176, lane.MulAdd(v172, v172, lane.MulAdd(v169, v169, lane.MulAdd(v165, v165, v160))))
+			v180 := lane.MulAdd(lane.Float(v177), v176, v174)
+			v181 := v162 + 1
+			v159 = v178
+			v160 = v179
+			v161 = v180
+			v162 = v181
 		}
-		v166 := lane.Load32(blocks, v33+1408)
-		v167 := lane.Float(v166)
-		v168 := float32(v143 * v6)
-		v169 := lane.MulAdd(-v168, v143, v144)
-		v170 := float32(lane.Float(lane.Bits(float32(v8/v169))&lane.Mask(v169 > v21)) * (v145 - float32(v143*v167)))
-		v171 := lane.Min(lane.Max(lane.MulAdd(v170, lane.Float(lane.Bits(v168)^v17), v167), v4), v28)
-		v172 := uint32(max(int32(lane.RoundToInt32(v171)), int32(v29)))
-		v173 := float32(int32(v172 >> 0 & 0xff))
-		v174 := v173 + float32(float32(v8/lane.Max(v144, v21))*(v145-float32(v143*v173)))
-		v175 := uint32(max(int32(lane.RoundToInt32(lane.Min(lane.Max(v174, v4), v28))), int32(v29)))
-		v176 := float32(int32(v175>>0&0xff)) - v173
-		v177 := float32(float32(v24/lane.Max(float32(v176*v176), v21)) * v176)
-		v178 := float32(v173 * v177)
-		v179 := v2
-		for v179 < 4 {
-			v180 := v33 + (v179 * 1024)
-			v181 := lane.Load32(blocks, v180+2944)
-			v182 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v181)*v177)-v178, v4), v24))
-			v183 := lane.Load32(blocks, v180+3200)
-			v184 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v183)*v177)-v178, v4), v24))
-			v185 := lane.Load32(blocks, v180+3456)
-			v186 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v185)*v177)-v178, v4), v24))
-			v187 := lane.Load32(blocks, v180+3712)
-			v188 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v187)*v177)-v178, v4), v24))
-			lane.Store32(array0[:], v179*4, ((v182|(v184<<8))|(v186<<16))|(v188<<24))
-			v189 := v179 + 1
-			v179 = v189
+		v182 := lane.Load32(blocks, v43+1472)
+		v183 := lane.Float(v182)
+		v184 := float32(v159 * v6)
+		v185 := lane.MulAdd(-v184, v159, v160)
+		v186 := float32(lane.Float(lane.Bits(float32(v8/v185))&lane.Mask(v185 > v21)) * (v161 - float32(v159*v183)))
+		v187 := lane.Min(lane.Max(lane.MulAdd(v186, lane.Float(lane.Bits(v184)^v17), v183), v4), v38)
+		v188 := uint32(max(int32(lane.RoundToInt32(v187)), int32(v39)))
+		v189 := float32(int32(v188 >> 0 & 0xff))
+		v190 := v189 + float32(float32(v8/lane.Max(v160, v21))*(v161-float32(v159*v189)))
+		v191 := uint32(max(int32(lane.RoundToInt32(lane.Min(lane.Max(v190, v4), v38))), int32(v39)))
+		v192 := float32(int32(v191>>0&0xff)) - v189
+		v193 := float32(float32(v34/lane.Max(float32(v192*v192), v21)) * v192)
+		v194 := float32(v189 * v193)
+		v195 := v2
+		for v195 < 4 {
+			v196 := v43 + (v195 * 1024)
+			v197 := lane.Load32(blocks, v196+3264)
+			v198 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v197)*v193)-v194, v4), v34))
+			v199 := lane.Load32(blocks, v196+3520)
+			v200 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v199)*v193)-v194, v4), v34))
+			v201 := lane.Load32(blocks, v196+3776)
+			v202 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v201)*v193)-v194, v4), v34))
+			v203 := lane.Load32(blocks, v196+4032)
+			v204 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v203)*v193)-v194, v4), v34))
+			lane.Store32(array0[:], v195*4, ((v198|(v200<<8))|(v202<<16))|(v204<<24))
+			v205 := v195 + 1
+			v195 = v205
 		}
-		v190 := lane.Mask(int32(v172>>16&0xff|v172>>0&0xff00|v172<<16&0xff0000) > int32(v175>>16&0xff|v175>>0&0xff00|v175<<16&0xff0000))
-		v191 := lane.Float(v30 ^ (v3^v30)&v190)
-		v192 := v21 + v173
-		v193 := v191
-		v194 := v2
-		for v194 < 4 {
-			v195 := v194 * 4
-			v196 := lane.Load32(array0[:], v195)
-			v197 := lane.RoundToEven(lane.MulAdd(v176, float32(float32(int32(v196>>0&0xff))*v26), v192))
-			v198 := v33 + (v194 * 1024)
-			v199 := lane.Load32(blocks, v198+2944)
-			v200 := v197 - lane.Float(v199)
-			v201 := lane.Load32(array0[:], v195)
-			v202 := lane.RoundToEven(lane.MulAdd(v176, float32(float32(int32(v201>>8&0xff))*v26), v192))
-			v203 := lane.Load32(blocks, v198+3200)
-			v204 := v202 - lane.Float(v203)
-			v205 := lane.Load32(array0[:], v195)
-			v206 := lane.RoundToEven(lane.MulAdd(v176, float32(float32(int32(v205>>16&0xff))*v26), v192))
-			v207 := lane.Load32(blocks, v198+3456)
-			v208 := v206 - lane.Float(v207)
-			v209 := lane.Load32(array0[:], v195)
-			v210 := lane.RoundToEven(lane.MulAdd(v176, float32(float32(int32(v209>>24&0xff))*v26), v192))
-			v211 := lane.Load32(blocks, v198+3712)
-			v212 := v210 - lane.Float(v211)
-			v213 := (float32(v200*v200) + float32(v204*v204)) + (float32(v208*v208) + float32(v212*v212))
-			v214 := v193 + v213
-			v215 := v194 + 1
-			v193 = v214
-			v194 = v215
+		v206 := lane.Mask(int32(v188>>16&0xff|v188>>0&0xff00|v188<<16&0xff0000) > int32(v191>>16&0xff|v191>>0&0xff00|v191<<16&0xff0000))
+		v207 := lane.Float(v40 ^ (v3^v40)&v206)
+		v208 := v21 + v189
+		v209 := v207
+		v210 := v2
+		for v210 < 4 {
+			v211 := v210 * 4
+			v212 := lane.Load32(array0[:], v211)
+			v213 := lane.RoundToEven(lane.MulAdd(v192, float32(float32(int32(v212>>0&0xff))*v36), v208))
+			v214 := v43 + (v210 * 1024)
+			v215 := lane.Load32(blocks, v214+3264)
+			v216 := v213 - lane.Float(v215)
+			v217 := lane.Load32(array0[:], v211)
+			v218 := lane.RoundToEven(lane.MulAdd(v192, float32(float32(int32(v217>>8&0xff))*v36), v208))
+			v219 := lane.Load32(blocks, v214+3520)
+			v220 := v218 - lane.Float(v219)
+			v221 := lane.Load32(array0[:], v211)
+			v222 := lane.RoundToEven(lane.MulAdd(v192, float32(float32(int32(v221>>16&0xff))*v36), v208))
+			v223 := lane.Load32(blocks, v214+3776)
+			v224 := v222 - lane.Float(v223)
+			v225 := lane.Load32(array0[:], v211)
+			v226 := lane.RoundToEven(lane.MulAdd(v192, float32(float32(int32(v225>>24&0xff))*v36), v208))
+			v227 := lane.Load32(blocks, v214+4032)
+			v228 := v226 - lane.Float(v227)
+			v229 := (float32(v216*v216) + float32(v220*v220)) + (float32(v224*v224) + float32(v228*v228))
+			v230 := v209 + v229
+			v231 := v210 + 1
+			v209 = v230
+			v210 = v231
 		}
-		lane.Store32(blocks, v33, v172)
-		lane.Store32(blocks, v33+64, v175)
-		v216 := lane.Load32(array0[:], 0)
-		v217 := lane.Load32(array0[:], 4)
-		v218 := lane.Load32(array0[:], 8)
-		v219 := lane.Load32(array0[:], 12)
-		lane.Store32(blocks, v33+128, v216)
-		lane.Store32(blocks, v33+192, v217)
-		lane.Store32(blocks, v33+256, v218)
-		lane.Store32(blocks, v33+320, v219)
-		v220 := lane.Load32(blocks, v33+576)
-		v221 := lane.Float(v220)
-		lane.Store32(blocks, v33+384, lane.Bits(lane.Float(lane.Bits(v193-v221)&v31)+v221))
-		v222 := v32 + 1
-		v32 = v222
+		lane.Store32(blocks, v43, v188)
+		lane.Store32(blocks, v43+64, v191)
+		v232 := lane.Load32(array0[:], 0)
+		v233 := lane.Load32(array0[:], 4)
+		v234 := lane.Load32(array0[:], 8)
+		v235 := lane.Load32(array0[:], 12)
+		lane.Store32(blocks, v43+192, v232)
+		lane.Store32(blocks, v43+256, v233)
+		lane.Store32(blocks, v43+320, v234)
+		lane.Store32(blocks, v43+384, v235)
+		v236 := lane.Load32(blocks, v43+640)
+		v237 := lane.Float(v236)
+		lane.Store32(blocks, v43+448, lane.Bits(lane.Float(lane.Bits(v209-v237)&v41)+v237))
+		v238 := v42 + 1
+		v42 = v238
 	}
 }
 
@@ -3079,10 +3122,10 @@ func describeBC4SPortable(firstLane int, n int, entries []byte) {
 		v25 := lane.Load32(entries, v23+64)
 		v26 := float32(int32(v24 >> 0 & 0xff))
 		v27 := float32(v4 * (float32(int32(v25>>0&0xff)) - v26))
-		v28 := lane.Load32(entries, v23+128)
-		v29 := lane.Load32(entries, v23+192)
-		v30 := lane.Load32(entries, v23+256)
-		v31 := lane.Load32(entries, v23+320)
+		v28 := lane.Load32(entries, v23+192)
+		v29 := lane.Load32(entries, v23+256)
+		v30 := lane.Load32(entries, v23+320)
+		v31 := lane.Load32(entries, v23+384)
 		v32 := v28 & v6
 		v33 := int16(v28)
 		v34 := int16(uint16(v33) >> 8)
@@ -3129,694 +3172,684 @@ func describeBC4SPortable(firstLane int, n int, entries []byte) {
 		lane.Store32(entries, v23+576, lane.Bits(v65))
 		lane.Store32(entries, v23+640, lane.Bits(v71))
 		lane.Store32(entries, v23+704, lane.Bits(float32(v19/v71))&lane.Mask(v71 > v21))
-		lane.Store32(entries, v23+768, lane.Bits(v26))
-		lane.Store32(entries, v23+1024, lane.Bits(v27))
+		lane.Store32(entries, v23+768, lane.Bits(float32(v72*v71)))
+		lane.Store32(entries, v23+1344, lane.Bits(lane.MulAdd(v27, v65, v26)))
+		lane.Store32(entries, v23+832, lane.Bits(v26))
+		lane.Store32(entries, v23+1088, lane.Bits(v27))
 		v73 := v22 + 1
 		v22 = v73
 	}
 }
 
 // oldEndsBC4S places the texels between an entry's endpoints.
-func oldEndsBC4S(found []int32, block []int32, partner []int32, entries []int32, rows int, now uint32, n int) {
+func oldEndsBC4S(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	oldEndsBC4SRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), rows, now)
+	oldEndsBC4SRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
 }
 
-func oldEndsBC4SPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, rows int, now uint32) {
+func oldEndsBC4SPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
 	var array0 [16]byte
 	v0 := firstLane
 	v1 := n
 	v2 := 0
 	v3 := rows
-	v4 := now
-	v5 := uint32(0x7fffff00)
-	v6 := uint32(0x0)
-	v7 := lane.Float(v6)
-	v8 := uint32(0x40e00000)
-	v9 := lane.Float(v8)
-	v10 := uint32(0x40000000)
-	v11 := lane.Float(v10)
-	v12 := uint32(0x3faaaaab)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x41800000)
-	v15 := lane.Float(v14)
-	v16 := uint32(0x3f800000)
-	v17 := uint32(0x34000000)
-	v18 := lane.Float(v17)
-	v19 := uint32(0xff)
-	v20 := uint32(0x140)
-	v21 := uint32(0x3a800000)
-	v22 := lane.Float(v21)
-	v23 := uint32(0x4c800000)
-	v24 := uint32(0x3e124925)
-	v25 := lane.Float(v24)
-	v26 := lane.Load32(block, 576)
-	v27 := lane.Float(v26)
-	v28 := uint32(0x7fffffff)
-	v29 := lane.Load32(block, 640)
-	v30 := float32(lane.Float(v29) * v18)
-	v31 := v2
-	for v31 < v1 {
-		v32 := v0 + v31
-		v33 := v32 * 4
-		v34 := v5
-		v35 := v2
-		for v35 < v3 {
-			v36 := v33 + (v35 * 1280)
-			v37 := lane.Load32(entries, v36+1024)
-			v38 := lane.Float(v37)
-			v39 := lane.Load32(entries, v36+512)
-			v40 := lane.Float(v39)
-			v41 := lane.Load32(block, 1408)
-			v42 := lane.Load32(entries, v36+768)
-			v43 := lane.Float(v41) - lane.Float(v42)
-			v44 := float32(float32(v43*v38) * v40)
-			v45 := lane.Load32(block, 1664)
-			v46 := float32(float32(lane.Float(v45)*v38) * v40)
-			v47 := lane.Load32(block, 768)
-			v48 := float32(float32(v46*v46) * lane.Float(v47))
-			v49 := v44 - lane.RoundToEven(lane.Min(lane.Max(v44, v7), v9))
-			v50 := lane.Load32(block, 832)
-			v51 := lane.MulAdd(lane.Float(v50), v46, v44)
-			v52 := lane.Load32(block, 896)
-			v53 := lane.MulAdd(lane.Float(v52), v46, v44)
-			v54 := v51 - lane.Min(lane.Max(v51, v7), v9)
-			v55 := v53 - lane.Min(lane.Max(v53, v7), v9)
-			v56 := lane.Min(lane.MulAdd(lane.MulAdd(v55, v55, float32(v54*v54)), v11, v13), lane.MulAdd(float32(v49*v49), v15, v48))
-			v57 := lane.Load32(entries, v36+448)
-			v58 := lane.Load32(block, 704)
-			v59 := lane.MulAdd(v56-lane.MulAdd(float32(v44*v44), v15, v48), lane.Float(v57), lane.MulAdd(float32(v43*v43), v15, lane.Float(v58)))
-			v60 := lane.Load32(entries, v36+384)
-			v61 := lane.Load32(block, 640)
-			v62 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v60)))-v16)), float32(lane.Float(v61)*v18), v59)
-			v63 := uint32(min(int32(v34), int32((lane.Bits(v62)&^v19)|uint32(v35))))
-			v64 := v35 + 1
-			v34 = v63
-			v35 = v64
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0x0)
+	v8 := lane.Float(v7)
+	v9 := uint32(0x40e00000)
+	v10 := lane.Float(v9)
+	v11 := uint32(0x40000000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3faaaaab)
+	v14 := lane.Float(v13)
+	v15 := uint32(0x41800000)
+	v16 := lane.Float(v15)
+	v17 := uint32(0x3f800000)
+	v18 := uint32(0xff)
+	v19 := uint32(0x1c)
+	v20 := uint32(0x3a800000)
+	v21 := lane.Float(v20)
+	v22 := uint32(0x3e124925)
+	v23 := lane.Float(v22)
+	v24 := uint32(0x7fffffff)
+	v25 := v2
+	for v25 < v1 {
+		v26 := v0 + v25
+		v27 := v26 * 4
+		v28 := v6
+		v29 := v2
+		for v29 < v3 {
+			v30 := v27 + (v29 * 1600)
+			v31 := lane.Load32(entries, v30+1088)
+			v32 := lane.Float(v31)
+			v33 := lane.Load32(entries, v30+512)
+			v34 := lane.Float(v33)
+			v35 := lane.Load32(block, 1472)
+			v36 := lane.Load32(entries, v30+832)
+			v37 := lane.Float(v35) - lane.Float(v36)
+			v38 := float32(float32(v37*v32) * v34)
+			v39 := lane.Load32(block, 1728)
+			v40 := float32(float32(lane.Float(v39)*v32) * v34)
+			v41 := lane.Load32(block, 832)
+			v42 := float32(float32(v40*v40) * lane.Float(v41))
+			v43 := v38 - lane.RoundToEven(lane.Min(lane.Max(v38, v8), v10))
+			v44 := lane.Load32(block, 896)
+			v45 := lane.MulAdd(lane.Float(v44), v40, v38)
+			v46 := lane.Load32(block, 960)
+			v47 := lane.MulAdd(lane.Float(v46), v40, v38)
+			v48 := v45 - lane.Min(lane.Max(v45, v8), v10)
+			v49 := v47 - lane.Min(lane.Max(v47, v8), v10)
+			v50 := lane.Min(lane.MulAdd(lane.MulAdd(v49, v49, float32(v48*v48)), v12, v14), lane.MulAdd(float32(v43*v43), v16, v42))
+			v51 := lane.Load32(entries, v30+448)
+			v52 := lane.Load32(block, 768)
+			v53 := lane.MulAdd(v50-lane.MulAdd(float32(v38*v38), v16, v42), lane.Float(v51), lane.MulAdd(float32(v37*v37), v16, lane.Float(v52)))
+			v54 := lane.Load32(entries, v30+128)
+			v55 := lane.Load32(block, 1152)
+			v56 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v54)))-v17)), lane.Float(v55), v53)
+			v57 := uint32(min(int32(v28), int32((lane.Bits(v56)&^v18)|uint32(v29))))
+			v58 := v29 + 1
+			v28 = v57
+			v29 = v58
 		}
-		v65 := v34 & v19
-		v66 := uint32(v32)
-		v67 := int(int32((v65*v20)+v66)) * 4
-		v68 := lane.Load32(entries, v67)
-		v69 := lane.Load32(entries, v67+64)
-		v70 := float32(int32(v68 >> 0 & 0xff))
-		v71 := float32(int32(v69>>0&0xff)) - v70
-		v72 := float32(float32(v9/lane.Max(float32(v71*v71), v22)) * v71)
-		v73 := float32(v70 * v72)
-		v74 := v2
-		for v74 < 4 {
-			v75 := v74 * 1024
-			v76 := lane.Load32(block, v75+2944)
-			v77 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v76)*v72)-v73, v7), v9))
-			v78 := lane.Load32(block, v75+3200)
-			v79 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v78)*v72)-v73, v7), v9))
-			v80 := lane.Load32(block, v75+3456)
-			v81 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v80)*v72)-v73, v7), v9))
-			v82 := lane.Load32(block, v75+3712)
-			v83 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v82)*v72)-v73, v7), v9))
-			lane.Store32(array0[:], v74*4, ((v77|(v79<<8))|(v81<<16))|(v83<<24))
-			v84 := v74 + 1
-			v74 = v84
+		v59 := v28 & v18
+		v60 := lane.Mask(v4 > lane.Float(v28))
+		lane.Store32(found, v27+512, v6)
+		if v60 != 0 {
+			lane.Store32(found, v27+576, ((v59<<4)+uint32(v26))*v19)
+			v61 := int(int32(lane.Load32(found, v27+576)))
+			v62 := lane.Load32(ramps, v61)
+			v63 := lane.Load32(ramps, v61+4)
+			v64 := float32(int32(v62 >> 0 & 0xff))
+			v65 := float32(int32(v63>>0&0xff)) - v64
+			v66 := float32(float32(v10/lane.Max(float32(v65*v65), v21)) * v65)
+			v67 := float32(v64 * v66)
+			v68 := v2
+			for v68 < 4 {
+				v69 := v68 * 1024
+				v70 := lane.Load32(block, v69+3264)
+				v71 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v70)*v66)-v67, v8), v10))
+				v72 := lane.Load32(block, v69+3520)
+				v73 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v72)*v66)-v67, v8), v10))
+				v74 := lane.Load32(block, v69+3776)
+				v75 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v74)*v66)-v67, v8), v10))
+				v76 := lane.Load32(block, v69+4032)
+				v77 := lane.RoundToInt32(lane.Min(lane.Max(float32(lane.Float(v76)*v66)-v67, v8), v10))
+				lane.Store32(array0[:], v68*4, ((v71|(v73<<8))|(v75<<16))|(v77<<24))
+				v78 := v68 + 1
+				v68 = v78
+			}
+			v79 := lane.Mask(int32(v62>>16&0xff|v62>>0&0xff00|v62<<16&0xff0000) > int32(v63>>16&0xff|v63>>0&0xff00|v63<<16&0xff0000))
+			v80 := lane.Float(v6 ^ (v7^v6)&v79)
+			v81 := v21 + v64
+			v82 := v80
+			v83 := v2
+			for v83 < 4 {
+				v84 := v83 * 4
+				v85 := lane.Load32(array0[:], v84)
+				v86 := lane.RoundToEven(lane.MulAdd(v65, float32(float32(int32(v85>>0&0xff))*v23), v81))
+				v87 := v83 * 1024
+				v88 := lane.Load32(block, v87+3264)
+				v89 := v86 - lane.Float(v88)
+				v90 := lane.Load32(array0[:], v84)
+				v91 := lane.RoundToEven(lane.MulAdd(v65, float32(float32(int32(v90>>8&0xff))*v23), v81))
+				v92 := lane.Load32(block, v87+3520)
+				v93 := v91 - lane.Float(v92)
+				v94 := lane.Load32(array0[:], v84)
+				v95 := lane.RoundToEven(lane.MulAdd(v65, float32(float32(int32(v94>>16&0xff))*v23), v81))
+				v96 := lane.Load32(block, v87+3776)
+				v97 := v95 - lane.Float(v96)
+				v98 := lane.Load32(array0[:], v84)
+				v99 := lane.RoundToEven(lane.MulAdd(v65, float32(float32(int32(v98>>24&0xff))*v23), v81))
+				v100 := lane.Load32(block, v87+4032)
+				v101 := v99 - lane.Float(v100)
+				v102 := (float32(v89*v89) + float32(v93*v93)) + (float32(v97*v97) + float32(v101*v101))
+				v103 := v82 + v102
+				v104 := v83 + 1
+				v82 = v103
+				v83 = v104
+			}
+			lane.Store32(found, v27, v62)
+			lane.Store32(found, v27+64, v63)
+			v105 := lane.Load32(array0[:], 0)
+			v106 := lane.Load32(array0[:], 4)
+			v107 := lane.Load32(array0[:], 8)
+			v108 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v27+192, v105)
+			lane.Store32(found, v27+256, v106)
+			lane.Store32(found, v27+320, v107)
+			lane.Store32(found, v27+384, v108)
+			v109 := lane.Load32(block, 640)
+			v110 := lane.Float(v109)
+			v111 := lane.Float(lane.Bits(v82-v110)&v24) + v110
+			lane.Store32(found, v27+448, lane.Bits(v111))
+			v112 := int(int32(lane.Load32(found, v27+576)))
+			v113 := lane.Load32(ramps, v112+8)
+			v114 := lane.Load32(block, 1152)
+			v115 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v113)))-v17)), lane.Float(v114), v111)
+			lane.Store32(found, v27+512, v6^(lane.Bits(v115)^v6)&v60)
 		}
-		v85 := lane.Mask(int32(v68>>16&0xff|v68>>0&0xff00|v68<<16&0xff0000) > int32(v69>>16&0xff|v69>>0&0xff00|v69<<16&0xff0000))
-		v86 := lane.Float(v23 ^ (v6^v23)&v85)
-		v87 := v22 + v70
-		v88 := v86
-		v89 := v2
-		for v89 < 4 {
-			v90 := v89 * 4
-			v91 := lane.Load32(array0[:], v90)
-			v92 := lane.RoundToEven(lane.MulAdd(v71, float32(float32(int32(v91>>0&0xff))*v25), v87))
-			v93 := v89 * 1024
-			v94 := lane.Load32(block, v93+2944)
-			v95 := v92 - lane.Float(v94)
-			v96 := lane.Load32(array0[:], v90)
-			v97 := lane.RoundToEven(lane.MulAdd(v71, float32(float32(int32(v96>>8&0xff))*v25), v87))
-			v98 := lane.Load32(block, v93+3200)
-			v99 := v97 - lane.Float(v98)
-			v100 := lane.Load32(array0[:], v90)
-			v101 := lane.RoundToEven(lane.MulAdd(v71, float32(float32(int32(v100>>16&0xff))*v25), v87))
-			v102 := lane.Load32(block, v93+3456)
-			v103 := v101 - lane.Float(v102)
-			v104 := lane.Load32(array0[:], v90)
-			v105 := lane.RoundToEven(lane.MulAdd(v71, float32(float32(int32(v104>>24&0xff))*v25), v87))
-			v106 := lane.Load32(block, v93+3712)
-			v107 := v105 - lane.Float(v106)
-			v108 := (float32(v95*v95) + float32(v99*v99)) + (float32(v103*v103) + float32(v107*v107))
-			v109 := v88 + v108
-			v110 := v89 + 1
-			v88 = v109
-			v89 = v110
-		}
-		lane.Store32(found, v33, v68)
-		lane.Store32(found, v33+64, v69)
-		v111 := lane.Load32(array0[:], 0)
-		v112 := lane.Load32(array0[:], 4)
-		v113 := lane.Load32(array0[:], 8)
-		v114 := lane.Load32(array0[:], 12)
-		lane.Store32(found, v33+128, v111)
-		lane.Store32(found, v33+192, v112)
-		lane.Store32(found, v33+256, v113)
-		lane.Store32(found, v33+320, v114)
-		v115 := lane.Float(lane.Bits(v88-v27)&v28) + v27
-		lane.Store32(found, v33+384, lane.Bits(v115))
-		v116 := lane.Load32(entries, v67+384)
-		v117 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v116)))-v16)), v30, v115)
-		lane.Store32(found, v33+448, lane.Bits(v117))
-		lane.Store32(found, v33+512, (v65<<4)+v66)
-		v118 := v31 + 1
-		v31 = v118
+		v116 := v25 + 1
+		v25 = v116
 	}
 }
 
 // oldPositionsBC4S fits endpoints to an entry's positions.
-func oldPositionsBC4S(found []int32, block []int32, partner []int32, entries []int32, rows int, now uint32, n int) {
+func oldPositionsBC4S(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	oldPositionsBC4SRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), rows, now)
+	oldPositionsBC4SRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
 }
 
-func oldPositionsBC4SPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, rows int, now uint32) {
+func oldPositionsBC4SPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
 	var array0 [16]byte
 	v0 := firstLane
 	v1 := n
 	v2 := 0
 	v3 := rows
-	v4 := now
-	v5 := uint32(0x7fffff00)
-	v6 := uint32(0xff00ff)
-	v7 := uint32(0x10001)
-	v8 := int16(v7)
-	v9 := int16(v7 >> 16)
-	v10 := uint32(0x0)
-	v11 := lane.Float(v10)
-	v12 := uint32(0x3f800000)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x34000000)
-	v15 := lane.Float(v14)
-	v16 := uint32(0xff)
-	v17 := uint32(0x140)
-	v18 := uint32(0x3e124925)
-	v19 := lane.Float(v18)
-	v20 := lane.Load32(block, 1408)
-	v21 := lane.Float(v20)
-	v22 := uint32(0x3d800000)
-	v23 := lane.Float(v22)
-	v24 := uint32(0x3a800000)
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0xff00ff)
+	v8 := uint32(0x10001)
+	v9 := int16(v8)
+	v10 := int16(v8 >> 16)
+	v11 := uint32(0x0)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3f800000)
+	v14 := lane.Float(v13)
+	v15 := uint32(0xff)
+	v16 := uint32(0x1c)
+	v17 := uint32(0x3e124925)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x3d800000)
+	v20 := lane.Float(v19)
+	v21 := uint32(0x3a800000)
+	v22 := lane.Float(v21)
+	v23 := uint32(0x80000000)
+	v24 := uint32(0x437f0000)
 	v25 := lane.Float(v24)
-	v26 := uint32(0x80000000)
-	v27 := uint32(0x437f0000)
-	v28 := lane.Float(v27)
-	v29 := uint32(0x1)
-	v30 := uint32(0x4c800000)
-	v31 := lane.Load32(block, 576)
-	v32 := lane.Float(v31)
-	v33 := uint32(0x7fffffff)
-	v34 := lane.Load32(block, 640)
-	v35 := float32(lane.Float(v34) * v15)
-	v36 := v2
-	for v36 < v1 {
-		v37 := v0 + v36
-		v38 := v37 * 4
-		v39 := v5
-		v40 := v2
-		for v40 < v3 {
-			v41 := v38 + (v40 * 1280)
-			v42 := lane.Load32(entries, v41+576)
-			v43 := lane.Load32(block, 1088)
-			v44 := lane.Load32(entries, v41+128)
-			v45 := lane.Load32(entries, v41+192)
-			v46 := lane.Load32(entries, v41+256)
-			v47 := lane.Load32(entries, v41+320)
-			v48 := lane.Load32(block, 1152)
-			v49 := lane.Load32(block, 1216)
-			v50 := lane.Load32(block, 1280)
-			v51 := lane.Load32(block, 1344)
-			v52 := v44 & v6
-			v53 := int16(v48)
-			v54 := int16(v48 >> 16)
-			v55 := lane.Saturate16(int32(int16(v52)*((v53<<8)>>8)) + int32(int16(uint16(int16(v44))>>8)*(v53>>8)))
-			v56 := lane.Saturate16(int32(int16(v52>>16)*((v54<<8)>>8)) + int32(int16(uint16(int16(v44>>16))>>8)*(v54>>8)))
-			v57 := v45 & v6
-			v58 := int16(v49)
-			v59 := int16(v49 >> 16)
-			v60 := lane.Saturate16(int32(int16(v57)*((v58<<8)>>8)) + int32(int16(uint16(int16(v45))>>8)*(v58>>8)))
-			v61 := lane.Saturate16(int32(int16(v57>>16)*((v59<<8)>>8)) + int32(int16(uint16(int16(v45>>16))>>8)*(v59>>8)))
-			v62 := v46 & v6
-			v63 := int16(v50)
-			v64 := int16(v50 >> 16)
-			v65 := lane.Saturate16(int32(int16(v62)*((v63<<8)>>8)) + int32(int16(uint16(int16(v46))>>8)*(v63>>8)))
-			v66 := lane.Saturate16(int32(int16(v62>>16)*((v64<<8)>>8)) + int32(int16(uint16(int16(v46>>16))>>8)*(v64>>8)))
-			v67 := v47 & v6
-			v68 := int16(v51)
-			v69 := int16(v51 >> 16)
-			v70 := lane.Saturate16(int32(int16(v67)*((v68<<8)>>8)) + int32(int16(uint16(int16(v47))>>8)*(v68>>8)))
-			v71 := lane.Saturate16(int32(int16(v67>>16)*((v69<<8)>>8)) + int32(int16(uint16(int16(v47>>16))>>8)*(v69>>8)))
-			v72 := uint32(int32((v55+v60)+(v65+v70))*int32(v8) + int32((v56+v61)+(v66+v71))*int32(v9))
-			v73 := lane.Load32(block, 1024)
-			v74 := float32(lane.MulAdd(-lane.Float(v42), lane.Float(v43), float32(int32(v72))) * lane.Float(v73))
-			v75 := lane.Max(v74, v11)
-			v76 := lane.Load32(entries, v41+704)
-			v77 := lane.Load32(block, 704)
-			v78 := lane.Load32(entries, v41+384)
-			v79 := lane.Load32(block, 640)
-			v80 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v78)))-v12)), float32(lane.Float(v79)*v15), lane.MulAdd(-float32(v75*v75), lane.Float(v76), lane.Float(v77)))
-			v81 := uint32(min(int32(v39), int32((lane.Bits(v80)&^v16)|uint32(v40))))
-			v82 := v40 + 1
-			v39 = v81
-			v40 = v82
+	v26 := uint32(0x1)
+	v27 := uint32(0x7fffffff)
+	v28 := v2
+	for v28 < v1 {
+		v29 := v0 + v28
+		v30 := v29 * 4
+		v31 := v6
+		v32 := v2
+		for v32 < v3 {
+			v33 := v30 + (v32 * 1600)
+			v34 := lane.Load32(entries, v33+192)
+			v35 := lane.Load32(entries, v33+256)
+			v36 := lane.Load32(entries, v33+320)
+			v37 := lane.Load32(entries, v33+384)
+			v38 := lane.Load32(block, 1216)
+			v39 := lane.Load32(block, 1280)
+			v40 := lane.Load32(block, 1344)
+			v41 := lane.Load32(block, 1408)
+			v42 := v34 & v7
+			v43 := int16(v38)
+			v44 := int16(v38 >> 16)
+			v45 := lane.Saturate16(int32(int16(v42)*((v43<<8)>>8)) + int32(int16(uint16(int16(v34))>>8)*(v43>>8)))
+			v46 := lane.Saturate16(int32(int16(v42>>16)*((v44<<8)>>8)) + int32(int16(uint16(int16(v34>>16))>>8)*(v44>>8)))
+			v47 := v35 & v7
+			v48 := int16(v39)
+			v49 := int16(v39 >> 16)
+			v50 := lane.Saturate16(int32(int16(v47)*((v48<<8)>>8)) + int32(int16(uint16(int16(v35))>>8)*(v48>>8)))
+			v51 := lane.Saturate16(int32(int16(v47>>16)*((v49<<8)>>8)) + int32(int16(uint16(int16(v35>>16))>>8)*(v49>>8)))
+			v52 := v36 & v7
+			v53 := int16(v40)
+			v54 := int16(v40 >> 16)
+			v55 := lane.Saturate16(int32(int16(v52)*((v53<<8)>>8)) + int32(int16(uint16(int16(v36))>>8)*(v53>>8)))
+			v56 := lane.Saturate16(int32(int16(v52>>16)*((v54<<8)>>8)) + int32(int16(uint16(int16(v36>>16))>>8)*(v54>>8)))
+			v57 := v37 & v7
+			v58 := int16(v41)
+			v59 := int16(v41 >> 16)
+			v60 := lane.Saturate16(int32(int16(v57)*((v58<<8)>>8)) + int32(int16(uint16(int16(v37))>>8)*(v58>>8)))
+			v61 := lane.Saturate16(int32(int16(v57>>16)*((v59<<8)>>8)) + int32(int16(uint16(int16(v37>>16))>>8)*(v59>>8)))
+			v62 := uint32(int32((v45+v50)+(v55+v60))*int32(v9) + int32((v46+v51)+(v56+v61))*int32(v10))
+			v63 := lane.Load32(block, 1088)
+			v64 := lane.Max(float32(float32(int32(v62))*lane.Float(v63)), v12)
+			v65 := lane.Load32(entries, v33+704)
+			v66 := lane.Load32(block, 768)
+			v67 := lane.Load32(entries, v33+128)
+			v68 := lane.Load32(block, 1152)
+			v69 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v67)))-v13)), lane.Float(v68), lane.MulAdd(-float32(v64*v64), lane.Float(v65), lane.Float(v66)))
+			v70 := uint32(min(int32(v31), int32((lane.Bits(v69)&^v15)|uint32(v32))))
+			v71 := v32 + 1
+			v31 = v70
+			v32 = v71
 		}
-		v83 := v39 & v16
-		v84 := uint32(v37)
-		v85 := int(int32((v83*v17)+v84)) * 4
-		v86 := lane.Load32(entries, v85+128)
-		v87 := lane.Load32(entries, v85+192)
-		v88 := lane.Load32(entries, v85+256)
-		v89 := lane.Load32(entries, v85+320)
-		lane.Store32(array0[:], 0, v86)
-		lane.Store32(array0[:], 4, v87)
-		lane.Store32(array0[:], 8, v88)
-		lane.Store32(array0[:], 12, v89)
-		v90 := v11
-		v91 := v11
-		v92 := v11
-		v93 := v2
-		for v93 < 4 {
-			v94 := v93 * 4
-			v95 := lane.Load32(array0[:], v94)
-			v96 := float32(float32(int32(v95>>0&0xff)) * v19)
-			v97 := v93 * 1024
-			v98 := lane.Load32(block, v97+2944)
-			v99 := lane.Load32(array0[:], v94)
-			v100 := float32(float32(int32(v99>>8&0xff)) * v19)
-			v101 := lane.Load32(block, v97+3200)
-			v102 := lane.Load32(array0[:], v94)
-			v103 := float32(float32(int32(v102>>16&0xff)) * v19)
-			v104 := lane.Load32(block, v97+3456)
-			v105 := lane.MulAdd(lane.Float(v104), v103, lane.MulAdd(lane.Float(v101), v100, lane.MulAdd(lane.Float(v98), v96, v92)))
-			v106 := lane.Load32(array0[:], v94)
-			v107 := float32(float32(int32(v106>>24&0xff)) * v19)
-			v108 := lane.Load32(block, v97+3712)
-			v109 := lane.MulAdd(v13, v107, lane.MulAdd(v13, v103, lane.MulAdd(v13, v100, lane.MulAdd(v13, v96, v90))))
-			v110 := lane.MulAdd(v107, v107, lane.MulAdd(v103, v103, lane.MulAdd(v100, v100, lane.MulAdd(v96, v96, v91))))
-			v111 := lane.MulAdd(lane.Float(v108), v107, v105)
-			v112 := v93 + 1
-			v90 = v109
-			v91 = v110
-			v92 = v111
-			v93 = v112
+		v72 := v31 & v15
+		v73 := lane.Mask(v4 > lane.Float(v31))
+		lane.Store32(found, v30+512, v6)
+		if v73 != 0 {
+			lane.Store32(found, v30+576, ((v72<<4)+uint32(v29))*v16)
+			v74 := int(int32(lane.Load32(found, v30+576)))
+			v75 := lane.Load32(ramps, v74+12)
+			v76 := lane.Load32(ramps, v74+16)
+			v77 := lane.Load32(ramps, v74+20)
+			v78 := lane.Load32(ramps, v74+24)
+			lane.Store32(array0[:], 0, v75)
+			lane.Store32(array0[:], 4, v76)
+			lane.Store32(array0[:], 8, v77)
+			lane.Store32(array0[:], 12, v78)
+			v79 := v12
+			v80 := v12
+			v81 := v12
+			v82 := v2
+			for v82 < 4 {
+				v83 := v82 * 4
+				v84 := lane.Load32(array0[:], v83)
+				v85 := float32(float32(int32(v84>>0&0xff)) * v18)
+				v86 := v82 * 1024
+				v87 := lane.Load32(block, v86+3264)
+				v88 := lane.Load32(array0[:], v83)
+				v89 := float32(float32(int32(v88>>8&0xff)) * v18)
+				v90 := lane.Load32(block, v86+3520)
+				v91 := lane.Load32(array0[:], v83)
+				v92 := float32(float32(int32(v91>>16&0xff)) * v18)
+				v93 := lane.Load32(block, v86+3776)
+				v94 := lane.MulAdd(lane.Float(v93), v92, lane.MulAdd(lane.Float(v90), v89, lane.MulAdd(lane.Float(v87), v85, v81)))
+				v95 := lane.Load32(array0[:], v83)
+				v96 := float32(float32(int32(v95>>24&0xff)) * v18)
+				v97 := lane.Load32(block, v86+4032)
+				v98 := lane.MulAdd(v14, v96, lane.MulAdd(v14, v92, lane.MulAdd(v14, v89, lane.MulAdd(v14, v85, v79))))
+				v99 := lane.MulAdd(v96, v96, lane.MulAdd(v92, v92, lane.MulAdd(v89, v89, lane.MulAdd(v85, v85, v80))))
+				v100 := lane.MulAdd(lane.Float(v97), v96, v94)
+				v101 := v82 + 1
+				v79 = v98
+				v80 = v99
+				v81 = v100
+				v82 = v101
+			}
+			v102 := lane.Load32(block, 1472)
+			v103 := lane.Float(v102)
+			v104 := float32(v79 * v20)
+			v105 := lane.MulAdd(-v104, v79, v80)
+			v106 := float32(lane.Float(lane.Bits(float32(v14/v105))&lane.Mask(v105 > v22)) * (v81 - float32(v79*v103)))
+			v107 := lane.Min(lane.Max(lane.MulAdd(v106, lane.Float(lane.Bits(v104)^v23), v103), v12), v25)
+			v108 := uint32(max(int32(lane.RoundToInt32(v107)), int32(v26)))
+			v109 := float32(int32(v108 >> 0 & 0xff))
+			v110 := lane.Max(v109+float32(float32(v14/lane.Max(v80, v22))*(v81-float32(v79*v109))), v12)
+			v111 := uint32(max(int32(lane.RoundToInt32(lane.Min(v110, v25))), int32(v26)))
+			v112 := float32(int32(v111>>0&0xff)) - v109
+			v113 := lane.Mask(int32(v108>>16&0xff|v108>>0&0xff00|v108<<16&0xff0000) > int32(v111>>16&0xff|v111>>0&0xff00|v111<<16&0xff0000))
+			v114 := lane.Float(v6 ^ (v11^v6)&v113)
+			v115 := v22 + v109
+			v116 := v114
+			v117 := v2
+			for v117 < 4 {
+				v118 := v117 * 4
+				v119 := lane.Load32(array0[:], v118)
+				v120 := lane.RoundToEven(lane.MulAdd(v112, float32(float32(int32(v119>>0&0xff))*v18), v115))
+				v121 := v117 * 1024
+				v122 := lane.Load32(block, v121+3264)
+				v123 := v120 - lane.Float(v122)
+				v124 := lane.Load32(array0[:], v118)
+				v125 := lane.RoundToEven(lane.MulAdd(v112, float32(float32(int32(v124>>8&0xff))*v18), v115))
+				v126 := lane.Load32(block, v121+3520)
+				v127 := v125 - lane.Float(v126)
+				v128 := lane.Load32(array0[:], v118)
+				v129 := lane.RoundToEven(lane.MulAdd(v112, float32(float32(int32(v128>>16&0xff))*v18), v115))
+				v130 := lane.Load32(block, v121+3776)
+				v131 := v129 - lane.Float(v130)
+				v132 := lane.Load32(array0[:], v118)
+				v133 := lane.RoundToEven(lane.MulAdd(v112, float32(float32(int32(v132>>24&0xff))*v18), v115))
+				v134 := lane.Load32(block, v121+4032)
+				v135 := v133 - lane.Float(v134)
+				v136 := (float32(v123*v123) + float32(v127*v127)) + (float32(v131*v131) + float32(v135*v135))
+				v137 := v116 + v136
+				v138 := v117 + 1
+				v116 = v137
+				v117 = v138
+			}
+			lane.Store32(found, v30, v108)
+			lane.Store32(found, v30+64, v111)
+			v139 := lane.Load32(array0[:], 0)
+			v140 := lane.Load32(array0[:], 4)
+			v141 := lane.Load32(array0[:], 8)
+			v142 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v30+192, v139)
+			lane.Store32(found, v30+256, v140)
+			lane.Store32(found, v30+320, v141)
+			lane.Store32(found, v30+384, v142)
+			v143 := lane.Load32(block, 640)
+			v144 := lane.Float(v143)
+			v145 := lane.Float(lane.Bits(v116-v144)&v27) + v144
+			lane.Store32(found, v30+448, lane.Bits(v145))
+			v146 := int(int32(lane.Load32(found, v30+576)))
+			v147 := lane.Load32(ramps, v146+8)
+			v148 := lane.Load32(block, 1152)
+			v149 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v147)))-v13)), lane.Float(v148), v145)
+			lane.Store32(found, v30+512, v6^(lane.Bits(v149)^v6)&v73)
 		}
-		v113 := float32(v90 * v23)
-		v114 := lane.MulAdd(-v113, v90, v91)
-		v115 := float32(lane.Float(lane.Bits(float32(v13/v114))&lane.Mask(v114 > v25)) * (v92 - float32(v90*v21)))
-		v116 := lane.Min(lane.Max(lane.MulAdd(v115, lane.Float(lane.Bits(v113)^v26), v21), v11), v28)
-		v117 := uint32(max(int32(lane.RoundToInt32(v116)), int32(v29)))
-		v118 := float32(int32(v117 >> 0 & 0xff))
-		v119 := lane.Max(v118+float32(float32(v13/lane.Max(v91, v25))*(v92-float32(v90*v118))), v11)
-		v120 := uint32(max(int32(lane.RoundToInt32(lane.Min(v119, v28))), int32(v29)))
-		v121 := float32(int32(v120>>0&0xff)) - v118
-		v122 := lane.Mask(int32(v117>>16&0xff|v117>>0&0xff00|v117<<16&0xff0000) > int32(v120>>16&0xff|v120>>0&0xff00|v120<<16&0xff0000))
-		v123 := lane.Float(v30 ^ (v10^v30)&v122)
-		v124 := v25 + v118
-		v125 := v123
-		v126 := v2
-		for v126 < 4 {
-			v127 := v126 * 4
-			v128 := lane.Load32(array0[:], v127)
-			v129 := lane.RoundToEven(lane.MulAdd(v121, float32(float32(int32(v128>>0&0xff))*v19), v124))
-			v130 := v126 * 1024
-			v131 := lane.Load32(block, v130+2944)
-			v132 := v129 - lane.Float(v131)
-			v133 := lane.Load32(array0[:], v127)
-			v134 := lane.RoundToEven(lane.MulAdd(v121, float32(float32(int32(v133>>8&0xff))*v19), v124))
-			v135 := lane.Load32(block, v130+3200)
-			v136 := v134 - lane.Float(v135)
-			v137 := lane.Load32(array0[:], v127)
-			v138 := lane.RoundToEven(lane.MulAdd(v121, float32(float32(int32(v137>>16&0xff))*v19), v124))
-			v139 := lane.Load32(block, v130+3456)
-			v140 := v138 - lane.Float(v139)
-			v141 := lane.Load32(array0[:], v127)
-			v142 := lane.RoundToEven(lane.MulAdd(v121, float32(float32(int32(v141>>24&0xff))*v19), v124))
-			v143 := lane.Load32(block, v130+3712)
-			v144 := v142 - lane.Float(v143)
-			v145 := (float32(v132*v132) + float32(v136*v136)) + (float32(v140*v140) + float32(v144*v144))
-			v146 := v125 + v145
-			v147 := v126 + 1
-			v125 = v146
-			v126 = v147
-		}
-		lane.Store32(found, v38, v117)
-		lane.Store32(found, v38+64, v120)
-		v148 := lane.Load32(array0[:], 0)
-		v149 := lane.Load32(array0[:], 4)
-		v150 := lane.Load32(array0[:], 8)
-		v151 := lane.Load32(array0[:], 12)
-		lane.Store32(found, v38+128, v148)
-		lane.Store32(found, v38+192, v149)
-		lane.Store32(found, v38+256, v150)
-		lane.Store32(found, v38+320, v151)
-		v152 := lane.Float(lane.Bits(v125-v32)&v33) + v32
-		lane.Store32(found, v38+384, lane.Bits(v152))
-		v153 := lane.Load32(entries, v85+384)
-		v154 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v153)))-v12)), v35, v152)
-		lane.Store32(found, v38+448, lane.Bits(v154))
-		lane.Store32(found, v38+512, (v83<<4)+v84)
-		v155 := v36 + 1
-		v36 = v155
+		v150 := v28 + 1
+		v28 = v150
 	}
 }
 
 // oldRampBC4S takes all of an entry.
-func oldRampBC4S(found []int32, block []int32, partner []int32, entries []int32, rows int, now uint32, n int) {
+func oldRampBC4S(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	oldRampBC4SRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), rows, now)
+	oldRampBC4SRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
 }
 
-func oldRampBC4SPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, rows int, now uint32) {
+func oldRampBC4SPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
 	var array0 [16]byte
 	v0 := firstLane
 	v1 := n
 	v2 := 0
 	v3 := rows
-	v4 := now
-	v5 := uint32(0x7fffff00)
-	v6 := uint32(0x40000000)
-	v7 := lane.Float(v6)
-	v8 := uint32(0xff00ff)
-	v9 := uint32(0x10001)
-	v10 := int16(v9)
-	v11 := int16(v9 >> 16)
-	v12 := uint32(0x41800000)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x3f800000)
-	v15 := uint32(0x34000000)
-	v16 := lane.Float(v15)
-	v17 := uint32(0xff)
-	v18 := uint32(0x140)
-	v19 := uint32(0x0)
-	v20 := uint32(0x4c800000)
-	v21 := uint32(0x3a800000)
-	v22 := lane.Float(v21)
-	v23 := uint32(0x3e124925)
-	v24 := lane.Float(v23)
-	v25 := lane.Load32(block, 576)
-	v26 := lane.Float(v25)
-	v27 := uint32(0x7fffffff)
-	v28 := lane.Load32(block, 640)
-	v29 := float32(lane.Float(v28) * v16)
-	v30 := v2
-	for v30 < v1 {
-		v31 := v0 + v30
-		v32 := v31 * 4
-		v33 := v5
-		v34 := v2
-		for v34 < v3 {
-			v35 := v32 + (v34 * 1280)
-			v36 := lane.Load32(entries, v35+1024)
-			v37 := lane.Float(v36)
-			v38 := lane.Load32(entries, v35+768)
-			v39 := lane.Load32(block, 1408)
-			v40 := lane.Load32(entries, v35+576)
-			v41 := lane.Float(v40)
-			v42 := lane.MulAdd(v37, v41, lane.Float(v38)-lane.Float(v39))
-			v43 := lane.Load32(entries, v35+448)
-			v44 := lane.Load32(entries, v35+640)
-			v45 := lane.Load32(block, 704)
-			v46 := lane.Load32(block, 1664)
-			v47 := lane.Load32(block, 1088)
-			v48 := lane.Load32(entries, v35+128)
-			v49 := lane.Load32(entries, v35+192)
-			v50 := lane.Load32(entries, v35+256)
-			v51 := lane.Load32(entries, v35+320)
-			v52 := lane.Load32(block, 1152)
-			v53 := lane.Load32(block, 1216)
-			v54 := lane.Load32(block, 1280)
-			v55 := lane.Load32(block, 1344)
-			v56 := v48 & v8
-			v57 := int16(v52)
-			v58 := int16(v52 >> 16)
-			v59 := lane.Saturate16(int32(int16(v56)*((v57<<8)>>8)) + int32(int16(uint16(int16(v48))>>8)*(v57>>8)))
-			v60 := lane.Saturate16(int32(int16(v56>>16)*((v58<<8)>>8)) + int32(int16(uint16(int16(v48>>16))>>8)*(v58>>8)))
-			v61 := v49 & v8
-			v62 := int16(v53)
-			v63 := int16(v53 >> 16)
-			v64 := lane.Saturate16(int32(int16(v61)*((v62<<8)>>8)) + int32(int16(uint16(int16(v49))>>8)*(v62>>8)))
-			v65 := lane.Saturate16(int32(int16(v61>>16)*((v63<<8)>>8)) + int32(int16(uint16(int16(v49>>16))>>8)*(v63>>8)))
-			v66 := v50 & v8
-			v67 := int16(v54)
-			v68 := int16(v54 >> 16)
-			v69 := lane.Saturate16(int32(int16(v66)*((v67<<8)>>8)) + int32(int16(uint16(int16(v50))>>8)*(v67>>8)))
-			v70 := lane.Saturate16(int32(int16(v66>>16)*((v68<<8)>>8)) + int32(int16(uint16(int16(v50>>16))>>8)*(v68>>8)))
-			v71 := v51 & v8
-			v72 := int16(v55)
-			v73 := int16(v55 >> 16)
-			v74 := lane.Saturate16(int32(int16(v71)*((v72<<8)>>8)) + int32(int16(uint16(int16(v51))>>8)*(v72>>8)))
-			v75 := lane.Saturate16(int32(int16(v71>>16)*((v73<<8)>>8)) + int32(int16(uint16(int16(v51>>16))>>8)*(v73>>8)))
-			v76 := uint32(int32((v59+v64)+(v69+v74))*int32(v10) + int32((v60+v65)+(v70+v75))*int32(v11))
-			v77 := lane.Load32(block, 1024)
-			v78 := float32(lane.MulAdd(-v41, lane.Float(v47), float32(int32(v76))) * lane.Float(v77))
-			v79 := lane.MulAdd(-float32(v37*float32(v7*lane.Float(v46))), v78, lane.MulAdd(lane.Float(v43), lane.Float(v44), lane.Float(v45)))
-			v80 := lane.Load32(entries, v35+384)
-			v81 := lane.Load32(block, 640)
-			v82 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v80)))-v14)), float32(lane.Float(v81)*v16), lane.MulAdd(float32(v42*v42), v13, v79))
-			v83 := uint32(min(int32(v33), int32((lane.Bits(v82)&^v17)|uint32(v34))))
-			v84 := v34 + 1
-			v33 = v83
-			v34 = v84
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0xff00ff)
+	v8 := uint32(0x10001)
+	v9 := int16(v8)
+	v10 := int16(v8 >> 16)
+	v11 := uint32(0x41800000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3f800000)
+	v14 := uint32(0xff)
+	v15 := uint32(0x0)
+	v16 := uint32(0x1c)
+	v17 := uint32(0x3a800000)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x3e124925)
+	v20 := lane.Float(v19)
+	v21 := uint32(0x7fffffff)
+	v22 := v2
+	for v22 < v1 {
+		v23 := v0 + v22
+		v24 := v23 * 4
+		v25 := v6
+		v26 := v2
+		for v26 < v3 {
+			v27 := v24 + (v26 * 1600)
+			v28 := lane.Load32(entries, v27+1088)
+			v29 := lane.Load32(entries, v27+1344)
+			v30 := lane.Load32(entries, v27+768)
+			v31 := lane.Load32(block, 1472)
+			v32 := lane.Float(v29) - lane.Float(v31)
+			v33 := lane.Load32(block, 1984)
+			v34 := lane.Load32(entries, v27+192)
+			v35 := lane.Load32(entries, v27+256)
+			v36 := lane.Load32(entries, v27+320)
+			v37 := lane.Load32(entries, v27+384)
+			v38 := lane.Load32(block, 1216)
+			v39 := lane.Load32(block, 1280)
+			v40 := lane.Load32(block, 1344)
+			v41 := lane.Load32(block, 1408)
+			v42 := v34 & v7
+			v43 := int16(v38)
+			v44 := int16(v38 >> 16)
+			v45 := lane.Saturate16(int32(int16(v42)*((v43<<8)>>8)) + int32(int16(uint16(int16(v34))>>8)*(v43>>8)))
+			v46 := lane.Saturate16(int32(int16(v42>>16)*((v44<<8)>>8)) + int32(int16(uint16(int16(v34>>16))>>8)*(v44>>8)))
+			v47 := v35 & v7
+			v48 := int16(v39)
+			v49 := int16(v39 >> 16)
+			v50 := lane.Saturate16(int32(int16(v47)*((v48<<8)>>8)) + int32(int16(uint16(int16(v35))>>8)*(v48>>8)))
+			v51 := lane.Saturate16(int32(int16(v47>>16)*((v49<<8)>>8)) + int32(int16(uint16(int16(v35>>16))>>8)*(v49>>8)))
+			v52 := v36 & v7
+			v53 := int16(v40)
+			v54 := int16(v40 >> 16)
+			v55 := lane.Saturate16(int32(int16(v52)*((v53<<8)>>8)) + int32(int16(uint16(int16(v36))>>8)*(v53>>8)))
+			v56 := lane.Saturate16(int32(int16(v52>>16)*((v54<<8)>>8)) + int32(int16(uint16(int16(v36>>16))>>8)*(v54>>8)))
+			v57 := v37 & v7
+			v58 := int16(v41)
+			v59 := int16(v41 >> 16)
+			v60 := lane.Saturate16(int32(int16(v57)*((v58<<8)>>8)) + int32(int16(uint16(int16(v37))>>8)*(v58>>8)))
+			v61 := lane.Saturate16(int32(int16(v57>>16)*((v59<<8)>>8)) + int32(int16(uint16(int16(v37>>16))>>8)*(v59>>8)))
+			v62 := uint32(int32((v45+v50)+(v55+v60))*int32(v9) + int32((v46+v51)+(v56+v61))*int32(v10))
+			v63 := lane.Load32(block, 768)
+			v64 := lane.MulAdd(-float32(lane.Float(v28)*lane.Float(v33)), float32(int32(v62)), lane.Float(v30)+lane.Float(v63))
+			v65 := lane.Load32(entries, v27+128)
+			v66 := lane.Load32(block, 1152)
+			v67 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v65)))-v13)), lane.Float(v66), lane.MulAdd(float32(v32*v32), v12, v64))
+			v68 := uint32(min(int32(v25), int32((lane.Bits(v67)&^v14)|uint32(v26))))
+			v69 := v26 + 1
+			v25 = v68
+			v26 = v69
 		}
-		v85 := v33 & v17
-		v86 := uint32(v31)
-		v87 := int(int32((v85*v18)+v86)) * 4
-		v88 := lane.Load32(entries, v87+128)
-		v89 := lane.Load32(entries, v87+192)
-		v90 := lane.Load32(entries, v87+256)
-		v91 := lane.Load32(entries, v87+320)
-		lane.Store32(array0[:], 0, v88)
-		lane.Store32(array0[:], 4, v89)
-		lane.Store32(array0[:], 8, v90)
-		lane.Store32(array0[:], 12, v91)
-		v92 := lane.Load32(entries, v87)
-		v93 := lane.Load32(entries, v87+64)
-		v94 := float32(int32(v92 >> 0 & 0xff))
-		v95 := float32(int32(v93>>0&0xff)) - v94
-		v96 := lane.Mask(int32(v92>>16&0xff|v92>>0&0xff00|v92<<16&0xff0000) > int32(v93>>16&0xff|v93>>0&0xff00|v93<<16&0xff0000))
-		v97 := lane.Float(v20 ^ (v19^v20)&v96)
-		v98 := v22 + v94
-		v99 := v97
-		v100 := v2
-		for v100 < 4 {
-			v101 := v100 * 4
-			v102 := lane.Load32(array0[:], v101)
-			v103 := lane.RoundToEven(lane.MulAdd(v95, float32(float32(int32(v102>>0&0xff))*v24), v98))
-			v104 := v100 * 1024
-			v105 := lane.Load32(block, v104+2944)
-			v106 := v103 - lane.Float(v105)
-			v107 := lane.Load32(array0[:], v101)
-			v108 := lane.RoundToEven(lane.MulAdd(v95, float32(float32(int32(v107>>8&0xff))*v24), v98))
-			v109 := lane.Load32(block, v104+3200)
-			v110 := v108 - lane.Float(v109)
-			v111 := lane.Load32(array0[:], v101)
-			v112 := lane.RoundToEven(lane.MulAdd(v95, float32(float32(int32(v111>>16&0xff))*v24), v98))
-			v113 := lane.Load32(block, v104+3456)
-			v114 := v112 - lane.Float(v113)
-			v115 := lane.Load32(array0[:], v101)
-			v116 := lane.RoundToEven(lane.MulAdd(v95, float32(float32(int32(v115>>24&0xff))*v24), v98))
-			v117 := lane.Load32(block, v104+3712)
-			v118 := v116 - lane.Float(v117)
-			v119 := (float32(v106*v106) + float32(v110*v110)) + (float32(v114*v114) + float32(v118*v118))
-			v120 := v99 + v119
-			v121 := v100 + 1
-			v99 = v120
-			v100 = v121
+		v70 := v25 & v14
+		v71 := lane.Mask(v4 > lane.Float(v25))
+		lane.Store32(found, v24+512, v6)
+		if v71 != 0 {
+			lane.Store32(found, v24+576, ((v70<<4)+uint32(v23))*v16)
+			v72 := int(int32(lane.Load32(found, v24+576)))
+			v73 := lane.Load32(ramps, v72+12)
+			v74 := lane.Load32(ramps, v72+16)
+			v75 := lane.Load32(ramps, v72+20)
+			v76 := lane.Load32(ramps, v72+24)
+			lane.Store32(array0[:], 0, v73)
+			lane.Store32(array0[:], 4, v74)
+			lane.Store32(array0[:], 8, v75)
+			lane.Store32(array0[:], 12, v76)
+			v77 := int(int32(lane.Load32(found, v24+576)))
+			v78 := lane.Load32(ramps, v77)
+			v79 := lane.Load32(ramps, v77+4)
+			v80 := float32(int32(v78 >> 0 & 0xff))
+			v81 := float32(int32(v79>>0&0xff)) - v80
+			v82 := lane.Mask(int32(v78>>16&0xff|v78>>0&0xff00|v78<<16&0xff0000) > int32(v79>>16&0xff|v79>>0&0xff00|v79<<16&0xff0000))
+			v83 := lane.Float(v6 ^ (v15^v6)&v82)
+			v84 := v18 + v80
+			v85 := v83
+			v86 := v2
+			for v86 < 4 {
+				v87 := v86 * 4
+				v88 := lane.Load32(array0[:], v87)
+				v89 := lane.RoundToEven(lane.MulAdd(v81, float32(float32(int32(v88>>0&0xff))*v20), v84))
+				v90 := v86 * 1024
+				v91 := lane.Load32(block, v90+3264)
+				v92 := v89 - lane.Float(v91)
+				v93 := lane.Load32(array0[:], v87)
+				v94 := lane.RoundToEven(lane.MulAdd(v81, float32(float32(int32(v93>>8&0xff))*v20), v84))
+				v95 := lane.Load32(block, v90+3520)
+				v96 := v94 - lane.Float(v95)
+				v97 := lane.Load32(array0[:], v87)
+				v98 := lane.RoundToEven(lane.MulAdd(v81, float32(float32(int32(v97>>16&0xff))*v20), v84))
+				v99 := lane.Load32(block, v90+3776)
+				v100 := v98 - lane.Float(v99)
+				v101 := lane.Load32(array0[:], v87)
+				v102 := lane.RoundToEven(lane.MulAdd(v81, float32(float32(int32(v101>>24&0xff))*v20), v84))
+				v103 := lane.Load32(block, v90+4032)
+				v104 := v102 - lane.Float(v103)
+				v105 := (float32(v92*v92) + float32(v96*v96)) + (float32(v100*v100) + float32(v104*v104))
+				v106 := v85 + v105
+				v107 := v86 + 1
+				v85 = v106
+				v86 = v107
+			}
+			lane.Store32(found, v24, v78)
+			lane.Store32(found, v24+64, v79)
+			v108 := lane.Load32(array0[:], 0)
+			v109 := lane.Load32(array0[:], 4)
+			v110 := lane.Load32(array0[:], 8)
+			v111 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v24+192, v108)
+			lane.Store32(found, v24+256, v109)
+			lane.Store32(found, v24+320, v110)
+			lane.Store32(found, v24+384, v111)
+			v112 := lane.Load32(block, 640)
+			v113 := lane.Float(v112)
+			v114 := lane.Float(lane.Bits(v85-v113)&v21) + v113
+			lane.Store32(found, v24+448, lane.Bits(v114))
+			v115 := int(int32(lane.Load32(found, v24+576)))
+			v116 := lane.Load32(ramps, v115+8)
+			v117 := lane.Load32(block, 1152)
+			v118 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v116)))-v13)), lane.Float(v117), v114)
+			lane.Store32(found, v24+512, v6^(lane.Bits(v118)^v6)&v71)
 		}
-		lane.Store32(found, v32, v92)
-		lane.Store32(found, v32+64, v93)
-		v122 := lane.Load32(array0[:], 0)
-		v123 := lane.Load32(array0[:], 4)
-		v124 := lane.Load32(array0[:], 8)
-		v125 := lane.Load32(array0[:], 12)
-		lane.Store32(found, v32+128, v122)
-		lane.Store32(found, v32+192, v123)
-		lane.Store32(found, v32+256, v124)
-		lane.Store32(found, v32+320, v125)
-		v126 := lane.Float(lane.Bits(v99-v26)&v27) + v26
-		lane.Store32(found, v32+384, lane.Bits(v126))
-		v127 := lane.Load32(entries, v87+384)
-		v128 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v127)))-v14)), v29, v126)
-		lane.Store32(found, v32+448, lane.Bits(v128))
-		lane.Store32(found, v32+512, (v85<<4)+v86)
-		v129 := v30 + 1
-		v30 = v129
+		v119 := v22 + 1
+		v22 = v119
 	}
 }
 
 // oldPairBC4S joins an entry's positions to the partner's endpoints.
-func oldPairBC4S(found []int32, block []int32, partner []int32, entries []int32, rows int, now uint32, n int) {
+func oldPairBC4S(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	oldPairBC4SRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), rows, now)
+	oldPairBC4SRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
 }
 
-func oldPairBC4SPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, rows int, now uint32) {
+func oldPairBC4SPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
 	var array0 [16]byte
 	v0 := firstLane
 	v1 := n
 	v2 := 0
 	v3 := rows
-	v4 := now
-	v5 := uint32(0x7fffff00)
-	v6 := uint32(0x40000000)
-	v7 := lane.Float(v6)
-	v8 := uint32(0xff00ff)
-	v9 := uint32(0x10001)
-	v10 := int16(v9)
-	v11 := int16(v9 >> 16)
-	v12 := uint32(0x41800000)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x3f800000)
-	v15 := uint32(0x34000000)
-	v16 := lane.Float(v15)
-	v17 := uint32(0xff)
-	v18 := uint32(0x140)
-	v19 := uint32(0x0)
-	v20 := lane.Load32(partner, 0)
-	v21 := lane.Load32(partner, 64)
-	v22 := float32(int32(v20 >> 0 & 0xff))
-	v23 := float32(int32(v21>>0&0xff)) - v22
-	v24 := uint32(0x4c800000)
-	v25 := lane.Mask(int32(v20>>16&0xff|v20>>0&0xff00|v20<<16&0xff0000) > int32(v21>>16&0xff|v21>>0&0xff00|v21<<16&0xff0000))
-	v26 := lane.Float(v24 ^ (v19^v24)&v25)
-	v27 := uint32(0x3a800000)
-	v28 := lane.Float(v27) + v22
-	v29 := uint32(0x3e124925)
-	v30 := lane.Float(v29)
-	v31 := lane.Load32(block, 576)
-	v32 := lane.Float(v31)
-	v33 := uint32(0x7fffffff)
-	v34 := lane.Load32(block, 640)
-	v35 := float32(lane.Float(v34) * v16)
-	v36 := v2
-	for v36 < v1 {
-		v37 := v0 + v36
-		v38 := v37 * 4
-		v39 := v5
-		v40 := v2
-		for v40 < v3 {
-			v41 := lane.Load32(partner, 1024)
-			v42 := lane.Float(v41)
-			v43 := lane.Load32(partner, 768)
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0xff00ff)
+	v8 := uint32(0x10001)
+	v9 := int16(v8)
+	v10 := int16(v8 >> 16)
+	v11 := uint32(0x41800000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3f800000)
+	v14 := uint32(0xff)
+	v15 := uint32(0x0)
+	v16 := uint32(0x1c)
+	v17 := uint32(0x3a800000)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x3e124925)
+	v20 := lane.Float(v19)
+	v21 := uint32(0x7fffffff)
+	v22 := v2
+	for v22 < v1 {
+		v23 := v0 + v22
+		v24 := v23 * 4
+		v25 := v6
+		v26 := v2
+		for v26 < v3 {
+			v27 := lane.Load32(partner, 1088)
+			v28 := lane.Float(v27)
+			v29 := lane.Load32(partner, 832)
+			v30 := v24 + (v26 * 1600)
+			v31 := lane.Load32(entries, v30+576)
+			v32 := lane.Load32(partner, 448)
+			v33 := lane.Load32(entries, v30+640)
+			v34 := lane.Load32(block, 1472)
+			v35 := lane.MulAdd(v28, lane.Float(v31), lane.Float(v29)) - lane.Float(v34)
+			v36 := lane.Load32(block, 1984)
+			v37 := lane.Load32(entries, v30+192)
+			v38 := lane.Load32(entries, v30+256)
+			v39 := lane.Load32(entries, v30+320)
+			v40 := lane.Load32(entries, v30+384)
+			v41 := lane.Load32(block, 1216)
+			v42 := lane.Load32(block, 1280)
+			v43 := lane.Load32(block, 1344)
 			v44 := lane.Load32(block, 1408)
-			v45 := v38 + (v40 * 1280)
-			v46 := lane.Load32(entries, v45+576)
-			v47 := lane.Float(v46)
-			v48 := lane.MulAdd(v42, v47, lane.Float(v43)-lane.Float(v44))
-			v49 := lane.Load32(partner, 448)
-			v50 := lane.Load32(entries, v45+640)
-			v51 := lane.Load32(block, 704)
-			v52 := lane.Load32(block, 1664)
-			v53 := lane.Load32(block, 1088)
-			v54 := lane.Load32(entries, v45+128)
-			v55 := lane.Load32(entries, v45+192)
-			v56 := lane.Load32(entries, v45+256)
-			v57 := lane.Load32(entries, v45+320)
-			v58 := lane.Load32(block, 1152)
-			v59 := lane.Load32(block, 1216)
-			v60 := lane.Load32(block, 1280)
-			v61 := lane.Load32(block, 1344)
-			v62 := v54 & v8
-			v63 := int16(v58)
-			v64 := int16(v58 >> 16)
-			v65 := lane.Saturate16(int32(int16(v62)*((v63<<8)>>8)) + int32(int16(uint16(int16(v54))>>8)*(v63>>8)))
-			v66 := lane.Saturate16(int32(int16(v62>>16)*((v64<<8)>>8)) + int32(int16(uint16(int16(v54>>16))>>8)*(v64>>8)))
-			v67 := v55 & v8
-			v68 := int16(v59)
-			v69 := int16(v59 >> 16)
-			v70 := lane.Saturate16(int32(int16(v67)*((v68<<8)>>8)) + int32(int16(uint16(int16(v55))>>8)*(v68>>8)))
-			v71 := lane.Saturate16(int32(int16(v67>>16)*((v69<<8)>>8)) + int32(int16(uint16(int16(v55>>16))>>8)*(v69>>8)))
-			v72 := v56 & v8
-			v73 := int16(v60)
-			v74 := int16(v60 >> 16)
-			v75 := lane.Saturate16(int32(int16(v72)*((v73<<8)>>8)) + int32(int16(uint16(int16(v56))>>8)*(v73>>8)))
-			v76 := lane.Saturate16(int32(int16(v72>>16)*((v74<<8)>>8)) + int32(int16(uint16(int16(v56>>16))>>8)*(v74>>8)))
-			v77 := v57 & v8
-			v78 := int16(v61)
-			v79 := int16(v61 >> 16)
-			v80 := lane.Saturate16(int32(int16(v77)*((v78<<8)>>8)) + int32(int16(uint16(int16(v57))>>8)*(v78>>8)))
-			v81 := lane.Saturate16(int32(int16(v77>>16)*((v79<<8)>>8)) + int32(int16(uint16(int16(v57>>16))>>8)*(v79>>8)))
-			v82 := uint32(int32((v65+v70)+(v75+v80))*int32(v10) + int32((v66+v71)+(v76+v81))*int32(v11))
-			v83 := lane.Load32(block, 1024)
-			v84 := float32(lane.MulAdd(-v47, lane.Float(v53), float32(int32(v82))) * lane.Float(v83))
-			v85 := lane.MulAdd(-float32(v42*float32(v7*lane.Float(v52))), v84, lane.MulAdd(lane.Float(v49), lane.Float(v50), lane.Float(v51)))
-			v86 := lane.Load32(entries, v45+384)
-			v87 := lane.Load32(block, 640)
-			v88 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v86)))-v14)), float32(lane.Float(v87)*v16), lane.MulAdd(float32(v48*v48), v13, v85))
-			v89 := uint32(min(int32(v39), int32((lane.Bits(v88)&^v17)|uint32(v40))))
-			v90 := v40 + 1
-			v39 = v89
-			v40 = v90
+			v45 := v37 & v7
+			v46 := int16(v41)
+			v47 := int16(v41 >> 16)
+			v48 := lane.Saturate16(int32(int16(v45)*((v46<<8)>>8)) + int32(int16(uint16(int16(v37))>>8)*(v46>>8)))
+			v49 := lane.Saturate16(int32(int16(v45>>16)*((v47<<8)>>8)) + int32(int16(uint16(int16(v37>>16))>>8)*(v47>>8)))
+			v50 := v38 & v7
+			v51 := int16(v42)
+			v52 := int16(v42 >> 16)
+			v53 := lane.Saturate16(int32(int16(v50)*((v51<<8)>>8)) + int32(int16(uint16(int16(v38))>>8)*(v51>>8)))
+			v54 := lane.Saturate16(int32(int16(v50>>16)*((v52<<8)>>8)) + int32(int16(uint16(int16(v38>>16))>>8)*(v52>>8)))
+			v55 := v39 & v7
+			v56 := int16(v43)
+			v57 := int16(v43 >> 16)
+			v58 := lane.Saturate16(int32(int16(v55)*((v56<<8)>>8)) + int32(int16(uint16(int16(v39))>>8)*(v56>>8)))
+			v59 := lane.Saturate16(int32(int16(v55>>16)*((v57<<8)>>8)) + int32(int16(uint16(int16(v39>>16))>>8)*(v57>>8)))
+			v60 := v40 & v7
+			v61 := int16(v44)
+			v62 := int16(v44 >> 16)
+			v63 := lane.Saturate16(int32(int16(v60)*((v61<<8)>>8)) + int32(int16(uint16(int16(v40))>>8)*(v61>>8)))
+			v64 := lane.Saturate16(int32(int16(v60>>16)*((v62<<8)>>8)) + int32(int16(uint16(int16(v40>>16))>>8)*(v62>>8)))
+			v65 := uint32(int32((v48+v53)+(v58+v63))*int32(v9) + int32((v49+v54)+(v59+v64))*int32(v10))
+			v66 := lane.Load32(block, 768)
+			v67 := lane.MulAdd(-float32(v28*lane.Float(v36)), float32(int32(v65)), float32(lane.Float(v32)*lane.Float(v33))+lane.Float(v66))
+			v68 := lane.Load32(entries, v30+128)
+			v69 := lane.Load32(block, 1152)
+			v70 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v68)))-v13)), lane.Float(v69), lane.MulAdd(float32(v35*v35), v12, v67))
+			v71 := uint32(min(int32(v25), int32((lane.Bits(v70)&^v14)|uint32(v26))))
+			v72 := v26 + 1
+			v25 = v71
+			v26 = v72
 		}
-		v91 := v39 & v17
-		v92 := uint32(v37)
-		v93 := int(int32((v91*v18)+v92)) * 4
-		v94 := lane.Load32(entries, v93+128)
-		v95 := lane.Load32(entries, v93+192)
-		v96 := lane.Load32(entries, v93+256)
-		v97 := lane.Load32(entries, v93+320)
-		lane.Store32(array0[:], 0, v94)
-		lane.Store32(array0[:], 4, v95)
-		lane.Store32(array0[:], 8, v96)
-		lane.Store32(array0[:], 12, v97)
-		v98 := v26
-		v99 := v2
-		for v99 < 4 {
-			v100 := v99 * 4
-			v101 := lane.Load32(array0[:], v100)
-			v102 := lane.RoundToEven(lane.MulAdd(v23, float32(float32(int32(v101>>0&0xff))*v30), v28))
-			v103 := v99 * 1024
-			v104 := lane.Load32(block, v103+2944)
-			v105 := v102 - lane.Float(v104)
-			v106 := lane.Load32(array0[:], v100)
-			v107 := lane.RoundToEven(lane.MulAdd(v23, float32(float32(int32(v106>>8&0xff))*v30), v28))
-			v108 := lane.Load32(block, v103+3200)
-			v109 := v107 - lane.Float(v108)
-			v110 := lane.Load32(array0[:], v100)
-			v111 := lane.RoundToEven(lane.MulAdd(v23, float32(float32(int32(v110>>16&0xff))*v30), v28))
-			v112 := lane.Load32(block, v103+3456)
-			v113 := v111 - lane.Float(v112)
-			v114 := lane.Load32(array0[:], v100)
-			v115 := lane.RoundToEven(lane.MulAdd(v23, float32(float32(int32(v114>>24&0xff))*v30), v28))
-			v116 := lane.Load32(block, v103+3712)
-			v117 := v115 - lane.Float(v116)
-			v118 := (float32(v105*v105) + float32(v109*v109)) + (float32(v113*v113) + float32(v117*v117))
-			v119 := v98 + v118
-			v120 := v99 + 1
-			v98 = v119
-			v99 = v120
+		v73 := v25 & v14
+		v74 := lane.Mask(v4 > lane.Float(v25))
+		lane.Store32(found, v24+512, v6)
+		if v74 != 0 {
+			lane.Store32(found, v24+576, ((v73<<4)+uint32(v23))*v16)
+			v75 := int(int32(lane.Load32(found, v24+576)))
+			v76 := lane.Load32(ramps, v75+12)
+			v77 := lane.Load32(ramps, v75+16)
+			v78 := lane.Load32(ramps, v75+20)
+			v79 := lane.Load32(ramps, v75+24)
+			lane.Store32(array0[:], 0, v76)
+			lane.Store32(array0[:], 4, v77)
+			lane.Store32(array0[:], 8, v78)
+			lane.Store32(array0[:], 12, v79)
+			v80 := lane.Load32(partner, 0)
+			v81 := lane.Load32(partner, 64)
+			v82 := float32(int32(v80 >> 0 & 0xff))
+			v83 := float32(int32(v81>>0&0xff)) - v82
+			v84 := lane.Mask(int32(v80>>16&0xff|v80>>0&0xff00|v80<<16&0xff0000) > int32(v81>>16&0xff|v81>>0&0xff00|v81<<16&0xff0000))
+			v85 := lane.Float(v6 ^ (v15^v6)&v84)
+			v86 := v18 + v82
+			v87 := v85
+			v88 := v2
+			for v88 < 4 {
+				v89 := v88 * 4
+				v90 := lane.Load32(array0[:], v89)
+				v91 := lane.RoundToEven(lane.MulAdd(v83, float32(float32(int32(v90>>0&0xff))*v20), v86))
+				v92 := v88 * 1024
+				v93 := lane.Load32(block, v92+3264)
+				v94 := v91 - lane.Float(v93)
+				v95 := lane.Load32(array0[:], v89)
+				v96 := lane.RoundToEven(lane.MulAdd(v83, float32(float32(int32(v95>>8&0xff))*v20), v86))
+				v97 := lane.Load32(block, v92+3520)
+				v98 := v96 - lane.Float(v97)
+				v99 := lane.Load32(array0[:], v89)
+				v100 := lane.RoundToEven(lane.MulAdd(v83, float32(float32(int32(v99>>16&0xff))*v20), v86))
+				v101 := lane.Load32(block, v92+3776)
+				v102 := v100 - lane.Float(v101)
+				v103 := lane.Load32(array0[:], v89)
+				v104 := lane.RoundToEven(lane.MulAdd(v83, float32(float32(int32(v103>>24&0xff))*v20), v86))
+				v105 := lane.Load32(block, v92+4032)
+				v106 := v104 - lane.Float(v105)
+				v107 := (float32(v94*v94) + float32(v98*v98)) + (float32(v102*v102) + float32(v106*v106))
+				v108 := v87 + v107
+				v109 := v88 + 1
+				v87 = v108
+				v88 = v109
+			}
+			lane.Store32(found, v24, v80)
+			lane.Store32(found, v24+64, v81)
+			v110 := lane.Load32(array0[:], 0)
+			v111 := lane.Load32(array0[:], 4)
+			v112 := lane.Load32(array0[:], 8)
+			v113 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v24+192, v110)
+			lane.Store32(found, v24+256, v111)
+			lane.Store32(found, v24+320, v112)
+			lane.Store32(found, v24+384, v113)
+			v114 := lane.Load32(block, 640)
+			v115 := lane.Float(v114)
+			v116 := lane.Float(lane.Bits(v87-v115)&v21) + v115
+			lane.Store32(found, v24+448, lane.Bits(v116))
+			v117 := int(int32(lane.Load32(found, v24+576)))
+			v118 := lane.Load32(ramps, v117+8)
+			v119 := lane.Load32(block, 1152)
+			v120 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v118)))-v13)), lane.Float(v119), v116)
+			lane.Store32(found, v24+512, v6^(lane.Bits(v120)^v6)&v74)
 		}
-		lane.Store32(found, v38, v20)
-		lane.Store32(found, v38+64, v21)
-		v121 := lane.Load32(array0[:], 0)
-		v122 := lane.Load32(array0[:], 4)
-		v123 := lane.Load32(array0[:], 8)
-		v124 := lane.Load32(array0[:], 12)
-		lane.Store32(found, v38+128, v121)
-		lane.Store32(found, v38+192, v122)
-		lane.Store32(found, v38+256, v123)
-		lane.Store32(found, v38+320, v124)
-		v125 := lane.Float(lane.Bits(v98-v32)&v33) + v32
-		lane.Store32(found, v38+384, lane.Bits(v125))
-		v126 := lane.Load32(entries, v93+384)
-		v127 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v126)))-v14)), v35, v125)
-		lane.Store32(found, v38+448, lane.Bits(v127))
-		lane.Store32(found, v38+512, (v91<<4)+v92)
-		v128 := v36 + 1
-		v36 = v128
+		v121 := v22 + 1
+		v22 = v121
 	}
 }
 
@@ -3851,503 +3884,523 @@ func surveyBC7Portable(firstLane int, n int, blocks []byte, texels []byte, decod
 	v12 := lane.Float(v11)
 	v13 := uint32(0xda24260)
 	v14 := lane.Float(v13)
-	v15 := price
-	v16 := uint32(0x3caaaaab)
-	v17 := lane.Float(v16)
-	v18 := uint32(0x3cf5c28f)
+	v15 := uint32(0x40400000)
+	v16 := lane.Float(v15)
+	v17 := uint32(0x80000000)
+	v18 := uint32(0x3c020821)
 	v19 := lane.Float(v18)
-	v20 := smoothPrice
-	v21 := uint32(0x80000000)
-	v22 := uint32(0x3c010204)
-	v23 := lane.Float(v22)
-	v24 := uint32(0x3a800000)
-	v25 := lane.Float(v24)
-	v26 := uint32(0xff)
-	v27 := uint32(0x41700000)
+	v20 := uint32(0x3a800000)
+	v21 := lane.Float(v20)
+	v22 := uint32(0xff)
+	v23 := uint32(0x3d4ccccd)
+	v24 := lane.Float(v23)
+	v25 := uint32(0x3f7851ec)
+	v26 := lane.Float(v25)
+	v27 := uint32(0x3caaaaab)
 	v28 := lane.Float(v27)
-	v29 := uint32(0x437f0000)
+	v29 := uint32(0x3cf5c28f)
 	v30 := lane.Float(v29)
-	v31 := uint32(0x1)
-	v32 := float32(int32(v31))
-	v33 := uint32(0x3f000000)
+	v31 := price
+	v32 := smoothPrice
+	v33 := uint32(0x34000000)
 	v34 := lane.Float(v33)
-	v35 := uint32(0x7f)
-	v36 := uint32(0xffffff07)
-	v37 := uint32(0x7fffffff)
-	v38 := v2
-	for v38 < v1 {
-		v39 := (v0 + v38) * 4
-		v40 := v38 * 64
-		v41 := lane.Load32(texels, v40)
-		v42 := lane.Load32(texels, v40+4)
-		v43 := lane.Load32(texels, v40+8)
-		v44 := lane.Load32(texels, v40+12)
-		v45 := lane.Load32(texels, v40+16)
-		v46 := lane.Load32(texels, v40+20)
-		v47 := lane.Load32(texels, v40+24)
-		v48 := lane.Load32(texels, v40+28)
-		v49 := lane.Load32(texels, v40+32)
-		v50 := lane.Load32(texels, v40+36)
-		v51 := lane.Load32(texels, v40+40)
-		v52 := lane.Load32(texels, v40+44)
-		v53 := lane.Load32(texels, v40+48)
-		v54 := lane.Load32(texels, v40+52)
-		v55 := lane.Load32(texels, v40+56)
-		v56 := lane.Load32(texels, v40+60)
-		v57 := lane.Load32(decoded, v40)
-		v58 := lane.Load32(decoded, v40+4)
-		v59 := lane.Load32(decoded, v40+8)
-		v60 := lane.Load32(decoded, v40+12)
-		v61 := lane.Load32(decoded, v40+16)
-		v62 := lane.Load32(decoded, v40+20)
-		v63 := lane.Load32(decoded, v40+24)
-		v64 := lane.Load32(decoded, v40+28)
-		v65 := lane.Load32(decoded, v40+32)
-		v66 := lane.Load32(decoded, v40+36)
-		v67 := lane.Load32(decoded, v40+40)
-		v68 := lane.Load32(decoded, v40+44)
-		v69 := lane.Load32(decoded, v40+48)
-		v70 := lane.Load32(decoded, v40+52)
-		v71 := lane.Load32(decoded, v40+56)
-		v72 := lane.Load32(decoded, v40+60)
-		lane.Store32(array1[:], 0, v41)
-		lane.Store32(array1[:], 4, v42)
-		lane.Store32(array1[:], 8, v43)
-		lane.Store32(array1[:], 12, v44)
-		lane.Store32(array1[:], 16, v45)
-		lane.Store32(array1[:], 20, v46)
-		lane.Store32(array1[:], 24, v47)
-		lane.Store32(array1[:], 28, v48)
-		lane.Store32(array1[:], 32, v49)
-		lane.Store32(array1[:], 36, v50)
-		lane.Store32(array1[:], 40, v51)
-		lane.Store32(array1[:], 44, v52)
-		lane.Store32(array1[:], 48, v53)
-		lane.Store32(array1[:], 52, v54)
-		lane.Store32(array1[:], 56, v55)
-		lane.Store32(array1[:], 60, v56)
-		lane.Store32(array1[:], 64, v57)
-		lane.Store32(array1[:], 68, v58)
-		lane.Store32(array1[:], 72, v59)
-		lane.Store32(array1[:], 76, v60)
-		lane.Store32(array1[:], 80, v61)
-		lane.Store32(array1[:], 84, v62)
-		lane.Store32(array1[:], 88, v63)
-		lane.Store32(array1[:], 92, v64)
-		lane.Store32(array1[:], 96, v65)
-		lane.Store32(array1[:], 100, v66)
-		lane.Store32(array1[:], 104, v67)
-		lane.Store32(array1[:], 108, v68)
-		lane.Store32(array1[:], 112, v69)
-		lane.Store32(array1[:], 116, v70)
-		lane.Store32(array1[:], 120, v71)
-		lane.Store32(array1[:], 124, v72)
-		v73 := v4
-		v74 := v4
-		v75 := v4
-		v76 := v4
-		v77 := v4
-		v78 := v4
-		v79 := v4
-		v80 := v4
+	v35 := uint32(0x41700000)
+	v36 := lane.Float(v35)
+	v37 := uint32(0x437f0000)
+	v38 := lane.Float(v37)
+	v39 := uint32(0x1)
+	v40 := float32(int32(v39))
+	v41 := uint32(0x3f000000)
+	v42 := lane.Float(v41)
+	v43 := uint32(0x7f)
+	v44 := uint32(0xffffff07)
+	v45 := uint32(0x7fffffff)
+	v46 := v2
+	for v46 < v1 {
+		v47 := (v0 + v46) * 4
+		v48 := v46 * 64
+		v49 := lane.Load32(texels, v48)
+		v50 := lane.Load32(texels, v48+4)
+		v51 := lane.Load32(texels, v48+8)
+		v52 := lane.Load32(texels, v48+12)
+		v53 := lane.Load32(texels, v48+16)
+		v54 := lane.Load32(texels, v48+20)
+		v55 := lane.Load32(texels, v48+24)
+		v56 := lane.Load32(texels, v48+28)
+		v57 := lane.Load32(texels, v48+32)
+		v58 := lane.Load32(texels, v48+36)
+		v59 := lane.Load32(texels, v48+40)
+		v60 := lane.Load32(texels, v48+44)
+		v61 := lane.Load32(texels, v48+48)
+		v62 := lane.Load32(texels, v48+52)
+		v63 := lane.Load32(texels, v48+56)
+		v64 := lane.Load32(texels, v48+60)
+		v65 := lane.Load32(decoded, v48)
+		v66 := lane.Load32(decoded, v48+4)
+		v67 := lane.Load32(decoded, v48+8)
+		v68 := lane.Load32(decoded, v48+12)
+		v69 := lane.Load32(decoded, v48+16)
+		v70 := lane.Load32(decoded, v48+20)
+		v71 := lane.Load32(decoded, v48+24)
+		v72 := lane.Load32(decoded, v48+28)
+		v73 := lane.Load32(decoded, v48+32)
+		v74 := lane.Load32(decoded, v48+36)
+		v75 := lane.Load32(decoded, v48+40)
+		v76 := lane.Load32(decoded, v48+44)
+		v77 := lane.Load32(decoded, v48+48)
+		v78 := lane.Load32(decoded, v48+52)
+		v79 := lane.Load32(decoded, v48+56)
+		v80 := lane.Load32(decoded, v48+60)
+		lane.Store32(array1[:], 0, v49)
+		lane.Store32(array1[:], 4, v50)
+		lane.Store32(array1[:], 8, v51)
+		lane.Store32(array1[:], 12, v52)
+		lane.Store32(array1[:], 16, v53)
+		lane.Store32(array1[:], 20, v54)
+		lane.Store32(array1[:], 24, v55)
+		lane.Store32(array1[:], 28, v56)
+		lane.Store32(array1[:], 32, v57)
+		lane.Store32(array1[:], 36, v58)
+		lane.Store32(array1[:], 40, v59)
+		lane.Store32(array1[:], 44, v60)
+		lane.Store32(array1[:], 48, v61)
+		lane.Store32(array1[:], 52, v62)
+		lane.Store32(array1[:], 56, v63)
+		lane.Store32(array1[:], 60, v64)
+		lane.Store32(array1[:], 64, v65)
+		lane.Store32(array1[:], 68, v66)
+		lane.Store32(array1[:], 72, v67)
+		lane.Store32(array1[:], 76, v68)
+		lane.Store32(array1[:], 80, v69)
+		lane.Store32(array1[:], 84, v70)
+		lane.Store32(array1[:], 88, v71)
+		lane.Store32(array1[:], 92, v72)
+		lane.Store32(array1[:], 96, v73)
+		lane.Store32(array1[:], 100, v74)
+		lane.Store32(array1[:], 104, v75)
+		lane.Store32(array1[:], 108, v76)
+		lane.Store32(array1[:], 112, v77)
+		lane.Store32(array1[:], 116, v78)
+		lane.Store32(array1[:], 120, v79)
+		lane.Store32(array1[:], 124, v80)
 		v81 := v4
 		v82 := v4
-		v83 := v2
-		for v83 < 16 {
-			v84 := v83 * 4
-			v85 := lane.Load32(array1[:], v84)
-			v86 := float32(int32(v85 >> 0 & 0xff))
-			v87 := float32(int32(v85 >> 8 & 0xff))
-			v88 := float32(int32(v85 >> 16 & 0xff))
-			v89 := v39 + (v83 * 256)
-			lane.Store32(blocks, v89+2944, lane.Bits(v86))
-			lane.Store32(blocks, v89+3008, lane.Bits(v87))
-			lane.Store32(blocks, v89+3072, lane.Bits(v88))
-			v90 := v73 + v86
-			v91 := v74 + v87
-			v92 := v75 + v88
-			v93 := v76 + float32(v86*v86)
-			v94 := v77 + float32(v86*v87)
-			v95 := v78 + float32(v86*v88)
-			v96 := v79 + float32(v87*v87)
-			v97 := v80 + float32(v87*v88)
-			v98 := v81 + float32(v88*v88)
-			v99 := lane.Load32(array1[:], v84+64)
-			v100 := float32(int32(v99>>0&0xff)) - v86
-			v101 := float32(int32(v99>>8&0xff)) - v87
-			v102 := float32(int32(v99>>16&0xff)) - v88
-			v103 := v82 + lane.MulAdd(v102, v102, lane.MulAdd(v101, v101, float32(v100*v100)))
-			v104 := v83 + 1
-			v73 = v90
-			v74 = v91
-			v75 = v92
-			v76 = v93
-			v77 = v94
-			v78 = v95
-			v79 = v96
-			v80 = v97
+		v83 := v4
+		v84 := v4
+		v85 := v4
+		v86 := v4
+		v87 := v4
+		v88 := v4
+		v89 := v4
+		v90 := v4
+		v91 := v2
+		for v91 < 16 {
+			v92 := v91 * 4
+			v93 := lane.Load32(array1[:], v92)
+			v94 := float32(int32(v93 >> 0 & 0xff))
+			v95 := float32(int32(v93 >> 8 & 0xff))
+			v96 := float32(int32(v93 >> 16 & 0xff))
+			v97 := v47 + (v91 * 256)
+			lane.Store32(blocks, v97+3264, lane.Bits(v94))
+			lane.Store32(blocks, v97+3328, lane.Bits(v95))
+			lane.Store32(blocks, v97+3392, lane.Bits(v96))
+			v98 := v81 + v94
+			v99 := v82 + v95
+			v100 := v83 + v96
+			v101 := v84 + float32(v94*v94)
+			v102 := v85 + float32(v94*v95)
+			v103 := v86 + float32(v94*v96)
+			v104 := v87 + float32(v95*v95)
+			v105 := v88 + float32(v95*v96)
+			v106 := v89 + float32(v96*v96)
+			v107 := lane.Load32(array1[:], v92+64)
+			v108 := float32(int32(v107>>0&0xff)) - v94
+			v109 := float32(int32(v107>>8&0xff)) - v95
+			v110 := float32(int32(v107>>16&0xff)) - v96
+			v111 := v90 + lane.MulAdd(v110, v110, lane.MulAdd(v109, v109, float32(v108*v108)))
+			v112 := v91 + 1
 			v81 = v98
-			v82 = v103
-			v83 = v104
+			v82 = v99
+			v83 = v100
+			v84 = v101
+			v85 = v102
+			v86 = v103
+			v87 = v104
+			v88 = v105
+			v89 = v106
+			v90 = v111
+			v91 = v112
 		}
-		v105 := float32(v6 * v73)
-		v106 := float32(v6 * v74)
-		v107 := float32(v6 * v75)
-		v108 := lane.MulAdd(-v105, v73, v76)
-		v109 := lane.MulAdd(-v105, v74, v77)
-		v110 := lane.MulAdd(-v105, v75, v78)
-		v111 := lane.MulAdd(-v106, v74, v79)
-		v112 := lane.MulAdd(-v106, v75, v80)
-		v113 := lane.MulAdd(-v107, v75, v81)
-		v114 := v108 + (v111 + v113)
-		v115 := lane.Mask(v111 > v108)
-		v116 := lane.Bits(v109)
-		v117 := lane.Bits(v108)
-		v118 := v117 ^ (v116^v117)&v115
-		v119 := v116 ^ (lane.Bits(v111)^v116)&v115
-		v120 := lane.Bits(v112)
-		v121 := lane.Bits(v110)
-		v122 := v121 ^ (v120^v121)&v115
-		v123 := lane.Mask(v113 > lane.Max(v108, v111))
-		v124 := float32(v10 / lane.Max((v108+v111)+v113, v12))
-		v125 := float32(v124 * lane.Float(v118^(v121^v118)&v123))
-		v126 := float32(v124 * lane.Float(v119^(v120^v119)&v123))
-		v127 := float32(v124 * lane.Float(v122^(lane.Bits(v113)^v122)&v123))
-		v128 := float32(v124 * lane.MulAdd(v127, v110, lane.MulAdd(v126, v109, float32(v125*v108))))
-		v129 := float32(v124 * lane.MulAdd(v127, v112, lane.MulAdd(v126, v111, float32(v125*v109))))
-		v130 := float32(v124 * lane.MulAdd(v127, v113, lane.MulAdd(v126, v112, float32(v125*v110))))
-		v131 := float32(v124 * lane.MulAdd(v130, v110, lane.MulAdd(v129, v109, float32(v128*v108))))
-		v132 := float32(v124 * lane.MulAdd(v130, v112, lane.MulAdd(v129, v111, float32(v128*v109))))
-		v133 := float32(v124 * lane.MulAdd(v130, v113, lane.MulAdd(v129, v112, float32(v128*v110))))
-		v134 := float32(v124 * lane.MulAdd(v133, v110, lane.MulAdd(v132, v109, float32(v131*v108))))
-		v135 := float32(v124 * lane.MulAdd(v133, v112, lane.MulAdd(v132, v111, float32(v131*v109))))
-		v136 := float32(v124 * lane.MulAdd(v133, v113, lane.MulAdd(v132, v112, float32(v131*v110))))
-		v137 := lane.Max(lane.MulAdd(v136, v136, lane.MulAdd(v135, v135, float32(v134*v134))), v14)
-		v138 := float32(v10 / lane.Sqrt(v137))
-		lane.Store32(blocks, v39+576, lane.Bits(v82))
-		lane.Store32(blocks, v39+704, lane.Bits(v114))
-		lane.Store32(blocks, v39+1408, lane.Bits(v105))
-		lane.Store32(blocks, v39+1472, lane.Bits(v106))
-		lane.Store32(blocks, v39+1536, lane.Bits(v107))
-		lane.Store32(blocks, v39+1664, lane.Bits(float32(v138*v134)))
-		lane.Store32(blocks, v39+1728, lane.Bits(float32(v138*v135)))
-		lane.Store32(blocks, v39+1792, lane.Bits(float32(v138*v136)))
-		v139 := float32(lane.MulAdd(v114, v17, v19) * v20)
-		lane.Store32(blocks, v39+640, lane.Bits(float32(float32(v15*v139)/(v15+v139))))
-		v140 := lane.Load32(blocks, v39+1408)
-		v141 := lane.Load32(blocks, v39+1472)
-		v142 := lane.Load32(blocks, v39+1536)
-		v143 := lane.Float(v140)
-		v144 := lane.Float(v141)
-		v145 := lane.Float(v142)
-		v146 := lane.Load32(blocks, v39+1664)
-		v147 := lane.Load32(blocks, v39+1728)
-		v148 := lane.Load32(blocks, v39+1792)
-		v149 := lane.Float(v146)
+		v113 := float32(v6 * v81)
+		v114 := float32(v6 * v82)
+		v115 := float32(v6 * v83)
+		v116 := lane.MulAdd(-v113, v81, v84)
+		v117 := lane.MulAdd(-v113, v82, v85)
+		v118 := lane.MulAdd(-v113, v83, v86)
+		v119 := lane.MulAdd(-v114, v82, v87)
+		v120 := lane.MulAdd(-v114, v83, v88)
+		v121 := lane.MulAdd(-v115, v83, v89)
+		v122 := v116 + (v119 + v121)
+		v123 := lane.Mask(v119 > v116)
+		v124 := lane.Bits(v117)
+		v125 := lane.Bits(v116)
+		v126 := v125 ^ (v124^v125)&v123
+		v127 := v124 ^ (lane.Bits(v119)^v124)&v123
+		v128 := lane.Bits(v120)
+		v129 := lane.Bits(v118)
+		v130 := v129 ^ (v128^v129)&v123
+		v131 := lane.Mask(v121 > lane.Max(v116, v119))
+		v132 := float32(v10 / lane.Max((v116+v119)+v121, v12))
+		v133 := float32(v132 * lane.Float(v126^(v129^v126)&v131))
+		v134 := float32(v132 * lane.Float(v127^(v128^v127)&v131))
+		v135 := float32(v132 * lane.Float(v130^(lane.Bits(v121)^v130)&v131))
+		v136 := float32(v132 * lane.MulAdd(v135, v118, lane.MulAdd(v134, v117, float32(v133*v116))))
+		v137 := float32(v132 * lane.MulAdd(v135, v120, lane.MulAdd(v134, v119, float32(v133*v117))))
+		v138 := float32(v132 * lane.MulAdd(v135, v121, lane.MulAdd(v134, v120, float32(v133*v118))))
+		v139 := float32(v132 * lane.MulAdd(v138, v118, lane.MulAdd(v137, v117, float32(v136*v116))))
+		v140 := float32(v132 * lane.MulAdd(v138, v120, lane.MulAdd(v137, v119, float32(v136*v117))))
+		v141 := float32(v132 * lane.MulAdd(v138, v121, lane.MulAdd(v137, v120, float32(v136*v118))))
+		v142 := float32(v132 * lane.MulAdd(v141, v118, lane.MulAdd(v140, v117, float32(v139*v116))))
+		v143 := float32(v132 * lane.MulAdd(v141, v120, lane.MulAdd(v140, v119, float32(v139*v117))))
+		v144 := float32(v132 * lane.MulAdd(v141, v121, lane.MulAdd(v140, v120, float32(v139*v118))))
+		v145 := lane.Max(lane.MulAdd(v144, v144, lane.MulAdd(v143, v143, float32(v142*v142))), v14)
+		v146 := float32(v10 / lane.Sqrt(v145))
+		lane.Store32(blocks, v47+640, lane.Bits(v90))
+		lane.Store32(blocks, v47+768, lane.Bits(v122))
+		lane.Store32(blocks, v47+1472, lane.Bits(v113))
+		lane.Store32(blocks, v47+1536, lane.Bits(v114))
+		lane.Store32(blocks, v47+1600, lane.Bits(v115))
+		lane.Store32(blocks, v47+1728, lane.Bits(float32(v146*v142)))
+		lane.Store32(blocks, v47+1792, lane.Bits(float32(v146*v143)))
+		lane.Store32(blocks, v47+1856, lane.Bits(float32(v146*v144)))
+		v147 := lane.Load32(blocks, v47+1472)
+		v148 := lane.Load32(blocks, v47+1536)
+		v149 := lane.Load32(blocks, v47+1600)
 		v150 := lane.Float(v147)
 		v151 := lane.Float(v148)
-		v152 := v4
-		v153 := v4
-		v154 := v4
-		v155 := v2
-		for v155 < 4 {
-			v156 := v39 + (v155 * 1024)
-			v157 := lane.Load32(blocks, v156+2944)
-			v158 := lane.Load32(blocks, v156+3008)
-			v159 := lane.Load32(blocks, v156+3072)
-			v160 := lane.MulAdd(lane.Float(v158)-v144, v150, float32((lane.Float(v157)-v143)*v149))
-			v161 := lane.MulAdd(lane.Float(v159)-v145, v151, v160)
-			v162 := lane.Load32(blocks, v156+3200)
-			v163 := lane.Load32(blocks, v156+3264)
-			v164 := lane.Load32(blocks, v156+3328)
-			v165 := lane.MulAdd(lane.Float(v163)-v144, v150, float32((lane.Float(v162)-v143)*v149))
-			v166 := lane.MulAdd(lane.Float(v164)-v145, v151, v165)
-			v167 := lane.Load32(blocks, v156+3456)
-			v168 := lane.Load32(blocks, v156+3520)
-			v169 := lane.Load32(blocks, v156+3584)
-			v170 := lane.MulAdd(lane.Float(v168)-v144, v150, float32((lane.Float(v167)-v143)*v149))
-			v171 := lane.MulAdd(lane.Float(v169)-v145, v151, v170)
-			v172 := lane.Load32(blocks, v156+3712)
-			v173 := lane.Load32(blocks, v156+3776)
-			v174 := lane.Load32(blocks, v156+3840)
-			v175 := lane.MulAdd(lane.Float(v173)-v144, v150, float32((lane.Float(v172)-v143)*v149))
-			v176 := lane.MulAdd(lane.Float(v174)-v145, v151, v175)
-			v177 := lane.Min(lane.Min(lane.Min(v161, v166), lane.Min(v171, v176)), v152)
-			v178 := lane.Max(lane.Max(lane.Max(v161, v166), lane.Max(v171, v176)), v153)
-			v179 := lane.MulAdd(v176, v176, lane.MulAdd(v171, v171, lane.MulAdd(v166, v166, float32(v161*v161))))
-			v180 := v179 + v154
-			v181 := v155 + 1
-			v152 = v177
-			v153 = v178
-			v154 = v180
-			v155 = v181
+		v152 := lane.Float(v149)
+		v153 := lane.Load32(blocks, v47+1728)
+		v154 := lane.Load32(blocks, v47+1792)
+		v155 := lane.Load32(blocks, v47+1856)
+		v156 := lane.Float(v153)
+		v157 := lane.Float(v154)
+		v158 := lane.Float(v155)
+		v159 := v4
+		v160 := v4
+		v161 := v4
+		v162 := v4
+		v163 := v4
+		v164 := v2
+		for v164 < 4 {
+			v165 := v47 + (v164 * 1024)
+			v166 := lane.Load32(blocks, v165+3264)
+			v167 := lane.Load32(blocks, v165+3328)
+			v168 := lane.Load32(blocks, v165+3392)
+			v169 := lane.MulAdd(lane.Float(v167)-v151, v157, float32((lane.Float(v166)-v150)*v156))
+			v170 := lane.MulAdd(lane.Float(v168)-v152, v158, v169)
+			v171 := lane.Load32(blocks, v165+3520)
+			v172 := lane.Load32(blocks, v165+3584)
+			v173 := lane.Load32(blocks, v165+3648)
+			v174 := lane.MulAdd(lane.Float(v172)-v151, v157, float32((lane.Float(v171)-v150)*v156))
+			v175 := lane.MulAdd(lane.Float(v173)-v152, v158, v174)
+			v176 := lane.Load32(blocks, v165+3776)
+			v177 := lane.Load32(blocks, v165+3840)
+			v178 := lane.Load32(blocks, v165+3904)
+			v179 := lane.MulAdd(lane.Float(v177)-v151, v157, float32((lane.Float(v176)-v150)*v156))
+			v180 := lane.MulAdd(lane.Float(v178)-v152, v158, v179)
+			v181 := lane.Load32(blocks, v165+4032)
+			v182 := lane.Load32(blocks, v165+4096)
+			v183 := lane.Load32(blocks, v165+4160)
+			v184 := lane.MulAdd(lane.Float(v182)-v151, v157, float32((lane.Float(v181)-v150)*v156))
+			v185 := lane.MulAdd(lane.Float(v183)-v152, v158, v184)
+			v186 := lane.Min(lane.Min(lane.Min(v170, v175), lane.Min(v180, v185)), v159)
+			v187 := lane.Max(lane.Max(lane.Max(v170, v175), lane.Max(v180, v185)), v160)
+			v188 := lane.MulAdd(v185, v185, lane.MulAdd(v180, v180, lane.MulAdd(v175, v175, float32(v170*v170))))
+			v189 := v188 + v161
+			v190 := lane.MulAdd(v185, v16, lane.MulAdd(v180, v8, float32(v175*v10))) + v162
+			v191 := lane.MulAdd((v170+v175)+(v180+v185), float32(int32(uint32(v164))), v163)
+			v192 := v164 + 1
+			v159 = v186
+			v160 = v187
+			v161 = v189
+			v162 = v190
+			v163 = v191
+			v164 = v192
 		}
-		v182 := lane.Bits(v152)
-		v183 := lane.MulAdd(lane.Max(v153, lane.Float(v182^v21)), v23, v25)
-		v184 := float32(v10 / v183)
-		v185 := v3
-		v186 := v2
-		for v186 < 4 {
-			v187 := v39 + (v186 * 1024)
-			v188 := lane.Load32(blocks, v187+2944)
-			v189 := lane.Load32(blocks, v187+3008)
-			v190 := lane.Load32(blocks, v187+3072)
-			v191 := lane.MulAdd(lane.Float(v189)-v144, v150, float32((lane.Float(v188)-v143)*v149))
-			v192 := lane.RoundToInt32(float32(lane.MulAdd(lane.Float(v190)-v145, v151, v191) * v184))
-			v193 := lane.Load32(blocks, v187+3200)
-			v194 := lane.Load32(blocks, v187+3264)
-			v195 := lane.Load32(blocks, v187+3328)
-			v196 := lane.MulAdd(lane.Float(v194)-v144, v150, float32((lane.Float(v193)-v143)*v149))
-			v197 := lane.RoundToInt32(float32(lane.MulAdd(lane.Float(v195)-v145, v151, v196) * v184))
-			v198 := lane.Load32(blocks, v187+3456)
-			v199 := lane.Load32(blocks, v187+3520)
-			v200 := lane.Load32(blocks, v187+3584)
-			v201 := lane.MulAdd(lane.Float(v199)-v144, v150, float32((lane.Float(v198)-v143)*v149))
-			v202 := lane.RoundToInt32(float32(lane.MulAdd(lane.Float(v200)-v145, v151, v201) * v184))
-			v203 := lane.Load32(blocks, v187+3712)
-			v204 := lane.Load32(blocks, v187+3776)
-			v205 := lane.Load32(blocks, v187+3840)
-			v206 := lane.MulAdd(lane.Float(v204)-v144, v150, float32((lane.Float(v203)-v143)*v149))
-			v207 := lane.RoundToInt32(float32(lane.MulAdd(lane.Float(v205)-v145, v151, v206) * v184))
-			v208 := v185 + ((v192 + v197) + (v202 + v207))
-			v209 := (((v26 & v192) | ((v26 & v197) << 8)) | ((v26 & v202) << 16)) | ((v26 & v207) << 24)
-			lane.Store32(blocks, (v39+(v186*64))+1152, v209)
-			v210 := v186 + 1
-			v185 = v208
-			v186 = v210
+		v193 := lane.Bits(v159)
+		v194 := lane.MulAdd(lane.Max(v160, lane.Float(v193^v17)), v19, v21)
+		v195 := float32(v10 / v194)
+		v196 := v4
+		v197 := v2
+		for v197 < 4 {
+			v198 := v47 + (v197 * 1024)
+			v199 := lane.Load32(blocks, v198+3264)
+			v200 := lane.Load32(blocks, v198+3328)
+			v201 := lane.Load32(blocks, v198+3392)
+			v202 := lane.MulAdd(lane.Float(v200)-v151, v157, float32((lane.Float(v199)-v150)*v156))
+			v203 := lane.MulAdd(lane.MulAdd(lane.Float(v201)-v152, v158, v202), v195, v196)
+			v204 := lane.Load32(blocks, v198+3520)
+			v205 := lane.Load32(blocks, v198+3584)
+			v206 := lane.Load32(blocks, v198+3648)
+			v207 := lane.MulAdd(lane.Float(v205)-v151, v157, float32((lane.Float(v204)-v150)*v156))
+			v208 := lane.MulAdd(lane.MulAdd(lane.Float(v206)-v152, v158, v207), v195, v203-lane.RoundToEven(v203))
+			v209 := lane.Load32(blocks, v198+3776)
+			v210 := lane.Load32(blocks, v198+3840)
+			v211 := lane.Load32(blocks, v198+3904)
+			v212 := lane.MulAdd(lane.Float(v210)-v151, v157, float32((lane.Float(v209)-v150)*v156))
+			v213 := lane.MulAdd(lane.MulAdd(lane.Float(v211)-v152, v158, v212), v195, v208-lane.RoundToEven(v208))
+			v214 := lane.Load32(blocks, v198+4032)
+			v215 := lane.Load32(blocks, v198+4096)
+			v216 := lane.Load32(blocks, v198+4160)
+			v217 := lane.MulAdd(lane.Float(v215)-v151, v157, float32((lane.Float(v214)-v150)*v156))
+			v218 := lane.MulAdd(lane.MulAdd(lane.Float(v216)-v152, v158, v217), v195, v213-lane.RoundToEven(v213))
+			v219 := v218 - lane.RoundToEven(v218)
+			v220 := ((lane.RoundToInt32(v203) & v22) | ((lane.RoundToInt32(v208) & v22) << 8)) | ((lane.RoundToInt32(v213) & v22) << 16)
+			lane.Store32(blocks, (v47+(v197*64))+1216, v220|((lane.RoundToInt32(v218)&v22)<<24))
+			v221 := v197 + 1
+			v196 = v219
+			v197 = v221
 		}
-		lane.Store32(blocks, v39+768, lane.Bits(v154))
-		lane.Store32(blocks, v39+832, v182)
-		lane.Store32(blocks, v39+896, lane.Bits(v153))
-		v211 := lane.Load32(blocks, v39+2944)
-		v212 := lane.Load32(blocks, v39+3008)
-		v213 := lane.Load32(blocks, v39+3072)
-		v214 := lane.MulAdd(lane.Float(v212)-v144, v150, float32((lane.Float(v211)-v143)*v149))
-		lane.Store32(blocks, v39+960, lane.Bits(lane.MulAdd(lane.Float(v213)-v145, v151, v214)))
-		lane.Store32(blocks, v39+1024, lane.Bits(v183))
-		lane.Store32(blocks, v39+1088, lane.Bits(float32(int32(v185))))
-		v215 := lane.Load32(blocks, v39+1408)
-		v216 := lane.Load32(blocks, v39+1472)
-		v217 := lane.Load32(blocks, v39+1536)
-		v218 := lane.Load32(blocks, v39+1664)
-		v219 := lane.Load32(blocks, v39+1728)
-		v220 := lane.Load32(blocks, v39+1792)
-		v221 := lane.Float(v218)
-		v222 := lane.Float(v219)
-		v223 := lane.Float(v220)
-		v224 := lane.Load32(blocks, v39+832)
-		v225 := lane.Load32(blocks, v39+896)
-		v226 := lane.Load32(blocks, v39+960)
-		v227 := lane.Mask(float32(lane.Float(v226)*v8) > (lane.Float(v224) + lane.Float(v225)))
-		v228 := lane.Float(v224 ^ (v225^v224)&v227)
-		v229 := lane.Float(v225^(v224^v225)&v227) - v228
-		v230 := float32(v229 * v221)
-		v231 := float32(v229 * v222)
-		v232 := float32(v229 * v223)
-		v233 := lane.Max(lane.MulAdd(v232, v232, lane.MulAdd(v231, v231, float32(v230*v230))), v25)
-		v234 := float32(v28 / v233)
-		v235 := float32(v234 * v230)
-		v236 := float32(v234 * v231)
-		v237 := float32(v234 * v232)
-		v238 := lane.MulAdd(lane.MulAdd(v222, v228, lane.Float(v216)), v236, float32(lane.MulAdd(v221, v228, lane.Float(v215))*v235))
-		v239 := lane.MulAdd(lane.MulAdd(v223, v228, lane.Float(v217)), v237, v238)
-		v240 := v2
-		for v240 < 4 {
-			v241 := v39 + (v240 * 1024)
-			v242 := lane.Load32(blocks, v241+2944)
-			v243 := lane.Load32(blocks, v241+3008)
-			v244 := lane.Load32(blocks, v241+3072)
-			v245 := lane.MulAdd(lane.Float(v244), v237, lane.MulAdd(lane.Float(v243), v236, float32(lane.Float(v242)*v235)))
-			v246 := lane.Load32(blocks, v241+3200)
-			v247 := lane.Load32(blocks, v241+3264)
-			v248 := lane.Load32(blocks, v241+3328)
-			v249 := lane.MulAdd(lane.Float(v248), v237, lane.MulAdd(lane.Float(v247), v236, float32(lane.Float(v246)*v235)))
-			v250 := lane.Load32(blocks, v241+3456)
-			v251 := lane.Load32(blocks, v241+3520)
-			v252 := lane.Load32(blocks, v241+3584)
-			v253 := lane.MulAdd(lane.Float(v252), v237, lane.MulAdd(lane.Float(v251), v236, float32(lane.Float(v250)*v235)))
-			v254 := lane.Load32(blocks, v241+3712)
-			v255 := lane.Load32(blocks, v241+3776)
-			v256 := lane.Load32(blocks, v241+3840)
-			v257 := lane.MulAdd(lane.Float(v256), v237, lane.MulAdd(lane.Float(v255), v236, float32(lane.Float(v254)*v235)))
-			v258 := lane.RoundToInt32(lane.Min(lane.Max(v245-v239, v4), v28)) | (lane.RoundToInt32(lane.Min(lane.Max(v249-v239, v4), v28)) << 8)
-			v259 := (v258 | (lane.RoundToInt32(lane.Min(lane.Max(v253-v239, v4), v28)) << 16)) | (lane.RoundToInt32(lane.Min(lane.Max(v257-v239, v4), v28)) << 24)
-			lane.Store32(array0[:], v240*4, v259)
-			v260 := v240 + 1
-			v240 = v260
+		lane.Store32(blocks, v47+832, lane.Bits(v161))
+		lane.Store32(blocks, v47+896, v193)
+		lane.Store32(blocks, v47+960, lane.Bits(v160))
+		v222 := lane.Load32(blocks, v47+3264)
+		v223 := lane.Load32(blocks, v47+3328)
+		v224 := lane.Load32(blocks, v47+3392)
+		v225 := lane.MulAdd(lane.Float(v223)-v151, v157, float32((lane.Float(v222)-v150)*v156))
+		lane.Store32(blocks, v47+1024, lane.Bits(lane.MulAdd(lane.Float(v224)-v152, v158, v225)))
+		lane.Store32(blocks, v47+1088, lane.Bits(v194))
+		v226 := v194 + v194
+		lane.Store32(blocks, v47+1984, lane.Bits(float32(v226*v156)))
+		lane.Store32(blocks, v47+2048, lane.Bits(float32(v226*v157)))
+		lane.Store32(blocks, v47+2112, lane.Bits(float32(v226*v158)))
+		v227 := lane.MulAdd(-float32(lane.MulAdd(v163, v163, float32(v162*v162))*v24), v26, v122)
+		v228 := float32(lane.MulAdd(lane.Max(v227, v4), v28, v30) * v32)
+		v229 := float32(float32(v31*v228) / (v31 + v228))
+		lane.Store32(blocks, v47+704, lane.Bits(v229))
+		lane.Store32(blocks, v47+1152, lane.Bits(float32(v229*v34)))
+		v230 := lane.Load32(blocks, v47+1472)
+		v231 := lane.Load32(blocks, v47+1536)
+		v232 := lane.Load32(blocks, v47+1600)
+		v233 := lane.Load32(blocks, v47+1728)
+		v234 := lane.Load32(blocks, v47+1792)
+		v235 := lane.Load32(blocks, v47+1856)
+		v236 := lane.Float(v233)
+		v237 := lane.Float(v234)
+		v238 := lane.Float(v235)
+		v239 := lane.Load32(blocks, v47+896)
+		v240 := lane.Load32(blocks, v47+960)
+		v241 := lane.Load32(blocks, v47+1024)
+		v242 := lane.Mask(float32(lane.Float(v241)*v8) > (lane.Float(v239) + lane.Float(v240)))
+		v243 := lane.Float(v239 ^ (v240^v239)&v242)
+		v244 := lane.Float(v240^(v239^v240)&v242) - v243
+		v245 := float32(v244 * v236)
+		v246 := float32(v244 * v237)
+		v247 := float32(v244 * v238)
+		v248 := lane.Max(lane.MulAdd(v247, v247, lane.MulAdd(v246, v246, float32(v245*v245))), v21)
+		v249 := float32(v36 / v248)
+		v250 := float32(v249 * v245)
+		v251 := float32(v249 * v246)
+		v252 := float32(v249 * v247)
+		v253 := lane.MulAdd(lane.MulAdd(v237, v243, lane.Float(v231)), v251, float32(lane.MulAdd(v236, v243, lane.Float(v230))*v250))
+		v254 := lane.MulAdd(lane.MulAdd(v238, v243, lane.Float(v232)), v252, v253)
+		v255 := v2
+		for v255 < 4 {
+			v256 := v47 + (v255 * 1024)
+			v257 := lane.Load32(blocks, v256+3264)
+			v258 := lane.Load32(blocks, v256+3328)
+			v259 := lane.Load32(blocks, v256+3392)
+			v260 := lane.MulAdd(lane.Float(v259), v252, lane.MulAdd(lane.Float(v258), v251, float32(lane.Float(v257)*v250)))
+			v261 := lane.Load32(blocks, v256+3520)
+			v262 := lane.Load32(blocks, v256+3584)
+			v263 := lane.Load32(blocks, v256+3648)
+			v264 := lane.MulAdd(lane.Float(v263), v252, lane.MulAdd(lane.Float(v262), v251, float32(lane.Float(v261)*v250)))
+			v265 := lane.Load32(blocks, v256+3776)
+			v266 := lane.Load32(blocks, v256+3840)
+			v267 := lane.Load32(blocks, v256+3904)
+			v268 := lane.MulAdd(lane.Float(v267), v252, lane.MulAdd(lane.Float(v266), v251, float32(lane.Float(v265)*v250)))
+			v269 := lane.Load32(blocks, v256+4032)
+			v270 := lane.Load32(blocks, v256+4096)
+			v271 := lane.Load32(blocks, v256+4160)
+			v272 := lane.MulAdd(lane.Float(v271), v252, lane.MulAdd(lane.Float(v270), v251, float32(lane.Float(v269)*v250)))
+			v273 := lane.RoundToInt32(lane.Min(lane.Max(v260-v254, v4), v36)) | (lane.RoundToInt32(lane.Min(lane.Max(v264-v254, v4), v36)) << 8)
+			v274 := (v273 | (lane.RoundToInt32(lane.Min(lane.Max(v268-v254, v4), v36)) << 16)) | (lane.RoundToInt32(lane.Min(lane.Max(v272-v254, v4), v36)) << 24)
+			lane.Store32(array0[:], v255*4, v274)
+			v275 := v255 + 1
+			v255 = v275
 		}
-		v261 := v4
-		v262 := v4
-		v263 := v4
-		v264 := v4
-		v265 := v4
-		v266 := v2
-		for v266 < 4 {
-			v267 := v266 * 4
-			v268 := lane.Load32(array0[:], v267)
-			v269 := lane.Float(rdoTable0[(v268>>0&0xff)&15])
-			v270 := v39 + (v266 * 1024)
-			v271 := lane.Load32(blocks, v270+2944)
-			v272 := lane.Load32(blocks, v270+3008)
-			v273 := lane.Load32(blocks, v270+3072)
-			v274 := lane.Load32(array0[:], v267)
-			v275 := lane.Float(rdoTable0[(v274>>8&0xff)&15])
-			v276 := lane.Load32(blocks, v270+3200)
-			v277 := lane.Load32(blocks, v270+3264)
-			v278 := lane.Load32(blocks, v270+3328)
-			v279 := lane.Load32(array0[:], v267)
-			v280 := lane.Float(rdoTable0[(v279>>16&0xff)&15])
-			v281 := lane.Load32(blocks, v270+3456)
-			v282 := lane.Load32(blocks, v270+3520)
-			v283 := lane.Load32(blocks, v270+3584)
-			v284 := lane.MulAdd(lane.Float(v281), v280, lane.MulAdd(lane.Float(v276), v275, lane.MulAdd(lane.Float(v271), v269, v263)))
-			v285 := lane.MulAdd(lane.Float(v282), v280, lane.MulAdd(lane.Float(v277), v275, lane.MulAdd(lane.Float(v272), v269, v264)))
-			v286 := lane.MulAdd(lane.Float(v283), v280, lane.MulAdd(lane.Float(v278), v275, lane.MulAdd(lane.Float(v273), v269, v265)))
-			v287 := lane.Load32(array0[:], v267)
-			v288 := lane.Float(rdoTable0[(v287>>24&0xff)&15])
-			v289 := lane.Load32(blocks, v270+3712)
-			v290 := lane.Load32(blocks, v270+3776)
-			v291 := lane.Load32(blocks, v270+3840)
-			v292 := lane.MulAdd(v10, v288, lane.MulAdd(v10, v280, lane.MulAdd(v10, v275, lane.MulAdd(v10, v269, v261))))
-			v293 := lane.MulAdd(v288, v288, lane.MulAdd(v280, v280, lane.MulAdd(v275, v275, lane.MulAdd(v269, v269, v262))))
-			v294 := lane.MulAdd(lane.Float(v289), v288, v284)
-			v295 := lane.MulAdd(lane.Float(v290), v288, v285)
-			v296 := lane.MulAdd(lane.Float(v291), v288, v286)
-			v297 := v266 + 1
-			v261 = v292
-			v262 = v293
-			v263 = v294
-			v264 = v295
-			v265 = v296
-			v266 = v297
+		v276 := v4
+		v277 := v4
+		v278 := v4
+		v279 := v4
+		v280 := v4
+		v281 := v2
+		for v281 < 4 {
+			v282 := v281 * 4
+			v283 := lane.Load32(array0[:], v282)
+			v284 := lane.Float(rdoTable0[(v283>>0&0xff)&15])
+			v285 := v47 + (v281 * 1024)
+			v286 := lane.Load32(blocks, v285+3264)
+			v287 := lane.Load32(blocks, v285+3328)
+			v288 := lane.Load32(blocks, v285+3392)
+			v289 := lane.Load32(array0[:], v282)
+			v290 := lane.Float(rdoTable0[(v289>>8&0xff)&15])
+			v291 := lane.Load32(blocks, v285+3520)
+			v292 := lane.Load32(blocks, v285+3584)
+			v293 := lane.Load32(blocks, v285+3648)
+			v294 := lane.Load32(array0[:], v282)
+			v295 := lane.Float(rdoTable0[(v294>>16&0xff)&15])
+			v296 := lane.Load32(blocks, v285+3776)
+			v297 := lane.Load32(blocks, v285+3840)
+			v298 := lane.Load32(blocks, v285+3904)
+			v299 := lane.MulAdd(lane.Float(v296), v295, lane.MulAdd(lane.Float(v291), v290, lane.MulAdd(lane.Float(v286), v284, v278)))
+			v300 := lane.MulAdd(lane.Float(v297), v295, lane.MulAdd(lane.Float(v292), v290, lane.MulAdd(lane.Float(v287), v284, v279)))
+			v301 := lane.MulAdd(lane.Float(v298), v295, lane.MulAdd(lane.Float(v293), v290, lane.MulAdd(lane.Float(v288), v284, v280)))
+			v302 := lane.Load32(array0[:], v282)
+			v303 := lane.Float(rdoTable0[(v302>>24&0xff)&15])
+			v304 := lane.Load32(blocks, v285+4032)
+			v305 := lane.Load32(blocks, v285+4096)
+			v306 := lane.Load32(blocks, v285+4160)
+			v307 := lane.MulAdd(v10, v303, lane.MulAdd(v10, v295, lane.MulAdd(v10, v290, lane.MulAdd(v10, v284, v276))))
+			v308 := lane.MulAdd(v303, v303, lane.MulAdd(v295, v295, lane.MulAdd(v290, v290, lane.MulAdd(v284, v284, v277))))
+			v309 := lane.MulAdd(lane.Float(v304), v303, v299)
+			v310 := lane.MulAdd(lane.Float(v305), v303, v300)
+			v311 := lane.MulAdd(lane.Float(v306), v303, v301)
+			v312 := v281 + 1
+			v276 = v307
+			v277 = v308
+			v278 = v309
+			v279 = v310
+			v280 = v311
+			v281 = v312
 		}
-		v298 := lane.Load32(blocks, v39+1408)
-		v299 := lane.Load32(blocks, v39+1472)
-		v300 := lane.Load32(blocks, v39+1536)
-		v301 := lane.Float(v298)
-		v302 := lane.Float(v299)
-		v303 := lane.Float(v300)
-		v304 := float32(v261 * v6)
-		v305 := lane.MulAdd(-v304, v261, v262)
-		v306 := lane.Float(lane.Bits(float32(v10/v305)) & lane.Mask(v305 > v25))
-		v307 := lane.Float(lane.Bits(v304) ^ v21)
-		v308 := lane.Max(lane.MulAdd(float32(v306*(v263-float32(v261*v301))), v307, v301), v4)
-		v309 := lane.Max(lane.MulAdd(float32(v306*(v264-float32(v261*v302))), v307, v302), v4)
-		v310 := lane.Max(lane.MulAdd(float32(v306*(v265-float32(v261*v303))), v307, v303), v4)
-		v311 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v308, v30)-v32)*v34))), int32(v3)))
-		v312 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v309, v30)-v32)*v34))), int32(v3)))
-		v313 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v310, v30)-v32)*v34))), int32(v3)))
-		v314 := ((uint32(min(int32(v311), int32(v35))) << 1) | v31) | (((uint32(min(int32(v312), int32(v35))) << 1) | v31) << 8)
-		v315 := v314 | (((uint32(min(int32(v313), int32(v35))) << 1) | v31) << 16)
-		v316 := float32(int32(v315 >> 0 & 0xff))
-		v317 := float32(int32(v315 >> 8 & 0xff))
-		v318 := float32(int32(v315 >> 16 & 0xff))
-		v319 := float32(v10 / lane.Max(v262, v25))
-		v320 := lane.Min(lane.Max(v316+float32(v319*(v263-float32(v261*v316))), v4), v30)
-		v321 := lane.Min(lane.Max(v317+float32(v319*(v264-float32(v261*v317))), v4), v30)
-		v322 := lane.Min(lane.Max(v318+float32(v319*(v265-float32(v261*v318))), v4), v30)
-		v323 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32((v320-v32)*v34))), int32(v3)))), int32(v35)))
-		v324 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32((v321-v32)*v34))), int32(v3)))), int32(v35)))
-		v325 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32((v322-v32)*v34))), int32(v3)))), int32(v35)))
-		v326 := (((v323 << 1) | v31) | (((v324 << 1) | v31) << 8)) | (((v325 << 1) | v31) << 16)
-		v327 := float32(int32(v326>>0&0xff)) - v316
-		v328 := float32(int32(v326>>8&0xff)) - v317
-		v329 := float32(int32(v326>>16&0xff)) - v318
-		v330 := lane.Max(lane.MulAdd(v329, v329, lane.MulAdd(v328, v328, float32(v327*v327))), v25)
-		v331 := float32(v28 / v330)
-		v332 := float32(v331 * v327)
-		v333 := float32(v331 * v328)
-		v334 := float32(v331 * v329)
-		v335 := lane.MulAdd(v318, v334, lane.MulAdd(v317, v333, float32(v316*v332)))
-		v336 := v2
-		for v336 < 4 {
-			v337 := v39 + (v336 * 1024)
-			v338 := lane.Load32(blocks, v337+2944)
-			v339 := lane.Load32(blocks, v337+3008)
-			v340 := lane.Load32(blocks, v337+3072)
-			v341 := lane.MulAdd(lane.Float(v340), v334, lane.MulAdd(lane.Float(v339), v333, float32(lane.Float(v338)*v332)))
-			v342 := lane.Load32(blocks, v337+3200)
-			v343 := lane.Load32(blocks, v337+3264)
-			v344 := lane.Load32(blocks, v337+3328)
-			v345 := lane.MulAdd(lane.Float(v344), v334, lane.MulAdd(lane.Float(v343), v333, float32(lane.Float(v342)*v332)))
-			v346 := lane.Load32(blocks, v337+3456)
-			v347 := lane.Load32(blocks, v337+3520)
-			v348 := lane.Load32(blocks, v337+3584)
-			v349 := lane.MulAdd(lane.Float(v348), v334, lane.MulAdd(lane.Float(v347), v333, float32(lane.Float(v346)*v332)))
-			v350 := lane.Load32(blocks, v337+3712)
-			v351 := lane.Load32(blocks, v337+3776)
-			v352 := lane.Load32(blocks, v337+3840)
-			v353 := lane.MulAdd(lane.Float(v352), v334, lane.MulAdd(lane.Float(v351), v333, float32(lane.Float(v350)*v332)))
-			v354 := lane.RoundToInt32(lane.Min(lane.Max(v341-v335, v4), v28)) | (lane.RoundToInt32(lane.Min(lane.Max(v345-v335, v4), v28)) << 8)
-			v355 := (v354 | (lane.RoundToInt32(lane.Min(lane.Max(v349-v335, v4), v28)) << 16)) | (lane.RoundToInt32(lane.Min(lane.Max(v353-v335, v4), v28)) << 24)
-			lane.Store32(array0[:], v336*4, v355)
-			v356 := v336 + 1
-			v336 = v356
+		v313 := lane.Load32(blocks, v47+1472)
+		v314 := lane.Load32(blocks, v47+1536)
+		v315 := lane.Load32(blocks, v47+1600)
+		v316 := lane.Float(v313)
+		v317 := lane.Float(v314)
+		v318 := lane.Float(v315)
+		v319 := float32(v276 * v6)
+		v320 := lane.MulAdd(-v319, v276, v277)
+		v321 := lane.Float(lane.Bits(float32(v10/v320)) & lane.Mask(v320 > v21))
+		v322 := lane.Float(lane.Bits(v319) ^ v17)
+		v323 := lane.Max(lane.MulAdd(float32(v321*(v278-float32(v276*v316))), v322, v316), v4)
+		v324 := lane.Max(lane.MulAdd(float32(v321*(v279-float32(v276*v317))), v322, v317), v4)
+		v325 := lane.Max(lane.MulAdd(float32(v321*(v280-float32(v276*v318))), v322, v318), v4)
+		v326 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v323, v38)-v40)*v42))), int32(v3)))
+		v327 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v324, v38)-v40)*v42))), int32(v3)))
+		v328 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v325, v38)-v40)*v42))), int32(v3)))
+		v329 := ((uint32(min(int32(v326), int32(v43))) << 1) | v39) | (((uint32(min(int32(v327), int32(v43))) << 1) | v39) << 8)
+		v330 := v329 | (((uint32(min(int32(v328), int32(v43))) << 1) | v39) << 16)
+		v331 := float32(int32(v330 >> 0 & 0xff))
+		v332 := float32(int32(v330 >> 8 & 0xff))
+		v333 := float32(int32(v330 >> 16 & 0xff))
+		v334 := float32(v10 / lane.Max(v277, v21))
+		v335 := lane.Min(lane.Max(v331+float32(v334*(v278-float32(v276*v331))), v4), v38)
+		v336 := lane.Min(lane.Max(v332+float32(v334*(v279-float32(v276*v332))), v4), v38)
+		v337 := lane.Min(lane.Max(v333+float32(v334*(v280-float32(v276*v333))), v4), v38)
+		v338 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32((v335-v40)*v42))), int32(v3)))), int32(v43)))
+		v339 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32((v336-v40)*v42))), int32(v3)))), int32(v43)))
+		v340 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32((v337-v40)*v42))), int32(v3)))), int32(v43)))
+		v341 := (((v338 << 1) | v39) | (((v339 << 1) | v39) << 8)) | (((v340 << 1) | v39) << 16)
+		v342 := float32(int32(v341>>0&0xff)) - v331
+		v343 := float32(int32(v341>>8&0xff)) - v332
+		v344 := float32(int32(v341>>16&0xff)) - v333
+		v345 := lane.Max(lane.MulAdd(v344, v344, lane.MulAdd(v343, v343, float32(v342*v342))), v21)
+		v346 := float32(v36 / v345)
+		v347 := float32(v346 * v342)
+		v348 := float32(v346 * v343)
+		v349 := float32(v346 * v344)
+		v350 := lane.MulAdd(v333, v349, lane.MulAdd(v332, v348, float32(v331*v347)))
+		v351 := v2
+		for v351 < 4 {
+			v352 := v47 + (v351 * 1024)
+			v353 := lane.Load32(blocks, v352+3264)
+			v354 := lane.Load32(blocks, v352+3328)
+			v355 := lane.Load32(blocks, v352+3392)
+			v356 := lane.MulAdd(lane.Float(v355), v349, lane.MulAdd(lane.Float(v354), v348, float32(lane.Float(v353)*v347)))
+			v357 := lane.Load32(blocks, v352+3520)
+			v358 := lane.Load32(blocks, v352+3584)
+			v359 := lane.Load32(blocks, v352+3648)
+			v360 := lane.MulAdd(lane.Float(v359), v349, lane.MulAdd(lane.Float(v358), v348, float32(lane.Float(v357)*v347)))
+			v361 := lane.Load32(blocks, v352+3776)
+			v362 := lane.Load32(blocks, v352+3840)
+			v363 := lane.Load32(blocks, v352+3904)
+			v364 := lane.MulAdd(lane.Float(v363), v349, lane.MulAdd(lane.Float(v362), v348, float32(lane.Float(v361)*v347)))
+			v365 := lane.Load32(blocks, v352+4032)
+			v366 := lane.Load32(blocks, v352+4096)
+			v367 := lane.Load32(blocks, v352+4160)
+			v368 := lane.MulAdd(lane.Float(v367), v349, lane.MulAdd(lane.Float(v366), v348, float32(lane.Float(v365)*v347)))
+			v369 := lane.RoundToInt32(lane.Min(lane.Max(v356-v350, v4), v36)) | (lane.RoundToInt32(lane.Min(lane.Max(v360-v350, v4), v36)) << 8)
+			v370 := (v369 | (lane.RoundToInt32(lane.Min(lane.Max(v364-v350, v4), v36)) << 16)) | (lane.RoundToInt32(lane.Min(lane.Max(v368-v350, v4), v36)) << 24)
+			lane.Store32(array0[:], v351*4, v370)
+			v371 := v351 + 1
+			v351 = v371
 		}
-		v357 := lane.Load32(array0[:], 0)
-		lane.Store32(array0[:], 0, lane.Min8(v357, v36))
-		v358 := v25 + v316
-		v359 := v25 + v317
-		v360 := v25 + v318
-		v361 := v4
-		v362 := v2
-		for v362 < 4 {
-			v363 := v362 * 4
-			v364 := lane.Load32(array0[:], v363)
-			v365 := lane.Float(rdoTable0[(v364>>0&0xff)&15])
-			v366 := v39 + (v362 * 1024)
-			v367 := lane.Load32(blocks, v366+2944)
-			v368 := lane.Load32(blocks, v366+3008)
-			v369 := lane.Load32(blocks, v366+3072)
-			v370 := lane.RoundToEven(lane.MulAdd(v327, v365, v358)) - lane.Float(v367)
-			v371 := lane.RoundToEven(lane.MulAdd(v328, v365, v359)) - lane.Float(v368)
-			v372 := lane.RoundToEven(lane.MulAdd(v329, v365, v360)) - lane.Float(v369)
-			v373 := lane.Load32(array0[:], v363)
-			v374 := lane.Float(rdoTable0[(v373>>8&0xff)&15])
-			v375 := lane.Load32(blocks, v366+3200)
-			v376 := lane.Load32(blocks, v366+3264)
-			v377 := lane.Load32(blocks, v366+3328)
-			v378 := lane.RoundToEven(lane.MulAdd(v327, v374, v358)) - lane.Float(v375)
-			v379 := lane.RoundToEven(lane.MulAdd(v328, v374, v359)) - lane.Float(v376)
-			v380 := lane.RoundToEven(lane.MulAdd(v329, v374, v360)) - lane.Float(v377)
-			v381 := lane.Load32(array0[:], v363)
-			v382 := lane.Float(rdoTable0[(v381>>16&0xff)&15])
-			v383 := lane.Load32(blocks, v366+3456)
-			v384 := lane.Load32(blocks, v366+3520)
-			v385 := lane.Load32(blocks, v366+3584)
-			v386 := lane.RoundToEven(lane.MulAdd(v327, v382, v358)) - lane.Float(v383)
-			v387 := lane.RoundToEven(lane.MulAdd(v328, v382, v359)) - lane.Float(v384)
-			v388 := lane.RoundToEven(lane.MulAdd(v329, v382, v360)) - lane.Float(v385)
-			v389 := lane.Load32(array0[:], v363)
-			v390 := lane.Float(rdoTable0[(v389>>24&0xff)&15])
-			v391 := lane.Load32(blocks, v366+3712)
-			v392 := lane.Load32(blocks, v366+3776)
-			v393 := lane.Load32(blocks, v366+3840)
-			v394 := lane.RoundToEven(lane.MulAdd(v327, v390, v358)) - lane.Float(v391)
-			v395 := lane.RoundToEven(lane.MulAdd(v328, v390, v359)) - lane.Float(v392)
-			v396 := lane.RoundToEven(lane.MulAdd(v329, v390, v360)) - lane.Float(v393)
-			v397 := lane.MulAdd(v372, v372, lane.MulAdd(v371, v371, float32(v370*v370))) + lane.MulAdd(v380, v380, lane.MulAdd(v379, v379, float32(v378*v378)))
-			v398 := lane.MulAdd(v388, v388, lane.MulAdd(v387, v387, float32(v386*v386))) + lane.MulAdd(v396, v396, lane.MulAdd(v395, v395, float32(v394*v394)))
-			v399 := v361 + (v397 + v398)
-			v400 := v362 + 1
-			v361 = v399
-			v362 = v400
+		v372 := lane.Load32(array0[:], 0)
+		lane.Store32(array0[:], 0, lane.Min8(v372, v44))
+		v373 := v21 + v331
+		v374 := v21 + v332
+		v375 := v21 + v333
+		v376 := v4
+		v377 := v2
+		for v377 < 4 {
+			v378 := v377 * 4
+			v379 := lane.Load32(array0[:], v378)
+			v380 := lane.Float(rdoTable0[(v379>>0&0xff)&15])
+			v381 := v47 + (v377 * 1024)
+			v382 := lane.Load32(blocks, v381+3264)
+			v383 := lane.Load32(blocks, v381+3328)
+			v384 := lane.Load32(blocks, v381+3392)
+			v385 := lane.RoundToEven(lane.MulAdd(v342, v380, v373)) - lane.Float(v382)
+			v386 := lane.RoundToEven(lane.MulAdd(v343, v380, v374)) - lane.Float(v383)
+			v387 := lane.RoundToEven(lane.MulAdd(v344, v380, v375)) - lane.Float(v384)
+			v388 := lane.Load32(array0[:], v378)
+			v389 := lane.Float(rdoTable0[(v388>>8&0xff)&15])
+			v390 := lane.Load32(blocks, v381+3520)
+			v391 := lane.Load32(blocks, v381+3584)
+			v392 := lane.Load32(blocks, v381+3648)
+			v393 := lane.RoundToEven(lane.MulAdd(v342, v389, v373)) - lane.Float(v390)
+			v394 := lane.RoundToEven(lane.MulAdd(v343, v389, v374)) - lane.Float(v391)
+			v395 := lane.RoundToEven(lane.MulAdd(v344, v389, v375)) - lane.Float(v392)
+			v396 := lane.Load32(array0[:], v378)
+			v397 := lane.Float(rdoTable0[(v396>>16&0xff)&15])
+			v398 := lane.Load32(blocks, v381+3776)
+			v399 := lane.Load32(blocks, v381+3840)
+			v400 := lane.Load32(blocks, v381+3904)
+			v401 := lane.RoundToEven(lane.MulAdd(v342, v397, v373)) - lane.Float(v398)
+			v402 := lane.RoundToEven(lane.MulAdd(v343, v397, v374)) - lane.Float(v399)
+			v403 := lane.RoundToEven(lane.MulAdd(v344, v397, v375)) - lane.Float(v400)
+			v404 := lane.Load32(array0[:], v378)
+			v405 := lane.Float(rdoTable0[(v404>>24&0xff)&15])
+			v406 := lane.Load32(blocks, v381+4032)
+			v407 := lane.Load32(blocks, v381+4096)
+			v408 := lane.Load32(blocks, v381+4160)
+			v409 := lane.RoundToEven(lane.MulAdd(v342, v405, v373)) - lane.Float(v406)
+			v410 := lane.RoundToEven(lane.MulAdd(v343, v405, v374)) - lane.Float(v407)
+			v411 := lane.RoundToEven(lane.MulAdd(v344, v405, v375)) - lane.Float(v408)
+			v412 := lane.MulAdd(v387, v387, lane.MulAdd(v386, v386, float32(v385*v385))) + lane.MulAdd(v395, v395, lane.MulAdd(v394, v394, float32(v393*v393)))
+			v413 := lane.MulAdd(v403, v403, lane.MulAdd(v402, v402, float32(v401*v401))) + lane.MulAdd(v411, v411, lane.MulAdd(v410, v410, float32(v409*v409)))
+			v414 := v376 + (v412 + v413)
+			v415 := v377 + 1
+			v376 = v414
+			v377 = v415
 		}
-		lane.Store32(blocks, v39, v315)
-		lane.Store32(blocks, v39+64, v326)
-		v401 := lane.Load32(array0[:], 0)
-		v402 := lane.Load32(array0[:], 4)
-		v403 := lane.Load32(array0[:], 8)
-		v404 := lane.Load32(array0[:], 12)
-		lane.Store32(blocks, v39+128, v401)
-		lane.Store32(blocks, v39+192, v402)
-		lane.Store32(blocks, v39+256, v403)
-		lane.Store32(blocks, v39+320, v404)
-		v405 := lane.Load32(blocks, v39+576)
-		v406 := lane.Float(v405)
-		lane.Store32(blocks, v39+384, lane.Bits(lane.Float(lane.Bits(v361-v406)&v37)+v406))
-		v407 := v38 + 1
-		v38 = v407
+		lane.Store32(blocks, v47, v330)
+		lane.Store32(blocks, v47+64, v341)
+		v416 := lane.Load32(array0[:], 0)
+		v417 := lane.Load32(array0[:], 4)
+		v418 := lane.Load32(array0[:], 8)
+		v419 := lane.Load32(array0[:], 12)
+		lane.Store32(blocks, v47+192, v416)
+		lane.Store32(blocks, v47+256, v417)
+		lane.Store32(blocks, v47+320, v418)
+		lane.Store32(blocks, v47+384, v419)
+		v420 := lane.Load32(blocks, v47+640)
+		v421 := lane.Float(v420)
+		lane.Store32(blocks, v47+448, lane.Bits(lane.Float(lane.Bits(v376-v421)&v45)+v421))
+		v422 := v46 + 1
+		v46 = v422
 	}
 }
 
@@ -4393,10 +4446,10 @@ func describeBC7Portable(firstLane int, n int, entries []byte) {
 		v29 := float32(v4 * (float32(int32(v25>>0&0xff)) - v26))
 		v30 := float32(v4 * (float32(int32(v25>>8&0xff)) - v27))
 		v31 := float32(v4 * (float32(int32(v25>>16&0xff)) - v28))
-		v32 := lane.Load32(entries, v23+128)
-		v33 := lane.Load32(entries, v23+192)
-		v34 := lane.Load32(entries, v23+256)
-		v35 := lane.Load32(entries, v23+320)
+		v32 := lane.Load32(entries, v23+192)
+		v33 := lane.Load32(entries, v23+256)
+		v34 := lane.Load32(entries, v23+320)
+		v35 := lane.Load32(entries, v23+384)
 		v36 := v32 & v6
 		v37 := int16(v32)
 		v38 := int16(uint16(v37) >> 8)
@@ -4443,871 +4496,866 @@ func describeBC7Portable(firstLane int, n int, entries []byte) {
 		lane.Store32(entries, v23+576, lane.Bits(v69))
 		lane.Store32(entries, v23+640, lane.Bits(v75))
 		lane.Store32(entries, v23+704, lane.Bits(float32(v19/v75))&lane.Mask(v75 > v21))
-		lane.Store32(entries, v23+768, lane.Bits(v26))
-		lane.Store32(entries, v23+832, lane.Bits(v27))
-		lane.Store32(entries, v23+896, lane.Bits(v28))
-		lane.Store32(entries, v23+1024, lane.Bits(v29))
-		lane.Store32(entries, v23+1088, lane.Bits(v30))
-		lane.Store32(entries, v23+1152, lane.Bits(v31))
+		lane.Store32(entries, v23+768, lane.Bits(float32(v76*v75)))
+		lane.Store32(entries, v23+1344, lane.Bits(lane.MulAdd(v29, v69, v26)))
+		lane.Store32(entries, v23+1408, lane.Bits(lane.MulAdd(v30, v69, v27)))
+		lane.Store32(entries, v23+1472, lane.Bits(lane.MulAdd(v31, v69, v28)))
+		lane.Store32(entries, v23+832, lane.Bits(v26))
+		lane.Store32(entries, v23+896, lane.Bits(v27))
+		lane.Store32(entries, v23+960, lane.Bits(v28))
+		lane.Store32(entries, v23+1088, lane.Bits(v29))
+		lane.Store32(entries, v23+1152, lane.Bits(v30))
+		lane.Store32(entries, v23+1216, lane.Bits(v31))
 		v77 := v22 + 1
 		v22 = v77
 	}
 }
 
 // oldEndsBC7 places the texels between an entry's endpoints.
-func oldEndsBC7(found []int32, block []int32, partner []int32, entries []int32, rows int, now uint32, n int) {
+func oldEndsBC7(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	oldEndsBC7Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), rows, now)
+	oldEndsBC7Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
 }
 
-func oldEndsBC7Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, rows int, now uint32) {
+func oldEndsBC7Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
 	var array0 [16]byte
 	v0 := firstLane
 	v1 := n
 	v2 := 0
 	v3 := rows
-	v4 := now
-	v5 := uint32(0x7fffff00)
-	v6 := uint32(0x0)
-	v7 := lane.Float(v6)
-	v8 := uint32(0x41700000)
-	v9 := lane.Float(v8)
-	v10 := uint32(0x40000000)
-	v11 := lane.Float(v10)
-	v12 := uint32(0x3faaaaab)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x41800000)
-	v15 := lane.Float(v14)
-	v16 := uint32(0x40e00000)
-	v17 := lane.Float(v16)
-	v18 := uint32(0x3f800000)
-	v19 := uint32(0x34000000)
-	v20 := lane.Float(v19)
-	v21 := uint32(0xff)
-	v22 := uint32(0x140)
-	v23 := uint32(0x3a800000)
-	v24 := lane.Float(v23)
-	v25 := uint32(0xffffff07)
-	v26 := lane.Load32(block, 576)
-	v27 := lane.Float(v26)
-	v28 := uint32(0x7fffffff)
-	v29 := lane.Load32(block, 640)
-	v30 := float32(lane.Float(v29) * v20)
-	v31 := v2
-	for v31 < v1 {
-		v32 := v0 + v31
-		v33 := v32 * 4
-		v34 := v5
-		v35 := v2
-		for v35 < v3 {
-			v36 := v33 + (v35 * 1280)
-			v37 := lane.Load32(entries, v36+1024)
-			v38 := lane.Load32(entries, v36+1088)
-			v39 := lane.Load32(entries, v36+1152)
-			v40 := lane.Float(v37)
-			v41 := lane.Float(v38)
-			v42 := lane.Float(v39)
-			v43 := lane.Load32(entries, v36+512)
-			v44 := lane.Float(v43)
-			v45 := lane.Load32(block, 1408)
-			v46 := lane.Load32(block, 1472)
-			v47 := lane.Load32(block, 1536)
-			v48 := lane.Load32(entries, v36+768)
-			v49 := lane.Load32(entries, v36+832)
-			v50 := lane.Load32(entries, v36+896)
-			v51 := lane.Float(v45) - lane.Float(v48)
-			v52 := lane.Float(v46) - lane.Float(v49)
-			v53 := lane.Float(v47) - lane.Float(v50)
-			v54 := float32(lane.MulAdd(v53, v42, lane.MulAdd(v52, v41, float32(v51*v40))) * v44)
-			v55 := lane.Load32(block, 1664)
-			v56 := lane.Load32(block, 1728)
-			v57 := lane.Load32(block, 1792)
-			v58 := lane.MulAdd(lane.Float(v57), v42, lane.MulAdd(lane.Float(v56), v41, float32(lane.Float(v55)*v40)))
-			v59 := float32(v58 * v44)
-			v60 := lane.Load32(block, 768)
-			v61 := float32(float32(v59*v59) * lane.Float(v60))
-			v62 := v54 - lane.RoundToEven(lane.Min(lane.Max(v54, v7), v9))
-			v63 := lane.Load32(block, 832)
-			v64 := lane.MulAdd(lane.Float(v63), v59, v54)
-			v65 := lane.Load32(block, 896)
-			v66 := lane.MulAdd(lane.Float(v65), v59, v54)
-			v67 := v64 - lane.Min(lane.Max(v64, v7), v9)
-			v68 := v66 - lane.Min(lane.Max(v66, v7), v9)
-			v69 := lane.Min(lane.MulAdd(lane.MulAdd(v68, v68, float32(v67*v67)), v11, v13), lane.MulAdd(float32(v62*v62), v15, v61))
-			v70 := lane.Load32(block, 960)
-			v71 := lane.Max(lane.MulAdd(lane.Float(v70), v59, v54)-v17, v7)
-			v72 := lane.Load32(entries, v36+448)
-			v73 := lane.Load32(block, 704)
-			v74 := lane.MulAdd(lane.MulAdd(v53, v53, lane.MulAdd(v52, v52, float32(v51*v51))), v15, lane.Float(v73))
-			v75 := lane.MulAdd(lane.MulAdd(v71, v71, v69)-lane.MulAdd(float32(v54*v54), v15, v61), lane.Float(v72), v74)
-			v76 := lane.Load32(entries, v36+384)
-			v77 := lane.Load32(block, 640)
-			v78 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v76)))-v18)), float32(lane.Float(v77)*v20), v75)
-			v79 := uint32(min(int32(v34), int32((lane.Bits(v78)&^v21)|uint32(v35))))
-			v80 := v35 + 1
-			v34 = v79
-			v35 = v80
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0x0)
+	v8 := lane.Float(v7)
+	v9 := uint32(0x41700000)
+	v10 := lane.Float(v9)
+	v11 := uint32(0x40000000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3faaaaab)
+	v14 := lane.Float(v13)
+	v15 := uint32(0x41800000)
+	v16 := lane.Float(v15)
+	v17 := uint32(0x40e00000)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x3f800000)
+	v20 := uint32(0xff)
+	v21 := uint32(0x1c)
+	v22 := uint32(0x3a800000)
+	v23 := lane.Float(v22)
+	v24 := uint32(0xffffff07)
+	v25 := uint32(0x7fffffff)
+	v26 := v2
+	for v26 < v1 {
+		v27 := v0 + v26
+		v28 := v27 * 4
+		v29 := v6
+		v30 := v2
+		for v30 < v3 {
+			v31 := v28 + (v30 * 1600)
+			v32 := lane.Load32(entries, v31+1088)
+			v33 := lane.Load32(entries, v31+1152)
+			v34 := lane.Load32(entries, v31+1216)
+			v35 := lane.Float(v32)
+			v36 := lane.Float(v33)
+			v37 := lane.Float(v34)
+			v38 := lane.Load32(entries, v31+512)
+			v39 := lane.Float(v38)
+			v40 := lane.Load32(block, 1472)
+			v41 := lane.Load32(block, 1536)
+			v42 := lane.Load32(block, 1600)
+			v43 := lane.Load32(entries, v31+832)
+			v44 := lane.Load32(entries, v31+896)
+			v45 := lane.Load32(entries, v31+960)
+			v46 := lane.Float(v40) - lane.Float(v43)
+			v47 := lane.Float(v41) - lane.Float(v44)
+			v48 := lane.Float(v42) - lane.Float(v45)
+			v49 := float32(lane.MulAdd(v48, v37, lane.MulAdd(v47, v36, float32(v46*v35))) * v39)
+			v50 := lane.Load32(block, 1728)
+			v51 := lane.Load32(block, 1792)
+			v52 := lane.Load32(block, 1856)
+			v53 := lane.MulAdd(lane.Float(v52), v37, lane.MulAdd(lane.Float(v51), v36, float32(lane.Float(v50)*v35)))
+			v54 := float32(v53 * v39)
+			v55 := lane.Load32(block, 832)
+			v56 := float32(float32(v54*v54) * lane.Float(v55))
+			v57 := v49 - lane.RoundToEven(lane.Min(lane.Max(v49, v8), v10))
+			v58 := lane.Load32(block, 896)
+			v59 := lane.MulAdd(lane.Float(v58), v54, v49)
+			v60 := lane.Load32(block, 960)
+			v61 := lane.MulAdd(lane.Float(v60), v54, v49)
+			v62 := v59 - lane.Min(lane.Max(v59, v8), v10)
+			v63 := v61 - lane.Min(lane.Max(v61, v8), v10)
+			v64 := lane.Min(lane.MulAdd(lane.MulAdd(v63, v63, float32(v62*v62)), v12, v14), lane.MulAdd(float32(v57*v57), v16, v56))
+			v65 := lane.Load32(block, 1024)
+			v66 := lane.Max(lane.MulAdd(lane.Float(v65), v54, v49)-v18, v8)
+			v67 := lane.Load32(entries, v31+448)
+			v68 := lane.Load32(block, 768)
+			v69 := lane.MulAdd(lane.MulAdd(v48, v48, lane.MulAdd(v47, v47, float32(v46*v46))), v16, lane.Float(v68))
+			v70 := lane.MulAdd(lane.MulAdd(v66, v66, v64)-lane.MulAdd(float32(v49*v49), v16, v56), lane.Float(v67), v69)
+			v71 := lane.Load32(entries, v31+128)
+			v72 := lane.Load32(block, 1152)
+			v73 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v71)))-v19)), lane.Float(v72), v70)
+			v74 := uint32(min(int32(v29), int32((lane.Bits(v73)&^v20)|uint32(v30))))
+			v75 := v30 + 1
+			v29 = v74
+			v30 = v75
 		}
-		v81 := v34 & v21
-		v82 := uint32(v32)
-		v83 := int(int32((v81*v22)+v82)) * 4
-		v84 := lane.Load32(entries, v83)
-		v85 := lane.Load32(entries, v83+64)
-		v86 := float32(int32(v84 >> 0 & 0xff))
-		v87 := float32(int32(v84 >> 8 & 0xff))
-		v88 := float32(int32(v84 >> 16 & 0xff))
-		v89 := float32(int32(v85>>0&0xff)) - v86
-		v90 := float32(int32(v85>>8&0xff)) - v87
-		v91 := float32(int32(v85>>16&0xff)) - v88
-		v92 := float32(v9 / lane.Max(lane.MulAdd(v91, v91, lane.MulAdd(v90, v90, float32(v89*v89))), v24))
-		v93 := float32(v92 * v89)
-		v94 := float32(v92 * v90)
-		v95 := float32(v92 * v91)
-		v96 := lane.MulAdd(v88, v95, lane.MulAdd(v87, v94, float32(v86*v93)))
-		v97 := v2
-		for v97 < 4 {
-			v98 := v97 * 1024
-			v99 := lane.Load32(block, v98+2944)
-			v100 := lane.Load32(block, v98+3008)
-			v101 := lane.Load32(block, v98+3072)
-			v102 := lane.MulAdd(lane.Float(v101), v95, lane.MulAdd(lane.Float(v100), v94, float32(lane.Float(v99)*v93)))
-			v103 := lane.Load32(block, v98+3200)
-			v104 := lane.Load32(block, v98+3264)
-			v105 := lane.Load32(block, v98+3328)
-			v106 := lane.MulAdd(lane.Float(v105), v95, lane.MulAdd(lane.Float(v104), v94, float32(lane.Float(v103)*v93)))
-			v107 := lane.Load32(block, v98+3456)
-			v108 := lane.Load32(block, v98+3520)
-			v109 := lane.Load32(block, v98+3584)
-			v110 := lane.MulAdd(lane.Float(v109), v95, lane.MulAdd(lane.Float(v108), v94, float32(lane.Float(v107)*v93)))
-			v111 := lane.Load32(block, v98+3712)
-			v112 := lane.Load32(block, v98+3776)
-			v113 := lane.Load32(block, v98+3840)
-			v114 := lane.MulAdd(lane.Float(v113), v95, lane.MulAdd(lane.Float(v112), v94, float32(lane.Float(v111)*v93)))
-			v115 := lane.RoundToInt32(lane.Min(lane.Max(v102-v96, v7), v9)) | (lane.RoundToInt32(lane.Min(lane.Max(v106-v96, v7), v9)) << 8)
-			v116 := (v115 | (lane.RoundToInt32(lane.Min(lane.Max(v110-v96, v7), v9)) << 16)) | (lane.RoundToInt32(lane.Min(lane.Max(v114-v96, v7), v9)) << 24)
-			lane.Store32(array0[:], v97*4, v116)
-			v117 := v97 + 1
-			v97 = v117
+		v76 := v29 & v20
+		v77 := lane.Mask(v4 > lane.Float(v29))
+		lane.Store32(found, v28+512, v6)
+		if v77 != 0 {
+			lane.Store32(found, v28+576, ((v76<<4)+uint32(v27))*v21)
+			v78 := int(int32(lane.Load32(found, v28+576)))
+			v79 := lane.Load32(ramps, v78)
+			v80 := lane.Load32(ramps, v78+4)
+			v81 := float32(int32(v79 >> 0 & 0xff))
+			v82 := float32(int32(v79 >> 8 & 0xff))
+			v83 := float32(int32(v79 >> 16 & 0xff))
+			v84 := float32(int32(v80>>0&0xff)) - v81
+			v85 := float32(int32(v80>>8&0xff)) - v82
+			v86 := float32(int32(v80>>16&0xff)) - v83
+			v87 := float32(v10 / lane.Max(lane.MulAdd(v86, v86, lane.MulAdd(v85, v85, float32(v84*v84))), v23))
+			v88 := float32(v87 * v84)
+			v89 := float32(v87 * v85)
+			v90 := float32(v87 * v86)
+			v91 := lane.MulAdd(v83, v90, lane.MulAdd(v82, v89, float32(v81*v88)))
+			v92 := v2
+			for v92 < 4 {
+				v93 := v92 * 1024
+				v94 := lane.Load32(block, v93+3264)
+				v95 := lane.Load32(block, v93+3328)
+				v96 := lane.Load32(block, v93+3392)
+				v97 := lane.MulAdd(lane.Float(v96), v90, lane.MulAdd(lane.Float(v95), v89, float32(lane.Float(v94)*v88)))
+				v98 := lane.Load32(block, v93+3520)
+				v99 := lane.Load32(block, v93+3584)
+				v100 := lane.Load32(block, v93+3648)
+				v101 := lane.MulAdd(lane.Float(v100), v90, lane.MulAdd(lane.Float(v99), v89, float32(lane.Float(v98)*v88)))
+				v102 := lane.Load32(block, v93+3776)
+				v103 := lane.Load32(block, v93+3840)
+				v104 := lane.Load32(block, v93+3904)
+				v105 := lane.MulAdd(lane.Float(v104), v90, lane.MulAdd(lane.Float(v103), v89, float32(lane.Float(v102)*v88)))
+				v106 := lane.Load32(block, v93+4032)
+				v107 := lane.Load32(block, v93+4096)
+				v108 := lane.Load32(block, v93+4160)
+				v109 := lane.MulAdd(lane.Float(v108), v90, lane.MulAdd(lane.Float(v107), v89, float32(lane.Float(v106)*v88)))
+				v110 := lane.RoundToInt32(lane.Min(lane.Max(v97-v91, v8), v10)) | (lane.RoundToInt32(lane.Min(lane.Max(v101-v91, v8), v10)) << 8)
+				v111 := (v110 | (lane.RoundToInt32(lane.Min(lane.Max(v105-v91, v8), v10)) << 16)) | (lane.RoundToInt32(lane.Min(lane.Max(v109-v91, v8), v10)) << 24)
+				lane.Store32(array0[:], v92*4, v111)
+				v112 := v92 + 1
+				v92 = v112
+			}
+			v113 := lane.Load32(array0[:], 0)
+			lane.Store32(array0[:], 0, lane.Min8(v113, v24))
+			v114 := v23 + v81
+			v115 := v23 + v82
+			v116 := v23 + v83
+			v117 := v8
+			v118 := v2
+			for v118 < 4 {
+				v119 := v118 * 4
+				v120 := lane.Load32(array0[:], v119)
+				v121 := lane.Float(rdoTable0[(v120>>0&0xff)&15])
+				v122 := v118 * 1024
+				v123 := lane.Load32(block, v122+3264)
+				v124 := lane.Load32(block, v122+3328)
+				v125 := lane.Load32(block, v122+3392)
+				v126 := lane.RoundToEven(lane.MulAdd(v84, v121, v114)) - lane.Float(v123)
+				v127 := lane.RoundToEven(lane.MulAdd(v85, v121, v115)) - lane.Float(v124)
+				v128 := lane.RoundToEven(lane.MulAdd(v86, v121, v116)) - lane.Float(v125)
+				v129 := lane.Load32(array0[:], v119)
+				v130 := lane.Float(rdoTable0[(v129>>8&0xff)&15])
+				v131 := lane.Load32(block, v122+3520)
+				v132 := lane.Load32(block, v122+3584)
+				v133 := lane.Load32(block, v122+3648)
+				v134 := lane.RoundToEven(lane.MulAdd(v84, v130, v114)) - lane.Float(v131)
+				v135 := lane.RoundToEven(lane.MulAdd(v85, v130, v115)) - lane.Float(v132)
+				v136 := lane.RoundToEven(lane.MulAdd(v86, v130, v116)) - lane.Float(v133)
+				v137 := lane.Load32(array0[:], v119)
+				v138 := lane.Float(rdoTable0[(v137>>16&0xff)&15])
+				v139 := lane.Load32(block, v122+3776)
+				v140 := lane.Load32(block, v122+3840)
+				v141 := lane.Load32(block, v122+3904)
+				v142 := lane.RoundToEven(lane.MulAdd(v84, v138, v114)) - lane.Float(v139)
+				v143 := lane.RoundToEven(lane.MulAdd(v85, v138, v115)) - lane.Float(v140)
+				v144 := lane.RoundToEven(lane.MulAdd(v86, v138, v116)) - lane.Float(v141)
+				v145 := lane.Load32(array0[:], v119)
+				v146 := lane.Float(rdoTable0[(v145>>24&0xff)&15])
+				v147 := lane.Load32(block, v122+4032)
+				v148 := lane.Load32(block, v122+4096)
+				v149 := lane.Load32(block, v122+4160)
+				v150 := lane.RoundToEven(lane.MulAdd(v84, v146, v114)) - lane.Float(v147)
+				v151 := lane.RoundToEven(lane.MulAdd(v85, v146, v115)) - lane.Float(v148)
+				v152 := lane.RoundToEven(lane.MulAdd(v86, v146, v116)) - lane.Float(v149)
+				v153 := lane.MulAdd(v128, v128, lane.MulAdd(v127, v127, float32(v126*v126))) + lane.MulAdd(v136, v136, lane.MulAdd(v135, v135, float32(v134*v134)))
+				v154 := lane.MulAdd(v144, v144, lane.MulAdd(v143, v143, float32(v142*v142))) + lane.MulAdd(v152, v152, lane.MulAdd(v151, v151, float32(v150*v150)))
+				v155 := v117 + (v153 + v154)
+				v156 := v118 + 1
+				v117 = v155
+				v118 = v156
+			}
+			lane.Store32(found, v28, v79)
+			lane.Store32(found, v28+64, v80)
+			v157 := lane.Load32(array0[:], 0)
+			v158 := lane.Load32(array0[:], 4)
+			v159 := lane.Load32(array0[:], 8)
+			v160 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v28+192, v157)
+			lane.Store32(found, v28+256, v158)
+			lane.Store32(found, v28+320, v159)
+			lane.Store32(found, v28+384, v160)
+			v161 := lane.Load32(block, 640)
+			v162 := lane.Float(v161)
+			v163 := lane.Float(lane.Bits(v117-v162)&v25) + v162
+			lane.Store32(found, v28+448, lane.Bits(v163))
+			v164 := int(int32(lane.Load32(found, v28+576)))
+			v165 := lane.Load32(ramps, v164+8)
+			v166 := lane.Load32(block, 1152)
+			v167 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v165)))-v19)), lane.Float(v166), v163)
+			lane.Store32(found, v28+512, v6^(lane.Bits(v167)^v6)&v77)
 		}
-		v118 := lane.Load32(array0[:], 0)
-		lane.Store32(array0[:], 0, lane.Min8(v118, v25))
-		v119 := v24 + v86
-		v120 := v24 + v87
-		v121 := v24 + v88
-		v122 := v7
-		v123 := v2
-		for v123 < 4 {
-			v124 := v123 * 4
-			v125 := lane.Load32(array0[:], v124)
-			v126 := lane.Float(rdoTable0[(v125>>0&0xff)&15])
-			v127 := v123 * 1024
-			v128 := lane.Load32(block, v127+2944)
-			v129 := lane.Load32(block, v127+3008)
-			v130 := lane.Load32(block, v127+3072)
-			v131 := lane.RoundToEven(lane.MulAdd(v89, v126, v119)) - lane.Float(v128)
-			v132 := lane.RoundToEven(lane.MulAdd(v90, v126, v120)) - lane.Float(v129)
-			v133 := lane.RoundToEven(lane.MulAdd(v91, v126, v121)) - lane.Float(v130)
-			v134 := lane.Load32(array0[:], v124)
-			v135 := lane.Float(rdoTable0[(v134>>8&0xff)&15])
-			v136 := lane.Load32(block, v127+3200)
-			v137 := lane.Load32(block, v127+3264)
-			v138 := lane.Load32(block, v127+3328)
-			v139 := lane.RoundToEven(lane.MulAdd(v89, v135, v119)) - lane.Float(v136)
-			v140 := lane.RoundToEven(lane.MulAdd(v90, v135, v120)) - lane.Float(v137)
-			v141 := lane.RoundToEven(lane.MulAdd(v91, v135, v121)) - lane.Float(v138)
-			v142 := lane.Load32(array0[:], v124)
-			v143 := lane.Float(rdoTable0[(v142>>16&0xff)&15])
-			v144 := lane.Load32(block, v127+3456)
-			v145 := lane.Load32(block, v127+3520)
-			v146 := lane.Load32(block, v127+3584)
-			v147 := lane.RoundToEven(lane.MulAdd(v89, v143, v119)) - lane.Float(v144)
-			v148 := lane.RoundToEven(lane.MulAdd(v90, v143, v120)) - lane.Float(v145)
-			v149 := lane.RoundToEven(lane.MulAdd(v91, v143, v121)) - lane.Float(v146)
-			v150 := lane.Load32(array0[:], v124)
-			v151 := lane.Float(rdoTable0[(v150>>24&0xff)&15])
-			v152 := lane.Load32(block, v127+3712)
-			v153 := lane.Load32(block, v127+3776)
-			v154 := lane.Load32(block, v127+3840)
-			v155 := lane.RoundToEven(lane.MulAdd(v89, v151, v119)) - lane.Float(v152)
-			v156 := lane.RoundToEven(lane.MulAdd(v90, v151, v120)) - lane.Float(v153)
-			v157 := lane.RoundToEven(lane.MulAdd(v91, v151, v121)) - lane.Float(v154)
-			v158 := lane.MulAdd(v133, v133, lane.MulAdd(v132, v132, float32(v131*v131))) + lane.MulAdd(v141, v141, lane.MulAdd(v140, v140, float32(v139*v139)))
-			v159 := lane.MulAdd(v149, v149, lane.MulAdd(v148, v148, float32(v147*v147))) + lane.MulAdd(v157, v157, lane.MulAdd(v156, v156, float32(v155*v155)))
-			v160 := v122 + (v158 + v159)
-			v161 := v123 + 1
-			v122 = v160
-			v123 = v161
-		}
-		lane.Store32(found, v33, v84)
-		lane.Store32(found, v33+64, v85)
-		v162 := lane.Load32(array0[:], 0)
-		v163 := lane.Load32(array0[:], 4)
-		v164 := lane.Load32(array0[:], 8)
-		v165 := lane.Load32(array0[:], 12)
-		lane.Store32(found, v33+128, v162)
-		lane.Store32(found, v33+192, v163)
-		lane.Store32(found, v33+256, v164)
-		lane.Store32(found, v33+320, v165)
-		v166 := lane.Float(lane.Bits(v122-v27)&v28) + v27
-		lane.Store32(found, v33+384, lane.Bits(v166))
-		v167 := lane.Load32(entries, v83+384)
-		v168 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v167)))-v18)), v30, v166)
-		lane.Store32(found, v33+448, lane.Bits(v168))
-		lane.Store32(found, v33+512, (v81<<4)+v82)
-		v169 := v31 + 1
-		v31 = v169
+		v168 := v26 + 1
+		v26 = v168
 	}
 }
 
 // oldPositionsBC7 fits endpoints to an entry's positions.
-func oldPositionsBC7(found []int32, block []int32, partner []int32, entries []int32, rows int, now uint32, n int) {
+func oldPositionsBC7(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	oldPositionsBC7Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), rows, now)
+	oldPositionsBC7Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
 }
 
-func oldPositionsBC7Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, rows int, now uint32) {
+func oldPositionsBC7Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
 	var array0 [16]byte
 	v0 := firstLane
 	v1 := n
 	v2 := 0
 	v3 := rows
-	v4 := now
-	v5 := uint32(0x7fffff00)
-	v6 := uint32(0xff00ff)
-	v7 := uint32(0x10001)
-	v8 := int16(v7)
-	v9 := int16(v7 >> 16)
-	v10 := uint32(0x3f800000)
-	v11 := lane.Float(v10)
-	v12 := uint32(0x34000000)
-	v13 := lane.Float(v12)
-	v14 := uint32(0xff)
-	v15 := uint32(0x140)
-	v16 := uint32(0x0)
-	v17 := lane.Float(v16)
-	v18 := lane.Load32(block, 1408)
-	v19 := lane.Load32(block, 1472)
-	v20 := lane.Load32(block, 1536)
-	v21 := lane.Float(v18)
-	v22 := lane.Float(v19)
-	v23 := lane.Float(v20)
-	v24 := uint32(0x3d800000)
-	v25 := lane.Float(v24)
-	v26 := uint32(0x3a800000)
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0xff00ff)
+	v8 := uint32(0x10001)
+	v9 := int16(v8)
+	v10 := int16(v8 >> 16)
+	v11 := uint32(0x3f800000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0xff)
+	v14 := uint32(0x0)
+	v15 := uint32(0x1c)
+	v16 := lane.Float(v14)
+	v17 := uint32(0x3d800000)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x3a800000)
+	v20 := lane.Float(v19)
+	v21 := uint32(0x80000000)
+	v22 := uint32(0x437f0000)
+	v23 := lane.Float(v22)
+	v24 := uint32(0x1)
+	v25 := float32(int32(v24))
+	v26 := uint32(0x3f000000)
 	v27 := lane.Float(v26)
-	v28 := uint32(0x80000000)
-	v29 := uint32(0x437f0000)
-	v30 := lane.Float(v29)
-	v31 := uint32(0x1)
-	v32 := float32(int32(v31))
-	v33 := uint32(0x3f000000)
-	v34 := lane.Float(v33)
-	v35 := uint32(0x7f)
-	v36 := lane.Load32(block, 576)
-	v37 := lane.Float(v36)
-	v38 := uint32(0x7fffffff)
-	v39 := lane.Load32(block, 640)
-	v40 := float32(lane.Float(v39) * v13)
-	v41 := v2
-	for v41 < v1 {
-		v42 := v0 + v41
-		v43 := v42 * 4
-		v44 := v5
-		v45 := v2
-		for v45 < v3 {
-			v46 := v43 + (v45 * 1280)
-			v47 := lane.Load32(entries, v46+576)
-			v48 := lane.Load32(block, 1088)
-			v49 := lane.Load32(entries, v46+128)
-			v50 := lane.Load32(entries, v46+192)
-			v51 := lane.Load32(entries, v46+256)
-			v52 := lane.Load32(entries, v46+320)
-			v53 := lane.Load32(block, 1152)
-			v54 := lane.Load32(block, 1216)
-			v55 := lane.Load32(block, 1280)
-			v56 := lane.Load32(block, 1344)
-			v57 := v49 & v6
-			v58 := int16(v53)
-			v59 := int16(v53 >> 16)
-			v60 := lane.Saturate16(int32(int16(v57)*((v58<<8)>>8)) + int32(int16(uint16(int16(v49))>>8)*(v58>>8)))
-			v61 := lane.Saturate16(int32(int16(v57>>16)*((v59<<8)>>8)) + int32(int16(uint16(int16(v49>>16))>>8)*(v59>>8)))
-			v62 := v50 & v6
-			v63 := int16(v54)
-			v64 := int16(v54 >> 16)
-			v65 := lane.Saturate16(int32(int16(v62)*((v63<<8)>>8)) + int32(int16(uint16(int16(v50))>>8)*(v63>>8)))
-			v66 := lane.Saturate16(int32(int16(v62>>16)*((v64<<8)>>8)) + int32(int16(uint16(int16(v50>>16))>>8)*(v64>>8)))
-			v67 := v51 & v6
-			v68 := int16(v55)
-			v69 := int16(v55 >> 16)
-			v70 := lane.Saturate16(int32(int16(v67)*((v68<<8)>>8)) + int32(int16(uint16(int16(v51))>>8)*(v68>>8)))
-			v71 := lane.Saturate16(int32(int16(v67>>16)*((v69<<8)>>8)) + int32(int16(uint16(int16(v51>>16))>>8)*(v69>>8)))
-			v72 := v52 & v6
-			v73 := int16(v56)
-			v74 := int16(v56 >> 16)
-			v75 := lane.Saturate16(int32(int16(v72)*((v73<<8)>>8)) + int32(int16(uint16(int16(v52))>>8)*(v73>>8)))
-			v76 := lane.Saturate16(int32(int16(v72>>16)*((v74<<8)>>8)) + int32(int16(uint16(int16(v52>>16))>>8)*(v74>>8)))
-			v77 := uint32(int32((v60+v65)+(v70+v75))*int32(v8) + int32((v61+v66)+(v71+v76))*int32(v9))
-			v78 := lane.Load32(block, 1024)
-			v79 := float32(lane.MulAdd(-lane.Float(v47), lane.Float(v48), float32(int32(v77))) * lane.Float(v78))
-			v80 := lane.Load32(entries, v46+704)
-			v81 := lane.Load32(block, 704)
-			v82 := lane.Load32(entries, v46+384)
-			v83 := lane.Load32(block, 640)
-			v84 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v82)))-v10)), float32(lane.Float(v83)*v13), lane.MulAdd(-float32(v79*v79), lane.Float(v80), lane.Float(v81)))
-			v85 := uint32(min(int32(v44), int32((lane.Bits(v84)&^v14)|uint32(v45))))
-			v86 := v45 + 1
-			v44 = v85
-			v45 = v86
+	v28 := uint32(0x7f)
+	v29 := uint32(0x7fffffff)
+	v30 := v2
+	for v30 < v1 {
+		v31 := v0 + v30
+		v32 := v31 * 4
+		v33 := v6
+		v34 := v2
+		for v34 < v3 {
+			v35 := v32 + (v34 * 1600)
+			v36 := lane.Load32(entries, v35+192)
+			v37 := lane.Load32(entries, v35+256)
+			v38 := lane.Load32(entries, v35+320)
+			v39 := lane.Load32(entries, v35+384)
+			v40 := lane.Load32(block, 1216)
+			v41 := lane.Load32(block, 1280)
+			v42 := lane.Load32(block, 1344)
+			v43 := lane.Load32(block, 1408)
+			v44 := v36 & v7
+			v45 := int16(v40)
+			v46 := int16(v40 >> 16)
+			v47 := lane.Saturate16(int32(int16(v44)*((v45<<8)>>8)) + int32(int16(uint16(int16(v36))>>8)*(v45>>8)))
+			v48 := lane.Saturate16(int32(int16(v44>>16)*((v46<<8)>>8)) + int32(int16(uint16(int16(v36>>16))>>8)*(v46>>8)))
+			v49 := v37 & v7
+			v50 := int16(v41)
+			v51 := int16(v41 >> 16)
+			v52 := lane.Saturate16(int32(int16(v49)*((v50<<8)>>8)) + int32(int16(uint16(int16(v37))>>8)*(v50>>8)))
+			v53 := lane.Saturate16(int32(int16(v49>>16)*((v51<<8)>>8)) + int32(int16(uint16(int16(v37>>16))>>8)*(v51>>8)))
+			v54 := v38 & v7
+			v55 := int16(v42)
+			v56 := int16(v42 >> 16)
+			v57 := lane.Saturate16(int32(int16(v54)*((v55<<8)>>8)) + int32(int16(uint16(int16(v38))>>8)*(v55>>8)))
+			v58 := lane.Saturate16(int32(int16(v54>>16)*((v56<<8)>>8)) + int32(int16(uint16(int16(v38>>16))>>8)*(v56>>8)))
+			v59 := v39 & v7
+			v60 := int16(v43)
+			v61 := int16(v43 >> 16)
+			v62 := lane.Saturate16(int32(int16(v59)*((v60<<8)>>8)) + int32(int16(uint16(int16(v39))>>8)*(v60>>8)))
+			v63 := lane.Saturate16(int32(int16(v59>>16)*((v61<<8)>>8)) + int32(int16(uint16(int16(v39>>16))>>8)*(v61>>8)))
+			v64 := uint32(int32((v47+v52)+(v57+v62))*int32(v9) + int32((v48+v53)+(v58+v63))*int32(v10))
+			v65 := lane.Load32(block, 1088)
+			v66 := float32(float32(int32(v64)) * lane.Float(v65))
+			v67 := lane.Load32(entries, v35+704)
+			v68 := lane.Load32(block, 768)
+			v69 := lane.Load32(entries, v35+128)
+			v70 := lane.Load32(block, 1152)
+			v71 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v69)))-v11)), lane.Float(v70), lane.MulAdd(-float32(v66*v66), lane.Float(v67), lane.Float(v68)))
+			v72 := uint32(min(int32(v33), int32((lane.Bits(v71)&^v13)|uint32(v34))))
+			v73 := v34 + 1
+			v33 = v72
+			v34 = v73
 		}
-		v87 := v44 & v14
-		v88 := uint32(v42)
-		v89 := int(int32((v87*v15)+v88)) * 4
-		v90 := lane.Load32(entries, v89+128)
-		v91 := lane.Load32(entries, v89+192)
-		v92 := lane.Load32(entries, v89+256)
-		v93 := lane.Load32(entries, v89+320)
-		lane.Store32(array0[:], 0, v90)
-		lane.Store32(array0[:], 4, v91)
-		lane.Store32(array0[:], 8, v92)
-		lane.Store32(array0[:], 12, v93)
-		v94 := v17
-		v95 := v17
-		v96 := v17
-		v97 := v17
-		v98 := v17
-		v99 := v2
-		for v99 < 4 {
-			v100 := v99 * 4
-			v101 := lane.Load32(array0[:], v100)
-			v102 := lane.Float(rdoTable0[(v101>>0&0xff)&15])
-			v103 := v99 * 1024
-			v104 := lane.Load32(block, v103+2944)
-			v105 := lane.Load32(block, v103+3008)
-			v106 := lane.Load32(block, v103+3072)
-			v107 := lane.Load32(array0[:], v100)
-			v108 := lane.Float(rdoTable0[(v107>>8&0xff)&15])
-			v109 := lane.Load32(block, v103+3200)
-			v110 := lane.Load32(block, v103+3264)
-			v111 := lane.Load32(block, v103+3328)
-			v112 := lane.Load32(array0[:], v100)
-			v113 := lane.Float(rdoTable0[(v112>>16&0xff)&15])
-			v114 := lane.Load32(block, v103+3456)
-			v115 := lane.Load32(block, v103+3520)
-			v116 := lane.Load32(block, v103+3584)
-			v117 := lane.MulAdd(lane.Float(v114), v113, lane.MulAdd(lane.Float(v109), v108, lane.MulAdd(lane.Float(v104), v102, v96)))
-			v118 := lane.MulAdd(lane.Float(v115), v113, lane.MulAdd(lane.Float(v110), v108, lane.MulAdd(lane.Float(v105), v102, v97)))
-			v119 := lane.MulAdd(lane.Float(v116), v113, lane.MulAdd(lane.Float(v111), v108, lane.MulAdd(lane.Float(v106), v102, v98)))
-			v120 := lane.Load32(array0[:], v100)
-			v121 := lane.Float(rdoTable0[(v120>>24&0xff)&15])
-			v122 := lane.Load32(block, v103+3712)
-			v123 := lane.Load32(block, v103+3776)
-			v124 := lane.Load32(block, v103+3840)
-			v125 := lane.MulAdd(v11, v121, lane.MulAdd(v11, v113, lane.MulAdd(v11, v108, lane.MulAdd(v11, v102, v94))))
-			v126 := lane.MulAdd(v121, v121, lane.MulAdd(v113, v113, lane.MulAdd(v108, v108, lane.MulAdd(v102, v102, v95))))
-			v127 := lane.MulAdd(lane.Float(v122), v121, v117)
-			v128 := lane.MulAdd(lane.Float(v123), v121, v118)
-			v129 := lane.MulAdd(lane.Float(v124), v121, v119)
-			v130 := v99 + 1
-			v94 = v125
-			v95 = v126
-			v96 = v127
-			v97 = v128
-			v98 = v129
-			v99 = v130
+		v74 := v33 & v13
+		v75 := lane.Mask(v4 > lane.Float(v33))
+		lane.Store32(found, v32+512, v6)
+		if v75 != 0 {
+			lane.Store32(found, v32+576, ((v74<<4)+uint32(v31))*v15)
+			v76 := int(int32(lane.Load32(found, v32+576)))
+			v77 := lane.Load32(ramps, v76+12)
+			v78 := lane.Load32(ramps, v76+16)
+			v79 := lane.Load32(ramps, v76+20)
+			v80 := lane.Load32(ramps, v76+24)
+			lane.Store32(array0[:], 0, v77)
+			lane.Store32(array0[:], 4, v78)
+			lane.Store32(array0[:], 8, v79)
+			lane.Store32(array0[:], 12, v80)
+			v81 := v16
+			v82 := v16
+			v83 := v16
+			v84 := v16
+			v85 := v16
+			v86 := v2
+			for v86 < 4 {
+				v87 := v86 * 4
+				v88 := lane.Load32(array0[:], v87)
+				v89 := lane.Float(rdoTable0[(v88>>0&0xff)&15])
+				v90 := v86 * 1024
+				v91 := lane.Load32(block, v90+3264)
+				v92 := lane.Load32(block, v90+3328)
+				v93 := lane.Load32(block, v90+3392)
+				v94 := lane.Load32(array0[:], v87)
+				v95 := lane.Float(rdoTable0[(v94>>8&0xff)&15])
+				v96 := lane.Load32(block, v90+3520)
+				v97 := lane.Load32(block, v90+3584)
+				v98 := lane.Load32(block, v90+3648)
+				v99 := lane.Load32(array0[:], v87)
+				v100 := lane.Float(rdoTable0[(v99>>16&0xff)&15])
+				v101 := lane.Load32(block, v90+3776)
+				v102 := lane.Load32(block, v90+3840)
+				v103 := lane.Load32(block, v90+3904)
+				v104 := lane.MulAdd(lane.Float(v101), v100, lane.MulAdd(lane.Float(v96), v95, lane.MulAdd(lane.Float(v91), v89, v83)))
+				v105 := lane.MulAdd(lane.Float(v102), v100, lane.MulAdd(lane.Float(v97), v95, lane.MulAdd(lane.Float(v92), v89, v84)))
+				v106 := lane.MulAdd(lane.Float(v103), v100, lane.MulAdd(lane.Float(v98), v95, lane.MulAdd(lane.Float(v93), v89, v85)))
+				v107 := lane.Load32(array0[:], v87)
+				v108 := lane.Float(rdoTable0[(v107>>24&0xff)&15])
+				v109 := lane.Load32(block, v90+4032)
+				v110 := lane.Load32(block, v90+4096)
+				v111 := lane.Load32(block, v90+4160)
+				v112 := lane.MulAdd(v12, v108, lane.MulAdd(v12, v100, lane.MulAdd(v12, v95, lane.MulAdd(v12, v89, v81))))
+				v113 := lane.MulAdd(v108, v108, lane.MulAdd(v100, v100, lane.MulAdd(v95, v95, lane.MulAdd(v89, v89, v82))))
+				v114 := lane.MulAdd(lane.Float(v109), v108, v104)
+				v115 := lane.MulAdd(lane.Float(v110), v108, v105)
+				v116 := lane.MulAdd(lane.Float(v111), v108, v106)
+				v117 := v86 + 1
+				v81 = v112
+				v82 = v113
+				v83 = v114
+				v84 = v115
+				v85 = v116
+				v86 = v117
+			}
+			v118 := lane.Load32(block, 1472)
+			v119 := lane.Load32(block, 1536)
+			v120 := lane.Load32(block, 1600)
+			v121 := lane.Float(v118)
+			v122 := lane.Float(v119)
+			v123 := lane.Float(v120)
+			v124 := float32(v81 * v18)
+			v125 := lane.MulAdd(-v124, v81, v82)
+			v126 := lane.Float(lane.Bits(float32(v12/v125)) & lane.Mask(v125 > v20))
+			v127 := lane.Float(lane.Bits(v124) ^ v21)
+			v128 := lane.Max(lane.MulAdd(float32(v126*(v83-float32(v81*v121))), v127, v121), v16)
+			v129 := lane.Max(lane.MulAdd(float32(v126*(v84-float32(v81*v122))), v127, v122), v16)
+			v130 := lane.Max(lane.MulAdd(float32(v126*(v85-float32(v81*v123))), v127, v123), v16)
+			v131 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v128, v23)-v25)*v27))), int32(v14)))
+			v132 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v129, v23)-v25)*v27))), int32(v14)))
+			v133 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v130, v23)-v25)*v27))), int32(v14)))
+			v134 := ((uint32(min(int32(v131), int32(v28))) << 1) | v24) | (((uint32(min(int32(v132), int32(v28))) << 1) | v24) << 8)
+			v135 := v134 | (((uint32(min(int32(v133), int32(v28))) << 1) | v24) << 16)
+			v136 := float32(int32(v135 >> 0 & 0xff))
+			v137 := float32(int32(v135 >> 8 & 0xff))
+			v138 := float32(int32(v135 >> 16 & 0xff))
+			v139 := float32(v12 / lane.Max(v82, v20))
+			v140 := lane.Min(lane.Max(v136+float32(v139*(v83-float32(v81*v136))), v16), v23) - v25
+			v141 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32(v140*v27))), int32(v14)))), int32(v28)))
+			v142 := lane.Min(lane.Max(v137+float32(v139*(v84-float32(v81*v137))), v16), v23) - v25
+			v143 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32(v142*v27))), int32(v14)))), int32(v28)))
+			v144 := lane.Min(lane.Max(v138+float32(v139*(v85-float32(v81*v138))), v16), v23) - v25
+			v145 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32(v144*v27))), int32(v14)))), int32(v28)))
+			v146 := (((v141 << 1) | v24) | (((v143 << 1) | v24) << 8)) | (((v145 << 1) | v24) << 16)
+			v147 := float32(int32(v146>>0&0xff)) - v136
+			v148 := float32(int32(v146>>8&0xff)) - v137
+			v149 := float32(int32(v146>>16&0xff)) - v138
+			v150 := v20 + v136
+			v151 := v20 + v137
+			v152 := v20 + v138
+			v153 := v16
+			v154 := v2
+			for v154 < 4 {
+				v155 := v154 * 4
+				v156 := lane.Load32(array0[:], v155)
+				v157 := lane.Float(rdoTable0[(v156>>0&0xff)&15])
+				v158 := v154 * 1024
+				v159 := lane.Load32(block, v158+3264)
+				v160 := lane.Load32(block, v158+3328)
+				v161 := lane.Load32(block, v158+3392)
+				v162 := lane.RoundToEven(lane.MulAdd(v147, v157, v150)) - lane.Float(v159)
+				v163 := lane.RoundToEven(lane.MulAdd(v148, v157, v151)) - lane.Float(v160)
+				v164 := lane.RoundToEven(lane.MulAdd(v149, v157, v152)) - lane.Float(v161)
+				v165 := lane.Load32(array0[:], v155)
+				v166 := lane.Float(rdoTable0[(v165>>8&0xff)&15])
+				v167 := lane.Load32(block, v158+3520)
+				v168 := lane.Load32(block, v158+3584)
+				v169 := lane.Load32(block, v158+3648)
+				v170 := lane.RoundToEven(lane.MulAdd(v147, v166, v150)) - lane.Float(v167)
+				v171 := lane.RoundToEven(lane.MulAdd(v148, v166, v151)) - lane.Float(v168)
+				v172 := lane.RoundToEven(lane.MulAdd(v149, v166, v152)) - lane.Float(v169)
+				v173 := lane.Load32(array0[:], v155)
+				v174 := lane.Float(rdoTable0[(v173>>16&0xff)&15])
+				v175 := lane.Load32(block, v158+3776)
+				v176 := lane.Load32(block, v158+3840)
+				v177 := lane.Load32(block, v158+3904)
+				v178 := lane.RoundToEven(lane.MulAdd(v147, v174, v150)) - lane.Float(v175)
+				v179 := lane.RoundToEven(lane.MulAdd(v148, v174, v151)) - lane.Float(v176)
+				v180 := lane.RoundToEven(lane.MulAdd(v149, v174, v152)) - lane.Float(v177)
+				v181 := lane.Load32(array0[:], v155)
+				v182 := lane.Float(rdoTable0[(v181>>24&0xff)&15])
+				v183 := lane.Load32(block, v158+4032)
+				v184 := lane.Load32(block, v158+4096)
+				v185 := lane.Load32(block, v158+4160)
+				v186 := lane.RoundToEven(lane.MulAdd(v147, v182, v150)) - lane.Float(v183)
+				v187 := lane.RoundToEven(lane.MulAdd(v148, v182, v151)) - lane.Float(v184)
+				v188 := lane.RoundToEven(lane.MulAdd(v149, v182, v152)) - lane.Float(v185)
+				v189 := lane.MulAdd(v164, v164, lane.MulAdd(v163, v163, float32(v162*v162))) + lane.MulAdd(v172, v172, lane.MulAdd(v171, v171, float32(v170*v170)))
+				v190 := lane.MulAdd(v180, v180, lane.MulAdd(v179, v179, float32(v178*v178))) + lane.MulAdd(v188, v188, lane.MulAdd(v187, v187, float32(v186*v186)))
+				v191 := v153 + (v189 + v190)
+				v192 := v154 + 1
+				v153 = v191
+				v154 = v192
+			}
+			lane.Store32(found, v32, v135)
+			lane.Store32(found, v32+64, v146)
+			v193 := lane.Load32(array0[:], 0)
+			v194 := lane.Load32(array0[:], 4)
+			v195 := lane.Load32(array0[:], 8)
+			v196 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v32+192, v193)
+			lane.Store32(found, v32+256, v194)
+			lane.Store32(found, v32+320, v195)
+			lane.Store32(found, v32+384, v196)
+			v197 := lane.Load32(block, 640)
+			v198 := lane.Float(v197)
+			v199 := lane.Float(lane.Bits(v153-v198)&v29) + v198
+			lane.Store32(found, v32+448, lane.Bits(v199))
+			v200 := int(int32(lane.Load32(found, v32+576)))
+			v201 := lane.Load32(ramps, v200+8)
+			v202 := lane.Load32(block, 1152)
+			v203 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v201)))-v11)), lane.Float(v202), v199)
+			lane.Store32(found, v32+512, v6^(lane.Bits(v203)^v6)&v75)
 		}
-		v131 := float32(v94 * v25)
-		v132 := lane.MulAdd(-v131, v94, v95)
-		v133 := lane.Float(lane.Bits(float32(v11/v132)) & lane.Mask(v132 > v27))
-		v134 := lane.Float(lane.Bits(v131) ^ v28)
-		v135 := lane.Max(lane.MulAdd(float32(v133*(v96-float32(v94*v21))), v134, v21), v17)
-		v136 := lane.Max(lane.MulAdd(float32(v133*(v97-float32(v94*v22))), v134, v22), v17)
-		v137 := lane.Max(lane.MulAdd(float32(v133*(v98-float32(v94*v23))), v134, v23), v17)
-		v138 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v135, v30)-v32)*v34))), int32(v16)))
-		v139 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v136, v30)-v32)*v34))), int32(v16)))
-		v140 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v137, v30)-v32)*v34))), int32(v16)))
-		v141 := ((uint32(min(int32(v138), int32(v35))) << 1) | v31) | (((uint32(min(int32(v139), int32(v35))) << 1) | v31) << 8)
-		v142 := v141 | (((uint32(min(int32(v140), int32(v35))) << 1) | v31) << 16)
-		v143 := float32(int32(v142 >> 0 & 0xff))
-		v144 := float32(int32(v142 >> 8 & 0xff))
-		v145 := float32(int32(v142 >> 16 & 0xff))
-		v146 := float32(v11 / lane.Max(v95, v27))
-		v147 := lane.Min(lane.Max(v143+float32(v146*(v96-float32(v94*v143))), v17), v30) - v32
-		v148 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32(v147*v34))), int32(v16)))), int32(v35)))
-		v149 := lane.Min(lane.Max(v144+float32(v146*(v97-float32(v94*v144))), v17), v30) - v32
-		v150 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32(v149*v34))), int32(v16)))), int32(v35)))
-		v151 := lane.Min(lane.Max(v145+float32(v146*(v98-float32(v94*v145))), v17), v30) - v32
-		v152 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32(v151*v34))), int32(v16)))), int32(v35)))
-		v153 := (((v148 << 1) | v31) | (((v150 << 1) | v31) << 8)) | (((v152 << 1) | v31) << 16)
-		v154 := float32(int32(v153>>0&0xff)) - v143
-		v155 := float32(int32(v153>>8&0xff)) - v144
-		v156 := float32(int32(v153>>16&0xff)) - v145
-		v157 := v27 + v143
-		v158 := v27 + v144
-		v159 := v27 + v145
-		v160 := v17
-		v161 := v2
-		for v161 < 4 {
-			v162 := v161 * 4
-			v163 := lane.Load32(array0[:], v162)
-			v164 := lane.Float(rdoTable0[(v163>>0&0xff)&15])
-			v165 := v161 * 1024
-			v166 := lane.Load32(block, v165+2944)
-			v167 := lane.Load32(block, v165+3008)
-			v168 := lane.Load32(block, v165+3072)
-			v169 := lane.RoundToEven(lane.MulAdd(v154, v164, v157)) - lane.Float(v166)
-			v170 := lane.RoundToEven(lane.MulAdd(v155, v164, v158)) - lane.Float(v167)
-			v171 := lane.RoundToEven(lane.MulAdd(v156, v164, v159)) - lane.Float(v168)
-			v172 := lane.Load32(array0[:], v162)
-			v173 := lane.Float(rdoTable0[(v172>>8&0xff)&15])
-			v174 := lane.Load32(block, v165+3200)
-			v175 := lane.Load32(block, v165+3264)
-			v176 := lane.Load32(block, v165+3328)
-			v177 := lane.RoundToEven(lane.MulAdd(v154, v173, v157)) - lane.Float(v174)
-			v178 := lane.RoundToEven(lane.MulAdd(v155, v173, v158)) - lane.Float(v175)
-			v179 := lane.RoundToEven(lane.MulAdd(v156, v173, v159)) - lane.Float(v176)
-			v180 := lane.Load32(array0[:], v162)
-			v181 := lane.Float(rdoTable0[(v180>>16&0xff)&15])
-			v182 := lane.Load32(block, v165+3456)
-			v183 := lane.Load32(block, v165+3520)
-			v184 := lane.Load32(block, v165+3584)
-			v185 := lane.RoundToEven(lane.MulAdd(v154, v181, v157)) - lane.Float(v182)
-			v186 := lane.RoundToEven(lane.MulAdd(v155, v181, v158)) - lane.Float(v183)
-			v187 := lane.RoundToEven(lane.MulAdd(v156, v181, v159)) - lane.Float(v184)
-			v188 := lane.Load32(array0[:], v162)
-			v189 := lane.Float(rdoTable0[(v188>>24&0xff)&15])
-			v190 := lane.Load32(block, v165+3712)
-			v191 := lane.Load32(block, v165+3776)
-			v192 := lane.Load32(block, v165+3840)
-			v193 := lane.RoundToEven(lane.MulAdd(v154, v189, v157)) - lane.Float(v190)
-			v194 := lane.RoundToEven(lane.MulAdd(v155, v189, v158)) - lane.Float(v191)
-			v195 := lane.RoundToEven(lane.MulAdd(v156, v189, v159)) - lane.Float(v192)
-			v196 := lane.MulAdd(v171, v171, lane.MulAdd(v170, v170, float32(v169*v169))) + lane.MulAdd(v179, v179, lane.MulAdd(v178, v178, float32(v177*v177)))
-			v197 := lane.MulAdd(v187, v187, lane.MulAdd(v186, v186, float32(v185*v185))) + lane.MulAdd(v195, v195, lane.MulAdd(v194, v194, float32(v193*v193)))
-			v198 := v160 + (v196 + v197)
-			v199 := v161 + 1
-			v160 = v198
-			v161 = v199
-		}
-		lane.Store32(found, v43, v142)
-		lane.Store32(found, v43+64, v153)
-		v200 := lane.Load32(array0[:], 0)
-		v201 := lane.Load32(array0[:], 4)
-		v202 := lane.Load32(array0[:], 8)
-		v203 := lane.Load32(array0[:], 12)
-		lane.Store32(found, v43+128, v200)
-		lane.Store32(found, v43+192, v201)
-		lane.Store32(found, v43+256, v202)
-		lane.Store32(found, v43+320, v203)
-		v204 := lane.Float(lane.Bits(v160-v37)&v38) + v37
-		lane.Store32(found, v43+384, lane.Bits(v204))
-		v205 := lane.Load32(entries, v89+384)
-		v206 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v205)))-v10)), v40, v204)
-		lane.Store32(found, v43+448, lane.Bits(v206))
-		lane.Store32(found, v43+512, (v87<<4)+v88)
-		v207 := v41 + 1
-		v41 = v207
+		v204 := v30 + 1
+		v30 = v204
 	}
 }
 
 // oldRampBC7 takes all of an entry.
-func oldRampBC7(found []int32, block []int32, partner []int32, entries []int32, rows int, now uint32, n int) {
+func oldRampBC7(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	oldRampBC7Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), rows, now)
+	oldRampBC7Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
 }
 
-func oldRampBC7Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, rows int, now uint32) {
+func oldRampBC7Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
 	var array0 [16]byte
 	v0 := firstLane
 	v1 := n
 	v2 := 0
 	v3 := rows
-	v4 := now
-	v5 := uint32(0x7fffff00)
-	v6 := uint32(0x40000000)
-	v7 := lane.Float(v6)
-	v8 := uint32(0xff00ff)
-	v9 := uint32(0x10001)
-	v10 := int16(v9)
-	v11 := int16(v9 >> 16)
-	v12 := uint32(0x41800000)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x3f800000)
-	v15 := uint32(0x34000000)
-	v16 := lane.Float(v15)
-	v17 := uint32(0xff)
-	v18 := uint32(0x140)
-	v19 := uint32(0x0)
-	v20 := lane.Float(v19)
-	v21 := uint32(0x3a800000)
-	v22 := lane.Float(v21)
-	v23 := lane.Load32(block, 576)
-	v24 := lane.Float(v23)
-	v25 := uint32(0x7fffffff)
-	v26 := lane.Load32(block, 640)
-	v27 := float32(lane.Float(v26) * v16)
-	v28 := v2
-	for v28 < v1 {
-		v29 := v0 + v28
-		v30 := v29 * 4
-		v31 := v5
-		v32 := v2
-		for v32 < v3 {
-			v33 := v30 + (v32 * 1280)
-			v34 := lane.Load32(entries, v33+1024)
-			v35 := lane.Load32(entries, v33+1088)
-			v36 := lane.Load32(entries, v33+1152)
-			v37 := lane.Float(v34)
-			v38 := lane.Float(v35)
-			v39 := lane.Float(v36)
-			v40 := lane.Load32(entries, v33+768)
-			v41 := lane.Load32(entries, v33+832)
-			v42 := lane.Load32(entries, v33+896)
-			v43 := lane.Load32(block, 1408)
-			v44 := lane.Load32(block, 1472)
-			v45 := lane.Load32(block, 1536)
-			v46 := lane.Load32(entries, v33+576)
-			v47 := lane.Float(v46)
-			v48 := lane.MulAdd(v37, v47, lane.Float(v40)-lane.Float(v43))
-			v49 := lane.MulAdd(v38, v47, lane.Float(v41)-lane.Float(v44))
-			v50 := lane.MulAdd(v39, v47, lane.Float(v42)-lane.Float(v45))
-			v51 := lane.Load32(entries, v33+448)
-			v52 := lane.Load32(entries, v33+640)
-			v53 := lane.Load32(block, 704)
-			v54 := lane.Load32(block, 1664)
-			v55 := lane.Load32(block, 1728)
-			v56 := lane.Load32(block, 1792)
-			v57 := lane.MulAdd(v38, float32(v7*lane.Float(v55)), float32(v37*float32(v7*lane.Float(v54))))
-			v58 := lane.Load32(block, 1088)
-			v59 := lane.Load32(entries, v33+128)
-			v60 := lane.Load32(entries, v33+192)
-			v61 := lane.Load32(entries, v33+256)
-			v62 := lane.Load32(entries, v33+320)
-			v63 := lane.Load32(block, 1152)
-			v64 := lane.Load32(block, 1216)
-			v65 := lane.Load32(block, 1280)
-			v66 := lane.Load32(block, 1344)
-			v67 := v59 & v8
-			v68 := int16(v63)
-			v69 := int16(v63 >> 16)
-			v70 := lane.Saturate16(int32(int16(v67)*((v68<<8)>>8)) + int32(int16(uint16(int16(v59))>>8)*(v68>>8)))
-			v71 := lane.Saturate16(int32(int16(v67>>16)*((v69<<8)>>8)) + int32(int16(uint16(int16(v59>>16))>>8)*(v69>>8)))
-			v72 := v60 & v8
-			v73 := int16(v64)
-			v74 := int16(v64 >> 16)
-			v75 := lane.Saturate16(int32(int16(v72)*((v73<<8)>>8)) + int32(int16(uint16(int16(v60))>>8)*(v73>>8)))
-			v76 := lane.Saturate16(int32(int16(v72>>16)*((v74<<8)>>8)) + int32(int16(uint16(int16(v60>>16))>>8)*(v74>>8)))
-			v77 := v61 & v8
-			v78 := int16(v65)
-			v79 := int16(v65 >> 16)
-			v80 := lane.Saturate16(int32(int16(v77)*((v78<<8)>>8)) + int32(int16(uint16(int16(v61))>>8)*(v78>>8)))
-			v81 := lane.Saturate16(int32(int16(v77>>16)*((v79<<8)>>8)) + int32(int16(uint16(int16(v61>>16))>>8)*(v79>>8)))
-			v82 := v62 & v8
-			v83 := int16(v66)
-			v84 := int16(v66 >> 16)
-			v85 := lane.Saturate16(int32(int16(v82)*((v83<<8)>>8)) + int32(int16(uint16(int16(v62))>>8)*(v83>>8)))
-			v86 := lane.Saturate16(int32(int16(v82>>16)*((v84<<8)>>8)) + int32(int16(uint16(int16(v62>>16))>>8)*(v84>>8)))
-			v87 := uint32(int32((v70+v75)+(v80+v85))*int32(v10) + int32((v71+v76)+(v81+v86))*int32(v11))
-			v88 := lane.Load32(block, 1024)
-			v89 := float32(lane.MulAdd(-v47, lane.Float(v58), float32(int32(v87))) * lane.Float(v88))
-			v90 := lane.MulAdd(-lane.MulAdd(v39, float32(v7*lane.Float(v56)), v57), v89, lane.MulAdd(lane.Float(v51), lane.Float(v52), lane.Float(v53)))
-			v91 := lane.MulAdd(lane.MulAdd(v50, v50, lane.MulAdd(v49, v49, float32(v48*v48))), v13, v90)
-			v92 := lane.Load32(entries, v33+384)
-			v93 := lane.Load32(block, 640)
-			v94 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v92)))-v14)), float32(lane.Float(v93)*v16), v91)
-			v95 := uint32(min(int32(v31), int32((lane.Bits(v94)&^v17)|uint32(v32))))
-			v96 := v32 + 1
-			v31 = v95
-			v32 = v96
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0xff00ff)
+	v8 := uint32(0x10001)
+	v9 := int16(v8)
+	v10 := int16(v8 >> 16)
+	v11 := uint32(0x41800000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3f800000)
+	v14 := uint32(0xff)
+	v15 := uint32(0x0)
+	v16 := uint32(0x1c)
+	v17 := lane.Float(v15)
+	v18 := uint32(0x3a800000)
+	v19 := lane.Float(v18)
+	v20 := uint32(0x7fffffff)
+	v21 := v2
+	for v21 < v1 {
+		v22 := v0 + v21
+		v23 := v22 * 4
+		v24 := v6
+		v25 := v2
+		for v25 < v3 {
+			v26 := v23 + (v25 * 1600)
+			v27 := lane.Load32(entries, v26+1088)
+			v28 := lane.Load32(entries, v26+1152)
+			v29 := lane.Load32(entries, v26+1216)
+			v30 := lane.Load32(entries, v26+1344)
+			v31 := lane.Load32(entries, v26+1408)
+			v32 := lane.Load32(entries, v26+1472)
+			v33 := lane.Load32(entries, v26+768)
+			v34 := lane.Load32(block, 1472)
+			v35 := lane.Load32(block, 1536)
+			v36 := lane.Load32(block, 1600)
+			v37 := lane.Float(v30) - lane.Float(v34)
+			v38 := lane.Float(v31) - lane.Float(v35)
+			v39 := lane.Float(v32) - lane.Float(v36)
+			v40 := lane.Load32(block, 1984)
+			v41 := lane.Load32(block, 2048)
+			v42 := lane.Load32(block, 2112)
+			v43 := lane.MulAdd(lane.Float(v28), lane.Float(v41), float32(lane.Float(v27)*lane.Float(v40)))
+			v44 := lane.Load32(entries, v26+192)
+			v45 := lane.Load32(entries, v26+256)
+			v46 := lane.Load32(entries, v26+320)
+			v47 := lane.Load32(entries, v26+384)
+			v48 := lane.Load32(block, 1216)
+			v49 := lane.Load32(block, 1280)
+			v50 := lane.Load32(block, 1344)
+			v51 := lane.Load32(block, 1408)
+			v52 := v44 & v7
+			v53 := int16(v48)
+			v54 := int16(v48 >> 16)
+			v55 := lane.Saturate16(int32(int16(v52)*((v53<<8)>>8)) + int32(int16(uint16(int16(v44))>>8)*(v53>>8)))
+			v56 := lane.Saturate16(int32(int16(v52>>16)*((v54<<8)>>8)) + int32(int16(uint16(int16(v44>>16))>>8)*(v54>>8)))
+			v57 := v45 & v7
+			v58 := int16(v49)
+			v59 := int16(v49 >> 16)
+			v60 := lane.Saturate16(int32(int16(v57)*((v58<<8)>>8)) + int32(int16(uint16(int16(v45))>>8)*(v58>>8)))
+			v61 := lane.Saturate16(int32(int16(v57>>16)*((v59<<8)>>8)) + int32(int16(uint16(int16(v45>>16))>>8)*(v59>>8)))
+			v62 := v46 & v7
+			v63 := int16(v50)
+			v64 := int16(v50 >> 16)
+			v65 := lane.Saturate16(int32(int16(v62)*((v63<<8)>>8)) + int32(int16(uint16(int16(v46))>>8)*(v63>>8)))
+			v66 := lane.Saturate16(int32(int16(v62>>16)*((v64<<8)>>8)) + int32(int16(uint16(int16(v46>>16))>>8)*(v64>>8)))
+			v67 := v47 & v7
+			v68 := int16(v51)
+			v69 := int16(v51 >> 16)
+			v70 := lane.Saturate16(int32(int16(v67)*((v68<<8)>>8)) + int32(int16(uint16(int16(v47))>>8)*(v68>>8)))
+			v71 := lane.Saturate16(int32(int16(v67>>16)*((v69<<8)>>8)) + int32(int16(uint16(int16(v47>>16))>>8)*(v69>>8)))
+			v72 := uint32(int32((v55+v60)+(v65+v70))*int32(v9) + int32((v56+v61)+(v66+v71))*int32(v10))
+			v73 := lane.Load32(block, 768)
+			v74 := lane.MulAdd(-lane.MulAdd(lane.Float(v29), lane.Float(v42), v43), float32(int32(v72)), lane.Float(v33)+lane.Float(v73))
+			v75 := lane.MulAdd(lane.MulAdd(v39, v39, lane.MulAdd(v38, v38, float32(v37*v37))), v12, v74)
+			v76 := lane.Load32(entries, v26+128)
+			v77 := lane.Load32(block, 1152)
+			v78 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v76)))-v13)), lane.Float(v77), v75)
+			v79 := uint32(min(int32(v24), int32((lane.Bits(v78)&^v14)|uint32(v25))))
+			v80 := v25 + 1
+			v24 = v79
+			v25 = v80
 		}
-		v97 := v31 & v17
-		v98 := uint32(v29)
-		v99 := int(int32((v97*v18)+v98)) * 4
-		v100 := lane.Load32(entries, v99+128)
-		v101 := lane.Load32(entries, v99+192)
-		v102 := lane.Load32(entries, v99+256)
-		v103 := lane.Load32(entries, v99+320)
-		lane.Store32(array0[:], 0, v100)
-		lane.Store32(array0[:], 4, v101)
-		lane.Store32(array0[:], 8, v102)
-		lane.Store32(array0[:], 12, v103)
-		v104 := lane.Load32(entries, v99)
-		v105 := lane.Load32(entries, v99+64)
-		v106 := float32(int32(v104 >> 0 & 0xff))
-		v107 := float32(int32(v104 >> 8 & 0xff))
-		v108 := float32(int32(v104 >> 16 & 0xff))
-		v109 := float32(int32(v105>>0&0xff)) - v106
-		v110 := float32(int32(v105>>8&0xff)) - v107
-		v111 := float32(int32(v105>>16&0xff)) - v108
-		v112 := v22 + v106
-		v113 := v22 + v107
-		v114 := v22 + v108
-		v115 := v20
-		v116 := v2
-		for v116 < 4 {
-			v117 := v116 * 4
-			v118 := lane.Load32(array0[:], v117)
-			v119 := lane.Float(rdoTable0[(v118>>0&0xff)&15])
-			v120 := v116 * 1024
-			v121 := lane.Load32(block, v120+2944)
-			v122 := lane.Load32(block, v120+3008)
-			v123 := lane.Load32(block, v120+3072)
-			v124 := lane.RoundToEven(lane.MulAdd(v109, v119, v112)) - lane.Float(v121)
-			v125 := lane.RoundToEven(lane.MulAdd(v110, v119, v113)) - lane.Float(v122)
-			v126 := lane.RoundToEven(lane.MulAdd(v111, v119, v114)) - lane.Float(v123)
-			v127 := lane.Load32(array0[:], v117)
-			v128 := lane.Float(rdoTable0[(v127>>8&0xff)&15])
-			v129 := lane.Load32(block, v120+3200)
-			v130 := lane.Load32(block, v120+3264)
-			v131 := lane.Load32(block, v120+3328)
-			v132 := lane.RoundToEven(lane.MulAdd(v109, v128, v112)) - lane.Float(v129)
-			v133 := lane.RoundToEven(lane.MulAdd(v110, v128, v113)) - lane.Float(v130)
-			v134 := lane.RoundToEven(lane.MulAdd(v111, v128, v114)) - lane.Float(v131)
-			v135 := lane.Load32(array0[:], v117)
-			v136 := lane.Float(rdoTable0[(v135>>16&0xff)&15])
-			v137 := lane.Load32(block, v120+3456)
-			v138 := lane.Load32(block, v120+3520)
-			v139 := lane.Load32(block, v120+3584)
-			v140 := lane.RoundToEven(lane.MulAdd(v109, v136, v112)) - lane.Float(v137)
-			v141 := lane.RoundToEven(lane.MulAdd(v110, v136, v113)) - lane.Float(v138)
-			v142 := lane.RoundToEven(lane.MulAdd(v111, v136, v114)) - lane.Float(v139)
-			v143 := lane.Load32(array0[:], v117)
-			v144 := lane.Float(rdoTable0[(v143>>24&0xff)&15])
-			v145 := lane.Load32(block, v120+3712)
-			v146 := lane.Load32(block, v120+3776)
-			v147 := lane.Load32(block, v120+3840)
-			v148 := lane.RoundToEven(lane.MulAdd(v109, v144, v112)) - lane.Float(v145)
-			v149 := lane.RoundToEven(lane.MulAdd(v110, v144, v113)) - lane.Float(v146)
-			v150 := lane.RoundToEven(lane.MulAdd(v111, v144, v114)) - lane.Float(v147)
-			v151 := lane.MulAdd(v126, v126, lane.MulAdd(v125, v125, float32(v124*v124))) + lane.MulAdd(v134, v134, lane.MulAdd(v133, v133, float32(v132*v132)))
-			v152 := lane.MulAdd(v142, v142, lane.MulAdd(v141, v141, float32(v140*v140))) + lane.MulAdd(v150, v150, lane.MulAdd(v149, v149, float32(v148*v148)))
-			v153 := v115 + (v151 + v152)
-			v154 := v116 + 1
-			v115 = v153
-			v116 = v154
+		v81 := v24 & v14
+		v82 := lane.Mask(v4 > lane.Float(v24))
+		lane.Store32(found, v23+512, v6)
+		if v82 != 0 {
+			lane.Store32(found, v23+576, ((v81<<4)+uint32(v22))*v16)
+			v83 := int(int32(lane.Load32(found, v23+576)))
+			v84 := lane.Load32(ramps, v83+12)
+			v85 := lane.Load32(ramps, v83+16)
+			v86 := lane.Load32(ramps, v83+20)
+			v87 := lane.Load32(ramps, v83+24)
+			lane.Store32(array0[:], 0, v84)
+			lane.Store32(array0[:], 4, v85)
+			lane.Store32(array0[:], 8, v86)
+			lane.Store32(array0[:], 12, v87)
+			v88 := int(int32(lane.Load32(found, v23+576)))
+			v89 := lane.Load32(ramps, v88)
+			v90 := lane.Load32(ramps, v88+4)
+			v91 := float32(int32(v89 >> 0 & 0xff))
+			v92 := float32(int32(v89 >> 8 & 0xff))
+			v93 := float32(int32(v89 >> 16 & 0xff))
+			v94 := float32(int32(v90>>0&0xff)) - v91
+			v95 := float32(int32(v90>>8&0xff)) - v92
+			v96 := float32(int32(v90>>16&0xff)) - v93
+			v97 := v19 + v91
+			v98 := v19 + v92
+			v99 := v19 + v93
+			v100 := v17
+			v101 := v2
+			for v101 < 4 {
+				v102 := v101 * 4
+				v103 := lane.Load32(array0[:], v102)
+				v104 := lane.Float(rdoTable0[(v103>>0&0xff)&15])
+				v105 := v101 * 1024
+				v106 := lane.Load32(block, v105+3264)
+				v107 := lane.Load32(block, v105+3328)
+				v108 := lane.Load32(block, v105+3392)
+				v109 := lane.RoundToEven(lane.MulAdd(v94, v104, v97)) - lane.Float(v106)
+				v110 := lane.RoundToEven(lane.MulAdd(v95, v104, v98)) - lane.Float(v107)
+				v111 := lane.RoundToEven(lane.MulAdd(v96, v104, v99)) - lane.Float(v108)
+				v112 := lane.Load32(array0[:], v102)
+				v113 := lane.Float(rdoTable0[(v112>>8&0xff)&15])
+				v114 := lane.Load32(block, v105+3520)
+				v115 := lane.Load32(block, v105+3584)
+				v116 := lane.Load32(block, v105+3648)
+				v117 := lane.RoundToEven(lane.MulAdd(v94, v113, v97)) - lane.Float(v114)
+				v118 := lane.RoundToEven(lane.MulAdd(v95, v113, v98)) - lane.Float(v115)
+				v119 := lane.RoundToEven(lane.MulAdd(v96, v113, v99)) - lane.Float(v116)
+				v120 := lane.Load32(array0[:], v102)
+				v121 := lane.Float(rdoTable0[(v120>>16&0xff)&15])
+				v122 := lane.Load32(block, v105+3776)
+				v123 := lane.Load32(block, v105+3840)
+				v124 := lane.Load32(block, v105+3904)
+				v125 := lane.RoundToEven(lane.MulAdd(v94, v121, v97)) - lane.Float(v122)
+				v126 := lane.RoundToEven(lane.MulAdd(v95, v121, v98)) - lane.Float(v123)
+				v127 := lane.RoundToEven(lane.MulAdd(v96, v121, v99)) - lane.Float(v124)
+				v128 := lane.Load32(array0[:], v102)
+				v129 := lane.Float(rdoTable0[(v128>>24&0xff)&15])
+				v130 := lane.Load32(block, v105+4032)
+				v131 := lane.Load32(block, v105+4096)
+				v132 := lane.Load32(block, v105+4160)
+				v133 := lane.RoundToEven(lane.MulAdd(v94, v129, v97)) - lane.Float(v130)
+				v134 := lane.RoundToEven(lane.MulAdd(v95, v129, v98)) - lane.Float(v131)
+				v135 := lane.RoundToEven(lane.MulAdd(v96, v129, v99)) - lane.Float(v132)
+				v136 := lane.MulAdd(v111, v111, lane.MulAdd(v110, v110, float32(v109*v109))) + lane.MulAdd(v119, v119, lane.MulAdd(v118, v118, float32(v117*v117)))
+				v137 := lane.MulAdd(v127, v127, lane.MulAdd(v126, v126, float32(v125*v125))) + lane.MulAdd(v135, v135, lane.MulAdd(v134, v134, float32(v133*v133)))
+				v138 := v100 + (v136 + v137)
+				v139 := v101 + 1
+				v100 = v138
+				v101 = v139
+			}
+			lane.Store32(found, v23, v89)
+			lane.Store32(found, v23+64, v90)
+			v140 := lane.Load32(array0[:], 0)
+			v141 := lane.Load32(array0[:], 4)
+			v142 := lane.Load32(array0[:], 8)
+			v143 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v23+192, v140)
+			lane.Store32(found, v23+256, v141)
+			lane.Store32(found, v23+320, v142)
+			lane.Store32(found, v23+384, v143)
+			v144 := lane.Load32(block, 640)
+			v145 := lane.Float(v144)
+			v146 := lane.Float(lane.Bits(v100-v145)&v20) + v145
+			lane.Store32(found, v23+448, lane.Bits(v146))
+			v147 := int(int32(lane.Load32(found, v23+576)))
+			v148 := lane.Load32(ramps, v147+8)
+			v149 := lane.Load32(block, 1152)
+			v150 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v148)))-v13)), lane.Float(v149), v146)
+			lane.Store32(found, v23+512, v6^(lane.Bits(v150)^v6)&v82)
 		}
-		lane.Store32(found, v30, v104)
-		lane.Store32(found, v30+64, v105)
-		v155 := lane.Load32(array0[:], 0)
-		v156 := lane.Load32(array0[:], 4)
-		v157 := lane.Load32(array0[:], 8)
-		v158 := lane.Load32(array0[:], 12)
-		lane.Store32(found, v30+128, v155)
-		lane.Store32(found, v30+192, v156)
-		lane.Store32(found, v30+256, v157)
-		lane.Store32(found, v30+320, v158)
-		v159 := lane.Float(lane.Bits(v115-v24)&v25) + v24
-		lane.Store32(found, v30+384, lane.Bits(v159))
-		v160 := lane.Load32(entries, v99+384)
-		v161 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v160)))-v14)), v27, v159)
-		lane.Store32(found, v30+448, lane.Bits(v161))
-		lane.Store32(found, v30+512, (v97<<4)+v98)
-		v162 := v28 + 1
-		v28 = v162
+		v151 := v21 + 1
+		v21 = v151
 	}
 }
 
 // oldPairBC7 joins an entry's positions to the partner's endpoints.
-func oldPairBC7(found []int32, block []int32, partner []int32, entries []int32, rows int, now uint32, n int) {
+func oldPairBC7(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	oldPairBC7Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), rows, now)
+	oldPairBC7Run(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
 }
 
-func oldPairBC7Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, rows int, now uint32) {
+func oldPairBC7Portable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
 	var array0 [16]byte
 	v0 := firstLane
 	v1 := n
 	v2 := 0
 	v3 := rows
-	v4 := now
-	v5 := uint32(0x7fffff00)
-	v6 := uint32(0x40000000)
-	v7 := lane.Float(v6)
-	v8 := uint32(0xff00ff)
-	v9 := uint32(0x10001)
-	v10 := int16(v9)
-	v11 := int16(v9 >> 16)
-	v12 := uint32(0x41800000)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x3f800000)
-	v15 := uint32(0x34000000)
-	v16 := lane.Float(v15)
-	v17 := uint32(0xff)
-	v18 := uint32(0x140)
-	v19 := uint32(0x0)
-	v20 := lane.Load32(partner, 0)
-	v21 := lane.Load32(partner, 64)
-	v22 := float32(int32(v20 >> 0 & 0xff))
-	v23 := float32(int32(v20 >> 8 & 0xff))
-	v24 := float32(int32(v20 >> 16 & 0xff))
-	v25 := float32(int32(v21>>0&0xff)) - v22
-	v26 := float32(int32(v21>>8&0xff)) - v23
-	v27 := float32(int32(v21>>16&0xff)) - v24
-	v28 := lane.Float(v19)
-	v29 := uint32(0x3a800000)
-	v30 := lane.Float(v29)
-	v31 := v30 + v22
-	v32 := v30 + v23
-	v33 := v30 + v24
-	v34 := lane.Load32(block, 576)
-	v35 := lane.Float(v34)
-	v36 := uint32(0x7fffffff)
-	v37 := lane.Load32(block, 640)
-	v38 := float32(lane.Float(v37) * v16)
-	v39 := v2
-	for v39 < v1 {
-		v40 := v0 + v39
-		v41 := v40 * 4
-		v42 := v5
-		v43 := v2
-		for v43 < v3 {
-			v44 := lane.Load32(partner, 1024)
-			v45 := lane.Load32(partner, 1088)
-			v46 := lane.Load32(partner, 1152)
-			v47 := lane.Float(v44)
-			v48 := lane.Float(v45)
-			v49 := lane.Float(v46)
-			v50 := lane.Load32(partner, 768)
-			v51 := lane.Load32(partner, 832)
-			v52 := lane.Load32(partner, 896)
-			v53 := lane.Load32(block, 1408)
-			v54 := lane.Load32(block, 1472)
-			v55 := lane.Load32(block, 1536)
-			v56 := v41 + (v43 * 1280)
-			v57 := lane.Load32(entries, v56+576)
-			v58 := lane.Float(v57)
-			v59 := lane.MulAdd(v47, v58, lane.Float(v50)-lane.Float(v53))
-			v60 := lane.MulAdd(v48, v58, lane.Float(v51)-lane.Float(v54))
-			v61 := lane.MulAdd(v49, v58, lane.Float(v52)-lane.Float(v55))
-			v62 := lane.Load32(partner, 448)
-			v63 := lane.Load32(entries, v56+640)
-			v64 := lane.Load32(block, 704)
-			v65 := lane.Load32(block, 1664)
-			v66 := lane.Load32(block, 1728)
-			v67 := lane.Load32(block, 1792)
-			v68 := lane.MulAdd(v48, float32(v7*lane.Float(v66)), float32(v47*float32(v7*lane.Float(v65))))
-			v69 := lane.Load32(block, 1088)
-			v70 := lane.Load32(entries, v56+128)
-			v71 := lane.Load32(entries, v56+192)
-			v72 := lane.Load32(entries, v56+256)
-			v73 := lane.Load32(entries, v56+320)
-			v74 := lane.Load32(block, 1152)
-			v75 := lane.Load32(block, 1216)
-			v76 := lane.Load32(block, 1280)
-			v77 := lane.Load32(block, 1344)
-			v78 := v70 & v8
-			v79 := int16(v74)
-			v80 := int16(v74 >> 16)
-			v81 := lane.Saturate16(int32(int16(v78)*((v79<<8)>>8)) + int32(int16(uint16(int16(v70))>>8)*(v79>>8)))
-			v82 := lane.Saturate16(int32(int16(v78>>16)*((v80<<8)>>8)) + int32(int16(uint16(int16(v70>>16))>>8)*(v80>>8)))
-			v83 := v71 & v8
-			v84 := int16(v75)
-			v85 := int16(v75 >> 16)
-			v86 := lane.Saturate16(int32(int16(v83)*((v84<<8)>>8)) + int32(int16(uint16(int16(v71))>>8)*(v84>>8)))
-			v87 := lane.Saturate16(int32(int16(v83>>16)*((v85<<8)>>8)) + int32(int16(uint16(int16(v71>>16))>>8)*(v85>>8)))
-			v88 := v72 & v8
-			v89 := int16(v76)
-			v90 := int16(v76 >> 16)
-			v91 := lane.Saturate16(int32(int16(v88)*((v89<<8)>>8)) + int32(int16(uint16(int16(v72))>>8)*(v89>>8)))
-			v92 := lane.Saturate16(int32(int16(v88>>16)*((v90<<8)>>8)) + int32(int16(uint16(int16(v72>>16))>>8)*(v90>>8)))
-			v93 := v73 & v8
-			v94 := int16(v77)
-			v95 := int16(v77 >> 16)
-			v96 := lane.Saturate16(int32(int16(v93)*((v94<<8)>>8)) + int32(int16(uint16(int16(v73))>>8)*(v94>>8)))
-			v97 := lane.Saturate16(int32(int16(v93>>16)*((v95<<8)>>8)) + int32(int16(uint16(int16(v73>>16))>>8)*(v95>>8)))
-			v98 := uint32(int32((v81+v86)+(v91+v96))*int32(v10) + int32((v82+v87)+(v92+v97))*int32(v11))
-			v99 := lane.Load32(block, 1024)
-			v100 := float32(lane.MulAdd(-v58, lane.Float(v69), float32(int32(v98))) * lane.Float(v99))
-			v101 := lane.MulAdd(-lane.MulAdd(v49, float32(v7*lane.Float(v67)), v68), v100, lane.MulAdd(lane.Float(v62), lane.Float(v63), lane.Float(v64)))
-			v102 := lane.MulAdd(lane.MulAdd(v61, v61, lane.MulAdd(v60, v60, float32(v59*v59))), v13, v101)
-			v103 := lane.Load32(entries, v56+384)
-			v104 := lane.Load32(block, 640)
-			v105 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v103)))-v14)), float32(lane.Float(v104)*v16), v102)
-			v106 := uint32(min(int32(v42), int32((lane.Bits(v105)&^v17)|uint32(v43))))
-			v107 := v43 + 1
-			v42 = v106
-			v43 = v107
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0xff00ff)
+	v8 := uint32(0x10001)
+	v9 := int16(v8)
+	v10 := int16(v8 >> 16)
+	v11 := uint32(0x41800000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3f800000)
+	v14 := uint32(0xff)
+	v15 := uint32(0x0)
+	v16 := uint32(0x1c)
+	v17 := lane.Float(v15)
+	v18 := uint32(0x3a800000)
+	v19 := lane.Float(v18)
+	v20 := uint32(0x7fffffff)
+	v21 := v2
+	for v21 < v1 {
+		v22 := v0 + v21
+		v23 := v22 * 4
+		v24 := v6
+		v25 := v2
+		for v25 < v3 {
+			v26 := lane.Load32(partner, 1088)
+			v27 := lane.Load32(partner, 1152)
+			v28 := lane.Load32(partner, 1216)
+			v29 := lane.Float(v26)
+			v30 := lane.Float(v27)
+			v31 := lane.Float(v28)
+			v32 := lane.Load32(partner, 832)
+			v33 := lane.Load32(partner, 896)
+			v34 := lane.Load32(partner, 960)
+			v35 := v23 + (v25 * 1600)
+			v36 := lane.Load32(entries, v35+576)
+			v37 := lane.Float(v36)
+			v38 := lane.Load32(partner, 448)
+			v39 := lane.Load32(entries, v35+640)
+			v40 := lane.Load32(block, 1472)
+			v41 := lane.Load32(block, 1536)
+			v42 := lane.Load32(block, 1600)
+			v43 := lane.MulAdd(v29, v37, lane.Float(v32)) - lane.Float(v40)
+			v44 := lane.MulAdd(v30, v37, lane.Float(v33)) - lane.Float(v41)
+			v45 := lane.MulAdd(v31, v37, lane.Float(v34)) - lane.Float(v42)
+			v46 := lane.Load32(block, 1984)
+			v47 := lane.Load32(block, 2048)
+			v48 := lane.Load32(block, 2112)
+			v49 := lane.MulAdd(v31, lane.Float(v48), lane.MulAdd(v30, lane.Float(v47), float32(v29*lane.Float(v46))))
+			v50 := lane.Load32(entries, v35+192)
+			v51 := lane.Load32(entries, v35+256)
+			v52 := lane.Load32(entries, v35+320)
+			v53 := lane.Load32(entries, v35+384)
+			v54 := lane.Load32(block, 1216)
+			v55 := lane.Load32(block, 1280)
+			v56 := lane.Load32(block, 1344)
+			v57 := lane.Load32(block, 1408)
+			v58 := v50 & v7
+			v59 := int16(v54)
+			v60 := int16(v54 >> 16)
+			v61 := lane.Saturate16(int32(int16(v58)*((v59<<8)>>8)) + int32(int16(uint16(int16(v50))>>8)*(v59>>8)))
+			v62 := lane.Saturate16(int32(int16(v58>>16)*((v60<<8)>>8)) + int32(int16(uint16(int16(v50>>16))>>8)*(v60>>8)))
+			v63 := v51 & v7
+			v64 := int16(v55)
+			v65 := int16(v55 >> 16)
+			v66 := lane.Saturate16(int32(int16(v63)*((v64<<8)>>8)) + int32(int16(uint16(int16(v51))>>8)*(v64>>8)))
+			v67 := lane.Saturate16(int32(int16(v63>>16)*((v65<<8)>>8)) + int32(int16(uint16(int16(v51>>16))>>8)*(v65>>8)))
+			v68 := v52 & v7
+			v69 := int16(v56)
+			v70 := int16(v56 >> 16)
+			v71 := lane.Saturate16(int32(int16(v68)*((v69<<8)>>8)) + int32(int16(uint16(int16(v52))>>8)*(v69>>8)))
+			v72 := lane.Saturate16(int32(int16(v68>>16)*((v70<<8)>>8)) + int32(int16(uint16(int16(v52>>16))>>8)*(v70>>8)))
+			v73 := v53 & v7
+			v74 := int16(v57)
+			v75 := int16(v57 >> 16)
+			v76 := lane.Saturate16(int32(int16(v73)*((v74<<8)>>8)) + int32(int16(uint16(int16(v53))>>8)*(v74>>8)))
+			v77 := lane.Saturate16(int32(int16(v73>>16)*((v75<<8)>>8)) + int32(int16(uint16(int16(v53>>16))>>8)*(v75>>8)))
+			v78 := uint32(int32((v61+v66)+(v71+v76))*int32(v9) + int32((v62+v67)+(v72+v77))*int32(v10))
+			v79 := lane.Load32(block, 768)
+			v80 := lane.MulAdd(-v49, float32(int32(v78)), float32(lane.Float(v38)*lane.Float(v39))+lane.Float(v79))
+			v81 := lane.MulAdd(lane.MulAdd(v45, v45, lane.MulAdd(v44, v44, float32(v43*v43))), v12, v80)
+			v82 := lane.Load32(entries, v35+128)
+			v83 := lane.Load32(block, 1152)
+			v84 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v82)))-v13)), lane.Float(v83), v81)
+			v85 := uint32(min(int32(v24), int32((lane.Bits(v84)&^v14)|uint32(v25))))
+			v86 := v25 + 1
+			v24 = v85
+			v25 = v86
 		}
-		v108 := v42 & v17
-		v109 := uint32(v40)
-		v110 := int(int32((v108*v18)+v109)) * 4
-		v111 := lane.Load32(entries, v110+128)
-		v112 := lane.Load32(entries, v110+192)
-		v113 := lane.Load32(entries, v110+256)
-		v114 := lane.Load32(entries, v110+320)
-		lane.Store32(array0[:], 0, v111)
-		lane.Store32(array0[:], 4, v112)
-		lane.Store32(array0[:], 8, v113)
-		lane.Store32(array0[:], 12, v114)
-		v115 := v28
-		v116 := v2
-		for v116 < 4 {
-			v117 := v116 * 4
-			v118 := lane.Load32(array0[:], v117)
-			v119 := lane.Float(rdoTable0[(v118>>0&0xff)&15])
-			v120 := v116 * 1024
-			v121 := lane.Load32(block, v120+2944)
-			v122 := lane.Load32(block, v120+3008)
-			v123 := lane.Load32(block, v120+3072)
-			v124 := lane.RoundToEven(lane.MulAdd(v25, v119, v31)) - lane.Float(v121)
-			v125 := lane.RoundToEven(lane.MulAdd(v26, v119, v32)) - lane.Float(v122)
-			v126 := lane.RoundToEven(lane.MulAdd(v27, v119, v33)) - lane.Float(v123)
-			v127 := lane.Load32(array0[:], v117)
-			v128 := lane.Float(rdoTable0[(v127>>8&0xff)&15])
-			v129 := lane.Load32(block, v120+3200)
-			v130 := lane.Load32(block, v120+3264)
-			v131 := lane.Load32(block, v120+3328)
-			v132 := lane.RoundToEven(lane.MulAdd(v25, v128, v31)) - lane.Float(v129)
-			v133 := lane.RoundToEven(lane.MulAdd(v26, v128, v32)) - lane.Float(v130)
-			v134 := lane.RoundToEven(lane.MulAdd(v27, v128, v33)) - lane.Float(v131)
-			v135 := lane.Load32(array0[:], v117)
-			v136 := lane.Float(rdoTable0[(v135>>16&0xff)&15])
-			v137 := lane.Load32(block, v120+3456)
-			v138 := lane.Load32(block, v120+3520)
-			v139 := lane.Load32(block, v120+3584)
-			v140 := lane.RoundToEven(lane.MulAdd(v25, v136, v31)) - lane.Float(v137)
-			v141 := lane.RoundToEven(lane.MulAdd(v26, v136, v32)) - lane.Float(v138)
-			v142 := lane.RoundToEven(lane.MulAdd(v27, v136, v33)) - lane.Float(v139)
-			v143 := lane.Load32(array0[:], v117)
-			v144 := lane.Float(rdoTable0[(v143>>24&0xff)&15])
-			v145 := lane.Load32(block, v120+3712)
-			v146 := lane.Load32(block, v120+3776)
-			v147 := lane.Load32(block, v120+3840)
-			v148 := lane.RoundToEven(lane.MulAdd(v25, v144, v31)) - lane.Float(v145)
-			v149 := lane.RoundToEven(lane.MulAdd(v26, v144, v32)) - lane.Float(v146)
-			v150 := lane.RoundToEven(lane.MulAdd(v27, v144, v33)) - lane.Float(v147)
-			v151 := lane.MulAdd(v126, v126, lane.MulAdd(v125, v125, float32(v124*v124))) + lane.MulAdd(v134, v134, lane.MulAdd(v133, v133, float32(v132*v132)))
-			v152 := lane.MulAdd(v142, v142, lane.MulAdd(v141, v141, float32(v140*v140))) + lane.MulAdd(v150, v150, lane.MulAdd(v149, v149, float32(v148*v148)))
-			v153 := v115 + (v151 + v152)
-			v154 := v116 + 1
-			v115 = v153
-			v116 = v154
+		v87 := v24 & v14
+		v88 := lane.Mask(v4 > lane.Float(v24))
+		lane.Store32(found, v23+512, v6)
+		if v88 != 0 {
+			lane.Store32(found, v23+576, ((v87<<4)+uint32(v22))*v16)
+			v89 := int(int32(lane.Load32(found, v23+576)))
+			v90 := lane.Load32(ramps, v89+12)
+			v91 := lane.Load32(ramps, v89+16)
+			v92 := lane.Load32(ramps, v89+20)
+			v93 := lane.Load32(ramps, v89+24)
+			lane.Store32(array0[:], 0, v90)
+			lane.Store32(array0[:], 4, v91)
+			lane.Store32(array0[:], 8, v92)
+			lane.Store32(array0[:], 12, v93)
+			v94 := lane.Load32(partner, 0)
+			v95 := lane.Load32(partner, 64)
+			v96 := float32(int32(v94 >> 0 & 0xff))
+			v97 := float32(int32(v94 >> 8 & 0xff))
+			v98 := float32(int32(v94 >> 16 & 0xff))
+			v99 := float32(int32(v95>>0&0xff)) - v96
+			v100 := float32(int32(v95>>8&0xff)) - v97
+			v101 := float32(int32(v95>>16&0xff)) - v98
+			v102 := v19 + v96
+			v103 := v19 + v97
+			v104 := v19 + v98
+			v105 := v17
+			v106 := v2
+			for v106 < 4 {
+				v107 := v106 * 4
+				v108 := lane.Load32(array0[:], v107)
+				v109 := lane.Float(rdoTable0[(v108>>0&0xff)&15])
+				v110 := v106 * 1024
+				v111 := lane.Load32(block, v110+3264)
+				v112 := lane.Load32(block, v110+3328)
+				v113 := lane.Load32(block, v110+3392)
+				v114 := lane.RoundToEven(lane.MulAdd(v99, v109, v102)) - lane.Float(v111)
+				v115 := lane.RoundToEven(lane.MulAdd(v100, v109, v103)) - lane.Float(v112)
+				v116 := lane.RoundToEven(lane.MulAdd(v101, v109, v104)) - lane.Float(v113)
+				v117 := lane.Load32(array0[:], v107)
+				v118 := lane.Float(rdoTable0[(v117>>8&0xff)&15])
+				v119 := lane.Load32(block, v110+3520)
+				v120 := lane.Load32(block, v110+3584)
+				v121 := lane.Load32(block, v110+3648)
+				v122 := lane.RoundToEven(lane.MulAdd(v99, v118, v102)) - lane.Float(v119)
+				v123 := lane.RoundToEven(lane.MulAdd(v100, v118, v103)) - lane.Float(v120)
+				v124 := lane.RoundToEven(lane.MulAdd(v101, v118, v104)) - lane.Float(v121)
+				v125 := lane.Load32(array0[:], v107)
+				v126 := lane.Float(rdoTable0[(v125>>16&0xff)&15])
+				v127 := lane.Load32(block, v110+3776)
+				v128 := lane.Load32(block, v110+3840)
+				v129 := lane.Load32(block, v110+3904)
+				v130 := lane.RoundToEven(lane.MulAdd(v99, v126, v102)) - lane.Float(v127)
+				v131 := lane.RoundToEven(lane.MulAdd(v100, v126, v103)) - lane.Float(v128)
+				v132 := lane.RoundToEven(lane.MulAdd(v101, v126, v104)) - lane.Float(v129)
+				v133 := lane.Load32(array0[:], v107)
+				v134 := lane.Float(rdoTable0[(v133>>24&0xff)&15])
+				v135 := lane.Load32(block, v110+4032)
+				v136 := lane.Load32(block, v110+4096)
+				v137 := lane.Load32(block, v110+4160)
+				v138 := lane.RoundToEven(lane.MulAdd(v99, v134, v102)) - lane.Float(v135)
+				v139 := lane.RoundToEven(lane.MulAdd(v100, v134, v103)) - lane.Float(v136)
+				v140 := lane.RoundToEven(lane.MulAdd(v101, v134, v104)) - lane.Float(v137)
+				v141 := lane.MulAdd(v116, v116, lane.MulAdd(v115, v115, float32(v114*v114))) + lane.MulAdd(v124, v124, lane.MulAdd(v123, v123, float32(v122*v122)))
+				v142 := lane.MulAdd(v132, v132, lane.MulAdd(v131, v131, float32(v130*v130))) + lane.MulAdd(v140, v140, lane.MulAdd(v139, v139, float32(v138*v138)))
+				v143 := v105 + (v141 + v142)
+				v144 := v106 + 1
+				v105 = v143
+				v106 = v144
+			}
+			lane.Store32(found, v23, v94)
+			lane.Store32(found, v23+64, v95)
+			v145 := lane.Load32(array0[:], 0)
+			v146 := lane.Load32(array0[:], 4)
+			v147 := lane.Load32(array0[:], 8)
+			v148 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v23+192, v145)
+			lane.Store32(found, v23+256, v146)
+			lane.Store32(found, v23+320, v147)
+			lane.Store32(found, v23+384, v148)
+			v149 := lane.Load32(block, 640)
+			v150 := lane.Float(v149)
+			v151 := lane.Float(lane.Bits(v105-v150)&v20) + v150
+			lane.Store32(found, v23+448, lane.Bits(v151))
+			v152 := int(int32(lane.Load32(found, v23+576)))
+			v153 := lane.Load32(ramps, v152+8)
+			v154 := lane.Load32(block, 1152)
+			v155 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v153)))-v13)), lane.Float(v154), v151)
+			lane.Store32(found, v23+512, v6^(lane.Bits(v155)^v6)&v88)
 		}
-		lane.Store32(found, v41, v20)
-		lane.Store32(found, v41+64, v21)
-		v155 := lane.Load32(array0[:], 0)
-		v156 := lane.Load32(array0[:], 4)
-		v157 := lane.Load32(array0[:], 8)
-		v158 := lane.Load32(array0[:], 12)
-		lane.Store32(found, v41+128, v155)
-		lane.Store32(found, v41+192, v156)
-		lane.Store32(found, v41+256, v157)
-		lane.Store32(found, v41+320, v158)
-		v159 := lane.Float(lane.Bits(v115-v35)&v36) + v35
-		lane.Store32(found, v41+384, lane.Bits(v159))
-		v160 := lane.Load32(entries, v110+384)
-		v161 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v160)))-v14)), v38, v159)
-		lane.Store32(found, v41+448, lane.Bits(v161))
-		lane.Store32(found, v41+512, (v108<<4)+v109)
-		v162 := v39 + 1
-		v39 = v162
+		v156 := v21 + 1
+		v21 = v156
 	}
 }
 
@@ -5346,102 +5394,102 @@ func surveyBC7AlphaPortable(firstLane int, n int, blocks []byte, texels []byte, 
 	v16 := lane.Float(v15)
 	v17 := uint32(0xda24260)
 	v18 := lane.Float(v17)
-	v19 := price
-	v20 := uint32(0x3c800000)
-	v21 := lane.Float(v20)
-	v22 := uint32(0x3cf5c28f)
+	v19 := uint32(0x40400000)
+	v20 := lane.Float(v19)
+	v21 := uint32(0x80000000)
+	v22 := uint32(0x3c020821)
 	v23 := lane.Float(v22)
-	v24 := smoothPrice
-	v25 := uint32(0x80000000)
-	v26 := uint32(0x3c010204)
-	v27 := lane.Float(v26)
-	v28 := uint32(0x3a800000)
-	v29 := lane.Float(v28)
-	v30 := uint32(0xff)
-	v31 := uint32(0x41700000)
+	v24 := uint32(0x3a800000)
+	v25 := lane.Float(v24)
+	v26 := uint32(0xff)
+	v27 := uint32(0x3d4ccccd)
+	v28 := lane.Float(v27)
+	v29 := uint32(0x3f7851ec)
+	v30 := lane.Float(v29)
+	v31 := uint32(0x3c800000)
 	v32 := lane.Float(v31)
-	v33 := uint32(0x1)
-	v34 := uint32(0x3f000000)
-	v35 := lane.Float(v34)
-	v36 := uint32(0x7f)
-	v37 := uint32(0xffffff07)
-	v38 := uint32(0x7fffffff)
-	v39 := v2
-	for v39 < v1 {
-		v40 := (v0 + v39) * 4
-		v41 := v39 * 64
-		v42 := lane.Load32(texels, v41)
-		v43 := lane.Load32(texels, v41+4)
-		v44 := lane.Load32(texels, v41+8)
-		v45 := lane.Load32(texels, v41+12)
-		v46 := lane.Load32(texels, v41+16)
-		v47 := lane.Load32(texels, v41+20)
-		v48 := lane.Load32(texels, v41+24)
-		v49 := lane.Load32(texels, v41+28)
-		v50 := lane.Load32(texels, v41+32)
-		v51 := lane.Load32(texels, v41+36)
-		v52 := lane.Load32(texels, v41+40)
-		v53 := lane.Load32(texels, v41+44)
-		v54 := lane.Load32(texels, v41+48)
-		v55 := lane.Load32(texels, v41+52)
-		v56 := lane.Load32(texels, v41+56)
-		v57 := lane.Load32(texels, v41+60)
-		v58 := lane.Load32(decoded, v41)
-		v59 := lane.Load32(decoded, v41+4)
-		v60 := lane.Load32(decoded, v41+8)
-		v61 := lane.Load32(decoded, v41+12)
-		v62 := lane.Load32(decoded, v41+16)
-		v63 := lane.Load32(decoded, v41+20)
-		v64 := lane.Load32(decoded, v41+24)
-		v65 := lane.Load32(decoded, v41+28)
-		v66 := lane.Load32(decoded, v41+32)
-		v67 := lane.Load32(decoded, v41+36)
-		v68 := lane.Load32(decoded, v41+40)
-		v69 := lane.Load32(decoded, v41+44)
-		v70 := lane.Load32(decoded, v41+48)
-		v71 := lane.Load32(decoded, v41+52)
-		v72 := lane.Load32(decoded, v41+56)
-		v73 := lane.Load32(decoded, v41+60)
-		lane.Store32(array1[:], 0, v42)
-		lane.Store32(array1[:], 4, v43)
-		lane.Store32(array1[:], 8, v44)
-		lane.Store32(array1[:], 12, v45)
-		lane.Store32(array1[:], 16, v46)
-		lane.Store32(array1[:], 20, v47)
-		lane.Store32(array1[:], 24, v48)
-		lane.Store32(array1[:], 28, v49)
-		lane.Store32(array1[:], 32, v50)
-		lane.Store32(array1[:], 36, v51)
-		lane.Store32(array1[:], 40, v52)
-		lane.Store32(array1[:], 44, v53)
-		lane.Store32(array1[:], 48, v54)
-		lane.Store32(array1[:], 52, v55)
-		lane.Store32(array1[:], 56, v56)
-		lane.Store32(array1[:], 60, v57)
-		lane.Store32(array1[:], 64, v58)
-		lane.Store32(array1[:], 68, v59)
-		lane.Store32(array1[:], 72, v60)
-		lane.Store32(array1[:], 76, v61)
-		lane.Store32(array1[:], 80, v62)
-		lane.Store32(array1[:], 84, v63)
-		lane.Store32(array1[:], 88, v64)
-		lane.Store32(array1[:], 92, v65)
-		lane.Store32(array1[:], 96, v66)
-		lane.Store32(array1[:], 100, v67)
-		lane.Store32(array1[:], 104, v68)
-		lane.Store32(array1[:], 108, v69)
-		lane.Store32(array1[:], 112, v70)
-		lane.Store32(array1[:], 116, v71)
-		lane.Store32(array1[:], 120, v72)
-		lane.Store32(array1[:], 124, v73)
-		v74 := v5
-		v75 := v5
-		v76 := v5
-		v77 := v5
-		v78 := v5
-		v79 := v5
-		v80 := v5
-		v81 := v5
+	v33 := uint32(0x3cf5c28f)
+	v34 := lane.Float(v33)
+	v35 := price
+	v36 := smoothPrice
+	v37 := uint32(0x34000000)
+	v38 := lane.Float(v37)
+	v39 := uint32(0x41700000)
+	v40 := lane.Float(v39)
+	v41 := uint32(0x1)
+	v42 := uint32(0x3f000000)
+	v43 := lane.Float(v42)
+	v44 := uint32(0x7f)
+	v45 := uint32(0xffffff07)
+	v46 := uint32(0x7fffffff)
+	v47 := v2
+	for v47 < v1 {
+		v48 := (v0 + v47) * 4
+		v49 := v47 * 64
+		v50 := lane.Load32(texels, v49)
+		v51 := lane.Load32(texels, v49+4)
+		v52 := lane.Load32(texels, v49+8)
+		v53 := lane.Load32(texels, v49+12)
+		v54 := lane.Load32(texels, v49+16)
+		v55 := lane.Load32(texels, v49+20)
+		v56 := lane.Load32(texels, v49+24)
+		v57 := lane.Load32(texels, v49+28)
+		v58 := lane.Load32(texels, v49+32)
+		v59 := lane.Load32(texels, v49+36)
+		v60 := lane.Load32(texels, v49+40)
+		v61 := lane.Load32(texels, v49+44)
+		v62 := lane.Load32(texels, v49+48)
+		v63 := lane.Load32(texels, v49+52)
+		v64 := lane.Load32(texels, v49+56)
+		v65 := lane.Load32(texels, v49+60)
+		v66 := lane.Load32(decoded, v49)
+		v67 := lane.Load32(decoded, v49+4)
+		v68 := lane.Load32(decoded, v49+8)
+		v69 := lane.Load32(decoded, v49+12)
+		v70 := lane.Load32(decoded, v49+16)
+		v71 := lane.Load32(decoded, v49+20)
+		v72 := lane.Load32(decoded, v49+24)
+		v73 := lane.Load32(decoded, v49+28)
+		v74 := lane.Load32(decoded, v49+32)
+		v75 := lane.Load32(decoded, v49+36)
+		v76 := lane.Load32(decoded, v49+40)
+		v77 := lane.Load32(decoded, v49+44)
+		v78 := lane.Load32(decoded, v49+48)
+		v79 := lane.Load32(decoded, v49+52)
+		v80 := lane.Load32(decoded, v49+56)
+		v81 := lane.Load32(decoded, v49+60)
+		lane.Store32(array1[:], 0, v50)
+		lane.Store32(array1[:], 4, v51)
+		lane.Store32(array1[:], 8, v52)
+		lane.Store32(array1[:], 12, v53)
+		lane.Store32(array1[:], 16, v54)
+		lane.Store32(array1[:], 20, v55)
+		lane.Store32(array1[:], 24, v56)
+		lane.Store32(array1[:], 28, v57)
+		lane.Store32(array1[:], 32, v58)
+		lane.Store32(array1[:], 36, v59)
+		lane.Store32(array1[:], 40, v60)
+		lane.Store32(array1[:], 44, v61)
+		lane.Store32(array1[:], 48, v62)
+		lane.Store32(array1[:], 52, v63)
+		lane.Store32(array1[:], 56, v64)
+		lane.Store32(array1[:], 60, v65)
+		lane.Store32(array1[:], 64, v66)
+		lane.Store32(array1[:], 68, v67)
+		lane.Store32(array1[:], 72, v68)
+		lane.Store32(array1[:], 76, v69)
+		lane.Store32(array1[:], 80, v70)
+		lane.Store32(array1[:], 84, v71)
+		lane.Store32(array1[:], 88, v72)
+		lane.Store32(array1[:], 92, v73)
+		lane.Store32(array1[:], 96, v74)
+		lane.Store32(array1[:], 100, v75)
+		lane.Store32(array1[:], 104, v76)
+		lane.Store32(array1[:], 108, v77)
+		lane.Store32(array1[:], 112, v78)
+		lane.Store32(array1[:], 116, v79)
+		lane.Store32(array1[:], 120, v80)
+		lane.Store32(array1[:], 124, v81)
 		v82 := v5
 		v83 := v5
 		v84 := v5
@@ -5449,525 +5497,546 @@ func surveyBC7AlphaPortable(firstLane int, n int, blocks []byte, texels []byte, 
 		v86 := v5
 		v87 := v5
 		v88 := v5
-		v89 := v2
-		for v89 < 16 {
-			v90 := v89 * 4
-			v91 := lane.Load32(array1[:], v90)
-			v92 := float32(int32(v91 >> 0 & 0xff))
-			v93 := float32(int32(v91 >> 8 & 0xff))
-			v94 := float32(int32(v91 >> 16 & 0xff))
-			v95 := float32(int32(v91 >> 24 & 0xff))
-			v96 := v40 + (v89 * 256)
-			lane.Store32(blocks, v96+2944, lane.Bits(v92))
-			lane.Store32(blocks, v96+3008, lane.Bits(v93))
-			lane.Store32(blocks, v96+3072, lane.Bits(v94))
-			lane.Store32(blocks, v96+3136, lane.Bits(v95))
-			v97 := v74 + v92
-			v98 := v75 + v93
-			v99 := v76 + v94
-			v100 := v77 + v95
-			v101 := v78 + float32(v92*v92)
-			v102 := v79 + float32(v92*v93)
-			v103 := v80 + float32(v92*v94)
-			v104 := v81 + float32(v92*v95)
-			v105 := v82 + float32(v93*v93)
-			v106 := v83 + float32(v93*v94)
-			v107 := v84 + float32(v93*v95)
-			v108 := v85 + float32(v94*v94)
-			v109 := v86 + float32(v94*v95)
-			v110 := v87 + float32(v95*v95)
-			v111 := lane.Load32(array1[:], v90+64)
-			v112 := float32(int32(v111>>0&0xff)) - v92
-			v113 := float32(int32(v111>>8&0xff)) - v93
-			v114 := float32(int32(v111>>16&0xff)) - v94
-			v115 := float32(int32(v111>>24&0xff)) - v95
-			v116 := lane.MulAdd(v115, v115, lane.MulAdd(v114, v114, lane.MulAdd(v113, v113, float32(v112*v112))))
-			v117 := v88 + v116
-			lane.Store32(blocks, (v40+(v89*64))+1920, v6^(v10^v6)&(lane.Mask(v95 == v5)|lane.Mask(v95 == v9)))
-			v118 := v89 + 1
-			v74 = v97
-			v75 = v98
-			v76 = v99
-			v77 = v100
-			v78 = v101
-			v79 = v102
-			v80 = v103
-			v81 = v104
+		v89 := v5
+		v90 := v5
+		v91 := v5
+		v92 := v5
+		v93 := v5
+		v94 := v5
+		v95 := v5
+		v96 := v5
+		v97 := v2
+		for v97 < 16 {
+			v98 := v97 * 4
+			v99 := lane.Load32(array1[:], v98)
+			v100 := float32(int32(v99 >> 0 & 0xff))
+			v101 := float32(int32(v99 >> 8 & 0xff))
+			v102 := float32(int32(v99 >> 16 & 0xff))
+			v103 := float32(int32(v99 >> 24 & 0xff))
+			v104 := v48 + (v97 * 256)
+			lane.Store32(blocks, v104+3264, lane.Bits(v100))
+			lane.Store32(blocks, v104+3328, lane.Bits(v101))
+			lane.Store32(blocks, v104+3392, lane.Bits(v102))
+			lane.Store32(blocks, v104+3456, lane.Bits(v103))
+			v105 := v82 + v100
+			v106 := v83 + v101
+			v107 := v84 + v102
+			v108 := v85 + v103
+			v109 := v86 + float32(v100*v100)
+			v110 := v87 + float32(v100*v101)
+			v111 := v88 + float32(v100*v102)
+			v112 := v89 + float32(v100*v103)
+			v113 := v90 + float32(v101*v101)
+			v114 := v91 + float32(v101*v102)
+			v115 := v92 + float32(v101*v103)
+			v116 := v93 + float32(v102*v102)
+			v117 := v94 + float32(v102*v103)
+			v118 := v95 + float32(v103*v103)
+			v119 := lane.Load32(array1[:], v98+64)
+			v120 := float32(int32(v119>>0&0xff)) - v100
+			v121 := float32(int32(v119>>8&0xff)) - v101
+			v122 := float32(int32(v119>>16&0xff)) - v102
+			v123 := float32(int32(v119>>24&0xff)) - v103
+			v124 := lane.MulAdd(v123, v123, lane.MulAdd(v122, v122, lane.MulAdd(v121, v121, float32(v120*v120))))
+			v125 := v96 + v124
+			lane.Store32(blocks, (v48+(v97*64))+2240, v6^(v10^v6)&(lane.Mask(v103 == v5)|lane.Mask(v103 == v9)))
+			v126 := v97 + 1
 			v82 = v105
 			v83 = v106
 			v84 = v107
 			v85 = v108
 			v86 = v109
 			v87 = v110
-			v88 = v117
-			v89 = v118
+			v88 = v111
+			v89 = v112
+			v90 = v113
+			v91 = v114
+			v92 = v115
+			v93 = v116
+			v94 = v117
+			v95 = v118
+			v96 = v125
+			v97 = v126
 		}
-		v119 := float32(v12 * v74)
-		v120 := float32(v12 * v75)
-		v121 := float32(v12 * v76)
-		v122 := float32(v12 * v77)
-		v123 := lane.MulAdd(-v119, v74, v78)
-		v124 := lane.MulAdd(-v119, v75, v79)
-		v125 := lane.MulAdd(-v119, v76, v80)
-		v126 := lane.MulAdd(-v119, v77, v81)
-		v127 := lane.MulAdd(-v120, v75, v82)
-		v128 := lane.MulAdd(-v120, v76, v83)
-		v129 := lane.MulAdd(-v120, v77, v84)
-		v130 := lane.MulAdd(-v121, v76, v85)
-		v131 := lane.MulAdd(-v121, v77, v86)
-		v132 := lane.MulAdd(-v122, v77, v87)
-		v133 := v123 + v127
-		v134 := v133 + (v130 + v132)
-		v135 := lane.Mask(v127 > v123)
-		v136 := lane.Bits(v124)
-		v137 := lane.Bits(v123)
-		v138 := v137 ^ (v136^v137)&v135
-		v139 := v136 ^ (lane.Bits(v127)^v136)&v135
-		v140 := lane.Bits(v128)
-		v141 := lane.Bits(v125)
-		v142 := v141 ^ (v140^v141)&v135
-		v143 := lane.Bits(v129)
-		v144 := lane.Bits(v126)
-		v145 := v144 ^ (v143^v144)&v135
-		v146 := lane.Max(v123, v127)
-		v147 := lane.Mask(v130 > v146)
-		v148 := v138 ^ (v141^v138)&v147
-		v149 := v139 ^ (v140^v139)&v147
-		v150 := v142 ^ (lane.Bits(v130)^v142)&v147
-		v151 := lane.Bits(v131)
-		v152 := v145 ^ (v151^v145)&v147
-		v153 := lane.Mask(v132 > lane.Max(v146, v130))
-		v154 := float32(v7 / lane.Max((v133+v130)+v132, v16))
-		v155 := float32(v154 * lane.Float(v148^(v144^v148)&v153))
-		v156 := float32(v154 * lane.Float(v149^(v143^v149)&v153))
-		v157 := float32(v154 * lane.Float(v150^(v151^v150)&v153))
-		v158 := float32(v154 * lane.Float(v152^(lane.Bits(v132)^v152)&v153))
-		v159 := lane.MulAdd(v158, v126, lane.MulAdd(v157, v125, lane.MulAdd(v156, v124, float32(v155*v123))))
-		v160 := lane.MulAdd(v158, v129, lane.MulAdd(v157, v128, lane.MulAdd(v156, v127, float32(v155*v124))))
-		v161 := lane.MulAdd(v158, v131, lane.MulAdd(v157, v130, lane.MulAdd(v156, v128, float32(v155*v125))))
-		v162 := lane.MulAdd(v158, v132, lane.MulAdd(v157, v131, lane.MulAdd(v156, v129, float32(v155*v126))))
-		v163 := float32(v154 * v159)
-		v164 := float32(v154 * v160)
-		v165 := float32(v154 * v161)
-		v166 := float32(v154 * v162)
-		v167 := lane.MulAdd(v166, v126, lane.MulAdd(v165, v125, lane.MulAdd(v164, v124, float32(v163*v123))))
-		v168 := lane.MulAdd(v166, v129, lane.MulAdd(v165, v128, lane.MulAdd(v164, v127, float32(v163*v124))))
-		v169 := lane.MulAdd(v166, v131, lane.MulAdd(v165, v130, lane.MulAdd(v164, v128, float32(v163*v125))))
-		v170 := lane.MulAdd(v166, v132, lane.MulAdd(v165, v131, lane.MulAdd(v164, v129, float32(v163*v126))))
-		v171 := float32(v154 * v167)
-		v172 := float32(v154 * v168)
-		v173 := float32(v154 * v169)
-		v174 := float32(v154 * v170)
-		v175 := lane.MulAdd(v174, v126, lane.MulAdd(v173, v125, lane.MulAdd(v172, v124, float32(v171*v123))))
-		v176 := lane.MulAdd(v174, v129, lane.MulAdd(v173, v128, lane.MulAdd(v172, v127, float32(v171*v124))))
-		v177 := lane.MulAdd(v174, v131, lane.MulAdd(v173, v130, lane.MulAdd(v172, v128, float32(v171*v125))))
-		v178 := lane.MulAdd(v174, v132, lane.MulAdd(v173, v131, lane.MulAdd(v172, v129, float32(v171*v126))))
-		v179 := float32(v154 * v175)
-		v180 := float32(v154 * v176)
-		v181 := float32(v154 * v177)
-		v182 := float32(v154 * v178)
-		v183 := lane.MulAdd(v182, v182, lane.MulAdd(v181, v181, lane.MulAdd(v180, v180, float32(v179*v179))))
-		v184 := float32(v7 / lane.Sqrt(lane.Max(v183, v18)))
-		lane.Store32(blocks, v40+576, lane.Bits(v88))
-		lane.Store32(blocks, v40+704, lane.Bits(v134))
-		lane.Store32(blocks, v40+1408, lane.Bits(v119))
-		lane.Store32(blocks, v40+1472, lane.Bits(v120))
-		lane.Store32(blocks, v40+1536, lane.Bits(v121))
-		lane.Store32(blocks, v40+1600, lane.Bits(v122))
-		lane.Store32(blocks, v40+1664, lane.Bits(float32(v184*v179)))
-		lane.Store32(blocks, v40+1728, lane.Bits(float32(v184*v180)))
-		lane.Store32(blocks, v40+1792, lane.Bits(float32(v184*v181)))
-		lane.Store32(blocks, v40+1856, lane.Bits(float32(v184*v182)))
-		v185 := float32(lane.MulAdd(v134, v21, v23) * v24)
-		lane.Store32(blocks, v40+640, lane.Bits(float32(float32(v19*v185)/(v19+v185))))
-		v186 := lane.Load32(blocks, v40+1408)
-		v187 := lane.Load32(blocks, v40+1472)
-		v188 := lane.Load32(blocks, v40+1536)
-		v189 := lane.Load32(blocks, v40+1600)
-		v190 := lane.Float(v186)
-		v191 := lane.Float(v187)
-		v192 := lane.Float(v188)
-		v193 := lane.Float(v189)
-		v194 := lane.Load32(blocks, v40+1664)
-		v195 := lane.Load32(blocks, v40+1728)
-		v196 := lane.Load32(blocks, v40+1792)
-		v197 := lane.Load32(blocks, v40+1856)
+		v127 := float32(v12 * v82)
+		v128 := float32(v12 * v83)
+		v129 := float32(v12 * v84)
+		v130 := float32(v12 * v85)
+		v131 := lane.MulAdd(-v127, v82, v86)
+		v132 := lane.MulAdd(-v127, v83, v87)
+		v133 := lane.MulAdd(-v127, v84, v88)
+		v134 := lane.MulAdd(-v127, v85, v89)
+		v135 := lane.MulAdd(-v128, v83, v90)
+		v136 := lane.MulAdd(-v128, v84, v91)
+		v137 := lane.MulAdd(-v128, v85, v92)
+		v138 := lane.MulAdd(-v129, v84, v93)
+		v139 := lane.MulAdd(-v129, v85, v94)
+		v140 := lane.MulAdd(-v130, v85, v95)
+		v141 := v131 + v135
+		v142 := v141 + (v138 + v140)
+		v143 := lane.Mask(v135 > v131)
+		v144 := lane.Bits(v132)
+		v145 := lane.Bits(v131)
+		v146 := v145 ^ (v144^v145)&v143
+		v147 := v144 ^ (lane.Bits(v135)^v144)&v143
+		v148 := lane.Bits(v136)
+		v149 := lane.Bits(v133)
+		v150 := v149 ^ (v148^v149)&v143
+		v151 := lane.Bits(v137)
+		v152 := lane.Bits(v134)
+		v153 := v152 ^ (v151^v152)&v143
+		v154 := lane.Max(v131, v135)
+		v155 := lane.Mask(v138 > v154)
+		v156 := v146 ^ (v149^v146)&v155
+		v157 := v147 ^ (v148^v147)&v155
+		v158 := v150 ^ (lane.Bits(v138)^v150)&v155
+		v159 := lane.Bits(v139)
+		v160 := v153 ^ (v159^v153)&v155
+		v161 := lane.Mask(v140 > lane.Max(v154, v138))
+		v162 := float32(v7 / lane.Max((v141+v138)+v140, v16))
+		v163 := float32(v162 * lane.Float(v156^(v152^v156)&v161))
+		v164 := float32(v162 * lane.Float(v157^(v151^v157)&v161))
+		v165 := float32(v162 * lane.Float(v158^(v159^v158)&v161))
+		v166 := float32(v162 * lane.Float(v160^(lane.Bits(v140)^v160)&v161))
+		v167 := lane.MulAdd(v166, v134, lane.MulAdd(v165, v133, lane.MulAdd(v164, v132, float32(v163*v131))))
+		v168 := lane.MulAdd(v166, v137, lane.MulAdd(v165, v136, lane.MulAdd(v164, v135, float32(v163*v132))))
+		v169 := lane.MulAdd(v166, v139, lane.MulAdd(v165, v138, lane.MulAdd(v164, v136, float32(v163*v133))))
+		v170 := lane.MulAdd(v166, v140, lane.MulAdd(v165, v139, lane.MulAdd(v164, v137, float32(v163*v134))))
+		v171 := float32(v162 * v167)
+		v172 := float32(v162 * v168)
+		v173 := float32(v162 * v169)
+		v174 := float32(v162 * v170)
+		v175 := lane.MulAdd(v174, v134, lane.MulAdd(v173, v133, lane.MulAdd(v172, v132, float32(v171*v131))))
+		v176 := lane.MulAdd(v174, v137, lane.MulAdd(v173, v136, lane.MulAdd(v172, v135, float32(v171*v132))))
+		v177 := lane.MulAdd(v174, v139, lane.MulAdd(v173, v138, lane.MulAdd(v172, v136, float32(v171*v133))))
+		v178 := lane.MulAdd(v174, v140, lane.MulAdd(v173, v139, lane.MulAdd(v172, v137, float32(v171*v134))))
+		v179 := float32(v162 * v175)
+		v180 := float32(v162 * v176)
+		v181 := float32(v162 * v177)
+		v182 := float32(v162 * v178)
+		v183 := lane.MulAdd(v182, v134, lane.MulAdd(v181, v133, lane.MulAdd(v180, v132, float32(v179*v131))))
+		v184 := lane.MulAdd(v182, v137, lane.MulAdd(v181, v136, lane.MulAdd(v180, v135, float32(v179*v132))))
+		v185 := lane.MulAdd(v182, v139, lane.MulAdd(v181, v138, lane.MulAdd(v180, v136, float32(v179*v133))))
+		v186 := lane.MulAdd(v182, v140, lane.MulAdd(v181, v139, lane.MulAdd(v180, v137, float32(v179*v134))))
+		v187 := float32(v162 * v183)
+		v188 := float32(v162 * v184)
+		v189 := float32(v162 * v185)
+		v190 := float32(v162 * v186)
+		v191 := lane.MulAdd(v190, v190, lane.MulAdd(v189, v189, lane.MulAdd(v188, v188, float32(v187*v187))))
+		v192 := float32(v7 / lane.Sqrt(lane.Max(v191, v18)))
+		lane.Store32(blocks, v48+640, lane.Bits(v96))
+		lane.Store32(blocks, v48+768, lane.Bits(v142))
+		lane.Store32(blocks, v48+1472, lane.Bits(v127))
+		lane.Store32(blocks, v48+1536, lane.Bits(v128))
+		lane.Store32(blocks, v48+1600, lane.Bits(v129))
+		lane.Store32(blocks, v48+1664, lane.Bits(v130))
+		lane.Store32(blocks, v48+1728, lane.Bits(float32(v192*v187)))
+		lane.Store32(blocks, v48+1792, lane.Bits(float32(v192*v188)))
+		lane.Store32(blocks, v48+1856, lane.Bits(float32(v192*v189)))
+		lane.Store32(blocks, v48+1920, lane.Bits(float32(v192*v190)))
+		v193 := lane.Load32(blocks, v48+1472)
+		v194 := lane.Load32(blocks, v48+1536)
+		v195 := lane.Load32(blocks, v48+1600)
+		v196 := lane.Load32(blocks, v48+1664)
+		v197 := lane.Float(v193)
 		v198 := lane.Float(v194)
 		v199 := lane.Float(v195)
 		v200 := lane.Float(v196)
-		v201 := lane.Float(v197)
-		v202 := v5
-		v203 := v5
-		v204 := v5
-		v205 := v2
-		for v205 < 4 {
-			v206 := v40 + (v205 * 1024)
-			v207 := lane.Load32(blocks, v206+2944)
-			v208 := lane.Load32(blocks, v206+3008)
-			v209 := lane.Load32(blocks, v206+3072)
-			v210 := lane.Load32(blocks, v206+3136)
-			v211 := lane.MulAdd(lane.Float(v208)-v191, v199, float32((lane.Float(v207)-v190)*v198))
-			v212 := lane.MulAdd(lane.Float(v210)-v193, v201, lane.MulAdd(lane.Float(v209)-v192, v200, v211))
-			v213 := lane.Load32(blocks, v206+3200)
-			v214 := lane.Load32(blocks, v206+3264)
-			v215 := lane.Load32(blocks, v206+3328)
-			v216 := lane.Load32(blocks, v206+3392)
-			v217 := lane.MulAdd(lane.Float(v214)-v191, v199, float32((lane.Float(v213)-v190)*v198))
-			v218 := lane.MulAdd(lane.Float(v216)-v193, v201, lane.MulAdd(lane.Float(v215)-v192, v200, v217))
-			v219 := lane.Load32(blocks, v206+3456)
-			v220 := lane.Load32(blocks, v206+3520)
-			v221 := lane.Load32(blocks, v206+3584)
-			v222 := lane.Load32(blocks, v206+3648)
-			v223 := lane.MulAdd(lane.Float(v220)-v191, v199, float32((lane.Float(v219)-v190)*v198))
-			v224 := lane.MulAdd(lane.Float(v222)-v193, v201, lane.MulAdd(lane.Float(v221)-v192, v200, v223))
-			v225 := lane.Load32(blocks, v206+3712)
-			v226 := lane.Load32(blocks, v206+3776)
-			v227 := lane.Load32(blocks, v206+3840)
-			v228 := lane.Load32(blocks, v206+3904)
-			v229 := lane.MulAdd(lane.Float(v226)-v191, v199, float32((lane.Float(v225)-v190)*v198))
-			v230 := lane.MulAdd(lane.Float(v228)-v193, v201, lane.MulAdd(lane.Float(v227)-v192, v200, v229))
-			v231 := lane.Min(lane.Min(lane.Min(v212, v218), lane.Min(v224, v230)), v202)
-			v232 := lane.Max(lane.Max(lane.Max(v212, v218), lane.Max(v224, v230)), v203)
-			v233 := lane.MulAdd(v230, v230, lane.MulAdd(v224, v224, lane.MulAdd(v218, v218, float32(v212*v212))))
-			v234 := v233 + v204
-			v235 := v205 + 1
-			v202 = v231
-			v203 = v232
-			v204 = v234
-			v205 = v235
+		v201 := lane.Load32(blocks, v48+1728)
+		v202 := lane.Load32(blocks, v48+1792)
+		v203 := lane.Load32(blocks, v48+1856)
+		v204 := lane.Load32(blocks, v48+1920)
+		v205 := lane.Float(v201)
+		v206 := lane.Float(v202)
+		v207 := lane.Float(v203)
+		v208 := lane.Float(v204)
+		v209 := v5
+		v210 := v5
+		v211 := v5
+		v212 := v5
+		v213 := v5
+		v214 := v2
+		for v214 < 4 {
+			v215 := v48 + (v214 * 1024)
+			v216 := lane.Load32(blocks, v215+3264)
+			v217 := lane.Load32(blocks, v215+3328)
+			v218 := lane.Load32(blocks, v215+3392)
+			v219 := lane.Load32(blocks, v215+3456)
+			v220 := lane.MulAdd(lane.Float(v217)-v198, v206, float32((lane.Float(v216)-v197)*v205))
+			v221 := lane.MulAdd(lane.Float(v219)-v200, v208, lane.MulAdd(lane.Float(v218)-v199, v207, v220))
+			v222 := lane.Load32(blocks, v215+3520)
+			v223 := lane.Load32(blocks, v215+3584)
+			v224 := lane.Load32(blocks, v215+3648)
+			v225 := lane.Load32(blocks, v215+3712)
+			v226 := lane.MulAdd(lane.Float(v223)-v198, v206, float32((lane.Float(v222)-v197)*v205))
+			v227 := lane.MulAdd(lane.Float(v225)-v200, v208, lane.MulAdd(lane.Float(v224)-v199, v207, v226))
+			v228 := lane.Load32(blocks, v215+3776)
+			v229 := lane.Load32(blocks, v215+3840)
+			v230 := lane.Load32(blocks, v215+3904)
+			v231 := lane.Load32(blocks, v215+3968)
+			v232 := lane.MulAdd(lane.Float(v229)-v198, v206, float32((lane.Float(v228)-v197)*v205))
+			v233 := lane.MulAdd(lane.Float(v231)-v200, v208, lane.MulAdd(lane.Float(v230)-v199, v207, v232))
+			v234 := lane.Load32(blocks, v215+4032)
+			v235 := lane.Load32(blocks, v215+4096)
+			v236 := lane.Load32(blocks, v215+4160)
+			v237 := lane.Load32(blocks, v215+4224)
+			v238 := lane.MulAdd(lane.Float(v235)-v198, v206, float32((lane.Float(v234)-v197)*v205))
+			v239 := lane.MulAdd(lane.Float(v237)-v200, v208, lane.MulAdd(lane.Float(v236)-v199, v207, v238))
+			v240 := lane.Min(lane.Min(lane.Min(v221, v227), lane.Min(v233, v239)), v209)
+			v241 := lane.Max(lane.Max(lane.Max(v221, v227), lane.Max(v233, v239)), v210)
+			v242 := lane.MulAdd(v239, v239, lane.MulAdd(v233, v233, lane.MulAdd(v227, v227, float32(v221*v221))))
+			v243 := v242 + v211
+			v244 := lane.MulAdd(v239, v20, lane.MulAdd(v233, v14, float32(v227*v7))) + v212
+			v245 := lane.MulAdd((v221+v227)+(v233+v239), float32(int32(uint32(v214))), v213)
+			v246 := v214 + 1
+			v209 = v240
+			v210 = v241
+			v211 = v243
+			v212 = v244
+			v213 = v245
+			v214 = v246
 		}
-		v236 := lane.Bits(v202)
-		v237 := lane.MulAdd(lane.Max(v203, lane.Float(v236^v25)), v27, v29)
-		v238 := float32(v7 / v237)
-		v239 := v4
-		v240 := v2
-		for v240 < 4 {
-			v241 := v40 + (v240 * 1024)
-			v242 := lane.Load32(blocks, v241+2944)
-			v243 := lane.Load32(blocks, v241+3008)
-			v244 := lane.Load32(blocks, v241+3072)
-			v245 := lane.Load32(blocks, v241+3136)
-			v246 := lane.MulAdd(lane.Float(v243)-v191, v199, float32((lane.Float(v242)-v190)*v198))
-			v247 := lane.MulAdd(lane.Float(v245)-v193, v201, lane.MulAdd(lane.Float(v244)-v192, v200, v246))
-			v248 := lane.RoundToInt32(float32(v247 * v238))
-			v249 := lane.Load32(blocks, v241+3200)
-			v250 := lane.Load32(blocks, v241+3264)
-			v251 := lane.Load32(blocks, v241+3328)
-			v252 := lane.Load32(blocks, v241+3392)
-			v253 := lane.MulAdd(lane.Float(v250)-v191, v199, float32((lane.Float(v249)-v190)*v198))
-			v254 := lane.MulAdd(lane.Float(v252)-v193, v201, lane.MulAdd(lane.Float(v251)-v192, v200, v253))
-			v255 := lane.RoundToInt32(float32(v254 * v238))
-			v256 := lane.Load32(blocks, v241+3456)
-			v257 := lane.Load32(blocks, v241+3520)
-			v258 := lane.Load32(blocks, v241+3584)
-			v259 := lane.Load32(blocks, v241+3648)
-			v260 := lane.MulAdd(lane.Float(v257)-v191, v199, float32((lane.Float(v256)-v190)*v198))
-			v261 := lane.MulAdd(lane.Float(v259)-v193, v201, lane.MulAdd(lane.Float(v258)-v192, v200, v260))
-			v262 := lane.RoundToInt32(float32(v261 * v238))
-			v263 := lane.Load32(blocks, v241+3712)
-			v264 := lane.Load32(blocks, v241+3776)
-			v265 := lane.Load32(blocks, v241+3840)
-			v266 := lane.Load32(blocks, v241+3904)
-			v267 := lane.MulAdd(lane.Float(v264)-v191, v199, float32((lane.Float(v263)-v190)*v198))
-			v268 := lane.MulAdd(lane.Float(v266)-v193, v201, lane.MulAdd(lane.Float(v265)-v192, v200, v267))
-			v269 := lane.RoundToInt32(float32(v268 * v238))
-			v270 := v239 + ((v248 + v255) + (v262 + v269))
-			v271 := (((v30 & v248) | ((v30 & v255) << 8)) | ((v30 & v262) << 16)) | ((v30 & v269) << 24)
-			lane.Store32(blocks, (v40+(v240*64))+1152, v271)
-			v272 := v240 + 1
-			v239 = v270
-			v240 = v272
+		v247 := lane.Bits(v209)
+		v248 := lane.MulAdd(lane.Max(v210, lane.Float(v247^v21)), v23, v25)
+		v249 := float32(v7 / v248)
+		v250 := v5
+		v251 := v2
+		for v251 < 4 {
+			v252 := v48 + (v251 * 1024)
+			v253 := lane.Load32(blocks, v252+3264)
+			v254 := lane.Load32(blocks, v252+3328)
+			v255 := lane.Load32(blocks, v252+3392)
+			v256 := lane.Load32(blocks, v252+3456)
+			v257 := lane.MulAdd(lane.Float(v254)-v198, v206, float32((lane.Float(v253)-v197)*v205))
+			v258 := lane.MulAdd(lane.Float(v256)-v200, v208, lane.MulAdd(lane.Float(v255)-v199, v207, v257))
+			v259 := lane.MulAdd(v258, v249, v250)
+			v260 := lane.Load32(blocks, v252+3520)
+			v261 := lane.Load32(blocks, v252+3584)
+			v262 := lane.Load32(blocks, v252+3648)
+			v263 := lane.Load32(blocks, v252+3712)
+			v264 := lane.MulAdd(lane.Float(v261)-v198, v206, float32((lane.Float(v260)-v197)*v205))
+			v265 := lane.MulAdd(lane.Float(v263)-v200, v208, lane.MulAdd(lane.Float(v262)-v199, v207, v264))
+			v266 := lane.MulAdd(v265, v249, v259-lane.RoundToEven(v259))
+			v267 := lane.Load32(blocks, v252+3776)
+			v268 := lane.Load32(blocks, v252+3840)
+			v269 := lane.Load32(blocks, v252+3904)
+			v270 := lane.Load32(blocks, v252+3968)
+			v271 := lane.MulAdd(lane.Float(v268)-v198, v206, float32((lane.Float(v267)-v197)*v205))
+			v272 := lane.MulAdd(lane.Float(v270)-v200, v208, lane.MulAdd(lane.Float(v269)-v199, v207, v271))
+			v273 := lane.MulAdd(v272, v249, v266-lane.RoundToEven(v266))
+			v274 := lane.Load32(blocks, v252+4032)
+			v275 := lane.Load32(blocks, v252+4096)
+			v276 := lane.Load32(blocks, v252+4160)
+			v277 := lane.Load32(blocks, v252+4224)
+			v278 := lane.MulAdd(lane.Float(v275)-v198, v206, float32((lane.Float(v274)-v197)*v205))
+			v279 := lane.MulAdd(lane.Float(v277)-v200, v208, lane.MulAdd(lane.Float(v276)-v199, v207, v278))
+			v280 := lane.MulAdd(v279, v249, v273-lane.RoundToEven(v273))
+			v281 := v280 - lane.RoundToEven(v280)
+			v282 := ((lane.RoundToInt32(v259) & v26) | ((lane.RoundToInt32(v266) & v26) << 8)) | ((lane.RoundToInt32(v273) & v26) << 16)
+			lane.Store32(blocks, (v48+(v251*64))+1216, v282|((lane.RoundToInt32(v280)&v26)<<24))
+			v283 := v251 + 1
+			v250 = v281
+			v251 = v283
 		}
-		lane.Store32(blocks, v40+768, lane.Bits(v204))
-		lane.Store32(blocks, v40+832, v236)
-		lane.Store32(blocks, v40+896, lane.Bits(v203))
-		v273 := lane.Load32(blocks, v40+2944)
-		v274 := lane.Load32(blocks, v40+3008)
-		v275 := lane.Load32(blocks, v40+3072)
-		v276 := lane.Load32(blocks, v40+3136)
-		v277 := lane.MulAdd(lane.Float(v274)-v191, v199, float32((lane.Float(v273)-v190)*v198))
-		v278 := lane.MulAdd(lane.Float(v276)-v193, v201, lane.MulAdd(lane.Float(v275)-v192, v200, v277))
-		lane.Store32(blocks, v40+960, lane.Bits(v278))
-		lane.Store32(blocks, v40+1024, lane.Bits(v237))
-		lane.Store32(blocks, v40+1088, lane.Bits(float32(int32(v239))))
-		v279 := lane.Load32(blocks, v40+1408)
-		v280 := lane.Load32(blocks, v40+1472)
-		v281 := lane.Load32(blocks, v40+1536)
-		v282 := lane.Load32(blocks, v40+1600)
-		v283 := lane.Load32(blocks, v40+1664)
-		v284 := lane.Load32(blocks, v40+1728)
-		v285 := lane.Load32(blocks, v40+1792)
-		v286 := lane.Load32(blocks, v40+1856)
-		v287 := lane.Float(v283)
-		v288 := lane.Float(v284)
-		v289 := lane.Float(v285)
-		v290 := lane.Float(v286)
-		v291 := lane.Load32(blocks, v40+832)
-		v292 := lane.Load32(blocks, v40+896)
-		v293 := lane.Load32(blocks, v40+960)
-		v294 := lane.Mask(float32(lane.Float(v293)*v14) > (lane.Float(v291) + lane.Float(v292)))
-		v295 := lane.Float(v291 ^ (v292^v291)&v294)
-		v296 := lane.Float(v292^(v291^v292)&v294) - v295
-		v297 := float32(v296 * v287)
-		v298 := float32(v296 * v288)
-		v299 := float32(v296 * v289)
-		v300 := float32(v296 * v290)
-		v301 := lane.MulAdd(v300, v300, lane.MulAdd(v299, v299, lane.MulAdd(v298, v298, float32(v297*v297))))
-		v302 := float32(v32 / lane.Max(v301, v29))
-		v303 := float32(v302 * v297)
-		v304 := float32(v302 * v298)
-		v305 := float32(v302 * v299)
-		v306 := float32(v302 * v300)
-		v307 := lane.MulAdd(lane.MulAdd(v288, v295, lane.Float(v280)), v304, float32(lane.MulAdd(v287, v295, lane.Float(v279))*v303))
-		v308 := lane.MulAdd(lane.MulAdd(v290, v295, lane.Float(v282)), v306, lane.MulAdd(lane.MulAdd(v289, v295, lane.Float(v281)), v305, v307))
-		v309 := v2
-		for v309 < 4 {
-			v310 := v40 + (v309 * 1024)
-			v311 := lane.Load32(blocks, v310+2944)
-			v312 := lane.Load32(blocks, v310+3008)
-			v313 := lane.Load32(blocks, v310+3072)
-			v314 := lane.Load32(blocks, v310+3136)
-			v315 := lane.MulAdd(lane.Float(v313), v305, lane.MulAdd(lane.Float(v312), v304, float32(lane.Float(v311)*v303)))
-			v316 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v314), v306, v315)-v308, v5), v32))
-			v317 := lane.Load32(blocks, v310+3200)
-			v318 := lane.Load32(blocks, v310+3264)
-			v319 := lane.Load32(blocks, v310+3328)
-			v320 := lane.Load32(blocks, v310+3392)
-			v321 := lane.MulAdd(lane.Float(v319), v305, lane.MulAdd(lane.Float(v318), v304, float32(lane.Float(v317)*v303)))
-			v322 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v320), v306, v321)-v308, v5), v32))
-			v323 := lane.Load32(blocks, v310+3456)
-			v324 := lane.Load32(blocks, v310+3520)
-			v325 := lane.Load32(blocks, v310+3584)
-			v326 := lane.Load32(blocks, v310+3648)
-			v327 := lane.MulAdd(lane.Float(v325), v305, lane.MulAdd(lane.Float(v324), v304, float32(lane.Float(v323)*v303)))
-			v328 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v326), v306, v327)-v308, v5), v32))
-			v329 := lane.Load32(blocks, v310+3712)
-			v330 := lane.Load32(blocks, v310+3776)
-			v331 := lane.Load32(blocks, v310+3840)
-			v332 := lane.Load32(blocks, v310+3904)
-			v333 := lane.MulAdd(lane.Float(v331), v305, lane.MulAdd(lane.Float(v330), v304, float32(lane.Float(v329)*v303)))
-			v334 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v332), v306, v333)-v308, v5), v32))
-			lane.Store32(array0[:], v309*4, ((v316|(v322<<8))|(v328<<16))|(v334<<24))
-			v335 := v309 + 1
-			v309 = v335
+		lane.Store32(blocks, v48+832, lane.Bits(v211))
+		lane.Store32(blocks, v48+896, v247)
+		lane.Store32(blocks, v48+960, lane.Bits(v210))
+		v284 := lane.Load32(blocks, v48+3264)
+		v285 := lane.Load32(blocks, v48+3328)
+		v286 := lane.Load32(blocks, v48+3392)
+		v287 := lane.Load32(blocks, v48+3456)
+		v288 := lane.MulAdd(lane.Float(v285)-v198, v206, float32((lane.Float(v284)-v197)*v205))
+		v289 := lane.MulAdd(lane.Float(v287)-v200, v208, lane.MulAdd(lane.Float(v286)-v199, v207, v288))
+		lane.Store32(blocks, v48+1024, lane.Bits(v289))
+		lane.Store32(blocks, v48+1088, lane.Bits(v248))
+		v290 := v248 + v248
+		lane.Store32(blocks, v48+1984, lane.Bits(float32(v290*v205)))
+		lane.Store32(blocks, v48+2048, lane.Bits(float32(v290*v206)))
+		lane.Store32(blocks, v48+2112, lane.Bits(float32(v290*v207)))
+		lane.Store32(blocks, v48+2176, lane.Bits(float32(v290*v208)))
+		v291 := lane.MulAdd(-float32(lane.MulAdd(v213, v213, float32(v212*v212))*v28), v30, v142)
+		v292 := float32(lane.MulAdd(lane.Max(v291, v5), v32, v34) * v36)
+		v293 := float32(float32(v35*v292) / (v35 + v292))
+		lane.Store32(blocks, v48+704, lane.Bits(v293))
+		lane.Store32(blocks, v48+1152, lane.Bits(float32(v293*v38)))
+		v294 := lane.Load32(blocks, v48+1472)
+		v295 := lane.Load32(blocks, v48+1536)
+		v296 := lane.Load32(blocks, v48+1600)
+		v297 := lane.Load32(blocks, v48+1664)
+		v298 := lane.Load32(blocks, v48+1728)
+		v299 := lane.Load32(blocks, v48+1792)
+		v300 := lane.Load32(blocks, v48+1856)
+		v301 := lane.Load32(blocks, v48+1920)
+		v302 := lane.Float(v298)
+		v303 := lane.Float(v299)
+		v304 := lane.Float(v300)
+		v305 := lane.Float(v301)
+		v306 := lane.Load32(blocks, v48+896)
+		v307 := lane.Load32(blocks, v48+960)
+		v308 := lane.Load32(blocks, v48+1024)
+		v309 := lane.Mask(float32(lane.Float(v308)*v14) > (lane.Float(v306) + lane.Float(v307)))
+		v310 := lane.Float(v306 ^ (v307^v306)&v309)
+		v311 := lane.Float(v307^(v306^v307)&v309) - v310
+		v312 := float32(v311 * v302)
+		v313 := float32(v311 * v303)
+		v314 := float32(v311 * v304)
+		v315 := float32(v311 * v305)
+		v316 := lane.MulAdd(v315, v315, lane.MulAdd(v314, v314, lane.MulAdd(v313, v313, float32(v312*v312))))
+		v317 := float32(v40 / lane.Max(v316, v25))
+		v318 := float32(v317 * v312)
+		v319 := float32(v317 * v313)
+		v320 := float32(v317 * v314)
+		v321 := float32(v317 * v315)
+		v322 := lane.MulAdd(lane.MulAdd(v303, v310, lane.Float(v295)), v319, float32(lane.MulAdd(v302, v310, lane.Float(v294))*v318))
+		v323 := lane.MulAdd(lane.MulAdd(v305, v310, lane.Float(v297)), v321, lane.MulAdd(lane.MulAdd(v304, v310, lane.Float(v296)), v320, v322))
+		v324 := v2
+		for v324 < 4 {
+			v325 := v48 + (v324 * 1024)
+			v326 := lane.Load32(blocks, v325+3264)
+			v327 := lane.Load32(blocks, v325+3328)
+			v328 := lane.Load32(blocks, v325+3392)
+			v329 := lane.Load32(blocks, v325+3456)
+			v330 := lane.MulAdd(lane.Float(v328), v320, lane.MulAdd(lane.Float(v327), v319, float32(lane.Float(v326)*v318)))
+			v331 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v329), v321, v330)-v323, v5), v40))
+			v332 := lane.Load32(blocks, v325+3520)
+			v333 := lane.Load32(blocks, v325+3584)
+			v334 := lane.Load32(blocks, v325+3648)
+			v335 := lane.Load32(blocks, v325+3712)
+			v336 := lane.MulAdd(lane.Float(v334), v320, lane.MulAdd(lane.Float(v333), v319, float32(lane.Float(v332)*v318)))
+			v337 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v335), v321, v336)-v323, v5), v40))
+			v338 := lane.Load32(blocks, v325+3776)
+			v339 := lane.Load32(blocks, v325+3840)
+			v340 := lane.Load32(blocks, v325+3904)
+			v341 := lane.Load32(blocks, v325+3968)
+			v342 := lane.MulAdd(lane.Float(v340), v320, lane.MulAdd(lane.Float(v339), v319, float32(lane.Float(v338)*v318)))
+			v343 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v341), v321, v342)-v323, v5), v40))
+			v344 := lane.Load32(blocks, v325+4032)
+			v345 := lane.Load32(blocks, v325+4096)
+			v346 := lane.Load32(blocks, v325+4160)
+			v347 := lane.Load32(blocks, v325+4224)
+			v348 := lane.MulAdd(lane.Float(v346), v320, lane.MulAdd(lane.Float(v345), v319, float32(lane.Float(v344)*v318)))
+			v349 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v347), v321, v348)-v323, v5), v40))
+			lane.Store32(array0[:], v324*4, ((v331|(v337<<8))|(v343<<16))|(v349<<24))
+			v350 := v324 + 1
+			v324 = v350
 		}
-		v336 := v5
-		v337 := v5
-		v338 := v5
-		v339 := v5
-		v340 := v5
-		v341 := v5
-		v342 := v2
-		for v342 < 4 {
-			v343 := v342 * 4
-			v344 := lane.Load32(array0[:], v343)
-			v345 := lane.Float(rdoTable0[(v344>>0&0xff)&15])
-			v346 := v40 + (v342 * 1024)
-			v347 := lane.Load32(blocks, v346+2944)
-			v348 := lane.Load32(blocks, v346+3008)
-			v349 := lane.Load32(blocks, v346+3072)
-			v350 := lane.Load32(blocks, v346+3136)
-			v351 := lane.Load32(array0[:], v343)
-			v352 := lane.Float(rdoTable0[(v351>>8&0xff)&15])
-			v353 := lane.Load32(blocks, v346+3200)
-			v354 := lane.Load32(blocks, v346+3264)
-			v355 := lane.Load32(blocks, v346+3328)
-			v356 := lane.Load32(blocks, v346+3392)
-			v357 := lane.Load32(array0[:], v343)
-			v358 := lane.Float(rdoTable0[(v357>>16&0xff)&15])
-			v359 := lane.Load32(blocks, v346+3456)
-			v360 := lane.Load32(blocks, v346+3520)
-			v361 := lane.Load32(blocks, v346+3584)
-			v362 := lane.Load32(blocks, v346+3648)
-			v363 := lane.MulAdd(lane.Float(v359), v358, lane.MulAdd(lane.Float(v353), v352, lane.MulAdd(lane.Float(v347), v345, v338)))
-			v364 := lane.MulAdd(lane.Float(v360), v358, lane.MulAdd(lane.Float(v354), v352, lane.MulAdd(lane.Float(v348), v345, v339)))
-			v365 := lane.MulAdd(lane.Float(v361), v358, lane.MulAdd(lane.Float(v355), v352, lane.MulAdd(lane.Float(v349), v345, v340)))
-			v366 := lane.MulAdd(lane.Float(v362), v358, lane.MulAdd(lane.Float(v356), v352, lane.MulAdd(lane.Float(v350), v345, v341)))
-			v367 := lane.Load32(array0[:], v343)
-			v368 := lane.Float(rdoTable0[(v367>>24&0xff)&15])
-			v369 := lane.Load32(blocks, v346+3712)
-			v370 := lane.Load32(blocks, v346+3776)
-			v371 := lane.Load32(blocks, v346+3840)
-			v372 := lane.Load32(blocks, v346+3904)
-			v373 := lane.MulAdd(v7, v368, lane.MulAdd(v7, v358, lane.MulAdd(v7, v352, lane.MulAdd(v7, v345, v336))))
-			v374 := lane.MulAdd(v368, v368, lane.MulAdd(v358, v358, lane.MulAdd(v352, v352, lane.MulAdd(v345, v345, v337))))
-			v375 := lane.MulAdd(lane.Float(v369), v368, v363)
-			v376 := lane.MulAdd(lane.Float(v370), v368, v364)
-			v377 := lane.MulAdd(lane.Float(v371), v368, v365)
-			v378 := lane.MulAdd(lane.Float(v372), v368, v366)
-			v379 := v342 + 1
-			v336 = v373
-			v337 = v374
-			v338 = v375
-			v339 = v376
-			v340 = v377
-			v341 = v378
-			v342 = v379
+		v351 := v5
+		v352 := v5
+		v353 := v5
+		v354 := v5
+		v355 := v5
+		v356 := v5
+		v357 := v2
+		for v357 < 4 {
+			v358 := v357 * 4
+			v359 := lane.Load32(array0[:], v358)
+			v360 := lane.Float(rdoTable0[(v359>>0&0xff)&15])
+			v361 := v48 + (v357 * 1024)
+			v362 := lane.Load32(blocks, v361+3264)
+			v363 := lane.Load32(blocks, v361+3328)
+			v364 := lane.Load32(blocks, v361+3392)
+			v365 := lane.Load32(blocks, v361+3456)
+			v366 := lane.Load32(array0[:], v358)
+			v367 := lane.Float(rdoTable0[(v366>>8&0xff)&15])
+			v368 := lane.Load32(blocks, v361+3520)
+			v369 := lane.Load32(blocks, v361+3584)
+			v370 := lane.Load32(blocks, v361+3648)
+			v371 := lane.Load32(blocks, v361+3712)
+			v372 := lane.Load32(array0[:], v358)
+			v373 := lane.Float(rdoTable0[(v372>>16&0xff)&15])
+			v374 := lane.Load32(blocks, v361+3776)
+			v375 := lane.Load32(blocks, v361+3840)
+			v376 := lane.Load32(blocks, v361+3904)
+			v377 := lane.Load32(blocks, v361+3968)
+			v378 := lane.MulAdd(lane.Float(v374), v373, lane.MulAdd(lane.Float(v368), v367, lane.MulAdd(lane.Float(v362), v360, v353)))
+			v379 := lane.MulAdd(lane.Float(v375), v373, lane.MulAdd(lane.Float(v369), v367, lane.MulAdd(lane.Float(v363), v360, v354)))
+			v380 := lane.MulAdd(lane.Float(v376), v373, lane.MulAdd(lane.Float(v370), v367, lane.MulAdd(lane.Float(v364), v360, v355)))
+			v381 := lane.MulAdd(lane.Float(v377), v373, lane.MulAdd(lane.Float(v371), v367, lane.MulAdd(lane.Float(v365), v360, v356)))
+			v382 := lane.Load32(array0[:], v358)
+			v383 := lane.Float(rdoTable0[(v382>>24&0xff)&15])
+			v384 := lane.Load32(blocks, v361+4032)
+			v385 := lane.Load32(blocks, v361+4096)
+			v386 := lane.Load32(blocks, v361+4160)
+			v387 := lane.Load32(blocks, v361+4224)
+			v388 := lane.MulAdd(v7, v383, lane.MulAdd(v7, v373, lane.MulAdd(v7, v367, lane.MulAdd(v7, v360, v351))))
+			v389 := lane.MulAdd(v383, v383, lane.MulAdd(v373, v373, lane.MulAdd(v367, v367, lane.MulAdd(v360, v360, v352))))
+			v390 := lane.MulAdd(lane.Float(v384), v383, v378)
+			v391 := lane.MulAdd(lane.Float(v385), v383, v379)
+			v392 := lane.MulAdd(lane.Float(v386), v383, v380)
+			v393 := lane.MulAdd(lane.Float(v387), v383, v381)
+			v394 := v357 + 1
+			v351 = v388
+			v352 = v389
+			v353 = v390
+			v354 = v391
+			v355 = v392
+			v356 = v393
+			v357 = v394
 		}
-		v380 := lane.Load32(blocks, v40+1408)
-		v381 := lane.Load32(blocks, v40+1472)
-		v382 := lane.Load32(blocks, v40+1536)
-		v383 := lane.Load32(blocks, v40+1600)
-		v384 := lane.Float(v380)
-		v385 := lane.Float(v381)
-		v386 := lane.Float(v382)
-		v387 := lane.Float(v383)
-		v388 := float32(v336 * v12)
-		v389 := lane.MulAdd(-v388, v336, v337)
-		v390 := lane.Float(lane.Bits(float32(v7/v389)) & lane.Mask(v389 > v29))
-		v391 := lane.Float(lane.Bits(v388) ^ v25)
-		v392 := lane.Max(lane.MulAdd(float32(v390*(v338-float32(v336*v384))), v391, v384), v5)
-		v393 := lane.Max(lane.MulAdd(float32(v390*(v339-float32(v336*v385))), v391, v385), v5)
-		v394 := lane.Max(lane.MulAdd(float32(v390*(v340-float32(v336*v386))), v391, v386), v5)
-		v395 := lane.Max(lane.MulAdd(float32(v390*(v341-float32(v336*v387))), v391, v387), v5)
-		v396 := lane.Min(v395, v9)
-		v397 := lane.RoundToInt32(v396) & v33
-		v398 := float32(int32(v397))
-		v399 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v392, v9)-v398)*v35))), int32(v4)))
-		v400 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v393, v9)-v398)*v35))), int32(v4)))
-		v401 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v394, v9)-v398)*v35))), int32(v4)))
-		v402 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32((v396-v398)*v35))), int32(v4)))), int32(v36)))
-		v403 := ((uint32(min(int32(v399), int32(v36))) << 1) | v397) | (((uint32(min(int32(v400), int32(v36))) << 1) | v397) << 8)
-		v404 := (v403 | (((uint32(min(int32(v401), int32(v36))) << 1) | v397) << 16)) | (((v402 << 1) | v397) << 24)
-		v405 := float32(int32(v404 >> 0 & 0xff))
-		v406 := float32(int32(v404 >> 8 & 0xff))
-		v407 := float32(int32(v404 >> 16 & 0xff))
-		v408 := float32(int32(v404 >> 24 & 0xff))
-		v409 := float32(v7 / lane.Max(v337, v29))
-		v410 := lane.Min(lane.Max(v408+float32(v409*(v341-float32(v336*v408))), v5), v9)
-		v411 := lane.RoundToInt32(v410) & v33
-		v412 := float32(int32(v411))
-		v413 := lane.Min(lane.Max(v405+float32(v409*(v338-float32(v336*v405))), v5), v9) - v412
-		v414 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32(v413*v35))), int32(v4)))), int32(v36)))
-		v415 := lane.Min(lane.Max(v406+float32(v409*(v339-float32(v336*v406))), v5), v9) - v412
-		v416 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32(v415*v35))), int32(v4)))), int32(v36)))
-		v417 := lane.Min(lane.Max(v407+float32(v409*(v340-float32(v336*v407))), v5), v9) - v412
-		v418 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32(v417*v35))), int32(v4)))), int32(v36)))
-		v419 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32((v410-v412)*v35))), int32(v4)))), int32(v36)))
-		v420 := (((v414 << 1) | v411) | (((v416 << 1) | v411) << 8)) | (((v418 << 1) | v411) << 16)
-		v421 := v420 | (((v419 << 1) | v411) << 24)
-		v422 := float32(int32(v421>>0&0xff)) - v405
-		v423 := float32(int32(v421>>8&0xff)) - v406
-		v424 := float32(int32(v421>>16&0xff)) - v407
-		v425 := float32(int32(v421>>24&0xff)) - v408
-		v426 := lane.MulAdd(v425, v425, lane.MulAdd(v424, v424, lane.MulAdd(v423, v423, float32(v422*v422))))
-		v427 := float32(v32 / lane.Max(v426, v29))
-		v428 := float32(v427 * v422)
-		v429 := float32(v427 * v423)
-		v430 := float32(v427 * v424)
-		v431 := float32(v427 * v425)
-		v432 := lane.MulAdd(v408, v431, lane.MulAdd(v407, v430, lane.MulAdd(v406, v429, float32(v405*v428))))
-		v433 := v2
-		for v433 < 4 {
-			v434 := v40 + (v433 * 1024)
-			v435 := lane.Load32(blocks, v434+2944)
-			v436 := lane.Load32(blocks, v434+3008)
-			v437 := lane.Load32(blocks, v434+3072)
-			v438 := lane.Load32(blocks, v434+3136)
-			v439 := lane.MulAdd(lane.Float(v437), v430, lane.MulAdd(lane.Float(v436), v429, float32(lane.Float(v435)*v428)))
-			v440 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v438), v431, v439)-v432, v5), v32))
-			v441 := lane.Load32(blocks, v434+3200)
-			v442 := lane.Load32(blocks, v434+3264)
-			v443 := lane.Load32(blocks, v434+3328)
-			v444 := lane.Load32(blocks, v434+3392)
-			v445 := lane.MulAdd(lane.Float(v443), v430, lane.MulAdd(lane.Float(v442), v429, float32(lane.Float(v441)*v428)))
-			v446 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v444), v431, v445)-v432, v5), v32))
-			v447 := lane.Load32(blocks, v434+3456)
-			v448 := lane.Load32(blocks, v434+3520)
-			v449 := lane.Load32(blocks, v434+3584)
-			v450 := lane.Load32(blocks, v434+3648)
-			v451 := lane.MulAdd(lane.Float(v449), v430, lane.MulAdd(lane.Float(v448), v429, float32(lane.Float(v447)*v428)))
-			v452 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v450), v431, v451)-v432, v5), v32))
-			v453 := lane.Load32(blocks, v434+3712)
-			v454 := lane.Load32(blocks, v434+3776)
-			v455 := lane.Load32(blocks, v434+3840)
-			v456 := lane.Load32(blocks, v434+3904)
-			v457 := lane.MulAdd(lane.Float(v455), v430, lane.MulAdd(lane.Float(v454), v429, float32(lane.Float(v453)*v428)))
-			v458 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v456), v431, v457)-v432, v5), v32))
-			lane.Store32(array0[:], v433*4, ((v440|(v446<<8))|(v452<<16))|(v458<<24))
-			v459 := v433 + 1
-			v433 = v459
+		v395 := lane.Load32(blocks, v48+1472)
+		v396 := lane.Load32(blocks, v48+1536)
+		v397 := lane.Load32(blocks, v48+1600)
+		v398 := lane.Load32(blocks, v48+1664)
+		v399 := lane.Float(v395)
+		v400 := lane.Float(v396)
+		v401 := lane.Float(v397)
+		v402 := lane.Float(v398)
+		v403 := float32(v351 * v12)
+		v404 := lane.MulAdd(-v403, v351, v352)
+		v405 := lane.Float(lane.Bits(float32(v7/v404)) & lane.Mask(v404 > v25))
+		v406 := lane.Float(lane.Bits(v403) ^ v21)
+		v407 := lane.Max(lane.MulAdd(float32(v405*(v353-float32(v351*v399))), v406, v399), v5)
+		v408 := lane.Max(lane.MulAdd(float32(v405*(v354-float32(v351*v400))), v406, v400), v5)
+		v409 := lane.Max(lane.MulAdd(float32(v405*(v355-float32(v351*v401))), v406, v401), v5)
+		v410 := lane.Max(lane.MulAdd(float32(v405*(v356-float32(v351*v402))), v406, v402), v5)
+		v411 := lane.Min(v410, v9)
+		v412 := lane.RoundToInt32(v411) & v41
+		v413 := float32(int32(v412))
+		v414 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v407, v9)-v413)*v43))), int32(v4)))
+		v415 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v408, v9)-v413)*v43))), int32(v4)))
+		v416 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v409, v9)-v413)*v43))), int32(v4)))
+		v417 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32((v411-v413)*v43))), int32(v4)))), int32(v44)))
+		v418 := ((uint32(min(int32(v414), int32(v44))) << 1) | v412) | (((uint32(min(int32(v415), int32(v44))) << 1) | v412) << 8)
+		v419 := (v418 | (((uint32(min(int32(v416), int32(v44))) << 1) | v412) << 16)) | (((v417 << 1) | v412) << 24)
+		v420 := float32(int32(v419 >> 0 & 0xff))
+		v421 := float32(int32(v419 >> 8 & 0xff))
+		v422 := float32(int32(v419 >> 16 & 0xff))
+		v423 := float32(int32(v419 >> 24 & 0xff))
+		v424 := float32(v7 / lane.Max(v352, v25))
+		v425 := lane.Min(lane.Max(v423+float32(v424*(v356-float32(v351*v423))), v5), v9)
+		v426 := lane.RoundToInt32(v425) & v41
+		v427 := float32(int32(v426))
+		v428 := lane.Min(lane.Max(v420+float32(v424*(v353-float32(v351*v420))), v5), v9) - v427
+		v429 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32(v428*v43))), int32(v4)))), int32(v44)))
+		v430 := lane.Min(lane.Max(v421+float32(v424*(v354-float32(v351*v421))), v5), v9) - v427
+		v431 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32(v430*v43))), int32(v4)))), int32(v44)))
+		v432 := lane.Min(lane.Max(v422+float32(v424*(v355-float32(v351*v422))), v5), v9) - v427
+		v433 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32(v432*v43))), int32(v4)))), int32(v44)))
+		v434 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32((v425-v427)*v43))), int32(v4)))), int32(v44)))
+		v435 := (((v429 << 1) | v426) | (((v431 << 1) | v426) << 8)) | (((v433 << 1) | v426) << 16)
+		v436 := v435 | (((v434 << 1) | v426) << 24)
+		v437 := float32(int32(v436>>0&0xff)) - v420
+		v438 := float32(int32(v436>>8&0xff)) - v421
+		v439 := float32(int32(v436>>16&0xff)) - v422
+		v440 := float32(int32(v436>>24&0xff)) - v423
+		v441 := lane.MulAdd(v440, v440, lane.MulAdd(v439, v439, lane.MulAdd(v438, v438, float32(v437*v437))))
+		v442 := float32(v40 / lane.Max(v441, v25))
+		v443 := float32(v442 * v437)
+		v444 := float32(v442 * v438)
+		v445 := float32(v442 * v439)
+		v446 := float32(v442 * v440)
+		v447 := lane.MulAdd(v423, v446, lane.MulAdd(v422, v445, lane.MulAdd(v421, v444, float32(v420*v443))))
+		v448 := v2
+		for v448 < 4 {
+			v449 := v48 + (v448 * 1024)
+			v450 := lane.Load32(blocks, v449+3264)
+			v451 := lane.Load32(blocks, v449+3328)
+			v452 := lane.Load32(blocks, v449+3392)
+			v453 := lane.Load32(blocks, v449+3456)
+			v454 := lane.MulAdd(lane.Float(v452), v445, lane.MulAdd(lane.Float(v451), v444, float32(lane.Float(v450)*v443)))
+			v455 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v453), v446, v454)-v447, v5), v40))
+			v456 := lane.Load32(blocks, v449+3520)
+			v457 := lane.Load32(blocks, v449+3584)
+			v458 := lane.Load32(blocks, v449+3648)
+			v459 := lane.Load32(blocks, v449+3712)
+			v460 := lane.MulAdd(lane.Float(v458), v445, lane.MulAdd(lane.Float(v457), v444, float32(lane.Float(v456)*v443)))
+			v461 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v459), v446, v460)-v447, v5), v40))
+			v462 := lane.Load32(blocks, v449+3776)
+			v463 := lane.Load32(blocks, v449+3840)
+			v464 := lane.Load32(blocks, v449+3904)
+			v465 := lane.Load32(blocks, v449+3968)
+			v466 := lane.MulAdd(lane.Float(v464), v445, lane.MulAdd(lane.Float(v463), v444, float32(lane.Float(v462)*v443)))
+			v467 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v465), v446, v466)-v447, v5), v40))
+			v468 := lane.Load32(blocks, v449+4032)
+			v469 := lane.Load32(blocks, v449+4096)
+			v470 := lane.Load32(blocks, v449+4160)
+			v471 := lane.Load32(blocks, v449+4224)
+			v472 := lane.MulAdd(lane.Float(v470), v445, lane.MulAdd(lane.Float(v469), v444, float32(lane.Float(v468)*v443)))
+			v473 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v471), v446, v472)-v447, v5), v40))
+			lane.Store32(array0[:], v448*4, ((v455|(v461<<8))|(v467<<16))|(v473<<24))
+			v474 := v448 + 1
+			v448 = v474
 		}
-		v460 := lane.Load32(array0[:], 0)
-		lane.Store32(array0[:], 0, lane.Min8(v460, v37))
-		v461 := v29 + v405
-		v462 := v29 + v406
-		v463 := v29 + v407
-		v464 := v29 + v408
-		v465 := v5
-		v466 := v2
-		for v466 < 4 {
-			v467 := v466 * 4
-			v468 := lane.Load32(array0[:], v467)
-			v469 := lane.Float(rdoTable0[(v468>>0&0xff)&15])
-			v470 := v40 + (v466 * 1024)
-			v471 := lane.Load32(blocks, v470+2944)
-			v472 := lane.Load32(blocks, v470+3008)
-			v473 := lane.Load32(blocks, v470+3072)
-			v474 := lane.Load32(blocks, v470+3136)
-			v475 := lane.RoundToEven(lane.MulAdd(v422, v469, v461)) - lane.Float(v471)
-			v476 := lane.RoundToEven(lane.MulAdd(v423, v469, v462)) - lane.Float(v472)
-			v477 := lane.RoundToEven(lane.MulAdd(v424, v469, v463)) - lane.Float(v473)
-			v478 := lane.RoundToEven(lane.MulAdd(v425, v469, v464)) - lane.Float(v474)
-			v479 := v40 + (v466 * 256)
-			v480 := lane.Load32(blocks, v479+1920)
-			v481 := lane.MulAdd(v478, float32(v478*lane.Float(v480)), lane.MulAdd(v477, v477, lane.MulAdd(v476, v476, float32(v475*v475))))
-			v482 := lane.Load32(array0[:], v467)
-			v483 := lane.Float(rdoTable0[(v482>>8&0xff)&15])
-			v484 := lane.Load32(blocks, v470+3200)
-			v485 := lane.Load32(blocks, v470+3264)
-			v486 := lane.Load32(blocks, v470+3328)
-			v487 := lane.Load32(blocks, v470+3392)
-			v488 := lane.RoundToEven(lane.MulAdd(v422, v483, v461)) - lane.Float(v484)
-			v489 := lane.RoundToEven(lane.MulAdd(v423, v483, v462)) - lane.Float(v485)
-			v490 := lane.RoundToEven(lane.MulAdd(v424, v483, v463)) - lane.Float(v486)
-			v491 := lane.RoundToEven(lane.MulAdd(v425, v483, v464)) - lane.Float(v487)
-			v492 := lane.Load32(blocks, v479+1984)
-			v493 := lane.MulAdd(v491, float32(v491*lane.Float(v492)), lane.MulAdd(v490, v490, lane.MulAdd(v489, v489, float32(v488*v488))))
-			v494 := lane.Load32(array0[:], v467)
-			v495 := lane.Float(rdoTable0[(v494>>16&0xff)&15])
-			v496 := lane.Load32(blocks, v470+3456)
-			v497 := lane.Load32(blocks, v470+3520)
-			v498 := lane.Load32(blocks, v470+3584)
-			v499 := lane.Load32(blocks, v470+3648)
-			v500 := lane.RoundToEven(lane.MulAdd(v422, v495, v461)) - lane.Float(v496)
-			v501 := lane.RoundToEven(lane.MulAdd(v423, v495, v462)) - lane.Float(v497)
-			v502 := lane.RoundToEven(lane.MulAdd(v424, v495, v463)) - lane.Float(v498)
-			v503 := lane.RoundToEven(lane.MulAdd(v425, v495, v464)) - lane.Float(v499)
-			v504 := lane.Load32(blocks, v479+2048)
-			v505 := lane.MulAdd(v503, float32(v503*lane.Float(v504)), lane.MulAdd(v502, v502, lane.MulAdd(v501, v501, float32(v500*v500))))
-			v506 := lane.Load32(array0[:], v467)
-			v507 := lane.Float(rdoTable0[(v506>>24&0xff)&15])
-			v508 := lane.Load32(blocks, v470+3712)
-			v509 := lane.Load32(blocks, v470+3776)
-			v510 := lane.Load32(blocks, v470+3840)
-			v511 := lane.Load32(blocks, v470+3904)
-			v512 := lane.RoundToEven(lane.MulAdd(v422, v507, v461)) - lane.Float(v508)
-			v513 := lane.RoundToEven(lane.MulAdd(v423, v507, v462)) - lane.Float(v509)
-			v514 := lane.RoundToEven(lane.MulAdd(v424, v507, v463)) - lane.Float(v510)
-			v515 := lane.RoundToEven(lane.MulAdd(v425, v507, v464)) - lane.Float(v511)
-			v516 := lane.Load32(blocks, v479+2112)
-			v517 := lane.MulAdd(v515, float32(v515*lane.Float(v516)), lane.MulAdd(v514, v514, lane.MulAdd(v513, v513, float32(v512*v512))))
-			v518 := v465 + ((v481 + v493) + (v505 + v517))
-			v519 := v466 + 1
-			v465 = v518
-			v466 = v519
+		v475 := lane.Load32(array0[:], 0)
+		lane.Store32(array0[:], 0, lane.Min8(v475, v45))
+		v476 := v25 + v420
+		v477 := v25 + v421
+		v478 := v25 + v422
+		v479 := v25 + v423
+		v480 := v5
+		v481 := v2
+		for v481 < 4 {
+			v482 := v481 * 4
+			v483 := lane.Load32(array0[:], v482)
+			v484 := lane.Float(rdoTable0[(v483>>0&0xff)&15])
+			v485 := v48 + (v481 * 1024)
+			v486 := lane.Load32(blocks, v485+3264)
+			v487 := lane.Load32(blocks, v485+3328)
+			v488 := lane.Load32(blocks, v485+3392)
+			v489 := lane.Load32(blocks, v485+3456)
+			v490 := lane.RoundToEven(lane.MulAdd(v437, v484, v476)) - lane.Float(v486)
+			v491 := lane.RoundToEven(lane.MulAdd(v438, v484, v477)) - lane.Float(v487)
+			v492 := lane.RoundToEven(lane.MulAdd(v439, v484, v478)) - lane.Float(v488)
+			v493 := lane.RoundToEven(lane.MulAdd(v440, v484, v479)) - lane.Float(v489)
+			v494 := v48 + (v481 * 256)
+			v495 := lane.Load32(blocks, v494+2240)
+			v496 := lane.MulAdd(v493, float32(v493*lane.Float(v495)), lane.MulAdd(v492, v492, lane.MulAdd(v491, v491, float32(v490*v490))))
+			v497 := lane.Load32(array0[:], v482)
+			v498 := lane.Float(rdoTable0[(v497>>8&0xff)&15])
+			v499 := lane.Load32(blocks, v485+3520)
+			v500 := lane.Load32(blocks, v485+3584)
+			v501 := lane.Load32(blocks, v485+3648)
+			v502 := lane.Load32(blocks, v485+3712)
+			v503 := lane.RoundToEven(lane.MulAdd(v437, v498, v476)) - lane.Float(v499)
+			v504 := lane.RoundToEven(lane.MulAdd(v438, v498, v477)) - lane.Float(v500)
+			v505 := lane.RoundToEven(lane.MulAdd(v439, v498, v478)) - lane.Float(v501)
+			v506 := lane.RoundToEven(lane.MulAdd(v440, v498, v479)) - lane.Float(v502)
+			v507 := lane.Load32(blocks, v494+2304)
+			v508 := lane.MulAdd(v506, float32(v506*lane.Float(v507)), lane.MulAdd(v505, v505, lane.MulAdd(v504, v504, float32(v503*v503))))
+			v509 := lane.Load32(array0[:], v482)
+			v510 := lane.Float(rdoTable0[(v509>>16&0xff)&15])
+			v511 := lane.Load32(blocks, v485+3776)
+			v512 := lane.Load32(blocks, v485+3840)
+			v513 := lane.Load32(blocks, v485+3904)
+			v514 := lane.Load32(blocks, v485+3968)
+			v515 := lane.RoundToEven(lane.MulAdd(v437, v510, v476)) - lane.Float(v511)
+			v516 := lane.RoundToEven(lane.MulAdd(v438, v510, v477)) - lane.Float(v512)
+			v517 := lane.RoundToEven(lane.MulAdd(v439, v510, v478)) - lane.Float(v513)
+			v518 := lane.RoundToEven(lane.MulAdd(v440, v510, v479)) - lane.Float(v514)
+			v519 := lane.Load32(blocks, v494+2368)
+			v520 := lane.MulAdd(v518, float32(v518*lane.Float(v519)), lane.MulAdd(v517, v517, lane.MulAdd(v516, v516, float32(v515*v515))))
+			v521 := lane.Load32(array0[:], v482)
+			v522 := lane.Float(rdoTable0[(v521>>24&0xff)&15])
+			v523 := lane.Load32(blocks, v485+4032)
+			v524 := lane.Load32(blocks, v485+4096)
+			v525 := lane.Load32(blocks, v485+4160)
+			v526 := lane.Load32(blocks, v485+4224)
+			v527 := lane.RoundToEven(lane.MulAdd(v437, v522, v476)) - lane.Float(v523)
+			v528 := lane.RoundToEven(lane.MulAdd(v438, v522, v477)) - lane.Float(v524)
+			v529 := lane.RoundToEven(lane.MulAdd(v439, v522, v478)) - lane.Float(v525)
+			v530 := lane.RoundToEven(lane.MulAdd(v440, v522, v479)) - lane.Float(v526)
+			v531 := lane.Load32(blocks, v494+2432)
+			v532 := lane.MulAdd(v530, float32(v530*lane.Float(v531)), lane.MulAdd(v529, v529, lane.MulAdd(v528, v528, float32(v527*v527))))
+			v533 := v480 + ((v496 + v508) + (v520 + v532))
+			v534 := v481 + 1
+			v480 = v533
+			v481 = v534
 		}
-		lane.Store32(blocks, v40, v404)
-		lane.Store32(blocks, v40+64, v421)
-		v520 := lane.Load32(array0[:], 0)
-		v521 := lane.Load32(array0[:], 4)
-		v522 := lane.Load32(array0[:], 8)
-		v523 := lane.Load32(array0[:], 12)
-		lane.Store32(blocks, v40+128, v520)
-		lane.Store32(blocks, v40+192, v521)
-		lane.Store32(blocks, v40+256, v522)
-		lane.Store32(blocks, v40+320, v523)
-		v524 := lane.Load32(blocks, v40+576)
-		v525 := lane.Float(v524)
-		lane.Store32(blocks, v40+384, lane.Bits(lane.Float(lane.Bits(v465-v525)&v38)+v525))
-		v526 := v39 + 1
-		v39 = v526
+		lane.Store32(blocks, v48, v419)
+		lane.Store32(blocks, v48+64, v436)
+		v535 := lane.Load32(array0[:], 0)
+		v536 := lane.Load32(array0[:], 4)
+		v537 := lane.Load32(array0[:], 8)
+		v538 := lane.Load32(array0[:], 12)
+		lane.Store32(blocks, v48+192, v535)
+		lane.Store32(blocks, v48+256, v536)
+		lane.Store32(blocks, v48+320, v537)
+		lane.Store32(blocks, v48+384, v538)
+		v539 := lane.Load32(blocks, v48+640)
+		v540 := lane.Float(v539)
+		lane.Store32(blocks, v48+448, lane.Bits(lane.Float(lane.Bits(v480-v540)&v46)+v540))
+		v541 := v47 + 1
+		v47 = v541
 	}
 }
 
@@ -6015,10 +6084,10 @@ func describeBC7AlphaPortable(firstLane int, n int, entries []byte) {
 		v31 := float32(v4 * (float32(int32(v25>>8&0xff)) - v27))
 		v32 := float32(v4 * (float32(int32(v25>>16&0xff)) - v28))
 		v33 := float32(v4 * (float32(int32(v25>>24&0xff)) - v29))
-		v34 := lane.Load32(entries, v23+128)
-		v35 := lane.Load32(entries, v23+192)
-		v36 := lane.Load32(entries, v23+256)
-		v37 := lane.Load32(entries, v23+320)
+		v34 := lane.Load32(entries, v23+192)
+		v35 := lane.Load32(entries, v23+256)
+		v36 := lane.Load32(entries, v23+320)
+		v37 := lane.Load32(entries, v23+384)
 		v38 := v34 & v6
 		v39 := int16(v34)
 		v40 := int16(uint16(v39) >> 8)
@@ -6065,993 +6134,987 @@ func describeBC7AlphaPortable(firstLane int, n int, entries []byte) {
 		lane.Store32(entries, v23+576, lane.Bits(v71))
 		lane.Store32(entries, v23+640, lane.Bits(v77))
 		lane.Store32(entries, v23+704, lane.Bits(float32(v19/v77))&lane.Mask(v77 > v21))
-		lane.Store32(entries, v23+768, lane.Bits(v26))
-		lane.Store32(entries, v23+832, lane.Bits(v27))
-		lane.Store32(entries, v23+896, lane.Bits(v28))
-		lane.Store32(entries, v23+960, lane.Bits(v29))
-		lane.Store32(entries, v23+1024, lane.Bits(v30))
-		lane.Store32(entries, v23+1088, lane.Bits(v31))
-		lane.Store32(entries, v23+1152, lane.Bits(v32))
-		lane.Store32(entries, v23+1216, lane.Bits(v33))
+		lane.Store32(entries, v23+768, lane.Bits(float32(v78*v77)))
+		lane.Store32(entries, v23+1344, lane.Bits(lane.MulAdd(v30, v71, v26)))
+		lane.Store32(entries, v23+1408, lane.Bits(lane.MulAdd(v31, v71, v27)))
+		lane.Store32(entries, v23+1472, lane.Bits(lane.MulAdd(v32, v71, v28)))
+		lane.Store32(entries, v23+1536, lane.Bits(lane.MulAdd(v33, v71, v29)))
+		lane.Store32(entries, v23+832, lane.Bits(v26))
+		lane.Store32(entries, v23+896, lane.Bits(v27))
+		lane.Store32(entries, v23+960, lane.Bits(v28))
+		lane.Store32(entries, v23+1024, lane.Bits(v29))
+		lane.Store32(entries, v23+1088, lane.Bits(v30))
+		lane.Store32(entries, v23+1152, lane.Bits(v31))
+		lane.Store32(entries, v23+1216, lane.Bits(v32))
+		lane.Store32(entries, v23+1280, lane.Bits(v33))
 		v79 := v22 + 1
 		v22 = v79
 	}
 }
 
 // oldEndsBC7Alpha places the texels between an entry's endpoints.
-func oldEndsBC7Alpha(found []int32, block []int32, partner []int32, entries []int32, rows int, now uint32, n int) {
+func oldEndsBC7Alpha(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	oldEndsBC7AlphaRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), rows, now)
+	oldEndsBC7AlphaRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
 }
 
-func oldEndsBC7AlphaPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, rows int, now uint32) {
+func oldEndsBC7AlphaPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
 	var array0 [16]byte
 	v0 := firstLane
 	v1 := n
 	v2 := 0
 	v3 := rows
-	v4 := now
-	v5 := uint32(0x7fffff00)
-	v6 := uint32(0x0)
-	v7 := lane.Float(v6)
-	v8 := uint32(0x41700000)
-	v9 := lane.Float(v8)
-	v10 := uint32(0x40000000)
-	v11 := lane.Float(v10)
-	v12 := uint32(0x3faaaaab)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x41800000)
-	v15 := lane.Float(v14)
-	v16 := uint32(0x40e00000)
-	v17 := lane.Float(v16)
-	v18 := uint32(0x3f800000)
-	v19 := uint32(0x34000000)
-	v20 := lane.Float(v19)
-	v21 := uint32(0xff)
-	v22 := uint32(0x140)
-	v23 := uint32(0x3a800000)
-	v24 := lane.Float(v23)
-	v25 := uint32(0xffffff07)
-	v26 := lane.Load32(block, 576)
-	v27 := lane.Float(v26)
-	v28 := uint32(0x7fffffff)
-	v29 := lane.Load32(block, 640)
-	v30 := float32(lane.Float(v29) * v20)
-	v31 := v2
-	for v31 < v1 {
-		v32 := v0 + v31
-		v33 := v32 * 4
-		v34 := v5
-		v35 := v2
-		for v35 < v3 {
-			v36 := v33 + (v35 * 1280)
-			v37 := lane.Load32(entries, v36+1024)
-			v38 := lane.Load32(entries, v36+1088)
-			v39 := lane.Load32(entries, v36+1152)
-			v40 := lane.Load32(entries, v36+1216)
-			v41 := lane.Float(v37)
-			v42 := lane.Float(v38)
-			v43 := lane.Float(v39)
-			v44 := lane.Float(v40)
-			v45 := lane.Load32(entries, v36+512)
-			v46 := lane.Float(v45)
-			v47 := lane.Load32(block, 1408)
-			v48 := lane.Load32(block, 1472)
-			v49 := lane.Load32(block, 1536)
-			v50 := lane.Load32(block, 1600)
-			v51 := lane.Load32(entries, v36+768)
-			v52 := lane.Load32(entries, v36+832)
-			v53 := lane.Load32(entries, v36+896)
-			v54 := lane.Load32(entries, v36+960)
-			v55 := lane.Float(v47) - lane.Float(v51)
-			v56 := lane.Float(v48) - lane.Float(v52)
-			v57 := lane.Float(v49) - lane.Float(v53)
-			v58 := lane.Float(v50) - lane.Float(v54)
-			v59 := lane.MulAdd(v58, v44, lane.MulAdd(v57, v43, lane.MulAdd(v56, v42, float32(v55*v41))))
-			v60 := float32(v59 * v46)
-			v61 := lane.Load32(block, 1664)
-			v62 := lane.Load32(block, 1728)
-			v63 := lane.Load32(block, 1792)
-			v64 := lane.Load32(block, 1856)
-			v65 := lane.MulAdd(lane.Float(v63), v43, lane.MulAdd(lane.Float(v62), v42, float32(lane.Float(v61)*v41)))
-			v66 := float32(lane.MulAdd(lane.Float(v64), v44, v65) * v46)
-			v67 := lane.Load32(block, 768)
-			v68 := float32(float32(v66*v66) * lane.Float(v67))
-			v69 := v60 - lane.RoundToEven(lane.Min(lane.Max(v60, v7), v9))
-			v70 := lane.Load32(block, 832)
-			v71 := lane.MulAdd(lane.Float(v70), v66, v60)
-			v72 := lane.Load32(block, 896)
-			v73 := lane.MulAdd(lane.Float(v72), v66, v60)
-			v74 := v71 - lane.Min(lane.Max(v71, v7), v9)
-			v75 := v73 - lane.Min(lane.Max(v73, v7), v9)
-			v76 := lane.Min(lane.MulAdd(lane.MulAdd(v75, v75, float32(v74*v74)), v11, v13), lane.MulAdd(float32(v69*v69), v15, v68))
-			v77 := lane.Load32(block, 960)
-			v78 := lane.Max(lane.MulAdd(lane.Float(v77), v66, v60)-v17, v7)
-			v79 := lane.Load32(entries, v36+448)
-			v80 := lane.MulAdd(v58, v58, lane.MulAdd(v57, v57, lane.MulAdd(v56, v56, float32(v55*v55))))
-			v81 := lane.Load32(block, 704)
-			v82 := lane.MulAdd(lane.MulAdd(v78, v78, v76)-lane.MulAdd(float32(v60*v60), v15, v68), lane.Float(v79), lane.MulAdd(v80, v15, lane.Float(v81)))
-			v83 := lane.Load32(entries, v36+384)
-			v84 := lane.Load32(block, 640)
-			v85 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v83)))-v18)), float32(lane.Float(v84)*v20), v82)
-			v86 := uint32(min(int32(v34), int32((lane.Bits(v85)&^v21)|uint32(v35))))
-			v87 := v35 + 1
-			v34 = v86
-			v35 = v87
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0x0)
+	v8 := lane.Float(v7)
+	v9 := uint32(0x41700000)
+	v10 := lane.Float(v9)
+	v11 := uint32(0x40000000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3faaaaab)
+	v14 := lane.Float(v13)
+	v15 := uint32(0x41800000)
+	v16 := lane.Float(v15)
+	v17 := uint32(0x40e00000)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x3f800000)
+	v20 := uint32(0xff)
+	v21 := uint32(0x1c)
+	v22 := uint32(0x3a800000)
+	v23 := lane.Float(v22)
+	v24 := uint32(0xffffff07)
+	v25 := uint32(0x7fffffff)
+	v26 := v2
+	for v26 < v1 {
+		v27 := v0 + v26
+		v28 := v27 * 4
+		v29 := v6
+		v30 := v2
+		for v30 < v3 {
+			v31 := v28 + (v30 * 1600)
+			v32 := lane.Load32(entries, v31+1088)
+			v33 := lane.Load32(entries, v31+1152)
+			v34 := lane.Load32(entries, v31+1216)
+			v35 := lane.Load32(entries, v31+1280)
+			v36 := lane.Float(v32)
+			v37 := lane.Float(v33)
+			v38 := lane.Float(v34)
+			v39 := lane.Float(v35)
+			v40 := lane.Load32(entries, v31+512)
+			v41 := lane.Float(v40)
+			v42 := lane.Load32(block, 1472)
+			v43 := lane.Load32(block, 1536)
+			v44 := lane.Load32(block, 1600)
+			v45 := lane.Load32(block, 1664)
+			v46 := lane.Load32(entries, v31+832)
+			v47 := lane.Load32(entries, v31+896)
+			v48 := lane.Load32(entries, v31+960)
+			v49 := lane.Load32(entries, v31+1024)
+			v50 := lane.Float(v42) - lane.Float(v46)
+			v51 := lane.Float(v43) - lane.Float(v47)
+			v52 := lane.Float(v44) - lane.Float(v48)
+			v53 := lane.Float(v45) - lane.Float(v49)
+			v54 := lane.MulAdd(v53, v39, lane.MulAdd(v52, v38, lane.MulAdd(v51, v37, float32(v50*v36))))
+			v55 := float32(v54 * v41)
+			v56 := lane.Load32(block, 1728)
+			v57 := lane.Load32(block, 1792)
+			v58 := lane.Load32(block, 1856)
+			v59 := lane.Load32(block, 1920)
+			v60 := lane.MulAdd(lane.Float(v58), v38, lane.MulAdd(lane.Float(v57), v37, float32(lane.Float(v56)*v36)))
+			v61 := float32(lane.MulAdd(lane.Float(v59), v39, v60) * v41)
+			v62 := lane.Load32(block, 832)
+			v63 := float32(float32(v61*v61) * lane.Float(v62))
+			v64 := v55 - lane.RoundToEven(lane.Min(lane.Max(v55, v8), v10))
+			v65 := lane.Load32(block, 896)
+			v66 := lane.MulAdd(lane.Float(v65), v61, v55)
+			v67 := lane.Load32(block, 960)
+			v68 := lane.MulAdd(lane.Float(v67), v61, v55)
+			v69 := v66 - lane.Min(lane.Max(v66, v8), v10)
+			v70 := v68 - lane.Min(lane.Max(v68, v8), v10)
+			v71 := lane.Min(lane.MulAdd(lane.MulAdd(v70, v70, float32(v69*v69)), v12, v14), lane.MulAdd(float32(v64*v64), v16, v63))
+			v72 := lane.Load32(block, 1024)
+			v73 := lane.Max(lane.MulAdd(lane.Float(v72), v61, v55)-v18, v8)
+			v74 := lane.Load32(entries, v31+448)
+			v75 := lane.MulAdd(v53, v53, lane.MulAdd(v52, v52, lane.MulAdd(v51, v51, float32(v50*v50))))
+			v76 := lane.Load32(block, 768)
+			v77 := lane.MulAdd(lane.MulAdd(v73, v73, v71)-lane.MulAdd(float32(v55*v55), v16, v63), lane.Float(v74), lane.MulAdd(v75, v16, lane.Float(v76)))
+			v78 := lane.Load32(entries, v31+128)
+			v79 := lane.Load32(block, 1152)
+			v80 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v78)))-v19)), lane.Float(v79), v77)
+			v81 := uint32(min(int32(v29), int32((lane.Bits(v80)&^v20)|uint32(v30))))
+			v82 := v30 + 1
+			v29 = v81
+			v30 = v82
 		}
-		v88 := v34 & v21
-		v89 := uint32(v32)
-		v90 := int(int32((v88*v22)+v89)) * 4
-		v91 := lane.Load32(entries, v90)
-		v92 := lane.Load32(entries, v90+64)
-		v93 := float32(int32(v91 >> 0 & 0xff))
-		v94 := float32(int32(v91 >> 8 & 0xff))
-		v95 := float32(int32(v91 >> 16 & 0xff))
-		v96 := float32(int32(v91 >> 24 & 0xff))
-		v97 := float32(int32(v92>>0&0xff)) - v93
-		v98 := float32(int32(v92>>8&0xff)) - v94
-		v99 := float32(int32(v92>>16&0xff)) - v95
-		v100 := float32(int32(v92>>24&0xff)) - v96
-		v101 := lane.MulAdd(v100, v100, lane.MulAdd(v99, v99, lane.MulAdd(v98, v98, float32(v97*v97))))
-		v102 := float32(v9 / lane.Max(v101, v24))
-		v103 := float32(v102 * v97)
-		v104 := float32(v102 * v98)
-		v105 := float32(v102 * v99)
-		v106 := float32(v102 * v100)
-		v107 := lane.MulAdd(v96, v106, lane.MulAdd(v95, v105, lane.MulAdd(v94, v104, float32(v93*v103))))
-		v108 := v2
-		for v108 < 4 {
-			v109 := v108 * 1024
-			v110 := lane.Load32(block, v109+2944)
-			v111 := lane.Load32(block, v109+3008)
-			v112 := lane.Load32(block, v109+3072)
-			v113 := lane.Load32(block, v109+3136)
-			v114 := lane.MulAdd(lane.Float(v112), v105, lane.MulAdd(lane.Float(v111), v104, float32(lane.Float(v110)*v103)))
-			v115 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v113), v106, v114)-v107, v7), v9))
-			v116 := lane.Load32(block, v109+3200)
-			v117 := lane.Load32(block, v109+3264)
-			v118 := lane.Load32(block, v109+3328)
-			v119 := lane.Load32(block, v109+3392)
-			v120 := lane.MulAdd(lane.Float(v118), v105, lane.MulAdd(lane.Float(v117), v104, float32(lane.Float(v116)*v103)))
-			v121 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v119), v106, v120)-v107, v7), v9))
-			v122 := lane.Load32(block, v109+3456)
-			v123 := lane.Load32(block, v109+3520)
-			v124 := lane.Load32(block, v109+3584)
-			v125 := lane.Load32(block, v109+3648)
-			v126 := lane.MulAdd(lane.Float(v124), v105, lane.MulAdd(lane.Float(v123), v104, float32(lane.Float(v122)*v103)))
-			v127 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v125), v106, v126)-v107, v7), v9))
-			v128 := lane.Load32(block, v109+3712)
-			v129 := lane.Load32(block, v109+3776)
-			v130 := lane.Load32(block, v109+3840)
-			v131 := lane.Load32(block, v109+3904)
-			v132 := lane.MulAdd(lane.Float(v130), v105, lane.MulAdd(lane.Float(v129), v104, float32(lane.Float(v128)*v103)))
-			v133 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v131), v106, v132)-v107, v7), v9))
-			lane.Store32(array0[:], v108*4, ((v115|(v121<<8))|(v127<<16))|(v133<<24))
-			v134 := v108 + 1
-			v108 = v134
+		v83 := v29 & v20
+		v84 := lane.Mask(v4 > lane.Float(v29))
+		lane.Store32(found, v28+512, v6)
+		if v84 != 0 {
+			lane.Store32(found, v28+576, ((v83<<4)+uint32(v27))*v21)
+			v85 := int(int32(lane.Load32(found, v28+576)))
+			v86 := lane.Load32(ramps, v85)
+			v87 := lane.Load32(ramps, v85+4)
+			v88 := float32(int32(v86 >> 0 & 0xff))
+			v89 := float32(int32(v86 >> 8 & 0xff))
+			v90 := float32(int32(v86 >> 16 & 0xff))
+			v91 := float32(int32(v86 >> 24 & 0xff))
+			v92 := float32(int32(v87>>0&0xff)) - v88
+			v93 := float32(int32(v87>>8&0xff)) - v89
+			v94 := float32(int32(v87>>16&0xff)) - v90
+			v95 := float32(int32(v87>>24&0xff)) - v91
+			v96 := lane.MulAdd(v95, v95, lane.MulAdd(v94, v94, lane.MulAdd(v93, v93, float32(v92*v92))))
+			v97 := float32(v10 / lane.Max(v96, v23))
+			v98 := float32(v97 * v92)
+			v99 := float32(v97 * v93)
+			v100 := float32(v97 * v94)
+			v101 := float32(v97 * v95)
+			v102 := lane.MulAdd(v91, v101, lane.MulAdd(v90, v100, lane.MulAdd(v89, v99, float32(v88*v98))))
+			v103 := v2
+			for v103 < 4 {
+				v104 := v103 * 1024
+				v105 := lane.Load32(block, v104+3264)
+				v106 := lane.Load32(block, v104+3328)
+				v107 := lane.Load32(block, v104+3392)
+				v108 := lane.Load32(block, v104+3456)
+				v109 := lane.MulAdd(lane.Float(v107), v100, lane.MulAdd(lane.Float(v106), v99, float32(lane.Float(v105)*v98)))
+				v110 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v108), v101, v109)-v102, v8), v10))
+				v111 := lane.Load32(block, v104+3520)
+				v112 := lane.Load32(block, v104+3584)
+				v113 := lane.Load32(block, v104+3648)
+				v114 := lane.Load32(block, v104+3712)
+				v115 := lane.MulAdd(lane.Float(v113), v100, lane.MulAdd(lane.Float(v112), v99, float32(lane.Float(v111)*v98)))
+				v116 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v114), v101, v115)-v102, v8), v10))
+				v117 := lane.Load32(block, v104+3776)
+				v118 := lane.Load32(block, v104+3840)
+				v119 := lane.Load32(block, v104+3904)
+				v120 := lane.Load32(block, v104+3968)
+				v121 := lane.MulAdd(lane.Float(v119), v100, lane.MulAdd(lane.Float(v118), v99, float32(lane.Float(v117)*v98)))
+				v122 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v120), v101, v121)-v102, v8), v10))
+				v123 := lane.Load32(block, v104+4032)
+				v124 := lane.Load32(block, v104+4096)
+				v125 := lane.Load32(block, v104+4160)
+				v126 := lane.Load32(block, v104+4224)
+				v127 := lane.MulAdd(lane.Float(v125), v100, lane.MulAdd(lane.Float(v124), v99, float32(lane.Float(v123)*v98)))
+				v128 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v126), v101, v127)-v102, v8), v10))
+				lane.Store32(array0[:], v103*4, ((v110|(v116<<8))|(v122<<16))|(v128<<24))
+				v129 := v103 + 1
+				v103 = v129
+			}
+			v130 := lane.Load32(array0[:], 0)
+			lane.Store32(array0[:], 0, lane.Min8(v130, v24))
+			v131 := v23 + v88
+			v132 := v23 + v89
+			v133 := v23 + v90
+			v134 := v23 + v91
+			v135 := v8
+			v136 := v2
+			for v136 < 4 {
+				v137 := v136 * 4
+				v138 := lane.Load32(array0[:], v137)
+				v139 := lane.Float(rdoTable0[(v138>>0&0xff)&15])
+				v140 := v136 * 1024
+				v141 := lane.Load32(block, v140+3264)
+				v142 := lane.Load32(block, v140+3328)
+				v143 := lane.Load32(block, v140+3392)
+				v144 := lane.Load32(block, v140+3456)
+				v145 := lane.RoundToEven(lane.MulAdd(v92, v139, v131)) - lane.Float(v141)
+				v146 := lane.RoundToEven(lane.MulAdd(v93, v139, v132)) - lane.Float(v142)
+				v147 := lane.RoundToEven(lane.MulAdd(v94, v139, v133)) - lane.Float(v143)
+				v148 := lane.RoundToEven(lane.MulAdd(v95, v139, v134)) - lane.Float(v144)
+				v149 := v136 * 256
+				v150 := lane.Load32(block, v149+2240)
+				v151 := lane.MulAdd(v148, float32(v148*lane.Float(v150)), lane.MulAdd(v147, v147, lane.MulAdd(v146, v146, float32(v145*v145))))
+				v152 := lane.Load32(array0[:], v137)
+				v153 := lane.Float(rdoTable0[(v152>>8&0xff)&15])
+				v154 := lane.Load32(block, v140+3520)
+				v155 := lane.Load32(block, v140+3584)
+				v156 := lane.Load32(block, v140+3648)
+				v157 := lane.Load32(block, v140+3712)
+				v158 := lane.RoundToEven(lane.MulAdd(v92, v153, v131)) - lane.Float(v154)
+				v159 := lane.RoundToEven(lane.MulAdd(v93, v153, v132)) - lane.Float(v155)
+				v160 := lane.RoundToEven(lane.MulAdd(v94, v153, v133)) - lane.Float(v156)
+				v161 := lane.RoundToEven(lane.MulAdd(v95, v153, v134)) - lane.Float(v157)
+				v162 := lane.Load32(block, v149+2304)
+				v163 := lane.MulAdd(v161, float32(v161*lane.Float(v162)), lane.MulAdd(v160, v160, lane.MulAdd(v159, v159, float32(v158*v158))))
+				v164 := lane.Load32(array0[:], v137)
+				v165 := lane.Float(rdoTable0[(v164>>16&0xff)&15])
+				v166 := lane.Load32(block, v140+3776)
+				v167 := lane.Load32(block, v140+3840)
+				v168 := lane.Load32(block, v140+3904)
+				v169 := lane.Load32(block, v140+3968)
+				v170 := lane.RoundToEven(lane.MulAdd(v92, v165, v131)) - lane.Float(v166)
+				v171 := lane.RoundToEven(lane.MulAdd(v93, v165, v132)) - lane.Float(v167)
+				v172 := lane.RoundToEven(lane.MulAdd(v94, v165, v133)) - lane.Float(v168)
+				v173 := lane.RoundToEven(lane.MulAdd(v95, v165, v134)) - lane.Float(v169)
+				v174 := lane.Load32(block, v149+2368)
+				v175 := lane.MulAdd(v173, float32(v173*lane.Float(v174)), lane.MulAdd(v172, v172, lane.MulAdd(v171, v171, float32(v170*v170))))
+				v176 := lane.Load32(array0[:], v137)
+				v177 := lane.Float(rdoTable0[(v176>>24&0xff)&15])
+				v178 := lane.Load32(block, v140+4032)
+				v179 := lane.Load32(block, v140+4096)
+				v180 := lane.Load32(block, v140+4160)
+				v181 := lane.Load32(block, v140+4224)
+				v182 := lane.RoundToEven(lane.MulAdd(v92, v177, v131)) - lane.Float(v178)
+				v183 := lane.RoundToEven(lane.MulAdd(v93, v177, v132)) - lane.Float(v179)
+				v184 := lane.RoundToEven(lane.MulAdd(v94, v177, v133)) - lane.Float(v180)
+				v185 := lane.RoundToEven(lane.MulAdd(v95, v177, v134)) - lane.Float(v181)
+				v186 := lane.Load32(block, v149+2432)
+				v187 := lane.MulAdd(v185, float32(v185*lane.Float(v186)), lane.MulAdd(v184, v184, lane.MulAdd(v183, v183, float32(v182*v182))))
+				v188 := v135 + ((v151 + v163) + (v175 + v187))
+				v189 := v136 + 1
+				v135 = v188
+				v136 = v189
+			}
+			lane.Store32(found, v28, v86)
+			lane.Store32(found, v28+64, v87)
+			v190 := lane.Load32(array0[:], 0)
+			v191 := lane.Load32(array0[:], 4)
+			v192 := lane.Load32(array0[:], 8)
+			v193 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v28+192, v190)
+			lane.Store32(found, v28+256, v191)
+			lane.Store32(found, v28+320, v192)
+			lane.Store32(found, v28+384, v193)
+			v194 := lane.Load32(block, 640)
+			v195 := lane.Float(v194)
+			v196 := lane.Float(lane.Bits(v135-v195)&v25) + v195
+			lane.Store32(found, v28+448, lane.Bits(v196))
+			v197 := int(int32(lane.Load32(found, v28+576)))
+			v198 := lane.Load32(ramps, v197+8)
+			v199 := lane.Load32(block, 1152)
+			v200 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v198)))-v19)), lane.Float(v199), v196)
+			lane.Store32(found, v28+512, v6^(lane.Bits(v200)^v6)&v84)
 		}
-		v135 := lane.Load32(array0[:], 0)
-		lane.Store32(array0[:], 0, lane.Min8(v135, v25))
-		v136 := v24 + v93
-		v137 := v24 + v94
-		v138 := v24 + v95
-		v139 := v24 + v96
-		v140 := v7
-		v141 := v2
-		for v141 < 4 {
-			v142 := v141 * 4
-			v143 := lane.Load32(array0[:], v142)
-			v144 := lane.Float(rdoTable0[(v143>>0&0xff)&15])
-			v145 := v141 * 1024
-			v146 := lane.Load32(block, v145+2944)
-			v147 := lane.Load32(block, v145+3008)
-			v148 := lane.Load32(block, v145+3072)
-			v149 := lane.Load32(block, v145+3136)
-			v150 := lane.RoundToEven(lane.MulAdd(v97, v144, v136)) - lane.Float(v146)
-			v151 := lane.RoundToEven(lane.MulAdd(v98, v144, v137)) - lane.Float(v147)
-			v152 := lane.RoundToEven(lane.MulAdd(v99, v144, v138)) - lane.Float(v148)
-			v153 := lane.RoundToEven(lane.MulAdd(v100, v144, v139)) - lane.Float(v149)
-			v154 := v141 * 256
-			v155 := lane.Load32(block, v154+1920)
-			v156 := lane.MulAdd(v153, float32(v153*lane.Float(v155)), lane.MulAdd(v152, v152, lane.MulAdd(v151, v151, float32(v150*v150))))
-			v157 := lane.Load32(array0[:], v142)
-			v158 := lane.Float(rdoTable0[(v157>>8&0xff)&15])
-			v159 := lane.Load32(block, v145+3200)
-			v160 := lane.Load32(block, v145+3264)
-			v161 := lane.Load32(block, v145+3328)
-			v162 := lane.Load32(block, v145+3392)
-			v163 := lane.RoundToEven(lane.MulAdd(v97, v158, v136)) - lane.Float(v159)
-			v164 := lane.RoundToEven(lane.MulAdd(v98, v158, v137)) - lane.Float(v160)
-			v165 := lane.RoundToEven(lane.MulAdd(v99, v158, v138)) - lane.Float(v161)
-			v166 := lane.RoundToEven(lane.MulAdd(v100, v158, v139)) - lane.Float(v162)
-			v167 := lane.Load32(block, v154+1984)
-			v168 := lane.MulAdd(v166, float32(v166*lane.Float(v167)), lane.MulAdd(v165, v165, lane.MulAdd(v164, v164, float32(v163*v163))))
-			v169 := lane.Load32(array0[:], v142)
-			v170 := lane.Float(rdoTable0[(v169>>16&0xff)&15])
-			v171 := lane.Load32(block, v145+3456)
-			v172 := lane.Load32(block, v145+3520)
-			v173 := lane.Load32(block, v145+3584)
-			v174 := lane.Load32(block, v145+3648)
-			v175 := lane.RoundToEven(lane.MulAdd(v97, v170, v136)) - lane.Float(v171)
-			v176 := lane.RoundToEven(lane.MulAdd(v98, v170, v137)) - lane.Float(v172)
-			v177 := lane.RoundToEven(lane.MulAdd(v99, v170, v138)) - lane.Float(v173)
-			v178 := lane.RoundToEven(lane.MulAdd(v100, v170, v139)) - lane.Float(v174)
-			v179 := lane.Load32(block, v154+2048)
-			v180 := lane.MulAdd(v178, float32(v178*lane.Float(v179)), lane.MulAdd(v177, v177, lane.MulAdd(v176, v176, float32(v175*v175))))
-			v181 := lane.Load32(array0[:], v142)
-			v182 := lane.Float(rdoTable0[(v181>>24&0xff)&15])
-			v183 := lane.Load32(block, v145+3712)
-			v184 := lane.Load32(block, v145+3776)
-			v185 := lane.Load32(block, v145+3840)
-			v186 := lane.Load32(block, v145+3904)
-			v187 := lane.RoundToEven(lane.MulAdd(v97, v182, v136)) - lane.Float(v183)
-			v188 := lane.RoundToEven(lane.MulAdd(v98, v182, v137)) - lane.Float(v184)
-			v189 := lane.RoundToEven(lane.MulAdd(v99, v182, v138)) - lane.Float(v185)
-			v190 := lane.RoundToEven(lane.MulAdd(v100, v182, v139)) - lane.Float(v186)
-			v191 := lane.Load32(block, v154+2112)
-			v192 := lane.MulAdd(v190, float32(v190*lane.Float(v191)), lane.MulAdd(v189, v189, lane.MulAdd(v188, v188, float32(v187*v187))))
-			v193 := v140 + ((v156 + v168) + (v180 + v192))
-			v194 := v141 + 1
-			v140 = v193
-			v141 = v194
-		}
-		lane.Store32(found, v33, v91)
-		lane.Store32(found, v33+64, v92)
-		v195 := lane.Load32(array0[:], 0)
-		v196 := lane.Load32(array0[:], 4)
-		v197 := lane.Load32(array0[:], 8)
-		v198 := lane.Load32(array0[:], 12)
-		lane.Store32(found, v33+128, v195)
-		lane.Store32(found, v33+192, v196)
-		lane.Store32(found, v33+256, v197)
-		lane.Store32(found, v33+320, v198)
-		v199 := lane.Float(lane.Bits(v140-v27)&v28) + v27
-		lane.Store32(found, v33+384, lane.Bits(v199))
-		v200 := lane.Load32(entries, v90+384)
-		v201 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v200)))-v18)), v30, v199)
-		lane.Store32(found, v33+448, lane.Bits(v201))
-		lane.Store32(found, v33+512, (v88<<4)+v89)
-		v202 := v31 + 1
-		v31 = v202
+		v201 := v26 + 1
+		v26 = v201
 	}
 }
 
 // oldPositionsBC7Alpha fits endpoints to an entry's positions.
-func oldPositionsBC7Alpha(found []int32, block []int32, partner []int32, entries []int32, rows int, now uint32, n int) {
+func oldPositionsBC7Alpha(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	oldPositionsBC7AlphaRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), rows, now)
+	oldPositionsBC7AlphaRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
 }
 
-func oldPositionsBC7AlphaPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, rows int, now uint32) {
+func oldPositionsBC7AlphaPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
 	var array0 [16]byte
 	v0 := firstLane
 	v1 := n
 	v2 := 0
 	v3 := rows
-	v4 := now
-	v5 := uint32(0x7fffff00)
-	v6 := uint32(0xff00ff)
-	v7 := uint32(0x10001)
-	v8 := int16(v7)
-	v9 := int16(v7 >> 16)
-	v10 := uint32(0x3f800000)
-	v11 := lane.Float(v10)
-	v12 := uint32(0x34000000)
-	v13 := lane.Float(v12)
-	v14 := uint32(0xff)
-	v15 := uint32(0x140)
-	v16 := uint32(0x0)
-	v17 := lane.Float(v16)
-	v18 := lane.Load32(block, 1408)
-	v19 := lane.Load32(block, 1472)
-	v20 := lane.Load32(block, 1536)
-	v21 := lane.Load32(block, 1600)
-	v22 := lane.Float(v18)
-	v23 := lane.Float(v19)
-	v24 := lane.Float(v20)
-	v25 := lane.Float(v21)
-	v26 := uint32(0x3d800000)
-	v27 := lane.Float(v26)
-	v28 := uint32(0x3a800000)
-	v29 := lane.Float(v28)
-	v30 := uint32(0x80000000)
-	v31 := uint32(0x437f0000)
-	v32 := lane.Float(v31)
-	v33 := uint32(0x1)
-	v34 := uint32(0x3f000000)
-	v35 := lane.Float(v34)
-	v36 := uint32(0x7f)
-	v37 := lane.Load32(block, 576)
-	v38 := lane.Float(v37)
-	v39 := uint32(0x7fffffff)
-	v40 := lane.Load32(block, 640)
-	v41 := float32(lane.Float(v40) * v13)
-	v42 := v2
-	for v42 < v1 {
-		v43 := v0 + v42
-		v44 := v43 * 4
-		v45 := v5
-		v46 := v2
-		for v46 < v3 {
-			v47 := v44 + (v46 * 1280)
-			v48 := lane.Load32(entries, v47+576)
-			v49 := lane.Load32(block, 1088)
-			v50 := lane.Load32(entries, v47+128)
-			v51 := lane.Load32(entries, v47+192)
-			v52 := lane.Load32(entries, v47+256)
-			v53 := lane.Load32(entries, v47+320)
-			v54 := lane.Load32(block, 1152)
-			v55 := lane.Load32(block, 1216)
-			v56 := lane.Load32(block, 1280)
-			v57 := lane.Load32(block, 1344)
-			v58 := v50 & v6
-			v59 := int16(v54)
-			v60 := int16(v54 >> 16)
-			v61 := lane.Saturate16(int32(int16(v58)*((v59<<8)>>8)) + int32(int16(uint16(int16(v50))>>8)*(v59>>8)))
-			v62 := lane.Saturate16(int32(int16(v58>>16)*((v60<<8)>>8)) + int32(int16(uint16(int16(v50>>16))>>8)*(v60>>8)))
-			v63 := v51 & v6
-			v64 := int16(v55)
-			v65 := int16(v55 >> 16)
-			v66 := lane.Saturate16(int32(int16(v63)*((v64<<8)>>8)) + int32(int16(uint16(int16(v51))>>8)*(v64>>8)))
-			v67 := lane.Saturate16(int32(int16(v63>>16)*((v65<<8)>>8)) + int32(int16(uint16(int16(v51>>16))>>8)*(v65>>8)))
-			v68 := v52 & v6
-			v69 := int16(v56)
-			v70 := int16(v56 >> 16)
-			v71 := lane.Saturate16(int32(int16(v68)*((v69<<8)>>8)) + int32(int16(uint16(int16(v52))>>8)*(v69>>8)))
-			v72 := lane.Saturate16(int32(int16(v68>>16)*((v70<<8)>>8)) + int32(int16(uint16(int16(v52>>16))>>8)*(v70>>8)))
-			v73 := v53 & v6
-			v74 := int16(v57)
-			v75 := int16(v57 >> 16)
-			v76 := lane.Saturate16(int32(int16(v73)*((v74<<8)>>8)) + int32(int16(uint16(int16(v53))>>8)*(v74>>8)))
-			v77 := lane.Saturate16(int32(int16(v73>>16)*((v75<<8)>>8)) + int32(int16(uint16(int16(v53>>16))>>8)*(v75>>8)))
-			v78 := uint32(int32((v61+v66)+(v71+v76))*int32(v8) + int32((v62+v67)+(v72+v77))*int32(v9))
-			v79 := lane.Load32(block, 1024)
-			v80 := float32(lane.MulAdd(-lane.Float(v48), lane.Float(v49), float32(int32(v78))) * lane.Float(v79))
-			v81 := lane.Load32(entries, v47+704)
-			v82 := lane.Load32(block, 704)
-			v83 := lane.Load32(entries, v47+384)
-			v84 := lane.Load32(block, 640)
-			v85 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v83)))-v10)), float32(lane.Float(v84)*v13), lane.MulAdd(-float32(v80*v80), lane.Float(v81), lane.Float(v82)))
-			v86 := uint32(min(int32(v45), int32((lane.Bits(v85)&^v14)|uint32(v46))))
-			v87 := v46 + 1
-			v45 = v86
-			v46 = v87
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0xff00ff)
+	v8 := uint32(0x10001)
+	v9 := int16(v8)
+	v10 := int16(v8 >> 16)
+	v11 := uint32(0x3f800000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0xff)
+	v14 := uint32(0x0)
+	v15 := uint32(0x1c)
+	v16 := lane.Float(v14)
+	v17 := uint32(0x3d800000)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x3a800000)
+	v20 := lane.Float(v19)
+	v21 := uint32(0x80000000)
+	v22 := uint32(0x437f0000)
+	v23 := lane.Float(v22)
+	v24 := uint32(0x1)
+	v25 := uint32(0x3f000000)
+	v26 := lane.Float(v25)
+	v27 := uint32(0x7f)
+	v28 := uint32(0x7fffffff)
+	v29 := v2
+	for v29 < v1 {
+		v30 := v0 + v29
+		v31 := v30 * 4
+		v32 := v6
+		v33 := v2
+		for v33 < v3 {
+			v34 := v31 + (v33 * 1600)
+			v35 := lane.Load32(entries, v34+192)
+			v36 := lane.Load32(entries, v34+256)
+			v37 := lane.Load32(entries, v34+320)
+			v38 := lane.Load32(entries, v34+384)
+			v39 := lane.Load32(block, 1216)
+			v40 := lane.Load32(block, 1280)
+			v41 := lane.Load32(block, 1344)
+			v42 := lane.Load32(block, 1408)
+			v43 := v35 & v7
+			v44 := int16(v39)
+			v45 := int16(v39 >> 16)
+			v46 := lane.Saturate16(int32(int16(v43)*((v44<<8)>>8)) + int32(int16(uint16(int16(v35))>>8)*(v44>>8)))
+			v47 := lane.Saturate16(int32(int16(v43>>16)*((v45<<8)>>8)) + int32(int16(uint16(int16(v35>>16))>>8)*(v45>>8)))
+			v48 := v36 & v7
+			v49 := int16(v40)
+			v50 := int16(v40 >> 16)
+			v51 := lane.Saturate16(int32(int16(v48)*((v49<<8)>>8)) + int32(int16(uint16(int16(v36))>>8)*(v49>>8)))
+			v52 := lane.Saturate16(int32(int16(v48>>16)*((v50<<8)>>8)) + int32(int16(uint16(int16(v36>>16))>>8)*(v50>>8)))
+			v53 := v37 & v7
+			v54 := int16(v41)
+			v55 := int16(v41 >> 16)
+			v56 := lane.Saturate16(int32(int16(v53)*((v54<<8)>>8)) + int32(int16(uint16(int16(v37))>>8)*(v54>>8)))
+			v57 := lane.Saturate16(int32(int16(v53>>16)*((v55<<8)>>8)) + int32(int16(uint16(int16(v37>>16))>>8)*(v55>>8)))
+			v58 := v38 & v7
+			v59 := int16(v42)
+			v60 := int16(v42 >> 16)
+			v61 := lane.Saturate16(int32(int16(v58)*((v59<<8)>>8)) + int32(int16(uint16(int16(v38))>>8)*(v59>>8)))
+			v62 := lane.Saturate16(int32(int16(v58>>16)*((v60<<8)>>8)) + int32(int16(uint16(int16(v38>>16))>>8)*(v60>>8)))
+			v63 := uint32(int32((v46+v51)+(v56+v61))*int32(v9) + int32((v47+v52)+(v57+v62))*int32(v10))
+			v64 := lane.Load32(block, 1088)
+			v65 := float32(float32(int32(v63)) * lane.Float(v64))
+			v66 := lane.Load32(entries, v34+704)
+			v67 := lane.Load32(block, 768)
+			v68 := lane.Load32(entries, v34+128)
+			v69 := lane.Load32(block, 1152)
+			v70 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v68)))-v11)), lane.Float(v69), lane.MulAdd(-float32(v65*v65), lane.Float(v66), lane.Float(v67)))
+			v71 := uint32(min(int32(v32), int32((lane.Bits(v70)&^v13)|uint32(v33))))
+			v72 := v33 + 1
+			v32 = v71
+			v33 = v72
 		}
-		v88 := v45 & v14
-		v89 := uint32(v43)
-		v90 := int(int32((v88*v15)+v89)) * 4
-		v91 := lane.Load32(entries, v90+128)
-		v92 := lane.Load32(entries, v90+192)
-		v93 := lane.Load32(entries, v90+256)
-		v94 := lane.Load32(entries, v90+320)
-		lane.Store32(array0[:], 0, v91)
-		lane.Store32(array0[:], 4, v92)
-		lane.Store32(array0[:], 8, v93)
-		lane.Store32(array0[:], 12, v94)
-		v95 := v17
-		v96 := v17
-		v97 := v17
-		v98 := v17
-		v99 := v17
-		v100 := v17
-		v101 := v2
-		for v101 < 4 {
-			v102 := v101 * 4
-			v103 := lane.Load32(array0[:], v102)
-			v104 := lane.Float(rdoTable0[(v103>>0&0xff)&15])
-			v105 := v101 * 1024
-			v106 := lane.Load32(block, v105+2944)
-			v107 := lane.Load32(block, v105+3008)
-			v108 := lane.Load32(block, v105+3072)
-			v109 := lane.Load32(block, v105+3136)
-			v110 := lane.Load32(array0[:], v102)
-			v111 := lane.Float(rdoTable0[(v110>>8&0xff)&15])
-			v112 := lane.Load32(block, v105+3200)
-			v113 := lane.Load32(block, v105+3264)
-			v114 := lane.Load32(block, v105+3328)
-			v115 := lane.Load32(block, v105+3392)
-			v116 := lane.Load32(array0[:], v102)
-			v117 := lane.Float(rdoTable0[(v116>>16&0xff)&15])
-			v118 := lane.Load32(block, v105+3456)
-			v119 := lane.Load32(block, v105+3520)
-			v120 := lane.Load32(block, v105+3584)
-			v121 := lane.Load32(block, v105+3648)
-			v122 := lane.MulAdd(lane.Float(v118), v117, lane.MulAdd(lane.Float(v112), v111, lane.MulAdd(lane.Float(v106), v104, v97)))
-			v123 := lane.MulAdd(lane.Float(v119), v117, lane.MulAdd(lane.Float(v113), v111, lane.MulAdd(lane.Float(v107), v104, v98)))
-			v124 := lane.MulAdd(lane.Float(v120), v117, lane.MulAdd(lane.Float(v114), v111, lane.MulAdd(lane.Float(v108), v104, v99)))
-			v125 := lane.MulAdd(lane.Float(v121), v117, lane.MulAdd(lane.Float(v115), v111, lane.MulAdd(lane.Float(v109), v104, v100)))
-			v126 := lane.Load32(array0[:], v102)
-			v127 := lane.Float(rdoTable0[(v126>>24&0xff)&15])
-			v128 := lane.Load32(block, v105+3712)
-			v129 := lane.Load32(block, v105+3776)
-			v130 := lane.Load32(block, v105+3840)
-			v131 := lane.Load32(block, v105+3904)
-			v132 := lane.MulAdd(v11, v127, lane.MulAdd(v11, v117, lane.MulAdd(v11, v111, lane.MulAdd(v11, v104, v95))))
-			v133 := lane.MulAdd(v127, v127, lane.MulAdd(v117, v117, lane.MulAdd(v111, v111, lane.MulAdd(v104, v104, v96))))
-			v134 := lane.MulAdd(lane.Float(v128), v127, v122)
-			v135 := lane.MulAdd(lane.Float(v129), v127, v123)
-			v136 := lane.MulAdd(lane.Float(v130), v127, v124)
-			v137 := lane.MulAdd(lane.Float(v131), v127, v125)
-			v138 := v101 + 1
-			v95 = v132
-			v96 = v133
-			v97 = v134
-			v98 = v135
-			v99 = v136
-			v100 = v137
-			v101 = v138
+		v73 := v32 & v13
+		v74 := lane.Mask(v4 > lane.Float(v32))
+		lane.Store32(found, v31+512, v6)
+		if v74 != 0 {
+			lane.Store32(found, v31+576, ((v73<<4)+uint32(v30))*v15)
+			v75 := int(int32(lane.Load32(found, v31+576)))
+			v76 := lane.Load32(ramps, v75+12)
+			v77 := lane.Load32(ramps, v75+16)
+			v78 := lane.Load32(ramps, v75+20)
+			v79 := lane.Load32(ramps, v75+24)
+			lane.Store32(array0[:], 0, v76)
+			lane.Store32(array0[:], 4, v77)
+			lane.Store32(array0[:], 8, v78)
+			lane.Store32(array0[:], 12, v79)
+			v80 := v16
+			v81 := v16
+			v82 := v16
+			v83 := v16
+			v84 := v16
+			v85 := v16
+			v86 := v2
+			for v86 < 4 {
+				v87 := v86 * 4
+				v88 := lane.Load32(array0[:], v87)
+				v89 := lane.Float(rdoTable0[(v88>>0&0xff)&15])
+				v90 := v86 * 1024
+				v91 := lane.Load32(block, v90+3264)
+				v92 := lane.Load32(block, v90+3328)
+				v93 := lane.Load32(block, v90+3392)
+				v94 := lane.Load32(block, v90+3456)
+				v95 := lane.Load32(array0[:], v87)
+				v96 := lane.Float(rdoTable0[(v95>>8&0xff)&15])
+				v97 := lane.Load32(block, v90+3520)
+				v98 := lane.Load32(block, v90+3584)
+				v99 := lane.Load32(block, v90+3648)
+				v100 := lane.Load32(block, v90+3712)
+				v101 := lane.Load32(array0[:], v87)
+				v102 := lane.Float(rdoTable0[(v101>>16&0xff)&15])
+				v103 := lane.Load32(block, v90+3776)
+				v104 := lane.Load32(block, v90+3840)
+				v105 := lane.Load32(block, v90+3904)
+				v106 := lane.Load32(block, v90+3968)
+				v107 := lane.MulAdd(lane.Float(v103), v102, lane.MulAdd(lane.Float(v97), v96, lane.MulAdd(lane.Float(v91), v89, v82)))
+				v108 := lane.MulAdd(lane.Float(v104), v102, lane.MulAdd(lane.Float(v98), v96, lane.MulAdd(lane.Float(v92), v89, v83)))
+				v109 := lane.MulAdd(lane.Float(v105), v102, lane.MulAdd(lane.Float(v99), v96, lane.MulAdd(lane.Float(v93), v89, v84)))
+				v110 := lane.MulAdd(lane.Float(v106), v102, lane.MulAdd(lane.Float(v100), v96, lane.MulAdd(lane.Float(v94), v89, v85)))
+				v111 := lane.Load32(array0[:], v87)
+				v112 := lane.Float(rdoTable0[(v111>>24&0xff)&15])
+				v113 := lane.Load32(block, v90+4032)
+				v114 := lane.Load32(block, v90+4096)
+				v115 := lane.Load32(block, v90+4160)
+				v116 := lane.Load32(block, v90+4224)
+				v117 := lane.MulAdd(v12, v112, lane.MulAdd(v12, v102, lane.MulAdd(v12, v96, lane.MulAdd(v12, v89, v80))))
+				v118 := lane.MulAdd(v112, v112, lane.MulAdd(v102, v102, lane.MulAdd(v96, v96, lane.MulAdd(v89, v89, v81))))
+				v119 := lane.MulAdd(lane.Float(v113), v112, v107)
+				v120 := lane.MulAdd(lane.Float(v114), v112, v108)
+				v121 := lane.MulAdd(lane.Float(v115), v112, v109)
+				v122 := lane.MulAdd(lane.Float(v116), v112, v110)
+				v123 := v86 + 1
+				v80 = v117
+				v81 = v118
+				v82 = v119
+				v83 = v120
+				v84 = v121
+				v85 = v122
+				v86 = v123
+			}
+			v124 := lane.Load32(block, 1472)
+			v125 := lane.Load32(block, 1536)
+			v126 := lane.Load32(block, 1600)
+			v127 := lane.Load32(block, 1664)
+			v128 := lane.Float(v124)
+			v129 := lane.Float(v125)
+			v130 := lane.Float(v126)
+			v131 := lane.Float(v127)
+			v132 := float32(v80 * v18)
+			v133 := lane.MulAdd(-v132, v80, v81)
+			v134 := lane.Float(lane.Bits(float32(v12/v133)) & lane.Mask(v133 > v20))
+			v135 := lane.Float(lane.Bits(v132) ^ v21)
+			v136 := lane.Max(lane.MulAdd(float32(v134*(v82-float32(v80*v128))), v135, v128), v16)
+			v137 := lane.Max(lane.MulAdd(float32(v134*(v83-float32(v80*v129))), v135, v129), v16)
+			v138 := lane.Max(lane.MulAdd(float32(v134*(v84-float32(v80*v130))), v135, v130), v16)
+			v139 := lane.Max(lane.MulAdd(float32(v134*(v85-float32(v80*v131))), v135, v131), v16)
+			v140 := lane.Min(v139, v23)
+			v141 := lane.RoundToInt32(v140) & v24
+			v142 := float32(int32(v141))
+			v143 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v136, v23)-v142)*v26))), int32(v14)))
+			v144 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v137, v23)-v142)*v26))), int32(v14)))
+			v145 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v138, v23)-v142)*v26))), int32(v14)))
+			v146 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32((v140-v142)*v26))), int32(v14)))), int32(v27)))
+			v147 := ((uint32(min(int32(v143), int32(v27))) << 1) | v141) | (((uint32(min(int32(v144), int32(v27))) << 1) | v141) << 8)
+			v148 := (v147 | (((uint32(min(int32(v145), int32(v27))) << 1) | v141) << 16)) | (((v146 << 1) | v141) << 24)
+			v149 := float32(int32(v148 >> 0 & 0xff))
+			v150 := float32(int32(v148 >> 8 & 0xff))
+			v151 := float32(int32(v148 >> 16 & 0xff))
+			v152 := float32(int32(v148 >> 24 & 0xff))
+			v153 := float32(v12 / lane.Max(v81, v20))
+			v154 := lane.Min(lane.Max(v152+float32(v153*(v85-float32(v80*v152))), v16), v23)
+			v155 := lane.RoundToInt32(v154) & v24
+			v156 := float32(int32(v155))
+			v157 := lane.Min(lane.Max(v149+float32(v153*(v82-float32(v80*v149))), v16), v23) - v156
+			v158 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32(v157*v26))), int32(v14)))), int32(v27)))
+			v159 := lane.Min(lane.Max(v150+float32(v153*(v83-float32(v80*v150))), v16), v23) - v156
+			v160 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32(v159*v26))), int32(v14)))), int32(v27)))
+			v161 := lane.Min(lane.Max(v151+float32(v153*(v84-float32(v80*v151))), v16), v23) - v156
+			v162 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32(v161*v26))), int32(v14)))), int32(v27)))
+			v163 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32((v154-v156)*v26))), int32(v14)))), int32(v27)))
+			v164 := (((v158 << 1) | v155) | (((v160 << 1) | v155) << 8)) | (((v162 << 1) | v155) << 16)
+			v165 := v164 | (((v163 << 1) | v155) << 24)
+			v166 := float32(int32(v165>>0&0xff)) - v149
+			v167 := float32(int32(v165>>8&0xff)) - v150
+			v168 := float32(int32(v165>>16&0xff)) - v151
+			v169 := float32(int32(v165>>24&0xff)) - v152
+			v170 := v20 + v149
+			v171 := v20 + v150
+			v172 := v20 + v151
+			v173 := v20 + v152
+			v174 := v16
+			v175 := v2
+			for v175 < 4 {
+				v176 := v175 * 4
+				v177 := lane.Load32(array0[:], v176)
+				v178 := lane.Float(rdoTable0[(v177>>0&0xff)&15])
+				v179 := v175 * 1024
+				v180 := lane.Load32(block, v179+3264)
+				v181 := lane.Load32(block, v179+3328)
+				v182 := lane.Load32(block, v179+3392)
+				v183 := lane.Load32(block, v179+3456)
+				v184 := lane.RoundToEven(lane.MulAdd(v166, v178, v170)) - lane.Float(v180)
+				v185 := lane.RoundToEven(lane.MulAdd(v167, v178, v171)) - lane.Float(v181)
+				v186 := lane.RoundToEven(lane.MulAdd(v168, v178, v172)) - lane.Float(v182)
+				v187 := lane.RoundToEven(lane.MulAdd(v169, v178, v173)) - lane.Float(v183)
+				v188 := v175 * 256
+				v189 := lane.Load32(block, v188+2240)
+				v190 := lane.MulAdd(v187, float32(v187*lane.Float(v189)), lane.MulAdd(v186, v186, lane.MulAdd(v185, v185, float32(v184*v184))))
+				v191 := lane.Load32(array0[:], v176)
+				v192 := lane.Float(rdoTable0[(v191>>8&0xff)&15])
+				v193 := lane.Load32(block, v179+3520)
+				v194 := lane.Load32(block, v179+3584)
+				v195 := lane.Load32(block, v179+3648)
+				v196 := lane.Load32(block, v179+3712)
+				v197 := lane.RoundToEven(lane.MulAdd(v166, v192, v170)) - lane.Float(v193)
+				v198 := lane.RoundToEven(lane.MulAdd(v167, v192, v171)) - lane.Float(v194)
+				v199 := lane.RoundToEven(lane.MulAdd(v168, v192, v172)) - lane.Float(v195)
+				v200 := lane.RoundToEven(lane.MulAdd(v169, v192, v173)) - lane.Float(v196)
+				v201 := lane.Load32(block, v188+2304)
+				v202 := lane.MulAdd(v200, float32(v200*lane.Float(v201)), lane.MulAdd(v199, v199, lane.MulAdd(v198, v198, float32(v197*v197))))
+				v203 := lane.Load32(array0[:], v176)
+				v204 := lane.Float(rdoTable0[(v203>>16&0xff)&15])
+				v205 := lane.Load32(block, v179+3776)
+				v206 := lane.Load32(block, v179+3840)
+				v207 := lane.Load32(block, v179+3904)
+				v208 := lane.Load32(block, v179+3968)
+				v209 := lane.RoundToEven(lane.MulAdd(v166, v204, v170)) - lane.Float(v205)
+				v210 := lane.RoundToEven(lane.MulAdd(v167, v204, v171)) - lane.Float(v206)
+				v211 := lane.RoundToEven(lane.MulAdd(v168, v204, v172)) - lane.Float(v207)
+				v212 := lane.RoundToEven(lane.MulAdd(v169, v204, v173)) - lane.Float(v208)
+				v213 := lane.Load32(block, v188+2368)
+				v214 := lane.MulAdd(v212, float32(v212*lane.Float(v213)), lane.MulAdd(v211, v211, lane.MulAdd(v210, v210, float32(v209*v209))))
+				v215 := lane.Load32(array0[:], v176)
+				v216 := lane.Float(rdoTable0[(v215>>24&0xff)&15])
+				v217 := lane.Load32(block, v179+4032)
+				v218 := lane.Load32(block, v179+4096)
+				v219 := lane.Load32(block, v179+4160)
+				v220 := lane.Load32(block, v179+4224)
+				v221 := lane.RoundToEven(lane.MulAdd(v166, v216, v170)) - lane.Float(v217)
+				v222 := lane.RoundToEven(lane.MulAdd(v167, v216, v171)) - lane.Float(v218)
+				v223 := lane.RoundToEven(lane.MulAdd(v168, v216, v172)) - lane.Float(v219)
+				v224 := lane.RoundToEven(lane.MulAdd(v169, v216, v173)) - lane.Float(v220)
+				v225 := lane.Load32(block, v188+2432)
+				v226 := lane.MulAdd(v224, float32(v224*lane.Float(v225)), lane.MulAdd(v223, v223, lane.MulAdd(v222, v222, float32(v221*v221))))
+				v227 := v174 + ((v190 + v202) + (v214 + v226))
+				v228 := v175 + 1
+				v174 = v227
+				v175 = v228
+			}
+			lane.Store32(found, v31, v148)
+			lane.Store32(found, v31+64, v165)
+			v229 := lane.Load32(array0[:], 0)
+			v230 := lane.Load32(array0[:], 4)
+			v231 := lane.Load32(array0[:], 8)
+			v232 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v31+192, v229)
+			lane.Store32(found, v31+256, v230)
+			lane.Store32(found, v31+320, v231)
+			lane.Store32(found, v31+384, v232)
+			v233 := lane.Load32(block, 640)
+			v234 := lane.Float(v233)
+			v235 := lane.Float(lane.Bits(v174-v234)&v28) + v234
+			lane.Store32(found, v31+448, lane.Bits(v235))
+			v236 := int(int32(lane.Load32(found, v31+576)))
+			v237 := lane.Load32(ramps, v236+8)
+			v238 := lane.Load32(block, 1152)
+			v239 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v237)))-v11)), lane.Float(v238), v235)
+			lane.Store32(found, v31+512, v6^(lane.Bits(v239)^v6)&v74)
 		}
-		v139 := float32(v95 * v27)
-		v140 := lane.MulAdd(-v139, v95, v96)
-		v141 := lane.Float(lane.Bits(float32(v11/v140)) & lane.Mask(v140 > v29))
-		v142 := lane.Float(lane.Bits(v139) ^ v30)
-		v143 := lane.Max(lane.MulAdd(float32(v141*(v97-float32(v95*v22))), v142, v22), v17)
-		v144 := lane.Max(lane.MulAdd(float32(v141*(v98-float32(v95*v23))), v142, v23), v17)
-		v145 := lane.Max(lane.MulAdd(float32(v141*(v99-float32(v95*v24))), v142, v24), v17)
-		v146 := lane.Max(lane.MulAdd(float32(v141*(v100-float32(v95*v25))), v142, v25), v17)
-		v147 := lane.Min(v146, v32)
-		v148 := lane.RoundToInt32(v147) & v33
-		v149 := float32(int32(v148))
-		v150 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v143, v32)-v149)*v35))), int32(v16)))
-		v151 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v144, v32)-v149)*v35))), int32(v16)))
-		v152 := uint32(max(int32(lane.RoundToInt32(float32((lane.Min(v145, v32)-v149)*v35))), int32(v16)))
-		v153 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32((v147-v149)*v35))), int32(v16)))), int32(v36)))
-		v154 := ((uint32(min(int32(v150), int32(v36))) << 1) | v148) | (((uint32(min(int32(v151), int32(v36))) << 1) | v148) << 8)
-		v155 := (v154 | (((uint32(min(int32(v152), int32(v36))) << 1) | v148) << 16)) | (((v153 << 1) | v148) << 24)
-		v156 := float32(int32(v155 >> 0 & 0xff))
-		v157 := float32(int32(v155 >> 8 & 0xff))
-		v158 := float32(int32(v155 >> 16 & 0xff))
-		v159 := float32(int32(v155 >> 24 & 0xff))
-		v160 := float32(v11 / lane.Max(v96, v29))
-		v161 := lane.Min(lane.Max(v159+float32(v160*(v100-float32(v95*v159))), v17), v32)
-		v162 := lane.RoundToInt32(v161) & v33
-		v163 := float32(int32(v162))
-		v164 := lane.Min(lane.Max(v156+float32(v160*(v97-float32(v95*v156))), v17), v32) - v163
-		v165 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32(v164*v35))), int32(v16)))), int32(v36)))
-		v166 := lane.Min(lane.Max(v157+float32(v160*(v98-float32(v95*v157))), v17), v32) - v163
-		v167 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32(v166*v35))), int32(v16)))), int32(v36)))
-		v168 := lane.Min(lane.Max(v158+float32(v160*(v99-float32(v95*v158))), v17), v32) - v163
-		v169 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32(v168*v35))), int32(v16)))), int32(v36)))
-		v170 := uint32(min(int32(uint32(max(int32(lane.RoundToInt32(float32((v161-v163)*v35))), int32(v16)))), int32(v36)))
-		v171 := (((v165 << 1) | v162) | (((v167 << 1) | v162) << 8)) | (((v169 << 1) | v162) << 16)
-		v172 := v171 | (((v170 << 1) | v162) << 24)
-		v173 := float32(int32(v172>>0&0xff)) - v156
-		v174 := float32(int32(v172>>8&0xff)) - v157
-		v175 := float32(int32(v172>>16&0xff)) - v158
-		v176 := float32(int32(v172>>24&0xff)) - v159
-		v177 := v29 + v156
-		v178 := v29 + v157
-		v179 := v29 + v158
-		v180 := v29 + v159
-		v181 := v17
-		v182 := v2
-		for v182 < 4 {
-			v183 := v182 * 4
-			v184 := lane.Load32(array0[:], v183)
-			v185 := lane.Float(rdoTable0[(v184>>0&0xff)&15])
-			v186 := v182 * 1024
-			v187 := lane.Load32(block, v186+2944)
-			v188 := lane.Load32(block, v186+3008)
-			v189 := lane.Load32(block, v186+3072)
-			v190 := lane.Load32(block, v186+3136)
-			v191 := lane.RoundToEven(lane.MulAdd(v173, v185, v177)) - lane.Float(v187)
-			v192 := lane.RoundToEven(lane.MulAdd(v174, v185, v178)) - lane.Float(v188)
-			v193 := lane.RoundToEven(lane.MulAdd(v175, v185, v179)) - lane.Float(v189)
-			v194 := lane.RoundToEven(lane.MulAdd(v176, v185, v180)) - lane.Float(v190)
-			v195 := v182 * 256
-			v196 := lane.Load32(block, v195+1920)
-			v197 := lane.MulAdd(v194, float32(v194*lane.Float(v196)), lane.MulAdd(v193, v193, lane.MulAdd(v192, v192, float32(v191*v191))))
-			v198 := lane.Load32(array0[:], v183)
-			v199 := lane.Float(rdoTable0[(v198>>8&0xff)&15])
-			v200 := lane.Load32(block, v186+3200)
-			v201 := lane.Load32(block, v186+3264)
-			v202 := lane.Load32(block, v186+3328)
-			v203 := lane.Load32(block, v186+3392)
-			v204 := lane.RoundToEven(lane.MulAdd(v173, v199, v177)) - lane.Float(v200)
-			v205 := lane.RoundToEven(lane.MulAdd(v174, v199, v178)) - lane.Float(v201)
-			v206 := lane.RoundToEven(lane.MulAdd(v175, v199, v179)) - lane.Float(v202)
-			v207 := lane.RoundToEven(lane.MulAdd(v176, v199, v180)) - lane.Float(v203)
-			v208 := lane.Load32(block, v195+1984)
-			v209 := lane.MulAdd(v207, float32(v207*lane.Float(v208)), lane.MulAdd(v206, v206, lane.MulAdd(v205, v205, float32(v204*v204))))
-			v210 := lane.Load32(array0[:], v183)
-			v211 := lane.Float(rdoTable0[(v210>>16&0xff)&15])
-			v212 := lane.Load32(block, v186+3456)
-			v213 := lane.Load32(block, v186+3520)
-			v214 := lane.Load32(block, v186+3584)
-			v215 := lane.Load32(block, v186+3648)
-			v216 := lane.RoundToEven(lane.MulAdd(v173, v211, v177)) - lane.Float(v212)
-			v217 := lane.RoundToEven(lane.MulAdd(v174, v211, v178)) - lane.Float(v213)
-			v218 := lane.RoundToEven(lane.MulAdd(v175, v211, v179)) - lane.Float(v214)
-			v219 := lane.RoundToEven(lane.MulAdd(v176, v211, v180)) - lane.Float(v215)
-			v220 := lane.Load32(block, v195+2048)
-			v221 := lane.MulAdd(v219, float32(v219*lane.Float(v220)), lane.MulAdd(v218, v218, lane.MulAdd(v217, v217, float32(v216*v216))))
-			v222 := lane.Load32(array0[:], v183)
-			v223 := lane.Float(rdoTable0[(v222>>24&0xff)&15])
-			v224 := lane.Load32(block, v186+3712)
-			v225 := lane.Load32(block, v186+3776)
-			v226 := lane.Load32(block, v186+3840)
-			v227 := lane.Load32(block, v186+3904)
-			v228 := lane.RoundToEven(lane.MulAdd(v173, v223, v177)) - lane.Float(v224)
-			v229 := lane.RoundToEven(lane.MulAdd(v174, v223, v178)) - lane.Float(v225)
-			v230 := lane.RoundToEven(lane.MulAdd(v175, v223, v179)) - lane.Float(v226)
-			v231 := lane.RoundToEven(lane.MulAdd(v176, v223, v180)) - lane.Float(v227)
-			v232 := lane.Load32(block, v195+2112)
-			v233 := lane.MulAdd(v231, float32(v231*lane.Float(v232)), lane.MulAdd(v230, v230, lane.MulAdd(v229, v229, float32(v228*v228))))
-			v234 := v181 + ((v197 + v209) + (v221 + v233))
-			v235 := v182 + 1
-			v181 = v234
-			v182 = v235
-		}
-		lane.Store32(found, v44, v155)
-		lane.Store32(found, v44+64, v172)
-		v236 := lane.Load32(array0[:], 0)
-		v237 := lane.Load32(array0[:], 4)
-		v238 := lane.Load32(array0[:], 8)
-		v239 := lane.Load32(array0[:], 12)
-		lane.Store32(found, v44+128, v236)
-		lane.Store32(found, v44+192, v237)
-		lane.Store32(found, v44+256, v238)
-		lane.Store32(found, v44+320, v239)
-		v240 := lane.Float(lane.Bits(v181-v38)&v39) + v38
-		lane.Store32(found, v44+384, lane.Bits(v240))
-		v241 := lane.Load32(entries, v90+384)
-		v242 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v241)))-v10)), v41, v240)
-		lane.Store32(found, v44+448, lane.Bits(v242))
-		lane.Store32(found, v44+512, (v88<<4)+v89)
-		v243 := v42 + 1
-		v42 = v243
+		v240 := v29 + 1
+		v29 = v240
 	}
 }
 
 // oldRampBC7Alpha takes all of an entry.
-func oldRampBC7Alpha(found []int32, block []int32, partner []int32, entries []int32, rows int, now uint32, n int) {
+func oldRampBC7Alpha(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	oldRampBC7AlphaRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), rows, now)
+	oldRampBC7AlphaRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
 }
 
-func oldRampBC7AlphaPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, rows int, now uint32) {
+func oldRampBC7AlphaPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
 	var array0 [16]byte
 	v0 := firstLane
 	v1 := n
 	v2 := 0
 	v3 := rows
-	v4 := now
-	v5 := uint32(0x7fffff00)
-	v6 := uint32(0x40000000)
-	v7 := lane.Float(v6)
-	v8 := uint32(0xff00ff)
-	v9 := uint32(0x10001)
-	v10 := int16(v9)
-	v11 := int16(v9 >> 16)
-	v12 := uint32(0x41800000)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x3f800000)
-	v15 := uint32(0x34000000)
-	v16 := lane.Float(v15)
-	v17 := uint32(0xff)
-	v18 := uint32(0x140)
-	v19 := uint32(0x0)
-	v20 := lane.Float(v19)
-	v21 := uint32(0x3a800000)
-	v22 := lane.Float(v21)
-	v23 := lane.Load32(block, 576)
-	v24 := lane.Float(v23)
-	v25 := uint32(0x7fffffff)
-	v26 := lane.Load32(block, 640)
-	v27 := float32(lane.Float(v26) * v16)
-	v28 := v2
-	for v28 < v1 {
-		v29 := v0 + v28
-		v30 := v29 * 4
-		v31 := v5
-		v32 := v2
-		for v32 < v3 {
-			v33 := v30 + (v32 * 1280)
-			v34 := lane.Load32(entries, v33+1024)
-			v35 := lane.Load32(entries, v33+1088)
-			v36 := lane.Load32(entries, v33+1152)
-			v37 := lane.Load32(entries, v33+1216)
-			v38 := lane.Float(v34)
-			v39 := lane.Float(v35)
-			v40 := lane.Float(v36)
-			v41 := lane.Float(v37)
-			v42 := lane.Load32(entries, v33+768)
-			v43 := lane.Load32(entries, v33+832)
-			v44 := lane.Load32(entries, v33+896)
-			v45 := lane.Load32(entries, v33+960)
-			v46 := lane.Load32(block, 1408)
-			v47 := lane.Load32(block, 1472)
-			v48 := lane.Load32(block, 1536)
-			v49 := lane.Load32(block, 1600)
-			v50 := lane.Load32(entries, v33+576)
-			v51 := lane.Float(v50)
-			v52 := lane.MulAdd(v38, v51, lane.Float(v42)-lane.Float(v46))
-			v53 := lane.MulAdd(v39, v51, lane.Float(v43)-lane.Float(v47))
-			v54 := lane.MulAdd(v40, v51, lane.Float(v44)-lane.Float(v48))
-			v55 := lane.MulAdd(v41, v51, lane.Float(v45)-lane.Float(v49))
-			v56 := lane.Load32(entries, v33+448)
-			v57 := lane.Load32(entries, v33+640)
-			v58 := lane.Load32(block, 704)
-			v59 := lane.Load32(block, 1664)
-			v60 := lane.Load32(block, 1728)
-			v61 := lane.Load32(block, 1792)
-			v62 := lane.Load32(block, 1856)
-			v63 := lane.MulAdd(v39, float32(v7*lane.Float(v60)), float32(v38*float32(v7*lane.Float(v59))))
-			v64 := lane.MulAdd(v41, float32(v7*lane.Float(v62)), lane.MulAdd(v40, float32(v7*lane.Float(v61)), v63))
-			v65 := lane.Load32(block, 1088)
-			v66 := lane.Load32(entries, v33+128)
-			v67 := lane.Load32(entries, v33+192)
-			v68 := lane.Load32(entries, v33+256)
-			v69 := lane.Load32(entries, v33+320)
-			v70 := lane.Load32(block, 1152)
-			v71 := lane.Load32(block, 1216)
-			v72 := lane.Load32(block, 1280)
-			v73 := lane.Load32(block, 1344)
-			v74 := v66 & v8
-			v75 := int16(v70)
-			v76 := int16(v70 >> 16)
-			v77 := lane.Saturate16(int32(int16(v74)*((v75<<8)>>8)) + int32(int16(uint16(int16(v66))>>8)*(v75>>8)))
-			v78 := lane.Saturate16(int32(int16(v74>>16)*((v76<<8)>>8)) + int32(int16(uint16(int16(v66>>16))>>8)*(v76>>8)))
-			v79 := v67 & v8
-			v80 := int16(v71)
-			v81 := int16(v71 >> 16)
-			v82 := lane.Saturate16(int32(int16(v79)*((v80<<8)>>8)) + int32(int16(uint16(int16(v67))>>8)*(v80>>8)))
-			v83 := lane.Saturate16(int32(int16(v79>>16)*((v81<<8)>>8)) + int32(int16(uint16(int16(v67>>16))>>8)*(v81>>8)))
-			v84 := v68 & v8
-			v85 := int16(v72)
-			v86 := int16(v72 >> 16)
-			v87 := lane.Saturate16(int32(int16(v84)*((v85<<8)>>8)) + int32(int16(uint16(int16(v68))>>8)*(v85>>8)))
-			v88 := lane.Saturate16(int32(int16(v84>>16)*((v86<<8)>>8)) + int32(int16(uint16(int16(v68>>16))>>8)*(v86>>8)))
-			v89 := v69 & v8
-			v90 := int16(v73)
-			v91 := int16(v73 >> 16)
-			v92 := lane.Saturate16(int32(int16(v89)*((v90<<8)>>8)) + int32(int16(uint16(int16(v69))>>8)*(v90>>8)))
-			v93 := lane.Saturate16(int32(int16(v89>>16)*((v91<<8)>>8)) + int32(int16(uint16(int16(v69>>16))>>8)*(v91>>8)))
-			v94 := uint32(int32((v77+v82)+(v87+v92))*int32(v10) + int32((v78+v83)+(v88+v93))*int32(v11))
-			v95 := lane.Load32(block, 1024)
-			v96 := float32(lane.MulAdd(-v51, lane.Float(v65), float32(int32(v94))) * lane.Float(v95))
-			v97 := lane.MulAdd(-v64, v96, lane.MulAdd(lane.Float(v56), lane.Float(v57), lane.Float(v58)))
-			v98 := lane.MulAdd(v55, v55, lane.MulAdd(v54, v54, lane.MulAdd(v53, v53, float32(v52*v52))))
-			v99 := lane.Load32(entries, v33+384)
-			v100 := lane.Load32(block, 640)
-			v101 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v99)))-v14)), float32(lane.Float(v100)*v16), lane.MulAdd(v98, v13, v97))
-			v102 := uint32(min(int32(v31), int32((lane.Bits(v101)&^v17)|uint32(v32))))
-			v103 := v32 + 1
-			v31 = v102
-			v32 = v103
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0xff00ff)
+	v8 := uint32(0x10001)
+	v9 := int16(v8)
+	v10 := int16(v8 >> 16)
+	v11 := uint32(0x41800000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3f800000)
+	v14 := uint32(0xff)
+	v15 := uint32(0x0)
+	v16 := uint32(0x1c)
+	v17 := lane.Float(v15)
+	v18 := uint32(0x3a800000)
+	v19 := lane.Float(v18)
+	v20 := uint32(0x7fffffff)
+	v21 := v2
+	for v21 < v1 {
+		v22 := v0 + v21
+		v23 := v22 * 4
+		v24 := v6
+		v25 := v2
+		for v25 < v3 {
+			v26 := v23 + (v25 * 1600)
+			v27 := lane.Load32(entries, v26+1088)
+			v28 := lane.Load32(entries, v26+1152)
+			v29 := lane.Load32(entries, v26+1216)
+			v30 := lane.Load32(entries, v26+1280)
+			v31 := lane.Load32(entries, v26+1344)
+			v32 := lane.Load32(entries, v26+1408)
+			v33 := lane.Load32(entries, v26+1472)
+			v34 := lane.Load32(entries, v26+1536)
+			v35 := lane.Load32(entries, v26+768)
+			v36 := lane.Load32(block, 1472)
+			v37 := lane.Load32(block, 1536)
+			v38 := lane.Load32(block, 1600)
+			v39 := lane.Load32(block, 1664)
+			v40 := lane.Float(v31) - lane.Float(v36)
+			v41 := lane.Float(v32) - lane.Float(v37)
+			v42 := lane.Float(v33) - lane.Float(v38)
+			v43 := lane.Float(v34) - lane.Float(v39)
+			v44 := lane.Load32(block, 1984)
+			v45 := lane.Load32(block, 2048)
+			v46 := lane.Load32(block, 2112)
+			v47 := lane.Load32(block, 2176)
+			v48 := lane.MulAdd(lane.Float(v28), lane.Float(v45), float32(lane.Float(v27)*lane.Float(v44)))
+			v49 := lane.MulAdd(lane.Float(v30), lane.Float(v47), lane.MulAdd(lane.Float(v29), lane.Float(v46), v48))
+			v50 := lane.Load32(entries, v26+192)
+			v51 := lane.Load32(entries, v26+256)
+			v52 := lane.Load32(entries, v26+320)
+			v53 := lane.Load32(entries, v26+384)
+			v54 := lane.Load32(block, 1216)
+			v55 := lane.Load32(block, 1280)
+			v56 := lane.Load32(block, 1344)
+			v57 := lane.Load32(block, 1408)
+			v58 := v50 & v7
+			v59 := int16(v54)
+			v60 := int16(v54 >> 16)
+			v61 := lane.Saturate16(int32(int16(v58)*((v59<<8)>>8)) + int32(int16(uint16(int16(v50))>>8)*(v59>>8)))
+			v62 := lane.Saturate16(int32(int16(v58>>16)*((v60<<8)>>8)) + int32(int16(uint16(int16(v50>>16))>>8)*(v60>>8)))
+			v63 := v51 & v7
+			v64 := int16(v55)
+			v65 := int16(v55 >> 16)
+			v66 := lane.Saturate16(int32(int16(v63)*((v64<<8)>>8)) + int32(int16(uint16(int16(v51))>>8)*(v64>>8)))
+			v67 := lane.Saturate16(int32(int16(v63>>16)*((v65<<8)>>8)) + int32(int16(uint16(int16(v51>>16))>>8)*(v65>>8)))
+			v68 := v52 & v7
+			v69 := int16(v56)
+			v70 := int16(v56 >> 16)
+			v71 := lane.Saturate16(int32(int16(v68)*((v69<<8)>>8)) + int32(int16(uint16(int16(v52))>>8)*(v69>>8)))
+			v72 := lane.Saturate16(int32(int16(v68>>16)*((v70<<8)>>8)) + int32(int16(uint16(int16(v52>>16))>>8)*(v70>>8)))
+			v73 := v53 & v7
+			v74 := int16(v57)
+			v75 := int16(v57 >> 16)
+			v76 := lane.Saturate16(int32(int16(v73)*((v74<<8)>>8)) + int32(int16(uint16(int16(v53))>>8)*(v74>>8)))
+			v77 := lane.Saturate16(int32(int16(v73>>16)*((v75<<8)>>8)) + int32(int16(uint16(int16(v53>>16))>>8)*(v75>>8)))
+			v78 := uint32(int32((v61+v66)+(v71+v76))*int32(v9) + int32((v62+v67)+(v72+v77))*int32(v10))
+			v79 := lane.Load32(block, 768)
+			v80 := lane.MulAdd(v43, v43, lane.MulAdd(v42, v42, lane.MulAdd(v41, v41, float32(v40*v40))))
+			v81 := lane.MulAdd(v80, v12, lane.MulAdd(-v49, float32(int32(v78)), lane.Float(v35)+lane.Float(v79)))
+			v82 := lane.Load32(entries, v26+128)
+			v83 := lane.Load32(block, 1152)
+			v84 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v82)))-v13)), lane.Float(v83), v81)
+			v85 := uint32(min(int32(v24), int32((lane.Bits(v84)&^v14)|uint32(v25))))
+			v86 := v25 + 1
+			v24 = v85
+			v25 = v86
 		}
-		v104 := v31 & v17
-		v105 := uint32(v29)
-		v106 := int(int32((v104*v18)+v105)) * 4
-		v107 := lane.Load32(entries, v106+128)
-		v108 := lane.Load32(entries, v106+192)
-		v109 := lane.Load32(entries, v106+256)
-		v110 := lane.Load32(entries, v106+320)
-		lane.Store32(array0[:], 0, v107)
-		lane.Store32(array0[:], 4, v108)
-		lane.Store32(array0[:], 8, v109)
-		lane.Store32(array0[:], 12, v110)
-		v111 := lane.Load32(entries, v106)
-		v112 := lane.Load32(entries, v106+64)
-		v113 := float32(int32(v111 >> 0 & 0xff))
-		v114 := float32(int32(v111 >> 8 & 0xff))
-		v115 := float32(int32(v111 >> 16 & 0xff))
-		v116 := float32(int32(v111 >> 24 & 0xff))
-		v117 := float32(int32(v112>>0&0xff)) - v113
-		v118 := float32(int32(v112>>8&0xff)) - v114
-		v119 := float32(int32(v112>>16&0xff)) - v115
-		v120 := float32(int32(v112>>24&0xff)) - v116
-		v121 := v22 + v113
-		v122 := v22 + v114
-		v123 := v22 + v115
-		v124 := v22 + v116
-		v125 := v20
-		v126 := v2
-		for v126 < 4 {
-			v127 := v126 * 4
-			v128 := lane.Load32(array0[:], v127)
-			v129 := lane.Float(rdoTable0[(v128>>0&0xff)&15])
-			v130 := v126 * 1024
-			v131 := lane.Load32(block, v130+2944)
-			v132 := lane.Load32(block, v130+3008)
-			v133 := lane.Load32(block, v130+3072)
-			v134 := lane.Load32(block, v130+3136)
-			v135 := lane.RoundToEven(lane.MulAdd(v117, v129, v121)) - lane.Float(v131)
-			v136 := lane.RoundToEven(lane.MulAdd(v118, v129, v122)) - lane.Float(v132)
-			v137 := lane.RoundToEven(lane.MulAdd(v119, v129, v123)) - lane.Float(v133)
-			v138 := lane.RoundToEven(lane.MulAdd(v120, v129, v124)) - lane.Float(v134)
-			v139 := v126 * 256
-			v140 := lane.Load32(block, v139+1920)
-			v141 := lane.MulAdd(v138, float32(v138*lane.Float(v140)), lane.MulAdd(v137, v137, lane.MulAdd(v136, v136, float32(v135*v135))))
-			v142 := lane.Load32(array0[:], v127)
-			v143 := lane.Float(rdoTable0[(v142>>8&0xff)&15])
-			v144 := lane.Load32(block, v130+3200)
-			v145 := lane.Load32(block, v130+3264)
-			v146 := lane.Load32(block, v130+3328)
-			v147 := lane.Load32(block, v130+3392)
-			v148 := lane.RoundToEven(lane.MulAdd(v117, v143, v121)) - lane.Float(v144)
-			v149 := lane.RoundToEven(lane.MulAdd(v118, v143, v122)) - lane.Float(v145)
-			v150 := lane.RoundToEven(lane.MulAdd(v119, v143, v123)) - lane.Float(v146)
-			v151 := lane.RoundToEven(lane.MulAdd(v120, v143, v124)) - lane.Float(v147)
-			v152 := lane.Load32(block, v139+1984)
-			v153 := lane.MulAdd(v151, float32(v151*lane.Float(v152)), lane.MulAdd(v150, v150, lane.MulAdd(v149, v149, float32(v148*v148))))
-			v154 := lane.Load32(array0[:], v127)
-			v155 := lane.Float(rdoTable0[(v154>>16&0xff)&15])
-			v156 := lane.Load32(block, v130+3456)
-			v157 := lane.Load32(block, v130+3520)
-			v158 := lane.Load32(block, v130+3584)
-			v159 := lane.Load32(block, v130+3648)
-			v160 := lane.RoundToEven(lane.MulAdd(v117, v155, v121)) - lane.Float(v156)
-			v161 := lane.RoundToEven(lane.MulAdd(v118, v155, v122)) - lane.Float(v157)
-			v162 := lane.RoundToEven(lane.MulAdd(v119, v155, v123)) - lane.Float(v158)
-			v163 := lane.RoundToEven(lane.MulAdd(v120, v155, v124)) - lane.Float(v159)
-			v164 := lane.Load32(block, v139+2048)
-			v165 := lane.MulAdd(v163, float32(v163*lane.Float(v164)), lane.MulAdd(v162, v162, lane.MulAdd(v161, v161, float32(v160*v160))))
-			v166 := lane.Load32(array0[:], v127)
-			v167 := lane.Float(rdoTable0[(v166>>24&0xff)&15])
-			v168 := lane.Load32(block, v130+3712)
-			v169 := lane.Load32(block, v130+3776)
-			v170 := lane.Load32(block, v130+3840)
-			v171 := lane.Load32(block, v130+3904)
-			v172 := lane.RoundToEven(lane.MulAdd(v117, v167, v121)) - lane.Float(v168)
-			v173 := lane.RoundToEven(lane.MulAdd(v118, v167, v122)) - lane.Float(v169)
-			v174 := lane.RoundToEven(lane.MulAdd(v119, v167, v123)) - lane.Float(v170)
-			v175 := lane.RoundToEven(lane.MulAdd(v120, v167, v124)) - lane.Float(v171)
-			v176 := lane.Load32(block, v139+2112)
-			v177 := lane.MulAdd(v175, float32(v175*lane.Float(v176)), lane.MulAdd(v174, v174, lane.MulAdd(v173, v173, float32(v172*v172))))
-			v178 := v125 + ((v141 + v153) + (v165 + v177))
-			v179 := v126 + 1
-			v125 = v178
-			v126 = v179
+		v87 := v24 & v14
+		v88 := lane.Mask(v4 > lane.Float(v24))
+		lane.Store32(found, v23+512, v6)
+		if v88 != 0 {
+			lane.Store32(found, v23+576, ((v87<<4)+uint32(v22))*v16)
+			v89 := int(int32(lane.Load32(found, v23+576)))
+			v90 := lane.Load32(ramps, v89+12)
+			v91 := lane.Load32(ramps, v89+16)
+			v92 := lane.Load32(ramps, v89+20)
+			v93 := lane.Load32(ramps, v89+24)
+			lane.Store32(array0[:], 0, v90)
+			lane.Store32(array0[:], 4, v91)
+			lane.Store32(array0[:], 8, v92)
+			lane.Store32(array0[:], 12, v93)
+			v94 := int(int32(lane.Load32(found, v23+576)))
+			v95 := lane.Load32(ramps, v94)
+			v96 := lane.Load32(ramps, v94+4)
+			v97 := float32(int32(v95 >> 0 & 0xff))
+			v98 := float32(int32(v95 >> 8 & 0xff))
+			v99 := float32(int32(v95 >> 16 & 0xff))
+			v100 := float32(int32(v95 >> 24 & 0xff))
+			v101 := float32(int32(v96>>0&0xff)) - v97
+			v102 := float32(int32(v96>>8&0xff)) - v98
+			v103 := float32(int32(v96>>16&0xff)) - v99
+			v104 := float32(int32(v96>>24&0xff)) - v100
+			v105 := v19 + v97
+			v106 := v19 + v98
+			v107 := v19 + v99
+			v108 := v19 + v100
+			v109 := v17
+			v110 := v2
+			for v110 < 4 {
+				v111 := v110 * 4
+				v112 := lane.Load32(array0[:], v111)
+				v113 := lane.Float(rdoTable0[(v112>>0&0xff)&15])
+				v114 := v110 * 1024
+				v115 := lane.Load32(block, v114+3264)
+				v116 := lane.Load32(block, v114+3328)
+				v117 := lane.Load32(block, v114+3392)
+				v118 := lane.Load32(block, v114+3456)
+				v119 := lane.RoundToEven(lane.MulAdd(v101, v113, v105)) - lane.Float(v115)
+				v120 := lane.RoundToEven(lane.MulAdd(v102, v113, v106)) - lane.Float(v116)
+				v121 := lane.RoundToEven(lane.MulAdd(v103, v113, v107)) - lane.Float(v117)
+				v122 := lane.RoundToEven(lane.MulAdd(v104, v113, v108)) - lane.Float(v118)
+				v123 := v110 * 256
+				v124 := lane.Load32(block, v123+2240)
+				v125 := lane.MulAdd(v122, float32(v122*lane.Float(v124)), lane.MulAdd(v121, v121, lane.MulAdd(v120, v120, float32(v119*v119))))
+				v126 := lane.Load32(array0[:], v111)
+				v127 := lane.Float(rdoTable0[(v126>>8&0xff)&15])
+				v128 := lane.Load32(block, v114+3520)
+				v129 := lane.Load32(block, v114+3584)
+				v130 := lane.Load32(block, v114+3648)
+				v131 := lane.Load32(block, v114+3712)
+				v132 := lane.RoundToEven(lane.MulAdd(v101, v127, v105)) - lane.Float(v128)
+				v133 := lane.RoundToEven(lane.MulAdd(v102, v127, v106)) - lane.Float(v129)
+				v134 := lane.RoundToEven(lane.MulAdd(v103, v127, v107)) - lane.Float(v130)
+				v135 := lane.RoundToEven(lane.MulAdd(v104, v127, v108)) - lane.Float(v131)
+				v136 := lane.Load32(block, v123+2304)
+				v137 := lane.MulAdd(v135, float32(v135*lane.Float(v136)), lane.MulAdd(v134, v134, lane.MulAdd(v133, v133, float32(v132*v132))))
+				v138 := lane.Load32(array0[:], v111)
+				v139 := lane.Float(rdoTable0[(v138>>16&0xff)&15])
+				v140 := lane.Load32(block, v114+3776)
+				v141 := lane.Load32(block, v114+3840)
+				v142 := lane.Load32(block, v114+3904)
+				v143 := lane.Load32(block, v114+3968)
+				v144 := lane.RoundToEven(lane.MulAdd(v101, v139, v105)) - lane.Float(v140)
+				v145 := lane.RoundToEven(lane.MulAdd(v102, v139, v106)) - lane.Float(v141)
+				v146 := lane.RoundToEven(lane.MulAdd(v103, v139, v107)) - lane.Float(v142)
+				v147 := lane.RoundToEven(lane.MulAdd(v104, v139, v108)) - lane.Float(v143)
+				v148 := lane.Load32(block, v123+2368)
+				v149 := lane.MulAdd(v147, float32(v147*lane.Float(v148)), lane.MulAdd(v146, v146, lane.MulAdd(v145, v145, float32(v144*v144))))
+				v150 := lane.Load32(array0[:], v111)
+				v151 := lane.Float(rdoTable0[(v150>>24&0xff)&15])
+				v152 := lane.Load32(block, v114+4032)
+				v153 := lane.Load32(block, v114+4096)
+				v154 := lane.Load32(block, v114+4160)
+				v155 := lane.Load32(block, v114+4224)
+				v156 := lane.RoundToEven(lane.MulAdd(v101, v151, v105)) - lane.Float(v152)
+				v157 := lane.RoundToEven(lane.MulAdd(v102, v151, v106)) - lane.Float(v153)
+				v158 := lane.RoundToEven(lane.MulAdd(v103, v151, v107)) - lane.Float(v154)
+				v159 := lane.RoundToEven(lane.MulAdd(v104, v151, v108)) - lane.Float(v155)
+				v160 := lane.Load32(block, v123+2432)
+				v161 := lane.MulAdd(v159, float32(v159*lane.Float(v160)), lane.MulAdd(v158, v158, lane.MulAdd(v157, v157, float32(v156*v156))))
+				v162 := v109 + ((v125 + v137) + (v149 + v161))
+				v163 := v110 + 1
+				v109 = v162
+				v110 = v163
+			}
+			lane.Store32(found, v23, v95)
+			lane.Store32(found, v23+64, v96)
+			v164 := lane.Load32(array0[:], 0)
+			v165 := lane.Load32(array0[:], 4)
+			v166 := lane.Load32(array0[:], 8)
+			v167 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v23+192, v164)
+			lane.Store32(found, v23+256, v165)
+			lane.Store32(found, v23+320, v166)
+			lane.Store32(found, v23+384, v167)
+			v168 := lane.Load32(block, 640)
+			v169 := lane.Float(v168)
+			v170 := lane.Float(lane.Bits(v109-v169)&v20) + v169
+			lane.Store32(found, v23+448, lane.Bits(v170))
+			v171 := int(int32(lane.Load32(found, v23+576)))
+			v172 := lane.Load32(ramps, v171+8)
+			v173 := lane.Load32(block, 1152)
+			v174 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v172)))-v13)), lane.Float(v173), v170)
+			lane.Store32(found, v23+512, v6^(lane.Bits(v174)^v6)&v88)
 		}
-		lane.Store32(found, v30, v111)
-		lane.Store32(found, v30+64, v112)
-		v180 := lane.Load32(array0[:], 0)
-		v181 := lane.Load32(array0[:], 4)
-		v182 := lane.Load32(array0[:], 8)
-		v183 := lane.Load32(array0[:], 12)
-		lane.Store32(found, v30+128, v180)
-		lane.Store32(found, v30+192, v181)
-		lane.Store32(found, v30+256, v182)
-		lane.Store32(found, v30+320, v183)
-		v184 := lane.Float(lane.Bits(v125-v24)&v25) + v24
-		lane.Store32(found, v30+384, lane.Bits(v184))
-		v185 := lane.Load32(entries, v106+384)
-		v186 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v185)))-v14)), v27, v184)
-		lane.Store32(found, v30+448, lane.Bits(v186))
-		lane.Store32(found, v30+512, (v104<<4)+v105)
-		v187 := v28 + 1
-		v28 = v187
+		v175 := v21 + 1
+		v21 = v175
 	}
 }
 
 // oldPairBC7Alpha joins an entry's positions to the partner's endpoints.
-func oldPairBC7Alpha(found []int32, block []int32, partner []int32, entries []int32, rows int, now uint32, n int) {
+func oldPairBC7Alpha(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
 	if n <= 0 {
 		return
 	}
-	oldPairBC7AlphaRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), rows, now)
+	oldPairBC7AlphaRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
 }
 
-func oldPairBC7AlphaPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, rows int, now uint32) {
+func oldPairBC7AlphaPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
 	var array0 [16]byte
 	v0 := firstLane
 	v1 := n
 	v2 := 0
 	v3 := rows
-	v4 := now
-	v5 := uint32(0x7fffff00)
-	v6 := uint32(0x40000000)
-	v7 := lane.Float(v6)
-	v8 := uint32(0xff00ff)
-	v9 := uint32(0x10001)
-	v10 := int16(v9)
-	v11 := int16(v9 >> 16)
-	v12 := uint32(0x41800000)
-	v13 := lane.Float(v12)
-	v14 := uint32(0x3f800000)
-	v15 := uint32(0x34000000)
-	v16 := lane.Float(v15)
-	v17 := uint32(0xff)
-	v18 := uint32(0x140)
-	v19 := uint32(0x0)
-	v20 := lane.Load32(partner, 0)
-	v21 := lane.Load32(partner, 64)
-	v22 := float32(int32(v20 >> 0 & 0xff))
-	v23 := float32(int32(v20 >> 8 & 0xff))
-	v24 := float32(int32(v20 >> 16 & 0xff))
-	v25 := float32(int32(v20 >> 24 & 0xff))
-	v26 := float32(int32(v21>>0&0xff)) - v22
-	v27 := float32(int32(v21>>8&0xff)) - v23
-	v28 := float32(int32(v21>>16&0xff)) - v24
-	v29 := float32(int32(v21>>24&0xff)) - v25
-	v30 := lane.Float(v19)
-	v31 := uint32(0x3a800000)
-	v32 := lane.Float(v31)
-	v33 := v32 + v22
-	v34 := v32 + v23
-	v35 := v32 + v24
-	v36 := v32 + v25
-	v37 := lane.Load32(block, 576)
-	v38 := lane.Float(v37)
-	v39 := uint32(0x7fffffff)
-	v40 := lane.Load32(block, 640)
-	v41 := float32(lane.Float(v40) * v16)
-	v42 := v2
-	for v42 < v1 {
-		v43 := v0 + v42
-		v44 := v43 * 4
-		v45 := v5
-		v46 := v2
-		for v46 < v3 {
-			v47 := lane.Load32(partner, 1024)
-			v48 := lane.Load32(partner, 1088)
-			v49 := lane.Load32(partner, 1152)
-			v50 := lane.Load32(partner, 1216)
-			v51 := lane.Float(v47)
-			v52 := lane.Float(v48)
-			v53 := lane.Float(v49)
-			v54 := lane.Float(v50)
-			v55 := lane.Load32(partner, 768)
-			v56 := lane.Load32(partner, 832)
-			v57 := lane.Load32(partner, 896)
-			v58 := lane.Load32(partner, 960)
-			v59 := lane.Load32(block, 1408)
-			v60 := lane.Load32(block, 1472)
-			v61 := lane.Load32(block, 1536)
-			v62 := lane.Load32(block, 1600)
-			v63 := v44 + (v46 * 1280)
-			v64 := lane.Load32(entries, v63+576)
-			v65 := lane.Float(v64)
-			v66 := lane.MulAdd(v51, v65, lane.Float(v55)-lane.Float(v59))
-			v67 := lane.MulAdd(v52, v65, lane.Float(v56)-lane.Float(v60))
-			v68 := lane.MulAdd(v53, v65, lane.Float(v57)-lane.Float(v61))
-			v69 := lane.MulAdd(v54, v65, lane.Float(v58)-lane.Float(v62))
-			v70 := lane.Load32(partner, 448)
-			v71 := lane.Load32(entries, v63+640)
-			v72 := lane.Load32(block, 704)
-			v73 := lane.Load32(block, 1664)
-			v74 := lane.Load32(block, 1728)
-			v75 := lane.Load32(block, 1792)
-			v76 := lane.Load32(block, 1856)
-			v77 := lane.MulAdd(v52, float32(v7*lane.Float(v74)), float32(v51*float32(v7*lane.Float(v73))))
-			v78 := lane.MulAdd(v54, float32(v7*lane.Float(v76)), lane.MulAdd(v53, float32(v7*lane.Float(v75)), v77))
-			v79 := lane.Load32(block, 1088)
-			v80 := lane.Load32(entries, v63+128)
-			v81 := lane.Load32(entries, v63+192)
-			v82 := lane.Load32(entries, v63+256)
-			v83 := lane.Load32(entries, v63+320)
-			v84 := lane.Load32(block, 1152)
-			v85 := lane.Load32(block, 1216)
-			v86 := lane.Load32(block, 1280)
-			v87 := lane.Load32(block, 1344)
-			v88 := v80 & v8
-			v89 := int16(v84)
-			v90 := int16(v84 >> 16)
-			v91 := lane.Saturate16(int32(int16(v88)*((v89<<8)>>8)) + int32(int16(uint16(int16(v80))>>8)*(v89>>8)))
-			v92 := lane.Saturate16(int32(int16(v88>>16)*((v90<<8)>>8)) + int32(int16(uint16(int16(v80>>16))>>8)*(v90>>8)))
-			v93 := v81 & v8
-			v94 := int16(v85)
-			v95 := int16(v85 >> 16)
-			v96 := lane.Saturate16(int32(int16(v93)*((v94<<8)>>8)) + int32(int16(uint16(int16(v81))>>8)*(v94>>8)))
-			v97 := lane.Saturate16(int32(int16(v93>>16)*((v95<<8)>>8)) + int32(int16(uint16(int16(v81>>16))>>8)*(v95>>8)))
-			v98 := v82 & v8
-			v99 := int16(v86)
-			v100 := int16(v86 >> 16)
-			v101 := lane.Saturate16(int32(int16(v98)*((v99<<8)>>8)) + int32(int16(uint16(int16(v82))>>8)*(v99>>8)))
-			v102 := lane.Saturate16(int32(int16(v98>>16)*((v100<<8)>>8)) + int32(int16(uint16(int16(v82>>16))>>8)*(v100>>8)))
-			v103 := v83 & v8
-			v104 := int16(v87)
-			v105 := int16(v87 >> 16)
-			v106 := lane.Saturate16(int32(int16(v103)*((v104<<8)>>8)) + int32(int16(uint16(int16(v83))>>8)*(v104>>8)))
-			v107 := lane.Saturate16(int32(int16(v103>>16)*((v105<<8)>>8)) + int32(int16(uint16(int16(v83>>16))>>8)*(v105>>8)))
-			v108 := uint32(int32((v91+v96)+(v101+v106))*int32(v10) + int32((v92+v97)+(v102+v107))*int32(v11))
-			v109 := lane.Load32(block, 1024)
-			v110 := float32(lane.MulAdd(-v65, lane.Float(v79), float32(int32(v108))) * lane.Float(v109))
-			v111 := lane.MulAdd(-v78, v110, lane.MulAdd(lane.Float(v70), lane.Float(v71), lane.Float(v72)))
-			v112 := lane.MulAdd(v69, v69, lane.MulAdd(v68, v68, lane.MulAdd(v67, v67, float32(v66*v66))))
-			v113 := lane.Load32(entries, v63+384)
-			v114 := lane.Load32(block, 640)
-			v115 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v113)))-v14)), float32(lane.Float(v114)*v16), lane.MulAdd(v112, v13, v111))
-			v116 := uint32(min(int32(v45), int32((lane.Bits(v115)&^v17)|uint32(v46))))
-			v117 := v46 + 1
-			v45 = v116
-			v46 = v117
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0xff00ff)
+	v8 := uint32(0x10001)
+	v9 := int16(v8)
+	v10 := int16(v8 >> 16)
+	v11 := uint32(0x41800000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3f800000)
+	v14 := uint32(0xff)
+	v15 := uint32(0x0)
+	v16 := uint32(0x1c)
+	v17 := lane.Float(v15)
+	v18 := uint32(0x3a800000)
+	v19 := lane.Float(v18)
+	v20 := uint32(0x7fffffff)
+	v21 := v2
+	for v21 < v1 {
+		v22 := v0 + v21
+		v23 := v22 * 4
+		v24 := v6
+		v25 := v2
+		for v25 < v3 {
+			v26 := lane.Load32(partner, 1088)
+			v27 := lane.Load32(partner, 1152)
+			v28 := lane.Load32(partner, 1216)
+			v29 := lane.Load32(partner, 1280)
+			v30 := lane.Float(v26)
+			v31 := lane.Float(v27)
+			v32 := lane.Float(v28)
+			v33 := lane.Float(v29)
+			v34 := lane.Load32(partner, 832)
+			v35 := lane.Load32(partner, 896)
+			v36 := lane.Load32(partner, 960)
+			v37 := lane.Load32(partner, 1024)
+			v38 := v23 + (v25 * 1600)
+			v39 := lane.Load32(entries, v38+576)
+			v40 := lane.Float(v39)
+			v41 := lane.Load32(partner, 448)
+			v42 := lane.Load32(entries, v38+640)
+			v43 := lane.Load32(block, 1472)
+			v44 := lane.Load32(block, 1536)
+			v45 := lane.Load32(block, 1600)
+			v46 := lane.Load32(block, 1664)
+			v47 := lane.MulAdd(v30, v40, lane.Float(v34)) - lane.Float(v43)
+			v48 := lane.MulAdd(v31, v40, lane.Float(v35)) - lane.Float(v44)
+			v49 := lane.MulAdd(v32, v40, lane.Float(v36)) - lane.Float(v45)
+			v50 := lane.MulAdd(v33, v40, lane.Float(v37)) - lane.Float(v46)
+			v51 := lane.Load32(block, 1984)
+			v52 := lane.Load32(block, 2048)
+			v53 := lane.Load32(block, 2112)
+			v54 := lane.Load32(block, 2176)
+			v55 := lane.MulAdd(v32, lane.Float(v53), lane.MulAdd(v31, lane.Float(v52), float32(v30*lane.Float(v51))))
+			v56 := lane.Load32(entries, v38+192)
+			v57 := lane.Load32(entries, v38+256)
+			v58 := lane.Load32(entries, v38+320)
+			v59 := lane.Load32(entries, v38+384)
+			v60 := lane.Load32(block, 1216)
+			v61 := lane.Load32(block, 1280)
+			v62 := lane.Load32(block, 1344)
+			v63 := lane.Load32(block, 1408)
+			v64 := v56 & v7
+			v65 := int16(v60)
+			v66 := int16(v60 >> 16)
+			v67 := lane.Saturate16(int32(int16(v64)*((v65<<8)>>8)) + int32(int16(uint16(int16(v56))>>8)*(v65>>8)))
+			v68 := lane.Saturate16(int32(int16(v64>>16)*((v66<<8)>>8)) + int32(int16(uint16(int16(v56>>16))>>8)*(v66>>8)))
+			v69 := v57 & v7
+			v70 := int16(v61)
+			v71 := int16(v61 >> 16)
+			v72 := lane.Saturate16(int32(int16(v69)*((v70<<8)>>8)) + int32(int16(uint16(int16(v57))>>8)*(v70>>8)))
+			v73 := lane.Saturate16(int32(int16(v69>>16)*((v71<<8)>>8)) + int32(int16(uint16(int16(v57>>16))>>8)*(v71>>8)))
+			v74 := v58 & v7
+			v75 := int16(v62)
+			v76 := int16(v62 >> 16)
+			v77 := lane.Saturate16(int32(int16(v74)*((v75<<8)>>8)) + int32(int16(uint16(int16(v58))>>8)*(v75>>8)))
+			v78 := lane.Saturate16(int32(int16(v74>>16)*((v76<<8)>>8)) + int32(int16(uint16(int16(v58>>16))>>8)*(v76>>8)))
+			v79 := v59 & v7
+			v80 := int16(v63)
+			v81 := int16(v63 >> 16)
+			v82 := lane.Saturate16(int32(int16(v79)*((v80<<8)>>8)) + int32(int16(uint16(int16(v59))>>8)*(v80>>8)))
+			v83 := lane.Saturate16(int32(int16(v79>>16)*((v81<<8)>>8)) + int32(int16(uint16(int16(v59>>16))>>8)*(v81>>8)))
+			v84 := uint32(int32((v67+v72)+(v77+v82))*int32(v9) + int32((v68+v73)+(v78+v83))*int32(v10))
+			v85 := lane.Load32(block, 768)
+			v86 := lane.MulAdd(-lane.MulAdd(v33, lane.Float(v54), v55), float32(int32(v84)), float32(lane.Float(v41)*lane.Float(v42))+lane.Float(v85))
+			v87 := lane.MulAdd(v50, v50, lane.MulAdd(v49, v49, lane.MulAdd(v48, v48, float32(v47*v47))))
+			v88 := lane.Load32(entries, v38+128)
+			v89 := lane.Load32(block, 1152)
+			v90 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v88)))-v13)), lane.Float(v89), lane.MulAdd(v87, v12, v86))
+			v91 := uint32(min(int32(v24), int32((lane.Bits(v90)&^v14)|uint32(v25))))
+			v92 := v25 + 1
+			v24 = v91
+			v25 = v92
 		}
-		v118 := v45 & v17
-		v119 := uint32(v43)
-		v120 := int(int32((v118*v18)+v119)) * 4
-		v121 := lane.Load32(entries, v120+128)
-		v122 := lane.Load32(entries, v120+192)
-		v123 := lane.Load32(entries, v120+256)
-		v124 := lane.Load32(entries, v120+320)
-		lane.Store32(array0[:], 0, v121)
-		lane.Store32(array0[:], 4, v122)
-		lane.Store32(array0[:], 8, v123)
-		lane.Store32(array0[:], 12, v124)
-		v125 := v30
-		v126 := v2
-		for v126 < 4 {
-			v127 := v126 * 4
-			v128 := lane.Load32(array0[:], v127)
-			v129 := lane.Float(rdoTable0[(v128>>0&0xff)&15])
-			v130 := v126 * 1024
-			v131 := lane.Load32(block, v130+2944)
-			v132 := lane.Load32(block, v130+3008)
-			v133 := lane.Load32(block, v130+3072)
-			v134 := lane.Load32(block, v130+3136)
-			v135 := lane.RoundToEven(lane.MulAdd(v26, v129, v33)) - lane.Float(v131)
-			v136 := lane.RoundToEven(lane.MulAdd(v27, v129, v34)) - lane.Float(v132)
-			v137 := lane.RoundToEven(lane.MulAdd(v28, v129, v35)) - lane.Float(v133)
-			v138 := lane.RoundToEven(lane.MulAdd(v29, v129, v36)) - lane.Float(v134)
-			v139 := v126 * 256
-			v140 := lane.Load32(block, v139+1920)
-			v141 := lane.MulAdd(v138, float32(v138*lane.Float(v140)), lane.MulAdd(v137, v137, lane.MulAdd(v136, v136, float32(v135*v135))))
-			v142 := lane.Load32(array0[:], v127)
-			v143 := lane.Float(rdoTable0[(v142>>8&0xff)&15])
-			v144 := lane.Load32(block, v130+3200)
-			v145 := lane.Load32(block, v130+3264)
-			v146 := lane.Load32(block, v130+3328)
-			v147 := lane.Load32(block, v130+3392)
-			v148 := lane.RoundToEven(lane.MulAdd(v26, v143, v33)) - lane.Float(v144)
-			v149 := lane.RoundToEven(lane.MulAdd(v27, v143, v34)) - lane.Float(v145)
-			v150 := lane.RoundToEven(lane.MulAdd(v28, v143, v35)) - lane.Float(v146)
-			v151 := lane.RoundToEven(lane.MulAdd(v29, v143, v36)) - lane.Float(v147)
-			v152 := lane.Load32(block, v139+1984)
-			v153 := lane.MulAdd(v151, float32(v151*lane.Float(v152)), lane.MulAdd(v150, v150, lane.MulAdd(v149, v149, float32(v148*v148))))
-			v154 := lane.Load32(array0[:], v127)
-			v155 := lane.Float(rdoTable0[(v154>>16&0xff)&15])
-			v156 := lane.Load32(block, v130+3456)
-			v157 := lane.Load32(block, v130+3520)
-			v158 := lane.Load32(block, v130+3584)
-			v159 := lane.Load32(block, v130+3648)
-			v160 := lane.RoundToEven(lane.MulAdd(v26, v155, v33)) - lane.Float(v156)
-			v161 := lane.RoundToEven(lane.MulAdd(v27, v155, v34)) - lane.Float(v157)
-			v162 := lane.RoundToEven(lane.MulAdd(v28, v155, v35)) - lane.Float(v158)
-			v163 := lane.RoundToEven(lane.MulAdd(v29, v155, v36)) - lane.Float(v159)
-			v164 := lane.Load32(block, v139+2048)
-			v165 := lane.MulAdd(v163, float32(v163*lane.Float(v164)), lane.MulAdd(v162, v162, lane.MulAdd(v161, v161, float32(v160*v160))))
-			v166 := lane.Load32(array0[:], v127)
-			v167 := lane.Float(rdoTable0[(v166>>24&0xff)&15])
-			v168 := lane.Load32(block, v130+3712)
-			v169 := lane.Load32(block, v130+3776)
-			v170 := lane.Load32(block, v130+3840)
-			v171 := lane.Load32(block, v130+3904)
-			v172 := lane.RoundToEven(lane.MulAdd(v26, v167, v33)) - lane.Float(v168)
-			v173 := lane.RoundToEven(lane.MulAdd(v27, v167, v34)) - lane.Float(v169)
-			v174 := lane.RoundToEven(lane.MulAdd(v28, v167, v35)) - lane.Float(v170)
-			v175 := lane.RoundToEven(lane.MulAdd(v29, v167, v36)) - lane.Float(v171)
-			v176 := lane.Load32(block, v139+2112)
-			v177 := lane.MulAdd(v175, float32(v175*lane.Float(v176)), lane.MulAdd(v174, v174, lane.MulAdd(v173, v173, float32(v172*v172))))
-			v178 := v125 + ((v141 + v153) + (v165 + v177))
-			v179 := v126 + 1
-			v125 = v178
-			v126 = v179
+		v93 := v24 & v14
+		v94 := lane.Mask(v4 > lane.Float(v24))
+		lane.Store32(found, v23+512, v6)
+		if v94 != 0 {
+			lane.Store32(found, v23+576, ((v93<<4)+uint32(v22))*v16)
+			v95 := int(int32(lane.Load32(found, v23+576)))
+			v96 := lane.Load32(ramps, v95+12)
+			v97 := lane.Load32(ramps, v95+16)
+			v98 := lane.Load32(ramps, v95+20)
+			v99 := lane.Load32(ramps, v95+24)
+			lane.Store32(array0[:], 0, v96)
+			lane.Store32(array0[:], 4, v97)
+			lane.Store32(array0[:], 8, v98)
+			lane.Store32(array0[:], 12, v99)
+			v100 := lane.Load32(partner, 0)
+			v101 := lane.Load32(partner, 64)
+			v102 := float32(int32(v100 >> 0 & 0xff))
+			v103 := float32(int32(v100 >> 8 & 0xff))
+			v104 := float32(int32(v100 >> 16 & 0xff))
+			v105 := float32(int32(v100 >> 24 & 0xff))
+			v106 := float32(int32(v101>>0&0xff)) - v102
+			v107 := float32(int32(v101>>8&0xff)) - v103
+			v108 := float32(int32(v101>>16&0xff)) - v104
+			v109 := float32(int32(v101>>24&0xff)) - v105
+			v110 := v19 + v102
+			v111 := v19 + v103
+			v112 := v19 + v104
+			v113 := v19 + v105
+			v114 := v17
+			v115 := v2
+			for v115 < 4 {
+				v116 := v115 * 4
+				v117 := lane.Load32(array0[:], v116)
+				v118 := lane.Float(rdoTable0[(v117>>0&0xff)&15])
+				v119 := v115 * 1024
+				v120 := lane.Load32(block, v119+3264)
+				v121 := lane.Load32(block, v119+3328)
+				v122 := lane.Load32(block, v119+3392)
+				v123 := lane.Load32(block, v119+3456)
+				v124 := lane.RoundToEven(lane.MulAdd(v106, v118, v110)) - lane.Float(v120)
+				v125 := lane.RoundToEven(lane.MulAdd(v107, v118, v111)) - lane.Float(v121)
+				v126 := lane.RoundToEven(lane.MulAdd(v108, v118, v112)) - lane.Float(v122)
+				v127 := lane.RoundToEven(lane.MulAdd(v109, v118, v113)) - lane.Float(v123)
+				v128 := v115 * 256
+				v129 := lane.Load32(block, v128+2240)
+				v130 := lane.MulAdd(v127, float32(v127*lane.Float(v129)), lane.MulAdd(v126, v126, lane.MulAdd(v125, v125, float32(v124*v124))))
+				v131 := lane.Load32(array0[:], v116)
+				v132 := lane.Float(rdoTable0[(v131>>8&0xff)&15])
+				v133 := lane.Load32(block, v119+3520)
+				v134 := lane.Load32(block, v119+3584)
+				v135 := lane.Load32(block, v119+3648)
+				v136 := lane.Load32(block, v119+3712)
+				v137 := lane.RoundToEven(lane.MulAdd(v106, v132, v110)) - lane.Float(v133)
+				v138 := lane.RoundToEven(lane.MulAdd(v107, v132, v111)) - lane.Float(v134)
+				v139 := lane.RoundToEven(lane.MulAdd(v108, v132, v112)) - lane.Float(v135)
+				v140 := lane.RoundToEven(lane.MulAdd(v109, v132, v113)) - lane.Float(v136)
+				v141 := lane.Load32(block, v128+2304)
+				v142 := lane.MulAdd(v140, float32(v140*lane.Float(v141)), lane.MulAdd(v139, v139, lane.MulAdd(v138, v138, float32(v137*v137))))
+				v143 := lane.Load32(array0[:], v116)
+				v144 := lane.Float(rdoTable0[(v143>>16&0xff)&15])
+				v145 := lane.Load32(block, v119+3776)
+				v146 := lane.Load32(block, v119+3840)
+				v147 := lane.Load32(block, v119+3904)
+				v148 := lane.Load32(block, v119+3968)
+				v149 := lane.RoundToEven(lane.MulAdd(v106, v144, v110)) - lane.Float(v145)
+				v150 := lane.RoundToEven(lane.MulAdd(v107, v144, v111)) - lane.Float(v146)
+				v151 := lane.RoundToEven(lane.MulAdd(v108, v144, v112)) - lane.Float(v147)
+				v152 := lane.RoundToEven(lane.MulAdd(v109, v144, v113)) - lane.Float(v148)
+				v153 := lane.Load32(block, v128+2368)
+				v154 := lane.MulAdd(v152, float32(v152*lane.Float(v153)), lane.MulAdd(v151, v151, lane.MulAdd(v150, v150, float32(v149*v149))))
+				v155 := lane.Load32(array0[:], v116)
+				v156 := lane.Float(rdoTable0[(v155>>24&0xff)&15])
+				v157 := lane.Load32(block, v119+4032)
+				v158 := lane.Load32(block, v119+4096)
+				v159 := lane.Load32(block, v119+4160)
+				v160 := lane.Load32(block, v119+4224)
+				v161 := lane.RoundToEven(lane.MulAdd(v106, v156, v110)) - lane.Float(v157)
+				v162 := lane.RoundToEven(lane.MulAdd(v107, v156, v111)) - lane.Float(v158)
+				v163 := lane.RoundToEven(lane.MulAdd(v108, v156, v112)) - lane.Float(v159)
+				v164 := lane.RoundToEven(lane.MulAdd(v109, v156, v113)) - lane.Float(v160)
+				v165 := lane.Load32(block, v128+2432)
+				v166 := lane.MulAdd(v164, float32(v164*lane.Float(v165)), lane.MulAdd(v163, v163, lane.MulAdd(v162, v162, float32(v161*v161))))
+				v167 := v114 + ((v130 + v142) + (v154 + v166))
+				v168 := v115 + 1
+				v114 = v167
+				v115 = v168
+			}
+			lane.Store32(found, v23, v100)
+			lane.Store32(found, v23+64, v101)
+			v169 := lane.Load32(array0[:], 0)
+			v170 := lane.Load32(array0[:], 4)
+			v171 := lane.Load32(array0[:], 8)
+			v172 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v23+192, v169)
+			lane.Store32(found, v23+256, v170)
+			lane.Store32(found, v23+320, v171)
+			lane.Store32(found, v23+384, v172)
+			v173 := lane.Load32(block, 640)
+			v174 := lane.Float(v173)
+			v175 := lane.Float(lane.Bits(v114-v174)&v20) + v174
+			lane.Store32(found, v23+448, lane.Bits(v175))
+			v176 := int(int32(lane.Load32(found, v23+576)))
+			v177 := lane.Load32(ramps, v176+8)
+			v178 := lane.Load32(block, 1152)
+			v179 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v177)))-v13)), lane.Float(v178), v175)
+			lane.Store32(found, v23+512, v6^(lane.Bits(v179)^v6)&v94)
 		}
-		lane.Store32(found, v44, v20)
-		lane.Store32(found, v44+64, v21)
-		v180 := lane.Load32(array0[:], 0)
-		v181 := lane.Load32(array0[:], 4)
-		v182 := lane.Load32(array0[:], 8)
-		v183 := lane.Load32(array0[:], 12)
-		lane.Store32(found, v44+128, v180)
-		lane.Store32(found, v44+192, v181)
-		lane.Store32(found, v44+256, v182)
-		lane.Store32(found, v44+320, v183)
-		v184 := lane.Float(lane.Bits(v125-v38)&v39) + v38
-		lane.Store32(found, v44+384, lane.Bits(v184))
-		v185 := lane.Load32(entries, v120+384)
-		v186 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v4-v185)))-v14)), v41, v184)
-		lane.Store32(found, v44+448, lane.Bits(v186))
-		lane.Store32(found, v44+512, (v118<<4)+v119)
-		v187 := v42 + 1
-		v42 = v187
+		v180 := v21 + 1
+		v21 = v180
 	}
 }
 
@@ -7094,48 +7157,48 @@ func describe(which int, entries []int32, n int) bool {
 }
 
 // try runs a trial for one block, and gives the best of each column of entries.
-func try(which int, found []int32, block []int32, partner []int32, entries []int32, rows int, now uint32, n int) bool {
+func try(which int, found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) bool {
 	switch which {
 	case shapeBC1*trialCount + oldEnds:
-		oldEndsBC1(found, block, partner, entries, rows, now, n)
+		oldEndsBC1(found, block, partner, entries, ramps, rows, bound, now, n)
 	case shapeBC1*trialCount + oldPositions:
-		oldPositionsBC1(found, block, partner, entries, rows, now, n)
+		oldPositionsBC1(found, block, partner, entries, ramps, rows, bound, now, n)
 	case shapeBC1*trialCount + oldRamp:
-		oldRampBC1(found, block, partner, entries, rows, now, n)
+		oldRampBC1(found, block, partner, entries, ramps, rows, bound, now, n)
 	case shapeBC1*trialCount + oldPair:
-		oldPairBC1(found, block, partner, entries, rows, now, n)
+		oldPairBC1(found, block, partner, entries, ramps, rows, bound, now, n)
 	case shapeBC4*trialCount + oldEnds:
-		oldEndsBC4(found, block, partner, entries, rows, now, n)
+		oldEndsBC4(found, block, partner, entries, ramps, rows, bound, now, n)
 	case shapeBC4*trialCount + oldPositions:
-		oldPositionsBC4(found, block, partner, entries, rows, now, n)
+		oldPositionsBC4(found, block, partner, entries, ramps, rows, bound, now, n)
 	case shapeBC4*trialCount + oldRamp:
-		oldRampBC4(found, block, partner, entries, rows, now, n)
+		oldRampBC4(found, block, partner, entries, ramps, rows, bound, now, n)
 	case shapeBC4*trialCount + oldPair:
-		oldPairBC4(found, block, partner, entries, rows, now, n)
+		oldPairBC4(found, block, partner, entries, ramps, rows, bound, now, n)
 	case shapeBC4S*trialCount + oldEnds:
-		oldEndsBC4S(found, block, partner, entries, rows, now, n)
+		oldEndsBC4S(found, block, partner, entries, ramps, rows, bound, now, n)
 	case shapeBC4S*trialCount + oldPositions:
-		oldPositionsBC4S(found, block, partner, entries, rows, now, n)
+		oldPositionsBC4S(found, block, partner, entries, ramps, rows, bound, now, n)
 	case shapeBC4S*trialCount + oldRamp:
-		oldRampBC4S(found, block, partner, entries, rows, now, n)
+		oldRampBC4S(found, block, partner, entries, ramps, rows, bound, now, n)
 	case shapeBC4S*trialCount + oldPair:
-		oldPairBC4S(found, block, partner, entries, rows, now, n)
+		oldPairBC4S(found, block, partner, entries, ramps, rows, bound, now, n)
 	case shapeBC7*trialCount + oldEnds:
-		oldEndsBC7(found, block, partner, entries, rows, now, n)
+		oldEndsBC7(found, block, partner, entries, ramps, rows, bound, now, n)
 	case shapeBC7*trialCount + oldPositions:
-		oldPositionsBC7(found, block, partner, entries, rows, now, n)
+		oldPositionsBC7(found, block, partner, entries, ramps, rows, bound, now, n)
 	case shapeBC7*trialCount + oldRamp:
-		oldRampBC7(found, block, partner, entries, rows, now, n)
+		oldRampBC7(found, block, partner, entries, ramps, rows, bound, now, n)
 	case shapeBC7*trialCount + oldPair:
-		oldPairBC7(found, block, partner, entries, rows, now, n)
+		oldPairBC7(found, block, partner, entries, ramps, rows, bound, now, n)
 	case shapeBC7Alpha*trialCount + oldEnds:
-		oldEndsBC7Alpha(found, block, partner, entries, rows, now, n)
+		oldEndsBC7Alpha(found, block, partner, entries, ramps, rows, bound, now, n)
 	case shapeBC7Alpha*trialCount + oldPositions:
-		oldPositionsBC7Alpha(found, block, partner, entries, rows, now, n)
+		oldPositionsBC7Alpha(found, block, partner, entries, ramps, rows, bound, now, n)
 	case shapeBC7Alpha*trialCount + oldRamp:
-		oldRampBC7Alpha(found, block, partner, entries, rows, now, n)
+		oldRampBC7Alpha(found, block, partner, entries, ramps, rows, bound, now, n)
 	case shapeBC7Alpha*trialCount + oldPair:
-		oldPairBC7Alpha(found, block, partner, entries, rows, now, n)
+		oldPairBC7Alpha(found, block, partner, entries, ramps, rows, bound, now, n)
 	default:
 		return false
 	}

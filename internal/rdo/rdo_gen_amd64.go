@@ -41,70 +41,70 @@ func describeBC1Run(a0 int, a1 int, a2 []byte) {
 }
 
 //go:noescape
-func oldEndsBC1AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldEndsBC1AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
 //go:noescape
-func oldEndsBC1AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldEndsBC1AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldEndsBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldEndsBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		oldEndsBC1AVX512(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC1AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	case cpu.AVX2:
-		oldEndsBC1AVX2(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC1AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldEndsBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldPositionsBC1AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPositionsBC1AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
 //go:noescape
-func oldPositionsBC1AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPositionsBC1AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldPositionsBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldPositionsBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		oldPositionsBC1AVX512(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC1AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	case cpu.AVX2:
-		oldPositionsBC1AVX2(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC1AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldPositionsBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldRampBC1AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldRampBC1AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
 //go:noescape
-func oldRampBC1AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldRampBC1AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldRampBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldRampBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		oldRampBC1AVX512(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC1AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	case cpu.AVX2:
-		oldRampBC1AVX2(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC1AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldRampBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldPairBC1AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPairBC1AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
 //go:noescape
-func oldPairBC1AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPairBC1AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldPairBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldPairBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		oldPairBC1AVX512(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC1AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	case cpu.AVX2:
-		oldPairBC1AVX2(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC1AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldPairBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
@@ -143,70 +143,70 @@ func describeBC4Run(a0 int, a1 int, a2 []byte) {
 }
 
 //go:noescape
-func oldEndsBC4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldEndsBC4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
 //go:noescape
-func oldEndsBC4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldEndsBC4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldEndsBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldEndsBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		oldEndsBC4AVX512(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC4AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	case cpu.AVX2:
-		oldEndsBC4AVX2(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC4AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldEndsBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldPositionsBC4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPositionsBC4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
 //go:noescape
-func oldPositionsBC4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPositionsBC4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldPositionsBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldPositionsBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		oldPositionsBC4AVX512(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC4AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	case cpu.AVX2:
-		oldPositionsBC4AVX2(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC4AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldPositionsBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldRampBC4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldRampBC4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
 //go:noescape
-func oldRampBC4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldRampBC4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldRampBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldRampBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		oldRampBC4AVX512(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC4AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	case cpu.AVX2:
-		oldRampBC4AVX2(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC4AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldRampBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldPairBC4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPairBC4AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
 //go:noescape
-func oldPairBC4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPairBC4AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldPairBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldPairBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		oldPairBC4AVX512(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC4AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	case cpu.AVX2:
-		oldPairBC4AVX2(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC4AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldPairBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
@@ -245,70 +245,70 @@ func describeBC4SRun(a0 int, a1 int, a2 []byte) {
 }
 
 //go:noescape
-func oldEndsBC4SAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldEndsBC4SAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
 //go:noescape
-func oldEndsBC4SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldEndsBC4SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldEndsBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldEndsBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		oldEndsBC4SAVX512(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC4SAVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	case cpu.AVX2:
-		oldEndsBC4SAVX2(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC4SAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldEndsBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldPositionsBC4SAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPositionsBC4SAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
 //go:noescape
-func oldPositionsBC4SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPositionsBC4SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldPositionsBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldPositionsBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		oldPositionsBC4SAVX512(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC4SAVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	case cpu.AVX2:
-		oldPositionsBC4SAVX2(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC4SAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldPositionsBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldRampBC4SAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldRampBC4SAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
 //go:noescape
-func oldRampBC4SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldRampBC4SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldRampBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldRampBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		oldRampBC4SAVX512(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC4SAVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	case cpu.AVX2:
-		oldRampBC4SAVX2(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC4SAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldRampBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldPairBC4SAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPairBC4SAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
 //go:noescape
-func oldPairBC4SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPairBC4SAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldPairBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldPairBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		oldPairBC4SAVX512(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC4SAVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	case cpu.AVX2:
-		oldPairBC4SAVX2(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC4SAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldPairBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
@@ -347,70 +347,70 @@ func describeBC7Run(a0 int, a1 int, a2 []byte) {
 }
 
 //go:noescape
-func oldEndsBC7AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldEndsBC7AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
 //go:noescape
-func oldEndsBC7AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldEndsBC7AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldEndsBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldEndsBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		oldEndsBC7AVX512(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC7AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	case cpu.AVX2:
-		oldEndsBC7AVX2(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC7AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldEndsBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldPositionsBC7AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPositionsBC7AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
 //go:noescape
-func oldPositionsBC7AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPositionsBC7AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldPositionsBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldPositionsBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		oldPositionsBC7AVX512(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC7AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	case cpu.AVX2:
-		oldPositionsBC7AVX2(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC7AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldPositionsBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldRampBC7AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldRampBC7AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
 //go:noescape
-func oldRampBC7AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldRampBC7AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldRampBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldRampBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		oldRampBC7AVX512(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC7AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	case cpu.AVX2:
-		oldRampBC7AVX2(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC7AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldRampBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldPairBC7AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPairBC7AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
 //go:noescape
-func oldPairBC7AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPairBC7AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldPairBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldPairBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		oldPairBC7AVX512(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC7AVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	case cpu.AVX2:
-		oldPairBC7AVX2(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC7AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldPairBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
@@ -449,69 +449,69 @@ func describeBC7AlphaRun(a0 int, a1 int, a2 []byte) {
 }
 
 //go:noescape
-func oldEndsBC7AlphaAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldEndsBC7AlphaAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
 //go:noescape
-func oldEndsBC7AlphaAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldEndsBC7AlphaAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldEndsBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldEndsBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		oldEndsBC7AlphaAVX512(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC7AlphaAVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	case cpu.AVX2:
-		oldEndsBC7AlphaAVX2(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC7AlphaAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldEndsBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldPositionsBC7AlphaAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPositionsBC7AlphaAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
 //go:noescape
-func oldPositionsBC7AlphaAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPositionsBC7AlphaAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldPositionsBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldPositionsBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		oldPositionsBC7AlphaAVX512(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC7AlphaAVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	case cpu.AVX2:
-		oldPositionsBC7AlphaAVX2(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC7AlphaAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldPositionsBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldRampBC7AlphaAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldRampBC7AlphaAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
 //go:noescape
-func oldRampBC7AlphaAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldRampBC7AlphaAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldRampBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldRampBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		oldRampBC7AlphaAVX512(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC7AlphaAVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	case cpu.AVX2:
-		oldRampBC7AlphaAVX2(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC7AlphaAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldRampBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldPairBC7AlphaAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPairBC7AlphaAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
 //go:noescape
-func oldPairBC7AlphaAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPairBC7AlphaAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldPairBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldPairBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		oldPairBC7AlphaAVX512(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC7AlphaAVX512(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	case cpu.AVX2:
-		oldPairBC7AlphaAVX2(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC7AlphaAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldPairBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }

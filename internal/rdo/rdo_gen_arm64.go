@@ -31,50 +31,50 @@ func describeBC1Run(a0 int, a1 int, a2 []byte) {
 }
 
 //go:noescape
-func oldEndsBC1NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldEndsBC1NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldEndsBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldEndsBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		oldEndsBC1NEON(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC1NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldEndsBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldPositionsBC1NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPositionsBC1NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldPositionsBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldPositionsBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		oldPositionsBC1NEON(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC1NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldPositionsBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldRampBC1NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldRampBC1NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldRampBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldRampBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		oldRampBC1NEON(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC1NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldRampBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldPairBC1NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPairBC1NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldPairBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldPairBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		oldPairBC1NEON(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC1NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldPairBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
@@ -103,50 +103,50 @@ func describeBC4Run(a0 int, a1 int, a2 []byte) {
 }
 
 //go:noescape
-func oldEndsBC4NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldEndsBC4NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldEndsBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldEndsBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		oldEndsBC4NEON(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC4NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldEndsBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldPositionsBC4NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPositionsBC4NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldPositionsBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldPositionsBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		oldPositionsBC4NEON(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC4NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldPositionsBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldRampBC4NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldRampBC4NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldRampBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldRampBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		oldRampBC4NEON(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC4NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldRampBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldPairBC4NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPairBC4NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldPairBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldPairBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		oldPairBC4NEON(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC4NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldPairBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
@@ -175,50 +175,50 @@ func describeBC4SRun(a0 int, a1 int, a2 []byte) {
 }
 
 //go:noescape
-func oldEndsBC4SNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldEndsBC4SNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldEndsBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldEndsBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		oldEndsBC4SNEON(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC4SNEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldEndsBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldPositionsBC4SNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPositionsBC4SNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldPositionsBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldPositionsBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		oldPositionsBC4SNEON(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC4SNEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldPositionsBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldRampBC4SNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldRampBC4SNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldRampBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldRampBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		oldRampBC4SNEON(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC4SNEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldRampBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldPairBC4SNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPairBC4SNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldPairBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldPairBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		oldPairBC4SNEON(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC4SNEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldPairBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
@@ -247,50 +247,50 @@ func describeBC7Run(a0 int, a1 int, a2 []byte) {
 }
 
 //go:noescape
-func oldEndsBC7NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldEndsBC7NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldEndsBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldEndsBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		oldEndsBC7NEON(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC7NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldEndsBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldPositionsBC7NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPositionsBC7NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldPositionsBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldPositionsBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		oldPositionsBC7NEON(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC7NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldPositionsBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldRampBC7NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldRampBC7NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldRampBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldRampBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		oldRampBC7NEON(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC7NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldRampBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldPairBC7NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPairBC7NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldPairBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldPairBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		oldPairBC7NEON(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC7NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldPairBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
@@ -319,49 +319,49 @@ func describeBC7AlphaRun(a0 int, a1 int, a2 []byte) {
 }
 
 //go:noescape
-func oldEndsBC7AlphaNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldEndsBC7AlphaNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldEndsBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldEndsBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		oldEndsBC7AlphaNEON(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC7AlphaNEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldEndsBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldEndsBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldPositionsBC7AlphaNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPositionsBC7AlphaNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldPositionsBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldPositionsBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		oldPositionsBC7AlphaNEON(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC7AlphaNEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldPositionsBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPositionsBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldRampBC7AlphaNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldRampBC7AlphaNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldRampBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldRampBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		oldRampBC7AlphaNEON(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC7AlphaNEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldRampBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldRampBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 
 //go:noescape
-func oldPairBC7AlphaNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32)
+func oldPairBC7AlphaNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
 
-func oldPairBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
+func oldPairBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		oldPairBC7AlphaNEON(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC7AlphaNEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	default:
-		oldPairBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+		oldPairBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·surveyBC1NEON(SB), 0, $752-100
+TEXT ·surveyBC1NEON(SB), 0, $736-100
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0+0(FP), R0
@@ -187,9 +187,9 @@ l145:
 	MOVD $256, R10
 	MUL R8, R10
 	ADD R10, R7, R10
-	FMOVQ F14, 2944(R10)
-	FMOVQ F15, 3008(R10)
-	FMOVQ F13, 3072(R10)
+	FMOVQ F14, 3264(R10)
+	FMOVQ F15, 3328(R10)
+	FMOVQ F13, 3392(R10)
 	WORD $0x6e2eddd0 // fmul V16, V14, V14
 	WORD $0x6e2fddd1 // fmul V17, V14, V15
 	WORD $0x6e2dddd2 // fmul V18, V14, V13
@@ -313,572 +313,606 @@ l145:
 	WORD $0x6e23de23 // fmul V3, V17, V3
 	WORD $0x6e24de24 // fmul V4, V17, V4
 	WORD $0x6e22de22 // fmul V2, V17, V2
-	FMOVQ F9, 576(R7)
-	FMOVQ F0, 704(R7)
-	FMOVQ F14, 1408(R7)
-	FMOVQ F15, 1472(R7)
-	FMOVQ F16, 1536(R7)
-	FMOVQ F3, 1664(R7)
-	FMOVQ F4, 1728(R7)
-	FMOVQ F2, 1792(R7)
-	FMOVQ 144(R26), F2
-	FMOVQ 160(R26), F3
-	WORD $0x4e22cc03 // fmla V3, V0, V2
-	FMOVQ 608(R25), F0
-	WORD $0x6e20dc63 // fmul V3, V3, V0
-	FMOVQ 592(R25), F4
-	WORD $0x6e23dc87 // fmul V7, V4, V3
-	WORD $0x4e23d483 // fadd V3, V4, V3
-	WORD $0x6e23fce3 // fdiv V3, V7, V3
-	FMOVQ F3, 640(R7)
-	FMOVQ 1408(R7), F3
-	FMOVQ 1472(R7), F7
-	FMOVQ 1536(R7), F9
-	FMOVQ 1664(R7), F14
-	FMOVQ 1728(R7), F15
-	FMOVQ 1792(R7), F16
+	FMOVQ F9, 640(R7)
+	FMOVQ F0, 768(R7)
+	FMOVQ F14, 1472(R7)
+	FMOVQ F15, 1536(R7)
+	FMOVQ F16, 1600(R7)
+	FMOVQ F3, 1728(R7)
+	FMOVQ F4, 1792(R7)
+	FMOVQ F2, 1856(R7)
+	FMOVQ 1472(R7), F2
+	FMOVQ 1536(R7), F3
+	FMOVQ 1600(R7), F4
+	FMOVQ 1728(R7), F7
+	FMOVQ 1792(R7), F9
+	FMOVQ 1856(R7), F14
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	VMOVI $0, V20.B16
 	MOVD R2, R8
-l292:
+	FMOVQ 144(R26), F21
+	FMOVQ 160(R26), F22
+l286:
 	MOVD $1024, R9
 	MUL R8, R9
 	ADD R9, R7, R9
-	FMOVQ 2944(R9), F21
-	FMOVQ 3008(R9), F22
-	FMOVQ 3072(R9), F23
-	WORD $0x4ea3d6b5 // fsub V21, V21, V3
-	WORD $0x4ea7d6d6 // fsub V22, V22, V7
-	WORD $0x4ea9d6f7 // fsub V23, V23, V9
-	WORD $0x6e2edeb5 // fmul V21, V21, V14
-	WORD $0x4e2fced5 // fmla V21, V22, V15
-	WORD $0x4e30cef5 // fmla V21, V23, V16
-	FMOVQ 3200(R9), F22
 	FMOVQ 3264(R9), F23
 	FMOVQ 3328(R9), F24
-	WORD $0x4ea3d6d6 // fsub V22, V22, V3
-	WORD $0x4ea7d6f7 // fsub V23, V23, V7
-	WORD $0x4ea9d718 // fsub V24, V24, V9
-	WORD $0x6e2eded6 // fmul V22, V22, V14
-	WORD $0x4e2fcef6 // fmla V22, V23, V15
-	WORD $0x4e30cf16 // fmla V22, V24, V16
-	FMOVQ 3456(R9), F23
+	FMOVQ 3392(R9), F25
+	WORD $0x4ea2d6f7 // fsub V23, V23, V2
+	WORD $0x4ea3d718 // fsub V24, V24, V3
+	WORD $0x4ea4d739 // fsub V25, V25, V4
+	WORD $0x6e27def7 // fmul V23, V23, V7
+	WORD $0x4e29cf17 // fmla V23, V24, V9
+	WORD $0x4e2ecf37 // fmla V23, V25, V14
 	FMOVQ 3520(R9), F24
 	FMOVQ 3584(R9), F25
-	WORD $0x4ea3d6f7 // fsub V23, V23, V3
-	WORD $0x4ea7d718 // fsub V24, V24, V7
-	WORD $0x4ea9d739 // fsub V25, V25, V9
-	WORD $0x6e2edef7 // fmul V23, V23, V14
-	WORD $0x4e2fcf17 // fmla V23, V24, V15
-	WORD $0x4e30cf37 // fmla V23, V25, V16
-	FMOVQ 3712(R9), F24
+	FMOVQ 3648(R9), F26
+	WORD $0x4ea2d718 // fsub V24, V24, V2
+	WORD $0x4ea3d739 // fsub V25, V25, V3
+	WORD $0x4ea4d75a // fsub V26, V26, V4
+	WORD $0x6e27df18 // fmul V24, V24, V7
+	WORD $0x4e29cf38 // fmla V24, V25, V9
+	WORD $0x4e2ecf58 // fmla V24, V26, V14
 	FMOVQ 3776(R9), F25
 	FMOVQ 3840(R9), F26
-	WORD $0x4ea3d718 // fsub V24, V24, V3
-	WORD $0x4ea7d739 // fsub V25, V25, V7
-	WORD $0x4ea9d75a // fsub V26, V26, V9
-	WORD $0x6e2edf18 // fmul V24, V24, V14
-	WORD $0x4e2fcf38 // fmla V24, V25, V15
-	WORD $0x4e30cf58 // fmla V24, V26, V16
-	WORD $0x6eb5e6d9 // fcmgt V25, V22, V21
-	WORD $0x6e761eb9 // bsl V25, V21, V22
-	WORD $0x6eb7e71a // fcmgt V26, V24, V23
-	WORD $0x6e781efa // bsl V26, V23, V24
-	WORD $0x6eb9e75b // fcmgt V27, V26, V25
-	WORD $0x6e7a1f3b // bsl V27, V25, V26
-	WORD $0x6ebbe639 // fcmgt V25, V17, V27
-	WORD $0x6eb91f71 // bit V17, V27, V25
-	WORD $0x6eb6e6b9 // fcmgt V25, V21, V22
-	WORD $0x6e761eb9 // bsl V25, V21, V22
-	WORD $0x6eb8e6fa // fcmgt V26, V23, V24
-	WORD $0x6e781efa // bsl V26, V23, V24
-	WORD $0x6ebae73b // fcmgt V27, V25, V26
-	WORD $0x6e7a1f3b // bsl V27, V25, V26
-	WORD $0x6eb2e779 // fcmgt V25, V27, V18
-	WORD $0x6eb91f72 // bit V18, V27, V25
-	WORD $0x6e35deb5 // fmul V21, V21, V21
-	WORD $0x4e36ced5 // fmla V21, V22, V22
-	WORD $0x4e37cef5 // fmla V21, V23, V23
-	WORD $0x4e38cf15 // fmla V21, V24, V24
-	WORD $0x4e34d6b4 // fadd V20, V21, V20
+	FMOVQ 3904(R9), F27
+	WORD $0x4ea2d739 // fsub V25, V25, V2
+	WORD $0x4ea3d75a // fsub V26, V26, V3
+	WORD $0x4ea4d77b // fsub V27, V27, V4
+	WORD $0x6e27df39 // fmul V25, V25, V7
+	WORD $0x4e29cf59 // fmla V25, V26, V9
+	WORD $0x4e2ecf79 // fmla V25, V27, V14
+	FMOVQ 4032(R9), F26
+	FMOVQ 4096(R9), F27
+	FMOVQ 4160(R9), F28
+	WORD $0x4ea2d75a // fsub V26, V26, V2
+	WORD $0x4ea3d77b // fsub V27, V27, V3
+	WORD $0x4ea4d79c // fsub V28, V28, V4
+	WORD $0x6e27df5a // fmul V26, V26, V7
+	WORD $0x4e29cf7a // fmla V26, V27, V9
+	WORD $0x4e2ecf9a // fmla V26, V28, V14
+	WORD $0x6eb7e71b // fcmgt V27, V24, V23
+	WORD $0x6e781efb // bsl V27, V23, V24
+	WORD $0x6eb9e75c // fcmgt V28, V26, V25
+	WORD $0x6e7a1f3c // bsl V28, V25, V26
+	WORD $0x6ebbe79d // fcmgt V29, V28, V27
+	WORD $0x6e7c1f7d // bsl V29, V27, V28
+	WORD $0x6ebde5fb // fcmgt V27, V15, V29
+	WORD $0x6ebb1faf // bit V15, V29, V27
+	WORD $0x6eb8e6fb // fcmgt V27, V23, V24
+	WORD $0x6e781efb // bsl V27, V23, V24
+	WORD $0x6ebae73c // fcmgt V28, V25, V26
+	WORD $0x6e7a1f3c // bsl V28, V25, V26
+	WORD $0x6ebce77d // fcmgt V29, V27, V28
+	WORD $0x6e7c1f7d // bsl V29, V27, V28
+	WORD $0x6eb0e7bb // fcmgt V27, V29, V16
+	WORD $0x6ebb1fb0 // bit V16, V29, V27
+	WORD $0x6e37defb // fmul V27, V23, V23
+	WORD $0x4e38cf1b // fmla V27, V24, V24
+	WORD $0x4e39cf3b // fmla V27, V25, V25
+	WORD $0x4e3acf5b // fmla V27, V26, V26
+	WORD $0x4e31d771 // fadd V17, V27, V17
+	WORD $0x6e21df1b // fmul V27, V24, V1
+	WORD $0x4e35cf3b // fmla V27, V25, V21
+	WORD $0x4e36cf5b // fmla V27, V26, V22
+	WORD $0x4e32d772 // fadd V18, V27, V18
+	WORD $0x4e38d6f7 // fadd V23, V23, V24
+	WORD $0x4e3ad738 // fadd V24, V25, V26
+	WORD $0x4e38d6f7 // fadd V23, V23, V24
+	VDUP R8, V24.S4
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x4e38cef4 // fmla V20, V23, V24
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l292
+	BLT l286
 	FMOVQ F20, 624(R25)
-	FMOVQ 176(R26), F21
-	WORD $0x6e351e36 // eor V22, V17, V21
-	WORD $0x6eb6e657 // fcmgt V23, V18, V22
-	WORD $0x6e761e57 // bsl V23, V18, V22
-	FMOVQ 192(R26), F22
-	FMOVQ 208(R26), F24
-	WORD $0x4e36cef8 // fmla V24, V23, V22
-	FMOVQ F24, 640(R25)
-	WORD $0x6e38fc37 // fdiv V23, V1, V24
+	FMOVQ 176(R26), F23
+	WORD $0x6e371df8 // eor V24, V15, V23
+	WORD $0x6eb8e619 // fcmgt V25, V16, V24
+	WORD $0x6e781e19 // bsl V25, V16, V24
+	FMOVQ 192(R26), F24
+	FMOVQ 208(R26), F26
+	WORD $0x4e38cf3a // fmla V26, V25, V24
+	FMOVQ F26, 640(R25)
+	WORD $0x6e3afc39 // fdiv V25, V1, V26
 	VMOVI $0, V20.B16
 	MOVD R2, R8
-	FMOVQ 224(R26), F22
-	FMOVQ 240(R26), F24
-l359:
-	MOVD $1024, R9
-	MUL R8, R9
-	ADD R9, R7, R9
-	FMOVQ 2944(R9), F25
-	FMOVQ 3008(R9), F26
-	FMOVQ 3072(R9), F27
-	WORD $0x4ea3d739 // fsub V25, V25, V3
-	WORD $0x4ea7d75a // fsub V26, V26, V7
-	WORD $0x4ea9d77b // fsub V27, V27, V9
-	WORD $0x6e2edf39 // fmul V25, V25, V14
-	WORD $0x4e2fcf59 // fmla V25, V26, V15
-	WORD $0x4e30cf79 // fmla V25, V27, V16
-	WORD $0x6e37df39 // fmul V25, V25, V23
-	WORD $0x4e21ab3a // fcvtns V26, V25
-	WORD $0x6eb9e6d9 // fcmgt V25, V22, V25
-	WORD $0x6e751f59 // bsl V25, V26, V21
-	FMOVQ 3200(R9), F26
-	FMOVQ 3264(R9), F27
-	FMOVQ 3328(R9), F28
-	WORD $0x4ea3d75a // fsub V26, V26, V3
-	WORD $0x4ea7d77b // fsub V27, V27, V7
-	WORD $0x4ea9d79c // fsub V28, V28, V9
-	WORD $0x6e2edf5a // fmul V26, V26, V14
-	WORD $0x4e2fcf7a // fmla V26, V27, V15
-	WORD $0x4e30cf9a // fmla V26, V28, V16
-	WORD $0x6e37df5a // fmul V26, V26, V23
-	WORD $0x4e21ab5b // fcvtns V27, V26
-	WORD $0x6ebae6da // fcmgt V26, V22, V26
-	WORD $0x6e751f7a // bsl V26, V27, V21
-	FMOVQ 3456(R9), F27
-	FMOVQ 3520(R9), F28
-	FMOVQ 3584(R9), F29
-	WORD $0x4ea3d77b // fsub V27, V27, V3
-	WORD $0x4ea7d79c // fsub V28, V28, V7
-	WORD $0x4ea9d7bd // fsub V29, V29, V9
-	WORD $0x6e2edf7b // fmul V27, V27, V14
-	WORD $0x4e2fcf9b // fmla V27, V28, V15
-	WORD $0x4e30cfbb // fmla V27, V29, V16
-	WORD $0x6e37df7b // fmul V27, V27, V23
-	WORD $0x4e21ab7c // fcvtns V28, V27
-	WORD $0x6ebbe6db // fcmgt V27, V22, V27
-	WORD $0x6e751f9b // bsl V27, V28, V21
-	FMOVQ 3712(R9), F28
-	FMOVQ 3776(R9), F29
-	FMOVQ 3840(R9), F30
-	WORD $0x4ea3d79c // fsub V28, V28, V3
-	WORD $0x4ea7d7bd // fsub V29, V29, V7
-	WORD $0x4ea9d7de // fsub V30, V30, V9
-	WORD $0x6e2edf9c // fmul V28, V28, V14
-	WORD $0x4e2fcfbc // fmla V28, V29, V15
-	WORD $0x4e30cfdc // fmla V28, V30, V16
-	WORD $0x6e37df9c // fmul V28, V28, V23
-	WORD $0x4e21ab9d // fcvtns V29, V28
-	WORD $0x6ebce6dc // fcmgt V28, V22, V28
-	WORD $0x6e751fbc // bsl V28, V29, V21
-	WORD $0x4eba873d // add.4s V29, V25, V26
-	WORD $0x4ebc877e // add.4s V30, V27, V28
-	WORD $0x4ebe87bd // add.4s V29, V29, V30
-	WORD $0x4ebd8694 // add.4s V20, V20, V29
+	FMOVQ 224(R26), F21
+	FMOVQ 240(R26), F22
+l363:
 	MOVD $64, R9
 	MUL R8, R9
-	WORD $0x4e391f19 // and V25, V24, V25
-	WORD $0x4e3a1f1a // and V26, V24, V26
-	WORD $0x4e3b1f1b // and V27, V24, V27
-	WORD $0x4e3c1f1c // and V28, V24, V28
-	WORD $0x4f28575a // shl.4s V26, V26, #8
-	WORD $0x4eba1f39 // orr V25, V25, V26
-	WORD $0x4f30577a // shl.4s V26, V27, #16
-	WORD $0x4eba1f39 // orr V25, V25, V26
-	WORD $0x4f38579a // shl.4s V26, V28, #24
-	WORD $0x4eba1f39 // orr V25, V25, V26
-	ADD R9, R7, R9
-	FMOVQ F25, 1152(R9)
-	ADD $1, R8, R8
-	CMP $4, R8
-	BLT l359
-	FMOVQ 624(R25), F23
-	FMOVQ F23, 768(R7)
-	FMOVQ F17, 832(R7)
-	FMOVQ F18, 896(R7)
-	FMOVQ 2944(R7), F17
-	FMOVQ 3008(R7), F18
-	FMOVQ 3072(R7), F23
-	WORD $0x4ea3d623 // fsub V3, V17, V3
-	WORD $0x4ea7d647 // fsub V7, V18, V7
-	WORD $0x4ea9d6e9 // fsub V9, V23, V9
-	WORD $0x6e2edc63 // fmul V3, V3, V14
-	WORD $0x4e2fcce3 // fmla V3, V7, V15
-	WORD $0x4e30cd23 // fmla V3, V9, V16
-	FMOVQ F3, 960(R7)
-	FMOVQ 640(R25), F3
-	FMOVQ F3, 1024(R7)
-	WORD $0x4e21da83 // scvtf V3, V20
-	FMOVQ F3, 1088(R7)
-	FMOVQ 1408(R7), F3
-	FMOVQ 1472(R7), F7
-	FMOVQ 1536(R7), F9
-	FMOVQ 1664(R7), F14
-	FMOVQ 1728(R7), F15
-	FMOVQ 1792(R7), F16
-	FMOVQ 832(R7), F17
-	FMOVQ 896(R7), F18
-	WORD $0x4e31cdc3 // fmla V3, V14, V17
-	WORD $0x4e31cde7 // fmla V7, V15, V17
-	WORD $0x4e31ce09 // fmla V9, V16, V17
-	WORD $0x4eb1d651 // fsub V17, V18, V17
-	WORD $0x6e2ede2e // fmul V14, V17, V14
-	WORD $0x6e2fde2f // fmul V15, V17, V15
-	WORD $0x6e30de30 // fmul V16, V17, V16
-	WORD $0x6e2eddd1 // fmul V17, V14, V14
-	WORD $0x4e2fcdf1 // fmla V17, V15, V15
-	WORD $0x4e30ce11 // fmla V17, V16, V16
-	FMOVQ 208(R26), F18
-	WORD $0x6eb2e634 // fcmgt V20, V17, V18
-	WORD $0x6e721e34 // bsl V20, V17, V18
-	FMOVQ 256(R26), F17
-	WORD $0x6e34fe34 // fdiv V20, V17, V20
-	WORD $0x6e2ede8e // fmul V14, V20, V14
-	WORD $0x6e2fde8f // fmul V15, V20, V15
-	WORD $0x6e30de90 // fmul V16, V20, V16
-	WORD $0x6e2edc63 // fmul V3, V3, V14
-	WORD $0x4e2fcce3 // fmla V3, V7, V15
-	WORD $0x4e30cd23 // fmla V3, V9, V16
-	MOVD R2, R8
-l476:
-	MOVD $1024, R9
-	MUL R8, R9
-	ADD R9, R7, R9
-	FMOVQ 2944(R9), F7
-	FMOVQ 3008(R9), F9
-	FMOVQ 3072(R9), F20
-	WORD $0x6e2edce7 // fmul V7, V7, V14
-	WORD $0x4e2fcd27 // fmla V7, V9, V15
-	WORD $0x4e30ce87 // fmla V7, V20, V16
-	WORD $0x4ea3d4e7 // fsub V7, V7, V3
-	WORD $0x6ea8e4e9 // fcmgt V9, V7, V8
-	WORD $0x4e291ce7 // and V7, V7, V9
-	WORD $0x6ea7e629 // fcmgt V9, V17, V7
-	WORD $0x6e711ce9 // bsl V9, V7, V17
-	WORD $0x4e21a927 // fcvtns V7, V9
-	WORD $0x6ea9e6c9 // fcmgt V9, V22, V9
-	WORD $0x6e751ce9 // bsl V9, V7, V21
-	FMOVQ 3200(R9), F7
-	FMOVQ 3264(R9), F20
-	FMOVQ 3328(R9), F23
-	WORD $0x6e2edce7 // fmul V7, V7, V14
-	WORD $0x4e2fce87 // fmla V7, V20, V15
-	WORD $0x4e30cee7 // fmla V7, V23, V16
-	WORD $0x4ea3d4e7 // fsub V7, V7, V3
-	WORD $0x6ea8e4f4 // fcmgt V20, V7, V8
-	WORD $0x4e341ce7 // and V7, V7, V20
-	WORD $0x6ea7e634 // fcmgt V20, V17, V7
-	WORD $0x6e711cf4 // bsl V20, V7, V17
-	WORD $0x4e21aa87 // fcvtns V7, V20
-	WORD $0x6eb4e6d4 // fcmgt V20, V22, V20
-	WORD $0x6e751cf4 // bsl V20, V7, V21
-	FMOVQ 3456(R9), F7
-	FMOVQ 3520(R9), F23
-	FMOVQ 3584(R9), F25
-	WORD $0x6e2edce7 // fmul V7, V7, V14
-	WORD $0x4e2fcee7 // fmla V7, V23, V15
-	WORD $0x4e30cf27 // fmla V7, V25, V16
-	WORD $0x4ea3d4e7 // fsub V7, V7, V3
-	WORD $0x6ea8e4f7 // fcmgt V23, V7, V8
-	WORD $0x4e371ce7 // and V7, V7, V23
-	WORD $0x6ea7e637 // fcmgt V23, V17, V7
-	WORD $0x6e711cf7 // bsl V23, V7, V17
-	WORD $0x4e21aae7 // fcvtns V7, V23
-	WORD $0x6eb7e6d7 // fcmgt V23, V22, V23
-	WORD $0x6e751cf7 // bsl V23, V7, V21
-	FMOVQ 3712(R9), F7
-	FMOVQ 3776(R9), F25
-	FMOVQ 3840(R9), F26
-	WORD $0x6e2edce7 // fmul V7, V7, V14
-	WORD $0x4e2fcf27 // fmla V7, V25, V15
-	WORD $0x4e30cf47 // fmla V7, V26, V16
-	WORD $0x4ea3d4e7 // fsub V7, V7, V3
-	WORD $0x6ea8e4f9 // fcmgt V25, V7, V8
-	WORD $0x4e391ce7 // and V7, V7, V25
-	WORD $0x6ea7e639 // fcmgt V25, V17, V7
-	WORD $0x6e711cf9 // bsl V25, V7, V17
-	WORD $0x4e21ab27 // fcvtns V7, V25
-	WORD $0x6eb9e6d9 // fcmgt V25, V22, V25
-	WORD $0x6e751cf9 // bsl V25, V7, V21
-	WORD $0x4f285687 // shl.4s V7, V20, #8
-	WORD $0x4ea71d27 // orr V7, V9, V7
-	WORD $0x4f3056e9 // shl.4s V9, V23, #16
-	WORD $0x4ea91ce7 // orr V7, V7, V9
-	WORD $0x4f385729 // shl.4s V9, V25, #24
-	WORD $0x4ea91ce7 // orr V7, V7, V9
-	MOVD $16, R9
-	MUL R8, R9
-	ADD R9, R25, R9
-	FMOVQ F7, 0(R9)
-	ADD $1, R8, R8
-	CMP $4, R8
-	BLT l476
-	VMOVI $0, V3.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V15.B16
-	MOVD R2, R8
-	FMOVQ 272(R26), F16
-	FMOVQ 288(R26), F20
-l546:
-	MOVD $16, R9
-	MUL R8, R9
-	ADD R9, R25, R9
-	FMOVQ 0(R9), F23
-	WORD $0x4e0a02f7 // tbl V23, V23, V10
-	WORD $0x4e21daf7 // scvtf V23, V23
-	WORD $0x6e30def7 // fmul V23, V23, V16
 	MOVD $1024, R10
 	MUL R8, R10
 	ADD R10, R7, R10
-	FMOVQ 2944(R10), F25
-	FMOVQ 3008(R10), F26
-	FMOVQ 3072(R10), F27
-	WORD $0x4e37cc23 // fmla V3, V1, V23
-	WORD $0x4e37cee7 // fmla V7, V23, V23
-	WORD $0x4e37cf29 // fmla V9, V25, V23
-	WORD $0x4e37cf4e // fmla V14, V26, V23
-	WORD $0x4e37cf6f // fmla V15, V27, V23
-	FMOVQ 0(R9), F23
-	WORD $0x4e0b02f7 // tbl V23, V23, V11
-	WORD $0x4e21daf7 // scvtf V23, V23
-	WORD $0x6e30def7 // fmul V23, V23, V16
-	FMOVQ 3200(R10), F25
-	FMOVQ 3264(R10), F26
-	FMOVQ 3328(R10), F27
-	WORD $0x4e37cc23 // fmla V3, V1, V23
-	WORD $0x4e37cee7 // fmla V7, V23, V23
-	WORD $0x4e37cf29 // fmla V9, V25, V23
-	WORD $0x4e37cf4e // fmla V14, V26, V23
-	WORD $0x4e37cf6f // fmla V15, V27, V23
-	FMOVQ 0(R9), F23
-	WORD $0x4e0c02f7 // tbl V23, V23, V12
-	WORD $0x4e21daf7 // scvtf V23, V23
-	WORD $0x6e30def7 // fmul V23, V23, V16
-	FMOVQ 3456(R10), F25
+	FMOVQ 3264(R10), F24
+	FMOVQ 3328(R10), F26
+	FMOVQ 3392(R10), F27
+	WORD $0x4ea2d718 // fsub V24, V24, V2
+	WORD $0x4ea3d75a // fsub V26, V26, V3
+	WORD $0x4ea4d77b // fsub V27, V27, V4
+	WORD $0x6e27df18 // fmul V24, V24, V7
+	WORD $0x4e29cf58 // fmla V24, V26, V9
+	WORD $0x4e2ecf78 // fmla V24, V27, V14
+	WORD $0x4e39cf14 // fmla V20, V24, V25
+	WORD $0x4e218a98 // frintn V24, V20
+	WORD $0x4eb8d698 // fsub V24, V20, V24
+	WORD $0x4e21aa9a // fcvtns V26, V20
+	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
+	WORD $0x6e771f54 // bsl V20, V26, V23
+	WORD $0x4e361e94 // and V20, V20, V22
 	FMOVQ 3520(R10), F26
 	FMOVQ 3584(R10), F27
-	WORD $0x4e37cc23 // fmla V3, V1, V23
-	WORD $0x4e37cee7 // fmla V7, V23, V23
-	WORD $0x4e37cf29 // fmla V9, V25, V23
-	WORD $0x4e37cf4e // fmla V14, V26, V23
-	WORD $0x4e37cf6f // fmla V15, V27, V23
-	FMOVQ 0(R9), F23
-	WORD $0x4e1402f7 // tbl V23, V23, V20
-	WORD $0x4e21daf7 // scvtf V23, V23
-	WORD $0x6e30def7 // fmul V23, V23, V16
-	FMOVQ 3712(R10), F25
-	FMOVQ 3776(R10), F26
-	FMOVQ 3840(R10), F27
-	WORD $0x4e37cc23 // fmla V3, V1, V23
-	WORD $0x4e37cee7 // fmla V7, V23, V23
-	WORD $0x4e37cf29 // fmla V9, V25, V23
-	WORD $0x4e37cf4e // fmla V14, V26, V23
-	WORD $0x4e37cf6f // fmla V15, V27, V23
+	FMOVQ 3648(R10), F28
+	WORD $0x4ea2d75a // fsub V26, V26, V2
+	WORD $0x4ea3d77b // fsub V27, V27, V3
+	WORD $0x4ea4d79c // fsub V28, V28, V4
+	WORD $0x6e27df5a // fmul V26, V26, V7
+	WORD $0x4e29cf7a // fmla V26, V27, V9
+	WORD $0x4e2ecf9a // fmla V26, V28, V14
+	WORD $0x4e39cf58 // fmla V24, V26, V25
+	WORD $0x4e218b1a // frintn V26, V24
+	WORD $0x4ebad71a // fsub V26, V24, V26
+	WORD $0x4e21ab1b // fcvtns V27, V24
+	WORD $0x6eb8e6b8 // fcmgt V24, V21, V24
+	WORD $0x6e771f78 // bsl V24, V27, V23
+	WORD $0x4e361f18 // and V24, V24, V22
+	FMOVQ 3776(R10), F27
+	FMOVQ 3840(R10), F28
+	FMOVQ 3904(R10), F29
+	WORD $0x4ea2d77b // fsub V27, V27, V2
+	WORD $0x4ea3d79c // fsub V28, V28, V3
+	WORD $0x4ea4d7bd // fsub V29, V29, V4
+	WORD $0x6e27df7b // fmul V27, V27, V7
+	WORD $0x4e29cf9b // fmla V27, V28, V9
+	WORD $0x4e2ecfbb // fmla V27, V29, V14
+	WORD $0x4e39cf7a // fmla V26, V27, V25
+	WORD $0x4e218b5b // frintn V27, V26
+	WORD $0x4ebbd75b // fsub V27, V26, V27
+	WORD $0x4e21ab5c // fcvtns V28, V26
+	WORD $0x6ebae6ba // fcmgt V26, V21, V26
+	WORD $0x6e771f9a // bsl V26, V28, V23
+	WORD $0x4e361f5a // and V26, V26, V22
+	FMOVQ 4032(R10), F28
+	FMOVQ 4096(R10), F29
+	FMOVQ 4160(R10), F30
+	WORD $0x4ea2d79c // fsub V28, V28, V2
+	WORD $0x4ea3d7bd // fsub V29, V29, V3
+	WORD $0x4ea4d7de // fsub V30, V30, V4
+	WORD $0x6e27df9c // fmul V28, V28, V7
+	WORD $0x4e29cfbc // fmla V28, V29, V9
+	WORD $0x4e2ecfdc // fmla V28, V30, V14
+	WORD $0x4e39cf9b // fmla V27, V28, V25
+	WORD $0x4e218b7c // frintn V28, V27
+	WORD $0x4ebcd77c // fsub V28, V27, V28
+	WORD $0x4e21ab7d // fcvtns V29, V27
+	WORD $0x6ebbe6bb // fcmgt V27, V21, V27
+	WORD $0x6e771fbb // bsl V27, V29, V23
+	WORD $0x4e361f7b // and V27, V27, V22
+	WORD $0x4f285718 // shl.4s V24, V24, #8
+	WORD $0x4eb81e94 // orr V20, V20, V24
+	WORD $0x4f305758 // shl.4s V24, V26, #16
+	WORD $0x4eb81e94 // orr V20, V20, V24
+	WORD $0x4f385778 // shl.4s V24, V27, #24
+	WORD $0x4eb81e94 // orr V20, V20, V24
+	ADD R9, R7, R9
+	FMOVQ F20, 1216(R9)
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l546
-	FMOVQ 1408(R7), F23
-	FMOVQ 1472(R7), F25
-	FMOVQ 1536(R7), F26
-	WORD $0x6e2ddc7b // fmul V27, V3, V13
-	VMOV V7.B16, V28.B16
-	WORD $0x4ea3cf7c // fmls V28, V27, V3
-	WORD $0x6e37dc7d // fmul V29, V3, V23
-	WORD $0x6e39dc7e // fmul V30, V3, V25
-	WORD $0x6e3adc7f // fmul V31, V3, V26
-	WORD $0x4ebdd53d // fsub V29, V9, V29
-	WORD $0x4ebed5de // fsub V30, V14, V30
-	WORD $0x4ebfd5ff // fsub V31, V15, V31
-	WORD $0x6e3cfc22 // fdiv V2, V1, V28
-	WORD $0x6eb2e79c // fcmgt V28, V28, V18
-	WORD $0x4e3c1c42 // and V2, V2, V28
-	WORD $0x6e3ddc5c // fmul V28, V2, V29
-	WORD $0x6e3edc5d // fmul V29, V2, V30
-	WORD $0x6e3fdc42 // fmul V2, V2, V31
-	WORD $0x6e351f7b // eor V27, V27, V21
-	WORD $0x4e3bcf97 // fmla V23, V28, V27
-	WORD $0x4e3bcfb9 // fmla V25, V29, V27
-	WORD $0x4e3bcc5a // fmla V26, V2, V27
-	WORD $0x6ea8e6e2 // fcmgt V2, V23, V8
-	WORD $0x4e221ee2 // and V2, V23, V2
-	FMOVQ 304(R26), F23
-	WORD $0x6ea2e6fb // fcmgt V27, V23, V2
-	WORD $0x6e771c5b // bsl V27, V2, V23
-	FMOVQ 320(R26), F2
-	WORD $0x6e22df7b // fmul V27, V27, V2
-	WORD $0x6ea8e73c // fcmgt V28, V25, V8
-	WORD $0x4e3c1f39 // and V25, V25, V28
-	WORD $0x6eb9e6fc // fcmgt V28, V23, V25
-	WORD $0x6e771f3c // bsl V28, V25, V23
-	FMOVQ 336(R26), F25
-	WORD $0x6e39df9c // fmul V28, V28, V25
-	WORD $0x6ea8e75d // fcmgt V29, V26, V8
-	WORD $0x4e3d1f5a // and V26, V26, V29
-	WORD $0x6ebae6fd // fcmgt V29, V23, V26
-	WORD $0x6e771f5d // bsl V29, V26, V23
-	WORD $0x6e22dfba // fmul V26, V29, V2
-	WORD $0x4e21ab7d // fcvtns V29, V27
-	WORD $0x6ebbe6db // fcmgt V27, V22, V27
-	WORD $0x6e751fbb // bsl V27, V29, V21
-	WORD $0x4e21ab9d // fcvtns V29, V28
-	WORD $0x6ebce6dc // fcmgt V28, V22, V28
-	WORD $0x6e751fbc // bsl V28, V29, V21
-	WORD $0x4e21ab5d // fcvtns V29, V26
-	WORD $0x6ebae6da // fcmgt V26, V22, V26
-	WORD $0x6e751fba // bsl V26, V29, V21
-	WORD $0x4f28579c // shl.4s V28, V28, #8
-	WORD $0x4ebc1f7b // orr V27, V27, V28
-	WORD $0x4f30575a // shl.4s V26, V26, #16
-	WORD $0x4eba1f7a // orr V26, V27, V26
-	FMOVQ F26, 624(R25)
-	WORD $0x4e0a035b // tbl V27, V26, V10
-	WORD $0x4e21db7b // scvtf V27, V27
-	FMOVQ 352(R26), F28
-	WORD $0x6e3cdf7b // fmul V27, V27, V28
-	FMOVQ F27, 640(R25)
-	WORD $0x4e0b035d // tbl V29, V26, V11
-	WORD $0x4e21dbbd // scvtf V29, V29
-	FMOVQ 368(R26), F30
-	WORD $0x6e3edfbd // fmul V29, V29, V30
-	FMOVQ F29, 656(R25)
-	WORD $0x4e0c035f // tbl V31, V26, V12
-	WORD $0x4e21dbff // scvtf V31, V31
-	WORD $0x6e3cdfff // fmul V31, V31, V28
-	FMOVQ F31, 672(R25)
-	WORD $0x6e3bdc65 // fmul V5, V3, V27
-	WORD $0x6e3ddc66 // fmul V6, V3, V29
-	WORD $0x6e3fdc63 // fmul V3, V3, V31
-	WORD $0x4ea5d525 // fsub V5, V9, V5
-	WORD $0x4ea6d5c6 // fsub V6, V14, V6
-	WORD $0x4ea3d5e3 // fsub V3, V15, V3
-	WORD $0x6eb2e4e9 // fcmgt V9, V7, V18
-	WORD $0x6e721ce9 // bsl V9, V7, V18
-	WORD $0x6e29fc27 // fdiv V7, V1, V9
-	WORD $0x6e25dce5 // fmul V5, V7, V5
-	WORD $0x6e26dce6 // fmul V6, V7, V6
-	WORD $0x6e23dce3 // fmul V3, V7, V3
-	WORD $0x4e25d765 // fadd V5, V27, V5
-	WORD $0x4e26d7a6 // fadd V6, V29, V6
-	WORD $0x4e23d7e3 // fadd V3, V31, V3
-	WORD $0x6ea8e4a7 // fcmgt V7, V5, V8
-	WORD $0x4e271ca5 // and V5, V5, V7
-	WORD $0x6ea5e6e7 // fcmgt V7, V23, V5
-	WORD $0x6e771ca7 // bsl V7, V5, V23
-	WORD $0x6e22dce5 // fmul V5, V7, V2
-	WORD $0x6ea8e4c7 // fcmgt V7, V6, V8
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x6ea6e6e7 // fcmgt V7, V23, V6
-	WORD $0x6e771cc7 // bsl V7, V6, V23
-	WORD $0x6e39dce6 // fmul V6, V7, V25
-	WORD $0x6ea8e467 // fcmgt V7, V3, V8
-	WORD $0x4e271c63 // and V3, V3, V7
-	WORD $0x6ea3e6e7 // fcmgt V7, V23, V3
-	WORD $0x6e771c67 // bsl V7, V3, V23
-	WORD $0x6e22dce3 // fmul V3, V7, V2
-	WORD $0x4e21a8a7 // fcvtns V7, V5
-	WORD $0x6ea5e6c5 // fcmgt V5, V22, V5
-	WORD $0x6e751ce5 // bsl V5, V7, V21
-	WORD $0x4e21a8c7 // fcvtns V7, V6
-	WORD $0x6ea6e6c6 // fcmgt V6, V22, V6
-	WORD $0x6e751ce6 // bsl V6, V7, V21
-	WORD $0x4e21a867 // fcvtns V7, V3
-	WORD $0x6ea3e6c3 // fcmgt V3, V22, V3
-	WORD $0x6e751ce3 // bsl V3, V7, V21
-	WORD $0x4f2854c6 // shl.4s V6, V6, #8
-	WORD $0x4ea61ca5 // orr V5, V5, V6
-	WORD $0x4f305463 // shl.4s V3, V3, #16
-	WORD $0x4ea31ca3 // orr V3, V5, V3
-	WORD $0x4e0a0065 // tbl V5, V3, V10
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x6e3cdca5 // fmul V5, V5, V28
-	WORD $0x4e0b0066 // tbl V6, V3, V11
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	WORD $0x6e3edcc6 // fmul V6, V6, V30
-	WORD $0x4e0c0067 // tbl V7, V3, V12
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x6e3cdce7 // fmul V7, V7, V28
-	WORD $0x4ebbd4a5 // fsub V5, V5, V27
-	WORD $0x4ebdd4c6 // fsub V6, V6, V29
-	WORD $0x4ebfd4e7 // fsub V7, V7, V31
-	WORD $0x6e25dca9 // fmul V9, V5, V5
-	WORD $0x4e26ccc9 // fmla V9, V6, V6
-	WORD $0x4e27cce9 // fmla V9, V7, V7
-	WORD $0x6eb2e52e // fcmgt V14, V9, V18
-	WORD $0x6e721d2e // bsl V14, V9, V18
-	WORD $0x6e2efe29 // fdiv V9, V17, V14
-	WORD $0x6e25dd2e // fmul V14, V9, V5
-	WORD $0x6e26dd2f // fmul V15, V9, V6
-	WORD $0x6e27dd29 // fmul V9, V9, V7
-	WORD $0x6e2edf61 // fmul V1, V27, V14
-	WORD $0x4e2fcfa1 // fmla V1, V29, V15
-	WORD $0x4e29cfe1 // fmla V1, V31, V9
+	VMOV V28.B16, V20.B16
+	BLT l363
+	FMOVQ F17, 832(R7)
+	FMOVQ F15, 896(R7)
+	FMOVQ F16, 960(R7)
+	FMOVQ 3264(R7), F15
+	FMOVQ 3328(R7), F16
+	FMOVQ 3392(R7), F17
+	WORD $0x4ea2d5e2 // fsub V2, V15, V2
+	WORD $0x4ea3d603 // fsub V3, V16, V3
+	WORD $0x4ea4d624 // fsub V4, V17, V4
+	WORD $0x6e27dc42 // fmul V2, V2, V7
+	WORD $0x4e29cc62 // fmla V2, V3, V9
+	WORD $0x4e2ecc82 // fmla V2, V4, V14
+	FMOVQ F2, 1024(R7)
+	FMOVQ 640(R25), F2
+	FMOVQ F2, 1088(R7)
+	WORD $0x4e22d442 // fadd V2, V2, V2
+	WORD $0x6e27dc43 // fmul V3, V2, V7
+	WORD $0x6e29dc44 // fmul V4, V2, V9
+	WORD $0x6e2edc42 // fmul V2, V2, V14
+	FMOVQ F3, 1984(R7)
+	FMOVQ F4, 2048(R7)
+	FMOVQ F2, 2112(R7)
+	WORD $0x6e32de42 // fmul V2, V18, V18
+	FMOVQ 624(R25), F3
+	WORD $0x4e23cc62 // fmla V2, V3, V3
+	FMOVQ 256(R26), F3
+	WORD $0x6e23dc42 // fmul V2, V2, V3
+	FMOVQ 272(R26), F4
+	WORD $0x4ea4cc40 // fmls V0, V2, V4
+	WORD $0x6ea8e402 // fcmgt V2, V0, V8
+	WORD $0x4e221c00 // and V0, V0, V2
+	FMOVQ 288(R26), F2
+	FMOVQ 304(R26), F7
+	WORD $0x4e22cc07 // fmla V7, V0, V2
+	FMOVQ 608(R25), F0
+	WORD $0x6e20dce7 // fmul V7, V7, V0
+	FMOVQ 592(R25), F9
+	WORD $0x6e27dd2e // fmul V14, V9, V7
+	WORD $0x4e27d527 // fadd V7, V9, V7
+	WORD $0x6e27fdc7 // fdiv V7, V14, V7
+	FMOVQ F7, 704(R7)
+	FMOVQ 320(R26), F14
+	WORD $0x6e2edce7 // fmul V7, V7, V14
+	FMOVQ F7, 1152(R7)
+	FMOVQ 1472(R7), F7
+	FMOVQ 1536(R7), F15
+	FMOVQ 1600(R7), F16
+	FMOVQ 1728(R7), F17
+	FMOVQ 1792(R7), F18
+	FMOVQ 1856(R7), F20
+	FMOVQ 896(R7), F24
+	FMOVQ 960(R7), F25
+	WORD $0x4e38ce27 // fmla V7, V17, V24
+	WORD $0x4e38ce4f // fmla V15, V18, V24
+	WORD $0x4e38ce90 // fmla V16, V20, V24
+	WORD $0x4eb8d738 // fsub V24, V25, V24
+	WORD $0x6e31df11 // fmul V17, V24, V17
+	WORD $0x6e32df12 // fmul V18, V24, V18
+	WORD $0x6e34df14 // fmul V20, V24, V20
+	WORD $0x6e31de38 // fmul V24, V17, V17
+	WORD $0x4e32ce58 // fmla V24, V18, V18
+	WORD $0x4e34ce98 // fmla V24, V20, V20
+	FMOVQ 208(R26), F25
+	WORD $0x6eb9e71a // fcmgt V26, V24, V25
+	WORD $0x6e791f1a // bsl V26, V24, V25
+	FMOVQ 160(R26), F24
+	WORD $0x6e3aff1a // fdiv V26, V24, V26
+	WORD $0x6e31df51 // fmul V17, V26, V17
+	WORD $0x6e32df52 // fmul V18, V26, V18
+	WORD $0x6e34df54 // fmul V20, V26, V20
+	WORD $0x6e31dce7 // fmul V7, V7, V17
+	WORD $0x4e32cde7 // fmla V7, V15, V18
+	WORD $0x4e34ce07 // fmla V7, V16, V20
 	MOVD R2, R8
-l726:
+l503:
 	MOVD $1024, R9
 	MUL R8, R9
 	ADD R9, R7, R9
-	FMOVQ 2944(R9), F25
-	FMOVQ 3008(R9), F26
-	FMOVQ 3072(R9), F27
-	WORD $0x6e2edf39 // fmul V25, V25, V14
-	WORD $0x4e2fcf59 // fmla V25, V26, V15
-	WORD $0x4e29cf79 // fmla V25, V27, V9
+	FMOVQ 3264(R9), F15
+	FMOVQ 3328(R9), F16
+	FMOVQ 3392(R9), F26
+	WORD $0x6e31ddef // fmul V15, V15, V17
+	WORD $0x4e32ce0f // fmla V15, V16, V18
+	WORD $0x4e34cf4f // fmla V15, V26, V20
+	WORD $0x4ea7d5ef // fsub V15, V15, V7
+	WORD $0x6ea8e5f0 // fcmgt V16, V15, V8
+	WORD $0x4e301def // and V15, V15, V16
+	WORD $0x6eafe710 // fcmgt V16, V24, V15
+	WORD $0x6e781df0 // bsl V16, V15, V24
+	WORD $0x4e21aa0f // fcvtns V15, V16
+	WORD $0x6eb0e6b0 // fcmgt V16, V21, V16
+	WORD $0x6e771df0 // bsl V16, V15, V23
+	FMOVQ 3520(R9), F15
+	FMOVQ 3584(R9), F26
+	FMOVQ 3648(R9), F27
+	WORD $0x6e31ddef // fmul V15, V15, V17
+	WORD $0x4e32cf4f // fmla V15, V26, V18
+	WORD $0x4e34cf6f // fmla V15, V27, V20
+	WORD $0x4ea7d5ef // fsub V15, V15, V7
+	WORD $0x6ea8e5fa // fcmgt V26, V15, V8
+	WORD $0x4e3a1def // and V15, V15, V26
+	WORD $0x6eafe71a // fcmgt V26, V24, V15
+	WORD $0x6e781dfa // bsl V26, V15, V24
+	WORD $0x4e21ab4f // fcvtns V15, V26
+	WORD $0x6ebae6ba // fcmgt V26, V21, V26
+	WORD $0x6e771dfa // bsl V26, V15, V23
+	FMOVQ 3776(R9), F15
+	FMOVQ 3840(R9), F27
+	FMOVQ 3904(R9), F28
+	WORD $0x6e31ddef // fmul V15, V15, V17
+	WORD $0x4e32cf6f // fmla V15, V27, V18
+	WORD $0x4e34cf8f // fmla V15, V28, V20
+	WORD $0x4ea7d5ef // fsub V15, V15, V7
+	WORD $0x6ea8e5fb // fcmgt V27, V15, V8
+	WORD $0x4e3b1def // and V15, V15, V27
+	WORD $0x6eafe71b // fcmgt V27, V24, V15
+	WORD $0x6e781dfb // bsl V27, V15, V24
+	WORD $0x4e21ab6f // fcvtns V15, V27
+	WORD $0x6ebbe6bb // fcmgt V27, V21, V27
+	WORD $0x6e771dfb // bsl V27, V15, V23
+	FMOVQ 4032(R9), F15
+	FMOVQ 4096(R9), F28
+	FMOVQ 4160(R9), F29
+	WORD $0x6e31ddef // fmul V15, V15, V17
+	WORD $0x4e32cf8f // fmla V15, V28, V18
+	WORD $0x4e34cfaf // fmla V15, V29, V20
+	WORD $0x4ea7d5ef // fsub V15, V15, V7
+	WORD $0x6ea8e5fc // fcmgt V28, V15, V8
+	WORD $0x4e3c1def // and V15, V15, V28
+	WORD $0x6eafe71c // fcmgt V28, V24, V15
+	WORD $0x6e781dfc // bsl V28, V15, V24
+	WORD $0x4e21ab8f // fcvtns V15, V28
+	WORD $0x6ebce6bc // fcmgt V28, V21, V28
+	WORD $0x6e771dfc // bsl V28, V15, V23
+	WORD $0x4f28574f // shl.4s V15, V26, #8
+	WORD $0x4eaf1e0f // orr V15, V16, V15
+	WORD $0x4f305770 // shl.4s V16, V27, #16
+	WORD $0x4eb01def // orr V15, V15, V16
+	WORD $0x4f385790 // shl.4s V16, V28, #24
+	WORD $0x4eb01def // orr V15, V15, V16
+	MOVD $16, R9
+	MUL R8, R9
+	ADD R9, R25, R9
+	FMOVQ F15, 0(R9)
+	ADD $1, R8, R8
+	CMP $4, R8
+	BLT l503
+	VMOVI $0, V7.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	MOVD R2, R8
+	FMOVQ 336(R26), F20
+	FMOVQ 352(R26), F26
+l573:
+	MOVD $16, R9
+	MUL R8, R9
+	ADD R9, R25, R9
+	FMOVQ 0(R9), F27
+	WORD $0x4e0a037b // tbl V27, V27, V10
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x6e34df7b // fmul V27, V27, V20
+	MOVD $1024, R10
+	MUL R8, R10
+	ADD R10, R7, R10
+	FMOVQ 3264(R10), F28
+	FMOVQ 3328(R10), F29
+	FMOVQ 3392(R10), F30
+	WORD $0x4e3bcc27 // fmla V7, V1, V27
+	WORD $0x4e3bcf6f // fmla V15, V27, V27
+	WORD $0x4e3bcf90 // fmla V16, V28, V27
+	WORD $0x4e3bcfb1 // fmla V17, V29, V27
+	WORD $0x4e3bcfd2 // fmla V18, V30, V27
+	FMOVQ 0(R9), F27
+	WORD $0x4e0b037b // tbl V27, V27, V11
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x6e34df7b // fmul V27, V27, V20
+	FMOVQ 3520(R10), F28
+	FMOVQ 3584(R10), F29
+	FMOVQ 3648(R10), F30
+	WORD $0x4e3bcc27 // fmla V7, V1, V27
+	WORD $0x4e3bcf6f // fmla V15, V27, V27
+	WORD $0x4e3bcf90 // fmla V16, V28, V27
+	WORD $0x4e3bcfb1 // fmla V17, V29, V27
+	WORD $0x4e3bcfd2 // fmla V18, V30, V27
+	FMOVQ 0(R9), F27
+	WORD $0x4e0c037b // tbl V27, V27, V12
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x6e34df7b // fmul V27, V27, V20
+	FMOVQ 3776(R10), F28
+	FMOVQ 3840(R10), F29
+	FMOVQ 3904(R10), F30
+	WORD $0x4e3bcc27 // fmla V7, V1, V27
+	WORD $0x4e3bcf6f // fmla V15, V27, V27
+	WORD $0x4e3bcf90 // fmla V16, V28, V27
+	WORD $0x4e3bcfb1 // fmla V17, V29, V27
+	WORD $0x4e3bcfd2 // fmla V18, V30, V27
+	FMOVQ 0(R9), F27
+	WORD $0x4e1a037b // tbl V27, V27, V26
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x6e34df7b // fmul V27, V27, V20
+	FMOVQ 4032(R10), F28
+	FMOVQ 4096(R10), F29
+	FMOVQ 4160(R10), F30
+	WORD $0x4e3bcc27 // fmla V7, V1, V27
+	WORD $0x4e3bcf6f // fmla V15, V27, V27
+	WORD $0x4e3bcf90 // fmla V16, V28, V27
+	WORD $0x4e3bcfb1 // fmla V17, V29, V27
+	WORD $0x4e3bcfd2 // fmla V18, V30, V27
+	ADD $1, R8, R8
+	CMP $4, R8
+	BLT l573
+	FMOVQ 1472(R7), F27
+	FMOVQ 1536(R7), F28
+	FMOVQ 1600(R7), F29
+	WORD $0x6e2ddcfe // fmul V30, V7, V13
+	VMOV V15.B16, V31.B16
+	WORD $0x4ea7cfdf // fmls V31, V30, V7
+	WORD $0x6e3bdce2 // fmul V2, V7, V27
+	WORD $0x6e3cdce3 // fmul V3, V7, V28
+	WORD $0x6e3ddce4 // fmul V4, V7, V29
+	WORD $0x4ea2d602 // fsub V2, V16, V2
+	WORD $0x4ea3d623 // fsub V3, V17, V3
+	WORD $0x4ea4d644 // fsub V4, V18, V4
+	WORD $0x6e3ffc25 // fdiv V5, V1, V31
+	WORD $0x6eb9e7ff // fcmgt V31, V31, V25
+	WORD $0x4e3f1ca5 // and V5, V5, V31
+	WORD $0x6e22dca2 // fmul V2, V5, V2
+	WORD $0x6e23dca3 // fmul V3, V5, V3
+	WORD $0x6e24dca4 // fmul V4, V5, V4
+	WORD $0x6e371fc5 // eor V5, V30, V23
+	WORD $0x4e25cc5b // fmla V27, V2, V5
+	WORD $0x4e25cc7c // fmla V28, V3, V5
+	WORD $0x4e25cc9d // fmla V29, V4, V5
+	WORD $0x6ea8e762 // fcmgt V2, V27, V8
+	WORD $0x4e221f62 // and V2, V27, V2
+	FMOVQ 368(R26), F3
+	WORD $0x6ea2e464 // fcmgt V4, V3, V2
+	WORD $0x6e631c44 // bsl V4, V2, V3
+	FMOVQ 384(R26), F2
+	WORD $0x6e22dc84 // fmul V4, V4, V2
+	WORD $0x6ea8e785 // fcmgt V5, V28, V8
+	WORD $0x4e251f85 // and V5, V28, V5
+	WORD $0x6ea5e47b // fcmgt V27, V3, V5
+	WORD $0x6e631cbb // bsl V27, V5, V3
+	FMOVQ 400(R26), F5
+	WORD $0x6e25df7b // fmul V27, V27, V5
+	WORD $0x6ea8e7bc // fcmgt V28, V29, V8
+	WORD $0x4e3c1fbc // and V28, V29, V28
+	WORD $0x6ebce47d // fcmgt V29, V3, V28
+	WORD $0x6e631f9d // bsl V29, V28, V3
+	WORD $0x6e22dfbc // fmul V28, V29, V2
+	WORD $0x4e21a89d // fcvtns V29, V4
+	WORD $0x6ea4e6a4 // fcmgt V4, V21, V4
+	WORD $0x6e771fa4 // bsl V4, V29, V23
+	WORD $0x4e21ab7d // fcvtns V29, V27
+	WORD $0x6ebbe6bb // fcmgt V27, V21, V27
+	WORD $0x6e771fbb // bsl V27, V29, V23
+	WORD $0x4e21ab9d // fcvtns V29, V28
+	WORD $0x6ebce6bc // fcmgt V28, V21, V28
+	WORD $0x6e771fbc // bsl V28, V29, V23
+	WORD $0x4f28577b // shl.4s V27, V27, #8
+	WORD $0x4ebb1c84 // orr V4, V4, V27
+	WORD $0x4f30579b // shl.4s V27, V28, #16
+	WORD $0x4ebb1c84 // orr V4, V4, V27
+	WORD $0x4e0a009b // tbl V27, V4, V10
+	WORD $0x4e21db7b // scvtf V27, V27
+	FMOVQ 416(R26), F28
+	WORD $0x6e3cdf7b // fmul V27, V27, V28
+	FMOVQ F27, 624(R25)
+	WORD $0x4e0b009d // tbl V29, V4, V11
+	WORD $0x4e21dbbd // scvtf V29, V29
+	FMOVQ 432(R26), F30
+	WORD $0x6e3edfbd // fmul V29, V29, V30
+	FMOVQ F29, 640(R25)
+	WORD $0x4e0c009f // tbl V31, V4, V12
+	WORD $0x4e21dbff // scvtf V31, V31
+	WORD $0x6e3cdfff // fmul V31, V31, V28
+	FMOVQ F31, 656(R25)
+	WORD $0x6e3bdce6 // fmul V6, V7, V27
+	WORD $0x6e3ddced // fmul V13, V7, V29
+	WORD $0x6e3fdce7 // fmul V7, V7, V31
+	WORD $0x4ea6d606 // fsub V6, V16, V6
+	WORD $0x4eadd62d // fsub V13, V17, V13
+	WORD $0x4ea7d647 // fsub V7, V18, V7
+	WORD $0x6eb9e5f0 // fcmgt V16, V15, V25
+	WORD $0x6e791df0 // bsl V16, V15, V25
+	WORD $0x6e30fc2f // fdiv V15, V1, V16
+	WORD $0x6e26dde6 // fmul V6, V15, V6
+	WORD $0x6e2ddded // fmul V13, V15, V13
+	WORD $0x6e27dde7 // fmul V7, V15, V7
+	WORD $0x4e26d766 // fadd V6, V27, V6
+	WORD $0x4e2dd7ad // fadd V13, V29, V13
+	WORD $0x4e27d7e7 // fadd V7, V31, V7
+	WORD $0x6ea8e4cf // fcmgt V15, V6, V8
+	WORD $0x4e2f1cc6 // and V6, V6, V15
+	WORD $0x6ea6e46f // fcmgt V15, V3, V6
+	WORD $0x6e631ccf // bsl V15, V6, V3
+	WORD $0x6e22dde6 // fmul V6, V15, V2
+	WORD $0x6ea8e5af // fcmgt V15, V13, V8
+	WORD $0x4e2f1dad // and V13, V13, V15
+	WORD $0x6eade46f // fcmgt V15, V3, V13
+	WORD $0x6e631daf // bsl V15, V13, V3
+	WORD $0x6e25dded // fmul V13, V15, V5
+	WORD $0x6ea8e4ef // fcmgt V15, V7, V8
+	WORD $0x4e2f1ce7 // and V7, V7, V15
+	WORD $0x6ea7e46f // fcmgt V15, V3, V7
+	WORD $0x6e631cef // bsl V15, V7, V3
+	WORD $0x6e22dde7 // fmul V7, V15, V2
+	WORD $0x4e21a8cf // fcvtns V15, V6
+	WORD $0x6ea6e6a6 // fcmgt V6, V21, V6
+	WORD $0x6e771de6 // bsl V6, V15, V23
+	WORD $0x4e21a9af // fcvtns V15, V13
+	WORD $0x6eade6ad // fcmgt V13, V21, V13
+	WORD $0x6e771ded // bsl V13, V15, V23
+	WORD $0x4e21a8ef // fcvtns V15, V7
+	WORD $0x6ea7e6a7 // fcmgt V7, V21, V7
+	WORD $0x6e771de7 // bsl V7, V15, V23
+	WORD $0x4f2855ad // shl.4s V13, V13, #8
+	WORD $0x4ead1cc6 // orr V6, V6, V13
+	WORD $0x4f3054e7 // shl.4s V7, V7, #16
+	WORD $0x4ea71cc6 // orr V6, V6, V7
+	WORD $0x4e0a00c7 // tbl V7, V6, V10
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	WORD $0x6e3cdce7 // fmul V7, V7, V28
+	WORD $0x4e0b00cd // tbl V13, V6, V11
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x6e3eddad // fmul V13, V13, V30
+	WORD $0x4e0c00cf // tbl V15, V6, V12
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x6e3cddef // fmul V15, V15, V28
+	WORD $0x4ebbd4e7 // fsub V7, V7, V27
+	WORD $0x4ebdd5ad // fsub V13, V13, V29
+	WORD $0x4ebfd5ef // fsub V15, V15, V31
+	WORD $0x6e27dcf0 // fmul V16, V7, V7
+	WORD $0x4e2dcdb0 // fmla V16, V13, V13
+	WORD $0x4e2fcdf0 // fmla V16, V15, V15
+	WORD $0x6eb9e611 // fcmgt V17, V16, V25
+	WORD $0x6e791e11 // bsl V17, V16, V25
+	WORD $0x6e31ff10 // fdiv V16, V24, V17
+	WORD $0x6e27de11 // fmul V17, V16, V7
+	WORD $0x6e2dde12 // fmul V18, V16, V13
+	WORD $0x6e2fde10 // fmul V16, V16, V15
+	WORD $0x6e31df61 // fmul V1, V27, V17
+	WORD $0x4e32cfa1 // fmla V1, V29, V18
+	WORD $0x4e30cfe1 // fmla V1, V31, V16
+	MOVD R2, R8
+l753:
+	MOVD $1024, R9
+	MUL R8, R9
+	ADD R9, R7, R9
+	FMOVQ 3264(R9), F25
+	FMOVQ 3328(R9), F26
+	FMOVQ 3392(R9), F27
+	WORD $0x6e31df39 // fmul V25, V25, V17
+	WORD $0x4e32cf59 // fmla V25, V26, V18
+	WORD $0x4e30cf79 // fmla V25, V27, V16
 	WORD $0x4ea1d739 // fsub V25, V25, V1
 	WORD $0x6ea8e73a // fcmgt V26, V25, V8
 	WORD $0x4e3a1f39 // and V25, V25, V26
-	WORD $0x6eb9e63a // fcmgt V26, V17, V25
-	WORD $0x6e711f3a // bsl V26, V25, V17
+	WORD $0x6eb9e71a // fcmgt V26, V24, V25
+	WORD $0x6e781f3a // bsl V26, V25, V24
 	WORD $0x4e21ab59 // fcvtns V25, V26
-	WORD $0x6ebae6da // fcmgt V26, V22, V26
-	WORD $0x6e751f3a // bsl V26, V25, V21
-	FMOVQ 3200(R9), F25
-	FMOVQ 3264(R9), F27
-	FMOVQ 3328(R9), F28
-	WORD $0x6e2edf39 // fmul V25, V25, V14
-	WORD $0x4e2fcf79 // fmla V25, V27, V15
-	WORD $0x4e29cf99 // fmla V25, V28, V9
+	WORD $0x6ebae6ba // fcmgt V26, V21, V26
+	WORD $0x6e771f3a // bsl V26, V25, V23
+	FMOVQ 3520(R9), F25
+	FMOVQ 3584(R9), F27
+	FMOVQ 3648(R9), F28
+	WORD $0x6e31df39 // fmul V25, V25, V17
+	WORD $0x4e32cf79 // fmla V25, V27, V18
+	WORD $0x4e30cf99 // fmla V25, V28, V16
 	WORD $0x4ea1d739 // fsub V25, V25, V1
 	WORD $0x6ea8e73b // fcmgt V27, V25, V8
 	WORD $0x4e3b1f39 // and V25, V25, V27
-	WORD $0x6eb9e63b // fcmgt V27, V17, V25
-	WORD $0x6e711f3b // bsl V27, V25, V17
+	WORD $0x6eb9e71b // fcmgt V27, V24, V25
+	WORD $0x6e781f3b // bsl V27, V25, V24
 	WORD $0x4e21ab79 // fcvtns V25, V27
-	WORD $0x6ebbe6db // fcmgt V27, V22, V27
-	WORD $0x6e751f3b // bsl V27, V25, V21
-	FMOVQ 3456(R9), F25
-	FMOVQ 3520(R9), F28
-	FMOVQ 3584(R9), F29
-	WORD $0x6e2edf39 // fmul V25, V25, V14
-	WORD $0x4e2fcf99 // fmla V25, V28, V15
-	WORD $0x4e29cfb9 // fmla V25, V29, V9
+	WORD $0x6ebbe6bb // fcmgt V27, V21, V27
+	WORD $0x6e771f3b // bsl V27, V25, V23
+	FMOVQ 3776(R9), F25
+	FMOVQ 3840(R9), F28
+	FMOVQ 3904(R9), F29
+	WORD $0x6e31df39 // fmul V25, V25, V17
+	WORD $0x4e32cf99 // fmla V25, V28, V18
+	WORD $0x4e30cfb9 // fmla V25, V29, V16
 	WORD $0x4ea1d739 // fsub V25, V25, V1
 	WORD $0x6ea8e73c // fcmgt V28, V25, V8
 	WORD $0x4e3c1f39 // and V25, V25, V28
-	WORD $0x6eb9e63c // fcmgt V28, V17, V25
-	WORD $0x6e711f3c // bsl V28, V25, V17
+	WORD $0x6eb9e71c // fcmgt V28, V24, V25
+	WORD $0x6e781f3c // bsl V28, V25, V24
 	WORD $0x4e21ab99 // fcvtns V25, V28
-	WORD $0x6ebce6dc // fcmgt V28, V22, V28
-	WORD $0x6e751f3c // bsl V28, V25, V21
-	FMOVQ 3712(R9), F25
-	FMOVQ 3776(R9), F29
-	FMOVQ 3840(R9), F30
-	WORD $0x6e2edf39 // fmul V25, V25, V14
-	WORD $0x4e2fcfb9 // fmla V25, V29, V15
-	WORD $0x4e29cfd9 // fmla V25, V30, V9
+	WORD $0x6ebce6bc // fcmgt V28, V21, V28
+	WORD $0x6e771f3c // bsl V28, V25, V23
+	FMOVQ 4032(R9), F25
+	FMOVQ 4096(R9), F29
+	FMOVQ 4160(R9), F30
+	WORD $0x6e31df39 // fmul V25, V25, V17
+	WORD $0x4e32cfb9 // fmla V25, V29, V18
+	WORD $0x4e30cfd9 // fmla V25, V30, V16
 	WORD $0x4ea1d739 // fsub V25, V25, V1
 	WORD $0x6ea8e73d // fcmgt V29, V25, V8
 	WORD $0x4e3d1f39 // and V25, V25, V29
-	WORD $0x6eb9e63d // fcmgt V29, V17, V25
-	WORD $0x6e711f3d // bsl V29, V25, V17
+	WORD $0x6eb9e71d // fcmgt V29, V24, V25
+	WORD $0x6e781f3d // bsl V29, V25, V24
 	WORD $0x4e21abb9 // fcvtns V25, V29
-	WORD $0x6ebde6dd // fcmgt V29, V22, V29
-	WORD $0x6e751f3d // bsl V29, V25, V21
+	WORD $0x6ebde6bd // fcmgt V29, V21, V29
+	WORD $0x6e771f3d // bsl V29, V25, V23
 	WORD $0x4f285779 // shl.4s V25, V27, #8
 	WORD $0x4eb91f59 // orr V25, V26, V25
 	WORD $0x4f30579a // shl.4s V26, V28, #16
@@ -891,44 +925,45 @@ l726:
 	FMOVQ F25, 0(R9)
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l726
-	FMOVQ 624(R25), F1
-	FMOVQ 384(R26), F9
-	WORD $0x4e09002e // tbl V14, V1, V9
-	WORD $0x4e09006f // tbl V15, V3, V9
-	WORD $0x4eaf35ce // cmgt.4s V14, V14, V15
-	FMOVQ 400(R26), F15
-	WORD $0x6eae1d0f // bit V15, V8, V14
-	FMOVQ 640(R25), F14
-	WORD $0x4e2ed64e // fadd V14, V18, V14
-	FMOVQ 656(R25), F25
-	WORD $0x4e39d659 // fadd V25, V18, V25
-	FMOVQ 672(R25), F26
-	WORD $0x4e3ad65a // fadd V26, V18, V26
+	BLT l753
+	FMOVQ 448(R26), F1
+	WORD $0x4e010090 // tbl V16, V4, V1
+	WORD $0x4e0100d1 // tbl V17, V6, V1
+	WORD $0x4eb13610 // cmgt.4s V16, V16, V17
+	FMOVQ 464(R26), F17
+	WORD $0x6eb01d11 // bit V17, V8, V16
+	FMOVQ 208(R26), F16
+	FMOVQ 624(R25), F18
+	WORD $0x4e32d612 // fadd V18, V16, V18
+	FMOVQ 640(R25), F25
+	WORD $0x4e39d619 // fadd V25, V16, V25
+	FMOVQ 656(R25), F26
+	WORD $0x4e3ad61a // fadd V26, V16, V26
 	MOVD R2, R8
-l803:
+	FMOVQ 352(R26), F16
+l830:
 	MOVD $16, R9
 	MUL R8, R9
 	ADD R9, R25, R9
 	FMOVQ 0(R9), F19
 	WORD $0x4e0a0273 // tbl V19, V19, V10
 	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x6e30de73 // fmul V19, V19, V16
-	VMOV V14.B16, V21.B16
-	WORD $0x4e33ccb5 // fmla V21, V5, V19
+	WORD $0x6e34de73 // fmul V19, V19, V20
+	VMOV V18.B16, V21.B16
+	WORD $0x4e33ccf5 // fmla V21, V7, V19
 	VMOV V25.B16, V22.B16
-	WORD $0x4e33ccd6 // fmla V22, V6, V19
+	WORD $0x4e33cdb6 // fmla V22, V13, V19
 	VMOV V26.B16, V23.B16
-	WORD $0x4e33ccf7 // fmla V23, V7, V19
+	WORD $0x4e33cdf7 // fmla V23, V15, V19
 	WORD $0x4e218ab3 // frintn V19, V21
 	WORD $0x4e218ad5 // frintn V21, V22
 	WORD $0x4e218af6 // frintn V22, V23
 	MOVD $1024, R10
 	MUL R8, R10
 	ADD R10, R7, R10
-	FMOVQ 2944(R10), F23
-	FMOVQ 3008(R10), F24
-	FMOVQ 3072(R10), F27
+	FMOVQ 3264(R10), F23
+	FMOVQ 3328(R10), F24
+	FMOVQ 3392(R10), F27
 	WORD $0x4eb7d673 // fsub V19, V19, V23
 	WORD $0x4eb8d6b5 // fsub V21, V21, V24
 	WORD $0x4ebbd6d6 // fsub V22, V22, V27
@@ -938,19 +973,19 @@ l803:
 	FMOVQ 0(R9), F21
 	WORD $0x4e0b02b5 // tbl V21, V21, V11
 	WORD $0x4e21dab5 // scvtf V21, V21
-	WORD $0x6e30deb5 // fmul V21, V21, V16
-	VMOV V14.B16, V22.B16
-	WORD $0x4e35ccb6 // fmla V22, V5, V21
+	WORD $0x6e34deb5 // fmul V21, V21, V20
+	VMOV V18.B16, V22.B16
+	WORD $0x4e35ccf6 // fmla V22, V7, V21
 	VMOV V25.B16, V23.B16
-	WORD $0x4e35ccd7 // fmla V23, V6, V21
+	WORD $0x4e35cdb7 // fmla V23, V13, V21
 	VMOV V26.B16, V24.B16
-	WORD $0x4e35ccf8 // fmla V24, V7, V21
+	WORD $0x4e35cdf8 // fmla V24, V15, V21
 	WORD $0x4e218ad5 // frintn V21, V22
 	WORD $0x4e218af6 // frintn V22, V23
 	WORD $0x4e218b17 // frintn V23, V24
-	FMOVQ 3200(R10), F24
-	FMOVQ 3264(R10), F27
-	FMOVQ 3328(R10), F28
+	FMOVQ 3520(R10), F24
+	FMOVQ 3584(R10), F27
+	FMOVQ 3648(R10), F28
 	WORD $0x4eb8d6b5 // fsub V21, V21, V24
 	WORD $0x4ebbd6d6 // fsub V22, V22, V27
 	WORD $0x4ebcd6f7 // fsub V23, V23, V28
@@ -960,19 +995,19 @@ l803:
 	FMOVQ 0(R9), F22
 	WORD $0x4e0c02d6 // tbl V22, V22, V12
 	WORD $0x4e21dad6 // scvtf V22, V22
-	WORD $0x6e30ded6 // fmul V22, V22, V16
-	VMOV V14.B16, V23.B16
-	WORD $0x4e36ccb7 // fmla V23, V5, V22
+	WORD $0x6e34ded6 // fmul V22, V22, V20
+	VMOV V18.B16, V23.B16
+	WORD $0x4e36ccf7 // fmla V23, V7, V22
 	VMOV V25.B16, V24.B16
-	WORD $0x4e36ccd8 // fmla V24, V6, V22
+	WORD $0x4e36cdb8 // fmla V24, V13, V22
 	VMOV V26.B16, V27.B16
-	WORD $0x4e36ccfb // fmla V27, V7, V22
+	WORD $0x4e36cdfb // fmla V27, V15, V22
 	WORD $0x4e218af6 // frintn V22, V23
 	WORD $0x4e218b17 // frintn V23, V24
 	WORD $0x4e218b78 // frintn V24, V27
-	FMOVQ 3456(R10), F27
-	FMOVQ 3520(R10), F28
-	FMOVQ 3584(R10), F29
+	FMOVQ 3776(R10), F27
+	FMOVQ 3840(R10), F28
+	FMOVQ 3904(R10), F29
 	WORD $0x4ebbd6d6 // fsub V22, V22, V27
 	WORD $0x4ebcd6f7 // fsub V23, V23, V28
 	WORD $0x4ebdd718 // fsub V24, V24, V29
@@ -980,21 +1015,21 @@ l803:
 	WORD $0x4e37cef6 // fmla V22, V23, V23
 	WORD $0x4e38cf16 // fmla V22, V24, V24
 	FMOVQ 0(R9), F23
-	WORD $0x4e1402f7 // tbl V23, V23, V20
+	WORD $0x4e1002f7 // tbl V23, V23, V16
 	WORD $0x4e21daf7 // scvtf V23, V23
-	WORD $0x6e30def7 // fmul V23, V23, V16
-	VMOV V14.B16, V24.B16
-	WORD $0x4e37ccb8 // fmla V24, V5, V23
+	WORD $0x6e34def7 // fmul V23, V23, V20
+	VMOV V18.B16, V24.B16
+	WORD $0x4e37ccf8 // fmla V24, V7, V23
 	VMOV V25.B16, V27.B16
-	WORD $0x4e37ccdb // fmla V27, V6, V23
+	WORD $0x4e37cdbb // fmla V27, V13, V23
 	VMOV V26.B16, V28.B16
-	WORD $0x4e37ccfc // fmla V28, V7, V23
+	WORD $0x4e37cdfc // fmla V28, V15, V23
 	WORD $0x4e218b17 // frintn V23, V24
 	WORD $0x4e218b78 // frintn V24, V27
 	WORD $0x4e218b9b // frintn V27, V28
-	FMOVQ 3712(R10), F28
-	FMOVQ 3776(R10), F29
-	FMOVQ 3840(R10), F30
+	FMOVQ 4032(R10), F28
+	FMOVQ 4096(R10), F29
+	FMOVQ 4160(R10), F30
 	WORD $0x4ebcd6f7 // fsub V23, V23, V28
 	WORD $0x4ebdd718 // fsub V24, V24, V29
 	WORD $0x4ebed77b // fsub V27, V27, V30
@@ -1004,26 +1039,26 @@ l803:
 	WORD $0x4e35d673 // fadd V19, V19, V21
 	WORD $0x4e37d6d5 // fadd V21, V22, V23
 	WORD $0x4e35d673 // fadd V19, V19, V21
-	WORD $0x4e33d5ef // fadd V15, V15, V19
+	WORD $0x4e33d631 // fadd V17, V17, V19
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l803
-	FMOVQ F1, 0(R7)
-	FMOVQ F3, 64(R7)
-	FMOVQ 0(R25), F1
-	FMOVQ 16(R25), F3
-	FMOVQ 32(R25), F5
-	FMOVQ 48(R25), F6
-	FMOVQ F1, 128(R7)
-	FMOVQ F3, 192(R7)
-	FMOVQ F5, 256(R7)
-	FMOVQ F6, 320(R7)
-	FMOVQ 576(R7), F1
-	WORD $0x4ea1d5e3 // fsub V3, V15, V1
-	FMOVQ 416(R26), F5
-	WORD $0x4e251c63 // and V3, V3, V5
-	WORD $0x4e21d461 // fadd V1, V3, V1
-	FMOVQ F1, 384(R7)
+	BLT l830
+	FMOVQ F4, 0(R7)
+	FMOVQ F6, 64(R7)
+	FMOVQ 0(R25), F4
+	FMOVQ 16(R25), F6
+	FMOVQ 32(R25), F7
+	FMOVQ 48(R25), F13
+	FMOVQ F4, 192(R7)
+	FMOVQ F6, 256(R7)
+	FMOVQ F7, 320(R7)
+	FMOVQ F13, 384(R7)
+	FMOVQ 640(R7), F4
+	WORD $0x4ea4d626 // fsub V6, V17, V4
+	FMOVQ 480(R26), F7
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x4e24d4c4 // fadd V4, V6, V4
+	FMOVQ F4, 448(R7)
 	ADD $4, R6, R6
 	CMP R1, R6
 	BLT l10
@@ -1035,16 +1070,16 @@ TEXT ·describeBC1NEON(SB), 0, $0-40
 	MOVD a1+8(FP), R1
 	MOVD $0, R2
 	MOVD a2_base+16(FP), R3
-	FMOVQ 432(R26), F0
+	FMOVQ 496(R26), F0
 	WORD $0x4f185401 // shl.8h V1, V0, #8
 	WORD $0x4f180421 // sshr.8h V1, V1, #8
 	WORD $0x4f180400 // sshr.8h V0, V0, #8
-	FMOVQ 352(R26), F2
-	FMOVQ 448(R26), F3
-	FMOVQ 272(R26), F4
+	FMOVQ 416(R26), F2
+	FMOVQ 512(R26), F3
+	FMOVQ 336(R26), F4
 	FMOVQ 0(R26), F5
 	FMOVQ 16(R26), F6
-	FMOVQ 368(R26), F7
+	FMOVQ 432(R26), F7
 l9:
 	ADD R2, R0, R4
 	MOVD $4, R5
@@ -1077,10 +1112,10 @@ l9:
 	WORD $0x6e2ddc8d // fmul V13, V4, V13
 	WORD $0x6e2edc8e // fmul V14, V4, V14
 	WORD $0x6e29dc89 // fmul V9, V4, V9
-	FMOVQ 128(R4), F15
-	FMOVQ 192(R4), F16
-	FMOVQ 256(R4), F17
-	FMOVQ 320(R4), F18
+	FMOVQ 192(R4), F15
+	FMOVQ 256(R4), F16
+	FMOVQ 320(R4), F17
+	FMOVQ 384(R4), F18
 	WORD $0x4e231df3 // and V19, V15, V3
 	WORD $0x6f1805f4 // ushr.8h V20, V15, #8
 	WORD $0x4e619e75 // mul.8h V21, V19, V1
@@ -1104,7 +1139,7 @@ l9:
 	WORD $0x4e7886b5 // add.8h V21, V21, V24
 	WORD $0x4e7e8778 // add.8h V24, V27, V30
 	WORD $0x4e7886b5 // add.8h V21, V21, V24
-	FMOVQ 464(R26), F24
+	FMOVQ 528(R26), F24
 	WORD $0x0e78c2bb // smull.8h V27, V21, V24
 	WORD $0x4e78c2be // smull2.8h V30, V21, V24
 	WORD $0x4ebebf7e // addp.4s V30, V27, V30
@@ -1154,23 +1189,34 @@ l9:
 	WORD $0x6e2ffe34 // fdiv V20, V17, V15
 	WORD $0x6eb3e5f5 // fcmgt V21, V15, V19
 	WORD $0x4e351e94 // and V20, V20, V21
+	WORD $0x6e2fde15 // fmul V21, V16, V15
 	FMOVQ F16, 448(R4)
 	FMOVQ F18, 512(R4)
 	FMOVQ F30, 576(R4)
 	FMOVQ F15, 640(R4)
 	FMOVQ F20, 704(R4)
-	FMOVQ F10, 768(R4)
-	FMOVQ F11, 832(R4)
-	FMOVQ F8, 896(R4)
-	FMOVQ F13, 1024(R4)
-	FMOVQ F14, 1088(R4)
-	FMOVQ F9, 1152(R4)
+	FMOVQ F21, 768(R4)
+	VMOV V10.B16, V15.B16
+	WORD $0x4e3ecdaf // fmla V15, V13, V30
+	VMOV V11.B16, V16.B16
+	WORD $0x4e3ecdd0 // fmla V16, V14, V30
+	VMOV V8.B16, V18.B16
+	WORD $0x4e3ecd32 // fmla V18, V9, V30
+	FMOVQ F15, 1344(R4)
+	FMOVQ F16, 1408(R4)
+	FMOVQ F18, 1472(R4)
+	FMOVQ F10, 832(R4)
+	FMOVQ F11, 896(R4)
+	FMOVQ F8, 960(R4)
+	FMOVQ F13, 1088(R4)
+	FMOVQ F14, 1152(R4)
+	FMOVQ F9, 1216(R4)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT l9
 	RET
 
-TEXT ·oldEndsBC1NEON(SB), 0, $304-124
+TEXT ·oldEndsBC1NEON(SB), 0, $256-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0+0(FP), R0
@@ -1179,935 +1225,362 @@ TEXT ·oldEndsBC1NEON(SB), 0, $304-124
 	MOVD a2_base+16(FP), R3
 	MOVD a3_base+40(FP), R4
 	MOVD a5_base+88(FP), R5
-	MOVD a6+112(FP), R6
-	FMOVS a7+120(FP), F0
+	MOVD a6_base+112(FP), R6
+	MOVD a7+136(FP), R7
+	FMOVS a8+144(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVS 576(R4), F1
+	FMOVQ F0, 80(R25)
+	FMOVS a9+148(FP), F1
 	VDUP V1.S[0], V1.S4
-	FMOVQ F1, 80(R25)
-	FMOVS 640(R4), F2
-	VDUP V2.S[0], V2.S4
-	FMOVQ 480(R26), F3
-	WORD $0x6e23dc42 // fmul V2, V2, V3
-	FMOVQ F2, 96(R25)
-	MOVD R2, R7
-	FMOVQ 256(R26), F1
+	MOVD R2, R8
+	FMOVQ 160(R26), F0
 	VMOVI $0, V2.B16
-	FMOVQ 176(R26), F3
-	FMOVQ 224(R26), F4
-	FMOVQ 272(R26), F5
-	FMOVQ 496(R26), F6
-	FMOVQ 0(R26), F7
-	FMOVQ 16(R26), F8
-	FMOVQ 32(R26), F9
-	FMOVQ 80(R26), F10
-l13:
-	ADD R7, R0, R8
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R5, R10
-	CMP $0, R6
-	FMOVQ 512(R26), F11
-	MOVD R2, R11
-	FMOVQ 528(R26), F12
-	FMOVQ 544(R26), F13
-	FMOVQ 480(R26), F14
-	FMOVQ 240(R26), F15
-	BLE l97
-l17:
-	MOVD $1280, R12
-	MUL R11, R12
-	ADD R12, R10, R12
-	FMOVQ 1024(R12), F16
-	FMOVQ 1088(R12), F17
-	FMOVQ 1152(R12), F18
-	FMOVQ 512(R12), F19
-	FMOVS 1408(R4), F20
-	VDUP V20.S[0], V20.S4
-	FMOVS 1472(R4), F21
-	VDUP V21.S[0], V21.S4
-	FMOVS 1536(R4), F22
-	VDUP V22.S[0], V22.S4
-	FMOVQ 768(R12), F23
-	FMOVQ 832(R12), F24
-	FMOVQ 896(R12), F25
-	WORD $0x4eb7d694 // fsub V20, V20, V23
-	WORD $0x4eb8d6b5 // fsub V21, V21, V24
-	WORD $0x4eb9d6d6 // fsub V22, V22, V25
-	WORD $0x6e30de97 // fmul V23, V20, V16
-	WORD $0x4e31ceb7 // fmla V23, V21, V17
-	WORD $0x4e32ced7 // fmla V23, V22, V18
-	WORD $0x6e33def7 // fmul V23, V23, V19
-	FMOVS 1664(R4), F24
-	VDUP V24.S[0], V24.S4
-	FMOVS 1728(R4), F25
-	VDUP V25.S[0], V25.S4
-	FMOVS 1792(R4), F26
-	VDUP V26.S[0], V26.S4
-	WORD $0x6e30df10 // fmul V16, V24, V16
-	WORD $0x4e31cf30 // fmla V16, V25, V17
-	WORD $0x4e32cf50 // fmla V16, V26, V18
-	WORD $0x6e33de10 // fmul V16, V16, V19
-	WORD $0x6e30de11 // fmul V17, V16, V16
-	FMOVS 768(R4), F18
-	VDUP V18.S[0], V18.S4
-	WORD $0x6e32de31 // fmul V17, V17, V18
-	WORD $0x6ea2e6f2 // fcmgt V18, V23, V2
-	WORD $0x4e321ef2 // and V18, V23, V18
-	WORD $0x6eb2e433 // fcmgt V19, V1, V18
-	WORD $0x6e611e53 // bsl V19, V18, V1
-	WORD $0x4e218a72 // frintn V18, V19
-	WORD $0x4eb2d6f2 // fsub V18, V23, V18
-	FMOVS 832(R4), F19
-	VDUP V19.S[0], V19.S4
-	VMOV V23.B16, V24.B16
-	WORD $0x4e30ce78 // fmla V24, V19, V16
-	FMOVS 896(R4), F19
-	VDUP V19.S[0], V19.S4
-	VMOV V23.B16, V25.B16
-	WORD $0x4e30ce79 // fmla V25, V19, V16
-	WORD $0x6ea2e710 // fcmgt V16, V24, V2
-	WORD $0x4e301f10 // and V16, V24, V16
-	WORD $0x6eb0e433 // fcmgt V19, V1, V16
-	WORD $0x6e611e13 // bsl V19, V16, V1
-	WORD $0x4eb3d710 // fsub V16, V24, V19
-	WORD $0x6ea2e733 // fcmgt V19, V25, V2
-	WORD $0x4e331f33 // and V19, V25, V19
-	WORD $0x6eb3e438 // fcmgt V24, V1, V19
-	WORD $0x6e611e78 // bsl V24, V19, V1
-	WORD $0x4eb8d733 // fsub V19, V25, V24
-	WORD $0x6e30de10 // fmul V16, V16, V16
-	WORD $0x4e33ce70 // fmla V16, V19, V19
-	VMOV V13.B16, V19.B16
-	WORD $0x4e2cce13 // fmla V19, V16, V12
-	WORD $0x6e32de50 // fmul V16, V18, V18
-	VMOV V17.B16, V18.B16
-	WORD $0x4e26ce12 // fmla V18, V16, V6
-	WORD $0x6eb3e650 // fcmgt V16, V18, V19
-	WORD $0x6e721e70 // bsl V16, V19, V18
-	WORD $0x6e37def2 // fmul V18, V23, V23
-	WORD $0x4e26ce51 // fmla V17, V18, V6
-	WORD $0x4eb1d610 // fsub V16, V16, V17
-	FMOVQ 448(R12), F17
-	WORD $0x6e34de92 // fmul V18, V20, V20
-	WORD $0x4e35ceb2 // fmla V18, V21, V21
-	WORD $0x4e36ced2 // fmla V18, V22, V22
-	FMOVS 704(R4), F19
-	VDUP V19.S[0], V19.S4
-	WORD $0x4e26ce53 // fmla V19, V18, V6
-	WORD $0x4e31ce13 // fmla V19, V16, V17
-	FMOVQ 384(R12), F16
-	WORD $0x6eb08410 // sub.4s V16, V0, V16
-	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x6eaa8610 // sub.4s V16, V16, V10
-	WORD $0x4e21da10 // scvtf V16, V16
-	FMOVS 640(R4), F17
-	VDUP V17.S[0], V17.S4
-	WORD $0x6e2ede31 // fmul V17, V17, V14
-	WORD $0x4e31ce13 // fmla V19, V16, V17
-	WORD $0x4e6f1e70 // bic V16, V19, V15
-	VDUP R11, V17.S4
-	WORD $0x4eb11e10 // orr V16, V16, V17
-	WORD $0x4eb06d6b // smin.4s V11, V11, V16
-	ADD $1, R11, R11
-	CMP R6, R11
-	BLT l17
-l97:
-	WORD $0x4e2f1d6b // and V11, V11, V15
-	FMOVQ 560(R26), F16
-	WORD $0x4eb09d71 // mul.4s V17, V11, V16
-	VDUP R8, V18.S4
-	FMOVQ 576(R26), F19
-	WORD $0x4eb38652 // add.4s V18, V18, V19
-	FMOVQ F18, 112(R25)
-	WORD $0x4eb28631 // add.4s V17, V17, V18
-	WORD $0x4e042e28 // smov R8, V17, #0
+	FMOVQ 544(R26), F3
+	FMOVQ 176(R26), F4
+	FMOVQ 224(R26), F5
+	FMOVQ 336(R26), F6
+	FMOVQ 240(R26), F7
+	FMOVQ 80(R26), F8
+	FMOVQ 144(R26), F9
+	FMOVQ 560(R26), F10
+	FMOVQ 0(R26), F11
+l12:
+	ADD R8, R0, R9
 	MOVD $4, R10
-	MUL R8, R10
-	ADD R10, R5, R8
-	FMOVS 0(R8), F20
-	WORD $0x4e0c2e2a // smov R10, V17, #1
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R5, R10
-	MOVW 0(R10), R11
-	VMOV R11, V20.S[1]
-	WORD $0x4e142e2b // smov R11, V17, #2
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R5, R11
-	MOVW 0(R11), R12
-	VMOV R12, V20.S[2]
-	WORD $0x4e1c2e2c // smov R12, V17, #3
-	MOVD $4, R13
+	MUL R9, R10
+	ADD R10, R5, R11
+	CMP $0, R7
+	FMOVQ 464(R26), F12
+	MOVD R2, R12
+	BLE l95
+l16:
+	MOVD $1600, R13
 	MUL R12, R13
-	ADD R13, R5, R12
-	MOVW 0(R12), R13
-	VMOV R13, V20.S[3]
-	FMOVQ F20, 128(R25)
-	FMOVS 64(R8), F17
-	MOVW 64(R10), R13
-	VMOV R13, V17.S[1]
-	MOVW 64(R11), R13
-	VMOV R13, V17.S[2]
-	MOVW 64(R12), R13
-	VMOV R13, V17.S[3]
-	FMOVQ F17, 144(R25)
-	WORD $0x4e070295 // tbl V21, V20, V7
-	WORD $0x4e21dab5 // scvtf V21, V21
-	FMOVQ 352(R26), F22
-	WORD $0x6e36deb5 // fmul V21, V21, V22
-	WORD $0x4e080297 // tbl V23, V20, V8
-	WORD $0x4e21daf7 // scvtf V23, V23
-	FMOVQ 368(R26), F24
-	WORD $0x6e38def7 // fmul V23, V23, V24
-	FMOVQ F23, 160(R25)
-	WORD $0x4e090299 // tbl V25, V20, V9
+	ADD R13, R11, R13
+	FMOVQ 1088(R13), F13
+	FMOVQ 1152(R13), F14
+	FMOVQ 1216(R13), F15
+	FMOVQ 512(R13), F16
+	FMOVS 1472(R4), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS 1536(R4), F18
+	VDUP V18.S[0], V18.S4
+	FMOVS 1600(R4), F19
+	VDUP V19.S[0], V19.S4
+	FMOVQ 832(R13), F20
+	FMOVQ 896(R13), F21
+	FMOVQ 960(R13), F22
+	WORD $0x4eb4d631 // fsub V17, V17, V20
+	WORD $0x4eb5d652 // fsub V18, V18, V21
+	WORD $0x4eb6d673 // fsub V19, V19, V22
+	WORD $0x6e2dde34 // fmul V20, V17, V13
+	WORD $0x4e2ece54 // fmla V20, V18, V14
+	WORD $0x4e2fce74 // fmla V20, V19, V15
+	WORD $0x6e30de94 // fmul V20, V20, V16
+	FMOVS 1728(R4), F21
+	VDUP V21.S[0], V21.S4
+	FMOVS 1792(R4), F22
+	VDUP V22.S[0], V22.S4
+	FMOVS 1856(R4), F23
+	VDUP V23.S[0], V23.S4
+	WORD $0x6e2ddead // fmul V13, V21, V13
+	WORD $0x4e2ececd // fmla V13, V22, V14
+	WORD $0x4e2fceed // fmla V13, V23, V15
+	WORD $0x6e30ddad // fmul V13, V13, V16
+	WORD $0x6e2dddae // fmul V14, V13, V13
+	FMOVS 832(R4), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x6e2fddce // fmul V14, V14, V15
+	WORD $0x6ea2e68f // fcmgt V15, V20, V2
+	WORD $0x4e2f1e8f // and V15, V20, V15
+	WORD $0x6eafe410 // fcmgt V16, V0, V15
+	WORD $0x6e601df0 // bsl V16, V15, V0
+	WORD $0x4e218a0f // frintn V15, V16
+	WORD $0x4eafd68f // fsub V15, V20, V15
+	FMOVS 896(R4), F16
+	VDUP V16.S[0], V16.S4
+	VMOV V20.B16, V21.B16
+	WORD $0x4e2dce15 // fmla V21, V16, V13
+	FMOVS 960(R4), F16
+	VDUP V16.S[0], V16.S4
+	VMOV V20.B16, V22.B16
+	WORD $0x4e2dce16 // fmla V22, V16, V13
+	WORD $0x6ea2e6ad // fcmgt V13, V21, V2
+	WORD $0x4e2d1ead // and V13, V21, V13
+	WORD $0x6eade410 // fcmgt V16, V0, V13
+	WORD $0x6e601db0 // bsl V16, V13, V0
+	WORD $0x4eb0d6ad // fsub V13, V21, V16
+	WORD $0x6ea2e6d0 // fcmgt V16, V22, V2
+	WORD $0x4e301ed0 // and V16, V22, V16
+	WORD $0x6eb0e415 // fcmgt V21, V0, V16
+	WORD $0x6e601e15 // bsl V21, V16, V0
+	WORD $0x4eb5d6d0 // fsub V16, V22, V21
+	WORD $0x6e2dddad // fmul V13, V13, V13
+	WORD $0x4e30ce0d // fmla V13, V16, V16
+	VMOV V10.B16, V16.B16
+	WORD $0x4e29cdb0 // fmla V16, V13, V9
+	WORD $0x6e2fdded // fmul V13, V15, V15
+	VMOV V14.B16, V15.B16
+	WORD $0x4e23cdaf // fmla V15, V13, V3
+	WORD $0x6eb0e5ed // fcmgt V13, V15, V16
+	WORD $0x6e6f1e0d // bsl V13, V16, V15
+	WORD $0x6e34de8f // fmul V15, V20, V20
+	WORD $0x4e23cdee // fmla V14, V15, V3
+	WORD $0x4eaed5ad // fsub V13, V13, V14
+	FMOVQ 448(R13), F14
+	WORD $0x6e31de2f // fmul V15, V17, V17
+	WORD $0x4e32ce4f // fmla V15, V18, V18
+	WORD $0x4e33ce6f // fmla V15, V19, V19
+	FMOVS 768(R4), F16
+	VDUP V16.S[0], V16.S4
+	WORD $0x4e23cdf0 // fmla V16, V15, V3
+	WORD $0x4e2ecdb0 // fmla V16, V13, V14
+	FMOVQ 128(R13), F13
+	WORD $0x6ead842d // sub.4s V13, V1, V13
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x6ea885ad // sub.4s V13, V13, V8
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVS 1152(R4), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e2ecdb0 // fmla V16, V13, V14
+	WORD $0x4e671e0d // bic V13, V16, V7
+	VDUP R12, V14.S4
+	WORD $0x4eae1dad // orr V13, V13, V14
+	WORD $0x4ead6d8c // smin.4s V12, V12, V13
+	ADD $1, R12, R12
+	CMP R7, R12
+	BLT l16
+l95:
+	WORD $0x4e271d8d // and V13, V12, V7
+	FMOVQ 80(R25), F14
+	WORD $0x6eace5cc // fcmgt V12, V14, V12
+	ADD R10, R3, R10
+	FMOVQ 464(R26), F15
+	FMOVQ F15, 512(R10)
+	WORD $0x6eaca590 // umaxp.4s V16, V12, V12
+	VMOV V16.D[0], R27
+	TST R27, R27
+	BEQ l358
+	WORD $0x4f2455ad // shl.4s V13, V13, #4
+	VDUP R9, V16.S4
+	WORD $0x4eb085ad // add.4s V13, V13, V16
+	FMOVQ 576(R26), F16
+	WORD $0x4eb085ad // add.4s V13, V13, V16
+	FMOVQ 592(R26), F17
+	WORD $0x4eb19dad // mul.4s V13, V13, V17
+	FMOVQ F13, 576(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F13
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F18
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F19
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F20
+	WORD $0x4e9339ad // zip1.4s V13, V13, V19
+	WORD $0x4e943a52 // zip1.4s V18, V18, V20
+	WORD $0x4e9239b3 // zip1.4s V19, V13, V18
+	FMOVQ F19, 96(R25)
+	WORD $0x4e9279ad // zip2.4s V13, V13, V18
+	FMOVQ F13, 112(R25)
+	WORD $0x4e0b0272 // tbl V18, V19, V11
+	WORD $0x4e21da52 // scvtf V18, V18
+	FMOVQ 416(R26), F20
+	WORD $0x6e34de52 // fmul V18, V18, V20
+	FMOVQ 16(R26), F21
+	WORD $0x4e150276 // tbl V22, V19, V21
+	WORD $0x4e21dad6 // scvtf V22, V22
+	FMOVQ 432(R26), F23
+	WORD $0x6e37ded6 // fmul V22, V22, V23
+	FMOVQ 32(R26), F24
+	WORD $0x4e180279 // tbl V25, V19, V24
 	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e36df39 // fmul V25, V25, V22
-	FMOVQ F25, 176(R25)
-	WORD $0x4e07023a // tbl V26, V17, V7
+	WORD $0x6e34df39 // fmul V25, V25, V20
+	FMOVQ F25, 128(R25)
+	WORD $0x4e0b01ba // tbl V26, V13, V11
 	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x6e36df5a // fmul V26, V26, V22
-	WORD $0x4e08023b // tbl V27, V17, V8
+	WORD $0x6e34df5a // fmul V26, V26, V20
+	WORD $0x4e1501bb // tbl V27, V13, V21
 	WORD $0x4e21db7b // scvtf V27, V27
-	WORD $0x6e38df7b // fmul V27, V27, V24
-	WORD $0x4e09023c // tbl V28, V17, V9
+	WORD $0x6e37df7b // fmul V27, V27, V23
+	WORD $0x4e1801bc // tbl V28, V13, V24
 	WORD $0x4e21db9c // scvtf V28, V28
-	WORD $0x6e36df9c // fmul V28, V28, V22
-	WORD $0x4eb5d75a // fsub V26, V26, V21
-	FMOVQ F26, 192(R25)
-	WORD $0x4eb7d77b // fsub V27, V27, V23
-	FMOVQ F27, 208(R25)
+	WORD $0x6e34df9c // fmul V28, V28, V20
+	WORD $0x4eb2d75a // fsub V26, V26, V18
+	FMOVQ F26, 144(R25)
+	WORD $0x4eb6d77b // fsub V27, V27, V22
+	FMOVQ F27, 160(R25)
 	WORD $0x4eb9d79c // fsub V28, V28, V25
-	FMOVQ F28, 224(R25)
+	FMOVQ F28, 176(R25)
 	WORD $0x6e3adf5d // fmul V29, V26, V26
 	WORD $0x4e3bcf7d // fmla V29, V27, V27
 	WORD $0x4e3ccf9d // fmla V29, V28, V28
 	FMOVQ 208(R26), F30
 	WORD $0x6ebee7bf // fcmgt V31, V29, V30
 	WORD $0x6e7e1fbf // bsl V31, V29, V30
-	WORD $0x6e3ffc3d // fdiv V29, V1, V31
+	WORD $0x6e3ffc1d // fdiv V29, V0, V31
 	WORD $0x6e3adfbf // fmul V31, V29, V26
-	WORD $0x6e3bdfa6 // fmul V6, V29, V27
+	WORD $0x6e3bdfa3 // fmul V3, V29, V27
 	WORD $0x6e3cdfbd // fmul V29, V29, V28
-	WORD $0x6e3fdeac // fmul V12, V21, V31
-	WORD $0x4e26ceec // fmla V12, V23, V6
-	WORD $0x4e3dcf2c // fmla V12, V25, V29
-	MOVD R2, R13
-l162:
-	MOVD $1024, R14
-	MUL R13, R14
-	ADD R14, R4, R14
-	FMOVS 2944(R14), F23
+	WORD $0x6e3fde47 // fmul V7, V18, V31
+	WORD $0x4e23cec7 // fmla V7, V22, V3
+	WORD $0x4e3dcf27 // fmla V7, V25, V29
+	MOVD R2, R9
+l156:
+	MOVD $1024, R11
+	MUL R9, R11
+	ADD R11, R4, R11
+	FMOVS 3264(R11), F23
 	VDUP V23.S[0], V23.S4
-	FMOVS 3008(R14), F24
+	FMOVS 3328(R11), F24
 	VDUP V24.S[0], V24.S4
-	FMOVS 3072(R14), F25
+	FMOVS 3392(R11), F25
 	VDUP V25.S[0], V25.S4
 	WORD $0x6e3fdef7 // fmul V23, V23, V31
-	WORD $0x4e26cf17 // fmla V23, V24, V6
+	WORD $0x4e23cf17 // fmla V23, V24, V3
 	WORD $0x4e3dcf37 // fmla V23, V25, V29
-	WORD $0x4eacd6f7 // fsub V23, V23, V12
+	WORD $0x4ea7d6f7 // fsub V23, V23, V7
 	WORD $0x6ea2e6f8 // fcmgt V24, V23, V2
 	WORD $0x4e381ef7 // and V23, V23, V24
-	WORD $0x6eb7e438 // fcmgt V24, V1, V23
-	WORD $0x6e611ef8 // bsl V24, V23, V1
+	WORD $0x6eb7e418 // fcmgt V24, V0, V23
+	WORD $0x6e601ef8 // bsl V24, V23, V0
 	WORD $0x4e21ab17 // fcvtns V23, V24
-	WORD $0x6eb8e498 // fcmgt V24, V4, V24
-	WORD $0x6e631ef8 // bsl V24, V23, V3
-	FMOVS 3200(R14), F23
+	WORD $0x6eb8e4b8 // fcmgt V24, V5, V24
+	WORD $0x6e641ef8 // bsl V24, V23, V4
+	FMOVS 3520(R11), F23
 	VDUP V23.S[0], V23.S4
-	FMOVS 3264(R14), F25
+	FMOVS 3584(R11), F25
 	VDUP V25.S[0], V25.S4
-	FMOVS 3328(R14), F26
+	FMOVS 3648(R11), F26
 	VDUP V26.S[0], V26.S4
 	WORD $0x6e3fdef7 // fmul V23, V23, V31
-	WORD $0x4e26cf37 // fmla V23, V25, V6
+	WORD $0x4e23cf37 // fmla V23, V25, V3
 	WORD $0x4e3dcf57 // fmla V23, V26, V29
-	WORD $0x4eacd6f7 // fsub V23, V23, V12
+	WORD $0x4ea7d6f7 // fsub V23, V23, V7
 	WORD $0x6ea2e6f9 // fcmgt V25, V23, V2
 	WORD $0x4e391ef7 // and V23, V23, V25
-	WORD $0x6eb7e439 // fcmgt V25, V1, V23
-	WORD $0x6e611ef9 // bsl V25, V23, V1
+	WORD $0x6eb7e419 // fcmgt V25, V0, V23
+	WORD $0x6e601ef9 // bsl V25, V23, V0
 	WORD $0x4e21ab37 // fcvtns V23, V25
-	WORD $0x6eb9e499 // fcmgt V25, V4, V25
-	WORD $0x6e631ef9 // bsl V25, V23, V3
-	FMOVS 3456(R14), F23
+	WORD $0x6eb9e4b9 // fcmgt V25, V5, V25
+	WORD $0x6e641ef9 // bsl V25, V23, V4
+	FMOVS 3776(R11), F23
 	VDUP V23.S[0], V23.S4
-	FMOVS 3520(R14), F26
+	FMOVS 3840(R11), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 3584(R14), F27
+	FMOVS 3904(R11), F27
 	VDUP V27.S[0], V27.S4
 	WORD $0x6e3fdef7 // fmul V23, V23, V31
-	WORD $0x4e26cf57 // fmla V23, V26, V6
+	WORD $0x4e23cf57 // fmla V23, V26, V3
 	WORD $0x4e3dcf77 // fmla V23, V27, V29
-	WORD $0x4eacd6f7 // fsub V23, V23, V12
+	WORD $0x4ea7d6f7 // fsub V23, V23, V7
 	WORD $0x6ea2e6fa // fcmgt V26, V23, V2
 	WORD $0x4e3a1ef7 // and V23, V23, V26
-	WORD $0x6eb7e43a // fcmgt V26, V1, V23
-	WORD $0x6e611efa // bsl V26, V23, V1
+	WORD $0x6eb7e41a // fcmgt V26, V0, V23
+	WORD $0x6e601efa // bsl V26, V23, V0
 	WORD $0x4e21ab57 // fcvtns V23, V26
-	WORD $0x6ebae49a // fcmgt V26, V4, V26
-	WORD $0x6e631efa // bsl V26, V23, V3
-	FMOVS 3712(R14), F23
+	WORD $0x6ebae4ba // fcmgt V26, V5, V26
+	WORD $0x6e641efa // bsl V26, V23, V4
+	FMOVS 4032(R11), F23
 	VDUP V23.S[0], V23.S4
-	FMOVS 3776(R14), F27
+	FMOVS 4096(R11), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 3840(R14), F28
+	FMOVS 4160(R11), F28
 	VDUP V28.S[0], V28.S4
 	WORD $0x6e3fdef7 // fmul V23, V23, V31
-	WORD $0x4e26cf77 // fmla V23, V27, V6
+	WORD $0x4e23cf77 // fmla V23, V27, V3
 	WORD $0x4e3dcf97 // fmla V23, V28, V29
-	WORD $0x4eacd6f7 // fsub V23, V23, V12
+	WORD $0x4ea7d6f7 // fsub V23, V23, V7
 	WORD $0x6ea2e6fb // fcmgt V27, V23, V2
 	WORD $0x4e3b1ef7 // and V23, V23, V27
-	WORD $0x6eb7e43b // fcmgt V27, V1, V23
-	WORD $0x6e611efb // bsl V27, V23, V1
+	WORD $0x6eb7e41b // fcmgt V27, V0, V23
+	WORD $0x6e601efb // bsl V27, V23, V0
 	WORD $0x4e21ab77 // fcvtns V23, V27
-	WORD $0x6ebbe49b // fcmgt V27, V4, V27
-	WORD $0x6e631efb // bsl V27, V23, V3
+	WORD $0x6ebbe4bb // fcmgt V27, V5, V27
+	WORD $0x6e641efb // bsl V27, V23, V4
 	WORD $0x4f285737 // shl.4s V23, V25, #8
 	WORD $0x4eb71f17 // orr V23, V24, V23
 	WORD $0x4f305758 // shl.4s V24, V26, #16
 	WORD $0x4eb81ef7 // orr V23, V23, V24
 	WORD $0x4f385778 // shl.4s V24, V27, #24
 	WORD $0x4eb81ef7 // orr V23, V23, V24
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ F23, 0(R14)
-	ADD $1, R13, R13
-	CMP $4, R13
-	BLT l162
-	FMOVQ 384(R26), F6
-	WORD $0x4e06028c // tbl V12, V20, V6
-	WORD $0x4e060237 // tbl V23, V17, V6
-	WORD $0x4eb7358c // cmgt.4s V12, V12, V23
-	FMOVQ 400(R26), F23
-	WORD $0x6eac1c57 // bit V23, V2, V12
-	FMOVQ 208(R26), F12
-	WORD $0x4e35d595 // fadd V21, V12, V21
-	FMOVQ 160(R25), F24
-	WORD $0x4e38d598 // fadd V24, V12, V24
-	FMOVQ 176(R25), F25
-	WORD $0x4e39d599 // fadd V25, V12, V25
-	MOVD R2, R13
-	FMOVQ 192(R25), F14
-	FMOVQ 208(R25), F15
-	FMOVQ 224(R25), F16
-	FMOVQ 288(R26), F17
-l239:
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F18
-	WORD $0x4e070252 // tbl V18, V18, V7
-	WORD $0x4e21da52 // scvtf V18, V18
-	WORD $0x6e25de52 // fmul V18, V18, V5
-	VMOV V21.B16, V19.B16
-	WORD $0x4e32cdd3 // fmla V19, V14, V18
-	VMOV V24.B16, V20.B16
-	WORD $0x4e32cdf4 // fmla V20, V15, V18
-	VMOV V25.B16, V22.B16
-	WORD $0x4e32ce16 // fmla V22, V16, V18
-	WORD $0x4e218a72 // frintn V18, V19
-	WORD $0x4e218a93 // frintn V19, V20
-	WORD $0x4e218ad4 // frintn V20, V22
-	MOVD $1024, R15
-	MUL R13, R15
-	ADD R15, R4, R15
-	FMOVS 2944(R15), F22
-	VDUP V22.S[0], V22.S4
-	FMOVS 3008(R15), F26
-	VDUP V26.S[0], V26.S4
-	FMOVS 3072(R15), F27
-	VDUP V27.S[0], V27.S4
-	WORD $0x4eb6d652 // fsub V18, V18, V22
-	WORD $0x4ebad673 // fsub V19, V19, V26
-	WORD $0x4ebbd694 // fsub V20, V20, V27
-	WORD $0x6e32de52 // fmul V18, V18, V18
-	WORD $0x4e33ce72 // fmla V18, V19, V19
-	WORD $0x4e34ce92 // fmla V18, V20, V20
-	FMOVQ 0(R14), F19
-	WORD $0x4e080273 // tbl V19, V19, V8
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x6e25de73 // fmul V19, V19, V5
-	VMOV V21.B16, V20.B16
-	WORD $0x4e33cdd4 // fmla V20, V14, V19
-	VMOV V24.B16, V22.B16
-	WORD $0x4e33cdf6 // fmla V22, V15, V19
-	VMOV V25.B16, V26.B16
-	WORD $0x4e33ce1a // fmla V26, V16, V19
-	WORD $0x4e218a93 // frintn V19, V20
-	WORD $0x4e218ad4 // frintn V20, V22
-	WORD $0x4e218b56 // frintn V22, V26
-	FMOVS 3200(R15), F26
-	VDUP V26.S[0], V26.S4
-	FMOVS 3264(R15), F27
-	VDUP V27.S[0], V27.S4
-	FMOVS 3328(R15), F28
-	VDUP V28.S[0], V28.S4
-	WORD $0x4ebad673 // fsub V19, V19, V26
-	WORD $0x4ebbd694 // fsub V20, V20, V27
-	WORD $0x4ebcd6d6 // fsub V22, V22, V28
-	WORD $0x6e33de73 // fmul V19, V19, V19
-	WORD $0x4e34ce93 // fmla V19, V20, V20
-	WORD $0x4e36ced3 // fmla V19, V22, V22
-	FMOVQ 0(R14), F20
-	WORD $0x4e090294 // tbl V20, V20, V9
-	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x6e25de94 // fmul V20, V20, V5
-	VMOV V21.B16, V22.B16
-	WORD $0x4e34cdd6 // fmla V22, V14, V20
-	VMOV V24.B16, V26.B16
-	WORD $0x4e34cdfa // fmla V26, V15, V20
-	VMOV V25.B16, V27.B16
-	WORD $0x4e34ce1b // fmla V27, V16, V20
-	WORD $0x4e218ad4 // frintn V20, V22
-	WORD $0x4e218b56 // frintn V22, V26
-	WORD $0x4e218b7a // frintn V26, V27
-	FMOVS 3456(R15), F27
-	VDUP V27.S[0], V27.S4
-	FMOVS 3520(R15), F28
-	VDUP V28.S[0], V28.S4
-	FMOVS 3584(R15), F29
-	VDUP V29.S[0], V29.S4
-	WORD $0x4ebbd694 // fsub V20, V20, V27
-	WORD $0x4ebcd6d6 // fsub V22, V22, V28
-	WORD $0x4ebdd75a // fsub V26, V26, V29
-	WORD $0x6e34de94 // fmul V20, V20, V20
-	WORD $0x4e36ced4 // fmla V20, V22, V22
-	WORD $0x4e3acf54 // fmla V20, V26, V26
-	FMOVQ 0(R14), F22
-	WORD $0x4e1102d6 // tbl V22, V22, V17
-	WORD $0x4e21dad6 // scvtf V22, V22
-	WORD $0x6e25ded6 // fmul V22, V22, V5
-	VMOV V21.B16, V26.B16
-	WORD $0x4e36cdda // fmla V26, V14, V22
-	VMOV V24.B16, V27.B16
-	WORD $0x4e36cdfb // fmla V27, V15, V22
-	VMOV V25.B16, V28.B16
-	WORD $0x4e36ce1c // fmla V28, V16, V22
-	WORD $0x4e218b56 // frintn V22, V26
-	WORD $0x4e218b7a // frintn V26, V27
-	WORD $0x4e218b9b // frintn V27, V28
-	FMOVS 3712(R15), F28
-	VDUP V28.S[0], V28.S4
-	FMOVS 3776(R15), F29
-	VDUP V29.S[0], V29.S4
-	FMOVS 3840(R15), F30
-	VDUP V30.S[0], V30.S4
-	WORD $0x4ebcd6d6 // fsub V22, V22, V28
-	WORD $0x4ebdd75a // fsub V26, V26, V29
-	WORD $0x4ebed77b // fsub V27, V27, V30
-	WORD $0x6e36ded6 // fmul V22, V22, V22
-	WORD $0x4e3acf56 // fmla V22, V26, V26
-	WORD $0x4e3bcf76 // fmla V22, V27, V27
-	WORD $0x4e33d652 // fadd V18, V18, V19
-	WORD $0x4e36d693 // fadd V19, V20, V22
-	WORD $0x4e33d652 // fadd V18, V18, V19
-	WORD $0x4e32d6f7 // fadd V23, V23, V18
-	ADD $1, R13, R13
-	CMP $4, R13
-	BLT l239
-	ADD R9, R3, R9
-	FMOVQ 128(R25), F14
-	FMOVQ F14, 0(R9)
-	FMOVQ 144(R25), F14
-	FMOVQ F14, 64(R9)
-	FMOVQ 0(R25), F14
-	FMOVQ 16(R25), F15
-	FMOVQ 32(R25), F16
-	FMOVQ 48(R25), F18
-	FMOVQ F14, 128(R9)
-	FMOVQ F15, 192(R9)
-	FMOVQ F16, 256(R9)
-	FMOVQ F18, 320(R9)
-	FMOVQ 80(R25), F14
-	WORD $0x4eaed6ef // fsub V15, V23, V14
-	FMOVQ 416(R26), F16
-	WORD $0x4e301def // and V15, V15, V16
-	WORD $0x4e2ed5ef // fadd V15, V15, V14
-	FMOVQ F15, 384(R9)
-	FMOVS 384(R8), F18
-	MOVW 384(R10), R8
-	VMOV R8, V18.S[1]
-	MOVW 384(R11), R8
-	VMOV R8, V18.S[2]
-	MOVW 384(R12), R8
-	VMOV R8, V18.S[3]
-	WORD $0x6eb28412 // sub.4s V18, V0, V18
-	WORD $0x4e21da52 // scvtf V18, V18
-	WORD $0x6eaa8652 // sub.4s V18, V18, V10
-	WORD $0x4e21da52 // scvtf V18, V18
-	FMOVQ 96(R25), F19
-	WORD $0x4e33ce4f // fmla V15, V18, V19
-	FMOVQ F15, 448(R9)
-	WORD $0x4f24556b // shl.4s V11, V11, #4
-	FMOVQ 112(R25), F15
-	WORD $0x4eaf856b // add.4s V11, V11, V15
-	FMOVQ F11, 512(R9)
-	ADD $4, R7, R7
-	CMP R1, R7
-	FMOVQ 496(R26), F6
-	BLT l13
-	RET
-
-TEXT ·oldPositionsBC1NEON(SB), 0, $240-124
-	MOVD $pool<>(SB), R26
-	ADD $16, RSP, R25
-	MOVD a0+0(FP), R0
-	MOVD a1+8(FP), R1
-	MOVD $0, R2
-	MOVD a2_base+16(FP), R3
-	MOVD a3_base+40(FP), R4
-	MOVD a5_base+88(FP), R5
-	MOVD a6+112(FP), R6
-	FMOVS a7+120(FP), F0
-	VDUP V0.S[0], V0.S4
-	FMOVS 1408(R4), F1
-	VDUP V1.S[0], V1.S4
-	FMOVQ F1, 80(R25)
-	FMOVS 1472(R4), F2
-	VDUP V2.S[0], V2.S4
-	FMOVQ F2, 96(R25)
-	FMOVS 1536(R4), F3
-	VDUP V3.S[0], V3.S4
-	FMOVQ F3, 112(R25)
-	FMOVS 576(R4), F4
-	VDUP V4.S[0], V4.S4
-	FMOVQ F4, 128(R25)
-	FMOVS 640(R4), F5
-	VDUP V5.S[0], V5.S4
-	FMOVQ 480(R26), F6
-	WORD $0x6e26dca5 // fmul V5, V5, V6
-	FMOVQ F5, 144(R25)
-	MOVD R2, R7
-	FMOVQ 272(R26), F1
-	FMOVQ 80(R26), F2
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ F23, 0(R11)
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l156
 	FMOVQ 448(R26), F3
-	VMOVI $0, V4.B16
-	FMOVQ 0(R26), F5
-	FMOVQ 16(R26), F6
-	FMOVQ 32(R26), F7
-	FMOVQ 288(R26), F8
-	FMOVQ 304(R26), F9
-	FMOVQ 240(R26), F10
-l16:
-	ADD R7, R0, R8
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R5, R10
-	CMP $0, R6
-	FMOVQ 512(R26), F11
-	MOVD R2, R11
-	FMOVQ 464(R26), F12
-	FMOVQ 480(R26), F13
-	BLE l92
-l20:
-	MOVD $1280, R12
-	MUL R11, R12
-	ADD R12, R10, R12
-	FMOVQ 576(R12), F14
-	FMOVS 1088(R4), F15
-	VDUP V15.S[0], V15.S4
-	FMOVQ 128(R12), F16
-	FMOVQ 192(R12), F17
-	FMOVQ 256(R12), F18
-	FMOVQ 320(R12), F19
-	FMOVS 1152(R4), F20
-	VDUP V20.S[0], V20.S4
-	FMOVS 1216(R4), F21
-	VDUP V21.S[0], V21.S4
-	FMOVS 1280(R4), F22
-	VDUP V22.S[0], V22.S4
-	FMOVS 1344(R4), F23
-	VDUP V23.S[0], V23.S4
-	WORD $0x4e231e18 // and V24, V16, V3
-	WORD $0x6f180610 // ushr.8h V16, V16, #8
-	WORD $0x4f185699 // shl.8h V25, V20, #8
-	WORD $0x4f180739 // sshr.8h V25, V25, #8
-	WORD $0x4f180694 // sshr.8h V20, V20, #8
-	WORD $0x4e799f18 // mul.8h V24, V24, V25
-	WORD $0x4e749e10 // mul.8h V16, V16, V20
-	WORD $0x4e700f10 // sqadd.8h V16, V24, V16
-	WORD $0x4e231e34 // and V20, V17, V3
-	WORD $0x6f180631 // ushr.8h V17, V17, #8
-	WORD $0x4f1856b8 // shl.8h V24, V21, #8
-	WORD $0x4f180718 // sshr.8h V24, V24, #8
-	WORD $0x4f1806b5 // sshr.8h V21, V21, #8
-	WORD $0x4e789e94 // mul.8h V20, V20, V24
-	WORD $0x4e759e31 // mul.8h V17, V17, V21
-	WORD $0x4e710e91 // sqadd.8h V17, V20, V17
-	WORD $0x4e231e54 // and V20, V18, V3
-	WORD $0x6f180652 // ushr.8h V18, V18, #8
-	WORD $0x4f1856d5 // shl.8h V21, V22, #8
-	WORD $0x4f1806b5 // sshr.8h V21, V21, #8
-	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
-	WORD $0x4e759e94 // mul.8h V20, V20, V21
-	WORD $0x4e769e52 // mul.8h V18, V18, V22
-	WORD $0x4e720e92 // sqadd.8h V18, V20, V18
-	WORD $0x4e231e74 // and V20, V19, V3
-	WORD $0x6f180673 // ushr.8h V19, V19, #8
-	WORD $0x4f1856f5 // shl.8h V21, V23, #8
-	WORD $0x4f1806b5 // sshr.8h V21, V21, #8
-	WORD $0x4f1806f6 // sshr.8h V22, V23, #8
-	WORD $0x4e759e94 // mul.8h V20, V20, V21
-	WORD $0x4e769e73 // mul.8h V19, V19, V22
-	WORD $0x4e730e93 // sqadd.8h V19, V20, V19
-	WORD $0x4e718610 // add.8h V16, V16, V17
-	WORD $0x4e738651 // add.8h V17, V18, V19
-	WORD $0x4e718610 // add.8h V16, V16, V17
-	WORD $0x0e6cc211 // smull.8h V17, V16, V12
-	WORD $0x4e6cc212 // smull2.8h V18, V16, V12
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4e21da50 // scvtf V16, V18
-	WORD $0x4eafcdd0 // fmls V16, V14, V15
-	FMOVS 1024(R4), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x6e2ede0e // fmul V14, V16, V14
-	WORD $0x6ea4e5cf // fcmgt V15, V14, V4
-	WORD $0x4e2f1dce // and V14, V14, V15
-	WORD $0x6e2eddce // fmul V14, V14, V14
-	FMOVQ 704(R12), F15
-	FMOVS 704(R4), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4eafcdd0 // fmls V16, V14, V15
-	FMOVQ 384(R12), F14
-	WORD $0x6eae840e // sub.4s V14, V0, V14
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x6ea285ce // sub.4s V14, V14, V2
-	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVS 640(R4), F15
-	VDUP V15.S[0], V15.S4
-	WORD $0x6e2dddef // fmul V15, V15, V13
-	WORD $0x4e2fcdd0 // fmla V16, V14, V15
-	WORD $0x4e6a1e0e // bic V14, V16, V10
-	VDUP R11, V15.S4
-	WORD $0x4eaf1dce // orr V14, V14, V15
-	WORD $0x4eae6d6b // smin.4s V11, V11, V14
-	ADD $1, R11, R11
-	CMP R6, R11
-	BLT l20
-l92:
-	WORD $0x4e2a1d6b // and V11, V11, V10
-	FMOVQ 560(R26), F14
-	WORD $0x4eae9d6f // mul.4s V15, V11, V14
-	VDUP R8, V16.S4
-	FMOVQ 576(R26), F17
-	WORD $0x4eb18610 // add.4s V16, V16, V17
-	FMOVQ F16, 160(R25)
-	WORD $0x4eb085ef // add.4s V15, V15, V16
-	WORD $0x4e042de8 // smov R8, V15, #0
-	MOVD $4, R10
-	MUL R8, R10
-	ADD R10, R5, R8
-	FMOVS 128(R8), F18
-	WORD $0x4e0c2dea // smov R10, V15, #1
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R5, R10
-	MOVW 128(R10), R11
-	VMOV R11, V18.S[1]
-	WORD $0x4e142deb // smov R11, V15, #2
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R5, R11
-	MOVW 128(R11), R12
-	VMOV R12, V18.S[2]
-	WORD $0x4e1c2dec // smov R12, V15, #3
-	MOVD $4, R13
-	MUL R12, R13
-	ADD R13, R5, R12
-	MOVW 128(R12), R13
-	VMOV R13, V18.S[3]
-	FMOVS 192(R8), F15
-	MOVW 192(R10), R13
-	VMOV R13, V15.S[1]
-	MOVW 192(R11), R13
-	VMOV R13, V15.S[2]
-	MOVW 192(R12), R13
-	VMOV R13, V15.S[3]
-	FMOVS 256(R8), F19
-	MOVW 256(R10), R13
-	VMOV R13, V19.S[1]
-	MOVW 256(R11), R13
-	VMOV R13, V19.S[2]
-	MOVW 256(R12), R13
-	VMOV R13, V19.S[3]
-	FMOVS 320(R8), F20
-	MOVW 320(R10), R13
-	VMOV R13, V20.S[1]
-	MOVW 320(R11), R13
-	VMOV R13, V20.S[2]
-	MOVW 320(R12), R13
-	VMOV R13, V20.S[3]
-	FMOVQ F18, 0(R25)
-	FMOVQ F15, 16(R25)
-	FMOVQ F19, 32(R25)
-	FMOVQ F20, 48(R25)
-	VMOVI $0, V15.B16
-	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V20.B16
-	VMOVI $0, V21.B16
-	MOVD R2, R13
-l142:
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F22
-	WORD $0x4e0502d6 // tbl V22, V22, V5
-	WORD $0x4e21dad6 // scvtf V22, V22
-	WORD $0x6e21ded6 // fmul V22, V22, V1
-	MOVD $1024, R15
-	MUL R13, R15
-	ADD R15, R4, R15
-	FMOVS 2944(R15), F23
-	VDUP V23.S[0], V23.S4
-	FMOVS 3008(R15), F24
-	VDUP V24.S[0], V24.S4
-	FMOVS 3072(R15), F25
-	VDUP V25.S[0], V25.S4
-	WORD $0x4e36cc4f // fmla V15, V2, V22
-	WORD $0x4e36ced2 // fmla V18, V22, V22
-	WORD $0x4e36cef3 // fmla V19, V23, V22
-	WORD $0x4e36cf14 // fmla V20, V24, V22
-	WORD $0x4e36cf35 // fmla V21, V25, V22
-	FMOVQ 0(R14), F22
-	WORD $0x4e0602d6 // tbl V22, V22, V6
-	WORD $0x4e21dad6 // scvtf V22, V22
-	WORD $0x6e21ded6 // fmul V22, V22, V1
-	FMOVS 3200(R15), F23
-	VDUP V23.S[0], V23.S4
-	FMOVS 3264(R15), F24
-	VDUP V24.S[0], V24.S4
-	FMOVS 3328(R15), F25
-	VDUP V25.S[0], V25.S4
-	WORD $0x4e36cc4f // fmla V15, V2, V22
-	WORD $0x4e36ced2 // fmla V18, V22, V22
-	WORD $0x4e36cef3 // fmla V19, V23, V22
-	WORD $0x4e36cf14 // fmla V20, V24, V22
-	WORD $0x4e36cf35 // fmla V21, V25, V22
-	FMOVQ 0(R14), F22
-	WORD $0x4e0702d6 // tbl V22, V22, V7
-	WORD $0x4e21dad6 // scvtf V22, V22
-	WORD $0x6e21ded6 // fmul V22, V22, V1
-	FMOVS 3456(R15), F23
-	VDUP V23.S[0], V23.S4
-	FMOVS 3520(R15), F24
-	VDUP V24.S[0], V24.S4
-	FMOVS 3584(R15), F25
-	VDUP V25.S[0], V25.S4
-	WORD $0x4e36cc4f // fmla V15, V2, V22
-	WORD $0x4e36ced2 // fmla V18, V22, V22
-	WORD $0x4e36cef3 // fmla V19, V23, V22
-	WORD $0x4e36cf14 // fmla V20, V24, V22
-	WORD $0x4e36cf35 // fmla V21, V25, V22
-	FMOVQ 0(R14), F22
-	WORD $0x4e0802d6 // tbl V22, V22, V8
-	WORD $0x4e21dad6 // scvtf V22, V22
-	WORD $0x6e21ded6 // fmul V22, V22, V1
-	FMOVS 3712(R15), F23
-	VDUP V23.S[0], V23.S4
-	FMOVS 3776(R15), F24
-	VDUP V24.S[0], V24.S4
-	FMOVS 3840(R15), F25
-	VDUP V25.S[0], V25.S4
-	WORD $0x4e36cc4f // fmla V15, V2, V22
-	WORD $0x4e36ced2 // fmla V18, V22, V22
-	WORD $0x4e36cef3 // fmla V19, V23, V22
-	WORD $0x4e36cf14 // fmla V20, V24, V22
-	WORD $0x4e36cf35 // fmla V21, V25, V22
-	ADD $1, R13, R13
-	CMP $4, R13
-	BLT l142
-	FMOVQ 48(R26), F22
-	WORD $0x6e36ddf7 // fmul V23, V15, V22
-	VMOV V18.B16, V24.B16
-	WORD $0x4eafcef8 // fmls V24, V23, V15
-	FMOVQ 80(R25), F25
-	WORD $0x6e39ddfa // fmul V26, V15, V25
-	FMOVQ 96(R25), F27
-	WORD $0x6e3bddfc // fmul V28, V15, V27
-	FMOVQ 112(R25), F29
-	WORD $0x6e3dddfe // fmul V30, V15, V29
-	WORD $0x4ebad67a // fsub V26, V19, V26
-	WORD $0x4ebcd69c // fsub V28, V20, V28
-	WORD $0x4ebed6be // fsub V30, V21, V30
-	WORD $0x6e38fc5f // fdiv V31, V2, V24
-	FMOVQ 208(R26), F3
-	WORD $0x6ea3e718 // fcmgt V24, V24, V3
-	WORD $0x4e381ff8 // and V24, V31, V24
-	WORD $0x6e3adf1a // fmul V26, V24, V26
-	WORD $0x6e3cdf1c // fmul V28, V24, V28
-	WORD $0x6e3edf18 // fmul V24, V24, V30
-	FMOVQ 176(R26), F30
-	WORD $0x6e3e1ef7 // eor V23, V23, V30
-	VMOV V25.B16, V31.B16
-	WORD $0x4e37cf5f // fmla V31, V26, V23
-	VMOV V27.B16, V26.B16
-	WORD $0x4e37cf9a // fmla V26, V28, V23
-	VMOV V29.B16, V28.B16
-	WORD $0x4e37cf1c // fmla V28, V24, V23
-	WORD $0x6ea4e7f7 // fcmgt V23, V31, V4
-	WORD $0x4e371ff7 // and V23, V31, V23
-	WORD $0x6eb7e538 // fcmgt V24, V9, V23
-	WORD $0x6e691ef8 // bsl V24, V23, V9
-	FMOVQ 320(R26), F23
-	WORD $0x6e37df18 // fmul V24, V24, V23
-	WORD $0x6ea4e75f // fcmgt V31, V26, V4
-	WORD $0x4e3f1f5a // and V26, V26, V31
-	WORD $0x6ebae53f // fcmgt V31, V9, V26
-	WORD $0x6e691f5f // bsl V31, V26, V9
-	FMOVQ 336(R26), F26
-	WORD $0x6e3adfff // fmul V31, V31, V26
-	WORD $0x6ea4e78a // fcmgt V10, V28, V4
-	WORD $0x4e2a1f8a // and V10, V28, V10
-	WORD $0x6eaae53c // fcmgt V28, V9, V10
-	WORD $0x6e691d5c // bsl V28, V10, V9
-	WORD $0x6e37df8a // fmul V10, V28, V23
-	WORD $0x4e21ab1c // fcvtns V28, V24
-	FMOVQ 224(R26), F12
-	WORD $0x6eb8e598 // fcmgt V24, V12, V24
-	WORD $0x6e7e1f98 // bsl V24, V28, V30
-	WORD $0x4e21abfc // fcvtns V28, V31
-	WORD $0x6ebfe59f // fcmgt V31, V12, V31
-	WORD $0x6e7e1f9f // bsl V31, V28, V30
-	WORD $0x4e21a95c // fcvtns V28, V10
-	WORD $0x6eaae58a // fcmgt V10, V12, V10
-	WORD $0x6e7e1f8a // bsl V10, V28, V30
-	WORD $0x4f2857fc // shl.4s V28, V31, #8
-	WORD $0x4ebc1f18 // orr V24, V24, V28
-	WORD $0x4f30554a // shl.4s V10, V10, #16
-	WORD $0x4eaa1f0a // orr V10, V24, V10
-	WORD $0x4e050158 // tbl V24, V10, V5
-	WORD $0x4e21db18 // scvtf V24, V24
-	FMOVQ 352(R26), F28
-	WORD $0x6e3cdf18 // fmul V24, V24, V28
-	WORD $0x4e06015f // tbl V31, V10, V6
-	WORD $0x4e21dbff // scvtf V31, V31
-	FMOVQ 368(R26), F13
-	WORD $0x6e2ddfff // fmul V31, V31, V13
-	WORD $0x4e07014e // tbl V14, V10, V7
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x6e3cddce // fmul V14, V14, V28
-	WORD $0x6e38ddf1 // fmul V17, V15, V24
-	WORD $0x6e3fddf6 // fmul V22, V15, V31
-	WORD $0x6e2eddef // fmul V15, V15, V14
-	WORD $0x4eb1d671 // fsub V17, V19, V17
-	WORD $0x4eb6d693 // fsub V19, V20, V22
-	WORD $0x4eafd6af // fsub V15, V21, V15
-	WORD $0x6ea3e654 // fcmgt V20, V18, V3
-	WORD $0x6e631e54 // bsl V20, V18, V3
-	WORD $0x6e34fc52 // fdiv V18, V2, V20
-	WORD $0x6e31de51 // fmul V17, V18, V17
-	WORD $0x6e33de53 // fmul V19, V18, V19
-	WORD $0x6e2fde4f // fmul V15, V18, V15
-	WORD $0x4e31d711 // fadd V17, V24, V17
-	WORD $0x4e33d7f2 // fadd V18, V31, V19
-	WORD $0x4e2fd5cf // fadd V15, V14, V15
-	WORD $0x6ea4e633 // fcmgt V19, V17, V4
-	WORD $0x4e331e31 // and V17, V17, V19
-	WORD $0x6eb1e533 // fcmgt V19, V9, V17
-	WORD $0x6e691e33 // bsl V19, V17, V9
-	WORD $0x6e37de71 // fmul V17, V19, V23
-	WORD $0x6ea4e653 // fcmgt V19, V18, V4
-	WORD $0x4e331e52 // and V18, V18, V19
-	WORD $0x6eb2e533 // fcmgt V19, V9, V18
-	WORD $0x6e691e53 // bsl V19, V18, V9
-	WORD $0x6e3ade72 // fmul V18, V19, V26
-	WORD $0x6ea4e5f3 // fcmgt V19, V15, V4
-	WORD $0x4e331def // and V15, V15, V19
-	WORD $0x6eafe533 // fcmgt V19, V9, V15
-	WORD $0x6e691df3 // bsl V19, V15, V9
-	WORD $0x6e37de6f // fmul V15, V19, V23
-	WORD $0x4e21aa33 // fcvtns V19, V17
-	WORD $0x6eb1e591 // fcmgt V17, V12, V17
-	WORD $0x6e7e1e71 // bsl V17, V19, V30
-	WORD $0x4e21aa53 // fcvtns V19, V18
-	WORD $0x6eb2e592 // fcmgt V18, V12, V18
-	WORD $0x6e7e1e72 // bsl V18, V19, V30
-	WORD $0x4e21a9f3 // fcvtns V19, V15
-	WORD $0x6eafe58f // fcmgt V15, V12, V15
-	WORD $0x6e7e1e6f // bsl V15, V19, V30
-	WORD $0x4f285652 // shl.4s V18, V18, #8
-	WORD $0x4eb21e31 // orr V17, V17, V18
-	WORD $0x4f3055ef // shl.4s V15, V15, #16
-	WORD $0x4eaf1e2f // orr V15, V17, V15
-	WORD $0x4e0501f1 // tbl V17, V15, V5
-	WORD $0x4e21da31 // scvtf V17, V17
-	WORD $0x6e3cde31 // fmul V17, V17, V28
-	WORD $0x4e0601f2 // tbl V18, V15, V6
-	WORD $0x4e21da52 // scvtf V18, V18
-	WORD $0x6e2dde52 // fmul V18, V18, V13
-	WORD $0x4e0701f3 // tbl V19, V15, V7
+	WORD $0x4e030267 // tbl V7, V19, V3
+	WORD $0x4e0301b7 // tbl V23, V13, V3
+	WORD $0x4eb734e7 // cmgt.4s V7, V7, V23
+	WORD $0x6e6f1c47 // bsl V7, V2, V15
+	FMOVQ 208(R26), F23
+	WORD $0x4e32d6f2 // fadd V18, V23, V18
+	WORD $0x4e36d6f6 // fadd V22, V23, V22
+	FMOVQ 128(R25), F24
+	WORD $0x4e38d6f8 // fadd V24, V23, V24
+	MOVD R2, R9
+	FMOVQ 144(R25), F13
+	FMOVQ 160(R25), F14
+	FMOVQ 176(R25), F15
+	FMOVQ 32(R26), F16
+	FMOVQ 352(R26), F17
+l233:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F19
+	WORD $0x4e0b0273 // tbl V19, V19, V11
 	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x6e3cde73 // fmul V19, V19, V28
-	WORD $0x4eb8d631 // fsub V17, V17, V24
-	WORD $0x4ebfd652 // fsub V18, V18, V31
-	WORD $0x4eaed673 // fsub V19, V19, V14
-	FMOVQ 384(R26), F20
-	WORD $0x4e140155 // tbl V21, V10, V20
-	WORD $0x4e1401f6 // tbl V22, V15, V20
-	WORD $0x4eb636b5 // cmgt.4s V21, V21, V22
-	FMOVQ 400(R26), F22
-	WORD $0x6eb51c96 // bit V22, V4, V21
-	WORD $0x4e38d475 // fadd V21, V3, V24
-	WORD $0x4e3fd478 // fadd V24, V3, V31
-	WORD $0x4e2ed46e // fadd V14, V3, V14
-	MOVD R2, R13
-l314:
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F16
-	WORD $0x4e050210 // tbl V16, V16, V5
-	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x6e21de10 // fmul V16, V16, V1
-	VMOV V21.B16, V20.B16
-	WORD $0x4e30ce34 // fmla V20, V17, V16
-	VMOV V24.B16, V23.B16
-	WORD $0x4e30ce57 // fmla V23, V18, V16
-	VMOV V14.B16, V25.B16
-	WORD $0x4e30ce79 // fmla V25, V19, V16
-	WORD $0x4e218a90 // frintn V16, V20
+	WORD $0x6e26de73 // fmul V19, V19, V6
+	VMOV V18.B16, V20.B16
+	WORD $0x4e33cdb4 // fmla V20, V13, V19
+	VMOV V22.B16, V23.B16
+	WORD $0x4e33cdd7 // fmla V23, V14, V19
+	VMOV V24.B16, V25.B16
+	WORD $0x4e33cdf9 // fmla V25, V15, V19
+	WORD $0x4e218a93 // frintn V19, V20
 	WORD $0x4e218af4 // frintn V20, V23
 	WORD $0x4e218b37 // frintn V23, V25
-	MOVD $1024, R15
-	MUL R13, R15
-	ADD R15, R4, R15
-	FMOVS 2944(R15), F25
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F25
 	VDUP V25.S[0], V25.S4
-	FMOVS 3008(R15), F26
+	FMOVS 3328(R12), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 3072(R15), F27
+	FMOVS 3392(R12), F27
 	VDUP V27.S[0], V27.S4
-	WORD $0x4eb9d610 // fsub V16, V16, V25
+	WORD $0x4eb9d673 // fsub V19, V19, V25
 	WORD $0x4ebad694 // fsub V20, V20, V26
 	WORD $0x4ebbd6f7 // fsub V23, V23, V27
-	WORD $0x6e30de10 // fmul V16, V16, V16
-	WORD $0x4e34ce90 // fmla V16, V20, V20
-	WORD $0x4e37cef0 // fmla V16, V23, V23
-	FMOVQ 0(R14), F20
-	WORD $0x4e060294 // tbl V20, V20, V6
+	WORD $0x6e33de73 // fmul V19, V19, V19
+	WORD $0x4e34ce93 // fmla V19, V20, V20
+	WORD $0x4e37cef3 // fmla V19, V23, V23
+	FMOVQ 0(R11), F20
+	WORD $0x4e150294 // tbl V20, V20, V21
 	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x6e21de94 // fmul V20, V20, V1
-	VMOV V21.B16, V23.B16
-	WORD $0x4e34ce37 // fmla V23, V17, V20
-	VMOV V24.B16, V25.B16
-	WORD $0x4e34ce59 // fmla V25, V18, V20
-	VMOV V14.B16, V26.B16
-	WORD $0x4e34ce7a // fmla V26, V19, V20
+	WORD $0x6e26de94 // fmul V20, V20, V6
+	VMOV V18.B16, V23.B16
+	WORD $0x4e34cdb7 // fmla V23, V13, V20
+	VMOV V22.B16, V25.B16
+	WORD $0x4e34cdd9 // fmla V25, V14, V20
+	VMOV V24.B16, V26.B16
+	WORD $0x4e34cdfa // fmla V26, V15, V20
 	WORD $0x4e218af4 // frintn V20, V23
 	WORD $0x4e218b37 // frintn V23, V25
 	WORD $0x4e218b59 // frintn V25, V26
-	FMOVS 3200(R15), F26
+	FMOVS 3520(R12), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 3264(R15), F27
+	FMOVS 3584(R12), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 3328(R15), F28
+	FMOVS 3648(R12), F28
 	VDUP V28.S[0], V28.S4
 	WORD $0x4ebad694 // fsub V20, V20, V26
 	WORD $0x4ebbd6f7 // fsub V23, V23, V27
@@ -2115,24 +1588,24 @@ l314:
 	WORD $0x6e34de94 // fmul V20, V20, V20
 	WORD $0x4e37cef4 // fmla V20, V23, V23
 	WORD $0x4e39cf34 // fmla V20, V25, V25
-	FMOVQ 0(R14), F23
-	WORD $0x4e0702f7 // tbl V23, V23, V7
+	FMOVQ 0(R11), F23
+	WORD $0x4e1002f7 // tbl V23, V23, V16
 	WORD $0x4e21daf7 // scvtf V23, V23
-	WORD $0x6e21def7 // fmul V23, V23, V1
-	VMOV V21.B16, V25.B16
-	WORD $0x4e37ce39 // fmla V25, V17, V23
-	VMOV V24.B16, V26.B16
-	WORD $0x4e37ce5a // fmla V26, V18, V23
-	VMOV V14.B16, V27.B16
-	WORD $0x4e37ce7b // fmla V27, V19, V23
+	WORD $0x6e26def7 // fmul V23, V23, V6
+	VMOV V18.B16, V25.B16
+	WORD $0x4e37cdb9 // fmla V25, V13, V23
+	VMOV V22.B16, V26.B16
+	WORD $0x4e37cdda // fmla V26, V14, V23
+	VMOV V24.B16, V27.B16
+	WORD $0x4e37cdfb // fmla V27, V15, V23
 	WORD $0x4e218b37 // frintn V23, V25
 	WORD $0x4e218b59 // frintn V25, V26
 	WORD $0x4e218b7a // frintn V26, V27
-	FMOVS 3456(R15), F27
+	FMOVS 3776(R12), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 3520(R15), F28
+	FMOVS 3840(R12), F28
 	VDUP V28.S[0], V28.S4
-	FMOVS 3584(R15), F29
+	FMOVS 3904(R12), F29
 	VDUP V29.S[0], V29.S4
 	WORD $0x4ebbd6f7 // fsub V23, V23, V27
 	WORD $0x4ebcd739 // fsub V25, V25, V28
@@ -2140,24 +1613,24 @@ l314:
 	WORD $0x6e37def7 // fmul V23, V23, V23
 	WORD $0x4e39cf37 // fmla V23, V25, V25
 	WORD $0x4e3acf57 // fmla V23, V26, V26
-	FMOVQ 0(R14), F25
-	WORD $0x4e080339 // tbl V25, V25, V8
+	FMOVQ 0(R11), F25
+	WORD $0x4e110339 // tbl V25, V25, V17
 	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e21df39 // fmul V25, V25, V1
-	VMOV V21.B16, V26.B16
-	WORD $0x4e39ce3a // fmla V26, V17, V25
-	VMOV V24.B16, V27.B16
-	WORD $0x4e39ce5b // fmla V27, V18, V25
-	VMOV V14.B16, V28.B16
-	WORD $0x4e39ce7c // fmla V28, V19, V25
+	WORD $0x6e26df39 // fmul V25, V25, V6
+	VMOV V18.B16, V26.B16
+	WORD $0x4e39cdba // fmla V26, V13, V25
+	VMOV V22.B16, V27.B16
+	WORD $0x4e39cddb // fmla V27, V14, V25
+	VMOV V24.B16, V28.B16
+	WORD $0x4e39cdfc // fmla V28, V15, V25
 	WORD $0x4e218b59 // frintn V25, V26
 	WORD $0x4e218b7a // frintn V26, V27
 	WORD $0x4e218b9b // frintn V27, V28
-	FMOVS 3712(R15), F28
+	FMOVS 4032(R12), F28
 	VDUP V28.S[0], V28.S4
-	FMOVS 3776(R15), F29
+	FMOVS 4096(R12), F29
 	VDUP V29.S[0], V29.S4
-	FMOVS 3840(R15), F30
+	FMOVS 4160(R12), F30
 	VDUP V30.S[0], V30.S4
 	WORD $0x4ebcd739 // fsub V25, V25, V28
 	WORD $0x4ebdd75a // fsub V26, V26, V29
@@ -2165,56 +1638,68 @@ l314:
 	WORD $0x6e39df39 // fmul V25, V25, V25
 	WORD $0x4e3acf59 // fmla V25, V26, V26
 	WORD $0x4e3bcf79 // fmla V25, V27, V27
-	WORD $0x4e34d610 // fadd V16, V16, V20
+	WORD $0x4e34d673 // fadd V19, V19, V20
 	WORD $0x4e39d6f4 // fadd V20, V23, V25
-	WORD $0x4e34d610 // fadd V16, V16, V20
-	WORD $0x4e30d6d6 // fadd V22, V22, V16
-	ADD $1, R13, R13
-	CMP $4, R13
-	BLT l314
-	ADD R9, R3, R9
-	FMOVQ F10, 0(R9)
-	FMOVQ F15, 64(R9)
-	FMOVQ 0(R25), F10
+	WORD $0x4e34d673 // fadd V19, V19, V20
+	WORD $0x4e33d4e7 // fadd V7, V7, V19
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l233
+	FMOVQ 96(R25), F13
+	FMOVQ F13, 0(R10)
+	FMOVQ 112(R25), F13
+	FMOVQ F13, 64(R10)
+	FMOVQ 0(R25), F13
 	FMOVQ 16(R25), F14
 	FMOVQ 32(R25), F15
-	FMOVQ 48(R25), F16
-	FMOVQ F10, 128(R9)
-	FMOVQ F14, 192(R9)
-	FMOVQ F15, 256(R9)
-	FMOVQ F16, 320(R9)
-	FMOVQ 128(R25), F10
-	WORD $0x4eaad6ce // fsub V14, V22, V10
-	FMOVQ 416(R26), F15
-	WORD $0x4e2f1dce // and V14, V14, V15
-	WORD $0x4e2ad5ce // fadd V14, V14, V10
-	FMOVQ F14, 384(R9)
-	FMOVS 384(R8), F16
-	MOVW 384(R10), R8
-	VMOV R8, V16.S[1]
-	MOVW 384(R11), R8
-	VMOV R8, V16.S[2]
-	MOVW 384(R12), R8
-	VMOV R8, V16.S[3]
-	WORD $0x6eb08410 // sub.4s V16, V0, V16
-	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x6ea28610 // sub.4s V16, V16, V2
-	WORD $0x4e21da10 // scvtf V16, V16
-	FMOVQ 144(R25), F17
-	WORD $0x4e31ce0e // fmla V14, V16, V17
-	FMOVQ F14, 448(R9)
-	WORD $0x4f24556b // shl.4s V11, V11, #4
-	FMOVQ 160(R25), F14
-	WORD $0x4eae856b // add.4s V11, V11, V14
-	FMOVQ F11, 512(R9)
-	ADD $4, R7, R7
-	CMP R1, R7
-	FMOVQ 448(R26), F3
-	FMOVQ 240(R26), F10
-	BLT l16
+	FMOVQ 48(R25), F18
+	FMOVQ F13, 192(R10)
+	FMOVQ F14, 256(R10)
+	FMOVQ F15, 320(R10)
+	FMOVQ F18, 384(R10)
+	FMOVS 640(R4), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4eadd4e7 // fsub V7, V7, V13
+	FMOVQ 480(R26), F14
+	WORD $0x4e2e1ce7 // and V7, V7, V14
+	WORD $0x4e2dd4e7 // fadd V7, V7, V13
+	FMOVQ F7, 448(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F13
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F15
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F18
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F19
+	WORD $0x4e9279ad // zip2.4s V13, V13, V18
+	WORD $0x4e9379ef // zip2.4s V15, V15, V19
+	WORD $0x4e8f39ad // zip1.4s V13, V13, V15
+	WORD $0x6ead842d // sub.4s V13, V1, V13
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x6ea885ad // sub.4s V13, V13, V8
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVS 1152(R4), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x4e2fcda7 // fmla V7, V13, V15
+	FMOVQ 464(R26), F13
+	WORD $0x6eac1ced // bit V13, V7, V12
+	FMOVQ F13, 512(R10)
+	FMOVQ 544(R26), F3
+	FMOVQ 240(R26), F7
+	FMOVQ 80(R25), F14
+	FMOVQ 464(R26), F15
+l358:
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT l12
 	RET
 
-TEXT ·oldRampBC1NEON(SB), 0, $224-124
+TEXT ·oldPositionsBC1NEON(SB), 0, $176-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0+0(FP), R0
@@ -2223,271 +1708,1169 @@ TEXT ·oldRampBC1NEON(SB), 0, $224-124
 	MOVD a2_base+16(FP), R3
 	MOVD a3_base+40(FP), R4
 	MOVD a5_base+88(FP), R5
-	MOVD a6+112(FP), R6
-	FMOVS a7+120(FP), F0
+	MOVD a6_base+112(FP), R6
+	MOVD a7+136(FP), R7
+	FMOVS a8+144(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVS 576(R4), F1
+	FMOVQ F0, 80(R25)
+	FMOVS a9+148(FP), F1
 	VDUP V1.S[0], V1.S4
-	FMOVQ F1, 80(R25)
-	FMOVS 640(R4), F2
-	VDUP V2.S[0], V2.S4
-	FMOVQ 480(R26), F3
-	WORD $0x6e23dc42 // fmul V2, V2, V3
-	FMOVQ F2, 96(R25)
-	MOVD R2, R7
-	FMOVQ 448(R26), F1
-	FMOVQ 272(R26), F2
-	FMOVQ 528(R26), F3
-	FMOVQ 0(R26), F4
-	FMOVQ 16(R26), F5
-	FMOVQ 32(R26), F6
-	FMOVQ 80(R26), F7
-	FMOVQ 240(R26), F8
-	FMOVQ 464(R26), F9
-	FMOVQ 496(R26), F10
-l13:
-	ADD R7, R0, R8
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R5, R10
-	CMP $0, R6
-	FMOVQ 512(R26), F11
-	MOVD R2, R11
-	FMOVQ 480(R26), F12
-	BLE l116
-l17:
-	MOVD $1280, R12
-	MUL R11, R12
-	ADD R12, R10, R12
-	FMOVQ 1024(R12), F13
-	FMOVQ 1088(R12), F14
-	FMOVQ 1152(R12), F15
-	FMOVQ 768(R12), F16
-	FMOVQ 832(R12), F17
-	FMOVQ 896(R12), F18
-	FMOVS 1408(R4), F19
+	MOVD R2, R8
+	FMOVQ 512(R26), F0
+	FMOVQ 336(R26), F2
+	FMOVQ 80(R26), F3
+	VMOVI $0, V4.B16
+	FMOVQ 240(R26), F5
+	FMOVQ 0(R26), F6
+	FMOVQ 16(R26), F7
+	FMOVQ 32(R26), F8
+	FMOVQ 528(R26), F9
+	FMOVQ 352(R26), F10
+	FMOVQ 368(R26), F11
+l12:
+	ADD R8, R0, R9
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R5, R11
+	CMP $0, R7
+	FMOVQ 464(R26), F12
+	MOVD R2, R12
+	BLE l84
+l16:
+	MOVD $1600, R13
+	MUL R12, R13
+	ADD R13, R11, R13
+	FMOVQ 192(R13), F13
+	FMOVQ 256(R13), F14
+	FMOVQ 320(R13), F15
+	FMOVQ 384(R13), F16
+	FMOVS 1216(R4), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS 1280(R4), F18
+	VDUP V18.S[0], V18.S4
+	FMOVS 1344(R4), F19
 	VDUP V19.S[0], V19.S4
+	FMOVS 1408(R4), F20
+	VDUP V20.S[0], V20.S4
+	WORD $0x4e201db5 // and V21, V13, V0
+	WORD $0x6f1805ad // ushr.8h V13, V13, #8
+	WORD $0x4f185636 // shl.8h V22, V17, #8
+	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
+	WORD $0x4f180631 // sshr.8h V17, V17, #8
+	WORD $0x4e769eb5 // mul.8h V21, V21, V22
+	WORD $0x4e719dad // mul.8h V13, V13, V17
+	WORD $0x4e6d0ead // sqadd.8h V13, V21, V13
+	WORD $0x4e201dd1 // and V17, V14, V0
+	WORD $0x6f1805ce // ushr.8h V14, V14, #8
+	WORD $0x4f185655 // shl.8h V21, V18, #8
+	WORD $0x4f1806b5 // sshr.8h V21, V21, #8
+	WORD $0x4f180652 // sshr.8h V18, V18, #8
+	WORD $0x4e759e31 // mul.8h V17, V17, V21
+	WORD $0x4e729dce // mul.8h V14, V14, V18
+	WORD $0x4e6e0e2e // sqadd.8h V14, V17, V14
+	WORD $0x4e201df1 // and V17, V15, V0
+	WORD $0x6f1805ef // ushr.8h V15, V15, #8
+	WORD $0x4f185672 // shl.8h V18, V19, #8
+	WORD $0x4f180652 // sshr.8h V18, V18, #8
+	WORD $0x4f180673 // sshr.8h V19, V19, #8
+	WORD $0x4e729e31 // mul.8h V17, V17, V18
+	WORD $0x4e739def // mul.8h V15, V15, V19
+	WORD $0x4e6f0e2f // sqadd.8h V15, V17, V15
+	WORD $0x4e201e11 // and V17, V16, V0
+	WORD $0x6f180610 // ushr.8h V16, V16, #8
+	WORD $0x4f185692 // shl.8h V18, V20, #8
+	WORD $0x4f180652 // sshr.8h V18, V18, #8
+	WORD $0x4f180693 // sshr.8h V19, V20, #8
+	WORD $0x4e729e31 // mul.8h V17, V17, V18
+	WORD $0x4e739e10 // mul.8h V16, V16, V19
+	WORD $0x4e700e30 // sqadd.8h V16, V17, V16
+	WORD $0x4e6e85ad // add.8h V13, V13, V14
+	WORD $0x4e7085ee // add.8h V14, V15, V16
+	WORD $0x4e6e85ad // add.8h V13, V13, V14
+	WORD $0x0e69c1ae // smull.8h V14, V13, V9
+	WORD $0x4e69c1af // smull2.8h V15, V13, V9
+	WORD $0x4eafbdcf // addp.4s V15, V14, V15
+	WORD $0x4e21d9ed // scvtf V13, V15
+	FMOVS 1088(R4), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x6e2eddad // fmul V13, V13, V14
+	WORD $0x6ea4e5ae // fcmgt V14, V13, V4
+	WORD $0x4e2e1dad // and V13, V13, V14
+	WORD $0x6e2dddad // fmul V13, V13, V13
+	FMOVQ 704(R13), F14
+	FMOVS 768(R4), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x4eaecdaf // fmls V15, V13, V14
+	FMOVQ 128(R13), F13
+	WORD $0x6ead842d // sub.4s V13, V1, V13
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x6ea385ad // sub.4s V13, V13, V3
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVS 1152(R4), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e2ecdaf // fmla V15, V13, V14
+	WORD $0x4e651ded // bic V13, V15, V5
+	VDUP R12, V14.S4
+	WORD $0x4eae1dad // orr V13, V13, V14
+	WORD $0x4ead6d8c // smin.4s V12, V12, V13
+	ADD $1, R12, R12
+	CMP R7, R12
+	BLT l16
+l84:
+	WORD $0x4e251d8d // and V13, V12, V5
+	FMOVQ 80(R25), F14
+	WORD $0x6eace5cc // fcmgt V12, V14, V12
+	ADD R10, R3, R10
+	FMOVQ 464(R26), F15
+	FMOVQ F15, 512(R10)
+	WORD $0x6eaca590 // umaxp.4s V16, V12, V12
+	VMOV V16.D[0], R27
+	TST R27, R27
+	BEQ l420
+	WORD $0x4f2455ad // shl.4s V13, V13, #4
+	VDUP R9, V16.S4
+	WORD $0x4eb085ad // add.4s V13, V13, V16
+	FMOVQ 576(R26), F16
+	WORD $0x4eb085ad // add.4s V13, V13, V16
+	FMOVQ 592(R26), F17
+	WORD $0x4eb19dad // mul.4s V13, V13, V17
+	FMOVQ F13, 576(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F13
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F18
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F19
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F20
+	WORD $0x4e9339b5 // zip1.4s V21, V13, V19
+	WORD $0x4e9379ad // zip2.4s V13, V13, V19
+	WORD $0x4e943a53 // zip1.4s V19, V18, V20
+	WORD $0x4e947a52 // zip2.4s V18, V18, V20
+	WORD $0x4e933ab4 // zip1.4s V20, V21, V19
+	WORD $0x4e937ab3 // zip2.4s V19, V21, V19
+	WORD $0x4e9239b5 // zip1.4s V21, V13, V18
+	WORD $0x4e9279ad // zip2.4s V13, V13, V18
+	FMOVQ F20, 0(R25)
+	FMOVQ F19, 16(R25)
+	FMOVQ F21, 32(R25)
+	FMOVQ F13, 48(R25)
+	VMOVI $0, V13.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	MOVD R2, R9
+l120:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F22
+	WORD $0x4e0602d6 // tbl V22, V22, V6
+	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x6e22ded6 // fmul V22, V22, V2
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 3328(R12), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 3392(R12), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x4e36cc6d // fmla V13, V3, V22
+	WORD $0x4e36ced2 // fmla V18, V22, V22
+	WORD $0x4e36cef3 // fmla V19, V23, V22
+	WORD $0x4e36cf14 // fmla V20, V24, V22
+	WORD $0x4e36cf35 // fmla V21, V25, V22
+	FMOVQ 0(R11), F22
+	WORD $0x4e0702d6 // tbl V22, V22, V7
+	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x6e22ded6 // fmul V22, V22, V2
+	FMOVS 3520(R12), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 3584(R12), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 3648(R12), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x4e36cc6d // fmla V13, V3, V22
+	WORD $0x4e36ced2 // fmla V18, V22, V22
+	WORD $0x4e36cef3 // fmla V19, V23, V22
+	WORD $0x4e36cf14 // fmla V20, V24, V22
+	WORD $0x4e36cf35 // fmla V21, V25, V22
+	FMOVQ 0(R11), F22
+	WORD $0x4e0802d6 // tbl V22, V22, V8
+	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x6e22ded6 // fmul V22, V22, V2
+	FMOVS 3776(R12), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 3840(R12), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 3904(R12), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x4e36cc6d // fmla V13, V3, V22
+	WORD $0x4e36ced2 // fmla V18, V22, V22
+	WORD $0x4e36cef3 // fmla V19, V23, V22
+	WORD $0x4e36cf14 // fmla V20, V24, V22
+	WORD $0x4e36cf35 // fmla V21, V25, V22
+	FMOVQ 0(R11), F22
+	WORD $0x4e0a02d6 // tbl V22, V22, V10
+	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x6e22ded6 // fmul V22, V22, V2
+	FMOVS 4032(R12), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 4096(R12), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 4160(R12), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x4e36cc6d // fmla V13, V3, V22
+	WORD $0x4e36ced2 // fmla V18, V22, V22
+	WORD $0x4e36cef3 // fmla V19, V23, V22
+	WORD $0x4e36cf14 // fmla V20, V24, V22
+	WORD $0x4e36cf35 // fmla V21, V25, V22
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l120
+	FMOVS 1472(R4), F22
+	VDUP V22.S[0], V22.S4
+	FMOVS 1536(R4), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 1600(R4), F24
+	VDUP V24.S[0], V24.S4
+	FMOVQ 48(R26), F25
+	WORD $0x6e39ddba // fmul V26, V13, V25
+	VMOV V18.B16, V27.B16
+	WORD $0x4eadcf5b // fmls V27, V26, V13
+	WORD $0x6e36ddbc // fmul V28, V13, V22
+	WORD $0x6e37ddbd // fmul V29, V13, V23
+	WORD $0x6e38ddbe // fmul V30, V13, V24
+	WORD $0x4ebcd67c // fsub V28, V19, V28
+	WORD $0x4ebdd69d // fsub V29, V20, V29
+	WORD $0x4ebed6be // fsub V30, V21, V30
+	WORD $0x6e3bfc7f // fdiv V31, V3, V27
+	FMOVQ 208(R26), F0
+	WORD $0x6ea0e77b // fcmgt V27, V27, V0
+	WORD $0x4e3b1ffb // and V27, V31, V27
+	WORD $0x6e3cdf7c // fmul V28, V27, V28
+	WORD $0x6e3ddf7d // fmul V29, V27, V29
+	WORD $0x6e3edf7b // fmul V27, V27, V30
+	FMOVQ 176(R26), F30
+	WORD $0x6e3e1f5a // eor V26, V26, V30
+	WORD $0x4e3acf96 // fmla V22, V28, V26
+	WORD $0x4e3acfb7 // fmla V23, V29, V26
+	WORD $0x4e3acf78 // fmla V24, V27, V26
+	WORD $0x6ea4e6da // fcmgt V26, V22, V4
+	WORD $0x4e3a1ed6 // and V22, V22, V26
+	WORD $0x6eb6e57a // fcmgt V26, V11, V22
+	WORD $0x6e6b1eda // bsl V26, V22, V11
+	FMOVQ 384(R26), F22
+	WORD $0x6e36df5a // fmul V26, V26, V22
+	WORD $0x6ea4e6fb // fcmgt V27, V23, V4
+	WORD $0x4e3b1ef7 // and V23, V23, V27
+	WORD $0x6eb7e57b // fcmgt V27, V11, V23
+	WORD $0x6e6b1efb // bsl V27, V23, V11
+	FMOVQ 400(R26), F23
+	WORD $0x6e37df7b // fmul V27, V27, V23
+	WORD $0x6ea4e71c // fcmgt V28, V24, V4
+	WORD $0x4e3c1f18 // and V24, V24, V28
+	WORD $0x6eb8e57c // fcmgt V28, V11, V24
+	WORD $0x6e6b1f1c // bsl V28, V24, V11
+	WORD $0x6e36df98 // fmul V24, V28, V22
+	WORD $0x4e21ab5c // fcvtns V28, V26
+	FMOVQ 224(R26), F29
+	WORD $0x6ebae7ba // fcmgt V26, V29, V26
+	WORD $0x6e7e1f9a // bsl V26, V28, V30
+	WORD $0x4e21ab7c // fcvtns V28, V27
+	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
+	WORD $0x6e7e1f9b // bsl V27, V28, V30
+	WORD $0x4e21ab1c // fcvtns V28, V24
+	WORD $0x6eb8e7b8 // fcmgt V24, V29, V24
+	WORD $0x6e7e1f98 // bsl V24, V28, V30
+	WORD $0x4f28577b // shl.4s V27, V27, #8
+	WORD $0x4ebb1f5a // orr V26, V26, V27
+	WORD $0x4f305718 // shl.4s V24, V24, #16
+	WORD $0x4eb81f58 // orr V24, V26, V24
+	FMOVQ F24, 96(R25)
+	WORD $0x4e06031a // tbl V26, V24, V6
+	WORD $0x4e21db5a // scvtf V26, V26
+	FMOVQ 416(R26), F27
+	WORD $0x6e3bdf5a // fmul V26, V26, V27
+	WORD $0x4e07031c // tbl V28, V24, V7
+	WORD $0x4e21db9c // scvtf V28, V28
+	FMOVQ 432(R26), F31
+	WORD $0x6e3fdf9c // fmul V28, V28, V31
+	WORD $0x4e080305 // tbl V5, V24, V8
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	WORD $0x6e3bdca5 // fmul V5, V5, V27
+	WORD $0x6e3adda9 // fmul V9, V13, V26
+	WORD $0x6e3cddb0 // fmul V16, V13, V28
+	WORD $0x6e25ddad // fmul V13, V13, V5
+	WORD $0x4ea9d669 // fsub V9, V19, V9
+	WORD $0x4eb0d690 // fsub V16, V20, V16
+	WORD $0x4eadd6ad // fsub V13, V21, V13
+	WORD $0x6ea0e653 // fcmgt V19, V18, V0
+	WORD $0x6e601e53 // bsl V19, V18, V0
+	WORD $0x6e33fc72 // fdiv V18, V3, V19
+	WORD $0x6e29de49 // fmul V9, V18, V9
+	WORD $0x6e30de50 // fmul V16, V18, V16
+	WORD $0x6e2dde4d // fmul V13, V18, V13
+	WORD $0x4e29d749 // fadd V9, V26, V9
+	WORD $0x4e30d790 // fadd V16, V28, V16
+	WORD $0x4e2dd4ad // fadd V13, V5, V13
+	WORD $0x6ea4e532 // fcmgt V18, V9, V4
+	WORD $0x4e321d29 // and V9, V9, V18
+	WORD $0x6ea9e572 // fcmgt V18, V11, V9
+	WORD $0x6e6b1d32 // bsl V18, V9, V11
+	WORD $0x6e36de49 // fmul V9, V18, V22
+	WORD $0x6ea4e612 // fcmgt V18, V16, V4
+	WORD $0x4e321e10 // and V16, V16, V18
+	WORD $0x6eb0e572 // fcmgt V18, V11, V16
+	WORD $0x6e6b1e12 // bsl V18, V16, V11
+	WORD $0x6e37de50 // fmul V16, V18, V23
+	WORD $0x6ea4e5b2 // fcmgt V18, V13, V4
+	WORD $0x4e321dad // and V13, V13, V18
+	WORD $0x6eade572 // fcmgt V18, V11, V13
+	WORD $0x6e6b1db2 // bsl V18, V13, V11
+	WORD $0x6e36de4d // fmul V13, V18, V22
+	WORD $0x4e21a932 // fcvtns V18, V9
+	WORD $0x6ea9e7a9 // fcmgt V9, V29, V9
+	WORD $0x6e7e1e49 // bsl V9, V18, V30
+	WORD $0x4e21aa12 // fcvtns V18, V16
+	WORD $0x6eb0e7b0 // fcmgt V16, V29, V16
+	WORD $0x6e7e1e50 // bsl V16, V18, V30
+	WORD $0x4e21a9b2 // fcvtns V18, V13
+	WORD $0x6eade7ad // fcmgt V13, V29, V13
+	WORD $0x6e7e1e4d // bsl V13, V18, V30
+	WORD $0x4f285610 // shl.4s V16, V16, #8
+	WORD $0x4eb01d29 // orr V9, V9, V16
+	WORD $0x4f3055ad // shl.4s V13, V13, #16
+	WORD $0x4ead1d29 // orr V9, V9, V13
+	WORD $0x4e06012d // tbl V13, V9, V6
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x6e3bddad // fmul V13, V13, V27
+	WORD $0x4e070130 // tbl V16, V9, V7
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x6e3fde10 // fmul V16, V16, V31
+	WORD $0x4e080132 // tbl V18, V9, V8
+	WORD $0x4e21da52 // scvtf V18, V18
+	WORD $0x6e3bde52 // fmul V18, V18, V27
+	WORD $0x4ebad5ad // fsub V13, V13, V26
+	WORD $0x4ebcd610 // fsub V16, V16, V28
+	WORD $0x4ea5d652 // fsub V18, V18, V5
+	FMOVQ 448(R26), F19
+	WORD $0x4e130314 // tbl V20, V24, V19
+	WORD $0x4e130135 // tbl V21, V9, V19
+	WORD $0x4eb53694 // cmgt.4s V20, V20, V21
+	WORD $0x6e6f1c94 // bsl V20, V4, V15
+	WORD $0x4e3ad415 // fadd V21, V0, V26
+	WORD $0x4e3cd41a // fadd V26, V0, V28
+	WORD $0x4e25d405 // fadd V5, V0, V5
+	MOVD R2, R9
+l295:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F19
+	WORD $0x4e060273 // tbl V19, V19, V6
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6e22de73 // fmul V19, V19, V2
+	VMOV V21.B16, V22.B16
+	WORD $0x4e33cdb6 // fmla V22, V13, V19
+	VMOV V26.B16, V23.B16
+	WORD $0x4e33ce17 // fmla V23, V16, V19
+	VMOV V5.B16, V24.B16
+	WORD $0x4e33ce58 // fmla V24, V18, V19
+	WORD $0x4e218ad3 // frintn V19, V22
+	WORD $0x4e218af6 // frintn V22, V23
+	WORD $0x4e218b17 // frintn V23, V24
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 3328(R12), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 3392(R12), F27
+	VDUP V27.S[0], V27.S4
+	WORD $0x4eb8d673 // fsub V19, V19, V24
+	WORD $0x4eb9d6d6 // fsub V22, V22, V25
+	WORD $0x4ebbd6f7 // fsub V23, V23, V27
+	WORD $0x6e33de73 // fmul V19, V19, V19
+	WORD $0x4e36ced3 // fmla V19, V22, V22
+	WORD $0x4e37cef3 // fmla V19, V23, V23
+	FMOVQ 0(R11), F22
+	WORD $0x4e0702d6 // tbl V22, V22, V7
+	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x6e22ded6 // fmul V22, V22, V2
+	VMOV V21.B16, V23.B16
+	WORD $0x4e36cdb7 // fmla V23, V13, V22
+	VMOV V26.B16, V24.B16
+	WORD $0x4e36ce18 // fmla V24, V16, V22
+	VMOV V5.B16, V25.B16
+	WORD $0x4e36ce59 // fmla V25, V18, V22
+	WORD $0x4e218af6 // frintn V22, V23
+	WORD $0x4e218b17 // frintn V23, V24
+	WORD $0x4e218b38 // frintn V24, V25
+	FMOVS 3520(R12), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 3584(R12), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 3648(R12), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x4eb9d6d6 // fsub V22, V22, V25
+	WORD $0x4ebbd6f7 // fsub V23, V23, V27
+	WORD $0x4ebcd718 // fsub V24, V24, V28
+	WORD $0x6e36ded6 // fmul V22, V22, V22
+	WORD $0x4e37cef6 // fmla V22, V23, V23
+	WORD $0x4e38cf16 // fmla V22, V24, V24
+	FMOVQ 0(R11), F23
+	WORD $0x4e0802f7 // tbl V23, V23, V8
+	WORD $0x4e21daf7 // scvtf V23, V23
+	WORD $0x6e22def7 // fmul V23, V23, V2
+	VMOV V21.B16, V24.B16
+	WORD $0x4e37cdb8 // fmla V24, V13, V23
+	VMOV V26.B16, V25.B16
+	WORD $0x4e37ce19 // fmla V25, V16, V23
+	VMOV V5.B16, V27.B16
+	WORD $0x4e37ce5b // fmla V27, V18, V23
+	WORD $0x4e218b17 // frintn V23, V24
+	WORD $0x4e218b38 // frintn V24, V25
+	WORD $0x4e218b79 // frintn V25, V27
+	FMOVS 3776(R12), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 3840(R12), F28
+	VDUP V28.S[0], V28.S4
+	FMOVS 3904(R12), F29
+	VDUP V29.S[0], V29.S4
+	WORD $0x4ebbd6f7 // fsub V23, V23, V27
+	WORD $0x4ebcd718 // fsub V24, V24, V28
+	WORD $0x4ebdd739 // fsub V25, V25, V29
+	WORD $0x6e37def7 // fmul V23, V23, V23
+	WORD $0x4e38cf17 // fmla V23, V24, V24
+	WORD $0x4e39cf37 // fmla V23, V25, V25
+	FMOVQ 0(R11), F24
+	WORD $0x4e0a0318 // tbl V24, V24, V10
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x6e22df18 // fmul V24, V24, V2
+	VMOV V21.B16, V25.B16
+	WORD $0x4e38cdb9 // fmla V25, V13, V24
+	VMOV V26.B16, V27.B16
+	WORD $0x4e38ce1b // fmla V27, V16, V24
+	VMOV V5.B16, V28.B16
+	WORD $0x4e38ce5c // fmla V28, V18, V24
+	WORD $0x4e218b38 // frintn V24, V25
+	WORD $0x4e218b79 // frintn V25, V27
+	WORD $0x4e218b9b // frintn V27, V28
+	FMOVS 4032(R12), F28
+	VDUP V28.S[0], V28.S4
+	FMOVS 4096(R12), F29
+	VDUP V29.S[0], V29.S4
+	FMOVS 4160(R12), F30
+	VDUP V30.S[0], V30.S4
+	WORD $0x4ebcd718 // fsub V24, V24, V28
+	WORD $0x4ebdd739 // fsub V25, V25, V29
+	WORD $0x4ebed77b // fsub V27, V27, V30
+	WORD $0x6e38df18 // fmul V24, V24, V24
+	WORD $0x4e39cf38 // fmla V24, V25, V25
+	WORD $0x4e3bcf78 // fmla V24, V27, V27
+	WORD $0x4e36d673 // fadd V19, V19, V22
+	WORD $0x4e38d6f6 // fadd V22, V23, V24
+	WORD $0x4e36d673 // fadd V19, V19, V22
+	WORD $0x4e33d694 // fadd V20, V20, V19
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l295
+	FMOVQ 96(R25), F5
+	FMOVQ F5, 0(R10)
+	FMOVQ F9, 64(R10)
+	FMOVQ 0(R25), F5
+	FMOVQ 16(R25), F9
+	FMOVQ 32(R25), F13
+	FMOVQ 48(R25), F16
+	FMOVQ F5, 192(R10)
+	FMOVQ F9, 256(R10)
+	FMOVQ F13, 320(R10)
+	FMOVQ F16, 384(R10)
+	FMOVS 640(R4), F5
+	VDUP V5.S[0], V5.S4
+	WORD $0x4ea5d689 // fsub V9, V20, V5
+	FMOVQ 480(R26), F13
+	WORD $0x4e2d1d29 // and V9, V9, V13
+	WORD $0x4e25d525 // fadd V5, V9, V5
+	FMOVQ F5, 448(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F9
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F16
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F18
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F19
+	WORD $0x4e927929 // zip2.4s V9, V9, V18
+	WORD $0x4e937a10 // zip2.4s V16, V16, V19
+	WORD $0x4e903929 // zip1.4s V9, V9, V16
+	WORD $0x6ea98429 // sub.4s V9, V1, V9
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x6ea38529 // sub.4s V9, V9, V3
+	WORD $0x4e21d929 // scvtf V9, V9
+	FMOVS 1152(R4), F16
+	VDUP V16.S[0], V16.S4
+	WORD $0x4e30cd25 // fmla V5, V9, V16
+	WORD $0x6e6f1cac // bsl V12, V5, V15
+	FMOVQ F12, 512(R10)
+	FMOVQ 512(R26), F0
+	FMOVQ 240(R26), F5
+	FMOVQ 528(R26), F9
+l420:
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT l12
+	RET
+
+TEXT ·oldRampBC1NEON(SB), 0, $176-152
+	MOVD $pool<>(SB), R26
+	ADD $16, RSP, R25
+	MOVD a0+0(FP), R0
+	MOVD a1+8(FP), R1
+	MOVD $0, R2
+	MOVD a2_base+16(FP), R3
+	MOVD a3_base+40(FP), R4
+	MOVD a5_base+88(FP), R5
+	MOVD a6_base+112(FP), R6
+	MOVD a7+136(FP), R7
+	FMOVS a8+144(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R25)
+	FMOVS a9+148(FP), F1
+	VDUP V1.S[0], V1.S4
+	MOVD R2, R8
+	FMOVQ 512(R26), F0
+	FMOVQ 336(R26), F2
+	FMOVQ 240(R26), F3
+	FMOVQ 80(R26), F4
+	FMOVQ 528(R26), F5
+	FMOVQ 544(R26), F6
+	FMOVQ 0(R26), F7
+	FMOVQ 16(R26), F8
+	FMOVQ 32(R26), F9
+	FMOVQ 352(R26), F10
+	FMOVQ 464(R26), F11
+l12:
+	ADD R8, R0, R9
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R5, R11
+	CMP $0, R7
+	VMOV V11.B16, V12.B16
+	MOVD R2, R12
+	BLE l102
+l16:
+	MOVD $1600, R13
+	MUL R12, R13
+	ADD R13, R11, R13
+	FMOVQ 1088(R13), F13
+	FMOVQ 1152(R13), F14
+	FMOVQ 1216(R13), F15
+	FMOVQ 1344(R13), F16
+	FMOVQ 1408(R13), F17
+	FMOVQ 1472(R13), F18
+	FMOVQ 768(R13), F19
 	FMOVS 1472(R4), F20
 	VDUP V20.S[0], V20.S4
 	FMOVS 1536(R4), F21
 	VDUP V21.S[0], V21.S4
-	WORD $0x4eb3d610 // fsub V16, V16, V19
-	WORD $0x4eb4d631 // fsub V17, V17, V20
-	WORD $0x4eb5d652 // fsub V18, V18, V21
-	FMOVQ 576(R12), F19
-	WORD $0x4e33cdb0 // fmla V16, V13, V19
-	WORD $0x4e33cdd1 // fmla V17, V14, V19
-	WORD $0x4e33cdf2 // fmla V18, V15, V19
-	FMOVQ 448(R12), F20
-	FMOVQ 640(R12), F21
-	FMOVS 704(R4), F22
+	FMOVS 1600(R4), F22
 	VDUP V22.S[0], V22.S4
-	WORD $0x4e35ce96 // fmla V22, V20, V21
-	FMOVS 1664(R4), F20
+	WORD $0x4eb4d610 // fsub V16, V16, V20
+	WORD $0x4eb5d631 // fsub V17, V17, V21
+	WORD $0x4eb6d652 // fsub V18, V18, V22
+	FMOVS 1984(R4), F20
 	VDUP V20.S[0], V20.S4
-	FMOVS 1728(R4), F21
+	FMOVS 2048(R4), F21
 	VDUP V21.S[0], V21.S4
-	FMOVS 1792(R4), F23
-	VDUP V23.S[0], V23.S4
-	WORD $0x6e34dc74 // fmul V20, V3, V20
-	WORD $0x6e35dc75 // fmul V21, V3, V21
-	WORD $0x6e37dc77 // fmul V23, V3, V23
+	FMOVS 2112(R4), F22
+	VDUP V22.S[0], V22.S4
 	WORD $0x6e34ddad // fmul V13, V13, V20
 	WORD $0x4e35cdcd // fmla V13, V14, V21
-	WORD $0x4e37cded // fmla V13, V15, V23
-	FMOVS 1088(R4), F14
-	VDUP V14.S[0], V14.S4
-	FMOVQ 128(R12), F15
-	FMOVQ 192(R12), F20
-	FMOVQ 256(R12), F21
-	FMOVQ 320(R12), F23
-	FMOVS 1152(R4), F24
+	WORD $0x4e36cded // fmla V13, V15, V22
+	FMOVQ 192(R13), F14
+	FMOVQ 256(R13), F15
+	FMOVQ 320(R13), F20
+	FMOVQ 384(R13), F21
+	FMOVS 1216(R4), F22
+	VDUP V22.S[0], V22.S4
+	FMOVS 1280(R4), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 1344(R4), F24
 	VDUP V24.S[0], V24.S4
-	FMOVS 1216(R4), F25
+	FMOVS 1408(R4), F25
 	VDUP V25.S[0], V25.S4
-	FMOVS 1280(R4), F26
-	VDUP V26.S[0], V26.S4
-	FMOVS 1344(R4), F27
-	VDUP V27.S[0], V27.S4
-	WORD $0x4e211dfc // and V28, V15, V1
+	WORD $0x4e201dda // and V26, V14, V0
+	WORD $0x6f1805ce // ushr.8h V14, V14, #8
+	WORD $0x4f1856db // shl.8h V27, V22, #8
+	WORD $0x4f18077b // sshr.8h V27, V27, #8
+	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
+	WORD $0x4e7b9f5a // mul.8h V26, V26, V27
+	WORD $0x4e769dce // mul.8h V14, V14, V22
+	WORD $0x4e6e0f4e // sqadd.8h V14, V26, V14
+	WORD $0x4e201df6 // and V22, V15, V0
 	WORD $0x6f1805ef // ushr.8h V15, V15, #8
-	WORD $0x4f18571d // shl.8h V29, V24, #8
-	WORD $0x4f1807bd // sshr.8h V29, V29, #8
-	WORD $0x4f180718 // sshr.8h V24, V24, #8
-	WORD $0x4e7d9f9c // mul.8h V28, V28, V29
-	WORD $0x4e789def // mul.8h V15, V15, V24
-	WORD $0x4e6f0f8f // sqadd.8h V15, V28, V15
-	WORD $0x4e211e98 // and V24, V20, V1
-	WORD $0x6f180694 // ushr.8h V20, V20, #8
-	WORD $0x4f18573c // shl.8h V28, V25, #8
-	WORD $0x4f18079c // sshr.8h V28, V28, #8
-	WORD $0x4f180739 // sshr.8h V25, V25, #8
-	WORD $0x4e7c9f18 // mul.8h V24, V24, V28
-	WORD $0x4e799e94 // mul.8h V20, V20, V25
-	WORD $0x4e740f14 // sqadd.8h V20, V24, V20
-	WORD $0x4e211eb8 // and V24, V21, V1
-	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
-	WORD $0x4f185759 // shl.8h V25, V26, #8
-	WORD $0x4f180739 // sshr.8h V25, V25, #8
+	WORD $0x4f1856fa // shl.8h V26, V23, #8
 	WORD $0x4f18075a // sshr.8h V26, V26, #8
-	WORD $0x4e799f18 // mul.8h V24, V24, V25
-	WORD $0x4e7a9eb5 // mul.8h V21, V21, V26
-	WORD $0x4e750f15 // sqadd.8h V21, V24, V21
-	WORD $0x4e211ef8 // and V24, V23, V1
-	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
-	WORD $0x4f185779 // shl.8h V25, V27, #8
-	WORD $0x4f180739 // sshr.8h V25, V25, #8
-	WORD $0x4f18077a // sshr.8h V26, V27, #8
-	WORD $0x4e799f18 // mul.8h V24, V24, V25
-	WORD $0x4e7a9ef7 // mul.8h V23, V23, V26
-	WORD $0x4e770f17 // sqadd.8h V23, V24, V23
-	WORD $0x4e7485ef // add.8h V15, V15, V20
-	WORD $0x4e7786b4 // add.8h V20, V21, V23
-	WORD $0x4e7485ef // add.8h V15, V15, V20
-	WORD $0x0e69c1f4 // smull.8h V20, V15, V9
-	WORD $0x4e69c1f5 // smull2.8h V21, V15, V9
-	WORD $0x4eb5be95 // addp.4s V21, V20, V21
-	WORD $0x4e21daaf // scvtf V15, V21
-	WORD $0x4eaece6f // fmls V15, V19, V14
-	FMOVS 1024(R4), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x6e2eddee // fmul V14, V15, V14
-	WORD $0x4eaecdb6 // fmls V22, V13, V14
+	WORD $0x4f1806f7 // sshr.8h V23, V23, #8
+	WORD $0x4e7a9ed6 // mul.8h V22, V22, V26
+	WORD $0x4e779def // mul.8h V15, V15, V23
+	WORD $0x4e6f0ecf // sqadd.8h V15, V22, V15
+	WORD $0x4e201e96 // and V22, V20, V0
+	WORD $0x6f180694 // ushr.8h V20, V20, #8
+	WORD $0x4f185717 // shl.8h V23, V24, #8
+	WORD $0x4f1806f7 // sshr.8h V23, V23, #8
+	WORD $0x4f180718 // sshr.8h V24, V24, #8
+	WORD $0x4e779ed6 // mul.8h V22, V22, V23
+	WORD $0x4e789e94 // mul.8h V20, V20, V24
+	WORD $0x4e740ed4 // sqadd.8h V20, V22, V20
+	WORD $0x4e201eb6 // and V22, V21, V0
+	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
+	WORD $0x4f185737 // shl.8h V23, V25, #8
+	WORD $0x4f1806f7 // sshr.8h V23, V23, #8
+	WORD $0x4f180738 // sshr.8h V24, V25, #8
+	WORD $0x4e779ed6 // mul.8h V22, V22, V23
+	WORD $0x4e789eb5 // mul.8h V21, V21, V24
+	WORD $0x4e750ed5 // sqadd.8h V21, V22, V21
+	WORD $0x4e6f85ce // add.8h V14, V14, V15
+	WORD $0x4e75868f // add.8h V15, V20, V21
+	WORD $0x4e6f85ce // add.8h V14, V14, V15
+	WORD $0x0e65c1cf // smull.8h V15, V14, V5
+	WORD $0x4e65c1d4 // smull2.8h V20, V14, V5
+	WORD $0x4eb4bdf4 // addp.4s V20, V15, V20
+	WORD $0x4e21da8e // scvtf V14, V20
+	FMOVS 768(R4), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x4e2fd66f // fadd V15, V19, V15
+	WORD $0x4eaecdaf // fmls V15, V13, V14
 	WORD $0x6e30de0d // fmul V13, V16, V16
 	WORD $0x4e31ce2d // fmla V13, V17, V17
 	WORD $0x4e32ce4d // fmla V13, V18, V18
-	WORD $0x4e2acdb6 // fmla V22, V13, V10
-	FMOVQ 384(R12), F13
-	WORD $0x6ead840d // sub.4s V13, V0, V13
+	WORD $0x4e26cdaf // fmla V15, V13, V6
+	FMOVQ 128(R13), F13
+	WORD $0x6ead842d // sub.4s V13, V1, V13
 	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x6ea785ad // sub.4s V13, V13, V7
+	WORD $0x6ea485ad // sub.4s V13, V13, V4
 	WORD $0x4e21d9ad // scvtf V13, V13
-	FMOVS 640(R4), F14
+	FMOVS 1152(R4), F14
 	VDUP V14.S[0], V14.S4
-	WORD $0x6e2cddce // fmul V14, V14, V12
-	WORD $0x4e2ecdb6 // fmla V22, V13, V14
-	WORD $0x4e681ecd // bic V13, V22, V8
-	VDUP R11, V14.S4
+	WORD $0x4e2ecdaf // fmla V15, V13, V14
+	WORD $0x4e631ded // bic V13, V15, V3
+	VDUP R12, V14.S4
 	WORD $0x4eae1dad // orr V13, V13, V14
-	WORD $0x4ead6d6b // smin.4s V11, V11, V13
-	ADD $1, R11, R11
-	CMP R6, R11
-	BLT l17
-l116:
-	WORD $0x4e281d6b // and V11, V11, V8
-	FMOVQ 560(R26), F13
-	WORD $0x4ead9d6e // mul.4s V14, V11, V13
-	VDUP R8, V15.S4
-	FMOVQ 576(R26), F16
-	WORD $0x4eb085ef // add.4s V15, V15, V16
-	FMOVQ F15, 112(R25)
-	WORD $0x4eaf85ce // add.4s V14, V14, V15
-	WORD $0x4e042dc8 // smov R8, V14, #0
-	MOVD $4, R10
-	MUL R8, R10
-	ADD R10, R5, R8
-	FMOVS 128(R8), F17
-	WORD $0x4e0c2dca // smov R10, V14, #1
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R5, R10
-	MOVW 128(R10), R11
-	VMOV R11, V17.S[1]
-	WORD $0x4e142dcb // smov R11, V14, #2
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R5, R11
-	MOVW 128(R11), R12
-	VMOV R12, V17.S[2]
-	WORD $0x4e1c2dcc // smov R12, V14, #3
-	MOVD $4, R13
-	MUL R12, R13
-	ADD R13, R5, R12
-	MOVW 128(R12), R13
-	VMOV R13, V17.S[3]
-	FMOVS 192(R8), F14
-	MOVW 192(R10), R13
-	VMOV R13, V14.S[1]
-	MOVW 192(R11), R13
-	VMOV R13, V14.S[2]
-	MOVW 192(R12), R13
-	VMOV R13, V14.S[3]
-	FMOVS 256(R8), F18
-	MOVW 256(R10), R13
-	VMOV R13, V18.S[1]
-	MOVW 256(R11), R13
-	VMOV R13, V18.S[2]
-	MOVW 256(R12), R13
-	VMOV R13, V18.S[3]
-	FMOVS 320(R8), F19
-	MOVW 320(R10), R13
-	VMOV R13, V19.S[1]
-	MOVW 320(R11), R13
-	VMOV R13, V19.S[2]
-	MOVW 320(R12), R13
-	VMOV R13, V19.S[3]
-	FMOVQ F17, 0(R25)
-	FMOVQ F14, 16(R25)
-	FMOVQ F18, 32(R25)
-	FMOVQ F19, 48(R25)
-	FMOVS 0(R8), F14
-	MOVW 0(R10), R13
-	VMOV R13, V14.S[1]
-	MOVW 0(R11), R13
-	VMOV R13, V14.S[2]
-	MOVW 0(R12), R13
-	VMOV R13, V14.S[3]
-	FMOVQ F14, 128(R25)
-	FMOVS 64(R8), F17
-	MOVW 64(R10), R13
-	VMOV R13, V17.S[1]
-	MOVW 64(R11), R13
-	VMOV R13, V17.S[2]
-	MOVW 64(R12), R13
-	VMOV R13, V17.S[3]
-	FMOVQ F17, 144(R25)
-	WORD $0x4e0401d2 // tbl V18, V14, V4
-	WORD $0x4e21da52 // scvtf V18, V18
-	FMOVQ 352(R26), F19
-	WORD $0x6e33de52 // fmul V18, V18, V19
-	WORD $0x4e0501d4 // tbl V20, V14, V5
+	WORD $0x4ead6d8c // smin.4s V12, V12, V13
+	ADD $1, R12, R12
+	CMP R7, R12
+	BLT l16
+l102:
+	WORD $0x4e231d8d // and V13, V12, V3
+	FMOVQ 80(R25), F14
+	WORD $0x6eace5cc // fcmgt V12, V14, V12
+	ADD R10, R3, R10
+	FMOVQ F11, 512(R10)
+	WORD $0x6eaca58f // umaxp.4s V15, V12, V12
+	VMOV V15.D[0], R27
+	TST R27, R27
+	BEQ l307
+	WORD $0x4f2455ad // shl.4s V13, V13, #4
+	VDUP R9, V15.S4
+	WORD $0x4eaf85ad // add.4s V13, V13, V15
+	FMOVQ 576(R26), F15
+	WORD $0x4eaf85ad // add.4s V13, V13, V15
+	FMOVQ 592(R26), F16
+	WORD $0x4eb09dad // mul.4s V13, V13, V16
+	FMOVQ F13, 576(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F13
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F17
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F18
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F19
+	WORD $0x4e9239b4 // zip1.4s V20, V13, V18
+	WORD $0x4e9279ad // zip2.4s V13, V13, V18
+	WORD $0x4e933a32 // zip1.4s V18, V17, V19
+	WORD $0x4e937a31 // zip2.4s V17, V17, V19
+	WORD $0x4e923a93 // zip1.4s V19, V20, V18
+	WORD $0x4e927a92 // zip2.4s V18, V20, V18
+	WORD $0x4e9139b4 // zip1.4s V20, V13, V17
+	WORD $0x4e9179ad // zip2.4s V13, V13, V17
+	FMOVQ F19, 0(R25)
+	FMOVQ F18, 16(R25)
+	FMOVQ F20, 32(R25)
+	FMOVQ F13, 48(R25)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F13
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F17
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F18
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F19
+	WORD $0x4e9239ad // zip1.4s V13, V13, V18
+	WORD $0x4e933a31 // zip1.4s V17, V17, V19
+	WORD $0x4e9139b2 // zip1.4s V18, V13, V17
+	FMOVQ F18, 96(R25)
+	WORD $0x4e9179ad // zip2.4s V13, V13, V17
+	WORD $0x4e070251 // tbl V17, V18, V7
+	WORD $0x4e21da31 // scvtf V17, V17
+	FMOVQ 416(R26), F19
+	WORD $0x6e33de31 // fmul V17, V17, V19
+	WORD $0x4e080254 // tbl V20, V18, V8
 	WORD $0x4e21da94 // scvtf V20, V20
-	FMOVQ 368(R26), F21
+	FMOVQ 432(R26), F21
 	WORD $0x6e35de94 // fmul V20, V20, V21
-	WORD $0x4e0601d6 // tbl V22, V14, V6
+	WORD $0x4e090256 // tbl V22, V18, V9
 	WORD $0x4e21dad6 // scvtf V22, V22
 	WORD $0x6e33ded6 // fmul V22, V22, V19
-	WORD $0x4e040237 // tbl V23, V17, V4
+	WORD $0x4e0701b7 // tbl V23, V13, V7
 	WORD $0x4e21daf7 // scvtf V23, V23
 	WORD $0x6e33def7 // fmul V23, V23, V19
-	WORD $0x4e050238 // tbl V24, V17, V5
+	WORD $0x4e0801b8 // tbl V24, V13, V8
 	WORD $0x4e21db18 // scvtf V24, V24
 	WORD $0x6e35df18 // fmul V24, V24, V21
-	WORD $0x4e060239 // tbl V25, V17, V6
+	WORD $0x4e0901b9 // tbl V25, V13, V9
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e33df39 // fmul V25, V25, V19
+	WORD $0x4eb1d6f7 // fsub V23, V23, V17
+	WORD $0x4eb4d718 // fsub V24, V24, V20
+	WORD $0x4eb6d739 // fsub V25, V25, V22
+	FMOVQ 448(R26), F26
+	WORD $0x4e1a025b // tbl V27, V18, V26
+	WORD $0x4e1a01bc // tbl V28, V13, V26
+	WORD $0x4ebc377b // cmgt.4s V27, V27, V28
+	VMOVI $0, V28.B16
+	WORD $0x6efb1d7c // bif V28, V11, V27
+	FMOVQ 208(R26), F27
+	WORD $0x4e31d771 // fadd V17, V27, V17
+	WORD $0x4e34d774 // fadd V20, V27, V20
+	WORD $0x4e36d776 // fadd V22, V27, V22
+	MOVD R2, R9
+l182:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F15
+	WORD $0x4e0701ef // tbl V15, V15, V7
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x6e22ddef // fmul V15, V15, V2
+	VMOV V17.B16, V16.B16
+	WORD $0x4e2fcef0 // fmla V16, V23, V15
+	VMOV V20.B16, V18.B16
+	WORD $0x4e2fcf12 // fmla V18, V24, V15
+	VMOV V22.B16, V19.B16
+	WORD $0x4e2fcf33 // fmla V19, V25, V15
+	WORD $0x4e218a0f // frintn V15, V16
+	WORD $0x4e218a50 // frintn V16, V18
+	WORD $0x4e218a72 // frintn V18, V19
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F19
+	VDUP V19.S[0], V19.S4
+	FMOVS 3328(R12), F21
+	VDUP V21.S[0], V21.S4
+	FMOVS 3392(R12), F26
+	VDUP V26.S[0], V26.S4
+	WORD $0x4eb3d5ef // fsub V15, V15, V19
+	WORD $0x4eb5d610 // fsub V16, V16, V21
+	WORD $0x4ebad652 // fsub V18, V18, V26
+	WORD $0x6e2fddef // fmul V15, V15, V15
+	WORD $0x4e30ce0f // fmla V15, V16, V16
+	WORD $0x4e32ce4f // fmla V15, V18, V18
+	FMOVQ 0(R11), F16
+	WORD $0x4e080210 // tbl V16, V16, V8
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x6e22de10 // fmul V16, V16, V2
+	VMOV V17.B16, V18.B16
+	WORD $0x4e30cef2 // fmla V18, V23, V16
+	VMOV V20.B16, V19.B16
+	WORD $0x4e30cf13 // fmla V19, V24, V16
+	VMOV V22.B16, V21.B16
+	WORD $0x4e30cf35 // fmla V21, V25, V16
+	WORD $0x4e218a50 // frintn V16, V18
+	WORD $0x4e218a72 // frintn V18, V19
+	WORD $0x4e218ab3 // frintn V19, V21
+	FMOVS 3520(R12), F21
+	VDUP V21.S[0], V21.S4
+	FMOVS 3584(R12), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 3648(R12), F27
+	VDUP V27.S[0], V27.S4
+	WORD $0x4eb5d610 // fsub V16, V16, V21
+	WORD $0x4ebad652 // fsub V18, V18, V26
+	WORD $0x4ebbd673 // fsub V19, V19, V27
+	WORD $0x6e30de10 // fmul V16, V16, V16
+	WORD $0x4e32ce50 // fmla V16, V18, V18
+	WORD $0x4e33ce70 // fmla V16, V19, V19
+	FMOVQ 0(R11), F18
+	WORD $0x4e090252 // tbl V18, V18, V9
+	WORD $0x4e21da52 // scvtf V18, V18
+	WORD $0x6e22de52 // fmul V18, V18, V2
+	VMOV V17.B16, V19.B16
+	WORD $0x4e32cef3 // fmla V19, V23, V18
+	VMOV V20.B16, V21.B16
+	WORD $0x4e32cf15 // fmla V21, V24, V18
+	VMOV V22.B16, V26.B16
+	WORD $0x4e32cf3a // fmla V26, V25, V18
+	WORD $0x4e218a72 // frintn V18, V19
+	WORD $0x4e218ab3 // frintn V19, V21
+	WORD $0x4e218b55 // frintn V21, V26
+	FMOVS 3776(R12), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 3840(R12), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 3904(R12), F29
+	VDUP V29.S[0], V29.S4
+	WORD $0x4ebad652 // fsub V18, V18, V26
+	WORD $0x4ebbd673 // fsub V19, V19, V27
+	WORD $0x4ebdd6b5 // fsub V21, V21, V29
+	WORD $0x6e32de52 // fmul V18, V18, V18
+	WORD $0x4e33ce72 // fmla V18, V19, V19
+	WORD $0x4e35ceb2 // fmla V18, V21, V21
+	FMOVQ 0(R11), F19
+	WORD $0x4e0a0273 // tbl V19, V19, V10
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6e22de73 // fmul V19, V19, V2
+	VMOV V17.B16, V21.B16
+	WORD $0x4e33cef5 // fmla V21, V23, V19
+	VMOV V20.B16, V26.B16
+	WORD $0x4e33cf1a // fmla V26, V24, V19
+	VMOV V22.B16, V27.B16
+	WORD $0x4e33cf3b // fmla V27, V25, V19
+	WORD $0x4e218ab3 // frintn V19, V21
+	WORD $0x4e218b55 // frintn V21, V26
+	WORD $0x4e218b7a // frintn V26, V27
+	FMOVS 4032(R12), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 4096(R12), F29
+	VDUP V29.S[0], V29.S4
+	FMOVS 4160(R12), F30
+	VDUP V30.S[0], V30.S4
+	WORD $0x4ebbd673 // fsub V19, V19, V27
+	WORD $0x4ebdd6b5 // fsub V21, V21, V29
+	WORD $0x4ebed75a // fsub V26, V26, V30
+	WORD $0x6e33de73 // fmul V19, V19, V19
+	WORD $0x4e35ceb3 // fmla V19, V21, V21
+	WORD $0x4e3acf53 // fmla V19, V26, V26
+	WORD $0x4e30d5ef // fadd V15, V15, V16
+	WORD $0x4e33d650 // fadd V16, V18, V19
+	WORD $0x4e30d5ef // fadd V15, V15, V16
+	WORD $0x4e2fd79c // fadd V28, V28, V15
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l182
+	FMOVQ 96(R25), F15
+	FMOVQ F15, 0(R10)
+	FMOVQ F13, 64(R10)
+	FMOVQ 0(R25), F13
+	FMOVQ 16(R25), F15
+	FMOVQ 32(R25), F16
+	FMOVQ 48(R25), F17
+	FMOVQ F13, 192(R10)
+	FMOVQ F15, 256(R10)
+	FMOVQ F16, 320(R10)
+	FMOVQ F17, 384(R10)
+	FMOVS 640(R4), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4eadd78f // fsub V15, V28, V13
+	FMOVQ 480(R26), F16
+	WORD $0x4e301def // and V15, V15, V16
+	WORD $0x4e2dd5ed // fadd V13, V15, V13
+	FMOVQ F13, 448(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F15
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F17
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F18
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F19
+	WORD $0x4e9279ef // zip2.4s V15, V15, V18
+	WORD $0x4e937a31 // zip2.4s V17, V17, V19
+	WORD $0x4e9139ef // zip1.4s V15, V15, V17
+	WORD $0x6eaf842f // sub.4s V15, V1, V15
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x6ea485ef // sub.4s V15, V15, V4
+	WORD $0x4e21d9ef // scvtf V15, V15
+	FMOVS 1152(R4), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e31cded // fmla V13, V15, V17
+	WORD $0x6e6b1dac // bsl V12, V13, V11
+	FMOVQ F12, 512(R10)
+l307:
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT l12
+	RET
+
+TEXT ·oldPairBC1NEON(SB), 0, $176-152
+	MOVD $pool<>(SB), R26
+	ADD $16, RSP, R25
+	MOVD a0+0(FP), R0
+	MOVD a1+8(FP), R1
+	MOVD $0, R2
+	MOVD a2_base+16(FP), R3
+	MOVD a3_base+40(FP), R4
+	MOVD a4_base+64(FP), R5
+	MOVD a5_base+88(FP), R6
+	MOVD a6_base+112(FP), R7
+	MOVD a7+136(FP), R8
+	FMOVS a8+144(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R25)
+	FMOVS a9+148(FP), F1
+	VDUP V1.S[0], V1.S4
+	MOVD R2, R9
+	FMOVQ 512(R26), F0
+	FMOVQ 336(R26), F2
+	FMOVQ 240(R26), F3
+	FMOVQ 80(R26), F4
+	FMOVQ 528(R26), F5
+	FMOVQ 544(R26), F6
+	FMOVQ 0(R26), F7
+	FMOVQ 16(R26), F8
+	FMOVQ 32(R26), F9
+	FMOVQ 352(R26), F10
+	FMOVQ 464(R26), F11
+l13:
+	ADD R9, R0, R10
+	MOVD $4, R11
+	MUL R10, R11
+	ADD R11, R6, R12
+	CMP $0, R8
+	VMOV V11.B16, V12.B16
+	MOVD R2, R13
+	BLE l109
+l17:
+	MOVD $1600, R14
+	MUL R13, R14
+	FMOVS 1088(R5), F13
+	VDUP V13.S[0], V13.S4
+	FMOVS 1152(R5), F14
+	VDUP V14.S[0], V14.S4
+	FMOVS 1216(R5), F15
+	VDUP V15.S[0], V15.S4
+	FMOVS 832(R5), F16
+	VDUP V16.S[0], V16.S4
+	FMOVS 896(R5), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS 960(R5), F18
+	VDUP V18.S[0], V18.S4
+	ADD R14, R12, R14
+	FMOVQ 576(R14), F19
+	WORD $0x4e33cdb0 // fmla V16, V13, V19
+	WORD $0x4e33cdd1 // fmla V17, V14, V19
+	WORD $0x4e33cdf2 // fmla V18, V15, V19
+	FMOVS 448(R5), F19
+	VDUP V19.S[0], V19.S4
+	FMOVQ 640(R14), F20
+	WORD $0x6e34de73 // fmul V19, V19, V20
+	FMOVS 1472(R4), F20
+	VDUP V20.S[0], V20.S4
+	FMOVS 1536(R4), F21
+	VDUP V21.S[0], V21.S4
+	FMOVS 1600(R4), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4eb4d610 // fsub V16, V16, V20
+	WORD $0x4eb5d631 // fsub V17, V17, V21
+	WORD $0x4eb6d652 // fsub V18, V18, V22
+	FMOVS 1984(R4), F20
+	VDUP V20.S[0], V20.S4
+	FMOVS 2048(R4), F21
+	VDUP V21.S[0], V21.S4
+	FMOVS 2112(R4), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x6e34ddad // fmul V13, V13, V20
+	WORD $0x4e35cdcd // fmla V13, V14, V21
+	WORD $0x4e36cded // fmla V13, V15, V22
+	FMOVQ 192(R14), F14
+	FMOVQ 256(R14), F15
+	FMOVQ 320(R14), F20
+	FMOVQ 384(R14), F21
+	FMOVS 1216(R4), F22
+	VDUP V22.S[0], V22.S4
+	FMOVS 1280(R4), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 1344(R4), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 1408(R4), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x4e201dda // and V26, V14, V0
+	WORD $0x6f1805ce // ushr.8h V14, V14, #8
+	WORD $0x4f1856db // shl.8h V27, V22, #8
+	WORD $0x4f18077b // sshr.8h V27, V27, #8
+	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
+	WORD $0x4e7b9f5a // mul.8h V26, V26, V27
+	WORD $0x4e769dce // mul.8h V14, V14, V22
+	WORD $0x4e6e0f4e // sqadd.8h V14, V26, V14
+	WORD $0x4e201df6 // and V22, V15, V0
+	WORD $0x6f1805ef // ushr.8h V15, V15, #8
+	WORD $0x4f1856fa // shl.8h V26, V23, #8
+	WORD $0x4f18075a // sshr.8h V26, V26, #8
+	WORD $0x4f1806f7 // sshr.8h V23, V23, #8
+	WORD $0x4e7a9ed6 // mul.8h V22, V22, V26
+	WORD $0x4e779def // mul.8h V15, V15, V23
+	WORD $0x4e6f0ecf // sqadd.8h V15, V22, V15
+	WORD $0x4e201e96 // and V22, V20, V0
+	WORD $0x6f180694 // ushr.8h V20, V20, #8
+	WORD $0x4f185717 // shl.8h V23, V24, #8
+	WORD $0x4f1806f7 // sshr.8h V23, V23, #8
+	WORD $0x4f180718 // sshr.8h V24, V24, #8
+	WORD $0x4e779ed6 // mul.8h V22, V22, V23
+	WORD $0x4e789e94 // mul.8h V20, V20, V24
+	WORD $0x4e740ed4 // sqadd.8h V20, V22, V20
+	WORD $0x4e201eb6 // and V22, V21, V0
+	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
+	WORD $0x4f185737 // shl.8h V23, V25, #8
+	WORD $0x4f1806f7 // sshr.8h V23, V23, #8
+	WORD $0x4f180738 // sshr.8h V24, V25, #8
+	WORD $0x4e779ed6 // mul.8h V22, V22, V23
+	WORD $0x4e789eb5 // mul.8h V21, V21, V24
+	WORD $0x4e750ed5 // sqadd.8h V21, V22, V21
+	WORD $0x4e6f85ce // add.8h V14, V14, V15
+	WORD $0x4e75868f // add.8h V15, V20, V21
+	WORD $0x4e6f85ce // add.8h V14, V14, V15
+	WORD $0x0e65c1cf // smull.8h V15, V14, V5
+	WORD $0x4e65c1d4 // smull2.8h V20, V14, V5
+	WORD $0x4eb4bdf4 // addp.4s V20, V15, V20
+	WORD $0x4e21da8e // scvtf V14, V20
+	FMOVS 768(R4), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x4e2fd66f // fadd V15, V19, V15
+	WORD $0x4eaecdaf // fmls V15, V13, V14
+	WORD $0x6e30de0d // fmul V13, V16, V16
+	WORD $0x4e31ce2d // fmla V13, V17, V17
+	WORD $0x4e32ce4d // fmla V13, V18, V18
+	WORD $0x4e26cdaf // fmla V15, V13, V6
+	FMOVQ 128(R14), F13
+	WORD $0x6ead842d // sub.4s V13, V1, V13
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x6ea485ad // sub.4s V13, V13, V4
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVS 1152(R4), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e2ecdaf // fmla V15, V13, V14
+	WORD $0x4e631ded // bic V13, V15, V3
+	VDUP R13, V14.S4
+	WORD $0x4eae1dad // orr V13, V13, V14
+	WORD $0x4ead6d8c // smin.4s V12, V12, V13
+	ADD $1, R13, R13
+	CMP R8, R13
+	BLT l17
+l109:
+	WORD $0x4e231d8d // and V13, V12, V3
+	FMOVQ 80(R25), F14
+	WORD $0x6eace5cc // fcmgt V12, V14, V12
+	ADD R11, R3, R11
+	FMOVQ F11, 512(R11)
+	WORD $0x6eaca58f // umaxp.4s V15, V12, V12
+	VMOV V15.D[0], R27
+	TST R27, R27
+	BEQ l300
+	WORD $0x4f2455ad // shl.4s V13, V13, #4
+	VDUP R10, V15.S4
+	WORD $0x4eaf85ad // add.4s V13, V13, V15
+	FMOVQ 576(R26), F15
+	WORD $0x4eaf85ad // add.4s V13, V13, V15
+	FMOVQ 592(R26), F16
+	WORD $0x4eb09dad // mul.4s V13, V13, V16
+	FMOVQ F13, 576(R11)
+	MOVW 576(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F13
+	MOVW 580(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F17
+	MOVW 584(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F18
+	MOVW 588(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F19
+	WORD $0x4e9239b4 // zip1.4s V20, V13, V18
+	WORD $0x4e9279ad // zip2.4s V13, V13, V18
+	WORD $0x4e933a32 // zip1.4s V18, V17, V19
+	WORD $0x4e937a31 // zip2.4s V17, V17, V19
+	WORD $0x4e923a93 // zip1.4s V19, V20, V18
+	WORD $0x4e927a92 // zip2.4s V18, V20, V18
+	WORD $0x4e9139b4 // zip1.4s V20, V13, V17
+	WORD $0x4e9179ad // zip2.4s V13, V13, V17
+	FMOVQ F19, 0(R25)
+	FMOVQ F18, 16(R25)
+	FMOVQ F20, 32(R25)
+	FMOVQ F13, 48(R25)
+	FMOVS 0(R5), F13
+	VDUP V13.S[0], V13.S4
+	FMOVS 64(R5), F17
+	VDUP V17.S[0], V17.S4
+	FMOVQ F17, 96(R25)
+	WORD $0x4e0701b2 // tbl V18, V13, V7
+	WORD $0x4e21da52 // scvtf V18, V18
+	FMOVQ 416(R26), F19
+	WORD $0x6e33de52 // fmul V18, V18, V19
+	WORD $0x4e0801b4 // tbl V20, V13, V8
+	WORD $0x4e21da94 // scvtf V20, V20
+	FMOVQ 432(R26), F21
+	WORD $0x6e35de94 // fmul V20, V20, V21
+	WORD $0x4e0901b6 // tbl V22, V13, V9
+	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x6e33ded6 // fmul V22, V22, V19
+	WORD $0x4e070237 // tbl V23, V17, V7
+	WORD $0x4e21daf7 // scvtf V23, V23
+	WORD $0x6e33def7 // fmul V23, V23, V19
+	WORD $0x4e080238 // tbl V24, V17, V8
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x6e35df18 // fmul V24, V24, V21
+	WORD $0x4e090239 // tbl V25, V17, V9
 	WORD $0x4e21db39 // scvtf V25, V25
 	WORD $0x6e33df39 // fmul V25, V25, V19
 	WORD $0x4eb2d6f7 // fsub V23, V23, V18
 	WORD $0x4eb4d718 // fsub V24, V24, V20
 	WORD $0x4eb6d739 // fsub V25, V25, V22
-	FMOVQ 384(R26), F26
-	WORD $0x4e1a01db // tbl V27, V14, V26
+	FMOVQ 448(R26), F26
+	WORD $0x4e1a01bb // tbl V27, V13, V26
 	WORD $0x4e1a023c // tbl V28, V17, V26
 	WORD $0x4ebc377b // cmgt.4s V27, V27, V28
 	VMOVI $0, V28.B16
-	FMOVQ 400(R26), F29
-	WORD $0x6ebb1f9d // bit V29, V28, V27
+	WORD $0x6efb1d7c // bif V28, V11, V27
 	FMOVQ 208(R26), F27
 	WORD $0x4e32d772 // fadd V18, V27, V18
 	WORD $0x4e34d774 // fadd V20, V27, V20
 	WORD $0x4e36d776 // fadd V22, V27, V22
-	MOVD R2, R13
-	FMOVQ 288(R26), F14
-l208:
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F15
-	WORD $0x4e0401ef // tbl V15, V15, V4
+	MOVD R2, R10
+l175:
+	MOVD $16, R12
+	MUL R10, R12
+	ADD R12, R25, R12
+	FMOVQ 0(R12), F15
+	WORD $0x4e0701ef // tbl V15, V15, V7
 	WORD $0x4e21d9ef // scvtf V15, V15
 	WORD $0x6e22ddef // fmul V15, V15, V2
 	VMOV V18.B16, V16.B16
@@ -2499,14 +2882,14 @@ l208:
 	WORD $0x4e218a0f // frintn V15, V16
 	WORD $0x4e218a30 // frintn V16, V17
 	WORD $0x4e218a71 // frintn V17, V19
-	MOVD $1024, R15
-	MUL R13, R15
-	ADD R15, R4, R15
-	FMOVS 2944(R15), F19
+	MOVD $1024, R13
+	MUL R10, R13
+	ADD R13, R4, R13
+	FMOVS 3264(R13), F19
 	VDUP V19.S[0], V19.S4
-	FMOVS 3008(R15), F21
+	FMOVS 3328(R13), F21
 	VDUP V21.S[0], V21.S4
-	FMOVS 3072(R15), F26
+	FMOVS 3392(R13), F26
 	VDUP V26.S[0], V26.S4
 	WORD $0x4eb3d5ef // fsub V15, V15, V19
 	WORD $0x4eb5d610 // fsub V16, V16, V21
@@ -2514,8 +2897,8 @@ l208:
 	WORD $0x6e2fddef // fmul V15, V15, V15
 	WORD $0x4e30ce0f // fmla V15, V16, V16
 	WORD $0x4e31ce2f // fmla V15, V17, V17
-	FMOVQ 0(R14), F16
-	WORD $0x4e050210 // tbl V16, V16, V5
+	FMOVQ 0(R12), F16
+	WORD $0x4e080210 // tbl V16, V16, V8
 	WORD $0x4e21da10 // scvtf V16, V16
 	WORD $0x6e22de10 // fmul V16, V16, V2
 	VMOV V18.B16, V17.B16
@@ -2527,11 +2910,11 @@ l208:
 	WORD $0x4e218a30 // frintn V16, V17
 	WORD $0x4e218a71 // frintn V17, V19
 	WORD $0x4e218ab3 // frintn V19, V21
-	FMOVS 3200(R15), F21
+	FMOVS 3520(R13), F21
 	VDUP V21.S[0], V21.S4
-	FMOVS 3264(R15), F26
+	FMOVS 3584(R13), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 3328(R15), F27
+	FMOVS 3648(R13), F27
 	VDUP V27.S[0], V27.S4
 	WORD $0x4eb5d610 // fsub V16, V16, V21
 	WORD $0x4ebad631 // fsub V17, V17, V26
@@ -2539,8 +2922,8 @@ l208:
 	WORD $0x6e30de10 // fmul V16, V16, V16
 	WORD $0x4e31ce30 // fmla V16, V17, V17
 	WORD $0x4e33ce70 // fmla V16, V19, V19
-	FMOVQ 0(R14), F17
-	WORD $0x4e060231 // tbl V17, V17, V6
+	FMOVQ 0(R12), F17
+	WORD $0x4e090231 // tbl V17, V17, V9
 	WORD $0x4e21da31 // scvtf V17, V17
 	WORD $0x6e22de31 // fmul V17, V17, V2
 	VMOV V18.B16, V19.B16
@@ -2552,20 +2935,20 @@ l208:
 	WORD $0x4e218a71 // frintn V17, V19
 	WORD $0x4e218ab3 // frintn V19, V21
 	WORD $0x4e218b55 // frintn V21, V26
-	FMOVS 3456(R15), F26
+	FMOVS 3776(R13), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 3520(R15), F27
+	FMOVS 3840(R13), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 3584(R15), F28
-	VDUP V28.S[0], V28.S4
+	FMOVS 3904(R13), F29
+	VDUP V29.S[0], V29.S4
 	WORD $0x4ebad631 // fsub V17, V17, V26
 	WORD $0x4ebbd673 // fsub V19, V19, V27
-	WORD $0x4ebcd6b5 // fsub V21, V21, V28
+	WORD $0x4ebdd6b5 // fsub V21, V21, V29
 	WORD $0x6e31de31 // fmul V17, V17, V17
 	WORD $0x4e33ce71 // fmla V17, V19, V19
 	WORD $0x4e35ceb1 // fmla V17, V21, V21
-	FMOVQ 0(R14), F19
-	WORD $0x4e0e0273 // tbl V19, V19, V14
+	FMOVQ 0(R12), F19
+	WORD $0x4e0a0273 // tbl V19, V19, V10
 	WORD $0x4e21da73 // scvtf V19, V19
 	WORD $0x6e22de73 // fmul V19, V19, V2
 	VMOV V18.B16, V21.B16
@@ -2577,14 +2960,14 @@ l208:
 	WORD $0x4e218ab3 // frintn V19, V21
 	WORD $0x4e218b55 // frintn V21, V26
 	WORD $0x4e218b7a // frintn V26, V27
-	FMOVS 3712(R15), F27
+	FMOVS 4032(R13), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 3776(R15), F28
-	VDUP V28.S[0], V28.S4
-	FMOVS 3840(R15), F30
+	FMOVS 4096(R13), F29
+	VDUP V29.S[0], V29.S4
+	FMOVS 4160(R13), F30
 	VDUP V30.S[0], V30.S4
 	WORD $0x4ebbd673 // fsub V19, V19, V27
-	WORD $0x4ebcd6b5 // fsub V21, V21, V28
+	WORD $0x4ebdd6b5 // fsub V21, V21, V29
 	WORD $0x4ebed75a // fsub V26, V26, V30
 	WORD $0x6e33de73 // fmul V19, V19, V19
 	WORD $0x4e35ceb3 // fmla V19, V21, V21
@@ -2592,486 +2975,59 @@ l208:
 	WORD $0x4e30d5ef // fadd V15, V15, V16
 	WORD $0x4e33d630 // fadd V16, V17, V19
 	WORD $0x4e30d5ef // fadd V15, V15, V16
-	WORD $0x4e2fd7bd // fadd V29, V29, V15
-	ADD $1, R13, R13
-	CMP $4, R13
-	BLT l208
-	ADD R9, R3, R9
-	FMOVQ 128(R25), F15
-	FMOVQ F15, 0(R9)
-	FMOVQ 144(R25), F15
-	FMOVQ F15, 64(R9)
-	FMOVQ 0(R25), F15
-	FMOVQ 16(R25), F16
-	FMOVQ 32(R25), F17
-	FMOVQ 48(R25), F18
-	FMOVQ F15, 128(R9)
-	FMOVQ F16, 192(R9)
-	FMOVQ F17, 256(R9)
-	FMOVQ F18, 320(R9)
-	FMOVQ 80(R25), F15
-	WORD $0x4eafd7b0 // fsub V16, V29, V15
-	FMOVQ 416(R26), F17
-	WORD $0x4e311e10 // and V16, V16, V17
-	WORD $0x4e2fd610 // fadd V16, V16, V15
-	FMOVQ F16, 384(R9)
-	FMOVS 384(R8), F18
-	MOVW 384(R10), R8
-	VMOV R8, V18.S[1]
-	MOVW 384(R11), R8
-	VMOV R8, V18.S[2]
-	MOVW 384(R12), R8
-	VMOV R8, V18.S[3]
-	WORD $0x6eb28412 // sub.4s V18, V0, V18
-	WORD $0x4e21da52 // scvtf V18, V18
-	WORD $0x6ea78652 // sub.4s V18, V18, V7
-	WORD $0x4e21da52 // scvtf V18, V18
-	FMOVQ 96(R25), F19
-	WORD $0x4e33ce50 // fmla V16, V18, V19
-	FMOVQ F16, 448(R9)
-	WORD $0x4f24556b // shl.4s V11, V11, #4
-	FMOVQ 112(R25), F16
-	WORD $0x4eb0856b // add.4s V11, V11, V16
-	FMOVQ F11, 512(R9)
-	ADD $4, R7, R7
-	CMP R1, R7
+	WORD $0x4e2fd79c // fadd V28, V28, V15
+	ADD $1, R10, R10
+	CMP $4, R10
+	BLT l175
+	FMOVQ F13, 0(R11)
+	FMOVQ 96(R25), F13
+	FMOVQ F13, 64(R11)
+	FMOVQ 0(R25), F13
+	FMOVQ 16(R25), F15
+	FMOVQ 32(R25), F16
+	FMOVQ 48(R25), F17
+	FMOVQ F13, 192(R11)
+	FMOVQ F15, 256(R11)
+	FMOVQ F16, 320(R11)
+	FMOVQ F17, 384(R11)
+	FMOVS 640(R4), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4eadd78f // fsub V15, V28, V13
+	FMOVQ 480(R26), F16
+	WORD $0x4e301def // and V15, V15, V16
+	WORD $0x4e2dd5ed // fadd V13, V15, V13
+	FMOVQ F13, 448(R11)
+	MOVW 576(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F15
+	MOVW 580(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F17
+	MOVW 584(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F18
+	MOVW 588(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F19
+	WORD $0x4e9279ef // zip2.4s V15, V15, V18
+	WORD $0x4e937a31 // zip2.4s V17, V17, V19
+	WORD $0x4e9139ef // zip1.4s V15, V15, V17
+	WORD $0x6eaf842f // sub.4s V15, V1, V15
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x6ea485ef // sub.4s V15, V15, V4
+	WORD $0x4e21d9ef // scvtf V15, V15
+	FMOVS 1152(R4), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e31cded // fmla V13, V15, V17
+	WORD $0x6e6b1dac // bsl V12, V13, V11
+	FMOVQ F12, 512(R11)
+l300:
+	ADD $4, R9, R9
+	CMP R1, R9
 	BLT l13
 	RET
 
-TEXT ·oldPairBC1NEON(SB), 0, $272-124
-	MOVD $pool<>(SB), R26
-	ADD $16, RSP, R25
-	MOVD a0+0(FP), R0
-	MOVD a1+8(FP), R1
-	MOVD $0, R2
-	MOVD a2_base+16(FP), R3
-	MOVD a3_base+40(FP), R4
-	MOVD a4_base+64(FP), R5
-	MOVD a5_base+88(FP), R6
-	MOVD a6+112(FP), R7
-	FMOVS a7+120(FP), F0
-	VDUP V0.S[0], V0.S4
-	FMOVS 0(R5), F1
-	VDUP V1.S[0], V1.S4
-	FMOVQ F1, 80(R25)
-	FMOVS 64(R5), F2
-	VDUP V2.S[0], V2.S4
-	FMOVQ F2, 96(R25)
-	FMOVQ 0(R26), F3
-	WORD $0x4e030024 // tbl V4, V1, V3
-	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ 352(R26), F5
-	WORD $0x6e25dc84 // fmul V4, V4, V5
-	FMOVQ 16(R26), F6
-	WORD $0x4e060027 // tbl V7, V1, V6
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 368(R26), F8
-	WORD $0x6e28dce7 // fmul V7, V7, V8
-	FMOVQ 32(R26), F9
-	WORD $0x4e09002a // tbl V10, V1, V9
-	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x6e25dd4a // fmul V10, V10, V5
-	WORD $0x4e03004b // tbl V11, V2, V3
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x6e25dd6b // fmul V11, V11, V5
-	WORD $0x4e06004c // tbl V12, V2, V6
-	WORD $0x4e21d98c // scvtf V12, V12
-	WORD $0x6e28dd88 // fmul V8, V12, V8
-	WORD $0x4e09004c // tbl V12, V2, V9
-	WORD $0x4e21d98c // scvtf V12, V12
-	WORD $0x6e25dd85 // fmul V5, V12, V5
-	WORD $0x4ea4d56b // fsub V11, V11, V4
-	FMOVQ F11, 112(R25)
-	WORD $0x4ea7d508 // fsub V8, V8, V7
-	WORD $0x4eaad4a5 // fsub V5, V5, V10
-	FMOVQ 384(R26), F12
-	WORD $0x4e0c002d // tbl V13, V1, V12
-	WORD $0x4e0c004c // tbl V12, V2, V12
-	WORD $0x4eac35ac // cmgt.4s V12, V13, V12
-	VMOVI $0, V13.B16
-	FMOVQ 400(R26), F14
-	WORD $0x6eac1dae // bit V14, V13, V12
-	FMOVQ F14, 128(R25)
-	FMOVQ 208(R26), F12
-	WORD $0x4e24d584 // fadd V4, V12, V4
-	WORD $0x4e27d587 // fadd V7, V12, V7
-	WORD $0x4e2ad58a // fadd V10, V12, V10
-	FMOVQ F10, 144(R25)
-	FMOVS 576(R4), F12
-	VDUP V12.S[0], V12.S4
-	FMOVQ F12, 160(R25)
-	FMOVS 640(R4), F13
-	VDUP V13.S[0], V13.S4
-	FMOVQ 480(R26), F15
-	WORD $0x6e2fddad // fmul V13, V13, V15
-	FMOVQ F13, 176(R25)
-	MOVD R2, R8
-	FMOVQ 448(R26), F1
-	FMOVQ 272(R26), F2
-	FMOVQ 528(R26), F3
-	FMOVQ 80(R26), F6
-	FMOVQ 240(R26), F9
-	FMOVQ 464(R26), F12
-l44:
-	ADD R8, R0, R9
-	MOVD $4, R10
-	MUL R9, R10
-	ADD R10, R6, R11
-	CMP $0, R7
-	FMOVQ 512(R26), F10
-	MOVD R2, R12
-	FMOVQ 496(R26), F11
-	FMOVQ 480(R26), F13
-	BLE l147
-l48:
-	MOVD $1280, R13
-	MUL R12, R13
-	FMOVS 1024(R5), F14
-	VDUP V14.S[0], V14.S4
-	FMOVS 1088(R5), F15
-	VDUP V15.S[0], V15.S4
-	FMOVS 1152(R5), F16
-	VDUP V16.S[0], V16.S4
-	FMOVS 768(R5), F17
-	VDUP V17.S[0], V17.S4
-	FMOVS 832(R5), F18
-	VDUP V18.S[0], V18.S4
-	FMOVS 896(R5), F19
-	VDUP V19.S[0], V19.S4
-	FMOVS 1408(R4), F20
-	VDUP V20.S[0], V20.S4
-	FMOVS 1472(R4), F21
-	VDUP V21.S[0], V21.S4
-	FMOVS 1536(R4), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x4eb4d631 // fsub V17, V17, V20
-	WORD $0x4eb5d652 // fsub V18, V18, V21
-	WORD $0x4eb6d673 // fsub V19, V19, V22
-	ADD R13, R11, R13
-	FMOVQ 576(R13), F20
-	WORD $0x4e34cdd1 // fmla V17, V14, V20
-	WORD $0x4e34cdf2 // fmla V18, V15, V20
-	WORD $0x4e34ce13 // fmla V19, V16, V20
-	FMOVS 448(R5), F21
-	VDUP V21.S[0], V21.S4
-	FMOVQ 640(R13), F22
-	FMOVS 704(R4), F23
-	VDUP V23.S[0], V23.S4
-	WORD $0x4e36ceb7 // fmla V23, V21, V22
-	FMOVS 1664(R4), F21
-	VDUP V21.S[0], V21.S4
-	FMOVS 1728(R4), F22
-	VDUP V22.S[0], V22.S4
-	FMOVS 1792(R4), F24
-	VDUP V24.S[0], V24.S4
-	WORD $0x6e35dc75 // fmul V21, V3, V21
-	WORD $0x6e36dc76 // fmul V22, V3, V22
-	WORD $0x6e38dc78 // fmul V24, V3, V24
-	WORD $0x6e35ddce // fmul V14, V14, V21
-	WORD $0x4e36cdee // fmla V14, V15, V22
-	WORD $0x4e38ce0e // fmla V14, V16, V24
-	FMOVS 1088(R4), F15
-	VDUP V15.S[0], V15.S4
-	FMOVQ 128(R13), F16
-	FMOVQ 192(R13), F21
-	FMOVQ 256(R13), F22
-	FMOVQ 320(R13), F24
-	FMOVS 1152(R4), F25
-	VDUP V25.S[0], V25.S4
-	FMOVS 1216(R4), F26
-	VDUP V26.S[0], V26.S4
-	FMOVS 1280(R4), F27
-	VDUP V27.S[0], V27.S4
-	FMOVS 1344(R4), F28
-	VDUP V28.S[0], V28.S4
-	WORD $0x4e211e1d // and V29, V16, V1
-	WORD $0x6f180610 // ushr.8h V16, V16, #8
-	WORD $0x4f18573e // shl.8h V30, V25, #8
-	WORD $0x4f1807de // sshr.8h V30, V30, #8
-	WORD $0x4f180739 // sshr.8h V25, V25, #8
-	WORD $0x4e7e9fbd // mul.8h V29, V29, V30
-	WORD $0x4e799e10 // mul.8h V16, V16, V25
-	WORD $0x4e700fb0 // sqadd.8h V16, V29, V16
-	WORD $0x4e211eb9 // and V25, V21, V1
-	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
-	WORD $0x4f18575d // shl.8h V29, V26, #8
-	WORD $0x4f1807bd // sshr.8h V29, V29, #8
-	WORD $0x4f18075a // sshr.8h V26, V26, #8
-	WORD $0x4e7d9f39 // mul.8h V25, V25, V29
-	WORD $0x4e7a9eb5 // mul.8h V21, V21, V26
-	WORD $0x4e750f35 // sqadd.8h V21, V25, V21
-	WORD $0x4e211ed9 // and V25, V22, V1
-	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
-	WORD $0x4f18577a // shl.8h V26, V27, #8
-	WORD $0x4f18075a // sshr.8h V26, V26, #8
-	WORD $0x4f18077b // sshr.8h V27, V27, #8
-	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
-	WORD $0x4e7b9ed6 // mul.8h V22, V22, V27
-	WORD $0x4e760f36 // sqadd.8h V22, V25, V22
-	WORD $0x4e211f19 // and V25, V24, V1
-	WORD $0x6f180718 // ushr.8h V24, V24, #8
-	WORD $0x4f18579a // shl.8h V26, V28, #8
-	WORD $0x4f18075a // sshr.8h V26, V26, #8
-	WORD $0x4f18079b // sshr.8h V27, V28, #8
-	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
-	WORD $0x4e7b9f18 // mul.8h V24, V24, V27
-	WORD $0x4e780f38 // sqadd.8h V24, V25, V24
-	WORD $0x4e758610 // add.8h V16, V16, V21
-	WORD $0x4e7886d5 // add.8h V21, V22, V24
-	WORD $0x4e758610 // add.8h V16, V16, V21
-	WORD $0x0e6cc215 // smull.8h V21, V16, V12
-	WORD $0x4e6cc216 // smull2.8h V22, V16, V12
-	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
-	WORD $0x4e21dad0 // scvtf V16, V22
-	WORD $0x4eafce90 // fmls V16, V20, V15
-	FMOVS 1024(R4), F15
-	VDUP V15.S[0], V15.S4
-	WORD $0x6e2fde0f // fmul V15, V16, V15
-	WORD $0x4eafcdd7 // fmls V23, V14, V15
-	WORD $0x6e31de2e // fmul V14, V17, V17
-	WORD $0x4e32ce4e // fmla V14, V18, V18
-	WORD $0x4e33ce6e // fmla V14, V19, V19
-	WORD $0x4e2bcdd7 // fmla V23, V14, V11
-	FMOVQ 384(R13), F14
-	WORD $0x6eae840e // sub.4s V14, V0, V14
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x6ea685ce // sub.4s V14, V14, V6
-	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVS 640(R4), F15
-	VDUP V15.S[0], V15.S4
-	WORD $0x6e2dddef // fmul V15, V15, V13
-	WORD $0x4e2fcdd7 // fmla V23, V14, V15
-	WORD $0x4e691eee // bic V14, V23, V9
-	VDUP R12, V15.S4
-	WORD $0x4eaf1dce // orr V14, V14, V15
-	WORD $0x4eae6d4a // smin.4s V10, V10, V14
-	ADD $1, R12, R12
-	CMP R7, R12
-	BLT l48
-l147:
-	WORD $0x4e291d4a // and V10, V10, V9
-	FMOVQ 560(R26), F14
-	WORD $0x4eae9d4f // mul.4s V15, V10, V14
-	VDUP R9, V16.S4
-	FMOVQ 576(R26), F17
-	WORD $0x4eb18610 // add.4s V16, V16, V17
-	FMOVQ F16, 192(R25)
-	WORD $0x4eb085ef // add.4s V15, V15, V16
-	WORD $0x4e042de9 // smov R9, V15, #0
-	MOVD $4, R11
-	MUL R9, R11
-	ADD R11, R6, R9
-	FMOVS 128(R9), F18
-	WORD $0x4e0c2deb // smov R11, V15, #1
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R6, R11
-	MOVW 128(R11), R12
-	VMOV R12, V18.S[1]
-	WORD $0x4e142dec // smov R12, V15, #2
-	MOVD $4, R13
-	MUL R12, R13
-	ADD R13, R6, R12
-	MOVW 128(R12), R13
-	VMOV R13, V18.S[2]
-	WORD $0x4e1c2ded // smov R13, V15, #3
-	MOVD $4, R14
-	MUL R13, R14
-	ADD R14, R6, R13
-	MOVW 128(R13), R14
-	VMOV R14, V18.S[3]
-	FMOVS 192(R9), F15
-	MOVW 192(R11), R14
-	VMOV R14, V15.S[1]
-	MOVW 192(R12), R14
-	VMOV R14, V15.S[2]
-	MOVW 192(R13), R14
-	VMOV R14, V15.S[3]
-	FMOVS 256(R9), F19
-	MOVW 256(R11), R14
-	VMOV R14, V19.S[1]
-	MOVW 256(R12), R14
-	VMOV R14, V19.S[2]
-	MOVW 256(R13), R14
-	VMOV R14, V19.S[3]
-	FMOVS 320(R9), F20
-	MOVW 320(R11), R14
-	VMOV R14, V20.S[1]
-	MOVW 320(R12), R14
-	VMOV R14, V20.S[2]
-	MOVW 320(R13), R14
-	VMOV R14, V20.S[3]
-	FMOVQ F18, 0(R25)
-	FMOVQ F15, 16(R25)
-	FMOVQ F19, 32(R25)
-	FMOVQ F20, 48(R25)
-	FMOVQ 128(R25), F15
-	MOVD R2, R14
-	FMOVQ 112(R25), F16
-	FMOVQ 144(R25), F17
-	FMOVQ 0(R26), F18
-	FMOVQ 16(R26), F19
-	FMOVQ 32(R26), F20
-	FMOVQ 288(R26), F21
-l197:
-	MOVD $16, R15
-	MUL R14, R15
-	ADD R15, R25, R15
-	FMOVQ 0(R15), F22
-	WORD $0x4e1202d6 // tbl V22, V22, V18
-	WORD $0x4e21dad6 // scvtf V22, V22
-	WORD $0x6e22ded6 // fmul V22, V22, V2
-	VMOV V4.B16, V23.B16
-	WORD $0x4e36ce17 // fmla V23, V16, V22
-	VMOV V7.B16, V24.B16
-	WORD $0x4e36cd18 // fmla V24, V8, V22
-	VMOV V17.B16, V25.B16
-	WORD $0x4e36ccb9 // fmla V25, V5, V22
-	WORD $0x4e218af6 // frintn V22, V23
-	WORD $0x4e218b17 // frintn V23, V24
-	WORD $0x4e218b38 // frintn V24, V25
-	MOVD $1024, R16
-	MUL R14, R16
-	ADD R16, R4, R16
-	FMOVS 2944(R16), F25
-	VDUP V25.S[0], V25.S4
-	FMOVS 3008(R16), F26
-	VDUP V26.S[0], V26.S4
-	FMOVS 3072(R16), F27
-	VDUP V27.S[0], V27.S4
-	WORD $0x4eb9d6d6 // fsub V22, V22, V25
-	WORD $0x4ebad6f7 // fsub V23, V23, V26
-	WORD $0x4ebbd718 // fsub V24, V24, V27
-	WORD $0x6e36ded6 // fmul V22, V22, V22
-	WORD $0x4e37cef6 // fmla V22, V23, V23
-	WORD $0x4e38cf16 // fmla V22, V24, V24
-	FMOVQ 0(R15), F23
-	WORD $0x4e1302f7 // tbl V23, V23, V19
-	WORD $0x4e21daf7 // scvtf V23, V23
-	WORD $0x6e22def7 // fmul V23, V23, V2
-	VMOV V4.B16, V24.B16
-	WORD $0x4e37ce18 // fmla V24, V16, V23
-	VMOV V7.B16, V25.B16
-	WORD $0x4e37cd19 // fmla V25, V8, V23
-	VMOV V17.B16, V26.B16
-	WORD $0x4e37ccba // fmla V26, V5, V23
-	WORD $0x4e218b17 // frintn V23, V24
-	WORD $0x4e218b38 // frintn V24, V25
-	WORD $0x4e218b59 // frintn V25, V26
-	FMOVS 3200(R16), F26
-	VDUP V26.S[0], V26.S4
-	FMOVS 3264(R16), F27
-	VDUP V27.S[0], V27.S4
-	FMOVS 3328(R16), F28
-	VDUP V28.S[0], V28.S4
-	WORD $0x4ebad6f7 // fsub V23, V23, V26
-	WORD $0x4ebbd718 // fsub V24, V24, V27
-	WORD $0x4ebcd739 // fsub V25, V25, V28
-	WORD $0x6e37def7 // fmul V23, V23, V23
-	WORD $0x4e38cf17 // fmla V23, V24, V24
-	WORD $0x4e39cf37 // fmla V23, V25, V25
-	FMOVQ 0(R15), F24
-	WORD $0x4e140318 // tbl V24, V24, V20
-	WORD $0x4e21db18 // scvtf V24, V24
-	WORD $0x6e22df18 // fmul V24, V24, V2
-	VMOV V4.B16, V25.B16
-	WORD $0x4e38ce19 // fmla V25, V16, V24
-	VMOV V7.B16, V26.B16
-	WORD $0x4e38cd1a // fmla V26, V8, V24
-	VMOV V17.B16, V27.B16
-	WORD $0x4e38ccbb // fmla V27, V5, V24
-	WORD $0x4e218b38 // frintn V24, V25
-	WORD $0x4e218b59 // frintn V25, V26
-	WORD $0x4e218b7a // frintn V26, V27
-	FMOVS 3456(R16), F27
-	VDUP V27.S[0], V27.S4
-	FMOVS 3520(R16), F28
-	VDUP V28.S[0], V28.S4
-	FMOVS 3584(R16), F29
-	VDUP V29.S[0], V29.S4
-	WORD $0x4ebbd718 // fsub V24, V24, V27
-	WORD $0x4ebcd739 // fsub V25, V25, V28
-	WORD $0x4ebdd75a // fsub V26, V26, V29
-	WORD $0x6e38df18 // fmul V24, V24, V24
-	WORD $0x4e39cf38 // fmla V24, V25, V25
-	WORD $0x4e3acf58 // fmla V24, V26, V26
-	FMOVQ 0(R15), F25
-	WORD $0x4e150339 // tbl V25, V25, V21
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e22df39 // fmul V25, V25, V2
-	VMOV V4.B16, V26.B16
-	WORD $0x4e39ce1a // fmla V26, V16, V25
-	VMOV V7.B16, V27.B16
-	WORD $0x4e39cd1b // fmla V27, V8, V25
-	VMOV V17.B16, V28.B16
-	WORD $0x4e39ccbc // fmla V28, V5, V25
-	WORD $0x4e218b59 // frintn V25, V26
-	WORD $0x4e218b7a // frintn V26, V27
-	WORD $0x4e218b9b // frintn V27, V28
-	FMOVS 3712(R16), F28
-	VDUP V28.S[0], V28.S4
-	FMOVS 3776(R16), F29
-	VDUP V29.S[0], V29.S4
-	FMOVS 3840(R16), F30
-	VDUP V30.S[0], V30.S4
-	WORD $0x4ebcd739 // fsub V25, V25, V28
-	WORD $0x4ebdd75a // fsub V26, V26, V29
-	WORD $0x4ebed77b // fsub V27, V27, V30
-	WORD $0x6e39df39 // fmul V25, V25, V25
-	WORD $0x4e3acf59 // fmla V25, V26, V26
-	WORD $0x4e3bcf79 // fmla V25, V27, V27
-	WORD $0x4e37d6d6 // fadd V22, V22, V23
-	WORD $0x4e39d717 // fadd V23, V24, V25
-	WORD $0x4e37d6d6 // fadd V22, V22, V23
-	WORD $0x4e36d5ef // fadd V15, V15, V22
-	ADD $1, R14, R14
-	CMP $4, R14
-	BLT l197
-	ADD R10, R3, R10
-	FMOVQ 80(R25), F22
-	FMOVQ F22, 0(R10)
-	FMOVQ 96(R25), F23
-	FMOVQ F23, 64(R10)
-	FMOVQ 0(R25), F24
-	FMOVQ 16(R25), F25
-	FMOVQ 32(R25), F26
-	FMOVQ 48(R25), F27
-	FMOVQ F24, 128(R10)
-	FMOVQ F25, 192(R10)
-	FMOVQ F26, 256(R10)
-	FMOVQ F27, 320(R10)
-	FMOVQ 160(R25), F24
-	WORD $0x4eb8d5ef // fsub V15, V15, V24
-	FMOVQ 416(R26), F25
-	WORD $0x4e391def // and V15, V15, V25
-	WORD $0x4e38d5ef // fadd V15, V15, V24
-	FMOVQ F15, 384(R10)
-	FMOVS 384(R9), F26
-	MOVW 384(R11), R9
-	VMOV R9, V26.S[1]
-	MOVW 384(R12), R9
-	VMOV R9, V26.S[2]
-	MOVW 384(R13), R9
-	VMOV R9, V26.S[3]
-	WORD $0x6eba841a // sub.4s V26, V0, V26
-	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x6ea6875a // sub.4s V26, V26, V6
-	WORD $0x4e21db5a // scvtf V26, V26
-	FMOVQ 176(R25), F27
-	WORD $0x4e3bcf4f // fmla V15, V26, V27
-	FMOVQ F15, 448(R10)
-	WORD $0x4f24554a // shl.4s V10, V10, #4
-	FMOVQ 192(R25), F15
-	WORD $0x4eaf854a // add.4s V10, V10, V15
-	FMOVQ F10, 512(R10)
-	ADD $4, R8, R8
-	CMP R1, R8
-	VMOV V16.B16, V11.B16
-	VMOV V17.B16, V10.B16
-	BLT l44
-	RET
-
-TEXT ·surveyBC4NEON(SB), 0, $736-100
+TEXT ·surveyBC4NEON(SB), 0, $752-100
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0+0(FP), R0
@@ -3247,7 +3203,7 @@ l15:
 	FMOVQ 592(R25), F4
 	VMOVI $0, V5.B16
 	FMOVQ 80(R26), F6
-	FMOVQ 304(R26), F7
+	FMOVQ 368(R26), F7
 l150:
 	MOVD $16, R9
 	MUL R8, R9
@@ -3258,7 +3214,7 @@ l150:
 	MOVD $256, R10
 	MUL R8, R10
 	ADD R10, R7, R10
-	FMOVQ F8, 2944(R10)
+	FMOVQ F8, 3264(R10)
 	WORD $0x6e28dd09 // fmul V9, V8, V8
 	WORD $0x4e28d400 // fadd V0, V0, V8
 	WORD $0x4e29d421 // fadd V1, V1, V9
@@ -3275,365 +3231,398 @@ l150:
 	WORD $0x4ea81d28 // orr V8, V9, V8
 	WORD $0x6e661c88 // bsl V8, V4, V6
 	ADD R9, R7, R9
-	FMOVQ F8, 1920(R9)
+	FMOVQ F8, 2240(R9)
 	ADD $1, R8, R8
 	CMP $16, R8
 	BLT l150
 	FMOVQ 48(R26), F8
 	WORD $0x6e20dd09 // fmul V9, V8, V0
 	WORD $0x4ea0cd21 // fmls V1, V9, V0
-	FMOVQ F2, 576(R7)
-	FMOVQ F1, 704(R7)
-	FMOVQ F9, 1408(R7)
-	FMOVQ 608(R25), F0
-	FMOVQ F0, 1664(R7)
-	FMOVQ 160(R26), F2
-	WORD $0x4e28cc22 // fmla V2, V1, V8
-	FMOVQ 640(R25), F1
-	WORD $0x6e21dc42 // fmul V2, V2, V1
-	FMOVQ 624(R25), F9
-	WORD $0x6e22dd2a // fmul V10, V9, V2
-	WORD $0x4e22d522 // fadd V2, V9, V2
-	WORD $0x6e22fd42 // fdiv V2, V10, V2
 	FMOVQ F2, 640(R7)
-	FMOVQ 1408(R7), F2
-	FMOVQ 1664(R7), F10
+	FMOVQ F1, 768(R7)
+	FMOVQ F9, 1472(R7)
+	FMOVQ 608(R25), F0
+	FMOVQ F0, 1728(R7)
+	FMOVQ 1472(R7), F2
+	FMOVQ 1728(R7), F9
+	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
 	MOVD R2, R8
-l191:
+	FMOVQ 144(R26), F15
+	FMOVQ 160(R26), F16
+l185:
 	MOVD $1024, R9
 	MUL R8, R9
 	ADD R9, R7, R9
-	FMOVQ 2944(R9), F14
-	WORD $0x4ea2d5ce // fsub V14, V14, V2
-	WORD $0x6e2addce // fmul V14, V14, V10
-	FMOVQ 3200(R9), F15
-	WORD $0x4ea2d5ef // fsub V15, V15, V2
-	WORD $0x6e2addef // fmul V15, V15, V10
-	FMOVQ 3456(R9), F16
-	WORD $0x4ea2d610 // fsub V16, V16, V2
-	WORD $0x6e2ade10 // fmul V16, V16, V10
-	FMOVQ 3712(R9), F17
+	FMOVQ 3264(R9), F17
 	WORD $0x4ea2d631 // fsub V17, V17, V2
-	WORD $0x6e2ade31 // fmul V17, V17, V10
-	WORD $0x6eaee5f2 // fcmgt V18, V15, V14
-	WORD $0x6e6f1dd2 // bsl V18, V14, V15
-	WORD $0x6eb0e633 // fcmgt V19, V17, V16
-	WORD $0x6e711e13 // bsl V19, V16, V17
-	WORD $0x6eb2e674 // fcmgt V20, V19, V18
-	WORD $0x6e731e54 // bsl V20, V18, V19
-	WORD $0x6eb4e572 // fcmgt V18, V11, V20
-	WORD $0x6eb21e8b // bit V11, V20, V18
-	WORD $0x6eafe5d2 // fcmgt V18, V14, V15
-	WORD $0x6e6f1dd2 // bsl V18, V14, V15
-	WORD $0x6eb1e613 // fcmgt V19, V16, V17
-	WORD $0x6e711e13 // bsl V19, V16, V17
-	WORD $0x6eb3e654 // fcmgt V20, V18, V19
-	WORD $0x6e731e54 // bsl V20, V18, V19
-	WORD $0x6eace692 // fcmgt V18, V20, V12
-	WORD $0x6eb21e8c // bit V12, V20, V18
-	WORD $0x6e2eddce // fmul V14, V14, V14
-	WORD $0x4e2fcdee // fmla V14, V15, V15
-	WORD $0x4e30ce0e // fmla V14, V16, V16
-	WORD $0x4e31ce2e // fmla V14, V17, V17
-	WORD $0x4e2dd5cd // fadd V13, V14, V13
+	WORD $0x6e29de31 // fmul V17, V17, V9
+	FMOVQ 3520(R9), F18
+	WORD $0x4ea2d652 // fsub V18, V18, V2
+	WORD $0x6e29de52 // fmul V18, V18, V9
+	FMOVQ 3776(R9), F19
+	WORD $0x4ea2d673 // fsub V19, V19, V2
+	WORD $0x6e29de73 // fmul V19, V19, V9
+	FMOVQ 4032(R9), F20
+	WORD $0x4ea2d694 // fsub V20, V20, V2
+	WORD $0x6e29de94 // fmul V20, V20, V9
+	WORD $0x6eb1e655 // fcmgt V21, V18, V17
+	WORD $0x6e721e35 // bsl V21, V17, V18
+	WORD $0x6eb3e696 // fcmgt V22, V20, V19
+	WORD $0x6e741e76 // bsl V22, V19, V20
+	WORD $0x6eb5e6d7 // fcmgt V23, V22, V21
+	WORD $0x6e761eb7 // bsl V23, V21, V22
+	WORD $0x6eb7e555 // fcmgt V21, V10, V23
+	WORD $0x6eb51eea // bit V10, V23, V21
+	WORD $0x6eb2e635 // fcmgt V21, V17, V18
+	WORD $0x6e721e35 // bsl V21, V17, V18
+	WORD $0x6eb4e676 // fcmgt V22, V19, V20
+	WORD $0x6e741e76 // bsl V22, V19, V20
+	WORD $0x6eb6e6b7 // fcmgt V23, V21, V22
+	WORD $0x6e761eb7 // bsl V23, V21, V22
+	WORD $0x6eabe6f5 // fcmgt V21, V23, V11
+	WORD $0x6eb51eeb // bit V11, V23, V21
+	WORD $0x6e31de35 // fmul V21, V17, V17
+	WORD $0x4e32ce55 // fmla V21, V18, V18
+	WORD $0x4e33ce75 // fmla V21, V19, V19
+	WORD $0x4e34ce95 // fmla V21, V20, V20
+	WORD $0x4e2cd6ac // fadd V12, V21, V12
+	WORD $0x6e26de55 // fmul V21, V18, V6
+	WORD $0x4e2fce75 // fmla V21, V19, V15
+	WORD $0x4e30ce95 // fmla V21, V20, V16
+	WORD $0x4e2dd6ad // fadd V13, V21, V13
+	WORD $0x4e32d631 // fadd V17, V17, V18
+	WORD $0x4e34d672 // fadd V18, V19, V20
+	WORD $0x4e32d631 // fadd V17, V17, V18
+	VDUP R8, V18.S4
+	WORD $0x4e21da52 // scvtf V18, V18
+	WORD $0x4e32ce2e // fmla V14, V17, V18
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l191
-	FMOVQ 176(R26), F14
-	WORD $0x6e2e1d6f // eor V15, V11, V14
-	WORD $0x6eafe590 // fcmgt V16, V12, V15
-	WORD $0x6e6f1d90 // bsl V16, V12, V15
-	FMOVQ 192(R26), F15
-	FMOVQ 208(R26), F17
-	WORD $0x4e2fce11 // fmla V17, V16, V15
-	WORD $0x6e31fcd0 // fdiv V16, V6, V17
-	VMOVI $0, V18.B16
+	BLT l185
+	FMOVQ 176(R26), F17
+	WORD $0x6e311d52 // eor V18, V10, V17
+	WORD $0x6eb2e573 // fcmgt V19, V11, V18
+	WORD $0x6e721d73 // bsl V19, V11, V18
+	FMOVQ 192(R26), F18
+	FMOVQ 208(R26), F20
+	WORD $0x4e32ce74 // fmla V20, V19, V18
+	WORD $0x6e34fcd3 // fdiv V19, V6, V20
+	VMOVI $0, V21.B16
 	MOVD R2, R8
-	FMOVQ 224(R26), F19
-	FMOVQ 240(R26), F20
-l234:
-	MOVD $1024, R9
-	MUL R8, R9
-	ADD R9, R7, R9
-	FMOVQ 2944(R9), F21
-	WORD $0x4ea2d6b5 // fsub V21, V21, V2
-	WORD $0x6e2adeb5 // fmul V21, V21, V10
-	WORD $0x6e30deb5 // fmul V21, V21, V16
-	WORD $0x4e21aab6 // fcvtns V22, V21
-	WORD $0x6eb5e675 // fcmgt V21, V19, V21
-	WORD $0x6e6e1ed5 // bsl V21, V22, V14
-	FMOVQ 3200(R9), F22
-	WORD $0x4ea2d6d6 // fsub V22, V22, V2
-	WORD $0x6e2aded6 // fmul V22, V22, V10
-	WORD $0x6e30ded6 // fmul V22, V22, V16
-	WORD $0x4e21aad7 // fcvtns V23, V22
-	WORD $0x6eb6e676 // fcmgt V22, V19, V22
-	WORD $0x6e6e1ef6 // bsl V22, V23, V14
-	FMOVQ 3456(R9), F23
-	WORD $0x4ea2d6f7 // fsub V23, V23, V2
-	WORD $0x6e2adef7 // fmul V23, V23, V10
-	WORD $0x6e30def7 // fmul V23, V23, V16
-	WORD $0x4e21aaf8 // fcvtns V24, V23
-	WORD $0x6eb7e677 // fcmgt V23, V19, V23
-	WORD $0x6e6e1f17 // bsl V23, V24, V14
-	FMOVQ 3712(R9), F24
-	WORD $0x4ea2d718 // fsub V24, V24, V2
-	WORD $0x6e2adf18 // fmul V24, V24, V10
-	WORD $0x6e30df18 // fmul V24, V24, V16
-	WORD $0x4e21ab19 // fcvtns V25, V24
-	WORD $0x6eb8e678 // fcmgt V24, V19, V24
-	WORD $0x6e6e1f38 // bsl V24, V25, V14
-	WORD $0x4eb686b9 // add.4s V25, V21, V22
-	WORD $0x4eb886fa // add.4s V26, V23, V24
-	WORD $0x4eba8739 // add.4s V25, V25, V26
-	WORD $0x4eb98652 // add.4s V18, V18, V25
+	FMOVQ 224(R26), F22
+	FMOVQ 240(R26), F23
+l238:
 	MOVD $64, R9
 	MUL R8, R9
-	WORD $0x4e351e95 // and V21, V20, V21
-	WORD $0x4e361e96 // and V22, V20, V22
-	WORD $0x4e371e97 // and V23, V20, V23
-	WORD $0x4e381e98 // and V24, V20, V24
-	WORD $0x4f2856d6 // shl.4s V22, V22, #8
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x4f3056f6 // shl.4s V22, V23, #16
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x4f385716 // shl.4s V22, V24, #24
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	ADD R9, R7, R9
-	FMOVQ F21, 1152(R9)
-	ADD $1, R8, R8
-	CMP $4, R8
-	BLT l234
-	FMOVQ F13, 768(R7)
-	FMOVQ F11, 832(R7)
-	FMOVQ F12, 896(R7)
-	FMOVQ 2944(R7), F11
-	WORD $0x4ea2d562 // fsub V2, V11, V2
-	WORD $0x6e2adc42 // fmul V2, V2, V10
-	FMOVQ F2, 960(R7)
-	FMOVQ F17, 1024(R7)
-	WORD $0x4e21da42 // scvtf V2, V18
-	FMOVQ F2, 1088(R7)
-	FMOVQ 1408(R7), F2
-	FMOVQ 1664(R7), F10
-	FMOVQ 832(R7), F11
-	FMOVQ 896(R7), F12
-	WORD $0x4e2bcd42 // fmla V2, V10, V11
-	WORD $0x4eabd58b // fsub V11, V12, V11
-	WORD $0x6e2add6a // fmul V10, V11, V10
-	WORD $0x6e2add4b // fmul V11, V10, V10
-	FMOVQ 208(R26), F12
-	WORD $0x6eace56d // fcmgt V13, V11, V12
-	WORD $0x6e6c1d6d // bsl V13, V11, V12
-	FMOVQ 592(R26), F11
-	WORD $0x6e2dfd6d // fdiv V13, V11, V13
-	WORD $0x6e2addaa // fmul V10, V13, V10
-	WORD $0x6e2adc42 // fmul V2, V2, V10
-	MOVD R2, R8
-l307:
-	MOVD $1024, R9
-	MUL R8, R9
-	ADD R9, R7, R9
-	FMOVQ 2944(R9), F13
-	WORD $0x6e2addad // fmul V13, V13, V10
-	WORD $0x4ea2d5ad // fsub V13, V13, V2
-	WORD $0x6ea5e5b0 // fcmgt V16, V13, V5
-	WORD $0x4e301dad // and V13, V13, V16
-	WORD $0x6eade570 // fcmgt V16, V11, V13
-	WORD $0x6e6b1db0 // bsl V16, V13, V11
-	WORD $0x4e21aa0d // fcvtns V13, V16
-	WORD $0x6eb0e670 // fcmgt V16, V19, V16
-	WORD $0x6e6e1db0 // bsl V16, V13, V14
-	FMOVQ 3200(R9), F13
-	WORD $0x6e2addad // fmul V13, V13, V10
-	WORD $0x4ea2d5ad // fsub V13, V13, V2
-	WORD $0x6ea5e5b1 // fcmgt V17, V13, V5
-	WORD $0x4e311dad // and V13, V13, V17
-	WORD $0x6eade571 // fcmgt V17, V11, V13
-	WORD $0x6e6b1db1 // bsl V17, V13, V11
-	WORD $0x4e21aa2d // fcvtns V13, V17
-	WORD $0x6eb1e671 // fcmgt V17, V19, V17
-	WORD $0x6e6e1db1 // bsl V17, V13, V14
-	FMOVQ 3456(R9), F13
-	WORD $0x6e2addad // fmul V13, V13, V10
-	WORD $0x4ea2d5ad // fsub V13, V13, V2
-	WORD $0x6ea5e5b2 // fcmgt V18, V13, V5
-	WORD $0x4e321dad // and V13, V13, V18
-	WORD $0x6eade572 // fcmgt V18, V11, V13
-	WORD $0x6e6b1db2 // bsl V18, V13, V11
-	WORD $0x4e21aa4d // fcvtns V13, V18
-	WORD $0x6eb2e672 // fcmgt V18, V19, V18
-	WORD $0x6e6e1db2 // bsl V18, V13, V14
-	FMOVQ 3712(R9), F13
-	WORD $0x6e2addad // fmul V13, V13, V10
-	WORD $0x4ea2d5ad // fsub V13, V13, V2
-	WORD $0x6ea5e5b5 // fcmgt V21, V13, V5
-	WORD $0x4e351dad // and V13, V13, V21
-	WORD $0x6eade575 // fcmgt V21, V11, V13
-	WORD $0x6e6b1db5 // bsl V21, V13, V11
-	WORD $0x4e21aaad // fcvtns V13, V21
-	WORD $0x6eb5e675 // fcmgt V21, V19, V21
-	WORD $0x6e6e1db5 // bsl V21, V13, V14
-	WORD $0x4f28562d // shl.4s V13, V17, #8
-	WORD $0x4ead1e0d // orr V13, V16, V13
-	WORD $0x4f305650 // shl.4s V16, V18, #16
-	WORD $0x4eb01dad // orr V13, V13, V16
-	WORD $0x4f3856b0 // shl.4s V16, V21, #24
-	WORD $0x4eb01dad // orr V13, V13, V16
-	MOVD $16, R9
-	MUL R8, R9
-	ADD R9, R25, R9
-	FMOVQ F13, 0(R9)
-	ADD $1, R8, R8
-	CMP $4, R8
-	BLT l307
-	VMOVI $0, V2.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V13.B16
-	MOVD R2, R8
-	FMOVQ 608(R26), F16
-	FMOVQ 16(R26), F17
-	FMOVQ 32(R26), F18
-	FMOVQ 288(R26), F21
-l361:
-	MOVD $16, R9
-	MUL R8, R9
-	ADD R9, R25, R9
-	FMOVQ 0(R9), F22
-	WORD $0x4e0302d6 // tbl V22, V22, V3
-	WORD $0x4e21dad6 // scvtf V22, V22
-	WORD $0x6e30ded6 // fmul V22, V22, V16
 	MOVD $1024, R10
 	MUL R8, R10
 	ADD R10, R7, R10
-	FMOVQ 2944(R10), F23
-	WORD $0x4e36ccc2 // fmla V2, V6, V22
-	WORD $0x4e36ceca // fmla V10, V22, V22
-	WORD $0x4e36ceed // fmla V13, V23, V22
-	FMOVQ 0(R9), F22
-	WORD $0x4e1102d6 // tbl V22, V22, V17
-	WORD $0x4e21dad6 // scvtf V22, V22
-	WORD $0x6e30ded6 // fmul V22, V22, V16
-	FMOVQ 3200(R10), F23
-	WORD $0x4e36ccc2 // fmla V2, V6, V22
-	WORD $0x4e36ceca // fmla V10, V22, V22
-	WORD $0x4e36ceed // fmla V13, V23, V22
-	FMOVQ 0(R9), F22
-	WORD $0x4e1202d6 // tbl V22, V22, V18
-	WORD $0x4e21dad6 // scvtf V22, V22
-	WORD $0x6e30ded6 // fmul V22, V22, V16
-	FMOVQ 3456(R10), F23
-	WORD $0x4e36ccc2 // fmla V2, V6, V22
-	WORD $0x4e36ceca // fmla V10, V22, V22
-	WORD $0x4e36ceed // fmla V13, V23, V22
-	FMOVQ 0(R9), F22
-	WORD $0x4e1502d6 // tbl V22, V22, V21
-	WORD $0x4e21dad6 // scvtf V22, V22
-	WORD $0x6e30ded6 // fmul V22, V22, V16
-	FMOVQ 3712(R10), F23
-	WORD $0x4e36ccc2 // fmla V2, V6, V22
-	WORD $0x4e36ceca // fmla V10, V22, V22
-	WORD $0x4e36ceed // fmla V13, V23, V22
+	FMOVQ 3264(R10), F24
+	WORD $0x4ea2d718 // fsub V24, V24, V2
+	WORD $0x6e29df18 // fmul V24, V24, V9
+	WORD $0x4e33cf15 // fmla V21, V24, V19
+	WORD $0x4e218ab8 // frintn V24, V21
+	WORD $0x4eb8d6b8 // fsub V24, V21, V24
+	WORD $0x4e21aab9 // fcvtns V25, V21
+	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
+	WORD $0x6e711f35 // bsl V21, V25, V17
+	WORD $0x4e371eb5 // and V21, V21, V23
+	FMOVQ 3520(R10), F25
+	WORD $0x4ea2d739 // fsub V25, V25, V2
+	WORD $0x6e29df39 // fmul V25, V25, V9
+	WORD $0x4e33cf38 // fmla V24, V25, V19
+	WORD $0x4e218b19 // frintn V25, V24
+	WORD $0x4eb9d719 // fsub V25, V24, V25
+	WORD $0x4e21ab1a // fcvtns V26, V24
+	WORD $0x6eb8e6d8 // fcmgt V24, V22, V24
+	WORD $0x6e711f58 // bsl V24, V26, V17
+	WORD $0x4e371f18 // and V24, V24, V23
+	FMOVQ 3776(R10), F26
+	WORD $0x4ea2d75a // fsub V26, V26, V2
+	WORD $0x6e29df5a // fmul V26, V26, V9
+	WORD $0x4e33cf59 // fmla V25, V26, V19
+	WORD $0x4e218b3a // frintn V26, V25
+	WORD $0x4ebad73a // fsub V26, V25, V26
+	WORD $0x4e21ab3b // fcvtns V27, V25
+	WORD $0x6eb9e6d9 // fcmgt V25, V22, V25
+	WORD $0x6e711f79 // bsl V25, V27, V17
+	WORD $0x4e371f39 // and V25, V25, V23
+	FMOVQ 4032(R10), F27
+	WORD $0x4ea2d77b // fsub V27, V27, V2
+	WORD $0x6e29df7b // fmul V27, V27, V9
+	WORD $0x4e33cf7a // fmla V26, V27, V19
+	WORD $0x4e218b5b // frintn V27, V26
+	WORD $0x4ebbd75b // fsub V27, V26, V27
+	WORD $0x4e21ab5c // fcvtns V28, V26
+	WORD $0x6ebae6da // fcmgt V26, V22, V26
+	WORD $0x6e711f9a // bsl V26, V28, V17
+	WORD $0x4e371f5a // and V26, V26, V23
+	WORD $0x4f285718 // shl.4s V24, V24, #8
+	WORD $0x4eb81eb5 // orr V21, V21, V24
+	WORD $0x4f305738 // shl.4s V24, V25, #16
+	WORD $0x4eb81eb5 // orr V21, V21, V24
+	WORD $0x4f385758 // shl.4s V24, V26, #24
+	WORD $0x4eb81eb5 // orr V21, V21, V24
+	ADD R9, R7, R9
+	FMOVQ F21, 1216(R9)
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l361
-	FMOVQ 1408(R7), F22
-	WORD $0x6e28dc57 // fmul V23, V2, V8
-	VMOV V10.B16, V24.B16
-	WORD $0x4ea2cef8 // fmls V24, V23, V2
-	WORD $0x6e36dc59 // fmul V25, V2, V22
-	WORD $0x4eb9d5b9 // fsub V25, V13, V25
-	WORD $0x6e38fcda // fdiv V26, V6, V24
-	WORD $0x6eace718 // fcmgt V24, V24, V12
-	WORD $0x4e381f58 // and V24, V26, V24
-	WORD $0x6e39df18 // fmul V24, V24, V25
-	WORD $0x6e2e1ef7 // eor V23, V23, V14
-	WORD $0x4e37cf16 // fmla V22, V24, V23
-	WORD $0x6ea5e6d7 // fcmgt V23, V22, V5
-	WORD $0x4e371ed6 // and V22, V22, V23
-	WORD $0x6eb6e4f7 // fcmgt V23, V7, V22
-	WORD $0x6e671ed7 // bsl V23, V22, V7
-	WORD $0x4e21aaf6 // fcvtns V22, V23
-	WORD $0x6eb7e677 // fcmgt V23, V19, V23
-	WORD $0x6e6e1ed7 // bsl V23, V22, V14
-	WORD $0x4e0302f6 // tbl V22, V23, V3
-	WORD $0x4e21dad6 // scvtf V22, V22
-	WORD $0x6e36dc42 // fmul V2, V2, V22
-	WORD $0x4ea2d5a2 // fsub V2, V13, V2
-	WORD $0x6eace54d // fcmgt V13, V10, V12
-	WORD $0x6e6c1d4d // bsl V13, V10, V12
-	WORD $0x6e2dfcca // fdiv V10, V6, V13
-	WORD $0x6e22dd42 // fmul V2, V10, V2
-	WORD $0x4e22d6c2 // fadd V2, V22, V2
-	WORD $0x6ea5e44a // fcmgt V10, V2, V5
-	WORD $0x4e2a1c42 // and V2, V2, V10
-	WORD $0x6ea2e4ea // fcmgt V10, V7, V2
-	WORD $0x6e671c4a // bsl V10, V2, V7
-	WORD $0x4e21a942 // fcvtns V2, V10
-	WORD $0x6eaae66a // fcmgt V10, V19, V10
-	WORD $0x6e6e1c4a // bsl V10, V2, V14
-	WORD $0x4e030142 // tbl V2, V10, V3
-	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x4eb6d442 // fsub V2, V2, V22
-	WORD $0x6e22dc4d // fmul V13, V2, V2
-	WORD $0x6eace5b8 // fcmgt V24, V13, V12
-	WORD $0x6e6c1db8 // bsl V24, V13, V12
-	WORD $0x6e38fd6d // fdiv V13, V11, V24
-	WORD $0x6e22ddad // fmul V13, V13, V2
-	WORD $0x6e2dded8 // fmul V24, V22, V13
+	VMOV V27.B16, V21.B16
+	BLT l238
+	FMOVQ F12, 832(R7)
+	FMOVQ F10, 896(R7)
+	FMOVQ F11, 960(R7)
+	FMOVQ 3264(R7), F10
+	WORD $0x4ea2d542 // fsub V2, V10, V2
+	WORD $0x6e29dc42 // fmul V2, V2, V9
+	FMOVQ F2, 1024(R7)
+	FMOVQ F20, 1088(R7)
+	WORD $0x4e34d682 // fadd V2, V20, V20
+	WORD $0x6e29dc42 // fmul V2, V2, V9
+	FMOVQ F2, 1984(R7)
+	WORD $0x6e2ddda2 // fmul V2, V13, V13
+	WORD $0x4e2ecdc2 // fmla V2, V14, V14
+	FMOVQ 256(R26), F9
+	WORD $0x6e29dc42 // fmul V2, V2, V9
+	FMOVQ 272(R26), F10
+	WORD $0x4eaacc41 // fmls V1, V2, V10
+	WORD $0x6ea5e422 // fcmgt V2, V1, V5
+	WORD $0x4e221c21 // and V1, V1, V2
+	FMOVQ 304(R26), F2
+	WORD $0x4e28cc22 // fmla V2, V1, V8
+	FMOVQ 640(R25), F1
+	WORD $0x6e21dc42 // fmul V2, V2, V1
+	FMOVQ 624(R25), F11
+	WORD $0x6e22dd6c // fmul V12, V11, V2
+	WORD $0x4e22d562 // fadd V2, V11, V2
+	WORD $0x6e22fd82 // fdiv V2, V12, V2
+	FMOVQ F2, 704(R7)
+	FMOVQ 320(R26), F12
+	WORD $0x6e2cdc42 // fmul V2, V2, V12
+	FMOVQ F2, 1152(R7)
+	FMOVQ 1472(R7), F2
+	FMOVQ 1728(R7), F13
+	FMOVQ 896(R7), F14
+	FMOVQ 960(R7), F19
+	WORD $0x4e2ecda2 // fmla V2, V13, V14
+	WORD $0x4eaed66e // fsub V14, V19, V14
+	WORD $0x6e2dddcd // fmul V13, V14, V13
+	WORD $0x6e2dddae // fmul V14, V13, V13
+	FMOVQ 208(R26), F19
+	WORD $0x6eb3e5d4 // fcmgt V20, V14, V19
+	WORD $0x6e731dd4 // bsl V20, V14, V19
+	FMOVQ 608(R26), F14
+	WORD $0x6e34fdd4 // fdiv V20, V14, V20
+	WORD $0x6e2dde8d // fmul V13, V20, V13
+	WORD $0x6e2ddc42 // fmul V2, V2, V13
 	MOVD R2, R8
-l443:
+l330:
 	MOVD $1024, R9
 	MUL R8, R9
 	ADD R9, R7, R9
-	FMOVQ 2944(R9), F25
-	WORD $0x6e2ddf39 // fmul V25, V25, V13
-	WORD $0x4eb8d739 // fsub V25, V25, V24
+	FMOVQ 3264(R9), F20
+	WORD $0x6e2dde94 // fmul V20, V20, V13
+	WORD $0x4ea2d694 // fsub V20, V20, V2
+	WORD $0x6ea5e695 // fcmgt V21, V20, V5
+	WORD $0x4e351e94 // and V20, V20, V21
+	WORD $0x6eb4e5d5 // fcmgt V21, V14, V20
+	WORD $0x6e6e1e95 // bsl V21, V20, V14
+	WORD $0x4e21aab4 // fcvtns V20, V21
+	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
+	WORD $0x6e711e95 // bsl V21, V20, V17
+	FMOVQ 3520(R9), F20
+	WORD $0x6e2dde94 // fmul V20, V20, V13
+	WORD $0x4ea2d694 // fsub V20, V20, V2
+	WORD $0x6ea5e698 // fcmgt V24, V20, V5
+	WORD $0x4e381e94 // and V20, V20, V24
+	WORD $0x6eb4e5d8 // fcmgt V24, V14, V20
+	WORD $0x6e6e1e98 // bsl V24, V20, V14
+	WORD $0x4e21ab14 // fcvtns V20, V24
+	WORD $0x6eb8e6d8 // fcmgt V24, V22, V24
+	WORD $0x6e711e98 // bsl V24, V20, V17
+	FMOVQ 3776(R9), F20
+	WORD $0x6e2dde94 // fmul V20, V20, V13
+	WORD $0x4ea2d694 // fsub V20, V20, V2
+	WORD $0x6ea5e699 // fcmgt V25, V20, V5
+	WORD $0x4e391e94 // and V20, V20, V25
+	WORD $0x6eb4e5d9 // fcmgt V25, V14, V20
+	WORD $0x6e6e1e99 // bsl V25, V20, V14
+	WORD $0x4e21ab34 // fcvtns V20, V25
+	WORD $0x6eb9e6d9 // fcmgt V25, V22, V25
+	WORD $0x6e711e99 // bsl V25, V20, V17
+	FMOVQ 4032(R9), F20
+	WORD $0x6e2dde94 // fmul V20, V20, V13
+	WORD $0x4ea2d694 // fsub V20, V20, V2
+	WORD $0x6ea5e69a // fcmgt V26, V20, V5
+	WORD $0x4e3a1e94 // and V20, V20, V26
+	WORD $0x6eb4e5da // fcmgt V26, V14, V20
+	WORD $0x6e6e1e9a // bsl V26, V20, V14
+	WORD $0x4e21ab54 // fcvtns V20, V26
+	WORD $0x6ebae6da // fcmgt V26, V22, V26
+	WORD $0x6e711e9a // bsl V26, V20, V17
+	WORD $0x4f285714 // shl.4s V20, V24, #8
+	WORD $0x4eb41eb4 // orr V20, V21, V20
+	WORD $0x4f305735 // shl.4s V21, V25, #16
+	WORD $0x4eb51e94 // orr V20, V20, V21
+	WORD $0x4f385755 // shl.4s V21, V26, #24
+	WORD $0x4eb51e94 // orr V20, V20, V21
+	MOVD $16, R9
+	MUL R8, R9
+	ADD R9, R25, R9
+	FMOVQ F20, 0(R9)
+	ADD $1, R8, R8
+	CMP $4, R8
+	BLT l330
+	VMOVI $0, V2.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V20.B16
+	MOVD R2, R8
+	FMOVQ 624(R26), F21
+	FMOVQ 16(R26), F24
+	FMOVQ 32(R26), F25
+	FMOVQ 352(R26), F26
+l384:
+	MOVD $16, R9
+	MUL R8, R9
+	ADD R9, R25, R9
+	FMOVQ 0(R9), F27
+	WORD $0x4e03037b // tbl V27, V27, V3
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x6e35df7b // fmul V27, V27, V21
+	MOVD $1024, R10
+	MUL R8, R10
+	ADD R10, R7, R10
+	FMOVQ 3264(R10), F28
+	WORD $0x4e3bccc2 // fmla V2, V6, V27
+	WORD $0x4e3bcf6d // fmla V13, V27, V27
+	WORD $0x4e3bcf94 // fmla V20, V28, V27
+	FMOVQ 0(R9), F27
+	WORD $0x4e18037b // tbl V27, V27, V24
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x6e35df7b // fmul V27, V27, V21
+	FMOVQ 3520(R10), F28
+	WORD $0x4e3bccc2 // fmla V2, V6, V27
+	WORD $0x4e3bcf6d // fmla V13, V27, V27
+	WORD $0x4e3bcf94 // fmla V20, V28, V27
+	FMOVQ 0(R9), F27
+	WORD $0x4e19037b // tbl V27, V27, V25
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x6e35df7b // fmul V27, V27, V21
+	FMOVQ 3776(R10), F28
+	WORD $0x4e3bccc2 // fmla V2, V6, V27
+	WORD $0x4e3bcf6d // fmla V13, V27, V27
+	WORD $0x4e3bcf94 // fmla V20, V28, V27
+	FMOVQ 0(R9), F27
+	WORD $0x4e1a037b // tbl V27, V27, V26
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x6e35df7b // fmul V27, V27, V21
+	FMOVQ 4032(R10), F28
+	WORD $0x4e3bccc2 // fmla V2, V6, V27
+	WORD $0x4e3bcf6d // fmla V13, V27, V27
+	WORD $0x4e3bcf94 // fmla V20, V28, V27
+	ADD $1, R8, R8
+	CMP $4, R8
+	BLT l384
+	FMOVQ 1472(R7), F27
+	WORD $0x6e28dc5c // fmul V28, V2, V8
+	VMOV V13.B16, V29.B16
+	WORD $0x4ea2cf9d // fmls V29, V28, V2
+	WORD $0x6e3bdc5e // fmul V30, V2, V27
+	WORD $0x4ebed69e // fsub V30, V20, V30
+	WORD $0x6e3dfcdf // fdiv V31, V6, V29
+	WORD $0x6eb3e7bd // fcmgt V29, V29, V19
+	WORD $0x4e3d1ffd // and V29, V31, V29
+	WORD $0x6e3edfbd // fmul V29, V29, V30
+	WORD $0x6e311f9c // eor V28, V28, V17
+	WORD $0x4e3ccfbb // fmla V27, V29, V28
+	WORD $0x6ea5e77c // fcmgt V28, V27, V5
+	WORD $0x4e3c1f7b // and V27, V27, V28
+	WORD $0x6ebbe4fc // fcmgt V28, V7, V27
+	WORD $0x6e671f7c // bsl V28, V27, V7
+	WORD $0x4e21ab9b // fcvtns V27, V28
+	WORD $0x6ebce6dc // fcmgt V28, V22, V28
+	WORD $0x6e711f7c // bsl V28, V27, V17
+	FMOVQ F28, 656(R25)
+	WORD $0x4e03039b // tbl V27, V28, V3
+	WORD $0x4e21db7b // scvtf V27, V27
+	FMOVQ F27, 672(R25)
+	WORD $0x6e3bdc42 // fmul V2, V2, V27
+	WORD $0x4ea2d682 // fsub V2, V20, V2
+	WORD $0x6eb3e5b4 // fcmgt V20, V13, V19
+	WORD $0x6e731db4 // bsl V20, V13, V19
+	WORD $0x6e34fccd // fdiv V13, V6, V20
+	WORD $0x6e22dda2 // fmul V2, V13, V2
+	WORD $0x4e22d762 // fadd V2, V27, V2
+	WORD $0x6ea5e44d // fcmgt V13, V2, V5
+	WORD $0x4e2d1c42 // and V2, V2, V13
+	WORD $0x6ea2e4ed // fcmgt V13, V7, V2
+	WORD $0x6e671c4d // bsl V13, V2, V7
+	WORD $0x4e21a9a2 // fcvtns V2, V13
+	WORD $0x6eade6cd // fcmgt V13, V22, V13
+	WORD $0x6e711c4d // bsl V13, V2, V17
+	WORD $0x4e0301a2 // tbl V2, V13, V3
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x4ebbd442 // fsub V2, V2, V27
+	WORD $0x6e22dc54 // fmul V20, V2, V2
+	WORD $0x6eb3e69d // fcmgt V29, V20, V19
+	WORD $0x6e731e9d // bsl V29, V20, V19
+	WORD $0x6e3dfdd4 // fdiv V20, V14, V29
+	WORD $0x6e22de94 // fmul V20, V20, V2
+	WORD $0x6e34df7d // fmul V29, V27, V20
+	MOVD R2, R8
+l466:
+	MOVD $1024, R9
+	MUL R8, R9
+	ADD R9, R7, R9
+	FMOVQ 3264(R9), F25
+	WORD $0x6e34df39 // fmul V25, V25, V20
+	WORD $0x4ebdd739 // fsub V25, V25, V29
 	WORD $0x6ea5e73a // fcmgt V26, V25, V5
 	WORD $0x4e3a1f39 // and V25, V25, V26
-	WORD $0x6eb9e57a // fcmgt V26, V11, V25
-	WORD $0x6e6b1f3a // bsl V26, V25, V11
-	WORD $0x4e21ab59 // fcvtns V25, V26
-	WORD $0x6ebae67a // fcmgt V26, V19, V26
+	WORD $0x6eb9e5da // fcmgt V26, V14, V25
 	WORD $0x6e6e1f3a // bsl V26, V25, V14
-	FMOVQ 3200(R9), F25
-	WORD $0x6e2ddf39 // fmul V25, V25, V13
-	WORD $0x4eb8d739 // fsub V25, V25, V24
+	WORD $0x4e21ab59 // fcvtns V25, V26
+	WORD $0x6ebae6da // fcmgt V26, V22, V26
+	WORD $0x6e711f3a // bsl V26, V25, V17
+	FMOVQ 3520(R9), F25
+	WORD $0x6e34df39 // fmul V25, V25, V20
+	WORD $0x4ebdd739 // fsub V25, V25, V29
 	WORD $0x6ea5e73b // fcmgt V27, V25, V5
 	WORD $0x4e3b1f39 // and V25, V25, V27
-	WORD $0x6eb9e57b // fcmgt V27, V11, V25
-	WORD $0x6e6b1f3b // bsl V27, V25, V11
-	WORD $0x4e21ab79 // fcvtns V25, V27
-	WORD $0x6ebbe67b // fcmgt V27, V19, V27
+	WORD $0x6eb9e5db // fcmgt V27, V14, V25
 	WORD $0x6e6e1f3b // bsl V27, V25, V14
-	FMOVQ 3456(R9), F25
-	WORD $0x6e2ddf39 // fmul V25, V25, V13
-	WORD $0x4eb8d739 // fsub V25, V25, V24
+	WORD $0x4e21ab79 // fcvtns V25, V27
+	WORD $0x6ebbe6db // fcmgt V27, V22, V27
+	WORD $0x6e711f3b // bsl V27, V25, V17
+	FMOVQ 3776(R9), F25
+	WORD $0x6e34df39 // fmul V25, V25, V20
+	WORD $0x4ebdd739 // fsub V25, V25, V29
 	WORD $0x6ea5e73c // fcmgt V28, V25, V5
 	WORD $0x4e3c1f39 // and V25, V25, V28
-	WORD $0x6eb9e57c // fcmgt V28, V11, V25
-	WORD $0x6e6b1f3c // bsl V28, V25, V11
-	WORD $0x4e21ab99 // fcvtns V25, V28
-	WORD $0x6ebce67c // fcmgt V28, V19, V28
+	WORD $0x6eb9e5dc // fcmgt V28, V14, V25
 	WORD $0x6e6e1f3c // bsl V28, V25, V14
-	FMOVQ 3712(R9), F25
-	WORD $0x6e2ddf39 // fmul V25, V25, V13
-	WORD $0x4eb8d739 // fsub V25, V25, V24
-	WORD $0x6ea5e73d // fcmgt V29, V25, V5
-	WORD $0x4e3d1f39 // and V25, V25, V29
-	WORD $0x6eb9e57d // fcmgt V29, V11, V25
-	WORD $0x6e6b1f3d // bsl V29, V25, V11
-	WORD $0x4e21abb9 // fcvtns V25, V29
-	WORD $0x6ebde67d // fcmgt V29, V19, V29
-	WORD $0x6e6e1f3d // bsl V29, V25, V14
+	WORD $0x4e21ab99 // fcvtns V25, V28
+	WORD $0x6ebce6dc // fcmgt V28, V22, V28
+	WORD $0x6e711f3c // bsl V28, V25, V17
+	FMOVQ 4032(R9), F25
+	WORD $0x6e34df39 // fmul V25, V25, V20
+	WORD $0x4ebdd739 // fsub V25, V25, V29
+	WORD $0x6ea5e73e // fcmgt V30, V25, V5
+	WORD $0x4e3e1f39 // and V25, V25, V30
+	WORD $0x6eb9e5de // fcmgt V30, V14, V25
+	WORD $0x6e6e1f3e // bsl V30, V25, V14
+	WORD $0x4e21abd9 // fcvtns V25, V30
+	WORD $0x6ebee6de // fcmgt V30, V22, V30
+	WORD $0x6e711f3e // bsl V30, V25, V17
 	WORD $0x4f285779 // shl.4s V25, V27, #8
 	WORD $0x4eb91f59 // orr V25, V26, V25
 	WORD $0x4f30579a // shl.4s V26, V28, #16
 	WORD $0x4eba1f39 // orr V25, V25, V26
-	WORD $0x4f3857ba // shl.4s V26, V29, #24
+	WORD $0x4f3857da // shl.4s V26, V30, #24
 	WORD $0x4eba1f39 // orr V25, V25, V26
 	MOVD $16, R9
 	MUL R8, R9
@@ -3641,96 +3630,101 @@ l443:
 	FMOVQ F25, 0(R9)
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l443
-	FMOVQ 384(R26), F13
-	WORD $0x4e0d02f8 // tbl V24, V23, V13
-	WORD $0x4e0d0159 // tbl V25, V10, V13
-	WORD $0x4eb93718 // cmgt.4s V24, V24, V25
-	FMOVQ 400(R26), F25
-	WORD $0x6eb81cb9 // bit V25, V5, V24
-	WORD $0x4e36d596 // fadd V22, V12, V22
+	BLT l466
+	FMOVQ 656(R25), F20
+	FMOVQ 448(R26), F25
+	WORD $0x4e19029a // tbl V26, V20, V25
+	WORD $0x4e1901bb // tbl V27, V13, V25
+	WORD $0x4ebb375a // cmgt.4s V26, V26, V27
+	FMOVQ 464(R26), F27
+	WORD $0x6eba1cbb // bit V27, V5, V26
+	FMOVQ 672(R25), F26
+	WORD $0x4e3ad67a // fadd V26, V19, V26
 	MOVD R2, R8
-l502:
+	FMOVQ 32(R26), F20
+	FMOVQ 352(R26), F22
+l525:
 	MOVD $16, R9
 	MUL R8, R9
 	ADD R9, R25, R9
-	FMOVQ 0(R9), F24
-	WORD $0x4e030318 // tbl V24, V24, V3
-	WORD $0x4e21db18 // scvtf V24, V24
-	WORD $0x6e30df18 // fmul V24, V24, V16
-	VMOV V22.B16, V26.B16
-	WORD $0x4e38cc5a // fmla V26, V2, V24
-	WORD $0x4e218b58 // frintn V24, V26
+	FMOVQ 0(R9), F23
+	WORD $0x4e0302f7 // tbl V23, V23, V3
+	WORD $0x4e21daf7 // scvtf V23, V23
+	WORD $0x6e35def7 // fmul V23, V23, V21
+	VMOV V26.B16, V25.B16
+	WORD $0x4e37cc59 // fmla V25, V2, V23
+	WORD $0x4e218b37 // frintn V23, V25
 	MOVD $1024, R10
 	MUL R8, R10
 	ADD R10, R7, R10
-	FMOVQ 2944(R10), F26
-	WORD $0x4ebad718 // fsub V24, V24, V26
+	FMOVQ 3264(R10), F25
+	WORD $0x4eb9d6f7 // fsub V23, V23, V25
 	MOVD $256, R11
 	MUL R8, R11
 	ADD R11, R7, R11
-	FMOVQ 1920(R11), F26
-	WORD $0x6e3adf1a // fmul V26, V24, V26
-	WORD $0x6e3adf18 // fmul V24, V24, V26
-	FMOVQ 0(R9), F26
-	WORD $0x4e11035a // tbl V26, V26, V17
-	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x6e30df5a // fmul V26, V26, V16
-	VMOV V22.B16, V27.B16
-	WORD $0x4e3acc5b // fmla V27, V2, V26
-	WORD $0x4e218b7a // frintn V26, V27
-	FMOVQ 3200(R10), F27
-	WORD $0x4ebbd75a // fsub V26, V26, V27
-	FMOVQ 1984(R11), F27
-	WORD $0x6e3bdf5b // fmul V27, V26, V27
-	WORD $0x6e3bdf5a // fmul V26, V26, V27
-	FMOVQ 0(R9), F27
-	WORD $0x4e12037b // tbl V27, V27, V18
-	WORD $0x4e21db7b // scvtf V27, V27
-	WORD $0x6e30df7b // fmul V27, V27, V16
-	VMOV V22.B16, V28.B16
-	WORD $0x4e3bcc5c // fmla V28, V2, V27
-	WORD $0x4e218b9b // frintn V27, V28
-	FMOVQ 3456(R10), F28
-	WORD $0x4ebcd77b // fsub V27, V27, V28
-	FMOVQ 2048(R11), F28
-	WORD $0x6e3cdf7c // fmul V28, V27, V28
-	WORD $0x6e3cdf7b // fmul V27, V27, V28
+	FMOVQ 2240(R11), F25
+	WORD $0x6e39def9 // fmul V25, V23, V25
+	WORD $0x6e39def7 // fmul V23, V23, V25
+	FMOVQ 0(R9), F25
+	WORD $0x4e180339 // tbl V25, V25, V24
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e35df39 // fmul V25, V25, V21
+	VMOV V26.B16, V28.B16
+	WORD $0x4e39cc5c // fmla V28, V2, V25
+	WORD $0x4e218b99 // frintn V25, V28
+	FMOVQ 3520(R10), F28
+	WORD $0x4ebcd739 // fsub V25, V25, V28
+	FMOVQ 2304(R11), F28
+	WORD $0x6e3cdf3c // fmul V28, V25, V28
+	WORD $0x6e3cdf39 // fmul V25, V25, V28
 	FMOVQ 0(R9), F28
-	WORD $0x4e15039c // tbl V28, V28, V21
+	WORD $0x4e14039c // tbl V28, V28, V20
 	WORD $0x4e21db9c // scvtf V28, V28
-	WORD $0x6e30df9c // fmul V28, V28, V16
-	VMOV V22.B16, V29.B16
+	WORD $0x6e35df9c // fmul V28, V28, V21
+	VMOV V26.B16, V29.B16
 	WORD $0x4e3ccc5d // fmla V29, V2, V28
 	WORD $0x4e218bbc // frintn V28, V29
-	FMOVQ 3712(R10), F29
+	FMOVQ 3776(R10), F29
 	WORD $0x4ebdd79c // fsub V28, V28, V29
-	FMOVQ 2112(R11), F29
+	FMOVQ 2368(R11), F29
 	WORD $0x6e3ddf9d // fmul V29, V28, V29
 	WORD $0x6e3ddf9c // fmul V28, V28, V29
-	WORD $0x4e3ad718 // fadd V24, V24, V26
-	WORD $0x4e3cd77a // fadd V26, V27, V28
-	WORD $0x4e3ad718 // fadd V24, V24, V26
-	WORD $0x4e38d739 // fadd V25, V25, V24
+	FMOVQ 0(R9), F29
+	WORD $0x4e1603bd // tbl V29, V29, V22
+	WORD $0x4e21dbbd // scvtf V29, V29
+	WORD $0x6e35dfbd // fmul V29, V29, V21
+	VMOV V26.B16, V30.B16
+	WORD $0x4e3dcc5e // fmla V30, V2, V29
+	WORD $0x4e218bdd // frintn V29, V30
+	FMOVQ 4032(R10), F30
+	WORD $0x4ebed7bd // fsub V29, V29, V30
+	FMOVQ 2432(R11), F30
+	WORD $0x6e3edfbe // fmul V30, V29, V30
+	WORD $0x6e3edfbd // fmul V29, V29, V30
+	WORD $0x4e39d6f7 // fadd V23, V23, V25
+	WORD $0x4e3dd799 // fadd V25, V28, V29
+	WORD $0x4e39d6f7 // fadd V23, V23, V25
+	WORD $0x4e37d77b // fadd V27, V27, V23
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l502
-	FMOVQ F23, 0(R7)
-	FMOVQ F10, 64(R7)
+	BLT l525
+	FMOVQ 656(R25), F2
+	FMOVQ F2, 0(R7)
+	FMOVQ F13, 64(R7)
 	FMOVQ 0(R25), F2
-	FMOVQ 16(R25), F10
-	FMOVQ 32(R25), F22
-	FMOVQ 48(R25), F23
-	FMOVQ F2, 128(R7)
-	FMOVQ F10, 192(R7)
-	FMOVQ F22, 256(R7)
+	FMOVQ 16(R25), F13
+	FMOVQ 32(R25), F23
+	FMOVQ 48(R25), F25
+	FMOVQ F2, 192(R7)
+	FMOVQ F13, 256(R7)
 	FMOVQ F23, 320(R7)
-	FMOVQ 576(R7), F2
-	WORD $0x4ea2d72a // fsub V10, V25, V2
-	FMOVQ 416(R26), F22
-	WORD $0x4e361d4a // and V10, V10, V22
-	WORD $0x4e22d542 // fadd V2, V10, V2
-	FMOVQ F2, 384(R7)
+	FMOVQ F25, 384(R7)
+	FMOVQ 640(R7), F2
+	WORD $0x4ea2d76d // fsub V13, V27, V2
+	FMOVQ 480(R26), F23
+	WORD $0x4e371dad // and V13, V13, V23
+	WORD $0x4e22d5a2 // fadd V2, V13, V2
+	FMOVQ F2, 448(R7)
 	ADD $4, R6, R6
 	CMP R1, R6
 	BLT l15
@@ -3742,16 +3736,16 @@ TEXT ·describeBC4NEON(SB), 0, $0-40
 	MOVD a1+8(FP), R1
 	MOVD $0, R2
 	MOVD a2_base+16(FP), R3
-	FMOVQ 432(R26), F0
+	FMOVQ 496(R26), F0
 	WORD $0x4f185401 // shl.8h V1, V0, #8
 	WORD $0x4f180421 // sshr.8h V1, V1, #8
 	WORD $0x4f180400 // sshr.8h V0, V0, #8
-	FMOVQ 448(R26), F2
+	FMOVQ 512(R26), F2
 	FMOVQ 0(R26), F3
-	FMOVQ 464(R26), F4
+	FMOVQ 528(R26), F4
 	FMOVQ 80(R26), F5
 	VMOVI $0, V6.B16
-	FMOVQ 608(R26), F7
+	FMOVQ 624(R26), F7
 	FMOVQ 48(R26), F8
 l9:
 	ADD R2, R0, R4
@@ -3766,10 +3760,10 @@ l9:
 	WORD $0x4e21d94a // scvtf V10, V10
 	WORD $0x4ea9d54a // fsub V10, V10, V9
 	WORD $0x6e2adcea // fmul V10, V7, V10
-	FMOVQ 128(R4), F11
-	FMOVQ 192(R4), F12
-	FMOVQ 256(R4), F13
-	FMOVQ 320(R4), F14
+	FMOVQ 192(R4), F11
+	FMOVQ 256(R4), F12
+	FMOVQ 320(R4), F13
+	FMOVQ 384(R4), F14
 	WORD $0x4e221d6f // and V15, V11, V2
 	WORD $0x6f180570 // ushr.8h V16, V11, #8
 	WORD $0x4e619df1 // mul.8h V17, V15, V1
@@ -3837,19 +3831,24 @@ l9:
 	WORD $0x6e2bfcae // fdiv V14, V5, V11
 	WORD $0x6ea6e56f // fcmgt V15, V11, V6
 	WORD $0x4e2f1dce // and V14, V14, V15
+	WORD $0x6e2bdd8f // fmul V15, V12, V11
 	FMOVQ F12, 448(R4)
 	FMOVQ F13, 512(R4)
 	FMOVQ F20, 576(R4)
 	FMOVQ F11, 640(R4)
 	FMOVQ F14, 704(R4)
-	FMOVQ F9, 768(R4)
-	FMOVQ F10, 1024(R4)
+	FMOVQ F15, 768(R4)
+	VMOV V9.B16, V11.B16
+	WORD $0x4e34cd4b // fmla V11, V10, V20
+	FMOVQ F11, 1344(R4)
+	FMOVQ F9, 832(R4)
+	FMOVQ F10, 1088(R4)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT l9
 	RET
 
-TEXT ·oldEndsBC4NEON(SB), 0, $224-124
+TEXT ·oldEndsBC4NEON(SB), 0, $176-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0+0(FP), R0
@@ -3858,307 +3857,295 @@ TEXT ·oldEndsBC4NEON(SB), 0, $224-124
 	MOVD a2_base+16(FP), R3
 	MOVD a3_base+40(FP), R4
 	MOVD a5_base+88(FP), R5
-	MOVD a6+112(FP), R6
-	FMOVS a7+120(FP), F0
+	MOVD a6_base+112(FP), R6
+	MOVD a7+136(FP), R7
+	FMOVS a8+144(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVS 576(R4), F1
+	FMOVS a9+148(FP), F1
 	VDUP V1.S[0], V1.S4
-	FMOVQ F1, 80(R25)
-	FMOVS 640(R4), F2
-	VDUP V2.S[0], V2.S4
-	FMOVQ 480(R26), F3
-	WORD $0x6e23dc42 // fmul V2, V2, V3
-	FMOVQ F2, 96(R25)
-	MOVD R2, R7
-	FMOVQ 592(R26), F1
-	VMOVI $0, V2.B16
-	FMOVQ 176(R26), F4
-	FMOVQ 224(R26), F5
-	FMOVQ 608(R26), F6
-	FMOVQ 496(R26), F7
-	FMOVQ 0(R26), F8
+	MOVD R2, R8
+	FMOVQ 608(R26), F2
+	VMOVI $0, V3.B16
+	FMOVQ 544(R26), F4
+	FMOVQ 176(R26), F5
+	FMOVQ 224(R26), F6
+	FMOVQ 624(R26), F7
+	FMOVQ 240(R26), F8
 	FMOVQ 80(R26), F9
-	FMOVQ 240(R26), F10
-	FMOVQ 528(R26), F11
-	FMOVQ 544(R26), F12
+	FMOVQ 144(R26), F10
+	FMOVQ 560(R26), F11
+	FMOVQ 0(R26), F12
 	FMOVQ 16(R26), F13
 	FMOVQ 32(R26), F14
-	FMOVQ 288(R26), F15
-	FMOVQ 208(R26), F16
-	FMOVQ 384(R26), F17
-l13:
-	ADD R7, R0, R8
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R5, R10
-	CMP $0, R6
-	FMOVQ 512(R26), F18
-	MOVD R2, R11
-	BLE l81
-l17:
-	MOVD $1280, R12
-	MUL R11, R12
-	ADD R12, R10, R12
-	FMOVQ 1024(R12), F19
-	FMOVQ 512(R12), F20
-	FMOVS 1408(R4), F21
-	VDUP V21.S[0], V21.S4
-	FMOVQ 768(R12), F22
-	WORD $0x4eb6d6b5 // fsub V21, V21, V22
-	WORD $0x6e33deb6 // fmul V22, V21, V19
-	WORD $0x6e34ded6 // fmul V22, V22, V20
-	FMOVS 1664(R4), F23
-	VDUP V23.S[0], V23.S4
-	WORD $0x6e33def3 // fmul V19, V23, V19
-	WORD $0x6e34de73 // fmul V19, V19, V20
-	WORD $0x6e33de74 // fmul V20, V19, V19
-	FMOVS 768(R4), F23
-	VDUP V23.S[0], V23.S4
-	WORD $0x6e37de94 // fmul V20, V20, V23
-	WORD $0x6ea2e6d7 // fcmgt V23, V22, V2
-	WORD $0x4e371ed7 // and V23, V22, V23
-	WORD $0x6eb7e438 // fcmgt V24, V1, V23
-	WORD $0x6e611ef8 // bsl V24, V23, V1
-	WORD $0x4e218b17 // frintn V23, V24
-	WORD $0x4eb7d6d7 // fsub V23, V22, V23
+	FMOVQ 352(R26), F15
+	FMOVQ 464(R26), F16
+	FMOVQ 208(R26), F17
+	FMOVQ 448(R26), F18
+l12:
+	ADD R8, R0, R9
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R5, R11
+	CMP $0, R7
+	VMOV V16.B16, V19.B16
+	MOVD R2, R12
+	BLE l79
+l16:
+	MOVD $1600, R13
+	MUL R12, R13
+	ADD R13, R11, R13
+	FMOVQ 1088(R13), F20
+	FMOVQ 512(R13), F21
+	FMOVS 1472(R4), F22
+	VDUP V22.S[0], V22.S4
+	FMOVQ 832(R13), F23
+	WORD $0x4eb7d6d6 // fsub V22, V22, V23
+	WORD $0x6e34ded7 // fmul V23, V22, V20
+	WORD $0x6e35def7 // fmul V23, V23, V21
+	FMOVS 1728(R4), F24
+	VDUP V24.S[0], V24.S4
+	WORD $0x6e34df14 // fmul V20, V24, V20
+	WORD $0x6e35de94 // fmul V20, V20, V21
+	WORD $0x6e34de95 // fmul V21, V20, V20
 	FMOVS 832(R4), F24
 	VDUP V24.S[0], V24.S4
-	VMOV V22.B16, V25.B16
-	WORD $0x4e33cf19 // fmla V25, V24, V19
-	FMOVS 896(R4), F24
-	VDUP V24.S[0], V24.S4
-	VMOV V22.B16, V26.B16
-	WORD $0x4e33cf1a // fmla V26, V24, V19
-	WORD $0x6ea2e733 // fcmgt V19, V25, V2
-	WORD $0x4e331f33 // and V19, V25, V19
-	WORD $0x6eb3e438 // fcmgt V24, V1, V19
-	WORD $0x6e611e78 // bsl V24, V19, V1
-	WORD $0x4eb8d733 // fsub V19, V25, V24
-	WORD $0x6ea2e758 // fcmgt V24, V26, V2
-	WORD $0x4e381f58 // and V24, V26, V24
-	WORD $0x6eb8e439 // fcmgt V25, V1, V24
-	WORD $0x6e611f19 // bsl V25, V24, V1
-	WORD $0x4eb9d758 // fsub V24, V26, V25
-	WORD $0x6e33de73 // fmul V19, V19, V19
-	WORD $0x4e38cf13 // fmla V19, V24, V24
-	VMOV V12.B16, V24.B16
-	WORD $0x4e2bce78 // fmla V24, V19, V11
-	WORD $0x6e37def3 // fmul V19, V23, V23
-	VMOV V20.B16, V23.B16
-	WORD $0x4e27ce77 // fmla V23, V19, V7
-	WORD $0x6eb8e6f3 // fcmgt V19, V23, V24
-	WORD $0x6e771f13 // bsl V19, V24, V23
+	WORD $0x6e38deb5 // fmul V21, V21, V24
+	WORD $0x6ea3e6f8 // fcmgt V24, V23, V3
+	WORD $0x4e381ef8 // and V24, V23, V24
+	WORD $0x6eb8e459 // fcmgt V25, V2, V24
+	WORD $0x6e621f19 // bsl V25, V24, V2
+	WORD $0x4e218b38 // frintn V24, V25
+	WORD $0x4eb8d6f8 // fsub V24, V23, V24
+	FMOVS 896(R4), F25
+	VDUP V25.S[0], V25.S4
+	VMOV V23.B16, V26.B16
+	WORD $0x4e34cf3a // fmla V26, V25, V20
+	FMOVS 960(R4), F25
+	VDUP V25.S[0], V25.S4
+	VMOV V23.B16, V27.B16
+	WORD $0x4e34cf3b // fmla V27, V25, V20
+	WORD $0x6ea3e754 // fcmgt V20, V26, V3
+	WORD $0x4e341f54 // and V20, V26, V20
+	WORD $0x6eb4e459 // fcmgt V25, V2, V20
+	WORD $0x6e621e99 // bsl V25, V20, V2
+	WORD $0x4eb9d754 // fsub V20, V26, V25
+	WORD $0x6ea3e779 // fcmgt V25, V27, V3
+	WORD $0x4e391f79 // and V25, V27, V25
+	WORD $0x6eb9e45a // fcmgt V26, V2, V25
+	WORD $0x6e621f3a // bsl V26, V25, V2
+	WORD $0x4ebad779 // fsub V25, V27, V26
+	WORD $0x6e34de94 // fmul V20, V20, V20
+	WORD $0x4e39cf34 // fmla V20, V25, V25
+	VMOV V11.B16, V25.B16
+	WORD $0x4e2ace99 // fmla V25, V20, V10
+	WORD $0x6e38df14 // fmul V20, V24, V24
+	VMOV V21.B16, V24.B16
+	WORD $0x4e24ce98 // fmla V24, V20, V4
+	WORD $0x6eb9e714 // fcmgt V20, V24, V25
+	WORD $0x6e781f34 // bsl V20, V25, V24
+	WORD $0x6e37def7 // fmul V23, V23, V23
+	WORD $0x4e24cef5 // fmla V21, V23, V4
+	WORD $0x4eb5d694 // fsub V20, V20, V21
+	FMOVQ 448(R13), F21
 	WORD $0x6e36ded6 // fmul V22, V22, V22
-	WORD $0x4e27ced4 // fmla V20, V22, V7
-	WORD $0x4eb4d673 // fsub V19, V19, V20
-	FMOVQ 448(R12), F20
-	WORD $0x6e35deb5 // fmul V21, V21, V21
-	FMOVS 704(R4), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x4e27ceb6 // fmla V22, V21, V7
-	WORD $0x4e34ce76 // fmla V22, V19, V20
-	FMOVQ 384(R12), F19
-	WORD $0x6eb38413 // sub.4s V19, V0, V19
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x6ea98673 // sub.4s V19, V19, V9
-	WORD $0x4e21da73 // scvtf V19, V19
-	FMOVS 640(R4), F20
-	VDUP V20.S[0], V20.S4
-	WORD $0x6e23de94 // fmul V20, V20, V3
-	WORD $0x4e34ce76 // fmla V22, V19, V20
-	WORD $0x4e6a1ed3 // bic V19, V22, V10
-	VDUP R11, V20.S4
-	WORD $0x4eb41e73 // orr V19, V19, V20
-	WORD $0x4eb36e52 // smin.4s V18, V18, V19
-	ADD $1, R11, R11
-	CMP R6, R11
-	BLT l17
-l81:
-	WORD $0x4e2a1e52 // and V18, V18, V10
-	FMOVQ 560(R26), F19
-	WORD $0x4eb39e54 // mul.4s V20, V18, V19
-	VDUP R8, V21.S4
-	FMOVQ 576(R26), F22
-	WORD $0x4eb686b5 // add.4s V21, V21, V22
+	FMOVS 768(R4), F23
+	VDUP V23.S[0], V23.S4
+	WORD $0x4e24ced7 // fmla V23, V22, V4
+	WORD $0x4e35ce97 // fmla V23, V20, V21
+	FMOVQ 128(R13), F20
+	WORD $0x6eb48434 // sub.4s V20, V1, V20
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x6ea98694 // sub.4s V20, V20, V9
+	WORD $0x4e21da94 // scvtf V20, V20
+	FMOVS 1152(R4), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4e35ce97 // fmla V23, V20, V21
+	WORD $0x4e681ef4 // bic V20, V23, V8
+	VDUP R12, V21.S4
+	WORD $0x4eb51e94 // orr V20, V20, V21
+	WORD $0x4eb46e73 // smin.4s V19, V19, V20
+	ADD $1, R12, R12
+	CMP R7, R12
+	BLT l16
+l79:
+	WORD $0x4e281e74 // and V20, V19, V8
+	WORD $0x6eb3e413 // fcmgt V19, V0, V19
+	ADD R10, R3, R10
+	FMOVQ F16, 512(R10)
+	WORD $0x6eb3a675 // umaxp.4s V21, V19, V19
+	VMOV V21.D[0], R27
+	TST R27, R27
+	BEQ l272
+	WORD $0x4f245694 // shl.4s V20, V20, #4
+	VDUP R9, V21.S4
 	WORD $0x4eb58694 // add.4s V20, V20, V21
-	WORD $0x4e042e88 // smov R8, V20, #0
-	MOVD $4, R10
-	MUL R8, R10
-	ADD R10, R5, R8
-	FMOVS 0(R8), F23
-	WORD $0x4e0c2e8a // smov R10, V20, #1
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R5, R10
-	MOVW 0(R10), R11
-	VMOV R11, V23.S[1]
-	WORD $0x4e142e8b // smov R11, V20, #2
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R5, R11
-	MOVW 0(R11), R12
-	VMOV R12, V23.S[2]
-	WORD $0x4e1c2e8c // smov R12, V20, #3
-	MOVD $4, R13
-	MUL R12, R13
-	ADD R13, R5, R12
-	MOVW 0(R12), R13
-	VMOV R13, V23.S[3]
-	FMOVQ F23, 112(R25)
-	FMOVS 64(R8), F20
-	MOVW 64(R10), R13
-	VMOV R13, V20.S[1]
-	MOVW 64(R11), R13
-	VMOV R13, V20.S[2]
-	MOVW 64(R12), R13
-	VMOV R13, V20.S[3]
-	WORD $0x4e0802f8 // tbl V24, V23, V8
-	WORD $0x4e21db18 // scvtf V24, V24
-	FMOVQ F24, 128(R25)
-	WORD $0x4e080299 // tbl V25, V20, V8
+	FMOVQ 576(R26), F21
+	WORD $0x4eb58694 // add.4s V20, V20, V21
+	FMOVQ 592(R26), F22
+	WORD $0x4eb69e94 // mul.4s V20, V20, V22
+	FMOVQ F20, 576(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F20
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F23
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F24
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F25
+	WORD $0x4e983a94 // zip1.4s V20, V20, V24
+	WORD $0x4e993af7 // zip1.4s V23, V23, V25
+	WORD $0x4e973a98 // zip1.4s V24, V20, V23
+	FMOVQ F24, 80(R25)
+	WORD $0x4e977a94 // zip2.4s V20, V20, V23
+	WORD $0x4e0c0317 // tbl V23, V24, V12
+	WORD $0x4e21daf7 // scvtf V23, V23
+	WORD $0x4e0c0299 // tbl V25, V20, V12
 	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x4eb8d739 // fsub V25, V25, V24
-	FMOVQ F25, 144(R25)
+	WORD $0x4eb7d739 // fsub V25, V25, V23
+	FMOVQ F25, 96(R25)
 	WORD $0x6e39df3a // fmul V26, V25, V25
-	WORD $0x6eb0e75b // fcmgt V27, V26, V16
-	WORD $0x6e701f5b // bsl V27, V26, V16
-	WORD $0x6e3bfc3a // fdiv V26, V1, V27
+	WORD $0x6eb1e75b // fcmgt V27, V26, V17
+	WORD $0x6e711f5b // bsl V27, V26, V17
+	WORD $0x6e3bfc5a // fdiv V26, V2, V27
 	WORD $0x6e39df5a // fmul V26, V26, V25
-	WORD $0x6e3adf1b // fmul V27, V24, V26
-	MOVD R2, R13
-l124:
-	MOVD $1024, R14
-	MUL R13, R14
-	ADD R14, R4, R14
-	FMOVS 2944(R14), F24
+	WORD $0x6e3adefb // fmul V27, V23, V26
+	MOVD R2, R9
+l118:
+	MOVD $1024, R11
+	MUL R9, R11
+	ADD R11, R4, R11
+	FMOVS 3264(R11), F24
 	VDUP V24.S[0], V24.S4
 	WORD $0x6e3adf18 // fmul V24, V24, V26
 	WORD $0x4ebbd718 // fsub V24, V24, V27
-	WORD $0x6ea2e719 // fcmgt V25, V24, V2
+	WORD $0x6ea3e719 // fcmgt V25, V24, V3
 	WORD $0x4e391f18 // and V24, V24, V25
-	WORD $0x6eb8e439 // fcmgt V25, V1, V24
-	WORD $0x6e611f19 // bsl V25, V24, V1
+	WORD $0x6eb8e459 // fcmgt V25, V2, V24
+	WORD $0x6e621f19 // bsl V25, V24, V2
 	WORD $0x4e21ab38 // fcvtns V24, V25
-	WORD $0x6eb9e4b9 // fcmgt V25, V5, V25
-	WORD $0x6e641f19 // bsl V25, V24, V4
-	FMOVS 3200(R14), F24
+	WORD $0x6eb9e4d9 // fcmgt V25, V6, V25
+	WORD $0x6e651f19 // bsl V25, V24, V5
+	FMOVS 3520(R11), F24
 	VDUP V24.S[0], V24.S4
 	WORD $0x6e3adf18 // fmul V24, V24, V26
 	WORD $0x4ebbd718 // fsub V24, V24, V27
-	WORD $0x6ea2e71c // fcmgt V28, V24, V2
+	WORD $0x6ea3e71c // fcmgt V28, V24, V3
 	WORD $0x4e3c1f18 // and V24, V24, V28
-	WORD $0x6eb8e43c // fcmgt V28, V1, V24
-	WORD $0x6e611f1c // bsl V28, V24, V1
+	WORD $0x6eb8e45c // fcmgt V28, V2, V24
+	WORD $0x6e621f1c // bsl V28, V24, V2
 	WORD $0x4e21ab98 // fcvtns V24, V28
-	WORD $0x6ebce4bc // fcmgt V28, V5, V28
-	WORD $0x6e641f1c // bsl V28, V24, V4
-	FMOVS 3456(R14), F24
+	WORD $0x6ebce4dc // fcmgt V28, V6, V28
+	WORD $0x6e651f1c // bsl V28, V24, V5
+	FMOVS 3776(R11), F24
 	VDUP V24.S[0], V24.S4
 	WORD $0x6e3adf18 // fmul V24, V24, V26
 	WORD $0x4ebbd718 // fsub V24, V24, V27
-	WORD $0x6ea2e71d // fcmgt V29, V24, V2
+	WORD $0x6ea3e71d // fcmgt V29, V24, V3
 	WORD $0x4e3d1f18 // and V24, V24, V29
-	WORD $0x6eb8e43d // fcmgt V29, V1, V24
-	WORD $0x6e611f1d // bsl V29, V24, V1
+	WORD $0x6eb8e45d // fcmgt V29, V2, V24
+	WORD $0x6e621f1d // bsl V29, V24, V2
 	WORD $0x4e21abb8 // fcvtns V24, V29
-	WORD $0x6ebde4bd // fcmgt V29, V5, V29
-	WORD $0x6e641f1d // bsl V29, V24, V4
-	FMOVS 3712(R14), F24
+	WORD $0x6ebde4dd // fcmgt V29, V6, V29
+	WORD $0x6e651f1d // bsl V29, V24, V5
+	FMOVS 4032(R11), F24
 	VDUP V24.S[0], V24.S4
 	WORD $0x6e3adf18 // fmul V24, V24, V26
 	WORD $0x4ebbd718 // fsub V24, V24, V27
-	WORD $0x6ea2e71e // fcmgt V30, V24, V2
+	WORD $0x6ea3e71e // fcmgt V30, V24, V3
 	WORD $0x4e3e1f18 // and V24, V24, V30
-	WORD $0x6eb8e43e // fcmgt V30, V1, V24
-	WORD $0x6e611f1e // bsl V30, V24, V1
+	WORD $0x6eb8e45e // fcmgt V30, V2, V24
+	WORD $0x6e621f1e // bsl V30, V24, V2
 	WORD $0x4e21abd8 // fcvtns V24, V30
-	WORD $0x6ebee4be // fcmgt V30, V5, V30
-	WORD $0x6e641f1e // bsl V30, V24, V4
+	WORD $0x6ebee4de // fcmgt V30, V6, V30
+	WORD $0x6e651f1e // bsl V30, V24, V5
 	WORD $0x4f285798 // shl.4s V24, V28, #8
 	WORD $0x4eb81f38 // orr V24, V25, V24
 	WORD $0x4f3057b9 // shl.4s V25, V29, #16
 	WORD $0x4eb91f18 // orr V24, V24, V25
 	WORD $0x4f3857d9 // shl.4s V25, V30, #24
 	WORD $0x4eb91f18 // orr V24, V24, V25
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ F24, 0(R14)
-	ADD $1, R13, R13
-	CMP $4, R13
-	BLT l124
-	WORD $0x4e1102f8 // tbl V24, V23, V17
-	WORD $0x4e110299 // tbl V25, V20, V17
-	WORD $0x4eb93718 // cmgt.4s V24, V24, V25
-	FMOVQ 400(R26), F25
-	WORD $0x6eb81c59 // bit V25, V2, V24
-	FMOVQ 128(R25), F24
-	WORD $0x4e38d618 // fadd V24, V16, V24
-	MOVD R2, R13
-	FMOVQ 144(R25), F23
-l183:
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F26
-	WORD $0x4e08035a // tbl V26, V26, V8
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ F24, 0(R11)
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l118
+	FMOVQ 80(R25), F24
+	WORD $0x4e120319 // tbl V25, V24, V18
+	WORD $0x4e12029a // tbl V26, V20, V18
+	WORD $0x4eba3739 // cmgt.4s V25, V25, V26
+	WORD $0x6e701c79 // bsl V25, V3, V16
+	WORD $0x4e37d637 // fadd V23, V17, V23
+	MOVD R2, R9
+	FMOVQ 96(R25), F24
+l177:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F26
+	WORD $0x4e0c035a // tbl V26, V26, V12
 	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x6e26df5a // fmul V26, V26, V6
-	VMOV V24.B16, V27.B16
-	WORD $0x4e3acefb // fmla V27, V23, V26
+	WORD $0x6e27df5a // fmul V26, V26, V7
+	VMOV V23.B16, V27.B16
+	WORD $0x4e3acf1b // fmla V27, V24, V26
 	WORD $0x4e218b7a // frintn V26, V27
-	MOVD $1024, R15
-	MUL R13, R15
-	ADD R15, R4, R15
-	FMOVS 2944(R15), F27
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F27
 	VDUP V27.S[0], V27.S4
 	WORD $0x4ebbd75a // fsub V26, V26, V27
-	MOVD $256, R16
-	MUL R13, R16
-	ADD R16, R4, R16
-	FMOVS 1920(R16), F27
+	MOVD $256, R13
+	MUL R9, R13
+	ADD R13, R4, R13
+	FMOVS 2240(R13), F27
 	VDUP V27.S[0], V27.S4
 	WORD $0x6e3bdf5b // fmul V27, V26, V27
 	WORD $0x6e3bdf5a // fmul V26, V26, V27
-	FMOVQ 0(R14), F27
+	FMOVQ 0(R11), F27
 	WORD $0x4e0d037b // tbl V27, V27, V13
 	WORD $0x4e21db7b // scvtf V27, V27
-	WORD $0x6e26df7b // fmul V27, V27, V6
-	VMOV V24.B16, V28.B16
-	WORD $0x4e3bcefc // fmla V28, V23, V27
+	WORD $0x6e27df7b // fmul V27, V27, V7
+	VMOV V23.B16, V28.B16
+	WORD $0x4e3bcf1c // fmla V28, V24, V27
 	WORD $0x4e218b9b // frintn V27, V28
-	FMOVS 3200(R15), F28
+	FMOVS 3520(R12), F28
 	VDUP V28.S[0], V28.S4
 	WORD $0x4ebcd77b // fsub V27, V27, V28
-	FMOVS 1984(R16), F28
+	FMOVS 2304(R13), F28
 	VDUP V28.S[0], V28.S4
 	WORD $0x6e3cdf7c // fmul V28, V27, V28
 	WORD $0x6e3cdf7b // fmul V27, V27, V28
-	FMOVQ 0(R14), F28
+	FMOVQ 0(R11), F28
 	WORD $0x4e0e039c // tbl V28, V28, V14
 	WORD $0x4e21db9c // scvtf V28, V28
-	WORD $0x6e26df9c // fmul V28, V28, V6
-	VMOV V24.B16, V29.B16
-	WORD $0x4e3ccefd // fmla V29, V23, V28
+	WORD $0x6e27df9c // fmul V28, V28, V7
+	VMOV V23.B16, V29.B16
+	WORD $0x4e3ccf1d // fmla V29, V24, V28
 	WORD $0x4e218bbc // frintn V28, V29
-	FMOVS 3456(R15), F29
+	FMOVS 3776(R12), F29
 	VDUP V29.S[0], V29.S4
 	WORD $0x4ebdd79c // fsub V28, V28, V29
-	FMOVS 2048(R16), F29
+	FMOVS 2368(R13), F29
 	VDUP V29.S[0], V29.S4
 	WORD $0x6e3ddf9d // fmul V29, V28, V29
 	WORD $0x6e3ddf9c // fmul V28, V28, V29
-	FMOVQ 0(R14), F29
+	FMOVQ 0(R11), F29
 	WORD $0x4e0f03bd // tbl V29, V29, V15
 	WORD $0x4e21dbbd // scvtf V29, V29
-	WORD $0x6e26dfbd // fmul V29, V29, V6
-	VMOV V24.B16, V30.B16
-	WORD $0x4e3dcefe // fmla V30, V23, V29
+	WORD $0x6e27dfbd // fmul V29, V29, V7
+	VMOV V23.B16, V30.B16
+	WORD $0x4e3dcf1e // fmla V30, V24, V29
 	WORD $0x4e218bdd // frintn V29, V30
-	FMOVS 3712(R15), F30
+	FMOVS 4032(R12), F30
 	VDUP V30.S[0], V30.S4
 	WORD $0x4ebed7bd // fsub V29, V29, V30
-	FMOVS 2112(R16), F30
+	FMOVS 2432(R13), F30
 	VDUP V30.S[0], V30.S4
 	WORD $0x6e3edfbe // fmul V30, V29, V30
 	WORD $0x6e3edfbd // fmul V29, V29, V30
@@ -4166,50 +4153,58 @@ l183:
 	WORD $0x4e3dd79b // fadd V27, V28, V29
 	WORD $0x4e3bd75a // fadd V26, V26, V27
 	WORD $0x4e3ad739 // fadd V25, V25, V26
-	ADD $1, R13, R13
-	CMP $4, R13
-	BLT l183
-	ADD R9, R3, R9
-	FMOVQ 112(R25), F23
-	FMOVQ F23, 0(R9)
-	FMOVQ F20, 64(R9)
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l177
+	FMOVQ 80(R25), F23
+	FMOVQ F23, 0(R10)
+	FMOVQ F20, 64(R10)
 	FMOVQ 0(R25), F20
 	FMOVQ 16(R25), F23
 	FMOVQ 32(R25), F24
 	FMOVQ 48(R25), F26
-	FMOVQ F20, 128(R9)
-	FMOVQ F23, 192(R9)
-	FMOVQ F24, 256(R9)
-	FMOVQ F26, 320(R9)
-	FMOVQ 80(R25), F20
+	FMOVQ F20, 192(R10)
+	FMOVQ F23, 256(R10)
+	FMOVQ F24, 320(R10)
+	FMOVQ F26, 384(R10)
+	FMOVS 640(R4), F20
+	VDUP V20.S[0], V20.S4
 	WORD $0x4eb4d737 // fsub V23, V25, V20
-	FMOVQ 416(R26), F24
+	FMOVQ 480(R26), F24
 	WORD $0x4e381ef7 // and V23, V23, V24
-	WORD $0x4e34d6f7 // fadd V23, V23, V20
-	FMOVQ F23, 384(R9)
-	FMOVS 384(R8), F25
-	MOVW 384(R10), R8
-	VMOV R8, V25.S[1]
-	MOVW 384(R11), R8
-	VMOV R8, V25.S[2]
-	MOVW 384(R12), R8
-	VMOV R8, V25.S[3]
-	WORD $0x6eb98419 // sub.4s V25, V0, V25
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6ea98739 // sub.4s V25, V25, V9
-	WORD $0x4e21db39 // scvtf V25, V25
-	FMOVQ 96(R25), F26
-	WORD $0x4e3acf37 // fmla V23, V25, V26
-	FMOVQ F23, 448(R9)
-	WORD $0x4f245652 // shl.4s V18, V18, #4
-	WORD $0x4eb58652 // add.4s V18, V18, V21
-	FMOVQ F18, 512(R9)
-	ADD $4, R7, R7
-	CMP R1, R7
-	BLT l13
+	WORD $0x4e34d6f4 // fadd V20, V23, V20
+	FMOVQ F20, 448(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F23
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F25
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F26
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F27
+	WORD $0x4e9a7af7 // zip2.4s V23, V23, V26
+	WORD $0x4e9b7b39 // zip2.4s V25, V25, V27
+	WORD $0x4e993af7 // zip1.4s V23, V23, V25
+	WORD $0x6eb78437 // sub.4s V23, V1, V23
+	WORD $0x4e21daf7 // scvtf V23, V23
+	WORD $0x6ea986f7 // sub.4s V23, V23, V9
+	WORD $0x4e21daf7 // scvtf V23, V23
+	FMOVS 1152(R4), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x4e39cef4 // fmla V20, V23, V25
+	WORD $0x6e701e93 // bsl V19, V20, V16
+	FMOVQ F19, 512(R10)
+l272:
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT l12
 	RET
 
-TEXT ·oldPositionsBC4NEON(SB), 0, $192-124
+TEXT ·oldPositionsBC4NEON(SB), 0, $160-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0+0(FP), R0
@@ -4218,64 +4213,57 @@ TEXT ·oldPositionsBC4NEON(SB), 0, $192-124
 	MOVD a2_base+16(FP), R3
 	MOVD a3_base+40(FP), R4
 	MOVD a5_base+88(FP), R5
-	MOVD a6+112(FP), R6
-	FMOVS a7+120(FP), F0
+	MOVD a6_base+112(FP), R6
+	MOVD a7+136(FP), R7
+	FMOVS a8+144(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVS 1408(R4), F1
+	FMOVS a9+148(FP), F1
 	VDUP V1.S[0], V1.S4
-	FMOVS 576(R4), F2
-	VDUP V2.S[0], V2.S4
-	FMOVQ F2, 80(R25)
-	FMOVS 640(R4), F3
-	VDUP V3.S[0], V3.S4
-	FMOVQ 480(R26), F4
-	WORD $0x6e24dc63 // fmul V3, V3, V4
-	FMOVQ F3, 96(R25)
-	MOVD R2, R7
-	FMOVQ 608(R26), F2
-	FMOVQ 80(R26), F3
-	FMOVQ 448(R26), F5
-	FMOVQ 0(R26), F6
-	FMOVQ 16(R26), F7
-	FMOVQ 32(R26), F8
-	FMOVQ 288(R26), F9
-	VMOVI $0, V10.B16
-	FMOVQ 240(R26), F11
+	MOVD R2, R8
+	FMOVQ 512(R26), F2
+	FMOVQ 624(R26), F3
+	FMOVQ 80(R26), F4
+	VMOVI $0, V5.B16
+	FMOVQ 240(R26), F6
+	FMOVQ 0(R26), F7
+	FMOVQ 528(R26), F8
+	FMOVQ 16(R26), F9
+	FMOVQ 32(R26), F10
+	FMOVQ 352(R26), F11
 	FMOVQ 464(R26), F12
 	FMOVQ 208(R26), F13
-	FMOVQ 304(R26), F14
+	FMOVQ 368(R26), F14
 	FMOVQ 176(R26), F15
 	FMOVQ 224(R26), F16
-	FMOVQ 384(R26), F17
-l14:
-	ADD R7, R0, R8
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R5, R10
-	CMP $0, R6
-	FMOVQ 512(R26), F18
-	MOVD R2, R11
-	BLE l90
-l18:
-	MOVD $1280, R12
-	MUL R11, R12
-	ADD R12, R10, R12
-	FMOVQ 576(R12), F19
-	FMOVS 1088(R4), F20
-	VDUP V20.S[0], V20.S4
-	FMOVQ 128(R12), F21
-	FMOVQ 192(R12), F22
-	FMOVQ 256(R12), F23
-	FMOVQ 320(R12), F24
-	FMOVS 1152(R4), F25
+	FMOVQ 448(R26), F17
+	FMOVQ 576(R26), F18
+	FMOVQ 592(R26), F19
+l12:
+	ADD R8, R0, R9
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R5, R11
+	CMP $0, R7
+	VMOV V12.B16, V20.B16
+	MOVD R2, R12
+	BLE l84
+l16:
+	MOVD $1600, R13
+	MUL R12, R13
+	ADD R13, R11, R13
+	FMOVQ 192(R13), F21
+	FMOVQ 256(R13), F22
+	FMOVQ 320(R13), F23
+	FMOVQ 384(R13), F24
+	FMOVS 1216(R4), F25
 	VDUP V25.S[0], V25.S4
-	FMOVS 1216(R4), F26
+	FMOVS 1280(R4), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 1280(R4), F27
+	FMOVS 1344(R4), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 1344(R4), F28
+	FMOVS 1408(R4), F28
 	VDUP V28.S[0], V28.S4
-	WORD $0x4e251ebd // and V29, V21, V5
+	WORD $0x4e221ebd // and V29, V21, V2
 	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
 	WORD $0x4f18573e // shl.8h V30, V25, #8
 	WORD $0x4f1807de // sshr.8h V30, V30, #8
@@ -4283,413 +4271,6 @@ l18:
 	WORD $0x4e7e9fbd // mul.8h V29, V29, V30
 	WORD $0x4e799eb5 // mul.8h V21, V21, V25
 	WORD $0x4e750fb5 // sqadd.8h V21, V29, V21
-	WORD $0x4e251ed9 // and V25, V22, V5
-	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
-	WORD $0x4f18575d // shl.8h V29, V26, #8
-	WORD $0x4f1807bd // sshr.8h V29, V29, #8
-	WORD $0x4f18075a // sshr.8h V26, V26, #8
-	WORD $0x4e7d9f39 // mul.8h V25, V25, V29
-	WORD $0x4e7a9ed6 // mul.8h V22, V22, V26
-	WORD $0x4e760f36 // sqadd.8h V22, V25, V22
-	WORD $0x4e251ef9 // and V25, V23, V5
-	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
-	WORD $0x4f18577a // shl.8h V26, V27, #8
-	WORD $0x4f18075a // sshr.8h V26, V26, #8
-	WORD $0x4f18077b // sshr.8h V27, V27, #8
-	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
-	WORD $0x4e7b9ef7 // mul.8h V23, V23, V27
-	WORD $0x4e770f37 // sqadd.8h V23, V25, V23
-	WORD $0x4e251f19 // and V25, V24, V5
-	WORD $0x6f180718 // ushr.8h V24, V24, #8
-	WORD $0x4f18579a // shl.8h V26, V28, #8
-	WORD $0x4f18075a // sshr.8h V26, V26, #8
-	WORD $0x4f18079b // sshr.8h V27, V28, #8
-	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
-	WORD $0x4e7b9f18 // mul.8h V24, V24, V27
-	WORD $0x4e780f38 // sqadd.8h V24, V25, V24
-	WORD $0x4e7686b5 // add.8h V21, V21, V22
-	WORD $0x4e7886f6 // add.8h V22, V23, V24
-	WORD $0x4e7686b5 // add.8h V21, V21, V22
-	WORD $0x0e6cc2b6 // smull.8h V22, V21, V12
-	WORD $0x4e6cc2b7 // smull2.8h V23, V21, V12
-	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4e21daf5 // scvtf V21, V23
-	WORD $0x4eb4ce75 // fmls V21, V19, V20
-	FMOVS 1024(R4), F19
-	VDUP V19.S[0], V19.S4
-	WORD $0x6e33deb3 // fmul V19, V21, V19
-	WORD $0x6eaae674 // fcmgt V20, V19, V10
-	WORD $0x4e341e73 // and V19, V19, V20
-	WORD $0x6e33de73 // fmul V19, V19, V19
-	FMOVQ 704(R12), F20
-	FMOVS 704(R4), F21
-	VDUP V21.S[0], V21.S4
-	WORD $0x4eb4ce75 // fmls V21, V19, V20
-	FMOVQ 384(R12), F19
-	WORD $0x6eb38413 // sub.4s V19, V0, V19
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x6ea38673 // sub.4s V19, V19, V3
-	WORD $0x4e21da73 // scvtf V19, V19
-	FMOVS 640(R4), F20
-	VDUP V20.S[0], V20.S4
-	WORD $0x6e24de94 // fmul V20, V20, V4
-	WORD $0x4e34ce75 // fmla V21, V19, V20
-	WORD $0x4e6b1eb3 // bic V19, V21, V11
-	VDUP R11, V20.S4
-	WORD $0x4eb41e73 // orr V19, V19, V20
-	WORD $0x4eb36e52 // smin.4s V18, V18, V19
-	ADD $1, R11, R11
-	CMP R6, R11
-	BLT l18
-l90:
-	WORD $0x4e2b1e52 // and V18, V18, V11
-	FMOVQ 560(R26), F19
-	WORD $0x4eb39e54 // mul.4s V20, V18, V19
-	VDUP R8, V21.S4
-	FMOVQ 576(R26), F22
-	WORD $0x4eb686b5 // add.4s V21, V21, V22
-	WORD $0x4eb58694 // add.4s V20, V20, V21
-	WORD $0x4e042e88 // smov R8, V20, #0
-	MOVD $4, R10
-	MUL R8, R10
-	ADD R10, R5, R8
-	FMOVS 128(R8), F23
-	WORD $0x4e0c2e8a // smov R10, V20, #1
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R5, R10
-	MOVW 128(R10), R11
-	VMOV R11, V23.S[1]
-	WORD $0x4e142e8b // smov R11, V20, #2
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R5, R11
-	MOVW 128(R11), R12
-	VMOV R12, V23.S[2]
-	WORD $0x4e1c2e8c // smov R12, V20, #3
-	MOVD $4, R13
-	MUL R12, R13
-	ADD R13, R5, R12
-	MOVW 128(R12), R13
-	VMOV R13, V23.S[3]
-	FMOVS 192(R8), F20
-	MOVW 192(R10), R13
-	VMOV R13, V20.S[1]
-	MOVW 192(R11), R13
-	VMOV R13, V20.S[2]
-	MOVW 192(R12), R13
-	VMOV R13, V20.S[3]
-	FMOVS 256(R8), F24
-	MOVW 256(R10), R13
-	VMOV R13, V24.S[1]
-	MOVW 256(R11), R13
-	VMOV R13, V24.S[2]
-	MOVW 256(R12), R13
-	VMOV R13, V24.S[3]
-	FMOVS 320(R8), F25
-	MOVW 320(R10), R13
-	VMOV R13, V25.S[1]
-	MOVW 320(R11), R13
-	VMOV R13, V25.S[2]
-	MOVW 320(R12), R13
-	VMOV R13, V25.S[3]
-	FMOVQ F23, 0(R25)
-	FMOVQ F20, 16(R25)
-	FMOVQ F24, 32(R25)
-	FMOVQ F25, 48(R25)
-	VMOVI $0, V20.B16
-	VMOVI $0, V23.B16
-	VMOVI $0, V24.B16
-	MOVD R2, R13
-l140:
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F25
-	WORD $0x4e060339 // tbl V25, V25, V6
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e22df39 // fmul V25, V25, V2
-	MOVD $1024, R15
-	MUL R13, R15
-	ADD R15, R4, R15
-	FMOVS 2944(R15), F26
-	VDUP V26.S[0], V26.S4
-	WORD $0x4e39cc74 // fmla V20, V3, V25
-	WORD $0x4e39cf37 // fmla V23, V25, V25
-	WORD $0x4e39cf58 // fmla V24, V26, V25
-	FMOVQ 0(R14), F25
-	WORD $0x4e070339 // tbl V25, V25, V7
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e22df39 // fmul V25, V25, V2
-	FMOVS 3200(R15), F26
-	VDUP V26.S[0], V26.S4
-	WORD $0x4e39cc74 // fmla V20, V3, V25
-	WORD $0x4e39cf37 // fmla V23, V25, V25
-	WORD $0x4e39cf58 // fmla V24, V26, V25
-	FMOVQ 0(R14), F25
-	WORD $0x4e080339 // tbl V25, V25, V8
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e22df39 // fmul V25, V25, V2
-	FMOVS 3456(R15), F26
-	VDUP V26.S[0], V26.S4
-	WORD $0x4e39cc74 // fmla V20, V3, V25
-	WORD $0x4e39cf37 // fmla V23, V25, V25
-	WORD $0x4e39cf58 // fmla V24, V26, V25
-	FMOVQ 0(R14), F25
-	WORD $0x4e090339 // tbl V25, V25, V9
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e22df39 // fmul V25, V25, V2
-	FMOVS 3712(R15), F26
-	VDUP V26.S[0], V26.S4
-	WORD $0x4e39cc74 // fmla V20, V3, V25
-	WORD $0x4e39cf37 // fmla V23, V25, V25
-	WORD $0x4e39cf58 // fmla V24, V26, V25
-	ADD $1, R13, R13
-	CMP $4, R13
-	BLT l140
-	FMOVQ 48(R26), F25
-	WORD $0x6e39de9a // fmul V26, V20, V25
-	VMOV V23.B16, V27.B16
-	WORD $0x4eb4cf5b // fmls V27, V26, V20
-	WORD $0x6e21de9c // fmul V28, V20, V1
-	WORD $0x4ebcd71c // fsub V28, V24, V28
-	WORD $0x6e3bfc7d // fdiv V29, V3, V27
-	WORD $0x6eade77b // fcmgt V27, V27, V13
-	WORD $0x4e3b1fbb // and V27, V29, V27
-	WORD $0x6e3cdf7b // fmul V27, V27, V28
-	WORD $0x6e2f1f5a // eor V26, V26, V15
-	VMOV V1.B16, V28.B16
-	WORD $0x4e3acf7c // fmla V28, V27, V26
-	WORD $0x6eaae79a // fcmgt V26, V28, V10
-	WORD $0x4e3a1f9a // and V26, V28, V26
-	WORD $0x6ebae5db // fcmgt V27, V14, V26
-	WORD $0x6e6e1f5b // bsl V27, V26, V14
-	WORD $0x4e21ab7a // fcvtns V26, V27
-	WORD $0x6ebbe61b // fcmgt V27, V16, V27
-	WORD $0x6e6f1f5b // bsl V27, V26, V15
-	FMOVQ F27, 112(R25)
-	WORD $0x4e06037a // tbl V26, V27, V6
-	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x6e3ade94 // fmul V20, V20, V26
-	WORD $0x4eb4d714 // fsub V20, V24, V20
-	WORD $0x6eade6f8 // fcmgt V24, V23, V13
-	WORD $0x6e6d1ef8 // bsl V24, V23, V13
-	WORD $0x6e38fc77 // fdiv V23, V3, V24
-	WORD $0x6e34def4 // fmul V20, V23, V20
-	WORD $0x4e34d754 // fadd V20, V26, V20
-	WORD $0x6eaae697 // fcmgt V23, V20, V10
-	WORD $0x4e371e94 // and V20, V20, V23
-	WORD $0x6eb4e5d7 // fcmgt V23, V14, V20
-	WORD $0x6e6e1e97 // bsl V23, V20, V14
-	WORD $0x4e21aaf4 // fcvtns V20, V23
-	WORD $0x6eb7e617 // fcmgt V23, V16, V23
-	WORD $0x6e6f1e97 // bsl V23, V20, V15
-	WORD $0x4e0602f4 // tbl V20, V23, V6
-	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x4ebad694 // fsub V20, V20, V26
-	WORD $0x4e110378 // tbl V24, V27, V17
-	WORD $0x4e1102fc // tbl V28, V23, V17
-	WORD $0x4ebc3718 // cmgt.4s V24, V24, V28
-	FMOVQ 400(R26), F28
-	WORD $0x6eb81d5c // bit V28, V10, V24
-	WORD $0x4e3ad5b8 // fadd V24, V13, V26
-	MOVD R2, R13
-l220:
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F25
-	WORD $0x4e060339 // tbl V25, V25, V6
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e22df39 // fmul V25, V25, V2
-	VMOV V24.B16, V26.B16
-	WORD $0x4e39ce9a // fmla V26, V20, V25
-	WORD $0x4e218b59 // frintn V25, V26
-	MOVD $1024, R15
-	MUL R13, R15
-	ADD R15, R4, R15
-	FMOVS 2944(R15), F26
-	VDUP V26.S[0], V26.S4
-	WORD $0x4ebad739 // fsub V25, V25, V26
-	MOVD $256, R16
-	MUL R13, R16
-	ADD R16, R4, R16
-	FMOVS 1920(R16), F26
-	VDUP V26.S[0], V26.S4
-	WORD $0x6e3adf3a // fmul V26, V25, V26
-	WORD $0x6e3adf39 // fmul V25, V25, V26
-	FMOVQ 0(R14), F26
-	WORD $0x4e07035a // tbl V26, V26, V7
-	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x6e22df5a // fmul V26, V26, V2
-	VMOV V24.B16, V27.B16
-	WORD $0x4e3ace9b // fmla V27, V20, V26
-	WORD $0x4e218b7a // frintn V26, V27
-	FMOVS 3200(R15), F27
-	VDUP V27.S[0], V27.S4
-	WORD $0x4ebbd75a // fsub V26, V26, V27
-	FMOVS 1984(R16), F27
-	VDUP V27.S[0], V27.S4
-	WORD $0x6e3bdf5b // fmul V27, V26, V27
-	WORD $0x6e3bdf5a // fmul V26, V26, V27
-	FMOVQ 0(R14), F27
-	WORD $0x4e08037b // tbl V27, V27, V8
-	WORD $0x4e21db7b // scvtf V27, V27
-	WORD $0x6e22df7b // fmul V27, V27, V2
-	VMOV V24.B16, V29.B16
-	WORD $0x4e3bce9d // fmla V29, V20, V27
-	WORD $0x4e218bbb // frintn V27, V29
-	FMOVS 3456(R15), F29
-	VDUP V29.S[0], V29.S4
-	WORD $0x4ebdd77b // fsub V27, V27, V29
-	FMOVS 2048(R16), F29
-	VDUP V29.S[0], V29.S4
-	WORD $0x6e3ddf7d // fmul V29, V27, V29
-	WORD $0x6e3ddf7b // fmul V27, V27, V29
-	FMOVQ 0(R14), F29
-	WORD $0x4e0903bd // tbl V29, V29, V9
-	WORD $0x4e21dbbd // scvtf V29, V29
-	WORD $0x6e22dfbd // fmul V29, V29, V2
-	VMOV V24.B16, V30.B16
-	WORD $0x4e3dce9e // fmla V30, V20, V29
-	WORD $0x4e218bdd // frintn V29, V30
-	FMOVS 3712(R15), F30
-	VDUP V30.S[0], V30.S4
-	WORD $0x4ebed7bd // fsub V29, V29, V30
-	FMOVS 2112(R16), F30
-	VDUP V30.S[0], V30.S4
-	WORD $0x6e3edfbe // fmul V30, V29, V30
-	WORD $0x6e3edfbd // fmul V29, V29, V30
-	WORD $0x4e3ad739 // fadd V25, V25, V26
-	WORD $0x4e3dd77a // fadd V26, V27, V29
-	WORD $0x4e3ad739 // fadd V25, V25, V26
-	WORD $0x4e39d79c // fadd V28, V28, V25
-	ADD $1, R13, R13
-	CMP $4, R13
-	BLT l220
-	ADD R9, R3, R9
-	FMOVQ 112(R25), F20
-	FMOVQ F20, 0(R9)
-	FMOVQ F23, 64(R9)
-	FMOVQ 0(R25), F20
-	FMOVQ 16(R25), F23
-	FMOVQ 32(R25), F24
-	FMOVQ 48(R25), F25
-	FMOVQ F20, 128(R9)
-	FMOVQ F23, 192(R9)
-	FMOVQ F24, 256(R9)
-	FMOVQ F25, 320(R9)
-	FMOVQ 80(R25), F20
-	WORD $0x4eb4d797 // fsub V23, V28, V20
-	FMOVQ 416(R26), F24
-	WORD $0x4e381ef7 // and V23, V23, V24
-	WORD $0x4e34d6f7 // fadd V23, V23, V20
-	FMOVQ F23, 384(R9)
-	FMOVS 384(R8), F25
-	MOVW 384(R10), R8
-	VMOV R8, V25.S[1]
-	MOVW 384(R11), R8
-	VMOV R8, V25.S[2]
-	MOVW 384(R12), R8
-	VMOV R8, V25.S[3]
-	WORD $0x6eb98419 // sub.4s V25, V0, V25
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6ea38739 // sub.4s V25, V25, V3
-	WORD $0x4e21db39 // scvtf V25, V25
-	FMOVQ 96(R25), F26
-	WORD $0x4e3acf37 // fmla V23, V25, V26
-	FMOVQ F23, 448(R9)
-	WORD $0x4f245652 // shl.4s V18, V18, #4
-	WORD $0x4eb58652 // add.4s V18, V18, V21
-	FMOVQ F18, 512(R9)
-	ADD $4, R7, R7
-	CMP R1, R7
-	BLT l14
-	RET
-
-TEXT ·oldRampBC4NEON(SB), 0, $160-124
-	MOVD $pool<>(SB), R26
-	ADD $16, RSP, R25
-	MOVD a0+0(FP), R0
-	MOVD a1+8(FP), R1
-	MOVD $0, R2
-	MOVD a2_base+16(FP), R3
-	MOVD a3_base+40(FP), R4
-	MOVD a5_base+88(FP), R5
-	MOVD a6+112(FP), R6
-	FMOVS a7+120(FP), F0
-	VDUP V0.S[0], V0.S4
-	FMOVS 576(R4), F1
-	VDUP V1.S[0], V1.S4
-	FMOVS 640(R4), F2
-	VDUP V2.S[0], V2.S4
-	FMOVQ 480(R26), F3
-	WORD $0x6e23dc42 // fmul V2, V2, V3
-	FMOVQ F2, 80(R25)
-	MOVD R2, R7
-	FMOVQ 448(R26), F2
-	FMOVQ 608(R26), F4
-	FMOVQ 0(R26), F5
-	FMOVQ 80(R26), F6
-	FMOVQ 240(R26), F7
-	FMOVQ 528(R26), F8
-	FMOVQ 464(R26), F9
-	FMOVQ 496(R26), F10
-	FMOVQ 16(R26), F11
-	FMOVQ 32(R26), F12
-	FMOVQ 288(R26), F13
-	FMOVQ 384(R26), F14
-l13:
-	ADD R7, R0, R8
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R5, R10
-	CMP $0, R6
-	FMOVQ 512(R26), F15
-	MOVD R2, R11
-	BLE l98
-l17:
-	MOVD $1280, R12
-	MUL R11, R12
-	ADD R12, R10, R12
-	FMOVQ 1024(R12), F16
-	FMOVQ 768(R12), F17
-	FMOVS 1408(R4), F18
-	VDUP V18.S[0], V18.S4
-	WORD $0x4eb2d631 // fsub V17, V17, V18
-	FMOVQ 576(R12), F18
-	WORD $0x4e32ce11 // fmla V17, V16, V18
-	FMOVQ 448(R12), F19
-	FMOVQ 640(R12), F20
-	FMOVS 704(R4), F21
-	VDUP V21.S[0], V21.S4
-	WORD $0x4e34ce75 // fmla V21, V19, V20
-	FMOVS 1664(R4), F19
-	VDUP V19.S[0], V19.S4
-	WORD $0x6e33dd13 // fmul V19, V8, V19
-	WORD $0x6e33de10 // fmul V16, V16, V19
-	FMOVS 1088(R4), F19
-	VDUP V19.S[0], V19.S4
-	FMOVQ 128(R12), F20
-	FMOVQ 192(R12), F22
-	FMOVQ 256(R12), F23
-	FMOVQ 320(R12), F24
-	FMOVS 1152(R4), F25
-	VDUP V25.S[0], V25.S4
-	FMOVS 1216(R4), F26
-	VDUP V26.S[0], V26.S4
-	FMOVS 1280(R4), F27
-	VDUP V27.S[0], V27.S4
-	FMOVS 1344(R4), F28
-	VDUP V28.S[0], V28.S4
-	WORD $0x4e221e9d // and V29, V20, V2
-	WORD $0x6f180694 // ushr.8h V20, V20, #8
-	WORD $0x4f18573e // shl.8h V30, V25, #8
-	WORD $0x4f1807de // sshr.8h V30, V30, #8
-	WORD $0x4f180739 // sshr.8h V25, V25, #8
-	WORD $0x4e7e9fbd // mul.8h V29, V29, V30
-	WORD $0x4e799e94 // mul.8h V20, V20, V25
-	WORD $0x4e740fb4 // sqadd.8h V20, V29, V20
 	WORD $0x4e221ed9 // and V25, V22, V2
 	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
 	WORD $0x4f18575d // shl.8h V29, V26, #8
@@ -4714,232 +4295,608 @@ l17:
 	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
 	WORD $0x4e7b9f18 // mul.8h V24, V24, V27
 	WORD $0x4e780f38 // sqadd.8h V24, V25, V24
-	WORD $0x4e768694 // add.8h V20, V20, V22
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
 	WORD $0x4e7886f6 // add.8h V22, V23, V24
-	WORD $0x4e768694 // add.8h V20, V20, V22
-	WORD $0x0e69c296 // smull.8h V22, V20, V9
-	WORD $0x4e69c297 // smull2.8h V23, V20, V9
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e68c2b6 // smull.8h V22, V21, V8
+	WORD $0x4e68c2b7 // smull2.8h V23, V21, V8
 	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4e21daf4 // scvtf V20, V23
-	WORD $0x4eb3ce54 // fmls V20, V18, V19
-	FMOVS 1024(R4), F18
-	VDUP V18.S[0], V18.S4
-	WORD $0x6e32de92 // fmul V18, V20, V18
-	WORD $0x4eb2ce15 // fmls V21, V16, V18
-	WORD $0x6e31de30 // fmul V16, V17, V17
-	WORD $0x4e2ace15 // fmla V21, V16, V10
-	FMOVQ 384(R12), F16
-	WORD $0x6eb08410 // sub.4s V16, V0, V16
-	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x6ea68610 // sub.4s V16, V16, V6
-	WORD $0x4e21da10 // scvtf V16, V16
-	FMOVS 640(R4), F17
-	VDUP V17.S[0], V17.S4
-	WORD $0x6e23de31 // fmul V17, V17, V3
-	WORD $0x4e31ce15 // fmla V21, V16, V17
-	WORD $0x4e671eb0 // bic V16, V21, V7
-	VDUP R11, V17.S4
-	WORD $0x4eb11e10 // orr V16, V16, V17
-	WORD $0x4eb06def // smin.4s V15, V15, V16
-	ADD $1, R11, R11
-	CMP R6, R11
-	BLT l17
-l98:
-	WORD $0x4e271def // and V15, V15, V7
-	FMOVQ 560(R26), F16
-	WORD $0x4eb09df1 // mul.4s V17, V15, V16
-	VDUP R8, V18.S4
-	FMOVQ 576(R26), F19
-	WORD $0x4eb38652 // add.4s V18, V18, V19
-	WORD $0x4eb28631 // add.4s V17, V17, V18
-	WORD $0x4e042e28 // smov R8, V17, #0
-	MOVD $4, R10
-	MUL R8, R10
-	ADD R10, R5, R8
-	FMOVS 128(R8), F20
-	WORD $0x4e0c2e2a // smov R10, V17, #1
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R5, R10
-	MOVW 128(R10), R11
-	VMOV R11, V20.S[1]
-	WORD $0x4e142e2b // smov R11, V17, #2
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R5, R11
-	MOVW 128(R11), R12
-	VMOV R12, V20.S[2]
-	WORD $0x4e1c2e2c // smov R12, V17, #3
-	MOVD $4, R13
-	MUL R12, R13
-	ADD R13, R5, R12
-	MOVW 128(R12), R13
-	VMOV R13, V20.S[3]
-	FMOVS 192(R8), F17
-	MOVW 192(R10), R13
-	VMOV R13, V17.S[1]
-	MOVW 192(R11), R13
-	VMOV R13, V17.S[2]
-	MOVW 192(R12), R13
-	VMOV R13, V17.S[3]
-	FMOVS 256(R8), F21
-	MOVW 256(R10), R13
-	VMOV R13, V21.S[1]
-	MOVW 256(R11), R13
-	VMOV R13, V21.S[2]
-	MOVW 256(R12), R13
-	VMOV R13, V21.S[3]
-	FMOVS 320(R8), F22
-	MOVW 320(R10), R13
-	VMOV R13, V22.S[1]
-	MOVW 320(R11), R13
-	VMOV R13, V22.S[2]
-	MOVW 320(R12), R13
-	VMOV R13, V22.S[3]
-	FMOVQ F20, 0(R25)
-	FMOVQ F17, 16(R25)
-	FMOVQ F21, 32(R25)
-	FMOVQ F22, 48(R25)
-	FMOVS 0(R8), F17
-	MOVW 0(R10), R13
-	VMOV R13, V17.S[1]
-	MOVW 0(R11), R13
-	VMOV R13, V17.S[2]
-	MOVW 0(R12), R13
-	VMOV R13, V17.S[3]
-	FMOVS 64(R8), F20
-	MOVW 64(R10), R13
-	VMOV R13, V20.S[1]
-	MOVW 64(R11), R13
-	VMOV R13, V20.S[2]
-	MOVW 64(R12), R13
-	VMOV R13, V20.S[3]
-	WORD $0x4e050235 // tbl V21, V17, V5
+	WORD $0x4e21daf5 // scvtf V21, V23
+	FMOVS 1088(R4), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x6e36deb5 // fmul V21, V21, V22
+	WORD $0x6ea5e6b6 // fcmgt V22, V21, V5
+	WORD $0x4e361eb5 // and V21, V21, V22
+	WORD $0x6e35deb5 // fmul V21, V21, V21
+	FMOVQ 704(R13), F22
+	FMOVS 768(R4), F23
+	VDUP V23.S[0], V23.S4
+	WORD $0x4eb6ceb7 // fmls V23, V21, V22
+	FMOVQ 128(R13), F21
+	WORD $0x6eb58435 // sub.4s V21, V1, V21
 	WORD $0x4e21dab5 // scvtf V21, V21
-	WORD $0x4e050296 // tbl V22, V20, V5
-	WORD $0x4e21dad6 // scvtf V22, V22
-	WORD $0x4eb5d6d6 // fsub V22, V22, V21
-	WORD $0x4e0e0237 // tbl V23, V17, V14
-	WORD $0x4e0e0298 // tbl V24, V20, V14
-	WORD $0x4eb836f7 // cmgt.4s V23, V23, V24
-	VMOVI $0, V24.B16
-	FMOVQ 400(R26), F25
-	WORD $0x6eb71f19 // bit V25, V24, V23
-	FMOVQ 208(R26), F23
-	WORD $0x4e35d6f5 // fadd V21, V23, V21
-	MOVD R2, R13
-l172:
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F26
-	WORD $0x4e05035a // tbl V26, V26, V5
+	WORD $0x6ea486b5 // sub.4s V21, V21, V4
+	WORD $0x4e21dab5 // scvtf V21, V21
+	FMOVS 1152(R4), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e36ceb7 // fmla V23, V21, V22
+	WORD $0x4e661ef5 // bic V21, V23, V6
+	VDUP R12, V22.S4
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x4eb56e94 // smin.4s V20, V20, V21
+	ADD $1, R12, R12
+	CMP R7, R12
+	BLT l16
+l84:
+	WORD $0x4e261e95 // and V21, V20, V6
+	WORD $0x6eb4e414 // fcmgt V20, V0, V20
+	ADD R10, R3, R10
+	FMOVQ F12, 512(R10)
+	WORD $0x6eb4a696 // umaxp.4s V22, V20, V20
+	VMOV V22.D[0], R27
+	TST R27, R27
+	BEQ l296
+	WORD $0x4f2456b5 // shl.4s V21, V21, #4
+	VDUP R9, V22.S4
+	WORD $0x4eb686b5 // add.4s V21, V21, V22
+	WORD $0x4eb286b5 // add.4s V21, V21, V18
+	WORD $0x4eb39eb5 // mul.4s V21, V21, V19
+	FMOVQ F21, 576(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F21
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F22
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F23
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F24
+	WORD $0x4e973ab9 // zip1.4s V25, V21, V23
+	WORD $0x4e977ab5 // zip2.4s V21, V21, V23
+	WORD $0x4e983ad7 // zip1.4s V23, V22, V24
+	WORD $0x4e987ad6 // zip2.4s V22, V22, V24
+	WORD $0x4e973b38 // zip1.4s V24, V25, V23
+	WORD $0x4e977b37 // zip2.4s V23, V25, V23
+	WORD $0x4e963ab9 // zip1.4s V25, V21, V22
+	WORD $0x4e967ab5 // zip2.4s V21, V21, V22
+	FMOVQ F24, 0(R25)
+	FMOVQ F23, 16(R25)
+	FMOVQ F25, 32(R25)
+	FMOVQ F21, 48(R25)
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	MOVD R2, R9
+l120:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F24
+	WORD $0x4e070318 // tbl V24, V24, V7
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x6e23df18 // fmul V24, V24, V3
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x4e38cc95 // fmla V21, V4, V24
+	WORD $0x4e38cf16 // fmla V22, V24, V24
+	WORD $0x4e38cf37 // fmla V23, V25, V24
+	FMOVQ 0(R11), F24
+	WORD $0x4e090318 // tbl V24, V24, V9
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x6e23df18 // fmul V24, V24, V3
+	FMOVS 3520(R12), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x4e38cc95 // fmla V21, V4, V24
+	WORD $0x4e38cf16 // fmla V22, V24, V24
+	WORD $0x4e38cf37 // fmla V23, V25, V24
+	FMOVQ 0(R11), F24
+	WORD $0x4e0a0318 // tbl V24, V24, V10
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x6e23df18 // fmul V24, V24, V3
+	FMOVS 3776(R12), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x4e38cc95 // fmla V21, V4, V24
+	WORD $0x4e38cf16 // fmla V22, V24, V24
+	WORD $0x4e38cf37 // fmla V23, V25, V24
+	FMOVQ 0(R11), F24
+	WORD $0x4e0b0318 // tbl V24, V24, V11
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x6e23df18 // fmul V24, V24, V3
+	FMOVS 4032(R12), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x4e38cc95 // fmla V21, V4, V24
+	WORD $0x4e38cf16 // fmla V22, V24, V24
+	WORD $0x4e38cf37 // fmla V23, V25, V24
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l120
+	FMOVS 1472(R4), F24
+	VDUP V24.S[0], V24.S4
+	FMOVQ 48(R26), F25
+	WORD $0x6e39deba // fmul V26, V21, V25
+	VMOV V22.B16, V27.B16
+	WORD $0x4eb5cf5b // fmls V27, V26, V21
+	WORD $0x6e38debc // fmul V28, V21, V24
+	WORD $0x4ebcd6fc // fsub V28, V23, V28
+	WORD $0x6e3bfc9d // fdiv V29, V4, V27
+	WORD $0x6eade77b // fcmgt V27, V27, V13
+	WORD $0x4e3b1fbb // and V27, V29, V27
+	WORD $0x6e3cdf7b // fmul V27, V27, V28
+	WORD $0x6e2f1f5a // eor V26, V26, V15
+	WORD $0x4e3acf78 // fmla V24, V27, V26
+	WORD $0x6ea5e71a // fcmgt V26, V24, V5
+	WORD $0x4e3a1f18 // and V24, V24, V26
+	WORD $0x6eb8e5da // fcmgt V26, V14, V24
+	WORD $0x6e6e1f1a // bsl V26, V24, V14
+	WORD $0x4e21ab58 // fcvtns V24, V26
+	WORD $0x6ebae61a // fcmgt V26, V16, V26
+	WORD $0x6e6f1f1a // bsl V26, V24, V15
+	FMOVQ F26, 80(R25)
+	WORD $0x4e070358 // tbl V24, V26, V7
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x6e38deb5 // fmul V21, V21, V24
+	WORD $0x4eb5d6f5 // fsub V21, V23, V21
+	WORD $0x6eade6d7 // fcmgt V23, V22, V13
+	WORD $0x6e6d1ed7 // bsl V23, V22, V13
+	WORD $0x6e37fc96 // fdiv V22, V4, V23
+	WORD $0x6e35ded5 // fmul V21, V22, V21
+	WORD $0x4e35d715 // fadd V21, V24, V21
+	WORD $0x6ea5e6b6 // fcmgt V22, V21, V5
+	WORD $0x4e361eb5 // and V21, V21, V22
+	WORD $0x6eb5e5d6 // fcmgt V22, V14, V21
+	WORD $0x6e6e1eb6 // bsl V22, V21, V14
+	WORD $0x4e21aad5 // fcvtns V21, V22
+	WORD $0x6eb6e616 // fcmgt V22, V16, V22
+	WORD $0x6e6f1eb6 // bsl V22, V21, V15
+	WORD $0x4e0702d5 // tbl V21, V22, V7
+	WORD $0x4e21dab5 // scvtf V21, V21
+	WORD $0x4eb8d6b5 // fsub V21, V21, V24
+	WORD $0x4e110357 // tbl V23, V26, V17
+	WORD $0x4e1102db // tbl V27, V22, V17
+	WORD $0x4ebb36f7 // cmgt.4s V23, V23, V27
+	WORD $0x6e6c1cb7 // bsl V23, V5, V12
+	WORD $0x4e38d5b8 // fadd V24, V13, V24
+	MOVD R2, R9
+l201:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F26
+	WORD $0x4e07035a // tbl V26, V26, V7
 	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x6e24df5a // fmul V26, V26, V4
-	VMOV V21.B16, V27.B16
-	WORD $0x4e3acedb // fmla V27, V22, V26
+	WORD $0x6e23df5a // fmul V26, V26, V3
+	VMOV V24.B16, V27.B16
+	WORD $0x4e3acebb // fmla V27, V21, V26
 	WORD $0x4e218b7a // frintn V26, V27
-	MOVD $1024, R15
-	MUL R13, R15
-	ADD R15, R4, R15
-	FMOVS 2944(R15), F27
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F27
 	VDUP V27.S[0], V27.S4
 	WORD $0x4ebbd75a // fsub V26, V26, V27
-	MOVD $256, R16
-	MUL R13, R16
-	ADD R16, R4, R16
-	FMOVS 1920(R16), F27
+	MOVD $256, R13
+	MUL R9, R13
+	ADD R13, R4, R13
+	FMOVS 2240(R13), F27
 	VDUP V27.S[0], V27.S4
 	WORD $0x6e3bdf5b // fmul V27, V26, V27
 	WORD $0x6e3bdf5a // fmul V26, V26, V27
-	FMOVQ 0(R14), F27
-	WORD $0x4e0b037b // tbl V27, V27, V11
+	FMOVQ 0(R11), F27
+	WORD $0x4e09037b // tbl V27, V27, V9
 	WORD $0x4e21db7b // scvtf V27, V27
-	WORD $0x6e24df7b // fmul V27, V27, V4
-	VMOV V21.B16, V28.B16
-	WORD $0x4e3bcedc // fmla V28, V22, V27
+	WORD $0x6e23df7b // fmul V27, V27, V3
+	VMOV V24.B16, V28.B16
+	WORD $0x4e3bcebc // fmla V28, V21, V27
 	WORD $0x4e218b9b // frintn V27, V28
-	FMOVS 3200(R15), F28
+	FMOVS 3520(R12), F28
 	VDUP V28.S[0], V28.S4
 	WORD $0x4ebcd77b // fsub V27, V27, V28
-	FMOVS 1984(R16), F28
+	FMOVS 2304(R13), F28
 	VDUP V28.S[0], V28.S4
 	WORD $0x6e3cdf7c // fmul V28, V27, V28
 	WORD $0x6e3cdf7b // fmul V27, V27, V28
-	FMOVQ 0(R14), F28
-	WORD $0x4e0c039c // tbl V28, V28, V12
+	FMOVQ 0(R11), F28
+	WORD $0x4e0a039c // tbl V28, V28, V10
 	WORD $0x4e21db9c // scvtf V28, V28
-	WORD $0x6e24df9c // fmul V28, V28, V4
-	VMOV V21.B16, V29.B16
-	WORD $0x4e3ccedd // fmla V29, V22, V28
+	WORD $0x6e23df9c // fmul V28, V28, V3
+	VMOV V24.B16, V29.B16
+	WORD $0x4e3ccebd // fmla V29, V21, V28
 	WORD $0x4e218bbc // frintn V28, V29
-	FMOVS 3456(R15), F29
+	FMOVS 3776(R12), F29
 	VDUP V29.S[0], V29.S4
 	WORD $0x4ebdd79c // fsub V28, V28, V29
-	FMOVS 2048(R16), F29
+	FMOVS 2368(R13), F29
 	VDUP V29.S[0], V29.S4
 	WORD $0x6e3ddf9d // fmul V29, V28, V29
 	WORD $0x6e3ddf9c // fmul V28, V28, V29
-	FMOVQ 0(R14), F29
-	WORD $0x4e0d03bd // tbl V29, V29, V13
+	FMOVQ 0(R11), F29
+	WORD $0x4e0b03bd // tbl V29, V29, V11
 	WORD $0x4e21dbbd // scvtf V29, V29
-	WORD $0x6e24dfbd // fmul V29, V29, V4
-	VMOV V21.B16, V30.B16
-	WORD $0x4e3dcede // fmla V30, V22, V29
+	WORD $0x6e23dfbd // fmul V29, V29, V3
+	VMOV V24.B16, V30.B16
+	WORD $0x4e3dcebe // fmla V30, V21, V29
 	WORD $0x4e218bdd // frintn V29, V30
-	FMOVS 3712(R15), F30
+	FMOVS 4032(R12), F30
 	VDUP V30.S[0], V30.S4
 	WORD $0x4ebed7bd // fsub V29, V29, V30
-	FMOVS 2112(R16), F30
+	FMOVS 2432(R13), F30
 	VDUP V30.S[0], V30.S4
 	WORD $0x6e3edfbe // fmul V30, V29, V30
 	WORD $0x6e3edfbd // fmul V29, V29, V30
 	WORD $0x4e3bd75a // fadd V26, V26, V27
 	WORD $0x4e3dd79b // fadd V27, V28, V29
 	WORD $0x4e3bd75a // fadd V26, V26, V27
-	WORD $0x4e3ad739 // fadd V25, V25, V26
-	ADD $1, R13, R13
-	CMP $4, R13
-	BLT l172
-	ADD R9, R3, R9
-	FMOVQ F17, 0(R9)
-	FMOVQ F20, 64(R9)
-	FMOVQ 0(R25), F17
-	FMOVQ 16(R25), F20
-	FMOVQ 32(R25), F21
-	FMOVQ 48(R25), F22
-	FMOVQ F17, 128(R9)
-	FMOVQ F20, 192(R9)
-	FMOVQ F21, 256(R9)
-	FMOVQ F22, 320(R9)
-	WORD $0x4ea1d731 // fsub V17, V25, V1
-	FMOVQ 416(R26), F20
-	WORD $0x4e341e31 // and V17, V17, V20
-	WORD $0x4e21d631 // fadd V17, V17, V1
-	FMOVQ F17, 384(R9)
-	FMOVS 384(R8), F21
-	MOVW 384(R10), R8
-	VMOV R8, V21.S[1]
-	MOVW 384(R11), R8
-	VMOV R8, V21.S[2]
-	MOVW 384(R12), R8
-	VMOV R8, V21.S[3]
-	WORD $0x6eb58415 // sub.4s V21, V0, V21
-	WORD $0x4e21dab5 // scvtf V21, V21
-	WORD $0x6ea686b5 // sub.4s V21, V21, V6
-	WORD $0x4e21dab5 // scvtf V21, V21
-	FMOVQ 80(R25), F22
-	WORD $0x4e36ceb1 // fmla V17, V21, V22
-	FMOVQ F17, 448(R9)
-	WORD $0x4f2455ef // shl.4s V15, V15, #4
-	WORD $0x4eb285ef // add.4s V15, V15, V18
-	FMOVQ F15, 512(R9)
-	ADD $4, R7, R7
-	CMP R1, R7
-	BLT l13
+	WORD $0x4e3ad6f7 // fadd V23, V23, V26
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l201
+	FMOVQ 80(R25), F21
+	FMOVQ F21, 0(R10)
+	FMOVQ F22, 64(R10)
+	FMOVQ 0(R25), F21
+	FMOVQ 16(R25), F22
+	FMOVQ 32(R25), F24
+	FMOVQ 48(R25), F26
+	FMOVQ F21, 192(R10)
+	FMOVQ F22, 256(R10)
+	FMOVQ F24, 320(R10)
+	FMOVQ F26, 384(R10)
+	FMOVS 640(R4), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4eb5d6f6 // fsub V22, V23, V21
+	FMOVQ 480(R26), F23
+	WORD $0x4e371ed6 // and V22, V22, V23
+	WORD $0x4e35d6d5 // fadd V21, V22, V21
+	FMOVQ F21, 448(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F22
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F24
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F26
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F27
+	WORD $0x4e9a7ad6 // zip2.4s V22, V22, V26
+	WORD $0x4e9b7b18 // zip2.4s V24, V24, V27
+	WORD $0x4e983ad6 // zip1.4s V22, V22, V24
+	WORD $0x6eb68436 // sub.4s V22, V1, V22
+	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x6ea486d6 // sub.4s V22, V22, V4
+	WORD $0x4e21dad6 // scvtf V22, V22
+	FMOVS 1152(R4), F24
+	VDUP V24.S[0], V24.S4
+	WORD $0x4e38ced5 // fmla V21, V22, V24
+	WORD $0x6e6c1eb4 // bsl V20, V21, V12
+	FMOVQ F20, 512(R10)
+l296:
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT l12
 	RET
 
-TEXT ·oldPairBC4NEON(SB), 0, $224-124
+TEXT ·oldRampBC4NEON(SB), 0, $144-152
+	MOVD $pool<>(SB), R26
+	ADD $16, RSP, R25
+	MOVD a0+0(FP), R0
+	MOVD a1+8(FP), R1
+	MOVD $0, R2
+	MOVD a2_base+16(FP), R3
+	MOVD a3_base+40(FP), R4
+	MOVD a5_base+88(FP), R5
+	MOVD a6_base+112(FP), R6
+	MOVD a7+136(FP), R7
+	FMOVS a8+144(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVS a9+148(FP), F1
+	VDUP V1.S[0], V1.S4
+	MOVD R2, R8
+	FMOVQ 512(R26), F2
+	FMOVQ 624(R26), F3
+	FMOVQ 240(R26), F4
+	FMOVQ 80(R26), F5
+	FMOVQ 528(R26), F6
+	FMOVQ 544(R26), F7
+	FMOVQ 0(R26), F8
+	FMOVQ 16(R26), F9
+	FMOVQ 32(R26), F10
+	FMOVQ 352(R26), F11
+	FMOVQ 464(R26), F12
+	FMOVQ 448(R26), F13
+	FMOVQ 576(R26), F14
+	FMOVQ 592(R26), F15
+	VMOVI $0, V16.B16
+l12:
+	ADD R8, R0, R9
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R5, R11
+	CMP $0, R7
+	VMOV V12.B16, V17.B16
+	MOVD R2, R12
+	BLE l88
+l16:
+	MOVD $1600, R13
+	MUL R12, R13
+	ADD R13, R11, R13
+	FMOVQ 1088(R13), F18
+	FMOVQ 1344(R13), F19
+	FMOVQ 768(R13), F20
+	FMOVS 1472(R4), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4eb5d673 // fsub V19, V19, V21
+	FMOVS 1984(R4), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x6e35de52 // fmul V18, V18, V21
+	FMOVQ 192(R13), F21
+	FMOVQ 256(R13), F22
+	FMOVQ 320(R13), F23
+	FMOVQ 384(R13), F24
+	FMOVS 1216(R4), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 1280(R4), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 1344(R4), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 1408(R4), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x4e221ebd // and V29, V21, V2
+	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
+	WORD $0x4f18573e // shl.8h V30, V25, #8
+	WORD $0x4f1807de // sshr.8h V30, V30, #8
+	WORD $0x4f180739 // sshr.8h V25, V25, #8
+	WORD $0x4e7e9fbd // mul.8h V29, V29, V30
+	WORD $0x4e799eb5 // mul.8h V21, V21, V25
+	WORD $0x4e750fb5 // sqadd.8h V21, V29, V21
+	WORD $0x4e221ed9 // and V25, V22, V2
+	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
+	WORD $0x4f18575d // shl.8h V29, V26, #8
+	WORD $0x4f1807bd // sshr.8h V29, V29, #8
+	WORD $0x4f18075a // sshr.8h V26, V26, #8
+	WORD $0x4e7d9f39 // mul.8h V25, V25, V29
+	WORD $0x4e7a9ed6 // mul.8h V22, V22, V26
+	WORD $0x4e760f36 // sqadd.8h V22, V25, V22
+	WORD $0x4e221ef9 // and V25, V23, V2
+	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
+	WORD $0x4f18577a // shl.8h V26, V27, #8
+	WORD $0x4f18075a // sshr.8h V26, V26, #8
+	WORD $0x4f18077b // sshr.8h V27, V27, #8
+	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
+	WORD $0x4e7b9ef7 // mul.8h V23, V23, V27
+	WORD $0x4e770f37 // sqadd.8h V23, V25, V23
+	WORD $0x4e221f19 // and V25, V24, V2
+	WORD $0x6f180718 // ushr.8h V24, V24, #8
+	WORD $0x4f18579a // shl.8h V26, V28, #8
+	WORD $0x4f18075a // sshr.8h V26, V26, #8
+	WORD $0x4f18079b // sshr.8h V27, V28, #8
+	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
+	WORD $0x4e7b9f18 // mul.8h V24, V24, V27
+	WORD $0x4e780f38 // sqadd.8h V24, V25, V24
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x4e7886f6 // add.8h V22, V23, V24
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e66c2b6 // smull.8h V22, V21, V6
+	WORD $0x4e66c2b7 // smull2.8h V23, V21, V6
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x4e21daf5 // scvtf V21, V23
+	FMOVS 768(R4), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e36d694 // fadd V20, V20, V22
+	WORD $0x4eb5ce54 // fmls V20, V18, V21
+	WORD $0x6e33de72 // fmul V18, V19, V19
+	WORD $0x4e27ce54 // fmla V20, V18, V7
+	FMOVQ 128(R13), F18
+	WORD $0x6eb28432 // sub.4s V18, V1, V18
+	WORD $0x4e21da52 // scvtf V18, V18
+	WORD $0x6ea58652 // sub.4s V18, V18, V5
+	WORD $0x4e21da52 // scvtf V18, V18
+	FMOVS 1152(R4), F19
+	VDUP V19.S[0], V19.S4
+	WORD $0x4e33ce54 // fmla V20, V18, V19
+	WORD $0x4e641e92 // bic V18, V20, V4
+	VDUP R12, V19.S4
+	WORD $0x4eb31e52 // orr V18, V18, V19
+	WORD $0x4eb26e31 // smin.4s V17, V17, V18
+	ADD $1, R12, R12
+	CMP R7, R12
+	BLT l16
+l88:
+	WORD $0x4e241e32 // and V18, V17, V4
+	WORD $0x6eb1e411 // fcmgt V17, V0, V17
+	ADD R10, R3, R10
+	FMOVQ F12, 512(R10)
+	WORD $0x6eb1a633 // umaxp.4s V19, V17, V17
+	VMOV V19.D[0], R27
+	TST R27, R27
+	BEQ l245
+	WORD $0x4f245652 // shl.4s V18, V18, #4
+	VDUP R9, V19.S4
+	WORD $0x4eb38652 // add.4s V18, V18, V19
+	WORD $0x4eae8652 // add.4s V18, V18, V14
+	WORD $0x4eaf9e52 // mul.4s V18, V18, V15
+	FMOVQ F18, 576(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F18
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F19
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F20
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F21
+	WORD $0x4e943a56 // zip1.4s V22, V18, V20
+	WORD $0x4e947a52 // zip2.4s V18, V18, V20
+	WORD $0x4e953a74 // zip1.4s V20, V19, V21
+	WORD $0x4e957a73 // zip2.4s V19, V19, V21
+	WORD $0x4e943ad5 // zip1.4s V21, V22, V20
+	WORD $0x4e947ad4 // zip2.4s V20, V22, V20
+	WORD $0x4e933a56 // zip1.4s V22, V18, V19
+	WORD $0x4e937a52 // zip2.4s V18, V18, V19
+	FMOVQ F21, 0(R25)
+	FMOVQ F20, 16(R25)
+	FMOVQ F22, 32(R25)
+	FMOVQ F18, 48(R25)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F18
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F19
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F20
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F21
+	WORD $0x4e943a52 // zip1.4s V18, V18, V20
+	WORD $0x4e953a73 // zip1.4s V19, V19, V21
+	WORD $0x4e933a54 // zip1.4s V20, V18, V19
+	WORD $0x4e937a52 // zip2.4s V18, V18, V19
+	WORD $0x4e080293 // tbl V19, V20, V8
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x4e080255 // tbl V21, V18, V8
+	WORD $0x4e21dab5 // scvtf V21, V21
+	WORD $0x4eb3d6b5 // fsub V21, V21, V19
+	WORD $0x4e0d0296 // tbl V22, V20, V13
+	WORD $0x4e0d0257 // tbl V23, V18, V13
+	WORD $0x4eb736d6 // cmgt.4s V22, V22, V23
+	WORD $0x6e6c1e16 // bsl V22, V16, V12
+	FMOVQ 208(R26), F23
+	WORD $0x4e33d6f3 // fadd V19, V23, V19
+	MOVD R2, R9
+l150:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F24
+	WORD $0x4e080318 // tbl V24, V24, V8
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x6e23df18 // fmul V24, V24, V3
+	VMOV V19.B16, V25.B16
+	WORD $0x4e38ceb9 // fmla V25, V21, V24
+	WORD $0x4e218b38 // frintn V24, V25
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x4eb9d718 // fsub V24, V24, V25
+	MOVD $256, R13
+	MUL R9, R13
+	ADD R13, R4, R13
+	FMOVS 2240(R13), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x6e39df19 // fmul V25, V24, V25
+	WORD $0x6e39df18 // fmul V24, V24, V25
+	FMOVQ 0(R11), F25
+	WORD $0x4e090339 // tbl V25, V25, V9
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e23df39 // fmul V25, V25, V3
+	VMOV V19.B16, V26.B16
+	WORD $0x4e39ceba // fmla V26, V21, V25
+	WORD $0x4e218b59 // frintn V25, V26
+	FMOVS 3520(R12), F26
+	VDUP V26.S[0], V26.S4
+	WORD $0x4ebad739 // fsub V25, V25, V26
+	FMOVS 2304(R13), F26
+	VDUP V26.S[0], V26.S4
+	WORD $0x6e3adf3a // fmul V26, V25, V26
+	WORD $0x6e3adf39 // fmul V25, V25, V26
+	FMOVQ 0(R11), F26
+	WORD $0x4e0a035a // tbl V26, V26, V10
+	WORD $0x4e21db5a // scvtf V26, V26
+	WORD $0x6e23df5a // fmul V26, V26, V3
+	VMOV V19.B16, V27.B16
+	WORD $0x4e3acebb // fmla V27, V21, V26
+	WORD $0x4e218b7a // frintn V26, V27
+	FMOVS 3776(R12), F27
+	VDUP V27.S[0], V27.S4
+	WORD $0x4ebbd75a // fsub V26, V26, V27
+	FMOVS 2368(R13), F27
+	VDUP V27.S[0], V27.S4
+	WORD $0x6e3bdf5b // fmul V27, V26, V27
+	WORD $0x6e3bdf5a // fmul V26, V26, V27
+	FMOVQ 0(R11), F27
+	WORD $0x4e0b037b // tbl V27, V27, V11
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x6e23df7b // fmul V27, V27, V3
+	VMOV V19.B16, V28.B16
+	WORD $0x4e3bcebc // fmla V28, V21, V27
+	WORD $0x4e218b9b // frintn V27, V28
+	FMOVS 4032(R12), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x4ebcd77b // fsub V27, V27, V28
+	FMOVS 2432(R13), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x6e3cdf7c // fmul V28, V27, V28
+	WORD $0x6e3cdf7b // fmul V27, V27, V28
+	WORD $0x4e39d718 // fadd V24, V24, V25
+	WORD $0x4e3bd759 // fadd V25, V26, V27
+	WORD $0x4e39d718 // fadd V24, V24, V25
+	WORD $0x4e38d6d6 // fadd V22, V22, V24
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l150
+	FMOVQ F20, 0(R10)
+	FMOVQ F18, 64(R10)
+	FMOVQ 0(R25), F18
+	FMOVQ 16(R25), F19
+	FMOVQ 32(R25), F20
+	FMOVQ 48(R25), F21
+	FMOVQ F18, 192(R10)
+	FMOVQ F19, 256(R10)
+	FMOVQ F20, 320(R10)
+	FMOVQ F21, 384(R10)
+	FMOVS 640(R4), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4eb2d6d3 // fsub V19, V22, V18
+	FMOVQ 480(R26), F20
+	WORD $0x4e341e73 // and V19, V19, V20
+	WORD $0x4e32d672 // fadd V18, V19, V18
+	FMOVQ F18, 448(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F19
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F21
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F22
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F24
+	WORD $0x4e967a73 // zip2.4s V19, V19, V22
+	WORD $0x4e987ab5 // zip2.4s V21, V21, V24
+	WORD $0x4e953a73 // zip1.4s V19, V19, V21
+	WORD $0x6eb38433 // sub.4s V19, V1, V19
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6ea58673 // sub.4s V19, V19, V5
+	WORD $0x4e21da73 // scvtf V19, V19
+	FMOVS 1152(R4), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4e35ce72 // fmla V18, V19, V21
+	WORD $0x6e6c1e51 // bsl V17, V18, V12
+	FMOVQ F17, 512(R10)
+l245:
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT l12
+	RET
+
+TEXT ·oldPairBC4NEON(SB), 0, $144-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0+0(FP), R0
@@ -4949,105 +4906,78 @@ TEXT ·oldPairBC4NEON(SB), 0, $224-124
 	MOVD a3_base+40(FP), R4
 	MOVD a4_base+64(FP), R5
 	MOVD a5_base+88(FP), R6
-	MOVD a6+112(FP), R7
-	FMOVS a7+120(FP), F0
+	MOVD a6_base+112(FP), R7
+	MOVD a7+136(FP), R8
+	FMOVS a8+144(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVS 0(R5), F1
+	FMOVS a9+148(FP), F1
 	VDUP V1.S[0], V1.S4
-	FMOVQ F1, 80(R25)
-	FMOVS 64(R5), F2
-	VDUP V2.S[0], V2.S4
-	FMOVQ F2, 96(R25)
-	FMOVQ 0(R26), F3
-	WORD $0x4e030024 // tbl V4, V1, V3
-	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x4e030045 // tbl V5, V2, V3
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x4ea4d4a5 // fsub V5, V5, V4
-	FMOVQ 384(R26), F6
-	WORD $0x4e060027 // tbl V7, V1, V6
-	WORD $0x4e060046 // tbl V6, V2, V6
-	WORD $0x4ea634e6 // cmgt.4s V6, V7, V6
-	VMOVI $0, V7.B16
-	FMOVQ 400(R26), F8
-	WORD $0x6ea61ce8 // bit V8, V7, V6
-	FMOVQ F8, 112(R25)
-	FMOVQ 208(R26), F6
-	WORD $0x4e24d4c4 // fadd V4, V6, V4
-	FMOVS 576(R4), F6
-	VDUP V6.S[0], V6.S4
-	FMOVQ F6, 128(R25)
-	FMOVS 640(R4), F7
-	VDUP V7.S[0], V7.S4
-	FMOVQ 480(R26), F9
-	WORD $0x6e29dce7 // fmul V7, V7, V9
-	FMOVQ F7, 144(R25)
-	MOVD R2, R8
-	FMOVQ 448(R26), F1
-	FMOVQ 608(R26), F2
-	FMOVQ 80(R26), F6
-	FMOVQ 240(R26), F7
-	FMOVQ 528(R26), F8
-	FMOVQ 464(R26), F10
-	FMOVQ 496(R26), F11
-	FMOVQ 16(R26), F12
-	FMOVQ 32(R26), F13
-	FMOVQ 288(R26), F14
-l26:
-	ADD R8, R0, R9
-	MOVD $4, R10
-	MUL R9, R10
-	ADD R10, R6, R11
-	CMP $0, R7
-	FMOVQ 512(R26), F15
-	MOVD R2, R12
-	BLE l111
-l30:
-	MOVD $1280, R13
-	MUL R12, R13
-	FMOVS 1024(R5), F16
-	VDUP V16.S[0], V16.S4
-	FMOVS 768(R5), F17
-	VDUP V17.S[0], V17.S4
-	FMOVS 1408(R4), F18
+	MOVD R2, R9
+	FMOVQ 512(R26), F2
+	FMOVQ 624(R26), F3
+	FMOVQ 240(R26), F4
+	FMOVQ 80(R26), F5
+	FMOVQ 528(R26), F6
+	FMOVQ 544(R26), F7
+	FMOVQ 0(R26), F8
+	FMOVQ 16(R26), F9
+	FMOVQ 32(R26), F10
+	FMOVQ 352(R26), F11
+	FMOVQ 464(R26), F12
+	FMOVQ 448(R26), F13
+	FMOVQ 576(R26), F14
+	FMOVQ 592(R26), F15
+	VMOVI $0, V16.B16
+l13:
+	ADD R9, R0, R10
+	MOVD $4, R11
+	MUL R10, R11
+	ADD R11, R6, R12
+	CMP $0, R8
+	VMOV V12.B16, V17.B16
+	MOVD R2, R13
+	BLE l93
+l17:
+	MOVD $1600, R14
+	MUL R13, R14
+	FMOVS 1088(R5), F18
 	VDUP V18.S[0], V18.S4
-	WORD $0x4eb2d631 // fsub V17, V17, V18
-	ADD R13, R11, R13
-	FMOVQ 576(R13), F18
-	WORD $0x4e32ce11 // fmla V17, V16, V18
-	FMOVS 448(R5), F19
+	FMOVS 832(R5), F19
 	VDUP V19.S[0], V19.S4
-	FMOVQ 640(R13), F20
-	FMOVS 704(R4), F21
+	ADD R14, R12, R14
+	FMOVQ 576(R14), F20
+	WORD $0x4e34ce53 // fmla V19, V18, V20
+	FMOVS 448(R5), F20
+	VDUP V20.S[0], V20.S4
+	FMOVQ 640(R14), F21
+	WORD $0x6e35de94 // fmul V20, V20, V21
+	FMOVS 1472(R4), F21
 	VDUP V21.S[0], V21.S4
-	WORD $0x4e34ce75 // fmla V21, V19, V20
-	FMOVS 1664(R4), F19
-	VDUP V19.S[0], V19.S4
-	WORD $0x6e33dd13 // fmul V19, V8, V19
-	WORD $0x6e33de10 // fmul V16, V16, V19
-	FMOVS 1088(R4), F19
-	VDUP V19.S[0], V19.S4
-	FMOVQ 128(R13), F20
-	FMOVQ 192(R13), F22
-	FMOVQ 256(R13), F23
-	FMOVQ 320(R13), F24
-	FMOVS 1152(R4), F25
+	WORD $0x4eb5d673 // fsub V19, V19, V21
+	FMOVS 1984(R4), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x6e35de52 // fmul V18, V18, V21
+	FMOVQ 192(R14), F21
+	FMOVQ 256(R14), F22
+	FMOVQ 320(R14), F23
+	FMOVQ 384(R14), F24
+	FMOVS 1216(R4), F25
 	VDUP V25.S[0], V25.S4
-	FMOVS 1216(R4), F26
+	FMOVS 1280(R4), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 1280(R4), F27
+	FMOVS 1344(R4), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 1344(R4), F28
+	FMOVS 1408(R4), F28
 	VDUP V28.S[0], V28.S4
-	WORD $0x4e211e9d // and V29, V20, V1
-	WORD $0x6f180694 // ushr.8h V20, V20, #8
+	WORD $0x4e221ebd // and V29, V21, V2
+	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
 	WORD $0x4f18573e // shl.8h V30, V25, #8
 	WORD $0x4f1807de // sshr.8h V30, V30, #8
 	WORD $0x4f180739 // sshr.8h V25, V25, #8
 	WORD $0x4e7e9fbd // mul.8h V29, V29, V30
-	WORD $0x4e799e94 // mul.8h V20, V20, V25
-	WORD $0x4e740fb4 // sqadd.8h V20, V29, V20
-	WORD $0x4e211ed9 // and V25, V22, V1
+	WORD $0x4e799eb5 // mul.8h V21, V21, V25
+	WORD $0x4e750fb5 // sqadd.8h V21, V29, V21
+	WORD $0x4e221ed9 // and V25, V22, V2
 	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
 	WORD $0x4f18575d // shl.8h V29, V26, #8
 	WORD $0x4f1807bd // sshr.8h V29, V29, #8
@@ -5055,7 +4985,7 @@ l30:
 	WORD $0x4e7d9f39 // mul.8h V25, V25, V29
 	WORD $0x4e7a9ed6 // mul.8h V22, V22, V26
 	WORD $0x4e760f36 // sqadd.8h V22, V25, V22
-	WORD $0x4e211ef9 // and V25, V23, V1
+	WORD $0x4e221ef9 // and V25, V23, V2
 	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
 	WORD $0x4f18577a // shl.8h V26, V27, #8
 	WORD $0x4f18075a // sshr.8h V26, V26, #8
@@ -5063,7 +4993,7 @@ l30:
 	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
 	WORD $0x4e7b9ef7 // mul.8h V23, V23, V27
 	WORD $0x4e770f37 // sqadd.8h V23, V25, V23
-	WORD $0x4e211f19 // and V25, V24, V1
+	WORD $0x4e221f19 // and V25, V24, V2
 	WORD $0x6f180718 // ushr.8h V24, V24, #8
 	WORD $0x4f18579a // shl.8h V26, V28, #8
 	WORD $0x4f18075a // sshr.8h V26, V26, #8
@@ -5071,209 +5001,210 @@ l30:
 	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
 	WORD $0x4e7b9f18 // mul.8h V24, V24, V27
 	WORD $0x4e780f38 // sqadd.8h V24, V25, V24
-	WORD $0x4e768694 // add.8h V20, V20, V22
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
 	WORD $0x4e7886f6 // add.8h V22, V23, V24
-	WORD $0x4e768694 // add.8h V20, V20, V22
-	WORD $0x0e6ac296 // smull.8h V22, V20, V10
-	WORD $0x4e6ac297 // smull2.8h V23, V20, V10
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e66c2b6 // smull.8h V22, V21, V6
+	WORD $0x4e66c2b7 // smull2.8h V23, V21, V6
 	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4e21daf4 // scvtf V20, V23
-	WORD $0x4eb3ce54 // fmls V20, V18, V19
-	FMOVS 1024(R4), F18
-	VDUP V18.S[0], V18.S4
-	WORD $0x6e32de92 // fmul V18, V20, V18
-	WORD $0x4eb2ce15 // fmls V21, V16, V18
-	WORD $0x6e31de30 // fmul V16, V17, V17
-	WORD $0x4e2bce15 // fmla V21, V16, V11
-	FMOVQ 384(R13), F16
-	WORD $0x6eb08410 // sub.4s V16, V0, V16
-	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x6ea68610 // sub.4s V16, V16, V6
-	WORD $0x4e21da10 // scvtf V16, V16
-	FMOVS 640(R4), F17
-	VDUP V17.S[0], V17.S4
-	WORD $0x6e29de31 // fmul V17, V17, V9
-	WORD $0x4e31ce15 // fmla V21, V16, V17
-	WORD $0x4e671eb0 // bic V16, V21, V7
-	VDUP R12, V17.S4
-	WORD $0x4eb11e10 // orr V16, V16, V17
-	WORD $0x4eb06def // smin.4s V15, V15, V16
-	ADD $1, R12, R12
-	CMP R7, R12
-	BLT l30
-l111:
-	WORD $0x4e271def // and V15, V15, V7
-	FMOVQ 560(R26), F16
-	WORD $0x4eb09df1 // mul.4s V17, V15, V16
-	VDUP R9, V18.S4
-	FMOVQ 576(R26), F19
+	WORD $0x4e21daf5 // scvtf V21, V23
+	FMOVS 768(R4), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e36d694 // fadd V20, V20, V22
+	WORD $0x4eb5ce54 // fmls V20, V18, V21
+	WORD $0x6e33de72 // fmul V18, V19, V19
+	WORD $0x4e27ce54 // fmla V20, V18, V7
+	FMOVQ 128(R14), F18
+	WORD $0x6eb28432 // sub.4s V18, V1, V18
+	WORD $0x4e21da52 // scvtf V18, V18
+	WORD $0x6ea58652 // sub.4s V18, V18, V5
+	WORD $0x4e21da52 // scvtf V18, V18
+	FMOVS 1152(R4), F19
+	VDUP V19.S[0], V19.S4
+	WORD $0x4e33ce54 // fmla V20, V18, V19
+	WORD $0x4e641e92 // bic V18, V20, V4
+	VDUP R13, V19.S4
+	WORD $0x4eb31e52 // orr V18, V18, V19
+	WORD $0x4eb26e31 // smin.4s V17, V17, V18
+	ADD $1, R13, R13
+	CMP R8, R13
+	BLT l17
+l93:
+	WORD $0x4e241e32 // and V18, V17, V4
+	WORD $0x6eb1e411 // fcmgt V17, V0, V17
+	ADD R11, R3, R11
+	FMOVQ F12, 512(R11)
+	WORD $0x6eb1a633 // umaxp.4s V19, V17, V17
+	VMOV V19.D[0], R27
+	TST R27, R27
+	BEQ l236
+	WORD $0x4f245652 // shl.4s V18, V18, #4
+	VDUP R10, V19.S4
 	WORD $0x4eb38652 // add.4s V18, V18, V19
-	WORD $0x4eb28631 // add.4s V17, V17, V18
-	WORD $0x4e042e29 // smov R9, V17, #0
-	MOVD $4, R11
-	MUL R9, R11
-	ADD R11, R6, R9
-	FMOVS 128(R9), F20
-	WORD $0x4e0c2e2b // smov R11, V17, #1
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R6, R11
-	MOVW 128(R11), R12
-	VMOV R12, V20.S[1]
-	WORD $0x4e142e2c // smov R12, V17, #2
-	MOVD $4, R13
-	MUL R12, R13
-	ADD R13, R6, R12
-	MOVW 128(R12), R13
-	VMOV R13, V20.S[2]
-	WORD $0x4e1c2e2d // smov R13, V17, #3
-	MOVD $4, R14
-	MUL R13, R14
-	ADD R14, R6, R13
-	MOVW 128(R13), R14
-	VMOV R14, V20.S[3]
-	FMOVS 192(R9), F17
-	MOVW 192(R11), R14
-	VMOV R14, V17.S[1]
-	MOVW 192(R12), R14
-	VMOV R14, V17.S[2]
-	MOVW 192(R13), R14
-	VMOV R14, V17.S[3]
-	FMOVS 256(R9), F21
-	MOVW 256(R11), R14
-	VMOV R14, V21.S[1]
-	MOVW 256(R12), R14
-	VMOV R14, V21.S[2]
-	MOVW 256(R13), R14
-	VMOV R14, V21.S[3]
-	FMOVS 320(R9), F22
-	MOVW 320(R11), R14
-	VMOV R14, V22.S[1]
-	MOVW 320(R12), R14
-	VMOV R14, V22.S[2]
-	MOVW 320(R13), R14
-	VMOV R14, V22.S[3]
-	FMOVQ F20, 0(R25)
-	FMOVQ F17, 16(R25)
-	FMOVQ F21, 32(R25)
-	FMOVQ F22, 48(R25)
-	FMOVQ 112(R25), F17
-	MOVD R2, R14
-l161:
-	MOVD $16, R15
-	MUL R14, R15
-	ADD R15, R25, R15
-	FMOVQ 0(R15), F20
-	WORD $0x4e030294 // tbl V20, V20, V3
+	WORD $0x4eae8652 // add.4s V18, V18, V14
+	WORD $0x4eaf9e52 // mul.4s V18, V18, V15
+	FMOVQ F18, 576(R11)
+	MOVW 576(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F18
+	MOVW 580(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F19
+	MOVW 584(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F20
+	MOVW 588(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F21
+	WORD $0x4e943a56 // zip1.4s V22, V18, V20
+	WORD $0x4e947a52 // zip2.4s V18, V18, V20
+	WORD $0x4e953a74 // zip1.4s V20, V19, V21
+	WORD $0x4e957a73 // zip2.4s V19, V19, V21
+	WORD $0x4e943ad5 // zip1.4s V21, V22, V20
+	WORD $0x4e947ad4 // zip2.4s V20, V22, V20
+	WORD $0x4e933a56 // zip1.4s V22, V18, V19
+	WORD $0x4e937a52 // zip2.4s V18, V18, V19
+	FMOVQ F21, 0(R25)
+	FMOVQ F20, 16(R25)
+	FMOVQ F22, 32(R25)
+	FMOVQ F18, 48(R25)
+	FMOVS 0(R5), F18
+	VDUP V18.S[0], V18.S4
+	FMOVS 64(R5), F19
+	VDUP V19.S[0], V19.S4
+	WORD $0x4e080254 // tbl V20, V18, V8
 	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x6e22de94 // fmul V20, V20, V2
-	VMOV V4.B16, V21.B16
-	WORD $0x4e34ccb5 // fmla V21, V5, V20
-	WORD $0x4e218ab4 // frintn V20, V21
-	MOVD $1024, R16
-	MUL R14, R16
-	ADD R16, R4, R16
-	FMOVS 2944(R16), F21
-	VDUP V21.S[0], V21.S4
-	WORD $0x4eb5d694 // fsub V20, V20, V21
-	MOVD $256, R17
-	MUL R14, R17
-	ADD R17, R4, R17
-	FMOVS 1920(R17), F21
-	VDUP V21.S[0], V21.S4
-	WORD $0x6e35de95 // fmul V21, V20, V21
-	WORD $0x6e35de94 // fmul V20, V20, V21
-	FMOVQ 0(R15), F21
-	WORD $0x4e0c02b5 // tbl V21, V21, V12
+	WORD $0x4e080275 // tbl V21, V19, V8
 	WORD $0x4e21dab5 // scvtf V21, V21
-	WORD $0x6e22deb5 // fmul V21, V21, V2
-	VMOV V4.B16, V22.B16
-	WORD $0x4e35ccb6 // fmla V22, V5, V21
-	WORD $0x4e218ad5 // frintn V21, V22
-	FMOVS 3200(R16), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x4eb6d6b5 // fsub V21, V21, V22
-	FMOVS 1984(R17), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x6e36deb6 // fmul V22, V21, V22
-	WORD $0x6e36deb5 // fmul V21, V21, V22
-	FMOVQ 0(R15), F22
-	WORD $0x4e0d02d6 // tbl V22, V22, V13
-	WORD $0x4e21dad6 // scvtf V22, V22
-	WORD $0x6e22ded6 // fmul V22, V22, V2
-	VMOV V4.B16, V23.B16
-	WORD $0x4e36ccb7 // fmla V23, V5, V22
-	WORD $0x4e218af6 // frintn V22, V23
-	FMOVS 3456(R16), F23
-	VDUP V23.S[0], V23.S4
-	WORD $0x4eb7d6d6 // fsub V22, V22, V23
-	FMOVS 2048(R17), F23
-	VDUP V23.S[0], V23.S4
-	WORD $0x6e37ded7 // fmul V23, V22, V23
-	WORD $0x6e37ded6 // fmul V22, V22, V23
-	FMOVQ 0(R15), F23
-	WORD $0x4e0e02f7 // tbl V23, V23, V14
-	WORD $0x4e21daf7 // scvtf V23, V23
-	WORD $0x6e22def7 // fmul V23, V23, V2
-	VMOV V4.B16, V24.B16
-	WORD $0x4e37ccb8 // fmla V24, V5, V23
-	WORD $0x4e218b17 // frintn V23, V24
-	FMOVS 3712(R16), F24
-	VDUP V24.S[0], V24.S4
-	WORD $0x4eb8d6f7 // fsub V23, V23, V24
-	FMOVS 2112(R17), F24
-	VDUP V24.S[0], V24.S4
-	WORD $0x6e38def8 // fmul V24, V23, V24
-	WORD $0x6e38def7 // fmul V23, V23, V24
-	WORD $0x4e35d694 // fadd V20, V20, V21
-	WORD $0x4e37d6d5 // fadd V21, V22, V23
-	WORD $0x4e35d694 // fadd V20, V20, V21
-	WORD $0x4e34d631 // fadd V17, V17, V20
-	ADD $1, R14, R14
-	CMP $4, R14
-	BLT l161
-	ADD R10, R3, R10
-	FMOVQ 80(R25), F20
-	FMOVQ F20, 0(R10)
-	FMOVQ 96(R25), F21
-	FMOVQ F21, 64(R10)
-	FMOVQ 0(R25), F22
-	FMOVQ 16(R25), F23
-	FMOVQ 32(R25), F24
-	FMOVQ 48(R25), F25
-	FMOVQ F22, 128(R10)
-	FMOVQ F23, 192(R10)
-	FMOVQ F24, 256(R10)
-	FMOVQ F25, 320(R10)
-	FMOVQ 128(R25), F22
-	WORD $0x4eb6d631 // fsub V17, V17, V22
-	FMOVQ 416(R26), F23
-	WORD $0x4e371e31 // and V17, V17, V23
-	WORD $0x4e36d631 // fadd V17, V17, V22
-	FMOVQ F17, 384(R10)
-	FMOVS 384(R9), F24
-	MOVW 384(R11), R9
-	VMOV R9, V24.S[1]
-	MOVW 384(R12), R9
-	VMOV R9, V24.S[2]
-	MOVW 384(R13), R9
-	VMOV R9, V24.S[3]
-	WORD $0x6eb88418 // sub.4s V24, V0, V24
+	WORD $0x4eb4d6b5 // fsub V21, V21, V20
+	WORD $0x4e0d0256 // tbl V22, V18, V13
+	WORD $0x4e0d0277 // tbl V23, V19, V13
+	WORD $0x4eb736d6 // cmgt.4s V22, V22, V23
+	WORD $0x6e6c1e16 // bsl V22, V16, V12
+	FMOVQ 208(R26), F23
+	WORD $0x4e34d6f4 // fadd V20, V23, V20
+	MOVD R2, R10
+l141:
+	MOVD $16, R12
+	MUL R10, R12
+	ADD R12, R25, R12
+	FMOVQ 0(R12), F24
+	WORD $0x4e080318 // tbl V24, V24, V8
 	WORD $0x4e21db18 // scvtf V24, V24
-	WORD $0x6ea68718 // sub.4s V24, V24, V6
-	WORD $0x4e21db18 // scvtf V24, V24
-	FMOVQ 144(R25), F25
-	WORD $0x4e39cf11 // fmla V17, V24, V25
-	FMOVQ F17, 448(R10)
-	WORD $0x4f2455ef // shl.4s V15, V15, #4
-	WORD $0x4eb285ef // add.4s V15, V15, V18
-	FMOVQ F15, 512(R10)
-	ADD $4, R8, R8
-	CMP R1, R8
-	BLT l26
+	WORD $0x6e23df18 // fmul V24, V24, V3
+	VMOV V20.B16, V25.B16
+	WORD $0x4e38ceb9 // fmla V25, V21, V24
+	WORD $0x4e218b38 // frintn V24, V25
+	MOVD $1024, R13
+	MUL R10, R13
+	ADD R13, R4, R13
+	FMOVS 3264(R13), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x4eb9d718 // fsub V24, V24, V25
+	MOVD $256, R14
+	MUL R10, R14
+	ADD R14, R4, R14
+	FMOVS 2240(R14), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x6e39df19 // fmul V25, V24, V25
+	WORD $0x6e39df18 // fmul V24, V24, V25
+	FMOVQ 0(R12), F25
+	WORD $0x4e090339 // tbl V25, V25, V9
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e23df39 // fmul V25, V25, V3
+	VMOV V20.B16, V26.B16
+	WORD $0x4e39ceba // fmla V26, V21, V25
+	WORD $0x4e218b59 // frintn V25, V26
+	FMOVS 3520(R13), F26
+	VDUP V26.S[0], V26.S4
+	WORD $0x4ebad739 // fsub V25, V25, V26
+	FMOVS 2304(R14), F26
+	VDUP V26.S[0], V26.S4
+	WORD $0x6e3adf3a // fmul V26, V25, V26
+	WORD $0x6e3adf39 // fmul V25, V25, V26
+	FMOVQ 0(R12), F26
+	WORD $0x4e0a035a // tbl V26, V26, V10
+	WORD $0x4e21db5a // scvtf V26, V26
+	WORD $0x6e23df5a // fmul V26, V26, V3
+	VMOV V20.B16, V27.B16
+	WORD $0x4e3acebb // fmla V27, V21, V26
+	WORD $0x4e218b7a // frintn V26, V27
+	FMOVS 3776(R13), F27
+	VDUP V27.S[0], V27.S4
+	WORD $0x4ebbd75a // fsub V26, V26, V27
+	FMOVS 2368(R14), F27
+	VDUP V27.S[0], V27.S4
+	WORD $0x6e3bdf5b // fmul V27, V26, V27
+	WORD $0x6e3bdf5a // fmul V26, V26, V27
+	FMOVQ 0(R12), F27
+	WORD $0x4e0b037b // tbl V27, V27, V11
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x6e23df7b // fmul V27, V27, V3
+	VMOV V20.B16, V28.B16
+	WORD $0x4e3bcebc // fmla V28, V21, V27
+	WORD $0x4e218b9b // frintn V27, V28
+	FMOVS 4032(R13), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x4ebcd77b // fsub V27, V27, V28
+	FMOVS 2432(R14), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x6e3cdf7c // fmul V28, V27, V28
+	WORD $0x6e3cdf7b // fmul V27, V27, V28
+	WORD $0x4e39d718 // fadd V24, V24, V25
+	WORD $0x4e3bd759 // fadd V25, V26, V27
+	WORD $0x4e39d718 // fadd V24, V24, V25
+	WORD $0x4e38d6d6 // fadd V22, V22, V24
+	ADD $1, R10, R10
+	CMP $4, R10
+	BLT l141
+	FMOVQ F18, 0(R11)
+	FMOVQ F19, 64(R11)
+	FMOVQ 0(R25), F18
+	FMOVQ 16(R25), F19
+	FMOVQ 32(R25), F20
+	FMOVQ 48(R25), F21
+	FMOVQ F18, 192(R11)
+	FMOVQ F19, 256(R11)
+	FMOVQ F20, 320(R11)
+	FMOVQ F21, 384(R11)
+	FMOVS 640(R4), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4eb2d6d3 // fsub V19, V22, V18
+	FMOVQ 480(R26), F20
+	WORD $0x4e341e73 // and V19, V19, V20
+	WORD $0x4e32d672 // fadd V18, V19, V18
+	FMOVQ F18, 448(R11)
+	MOVW 576(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F19
+	MOVW 580(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F21
+	MOVW 584(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F22
+	MOVW 588(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F24
+	WORD $0x4e967a73 // zip2.4s V19, V19, V22
+	WORD $0x4e987ab5 // zip2.4s V21, V21, V24
+	WORD $0x4e953a73 // zip1.4s V19, V19, V21
+	WORD $0x6eb38433 // sub.4s V19, V1, V19
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6ea58673 // sub.4s V19, V19, V5
+	WORD $0x4e21da73 // scvtf V19, V19
+	FMOVS 1152(R4), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4e35ce72 // fmla V18, V19, V21
+	WORD $0x6e6c1e51 // bsl V17, V18, V12
+	FMOVQ F17, 512(R11)
+l236:
+	ADD $4, R9, R9
+	CMP R1, R9
+	BLT l13
 	RET
 
-TEXT ·surveyBC4SNEON(SB), 0, $720-100
+TEXT ·surveyBC4SNEON(SB), 0, $736-100
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0+0(FP), R0
@@ -5453,7 +5384,7 @@ l149:
 	MOVD $256, R10
 	MUL R8, R10
 	ADD R10, R7, R10
-	FMOVQ F4, 2944(R10)
+	FMOVQ F4, 3264(R10)
 	WORD $0x6e24dc85 // fmul V5, V4, V4
 	WORD $0x4e24d400 // fadd V0, V0, V4
 	WORD $0x4e25d421 // fadd V1, V1, V5
@@ -5469,364 +5400,397 @@ l149:
 	FMOVQ 48(R26), F4
 	WORD $0x6e20dc85 // fmul V5, V4, V0
 	WORD $0x4ea0cca1 // fmls V1, V5, V0
-	FMOVQ F2, 576(R7)
-	FMOVQ F1, 704(R7)
-	FMOVQ F5, 1408(R7)
-	FMOVQ 592(R25), F0
-	FMOVQ F0, 1664(R7)
-	FMOVQ 160(R26), F2
-	WORD $0x4e24cc22 // fmla V2, V1, V4
-	FMOVQ 624(R25), F1
-	WORD $0x6e21dc42 // fmul V2, V2, V1
-	FMOVQ 608(R25), F5
-	WORD $0x6e22dca6 // fmul V6, V5, V2
-	WORD $0x4e22d4a2 // fadd V2, V5, V2
-	WORD $0x6e22fcc2 // fdiv V2, V6, V2
 	FMOVQ F2, 640(R7)
-	FMOVQ 1408(R7), F2
-	FMOVQ 1664(R7), F6
+	FMOVQ F1, 768(R7)
+	FMOVQ F5, 1472(R7)
+	FMOVQ 592(R25), F0
+	FMOVQ F0, 1728(R7)
+	FMOVQ 1472(R7), F2
+	FMOVQ 1728(R7), F5
+	VMOVI $0, V6.B16
 	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
 	MOVD R2, R8
-l183:
+	FMOVQ 80(R26), F11
+	FMOVQ 144(R26), F12
+	FMOVQ 160(R26), F13
+l177:
 	MOVD $1024, R9
 	MUL R8, R9
 	ADD R9, R7, R9
-	FMOVQ 2944(R9), F10
-	WORD $0x4ea2d54a // fsub V10, V10, V2
-	WORD $0x6e26dd4a // fmul V10, V10, V6
-	FMOVQ 3200(R9), F11
-	WORD $0x4ea2d56b // fsub V11, V11, V2
-	WORD $0x6e26dd6b // fmul V11, V11, V6
-	FMOVQ 3456(R9), F12
-	WORD $0x4ea2d58c // fsub V12, V12, V2
-	WORD $0x6e26dd8c // fmul V12, V12, V6
-	FMOVQ 3712(R9), F13
-	WORD $0x4ea2d5ad // fsub V13, V13, V2
-	WORD $0x6e26ddad // fmul V13, V13, V6
-	WORD $0x6eaae56e // fcmgt V14, V11, V10
-	WORD $0x6e6b1d4e // bsl V14, V10, V11
-	WORD $0x6eace5af // fcmgt V15, V13, V12
-	WORD $0x6e6d1d8f // bsl V15, V12, V13
-	WORD $0x6eaee5f0 // fcmgt V16, V15, V14
-	WORD $0x6e6f1dd0 // bsl V16, V14, V15
-	WORD $0x6eb0e4ee // fcmgt V14, V7, V16
-	WORD $0x6eae1e07 // bit V7, V16, V14
-	WORD $0x6eabe54e // fcmgt V14, V10, V11
-	WORD $0x6e6b1d4e // bsl V14, V10, V11
-	WORD $0x6eade58f // fcmgt V15, V12, V13
-	WORD $0x6e6d1d8f // bsl V15, V12, V13
-	WORD $0x6eafe5d0 // fcmgt V16, V14, V15
-	WORD $0x6e6f1dd0 // bsl V16, V14, V15
-	WORD $0x6ea8e60e // fcmgt V14, V16, V8
-	WORD $0x6eae1e08 // bit V8, V16, V14
-	WORD $0x6e2add4a // fmul V10, V10, V10
-	WORD $0x4e2bcd6a // fmla V10, V11, V11
-	WORD $0x4e2ccd8a // fmla V10, V12, V12
-	WORD $0x4e2dcdaa // fmla V10, V13, V13
-	WORD $0x4e29d549 // fadd V9, V10, V9
+	FMOVQ 3264(R9), F14
+	WORD $0x4ea2d5ce // fsub V14, V14, V2
+	WORD $0x6e25ddce // fmul V14, V14, V5
+	FMOVQ 3520(R9), F15
+	WORD $0x4ea2d5ef // fsub V15, V15, V2
+	WORD $0x6e25ddef // fmul V15, V15, V5
+	FMOVQ 3776(R9), F16
+	WORD $0x4ea2d610 // fsub V16, V16, V2
+	WORD $0x6e25de10 // fmul V16, V16, V5
+	FMOVQ 4032(R9), F17
+	WORD $0x4ea2d631 // fsub V17, V17, V2
+	WORD $0x6e25de31 // fmul V17, V17, V5
+	WORD $0x6eaee5f2 // fcmgt V18, V15, V14
+	WORD $0x6e6f1dd2 // bsl V18, V14, V15
+	WORD $0x6eb0e633 // fcmgt V19, V17, V16
+	WORD $0x6e711e13 // bsl V19, V16, V17
+	WORD $0x6eb2e674 // fcmgt V20, V19, V18
+	WORD $0x6e731e54 // bsl V20, V18, V19
+	WORD $0x6eb4e4d2 // fcmgt V18, V6, V20
+	WORD $0x6eb21e86 // bit V6, V20, V18
+	WORD $0x6eafe5d2 // fcmgt V18, V14, V15
+	WORD $0x6e6f1dd2 // bsl V18, V14, V15
+	WORD $0x6eb1e613 // fcmgt V19, V16, V17
+	WORD $0x6e711e13 // bsl V19, V16, V17
+	WORD $0x6eb3e654 // fcmgt V20, V18, V19
+	WORD $0x6e731e54 // bsl V20, V18, V19
+	WORD $0x6ea7e692 // fcmgt V18, V20, V7
+	WORD $0x6eb21e87 // bit V7, V20, V18
+	WORD $0x6e2eddd2 // fmul V18, V14, V14
+	WORD $0x4e2fcdf2 // fmla V18, V15, V15
+	WORD $0x4e30ce12 // fmla V18, V16, V16
+	WORD $0x4e31ce32 // fmla V18, V17, V17
+	WORD $0x4e28d648 // fadd V8, V18, V8
+	WORD $0x6e2bddf2 // fmul V18, V15, V11
+	WORD $0x4e2cce12 // fmla V18, V16, V12
+	WORD $0x4e2dce32 // fmla V18, V17, V13
+	WORD $0x4e29d649 // fadd V9, V18, V9
+	WORD $0x4e2fd5ce // fadd V14, V14, V15
+	WORD $0x4e31d60f // fadd V15, V16, V17
+	WORD $0x4e2fd5ce // fadd V14, V14, V15
+	VDUP R8, V15.S4
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x4e2fcdca // fmla V10, V14, V15
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l183
-	FMOVQ 176(R26), F10
-	WORD $0x6e2a1ceb // eor V11, V7, V10
-	WORD $0x6eabe50c // fcmgt V12, V8, V11
-	WORD $0x6e6b1d0c // bsl V12, V8, V11
-	FMOVQ 192(R26), F11
-	FMOVQ 208(R26), F13
-	WORD $0x4e2bcd8d // fmla V13, V12, V11
-	FMOVQ 80(R26), F12
-	WORD $0x6e2dfd8e // fdiv V14, V12, V13
-	VMOVI $0, V15.B16
+	BLT l177
+	FMOVQ 176(R26), F14
+	WORD $0x6e2e1ccf // eor V15, V6, V14
+	WORD $0x6eafe4f0 // fcmgt V16, V7, V15
+	WORD $0x6e6f1cf0 // bsl V16, V7, V15
+	FMOVQ 192(R26), F15
+	FMOVQ 208(R26), F17
+	WORD $0x4e2fce11 // fmla V17, V16, V15
+	WORD $0x6e31fd70 // fdiv V16, V11, V17
+	VMOVI $0, V18.B16
 	MOVD R2, R8
-	FMOVQ 224(R26), F16
-	FMOVQ 240(R26), F17
-l226:
-	MOVD $1024, R9
-	MUL R8, R9
-	ADD R9, R7, R9
-	FMOVQ 2944(R9), F18
-	WORD $0x4ea2d652 // fsub V18, V18, V2
-	WORD $0x6e26de52 // fmul V18, V18, V6
-	WORD $0x6e2ede52 // fmul V18, V18, V14
-	WORD $0x4e21aa53 // fcvtns V19, V18
-	WORD $0x6eb2e612 // fcmgt V18, V16, V18
-	WORD $0x6e6a1e72 // bsl V18, V19, V10
-	FMOVQ 3200(R9), F19
-	WORD $0x4ea2d673 // fsub V19, V19, V2
-	WORD $0x6e26de73 // fmul V19, V19, V6
-	WORD $0x6e2ede73 // fmul V19, V19, V14
-	WORD $0x4e21aa74 // fcvtns V20, V19
-	WORD $0x6eb3e613 // fcmgt V19, V16, V19
-	WORD $0x6e6a1e93 // bsl V19, V20, V10
-	FMOVQ 3456(R9), F20
-	WORD $0x4ea2d694 // fsub V20, V20, V2
-	WORD $0x6e26de94 // fmul V20, V20, V6
-	WORD $0x6e2ede94 // fmul V20, V20, V14
-	WORD $0x4e21aa95 // fcvtns V21, V20
-	WORD $0x6eb4e614 // fcmgt V20, V16, V20
-	WORD $0x6e6a1eb4 // bsl V20, V21, V10
-	FMOVQ 3712(R9), F21
-	WORD $0x4ea2d6b5 // fsub V21, V21, V2
-	WORD $0x6e26deb5 // fmul V21, V21, V6
-	WORD $0x6e2edeb5 // fmul V21, V21, V14
-	WORD $0x4e21aab6 // fcvtns V22, V21
-	WORD $0x6eb5e615 // fcmgt V21, V16, V21
-	WORD $0x6e6a1ed5 // bsl V21, V22, V10
-	WORD $0x4eb38656 // add.4s V22, V18, V19
-	WORD $0x4eb58697 // add.4s V23, V20, V21
-	WORD $0x4eb786d6 // add.4s V22, V22, V23
-	WORD $0x4eb685ef // add.4s V15, V15, V22
+	FMOVQ 224(R26), F19
+	FMOVQ 240(R26), F20
+l230:
 	MOVD $64, R9
 	MUL R8, R9
-	WORD $0x4e321e32 // and V18, V17, V18
-	WORD $0x4e331e33 // and V19, V17, V19
-	WORD $0x4e341e34 // and V20, V17, V20
-	WORD $0x4e351e35 // and V21, V17, V21
-	WORD $0x4f285673 // shl.4s V19, V19, #8
-	WORD $0x4eb31e52 // orr V18, V18, V19
-	WORD $0x4f305693 // shl.4s V19, V20, #16
-	WORD $0x4eb31e52 // orr V18, V18, V19
-	WORD $0x4f3856b3 // shl.4s V19, V21, #24
-	WORD $0x4eb31e52 // orr V18, V18, V19
-	ADD R9, R7, R9
-	FMOVQ F18, 1152(R9)
-	ADD $1, R8, R8
-	CMP $4, R8
-	BLT l226
-	FMOVQ F9, 768(R7)
-	FMOVQ F7, 832(R7)
-	FMOVQ F8, 896(R7)
-	FMOVQ 2944(R7), F7
-	WORD $0x4ea2d4e2 // fsub V2, V7, V2
-	WORD $0x6e26dc42 // fmul V2, V2, V6
-	FMOVQ F2, 960(R7)
-	FMOVQ F13, 1024(R7)
-	WORD $0x4e21d9e2 // scvtf V2, V15
-	FMOVQ F2, 1088(R7)
-	FMOVQ 1408(R7), F2
-	FMOVQ 1664(R7), F6
-	FMOVQ 832(R7), F7
-	FMOVQ 896(R7), F8
-	WORD $0x4e27ccc2 // fmla V2, V6, V7
-	WORD $0x4ea7d507 // fsub V7, V8, V7
-	WORD $0x6e26dce6 // fmul V6, V7, V6
-	WORD $0x6e26dcc7 // fmul V7, V6, V6
-	FMOVQ 208(R26), F8
-	WORD $0x6ea8e4e9 // fcmgt V9, V7, V8
-	WORD $0x6e681ce9 // bsl V9, V7, V8
-	FMOVQ 592(R26), F7
-	WORD $0x6e29fce9 // fdiv V9, V7, V9
-	WORD $0x6e26dd26 // fmul V6, V9, V6
-	WORD $0x6e26dc42 // fmul V2, V2, V6
-	MOVD R2, R8
-	VMOVI $0, V9.B16
-l299:
-	MOVD $1024, R9
-	MUL R8, R9
-	ADD R9, R7, R9
-	FMOVQ 2944(R9), F13
-	WORD $0x6e26ddad // fmul V13, V13, V6
-	WORD $0x4ea2d5ad // fsub V13, V13, V2
-	WORD $0x6ea9e5ae // fcmgt V14, V13, V9
-	WORD $0x4e2e1dad // and V13, V13, V14
-	WORD $0x6eade4ee // fcmgt V14, V7, V13
-	WORD $0x6e671dae // bsl V14, V13, V7
-	WORD $0x4e21a9cd // fcvtns V13, V14
-	WORD $0x6eaee60e // fcmgt V14, V16, V14
-	WORD $0x6e6a1dae // bsl V14, V13, V10
-	FMOVQ 3200(R9), F13
-	WORD $0x6e26ddad // fmul V13, V13, V6
-	WORD $0x4ea2d5ad // fsub V13, V13, V2
-	WORD $0x6ea9e5af // fcmgt V15, V13, V9
-	WORD $0x4e2f1dad // and V13, V13, V15
-	WORD $0x6eade4ef // fcmgt V15, V7, V13
-	WORD $0x6e671daf // bsl V15, V13, V7
-	WORD $0x4e21a9ed // fcvtns V13, V15
-	WORD $0x6eafe60f // fcmgt V15, V16, V15
-	WORD $0x6e6a1daf // bsl V15, V13, V10
-	FMOVQ 3456(R9), F13
-	WORD $0x6e26ddad // fmul V13, V13, V6
-	WORD $0x4ea2d5ad // fsub V13, V13, V2
-	WORD $0x6ea9e5b2 // fcmgt V18, V13, V9
-	WORD $0x4e321dad // and V13, V13, V18
-	WORD $0x6eade4f2 // fcmgt V18, V7, V13
-	WORD $0x6e671db2 // bsl V18, V13, V7
-	WORD $0x4e21aa4d // fcvtns V13, V18
-	WORD $0x6eb2e612 // fcmgt V18, V16, V18
-	WORD $0x6e6a1db2 // bsl V18, V13, V10
-	FMOVQ 3712(R9), F13
-	WORD $0x6e26ddad // fmul V13, V13, V6
-	WORD $0x4ea2d5ad // fsub V13, V13, V2
-	WORD $0x6ea9e5b3 // fcmgt V19, V13, V9
-	WORD $0x4e331dad // and V13, V13, V19
-	WORD $0x6eade4f3 // fcmgt V19, V7, V13
-	WORD $0x6e671db3 // bsl V19, V13, V7
-	WORD $0x4e21aa6d // fcvtns V13, V19
-	WORD $0x6eb3e613 // fcmgt V19, V16, V19
-	WORD $0x6e6a1db3 // bsl V19, V13, V10
-	WORD $0x4f2855ed // shl.4s V13, V15, #8
-	WORD $0x4ead1dcd // orr V13, V14, V13
-	WORD $0x4f30564e // shl.4s V14, V18, #16
-	WORD $0x4eae1dad // orr V13, V13, V14
-	WORD $0x4f38566e // shl.4s V14, V19, #24
-	WORD $0x4eae1dad // orr V13, V13, V14
-	MOVD $16, R9
-	MUL R8, R9
-	ADD R9, R25, R9
-	FMOVQ F13, 0(R9)
-	ADD $1, R8, R8
-	CMP $4, R8
-	BLT l299
-	VMOVI $0, V2.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V13.B16
-	MOVD R2, R8
-	FMOVQ 608(R26), F14
-	FMOVQ 16(R26), F15
-	FMOVQ 32(R26), F18
-	FMOVQ 288(R26), F19
-l353:
-	MOVD $16, R9
-	MUL R8, R9
-	ADD R9, R25, R9
-	FMOVQ 0(R9), F20
-	WORD $0x4e030294 // tbl V20, V20, V3
-	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x6e2ede94 // fmul V20, V20, V14
 	MOVD $1024, R10
 	MUL R8, R10
 	ADD R10, R7, R10
-	FMOVQ 2944(R10), F21
-	WORD $0x4e34cd82 // fmla V2, V12, V20
-	WORD $0x4e34ce86 // fmla V6, V20, V20
-	WORD $0x4e34cead // fmla V13, V21, V20
-	FMOVQ 0(R9), F20
-	WORD $0x4e0f0294 // tbl V20, V20, V15
-	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x6e2ede94 // fmul V20, V20, V14
-	FMOVQ 3200(R10), F21
-	WORD $0x4e34cd82 // fmla V2, V12, V20
-	WORD $0x4e34ce86 // fmla V6, V20, V20
-	WORD $0x4e34cead // fmla V13, V21, V20
-	FMOVQ 0(R9), F20
-	WORD $0x4e120294 // tbl V20, V20, V18
-	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x6e2ede94 // fmul V20, V20, V14
-	FMOVQ 3456(R10), F21
-	WORD $0x4e34cd82 // fmla V2, V12, V20
-	WORD $0x4e34ce86 // fmla V6, V20, V20
-	WORD $0x4e34cead // fmla V13, V21, V20
-	FMOVQ 0(R9), F20
-	WORD $0x4e130294 // tbl V20, V20, V19
-	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x6e2ede94 // fmul V20, V20, V14
-	FMOVQ 3712(R10), F21
-	WORD $0x4e34cd82 // fmla V2, V12, V20
-	WORD $0x4e34ce86 // fmla V6, V20, V20
-	WORD $0x4e34cead // fmla V13, V21, V20
+	FMOVQ 3264(R10), F21
+	WORD $0x4ea2d6b5 // fsub V21, V21, V2
+	WORD $0x6e25deb5 // fmul V21, V21, V5
+	WORD $0x4e30ceb2 // fmla V18, V21, V16
+	WORD $0x4e218a55 // frintn V21, V18
+	WORD $0x4eb5d655 // fsub V21, V18, V21
+	WORD $0x4e21aa56 // fcvtns V22, V18
+	WORD $0x6eb2e672 // fcmgt V18, V19, V18
+	WORD $0x6e6e1ed2 // bsl V18, V22, V14
+	WORD $0x4e341e52 // and V18, V18, V20
+	FMOVQ 3520(R10), F22
+	WORD $0x4ea2d6d6 // fsub V22, V22, V2
+	WORD $0x6e25ded6 // fmul V22, V22, V5
+	WORD $0x4e30ced5 // fmla V21, V22, V16
+	WORD $0x4e218ab6 // frintn V22, V21
+	WORD $0x4eb6d6b6 // fsub V22, V21, V22
+	WORD $0x4e21aab7 // fcvtns V23, V21
+	WORD $0x6eb5e675 // fcmgt V21, V19, V21
+	WORD $0x6e6e1ef5 // bsl V21, V23, V14
+	WORD $0x4e341eb5 // and V21, V21, V20
+	FMOVQ 3776(R10), F23
+	WORD $0x4ea2d6f7 // fsub V23, V23, V2
+	WORD $0x6e25def7 // fmul V23, V23, V5
+	WORD $0x4e30cef6 // fmla V22, V23, V16
+	WORD $0x4e218ad7 // frintn V23, V22
+	WORD $0x4eb7d6d7 // fsub V23, V22, V23
+	WORD $0x4e21aad8 // fcvtns V24, V22
+	WORD $0x6eb6e676 // fcmgt V22, V19, V22
+	WORD $0x6e6e1f16 // bsl V22, V24, V14
+	WORD $0x4e341ed6 // and V22, V22, V20
+	FMOVQ 4032(R10), F24
+	WORD $0x4ea2d718 // fsub V24, V24, V2
+	WORD $0x6e25df18 // fmul V24, V24, V5
+	WORD $0x4e30cf17 // fmla V23, V24, V16
+	WORD $0x4e218af8 // frintn V24, V23
+	WORD $0x4eb8d6f8 // fsub V24, V23, V24
+	WORD $0x4e21aaf9 // fcvtns V25, V23
+	WORD $0x6eb7e677 // fcmgt V23, V19, V23
+	WORD $0x6e6e1f37 // bsl V23, V25, V14
+	WORD $0x4e341ef7 // and V23, V23, V20
+	WORD $0x4f2856b5 // shl.4s V21, V21, #8
+	WORD $0x4eb51e52 // orr V18, V18, V21
+	WORD $0x4f3056d5 // shl.4s V21, V22, #16
+	WORD $0x4eb51e52 // orr V18, V18, V21
+	WORD $0x4f3856f5 // shl.4s V21, V23, #24
+	WORD $0x4eb51e52 // orr V18, V18, V21
+	ADD R9, R7, R9
+	FMOVQ F18, 1216(R9)
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l353
-	FMOVQ 1408(R7), F20
-	WORD $0x6e24dc55 // fmul V21, V2, V4
-	VMOV V6.B16, V22.B16
-	WORD $0x4ea2ceb6 // fmls V22, V21, V2
-	WORD $0x6e34dc57 // fmul V23, V2, V20
-	WORD $0x4eb7d5b7 // fsub V23, V13, V23
-	WORD $0x6e36fd98 // fdiv V24, V12, V22
-	WORD $0x6ea8e6d6 // fcmgt V22, V22, V8
-	WORD $0x4e361f16 // and V22, V24, V22
-	WORD $0x6e37ded6 // fmul V22, V22, V23
-	WORD $0x6e2a1eb5 // eor V21, V21, V10
-	WORD $0x4e35ced4 // fmla V20, V22, V21
-	WORD $0x6ea9e695 // fcmgt V21, V20, V9
-	WORD $0x4e351e94 // and V20, V20, V21
-	FMOVQ 304(R26), F21
-	WORD $0x6eb4e6b6 // fcmgt V22, V21, V20
-	WORD $0x6e751e96 // bsl V22, V20, V21
-	WORD $0x4e21aad4 // fcvtns V20, V22
-	WORD $0x6eb6e616 // fcmgt V22, V16, V22
-	WORD $0x6e6a1e96 // bsl V22, V20, V10
-	FMOVQ 624(R26), F20
-	WORD $0x4eb466d6 // smax.4s V22, V22, V20
-	WORD $0x4e0302d7 // tbl V23, V22, V3
-	WORD $0x4e21daf7 // scvtf V23, V23
-	WORD $0x6e37dc42 // fmul V2, V2, V23
-	WORD $0x4ea2d5a2 // fsub V2, V13, V2
-	WORD $0x6ea8e4cd // fcmgt V13, V6, V8
-	WORD $0x6e681ccd // bsl V13, V6, V8
-	WORD $0x6e2dfd86 // fdiv V6, V12, V13
-	WORD $0x6e22dcc2 // fmul V2, V6, V2
-	WORD $0x4e22d6e2 // fadd V2, V23, V2
-	WORD $0x6ea9e446 // fcmgt V6, V2, V9
-	WORD $0x4e261c42 // and V2, V2, V6
-	WORD $0x6ea2e6a6 // fcmgt V6, V21, V2
-	WORD $0x6e751c46 // bsl V6, V2, V21
-	WORD $0x4e21a8c2 // fcvtns V2, V6
-	WORD $0x6ea6e606 // fcmgt V6, V16, V6
-	WORD $0x6e6a1c46 // bsl V6, V2, V10
-	WORD $0x4eb464c2 // smax.4s V2, V6, V20
-	WORD $0x4e030046 // tbl V6, V2, V3
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	WORD $0x4eb7d4c6 // fsub V6, V6, V23
-	WORD $0x6e26dccd // fmul V13, V6, V6
-	WORD $0x6ea8e5b8 // fcmgt V24, V13, V8
-	WORD $0x6e681db8 // bsl V24, V13, V8
-	WORD $0x6e38fced // fdiv V13, V7, V24
-	WORD $0x6e26ddad // fmul V13, V13, V6
-	WORD $0x6e2ddef8 // fmul V24, V23, V13
+	VMOV V24.B16, V18.B16
+	BLT l230
+	FMOVQ F8, 832(R7)
+	FMOVQ F6, 896(R7)
+	FMOVQ F7, 960(R7)
+	FMOVQ 3264(R7), F6
+	WORD $0x4ea2d4c2 // fsub V2, V6, V2
+	WORD $0x6e25dc42 // fmul V2, V2, V5
+	FMOVQ F2, 1024(R7)
+	FMOVQ F17, 1088(R7)
+	WORD $0x4e31d622 // fadd V2, V17, V17
+	WORD $0x6e25dc42 // fmul V2, V2, V5
+	FMOVQ F2, 1984(R7)
+	WORD $0x6e29dd22 // fmul V2, V9, V9
+	WORD $0x4e2acd42 // fmla V2, V10, V10
+	FMOVQ 256(R26), F5
+	WORD $0x6e25dc42 // fmul V2, V2, V5
+	FMOVQ 272(R26), F6
+	WORD $0x4ea6cc41 // fmls V1, V2, V6
+	VMOVI $0, V2.B16
+	WORD $0x6ea2e427 // fcmgt V7, V1, V2
+	WORD $0x4e271c21 // and V1, V1, V7
+	FMOVQ 304(R26), F7
+	WORD $0x4e24cc27 // fmla V7, V1, V4
+	FMOVQ 624(R25), F1
+	WORD $0x6e21dce7 // fmul V7, V7, V1
+	FMOVQ 608(R25), F8
+	WORD $0x6e27dd09 // fmul V9, V8, V7
+	WORD $0x4e27d507 // fadd V7, V8, V7
+	WORD $0x6e27fd27 // fdiv V7, V9, V7
+	FMOVQ F7, 704(R7)
+	FMOVQ 320(R26), F9
+	WORD $0x6e29dce7 // fmul V7, V7, V9
+	FMOVQ F7, 1152(R7)
+	FMOVQ 1472(R7), F7
+	FMOVQ 1728(R7), F10
+	FMOVQ 896(R7), F16
+	FMOVQ 960(R7), F17
+	WORD $0x4e30cd47 // fmla V7, V10, V16
+	WORD $0x4eb0d630 // fsub V16, V17, V16
+	WORD $0x6e2ade0a // fmul V10, V16, V10
+	WORD $0x6e2add50 // fmul V16, V10, V10
+	FMOVQ 208(R26), F17
+	WORD $0x6eb1e612 // fcmgt V18, V16, V17
+	WORD $0x6e711e12 // bsl V18, V16, V17
+	FMOVQ 608(R26), F16
+	WORD $0x6e32fe12 // fdiv V18, V16, V18
+	WORD $0x6e2ade4a // fmul V10, V18, V10
+	WORD $0x6e2adce7 // fmul V7, V7, V10
 	MOVD R2, R8
-l437:
+l322:
 	MOVD $1024, R9
 	MUL R8, R9
 	ADD R9, R7, R9
-	FMOVQ 2944(R9), F25
-	WORD $0x6e2ddf39 // fmul V25, V25, V13
-	WORD $0x4eb8d739 // fsub V25, V25, V24
-	WORD $0x6ea9e73a // fcmgt V26, V25, V9
+	FMOVQ 3264(R9), F18
+	WORD $0x6e2ade52 // fmul V18, V18, V10
+	WORD $0x4ea7d652 // fsub V18, V18, V7
+	WORD $0x6ea2e655 // fcmgt V21, V18, V2
+	WORD $0x4e351e52 // and V18, V18, V21
+	WORD $0x6eb2e615 // fcmgt V21, V16, V18
+	WORD $0x6e701e55 // bsl V21, V18, V16
+	WORD $0x4e21aab2 // fcvtns V18, V21
+	WORD $0x6eb5e675 // fcmgt V21, V19, V21
+	WORD $0x6e6e1e55 // bsl V21, V18, V14
+	FMOVQ 3520(R9), F18
+	WORD $0x6e2ade52 // fmul V18, V18, V10
+	WORD $0x4ea7d652 // fsub V18, V18, V7
+	WORD $0x6ea2e656 // fcmgt V22, V18, V2
+	WORD $0x4e361e52 // and V18, V18, V22
+	WORD $0x6eb2e616 // fcmgt V22, V16, V18
+	WORD $0x6e701e56 // bsl V22, V18, V16
+	WORD $0x4e21aad2 // fcvtns V18, V22
+	WORD $0x6eb6e676 // fcmgt V22, V19, V22
+	WORD $0x6e6e1e56 // bsl V22, V18, V14
+	FMOVQ 3776(R9), F18
+	WORD $0x6e2ade52 // fmul V18, V18, V10
+	WORD $0x4ea7d652 // fsub V18, V18, V7
+	WORD $0x6ea2e657 // fcmgt V23, V18, V2
+	WORD $0x4e371e52 // and V18, V18, V23
+	WORD $0x6eb2e617 // fcmgt V23, V16, V18
+	WORD $0x6e701e57 // bsl V23, V18, V16
+	WORD $0x4e21aaf2 // fcvtns V18, V23
+	WORD $0x6eb7e677 // fcmgt V23, V19, V23
+	WORD $0x6e6e1e57 // bsl V23, V18, V14
+	FMOVQ 4032(R9), F18
+	WORD $0x6e2ade52 // fmul V18, V18, V10
+	WORD $0x4ea7d652 // fsub V18, V18, V7
+	WORD $0x6ea2e658 // fcmgt V24, V18, V2
+	WORD $0x4e381e52 // and V18, V18, V24
+	WORD $0x6eb2e618 // fcmgt V24, V16, V18
+	WORD $0x6e701e58 // bsl V24, V18, V16
+	WORD $0x4e21ab12 // fcvtns V18, V24
+	WORD $0x6eb8e678 // fcmgt V24, V19, V24
+	WORD $0x6e6e1e58 // bsl V24, V18, V14
+	WORD $0x4f2856d2 // shl.4s V18, V22, #8
+	WORD $0x4eb21eb2 // orr V18, V21, V18
+	WORD $0x4f3056f5 // shl.4s V21, V23, #16
+	WORD $0x4eb51e52 // orr V18, V18, V21
+	WORD $0x4f385715 // shl.4s V21, V24, #24
+	WORD $0x4eb51e52 // orr V18, V18, V21
+	MOVD $16, R9
+	MUL R8, R9
+	ADD R9, R25, R9
+	FMOVQ F18, 0(R9)
+	ADD $1, R8, R8
+	CMP $4, R8
+	BLT l322
+	VMOVI $0, V7.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V18.B16
+	MOVD R2, R8
+	FMOVQ 624(R26), F21
+	FMOVQ 16(R26), F22
+	FMOVQ 32(R26), F23
+	FMOVQ 352(R26), F24
+l376:
+	MOVD $16, R9
+	MUL R8, R9
+	ADD R9, R25, R9
+	FMOVQ 0(R9), F25
+	WORD $0x4e030339 // tbl V25, V25, V3
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e35df39 // fmul V25, V25, V21
+	MOVD $1024, R10
+	MUL R8, R10
+	ADD R10, R7, R10
+	FMOVQ 3264(R10), F26
+	WORD $0x4e39cd67 // fmla V7, V11, V25
+	WORD $0x4e39cf2a // fmla V10, V25, V25
+	WORD $0x4e39cf52 // fmla V18, V26, V25
+	FMOVQ 0(R9), F25
+	WORD $0x4e160339 // tbl V25, V25, V22
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e35df39 // fmul V25, V25, V21
+	FMOVQ 3520(R10), F26
+	WORD $0x4e39cd67 // fmla V7, V11, V25
+	WORD $0x4e39cf2a // fmla V10, V25, V25
+	WORD $0x4e39cf52 // fmla V18, V26, V25
+	FMOVQ 0(R9), F25
+	WORD $0x4e170339 // tbl V25, V25, V23
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e35df39 // fmul V25, V25, V21
+	FMOVQ 3776(R10), F26
+	WORD $0x4e39cd67 // fmla V7, V11, V25
+	WORD $0x4e39cf2a // fmla V10, V25, V25
+	WORD $0x4e39cf52 // fmla V18, V26, V25
+	FMOVQ 0(R9), F25
+	WORD $0x4e180339 // tbl V25, V25, V24
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e35df39 // fmul V25, V25, V21
+	FMOVQ 4032(R10), F26
+	WORD $0x4e39cd67 // fmla V7, V11, V25
+	WORD $0x4e39cf2a // fmla V10, V25, V25
+	WORD $0x4e39cf52 // fmla V18, V26, V25
+	ADD $1, R8, R8
+	CMP $4, R8
+	BLT l376
+	FMOVQ 1472(R7), F25
+	WORD $0x6e24dcfa // fmul V26, V7, V4
+	VMOV V10.B16, V27.B16
+	WORD $0x4ea7cf5b // fmls V27, V26, V7
+	WORD $0x6e39dcfc // fmul V28, V7, V25
+	WORD $0x4ebcd65c // fsub V28, V18, V28
+	WORD $0x6e3bfd7d // fdiv V29, V11, V27
+	WORD $0x6eb1e77b // fcmgt V27, V27, V17
+	WORD $0x4e3b1fbb // and V27, V29, V27
+	WORD $0x6e3cdf7b // fmul V27, V27, V28
+	WORD $0x6e2e1f5a // eor V26, V26, V14
+	WORD $0x4e3acf79 // fmla V25, V27, V26
+	WORD $0x6ea2e73a // fcmgt V26, V25, V2
 	WORD $0x4e3a1f39 // and V25, V25, V26
-	WORD $0x6eb9e4fa // fcmgt V26, V7, V25
-	WORD $0x6e671f3a // bsl V26, V25, V7
-	WORD $0x4e21ab59 // fcvtns V25, V26
-	WORD $0x6ebae61a // fcmgt V26, V16, V26
-	WORD $0x6e6a1f3a // bsl V26, V25, V10
-	FMOVQ 3200(R9), F25
-	WORD $0x6e2ddf39 // fmul V25, V25, V13
-	WORD $0x4eb8d739 // fsub V25, V25, V24
-	WORD $0x6ea9e73b // fcmgt V27, V25, V9
-	WORD $0x4e3b1f39 // and V25, V25, V27
-	WORD $0x6eb9e4fb // fcmgt V27, V7, V25
-	WORD $0x6e671f3b // bsl V27, V25, V7
+	FMOVQ 368(R26), F26
+	WORD $0x6eb9e75b // fcmgt V27, V26, V25
+	WORD $0x6e7a1f3b // bsl V27, V25, V26
 	WORD $0x4e21ab79 // fcvtns V25, V27
-	WORD $0x6ebbe61b // fcmgt V27, V16, V27
-	WORD $0x6e6a1f3b // bsl V27, V25, V10
-	FMOVQ 3456(R9), F25
-	WORD $0x6e2ddf39 // fmul V25, V25, V13
-	WORD $0x4eb8d739 // fsub V25, V25, V24
-	WORD $0x6ea9e73c // fcmgt V28, V25, V9
+	WORD $0x6ebbe67b // fcmgt V27, V19, V27
+	WORD $0x6e6e1f3b // bsl V27, V25, V14
+	FMOVQ 640(R26), F25
+	WORD $0x4eb9677b // smax.4s V27, V27, V25
+	FMOVQ F27, 640(R25)
+	WORD $0x4e03037c // tbl V28, V27, V3
+	WORD $0x4e21db9c // scvtf V28, V28
+	FMOVQ F28, 656(R25)
+	WORD $0x6e3cdce7 // fmul V7, V7, V28
+	WORD $0x4ea7d647 // fsub V7, V18, V7
+	WORD $0x6eb1e552 // fcmgt V18, V10, V17
+	WORD $0x6e711d52 // bsl V18, V10, V17
+	WORD $0x6e32fd6a // fdiv V10, V11, V18
+	WORD $0x6e27dd47 // fmul V7, V10, V7
+	WORD $0x4e27d787 // fadd V7, V28, V7
+	WORD $0x6ea2e4ea // fcmgt V10, V7, V2
+	WORD $0x4e2a1ce7 // and V7, V7, V10
+	WORD $0x6ea7e74a // fcmgt V10, V26, V7
+	WORD $0x6e7a1cea // bsl V10, V7, V26
+	WORD $0x4e21a947 // fcvtns V7, V10
+	WORD $0x6eaae66a // fcmgt V10, V19, V10
+	WORD $0x6e6e1cea // bsl V10, V7, V14
+	WORD $0x4eb96547 // smax.4s V7, V10, V25
+	WORD $0x4e0300ea // tbl V10, V7, V3
+	WORD $0x4e21d94a // scvtf V10, V10
+	WORD $0x4ebcd54a // fsub V10, V10, V28
+	WORD $0x6e2add52 // fmul V18, V10, V10
+	WORD $0x6eb1e65d // fcmgt V29, V18, V17
+	WORD $0x6e711e5d // bsl V29, V18, V17
+	WORD $0x6e3dfe12 // fdiv V18, V16, V29
+	WORD $0x6e2ade52 // fmul V18, V18, V10
+	WORD $0x6e32df9d // fmul V29, V28, V18
+	MOVD R2, R8
+l460:
+	MOVD $1024, R9
+	MUL R8, R9
+	ADD R9, R7, R9
+	FMOVQ 3264(R9), F25
+	WORD $0x6e32df39 // fmul V25, V25, V18
+	WORD $0x4ebdd739 // fsub V25, V25, V29
+	WORD $0x6ea2e73a // fcmgt V26, V25, V2
+	WORD $0x4e3a1f39 // and V25, V25, V26
+	WORD $0x6eb9e61a // fcmgt V26, V16, V25
+	WORD $0x6e701f3a // bsl V26, V25, V16
+	WORD $0x4e21ab59 // fcvtns V25, V26
+	WORD $0x6ebae67a // fcmgt V26, V19, V26
+	WORD $0x6e6e1f3a // bsl V26, V25, V14
+	FMOVQ 3520(R9), F25
+	WORD $0x6e32df39 // fmul V25, V25, V18
+	WORD $0x4ebdd739 // fsub V25, V25, V29
+	WORD $0x6ea2e73b // fcmgt V27, V25, V2
+	WORD $0x4e3b1f39 // and V25, V25, V27
+	WORD $0x6eb9e61b // fcmgt V27, V16, V25
+	WORD $0x6e701f3b // bsl V27, V25, V16
+	WORD $0x4e21ab79 // fcvtns V25, V27
+	WORD $0x6ebbe67b // fcmgt V27, V19, V27
+	WORD $0x6e6e1f3b // bsl V27, V25, V14
+	FMOVQ 3776(R9), F25
+	WORD $0x6e32df39 // fmul V25, V25, V18
+	WORD $0x4ebdd739 // fsub V25, V25, V29
+	WORD $0x6ea2e73c // fcmgt V28, V25, V2
 	WORD $0x4e3c1f39 // and V25, V25, V28
-	WORD $0x6eb9e4fc // fcmgt V28, V7, V25
-	WORD $0x6e671f3c // bsl V28, V25, V7
+	WORD $0x6eb9e61c // fcmgt V28, V16, V25
+	WORD $0x6e701f3c // bsl V28, V25, V16
 	WORD $0x4e21ab99 // fcvtns V25, V28
-	WORD $0x6ebce61c // fcmgt V28, V16, V28
-	WORD $0x6e6a1f3c // bsl V28, V25, V10
-	FMOVQ 3712(R9), F25
-	WORD $0x6e2ddf39 // fmul V25, V25, V13
-	WORD $0x4eb8d739 // fsub V25, V25, V24
-	WORD $0x6ea9e73d // fcmgt V29, V25, V9
-	WORD $0x4e3d1f39 // and V25, V25, V29
-	WORD $0x6eb9e4fd // fcmgt V29, V7, V25
-	WORD $0x6e671f3d // bsl V29, V25, V7
-	WORD $0x4e21abb9 // fcvtns V25, V29
-	WORD $0x6ebde61d // fcmgt V29, V16, V29
-	WORD $0x6e6a1f3d // bsl V29, V25, V10
+	WORD $0x6ebce67c // fcmgt V28, V19, V28
+	WORD $0x6e6e1f3c // bsl V28, V25, V14
+	FMOVQ 4032(R9), F25
+	WORD $0x6e32df39 // fmul V25, V25, V18
+	WORD $0x4ebdd739 // fsub V25, V25, V29
+	WORD $0x6ea2e73e // fcmgt V30, V25, V2
+	WORD $0x4e3e1f39 // and V25, V25, V30
+	WORD $0x6eb9e61e // fcmgt V30, V16, V25
+	WORD $0x6e701f3e // bsl V30, V25, V16
+	WORD $0x4e21abd9 // fcvtns V25, V30
+	WORD $0x6ebee67e // fcmgt V30, V19, V30
+	WORD $0x6e6e1f3e // bsl V30, V25, V14
 	WORD $0x4f285779 // shl.4s V25, V27, #8
 	WORD $0x4eb91f59 // orr V25, V26, V25
 	WORD $0x4f30579a // shl.4s V26, V28, #16
 	WORD $0x4eba1f39 // orr V25, V25, V26
-	WORD $0x4f3857ba // shl.4s V26, V29, #24
+	WORD $0x4f3857da // shl.4s V26, V30, #24
 	WORD $0x4eba1f39 // orr V25, V25, V26
 	MOVD $16, R9
 	MUL R8, R9
@@ -5834,85 +5798,87 @@ l437:
 	FMOVQ F25, 0(R9)
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l437
-	FMOVQ 384(R26), F13
-	WORD $0x4e0d02d8 // tbl V24, V22, V13
-	WORD $0x4e0d0059 // tbl V25, V2, V13
-	WORD $0x4eb93718 // cmgt.4s V24, V24, V25
-	FMOVQ 400(R26), F25
-	WORD $0x6eb81d39 // bit V25, V9, V24
-	WORD $0x4e37d517 // fadd V23, V8, V23
+	BLT l460
+	FMOVQ 640(R25), F18
+	FMOVQ 448(R26), F25
+	WORD $0x4e19025a // tbl V26, V18, V25
+	WORD $0x4e1900fb // tbl V27, V7, V25
+	WORD $0x4ebb375a // cmgt.4s V26, V26, V27
+	FMOVQ 464(R26), F27
+	WORD $0x6eba1c5b // bit V27, V2, V26
+	FMOVQ 656(R25), F26
+	WORD $0x4e3ad63a // fadd V26, V17, V26
 	MOVD R2, R8
-l496:
+l519:
 	MOVD $16, R9
 	MUL R8, R9
 	ADD R9, R25, R9
-	FMOVQ 0(R9), F24
-	WORD $0x4e030318 // tbl V24, V24, V3
-	WORD $0x4e21db18 // scvtf V24, V24
-	WORD $0x6e2edf18 // fmul V24, V24, V14
-	VMOV V23.B16, V26.B16
-	WORD $0x4e38ccda // fmla V26, V6, V24
-	WORD $0x4e218b58 // frintn V24, V26
+	FMOVQ 0(R9), F20
+	WORD $0x4e030294 // tbl V20, V20, V3
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x6e35de94 // fmul V20, V20, V21
+	VMOV V26.B16, V25.B16
+	WORD $0x4e34cd59 // fmla V25, V10, V20
+	WORD $0x4e218b34 // frintn V20, V25
 	MOVD $1024, R10
 	MUL R8, R10
 	ADD R10, R7, R10
-	FMOVQ 2944(R10), F26
-	WORD $0x4ebad718 // fsub V24, V24, V26
-	WORD $0x6e38df18 // fmul V24, V24, V24
-	FMOVQ 0(R9), F26
-	WORD $0x4e0f035a // tbl V26, V26, V15
-	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x6e2edf5a // fmul V26, V26, V14
-	VMOV V23.B16, V27.B16
-	WORD $0x4e3accdb // fmla V27, V6, V26
-	WORD $0x4e218b7a // frintn V26, V27
-	FMOVQ 3200(R10), F27
-	WORD $0x4ebbd75a // fsub V26, V26, V27
-	WORD $0x6e3adf5a // fmul V26, V26, V26
-	FMOVQ 0(R9), F27
-	WORD $0x4e12037b // tbl V27, V27, V18
-	WORD $0x4e21db7b // scvtf V27, V27
-	WORD $0x6e2edf7b // fmul V27, V27, V14
-	VMOV V23.B16, V28.B16
-	WORD $0x4e3bccdc // fmla V28, V6, V27
-	WORD $0x4e218b9b // frintn V27, V28
-	FMOVQ 3456(R10), F28
-	WORD $0x4ebcd77b // fsub V27, V27, V28
-	WORD $0x6e3bdf7b // fmul V27, V27, V27
+	FMOVQ 3264(R10), F25
+	WORD $0x4eb9d694 // fsub V20, V20, V25
+	WORD $0x6e34de94 // fmul V20, V20, V20
+	FMOVQ 0(R9), F25
+	WORD $0x4e160339 // tbl V25, V25, V22
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e35df39 // fmul V25, V25, V21
+	VMOV V26.B16, V28.B16
+	WORD $0x4e39cd5c // fmla V28, V10, V25
+	WORD $0x4e218b99 // frintn V25, V28
+	FMOVQ 3520(R10), F28
+	WORD $0x4ebcd739 // fsub V25, V25, V28
+	WORD $0x6e39df39 // fmul V25, V25, V25
 	FMOVQ 0(R9), F28
-	WORD $0x4e13039c // tbl V28, V28, V19
+	WORD $0x4e17039c // tbl V28, V28, V23
 	WORD $0x4e21db9c // scvtf V28, V28
-	WORD $0x6e2edf9c // fmul V28, V28, V14
-	VMOV V23.B16, V29.B16
-	WORD $0x4e3cccdd // fmla V29, V6, V28
+	WORD $0x6e35df9c // fmul V28, V28, V21
+	VMOV V26.B16, V29.B16
+	WORD $0x4e3ccd5d // fmla V29, V10, V28
 	WORD $0x4e218bbc // frintn V28, V29
-	FMOVQ 3712(R10), F29
+	FMOVQ 3776(R10), F29
 	WORD $0x4ebdd79c // fsub V28, V28, V29
 	WORD $0x6e3cdf9c // fmul V28, V28, V28
-	WORD $0x4e3ad718 // fadd V24, V24, V26
-	WORD $0x4e3cd77a // fadd V26, V27, V28
-	WORD $0x4e3ad718 // fadd V24, V24, V26
-	WORD $0x4e38d739 // fadd V25, V25, V24
+	FMOVQ 0(R9), F29
+	WORD $0x4e1803bd // tbl V29, V29, V24
+	WORD $0x4e21dbbd // scvtf V29, V29
+	WORD $0x6e35dfbd // fmul V29, V29, V21
+	VMOV V26.B16, V30.B16
+	WORD $0x4e3dcd5e // fmla V30, V10, V29
+	WORD $0x4e218bdd // frintn V29, V30
+	FMOVQ 4032(R10), F30
+	WORD $0x4ebed7bd // fsub V29, V29, V30
+	WORD $0x6e3ddfbd // fmul V29, V29, V29
+	WORD $0x4e39d694 // fadd V20, V20, V25
+	WORD $0x4e3dd799 // fadd V25, V28, V29
+	WORD $0x4e39d694 // fadd V20, V20, V25
+	WORD $0x4e34d77b // fadd V27, V27, V20
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l496
-	FMOVQ F22, 0(R7)
-	FMOVQ F2, 64(R7)
-	FMOVQ 0(R25), F2
-	FMOVQ 16(R25), F6
-	FMOVQ 32(R25), F22
-	FMOVQ 48(R25), F23
-	FMOVQ F2, 128(R7)
-	FMOVQ F6, 192(R7)
-	FMOVQ F22, 256(R7)
-	FMOVQ F23, 320(R7)
-	FMOVQ 576(R7), F2
-	WORD $0x4ea2d726 // fsub V6, V25, V2
-	FMOVQ 416(R26), F22
-	WORD $0x4e361cc6 // and V6, V6, V22
-	WORD $0x4e22d4c2 // fadd V2, V6, V2
-	FMOVQ F2, 384(R7)
+	BLT l519
+	FMOVQ F18, 0(R7)
+	FMOVQ F7, 64(R7)
+	FMOVQ 0(R25), F7
+	FMOVQ 16(R25), F10
+	FMOVQ 32(R25), F18
+	FMOVQ 48(R25), F20
+	FMOVQ F7, 192(R7)
+	FMOVQ F10, 256(R7)
+	FMOVQ F18, 320(R7)
+	FMOVQ F20, 384(R7)
+	FMOVQ 640(R7), F7
+	WORD $0x4ea7d76a // fsub V10, V27, V7
+	FMOVQ 480(R26), F18
+	WORD $0x4e321d4a // and V10, V10, V18
+	WORD $0x4e27d547 // fadd V7, V10, V7
+	FMOVQ F7, 448(R7)
 	ADD $4, R6, R6
 	CMP R1, R6
 	BLT l14
@@ -5924,16 +5890,16 @@ TEXT ·describeBC4SNEON(SB), 0, $0-40
 	MOVD a1+8(FP), R1
 	MOVD $0, R2
 	MOVD a2_base+16(FP), R3
-	FMOVQ 432(R26), F0
+	FMOVQ 496(R26), F0
 	WORD $0x4f185401 // shl.8h V1, V0, #8
 	WORD $0x4f180421 // sshr.8h V1, V1, #8
 	WORD $0x4f180400 // sshr.8h V0, V0, #8
-	FMOVQ 448(R26), F2
+	FMOVQ 512(R26), F2
 	FMOVQ 0(R26), F3
-	FMOVQ 464(R26), F4
+	FMOVQ 528(R26), F4
 	FMOVQ 80(R26), F5
 	VMOVI $0, V6.B16
-	FMOVQ 608(R26), F7
+	FMOVQ 624(R26), F7
 	FMOVQ 48(R26), F8
 l9:
 	ADD R2, R0, R4
@@ -5948,10 +5914,10 @@ l9:
 	WORD $0x4e21d94a // scvtf V10, V10
 	WORD $0x4ea9d54a // fsub V10, V10, V9
 	WORD $0x6e2adcea // fmul V10, V7, V10
-	FMOVQ 128(R4), F11
-	FMOVQ 192(R4), F12
-	FMOVQ 256(R4), F13
-	FMOVQ 320(R4), F14
+	FMOVQ 192(R4), F11
+	FMOVQ 256(R4), F12
+	FMOVQ 320(R4), F13
+	FMOVQ 384(R4), F14
 	WORD $0x4e221d6f // and V15, V11, V2
 	WORD $0x6f180570 // ushr.8h V16, V11, #8
 	WORD $0x4e619df1 // mul.8h V17, V15, V1
@@ -6019,19 +5985,24 @@ l9:
 	WORD $0x6e2bfcae // fdiv V14, V5, V11
 	WORD $0x6ea6e56f // fcmgt V15, V11, V6
 	WORD $0x4e2f1dce // and V14, V14, V15
+	WORD $0x6e2bdd8f // fmul V15, V12, V11
 	FMOVQ F12, 448(R4)
 	FMOVQ F13, 512(R4)
 	FMOVQ F20, 576(R4)
 	FMOVQ F11, 640(R4)
 	FMOVQ F14, 704(R4)
-	FMOVQ F9, 768(R4)
-	FMOVQ F10, 1024(R4)
+	FMOVQ F15, 768(R4)
+	VMOV V9.B16, V11.B16
+	WORD $0x4e34cd4b // fmla V11, V10, V20
+	FMOVQ F11, 1344(R4)
+	FMOVQ F9, 832(R4)
+	FMOVQ F10, 1088(R4)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT l9
 	RET
 
-TEXT ·oldEndsBC4SNEON(SB), 0, $224-124
+TEXT ·oldEndsBC4SNEON(SB), 0, $176-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0+0(FP), R0
@@ -6040,292 +6011,280 @@ TEXT ·oldEndsBC4SNEON(SB), 0, $224-124
 	MOVD a2_base+16(FP), R3
 	MOVD a3_base+40(FP), R4
 	MOVD a5_base+88(FP), R5
-	MOVD a6+112(FP), R6
-	FMOVS a7+120(FP), F0
+	MOVD a6_base+112(FP), R6
+	MOVD a7+136(FP), R7
+	FMOVS a8+144(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVS 576(R4), F1
+	FMOVS a9+148(FP), F1
 	VDUP V1.S[0], V1.S4
-	FMOVQ F1, 80(R25)
-	FMOVS 640(R4), F2
-	VDUP V2.S[0], V2.S4
-	FMOVQ 480(R26), F3
-	WORD $0x6e23dc42 // fmul V2, V2, V3
-	FMOVQ F2, 96(R25)
-	MOVD R2, R7
-	FMOVQ 592(R26), F1
-	VMOVI $0, V2.B16
-	FMOVQ 176(R26), F4
-	FMOVQ 224(R26), F5
-	FMOVQ 608(R26), F6
-	FMOVQ 496(R26), F7
-	FMOVQ 0(R26), F8
+	MOVD R2, R8
+	FMOVQ 608(R26), F2
+	VMOVI $0, V3.B16
+	FMOVQ 544(R26), F4
+	FMOVQ 176(R26), F5
+	FMOVQ 224(R26), F6
+	FMOVQ 624(R26), F7
+	FMOVQ 240(R26), F8
 	FMOVQ 80(R26), F9
-	FMOVQ 240(R26), F10
-	FMOVQ 528(R26), F11
-	FMOVQ 544(R26), F12
+	FMOVQ 144(R26), F10
+	FMOVQ 560(R26), F11
+	FMOVQ 0(R26), F12
 	FMOVQ 16(R26), F13
 	FMOVQ 32(R26), F14
-	FMOVQ 288(R26), F15
-	FMOVQ 208(R26), F16
-	FMOVQ 384(R26), F17
-l13:
-	ADD R7, R0, R8
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R5, R10
-	CMP $0, R6
-	FMOVQ 512(R26), F18
-	MOVD R2, R11
-	BLE l81
-l17:
-	MOVD $1280, R12
-	MUL R11, R12
-	ADD R12, R10, R12
-	FMOVQ 1024(R12), F19
-	FMOVQ 512(R12), F20
-	FMOVS 1408(R4), F21
-	VDUP V21.S[0], V21.S4
-	FMOVQ 768(R12), F22
-	WORD $0x4eb6d6b5 // fsub V21, V21, V22
-	WORD $0x6e33deb6 // fmul V22, V21, V19
-	WORD $0x6e34ded6 // fmul V22, V22, V20
-	FMOVS 1664(R4), F23
-	VDUP V23.S[0], V23.S4
-	WORD $0x6e33def3 // fmul V19, V23, V19
-	WORD $0x6e34de73 // fmul V19, V19, V20
-	WORD $0x6e33de74 // fmul V20, V19, V19
-	FMOVS 768(R4), F23
-	VDUP V23.S[0], V23.S4
-	WORD $0x6e37de94 // fmul V20, V20, V23
-	WORD $0x6ea2e6d7 // fcmgt V23, V22, V2
-	WORD $0x4e371ed7 // and V23, V22, V23
-	WORD $0x6eb7e438 // fcmgt V24, V1, V23
-	WORD $0x6e611ef8 // bsl V24, V23, V1
-	WORD $0x4e218b17 // frintn V23, V24
-	WORD $0x4eb7d6d7 // fsub V23, V22, V23
+	FMOVQ 352(R26), F15
+	FMOVQ 464(R26), F16
+	FMOVQ 208(R26), F17
+	FMOVQ 448(R26), F18
+l12:
+	ADD R8, R0, R9
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R5, R11
+	CMP $0, R7
+	VMOV V16.B16, V19.B16
+	MOVD R2, R12
+	BLE l79
+l16:
+	MOVD $1600, R13
+	MUL R12, R13
+	ADD R13, R11, R13
+	FMOVQ 1088(R13), F20
+	FMOVQ 512(R13), F21
+	FMOVS 1472(R4), F22
+	VDUP V22.S[0], V22.S4
+	FMOVQ 832(R13), F23
+	WORD $0x4eb7d6d6 // fsub V22, V22, V23
+	WORD $0x6e34ded7 // fmul V23, V22, V20
+	WORD $0x6e35def7 // fmul V23, V23, V21
+	FMOVS 1728(R4), F24
+	VDUP V24.S[0], V24.S4
+	WORD $0x6e34df14 // fmul V20, V24, V20
+	WORD $0x6e35de94 // fmul V20, V20, V21
+	WORD $0x6e34de95 // fmul V21, V20, V20
 	FMOVS 832(R4), F24
 	VDUP V24.S[0], V24.S4
-	VMOV V22.B16, V25.B16
-	WORD $0x4e33cf19 // fmla V25, V24, V19
-	FMOVS 896(R4), F24
-	VDUP V24.S[0], V24.S4
-	VMOV V22.B16, V26.B16
-	WORD $0x4e33cf1a // fmla V26, V24, V19
-	WORD $0x6ea2e733 // fcmgt V19, V25, V2
-	WORD $0x4e331f33 // and V19, V25, V19
-	WORD $0x6eb3e438 // fcmgt V24, V1, V19
-	WORD $0x6e611e78 // bsl V24, V19, V1
-	WORD $0x4eb8d733 // fsub V19, V25, V24
-	WORD $0x6ea2e758 // fcmgt V24, V26, V2
-	WORD $0x4e381f58 // and V24, V26, V24
-	WORD $0x6eb8e439 // fcmgt V25, V1, V24
-	WORD $0x6e611f19 // bsl V25, V24, V1
-	WORD $0x4eb9d758 // fsub V24, V26, V25
-	WORD $0x6e33de73 // fmul V19, V19, V19
-	WORD $0x4e38cf13 // fmla V19, V24, V24
-	VMOV V12.B16, V24.B16
-	WORD $0x4e2bce78 // fmla V24, V19, V11
-	WORD $0x6e37def3 // fmul V19, V23, V23
-	VMOV V20.B16, V23.B16
-	WORD $0x4e27ce77 // fmla V23, V19, V7
-	WORD $0x6eb8e6f3 // fcmgt V19, V23, V24
-	WORD $0x6e771f13 // bsl V19, V24, V23
+	WORD $0x6e38deb5 // fmul V21, V21, V24
+	WORD $0x6ea3e6f8 // fcmgt V24, V23, V3
+	WORD $0x4e381ef8 // and V24, V23, V24
+	WORD $0x6eb8e459 // fcmgt V25, V2, V24
+	WORD $0x6e621f19 // bsl V25, V24, V2
+	WORD $0x4e218b38 // frintn V24, V25
+	WORD $0x4eb8d6f8 // fsub V24, V23, V24
+	FMOVS 896(R4), F25
+	VDUP V25.S[0], V25.S4
+	VMOV V23.B16, V26.B16
+	WORD $0x4e34cf3a // fmla V26, V25, V20
+	FMOVS 960(R4), F25
+	VDUP V25.S[0], V25.S4
+	VMOV V23.B16, V27.B16
+	WORD $0x4e34cf3b // fmla V27, V25, V20
+	WORD $0x6ea3e754 // fcmgt V20, V26, V3
+	WORD $0x4e341f54 // and V20, V26, V20
+	WORD $0x6eb4e459 // fcmgt V25, V2, V20
+	WORD $0x6e621e99 // bsl V25, V20, V2
+	WORD $0x4eb9d754 // fsub V20, V26, V25
+	WORD $0x6ea3e779 // fcmgt V25, V27, V3
+	WORD $0x4e391f79 // and V25, V27, V25
+	WORD $0x6eb9e45a // fcmgt V26, V2, V25
+	WORD $0x6e621f3a // bsl V26, V25, V2
+	WORD $0x4ebad779 // fsub V25, V27, V26
+	WORD $0x6e34de94 // fmul V20, V20, V20
+	WORD $0x4e39cf34 // fmla V20, V25, V25
+	VMOV V11.B16, V25.B16
+	WORD $0x4e2ace99 // fmla V25, V20, V10
+	WORD $0x6e38df14 // fmul V20, V24, V24
+	VMOV V21.B16, V24.B16
+	WORD $0x4e24ce98 // fmla V24, V20, V4
+	WORD $0x6eb9e714 // fcmgt V20, V24, V25
+	WORD $0x6e781f34 // bsl V20, V25, V24
+	WORD $0x6e37def7 // fmul V23, V23, V23
+	WORD $0x4e24cef5 // fmla V21, V23, V4
+	WORD $0x4eb5d694 // fsub V20, V20, V21
+	FMOVQ 448(R13), F21
 	WORD $0x6e36ded6 // fmul V22, V22, V22
-	WORD $0x4e27ced4 // fmla V20, V22, V7
-	WORD $0x4eb4d673 // fsub V19, V19, V20
-	FMOVQ 448(R12), F20
-	WORD $0x6e35deb5 // fmul V21, V21, V21
-	FMOVS 704(R4), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x4e27ceb6 // fmla V22, V21, V7
-	WORD $0x4e34ce76 // fmla V22, V19, V20
-	FMOVQ 384(R12), F19
-	WORD $0x6eb38413 // sub.4s V19, V0, V19
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x6ea98673 // sub.4s V19, V19, V9
-	WORD $0x4e21da73 // scvtf V19, V19
-	FMOVS 640(R4), F20
-	VDUP V20.S[0], V20.S4
-	WORD $0x6e23de94 // fmul V20, V20, V3
-	WORD $0x4e34ce76 // fmla V22, V19, V20
-	WORD $0x4e6a1ed3 // bic V19, V22, V10
-	VDUP R11, V20.S4
-	WORD $0x4eb41e73 // orr V19, V19, V20
-	WORD $0x4eb36e52 // smin.4s V18, V18, V19
-	ADD $1, R11, R11
-	CMP R6, R11
-	BLT l17
-l81:
-	WORD $0x4e2a1e52 // and V18, V18, V10
-	FMOVQ 560(R26), F19
-	WORD $0x4eb39e54 // mul.4s V20, V18, V19
-	VDUP R8, V21.S4
-	FMOVQ 576(R26), F22
-	WORD $0x4eb686b5 // add.4s V21, V21, V22
+	FMOVS 768(R4), F23
+	VDUP V23.S[0], V23.S4
+	WORD $0x4e24ced7 // fmla V23, V22, V4
+	WORD $0x4e35ce97 // fmla V23, V20, V21
+	FMOVQ 128(R13), F20
+	WORD $0x6eb48434 // sub.4s V20, V1, V20
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x6ea98694 // sub.4s V20, V20, V9
+	WORD $0x4e21da94 // scvtf V20, V20
+	FMOVS 1152(R4), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4e35ce97 // fmla V23, V20, V21
+	WORD $0x4e681ef4 // bic V20, V23, V8
+	VDUP R12, V21.S4
+	WORD $0x4eb51e94 // orr V20, V20, V21
+	WORD $0x4eb46e73 // smin.4s V19, V19, V20
+	ADD $1, R12, R12
+	CMP R7, R12
+	BLT l16
+l79:
+	WORD $0x4e281e74 // and V20, V19, V8
+	WORD $0x6eb3e413 // fcmgt V19, V0, V19
+	ADD R10, R3, R10
+	FMOVQ F16, 512(R10)
+	WORD $0x6eb3a675 // umaxp.4s V21, V19, V19
+	VMOV V21.D[0], R27
+	TST R27, R27
+	BEQ l262
+	WORD $0x4f245694 // shl.4s V20, V20, #4
+	VDUP R9, V21.S4
 	WORD $0x4eb58694 // add.4s V20, V20, V21
-	WORD $0x4e042e88 // smov R8, V20, #0
-	MOVD $4, R10
-	MUL R8, R10
-	ADD R10, R5, R8
-	FMOVS 0(R8), F23
-	WORD $0x4e0c2e8a // smov R10, V20, #1
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R5, R10
-	MOVW 0(R10), R11
-	VMOV R11, V23.S[1]
-	WORD $0x4e142e8b // smov R11, V20, #2
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R5, R11
-	MOVW 0(R11), R12
-	VMOV R12, V23.S[2]
-	WORD $0x4e1c2e8c // smov R12, V20, #3
-	MOVD $4, R13
-	MUL R12, R13
-	ADD R13, R5, R12
-	MOVW 0(R12), R13
-	VMOV R13, V23.S[3]
-	FMOVQ F23, 112(R25)
-	FMOVS 64(R8), F20
-	MOVW 64(R10), R13
-	VMOV R13, V20.S[1]
-	MOVW 64(R11), R13
-	VMOV R13, V20.S[2]
-	MOVW 64(R12), R13
-	VMOV R13, V20.S[3]
-	WORD $0x4e0802f8 // tbl V24, V23, V8
-	WORD $0x4e21db18 // scvtf V24, V24
-	FMOVQ F24, 128(R25)
-	WORD $0x4e080299 // tbl V25, V20, V8
+	FMOVQ 576(R26), F21
+	WORD $0x4eb58694 // add.4s V20, V20, V21
+	FMOVQ 592(R26), F22
+	WORD $0x4eb69e94 // mul.4s V20, V20, V22
+	FMOVQ F20, 576(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F20
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F23
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F24
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F25
+	WORD $0x4e983a94 // zip1.4s V20, V20, V24
+	WORD $0x4e993af7 // zip1.4s V23, V23, V25
+	WORD $0x4e973a98 // zip1.4s V24, V20, V23
+	FMOVQ F24, 80(R25)
+	WORD $0x4e977a94 // zip2.4s V20, V20, V23
+	WORD $0x4e0c0317 // tbl V23, V24, V12
+	WORD $0x4e21daf7 // scvtf V23, V23
+	WORD $0x4e0c0299 // tbl V25, V20, V12
 	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x4eb8d739 // fsub V25, V25, V24
-	FMOVQ F25, 144(R25)
+	WORD $0x4eb7d739 // fsub V25, V25, V23
+	FMOVQ F25, 96(R25)
 	WORD $0x6e39df3a // fmul V26, V25, V25
-	WORD $0x6eb0e75b // fcmgt V27, V26, V16
-	WORD $0x6e701f5b // bsl V27, V26, V16
-	WORD $0x6e3bfc3a // fdiv V26, V1, V27
+	WORD $0x6eb1e75b // fcmgt V27, V26, V17
+	WORD $0x6e711f5b // bsl V27, V26, V17
+	WORD $0x6e3bfc5a // fdiv V26, V2, V27
 	WORD $0x6e39df5a // fmul V26, V26, V25
-	WORD $0x6e3adf1b // fmul V27, V24, V26
-	MOVD R2, R13
-l124:
-	MOVD $1024, R14
-	MUL R13, R14
-	ADD R14, R4, R14
-	FMOVS 2944(R14), F24
+	WORD $0x6e3adefb // fmul V27, V23, V26
+	MOVD R2, R9
+l118:
+	MOVD $1024, R11
+	MUL R9, R11
+	ADD R11, R4, R11
+	FMOVS 3264(R11), F24
 	VDUP V24.S[0], V24.S4
 	WORD $0x6e3adf18 // fmul V24, V24, V26
 	WORD $0x4ebbd718 // fsub V24, V24, V27
-	WORD $0x6ea2e719 // fcmgt V25, V24, V2
+	WORD $0x6ea3e719 // fcmgt V25, V24, V3
 	WORD $0x4e391f18 // and V24, V24, V25
-	WORD $0x6eb8e439 // fcmgt V25, V1, V24
-	WORD $0x6e611f19 // bsl V25, V24, V1
+	WORD $0x6eb8e459 // fcmgt V25, V2, V24
+	WORD $0x6e621f19 // bsl V25, V24, V2
 	WORD $0x4e21ab38 // fcvtns V24, V25
-	WORD $0x6eb9e4b9 // fcmgt V25, V5, V25
-	WORD $0x6e641f19 // bsl V25, V24, V4
-	FMOVS 3200(R14), F24
+	WORD $0x6eb9e4d9 // fcmgt V25, V6, V25
+	WORD $0x6e651f19 // bsl V25, V24, V5
+	FMOVS 3520(R11), F24
 	VDUP V24.S[0], V24.S4
 	WORD $0x6e3adf18 // fmul V24, V24, V26
 	WORD $0x4ebbd718 // fsub V24, V24, V27
-	WORD $0x6ea2e71c // fcmgt V28, V24, V2
+	WORD $0x6ea3e71c // fcmgt V28, V24, V3
 	WORD $0x4e3c1f18 // and V24, V24, V28
-	WORD $0x6eb8e43c // fcmgt V28, V1, V24
-	WORD $0x6e611f1c // bsl V28, V24, V1
+	WORD $0x6eb8e45c // fcmgt V28, V2, V24
+	WORD $0x6e621f1c // bsl V28, V24, V2
 	WORD $0x4e21ab98 // fcvtns V24, V28
-	WORD $0x6ebce4bc // fcmgt V28, V5, V28
-	WORD $0x6e641f1c // bsl V28, V24, V4
-	FMOVS 3456(R14), F24
+	WORD $0x6ebce4dc // fcmgt V28, V6, V28
+	WORD $0x6e651f1c // bsl V28, V24, V5
+	FMOVS 3776(R11), F24
 	VDUP V24.S[0], V24.S4
 	WORD $0x6e3adf18 // fmul V24, V24, V26
 	WORD $0x4ebbd718 // fsub V24, V24, V27
-	WORD $0x6ea2e71d // fcmgt V29, V24, V2
+	WORD $0x6ea3e71d // fcmgt V29, V24, V3
 	WORD $0x4e3d1f18 // and V24, V24, V29
-	WORD $0x6eb8e43d // fcmgt V29, V1, V24
-	WORD $0x6e611f1d // bsl V29, V24, V1
+	WORD $0x6eb8e45d // fcmgt V29, V2, V24
+	WORD $0x6e621f1d // bsl V29, V24, V2
 	WORD $0x4e21abb8 // fcvtns V24, V29
-	WORD $0x6ebde4bd // fcmgt V29, V5, V29
-	WORD $0x6e641f1d // bsl V29, V24, V4
-	FMOVS 3712(R14), F24
+	WORD $0x6ebde4dd // fcmgt V29, V6, V29
+	WORD $0x6e651f1d // bsl V29, V24, V5
+	FMOVS 4032(R11), F24
 	VDUP V24.S[0], V24.S4
 	WORD $0x6e3adf18 // fmul V24, V24, V26
 	WORD $0x4ebbd718 // fsub V24, V24, V27
-	WORD $0x6ea2e71e // fcmgt V30, V24, V2
+	WORD $0x6ea3e71e // fcmgt V30, V24, V3
 	WORD $0x4e3e1f18 // and V24, V24, V30
-	WORD $0x6eb8e43e // fcmgt V30, V1, V24
-	WORD $0x6e611f1e // bsl V30, V24, V1
+	WORD $0x6eb8e45e // fcmgt V30, V2, V24
+	WORD $0x6e621f1e // bsl V30, V24, V2
 	WORD $0x4e21abd8 // fcvtns V24, V30
-	WORD $0x6ebee4be // fcmgt V30, V5, V30
-	WORD $0x6e641f1e // bsl V30, V24, V4
+	WORD $0x6ebee4de // fcmgt V30, V6, V30
+	WORD $0x6e651f1e // bsl V30, V24, V5
 	WORD $0x4f285798 // shl.4s V24, V28, #8
 	WORD $0x4eb81f38 // orr V24, V25, V24
 	WORD $0x4f3057b9 // shl.4s V25, V29, #16
 	WORD $0x4eb91f18 // orr V24, V24, V25
 	WORD $0x4f3857d9 // shl.4s V25, V30, #24
 	WORD $0x4eb91f18 // orr V24, V24, V25
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ F24, 0(R14)
-	ADD $1, R13, R13
-	CMP $4, R13
-	BLT l124
-	WORD $0x4e1102f8 // tbl V24, V23, V17
-	WORD $0x4e110299 // tbl V25, V20, V17
-	WORD $0x4eb93718 // cmgt.4s V24, V24, V25
-	FMOVQ 400(R26), F25
-	WORD $0x6eb81c59 // bit V25, V2, V24
-	FMOVQ 128(R25), F24
-	WORD $0x4e38d618 // fadd V24, V16, V24
-	MOVD R2, R13
-	FMOVQ 144(R25), F23
-l183:
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F26
-	WORD $0x4e08035a // tbl V26, V26, V8
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ F24, 0(R11)
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l118
+	FMOVQ 80(R25), F24
+	WORD $0x4e120319 // tbl V25, V24, V18
+	WORD $0x4e12029a // tbl V26, V20, V18
+	WORD $0x4eba3739 // cmgt.4s V25, V25, V26
+	WORD $0x6e701c79 // bsl V25, V3, V16
+	WORD $0x4e37d637 // fadd V23, V17, V23
+	MOVD R2, R9
+	FMOVQ 96(R25), F24
+l177:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F26
+	WORD $0x4e0c035a // tbl V26, V26, V12
 	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x6e26df5a // fmul V26, V26, V6
-	VMOV V24.B16, V27.B16
-	WORD $0x4e3acefb // fmla V27, V23, V26
+	WORD $0x6e27df5a // fmul V26, V26, V7
+	VMOV V23.B16, V27.B16
+	WORD $0x4e3acf1b // fmla V27, V24, V26
 	WORD $0x4e218b7a // frintn V26, V27
-	MOVD $1024, R15
-	MUL R13, R15
-	ADD R15, R4, R15
-	FMOVS 2944(R15), F27
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F27
 	VDUP V27.S[0], V27.S4
 	WORD $0x4ebbd75a // fsub V26, V26, V27
 	WORD $0x6e3adf5a // fmul V26, V26, V26
-	FMOVQ 0(R14), F27
+	FMOVQ 0(R11), F27
 	WORD $0x4e0d037b // tbl V27, V27, V13
 	WORD $0x4e21db7b // scvtf V27, V27
-	WORD $0x6e26df7b // fmul V27, V27, V6
-	VMOV V24.B16, V28.B16
-	WORD $0x4e3bcefc // fmla V28, V23, V27
+	WORD $0x6e27df7b // fmul V27, V27, V7
+	VMOV V23.B16, V28.B16
+	WORD $0x4e3bcf1c // fmla V28, V24, V27
 	WORD $0x4e218b9b // frintn V27, V28
-	FMOVS 3200(R15), F28
+	FMOVS 3520(R12), F28
 	VDUP V28.S[0], V28.S4
 	WORD $0x4ebcd77b // fsub V27, V27, V28
 	WORD $0x6e3bdf7b // fmul V27, V27, V27
-	FMOVQ 0(R14), F28
+	FMOVQ 0(R11), F28
 	WORD $0x4e0e039c // tbl V28, V28, V14
 	WORD $0x4e21db9c // scvtf V28, V28
-	WORD $0x6e26df9c // fmul V28, V28, V6
-	VMOV V24.B16, V29.B16
-	WORD $0x4e3ccefd // fmla V29, V23, V28
+	WORD $0x6e27df9c // fmul V28, V28, V7
+	VMOV V23.B16, V29.B16
+	WORD $0x4e3ccf1d // fmla V29, V24, V28
 	WORD $0x4e218bbc // frintn V28, V29
-	FMOVS 3456(R15), F29
+	FMOVS 3776(R12), F29
 	VDUP V29.S[0], V29.S4
 	WORD $0x4ebdd79c // fsub V28, V28, V29
 	WORD $0x6e3cdf9c // fmul V28, V28, V28
-	FMOVQ 0(R14), F29
+	FMOVQ 0(R11), F29
 	WORD $0x4e0f03bd // tbl V29, V29, V15
 	WORD $0x4e21dbbd // scvtf V29, V29
-	WORD $0x6e26dfbd // fmul V29, V29, V6
-	VMOV V24.B16, V30.B16
-	WORD $0x4e3dcefe // fmla V30, V23, V29
+	WORD $0x6e27dfbd // fmul V29, V29, V7
+	VMOV V23.B16, V30.B16
+	WORD $0x4e3dcf1e // fmla V30, V24, V29
 	WORD $0x4e218bdd // frintn V29, V30
-	FMOVS 3712(R15), F30
+	FMOVS 4032(R12), F30
 	VDUP V30.S[0], V30.S4
 	WORD $0x4ebed7bd // fsub V29, V29, V30
 	WORD $0x6e3ddfbd // fmul V29, V29, V29
@@ -6333,50 +6292,58 @@ l183:
 	WORD $0x4e3dd79b // fadd V27, V28, V29
 	WORD $0x4e3bd75a // fadd V26, V26, V27
 	WORD $0x4e3ad739 // fadd V25, V25, V26
-	ADD $1, R13, R13
-	CMP $4, R13
-	BLT l183
-	ADD R9, R3, R9
-	FMOVQ 112(R25), F23
-	FMOVQ F23, 0(R9)
-	FMOVQ F20, 64(R9)
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l177
+	FMOVQ 80(R25), F23
+	FMOVQ F23, 0(R10)
+	FMOVQ F20, 64(R10)
 	FMOVQ 0(R25), F20
 	FMOVQ 16(R25), F23
 	FMOVQ 32(R25), F24
 	FMOVQ 48(R25), F26
-	FMOVQ F20, 128(R9)
-	FMOVQ F23, 192(R9)
-	FMOVQ F24, 256(R9)
-	FMOVQ F26, 320(R9)
-	FMOVQ 80(R25), F20
+	FMOVQ F20, 192(R10)
+	FMOVQ F23, 256(R10)
+	FMOVQ F24, 320(R10)
+	FMOVQ F26, 384(R10)
+	FMOVS 640(R4), F20
+	VDUP V20.S[0], V20.S4
 	WORD $0x4eb4d737 // fsub V23, V25, V20
-	FMOVQ 416(R26), F24
+	FMOVQ 480(R26), F24
 	WORD $0x4e381ef7 // and V23, V23, V24
-	WORD $0x4e34d6f7 // fadd V23, V23, V20
-	FMOVQ F23, 384(R9)
-	FMOVS 384(R8), F25
-	MOVW 384(R10), R8
-	VMOV R8, V25.S[1]
-	MOVW 384(R11), R8
-	VMOV R8, V25.S[2]
-	MOVW 384(R12), R8
-	VMOV R8, V25.S[3]
-	WORD $0x6eb98419 // sub.4s V25, V0, V25
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6ea98739 // sub.4s V25, V25, V9
-	WORD $0x4e21db39 // scvtf V25, V25
-	FMOVQ 96(R25), F26
-	WORD $0x4e3acf37 // fmla V23, V25, V26
-	FMOVQ F23, 448(R9)
-	WORD $0x4f245652 // shl.4s V18, V18, #4
-	WORD $0x4eb58652 // add.4s V18, V18, V21
-	FMOVQ F18, 512(R9)
-	ADD $4, R7, R7
-	CMP R1, R7
-	BLT l13
+	WORD $0x4e34d6f4 // fadd V20, V23, V20
+	FMOVQ F20, 448(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F23
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F25
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F26
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F27
+	WORD $0x4e9a7af7 // zip2.4s V23, V23, V26
+	WORD $0x4e9b7b39 // zip2.4s V25, V25, V27
+	WORD $0x4e993af7 // zip1.4s V23, V23, V25
+	WORD $0x6eb78437 // sub.4s V23, V1, V23
+	WORD $0x4e21daf7 // scvtf V23, V23
+	WORD $0x6ea986f7 // sub.4s V23, V23, V9
+	WORD $0x4e21daf7 // scvtf V23, V23
+	FMOVS 1152(R4), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x4e39cef4 // fmla V20, V23, V25
+	WORD $0x6e701e93 // bsl V19, V20, V16
+	FMOVQ F19, 512(R10)
+l262:
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT l12
 	RET
 
-TEXT ·oldPositionsBC4SNEON(SB), 0, $192-124
+TEXT ·oldPositionsBC4SNEON(SB), 0, $160-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0+0(FP), R0
@@ -6385,64 +6352,57 @@ TEXT ·oldPositionsBC4SNEON(SB), 0, $192-124
 	MOVD a2_base+16(FP), R3
 	MOVD a3_base+40(FP), R4
 	MOVD a5_base+88(FP), R5
-	MOVD a6+112(FP), R6
-	FMOVS a7+120(FP), F0
+	MOVD a6_base+112(FP), R6
+	MOVD a7+136(FP), R7
+	FMOVS a8+144(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVS 1408(R4), F1
+	FMOVS a9+148(FP), F1
 	VDUP V1.S[0], V1.S4
-	FMOVS 576(R4), F2
-	VDUP V2.S[0], V2.S4
-	FMOVQ F2, 80(R25)
-	FMOVS 640(R4), F3
-	VDUP V3.S[0], V3.S4
-	FMOVQ 480(R26), F4
-	WORD $0x6e24dc63 // fmul V3, V3, V4
-	FMOVQ F3, 96(R25)
-	MOVD R2, R7
-	FMOVQ 608(R26), F2
-	FMOVQ 80(R26), F3
-	FMOVQ 448(R26), F5
-	FMOVQ 0(R26), F6
-	FMOVQ 16(R26), F7
-	FMOVQ 32(R26), F8
-	FMOVQ 288(R26), F9
-	VMOVI $0, V10.B16
-	FMOVQ 240(R26), F11
+	MOVD R2, R8
+	FMOVQ 512(R26), F2
+	FMOVQ 624(R26), F3
+	FMOVQ 80(R26), F4
+	VMOVI $0, V5.B16
+	FMOVQ 240(R26), F6
+	FMOVQ 0(R26), F7
+	FMOVQ 528(R26), F8
+	FMOVQ 16(R26), F9
+	FMOVQ 32(R26), F10
+	FMOVQ 352(R26), F11
 	FMOVQ 464(R26), F12
 	FMOVQ 208(R26), F13
-	FMOVQ 304(R26), F14
+	FMOVQ 368(R26), F14
 	FMOVQ 176(R26), F15
 	FMOVQ 224(R26), F16
-	FMOVQ 624(R26), F17
-l14:
-	ADD R7, R0, R8
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R5, R10
-	CMP $0, R6
-	FMOVQ 512(R26), F18
-	MOVD R2, R11
-	BLE l90
-l18:
-	MOVD $1280, R12
-	MUL R11, R12
-	ADD R12, R10, R12
-	FMOVQ 576(R12), F19
-	FMOVS 1088(R4), F20
-	VDUP V20.S[0], V20.S4
-	FMOVQ 128(R12), F21
-	FMOVQ 192(R12), F22
-	FMOVQ 256(R12), F23
-	FMOVQ 320(R12), F24
-	FMOVS 1152(R4), F25
+	FMOVQ 640(R26), F17
+	FMOVQ 448(R26), F18
+	FMOVQ 576(R26), F19
+l12:
+	ADD R8, R0, R9
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R5, R11
+	CMP $0, R7
+	VMOV V12.B16, V20.B16
+	MOVD R2, R12
+	BLE l84
+l16:
+	MOVD $1600, R13
+	MUL R12, R13
+	ADD R13, R11, R13
+	FMOVQ 192(R13), F21
+	FMOVQ 256(R13), F22
+	FMOVQ 320(R13), F23
+	FMOVQ 384(R13), F24
+	FMOVS 1216(R4), F25
 	VDUP V25.S[0], V25.S4
-	FMOVS 1216(R4), F26
+	FMOVS 1280(R4), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 1280(R4), F27
+	FMOVS 1344(R4), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 1344(R4), F28
+	FMOVS 1408(R4), F28
 	VDUP V28.S[0], V28.S4
-	WORD $0x4e251ebd // and V29, V21, V5
+	WORD $0x4e221ebd // and V29, V21, V2
 	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
 	WORD $0x4f18573e // shl.8h V30, V25, #8
 	WORD $0x4f1807de // sshr.8h V30, V30, #8
@@ -6450,401 +6410,6 @@ l18:
 	WORD $0x4e7e9fbd // mul.8h V29, V29, V30
 	WORD $0x4e799eb5 // mul.8h V21, V21, V25
 	WORD $0x4e750fb5 // sqadd.8h V21, V29, V21
-	WORD $0x4e251ed9 // and V25, V22, V5
-	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
-	WORD $0x4f18575d // shl.8h V29, V26, #8
-	WORD $0x4f1807bd // sshr.8h V29, V29, #8
-	WORD $0x4f18075a // sshr.8h V26, V26, #8
-	WORD $0x4e7d9f39 // mul.8h V25, V25, V29
-	WORD $0x4e7a9ed6 // mul.8h V22, V22, V26
-	WORD $0x4e760f36 // sqadd.8h V22, V25, V22
-	WORD $0x4e251ef9 // and V25, V23, V5
-	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
-	WORD $0x4f18577a // shl.8h V26, V27, #8
-	WORD $0x4f18075a // sshr.8h V26, V26, #8
-	WORD $0x4f18077b // sshr.8h V27, V27, #8
-	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
-	WORD $0x4e7b9ef7 // mul.8h V23, V23, V27
-	WORD $0x4e770f37 // sqadd.8h V23, V25, V23
-	WORD $0x4e251f19 // and V25, V24, V5
-	WORD $0x6f180718 // ushr.8h V24, V24, #8
-	WORD $0x4f18579a // shl.8h V26, V28, #8
-	WORD $0x4f18075a // sshr.8h V26, V26, #8
-	WORD $0x4f18079b // sshr.8h V27, V28, #8
-	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
-	WORD $0x4e7b9f18 // mul.8h V24, V24, V27
-	WORD $0x4e780f38 // sqadd.8h V24, V25, V24
-	WORD $0x4e7686b5 // add.8h V21, V21, V22
-	WORD $0x4e7886f6 // add.8h V22, V23, V24
-	WORD $0x4e7686b5 // add.8h V21, V21, V22
-	WORD $0x0e6cc2b6 // smull.8h V22, V21, V12
-	WORD $0x4e6cc2b7 // smull2.8h V23, V21, V12
-	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4e21daf5 // scvtf V21, V23
-	WORD $0x4eb4ce75 // fmls V21, V19, V20
-	FMOVS 1024(R4), F19
-	VDUP V19.S[0], V19.S4
-	WORD $0x6e33deb3 // fmul V19, V21, V19
-	WORD $0x6eaae674 // fcmgt V20, V19, V10
-	WORD $0x4e341e73 // and V19, V19, V20
-	WORD $0x6e33de73 // fmul V19, V19, V19
-	FMOVQ 704(R12), F20
-	FMOVS 704(R4), F21
-	VDUP V21.S[0], V21.S4
-	WORD $0x4eb4ce75 // fmls V21, V19, V20
-	FMOVQ 384(R12), F19
-	WORD $0x6eb38413 // sub.4s V19, V0, V19
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x6ea38673 // sub.4s V19, V19, V3
-	WORD $0x4e21da73 // scvtf V19, V19
-	FMOVS 640(R4), F20
-	VDUP V20.S[0], V20.S4
-	WORD $0x6e24de94 // fmul V20, V20, V4
-	WORD $0x4e34ce75 // fmla V21, V19, V20
-	WORD $0x4e6b1eb3 // bic V19, V21, V11
-	VDUP R11, V20.S4
-	WORD $0x4eb41e73 // orr V19, V19, V20
-	WORD $0x4eb36e52 // smin.4s V18, V18, V19
-	ADD $1, R11, R11
-	CMP R6, R11
-	BLT l18
-l90:
-	WORD $0x4e2b1e52 // and V18, V18, V11
-	FMOVQ 560(R26), F19
-	WORD $0x4eb39e54 // mul.4s V20, V18, V19
-	VDUP R8, V21.S4
-	FMOVQ 576(R26), F22
-	WORD $0x4eb686b5 // add.4s V21, V21, V22
-	WORD $0x4eb58694 // add.4s V20, V20, V21
-	WORD $0x4e042e88 // smov R8, V20, #0
-	MOVD $4, R10
-	MUL R8, R10
-	ADD R10, R5, R8
-	FMOVS 128(R8), F23
-	WORD $0x4e0c2e8a // smov R10, V20, #1
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R5, R10
-	MOVW 128(R10), R11
-	VMOV R11, V23.S[1]
-	WORD $0x4e142e8b // smov R11, V20, #2
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R5, R11
-	MOVW 128(R11), R12
-	VMOV R12, V23.S[2]
-	WORD $0x4e1c2e8c // smov R12, V20, #3
-	MOVD $4, R13
-	MUL R12, R13
-	ADD R13, R5, R12
-	MOVW 128(R12), R13
-	VMOV R13, V23.S[3]
-	FMOVS 192(R8), F20
-	MOVW 192(R10), R13
-	VMOV R13, V20.S[1]
-	MOVW 192(R11), R13
-	VMOV R13, V20.S[2]
-	MOVW 192(R12), R13
-	VMOV R13, V20.S[3]
-	FMOVS 256(R8), F24
-	MOVW 256(R10), R13
-	VMOV R13, V24.S[1]
-	MOVW 256(R11), R13
-	VMOV R13, V24.S[2]
-	MOVW 256(R12), R13
-	VMOV R13, V24.S[3]
-	FMOVS 320(R8), F25
-	MOVW 320(R10), R13
-	VMOV R13, V25.S[1]
-	MOVW 320(R11), R13
-	VMOV R13, V25.S[2]
-	MOVW 320(R12), R13
-	VMOV R13, V25.S[3]
-	FMOVQ F23, 0(R25)
-	FMOVQ F20, 16(R25)
-	FMOVQ F24, 32(R25)
-	FMOVQ F25, 48(R25)
-	VMOVI $0, V20.B16
-	VMOVI $0, V23.B16
-	VMOVI $0, V24.B16
-	MOVD R2, R13
-l140:
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F25
-	WORD $0x4e060339 // tbl V25, V25, V6
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e22df39 // fmul V25, V25, V2
-	MOVD $1024, R15
-	MUL R13, R15
-	ADD R15, R4, R15
-	FMOVS 2944(R15), F26
-	VDUP V26.S[0], V26.S4
-	WORD $0x4e39cc74 // fmla V20, V3, V25
-	WORD $0x4e39cf37 // fmla V23, V25, V25
-	WORD $0x4e39cf58 // fmla V24, V26, V25
-	FMOVQ 0(R14), F25
-	WORD $0x4e070339 // tbl V25, V25, V7
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e22df39 // fmul V25, V25, V2
-	FMOVS 3200(R15), F26
-	VDUP V26.S[0], V26.S4
-	WORD $0x4e39cc74 // fmla V20, V3, V25
-	WORD $0x4e39cf37 // fmla V23, V25, V25
-	WORD $0x4e39cf58 // fmla V24, V26, V25
-	FMOVQ 0(R14), F25
-	WORD $0x4e080339 // tbl V25, V25, V8
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e22df39 // fmul V25, V25, V2
-	FMOVS 3456(R15), F26
-	VDUP V26.S[0], V26.S4
-	WORD $0x4e39cc74 // fmla V20, V3, V25
-	WORD $0x4e39cf37 // fmla V23, V25, V25
-	WORD $0x4e39cf58 // fmla V24, V26, V25
-	FMOVQ 0(R14), F25
-	WORD $0x4e090339 // tbl V25, V25, V9
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e22df39 // fmul V25, V25, V2
-	FMOVS 3712(R15), F26
-	VDUP V26.S[0], V26.S4
-	WORD $0x4e39cc74 // fmla V20, V3, V25
-	WORD $0x4e39cf37 // fmla V23, V25, V25
-	WORD $0x4e39cf58 // fmla V24, V26, V25
-	ADD $1, R13, R13
-	CMP $4, R13
-	BLT l140
-	FMOVQ 48(R26), F25
-	WORD $0x6e39de9a // fmul V26, V20, V25
-	VMOV V23.B16, V27.B16
-	WORD $0x4eb4cf5b // fmls V27, V26, V20
-	WORD $0x6e21de9c // fmul V28, V20, V1
-	WORD $0x4ebcd71c // fsub V28, V24, V28
-	WORD $0x6e3bfc7d // fdiv V29, V3, V27
-	WORD $0x6eade77b // fcmgt V27, V27, V13
-	WORD $0x4e3b1fbb // and V27, V29, V27
-	WORD $0x6e3cdf7b // fmul V27, V27, V28
-	WORD $0x6e2f1f5a // eor V26, V26, V15
-	VMOV V1.B16, V28.B16
-	WORD $0x4e3acf7c // fmla V28, V27, V26
-	WORD $0x6eaae79a // fcmgt V26, V28, V10
-	WORD $0x4e3a1f9a // and V26, V28, V26
-	WORD $0x6ebae5db // fcmgt V27, V14, V26
-	WORD $0x6e6e1f5b // bsl V27, V26, V14
-	WORD $0x4e21ab7a // fcvtns V26, V27
-	WORD $0x6ebbe61b // fcmgt V27, V16, V27
-	WORD $0x6e6f1f5b // bsl V27, V26, V15
-	WORD $0x4eb1677a // smax.4s V26, V27, V17
-	FMOVQ F26, 112(R25)
-	WORD $0x4e06035b // tbl V27, V26, V6
-	WORD $0x4e21db7b // scvtf V27, V27
-	WORD $0x6e3bde94 // fmul V20, V20, V27
-	WORD $0x4eb4d714 // fsub V20, V24, V20
-	WORD $0x6eade6f8 // fcmgt V24, V23, V13
-	WORD $0x6e6d1ef8 // bsl V24, V23, V13
-	WORD $0x6e38fc77 // fdiv V23, V3, V24
-	WORD $0x6e34def4 // fmul V20, V23, V20
-	WORD $0x4e34d774 // fadd V20, V27, V20
-	WORD $0x6eaae697 // fcmgt V23, V20, V10
-	WORD $0x4e371e94 // and V20, V20, V23
-	WORD $0x6eb4e5d7 // fcmgt V23, V14, V20
-	WORD $0x6e6e1e97 // bsl V23, V20, V14
-	WORD $0x4e21aaf4 // fcvtns V20, V23
-	WORD $0x6eb7e617 // fcmgt V23, V16, V23
-	WORD $0x6e6f1e97 // bsl V23, V20, V15
-	WORD $0x4eb166f4 // smax.4s V20, V23, V17
-	WORD $0x4e060297 // tbl V23, V20, V6
-	WORD $0x4e21daf7 // scvtf V23, V23
-	WORD $0x4ebbd6f7 // fsub V23, V23, V27
-	FMOVQ 384(R26), F24
-	WORD $0x4e18035c // tbl V28, V26, V24
-	WORD $0x4e18029d // tbl V29, V20, V24
-	WORD $0x4ebd379c // cmgt.4s V28, V28, V29
-	FMOVQ 400(R26), F29
-	WORD $0x6ebc1d5d // bit V29, V10, V28
-	WORD $0x4e3bd5bb // fadd V27, V13, V27
-	MOVD R2, R13
-l222:
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F24
-	WORD $0x4e060318 // tbl V24, V24, V6
-	WORD $0x4e21db18 // scvtf V24, V24
-	WORD $0x6e22df18 // fmul V24, V24, V2
-	VMOV V27.B16, V25.B16
-	WORD $0x4e38cef9 // fmla V25, V23, V24
-	WORD $0x4e218b38 // frintn V24, V25
-	MOVD $1024, R15
-	MUL R13, R15
-	ADD R15, R4, R15
-	FMOVS 2944(R15), F25
-	VDUP V25.S[0], V25.S4
-	WORD $0x4eb9d718 // fsub V24, V24, V25
-	WORD $0x6e38df18 // fmul V24, V24, V24
-	FMOVQ 0(R14), F25
-	WORD $0x4e070339 // tbl V25, V25, V7
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e22df39 // fmul V25, V25, V2
-	VMOV V27.B16, V26.B16
-	WORD $0x4e39cefa // fmla V26, V23, V25
-	WORD $0x4e218b59 // frintn V25, V26
-	FMOVS 3200(R15), F26
-	VDUP V26.S[0], V26.S4
-	WORD $0x4ebad739 // fsub V25, V25, V26
-	WORD $0x6e39df39 // fmul V25, V25, V25
-	FMOVQ 0(R14), F26
-	WORD $0x4e08035a // tbl V26, V26, V8
-	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x6e22df5a // fmul V26, V26, V2
-	VMOV V27.B16, V28.B16
-	WORD $0x4e3acefc // fmla V28, V23, V26
-	WORD $0x4e218b9a // frintn V26, V28
-	FMOVS 3456(R15), F28
-	VDUP V28.S[0], V28.S4
-	WORD $0x4ebcd75a // fsub V26, V26, V28
-	WORD $0x6e3adf5a // fmul V26, V26, V26
-	FMOVQ 0(R14), F28
-	WORD $0x4e09039c // tbl V28, V28, V9
-	WORD $0x4e21db9c // scvtf V28, V28
-	WORD $0x6e22df9c // fmul V28, V28, V2
-	VMOV V27.B16, V30.B16
-	WORD $0x4e3ccefe // fmla V30, V23, V28
-	WORD $0x4e218bdc // frintn V28, V30
-	FMOVS 3712(R15), F30
-	VDUP V30.S[0], V30.S4
-	WORD $0x4ebed79c // fsub V28, V28, V30
-	WORD $0x6e3cdf9c // fmul V28, V28, V28
-	WORD $0x4e39d718 // fadd V24, V24, V25
-	WORD $0x4e3cd759 // fadd V25, V26, V28
-	WORD $0x4e39d718 // fadd V24, V24, V25
-	WORD $0x4e38d7bd // fadd V29, V29, V24
-	ADD $1, R13, R13
-	CMP $4, R13
-	BLT l222
-	ADD R9, R3, R9
-	FMOVQ 112(R25), F23
-	FMOVQ F23, 0(R9)
-	FMOVQ F20, 64(R9)
-	FMOVQ 0(R25), F20
-	FMOVQ 16(R25), F23
-	FMOVQ 32(R25), F24
-	FMOVQ 48(R25), F25
-	FMOVQ F20, 128(R9)
-	FMOVQ F23, 192(R9)
-	FMOVQ F24, 256(R9)
-	FMOVQ F25, 320(R9)
-	FMOVQ 80(R25), F20
-	WORD $0x4eb4d7b7 // fsub V23, V29, V20
-	FMOVQ 416(R26), F24
-	WORD $0x4e381ef7 // and V23, V23, V24
-	WORD $0x4e34d6f7 // fadd V23, V23, V20
-	FMOVQ F23, 384(R9)
-	FMOVS 384(R8), F25
-	MOVW 384(R10), R8
-	VMOV R8, V25.S[1]
-	MOVW 384(R11), R8
-	VMOV R8, V25.S[2]
-	MOVW 384(R12), R8
-	VMOV R8, V25.S[3]
-	WORD $0x6eb98419 // sub.4s V25, V0, V25
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6ea38739 // sub.4s V25, V25, V3
-	WORD $0x4e21db39 // scvtf V25, V25
-	FMOVQ 96(R25), F26
-	WORD $0x4e3acf37 // fmla V23, V25, V26
-	FMOVQ F23, 448(R9)
-	WORD $0x4f245652 // shl.4s V18, V18, #4
-	WORD $0x4eb58652 // add.4s V18, V18, V21
-	FMOVQ F18, 512(R9)
-	ADD $4, R7, R7
-	CMP R1, R7
-	BLT l14
-	RET
-
-TEXT ·oldRampBC4SNEON(SB), 0, $160-124
-	MOVD $pool<>(SB), R26
-	ADD $16, RSP, R25
-	MOVD a0+0(FP), R0
-	MOVD a1+8(FP), R1
-	MOVD $0, R2
-	MOVD a2_base+16(FP), R3
-	MOVD a3_base+40(FP), R4
-	MOVD a5_base+88(FP), R5
-	MOVD a6+112(FP), R6
-	FMOVS a7+120(FP), F0
-	VDUP V0.S[0], V0.S4
-	FMOVS 576(R4), F1
-	VDUP V1.S[0], V1.S4
-	FMOVS 640(R4), F2
-	VDUP V2.S[0], V2.S4
-	FMOVQ 480(R26), F3
-	WORD $0x6e23dc42 // fmul V2, V2, V3
-	FMOVQ F2, 80(R25)
-	MOVD R2, R7
-	FMOVQ 448(R26), F2
-	FMOVQ 608(R26), F4
-	FMOVQ 0(R26), F5
-	FMOVQ 80(R26), F6
-	FMOVQ 240(R26), F7
-	FMOVQ 528(R26), F8
-	FMOVQ 464(R26), F9
-	FMOVQ 496(R26), F10
-	FMOVQ 16(R26), F11
-	FMOVQ 32(R26), F12
-	FMOVQ 288(R26), F13
-	FMOVQ 384(R26), F14
-l13:
-	ADD R7, R0, R8
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R5, R10
-	CMP $0, R6
-	FMOVQ 512(R26), F15
-	MOVD R2, R11
-	BLE l98
-l17:
-	MOVD $1280, R12
-	MUL R11, R12
-	ADD R12, R10, R12
-	FMOVQ 1024(R12), F16
-	FMOVQ 768(R12), F17
-	FMOVS 1408(R4), F18
-	VDUP V18.S[0], V18.S4
-	WORD $0x4eb2d631 // fsub V17, V17, V18
-	FMOVQ 576(R12), F18
-	WORD $0x4e32ce11 // fmla V17, V16, V18
-	FMOVQ 448(R12), F19
-	FMOVQ 640(R12), F20
-	FMOVS 704(R4), F21
-	VDUP V21.S[0], V21.S4
-	WORD $0x4e34ce75 // fmla V21, V19, V20
-	FMOVS 1664(R4), F19
-	VDUP V19.S[0], V19.S4
-	WORD $0x6e33dd13 // fmul V19, V8, V19
-	WORD $0x6e33de10 // fmul V16, V16, V19
-	FMOVS 1088(R4), F19
-	VDUP V19.S[0], V19.S4
-	FMOVQ 128(R12), F20
-	FMOVQ 192(R12), F22
-	FMOVQ 256(R12), F23
-	FMOVQ 320(R12), F24
-	FMOVS 1152(R4), F25
-	VDUP V25.S[0], V25.S4
-	FMOVS 1216(R4), F26
-	VDUP V26.S[0], V26.S4
-	FMOVS 1280(R4), F27
-	VDUP V27.S[0], V27.S4
-	FMOVS 1344(R4), F28
-	VDUP V28.S[0], V28.S4
-	WORD $0x4e221e9d // and V29, V20, V2
-	WORD $0x6f180694 // ushr.8h V20, V20, #8
-	WORD $0x4f18573e // shl.8h V30, V25, #8
-	WORD $0x4f1807de // sshr.8h V30, V30, #8
-	WORD $0x4f180739 // sshr.8h V25, V25, #8
-	WORD $0x4e7e9fbd // mul.8h V29, V29, V30
-	WORD $0x4e799e94 // mul.8h V20, V20, V25
-	WORD $0x4e740fb4 // sqadd.8h V20, V29, V20
 	WORD $0x4e221ed9 // and V25, V22, V2
 	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
 	WORD $0x4f18575d // shl.8h V29, V26, #8
@@ -6869,217 +6434,581 @@ l17:
 	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
 	WORD $0x4e7b9f18 // mul.8h V24, V24, V27
 	WORD $0x4e780f38 // sqadd.8h V24, V25, V24
-	WORD $0x4e768694 // add.8h V20, V20, V22
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
 	WORD $0x4e7886f6 // add.8h V22, V23, V24
-	WORD $0x4e768694 // add.8h V20, V20, V22
-	WORD $0x0e69c296 // smull.8h V22, V20, V9
-	WORD $0x4e69c297 // smull2.8h V23, V20, V9
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e68c2b6 // smull.8h V22, V21, V8
+	WORD $0x4e68c2b7 // smull2.8h V23, V21, V8
 	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4e21daf4 // scvtf V20, V23
-	WORD $0x4eb3ce54 // fmls V20, V18, V19
-	FMOVS 1024(R4), F18
-	VDUP V18.S[0], V18.S4
-	WORD $0x6e32de92 // fmul V18, V20, V18
-	WORD $0x4eb2ce15 // fmls V21, V16, V18
-	WORD $0x6e31de30 // fmul V16, V17, V17
-	WORD $0x4e2ace15 // fmla V21, V16, V10
-	FMOVQ 384(R12), F16
-	WORD $0x6eb08410 // sub.4s V16, V0, V16
-	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x6ea68610 // sub.4s V16, V16, V6
-	WORD $0x4e21da10 // scvtf V16, V16
-	FMOVS 640(R4), F17
-	VDUP V17.S[0], V17.S4
-	WORD $0x6e23de31 // fmul V17, V17, V3
-	WORD $0x4e31ce15 // fmla V21, V16, V17
-	WORD $0x4e671eb0 // bic V16, V21, V7
-	VDUP R11, V17.S4
-	WORD $0x4eb11e10 // orr V16, V16, V17
-	WORD $0x4eb06def // smin.4s V15, V15, V16
-	ADD $1, R11, R11
-	CMP R6, R11
-	BLT l17
-l98:
-	WORD $0x4e271def // and V15, V15, V7
-	FMOVQ 560(R26), F16
-	WORD $0x4eb09df1 // mul.4s V17, V15, V16
-	VDUP R8, V18.S4
-	FMOVQ 576(R26), F19
-	WORD $0x4eb38652 // add.4s V18, V18, V19
-	WORD $0x4eb28631 // add.4s V17, V17, V18
-	WORD $0x4e042e28 // smov R8, V17, #0
-	MOVD $4, R10
-	MUL R8, R10
-	ADD R10, R5, R8
-	FMOVS 128(R8), F20
-	WORD $0x4e0c2e2a // smov R10, V17, #1
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R5, R10
-	MOVW 128(R10), R11
-	VMOV R11, V20.S[1]
-	WORD $0x4e142e2b // smov R11, V17, #2
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R5, R11
-	MOVW 128(R11), R12
-	VMOV R12, V20.S[2]
-	WORD $0x4e1c2e2c // smov R12, V17, #3
-	MOVD $4, R13
-	MUL R12, R13
-	ADD R13, R5, R12
-	MOVW 128(R12), R13
-	VMOV R13, V20.S[3]
-	FMOVS 192(R8), F17
-	MOVW 192(R10), R13
-	VMOV R13, V17.S[1]
-	MOVW 192(R11), R13
-	VMOV R13, V17.S[2]
-	MOVW 192(R12), R13
-	VMOV R13, V17.S[3]
-	FMOVS 256(R8), F21
-	MOVW 256(R10), R13
-	VMOV R13, V21.S[1]
-	MOVW 256(R11), R13
-	VMOV R13, V21.S[2]
-	MOVW 256(R12), R13
-	VMOV R13, V21.S[3]
-	FMOVS 320(R8), F22
-	MOVW 320(R10), R13
-	VMOV R13, V22.S[1]
-	MOVW 320(R11), R13
-	VMOV R13, V22.S[2]
-	MOVW 320(R12), R13
-	VMOV R13, V22.S[3]
-	FMOVQ F20, 0(R25)
-	FMOVQ F17, 16(R25)
-	FMOVQ F21, 32(R25)
-	FMOVQ F22, 48(R25)
-	FMOVS 0(R8), F17
-	MOVW 0(R10), R13
-	VMOV R13, V17.S[1]
-	MOVW 0(R11), R13
-	VMOV R13, V17.S[2]
-	MOVW 0(R12), R13
-	VMOV R13, V17.S[3]
-	FMOVS 64(R8), F20
-	MOVW 64(R10), R13
-	VMOV R13, V20.S[1]
-	MOVW 64(R11), R13
-	VMOV R13, V20.S[2]
-	MOVW 64(R12), R13
-	VMOV R13, V20.S[3]
-	WORD $0x4e050235 // tbl V21, V17, V5
+	WORD $0x4e21daf5 // scvtf V21, V23
+	FMOVS 1088(R4), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x6e36deb5 // fmul V21, V21, V22
+	WORD $0x6ea5e6b6 // fcmgt V22, V21, V5
+	WORD $0x4e361eb5 // and V21, V21, V22
+	WORD $0x6e35deb5 // fmul V21, V21, V21
+	FMOVQ 704(R13), F22
+	FMOVS 768(R4), F23
+	VDUP V23.S[0], V23.S4
+	WORD $0x4eb6ceb7 // fmls V23, V21, V22
+	FMOVQ 128(R13), F21
+	WORD $0x6eb58435 // sub.4s V21, V1, V21
 	WORD $0x4e21dab5 // scvtf V21, V21
-	WORD $0x4e050296 // tbl V22, V20, V5
-	WORD $0x4e21dad6 // scvtf V22, V22
-	WORD $0x4eb5d6d6 // fsub V22, V22, V21
-	WORD $0x4e0e0237 // tbl V23, V17, V14
-	WORD $0x4e0e0298 // tbl V24, V20, V14
-	WORD $0x4eb836f7 // cmgt.4s V23, V23, V24
+	WORD $0x6ea486b5 // sub.4s V21, V21, V4
+	WORD $0x4e21dab5 // scvtf V21, V21
+	FMOVS 1152(R4), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e36ceb7 // fmla V23, V21, V22
+	WORD $0x4e661ef5 // bic V21, V23, V6
+	VDUP R12, V22.S4
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x4eb56e94 // smin.4s V20, V20, V21
+	ADD $1, R12, R12
+	CMP R7, R12
+	BLT l16
+l84:
+	WORD $0x4e261e95 // and V21, V20, V6
+	WORD $0x6eb4e414 // fcmgt V20, V0, V20
+	ADD R10, R3, R10
+	FMOVQ F12, 512(R10)
+	WORD $0x6eb4a696 // umaxp.4s V22, V20, V20
+	VMOV V22.D[0], R27
+	TST R27, R27
+	BEQ l288
+	WORD $0x4f2456b5 // shl.4s V21, V21, #4
+	VDUP R9, V22.S4
+	WORD $0x4eb686b5 // add.4s V21, V21, V22
+	WORD $0x4eb386b5 // add.4s V21, V21, V19
+	FMOVQ 592(R26), F22
+	WORD $0x4eb69eb5 // mul.4s V21, V21, V22
+	FMOVQ F21, 576(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F21
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F23
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F24
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F25
+	WORD $0x4e983aba // zip1.4s V26, V21, V24
+	WORD $0x4e987ab5 // zip2.4s V21, V21, V24
+	WORD $0x4e993af8 // zip1.4s V24, V23, V25
+	WORD $0x4e997af7 // zip2.4s V23, V23, V25
+	WORD $0x4e983b59 // zip1.4s V25, V26, V24
+	WORD $0x4e987b58 // zip2.4s V24, V26, V24
+	WORD $0x4e973aba // zip1.4s V26, V21, V23
+	WORD $0x4e977ab5 // zip2.4s V21, V21, V23
+	FMOVQ F25, 0(R25)
+	FMOVQ F24, 16(R25)
+	FMOVQ F26, 32(R25)
+	FMOVQ F21, 48(R25)
+	VMOVI $0, V21.B16
+	VMOVI $0, V23.B16
 	VMOVI $0, V24.B16
-	FMOVQ 400(R26), F25
-	WORD $0x6eb71f19 // bit V25, V24, V23
-	FMOVQ 208(R26), F23
-	WORD $0x4e35d6f5 // fadd V21, V23, V21
-	MOVD R2, R13
-l172:
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F26
-	WORD $0x4e05035a // tbl V26, V26, V5
-	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x6e24df5a // fmul V26, V26, V4
-	VMOV V21.B16, V27.B16
-	WORD $0x4e3acedb // fmla V27, V22, V26
-	WORD $0x4e218b7a // frintn V26, V27
-	MOVD $1024, R15
-	MUL R13, R15
-	ADD R15, R4, R15
-	FMOVS 2944(R15), F27
-	VDUP V27.S[0], V27.S4
-	WORD $0x4ebbd75a // fsub V26, V26, V27
-	WORD $0x6e3adf5a // fmul V26, V26, V26
-	FMOVQ 0(R14), F27
-	WORD $0x4e0b037b // tbl V27, V27, V11
+	MOVD R2, R9
+l120:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F25
+	WORD $0x4e070339 // tbl V25, V25, V7
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e23df39 // fmul V25, V25, V3
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F26
+	VDUP V26.S[0], V26.S4
+	WORD $0x4e39cc95 // fmla V21, V4, V25
+	WORD $0x4e39cf37 // fmla V23, V25, V25
+	WORD $0x4e39cf58 // fmla V24, V26, V25
+	FMOVQ 0(R11), F25
+	WORD $0x4e090339 // tbl V25, V25, V9
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e23df39 // fmul V25, V25, V3
+	FMOVS 3520(R12), F26
+	VDUP V26.S[0], V26.S4
+	WORD $0x4e39cc95 // fmla V21, V4, V25
+	WORD $0x4e39cf37 // fmla V23, V25, V25
+	WORD $0x4e39cf58 // fmla V24, V26, V25
+	FMOVQ 0(R11), F25
+	WORD $0x4e0a0339 // tbl V25, V25, V10
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e23df39 // fmul V25, V25, V3
+	FMOVS 3776(R12), F26
+	VDUP V26.S[0], V26.S4
+	WORD $0x4e39cc95 // fmla V21, V4, V25
+	WORD $0x4e39cf37 // fmla V23, V25, V25
+	WORD $0x4e39cf58 // fmla V24, V26, V25
+	FMOVQ 0(R11), F25
+	WORD $0x4e0b0339 // tbl V25, V25, V11
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e23df39 // fmul V25, V25, V3
+	FMOVS 4032(R12), F26
+	VDUP V26.S[0], V26.S4
+	WORD $0x4e39cc95 // fmla V21, V4, V25
+	WORD $0x4e39cf37 // fmla V23, V25, V25
+	WORD $0x4e39cf58 // fmla V24, V26, V25
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l120
+	FMOVS 1472(R4), F25
+	VDUP V25.S[0], V25.S4
+	FMOVQ 48(R26), F26
+	WORD $0x6e3adebb // fmul V27, V21, V26
+	VMOV V23.B16, V28.B16
+	WORD $0x4eb5cf7c // fmls V28, V27, V21
+	WORD $0x6e39debd // fmul V29, V21, V25
+	WORD $0x4ebdd71d // fsub V29, V24, V29
+	WORD $0x6e3cfc9e // fdiv V30, V4, V28
+	WORD $0x6eade79c // fcmgt V28, V28, V13
+	WORD $0x4e3c1fdc // and V28, V30, V28
+	WORD $0x6e3ddf9c // fmul V28, V28, V29
+	WORD $0x6e2f1f7b // eor V27, V27, V15
+	WORD $0x4e3bcf99 // fmla V25, V28, V27
+	WORD $0x6ea5e73b // fcmgt V27, V25, V5
+	WORD $0x4e3b1f39 // and V25, V25, V27
+	WORD $0x6eb9e5db // fcmgt V27, V14, V25
+	WORD $0x6e6e1f3b // bsl V27, V25, V14
+	WORD $0x4e21ab79 // fcvtns V25, V27
+	WORD $0x6ebbe61b // fcmgt V27, V16, V27
+	WORD $0x6e6f1f3b // bsl V27, V25, V15
+	WORD $0x4eb16779 // smax.4s V25, V27, V17
+	FMOVQ F25, 80(R25)
+	WORD $0x4e07033b // tbl V27, V25, V7
 	WORD $0x4e21db7b // scvtf V27, V27
-	WORD $0x6e24df7b // fmul V27, V27, V4
-	VMOV V21.B16, V28.B16
-	WORD $0x4e3bcedc // fmla V28, V22, V27
-	WORD $0x4e218b9b // frintn V27, V28
-	FMOVS 3200(R15), F28
+	WORD $0x6e3bdeb5 // fmul V21, V21, V27
+	WORD $0x4eb5d715 // fsub V21, V24, V21
+	WORD $0x6eade6f8 // fcmgt V24, V23, V13
+	WORD $0x6e6d1ef8 // bsl V24, V23, V13
+	WORD $0x6e38fc97 // fdiv V23, V4, V24
+	WORD $0x6e35def5 // fmul V21, V23, V21
+	WORD $0x4e35d775 // fadd V21, V27, V21
+	WORD $0x6ea5e6b7 // fcmgt V23, V21, V5
+	WORD $0x4e371eb5 // and V21, V21, V23
+	WORD $0x6eb5e5d7 // fcmgt V23, V14, V21
+	WORD $0x6e6e1eb7 // bsl V23, V21, V14
+	WORD $0x4e21aaf5 // fcvtns V21, V23
+	WORD $0x6eb7e617 // fcmgt V23, V16, V23
+	WORD $0x6e6f1eb7 // bsl V23, V21, V15
+	WORD $0x4eb166f5 // smax.4s V21, V23, V17
+	WORD $0x4e0702b7 // tbl V23, V21, V7
+	WORD $0x4e21daf7 // scvtf V23, V23
+	WORD $0x4ebbd6f7 // fsub V23, V23, V27
+	WORD $0x4e120338 // tbl V24, V25, V18
+	WORD $0x4e1202bc // tbl V28, V21, V18
+	WORD $0x4ebc3718 // cmgt.4s V24, V24, V28
+	WORD $0x6e6c1cb8 // bsl V24, V5, V12
+	WORD $0x4e3bd5bb // fadd V27, V13, V27
+	MOVD R2, R9
+l203:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F25
+	WORD $0x4e070339 // tbl V25, V25, V7
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e23df39 // fmul V25, V25, V3
+	VMOV V27.B16, V26.B16
+	WORD $0x4e39cefa // fmla V26, V23, V25
+	WORD $0x4e218b59 // frintn V25, V26
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F26
+	VDUP V26.S[0], V26.S4
+	WORD $0x4ebad739 // fsub V25, V25, V26
+	WORD $0x6e39df39 // fmul V25, V25, V25
+	FMOVQ 0(R11), F26
+	WORD $0x4e09035a // tbl V26, V26, V9
+	WORD $0x4e21db5a // scvtf V26, V26
+	WORD $0x6e23df5a // fmul V26, V26, V3
+	VMOV V27.B16, V28.B16
+	WORD $0x4e3acefc // fmla V28, V23, V26
+	WORD $0x4e218b9a // frintn V26, V28
+	FMOVS 3520(R12), F28
 	VDUP V28.S[0], V28.S4
-	WORD $0x4ebcd77b // fsub V27, V27, V28
-	WORD $0x6e3bdf7b // fmul V27, V27, V27
-	FMOVQ 0(R14), F28
-	WORD $0x4e0c039c // tbl V28, V28, V12
+	WORD $0x4ebcd75a // fsub V26, V26, V28
+	WORD $0x6e3adf5a // fmul V26, V26, V26
+	FMOVQ 0(R11), F28
+	WORD $0x4e0a039c // tbl V28, V28, V10
 	WORD $0x4e21db9c // scvtf V28, V28
-	WORD $0x6e24df9c // fmul V28, V28, V4
-	VMOV V21.B16, V29.B16
-	WORD $0x4e3ccedd // fmla V29, V22, V28
+	WORD $0x6e23df9c // fmul V28, V28, V3
+	VMOV V27.B16, V29.B16
+	WORD $0x4e3ccefd // fmla V29, V23, V28
 	WORD $0x4e218bbc // frintn V28, V29
-	FMOVS 3456(R15), F29
+	FMOVS 3776(R12), F29
 	VDUP V29.S[0], V29.S4
 	WORD $0x4ebdd79c // fsub V28, V28, V29
 	WORD $0x6e3cdf9c // fmul V28, V28, V28
-	FMOVQ 0(R14), F29
-	WORD $0x4e0d03bd // tbl V29, V29, V13
+	FMOVQ 0(R11), F29
+	WORD $0x4e0b03bd // tbl V29, V29, V11
 	WORD $0x4e21dbbd // scvtf V29, V29
-	WORD $0x6e24dfbd // fmul V29, V29, V4
-	VMOV V21.B16, V30.B16
-	WORD $0x4e3dcede // fmla V30, V22, V29
+	WORD $0x6e23dfbd // fmul V29, V29, V3
+	VMOV V27.B16, V30.B16
+	WORD $0x4e3dcefe // fmla V30, V23, V29
 	WORD $0x4e218bdd // frintn V29, V30
-	FMOVS 3712(R15), F30
+	FMOVS 4032(R12), F30
 	VDUP V30.S[0], V30.S4
 	WORD $0x4ebed7bd // fsub V29, V29, V30
 	WORD $0x6e3ddfbd // fmul V29, V29, V29
-	WORD $0x4e3bd75a // fadd V26, V26, V27
-	WORD $0x4e3dd79b // fadd V27, V28, V29
-	WORD $0x4e3bd75a // fadd V26, V26, V27
 	WORD $0x4e3ad739 // fadd V25, V25, V26
-	ADD $1, R13, R13
-	CMP $4, R13
-	BLT l172
-	ADD R9, R3, R9
-	FMOVQ F17, 0(R9)
-	FMOVQ F20, 64(R9)
-	FMOVQ 0(R25), F17
-	FMOVQ 16(R25), F20
-	FMOVQ 32(R25), F21
-	FMOVQ 48(R25), F22
-	FMOVQ F17, 128(R9)
-	FMOVQ F20, 192(R9)
-	FMOVQ F21, 256(R9)
-	FMOVQ F22, 320(R9)
-	WORD $0x4ea1d731 // fsub V17, V25, V1
-	FMOVQ 416(R26), F20
-	WORD $0x4e341e31 // and V17, V17, V20
-	WORD $0x4e21d631 // fadd V17, V17, V1
-	FMOVQ F17, 384(R9)
-	FMOVS 384(R8), F21
-	MOVW 384(R10), R8
-	VMOV R8, V21.S[1]
-	MOVW 384(R11), R8
-	VMOV R8, V21.S[2]
-	MOVW 384(R12), R8
-	VMOV R8, V21.S[3]
-	WORD $0x6eb58415 // sub.4s V21, V0, V21
-	WORD $0x4e21dab5 // scvtf V21, V21
-	WORD $0x6ea686b5 // sub.4s V21, V21, V6
-	WORD $0x4e21dab5 // scvtf V21, V21
-	FMOVQ 80(R25), F22
-	WORD $0x4e36ceb1 // fmla V17, V21, V22
-	FMOVQ F17, 448(R9)
-	WORD $0x4f2455ef // shl.4s V15, V15, #4
-	WORD $0x4eb285ef // add.4s V15, V15, V18
-	FMOVQ F15, 512(R9)
-	ADD $4, R7, R7
-	CMP R1, R7
-	BLT l13
+	WORD $0x4e3dd79a // fadd V26, V28, V29
+	WORD $0x4e3ad739 // fadd V25, V25, V26
+	WORD $0x4e39d718 // fadd V24, V24, V25
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l203
+	FMOVQ 80(R25), F23
+	FMOVQ F23, 0(R10)
+	FMOVQ F21, 64(R10)
+	FMOVQ 0(R25), F21
+	FMOVQ 16(R25), F23
+	FMOVQ 32(R25), F25
+	FMOVQ 48(R25), F26
+	FMOVQ F21, 192(R10)
+	FMOVQ F23, 256(R10)
+	FMOVQ F25, 320(R10)
+	FMOVQ F26, 384(R10)
+	FMOVS 640(R4), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4eb5d717 // fsub V23, V24, V21
+	FMOVQ 480(R26), F24
+	WORD $0x4e381ef7 // and V23, V23, V24
+	WORD $0x4e35d6f5 // fadd V21, V23, V21
+	FMOVQ F21, 448(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F23
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F25
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F26
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F27
+	WORD $0x4e9a7af7 // zip2.4s V23, V23, V26
+	WORD $0x4e9b7b39 // zip2.4s V25, V25, V27
+	WORD $0x4e993af7 // zip1.4s V23, V23, V25
+	WORD $0x6eb78437 // sub.4s V23, V1, V23
+	WORD $0x4e21daf7 // scvtf V23, V23
+	WORD $0x6ea486f7 // sub.4s V23, V23, V4
+	WORD $0x4e21daf7 // scvtf V23, V23
+	FMOVS 1152(R4), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x4e39cef5 // fmla V21, V23, V25
+	WORD $0x6e6c1eb4 // bsl V20, V21, V12
+	FMOVQ F20, 512(R10)
+l288:
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT l12
 	RET
 
-TEXT ·oldPairBC4SNEON(SB), 0, $224-124
+TEXT ·oldRampBC4SNEON(SB), 0, $144-152
+	MOVD $pool<>(SB), R26
+	ADD $16, RSP, R25
+	MOVD a0+0(FP), R0
+	MOVD a1+8(FP), R1
+	MOVD $0, R2
+	MOVD a2_base+16(FP), R3
+	MOVD a3_base+40(FP), R4
+	MOVD a5_base+88(FP), R5
+	MOVD a6_base+112(FP), R6
+	MOVD a7+136(FP), R7
+	FMOVS a8+144(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVS a9+148(FP), F1
+	VDUP V1.S[0], V1.S4
+	MOVD R2, R8
+	FMOVQ 512(R26), F2
+	FMOVQ 624(R26), F3
+	FMOVQ 240(R26), F4
+	FMOVQ 80(R26), F5
+	FMOVQ 528(R26), F6
+	FMOVQ 544(R26), F7
+	FMOVQ 0(R26), F8
+	FMOVQ 16(R26), F9
+	FMOVQ 32(R26), F10
+	FMOVQ 352(R26), F11
+	FMOVQ 464(R26), F12
+	FMOVQ 448(R26), F13
+	FMOVQ 576(R26), F14
+	FMOVQ 592(R26), F15
+	VMOVI $0, V16.B16
+l12:
+	ADD R8, R0, R9
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R5, R11
+	CMP $0, R7
+	VMOV V12.B16, V17.B16
+	MOVD R2, R12
+	BLE l88
+l16:
+	MOVD $1600, R13
+	MUL R12, R13
+	ADD R13, R11, R13
+	FMOVQ 1088(R13), F18
+	FMOVQ 1344(R13), F19
+	FMOVQ 768(R13), F20
+	FMOVS 1472(R4), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4eb5d673 // fsub V19, V19, V21
+	FMOVS 1984(R4), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x6e35de52 // fmul V18, V18, V21
+	FMOVQ 192(R13), F21
+	FMOVQ 256(R13), F22
+	FMOVQ 320(R13), F23
+	FMOVQ 384(R13), F24
+	FMOVS 1216(R4), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 1280(R4), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 1344(R4), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 1408(R4), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x4e221ebd // and V29, V21, V2
+	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
+	WORD $0x4f18573e // shl.8h V30, V25, #8
+	WORD $0x4f1807de // sshr.8h V30, V30, #8
+	WORD $0x4f180739 // sshr.8h V25, V25, #8
+	WORD $0x4e7e9fbd // mul.8h V29, V29, V30
+	WORD $0x4e799eb5 // mul.8h V21, V21, V25
+	WORD $0x4e750fb5 // sqadd.8h V21, V29, V21
+	WORD $0x4e221ed9 // and V25, V22, V2
+	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
+	WORD $0x4f18575d // shl.8h V29, V26, #8
+	WORD $0x4f1807bd // sshr.8h V29, V29, #8
+	WORD $0x4f18075a // sshr.8h V26, V26, #8
+	WORD $0x4e7d9f39 // mul.8h V25, V25, V29
+	WORD $0x4e7a9ed6 // mul.8h V22, V22, V26
+	WORD $0x4e760f36 // sqadd.8h V22, V25, V22
+	WORD $0x4e221ef9 // and V25, V23, V2
+	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
+	WORD $0x4f18577a // shl.8h V26, V27, #8
+	WORD $0x4f18075a // sshr.8h V26, V26, #8
+	WORD $0x4f18077b // sshr.8h V27, V27, #8
+	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
+	WORD $0x4e7b9ef7 // mul.8h V23, V23, V27
+	WORD $0x4e770f37 // sqadd.8h V23, V25, V23
+	WORD $0x4e221f19 // and V25, V24, V2
+	WORD $0x6f180718 // ushr.8h V24, V24, #8
+	WORD $0x4f18579a // shl.8h V26, V28, #8
+	WORD $0x4f18075a // sshr.8h V26, V26, #8
+	WORD $0x4f18079b // sshr.8h V27, V28, #8
+	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
+	WORD $0x4e7b9f18 // mul.8h V24, V24, V27
+	WORD $0x4e780f38 // sqadd.8h V24, V25, V24
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x4e7886f6 // add.8h V22, V23, V24
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e66c2b6 // smull.8h V22, V21, V6
+	WORD $0x4e66c2b7 // smull2.8h V23, V21, V6
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x4e21daf5 // scvtf V21, V23
+	FMOVS 768(R4), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e36d694 // fadd V20, V20, V22
+	WORD $0x4eb5ce54 // fmls V20, V18, V21
+	WORD $0x6e33de72 // fmul V18, V19, V19
+	WORD $0x4e27ce54 // fmla V20, V18, V7
+	FMOVQ 128(R13), F18
+	WORD $0x6eb28432 // sub.4s V18, V1, V18
+	WORD $0x4e21da52 // scvtf V18, V18
+	WORD $0x6ea58652 // sub.4s V18, V18, V5
+	WORD $0x4e21da52 // scvtf V18, V18
+	FMOVS 1152(R4), F19
+	VDUP V19.S[0], V19.S4
+	WORD $0x4e33ce54 // fmla V20, V18, V19
+	WORD $0x4e641e92 // bic V18, V20, V4
+	VDUP R12, V19.S4
+	WORD $0x4eb31e52 // orr V18, V18, V19
+	WORD $0x4eb26e31 // smin.4s V17, V17, V18
+	ADD $1, R12, R12
+	CMP R7, R12
+	BLT l16
+l88:
+	WORD $0x4e241e32 // and V18, V17, V4
+	WORD $0x6eb1e411 // fcmgt V17, V0, V17
+	ADD R10, R3, R10
+	FMOVQ F12, 512(R10)
+	WORD $0x6eb1a633 // umaxp.4s V19, V17, V17
+	VMOV V19.D[0], R27
+	TST R27, R27
+	BEQ l235
+	WORD $0x4f245652 // shl.4s V18, V18, #4
+	VDUP R9, V19.S4
+	WORD $0x4eb38652 // add.4s V18, V18, V19
+	WORD $0x4eae8652 // add.4s V18, V18, V14
+	WORD $0x4eaf9e52 // mul.4s V18, V18, V15
+	FMOVQ F18, 576(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F18
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F19
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F20
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F21
+	WORD $0x4e943a56 // zip1.4s V22, V18, V20
+	WORD $0x4e947a52 // zip2.4s V18, V18, V20
+	WORD $0x4e953a74 // zip1.4s V20, V19, V21
+	WORD $0x4e957a73 // zip2.4s V19, V19, V21
+	WORD $0x4e943ad5 // zip1.4s V21, V22, V20
+	WORD $0x4e947ad4 // zip2.4s V20, V22, V20
+	WORD $0x4e933a56 // zip1.4s V22, V18, V19
+	WORD $0x4e937a52 // zip2.4s V18, V18, V19
+	FMOVQ F21, 0(R25)
+	FMOVQ F20, 16(R25)
+	FMOVQ F22, 32(R25)
+	FMOVQ F18, 48(R25)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F18
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F19
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F20
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F21
+	WORD $0x4e943a52 // zip1.4s V18, V18, V20
+	WORD $0x4e953a73 // zip1.4s V19, V19, V21
+	WORD $0x4e933a54 // zip1.4s V20, V18, V19
+	WORD $0x4e937a52 // zip2.4s V18, V18, V19
+	WORD $0x4e080293 // tbl V19, V20, V8
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x4e080255 // tbl V21, V18, V8
+	WORD $0x4e21dab5 // scvtf V21, V21
+	WORD $0x4eb3d6b5 // fsub V21, V21, V19
+	WORD $0x4e0d0296 // tbl V22, V20, V13
+	WORD $0x4e0d0257 // tbl V23, V18, V13
+	WORD $0x4eb736d6 // cmgt.4s V22, V22, V23
+	WORD $0x6e6c1e16 // bsl V22, V16, V12
+	FMOVQ 208(R26), F23
+	WORD $0x4e33d6f3 // fadd V19, V23, V19
+	MOVD R2, R9
+l150:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F24
+	WORD $0x4e080318 // tbl V24, V24, V8
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x6e23df18 // fmul V24, V24, V3
+	VMOV V19.B16, V25.B16
+	WORD $0x4e38ceb9 // fmla V25, V21, V24
+	WORD $0x4e218b38 // frintn V24, V25
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x4eb9d718 // fsub V24, V24, V25
+	WORD $0x6e38df18 // fmul V24, V24, V24
+	FMOVQ 0(R11), F25
+	WORD $0x4e090339 // tbl V25, V25, V9
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e23df39 // fmul V25, V25, V3
+	VMOV V19.B16, V26.B16
+	WORD $0x4e39ceba // fmla V26, V21, V25
+	WORD $0x4e218b59 // frintn V25, V26
+	FMOVS 3520(R12), F26
+	VDUP V26.S[0], V26.S4
+	WORD $0x4ebad739 // fsub V25, V25, V26
+	WORD $0x6e39df39 // fmul V25, V25, V25
+	FMOVQ 0(R11), F26
+	WORD $0x4e0a035a // tbl V26, V26, V10
+	WORD $0x4e21db5a // scvtf V26, V26
+	WORD $0x6e23df5a // fmul V26, V26, V3
+	VMOV V19.B16, V27.B16
+	WORD $0x4e3acebb // fmla V27, V21, V26
+	WORD $0x4e218b7a // frintn V26, V27
+	FMOVS 3776(R12), F27
+	VDUP V27.S[0], V27.S4
+	WORD $0x4ebbd75a // fsub V26, V26, V27
+	WORD $0x6e3adf5a // fmul V26, V26, V26
+	FMOVQ 0(R11), F27
+	WORD $0x4e0b037b // tbl V27, V27, V11
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x6e23df7b // fmul V27, V27, V3
+	VMOV V19.B16, V28.B16
+	WORD $0x4e3bcebc // fmla V28, V21, V27
+	WORD $0x4e218b9b // frintn V27, V28
+	FMOVS 4032(R12), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x4ebcd77b // fsub V27, V27, V28
+	WORD $0x6e3bdf7b // fmul V27, V27, V27
+	WORD $0x4e39d718 // fadd V24, V24, V25
+	WORD $0x4e3bd759 // fadd V25, V26, V27
+	WORD $0x4e39d718 // fadd V24, V24, V25
+	WORD $0x4e38d6d6 // fadd V22, V22, V24
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l150
+	FMOVQ F20, 0(R10)
+	FMOVQ F18, 64(R10)
+	FMOVQ 0(R25), F18
+	FMOVQ 16(R25), F19
+	FMOVQ 32(R25), F20
+	FMOVQ 48(R25), F21
+	FMOVQ F18, 192(R10)
+	FMOVQ F19, 256(R10)
+	FMOVQ F20, 320(R10)
+	FMOVQ F21, 384(R10)
+	FMOVS 640(R4), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4eb2d6d3 // fsub V19, V22, V18
+	FMOVQ 480(R26), F20
+	WORD $0x4e341e73 // and V19, V19, V20
+	WORD $0x4e32d672 // fadd V18, V19, V18
+	FMOVQ F18, 448(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F19
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F21
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F22
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F24
+	WORD $0x4e967a73 // zip2.4s V19, V19, V22
+	WORD $0x4e987ab5 // zip2.4s V21, V21, V24
+	WORD $0x4e953a73 // zip1.4s V19, V19, V21
+	WORD $0x6eb38433 // sub.4s V19, V1, V19
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6ea58673 // sub.4s V19, V19, V5
+	WORD $0x4e21da73 // scvtf V19, V19
+	FMOVS 1152(R4), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4e35ce72 // fmla V18, V19, V21
+	WORD $0x6e6c1e51 // bsl V17, V18, V12
+	FMOVQ F17, 512(R10)
+l235:
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT l12
+	RET
+
+TEXT ·oldPairBC4SNEON(SB), 0, $144-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0+0(FP), R0
@@ -7089,105 +7018,78 @@ TEXT ·oldPairBC4SNEON(SB), 0, $224-124
 	MOVD a3_base+40(FP), R4
 	MOVD a4_base+64(FP), R5
 	MOVD a5_base+88(FP), R6
-	MOVD a6+112(FP), R7
-	FMOVS a7+120(FP), F0
+	MOVD a6_base+112(FP), R7
+	MOVD a7+136(FP), R8
+	FMOVS a8+144(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVS 0(R5), F1
+	FMOVS a9+148(FP), F1
 	VDUP V1.S[0], V1.S4
-	FMOVQ F1, 80(R25)
-	FMOVS 64(R5), F2
-	VDUP V2.S[0], V2.S4
-	FMOVQ F2, 96(R25)
-	FMOVQ 0(R26), F3
-	WORD $0x4e030024 // tbl V4, V1, V3
-	WORD $0x4e21d884 // scvtf V4, V4
-	WORD $0x4e030045 // tbl V5, V2, V3
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x4ea4d4a5 // fsub V5, V5, V4
-	FMOVQ 384(R26), F6
-	WORD $0x4e060027 // tbl V7, V1, V6
-	WORD $0x4e060046 // tbl V6, V2, V6
-	WORD $0x4ea634e6 // cmgt.4s V6, V7, V6
-	VMOVI $0, V7.B16
-	FMOVQ 400(R26), F8
-	WORD $0x6ea61ce8 // bit V8, V7, V6
-	FMOVQ F8, 112(R25)
-	FMOVQ 208(R26), F6
-	WORD $0x4e24d4c4 // fadd V4, V6, V4
-	FMOVS 576(R4), F6
-	VDUP V6.S[0], V6.S4
-	FMOVQ F6, 128(R25)
-	FMOVS 640(R4), F7
-	VDUP V7.S[0], V7.S4
-	FMOVQ 480(R26), F9
-	WORD $0x6e29dce7 // fmul V7, V7, V9
-	FMOVQ F7, 144(R25)
-	MOVD R2, R8
-	FMOVQ 448(R26), F1
-	FMOVQ 608(R26), F2
-	FMOVQ 80(R26), F6
-	FMOVQ 240(R26), F7
-	FMOVQ 528(R26), F8
-	FMOVQ 464(R26), F10
-	FMOVQ 496(R26), F11
-	FMOVQ 16(R26), F12
-	FMOVQ 32(R26), F13
-	FMOVQ 288(R26), F14
-l26:
-	ADD R8, R0, R9
-	MOVD $4, R10
-	MUL R9, R10
-	ADD R10, R6, R11
-	CMP $0, R7
-	FMOVQ 512(R26), F15
-	MOVD R2, R12
-	BLE l111
-l30:
-	MOVD $1280, R13
-	MUL R12, R13
-	FMOVS 1024(R5), F16
-	VDUP V16.S[0], V16.S4
-	FMOVS 768(R5), F17
-	VDUP V17.S[0], V17.S4
-	FMOVS 1408(R4), F18
+	MOVD R2, R9
+	FMOVQ 512(R26), F2
+	FMOVQ 624(R26), F3
+	FMOVQ 240(R26), F4
+	FMOVQ 80(R26), F5
+	FMOVQ 528(R26), F6
+	FMOVQ 544(R26), F7
+	FMOVQ 0(R26), F8
+	FMOVQ 16(R26), F9
+	FMOVQ 32(R26), F10
+	FMOVQ 352(R26), F11
+	FMOVQ 464(R26), F12
+	FMOVQ 448(R26), F13
+	FMOVQ 576(R26), F14
+	FMOVQ 592(R26), F15
+	VMOVI $0, V16.B16
+l13:
+	ADD R9, R0, R10
+	MOVD $4, R11
+	MUL R10, R11
+	ADD R11, R6, R12
+	CMP $0, R8
+	VMOV V12.B16, V17.B16
+	MOVD R2, R13
+	BLE l93
+l17:
+	MOVD $1600, R14
+	MUL R13, R14
+	FMOVS 1088(R5), F18
 	VDUP V18.S[0], V18.S4
-	WORD $0x4eb2d631 // fsub V17, V17, V18
-	ADD R13, R11, R13
-	FMOVQ 576(R13), F18
-	WORD $0x4e32ce11 // fmla V17, V16, V18
-	FMOVS 448(R5), F19
+	FMOVS 832(R5), F19
 	VDUP V19.S[0], V19.S4
-	FMOVQ 640(R13), F20
-	FMOVS 704(R4), F21
+	ADD R14, R12, R14
+	FMOVQ 576(R14), F20
+	WORD $0x4e34ce53 // fmla V19, V18, V20
+	FMOVS 448(R5), F20
+	VDUP V20.S[0], V20.S4
+	FMOVQ 640(R14), F21
+	WORD $0x6e35de94 // fmul V20, V20, V21
+	FMOVS 1472(R4), F21
 	VDUP V21.S[0], V21.S4
-	WORD $0x4e34ce75 // fmla V21, V19, V20
-	FMOVS 1664(R4), F19
-	VDUP V19.S[0], V19.S4
-	WORD $0x6e33dd13 // fmul V19, V8, V19
-	WORD $0x6e33de10 // fmul V16, V16, V19
-	FMOVS 1088(R4), F19
-	VDUP V19.S[0], V19.S4
-	FMOVQ 128(R13), F20
-	FMOVQ 192(R13), F22
-	FMOVQ 256(R13), F23
-	FMOVQ 320(R13), F24
-	FMOVS 1152(R4), F25
+	WORD $0x4eb5d673 // fsub V19, V19, V21
+	FMOVS 1984(R4), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x6e35de52 // fmul V18, V18, V21
+	FMOVQ 192(R14), F21
+	FMOVQ 256(R14), F22
+	FMOVQ 320(R14), F23
+	FMOVQ 384(R14), F24
+	FMOVS 1216(R4), F25
 	VDUP V25.S[0], V25.S4
-	FMOVS 1216(R4), F26
+	FMOVS 1280(R4), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 1280(R4), F27
+	FMOVS 1344(R4), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 1344(R4), F28
+	FMOVS 1408(R4), F28
 	VDUP V28.S[0], V28.S4
-	WORD $0x4e211e9d // and V29, V20, V1
-	WORD $0x6f180694 // ushr.8h V20, V20, #8
+	WORD $0x4e221ebd // and V29, V21, V2
+	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
 	WORD $0x4f18573e // shl.8h V30, V25, #8
 	WORD $0x4f1807de // sshr.8h V30, V30, #8
 	WORD $0x4f180739 // sshr.8h V25, V25, #8
 	WORD $0x4e7e9fbd // mul.8h V29, V29, V30
-	WORD $0x4e799e94 // mul.8h V20, V20, V25
-	WORD $0x4e740fb4 // sqadd.8h V20, V29, V20
-	WORD $0x4e211ed9 // and V25, V22, V1
+	WORD $0x4e799eb5 // mul.8h V21, V21, V25
+	WORD $0x4e750fb5 // sqadd.8h V21, V29, V21
+	WORD $0x4e221ed9 // and V25, V22, V2
 	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
 	WORD $0x4f18575d // shl.8h V29, V26, #8
 	WORD $0x4f1807bd // sshr.8h V29, V29, #8
@@ -7195,7 +7097,7 @@ l30:
 	WORD $0x4e7d9f39 // mul.8h V25, V25, V29
 	WORD $0x4e7a9ed6 // mul.8h V22, V22, V26
 	WORD $0x4e760f36 // sqadd.8h V22, V25, V22
-	WORD $0x4e211ef9 // and V25, V23, V1
+	WORD $0x4e221ef9 // and V25, V23, V2
 	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
 	WORD $0x4f18577a // shl.8h V26, V27, #8
 	WORD $0x4f18075a // sshr.8h V26, V26, #8
@@ -7203,7 +7105,7 @@ l30:
 	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
 	WORD $0x4e7b9ef7 // mul.8h V23, V23, V27
 	WORD $0x4e770f37 // sqadd.8h V23, V25, V23
-	WORD $0x4e211f19 // and V25, V24, V1
+	WORD $0x4e221f19 // and V25, V24, V2
 	WORD $0x6f180718 // ushr.8h V24, V24, #8
 	WORD $0x4f18579a // shl.8h V26, V28, #8
 	WORD $0x4f18075a // sshr.8h V26, V26, #8
@@ -7211,194 +7113,195 @@ l30:
 	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
 	WORD $0x4e7b9f18 // mul.8h V24, V24, V27
 	WORD $0x4e780f38 // sqadd.8h V24, V25, V24
-	WORD $0x4e768694 // add.8h V20, V20, V22
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
 	WORD $0x4e7886f6 // add.8h V22, V23, V24
-	WORD $0x4e768694 // add.8h V20, V20, V22
-	WORD $0x0e6ac296 // smull.8h V22, V20, V10
-	WORD $0x4e6ac297 // smull2.8h V23, V20, V10
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x0e66c2b6 // smull.8h V22, V21, V6
+	WORD $0x4e66c2b7 // smull2.8h V23, V21, V6
 	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4e21daf4 // scvtf V20, V23
-	WORD $0x4eb3ce54 // fmls V20, V18, V19
-	FMOVS 1024(R4), F18
-	VDUP V18.S[0], V18.S4
-	WORD $0x6e32de92 // fmul V18, V20, V18
-	WORD $0x4eb2ce15 // fmls V21, V16, V18
-	WORD $0x6e31de30 // fmul V16, V17, V17
-	WORD $0x4e2bce15 // fmla V21, V16, V11
-	FMOVQ 384(R13), F16
-	WORD $0x6eb08410 // sub.4s V16, V0, V16
-	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x6ea68610 // sub.4s V16, V16, V6
-	WORD $0x4e21da10 // scvtf V16, V16
-	FMOVS 640(R4), F17
-	VDUP V17.S[0], V17.S4
-	WORD $0x6e29de31 // fmul V17, V17, V9
-	WORD $0x4e31ce15 // fmla V21, V16, V17
-	WORD $0x4e671eb0 // bic V16, V21, V7
-	VDUP R12, V17.S4
-	WORD $0x4eb11e10 // orr V16, V16, V17
-	WORD $0x4eb06def // smin.4s V15, V15, V16
-	ADD $1, R12, R12
-	CMP R7, R12
-	BLT l30
-l111:
-	WORD $0x4e271def // and V15, V15, V7
-	FMOVQ 560(R26), F16
-	WORD $0x4eb09df1 // mul.4s V17, V15, V16
-	VDUP R9, V18.S4
-	FMOVQ 576(R26), F19
-	WORD $0x4eb38652 // add.4s V18, V18, V19
-	WORD $0x4eb28631 // add.4s V17, V17, V18
-	WORD $0x4e042e29 // smov R9, V17, #0
-	MOVD $4, R11
-	MUL R9, R11
-	ADD R11, R6, R9
-	FMOVS 128(R9), F20
-	WORD $0x4e0c2e2b // smov R11, V17, #1
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R6, R11
-	MOVW 128(R11), R12
-	VMOV R12, V20.S[1]
-	WORD $0x4e142e2c // smov R12, V17, #2
-	MOVD $4, R13
-	MUL R12, R13
-	ADD R13, R6, R12
-	MOVW 128(R12), R13
-	VMOV R13, V20.S[2]
-	WORD $0x4e1c2e2d // smov R13, V17, #3
-	MOVD $4, R14
-	MUL R13, R14
-	ADD R14, R6, R13
-	MOVW 128(R13), R14
-	VMOV R14, V20.S[3]
-	FMOVS 192(R9), F17
-	MOVW 192(R11), R14
-	VMOV R14, V17.S[1]
-	MOVW 192(R12), R14
-	VMOV R14, V17.S[2]
-	MOVW 192(R13), R14
-	VMOV R14, V17.S[3]
-	FMOVS 256(R9), F21
-	MOVW 256(R11), R14
-	VMOV R14, V21.S[1]
-	MOVW 256(R12), R14
-	VMOV R14, V21.S[2]
-	MOVW 256(R13), R14
-	VMOV R14, V21.S[3]
-	FMOVS 320(R9), F22
-	MOVW 320(R11), R14
-	VMOV R14, V22.S[1]
-	MOVW 320(R12), R14
-	VMOV R14, V22.S[2]
-	MOVW 320(R13), R14
-	VMOV R14, V22.S[3]
-	FMOVQ F20, 0(R25)
-	FMOVQ F17, 16(R25)
-	FMOVQ F21, 32(R25)
-	FMOVQ F22, 48(R25)
-	FMOVQ 112(R25), F17
-	MOVD R2, R14
-l161:
-	MOVD $16, R15
-	MUL R14, R15
-	ADD R15, R25, R15
-	FMOVQ 0(R15), F20
-	WORD $0x4e030294 // tbl V20, V20, V3
-	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x6e22de94 // fmul V20, V20, V2
-	VMOV V4.B16, V21.B16
-	WORD $0x4e34ccb5 // fmla V21, V5, V20
-	WORD $0x4e218ab4 // frintn V20, V21
-	MOVD $1024, R16
-	MUL R14, R16
-	ADD R16, R4, R16
-	FMOVS 2944(R16), F21
-	VDUP V21.S[0], V21.S4
-	WORD $0x4eb5d694 // fsub V20, V20, V21
-	WORD $0x6e34de94 // fmul V20, V20, V20
-	FMOVQ 0(R15), F21
-	WORD $0x4e0c02b5 // tbl V21, V21, V12
-	WORD $0x4e21dab5 // scvtf V21, V21
-	WORD $0x6e22deb5 // fmul V21, V21, V2
-	VMOV V4.B16, V22.B16
-	WORD $0x4e35ccb6 // fmla V22, V5, V21
-	WORD $0x4e218ad5 // frintn V21, V22
-	FMOVS 3200(R16), F22
+	WORD $0x4e21daf5 // scvtf V21, V23
+	FMOVS 768(R4), F22
 	VDUP V22.S[0], V22.S4
-	WORD $0x4eb6d6b5 // fsub V21, V21, V22
-	WORD $0x6e35deb5 // fmul V21, V21, V21
-	FMOVQ 0(R15), F22
-	WORD $0x4e0d02d6 // tbl V22, V22, V13
-	WORD $0x4e21dad6 // scvtf V22, V22
-	WORD $0x6e22ded6 // fmul V22, V22, V2
-	VMOV V4.B16, V23.B16
-	WORD $0x4e36ccb7 // fmla V23, V5, V22
-	WORD $0x4e218af6 // frintn V22, V23
-	FMOVS 3456(R16), F23
-	VDUP V23.S[0], V23.S4
-	WORD $0x4eb7d6d6 // fsub V22, V22, V23
-	WORD $0x6e36ded6 // fmul V22, V22, V22
-	FMOVQ 0(R15), F23
-	WORD $0x4e0e02f7 // tbl V23, V23, V14
-	WORD $0x4e21daf7 // scvtf V23, V23
-	WORD $0x6e22def7 // fmul V23, V23, V2
-	VMOV V4.B16, V24.B16
-	WORD $0x4e37ccb8 // fmla V24, V5, V23
-	WORD $0x4e218b17 // frintn V23, V24
-	FMOVS 3712(R16), F24
-	VDUP V24.S[0], V24.S4
-	WORD $0x4eb8d6f7 // fsub V23, V23, V24
-	WORD $0x6e37def7 // fmul V23, V23, V23
-	WORD $0x4e35d694 // fadd V20, V20, V21
-	WORD $0x4e37d6d5 // fadd V21, V22, V23
-	WORD $0x4e35d694 // fadd V20, V20, V21
-	WORD $0x4e34d631 // fadd V17, V17, V20
-	ADD $1, R14, R14
-	CMP $4, R14
-	BLT l161
-	ADD R10, R3, R10
-	FMOVQ 80(R25), F20
-	FMOVQ F20, 0(R10)
-	FMOVQ 96(R25), F21
-	FMOVQ F21, 64(R10)
-	FMOVQ 0(R25), F22
-	FMOVQ 16(R25), F23
-	FMOVQ 32(R25), F24
-	FMOVQ 48(R25), F25
-	FMOVQ F22, 128(R10)
-	FMOVQ F23, 192(R10)
-	FMOVQ F24, 256(R10)
-	FMOVQ F25, 320(R10)
-	FMOVQ 128(R25), F22
-	WORD $0x4eb6d631 // fsub V17, V17, V22
-	FMOVQ 416(R26), F23
-	WORD $0x4e371e31 // and V17, V17, V23
-	WORD $0x4e36d631 // fadd V17, V17, V22
-	FMOVQ F17, 384(R10)
-	FMOVS 384(R9), F24
-	MOVW 384(R11), R9
-	VMOV R9, V24.S[1]
-	MOVW 384(R12), R9
-	VMOV R9, V24.S[2]
-	MOVW 384(R13), R9
-	VMOV R9, V24.S[3]
-	WORD $0x6eb88418 // sub.4s V24, V0, V24
+	WORD $0x4e36d694 // fadd V20, V20, V22
+	WORD $0x4eb5ce54 // fmls V20, V18, V21
+	WORD $0x6e33de72 // fmul V18, V19, V19
+	WORD $0x4e27ce54 // fmla V20, V18, V7
+	FMOVQ 128(R14), F18
+	WORD $0x6eb28432 // sub.4s V18, V1, V18
+	WORD $0x4e21da52 // scvtf V18, V18
+	WORD $0x6ea58652 // sub.4s V18, V18, V5
+	WORD $0x4e21da52 // scvtf V18, V18
+	FMOVS 1152(R4), F19
+	VDUP V19.S[0], V19.S4
+	WORD $0x4e33ce54 // fmla V20, V18, V19
+	WORD $0x4e641e92 // bic V18, V20, V4
+	VDUP R13, V19.S4
+	WORD $0x4eb31e52 // orr V18, V18, V19
+	WORD $0x4eb26e31 // smin.4s V17, V17, V18
+	ADD $1, R13, R13
+	CMP R8, R13
+	BLT l17
+l93:
+	WORD $0x4e241e32 // and V18, V17, V4
+	WORD $0x6eb1e411 // fcmgt V17, V0, V17
+	ADD R11, R3, R11
+	FMOVQ F12, 512(R11)
+	WORD $0x6eb1a633 // umaxp.4s V19, V17, V17
+	VMOV V19.D[0], R27
+	TST R27, R27
+	BEQ l226
+	WORD $0x4f245652 // shl.4s V18, V18, #4
+	VDUP R10, V19.S4
+	WORD $0x4eb38652 // add.4s V18, V18, V19
+	WORD $0x4eae8652 // add.4s V18, V18, V14
+	WORD $0x4eaf9e52 // mul.4s V18, V18, V15
+	FMOVQ F18, 576(R11)
+	MOVW 576(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F18
+	MOVW 580(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F19
+	MOVW 584(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F20
+	MOVW 588(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F21
+	WORD $0x4e943a56 // zip1.4s V22, V18, V20
+	WORD $0x4e947a52 // zip2.4s V18, V18, V20
+	WORD $0x4e953a74 // zip1.4s V20, V19, V21
+	WORD $0x4e957a73 // zip2.4s V19, V19, V21
+	WORD $0x4e943ad5 // zip1.4s V21, V22, V20
+	WORD $0x4e947ad4 // zip2.4s V20, V22, V20
+	WORD $0x4e933a56 // zip1.4s V22, V18, V19
+	WORD $0x4e937a52 // zip2.4s V18, V18, V19
+	FMOVQ F21, 0(R25)
+	FMOVQ F20, 16(R25)
+	FMOVQ F22, 32(R25)
+	FMOVQ F18, 48(R25)
+	FMOVS 0(R5), F18
+	VDUP V18.S[0], V18.S4
+	FMOVS 64(R5), F19
+	VDUP V19.S[0], V19.S4
+	WORD $0x4e080254 // tbl V20, V18, V8
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x4e080275 // tbl V21, V19, V8
+	WORD $0x4e21dab5 // scvtf V21, V21
+	WORD $0x4eb4d6b5 // fsub V21, V21, V20
+	WORD $0x4e0d0256 // tbl V22, V18, V13
+	WORD $0x4e0d0277 // tbl V23, V19, V13
+	WORD $0x4eb736d6 // cmgt.4s V22, V22, V23
+	WORD $0x6e6c1e16 // bsl V22, V16, V12
+	FMOVQ 208(R26), F23
+	WORD $0x4e34d6f4 // fadd V20, V23, V20
+	MOVD R2, R10
+l141:
+	MOVD $16, R12
+	MUL R10, R12
+	ADD R12, R25, R12
+	FMOVQ 0(R12), F24
+	WORD $0x4e080318 // tbl V24, V24, V8
 	WORD $0x4e21db18 // scvtf V24, V24
-	WORD $0x6ea68718 // sub.4s V24, V24, V6
-	WORD $0x4e21db18 // scvtf V24, V24
-	FMOVQ 144(R25), F25
-	WORD $0x4e39cf11 // fmla V17, V24, V25
-	FMOVQ F17, 448(R10)
-	WORD $0x4f2455ef // shl.4s V15, V15, #4
-	WORD $0x4eb285ef // add.4s V15, V15, V18
-	FMOVQ F15, 512(R10)
-	ADD $4, R8, R8
-	CMP R1, R8
-	BLT l26
+	WORD $0x6e23df18 // fmul V24, V24, V3
+	VMOV V20.B16, V25.B16
+	WORD $0x4e38ceb9 // fmla V25, V21, V24
+	WORD $0x4e218b38 // frintn V24, V25
+	MOVD $1024, R13
+	MUL R10, R13
+	ADD R13, R4, R13
+	FMOVS 3264(R13), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x4eb9d718 // fsub V24, V24, V25
+	WORD $0x6e38df18 // fmul V24, V24, V24
+	FMOVQ 0(R12), F25
+	WORD $0x4e090339 // tbl V25, V25, V9
+	WORD $0x4e21db39 // scvtf V25, V25
+	WORD $0x6e23df39 // fmul V25, V25, V3
+	VMOV V20.B16, V26.B16
+	WORD $0x4e39ceba // fmla V26, V21, V25
+	WORD $0x4e218b59 // frintn V25, V26
+	FMOVS 3520(R13), F26
+	VDUP V26.S[0], V26.S4
+	WORD $0x4ebad739 // fsub V25, V25, V26
+	WORD $0x6e39df39 // fmul V25, V25, V25
+	FMOVQ 0(R12), F26
+	WORD $0x4e0a035a // tbl V26, V26, V10
+	WORD $0x4e21db5a // scvtf V26, V26
+	WORD $0x6e23df5a // fmul V26, V26, V3
+	VMOV V20.B16, V27.B16
+	WORD $0x4e3acebb // fmla V27, V21, V26
+	WORD $0x4e218b7a // frintn V26, V27
+	FMOVS 3776(R13), F27
+	VDUP V27.S[0], V27.S4
+	WORD $0x4ebbd75a // fsub V26, V26, V27
+	WORD $0x6e3adf5a // fmul V26, V26, V26
+	FMOVQ 0(R12), F27
+	WORD $0x4e0b037b // tbl V27, V27, V11
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x6e23df7b // fmul V27, V27, V3
+	VMOV V20.B16, V28.B16
+	WORD $0x4e3bcebc // fmla V28, V21, V27
+	WORD $0x4e218b9b // frintn V27, V28
+	FMOVS 4032(R13), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x4ebcd77b // fsub V27, V27, V28
+	WORD $0x6e3bdf7b // fmul V27, V27, V27
+	WORD $0x4e39d718 // fadd V24, V24, V25
+	WORD $0x4e3bd759 // fadd V25, V26, V27
+	WORD $0x4e39d718 // fadd V24, V24, V25
+	WORD $0x4e38d6d6 // fadd V22, V22, V24
+	ADD $1, R10, R10
+	CMP $4, R10
+	BLT l141
+	FMOVQ F18, 0(R11)
+	FMOVQ F19, 64(R11)
+	FMOVQ 0(R25), F18
+	FMOVQ 16(R25), F19
+	FMOVQ 32(R25), F20
+	FMOVQ 48(R25), F21
+	FMOVQ F18, 192(R11)
+	FMOVQ F19, 256(R11)
+	FMOVQ F20, 320(R11)
+	FMOVQ F21, 384(R11)
+	FMOVS 640(R4), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4eb2d6d3 // fsub V19, V22, V18
+	FMOVQ 480(R26), F20
+	WORD $0x4e341e73 // and V19, V19, V20
+	WORD $0x4e32d672 // fadd V18, V19, V18
+	FMOVQ F18, 448(R11)
+	MOVW 576(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F19
+	MOVW 580(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F21
+	MOVW 584(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F22
+	MOVW 588(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F24
+	WORD $0x4e967a73 // zip2.4s V19, V19, V22
+	WORD $0x4e987ab5 // zip2.4s V21, V21, V24
+	WORD $0x4e953a73 // zip1.4s V19, V19, V21
+	WORD $0x6eb38433 // sub.4s V19, V1, V19
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6ea58673 // sub.4s V19, V19, V5
+	WORD $0x4e21da73 // scvtf V19, V19
+	FMOVS 1152(R4), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4e35ce72 // fmla V18, V19, V21
+	WORD $0x6e6c1e51 // bsl V17, V18, V12
+	FMOVQ F17, 512(R11)
+l226:
+	ADD $4, R9, R9
+	CMP R1, R9
+	BLT l13
 	RET
 
-TEXT ·surveyBC7NEON(SB), 0, $768-100
+TEXT ·surveyBC7NEON(SB), 0, $784-100
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0+0(FP), R0
@@ -7413,7 +7316,7 @@ TEXT ·surveyBC7NEON(SB), 0, $768-100
 	FMOVS a7+96(FP), F1
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 608(R25)
-	FMOVQ 624(R26), F2
+	FMOVQ 640(R26), F2
 	WORD $0x4e21d843 // scvtf V3, V2
 	FMOVQ F3, 624(R25)
 	MOVD R2, R6
@@ -7584,9 +7487,9 @@ l146:
 	MOVD $256, R10
 	MUL R8, R10
 	ADD R10, R7, R10
-	FMOVQ F14, 2944(R10)
-	FMOVQ F15, 3008(R10)
-	FMOVQ F13, 3072(R10)
+	FMOVQ F14, 3264(R10)
+	FMOVQ F15, 3328(R10)
+	FMOVQ F13, 3392(R10)
 	WORD $0x6e2eddd0 // fmul V16, V14, V14
 	WORD $0x6e2fddd1 // fmul V17, V14, V15
 	WORD $0x6e2dddd2 // fmul V18, V14, V13
@@ -7700,335 +7603,369 @@ l146:
 	WORD $0x6e23dca3 // fmul V3, V5, V3
 	WORD $0x6e24dca4 // fmul V4, V5, V4
 	WORD $0x6e22dca2 // fmul V2, V5, V2
-	FMOVQ F9, 576(R7)
-	FMOVQ F0, 704(R7)
-	FMOVQ F14, 1408(R7)
-	FMOVQ F15, 1472(R7)
-	FMOVQ F16, 1536(R7)
-	FMOVQ F3, 1664(R7)
-	FMOVQ F4, 1728(R7)
-	FMOVQ F2, 1792(R7)
-	FMOVQ 144(R26), F2
-	FMOVQ 160(R26), F3
-	WORD $0x4e22cc03 // fmla V3, V0, V2
-	FMOVQ 608(R25), F0
-	WORD $0x6e20dc63 // fmul V3, V3, V0
-	FMOVQ 592(R25), F4
-	WORD $0x6e23dc85 // fmul V5, V4, V3
-	WORD $0x4e23d483 // fadd V3, V4, V3
-	WORD $0x6e23fca3 // fdiv V3, V5, V3
-	FMOVQ F3, 640(R7)
-	FMOVQ 1408(R7), F3
-	FMOVQ 1472(R7), F5
-	FMOVQ 1536(R7), F7
-	FMOVQ 1664(R7), F8
-	FMOVQ 1728(R7), F9
-	FMOVQ 1792(R7), F14
+	FMOVQ F9, 640(R7)
+	FMOVQ F0, 768(R7)
+	FMOVQ F14, 1472(R7)
+	FMOVQ F15, 1536(R7)
+	FMOVQ F16, 1600(R7)
+	FMOVQ F3, 1728(R7)
+	FMOVQ F4, 1792(R7)
+	FMOVQ F2, 1856(R7)
+	FMOVQ 1472(R7), F2
+	FMOVQ 1536(R7), F3
+	FMOVQ 1600(R7), F4
+	FMOVQ 1728(R7), F5
+	FMOVQ 1792(R7), F7
+	FMOVQ 1856(R7), F8
+	VMOVI $0, V9.B16
+	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	MOVD R2, R8
-l287:
+	FMOVQ 144(R26), F18
+	FMOVQ 160(R26), F20
+l281:
 	MOVD $1024, R9
 	MUL R8, R9
 	ADD R9, R7, R9
-	FMOVQ 2944(R9), F18
-	FMOVQ 3008(R9), F20
-	FMOVQ 3072(R9), F21
-	WORD $0x4ea3d652 // fsub V18, V18, V3
-	WORD $0x4ea5d694 // fsub V20, V20, V5
-	WORD $0x4ea7d6b5 // fsub V21, V21, V7
-	WORD $0x6e28de52 // fmul V18, V18, V8
-	WORD $0x4e29ce92 // fmla V18, V20, V9
-	WORD $0x4e2eceb2 // fmla V18, V21, V14
-	FMOVQ 3200(R9), F20
 	FMOVQ 3264(R9), F21
 	FMOVQ 3328(R9), F22
-	WORD $0x4ea3d694 // fsub V20, V20, V3
-	WORD $0x4ea5d6b5 // fsub V21, V21, V5
-	WORD $0x4ea7d6d6 // fsub V22, V22, V7
-	WORD $0x6e28de94 // fmul V20, V20, V8
-	WORD $0x4e29ceb4 // fmla V20, V21, V9
-	WORD $0x4e2eced4 // fmla V20, V22, V14
-	FMOVQ 3456(R9), F21
+	FMOVQ 3392(R9), F23
+	WORD $0x4ea2d6b5 // fsub V21, V21, V2
+	WORD $0x4ea3d6d6 // fsub V22, V22, V3
+	WORD $0x4ea4d6f7 // fsub V23, V23, V4
+	WORD $0x6e25deb5 // fmul V21, V21, V5
+	WORD $0x4e27ced5 // fmla V21, V22, V7
+	WORD $0x4e28cef5 // fmla V21, V23, V8
 	FMOVQ 3520(R9), F22
 	FMOVQ 3584(R9), F23
-	WORD $0x4ea3d6b5 // fsub V21, V21, V3
-	WORD $0x4ea5d6d6 // fsub V22, V22, V5
-	WORD $0x4ea7d6f7 // fsub V23, V23, V7
-	WORD $0x6e28deb5 // fmul V21, V21, V8
-	WORD $0x4e29ced5 // fmla V21, V22, V9
-	WORD $0x4e2ecef5 // fmla V21, V23, V14
-	FMOVQ 3712(R9), F22
+	FMOVQ 3648(R9), F24
+	WORD $0x4ea2d6d6 // fsub V22, V22, V2
+	WORD $0x4ea3d6f7 // fsub V23, V23, V3
+	WORD $0x4ea4d718 // fsub V24, V24, V4
+	WORD $0x6e25ded6 // fmul V22, V22, V5
+	WORD $0x4e27cef6 // fmla V22, V23, V7
+	WORD $0x4e28cf16 // fmla V22, V24, V8
 	FMOVQ 3776(R9), F23
 	FMOVQ 3840(R9), F24
-	WORD $0x4ea3d6d6 // fsub V22, V22, V3
-	WORD $0x4ea5d6f7 // fsub V23, V23, V5
-	WORD $0x4ea7d718 // fsub V24, V24, V7
-	WORD $0x6e28ded6 // fmul V22, V22, V8
-	WORD $0x4e29cef6 // fmla V22, V23, V9
-	WORD $0x4e2ecf16 // fmla V22, V24, V14
-	WORD $0x6eb2e697 // fcmgt V23, V20, V18
-	WORD $0x6e741e57 // bsl V23, V18, V20
-	WORD $0x6eb5e6d8 // fcmgt V24, V22, V21
-	WORD $0x6e761eb8 // bsl V24, V21, V22
-	WORD $0x6eb7e719 // fcmgt V25, V24, V23
-	WORD $0x6e781ef9 // bsl V25, V23, V24
-	WORD $0x6eb9e5f7 // fcmgt V23, V15, V25
-	WORD $0x6eb71f2f // bit V15, V25, V23
-	WORD $0x6eb4e657 // fcmgt V23, V18, V20
-	WORD $0x6e741e57 // bsl V23, V18, V20
-	WORD $0x6eb6e6b8 // fcmgt V24, V21, V22
-	WORD $0x6e761eb8 // bsl V24, V21, V22
-	WORD $0x6eb8e6f9 // fcmgt V25, V23, V24
-	WORD $0x6e781ef9 // bsl V25, V23, V24
-	WORD $0x6eb0e737 // fcmgt V23, V25, V16
-	WORD $0x6eb71f30 // bit V16, V25, V23
-	WORD $0x6e32de52 // fmul V18, V18, V18
-	WORD $0x4e34ce92 // fmla V18, V20, V20
-	WORD $0x4e35ceb2 // fmla V18, V21, V21
-	WORD $0x4e36ced2 // fmla V18, V22, V22
-	WORD $0x4e31d651 // fadd V17, V18, V17
+	FMOVQ 3904(R9), F25
+	WORD $0x4ea2d6f7 // fsub V23, V23, V2
+	WORD $0x4ea3d718 // fsub V24, V24, V3
+	WORD $0x4ea4d739 // fsub V25, V25, V4
+	WORD $0x6e25def7 // fmul V23, V23, V5
+	WORD $0x4e27cf17 // fmla V23, V24, V7
+	WORD $0x4e28cf37 // fmla V23, V25, V8
+	FMOVQ 4032(R9), F24
+	FMOVQ 4096(R9), F25
+	FMOVQ 4160(R9), F26
+	WORD $0x4ea2d718 // fsub V24, V24, V2
+	WORD $0x4ea3d739 // fsub V25, V25, V3
+	WORD $0x4ea4d75a // fsub V26, V26, V4
+	WORD $0x6e25df18 // fmul V24, V24, V5
+	WORD $0x4e27cf38 // fmla V24, V25, V7
+	WORD $0x4e28cf58 // fmla V24, V26, V8
+	WORD $0x6eb5e6d9 // fcmgt V25, V22, V21
+	WORD $0x6e761eb9 // bsl V25, V21, V22
+	WORD $0x6eb7e71a // fcmgt V26, V24, V23
+	WORD $0x6e781efa // bsl V26, V23, V24
+	WORD $0x6eb9e75b // fcmgt V27, V26, V25
+	WORD $0x6e7a1f3b // bsl V27, V25, V26
+	WORD $0x6ebbe539 // fcmgt V25, V9, V27
+	WORD $0x6eb91f69 // bit V9, V27, V25
+	WORD $0x6eb6e6b9 // fcmgt V25, V21, V22
+	WORD $0x6e761eb9 // bsl V25, V21, V22
+	WORD $0x6eb8e6fa // fcmgt V26, V23, V24
+	WORD $0x6e781efa // bsl V26, V23, V24
+	WORD $0x6ebae73b // fcmgt V27, V25, V26
+	WORD $0x6e7a1f3b // bsl V27, V25, V26
+	WORD $0x6eaee779 // fcmgt V25, V27, V14
+	WORD $0x6eb91f6e // bit V14, V27, V25
+	WORD $0x6e35deb9 // fmul V25, V21, V21
+	WORD $0x4e36ced9 // fmla V25, V22, V22
+	WORD $0x4e37cef9 // fmla V25, V23, V23
+	WORD $0x4e38cf19 // fmla V25, V24, V24
+	WORD $0x4e2fd72f // fadd V15, V25, V15
+	WORD $0x6e21ded9 // fmul V25, V22, V1
+	WORD $0x4e32cef9 // fmla V25, V23, V18
+	WORD $0x4e34cf19 // fmla V25, V24, V20
+	WORD $0x4e30d730 // fadd V16, V25, V16
+	WORD $0x4e36d6b5 // fadd V21, V21, V22
+	WORD $0x4e38d6f6 // fadd V22, V23, V24
+	WORD $0x4e36d6b5 // fadd V21, V21, V22
+	VDUP R8, V22.S4
+	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x4e36ceb1 // fmla V17, V21, V22
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l287
-	FMOVQ 176(R26), F18
-	WORD $0x6e321df4 // eor V20, V15, V18
-	WORD $0x6eb4e615 // fcmgt V21, V16, V20
-	WORD $0x6e741e15 // bsl V21, V16, V20
-	FMOVQ 192(R26), F20
-	FMOVQ 208(R26), F22
-	WORD $0x4e34ceb6 // fmla V22, V21, V20
-	FMOVQ F22, 640(R25)
-	WORD $0x6e36fc35 // fdiv V21, V1, V22
-	VMOVI $0, V22.B16
+	BLT l281
+	FMOVQ 176(R26), F21
+	WORD $0x6e351d36 // eor V22, V9, V21
+	WORD $0x6eb6e5d7 // fcmgt V23, V14, V22
+	WORD $0x6e761dd7 // bsl V23, V14, V22
+	FMOVQ 192(R26), F22
+	FMOVQ 208(R26), F24
+	WORD $0x4e36cef8 // fmla V24, V23, V22
+	FMOVQ F24, 640(R25)
+	WORD $0x6e38fc37 // fdiv V23, V1, V24
+	VMOVI $0, V20.B16
 	MOVD R2, R8
-	FMOVQ 224(R26), F23
+	FMOVQ 224(R26), F22
 	FMOVQ 240(R26), F24
-l354:
-	MOVD $1024, R9
-	MUL R8, R9
-	ADD R9, R7, R9
-	FMOVQ 2944(R9), F25
-	FMOVQ 3008(R9), F26
-	FMOVQ 3072(R9), F27
-	WORD $0x4ea3d739 // fsub V25, V25, V3
-	WORD $0x4ea5d75a // fsub V26, V26, V5
-	WORD $0x4ea7d77b // fsub V27, V27, V7
-	WORD $0x6e28df39 // fmul V25, V25, V8
-	WORD $0x4e29cf59 // fmla V25, V26, V9
-	WORD $0x4e2ecf79 // fmla V25, V27, V14
-	WORD $0x6e35df39 // fmul V25, V25, V21
-	WORD $0x4e21ab3a // fcvtns V26, V25
-	WORD $0x6eb9e6f9 // fcmgt V25, V23, V25
-	WORD $0x6e721f59 // bsl V25, V26, V18
-	FMOVQ 3200(R9), F26
-	FMOVQ 3264(R9), F27
-	FMOVQ 3328(R9), F28
-	WORD $0x4ea3d75a // fsub V26, V26, V3
-	WORD $0x4ea5d77b // fsub V27, V27, V5
-	WORD $0x4ea7d79c // fsub V28, V28, V7
-	WORD $0x6e28df5a // fmul V26, V26, V8
-	WORD $0x4e29cf7a // fmla V26, V27, V9
-	WORD $0x4e2ecf9a // fmla V26, V28, V14
-	WORD $0x6e35df5a // fmul V26, V26, V21
-	WORD $0x4e21ab5b // fcvtns V27, V26
-	WORD $0x6ebae6fa // fcmgt V26, V23, V26
-	WORD $0x6e721f7a // bsl V26, V27, V18
-	FMOVQ 3456(R9), F27
-	FMOVQ 3520(R9), F28
-	FMOVQ 3584(R9), F29
-	WORD $0x4ea3d77b // fsub V27, V27, V3
-	WORD $0x4ea5d79c // fsub V28, V28, V5
-	WORD $0x4ea7d7bd // fsub V29, V29, V7
-	WORD $0x6e28df7b // fmul V27, V27, V8
-	WORD $0x4e29cf9b // fmla V27, V28, V9
-	WORD $0x4e2ecfbb // fmla V27, V29, V14
-	WORD $0x6e35df7b // fmul V27, V27, V21
-	WORD $0x4e21ab7c // fcvtns V28, V27
-	WORD $0x6ebbe6fb // fcmgt V27, V23, V27
-	WORD $0x6e721f9b // bsl V27, V28, V18
-	FMOVQ 3712(R9), F28
-	FMOVQ 3776(R9), F29
-	FMOVQ 3840(R9), F30
-	WORD $0x4ea3d79c // fsub V28, V28, V3
-	WORD $0x4ea5d7bd // fsub V29, V29, V5
-	WORD $0x4ea7d7de // fsub V30, V30, V7
-	WORD $0x6e28df9c // fmul V28, V28, V8
-	WORD $0x4e29cfbc // fmla V28, V29, V9
-	WORD $0x4e2ecfdc // fmla V28, V30, V14
-	WORD $0x6e35df9c // fmul V28, V28, V21
-	WORD $0x4e21ab9d // fcvtns V29, V28
-	WORD $0x6ebce6fc // fcmgt V28, V23, V28
-	WORD $0x6e721fbc // bsl V28, V29, V18
-	WORD $0x4eba873d // add.4s V29, V25, V26
-	WORD $0x4ebc877e // add.4s V30, V27, V28
-	WORD $0x4ebe87bd // add.4s V29, V29, V30
-	WORD $0x4ebd86d6 // add.4s V22, V22, V29
+l358:
 	MOVD $64, R9
 	MUL R8, R9
-	WORD $0x4e391f19 // and V25, V24, V25
-	WORD $0x4e3a1f1a // and V26, V24, V26
-	WORD $0x4e3b1f1b // and V27, V24, V27
-	WORD $0x4e3c1f1c // and V28, V24, V28
-	WORD $0x4f28575a // shl.4s V26, V26, #8
-	WORD $0x4eba1f39 // orr V25, V25, V26
-	WORD $0x4f30577a // shl.4s V26, V27, #16
-	WORD $0x4eba1f39 // orr V25, V25, V26
-	WORD $0x4f38579a // shl.4s V26, V28, #24
-	WORD $0x4eba1f39 // orr V25, V25, V26
+	MOVD $1024, R10
+	MUL R8, R10
+	ADD R10, R7, R10
+	FMOVQ 3264(R10), F25
+	FMOVQ 3328(R10), F26
+	FMOVQ 3392(R10), F27
+	WORD $0x4ea2d739 // fsub V25, V25, V2
+	WORD $0x4ea3d75a // fsub V26, V26, V3
+	WORD $0x4ea4d77b // fsub V27, V27, V4
+	WORD $0x6e25df39 // fmul V25, V25, V5
+	WORD $0x4e27cf59 // fmla V25, V26, V7
+	WORD $0x4e28cf79 // fmla V25, V27, V8
+	WORD $0x4e37cf34 // fmla V20, V25, V23
+	WORD $0x4e218a99 // frintn V25, V20
+	WORD $0x4eb9d699 // fsub V25, V20, V25
+	WORD $0x4e21aa9a // fcvtns V26, V20
+	WORD $0x6eb4e6d4 // fcmgt V20, V22, V20
+	WORD $0x6e751f54 // bsl V20, V26, V21
+	WORD $0x4e381e94 // and V20, V20, V24
+	FMOVQ 3520(R10), F26
+	FMOVQ 3584(R10), F27
+	FMOVQ 3648(R10), F28
+	WORD $0x4ea2d75a // fsub V26, V26, V2
+	WORD $0x4ea3d77b // fsub V27, V27, V3
+	WORD $0x4ea4d79c // fsub V28, V28, V4
+	WORD $0x6e25df5a // fmul V26, V26, V5
+	WORD $0x4e27cf7a // fmla V26, V27, V7
+	WORD $0x4e28cf9a // fmla V26, V28, V8
+	WORD $0x4e37cf59 // fmla V25, V26, V23
+	WORD $0x4e218b3a // frintn V26, V25
+	WORD $0x4ebad73a // fsub V26, V25, V26
+	WORD $0x4e21ab3b // fcvtns V27, V25
+	WORD $0x6eb9e6d9 // fcmgt V25, V22, V25
+	WORD $0x6e751f79 // bsl V25, V27, V21
+	WORD $0x4e381f39 // and V25, V25, V24
+	FMOVQ 3776(R10), F27
+	FMOVQ 3840(R10), F28
+	FMOVQ 3904(R10), F29
+	WORD $0x4ea2d77b // fsub V27, V27, V2
+	WORD $0x4ea3d79c // fsub V28, V28, V3
+	WORD $0x4ea4d7bd // fsub V29, V29, V4
+	WORD $0x6e25df7b // fmul V27, V27, V5
+	WORD $0x4e27cf9b // fmla V27, V28, V7
+	WORD $0x4e28cfbb // fmla V27, V29, V8
+	WORD $0x4e37cf7a // fmla V26, V27, V23
+	WORD $0x4e218b5b // frintn V27, V26
+	WORD $0x4ebbd75b // fsub V27, V26, V27
+	WORD $0x4e21ab5c // fcvtns V28, V26
+	WORD $0x6ebae6da // fcmgt V26, V22, V26
+	WORD $0x6e751f9a // bsl V26, V28, V21
+	WORD $0x4e381f5a // and V26, V26, V24
+	FMOVQ 4032(R10), F28
+	FMOVQ 4096(R10), F29
+	FMOVQ 4160(R10), F30
+	WORD $0x4ea2d79c // fsub V28, V28, V2
+	WORD $0x4ea3d7bd // fsub V29, V29, V3
+	WORD $0x4ea4d7de // fsub V30, V30, V4
+	WORD $0x6e25df9c // fmul V28, V28, V5
+	WORD $0x4e27cfbc // fmla V28, V29, V7
+	WORD $0x4e28cfdc // fmla V28, V30, V8
+	WORD $0x4e37cf9b // fmla V27, V28, V23
+	WORD $0x4e218b7c // frintn V28, V27
+	WORD $0x4ebcd77c // fsub V28, V27, V28
+	WORD $0x4e21ab7d // fcvtns V29, V27
+	WORD $0x6ebbe6db // fcmgt V27, V22, V27
+	WORD $0x6e751fbb // bsl V27, V29, V21
+	WORD $0x4e381f7b // and V27, V27, V24
+	WORD $0x4f285739 // shl.4s V25, V25, #8
+	WORD $0x4eb91e94 // orr V20, V20, V25
+	WORD $0x4f305759 // shl.4s V25, V26, #16
+	WORD $0x4eb91e94 // orr V20, V20, V25
+	WORD $0x4f385779 // shl.4s V25, V27, #24
+	WORD $0x4eb91e94 // orr V20, V20, V25
 	ADD R9, R7, R9
-	FMOVQ F25, 1152(R9)
+	FMOVQ F20, 1216(R9)
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l354
-	FMOVQ F17, 768(R7)
+	VMOV V28.B16, V20.B16
+	BLT l358
 	FMOVQ F15, 832(R7)
-	FMOVQ F16, 896(R7)
-	FMOVQ 2944(R7), F15
-	FMOVQ 3008(R7), F16
-	FMOVQ 3072(R7), F17
-	WORD $0x4ea3d5e3 // fsub V3, V15, V3
-	WORD $0x4ea5d605 // fsub V5, V16, V5
-	WORD $0x4ea7d627 // fsub V7, V17, V7
-	WORD $0x6e28dc63 // fmul V3, V3, V8
-	WORD $0x4e29cca3 // fmla V3, V5, V9
-	WORD $0x4e2ecce3 // fmla V3, V7, V14
-	FMOVQ F3, 960(R7)
-	FMOVQ 640(R25), F3
-	FMOVQ F3, 1024(R7)
-	WORD $0x4e21dac3 // scvtf V3, V22
-	FMOVQ F3, 1088(R7)
-	FMOVQ 1408(R7), F3
-	FMOVQ 1472(R7), F5
-	FMOVQ 1536(R7), F7
-	FMOVQ 1664(R7), F8
-	FMOVQ 1728(R7), F9
-	FMOVQ 1792(R7), F14
-	FMOVQ 832(R7), F15
-	FMOVQ 896(R7), F16
-	FMOVQ 960(R7), F17
-	FMOVQ 528(R26), F21
-	WORD $0x6e35de31 // fmul V17, V17, V21
-	WORD $0x4e30d5f6 // fadd V22, V15, V16
-	WORD $0x6eb6e631 // fcmgt V17, V17, V22
-	VMOV V17.B16, V22.B16
-	WORD $0x6e6f1e16 // bsl V22, V16, V15
-	WORD $0x6e701df1 // bsl V17, V15, V16
-	WORD $0x4e36cd03 // fmla V3, V8, V22
-	WORD $0x4e36cd25 // fmla V5, V9, V22
-	WORD $0x4e36cdc7 // fmla V7, V14, V22
-	WORD $0x4eb6d62f // fsub V15, V17, V22
-	WORD $0x6e28dde8 // fmul V8, V15, V8
-	WORD $0x6e29dde9 // fmul V9, V15, V9
-	WORD $0x6e2eddee // fmul V14, V15, V14
-	WORD $0x6e28dd0f // fmul V15, V8, V8
-	WORD $0x4e29cd2f // fmla V15, V9, V9
-	WORD $0x4e2ecdcf // fmla V15, V14, V14
-	FMOVQ 208(R26), F16
-	WORD $0x6eb0e5f1 // fcmgt V17, V15, V16
-	WORD $0x6e701df1 // bsl V17, V15, V16
-	FMOVQ 640(R26), F15
-	WORD $0x6e31fdf1 // fdiv V17, V15, V17
-	WORD $0x6e28de28 // fmul V8, V17, V8
-	WORD $0x6e29de29 // fmul V9, V17, V9
-	WORD $0x6e2ede2e // fmul V14, V17, V14
-	WORD $0x6e28dc63 // fmul V3, V3, V8
-	WORD $0x4e29cca3 // fmla V3, V5, V9
-	WORD $0x4e2ecce3 // fmla V3, V7, V14
+	FMOVQ F9, 896(R7)
+	FMOVQ F14, 960(R7)
+	FMOVQ 3264(R7), F9
+	FMOVQ 3328(R7), F14
+	FMOVQ 3392(R7), F15
+	WORD $0x4ea2d522 // fsub V2, V9, V2
+	WORD $0x4ea3d5c3 // fsub V3, V14, V3
+	WORD $0x4ea4d5e4 // fsub V4, V15, V4
+	WORD $0x6e25dc42 // fmul V2, V2, V5
+	WORD $0x4e27cc62 // fmla V2, V3, V7
+	WORD $0x4e28cc82 // fmla V2, V4, V8
+	FMOVQ F2, 1024(R7)
+	FMOVQ 640(R25), F2
+	FMOVQ F2, 1088(R7)
+	WORD $0x4e22d442 // fadd V2, V2, V2
+	WORD $0x6e25dc43 // fmul V3, V2, V5
+	WORD $0x6e27dc44 // fmul V4, V2, V7
+	WORD $0x6e28dc42 // fmul V2, V2, V8
+	FMOVQ F3, 1984(R7)
+	FMOVQ F4, 2048(R7)
+	FMOVQ F2, 2112(R7)
+	WORD $0x6e30de02 // fmul V2, V16, V16
+	WORD $0x4e31ce22 // fmla V2, V17, V17
+	FMOVQ 256(R26), F3
+	WORD $0x6e23dc42 // fmul V2, V2, V3
+	FMOVQ 272(R26), F4
+	WORD $0x4ea4cc40 // fmls V0, V2, V4
+	VMOVI $0, V2.B16
+	WORD $0x6ea2e405 // fcmgt V5, V0, V2
+	WORD $0x4e251c00 // and V0, V0, V5
+	FMOVQ 288(R26), F5
+	FMOVQ 304(R26), F7
+	WORD $0x4e25cc07 // fmla V7, V0, V5
+	FMOVQ 608(R25), F0
+	WORD $0x6e20dce7 // fmul V7, V7, V0
+	FMOVQ 592(R25), F8
+	WORD $0x6e27dd09 // fmul V9, V8, V7
+	WORD $0x4e27d507 // fadd V7, V8, V7
+	WORD $0x6e27fd27 // fdiv V7, V9, V7
+	FMOVQ F7, 704(R7)
+	FMOVQ 320(R26), F9
+	WORD $0x6e29dce7 // fmul V7, V7, V9
+	FMOVQ F7, 1152(R7)
+	FMOVQ 1472(R7), F7
+	FMOVQ 1536(R7), F14
+	FMOVQ 1600(R7), F15
+	FMOVQ 1728(R7), F16
+	FMOVQ 1792(R7), F17
+	FMOVQ 1856(R7), F20
+	FMOVQ 896(R7), F23
+	FMOVQ 960(R7), F25
+	FMOVQ 1024(R7), F26
+	WORD $0x6e32df5a // fmul V26, V26, V18
+	WORD $0x4e39d6fb // fadd V27, V23, V25
+	WORD $0x6ebbe75a // fcmgt V26, V26, V27
+	VMOV V26.B16, V27.B16
+	WORD $0x6e771f3b // bsl V27, V25, V23
+	WORD $0x6e791efa // bsl V26, V23, V25
+	WORD $0x4e3bce07 // fmla V7, V16, V27
+	WORD $0x4e3bce2e // fmla V14, V17, V27
+	WORD $0x4e3bce8f // fmla V15, V20, V27
+	WORD $0x4ebbd757 // fsub V23, V26, V27
+	WORD $0x6e30def0 // fmul V16, V23, V16
+	WORD $0x6e31def1 // fmul V17, V23, V17
+	WORD $0x6e34def4 // fmul V20, V23, V20
+	WORD $0x6e30de17 // fmul V23, V16, V16
+	WORD $0x4e31ce37 // fmla V23, V17, V17
+	WORD $0x4e34ce97 // fmla V23, V20, V20
+	FMOVQ 208(R26), F25
+	WORD $0x6eb9e6fa // fcmgt V26, V23, V25
+	WORD $0x6e791efa // bsl V26, V23, V25
+	FMOVQ 656(R26), F23
+	WORD $0x6e3afefa // fdiv V26, V23, V26
+	WORD $0x6e30df50 // fmul V16, V26, V16
+	WORD $0x6e31df51 // fmul V17, V26, V17
+	WORD $0x6e34df54 // fmul V20, V26, V20
+	WORD $0x6e30dce7 // fmul V7, V7, V16
+	WORD $0x4e31cdc7 // fmla V7, V14, V17
+	WORD $0x4e34cde7 // fmla V7, V15, V20
 	MOVD R2, R8
-	VMOVI $0, V5.B16
-l477:
+l504:
 	MOVD $1024, R9
 	MUL R8, R9
 	ADD R9, R7, R9
-	FMOVQ 2944(R9), F7
-	FMOVQ 3008(R9), F17
-	FMOVQ 3072(R9), F22
-	WORD $0x6e28dce7 // fmul V7, V7, V8
-	WORD $0x4e29ce27 // fmla V7, V17, V9
-	WORD $0x4e2ecec7 // fmla V7, V22, V14
-	WORD $0x4ea3d4e7 // fsub V7, V7, V3
-	WORD $0x6ea5e4f1 // fcmgt V17, V7, V5
-	WORD $0x4e311ce7 // and V7, V7, V17
-	WORD $0x6ea7e5f1 // fcmgt V17, V15, V7
-	WORD $0x6e6f1cf1 // bsl V17, V7, V15
-	WORD $0x4e21aa27 // fcvtns V7, V17
-	WORD $0x6eb1e6f1 // fcmgt V17, V23, V17
-	WORD $0x6e721cf1 // bsl V17, V7, V18
-	FMOVQ 3200(R9), F7
-	FMOVQ 3264(R9), F22
-	FMOVQ 3328(R9), F25
-	WORD $0x6e28dce7 // fmul V7, V7, V8
-	WORD $0x4e29cec7 // fmla V7, V22, V9
-	WORD $0x4e2ecf27 // fmla V7, V25, V14
-	WORD $0x4ea3d4e7 // fsub V7, V7, V3
-	WORD $0x6ea5e4f6 // fcmgt V22, V7, V5
-	WORD $0x4e361ce7 // and V7, V7, V22
-	WORD $0x6ea7e5f6 // fcmgt V22, V15, V7
-	WORD $0x6e6f1cf6 // bsl V22, V7, V15
-	WORD $0x4e21aac7 // fcvtns V7, V22
-	WORD $0x6eb6e6f6 // fcmgt V22, V23, V22
-	WORD $0x6e721cf6 // bsl V22, V7, V18
-	FMOVQ 3456(R9), F7
-	FMOVQ 3520(R9), F25
+	FMOVQ 3264(R9), F14
+	FMOVQ 3328(R9), F15
+	FMOVQ 3392(R9), F26
+	WORD $0x6e30ddce // fmul V14, V14, V16
+	WORD $0x4e31cdee // fmla V14, V15, V17
+	WORD $0x4e34cf4e // fmla V14, V26, V20
+	WORD $0x4ea7d5ce // fsub V14, V14, V7
+	WORD $0x6ea2e5cf // fcmgt V15, V14, V2
+	WORD $0x4e2f1dce // and V14, V14, V15
+	WORD $0x6eaee6ef // fcmgt V15, V23, V14
+	WORD $0x6e771dcf // bsl V15, V14, V23
+	WORD $0x4e21a9ee // fcvtns V14, V15
+	WORD $0x6eafe6cf // fcmgt V15, V22, V15
+	WORD $0x6e751dcf // bsl V15, V14, V21
+	FMOVQ 3520(R9), F14
 	FMOVQ 3584(R9), F26
-	WORD $0x6e28dce7 // fmul V7, V7, V8
-	WORD $0x4e29cf27 // fmla V7, V25, V9
-	WORD $0x4e2ecf47 // fmla V7, V26, V14
-	WORD $0x4ea3d4e7 // fsub V7, V7, V3
-	WORD $0x6ea5e4f9 // fcmgt V25, V7, V5
-	WORD $0x4e391ce7 // and V7, V7, V25
-	WORD $0x6ea7e5f9 // fcmgt V25, V15, V7
-	WORD $0x6e6f1cf9 // bsl V25, V7, V15
-	WORD $0x4e21ab27 // fcvtns V7, V25
-	WORD $0x6eb9e6f9 // fcmgt V25, V23, V25
-	WORD $0x6e721cf9 // bsl V25, V7, V18
-	FMOVQ 3712(R9), F7
-	FMOVQ 3776(R9), F26
+	FMOVQ 3648(R9), F27
+	WORD $0x6e30ddce // fmul V14, V14, V16
+	WORD $0x4e31cf4e // fmla V14, V26, V17
+	WORD $0x4e34cf6e // fmla V14, V27, V20
+	WORD $0x4ea7d5ce // fsub V14, V14, V7
+	WORD $0x6ea2e5da // fcmgt V26, V14, V2
+	WORD $0x4e3a1dce // and V14, V14, V26
+	WORD $0x6eaee6fa // fcmgt V26, V23, V14
+	WORD $0x6e771dda // bsl V26, V14, V23
+	WORD $0x4e21ab4e // fcvtns V14, V26
+	WORD $0x6ebae6da // fcmgt V26, V22, V26
+	WORD $0x6e751dda // bsl V26, V14, V21
+	FMOVQ 3776(R9), F14
 	FMOVQ 3840(R9), F27
-	WORD $0x6e28dce7 // fmul V7, V7, V8
-	WORD $0x4e29cf47 // fmla V7, V26, V9
-	WORD $0x4e2ecf67 // fmla V7, V27, V14
-	WORD $0x4ea3d4e7 // fsub V7, V7, V3
-	WORD $0x6ea5e4fa // fcmgt V26, V7, V5
-	WORD $0x4e3a1ce7 // and V7, V7, V26
-	WORD $0x6ea7e5fa // fcmgt V26, V15, V7
-	WORD $0x6e6f1cfa // bsl V26, V7, V15
-	WORD $0x4e21ab47 // fcvtns V7, V26
-	WORD $0x6ebae6fa // fcmgt V26, V23, V26
-	WORD $0x6e721cfa // bsl V26, V7, V18
-	WORD $0x4f2856c7 // shl.4s V7, V22, #8
-	WORD $0x4ea71e27 // orr V7, V17, V7
-	WORD $0x4f305731 // shl.4s V17, V25, #16
-	WORD $0x4eb11ce7 // orr V7, V7, V17
-	WORD $0x4f385751 // shl.4s V17, V26, #24
-	WORD $0x4eb11ce7 // orr V7, V7, V17
+	FMOVQ 3904(R9), F28
+	WORD $0x6e30ddce // fmul V14, V14, V16
+	WORD $0x4e31cf6e // fmla V14, V27, V17
+	WORD $0x4e34cf8e // fmla V14, V28, V20
+	WORD $0x4ea7d5ce // fsub V14, V14, V7
+	WORD $0x6ea2e5db // fcmgt V27, V14, V2
+	WORD $0x4e3b1dce // and V14, V14, V27
+	WORD $0x6eaee6fb // fcmgt V27, V23, V14
+	WORD $0x6e771ddb // bsl V27, V14, V23
+	WORD $0x4e21ab6e // fcvtns V14, V27
+	WORD $0x6ebbe6db // fcmgt V27, V22, V27
+	WORD $0x6e751ddb // bsl V27, V14, V21
+	FMOVQ 4032(R9), F14
+	FMOVQ 4096(R9), F28
+	FMOVQ 4160(R9), F29
+	WORD $0x6e30ddce // fmul V14, V14, V16
+	WORD $0x4e31cf8e // fmla V14, V28, V17
+	WORD $0x4e34cfae // fmla V14, V29, V20
+	WORD $0x4ea7d5ce // fsub V14, V14, V7
+	WORD $0x6ea2e5dc // fcmgt V28, V14, V2
+	WORD $0x4e3c1dce // and V14, V14, V28
+	WORD $0x6eaee6fc // fcmgt V28, V23, V14
+	WORD $0x6e771ddc // bsl V28, V14, V23
+	WORD $0x4e21ab8e // fcvtns V14, V28
+	WORD $0x6ebce6dc // fcmgt V28, V22, V28
+	WORD $0x6e751ddc // bsl V28, V14, V21
+	WORD $0x4f28574e // shl.4s V14, V26, #8
+	WORD $0x4eae1dee // orr V14, V15, V14
+	WORD $0x4f30576f // shl.4s V15, V27, #16
+	WORD $0x4eaf1dce // orr V14, V14, V15
+	WORD $0x4f38578f // shl.4s V15, V28, #24
+	WORD $0x4eaf1dce // orr V14, V14, V15
 	MOVD $16, R9
 	MUL R8, R9
 	ADD R9, R25, R9
-	FMOVQ F7, 0(R9)
+	FMOVQ F14, 0(R9)
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l477
-	VMOVI $0, V3.B16
+	BLT l504
 	VMOVI $0, V7.B16
-	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
+	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
 	MOVD R2, R8
-	FMOVQ 656(R26), F16
-	FMOVQ 672(R26), F17
-	FMOVQ 688(R26), F18
-	FMOVQ 704(R26), F19
-	FMOVQ 720(R26), F20
-	FMOVQ 736(R26), F21
-	FMOVQ 752(R26), F22
-	FMOVQ 768(R26), F23
-	FMOVQ 784(R26), F24
-	FMOVQ 800(R26), F25
-	FMOVQ 288(R26), F26
-l547:
+	FMOVQ 672(R26), F16
+	FMOVQ 688(R26), F17
+	FMOVQ 704(R26), F18
+	FMOVQ 720(R26), F19
+	FMOVQ 736(R26), F20
+	FMOVQ 752(R26), F21
+	FMOVQ 768(R26), F22
+	FMOVQ 784(R26), F23
+	FMOVQ 800(R26), F24
+	FMOVQ 816(R26), F25
+	FMOVQ 352(R26), F26
+l574:
 	MOVD $16, R9
 	MUL R8, R9
 	ADD R9, R25, R9
@@ -8047,14 +7984,14 @@ l547:
 	MOVD $1024, R10
 	MUL R8, R10
 	ADD R10, R7, R10
-	FMOVQ 2944(R10), F27
-	FMOVQ 3008(R10), F29
-	FMOVQ 3072(R10), F30
-	WORD $0x4e3ccc23 // fmla V3, V1, V28
-	WORD $0x4e3ccf87 // fmla V7, V28, V28
-	WORD $0x4e3ccf68 // fmla V8, V27, V28
-	WORD $0x4e3ccfa9 // fmla V9, V29, V28
-	WORD $0x4e3ccfce // fmla V14, V30, V28
+	FMOVQ 3264(R10), F27
+	FMOVQ 3328(R10), F29
+	FMOVQ 3392(R10), F30
+	WORD $0x4e3ccc27 // fmla V7, V1, V28
+	WORD $0x4e3ccf89 // fmla V9, V28, V28
+	WORD $0x4e3ccf6d // fmla V13, V27, V28
+	WORD $0x4e3ccfae // fmla V14, V29, V28
+	WORD $0x4e3ccfcf // fmla V15, V30, V28
 	FMOVQ 0(R9), F27
 	WORD $0x4e0b037b // tbl V27, V27, V11
 	WORD $0x4e341f7b // and V27, V27, V20
@@ -8067,14 +8004,14 @@ l547:
 	WORD $0x4e1d125c // tbx V28, V18, V29
 	WORD $0x6e39877b // sub.16b V27, V27, V25
 	WORD $0x4e1b127c // tbx V28, V19, V27
-	FMOVQ 3200(R10), F27
-	FMOVQ 3264(R10), F29
-	FMOVQ 3328(R10), F30
-	WORD $0x4e3ccc23 // fmla V3, V1, V28
-	WORD $0x4e3ccf87 // fmla V7, V28, V28
-	WORD $0x4e3ccf68 // fmla V8, V27, V28
-	WORD $0x4e3ccfa9 // fmla V9, V29, V28
-	WORD $0x4e3ccfce // fmla V14, V30, V28
+	FMOVQ 3520(R10), F27
+	FMOVQ 3584(R10), F29
+	FMOVQ 3648(R10), F30
+	WORD $0x4e3ccc27 // fmla V7, V1, V28
+	WORD $0x4e3ccf89 // fmla V9, V28, V28
+	WORD $0x4e3ccf6d // fmla V13, V27, V28
+	WORD $0x4e3ccfae // fmla V14, V29, V28
+	WORD $0x4e3ccfcf // fmla V15, V30, V28
 	FMOVQ 0(R9), F27
 	WORD $0x4e0c037b // tbl V27, V27, V12
 	WORD $0x4e341f7b // and V27, V27, V20
@@ -8087,14 +8024,14 @@ l547:
 	WORD $0x4e1d125c // tbx V28, V18, V29
 	WORD $0x6e39877b // sub.16b V27, V27, V25
 	WORD $0x4e1b127c // tbx V28, V19, V27
-	FMOVQ 3456(R10), F27
-	FMOVQ 3520(R10), F29
-	FMOVQ 3584(R10), F30
-	WORD $0x4e3ccc23 // fmla V3, V1, V28
-	WORD $0x4e3ccf87 // fmla V7, V28, V28
-	WORD $0x4e3ccf68 // fmla V8, V27, V28
-	WORD $0x4e3ccfa9 // fmla V9, V29, V28
-	WORD $0x4e3ccfce // fmla V14, V30, V28
+	FMOVQ 3776(R10), F27
+	FMOVQ 3840(R10), F29
+	FMOVQ 3904(R10), F30
+	WORD $0x4e3ccc27 // fmla V7, V1, V28
+	WORD $0x4e3ccf89 // fmla V9, V28, V28
+	WORD $0x4e3ccf6d // fmla V13, V27, V28
+	WORD $0x4e3ccfae // fmla V14, V29, V28
+	WORD $0x4e3ccfcf // fmla V15, V30, V28
 	FMOVQ 0(R9), F27
 	WORD $0x4e1a037b // tbl V27, V27, V26
 	WORD $0x4e341f7b // and V27, V27, V20
@@ -8107,423 +8044,426 @@ l547:
 	WORD $0x4e1d125c // tbx V28, V18, V29
 	WORD $0x6e39877b // sub.16b V27, V27, V25
 	WORD $0x4e1b127c // tbx V28, V19, V27
-	FMOVQ 3712(R10), F27
-	FMOVQ 3776(R10), F29
-	FMOVQ 3840(R10), F30
-	WORD $0x4e3ccc23 // fmla V3, V1, V28
-	WORD $0x4e3ccf87 // fmla V7, V28, V28
-	WORD $0x4e3ccf68 // fmla V8, V27, V28
-	WORD $0x4e3ccfa9 // fmla V9, V29, V28
-	WORD $0x4e3ccfce // fmla V14, V30, V28
+	FMOVQ 4032(R10), F27
+	FMOVQ 4096(R10), F29
+	FMOVQ 4160(R10), F30
+	WORD $0x4e3ccc27 // fmla V7, V1, V28
+	WORD $0x4e3ccf89 // fmla V9, V28, V28
+	WORD $0x4e3ccf6d // fmla V13, V27, V28
+	WORD $0x4e3ccfae // fmla V14, V29, V28
+	WORD $0x4e3ccfcf // fmla V15, V30, V28
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l547
-	FMOVQ 1408(R7), F27
-	FMOVQ 1472(R7), F28
-	FMOVQ 1536(R7), F29
-	WORD $0x6e2ddc7e // fmul V30, V3, V13
-	VMOV V7.B16, V31.B16
-	WORD $0x4ea3cfdf // fmls V31, V30, V3
-	WORD $0x6e3bdc62 // fmul V2, V3, V27
-	WORD $0x6e3cdc66 // fmul V6, V3, V28
-	WORD $0x6e3ddc6d // fmul V13, V3, V29
-	WORD $0x4ea2d502 // fsub V2, V8, V2
-	WORD $0x4ea6d526 // fsub V6, V9, V6
-	WORD $0x4eadd5cd // fsub V13, V14, V13
-	WORD $0x6e3ffc3a // fdiv V26, V1, V31
-	FMOVQ 208(R26), F19
-	WORD $0x6eb3e7ff // fcmgt V31, V31, V19
-	WORD $0x4e3f1f5a // and V26, V26, V31
-	WORD $0x6e22df42 // fmul V2, V26, V2
-	WORD $0x6e26df46 // fmul V6, V26, V6
-	WORD $0x6e2ddf4d // fmul V13, V26, V13
-	FMOVQ 176(R26), F26
-	WORD $0x6e3a1fde // eor V30, V30, V26
-	WORD $0x4e3ecc5b // fmla V27, V2, V30
-	WORD $0x4e3eccdc // fmla V28, V6, V30
-	WORD $0x4e3ecdbd // fmla V29, V13, V30
-	WORD $0x6ea5e762 // fcmgt V2, V27, V5
-	WORD $0x4e221f62 // and V2, V27, V2
-	FMOVQ 304(R26), F6
-	WORD $0x6ea2e4cd // fcmgt V13, V6, V2
-	WORD $0x6e661c4d // bsl V13, V2, V6
-	WORD $0x6ea5e782 // fcmgt V2, V28, V5
-	WORD $0x4e221f82 // and V2, V28, V2
-	WORD $0x6ea2e4db // fcmgt V27, V6, V2
-	WORD $0x6e661c5b // bsl V27, V2, V6
-	WORD $0x6ea5e7a2 // fcmgt V2, V29, V5
-	WORD $0x4e221fa2 // and V2, V29, V2
-	WORD $0x6ea2e4dc // fcmgt V28, V6, V2
-	WORD $0x6e661c5c // bsl V28, V2, V6
-	FMOVQ 624(R25), F2
-	WORD $0x4ea2d5ad // fsub V13, V13, V2
-	FMOVQ 816(R26), F29
-	WORD $0x6e3dddad // fmul V13, V13, V29
-	WORD $0x4e21a9be // fcvtns V30, V13
+	BLT l574
+	FMOVQ 1472(R7), F27
+	FMOVQ 1536(R7), F28
+	FMOVQ 1600(R7), F29
+	FMOVQ 48(R26), F30
+	WORD $0x6e3edcff // fmul V31, V7, V30
+	VMOV V9.B16, V3.B16
+	WORD $0x4ea7cfe3 // fmls V3, V31, V7
+	WORD $0x6e3bdce4 // fmul V4, V7, V27
+	WORD $0x6e3cdce5 // fmul V5, V7, V28
+	WORD $0x6e3ddce6 // fmul V6, V7, V29
+	WORD $0x4ea4d5a4 // fsub V4, V13, V4
+	WORD $0x4ea5d5c5 // fsub V5, V14, V5
+	WORD $0x4ea6d5e6 // fsub V6, V15, V6
+	WORD $0x6e23fc3e // fdiv V30, V1, V3
+	FMOVQ 208(R26), F26
+	WORD $0x6ebae463 // fcmgt V3, V3, V26
+	WORD $0x4e231fc3 // and V3, V30, V3
+	WORD $0x6e24dc64 // fmul V4, V3, V4
+	WORD $0x6e25dc65 // fmul V5, V3, V5
+	WORD $0x6e26dc63 // fmul V3, V3, V6
+	FMOVQ 176(R26), F6
+	WORD $0x6e261ffe // eor V30, V31, V6
+	WORD $0x4e3ecc9b // fmla V27, V4, V30
+	WORD $0x4e3eccbc // fmla V28, V5, V30
+	WORD $0x4e3ecc7d // fmla V29, V3, V30
+	WORD $0x6ea2e763 // fcmgt V3, V27, V2
+	WORD $0x4e231f63 // and V3, V27, V3
+	FMOVQ 368(R26), F4
+	WORD $0x6ea3e485 // fcmgt V5, V4, V3
+	WORD $0x6e641c65 // bsl V5, V3, V4
+	WORD $0x6ea2e783 // fcmgt V3, V28, V2
+	WORD $0x4e231f83 // and V3, V28, V3
+	WORD $0x6ea3e49b // fcmgt V27, V4, V3
+	WORD $0x6e641c7b // bsl V27, V3, V4
+	WORD $0x6ea2e7a3 // fcmgt V3, V29, V2
+	WORD $0x4e231fa3 // and V3, V29, V3
+	WORD $0x6ea3e49c // fcmgt V28, V4, V3
+	WORD $0x6e641c7c // bsl V28, V3, V4
+	FMOVQ 624(R25), F3
+	WORD $0x4ea3d4a5 // fsub V5, V5, V3
+	FMOVQ 832(R26), F29
+	WORD $0x6e3ddca5 // fmul V5, V5, V29
+	WORD $0x4e21a8be // fcvtns V30, V5
 	FMOVQ 224(R26), F31
-	WORD $0x6eade7ed // fcmgt V13, V31, V13
-	WORD $0x6e7a1fcd // bsl V13, V30, V26
-	WORD $0x4ea565ad // smax.4s V13, V13, V5
-	FMOVQ 832(R26), F30
-	WORD $0x4ebe6dad // smin.4s V13, V13, V30
-	WORD $0x4f2155ad // shl.4s V13, V13, #1
-	FMOVQ 624(R26), F25
-	WORD $0x4eb91dad // orr V13, V13, V25
-	WORD $0x4ea2d77b // fsub V27, V27, V2
+	WORD $0x6ea5e7e5 // fcmgt V5, V31, V5
+	WORD $0x6e661fc5 // bsl V5, V30, V6
+	WORD $0x4ea264a5 // smax.4s V5, V5, V2
+	FMOVQ 848(R26), F30
+	WORD $0x4ebe6ca5 // smin.4s V5, V5, V30
+	WORD $0x4f2154a5 // shl.4s V5, V5, #1
+	FMOVQ 640(R26), F19
+	WORD $0x4eb31ca5 // orr V5, V5, V19
+	WORD $0x4ea3d77b // fsub V27, V27, V3
 	WORD $0x6e3ddf7b // fmul V27, V27, V29
-	WORD $0x4e21ab72 // fcvtns V18, V27
+	WORD $0x4e21ab79 // fcvtns V25, V27
 	WORD $0x6ebbe7fb // fcmgt V27, V31, V27
-	WORD $0x6e7a1e5b // bsl V27, V18, V26
-	WORD $0x4ea56772 // smax.4s V18, V27, V5
-	WORD $0x4ebe6e52 // smin.4s V18, V18, V30
-	WORD $0x4f215652 // shl.4s V18, V18, #1
-	WORD $0x4eb91e52 // orr V18, V18, V25
-	WORD $0x4ea2d79b // fsub V27, V28, V2
+	WORD $0x6e661f3b // bsl V27, V25, V6
+	WORD $0x4ea26779 // smax.4s V25, V27, V2
+	WORD $0x4ebe6f39 // smin.4s V25, V25, V30
+	WORD $0x4f215739 // shl.4s V25, V25, #1
+	WORD $0x4eb31f39 // orr V25, V25, V19
+	WORD $0x4ea3d79b // fsub V27, V28, V3
 	WORD $0x6e3ddf7b // fmul V27, V27, V29
 	WORD $0x4e21ab7c // fcvtns V28, V27
 	WORD $0x6ebbe7fb // fcmgt V27, V31, V27
-	WORD $0x6e7a1f9b // bsl V27, V28, V26
-	WORD $0x4ea5677b // smax.4s V27, V27, V5
+	WORD $0x6e661f9b // bsl V27, V28, V6
+	WORD $0x4ea2677b // smax.4s V27, V27, V2
 	WORD $0x4ebe6f7b // smin.4s V27, V27, V30
 	WORD $0x4f21577b // shl.4s V27, V27, #1
-	WORD $0x4eb91f7b // orr V27, V27, V25
-	WORD $0x4f285652 // shl.4s V18, V18, #8
-	WORD $0x4eb21dad // orr V13, V13, V18
-	WORD $0x4f305772 // shl.4s V18, V27, #16
-	WORD $0x4eb21dad // orr V13, V13, V18
-	FMOVQ F13, 640(R25)
-	WORD $0x4e0a01b2 // tbl V18, V13, V10
-	WORD $0x4e21da52 // scvtf V18, V18
-	WORD $0x4e0b01bb // tbl V27, V13, V11
+	WORD $0x4eb31f7b // orr V27, V27, V19
+	WORD $0x4f285739 // shl.4s V25, V25, #8
+	WORD $0x4eb91ca5 // orr V5, V5, V25
+	WORD $0x4f305779 // shl.4s V25, V27, #16
+	WORD $0x4eb91ca5 // orr V5, V5, V25
+	FMOVQ F5, 640(R25)
+	WORD $0x4e0a00b9 // tbl V25, V5, V10
+	WORD $0x4e21db39 // scvtf V25, V25
+	FMOVQ F25, 656(R25)
+	WORD $0x4e0b00bb // tbl V27, V5, V11
 	WORD $0x4e21db7b // scvtf V27, V27
-	FMOVQ F27, 656(R25)
-	WORD $0x4e0c01bc // tbl V28, V13, V12
+	FMOVQ F27, 672(R25)
+	WORD $0x4e0c00bc // tbl V28, V5, V12
 	WORD $0x4e21db9c // scvtf V28, V28
-	FMOVQ F28, 672(R25)
-	WORD $0x6e32dc78 // fmul V24, V3, V18
-	WORD $0x6e3bdc71 // fmul V17, V3, V27
-	WORD $0x6e3cdc63 // fmul V3, V3, V28
-	WORD $0x4eb8d508 // fsub V8, V8, V24
-	WORD $0x4eb1d529 // fsub V9, V9, V17
-	WORD $0x4ea3d5c3 // fsub V3, V14, V3
-	WORD $0x6eb3e4ee // fcmgt V14, V7, V19
-	WORD $0x6e731cee // bsl V14, V7, V19
-	WORD $0x6e2efc27 // fdiv V7, V1, V14
-	WORD $0x6e28dce8 // fmul V8, V7, V8
-	WORD $0x6e29dce9 // fmul V9, V7, V9
-	WORD $0x6e23dce3 // fmul V3, V7, V3
-	WORD $0x4e28d647 // fadd V7, V18, V8
-	WORD $0x4e29d768 // fadd V8, V27, V9
-	WORD $0x4e23d783 // fadd V3, V28, V3
-	WORD $0x6ea5e4e9 // fcmgt V9, V7, V5
+	FMOVQ F28, 688(R25)
+	WORD $0x6e39dcf2 // fmul V18, V7, V25
+	WORD $0x6e3bdcf8 // fmul V24, V7, V27
+	WORD $0x6e3cdce7 // fmul V7, V7, V28
+	WORD $0x4eb2d5ad // fsub V13, V13, V18
+	WORD $0x4eb8d5ce // fsub V14, V14, V24
+	WORD $0x4ea7d5e7 // fsub V7, V15, V7
+	WORD $0x6ebae52f // fcmgt V15, V9, V26
+	WORD $0x6e7a1d2f // bsl V15, V9, V26
+	WORD $0x6e2ffc29 // fdiv V9, V1, V15
+	WORD $0x6e2ddd2d // fmul V13, V9, V13
+	WORD $0x6e2edd2e // fmul V14, V9, V14
+	WORD $0x6e27dd27 // fmul V7, V9, V7
+	WORD $0x4e2dd729 // fadd V9, V25, V13
+	WORD $0x4e2ed76d // fadd V13, V27, V14
+	WORD $0x4e27d787 // fadd V7, V28, V7
+	WORD $0x6ea2e52e // fcmgt V14, V9, V2
+	WORD $0x4e2e1d29 // and V9, V9, V14
+	WORD $0x6ea9e48e // fcmgt V14, V4, V9
+	WORD $0x6e641d2e // bsl V14, V9, V4
+	WORD $0x6ea2e5a9 // fcmgt V9, V13, V2
+	WORD $0x4e291da9 // and V9, V13, V9
+	WORD $0x6ea9e48d // fcmgt V13, V4, V9
+	WORD $0x6e641d2d // bsl V13, V9, V4
+	WORD $0x6ea2e4e9 // fcmgt V9, V7, V2
 	WORD $0x4e291ce7 // and V7, V7, V9
-	WORD $0x6ea7e4c9 // fcmgt V9, V6, V7
-	WORD $0x6e661ce9 // bsl V9, V7, V6
-	WORD $0x6ea5e507 // fcmgt V7, V8, V5
-	WORD $0x4e271d07 // and V7, V8, V7
-	WORD $0x6ea7e4c8 // fcmgt V8, V6, V7
-	WORD $0x6e661ce8 // bsl V8, V7, V6
-	WORD $0x6ea5e467 // fcmgt V7, V3, V5
-	WORD $0x4e271c63 // and V3, V3, V7
-	WORD $0x6ea3e4c7 // fcmgt V7, V6, V3
-	WORD $0x6e661c67 // bsl V7, V3, V6
-	WORD $0x4ea2d523 // fsub V3, V9, V2
-	WORD $0x6e3ddc63 // fmul V3, V3, V29
-	WORD $0x4e21a869 // fcvtns V9, V3
-	WORD $0x6ea3e7e3 // fcmgt V3, V31, V3
-	WORD $0x6e7a1d23 // bsl V3, V9, V26
-	WORD $0x4ea56463 // smax.4s V3, V3, V5
-	WORD $0x4ebe6c63 // smin.4s V3, V3, V30
-	WORD $0x4f215463 // shl.4s V3, V3, #1
-	WORD $0x4eb91c63 // orr V3, V3, V25
-	WORD $0x4ea2d508 // fsub V8, V8, V2
-	WORD $0x6e3ddd08 // fmul V8, V8, V29
-	WORD $0x4e21a909 // fcvtns V9, V8
-	WORD $0x6ea8e7e8 // fcmgt V8, V31, V8
-	WORD $0x6e7a1d28 // bsl V8, V9, V26
-	WORD $0x4ea56508 // smax.4s V8, V8, V5
-	WORD $0x4ebe6d08 // smin.4s V8, V8, V30
-	WORD $0x4f215508 // shl.4s V8, V8, #1
-	WORD $0x4eb91d08 // orr V8, V8, V25
-	WORD $0x4ea2d4e7 // fsub V7, V7, V2
+	WORD $0x6ea7e489 // fcmgt V9, V4, V7
+	WORD $0x6e641ce9 // bsl V9, V7, V4
+	WORD $0x4ea3d5c7 // fsub V7, V14, V3
 	WORD $0x6e3ddce7 // fmul V7, V7, V29
-	WORD $0x4e21a8e9 // fcvtns V9, V7
+	WORD $0x4e21a8ee // fcvtns V14, V7
 	WORD $0x6ea7e7e7 // fcmgt V7, V31, V7
-	WORD $0x6e7a1d27 // bsl V7, V9, V26
-	WORD $0x4ea564e7 // smax.4s V7, V7, V5
+	WORD $0x6e661dc7 // bsl V7, V14, V6
+	WORD $0x4ea264e7 // smax.4s V7, V7, V2
 	WORD $0x4ebe6ce7 // smin.4s V7, V7, V30
 	WORD $0x4f2154e7 // shl.4s V7, V7, #1
-	WORD $0x4eb91ce7 // orr V7, V7, V25
-	WORD $0x4f285508 // shl.4s V8, V8, #8
-	WORD $0x4ea81c63 // orr V3, V3, V8
-	WORD $0x4f3054e7 // shl.4s V7, V7, #16
-	WORD $0x4ea71c63 // orr V3, V3, V7
-	FMOVQ F3, 688(R25)
-	WORD $0x4e0a0067 // tbl V7, V3, V10
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x4e0b0068 // tbl V8, V3, V11
-	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x4e0c0069 // tbl V9, V3, V12
+	WORD $0x4eb31ce7 // orr V7, V7, V19
+	WORD $0x4ea3d5ad // fsub V13, V13, V3
+	WORD $0x6e3dddad // fmul V13, V13, V29
+	WORD $0x4e21a9ae // fcvtns V14, V13
+	WORD $0x6eade7ed // fcmgt V13, V31, V13
+	WORD $0x6e661dcd // bsl V13, V14, V6
+	WORD $0x4ea265ad // smax.4s V13, V13, V2
+	WORD $0x4ebe6dad // smin.4s V13, V13, V30
+	WORD $0x4f2155ad // shl.4s V13, V13, #1
+	WORD $0x4eb31dad // orr V13, V13, V19
+	WORD $0x4ea3d529 // fsub V9, V9, V3
+	WORD $0x6e3ddd29 // fmul V9, V9, V29
+	WORD $0x4e21a92e // fcvtns V14, V9
+	WORD $0x6ea9e7e9 // fcmgt V9, V31, V9
+	WORD $0x6e661dc9 // bsl V9, V14, V6
+	WORD $0x4ea26529 // smax.4s V9, V9, V2
+	WORD $0x4ebe6d29 // smin.4s V9, V9, V30
+	WORD $0x4f215529 // shl.4s V9, V9, #1
+	WORD $0x4eb31d29 // orr V9, V9, V19
+	WORD $0x4f2855ad // shl.4s V13, V13, #8
+	WORD $0x4ead1ce7 // orr V7, V7, V13
+	WORD $0x4f305529 // shl.4s V9, V9, #16
+	WORD $0x4ea91ce7 // orr V7, V7, V9
+	FMOVQ F7, 704(R25)
+	WORD $0x4e0a00e9 // tbl V9, V7, V10
 	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x4eb2d4e7 // fsub V7, V7, V18
-	WORD $0x4ebbd508 // fsub V8, V8, V27
-	WORD $0x4ebcd529 // fsub V9, V9, V28
-	WORD $0x6e27dcee // fmul V14, V7, V7
-	WORD $0x4e28cd0e // fmla V14, V8, V8
-	WORD $0x4e29cd2e // fmla V14, V9, V9
-	WORD $0x6eb3e5d1 // fcmgt V17, V14, V19
-	WORD $0x6e731dd1 // bsl V17, V14, V19
-	WORD $0x6e31fdee // fdiv V14, V15, V17
-	WORD $0x6e27ddd1 // fmul V17, V14, V7
-	WORD $0x6e28ddd8 // fmul V24, V14, V8
-	WORD $0x6e29ddce // fmul V14, V14, V9
-	WORD $0x6e31de41 // fmul V1, V18, V17
-	WORD $0x4e38cf61 // fmla V1, V27, V24
-	WORD $0x4e2ecf81 // fmla V1, V28, V14
+	WORD $0x4e0b00ed // tbl V13, V7, V11
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x4e0c00ee // tbl V14, V7, V12
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x4eb9d529 // fsub V9, V9, V25
+	WORD $0x4ebbd5ad // fsub V13, V13, V27
+	WORD $0x4ebcd5ce // fsub V14, V14, V28
+	WORD $0x6e29dd2f // fmul V15, V9, V9
+	WORD $0x4e2dcdaf // fmla V15, V13, V13
+	WORD $0x4e2ecdcf // fmla V15, V14, V14
+	WORD $0x6ebae5f2 // fcmgt V18, V15, V26
+	WORD $0x6e7a1df2 // bsl V18, V15, V26
+	FMOVQ 656(R26), F15
+	WORD $0x6e32fdf2 // fdiv V18, V15, V18
+	WORD $0x6e29de58 // fmul V24, V18, V9
+	WORD $0x6e2dde41 // fmul V1, V18, V13
+	WORD $0x6e2ede52 // fmul V18, V18, V14
+	WORD $0x6e38df24 // fmul V4, V25, V24
+	WORD $0x4e21cf64 // fmla V4, V27, V1
+	WORD $0x4e32cf84 // fmla V4, V28, V18
 	MOVD R2, R8
-l783:
+l810:
 	MOVD $1024, R9
 	MUL R8, R9
 	ADD R9, R7, R9
-	FMOVQ 2944(R9), F22
-	FMOVQ 3008(R9), F23
-	FMOVQ 3072(R9), F25
-	WORD $0x6e31ded6 // fmul V22, V22, V17
-	WORD $0x4e38cef6 // fmla V22, V23, V24
-	WORD $0x4e2ecf36 // fmla V22, V25, V14
-	WORD $0x4ea1d6d6 // fsub V22, V22, V1
-	WORD $0x6ea5e6d7 // fcmgt V23, V22, V5
-	WORD $0x4e371ed6 // and V22, V22, V23
-	WORD $0x6eb6e5f7 // fcmgt V23, V15, V22
-	WORD $0x6e6f1ed7 // bsl V23, V22, V15
-	WORD $0x4e21aaf6 // fcvtns V22, V23
-	WORD $0x6eb7e7f7 // fcmgt V23, V31, V23
-	WORD $0x6e7a1ed7 // bsl V23, V22, V26
-	FMOVQ 3200(R9), F22
-	FMOVQ 3264(R9), F25
-	FMOVQ 3328(R9), F27
-	WORD $0x6e31ded6 // fmul V22, V22, V17
-	WORD $0x4e38cf36 // fmla V22, V25, V24
-	WORD $0x4e2ecf76 // fmla V22, V27, V14
-	WORD $0x4ea1d6d6 // fsub V22, V22, V1
-	WORD $0x6ea5e6d9 // fcmgt V25, V22, V5
-	WORD $0x4e391ed6 // and V22, V22, V25
-	WORD $0x6eb6e5f9 // fcmgt V25, V15, V22
-	WORD $0x6e6f1ed9 // bsl V25, V22, V15
-	WORD $0x4e21ab36 // fcvtns V22, V25
+	FMOVQ 3264(R9), F23
+	FMOVQ 3328(R9), F25
+	FMOVQ 3392(R9), F26
+	WORD $0x6e38def7 // fmul V23, V23, V24
+	WORD $0x4e21cf37 // fmla V23, V25, V1
+	WORD $0x4e32cf57 // fmla V23, V26, V18
+	WORD $0x4ea4d6f7 // fsub V23, V23, V4
+	WORD $0x6ea2e6f9 // fcmgt V25, V23, V2
+	WORD $0x4e391ef7 // and V23, V23, V25
+	WORD $0x6eb7e5f9 // fcmgt V25, V15, V23
+	WORD $0x6e6f1ef9 // bsl V25, V23, V15
+	WORD $0x4e21ab37 // fcvtns V23, V25
 	WORD $0x6eb9e7f9 // fcmgt V25, V31, V25
-	WORD $0x6e7a1ed9 // bsl V25, V22, V26
-	FMOVQ 3456(R9), F22
-	FMOVQ 3520(R9), F27
-	FMOVQ 3584(R9), F28
-	WORD $0x6e31ded6 // fmul V22, V22, V17
-	WORD $0x4e38cf76 // fmla V22, V27, V24
-	WORD $0x4e2ecf96 // fmla V22, V28, V14
-	WORD $0x4ea1d6d6 // fsub V22, V22, V1
-	WORD $0x6ea5e6db // fcmgt V27, V22, V5
-	WORD $0x4e3b1ed6 // and V22, V22, V27
-	WORD $0x6eb6e5fb // fcmgt V27, V15, V22
-	WORD $0x6e6f1edb // bsl V27, V22, V15
-	WORD $0x4e21ab76 // fcvtns V22, V27
+	WORD $0x6e661ef9 // bsl V25, V23, V6
+	FMOVQ 3520(R9), F23
+	FMOVQ 3584(R9), F26
+	FMOVQ 3648(R9), F27
+	WORD $0x6e38def7 // fmul V23, V23, V24
+	WORD $0x4e21cf57 // fmla V23, V26, V1
+	WORD $0x4e32cf77 // fmla V23, V27, V18
+	WORD $0x4ea4d6f7 // fsub V23, V23, V4
+	WORD $0x6ea2e6fa // fcmgt V26, V23, V2
+	WORD $0x4e3a1ef7 // and V23, V23, V26
+	WORD $0x6eb7e5fa // fcmgt V26, V15, V23
+	WORD $0x6e6f1efa // bsl V26, V23, V15
+	WORD $0x4e21ab57 // fcvtns V23, V26
+	WORD $0x6ebae7fa // fcmgt V26, V31, V26
+	WORD $0x6e661efa // bsl V26, V23, V6
+	FMOVQ 3776(R9), F23
+	FMOVQ 3840(R9), F27
+	FMOVQ 3904(R9), F28
+	WORD $0x6e38def7 // fmul V23, V23, V24
+	WORD $0x4e21cf77 // fmla V23, V27, V1
+	WORD $0x4e32cf97 // fmla V23, V28, V18
+	WORD $0x4ea4d6f7 // fsub V23, V23, V4
+	WORD $0x6ea2e6fb // fcmgt V27, V23, V2
+	WORD $0x4e3b1ef7 // and V23, V23, V27
+	WORD $0x6eb7e5fb // fcmgt V27, V15, V23
+	WORD $0x6e6f1efb // bsl V27, V23, V15
+	WORD $0x4e21ab77 // fcvtns V23, V27
 	WORD $0x6ebbe7fb // fcmgt V27, V31, V27
-	WORD $0x6e7a1edb // bsl V27, V22, V26
-	FMOVQ 3712(R9), F22
-	FMOVQ 3776(R9), F28
-	FMOVQ 3840(R9), F29
-	WORD $0x6e31ded6 // fmul V22, V22, V17
-	WORD $0x4e38cf96 // fmla V22, V28, V24
-	WORD $0x4e2ecfb6 // fmla V22, V29, V14
-	WORD $0x4ea1d6d6 // fsub V22, V22, V1
-	WORD $0x6ea5e6dc // fcmgt V28, V22, V5
-	WORD $0x4e3c1ed6 // and V22, V22, V28
-	WORD $0x6eb6e5fc // fcmgt V28, V15, V22
-	WORD $0x6e6f1edc // bsl V28, V22, V15
-	WORD $0x4e21ab96 // fcvtns V22, V28
+	WORD $0x6e661efb // bsl V27, V23, V6
+	FMOVQ 4032(R9), F23
+	FMOVQ 4096(R9), F28
+	FMOVQ 4160(R9), F29
+	WORD $0x6e38def7 // fmul V23, V23, V24
+	WORD $0x4e21cf97 // fmla V23, V28, V1
+	WORD $0x4e32cfb7 // fmla V23, V29, V18
+	WORD $0x4ea4d6f7 // fsub V23, V23, V4
+	WORD $0x6ea2e6fc // fcmgt V28, V23, V2
+	WORD $0x4e3c1ef7 // and V23, V23, V28
+	WORD $0x6eb7e5fc // fcmgt V28, V15, V23
+	WORD $0x6e6f1efc // bsl V28, V23, V15
+	WORD $0x4e21ab97 // fcvtns V23, V28
 	WORD $0x6ebce7fc // fcmgt V28, V31, V28
-	WORD $0x6e7a1edc // bsl V28, V22, V26
-	WORD $0x4f285736 // shl.4s V22, V25, #8
-	WORD $0x4eb61ef6 // orr V22, V23, V22
-	WORD $0x4f305777 // shl.4s V23, V27, #16
-	WORD $0x4eb71ed6 // orr V22, V22, V23
-	WORD $0x4f385797 // shl.4s V23, V28, #24
-	WORD $0x4eb71ed6 // orr V22, V22, V23
+	WORD $0x6e661efc // bsl V28, V23, V6
+	WORD $0x4f285757 // shl.4s V23, V26, #8
+	WORD $0x4eb71f37 // orr V23, V25, V23
+	WORD $0x4f305779 // shl.4s V25, V27, #16
+	WORD $0x4eb91ef7 // orr V23, V23, V25
+	WORD $0x4f385799 // shl.4s V25, V28, #24
+	WORD $0x4eb91ef7 // orr V23, V23, V25
 	MOVD $16, R9
 	MUL R8, R9
 	ADD R9, R25, R9
-	FMOVQ F22, 0(R9)
+	FMOVQ F23, 0(R9)
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l783
+	BLT l810
 	FMOVQ 0(R25), F1
-	FMOVQ 848(R26), F14
-	WORD $0x6e2e6c21 // umin.16b V1, V1, V14
+	FMOVQ 864(R26), F4
+	WORD $0x6e246c21 // umin.16b V1, V1, V4
 	FMOVQ F1, 0(R25)
-	WORD $0x4e32d661 // fadd V1, V19, V18
-	FMOVQ 656(R25), F17
-	WORD $0x4e31d671 // fadd V17, V19, V17
-	FMOVQ 672(R25), F18
-	WORD $0x4e32d672 // fadd V18, V19, V18
+	FMOVQ 208(R26), F1
+	FMOVQ 656(R25), F18
+	WORD $0x4e32d432 // fadd V18, V1, V18
+	FMOVQ 672(R25), F23
+	WORD $0x4e37d437 // fadd V23, V1, V23
+	FMOVQ 688(R25), F24
+	WORD $0x4e38d438 // fadd V24, V1, V24
 	MOVD R2, R8
-	FMOVQ 672(R26), F2
-	FMOVQ 688(R26), F3
-	FMOVQ 704(R26), F4
-	FMOVQ 752(R26), F6
-	FMOVQ 768(R26), F13
-	FMOVQ 784(R26), F14
-	FMOVQ 800(R26), F15
-	FMOVQ 288(R26), F19
-l859:
+	FMOVQ 704(R26), F1
+	FMOVQ 720(R26), F3
+	FMOVQ 784(R26), F4
+	FMOVQ 800(R26), F5
+	FMOVQ 816(R26), F6
+	FMOVQ 352(R26), F7
+l886:
 	MOVD $16, R9
 	MUL R8, R9
 	ADD R9, R25, R9
-	FMOVQ 0(R9), F22
-	WORD $0x4e0a02d6 // tbl V22, V22, V10
-	WORD $0x4e341ed6 // and V22, V22, V20
-	WORD $0x4eb59ed6 // mul.4s V22, V22, V21
-	WORD $0x4ea686d6 // add.4s V22, V22, V6
-	WORD $0x4e160217 // tbl V23, V16, V22
-	WORD $0x6e2d86d8 // sub.16b V24, V22, V13
-	WORD $0x4e181057 // tbx V23, V2, V24
-	WORD $0x6e2e86d8 // sub.16b V24, V22, V14
-	WORD $0x4e181077 // tbx V23, V3, V24
-	WORD $0x6e2f86d6 // sub.16b V22, V22, V15
-	WORD $0x4e161097 // tbx V23, V4, V22
-	VMOV V1.B16, V22.B16
-	WORD $0x4e37ccf6 // fmla V22, V7, V23
-	VMOV V17.B16, V24.B16
-	WORD $0x4e37cd18 // fmla V24, V8, V23
-	VMOV V18.B16, V25.B16
-	WORD $0x4e37cd39 // fmla V25, V9, V23
-	WORD $0x4e218ad6 // frintn V22, V22
-	WORD $0x4e218b17 // frintn V23, V24
-	WORD $0x4e218b38 // frintn V24, V25
+	FMOVQ 0(R9), F8
+	WORD $0x4e0a0108 // tbl V8, V8, V10
+	WORD $0x4e341d08 // and V8, V8, V20
+	WORD $0x4eb59d08 // mul.4s V8, V8, V21
+	WORD $0x4eb68508 // add.4s V8, V8, V22
+	WORD $0x4e08020f // tbl V15, V16, V8
+	WORD $0x6e248513 // sub.16b V19, V8, V4
+	WORD $0x4e13122f // tbx V15, V17, V19
+	WORD $0x6e258513 // sub.16b V19, V8, V5
+	WORD $0x4e13102f // tbx V15, V1, V19
+	WORD $0x6e268508 // sub.16b V8, V8, V6
+	WORD $0x4e08106f // tbx V15, V3, V8
+	VMOV V18.B16, V8.B16
+	WORD $0x4e2fcd28 // fmla V8, V9, V15
+	VMOV V23.B16, V19.B16
+	WORD $0x4e2fcdb3 // fmla V19, V13, V15
+	VMOV V24.B16, V25.B16
+	WORD $0x4e2fcdd9 // fmla V25, V14, V15
+	WORD $0x4e218908 // frintn V8, V8
+	WORD $0x4e218a6f // frintn V15, V19
+	WORD $0x4e218b33 // frintn V19, V25
 	MOVD $1024, R10
 	MUL R8, R10
 	ADD R10, R7, R10
-	FMOVQ 2944(R10), F25
-	FMOVQ 3008(R10), F26
-	FMOVQ 3072(R10), F27
-	WORD $0x4eb9d6d6 // fsub V22, V22, V25
-	WORD $0x4ebad6f7 // fsub V23, V23, V26
-	WORD $0x4ebbd718 // fsub V24, V24, V27
-	WORD $0x6e36ded6 // fmul V22, V22, V22
-	WORD $0x4e37cef6 // fmla V22, V23, V23
-	WORD $0x4e38cf16 // fmla V22, V24, V24
-	FMOVQ 0(R9), F23
-	WORD $0x4e0b02f7 // tbl V23, V23, V11
-	WORD $0x4e341ef7 // and V23, V23, V20
-	WORD $0x4eb59ef7 // mul.4s V23, V23, V21
-	WORD $0x4ea686f7 // add.4s V23, V23, V6
-	WORD $0x4e170218 // tbl V24, V16, V23
-	WORD $0x6e2d86f9 // sub.16b V25, V23, V13
-	WORD $0x4e191058 // tbx V24, V2, V25
-	WORD $0x6e2e86f9 // sub.16b V25, V23, V14
-	WORD $0x4e191078 // tbx V24, V3, V25
-	WORD $0x6e2f86f7 // sub.16b V23, V23, V15
-	WORD $0x4e171098 // tbx V24, V4, V23
-	VMOV V1.B16, V23.B16
-	WORD $0x4e38ccf7 // fmla V23, V7, V24
-	VMOV V17.B16, V25.B16
-	WORD $0x4e38cd19 // fmla V25, V8, V24
-	VMOV V18.B16, V26.B16
-	WORD $0x4e38cd3a // fmla V26, V9, V24
-	WORD $0x4e218af7 // frintn V23, V23
-	WORD $0x4e218b38 // frintn V24, V25
+	FMOVQ 3264(R10), F25
+	FMOVQ 3328(R10), F26
+	FMOVQ 3392(R10), F27
+	WORD $0x4eb9d508 // fsub V8, V8, V25
+	WORD $0x4ebad5ef // fsub V15, V15, V26
+	WORD $0x4ebbd673 // fsub V19, V19, V27
+	WORD $0x6e28dd08 // fmul V8, V8, V8
+	WORD $0x4e2fcde8 // fmla V8, V15, V15
+	WORD $0x4e33ce68 // fmla V8, V19, V19
+	FMOVQ 0(R9), F15
+	WORD $0x4e0b01ef // tbl V15, V15, V11
+	WORD $0x4e341def // and V15, V15, V20
+	WORD $0x4eb59def // mul.4s V15, V15, V21
+	WORD $0x4eb685ef // add.4s V15, V15, V22
+	WORD $0x4e0f0213 // tbl V19, V16, V15
+	WORD $0x6e2485f9 // sub.16b V25, V15, V4
+	WORD $0x4e191233 // tbx V19, V17, V25
+	WORD $0x6e2585f9 // sub.16b V25, V15, V5
+	WORD $0x4e191033 // tbx V19, V1, V25
+	WORD $0x6e2685ef // sub.16b V15, V15, V6
+	WORD $0x4e0f1073 // tbx V19, V3, V15
+	VMOV V18.B16, V15.B16
+	WORD $0x4e33cd2f // fmla V15, V9, V19
+	VMOV V23.B16, V25.B16
+	WORD $0x4e33cdb9 // fmla V25, V13, V19
+	VMOV V24.B16, V26.B16
+	WORD $0x4e33cdda // fmla V26, V14, V19
+	WORD $0x4e2189ef // frintn V15, V15
+	WORD $0x4e218b33 // frintn V19, V25
 	WORD $0x4e218b59 // frintn V25, V26
-	FMOVQ 3200(R10), F26
-	FMOVQ 3264(R10), F27
-	FMOVQ 3328(R10), F28
-	WORD $0x4ebad6f7 // fsub V23, V23, V26
-	WORD $0x4ebbd718 // fsub V24, V24, V27
+	FMOVQ 3520(R10), F26
+	FMOVQ 3584(R10), F27
+	FMOVQ 3648(R10), F28
+	WORD $0x4ebad5ef // fsub V15, V15, V26
+	WORD $0x4ebbd673 // fsub V19, V19, V27
 	WORD $0x4ebcd739 // fsub V25, V25, V28
-	WORD $0x6e37def7 // fmul V23, V23, V23
-	WORD $0x4e38cf17 // fmla V23, V24, V24
-	WORD $0x4e39cf37 // fmla V23, V25, V25
-	FMOVQ 0(R9), F24
-	WORD $0x4e0c0318 // tbl V24, V24, V12
-	WORD $0x4e341f18 // and V24, V24, V20
-	WORD $0x4eb59f18 // mul.4s V24, V24, V21
-	WORD $0x4ea68718 // add.4s V24, V24, V6
-	WORD $0x4e180219 // tbl V25, V16, V24
-	WORD $0x6e2d871a // sub.16b V26, V24, V13
-	WORD $0x4e1a1059 // tbx V25, V2, V26
-	WORD $0x6e2e871a // sub.16b V26, V24, V14
-	WORD $0x4e1a1079 // tbx V25, V3, V26
-	WORD $0x6e2f8718 // sub.16b V24, V24, V15
-	WORD $0x4e181099 // tbx V25, V4, V24
-	VMOV V1.B16, V24.B16
-	WORD $0x4e39ccf8 // fmla V24, V7, V25
-	VMOV V17.B16, V26.B16
-	WORD $0x4e39cd1a // fmla V26, V8, V25
-	VMOV V18.B16, V27.B16
-	WORD $0x4e39cd3b // fmla V27, V9, V25
-	WORD $0x4e218b18 // frintn V24, V24
+	WORD $0x6e2fddef // fmul V15, V15, V15
+	WORD $0x4e33ce6f // fmla V15, V19, V19
+	WORD $0x4e39cf2f // fmla V15, V25, V25
+	FMOVQ 0(R9), F19
+	WORD $0x4e0c0273 // tbl V19, V19, V12
+	WORD $0x4e341e73 // and V19, V19, V20
+	WORD $0x4eb59e73 // mul.4s V19, V19, V21
+	WORD $0x4eb68673 // add.4s V19, V19, V22
+	WORD $0x4e130219 // tbl V25, V16, V19
+	WORD $0x6e24867a // sub.16b V26, V19, V4
+	WORD $0x4e1a1239 // tbx V25, V17, V26
+	WORD $0x6e25867a // sub.16b V26, V19, V5
+	WORD $0x4e1a1039 // tbx V25, V1, V26
+	WORD $0x6e268673 // sub.16b V19, V19, V6
+	WORD $0x4e131079 // tbx V25, V3, V19
+	VMOV V18.B16, V19.B16
+	WORD $0x4e39cd33 // fmla V19, V9, V25
+	VMOV V23.B16, V26.B16
+	WORD $0x4e39cdba // fmla V26, V13, V25
+	VMOV V24.B16, V27.B16
+	WORD $0x4e39cddb // fmla V27, V14, V25
+	WORD $0x4e218a73 // frintn V19, V19
 	WORD $0x4e218b59 // frintn V25, V26
 	WORD $0x4e218b7a // frintn V26, V27
-	FMOVQ 3456(R10), F27
-	FMOVQ 3520(R10), F28
-	FMOVQ 3584(R10), F29
-	WORD $0x4ebbd718 // fsub V24, V24, V27
+	FMOVQ 3776(R10), F27
+	FMOVQ 3840(R10), F28
+	FMOVQ 3904(R10), F29
+	WORD $0x4ebbd673 // fsub V19, V19, V27
 	WORD $0x4ebcd739 // fsub V25, V25, V28
 	WORD $0x4ebdd75a // fsub V26, V26, V29
-	WORD $0x6e38df18 // fmul V24, V24, V24
-	WORD $0x4e39cf38 // fmla V24, V25, V25
-	WORD $0x4e3acf58 // fmla V24, V26, V26
+	WORD $0x6e33de73 // fmul V19, V19, V19
+	WORD $0x4e39cf33 // fmla V19, V25, V25
+	WORD $0x4e3acf53 // fmla V19, V26, V26
 	FMOVQ 0(R9), F25
-	WORD $0x4e130339 // tbl V25, V25, V19
+	WORD $0x4e070339 // tbl V25, V25, V7
 	WORD $0x4e341f39 // and V25, V25, V20
 	WORD $0x4eb59f39 // mul.4s V25, V25, V21
-	WORD $0x4ea68739 // add.4s V25, V25, V6
+	WORD $0x4eb68739 // add.4s V25, V25, V22
 	WORD $0x4e19021a // tbl V26, V16, V25
-	WORD $0x6e2d873b // sub.16b V27, V25, V13
-	WORD $0x4e1b105a // tbx V26, V2, V27
-	WORD $0x6e2e873b // sub.16b V27, V25, V14
-	WORD $0x4e1b107a // tbx V26, V3, V27
-	WORD $0x6e2f8739 // sub.16b V25, V25, V15
-	WORD $0x4e19109a // tbx V26, V4, V25
-	VMOV V1.B16, V25.B16
-	WORD $0x4e3accf9 // fmla V25, V7, V26
-	VMOV V17.B16, V27.B16
-	WORD $0x4e3acd1b // fmla V27, V8, V26
-	VMOV V18.B16, V28.B16
-	WORD $0x4e3acd3c // fmla V28, V9, V26
+	WORD $0x6e24873b // sub.16b V27, V25, V4
+	WORD $0x4e1b123a // tbx V26, V17, V27
+	WORD $0x6e25873b // sub.16b V27, V25, V5
+	WORD $0x4e1b103a // tbx V26, V1, V27
+	WORD $0x6e268739 // sub.16b V25, V25, V6
+	WORD $0x4e19107a // tbx V26, V3, V25
+	VMOV V18.B16, V25.B16
+	WORD $0x4e3acd39 // fmla V25, V9, V26
+	VMOV V23.B16, V27.B16
+	WORD $0x4e3acdbb // fmla V27, V13, V26
+	VMOV V24.B16, V28.B16
+	WORD $0x4e3acddc // fmla V28, V14, V26
 	WORD $0x4e218b39 // frintn V25, V25
 	WORD $0x4e218b7a // frintn V26, V27
 	WORD $0x4e218b9b // frintn V27, V28
-	FMOVQ 3712(R10), F28
-	FMOVQ 3776(R10), F29
-	FMOVQ 3840(R10), F30
+	FMOVQ 4032(R10), F28
+	FMOVQ 4096(R10), F29
+	FMOVQ 4160(R10), F30
 	WORD $0x4ebcd739 // fsub V25, V25, V28
 	WORD $0x4ebdd75a // fsub V26, V26, V29
 	WORD $0x4ebed77b // fsub V27, V27, V30
 	WORD $0x6e39df39 // fmul V25, V25, V25
 	WORD $0x4e3acf59 // fmla V25, V26, V26
 	WORD $0x4e3bcf79 // fmla V25, V27, V27
-	WORD $0x4e37d6d6 // fadd V22, V22, V23
-	WORD $0x4e39d717 // fadd V23, V24, V25
-	WORD $0x4e37d6d6 // fadd V22, V22, V23
-	WORD $0x4e36d4a5 // fadd V5, V5, V22
+	WORD $0x4e2fd508 // fadd V8, V8, V15
+	WORD $0x4e39d66f // fadd V15, V19, V25
+	WORD $0x4e2fd508 // fadd V8, V8, V15
+	WORD $0x4e28d442 // fadd V2, V2, V8
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l859
-	FMOVQ 640(R25), F1
-	FMOVQ F1, 0(R7)
-	FMOVQ 688(R25), F1
-	FMOVQ F1, 64(R7)
-	FMOVQ 0(R25), F1
-	FMOVQ 16(R25), F7
-	FMOVQ 32(R25), F8
-	FMOVQ 48(R25), F9
-	FMOVQ F1, 128(R7)
-	FMOVQ F7, 192(R7)
-	FMOVQ F8, 256(R7)
-	FMOVQ F9, 320(R7)
-	FMOVQ 576(R7), F1
-	WORD $0x4ea1d4a5 // fsub V5, V5, V1
-	FMOVQ 416(R26), F7
-	WORD $0x4e271ca5 // and V5, V5, V7
-	WORD $0x4e21d4a1 // fadd V1, V5, V1
-	FMOVQ F1, 384(R7)
+	BLT l886
+	FMOVQ 640(R25), F8
+	FMOVQ F8, 0(R7)
+	FMOVQ 704(R25), F8
+	FMOVQ F8, 64(R7)
+	FMOVQ 0(R25), F8
+	FMOVQ 16(R25), F9
+	FMOVQ 32(R25), F13
+	FMOVQ 48(R25), F14
+	FMOVQ F8, 192(R7)
+	FMOVQ F9, 256(R7)
+	FMOVQ F13, 320(R7)
+	FMOVQ F14, 384(R7)
+	FMOVQ 640(R7), F8
+	WORD $0x4ea8d442 // fsub V2, V2, V8
+	FMOVQ 480(R26), F9
+	WORD $0x4e291c42 // and V2, V2, V9
+	WORD $0x4e28d442 // fadd V2, V2, V8
+	FMOVQ F2, 448(R7)
 	ADD $4, R6, R6
 	CMP R1, R6
 	BLT l11
@@ -8535,16 +8475,16 @@ TEXT ·describeBC7NEON(SB), 0, $0-40
 	MOVD a1+8(FP), R1
 	MOVD $0, R2
 	MOVD a2_base+16(FP), R3
-	FMOVQ 432(R26), F0
+	FMOVQ 496(R26), F0
 	WORD $0x4f185401 // shl.8h V1, V0, #8
 	WORD $0x4f180421 // sshr.8h V1, V1, #8
 	WORD $0x4f180400 // sshr.8h V0, V0, #8
-	FMOVQ 448(R26), F2
-	FMOVQ 864(R26), F3
+	FMOVQ 512(R26), F2
+	FMOVQ 880(R26), F3
 	FMOVQ 0(R26), F4
 	FMOVQ 16(R26), F5
 	FMOVQ 32(R26), F6
-	FMOVQ 464(R26), F7
+	FMOVQ 528(R26), F7
 l9:
 	ADD R2, R0, R4
 	MOVD $4, R5
@@ -8570,10 +8510,10 @@ l9:
 	WORD $0x6e2cdc6c // fmul V12, V3, V12
 	WORD $0x6e2ddc6d // fmul V13, V3, V13
 	WORD $0x6e29dc69 // fmul V9, V3, V9
-	FMOVQ 128(R4), F14
-	FMOVQ 192(R4), F15
-	FMOVQ 256(R4), F16
-	FMOVQ 320(R4), F17
+	FMOVQ 192(R4), F14
+	FMOVQ 256(R4), F15
+	FMOVQ 320(R4), F16
+	FMOVQ 384(R4), F17
 	WORD $0x4e221dd2 // and V18, V14, V2
 	WORD $0x6f1805d3 // ushr.8h V19, V14, #8
 	WORD $0x4e619e54 // mul.8h V20, V18, V1
@@ -8646,23 +8586,34 @@ l9:
 	WORD $0x6e2efe13 // fdiv V19, V16, V14
 	WORD $0x6eb2e5d4 // fcmgt V20, V14, V18
 	WORD $0x4e341e73 // and V19, V19, V20
+	WORD $0x6e2eddf4 // fmul V20, V15, V14
 	FMOVQ F15, 448(R4)
 	FMOVQ F17, 512(R4)
 	FMOVQ F26, 576(R4)
 	FMOVQ F14, 640(R4)
 	FMOVQ F19, 704(R4)
-	FMOVQ F10, 768(R4)
-	FMOVQ F11, 832(R4)
-	FMOVQ F8, 896(R4)
-	FMOVQ F12, 1024(R4)
-	FMOVQ F13, 1088(R4)
-	FMOVQ F9, 1152(R4)
+	FMOVQ F20, 768(R4)
+	VMOV V10.B16, V14.B16
+	WORD $0x4e3acd8e // fmla V14, V12, V26
+	VMOV V11.B16, V15.B16
+	WORD $0x4e3acdaf // fmla V15, V13, V26
+	VMOV V8.B16, V17.B16
+	WORD $0x4e3acd31 // fmla V17, V9, V26
+	FMOVQ F14, 1344(R4)
+	FMOVQ F15, 1408(R4)
+	FMOVQ F17, 1472(R4)
+	FMOVQ F10, 832(R4)
+	FMOVQ F11, 896(R4)
+	FMOVQ F8, 960(R4)
+	FMOVQ F12, 1088(R4)
+	FMOVQ F13, 1152(R4)
+	FMOVQ F9, 1216(R4)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT l9
 	RET
 
-TEXT ·oldEndsBC7NEON(SB), 0, $320-124
+TEXT ·oldEndsBC7NEON(SB), 0, $288-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0+0(FP), R0
@@ -8671,467 +8622,456 @@ TEXT ·oldEndsBC7NEON(SB), 0, $320-124
 	MOVD a2_base+16(FP), R3
 	MOVD a3_base+40(FP), R4
 	MOVD a5_base+88(FP), R5
-	MOVD a6+112(FP), R6
-	FMOVS a7+120(FP), F0
+	MOVD a6_base+112(FP), R6
+	MOVD a7+136(FP), R7
+	FMOVS a8+144(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 80(R25)
-	FMOVS 576(R4), F1
+	FMOVS a9+148(FP), F1
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 96(R25)
-	FMOVS 640(R4), F2
-	VDUP V2.S[0], V2.S4
-	FMOVQ 480(R26), F3
-	WORD $0x6e23dc42 // fmul V2, V2, V3
-	FMOVQ F2, 112(R25)
-	MOVD R2, R7
-	FMOVQ 640(R26), F0
+	MOVD R2, R8
+	FMOVQ 656(R26), F0
 	VMOVI $0, V1.B16
-	FMOVQ 176(R26), F2
-	FMOVQ 224(R26), F3
-	FMOVQ 656(R26), F4
+	FMOVQ 544(R26), F2
+	FMOVQ 176(R26), F3
+	FMOVQ 224(R26), F4
 	FMOVQ 672(R26), F5
 	FMOVQ 688(R26), F6
 	FMOVQ 704(R26), F7
 	FMOVQ 720(R26), F8
 	FMOVQ 736(R26), F9
 	FMOVQ 752(R26), F10
-l13:
-	ADD R7, R0, R8
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R5, R10
-	CMP $0, R6
-	FMOVQ 512(R26), F11
-	MOVD R2, R11
-	FMOVQ 496(R26), F12
-	FMOVQ 80(R25), F13
-	FMOVQ 528(R26), F14
-	FMOVQ 544(R26), F15
-	FMOVQ 592(R26), F16
+	FMOVQ 768(R26), F11
+l12:
+	ADD R8, R0, R9
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R5, R11
+	CMP $0, R7
+	FMOVQ 464(R26), F12
+	MOVD R2, R12
+	FMOVQ 96(R25), F13
+	FMOVQ 144(R26), F14
+	FMOVQ 560(R26), F15
+	FMOVQ 608(R26), F16
 	FMOVQ 80(R26), F17
-	FMOVQ 480(R26), F18
-	FMOVQ 240(R26), F19
-	BLE l103
-l17:
-	MOVD $1280, R12
-	MUL R11, R12
-	ADD R12, R10, R12
-	FMOVQ 1024(R12), F20
-	FMOVQ 1088(R12), F21
-	FMOVQ 1152(R12), F22
-	FMOVQ 512(R12), F23
-	FMOVS 1408(R4), F24
+	FMOVQ 240(R26), F18
+	BLE l101
+l16:
+	MOVD $1600, R13
+	MUL R12, R13
+	ADD R13, R11, R13
+	FMOVQ 1088(R13), F19
+	FMOVQ 1152(R13), F20
+	FMOVQ 1216(R13), F21
+	FMOVQ 512(R13), F22
+	FMOVS 1472(R4), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 1536(R4), F24
 	VDUP V24.S[0], V24.S4
-	FMOVS 1472(R4), F25
+	FMOVS 1600(R4), F25
 	VDUP V25.S[0], V25.S4
-	FMOVS 1536(R4), F26
-	VDUP V26.S[0], V26.S4
-	FMOVQ 768(R12), F27
-	FMOVQ 832(R12), F28
-	FMOVQ 896(R12), F29
+	FMOVQ 832(R13), F26
+	FMOVQ 896(R13), F27
+	FMOVQ 960(R13), F28
+	WORD $0x4ebad6f7 // fsub V23, V23, V26
 	WORD $0x4ebbd718 // fsub V24, V24, V27
 	WORD $0x4ebcd739 // fsub V25, V25, V28
-	WORD $0x4ebdd75a // fsub V26, V26, V29
-	WORD $0x6e34df1b // fmul V27, V24, V20
-	WORD $0x4e35cf3b // fmla V27, V25, V21
-	WORD $0x4e36cf5b // fmla V27, V26, V22
-	WORD $0x6e37df7b // fmul V27, V27, V23
-	FMOVS 1664(R4), F28
+	WORD $0x6e33defa // fmul V26, V23, V19
+	WORD $0x4e34cf1a // fmla V26, V24, V20
+	WORD $0x4e35cf3a // fmla V26, V25, V21
+	WORD $0x6e36df5a // fmul V26, V26, V22
+	FMOVS 1728(R4), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 1792(R4), F28
 	VDUP V28.S[0], V28.S4
-	FMOVS 1728(R4), F29
+	FMOVS 1856(R4), F29
 	VDUP V29.S[0], V29.S4
-	FMOVS 1792(R4), F30
-	VDUP V30.S[0], V30.S4
-	WORD $0x6e34df94 // fmul V20, V28, V20
-	WORD $0x4e35cfb4 // fmla V20, V29, V21
-	WORD $0x4e36cfd4 // fmla V20, V30, V22
-	WORD $0x6e37de94 // fmul V20, V20, V23
-	WORD $0x6e34de95 // fmul V21, V20, V20
-	FMOVS 768(R4), F22
+	WORD $0x6e33df73 // fmul V19, V27, V19
+	WORD $0x4e34cf93 // fmla V19, V28, V20
+	WORD $0x4e35cfb3 // fmla V19, V29, V21
+	WORD $0x6e36de73 // fmul V19, V19, V22
+	WORD $0x6e33de74 // fmul V20, V19, V19
+	FMOVS 832(R4), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x6e35de94 // fmul V20, V20, V21
+	WORD $0x6ea1e755 // fcmgt V21, V26, V1
+	WORD $0x4e351f55 // and V21, V26, V21
+	WORD $0x6eb5e416 // fcmgt V22, V0, V21
+	WORD $0x6e601eb6 // bsl V22, V21, V0
+	WORD $0x4e218ad5 // frintn V21, V22
+	WORD $0x4eb5d755 // fsub V21, V26, V21
+	FMOVS 896(R4), F22
 	VDUP V22.S[0], V22.S4
-	WORD $0x6e36deb5 // fmul V21, V21, V22
+	VMOV V26.B16, V27.B16
+	WORD $0x4e33cedb // fmla V27, V22, V19
+	FMOVS 960(R4), F22
+	VDUP V22.S[0], V22.S4
+	VMOV V26.B16, V28.B16
+	WORD $0x4e33cedc // fmla V28, V22, V19
 	WORD $0x6ea1e776 // fcmgt V22, V27, V1
 	WORD $0x4e361f76 // and V22, V27, V22
-	WORD $0x6eb6e417 // fcmgt V23, V0, V22
-	WORD $0x6e601ed7 // bsl V23, V22, V0
-	WORD $0x4e218af6 // frintn V22, V23
-	WORD $0x4eb6d776 // fsub V22, V27, V22
-	FMOVS 832(R4), F23
-	VDUP V23.S[0], V23.S4
-	VMOV V27.B16, V28.B16
-	WORD $0x4e34cefc // fmla V28, V23, V20
-	FMOVS 896(R4), F23
-	VDUP V23.S[0], V23.S4
-	VMOV V27.B16, V29.B16
-	WORD $0x4e34cefd // fmla V29, V23, V20
-	WORD $0x6ea1e797 // fcmgt V23, V28, V1
-	WORD $0x4e371f97 // and V23, V28, V23
-	WORD $0x6eb7e41e // fcmgt V30, V0, V23
-	WORD $0x6e601efe // bsl V30, V23, V0
-	WORD $0x4ebed797 // fsub V23, V28, V30
-	WORD $0x6ea1e7bc // fcmgt V28, V29, V1
-	WORD $0x4e3c1fbc // and V28, V29, V28
-	WORD $0x6ebce41e // fcmgt V30, V0, V28
-	WORD $0x6e601f9e // bsl V30, V28, V0
-	WORD $0x4ebed7bc // fsub V28, V29, V30
-	WORD $0x6e37def7 // fmul V23, V23, V23
-	WORD $0x4e3ccf97 // fmla V23, V28, V28
-	VMOV V15.B16, V28.B16
-	WORD $0x4e2ecefc // fmla V28, V23, V14
+	WORD $0x6eb6e41d // fcmgt V29, V0, V22
+	WORD $0x6e601edd // bsl V29, V22, V0
+	WORD $0x4ebdd776 // fsub V22, V27, V29
+	WORD $0x6ea1e79b // fcmgt V27, V28, V1
+	WORD $0x4e3b1f9b // and V27, V28, V27
+	WORD $0x6ebbe41d // fcmgt V29, V0, V27
+	WORD $0x6e601f7d // bsl V29, V27, V0
+	WORD $0x4ebdd79b // fsub V27, V28, V29
 	WORD $0x6e36ded6 // fmul V22, V22, V22
-	VMOV V21.B16, V23.B16
-	WORD $0x4e2cced7 // fmla V23, V22, V12
-	WORD $0x6ebce6f6 // fcmgt V22, V23, V28
-	WORD $0x6e771f96 // bsl V22, V28, V23
-	FMOVS 960(R4), F23
-	VDUP V23.S[0], V23.S4
-	VMOV V27.B16, V28.B16
-	WORD $0x4e34cefc // fmla V28, V23, V20
-	WORD $0x4eb0d794 // fsub V20, V28, V16
-	WORD $0x6ea1e697 // fcmgt V23, V20, V1
-	WORD $0x4e371e94 // and V20, V20, V23
-	WORD $0x4e34ce96 // fmla V22, V20, V20
-	WORD $0x6e3bdf74 // fmul V20, V27, V27
-	WORD $0x4e2cce95 // fmla V21, V20, V12
-	WORD $0x4eb5d6d4 // fsub V20, V22, V21
-	FMOVQ 448(R12), F21
-	WORD $0x6e38df16 // fmul V22, V24, V24
-	WORD $0x4e39cf36 // fmla V22, V25, V25
-	WORD $0x4e3acf56 // fmla V22, V26, V26
-	FMOVS 704(R4), F23
-	VDUP V23.S[0], V23.S4
-	WORD $0x4e2cced7 // fmla V23, V22, V12
-	WORD $0x4e35ce97 // fmla V23, V20, V21
-	FMOVQ 384(R12), F20
-	WORD $0x6eb485b4 // sub.4s V20, V13, V20
-	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x6eb18694 // sub.4s V20, V20, V17
-	WORD $0x4e21da94 // scvtf V20, V20
-	FMOVS 640(R4), F21
-	VDUP V21.S[0], V21.S4
-	WORD $0x6e32deb5 // fmul V21, V21, V18
-	WORD $0x4e35ce97 // fmla V23, V20, V21
-	WORD $0x4e731ef4 // bic V20, V23, V19
-	VDUP R11, V21.S4
-	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x4eb46d6b // smin.4s V11, V11, V20
-	ADD $1, R11, R11
-	CMP R6, R11
-	BLT l17
-l103:
-	WORD $0x4e331d6b // and V11, V11, V19
-	FMOVQ F11, 128(R25)
-	FMOVQ 560(R26), F20
-	WORD $0x4eb49d75 // mul.4s V21, V11, V20
-	VDUP R8, V22.S4
-	FMOVQ 576(R26), F23
-	WORD $0x4eb786d6 // add.4s V22, V22, V23
-	FMOVQ F22, 144(R25)
-	WORD $0x4eb686b5 // add.4s V21, V21, V22
-	WORD $0x4e042ea8 // smov R8, V21, #0
-	MOVD $4, R10
-	MUL R8, R10
-	ADD R10, R5, R8
-	FMOVS 0(R8), F24
-	WORD $0x4e0c2eaa // smov R10, V21, #1
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R5, R10
-	MOVW 0(R10), R11
-	VMOV R11, V24.S[1]
-	WORD $0x4e142eab // smov R11, V21, #2
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R5, R11
-	MOVW 0(R11), R12
-	VMOV R12, V24.S[2]
-	WORD $0x4e1c2eac // smov R12, V21, #3
-	MOVD $4, R13
-	MUL R12, R13
-	ADD R13, R5, R12
-	MOVW 0(R12), R13
-	VMOV R13, V24.S[3]
-	FMOVQ F24, 160(R25)
-	FMOVS 64(R8), F21
-	MOVW 64(R10), R13
-	VMOV R13, V21.S[1]
-	MOVW 64(R11), R13
-	VMOV R13, V21.S[2]
-	MOVW 64(R12), R13
-	VMOV R13, V21.S[3]
-	FMOVQ F21, 176(R25)
-	FMOVQ 0(R26), F25
-	WORD $0x4e19031a // tbl V26, V24, V25
+	WORD $0x4e3bcf76 // fmla V22, V27, V27
+	VMOV V15.B16, V27.B16
+	WORD $0x4e2ecedb // fmla V27, V22, V14
+	WORD $0x6e35deb5 // fmul V21, V21, V21
+	VMOV V20.B16, V22.B16
+	WORD $0x4e22ceb6 // fmla V22, V21, V2
+	WORD $0x6ebbe6d5 // fcmgt V21, V22, V27
+	WORD $0x6e761f75 // bsl V21, V27, V22
+	FMOVS 1024(R4), F22
+	VDUP V22.S[0], V22.S4
+	VMOV V26.B16, V27.B16
+	WORD $0x4e33cedb // fmla V27, V22, V19
+	WORD $0x4eb0d773 // fsub V19, V27, V16
+	WORD $0x6ea1e676 // fcmgt V22, V19, V1
+	WORD $0x4e361e73 // and V19, V19, V22
+	WORD $0x4e33ce75 // fmla V21, V19, V19
+	WORD $0x6e3adf53 // fmul V19, V26, V26
+	WORD $0x4e22ce74 // fmla V20, V19, V2
+	WORD $0x4eb4d6b3 // fsub V19, V21, V20
+	FMOVQ 448(R13), F20
+	WORD $0x6e37def5 // fmul V21, V23, V23
+	WORD $0x4e38cf15 // fmla V21, V24, V24
+	WORD $0x4e39cf35 // fmla V21, V25, V25
+	FMOVS 768(R4), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e22ceb6 // fmla V22, V21, V2
+	WORD $0x4e34ce76 // fmla V22, V19, V20
+	FMOVQ 128(R13), F19
+	WORD $0x6eb385b3 // sub.4s V19, V13, V19
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6eb18673 // sub.4s V19, V19, V17
+	WORD $0x4e21da73 // scvtf V19, V19
+	FMOVS 1152(R4), F20
+	VDUP V20.S[0], V20.S4
+	WORD $0x4e34ce76 // fmla V22, V19, V20
+	WORD $0x4e721ed3 // bic V19, V22, V18
+	VDUP R12, V20.S4
+	WORD $0x4eb41e73 // orr V19, V19, V20
+	WORD $0x4eb36d8c // smin.4s V12, V12, V19
+	ADD $1, R12, R12
+	CMP R7, R12
+	BLT l16
+l101:
+	WORD $0x4e321d93 // and V19, V12, V18
+	FMOVQ 80(R25), F20
+	WORD $0x6eace68c // fcmgt V12, V20, V12
+	FMOVQ F12, 112(R25)
+	ADD R10, R3, R10
+	FMOVQ 464(R26), F21
+	FMOVQ F21, 512(R10)
+	WORD $0x6eaca596 // umaxp.4s V22, V12, V12
+	VMOV V22.D[0], R27
+	TST R27, R27
+	BEQ l389
+	WORD $0x4f245673 // shl.4s V19, V19, #4
+	VDUP R9, V22.S4
+	WORD $0x4eb68673 // add.4s V19, V19, V22
+	FMOVQ 576(R26), F22
+	WORD $0x4eb68673 // add.4s V19, V19, V22
+	FMOVQ 592(R26), F23
+	WORD $0x4eb79e73 // mul.4s V19, V19, V23
+	FMOVQ F19, 576(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F19
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F24
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F25
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F26
+	WORD $0x4e993a73 // zip1.4s V19, V19, V25
+	WORD $0x4e9a3b18 // zip1.4s V24, V24, V26
+	WORD $0x4e983a79 // zip1.4s V25, V19, V24
+	FMOVQ F25, 128(R25)
+	WORD $0x4e987a73 // zip2.4s V19, V19, V24
+	FMOVQ F19, 144(R25)
+	FMOVQ 0(R26), F24
+	WORD $0x4e18033a // tbl V26, V25, V24
 	WORD $0x4e21db5a // scvtf V26, V26
-	FMOVQ F26, 192(R25)
+	FMOVQ F26, 160(R25)
 	FMOVQ 16(R26), F27
-	WORD $0x4e1b031c // tbl V28, V24, V27
+	WORD $0x4e1b033c // tbl V28, V25, V27
 	WORD $0x4e21db9c // scvtf V28, V28
-	FMOVQ F28, 208(R25)
+	FMOVQ F28, 176(R25)
 	FMOVQ 32(R26), F29
-	WORD $0x4e1d031e // tbl V30, V24, V29
+	WORD $0x4e1d033e // tbl V30, V25, V29
 	WORD $0x4e21dbde // scvtf V30, V30
-	FMOVQ F30, 224(R25)
-	WORD $0x4e1902bf // tbl V31, V21, V25
+	FMOVQ F30, 192(R25)
+	WORD $0x4e18027f // tbl V31, V19, V24
 	WORD $0x4e21dbff // scvtf V31, V31
-	WORD $0x4e1b02ac // tbl V12, V21, V27
-	WORD $0x4e21d98c // scvtf V12, V12
-	WORD $0x4e1d02ae // tbl V14, V21, V29
+	WORD $0x4e1b0262 // tbl V2, V19, V27
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x4e1d026e // tbl V14, V19, V29
 	WORD $0x4e21d9ce // scvtf V14, V14
 	WORD $0x4ebad7ff // fsub V31, V31, V26
-	FMOVQ F31, 240(R25)
-	WORD $0x4ebcd58c // fsub V12, V12, V28
+	FMOVQ F31, 208(R25)
+	WORD $0x4ebcd442 // fsub V2, V2, V28
 	WORD $0x4ebed5ce // fsub V14, V14, V30
 	WORD $0x6e3fdfef // fmul V15, V31, V31
-	WORD $0x4e2ccd8f // fmla V15, V12, V12
+	WORD $0x4e22cc4f // fmla V15, V2, V2
 	WORD $0x4e2ecdcf // fmla V15, V14, V14
 	FMOVQ 208(R26), F16
 	WORD $0x6eb0e5f2 // fcmgt V18, V15, V16
 	WORD $0x6e701df2 // bsl V18, V15, V16
 	WORD $0x6e32fc0f // fdiv V15, V0, V18
 	WORD $0x6e3fddf2 // fmul V18, V15, V31
-	WORD $0x6e2cddf3 // fmul V19, V15, V12
+	WORD $0x6e22ddf6 // fmul V22, V15, V2
 	WORD $0x6e2eddef // fmul V15, V15, V14
-	WORD $0x6e32df54 // fmul V20, V26, V18
-	WORD $0x4e33cf94 // fmla V20, V28, V19
-	WORD $0x4e2fcfd4 // fmla V20, V30, V15
-	MOVD R2, R13
-l162:
-	MOVD $1024, R14
-	MUL R13, R14
-	ADD R14, R4, R14
-	FMOVS 2944(R14), F25
+	WORD $0x6e32df57 // fmul V23, V26, V18
+	WORD $0x4e36cf97 // fmla V23, V28, V22
+	WORD $0x4e2fcfd7 // fmla V23, V30, V15
+	MOVD R2, R9
+l156:
+	MOVD $1024, R11
+	MUL R9, R11
+	ADD R11, R4, R11
+	FMOVS 3264(R11), F25
 	VDUP V25.S[0], V25.S4
-	FMOVS 3008(R14), F26
+	FMOVS 3328(R11), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 3072(R14), F27
+	FMOVS 3392(R11), F27
 	VDUP V27.S[0], V27.S4
 	WORD $0x6e32df39 // fmul V25, V25, V18
-	WORD $0x4e33cf59 // fmla V25, V26, V19
+	WORD $0x4e36cf59 // fmla V25, V26, V22
 	WORD $0x4e2fcf79 // fmla V25, V27, V15
-	WORD $0x4eb4d739 // fsub V25, V25, V20
+	WORD $0x4eb7d739 // fsub V25, V25, V23
 	WORD $0x6ea1e73a // fcmgt V26, V25, V1
 	WORD $0x4e3a1f39 // and V25, V25, V26
 	WORD $0x6eb9e41a // fcmgt V26, V0, V25
 	WORD $0x6e601f3a // bsl V26, V25, V0
 	WORD $0x4e21ab59 // fcvtns V25, V26
-	WORD $0x6ebae47a // fcmgt V26, V3, V26
-	WORD $0x6e621f3a // bsl V26, V25, V2
-	FMOVS 3200(R14), F25
+	WORD $0x6ebae49a // fcmgt V26, V4, V26
+	WORD $0x6e631f3a // bsl V26, V25, V3
+	FMOVS 3520(R11), F25
 	VDUP V25.S[0], V25.S4
-	FMOVS 3264(R14), F27
+	FMOVS 3584(R11), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 3328(R14), F28
+	FMOVS 3648(R11), F28
 	VDUP V28.S[0], V28.S4
 	WORD $0x6e32df39 // fmul V25, V25, V18
-	WORD $0x4e33cf79 // fmla V25, V27, V19
+	WORD $0x4e36cf79 // fmla V25, V27, V22
 	WORD $0x4e2fcf99 // fmla V25, V28, V15
-	WORD $0x4eb4d739 // fsub V25, V25, V20
+	WORD $0x4eb7d739 // fsub V25, V25, V23
 	WORD $0x6ea1e73b // fcmgt V27, V25, V1
 	WORD $0x4e3b1f39 // and V25, V25, V27
 	WORD $0x6eb9e41b // fcmgt V27, V0, V25
 	WORD $0x6e601f3b // bsl V27, V25, V0
 	WORD $0x4e21ab79 // fcvtns V25, V27
-	WORD $0x6ebbe47b // fcmgt V27, V3, V27
-	WORD $0x6e621f3b // bsl V27, V25, V2
-	FMOVS 3456(R14), F25
+	WORD $0x6ebbe49b // fcmgt V27, V4, V27
+	WORD $0x6e631f3b // bsl V27, V25, V3
+	FMOVS 3776(R11), F25
 	VDUP V25.S[0], V25.S4
-	FMOVS 3520(R14), F28
+	FMOVS 3840(R11), F28
 	VDUP V28.S[0], V28.S4
-	FMOVS 3584(R14), F29
+	FMOVS 3904(R11), F29
 	VDUP V29.S[0], V29.S4
 	WORD $0x6e32df39 // fmul V25, V25, V18
-	WORD $0x4e33cf99 // fmla V25, V28, V19
+	WORD $0x4e36cf99 // fmla V25, V28, V22
 	WORD $0x4e2fcfb9 // fmla V25, V29, V15
-	WORD $0x4eb4d739 // fsub V25, V25, V20
+	WORD $0x4eb7d739 // fsub V25, V25, V23
 	WORD $0x6ea1e73c // fcmgt V28, V25, V1
 	WORD $0x4e3c1f39 // and V25, V25, V28
 	WORD $0x6eb9e41c // fcmgt V28, V0, V25
 	WORD $0x6e601f3c // bsl V28, V25, V0
 	WORD $0x4e21ab99 // fcvtns V25, V28
-	WORD $0x6ebce47c // fcmgt V28, V3, V28
-	WORD $0x6e621f3c // bsl V28, V25, V2
-	FMOVS 3712(R14), F25
+	WORD $0x6ebce49c // fcmgt V28, V4, V28
+	WORD $0x6e631f3c // bsl V28, V25, V3
+	FMOVS 4032(R11), F25
 	VDUP V25.S[0], V25.S4
-	FMOVS 3776(R14), F29
+	FMOVS 4096(R11), F29
 	VDUP V29.S[0], V29.S4
-	FMOVS 3840(R14), F30
+	FMOVS 4160(R11), F30
 	VDUP V30.S[0], V30.S4
 	WORD $0x6e32df39 // fmul V25, V25, V18
-	WORD $0x4e33cfb9 // fmla V25, V29, V19
+	WORD $0x4e36cfb9 // fmla V25, V29, V22
 	WORD $0x4e2fcfd9 // fmla V25, V30, V15
-	WORD $0x4eb4d739 // fsub V25, V25, V20
+	WORD $0x4eb7d739 // fsub V25, V25, V23
 	WORD $0x6ea1e73d // fcmgt V29, V25, V1
 	WORD $0x4e3d1f39 // and V25, V25, V29
 	WORD $0x6eb9e41d // fcmgt V29, V0, V25
 	WORD $0x6e601f3d // bsl V29, V25, V0
 	WORD $0x4e21abb9 // fcvtns V25, V29
-	WORD $0x6ebde47d // fcmgt V29, V3, V29
-	WORD $0x6e621f3d // bsl V29, V25, V2
+	WORD $0x6ebde49d // fcmgt V29, V4, V29
+	WORD $0x6e631f3d // bsl V29, V25, V3
 	WORD $0x4f285779 // shl.4s V25, V27, #8
 	WORD $0x4eb91f59 // orr V25, V26, V25
 	WORD $0x4f30579a // shl.4s V26, V28, #16
 	WORD $0x4eba1f39 // orr V25, V25, V26
 	WORD $0x4f3857ba // shl.4s V26, V29, #24
 	WORD $0x4eba1f39 // orr V25, V25, V26
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ F25, 0(R14)
-	ADD $1, R13, R13
-	CMP $4, R13
-	BLT l162
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ F25, 0(R11)
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l156
 	FMOVQ 0(R25), F15
-	FMOVQ 848(R26), F18
+	FMOVQ 864(R26), F18
 	WORD $0x6e326def // umin.16b V15, V15, V18
 	FMOVQ F15, 0(R25)
-	FMOVQ 192(R25), F15
+	FMOVQ 160(R25), F15
 	WORD $0x4e2fd60f // fadd V15, V16, V15
-	FMOVQ 208(R25), F19
-	WORD $0x4e33d613 // fadd V19, V16, V19
-	FMOVQ 224(R25), F20
-	WORD $0x4e34d614 // fadd V20, V16, V20
-	MOVD R2, R13
-	FMOVQ 240(R25), F2
-	FMOVQ 768(R26), F3
-	FMOVQ 784(R26), F11
-	FMOVQ 800(R26), F13
-	FMOVQ 0(R26), F16
-	FMOVQ 16(R26), F17
-	FMOVQ 32(R26), F18
-	FMOVQ 288(R26), F21
-l238:
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F22
-	WORD $0x4e1002d6 // tbl V22, V22, V16
-	WORD $0x4e281ed6 // and V22, V22, V8
-	WORD $0x4ea99ed6 // mul.4s V22, V22, V9
-	WORD $0x4eaa86d6 // add.4s V22, V22, V10
-	WORD $0x4e160097 // tbl V23, V4, V22
-	WORD $0x6e2386d8 // sub.16b V24, V22, V3
-	WORD $0x4e1810b7 // tbx V23, V5, V24
-	WORD $0x6e2b86d8 // sub.16b V24, V22, V11
-	WORD $0x4e1810d7 // tbx V23, V6, V24
-	WORD $0x6e2d86d6 // sub.16b V22, V22, V13
-	WORD $0x4e1610f7 // tbx V23, V7, V22
-	VMOV V15.B16, V22.B16
-	WORD $0x4e37cc56 // fmla V22, V2, V23
-	VMOV V19.B16, V24.B16
-	WORD $0x4e37cd98 // fmla V24, V12, V23
-	VMOV V20.B16, V25.B16
-	WORD $0x4e37cdd9 // fmla V25, V14, V23
-	WORD $0x4e218ad6 // frintn V22, V22
-	WORD $0x4e218b17 // frintn V23, V24
-	WORD $0x4e218b38 // frintn V24, V25
-	MOVD $1024, R15
-	MUL R13, R15
-	ADD R15, R4, R15
-	FMOVS 2944(R15), F25
+	FMOVQ 176(R25), F22
+	WORD $0x4e36d616 // fadd V22, V16, V22
+	FMOVQ 192(R25), F23
+	WORD $0x4e37d617 // fadd V23, V16, V23
+	MOVD R2, R9
+	FMOVQ 208(R25), F3
+	FMOVQ 784(R26), F4
+	FMOVQ 800(R26), F12
+	FMOVQ 816(R26), F13
+	FMOVQ 16(R26), F16
+	FMOVQ 32(R26), F17
+	FMOVQ 352(R26), F18
+l232:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F19
+	WORD $0x4e180273 // tbl V19, V19, V24
+	WORD $0x4e291e73 // and V19, V19, V9
+	WORD $0x4eaa9e73 // mul.4s V19, V19, V10
+	WORD $0x4eab8673 // add.4s V19, V19, V11
+	WORD $0x4e1300b4 // tbl V20, V5, V19
+	WORD $0x6e248675 // sub.16b V21, V19, V4
+	WORD $0x4e1510d4 // tbx V20, V6, V21
+	WORD $0x6e2c8675 // sub.16b V21, V19, V12
+	WORD $0x4e1510f4 // tbx V20, V7, V21
+	WORD $0x6e2d8673 // sub.16b V19, V19, V13
+	WORD $0x4e131114 // tbx V20, V8, V19
+	VMOV V15.B16, V19.B16
+	WORD $0x4e34cc73 // fmla V19, V3, V20
+	VMOV V22.B16, V21.B16
+	WORD $0x4e34cc55 // fmla V21, V2, V20
+	VMOV V23.B16, V25.B16
+	WORD $0x4e34cdd9 // fmla V25, V14, V20
+	WORD $0x4e218a73 // frintn V19, V19
+	WORD $0x4e218ab4 // frintn V20, V21
+	WORD $0x4e218b35 // frintn V21, V25
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F25
 	VDUP V25.S[0], V25.S4
-	FMOVS 3008(R15), F26
+	FMOVS 3328(R12), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 3072(R15), F27
+	FMOVS 3392(R12), F27
 	VDUP V27.S[0], V27.S4
-	WORD $0x4eb9d6d6 // fsub V22, V22, V25
-	WORD $0x4ebad6f7 // fsub V23, V23, V26
-	WORD $0x4ebbd718 // fsub V24, V24, V27
-	WORD $0x6e36ded6 // fmul V22, V22, V22
-	WORD $0x4e37cef6 // fmla V22, V23, V23
-	WORD $0x4e38cf16 // fmla V22, V24, V24
-	FMOVQ 0(R14), F23
-	WORD $0x4e1102f7 // tbl V23, V23, V17
-	WORD $0x4e281ef7 // and V23, V23, V8
-	WORD $0x4ea99ef7 // mul.4s V23, V23, V9
-	WORD $0x4eaa86f7 // add.4s V23, V23, V10
-	WORD $0x4e170098 // tbl V24, V4, V23
-	WORD $0x6e2386f9 // sub.16b V25, V23, V3
-	WORD $0x4e1910b8 // tbx V24, V5, V25
-	WORD $0x6e2b86f9 // sub.16b V25, V23, V11
-	WORD $0x4e1910d8 // tbx V24, V6, V25
-	WORD $0x6e2d86f7 // sub.16b V23, V23, V13
-	WORD $0x4e1710f8 // tbx V24, V7, V23
-	VMOV V15.B16, V23.B16
-	WORD $0x4e38cc57 // fmla V23, V2, V24
-	VMOV V19.B16, V25.B16
-	WORD $0x4e38cd99 // fmla V25, V12, V24
-	VMOV V20.B16, V26.B16
-	WORD $0x4e38cdda // fmla V26, V14, V24
-	WORD $0x4e218af7 // frintn V23, V23
-	WORD $0x4e218b38 // frintn V24, V25
+	WORD $0x4eb9d673 // fsub V19, V19, V25
+	WORD $0x4ebad694 // fsub V20, V20, V26
+	WORD $0x4ebbd6b5 // fsub V21, V21, V27
+	WORD $0x6e33de73 // fmul V19, V19, V19
+	WORD $0x4e34ce93 // fmla V19, V20, V20
+	WORD $0x4e35ceb3 // fmla V19, V21, V21
+	FMOVQ 0(R11), F20
+	WORD $0x4e100294 // tbl V20, V20, V16
+	WORD $0x4e291e94 // and V20, V20, V9
+	WORD $0x4eaa9e94 // mul.4s V20, V20, V10
+	WORD $0x4eab8694 // add.4s V20, V20, V11
+	WORD $0x4e1400b5 // tbl V21, V5, V20
+	WORD $0x6e248699 // sub.16b V25, V20, V4
+	WORD $0x4e1910d5 // tbx V21, V6, V25
+	WORD $0x6e2c8699 // sub.16b V25, V20, V12
+	WORD $0x4e1910f5 // tbx V21, V7, V25
+	WORD $0x6e2d8694 // sub.16b V20, V20, V13
+	WORD $0x4e141115 // tbx V21, V8, V20
+	VMOV V15.B16, V20.B16
+	WORD $0x4e35cc74 // fmla V20, V3, V21
+	VMOV V22.B16, V25.B16
+	WORD $0x4e35cc59 // fmla V25, V2, V21
+	VMOV V23.B16, V26.B16
+	WORD $0x4e35cdda // fmla V26, V14, V21
+	WORD $0x4e218a94 // frintn V20, V20
+	WORD $0x4e218b35 // frintn V21, V25
 	WORD $0x4e218b59 // frintn V25, V26
-	FMOVS 3200(R15), F26
+	FMOVS 3520(R12), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 3264(R15), F27
+	FMOVS 3584(R12), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 3328(R15), F28
+	FMOVS 3648(R12), F28
 	VDUP V28.S[0], V28.S4
-	WORD $0x4ebad6f7 // fsub V23, V23, V26
-	WORD $0x4ebbd718 // fsub V24, V24, V27
+	WORD $0x4ebad694 // fsub V20, V20, V26
+	WORD $0x4ebbd6b5 // fsub V21, V21, V27
 	WORD $0x4ebcd739 // fsub V25, V25, V28
-	WORD $0x6e37def7 // fmul V23, V23, V23
-	WORD $0x4e38cf17 // fmla V23, V24, V24
-	WORD $0x4e39cf37 // fmla V23, V25, V25
-	FMOVQ 0(R14), F24
-	WORD $0x4e120318 // tbl V24, V24, V18
-	WORD $0x4e281f18 // and V24, V24, V8
-	WORD $0x4ea99f18 // mul.4s V24, V24, V9
-	WORD $0x4eaa8718 // add.4s V24, V24, V10
-	WORD $0x4e180099 // tbl V25, V4, V24
-	WORD $0x6e23871a // sub.16b V26, V24, V3
-	WORD $0x4e1a10b9 // tbx V25, V5, V26
-	WORD $0x6e2b871a // sub.16b V26, V24, V11
+	WORD $0x6e34de94 // fmul V20, V20, V20
+	WORD $0x4e35ceb4 // fmla V20, V21, V21
+	WORD $0x4e39cf34 // fmla V20, V25, V25
+	FMOVQ 0(R11), F21
+	WORD $0x4e1102b5 // tbl V21, V21, V17
+	WORD $0x4e291eb5 // and V21, V21, V9
+	WORD $0x4eaa9eb5 // mul.4s V21, V21, V10
+	WORD $0x4eab86b5 // add.4s V21, V21, V11
+	WORD $0x4e1500b9 // tbl V25, V5, V21
+	WORD $0x6e2486ba // sub.16b V26, V21, V4
 	WORD $0x4e1a10d9 // tbx V25, V6, V26
-	WORD $0x6e2d8718 // sub.16b V24, V24, V13
-	WORD $0x4e1810f9 // tbx V25, V7, V24
-	VMOV V15.B16, V24.B16
-	WORD $0x4e39cc58 // fmla V24, V2, V25
-	VMOV V19.B16, V26.B16
-	WORD $0x4e39cd9a // fmla V26, V12, V25
-	VMOV V20.B16, V27.B16
+	WORD $0x6e2c86ba // sub.16b V26, V21, V12
+	WORD $0x4e1a10f9 // tbx V25, V7, V26
+	WORD $0x6e2d86b5 // sub.16b V21, V21, V13
+	WORD $0x4e151119 // tbx V25, V8, V21
+	VMOV V15.B16, V21.B16
+	WORD $0x4e39cc75 // fmla V21, V3, V25
+	VMOV V22.B16, V26.B16
+	WORD $0x4e39cc5a // fmla V26, V2, V25
+	VMOV V23.B16, V27.B16
 	WORD $0x4e39cddb // fmla V27, V14, V25
-	WORD $0x4e218b18 // frintn V24, V24
+	WORD $0x4e218ab5 // frintn V21, V21
 	WORD $0x4e218b59 // frintn V25, V26
 	WORD $0x4e218b7a // frintn V26, V27
-	FMOVS 3456(R15), F27
+	FMOVS 3776(R12), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 3520(R15), F28
+	FMOVS 3840(R12), F28
 	VDUP V28.S[0], V28.S4
-	FMOVS 3584(R15), F29
+	FMOVS 3904(R12), F29
 	VDUP V29.S[0], V29.S4
-	WORD $0x4ebbd718 // fsub V24, V24, V27
+	WORD $0x4ebbd6b5 // fsub V21, V21, V27
 	WORD $0x4ebcd739 // fsub V25, V25, V28
 	WORD $0x4ebdd75a // fsub V26, V26, V29
-	WORD $0x6e38df18 // fmul V24, V24, V24
-	WORD $0x4e39cf38 // fmla V24, V25, V25
-	WORD $0x4e3acf58 // fmla V24, V26, V26
-	FMOVQ 0(R14), F25
-	WORD $0x4e150339 // tbl V25, V25, V21
-	WORD $0x4e281f39 // and V25, V25, V8
-	WORD $0x4ea99f39 // mul.4s V25, V25, V9
-	WORD $0x4eaa8739 // add.4s V25, V25, V10
-	WORD $0x4e19009a // tbl V26, V4, V25
-	WORD $0x6e23873b // sub.16b V27, V25, V3
-	WORD $0x4e1b10ba // tbx V26, V5, V27
-	WORD $0x6e2b873b // sub.16b V27, V25, V11
+	WORD $0x6e35deb5 // fmul V21, V21, V21
+	WORD $0x4e39cf35 // fmla V21, V25, V25
+	WORD $0x4e3acf55 // fmla V21, V26, V26
+	FMOVQ 0(R11), F25
+	WORD $0x4e120339 // tbl V25, V25, V18
+	WORD $0x4e291f39 // and V25, V25, V9
+	WORD $0x4eaa9f39 // mul.4s V25, V25, V10
+	WORD $0x4eab8739 // add.4s V25, V25, V11
+	WORD $0x4e1900ba // tbl V26, V5, V25
+	WORD $0x6e24873b // sub.16b V27, V25, V4
 	WORD $0x4e1b10da // tbx V26, V6, V27
+	WORD $0x6e2c873b // sub.16b V27, V25, V12
+	WORD $0x4e1b10fa // tbx V26, V7, V27
 	WORD $0x6e2d8739 // sub.16b V25, V25, V13
-	WORD $0x4e1910fa // tbx V26, V7, V25
+	WORD $0x4e19111a // tbx V26, V8, V25
 	VMOV V15.B16, V25.B16
-	WORD $0x4e3acc59 // fmla V25, V2, V26
-	VMOV V19.B16, V27.B16
-	WORD $0x4e3acd9b // fmla V27, V12, V26
-	VMOV V20.B16, V28.B16
+	WORD $0x4e3acc79 // fmla V25, V3, V26
+	VMOV V22.B16, V27.B16
+	WORD $0x4e3acc5b // fmla V27, V2, V26
+	VMOV V23.B16, V28.B16
 	WORD $0x4e3acddc // fmla V28, V14, V26
 	WORD $0x4e218b39 // frintn V25, V25
 	WORD $0x4e218b7a // frintn V26, V27
 	WORD $0x4e218b9b // frintn V27, V28
-	FMOVS 3712(R15), F28
+	FMOVS 4032(R12), F28
 	VDUP V28.S[0], V28.S4
-	FMOVS 3776(R15), F29
+	FMOVS 4096(R12), F29
 	VDUP V29.S[0], V29.S4
-	FMOVS 3840(R15), F30
+	FMOVS 4160(R12), F30
 	VDUP V30.S[0], V30.S4
 	WORD $0x4ebcd739 // fsub V25, V25, V28
 	WORD $0x4ebdd75a // fsub V26, V26, V29
@@ -9139,62 +9079,79 @@ l238:
 	WORD $0x6e39df39 // fmul V25, V25, V25
 	WORD $0x4e3acf59 // fmla V25, V26, V26
 	WORD $0x4e3bcf79 // fmla V25, V27, V27
-	WORD $0x4e37d6d6 // fadd V22, V22, V23
-	WORD $0x4e39d717 // fadd V23, V24, V25
-	WORD $0x4e37d6d6 // fadd V22, V22, V23
-	WORD $0x4e36d421 // fadd V1, V1, V22
-	ADD $1, R13, R13
-	CMP $4, R13
-	BLT l238
-	ADD R9, R3, R9
-	FMOVQ 160(R25), F2
-	FMOVQ F2, 0(R9)
-	FMOVQ 176(R25), F2
-	FMOVQ F2, 64(R9)
+	WORD $0x4e34d673 // fadd V19, V19, V20
+	WORD $0x4e39d6b4 // fadd V20, V21, V25
+	WORD $0x4e34d673 // fadd V19, V19, V20
+	WORD $0x4e33d421 // fadd V1, V1, V19
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l232
+	FMOVQ 128(R25), F2
+	FMOVQ F2, 0(R10)
+	FMOVQ 144(R25), F2
+	FMOVQ F2, 64(R10)
 	FMOVQ 0(R25), F2
-	FMOVQ 16(R25), F12
+	FMOVQ 16(R25), F3
 	FMOVQ 32(R25), F14
 	FMOVQ 48(R25), F15
-	FMOVQ F2, 128(R9)
-	FMOVQ F12, 192(R9)
-	FMOVQ F14, 256(R9)
-	FMOVQ F15, 320(R9)
-	FMOVQ 96(R25), F2
+	FMOVQ F2, 192(R10)
+	FMOVQ F3, 256(R10)
+	FMOVQ F14, 320(R10)
+	FMOVQ F15, 384(R10)
+	FMOVS 640(R4), F2
+	VDUP V2.S[0], V2.S4
 	WORD $0x4ea2d421 // fsub V1, V1, V2
-	FMOVQ 416(R26), F12
-	WORD $0x4e2c1c21 // and V1, V1, V12
+	FMOVQ 480(R26), F3
+	WORD $0x4e231c21 // and V1, V1, V3
 	WORD $0x4e22d421 // fadd V1, V1, V2
-	FMOVQ F1, 384(R9)
-	FMOVS 384(R8), F14
-	MOVW 384(R10), R8
-	VMOV R8, V14.S[1]
-	MOVW 384(R11), R8
-	VMOV R8, V14.S[2]
-	MOVW 384(R12), R8
-	VMOV R8, V14.S[3]
-	FMOVQ 80(R25), F15
-	WORD $0x6eae85ee // sub.4s V14, V15, V14
-	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVQ 80(R26), F19
-	WORD $0x6eb385ce // sub.4s V14, V14, V19
-	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVQ 112(R25), F20
-	WORD $0x4e34cdc1 // fmla V1, V14, V20
-	FMOVQ F1, 448(R9)
-	FMOVQ 128(R25), F1
-	WORD $0x4f245421 // shl.4s V1, V1, #4
-	FMOVQ 144(R25), F14
-	WORD $0x4eae8421 // add.4s V1, V1, V14
-	FMOVQ F1, 512(R9)
-	ADD $4, R7, R7
-	CMP R1, R7
+	FMOVQ F1, 448(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F2
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F14
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F15
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F19
+	WORD $0x4e8f7842 // zip2.4s V2, V2, V15
+	WORD $0x4e9379ce // zip2.4s V14, V14, V19
+	WORD $0x4e8e3842 // zip1.4s V2, V2, V14
+	FMOVQ 96(R25), F14
+	WORD $0x6ea285c2 // sub.4s V2, V14, V2
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVQ 80(R26), F15
+	WORD $0x6eaf8442 // sub.4s V2, V2, V15
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVS 1152(R4), F19
+	VDUP V19.S[0], V19.S4
+	WORD $0x4e33cc41 // fmla V1, V2, V19
+	FMOVQ 464(R26), F2
+	FMOVQ 112(R25), F19
+	WORD $0x6e621c33 // bsl V19, V1, V2
+	FMOVQ F19, 512(R10)
+	VMOV V2.B16, V21.B16
+	VMOV V15.B16, V17.B16
+	VMOV V14.B16, V13.B16
 	VMOVI $0, V1.B16
-	FMOVQ 176(R26), F2
-	FMOVQ 224(R26), F3
-	BLT l13
+	FMOVQ 544(R26), F2
+	FMOVQ 176(R26), F3
+	FMOVQ 224(R26), F4
+	FMOVQ 144(R26), F14
+	FMOVQ 560(R26), F15
+	FMOVQ 608(R26), F16
+	FMOVQ 240(R26), F18
+	FMOVQ 80(R25), F20
+l389:
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT l12
 	RET
 
-TEXT ·oldPositionsBC7NEON(SB), 0, $304-124
+TEXT ·oldPositionsBC7NEON(SB), 0, $240-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0+0(FP), R0
@@ -9203,32 +9160,19 @@ TEXT ·oldPositionsBC7NEON(SB), 0, $304-124
 	MOVD a2_base+16(FP), R3
 	MOVD a3_base+40(FP), R4
 	MOVD a5_base+88(FP), R5
-	MOVD a6+112(FP), R6
-	FMOVS a7+120(FP), F0
+	MOVD a6_base+112(FP), R6
+	MOVD a7+136(FP), R7
+	FMOVS a8+144(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 80(R25)
-	FMOVS 1408(R4), F1
+	FMOVS a9+148(FP), F1
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 96(R25)
-	FMOVS 1472(R4), F2
-	VDUP V2.S[0], V2.S4
-	FMOVQ F2, 112(R25)
-	FMOVS 1536(R4), F3
-	VDUP V3.S[0], V3.S4
-	FMOVQ F3, 128(R25)
-	FMOVQ 624(R26), F4
-	WORD $0x4e21d885 // scvtf V5, V4
-	FMOVQ F5, 144(R25)
-	FMOVS 576(R4), F6
-	VDUP V6.S[0], V6.S4
-	FMOVQ F6, 160(R25)
-	FMOVS 640(R4), F7
-	VDUP V7.S[0], V7.S4
-	FMOVQ 480(R26), F8
-	WORD $0x6e28dce7 // fmul V7, V7, V8
-	FMOVQ F7, 176(R25)
-	MOVD R2, R7
-	FMOVQ 656(R26), F0
+	FMOVQ 640(R26), F2
+	WORD $0x4e21d843 // scvtf V3, V2
+	FMOVQ F3, 112(R25)
+	MOVD R2, R8
+	FMOVQ 512(R26), F0
 	FMOVQ 672(R26), F1
 	FMOVQ 688(R26), F2
 	FMOVQ 704(R26), F3
@@ -9238,625 +9182,622 @@ TEXT ·oldPositionsBC7NEON(SB), 0, $304-124
 	FMOVQ 768(R26), F7
 	FMOVQ 784(R26), F8
 	FMOVQ 800(R26), F9
-	FMOVQ 80(R26), F10
-l17:
-	ADD R7, R0, R8
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R5, R10
-	CMP $0, R6
-	FMOVQ 512(R26), F11
-	MOVD R2, R11
-	FMOVQ 448(R26), F12
-	FMOVQ 80(R25), F13
-	FMOVQ 464(R26), F14
-	FMOVQ 480(R26), F15
-	FMOVQ 240(R26), F16
-	BLE l91
-l21:
-	MOVD $1280, R12
-	MUL R11, R12
-	ADD R12, R10, R12
-	FMOVQ 576(R12), F17
-	FMOVS 1088(R4), F18
-	VDUP V18.S[0], V18.S4
-	FMOVQ 128(R12), F19
-	FMOVQ 192(R12), F20
-	FMOVQ 256(R12), F21
-	FMOVQ 320(R12), F22
-	FMOVS 1152(R4), F23
-	VDUP V23.S[0], V23.S4
-	FMOVS 1216(R4), F24
-	VDUP V24.S[0], V24.S4
-	FMOVS 1280(R4), F25
-	VDUP V25.S[0], V25.S4
-	FMOVS 1344(R4), F26
-	VDUP V26.S[0], V26.S4
-	WORD $0x4e2c1e7b // and V27, V19, V12
-	WORD $0x6f180673 // ushr.8h V19, V19, #8
-	WORD $0x4f1856fc // shl.8h V28, V23, #8
-	WORD $0x4f18079c // sshr.8h V28, V28, #8
-	WORD $0x4f1806f7 // sshr.8h V23, V23, #8
-	WORD $0x4e7c9f7b // mul.8h V27, V27, V28
-	WORD $0x4e779e73 // mul.8h V19, V19, V23
-	WORD $0x4e730f73 // sqadd.8h V19, V27, V19
-	WORD $0x4e2c1e97 // and V23, V20, V12
-	WORD $0x6f180694 // ushr.8h V20, V20, #8
-	WORD $0x4f18571b // shl.8h V27, V24, #8
-	WORD $0x4f18077b // sshr.8h V27, V27, #8
-	WORD $0x4f180718 // sshr.8h V24, V24, #8
-	WORD $0x4e7b9ef7 // mul.8h V23, V23, V27
-	WORD $0x4e789e94 // mul.8h V20, V20, V24
-	WORD $0x4e740ef4 // sqadd.8h V20, V23, V20
-	WORD $0x4e2c1eb7 // and V23, V21, V12
-	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
-	WORD $0x4f185738 // shl.8h V24, V25, #8
-	WORD $0x4f180718 // sshr.8h V24, V24, #8
-	WORD $0x4f180739 // sshr.8h V25, V25, #8
-	WORD $0x4e789ef7 // mul.8h V23, V23, V24
-	WORD $0x4e799eb5 // mul.8h V21, V21, V25
-	WORD $0x4e750ef5 // sqadd.8h V21, V23, V21
-	WORD $0x4e2c1ed7 // and V23, V22, V12
-	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
-	WORD $0x4f185758 // shl.8h V24, V26, #8
-	WORD $0x4f180718 // sshr.8h V24, V24, #8
-	WORD $0x4f180759 // sshr.8h V25, V26, #8
-	WORD $0x4e789ef7 // mul.8h V23, V23, V24
-	WORD $0x4e799ed6 // mul.8h V22, V22, V25
-	WORD $0x4e760ef6 // sqadd.8h V22, V23, V22
-	WORD $0x4e748673 // add.8h V19, V19, V20
-	WORD $0x4e7686b4 // add.8h V20, V21, V22
-	WORD $0x4e748673 // add.8h V19, V19, V20
-	WORD $0x0e6ec274 // smull.8h V20, V19, V14
-	WORD $0x4e6ec275 // smull2.8h V21, V19, V14
-	WORD $0x4eb5be95 // addp.4s V21, V20, V21
-	WORD $0x4e21dab3 // scvtf V19, V21
-	WORD $0x4eb2ce33 // fmls V19, V17, V18
-	FMOVS 1024(R4), F17
-	VDUP V17.S[0], V17.S4
-	WORD $0x6e31de71 // fmul V17, V19, V17
-	WORD $0x6e31de31 // fmul V17, V17, V17
-	FMOVQ 704(R12), F18
-	FMOVS 704(R4), F19
-	VDUP V19.S[0], V19.S4
-	WORD $0x4eb2ce33 // fmls V19, V17, V18
-	FMOVQ 384(R12), F17
-	WORD $0x6eb185b1 // sub.4s V17, V13, V17
-	WORD $0x4e21da31 // scvtf V17, V17
-	WORD $0x6eaa8631 // sub.4s V17, V17, V10
-	WORD $0x4e21da31 // scvtf V17, V17
-	FMOVS 640(R4), F18
-	VDUP V18.S[0], V18.S4
-	WORD $0x6e2fde52 // fmul V18, V18, V15
-	WORD $0x4e32ce33 // fmla V19, V17, V18
-	WORD $0x4e701e71 // bic V17, V19, V16
-	VDUP R11, V18.S4
-	WORD $0x4eb21e31 // orr V17, V17, V18
-	WORD $0x4eb16d6b // smin.4s V11, V11, V17
-	ADD $1, R11, R11
-	CMP R6, R11
-	BLT l21
-l91:
-	WORD $0x4e301d6b // and V11, V11, V16
-	FMOVQ F11, 192(R25)
-	FMOVQ 560(R26), F17
-	WORD $0x4eb19d72 // mul.4s V18, V11, V17
-	VDUP R8, V19.S4
-	FMOVQ 576(R26), F20
-	WORD $0x4eb48673 // add.4s V19, V19, V20
-	FMOVQ F19, 208(R25)
-	WORD $0x4eb38652 // add.4s V18, V18, V19
-	WORD $0x4e042e48 // smov R8, V18, #0
+	FMOVQ 816(R26), F10
+	FMOVQ 80(R26), F11
+l13:
+	ADD R8, R0, R9
 	MOVD $4, R10
-	MUL R8, R10
-	ADD R10, R5, R8
-	FMOVS 128(R8), F21
-	WORD $0x4e0c2e4a // smov R10, V18, #1
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R5, R10
-	MOVW 128(R10), R11
-	VMOV R11, V21.S[1]
-	WORD $0x4e142e4b // smov R11, V18, #2
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R5, R11
-	MOVW 128(R11), R12
-	VMOV R12, V21.S[2]
-	WORD $0x4e1c2e4c // smov R12, V18, #3
-	MOVD $4, R13
+	MUL R9, R10
+	ADD R10, R5, R11
+	CMP $0, R7
+	FMOVQ 464(R26), F12
+	MOVD R2, R12
+	FMOVQ 96(R25), F13
+	FMOVQ 528(R26), F14
+	FMOVQ 240(R26), F15
+	BLE l83
+l17:
+	MOVD $1600, R13
 	MUL R12, R13
-	ADD R13, R5, R12
-	MOVW 128(R12), R13
-	VMOV R13, V21.S[3]
-	FMOVS 192(R8), F18
-	MOVW 192(R10), R13
-	VMOV R13, V18.S[1]
-	MOVW 192(R11), R13
-	VMOV R13, V18.S[2]
-	MOVW 192(R12), R13
-	VMOV R13, V18.S[3]
-	FMOVS 256(R8), F22
-	MOVW 256(R10), R13
-	VMOV R13, V22.S[1]
-	MOVW 256(R11), R13
-	VMOV R13, V22.S[2]
-	MOVW 256(R12), R13
-	VMOV R13, V22.S[3]
-	FMOVS 320(R8), F23
-	MOVW 320(R10), R13
-	VMOV R13, V23.S[1]
-	MOVW 320(R11), R13
-	VMOV R13, V23.S[2]
-	MOVW 320(R12), R13
-	VMOV R13, V23.S[3]
-	FMOVQ F21, 0(R25)
-	FMOVQ F18, 16(R25)
-	FMOVQ F22, 32(R25)
-	FMOVQ F23, 48(R25)
-	VMOVI $0, V18.B16
+	ADD R13, R11, R13
+	FMOVQ 192(R13), F16
+	FMOVQ 256(R13), F17
+	FMOVQ 320(R13), F18
+	FMOVQ 384(R13), F19
+	FMOVS 1216(R4), F20
+	VDUP V20.S[0], V20.S4
+	FMOVS 1280(R4), F21
+	VDUP V21.S[0], V21.S4
+	FMOVS 1344(R4), F22
+	VDUP V22.S[0], V22.S4
+	FMOVS 1408(R4), F23
+	VDUP V23.S[0], V23.S4
+	WORD $0x4e201e18 // and V24, V16, V0
+	WORD $0x6f180610 // ushr.8h V16, V16, #8
+	WORD $0x4f185699 // shl.8h V25, V20, #8
+	WORD $0x4f180739 // sshr.8h V25, V25, #8
+	WORD $0x4f180694 // sshr.8h V20, V20, #8
+	WORD $0x4e799f18 // mul.8h V24, V24, V25
+	WORD $0x4e749e10 // mul.8h V16, V16, V20
+	WORD $0x4e700f10 // sqadd.8h V16, V24, V16
+	WORD $0x4e201e34 // and V20, V17, V0
+	WORD $0x6f180631 // ushr.8h V17, V17, #8
+	WORD $0x4f1856b8 // shl.8h V24, V21, #8
+	WORD $0x4f180718 // sshr.8h V24, V24, #8
+	WORD $0x4f1806b5 // sshr.8h V21, V21, #8
+	WORD $0x4e789e94 // mul.8h V20, V20, V24
+	WORD $0x4e759e31 // mul.8h V17, V17, V21
+	WORD $0x4e710e91 // sqadd.8h V17, V20, V17
+	WORD $0x4e201e54 // and V20, V18, V0
+	WORD $0x6f180652 // ushr.8h V18, V18, #8
+	WORD $0x4f1856d5 // shl.8h V21, V22, #8
+	WORD $0x4f1806b5 // sshr.8h V21, V21, #8
+	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
+	WORD $0x4e759e94 // mul.8h V20, V20, V21
+	WORD $0x4e769e52 // mul.8h V18, V18, V22
+	WORD $0x4e720e92 // sqadd.8h V18, V20, V18
+	WORD $0x4e201e74 // and V20, V19, V0
+	WORD $0x6f180673 // ushr.8h V19, V19, #8
+	WORD $0x4f1856f5 // shl.8h V21, V23, #8
+	WORD $0x4f1806b5 // sshr.8h V21, V21, #8
+	WORD $0x4f1806f6 // sshr.8h V22, V23, #8
+	WORD $0x4e759e94 // mul.8h V20, V20, V21
+	WORD $0x4e769e73 // mul.8h V19, V19, V22
+	WORD $0x4e730e93 // sqadd.8h V19, V20, V19
+	WORD $0x4e718610 // add.8h V16, V16, V17
+	WORD $0x4e738651 // add.8h V17, V18, V19
+	WORD $0x4e718610 // add.8h V16, V16, V17
+	WORD $0x0e6ec211 // smull.8h V17, V16, V14
+	WORD $0x4e6ec212 // smull2.8h V18, V16, V14
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4e21da50 // scvtf V16, V18
+	FMOVS 1088(R4), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x6e31de10 // fmul V16, V16, V17
+	WORD $0x6e30de10 // fmul V16, V16, V16
+	FMOVQ 704(R13), F17
+	FMOVS 768(R4), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4eb1ce12 // fmls V18, V16, V17
+	FMOVQ 128(R13), F16
+	WORD $0x6eb085b0 // sub.4s V16, V13, V16
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x6eab8610 // sub.4s V16, V16, V11
+	WORD $0x4e21da10 // scvtf V16, V16
+	FMOVS 1152(R4), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e31ce12 // fmla V18, V16, V17
+	WORD $0x4e6f1e50 // bic V16, V18, V15
+	VDUP R12, V17.S4
+	WORD $0x4eb11e10 // orr V16, V16, V17
+	WORD $0x4eb06d8c // smin.4s V12, V12, V16
+	ADD $1, R12, R12
+	CMP R7, R12
+	BLT l17
+l83:
+	WORD $0x4e2f1d90 // and V16, V12, V15
+	FMOVQ 80(R25), F17
+	WORD $0x6eace62c // fcmgt V12, V17, V12
+	FMOVQ F12, 128(R25)
+	ADD R10, R3, R10
+	FMOVQ 464(R26), F18
+	FMOVQ F18, 512(R10)
+	WORD $0x6eaca593 // umaxp.4s V19, V12, V12
+	VMOV V19.D[0], R27
+	TST R27, R27
+	BEQ l503
+	WORD $0x4f245610 // shl.4s V16, V16, #4
+	VDUP R9, V19.S4
+	WORD $0x4eb38610 // add.4s V16, V16, V19
+	FMOVQ 576(R26), F19
+	WORD $0x4eb38610 // add.4s V16, V16, V19
+	FMOVQ 592(R26), F20
+	WORD $0x4eb49e10 // mul.4s V16, V16, V20
+	FMOVQ F16, 576(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F16
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F21
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F22
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F23
+	WORD $0x4e963a18 // zip1.4s V24, V16, V22
+	WORD $0x4e967a10 // zip2.4s V16, V16, V22
+	WORD $0x4e973ab6 // zip1.4s V22, V21, V23
+	WORD $0x4e977ab5 // zip2.4s V21, V21, V23
+	WORD $0x4e963b17 // zip1.4s V23, V24, V22
+	WORD $0x4e967b16 // zip2.4s V22, V24, V22
+	WORD $0x4e953a18 // zip1.4s V24, V16, V21
+	WORD $0x4e957a10 // zip2.4s V16, V16, V21
+	FMOVQ F23, 0(R25)
+	FMOVQ F22, 16(R25)
+	FMOVQ F24, 32(R25)
+	FMOVQ F16, 48(R25)
+	VMOVI $0, V16.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
 	VMOVI $0, V21.B16
 	VMOVI $0, V22.B16
-	MOVD R2, R13
+	MOVD R2, R9
 	FMOVQ 0(R26), F23
 	FMOVQ 16(R26), F24
 	FMOVQ 32(R26), F25
-	FMOVQ 288(R26), F26
-l141:
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F27
+	FMOVQ 352(R26), F26
+l119:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F27
 	WORD $0x4e17037b // tbl V27, V27, V23
-	WORD $0x4e241f7b // and V27, V27, V4
-	WORD $0x4ea59f7b // mul.4s V27, V27, V5
-	WORD $0x4ea6877b // add.4s V27, V27, V6
-	WORD $0x4e1b001c // tbl V28, V0, V27
-	WORD $0x6e27877d // sub.16b V29, V27, V7
-	WORD $0x4e1d103c // tbx V28, V1, V29
+	WORD $0x4e251f7b // and V27, V27, V5
+	WORD $0x4ea69f7b // mul.4s V27, V27, V6
+	WORD $0x4ea7877b // add.4s V27, V27, V7
+	WORD $0x4e1b003c // tbl V28, V1, V27
 	WORD $0x6e28877d // sub.16b V29, V27, V8
 	WORD $0x4e1d105c // tbx V28, V2, V29
-	WORD $0x6e29877b // sub.16b V27, V27, V9
-	WORD $0x4e1b107c // tbx V28, V3, V27
-	MOVD $1024, R15
-	MUL R13, R15
-	ADD R15, R4, R15
-	FMOVS 2944(R15), F27
+	WORD $0x6e29877d // sub.16b V29, V27, V9
+	WORD $0x4e1d107c // tbx V28, V3, V29
+	WORD $0x6e2a877b // sub.16b V27, V27, V10
+	WORD $0x4e1b109c // tbx V28, V4, V27
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 3008(R15), F29
+	FMOVS 3328(R12), F29
 	VDUP V29.S[0], V29.S4
-	FMOVS 3072(R15), F30
+	FMOVS 3392(R12), F30
 	VDUP V30.S[0], V30.S4
-	WORD $0x4e3ccd52 // fmla V18, V10, V28
+	WORD $0x4e3ccd70 // fmla V16, V11, V28
 	WORD $0x4e3ccf93 // fmla V19, V28, V28
 	WORD $0x4e3ccf74 // fmla V20, V27, V28
 	WORD $0x4e3ccfb5 // fmla V21, V29, V28
 	WORD $0x4e3ccfd6 // fmla V22, V30, V28
-	FMOVQ 0(R14), F27
+	FMOVQ 0(R11), F27
 	WORD $0x4e18037b // tbl V27, V27, V24
-	WORD $0x4e241f7b // and V27, V27, V4
-	WORD $0x4ea59f7b // mul.4s V27, V27, V5
-	WORD $0x4ea6877b // add.4s V27, V27, V6
-	WORD $0x4e1b001c // tbl V28, V0, V27
-	WORD $0x6e27877d // sub.16b V29, V27, V7
-	WORD $0x4e1d103c // tbx V28, V1, V29
+	WORD $0x4e251f7b // and V27, V27, V5
+	WORD $0x4ea69f7b // mul.4s V27, V27, V6
+	WORD $0x4ea7877b // add.4s V27, V27, V7
+	WORD $0x4e1b003c // tbl V28, V1, V27
 	WORD $0x6e28877d // sub.16b V29, V27, V8
 	WORD $0x4e1d105c // tbx V28, V2, V29
-	WORD $0x6e29877b // sub.16b V27, V27, V9
-	WORD $0x4e1b107c // tbx V28, V3, V27
-	FMOVS 3200(R15), F27
+	WORD $0x6e29877d // sub.16b V29, V27, V9
+	WORD $0x4e1d107c // tbx V28, V3, V29
+	WORD $0x6e2a877b // sub.16b V27, V27, V10
+	WORD $0x4e1b109c // tbx V28, V4, V27
+	FMOVS 3520(R12), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 3264(R15), F29
+	FMOVS 3584(R12), F29
 	VDUP V29.S[0], V29.S4
-	FMOVS 3328(R15), F30
+	FMOVS 3648(R12), F30
 	VDUP V30.S[0], V30.S4
-	WORD $0x4e3ccd52 // fmla V18, V10, V28
+	WORD $0x4e3ccd70 // fmla V16, V11, V28
 	WORD $0x4e3ccf93 // fmla V19, V28, V28
 	WORD $0x4e3ccf74 // fmla V20, V27, V28
 	WORD $0x4e3ccfb5 // fmla V21, V29, V28
 	WORD $0x4e3ccfd6 // fmla V22, V30, V28
-	FMOVQ 0(R14), F27
+	FMOVQ 0(R11), F27
 	WORD $0x4e19037b // tbl V27, V27, V25
-	WORD $0x4e241f7b // and V27, V27, V4
-	WORD $0x4ea59f7b // mul.4s V27, V27, V5
-	WORD $0x4ea6877b // add.4s V27, V27, V6
-	WORD $0x4e1b001c // tbl V28, V0, V27
-	WORD $0x6e27877d // sub.16b V29, V27, V7
-	WORD $0x4e1d103c // tbx V28, V1, V29
+	WORD $0x4e251f7b // and V27, V27, V5
+	WORD $0x4ea69f7b // mul.4s V27, V27, V6
+	WORD $0x4ea7877b // add.4s V27, V27, V7
+	WORD $0x4e1b003c // tbl V28, V1, V27
 	WORD $0x6e28877d // sub.16b V29, V27, V8
 	WORD $0x4e1d105c // tbx V28, V2, V29
-	WORD $0x6e29877b // sub.16b V27, V27, V9
-	WORD $0x4e1b107c // tbx V28, V3, V27
-	FMOVS 3456(R15), F27
+	WORD $0x6e29877d // sub.16b V29, V27, V9
+	WORD $0x4e1d107c // tbx V28, V3, V29
+	WORD $0x6e2a877b // sub.16b V27, V27, V10
+	WORD $0x4e1b109c // tbx V28, V4, V27
+	FMOVS 3776(R12), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 3520(R15), F29
+	FMOVS 3840(R12), F29
 	VDUP V29.S[0], V29.S4
-	FMOVS 3584(R15), F30
+	FMOVS 3904(R12), F30
 	VDUP V30.S[0], V30.S4
-	WORD $0x4e3ccd52 // fmla V18, V10, V28
+	WORD $0x4e3ccd70 // fmla V16, V11, V28
 	WORD $0x4e3ccf93 // fmla V19, V28, V28
 	WORD $0x4e3ccf74 // fmla V20, V27, V28
 	WORD $0x4e3ccfb5 // fmla V21, V29, V28
 	WORD $0x4e3ccfd6 // fmla V22, V30, V28
-	FMOVQ 0(R14), F27
+	FMOVQ 0(R11), F27
 	WORD $0x4e1a037b // tbl V27, V27, V26
-	WORD $0x4e241f7b // and V27, V27, V4
-	WORD $0x4ea59f7b // mul.4s V27, V27, V5
-	WORD $0x4ea6877b // add.4s V27, V27, V6
-	WORD $0x4e1b001c // tbl V28, V0, V27
-	WORD $0x6e27877d // sub.16b V29, V27, V7
-	WORD $0x4e1d103c // tbx V28, V1, V29
+	WORD $0x4e251f7b // and V27, V27, V5
+	WORD $0x4ea69f7b // mul.4s V27, V27, V6
+	WORD $0x4ea7877b // add.4s V27, V27, V7
+	WORD $0x4e1b003c // tbl V28, V1, V27
 	WORD $0x6e28877d // sub.16b V29, V27, V8
 	WORD $0x4e1d105c // tbx V28, V2, V29
-	WORD $0x6e29877b // sub.16b V27, V27, V9
-	WORD $0x4e1b107c // tbx V28, V3, V27
-	FMOVS 3712(R15), F27
+	WORD $0x6e29877d // sub.16b V29, V27, V9
+	WORD $0x4e1d107c // tbx V28, V3, V29
+	WORD $0x6e2a877b // sub.16b V27, V27, V10
+	WORD $0x4e1b109c // tbx V28, V4, V27
+	FMOVS 4032(R12), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 3776(R15), F29
+	FMOVS 4096(R12), F29
 	VDUP V29.S[0], V29.S4
-	FMOVS 3840(R15), F30
+	FMOVS 4160(R12), F30
 	VDUP V30.S[0], V30.S4
-	WORD $0x4e3ccd52 // fmla V18, V10, V28
+	WORD $0x4e3ccd70 // fmla V16, V11, V28
 	WORD $0x4e3ccf93 // fmla V19, V28, V28
 	WORD $0x4e3ccf74 // fmla V20, V27, V28
 	WORD $0x4e3ccfb5 // fmla V21, V29, V28
 	WORD $0x4e3ccfd6 // fmla V22, V30, V28
-	ADD $1, R13, R13
-	CMP $4, R13
-	BLT l141
-	FMOVQ 48(R26), F27
-	WORD $0x6e3bde5c // fmul V28, V18, V27
-	VMOV V19.B16, V29.B16
-	WORD $0x4eb2cf9d // fmls V29, V28, V18
-	FMOVQ 96(R25), F30
-	WORD $0x6e3ede5f // fmul V31, V18, V30
-	FMOVQ 112(R25), F12
-	WORD $0x6e2cde4e // fmul V14, V18, V12
-	FMOVQ 128(R25), F15
-	WORD $0x6e2fde50 // fmul V16, V18, V15
-	WORD $0x4ebfd69f // fsub V31, V20, V31
-	WORD $0x4eaed6ae // fsub V14, V21, V14
-	WORD $0x4eb0d6d0 // fsub V16, V22, V16
-	WORD $0x6e3dfd51 // fdiv V17, V10, V29
-	FMOVQ 208(R26), F27
-	WORD $0x6ebbe7bd // fcmgt V29, V29, V27
-	WORD $0x4e3d1e31 // and V17, V17, V29
-	WORD $0x6e3fde3d // fmul V29, V17, V31
-	WORD $0x6e2ede2e // fmul V14, V17, V14
-	WORD $0x6e30de30 // fmul V16, V17, V16
-	FMOVQ 176(R26), F17
-	WORD $0x6e311f9c // eor V28, V28, V17
-	VMOV V30.B16, V31.B16
-	WORD $0x4e3ccfbf // fmla V31, V29, V28
-	VMOV V12.B16, V29.B16
-	WORD $0x4e3ccddd // fmla V29, V14, V28
-	VMOV V15.B16, V14.B16
-	WORD $0x4e3cce0e // fmla V14, V16, V28
-	VMOVI $0, V16.B16
-	WORD $0x6eb0e7fc // fcmgt V28, V31, V16
-	WORD $0x4e3c1ffc // and V28, V31, V28
-	FMOVQ 304(R26), F31
-	WORD $0x6ebce7fa // fcmgt V26, V31, V28
-	WORD $0x6e7f1f9a // bsl V26, V28, V31
-	WORD $0x6eb0e7bc // fcmgt V28, V29, V16
-	WORD $0x4e3c1fbc // and V28, V29, V28
-	WORD $0x6ebce7fd // fcmgt V29, V31, V28
-	WORD $0x6e7f1f9d // bsl V29, V28, V31
-	WORD $0x6eb0e5dc // fcmgt V28, V14, V16
-	WORD $0x4e3c1dce // and V14, V14, V28
-	WORD $0x6eaee7fc // fcmgt V28, V31, V14
-	WORD $0x6e7f1ddc // bsl V28, V14, V31
-	FMOVQ 144(R25), F14
-	WORD $0x4eaed75a // fsub V26, V26, V14
-	FMOVQ 816(R26), F12
-	WORD $0x6e2cdf5a // fmul V26, V26, V12
-	WORD $0x4e21ab4f // fcvtns V15, V26
-	FMOVQ 224(R26), F30
-	WORD $0x6ebae7da // fcmgt V26, V30, V26
-	WORD $0x6e711dfa // bsl V26, V15, V17
-	WORD $0x4eb0674f // smax.4s V15, V26, V16
-	FMOVQ 832(R26), F26
-	WORD $0x4eba6def // smin.4s V15, V15, V26
-	WORD $0x4f2155ef // shl.4s V15, V15, #1
-	FMOVQ 624(R26), F11
-	WORD $0x4eab1def // orr V15, V15, V11
-	WORD $0x4eaed7bd // fsub V29, V29, V14
-	WORD $0x6e2cdfbd // fmul V29, V29, V12
-	WORD $0x4e21abad // fcvtns V13, V29
-	WORD $0x6ebde7dd // fcmgt V29, V30, V29
-	WORD $0x6e711dbd // bsl V29, V13, V17
-	WORD $0x4eb067ad // smax.4s V13, V29, V16
-	WORD $0x4eba6dad // smin.4s V13, V13, V26
-	WORD $0x4f2155ad // shl.4s V13, V13, #1
-	WORD $0x4eab1dad // orr V13, V13, V11
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l119
+	FMOVS 1472(R4), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 1536(R4), F28
+	VDUP V28.S[0], V28.S4
+	FMOVS 1600(R4), F29
+	VDUP V29.S[0], V29.S4
+	FMOVQ 48(R26), F30
+	WORD $0x6e3ede1f // fmul V31, V16, V30
+	VMOV V19.B16, V0.B16
+	WORD $0x4eb0cfe0 // fmls V0, V31, V16
+	WORD $0x6e3bde0e // fmul V14, V16, V27
+	WORD $0x6e3cde0f // fmul V15, V16, V28
+	WORD $0x6e3dde1e // fmul V30, V16, V29
+	WORD $0x4eaed68e // fsub V14, V20, V14
+	WORD $0x4eafd6af // fsub V15, V21, V15
+	WORD $0x4ebed6de // fsub V30, V22, V30
+	WORD $0x6e20fd72 // fdiv V18, V11, V0
+	FMOVQ 208(R26), F26
+	WORD $0x6ebae400 // fcmgt V0, V0, V26
+	WORD $0x4e201e40 // and V0, V18, V0
+	WORD $0x6e2edc0e // fmul V14, V0, V14
+	WORD $0x6e2fdc0f // fmul V15, V0, V15
+	WORD $0x6e3edc00 // fmul V0, V0, V30
+	FMOVQ 176(R26), F18
+	WORD $0x6e321ffe // eor V30, V31, V18
+	WORD $0x4e3ecddb // fmla V27, V14, V30
+	WORD $0x4e3ecdfc // fmla V28, V15, V30
+	WORD $0x4e3ecc1d // fmla V29, V0, V30
+	VMOVI $0, V0.B16
+	WORD $0x6ea0e76e // fcmgt V14, V27, V0
+	WORD $0x4e2e1f6e // and V14, V27, V14
+	FMOVQ 368(R26), F15
+	WORD $0x6eaee5fb // fcmgt V27, V15, V14
+	WORD $0x6e6f1ddb // bsl V27, V14, V15
+	WORD $0x6ea0e78e // fcmgt V14, V28, V0
+	WORD $0x4e2e1f8e // and V14, V28, V14
+	WORD $0x6eaee5fc // fcmgt V28, V15, V14
+	WORD $0x6e6f1ddc // bsl V28, V14, V15
+	WORD $0x6ea0e7ae // fcmgt V14, V29, V0
+	WORD $0x4e2e1fae // and V14, V29, V14
+	WORD $0x6eaee5fd // fcmgt V29, V15, V14
+	WORD $0x6e6f1ddd // bsl V29, V14, V15
+	FMOVQ 112(R25), F14
+	WORD $0x4eaed77b // fsub V27, V27, V14
+	FMOVQ 832(R26), F30
+	WORD $0x6e3edf7b // fmul V27, V27, V30
+	WORD $0x4e21ab7f // fcvtns V31, V27
+	FMOVQ 224(R26), F17
+	WORD $0x6ebbe63b // fcmgt V27, V17, V27
+	WORD $0x6e721ffb // bsl V27, V31, V18
+	WORD $0x4ea0677b // smax.4s V27, V27, V0
+	FMOVQ 848(R26), F31
+	WORD $0x4ebf6f7b // smin.4s V27, V27, V31
+	WORD $0x4f21577b // shl.4s V27, V27, #1
+	FMOVQ 640(R26), F12
+	WORD $0x4eac1f7b // orr V27, V27, V12
 	WORD $0x4eaed79c // fsub V28, V28, V14
-	WORD $0x6e2cdf9c // fmul V28, V28, V12
+	WORD $0x6e3edf9c // fmul V28, V28, V30
+	WORD $0x4e21ab8d // fcvtns V13, V28
+	WORD $0x6ebce63c // fcmgt V28, V17, V28
+	WORD $0x6e721dbc // bsl V28, V13, V18
+	WORD $0x4ea0678d // smax.4s V13, V28, V0
+	WORD $0x4ebf6dad // smin.4s V13, V13, V31
+	WORD $0x4f2155ad // shl.4s V13, V13, #1
+	WORD $0x4eac1dad // orr V13, V13, V12
+	WORD $0x4eaed7bc // fsub V28, V29, V14
+	WORD $0x6e3edf9c // fmul V28, V28, V30
 	WORD $0x4e21ab9d // fcvtns V29, V28
-	WORD $0x6ebce7dc // fcmgt V28, V30, V28
-	WORD $0x6e711fbc // bsl V28, V29, V17
-	WORD $0x4eb0679c // smax.4s V28, V28, V16
-	WORD $0x4eba6f9c // smin.4s V28, V28, V26
+	WORD $0x6ebce63c // fcmgt V28, V17, V28
+	WORD $0x6e721fbc // bsl V28, V29, V18
+	WORD $0x4ea0679c // smax.4s V28, V28, V0
+	WORD $0x4ebf6f9c // smin.4s V28, V28, V31
 	WORD $0x4f21579c // shl.4s V28, V28, #1
-	WORD $0x4eab1f9c // orr V28, V28, V11
+	WORD $0x4eac1f9c // orr V28, V28, V12
 	WORD $0x4f2855ad // shl.4s V13, V13, #8
-	WORD $0x4ead1ded // orr V13, V15, V13
-	WORD $0x4f30578f // shl.4s V15, V28, #16
-	WORD $0x4eaf1dad // orr V13, V13, V15
-	FMOVQ F13, 224(R25)
-	WORD $0x4e1701af // tbl V15, V13, V23
-	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x4ead1f6d // orr V13, V27, V13
+	WORD $0x4f30579b // shl.4s V27, V28, #16
+	WORD $0x4ebb1dad // orr V13, V13, V27
+	FMOVQ F13, 144(R25)
+	WORD $0x4e1701bb // tbl V27, V13, V23
+	WORD $0x4e21db7b // scvtf V27, V27
 	WORD $0x4e1801bc // tbl V28, V13, V24
 	WORD $0x4e21db9c // scvtf V28, V28
 	WORD $0x4e1901bd // tbl V29, V13, V25
 	WORD $0x4e21dbbd // scvtf V29, V29
-	WORD $0x6e2fde4d // fmul V13, V18, V15
-	WORD $0x6e3cde43 // fmul V3, V18, V28
-	WORD $0x6e3dde52 // fmul V18, V18, V29
+	WORD $0x6e3bde0d // fmul V13, V16, V27
+	WORD $0x6e3cde04 // fmul V4, V16, V28
+	WORD $0x6e3dde10 // fmul V16, V16, V29
 	WORD $0x4eadd68d // fsub V13, V20, V13
-	WORD $0x4ea3d6a3 // fsub V3, V21, V3
-	WORD $0x4eb2d6d2 // fsub V18, V22, V18
-	WORD $0x6ebbe674 // fcmgt V20, V19, V27
-	WORD $0x6e7b1e74 // bsl V20, V19, V27
-	WORD $0x6e34fd53 // fdiv V19, V10, V20
+	WORD $0x4ea4d6a4 // fsub V4, V21, V4
+	WORD $0x4eb0d6d0 // fsub V16, V22, V16
+	WORD $0x6ebae674 // fcmgt V20, V19, V26
+	WORD $0x6e7a1e74 // bsl V20, V19, V26
+	WORD $0x6e34fd73 // fdiv V19, V11, V20
 	WORD $0x6e2dde6d // fmul V13, V19, V13
-	WORD $0x6e23de63 // fmul V3, V19, V3
-	WORD $0x6e32de72 // fmul V18, V19, V18
-	WORD $0x4e2dd5ed // fadd V13, V15, V13
-	WORD $0x4e23d783 // fadd V3, V28, V3
-	WORD $0x4e32d7b2 // fadd V18, V29, V18
-	WORD $0x6eb0e5b3 // fcmgt V19, V13, V16
+	WORD $0x6e24de64 // fmul V4, V19, V4
+	WORD $0x6e30de70 // fmul V16, V19, V16
+	WORD $0x4e2dd76d // fadd V13, V27, V13
+	WORD $0x4e24d784 // fadd V4, V28, V4
+	WORD $0x4e30d7b0 // fadd V16, V29, V16
+	WORD $0x6ea0e5b3 // fcmgt V19, V13, V0
 	WORD $0x4e331dad // and V13, V13, V19
-	WORD $0x6eade7f3 // fcmgt V19, V31, V13
-	WORD $0x6e7f1db3 // bsl V19, V13, V31
-	WORD $0x6eb0e46d // fcmgt V13, V3, V16
-	WORD $0x4e2d1c63 // and V3, V3, V13
-	WORD $0x6ea3e7ed // fcmgt V13, V31, V3
-	WORD $0x6e7f1c6d // bsl V13, V3, V31
-	WORD $0x6eb0e643 // fcmgt V3, V18, V16
-	WORD $0x4e231e43 // and V3, V18, V3
-	WORD $0x6ea3e7f2 // fcmgt V18, V31, V3
-	WORD $0x6e7f1c72 // bsl V18, V3, V31
-	WORD $0x4eaed663 // fsub V3, V19, V14
-	WORD $0x6e2cdc63 // fmul V3, V3, V12
-	WORD $0x4e21a873 // fcvtns V19, V3
-	WORD $0x6ea3e7c3 // fcmgt V3, V30, V3
-	WORD $0x6e711e63 // bsl V3, V19, V17
-	WORD $0x4eb06463 // smax.4s V3, V3, V16
-	WORD $0x4eba6c63 // smin.4s V3, V3, V26
-	WORD $0x4f215463 // shl.4s V3, V3, #1
-	WORD $0x4eab1c63 // orr V3, V3, V11
+	WORD $0x6eade5f3 // fcmgt V19, V15, V13
+	WORD $0x6e6f1db3 // bsl V19, V13, V15
+	WORD $0x6ea0e48d // fcmgt V13, V4, V0
+	WORD $0x4e2d1c84 // and V4, V4, V13
+	WORD $0x6ea4e5ed // fcmgt V13, V15, V4
+	WORD $0x6e6f1c8d // bsl V13, V4, V15
+	WORD $0x6ea0e604 // fcmgt V4, V16, V0
+	WORD $0x4e241e04 // and V4, V16, V4
+	WORD $0x6ea4e5f0 // fcmgt V16, V15, V4
+	WORD $0x6e6f1c90 // bsl V16, V4, V15
+	WORD $0x4eaed664 // fsub V4, V19, V14
+	WORD $0x6e3edc84 // fmul V4, V4, V30
+	WORD $0x4e21a893 // fcvtns V19, V4
+	WORD $0x6ea4e624 // fcmgt V4, V17, V4
+	WORD $0x6e721e64 // bsl V4, V19, V18
+	WORD $0x4ea06484 // smax.4s V4, V4, V0
+	WORD $0x4ebf6c84 // smin.4s V4, V4, V31
+	WORD $0x4f215484 // shl.4s V4, V4, #1
+	WORD $0x4eac1c84 // orr V4, V4, V12
 	WORD $0x4eaed5ad // fsub V13, V13, V14
-	WORD $0x6e2cddad // fmul V13, V13, V12
+	WORD $0x6e3eddad // fmul V13, V13, V30
 	WORD $0x4e21a9b3 // fcvtns V19, V13
-	WORD $0x6eade7cd // fcmgt V13, V30, V13
-	WORD $0x6e711e6d // bsl V13, V19, V17
-	WORD $0x4eb065ad // smax.4s V13, V13, V16
-	WORD $0x4eba6dad // smin.4s V13, V13, V26
+	WORD $0x6eade62d // fcmgt V13, V17, V13
+	WORD $0x6e721e6d // bsl V13, V19, V18
+	WORD $0x4ea065ad // smax.4s V13, V13, V0
+	WORD $0x4ebf6dad // smin.4s V13, V13, V31
 	WORD $0x4f2155ad // shl.4s V13, V13, #1
-	WORD $0x4eab1dad // orr V13, V13, V11
-	WORD $0x4eaed652 // fsub V18, V18, V14
-	WORD $0x6e2cde52 // fmul V18, V18, V12
-	WORD $0x4e21aa53 // fcvtns V19, V18
-	WORD $0x6eb2e7d2 // fcmgt V18, V30, V18
-	WORD $0x6e711e72 // bsl V18, V19, V17
-	WORD $0x4eb06652 // smax.4s V18, V18, V16
-	WORD $0x4eba6e52 // smin.4s V18, V18, V26
-	WORD $0x4f215652 // shl.4s V18, V18, #1
-	WORD $0x4eab1e52 // orr V18, V18, V11
+	WORD $0x4eac1dad // orr V13, V13, V12
+	WORD $0x4eaed610 // fsub V16, V16, V14
+	WORD $0x6e3ede10 // fmul V16, V16, V30
+	WORD $0x4e21aa13 // fcvtns V19, V16
+	WORD $0x6eb0e630 // fcmgt V16, V17, V16
+	WORD $0x6e721e70 // bsl V16, V19, V18
+	WORD $0x4ea06610 // smax.4s V16, V16, V0
+	WORD $0x4ebf6e10 // smin.4s V16, V16, V31
+	WORD $0x4f215610 // shl.4s V16, V16, #1
+	WORD $0x4eac1e10 // orr V16, V16, V12
 	WORD $0x4f2855ad // shl.4s V13, V13, #8
-	WORD $0x4ead1c63 // orr V3, V3, V13
-	WORD $0x4f30564d // shl.4s V13, V18, #16
-	WORD $0x4ead1c63 // orr V3, V3, V13
-	WORD $0x4e17006d // tbl V13, V3, V23
+	WORD $0x4ead1c84 // orr V4, V4, V13
+	WORD $0x4f30560d // shl.4s V13, V16, #16
+	WORD $0x4ead1c84 // orr V4, V4, V13
+	FMOVQ F4, 160(R25)
+	WORD $0x4e17008d // tbl V13, V4, V23
 	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x4e180072 // tbl V18, V3, V24
-	WORD $0x4e21da52 // scvtf V18, V18
-	WORD $0x4e190073 // tbl V19, V3, V25
+	WORD $0x4e180090 // tbl V16, V4, V24
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x4e190093 // tbl V19, V4, V25
 	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x4eafd5ad // fsub V13, V13, V15
-	WORD $0x4ebcd652 // fsub V18, V18, V28
+	WORD $0x4ebbd5ad // fsub V13, V13, V27
+	WORD $0x4ebcd610 // fsub V16, V16, V28
 	WORD $0x4ebdd673 // fsub V19, V19, V29
-	WORD $0x4e2fd76f // fadd V15, V27, V15
-	WORD $0x4e3cd774 // fadd V20, V27, V28
-	WORD $0x4e3dd775 // fadd V21, V27, V29
-	MOVD R2, R13
-	FMOVQ 704(R26), F10
-	FMOVQ 288(R26), F11
-l365:
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F12
-	WORD $0x4e17018c // tbl V12, V12, V23
-	WORD $0x4e241d8c // and V12, V12, V4
-	WORD $0x4ea59d8c // mul.4s V12, V12, V5
-	WORD $0x4ea6858c // add.4s V12, V12, V6
-	WORD $0x4e0c000e // tbl V14, V0, V12
-	WORD $0x6e278591 // sub.16b V17, V12, V7
-	WORD $0x4e11102e // tbx V14, V1, V17
-	WORD $0x6e288591 // sub.16b V17, V12, V8
-	WORD $0x4e11104e // tbx V14, V2, V17
-	WORD $0x6e29858c // sub.16b V12, V12, V9
-	WORD $0x4e0c114e // tbx V14, V10, V12
-	VMOV V15.B16, V12.B16
-	WORD $0x4e2ecdac // fmla V12, V13, V14
-	VMOV V20.B16, V17.B16
-	WORD $0x4e2ece51 // fmla V17, V18, V14
-	VMOV V21.B16, V22.B16
-	WORD $0x4e2ece76 // fmla V22, V19, V14
-	WORD $0x4e21898c // frintn V12, V12
-	WORD $0x4e218a2e // frintn V14, V17
-	WORD $0x4e218ad1 // frintn V17, V22
-	MOVD $1024, R15
-	MUL R13, R15
-	ADD R15, R4, R15
-	FMOVS 2944(R15), F22
-	VDUP V22.S[0], V22.S4
-	FMOVS 3008(R15), F26
-	VDUP V26.S[0], V26.S4
-	FMOVS 3072(R15), F27
-	VDUP V27.S[0], V27.S4
-	WORD $0x4eb6d58c // fsub V12, V12, V22
-	WORD $0x4ebad5ce // fsub V14, V14, V26
-	WORD $0x4ebbd631 // fsub V17, V17, V27
-	WORD $0x6e2cdd8c // fmul V12, V12, V12
-	WORD $0x4e2ecdcc // fmla V12, V14, V14
-	WORD $0x4e31ce2c // fmla V12, V17, V17
-	FMOVQ 0(R14), F14
-	WORD $0x4e1801ce // tbl V14, V14, V24
-	WORD $0x4e241dce // and V14, V14, V4
-	WORD $0x4ea59dce // mul.4s V14, V14, V5
-	WORD $0x4ea685ce // add.4s V14, V14, V6
-	WORD $0x4e0e0011 // tbl V17, V0, V14
-	WORD $0x6e2785d6 // sub.16b V22, V14, V7
-	WORD $0x4e161031 // tbx V17, V1, V22
-	WORD $0x6e2885d6 // sub.16b V22, V14, V8
-	WORD $0x4e161051 // tbx V17, V2, V22
-	WORD $0x6e2985ce // sub.16b V14, V14, V9
-	WORD $0x4e0e1151 // tbx V17, V10, V14
-	VMOV V15.B16, V14.B16
-	WORD $0x4e31cdae // fmla V14, V13, V17
-	VMOV V20.B16, V22.B16
-	WORD $0x4e31ce56 // fmla V22, V18, V17
-	VMOV V21.B16, V26.B16
-	WORD $0x4e31ce7a // fmla V26, V19, V17
+	WORD $0x4e3bd754 // fadd V20, V26, V27
+	WORD $0x4e3cd755 // fadd V21, V26, V28
+	WORD $0x4e3dd756 // fadd V22, V26, V29
+	VMOVI $0, V4.B16
+	MOVD R2, R9
+	FMOVQ 720(R26), F11
+	FMOVQ 352(R26), F12
+l346:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F14
+	WORD $0x4e1701ce // tbl V14, V14, V23
+	WORD $0x4e251dce // and V14, V14, V5
+	WORD $0x4ea69dce // mul.4s V14, V14, V6
+	WORD $0x4ea785ce // add.4s V14, V14, V7
+	WORD $0x4e0e002f // tbl V15, V1, V14
+	WORD $0x6e2885d1 // sub.16b V17, V14, V8
+	WORD $0x4e11104f // tbx V15, V2, V17
+	WORD $0x6e2985d1 // sub.16b V17, V14, V9
+	WORD $0x4e11106f // tbx V15, V3, V17
+	WORD $0x6e2a85ce // sub.16b V14, V14, V10
+	WORD $0x4e0e116f // tbx V15, V11, V14
+	VMOV V20.B16, V14.B16
+	WORD $0x4e2fcdae // fmla V14, V13, V15
+	VMOV V21.B16, V17.B16
+	WORD $0x4e2fce11 // fmla V17, V16, V15
+	VMOV V22.B16, V18.B16
+	WORD $0x4e2fce72 // fmla V18, V19, V15
 	WORD $0x4e2189ce // frintn V14, V14
-	WORD $0x4e218ad1 // frintn V17, V22
-	WORD $0x4e218b56 // frintn V22, V26
-	FMOVS 3200(R15), F26
+	WORD $0x4e218a2f // frintn V15, V17
+	WORD $0x4e218a51 // frintn V17, V18
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F18
+	VDUP V18.S[0], V18.S4
+	FMOVS 3328(R12), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 3264(R15), F27
+	FMOVS 3392(R12), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 3328(R15), F28
-	VDUP V28.S[0], V28.S4
-	WORD $0x4ebad5ce // fsub V14, V14, V26
+	WORD $0x4eb2d5ce // fsub V14, V14, V18
+	WORD $0x4ebad5ef // fsub V15, V15, V26
 	WORD $0x4ebbd631 // fsub V17, V17, V27
-	WORD $0x4ebcd6d6 // fsub V22, V22, V28
 	WORD $0x6e2eddce // fmul V14, V14, V14
+	WORD $0x4e2fcdee // fmla V14, V15, V15
 	WORD $0x4e31ce2e // fmla V14, V17, V17
-	WORD $0x4e36cece // fmla V14, V22, V22
-	FMOVQ 0(R14), F17
-	WORD $0x4e190231 // tbl V17, V17, V25
-	WORD $0x4e241e31 // and V17, V17, V4
-	WORD $0x4ea59e31 // mul.4s V17, V17, V5
-	WORD $0x4ea68631 // add.4s V17, V17, V6
-	WORD $0x4e110016 // tbl V22, V0, V17
-	WORD $0x6e27863a // sub.16b V26, V17, V7
-	WORD $0x4e1a1036 // tbx V22, V1, V26
-	WORD $0x6e28863a // sub.16b V26, V17, V8
-	WORD $0x4e1a1056 // tbx V22, V2, V26
-	WORD $0x6e298631 // sub.16b V17, V17, V9
-	WORD $0x4e111156 // tbx V22, V10, V17
-	VMOV V15.B16, V17.B16
-	WORD $0x4e36cdb1 // fmla V17, V13, V22
-	VMOV V20.B16, V26.B16
-	WORD $0x4e36ce5a // fmla V26, V18, V22
-	VMOV V21.B16, V27.B16
-	WORD $0x4e36ce7b // fmla V27, V19, V22
-	WORD $0x4e218a31 // frintn V17, V17
-	WORD $0x4e218b56 // frintn V22, V26
-	WORD $0x4e218b7a // frintn V26, V27
-	FMOVS 3456(R15), F27
+	FMOVQ 0(R11), F15
+	WORD $0x4e1801ef // tbl V15, V15, V24
+	WORD $0x4e251def // and V15, V15, V5
+	WORD $0x4ea69def // mul.4s V15, V15, V6
+	WORD $0x4ea785ef // add.4s V15, V15, V7
+	WORD $0x4e0f0031 // tbl V17, V1, V15
+	WORD $0x6e2885f2 // sub.16b V18, V15, V8
+	WORD $0x4e121051 // tbx V17, V2, V18
+	WORD $0x6e2985f2 // sub.16b V18, V15, V9
+	WORD $0x4e121071 // tbx V17, V3, V18
+	WORD $0x6e2a85ef // sub.16b V15, V15, V10
+	WORD $0x4e0f1171 // tbx V17, V11, V15
+	VMOV V20.B16, V15.B16
+	WORD $0x4e31cdaf // fmla V15, V13, V17
+	VMOV V21.B16, V18.B16
+	WORD $0x4e31ce12 // fmla V18, V16, V17
+	VMOV V22.B16, V26.B16
+	WORD $0x4e31ce7a // fmla V26, V19, V17
+	WORD $0x4e2189ef // frintn V15, V15
+	WORD $0x4e218a51 // frintn V17, V18
+	WORD $0x4e218b52 // frintn V18, V26
+	FMOVS 3520(R12), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 3584(R12), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 3520(R15), F28
+	FMOVS 3648(R12), F28
 	VDUP V28.S[0], V28.S4
-	FMOVS 3584(R15), F29
+	WORD $0x4ebad5ef // fsub V15, V15, V26
+	WORD $0x4ebbd631 // fsub V17, V17, V27
+	WORD $0x4ebcd652 // fsub V18, V18, V28
+	WORD $0x6e2fddef // fmul V15, V15, V15
+	WORD $0x4e31ce2f // fmla V15, V17, V17
+	WORD $0x4e32ce4f // fmla V15, V18, V18
+	FMOVQ 0(R11), F17
+	WORD $0x4e190231 // tbl V17, V17, V25
+	WORD $0x4e251e31 // and V17, V17, V5
+	WORD $0x4ea69e31 // mul.4s V17, V17, V6
+	WORD $0x4ea78631 // add.4s V17, V17, V7
+	WORD $0x4e110032 // tbl V18, V1, V17
+	WORD $0x6e28863a // sub.16b V26, V17, V8
+	WORD $0x4e1a1052 // tbx V18, V2, V26
+	WORD $0x6e29863a // sub.16b V26, V17, V9
+	WORD $0x4e1a1072 // tbx V18, V3, V26
+	WORD $0x6e2a8631 // sub.16b V17, V17, V10
+	WORD $0x4e111172 // tbx V18, V11, V17
+	VMOV V20.B16, V17.B16
+	WORD $0x4e32cdb1 // fmla V17, V13, V18
+	VMOV V21.B16, V26.B16
+	WORD $0x4e32ce1a // fmla V26, V16, V18
+	VMOV V22.B16, V27.B16
+	WORD $0x4e32ce7b // fmla V27, V19, V18
+	WORD $0x4e218a31 // frintn V17, V17
+	WORD $0x4e218b52 // frintn V18, V26
+	WORD $0x4e218b7a // frintn V26, V27
+	FMOVS 3776(R12), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 3840(R12), F28
+	VDUP V28.S[0], V28.S4
+	FMOVS 3904(R12), F29
 	VDUP V29.S[0], V29.S4
 	WORD $0x4ebbd631 // fsub V17, V17, V27
-	WORD $0x4ebcd6d6 // fsub V22, V22, V28
+	WORD $0x4ebcd652 // fsub V18, V18, V28
 	WORD $0x4ebdd75a // fsub V26, V26, V29
 	WORD $0x6e31de31 // fmul V17, V17, V17
-	WORD $0x4e36ced1 // fmla V17, V22, V22
+	WORD $0x4e32ce51 // fmla V17, V18, V18
 	WORD $0x4e3acf51 // fmla V17, V26, V26
-	FMOVQ 0(R14), F22
-	WORD $0x4e0b02d6 // tbl V22, V22, V11
-	WORD $0x4e241ed6 // and V22, V22, V4
-	WORD $0x4ea59ed6 // mul.4s V22, V22, V5
-	WORD $0x4ea686d6 // add.4s V22, V22, V6
-	WORD $0x4e16001a // tbl V26, V0, V22
-	WORD $0x6e2786db // sub.16b V27, V22, V7
-	WORD $0x4e1b103a // tbx V26, V1, V27
-	WORD $0x6e2886db // sub.16b V27, V22, V8
+	FMOVQ 0(R11), F18
+	WORD $0x4e0c0252 // tbl V18, V18, V12
+	WORD $0x4e251e52 // and V18, V18, V5
+	WORD $0x4ea69e52 // mul.4s V18, V18, V6
+	WORD $0x4ea78652 // add.4s V18, V18, V7
+	WORD $0x4e12003a // tbl V26, V1, V18
+	WORD $0x6e28865b // sub.16b V27, V18, V8
 	WORD $0x4e1b105a // tbx V26, V2, V27
-	WORD $0x6e2986d6 // sub.16b V22, V22, V9
-	WORD $0x4e16115a // tbx V26, V10, V22
-	VMOV V15.B16, V22.B16
-	WORD $0x4e3acdb6 // fmla V22, V13, V26
-	VMOV V20.B16, V27.B16
-	WORD $0x4e3ace5b // fmla V27, V18, V26
-	VMOV V21.B16, V28.B16
+	WORD $0x6e29865b // sub.16b V27, V18, V9
+	WORD $0x4e1b107a // tbx V26, V3, V27
+	WORD $0x6e2a8652 // sub.16b V18, V18, V10
+	WORD $0x4e12117a // tbx V26, V11, V18
+	VMOV V20.B16, V18.B16
+	WORD $0x4e3acdb2 // fmla V18, V13, V26
+	VMOV V21.B16, V27.B16
+	WORD $0x4e3ace1b // fmla V27, V16, V26
+	VMOV V22.B16, V28.B16
 	WORD $0x4e3ace7c // fmla V28, V19, V26
-	WORD $0x4e218ad6 // frintn V22, V22
+	WORD $0x4e218a52 // frintn V18, V18
 	WORD $0x4e218b7a // frintn V26, V27
 	WORD $0x4e218b9b // frintn V27, V28
-	FMOVS 3712(R15), F28
+	FMOVS 4032(R12), F28
 	VDUP V28.S[0], V28.S4
-	FMOVS 3776(R15), F29
+	FMOVS 4096(R12), F29
 	VDUP V29.S[0], V29.S4
-	FMOVS 3840(R15), F30
+	FMOVS 4160(R12), F30
 	VDUP V30.S[0], V30.S4
-	WORD $0x4ebcd6d6 // fsub V22, V22, V28
+	WORD $0x4ebcd652 // fsub V18, V18, V28
 	WORD $0x4ebdd75a // fsub V26, V26, V29
 	WORD $0x4ebed77b // fsub V27, V27, V30
-	WORD $0x6e36ded6 // fmul V22, V22, V22
-	WORD $0x4e3acf56 // fmla V22, V26, V26
-	WORD $0x4e3bcf76 // fmla V22, V27, V27
-	WORD $0x4e2ed58c // fadd V12, V12, V14
-	WORD $0x4e36d62e // fadd V14, V17, V22
-	WORD $0x4e2ed58c // fadd V12, V12, V14
-	WORD $0x4e2cd610 // fadd V16, V16, V12
-	ADD $1, R13, R13
-	CMP $4, R13
-	BLT l365
-	ADD R9, R3, R9
-	FMOVQ 224(R25), F12
-	FMOVQ F12, 0(R9)
-	FMOVQ F3, 64(R9)
-	FMOVQ 0(R25), F3
-	FMOVQ 16(R25), F12
-	FMOVQ 32(R25), F13
-	FMOVQ 48(R25), F14
-	FMOVQ F3, 128(R9)
-	FMOVQ F12, 192(R9)
-	FMOVQ F13, 256(R9)
-	FMOVQ F14, 320(R9)
-	FMOVQ 160(R25), F3
-	WORD $0x4ea3d60c // fsub V12, V16, V3
-	FMOVQ 416(R26), F13
-	WORD $0x4e2d1d8c // and V12, V12, V13
-	WORD $0x4e23d58c // fadd V12, V12, V3
-	FMOVQ F12, 384(R9)
-	FMOVS 384(R8), F14
-	MOVW 384(R10), R8
-	VMOV R8, V14.S[1]
-	MOVW 384(R11), R8
-	VMOV R8, V14.S[2]
-	MOVW 384(R12), R8
-	VMOV R8, V14.S[3]
-	FMOVQ 80(R25), F15
-	WORD $0x6eae85ee // sub.4s V14, V15, V14
-	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x6e32de52 // fmul V18, V18, V18
+	WORD $0x4e3acf52 // fmla V18, V26, V26
+	WORD $0x4e3bcf72 // fmla V18, V27, V27
+	WORD $0x4e2fd5ce // fadd V14, V14, V15
+	WORD $0x4e32d62f // fadd V15, V17, V18
+	WORD $0x4e2fd5ce // fadd V14, V14, V15
+	WORD $0x4e2ed484 // fadd V4, V4, V14
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l346
+	FMOVQ 144(R25), F13
+	FMOVQ F13, 0(R10)
+	FMOVQ 160(R25), F13
+	FMOVQ F13, 64(R10)
+	FMOVQ 0(R25), F13
+	FMOVQ 16(R25), F14
+	FMOVQ 32(R25), F15
+	FMOVQ 48(R25), F16
+	FMOVQ F13, 192(R10)
+	FMOVQ F14, 256(R10)
+	FMOVQ F15, 320(R10)
+	FMOVQ F16, 384(R10)
+	FMOVS 640(R4), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4eadd484 // fsub V4, V4, V13
+	FMOVQ 480(R26), F14
+	WORD $0x4e2e1c84 // and V4, V4, V14
+	WORD $0x4e2dd484 // fadd V4, V4, V13
+	FMOVQ F4, 448(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F13
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F15
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F16
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F17
+	WORD $0x4e9079ad // zip2.4s V13, V13, V16
+	WORD $0x4e9179ef // zip2.4s V15, V15, V17
+	WORD $0x4e8f39ad // zip1.4s V13, V13, V15
+	FMOVQ 96(R25), F15
+	WORD $0x6ead85ed // sub.4s V13, V15, V13
+	WORD $0x4e21d9ad // scvtf V13, V13
 	FMOVQ 80(R26), F16
-	WORD $0x6eb085ce // sub.4s V14, V14, V16
-	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVQ 176(R25), F17
-	WORD $0x4e31cdcc // fmla V12, V14, V17
-	FMOVQ F12, 448(R9)
-	FMOVQ 192(R25), F12
-	WORD $0x4f24558c // shl.4s V12, V12, #4
-	FMOVQ 208(R25), F14
-	WORD $0x4eae858c // add.4s V12, V12, V14
-	FMOVQ F12, 512(R9)
-	ADD $4, R7, R7
-	CMP R1, R7
-	VMOV V10.B16, V3.B16
-	VMOV V16.B16, V10.B16
-	BLT l17
+	WORD $0x6eb085ad // sub.4s V13, V13, V16
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVS 1152(R4), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e31cda4 // fmla V4, V13, V17
+	FMOVQ 464(R26), F13
+	FMOVQ 128(R25), F17
+	WORD $0x6e6d1c91 // bsl V17, V4, V13
+	FMOVQ F17, 512(R10)
+	VMOV V13.B16, V18.B16
+	VMOV V15.B16, V13.B16
+	VMOV V11.B16, V4.B16
+	VMOV V16.B16, V11.B16
+	FMOVQ 512(R26), F0
+	FMOVQ 528(R26), F14
+	FMOVQ 240(R26), F15
+	FMOVQ 80(R25), F17
+l503:
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT l13
 	RET
 
-TEXT ·oldRampBC7NEON(SB), 0, $256-124
+TEXT ·oldRampBC7NEON(SB), 0, $224-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0+0(FP), R0
@@ -9865,124 +9806,105 @@ TEXT ·oldRampBC7NEON(SB), 0, $256-124
 	MOVD a2_base+16(FP), R3
 	MOVD a3_base+40(FP), R4
 	MOVD a5_base+88(FP), R5
-	MOVD a6+112(FP), R6
-	FMOVS a7+120(FP), F0
+	MOVD a6_base+112(FP), R6
+	MOVD a7+136(FP), R7
+	FMOVS a8+144(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 80(R25)
-	FMOVS 576(R4), F1
+	FMOVS a9+148(FP), F1
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 96(R25)
-	FMOVS 640(R4), F2
-	VDUP V2.S[0], V2.S4
-	FMOVQ 480(R26), F3
-	WORD $0x6e23dc42 // fmul V2, V2, V3
-	FMOVQ F2, 112(R25)
-	MOVD R2, R7
-	FMOVQ 448(R26), F0
-	FMOVQ 656(R26), F1
-	FMOVQ 672(R26), F2
-	FMOVQ 688(R26), F3
-	FMOVQ 704(R26), F4
-	FMOVQ 720(R26), F5
-	FMOVQ 736(R26), F6
-	FMOVQ 752(R26), F7
-	FMOVQ 768(R26), F8
-	FMOVQ 784(R26), F9
-	FMOVQ 800(R26), F10
-l13:
-	ADD R7, R0, R8
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R5, R10
-	CMP $0, R6
-	FMOVQ 512(R26), F6
-	MOVD R2, R11
-	FMOVQ 528(R26), F7
-	FMOVQ 80(R25), F8
-	FMOVQ 464(R26), F9
-	FMOVQ 496(R26), F10
-	FMOVQ 80(R26), F11
-	FMOVQ 480(R26), F12
-	FMOVQ 240(R26), F13
-	BLE l116
-l17:
-	MOVD $1280, R12
-	MUL R11, R12
-	ADD R12, R10, R12
-	FMOVQ 1024(R12), F14
-	FMOVQ 1088(R12), F15
-	FMOVQ 1152(R12), F16
-	FMOVQ 768(R12), F17
-	FMOVQ 832(R12), F18
-	FMOVQ 896(R12), F19
-	FMOVS 1408(R4), F20
-	VDUP V20.S[0], V20.S4
-	FMOVS 1472(R4), F21
-	VDUP V21.S[0], V21.S4
-	FMOVS 1536(R4), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x4eb4d631 // fsub V17, V17, V20
-	WORD $0x4eb5d652 // fsub V18, V18, V21
-	WORD $0x4eb6d673 // fsub V19, V19, V22
-	FMOVQ 576(R12), F20
-	WORD $0x4e34cdd1 // fmla V17, V14, V20
-	WORD $0x4e34cdf2 // fmla V18, V15, V20
-	WORD $0x4e34ce13 // fmla V19, V16, V20
-	FMOVQ 448(R12), F21
-	FMOVQ 640(R12), F22
-	FMOVS 704(R4), F23
+	MOVD R2, R8
+	FMOVQ 512(R26), F0
+	FMOVQ 672(R26), F1
+	FMOVQ 688(R26), F2
+	FMOVQ 704(R26), F3
+	FMOVQ 720(R26), F4
+	FMOVQ 736(R26), F5
+	FMOVQ 752(R26), F6
+	FMOVQ 768(R26), F7
+	FMOVQ 784(R26), F8
+	FMOVQ 800(R26), F9
+	FMOVQ 816(R26), F10
+	FMOVQ 240(R26), F11
+l12:
+	ADD R8, R0, R9
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R5, R11
+	CMP $0, R7
+	FMOVQ 464(R26), F10
+	MOVD R2, R12
+	FMOVQ 96(R25), F12
+	FMOVQ 528(R26), F13
+	FMOVQ 544(R26), F14
+	FMOVQ 80(R26), F15
+	BLE l102
+l16:
+	MOVD $1600, R13
+	MUL R12, R13
+	ADD R13, R11, R13
+	FMOVQ 1088(R13), F16
+	FMOVQ 1152(R13), F17
+	FMOVQ 1216(R13), F18
+	FMOVQ 1344(R13), F19
+	FMOVQ 1408(R13), F20
+	FMOVQ 1472(R13), F21
+	FMOVQ 768(R13), F22
+	FMOVS 1472(R4), F23
 	VDUP V23.S[0], V23.S4
-	WORD $0x4e36ceb7 // fmla V23, V21, V22
-	FMOVS 1664(R4), F21
-	VDUP V21.S[0], V21.S4
-	FMOVS 1728(R4), F22
-	VDUP V22.S[0], V22.S4
-	FMOVS 1792(R4), F24
+	FMOVS 1536(R4), F24
 	VDUP V24.S[0], V24.S4
-	WORD $0x6e35dcf5 // fmul V21, V7, V21
-	WORD $0x6e36dcf6 // fmul V22, V7, V22
-	WORD $0x6e38dcf8 // fmul V24, V7, V24
-	WORD $0x6e35ddce // fmul V14, V14, V21
-	WORD $0x4e36cdee // fmla V14, V15, V22
-	WORD $0x4e38ce0e // fmla V14, V16, V24
-	FMOVS 1088(R4), F15
-	VDUP V15.S[0], V15.S4
-	FMOVQ 128(R12), F16
-	FMOVQ 192(R12), F21
-	FMOVQ 256(R12), F22
-	FMOVQ 320(R12), F24
-	FMOVS 1152(R4), F25
+	FMOVS 1600(R4), F25
 	VDUP V25.S[0], V25.S4
-	FMOVS 1216(R4), F26
+	WORD $0x4eb7d673 // fsub V19, V19, V23
+	WORD $0x4eb8d694 // fsub V20, V20, V24
+	WORD $0x4eb9d6b5 // fsub V21, V21, V25
+	FMOVS 1984(R4), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 2048(R4), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 2112(R4), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x6e37de10 // fmul V16, V16, V23
+	WORD $0x4e38ce30 // fmla V16, V17, V24
+	WORD $0x4e39ce50 // fmla V16, V18, V25
+	FMOVQ 192(R13), F17
+	FMOVQ 256(R13), F18
+	FMOVQ 320(R13), F23
+	FMOVQ 384(R13), F24
+	FMOVS 1216(R4), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 1280(R4), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 1280(R4), F27
+	FMOVS 1344(R4), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 1344(R4), F28
+	FMOVS 1408(R4), F28
 	VDUP V28.S[0], V28.S4
-	WORD $0x4e201e1d // and V29, V16, V0
-	WORD $0x6f180610 // ushr.8h V16, V16, #8
+	WORD $0x4e201e3d // and V29, V17, V0
+	WORD $0x6f180631 // ushr.8h V17, V17, #8
 	WORD $0x4f18573e // shl.8h V30, V25, #8
 	WORD $0x4f1807de // sshr.8h V30, V30, #8
 	WORD $0x4f180739 // sshr.8h V25, V25, #8
 	WORD $0x4e7e9fbd // mul.8h V29, V29, V30
-	WORD $0x4e799e10 // mul.8h V16, V16, V25
-	WORD $0x4e700fb0 // sqadd.8h V16, V29, V16
-	WORD $0x4e201eb9 // and V25, V21, V0
-	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
+	WORD $0x4e799e31 // mul.8h V17, V17, V25
+	WORD $0x4e710fb1 // sqadd.8h V17, V29, V17
+	WORD $0x4e201e59 // and V25, V18, V0
+	WORD $0x6f180652 // ushr.8h V18, V18, #8
 	WORD $0x4f18575d // shl.8h V29, V26, #8
 	WORD $0x4f1807bd // sshr.8h V29, V29, #8
 	WORD $0x4f18075a // sshr.8h V26, V26, #8
 	WORD $0x4e7d9f39 // mul.8h V25, V25, V29
-	WORD $0x4e7a9eb5 // mul.8h V21, V21, V26
-	WORD $0x4e750f35 // sqadd.8h V21, V25, V21
-	WORD $0x4e201ed9 // and V25, V22, V0
-	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
+	WORD $0x4e7a9e52 // mul.8h V18, V18, V26
+	WORD $0x4e720f32 // sqadd.8h V18, V25, V18
+	WORD $0x4e201ef9 // and V25, V23, V0
+	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
 	WORD $0x4f18577a // shl.8h V26, V27, #8
 	WORD $0x4f18075a // sshr.8h V26, V26, #8
 	WORD $0x4f18077b // sshr.8h V27, V27, #8
 	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
-	WORD $0x4e7b9ed6 // mul.8h V22, V22, V27
-	WORD $0x4e760f36 // sqadd.8h V22, V25, V22
+	WORD $0x4e7b9ef7 // mul.8h V23, V23, V27
+	WORD $0x4e770f37 // sqadd.8h V23, V25, V23
 	WORD $0x4e201f19 // and V25, V24, V0
 	WORD $0x6f180718 // ushr.8h V24, V24, #8
 	WORD $0x4f18579a // shl.8h V26, V28, #8
@@ -9991,175 +9913,157 @@ l17:
 	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
 	WORD $0x4e7b9f18 // mul.8h V24, V24, V27
 	WORD $0x4e780f38 // sqadd.8h V24, V25, V24
-	WORD $0x4e758610 // add.8h V16, V16, V21
-	WORD $0x4e7886d5 // add.8h V21, V22, V24
-	WORD $0x4e758610 // add.8h V16, V16, V21
-	WORD $0x0e69c215 // smull.8h V21, V16, V9
-	WORD $0x4e69c216 // smull2.8h V22, V16, V9
-	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
-	WORD $0x4e21dad0 // scvtf V16, V22
-	WORD $0x4eafce90 // fmls V16, V20, V15
-	FMOVS 1024(R4), F15
-	VDUP V15.S[0], V15.S4
-	WORD $0x6e2fde0f // fmul V15, V16, V15
-	WORD $0x4eafcdd7 // fmls V23, V14, V15
-	WORD $0x6e31de2e // fmul V14, V17, V17
-	WORD $0x4e32ce4e // fmla V14, V18, V18
-	WORD $0x4e33ce6e // fmla V14, V19, V19
-	WORD $0x4e2acdd7 // fmla V23, V14, V10
-	FMOVQ 384(R12), F14
-	WORD $0x6eae850e // sub.4s V14, V8, V14
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x6eab85ce // sub.4s V14, V14, V11
-	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVS 640(R4), F15
-	VDUP V15.S[0], V15.S4
-	WORD $0x6e2cddef // fmul V15, V15, V12
-	WORD $0x4e2fcdd7 // fmla V23, V14, V15
-	WORD $0x4e6d1eee // bic V14, V23, V13
-	VDUP R11, V15.S4
-	WORD $0x4eaf1dce // orr V14, V14, V15
-	WORD $0x4eae6cc6 // smin.4s V6, V6, V14
-	ADD $1, R11, R11
-	CMP R6, R11
-	BLT l17
-l116:
-	WORD $0x4e2d1cc6 // and V6, V6, V13
-	FMOVQ F6, 128(R25)
-	FMOVQ 560(R26), F14
-	WORD $0x4eae9ccf // mul.4s V15, V6, V14
-	VDUP R8, V16.S4
-	FMOVQ 576(R26), F17
-	WORD $0x4eb18610 // add.4s V16, V16, V17
+	WORD $0x4e728631 // add.8h V17, V17, V18
+	WORD $0x4e7886f2 // add.8h V18, V23, V24
+	WORD $0x4e728631 // add.8h V17, V17, V18
+	WORD $0x0e6dc232 // smull.8h V18, V17, V13
+	WORD $0x4e6dc237 // smull2.8h V23, V17, V13
+	WORD $0x4eb7be57 // addp.4s V23, V18, V23
+	WORD $0x4e21daf1 // scvtf V17, V23
+	FMOVS 768(R4), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4e32d6d2 // fadd V18, V22, V18
+	WORD $0x4eb1ce12 // fmls V18, V16, V17
+	WORD $0x6e33de70 // fmul V16, V19, V19
+	WORD $0x4e34ce90 // fmla V16, V20, V20
+	WORD $0x4e35ceb0 // fmla V16, V21, V21
+	WORD $0x4e2ece12 // fmla V18, V16, V14
+	FMOVQ 128(R13), F16
+	WORD $0x6eb08590 // sub.4s V16, V12, V16
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x6eaf8610 // sub.4s V16, V16, V15
+	WORD $0x4e21da10 // scvtf V16, V16
+	FMOVS 1152(R4), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e31ce12 // fmla V18, V16, V17
+	WORD $0x4e6b1e50 // bic V16, V18, V11
+	VDUP R12, V17.S4
+	WORD $0x4eb11e10 // orr V16, V16, V17
+	WORD $0x4eb06d4a // smin.4s V10, V10, V16
+	ADD $1, R12, R12
+	CMP R7, R12
+	BLT l16
+l102:
+	WORD $0x4e2b1d50 // and V16, V10, V11
+	FMOVQ 80(R25), F17
+	WORD $0x6eaae62a // fcmgt V10, V17, V10
+	FMOVQ F10, 112(R25)
+	ADD R10, R3, R10
+	FMOVQ 464(R26), F18
+	FMOVQ F18, 512(R10)
+	WORD $0x6eaaa553 // umaxp.4s V19, V10, V10
+	VMOV V19.D[0], R27
+	TST R27, R27
+	BEQ l329
+	WORD $0x4f245610 // shl.4s V16, V16, #4
+	VDUP R9, V19.S4
+	WORD $0x4eb38610 // add.4s V16, V16, V19
+	FMOVQ 576(R26), F19
+	WORD $0x4eb38610 // add.4s V16, V16, V19
+	FMOVQ 592(R26), F20
+	WORD $0x4eb49e10 // mul.4s V16, V16, V20
+	FMOVQ F16, 576(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F16
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F21
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F22
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F23
+	WORD $0x4e963a18 // zip1.4s V24, V16, V22
+	WORD $0x4e967a10 // zip2.4s V16, V16, V22
+	WORD $0x4e973ab6 // zip1.4s V22, V21, V23
+	WORD $0x4e977ab5 // zip2.4s V21, V21, V23
+	WORD $0x4e963b17 // zip1.4s V23, V24, V22
+	WORD $0x4e967b16 // zip2.4s V22, V24, V22
+	WORD $0x4e953a18 // zip1.4s V24, V16, V21
+	WORD $0x4e957a10 // zip2.4s V16, V16, V21
+	FMOVQ F23, 0(R25)
+	FMOVQ F22, 16(R25)
+	FMOVQ F24, 32(R25)
+	FMOVQ F16, 48(R25)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F16
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F21
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F22
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F23
+	WORD $0x4e963a10 // zip1.4s V16, V16, V22
+	WORD $0x4e973ab5 // zip1.4s V21, V21, V23
+	WORD $0x4e953a16 // zip1.4s V22, V16, V21
+	FMOVQ F22, 128(R25)
+	WORD $0x4e957a10 // zip2.4s V16, V16, V21
 	FMOVQ F16, 144(R25)
-	WORD $0x4eb085ef // add.4s V15, V15, V16
-	WORD $0x4e042de8 // smov R8, V15, #0
-	MOVD $4, R10
-	MUL R8, R10
-	ADD R10, R5, R8
-	FMOVS 128(R8), F18
-	WORD $0x4e0c2dea // smov R10, V15, #1
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R5, R10
-	MOVW 128(R10), R11
-	VMOV R11, V18.S[1]
-	WORD $0x4e142deb // smov R11, V15, #2
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R5, R11
-	MOVW 128(R11), R12
-	VMOV R12, V18.S[2]
-	WORD $0x4e1c2dec // smov R12, V15, #3
-	MOVD $4, R13
-	MUL R12, R13
-	ADD R13, R5, R12
-	MOVW 128(R12), R13
-	VMOV R13, V18.S[3]
-	FMOVS 192(R8), F15
-	MOVW 192(R10), R13
-	VMOV R13, V15.S[1]
-	MOVW 192(R11), R13
-	VMOV R13, V15.S[2]
-	MOVW 192(R12), R13
-	VMOV R13, V15.S[3]
-	FMOVS 256(R8), F19
-	MOVW 256(R10), R13
-	VMOV R13, V19.S[1]
-	MOVW 256(R11), R13
-	VMOV R13, V19.S[2]
-	MOVW 256(R12), R13
-	VMOV R13, V19.S[3]
-	FMOVS 320(R8), F20
-	MOVW 320(R10), R13
-	VMOV R13, V20.S[1]
-	MOVW 320(R11), R13
-	VMOV R13, V20.S[2]
-	MOVW 320(R12), R13
-	VMOV R13, V20.S[3]
-	FMOVQ F18, 0(R25)
-	FMOVQ F15, 16(R25)
-	FMOVQ F19, 32(R25)
-	FMOVQ F20, 48(R25)
-	FMOVS 0(R8), F15
-	MOVW 0(R10), R13
-	VMOV R13, V15.S[1]
-	MOVW 0(R11), R13
-	VMOV R13, V15.S[2]
-	MOVW 0(R12), R13
-	VMOV R13, V15.S[3]
-	FMOVQ F15, 160(R25)
-	FMOVS 64(R8), F18
-	MOVW 64(R10), R13
-	VMOV R13, V18.S[1]
-	MOVW 64(R11), R13
-	VMOV R13, V18.S[2]
-	MOVW 64(R12), R13
-	VMOV R13, V18.S[3]
-	FMOVQ F18, 176(R25)
-	FMOVQ 0(R26), F19
-	WORD $0x4e1301f4 // tbl V20, V15, V19
-	WORD $0x4e21da94 // scvtf V20, V20
-	FMOVQ 16(R26), F21
-	WORD $0x4e1501f6 // tbl V22, V15, V21
-	WORD $0x4e21dad6 // scvtf V22, V22
-	FMOVQ 32(R26), F23
-	WORD $0x4e1701f8 // tbl V24, V15, V23
-	WORD $0x4e21db18 // scvtf V24, V24
-	WORD $0x4e130259 // tbl V25, V18, V19
+	FMOVQ 0(R26), F21
+	WORD $0x4e1502d7 // tbl V23, V22, V21
+	WORD $0x4e21daf7 // scvtf V23, V23
+	FMOVQ 16(R26), F24
+	WORD $0x4e1802d9 // tbl V25, V22, V24
 	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x4e15025a // tbl V26, V18, V21
-	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x4e17025b // tbl V27, V18, V23
+	FMOVQ 32(R26), F26
+	WORD $0x4e1a02db // tbl V27, V22, V26
 	WORD $0x4e21db7b // scvtf V27, V27
-	WORD $0x4eb4d739 // fsub V25, V25, V20
-	WORD $0x4eb6d75a // fsub V26, V26, V22
-	WORD $0x4eb8d77b // fsub V27, V27, V24
-	FMOVQ 208(R26), F28
-	WORD $0x4e34d794 // fadd V20, V28, V20
-	WORD $0x4e36d796 // fadd V22, V28, V22
-	WORD $0x4e38d798 // fadd V24, V28, V24
-	VMOVI $0, V6.B16
-	MOVD R2, R13
-	FMOVQ 736(R26), F7
-	FMOVQ 752(R26), F8
-	FMOVQ 768(R26), F9
-	FMOVQ 784(R26), F10
-	FMOVQ 800(R26), F11
-	FMOVQ 288(R26), F12
-l198:
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F13
-	WORD $0x4e1301ad // tbl V13, V13, V19
+	WORD $0x4e15021c // tbl V28, V16, V21
+	WORD $0x4e21db9c // scvtf V28, V28
+	WORD $0x4e18021d // tbl V29, V16, V24
+	WORD $0x4e21dbbd // scvtf V29, V29
+	WORD $0x4e1a021e // tbl V30, V16, V26
+	WORD $0x4e21dbde // scvtf V30, V30
+	WORD $0x4eb7d79c // fsub V28, V28, V23
+	WORD $0x4eb9d7bd // fsub V29, V29, V25
+	WORD $0x4ebbd7de // fsub V30, V30, V27
+	FMOVQ 208(R26), F31
+	WORD $0x4e37d7f7 // fadd V23, V31, V23
+	WORD $0x4e39d7f9 // fadd V25, V31, V25
+	WORD $0x4e3bd7fb // fadd V27, V31, V27
+	VMOVI $0, V10.B16
+	MOVD R2, R9
+	FMOVQ 816(R26), F11
+	FMOVQ 352(R26), F12
+l172:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F13
+	WORD $0x4e1501ad // tbl V13, V13, V21
 	WORD $0x4e251dad // and V13, V13, V5
-	WORD $0x4ea79dad // mul.4s V13, V13, V7
-	WORD $0x4ea885ad // add.4s V13, V13, V8
+	WORD $0x4ea69dad // mul.4s V13, V13, V6
+	WORD $0x4ea785ad // add.4s V13, V13, V7
 	WORD $0x4e0d002e // tbl V14, V1, V13
-	WORD $0x6e2985af // sub.16b V15, V13, V9
+	WORD $0x6e2885af // sub.16b V15, V13, V8
 	WORD $0x4e0f104e // tbx V14, V2, V15
-	WORD $0x6e2a85af // sub.16b V15, V13, V10
+	WORD $0x6e2985af // sub.16b V15, V13, V9
 	WORD $0x4e0f106e // tbx V14, V3, V15
 	WORD $0x6e2b85ad // sub.16b V13, V13, V11
 	WORD $0x4e0d108e // tbx V14, V4, V13
-	VMOV V20.B16, V13.B16
-	WORD $0x4e2ecf2d // fmla V13, V25, V14
-	VMOV V22.B16, V15.B16
-	WORD $0x4e2ecf4f // fmla V15, V26, V14
-	VMOV V24.B16, V16.B16
-	WORD $0x4e2ecf70 // fmla V16, V27, V14
+	VMOV V23.B16, V13.B16
+	WORD $0x4e2ecf8d // fmla V13, V28, V14
+	VMOV V25.B16, V15.B16
+	WORD $0x4e2ecfaf // fmla V15, V29, V14
+	VMOV V27.B16, V16.B16
+	WORD $0x4e2ecfd0 // fmla V16, V30, V14
 	WORD $0x4e2189ad // frintn V13, V13
 	WORD $0x4e2189ee // frintn V14, V15
 	WORD $0x4e218a0f // frintn V15, V16
-	MOVD $1024, R15
-	MUL R13, R15
-	ADD R15, R4, R15
-	FMOVS 2944(R15), F16
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F16
 	VDUP V16.S[0], V16.S4
-	FMOVS 3008(R15), F17
+	FMOVS 3328(R12), F17
 	VDUP V17.S[0], V17.S4
-	FMOVS 3072(R15), F18
+	FMOVS 3392(R12), F18
 	VDUP V18.S[0], V18.S4
 	WORD $0x4eb0d5ad // fsub V13, V13, V16
 	WORD $0x4eb1d5ce // fsub V14, V14, V17
@@ -10167,163 +10071,174 @@ l198:
 	WORD $0x6e2dddad // fmul V13, V13, V13
 	WORD $0x4e2ecdcd // fmla V13, V14, V14
 	WORD $0x4e2fcded // fmla V13, V15, V15
-	FMOVQ 0(R14), F14
-	WORD $0x4e1501ce // tbl V14, V14, V21
+	FMOVQ 0(R11), F14
+	WORD $0x4e1801ce // tbl V14, V14, V24
 	WORD $0x4e251dce // and V14, V14, V5
-	WORD $0x4ea79dce // mul.4s V14, V14, V7
-	WORD $0x4ea885ce // add.4s V14, V14, V8
+	WORD $0x4ea69dce // mul.4s V14, V14, V6
+	WORD $0x4ea785ce // add.4s V14, V14, V7
 	WORD $0x4e0e002f // tbl V15, V1, V14
-	WORD $0x6e2985d0 // sub.16b V16, V14, V9
+	WORD $0x6e2885d0 // sub.16b V16, V14, V8
 	WORD $0x4e10104f // tbx V15, V2, V16
-	WORD $0x6e2a85d0 // sub.16b V16, V14, V10
+	WORD $0x6e2985d0 // sub.16b V16, V14, V9
 	WORD $0x4e10106f // tbx V15, V3, V16
 	WORD $0x6e2b85ce // sub.16b V14, V14, V11
 	WORD $0x4e0e108f // tbx V15, V4, V14
-	VMOV V20.B16, V14.B16
-	WORD $0x4e2fcf2e // fmla V14, V25, V15
-	VMOV V22.B16, V16.B16
-	WORD $0x4e2fcf50 // fmla V16, V26, V15
-	VMOV V24.B16, V17.B16
-	WORD $0x4e2fcf71 // fmla V17, V27, V15
+	VMOV V23.B16, V14.B16
+	WORD $0x4e2fcf8e // fmla V14, V28, V15
+	VMOV V25.B16, V16.B16
+	WORD $0x4e2fcfb0 // fmla V16, V29, V15
+	VMOV V27.B16, V17.B16
+	WORD $0x4e2fcfd1 // fmla V17, V30, V15
 	WORD $0x4e2189ce // frintn V14, V14
 	WORD $0x4e218a0f // frintn V15, V16
 	WORD $0x4e218a30 // frintn V16, V17
-	FMOVS 3200(R15), F17
+	FMOVS 3520(R12), F17
 	VDUP V17.S[0], V17.S4
-	FMOVS 3264(R15), F18
+	FMOVS 3584(R12), F18
 	VDUP V18.S[0], V18.S4
-	FMOVS 3328(R15), F28
-	VDUP V28.S[0], V28.S4
+	FMOVS 3648(R12), F19
+	VDUP V19.S[0], V19.S4
 	WORD $0x4eb1d5ce // fsub V14, V14, V17
 	WORD $0x4eb2d5ef // fsub V15, V15, V18
-	WORD $0x4ebcd610 // fsub V16, V16, V28
+	WORD $0x4eb3d610 // fsub V16, V16, V19
 	WORD $0x6e2eddce // fmul V14, V14, V14
 	WORD $0x4e2fcdee // fmla V14, V15, V15
 	WORD $0x4e30ce0e // fmla V14, V16, V16
-	FMOVQ 0(R14), F15
-	WORD $0x4e1701ef // tbl V15, V15, V23
+	FMOVQ 0(R11), F15
+	WORD $0x4e1a01ef // tbl V15, V15, V26
 	WORD $0x4e251def // and V15, V15, V5
-	WORD $0x4ea79def // mul.4s V15, V15, V7
-	WORD $0x4ea885ef // add.4s V15, V15, V8
+	WORD $0x4ea69def // mul.4s V15, V15, V6
+	WORD $0x4ea785ef // add.4s V15, V15, V7
 	WORD $0x4e0f0030 // tbl V16, V1, V15
-	WORD $0x6e2985f1 // sub.16b V17, V15, V9
+	WORD $0x6e2885f1 // sub.16b V17, V15, V8
 	WORD $0x4e111050 // tbx V16, V2, V17
-	WORD $0x6e2a85f1 // sub.16b V17, V15, V10
+	WORD $0x6e2985f1 // sub.16b V17, V15, V9
 	WORD $0x4e111070 // tbx V16, V3, V17
 	WORD $0x6e2b85ef // sub.16b V15, V15, V11
 	WORD $0x4e0f1090 // tbx V16, V4, V15
-	VMOV V20.B16, V15.B16
-	WORD $0x4e30cf2f // fmla V15, V25, V16
-	VMOV V22.B16, V17.B16
-	WORD $0x4e30cf51 // fmla V17, V26, V16
-	VMOV V24.B16, V18.B16
-	WORD $0x4e30cf72 // fmla V18, V27, V16
+	VMOV V23.B16, V15.B16
+	WORD $0x4e30cf8f // fmla V15, V28, V16
+	VMOV V25.B16, V17.B16
+	WORD $0x4e30cfb1 // fmla V17, V29, V16
+	VMOV V27.B16, V18.B16
+	WORD $0x4e30cfd2 // fmla V18, V30, V16
 	WORD $0x4e2189ef // frintn V15, V15
 	WORD $0x4e218a30 // frintn V16, V17
 	WORD $0x4e218a51 // frintn V17, V18
-	FMOVS 3456(R15), F18
+	FMOVS 3776(R12), F18
 	VDUP V18.S[0], V18.S4
-	FMOVS 3520(R15), F28
-	VDUP V28.S[0], V28.S4
-	FMOVS 3584(R15), F29
-	VDUP V29.S[0], V29.S4
+	FMOVS 3840(R12), F19
+	VDUP V19.S[0], V19.S4
+	FMOVS 3904(R12), F20
+	VDUP V20.S[0], V20.S4
 	WORD $0x4eb2d5ef // fsub V15, V15, V18
-	WORD $0x4ebcd610 // fsub V16, V16, V28
-	WORD $0x4ebdd631 // fsub V17, V17, V29
+	WORD $0x4eb3d610 // fsub V16, V16, V19
+	WORD $0x4eb4d631 // fsub V17, V17, V20
 	WORD $0x6e2fddef // fmul V15, V15, V15
 	WORD $0x4e30ce0f // fmla V15, V16, V16
 	WORD $0x4e31ce2f // fmla V15, V17, V17
-	FMOVQ 0(R14), F16
+	FMOVQ 0(R11), F16
 	WORD $0x4e0c0210 // tbl V16, V16, V12
 	WORD $0x4e251e10 // and V16, V16, V5
-	WORD $0x4ea79e10 // mul.4s V16, V16, V7
-	WORD $0x4ea88610 // add.4s V16, V16, V8
+	WORD $0x4ea69e10 // mul.4s V16, V16, V6
+	WORD $0x4ea78610 // add.4s V16, V16, V7
 	WORD $0x4e100031 // tbl V17, V1, V16
-	WORD $0x6e298612 // sub.16b V18, V16, V9
+	WORD $0x6e288612 // sub.16b V18, V16, V8
 	WORD $0x4e121051 // tbx V17, V2, V18
-	WORD $0x6e2a8612 // sub.16b V18, V16, V10
+	WORD $0x6e298612 // sub.16b V18, V16, V9
 	WORD $0x4e121071 // tbx V17, V3, V18
 	WORD $0x6e2b8610 // sub.16b V16, V16, V11
 	WORD $0x4e101091 // tbx V17, V4, V16
-	VMOV V20.B16, V16.B16
-	WORD $0x4e31cf30 // fmla V16, V25, V17
-	VMOV V22.B16, V18.B16
-	WORD $0x4e31cf52 // fmla V18, V26, V17
-	VMOV V24.B16, V28.B16
-	WORD $0x4e31cf7c // fmla V28, V27, V17
+	VMOV V23.B16, V16.B16
+	WORD $0x4e31cf90 // fmla V16, V28, V17
+	VMOV V25.B16, V18.B16
+	WORD $0x4e31cfb2 // fmla V18, V29, V17
+	VMOV V27.B16, V19.B16
+	WORD $0x4e31cfd3 // fmla V19, V30, V17
 	WORD $0x4e218a10 // frintn V16, V16
 	WORD $0x4e218a51 // frintn V17, V18
-	WORD $0x4e218b92 // frintn V18, V28
-	FMOVS 3712(R15), F28
-	VDUP V28.S[0], V28.S4
-	FMOVS 3776(R15), F29
-	VDUP V29.S[0], V29.S4
-	FMOVS 3840(R15), F30
-	VDUP V30.S[0], V30.S4
-	WORD $0x4ebcd610 // fsub V16, V16, V28
-	WORD $0x4ebdd631 // fsub V17, V17, V29
-	WORD $0x4ebed652 // fsub V18, V18, V30
+	WORD $0x4e218a72 // frintn V18, V19
+	FMOVS 4032(R12), F19
+	VDUP V19.S[0], V19.S4
+	FMOVS 4096(R12), F20
+	VDUP V20.S[0], V20.S4
+	FMOVS 4160(R12), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4eb3d610 // fsub V16, V16, V19
+	WORD $0x4eb4d631 // fsub V17, V17, V20
+	WORD $0x4eb6d652 // fsub V18, V18, V22
 	WORD $0x6e30de10 // fmul V16, V16, V16
 	WORD $0x4e31ce30 // fmla V16, V17, V17
 	WORD $0x4e32ce50 // fmla V16, V18, V18
 	WORD $0x4e2ed5ad // fadd V13, V13, V14
 	WORD $0x4e30d5ee // fadd V14, V15, V16
 	WORD $0x4e2ed5ad // fadd V13, V13, V14
-	WORD $0x4e2dd4c6 // fadd V6, V6, V13
-	ADD $1, R13, R13
-	CMP $4, R13
-	BLT l198
-	ADD R9, R3, R9
-	FMOVQ 160(R25), F13
-	FMOVQ F13, 0(R9)
-	FMOVQ 176(R25), F13
-	FMOVQ F13, 64(R9)
+	WORD $0x4e2dd54a // fadd V10, V10, V13
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l172
+	FMOVQ 128(R25), F13
+	FMOVQ F13, 0(R10)
+	FMOVQ 144(R25), F13
+	FMOVQ F13, 64(R10)
 	FMOVQ 0(R25), F13
 	FMOVQ 16(R25), F14
 	FMOVQ 32(R25), F15
 	FMOVQ 48(R25), F16
-	FMOVQ F13, 128(R9)
-	FMOVQ F14, 192(R9)
-	FMOVQ F15, 256(R9)
-	FMOVQ F16, 320(R9)
-	FMOVQ 96(R25), F13
-	WORD $0x4eadd4c6 // fsub V6, V6, V13
-	FMOVQ 416(R26), F14
-	WORD $0x4e2e1cc6 // and V6, V6, V14
-	WORD $0x4e2dd4c6 // fadd V6, V6, V13
-	FMOVQ F6, 384(R9)
-	FMOVS 384(R8), F15
-	MOVW 384(R10), R8
-	VMOV R8, V15.S[1]
-	MOVW 384(R11), R8
-	VMOV R8, V15.S[2]
-	MOVW 384(R12), R8
-	VMOV R8, V15.S[3]
-	FMOVQ 80(R25), F16
-	WORD $0x6eaf860f // sub.4s V15, V16, V15
-	WORD $0x4e21d9ef // scvtf V15, V15
-	FMOVQ 80(R26), F17
-	WORD $0x6eb185ef // sub.4s V15, V15, V17
-	WORD $0x4e21d9ef // scvtf V15, V15
-	FMOVQ 112(R25), F18
-	WORD $0x4e32cde6 // fmla V6, V15, V18
-	FMOVQ F6, 448(R9)
-	FMOVQ 128(R25), F6
-	WORD $0x4f2454c6 // shl.4s V6, V6, #4
-	FMOVQ 144(R25), F15
-	WORD $0x4eaf84c6 // add.4s V6, V6, V15
-	FMOVQ F6, 512(R9)
-	ADD $4, R7, R7
-	CMP R1, R7
-	VMOV V7.B16, V6.B16
-	VMOV V8.B16, V7.B16
-	VMOV V9.B16, V8.B16
-	VMOV V10.B16, V9.B16
-	VMOV V11.B16, V10.B16
-	BLT l13
+	FMOVQ F13, 192(R10)
+	FMOVQ F14, 256(R10)
+	FMOVQ F15, 320(R10)
+	FMOVQ F16, 384(R10)
+	FMOVS 640(R4), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4eadd54a // fsub V10, V10, V13
+	FMOVQ 480(R26), F14
+	WORD $0x4e2e1d4a // and V10, V10, V14
+	WORD $0x4e2dd54a // fadd V10, V10, V13
+	FMOVQ F10, 448(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F13
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F15
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F16
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F17
+	WORD $0x4e9079ad // zip2.4s V13, V13, V16
+	WORD $0x4e9179ef // zip2.4s V15, V15, V17
+	WORD $0x4e8f39ad // zip1.4s V13, V13, V15
+	FMOVQ 96(R25), F15
+	WORD $0x6ead85ed // sub.4s V13, V15, V13
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVQ 80(R26), F16
+	WORD $0x6eb085ad // sub.4s V13, V13, V16
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVS 1152(R4), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e31cdaa // fmla V10, V13, V17
+	FMOVQ 464(R26), F13
+	FMOVQ 112(R25), F17
+	WORD $0x6e6d1d51 // bsl V17, V10, V13
+	FMOVQ F17, 512(R10)
+	VMOV V13.B16, V18.B16
+	VMOV V15.B16, V12.B16
+	VMOV V16.B16, V15.B16
+	FMOVQ 240(R26), F11
+	FMOVQ 528(R26), F13
+	FMOVQ 544(R26), F14
+	FMOVQ 80(R25), F17
+l329:
+	ADD $4, R8, R8
+	CMP R1, R8
+	FMOVQ 816(R26), F10
+	BLT l12
 	RET
 
-TEXT ·oldPairBC7NEON(SB), 0, $336-124
+TEXT ·oldPairBC7NEON(SB), 0, $224-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0+0(FP), R0
@@ -10333,160 +10248,118 @@ TEXT ·oldPairBC7NEON(SB), 0, $336-124
 	MOVD a3_base+40(FP), R4
 	MOVD a4_base+64(FP), R5
 	MOVD a5_base+88(FP), R6
-	MOVD a6+112(FP), R7
-	FMOVS a7+120(FP), F0
+	MOVD a6_base+112(FP), R7
+	MOVD a7+136(FP), R8
+	FMOVS a8+144(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 80(R25)
-	FMOVS 0(R5), F1
+	FMOVS a9+148(FP), F1
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 96(R25)
-	FMOVS 64(R5), F2
-	VDUP V2.S[0], V2.S4
-	FMOVQ F2, 112(R25)
-	FMOVQ 0(R26), F3
-	WORD $0x4e030024 // tbl V4, V1, V3
-	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ 16(R26), F5
-	WORD $0x4e050026 // tbl V6, V1, V5
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	FMOVQ 32(R26), F7
-	WORD $0x4e070028 // tbl V8, V1, V7
-	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x4e030049 // tbl V9, V2, V3
-	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x4e05004a // tbl V10, V2, V5
-	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x4e07004b // tbl V11, V2, V7
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x4ea4d529 // fsub V9, V9, V4
-	FMOVQ F9, 128(R25)
-	WORD $0x4ea6d54a // fsub V10, V10, V6
-	FMOVQ F10, 144(R25)
-	WORD $0x4ea8d56b // fsub V11, V11, V8
-	FMOVQ F11, 160(R25)
-	FMOVQ 208(R26), F12
-	WORD $0x4e24d584 // fadd V4, V12, V4
-	WORD $0x4e26d586 // fadd V6, V12, V6
-	FMOVQ F6, 176(R25)
-	WORD $0x4e28d588 // fadd V8, V12, V8
-	FMOVQ F8, 192(R25)
-	FMOVS 576(R4), F12
-	VDUP V12.S[0], V12.S4
-	FMOVQ F12, 208(R25)
-	FMOVS 640(R4), F13
-	VDUP V13.S[0], V13.S4
-	FMOVQ 480(R26), F14
-	WORD $0x6e2eddad // fmul V13, V13, V14
-	FMOVQ F13, 224(R25)
-	MOVD R2, R8
-	FMOVQ 448(R26), F0
-	FMOVQ 656(R26), F1
-	FMOVQ 672(R26), F2
-	FMOVQ 688(R26), F3
-	FMOVQ 704(R26), F5
-	FMOVQ 720(R26), F7
-	FMOVQ 736(R26), F12
-l34:
-	ADD R8, R0, R9
-	MOVD $4, R10
-	MUL R9, R10
-	ADD R10, R6, R11
-	CMP $0, R7
-	FMOVQ 512(R26), F6
-	MOVD R2, R12
-	FMOVQ 528(R26), F7
-	FMOVQ 80(R25), F8
-	FMOVQ 464(R26), F9
-	FMOVQ 496(R26), F10
-	FMOVQ 80(R26), F11
-	FMOVQ 480(R26), F12
-	FMOVQ 240(R26), F13
-	BLE l137
-l38:
-	MOVD $1280, R13
-	MUL R12, R13
-	FMOVS 1024(R5), F14
-	VDUP V14.S[0], V14.S4
-	FMOVS 1088(R5), F15
-	VDUP V15.S[0], V15.S4
-	FMOVS 1152(R5), F16
+	MOVD R2, R9
+	FMOVQ 512(R26), F0
+	FMOVQ 672(R26), F1
+	FMOVQ 688(R26), F2
+	FMOVQ 704(R26), F3
+	FMOVQ 720(R26), F4
+	FMOVQ 736(R26), F5
+	FMOVQ 752(R26), F6
+	FMOVQ 768(R26), F7
+	FMOVQ 784(R26), F8
+	FMOVQ 800(R26), F9
+	FMOVQ 816(R26), F10
+	FMOVQ 240(R26), F11
+l13:
+	ADD R9, R0, R10
+	MOVD $4, R11
+	MUL R10, R11
+	ADD R11, R6, R12
+	CMP $0, R8
+	FMOVQ 464(R26), F10
+	MOVD R2, R13
+	FMOVQ 96(R25), F12
+	FMOVQ 528(R26), F13
+	FMOVQ 544(R26), F14
+	FMOVQ 80(R26), F15
+	BLE l109
+l17:
+	MOVD $1600, R14
+	MUL R13, R14
+	FMOVS 1088(R5), F16
 	VDUP V16.S[0], V16.S4
-	FMOVS 768(R5), F17
+	FMOVS 1152(R5), F17
 	VDUP V17.S[0], V17.S4
-	FMOVS 832(R5), F18
+	FMOVS 1216(R5), F18
 	VDUP V18.S[0], V18.S4
-	FMOVS 896(R5), F19
+	FMOVS 832(R5), F19
 	VDUP V19.S[0], V19.S4
-	FMOVS 1408(R4), F20
+	FMOVS 896(R5), F20
 	VDUP V20.S[0], V20.S4
-	FMOVS 1472(R4), F21
+	FMOVS 960(R5), F21
 	VDUP V21.S[0], V21.S4
-	FMOVS 1536(R4), F22
+	ADD R14, R12, R14
+	FMOVQ 576(R14), F22
+	WORD $0x4e36ce13 // fmla V19, V16, V22
+	WORD $0x4e36ce34 // fmla V20, V17, V22
+	WORD $0x4e36ce55 // fmla V21, V18, V22
+	FMOVS 448(R5), F22
 	VDUP V22.S[0], V22.S4
-	WORD $0x4eb4d631 // fsub V17, V17, V20
-	WORD $0x4eb5d652 // fsub V18, V18, V21
-	WORD $0x4eb6d673 // fsub V19, V19, V22
-	ADD R13, R11, R13
-	FMOVQ 576(R13), F20
-	WORD $0x4e34cdd1 // fmla V17, V14, V20
-	WORD $0x4e34cdf2 // fmla V18, V15, V20
-	WORD $0x4e34ce13 // fmla V19, V16, V20
-	FMOVS 448(R5), F21
-	VDUP V21.S[0], V21.S4
-	FMOVQ 640(R13), F22
-	FMOVS 704(R4), F23
+	FMOVQ 640(R14), F23
+	WORD $0x6e37ded6 // fmul V22, V22, V23
+	FMOVS 1472(R4), F23
 	VDUP V23.S[0], V23.S4
-	WORD $0x4e36ceb7 // fmla V23, V21, V22
-	FMOVS 1664(R4), F21
-	VDUP V21.S[0], V21.S4
-	FMOVS 1728(R4), F22
-	VDUP V22.S[0], V22.S4
-	FMOVS 1792(R4), F24
+	FMOVS 1536(R4), F24
 	VDUP V24.S[0], V24.S4
-	WORD $0x6e35dcf5 // fmul V21, V7, V21
-	WORD $0x6e36dcf6 // fmul V22, V7, V22
-	WORD $0x6e38dcf8 // fmul V24, V7, V24
-	WORD $0x6e35ddce // fmul V14, V14, V21
-	WORD $0x4e36cdee // fmla V14, V15, V22
-	WORD $0x4e38ce0e // fmla V14, V16, V24
-	FMOVS 1088(R4), F15
-	VDUP V15.S[0], V15.S4
-	FMOVQ 128(R13), F16
-	FMOVQ 192(R13), F21
-	FMOVQ 256(R13), F22
-	FMOVQ 320(R13), F24
-	FMOVS 1152(R4), F25
+	FMOVS 1600(R4), F25
 	VDUP V25.S[0], V25.S4
-	FMOVS 1216(R4), F26
+	WORD $0x4eb7d673 // fsub V19, V19, V23
+	WORD $0x4eb8d694 // fsub V20, V20, V24
+	WORD $0x4eb9d6b5 // fsub V21, V21, V25
+	FMOVS 1984(R4), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 2048(R4), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 2112(R4), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x6e37de10 // fmul V16, V16, V23
+	WORD $0x4e38ce30 // fmla V16, V17, V24
+	WORD $0x4e39ce50 // fmla V16, V18, V25
+	FMOVQ 192(R14), F17
+	FMOVQ 256(R14), F18
+	FMOVQ 320(R14), F23
+	FMOVQ 384(R14), F24
+	FMOVS 1216(R4), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 1280(R4), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 1280(R4), F27
+	FMOVS 1344(R4), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 1344(R4), F28
+	FMOVS 1408(R4), F28
 	VDUP V28.S[0], V28.S4
-	WORD $0x4e201e1d // and V29, V16, V0
-	WORD $0x6f180610 // ushr.8h V16, V16, #8
+	WORD $0x4e201e3d // and V29, V17, V0
+	WORD $0x6f180631 // ushr.8h V17, V17, #8
 	WORD $0x4f18573e // shl.8h V30, V25, #8
 	WORD $0x4f1807de // sshr.8h V30, V30, #8
 	WORD $0x4f180739 // sshr.8h V25, V25, #8
 	WORD $0x4e7e9fbd // mul.8h V29, V29, V30
-	WORD $0x4e799e10 // mul.8h V16, V16, V25
-	WORD $0x4e700fb0 // sqadd.8h V16, V29, V16
-	WORD $0x4e201eb9 // and V25, V21, V0
-	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
+	WORD $0x4e799e31 // mul.8h V17, V17, V25
+	WORD $0x4e710fb1 // sqadd.8h V17, V29, V17
+	WORD $0x4e201e59 // and V25, V18, V0
+	WORD $0x6f180652 // ushr.8h V18, V18, #8
 	WORD $0x4f18575d // shl.8h V29, V26, #8
 	WORD $0x4f1807bd // sshr.8h V29, V29, #8
 	WORD $0x4f18075a // sshr.8h V26, V26, #8
 	WORD $0x4e7d9f39 // mul.8h V25, V25, V29
-	WORD $0x4e7a9eb5 // mul.8h V21, V21, V26
-	WORD $0x4e750f35 // sqadd.8h V21, V25, V21
-	WORD $0x4e201ed9 // and V25, V22, V0
-	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
+	WORD $0x4e7a9e52 // mul.8h V18, V18, V26
+	WORD $0x4e720f32 // sqadd.8h V18, V25, V18
+	WORD $0x4e201ef9 // and V25, V23, V0
+	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
 	WORD $0x4f18577a // shl.8h V26, V27, #8
 	WORD $0x4f18075a // sshr.8h V26, V26, #8
 	WORD $0x4f18077b // sshr.8h V27, V27, #8
 	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
-	WORD $0x4e7b9ed6 // mul.8h V22, V22, V27
-	WORD $0x4e760f36 // sqadd.8h V22, V25, V22
+	WORD $0x4e7b9ef7 // mul.8h V23, V23, V27
+	WORD $0x4e770f37 // sqadd.8h V23, V25, V23
 	WORD $0x4e201f19 // and V25, V24, V0
 	WORD $0x6f180718 // ushr.8h V24, V24, #8
 	WORD $0x4f18579a // shl.8h V26, V28, #8
@@ -10495,309 +10368,317 @@ l38:
 	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
 	WORD $0x4e7b9f18 // mul.8h V24, V24, V27
 	WORD $0x4e780f38 // sqadd.8h V24, V25, V24
-	WORD $0x4e758610 // add.8h V16, V16, V21
-	WORD $0x4e7886d5 // add.8h V21, V22, V24
-	WORD $0x4e758610 // add.8h V16, V16, V21
-	WORD $0x0e69c215 // smull.8h V21, V16, V9
-	WORD $0x4e69c216 // smull2.8h V22, V16, V9
-	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
-	WORD $0x4e21dad0 // scvtf V16, V22
-	WORD $0x4eafce90 // fmls V16, V20, V15
-	FMOVS 1024(R4), F15
-	VDUP V15.S[0], V15.S4
-	WORD $0x6e2fde0f // fmul V15, V16, V15
-	WORD $0x4eafcdd7 // fmls V23, V14, V15
-	WORD $0x6e31de2e // fmul V14, V17, V17
-	WORD $0x4e32ce4e // fmla V14, V18, V18
-	WORD $0x4e33ce6e // fmla V14, V19, V19
-	WORD $0x4e2acdd7 // fmla V23, V14, V10
-	FMOVQ 384(R13), F14
-	WORD $0x6eae850e // sub.4s V14, V8, V14
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x6eab85ce // sub.4s V14, V14, V11
-	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVS 640(R4), F15
-	VDUP V15.S[0], V15.S4
-	WORD $0x6e2cddef // fmul V15, V15, V12
-	WORD $0x4e2fcdd7 // fmla V23, V14, V15
-	WORD $0x4e6d1eee // bic V14, V23, V13
-	VDUP R12, V15.S4
-	WORD $0x4eaf1dce // orr V14, V14, V15
-	WORD $0x4eae6cc6 // smin.4s V6, V6, V14
-	ADD $1, R12, R12
-	CMP R7, R12
-	BLT l38
-l137:
-	WORD $0x4e2d1cc6 // and V6, V6, V13
-	FMOVQ F6, 240(R25)
-	FMOVQ 560(R26), F14
-	WORD $0x4eae9ccf // mul.4s V15, V6, V14
-	VDUP R9, V16.S4
-	FMOVQ 576(R26), F17
-	WORD $0x4eb18610 // add.4s V16, V16, V17
-	FMOVQ F16, 256(R25)
-	WORD $0x4eb085ef // add.4s V15, V15, V16
-	WORD $0x4e042de9 // smov R9, V15, #0
-	MOVD $4, R11
-	MUL R9, R11
-	ADD R11, R6, R9
-	FMOVS 128(R9), F18
-	WORD $0x4e0c2deb // smov R11, V15, #1
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R6, R11
-	MOVW 128(R11), R12
-	VMOV R12, V18.S[1]
-	WORD $0x4e142dec // smov R12, V15, #2
-	MOVD $4, R13
-	MUL R12, R13
-	ADD R13, R6, R12
-	MOVW 128(R12), R13
-	VMOV R13, V18.S[2]
-	WORD $0x4e1c2ded // smov R13, V15, #3
-	MOVD $4, R14
-	MUL R13, R14
-	ADD R14, R6, R13
-	MOVW 128(R13), R14
-	VMOV R14, V18.S[3]
-	FMOVS 192(R9), F15
-	MOVW 192(R11), R14
-	VMOV R14, V15.S[1]
-	MOVW 192(R12), R14
-	VMOV R14, V15.S[2]
-	MOVW 192(R13), R14
-	VMOV R14, V15.S[3]
-	FMOVS 256(R9), F19
-	MOVW 256(R11), R14
-	VMOV R14, V19.S[1]
-	MOVW 256(R12), R14
-	VMOV R14, V19.S[2]
-	MOVW 256(R13), R14
-	VMOV R14, V19.S[3]
-	FMOVS 320(R9), F20
-	MOVW 320(R11), R14
-	VMOV R14, V20.S[1]
-	MOVW 320(R12), R14
-	VMOV R14, V20.S[2]
-	MOVW 320(R13), R14
-	VMOV R14, V20.S[3]
-	FMOVQ F18, 0(R25)
-	FMOVQ F15, 16(R25)
-	FMOVQ F19, 32(R25)
-	FMOVQ F20, 48(R25)
-	VMOVI $0, V6.B16
-	MOVD R2, R14
-	FMOVQ 128(R25), F7
-	FMOVQ 144(R25), F8
-	FMOVQ 160(R25), F9
-	FMOVQ 176(R25), F10
-	FMOVQ 192(R25), F11
-	FMOVQ 720(R26), F12
-	FMOVQ 736(R26), F13
-	FMOVQ 752(R26), F14
-	FMOVQ 768(R26), F15
-	FMOVQ 784(R26), F16
-	FMOVQ 800(R26), F17
-	FMOVQ 0(R26), F18
-	FMOVQ 16(R26), F19
-	FMOVQ 32(R26), F20
-	FMOVQ 288(R26), F21
-l187:
-	MOVD $16, R15
-	MUL R14, R15
-	ADD R15, R25, R15
-	FMOVQ 0(R15), F22
-	WORD $0x4e1202d6 // tbl V22, V22, V18
-	WORD $0x4e2c1ed6 // and V22, V22, V12
-	WORD $0x4ead9ed6 // mul.4s V22, V22, V13
-	WORD $0x4eae86d6 // add.4s V22, V22, V14
-	WORD $0x4e160037 // tbl V23, V1, V22
-	WORD $0x6e2f86d8 // sub.16b V24, V22, V15
-	WORD $0x4e181057 // tbx V23, V2, V24
-	WORD $0x6e3086d8 // sub.16b V24, V22, V16
-	WORD $0x4e181077 // tbx V23, V3, V24
-	WORD $0x6e3186d6 // sub.16b V22, V22, V17
-	WORD $0x4e1610b7 // tbx V23, V5, V22
-	VMOV V4.B16, V22.B16
-	WORD $0x4e37ccf6 // fmla V22, V7, V23
-	VMOV V10.B16, V24.B16
-	WORD $0x4e37cd18 // fmla V24, V8, V23
-	VMOV V11.B16, V25.B16
-	WORD $0x4e37cd39 // fmla V25, V9, V23
-	WORD $0x4e218ad6 // frintn V22, V22
-	WORD $0x4e218b17 // frintn V23, V24
-	WORD $0x4e218b38 // frintn V24, V25
-	MOVD $1024, R16
-	MUL R14, R16
-	ADD R16, R4, R16
-	FMOVS 2944(R16), F25
-	VDUP V25.S[0], V25.S4
-	FMOVS 3008(R16), F26
-	VDUP V26.S[0], V26.S4
-	FMOVS 3072(R16), F27
-	VDUP V27.S[0], V27.S4
-	WORD $0x4eb9d6d6 // fsub V22, V22, V25
-	WORD $0x4ebad6f7 // fsub V23, V23, V26
-	WORD $0x4ebbd718 // fsub V24, V24, V27
-	WORD $0x6e36ded6 // fmul V22, V22, V22
-	WORD $0x4e37cef6 // fmla V22, V23, V23
-	WORD $0x4e38cf16 // fmla V22, V24, V24
-	FMOVQ 0(R15), F23
-	WORD $0x4e1302f7 // tbl V23, V23, V19
-	WORD $0x4e2c1ef7 // and V23, V23, V12
-	WORD $0x4ead9ef7 // mul.4s V23, V23, V13
-	WORD $0x4eae86f7 // add.4s V23, V23, V14
-	WORD $0x4e170038 // tbl V24, V1, V23
-	WORD $0x6e2f86f9 // sub.16b V25, V23, V15
-	WORD $0x4e191058 // tbx V24, V2, V25
-	WORD $0x6e3086f9 // sub.16b V25, V23, V16
-	WORD $0x4e191078 // tbx V24, V3, V25
-	WORD $0x6e3186f7 // sub.16b V23, V23, V17
-	WORD $0x4e1710b8 // tbx V24, V5, V23
-	VMOV V4.B16, V23.B16
-	WORD $0x4e38ccf7 // fmla V23, V7, V24
-	VMOV V10.B16, V25.B16
-	WORD $0x4e38cd19 // fmla V25, V8, V24
-	VMOV V11.B16, V26.B16
-	WORD $0x4e38cd3a // fmla V26, V9, V24
-	WORD $0x4e218af7 // frintn V23, V23
-	WORD $0x4e218b38 // frintn V24, V25
-	WORD $0x4e218b59 // frintn V25, V26
-	FMOVS 3200(R16), F26
-	VDUP V26.S[0], V26.S4
-	FMOVS 3264(R16), F27
-	VDUP V27.S[0], V27.S4
-	FMOVS 3328(R16), F28
-	VDUP V28.S[0], V28.S4
-	WORD $0x4ebad6f7 // fsub V23, V23, V26
-	WORD $0x4ebbd718 // fsub V24, V24, V27
-	WORD $0x4ebcd739 // fsub V25, V25, V28
-	WORD $0x6e37def7 // fmul V23, V23, V23
-	WORD $0x4e38cf17 // fmla V23, V24, V24
-	WORD $0x4e39cf37 // fmla V23, V25, V25
-	FMOVQ 0(R15), F24
-	WORD $0x4e140318 // tbl V24, V24, V20
-	WORD $0x4e2c1f18 // and V24, V24, V12
-	WORD $0x4ead9f18 // mul.4s V24, V24, V13
-	WORD $0x4eae8718 // add.4s V24, V24, V14
-	WORD $0x4e180039 // tbl V25, V1, V24
-	WORD $0x6e2f871a // sub.16b V26, V24, V15
-	WORD $0x4e1a1059 // tbx V25, V2, V26
-	WORD $0x6e30871a // sub.16b V26, V24, V16
-	WORD $0x4e1a1079 // tbx V25, V3, V26
-	WORD $0x6e318718 // sub.16b V24, V24, V17
-	WORD $0x4e1810b9 // tbx V25, V5, V24
-	VMOV V4.B16, V24.B16
-	WORD $0x4e39ccf8 // fmla V24, V7, V25
-	VMOV V10.B16, V26.B16
-	WORD $0x4e39cd1a // fmla V26, V8, V25
-	VMOV V11.B16, V27.B16
-	WORD $0x4e39cd3b // fmla V27, V9, V25
-	WORD $0x4e218b18 // frintn V24, V24
-	WORD $0x4e218b59 // frintn V25, V26
-	WORD $0x4e218b7a // frintn V26, V27
-	FMOVS 3456(R16), F27
-	VDUP V27.S[0], V27.S4
-	FMOVS 3520(R16), F28
-	VDUP V28.S[0], V28.S4
-	FMOVS 3584(R16), F29
-	VDUP V29.S[0], V29.S4
-	WORD $0x4ebbd718 // fsub V24, V24, V27
-	WORD $0x4ebcd739 // fsub V25, V25, V28
-	WORD $0x4ebdd75a // fsub V26, V26, V29
-	WORD $0x6e38df18 // fmul V24, V24, V24
-	WORD $0x4e39cf38 // fmla V24, V25, V25
-	WORD $0x4e3acf58 // fmla V24, V26, V26
-	FMOVQ 0(R15), F25
-	WORD $0x4e150339 // tbl V25, V25, V21
-	WORD $0x4e2c1f39 // and V25, V25, V12
-	WORD $0x4ead9f39 // mul.4s V25, V25, V13
-	WORD $0x4eae8739 // add.4s V25, V25, V14
-	WORD $0x4e19003a // tbl V26, V1, V25
-	WORD $0x6e2f873b // sub.16b V27, V25, V15
-	WORD $0x4e1b105a // tbx V26, V2, V27
-	WORD $0x6e30873b // sub.16b V27, V25, V16
-	WORD $0x4e1b107a // tbx V26, V3, V27
-	WORD $0x6e318739 // sub.16b V25, V25, V17
-	WORD $0x4e1910ba // tbx V26, V5, V25
-	VMOV V4.B16, V25.B16
-	WORD $0x4e3accf9 // fmla V25, V7, V26
-	VMOV V10.B16, V27.B16
-	WORD $0x4e3acd1b // fmla V27, V8, V26
-	VMOV V11.B16, V28.B16
-	WORD $0x4e3acd3c // fmla V28, V9, V26
-	WORD $0x4e218b39 // frintn V25, V25
-	WORD $0x4e218b7a // frintn V26, V27
-	WORD $0x4e218b9b // frintn V27, V28
-	FMOVS 3712(R16), F28
-	VDUP V28.S[0], V28.S4
-	FMOVS 3776(R16), F29
-	VDUP V29.S[0], V29.S4
-	FMOVS 3840(R16), F30
-	VDUP V30.S[0], V30.S4
-	WORD $0x4ebcd739 // fsub V25, V25, V28
-	WORD $0x4ebdd75a // fsub V26, V26, V29
-	WORD $0x4ebed77b // fsub V27, V27, V30
-	WORD $0x6e39df39 // fmul V25, V25, V25
-	WORD $0x4e3acf59 // fmla V25, V26, V26
-	WORD $0x4e3bcf79 // fmla V25, V27, V27
-	WORD $0x4e37d6d6 // fadd V22, V22, V23
-	WORD $0x4e39d717 // fadd V23, V24, V25
-	WORD $0x4e37d6d6 // fadd V22, V22, V23
-	WORD $0x4e36d4c6 // fadd V6, V6, V22
-	ADD $1, R14, R14
-	CMP $4, R14
-	BLT l187
-	ADD R10, R3, R10
-	FMOVQ 96(R25), F22
-	FMOVQ F22, 0(R10)
-	FMOVQ 112(R25), F23
-	FMOVQ F23, 64(R10)
-	FMOVQ 0(R25), F24
-	FMOVQ 16(R25), F25
-	FMOVQ 32(R25), F26
-	FMOVQ 48(R25), F27
-	FMOVQ F24, 128(R10)
-	FMOVQ F25, 192(R10)
-	FMOVQ F26, 256(R10)
-	FMOVQ F27, 320(R10)
-	FMOVQ 208(R25), F24
-	WORD $0x4eb8d4c6 // fsub V6, V6, V24
-	FMOVQ 416(R26), F25
-	WORD $0x4e391cc6 // and V6, V6, V25
-	WORD $0x4e38d4c6 // fadd V6, V6, V24
-	FMOVQ F6, 384(R10)
-	FMOVS 384(R9), F26
-	MOVW 384(R11), R9
-	VMOV R9, V26.S[1]
-	MOVW 384(R12), R9
-	VMOV R9, V26.S[2]
-	MOVW 384(R13), R9
-	VMOV R9, V26.S[3]
-	FMOVQ 80(R25), F27
-	WORD $0x6eba877a // sub.4s V26, V27, V26
-	WORD $0x4e21db5a // scvtf V26, V26
-	FMOVQ 80(R26), F28
-	WORD $0x6ebc875a // sub.4s V26, V26, V28
-	WORD $0x4e21db5a // scvtf V26, V26
-	FMOVQ 224(R25), F29
-	WORD $0x4e3dcf46 // fmla V6, V26, V29
-	FMOVQ F6, 448(R10)
-	FMOVQ 240(R25), F6
-	WORD $0x4f2454c6 // shl.4s V6, V6, #4
-	FMOVQ 256(R25), F26
-	WORD $0x4eba84c6 // add.4s V6, V6, V26
-	FMOVQ F6, 512(R10)
-	ADD $4, R8, R8
-	CMP R1, R8
-	VMOV V10.B16, V6.B16
-	VMOV V8.B16, V10.B16
-	VMOV V11.B16, V8.B16
-	VMOV V9.B16, V11.B16
-	VMOV V7.B16, V9.B16
-	VMOV V12.B16, V7.B16
-	VMOV V13.B16, V12.B16
-	BLT l34
+	WORD $0x4e728631 // add.8h V17, V17, V18
+	WORD $0x4e7886f2 // add.8h V18, V23, V24
+	WORD $0x4e728631 // add.8h V17, V17, V18
+	WORD $0x0e6dc232 // smull.8h V18, V17, V13
+	WORD $0x4e6dc237 // smull2.8h V23, V17, V13
+	WORD $0x4eb7be57 // addp.4s V23, V18, V23
+	WORD $0x4e21daf1 // scvtf V17, V23
+	FMOVS 768(R4), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4e32d6d2 // fadd V18, V22, V18
+	WORD $0x4eb1ce12 // fmls V18, V16, V17
+	WORD $0x6e33de70 // fmul V16, V19, V19
+	WORD $0x4e34ce90 // fmla V16, V20, V20
+	WORD $0x4e35ceb0 // fmla V16, V21, V21
+	WORD $0x4e2ece12 // fmla V18, V16, V14
+	FMOVQ 128(R14), F16
+	WORD $0x6eb08590 // sub.4s V16, V12, V16
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x6eaf8610 // sub.4s V16, V16, V15
+	WORD $0x4e21da10 // scvtf V16, V16
+	FMOVS 1152(R4), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e31ce12 // fmla V18, V16, V17
+	WORD $0x4e6b1e50 // bic V16, V18, V11
+	VDUP R13, V17.S4
+	WORD $0x4eb11e10 // orr V16, V16, V17
+	WORD $0x4eb06d4a // smin.4s V10, V10, V16
+	ADD $1, R13, R13
+	CMP R8, R13
+	BLT l17
+l109:
+	WORD $0x4e2b1d50 // and V16, V10, V11
+	FMOVQ 80(R25), F17
+	WORD $0x6eaae62a // fcmgt V10, V17, V10
+	FMOVQ F10, 112(R25)
+	ADD R11, R3, R11
+	FMOVQ 464(R26), F18
+	FMOVQ F18, 512(R11)
+	WORD $0x6eaaa553 // umaxp.4s V19, V10, V10
+	VMOV V19.D[0], R27
+	TST R27, R27
+	BEQ l322
+	WORD $0x4f245610 // shl.4s V16, V16, #4
+	VDUP R10, V19.S4
+	WORD $0x4eb38610 // add.4s V16, V16, V19
+	FMOVQ 576(R26), F19
+	WORD $0x4eb38610 // add.4s V16, V16, V19
+	FMOVQ 592(R26), F20
+	WORD $0x4eb49e10 // mul.4s V16, V16, V20
+	FMOVQ F16, 576(R11)
+	MOVW 576(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F16
+	MOVW 580(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F21
+	MOVW 584(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F22
+	MOVW 588(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F23
+	WORD $0x4e963a18 // zip1.4s V24, V16, V22
+	WORD $0x4e967a10 // zip2.4s V16, V16, V22
+	WORD $0x4e973ab6 // zip1.4s V22, V21, V23
+	WORD $0x4e977ab5 // zip2.4s V21, V21, V23
+	WORD $0x4e963b17 // zip1.4s V23, V24, V22
+	WORD $0x4e967b16 // zip2.4s V22, V24, V22
+	WORD $0x4e953a18 // zip1.4s V24, V16, V21
+	WORD $0x4e957a10 // zip2.4s V16, V16, V21
+	FMOVQ F23, 0(R25)
+	FMOVQ F22, 16(R25)
+	FMOVQ F24, 32(R25)
+	FMOVQ F16, 48(R25)
+	FMOVS 0(R5), F16
+	VDUP V16.S[0], V16.S4
+	FMOVQ F16, 128(R25)
+	FMOVS 64(R5), F21
+	VDUP V21.S[0], V21.S4
+	FMOVQ F21, 144(R25)
+	FMOVQ 0(R26), F22
+	WORD $0x4e160217 // tbl V23, V16, V22
+	WORD $0x4e21daf7 // scvtf V23, V23
+	FMOVQ 16(R26), F24
+	WORD $0x4e180219 // tbl V25, V16, V24
+	WORD $0x4e21db39 // scvtf V25, V25
+	FMOVQ 32(R26), F26
+	WORD $0x4e1a021b // tbl V27, V16, V26
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x4e1602bc // tbl V28, V21, V22
+	WORD $0x4e21db9c // scvtf V28, V28
+	WORD $0x4e1802bd // tbl V29, V21, V24
+	WORD $0x4e21dbbd // scvtf V29, V29
+	WORD $0x4e1a02be // tbl V30, V21, V26
+	WORD $0x4e21dbde // scvtf V30, V30
+	WORD $0x4eb7d79c // fsub V28, V28, V23
+	WORD $0x4eb9d7bd // fsub V29, V29, V25
+	WORD $0x4ebbd7de // fsub V30, V30, V27
+	FMOVQ 208(R26), F31
+	WORD $0x4e37d7f7 // fadd V23, V31, V23
+	WORD $0x4e39d7f9 // fadd V25, V31, V25
+	WORD $0x4e3bd7fb // fadd V27, V31, V27
+	VMOVI $0, V10.B16
+	MOVD R2, R10
+	FMOVQ 816(R26), F11
+	FMOVQ 352(R26), F12
+l165:
+	MOVD $16, R12
+	MUL R10, R12
+	ADD R12, R25, R12
+	FMOVQ 0(R12), F13
+	WORD $0x4e1601ad // tbl V13, V13, V22
+	WORD $0x4e251dad // and V13, V13, V5
+	WORD $0x4ea69dad // mul.4s V13, V13, V6
+	WORD $0x4ea785ad // add.4s V13, V13, V7
+	WORD $0x4e0d002e // tbl V14, V1, V13
+	WORD $0x6e2885af // sub.16b V15, V13, V8
+	WORD $0x4e0f104e // tbx V14, V2, V15
+	WORD $0x6e2985af // sub.16b V15, V13, V9
+	WORD $0x4e0f106e // tbx V14, V3, V15
+	WORD $0x6e2b85ad // sub.16b V13, V13, V11
+	WORD $0x4e0d108e // tbx V14, V4, V13
+	VMOV V23.B16, V13.B16
+	WORD $0x4e2ecf8d // fmla V13, V28, V14
+	VMOV V25.B16, V15.B16
+	WORD $0x4e2ecfaf // fmla V15, V29, V14
+	VMOV V27.B16, V16.B16
+	WORD $0x4e2ecfd0 // fmla V16, V30, V14
+	WORD $0x4e2189ad // frintn V13, V13
+	WORD $0x4e2189ee // frintn V14, V15
+	WORD $0x4e218a0f // frintn V15, V16
+	MOVD $1024, R13
+	MUL R10, R13
+	ADD R13, R4, R13
+	FMOVS 3264(R13), F16
+	VDUP V16.S[0], V16.S4
+	FMOVS 3328(R13), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS 3392(R13), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4eb0d5ad // fsub V13, V13, V16
+	WORD $0x4eb1d5ce // fsub V14, V14, V17
+	WORD $0x4eb2d5ef // fsub V15, V15, V18
+	WORD $0x6e2dddad // fmul V13, V13, V13
+	WORD $0x4e2ecdcd // fmla V13, V14, V14
+	WORD $0x4e2fcded // fmla V13, V15, V15
+	FMOVQ 0(R12), F14
+	WORD $0x4e1801ce // tbl V14, V14, V24
+	WORD $0x4e251dce // and V14, V14, V5
+	WORD $0x4ea69dce // mul.4s V14, V14, V6
+	WORD $0x4ea785ce // add.4s V14, V14, V7
+	WORD $0x4e0e002f // tbl V15, V1, V14
+	WORD $0x6e2885d0 // sub.16b V16, V14, V8
+	WORD $0x4e10104f // tbx V15, V2, V16
+	WORD $0x6e2985d0 // sub.16b V16, V14, V9
+	WORD $0x4e10106f // tbx V15, V3, V16
+	WORD $0x6e2b85ce // sub.16b V14, V14, V11
+	WORD $0x4e0e108f // tbx V15, V4, V14
+	VMOV V23.B16, V14.B16
+	WORD $0x4e2fcf8e // fmla V14, V28, V15
+	VMOV V25.B16, V16.B16
+	WORD $0x4e2fcfb0 // fmla V16, V29, V15
+	VMOV V27.B16, V17.B16
+	WORD $0x4e2fcfd1 // fmla V17, V30, V15
+	WORD $0x4e2189ce // frintn V14, V14
+	WORD $0x4e218a0f // frintn V15, V16
+	WORD $0x4e218a30 // frintn V16, V17
+	FMOVS 3520(R13), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS 3584(R13), F18
+	VDUP V18.S[0], V18.S4
+	FMOVS 3648(R13), F19
+	VDUP V19.S[0], V19.S4
+	WORD $0x4eb1d5ce // fsub V14, V14, V17
+	WORD $0x4eb2d5ef // fsub V15, V15, V18
+	WORD $0x4eb3d610 // fsub V16, V16, V19
+	WORD $0x6e2eddce // fmul V14, V14, V14
+	WORD $0x4e2fcdee // fmla V14, V15, V15
+	WORD $0x4e30ce0e // fmla V14, V16, V16
+	FMOVQ 0(R12), F15
+	WORD $0x4e1a01ef // tbl V15, V15, V26
+	WORD $0x4e251def // and V15, V15, V5
+	WORD $0x4ea69def // mul.4s V15, V15, V6
+	WORD $0x4ea785ef // add.4s V15, V15, V7
+	WORD $0x4e0f0030 // tbl V16, V1, V15
+	WORD $0x6e2885f1 // sub.16b V17, V15, V8
+	WORD $0x4e111050 // tbx V16, V2, V17
+	WORD $0x6e2985f1 // sub.16b V17, V15, V9
+	WORD $0x4e111070 // tbx V16, V3, V17
+	WORD $0x6e2b85ef // sub.16b V15, V15, V11
+	WORD $0x4e0f1090 // tbx V16, V4, V15
+	VMOV V23.B16, V15.B16
+	WORD $0x4e30cf8f // fmla V15, V28, V16
+	VMOV V25.B16, V17.B16
+	WORD $0x4e30cfb1 // fmla V17, V29, V16
+	VMOV V27.B16, V18.B16
+	WORD $0x4e30cfd2 // fmla V18, V30, V16
+	WORD $0x4e2189ef // frintn V15, V15
+	WORD $0x4e218a30 // frintn V16, V17
+	WORD $0x4e218a51 // frintn V17, V18
+	FMOVS 3776(R13), F18
+	VDUP V18.S[0], V18.S4
+	FMOVS 3840(R13), F19
+	VDUP V19.S[0], V19.S4
+	FMOVS 3904(R13), F20
+	VDUP V20.S[0], V20.S4
+	WORD $0x4eb2d5ef // fsub V15, V15, V18
+	WORD $0x4eb3d610 // fsub V16, V16, V19
+	WORD $0x4eb4d631 // fsub V17, V17, V20
+	WORD $0x6e2fddef // fmul V15, V15, V15
+	WORD $0x4e30ce0f // fmla V15, V16, V16
+	WORD $0x4e31ce2f // fmla V15, V17, V17
+	FMOVQ 0(R12), F16
+	WORD $0x4e0c0210 // tbl V16, V16, V12
+	WORD $0x4e251e10 // and V16, V16, V5
+	WORD $0x4ea69e10 // mul.4s V16, V16, V6
+	WORD $0x4ea78610 // add.4s V16, V16, V7
+	WORD $0x4e100031 // tbl V17, V1, V16
+	WORD $0x6e288612 // sub.16b V18, V16, V8
+	WORD $0x4e121051 // tbx V17, V2, V18
+	WORD $0x6e298612 // sub.16b V18, V16, V9
+	WORD $0x4e121071 // tbx V17, V3, V18
+	WORD $0x6e2b8610 // sub.16b V16, V16, V11
+	WORD $0x4e101091 // tbx V17, V4, V16
+	VMOV V23.B16, V16.B16
+	WORD $0x4e31cf90 // fmla V16, V28, V17
+	VMOV V25.B16, V18.B16
+	WORD $0x4e31cfb2 // fmla V18, V29, V17
+	VMOV V27.B16, V19.B16
+	WORD $0x4e31cfd3 // fmla V19, V30, V17
+	WORD $0x4e218a10 // frintn V16, V16
+	WORD $0x4e218a51 // frintn V17, V18
+	WORD $0x4e218a72 // frintn V18, V19
+	FMOVS 4032(R13), F19
+	VDUP V19.S[0], V19.S4
+	FMOVS 4096(R13), F20
+	VDUP V20.S[0], V20.S4
+	FMOVS 4160(R13), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4eb3d610 // fsub V16, V16, V19
+	WORD $0x4eb4d631 // fsub V17, V17, V20
+	WORD $0x4eb5d652 // fsub V18, V18, V21
+	WORD $0x6e30de10 // fmul V16, V16, V16
+	WORD $0x4e31ce30 // fmla V16, V17, V17
+	WORD $0x4e32ce50 // fmla V16, V18, V18
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
+	WORD $0x4e30d5ee // fadd V14, V15, V16
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
+	WORD $0x4e2dd54a // fadd V10, V10, V13
+	ADD $1, R10, R10
+	CMP $4, R10
+	BLT l165
+	FMOVQ 128(R25), F13
+	FMOVQ F13, 0(R11)
+	FMOVQ 144(R25), F13
+	FMOVQ F13, 64(R11)
+	FMOVQ 0(R25), F13
+	FMOVQ 16(R25), F14
+	FMOVQ 32(R25), F15
+	FMOVQ 48(R25), F16
+	FMOVQ F13, 192(R11)
+	FMOVQ F14, 256(R11)
+	FMOVQ F15, 320(R11)
+	FMOVQ F16, 384(R11)
+	FMOVS 640(R4), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4eadd54a // fsub V10, V10, V13
+	FMOVQ 480(R26), F14
+	WORD $0x4e2e1d4a // and V10, V10, V14
+	WORD $0x4e2dd54a // fadd V10, V10, V13
+	FMOVQ F10, 448(R11)
+	MOVW 576(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F13
+	MOVW 580(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F15
+	MOVW 584(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F16
+	MOVW 588(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F17
+	WORD $0x4e9079ad // zip2.4s V13, V13, V16
+	WORD $0x4e9179ef // zip2.4s V15, V15, V17
+	WORD $0x4e8f39ad // zip1.4s V13, V13, V15
+	FMOVQ 96(R25), F15
+	WORD $0x6ead85ed // sub.4s V13, V15, V13
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVQ 80(R26), F16
+	WORD $0x6eb085ad // sub.4s V13, V13, V16
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVS 1152(R4), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e31cdaa // fmla V10, V13, V17
+	FMOVQ 464(R26), F13
+	FMOVQ 112(R25), F17
+	WORD $0x6e6d1d51 // bsl V17, V10, V13
+	FMOVQ F17, 512(R11)
+	VMOV V13.B16, V18.B16
+	VMOV V15.B16, V12.B16
+	VMOV V16.B16, V15.B16
+	FMOVQ 240(R26), F11
+	FMOVQ 528(R26), F13
+	FMOVQ 544(R26), F14
+	FMOVQ 80(R25), F17
+l322:
+	ADD $4, R9, R9
+	CMP R1, R9
+	FMOVQ 816(R26), F10
+	BLT l13
 	RET
 
 TEXT ·surveyBC7AlphaNEON(SB), 0, $784-100
@@ -10988,16 +10869,16 @@ l146:
 	FMOVQ 32(R26), F20
 	WORD $0x4e140235 // tbl V21, V17, V20
 	WORD $0x4e21dab5 // scvtf V21, V21
-	FMOVQ 288(R26), F22
+	FMOVQ 352(R26), F22
 	WORD $0x4e160231 // tbl V17, V17, V22
 	WORD $0x4e21da31 // scvtf V17, V17
 	MOVD $256, R10
 	MUL R8, R10
 	ADD R10, R7, R10
-	FMOVQ F18, 2944(R10)
-	FMOVQ F19, 3008(R10)
-	FMOVQ F21, 3072(R10)
-	FMOVQ F17, 3136(R10)
+	FMOVQ F18, 3264(R10)
+	FMOVQ F19, 3328(R10)
+	FMOVQ F21, 3392(R10)
+	FMOVQ F17, 3456(R10)
 	WORD $0x6e32de57 // fmul V23, V18, V18
 	WORD $0x6e33de58 // fmul V24, V18, V19
 	WORD $0x6e35de59 // fmul V25, V18, V21
@@ -11029,7 +10910,7 @@ l146:
 	WORD $0x4e21db18 // scvtf V24, V24
 	WORD $0x4e1402d9 // tbl V25, V22, V20
 	WORD $0x4e21db39 // scvtf V25, V25
-	FMOVQ 288(R26), F26
+	FMOVQ 352(R26), F26
 	WORD $0x4e1a02d6 // tbl V22, V22, V26
 	WORD $0x4e21dad6 // scvtf V22, V22
 	WORD $0x4eb2d6f2 // fsub V18, V23, V18
@@ -11045,14 +10926,14 @@ l146:
 	MUL R8, R9
 	VMOVI $0, V18.B16
 	WORD $0x4e32e633 // fcmeq V19, V17, V18
-	FMOVQ 304(R26), F21
+	FMOVQ 368(R26), F21
 	WORD $0x4e35e631 // fcmeq V17, V17, V21
 	WORD $0x4eb11e71 // orr V17, V19, V17
 	FMOVQ 592(R25), F19
 	FMOVQ 80(R26), F22
 	WORD $0x6eb11e76 // bit V22, V19, V17
 	ADD R9, R7, R9
-	FMOVQ F22, 1920(R9)
+	FMOVQ F22, 2240(R9)
 	ADD $1, R8, R8
 	CMP $16, R8
 	BLT l146
@@ -11180,383 +11061,420 @@ l146:
 	WORD $0x6e24dcc4 // fmul V4, V6, V4
 	WORD $0x6e25dcc5 // fmul V5, V6, V5
 	WORD $0x6e23dcc3 // fmul V3, V6, V3
-	FMOVQ F14, 576(R7)
-	FMOVQ F1, 704(R7)
-	FMOVQ F18, 1408(R7)
-	FMOVQ F19, 1472(R7)
-	FMOVQ F20, 1536(R7)
-	FMOVQ F21, 1600(R7)
-	FMOVQ F2, 1664(R7)
-	FMOVQ F4, 1728(R7)
-	FMOVQ F5, 1792(R7)
-	FMOVQ F3, 1856(R7)
-	FMOVQ 880(R26), F2
-	FMOVQ 160(R26), F3
-	WORD $0x4e22cc23 // fmla V3, V1, V2
-	FMOVQ 624(R25), F1
-	WORD $0x6e21dc63 // fmul V3, V3, V1
-	FMOVQ 608(R25), F4
-	WORD $0x6e23dc85 // fmul V5, V4, V3
-	WORD $0x4e23d483 // fadd V3, V4, V3
-	WORD $0x6e23fca3 // fdiv V3, V5, V3
-	FMOVQ F3, 640(R7)
-	FMOVQ 1408(R7), F3
-	FMOVQ 1472(R7), F5
-	FMOVQ 1536(R7), F6
-	FMOVQ 1600(R7), F8
-	FMOVQ 1664(R7), F9
-	FMOVQ 1728(R7), F10
-	FMOVQ 1792(R7), F11
-	FMOVQ 1856(R7), F12
+	FMOVQ F14, 640(R7)
+	FMOVQ F1, 768(R7)
+	FMOVQ F18, 1472(R7)
+	FMOVQ F19, 1536(R7)
+	FMOVQ F20, 1600(R7)
+	FMOVQ F21, 1664(R7)
+	FMOVQ F2, 1728(R7)
+	FMOVQ F4, 1792(R7)
+	FMOVQ F5, 1856(R7)
+	FMOVQ F3, 1920(R7)
+	FMOVQ 1472(R7), F2
+	FMOVQ 1536(R7), F3
+	FMOVQ 1600(R7), F4
+	FMOVQ 1664(R7), F5
+	FMOVQ 1728(R7), F6
+	FMOVQ 1792(R7), F8
+	FMOVQ 1856(R7), F9
+	FMOVQ 1920(R7), F10
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V18.B16
 	MOVD R2, R8
-l356:
+	FMOVQ 144(R26), F19
+	FMOVQ 160(R26), F20
+l350:
 	MOVD $1024, R9
 	MUL R8, R9
 	ADD R9, R7, R9
-	FMOVQ 2944(R9), F19
-	FMOVQ 3008(R9), F20
-	FMOVQ 3072(R9), F21
-	FMOVQ 3136(R9), F22
-	WORD $0x4ea3d673 // fsub V19, V19, V3
-	WORD $0x4ea5d694 // fsub V20, V20, V5
-	WORD $0x4ea6d6b5 // fsub V21, V21, V6
-	WORD $0x4ea8d6d6 // fsub V22, V22, V8
-	WORD $0x6e29de73 // fmul V19, V19, V9
-	WORD $0x4e2ace93 // fmla V19, V20, V10
-	WORD $0x4e2bceb3 // fmla V19, V21, V11
-	WORD $0x4e2cced3 // fmla V19, V22, V12
-	FMOVQ 3200(R9), F20
 	FMOVQ 3264(R9), F21
 	FMOVQ 3328(R9), F22
 	FMOVQ 3392(R9), F23
-	WORD $0x4ea3d694 // fsub V20, V20, V3
-	WORD $0x4ea5d6b5 // fsub V21, V21, V5
-	WORD $0x4ea6d6d6 // fsub V22, V22, V6
-	WORD $0x4ea8d6f7 // fsub V23, V23, V8
-	WORD $0x6e29de94 // fmul V20, V20, V9
-	WORD $0x4e2aceb4 // fmla V20, V21, V10
-	WORD $0x4e2bced4 // fmla V20, V22, V11
-	WORD $0x4e2ccef4 // fmla V20, V23, V12
-	FMOVQ 3456(R9), F21
+	FMOVQ 3456(R9), F25
+	WORD $0x4ea2d6b5 // fsub V21, V21, V2
+	WORD $0x4ea3d6d6 // fsub V22, V22, V3
+	WORD $0x4ea4d6f7 // fsub V23, V23, V4
+	WORD $0x4ea5d739 // fsub V25, V25, V5
+	WORD $0x6e26deb5 // fmul V21, V21, V6
+	WORD $0x4e28ced5 // fmla V21, V22, V8
+	WORD $0x4e29cef5 // fmla V21, V23, V9
+	WORD $0x4e2acf35 // fmla V21, V25, V10
 	FMOVQ 3520(R9), F22
 	FMOVQ 3584(R9), F23
 	FMOVQ 3648(R9), F25
-	WORD $0x4ea3d6b5 // fsub V21, V21, V3
-	WORD $0x4ea5d6d6 // fsub V22, V22, V5
-	WORD $0x4ea6d6f7 // fsub V23, V23, V6
-	WORD $0x4ea8d739 // fsub V25, V25, V8
-	WORD $0x6e29deb5 // fmul V21, V21, V9
-	WORD $0x4e2aced5 // fmla V21, V22, V10
-	WORD $0x4e2bcef5 // fmla V21, V23, V11
-	WORD $0x4e2ccf35 // fmla V21, V25, V12
-	FMOVQ 3712(R9), F22
+	FMOVQ 3712(R9), F26
+	WORD $0x4ea2d6d6 // fsub V22, V22, V2
+	WORD $0x4ea3d6f7 // fsub V23, V23, V3
+	WORD $0x4ea4d739 // fsub V25, V25, V4
+	WORD $0x4ea5d75a // fsub V26, V26, V5
+	WORD $0x6e26ded6 // fmul V22, V22, V6
+	WORD $0x4e28cef6 // fmla V22, V23, V8
+	WORD $0x4e29cf36 // fmla V22, V25, V9
+	WORD $0x4e2acf56 // fmla V22, V26, V10
 	FMOVQ 3776(R9), F23
 	FMOVQ 3840(R9), F25
 	FMOVQ 3904(R9), F26
-	WORD $0x4ea3d6d6 // fsub V22, V22, V3
-	WORD $0x4ea5d6f7 // fsub V23, V23, V5
-	WORD $0x4ea6d739 // fsub V25, V25, V6
-	WORD $0x4ea8d75a // fsub V26, V26, V8
-	WORD $0x6e29ded6 // fmul V22, V22, V9
-	WORD $0x4e2acef6 // fmla V22, V23, V10
-	WORD $0x4e2bcf36 // fmla V22, V25, V11
-	WORD $0x4e2ccf56 // fmla V22, V26, V12
-	WORD $0x6eb3e697 // fcmgt V23, V20, V19
-	WORD $0x6e741e77 // bsl V23, V19, V20
-	WORD $0x6eb5e6d9 // fcmgt V25, V22, V21
-	WORD $0x6e761eb9 // bsl V25, V21, V22
-	WORD $0x6eb7e73a // fcmgt V26, V25, V23
-	WORD $0x6e791efa // bsl V26, V23, V25
-	WORD $0x6ebae5b7 // fcmgt V23, V13, V26
-	WORD $0x6eb71f4d // bit V13, V26, V23
-	WORD $0x6eb4e677 // fcmgt V23, V19, V20
-	WORD $0x6e741e77 // bsl V23, V19, V20
-	WORD $0x6eb6e6b9 // fcmgt V25, V21, V22
-	WORD $0x6e761eb9 // bsl V25, V21, V22
-	WORD $0x6eb9e6fa // fcmgt V26, V23, V25
-	WORD $0x6e791efa // bsl V26, V23, V25
-	WORD $0x6eaee757 // fcmgt V23, V26, V14
-	WORD $0x6eb71f4e // bit V14, V26, V23
-	WORD $0x6e33de73 // fmul V19, V19, V19
-	WORD $0x4e34ce93 // fmla V19, V20, V20
-	WORD $0x4e35ceb3 // fmla V19, V21, V21
-	WORD $0x4e36ced3 // fmla V19, V22, V22
-	WORD $0x4e32d672 // fadd V18, V19, V18
+	FMOVQ 3968(R9), F27
+	WORD $0x4ea2d6f7 // fsub V23, V23, V2
+	WORD $0x4ea3d739 // fsub V25, V25, V3
+	WORD $0x4ea4d75a // fsub V26, V26, V4
+	WORD $0x4ea5d77b // fsub V27, V27, V5
+	WORD $0x6e26def7 // fmul V23, V23, V6
+	WORD $0x4e28cf37 // fmla V23, V25, V8
+	WORD $0x4e29cf57 // fmla V23, V26, V9
+	WORD $0x4e2acf77 // fmla V23, V27, V10
+	FMOVQ 4032(R9), F25
+	FMOVQ 4096(R9), F26
+	FMOVQ 4160(R9), F27
+	FMOVQ 4224(R9), F28
+	WORD $0x4ea2d739 // fsub V25, V25, V2
+	WORD $0x4ea3d75a // fsub V26, V26, V3
+	WORD $0x4ea4d77b // fsub V27, V27, V4
+	WORD $0x4ea5d79c // fsub V28, V28, V5
+	WORD $0x6e26df39 // fmul V25, V25, V6
+	WORD $0x4e28cf59 // fmla V25, V26, V8
+	WORD $0x4e29cf79 // fmla V25, V27, V9
+	WORD $0x4e2acf99 // fmla V25, V28, V10
+	WORD $0x6eb5e6da // fcmgt V26, V22, V21
+	WORD $0x6e761eba // bsl V26, V21, V22
+	WORD $0x6eb7e73b // fcmgt V27, V25, V23
+	WORD $0x6e791efb // bsl V27, V23, V25
+	WORD $0x6ebae77c // fcmgt V28, V27, V26
+	WORD $0x6e7b1f5c // bsl V28, V26, V27
+	WORD $0x6ebce57a // fcmgt V26, V11, V28
+	WORD $0x6eba1f8b // bit V11, V28, V26
+	WORD $0x6eb6e6ba // fcmgt V26, V21, V22
+	WORD $0x6e761eba // bsl V26, V21, V22
+	WORD $0x6eb9e6fb // fcmgt V27, V23, V25
+	WORD $0x6e791efb // bsl V27, V23, V25
+	WORD $0x6ebbe75c // fcmgt V28, V26, V27
+	WORD $0x6e7b1f5c // bsl V28, V26, V27
+	WORD $0x6eace79a // fcmgt V26, V28, V12
+	WORD $0x6eba1f8c // bit V12, V28, V26
+	WORD $0x6e35deba // fmul V26, V21, V21
+	WORD $0x4e36ceda // fmla V26, V22, V22
+	WORD $0x4e37cefa // fmla V26, V23, V23
+	WORD $0x4e39cf3a // fmla V26, V25, V25
+	WORD $0x4e2dd74d // fadd V13, V26, V13
+	WORD $0x6e20deda // fmul V26, V22, V0
+	WORD $0x4e33cefa // fmla V26, V23, V19
+	WORD $0x4e34cf3a // fmla V26, V25, V20
+	WORD $0x4e2ed74e // fadd V14, V26, V14
+	WORD $0x4e36d6b5 // fadd V21, V21, V22
+	WORD $0x4e39d6f6 // fadd V22, V23, V25
+	WORD $0x4e36d6b5 // fadd V21, V21, V22
+	VDUP R8, V22.S4
+	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x4e36ceb2 // fmla V18, V21, V22
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l356
-	FMOVQ 176(R26), F19
-	WORD $0x6e331db4 // eor V20, V13, V19
-	WORD $0x6eb4e5d5 // fcmgt V21, V14, V20
-	WORD $0x6e741dd5 // bsl V21, V14, V20
-	FMOVQ 192(R26), F20
-	FMOVQ 208(R26), F22
-	WORD $0x4e34ceb6 // fmla V22, V21, V20
-	FMOVQ F22, 640(R25)
-	WORD $0x6e36fc15 // fdiv V21, V0, V22
-	VMOVI $0, V20.B16
+	BLT l350
+	FMOVQ 176(R26), F21
+	WORD $0x6e351d76 // eor V22, V11, V21
+	WORD $0x6eb6e597 // fcmgt V23, V12, V22
+	WORD $0x6e761d97 // bsl V23, V12, V22
+	FMOVQ 192(R26), F22
+	FMOVQ 208(R26), F25
+	WORD $0x4e36cef9 // fmla V25, V23, V22
+	FMOVQ F25, 640(R25)
+	WORD $0x6e39fc17 // fdiv V23, V0, V25
+	VMOVI $0, V19.B16
 	MOVD R2, R8
-	FMOVQ 224(R26), F22
-	FMOVQ 240(R26), F23
-l435:
-	MOVD $1024, R9
-	MUL R8, R9
-	ADD R9, R7, R9
-	FMOVQ 2944(R9), F24
-	FMOVQ 3008(R9), F25
-	FMOVQ 3072(R9), F26
-	FMOVQ 3136(R9), F27
-	WORD $0x4ea3d718 // fsub V24, V24, V3
-	WORD $0x4ea5d739 // fsub V25, V25, V5
-	WORD $0x4ea6d75a // fsub V26, V26, V6
-	WORD $0x4ea8d77b // fsub V27, V27, V8
-	WORD $0x6e29df18 // fmul V24, V24, V9
-	WORD $0x4e2acf38 // fmla V24, V25, V10
-	WORD $0x4e2bcf58 // fmla V24, V26, V11
-	WORD $0x4e2ccf78 // fmla V24, V27, V12
-	WORD $0x6e35df18 // fmul V24, V24, V21
-	WORD $0x4e21ab19 // fcvtns V25, V24
-	WORD $0x6eb8e6d8 // fcmgt V24, V22, V24
-	WORD $0x6e731f38 // bsl V24, V25, V19
-	FMOVQ 3200(R9), F25
-	FMOVQ 3264(R9), F26
-	FMOVQ 3328(R9), F27
-	FMOVQ 3392(R9), F28
-	WORD $0x4ea3d739 // fsub V25, V25, V3
-	WORD $0x4ea5d75a // fsub V26, V26, V5
-	WORD $0x4ea6d77b // fsub V27, V27, V6
-	WORD $0x4ea8d79c // fsub V28, V28, V8
-	WORD $0x6e29df39 // fmul V25, V25, V9
-	WORD $0x4e2acf59 // fmla V25, V26, V10
-	WORD $0x4e2bcf79 // fmla V25, V27, V11
-	WORD $0x4e2ccf99 // fmla V25, V28, V12
-	WORD $0x6e35df39 // fmul V25, V25, V21
-	WORD $0x4e21ab3a // fcvtns V26, V25
-	WORD $0x6eb9e6d9 // fcmgt V25, V22, V25
-	WORD $0x6e731f59 // bsl V25, V26, V19
-	FMOVQ 3456(R9), F26
-	FMOVQ 3520(R9), F27
-	FMOVQ 3584(R9), F28
-	FMOVQ 3648(R9), F29
-	WORD $0x4ea3d75a // fsub V26, V26, V3
-	WORD $0x4ea5d77b // fsub V27, V27, V5
-	WORD $0x4ea6d79c // fsub V28, V28, V6
-	WORD $0x4ea8d7bd // fsub V29, V29, V8
-	WORD $0x6e29df5a // fmul V26, V26, V9
-	WORD $0x4e2acf7a // fmla V26, V27, V10
-	WORD $0x4e2bcf9a // fmla V26, V28, V11
-	WORD $0x4e2ccfba // fmla V26, V29, V12
-	WORD $0x6e35df5a // fmul V26, V26, V21
-	WORD $0x4e21ab5b // fcvtns V27, V26
-	WORD $0x6ebae6da // fcmgt V26, V22, V26
-	WORD $0x6e731f7a // bsl V26, V27, V19
-	FMOVQ 3712(R9), F27
-	FMOVQ 3776(R9), F28
-	FMOVQ 3840(R9), F29
-	FMOVQ 3904(R9), F30
-	WORD $0x4ea3d77b // fsub V27, V27, V3
-	WORD $0x4ea5d79c // fsub V28, V28, V5
-	WORD $0x4ea6d7bd // fsub V29, V29, V6
-	WORD $0x4ea8d7de // fsub V30, V30, V8
-	WORD $0x6e29df7b // fmul V27, V27, V9
-	WORD $0x4e2acf9b // fmla V27, V28, V10
-	WORD $0x4e2bcfbb // fmla V27, V29, V11
-	WORD $0x4e2ccfdb // fmla V27, V30, V12
-	WORD $0x6e35df7b // fmul V27, V27, V21
-	WORD $0x4e21ab7c // fcvtns V28, V27
-	WORD $0x6ebbe6db // fcmgt V27, V22, V27
-	WORD $0x6e731f9b // bsl V27, V28, V19
-	WORD $0x4eb9871c // add.4s V28, V24, V25
-	WORD $0x4ebb875d // add.4s V29, V26, V27
-	WORD $0x4ebd879c // add.4s V28, V28, V29
-	WORD $0x4ebc8694 // add.4s V20, V20, V28
+	FMOVQ 224(R26), F20
+	FMOVQ 240(R26), F22
+l439:
 	MOVD $64, R9
 	MUL R8, R9
-	WORD $0x4e381ef8 // and V24, V23, V24
-	WORD $0x4e391ef9 // and V25, V23, V25
-	WORD $0x4e3a1efa // and V26, V23, V26
-	WORD $0x4e3b1efb // and V27, V23, V27
-	WORD $0x4f285739 // shl.4s V25, V25, #8
-	WORD $0x4eb91f18 // orr V24, V24, V25
-	WORD $0x4f305759 // shl.4s V25, V26, #16
-	WORD $0x4eb91f18 // orr V24, V24, V25
-	WORD $0x4f385779 // shl.4s V25, V27, #24
-	WORD $0x4eb91f18 // orr V24, V24, V25
+	MOVD $1024, R10
+	MUL R8, R10
+	ADD R10, R7, R10
+	FMOVQ 3264(R10), F24
+	FMOVQ 3328(R10), F25
+	FMOVQ 3392(R10), F26
+	FMOVQ 3456(R10), F27
+	WORD $0x4ea2d718 // fsub V24, V24, V2
+	WORD $0x4ea3d739 // fsub V25, V25, V3
+	WORD $0x4ea4d75a // fsub V26, V26, V4
+	WORD $0x4ea5d77b // fsub V27, V27, V5
+	WORD $0x6e26df18 // fmul V24, V24, V6
+	WORD $0x4e28cf38 // fmla V24, V25, V8
+	WORD $0x4e29cf58 // fmla V24, V26, V9
+	WORD $0x4e2acf78 // fmla V24, V27, V10
+	WORD $0x4e37cf13 // fmla V19, V24, V23
+	WORD $0x4e218a78 // frintn V24, V19
+	WORD $0x4eb8d678 // fsub V24, V19, V24
+	WORD $0x4e21aa79 // fcvtns V25, V19
+	WORD $0x6eb3e693 // fcmgt V19, V20, V19
+	WORD $0x6e751f33 // bsl V19, V25, V21
+	WORD $0x4e361e73 // and V19, V19, V22
+	FMOVQ 3520(R10), F25
+	FMOVQ 3584(R10), F26
+	FMOVQ 3648(R10), F27
+	FMOVQ 3712(R10), F28
+	WORD $0x4ea2d739 // fsub V25, V25, V2
+	WORD $0x4ea3d75a // fsub V26, V26, V3
+	WORD $0x4ea4d77b // fsub V27, V27, V4
+	WORD $0x4ea5d79c // fsub V28, V28, V5
+	WORD $0x6e26df39 // fmul V25, V25, V6
+	WORD $0x4e28cf59 // fmla V25, V26, V8
+	WORD $0x4e29cf79 // fmla V25, V27, V9
+	WORD $0x4e2acf99 // fmla V25, V28, V10
+	WORD $0x4e37cf38 // fmla V24, V25, V23
+	WORD $0x4e218b19 // frintn V25, V24
+	WORD $0x4eb9d719 // fsub V25, V24, V25
+	WORD $0x4e21ab1a // fcvtns V26, V24
+	WORD $0x6eb8e698 // fcmgt V24, V20, V24
+	WORD $0x6e751f58 // bsl V24, V26, V21
+	WORD $0x4e361f18 // and V24, V24, V22
+	FMOVQ 3776(R10), F26
+	FMOVQ 3840(R10), F27
+	FMOVQ 3904(R10), F28
+	FMOVQ 3968(R10), F29
+	WORD $0x4ea2d75a // fsub V26, V26, V2
+	WORD $0x4ea3d77b // fsub V27, V27, V3
+	WORD $0x4ea4d79c // fsub V28, V28, V4
+	WORD $0x4ea5d7bd // fsub V29, V29, V5
+	WORD $0x6e26df5a // fmul V26, V26, V6
+	WORD $0x4e28cf7a // fmla V26, V27, V8
+	WORD $0x4e29cf9a // fmla V26, V28, V9
+	WORD $0x4e2acfba // fmla V26, V29, V10
+	WORD $0x4e37cf59 // fmla V25, V26, V23
+	WORD $0x4e218b3a // frintn V26, V25
+	WORD $0x4ebad73a // fsub V26, V25, V26
+	WORD $0x4e21ab3b // fcvtns V27, V25
+	WORD $0x6eb9e699 // fcmgt V25, V20, V25
+	WORD $0x6e751f79 // bsl V25, V27, V21
+	WORD $0x4e361f39 // and V25, V25, V22
+	FMOVQ 4032(R10), F27
+	FMOVQ 4096(R10), F28
+	FMOVQ 4160(R10), F29
+	FMOVQ 4224(R10), F30
+	WORD $0x4ea2d77b // fsub V27, V27, V2
+	WORD $0x4ea3d79c // fsub V28, V28, V3
+	WORD $0x4ea4d7bd // fsub V29, V29, V4
+	WORD $0x4ea5d7de // fsub V30, V30, V5
+	WORD $0x6e26df7b // fmul V27, V27, V6
+	WORD $0x4e28cf9b // fmla V27, V28, V8
+	WORD $0x4e29cfbb // fmla V27, V29, V9
+	WORD $0x4e2acfdb // fmla V27, V30, V10
+	WORD $0x4e37cf7a // fmla V26, V27, V23
+	WORD $0x4e218b5b // frintn V27, V26
+	WORD $0x4ebbd75b // fsub V27, V26, V27
+	WORD $0x4e21ab5c // fcvtns V28, V26
+	WORD $0x6ebae69a // fcmgt V26, V20, V26
+	WORD $0x6e751f9a // bsl V26, V28, V21
+	WORD $0x4e361f5a // and V26, V26, V22
+	WORD $0x4f285718 // shl.4s V24, V24, #8
+	WORD $0x4eb81e73 // orr V19, V19, V24
+	WORD $0x4f305738 // shl.4s V24, V25, #16
+	WORD $0x4eb81e73 // orr V19, V19, V24
+	WORD $0x4f385758 // shl.4s V24, V26, #24
+	WORD $0x4eb81e73 // orr V19, V19, V24
 	ADD R9, R7, R9
-	FMOVQ F24, 1152(R9)
+	FMOVQ F19, 1216(R9)
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l435
-	FMOVQ F18, 768(R7)
+	VMOV V27.B16, V19.B16
+	BLT l439
 	FMOVQ F13, 832(R7)
-	FMOVQ F14, 896(R7)
-	FMOVQ 2944(R7), F13
-	FMOVQ 3008(R7), F14
-	FMOVQ 3072(R7), F18
-	FMOVQ 3136(R7), F21
-	WORD $0x4ea3d5a3 // fsub V3, V13, V3
-	WORD $0x4ea5d5c5 // fsub V5, V14, V5
-	WORD $0x4ea6d646 // fsub V6, V18, V6
-	WORD $0x4ea8d6a8 // fsub V8, V21, V8
-	WORD $0x6e29dc63 // fmul V3, V3, V9
-	WORD $0x4e2acca3 // fmla V3, V5, V10
-	WORD $0x4e2bccc3 // fmla V3, V6, V11
-	WORD $0x4e2ccd03 // fmla V3, V8, V12
-	FMOVQ F3, 960(R7)
-	FMOVQ 640(R25), F3
-	FMOVQ F3, 1024(R7)
-	WORD $0x4e21da83 // scvtf V3, V20
-	FMOVQ F3, 1088(R7)
-	FMOVQ 1408(R7), F3
-	FMOVQ 1472(R7), F5
-	FMOVQ 1536(R7), F6
-	FMOVQ 1600(R7), F8
-	FMOVQ 1664(R7), F9
-	FMOVQ 1728(R7), F10
-	FMOVQ 1792(R7), F11
-	FMOVQ 1856(R7), F12
-	FMOVQ 832(R7), F13
-	FMOVQ 896(R7), F14
-	FMOVQ 960(R7), F18
-	FMOVQ 528(R26), F20
-	WORD $0x6e34de52 // fmul V18, V18, V20
-	WORD $0x4e2ed5b5 // fadd V21, V13, V14
-	WORD $0x6eb5e652 // fcmgt V18, V18, V21
-	VMOV V18.B16, V21.B16
-	WORD $0x6e6d1dd5 // bsl V21, V14, V13
-	WORD $0x6e6e1db2 // bsl V18, V13, V14
-	WORD $0x4e35cd23 // fmla V3, V9, V21
-	WORD $0x4e35cd45 // fmla V5, V10, V21
-	WORD $0x4e35cd66 // fmla V6, V11, V21
-	WORD $0x4e35cd88 // fmla V8, V12, V21
-	WORD $0x4eb5d64d // fsub V13, V18, V21
-	WORD $0x6e29dda9 // fmul V9, V13, V9
-	WORD $0x6e2addaa // fmul V10, V13, V10
-	WORD $0x6e2bddab // fmul V11, V13, V11
-	WORD $0x6e2cddac // fmul V12, V13, V12
-	WORD $0x6e29dd2d // fmul V13, V9, V9
-	WORD $0x4e2acd4d // fmla V13, V10, V10
-	WORD $0x4e2bcd6d // fmla V13, V11, V11
-	WORD $0x4e2ccd8d // fmla V13, V12, V12
-	FMOVQ 208(R26), F14
-	WORD $0x6eaee5b2 // fcmgt V18, V13, V14
-	WORD $0x6e6e1db2 // bsl V18, V13, V14
-	FMOVQ 640(R26), F13
-	WORD $0x6e32fdb2 // fdiv V18, V13, V18
-	WORD $0x6e29de49 // fmul V9, V18, V9
-	WORD $0x6e2ade4a // fmul V10, V18, V10
-	WORD $0x6e2bde4b // fmul V11, V18, V11
-	WORD $0x6e2cde4c // fmul V12, V18, V12
-	WORD $0x6e29dc63 // fmul V3, V3, V9
-	WORD $0x4e2acca3 // fmla V3, V5, V10
-	WORD $0x4e2bccc3 // fmla V3, V6, V11
-	WORD $0x4e2ccd03 // fmla V3, V8, V12
+	FMOVQ F11, 896(R7)
+	FMOVQ F12, 960(R7)
+	FMOVQ 3264(R7), F11
+	FMOVQ 3328(R7), F12
+	FMOVQ 3392(R7), F13
+	FMOVQ 3456(R7), F19
+	WORD $0x4ea2d562 // fsub V2, V11, V2
+	WORD $0x4ea3d583 // fsub V3, V12, V3
+	WORD $0x4ea4d5a4 // fsub V4, V13, V4
+	WORD $0x4ea5d665 // fsub V5, V19, V5
+	WORD $0x6e26dc42 // fmul V2, V2, V6
+	WORD $0x4e28cc62 // fmla V2, V3, V8
+	WORD $0x4e29cc82 // fmla V2, V4, V9
+	WORD $0x4e2acca2 // fmla V2, V5, V10
+	FMOVQ F2, 1024(R7)
+	FMOVQ 640(R25), F2
+	FMOVQ F2, 1088(R7)
+	WORD $0x4e22d442 // fadd V2, V2, V2
+	WORD $0x6e26dc43 // fmul V3, V2, V6
+	WORD $0x6e28dc44 // fmul V4, V2, V8
+	WORD $0x6e29dc45 // fmul V5, V2, V9
+	WORD $0x6e2adc42 // fmul V2, V2, V10
+	FMOVQ F3, 1984(R7)
+	FMOVQ F4, 2048(R7)
+	FMOVQ F5, 2112(R7)
+	FMOVQ F2, 2176(R7)
+	WORD $0x6e2eddc2 // fmul V2, V14, V14
+	WORD $0x4e32ce42 // fmla V2, V18, V18
+	FMOVQ 256(R26), F3
+	WORD $0x6e23dc42 // fmul V2, V2, V3
+	FMOVQ 272(R26), F4
+	WORD $0x4ea4cc41 // fmls V1, V2, V4
+	VMOVI $0, V2.B16
+	WORD $0x6ea2e425 // fcmgt V5, V1, V2
+	WORD $0x4e251c21 // and V1, V1, V5
+	FMOVQ 896(R26), F5
+	FMOVQ 304(R26), F6
+	WORD $0x4e25cc26 // fmla V6, V1, V5
+	FMOVQ 624(R25), F1
+	WORD $0x6e21dcc6 // fmul V6, V6, V1
+	FMOVQ 608(R25), F8
+	WORD $0x6e26dd09 // fmul V9, V8, V6
+	WORD $0x4e26d506 // fadd V6, V8, V6
+	WORD $0x6e26fd26 // fdiv V6, V9, V6
+	FMOVQ F6, 704(R7)
+	FMOVQ 320(R26), F9
+	WORD $0x6e29dcc6 // fmul V6, V6, V9
+	FMOVQ F6, 1152(R7)
+	FMOVQ 1472(R7), F6
+	FMOVQ 1536(R7), F10
+	FMOVQ 1600(R7), F11
+	FMOVQ 1664(R7), F12
+	FMOVQ 1728(R7), F13
+	FMOVQ 1792(R7), F14
+	FMOVQ 1856(R7), F18
+	FMOVQ 1920(R7), F19
+	FMOVQ 896(R7), F23
+	FMOVQ 960(R7), F24
+	FMOVQ 1024(R7), F25
+	FMOVQ 144(R26), F26
+	WORD $0x6e3adf39 // fmul V25, V25, V26
+	WORD $0x4e38d6fb // fadd V27, V23, V24
+	WORD $0x6ebbe739 // fcmgt V25, V25, V27
+	VMOV V25.B16, V27.B16
+	WORD $0x6e771f1b // bsl V27, V24, V23
+	WORD $0x6e781ef9 // bsl V25, V23, V24
+	WORD $0x4e3bcda6 // fmla V6, V13, V27
+	WORD $0x4e3bcdca // fmla V10, V14, V27
+	WORD $0x4e3bce4b // fmla V11, V18, V27
+	WORD $0x4e3bce6c // fmla V12, V19, V27
+	WORD $0x4ebbd737 // fsub V23, V25, V27
+	WORD $0x6e2ddeed // fmul V13, V23, V13
+	WORD $0x6e2edeee // fmul V14, V23, V14
+	WORD $0x6e32def2 // fmul V18, V23, V18
+	WORD $0x6e33def3 // fmul V19, V23, V19
+	WORD $0x6e2dddb7 // fmul V23, V13, V13
+	WORD $0x4e2ecdd7 // fmla V23, V14, V14
+	WORD $0x4e32ce57 // fmla V23, V18, V18
+	WORD $0x4e33ce77 // fmla V23, V19, V19
+	FMOVQ 208(R26), F24
+	WORD $0x6eb8e6f9 // fcmgt V25, V23, V24
+	WORD $0x6e781ef9 // bsl V25, V23, V24
+	FMOVQ 656(R26), F23
+	WORD $0x6e39fef9 // fdiv V25, V23, V25
+	WORD $0x6e2ddf2d // fmul V13, V25, V13
+	WORD $0x6e2edf2e // fmul V14, V25, V14
+	WORD $0x6e32df32 // fmul V18, V25, V18
+	WORD $0x6e33df33 // fmul V19, V25, V19
+	WORD $0x6e2ddcc6 // fmul V6, V6, V13
+	WORD $0x4e2ecd46 // fmla V6, V10, V14
+	WORD $0x4e32cd66 // fmla V6, V11, V18
+	WORD $0x4e33cd86 // fmla V6, V12, V19
 	MOVD R2, R8
-	VMOVI $0, V5.B16
-l580:
+l609:
 	MOVD $1024, R9
 	MUL R8, R9
 	ADD R9, R7, R9
-	FMOVQ 2944(R9), F6
-	FMOVQ 3008(R9), F8
-	FMOVQ 3072(R9), F18
-	FMOVQ 3136(R9), F21
-	WORD $0x6e29dcc6 // fmul V6, V6, V9
-	WORD $0x4e2acd06 // fmla V6, V8, V10
-	WORD $0x4e2bce46 // fmla V6, V18, V11
-	WORD $0x4e2ccea6 // fmla V6, V21, V12
-	WORD $0x4ea3d4c6 // fsub V6, V6, V3
-	WORD $0x6ea5e4c8 // fcmgt V8, V6, V5
-	WORD $0x4e281cc6 // and V6, V6, V8
-	WORD $0x6ea6e5a8 // fcmgt V8, V13, V6
-	WORD $0x6e6d1cc8 // bsl V8, V6, V13
-	WORD $0x4e21a906 // fcvtns V6, V8
-	WORD $0x6ea8e6c8 // fcmgt V8, V22, V8
-	WORD $0x6e731cc8 // bsl V8, V6, V19
-	FMOVQ 3200(R9), F6
-	FMOVQ 3264(R9), F18
-	FMOVQ 3328(R9), F21
-	FMOVQ 3392(R9), F24
-	WORD $0x6e29dcc6 // fmul V6, V6, V9
-	WORD $0x4e2ace46 // fmla V6, V18, V10
-	WORD $0x4e2bcea6 // fmla V6, V21, V11
-	WORD $0x4e2ccf06 // fmla V6, V24, V12
-	WORD $0x4ea3d4c6 // fsub V6, V6, V3
-	WORD $0x6ea5e4d2 // fcmgt V18, V6, V5
-	WORD $0x4e321cc6 // and V6, V6, V18
-	WORD $0x6ea6e5b2 // fcmgt V18, V13, V6
-	WORD $0x6e6d1cd2 // bsl V18, V6, V13
-	WORD $0x4e21aa46 // fcvtns V6, V18
-	WORD $0x6eb2e6d2 // fcmgt V18, V22, V18
-	WORD $0x6e731cd2 // bsl V18, V6, V19
-	FMOVQ 3456(R9), F6
-	FMOVQ 3520(R9), F21
-	FMOVQ 3584(R9), F24
+	FMOVQ 3264(R9), F10
+	FMOVQ 3328(R9), F11
+	FMOVQ 3392(R9), F12
+	FMOVQ 3456(R9), F25
+	WORD $0x6e2ddd4a // fmul V10, V10, V13
+	WORD $0x4e2ecd6a // fmla V10, V11, V14
+	WORD $0x4e32cd8a // fmla V10, V12, V18
+	WORD $0x4e33cf2a // fmla V10, V25, V19
+	WORD $0x4ea6d54a // fsub V10, V10, V6
+	WORD $0x6ea2e54b // fcmgt V11, V10, V2
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x6eaae6eb // fcmgt V11, V23, V10
+	WORD $0x6e771d4b // bsl V11, V10, V23
+	WORD $0x4e21a96a // fcvtns V10, V11
+	WORD $0x6eabe68b // fcmgt V11, V20, V11
+	WORD $0x6e751d4b // bsl V11, V10, V21
+	FMOVQ 3520(R9), F10
+	FMOVQ 3584(R9), F12
 	FMOVQ 3648(R9), F25
-	WORD $0x6e29dcc6 // fmul V6, V6, V9
-	WORD $0x4e2acea6 // fmla V6, V21, V10
-	WORD $0x4e2bcf06 // fmla V6, V24, V11
-	WORD $0x4e2ccf26 // fmla V6, V25, V12
-	WORD $0x4ea3d4c6 // fsub V6, V6, V3
-	WORD $0x6ea5e4d5 // fcmgt V21, V6, V5
-	WORD $0x4e351cc6 // and V6, V6, V21
-	WORD $0x6ea6e5b5 // fcmgt V21, V13, V6
-	WORD $0x6e6d1cd5 // bsl V21, V6, V13
-	WORD $0x4e21aaa6 // fcvtns V6, V21
-	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
-	WORD $0x6e731cd5 // bsl V21, V6, V19
-	FMOVQ 3712(R9), F6
-	FMOVQ 3776(R9), F24
+	FMOVQ 3712(R9), F27
+	WORD $0x6e2ddd4a // fmul V10, V10, V13
+	WORD $0x4e2ecd8a // fmla V10, V12, V14
+	WORD $0x4e32cf2a // fmla V10, V25, V18
+	WORD $0x4e33cf6a // fmla V10, V27, V19
+	WORD $0x4ea6d54a // fsub V10, V10, V6
+	WORD $0x6ea2e54c // fcmgt V12, V10, V2
+	WORD $0x4e2c1d4a // and V10, V10, V12
+	WORD $0x6eaae6ec // fcmgt V12, V23, V10
+	WORD $0x6e771d4c // bsl V12, V10, V23
+	WORD $0x4e21a98a // fcvtns V10, V12
+	WORD $0x6eace68c // fcmgt V12, V20, V12
+	WORD $0x6e751d4c // bsl V12, V10, V21
+	FMOVQ 3776(R9), F10
 	FMOVQ 3840(R9), F25
-	FMOVQ 3904(R9), F26
-	WORD $0x6e29dcc6 // fmul V6, V6, V9
-	WORD $0x4e2acf06 // fmla V6, V24, V10
-	WORD $0x4e2bcf26 // fmla V6, V25, V11
-	WORD $0x4e2ccf46 // fmla V6, V26, V12
-	WORD $0x4ea3d4c6 // fsub V6, V6, V3
-	WORD $0x6ea5e4d8 // fcmgt V24, V6, V5
-	WORD $0x4e381cc6 // and V6, V6, V24
-	WORD $0x6ea6e5b8 // fcmgt V24, V13, V6
-	WORD $0x6e6d1cd8 // bsl V24, V6, V13
-	WORD $0x4e21ab06 // fcvtns V6, V24
-	WORD $0x6eb8e6d8 // fcmgt V24, V22, V24
-	WORD $0x6e731cd8 // bsl V24, V6, V19
-	WORD $0x4f285646 // shl.4s V6, V18, #8
-	WORD $0x4ea61d06 // orr V6, V8, V6
-	WORD $0x4f3056a8 // shl.4s V8, V21, #16
-	WORD $0x4ea81cc6 // orr V6, V6, V8
-	WORD $0x4f385708 // shl.4s V8, V24, #24
-	WORD $0x4ea81cc6 // orr V6, V6, V8
+	FMOVQ 3904(R9), F27
+	FMOVQ 3968(R9), F28
+	WORD $0x6e2ddd4a // fmul V10, V10, V13
+	WORD $0x4e2ecf2a // fmla V10, V25, V14
+	WORD $0x4e32cf6a // fmla V10, V27, V18
+	WORD $0x4e33cf8a // fmla V10, V28, V19
+	WORD $0x4ea6d54a // fsub V10, V10, V6
+	WORD $0x6ea2e559 // fcmgt V25, V10, V2
+	WORD $0x4e391d4a // and V10, V10, V25
+	WORD $0x6eaae6f9 // fcmgt V25, V23, V10
+	WORD $0x6e771d59 // bsl V25, V10, V23
+	WORD $0x4e21ab2a // fcvtns V10, V25
+	WORD $0x6eb9e699 // fcmgt V25, V20, V25
+	WORD $0x6e751d59 // bsl V25, V10, V21
+	FMOVQ 4032(R9), F10
+	FMOVQ 4096(R9), F27
+	FMOVQ 4160(R9), F28
+	FMOVQ 4224(R9), F29
+	WORD $0x6e2ddd4a // fmul V10, V10, V13
+	WORD $0x4e2ecf6a // fmla V10, V27, V14
+	WORD $0x4e32cf8a // fmla V10, V28, V18
+	WORD $0x4e33cfaa // fmla V10, V29, V19
+	WORD $0x4ea6d54a // fsub V10, V10, V6
+	WORD $0x6ea2e55b // fcmgt V27, V10, V2
+	WORD $0x4e3b1d4a // and V10, V10, V27
+	WORD $0x6eaae6fb // fcmgt V27, V23, V10
+	WORD $0x6e771d5b // bsl V27, V10, V23
+	WORD $0x4e21ab6a // fcvtns V10, V27
+	WORD $0x6ebbe69b // fcmgt V27, V20, V27
+	WORD $0x6e751d5b // bsl V27, V10, V21
+	WORD $0x4f28558a // shl.4s V10, V12, #8
+	WORD $0x4eaa1d6a // orr V10, V11, V10
+	WORD $0x4f30572b // shl.4s V11, V25, #16
+	WORD $0x4eab1d4a // orr V10, V10, V11
+	WORD $0x4f38576b // shl.4s V11, V27, #24
+	WORD $0x4eab1d4a // orr V10, V10, V11
 	MOVD $16, R9
 	MUL R8, R9
 	ADD R9, R25, R9
-	FMOVQ F6, 0(R9)
+	FMOVQ F10, 0(R9)
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l580
-	VMOVI $0, V3.B16
+	BLT l609
 	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
 	MOVD R2, R8
-	FMOVQ 656(R26), F12
-	FMOVQ 672(R26), F13
-	FMOVQ 688(R26), F14
-	FMOVQ 704(R26), F17
-	FMOVQ 720(R26), F18
-	FMOVQ 736(R26), F19
-	FMOVQ 752(R26), F20
-	FMOVQ 768(R26), F21
-	FMOVQ 784(R26), F22
-	FMOVQ 800(R26), F23
+	FMOVQ 672(R26), F12
+	FMOVQ 688(R26), F13
+	FMOVQ 704(R26), F14
+	FMOVQ 720(R26), F17
+	FMOVQ 736(R26), F18
+	FMOVQ 752(R26), F19
+	FMOVQ 768(R26), F20
+	FMOVQ 784(R26), F21
+	FMOVQ 800(R26), F22
+	FMOVQ 816(R26), F23
 	FMOVQ 32(R26), F24
-	FMOVQ 288(R26), F25
-l658:
+	FMOVQ 352(R26), F25
+l687:
 	MOVD $16, R9
 	MUL R8, R9
 	ADD R9, R25, R9
@@ -11575,12 +11493,12 @@ l658:
 	MOVD $1024, R10
 	MUL R8, R10
 	ADD R10, R7, R10
-	FMOVQ 2944(R10), F26
-	FMOVQ 3008(R10), F28
-	FMOVQ 3072(R10), F29
-	FMOVQ 3136(R10), F30
-	WORD $0x4e3bcc03 // fmla V3, V0, V27
-	WORD $0x4e3bcf66 // fmla V6, V27, V27
+	FMOVQ 3264(R10), F26
+	FMOVQ 3328(R10), F28
+	FMOVQ 3392(R10), F29
+	FMOVQ 3456(R10), F30
+	WORD $0x4e3bcc06 // fmla V6, V0, V27
+	WORD $0x4e3bcf67 // fmla V7, V27, V27
 	WORD $0x4e3bcf48 // fmla V8, V26, V27
 	WORD $0x4e3bcf89 // fmla V9, V28, V27
 	WORD $0x4e3bcfaa // fmla V10, V29, V27
@@ -11597,12 +11515,12 @@ l658:
 	WORD $0x4e1c11db // tbx V27, V14, V28
 	WORD $0x6e37875a // sub.16b V26, V26, V23
 	WORD $0x4e1a123b // tbx V27, V17, V26
-	FMOVQ 3200(R10), F26
-	FMOVQ 3264(R10), F28
-	FMOVQ 3328(R10), F29
-	FMOVQ 3392(R10), F30
-	WORD $0x4e3bcc03 // fmla V3, V0, V27
-	WORD $0x4e3bcf66 // fmla V6, V27, V27
+	FMOVQ 3520(R10), F26
+	FMOVQ 3584(R10), F28
+	FMOVQ 3648(R10), F29
+	FMOVQ 3712(R10), F30
+	WORD $0x4e3bcc06 // fmla V6, V0, V27
+	WORD $0x4e3bcf67 // fmla V7, V27, V27
 	WORD $0x4e3bcf48 // fmla V8, V26, V27
 	WORD $0x4e3bcf89 // fmla V9, V28, V27
 	WORD $0x4e3bcfaa // fmla V10, V29, V27
@@ -11619,12 +11537,12 @@ l658:
 	WORD $0x4e1c11db // tbx V27, V14, V28
 	WORD $0x6e37875a // sub.16b V26, V26, V23
 	WORD $0x4e1a123b // tbx V27, V17, V26
-	FMOVQ 3456(R10), F26
-	FMOVQ 3520(R10), F28
-	FMOVQ 3584(R10), F29
-	FMOVQ 3648(R10), F30
-	WORD $0x4e3bcc03 // fmla V3, V0, V27
-	WORD $0x4e3bcf66 // fmla V6, V27, V27
+	FMOVQ 3776(R10), F26
+	FMOVQ 3840(R10), F28
+	FMOVQ 3904(R10), F29
+	FMOVQ 3968(R10), F30
+	WORD $0x4e3bcc06 // fmla V6, V0, V27
+	WORD $0x4e3bcf67 // fmla V7, V27, V27
 	WORD $0x4e3bcf48 // fmla V8, V26, V27
 	WORD $0x4e3bcf89 // fmla V9, V28, V27
 	WORD $0x4e3bcfaa // fmla V10, V29, V27
@@ -11641,446 +11559,444 @@ l658:
 	WORD $0x4e1c11db // tbx V27, V14, V28
 	WORD $0x6e37875a // sub.16b V26, V26, V23
 	WORD $0x4e1a123b // tbx V27, V17, V26
-	FMOVQ 3712(R10), F26
-	FMOVQ 3776(R10), F28
-	FMOVQ 3840(R10), F29
-	FMOVQ 3904(R10), F30
-	WORD $0x4e3bcc03 // fmla V3, V0, V27
-	WORD $0x4e3bcf66 // fmla V6, V27, V27
+	FMOVQ 4032(R10), F26
+	FMOVQ 4096(R10), F28
+	FMOVQ 4160(R10), F29
+	FMOVQ 4224(R10), F30
+	WORD $0x4e3bcc06 // fmla V6, V0, V27
+	WORD $0x4e3bcf67 // fmla V7, V27, V27
 	WORD $0x4e3bcf48 // fmla V8, V26, V27
 	WORD $0x4e3bcf89 // fmla V9, V28, V27
 	WORD $0x4e3bcfaa // fmla V10, V29, V27
 	WORD $0x4e3bcfcb // fmla V11, V30, V27
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l658
-	FMOVQ 1408(R7), F26
-	FMOVQ 1472(R7), F27
-	FMOVQ 1536(R7), F28
-	FMOVQ 1600(R7), F29
+	BLT l687
+	FMOVQ 1472(R7), F26
+	FMOVQ 1536(R7), F27
+	FMOVQ 1600(R7), F28
+	FMOVQ 1664(R7), F29
 	FMOVQ 48(R26), F30
-	WORD $0x6e3edc7f // fmul V31, V3, V30
-	VMOV V6.B16, V2.B16
-	WORD $0x4ea3cfe2 // fmls V2, V31, V3
-	WORD $0x6e3adc67 // fmul V7, V3, V26
-	WORD $0x6e3bdc7e // fmul V30, V3, V27
-	WORD $0x6e3cdc71 // fmul V17, V3, V28
-	WORD $0x6e3ddc77 // fmul V23, V3, V29
-	WORD $0x4ea7d507 // fsub V7, V8, V7
-	WORD $0x4ebed53e // fsub V30, V9, V30
-	WORD $0x4eb1d551 // fsub V17, V10, V17
-	WORD $0x4eb7d577 // fsub V23, V11, V23
-	WORD $0x6e22fc0e // fdiv V14, V0, V2
-	FMOVQ 208(R26), F22
-	WORD $0x6eb6e442 // fcmgt V2, V2, V22
-	WORD $0x4e221dc2 // and V2, V14, V2
-	WORD $0x6e27dc47 // fmul V7, V2, V7
-	WORD $0x6e3edc4e // fmul V14, V2, V30
-	WORD $0x6e31dc51 // fmul V17, V2, V17
-	WORD $0x6e37dc42 // fmul V2, V2, V23
-	FMOVQ 176(R26), F23
-	WORD $0x6e371ffe // eor V30, V31, V23
-	WORD $0x4e3eccfa // fmla V26, V7, V30
-	WORD $0x4e3ecddb // fmla V27, V14, V30
-	WORD $0x4e3ece3c // fmla V28, V17, V30
-	WORD $0x4e3ecc5d // fmla V29, V2, V30
-	WORD $0x6ea5e742 // fcmgt V2, V26, V5
-	WORD $0x4e221f42 // and V2, V26, V2
-	FMOVQ 304(R26), F7
-	WORD $0x6ea2e4ee // fcmgt V14, V7, V2
-	WORD $0x6e671c4e // bsl V14, V2, V7
-	WORD $0x6ea5e762 // fcmgt V2, V27, V5
-	WORD $0x4e221f62 // and V2, V27, V2
-	WORD $0x6ea2e4f1 // fcmgt V17, V7, V2
-	WORD $0x6e671c51 // bsl V17, V2, V7
-	WORD $0x6ea5e782 // fcmgt V2, V28, V5
-	WORD $0x4e221f82 // and V2, V28, V2
-	WORD $0x6ea2e4fa // fcmgt V26, V7, V2
-	WORD $0x6e671c5a // bsl V26, V2, V7
-	WORD $0x6ea5e7a2 // fcmgt V2, V29, V5
-	WORD $0x4e221fa2 // and V2, V29, V2
-	WORD $0x6ea2e4fb // fcmgt V27, V7, V2
-	WORD $0x6e671c5b // bsl V27, V2, V7
-	WORD $0x4e21ab62 // fcvtns V2, V27
+	WORD $0x6e3edcdf // fmul V31, V6, V30
+	VMOV V7.B16, V3.B16
+	WORD $0x4ea6cfe3 // fmls V3, V31, V6
+	WORD $0x6e3adcc4 // fmul V4, V6, V26
+	WORD $0x6e3bdcc5 // fmul V5, V6, V27
+	WORD $0x6e3cdcde // fmul V30, V6, V28
+	WORD $0x6e3ddcd1 // fmul V17, V6, V29
+	WORD $0x4ea4d504 // fsub V4, V8, V4
+	WORD $0x4ea5d525 // fsub V5, V9, V5
+	WORD $0x4ebed55e // fsub V30, V10, V30
+	WORD $0x4eb1d571 // fsub V17, V11, V17
+	WORD $0x6e23fc17 // fdiv V23, V0, V3
+	FMOVQ 208(R26), F14
+	WORD $0x6eaee463 // fcmgt V3, V3, V14
+	WORD $0x4e231ee3 // and V3, V23, V3
+	WORD $0x6e24dc64 // fmul V4, V3, V4
+	WORD $0x6e25dc65 // fmul V5, V3, V5
+	WORD $0x6e3edc77 // fmul V23, V3, V30
+	WORD $0x6e31dc63 // fmul V3, V3, V17
+	FMOVQ 176(R26), F17
+	WORD $0x6e311ffe // eor V30, V31, V17
+	WORD $0x4e3ecc9a // fmla V26, V4, V30
+	WORD $0x4e3eccbb // fmla V27, V5, V30
+	WORD $0x4e3ecefc // fmla V28, V23, V30
+	WORD $0x4e3ecc7d // fmla V29, V3, V30
+	WORD $0x6ea2e743 // fcmgt V3, V26, V2
+	WORD $0x4e231f43 // and V3, V26, V3
+	FMOVQ 368(R26), F4
+	WORD $0x6ea3e485 // fcmgt V5, V4, V3
+	WORD $0x6e641c65 // bsl V5, V3, V4
+	WORD $0x6ea2e763 // fcmgt V3, V27, V2
+	WORD $0x4e231f63 // and V3, V27, V3
+	WORD $0x6ea3e497 // fcmgt V23, V4, V3
+	WORD $0x6e641c77 // bsl V23, V3, V4
+	WORD $0x6ea2e783 // fcmgt V3, V28, V2
+	WORD $0x4e231f83 // and V3, V28, V3
+	WORD $0x6ea3e49a // fcmgt V26, V4, V3
+	WORD $0x6e641c7a // bsl V26, V3, V4
+	WORD $0x6ea2e7a3 // fcmgt V3, V29, V2
+	WORD $0x4e231fa3 // and V3, V29, V3
+	WORD $0x6ea3e49b // fcmgt V27, V4, V3
+	WORD $0x6e641c7b // bsl V27, V3, V4
+	WORD $0x4e21ab63 // fcvtns V3, V27
 	FMOVQ 224(R26), F28
 	WORD $0x6ebbe79d // fcmgt V29, V28, V27
-	WORD $0x6e771c5d // bsl V29, V2, V23
-	FMOVQ 624(R26), F2
-	WORD $0x4e221fbd // and V29, V29, V2
+	WORD $0x6e711c7d // bsl V29, V3, V17
+	FMOVQ 640(R26), F3
+	WORD $0x4e231fbd // and V29, V29, V3
 	WORD $0x4e21dbbe // scvtf V30, V29
-	WORD $0x4ebed5ce // fsub V14, V14, V30
-	FMOVQ 816(R26), F31
-	WORD $0x6e3fddce // fmul V14, V14, V31
-	WORD $0x4e21a9cd // fcvtns V13, V14
-	WORD $0x6eaee78e // fcmgt V14, V28, V14
-	WORD $0x6e771dae // bsl V14, V13, V23
-	WORD $0x4ea565cd // smax.4s V13, V14, V5
-	FMOVQ 832(R26), F14
-	WORD $0x4eae6dad // smin.4s V13, V13, V14
+	WORD $0x4ebed4a5 // fsub V5, V5, V30
+	FMOVQ 832(R26), F31
+	WORD $0x6e3fdca5 // fmul V5, V5, V31
+	WORD $0x4e21a8b6 // fcvtns V22, V5
+	WORD $0x6ea5e785 // fcmgt V5, V28, V5
+	WORD $0x6e711ec5 // bsl V5, V22, V17
+	WORD $0x4ea264a5 // smax.4s V5, V5, V2
+	FMOVQ 848(R26), F22
+	WORD $0x4eb66ca5 // smin.4s V5, V5, V22
+	WORD $0x4f2154a5 // shl.4s V5, V5, #1
+	WORD $0x4ebd1ca5 // orr V5, V5, V29
+	WORD $0x4ebed6f7 // fsub V23, V23, V30
+	WORD $0x6e3fdef7 // fmul V23, V23, V31
+	WORD $0x4e21aaed // fcvtns V13, V23
+	WORD $0x6eb7e797 // fcmgt V23, V28, V23
+	WORD $0x6e711db7 // bsl V23, V13, V17
+	WORD $0x4ea266ed // smax.4s V13, V23, V2
+	WORD $0x4eb66dad // smin.4s V13, V13, V22
 	WORD $0x4f2155ad // shl.4s V13, V13, #1
 	WORD $0x4ebd1dad // orr V13, V13, V29
-	WORD $0x4ebed631 // fsub V17, V17, V30
-	WORD $0x6e3fde31 // fmul V17, V17, V31
-	WORD $0x4e21aa35 // fcvtns V21, V17
-	WORD $0x6eb1e791 // fcmgt V17, V28, V17
-	WORD $0x6e771eb1 // bsl V17, V21, V23
-	WORD $0x4ea56631 // smax.4s V17, V17, V5
-	WORD $0x4eae6e31 // smin.4s V17, V17, V14
-	WORD $0x4f215631 // shl.4s V17, V17, #1
-	WORD $0x4ebd1e31 // orr V17, V17, V29
-	WORD $0x4ebed755 // fsub V21, V26, V30
-	WORD $0x6e3fdeb5 // fmul V21, V21, V31
-	WORD $0x4e21aaba // fcvtns V26, V21
-	WORD $0x6eb5e795 // fcmgt V21, V28, V21
-	WORD $0x6e771f55 // bsl V21, V26, V23
-	WORD $0x4ea566b5 // smax.4s V21, V21, V5
-	WORD $0x4eae6eb5 // smin.4s V21, V21, V14
-	WORD $0x4f2156b5 // shl.4s V21, V21, #1
-	WORD $0x4ebd1eb5 // orr V21, V21, V29
+	WORD $0x4ebed757 // fsub V23, V26, V30
+	WORD $0x6e3fdef7 // fmul V23, V23, V31
+	WORD $0x4e21aafa // fcvtns V26, V23
+	WORD $0x6eb7e797 // fcmgt V23, V28, V23
+	WORD $0x6e711f57 // bsl V23, V26, V17
+	WORD $0x4ea266f7 // smax.4s V23, V23, V2
+	WORD $0x4eb66ef7 // smin.4s V23, V23, V22
+	WORD $0x4f2156f7 // shl.4s V23, V23, #1
+	WORD $0x4ebd1ef7 // orr V23, V23, V29
 	WORD $0x4ebed77a // fsub V26, V27, V30
 	WORD $0x6e3fdf5a // fmul V26, V26, V31
 	WORD $0x4e21ab5b // fcvtns V27, V26
 	WORD $0x6ebae79a // fcmgt V26, V28, V26
-	WORD $0x6e771f7a // bsl V26, V27, V23
-	WORD $0x4ea5675a // smax.4s V26, V26, V5
-	WORD $0x4eae6f5a // smin.4s V26, V26, V14
+	WORD $0x6e711f7a // bsl V26, V27, V17
+	WORD $0x4ea2675a // smax.4s V26, V26, V2
+	WORD $0x4eb66f5a // smin.4s V26, V26, V22
 	WORD $0x4f21575a // shl.4s V26, V26, #1
 	WORD $0x4ebd1f5a // orr V26, V26, V29
-	WORD $0x4f285631 // shl.4s V17, V17, #8
-	WORD $0x4eb11dad // orr V13, V13, V17
-	WORD $0x4f3056b1 // shl.4s V17, V21, #16
-	WORD $0x4eb11dad // orr V13, V13, V17
-	WORD $0x4f385751 // shl.4s V17, V26, #24
-	WORD $0x4eb11dad // orr V13, V13, V17
-	FMOVQ F13, 640(R25)
-	WORD $0x4e0f01b1 // tbl V17, V13, V15
-	WORD $0x4e21da31 // scvtf V17, V17
-	WORD $0x4e1001b5 // tbl V21, V13, V16
-	WORD $0x4e21dab5 // scvtf V21, V21
-	FMOVQ F21, 656(R25)
-	WORD $0x4e1801ba // tbl V26, V13, V24
+	WORD $0x4f2855ad // shl.4s V13, V13, #8
+	WORD $0x4ead1ca5 // orr V5, V5, V13
+	WORD $0x4f3056ed // shl.4s V13, V23, #16
+	WORD $0x4ead1ca5 // orr V5, V5, V13
+	WORD $0x4f38574d // shl.4s V13, V26, #24
+	WORD $0x4ead1ca5 // orr V5, V5, V13
+	FMOVQ F5, 640(R25)
+	WORD $0x4e0f00ad // tbl V13, V5, V15
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x4e1000b7 // tbl V23, V5, V16
+	WORD $0x4e21daf7 // scvtf V23, V23
+	FMOVQ F23, 656(R25)
+	WORD $0x4e1800ba // tbl V26, V5, V24
 	WORD $0x4e21db5a // scvtf V26, V26
 	FMOVQ F26, 672(R25)
-	WORD $0x4e1901bb // tbl V27, V13, V25
+	WORD $0x4e1900bb // tbl V27, V5, V25
 	WORD $0x4e21db7b // scvtf V27, V27
 	FMOVQ F27, 688(R25)
-	WORD $0x6e31dc7d // fmul V29, V3, V17
-	WORD $0x6e35dc7e // fmul V30, V3, V21
-	WORD $0x6e3adc6c // fmul V12, V3, V26
-	WORD $0x6e3bdc63 // fmul V3, V3, V27
+	WORD $0x6e2ddcdd // fmul V29, V6, V13
+	WORD $0x6e37dcde // fmul V30, V6, V23
+	WORD $0x6e3adcd5 // fmul V21, V6, V26
+	WORD $0x6e3bdcc6 // fmul V6, V6, V27
 	WORD $0x4ebdd508 // fsub V8, V8, V29
 	WORD $0x4ebed529 // fsub V9, V9, V30
-	WORD $0x4eacd54a // fsub V10, V10, V12
-	WORD $0x4ea3d563 // fsub V3, V11, V3
-	WORD $0x6eb6e4cb // fcmgt V11, V6, V22
-	WORD $0x6e761ccb // bsl V11, V6, V22
-	WORD $0x6e2bfc06 // fdiv V6, V0, V11
-	WORD $0x6e28dcc8 // fmul V8, V6, V8
-	WORD $0x6e29dcc9 // fmul V9, V6, V9
-	WORD $0x6e2adcca // fmul V10, V6, V10
-	WORD $0x6e23dcc3 // fmul V3, V6, V3
-	WORD $0x4e28d626 // fadd V6, V17, V8
-	WORD $0x4e29d6a8 // fadd V8, V21, V9
+	WORD $0x4eb5d54a // fsub V10, V10, V21
+	WORD $0x4ea6d566 // fsub V6, V11, V6
+	WORD $0x6eaee4eb // fcmgt V11, V7, V14
+	WORD $0x6e6e1ceb // bsl V11, V7, V14
+	WORD $0x6e2bfc07 // fdiv V7, V0, V11
+	WORD $0x6e28dce8 // fmul V8, V7, V8
+	WORD $0x6e29dce9 // fmul V9, V7, V9
+	WORD $0x6e2adcea // fmul V10, V7, V10
+	WORD $0x6e26dce6 // fmul V6, V7, V6
+	WORD $0x4e28d5a7 // fadd V7, V13, V8
+	WORD $0x4e29d6e8 // fadd V8, V23, V9
 	WORD $0x4e2ad749 // fadd V9, V26, V10
-	WORD $0x4e23d763 // fadd V3, V27, V3
-	WORD $0x6ea5e4ca // fcmgt V10, V6, V5
-	WORD $0x4e2a1cc6 // and V6, V6, V10
-	WORD $0x6ea6e4ea // fcmgt V10, V7, V6
-	WORD $0x6e671cca // bsl V10, V6, V7
-	WORD $0x6ea5e506 // fcmgt V6, V8, V5
-	WORD $0x4e261d06 // and V6, V8, V6
-	WORD $0x6ea6e4e8 // fcmgt V8, V7, V6
-	WORD $0x6e671cc8 // bsl V8, V6, V7
-	WORD $0x6ea5e526 // fcmgt V6, V9, V5
-	WORD $0x4e261d26 // and V6, V9, V6
-	WORD $0x6ea6e4e9 // fcmgt V9, V7, V6
-	WORD $0x6e671cc9 // bsl V9, V6, V7
-	WORD $0x6ea5e466 // fcmgt V6, V3, V5
-	WORD $0x4e261c63 // and V3, V3, V6
-	WORD $0x6ea3e4e6 // fcmgt V6, V7, V3
-	WORD $0x6e671c66 // bsl V6, V3, V7
-	WORD $0x4e21a8c3 // fcvtns V3, V6
-	WORD $0x6ea6e78b // fcmgt V11, V28, V6
-	WORD $0x6e771c6b // bsl V11, V3, V23
-	WORD $0x4e221d63 // and V3, V11, V2
-	WORD $0x4e21d86b // scvtf V11, V3
+	WORD $0x4e26d766 // fadd V6, V27, V6
+	WORD $0x6ea2e4ea // fcmgt V10, V7, V2
+	WORD $0x4e2a1ce7 // and V7, V7, V10
+	WORD $0x6ea7e48a // fcmgt V10, V4, V7
+	WORD $0x6e641cea // bsl V10, V7, V4
+	WORD $0x6ea2e507 // fcmgt V7, V8, V2
+	WORD $0x4e271d07 // and V7, V8, V7
+	WORD $0x6ea7e488 // fcmgt V8, V4, V7
+	WORD $0x6e641ce8 // bsl V8, V7, V4
+	WORD $0x6ea2e527 // fcmgt V7, V9, V2
+	WORD $0x4e271d27 // and V7, V9, V7
+	WORD $0x6ea7e489 // fcmgt V9, V4, V7
+	WORD $0x6e641ce9 // bsl V9, V7, V4
+	WORD $0x6ea2e4c7 // fcmgt V7, V6, V2
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x6ea6e487 // fcmgt V7, V4, V6
+	WORD $0x6e641cc7 // bsl V7, V6, V4
+	WORD $0x4e21a8e6 // fcvtns V6, V7
+	WORD $0x6ea7e78b // fcmgt V11, V28, V7
+	WORD $0x6e711ccb // bsl V11, V6, V17
+	WORD $0x4e231d66 // and V6, V11, V3
+	WORD $0x4e21d8cb // scvtf V11, V6
 	WORD $0x4eabd54a // fsub V10, V10, V11
 	WORD $0x6e3fdd4a // fmul V10, V10, V31
-	WORD $0x4e21a94c // fcvtns V12, V10
+	WORD $0x4e21a955 // fcvtns V21, V10
 	WORD $0x6eaae78a // fcmgt V10, V28, V10
-	WORD $0x6e771d8a // bsl V10, V12, V23
-	WORD $0x4ea5654a // smax.4s V10, V10, V5
-	WORD $0x4eae6d4a // smin.4s V10, V10, V14
+	WORD $0x6e711eaa // bsl V10, V21, V17
+	WORD $0x4ea2654a // smax.4s V10, V10, V2
+	WORD $0x4eb66d4a // smin.4s V10, V10, V22
 	WORD $0x4f21554a // shl.4s V10, V10, #1
-	WORD $0x4ea31d4a // orr V10, V10, V3
+	WORD $0x4ea61d4a // orr V10, V10, V6
 	WORD $0x4eabd508 // fsub V8, V8, V11
 	WORD $0x6e3fdd08 // fmul V8, V8, V31
-	WORD $0x4e21a90c // fcvtns V12, V8
+	WORD $0x4e21a915 // fcvtns V21, V8
 	WORD $0x6ea8e788 // fcmgt V8, V28, V8
-	WORD $0x6e771d88 // bsl V8, V12, V23
-	WORD $0x4ea56508 // smax.4s V8, V8, V5
-	WORD $0x4eae6d08 // smin.4s V8, V8, V14
+	WORD $0x6e711ea8 // bsl V8, V21, V17
+	WORD $0x4ea26508 // smax.4s V8, V8, V2
+	WORD $0x4eb66d08 // smin.4s V8, V8, V22
 	WORD $0x4f215508 // shl.4s V8, V8, #1
-	WORD $0x4ea31d08 // orr V8, V8, V3
+	WORD $0x4ea61d08 // orr V8, V8, V6
 	WORD $0x4eabd529 // fsub V9, V9, V11
 	WORD $0x6e3fdd29 // fmul V9, V9, V31
-	WORD $0x4e21a92c // fcvtns V12, V9
+	WORD $0x4e21a935 // fcvtns V21, V9
 	WORD $0x6ea9e789 // fcmgt V9, V28, V9
-	WORD $0x6e771d89 // bsl V9, V12, V23
-	WORD $0x4ea56529 // smax.4s V9, V9, V5
-	WORD $0x4eae6d29 // smin.4s V9, V9, V14
+	WORD $0x6e711ea9 // bsl V9, V21, V17
+	WORD $0x4ea26529 // smax.4s V9, V9, V2
+	WORD $0x4eb66d29 // smin.4s V9, V9, V22
 	WORD $0x4f215529 // shl.4s V9, V9, #1
-	WORD $0x4ea31d29 // orr V9, V9, V3
-	WORD $0x4eabd4c6 // fsub V6, V6, V11
-	WORD $0x6e3fdcc6 // fmul V6, V6, V31
-	WORD $0x4e21a8cb // fcvtns V11, V6
-	WORD $0x6ea6e786 // fcmgt V6, V28, V6
-	WORD $0x6e771d66 // bsl V6, V11, V23
-	WORD $0x4ea564c6 // smax.4s V6, V6, V5
-	WORD $0x4eae6cc6 // smin.4s V6, V6, V14
-	WORD $0x4f2154c6 // shl.4s V6, V6, #1
-	WORD $0x4ea31cc3 // orr V3, V6, V3
-	WORD $0x4f285506 // shl.4s V6, V8, #8
-	WORD $0x4ea61d46 // orr V6, V10, V6
+	WORD $0x4ea61d29 // orr V9, V9, V6
+	WORD $0x4eabd4e7 // fsub V7, V7, V11
+	WORD $0x6e3fdce7 // fmul V7, V7, V31
+	WORD $0x4e21a8eb // fcvtns V11, V7
+	WORD $0x6ea7e787 // fcmgt V7, V28, V7
+	WORD $0x6e711d67 // bsl V7, V11, V17
+	WORD $0x4ea264e7 // smax.4s V7, V7, V2
+	WORD $0x4eb66ce7 // smin.4s V7, V7, V22
+	WORD $0x4f2154e7 // shl.4s V7, V7, #1
+	WORD $0x4ea61ce6 // orr V6, V7, V6
+	WORD $0x4f285507 // shl.4s V7, V8, #8
+	WORD $0x4ea71d47 // orr V7, V10, V7
 	WORD $0x4f305528 // shl.4s V8, V9, #16
-	WORD $0x4ea81cc6 // orr V6, V6, V8
-	WORD $0x4f385463 // shl.4s V3, V3, #24
-	WORD $0x4ea31cc3 // orr V3, V6, V3
-	FMOVQ F3, 704(R25)
-	WORD $0x4e0f0066 // tbl V6, V3, V15
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	WORD $0x4e100068 // tbl V8, V3, V16
+	WORD $0x4ea81ce7 // orr V7, V7, V8
+	WORD $0x4f3854c6 // shl.4s V6, V6, #24
+	WORD $0x4ea61ce6 // orr V6, V7, V6
+	FMOVQ F6, 704(R25)
+	WORD $0x4e0f00c7 // tbl V7, V6, V15
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	WORD $0x4e1000c8 // tbl V8, V6, V16
 	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x4e180069 // tbl V9, V3, V24
+	WORD $0x4e1800c9 // tbl V9, V6, V24
 	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x4e19006a // tbl V10, V3, V25
+	WORD $0x4e1900ca // tbl V10, V6, V25
 	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x4eb1d4c6 // fsub V6, V6, V17
-	WORD $0x4eb5d508 // fsub V8, V8, V21
+	WORD $0x4eadd4e7 // fsub V7, V7, V13
+	WORD $0x4eb7d508 // fsub V8, V8, V23
 	WORD $0x4ebad529 // fsub V9, V9, V26
 	WORD $0x4ebbd54a // fsub V10, V10, V27
-	WORD $0x6e26dccb // fmul V11, V6, V6
+	WORD $0x6e27dceb // fmul V11, V7, V7
 	WORD $0x4e28cd0b // fmla V11, V8, V8
 	WORD $0x4e29cd2b // fmla V11, V9, V9
 	WORD $0x4e2acd4b // fmla V11, V10, V10
-	WORD $0x6eb6e56c // fcmgt V12, V11, V22
-	WORD $0x6e761d6c // bsl V12, V11, V22
-	FMOVQ 640(R26), F11
-	WORD $0x6e2cfd6c // fdiv V12, V11, V12
-	WORD $0x6e26dd9d // fmul V29, V12, V6
-	WORD $0x6e28dd9e // fmul V30, V12, V8
-	WORD $0x6e29dd80 // fmul V0, V12, V9
-	WORD $0x6e2add8c // fmul V12, V12, V10
-	WORD $0x6e3dde22 // fmul V2, V17, V29
-	WORD $0x4e3ecea2 // fmla V2, V21, V30
-	WORD $0x4e20cf42 // fmla V2, V26, V0
-	WORD $0x4e2ccf62 // fmla V2, V27, V12
+	WORD $0x6eaee575 // fcmgt V21, V11, V14
+	WORD $0x6e6e1d75 // bsl V21, V11, V14
+	FMOVQ 656(R26), F11
+	WORD $0x6e35fd75 // fdiv V21, V11, V21
+	WORD $0x6e27debd // fmul V29, V21, V7
+	WORD $0x6e28debe // fmul V30, V21, V8
+	WORD $0x6e29dea0 // fmul V0, V21, V9
+	WORD $0x6e2adeb5 // fmul V21, V21, V10
+	WORD $0x6e3ddda3 // fmul V3, V13, V29
+	WORD $0x4e3ecee3 // fmla V3, V23, V30
+	WORD $0x4e20cf43 // fmla V3, V26, V0
+	WORD $0x4e35cf63 // fmla V3, V27, V21
 	MOVD R2, R8
-l959:
+l988:
 	MOVD $1024, R9
 	MUL R8, R9
 	ADD R9, R7, R9
-	FMOVQ 2944(R9), F20
-	FMOVQ 3008(R9), F21
-	FMOVQ 3072(R9), F22
-	FMOVQ 3136(R9), F24
-	WORD $0x6e3dde94 // fmul V20, V20, V29
-	WORD $0x4e3eceb4 // fmla V20, V21, V30
-	WORD $0x4e20ced4 // fmla V20, V22, V0
-	WORD $0x4e2ccf14 // fmla V20, V24, V12
-	WORD $0x4ea2d694 // fsub V20, V20, V2
-	WORD $0x6ea5e695 // fcmgt V21, V20, V5
-	WORD $0x4e351e94 // and V20, V20, V21
-	WORD $0x6eb4e575 // fcmgt V21, V11, V20
-	WORD $0x6e6b1e95 // bsl V21, V20, V11
-	WORD $0x4e21aab4 // fcvtns V20, V21
-	WORD $0x6eb5e795 // fcmgt V21, V28, V21
-	WORD $0x6e771e95 // bsl V21, V20, V23
-	FMOVQ 3200(R9), F20
-	FMOVQ 3264(R9), F22
-	FMOVQ 3328(R9), F24
-	FMOVQ 3392(R9), F25
+	FMOVQ 3264(R9), F20
+	FMOVQ 3328(R9), F22
+	FMOVQ 3392(R9), F23
+	FMOVQ 3456(R9), F24
 	WORD $0x6e3dde94 // fmul V20, V20, V29
 	WORD $0x4e3eced4 // fmla V20, V22, V30
-	WORD $0x4e20cf14 // fmla V20, V24, V0
-	WORD $0x4e2ccf34 // fmla V20, V25, V12
-	WORD $0x4ea2d694 // fsub V20, V20, V2
-	WORD $0x6ea5e696 // fcmgt V22, V20, V5
+	WORD $0x4e20cef4 // fmla V20, V23, V0
+	WORD $0x4e35cf14 // fmla V20, V24, V21
+	WORD $0x4ea3d694 // fsub V20, V20, V3
+	WORD $0x6ea2e696 // fcmgt V22, V20, V2
 	WORD $0x4e361e94 // and V20, V20, V22
 	WORD $0x6eb4e576 // fcmgt V22, V11, V20
 	WORD $0x6e6b1e96 // bsl V22, V20, V11
 	WORD $0x4e21aad4 // fcvtns V20, V22
 	WORD $0x6eb6e796 // fcmgt V22, V28, V22
-	WORD $0x6e771e96 // bsl V22, V20, V23
-	FMOVQ 3456(R9), F20
-	FMOVQ 3520(R9), F24
-	FMOVQ 3584(R9), F25
-	FMOVQ 3648(R9), F26
+	WORD $0x6e711e96 // bsl V22, V20, V17
+	FMOVQ 3520(R9), F20
+	FMOVQ 3584(R9), F23
+	FMOVQ 3648(R9), F24
+	FMOVQ 3712(R9), F25
+	WORD $0x6e3dde94 // fmul V20, V20, V29
+	WORD $0x4e3ecef4 // fmla V20, V23, V30
+	WORD $0x4e20cf14 // fmla V20, V24, V0
+	WORD $0x4e35cf34 // fmla V20, V25, V21
+	WORD $0x4ea3d694 // fsub V20, V20, V3
+	WORD $0x6ea2e697 // fcmgt V23, V20, V2
+	WORD $0x4e371e94 // and V20, V20, V23
+	WORD $0x6eb4e577 // fcmgt V23, V11, V20
+	WORD $0x6e6b1e97 // bsl V23, V20, V11
+	WORD $0x4e21aaf4 // fcvtns V20, V23
+	WORD $0x6eb7e797 // fcmgt V23, V28, V23
+	WORD $0x6e711e97 // bsl V23, V20, V17
+	FMOVQ 3776(R9), F20
+	FMOVQ 3840(R9), F24
+	FMOVQ 3904(R9), F25
+	FMOVQ 3968(R9), F26
 	WORD $0x6e3dde94 // fmul V20, V20, V29
 	WORD $0x4e3ecf14 // fmla V20, V24, V30
 	WORD $0x4e20cf34 // fmla V20, V25, V0
-	WORD $0x4e2ccf54 // fmla V20, V26, V12
-	WORD $0x4ea2d694 // fsub V20, V20, V2
-	WORD $0x6ea5e698 // fcmgt V24, V20, V5
+	WORD $0x4e35cf54 // fmla V20, V26, V21
+	WORD $0x4ea3d694 // fsub V20, V20, V3
+	WORD $0x6ea2e698 // fcmgt V24, V20, V2
 	WORD $0x4e381e94 // and V20, V20, V24
 	WORD $0x6eb4e578 // fcmgt V24, V11, V20
 	WORD $0x6e6b1e98 // bsl V24, V20, V11
 	WORD $0x4e21ab14 // fcvtns V20, V24
 	WORD $0x6eb8e798 // fcmgt V24, V28, V24
-	WORD $0x6e771e98 // bsl V24, V20, V23
-	FMOVQ 3712(R9), F20
-	FMOVQ 3776(R9), F25
-	FMOVQ 3840(R9), F26
-	FMOVQ 3904(R9), F27
+	WORD $0x6e711e98 // bsl V24, V20, V17
+	FMOVQ 4032(R9), F20
+	FMOVQ 4096(R9), F25
+	FMOVQ 4160(R9), F26
+	FMOVQ 4224(R9), F27
 	WORD $0x6e3dde94 // fmul V20, V20, V29
 	WORD $0x4e3ecf34 // fmla V20, V25, V30
 	WORD $0x4e20cf54 // fmla V20, V26, V0
-	WORD $0x4e2ccf74 // fmla V20, V27, V12
-	WORD $0x4ea2d694 // fsub V20, V20, V2
-	WORD $0x6ea5e699 // fcmgt V25, V20, V5
+	WORD $0x4e35cf74 // fmla V20, V27, V21
+	WORD $0x4ea3d694 // fsub V20, V20, V3
+	WORD $0x6ea2e699 // fcmgt V25, V20, V2
 	WORD $0x4e391e94 // and V20, V20, V25
 	WORD $0x6eb4e579 // fcmgt V25, V11, V20
 	WORD $0x6e6b1e99 // bsl V25, V20, V11
 	WORD $0x4e21ab34 // fcvtns V20, V25
 	WORD $0x6eb9e799 // fcmgt V25, V28, V25
-	WORD $0x6e771e99 // bsl V25, V20, V23
-	WORD $0x4f2856d4 // shl.4s V20, V22, #8
-	WORD $0x4eb41eb4 // orr V20, V21, V20
-	WORD $0x4f305715 // shl.4s V21, V24, #16
-	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x4f385735 // shl.4s V21, V25, #24
-	WORD $0x4eb51e94 // orr V20, V20, V21
+	WORD $0x6e711e99 // bsl V25, V20, V17
+	WORD $0x4f2856f4 // shl.4s V20, V23, #8
+	WORD $0x4eb41ed4 // orr V20, V22, V20
+	WORD $0x4f305716 // shl.4s V22, V24, #16
+	WORD $0x4eb61e94 // orr V20, V20, V22
+	WORD $0x4f385736 // shl.4s V22, V25, #24
+	WORD $0x4eb61e94 // orr V20, V20, V22
 	MOVD $16, R9
 	MUL R8, R9
 	ADD R9, R25, R9
 	FMOVQ F20, 0(R9)
 	ADD $1, R8, R8
 	CMP $4, R8
-	BLT l959
+	BLT l988
 	FMOVQ 0(R25), F0
-	FMOVQ 848(R26), F2
-	WORD $0x6e226c00 // umin.16b V0, V0, V2
+	FMOVQ 864(R26), F3
+	WORD $0x6e236c00 // umin.16b V0, V0, V3
 	FMOVQ F0, 0(R25)
-	FMOVQ 208(R26), F0
-	WORD $0x4e31d40c // fadd V12, V0, V17
-	FMOVQ 656(R25), F17
-	WORD $0x4e31d411 // fadd V17, V0, V17
+	WORD $0x4e2dd5c0 // fadd V0, V14, V13
+	FMOVQ 656(R25), F13
+	WORD $0x4e2dd5cd // fadd V13, V14, V13
 	FMOVQ 672(R25), F20
-	WORD $0x4e34d414 // fadd V20, V0, V20
+	WORD $0x4e34d5d4 // fadd V20, V14, V20
 	FMOVQ 688(R25), F21
-	WORD $0x4e35d415 // fadd V21, V0, V21
+	WORD $0x4e35d5d5 // fadd V21, V14, V21
 	MOVD R2, R8
-	FMOVQ 656(R26), F0
-	FMOVQ 672(R26), F1
-	FMOVQ 688(R26), F2
+	FMOVQ 688(R26), F1
 	FMOVQ 704(R26), F3
-	FMOVQ 752(R26), F4
-	FMOVQ 768(R26), F7
-	FMOVQ 784(R26), F11
-	FMOVQ 800(R26), F13
-l1044:
+	FMOVQ 720(R26), F4
+	FMOVQ 768(R26), F5
+	FMOVQ 784(R26), F6
+	FMOVQ 800(R26), F11
+	FMOVQ 816(R26), F14
+l1073:
 	MOVD $16, R9
 	MUL R8, R9
 	ADD R9, R25, R9
-	FMOVQ 0(R9), F14
-	WORD $0x4e0f01ce // tbl V14, V14, V15
-	WORD $0x4e321dce // and V14, V14, V18
-	WORD $0x4eb39dce // mul.4s V14, V14, V19
-	WORD $0x4ea485ce // add.4s V14, V14, V4
-	WORD $0x4e0e0010 // tbl V16, V0, V14
-	WORD $0x6e2785d6 // sub.16b V22, V14, V7
-	WORD $0x4e161030 // tbx V16, V1, V22
-	WORD $0x6e2b85d6 // sub.16b V22, V14, V11
-	WORD $0x4e161050 // tbx V16, V2, V22
-	WORD $0x6e2d85ce // sub.16b V14, V14, V13
-	WORD $0x4e0e1070 // tbx V16, V3, V14
-	VMOV V12.B16, V14.B16
-	WORD $0x4e30ccce // fmla V14, V6, V16
-	VMOV V17.B16, V22.B16
-	WORD $0x4e30cd16 // fmla V22, V8, V16
+	FMOVQ 0(R9), F16
+	WORD $0x4e0f0210 // tbl V16, V16, V15
+	WORD $0x4e321e10 // and V16, V16, V18
+	WORD $0x4eb39e10 // mul.4s V16, V16, V19
+	WORD $0x4ea58610 // add.4s V16, V16, V5
+	WORD $0x4e100191 // tbl V17, V12, V16
+	WORD $0x6e268616 // sub.16b V22, V16, V6
+	WORD $0x4e161031 // tbx V17, V1, V22
+	WORD $0x6e2b8616 // sub.16b V22, V16, V11
+	WORD $0x4e161071 // tbx V17, V3, V22
+	WORD $0x6e2e8610 // sub.16b V16, V16, V14
+	WORD $0x4e101091 // tbx V17, V4, V16
+	VMOV V0.B16, V16.B16
+	WORD $0x4e31ccf0 // fmla V16, V7, V17
+	VMOV V13.B16, V22.B16
+	WORD $0x4e31cd16 // fmla V22, V8, V17
 	VMOV V20.B16, V23.B16
-	WORD $0x4e30cd37 // fmla V23, V9, V16
+	WORD $0x4e31cd37 // fmla V23, V9, V17
 	VMOV V21.B16, V24.B16
-	WORD $0x4e30cd58 // fmla V24, V10, V16
-	WORD $0x4e2189ce // frintn V14, V14
-	WORD $0x4e218ad0 // frintn V16, V22
+	WORD $0x4e31cd58 // fmla V24, V10, V17
+	WORD $0x4e218a10 // frintn V16, V16
+	WORD $0x4e218ad1 // frintn V17, V22
 	WORD $0x4e218af6 // frintn V22, V23
 	WORD $0x4e218b17 // frintn V23, V24
 	MOVD $1024, R10
 	MUL R8, R10
 	ADD R10, R7, R10
-	FMOVQ 2944(R10), F24
-	FMOVQ 3008(R10), F25
-	FMOVQ 3072(R10), F26
-	FMOVQ 3136(R10), F27
-	WORD $0x4eb8d5ce // fsub V14, V14, V24
-	WORD $0x4eb9d610 // fsub V16, V16, V25
+	FMOVQ 3264(R10), F24
+	FMOVQ 3328(R10), F25
+	FMOVQ 3392(R10), F26
+	FMOVQ 3456(R10), F27
+	WORD $0x4eb8d610 // fsub V16, V16, V24
+	WORD $0x4eb9d631 // fsub V17, V17, V25
 	WORD $0x4ebad6d6 // fsub V22, V22, V26
 	WORD $0x4ebbd6f7 // fsub V23, V23, V27
 	MOVD $256, R11
 	MUL R8, R11
 	ADD R11, R7, R11
-	FMOVQ 1920(R11), F24
+	FMOVQ 2240(R11), F24
 	WORD $0x6e38def8 // fmul V24, V23, V24
-	WORD $0x6e2eddce // fmul V14, V14, V14
-	WORD $0x4e30ce0e // fmla V14, V16, V16
-	WORD $0x4e36cece // fmla V14, V22, V22
-	WORD $0x4e38ceee // fmla V14, V23, V24
-	FMOVQ 0(R9), F16
+	WORD $0x6e30de10 // fmul V16, V16, V16
+	WORD $0x4e31ce30 // fmla V16, V17, V17
+	WORD $0x4e36ced0 // fmla V16, V22, V22
+	WORD $0x4e38cef0 // fmla V16, V23, V24
+	FMOVQ 0(R9), F17
 	FMOVQ 16(R26), F22
-	WORD $0x4e160210 // tbl V16, V16, V22
-	WORD $0x4e321e10 // and V16, V16, V18
-	WORD $0x4eb39e10 // mul.4s V16, V16, V19
-	WORD $0x4ea48610 // add.4s V16, V16, V4
-	WORD $0x4e100017 // tbl V23, V0, V16
-	WORD $0x6e278618 // sub.16b V24, V16, V7
+	WORD $0x4e160231 // tbl V17, V17, V22
+	WORD $0x4e321e31 // and V17, V17, V18
+	WORD $0x4eb39e31 // mul.4s V17, V17, V19
+	WORD $0x4ea58631 // add.4s V17, V17, V5
+	WORD $0x4e110197 // tbl V23, V12, V17
+	WORD $0x6e268638 // sub.16b V24, V17, V6
 	WORD $0x4e181037 // tbx V23, V1, V24
-	WORD $0x6e2b8618 // sub.16b V24, V16, V11
-	WORD $0x4e181057 // tbx V23, V2, V24
-	WORD $0x6e2d8610 // sub.16b V16, V16, V13
-	WORD $0x4e101077 // tbx V23, V3, V16
-	VMOV V12.B16, V16.B16
-	WORD $0x4e37ccd0 // fmla V16, V6, V23
-	VMOV V17.B16, V24.B16
+	WORD $0x6e2b8638 // sub.16b V24, V17, V11
+	WORD $0x4e181077 // tbx V23, V3, V24
+	WORD $0x6e2e8631 // sub.16b V17, V17, V14
+	WORD $0x4e111097 // tbx V23, V4, V17
+	VMOV V0.B16, V17.B16
+	WORD $0x4e37ccf1 // fmla V17, V7, V23
+	VMOV V13.B16, V24.B16
 	WORD $0x4e37cd18 // fmla V24, V8, V23
 	VMOV V20.B16, V25.B16
 	WORD $0x4e37cd39 // fmla V25, V9, V23
 	VMOV V21.B16, V26.B16
 	WORD $0x4e37cd5a // fmla V26, V10, V23
-	WORD $0x4e218a10 // frintn V16, V16
+	WORD $0x4e218a31 // frintn V17, V17
 	WORD $0x4e218b17 // frintn V23, V24
 	WORD $0x4e218b38 // frintn V24, V25
 	WORD $0x4e218b59 // frintn V25, V26
-	FMOVQ 3200(R10), F26
-	FMOVQ 3264(R10), F27
-	FMOVQ 3328(R10), F28
-	FMOVQ 3392(R10), F29
-	WORD $0x4ebad610 // fsub V16, V16, V26
+	FMOVQ 3520(R10), F26
+	FMOVQ 3584(R10), F27
+	FMOVQ 3648(R10), F28
+	FMOVQ 3712(R10), F29
+	WORD $0x4ebad631 // fsub V17, V17, V26
 	WORD $0x4ebbd6f7 // fsub V23, V23, V27
 	WORD $0x4ebcd718 // fsub V24, V24, V28
 	WORD $0x4ebdd739 // fsub V25, V25, V29
-	FMOVQ 1984(R11), F26
+	FMOVQ 2304(R11), F26
 	WORD $0x6e3adf3a // fmul V26, V25, V26
-	WORD $0x6e30de10 // fmul V16, V16, V16
-	WORD $0x4e37cef0 // fmla V16, V23, V23
-	WORD $0x4e38cf10 // fmla V16, V24, V24
-	WORD $0x4e3acf30 // fmla V16, V25, V26
+	WORD $0x6e31de31 // fmul V17, V17, V17
+	WORD $0x4e37cef1 // fmla V17, V23, V23
+	WORD $0x4e38cf11 // fmla V17, V24, V24
+	WORD $0x4e3acf31 // fmla V17, V25, V26
 	FMOVQ 0(R9), F23
 	FMOVQ 32(R26), F24
 	WORD $0x4e1802f7 // tbl V23, V23, V24
 	WORD $0x4e321ef7 // and V23, V23, V18
 	WORD $0x4eb39ef7 // mul.4s V23, V23, V19
-	WORD $0x4ea486f7 // add.4s V23, V23, V4
-	WORD $0x4e170019 // tbl V25, V0, V23
-	WORD $0x6e2786fa // sub.16b V26, V23, V7
+	WORD $0x4ea586f7 // add.4s V23, V23, V5
+	WORD $0x4e170199 // tbl V25, V12, V23
+	WORD $0x6e2686fa // sub.16b V26, V23, V6
 	WORD $0x4e1a1039 // tbx V25, V1, V26
 	WORD $0x6e2b86fa // sub.16b V26, V23, V11
-	WORD $0x4e1a1059 // tbx V25, V2, V26
-	WORD $0x6e2d86f7 // sub.16b V23, V23, V13
-	WORD $0x4e171079 // tbx V25, V3, V23
-	VMOV V12.B16, V23.B16
-	WORD $0x4e39ccd7 // fmla V23, V6, V25
-	VMOV V17.B16, V26.B16
+	WORD $0x4e1a1079 // tbx V25, V3, V26
+	WORD $0x6e2e86f7 // sub.16b V23, V23, V14
+	WORD $0x4e171099 // tbx V25, V4, V23
+	VMOV V0.B16, V23.B16
+	WORD $0x4e39ccf7 // fmla V23, V7, V25
+	VMOV V13.B16, V26.B16
 	WORD $0x4e39cd1a // fmla V26, V8, V25
 	VMOV V20.B16, V27.B16
 	WORD $0x4e39cd3b // fmla V27, V9, V25
@@ -12090,36 +12006,36 @@ l1044:
 	WORD $0x4e218b59 // frintn V25, V26
 	WORD $0x4e218b7a // frintn V26, V27
 	WORD $0x4e218b9b // frintn V27, V28
-	FMOVQ 3456(R10), F28
-	FMOVQ 3520(R10), F29
-	FMOVQ 3584(R10), F30
-	FMOVQ 3648(R10), F31
+	FMOVQ 3776(R10), F28
+	FMOVQ 3840(R10), F29
+	FMOVQ 3904(R10), F30
+	FMOVQ 3968(R10), F31
 	WORD $0x4ebcd6f7 // fsub V23, V23, V28
 	WORD $0x4ebdd739 // fsub V25, V25, V29
 	WORD $0x4ebed75a // fsub V26, V26, V30
 	WORD $0x4ebfd77b // fsub V27, V27, V31
-	FMOVQ 2048(R11), F28
+	FMOVQ 2368(R11), F28
 	WORD $0x6e3cdf7c // fmul V28, V27, V28
 	WORD $0x6e37def7 // fmul V23, V23, V23
 	WORD $0x4e39cf37 // fmla V23, V25, V25
 	WORD $0x4e3acf57 // fmla V23, V26, V26
 	WORD $0x4e3ccf77 // fmla V23, V27, V28
 	FMOVQ 0(R9), F25
-	FMOVQ 288(R26), F26
+	FMOVQ 352(R26), F26
 	WORD $0x4e1a0339 // tbl V25, V25, V26
 	WORD $0x4e321f39 // and V25, V25, V18
 	WORD $0x4eb39f39 // mul.4s V25, V25, V19
-	WORD $0x4ea48739 // add.4s V25, V25, V4
-	WORD $0x4e19001b // tbl V27, V0, V25
-	WORD $0x6e27873c // sub.16b V28, V25, V7
+	WORD $0x4ea58739 // add.4s V25, V25, V5
+	WORD $0x4e19019b // tbl V27, V12, V25
+	WORD $0x6e26873c // sub.16b V28, V25, V6
 	WORD $0x4e1c103b // tbx V27, V1, V28
 	WORD $0x6e2b873c // sub.16b V28, V25, V11
-	WORD $0x4e1c105b // tbx V27, V2, V28
-	WORD $0x6e2d8739 // sub.16b V25, V25, V13
-	WORD $0x4e19107b // tbx V27, V3, V25
-	VMOV V12.B16, V25.B16
-	WORD $0x4e3bccd9 // fmla V25, V6, V27
-	VMOV V17.B16, V28.B16
+	WORD $0x4e1c107b // tbx V27, V3, V28
+	WORD $0x6e2e8739 // sub.16b V25, V25, V14
+	WORD $0x4e19109b // tbx V27, V4, V25
+	VMOV V0.B16, V25.B16
+	WORD $0x4e3bccf9 // fmla V25, V7, V27
+	VMOV V13.B16, V28.B16
 	WORD $0x4e3bcd1c // fmla V28, V8, V27
 	VMOV V20.B16, V29.B16
 	WORD $0x4e3bcd3d // fmla V29, V9, V27
@@ -12129,47 +12045,47 @@ l1044:
 	WORD $0x4e218b9b // frintn V27, V28
 	WORD $0x4e218bbc // frintn V28, V29
 	WORD $0x4e218bdd // frintn V29, V30
-	FMOVQ 3712(R10), F30
-	FMOVQ 3776(R10), F31
-	FMOVQ 3840(R10), F0
-	FMOVQ 3904(R10), F1
+	FMOVQ 4032(R10), F30
+	FMOVQ 4096(R10), F31
+	FMOVQ 4160(R10), F1
+	FMOVQ 4224(R10), F3
 	WORD $0x4ebed739 // fsub V25, V25, V30
 	WORD $0x4ebfd77b // fsub V27, V27, V31
-	WORD $0x4ea0d780 // fsub V0, V28, V0
-	WORD $0x4ea1d7a1 // fsub V1, V29, V1
-	FMOVQ 2112(R11), F28
-	WORD $0x6e3cdc3c // fmul V28, V1, V28
+	WORD $0x4ea1d781 // fsub V1, V28, V1
+	WORD $0x4ea3d7a3 // fsub V3, V29, V3
+	FMOVQ 2432(R11), F28
+	WORD $0x6e3cdc7c // fmul V28, V3, V28
 	WORD $0x6e39df39 // fmul V25, V25, V25
 	WORD $0x4e3bcf79 // fmla V25, V27, V27
-	WORD $0x4e20cc19 // fmla V25, V0, V0
-	WORD $0x4e3ccc39 // fmla V25, V1, V28
-	WORD $0x4e30d5c0 // fadd V0, V14, V16
-	WORD $0x4e39d6e1 // fadd V1, V23, V25
-	WORD $0x4e21d400 // fadd V0, V0, V1
-	WORD $0x4e20d4a5 // fadd V5, V5, V0
+	WORD $0x4e21cc39 // fmla V25, V1, V1
+	WORD $0x4e3ccc79 // fmla V25, V3, V28
+	WORD $0x4e31d601 // fadd V1, V16, V17
+	WORD $0x4e39d6e3 // fadd V3, V23, V25
+	WORD $0x4e23d421 // fadd V1, V1, V3
+	WORD $0x4e21d442 // fadd V2, V2, V1
 	ADD $1, R8, R8
 	CMP $4, R8
-	FMOVQ 656(R26), F0
-	FMOVQ 672(R26), F1
-	BLT l1044
-	FMOVQ 640(R25), F6
-	FMOVQ F6, 0(R7)
-	FMOVQ 704(R25), F6
-	FMOVQ F6, 64(R7)
-	FMOVQ 0(R25), F6
-	FMOVQ 16(R25), F8
-	FMOVQ 32(R25), F9
-	FMOVQ 48(R25), F10
-	FMOVQ F6, 128(R7)
-	FMOVQ F8, 192(R7)
-	FMOVQ F9, 256(R7)
-	FMOVQ F10, 320(R7)
-	FMOVQ 576(R7), F6
-	WORD $0x4ea6d4a5 // fsub V5, V5, V6
-	FMOVQ 416(R26), F8
-	WORD $0x4e281ca5 // and V5, V5, V8
-	WORD $0x4e26d4a5 // fadd V5, V5, V6
-	FMOVQ F5, 384(R7)
+	FMOVQ 688(R26), F1
+	FMOVQ 704(R26), F3
+	BLT l1073
+	FMOVQ 640(R25), F0
+	FMOVQ F0, 0(R7)
+	FMOVQ 704(R25), F0
+	FMOVQ F0, 64(R7)
+	FMOVQ 0(R25), F0
+	FMOVQ 16(R25), F7
+	FMOVQ 32(R25), F8
+	FMOVQ 48(R25), F9
+	FMOVQ F0, 192(R7)
+	FMOVQ F7, 256(R7)
+	FMOVQ F8, 320(R7)
+	FMOVQ F9, 384(R7)
+	FMOVQ 640(R7), F0
+	WORD $0x4ea0d442 // fsub V2, V2, V0
+	FMOVQ 480(R26), F7
+	WORD $0x4e271c42 // and V2, V2, V7
+	WORD $0x4e20d440 // fadd V0, V2, V0
+	FMOVQ F0, 448(R7)
 	ADD $4, R6, R6
 	CMP R1, R6
 	BLT l11
@@ -12181,12 +12097,12 @@ TEXT ·describeBC7AlphaNEON(SB), 0, $0-40
 	MOVD a1+8(FP), R1
 	MOVD $0, R2
 	MOVD a2_base+16(FP), R3
-	FMOVQ 432(R26), F0
+	FMOVQ 496(R26), F0
 	WORD $0x4f185401 // shl.8h V1, V0, #8
 	WORD $0x4f180421 // sshr.8h V1, V1, #8
 	WORD $0x4f180400 // sshr.8h V0, V0, #8
-	FMOVQ 864(R26), F2
-	FMOVQ 448(R26), F3
+	FMOVQ 880(R26), F2
+	FMOVQ 512(R26), F3
 	FMOVQ 0(R26), F4
 	FMOVQ 16(R26), F5
 l9:
@@ -12203,7 +12119,7 @@ l9:
 	FMOVQ 32(R26), F10
 	WORD $0x4e0a00cb // tbl V11, V6, V10
 	WORD $0x4e21d96b // scvtf V11, V11
-	FMOVQ 288(R26), F12
+	FMOVQ 352(R26), F12
 	WORD $0x4e0c00c6 // tbl V6, V6, V12
 	WORD $0x4e21d8c6 // scvtf V6, V6
 	WORD $0x4e0400ed // tbl V13, V7, V4
@@ -12222,10 +12138,10 @@ l9:
 	WORD $0x6e2edc4e // fmul V14, V2, V14
 	WORD $0x6e2fdc4f // fmul V15, V2, V15
 	WORD $0x6e27dc47 // fmul V7, V2, V7
-	FMOVQ 128(R4), F16
-	FMOVQ 192(R4), F17
-	FMOVQ 256(R4), F18
-	FMOVQ 320(R4), F19
+	FMOVQ 192(R4), F16
+	FMOVQ 256(R4), F17
+	FMOVQ 320(R4), F18
+	FMOVQ 384(R4), F19
 	WORD $0x4e231e14 // and V20, V16, V3
 	WORD $0x6f180615 // ushr.8h V21, V16, #8
 	WORD $0x4e619e96 // mul.8h V22, V20, V1
@@ -12249,7 +12165,7 @@ l9:
 	WORD $0x4e7986d6 // add.8h V22, V22, V25
 	WORD $0x4e628782 // add.8h V2, V28, V2
 	WORD $0x4e6286c2 // add.8h V2, V22, V2
-	FMOVQ 464(R26), F22
+	FMOVQ 528(R26), F22
 	WORD $0x0e76c059 // smull.8h V25, V2, V22
 	WORD $0x4e76c05c // smull2.8h V28, V2, V22
 	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
@@ -12300,26 +12216,40 @@ l9:
 	WORD $0x6e30fe34 // fdiv V20, V17, V16
 	WORD $0x6eb3e615 // fcmgt V21, V16, V19
 	WORD $0x4e351e94 // and V20, V20, V21
+	WORD $0x6e30dc55 // fmul V21, V2, V16
 	FMOVQ F2, 448(R4)
 	FMOVQ F18, 512(R4)
 	FMOVQ F28, 576(R4)
 	FMOVQ F16, 640(R4)
 	FMOVQ F20, 704(R4)
-	FMOVQ F8, 768(R4)
-	FMOVQ F9, 832(R4)
-	FMOVQ F11, 896(R4)
-	FMOVQ F6, 960(R4)
-	FMOVQ F13, 1024(R4)
-	FMOVQ F14, 1088(R4)
-	FMOVQ F15, 1152(R4)
-	FMOVQ F7, 1216(R4)
+	FMOVQ F21, 768(R4)
+	VMOV V8.B16, V2.B16
+	WORD $0x4e3ccda2 // fmla V2, V13, V28
+	VMOV V9.B16, V16.B16
+	WORD $0x4e3ccdd0 // fmla V16, V14, V28
+	VMOV V11.B16, V18.B16
+	WORD $0x4e3ccdf2 // fmla V18, V15, V28
+	VMOV V6.B16, V20.B16
+	WORD $0x4e3cccf4 // fmla V20, V7, V28
+	FMOVQ F2, 1344(R4)
+	FMOVQ F16, 1408(R4)
+	FMOVQ F18, 1472(R4)
+	FMOVQ F20, 1536(R4)
+	FMOVQ F8, 832(R4)
+	FMOVQ F9, 896(R4)
+	FMOVQ F11, 960(R4)
+	FMOVQ F6, 1024(R4)
+	FMOVQ F13, 1088(R4)
+	FMOVQ F14, 1152(R4)
+	FMOVQ F15, 1216(R4)
+	FMOVQ F7, 1280(R4)
 	ADD $4, R2, R2
 	CMP R1, R2
-	FMOVQ 864(R26), F2
+	FMOVQ 880(R26), F2
 	BLT l9
 	RET
 
-TEXT ·oldEndsBC7AlphaNEON(SB), 0, $352-124
+TEXT ·oldEndsBC7AlphaNEON(SB), 0, $320-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0+0(FP), R0
@@ -12328,611 +12258,618 @@ TEXT ·oldEndsBC7AlphaNEON(SB), 0, $352-124
 	MOVD a2_base+16(FP), R3
 	MOVD a3_base+40(FP), R4
 	MOVD a5_base+88(FP), R5
-	MOVD a6+112(FP), R6
-	FMOVS a7+120(FP), F0
+	MOVD a6_base+112(FP), R6
+	MOVD a7+136(FP), R7
+	FMOVS a8+144(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 80(R25)
-	FMOVS 576(R4), F1
+	FMOVS a9+148(FP), F1
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 96(R25)
-	FMOVS 640(R4), F2
-	VDUP V2.S[0], V2.S4
-	FMOVQ 480(R26), F3
-	WORD $0x6e23dc42 // fmul V2, V2, V3
-	FMOVQ F2, 112(R25)
-	MOVD R2, R7
-	FMOVQ 640(R26), F0
+	MOVD R2, R8
+	FMOVQ 656(R26), F0
 	VMOVI $0, V1.B16
-	FMOVQ 176(R26), F2
-	FMOVQ 224(R26), F3
-	FMOVQ 656(R26), F4
+	FMOVQ 544(R26), F2
+	FMOVQ 176(R26), F3
+	FMOVQ 224(R26), F4
 	FMOVQ 672(R26), F5
 	FMOVQ 688(R26), F6
-l13:
-	ADD R7, R0, R8
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R5, R10
-	CMP $0, R6
-	FMOVQ 512(R26), F7
-	MOVD R2, R11
-	FMOVQ 496(R26), F8
-	FMOVQ 80(R25), F9
-	FMOVQ 528(R26), F10
-	FMOVQ 544(R26), F11
-	FMOVQ 592(R26), F12
+	FMOVQ 704(R26), F7
+l12:
+	ADD R8, R0, R9
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R5, R11
+	CMP $0, R7
+	FMOVQ 464(R26), F8
+	MOVD R2, R12
+	FMOVQ 96(R25), F9
+	FMOVQ 144(R26), F10
+	FMOVQ 560(R26), F11
+	FMOVQ 608(R26), F12
 	FMOVQ 80(R26), F13
-	FMOVQ 480(R26), F14
-	FMOVQ 240(R26), F15
-	BLE l111
-l17:
-	MOVD $1280, R12
-	MUL R11, R12
-	ADD R12, R10, R12
-	FMOVQ 1024(R12), F16
-	FMOVQ 1088(R12), F17
-	FMOVQ 1152(R12), F18
-	FMOVQ 1216(R12), F19
-	FMOVQ 512(R12), F20
-	FMOVS 1408(R4), F21
+	FMOVQ 240(R26), F14
+	BLE l109
+l16:
+	MOVD $1600, R13
+	MUL R12, R13
+	ADD R13, R11, R13
+	FMOVQ 1088(R13), F15
+	FMOVQ 1152(R13), F16
+	FMOVQ 1216(R13), F17
+	FMOVQ 1280(R13), F18
+	FMOVQ 512(R13), F19
+	FMOVS 1472(R4), F20
+	VDUP V20.S[0], V20.S4
+	FMOVS 1536(R4), F21
 	VDUP V21.S[0], V21.S4
-	FMOVS 1472(R4), F22
+	FMOVS 1600(R4), F22
 	VDUP V22.S[0], V22.S4
-	FMOVS 1536(R4), F23
+	FMOVS 1664(R4), F23
 	VDUP V23.S[0], V23.S4
-	FMOVS 1600(R4), F24
-	VDUP V24.S[0], V24.S4
-	FMOVQ 768(R12), F25
-	FMOVQ 832(R12), F26
-	FMOVQ 896(R12), F27
-	FMOVQ 960(R12), F28
+	FMOVQ 832(R13), F24
+	FMOVQ 896(R13), F25
+	FMOVQ 960(R13), F26
+	FMOVQ 1024(R13), F27
+	WORD $0x4eb8d694 // fsub V20, V20, V24
 	WORD $0x4eb9d6b5 // fsub V21, V21, V25
 	WORD $0x4ebad6d6 // fsub V22, V22, V26
 	WORD $0x4ebbd6f7 // fsub V23, V23, V27
-	WORD $0x4ebcd718 // fsub V24, V24, V28
-	WORD $0x6e30deb9 // fmul V25, V21, V16
-	WORD $0x4e31ced9 // fmla V25, V22, V17
-	WORD $0x4e32cef9 // fmla V25, V23, V18
-	WORD $0x4e33cf19 // fmla V25, V24, V19
-	WORD $0x6e34df39 // fmul V25, V25, V20
-	FMOVS 1664(R4), F26
+	WORD $0x6e2fde98 // fmul V24, V20, V15
+	WORD $0x4e30ceb8 // fmla V24, V21, V16
+	WORD $0x4e31ced8 // fmla V24, V22, V17
+	WORD $0x4e32cef8 // fmla V24, V23, V18
+	WORD $0x6e33df18 // fmul V24, V24, V19
+	FMOVS 1728(R4), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 1792(R4), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 1728(R4), F27
+	FMOVS 1856(R4), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 1792(R4), F28
+	FMOVS 1920(R4), F28
 	VDUP V28.S[0], V28.S4
-	FMOVS 1856(R4), F29
-	VDUP V29.S[0], V29.S4
-	WORD $0x6e30df50 // fmul V16, V26, V16
-	WORD $0x4e31cf70 // fmla V16, V27, V17
-	WORD $0x4e32cf90 // fmla V16, V28, V18
-	WORD $0x4e33cfb0 // fmla V16, V29, V19
-	WORD $0x6e34de10 // fmul V16, V16, V20
-	WORD $0x6e30de11 // fmul V17, V16, V16
+	WORD $0x6e2fdf2f // fmul V15, V25, V15
+	WORD $0x4e30cf4f // fmla V15, V26, V16
+	WORD $0x4e31cf6f // fmla V15, V27, V17
+	WORD $0x4e32cf8f // fmla V15, V28, V18
+	WORD $0x6e33ddef // fmul V15, V15, V19
+	WORD $0x6e2fddf0 // fmul V16, V15, V15
+	FMOVS 832(R4), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x6e31de10 // fmul V16, V16, V17
+	WORD $0x6ea1e711 // fcmgt V17, V24, V1
+	WORD $0x4e311f11 // and V17, V24, V17
+	WORD $0x6eb1e412 // fcmgt V18, V0, V17
+	WORD $0x6e601e32 // bsl V18, V17, V0
+	WORD $0x4e218a51 // frintn V17, V18
+	WORD $0x4eb1d711 // fsub V17, V24, V17
+	FMOVS 896(R4), F18
+	VDUP V18.S[0], V18.S4
+	VMOV V24.B16, V19.B16
+	WORD $0x4e2fce53 // fmla V19, V18, V15
+	FMOVS 960(R4), F18
+	VDUP V18.S[0], V18.S4
+	VMOV V24.B16, V25.B16
+	WORD $0x4e2fce59 // fmla V25, V18, V15
+	WORD $0x6ea1e672 // fcmgt V18, V19, V1
+	WORD $0x4e321e72 // and V18, V19, V18
+	WORD $0x6eb2e41a // fcmgt V26, V0, V18
+	WORD $0x6e601e5a // bsl V26, V18, V0
+	WORD $0x4ebad672 // fsub V18, V19, V26
+	WORD $0x6ea1e733 // fcmgt V19, V25, V1
+	WORD $0x4e331f33 // and V19, V25, V19
+	WORD $0x6eb3e41a // fcmgt V26, V0, V19
+	WORD $0x6e601e7a // bsl V26, V19, V0
+	WORD $0x4ebad733 // fsub V19, V25, V26
+	WORD $0x6e32de52 // fmul V18, V18, V18
+	WORD $0x4e33ce72 // fmla V18, V19, V19
+	VMOV V11.B16, V19.B16
+	WORD $0x4e2ace53 // fmla V19, V18, V10
+	WORD $0x6e31de31 // fmul V17, V17, V17
+	VMOV V16.B16, V18.B16
+	WORD $0x4e22ce32 // fmla V18, V17, V2
+	WORD $0x6eb3e651 // fcmgt V17, V18, V19
+	WORD $0x6e721e71 // bsl V17, V19, V18
+	FMOVS 1024(R4), F18
+	VDUP V18.S[0], V18.S4
+	VMOV V24.B16, V19.B16
+	WORD $0x4e2fce53 // fmla V19, V18, V15
+	WORD $0x4eacd66f // fsub V15, V19, V12
+	WORD $0x6ea1e5f2 // fcmgt V18, V15, V1
+	WORD $0x4e321def // and V15, V15, V18
+	WORD $0x4e2fcdf1 // fmla V17, V15, V15
+	WORD $0x6e38df0f // fmul V15, V24, V24
+	WORD $0x4e22cdf0 // fmla V16, V15, V2
+	WORD $0x4eb0d62f // fsub V15, V17, V16
+	FMOVQ 448(R13), F16
+	WORD $0x6e34de91 // fmul V17, V20, V20
+	WORD $0x4e35ceb1 // fmla V17, V21, V21
+	WORD $0x4e36ced1 // fmla V17, V22, V22
+	WORD $0x4e37cef1 // fmla V17, V23, V23
 	FMOVS 768(R4), F18
 	VDUP V18.S[0], V18.S4
-	WORD $0x6e32de31 // fmul V17, V17, V18
-	WORD $0x6ea1e732 // fcmgt V18, V25, V1
-	WORD $0x4e321f32 // and V18, V25, V18
-	WORD $0x6eb2e413 // fcmgt V19, V0, V18
-	WORD $0x6e601e53 // bsl V19, V18, V0
-	WORD $0x4e218a72 // frintn V18, V19
-	WORD $0x4eb2d732 // fsub V18, V25, V18
-	FMOVS 832(R4), F19
-	VDUP V19.S[0], V19.S4
-	VMOV V25.B16, V20.B16
-	WORD $0x4e30ce74 // fmla V20, V19, V16
-	FMOVS 896(R4), F19
-	VDUP V19.S[0], V19.S4
-	VMOV V25.B16, V26.B16
-	WORD $0x4e30ce7a // fmla V26, V19, V16
-	WORD $0x6ea1e693 // fcmgt V19, V20, V1
-	WORD $0x4e331e93 // and V19, V20, V19
-	WORD $0x6eb3e41b // fcmgt V27, V0, V19
-	WORD $0x6e601e7b // bsl V27, V19, V0
-	WORD $0x4ebbd693 // fsub V19, V20, V27
-	WORD $0x6ea1e754 // fcmgt V20, V26, V1
-	WORD $0x4e341f54 // and V20, V26, V20
-	WORD $0x6eb4e41b // fcmgt V27, V0, V20
-	WORD $0x6e601e9b // bsl V27, V20, V0
-	WORD $0x4ebbd754 // fsub V20, V26, V27
-	WORD $0x6e33de73 // fmul V19, V19, V19
-	WORD $0x4e34ce93 // fmla V19, V20, V20
-	VMOV V11.B16, V20.B16
-	WORD $0x4e2ace74 // fmla V20, V19, V10
-	WORD $0x6e32de52 // fmul V18, V18, V18
-	VMOV V17.B16, V19.B16
-	WORD $0x4e28ce53 // fmla V19, V18, V8
-	WORD $0x6eb4e672 // fcmgt V18, V19, V20
-	WORD $0x6e731e92 // bsl V18, V20, V19
-	FMOVS 960(R4), F19
-	VDUP V19.S[0], V19.S4
-	VMOV V25.B16, V20.B16
-	WORD $0x4e30ce74 // fmla V20, V19, V16
-	WORD $0x4eacd690 // fsub V16, V20, V12
-	WORD $0x6ea1e613 // fcmgt V19, V16, V1
-	WORD $0x4e331e10 // and V16, V16, V19
-	WORD $0x4e30ce12 // fmla V18, V16, V16
-	WORD $0x6e39df30 // fmul V16, V25, V25
-	WORD $0x4e28ce11 // fmla V17, V16, V8
-	WORD $0x4eb1d650 // fsub V16, V18, V17
-	FMOVQ 448(R12), F17
-	WORD $0x6e35deb2 // fmul V18, V21, V21
-	WORD $0x4e36ced2 // fmla V18, V22, V22
-	WORD $0x4e37cef2 // fmla V18, V23, V23
-	WORD $0x4e38cf12 // fmla V18, V24, V24
-	FMOVS 704(R4), F19
-	VDUP V19.S[0], V19.S4
-	WORD $0x4e28ce53 // fmla V19, V18, V8
-	WORD $0x4e31ce13 // fmla V19, V16, V17
-	FMOVQ 384(R12), F16
-	WORD $0x6eb08530 // sub.4s V16, V9, V16
-	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x6ead8610 // sub.4s V16, V16, V13
-	WORD $0x4e21da10 // scvtf V16, V16
-	FMOVS 640(R4), F17
-	VDUP V17.S[0], V17.S4
-	WORD $0x6e2ede31 // fmul V17, V17, V14
-	WORD $0x4e31ce13 // fmla V19, V16, V17
-	WORD $0x4e6f1e70 // bic V16, V19, V15
-	VDUP R11, V17.S4
-	WORD $0x4eb11e10 // orr V16, V16, V17
-	WORD $0x4eb06ce7 // smin.4s V7, V7, V16
-	ADD $1, R11, R11
-	CMP R6, R11
-	BLT l17
-l111:
-	WORD $0x4e2f1ce7 // and V7, V7, V15
-	FMOVQ F7, 128(R25)
-	FMOVQ 560(R26), F16
-	WORD $0x4eb09cf1 // mul.4s V17, V7, V16
-	VDUP R8, V18.S4
-	FMOVQ 576(R26), F19
-	WORD $0x4eb38652 // add.4s V18, V18, V19
-	FMOVQ F18, 144(R25)
-	WORD $0x4eb28631 // add.4s V17, V17, V18
-	WORD $0x4e042e28 // smov R8, V17, #0
-	MOVD $4, R10
-	MUL R8, R10
-	ADD R10, R5, R8
-	FMOVS 0(R8), F20
-	WORD $0x4e0c2e2a // smov R10, V17, #1
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R5, R10
-	MOVW 0(R10), R11
-	VMOV R11, V20.S[1]
-	WORD $0x4e142e2b // smov R11, V17, #2
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R5, R11
-	MOVW 0(R11), R12
-	VMOV R12, V20.S[2]
-	WORD $0x4e1c2e2c // smov R12, V17, #3
-	MOVD $4, R13
-	MUL R12, R13
-	ADD R13, R5, R12
-	MOVW 0(R12), R13
-	VMOV R13, V20.S[3]
-	FMOVQ F20, 160(R25)
-	FMOVS 64(R8), F17
-	MOVW 64(R10), R13
-	VMOV R13, V17.S[1]
-	MOVW 64(R11), R13
-	VMOV R13, V17.S[2]
-	MOVW 64(R12), R13
-	VMOV R13, V17.S[3]
-	FMOVQ F17, 176(R25)
-	FMOVQ 0(R26), F21
-	WORD $0x4e150296 // tbl V22, V20, V21
+	WORD $0x4e22ce32 // fmla V18, V17, V2
+	WORD $0x4e30cdf2 // fmla V18, V15, V16
+	FMOVQ 128(R13), F15
+	WORD $0x6eaf852f // sub.4s V15, V9, V15
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x6ead85ef // sub.4s V15, V15, V13
+	WORD $0x4e21d9ef // scvtf V15, V15
+	FMOVS 1152(R4), F16
+	VDUP V16.S[0], V16.S4
+	WORD $0x4e30cdf2 // fmla V18, V15, V16
+	WORD $0x4e6e1e4f // bic V15, V18, V14
+	VDUP R12, V16.S4
+	WORD $0x4eb01def // orr V15, V15, V16
+	WORD $0x4eaf6d08 // smin.4s V8, V8, V15
+	ADD $1, R12, R12
+	CMP R7, R12
+	BLT l16
+l109:
+	WORD $0x4e2e1d0f // and V15, V8, V14
+	FMOVQ 80(R25), F16
+	WORD $0x6ea8e608 // fcmgt V8, V16, V8
+	FMOVQ F8, 112(R25)
+	ADD R10, R3, R10
+	FMOVQ 464(R26), F17
+	FMOVQ F17, 512(R10)
+	WORD $0x6ea8a512 // umaxp.4s V18, V8, V8
+	VMOV V18.D[0], R27
+	TST R27, R27
+	BEQ l444
+	WORD $0x4f2455ef // shl.4s V15, V15, #4
+	VDUP R9, V18.S4
+	WORD $0x4eb285ef // add.4s V15, V15, V18
+	FMOVQ 576(R26), F18
+	WORD $0x4eb285ef // add.4s V15, V15, V18
+	FMOVQ 592(R26), F19
+	WORD $0x4eb39def // mul.4s V15, V15, V19
+	FMOVQ F15, 576(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F15
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F20
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F21
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F22
+	WORD $0x4e9539ef // zip1.4s V15, V15, V21
+	WORD $0x4e963a94 // zip1.4s V20, V20, V22
+	WORD $0x4e9439f5 // zip1.4s V21, V15, V20
+	FMOVQ F21, 128(R25)
+	WORD $0x4e9479ef // zip2.4s V15, V15, V20
+	FMOVQ F15, 144(R25)
+	FMOVQ 0(R26), F20
+	WORD $0x4e1402b6 // tbl V22, V21, V20
 	WORD $0x4e21dad6 // scvtf V22, V22
 	FMOVQ 16(R26), F23
-	WORD $0x4e170298 // tbl V24, V20, V23
+	WORD $0x4e1702b8 // tbl V24, V21, V23
 	WORD $0x4e21db18 // scvtf V24, V24
-	FMOVQ F24, 192(R25)
+	FMOVQ F24, 160(R25)
 	FMOVQ 32(R26), F25
-	WORD $0x4e19029a // tbl V26, V20, V25
+	WORD $0x4e1902ba // tbl V26, V21, V25
 	WORD $0x4e21db5a // scvtf V26, V26
-	FMOVQ F26, 208(R25)
-	FMOVQ 288(R26), F27
-	WORD $0x4e1b029c // tbl V28, V20, V27
+	FMOVQ F26, 176(R25)
+	FMOVQ 352(R26), F27
+	WORD $0x4e1b02bc // tbl V28, V21, V27
 	WORD $0x4e21db9c // scvtf V28, V28
-	FMOVQ F28, 224(R25)
-	WORD $0x4e15023d // tbl V29, V17, V21
+	FMOVQ F28, 192(R25)
+	WORD $0x4e1401fd // tbl V29, V15, V20
 	WORD $0x4e21dbbd // scvtf V29, V29
-	WORD $0x4e17023e // tbl V30, V17, V23
+	WORD $0x4e1701fe // tbl V30, V15, V23
 	WORD $0x4e21dbde // scvtf V30, V30
-	WORD $0x4e19023f // tbl V31, V17, V25
+	WORD $0x4e1901ff // tbl V31, V15, V25
 	WORD $0x4e21dbff // scvtf V31, V31
-	WORD $0x4e1b0228 // tbl V8, V17, V27
-	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e1b01e2 // tbl V2, V15, V27
+	WORD $0x4e21d842 // scvtf V2, V2
 	WORD $0x4eb6d7bd // fsub V29, V29, V22
-	FMOVQ F29, 240(R25)
+	FMOVQ F29, 208(R25)
 	WORD $0x4eb8d7de // fsub V30, V30, V24
-	FMOVQ F30, 256(R25)
+	FMOVQ F30, 224(R25)
 	WORD $0x4ebad7ff // fsub V31, V31, V26
-	FMOVQ F31, 272(R25)
-	WORD $0x4ebcd508 // fsub V8, V8, V28
+	FMOVQ F31, 240(R25)
+	WORD $0x4ebcd442 // fsub V2, V2, V28
 	WORD $0x6e3ddfaa // fmul V10, V29, V29
 	WORD $0x4e3ecfca // fmla V10, V30, V30
 	WORD $0x4e3fcfea // fmla V10, V31, V31
-	WORD $0x4e28cd0a // fmla V10, V8, V8
+	WORD $0x4e22cc4a // fmla V10, V2, V2
 	FMOVQ 208(R26), F11
 	WORD $0x6eabe54c // fcmgt V12, V10, V11
 	WORD $0x6e6b1d4c // bsl V12, V10, V11
 	WORD $0x6e2cfc0a // fdiv V10, V0, V12
 	WORD $0x6e3ddd4c // fmul V12, V10, V29
 	WORD $0x6e3edd4e // fmul V14, V10, V30
-	WORD $0x6e3fdd4f // fmul V15, V10, V31
-	WORD $0x6e28dd4a // fmul V10, V10, V8
-	WORD $0x6e2cded0 // fmul V16, V22, V12
-	WORD $0x4e2ecf10 // fmla V16, V24, V14
-	WORD $0x4e2fcf50 // fmla V16, V26, V15
-	WORD $0x4e2acf90 // fmla V16, V28, V10
-	MOVD R2, R13
-l178:
-	MOVD $1024, R14
-	MUL R13, R14
-	ADD R14, R4, R14
-	FMOVS 2944(R14), F24
+	WORD $0x6e3fdd52 // fmul V18, V10, V31
+	WORD $0x6e22dd4a // fmul V10, V10, V2
+	WORD $0x6e2cded3 // fmul V19, V22, V12
+	WORD $0x4e2ecf13 // fmla V19, V24, V14
+	WORD $0x4e32cf53 // fmla V19, V26, V18
+	WORD $0x4e2acf93 // fmla V19, V28, V10
+	MOVD R2, R9
+l172:
+	MOVD $1024, R11
+	MUL R9, R11
+	ADD R11, R4, R11
+	FMOVS 3264(R11), F24
 	VDUP V24.S[0], V24.S4
-	FMOVS 3008(R14), F25
+	FMOVS 3328(R11), F25
 	VDUP V25.S[0], V25.S4
-	FMOVS 3072(R14), F26
+	FMOVS 3392(R11), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 3136(R14), F27
+	FMOVS 3456(R11), F27
 	VDUP V27.S[0], V27.S4
 	WORD $0x6e2cdf18 // fmul V24, V24, V12
 	WORD $0x4e2ecf38 // fmla V24, V25, V14
-	WORD $0x4e2fcf58 // fmla V24, V26, V15
+	WORD $0x4e32cf58 // fmla V24, V26, V18
 	WORD $0x4e2acf78 // fmla V24, V27, V10
-	WORD $0x4eb0d718 // fsub V24, V24, V16
+	WORD $0x4eb3d718 // fsub V24, V24, V19
 	WORD $0x6ea1e719 // fcmgt V25, V24, V1
 	WORD $0x4e391f18 // and V24, V24, V25
 	WORD $0x6eb8e419 // fcmgt V25, V0, V24
 	WORD $0x6e601f19 // bsl V25, V24, V0
 	WORD $0x4e21ab38 // fcvtns V24, V25
-	WORD $0x6eb9e479 // fcmgt V25, V3, V25
-	WORD $0x6e621f19 // bsl V25, V24, V2
-	FMOVS 3200(R14), F24
+	WORD $0x6eb9e499 // fcmgt V25, V4, V25
+	WORD $0x6e631f19 // bsl V25, V24, V3
+	FMOVS 3520(R11), F24
 	VDUP V24.S[0], V24.S4
-	FMOVS 3264(R14), F26
+	FMOVS 3584(R11), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 3328(R14), F27
+	FMOVS 3648(R11), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 3392(R14), F28
+	FMOVS 3712(R11), F28
 	VDUP V28.S[0], V28.S4
 	WORD $0x6e2cdf18 // fmul V24, V24, V12
 	WORD $0x4e2ecf58 // fmla V24, V26, V14
-	WORD $0x4e2fcf78 // fmla V24, V27, V15
+	WORD $0x4e32cf78 // fmla V24, V27, V18
 	WORD $0x4e2acf98 // fmla V24, V28, V10
-	WORD $0x4eb0d718 // fsub V24, V24, V16
+	WORD $0x4eb3d718 // fsub V24, V24, V19
 	WORD $0x6ea1e71a // fcmgt V26, V24, V1
 	WORD $0x4e3a1f18 // and V24, V24, V26
 	WORD $0x6eb8e41a // fcmgt V26, V0, V24
 	WORD $0x6e601f1a // bsl V26, V24, V0
 	WORD $0x4e21ab58 // fcvtns V24, V26
-	WORD $0x6ebae47a // fcmgt V26, V3, V26
-	WORD $0x6e621f1a // bsl V26, V24, V2
-	FMOVS 3456(R14), F24
+	WORD $0x6ebae49a // fcmgt V26, V4, V26
+	WORD $0x6e631f1a // bsl V26, V24, V3
+	FMOVS 3776(R11), F24
 	VDUP V24.S[0], V24.S4
-	FMOVS 3520(R14), F27
+	FMOVS 3840(R11), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 3584(R14), F28
+	FMOVS 3904(R11), F28
 	VDUP V28.S[0], V28.S4
-	FMOVS 3648(R14), F29
+	FMOVS 3968(R11), F29
 	VDUP V29.S[0], V29.S4
 	WORD $0x6e2cdf18 // fmul V24, V24, V12
 	WORD $0x4e2ecf78 // fmla V24, V27, V14
-	WORD $0x4e2fcf98 // fmla V24, V28, V15
+	WORD $0x4e32cf98 // fmla V24, V28, V18
 	WORD $0x4e2acfb8 // fmla V24, V29, V10
-	WORD $0x4eb0d718 // fsub V24, V24, V16
+	WORD $0x4eb3d718 // fsub V24, V24, V19
 	WORD $0x6ea1e71b // fcmgt V27, V24, V1
 	WORD $0x4e3b1f18 // and V24, V24, V27
 	WORD $0x6eb8e41b // fcmgt V27, V0, V24
 	WORD $0x6e601f1b // bsl V27, V24, V0
 	WORD $0x4e21ab78 // fcvtns V24, V27
-	WORD $0x6ebbe47b // fcmgt V27, V3, V27
-	WORD $0x6e621f1b // bsl V27, V24, V2
-	FMOVS 3712(R14), F24
+	WORD $0x6ebbe49b // fcmgt V27, V4, V27
+	WORD $0x6e631f1b // bsl V27, V24, V3
+	FMOVS 4032(R11), F24
 	VDUP V24.S[0], V24.S4
-	FMOVS 3776(R14), F28
+	FMOVS 4096(R11), F28
 	VDUP V28.S[0], V28.S4
-	FMOVS 3840(R14), F29
+	FMOVS 4160(R11), F29
 	VDUP V29.S[0], V29.S4
-	FMOVS 3904(R14), F30
+	FMOVS 4224(R11), F30
 	VDUP V30.S[0], V30.S4
 	WORD $0x6e2cdf18 // fmul V24, V24, V12
 	WORD $0x4e2ecf98 // fmla V24, V28, V14
-	WORD $0x4e2fcfb8 // fmla V24, V29, V15
+	WORD $0x4e32cfb8 // fmla V24, V29, V18
 	WORD $0x4e2acfd8 // fmla V24, V30, V10
-	WORD $0x4eb0d718 // fsub V24, V24, V16
+	WORD $0x4eb3d718 // fsub V24, V24, V19
 	WORD $0x6ea1e71c // fcmgt V28, V24, V1
 	WORD $0x4e3c1f18 // and V24, V24, V28
 	WORD $0x6eb8e41c // fcmgt V28, V0, V24
 	WORD $0x6e601f1c // bsl V28, V24, V0
 	WORD $0x4e21ab98 // fcvtns V24, V28
-	WORD $0x6ebce47c // fcmgt V28, V3, V28
-	WORD $0x6e621f1c // bsl V28, V24, V2
+	WORD $0x6ebce49c // fcmgt V28, V4, V28
+	WORD $0x6e631f1c // bsl V28, V24, V3
 	WORD $0x4f285758 // shl.4s V24, V26, #8
 	WORD $0x4eb81f38 // orr V24, V25, V24
 	WORD $0x4f305779 // shl.4s V25, V27, #16
 	WORD $0x4eb91f18 // orr V24, V24, V25
 	WORD $0x4f385799 // shl.4s V25, V28, #24
 	WORD $0x4eb91f18 // orr V24, V24, V25
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ F24, 0(R14)
-	ADD $1, R13, R13
-	CMP $4, R13
-	BLT l178
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ F24, 0(R11)
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l172
 	FMOVQ 0(R25), F10
-	FMOVQ 848(R26), F12
+	FMOVQ 864(R26), F12
 	WORD $0x6e2c6d4a // umin.16b V10, V10, V12
 	FMOVQ F10, 0(R25)
 	WORD $0x4e36d56a // fadd V10, V11, V22
-	FMOVQ 192(R25), F14
+	FMOVQ 160(R25), F14
 	WORD $0x4e2ed56e // fadd V14, V11, V14
-	FMOVQ 208(R25), F15
-	WORD $0x4e2fd56f // fadd V15, V11, V15
-	FMOVQ 224(R25), F16
-	WORD $0x4e30d570 // fadd V16, V11, V16
-	MOVD R2, R13
-	FMOVQ 240(R25), F0
-	FMOVQ 256(R25), F2
-	FMOVQ 272(R25), F3
-	FMOVQ 704(R26), F7
-	FMOVQ 720(R26), F9
-	FMOVQ 736(R26), F11
-	FMOVQ 752(R26), F12
-	FMOVQ 768(R26), F13
-	FMOVQ 784(R26), F17
-	FMOVQ 800(R26), F18
-l263:
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F19
-	WORD $0x4e150273 // tbl V19, V19, V21
-	WORD $0x4e291e73 // and V19, V19, V9
-	WORD $0x4eab9e73 // mul.4s V19, V19, V11
-	WORD $0x4eac8673 // add.4s V19, V19, V12
-	WORD $0x4e130094 // tbl V20, V4, V19
-	WORD $0x6e2d8676 // sub.16b V22, V19, V13
-	WORD $0x4e1610b4 // tbx V20, V5, V22
-	WORD $0x6e318676 // sub.16b V22, V19, V17
-	WORD $0x4e1610d4 // tbx V20, V6, V22
-	WORD $0x6e328673 // sub.16b V19, V19, V18
-	WORD $0x4e1310f4 // tbx V20, V7, V19
-	VMOV V10.B16, V19.B16
-	WORD $0x4e34cc13 // fmla V19, V0, V20
+	FMOVQ 176(R25), F18
+	WORD $0x4e32d572 // fadd V18, V11, V18
+	FMOVQ 192(R25), F19
+	WORD $0x4e33d573 // fadd V19, V11, V19
+	MOVD R2, R9
+	FMOVQ 208(R25), F0
+	FMOVQ 224(R25), F3
+	FMOVQ 240(R25), F4
+	FMOVQ 720(R26), F8
+	FMOVQ 736(R26), F9
+	FMOVQ 752(R26), F11
+	FMOVQ 768(R26), F12
+	FMOVQ 784(R26), F13
+	FMOVQ 800(R26), F15
+	FMOVQ 816(R26), F16
+l257:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F17
+	WORD $0x4e140231 // tbl V17, V17, V20
+	WORD $0x4e291e31 // and V17, V17, V9
+	WORD $0x4eab9e31 // mul.4s V17, V17, V11
+	WORD $0x4eac8631 // add.4s V17, V17, V12
+	WORD $0x4e1100b5 // tbl V21, V5, V17
+	WORD $0x6e2d8636 // sub.16b V22, V17, V13
+	WORD $0x4e1610d5 // tbx V21, V6, V22
+	WORD $0x6e2f8636 // sub.16b V22, V17, V15
+	WORD $0x4e1610f5 // tbx V21, V7, V22
+	WORD $0x6e308631 // sub.16b V17, V17, V16
+	WORD $0x4e111115 // tbx V21, V8, V17
+	VMOV V10.B16, V17.B16
+	WORD $0x4e35cc11 // fmla V17, V0, V21
 	VMOV V14.B16, V22.B16
-	WORD $0x4e34cc56 // fmla V22, V2, V20
-	VMOV V15.B16, V23.B16
-	WORD $0x4e34cc77 // fmla V23, V3, V20
-	VMOV V16.B16, V24.B16
-	WORD $0x4e34cd18 // fmla V24, V8, V20
-	WORD $0x4e218a73 // frintn V19, V19
-	WORD $0x4e218ad4 // frintn V20, V22
+	WORD $0x4e35cc76 // fmla V22, V3, V21
+	VMOV V18.B16, V23.B16
+	WORD $0x4e35cc97 // fmla V23, V4, V21
+	VMOV V19.B16, V24.B16
+	WORD $0x4e35cc58 // fmla V24, V2, V21
+	WORD $0x4e218a31 // frintn V17, V17
+	WORD $0x4e218ad5 // frintn V21, V22
 	WORD $0x4e218af6 // frintn V22, V23
 	WORD $0x4e218b17 // frintn V23, V24
-	MOVD $1024, R15
-	MUL R13, R15
-	ADD R15, R4, R15
-	FMOVS 2944(R15), F24
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F24
 	VDUP V24.S[0], V24.S4
-	FMOVS 3008(R15), F25
+	FMOVS 3328(R12), F25
 	VDUP V25.S[0], V25.S4
-	FMOVS 3072(R15), F26
+	FMOVS 3392(R12), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 3136(R15), F27
+	FMOVS 3456(R12), F27
 	VDUP V27.S[0], V27.S4
-	WORD $0x4eb8d673 // fsub V19, V19, V24
-	WORD $0x4eb9d694 // fsub V20, V20, V25
+	WORD $0x4eb8d631 // fsub V17, V17, V24
+	WORD $0x4eb9d6b5 // fsub V21, V21, V25
 	WORD $0x4ebad6d6 // fsub V22, V22, V26
 	WORD $0x4ebbd6f7 // fsub V23, V23, V27
-	MOVD $256, R16
-	MUL R13, R16
-	ADD R16, R4, R16
-	FMOVS 1920(R16), F24
+	MOVD $256, R13
+	MUL R9, R13
+	ADD R13, R4, R13
+	FMOVS 2240(R13), F24
 	VDUP V24.S[0], V24.S4
 	WORD $0x6e38def8 // fmul V24, V23, V24
-	WORD $0x6e33de73 // fmul V19, V19, V19
-	WORD $0x4e34ce93 // fmla V19, V20, V20
-	WORD $0x4e36ced3 // fmla V19, V22, V22
-	WORD $0x4e38cef3 // fmla V19, V23, V24
-	FMOVQ 0(R14), F20
+	WORD $0x6e31de31 // fmul V17, V17, V17
+	WORD $0x4e35ceb1 // fmla V17, V21, V21
+	WORD $0x4e36ced1 // fmla V17, V22, V22
+	WORD $0x4e38cef1 // fmla V17, V23, V24
+	FMOVQ 0(R11), F21
 	FMOVQ 16(R26), F22
-	WORD $0x4e160294 // tbl V20, V20, V22
-	WORD $0x4e291e94 // and V20, V20, V9
-	WORD $0x4eab9e94 // mul.4s V20, V20, V11
-	WORD $0x4eac8694 // add.4s V20, V20, V12
-	WORD $0x4e140097 // tbl V23, V4, V20
-	WORD $0x6e2d8698 // sub.16b V24, V20, V13
-	WORD $0x4e1810b7 // tbx V23, V5, V24
-	WORD $0x6e318698 // sub.16b V24, V20, V17
+	WORD $0x4e1602b5 // tbl V21, V21, V22
+	WORD $0x4e291eb5 // and V21, V21, V9
+	WORD $0x4eab9eb5 // mul.4s V21, V21, V11
+	WORD $0x4eac86b5 // add.4s V21, V21, V12
+	WORD $0x4e1500b7 // tbl V23, V5, V21
+	WORD $0x6e2d86b8 // sub.16b V24, V21, V13
 	WORD $0x4e1810d7 // tbx V23, V6, V24
-	WORD $0x6e328694 // sub.16b V20, V20, V18
-	WORD $0x4e1410f7 // tbx V23, V7, V20
-	VMOV V10.B16, V20.B16
-	WORD $0x4e37cc14 // fmla V20, V0, V23
+	WORD $0x6e2f86b8 // sub.16b V24, V21, V15
+	WORD $0x4e1810f7 // tbx V23, V7, V24
+	WORD $0x6e3086b5 // sub.16b V21, V21, V16
+	WORD $0x4e151117 // tbx V23, V8, V21
+	VMOV V10.B16, V21.B16
+	WORD $0x4e37cc15 // fmla V21, V0, V23
 	VMOV V14.B16, V24.B16
-	WORD $0x4e37cc58 // fmla V24, V2, V23
-	VMOV V15.B16, V25.B16
-	WORD $0x4e37cc79 // fmla V25, V3, V23
-	VMOV V16.B16, V26.B16
-	WORD $0x4e37cd1a // fmla V26, V8, V23
-	WORD $0x4e218a94 // frintn V20, V20
+	WORD $0x4e37cc78 // fmla V24, V3, V23
+	VMOV V18.B16, V25.B16
+	WORD $0x4e37cc99 // fmla V25, V4, V23
+	VMOV V19.B16, V26.B16
+	WORD $0x4e37cc5a // fmla V26, V2, V23
+	WORD $0x4e218ab5 // frintn V21, V21
 	WORD $0x4e218b17 // frintn V23, V24
 	WORD $0x4e218b38 // frintn V24, V25
 	WORD $0x4e218b59 // frintn V25, V26
-	FMOVS 3200(R15), F26
+	FMOVS 3520(R12), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 3264(R15), F27
+	FMOVS 3584(R12), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 3328(R15), F28
+	FMOVS 3648(R12), F28
 	VDUP V28.S[0], V28.S4
-	FMOVS 3392(R15), F29
+	FMOVS 3712(R12), F29
 	VDUP V29.S[0], V29.S4
-	WORD $0x4ebad694 // fsub V20, V20, V26
+	WORD $0x4ebad6b5 // fsub V21, V21, V26
 	WORD $0x4ebbd6f7 // fsub V23, V23, V27
 	WORD $0x4ebcd718 // fsub V24, V24, V28
 	WORD $0x4ebdd739 // fsub V25, V25, V29
-	FMOVS 1984(R16), F26
+	FMOVS 2304(R13), F26
 	VDUP V26.S[0], V26.S4
 	WORD $0x6e3adf3a // fmul V26, V25, V26
-	WORD $0x6e34de94 // fmul V20, V20, V20
-	WORD $0x4e37cef4 // fmla V20, V23, V23
-	WORD $0x4e38cf14 // fmla V20, V24, V24
-	WORD $0x4e3acf34 // fmla V20, V25, V26
-	FMOVQ 0(R14), F23
+	WORD $0x6e35deb5 // fmul V21, V21, V21
+	WORD $0x4e37cef5 // fmla V21, V23, V23
+	WORD $0x4e38cf15 // fmla V21, V24, V24
+	WORD $0x4e3acf35 // fmla V21, V25, V26
+	FMOVQ 0(R11), F23
 	FMOVQ 32(R26), F24
 	WORD $0x4e1802f7 // tbl V23, V23, V24
 	WORD $0x4e291ef7 // and V23, V23, V9
 	WORD $0x4eab9ef7 // mul.4s V23, V23, V11
 	WORD $0x4eac86f7 // add.4s V23, V23, V12
-	WORD $0x4e170099 // tbl V25, V4, V23
+	WORD $0x4e1700b9 // tbl V25, V5, V23
 	WORD $0x6e2d86fa // sub.16b V26, V23, V13
-	WORD $0x4e1a10b9 // tbx V25, V5, V26
-	WORD $0x6e3186fa // sub.16b V26, V23, V17
 	WORD $0x4e1a10d9 // tbx V25, V6, V26
-	WORD $0x6e3286f7 // sub.16b V23, V23, V18
-	WORD $0x4e1710f9 // tbx V25, V7, V23
+	WORD $0x6e2f86fa // sub.16b V26, V23, V15
+	WORD $0x4e1a10f9 // tbx V25, V7, V26
+	WORD $0x6e3086f7 // sub.16b V23, V23, V16
+	WORD $0x4e171119 // tbx V25, V8, V23
 	VMOV V10.B16, V23.B16
 	WORD $0x4e39cc17 // fmla V23, V0, V25
 	VMOV V14.B16, V26.B16
-	WORD $0x4e39cc5a // fmla V26, V2, V25
-	VMOV V15.B16, V27.B16
-	WORD $0x4e39cc7b // fmla V27, V3, V25
-	VMOV V16.B16, V28.B16
-	WORD $0x4e39cd1c // fmla V28, V8, V25
+	WORD $0x4e39cc7a // fmla V26, V3, V25
+	VMOV V18.B16, V27.B16
+	WORD $0x4e39cc9b // fmla V27, V4, V25
+	VMOV V19.B16, V28.B16
+	WORD $0x4e39cc5c // fmla V28, V2, V25
 	WORD $0x4e218af7 // frintn V23, V23
 	WORD $0x4e218b59 // frintn V25, V26
 	WORD $0x4e218b7a // frintn V26, V27
 	WORD $0x4e218b9b // frintn V27, V28
-	FMOVS 3456(R15), F28
+	FMOVS 3776(R12), F28
 	VDUP V28.S[0], V28.S4
-	FMOVS 3520(R15), F29
+	FMOVS 3840(R12), F29
 	VDUP V29.S[0], V29.S4
-	FMOVS 3584(R15), F30
+	FMOVS 3904(R12), F30
 	VDUP V30.S[0], V30.S4
-	FMOVS 3648(R15), F31
+	FMOVS 3968(R12), F31
 	VDUP V31.S[0], V31.S4
 	WORD $0x4ebcd6f7 // fsub V23, V23, V28
 	WORD $0x4ebdd739 // fsub V25, V25, V29
 	WORD $0x4ebed75a // fsub V26, V26, V30
 	WORD $0x4ebfd77b // fsub V27, V27, V31
-	FMOVS 2048(R16), F28
+	FMOVS 2368(R13), F28
 	VDUP V28.S[0], V28.S4
 	WORD $0x6e3cdf7c // fmul V28, V27, V28
 	WORD $0x6e37def7 // fmul V23, V23, V23
 	WORD $0x4e39cf37 // fmla V23, V25, V25
 	WORD $0x4e3acf57 // fmla V23, V26, V26
 	WORD $0x4e3ccf77 // fmla V23, V27, V28
-	FMOVQ 0(R14), F25
-	FMOVQ 288(R26), F26
+	FMOVQ 0(R11), F25
+	FMOVQ 352(R26), F26
 	WORD $0x4e1a0339 // tbl V25, V25, V26
 	WORD $0x4e291f39 // and V25, V25, V9
 	WORD $0x4eab9f39 // mul.4s V25, V25, V11
 	WORD $0x4eac8739 // add.4s V25, V25, V12
-	WORD $0x4e19009b // tbl V27, V4, V25
+	WORD $0x4e1900bb // tbl V27, V5, V25
 	WORD $0x6e2d873c // sub.16b V28, V25, V13
-	WORD $0x4e1c10bb // tbx V27, V5, V28
-	WORD $0x6e31873c // sub.16b V28, V25, V17
 	WORD $0x4e1c10db // tbx V27, V6, V28
-	WORD $0x6e328739 // sub.16b V25, V25, V18
-	WORD $0x4e1910fb // tbx V27, V7, V25
+	WORD $0x6e2f873c // sub.16b V28, V25, V15
+	WORD $0x4e1c10fb // tbx V27, V7, V28
+	WORD $0x6e308739 // sub.16b V25, V25, V16
+	WORD $0x4e19111b // tbx V27, V8, V25
 	VMOV V10.B16, V25.B16
 	WORD $0x4e3bcc19 // fmla V25, V0, V27
 	VMOV V14.B16, V28.B16
-	WORD $0x4e3bcc5c // fmla V28, V2, V27
-	VMOV V15.B16, V29.B16
-	WORD $0x4e3bcc7d // fmla V29, V3, V27
-	VMOV V16.B16, V30.B16
-	WORD $0x4e3bcd1e // fmla V30, V8, V27
+	WORD $0x4e3bcc7c // fmla V28, V3, V27
+	VMOV V18.B16, V29.B16
+	WORD $0x4e3bcc9d // fmla V29, V4, V27
+	VMOV V19.B16, V30.B16
+	WORD $0x4e3bcc5e // fmla V30, V2, V27
 	WORD $0x4e218b39 // frintn V25, V25
 	WORD $0x4e218b9b // frintn V27, V28
 	WORD $0x4e218bbc // frintn V28, V29
 	WORD $0x4e218bdd // frintn V29, V30
-	FMOVS 3712(R15), F30
+	FMOVS 4032(R12), F30
 	VDUP V30.S[0], V30.S4
-	FMOVS 3776(R15), F31
+	FMOVS 4096(R12), F31
 	VDUP V31.S[0], V31.S4
-	FMOVS 3840(R15), F4
-	VDUP V4.S[0], V4.S4
-	FMOVS 3904(R15), F5
+	FMOVS 4160(R12), F5
 	VDUP V5.S[0], V5.S4
+	FMOVS 4224(R12), F6
+	VDUP V6.S[0], V6.S4
 	WORD $0x4ebed739 // fsub V25, V25, V30
 	WORD $0x4ebfd77b // fsub V27, V27, V31
-	WORD $0x4ea4d784 // fsub V4, V28, V4
-	WORD $0x4ea5d7a5 // fsub V5, V29, V5
-	FMOVS 2112(R16), F28
+	WORD $0x4ea5d785 // fsub V5, V28, V5
+	WORD $0x4ea6d7a6 // fsub V6, V29, V6
+	FMOVS 2432(R13), F28
 	VDUP V28.S[0], V28.S4
-	WORD $0x6e3cdcbc // fmul V28, V5, V28
+	WORD $0x6e3cdcdc // fmul V28, V6, V28
 	WORD $0x6e39df39 // fmul V25, V25, V25
 	WORD $0x4e3bcf79 // fmla V25, V27, V27
-	WORD $0x4e24cc99 // fmla V25, V4, V4
-	WORD $0x4e3cccb9 // fmla V25, V5, V28
-	WORD $0x4e34d664 // fadd V4, V19, V20
-	WORD $0x4e39d6e5 // fadd V5, V23, V25
-	WORD $0x4e25d484 // fadd V4, V4, V5
-	WORD $0x4e24d421 // fadd V1, V1, V4
-	ADD $1, R13, R13
-	CMP $4, R13
-	FMOVQ 656(R26), F4
+	WORD $0x4e25ccb9 // fmla V25, V5, V5
+	WORD $0x4e3cccd9 // fmla V25, V6, V28
+	WORD $0x4e35d625 // fadd V5, V17, V21
+	WORD $0x4e39d6e6 // fadd V6, V23, V25
+	WORD $0x4e26d4a5 // fadd V5, V5, V6
+	WORD $0x4e25d421 // fadd V1, V1, V5
+	ADD $1, R9, R9
+	CMP $4, R9
 	FMOVQ 672(R26), F5
-	BLT l263
-	ADD R9, R3, R9
-	FMOVQ 160(R25), F0
-	FMOVQ F0, 0(R9)
-	FMOVQ 176(R25), F0
-	FMOVQ F0, 64(R9)
+	FMOVQ 688(R26), F6
+	BLT l257
+	FMOVQ 128(R25), F0
+	FMOVQ F0, 0(R10)
+	FMOVQ 144(R25), F0
+	FMOVQ F0, 64(R10)
 	FMOVQ 0(R25), F0
 	FMOVQ 16(R25), F2
 	FMOVQ 32(R25), F3
-	FMOVQ 48(R25), F8
-	FMOVQ F0, 128(R9)
-	FMOVQ F2, 192(R9)
-	FMOVQ F3, 256(R9)
-	FMOVQ F8, 320(R9)
-	FMOVQ 96(R25), F0
+	FMOVQ 48(R25), F4
+	FMOVQ F0, 192(R10)
+	FMOVQ F2, 256(R10)
+	FMOVQ F3, 320(R10)
+	FMOVQ F4, 384(R10)
+	FMOVS 640(R4), F0
+	VDUP V0.S[0], V0.S4
 	WORD $0x4ea0d421 // fsub V1, V1, V0
-	FMOVQ 416(R26), F2
+	FMOVQ 480(R26), F2
 	WORD $0x4e221c21 // and V1, V1, V2
-	WORD $0x4e20d421 // fadd V1, V1, V0
-	FMOVQ F1, 384(R9)
-	FMOVS 384(R8), F3
-	MOVW 384(R10), R8
-	VMOV R8, V3.S[1]
-	MOVW 384(R11), R8
-	VMOV R8, V3.S[2]
-	MOVW 384(R12), R8
-	VMOV R8, V3.S[3]
-	FMOVQ 80(R25), F8
-	WORD $0x6ea38503 // sub.4s V3, V8, V3
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ 80(R26), F10
-	WORD $0x6eaa8463 // sub.4s V3, V3, V10
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ 112(R25), F14
-	WORD $0x4e2ecc61 // fmla V1, V3, V14
-	FMOVQ F1, 448(R9)
-	FMOVQ 128(R25), F1
-	WORD $0x4f245421 // shl.4s V1, V1, #4
-	FMOVQ 144(R25), F3
-	WORD $0x4ea38421 // add.4s V1, V1, V3
-	FMOVQ F1, 512(R9)
-	ADD $4, R7, R7
-	CMP R1, R7
-	FMOVQ 640(R26), F0
+	WORD $0x4e20d420 // fadd V0, V1, V0
+	FMOVQ F0, 448(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F1
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F3
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F4
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F10
+	WORD $0x4e847821 // zip2.4s V1, V1, V4
+	WORD $0x4e8a7863 // zip2.4s V3, V3, V10
+	WORD $0x4e833821 // zip1.4s V1, V1, V3
+	FMOVQ 96(R25), F3
+	WORD $0x6ea18461 // sub.4s V1, V3, V1
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVQ 80(R26), F4
+	WORD $0x6ea48421 // sub.4s V1, V1, V4
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVS 1152(R4), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e2acc20 // fmla V0, V1, V10
+	FMOVQ 464(R26), F1
+	FMOVQ 112(R25), F10
+	WORD $0x6e611c0a // bsl V10, V0, V1
+	FMOVQ F10, 512(R10)
+	VMOV V1.B16, V17.B16
+	VMOV V4.B16, V13.B16
+	VMOV V3.B16, V9.B16
+	FMOVQ 656(R26), F0
 	VMOVI $0, V1.B16
-	FMOVQ 176(R26), F2
-	FMOVQ 224(R26), F3
-	BLT l13
+	FMOVQ 544(R26), F2
+	FMOVQ 176(R26), F3
+	FMOVQ 224(R26), F4
+	FMOVQ 144(R26), F10
+	FMOVQ 560(R26), F11
+	FMOVQ 608(R26), F12
+	FMOVQ 240(R26), F14
+	FMOVQ 80(R25), F16
+l444:
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT l12
 	RET
 
-TEXT ·oldPositionsBC7AlphaNEON(SB), 0, $320-124
+TEXT ·oldPositionsBC7AlphaNEON(SB), 0, $224-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0+0(FP), R0
@@ -12941,234 +12878,198 @@ TEXT ·oldPositionsBC7AlphaNEON(SB), 0, $320-124
 	MOVD a2_base+16(FP), R3
 	MOVD a3_base+40(FP), R4
 	MOVD a5_base+88(FP), R5
-	MOVD a6+112(FP), R6
-	FMOVS a7+120(FP), F0
+	MOVD a6_base+112(FP), R6
+	MOVD a7+136(FP), R7
+	FMOVS a8+144(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 80(R25)
-	FMOVS 1408(R4), F1
+	FMOVS a9+148(FP), F1
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 96(R25)
-	FMOVS 1472(R4), F2
-	VDUP V2.S[0], V2.S4
-	FMOVQ F2, 112(R25)
-	FMOVS 1536(R4), F3
-	VDUP V3.S[0], V3.S4
-	FMOVQ F3, 128(R25)
-	FMOVS 1600(R4), F4
-	VDUP V4.S[0], V4.S4
-	FMOVQ F4, 144(R25)
-	FMOVS 576(R4), F5
-	VDUP V5.S[0], V5.S4
-	FMOVQ F5, 160(R25)
-	FMOVS 640(R4), F6
-	VDUP V6.S[0], V6.S4
-	FMOVQ 480(R26), F7
-	WORD $0x6e27dcc6 // fmul V6, V6, V7
-	FMOVQ F6, 176(R25)
-	MOVD R2, R7
-	FMOVQ 656(R26), F0
+	MOVD R2, R8
+	FMOVQ 512(R26), F0
 	FMOVQ 672(R26), F1
 	FMOVQ 688(R26), F2
 	FMOVQ 704(R26), F3
 	FMOVQ 720(R26), F4
 	FMOVQ 736(R26), F5
 	FMOVQ 752(R26), F6
-l17:
-	ADD R7, R0, R8
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R5, R10
-	CMP $0, R6
-	FMOVQ 512(R26), F7
-	MOVD R2, R11
-	FMOVQ 448(R26), F8
-	FMOVQ 80(R25), F9
-	FMOVQ 464(R26), F10
-	FMOVQ 80(R26), F11
-	FMOVQ 480(R26), F12
-	FMOVQ 240(R26), F13
-	BLE l91
-l21:
-	MOVD $1280, R12
-	MUL R11, R12
-	ADD R12, R10, R12
-	FMOVQ 576(R12), F14
-	FMOVS 1088(R4), F15
-	VDUP V15.S[0], V15.S4
-	FMOVQ 128(R12), F16
-	FMOVQ 192(R12), F17
-	FMOVQ 256(R12), F18
-	FMOVQ 320(R12), F19
-	FMOVS 1152(R4), F20
-	VDUP V20.S[0], V20.S4
-	FMOVS 1216(R4), F21
-	VDUP V21.S[0], V21.S4
-	FMOVS 1280(R4), F22
-	VDUP V22.S[0], V22.S4
-	FMOVS 1344(R4), F23
-	VDUP V23.S[0], V23.S4
-	WORD $0x4e281e18 // and V24, V16, V8
-	WORD $0x6f180610 // ushr.8h V16, V16, #8
-	WORD $0x4f185699 // shl.8h V25, V20, #8
-	WORD $0x4f180739 // sshr.8h V25, V25, #8
-	WORD $0x4f180694 // sshr.8h V20, V20, #8
-	WORD $0x4e799f18 // mul.8h V24, V24, V25
-	WORD $0x4e749e10 // mul.8h V16, V16, V20
-	WORD $0x4e700f10 // sqadd.8h V16, V24, V16
-	WORD $0x4e281e34 // and V20, V17, V8
-	WORD $0x6f180631 // ushr.8h V17, V17, #8
-	WORD $0x4f1856b8 // shl.8h V24, V21, #8
-	WORD $0x4f180718 // sshr.8h V24, V24, #8
-	WORD $0x4f1806b5 // sshr.8h V21, V21, #8
-	WORD $0x4e789e94 // mul.8h V20, V20, V24
-	WORD $0x4e759e31 // mul.8h V17, V17, V21
-	WORD $0x4e710e91 // sqadd.8h V17, V20, V17
-	WORD $0x4e281e54 // and V20, V18, V8
-	WORD $0x6f180652 // ushr.8h V18, V18, #8
-	WORD $0x4f1856d5 // shl.8h V21, V22, #8
-	WORD $0x4f1806b5 // sshr.8h V21, V21, #8
-	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
-	WORD $0x4e759e94 // mul.8h V20, V20, V21
-	WORD $0x4e769e52 // mul.8h V18, V18, V22
-	WORD $0x4e720e92 // sqadd.8h V18, V20, V18
-	WORD $0x4e281e74 // and V20, V19, V8
-	WORD $0x6f180673 // ushr.8h V19, V19, #8
-	WORD $0x4f1856f5 // shl.8h V21, V23, #8
-	WORD $0x4f1806b5 // sshr.8h V21, V21, #8
-	WORD $0x4f1806f6 // sshr.8h V22, V23, #8
-	WORD $0x4e759e94 // mul.8h V20, V20, V21
-	WORD $0x4e769e73 // mul.8h V19, V19, V22
-	WORD $0x4e730e93 // sqadd.8h V19, V20, V19
-	WORD $0x4e718610 // add.8h V16, V16, V17
-	WORD $0x4e738651 // add.8h V17, V18, V19
-	WORD $0x4e718610 // add.8h V16, V16, V17
-	WORD $0x0e6ac211 // smull.8h V17, V16, V10
-	WORD $0x4e6ac212 // smull2.8h V18, V16, V10
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4e21da50 // scvtf V16, V18
-	WORD $0x4eafcdd0 // fmls V16, V14, V15
-	FMOVS 1024(R4), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x6e2ede0e // fmul V14, V16, V14
-	WORD $0x6e2eddce // fmul V14, V14, V14
-	FMOVQ 704(R12), F15
-	FMOVS 704(R4), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x4eafcdd0 // fmls V16, V14, V15
-	FMOVQ 384(R12), F14
-	WORD $0x6eae852e // sub.4s V14, V9, V14
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x6eab85ce // sub.4s V14, V14, V11
-	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVS 640(R4), F15
-	VDUP V15.S[0], V15.S4
-	WORD $0x6e2cddef // fmul V15, V15, V12
-	WORD $0x4e2fcdd0 // fmla V16, V14, V15
-	WORD $0x4e6d1e0e // bic V14, V16, V13
-	VDUP R11, V15.S4
-	WORD $0x4eaf1dce // orr V14, V14, V15
-	WORD $0x4eae6ce7 // smin.4s V7, V7, V14
-	ADD $1, R11, R11
-	CMP R6, R11
-	BLT l21
-l91:
-	WORD $0x4e2d1ce7 // and V7, V7, V13
-	FMOVQ F7, 192(R25)
-	FMOVQ 560(R26), F14
-	WORD $0x4eae9cef // mul.4s V15, V7, V14
-	VDUP R8, V16.S4
-	FMOVQ 576(R26), F17
-	WORD $0x4eb18610 // add.4s V16, V16, V17
-	FMOVQ F16, 208(R25)
-	WORD $0x4eb085ef // add.4s V15, V15, V16
-	WORD $0x4e042de8 // smov R8, V15, #0
+	FMOVQ 768(R26), F7
+l12:
+	ADD R8, R0, R9
 	MOVD $4, R10
-	MUL R8, R10
-	ADD R10, R5, R8
-	FMOVS 128(R8), F18
-	WORD $0x4e0c2dea // smov R10, V15, #1
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R5, R10
-	MOVW 128(R10), R11
-	VMOV R11, V18.S[1]
-	WORD $0x4e142deb // smov R11, V15, #2
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R5, R11
-	MOVW 128(R11), R12
-	VMOV R12, V18.S[2]
-	WORD $0x4e1c2dec // smov R12, V15, #3
-	MOVD $4, R13
+	MUL R9, R10
+	ADD R10, R5, R11
+	CMP $0, R7
+	FMOVQ 464(R26), F8
+	MOVD R2, R12
+	FMOVQ 96(R25), F9
+	FMOVQ 528(R26), F10
+	FMOVQ 80(R26), F11
+	FMOVQ 240(R26), F12
+	BLE l82
+l16:
+	MOVD $1600, R13
 	MUL R12, R13
-	ADD R13, R5, R12
-	MOVW 128(R12), R13
-	VMOV R13, V18.S[3]
-	FMOVS 192(R8), F15
-	MOVW 192(R10), R13
-	VMOV R13, V15.S[1]
-	MOVW 192(R11), R13
-	VMOV R13, V15.S[2]
-	MOVW 192(R12), R13
-	VMOV R13, V15.S[3]
-	FMOVS 256(R8), F19
-	MOVW 256(R10), R13
-	VMOV R13, V19.S[1]
-	MOVW 256(R11), R13
-	VMOV R13, V19.S[2]
-	MOVW 256(R12), R13
-	VMOV R13, V19.S[3]
-	FMOVS 320(R8), F20
-	MOVW 320(R10), R13
-	VMOV R13, V20.S[1]
-	MOVW 320(R11), R13
-	VMOV R13, V20.S[2]
-	MOVW 320(R12), R13
-	VMOV R13, V20.S[3]
-	FMOVQ F18, 0(R25)
-	FMOVQ F15, 16(R25)
-	FMOVQ F19, 32(R25)
-	FMOVQ F20, 48(R25)
+	ADD R13, R11, R13
+	FMOVQ 192(R13), F13
+	FMOVQ 256(R13), F14
+	FMOVQ 320(R13), F15
+	FMOVQ 384(R13), F16
+	FMOVS 1216(R4), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS 1280(R4), F18
+	VDUP V18.S[0], V18.S4
+	FMOVS 1344(R4), F19
+	VDUP V19.S[0], V19.S4
+	FMOVS 1408(R4), F20
+	VDUP V20.S[0], V20.S4
+	WORD $0x4e201db5 // and V21, V13, V0
+	WORD $0x6f1805ad // ushr.8h V13, V13, #8
+	WORD $0x4f185636 // shl.8h V22, V17, #8
+	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
+	WORD $0x4f180631 // sshr.8h V17, V17, #8
+	WORD $0x4e769eb5 // mul.8h V21, V21, V22
+	WORD $0x4e719dad // mul.8h V13, V13, V17
+	WORD $0x4e6d0ead // sqadd.8h V13, V21, V13
+	WORD $0x4e201dd1 // and V17, V14, V0
+	WORD $0x6f1805ce // ushr.8h V14, V14, #8
+	WORD $0x4f185655 // shl.8h V21, V18, #8
+	WORD $0x4f1806b5 // sshr.8h V21, V21, #8
+	WORD $0x4f180652 // sshr.8h V18, V18, #8
+	WORD $0x4e759e31 // mul.8h V17, V17, V21
+	WORD $0x4e729dce // mul.8h V14, V14, V18
+	WORD $0x4e6e0e2e // sqadd.8h V14, V17, V14
+	WORD $0x4e201df1 // and V17, V15, V0
+	WORD $0x6f1805ef // ushr.8h V15, V15, #8
+	WORD $0x4f185672 // shl.8h V18, V19, #8
+	WORD $0x4f180652 // sshr.8h V18, V18, #8
+	WORD $0x4f180673 // sshr.8h V19, V19, #8
+	WORD $0x4e729e31 // mul.8h V17, V17, V18
+	WORD $0x4e739def // mul.8h V15, V15, V19
+	WORD $0x4e6f0e2f // sqadd.8h V15, V17, V15
+	WORD $0x4e201e11 // and V17, V16, V0
+	WORD $0x6f180610 // ushr.8h V16, V16, #8
+	WORD $0x4f185692 // shl.8h V18, V20, #8
+	WORD $0x4f180652 // sshr.8h V18, V18, #8
+	WORD $0x4f180693 // sshr.8h V19, V20, #8
+	WORD $0x4e729e31 // mul.8h V17, V17, V18
+	WORD $0x4e739e10 // mul.8h V16, V16, V19
+	WORD $0x4e700e30 // sqadd.8h V16, V17, V16
+	WORD $0x4e6e85ad // add.8h V13, V13, V14
+	WORD $0x4e7085ee // add.8h V14, V15, V16
+	WORD $0x4e6e85ad // add.8h V13, V13, V14
+	WORD $0x0e6ac1ae // smull.8h V14, V13, V10
+	WORD $0x4e6ac1af // smull2.8h V15, V13, V10
+	WORD $0x4eafbdcf // addp.4s V15, V14, V15
+	WORD $0x4e21d9ed // scvtf V13, V15
+	FMOVS 1088(R4), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x6e2eddad // fmul V13, V13, V14
+	WORD $0x6e2dddad // fmul V13, V13, V13
+	FMOVQ 704(R13), F14
+	FMOVS 768(R4), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x4eaecdaf // fmls V15, V13, V14
+	FMOVQ 128(R13), F13
+	WORD $0x6ead852d // sub.4s V13, V9, V13
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x6eab85ad // sub.4s V13, V13, V11
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVS 1152(R4), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e2ecdaf // fmla V15, V13, V14
+	WORD $0x4e6c1ded // bic V13, V15, V12
+	VDUP R12, V14.S4
+	WORD $0x4eae1dad // orr V13, V13, V14
+	WORD $0x4ead6d08 // smin.4s V8, V8, V13
+	ADD $1, R12, R12
+	CMP R7, R12
+	BLT l16
+l82:
+	WORD $0x4e2c1d0d // and V13, V8, V12
+	FMOVQ 80(R25), F14
+	WORD $0x6ea8e5c8 // fcmgt V8, V14, V8
+	FMOVQ F8, 112(R25)
+	ADD R10, R3, R10
+	FMOVQ 464(R26), F15
+	FMOVQ F15, 512(R10)
+	WORD $0x6ea8a510 // umaxp.4s V16, V8, V8
+	VMOV V16.D[0], R27
+	TST R27, R27
+	BEQ l595
+	WORD $0x4f2455ad // shl.4s V13, V13, #4
+	VDUP R9, V16.S4
+	WORD $0x4eb085ad // add.4s V13, V13, V16
+	FMOVQ 576(R26), F16
+	WORD $0x4eb085ad // add.4s V13, V13, V16
+	FMOVQ 592(R26), F17
+	WORD $0x4eb19dad // mul.4s V13, V13, V17
+	FMOVQ F13, 576(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F13
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F18
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F19
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F20
+	WORD $0x4e9339b5 // zip1.4s V21, V13, V19
+	WORD $0x4e9379ad // zip2.4s V13, V13, V19
+	WORD $0x4e943a53 // zip1.4s V19, V18, V20
+	WORD $0x4e947a52 // zip2.4s V18, V18, V20
+	WORD $0x4e933ab4 // zip1.4s V20, V21, V19
+	WORD $0x4e937ab3 // zip2.4s V19, V21, V19
+	WORD $0x4e9239b5 // zip1.4s V21, V13, V18
+	WORD $0x4e9279ad // zip2.4s V13, V13, V18
+	FMOVQ F20, 0(R25)
+	FMOVQ F19, 16(R25)
+	FMOVQ F21, 32(R25)
+	FMOVQ F13, 48(R25)
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
-	MOVD R2, R13
-	FMOVQ 768(R26), F19
-	FMOVQ 784(R26), F20
-	FMOVQ 800(R26), F21
+	MOVD R2, R9
+	FMOVQ 784(R26), F19
+	FMOVQ 800(R26), F20
+	FMOVQ 816(R26), F21
 	FMOVQ 0(R26), F22
 	FMOVQ 16(R26), F23
 	FMOVQ 32(R26), F24
-	FMOVQ 288(R26), F25
-l141:
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F26
+	FMOVQ 352(R26), F25
+l118:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F26
 	WORD $0x4e16035a // tbl V26, V26, V22
-	WORD $0x4e241f5a // and V26, V26, V4
-	WORD $0x4ea59f5a // mul.4s V26, V26, V5
-	WORD $0x4ea6875a // add.4s V26, V26, V6
-	WORD $0x4e1a001b // tbl V27, V0, V26
+	WORD $0x4e251f5a // and V26, V26, V5
+	WORD $0x4ea69f5a // mul.4s V26, V26, V6
+	WORD $0x4ea7875a // add.4s V26, V26, V7
+	WORD $0x4e1a003b // tbl V27, V1, V26
 	WORD $0x6e33875c // sub.16b V28, V26, V19
-	WORD $0x4e1c103b // tbx V27, V1, V28
-	WORD $0x6e34875c // sub.16b V28, V26, V20
 	WORD $0x4e1c105b // tbx V27, V2, V28
+	WORD $0x6e34875c // sub.16b V28, V26, V20
+	WORD $0x4e1c107b // tbx V27, V3, V28
 	WORD $0x6e35875a // sub.16b V26, V26, V21
-	WORD $0x4e1a107b // tbx V27, V3, V26
-	MOVD $1024, R15
-	MUL R13, R15
-	ADD R15, R4, R15
-	FMOVS 2944(R15), F26
+	WORD $0x4e1a109b // tbx V27, V4, V26
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 3008(R15), F28
+	FMOVS 3328(R12), F28
 	VDUP V28.S[0], V28.S4
-	FMOVS 3072(R15), F29
+	FMOVS 3392(R12), F29
 	VDUP V29.S[0], V29.S4
-	FMOVS 3136(R15), F30
+	FMOVS 3456(R12), F30
 	VDUP V30.S[0], V30.S4
 	WORD $0x4e3bcd6d // fmla V13, V11, V27
 	WORD $0x4e3bcf6e // fmla V14, V27, V27
@@ -13176,25 +13077,25 @@ l141:
 	WORD $0x4e3bcf90 // fmla V16, V28, V27
 	WORD $0x4e3bcfb1 // fmla V17, V29, V27
 	WORD $0x4e3bcfd2 // fmla V18, V30, V27
-	FMOVQ 0(R14), F26
+	FMOVQ 0(R11), F26
 	WORD $0x4e17035a // tbl V26, V26, V23
-	WORD $0x4e241f5a // and V26, V26, V4
-	WORD $0x4ea59f5a // mul.4s V26, V26, V5
-	WORD $0x4ea6875a // add.4s V26, V26, V6
-	WORD $0x4e1a001b // tbl V27, V0, V26
+	WORD $0x4e251f5a // and V26, V26, V5
+	WORD $0x4ea69f5a // mul.4s V26, V26, V6
+	WORD $0x4ea7875a // add.4s V26, V26, V7
+	WORD $0x4e1a003b // tbl V27, V1, V26
 	WORD $0x6e33875c // sub.16b V28, V26, V19
-	WORD $0x4e1c103b // tbx V27, V1, V28
-	WORD $0x6e34875c // sub.16b V28, V26, V20
 	WORD $0x4e1c105b // tbx V27, V2, V28
+	WORD $0x6e34875c // sub.16b V28, V26, V20
+	WORD $0x4e1c107b // tbx V27, V3, V28
 	WORD $0x6e35875a // sub.16b V26, V26, V21
-	WORD $0x4e1a107b // tbx V27, V3, V26
-	FMOVS 3200(R15), F26
+	WORD $0x4e1a109b // tbx V27, V4, V26
+	FMOVS 3520(R12), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 3264(R15), F28
+	FMOVS 3584(R12), F28
 	VDUP V28.S[0], V28.S4
-	FMOVS 3328(R15), F29
+	FMOVS 3648(R12), F29
 	VDUP V29.S[0], V29.S4
-	FMOVS 3392(R15), F30
+	FMOVS 3712(R12), F30
 	VDUP V30.S[0], V30.S4
 	WORD $0x4e3bcd6d // fmla V13, V11, V27
 	WORD $0x4e3bcf6e // fmla V14, V27, V27
@@ -13202,25 +13103,25 @@ l141:
 	WORD $0x4e3bcf90 // fmla V16, V28, V27
 	WORD $0x4e3bcfb1 // fmla V17, V29, V27
 	WORD $0x4e3bcfd2 // fmla V18, V30, V27
-	FMOVQ 0(R14), F26
+	FMOVQ 0(R11), F26
 	WORD $0x4e18035a // tbl V26, V26, V24
-	WORD $0x4e241f5a // and V26, V26, V4
-	WORD $0x4ea59f5a // mul.4s V26, V26, V5
-	WORD $0x4ea6875a // add.4s V26, V26, V6
-	WORD $0x4e1a001b // tbl V27, V0, V26
+	WORD $0x4e251f5a // and V26, V26, V5
+	WORD $0x4ea69f5a // mul.4s V26, V26, V6
+	WORD $0x4ea7875a // add.4s V26, V26, V7
+	WORD $0x4e1a003b // tbl V27, V1, V26
 	WORD $0x6e33875c // sub.16b V28, V26, V19
-	WORD $0x4e1c103b // tbx V27, V1, V28
-	WORD $0x6e34875c // sub.16b V28, V26, V20
 	WORD $0x4e1c105b // tbx V27, V2, V28
+	WORD $0x6e34875c // sub.16b V28, V26, V20
+	WORD $0x4e1c107b // tbx V27, V3, V28
 	WORD $0x6e35875a // sub.16b V26, V26, V21
-	WORD $0x4e1a107b // tbx V27, V3, V26
-	FMOVS 3456(R15), F26
+	WORD $0x4e1a109b // tbx V27, V4, V26
+	FMOVS 3776(R12), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 3520(R15), F28
+	FMOVS 3840(R12), F28
 	VDUP V28.S[0], V28.S4
-	FMOVS 3584(R15), F29
+	FMOVS 3904(R12), F29
 	VDUP V29.S[0], V29.S4
-	FMOVS 3648(R15), F30
+	FMOVS 3968(R12), F30
 	VDUP V30.S[0], V30.S4
 	WORD $0x4e3bcd6d // fmla V13, V11, V27
 	WORD $0x4e3bcf6e // fmla V14, V27, V27
@@ -13228,25 +13129,25 @@ l141:
 	WORD $0x4e3bcf90 // fmla V16, V28, V27
 	WORD $0x4e3bcfb1 // fmla V17, V29, V27
 	WORD $0x4e3bcfd2 // fmla V18, V30, V27
-	FMOVQ 0(R14), F26
+	FMOVQ 0(R11), F26
 	WORD $0x4e19035a // tbl V26, V26, V25
-	WORD $0x4e241f5a // and V26, V26, V4
-	WORD $0x4ea59f5a // mul.4s V26, V26, V5
-	WORD $0x4ea6875a // add.4s V26, V26, V6
-	WORD $0x4e1a001b // tbl V27, V0, V26
+	WORD $0x4e251f5a // and V26, V26, V5
+	WORD $0x4ea69f5a // mul.4s V26, V26, V6
+	WORD $0x4ea7875a // add.4s V26, V26, V7
+	WORD $0x4e1a003b // tbl V27, V1, V26
 	WORD $0x6e33875c // sub.16b V28, V26, V19
-	WORD $0x4e1c103b // tbx V27, V1, V28
-	WORD $0x6e34875c // sub.16b V28, V26, V20
 	WORD $0x4e1c105b // tbx V27, V2, V28
+	WORD $0x6e34875c // sub.16b V28, V26, V20
+	WORD $0x4e1c107b // tbx V27, V3, V28
 	WORD $0x6e35875a // sub.16b V26, V26, V21
-	WORD $0x4e1a107b // tbx V27, V3, V26
-	FMOVS 3712(R15), F26
+	WORD $0x4e1a109b // tbx V27, V4, V26
+	FMOVS 4032(R12), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 3776(R15), F28
+	FMOVS 4096(R12), F28
 	VDUP V28.S[0], V28.S4
-	FMOVS 3840(R15), F29
+	FMOVS 4160(R12), F29
 	VDUP V29.S[0], V29.S4
-	FMOVS 3904(R15), F30
+	FMOVS 4224(R12), F30
 	VDUP V30.S[0], V30.S4
 	WORD $0x4e3bcd6d // fmla V13, V11, V27
 	WORD $0x4e3bcf6e // fmla V14, V27, V27
@@ -13254,466 +13155,480 @@ l141:
 	WORD $0x4e3bcf90 // fmla V16, V28, V27
 	WORD $0x4e3bcfb1 // fmla V17, V29, V27
 	WORD $0x4e3bcfd2 // fmla V18, V30, V27
-	ADD $1, R13, R13
-	CMP $4, R13
-	BLT l141
-	FMOVQ 48(R26), F26
-	WORD $0x6e3addbb // fmul V27, V13, V26
-	VMOV V14.B16, V28.B16
-	WORD $0x4eadcf7c // fmls V28, V27, V13
-	FMOVQ 96(R25), F29
-	WORD $0x6e3dddbe // fmul V30, V13, V29
-	FMOVQ 112(R25), F31
-	WORD $0x6e3fdda8 // fmul V8, V13, V31
-	FMOVQ 128(R25), F10
-	WORD $0x6e2addac // fmul V12, V13, V10
-	FMOVQ 144(R25), F26
-	WORD $0x6e3adda3 // fmul V3, V13, V26
-	WORD $0x4ebed5fe // fsub V30, V15, V30
-	WORD $0x4ea8d608 // fsub V8, V16, V8
-	WORD $0x4eacd62c // fsub V12, V17, V12
-	WORD $0x4ea3d643 // fsub V3, V18, V3
-	WORD $0x6e3cfd75 // fdiv V21, V11, V28
-	FMOVQ 208(R26), F2
-	WORD $0x6ea2e79c // fcmgt V28, V28, V2
-	WORD $0x4e3c1eb5 // and V21, V21, V28
-	WORD $0x6e3edebc // fmul V28, V21, V30
-	WORD $0x6e28dea8 // fmul V8, V21, V8
-	WORD $0x6e2cdeac // fmul V12, V21, V12
-	WORD $0x6e23dea3 // fmul V3, V21, V3
-	FMOVQ 176(R26), F21
-	WORD $0x6e351f7b // eor V27, V27, V21
-	VMOV V29.B16, V30.B16
-	WORD $0x4e3bcf9e // fmla V30, V28, V27
-	VMOV V31.B16, V28.B16
-	WORD $0x4e3bcd1c // fmla V28, V8, V27
-	VMOV V10.B16, V8.B16
-	WORD $0x4e3bcd88 // fmla V8, V12, V27
-	VMOV V26.B16, V12.B16
-	WORD $0x4e3bcc6c // fmla V12, V3, V27
-	VMOVI $0, V3.B16
-	WORD $0x6ea3e7db // fcmgt V27, V30, V3
-	WORD $0x4e3b1fdb // and V27, V30, V27
-	FMOVQ 304(R26), F30
-	WORD $0x6ebbe7d4 // fcmgt V20, V30, V27
-	WORD $0x6e7e1f74 // bsl V20, V27, V30
-	WORD $0x6ea3e79b // fcmgt V27, V28, V3
-	WORD $0x4e3b1f9b // and V27, V28, V27
-	WORD $0x6ebbe7dc // fcmgt V28, V30, V27
-	WORD $0x6e7e1f7c // bsl V28, V27, V30
-	WORD $0x6ea3e51b // fcmgt V27, V8, V3
-	WORD $0x4e3b1d08 // and V8, V8, V27
-	WORD $0x6ea8e7db // fcmgt V27, V30, V8
-	WORD $0x6e7e1d1b // bsl V27, V8, V30
-	WORD $0x6ea3e588 // fcmgt V8, V12, V3
-	WORD $0x4e281d88 // and V8, V12, V8
-	WORD $0x6ea8e7cc // fcmgt V12, V30, V8
-	WORD $0x6e7e1d0c // bsl V12, V8, V30
-	WORD $0x4e21a988 // fcvtns V8, V12
-	FMOVQ 224(R26), F10
-	WORD $0x6eace55a // fcmgt V26, V10, V12
-	WORD $0x6e751d1a // bsl V26, V8, V21
-	FMOVQ 624(R26), F8
-	WORD $0x4e281f5a // and V26, V26, V8
-	WORD $0x4e21db5d // scvtf V29, V26
-	WORD $0x4ebdd694 // fsub V20, V20, V29
-	FMOVQ 816(R26), F31
-	WORD $0x6e3fde94 // fmul V20, V20, V31
-	WORD $0x4e21aa87 // fcvtns V7, V20
-	WORD $0x6eb4e554 // fcmgt V20, V10, V20
-	WORD $0x6e751cf4 // bsl V20, V7, V21
-	WORD $0x4ea36687 // smax.4s V7, V20, V3
-	FMOVQ 832(R26), F20
-	WORD $0x4eb46ce7 // smin.4s V7, V7, V20
-	WORD $0x4f2154e7 // shl.4s V7, V7, #1
-	WORD $0x4eba1ce7 // orr V7, V7, V26
-	WORD $0x4ebdd79c // fsub V28, V28, V29
-	WORD $0x6e3fdf9c // fmul V28, V28, V31
-	WORD $0x4e21ab89 // fcvtns V9, V28
-	WORD $0x6ebce55c // fcmgt V28, V10, V28
-	WORD $0x6e751d3c // bsl V28, V9, V21
-	WORD $0x4ea36789 // smax.4s V9, V28, V3
-	WORD $0x4eb46d29 // smin.4s V9, V9, V20
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l118
+	FMOVS 1472(R4), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 1536(R4), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 1600(R4), F28
+	VDUP V28.S[0], V28.S4
+	FMOVS 1664(R4), F29
+	VDUP V29.S[0], V29.S4
+	FMOVQ 48(R26), F30
+	WORD $0x6e3eddbf // fmul V31, V13, V30
+	VMOV V14.B16, V0.B16
+	WORD $0x4eadcfe0 // fmls V0, V31, V13
+	WORD $0x6e3addaa // fmul V10, V13, V26
+	WORD $0x6e3bddac // fmul V12, V13, V27
+	WORD $0x6e3cddbe // fmul V30, V13, V28
+	WORD $0x6e3ddda4 // fmul V4, V13, V29
+	WORD $0x4eaad5ea // fsub V10, V15, V10
+	WORD $0x4eacd60c // fsub V12, V16, V12
+	WORD $0x4ebed63e // fsub V30, V17, V30
+	WORD $0x4ea4d644 // fsub V4, V18, V4
+	WORD $0x6e20fd75 // fdiv V21, V11, V0
+	FMOVQ 208(R26), F3
+	WORD $0x6ea3e400 // fcmgt V0, V0, V3
+	WORD $0x4e201ea0 // and V0, V21, V0
+	WORD $0x6e2adc0a // fmul V10, V0, V10
+	WORD $0x6e2cdc0c // fmul V12, V0, V12
+	WORD $0x6e3edc15 // fmul V21, V0, V30
+	WORD $0x6e24dc00 // fmul V0, V0, V4
+	FMOVQ 176(R26), F4
+	WORD $0x6e241ffe // eor V30, V31, V4
+	WORD $0x4e3ecd5a // fmla V26, V10, V30
+	WORD $0x4e3ecd9b // fmla V27, V12, V30
+	WORD $0x4e3ecebc // fmla V28, V21, V30
+	WORD $0x4e3ecc1d // fmla V29, V0, V30
+	VMOVI $0, V0.B16
+	WORD $0x6ea0e74a // fcmgt V10, V26, V0
+	WORD $0x4e2a1f4a // and V10, V26, V10
+	FMOVQ 368(R26), F12
+	WORD $0x6eaae595 // fcmgt V21, V12, V10
+	WORD $0x6e6c1d55 // bsl V21, V10, V12
+	WORD $0x6ea0e76a // fcmgt V10, V27, V0
+	WORD $0x4e2a1f6a // and V10, V27, V10
+	WORD $0x6eaae59a // fcmgt V26, V12, V10
+	WORD $0x6e6c1d5a // bsl V26, V10, V12
+	WORD $0x6ea0e78a // fcmgt V10, V28, V0
+	WORD $0x4e2a1f8a // and V10, V28, V10
+	WORD $0x6eaae59b // fcmgt V27, V12, V10
+	WORD $0x6e6c1d5b // bsl V27, V10, V12
+	WORD $0x6ea0e7aa // fcmgt V10, V29, V0
+	WORD $0x4e2a1faa // and V10, V29, V10
+	WORD $0x6eaae59c // fcmgt V28, V12, V10
+	WORD $0x6e6c1d5c // bsl V28, V10, V12
+	WORD $0x4e21ab8a // fcvtns V10, V28
+	FMOVQ 224(R26), F29
+	WORD $0x6ebce7be // fcmgt V30, V29, V28
+	WORD $0x6e641d5e // bsl V30, V10, V4
+	FMOVQ 640(R26), F10
+	WORD $0x4e2a1fde // and V30, V30, V10
+	WORD $0x4e21dbdf // scvtf V31, V30
+	WORD $0x4ebfd6b5 // fsub V21, V21, V31
+	FMOVQ 832(R26), F8
+	WORD $0x6e28deb5 // fmul V21, V21, V8
+	WORD $0x4e21aaa9 // fcvtns V9, V21
+	WORD $0x6eb5e7b5 // fcmgt V21, V29, V21
+	WORD $0x6e641d35 // bsl V21, V9, V4
+	WORD $0x4ea066a9 // smax.4s V9, V21, V0
+	FMOVQ 848(R26), F21
+	WORD $0x4eb56d29 // smin.4s V9, V9, V21
 	WORD $0x4f215529 // shl.4s V9, V9, #1
-	WORD $0x4eba1d29 // orr V9, V9, V26
-	WORD $0x4ebdd77b // fsub V27, V27, V29
-	WORD $0x6e3fdf7b // fmul V27, V27, V31
+	WORD $0x4ebe1d29 // orr V9, V9, V30
+	WORD $0x4ebfd75a // fsub V26, V26, V31
+	WORD $0x6e28df5a // fmul V26, V26, V8
+	WORD $0x4e21ab54 // fcvtns V20, V26
+	WORD $0x6ebae7ba // fcmgt V26, V29, V26
+	WORD $0x6e641e9a // bsl V26, V20, V4
+	WORD $0x4ea06754 // smax.4s V20, V26, V0
+	WORD $0x4eb56e94 // smin.4s V20, V20, V21
+	WORD $0x4f215694 // shl.4s V20, V20, #1
+	WORD $0x4ebe1e94 // orr V20, V20, V30
+	WORD $0x4ebfd77a // fsub V26, V27, V31
+	WORD $0x6e28df5a // fmul V26, V26, V8
+	WORD $0x4e21ab5b // fcvtns V27, V26
+	WORD $0x6ebae7ba // fcmgt V26, V29, V26
+	WORD $0x6e641f7a // bsl V26, V27, V4
+	WORD $0x4ea0675a // smax.4s V26, V26, V0
+	WORD $0x4eb56f5a // smin.4s V26, V26, V21
+	WORD $0x4f21575a // shl.4s V26, V26, #1
+	WORD $0x4ebe1f5a // orr V26, V26, V30
+	WORD $0x4ebfd79b // fsub V27, V28, V31
+	WORD $0x6e28df7b // fmul V27, V27, V8
 	WORD $0x4e21ab7c // fcvtns V28, V27
-	WORD $0x6ebbe55b // fcmgt V27, V10, V27
-	WORD $0x6e751f9b // bsl V27, V28, V21
-	WORD $0x4ea3677b // smax.4s V27, V27, V3
-	WORD $0x4eb46f7b // smin.4s V27, V27, V20
+	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
+	WORD $0x6e641f9b // bsl V27, V28, V4
+	WORD $0x4ea0677b // smax.4s V27, V27, V0
+	WORD $0x4eb56f7b // smin.4s V27, V27, V21
 	WORD $0x4f21577b // shl.4s V27, V27, #1
-	WORD $0x4eba1f7b // orr V27, V27, V26
-	WORD $0x4ebdd58c // fsub V12, V12, V29
-	WORD $0x6e3fdd8c // fmul V12, V12, V31
-	WORD $0x4e21a99c // fcvtns V28, V12
-	WORD $0x6eace54c // fcmgt V12, V10, V12
-	WORD $0x6e751f8c // bsl V12, V28, V21
-	WORD $0x4ea3658c // smax.4s V12, V12, V3
-	WORD $0x4eb46d8c // smin.4s V12, V12, V20
-	WORD $0x4f21558c // shl.4s V12, V12, #1
-	WORD $0x4eba1d8c // orr V12, V12, V26
-	WORD $0x4f285529 // shl.4s V9, V9, #8
-	WORD $0x4ea91ce7 // orr V7, V7, V9
-	WORD $0x4f305769 // shl.4s V9, V27, #16
-	WORD $0x4ea91ce7 // orr V7, V7, V9
-	WORD $0x4f385589 // shl.4s V9, V12, #24
-	WORD $0x4ea91ce7 // orr V7, V7, V9
-	FMOVQ F7, 224(R25)
-	WORD $0x4e1600e9 // tbl V9, V7, V22
-	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x4e1700ec // tbl V12, V7, V23
-	WORD $0x4e21d98c // scvtf V12, V12
-	WORD $0x4e1800fa // tbl V26, V7, V24
+	WORD $0x4ebe1f7b // orr V27, V27, V30
+	WORD $0x4f285694 // shl.4s V20, V20, #8
+	WORD $0x4eb41d29 // orr V9, V9, V20
+	WORD $0x4f305754 // shl.4s V20, V26, #16
+	WORD $0x4eb41d29 // orr V9, V9, V20
+	WORD $0x4f385774 // shl.4s V20, V27, #24
+	WORD $0x4eb41d29 // orr V9, V9, V20
+	FMOVQ F9, 128(R25)
+	WORD $0x4e160134 // tbl V20, V9, V22
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x4e17013a // tbl V26, V9, V23
 	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x4e1900fb // tbl V27, V7, V25
+	WORD $0x4e18013b // tbl V27, V9, V24
 	WORD $0x4e21db7b // scvtf V27, V27
-	WORD $0x6e29ddbc // fmul V28, V13, V9
-	WORD $0x6e2cddbd // fmul V29, V13, V12
-	WORD $0x6e3adda7 // fmul V7, V13, V26
-	WORD $0x6e3bddad // fmul V13, V13, V27
-	WORD $0x4ebcd5ef // fsub V15, V15, V28
-	WORD $0x4ebdd610 // fsub V16, V16, V29
-	WORD $0x4ea7d627 // fsub V7, V17, V7
+	WORD $0x4e19013c // tbl V28, V9, V25
+	WORD $0x4e21db9c // scvtf V28, V28
+	WORD $0x6e34ddbe // fmul V30, V13, V20
+	WORD $0x6e3addbf // fmul V31, V13, V26
+	WORD $0x6e3bdda9 // fmul V9, V13, V27
+	WORD $0x6e3cddad // fmul V13, V13, V28
+	WORD $0x4ebed5ef // fsub V15, V15, V30
+	WORD $0x4ebfd610 // fsub V16, V16, V31
+	WORD $0x4ea9d629 // fsub V9, V17, V9
 	WORD $0x4eadd64d // fsub V13, V18, V13
-	WORD $0x6ea2e5d1 // fcmgt V17, V14, V2
-	WORD $0x6e621dd1 // bsl V17, V14, V2
+	WORD $0x6ea3e5d1 // fcmgt V17, V14, V3
+	WORD $0x6e631dd1 // bsl V17, V14, V3
 	WORD $0x6e31fd6e // fdiv V14, V11, V17
 	WORD $0x6e2fddcf // fmul V15, V14, V15
 	WORD $0x6e30ddd0 // fmul V16, V14, V16
-	WORD $0x6e27ddc7 // fmul V7, V14, V7
+	WORD $0x6e29ddc9 // fmul V9, V14, V9
 	WORD $0x6e2dddcd // fmul V13, V14, V13
-	WORD $0x4e2fd52e // fadd V14, V9, V15
-	WORD $0x4e30d58f // fadd V15, V12, V16
-	WORD $0x4e27d747 // fadd V7, V26, V7
-	WORD $0x4e2dd76d // fadd V13, V27, V13
-	WORD $0x6ea3e5d0 // fcmgt V16, V14, V3
+	WORD $0x4e2fd68e // fadd V14, V20, V15
+	WORD $0x4e30d74f // fadd V15, V26, V16
+	WORD $0x4e29d769 // fadd V9, V27, V9
+	WORD $0x4e2dd78d // fadd V13, V28, V13
+	WORD $0x6ea0e5d0 // fcmgt V16, V14, V0
 	WORD $0x4e301dce // and V14, V14, V16
-	WORD $0x6eaee7d0 // fcmgt V16, V30, V14
-	WORD $0x6e7e1dd0 // bsl V16, V14, V30
-	WORD $0x6ea3e5ee // fcmgt V14, V15, V3
+	WORD $0x6eaee590 // fcmgt V16, V12, V14
+	WORD $0x6e6c1dd0 // bsl V16, V14, V12
+	WORD $0x6ea0e5ee // fcmgt V14, V15, V0
 	WORD $0x4e2e1dee // and V14, V15, V14
-	WORD $0x6eaee7cf // fcmgt V15, V30, V14
-	WORD $0x6e7e1dcf // bsl V15, V14, V30
-	WORD $0x6ea3e4ee // fcmgt V14, V7, V3
-	WORD $0x4e2e1ce7 // and V7, V7, V14
-	WORD $0x6ea7e7ce // fcmgt V14, V30, V7
-	WORD $0x6e7e1cee // bsl V14, V7, V30
-	WORD $0x6ea3e5a7 // fcmgt V7, V13, V3
-	WORD $0x4e271da7 // and V7, V13, V7
-	WORD $0x6ea7e7cd // fcmgt V13, V30, V7
-	WORD $0x6e7e1ced // bsl V13, V7, V30
-	WORD $0x4e21a9a7 // fcvtns V7, V13
-	WORD $0x6eade551 // fcmgt V17, V10, V13
-	WORD $0x6e751cf1 // bsl V17, V7, V21
-	WORD $0x4e281e27 // and V7, V17, V8
-	WORD $0x4e21d8f1 // scvtf V17, V7
+	WORD $0x6eaee58f // fcmgt V15, V12, V14
+	WORD $0x6e6c1dcf // bsl V15, V14, V12
+	WORD $0x6ea0e52e // fcmgt V14, V9, V0
+	WORD $0x4e2e1d29 // and V9, V9, V14
+	WORD $0x6ea9e58e // fcmgt V14, V12, V9
+	WORD $0x6e6c1d2e // bsl V14, V9, V12
+	WORD $0x6ea0e5a9 // fcmgt V9, V13, V0
+	WORD $0x4e291da9 // and V9, V13, V9
+	WORD $0x6ea9e58d // fcmgt V13, V12, V9
+	WORD $0x6e6c1d2d // bsl V13, V9, V12
+	WORD $0x4e21a9a9 // fcvtns V9, V13
+	WORD $0x6eade7b1 // fcmgt V17, V29, V13
+	WORD $0x6e641d31 // bsl V17, V9, V4
+	WORD $0x4e2a1e29 // and V9, V17, V10
+	WORD $0x4e21d931 // scvtf V17, V9
 	WORD $0x4eb1d610 // fsub V16, V16, V17
-	WORD $0x6e3fde10 // fmul V16, V16, V31
+	WORD $0x6e28de10 // fmul V16, V16, V8
 	WORD $0x4e21aa12 // fcvtns V18, V16
-	WORD $0x6eb0e550 // fcmgt V16, V10, V16
-	WORD $0x6e751e50 // bsl V16, V18, V21
-	WORD $0x4ea36610 // smax.4s V16, V16, V3
-	WORD $0x4eb46e10 // smin.4s V16, V16, V20
+	WORD $0x6eb0e7b0 // fcmgt V16, V29, V16
+	WORD $0x6e641e50 // bsl V16, V18, V4
+	WORD $0x4ea06610 // smax.4s V16, V16, V0
+	WORD $0x4eb56e10 // smin.4s V16, V16, V21
 	WORD $0x4f215610 // shl.4s V16, V16, #1
-	WORD $0x4ea71e10 // orr V16, V16, V7
+	WORD $0x4ea91e10 // orr V16, V16, V9
 	WORD $0x4eb1d5ef // fsub V15, V15, V17
-	WORD $0x6e3fddef // fmul V15, V15, V31
+	WORD $0x6e28ddef // fmul V15, V15, V8
 	WORD $0x4e21a9f2 // fcvtns V18, V15
-	WORD $0x6eafe54f // fcmgt V15, V10, V15
-	WORD $0x6e751e4f // bsl V15, V18, V21
-	WORD $0x4ea365ef // smax.4s V15, V15, V3
-	WORD $0x4eb46def // smin.4s V15, V15, V20
+	WORD $0x6eafe7af // fcmgt V15, V29, V15
+	WORD $0x6e641e4f // bsl V15, V18, V4
+	WORD $0x4ea065ef // smax.4s V15, V15, V0
+	WORD $0x4eb56def // smin.4s V15, V15, V21
 	WORD $0x4f2155ef // shl.4s V15, V15, #1
-	WORD $0x4ea71def // orr V15, V15, V7
+	WORD $0x4ea91def // orr V15, V15, V9
 	WORD $0x4eb1d5ce // fsub V14, V14, V17
-	WORD $0x6e3fddce // fmul V14, V14, V31
+	WORD $0x6e28ddce // fmul V14, V14, V8
 	WORD $0x4e21a9d2 // fcvtns V18, V14
-	WORD $0x6eaee54e // fcmgt V14, V10, V14
-	WORD $0x6e751e4e // bsl V14, V18, V21
-	WORD $0x4ea365ce // smax.4s V14, V14, V3
-	WORD $0x4eb46dce // smin.4s V14, V14, V20
+	WORD $0x6eaee7ae // fcmgt V14, V29, V14
+	WORD $0x6e641e4e // bsl V14, V18, V4
+	WORD $0x4ea065ce // smax.4s V14, V14, V0
+	WORD $0x4eb56dce // smin.4s V14, V14, V21
 	WORD $0x4f2155ce // shl.4s V14, V14, #1
-	WORD $0x4ea71dce // orr V14, V14, V7
+	WORD $0x4ea91dce // orr V14, V14, V9
 	WORD $0x4eb1d5ad // fsub V13, V13, V17
-	WORD $0x6e3fddad // fmul V13, V13, V31
+	WORD $0x6e28ddad // fmul V13, V13, V8
 	WORD $0x4e21a9b1 // fcvtns V17, V13
-	WORD $0x6eade54d // fcmgt V13, V10, V13
-	WORD $0x6e751e2d // bsl V13, V17, V21
-	WORD $0x4ea365ad // smax.4s V13, V13, V3
-	WORD $0x4eb46dad // smin.4s V13, V13, V20
+	WORD $0x6eade7ad // fcmgt V13, V29, V13
+	WORD $0x6e641e2d // bsl V13, V17, V4
+	WORD $0x4ea065ad // smax.4s V13, V13, V0
+	WORD $0x4eb56dad // smin.4s V13, V13, V21
 	WORD $0x4f2155ad // shl.4s V13, V13, #1
-	WORD $0x4ea71da7 // orr V7, V13, V7
+	WORD $0x4ea91da9 // orr V9, V13, V9
 	WORD $0x4f2855ed // shl.4s V13, V15, #8
 	WORD $0x4ead1e0d // orr V13, V16, V13
 	WORD $0x4f3055ce // shl.4s V14, V14, #16
 	WORD $0x4eae1dad // orr V13, V13, V14
-	WORD $0x4f3854e7 // shl.4s V7, V7, #24
-	WORD $0x4ea71da7 // orr V7, V13, V7
-	FMOVQ F7, 240(R25)
-	WORD $0x4e1600ed // tbl V13, V7, V22
+	WORD $0x4f385529 // shl.4s V9, V9, #24
+	WORD $0x4ea91da9 // orr V9, V13, V9
+	FMOVQ F9, 144(R25)
+	WORD $0x4e16012d // tbl V13, V9, V22
 	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x4e1700ee // tbl V14, V7, V23
+	WORD $0x4e17012e // tbl V14, V9, V23
 	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x4e1800ef // tbl V15, V7, V24
+	WORD $0x4e18012f // tbl V15, V9, V24
 	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x4e1900f0 // tbl V16, V7, V25
+	WORD $0x4e190130 // tbl V16, V9, V25
 	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x4ea9d5ad // fsub V13, V13, V9
-	WORD $0x4eacd5ce // fsub V14, V14, V12
-	WORD $0x4ebad5ef // fsub V15, V15, V26
-	WORD $0x4ebbd610 // fsub V16, V16, V27
-	WORD $0x4e29d449 // fadd V9, V2, V9
-	WORD $0x4e2cd44c // fadd V12, V2, V12
-	WORD $0x4e3ad451 // fadd V17, V2, V26
-	WORD $0x4e3bd452 // fadd V18, V2, V27
-	MOVD R2, R13
-	FMOVQ 688(R26), F2
-	FMOVQ 704(R26), F7
-	FMOVQ 784(R26), F8
-	FMOVQ 800(R26), F10
-l427:
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F11
-	WORD $0x4e16016b // tbl V11, V11, V22
-	WORD $0x4e241d6b // and V11, V11, V4
-	WORD $0x4ea59d6b // mul.4s V11, V11, V5
-	WORD $0x4ea6856b // add.4s V11, V11, V6
-	WORD $0x4e0b0014 // tbl V20, V0, V11
-	WORD $0x6e338575 // sub.16b V21, V11, V19
-	WORD $0x4e151034 // tbx V20, V1, V21
-	WORD $0x6e288575 // sub.16b V21, V11, V8
-	WORD $0x4e151054 // tbx V20, V2, V21
-	WORD $0x6e2a856b // sub.16b V11, V11, V10
-	WORD $0x4e0b10f4 // tbx V20, V7, V11
-	VMOV V9.B16, V11.B16
-	WORD $0x4e34cdab // fmla V11, V13, V20
-	VMOV V12.B16, V21.B16
-	WORD $0x4e34cdd5 // fmla V21, V14, V20
-	VMOV V17.B16, V23.B16
-	WORD $0x4e34cdf7 // fmla V23, V15, V20
-	VMOV V18.B16, V24.B16
-	WORD $0x4e34ce18 // fmla V24, V16, V20
+	WORD $0x4eb4d5ad // fsub V13, V13, V20
+	WORD $0x4ebad5ce // fsub V14, V14, V26
+	WORD $0x4ebbd5ef // fsub V15, V15, V27
+	WORD $0x4ebcd610 // fsub V16, V16, V28
+	WORD $0x4e34d471 // fadd V17, V3, V20
+	WORD $0x4e3ad472 // fadd V18, V3, V26
+	WORD $0x4e3bd474 // fadd V20, V3, V27
+	WORD $0x4e3cd47a // fadd V26, V3, V28
+	MOVD R2, R9
+	FMOVQ 704(R26), F3
+	FMOVQ 720(R26), F4
+	FMOVQ 800(R26), F8
+	FMOVQ 816(R26), F9
+l408:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F10
+	WORD $0x4e16014a // tbl V10, V10, V22
+	WORD $0x4e251d4a // and V10, V10, V5
+	WORD $0x4ea69d4a // mul.4s V10, V10, V6
+	WORD $0x4ea7854a // add.4s V10, V10, V7
+	WORD $0x4e0a002b // tbl V11, V1, V10
+	WORD $0x6e33854c // sub.16b V12, V10, V19
+	WORD $0x4e0c104b // tbx V11, V2, V12
+	WORD $0x6e28854c // sub.16b V12, V10, V8
+	WORD $0x4e0c106b // tbx V11, V3, V12
+	WORD $0x6e29854a // sub.16b V10, V10, V9
+	WORD $0x4e0a108b // tbx V11, V4, V10
+	VMOV V17.B16, V10.B16
+	WORD $0x4e2bcdaa // fmla V10, V13, V11
+	VMOV V18.B16, V12.B16
+	WORD $0x4e2bcdcc // fmla V12, V14, V11
+	VMOV V20.B16, V21.B16
+	WORD $0x4e2bcdf5 // fmla V21, V15, V11
+	VMOV V26.B16, V23.B16
+	WORD $0x4e2bce17 // fmla V23, V16, V11
+	WORD $0x4e21894a // frintn V10, V10
+	WORD $0x4e21898b // frintn V11, V12
+	WORD $0x4e218aac // frintn V12, V21
+	WORD $0x4e218af5 // frintn V21, V23
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 3328(R12), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 3392(R12), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 3456(R12), F27
+	VDUP V27.S[0], V27.S4
+	WORD $0x4eb7d54a // fsub V10, V10, V23
+	WORD $0x4eb8d56b // fsub V11, V11, V24
+	WORD $0x4eb9d58c // fsub V12, V12, V25
+	WORD $0x4ebbd6b5 // fsub V21, V21, V27
+	MOVD $256, R13
+	MUL R9, R13
+	ADD R13, R4, R13
+	FMOVS 2240(R13), F23
+	VDUP V23.S[0], V23.S4
+	WORD $0x6e37deb7 // fmul V23, V21, V23
+	WORD $0x6e2add4a // fmul V10, V10, V10
+	WORD $0x4e2bcd6a // fmla V10, V11, V11
+	WORD $0x4e2ccd8a // fmla V10, V12, V12
+	WORD $0x4e37ceaa // fmla V10, V21, V23
+	FMOVQ 0(R11), F11
+	FMOVQ 16(R26), F12
+	WORD $0x4e0c016b // tbl V11, V11, V12
+	WORD $0x4e251d6b // and V11, V11, V5
+	WORD $0x4ea69d6b // mul.4s V11, V11, V6
+	WORD $0x4ea7856b // add.4s V11, V11, V7
+	WORD $0x4e0b0035 // tbl V21, V1, V11
+	WORD $0x6e338577 // sub.16b V23, V11, V19
+	WORD $0x4e171055 // tbx V21, V2, V23
+	WORD $0x6e288577 // sub.16b V23, V11, V8
+	WORD $0x4e171075 // tbx V21, V3, V23
+	WORD $0x6e29856b // sub.16b V11, V11, V9
+	WORD $0x4e0b1095 // tbx V21, V4, V11
+	VMOV V17.B16, V11.B16
+	WORD $0x4e35cdab // fmla V11, V13, V21
+	VMOV V18.B16, V23.B16
+	WORD $0x4e35cdd7 // fmla V23, V14, V21
+	VMOV V20.B16, V24.B16
+	WORD $0x4e35cdf8 // fmla V24, V15, V21
+	VMOV V26.B16, V25.B16
+	WORD $0x4e35ce19 // fmla V25, V16, V21
 	WORD $0x4e21896b // frintn V11, V11
-	WORD $0x4e218ab4 // frintn V20, V21
 	WORD $0x4e218af5 // frintn V21, V23
 	WORD $0x4e218b17 // frintn V23, V24
-	MOVD $1024, R15
-	MUL R13, R15
-	ADD R15, R4, R15
-	FMOVS 2944(R15), F24
-	VDUP V24.S[0], V24.S4
-	FMOVS 3008(R15), F25
-	VDUP V25.S[0], V25.S4
-	FMOVS 3072(R15), F26
-	VDUP V26.S[0], V26.S4
-	FMOVS 3136(R15), F27
-	VDUP V27.S[0], V27.S4
-	WORD $0x4eb8d56b // fsub V11, V11, V24
-	WORD $0x4eb9d694 // fsub V20, V20, V25
-	WORD $0x4ebad6b5 // fsub V21, V21, V26
-	WORD $0x4ebbd6f7 // fsub V23, V23, V27
-	MOVD $256, R16
-	MUL R13, R16
-	ADD R16, R4, R16
-	FMOVS 1920(R16), F24
-	VDUP V24.S[0], V24.S4
-	WORD $0x6e38def8 // fmul V24, V23, V24
-	WORD $0x6e2bdd6b // fmul V11, V11, V11
-	WORD $0x4e34ce8b // fmla V11, V20, V20
-	WORD $0x4e35ceab // fmla V11, V21, V21
-	WORD $0x4e38ceeb // fmla V11, V23, V24
-	FMOVQ 0(R14), F20
-	FMOVQ 16(R26), F21
-	WORD $0x4e150294 // tbl V20, V20, V21
-	WORD $0x4e241e94 // and V20, V20, V4
-	WORD $0x4ea59e94 // mul.4s V20, V20, V5
-	WORD $0x4ea68694 // add.4s V20, V20, V6
-	WORD $0x4e140017 // tbl V23, V0, V20
-	WORD $0x6e338698 // sub.16b V24, V20, V19
-	WORD $0x4e181037 // tbx V23, V1, V24
-	WORD $0x6e288698 // sub.16b V24, V20, V8
-	WORD $0x4e181057 // tbx V23, V2, V24
-	WORD $0x6e2a8694 // sub.16b V20, V20, V10
-	WORD $0x4e1410f7 // tbx V23, V7, V20
-	VMOV V9.B16, V20.B16
-	WORD $0x4e37cdb4 // fmla V20, V13, V23
-	VMOV V12.B16, V24.B16
-	WORD $0x4e37cdd8 // fmla V24, V14, V23
-	VMOV V17.B16, V25.B16
-	WORD $0x4e37cdf9 // fmla V25, V15, V23
-	VMOV V18.B16, V26.B16
-	WORD $0x4e37ce1a // fmla V26, V16, V23
-	WORD $0x4e218a94 // frintn V20, V20
-	WORD $0x4e218b17 // frintn V23, V24
 	WORD $0x4e218b38 // frintn V24, V25
-	WORD $0x4e218b59 // frintn V25, V26
-	FMOVS 3200(R15), F26
-	VDUP V26.S[0], V26.S4
-	FMOVS 3264(R15), F27
+	FMOVS 3520(R12), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 3584(R12), F27
 	VDUP V27.S[0], V27.S4
-	FMOVS 3328(R15), F28
+	FMOVS 3648(R12), F28
 	VDUP V28.S[0], V28.S4
-	FMOVS 3392(R15), F29
+	FMOVS 3712(R12), F29
 	VDUP V29.S[0], V29.S4
-	WORD $0x4ebad694 // fsub V20, V20, V26
-	WORD $0x4ebbd6f7 // fsub V23, V23, V27
-	WORD $0x4ebcd718 // fsub V24, V24, V28
-	WORD $0x4ebdd739 // fsub V25, V25, V29
-	FMOVS 1984(R16), F26
-	VDUP V26.S[0], V26.S4
-	WORD $0x6e3adf3a // fmul V26, V25, V26
-	WORD $0x6e34de94 // fmul V20, V20, V20
-	WORD $0x4e37cef4 // fmla V20, V23, V23
-	WORD $0x4e38cf14 // fmla V20, V24, V24
-	WORD $0x4e3acf34 // fmla V20, V25, V26
-	FMOVQ 0(R14), F23
-	FMOVQ 32(R26), F24
-	WORD $0x4e1802f7 // tbl V23, V23, V24
-	WORD $0x4e241ef7 // and V23, V23, V4
-	WORD $0x4ea59ef7 // mul.4s V23, V23, V5
-	WORD $0x4ea686f7 // add.4s V23, V23, V6
-	WORD $0x4e170019 // tbl V25, V0, V23
-	WORD $0x6e3386fa // sub.16b V26, V23, V19
-	WORD $0x4e1a1039 // tbx V25, V1, V26
-	WORD $0x6e2886fa // sub.16b V26, V23, V8
-	WORD $0x4e1a1059 // tbx V25, V2, V26
-	WORD $0x6e2a86f7 // sub.16b V23, V23, V10
-	WORD $0x4e1710f9 // tbx V25, V7, V23
-	VMOV V9.B16, V23.B16
-	WORD $0x4e39cdb7 // fmla V23, V13, V25
-	VMOV V12.B16, V26.B16
-	WORD $0x4e39cdda // fmla V26, V14, V25
-	VMOV V17.B16, V27.B16
-	WORD $0x4e39cdfb // fmla V27, V15, V25
-	VMOV V18.B16, V28.B16
-	WORD $0x4e39ce1c // fmla V28, V16, V25
-	WORD $0x4e218af7 // frintn V23, V23
-	WORD $0x4e218b59 // frintn V25, V26
-	WORD $0x4e218b7a // frintn V26, V27
-	WORD $0x4e218b9b // frintn V27, V28
-	FMOVS 3456(R15), F28
-	VDUP V28.S[0], V28.S4
-	FMOVS 3520(R15), F29
-	VDUP V29.S[0], V29.S4
-	FMOVS 3584(R15), F30
-	VDUP V30.S[0], V30.S4
-	FMOVS 3648(R15), F31
-	VDUP V31.S[0], V31.S4
+	WORD $0x4eb9d56b // fsub V11, V11, V25
+	WORD $0x4ebbd6b5 // fsub V21, V21, V27
 	WORD $0x4ebcd6f7 // fsub V23, V23, V28
-	WORD $0x4ebdd739 // fsub V25, V25, V29
-	WORD $0x4ebed75a // fsub V26, V26, V30
+	WORD $0x4ebdd718 // fsub V24, V24, V29
+	FMOVS 2304(R13), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x6e39df19 // fmul V25, V24, V25
+	WORD $0x6e2bdd6b // fmul V11, V11, V11
+	WORD $0x4e35ceab // fmla V11, V21, V21
+	WORD $0x4e37ceeb // fmla V11, V23, V23
+	WORD $0x4e39cf0b // fmla V11, V24, V25
+	FMOVQ 0(R11), F21
+	FMOVQ 32(R26), F23
+	WORD $0x4e1702b5 // tbl V21, V21, V23
+	WORD $0x4e251eb5 // and V21, V21, V5
+	WORD $0x4ea69eb5 // mul.4s V21, V21, V6
+	WORD $0x4ea786b5 // add.4s V21, V21, V7
+	WORD $0x4e150038 // tbl V24, V1, V21
+	WORD $0x6e3386b9 // sub.16b V25, V21, V19
+	WORD $0x4e191058 // tbx V24, V2, V25
+	WORD $0x6e2886b9 // sub.16b V25, V21, V8
+	WORD $0x4e191078 // tbx V24, V3, V25
+	WORD $0x6e2986b5 // sub.16b V21, V21, V9
+	WORD $0x4e151098 // tbx V24, V4, V21
+	VMOV V17.B16, V21.B16
+	WORD $0x4e38cdb5 // fmla V21, V13, V24
+	VMOV V18.B16, V25.B16
+	WORD $0x4e38cdd9 // fmla V25, V14, V24
+	VMOV V20.B16, V27.B16
+	WORD $0x4e38cdfb // fmla V27, V15, V24
+	VMOV V26.B16, V28.B16
+	WORD $0x4e38ce1c // fmla V28, V16, V24
+	WORD $0x4e218ab5 // frintn V21, V21
+	WORD $0x4e218b38 // frintn V24, V25
+	WORD $0x4e218b79 // frintn V25, V27
+	WORD $0x4e218b9b // frintn V27, V28
+	FMOVS 3776(R12), F28
+	VDUP V28.S[0], V28.S4
+	FMOVS 3840(R12), F29
+	VDUP V29.S[0], V29.S4
+	FMOVS 3904(R12), F30
+	VDUP V30.S[0], V30.S4
+	FMOVS 3968(R12), F31
+	VDUP V31.S[0], V31.S4
+	WORD $0x4ebcd6b5 // fsub V21, V21, V28
+	WORD $0x4ebdd718 // fsub V24, V24, V29
+	WORD $0x4ebed739 // fsub V25, V25, V30
 	WORD $0x4ebfd77b // fsub V27, V27, V31
-	FMOVS 2048(R16), F28
+	FMOVS 2368(R13), F28
 	VDUP V28.S[0], V28.S4
 	WORD $0x6e3cdf7c // fmul V28, V27, V28
-	WORD $0x6e37def7 // fmul V23, V23, V23
-	WORD $0x4e39cf37 // fmla V23, V25, V25
-	WORD $0x4e3acf57 // fmla V23, V26, V26
-	WORD $0x4e3ccf77 // fmla V23, V27, V28
-	FMOVQ 0(R14), F25
-	FMOVQ 288(R26), F26
-	WORD $0x4e1a0339 // tbl V25, V25, V26
-	WORD $0x4e241f39 // and V25, V25, V4
-	WORD $0x4ea59f39 // mul.4s V25, V25, V5
-	WORD $0x4ea68739 // add.4s V25, V25, V6
-	WORD $0x4e19001b // tbl V27, V0, V25
-	WORD $0x6e33873c // sub.16b V28, V25, V19
-	WORD $0x4e1c103b // tbx V27, V1, V28
-	WORD $0x6e28873c // sub.16b V28, V25, V8
+	WORD $0x6e35deb5 // fmul V21, V21, V21
+	WORD $0x4e38cf15 // fmla V21, V24, V24
+	WORD $0x4e39cf35 // fmla V21, V25, V25
+	WORD $0x4e3ccf75 // fmla V21, V27, V28
+	FMOVQ 0(R11), F24
+	FMOVQ 352(R26), F25
+	WORD $0x4e190318 // tbl V24, V24, V25
+	WORD $0x4e251f18 // and V24, V24, V5
+	WORD $0x4ea69f18 // mul.4s V24, V24, V6
+	WORD $0x4ea78718 // add.4s V24, V24, V7
+	WORD $0x4e18003b // tbl V27, V1, V24
+	WORD $0x6e33871c // sub.16b V28, V24, V19
 	WORD $0x4e1c105b // tbx V27, V2, V28
-	WORD $0x6e2a8739 // sub.16b V25, V25, V10
-	WORD $0x4e1910fb // tbx V27, V7, V25
-	VMOV V9.B16, V25.B16
-	WORD $0x4e3bcdb9 // fmla V25, V13, V27
-	VMOV V12.B16, V28.B16
+	WORD $0x6e28871c // sub.16b V28, V24, V8
+	WORD $0x4e1c107b // tbx V27, V3, V28
+	WORD $0x6e298718 // sub.16b V24, V24, V9
+	WORD $0x4e18109b // tbx V27, V4, V24
+	VMOV V17.B16, V24.B16
+	WORD $0x4e3bcdb8 // fmla V24, V13, V27
+	VMOV V18.B16, V28.B16
 	WORD $0x4e3bcddc // fmla V28, V14, V27
-	VMOV V17.B16, V29.B16
+	VMOV V20.B16, V29.B16
 	WORD $0x4e3bcdfd // fmla V29, V15, V27
-	VMOV V18.B16, V30.B16
+	VMOV V26.B16, V30.B16
 	WORD $0x4e3bce1e // fmla V30, V16, V27
-	WORD $0x4e218b39 // frintn V25, V25
+	WORD $0x4e218b18 // frintn V24, V24
 	WORD $0x4e218b9b // frintn V27, V28
 	WORD $0x4e218bbc // frintn V28, V29
 	WORD $0x4e218bdd // frintn V29, V30
-	FMOVS 3712(R15), F30
+	FMOVS 4032(R12), F30
 	VDUP V30.S[0], V30.S4
-	FMOVS 3776(R15), F31
+	FMOVS 4096(R12), F31
 	VDUP V31.S[0], V31.S4
-	FMOVS 3840(R15), F0
-	VDUP V0.S[0], V0.S4
-	FMOVS 3904(R15), F1
+	FMOVS 4160(R12), F1
 	VDUP V1.S[0], V1.S4
-	WORD $0x4ebed739 // fsub V25, V25, V30
+	FMOVS 4224(R12), F2
+	VDUP V2.S[0], V2.S4
+	WORD $0x4ebed718 // fsub V24, V24, V30
 	WORD $0x4ebfd77b // fsub V27, V27, V31
-	WORD $0x4ea0d780 // fsub V0, V28, V0
-	WORD $0x4ea1d7a1 // fsub V1, V29, V1
-	FMOVS 2112(R16), F28
+	WORD $0x4ea1d781 // fsub V1, V28, V1
+	WORD $0x4ea2d7a2 // fsub V2, V29, V2
+	FMOVS 2432(R13), F28
 	VDUP V28.S[0], V28.S4
-	WORD $0x6e3cdc3c // fmul V28, V1, V28
-	WORD $0x6e39df39 // fmul V25, V25, V25
-	WORD $0x4e3bcf79 // fmla V25, V27, V27
-	WORD $0x4e20cc19 // fmla V25, V0, V0
-	WORD $0x4e3ccc39 // fmla V25, V1, V28
-	WORD $0x4e34d560 // fadd V0, V11, V20
-	WORD $0x4e39d6e1 // fadd V1, V23, V25
+	WORD $0x6e3cdc5c // fmul V28, V2, V28
+	WORD $0x6e38df18 // fmul V24, V24, V24
+	WORD $0x4e3bcf78 // fmla V24, V27, V27
+	WORD $0x4e21cc38 // fmla V24, V1, V1
+	WORD $0x4e3ccc58 // fmla V24, V2, V28
+	WORD $0x4e2bd541 // fadd V1, V10, V11
+	WORD $0x4e38d6a2 // fadd V2, V21, V24
+	WORD $0x4e22d421 // fadd V1, V1, V2
 	WORD $0x4e21d400 // fadd V0, V0, V1
-	WORD $0x4e20d463 // fadd V3, V3, V0
-	ADD $1, R13, R13
-	CMP $4, R13
-	FMOVQ 656(R26), F0
+	ADD $1, R9, R9
+	CMP $4, R9
 	FMOVQ 672(R26), F1
-	BLT l427
-	ADD R9, R3, R9
-	FMOVQ 224(R25), F9
-	FMOVQ F9, 0(R9)
-	FMOVQ 240(R25), F9
-	FMOVQ F9, 64(R9)
-	FMOVQ 0(R25), F9
+	FMOVQ 688(R26), F2
+	BLT l408
+	FMOVQ 128(R25), F10
+	FMOVQ F10, 0(R10)
+	FMOVQ 144(R25), F10
+	FMOVQ F10, 64(R10)
+	FMOVQ 0(R25), F10
 	FMOVQ 16(R25), F11
 	FMOVQ 32(R25), F12
 	FMOVQ 48(R25), F13
-	FMOVQ F9, 128(R9)
-	FMOVQ F11, 192(R9)
-	FMOVQ F12, 256(R9)
-	FMOVQ F13, 320(R9)
-	FMOVQ 160(R25), F9
-	WORD $0x4ea9d463 // fsub V3, V3, V9
-	FMOVQ 416(R26), F11
-	WORD $0x4e2b1c63 // and V3, V3, V11
-	WORD $0x4e29d463 // fadd V3, V3, V9
-	FMOVQ F3, 384(R9)
-	FMOVS 384(R8), F12
-	MOVW 384(R10), R8
-	VMOV R8, V12.S[1]
-	MOVW 384(R11), R8
-	VMOV R8, V12.S[2]
-	MOVW 384(R12), R8
-	VMOV R8, V12.S[3]
-	FMOVQ 80(R25), F13
-	WORD $0x6eac85ac // sub.4s V12, V13, V12
-	WORD $0x4e21d98c // scvtf V12, V12
-	FMOVQ 80(R26), F14
-	WORD $0x6eae858c // sub.4s V12, V12, V14
-	WORD $0x4e21d98c // scvtf V12, V12
-	FMOVQ 176(R25), F15
-	WORD $0x4e2fcd83 // fmla V3, V12, V15
-	FMOVQ F3, 448(R9)
-	FMOVQ 192(R25), F3
-	WORD $0x4f245463 // shl.4s V3, V3, #4
-	FMOVQ 208(R25), F12
-	WORD $0x4eac8463 // add.4s V3, V3, V12
-	FMOVQ F3, 512(R9)
-	ADD $4, R7, R7
-	CMP R1, R7
-	VMOV V7.B16, V3.B16
-	BLT l17
+	FMOVQ F10, 192(R10)
+	FMOVQ F11, 256(R10)
+	FMOVQ F12, 320(R10)
+	FMOVQ F13, 384(R10)
+	FMOVS 640(R4), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4eaad400 // fsub V0, V0, V10
+	FMOVQ 480(R26), F11
+	WORD $0x4e2b1c00 // and V0, V0, V11
+	WORD $0x4e2ad400 // fadd V0, V0, V10
+	FMOVQ F0, 448(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F10
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F12
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F13
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F14
+	WORD $0x4e8d794a // zip2.4s V10, V10, V13
+	WORD $0x4e8e798c // zip2.4s V12, V12, V14
+	WORD $0x4e8c394a // zip1.4s V10, V10, V12
+	FMOVQ 96(R25), F12
+	WORD $0x6eaa858a // sub.4s V10, V12, V10
+	WORD $0x4e21d94a // scvtf V10, V10
+	FMOVQ 80(R26), F13
+	WORD $0x6ead854a // sub.4s V10, V10, V13
+	WORD $0x4e21d94a // scvtf V10, V10
+	FMOVS 1152(R4), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e2ecd40 // fmla V0, V10, V14
+	FMOVQ 464(R26), F10
+	FMOVQ 112(R25), F14
+	WORD $0x6e6a1c0e // bsl V14, V0, V10
+	FMOVQ F14, 512(R10)
+	VMOV V10.B16, V15.B16
+	VMOV V13.B16, V11.B16
+	VMOV V12.B16, V9.B16
+	FMOVQ 512(R26), F0
+	FMOVQ 528(R26), F10
+	FMOVQ 240(R26), F12
+	FMOVQ 80(R25), F14
+l595:
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT l12
 	RET
 
-TEXT ·oldRampBC7AlphaNEON(SB), 0, $256-124
+TEXT ·oldRampBC7AlphaNEON(SB), 0, $224-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0+0(FP), R0
@@ -13722,524 +13637,501 @@ TEXT ·oldRampBC7AlphaNEON(SB), 0, $256-124
 	MOVD a2_base+16(FP), R3
 	MOVD a3_base+40(FP), R4
 	MOVD a5_base+88(FP), R5
-	MOVD a6+112(FP), R6
-	FMOVS a7+120(FP), F0
+	MOVD a6_base+112(FP), R6
+	MOVD a7+136(FP), R7
+	FMOVS a8+144(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 80(R25)
-	FMOVS 576(R4), F1
+	FMOVS a9+148(FP), F1
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 96(R25)
-	FMOVS 640(R4), F2
-	VDUP V2.S[0], V2.S4
-	FMOVQ 480(R26), F3
-	WORD $0x6e23dc42 // fmul V2, V2, V3
-	FMOVQ F2, 112(R25)
-	MOVD R2, R7
-	FMOVQ 528(R26), F0
-	FMOVQ 448(R26), F1
-	FMOVQ 656(R26), F2
-	FMOVQ 672(R26), F3
-	FMOVQ 688(R26), F4
-	FMOVQ 704(R26), F5
-	FMOVQ 720(R26), F6
-l13:
-	ADD R7, R0, R8
-	MOVD $4, R9
-	MUL R8, R9
-	ADD R9, R5, R10
-	CMP $0, R6
-	FMOVQ 512(R26), F6
-	MOVD R2, R11
-	FMOVQ 80(R25), F7
-	FMOVQ 464(R26), F8
-	FMOVQ 496(R26), F9
-	FMOVQ 80(R26), F10
-	FMOVQ 480(R26), F11
-	FMOVQ 240(R26), F12
-	BLE l125
-l17:
-	MOVD $1280, R12
-	MUL R11, R12
-	ADD R12, R10, R12
-	FMOVQ 1024(R12), F13
-	FMOVQ 1088(R12), F14
-	FMOVQ 1152(R12), F15
-	FMOVQ 1216(R12), F16
-	FMOVQ 768(R12), F17
-	FMOVQ 832(R12), F18
-	FMOVQ 896(R12), F19
-	FMOVQ 960(R12), F20
-	FMOVS 1408(R4), F21
-	VDUP V21.S[0], V21.S4
-	FMOVS 1472(R4), F22
-	VDUP V22.S[0], V22.S4
-	FMOVS 1536(R4), F23
-	VDUP V23.S[0], V23.S4
-	FMOVS 1600(R4), F24
-	VDUP V24.S[0], V24.S4
-	WORD $0x4eb5d631 // fsub V17, V17, V21
-	WORD $0x4eb6d652 // fsub V18, V18, V22
-	WORD $0x4eb7d673 // fsub V19, V19, V23
-	WORD $0x4eb8d694 // fsub V20, V20, V24
-	FMOVQ 576(R12), F21
-	WORD $0x4e35cdb1 // fmla V17, V13, V21
-	WORD $0x4e35cdd2 // fmla V18, V14, V21
-	WORD $0x4e35cdf3 // fmla V19, V15, V21
-	WORD $0x4e35ce14 // fmla V20, V16, V21
-	FMOVQ 448(R12), F22
-	FMOVQ 640(R12), F23
-	FMOVS 704(R4), F24
-	VDUP V24.S[0], V24.S4
-	WORD $0x4e37ced8 // fmla V24, V22, V23
-	FMOVS 1664(R4), F22
-	VDUP V22.S[0], V22.S4
-	FMOVS 1728(R4), F23
-	VDUP V23.S[0], V23.S4
-	FMOVS 1792(R4), F25
-	VDUP V25.S[0], V25.S4
-	FMOVS 1856(R4), F26
-	VDUP V26.S[0], V26.S4
-	WORD $0x6e36dc16 // fmul V22, V0, V22
-	WORD $0x6e37dc17 // fmul V23, V0, V23
-	WORD $0x6e39dc19 // fmul V25, V0, V25
-	WORD $0x6e3adc1a // fmul V26, V0, V26
-	WORD $0x6e36ddad // fmul V13, V13, V22
-	WORD $0x4e37cdcd // fmla V13, V14, V23
-	WORD $0x4e39cded // fmla V13, V15, V25
-	WORD $0x4e3ace0d // fmla V13, V16, V26
-	FMOVS 1088(R4), F14
-	VDUP V14.S[0], V14.S4
-	FMOVQ 128(R12), F15
-	FMOVQ 192(R12), F16
-	FMOVQ 256(R12), F22
-	FMOVQ 320(R12), F23
-	FMOVS 1152(R4), F25
-	VDUP V25.S[0], V25.S4
-	FMOVS 1216(R4), F26
-	VDUP V26.S[0], V26.S4
-	FMOVS 1280(R4), F27
-	VDUP V27.S[0], V27.S4
-	FMOVS 1344(R4), F28
-	VDUP V28.S[0], V28.S4
-	WORD $0x4e211dfd // and V29, V15, V1
-	WORD $0x6f1805ef // ushr.8h V15, V15, #8
-	WORD $0x4f18573e // shl.8h V30, V25, #8
-	WORD $0x4f1807de // sshr.8h V30, V30, #8
-	WORD $0x4f180739 // sshr.8h V25, V25, #8
-	WORD $0x4e7e9fbd // mul.8h V29, V29, V30
-	WORD $0x4e799def // mul.8h V15, V15, V25
-	WORD $0x4e6f0faf // sqadd.8h V15, V29, V15
-	WORD $0x4e211e19 // and V25, V16, V1
-	WORD $0x6f180610 // ushr.8h V16, V16, #8
-	WORD $0x4f18575d // shl.8h V29, V26, #8
-	WORD $0x4f1807bd // sshr.8h V29, V29, #8
-	WORD $0x4f18075a // sshr.8h V26, V26, #8
-	WORD $0x4e7d9f39 // mul.8h V25, V25, V29
-	WORD $0x4e7a9e10 // mul.8h V16, V16, V26
-	WORD $0x4e700f30 // sqadd.8h V16, V25, V16
-	WORD $0x4e211ed9 // and V25, V22, V1
-	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
-	WORD $0x4f18577a // shl.8h V26, V27, #8
-	WORD $0x4f18075a // sshr.8h V26, V26, #8
-	WORD $0x4f18077b // sshr.8h V27, V27, #8
-	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
-	WORD $0x4e7b9ed6 // mul.8h V22, V22, V27
-	WORD $0x4e760f36 // sqadd.8h V22, V25, V22
-	WORD $0x4e211ef9 // and V25, V23, V1
-	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
-	WORD $0x4f18579a // shl.8h V26, V28, #8
-	WORD $0x4f18075a // sshr.8h V26, V26, #8
-	WORD $0x4f18079b // sshr.8h V27, V28, #8
-	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
-	WORD $0x4e7b9ef7 // mul.8h V23, V23, V27
-	WORD $0x4e770f37 // sqadd.8h V23, V25, V23
-	WORD $0x4e7085ef // add.8h V15, V15, V16
-	WORD $0x4e7786d0 // add.8h V16, V22, V23
-	WORD $0x4e7085ef // add.8h V15, V15, V16
-	WORD $0x0e68c1f0 // smull.8h V16, V15, V8
-	WORD $0x4e68c1f6 // smull2.8h V22, V15, V8
-	WORD $0x4eb6be16 // addp.4s V22, V16, V22
-	WORD $0x4e21dacf // scvtf V15, V22
-	WORD $0x4eaeceaf // fmls V15, V21, V14
-	FMOVS 1024(R4), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x6e2eddee // fmul V14, V15, V14
-	WORD $0x4eaecdb8 // fmls V24, V13, V14
-	WORD $0x6e31de2d // fmul V13, V17, V17
-	WORD $0x4e32ce4d // fmla V13, V18, V18
-	WORD $0x4e33ce6d // fmla V13, V19, V19
-	WORD $0x4e34ce8d // fmla V13, V20, V20
-	WORD $0x4e29cdb8 // fmla V24, V13, V9
-	FMOVQ 384(R12), F13
-	WORD $0x6ead84ed // sub.4s V13, V7, V13
-	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x6eaa85ad // sub.4s V13, V13, V10
-	WORD $0x4e21d9ad // scvtf V13, V13
-	FMOVS 640(R4), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x6e2bddce // fmul V14, V14, V11
-	WORD $0x4e2ecdb8 // fmla V24, V13, V14
-	WORD $0x4e6c1f0d // bic V13, V24, V12
-	VDUP R11, V14.S4
-	WORD $0x4eae1dad // orr V13, V13, V14
-	WORD $0x4ead6cc6 // smin.4s V6, V6, V13
-	ADD $1, R11, R11
-	CMP R6, R11
-	BLT l17
-l125:
-	WORD $0x4e2c1cc6 // and V6, V6, V12
-	FMOVQ F6, 128(R25)
-	FMOVQ 560(R26), F13
-	WORD $0x4ead9cce // mul.4s V14, V6, V13
-	VDUP R8, V15.S4
-	FMOVQ 576(R26), F16
-	WORD $0x4eb085ef // add.4s V15, V15, V16
-	FMOVQ F15, 144(R25)
-	WORD $0x4eaf85ce // add.4s V14, V14, V15
-	WORD $0x4e042dc8 // smov R8, V14, #0
+	MOVD R2, R8
+	FMOVQ 512(R26), F0
+	FMOVQ 672(R26), F1
+	FMOVQ 688(R26), F2
+	FMOVQ 704(R26), F3
+	FMOVQ 720(R26), F4
+	FMOVQ 736(R26), F5
+	FMOVQ 752(R26), F6
+	FMOVQ 768(R26), F7
+l12:
+	ADD R8, R0, R9
 	MOVD $4, R10
-	MUL R8, R10
-	ADD R10, R5, R8
-	FMOVS 128(R8), F17
-	WORD $0x4e0c2dca // smov R10, V14, #1
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R5, R10
-	MOVW 128(R10), R11
-	VMOV R11, V17.S[1]
-	WORD $0x4e142dcb // smov R11, V14, #2
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R5, R11
-	MOVW 128(R11), R12
-	VMOV R12, V17.S[2]
-	WORD $0x4e1c2dcc // smov R12, V14, #3
-	MOVD $4, R13
+	MUL R9, R10
+	ADD R10, R5, R11
+	CMP $0, R7
+	FMOVQ 464(R26), F8
+	MOVD R2, R12
+	FMOVQ 96(R25), F9
+	FMOVQ 528(R26), F10
+	FMOVQ 544(R26), F11
+	FMOVQ 80(R26), F12
+	FMOVQ 240(R26), F13
+	BLE l109
+l16:
+	MOVD $1600, R13
 	MUL R12, R13
-	ADD R13, R5, R12
-	MOVW 128(R12), R13
-	VMOV R13, V17.S[3]
-	FMOVS 192(R8), F14
-	MOVW 192(R10), R13
-	VMOV R13, V14.S[1]
-	MOVW 192(R11), R13
-	VMOV R13, V14.S[2]
-	MOVW 192(R12), R13
-	VMOV R13, V14.S[3]
-	FMOVS 256(R8), F18
-	MOVW 256(R10), R13
-	VMOV R13, V18.S[1]
-	MOVW 256(R11), R13
-	VMOV R13, V18.S[2]
-	MOVW 256(R12), R13
-	VMOV R13, V18.S[3]
-	FMOVS 320(R8), F19
-	MOVW 320(R10), R13
-	VMOV R13, V19.S[1]
-	MOVW 320(R11), R13
-	VMOV R13, V19.S[2]
-	MOVW 320(R12), R13
-	VMOV R13, V19.S[3]
-	FMOVQ F17, 0(R25)
-	FMOVQ F14, 16(R25)
-	FMOVQ F18, 32(R25)
-	FMOVQ F19, 48(R25)
-	FMOVS 0(R8), F14
-	MOVW 0(R10), R13
-	VMOV R13, V14.S[1]
-	MOVW 0(R11), R13
-	VMOV R13, V14.S[2]
-	MOVW 0(R12), R13
-	VMOV R13, V14.S[3]
-	FMOVQ F14, 160(R25)
-	FMOVS 64(R8), F17
-	MOVW 64(R10), R13
-	VMOV R13, V17.S[1]
-	MOVW 64(R11), R13
-	VMOV R13, V17.S[2]
-	MOVW 64(R12), R13
-	VMOV R13, V17.S[3]
-	FMOVQ F17, 176(R25)
-	FMOVQ 0(R26), F18
-	WORD $0x4e1201d3 // tbl V19, V14, V18
-	WORD $0x4e21da73 // scvtf V19, V19
-	FMOVQ 16(R26), F20
-	WORD $0x4e1401d5 // tbl V21, V14, V20
+	ADD R13, R11, R13
+	FMOVQ 1088(R13), F14
+	FMOVQ 1152(R13), F15
+	FMOVQ 1216(R13), F16
+	FMOVQ 1280(R13), F17
+	FMOVQ 1344(R13), F18
+	FMOVQ 1408(R13), F19
+	FMOVQ 1472(R13), F20
+	FMOVQ 1536(R13), F21
+	FMOVQ 768(R13), F22
+	FMOVS 1472(R4), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 1536(R4), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 1600(R4), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 1664(R4), F26
+	VDUP V26.S[0], V26.S4
+	WORD $0x4eb7d652 // fsub V18, V18, V23
+	WORD $0x4eb8d673 // fsub V19, V19, V24
+	WORD $0x4eb9d694 // fsub V20, V20, V25
+	WORD $0x4ebad6b5 // fsub V21, V21, V26
+	FMOVS 1984(R4), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 2048(R4), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 2112(R4), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 2176(R4), F26
+	VDUP V26.S[0], V26.S4
+	WORD $0x6e37ddce // fmul V14, V14, V23
+	WORD $0x4e38cdee // fmla V14, V15, V24
+	WORD $0x4e39ce0e // fmla V14, V16, V25
+	WORD $0x4e3ace2e // fmla V14, V17, V26
+	FMOVQ 192(R13), F15
+	FMOVQ 256(R13), F16
+	FMOVQ 320(R13), F17
+	FMOVQ 384(R13), F23
+	FMOVS 1216(R4), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 1280(R4), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 1344(R4), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 1408(R4), F27
+	VDUP V27.S[0], V27.S4
+	WORD $0x4e201dfc // and V28, V15, V0
+	WORD $0x6f1805ef // ushr.8h V15, V15, #8
+	WORD $0x4f18571d // shl.8h V29, V24, #8
+	WORD $0x4f1807bd // sshr.8h V29, V29, #8
+	WORD $0x4f180718 // sshr.8h V24, V24, #8
+	WORD $0x4e7d9f9c // mul.8h V28, V28, V29
+	WORD $0x4e789def // mul.8h V15, V15, V24
+	WORD $0x4e6f0f8f // sqadd.8h V15, V28, V15
+	WORD $0x4e201e18 // and V24, V16, V0
+	WORD $0x6f180610 // ushr.8h V16, V16, #8
+	WORD $0x4f18573c // shl.8h V28, V25, #8
+	WORD $0x4f18079c // sshr.8h V28, V28, #8
+	WORD $0x4f180739 // sshr.8h V25, V25, #8
+	WORD $0x4e7c9f18 // mul.8h V24, V24, V28
+	WORD $0x4e799e10 // mul.8h V16, V16, V25
+	WORD $0x4e700f10 // sqadd.8h V16, V24, V16
+	WORD $0x4e201e38 // and V24, V17, V0
+	WORD $0x6f180631 // ushr.8h V17, V17, #8
+	WORD $0x4f185759 // shl.8h V25, V26, #8
+	WORD $0x4f180739 // sshr.8h V25, V25, #8
+	WORD $0x4f18075a // sshr.8h V26, V26, #8
+	WORD $0x4e799f18 // mul.8h V24, V24, V25
+	WORD $0x4e7a9e31 // mul.8h V17, V17, V26
+	WORD $0x4e710f11 // sqadd.8h V17, V24, V17
+	WORD $0x4e201ef8 // and V24, V23, V0
+	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
+	WORD $0x4f185779 // shl.8h V25, V27, #8
+	WORD $0x4f180739 // sshr.8h V25, V25, #8
+	WORD $0x4f18077a // sshr.8h V26, V27, #8
+	WORD $0x4e799f18 // mul.8h V24, V24, V25
+	WORD $0x4e7a9ef7 // mul.8h V23, V23, V26
+	WORD $0x4e770f17 // sqadd.8h V23, V24, V23
+	WORD $0x4e7085ef // add.8h V15, V15, V16
+	WORD $0x4e778630 // add.8h V16, V17, V23
+	WORD $0x4e7085ef // add.8h V15, V15, V16
+	WORD $0x0e6ac1f0 // smull.8h V16, V15, V10
+	WORD $0x4e6ac1f1 // smull2.8h V17, V15, V10
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x4e21da2f // scvtf V15, V17
+	FMOVS 768(R4), F16
+	VDUP V16.S[0], V16.S4
+	WORD $0x4e30d6d0 // fadd V16, V22, V16
+	WORD $0x4eafcdd0 // fmls V16, V14, V15
+	WORD $0x6e32de4e // fmul V14, V18, V18
+	WORD $0x4e33ce6e // fmla V14, V19, V19
+	WORD $0x4e34ce8e // fmla V14, V20, V20
+	WORD $0x4e35ceae // fmla V14, V21, V21
+	WORD $0x4e2bcdd0 // fmla V16, V14, V11
+	FMOVQ 128(R13), F14
+	WORD $0x6eae852e // sub.4s V14, V9, V14
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x6eac85ce // sub.4s V14, V14, V12
+	WORD $0x4e21d9ce // scvtf V14, V14
+	FMOVS 1152(R4), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x4e2fcdd0 // fmla V16, V14, V15
+	WORD $0x4e6d1e0e // bic V14, V16, V13
+	VDUP R12, V15.S4
+	WORD $0x4eaf1dce // orr V14, V14, V15
+	WORD $0x4eae6d08 // smin.4s V8, V8, V14
+	ADD $1, R12, R12
+	CMP R7, R12
+	BLT l16
+l109:
+	WORD $0x4e2d1d0e // and V14, V8, V13
+	FMOVQ 80(R25), F15
+	WORD $0x6ea8e5e8 // fcmgt V8, V15, V8
+	FMOVQ F8, 112(R25)
+	ADD R10, R3, R10
+	FMOVQ 464(R26), F16
+	FMOVQ F16, 512(R10)
+	WORD $0x6ea8a511 // umaxp.4s V17, V8, V8
+	VMOV V17.D[0], R27
+	TST R27, R27
+	BEQ l372
+	WORD $0x4f2455ce // shl.4s V14, V14, #4
+	VDUP R9, V17.S4
+	WORD $0x4eb185ce // add.4s V14, V14, V17
+	FMOVQ 576(R26), F17
+	WORD $0x4eb185ce // add.4s V14, V14, V17
+	FMOVQ 592(R26), F18
+	WORD $0x4eb29dce // mul.4s V14, V14, V18
+	FMOVQ F14, 576(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F14
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F19
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F20
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F21
+	WORD $0x4e9439d6 // zip1.4s V22, V14, V20
+	WORD $0x4e9479ce // zip2.4s V14, V14, V20
+	WORD $0x4e953a74 // zip1.4s V20, V19, V21
+	WORD $0x4e957a73 // zip2.4s V19, V19, V21
+	WORD $0x4e943ad5 // zip1.4s V21, V22, V20
+	WORD $0x4e947ad4 // zip2.4s V20, V22, V20
+	WORD $0x4e9339d6 // zip1.4s V22, V14, V19
+	WORD $0x4e9379ce // zip2.4s V14, V14, V19
+	FMOVQ F21, 0(R25)
+	FMOVQ F20, 16(R25)
+	FMOVQ F22, 32(R25)
+	FMOVQ F14, 48(R25)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F14
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F19
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F20
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F21
+	WORD $0x4e9439ce // zip1.4s V14, V14, V20
+	WORD $0x4e953a73 // zip1.4s V19, V19, V21
+	WORD $0x4e9339d4 // zip1.4s V20, V14, V19
+	FMOVQ F20, 128(R25)
+	WORD $0x4e9379ce // zip2.4s V14, V14, V19
+	FMOVQ F14, 144(R25)
+	FMOVQ 0(R26), F19
+	WORD $0x4e130295 // tbl V21, V20, V19
 	WORD $0x4e21dab5 // scvtf V21, V21
-	FMOVQ 32(R26), F22
-	WORD $0x4e1601d7 // tbl V23, V14, V22
+	FMOVQ 16(R26), F22
+	WORD $0x4e160297 // tbl V23, V20, V22
 	WORD $0x4e21daf7 // scvtf V23, V23
-	FMOVQ 288(R26), F24
-	WORD $0x4e1801d9 // tbl V25, V14, V24
+	FMOVQ 32(R26), F24
+	WORD $0x4e180299 // tbl V25, V20, V24
 	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x4e12023a // tbl V26, V17, V18
-	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x4e14023b // tbl V27, V17, V20
+	FMOVQ 352(R26), F26
+	WORD $0x4e1a029b // tbl V27, V20, V26
 	WORD $0x4e21db7b // scvtf V27, V27
-	WORD $0x4e16023c // tbl V28, V17, V22
+	WORD $0x4e1301dc // tbl V28, V14, V19
 	WORD $0x4e21db9c // scvtf V28, V28
-	WORD $0x4e18023d // tbl V29, V17, V24
+	WORD $0x4e1601dd // tbl V29, V14, V22
 	WORD $0x4e21dbbd // scvtf V29, V29
-	WORD $0x4eb3d75a // fsub V26, V26, V19
-	WORD $0x4eb5d77b // fsub V27, V27, V21
-	WORD $0x4eb7d79c // fsub V28, V28, V23
-	WORD $0x4eb9d7bd // fsub V29, V29, V25
-	FMOVQ 208(R26), F30
-	WORD $0x4e33d7d3 // fadd V19, V30, V19
-	WORD $0x4e35d7d5 // fadd V21, V30, V21
-	WORD $0x4e37d7d7 // fadd V23, V30, V23
-	WORD $0x4e39d7d9 // fadd V25, V30, V25
+	WORD $0x4e1801de // tbl V30, V14, V24
+	WORD $0x4e21dbde // scvtf V30, V30
+	WORD $0x4e1a01df // tbl V31, V14, V26
+	WORD $0x4e21dbff // scvtf V31, V31
+	WORD $0x4eb5d79c // fsub V28, V28, V21
+	WORD $0x4eb7d7bd // fsub V29, V29, V23
+	WORD $0x4eb9d7de // fsub V30, V30, V25
+	WORD $0x4ebbd7ff // fsub V31, V31, V27
+	FMOVQ 208(R26), F0
+	WORD $0x4e35d415 // fadd V21, V0, V21
+	WORD $0x4e37d417 // fadd V23, V0, V23
+	WORD $0x4e39d419 // fadd V25, V0, V25
+	WORD $0x4e3bd41b // fadd V27, V0, V27
 	VMOVI $0, V0.B16
-	MOVD R2, R13
-	FMOVQ 720(R26), F1
-	FMOVQ 736(R26), F6
-	FMOVQ 752(R26), F7
-	FMOVQ 768(R26), F8
-	FMOVQ 784(R26), F9
-	FMOVQ 800(R26), F10
-l213:
-	MOVD $16, R14
-	MUL R13, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F11
-	WORD $0x4e12016b // tbl V11, V11, V18
-	WORD $0x4e211d6b // and V11, V11, V1
+	MOVD R2, R9
+	FMOVQ 784(R26), F8
+	FMOVQ 800(R26), F9
+	FMOVQ 816(R26), F10
+l185:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F11
+	WORD $0x4e13016b // tbl V11, V11, V19
+	WORD $0x4e251d6b // and V11, V11, V5
 	WORD $0x4ea69d6b // mul.4s V11, V11, V6
 	WORD $0x4ea7856b // add.4s V11, V11, V7
-	WORD $0x4e0b004c // tbl V12, V2, V11
+	WORD $0x4e0b002c // tbl V12, V1, V11
 	WORD $0x6e28856d // sub.16b V13, V11, V8
-	WORD $0x4e0d106c // tbx V12, V3, V13
+	WORD $0x4e0d104c // tbx V12, V2, V13
 	WORD $0x6e29856d // sub.16b V13, V11, V9
-	WORD $0x4e0d108c // tbx V12, V4, V13
+	WORD $0x4e0d106c // tbx V12, V3, V13
 	WORD $0x6e2a856b // sub.16b V11, V11, V10
-	WORD $0x4e0b10ac // tbx V12, V5, V11
-	VMOV V19.B16, V11.B16
-	WORD $0x4e2ccf4b // fmla V11, V26, V12
-	VMOV V21.B16, V13.B16
-	WORD $0x4e2ccf6d // fmla V13, V27, V12
-	VMOV V23.B16, V14.B16
-	WORD $0x4e2ccf8e // fmla V14, V28, V12
-	VMOV V25.B16, V15.B16
-	WORD $0x4e2ccfaf // fmla V15, V29, V12
+	WORD $0x4e0b108c // tbx V12, V4, V11
+	VMOV V21.B16, V11.B16
+	WORD $0x4e2ccf8b // fmla V11, V28, V12
+	VMOV V23.B16, V13.B16
+	WORD $0x4e2ccfad // fmla V13, V29, V12
+	VMOV V25.B16, V14.B16
+	WORD $0x4e2ccfce // fmla V14, V30, V12
+	VMOV V27.B16, V15.B16
+	WORD $0x4e2ccfef // fmla V15, V31, V12
 	WORD $0x4e21896b // frintn V11, V11
 	WORD $0x4e2189ac // frintn V12, V13
 	WORD $0x4e2189cd // frintn V13, V14
 	WORD $0x4e2189ee // frintn V14, V15
-	MOVD $1024, R15
-	MUL R13, R15
-	ADD R15, R4, R15
-	FMOVS 2944(R15), F15
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F15
 	VDUP V15.S[0], V15.S4
-	FMOVS 3008(R15), F16
+	FMOVS 3328(R12), F16
 	VDUP V16.S[0], V16.S4
-	FMOVS 3072(R15), F17
+	FMOVS 3392(R12), F17
 	VDUP V17.S[0], V17.S4
-	FMOVS 3136(R15), F20
-	VDUP V20.S[0], V20.S4
+	FMOVS 3456(R12), F18
+	VDUP V18.S[0], V18.S4
 	WORD $0x4eafd56b // fsub V11, V11, V15
 	WORD $0x4eb0d58c // fsub V12, V12, V16
 	WORD $0x4eb1d5ad // fsub V13, V13, V17
-	WORD $0x4eb4d5ce // fsub V14, V14, V20
-	MOVD $256, R16
-	MUL R13, R16
-	ADD R16, R4, R16
-	FMOVS 1920(R16), F15
+	WORD $0x4eb2d5ce // fsub V14, V14, V18
+	MOVD $256, R13
+	MUL R9, R13
+	ADD R13, R4, R13
+	FMOVS 2240(R13), F15
 	VDUP V15.S[0], V15.S4
 	WORD $0x6e2fddcf // fmul V15, V14, V15
 	WORD $0x6e2bdd6b // fmul V11, V11, V11
 	WORD $0x4e2ccd8b // fmla V11, V12, V12
 	WORD $0x4e2dcdab // fmla V11, V13, V13
 	WORD $0x4e2fcdcb // fmla V11, V14, V15
-	FMOVQ 0(R14), F12
+	FMOVQ 0(R11), F12
 	FMOVQ 16(R26), F13
 	WORD $0x4e0d018c // tbl V12, V12, V13
-	WORD $0x4e211d8c // and V12, V12, V1
+	WORD $0x4e251d8c // and V12, V12, V5
 	WORD $0x4ea69d8c // mul.4s V12, V12, V6
 	WORD $0x4ea7858c // add.4s V12, V12, V7
-	WORD $0x4e0c004e // tbl V14, V2, V12
+	WORD $0x4e0c002e // tbl V14, V1, V12
 	WORD $0x6e28858f // sub.16b V15, V12, V8
-	WORD $0x4e0f106e // tbx V14, V3, V15
+	WORD $0x4e0f104e // tbx V14, V2, V15
 	WORD $0x6e29858f // sub.16b V15, V12, V9
-	WORD $0x4e0f108e // tbx V14, V4, V15
+	WORD $0x4e0f106e // tbx V14, V3, V15
 	WORD $0x6e2a858c // sub.16b V12, V12, V10
-	WORD $0x4e0c10ae // tbx V14, V5, V12
-	VMOV V19.B16, V12.B16
-	WORD $0x4e2ecf4c // fmla V12, V26, V14
-	VMOV V21.B16, V15.B16
-	WORD $0x4e2ecf6f // fmla V15, V27, V14
-	VMOV V23.B16, V16.B16
-	WORD $0x4e2ecf90 // fmla V16, V28, V14
-	VMOV V25.B16, V17.B16
-	WORD $0x4e2ecfb1 // fmla V17, V29, V14
+	WORD $0x4e0c108e // tbx V14, V4, V12
+	VMOV V21.B16, V12.B16
+	WORD $0x4e2ecf8c // fmla V12, V28, V14
+	VMOV V23.B16, V15.B16
+	WORD $0x4e2ecfaf // fmla V15, V29, V14
+	VMOV V25.B16, V16.B16
+	WORD $0x4e2ecfd0 // fmla V16, V30, V14
+	VMOV V27.B16, V17.B16
+	WORD $0x4e2ecff1 // fmla V17, V31, V14
 	WORD $0x4e21898c // frintn V12, V12
 	WORD $0x4e2189ee // frintn V14, V15
 	WORD $0x4e218a0f // frintn V15, V16
 	WORD $0x4e218a30 // frintn V16, V17
-	FMOVS 3200(R15), F17
+	FMOVS 3520(R12), F17
 	VDUP V17.S[0], V17.S4
-	FMOVS 3264(R15), F20
+	FMOVS 3584(R12), F18
+	VDUP V18.S[0], V18.S4
+	FMOVS 3648(R12), F20
 	VDUP V20.S[0], V20.S4
-	FMOVS 3328(R15), F22
+	FMOVS 3712(R12), F22
 	VDUP V22.S[0], V22.S4
-	FMOVS 3392(R15), F24
-	VDUP V24.S[0], V24.S4
 	WORD $0x4eb1d58c // fsub V12, V12, V17
-	WORD $0x4eb4d5ce // fsub V14, V14, V20
-	WORD $0x4eb6d5ef // fsub V15, V15, V22
-	WORD $0x4eb8d610 // fsub V16, V16, V24
-	FMOVS 1984(R16), F17
+	WORD $0x4eb2d5ce // fsub V14, V14, V18
+	WORD $0x4eb4d5ef // fsub V15, V15, V20
+	WORD $0x4eb6d610 // fsub V16, V16, V22
+	FMOVS 2304(R13), F17
 	VDUP V17.S[0], V17.S4
 	WORD $0x6e31de11 // fmul V17, V16, V17
 	WORD $0x6e2cdd8c // fmul V12, V12, V12
 	WORD $0x4e2ecdcc // fmla V12, V14, V14
 	WORD $0x4e2fcdec // fmla V12, V15, V15
 	WORD $0x4e31ce0c // fmla V12, V16, V17
-	FMOVQ 0(R14), F14
+	FMOVQ 0(R11), F14
 	FMOVQ 32(R26), F15
 	WORD $0x4e0f01ce // tbl V14, V14, V15
-	WORD $0x4e211dce // and V14, V14, V1
+	WORD $0x4e251dce // and V14, V14, V5
 	WORD $0x4ea69dce // mul.4s V14, V14, V6
 	WORD $0x4ea785ce // add.4s V14, V14, V7
-	WORD $0x4e0e0050 // tbl V16, V2, V14
+	WORD $0x4e0e0030 // tbl V16, V1, V14
 	WORD $0x6e2885d1 // sub.16b V17, V14, V8
-	WORD $0x4e111070 // tbx V16, V3, V17
+	WORD $0x4e111050 // tbx V16, V2, V17
 	WORD $0x6e2985d1 // sub.16b V17, V14, V9
-	WORD $0x4e111090 // tbx V16, V4, V17
+	WORD $0x4e111070 // tbx V16, V3, V17
 	WORD $0x6e2a85ce // sub.16b V14, V14, V10
-	WORD $0x4e0e10b0 // tbx V16, V5, V14
-	VMOV V19.B16, V14.B16
-	WORD $0x4e30cf4e // fmla V14, V26, V16
-	VMOV V21.B16, V17.B16
-	WORD $0x4e30cf71 // fmla V17, V27, V16
-	VMOV V23.B16, V20.B16
-	WORD $0x4e30cf94 // fmla V20, V28, V16
-	VMOV V25.B16, V22.B16
-	WORD $0x4e30cfb6 // fmla V22, V29, V16
+	WORD $0x4e0e1090 // tbx V16, V4, V14
+	VMOV V21.B16, V14.B16
+	WORD $0x4e30cf8e // fmla V14, V28, V16
+	VMOV V23.B16, V17.B16
+	WORD $0x4e30cfb1 // fmla V17, V29, V16
+	VMOV V25.B16, V18.B16
+	WORD $0x4e30cfd2 // fmla V18, V30, V16
+	VMOV V27.B16, V20.B16
+	WORD $0x4e30cff4 // fmla V20, V31, V16
 	WORD $0x4e2189ce // frintn V14, V14
 	WORD $0x4e218a30 // frintn V16, V17
-	WORD $0x4e218a91 // frintn V17, V20
-	WORD $0x4e218ad4 // frintn V20, V22
-	FMOVS 3456(R15), F22
+	WORD $0x4e218a51 // frintn V17, V18
+	WORD $0x4e218a92 // frintn V18, V20
+	FMOVS 3776(R12), F20
+	VDUP V20.S[0], V20.S4
+	FMOVS 3840(R12), F22
 	VDUP V22.S[0], V22.S4
-	FMOVS 3520(R15), F24
+	FMOVS 3904(R12), F24
 	VDUP V24.S[0], V24.S4
-	FMOVS 3584(R15), F30
-	VDUP V30.S[0], V30.S4
-	FMOVS 3648(R15), F31
-	VDUP V31.S[0], V31.S4
-	WORD $0x4eb6d5ce // fsub V14, V14, V22
-	WORD $0x4eb8d610 // fsub V16, V16, V24
-	WORD $0x4ebed631 // fsub V17, V17, V30
-	WORD $0x4ebfd694 // fsub V20, V20, V31
-	FMOVS 2048(R16), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x6e36de96 // fmul V22, V20, V22
+	FMOVS 3968(R12), F26
+	VDUP V26.S[0], V26.S4
+	WORD $0x4eb4d5ce // fsub V14, V14, V20
+	WORD $0x4eb6d610 // fsub V16, V16, V22
+	WORD $0x4eb8d631 // fsub V17, V17, V24
+	WORD $0x4ebad652 // fsub V18, V18, V26
+	FMOVS 2368(R13), F20
+	VDUP V20.S[0], V20.S4
+	WORD $0x6e34de54 // fmul V20, V18, V20
 	WORD $0x6e2eddce // fmul V14, V14, V14
 	WORD $0x4e30ce0e // fmla V14, V16, V16
 	WORD $0x4e31ce2e // fmla V14, V17, V17
-	WORD $0x4e36ce8e // fmla V14, V20, V22
-	FMOVQ 0(R14), F16
-	FMOVQ 288(R26), F17
+	WORD $0x4e34ce4e // fmla V14, V18, V20
+	FMOVQ 0(R11), F16
+	FMOVQ 352(R26), F17
 	WORD $0x4e110210 // tbl V16, V16, V17
-	WORD $0x4e211e10 // and V16, V16, V1
+	WORD $0x4e251e10 // and V16, V16, V5
 	WORD $0x4ea69e10 // mul.4s V16, V16, V6
 	WORD $0x4ea78610 // add.4s V16, V16, V7
-	WORD $0x4e100054 // tbl V20, V2, V16
-	WORD $0x6e288616 // sub.16b V22, V16, V8
-	WORD $0x4e161074 // tbx V20, V3, V22
-	WORD $0x6e298616 // sub.16b V22, V16, V9
-	WORD $0x4e161094 // tbx V20, V4, V22
+	WORD $0x4e100032 // tbl V18, V1, V16
+	WORD $0x6e288614 // sub.16b V20, V16, V8
+	WORD $0x4e141052 // tbx V18, V2, V20
+	WORD $0x6e298614 // sub.16b V20, V16, V9
+	WORD $0x4e141072 // tbx V18, V3, V20
 	WORD $0x6e2a8610 // sub.16b V16, V16, V10
-	WORD $0x4e1010b4 // tbx V20, V5, V16
-	VMOV V19.B16, V16.B16
-	WORD $0x4e34cf50 // fmla V16, V26, V20
-	VMOV V21.B16, V22.B16
-	WORD $0x4e34cf76 // fmla V22, V27, V20
-	VMOV V23.B16, V24.B16
-	WORD $0x4e34cf98 // fmla V24, V28, V20
-	VMOV V25.B16, V30.B16
-	WORD $0x4e34cfbe // fmla V30, V29, V20
+	WORD $0x4e101092 // tbx V18, V4, V16
+	VMOV V21.B16, V16.B16
+	WORD $0x4e32cf90 // fmla V16, V28, V18
+	VMOV V23.B16, V20.B16
+	WORD $0x4e32cfb4 // fmla V20, V29, V18
+	VMOV V25.B16, V22.B16
+	WORD $0x4e32cfd6 // fmla V22, V30, V18
+	VMOV V27.B16, V24.B16
+	WORD $0x4e32cff8 // fmla V24, V31, V18
 	WORD $0x4e218a10 // frintn V16, V16
+	WORD $0x4e218a92 // frintn V18, V20
 	WORD $0x4e218ad4 // frintn V20, V22
 	WORD $0x4e218b16 // frintn V22, V24
-	WORD $0x4e218bd8 // frintn V24, V30
-	FMOVS 3712(R15), F30
-	VDUP V30.S[0], V30.S4
-	FMOVS 3776(R15), F31
-	VDUP V31.S[0], V31.S4
-	FMOVS 3840(R15), F1
+	FMOVS 4032(R12), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 4096(R12), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 4160(R12), F1
 	VDUP V1.S[0], V1.S4
-	FMOVS 3904(R15), F2
+	FMOVS 4224(R12), F2
 	VDUP V2.S[0], V2.S4
-	WORD $0x4ebed610 // fsub V16, V16, V30
-	WORD $0x4ebfd694 // fsub V20, V20, V31
-	WORD $0x4ea1d6c1 // fsub V1, V22, V1
-	WORD $0x4ea2d702 // fsub V2, V24, V2
-	FMOVS 2112(R16), F22
-	VDUP V22.S[0], V22.S4
-	WORD $0x6e36dc56 // fmul V22, V2, V22
+	WORD $0x4eb8d610 // fsub V16, V16, V24
+	WORD $0x4ebad652 // fsub V18, V18, V26
+	WORD $0x4ea1d681 // fsub V1, V20, V1
+	WORD $0x4ea2d6c2 // fsub V2, V22, V2
+	FMOVS 2432(R13), F20
+	VDUP V20.S[0], V20.S4
+	WORD $0x6e34dc54 // fmul V20, V2, V20
 	WORD $0x6e30de10 // fmul V16, V16, V16
-	WORD $0x4e34ce90 // fmla V16, V20, V20
+	WORD $0x4e32ce50 // fmla V16, V18, V18
 	WORD $0x4e21cc30 // fmla V16, V1, V1
-	WORD $0x4e36cc50 // fmla V16, V2, V22
+	WORD $0x4e34cc50 // fmla V16, V2, V20
 	WORD $0x4e2cd561 // fadd V1, V11, V12
 	WORD $0x4e30d5c2 // fadd V2, V14, V16
 	WORD $0x4e22d421 // fadd V1, V1, V2
 	WORD $0x4e21d400 // fadd V0, V0, V1
-	ADD $1, R13, R13
-	CMP $4, R13
-	FMOVQ 720(R26), F1
-	FMOVQ 656(R26), F2
-	BLT l213
-	ADD R9, R3, R9
-	FMOVQ 160(R25), F11
-	FMOVQ F11, 0(R9)
-	FMOVQ 176(R25), F11
-	FMOVQ F11, 64(R9)
+	ADD $1, R9, R9
+	CMP $4, R9
+	FMOVQ 672(R26), F1
+	FMOVQ 688(R26), F2
+	BLT l185
+	FMOVQ 128(R25), F11
+	FMOVQ F11, 0(R10)
+	FMOVQ 144(R25), F11
+	FMOVQ F11, 64(R10)
 	FMOVQ 0(R25), F11
 	FMOVQ 16(R25), F12
 	FMOVQ 32(R25), F13
 	FMOVQ 48(R25), F14
-	FMOVQ F11, 128(R9)
-	FMOVQ F12, 192(R9)
-	FMOVQ F13, 256(R9)
-	FMOVQ F14, 320(R9)
-	FMOVQ 96(R25), F11
+	FMOVQ F11, 192(R10)
+	FMOVQ F12, 256(R10)
+	FMOVQ F13, 320(R10)
+	FMOVQ F14, 384(R10)
+	FMOVS 640(R4), F11
+	VDUP V11.S[0], V11.S4
 	WORD $0x4eabd400 // fsub V0, V0, V11
-	FMOVQ 416(R26), F12
+	FMOVQ 480(R26), F12
 	WORD $0x4e2c1c00 // and V0, V0, V12
 	WORD $0x4e2bd400 // fadd V0, V0, V11
-	FMOVQ F0, 384(R9)
-	FMOVS 384(R8), F13
-	MOVW 384(R10), R8
-	VMOV R8, V13.S[1]
-	MOVW 384(R11), R8
-	VMOV R8, V13.S[2]
-	MOVW 384(R12), R8
-	VMOV R8, V13.S[3]
-	FMOVQ 80(R25), F14
-	WORD $0x6ead85cd // sub.4s V13, V14, V13
-	WORD $0x4e21d9ad // scvtf V13, V13
-	FMOVQ 80(R26), F15
-	WORD $0x6eaf85ad // sub.4s V13, V13, V15
-	WORD $0x4e21d9ad // scvtf V13, V13
-	FMOVQ 112(R25), F16
-	WORD $0x4e30cda0 // fmla V0, V13, V16
-	FMOVQ F0, 448(R9)
-	FMOVQ 128(R25), F0
-	WORD $0x4f245400 // shl.4s V0, V0, #4
-	FMOVQ 144(R25), F13
-	WORD $0x4ead8400 // add.4s V0, V0, V13
-	FMOVQ F0, 512(R9)
-	ADD $4, R7, R7
-	CMP R1, R7
-	VMOV V1.B16, V6.B16
-	FMOVQ 528(R26), F0
-	FMOVQ 448(R26), F1
-	BLT l13
+	FMOVQ F0, 448(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F11
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F13
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F14
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F15
+	WORD $0x4e8e796b // zip2.4s V11, V11, V14
+	WORD $0x4e8f79ad // zip2.4s V13, V13, V15
+	WORD $0x4e8d396b // zip1.4s V11, V11, V13
+	FMOVQ 96(R25), F13
+	WORD $0x6eab85ab // sub.4s V11, V13, V11
+	WORD $0x4e21d96b // scvtf V11, V11
+	FMOVQ 80(R26), F14
+	WORD $0x6eae856b // sub.4s V11, V11, V14
+	WORD $0x4e21d96b // scvtf V11, V11
+	FMOVS 1152(R4), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x4e2fcd60 // fmla V0, V11, V15
+	FMOVQ 464(R26), F11
+	FMOVQ 112(R25), F15
+	WORD $0x6e6b1c0f // bsl V15, V0, V11
+	FMOVQ F15, 512(R10)
+	VMOV V11.B16, V16.B16
+	VMOV V14.B16, V12.B16
+	VMOV V13.B16, V9.B16
+	FMOVQ 512(R26), F0
+	FMOVQ 528(R26), F10
+	FMOVQ 544(R26), F11
+	FMOVQ 240(R26), F13
+	FMOVQ 80(R25), F15
+l372:
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT l12
 	RET
 
-TEXT ·oldPairBC7AlphaNEON(SB), 0, $352-124
+TEXT ·oldPairBC7AlphaNEON(SB), 0, $224-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0+0(FP), R0
@@ -14249,91 +14141,47 @@ TEXT ·oldPairBC7AlphaNEON(SB), 0, $352-124
 	MOVD a3_base+40(FP), R4
 	MOVD a4_base+64(FP), R5
 	MOVD a5_base+88(FP), R6
-	MOVD a6+112(FP), R7
-	FMOVS a7+120(FP), F0
+	MOVD a6_base+112(FP), R7
+	MOVD a7+136(FP), R8
+	FMOVS a8+144(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 80(R25)
-	FMOVS 0(R5), F1
+	FMOVS a9+148(FP), F1
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 96(R25)
-	FMOVS 64(R5), F2
-	VDUP V2.S[0], V2.S4
-	FMOVQ F2, 112(R25)
-	FMOVQ 0(R26), F3
-	WORD $0x4e030024 // tbl V4, V1, V3
-	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ 16(R26), F5
-	WORD $0x4e050026 // tbl V6, V1, V5
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	FMOVQ 32(R26), F7
-	WORD $0x4e070028 // tbl V8, V1, V7
-	WORD $0x4e21d908 // scvtf V8, V8
-	FMOVQ 288(R26), F9
-	WORD $0x4e09002a // tbl V10, V1, V9
-	WORD $0x4e21d94a // scvtf V10, V10
-	WORD $0x4e03004b // tbl V11, V2, V3
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x4e05004c // tbl V12, V2, V5
-	WORD $0x4e21d98c // scvtf V12, V12
-	WORD $0x4e07004d // tbl V13, V2, V7
-	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x4e09004e // tbl V14, V2, V9
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x4ea4d56b // fsub V11, V11, V4
-	FMOVQ F11, 128(R25)
-	WORD $0x4ea6d58c // fsub V12, V12, V6
-	FMOVQ F12, 144(R25)
-	WORD $0x4ea8d5ad // fsub V13, V13, V8
-	FMOVQ F13, 160(R25)
-	WORD $0x4eaad5ce // fsub V14, V14, V10
-	FMOVQ F14, 176(R25)
-	FMOVQ 208(R26), F15
-	WORD $0x4e24d5e4 // fadd V4, V15, V4
-	WORD $0x4e26d5e6 // fadd V6, V15, V6
-	WORD $0x4e28d5e8 // fadd V8, V15, V8
-	FMOVQ F8, 192(R25)
-	WORD $0x4e2ad5ea // fadd V10, V15, V10
-	FMOVQ F10, 208(R25)
-	FMOVS 576(R4), F15
-	VDUP V15.S[0], V15.S4
-	FMOVQ F15, 224(R25)
-	FMOVS 640(R4), F16
-	VDUP V16.S[0], V16.S4
-	FMOVQ 480(R26), F17
-	WORD $0x6e31de10 // fmul V16, V16, V17
-	FMOVQ F16, 240(R25)
-	MOVD R2, R8
-	FMOVQ 528(R26), F0
-	FMOVQ 448(R26), F1
-	FMOVQ 656(R26), F2
-	FMOVQ 672(R26), F3
-l40:
-	ADD R8, R0, R9
-	MOVD $4, R10
-	MUL R9, R10
-	ADD R10, R6, R11
-	CMP $0, R7
-	FMOVQ 512(R26), F5
-	MOVD R2, R12
-	FMOVQ 80(R25), F7
+	MOVD R2, R9
+	FMOVQ 512(R26), F0
+	FMOVQ 672(R26), F1
+	FMOVQ 688(R26), F2
+	FMOVQ 704(R26), F3
+	FMOVQ 720(R26), F4
+	FMOVQ 736(R26), F5
+	FMOVQ 752(R26), F6
+	FMOVQ 768(R26), F7
+l13:
+	ADD R9, R0, R10
+	MOVD $4, R11
+	MUL R10, R11
+	ADD R11, R6, R12
+	CMP $0, R8
 	FMOVQ 464(R26), F8
-	FMOVQ 496(R26), F9
-	FMOVQ 80(R26), F10
-	FMOVQ 480(R26), F11
-	FMOVQ 240(R26), F12
-	BLE l152
-l44:
-	MOVD $1280, R13
-	MUL R12, R13
-	FMOVS 1024(R5), F13
-	VDUP V13.S[0], V13.S4
+	MOVD R2, R13
+	FMOVQ 96(R25), F9
+	FMOVQ 528(R26), F10
+	FMOVQ 544(R26), F11
+	FMOVQ 80(R26), F12
+	FMOVQ 240(R26), F13
+	BLE l117
+l17:
+	MOVD $1600, R14
+	MUL R13, R14
 	FMOVS 1088(R5), F14
 	VDUP V14.S[0], V14.S4
 	FMOVS 1152(R5), F15
 	VDUP V15.S[0], V15.S4
 	FMOVS 1216(R5), F16
 	VDUP V16.S[0], V16.S4
-	FMOVS 768(R5), F17
+	FMOVS 1280(R5), F17
 	VDUP V17.S[0], V17.S4
 	FMOVS 832(R5), F18
 	VDUP V18.S[0], V18.S4
@@ -14341,444 +14189,454 @@ l44:
 	VDUP V19.S[0], V19.S4
 	FMOVS 960(R5), F20
 	VDUP V20.S[0], V20.S4
-	FMOVS 1408(R4), F21
+	FMOVS 1024(R5), F21
 	VDUP V21.S[0], V21.S4
-	FMOVS 1472(R4), F22
-	VDUP V22.S[0], V22.S4
-	FMOVS 1536(R4), F23
-	VDUP V23.S[0], V23.S4
-	FMOVS 1600(R4), F24
-	VDUP V24.S[0], V24.S4
-	WORD $0x4eb5d631 // fsub V17, V17, V21
-	WORD $0x4eb6d652 // fsub V18, V18, V22
-	WORD $0x4eb7d673 // fsub V19, V19, V23
-	WORD $0x4eb8d694 // fsub V20, V20, V24
-	ADD R13, R11, R13
-	FMOVQ 576(R13), F21
-	WORD $0x4e35cdb1 // fmla V17, V13, V21
-	WORD $0x4e35cdd2 // fmla V18, V14, V21
-	WORD $0x4e35cdf3 // fmla V19, V15, V21
-	WORD $0x4e35ce14 // fmla V20, V16, V21
+	ADD R14, R12, R14
+	FMOVQ 576(R14), F22
+	WORD $0x4e36cdd2 // fmla V18, V14, V22
+	WORD $0x4e36cdf3 // fmla V19, V15, V22
+	WORD $0x4e36ce14 // fmla V20, V16, V22
+	WORD $0x4e36ce35 // fmla V21, V17, V22
 	FMOVS 448(R5), F22
 	VDUP V22.S[0], V22.S4
-	FMOVQ 640(R13), F23
-	FMOVS 704(R4), F24
-	VDUP V24.S[0], V24.S4
-	WORD $0x4e37ced8 // fmla V24, V22, V23
-	FMOVS 1664(R4), F22
-	VDUP V22.S[0], V22.S4
-	FMOVS 1728(R4), F23
+	FMOVQ 640(R14), F23
+	WORD $0x6e37ded6 // fmul V22, V22, V23
+	FMOVS 1472(R4), F23
 	VDUP V23.S[0], V23.S4
-	FMOVS 1792(R4), F25
-	VDUP V25.S[0], V25.S4
-	FMOVS 1856(R4), F26
-	VDUP V26.S[0], V26.S4
-	WORD $0x6e36dc16 // fmul V22, V0, V22
-	WORD $0x6e37dc17 // fmul V23, V0, V23
-	WORD $0x6e39dc19 // fmul V25, V0, V25
-	WORD $0x6e3adc1a // fmul V26, V0, V26
-	WORD $0x6e36ddad // fmul V13, V13, V22
-	WORD $0x4e37cdcd // fmla V13, V14, V23
-	WORD $0x4e39cded // fmla V13, V15, V25
-	WORD $0x4e3ace0d // fmla V13, V16, V26
-	FMOVS 1088(R4), F14
-	VDUP V14.S[0], V14.S4
-	FMOVQ 128(R13), F15
-	FMOVQ 192(R13), F16
-	FMOVQ 256(R13), F22
-	FMOVQ 320(R13), F23
-	FMOVS 1152(R4), F25
-	VDUP V25.S[0], V25.S4
-	FMOVS 1216(R4), F26
-	VDUP V26.S[0], V26.S4
-	FMOVS 1280(R4), F27
-	VDUP V27.S[0], V27.S4
-	FMOVS 1344(R4), F28
-	VDUP V28.S[0], V28.S4
-	WORD $0x4e211dfd // and V29, V15, V1
-	WORD $0x6f1805ef // ushr.8h V15, V15, #8
-	WORD $0x4f18573e // shl.8h V30, V25, #8
-	WORD $0x4f1807de // sshr.8h V30, V30, #8
-	WORD $0x4f180739 // sshr.8h V25, V25, #8
-	WORD $0x4e7e9fbd // mul.8h V29, V29, V30
-	WORD $0x4e799def // mul.8h V15, V15, V25
-	WORD $0x4e6f0faf // sqadd.8h V15, V29, V15
-	WORD $0x4e211e19 // and V25, V16, V1
-	WORD $0x6f180610 // ushr.8h V16, V16, #8
-	WORD $0x4f18575d // shl.8h V29, V26, #8
-	WORD $0x4f1807bd // sshr.8h V29, V29, #8
-	WORD $0x4f18075a // sshr.8h V26, V26, #8
-	WORD $0x4e7d9f39 // mul.8h V25, V25, V29
-	WORD $0x4e7a9e10 // mul.8h V16, V16, V26
-	WORD $0x4e700f30 // sqadd.8h V16, V25, V16
-	WORD $0x4e211ed9 // and V25, V22, V1
-	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
-	WORD $0x4f18577a // shl.8h V26, V27, #8
-	WORD $0x4f18075a // sshr.8h V26, V26, #8
-	WORD $0x4f18077b // sshr.8h V27, V27, #8
-	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
-	WORD $0x4e7b9ed6 // mul.8h V22, V22, V27
-	WORD $0x4e760f36 // sqadd.8h V22, V25, V22
-	WORD $0x4e211ef9 // and V25, V23, V1
-	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
-	WORD $0x4f18579a // shl.8h V26, V28, #8
-	WORD $0x4f18075a // sshr.8h V26, V26, #8
-	WORD $0x4f18079b // sshr.8h V27, V28, #8
-	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
-	WORD $0x4e7b9ef7 // mul.8h V23, V23, V27
-	WORD $0x4e770f37 // sqadd.8h V23, V25, V23
-	WORD $0x4e7085ef // add.8h V15, V15, V16
-	WORD $0x4e7786d0 // add.8h V16, V22, V23
-	WORD $0x4e7085ef // add.8h V15, V15, V16
-	WORD $0x0e68c1f0 // smull.8h V16, V15, V8
-	WORD $0x4e68c1f6 // smull2.8h V22, V15, V8
-	WORD $0x4eb6be16 // addp.4s V22, V16, V22
-	WORD $0x4e21dacf // scvtf V15, V22
-	WORD $0x4eaeceaf // fmls V15, V21, V14
-	FMOVS 1024(R4), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x6e2eddee // fmul V14, V15, V14
-	WORD $0x4eaecdb8 // fmls V24, V13, V14
-	WORD $0x6e31de2d // fmul V13, V17, V17
-	WORD $0x4e32ce4d // fmla V13, V18, V18
-	WORD $0x4e33ce6d // fmla V13, V19, V19
-	WORD $0x4e34ce8d // fmla V13, V20, V20
-	WORD $0x4e29cdb8 // fmla V24, V13, V9
-	FMOVQ 384(R13), F13
-	WORD $0x6ead84ed // sub.4s V13, V7, V13
-	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x6eaa85ad // sub.4s V13, V13, V10
-	WORD $0x4e21d9ad // scvtf V13, V13
-	FMOVS 640(R4), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x6e2bddce // fmul V14, V14, V11
-	WORD $0x4e2ecdb8 // fmla V24, V13, V14
-	WORD $0x4e6c1f0d // bic V13, V24, V12
-	VDUP R12, V14.S4
-	WORD $0x4eae1dad // orr V13, V13, V14
-	WORD $0x4ead6ca5 // smin.4s V5, V5, V13
-	ADD $1, R12, R12
-	CMP R7, R12
-	BLT l44
-l152:
-	WORD $0x4e2c1ca5 // and V5, V5, V12
-	FMOVQ F5, 256(R25)
-	FMOVQ 560(R26), F13
-	WORD $0x4ead9cae // mul.4s V14, V5, V13
-	VDUP R9, V15.S4
-	FMOVQ 576(R26), F16
-	WORD $0x4eb085ef // add.4s V15, V15, V16
-	FMOVQ F15, 272(R25)
-	WORD $0x4eaf85ce // add.4s V14, V14, V15
-	WORD $0x4e042dc9 // smov R9, V14, #0
-	MOVD $4, R11
-	MUL R9, R11
-	ADD R11, R6, R9
-	FMOVS 128(R9), F17
-	WORD $0x4e0c2dcb // smov R11, V14, #1
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R6, R11
-	MOVW 128(R11), R12
-	VMOV R12, V17.S[1]
-	WORD $0x4e142dcc // smov R12, V14, #2
-	MOVD $4, R13
-	MUL R12, R13
-	ADD R13, R6, R12
-	MOVW 128(R12), R13
-	VMOV R13, V17.S[2]
-	WORD $0x4e1c2dcd // smov R13, V14, #3
-	MOVD $4, R14
-	MUL R13, R14
-	ADD R14, R6, R13
-	MOVW 128(R13), R14
-	VMOV R14, V17.S[3]
-	FMOVS 192(R9), F14
-	MOVW 192(R11), R14
-	VMOV R14, V14.S[1]
-	MOVW 192(R12), R14
-	VMOV R14, V14.S[2]
-	MOVW 192(R13), R14
-	VMOV R14, V14.S[3]
-	FMOVS 256(R9), F18
-	MOVW 256(R11), R14
-	VMOV R14, V18.S[1]
-	MOVW 256(R12), R14
-	VMOV R14, V18.S[2]
-	MOVW 256(R13), R14
-	VMOV R14, V18.S[3]
-	FMOVS 320(R9), F19
-	MOVW 320(R11), R14
-	VMOV R14, V19.S[1]
-	MOVW 320(R12), R14
-	VMOV R14, V19.S[2]
-	MOVW 320(R13), R14
-	VMOV R14, V19.S[3]
-	FMOVQ F17, 0(R25)
-	FMOVQ F14, 16(R25)
-	FMOVQ F18, 32(R25)
-	FMOVQ F19, 48(R25)
-	VMOVI $0, V0.B16
-	MOVD R2, R14
-	FMOVQ 128(R25), F1
-	FMOVQ 144(R25), F5
-	FMOVQ 160(R25), F7
-	FMOVQ 176(R25), F8
-	FMOVQ 192(R25), F9
-	FMOVQ 208(R25), F10
-	FMOVQ 688(R26), F11
-	FMOVQ 704(R26), F12
-	FMOVQ 720(R26), F13
-	FMOVQ 736(R26), F14
-	FMOVQ 752(R26), F15
-	FMOVQ 768(R26), F16
-	FMOVQ 784(R26), F17
-	FMOVQ 800(R26), F18
-	FMOVQ 0(R26), F19
-l202:
-	MOVD $16, R15
-	MUL R14, R15
-	ADD R15, R25, R15
-	FMOVQ 0(R15), F20
-	WORD $0x4e130294 // tbl V20, V20, V19
-	WORD $0x4e2d1e94 // and V20, V20, V13
-	WORD $0x4eae9e94 // mul.4s V20, V20, V14
-	WORD $0x4eaf8694 // add.4s V20, V20, V15
-	WORD $0x4e140055 // tbl V21, V2, V20
-	WORD $0x6e308696 // sub.16b V22, V20, V16
-	WORD $0x4e161075 // tbx V21, V3, V22
-	WORD $0x6e318696 // sub.16b V22, V20, V17
-	WORD $0x4e161175 // tbx V21, V11, V22
-	WORD $0x6e328694 // sub.16b V20, V20, V18
-	WORD $0x4e141195 // tbx V21, V12, V20
-	VMOV V4.B16, V20.B16
-	WORD $0x4e35cc34 // fmla V20, V1, V21
-	VMOV V6.B16, V22.B16
-	WORD $0x4e35ccb6 // fmla V22, V5, V21
-	VMOV V9.B16, V23.B16
-	WORD $0x4e35ccf7 // fmla V23, V7, V21
-	VMOV V10.B16, V24.B16
-	WORD $0x4e35cd18 // fmla V24, V8, V21
-	WORD $0x4e218a94 // frintn V20, V20
-	WORD $0x4e218ad5 // frintn V21, V22
-	WORD $0x4e218af6 // frintn V22, V23
-	WORD $0x4e218b17 // frintn V23, V24
-	MOVD $1024, R16
-	MUL R14, R16
-	ADD R16, R4, R16
-	FMOVS 2944(R16), F24
+	FMOVS 1536(R4), F24
 	VDUP V24.S[0], V24.S4
-	FMOVS 3008(R16), F25
+	FMOVS 1600(R4), F25
 	VDUP V25.S[0], V25.S4
-	FMOVS 3072(R16), F26
+	FMOVS 1664(R4), F26
 	VDUP V26.S[0], V26.S4
-	FMOVS 3136(R16), F27
-	VDUP V27.S[0], V27.S4
-	WORD $0x4eb8d694 // fsub V20, V20, V24
-	WORD $0x4eb9d6b5 // fsub V21, V21, V25
-	WORD $0x4ebad6d6 // fsub V22, V22, V26
-	WORD $0x4ebbd6f7 // fsub V23, V23, V27
-	MOVD $256, R17
-	MUL R14, R17
-	ADD R17, R4, R17
-	FMOVS 1920(R17), F24
-	VDUP V24.S[0], V24.S4
-	WORD $0x6e38def8 // fmul V24, V23, V24
-	WORD $0x6e34de94 // fmul V20, V20, V20
-	WORD $0x4e35ceb4 // fmla V20, V21, V21
-	WORD $0x4e36ced4 // fmla V20, V22, V22
-	WORD $0x4e38cef4 // fmla V20, V23, V24
-	FMOVQ 0(R15), F21
-	FMOVQ 16(R26), F22
-	WORD $0x4e1602b5 // tbl V21, V21, V22
-	WORD $0x4e2d1eb5 // and V21, V21, V13
-	WORD $0x4eae9eb5 // mul.4s V21, V21, V14
-	WORD $0x4eaf86b5 // add.4s V21, V21, V15
-	WORD $0x4e150057 // tbl V23, V2, V21
-	WORD $0x6e3086b8 // sub.16b V24, V21, V16
-	WORD $0x4e181077 // tbx V23, V3, V24
-	WORD $0x6e3186b8 // sub.16b V24, V21, V17
-	WORD $0x4e181177 // tbx V23, V11, V24
-	WORD $0x6e3286b5 // sub.16b V21, V21, V18
-	WORD $0x4e151197 // tbx V23, V12, V21
-	VMOV V4.B16, V21.B16
-	WORD $0x4e37cc35 // fmla V21, V1, V23
-	VMOV V6.B16, V24.B16
-	WORD $0x4e37ccb8 // fmla V24, V5, V23
-	VMOV V9.B16, V25.B16
-	WORD $0x4e37ccf9 // fmla V25, V7, V23
-	VMOV V10.B16, V26.B16
-	WORD $0x4e37cd1a // fmla V26, V8, V23
-	WORD $0x4e218ab5 // frintn V21, V21
-	WORD $0x4e218b17 // frintn V23, V24
-	WORD $0x4e218b38 // frintn V24, V25
-	WORD $0x4e218b59 // frintn V25, V26
-	FMOVS 3200(R16), F26
-	VDUP V26.S[0], V26.S4
-	FMOVS 3264(R16), F27
-	VDUP V27.S[0], V27.S4
-	FMOVS 3328(R16), F28
-	VDUP V28.S[0], V28.S4
-	FMOVS 3392(R16), F29
-	VDUP V29.S[0], V29.S4
+	WORD $0x4eb7d652 // fsub V18, V18, V23
+	WORD $0x4eb8d673 // fsub V19, V19, V24
+	WORD $0x4eb9d694 // fsub V20, V20, V25
 	WORD $0x4ebad6b5 // fsub V21, V21, V26
-	WORD $0x4ebbd6f7 // fsub V23, V23, V27
-	WORD $0x4ebcd718 // fsub V24, V24, V28
-	WORD $0x4ebdd739 // fsub V25, V25, V29
-	FMOVS 1984(R17), F26
+	FMOVS 1984(R4), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 2048(R4), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 2112(R4), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 2176(R4), F26
 	VDUP V26.S[0], V26.S4
-	WORD $0x6e3adf3a // fmul V26, V25, V26
-	WORD $0x6e35deb5 // fmul V21, V21, V21
-	WORD $0x4e37cef5 // fmla V21, V23, V23
-	WORD $0x4e38cf15 // fmla V21, V24, V24
-	WORD $0x4e3acf35 // fmla V21, V25, V26
-	FMOVQ 0(R15), F23
+	WORD $0x6e37ddce // fmul V14, V14, V23
+	WORD $0x4e38cdee // fmla V14, V15, V24
+	WORD $0x4e39ce0e // fmla V14, V16, V25
+	WORD $0x4e3ace2e // fmla V14, V17, V26
+	FMOVQ 192(R14), F15
+	FMOVQ 256(R14), F16
+	FMOVQ 320(R14), F17
+	FMOVQ 384(R14), F23
+	FMOVS 1216(R4), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 1280(R4), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 1344(R4), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 1408(R4), F27
+	VDUP V27.S[0], V27.S4
+	WORD $0x4e201dfc // and V28, V15, V0
+	WORD $0x6f1805ef // ushr.8h V15, V15, #8
+	WORD $0x4f18571d // shl.8h V29, V24, #8
+	WORD $0x4f1807bd // sshr.8h V29, V29, #8
+	WORD $0x4f180718 // sshr.8h V24, V24, #8
+	WORD $0x4e7d9f9c // mul.8h V28, V28, V29
+	WORD $0x4e789def // mul.8h V15, V15, V24
+	WORD $0x4e6f0f8f // sqadd.8h V15, V28, V15
+	WORD $0x4e201e18 // and V24, V16, V0
+	WORD $0x6f180610 // ushr.8h V16, V16, #8
+	WORD $0x4f18573c // shl.8h V28, V25, #8
+	WORD $0x4f18079c // sshr.8h V28, V28, #8
+	WORD $0x4f180739 // sshr.8h V25, V25, #8
+	WORD $0x4e7c9f18 // mul.8h V24, V24, V28
+	WORD $0x4e799e10 // mul.8h V16, V16, V25
+	WORD $0x4e700f10 // sqadd.8h V16, V24, V16
+	WORD $0x4e201e38 // and V24, V17, V0
+	WORD $0x6f180631 // ushr.8h V17, V17, #8
+	WORD $0x4f185759 // shl.8h V25, V26, #8
+	WORD $0x4f180739 // sshr.8h V25, V25, #8
+	WORD $0x4f18075a // sshr.8h V26, V26, #8
+	WORD $0x4e799f18 // mul.8h V24, V24, V25
+	WORD $0x4e7a9e31 // mul.8h V17, V17, V26
+	WORD $0x4e710f11 // sqadd.8h V17, V24, V17
+	WORD $0x4e201ef8 // and V24, V23, V0
+	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
+	WORD $0x4f185779 // shl.8h V25, V27, #8
+	WORD $0x4f180739 // sshr.8h V25, V25, #8
+	WORD $0x4f18077a // sshr.8h V26, V27, #8
+	WORD $0x4e799f18 // mul.8h V24, V24, V25
+	WORD $0x4e7a9ef7 // mul.8h V23, V23, V26
+	WORD $0x4e770f17 // sqadd.8h V23, V24, V23
+	WORD $0x4e7085ef // add.8h V15, V15, V16
+	WORD $0x4e778630 // add.8h V16, V17, V23
+	WORD $0x4e7085ef // add.8h V15, V15, V16
+	WORD $0x0e6ac1f0 // smull.8h V16, V15, V10
+	WORD $0x4e6ac1f1 // smull2.8h V17, V15, V10
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x4e21da2f // scvtf V15, V17
+	FMOVS 768(R4), F16
+	VDUP V16.S[0], V16.S4
+	WORD $0x4e30d6d0 // fadd V16, V22, V16
+	WORD $0x4eafcdd0 // fmls V16, V14, V15
+	WORD $0x6e32de4e // fmul V14, V18, V18
+	WORD $0x4e33ce6e // fmla V14, V19, V19
+	WORD $0x4e34ce8e // fmla V14, V20, V20
+	WORD $0x4e35ceae // fmla V14, V21, V21
+	WORD $0x4e2bcdd0 // fmla V16, V14, V11
+	FMOVQ 128(R14), F14
+	WORD $0x6eae852e // sub.4s V14, V9, V14
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x6eac85ce // sub.4s V14, V14, V12
+	WORD $0x4e21d9ce // scvtf V14, V14
+	FMOVS 1152(R4), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x4e2fcdd0 // fmla V16, V14, V15
+	WORD $0x4e6d1e0e // bic V14, V16, V13
+	VDUP R13, V15.S4
+	WORD $0x4eaf1dce // orr V14, V14, V15
+	WORD $0x4eae6d08 // smin.4s V8, V8, V14
+	ADD $1, R13, R13
+	CMP R8, R13
+	BLT l17
+l117:
+	WORD $0x4e2d1d0e // and V14, V8, V13
+	FMOVQ 80(R25), F15
+	WORD $0x6ea8e5e8 // fcmgt V8, V15, V8
+	FMOVQ F8, 112(R25)
+	ADD R11, R3, R11
+	FMOVQ 464(R26), F16
+	FMOVQ F16, 512(R11)
+	WORD $0x6ea8a511 // umaxp.4s V17, V8, V8
+	VMOV V17.D[0], R27
+	TST R27, R27
+	BEQ l366
+	WORD $0x4f2455ce // shl.4s V14, V14, #4
+	VDUP R10, V17.S4
+	WORD $0x4eb185ce // add.4s V14, V14, V17
+	FMOVQ 576(R26), F17
+	WORD $0x4eb185ce // add.4s V14, V14, V17
+	FMOVQ 592(R26), F18
+	WORD $0x4eb29dce // mul.4s V14, V14, V18
+	FMOVQ F14, 576(R11)
+	MOVW 576(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F14
+	MOVW 580(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F19
+	MOVW 584(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F20
+	MOVW 588(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F21
+	WORD $0x4e9439d6 // zip1.4s V22, V14, V20
+	WORD $0x4e9479ce // zip2.4s V14, V14, V20
+	WORD $0x4e953a74 // zip1.4s V20, V19, V21
+	WORD $0x4e957a73 // zip2.4s V19, V19, V21
+	WORD $0x4e943ad5 // zip1.4s V21, V22, V20
+	WORD $0x4e947ad4 // zip2.4s V20, V22, V20
+	WORD $0x4e9339d6 // zip1.4s V22, V14, V19
+	WORD $0x4e9379ce // zip2.4s V14, V14, V19
+	FMOVQ F21, 0(R25)
+	FMOVQ F20, 16(R25)
+	FMOVQ F22, 32(R25)
+	FMOVQ F14, 48(R25)
+	FMOVS 0(R5), F14
+	VDUP V14.S[0], V14.S4
+	FMOVQ F14, 128(R25)
+	FMOVS 64(R5), F19
+	VDUP V19.S[0], V19.S4
+	FMOVQ F19, 144(R25)
+	FMOVQ 0(R26), F20
+	WORD $0x4e1401d5 // tbl V21, V14, V20
+	WORD $0x4e21dab5 // scvtf V21, V21
+	FMOVQ 16(R26), F22
+	WORD $0x4e1601d7 // tbl V23, V14, V22
+	WORD $0x4e21daf7 // scvtf V23, V23
 	FMOVQ 32(R26), F24
-	WORD $0x4e1802f7 // tbl V23, V23, V24
-	WORD $0x4e2d1ef7 // and V23, V23, V13
-	WORD $0x4eae9ef7 // mul.4s V23, V23, V14
-	WORD $0x4eaf86f7 // add.4s V23, V23, V15
-	WORD $0x4e170059 // tbl V25, V2, V23
-	WORD $0x6e3086fa // sub.16b V26, V23, V16
-	WORD $0x4e1a1079 // tbx V25, V3, V26
-	WORD $0x6e3186fa // sub.16b V26, V23, V17
-	WORD $0x4e1a1179 // tbx V25, V11, V26
-	WORD $0x6e3286f7 // sub.16b V23, V23, V18
-	WORD $0x4e171199 // tbx V25, V12, V23
-	VMOV V4.B16, V23.B16
-	WORD $0x4e39cc37 // fmla V23, V1, V25
-	VMOV V6.B16, V26.B16
-	WORD $0x4e39ccba // fmla V26, V5, V25
-	VMOV V9.B16, V27.B16
-	WORD $0x4e39ccfb // fmla V27, V7, V25
-	VMOV V10.B16, V28.B16
-	WORD $0x4e39cd1c // fmla V28, V8, V25
-	WORD $0x4e218af7 // frintn V23, V23
-	WORD $0x4e218b59 // frintn V25, V26
-	WORD $0x4e218b7a // frintn V26, V27
-	WORD $0x4e218b9b // frintn V27, V28
-	FMOVS 3456(R16), F28
-	VDUP V28.S[0], V28.S4
-	FMOVS 3520(R16), F29
-	VDUP V29.S[0], V29.S4
-	FMOVS 3584(R16), F30
-	VDUP V30.S[0], V30.S4
-	FMOVS 3648(R16), F31
-	VDUP V31.S[0], V31.S4
-	WORD $0x4ebcd6f7 // fsub V23, V23, V28
-	WORD $0x4ebdd739 // fsub V25, V25, V29
-	WORD $0x4ebed75a // fsub V26, V26, V30
-	WORD $0x4ebfd77b // fsub V27, V27, V31
-	FMOVS 2048(R17), F28
-	VDUP V28.S[0], V28.S4
-	WORD $0x6e3cdf7c // fmul V28, V27, V28
-	WORD $0x6e37def7 // fmul V23, V23, V23
-	WORD $0x4e39cf37 // fmla V23, V25, V25
-	WORD $0x4e3acf57 // fmla V23, V26, V26
-	WORD $0x4e3ccf77 // fmla V23, V27, V28
-	FMOVQ 0(R15), F25
-	FMOVQ 288(R26), F26
-	WORD $0x4e1a0339 // tbl V25, V25, V26
-	WORD $0x4e2d1f39 // and V25, V25, V13
-	WORD $0x4eae9f39 // mul.4s V25, V25, V14
-	WORD $0x4eaf8739 // add.4s V25, V25, V15
-	WORD $0x4e19005b // tbl V27, V2, V25
-	WORD $0x6e30873c // sub.16b V28, V25, V16
-	WORD $0x4e1c107b // tbx V27, V3, V28
-	WORD $0x6e31873c // sub.16b V28, V25, V17
-	WORD $0x4e1c117b // tbx V27, V11, V28
-	WORD $0x6e328739 // sub.16b V25, V25, V18
-	WORD $0x4e19119b // tbx V27, V12, V25
-	VMOV V4.B16, V25.B16
-	WORD $0x4e3bcc39 // fmla V25, V1, V27
-	VMOV V6.B16, V28.B16
-	WORD $0x4e3bccbc // fmla V28, V5, V27
-	VMOV V9.B16, V29.B16
-	WORD $0x4e3bccfd // fmla V29, V7, V27
-	VMOV V10.B16, V30.B16
-	WORD $0x4e3bcd1e // fmla V30, V8, V27
-	WORD $0x4e218b39 // frintn V25, V25
-	WORD $0x4e218b9b // frintn V27, V28
-	WORD $0x4e218bbc // frintn V28, V29
-	WORD $0x4e218bdd // frintn V29, V30
-	FMOVS 3712(R16), F30
-	VDUP V30.S[0], V30.S4
-	FMOVS 3776(R16), F31
-	VDUP V31.S[0], V31.S4
-	FMOVS 3840(R16), F2
+	WORD $0x4e1801d9 // tbl V25, V14, V24
+	WORD $0x4e21db39 // scvtf V25, V25
+	FMOVQ 352(R26), F26
+	WORD $0x4e1a01db // tbl V27, V14, V26
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x4e14027c // tbl V28, V19, V20
+	WORD $0x4e21db9c // scvtf V28, V28
+	WORD $0x4e16027d // tbl V29, V19, V22
+	WORD $0x4e21dbbd // scvtf V29, V29
+	WORD $0x4e18027e // tbl V30, V19, V24
+	WORD $0x4e21dbde // scvtf V30, V30
+	WORD $0x4e1a027f // tbl V31, V19, V26
+	WORD $0x4e21dbff // scvtf V31, V31
+	WORD $0x4eb5d79c // fsub V28, V28, V21
+	WORD $0x4eb7d7bd // fsub V29, V29, V23
+	WORD $0x4eb9d7de // fsub V30, V30, V25
+	WORD $0x4ebbd7ff // fsub V31, V31, V27
+	FMOVQ 208(R26), F0
+	WORD $0x4e35d415 // fadd V21, V0, V21
+	WORD $0x4e37d417 // fadd V23, V0, V23
+	WORD $0x4e39d419 // fadd V25, V0, V25
+	WORD $0x4e3bd41b // fadd V27, V0, V27
+	VMOVI $0, V0.B16
+	MOVD R2, R10
+	FMOVQ 784(R26), F8
+	FMOVQ 800(R26), F9
+	FMOVQ 816(R26), F10
+l179:
+	MOVD $16, R12
+	MUL R10, R12
+	ADD R12, R25, R12
+	FMOVQ 0(R12), F11
+	WORD $0x4e14016b // tbl V11, V11, V20
+	WORD $0x4e251d6b // and V11, V11, V5
+	WORD $0x4ea69d6b // mul.4s V11, V11, V6
+	WORD $0x4ea7856b // add.4s V11, V11, V7
+	WORD $0x4e0b002c // tbl V12, V1, V11
+	WORD $0x6e28856d // sub.16b V13, V11, V8
+	WORD $0x4e0d104c // tbx V12, V2, V13
+	WORD $0x6e29856d // sub.16b V13, V11, V9
+	WORD $0x4e0d106c // tbx V12, V3, V13
+	WORD $0x6e2a856b // sub.16b V11, V11, V10
+	WORD $0x4e0b108c // tbx V12, V4, V11
+	VMOV V21.B16, V11.B16
+	WORD $0x4e2ccf8b // fmla V11, V28, V12
+	VMOV V23.B16, V13.B16
+	WORD $0x4e2ccfad // fmla V13, V29, V12
+	VMOV V25.B16, V14.B16
+	WORD $0x4e2ccfce // fmla V14, V30, V12
+	VMOV V27.B16, V15.B16
+	WORD $0x4e2ccfef // fmla V15, V31, V12
+	WORD $0x4e21896b // frintn V11, V11
+	WORD $0x4e2189ac // frintn V12, V13
+	WORD $0x4e2189cd // frintn V13, V14
+	WORD $0x4e2189ee // frintn V14, V15
+	MOVD $1024, R13
+	MUL R10, R13
+	ADD R13, R4, R13
+	FMOVS 3264(R13), F15
+	VDUP V15.S[0], V15.S4
+	FMOVS 3328(R13), F16
+	VDUP V16.S[0], V16.S4
+	FMOVS 3392(R13), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS 3456(R13), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4eafd56b // fsub V11, V11, V15
+	WORD $0x4eb0d58c // fsub V12, V12, V16
+	WORD $0x4eb1d5ad // fsub V13, V13, V17
+	WORD $0x4eb2d5ce // fsub V14, V14, V18
+	MOVD $256, R14
+	MUL R10, R14
+	ADD R14, R4, R14
+	FMOVS 2240(R14), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x6e2fddcf // fmul V15, V14, V15
+	WORD $0x6e2bdd6b // fmul V11, V11, V11
+	WORD $0x4e2ccd8b // fmla V11, V12, V12
+	WORD $0x4e2dcdab // fmla V11, V13, V13
+	WORD $0x4e2fcdcb // fmla V11, V14, V15
+	FMOVQ 0(R12), F12
+	FMOVQ 16(R26), F13
+	WORD $0x4e0d018c // tbl V12, V12, V13
+	WORD $0x4e251d8c // and V12, V12, V5
+	WORD $0x4ea69d8c // mul.4s V12, V12, V6
+	WORD $0x4ea7858c // add.4s V12, V12, V7
+	WORD $0x4e0c002e // tbl V14, V1, V12
+	WORD $0x6e28858f // sub.16b V15, V12, V8
+	WORD $0x4e0f104e // tbx V14, V2, V15
+	WORD $0x6e29858f // sub.16b V15, V12, V9
+	WORD $0x4e0f106e // tbx V14, V3, V15
+	WORD $0x6e2a858c // sub.16b V12, V12, V10
+	WORD $0x4e0c108e // tbx V14, V4, V12
+	VMOV V21.B16, V12.B16
+	WORD $0x4e2ecf8c // fmla V12, V28, V14
+	VMOV V23.B16, V15.B16
+	WORD $0x4e2ecfaf // fmla V15, V29, V14
+	VMOV V25.B16, V16.B16
+	WORD $0x4e2ecfd0 // fmla V16, V30, V14
+	VMOV V27.B16, V17.B16
+	WORD $0x4e2ecff1 // fmla V17, V31, V14
+	WORD $0x4e21898c // frintn V12, V12
+	WORD $0x4e2189ee // frintn V14, V15
+	WORD $0x4e218a0f // frintn V15, V16
+	WORD $0x4e218a30 // frintn V16, V17
+	FMOVS 3520(R13), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS 3584(R13), F18
+	VDUP V18.S[0], V18.S4
+	FMOVS 3648(R13), F19
+	VDUP V19.S[0], V19.S4
+	FMOVS 3712(R13), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4eb1d58c // fsub V12, V12, V17
+	WORD $0x4eb2d5ce // fsub V14, V14, V18
+	WORD $0x4eb3d5ef // fsub V15, V15, V19
+	WORD $0x4eb6d610 // fsub V16, V16, V22
+	FMOVS 2304(R14), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x6e31de11 // fmul V17, V16, V17
+	WORD $0x6e2cdd8c // fmul V12, V12, V12
+	WORD $0x4e2ecdcc // fmla V12, V14, V14
+	WORD $0x4e2fcdec // fmla V12, V15, V15
+	WORD $0x4e31ce0c // fmla V12, V16, V17
+	FMOVQ 0(R12), F14
+	FMOVQ 32(R26), F15
+	WORD $0x4e0f01ce // tbl V14, V14, V15
+	WORD $0x4e251dce // and V14, V14, V5
+	WORD $0x4ea69dce // mul.4s V14, V14, V6
+	WORD $0x4ea785ce // add.4s V14, V14, V7
+	WORD $0x4e0e0030 // tbl V16, V1, V14
+	WORD $0x6e2885d1 // sub.16b V17, V14, V8
+	WORD $0x4e111050 // tbx V16, V2, V17
+	WORD $0x6e2985d1 // sub.16b V17, V14, V9
+	WORD $0x4e111070 // tbx V16, V3, V17
+	WORD $0x6e2a85ce // sub.16b V14, V14, V10
+	WORD $0x4e0e1090 // tbx V16, V4, V14
+	VMOV V21.B16, V14.B16
+	WORD $0x4e30cf8e // fmla V14, V28, V16
+	VMOV V23.B16, V17.B16
+	WORD $0x4e30cfb1 // fmla V17, V29, V16
+	VMOV V25.B16, V18.B16
+	WORD $0x4e30cfd2 // fmla V18, V30, V16
+	VMOV V27.B16, V19.B16
+	WORD $0x4e30cff3 // fmla V19, V31, V16
+	WORD $0x4e2189ce // frintn V14, V14
+	WORD $0x4e218a30 // frintn V16, V17
+	WORD $0x4e218a51 // frintn V17, V18
+	WORD $0x4e218a72 // frintn V18, V19
+	FMOVS 3776(R13), F19
+	VDUP V19.S[0], V19.S4
+	FMOVS 3840(R13), F22
+	VDUP V22.S[0], V22.S4
+	FMOVS 3904(R13), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 3968(R13), F26
+	VDUP V26.S[0], V26.S4
+	WORD $0x4eb3d5ce // fsub V14, V14, V19
+	WORD $0x4eb6d610 // fsub V16, V16, V22
+	WORD $0x4eb8d631 // fsub V17, V17, V24
+	WORD $0x4ebad652 // fsub V18, V18, V26
+	FMOVS 2368(R14), F19
+	VDUP V19.S[0], V19.S4
+	WORD $0x6e33de53 // fmul V19, V18, V19
+	WORD $0x6e2eddce // fmul V14, V14, V14
+	WORD $0x4e30ce0e // fmla V14, V16, V16
+	WORD $0x4e31ce2e // fmla V14, V17, V17
+	WORD $0x4e33ce4e // fmla V14, V18, V19
+	FMOVQ 0(R12), F16
+	FMOVQ 352(R26), F17
+	WORD $0x4e110210 // tbl V16, V16, V17
+	WORD $0x4e251e10 // and V16, V16, V5
+	WORD $0x4ea69e10 // mul.4s V16, V16, V6
+	WORD $0x4ea78610 // add.4s V16, V16, V7
+	WORD $0x4e100032 // tbl V18, V1, V16
+	WORD $0x6e288613 // sub.16b V19, V16, V8
+	WORD $0x4e131052 // tbx V18, V2, V19
+	WORD $0x6e298613 // sub.16b V19, V16, V9
+	WORD $0x4e131072 // tbx V18, V3, V19
+	WORD $0x6e2a8610 // sub.16b V16, V16, V10
+	WORD $0x4e101092 // tbx V18, V4, V16
+	VMOV V21.B16, V16.B16
+	WORD $0x4e32cf90 // fmla V16, V28, V18
+	VMOV V23.B16, V19.B16
+	WORD $0x4e32cfb3 // fmla V19, V29, V18
+	VMOV V25.B16, V22.B16
+	WORD $0x4e32cfd6 // fmla V22, V30, V18
+	VMOV V27.B16, V24.B16
+	WORD $0x4e32cff8 // fmla V24, V31, V18
+	WORD $0x4e218a10 // frintn V16, V16
+	WORD $0x4e218a72 // frintn V18, V19
+	WORD $0x4e218ad3 // frintn V19, V22
+	WORD $0x4e218b16 // frintn V22, V24
+	FMOVS 4032(R13), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 4096(R13), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 4160(R13), F1
+	VDUP V1.S[0], V1.S4
+	FMOVS 4224(R13), F2
 	VDUP V2.S[0], V2.S4
-	FMOVS 3904(R16), F3
-	VDUP V3.S[0], V3.S4
-	WORD $0x4ebed739 // fsub V25, V25, V30
-	WORD $0x4ebfd77b // fsub V27, V27, V31
-	WORD $0x4ea2d782 // fsub V2, V28, V2
-	WORD $0x4ea3d7a3 // fsub V3, V29, V3
-	FMOVS 2112(R17), F28
-	VDUP V28.S[0], V28.S4
-	WORD $0x6e3cdc7c // fmul V28, V3, V28
-	WORD $0x6e39df39 // fmul V25, V25, V25
-	WORD $0x4e3bcf79 // fmla V25, V27, V27
-	WORD $0x4e22cc59 // fmla V25, V2, V2
-	WORD $0x4e3ccc79 // fmla V25, V3, V28
-	WORD $0x4e35d682 // fadd V2, V20, V21
-	WORD $0x4e39d6e3 // fadd V3, V23, V25
-	WORD $0x4e23d442 // fadd V2, V2, V3
-	WORD $0x4e22d400 // fadd V0, V0, V2
-	ADD $1, R14, R14
-	CMP $4, R14
-	FMOVQ 656(R26), F2
-	FMOVQ 672(R26), F3
-	BLT l202
-	ADD R10, R3, R10
-	FMOVQ 96(R25), F20
-	FMOVQ F20, 0(R10)
-	FMOVQ 112(R25), F21
-	FMOVQ F21, 64(R10)
-	FMOVQ 0(R25), F22
-	FMOVQ 16(R25), F23
-	FMOVQ 32(R25), F24
-	FMOVQ 48(R25), F25
-	FMOVQ F22, 128(R10)
-	FMOVQ F23, 192(R10)
-	FMOVQ F24, 256(R10)
-	FMOVQ F25, 320(R10)
-	FMOVQ 224(R25), F22
-	WORD $0x4eb6d400 // fsub V0, V0, V22
-	FMOVQ 416(R26), F23
-	WORD $0x4e371c00 // and V0, V0, V23
-	WORD $0x4e36d400 // fadd V0, V0, V22
-	FMOVQ F0, 384(R10)
-	FMOVS 384(R9), F24
-	MOVW 384(R11), R9
-	VMOV R9, V24.S[1]
-	MOVW 384(R12), R9
-	VMOV R9, V24.S[2]
-	MOVW 384(R13), R9
-	VMOV R9, V24.S[3]
-	FMOVQ 80(R25), F25
-	WORD $0x6eb88738 // sub.4s V24, V25, V24
-	WORD $0x4e21db18 // scvtf V24, V24
-	FMOVQ 80(R26), F26
-	WORD $0x6eba8718 // sub.4s V24, V24, V26
-	WORD $0x4e21db18 // scvtf V24, V24
-	FMOVQ 240(R25), F27
-	WORD $0x4e3bcf00 // fmla V0, V24, V27
-	FMOVQ F0, 448(R10)
-	FMOVQ 256(R25), F0
-	WORD $0x4f245400 // shl.4s V0, V0, #4
-	FMOVQ 272(R25), F24
-	WORD $0x4eb88400 // add.4s V0, V0, V24
-	FMOVQ F0, 512(R10)
-	ADD $4, R8, R8
-	CMP R1, R8
-	VMOV V8.B16, V14.B16
-	VMOV V7.B16, V13.B16
-	VMOV V5.B16, V12.B16
-	VMOV V1.B16, V11.B16
-	VMOV V9.B16, V8.B16
-	FMOVQ 528(R26), F0
-	FMOVQ 448(R26), F1
-	BLT l40
+	WORD $0x4eb8d610 // fsub V16, V16, V24
+	WORD $0x4ebad652 // fsub V18, V18, V26
+	WORD $0x4ea1d661 // fsub V1, V19, V1
+	WORD $0x4ea2d6c2 // fsub V2, V22, V2
+	FMOVS 2432(R14), F19
+	VDUP V19.S[0], V19.S4
+	WORD $0x6e33dc53 // fmul V19, V2, V19
+	WORD $0x6e30de10 // fmul V16, V16, V16
+	WORD $0x4e32ce50 // fmla V16, V18, V18
+	WORD $0x4e21cc30 // fmla V16, V1, V1
+	WORD $0x4e33cc50 // fmla V16, V2, V19
+	WORD $0x4e2cd561 // fadd V1, V11, V12
+	WORD $0x4e30d5c2 // fadd V2, V14, V16
+	WORD $0x4e22d421 // fadd V1, V1, V2
+	WORD $0x4e21d400 // fadd V0, V0, V1
+	ADD $1, R10, R10
+	CMP $4, R10
+	FMOVQ 672(R26), F1
+	FMOVQ 688(R26), F2
+	BLT l179
+	FMOVQ 128(R25), F11
+	FMOVQ F11, 0(R11)
+	FMOVQ 144(R25), F11
+	FMOVQ F11, 64(R11)
+	FMOVQ 0(R25), F11
+	FMOVQ 16(R25), F12
+	FMOVQ 32(R25), F13
+	FMOVQ 48(R25), F14
+	FMOVQ F11, 192(R11)
+	FMOVQ F12, 256(R11)
+	FMOVQ F13, 320(R11)
+	FMOVQ F14, 384(R11)
+	FMOVS 640(R4), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4eabd400 // fsub V0, V0, V11
+	FMOVQ 480(R26), F12
+	WORD $0x4e2c1c00 // and V0, V0, V12
+	WORD $0x4e2bd400 // fadd V0, V0, V11
+	FMOVQ F0, 448(R11)
+	MOVW 576(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F11
+	MOVW 580(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F13
+	MOVW 584(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F14
+	MOVW 588(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F15
+	WORD $0x4e8e796b // zip2.4s V11, V11, V14
+	WORD $0x4e8f79ad // zip2.4s V13, V13, V15
+	WORD $0x4e8d396b // zip1.4s V11, V11, V13
+	FMOVQ 96(R25), F13
+	WORD $0x6eab85ab // sub.4s V11, V13, V11
+	WORD $0x4e21d96b // scvtf V11, V11
+	FMOVQ 80(R26), F14
+	WORD $0x6eae856b // sub.4s V11, V11, V14
+	WORD $0x4e21d96b // scvtf V11, V11
+	FMOVS 1152(R4), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x4e2fcd60 // fmla V0, V11, V15
+	FMOVQ 464(R26), F11
+	FMOVQ 112(R25), F15
+	WORD $0x6e6b1c0f // bsl V15, V0, V11
+	FMOVQ F15, 512(R11)
+	VMOV V11.B16, V16.B16
+	VMOV V14.B16, V12.B16
+	VMOV V13.B16, V9.B16
+	FMOVQ 512(R26), F0
+	FMOVQ 528(R26), F10
+	FMOVQ 544(R26), F11
+	FMOVQ 240(R26), F13
+	FMOVQ 80(R25), F15
+l366:
+	ADD $4, R9, R9
+	CMP R1, R9
+	BLT l13
 	RET
 
 #define WORDS(at, a, b, c, d) DATA pool<>+(at)(SB)/8, $a; DATA pool<>+(at+8)(SB)/8, $b; DATA pool<>+(at+16)(SB)/8, $c; DATA pool<>+(at+24)(SB)/8, $d
@@ -14786,29 +14644,29 @@ WORDS(0, 0xffffff04ffffff00, 0xffffff0cffffff08, 0xffffff05ffffff01, 0xffffff0df
 WORDS(32, 0xffffff06ffffff02, 0xffffff0effffff0a, 0x3d8000003d800000, 0x3d8000003d800000)
 WORDS(64, 0x358637bd358637bd, 0x358637bd358637bd, 0x3f8000003f800000, 0x3f8000003f800000)
 WORDS(96, 0xda242600da24260, 0xda242600da24260, 0x4100000041000000, 0x4100000041000000)
-WORDS(128, 0xbf800000bf800000, 0xbf800000bf800000, 0x3caaaaab3caaaaab, 0x3caaaaab3caaaaab)
-WORDS(160, 0x3cf5c28f3cf5c28f, 0x3cf5c28f3cf5c28f, 0x8000000080000000, 0x8000000080000000)
-WORDS(192, 0x3c0102043c010204, 0x3c0102043c010204, 0x3a8000003a800000, 0x3a8000003a800000)
+WORDS(128, 0xbf800000bf800000, 0xbf800000bf800000, 0x4000000040000000, 0x4000000040000000)
+WORDS(160, 0x4040000040400000, 0x4040000040400000, 0x8000000080000000, 0x8000000080000000)
+WORDS(192, 0x3c0208213c020821, 0x3c0208213c020821, 0x3a8000003a800000, 0x3a8000003a800000)
 WORDS(224, 0x4f0000004f000000, 0x4f0000004f000000, 0xff000000ff, 0xff000000ff)
-WORDS(256, 0x4040000040400000, 0x4040000040400000, 0x3eaaaaab3eaaaaab, 0x3eaaaaab3eaaaaab)
-WORDS(288, 0xffffff07ffffff03, 0xffffff0fffffff0b, 0x437f0000437f0000, 0x437f0000437f0000)
-WORDS(320, 0x3df8f8f93df8f8f9, 0x3df8f8f93df8f8f9, 0x3e7cfcfd3e7cfcfd, 0x3e7cfcfd3e7cfcfd)
-WORDS(352, 0x41039ce741039ce7, 0x41039ce741039ce7, 0x4081861840818618, 0x4081861840818618)
-WORDS(384, 0xff040506ff000102, 0xff0c0d0eff08090a, 0x4c8000004c800000, 0x4c8000004c800000)
-WORDS(416, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x101010101010101, 0x101010101010101)
-WORDS(448, 0xff00ff00ff00ff, 0xff00ff00ff00ff, 0x1000100010001, 0x1000100010001)
-WORDS(480, 0x3400000034000000, 0x3400000034000000, 0x4180000041800000, 0x4180000041800000)
-WORDS(512, 0x7fffff007fffff00, 0x7fffff007fffff00, 0x4000000040000000, 0x4000000040000000)
-WORDS(544, 0x3faaaaab3faaaaab, 0x3faaaaab3faaaaab, 0x14000000140, 0x14000000140)
-WORDS(576, 0x100000000, 0x300000002, 0x40e0000040e00000, 0x40e0000040e00000)
-WORDS(608, 0x3e1249253e124925, 0x3e1249253e124925, 0x100000001, 0x100000001)
-WORDS(640, 0x4170000041700000, 0x4170000041700000, 0x3d80000000000000, 0x3e5000003e100000)
-WORDS(672, 0x3ea800003e880000, 0x3ef000003ed00000, 0x3f1800003f080000, 0x3f3c00003f2c0000)
-WORDS(704, 0x3f5c00003f4c0000, 0x3f8000003f700000, 0xf0000000f, 0xf0000000f)
-WORDS(736, 0x404040404040404, 0x404040404040404, 0x302010003020100, 0x302010003020100)
-WORDS(768, 0x1010101010101010, 0x1010101010101010, 0x2020202020202020, 0x2020202020202020)
-WORDS(800, 0x3030303030303030, 0x3030303030303030, 0x3f0000003f000000, 0x3f0000003f000000)
-WORDS(832, 0x7f0000007f, 0x7f0000007f, 0xffffff07ffffff07, 0xffffff07ffffff07)
-WORDS(864, 0x3d8888893d888889, 0x3d8888893d888889, 0x3c8000003c800000, 0x3c8000003c800000)
-WORDS(896, 0x0, 0x0, 0x0, 0x0)
+WORDS(256, 0x3d4ccccd3d4ccccd, 0x3d4ccccd3d4ccccd, 0x3f7851ec3f7851ec, 0x3f7851ec3f7851ec)
+WORDS(288, 0x3caaaaab3caaaaab, 0x3caaaaab3caaaaab, 0x3cf5c28f3cf5c28f, 0x3cf5c28f3cf5c28f)
+WORDS(320, 0x3400000034000000, 0x3400000034000000, 0x3eaaaaab3eaaaaab, 0x3eaaaaab3eaaaaab)
+WORDS(352, 0xffffff07ffffff03, 0xffffff0fffffff0b, 0x437f0000437f0000, 0x437f0000437f0000)
+WORDS(384, 0x3df8f8f93df8f8f9, 0x3df8f8f93df8f8f9, 0x3e7cfcfd3e7cfcfd, 0x3e7cfcfd3e7cfcfd)
+WORDS(416, 0x41039ce741039ce7, 0x41039ce741039ce7, 0x4081861840818618, 0x4081861840818618)
+WORDS(448, 0xff040506ff000102, 0xff0c0d0eff08090a, 0x4c8000004c800000, 0x4c8000004c800000)
+WORDS(480, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x101010101010101, 0x101010101010101)
+WORDS(512, 0xff00ff00ff00ff, 0xff00ff00ff00ff, 0x1000100010001, 0x1000100010001)
+WORDS(544, 0x4180000041800000, 0x4180000041800000, 0x3faaaaab3faaaaab, 0x3faaaaab3faaaaab)
+WORDS(576, 0x100000000, 0x300000002, 0x1c0000001c, 0x1c0000001c)
+WORDS(608, 0x40e0000040e00000, 0x40e0000040e00000, 0x3e1249253e124925, 0x3e1249253e124925)
+WORDS(640, 0x100000001, 0x100000001, 0x4170000041700000, 0x4170000041700000)
+WORDS(672, 0x3d80000000000000, 0x3e5000003e100000, 0x3ea800003e880000, 0x3ef000003ed00000)
+WORDS(704, 0x3f1800003f080000, 0x3f3c00003f2c0000, 0x3f5c00003f4c0000, 0x3f8000003f700000)
+WORDS(736, 0xf0000000f, 0xf0000000f, 0x404040404040404, 0x404040404040404)
+WORDS(768, 0x302010003020100, 0x302010003020100, 0x1010101010101010, 0x1010101010101010)
+WORDS(800, 0x2020202020202020, 0x2020202020202020, 0x3030303030303030, 0x3030303030303030)
+WORDS(832, 0x3f0000003f000000, 0x3f0000003f000000, 0x7f0000007f, 0x7f0000007f)
+WORDS(864, 0xffffff07ffffff07, 0xffffff07ffffff07, 0x3d8888893d888889, 0x3d8888893d888889)
+WORDS(896, 0x3c8000003c800000, 0x3c8000003c800000, 0x0, 0x0)
 GLOBL pool<>(SB), RODATA|NOPTR, $928

@@ -12,20 +12,20 @@ func describeBC1Run(a0 int, a1 int, a2 []byte) {
 	describeBC1Portable(a0, a1, a2)
 }
 
-func oldEndsBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
-	oldEndsBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+func oldEndsBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldEndsBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
-func oldPositionsBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
-	oldPositionsBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+func oldPositionsBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldPositionsBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
-func oldRampBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
-	oldRampBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+func oldRampBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldRampBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
-func oldPairBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
-	oldPairBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+func oldPairBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldPairBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
 func surveyBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a6 float32, a7 float32) {
@@ -36,20 +36,20 @@ func describeBC4Run(a0 int, a1 int, a2 []byte) {
 	describeBC4Portable(a0, a1, a2)
 }
 
-func oldEndsBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
-	oldEndsBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+func oldEndsBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldEndsBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
-func oldPositionsBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
-	oldPositionsBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+func oldPositionsBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldPositionsBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
-func oldRampBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
-	oldRampBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+func oldRampBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldRampBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
-func oldPairBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
-	oldPairBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+func oldPairBC4Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldPairBC4Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
 func surveyBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a6 float32, a7 float32) {
@@ -60,20 +60,20 @@ func describeBC4SRun(a0 int, a1 int, a2 []byte) {
 	describeBC4SPortable(a0, a1, a2)
 }
 
-func oldEndsBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
-	oldEndsBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+func oldEndsBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldEndsBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
-func oldPositionsBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
-	oldPositionsBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+func oldPositionsBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldPositionsBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
-func oldRampBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
-	oldRampBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+func oldRampBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldRampBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
-func oldPairBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
-	oldPairBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+func oldPairBC4SRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldPairBC4SPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
 func surveyBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a6 float32, a7 float32) {
@@ -84,20 +84,20 @@ func describeBC7Run(a0 int, a1 int, a2 []byte) {
 	describeBC7Portable(a0, a1, a2)
 }
 
-func oldEndsBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
-	oldEndsBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+func oldEndsBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldEndsBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
-func oldPositionsBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
-	oldPositionsBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+func oldPositionsBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldPositionsBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
-func oldRampBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
-	oldRampBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+func oldRampBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldRampBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
-func oldPairBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
-	oldPairBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+func oldPairBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldPairBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
 func surveyBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a6 float32, a7 float32) {
@@ -108,18 +108,18 @@ func describeBC7AlphaRun(a0 int, a1 int, a2 []byte) {
 	describeBC7AlphaPortable(a0, a1, a2)
 }
 
-func oldEndsBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
-	oldEndsBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+func oldEndsBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldEndsBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
-func oldPositionsBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
-	oldPositionsBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+func oldPositionsBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldPositionsBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
-func oldRampBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
-	oldRampBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+func oldRampBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldRampBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
-func oldPairBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 uint32) {
-	oldPairBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+func oldPairBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldPairBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }

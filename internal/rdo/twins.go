@@ -58,8 +58,8 @@ func (f *Finder) Find(encoded, texels texture.Surface) Twins {
 }
 
 func hashBytes(hash uint64, b []byte) uint64 {
-	for ; len(b) >= 4; b = b[4:] {
-		hash = mix(hash, uint64(le.Uint32(b)))
+	for ; len(b) >= 8; b = b[8:] {
+		hash = mix(hash, le.Uint64(b))
 	}
 	for _, x := range b {
 		hash = mix(hash, uint64(x))

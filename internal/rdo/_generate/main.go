@@ -10,6 +10,7 @@ import (
 func main() {
 	f := lanes.NewFile("rdo")
 	declareRecords(f)
+	f.Constant("forbidden", "is a cost that no saving makes up for.", forbidden)
 	f.Constant("trialCount", "is how many kinds of trial there are.", len(trials))
 	for i, t := range trials {
 		f.Constant(t.name, "is the trial that "+t.doc, i)
@@ -25,7 +26,7 @@ func main() {
 		add(&surveys, key, "survey", "is a case of survey.", s.survey)
 		add(&descriptions, key, "describe", "is a case of describe.", s.describe)
 		for _, t := range trials {
-			add(&tries, fmt.Sprintf("%s*trialCount + %s", key, t.name), t.name, t.doc, func(k *lanes.Kernel) { t.run(newSearch(k, s)) })
+			add(&tries, fmt.Sprintf("%s*trialCount + %s", key, t.name), t.name, t.doc, func(k *lanes.Kernel) { newSearch(k, s).run(t) })
 		}
 	}
 	f.Switch("survey", "fills the records of blocks, from their texels and what they decode to so far.", "int", surveys)

@@ -18,29 +18,31 @@ const columns = 16
 // Every record starts with a ramp.
 const (
 	rampEnds      = 0 // two words, with the code of a channel in each byte
-	rampPositions = 2 // a word for each row, with a texel's place on the ramp in each byte
-	rampWords     = 6
+	rampPlace     = 2 // once it is written, the number of the last block that has it
+	rampPositions = 3 // a word for each row, with a texel's place on the ramp in each byte
+	rampWords     = 7
 )
 
 // A candidate is a ramp for a block. A block's record starts with the one that was fitted to it.
 const (
-	candidateError = rampWords + iota
-	candidateCost  // the error, and the price of the distance to its entry
-	candidateSlot  // which entry that is
+	candidateError  = rampWords + iota
+	candidateCost   // the error, and the price of the distance to its entry
+	candidateOffset // of that entry's slot, in bytes
 	candidateWords
 )
 
 // An entry is a ramp that has been written, and what predicts how it suits another block.
 const (
-	entryPlace         = rampWords + iota // the number of the last block that has it
-	entryStride                           // the squared length of a step
-	entryStrideInverse                    //
-	entryMiddle                           // the mean of the positions
-	entrySpread                           // the sum of their squared distances from that
-	entrySpreadInverse                    //
-	entryOrigin                           // the colour of position 0
-	entryStep          = entryOrigin + 4
-	entryWords         = entryStep + 4
+	entryStride = rampWords + iota // the squared length of a step
+	entryStrideInverse
+	entryMiddle // the mean of the positions
+	entrySpread // the sum of their squared distances from that
+	entrySpreadInverse
+	entryEnergy // the spread of the decoded texels
+	entryOrigin // the colour of position 0
+	entryStep   = entryOrigin + 4
+	entryMean   = entryStep + 4 // of the decoded texels
+	entryWords  = entryMean + 4
 )
 
 // A block's record takes its texels as a mean, and a distance of each along an axis.
@@ -50,16 +52,17 @@ const (
 	blockSpread                            // the sum of the squared distances from the mean
 	blockAlong                             // the part of that along the axis
 	blockLeast                             // of the distances along the axis
-	blockGreatest                          //
-	blockFirst                             // texel 0's
-	blockUnit                              // the distance that 1 stands for in blockProfile
-	blockTotal                             // the sum of blockProfile
-	blockProfile                           // the distances, as a signed byte each
-	blockMean      = blockProfile + 4
-	blockAxis      = blockMean + 4
-	blockPins      = blockAxis + 4 // each texel's weight for its error in alpha
-	blockTexels    = blockPins + 16
-	blockWords     = blockTexels + 4*16
+	blockGreatest
+	blockFirst    // texel 0's
+	blockUnit     // the distance that 1 stands for in blockProfile
+	blockLogPrice // blockPrice, for one in the lowest bit of a float
+	blockProfile  // the distances, as signed bytes that sum to zero
+	blockMean     = blockProfile + 4
+	blockAxis     = blockMean + 4
+	blockGain     = blockAxis + 4 // the axis times twice blockUnit
+	blockPins     = blockGain + 4 // each texel's weight for its error in alpha
+	blockTexels   = blockPins + 16
+	blockWords    = blockTexels + 4*16
 )
 
 func declareRecords(f *lanes.File) {
@@ -68,8 +71,8 @@ func declareRecords(f *lanes.File) {
 		name  string
 		value int
 	}{
-		{"rampWords", rampWords}, {"candidateError", candidateError}, {"candidateCost", candidateCost}, {"candidateSlot", candidateSlot},
-		{"candidateWords", candidateWords}, {"entryPlace", entryPlace}, {"entryWords", entryWords},
+		{"rampWords", rampWords}, {"candidateError", candidateError}, {"candidateCost", candidateCost}, {"candidateOffset", candidateOffset},
+		{"candidateWords", candidateWords}, {"rampPlace", rampPlace}, {"rampPositions", rampPositions}, {"entryWords", entryWords},
 		{"blockKeptError", blockKeptError}, {"blockPrice", blockPrice}, {"blockWords", blockWords},
 	} {
 		f.Constant(c.name, "is part of the layout in _generate/record.go.", c.value)

@@ -11,13 +11,18 @@ func (s shape) survey(k *lanes.Kernel) {
 	f := newFitter(k, s, block)
 	spread := f.readTexels(k.In("texels", lanes.Uint32, 64), k.In("decoded", lanes.Uint32, 64), k.FloatParam("pin"))
 
-	// An error that is large beside a block's own detail shows as bands or as a
-	// grid, so in a smooth block a bit is worth less than usual.
-	const flat = 0.03 // stands for the variance of a flat block
-	usual, smooth := k.FloatParam("price"), spread.MulAdd(k.Float(1/float32(16*s.channels)), k.Float(flat)).Mul(k.FloatParam("smoothPrice"))
-	block.setFloat(blockPrice, usual.Mul(smooth).Div(usual.Add(smooth)))
+	// Detail hides an error, but beside less of it the error shows as bands or as a grid.
+	// So a bit is worth less in a smooth block, however steep its slope.
+	const (
+		slopeShare = 0.03 // how much of a slope counts as detail
+		flat       = 0.03 // the detail that rounding leaves in any block
+	)
+	detail := f.project().NegMulAdd(k.Float(1-slopeShare), spread).Max(k.Float(0)).MulAdd(k.Float(1/float32(16*s.channels)), k.Float(flat))
+	usual, smooth := k.FloatParam("price"), detail.Mul(k.FloatParam("smoothPrice"))
+	price := usual.Mul(smooth).Div(usual.Add(smooth))
+	block.setFloat(blockPrice, price)
+	block.setFloat(blockLogPrice, price.Mul(k.Float(1.0/(1<<23))))
 
-	f.project()
 	f.fitAnew()
 }
 
@@ -62,30 +67,40 @@ func (f fitter) readTexels(texels, decoded lanes.Ptr, pin floats) floats {
 	return spread
 }
 
-// project records how far along the axis the texels lie.
-func (f fitter) project() {
+// project records how far along the axis the texels lie. It returns the part of their spread that an even slope explains.
+func (f fitter) project() floats {
 	k, b := f.k, f.block
 	mean, axis := b.color(blockMean, f.channels), b.color(blockAxis, f.channels)
 	distance := func(y lanes.Scalar, x int) floats { return f.texel(y, x).Sub(mean).Dot(axis) }
-	found := newSum(k, 3)
+	found := newSum(k, 5)
 	f.eachRow(func(y lanes.Scalar) {
 		row, was := color(kit.Build(4, func(x int) floats { return distance(y, x) })), found.get()
-		found.set(color{kit.Fold(row, floats.Min).Min(was[0]), kit.Fold(row, floats.Max).Max(was[1]), row.Dot(row).Add(was[2])})
+		found.set(color{
+			kit.Fold(row, floats.Min).Min(was[0]), kit.Fold(row, floats.Max).Max(was[1]), row.Dot(row).Add(was[2]),
+			// The distances sum to zero, so x and y need not be taken from their means.
+			row[1:].Dot(color{k.Float(1), k.Float(2), k.Float(3)}).Add(was[3]),
+			kit.Fold(row, floats.Add).MulAdd(y.Broadcast().ConvertToFloat32(), was[4]),
+		})
 	})
 	least, greatest, along := found[0].Get(), found[1].Get(), found[2].Get()
-	unit := greatest.Max(least.Neg()).MulAdd(k.Float(1.0/127), k.Float(tiny))
-	total := lanes.NewVar(k.Int(0))
+	unit := greatest.Max(least.Neg()).MulAdd(k.Float(1.0/126), k.Float(tiny))
+	owed := lanes.NewVar(k.Float(0)) // each texel makes up for the rounding of the last
 	f.eachRow(func(y lanes.Scalar) {
-		row := kit.Build(4, func(x int) ints { return distance(y, x).Mul(k.Float(1).Div(unit)).RoundToInt32() })
-		total.Set(total.Get().Add(kit.Fold(row, ints.Add)))
-		b.skip(y, 1).set(blockProfile, joinBytes(kit.Each(row, k.Int(255).And)))
+		b.skip(y, 1).set(blockProfile, joinBytes(kit.Build(4, func(x int) ints {
+			exact := distance(y, x).MulAdd(k.Float(1).Div(unit), owed.Get())
+			owed.Set(exact.Sub(exact.RoundToEven()))
+			return exact.RoundToInt32().And(k.Int(255))
+		})))
 	})
 	b.setFloat(blockAlong, along)
 	b.setFloat(blockLeast, least)
 	b.setFloat(blockGreatest, greatest)
 	b.setFloat(blockFirst, distance(k.Scalar(0), 0))
 	b.setFloat(blockUnit, unit)
-	b.setFloat(blockTotal, total.Get().ConvertToFloat32())
+	b.setFloat(blockGain, axis.Scale(unit.Add(unit))...)
+	const spreadOfX = 20
+	slope := found.get()[3:]
+	return slope.Dot(slope).Mul(k.Float(1.0 / spreadOfX))
 }
 
 // fitAnew gives the block a ramp of its own.
@@ -114,7 +129,8 @@ func (s shape) describe(k *lanes.Kernel) {
 	middle := total.Mul(k.Float(1.0 / 16))
 	spread := middle.NegMulAdd(total, dot(rows, rows))
 	inverse := func(x floats) floats { return k.Float(1).Div(x).Masked(x.Greater(k.Float(0))) }
-	entry.setFloat(entryStride, step.Dot(step), inverse(step.Dot(step)), middle, spread, inverse(spread))
+	entry.setFloat(entryStride, step.Dot(step), inverse(step.Dot(step)), middle, spread, inverse(spread), step.Dot(step).Mul(spread))
+	entry.setFloat(entryMean, origin.AddScaled(step, middle)...)
 	entry.setFloat(entryOrigin, origin...)
 	entry.setFloat(entryStep, step...)
 }

@@ -7,31 +7,31 @@ import (
 
 // A trial has one block, and a column of entries in each lane. It predicts the error
 // with every entry, in a few operations, and then measures it with the most promising.
-var trials = []struct {
+type trial struct {
 	name, doc string
-	run       func(search)
-}{
-	{"oldEnds", "places the texels between an entry's endpoints.", func(s search) {
-		best := s.scan(s.predictPlacing)
-		ends := s.fetch(best, rampEnds, 2)
+	predict   func(s search, entry record) floats
+	// build sets the positions, and returns the endpoints.
+	build func(s search, entry choice) []ints
+}
+
+var trials = []trial{
+	{"oldEnds", "places the texels between an entry's endpoints.", search.predictPlacing, func(s search, entry choice) []ints {
+		ends := entry.ends()
 		s.place(s.line(ends))
 		s.anchor()
-		s.propose(best, ends)
+		return ends
 	}},
-	{"oldPositions", "fits endpoints to an entry's positions.", func(s search) {
-		best := s.scan(s.predictRefitting)
-		s.setPositions(s.fetch(best, rampPositions, 4))
-		s.propose(best, s.refit())
+	{"oldPositions", "fits endpoints to an entry's positions.", search.predictRefitting, func(s search, entry choice) []ints {
+		s.setPositions(entry.positions())
+		return s.refit()
 	}},
-	{"oldRamp", "takes all of an entry.", func(s search) {
-		best := s.scan(func(entry record) floats { return s.predictJoining(entry, entry) })
-		s.setPositions(s.fetch(best, rampPositions, 4))
-		s.propose(best, s.fetch(best, rampEnds, 2))
+	{"oldRamp", "takes all of an entry.", search.predictRepeating, func(s search, entry choice) []ints {
+		s.setPositions(entry.positions())
+		return entry.ends()
 	}},
-	{"oldPair", "joins an entry's positions to the partner's endpoints.", func(s search) {
-		best := s.scan(func(entry record) floats { return s.predictJoining(s.partner, entry) })
-		s.setPositions(s.fetch(best, rampPositions, 4))
-		s.propose(best, s.partner.words(rampEnds, 2))
+	{"oldPair", "joins an entry's positions to the partner's endpoints.", search.predictJoining, func(s search, entry choice) []ints {
+		s.setPositions(entry.positions())
+		return s.partner.words(rampEnds, 2)
 	}},
 }
 
@@ -40,8 +40,10 @@ type search struct {
 	fitter
 	found, partner record
 	entries        lanes.Ptr
+	ramps          lanes.Ptr
 	rows           lanes.Scalar
-	now            ints // the block's number
+	bound          floats // a candidate that promises no lower cost is not measured
+	now            ints   // the block's number
 }
 
 func newSearch(k *lanes.Kernel, s shape) search {
@@ -50,7 +52,9 @@ func newSearch(k *lanes.Kernel, s shape) search {
 		fitter:  newFitter(k, s, record{k.Buffer("block", lanes.Int32), true}),
 		partner: record{k.Buffer("partner", lanes.Int32), true},
 		entries: k.Buffer("entries", lanes.Int32),
+		ramps:   k.Buffer("ramps", lanes.Uint32),
 		rows:    k.IntParam("rows"),
+		bound:   k.FloatParam("bound"),
 		now:     k.WordParam("now"),
 	}
 }
@@ -59,59 +63,75 @@ func newSearch(k *lanes.Kernel, s shape) search {
 func (s search) charge(err floats, place ints) floats {
 	k := s.k
 	logarithm := s.now.Sub(place).ConvertToFloat32().AsInt32s().Sub(k.Float(1).AsInt32s()).ConvertToFloat32()
-	return logarithm.MulAdd(s.block.float(blockPrice).Mul(k.Float(1.0/(1<<23))), err)
+	return logarithm.MulAdd(s.block.float(blockLogPrice), err)
 }
 
-// scan returns the row whose entry promises the least cost.
-func (s search) scan(predict func(entry record) floats) ints {
+// rowMask is the lowest bits of a promise, which give way to its row.
+const rowMask = 255
+
+// scan returns the least cost that an entry promises, and its row.
+func (s search) scan(t trial) (cost floats, row ints) {
 	k := s.k
-	const rowMask = 255 // the row takes the place of the cost's lowest bits
-	best := lanes.NewVar(k.Int(0x7FFFFFFF &^ rowMask))
+	best := lanes.NewVar(k.Float(forbidden).AsInt32s())
 	k.Loop(s.rows, func(row lanes.Scalar) {
 		entry := ownRecord(k, s.entries).skip(row, entryWords)
-		cost := s.charge(predict(entry), entry.word(entryPlace))
+		cost := s.charge(t.predict(s, entry), entry.word(rampPlace))
 		best.Set(best.Get().Min(cost.AsInt32s().AndNot(k.Int(rowMask)).Or(row.Broadcast())))
 	})
-	return best.Get().And(k.Int(rowMask))
+	return best.Get().AsFloat32s(), best.Get().And(k.Int(rowMask))
 }
 
-func (s search) column() ints { return s.k.Position().Broadcast().Add(s.k.LaneIndex()) }
-
-// fetch returns some words of each lane's entry in a row.
-func (s search) fetch(row ints, first, n int) []ints {
-	index := row.Mul(s.k.Int(entryWords * columns)).Add(s.column())
-	return kit.Build(n, func(i int) ints { return s.entries.Plus(4 * columns * (first + i)).Gather(index) })
+func (s search) run(t trial) {
+	k := s.k
+	promise, row := s.scan(t)
+	promising := promise.Less(s.bound)
+	s.found.setFloat(candidateCost, k.Float(forbidden))
+	k.IfAny(promising, func() {
+		slot := row.Mul(k.Int(columns)).Add(k.Position().Broadcast()).Add(k.LaneIndex())
+		s.found.set(candidateOffset, slot.Mul(k.Int(4*rampWords)))
+		entry := choice{s.ramps, s.found.at.Plus(4 * columns * candidateOffset)}
+		cost := s.charge(s.finish(s.found, t.build(s, entry)), entry.place())
+		s.found.setFloat(candidateCost, cost.Merge(k.Float(forbidden), promising))
+	})
 }
 
-func (s search) propose(row ints, ends []ints) {
-	err := s.finish(s.found, ends)
-	s.found.setFloat(candidateCost, s.charge(err, s.fetch(row, entryPlace, 1)[0]))
-	s.found.set(candidateSlot, row.Mul(s.k.Int(columns)).Add(s.column()))
-}
+// A choice is a slot in each lane. Loading its words together is much quicker than gathering them from an entry.
+type choice struct{ slots, offsets lanes.Ptr }
 
-// agreement returns the sum of each texel's distance along the axis times its position in an entry.
+func (c choice) positions() []ints { return c.slots.Plus(4 * rampPositions).LoadScattered(c.offsets) }
+func (c choice) ends() []ints      { return c.slots.LoadScattered(c.offsets)[rampEnds:][:2] }
+func (c choice) place() ints       { return c.slots.LoadScattered(c.offsets)[rampPlace] }
+
+// agreement returns the sum of each texel's place in the profile times its position in an entry.
 func (s search) agreement(entry record) floats {
-	b := s.block
-	return entry.float(entryMiddle).NegMulAdd(b.float(blockTotal), dot(entry.words(rampPositions, 4), b.words(blockProfile, 4))).Mul(b.float(blockUnit))
+	return dot(entry.words(rampPositions, 4), s.block.words(blockProfile, 4))
 }
 
 // predictRefitting returns the spread that an entry's positions do not explain.
 func (s search) predictRefitting(entry record) floats {
-	agreement := s.agreement(entry)
+	agreement := s.agreement(entry).Mul(s.block.float(blockUnit))
 	if s.descends {
 		agreement = agreement.Max(s.k.Float(0))
 	}
 	return agreement.Mul(agreement).NegMulAdd(entry.float(entrySpreadInverse), s.block.float(blockSpread))
 }
 
-// predictJoining returns the error with one entry's endpoints and another's positions.
-func (s search) predictJoining(ends, positions record) floats {
-	k, b := s.k, s.block
-	step := ends.color(entryStep, s.channels)
-	miss := ends.color(entryOrigin, s.channels).Sub(b.color(blockMean, s.channels)).AddScaled(step, positions.float(entryMiddle))
-	err := ends.float(entryStride).MulAdd(positions.float(entrySpread), b.float(blockSpread))
-	err = step.Dot(b.color(blockAxis, s.channels).Scale(k.Float(2))).NegMulAdd(s.agreement(positions), err)
-	return miss.Dot(miss).MulAdd(k.Float(16), err)
+// predictRamp returns the error with an entry's positions, if they go by a step and decode to this mean and spread.
+func (s search) predictRamp(entry record, step, mean color, spread floats) floats {
+	b := s.block
+	miss := mean.Sub(b.color(blockMean, s.channels))
+	err := step.Dot(b.color(blockGain, s.channels)).NegMulAdd(s.agreement(entry), spread.Add(b.float(blockSpread)))
+	return miss.Dot(miss).MulAdd(s.k.Float(16), err)
+}
+
+func (s search) predictRepeating(entry record) floats {
+	return s.predictRamp(entry, entry.color(entryStep, s.channels), entry.color(entryMean, s.channels), entry.float(entryEnergy))
+}
+
+func (s search) predictJoining(entry record) floats {
+	step := s.partner.color(entryStep, s.channels)
+	mean := s.partner.color(entryOrigin, s.channels).AddScaled(step, entry.float(entryMiddle))
+	return s.predictRamp(entry, step, mean, s.partner.float(entryStride).Mul(entry.float(entrySpread)))
 }
 
 // predictPlacing adds up the errors across an entry's line, between its steps and beyond its ends.
