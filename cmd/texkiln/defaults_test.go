@@ -34,6 +34,8 @@ func (s *shell) art() {
 	s.paint("long_nm.png", 64, 64, with(func(c *color.NRGBA, _ int) { c.B = 255 }))
 	s.paint("two_n.png", 64, 64, with(func(c *color.NRGBA, _ int) { c.B = 0 }))
 	s.paint("gloss_n.png", 64, 64, with(func(c *color.NRGBA, x int) { c.A = uint8(4 * x) }))
+	s.paint("moved_n.png", 64, 64, with(func(c *color.NRGBA, _ int) { *c = color.NRGBA{255, c.G, 0, c.R} }))
+	s.paint("calm_n.png", 64, 64, func(x, y int) color.NRGBA { return color.NRGBA{255, 112 + wave(y, 64)/8, 0, 112 + wave(x, 64)/8} })
 	s.paint("wall_orm.png", 64, 64, checker(color.NRGBA{255, 26, 0, 255}, color.NRGBA{255, 230, 254, 255}))
 	s.paint("gun_s.png", 64, 64, checker(color.NRGBA{90, 200, 0, 255}, color.NRGBA{30, 100, 0, 255}))
 	s.paint("wall_roughness.png", 64, 64, checker(grey(26), grey(230)))
@@ -95,6 +97,7 @@ func TestFormatsTagsAndSizes(t *testing.T) {
 		"heights.pfm -f auto -o x.dds":               "RGBA32F",
 		"wall_orm.png -f auto -o x.dds":              "BC7",
 		"wall_n.png -f auto --swizzle rgb1 -o x.dds": "BC5",
+		"wall_n.png -f auto --swizzle 1g0r -o x.dds": "BC7",
 		"odd.png -f auto -o x.dds":                   "126x126 RGBA8",
 		"odd.png -f auto --whole-blocks -o x.dds":    "128x128 BC1",
 		"wide.png -f bc1 --max-size 2048 -o x.dds":   "2048x684 BC1",
@@ -106,6 +109,7 @@ func TestFormatsTagsAndSizes(t *testing.T) {
 		"odd.png --target mobile -o x.ktx2":         "126x126 ASTC-6x6-sRGB",
 		"wall_n.png --target mobile -o x.ktx2":      "ASTC-4x4",
 		"veil.png --target d3d9 -o x.dds":           "BC3",
+		"calm_n.png --target d3d9 -o x.dds":         "BC1",
 		"odd.png --target d3d9 -o x.dds":            "128x128 BC1",
 		"sun.pfm --target d3d9 -o x.dds":            "RGBA16F",
 		"tagged.dds --target skyrim-se -o x.dds":    "BC1",
@@ -145,6 +149,7 @@ func TestValuesAreRightByDefault(t *testing.T) {
 		{"bc5.dds -o x.png", 0, 8, 0, tilted, 4},
 		{"bc5.dds -f bc7 -o x.dds", 0, 8, 0, tilted, 12},
 		{"moved.dds -f bc5 -o x.dds", 0, 8, 0, [4]float32{204, 128, 0, 255}, 12},
+		{"moved_n.png -f bc1 -o x.dds", 0, 8, 0, tilted, 30},
 		{"moved.dds --remake-mips -o x.dds", 0, 8, 0, [4]float32{255, 128, 0, 204}, 12},
 		{"wall_n.png -f rgba8ui -o x.dds", -1, 0, 0, [4]float32{128 * 255, 128 * 255, 229 * 255, 255 * 255}, 2 * 255},
 		{"wall_NormalGL.png --target desktop -f rgba8 -o x.dds", 0, 0, 4, [4]float32{128, 51, 230, 255}, 1},
@@ -182,6 +187,7 @@ func TestLossesAreNamed(t *testing.T) {
 		"heights.pfm -o x.png":                      "",
 		"rock.png -o x.jpg":                         "",
 		"leaf.png -f bc1 -o x.dds":                  "",
+		"moved.dds -f bc1 -o x.dds":                 "",
 		"moved.dds -f bc5 -o x.dds":                 "",
 		"odd.png -f astc-8x8 -o x.ktx2":             "",
 	} {

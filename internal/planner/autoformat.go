@@ -74,7 +74,6 @@ func (p *Plan) blockFormats(ctx context.Context) (formats []pixel.Format, reason
 		return nil, "data that no block format holds in full", nil
 	}
 	found, err := p.survey(ctx)
-	found.alpha = found.alpha && p.verdict.Layout != meaning.DXT5nm
 	// Loaders that believe tags ignore swizzles, so a grey picture needs all three channels there.
 	drawsRed := slices.ContainsFunc(p.target.Formats[target.OneChannel], func(f pixel.Format) bool { return f.ColorChannels() == 1 })
 	oneChannel := in.ColorChannels() == 1 && plain && (in.Class() != pixel.Luminance || !p.tagsTruly() || !drawsRed)
@@ -122,7 +121,11 @@ func (p *Plan) tryBC1(ctx context.Context) (float64, error) {
 	const sampledRows = 32
 	var blocks, decoded texture.Surface
 	var squared, texels int64
-	err := p.sample(ctx, sampledRows, pixel.BC1.Info().BlockHeight, p.looking(), func(s sample) (bool, error) {
+	pass := p.looking()
+	if p.hasXInAlpha() {
+		unpackDXT5nm(&pass)
+	}
+	err := p.sample(ctx, sampledRows, pixel.BC1.Info().BlockHeight, pass, func(s sample) (bool, error) {
 		if s.index == 0 {
 			blocks, decoded = texture.NewSurface(pixel.BC1, s.Width, s.Height, 1), texture.NewSurface(s.Format, s.Width, s.Height, 1)
 		}

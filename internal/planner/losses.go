@@ -6,7 +6,6 @@ import (
 	"math"
 
 	"github.com/texkiln/texkiln/codec"
-	"github.com/texkiln/texkiln/internal/meaning"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/recipe"
 )
@@ -62,7 +61,7 @@ func (p *Plan) findLosses(ctx context.Context) error {
 	if bits := in.MostBits(); bits >= 16 && !in.IsFloat() && p.Format == pixel.Unknown && (out.MostBits() < 16 || out.IsFloat() && out.MostBits() == 16) {
 		p.lose("the source has 16 bits or more in a channel, and %v is coarser", out)
 	}
-	mayDropAlpha := p.mayHaveAlpha() && !out.HasAlpha() && p.verdict.Layout != meaning.DXT5nm
+	mayDropAlpha := p.mayHaveAlpha() && !out.HasAlpha()
 	mayClip := in.IsFloat() && out.Info().Channels[0].Kind != pixel.Float && !out.IsInteger()
 	if !mayDropAlpha && !mayClip {
 		return nil

@@ -115,7 +115,11 @@ func (p *Plan) treatNormals(pass *pipeline.Pass) (movesX bool) {
 		if keepsLayout && !p.RebuildZ || pass.Swizzle != nil {
 			return false
 		}
-		pass.Swizzle, pass.RebuildZ, pass.Normalize = rows.Swizzled("ag01"), true, true
+		unpackDXT5nm(pass)
 	}
 	return p.DXT5nm
+}
+
+func unpackDXT5nm(pass *pipeline.Pass) {
+	pass.Swizzle, pass.RebuildZ, pass.Normalize = rows.Swizzled("ag01"), true, true
 }

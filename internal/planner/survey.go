@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/binary"
 
+	"github.com/texkiln/texkiln/internal/meaning"
 	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/internal/rows"
 	"github.com/texkiln/texkiln/pixel"
@@ -43,11 +44,18 @@ func (p *Plan) survey(ctx context.Context) (found survey, err error) {
 	return found, err
 }
 
+// mayHaveAlpha reports whether the texels can have an alpha that the result should keep.
 func (p *Plan) mayHaveAlpha() bool {
+	if p.hasXInAlpha() {
+		return false
+	}
 	swizzle, _ := pixel.ParseSwizzle(p.Swizzle)
 	from := swizzle.From(3)
 	return from != pixel.FromOne && (from != 3 || p.in.Format.HasAlpha() || p.ColorKey != 0)
 }
+
+// hasXInAlpha reports whether the source is a DXT5nm map whose channels the recipe does not move itself.
+func (p *Plan) hasXInAlpha() bool { return p.verdict.Layout == meaning.DXT5nm && p.Swizzle == "" }
 
 // looking returns the part of the pass that decides what the channels hold.
 func (p *Plan) looking() pipeline.Pass {
