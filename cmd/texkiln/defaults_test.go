@@ -41,6 +41,8 @@ func (s *shell) art() {
 	s.paint("wall_roughness.png", 64, 64, checker(grey(26), grey(230)))
 	s.paint("lamp.png", 64, 64, func(x, _ int) color.NRGBA { return [2]color.NRGBA{grey(0), {128, 128, 255, 255}}[x/57] })
 	s.paint("leaf.png", 64, 64, func(x, _ int) color.NRGBA { return color.NRGBA{0, 255, 0, uint8(min(max(60*(x-30), 0), 255))} })
+	s.paint("wire.png", 4, 1024, func(_, y int) color.NRGBA { return color.NRGBA{0, 255, 0, uint8(255 * (y / 1023))} })
+	s.flat("hidden.png", 4, 4, color.NRGBA{0, 255, 0, 0})
 	s.floats("sun.pfm", 3, float32(math.Inf(1)), 0.25)
 	s.floats("heights.pfm", 1, 0.5, 0.5)
 	for _, line := range []string{
@@ -145,6 +147,8 @@ func TestValuesAreRightByDefault(t *testing.T) {
 		{"gloss_n.png -f bc1 -o x.dds", 0, 8, 0, tilted, 30},
 		{"leaf.png -f bc1 -o x.dds", 0, 0, 0, [4]float32{}, 0},
 		{"leaf.png -f bc1 --alpha-threshold 0 -o x.dds", 0, 0, 0, [4]float32{0, 255, 0, 255}, 0},
+		{"wire.png -f bc1 -o x.dds", 0, 0, 0, [4]float32{}, 0},
+		{"hidden.png -f bc1 -o x.dds", 0, 0, 0, [4]float32{0, 255, 0, 255}, 0},
 		{"leaf.png -f bc7 -o x.dds", 0, 30, 0, [4]float32{0, 255, 0, 0}, 0},
 		{"bc5.dds -o x.png", 0, 8, 0, tilted, 4},
 		{"bc5.dds -f bc7 -o x.dds", 0, 8, 0, tilted, 12},

@@ -26,27 +26,54 @@ func (p *Plan) chooseHoles(ctx context.Context) error {
 	if p.in.Format.Info().Channels[3].Bits == 1 && p.Swizzle == "" {
 		return nil
 	}
-	const sampledRows, sampledColumns = 32, 128
-	var holes, soft, solid int
-	err := p.sample(ctx, sampledRows, p.in.Format.Info().BlockHeight, p.looking(), func(s sample) (bool, error) {
-		for texel := range s.texels(sampledColumns) {
-			switch alpha := texel[3]; {
-			case alpha < 32:
-				holes++
-			case alpha < 224:
-				soft++
-			default:
-				solid++
-			}
-		}
-		return true, nil
-	})
-	// The soft texels of a cut-out are only the edges between its holes and the rest.
-	cutOut := soft <= 2*min(holes, solid) && solid > 0 || 100*soft < solid
-	if p.dropsAlpha = !cutOut || p.verdict.Kind != recipe.Color; p.dropsAlpha && holes+soft > 0 {
+	found, err := p.countAlphas(ctx)
+	if p.dropsAlpha = !found.isCutOut() || p.verdict.Kind != recipe.Color; p.dropsAlpha && found.holes+found.soft > 0 {
 		p.lose("alpha is dropped, since it is not the cut-out of a picture, and %v has one bit of it", p.Out.Format)
 	}
 	return err
+}
+
+// alphas counts texels by how much of them shows.
+type alphas struct{ holes, soft, solid int64 }
+
+func (a *alphas) add(values []byte) {
+	for _, alpha := range values {
+		switch {
+		case alpha < 32:
+			a.holes++
+		case alpha < 224:
+			a.soft++
+		default:
+			a.solid++
+		}
+	}
+}
+
+// isCutOut reports whether the soft texels are only the edges between the holes and the rest.
+func (a *alphas) isCutOut() bool {
+	return a.soft <= 2*min(a.holes, a.solid) && a.solid > 0 || 100*a.soft < a.solid
+}
+
+// countAlphas counts a sample. One that is nearly all holes may have missed a wire, or be
+// the empty first frame of an array, so it is not enough to rule a cut-out out.
+func (p *Plan) countAlphas(ctx context.Context) (found alphas, err error) {
+	const sampledRows, sampledColumns = 32, 128
+	err = p.sample(ctx, sampledRows, p.in.Format.Info().BlockHeight, p.looking(), func(s sample) (bool, error) {
+		for texel := range s.texels(sampledColumns) {
+			found.add(texel[3:])
+		}
+		return true, nil
+	})
+	if err != nil || found.isCutOut() || found.holes < 20*(found.soft+found.solid) {
+		return found, err
+	}
+	found = alphas{}
+	if err = p.allowRereading(ctx); err == nil {
+		err = reduce(ctx, p.Threads, p.src, pixel.A8, p.looking(), (*alphas).add, func(part *alphas) {
+			found = alphas{found.holes + part.holes, found.soft + part.soft, found.solid + part.solid}
+		})
+	}
+	return found, err
 }
 
 // findLosses looks for what the result cannot hold.

@@ -65,6 +65,14 @@ func (p *Plan) whole(ctx context.Context) (t *texture.Texture, err error) {
 	return t, nil
 }
 
+// allowRereading takes a source into memory if it can be read only once.
+func (p *Plan) allowRereading(ctx context.Context) (err error) {
+	if !texture.IsRandomAccess(p.src) {
+		_, err = p.whole(ctx)
+	}
+	return err
+}
+
 // A sample is a few rows of the first picture, in RGBA8.
 type sample struct {
 	texture.Surface

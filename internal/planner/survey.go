@@ -28,10 +28,8 @@ func (p *Plan) survey(ctx context.Context) (found survey, err error) {
 	if p.surveyed = &found; !p.mayHaveAlpha() && !in.IsFloat() {
 		return found, nil
 	}
-	if !texture.IsRandomAccess(p.src) {
-		if _, err := p.whole(ctx); err != nil {
-			return found, err
-		}
+	if err := p.allowRereading(ctx); err != nil {
+		return found, err
 	}
 	format, look := pixel.A8, (*survey).addAlphas
 	if in.IsFloat() {
