@@ -48,6 +48,7 @@ func (s *shell) art() {
 	for _, line := range []string{
 		"wall_n.png -f bc5 -o bc5.dds", "wall_n.png -f dxt5nm -o moved.dds", "wall_roughness.png -f l16 -o terrain.png",
 		"rock.png -f bc1-srgb -o tagged.dds", "rock.png -o rock.ktx2", "rock.png --kind data -o linear.ktx2", "rock.png -f l8 -o grey.png",
+		"rock.png -f l16 -o deep_albedo.png",
 	} {
 		s.run(0, "convert "+line)
 	}
@@ -94,6 +95,7 @@ func TestFormatsTagsAndSizes(t *testing.T) {
 		"linear.ktx2 -f bc7 -o x.ktx2":               "BC7",
 		"tagged.dds -f bc7 -o x.dds":                 "BC7-sRGB",
 		"grey.png -o x.ktx2":                         "RGBA8-sRGB",
+		"deep_albedo.png -o x.ktx2":                  "RGBA16F",
 		"grey.png -o x.dds":                          "L8",
 		"terrain.png -f auto -o x.dds":               "L16",
 		"heights.pfm -f auto -o x.dds":               "RGBA32F",
@@ -224,4 +226,14 @@ func TestKTX2OfVersion1ConvertsAsItDid(t *testing.T) {
 	first("b.ktx2")
 	s.run(0, "convert old-b.ktx2 -o straight.png")
 	s.texel("straight.png", 0, 0, 0, color.NRGBA{199, 199, 199, 128})
+}
+
+func TestOneChannelKeepsItsSRGBTag(t *testing.T) {
+	s := start(t)
+	s.paint("a.png", 2, 2, func(x, _ int) color.NRGBA { return grey(uint8(255 * x)) })
+	s.run(0, "convert a.png -f r8 --kind color -m 1 -o a.ktx2")
+	s.run(0, "convert a.ktx2 -o b.ktx2")
+	if b := s.open("b.ktx2", "2x2 R8, 2 levels"); b.Notes.Curve != texkiln.CurveSRGB || b.Data[4] != 188 {
+		t.Errorf("the curve is %v, and the last level %d", b.Notes.Curve, b.Data[4])
+	}
 }

@@ -92,7 +92,8 @@ func (p *Plan) settleKind() {
 	toData := p.Kind == recipe.Auto && meaning.HoldsData(out) && (out != pixel.L16 || !p.in.Format.IsFloat())
 	settled := func(kind recipe.Kind, reason string) (recipe.Kind, string) {
 		switch {
-		case toData && (kind == recipe.Auto || kind == recipe.Color):
+		// Colour gives way only to a format that was asked for, and not to the source's own.
+		case toData && (kind == recipe.Auto || kind == recipe.Color && p.Format != pixel.Unknown):
 			return recipe.Data, "the result is " + out.String()
 		case kind == recipe.Auto:
 			return recipe.Color, DefaultReason
