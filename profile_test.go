@@ -195,6 +195,18 @@ func TestCodedSpacesAreConvertedOrKept(t *testing.T) {
 	checkNear(t, "and then to sRGB", got, want, 1)
 }
 
+func TestAKeyMatchesBeforeTheProfile(t *testing.T) {
+	for _, format := range []pixel.Format{pixel.RGB8, pixel.RGBA16} {
+		src := convert(t, checker(2, rgba{200, 100, 50, 255}, rgba{99, 99, 99, 255}), texkiln.Options{Format: format})
+		out, err := texkiln.Load(t.Context(), pngWith(t, "a.png", src, "cICP", []byte{12, 13, 0, 1}), texkiln.Options{ColorKey: 0xFFC86432})
+		if err != nil {
+			t.Fatal(err)
+		}
+		// Display P3 has the greys of sRGB.
+		checkNear(t, format.String(), stored(t, out, 1), []rgba{{99, 99, 99, 128}}, 1)
+	}
+}
+
 func TestProfilesThatChangeNothing(t *testing.T) {
 	adobe := iCCP(iccProfile("RGB ", adobeColumns, parametric(0, 2.2)))
 	for warning, c := range map[string]struct {

@@ -1,17 +1,17 @@
 package pipeline
 
-import (
-	"github.com/texkiln/texkiln/internal/rows"
-	"github.com/texkiln/texkiln/pixel"
-)
+import "github.com/texkiln/texkiln/pixel"
 
-// recolorer returns the function that adds the steps which take a sheet of a format to sRGB.
-// They keep its depth: bytes stay bytes, and floats stay linear light.
-func (g *Graph) recolorer(profile *rows.Profile, from pixel.Format) func(*Sheet) *Sheet {
+// recolorer returns the function that adds the steps which take a plan's source to sRGB.
+// They keep its depth: bytes stay bytes, and floats stay linear light. A colour key names
+// a stored colour, so these steps take it out of the plan and apply it first.
+func (g *Graph) recolorer(plan *Plan) func(*Sheet) *Sheet {
+	profile, from, key := plan.Profile, plan.In.Format, plan.Load.Key
 	if profile == nil {
 		return func(s *Sheet) *Sheet { return s }
 	}
-	to, pass := pixel.RGBA8, Pass{Out: SRGB}
+	plan.Load.Key = 0
+	to, pass := pixel.RGBA8, Pass{Key: key, Out: SRGB}
 	switch bits := from.MostBits(); {
 	case from.IsFloat() && bits > 16:
 		to, pass.Out = pixel.RGBA32F, Linear
@@ -19,7 +19,7 @@ func (g *Graph) recolorer(profile *rows.Profile, from pixel.Format) func(*Sheet)
 		to, pass.Out = pixel.RGBA16F, Linear
 	case bits > 8:
 		to = pixel.RGBA16
-	case from == pixel.RGBX8:
+	case from == pixel.RGBX8 && key == 0:
 		to = from
 	}
 	var kernel func(dst, src []byte, n int)
@@ -34,10 +34,12 @@ func (g *Graph) recolorer(profile *rows.Profile, from pixel.Format) func(*Sheet)
 		if kernel == nil {
 			s = g.Convert(s, to, s.IsPremultiplied() && to.IsFloat(), pass)
 		} else {
-			s = g.Convert(s, to, false, Pass{})
+			s = g.Convert(s, to, false, Pass{Key: key})
 			s = g.each(s, s.Surface, to, 1, eachRow(kernel))
 		}
-		s.origin = origin
+		if s.origin = origin; key != 0 {
+			s.origin = to // which has the alpha that the key made
+		}
 		return s
 	}
 }

@@ -36,7 +36,7 @@ func RunInto(ctx context.Context, src texture.Source, plan Plan, sink Sink) erro
 	}
 	g := NewGraph(plan.In.Format, plan.Out.Format)
 	g.progress = plan.Progress
-	recolor := g.recolorer(plan.Profile, plan.In.Format)
+	recolor := g.recolorer(&plan)
 	for item := range plan.Out.Items {
 		g.item = item
 		g.chain(src, recolor, sink, item, &plan)

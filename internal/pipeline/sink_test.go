@@ -167,7 +167,7 @@ func TestStripsFitBlocksOfAnyHeight(t *testing.T) {
 			g.fitBlocks(block)
 			sink := heights{NewStream(&file, plan.Out), t, block}
 			for item := range plan.Out.Items {
-				g.chain(&stream{Source: anywhere{src}, at: [3]int{item}}, g.recolorer(nil, pixel.Unknown), sink, item, &plan)
+				g.chain(&stream{Source: anywhere{src}, at: [3]int{item}}, g.recolorer(&plan), sink, item, &plan)
 			}
 			if err := g.run(t.Context(), plan.Threads); err != nil || !bytes.Equal(file.Bytes(), want.Data) {
 				t.Errorf("blocks %d high: other bytes (error %v)", block, err)
