@@ -193,6 +193,12 @@ func TestCodedSpacesAreConvertedOrKept(t *testing.T) {
 	checkNear(t, "KTX2 to KTX2", stored(t, again, 0), stored(t, colorCube(), 0), 0)
 	got, _ = loaded(t, save(t, "again.ktx2", again), texkiln.Options{})
 	checkNear(t, "and then to sRGB", got, want, 1)
+
+	again.Format, again.Notes.Curve, again.Notes.Kind = pixel.RGBA8, texkiln.CurveNone, texkiln.Data
+	linear, err := texkiln.Open(save(t, "linear.ktx2", again))
+	if err != nil || linear.Notes.Space != opened.Notes.Space {
+		t.Errorf("under a linear tag, the primaries were not kept (error: %v)", err)
+	}
 }
 
 func TestAKeyMatchesBeforeTheProfile(t *testing.T) {

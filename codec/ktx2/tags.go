@@ -50,7 +50,7 @@ func tagsOf(notes *texture.Notes, stored pixel.Format) tags {
 	switch {
 	case stored.Info().SRGB || notes.Curve == recipe.CurveSRGB && red == pixel.Unorm:
 		t.transfer = transferSRGB
-	case notes.Kind == recipe.NormalMap || notes.Kind == recipe.Data:
+	case (notes.Kind == recipe.NormalMap || notes.Kind == recipe.Data) && notes.Space.Primaries == texture.Primaries{}:
 		t.primaries = 0
 	}
 	return t
