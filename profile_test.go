@@ -15,6 +15,7 @@ import (
 
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/inspect"
 	"github.com/texkiln/texkiln/internal/corpus"
 	"github.com/texkiln/texkiln/internal/cpu/cputest"
 	"github.com/texkiln/texkiln/internal/devicetest"
@@ -198,6 +199,18 @@ func TestCodedSpacesAreConvertedOrKept(t *testing.T) {
 	linear, err := texkiln.Open(save(t, "linear.ktx2", again))
 	if err != nil || linear.Notes.Space != opened.Notes.Space {
 		t.Errorf("under a linear tag, the primaries were not kept (error: %v)", err)
+	}
+}
+
+func TestAComparisonFollowsTheProfile(t *testing.T) {
+	// By the two spaces' matrices, this colour of Display P3 is 215, 93, 31 in sRGB.
+	p3, err := texkiln.Open(pngWith(t, "a.png", flat(8, 8, rgba{200, 100, 50, 255}), "cICP", []byte{12, 13, 0, 1}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := inspect.Compare(t.Context(), p3, flat(8, 8, rgba{215, 93, 31, 255}), inspect.CompareOptions{})
+	if err != nil || got.All.MaxError > 1.01/255 {
+		t.Errorf("got %+v (error: %v)", got.All, err)
 	}
 }
 

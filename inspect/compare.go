@@ -6,7 +6,10 @@ package inspect
 import (
 	"cmp"
 	"context"
+	"math"
 
+	"github.com/texkiln/texkiln"
+	"github.com/texkiln/texkiln/internal/blocks"
 	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/internal/rows"
 	"github.com/texkiln/texkiln/pixel"
@@ -51,7 +54,8 @@ type Comparison struct {
 //
 // Values are compared as stored, with straight alpha. Signed ones are brought to
 // 0 to 1, and float colour that is compared with other colour is put through
-// the sRGB curve, as a conversion would.
+// the sRGB curve, as a conversion would. So too, if the two declare different
+// colour spaces, colour is first taken to sRGB.
 func Compare(ctx context.Context, a, b *texture.Texture, opts CompareOptions) (Comparison, error) {
 	if err := cmp.Or(a.Validate(), b.Validate()); err != nil {
 		return Comparison{}, err
@@ -61,6 +65,14 @@ func Compare(ctx context.Context, a, b *texture.Texture, opts CompareOptions) (C
 	}
 	if a.Width != b.Width || a.Height != b.Height || a.Depth != b.Depth || a.Items != b.Items {
 		return Comparison{}, texture.Invalidf("the sizes differ: %v against %v", a.Desc, b.Desc)
+	}
+	if a.Notes.Space != b.Notes.Space {
+		var errA, errB error
+		a, errA = inSRGB(ctx, a, opts.Threads)
+		b, errB = inSRGB(ctx, b, opts.Threads)
+		if err := cmp.Or(errA, errB); err != nil {
+			return Comparison{}, err
+		}
 	}
 	colors, alpha := min(shownColors(a.Format), shownColors(b.Format)), a.Format.HasAlpha() || b.Format.HasAlpha()
 	m := measure{passes: [2]pipeline.Pass{reading(a.Format, b.Format), reading(b.Format, a.Format)}}
@@ -114,6 +126,21 @@ func Compare(ctx context.Context, a, b *texture.Texture, opts CompareOptions) (C
 	}
 	result.Color, result.All = total.score(cmp.Or(all[:colors], all), result.Peak), total.score(all, result.Peak)
 	return result, nil
+}
+
+// inSRGB returns a texture that declares no colour space, with the channels that t has.
+func inSRGB(ctx context.Context, t *texture.Texture, threads int) (*texture.Texture, error) {
+	if t.Notes.Space == (texture.Space{}) {
+		return t, nil
+	}
+	asStored := &texture.Texture{Desc: t.Desc, Data: t.Data, Notes: t.Notes}
+	asStored.Notes.Orientation = 0
+	opts := texkiln.Options{Format: blocks.Texels(t.Format), MipLevels: t.Levels, Threads: threads}
+	if t.Format.Class() == pixel.Indexed {
+		opts.Format = pixel.RGBA8
+	}
+	opts.Limits = texture.Limits{MaxEdge: math.MaxInt32, MaxBytes: math.MaxInt64} // it is in memory already
+	return texkiln.Convert(ctx, asStored, opts)
 }
 
 // shownColors counts the channels in which a format's colour is seen once it is read.
