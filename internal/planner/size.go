@@ -78,8 +78,8 @@ func (p *Plan) countLevels() {
 	}
 }
 
-// filledSize returns the result's size in a format. A side is stretched to whole blocks if
-// that is asked for, or if the size is computed and neither the side nor a power of two is asked for.
+// filledSize returns the result's size in a format. A side is stretched to whole blocks if that is asked for, or
+// if the format needs it, the size is computed, and neither the side nor a power of two is asked for.
 func (p *Plan) filledSize(f pixel.Format) (width, height int) {
 	resized := p.Out.Width != p.in.Width || p.Out.Height != p.in.Height
 	fill := func(side, given, block int) int {
@@ -93,10 +93,11 @@ func (p *Plan) filledSize(f pixel.Format) (width, height int) {
 		}
 		return side
 	}
-	across, down := f.Info().BlockWidth, f.Info().BlockHeight
-	if square := p.Out.Shape == texture.Cube && p.Out.Width == p.Out.Height; square && across != down && !p.WholeBlocks {
-		return p.Out.Width, p.Out.Height
-	} else if square && p.WholeBlocks {
+	across, down := f.SizeUnit()
+	if p.WholeBlocks {
+		across, down = f.Info().BlockWidth, f.Info().BlockHeight
+	}
+	if p.WholeBlocks && p.Out.Shape == texture.Cube && p.Out.Width == p.Out.Height {
 		for across%down != 0 { // the faces must stay square
 			across += f.Info().BlockWidth
 		}
