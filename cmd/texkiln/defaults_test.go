@@ -191,6 +191,7 @@ func TestLossesAreNamed(t *testing.T) {
 		"terrain.png -o x.tga":                      "16 bits",
 		"odd.png -f auto -o x.dds":                  "left uncompressed; --whole-blocks",
 		"sun.pfm -f bc7 --tone-map filmic -o x.dds": "",
+		"terrain.png --target skyrim-se -o x.png":   "",
 		"heights.pfm -o x.png":                      "",
 		"rock.png -o x.jpg":                         "",
 		"leaf.png -f bc1 -o x.dds":                  "",

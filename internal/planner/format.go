@@ -71,7 +71,8 @@ func TakesRDO(f pixel.Format) bool { return rdo.Supports(f) || f.IsBasis() }
 func (p *Plan) usable(f pixel.Format) bool {
 	f = f.WithSRGB(false)
 	fitsFile := (p.File != codec.ASTC || f.IsASTC()) && (!f.IsBasis() || p.keepsBasis())
-	return fitsFile && (p.target.Reads == nil || p.target.Reads(f)) && (p.Supports == nil || p.Supports(f))
+	reads := p.target.Reads == nil || !p.File.HoldsBlocks() || p.target.Reads(f) // no target reads a picture
+	return fitsFile && reads && (p.Supports == nil || p.Supports(f))
 }
 
 // usableFormat returns f, or else the nearest format that is drawn rightly where the result is going.
