@@ -23,7 +23,8 @@ type Codec struct {
 	Encode func(dst, src texture.Surface, quality recipe.Quality) error
 	// Takes, unless it is nil, reports whether Encode also takes some other texels for a format.
 	Takes func(format, texels pixel.Format) bool
-	// EncodeColor is Encode, but keeps alphas of 0 and 255 exact in every block. It is nil if Encode does.
+	// EncodeColor is Encode, but keeps alphas of 0 and 255 exact where the format has the bits for that:
+	// in every block of BC, and of ASTC at 4x4 and 5x4. It is nil if Encode does.
 	EncodeColor func(dst, src texture.Surface, quality recipe.Quality) error
 	Decode      func(dst, src texture.Surface) error
 	// Transcodes, unless it is nil, reports whether Transcode turns this codec's blocks straight into those of another format.

@@ -67,7 +67,7 @@ type Pass struct {
 	// InLight and OutLight say that sRGB colour which is premultiplied, in the source or
 	// in the result, is multiplied in linear light. Otherwise it is multiplied as stored.
 	InLight, OutLight bool
-	// ExactAlpha keeps alphas of 0 and 1 exact in every block, at some cost to colour.
+	// ExactAlpha keeps alphas of 0 and 1 exact as far as the format can, at some cost to colour.
 	ExactAlpha bool
 
 	profile rows.Stages // stand in for In
