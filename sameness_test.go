@@ -119,7 +119,7 @@ func TestNotesKeepWhatIsKnownAndClaimNothingElse(t *testing.T) {
 
 func TestAutoFormatKeepsAStencil(t *testing.T) {
 	if got := convert(t, convert(t, noise(8, 8), texkiln.Options{Format: pixel.D24S8}), texkiln.Options{AutoFormat: true}); got.Format != pixel.D24S8 {
-		t.Errorf("two channels went into %v", got.Format)
+		t.Errorf("depth and stencil went into %v", got.Format)
 	}
 }
 
