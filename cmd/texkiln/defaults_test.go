@@ -48,7 +48,7 @@ func (s *shell) art() {
 	for _, line := range []string{
 		"wall_n.png -f bc5 -o bc5.dds", "wall_n.png -f dxt5nm -o moved.dds", "wall_roughness.png -f l16 -o terrain.png",
 		"rock.png -f bc1-srgb -o tagged.dds", "rock.png -o rock.ktx2", "rock.png --kind data -o linear.ktx2", "rock.png -f l8 -o grey.png",
-		"rock.png -f l16 -o deep_albedo.png",
+		"rock.png -f l16 -o deep_albedo.png", "wall_n.png -f rgba16f -o floats_n.ktx2",
 	} {
 		s.run(0, "convert "+line)
 	}
@@ -96,6 +96,7 @@ func TestFormatsTagsAndSizes(t *testing.T) {
 		"tagged.dds -f bc7 -o x.dds":                 "BC7-sRGB",
 		"grey.png -o x.ktx2":                         "RGBA8-sRGB",
 		"deep_albedo.png -o x.ktx2":                  "RGBA16F",
+		"floats_n.ktx2 -f auto -o x.dds":             "BC5",
 		"grey.png -o x.dds":                          "L8",
 		"terrain.png -f auto -o x.dds":               "L16",
 		"heights.pfm -f auto -o x.dds":               "RGBA32F",
@@ -162,6 +163,8 @@ func TestValuesAreRightByDefault(t *testing.T) {
 		{"wall_NormalGL.png --target desktop -f rgba8 -o x.dds", 0, 0, 4, [4]float32{128, 51, 230, 255}, 1},
 		{"wall_NormalGL.png --target mobile -f rgba8 -o x.ktx2", 0, 0, 4, [4]float32{128, 204, 230, 255}, 1},
 		{"heights.pfm -o x.png", 0, 0, 0, [4]float32{127.5, 127.5, 127.5, 255}, 0.5},
+		{"heights.pfm -o floats.ktx2", 0, 0, 0, [4]float32{127.5, 127.5, 127.5, 255}, 0},
+		{"floats.ktx2 -o x.png", 0, 0, 0, [4]float32{127.5, 127.5, 127.5, 255}, 0.5},
 		{"linear.ktx2 -f rgba16f -o x.dds", 0, 0, 0, [4]float32{166, 98, 72, 255}, 0.1},
 		{"linear.ktx2 --kind color -f rgba16f -o x.dds", 0, 0, 0, [4]float32{166, 98, 72, 255}, 0.1},
 		{"veil.png --alpha premultiply -f rgba8-srgb -o x.dds", 0, 0, 0, [4]float32{147, 147, 147, 128}, 0.5},

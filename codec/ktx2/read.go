@@ -14,16 +14,18 @@ import (
 	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/internal/swizzle"
 	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
 // A Reader is a [texture.Source] for a KTX 2.0 file. It reads only the levels that
 // it is asked for, and applies the file's orientation and swizzle.
 type Reader struct {
-	source texture.Source
-	levels levels
-	tags   tags
-	quirks quirk.List
+	source  texture.Source
+	levels  levels
+	tags    tags
+	noColor bool
+	quirks  quirk.List
 }
 
 // NewReader reads the header, and checks it against the limits and the file's length.
@@ -87,8 +89,12 @@ func (k *Reader) readMetadata(r *io.SectionReader, h *header) (remap.Map, error)
 	if err != nil {
 		return remap.Map{}, err
 	}
-	if gpufile.FindKey(keys, le, writerKey) == firstWriter {
+	switch gpufile.FindKey(keys, le, writerKey) {
+	case firstWriter:
 		k.migrate()
+	case writer:
+		// Floats are linear whatever they hold, but we give primaries to colour alone.
+		k.noColor = d.Format.IsFloat() && k.tags.primaries == 0
 	}
 	var m remap.Map
 	// Ours is "rdi": rightward, downward and inward.
@@ -157,8 +163,12 @@ func (k *Reader) Finish(ctx context.Context) error {
 // format that has no such tag.
 func (k *Reader) SRGB() bool { return k.tags.transfer == transferSRGB }
 
-// Annotate notes the descriptor's curve and primaries.
-func (k *Reader) Annotate(notes *texture.Notes) { k.tags.annotate(notes) }
+// Annotate notes the descriptor's curve and primaries, and floats that they mark as data.
+func (k *Reader) Annotate(notes *texture.Notes) {
+	if k.tags.annotate(notes); k.noColor {
+		notes.Kind = recipe.Data
+	}
+}
 
 // RandomAccess is as [texture.IsRandomAccess] describes.
 func (k *Reader) RandomAccess() bool { return texture.IsRandomAccess(k.source) }

@@ -55,6 +55,9 @@ var marks = [...]struct {
 	reason string // by default, the format
 }{
 	{func(_ pixel.Format, n *texture.Notes) bool { return n.Kind == recipe.NormalMap }, recipe.NormalMap, true, "the source is marked as a normal map"},
+	{func(_ pixel.Format, n *texture.Notes) bool {
+		return n.Kind == recipe.Data && n.Origin == texture.TextureFile
+	}, recipe.Data, false, "the source is marked as no colour"},
 	{func(_ pixel.Format, n *texture.Notes) bool { return n.Kind == recipe.Data }, recipe.Data, true, "the source is marked as data"},
 	{func(_ pixel.Format, n *texture.Notes) bool { return n.Kind == recipe.Color }, recipe.Color, true, "the source is marked as colour"},
 	{func(f pixel.Format, n *texture.Notes) bool {
