@@ -82,7 +82,7 @@ func fitted(ctx context.Context, t *texture.Texture, kind codec.Type, opts SaveO
 		}
 		// The writer tags by the notes. But they may not know, and the tag says how colour is premultiplied.
 		unknown := notes.Kind == Auto && notes.Curve == CurveAuto
-		if needsTag = unknown || t.Premultiplied && notes.Curve == CurveSRGB && !t.Format.Info().SRGB; needsTag {
+		if needsTag = unknown || t.IsPremultiplied() && notes.Curve == CurveSRGB && !t.Format.Info().SRGB; needsTag {
 			fit.Tag = TagAuto
 		}
 	}

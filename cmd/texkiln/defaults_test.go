@@ -170,6 +170,9 @@ func TestValuesAreRightByDefault(t *testing.T) {
 		{"veil.png --alpha premultiply -f rgba8-srgb -o x.dds", 0, 0, 0, [4]float32{147, 147, 147, 128}, 0.5},
 		{"veil.png --alpha premultiply -f rgba8-srgb --alpha-coverage 0.3 -o x.dds", -1, 0, 0, [4]float32{147, 147, 147, 128}, 0.5},
 		{"x.dds -o x.png", 0, 0, 0, [4]float32{200, 200, 200, 128}, 1.01},
+		{"veil.png -f dxt4 -o dxt4.dds", 0, 0, 0, [4]float32{200, 200, 200, 128}, 3}, // reading DXT4 undoes it
+		{"dxt4.dds -o dxt4.ktx2", 0, 0, 0, [4]float32{147, 147, 147, 128}, 5},
+		{"dxt4.ktx2 -o x.png", 0, 0, 0, [4]float32{200, 200, 200, 128}, 6},
 		{"veil.png --alpha premultiply -o x.dds", 0, 0, 0, [4]float32{100, 100, 100, 128}, 0.5},
 		{"sun.pfm -f bc6h -o x.dds", -1, 0, 0, [4]float32{256 * 255, 256 * 255, 256 * 255, 255}, 2 * 255},
 	} {

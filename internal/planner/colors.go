@@ -7,6 +7,7 @@ import (
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/internal/colorspace"
 	"github.com/texkiln/texkiln/internal/pipeline"
+	"github.com/texkiln/texkiln/internal/swizzle"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
@@ -46,6 +47,11 @@ func (p *Plan) chooseTag() {
 	case p.target.Tag == recipe.TagLinear:
 	default:
 		srgb = p.Source.Format.Info().SRGB && (holdsSRGB || isColor && p.InputCurve == p.OutputCurve)
+	}
+	// A KTX2 would tag DXT2 and DXT4 as sRGB, though they are not premultiplied in linear light.
+	if srgb && p.File == codec.KTX2 && p.Out.Format.Info().Premultiplied {
+		p.Out.Format, _ = swizzle.StandIn(p.Out.Format)
+		p.Out.Premultiplied = true
 	}
 	if tagged := p.Out.Format.WithSRGB(srgb); p.Supports == nil || p.Supports(tagged) {
 		p.Out.Format = tagged

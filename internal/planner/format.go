@@ -37,11 +37,11 @@ func (p *Plan) chooseFormat(ctx context.Context) error {
 	if p.Format == pixel.Unknown && !p.DXT5nm && !p.RXGB {
 		p.Out.Format = p.usableFormat(p.Out.Format)
 	}
+	p.Out.Premultiplied = p.Alpha == recipe.Premultiply ||
+		p.Alpha == recipe.KeepAlpha && p.in.Premultiplied && !p.Source.Format.Info().Premultiplied && p.File.HoldsPremultiplied() && !p.RXGB
 	p.chooseTag()
 	p.fillBlocks()
 
-	p.Out.Premultiplied = p.Alpha == recipe.Premultiply ||
-		p.Alpha == recipe.KeepAlpha && p.in.Premultiplied && !p.Source.Format.Info().Premultiplied && p.File.HoldsPremultiplied() && !p.RXGB
 	if p.Out.Format.Class() != pixel.Indexed {
 		p.Out.Palette = nil
 	} else if p.in.Palette != nil {
