@@ -177,12 +177,12 @@ func (q *Inquiry) layout() (Layout, bool) {
 // a fair share of it, and lean no way on average, which tells them from a blue sky.
 func (q *Inquiry) convinces(layout Layout) bool {
 	filled := 4*q.texels >= q.texels+q.empty
-	switch {
-	case layout == Unit:
+	switch layout {
+	case Unit:
 		return filled && (q.lean.isUnder(0.12) || q.lean.tiltsBothWays() && q.lean.isUnder(0.25))
-	case layout == TwoChannels:
+	case TwoChannels:
 		return filled && q.twoChannels && q.lean.isUnder(0.2)
-	case layout == DXT5nm:
+	case DXT5nm:
 		return q.isBC3() && q.movedLean.isUnder(0.2) && q.movedLean.varies
 	}
 	return false
