@@ -22,21 +22,23 @@ type sizeTarget struct {
 	strength, decibels, bits float64
 }
 
-// The peers are in no package, so their points are recorded here. docs/compression.md has their settings.
+// The peers are in no package, so their points are recorded here. bc7enc_rdo's are with its protection of smooth blocks off.
 var sizeTargets = []struct {
 	format        pixel.Format
 	set, peerName string
 	targets       []sizeTarget
 	inY           float64
 }{
-	{pixel.BC7, "photo", "bc7enc_rdo", []sizeTarget{{2, 42.17, 6.02}, {4, 38.98, 5.07}}, 0.21},
-	{pixel.BC7, "game", "bc7enc_rdo", []sizeTarget{{1.8, 42.39, 6.03}, {4, 37.69, 4.81}}, 0.21},
-	{pixel.BC1, "photo", "bc7enc_rdo", []sizeTarget{{2.9, 34.55, 2.43}, {4.8, 33.63, 2.17}}, 0.36},
-	{pixel.BC1, "game", "bc7enc_rdo", []sizeTarget{{2.9, 35.60, 2.43}, {4.8, 33.85, 2.03}}, 0.36},
+	{pixel.BC7, "photo", "bc7enc_rdo", []sizeTarget{{2.2, 42.17, 6.02}, {5, 38.98, 5.07}}, 0.21},
+	{pixel.BC7, "game", "bc7enc_rdo", []sizeTarget{{2.1, 42.39, 6.03}, {6.5, 37.69, 4.81}}, 0.21},
+	{pixel.BC1, "photo", "bc7enc_rdo", []sizeTarget{{3, 34.55, 2.43}, {4.8, 33.63, 2.17}}, 0.36},
+	{pixel.BC1, "game", "bc7enc_rdo", []sizeTarget{{3, 35.60, 2.43}, {5, 33.85, 2.03}}, 0.36},
+	{pixel.UASTC, "photo", "basisu", []sizeTarget{{3.2, 40.81, 6.43}}, 0.12},
+	{pixel.UASTC, "game", "basisu", []sizeTarget{{3.2, 40.83, 6.08}}, 0.12},
 }
 
 // plottedStrengths are the points of our curves.
-var plottedStrengths = []float64{0, 0.5, 1, 2, 3, 5, 10}
+var plottedStrengths = []float64{0, 1, 2, 3, 5, 10}
 
 // sizes measures --rdo, and returns the points for its plot.
 func sizes(r *report) (points []point) {

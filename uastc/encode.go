@@ -18,17 +18,26 @@ func Effort(pixel.Format, recipe.Quality) int { return 32 }
 // Encode compresses src, which is [pixel.RGBA8] or [pixel.RGBX8], into dst, which has the same size.
 // The sRGB tags of both are ignored: values are compressed as they are stored.
 func Encode(dst, src texture.Surface, quality recipe.Quality) error {
-	return encode(dst, src, quality, 0)
+	return encode(dst, src, quality, 0, true)
 }
 
 // EncodeColor is [Encode] for texels whose alpha is coverage. Alphas of 0 and 255
 // then stay exact in every block, at some cost to the colour beside soft edges.
 func EncodeColor(dst, src texture.Surface, quality recipe.Quality) error {
-	return encode(dst, src, quality, 1)
+	return encode(dst, src, quality, 1, true)
+}
+
+// Draft is [Encode], or with color [EncodeColor], but leaves out the hints, which take a third
+// of the time. It is for blocks that will be changed and then given to [Hint].
+func Draft(dst, src texture.Surface, quality recipe.Quality, color bool) error {
+	if color {
+		return encode(dst, src, quality, 1, false)
+	}
+	return encode(dst, src, quality, 0, false)
 }
 
 // encode keeps alphas of 0 and 255 exact if pin is 1.
-func encode(dst, src texture.Surface, quality recipe.Quality, pin int) error {
+func encode(dst, src texture.Surface, quality recipe.Quality, pin int, hints bool) error {
 	if quality > recipe.Best {
 		return texture.Invalidf("quality %d is not Fast, Normal or Best", quality)
 	}
@@ -44,7 +53,9 @@ func encode(dst, src texture.Surface, quality recipe.Quality, pin int) error {
 	for w.Start(&dst, &src, true); w.Next(); {
 		r := w.Run()
 		encodeBlocks(r.Blocks, r.Texels, r.Pitch, leastTexel, pin, traits, brackets(), p.trials, len(p.trials)/trialWords, p.trust, r.N)
-		hintBlocks(r.Blocks, p.biases, r.N)
+		if hints {
+			hintBlocks(r.Blocks, p.biases, r.N)
+		}
 	}
 	return nil
 }

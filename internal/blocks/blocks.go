@@ -27,6 +27,8 @@ type Codec struct {
 	// in every block of BC, and of ASTC at 4x4 and 5x4. It is nil if Encode does.
 	EncodeColor func(dst, src texture.Surface, quality recipe.Quality) error
 	Decode      func(dst, src texture.Surface) error
+	// Draft, unless it is nil, is Encode or EncodeColor without what package rdo does anew.
+	Draft func(dst, src texture.Surface, quality recipe.Quality, color bool) error
 	// Transcodes, unless it is nil, reports whether Transcode turns this codec's blocks straight into those of another format.
 	Transcodes func(to, from pixel.Format) bool
 	Transcode  func(dst, src texture.Surface) error
@@ -40,7 +42,7 @@ var table = [...]Codec{
 	{Texels: etc.Texels, Encode: etc.Encode, Takes: etc.Takes, Decode: etc.Decode, Effort: etc.Effort},
 	{
 		Texels: uastc.Texels, Encode: uastc.Encode, EncodeColor: uastc.EncodeColor, Decode: uastc.Decode, Effort: uastc.Effort,
-		Transcodes: uastc.Transcodes, Transcode: uastc.Transcode,
+		Draft: uastc.Draft, Transcodes: uastc.Transcodes, Transcode: uastc.Transcode,
 	},
 	refusing,
 }

@@ -18,13 +18,10 @@ func (g *Graph) level(target Target, src *Sheet, pass *Pass, carry bool) level {
 	resized := !sameSize(dst, src.Surface)
 	r := newProgram(pass, dst, src, resized && (pass.Filter.Blends() || carry || src.floats))
 	if !resized && !r.edits && sameStorage(dst, src.Surface) {
-		if pass.optimizes(dst.Format) {
-			return level{g.place(target, g.optimize(src, g.decode(src), pass)), src}
-		}
-		return level{g.place(target, src), src}
+		return level{g.place(target, g.optimize(src, src, pass)), src}
 	}
 	if codec := blocks.CodecOf(src.Format); !resized && !r.edits && codec != nil && codec.Transcodes != nil && codec.Transcodes(dst.Format, src.Format) {
-		return level{g.place(target, g.each(src, dst, dst.Format, 1, codec.Transcode)), src}
+		return level{g.place(target, g.optimize(g.each(src, dst, dst.Format, 1, codec.Transcode), src, pass)), src}
 	}
 
 	texels, unrounded := g.decode(src), src
@@ -39,11 +36,7 @@ func (g *Graph) level(target Target, src *Sheet, pass *Pass, carry bool) level {
 			texels.origin, unrounded = src.origin, texels
 		}
 	}
-	stored := g.encode(dst, texels, pass)
-	if pass.optimizes(dst.Format) {
-		stored = g.optimize(stored, texels, pass)
-	}
-	return level{g.place(target, stored), unrounded}
+	return level{g.place(target, g.optimize(g.encode(dst, texels, pass), texels, pass)), unrounded}
 }
 
 // sameStorage reports whether the bytes of b mean the same in the format of a.
@@ -156,8 +149,12 @@ func (g *Graph) encode(dst texture.Surface, s *Sheet, pass *Pass) *Sheet {
 		if pass.ExactAlpha && codec.EncodeColor != nil {
 			encode = codec.EncodeColor
 		}
+		drafts, color := pass.RDO > 0 && codec.Draft != nil, pass.ExactAlpha
 		return g.each(s, dst, dst.Format, codec.Effort(dst.Format, quality), func(dst, src texture.Surface) error {
 			src.Format = src.Format.WithSRGB(false)
+			if drafts {
+				return codec.Draft(dst, src, quality, color)
+			}
 			return encode(dst, src, quality)
 		})
 	case pixel.Indexed:

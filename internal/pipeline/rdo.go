@@ -1,19 +1,16 @@
 package pipeline
 
-import (
-	"github.com/texkiln/texkiln/internal/rdo"
-	"github.com/texkiln/texkiln/pixel"
-)
+import "github.com/texkiln/texkiln/internal/rdo"
 
-// optimizes reports whether a pass trades error for size in a format.
-func (p *Pass) optimizes(f pixel.Format) bool { return p.RDO > 0 && rdo.Supports(f) }
-
-// optimize returns blocks that compress better. They are made in bands whose height
-// depends on the width alone, so that the bytes do not depend on how the texels came.
-func (g *Graph) optimize(encoded, texels *Sheet, pass *Pass) *Sheet {
-	rows := rdo.BandRows(encoded.Width)
-	encoded, texels = g.regroup(encoded, rows), g.regroup(texels, rows)
+// optimize returns blocks that compress better, if the pass asks for that and their format can. They are
+// made in bands whose height depends on the width alone, so the bytes do not depend on how the source was cut.
+func (g *Graph) optimize(encoded, source *Sheet, pass *Pass) *Sheet {
 	strength, quality := pass.RDO, pass.Quality
+	if strength == 0 || !rdo.Supports(encoded.Format) {
+		return encoded
+	}
+	rows := rdo.BandRows(encoded.Width)
+	encoded, texels := g.regroup(encoded, rows), g.regroup(g.decode(source), rows)
 	whole, last := encoded.Surface, len(encoded.strips)-1
 	twins := make([]rdo.Twins, last+1)
 

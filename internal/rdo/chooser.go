@@ -75,8 +75,9 @@ func (c *chooser) search() {
 	c.try(oldPositions, &c.byPositions, nil, c.endsBits, c.endsBits)
 	// Endpoints that are not worth new positions may be worth old ones.
 	pairBits := c.matchBits + c.nearBits
-	if ends := c.try(oldEnds, &c.byEnds, nil, c.positionsBits, pairBits); ends.entry != nil && c.charge(ends.err, ends.bits+pairBits) < c.cost {
-		c.try(oldPair, &c.byPositions, ends.entry, ends.bits, ends.bits)
+	ends := c.try(oldEnds, &c.byEnds, nil, c.strayBits+c.positionsBits, c.strayBits+pairBits)
+	if bits := c.strayBits + ends.bits; ends.entry != nil && c.charge(ends.err, bits+pairBits) < c.cost {
+		c.try(oldPair, &c.byPositions, ends.entry, bits, bits)
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 
 	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
+	"github.com/texkiln/texkiln/uastc"
 )
 
 // A ramp is two endpoints, with the code of a channel in each byte; the place where it
@@ -29,6 +31,8 @@ type tuning struct {
 	endsBits, positionsBits, keptBits float32
 	// A match costs matchBits and the logarithm of its distance in blocks, which is seldom under nearBits.
 	matchBits, nearBits float32
+	// strayBits is what a match of endpoints leaves of their bytes: hints, and bits that share a byte with positions.
+	strayBits float32
 	// doubt is how much too high a predicted cost may be.
 	doubt float32
 	// These are how many rows of each are remembered, at normal quality.
@@ -43,6 +47,8 @@ type part struct {
 	// opaque is the mode for blocks that have no alpha, and translucent for the rest. If that is nil they stay as they are.
 	opaque, translucent *mode
 	alpha               alphaRule
+	// finish, unless it is nil, completes whole blocks that have been packed.
+	finish func(blocks []byte, quality recipe.Quality)
 }
 
 const colors = -1
@@ -69,25 +75,32 @@ var (
 		price: 2, smoothPrice: 1, endsBits: 56, positionsBits: 62, keptBits: 132,
 		matchBits: 9, nearBits: 10, doubt: 1.1, ends: 6, positions: 4, ramps: 2,
 	}
+	uastcTuning = tuning{
+		price: 2, smoothPrice: 1, endsBits: 60, positionsBits: 62, keptBits: 130,
+		matchBits: 9, nearBits: 10, strayBits: 20, doubt: 1.1, ends: 3, positions: 4, ramps: 2,
+	}
 
-	bc1      = &mode{shapeBC1, packBC1, unpackBC1, &bc1Tuning}
-	bc4      = &mode{shapeBC4, packBC4, unpackBC4, &bc4Tuning}
-	bc4S     = &mode{shapeBC4S, packBC4S, unpackBC4S, &bc4Tuning}
-	bc7      = &mode{shapeBC7, packOpaqueBC7, nil, &bc7Tuning}
-	bc7Alpha = &mode{shapeBC7Alpha, packBC7, nil, &bc7Tuning}
+	bc1         = &mode{shapeBC1, packBC1, unpackBC1, &bc1Tuning}
+	bc4         = &mode{shapeBC4, packBC4, unpackBC4, &bc4Tuning}
+	bc4S        = &mode{shapeBC4S, packBC4S, unpackBC4S, &bc4Tuning}
+	bc7         = &mode{shapeBC7, packOpaqueBC7, nil, &bc7Tuning}
+	bc7Alpha    = &mode{shapeBC7Alpha, packBC7, nil, &bc7Tuning}
+	uastcOpaque = &mode{shapeUASTC, newUASTCPacker(0).pack, nil, &uastcTuning}
+	uastcAlpha  = &mode{shapeUASTCAlpha, newUASTCPacker(12).pack, nil, &uastcTuning}
 
 	bc3Parts = []part{{size: 8, channel: 3, opaque: bc4, alpha: ownAlpha}, {at: 8, size: 8, channel: colors, opaque: bc1}}
 )
 
 var formats = map[pixel.Format][]part{
-	pixel.BC1:  {{size: 8, channel: colors, opaque: bc1, alpha: holes}},
-	pixel.BC3:  bc3Parts,
-	pixel.DXT4: bc3Parts,
-	pixel.BC4:  {{size: 8, opaque: bc4}},
-	pixel.BC4S: {{size: 8, opaque: bc4S}},
-	pixel.BC5:  {{size: 8, opaque: bc4}, {at: 8, size: 8, channel: 1, opaque: bc4}},
-	pixel.BC5S: {{size: 8, opaque: bc4S}, {at: 8, size: 8, channel: 1, opaque: bc4S}},
-	pixel.BC7:  {{size: 16, channel: colors, opaque: bc7, translucent: bc7Alpha, alpha: ownAlpha}},
+	pixel.BC1:   {{size: 8, channel: colors, opaque: bc1, alpha: holes}},
+	pixel.BC3:   bc3Parts,
+	pixel.DXT4:  bc3Parts,
+	pixel.BC4:   {{size: 8, opaque: bc4}},
+	pixel.BC4S:  {{size: 8, opaque: bc4S}},
+	pixel.BC5:   {{size: 8, opaque: bc4}, {at: 8, size: 8, channel: 1, opaque: bc4}},
+	pixel.BC5S:  {{size: 8, opaque: bc4S}, {at: 8, size: 8, channel: 1, opaque: bc4S}},
+	pixel.BC7:   {{size: 16, channel: colors, opaque: bc7, translucent: bc7Alpha, alpha: ownAlpha}},
+	pixel.UASTC: {{size: 16, channel: colors, opaque: uastcOpaque, translucent: uastcAlpha, alpha: ownAlpha, finish: uastc.Hint}},
 }
 
 var le = binary.LittleEndian

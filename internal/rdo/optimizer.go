@@ -49,6 +49,9 @@ func (o *optimizer) run(j job) {
 		}
 	}
 	o.runBatch(places)
+	for row := 0; j.finish != nil && row < j.encoded.Format.Rows(j.encoded.Height); row++ {
+		j.finish(j.encoded.Row(row, 0), j.quality)
+	}
 }
 
 func (o *optimizer) runBatch(places []int) {

@@ -7118,6 +7118,3285 @@ func oldPairBC7AlphaPortable(firstLane int, n int, found []byte, block []byte, p
 	}
 }
 
+// shapeUASTC selects the kernels of one kind of ramp.
+const shapeUASTC = 5
+
+// surveyUASTC is a case of survey.
+func surveyUASTC(blocks []int32, texels []uint32, decoded []uint32, pin float32, price float32, smoothPrice float32, n int) {
+	if n <= 0 {
+		return
+	}
+	texelsBytes := lane.Stream(texels, lane.Padded(n), 64, 1, 0)
+	decodedBytes := lane.Stream(decoded, lane.Padded(n), 64, 1, 0)
+	surveyUASTCRun(0, n, lane.Bytes(blocks), texelsBytes, decodedBytes, pin, price, smoothPrice)
+}
+
+func surveyUASTCPortable(firstLane int, n int, blocks []byte, texels []byte, decoded []byte, pin float32, price float32, smoothPrice float32) {
+	var array0 [16]byte
+	var array1 [128]byte
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := uint32(0x0)
+	v4 := lane.Float(v3)
+	v5 := uint32(0x3d800000)
+	v6 := lane.Float(v5)
+	v7 := uint32(0x40000000)
+	v8 := lane.Float(v7)
+	v9 := uint32(0x3f800000)
+	v10 := lane.Float(v9)
+	v11 := uint32(0x358637bd)
+	v12 := lane.Float(v11)
+	v13 := uint32(0xda24260)
+	v14 := lane.Float(v13)
+	v15 := uint32(0x40400000)
+	v16 := lane.Float(v15)
+	v17 := uint32(0x80000000)
+	v18 := uint32(0x3c020821)
+	v19 := lane.Float(v18)
+	v20 := uint32(0x3a800000)
+	v21 := lane.Float(v20)
+	v22 := uint32(0xff)
+	v23 := uint32(0x3d4ccccd)
+	v24 := lane.Float(v23)
+	v25 := uint32(0x3f7851ec)
+	v26 := lane.Float(v25)
+	v27 := uint32(0x3caaaaab)
+	v28 := lane.Float(v27)
+	v29 := uint32(0x3cf5c28f)
+	v30 := lane.Float(v29)
+	v31 := price
+	v32 := smoothPrice
+	v33 := uint32(0x34000000)
+	v34 := lane.Float(v33)
+	v35 := uint32(0x41700000)
+	v36 := lane.Float(v35)
+	v37 := uint32(0x437f0000)
+	v38 := lane.Float(v37)
+	v39 := uint32(0xffffff07)
+	v40 := uint32(0x3f808000)
+	v41 := lane.Float(v40)
+	v42 := uint32(0xbeff0000)
+	v43 := lane.Float(v42)
+	v44 := uint32(0x7fffffff)
+	v45 := v2
+	for v45 < v1 {
+		v46 := (v0 + v45) * 4
+		v47 := v45 * 64
+		v48 := lane.Load32(texels, v47)
+		v49 := lane.Load32(texels, v47+4)
+		v50 := lane.Load32(texels, v47+8)
+		v51 := lane.Load32(texels, v47+12)
+		v52 := lane.Load32(texels, v47+16)
+		v53 := lane.Load32(texels, v47+20)
+		v54 := lane.Load32(texels, v47+24)
+		v55 := lane.Load32(texels, v47+28)
+		v56 := lane.Load32(texels, v47+32)
+		v57 := lane.Load32(texels, v47+36)
+		v58 := lane.Load32(texels, v47+40)
+		v59 := lane.Load32(texels, v47+44)
+		v60 := lane.Load32(texels, v47+48)
+		v61 := lane.Load32(texels, v47+52)
+		v62 := lane.Load32(texels, v47+56)
+		v63 := lane.Load32(texels, v47+60)
+		v64 := lane.Load32(decoded, v47)
+		v65 := lane.Load32(decoded, v47+4)
+		v66 := lane.Load32(decoded, v47+8)
+		v67 := lane.Load32(decoded, v47+12)
+		v68 := lane.Load32(decoded, v47+16)
+		v69 := lane.Load32(decoded, v47+20)
+		v70 := lane.Load32(decoded, v47+24)
+		v71 := lane.Load32(decoded, v47+28)
+		v72 := lane.Load32(decoded, v47+32)
+		v73 := lane.Load32(decoded, v47+36)
+		v74 := lane.Load32(decoded, v47+40)
+		v75 := lane.Load32(decoded, v47+44)
+		v76 := lane.Load32(decoded, v47+48)
+		v77 := lane.Load32(decoded, v47+52)
+		v78 := lane.Load32(decoded, v47+56)
+		v79 := lane.Load32(decoded, v47+60)
+		lane.Store32(array1[:], 0, v48)
+		lane.Store32(array1[:], 4, v49)
+		lane.Store32(array1[:], 8, v50)
+		lane.Store32(array1[:], 12, v51)
+		lane.Store32(array1[:], 16, v52)
+		lane.Store32(array1[:], 20, v53)
+		lane.Store32(array1[:], 24, v54)
+		lane.Store32(array1[:], 28, v55)
+		lane.Store32(array1[:], 32, v56)
+		lane.Store32(array1[:], 36, v57)
+		lane.Store32(array1[:], 40, v58)
+		lane.Store32(array1[:], 44, v59)
+		lane.Store32(array1[:], 48, v60)
+		lane.Store32(array1[:], 52, v61)
+		lane.Store32(array1[:], 56, v62)
+		lane.Store32(array1[:], 60, v63)
+		lane.Store32(array1[:], 64, v64)
+		lane.Store32(array1[:], 68, v65)
+		lane.Store32(array1[:], 72, v66)
+		lane.Store32(array1[:], 76, v67)
+		lane.Store32(array1[:], 80, v68)
+		lane.Store32(array1[:], 84, v69)
+		lane.Store32(array1[:], 88, v70)
+		lane.Store32(array1[:], 92, v71)
+		lane.Store32(array1[:], 96, v72)
+		lane.Store32(array1[:], 100, v73)
+		lane.Store32(array1[:], 104, v74)
+		lane.Store32(array1[:], 108, v75)
+		lane.Store32(array1[:], 112, v76)
+		lane.Store32(array1[:], 116, v77)
+		lane.Store32(array1[:], 120, v78)
+		lane.Store32(array1[:], 124, v79)
+		v80 := v4
+		v81 := v4
+		v82 := v4
+		v83 := v4
+		v84 := v4
+		v85 := v4
+		v86 := v4
+		v87 := v4
+		v88 := v4
+		v89 := v4
+		v90 := v2
+		for v90 < 16 {
+			v91 := v90 * 4
+			v92 := lane.Load32(array1[:], v91)
+			v93 := float32(int32(v92 >> 0 & 0xff))
+			v94 := float32(int32(v92 >> 8 & 0xff))
+			v95 := float32(int32(v92 >> 16 & 0xff))
+			v96 := v46 + (v90 * 256)
+			lane.Store32(blocks, v96+3264, lane.Bits(v93))
+			lane.Store32(blocks, v96+3328, lane.Bits(v94))
+			lane.Store32(blocks, v96+3392, lane.Bits(v95))
+			v97 := v80 + v93
+			v98 := v81 + v94
+			v99 := v82 + v95
+			v100 := v83 + float32(v93*v93)
+			v101 := v84 + float32(v93*v94)
+			v102 := v85 + float32(v93*v95)
+			v103 := v86 + float32(v94*v94)
+			v104 := v87 + float32(v94*v95)
+			v105 := v88 + float32(v95*v95)
+			v106 := lane.Load32(array1[:], v91+64)
+			v107 := float32(int32(v106>>0&0xff)) - v93
+			v108 := float32(int32(v106>>8&0xff)) - v94
+			v109 := float32(int32(v106>>16&0xff)) - v95
+			v110 := v89 + lane.MulAdd(v109, v109, lane.MulAdd(v108, v108, float32(v107*v107)))
+			v111 := v90 + 1
+			v80 = v97
+			v81 = v98
+			v82 = v99
+			v83 = v100
+			v84 = v101
+			v85 = v102
+			v86 = v103
+			v87 = v104
+			v88 = v105
+			v89 = v110
+			v90 = v111
+		}
+		v112 := float32(v6 * v80)
+		v113 := float32(v6 * v81)
+		v114 := float32(v6 * v82)
+		v115 := lane.MulAdd(-v112, v80, v83)
+		v116 := lane.MulAdd(-v112, v81, v84)
+		v117 := lane.MulAdd(-v112, v82, v85)
+		v118 := lane.MulAdd(-v113, v81, v86)
+		v119 := lane.MulAdd(-v113, v82, v87)
+		v120 := lane.MulAdd(-v114, v82, v88)
+		v121 := v115 + (v118 + v120)
+		v122 := lane.Mask(v118 > v115)
+		v123 := lane.Bits(v116)
+		v124 := lane.Bits(v115)
+		v125 := v124 ^ (v123^v124)&v122
+		v126 := v123 ^ (lane.Bits(v118)^v123)&v122
+		v127 := lane.Bits(v119)
+		v128 := lane.Bits(v117)
+		v129 := v128 ^ (v127^v128)&v122
+		v130 := lane.Mask(v120 > lane.Max(v115, v118))
+		v131 := float32(v10 / lane.Max((v115+v118)+v120, v12))
+		v132 := float32(v131 * lane.Float(v125^(v128^v125)&v130))
+		v133 := float32(v131 * lane.Float(v126^(v127^v126)&v130))
+		v134 := float32(v131 * lane.Float(v129^(lane.Bits(v120)^v129)&v130))
+		v135 := float32(v131 * lane.MulAdd(v134, v117, lane.MulAdd(v133, v116, float32(v132*v115))))
+		v136 := float32(v131 * lane.MulAdd(v134, v119, lane.MulAdd(v133, v118, float32(v132*v116))))
+		v137 := float32(v131 * lane.MulAdd(v134, v120, lane.MulAdd(v133, v119, float32(v132*v117))))
+		v138 := float32(v131 * lane.MulAdd(v137, v117, lane.MulAdd(v136, v116, float32(v135*v115))))
+		v139 := float32(v131 * lane.MulAdd(v137, v119, lane.MulAdd(v136, v118, float32(v135*v116))))
+		v140 := float32(v131 * lane.MulAdd(v137, v120, lane.MulAdd(v136, v119, float32(v135*v117))))
+		v141 := float32(v131 * lane.MulAdd(v140, v117, lane.MulAdd(v139, v116, float32(v138*v115))))
+		v142 := float32(v131 * lane.MulAdd(v140, v119, lane.MulAdd(v139, v118, float32(v138*v116))))
+		v143 := float32(v131 * lane.MulAdd(v140, v120, lane.MulAdd(v139, v119, float32(v138*v117))))
+		v144 := lane.Max(lane.MulAdd(v143, v143, lane.MulAdd(v142, v142, float32(v141*v141))), v14)
+		v145 := float32(v10 / lane.Sqrt(v144))
+		lane.Store32(blocks, v46+640, lane.Bits(v89))
+		lane.Store32(blocks, v46+768, lane.Bits(v121))
+		lane.Store32(blocks, v46+1472, lane.Bits(v112))
+		lane.Store32(blocks, v46+1536, lane.Bits(v113))
+		lane.Store32(blocks, v46+1600, lane.Bits(v114))
+		lane.Store32(blocks, v46+1728, lane.Bits(float32(v145*v141)))
+		lane.Store32(blocks, v46+1792, lane.Bits(float32(v145*v142)))
+		lane.Store32(blocks, v46+1856, lane.Bits(float32(v145*v143)))
+		v146 := lane.Load32(blocks, v46+1472)
+		v147 := lane.Load32(blocks, v46+1536)
+		v148 := lane.Load32(blocks, v46+1600)
+		v149 := lane.Float(v146)
+		v150 := lane.Float(v147)
+		v151 := lane.Float(v148)
+		v152 := lane.Load32(blocks, v46+1728)
+		v153 := lane.Load32(blocks, v46+1792)
+		v154 := lane.Load32(blocks, v46+1856)
+		v155 := lane.Float(v152)
+		v156 := lane.Float(v153)
+		v157 := lane.Float(v154)
+		v158 := v4
+		v159 := v4
+		v160 := v4
+		v161 := v4
+		v162 := v4
+		v163 := v2
+		for v163 < 4 {
+			v164 := v46 + (v163 * 1024)
+			v165 := lane.Load32(blocks, v164+3264)
+			v166 := lane.Load32(blocks, v164+3328)
+			v167 := lane.Load32(blocks, v164+3392)
+			v168 := lane.MulAdd(lane.Float(v166)-v150, v156, float32((lane.Float(v165)-v149)*v155))
+			v169 := lane.MulAdd(lane.Float(v167)-v151, v157, v168)
+			v170 := lane.Load32(blocks, v164+3520)
+			v171 := lane.Load32(blocks, v164+3584)
+			v172 := lane.Load32(blocks, v164+3648)
+			v173 := lane.MulAdd(lane.Float(v171)-v150, v156, float32((lane.Float(v170)-v149)*v155))
+			v174 := lane.MulAdd(lane.Float(v172)-v151, v157, v173)
+			v175 := lane.Load32(blocks, v164+3776)
+			v176 := lane.Load32(blocks, v164+3840)
+			v177 := lane.Load32(blocks, v164+3904)
+			v178 := lane.MulAdd(lane.Float(v176)-v150, v156, float32((lane.Float(v175)-v149)*v155))
+			v179 := lane.MulAdd(lane.Float(v177)-v151, v157, v178)
+			v180 := lane.Load32(blocks, v164+4032)
+			v181 := lane.Load32(blocks, v164+4096)
+			v182 := lane.Load32(blocks, v164+4160)
+			v183 := lane.MulAdd(lane.Float(v181)-v150, v156, float32((lane.Float(v180)-v149)*v155))
+			v184 := lane.MulAdd(lane.Float(v182)-v151, v157, v183)
+			v185 := lane.Min(lane.Min(lane.Min(v169, v174), lane.Min(v179, v184)), v158)
+			v186 := lane.Max(lane.Max(lane.Max(v169, v174), lane.Max(v179, v184)), v159)
+			v187 := lane.MulAdd(v184, v184, lane.MulAdd(v179, v179, lane.MulAdd(v174, v174, float32(v169*v169))))
+			v188 := v187 + v160
+			v189 := lane.MulAdd(v184, v16, lane.MulAdd(v179, v8, float32(v174*v10))) + v161
+			v190 := lane.MulAdd((v169+v174)+(v179+v184), float32(int32(uint32(v163))), v162)
+			v191 := v163 + 1
+			v158 = v185
+			v159 = v186
+			v160 = v188
+			v161 = v189
+			v162 = v190
+			v163 = v191
+		}
+		v192 := lane.Bits(v158)
+		v193 := lane.MulAdd(lane.Max(v159, lane.Float(v192^v17)), v19, v21)
+		v194 := float32(v10 / v193)
+		v195 := v4
+		v196 := v2
+		for v196 < 4 {
+			v197 := v46 + (v196 * 1024)
+			v198 := lane.Load32(blocks, v197+3264)
+			v199 := lane.Load32(blocks, v197+3328)
+			v200 := lane.Load32(blocks, v197+3392)
+			v201 := lane.MulAdd(lane.Float(v199)-v150, v156, float32((lane.Float(v198)-v149)*v155))
+			v202 := lane.MulAdd(lane.MulAdd(lane.Float(v200)-v151, v157, v201), v194, v195)
+			v203 := lane.Load32(blocks, v197+3520)
+			v204 := lane.Load32(blocks, v197+3584)
+			v205 := lane.Load32(blocks, v197+3648)
+			v206 := lane.MulAdd(lane.Float(v204)-v150, v156, float32((lane.Float(v203)-v149)*v155))
+			v207 := lane.MulAdd(lane.MulAdd(lane.Float(v205)-v151, v157, v206), v194, v202-lane.RoundToEven(v202))
+			v208 := lane.Load32(blocks, v197+3776)
+			v209 := lane.Load32(blocks, v197+3840)
+			v210 := lane.Load32(blocks, v197+3904)
+			v211 := lane.MulAdd(lane.Float(v209)-v150, v156, float32((lane.Float(v208)-v149)*v155))
+			v212 := lane.MulAdd(lane.MulAdd(lane.Float(v210)-v151, v157, v211), v194, v207-lane.RoundToEven(v207))
+			v213 := lane.Load32(blocks, v197+4032)
+			v214 := lane.Load32(blocks, v197+4096)
+			v215 := lane.Load32(blocks, v197+4160)
+			v216 := lane.MulAdd(lane.Float(v214)-v150, v156, float32((lane.Float(v213)-v149)*v155))
+			v217 := lane.MulAdd(lane.MulAdd(lane.Float(v215)-v151, v157, v216), v194, v212-lane.RoundToEven(v212))
+			v218 := v217 - lane.RoundToEven(v217)
+			v219 := ((lane.RoundToInt32(v202) & v22) | ((lane.RoundToInt32(v207) & v22) << 8)) | ((lane.RoundToInt32(v212) & v22) << 16)
+			lane.Store32(blocks, (v46+(v196*64))+1216, v219|((lane.RoundToInt32(v217)&v22)<<24))
+			v220 := v196 + 1
+			v195 = v218
+			v196 = v220
+		}
+		lane.Store32(blocks, v46+832, lane.Bits(v160))
+		lane.Store32(blocks, v46+896, v192)
+		lane.Store32(blocks, v46+960, lane.Bits(v159))
+		v221 := lane.Load32(blocks, v46+3264)
+		v222 := lane.Load32(blocks, v46+3328)
+		v223 := lane.Load32(blocks, v46+3392)
+		v224 := lane.MulAdd(lane.Float(v222)-v150, v156, float32((lane.Float(v221)-v149)*v155))
+		lane.Store32(blocks, v46+1024, lane.Bits(lane.MulAdd(lane.Float(v223)-v151, v157, v224)))
+		lane.Store32(blocks, v46+1088, lane.Bits(v193))
+		v225 := v193 + v193
+		lane.Store32(blocks, v46+1984, lane.Bits(float32(v225*v155)))
+		lane.Store32(blocks, v46+2048, lane.Bits(float32(v225*v156)))
+		lane.Store32(blocks, v46+2112, lane.Bits(float32(v225*v157)))
+		v226 := lane.MulAdd(-float32(lane.MulAdd(v162, v162, float32(v161*v161))*v24), v26, v121)
+		v227 := float32(lane.MulAdd(lane.Max(v226, v4), v28, v30) * v32)
+		v228 := float32(float32(v31*v227) / (v31 + v227))
+		lane.Store32(blocks, v46+704, lane.Bits(v228))
+		lane.Store32(blocks, v46+1152, lane.Bits(float32(v228*v34)))
+		v229 := lane.Load32(blocks, v46+1472)
+		v230 := lane.Load32(blocks, v46+1536)
+		v231 := lane.Load32(blocks, v46+1600)
+		v232 := lane.Load32(blocks, v46+1728)
+		v233 := lane.Load32(blocks, v46+1792)
+		v234 := lane.Load32(blocks, v46+1856)
+		v235 := lane.Float(v232)
+		v236 := lane.Float(v233)
+		v237 := lane.Float(v234)
+		v238 := lane.Load32(blocks, v46+896)
+		v239 := lane.Load32(blocks, v46+960)
+		v240 := lane.Load32(blocks, v46+1024)
+		v241 := lane.Mask(float32(lane.Float(v240)*v8) > (lane.Float(v238) + lane.Float(v239)))
+		v242 := lane.Float(v238 ^ (v239^v238)&v241)
+		v243 := lane.Float(v239^(v238^v239)&v241) - v242
+		v244 := float32(v243 * v235)
+		v245 := float32(v243 * v236)
+		v246 := float32(v243 * v237)
+		v247 := lane.Max(lane.MulAdd(v246, v246, lane.MulAdd(v245, v245, float32(v244*v244))), v21)
+		v248 := float32(v36 / v247)
+		v249 := float32(v248 * v244)
+		v250 := float32(v248 * v245)
+		v251 := float32(v248 * v246)
+		v252 := lane.MulAdd(lane.MulAdd(v236, v242, lane.Float(v230)), v250, float32(lane.MulAdd(v235, v242, lane.Float(v229))*v249))
+		v253 := lane.MulAdd(lane.MulAdd(v237, v242, lane.Float(v231)), v251, v252)
+		v254 := v2
+		for v254 < 4 {
+			v255 := v46 + (v254 * 1024)
+			v256 := lane.Load32(blocks, v255+3264)
+			v257 := lane.Load32(blocks, v255+3328)
+			v258 := lane.Load32(blocks, v255+3392)
+			v259 := lane.MulAdd(lane.Float(v258), v251, lane.MulAdd(lane.Float(v257), v250, float32(lane.Float(v256)*v249)))
+			v260 := lane.Load32(blocks, v255+3520)
+			v261 := lane.Load32(blocks, v255+3584)
+			v262 := lane.Load32(blocks, v255+3648)
+			v263 := lane.MulAdd(lane.Float(v262), v251, lane.MulAdd(lane.Float(v261), v250, float32(lane.Float(v260)*v249)))
+			v264 := lane.Load32(blocks, v255+3776)
+			v265 := lane.Load32(blocks, v255+3840)
+			v266 := lane.Load32(blocks, v255+3904)
+			v267 := lane.MulAdd(lane.Float(v266), v251, lane.MulAdd(lane.Float(v265), v250, float32(lane.Float(v264)*v249)))
+			v268 := lane.Load32(blocks, v255+4032)
+			v269 := lane.Load32(blocks, v255+4096)
+			v270 := lane.Load32(blocks, v255+4160)
+			v271 := lane.MulAdd(lane.Float(v270), v251, lane.MulAdd(lane.Float(v269), v250, float32(lane.Float(v268)*v249)))
+			v272 := lane.RoundToInt32(lane.Min(lane.Max(v259-v253, v4), v36)) | (lane.RoundToInt32(lane.Min(lane.Max(v263-v253, v4), v36)) << 8)
+			v273 := (v272 | (lane.RoundToInt32(lane.Min(lane.Max(v267-v253, v4), v36)) << 16)) | (lane.RoundToInt32(lane.Min(lane.Max(v271-v253, v4), v36)) << 24)
+			lane.Store32(array0[:], v254*4, v273)
+			v274 := v254 + 1
+			v254 = v274
+		}
+		v275 := v4
+		v276 := v4
+		v277 := v4
+		v278 := v4
+		v279 := v4
+		v280 := v2
+		for v280 < 4 {
+			v281 := v280 * 4
+			v282 := lane.Load32(array0[:], v281)
+			v283 := lane.Float(rdoTable1[(v282>>0&0xff)&15])
+			v284 := v46 + (v280 * 1024)
+			v285 := lane.Load32(blocks, v284+3264)
+			v286 := lane.Load32(blocks, v284+3328)
+			v287 := lane.Load32(blocks, v284+3392)
+			v288 := lane.Load32(array0[:], v281)
+			v289 := lane.Float(rdoTable1[(v288>>8&0xff)&15])
+			v290 := lane.Load32(blocks, v284+3520)
+			v291 := lane.Load32(blocks, v284+3584)
+			v292 := lane.Load32(blocks, v284+3648)
+			v293 := lane.Load32(array0[:], v281)
+			v294 := lane.Float(rdoTable1[(v293>>16&0xff)&15])
+			v295 := lane.Load32(blocks, v284+3776)
+			v296 := lane.Load32(blocks, v284+3840)
+			v297 := lane.Load32(blocks, v284+3904)
+			v298 := lane.MulAdd(lane.Float(v295), v294, lane.MulAdd(lane.Float(v290), v289, lane.MulAdd(lane.Float(v285), v283, v277)))
+			v299 := lane.MulAdd(lane.Float(v296), v294, lane.MulAdd(lane.Float(v291), v289, lane.MulAdd(lane.Float(v286), v283, v278)))
+			v300 := lane.MulAdd(lane.Float(v297), v294, lane.MulAdd(lane.Float(v292), v289, lane.MulAdd(lane.Float(v287), v283, v279)))
+			v301 := lane.Load32(array0[:], v281)
+			v302 := lane.Float(rdoTable1[(v301>>24&0xff)&15])
+			v303 := lane.Load32(blocks, v284+4032)
+			v304 := lane.Load32(blocks, v284+4096)
+			v305 := lane.Load32(blocks, v284+4160)
+			v306 := lane.MulAdd(v10, v302, lane.MulAdd(v10, v294, lane.MulAdd(v10, v289, lane.MulAdd(v10, v283, v275))))
+			v307 := lane.MulAdd(v302, v302, lane.MulAdd(v294, v294, lane.MulAdd(v289, v289, lane.MulAdd(v283, v283, v276))))
+			v308 := lane.MulAdd(lane.Float(v303), v302, v298)
+			v309 := lane.MulAdd(lane.Float(v304), v302, v299)
+			v310 := lane.MulAdd(lane.Float(v305), v302, v300)
+			v311 := v280 + 1
+			v275 = v306
+			v276 = v307
+			v277 = v308
+			v278 = v309
+			v279 = v310
+			v280 = v311
+		}
+		v312 := lane.Load32(blocks, v46+1472)
+		v313 := lane.Load32(blocks, v46+1536)
+		v314 := lane.Load32(blocks, v46+1600)
+		v315 := lane.Float(v312)
+		v316 := lane.Float(v313)
+		v317 := lane.Float(v314)
+		v318 := float32(v275 * v6)
+		v319 := lane.MulAdd(-v318, v275, v276)
+		v320 := lane.Float(lane.Bits(float32(v10/v319)) & lane.Mask(v319 > v21))
+		v321 := lane.Float(lane.Bits(v318) ^ v17)
+		v322 := lane.Max(lane.MulAdd(float32(v320*(v277-float32(v275*v315))), v321, v315), v4)
+		v323 := lane.Min(v322, v38)
+		v324 := lane.Max(lane.MulAdd(float32(v320*(v278-float32(v275*v316))), v321, v316), v4)
+		v325 := lane.Min(v324, v38)
+		v326 := lane.Max(lane.MulAdd(float32(v320*(v279-float32(v275*v317))), v321, v317), v4)
+		v327 := lane.Min(v326, v38)
+		v328 := (rdoTable2[lane.ToInt32(v323+v323)&511]) | ((rdoTable2[lane.ToInt32(v325+v325)&511]) << 8)
+		v329 := v328 | ((rdoTable2[lane.ToInt32(v327+v327)&511]) << 16)
+		v330 := float32(int32(v329 >> 0 & 0xff))
+		v331 := float32(int32(v329 >> 8 & 0xff))
+		v332 := float32(int32(v329 >> 16 & 0xff))
+		v333 := float32(v10 / lane.Max(v276, v21))
+		v334 := lane.Min(lane.Max(v330+float32(v333*(v277-float32(v275*v330))), v4), v38)
+		v335 := lane.Min(lane.Max(v331+float32(v333*(v278-float32(v275*v331))), v4), v38)
+		v336 := lane.Min(lane.Max(v332+float32(v333*(v279-float32(v275*v332))), v4), v38)
+		v337 := (rdoTable2[lane.ToInt32(v334+v334)&511]) | ((rdoTable2[lane.ToInt32(v335+v335)&511]) << 8)
+		v338 := v337 | ((rdoTable2[lane.ToInt32(v336+v336)&511]) << 16)
+		v339 := float32(int32(v338>>0&0xff)) - v330
+		v340 := float32(int32(v338>>8&0xff)) - v331
+		v341 := float32(int32(v338>>16&0xff)) - v332
+		v342 := lane.Max(lane.MulAdd(v341, v341, lane.MulAdd(v340, v340, float32(v339*v339))), v21)
+		v343 := float32(v36 / v342)
+		v344 := float32(v343 * v339)
+		v345 := float32(v343 * v340)
+		v346 := float32(v343 * v341)
+		v347 := lane.MulAdd(v332, v346, lane.MulAdd(v331, v345, float32(v330*v344)))
+		v348 := v2
+		for v348 < 4 {
+			v349 := v46 + (v348 * 1024)
+			v350 := lane.Load32(blocks, v349+3264)
+			v351 := lane.Load32(blocks, v349+3328)
+			v352 := lane.Load32(blocks, v349+3392)
+			v353 := lane.MulAdd(lane.Float(v352), v346, lane.MulAdd(lane.Float(v351), v345, float32(lane.Float(v350)*v344)))
+			v354 := lane.Load32(blocks, v349+3520)
+			v355 := lane.Load32(blocks, v349+3584)
+			v356 := lane.Load32(blocks, v349+3648)
+			v357 := lane.MulAdd(lane.Float(v356), v346, lane.MulAdd(lane.Float(v355), v345, float32(lane.Float(v354)*v344)))
+			v358 := lane.Load32(blocks, v349+3776)
+			v359 := lane.Load32(blocks, v349+3840)
+			v360 := lane.Load32(blocks, v349+3904)
+			v361 := lane.MulAdd(lane.Float(v360), v346, lane.MulAdd(lane.Float(v359), v345, float32(lane.Float(v358)*v344)))
+			v362 := lane.Load32(blocks, v349+4032)
+			v363 := lane.Load32(blocks, v349+4096)
+			v364 := lane.Load32(blocks, v349+4160)
+			v365 := lane.MulAdd(lane.Float(v364), v346, lane.MulAdd(lane.Float(v363), v345, float32(lane.Float(v362)*v344)))
+			v366 := lane.RoundToInt32(lane.Min(lane.Max(v353-v347, v4), v36)) | (lane.RoundToInt32(lane.Min(lane.Max(v357-v347, v4), v36)) << 8)
+			v367 := (v366 | (lane.RoundToInt32(lane.Min(lane.Max(v361-v347, v4), v36)) << 16)) | (lane.RoundToInt32(lane.Min(lane.Max(v365-v347, v4), v36)) << 24)
+			lane.Store32(array0[:], v348*4, v367)
+			v368 := v348 + 1
+			v348 = v368
+		}
+		v369 := lane.Load32(array0[:], 0)
+		lane.Store32(array0[:], 0, lane.Min8(v369, v39))
+		v370 := float32(v41 * v339)
+		v371 := float32(v41 * v340)
+		v372 := float32(v41 * v341)
+		v373 := v21 + (v43 + float32(v41*v330))
+		v374 := v21 + (v43 + float32(v41*v331))
+		v375 := v21 + (v43 + float32(v41*v332))
+		v376 := v4
+		v377 := v2
+		for v377 < 4 {
+			v378 := v377 * 4
+			v379 := lane.Load32(array0[:], v378)
+			v380 := lane.Float(rdoTable1[(v379>>0&0xff)&15])
+			v381 := v46 + (v377 * 1024)
+			v382 := lane.Load32(blocks, v381+3264)
+			v383 := lane.Load32(blocks, v381+3328)
+			v384 := lane.Load32(blocks, v381+3392)
+			v385 := lane.RoundToEven(lane.MulAdd(v370, v380, v373)) - lane.Float(v382)
+			v386 := lane.RoundToEven(lane.MulAdd(v371, v380, v374)) - lane.Float(v383)
+			v387 := lane.RoundToEven(lane.MulAdd(v372, v380, v375)) - lane.Float(v384)
+			v388 := lane.Load32(array0[:], v378)
+			v389 := lane.Float(rdoTable1[(v388>>8&0xff)&15])
+			v390 := lane.Load32(blocks, v381+3520)
+			v391 := lane.Load32(blocks, v381+3584)
+			v392 := lane.Load32(blocks, v381+3648)
+			v393 := lane.RoundToEven(lane.MulAdd(v370, v389, v373)) - lane.Float(v390)
+			v394 := lane.RoundToEven(lane.MulAdd(v371, v389, v374)) - lane.Float(v391)
+			v395 := lane.RoundToEven(lane.MulAdd(v372, v389, v375)) - lane.Float(v392)
+			v396 := lane.Load32(array0[:], v378)
+			v397 := lane.Float(rdoTable1[(v396>>16&0xff)&15])
+			v398 := lane.Load32(blocks, v381+3776)
+			v399 := lane.Load32(blocks, v381+3840)
+			v400 := lane.Load32(blocks, v381+3904)
+			v401 := lane.RoundToEven(lane.MulAdd(v370, v397, v373)) - lane.Float(v398)
+			v402 := lane.RoundToEven(lane.MulAdd(v371, v397, v374)) - lane.Float(v399)
+			v403 := lane.RoundToEven(lane.MulAdd(v372, v397, v375)) - lane.Float(v400)
+			v404 := lane.Load32(array0[:], v378)
+			v405 := lane.Float(rdoTable1[(v404>>24&0xff)&15])
+			v406 := lane.Load32(blocks, v381+4032)
+			v407 := lane.Load32(blocks, v381+4096)
+			v408 := lane.Load32(blocks, v381+4160)
+			v409 := lane.RoundToEven(lane.MulAdd(v370, v405, v373)) - lane.Float(v406)
+			v410 := lane.RoundToEven(lane.MulAdd(v371, v405, v374)) - lane.Float(v407)
+			v411 := lane.RoundToEven(lane.MulAdd(v372, v405, v375)) - lane.Float(v408)
+			v412 := lane.MulAdd(v387, v387, lane.MulAdd(v386, v386, float32(v385*v385))) + lane.MulAdd(v395, v395, lane.MulAdd(v394, v394, float32(v393*v393)))
+			v413 := lane.MulAdd(v403, v403, lane.MulAdd(v402, v402, float32(v401*v401))) + lane.MulAdd(v411, v411, lane.MulAdd(v410, v410, float32(v409*v409)))
+			v414 := v376 + (v412 + v413)
+			v415 := v377 + 1
+			v376 = v414
+			v377 = v415
+		}
+		lane.Store32(blocks, v46, v329)
+		lane.Store32(blocks, v46+64, v338)
+		v416 := lane.Load32(array0[:], 0)
+		v417 := lane.Load32(array0[:], 4)
+		v418 := lane.Load32(array0[:], 8)
+		v419 := lane.Load32(array0[:], 12)
+		lane.Store32(blocks, v46+192, v416)
+		lane.Store32(blocks, v46+256, v417)
+		lane.Store32(blocks, v46+320, v418)
+		lane.Store32(blocks, v46+384, v419)
+		v420 := lane.Load32(blocks, v46+640)
+		v421 := lane.Float(v420)
+		lane.Store32(blocks, v46+448, lane.Bits(lane.Float(lane.Bits(v376-v421)&v44)+v421))
+		v422 := v45 + 1
+		v45 = v422
+	}
+}
+
+// describeUASTC is a case of describe.
+func describeUASTC(entries []int32, n int) {
+	if n <= 0 {
+		return
+	}
+	describeUASTCRun(0, n, lane.Bytes(entries))
+}
+
+func describeUASTCPortable(firstLane int, n int, entries []byte) {
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := uint32(0x3d888889)
+	v4 := lane.Float(v3)
+	v5 := uint32(0x1010101)
+	v6 := uint32(0xff00ff)
+	v7 := int16(v5)
+	v8 := int16(v5 >> 16)
+	v9 := (v7 << 8) >> 8
+	v10 := (v8 << 8) >> 8
+	v11 := v7 >> 8
+	v12 := v8 >> 8
+	v13 := uint32(0x10001)
+	v14 := int16(v13)
+	v15 := int16(v13 >> 16)
+	v16 := uint32(0x3d800000)
+	v17 := lane.Float(v16)
+	v18 := uint32(0x3f800000)
+	v19 := lane.Float(v18)
+	v20 := uint32(0x0)
+	v21 := lane.Float(v20)
+	v22 := v2
+	for v22 < v1 {
+		v23 := (v0 + v22) * 4
+		v24 := lane.Load32(entries, v23)
+		v25 := lane.Load32(entries, v23+64)
+		v26 := float32(int32(v24 >> 0 & 0xff))
+		v27 := float32(int32(v24 >> 8 & 0xff))
+		v28 := float32(int32(v24 >> 16 & 0xff))
+		v29 := float32(v4 * (float32(int32(v25>>0&0xff)) - v26))
+		v30 := float32(v4 * (float32(int32(v25>>8&0xff)) - v27))
+		v31 := float32(v4 * (float32(int32(v25>>16&0xff)) - v28))
+		v32 := lane.Load32(entries, v23+192)
+		v33 := lane.Load32(entries, v23+256)
+		v34 := lane.Load32(entries, v23+320)
+		v35 := lane.Load32(entries, v23+384)
+		v36 := v32 & v6
+		v37 := int16(v32)
+		v38 := int16(uint16(v37) >> 8)
+		v39 := int16(v32 >> 16)
+		v40 := int16(uint16(v39) >> 8)
+		v41 := int16(v36)
+		v42 := int16(v36 >> 16)
+		v43 := v33 & v6
+		v44 := int16(v33)
+		v45 := int16(uint16(v44) >> 8)
+		v46 := int16(v33 >> 16)
+		v47 := int16(uint16(v46) >> 8)
+		v48 := int16(v43)
+		v49 := int16(v43 >> 16)
+		v50 := v34 & v6
+		v51 := int16(v34)
+		v52 := int16(uint16(v51) >> 8)
+		v53 := int16(v34 >> 16)
+		v54 := int16(uint16(v53) >> 8)
+		v55 := int16(v50)
+		v56 := int16(v50 >> 16)
+		v57 := v35 & v6
+		v58 := int16(v35)
+		v59 := int16(uint16(v58) >> 8)
+		v60 := int16(v35 >> 16)
+		v61 := int16(uint16(v60) >> 8)
+		v62 := int16(v57)
+		v63 := int16(v57 >> 16)
+		v64 := lane.Saturate16(int32(v41*v9)+int32(v38*v11)) + lane.Saturate16(int32(v48*v9)+int32(v45*v11))
+		v65 := lane.Saturate16(int32(v42*v10)+int32(v40*v12)) + lane.Saturate16(int32(v49*v10)+int32(v47*v12))
+		v66 := lane.Saturate16(int32(v55*v9)+int32(v52*v11)) + lane.Saturate16(int32(v62*v9)+int32(v59*v11))
+		v67 := lane.Saturate16(int32(v56*v10)+int32(v54*v12)) + lane.Saturate16(int32(v63*v10)+int32(v61*v12))
+		v68 := float32(int32(uint32(int32(v64+v66)*int32(v14) + int32(v65+v67)*int32(v15))))
+		v69 := float32(v68 * v17)
+		v70 := lane.Saturate16(int32(v41*((v37<<8)>>8))+int32(v38*(v37>>8))) + lane.Saturate16(int32(v48*((v44<<8)>>8))+int32(v45*(v44>>8)))
+		v71 := lane.Saturate16(int32(v42*((v39<<8)>>8))+int32(v40*(v39>>8))) + lane.Saturate16(int32(v49*((v46<<8)>>8))+int32(v47*(v46>>8)))
+		v72 := lane.Saturate16(int32(v55*((v51<<8)>>8))+int32(v52*(v51>>8))) + lane.Saturate16(int32(v62*((v58<<8)>>8))+int32(v59*(v58>>8)))
+		v73 := lane.Saturate16(int32(v56*((v53<<8)>>8))+int32(v54*(v53>>8))) + lane.Saturate16(int32(v63*((v60<<8)>>8))+int32(v61*(v60>>8)))
+		v74 := float32(int32(uint32(int32(v70+v72)*int32(v14) + int32(v71+v73)*int32(v15))))
+		v75 := lane.MulAdd(-v69, v68, v74)
+		v76 := lane.MulAdd(v31, v31, lane.MulAdd(v30, v30, float32(v29*v29)))
+		lane.Store32(entries, v23+448, lane.Bits(v76))
+		lane.Store32(entries, v23+512, lane.Bits(float32(v19/v76))&lane.Mask(v76 > v21))
+		lane.Store32(entries, v23+576, lane.Bits(v69))
+		lane.Store32(entries, v23+640, lane.Bits(v75))
+		lane.Store32(entries, v23+704, lane.Bits(float32(v19/v75))&lane.Mask(v75 > v21))
+		lane.Store32(entries, v23+768, lane.Bits(float32(v76*v75)))
+		lane.Store32(entries, v23+1344, lane.Bits(lane.MulAdd(v29, v69, v26)))
+		lane.Store32(entries, v23+1408, lane.Bits(lane.MulAdd(v30, v69, v27)))
+		lane.Store32(entries, v23+1472, lane.Bits(lane.MulAdd(v31, v69, v28)))
+		lane.Store32(entries, v23+832, lane.Bits(v26))
+		lane.Store32(entries, v23+896, lane.Bits(v27))
+		lane.Store32(entries, v23+960, lane.Bits(v28))
+		lane.Store32(entries, v23+1088, lane.Bits(v29))
+		lane.Store32(entries, v23+1152, lane.Bits(v30))
+		lane.Store32(entries, v23+1216, lane.Bits(v31))
+		v77 := v22 + 1
+		v22 = v77
+	}
+}
+
+// oldEndsUASTC places the texels between an entry's endpoints.
+func oldEndsUASTC(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
+	if n <= 0 {
+		return
+	}
+	oldEndsUASTCRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
+}
+
+func oldEndsUASTCPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
+	var array0 [16]byte
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := rows
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0x0)
+	v8 := lane.Float(v7)
+	v9 := uint32(0x41700000)
+	v10 := lane.Float(v9)
+	v11 := uint32(0x40000000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3faaaaab)
+	v14 := lane.Float(v13)
+	v15 := uint32(0x41800000)
+	v16 := lane.Float(v15)
+	v17 := uint32(0x40e00000)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x3f800000)
+	v20 := uint32(0xff)
+	v21 := uint32(0x1c)
+	v22 := uint32(0x3a800000)
+	v23 := lane.Float(v22)
+	v24 := uint32(0xffffff07)
+	v25 := uint32(0x3f808000)
+	v26 := lane.Float(v25)
+	v27 := uint32(0xbeff0000)
+	v28 := lane.Float(v27)
+	v29 := uint32(0x7fffffff)
+	v30 := v2
+	for v30 < v1 {
+		v31 := v0 + v30
+		v32 := v31 * 4
+		v33 := v6
+		v34 := v2
+		for v34 < v3 {
+			v35 := v32 + (v34 * 1600)
+			v36 := lane.Load32(entries, v35+1088)
+			v37 := lane.Load32(entries, v35+1152)
+			v38 := lane.Load32(entries, v35+1216)
+			v39 := lane.Float(v36)
+			v40 := lane.Float(v37)
+			v41 := lane.Float(v38)
+			v42 := lane.Load32(entries, v35+512)
+			v43 := lane.Float(v42)
+			v44 := lane.Load32(block, 1472)
+			v45 := lane.Load32(block, 1536)
+			v46 := lane.Load32(block, 1600)
+			v47 := lane.Load32(entries, v35+832)
+			v48 := lane.Load32(entries, v35+896)
+			v49 := lane.Load32(entries, v35+960)
+			v50 := lane.Float(v44) - lane.Float(v47)
+			v51 := lane.Float(v45) - lane.Float(v48)
+			v52 := lane.Float(v46) - lane.Float(v49)
+			v53 := float32(lane.MulAdd(v52, v41, lane.MulAdd(v51, v40, float32(v50*v39))) * v43)
+			v54 := lane.Load32(block, 1728)
+			v55 := lane.Load32(block, 1792)
+			v56 := lane.Load32(block, 1856)
+			v57 := lane.MulAdd(lane.Float(v56), v41, lane.MulAdd(lane.Float(v55), v40, float32(lane.Float(v54)*v39)))
+			v58 := float32(v57 * v43)
+			v59 := lane.Load32(block, 832)
+			v60 := float32(float32(v58*v58) * lane.Float(v59))
+			v61 := v53 - lane.RoundToEven(lane.Min(lane.Max(v53, v8), v10))
+			v62 := lane.Load32(block, 896)
+			v63 := lane.MulAdd(lane.Float(v62), v58, v53)
+			v64 := lane.Load32(block, 960)
+			v65 := lane.MulAdd(lane.Float(v64), v58, v53)
+			v66 := v63 - lane.Min(lane.Max(v63, v8), v10)
+			v67 := v65 - lane.Min(lane.Max(v65, v8), v10)
+			v68 := lane.Min(lane.MulAdd(lane.MulAdd(v67, v67, float32(v66*v66)), v12, v14), lane.MulAdd(float32(v61*v61), v16, v60))
+			v69 := lane.Load32(block, 1024)
+			v70 := lane.Max(lane.MulAdd(lane.Float(v69), v58, v53)-v18, v8)
+			v71 := lane.Load32(entries, v35+448)
+			v72 := lane.Load32(block, 768)
+			v73 := lane.MulAdd(lane.MulAdd(v52, v52, lane.MulAdd(v51, v51, float32(v50*v50))), v16, lane.Float(v72))
+			v74 := lane.MulAdd(lane.MulAdd(v70, v70, v68)-lane.MulAdd(float32(v53*v53), v16, v60), lane.Float(v71), v73)
+			v75 := lane.Load32(entries, v35+128)
+			v76 := lane.Load32(block, 1152)
+			v77 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v75)))-v19)), lane.Float(v76), v74)
+			v78 := uint32(min(int32(v33), int32((lane.Bits(v77)&^v20)|uint32(v34))))
+			v79 := v34 + 1
+			v33 = v78
+			v34 = v79
+		}
+		v80 := v33 & v20
+		v81 := lane.Mask(v4 > lane.Float(v33))
+		lane.Store32(found, v32+512, v6)
+		if v81 != 0 {
+			lane.Store32(found, v32+576, ((v80<<4)+uint32(v31))*v21)
+			v82 := int(int32(lane.Load32(found, v32+576)))
+			v83 := lane.Load32(ramps, v82)
+			v84 := lane.Load32(ramps, v82+4)
+			v85 := float32(int32(v83 >> 0 & 0xff))
+			v86 := float32(int32(v83 >> 8 & 0xff))
+			v87 := float32(int32(v83 >> 16 & 0xff))
+			v88 := float32(int32(v84>>0&0xff)) - v85
+			v89 := float32(int32(v84>>8&0xff)) - v86
+			v90 := float32(int32(v84>>16&0xff)) - v87
+			v91 := float32(v10 / lane.Max(lane.MulAdd(v90, v90, lane.MulAdd(v89, v89, float32(v88*v88))), v23))
+			v92 := float32(v91 * v88)
+			v93 := float32(v91 * v89)
+			v94 := float32(v91 * v90)
+			v95 := lane.MulAdd(v87, v94, lane.MulAdd(v86, v93, float32(v85*v92)))
+			v96 := v2
+			for v96 < 4 {
+				v97 := v96 * 1024
+				v98 := lane.Load32(block, v97+3264)
+				v99 := lane.Load32(block, v97+3328)
+				v100 := lane.Load32(block, v97+3392)
+				v101 := lane.MulAdd(lane.Float(v100), v94, lane.MulAdd(lane.Float(v99), v93, float32(lane.Float(v98)*v92)))
+				v102 := lane.Load32(block, v97+3520)
+				v103 := lane.Load32(block, v97+3584)
+				v104 := lane.Load32(block, v97+3648)
+				v105 := lane.MulAdd(lane.Float(v104), v94, lane.MulAdd(lane.Float(v103), v93, float32(lane.Float(v102)*v92)))
+				v106 := lane.Load32(block, v97+3776)
+				v107 := lane.Load32(block, v97+3840)
+				v108 := lane.Load32(block, v97+3904)
+				v109 := lane.MulAdd(lane.Float(v108), v94, lane.MulAdd(lane.Float(v107), v93, float32(lane.Float(v106)*v92)))
+				v110 := lane.Load32(block, v97+4032)
+				v111 := lane.Load32(block, v97+4096)
+				v112 := lane.Load32(block, v97+4160)
+				v113 := lane.MulAdd(lane.Float(v112), v94, lane.MulAdd(lane.Float(v111), v93, float32(lane.Float(v110)*v92)))
+				v114 := lane.RoundToInt32(lane.Min(lane.Max(v101-v95, v8), v10)) | (lane.RoundToInt32(lane.Min(lane.Max(v105-v95, v8), v10)) << 8)
+				v115 := (v114 | (lane.RoundToInt32(lane.Min(lane.Max(v109-v95, v8), v10)) << 16)) | (lane.RoundToInt32(lane.Min(lane.Max(v113-v95, v8), v10)) << 24)
+				lane.Store32(array0[:], v96*4, v115)
+				v116 := v96 + 1
+				v96 = v116
+			}
+			v117 := lane.Load32(array0[:], 0)
+			lane.Store32(array0[:], 0, lane.Min8(v117, v24))
+			v118 := float32(v26 * v88)
+			v119 := float32(v26 * v89)
+			v120 := float32(v26 * v90)
+			v121 := v23 + (v28 + float32(v26*v85))
+			v122 := v23 + (v28 + float32(v26*v86))
+			v123 := v23 + (v28 + float32(v26*v87))
+			v124 := v8
+			v125 := v2
+			for v125 < 4 {
+				v126 := v125 * 4
+				v127 := lane.Load32(array0[:], v126)
+				v128 := lane.Float(rdoTable1[(v127>>0&0xff)&15])
+				v129 := v125 * 1024
+				v130 := lane.Load32(block, v129+3264)
+				v131 := lane.Load32(block, v129+3328)
+				v132 := lane.Load32(block, v129+3392)
+				v133 := lane.RoundToEven(lane.MulAdd(v118, v128, v121)) - lane.Float(v130)
+				v134 := lane.RoundToEven(lane.MulAdd(v119, v128, v122)) - lane.Float(v131)
+				v135 := lane.RoundToEven(lane.MulAdd(v120, v128, v123)) - lane.Float(v132)
+				v136 := lane.Load32(array0[:], v126)
+				v137 := lane.Float(rdoTable1[(v136>>8&0xff)&15])
+				v138 := lane.Load32(block, v129+3520)
+				v139 := lane.Load32(block, v129+3584)
+				v140 := lane.Load32(block, v129+3648)
+				v141 := lane.RoundToEven(lane.MulAdd(v118, v137, v121)) - lane.Float(v138)
+				v142 := lane.RoundToEven(lane.MulAdd(v119, v137, v122)) - lane.Float(v139)
+				v143 := lane.RoundToEven(lane.MulAdd(v120, v137, v123)) - lane.Float(v140)
+				v144 := lane.Load32(array0[:], v126)
+				v145 := lane.Float(rdoTable1[(v144>>16&0xff)&15])
+				v146 := lane.Load32(block, v129+3776)
+				v147 := lane.Load32(block, v129+3840)
+				v148 := lane.Load32(block, v129+3904)
+				v149 := lane.RoundToEven(lane.MulAdd(v118, v145, v121)) - lane.Float(v146)
+				v150 := lane.RoundToEven(lane.MulAdd(v119, v145, v122)) - lane.Float(v147)
+				v151 := lane.RoundToEven(lane.MulAdd(v120, v145, v123)) - lane.Float(v148)
+				v152 := lane.Load32(array0[:], v126)
+				v153 := lane.Float(rdoTable1[(v152>>24&0xff)&15])
+				v154 := lane.Load32(block, v129+4032)
+				v155 := lane.Load32(block, v129+4096)
+				v156 := lane.Load32(block, v129+4160)
+				v157 := lane.RoundToEven(lane.MulAdd(v118, v153, v121)) - lane.Float(v154)
+				v158 := lane.RoundToEven(lane.MulAdd(v119, v153, v122)) - lane.Float(v155)
+				v159 := lane.RoundToEven(lane.MulAdd(v120, v153, v123)) - lane.Float(v156)
+				v160 := lane.MulAdd(v135, v135, lane.MulAdd(v134, v134, float32(v133*v133))) + lane.MulAdd(v143, v143, lane.MulAdd(v142, v142, float32(v141*v141)))
+				v161 := lane.MulAdd(v151, v151, lane.MulAdd(v150, v150, float32(v149*v149))) + lane.MulAdd(v159, v159, lane.MulAdd(v158, v158, float32(v157*v157)))
+				v162 := v124 + (v160 + v161)
+				v163 := v125 + 1
+				v124 = v162
+				v125 = v163
+			}
+			lane.Store32(found, v32, v83)
+			lane.Store32(found, v32+64, v84)
+			v164 := lane.Load32(array0[:], 0)
+			v165 := lane.Load32(array0[:], 4)
+			v166 := lane.Load32(array0[:], 8)
+			v167 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v32+192, v164)
+			lane.Store32(found, v32+256, v165)
+			lane.Store32(found, v32+320, v166)
+			lane.Store32(found, v32+384, v167)
+			v168 := lane.Load32(block, 640)
+			v169 := lane.Float(v168)
+			v170 := lane.Float(lane.Bits(v124-v169)&v29) + v169
+			lane.Store32(found, v32+448, lane.Bits(v170))
+			v171 := int(int32(lane.Load32(found, v32+576)))
+			v172 := lane.Load32(ramps, v171+8)
+			v173 := lane.Load32(block, 1152)
+			v174 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v172)))-v19)), lane.Float(v173), v170)
+			lane.Store32(found, v32+512, v6^(lane.Bits(v174)^v6)&v81)
+		}
+		v175 := v30 + 1
+		v30 = v175
+	}
+}
+
+// oldPositionsUASTC fits endpoints to an entry's positions.
+func oldPositionsUASTC(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
+	if n <= 0 {
+		return
+	}
+	oldPositionsUASTCRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
+}
+
+func oldPositionsUASTCPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
+	var array0 [16]byte
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := rows
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0xff00ff)
+	v8 := uint32(0x10001)
+	v9 := int16(v8)
+	v10 := int16(v8 >> 16)
+	v11 := uint32(0x3f800000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0xff)
+	v14 := uint32(0x0)
+	v15 := uint32(0x1c)
+	v16 := lane.Float(v14)
+	v17 := uint32(0x3d800000)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x3a800000)
+	v20 := lane.Float(v19)
+	v21 := uint32(0x80000000)
+	v22 := uint32(0x437f0000)
+	v23 := lane.Float(v22)
+	v24 := uint32(0x3f808000)
+	v25 := lane.Float(v24)
+	v26 := uint32(0xbeff0000)
+	v27 := lane.Float(v26)
+	v28 := uint32(0x7fffffff)
+	v29 := v2
+	for v29 < v1 {
+		v30 := v0 + v29
+		v31 := v30 * 4
+		v32 := v6
+		v33 := v2
+		for v33 < v3 {
+			v34 := v31 + (v33 * 1600)
+			v35 := lane.Load32(entries, v34+192)
+			v36 := lane.Load32(entries, v34+256)
+			v37 := lane.Load32(entries, v34+320)
+			v38 := lane.Load32(entries, v34+384)
+			v39 := lane.Load32(block, 1216)
+			v40 := lane.Load32(block, 1280)
+			v41 := lane.Load32(block, 1344)
+			v42 := lane.Load32(block, 1408)
+			v43 := v35 & v7
+			v44 := int16(v39)
+			v45 := int16(v39 >> 16)
+			v46 := lane.Saturate16(int32(int16(v43)*((v44<<8)>>8)) + int32(int16(uint16(int16(v35))>>8)*(v44>>8)))
+			v47 := lane.Saturate16(int32(int16(v43>>16)*((v45<<8)>>8)) + int32(int16(uint16(int16(v35>>16))>>8)*(v45>>8)))
+			v48 := v36 & v7
+			v49 := int16(v40)
+			v50 := int16(v40 >> 16)
+			v51 := lane.Saturate16(int32(int16(v48)*((v49<<8)>>8)) + int32(int16(uint16(int16(v36))>>8)*(v49>>8)))
+			v52 := lane.Saturate16(int32(int16(v48>>16)*((v50<<8)>>8)) + int32(int16(uint16(int16(v36>>16))>>8)*(v50>>8)))
+			v53 := v37 & v7
+			v54 := int16(v41)
+			v55 := int16(v41 >> 16)
+			v56 := lane.Saturate16(int32(int16(v53)*((v54<<8)>>8)) + int32(int16(uint16(int16(v37))>>8)*(v54>>8)))
+			v57 := lane.Saturate16(int32(int16(v53>>16)*((v55<<8)>>8)) + int32(int16(uint16(int16(v37>>16))>>8)*(v55>>8)))
+			v58 := v38 & v7
+			v59 := int16(v42)
+			v60 := int16(v42 >> 16)
+			v61 := lane.Saturate16(int32(int16(v58)*((v59<<8)>>8)) + int32(int16(uint16(int16(v38))>>8)*(v59>>8)))
+			v62 := lane.Saturate16(int32(int16(v58>>16)*((v60<<8)>>8)) + int32(int16(uint16(int16(v38>>16))>>8)*(v60>>8)))
+			v63 := uint32(int32((v46+v51)+(v56+v61))*int32(v9) + int32((v47+v52)+(v57+v62))*int32(v10))
+			v64 := lane.Load32(block, 1088)
+			v65 := float32(float32(int32(v63)) * lane.Float(v64))
+			v66 := lane.Load32(entries, v34+704)
+			v67 := lane.Load32(block, 768)
+			v68 := lane.Load32(entries, v34+128)
+			v69 := lane.Load32(block, 1152)
+			v70 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v68)))-v11)), lane.Float(v69), lane.MulAdd(-float32(v65*v65), lane.Float(v66), lane.Float(v67)))
+			v71 := uint32(min(int32(v32), int32((lane.Bits(v70)&^v13)|uint32(v33))))
+			v72 := v33 + 1
+			v32 = v71
+			v33 = v72
+		}
+		v73 := v32 & v13
+		v74 := lane.Mask(v4 > lane.Float(v32))
+		lane.Store32(found, v31+512, v6)
+		if v74 != 0 {
+			lane.Store32(found, v31+576, ((v73<<4)+uint32(v30))*v15)
+			v75 := int(int32(lane.Load32(found, v31+576)))
+			v76 := lane.Load32(ramps, v75+12)
+			v77 := lane.Load32(ramps, v75+16)
+			v78 := lane.Load32(ramps, v75+20)
+			v79 := lane.Load32(ramps, v75+24)
+			lane.Store32(array0[:], 0, v76)
+			lane.Store32(array0[:], 4, v77)
+			lane.Store32(array0[:], 8, v78)
+			lane.Store32(array0[:], 12, v79)
+			v80 := v16
+			v81 := v16
+			v82 := v16
+			v83 := v16
+			v84 := v16
+			v85 := v2
+			for v85 < 4 {
+				v86 := v85 * 4
+				v87 := lane.Load32(array0[:], v86)
+				v88 := lane.Float(rdoTable1[(v87>>0&0xff)&15])
+				v89 := v85 * 1024
+				v90 := lane.Load32(block, v89+3264)
+				v91 := lane.Load32(block, v89+3328)
+				v92 := lane.Load32(block, v89+3392)
+				v93 := lane.Load32(array0[:], v86)
+				v94 := lane.Float(rdoTable1[(v93>>8&0xff)&15])
+				v95 := lane.Load32(block, v89+3520)
+				v96 := lane.Load32(block, v89+3584)
+				v97 := lane.Load32(block, v89+3648)
+				v98 := lane.Load32(array0[:], v86)
+				v99 := lane.Float(rdoTable1[(v98>>16&0xff)&15])
+				v100 := lane.Load32(block, v89+3776)
+				v101 := lane.Load32(block, v89+3840)
+				v102 := lane.Load32(block, v89+3904)
+				v103 := lane.MulAdd(lane.Float(v100), v99, lane.MulAdd(lane.Float(v95), v94, lane.MulAdd(lane.Float(v90), v88, v82)))
+				v104 := lane.MulAdd(lane.Float(v101), v99, lane.MulAdd(lane.Float(v96), v94, lane.MulAdd(lane.Float(v91), v88, v83)))
+				v105 := lane.MulAdd(lane.Float(v102), v99, lane.MulAdd(lane.Float(v97), v94, lane.MulAdd(lane.Float(v92), v88, v84)))
+				v106 := lane.Load32(array0[:], v86)
+				v107 := lane.Float(rdoTable1[(v106>>24&0xff)&15])
+				v108 := lane.Load32(block, v89+4032)
+				v109 := lane.Load32(block, v89+4096)
+				v110 := lane.Load32(block, v89+4160)
+				v111 := lane.MulAdd(v12, v107, lane.MulAdd(v12, v99, lane.MulAdd(v12, v94, lane.MulAdd(v12, v88, v80))))
+				v112 := lane.MulAdd(v107, v107, lane.MulAdd(v99, v99, lane.MulAdd(v94, v94, lane.MulAdd(v88, v88, v81))))
+				v113 := lane.MulAdd(lane.Float(v108), v107, v103)
+				v114 := lane.MulAdd(lane.Float(v109), v107, v104)
+				v115 := lane.MulAdd(lane.Float(v110), v107, v105)
+				v116 := v85 + 1
+				v80 = v111
+				v81 = v112
+				v82 = v113
+				v83 = v114
+				v84 = v115
+				v85 = v116
+			}
+			v117 := lane.Load32(block, 1472)
+			v118 := lane.Load32(block, 1536)
+			v119 := lane.Load32(block, 1600)
+			v120 := lane.Float(v117)
+			v121 := lane.Float(v118)
+			v122 := lane.Float(v119)
+			v123 := float32(v80 * v18)
+			v124 := lane.MulAdd(-v123, v80, v81)
+			v125 := lane.Float(lane.Bits(float32(v12/v124)) & lane.Mask(v124 > v20))
+			v126 := lane.Float(lane.Bits(v123) ^ v21)
+			v127 := lane.Max(lane.MulAdd(float32(v125*(v82-float32(v80*v120))), v126, v120), v16)
+			v128 := lane.Min(v127, v23)
+			v129 := lane.Max(lane.MulAdd(float32(v125*(v83-float32(v80*v121))), v126, v121), v16)
+			v130 := lane.Min(v129, v23)
+			v131 := lane.Max(lane.MulAdd(float32(v125*(v84-float32(v80*v122))), v126, v122), v16)
+			v132 := lane.Min(v131, v23)
+			v133 := (rdoTable2[lane.ToInt32(v128+v128)&511]) | ((rdoTable2[lane.ToInt32(v130+v130)&511]) << 8)
+			v134 := v133 | ((rdoTable2[lane.ToInt32(v132+v132)&511]) << 16)
+			v135 := float32(int32(v134 >> 0 & 0xff))
+			v136 := float32(int32(v134 >> 8 & 0xff))
+			v137 := float32(int32(v134 >> 16 & 0xff))
+			v138 := float32(v12 / lane.Max(v81, v20))
+			v139 := lane.Min(lane.Max(v135+float32(v138*(v82-float32(v80*v135))), v16), v23)
+			v140 := lane.Min(lane.Max(v136+float32(v138*(v83-float32(v80*v136))), v16), v23)
+			v141 := lane.Min(lane.Max(v137+float32(v138*(v84-float32(v80*v137))), v16), v23)
+			v142 := (rdoTable2[lane.ToInt32(v139+v139)&511]) | ((rdoTable2[lane.ToInt32(v140+v140)&511]) << 8)
+			v143 := v142 | ((rdoTable2[lane.ToInt32(v141+v141)&511]) << 16)
+			v144 := float32(v25 * (float32(int32(v143>>0&0xff)) - v135))
+			v145 := float32(v25 * (float32(int32(v143>>8&0xff)) - v136))
+			v146 := float32(v25 * (float32(int32(v143>>16&0xff)) - v137))
+			v147 := v20 + (v27 + float32(v25*v135))
+			v148 := v20 + (v27 + float32(v25*v136))
+			v149 := v20 + (v27 + float32(v25*v137))
+			v150 := v16
+			v151 := v2
+			for v151 < 4 {
+				v152 := v151 * 4
+				v153 := lane.Load32(array0[:], v152)
+				v154 := lane.Float(rdoTable1[(v153>>0&0xff)&15])
+				v155 := v151 * 1024
+				v156 := lane.Load32(block, v155+3264)
+				v157 := lane.Load32(block, v155+3328)
+				v158 := lane.Load32(block, v155+3392)
+				v159 := lane.RoundToEven(lane.MulAdd(v144, v154, v147)) - lane.Float(v156)
+				v160 := lane.RoundToEven(lane.MulAdd(v145, v154, v148)) - lane.Float(v157)
+				v161 := lane.RoundToEven(lane.MulAdd(v146, v154, v149)) - lane.Float(v158)
+				v162 := lane.Load32(array0[:], v152)
+				v163 := lane.Float(rdoTable1[(v162>>8&0xff)&15])
+				v164 := lane.Load32(block, v155+3520)
+				v165 := lane.Load32(block, v155+3584)
+				v166 := lane.Load32(block, v155+3648)
+				v167 := lane.RoundToEven(lane.MulAdd(v144, v163, v147)) - lane.Float(v164)
+				v168 := lane.RoundToEven(lane.MulAdd(v145, v163, v148)) - lane.Float(v165)
+				v169 := lane.RoundToEven(lane.MulAdd(v146, v163, v149)) - lane.Float(v166)
+				v170 := lane.Load32(array0[:], v152)
+				v171 := lane.Float(rdoTable1[(v170>>16&0xff)&15])
+				v172 := lane.Load32(block, v155+3776)
+				v173 := lane.Load32(block, v155+3840)
+				v174 := lane.Load32(block, v155+3904)
+				v175 := lane.RoundToEven(lane.MulAdd(v144, v171, v147)) - lane.Float(v172)
+				v176 := lane.RoundToEven(lane.MulAdd(v145, v171, v148)) - lane.Float(v173)
+				v177 := lane.RoundToEven(lane.MulAdd(v146, v171, v149)) - lane.Float(v174)
+				v178 := lane.Load32(array0[:], v152)
+				v179 := lane.Float(rdoTable1[(v178>>24&0xff)&15])
+				v180 := lane.Load32(block, v155+4032)
+				v181 := lane.Load32(block, v155+4096)
+				v182 := lane.Load32(block, v155+4160)
+				v183 := lane.RoundToEven(lane.MulAdd(v144, v179, v147)) - lane.Float(v180)
+				v184 := lane.RoundToEven(lane.MulAdd(v145, v179, v148)) - lane.Float(v181)
+				v185 := lane.RoundToEven(lane.MulAdd(v146, v179, v149)) - lane.Float(v182)
+				v186 := lane.MulAdd(v161, v161, lane.MulAdd(v160, v160, float32(v159*v159))) + lane.MulAdd(v169, v169, lane.MulAdd(v168, v168, float32(v167*v167)))
+				v187 := lane.MulAdd(v177, v177, lane.MulAdd(v176, v176, float32(v175*v175))) + lane.MulAdd(v185, v185, lane.MulAdd(v184, v184, float32(v183*v183)))
+				v188 := v150 + (v186 + v187)
+				v189 := v151 + 1
+				v150 = v188
+				v151 = v189
+			}
+			lane.Store32(found, v31, v134)
+			lane.Store32(found, v31+64, v143)
+			v190 := lane.Load32(array0[:], 0)
+			v191 := lane.Load32(array0[:], 4)
+			v192 := lane.Load32(array0[:], 8)
+			v193 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v31+192, v190)
+			lane.Store32(found, v31+256, v191)
+			lane.Store32(found, v31+320, v192)
+			lane.Store32(found, v31+384, v193)
+			v194 := lane.Load32(block, 640)
+			v195 := lane.Float(v194)
+			v196 := lane.Float(lane.Bits(v150-v195)&v28) + v195
+			lane.Store32(found, v31+448, lane.Bits(v196))
+			v197 := int(int32(lane.Load32(found, v31+576)))
+			v198 := lane.Load32(ramps, v197+8)
+			v199 := lane.Load32(block, 1152)
+			v200 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v198)))-v11)), lane.Float(v199), v196)
+			lane.Store32(found, v31+512, v6^(lane.Bits(v200)^v6)&v74)
+		}
+		v201 := v29 + 1
+		v29 = v201
+	}
+}
+
+// oldRampUASTC takes all of an entry.
+func oldRampUASTC(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
+	if n <= 0 {
+		return
+	}
+	oldRampUASTCRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
+}
+
+func oldRampUASTCPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
+	var array0 [16]byte
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := rows
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0xff00ff)
+	v8 := uint32(0x10001)
+	v9 := int16(v8)
+	v10 := int16(v8 >> 16)
+	v11 := uint32(0x41800000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3f800000)
+	v14 := uint32(0xff)
+	v15 := uint32(0x0)
+	v16 := uint32(0x1c)
+	v17 := lane.Float(v15)
+	v18 := uint32(0x3f808000)
+	v19 := lane.Float(v18)
+	v20 := uint32(0xbeff0000)
+	v21 := lane.Float(v20)
+	v22 := uint32(0x3a800000)
+	v23 := lane.Float(v22)
+	v24 := uint32(0x7fffffff)
+	v25 := v2
+	for v25 < v1 {
+		v26 := v0 + v25
+		v27 := v26 * 4
+		v28 := v6
+		v29 := v2
+		for v29 < v3 {
+			v30 := v27 + (v29 * 1600)
+			v31 := lane.Load32(entries, v30+1088)
+			v32 := lane.Load32(entries, v30+1152)
+			v33 := lane.Load32(entries, v30+1216)
+			v34 := lane.Load32(entries, v30+1344)
+			v35 := lane.Load32(entries, v30+1408)
+			v36 := lane.Load32(entries, v30+1472)
+			v37 := lane.Load32(entries, v30+768)
+			v38 := lane.Load32(block, 1472)
+			v39 := lane.Load32(block, 1536)
+			v40 := lane.Load32(block, 1600)
+			v41 := lane.Float(v34) - lane.Float(v38)
+			v42 := lane.Float(v35) - lane.Float(v39)
+			v43 := lane.Float(v36) - lane.Float(v40)
+			v44 := lane.Load32(block, 1984)
+			v45 := lane.Load32(block, 2048)
+			v46 := lane.Load32(block, 2112)
+			v47 := lane.MulAdd(lane.Float(v32), lane.Float(v45), float32(lane.Float(v31)*lane.Float(v44)))
+			v48 := lane.Load32(entries, v30+192)
+			v49 := lane.Load32(entries, v30+256)
+			v50 := lane.Load32(entries, v30+320)
+			v51 := lane.Load32(entries, v30+384)
+			v52 := lane.Load32(block, 1216)
+			v53 := lane.Load32(block, 1280)
+			v54 := lane.Load32(block, 1344)
+			v55 := lane.Load32(block, 1408)
+			v56 := v48 & v7
+			v57 := int16(v52)
+			v58 := int16(v52 >> 16)
+			v59 := lane.Saturate16(int32(int16(v56)*((v57<<8)>>8)) + int32(int16(uint16(int16(v48))>>8)*(v57>>8)))
+			v60 := lane.Saturate16(int32(int16(v56>>16)*((v58<<8)>>8)) + int32(int16(uint16(int16(v48>>16))>>8)*(v58>>8)))
+			v61 := v49 & v7
+			v62 := int16(v53)
+			v63 := int16(v53 >> 16)
+			v64 := lane.Saturate16(int32(int16(v61)*((v62<<8)>>8)) + int32(int16(uint16(int16(v49))>>8)*(v62>>8)))
+			v65 := lane.Saturate16(int32(int16(v61>>16)*((v63<<8)>>8)) + int32(int16(uint16(int16(v49>>16))>>8)*(v63>>8)))
+			v66 := v50 & v7
+			v67 := int16(v54)
+			v68 := int16(v54 >> 16)
+			v69 := lane.Saturate16(int32(int16(v66)*((v67<<8)>>8)) + int32(int16(uint16(int16(v50))>>8)*(v67>>8)))
+			v70 := lane.Saturate16(int32(int16(v66>>16)*((v68<<8)>>8)) + int32(int16(uint16(int16(v50>>16))>>8)*(v68>>8)))
+			v71 := v51 & v7
+			v72 := int16(v55)
+			v73 := int16(v55 >> 16)
+			v74 := lane.Saturate16(int32(int16(v71)*((v72<<8)>>8)) + int32(int16(uint16(int16(v51))>>8)*(v72>>8)))
+			v75 := lane.Saturate16(int32(int16(v71>>16)*((v73<<8)>>8)) + int32(int16(uint16(int16(v51>>16))>>8)*(v73>>8)))
+			v76 := uint32(int32((v59+v64)+(v69+v74))*int32(v9) + int32((v60+v65)+(v70+v75))*int32(v10))
+			v77 := lane.Load32(block, 768)
+			v78 := lane.MulAdd(-lane.MulAdd(lane.Float(v33), lane.Float(v46), v47), float32(int32(v76)), lane.Float(v37)+lane.Float(v77))
+			v79 := lane.MulAdd(lane.MulAdd(v43, v43, lane.MulAdd(v42, v42, float32(v41*v41))), v12, v78)
+			v80 := lane.Load32(entries, v30+128)
+			v81 := lane.Load32(block, 1152)
+			v82 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v80)))-v13)), lane.Float(v81), v79)
+			v83 := uint32(min(int32(v28), int32((lane.Bits(v82)&^v14)|uint32(v29))))
+			v84 := v29 + 1
+			v28 = v83
+			v29 = v84
+		}
+		v85 := v28 & v14
+		v86 := lane.Mask(v4 > lane.Float(v28))
+		lane.Store32(found, v27+512, v6)
+		if v86 != 0 {
+			lane.Store32(found, v27+576, ((v85<<4)+uint32(v26))*v16)
+			v87 := int(int32(lane.Load32(found, v27+576)))
+			v88 := lane.Load32(ramps, v87+12)
+			v89 := lane.Load32(ramps, v87+16)
+			v90 := lane.Load32(ramps, v87+20)
+			v91 := lane.Load32(ramps, v87+24)
+			lane.Store32(array0[:], 0, v88)
+			lane.Store32(array0[:], 4, v89)
+			lane.Store32(array0[:], 8, v90)
+			lane.Store32(array0[:], 12, v91)
+			v92 := int(int32(lane.Load32(found, v27+576)))
+			v93 := lane.Load32(ramps, v92)
+			v94 := lane.Load32(ramps, v92+4)
+			v95 := float32(int32(v93 >> 0 & 0xff))
+			v96 := float32(int32(v93 >> 8 & 0xff))
+			v97 := float32(int32(v93 >> 16 & 0xff))
+			v98 := float32(v19 * (float32(int32(v94>>0&0xff)) - v95))
+			v99 := float32(v19 * (float32(int32(v94>>8&0xff)) - v96))
+			v100 := float32(v19 * (float32(int32(v94>>16&0xff)) - v97))
+			v101 := v23 + (v21 + float32(v19*v95))
+			v102 := v23 + (v21 + float32(v19*v96))
+			v103 := v23 + (v21 + float32(v19*v97))
+			v104 := v17
+			v105 := v2
+			for v105 < 4 {
+				v106 := v105 * 4
+				v107 := lane.Load32(array0[:], v106)
+				v108 := lane.Float(rdoTable1[(v107>>0&0xff)&15])
+				v109 := v105 * 1024
+				v110 := lane.Load32(block, v109+3264)
+				v111 := lane.Load32(block, v109+3328)
+				v112 := lane.Load32(block, v109+3392)
+				v113 := lane.RoundToEven(lane.MulAdd(v98, v108, v101)) - lane.Float(v110)
+				v114 := lane.RoundToEven(lane.MulAdd(v99, v108, v102)) - lane.Float(v111)
+				v115 := lane.RoundToEven(lane.MulAdd(v100, v108, v103)) - lane.Float(v112)
+				v116 := lane.Load32(array0[:], v106)
+				v117 := lane.Float(rdoTable1[(v116>>8&0xff)&15])
+				v118 := lane.Load32(block, v109+3520)
+				v119 := lane.Load32(block, v109+3584)
+				v120 := lane.Load32(block, v109+3648)
+				v121 := lane.RoundToEven(lane.MulAdd(v98, v117, v101)) - lane.Float(v118)
+				v122 := lane.RoundToEven(lane.MulAdd(v99, v117, v102)) - lane.Float(v119)
+				v123 := lane.RoundToEven(lane.MulAdd(v100, v117, v103)) - lane.Float(v120)
+				v124 := lane.Load32(array0[:], v106)
+				v125 := lane.Float(rdoTable1[(v124>>16&0xff)&15])
+				v126 := lane.Load32(block, v109+3776)
+				v127 := lane.Load32(block, v109+3840)
+				v128 := lane.Load32(block, v109+3904)
+				v129 := lane.RoundToEven(lane.MulAdd(v98, v125, v101)) - lane.Float(v126)
+				v130 := lane.RoundToEven(lane.MulAdd(v99, v125, v102)) - lane.Float(v127)
+				v131 := lane.RoundToEven(lane.MulAdd(v100, v125, v103)) - lane.Float(v128)
+				v132 := lane.Load32(array0[:], v106)
+				v133 := lane.Float(rdoTable1[(v132>>24&0xff)&15])
+				v134 := lane.Load32(block, v109+4032)
+				v135 := lane.Load32(block, v109+4096)
+				v136 := lane.Load32(block, v109+4160)
+				v137 := lane.RoundToEven(lane.MulAdd(v98, v133, v101)) - lane.Float(v134)
+				v138 := lane.RoundToEven(lane.MulAdd(v99, v133, v102)) - lane.Float(v135)
+				v139 := lane.RoundToEven(lane.MulAdd(v100, v133, v103)) - lane.Float(v136)
+				v140 := lane.MulAdd(v115, v115, lane.MulAdd(v114, v114, float32(v113*v113))) + lane.MulAdd(v123, v123, lane.MulAdd(v122, v122, float32(v121*v121)))
+				v141 := lane.MulAdd(v131, v131, lane.MulAdd(v130, v130, float32(v129*v129))) + lane.MulAdd(v139, v139, lane.MulAdd(v138, v138, float32(v137*v137)))
+				v142 := v104 + (v140 + v141)
+				v143 := v105 + 1
+				v104 = v142
+				v105 = v143
+			}
+			lane.Store32(found, v27, v93)
+			lane.Store32(found, v27+64, v94)
+			v144 := lane.Load32(array0[:], 0)
+			v145 := lane.Load32(array0[:], 4)
+			v146 := lane.Load32(array0[:], 8)
+			v147 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v27+192, v144)
+			lane.Store32(found, v27+256, v145)
+			lane.Store32(found, v27+320, v146)
+			lane.Store32(found, v27+384, v147)
+			v148 := lane.Load32(block, 640)
+			v149 := lane.Float(v148)
+			v150 := lane.Float(lane.Bits(v104-v149)&v24) + v149
+			lane.Store32(found, v27+448, lane.Bits(v150))
+			v151 := int(int32(lane.Load32(found, v27+576)))
+			v152 := lane.Load32(ramps, v151+8)
+			v153 := lane.Load32(block, 1152)
+			v154 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v152)))-v13)), lane.Float(v153), v150)
+			lane.Store32(found, v27+512, v6^(lane.Bits(v154)^v6)&v86)
+		}
+		v155 := v25 + 1
+		v25 = v155
+	}
+}
+
+// oldPairUASTC joins an entry's positions to the partner's endpoints.
+func oldPairUASTC(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
+	if n <= 0 {
+		return
+	}
+	oldPairUASTCRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
+}
+
+func oldPairUASTCPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
+	var array0 [16]byte
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := rows
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0xff00ff)
+	v8 := uint32(0x10001)
+	v9 := int16(v8)
+	v10 := int16(v8 >> 16)
+	v11 := uint32(0x41800000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3f800000)
+	v14 := uint32(0xff)
+	v15 := uint32(0x0)
+	v16 := uint32(0x1c)
+	v17 := lane.Float(v15)
+	v18 := uint32(0x3f808000)
+	v19 := lane.Float(v18)
+	v20 := uint32(0xbeff0000)
+	v21 := lane.Float(v20)
+	v22 := uint32(0x3a800000)
+	v23 := lane.Float(v22)
+	v24 := uint32(0x7fffffff)
+	v25 := v2
+	for v25 < v1 {
+		v26 := v0 + v25
+		v27 := v26 * 4
+		v28 := v6
+		v29 := v2
+		for v29 < v3 {
+			v30 := lane.Load32(partner, 1088)
+			v31 := lane.Load32(partner, 1152)
+			v32 := lane.Load32(partner, 1216)
+			v33 := lane.Float(v30)
+			v34 := lane.Float(v31)
+			v35 := lane.Float(v32)
+			v36 := lane.Load32(partner, 832)
+			v37 := lane.Load32(partner, 896)
+			v38 := lane.Load32(partner, 960)
+			v39 := v27 + (v29 * 1600)
+			v40 := lane.Load32(entries, v39+576)
+			v41 := lane.Float(v40)
+			v42 := lane.Load32(partner, 448)
+			v43 := lane.Load32(entries, v39+640)
+			v44 := lane.Load32(block, 1472)
+			v45 := lane.Load32(block, 1536)
+			v46 := lane.Load32(block, 1600)
+			v47 := lane.MulAdd(v33, v41, lane.Float(v36)) - lane.Float(v44)
+			v48 := lane.MulAdd(v34, v41, lane.Float(v37)) - lane.Float(v45)
+			v49 := lane.MulAdd(v35, v41, lane.Float(v38)) - lane.Float(v46)
+			v50 := lane.Load32(block, 1984)
+			v51 := lane.Load32(block, 2048)
+			v52 := lane.Load32(block, 2112)
+			v53 := lane.MulAdd(v35, lane.Float(v52), lane.MulAdd(v34, lane.Float(v51), float32(v33*lane.Float(v50))))
+			v54 := lane.Load32(entries, v39+192)
+			v55 := lane.Load32(entries, v39+256)
+			v56 := lane.Load32(entries, v39+320)
+			v57 := lane.Load32(entries, v39+384)
+			v58 := lane.Load32(block, 1216)
+			v59 := lane.Load32(block, 1280)
+			v60 := lane.Load32(block, 1344)
+			v61 := lane.Load32(block, 1408)
+			v62 := v54 & v7
+			v63 := int16(v58)
+			v64 := int16(v58 >> 16)
+			v65 := lane.Saturate16(int32(int16(v62)*((v63<<8)>>8)) + int32(int16(uint16(int16(v54))>>8)*(v63>>8)))
+			v66 := lane.Saturate16(int32(int16(v62>>16)*((v64<<8)>>8)) + int32(int16(uint16(int16(v54>>16))>>8)*(v64>>8)))
+			v67 := v55 & v7
+			v68 := int16(v59)
+			v69 := int16(v59 >> 16)
+			v70 := lane.Saturate16(int32(int16(v67)*((v68<<8)>>8)) + int32(int16(uint16(int16(v55))>>8)*(v68>>8)))
+			v71 := lane.Saturate16(int32(int16(v67>>16)*((v69<<8)>>8)) + int32(int16(uint16(int16(v55>>16))>>8)*(v69>>8)))
+			v72 := v56 & v7
+			v73 := int16(v60)
+			v74 := int16(v60 >> 16)
+			v75 := lane.Saturate16(int32(int16(v72)*((v73<<8)>>8)) + int32(int16(uint16(int16(v56))>>8)*(v73>>8)))
+			v76 := lane.Saturate16(int32(int16(v72>>16)*((v74<<8)>>8)) + int32(int16(uint16(int16(v56>>16))>>8)*(v74>>8)))
+			v77 := v57 & v7
+			v78 := int16(v61)
+			v79 := int16(v61 >> 16)
+			v80 := lane.Saturate16(int32(int16(v77)*((v78<<8)>>8)) + int32(int16(uint16(int16(v57))>>8)*(v78>>8)))
+			v81 := lane.Saturate16(int32(int16(v77>>16)*((v79<<8)>>8)) + int32(int16(uint16(int16(v57>>16))>>8)*(v79>>8)))
+			v82 := uint32(int32((v65+v70)+(v75+v80))*int32(v9) + int32((v66+v71)+(v76+v81))*int32(v10))
+			v83 := lane.Load32(block, 768)
+			v84 := lane.MulAdd(-v53, float32(int32(v82)), float32(lane.Float(v42)*lane.Float(v43))+lane.Float(v83))
+			v85 := lane.MulAdd(lane.MulAdd(v49, v49, lane.MulAdd(v48, v48, float32(v47*v47))), v12, v84)
+			v86 := lane.Load32(entries, v39+128)
+			v87 := lane.Load32(block, 1152)
+			v88 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v86)))-v13)), lane.Float(v87), v85)
+			v89 := uint32(min(int32(v28), int32((lane.Bits(v88)&^v14)|uint32(v29))))
+			v90 := v29 + 1
+			v28 = v89
+			v29 = v90
+		}
+		v91 := v28 & v14
+		v92 := lane.Mask(v4 > lane.Float(v28))
+		lane.Store32(found, v27+512, v6)
+		if v92 != 0 {
+			lane.Store32(found, v27+576, ((v91<<4)+uint32(v26))*v16)
+			v93 := int(int32(lane.Load32(found, v27+576)))
+			v94 := lane.Load32(ramps, v93+12)
+			v95 := lane.Load32(ramps, v93+16)
+			v96 := lane.Load32(ramps, v93+20)
+			v97 := lane.Load32(ramps, v93+24)
+			lane.Store32(array0[:], 0, v94)
+			lane.Store32(array0[:], 4, v95)
+			lane.Store32(array0[:], 8, v96)
+			lane.Store32(array0[:], 12, v97)
+			v98 := lane.Load32(partner, 0)
+			v99 := lane.Load32(partner, 64)
+			v100 := float32(int32(v98 >> 0 & 0xff))
+			v101 := float32(int32(v98 >> 8 & 0xff))
+			v102 := float32(int32(v98 >> 16 & 0xff))
+			v103 := float32(v19 * (float32(int32(v99>>0&0xff)) - v100))
+			v104 := float32(v19 * (float32(int32(v99>>8&0xff)) - v101))
+			v105 := float32(v19 * (float32(int32(v99>>16&0xff)) - v102))
+			v106 := v23 + (v21 + float32(v19*v100))
+			v107 := v23 + (v21 + float32(v19*v101))
+			v108 := v23 + (v21 + float32(v19*v102))
+			v109 := v17
+			v110 := v2
+			for v110 < 4 {
+				v111 := v110 * 4
+				v112 := lane.Load32(array0[:], v111)
+				v113 := lane.Float(rdoTable1[(v112>>0&0xff)&15])
+				v114 := v110 * 1024
+				v115 := lane.Load32(block, v114+3264)
+				v116 := lane.Load32(block, v114+3328)
+				v117 := lane.Load32(block, v114+3392)
+				v118 := lane.RoundToEven(lane.MulAdd(v103, v113, v106)) - lane.Float(v115)
+				v119 := lane.RoundToEven(lane.MulAdd(v104, v113, v107)) - lane.Float(v116)
+				v120 := lane.RoundToEven(lane.MulAdd(v105, v113, v108)) - lane.Float(v117)
+				v121 := lane.Load32(array0[:], v111)
+				v122 := lane.Float(rdoTable1[(v121>>8&0xff)&15])
+				v123 := lane.Load32(block, v114+3520)
+				v124 := lane.Load32(block, v114+3584)
+				v125 := lane.Load32(block, v114+3648)
+				v126 := lane.RoundToEven(lane.MulAdd(v103, v122, v106)) - lane.Float(v123)
+				v127 := lane.RoundToEven(lane.MulAdd(v104, v122, v107)) - lane.Float(v124)
+				v128 := lane.RoundToEven(lane.MulAdd(v105, v122, v108)) - lane.Float(v125)
+				v129 := lane.Load32(array0[:], v111)
+				v130 := lane.Float(rdoTable1[(v129>>16&0xff)&15])
+				v131 := lane.Load32(block, v114+3776)
+				v132 := lane.Load32(block, v114+3840)
+				v133 := lane.Load32(block, v114+3904)
+				v134 := lane.RoundToEven(lane.MulAdd(v103, v130, v106)) - lane.Float(v131)
+				v135 := lane.RoundToEven(lane.MulAdd(v104, v130, v107)) - lane.Float(v132)
+				v136 := lane.RoundToEven(lane.MulAdd(v105, v130, v108)) - lane.Float(v133)
+				v137 := lane.Load32(array0[:], v111)
+				v138 := lane.Float(rdoTable1[(v137>>24&0xff)&15])
+				v139 := lane.Load32(block, v114+4032)
+				v140 := lane.Load32(block, v114+4096)
+				v141 := lane.Load32(block, v114+4160)
+				v142 := lane.RoundToEven(lane.MulAdd(v103, v138, v106)) - lane.Float(v139)
+				v143 := lane.RoundToEven(lane.MulAdd(v104, v138, v107)) - lane.Float(v140)
+				v144 := lane.RoundToEven(lane.MulAdd(v105, v138, v108)) - lane.Float(v141)
+				v145 := lane.MulAdd(v120, v120, lane.MulAdd(v119, v119, float32(v118*v118))) + lane.MulAdd(v128, v128, lane.MulAdd(v127, v127, float32(v126*v126)))
+				v146 := lane.MulAdd(v136, v136, lane.MulAdd(v135, v135, float32(v134*v134))) + lane.MulAdd(v144, v144, lane.MulAdd(v143, v143, float32(v142*v142)))
+				v147 := v109 + (v145 + v146)
+				v148 := v110 + 1
+				v109 = v147
+				v110 = v148
+			}
+			lane.Store32(found, v27, v98)
+			lane.Store32(found, v27+64, v99)
+			v149 := lane.Load32(array0[:], 0)
+			v150 := lane.Load32(array0[:], 4)
+			v151 := lane.Load32(array0[:], 8)
+			v152 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v27+192, v149)
+			lane.Store32(found, v27+256, v150)
+			lane.Store32(found, v27+320, v151)
+			lane.Store32(found, v27+384, v152)
+			v153 := lane.Load32(block, 640)
+			v154 := lane.Float(v153)
+			v155 := lane.Float(lane.Bits(v109-v154)&v24) + v154
+			lane.Store32(found, v27+448, lane.Bits(v155))
+			v156 := int(int32(lane.Load32(found, v27+576)))
+			v157 := lane.Load32(ramps, v156+8)
+			v158 := lane.Load32(block, 1152)
+			v159 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v157)))-v13)), lane.Float(v158), v155)
+			lane.Store32(found, v27+512, v6^(lane.Bits(v159)^v6)&v92)
+		}
+		v160 := v25 + 1
+		v25 = v160
+	}
+}
+
+// shapeUASTCAlpha selects the kernels of one kind of ramp.
+const shapeUASTCAlpha = 6
+
+// surveyUASTCAlpha is a case of survey.
+func surveyUASTCAlpha(blocks []int32, texels []uint32, decoded []uint32, pin float32, price float32, smoothPrice float32, n int) {
+	if n <= 0 {
+		return
+	}
+	texelsBytes := lane.Stream(texels, lane.Padded(n), 64, 1, 0)
+	decodedBytes := lane.Stream(decoded, lane.Padded(n), 64, 1, 0)
+	surveyUASTCAlphaRun(0, n, lane.Bytes(blocks), texelsBytes, decodedBytes, pin, price, smoothPrice)
+}
+
+func surveyUASTCAlphaPortable(firstLane int, n int, blocks []byte, texels []byte, decoded []byte, pin float32, price float32, smoothPrice float32) {
+	var array0 [16]byte
+	var array1 [128]byte
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := pin
+	v4 := uint32(0x0)
+	v5 := lane.Float(v4)
+	v6 := uint32(0x3f800000)
+	v7 := lane.Float(v6)
+	v8 := uint32(0x437f0000)
+	v9 := lane.Float(v8)
+	v10 := lane.Bits(v3)
+	v11 := uint32(0x3d800000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x40000000)
+	v14 := lane.Float(v13)
+	v15 := uint32(0x358637bd)
+	v16 := lane.Float(v15)
+	v17 := uint32(0xda24260)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x40400000)
+	v20 := lane.Float(v19)
+	v21 := uint32(0x80000000)
+	v22 := uint32(0x3c020821)
+	v23 := lane.Float(v22)
+	v24 := uint32(0x3a800000)
+	v25 := lane.Float(v24)
+	v26 := uint32(0xff)
+	v27 := uint32(0x3d4ccccd)
+	v28 := lane.Float(v27)
+	v29 := uint32(0x3f7851ec)
+	v30 := lane.Float(v29)
+	v31 := uint32(0x3c800000)
+	v32 := lane.Float(v31)
+	v33 := uint32(0x3cf5c28f)
+	v34 := lane.Float(v33)
+	v35 := price
+	v36 := smoothPrice
+	v37 := uint32(0x34000000)
+	v38 := lane.Float(v37)
+	v39 := uint32(0x40e00000)
+	v40 := lane.Float(v39)
+	v41 := uint32(0xffffff03)
+	v42 := uint32(0x3f808000)
+	v43 := lane.Float(v42)
+	v44 := uint32(0xbeff0000)
+	v45 := lane.Float(v44)
+	v46 := uint32(0x7fffffff)
+	v47 := v2
+	for v47 < v1 {
+		v48 := (v0 + v47) * 4
+		v49 := v47 * 64
+		v50 := lane.Load32(texels, v49)
+		v51 := lane.Load32(texels, v49+4)
+		v52 := lane.Load32(texels, v49+8)
+		v53 := lane.Load32(texels, v49+12)
+		v54 := lane.Load32(texels, v49+16)
+		v55 := lane.Load32(texels, v49+20)
+		v56 := lane.Load32(texels, v49+24)
+		v57 := lane.Load32(texels, v49+28)
+		v58 := lane.Load32(texels, v49+32)
+		v59 := lane.Load32(texels, v49+36)
+		v60 := lane.Load32(texels, v49+40)
+		v61 := lane.Load32(texels, v49+44)
+		v62 := lane.Load32(texels, v49+48)
+		v63 := lane.Load32(texels, v49+52)
+		v64 := lane.Load32(texels, v49+56)
+		v65 := lane.Load32(texels, v49+60)
+		v66 := lane.Load32(decoded, v49)
+		v67 := lane.Load32(decoded, v49+4)
+		v68 := lane.Load32(decoded, v49+8)
+		v69 := lane.Load32(decoded, v49+12)
+		v70 := lane.Load32(decoded, v49+16)
+		v71 := lane.Load32(decoded, v49+20)
+		v72 := lane.Load32(decoded, v49+24)
+		v73 := lane.Load32(decoded, v49+28)
+		v74 := lane.Load32(decoded, v49+32)
+		v75 := lane.Load32(decoded, v49+36)
+		v76 := lane.Load32(decoded, v49+40)
+		v77 := lane.Load32(decoded, v49+44)
+		v78 := lane.Load32(decoded, v49+48)
+		v79 := lane.Load32(decoded, v49+52)
+		v80 := lane.Load32(decoded, v49+56)
+		v81 := lane.Load32(decoded, v49+60)
+		lane.Store32(array1[:], 0, v50)
+		lane.Store32(array1[:], 4, v51)
+		lane.Store32(array1[:], 8, v52)
+		lane.Store32(array1[:], 12, v53)
+		lane.Store32(array1[:], 16, v54)
+		lane.Store32(array1[:], 20, v55)
+		lane.Store32(array1[:], 24, v56)
+		lane.Store32(array1[:], 28, v57)
+		lane.Store32(array1[:], 32, v58)
+		lane.Store32(array1[:], 36, v59)
+		lane.Store32(array1[:], 40, v60)
+		lane.Store32(array1[:], 44, v61)
+		lane.Store32(array1[:], 48, v62)
+		lane.Store32(array1[:], 52, v63)
+		lane.Store32(array1[:], 56, v64)
+		lane.Store32(array1[:], 60, v65)
+		lane.Store32(array1[:], 64, v66)
+		lane.Store32(array1[:], 68, v67)
+		lane.Store32(array1[:], 72, v68)
+		lane.Store32(array1[:], 76, v69)
+		lane.Store32(array1[:], 80, v70)
+		lane.Store32(array1[:], 84, v71)
+		lane.Store32(array1[:], 88, v72)
+		lane.Store32(array1[:], 92, v73)
+		lane.Store32(array1[:], 96, v74)
+		lane.Store32(array1[:], 100, v75)
+		lane.Store32(array1[:], 104, v76)
+		lane.Store32(array1[:], 108, v77)
+		lane.Store32(array1[:], 112, v78)
+		lane.Store32(array1[:], 116, v79)
+		lane.Store32(array1[:], 120, v80)
+		lane.Store32(array1[:], 124, v81)
+		v82 := v5
+		v83 := v5
+		v84 := v5
+		v85 := v5
+		v86 := v5
+		v87 := v5
+		v88 := v5
+		v89 := v5
+		v90 := v5
+		v91 := v5
+		v92 := v5
+		v93 := v5
+		v94 := v5
+		v95 := v5
+		v96 := v5
+		v97 := v2
+		for v97 < 16 {
+			v98 := v97 * 4
+			v99 := lane.Load32(array1[:], v98)
+			v100 := float32(int32(v99 >> 0 & 0xff))
+			v101 := float32(int32(v99 >> 8 & 0xff))
+			v102 := float32(int32(v99 >> 16 & 0xff))
+			v103 := float32(int32(v99 >> 24 & 0xff))
+			v104 := v48 + (v97 * 256)
+			lane.Store32(blocks, v104+3264, lane.Bits(v100))
+			lane.Store32(blocks, v104+3328, lane.Bits(v101))
+			lane.Store32(blocks, v104+3392, lane.Bits(v102))
+			lane.Store32(blocks, v104+3456, lane.Bits(v103))
+			v105 := v82 + v100
+			v106 := v83 + v101
+			v107 := v84 + v102
+			v108 := v85 + v103
+			v109 := v86 + float32(v100*v100)
+			v110 := v87 + float32(v100*v101)
+			v111 := v88 + float32(v100*v102)
+			v112 := v89 + float32(v100*v103)
+			v113 := v90 + float32(v101*v101)
+			v114 := v91 + float32(v101*v102)
+			v115 := v92 + float32(v101*v103)
+			v116 := v93 + float32(v102*v102)
+			v117 := v94 + float32(v102*v103)
+			v118 := v95 + float32(v103*v103)
+			v119 := lane.Load32(array1[:], v98+64)
+			v120 := float32(int32(v119>>0&0xff)) - v100
+			v121 := float32(int32(v119>>8&0xff)) - v101
+			v122 := float32(int32(v119>>16&0xff)) - v102
+			v123 := float32(int32(v119>>24&0xff)) - v103
+			v124 := lane.MulAdd(v123, v123, lane.MulAdd(v122, v122, lane.MulAdd(v121, v121, float32(v120*v120))))
+			v125 := v96 + v124
+			lane.Store32(blocks, (v48+(v97*64))+2240, v6^(v10^v6)&(lane.Mask(v103 == v5)|lane.Mask(v103 == v9)))
+			v126 := v97 + 1
+			v82 = v105
+			v83 = v106
+			v84 = v107
+			v85 = v108
+			v86 = v109
+			v87 = v110
+			v88 = v111
+			v89 = v112
+			v90 = v113
+			v91 = v114
+			v92 = v115
+			v93 = v116
+			v94 = v117
+			v95 = v118
+			v96 = v125
+			v97 = v126
+		}
+		v127 := float32(v12 * v82)
+		v128 := float32(v12 * v83)
+		v129 := float32(v12 * v84)
+		v130 := float32(v12 * v85)
+		v131 := lane.MulAdd(-v127, v82, v86)
+		v132 := lane.MulAdd(-v127, v83, v87)
+		v133 := lane.MulAdd(-v127, v84, v88)
+		v134 := lane.MulAdd(-v127, v85, v89)
+		v135 := lane.MulAdd(-v128, v83, v90)
+		v136 := lane.MulAdd(-v128, v84, v91)
+		v137 := lane.MulAdd(-v128, v85, v92)
+		v138 := lane.MulAdd(-v129, v84, v93)
+		v139 := lane.MulAdd(-v129, v85, v94)
+		v140 := lane.MulAdd(-v130, v85, v95)
+		v141 := v131 + v135
+		v142 := v141 + (v138 + v140)
+		v143 := lane.Mask(v135 > v131)
+		v144 := lane.Bits(v132)
+		v145 := lane.Bits(v131)
+		v146 := v145 ^ (v144^v145)&v143
+		v147 := v144 ^ (lane.Bits(v135)^v144)&v143
+		v148 := lane.Bits(v136)
+		v149 := lane.Bits(v133)
+		v150 := v149 ^ (v148^v149)&v143
+		v151 := lane.Bits(v137)
+		v152 := lane.Bits(v134)
+		v153 := v152 ^ (v151^v152)&v143
+		v154 := lane.Max(v131, v135)
+		v155 := lane.Mask(v138 > v154)
+		v156 := v146 ^ (v149^v146)&v155
+		v157 := v147 ^ (v148^v147)&v155
+		v158 := v150 ^ (lane.Bits(v138)^v150)&v155
+		v159 := lane.Bits(v139)
+		v160 := v153 ^ (v159^v153)&v155
+		v161 := lane.Mask(v140 > lane.Max(v154, v138))
+		v162 := float32(v7 / lane.Max((v141+v138)+v140, v16))
+		v163 := float32(v162 * lane.Float(v156^(v152^v156)&v161))
+		v164 := float32(v162 * lane.Float(v157^(v151^v157)&v161))
+		v165 := float32(v162 * lane.Float(v158^(v159^v158)&v161))
+		v166 := float32(v162 * lane.Float(v160^(lane.Bits(v140)^v160)&v161))
+		v167 := lane.MulAdd(v166, v134, lane.MulAdd(v165, v133, lane.MulAdd(v164, v132, float32(v163*v131))))
+		v168 := lane.MulAdd(v166, v137, lane.MulAdd(v165, v136, lane.MulAdd(v164, v135, float32(v163*v132))))
+		v169 := lane.MulAdd(v166, v139, lane.MulAdd(v165, v138, lane.MulAdd(v164, v136, float32(v163*v133))))
+		v170 := lane.MulAdd(v166, v140, lane.MulAdd(v165, v139, lane.MulAdd(v164, v137, float32(v163*v134))))
+		v171 := float32(v162 * v167)
+		v172 := float32(v162 * v168)
+		v173 := float32(v162 * v169)
+		v174 := float32(v162 * v170)
+		v175 := lane.MulAdd(v174, v134, lane.MulAdd(v173, v133, lane.MulAdd(v172, v132, float32(v171*v131))))
+		v176 := lane.MulAdd(v174, v137, lane.MulAdd(v173, v136, lane.MulAdd(v172, v135, float32(v171*v132))))
+		v177 := lane.MulAdd(v174, v139, lane.MulAdd(v173, v138, lane.MulAdd(v172, v136, float32(v171*v133))))
+		v178 := lane.MulAdd(v174, v140, lane.MulAdd(v173, v139, lane.MulAdd(v172, v137, float32(v171*v134))))
+		v179 := float32(v162 * v175)
+		v180 := float32(v162 * v176)
+		v181 := float32(v162 * v177)
+		v182 := float32(v162 * v178)
+		v183 := lane.MulAdd(v182, v134, lane.MulAdd(v181, v133, lane.MulAdd(v180, v132, float32(v179*v131))))
+		v184 := lane.MulAdd(v182, v137, lane.MulAdd(v181, v136, lane.MulAdd(v180, v135, float32(v179*v132))))
+		v185 := lane.MulAdd(v182, v139, lane.MulAdd(v181, v138, lane.MulAdd(v180, v136, float32(v179*v133))))
+		v186 := lane.MulAdd(v182, v140, lane.MulAdd(v181, v139, lane.MulAdd(v180, v137, float32(v179*v134))))
+		v187 := float32(v162 * v183)
+		v188 := float32(v162 * v184)
+		v189 := float32(v162 * v185)
+		v190 := float32(v162 * v186)
+		v191 := lane.MulAdd(v190, v190, lane.MulAdd(v189, v189, lane.MulAdd(v188, v188, float32(v187*v187))))
+		v192 := float32(v7 / lane.Sqrt(lane.Max(v191, v18)))
+		lane.Store32(blocks, v48+640, lane.Bits(v96))
+		lane.Store32(blocks, v48+768, lane.Bits(v142))
+		lane.Store32(blocks, v48+1472, lane.Bits(v127))
+		lane.Store32(blocks, v48+1536, lane.Bits(v128))
+		lane.Store32(blocks, v48+1600, lane.Bits(v129))
+		lane.Store32(blocks, v48+1664, lane.Bits(v130))
+		lane.Store32(blocks, v48+1728, lane.Bits(float32(v192*v187)))
+		lane.Store32(blocks, v48+1792, lane.Bits(float32(v192*v188)))
+		lane.Store32(blocks, v48+1856, lane.Bits(float32(v192*v189)))
+		lane.Store32(blocks, v48+1920, lane.Bits(float32(v192*v190)))
+		v193 := lane.Load32(blocks, v48+1472)
+		v194 := lane.Load32(blocks, v48+1536)
+		v195 := lane.Load32(blocks, v48+1600)
+		v196 := lane.Load32(blocks, v48+1664)
+		v197 := lane.Float(v193)
+		v198 := lane.Float(v194)
+		v199 := lane.Float(v195)
+		v200 := lane.Float(v196)
+		v201 := lane.Load32(blocks, v48+1728)
+		v202 := lane.Load32(blocks, v48+1792)
+		v203 := lane.Load32(blocks, v48+1856)
+		v204 := lane.Load32(blocks, v48+1920)
+		v205 := lane.Float(v201)
+		v206 := lane.Float(v202)
+		v207 := lane.Float(v203)
+		v208 := lane.Float(v204)
+		v209 := v5
+		v210 := v5
+		v211 := v5
+		v212 := v5
+		v213 := v5
+		v214 := v2
+		for v214 < 4 {
+			v215 := v48 + (v214 * 1024)
+			v216 := lane.Load32(blocks, v215+3264)
+			v217 := lane.Load32(blocks, v215+3328)
+			v218 := lane.Load32(blocks, v215+3392)
+			v219 := lane.Load32(blocks, v215+3456)
+			v220 := lane.MulAdd(lane.Float(v217)-v198, v206, float32((lane.Float(v216)-v197)*v205))
+			v221 := lane.MulAdd(lane.Float(v219)-v200, v208, lane.MulAdd(lane.Float(v218)-v199, v207, v220))
+			v222 := lane.Load32(blocks, v215+3520)
+			v223 := lane.Load32(blocks, v215+3584)
+			v224 := lane.Load32(blocks, v215+3648)
+			v225 := lane.Load32(blocks, v215+3712)
+			v226 := lane.MulAdd(lane.Float(v223)-v198, v206, float32((lane.Float(v222)-v197)*v205))
+			v227 := lane.MulAdd(lane.Float(v225)-v200, v208, lane.MulAdd(lane.Float(v224)-v199, v207, v226))
+			v228 := lane.Load32(blocks, v215+3776)
+			v229 := lane.Load32(blocks, v215+3840)
+			v230 := lane.Load32(blocks, v215+3904)
+			v231 := lane.Load32(blocks, v215+3968)
+			v232 := lane.MulAdd(lane.Float(v229)-v198, v206, float32((lane.Float(v228)-v197)*v205))
+			v233 := lane.MulAdd(lane.Float(v231)-v200, v208, lane.MulAdd(lane.Float(v230)-v199, v207, v232))
+			v234 := lane.Load32(blocks, v215+4032)
+			v235 := lane.Load32(blocks, v215+4096)
+			v236 := lane.Load32(blocks, v215+4160)
+			v237 := lane.Load32(blocks, v215+4224)
+			v238 := lane.MulAdd(lane.Float(v235)-v198, v206, float32((lane.Float(v234)-v197)*v205))
+			v239 := lane.MulAdd(lane.Float(v237)-v200, v208, lane.MulAdd(lane.Float(v236)-v199, v207, v238))
+			v240 := lane.Min(lane.Min(lane.Min(v221, v227), lane.Min(v233, v239)), v209)
+			v241 := lane.Max(lane.Max(lane.Max(v221, v227), lane.Max(v233, v239)), v210)
+			v242 := lane.MulAdd(v239, v239, lane.MulAdd(v233, v233, lane.MulAdd(v227, v227, float32(v221*v221))))
+			v243 := v242 + v211
+			v244 := lane.MulAdd(v239, v20, lane.MulAdd(v233, v14, float32(v227*v7))) + v212
+			v245 := lane.MulAdd((v221+v227)+(v233+v239), float32(int32(uint32(v214))), v213)
+			v246 := v214 + 1
+			v209 = v240
+			v210 = v241
+			v211 = v243
+			v212 = v244
+			v213 = v245
+			v214 = v246
+		}
+		v247 := lane.Bits(v209)
+		v248 := lane.MulAdd(lane.Max(v210, lane.Float(v247^v21)), v23, v25)
+		v249 := float32(v7 / v248)
+		v250 := v5
+		v251 := v2
+		for v251 < 4 {
+			v252 := v48 + (v251 * 1024)
+			v253 := lane.Load32(blocks, v252+3264)
+			v254 := lane.Load32(blocks, v252+3328)
+			v255 := lane.Load32(blocks, v252+3392)
+			v256 := lane.Load32(blocks, v252+3456)
+			v257 := lane.MulAdd(lane.Float(v254)-v198, v206, float32((lane.Float(v253)-v197)*v205))
+			v258 := lane.MulAdd(lane.Float(v256)-v200, v208, lane.MulAdd(lane.Float(v255)-v199, v207, v257))
+			v259 := lane.MulAdd(v258, v249, v250)
+			v260 := lane.Load32(blocks, v252+3520)
+			v261 := lane.Load32(blocks, v252+3584)
+			v262 := lane.Load32(blocks, v252+3648)
+			v263 := lane.Load32(blocks, v252+3712)
+			v264 := lane.MulAdd(lane.Float(v261)-v198, v206, float32((lane.Float(v260)-v197)*v205))
+			v265 := lane.MulAdd(lane.Float(v263)-v200, v208, lane.MulAdd(lane.Float(v262)-v199, v207, v264))
+			v266 := lane.MulAdd(v265, v249, v259-lane.RoundToEven(v259))
+			v267 := lane.Load32(blocks, v252+3776)
+			v268 := lane.Load32(blocks, v252+3840)
+			v269 := lane.Load32(blocks, v252+3904)
+			v270 := lane.Load32(blocks, v252+3968)
+			v271 := lane.MulAdd(lane.Float(v268)-v198, v206, float32((lane.Float(v267)-v197)*v205))
+			v272 := lane.MulAdd(lane.Float(v270)-v200, v208, lane.MulAdd(lane.Float(v269)-v199, v207, v271))
+			v273 := lane.MulAdd(v272, v249, v266-lane.RoundToEven(v266))
+			v274 := lane.Load32(blocks, v252+4032)
+			v275 := lane.Load32(blocks, v252+4096)
+			v276 := lane.Load32(blocks, v252+4160)
+			v277 := lane.Load32(blocks, v252+4224)
+			v278 := lane.MulAdd(lane.Float(v275)-v198, v206, float32((lane.Float(v274)-v197)*v205))
+			v279 := lane.MulAdd(lane.Float(v277)-v200, v208, lane.MulAdd(lane.Float(v276)-v199, v207, v278))
+			v280 := lane.MulAdd(v279, v249, v273-lane.RoundToEven(v273))
+			v281 := v280 - lane.RoundToEven(v280)
+			v282 := ((lane.RoundToInt32(v259) & v26) | ((lane.RoundToInt32(v266) & v26) << 8)) | ((lane.RoundToInt32(v273) & v26) << 16)
+			lane.Store32(blocks, (v48+(v251*64))+1216, v282|((lane.RoundToInt32(v280)&v26)<<24))
+			v283 := v251 + 1
+			v250 = v281
+			v251 = v283
+		}
+		lane.Store32(blocks, v48+832, lane.Bits(v211))
+		lane.Store32(blocks, v48+896, v247)
+		lane.Store32(blocks, v48+960, lane.Bits(v210))
+		v284 := lane.Load32(blocks, v48+3264)
+		v285 := lane.Load32(blocks, v48+3328)
+		v286 := lane.Load32(blocks, v48+3392)
+		v287 := lane.Load32(blocks, v48+3456)
+		v288 := lane.MulAdd(lane.Float(v285)-v198, v206, float32((lane.Float(v284)-v197)*v205))
+		v289 := lane.MulAdd(lane.Float(v287)-v200, v208, lane.MulAdd(lane.Float(v286)-v199, v207, v288))
+		lane.Store32(blocks, v48+1024, lane.Bits(v289))
+		lane.Store32(blocks, v48+1088, lane.Bits(v248))
+		v290 := v248 + v248
+		lane.Store32(blocks, v48+1984, lane.Bits(float32(v290*v205)))
+		lane.Store32(blocks, v48+2048, lane.Bits(float32(v290*v206)))
+		lane.Store32(blocks, v48+2112, lane.Bits(float32(v290*v207)))
+		lane.Store32(blocks, v48+2176, lane.Bits(float32(v290*v208)))
+		v291 := lane.MulAdd(-float32(lane.MulAdd(v213, v213, float32(v212*v212))*v28), v30, v142)
+		v292 := float32(lane.MulAdd(lane.Max(v291, v5), v32, v34) * v36)
+		v293 := float32(float32(v35*v292) / (v35 + v292))
+		lane.Store32(blocks, v48+704, lane.Bits(v293))
+		lane.Store32(blocks, v48+1152, lane.Bits(float32(v293*v38)))
+		v294 := lane.Load32(blocks, v48+1472)
+		v295 := lane.Load32(blocks, v48+1536)
+		v296 := lane.Load32(blocks, v48+1600)
+		v297 := lane.Load32(blocks, v48+1664)
+		v298 := lane.Load32(blocks, v48+1728)
+		v299 := lane.Load32(blocks, v48+1792)
+		v300 := lane.Load32(blocks, v48+1856)
+		v301 := lane.Load32(blocks, v48+1920)
+		v302 := lane.Float(v298)
+		v303 := lane.Float(v299)
+		v304 := lane.Float(v300)
+		v305 := lane.Float(v301)
+		v306 := lane.Load32(blocks, v48+896)
+		v307 := lane.Load32(blocks, v48+960)
+		v308 := lane.Load32(blocks, v48+1024)
+		v309 := lane.Mask(float32(lane.Float(v308)*v14) > (lane.Float(v306) + lane.Float(v307)))
+		v310 := lane.Float(v306 ^ (v307^v306)&v309)
+		v311 := lane.Float(v307^(v306^v307)&v309) - v310
+		v312 := float32(v311 * v302)
+		v313 := float32(v311 * v303)
+		v314 := float32(v311 * v304)
+		v315 := float32(v311 * v305)
+		v316 := lane.MulAdd(v315, v315, lane.MulAdd(v314, v314, lane.MulAdd(v313, v313, float32(v312*v312))))
+		v317 := float32(v40 / lane.Max(v316, v25))
+		v318 := float32(v317 * v312)
+		v319 := float32(v317 * v313)
+		v320 := float32(v317 * v314)
+		v321 := float32(v317 * v315)
+		v322 := lane.MulAdd(lane.MulAdd(v303, v310, lane.Float(v295)), v319, float32(lane.MulAdd(v302, v310, lane.Float(v294))*v318))
+		v323 := lane.MulAdd(lane.MulAdd(v305, v310, lane.Float(v297)), v321, lane.MulAdd(lane.MulAdd(v304, v310, lane.Float(v296)), v320, v322))
+		v324 := v2
+		for v324 < 4 {
+			v325 := v48 + (v324 * 1024)
+			v326 := lane.Load32(blocks, v325+3264)
+			v327 := lane.Load32(blocks, v325+3328)
+			v328 := lane.Load32(blocks, v325+3392)
+			v329 := lane.Load32(blocks, v325+3456)
+			v330 := lane.MulAdd(lane.Float(v328), v320, lane.MulAdd(lane.Float(v327), v319, float32(lane.Float(v326)*v318)))
+			v331 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v329), v321, v330)-v323, v5), v40))
+			v332 := lane.Load32(blocks, v325+3520)
+			v333 := lane.Load32(blocks, v325+3584)
+			v334 := lane.Load32(blocks, v325+3648)
+			v335 := lane.Load32(blocks, v325+3712)
+			v336 := lane.MulAdd(lane.Float(v334), v320, lane.MulAdd(lane.Float(v333), v319, float32(lane.Float(v332)*v318)))
+			v337 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v335), v321, v336)-v323, v5), v40))
+			v338 := lane.Load32(blocks, v325+3776)
+			v339 := lane.Load32(blocks, v325+3840)
+			v340 := lane.Load32(blocks, v325+3904)
+			v341 := lane.Load32(blocks, v325+3968)
+			v342 := lane.MulAdd(lane.Float(v340), v320, lane.MulAdd(lane.Float(v339), v319, float32(lane.Float(v338)*v318)))
+			v343 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v341), v321, v342)-v323, v5), v40))
+			v344 := lane.Load32(blocks, v325+4032)
+			v345 := lane.Load32(blocks, v325+4096)
+			v346 := lane.Load32(blocks, v325+4160)
+			v347 := lane.Load32(blocks, v325+4224)
+			v348 := lane.MulAdd(lane.Float(v346), v320, lane.MulAdd(lane.Float(v345), v319, float32(lane.Float(v344)*v318)))
+			v349 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v347), v321, v348)-v323, v5), v40))
+			lane.Store32(array0[:], v324*4, ((v331|(v337<<8))|(v343<<16))|(v349<<24))
+			v350 := v324 + 1
+			v324 = v350
+		}
+		v351 := v5
+		v352 := v5
+		v353 := v5
+		v354 := v5
+		v355 := v5
+		v356 := v5
+		v357 := v2
+		for v357 < 4 {
+			v358 := v357 * 4
+			v359 := lane.Load32(array0[:], v358)
+			v360 := lane.Float(rdoTable3[(v359>>0&0xff)&7])
+			v361 := v48 + (v357 * 1024)
+			v362 := lane.Load32(blocks, v361+3264)
+			v363 := lane.Load32(blocks, v361+3328)
+			v364 := lane.Load32(blocks, v361+3392)
+			v365 := lane.Load32(blocks, v361+3456)
+			v366 := lane.Load32(array0[:], v358)
+			v367 := lane.Float(rdoTable3[(v366>>8&0xff)&7])
+			v368 := lane.Load32(blocks, v361+3520)
+			v369 := lane.Load32(blocks, v361+3584)
+			v370 := lane.Load32(blocks, v361+3648)
+			v371 := lane.Load32(blocks, v361+3712)
+			v372 := lane.Load32(array0[:], v358)
+			v373 := lane.Float(rdoTable3[(v372>>16&0xff)&7])
+			v374 := lane.Load32(blocks, v361+3776)
+			v375 := lane.Load32(blocks, v361+3840)
+			v376 := lane.Load32(blocks, v361+3904)
+			v377 := lane.Load32(blocks, v361+3968)
+			v378 := lane.MulAdd(lane.Float(v374), v373, lane.MulAdd(lane.Float(v368), v367, lane.MulAdd(lane.Float(v362), v360, v353)))
+			v379 := lane.MulAdd(lane.Float(v375), v373, lane.MulAdd(lane.Float(v369), v367, lane.MulAdd(lane.Float(v363), v360, v354)))
+			v380 := lane.MulAdd(lane.Float(v376), v373, lane.MulAdd(lane.Float(v370), v367, lane.MulAdd(lane.Float(v364), v360, v355)))
+			v381 := lane.MulAdd(lane.Float(v377), v373, lane.MulAdd(lane.Float(v371), v367, lane.MulAdd(lane.Float(v365), v360, v356)))
+			v382 := lane.Load32(array0[:], v358)
+			v383 := lane.Float(rdoTable3[(v382>>24&0xff)&7])
+			v384 := lane.Load32(blocks, v361+4032)
+			v385 := lane.Load32(blocks, v361+4096)
+			v386 := lane.Load32(blocks, v361+4160)
+			v387 := lane.Load32(blocks, v361+4224)
+			v388 := lane.MulAdd(v7, v383, lane.MulAdd(v7, v373, lane.MulAdd(v7, v367, lane.MulAdd(v7, v360, v351))))
+			v389 := lane.MulAdd(v383, v383, lane.MulAdd(v373, v373, lane.MulAdd(v367, v367, lane.MulAdd(v360, v360, v352))))
+			v390 := lane.MulAdd(lane.Float(v384), v383, v378)
+			v391 := lane.MulAdd(lane.Float(v385), v383, v379)
+			v392 := lane.MulAdd(lane.Float(v386), v383, v380)
+			v393 := lane.MulAdd(lane.Float(v387), v383, v381)
+			v394 := v357 + 1
+			v351 = v388
+			v352 = v389
+			v353 = v390
+			v354 = v391
+			v355 = v392
+			v356 = v393
+			v357 = v394
+		}
+		v395 := lane.Load32(blocks, v48+1472)
+		v396 := lane.Load32(blocks, v48+1536)
+		v397 := lane.Load32(blocks, v48+1600)
+		v398 := lane.Load32(blocks, v48+1664)
+		v399 := lane.Float(v395)
+		v400 := lane.Float(v396)
+		v401 := lane.Float(v397)
+		v402 := lane.Float(v398)
+		v403 := float32(v351 * v12)
+		v404 := lane.MulAdd(-v403, v351, v352)
+		v405 := lane.Float(lane.Bits(float32(v7/v404)) & lane.Mask(v404 > v25))
+		v406 := lane.Float(lane.Bits(v403) ^ v21)
+		v407 := lane.Max(lane.MulAdd(float32(v405*(v353-float32(v351*v399))), v406, v399), v5)
+		v408 := lane.Min(v407, v9)
+		v409 := lane.Max(lane.MulAdd(float32(v405*(v354-float32(v351*v400))), v406, v400), v5)
+		v410 := lane.Min(v409, v9)
+		v411 := lane.Max(lane.MulAdd(float32(v405*(v355-float32(v351*v401))), v406, v401), v5)
+		v412 := lane.Min(v411, v9)
+		v413 := lane.Max(lane.MulAdd(float32(v405*(v356-float32(v351*v402))), v406, v402), v5)
+		v414 := lane.Min(v413, v9)
+		v415 := (rdoTable2[lane.ToInt32(v408+v408)&511]) | ((rdoTable2[lane.ToInt32(v410+v410)&511]) << 8)
+		v416 := (v415 | ((rdoTable2[lane.ToInt32(v412+v412)&511]) << 16)) | ((rdoTable2[lane.ToInt32(v414+v414)&511]) << 24)
+		v417 := float32(int32(v416 >> 0 & 0xff))
+		v418 := float32(int32(v416 >> 8 & 0xff))
+		v419 := float32(int32(v416 >> 16 & 0xff))
+		v420 := float32(int32(v416 >> 24 & 0xff))
+		v421 := float32(v7 / lane.Max(v352, v25))
+		v422 := lane.Min(lane.Max(v417+float32(v421*(v353-float32(v351*v417))), v5), v9)
+		v423 := lane.Min(lane.Max(v418+float32(v421*(v354-float32(v351*v418))), v5), v9)
+		v424 := lane.Min(lane.Max(v419+float32(v421*(v355-float32(v351*v419))), v5), v9)
+		v425 := lane.Min(lane.Max(v420+float32(v421*(v356-float32(v351*v420))), v5), v9)
+		v426 := (rdoTable2[lane.ToInt32(v422+v422)&511]) | ((rdoTable2[lane.ToInt32(v423+v423)&511]) << 8)
+		v427 := (v426 | ((rdoTable2[lane.ToInt32(v424+v424)&511]) << 16)) | ((rdoTable2[lane.ToInt32(v425+v425)&511]) << 24)
+		v428 := float32(int32(v427>>0&0xff)) - v417
+		v429 := float32(int32(v427>>8&0xff)) - v418
+		v430 := float32(int32(v427>>16&0xff)) - v419
+		v431 := float32(int32(v427>>24&0xff)) - v420
+		v432 := lane.MulAdd(v431, v431, lane.MulAdd(v430, v430, lane.MulAdd(v429, v429, float32(v428*v428))))
+		v433 := float32(v40 / lane.Max(v432, v25))
+		v434 := float32(v433 * v428)
+		v435 := float32(v433 * v429)
+		v436 := float32(v433 * v430)
+		v437 := float32(v433 * v431)
+		v438 := lane.MulAdd(v420, v437, lane.MulAdd(v419, v436, lane.MulAdd(v418, v435, float32(v417*v434))))
+		v439 := v2
+		for v439 < 4 {
+			v440 := v48 + (v439 * 1024)
+			v441 := lane.Load32(blocks, v440+3264)
+			v442 := lane.Load32(blocks, v440+3328)
+			v443 := lane.Load32(blocks, v440+3392)
+			v444 := lane.Load32(blocks, v440+3456)
+			v445 := lane.MulAdd(lane.Float(v443), v436, lane.MulAdd(lane.Float(v442), v435, float32(lane.Float(v441)*v434)))
+			v446 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v444), v437, v445)-v438, v5), v40))
+			v447 := lane.Load32(blocks, v440+3520)
+			v448 := lane.Load32(blocks, v440+3584)
+			v449 := lane.Load32(blocks, v440+3648)
+			v450 := lane.Load32(blocks, v440+3712)
+			v451 := lane.MulAdd(lane.Float(v449), v436, lane.MulAdd(lane.Float(v448), v435, float32(lane.Float(v447)*v434)))
+			v452 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v450), v437, v451)-v438, v5), v40))
+			v453 := lane.Load32(blocks, v440+3776)
+			v454 := lane.Load32(blocks, v440+3840)
+			v455 := lane.Load32(blocks, v440+3904)
+			v456 := lane.Load32(blocks, v440+3968)
+			v457 := lane.MulAdd(lane.Float(v455), v436, lane.MulAdd(lane.Float(v454), v435, float32(lane.Float(v453)*v434)))
+			v458 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v456), v437, v457)-v438, v5), v40))
+			v459 := lane.Load32(blocks, v440+4032)
+			v460 := lane.Load32(blocks, v440+4096)
+			v461 := lane.Load32(blocks, v440+4160)
+			v462 := lane.Load32(blocks, v440+4224)
+			v463 := lane.MulAdd(lane.Float(v461), v436, lane.MulAdd(lane.Float(v460), v435, float32(lane.Float(v459)*v434)))
+			v464 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v462), v437, v463)-v438, v5), v40))
+			lane.Store32(array0[:], v439*4, ((v446|(v452<<8))|(v458<<16))|(v464<<24))
+			v465 := v439 + 1
+			v439 = v465
+		}
+		v466 := lane.Load32(array0[:], 0)
+		lane.Store32(array0[:], 0, lane.Min8(v466, v41))
+		v467 := float32(v43 * v428)
+		v468 := float32(v43 * v429)
+		v469 := float32(v43 * v430)
+		v470 := float32(v43 * v431)
+		v471 := v25 + (v45 + float32(v43*v417))
+		v472 := v25 + (v45 + float32(v43*v418))
+		v473 := v25 + (v45 + float32(v43*v419))
+		v474 := v25 + (v45 + float32(v43*v420))
+		v475 := v5
+		v476 := v2
+		for v476 < 4 {
+			v477 := v476 * 4
+			v478 := lane.Load32(array0[:], v477)
+			v479 := lane.Float(rdoTable3[(v478>>0&0xff)&7])
+			v480 := v48 + (v476 * 1024)
+			v481 := lane.Load32(blocks, v480+3264)
+			v482 := lane.Load32(blocks, v480+3328)
+			v483 := lane.Load32(blocks, v480+3392)
+			v484 := lane.Load32(blocks, v480+3456)
+			v485 := lane.RoundToEven(lane.MulAdd(v467, v479, v471)) - lane.Float(v481)
+			v486 := lane.RoundToEven(lane.MulAdd(v468, v479, v472)) - lane.Float(v482)
+			v487 := lane.RoundToEven(lane.MulAdd(v469, v479, v473)) - lane.Float(v483)
+			v488 := lane.RoundToEven(lane.MulAdd(v470, v479, v474)) - lane.Float(v484)
+			v489 := v48 + (v476 * 256)
+			v490 := lane.Load32(blocks, v489+2240)
+			v491 := lane.MulAdd(v488, float32(v488*lane.Float(v490)), lane.MulAdd(v487, v487, lane.MulAdd(v486, v486, float32(v485*v485))))
+			v492 := lane.Load32(array0[:], v477)
+			v493 := lane.Float(rdoTable3[(v492>>8&0xff)&7])
+			v494 := lane.Load32(blocks, v480+3520)
+			v495 := lane.Load32(blocks, v480+3584)
+			v496 := lane.Load32(blocks, v480+3648)
+			v497 := lane.Load32(blocks, v480+3712)
+			v498 := lane.RoundToEven(lane.MulAdd(v467, v493, v471)) - lane.Float(v494)
+			v499 := lane.RoundToEven(lane.MulAdd(v468, v493, v472)) - lane.Float(v495)
+			v500 := lane.RoundToEven(lane.MulAdd(v469, v493, v473)) - lane.Float(v496)
+			v501 := lane.RoundToEven(lane.MulAdd(v470, v493, v474)) - lane.Float(v497)
+			v502 := lane.Load32(blocks, v489+2304)
+			v503 := lane.MulAdd(v501, float32(v501*lane.Float(v502)), lane.MulAdd(v500, v500, lane.MulAdd(v499, v499, float32(v498*v498))))
+			v504 := lane.Load32(array0[:], v477)
+			v505 := lane.Float(rdoTable3[(v504>>16&0xff)&7])
+			v506 := lane.Load32(blocks, v480+3776)
+			v507 := lane.Load32(blocks, v480+3840)
+			v508 := lane.Load32(blocks, v480+3904)
+			v509 := lane.Load32(blocks, v480+3968)
+			v510 := lane.RoundToEven(lane.MulAdd(v467, v505, v471)) - lane.Float(v506)
+			v511 := lane.RoundToEven(lane.MulAdd(v468, v505, v472)) - lane.Float(v507)
+			v512 := lane.RoundToEven(lane.MulAdd(v469, v505, v473)) - lane.Float(v508)
+			v513 := lane.RoundToEven(lane.MulAdd(v470, v505, v474)) - lane.Float(v509)
+			v514 := lane.Load32(blocks, v489+2368)
+			v515 := lane.MulAdd(v513, float32(v513*lane.Float(v514)), lane.MulAdd(v512, v512, lane.MulAdd(v511, v511, float32(v510*v510))))
+			v516 := lane.Load32(array0[:], v477)
+			v517 := lane.Float(rdoTable3[(v516>>24&0xff)&7])
+			v518 := lane.Load32(blocks, v480+4032)
+			v519 := lane.Load32(blocks, v480+4096)
+			v520 := lane.Load32(blocks, v480+4160)
+			v521 := lane.Load32(blocks, v480+4224)
+			v522 := lane.RoundToEven(lane.MulAdd(v467, v517, v471)) - lane.Float(v518)
+			v523 := lane.RoundToEven(lane.MulAdd(v468, v517, v472)) - lane.Float(v519)
+			v524 := lane.RoundToEven(lane.MulAdd(v469, v517, v473)) - lane.Float(v520)
+			v525 := lane.RoundToEven(lane.MulAdd(v470, v517, v474)) - lane.Float(v521)
+			v526 := lane.Load32(blocks, v489+2432)
+			v527 := lane.MulAdd(v525, float32(v525*lane.Float(v526)), lane.MulAdd(v524, v524, lane.MulAdd(v523, v523, float32(v522*v522))))
+			v528 := v475 + ((v491 + v503) + (v515 + v527))
+			v529 := v476 + 1
+			v475 = v528
+			v476 = v529
+		}
+		lane.Store32(blocks, v48, v416)
+		lane.Store32(blocks, v48+64, v427)
+		v530 := lane.Load32(array0[:], 0)
+		v531 := lane.Load32(array0[:], 4)
+		v532 := lane.Load32(array0[:], 8)
+		v533 := lane.Load32(array0[:], 12)
+		lane.Store32(blocks, v48+192, v530)
+		lane.Store32(blocks, v48+256, v531)
+		lane.Store32(blocks, v48+320, v532)
+		lane.Store32(blocks, v48+384, v533)
+		v534 := lane.Load32(blocks, v48+640)
+		v535 := lane.Float(v534)
+		lane.Store32(blocks, v48+448, lane.Bits(lane.Float(lane.Bits(v475-v535)&v46)+v535))
+		v536 := v47 + 1
+		v47 = v536
+	}
+}
+
+// describeUASTCAlpha is a case of describe.
+func describeUASTCAlpha(entries []int32, n int) {
+	if n <= 0 {
+		return
+	}
+	describeUASTCAlphaRun(0, n, lane.Bytes(entries))
+}
+
+func describeUASTCAlphaPortable(firstLane int, n int, entries []byte) {
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := uint32(0x3e124925)
+	v4 := lane.Float(v3)
+	v5 := uint32(0x1010101)
+	v6 := uint32(0xff00ff)
+	v7 := int16(v5)
+	v8 := int16(v5 >> 16)
+	v9 := (v7 << 8) >> 8
+	v10 := (v8 << 8) >> 8
+	v11 := v7 >> 8
+	v12 := v8 >> 8
+	v13 := uint32(0x10001)
+	v14 := int16(v13)
+	v15 := int16(v13 >> 16)
+	v16 := uint32(0x3d800000)
+	v17 := lane.Float(v16)
+	v18 := uint32(0x3f800000)
+	v19 := lane.Float(v18)
+	v20 := uint32(0x0)
+	v21 := lane.Float(v20)
+	v22 := v2
+	for v22 < v1 {
+		v23 := (v0 + v22) * 4
+		v24 := lane.Load32(entries, v23)
+		v25 := lane.Load32(entries, v23+64)
+		v26 := float32(int32(v24 >> 0 & 0xff))
+		v27 := float32(int32(v24 >> 8 & 0xff))
+		v28 := float32(int32(v24 >> 16 & 0xff))
+		v29 := float32(int32(v24 >> 24 & 0xff))
+		v30 := float32(v4 * (float32(int32(v25>>0&0xff)) - v26))
+		v31 := float32(v4 * (float32(int32(v25>>8&0xff)) - v27))
+		v32 := float32(v4 * (float32(int32(v25>>16&0xff)) - v28))
+		v33 := float32(v4 * (float32(int32(v25>>24&0xff)) - v29))
+		v34 := lane.Load32(entries, v23+192)
+		v35 := lane.Load32(entries, v23+256)
+		v36 := lane.Load32(entries, v23+320)
+		v37 := lane.Load32(entries, v23+384)
+		v38 := v34 & v6
+		v39 := int16(v34)
+		v40 := int16(uint16(v39) >> 8)
+		v41 := int16(v34 >> 16)
+		v42 := int16(uint16(v41) >> 8)
+		v43 := int16(v38)
+		v44 := int16(v38 >> 16)
+		v45 := v35 & v6
+		v46 := int16(v35)
+		v47 := int16(uint16(v46) >> 8)
+		v48 := int16(v35 >> 16)
+		v49 := int16(uint16(v48) >> 8)
+		v50 := int16(v45)
+		v51 := int16(v45 >> 16)
+		v52 := v36 & v6
+		v53 := int16(v36)
+		v54 := int16(uint16(v53) >> 8)
+		v55 := int16(v36 >> 16)
+		v56 := int16(uint16(v55) >> 8)
+		v57 := int16(v52)
+		v58 := int16(v52 >> 16)
+		v59 := v37 & v6
+		v60 := int16(v37)
+		v61 := int16(uint16(v60) >> 8)
+		v62 := int16(v37 >> 16)
+		v63 := int16(uint16(v62) >> 8)
+		v64 := int16(v59)
+		v65 := int16(v59 >> 16)
+		v66 := lane.Saturate16(int32(v43*v9)+int32(v40*v11)) + lane.Saturate16(int32(v50*v9)+int32(v47*v11))
+		v67 := lane.Saturate16(int32(v44*v10)+int32(v42*v12)) + lane.Saturate16(int32(v51*v10)+int32(v49*v12))
+		v68 := lane.Saturate16(int32(v57*v9)+int32(v54*v11)) + lane.Saturate16(int32(v64*v9)+int32(v61*v11))
+		v69 := lane.Saturate16(int32(v58*v10)+int32(v56*v12)) + lane.Saturate16(int32(v65*v10)+int32(v63*v12))
+		v70 := float32(int32(uint32(int32(v66+v68)*int32(v14) + int32(v67+v69)*int32(v15))))
+		v71 := float32(v70 * v17)
+		v72 := lane.Saturate16(int32(v43*((v39<<8)>>8))+int32(v40*(v39>>8))) + lane.Saturate16(int32(v50*((v46<<8)>>8))+int32(v47*(v46>>8)))
+		v73 := lane.Saturate16(int32(v44*((v41<<8)>>8))+int32(v42*(v41>>8))) + lane.Saturate16(int32(v51*((v48<<8)>>8))+int32(v49*(v48>>8)))
+		v74 := lane.Saturate16(int32(v57*((v53<<8)>>8))+int32(v54*(v53>>8))) + lane.Saturate16(int32(v64*((v60<<8)>>8))+int32(v61*(v60>>8)))
+		v75 := lane.Saturate16(int32(v58*((v55<<8)>>8))+int32(v56*(v55>>8))) + lane.Saturate16(int32(v65*((v62<<8)>>8))+int32(v63*(v62>>8)))
+		v76 := float32(int32(uint32(int32(v72+v74)*int32(v14) + int32(v73+v75)*int32(v15))))
+		v77 := lane.MulAdd(-v71, v70, v76)
+		v78 := lane.MulAdd(v33, v33, lane.MulAdd(v32, v32, lane.MulAdd(v31, v31, float32(v30*v30))))
+		lane.Store32(entries, v23+448, lane.Bits(v78))
+		lane.Store32(entries, v23+512, lane.Bits(float32(v19/v78))&lane.Mask(v78 > v21))
+		lane.Store32(entries, v23+576, lane.Bits(v71))
+		lane.Store32(entries, v23+640, lane.Bits(v77))
+		lane.Store32(entries, v23+704, lane.Bits(float32(v19/v77))&lane.Mask(v77 > v21))
+		lane.Store32(entries, v23+768, lane.Bits(float32(v78*v77)))
+		lane.Store32(entries, v23+1344, lane.Bits(lane.MulAdd(v30, v71, v26)))
+		lane.Store32(entries, v23+1408, lane.Bits(lane.MulAdd(v31, v71, v27)))
+		lane.Store32(entries, v23+1472, lane.Bits(lane.MulAdd(v32, v71, v28)))
+		lane.Store32(entries, v23+1536, lane.Bits(lane.MulAdd(v33, v71, v29)))
+		lane.Store32(entries, v23+832, lane.Bits(v26))
+		lane.Store32(entries, v23+896, lane.Bits(v27))
+		lane.Store32(entries, v23+960, lane.Bits(v28))
+		lane.Store32(entries, v23+1024, lane.Bits(v29))
+		lane.Store32(entries, v23+1088, lane.Bits(v30))
+		lane.Store32(entries, v23+1152, lane.Bits(v31))
+		lane.Store32(entries, v23+1216, lane.Bits(v32))
+		lane.Store32(entries, v23+1280, lane.Bits(v33))
+		v79 := v22 + 1
+		v22 = v79
+	}
+}
+
+// oldEndsUASTCAlpha places the texels between an entry's endpoints.
+func oldEndsUASTCAlpha(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
+	if n <= 0 {
+		return
+	}
+	oldEndsUASTCAlphaRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
+}
+
+func oldEndsUASTCAlphaPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
+	var array0 [16]byte
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := rows
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0x0)
+	v8 := lane.Float(v7)
+	v9 := uint32(0x40e00000)
+	v10 := lane.Float(v9)
+	v11 := uint32(0x40000000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3faaaaab)
+	v14 := lane.Float(v13)
+	v15 := uint32(0x41800000)
+	v16 := lane.Float(v15)
+	v17 := uint32(0x40400000)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x3f800000)
+	v20 := uint32(0xff)
+	v21 := uint32(0x1c)
+	v22 := uint32(0x3a800000)
+	v23 := lane.Float(v22)
+	v24 := uint32(0xffffff03)
+	v25 := uint32(0x3f808000)
+	v26 := lane.Float(v25)
+	v27 := uint32(0xbeff0000)
+	v28 := lane.Float(v27)
+	v29 := uint32(0x7fffffff)
+	v30 := v2
+	for v30 < v1 {
+		v31 := v0 + v30
+		v32 := v31 * 4
+		v33 := v6
+		v34 := v2
+		for v34 < v3 {
+			v35 := v32 + (v34 * 1600)
+			v36 := lane.Load32(entries, v35+1088)
+			v37 := lane.Load32(entries, v35+1152)
+			v38 := lane.Load32(entries, v35+1216)
+			v39 := lane.Load32(entries, v35+1280)
+			v40 := lane.Float(v36)
+			v41 := lane.Float(v37)
+			v42 := lane.Float(v38)
+			v43 := lane.Float(v39)
+			v44 := lane.Load32(entries, v35+512)
+			v45 := lane.Float(v44)
+			v46 := lane.Load32(block, 1472)
+			v47 := lane.Load32(block, 1536)
+			v48 := lane.Load32(block, 1600)
+			v49 := lane.Load32(block, 1664)
+			v50 := lane.Load32(entries, v35+832)
+			v51 := lane.Load32(entries, v35+896)
+			v52 := lane.Load32(entries, v35+960)
+			v53 := lane.Load32(entries, v35+1024)
+			v54 := lane.Float(v46) - lane.Float(v50)
+			v55 := lane.Float(v47) - lane.Float(v51)
+			v56 := lane.Float(v48) - lane.Float(v52)
+			v57 := lane.Float(v49) - lane.Float(v53)
+			v58 := lane.MulAdd(v57, v43, lane.MulAdd(v56, v42, lane.MulAdd(v55, v41, float32(v54*v40))))
+			v59 := float32(v58 * v45)
+			v60 := lane.Load32(block, 1728)
+			v61 := lane.Load32(block, 1792)
+			v62 := lane.Load32(block, 1856)
+			v63 := lane.Load32(block, 1920)
+			v64 := lane.MulAdd(lane.Float(v62), v42, lane.MulAdd(lane.Float(v61), v41, float32(lane.Float(v60)*v40)))
+			v65 := float32(lane.MulAdd(lane.Float(v63), v43, v64) * v45)
+			v66 := lane.Load32(block, 832)
+			v67 := float32(float32(v65*v65) * lane.Float(v66))
+			v68 := v59 - lane.RoundToEven(lane.Min(lane.Max(v59, v8), v10))
+			v69 := lane.Load32(block, 896)
+			v70 := lane.MulAdd(lane.Float(v69), v65, v59)
+			v71 := lane.Load32(block, 960)
+			v72 := lane.MulAdd(lane.Float(v71), v65, v59)
+			v73 := v70 - lane.Min(lane.Max(v70, v8), v10)
+			v74 := v72 - lane.Min(lane.Max(v72, v8), v10)
+			v75 := lane.Min(lane.MulAdd(lane.MulAdd(v74, v74, float32(v73*v73)), v12, v14), lane.MulAdd(float32(v68*v68), v16, v67))
+			v76 := lane.Load32(block, 1024)
+			v77 := lane.Max(lane.MulAdd(lane.Float(v76), v65, v59)-v18, v8)
+			v78 := lane.Load32(entries, v35+448)
+			v79 := lane.MulAdd(v57, v57, lane.MulAdd(v56, v56, lane.MulAdd(v55, v55, float32(v54*v54))))
+			v80 := lane.Load32(block, 768)
+			v81 := lane.MulAdd(lane.MulAdd(v77, v77, v75)-lane.MulAdd(float32(v59*v59), v16, v67), lane.Float(v78), lane.MulAdd(v79, v16, lane.Float(v80)))
+			v82 := lane.Load32(entries, v35+128)
+			v83 := lane.Load32(block, 1152)
+			v84 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v82)))-v19)), lane.Float(v83), v81)
+			v85 := uint32(min(int32(v33), int32((lane.Bits(v84)&^v20)|uint32(v34))))
+			v86 := v34 + 1
+			v33 = v85
+			v34 = v86
+		}
+		v87 := v33 & v20
+		v88 := lane.Mask(v4 > lane.Float(v33))
+		lane.Store32(found, v32+512, v6)
+		if v88 != 0 {
+			lane.Store32(found, v32+576, ((v87<<4)+uint32(v31))*v21)
+			v89 := int(int32(lane.Load32(found, v32+576)))
+			v90 := lane.Load32(ramps, v89)
+			v91 := lane.Load32(ramps, v89+4)
+			v92 := float32(int32(v90 >> 0 & 0xff))
+			v93 := float32(int32(v90 >> 8 & 0xff))
+			v94 := float32(int32(v90 >> 16 & 0xff))
+			v95 := float32(int32(v90 >> 24 & 0xff))
+			v96 := float32(int32(v91>>0&0xff)) - v92
+			v97 := float32(int32(v91>>8&0xff)) - v93
+			v98 := float32(int32(v91>>16&0xff)) - v94
+			v99 := float32(int32(v91>>24&0xff)) - v95
+			v100 := lane.MulAdd(v99, v99, lane.MulAdd(v98, v98, lane.MulAdd(v97, v97, float32(v96*v96))))
+			v101 := float32(v10 / lane.Max(v100, v23))
+			v102 := float32(v101 * v96)
+			v103 := float32(v101 * v97)
+			v104 := float32(v101 * v98)
+			v105 := float32(v101 * v99)
+			v106 := lane.MulAdd(v95, v105, lane.MulAdd(v94, v104, lane.MulAdd(v93, v103, float32(v92*v102))))
+			v107 := v2
+			for v107 < 4 {
+				v108 := v107 * 1024
+				v109 := lane.Load32(block, v108+3264)
+				v110 := lane.Load32(block, v108+3328)
+				v111 := lane.Load32(block, v108+3392)
+				v112 := lane.Load32(block, v108+3456)
+				v113 := lane.MulAdd(lane.Float(v111), v104, lane.MulAdd(lane.Float(v110), v103, float32(lane.Float(v109)*v102)))
+				v114 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v112), v105, v113)-v106, v8), v10))
+				v115 := lane.Load32(block, v108+3520)
+				v116 := lane.Load32(block, v108+3584)
+				v117 := lane.Load32(block, v108+3648)
+				v118 := lane.Load32(block, v108+3712)
+				v119 := lane.MulAdd(lane.Float(v117), v104, lane.MulAdd(lane.Float(v116), v103, float32(lane.Float(v115)*v102)))
+				v120 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v118), v105, v119)-v106, v8), v10))
+				v121 := lane.Load32(block, v108+3776)
+				v122 := lane.Load32(block, v108+3840)
+				v123 := lane.Load32(block, v108+3904)
+				v124 := lane.Load32(block, v108+3968)
+				v125 := lane.MulAdd(lane.Float(v123), v104, lane.MulAdd(lane.Float(v122), v103, float32(lane.Float(v121)*v102)))
+				v126 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v124), v105, v125)-v106, v8), v10))
+				v127 := lane.Load32(block, v108+4032)
+				v128 := lane.Load32(block, v108+4096)
+				v129 := lane.Load32(block, v108+4160)
+				v130 := lane.Load32(block, v108+4224)
+				v131 := lane.MulAdd(lane.Float(v129), v104, lane.MulAdd(lane.Float(v128), v103, float32(lane.Float(v127)*v102)))
+				v132 := lane.RoundToInt32(lane.Min(lane.Max(lane.MulAdd(lane.Float(v130), v105, v131)-v106, v8), v10))
+				lane.Store32(array0[:], v107*4, ((v114|(v120<<8))|(v126<<16))|(v132<<24))
+				v133 := v107 + 1
+				v107 = v133
+			}
+			v134 := lane.Load32(array0[:], 0)
+			lane.Store32(array0[:], 0, lane.Min8(v134, v24))
+			v135 := float32(v26 * v96)
+			v136 := float32(v26 * v97)
+			v137 := float32(v26 * v98)
+			v138 := float32(v26 * v99)
+			v139 := v23 + (v28 + float32(v26*v92))
+			v140 := v23 + (v28 + float32(v26*v93))
+			v141 := v23 + (v28 + float32(v26*v94))
+			v142 := v23 + (v28 + float32(v26*v95))
+			v143 := v8
+			v144 := v2
+			for v144 < 4 {
+				v145 := v144 * 4
+				v146 := lane.Load32(array0[:], v145)
+				v147 := lane.Float(rdoTable3[(v146>>0&0xff)&7])
+				v148 := v144 * 1024
+				v149 := lane.Load32(block, v148+3264)
+				v150 := lane.Load32(block, v148+3328)
+				v151 := lane.Load32(block, v148+3392)
+				v152 := lane.Load32(block, v148+3456)
+				v153 := lane.RoundToEven(lane.MulAdd(v135, v147, v139)) - lane.Float(v149)
+				v154 := lane.RoundToEven(lane.MulAdd(v136, v147, v140)) - lane.Float(v150)
+				v155 := lane.RoundToEven(lane.MulAdd(v137, v147, v141)) - lane.Float(v151)
+				v156 := lane.RoundToEven(lane.MulAdd(v138, v147, v142)) - lane.Float(v152)
+				v157 := v144 * 256
+				v158 := lane.Load32(block, v157+2240)
+				v159 := lane.MulAdd(v156, float32(v156*lane.Float(v158)), lane.MulAdd(v155, v155, lane.MulAdd(v154, v154, float32(v153*v153))))
+				v160 := lane.Load32(array0[:], v145)
+				v161 := lane.Float(rdoTable3[(v160>>8&0xff)&7])
+				v162 := lane.Load32(block, v148+3520)
+				v163 := lane.Load32(block, v148+3584)
+				v164 := lane.Load32(block, v148+3648)
+				v165 := lane.Load32(block, v148+3712)
+				v166 := lane.RoundToEven(lane.MulAdd(v135, v161, v139)) - lane.Float(v162)
+				v167 := lane.RoundToEven(lane.MulAdd(v136, v161, v140)) - lane.Float(v163)
+				v168 := lane.RoundToEven(lane.MulAdd(v137, v161, v141)) - lane.Float(v164)
+				v169 := lane.RoundToEven(lane.MulAdd(v138, v161, v142)) - lane.Float(v165)
+				v170 := lane.Load32(block, v157+2304)
+				v171 := lane.MulAdd(v169, float32(v169*lane.Float(v170)), lane.MulAdd(v168, v168, lane.MulAdd(v167, v167, float32(v166*v166))))
+				v172 := lane.Load32(array0[:], v145)
+				v173 := lane.Float(rdoTable3[(v172>>16&0xff)&7])
+				v174 := lane.Load32(block, v148+3776)
+				v175 := lane.Load32(block, v148+3840)
+				v176 := lane.Load32(block, v148+3904)
+				v177 := lane.Load32(block, v148+3968)
+				v178 := lane.RoundToEven(lane.MulAdd(v135, v173, v139)) - lane.Float(v174)
+				v179 := lane.RoundToEven(lane.MulAdd(v136, v173, v140)) - lane.Float(v175)
+				v180 := lane.RoundToEven(lane.MulAdd(v137, v173, v141)) - lane.Float(v176)
+				v181 := lane.RoundToEven(lane.MulAdd(v138, v173, v142)) - lane.Float(v177)
+				v182 := lane.Load32(block, v157+2368)
+				v183 := lane.MulAdd(v181, float32(v181*lane.Float(v182)), lane.MulAdd(v180, v180, lane.MulAdd(v179, v179, float32(v178*v178))))
+				v184 := lane.Load32(array0[:], v145)
+				v185 := lane.Float(rdoTable3[(v184>>24&0xff)&7])
+				v186 := lane.Load32(block, v148+4032)
+				v187 := lane.Load32(block, v148+4096)
+				v188 := lane.Load32(block, v148+4160)
+				v189 := lane.Load32(block, v148+4224)
+				v190 := lane.RoundToEven(lane.MulAdd(v135, v185, v139)) - lane.Float(v186)
+				v191 := lane.RoundToEven(lane.MulAdd(v136, v185, v140)) - lane.Float(v187)
+				v192 := lane.RoundToEven(lane.MulAdd(v137, v185, v141)) - lane.Float(v188)
+				v193 := lane.RoundToEven(lane.MulAdd(v138, v185, v142)) - lane.Float(v189)
+				v194 := lane.Load32(block, v157+2432)
+				v195 := lane.MulAdd(v193, float32(v193*lane.Float(v194)), lane.MulAdd(v192, v192, lane.MulAdd(v191, v191, float32(v190*v190))))
+				v196 := v143 + ((v159 + v171) + (v183 + v195))
+				v197 := v144 + 1
+				v143 = v196
+				v144 = v197
+			}
+			lane.Store32(found, v32, v90)
+			lane.Store32(found, v32+64, v91)
+			v198 := lane.Load32(array0[:], 0)
+			v199 := lane.Load32(array0[:], 4)
+			v200 := lane.Load32(array0[:], 8)
+			v201 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v32+192, v198)
+			lane.Store32(found, v32+256, v199)
+			lane.Store32(found, v32+320, v200)
+			lane.Store32(found, v32+384, v201)
+			v202 := lane.Load32(block, 640)
+			v203 := lane.Float(v202)
+			v204 := lane.Float(lane.Bits(v143-v203)&v29) + v203
+			lane.Store32(found, v32+448, lane.Bits(v204))
+			v205 := int(int32(lane.Load32(found, v32+576)))
+			v206 := lane.Load32(ramps, v205+8)
+			v207 := lane.Load32(block, 1152)
+			v208 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v206)))-v19)), lane.Float(v207), v204)
+			lane.Store32(found, v32+512, v6^(lane.Bits(v208)^v6)&v88)
+		}
+		v209 := v30 + 1
+		v30 = v209
+	}
+}
+
+// oldPositionsUASTCAlpha fits endpoints to an entry's positions.
+func oldPositionsUASTCAlpha(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
+	if n <= 0 {
+		return
+	}
+	oldPositionsUASTCAlphaRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
+}
+
+func oldPositionsUASTCAlphaPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
+	var array0 [16]byte
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := rows
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0xff00ff)
+	v8 := uint32(0x10001)
+	v9 := int16(v8)
+	v10 := int16(v8 >> 16)
+	v11 := uint32(0x3f800000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0xff)
+	v14 := uint32(0x0)
+	v15 := uint32(0x1c)
+	v16 := lane.Float(v14)
+	v17 := uint32(0x3d800000)
+	v18 := lane.Float(v17)
+	v19 := uint32(0x3a800000)
+	v20 := lane.Float(v19)
+	v21 := uint32(0x80000000)
+	v22 := uint32(0x437f0000)
+	v23 := lane.Float(v22)
+	v24 := uint32(0x3f808000)
+	v25 := lane.Float(v24)
+	v26 := uint32(0xbeff0000)
+	v27 := lane.Float(v26)
+	v28 := uint32(0x7fffffff)
+	v29 := v2
+	for v29 < v1 {
+		v30 := v0 + v29
+		v31 := v30 * 4
+		v32 := v6
+		v33 := v2
+		for v33 < v3 {
+			v34 := v31 + (v33 * 1600)
+			v35 := lane.Load32(entries, v34+192)
+			v36 := lane.Load32(entries, v34+256)
+			v37 := lane.Load32(entries, v34+320)
+			v38 := lane.Load32(entries, v34+384)
+			v39 := lane.Load32(block, 1216)
+			v40 := lane.Load32(block, 1280)
+			v41 := lane.Load32(block, 1344)
+			v42 := lane.Load32(block, 1408)
+			v43 := v35 & v7
+			v44 := int16(v39)
+			v45 := int16(v39 >> 16)
+			v46 := lane.Saturate16(int32(int16(v43)*((v44<<8)>>8)) + int32(int16(uint16(int16(v35))>>8)*(v44>>8)))
+			v47 := lane.Saturate16(int32(int16(v43>>16)*((v45<<8)>>8)) + int32(int16(uint16(int16(v35>>16))>>8)*(v45>>8)))
+			v48 := v36 & v7
+			v49 := int16(v40)
+			v50 := int16(v40 >> 16)
+			v51 := lane.Saturate16(int32(int16(v48)*((v49<<8)>>8)) + int32(int16(uint16(int16(v36))>>8)*(v49>>8)))
+			v52 := lane.Saturate16(int32(int16(v48>>16)*((v50<<8)>>8)) + int32(int16(uint16(int16(v36>>16))>>8)*(v50>>8)))
+			v53 := v37 & v7
+			v54 := int16(v41)
+			v55 := int16(v41 >> 16)
+			v56 := lane.Saturate16(int32(int16(v53)*((v54<<8)>>8)) + int32(int16(uint16(int16(v37))>>8)*(v54>>8)))
+			v57 := lane.Saturate16(int32(int16(v53>>16)*((v55<<8)>>8)) + int32(int16(uint16(int16(v37>>16))>>8)*(v55>>8)))
+			v58 := v38 & v7
+			v59 := int16(v42)
+			v60 := int16(v42 >> 16)
+			v61 := lane.Saturate16(int32(int16(v58)*((v59<<8)>>8)) + int32(int16(uint16(int16(v38))>>8)*(v59>>8)))
+			v62 := lane.Saturate16(int32(int16(v58>>16)*((v60<<8)>>8)) + int32(int16(uint16(int16(v38>>16))>>8)*(v60>>8)))
+			v63 := uint32(int32((v46+v51)+(v56+v61))*int32(v9) + int32((v47+v52)+(v57+v62))*int32(v10))
+			v64 := lane.Load32(block, 1088)
+			v65 := float32(float32(int32(v63)) * lane.Float(v64))
+			v66 := lane.Load32(entries, v34+704)
+			v67 := lane.Load32(block, 768)
+			v68 := lane.Load32(entries, v34+128)
+			v69 := lane.Load32(block, 1152)
+			v70 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v68)))-v11)), lane.Float(v69), lane.MulAdd(-float32(v65*v65), lane.Float(v66), lane.Float(v67)))
+			v71 := uint32(min(int32(v32), int32((lane.Bits(v70)&^v13)|uint32(v33))))
+			v72 := v33 + 1
+			v32 = v71
+			v33 = v72
+		}
+		v73 := v32 & v13
+		v74 := lane.Mask(v4 > lane.Float(v32))
+		lane.Store32(found, v31+512, v6)
+		if v74 != 0 {
+			lane.Store32(found, v31+576, ((v73<<4)+uint32(v30))*v15)
+			v75 := int(int32(lane.Load32(found, v31+576)))
+			v76 := lane.Load32(ramps, v75+12)
+			v77 := lane.Load32(ramps, v75+16)
+			v78 := lane.Load32(ramps, v75+20)
+			v79 := lane.Load32(ramps, v75+24)
+			lane.Store32(array0[:], 0, v76)
+			lane.Store32(array0[:], 4, v77)
+			lane.Store32(array0[:], 8, v78)
+			lane.Store32(array0[:], 12, v79)
+			v80 := v16
+			v81 := v16
+			v82 := v16
+			v83 := v16
+			v84 := v16
+			v85 := v16
+			v86 := v2
+			for v86 < 4 {
+				v87 := v86 * 4
+				v88 := lane.Load32(array0[:], v87)
+				v89 := lane.Float(rdoTable3[(v88>>0&0xff)&7])
+				v90 := v86 * 1024
+				v91 := lane.Load32(block, v90+3264)
+				v92 := lane.Load32(block, v90+3328)
+				v93 := lane.Load32(block, v90+3392)
+				v94 := lane.Load32(block, v90+3456)
+				v95 := lane.Load32(array0[:], v87)
+				v96 := lane.Float(rdoTable3[(v95>>8&0xff)&7])
+				v97 := lane.Load32(block, v90+3520)
+				v98 := lane.Load32(block, v90+3584)
+				v99 := lane.Load32(block, v90+3648)
+				v100 := lane.Load32(block, v90+3712)
+				v101 := lane.Load32(array0[:], v87)
+				v102 := lane.Float(rdoTable3[(v101>>16&0xff)&7])
+				v103 := lane.Load32(block, v90+3776)
+				v104 := lane.Load32(block, v90+3840)
+				v105 := lane.Load32(block, v90+3904)
+				v106 := lane.Load32(block, v90+3968)
+				v107 := lane.MulAdd(lane.Float(v103), v102, lane.MulAdd(lane.Float(v97), v96, lane.MulAdd(lane.Float(v91), v89, v82)))
+				v108 := lane.MulAdd(lane.Float(v104), v102, lane.MulAdd(lane.Float(v98), v96, lane.MulAdd(lane.Float(v92), v89, v83)))
+				v109 := lane.MulAdd(lane.Float(v105), v102, lane.MulAdd(lane.Float(v99), v96, lane.MulAdd(lane.Float(v93), v89, v84)))
+				v110 := lane.MulAdd(lane.Float(v106), v102, lane.MulAdd(lane.Float(v100), v96, lane.MulAdd(lane.Float(v94), v89, v85)))
+				v111 := lane.Load32(array0[:], v87)
+				v112 := lane.Float(rdoTable3[(v111>>24&0xff)&7])
+				v113 := lane.Load32(block, v90+4032)
+				v114 := lane.Load32(block, v90+4096)
+				v115 := lane.Load32(block, v90+4160)
+				v116 := lane.Load32(block, v90+4224)
+				v117 := lane.MulAdd(v12, v112, lane.MulAdd(v12, v102, lane.MulAdd(v12, v96, lane.MulAdd(v12, v89, v80))))
+				v118 := lane.MulAdd(v112, v112, lane.MulAdd(v102, v102, lane.MulAdd(v96, v96, lane.MulAdd(v89, v89, v81))))
+				v119 := lane.MulAdd(lane.Float(v113), v112, v107)
+				v120 := lane.MulAdd(lane.Float(v114), v112, v108)
+				v121 := lane.MulAdd(lane.Float(v115), v112, v109)
+				v122 := lane.MulAdd(lane.Float(v116), v112, v110)
+				v123 := v86 + 1
+				v80 = v117
+				v81 = v118
+				v82 = v119
+				v83 = v120
+				v84 = v121
+				v85 = v122
+				v86 = v123
+			}
+			v124 := lane.Load32(block, 1472)
+			v125 := lane.Load32(block, 1536)
+			v126 := lane.Load32(block, 1600)
+			v127 := lane.Load32(block, 1664)
+			v128 := lane.Float(v124)
+			v129 := lane.Float(v125)
+			v130 := lane.Float(v126)
+			v131 := lane.Float(v127)
+			v132 := float32(v80 * v18)
+			v133 := lane.MulAdd(-v132, v80, v81)
+			v134 := lane.Float(lane.Bits(float32(v12/v133)) & lane.Mask(v133 > v20))
+			v135 := lane.Float(lane.Bits(v132) ^ v21)
+			v136 := lane.Max(lane.MulAdd(float32(v134*(v82-float32(v80*v128))), v135, v128), v16)
+			v137 := lane.Min(v136, v23)
+			v138 := lane.Max(lane.MulAdd(float32(v134*(v83-float32(v80*v129))), v135, v129), v16)
+			v139 := lane.Min(v138, v23)
+			v140 := lane.Max(lane.MulAdd(float32(v134*(v84-float32(v80*v130))), v135, v130), v16)
+			v141 := lane.Min(v140, v23)
+			v142 := lane.Max(lane.MulAdd(float32(v134*(v85-float32(v80*v131))), v135, v131), v16)
+			v143 := lane.Min(v142, v23)
+			v144 := (rdoTable2[lane.ToInt32(v137+v137)&511]) | ((rdoTable2[lane.ToInt32(v139+v139)&511]) << 8)
+			v145 := (v144 | ((rdoTable2[lane.ToInt32(v141+v141)&511]) << 16)) | ((rdoTable2[lane.ToInt32(v143+v143)&511]) << 24)
+			v146 := float32(int32(v145 >> 0 & 0xff))
+			v147 := float32(int32(v145 >> 8 & 0xff))
+			v148 := float32(int32(v145 >> 16 & 0xff))
+			v149 := float32(int32(v145 >> 24 & 0xff))
+			v150 := float32(v12 / lane.Max(v81, v20))
+			v151 := lane.Min(lane.Max(v146+float32(v150*(v82-float32(v80*v146))), v16), v23)
+			v152 := lane.Min(lane.Max(v147+float32(v150*(v83-float32(v80*v147))), v16), v23)
+			v153 := lane.Min(lane.Max(v148+float32(v150*(v84-float32(v80*v148))), v16), v23)
+			v154 := lane.Min(lane.Max(v149+float32(v150*(v85-float32(v80*v149))), v16), v23)
+			v155 := (rdoTable2[lane.ToInt32(v151+v151)&511]) | ((rdoTable2[lane.ToInt32(v152+v152)&511]) << 8)
+			v156 := (v155 | ((rdoTable2[lane.ToInt32(v153+v153)&511]) << 16)) | ((rdoTable2[lane.ToInt32(v154+v154)&511]) << 24)
+			v157 := float32(v25 * (float32(int32(v156>>0&0xff)) - v146))
+			v158 := float32(v25 * (float32(int32(v156>>8&0xff)) - v147))
+			v159 := float32(v25 * (float32(int32(v156>>16&0xff)) - v148))
+			v160 := float32(v25 * (float32(int32(v156>>24&0xff)) - v149))
+			v161 := v20 + (v27 + float32(v25*v146))
+			v162 := v20 + (v27 + float32(v25*v147))
+			v163 := v20 + (v27 + float32(v25*v148))
+			v164 := v20 + (v27 + float32(v25*v149))
+			v165 := v16
+			v166 := v2
+			for v166 < 4 {
+				v167 := v166 * 4
+				v168 := lane.Load32(array0[:], v167)
+				v169 := lane.Float(rdoTable3[(v168>>0&0xff)&7])
+				v170 := v166 * 1024
+				v171 := lane.Load32(block, v170+3264)
+				v172 := lane.Load32(block, v170+3328)
+				v173 := lane.Load32(block, v170+3392)
+				v174 := lane.Load32(block, v170+3456)
+				v175 := lane.RoundToEven(lane.MulAdd(v157, v169, v161)) - lane.Float(v171)
+				v176 := lane.RoundToEven(lane.MulAdd(v158, v169, v162)) - lane.Float(v172)
+				v177 := lane.RoundToEven(lane.MulAdd(v159, v169, v163)) - lane.Float(v173)
+				v178 := lane.RoundToEven(lane.MulAdd(v160, v169, v164)) - lane.Float(v174)
+				v179 := v166 * 256
+				v180 := lane.Load32(block, v179+2240)
+				v181 := lane.MulAdd(v178, float32(v178*lane.Float(v180)), lane.MulAdd(v177, v177, lane.MulAdd(v176, v176, float32(v175*v175))))
+				v182 := lane.Load32(array0[:], v167)
+				v183 := lane.Float(rdoTable3[(v182>>8&0xff)&7])
+				v184 := lane.Load32(block, v170+3520)
+				v185 := lane.Load32(block, v170+3584)
+				v186 := lane.Load32(block, v170+3648)
+				v187 := lane.Load32(block, v170+3712)
+				v188 := lane.RoundToEven(lane.MulAdd(v157, v183, v161)) - lane.Float(v184)
+				v189 := lane.RoundToEven(lane.MulAdd(v158, v183, v162)) - lane.Float(v185)
+				v190 := lane.RoundToEven(lane.MulAdd(v159, v183, v163)) - lane.Float(v186)
+				v191 := lane.RoundToEven(lane.MulAdd(v160, v183, v164)) - lane.Float(v187)
+				v192 := lane.Load32(block, v179+2304)
+				v193 := lane.MulAdd(v191, float32(v191*lane.Float(v192)), lane.MulAdd(v190, v190, lane.MulAdd(v189, v189, float32(v188*v188))))
+				v194 := lane.Load32(array0[:], v167)
+				v195 := lane.Float(rdoTable3[(v194>>16&0xff)&7])
+				v196 := lane.Load32(block, v170+3776)
+				v197 := lane.Load32(block, v170+3840)
+				v198 := lane.Load32(block, v170+3904)
+				v199 := lane.Load32(block, v170+3968)
+				v200 := lane.RoundToEven(lane.MulAdd(v157, v195, v161)) - lane.Float(v196)
+				v201 := lane.RoundToEven(lane.MulAdd(v158, v195, v162)) - lane.Float(v197)
+				v202 := lane.RoundToEven(lane.MulAdd(v159, v195, v163)) - lane.Float(v198)
+				v203 := lane.RoundToEven(lane.MulAdd(v160, v195, v164)) - lane.Float(v199)
+				v204 := lane.Load32(block, v179+2368)
+				v205 := lane.MulAdd(v203, float32(v203*lane.Float(v204)), lane.MulAdd(v202, v202, lane.MulAdd(v201, v201, float32(v200*v200))))
+				v206 := lane.Load32(array0[:], v167)
+				v207 := lane.Float(rdoTable3[(v206>>24&0xff)&7])
+				v208 := lane.Load32(block, v170+4032)
+				v209 := lane.Load32(block, v170+4096)
+				v210 := lane.Load32(block, v170+4160)
+				v211 := lane.Load32(block, v170+4224)
+				v212 := lane.RoundToEven(lane.MulAdd(v157, v207, v161)) - lane.Float(v208)
+				v213 := lane.RoundToEven(lane.MulAdd(v158, v207, v162)) - lane.Float(v209)
+				v214 := lane.RoundToEven(lane.MulAdd(v159, v207, v163)) - lane.Float(v210)
+				v215 := lane.RoundToEven(lane.MulAdd(v160, v207, v164)) - lane.Float(v211)
+				v216 := lane.Load32(block, v179+2432)
+				v217 := lane.MulAdd(v215, float32(v215*lane.Float(v216)), lane.MulAdd(v214, v214, lane.MulAdd(v213, v213, float32(v212*v212))))
+				v218 := v165 + ((v181 + v193) + (v205 + v217))
+				v219 := v166 + 1
+				v165 = v218
+				v166 = v219
+			}
+			lane.Store32(found, v31, v145)
+			lane.Store32(found, v31+64, v156)
+			v220 := lane.Load32(array0[:], 0)
+			v221 := lane.Load32(array0[:], 4)
+			v222 := lane.Load32(array0[:], 8)
+			v223 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v31+192, v220)
+			lane.Store32(found, v31+256, v221)
+			lane.Store32(found, v31+320, v222)
+			lane.Store32(found, v31+384, v223)
+			v224 := lane.Load32(block, 640)
+			v225 := lane.Float(v224)
+			v226 := lane.Float(lane.Bits(v165-v225)&v28) + v225
+			lane.Store32(found, v31+448, lane.Bits(v226))
+			v227 := int(int32(lane.Load32(found, v31+576)))
+			v228 := lane.Load32(ramps, v227+8)
+			v229 := lane.Load32(block, 1152)
+			v230 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v228)))-v11)), lane.Float(v229), v226)
+			lane.Store32(found, v31+512, v6^(lane.Bits(v230)^v6)&v74)
+		}
+		v231 := v29 + 1
+		v29 = v231
+	}
+}
+
+// oldRampUASTCAlpha takes all of an entry.
+func oldRampUASTCAlpha(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
+	if n <= 0 {
+		return
+	}
+	oldRampUASTCAlphaRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
+}
+
+func oldRampUASTCAlphaPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
+	var array0 [16]byte
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := rows
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0xff00ff)
+	v8 := uint32(0x10001)
+	v9 := int16(v8)
+	v10 := int16(v8 >> 16)
+	v11 := uint32(0x41800000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3f800000)
+	v14 := uint32(0xff)
+	v15 := uint32(0x0)
+	v16 := uint32(0x1c)
+	v17 := lane.Float(v15)
+	v18 := uint32(0x3f808000)
+	v19 := lane.Float(v18)
+	v20 := uint32(0xbeff0000)
+	v21 := lane.Float(v20)
+	v22 := uint32(0x3a800000)
+	v23 := lane.Float(v22)
+	v24 := uint32(0x7fffffff)
+	v25 := v2
+	for v25 < v1 {
+		v26 := v0 + v25
+		v27 := v26 * 4
+		v28 := v6
+		v29 := v2
+		for v29 < v3 {
+			v30 := v27 + (v29 * 1600)
+			v31 := lane.Load32(entries, v30+1088)
+			v32 := lane.Load32(entries, v30+1152)
+			v33 := lane.Load32(entries, v30+1216)
+			v34 := lane.Load32(entries, v30+1280)
+			v35 := lane.Load32(entries, v30+1344)
+			v36 := lane.Load32(entries, v30+1408)
+			v37 := lane.Load32(entries, v30+1472)
+			v38 := lane.Load32(entries, v30+1536)
+			v39 := lane.Load32(entries, v30+768)
+			v40 := lane.Load32(block, 1472)
+			v41 := lane.Load32(block, 1536)
+			v42 := lane.Load32(block, 1600)
+			v43 := lane.Load32(block, 1664)
+			v44 := lane.Float(v35) - lane.Float(v40)
+			v45 := lane.Float(v36) - lane.Float(v41)
+			v46 := lane.Float(v37) - lane.Float(v42)
+			v47 := lane.Float(v38) - lane.Float(v43)
+			v48 := lane.Load32(block, 1984)
+			v49 := lane.Load32(block, 2048)
+			v50 := lane.Load32(block, 2112)
+			v51 := lane.Load32(block, 2176)
+			v52 := lane.MulAdd(lane.Float(v32), lane.Float(v49), float32(lane.Float(v31)*lane.Float(v48)))
+			v53 := lane.MulAdd(lane.Float(v34), lane.Float(v51), lane.MulAdd(lane.Float(v33), lane.Float(v50), v52))
+			v54 := lane.Load32(entries, v30+192)
+			v55 := lane.Load32(entries, v30+256)
+			v56 := lane.Load32(entries, v30+320)
+			v57 := lane.Load32(entries, v30+384)
+			v58 := lane.Load32(block, 1216)
+			v59 := lane.Load32(block, 1280)
+			v60 := lane.Load32(block, 1344)
+			v61 := lane.Load32(block, 1408)
+			v62 := v54 & v7
+			v63 := int16(v58)
+			v64 := int16(v58 >> 16)
+			v65 := lane.Saturate16(int32(int16(v62)*((v63<<8)>>8)) + int32(int16(uint16(int16(v54))>>8)*(v63>>8)))
+			v66 := lane.Saturate16(int32(int16(v62>>16)*((v64<<8)>>8)) + int32(int16(uint16(int16(v54>>16))>>8)*(v64>>8)))
+			v67 := v55 & v7
+			v68 := int16(v59)
+			v69 := int16(v59 >> 16)
+			v70 := lane.Saturate16(int32(int16(v67)*((v68<<8)>>8)) + int32(int16(uint16(int16(v55))>>8)*(v68>>8)))
+			v71 := lane.Saturate16(int32(int16(v67>>16)*((v69<<8)>>8)) + int32(int16(uint16(int16(v55>>16))>>8)*(v69>>8)))
+			v72 := v56 & v7
+			v73 := int16(v60)
+			v74 := int16(v60 >> 16)
+			v75 := lane.Saturate16(int32(int16(v72)*((v73<<8)>>8)) + int32(int16(uint16(int16(v56))>>8)*(v73>>8)))
+			v76 := lane.Saturate16(int32(int16(v72>>16)*((v74<<8)>>8)) + int32(int16(uint16(int16(v56>>16))>>8)*(v74>>8)))
+			v77 := v57 & v7
+			v78 := int16(v61)
+			v79 := int16(v61 >> 16)
+			v80 := lane.Saturate16(int32(int16(v77)*((v78<<8)>>8)) + int32(int16(uint16(int16(v57))>>8)*(v78>>8)))
+			v81 := lane.Saturate16(int32(int16(v77>>16)*((v79<<8)>>8)) + int32(int16(uint16(int16(v57>>16))>>8)*(v79>>8)))
+			v82 := uint32(int32((v65+v70)+(v75+v80))*int32(v9) + int32((v66+v71)+(v76+v81))*int32(v10))
+			v83 := lane.Load32(block, 768)
+			v84 := lane.MulAdd(v47, v47, lane.MulAdd(v46, v46, lane.MulAdd(v45, v45, float32(v44*v44))))
+			v85 := lane.MulAdd(v84, v12, lane.MulAdd(-v53, float32(int32(v82)), lane.Float(v39)+lane.Float(v83)))
+			v86 := lane.Load32(entries, v30+128)
+			v87 := lane.Load32(block, 1152)
+			v88 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v86)))-v13)), lane.Float(v87), v85)
+			v89 := uint32(min(int32(v28), int32((lane.Bits(v88)&^v14)|uint32(v29))))
+			v90 := v29 + 1
+			v28 = v89
+			v29 = v90
+		}
+		v91 := v28 & v14
+		v92 := lane.Mask(v4 > lane.Float(v28))
+		lane.Store32(found, v27+512, v6)
+		if v92 != 0 {
+			lane.Store32(found, v27+576, ((v91<<4)+uint32(v26))*v16)
+			v93 := int(int32(lane.Load32(found, v27+576)))
+			v94 := lane.Load32(ramps, v93+12)
+			v95 := lane.Load32(ramps, v93+16)
+			v96 := lane.Load32(ramps, v93+20)
+			v97 := lane.Load32(ramps, v93+24)
+			lane.Store32(array0[:], 0, v94)
+			lane.Store32(array0[:], 4, v95)
+			lane.Store32(array0[:], 8, v96)
+			lane.Store32(array0[:], 12, v97)
+			v98 := int(int32(lane.Load32(found, v27+576)))
+			v99 := lane.Load32(ramps, v98)
+			v100 := lane.Load32(ramps, v98+4)
+			v101 := float32(int32(v99 >> 0 & 0xff))
+			v102 := float32(int32(v99 >> 8 & 0xff))
+			v103 := float32(int32(v99 >> 16 & 0xff))
+			v104 := float32(int32(v99 >> 24 & 0xff))
+			v105 := float32(v19 * (float32(int32(v100>>0&0xff)) - v101))
+			v106 := float32(v19 * (float32(int32(v100>>8&0xff)) - v102))
+			v107 := float32(v19 * (float32(int32(v100>>16&0xff)) - v103))
+			v108 := float32(v19 * (float32(int32(v100>>24&0xff)) - v104))
+			v109 := v23 + (v21 + float32(v19*v101))
+			v110 := v23 + (v21 + float32(v19*v102))
+			v111 := v23 + (v21 + float32(v19*v103))
+			v112 := v23 + (v21 + float32(v19*v104))
+			v113 := v17
+			v114 := v2
+			for v114 < 4 {
+				v115 := v114 * 4
+				v116 := lane.Load32(array0[:], v115)
+				v117 := lane.Float(rdoTable3[(v116>>0&0xff)&7])
+				v118 := v114 * 1024
+				v119 := lane.Load32(block, v118+3264)
+				v120 := lane.Load32(block, v118+3328)
+				v121 := lane.Load32(block, v118+3392)
+				v122 := lane.Load32(block, v118+3456)
+				v123 := lane.RoundToEven(lane.MulAdd(v105, v117, v109)) - lane.Float(v119)
+				v124 := lane.RoundToEven(lane.MulAdd(v106, v117, v110)) - lane.Float(v120)
+				v125 := lane.RoundToEven(lane.MulAdd(v107, v117, v111)) - lane.Float(v121)
+				v126 := lane.RoundToEven(lane.MulAdd(v108, v117, v112)) - lane.Float(v122)
+				v127 := v114 * 256
+				v128 := lane.Load32(block, v127+2240)
+				v129 := lane.MulAdd(v126, float32(v126*lane.Float(v128)), lane.MulAdd(v125, v125, lane.MulAdd(v124, v124, float32(v123*v123))))
+				v130 := lane.Load32(array0[:], v115)
+				v131 := lane.Float(rdoTable3[(v130>>8&0xff)&7])
+				v132 := lane.Load32(block, v118+3520)
+				v133 := lane.Load32(block, v118+3584)
+				v134 := lane.Load32(block, v118+3648)
+				v135 := lane.Load32(block, v118+3712)
+				v136 := lane.RoundToEven(lane.MulAdd(v105, v131, v109)) - lane.Float(v132)
+				v137 := lane.RoundToEven(lane.MulAdd(v106, v131, v110)) - lane.Float(v133)
+				v138 := lane.RoundToEven(lane.MulAdd(v107, v131, v111)) - lane.Float(v134)
+				v139 := lane.RoundToEven(lane.MulAdd(v108, v131, v112)) - lane.Float(v135)
+				v140 := lane.Load32(block, v127+2304)
+				v141 := lane.MulAdd(v139, float32(v139*lane.Float(v140)), lane.MulAdd(v138, v138, lane.MulAdd(v137, v137, float32(v136*v136))))
+				v142 := lane.Load32(array0[:], v115)
+				v143 := lane.Float(rdoTable3[(v142>>16&0xff)&7])
+				v144 := lane.Load32(block, v118+3776)
+				v145 := lane.Load32(block, v118+3840)
+				v146 := lane.Load32(block, v118+3904)
+				v147 := lane.Load32(block, v118+3968)
+				v148 := lane.RoundToEven(lane.MulAdd(v105, v143, v109)) - lane.Float(v144)
+				v149 := lane.RoundToEven(lane.MulAdd(v106, v143, v110)) - lane.Float(v145)
+				v150 := lane.RoundToEven(lane.MulAdd(v107, v143, v111)) - lane.Float(v146)
+				v151 := lane.RoundToEven(lane.MulAdd(v108, v143, v112)) - lane.Float(v147)
+				v152 := lane.Load32(block, v127+2368)
+				v153 := lane.MulAdd(v151, float32(v151*lane.Float(v152)), lane.MulAdd(v150, v150, lane.MulAdd(v149, v149, float32(v148*v148))))
+				v154 := lane.Load32(array0[:], v115)
+				v155 := lane.Float(rdoTable3[(v154>>24&0xff)&7])
+				v156 := lane.Load32(block, v118+4032)
+				v157 := lane.Load32(block, v118+4096)
+				v158 := lane.Load32(block, v118+4160)
+				v159 := lane.Load32(block, v118+4224)
+				v160 := lane.RoundToEven(lane.MulAdd(v105, v155, v109)) - lane.Float(v156)
+				v161 := lane.RoundToEven(lane.MulAdd(v106, v155, v110)) - lane.Float(v157)
+				v162 := lane.RoundToEven(lane.MulAdd(v107, v155, v111)) - lane.Float(v158)
+				v163 := lane.RoundToEven(lane.MulAdd(v108, v155, v112)) - lane.Float(v159)
+				v164 := lane.Load32(block, v127+2432)
+				v165 := lane.MulAdd(v163, float32(v163*lane.Float(v164)), lane.MulAdd(v162, v162, lane.MulAdd(v161, v161, float32(v160*v160))))
+				v166 := v113 + ((v129 + v141) + (v153 + v165))
+				v167 := v114 + 1
+				v113 = v166
+				v114 = v167
+			}
+			lane.Store32(found, v27, v99)
+			lane.Store32(found, v27+64, v100)
+			v168 := lane.Load32(array0[:], 0)
+			v169 := lane.Load32(array0[:], 4)
+			v170 := lane.Load32(array0[:], 8)
+			v171 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v27+192, v168)
+			lane.Store32(found, v27+256, v169)
+			lane.Store32(found, v27+320, v170)
+			lane.Store32(found, v27+384, v171)
+			v172 := lane.Load32(block, 640)
+			v173 := lane.Float(v172)
+			v174 := lane.Float(lane.Bits(v113-v173)&v24) + v173
+			lane.Store32(found, v27+448, lane.Bits(v174))
+			v175 := int(int32(lane.Load32(found, v27+576)))
+			v176 := lane.Load32(ramps, v175+8)
+			v177 := lane.Load32(block, 1152)
+			v178 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v176)))-v13)), lane.Float(v177), v174)
+			lane.Store32(found, v27+512, v6^(lane.Bits(v178)^v6)&v92)
+		}
+		v179 := v25 + 1
+		v25 = v179
+	}
+}
+
+// oldPairUASTCAlpha joins an entry's positions to the partner's endpoints.
+func oldPairUASTCAlpha(found []int32, block []int32, partner []int32, entries []int32, ramps []uint32, rows int, bound float32, now uint32, n int) {
+	if n <= 0 {
+		return
+	}
+	oldPairUASTCAlphaRun(0, n, lane.Bytes(found), lane.Bytes(block), lane.Bytes(partner), lane.Bytes(entries), lane.Bytes(ramps), rows, bound, now)
+}
+
+func oldPairUASTCAlphaPortable(firstLane int, n int, found []byte, block []byte, partner []byte, entries []byte, ramps []byte, rows int, bound float32, now uint32) {
+	var array0 [16]byte
+	v0 := firstLane
+	v1 := n
+	v2 := 0
+	v3 := rows
+	v4 := bound
+	v5 := now
+	v6 := uint32(0x4c800000)
+	v7 := uint32(0xff00ff)
+	v8 := uint32(0x10001)
+	v9 := int16(v8)
+	v10 := int16(v8 >> 16)
+	v11 := uint32(0x41800000)
+	v12 := lane.Float(v11)
+	v13 := uint32(0x3f800000)
+	v14 := uint32(0xff)
+	v15 := uint32(0x0)
+	v16 := uint32(0x1c)
+	v17 := lane.Float(v15)
+	v18 := uint32(0x3f808000)
+	v19 := lane.Float(v18)
+	v20 := uint32(0xbeff0000)
+	v21 := lane.Float(v20)
+	v22 := uint32(0x3a800000)
+	v23 := lane.Float(v22)
+	v24 := uint32(0x7fffffff)
+	v25 := v2
+	for v25 < v1 {
+		v26 := v0 + v25
+		v27 := v26 * 4
+		v28 := v6
+		v29 := v2
+		for v29 < v3 {
+			v30 := lane.Load32(partner, 1088)
+			v31 := lane.Load32(partner, 1152)
+			v32 := lane.Load32(partner, 1216)
+			v33 := lane.Load32(partner, 1280)
+			v34 := lane.Float(v30)
+			v35 := lane.Float(v31)
+			v36 := lane.Float(v32)
+			v37 := lane.Float(v33)
+			v38 := lane.Load32(partner, 832)
+			v39 := lane.Load32(partner, 896)
+			v40 := lane.Load32(partner, 960)
+			v41 := lane.Load32(partner, 1024)
+			v42 := v27 + (v29 * 1600)
+			v43 := lane.Load32(entries, v42+576)
+			v44 := lane.Float(v43)
+			v45 := lane.Load32(partner, 448)
+			v46 := lane.Load32(entries, v42+640)
+			v47 := lane.Load32(block, 1472)
+			v48 := lane.Load32(block, 1536)
+			v49 := lane.Load32(block, 1600)
+			v50 := lane.Load32(block, 1664)
+			v51 := lane.MulAdd(v34, v44, lane.Float(v38)) - lane.Float(v47)
+			v52 := lane.MulAdd(v35, v44, lane.Float(v39)) - lane.Float(v48)
+			v53 := lane.MulAdd(v36, v44, lane.Float(v40)) - lane.Float(v49)
+			v54 := lane.MulAdd(v37, v44, lane.Float(v41)) - lane.Float(v50)
+			v55 := lane.Load32(block, 1984)
+			v56 := lane.Load32(block, 2048)
+			v57 := lane.Load32(block, 2112)
+			v58 := lane.Load32(block, 2176)
+			v59 := lane.MulAdd(v36, lane.Float(v57), lane.MulAdd(v35, lane.Float(v56), float32(v34*lane.Float(v55))))
+			v60 := lane.Load32(entries, v42+192)
+			v61 := lane.Load32(entries, v42+256)
+			v62 := lane.Load32(entries, v42+320)
+			v63 := lane.Load32(entries, v42+384)
+			v64 := lane.Load32(block, 1216)
+			v65 := lane.Load32(block, 1280)
+			v66 := lane.Load32(block, 1344)
+			v67 := lane.Load32(block, 1408)
+			v68 := v60 & v7
+			v69 := int16(v64)
+			v70 := int16(v64 >> 16)
+			v71 := lane.Saturate16(int32(int16(v68)*((v69<<8)>>8)) + int32(int16(uint16(int16(v60))>>8)*(v69>>8)))
+			v72 := lane.Saturate16(int32(int16(v68>>16)*((v70<<8)>>8)) + int32(int16(uint16(int16(v60>>16))>>8)*(v70>>8)))
+			v73 := v61 & v7
+			v74 := int16(v65)
+			v75 := int16(v65 >> 16)
+			v76 := lane.Saturate16(int32(int16(v73)*((v74<<8)>>8)) + int32(int16(uint16(int16(v61))>>8)*(v74>>8)))
+			v77 := lane.Saturate16(int32(int16(v73>>16)*((v75<<8)>>8)) + int32(int16(uint16(int16(v61>>16))>>8)*(v75>>8)))
+			v78 := v62 & v7
+			v79 := int16(v66)
+			v80 := int16(v66 >> 16)
+			v81 := lane.Saturate16(int32(int16(v78)*((v79<<8)>>8)) + int32(int16(uint16(int16(v62))>>8)*(v79>>8)))
+			v82 := lane.Saturate16(int32(int16(v78>>16)*((v80<<8)>>8)) + int32(int16(uint16(int16(v62>>16))>>8)*(v80>>8)))
+			v83 := v63 & v7
+			v84 := int16(v67)
+			v85 := int16(v67 >> 16)
+			v86 := lane.Saturate16(int32(int16(v83)*((v84<<8)>>8)) + int32(int16(uint16(int16(v63))>>8)*(v84>>8)))
+			v87 := lane.Saturate16(int32(int16(v83>>16)*((v85<<8)>>8)) + int32(int16(uint16(int16(v63>>16))>>8)*(v85>>8)))
+			v88 := uint32(int32((v71+v76)+(v81+v86))*int32(v9) + int32((v72+v77)+(v82+v87))*int32(v10))
+			v89 := lane.Load32(block, 768)
+			v90 := lane.MulAdd(-lane.MulAdd(v37, lane.Float(v58), v59), float32(int32(v88)), float32(lane.Float(v45)*lane.Float(v46))+lane.Float(v89))
+			v91 := lane.MulAdd(v54, v54, lane.MulAdd(v53, v53, lane.MulAdd(v52, v52, float32(v51*v51))))
+			v92 := lane.Load32(entries, v42+128)
+			v93 := lane.Load32(block, 1152)
+			v94 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v92)))-v13)), lane.Float(v93), lane.MulAdd(v91, v12, v90))
+			v95 := uint32(min(int32(v28), int32((lane.Bits(v94)&^v14)|uint32(v29))))
+			v96 := v29 + 1
+			v28 = v95
+			v29 = v96
+		}
+		v97 := v28 & v14
+		v98 := lane.Mask(v4 > lane.Float(v28))
+		lane.Store32(found, v27+512, v6)
+		if v98 != 0 {
+			lane.Store32(found, v27+576, ((v97<<4)+uint32(v26))*v16)
+			v99 := int(int32(lane.Load32(found, v27+576)))
+			v100 := lane.Load32(ramps, v99+12)
+			v101 := lane.Load32(ramps, v99+16)
+			v102 := lane.Load32(ramps, v99+20)
+			v103 := lane.Load32(ramps, v99+24)
+			lane.Store32(array0[:], 0, v100)
+			lane.Store32(array0[:], 4, v101)
+			lane.Store32(array0[:], 8, v102)
+			lane.Store32(array0[:], 12, v103)
+			v104 := lane.Load32(partner, 0)
+			v105 := lane.Load32(partner, 64)
+			v106 := float32(int32(v104 >> 0 & 0xff))
+			v107 := float32(int32(v104 >> 8 & 0xff))
+			v108 := float32(int32(v104 >> 16 & 0xff))
+			v109 := float32(int32(v104 >> 24 & 0xff))
+			v110 := float32(v19 * (float32(int32(v105>>0&0xff)) - v106))
+			v111 := float32(v19 * (float32(int32(v105>>8&0xff)) - v107))
+			v112 := float32(v19 * (float32(int32(v105>>16&0xff)) - v108))
+			v113 := float32(v19 * (float32(int32(v105>>24&0xff)) - v109))
+			v114 := v23 + (v21 + float32(v19*v106))
+			v115 := v23 + (v21 + float32(v19*v107))
+			v116 := v23 + (v21 + float32(v19*v108))
+			v117 := v23 + (v21 + float32(v19*v109))
+			v118 := v17
+			v119 := v2
+			for v119 < 4 {
+				v120 := v119 * 4
+				v121 := lane.Load32(array0[:], v120)
+				v122 := lane.Float(rdoTable3[(v121>>0&0xff)&7])
+				v123 := v119 * 1024
+				v124 := lane.Load32(block, v123+3264)
+				v125 := lane.Load32(block, v123+3328)
+				v126 := lane.Load32(block, v123+3392)
+				v127 := lane.Load32(block, v123+3456)
+				v128 := lane.RoundToEven(lane.MulAdd(v110, v122, v114)) - lane.Float(v124)
+				v129 := lane.RoundToEven(lane.MulAdd(v111, v122, v115)) - lane.Float(v125)
+				v130 := lane.RoundToEven(lane.MulAdd(v112, v122, v116)) - lane.Float(v126)
+				v131 := lane.RoundToEven(lane.MulAdd(v113, v122, v117)) - lane.Float(v127)
+				v132 := v119 * 256
+				v133 := lane.Load32(block, v132+2240)
+				v134 := lane.MulAdd(v131, float32(v131*lane.Float(v133)), lane.MulAdd(v130, v130, lane.MulAdd(v129, v129, float32(v128*v128))))
+				v135 := lane.Load32(array0[:], v120)
+				v136 := lane.Float(rdoTable3[(v135>>8&0xff)&7])
+				v137 := lane.Load32(block, v123+3520)
+				v138 := lane.Load32(block, v123+3584)
+				v139 := lane.Load32(block, v123+3648)
+				v140 := lane.Load32(block, v123+3712)
+				v141 := lane.RoundToEven(lane.MulAdd(v110, v136, v114)) - lane.Float(v137)
+				v142 := lane.RoundToEven(lane.MulAdd(v111, v136, v115)) - lane.Float(v138)
+				v143 := lane.RoundToEven(lane.MulAdd(v112, v136, v116)) - lane.Float(v139)
+				v144 := lane.RoundToEven(lane.MulAdd(v113, v136, v117)) - lane.Float(v140)
+				v145 := lane.Load32(block, v132+2304)
+				v146 := lane.MulAdd(v144, float32(v144*lane.Float(v145)), lane.MulAdd(v143, v143, lane.MulAdd(v142, v142, float32(v141*v141))))
+				v147 := lane.Load32(array0[:], v120)
+				v148 := lane.Float(rdoTable3[(v147>>16&0xff)&7])
+				v149 := lane.Load32(block, v123+3776)
+				v150 := lane.Load32(block, v123+3840)
+				v151 := lane.Load32(block, v123+3904)
+				v152 := lane.Load32(block, v123+3968)
+				v153 := lane.RoundToEven(lane.MulAdd(v110, v148, v114)) - lane.Float(v149)
+				v154 := lane.RoundToEven(lane.MulAdd(v111, v148, v115)) - lane.Float(v150)
+				v155 := lane.RoundToEven(lane.MulAdd(v112, v148, v116)) - lane.Float(v151)
+				v156 := lane.RoundToEven(lane.MulAdd(v113, v148, v117)) - lane.Float(v152)
+				v157 := lane.Load32(block, v132+2368)
+				v158 := lane.MulAdd(v156, float32(v156*lane.Float(v157)), lane.MulAdd(v155, v155, lane.MulAdd(v154, v154, float32(v153*v153))))
+				v159 := lane.Load32(array0[:], v120)
+				v160 := lane.Float(rdoTable3[(v159>>24&0xff)&7])
+				v161 := lane.Load32(block, v123+4032)
+				v162 := lane.Load32(block, v123+4096)
+				v163 := lane.Load32(block, v123+4160)
+				v164 := lane.Load32(block, v123+4224)
+				v165 := lane.RoundToEven(lane.MulAdd(v110, v160, v114)) - lane.Float(v161)
+				v166 := lane.RoundToEven(lane.MulAdd(v111, v160, v115)) - lane.Float(v162)
+				v167 := lane.RoundToEven(lane.MulAdd(v112, v160, v116)) - lane.Float(v163)
+				v168 := lane.RoundToEven(lane.MulAdd(v113, v160, v117)) - lane.Float(v164)
+				v169 := lane.Load32(block, v132+2432)
+				v170 := lane.MulAdd(v168, float32(v168*lane.Float(v169)), lane.MulAdd(v167, v167, lane.MulAdd(v166, v166, float32(v165*v165))))
+				v171 := v118 + ((v134 + v146) + (v158 + v170))
+				v172 := v119 + 1
+				v118 = v171
+				v119 = v172
+			}
+			lane.Store32(found, v27, v104)
+			lane.Store32(found, v27+64, v105)
+			v173 := lane.Load32(array0[:], 0)
+			v174 := lane.Load32(array0[:], 4)
+			v175 := lane.Load32(array0[:], 8)
+			v176 := lane.Load32(array0[:], 12)
+			lane.Store32(found, v27+192, v173)
+			lane.Store32(found, v27+256, v174)
+			lane.Store32(found, v27+320, v175)
+			lane.Store32(found, v27+384, v176)
+			v177 := lane.Load32(block, 640)
+			v178 := lane.Float(v177)
+			v179 := lane.Float(lane.Bits(v118-v178)&v24) + v178
+			lane.Store32(found, v27+448, lane.Bits(v179))
+			v180 := int(int32(lane.Load32(found, v27+576)))
+			v181 := lane.Load32(ramps, v180+8)
+			v182 := lane.Load32(block, 1152)
+			v183 := lane.MulAdd(float32(int32(lane.Bits(float32(int32(v5-v181)))-v13)), lane.Float(v182), v179)
+			lane.Store32(found, v27+512, v6^(lane.Bits(v183)^v6)&v98)
+		}
+		v184 := v25 + 1
+		v25 = v184
+	}
+}
+
 // survey fills the records of blocks, from their texels and what they decode to so far.
 func survey(which int, blocks []int32, texels []uint32, decoded []uint32, pin float32, price float32, smoothPrice float32, n int) bool {
 	switch which {
@@ -7131,6 +10410,10 @@ func survey(which int, blocks []int32, texels []uint32, decoded []uint32, pin fl
 		surveyBC7(blocks, texels, decoded, pin, price, smoothPrice, n)
 	case shapeBC7Alpha:
 		surveyBC7Alpha(blocks, texels, decoded, pin, price, smoothPrice, n)
+	case shapeUASTC:
+		surveyUASTC(blocks, texels, decoded, pin, price, smoothPrice, n)
+	case shapeUASTCAlpha:
+		surveyUASTCAlpha(blocks, texels, decoded, pin, price, smoothPrice, n)
 	default:
 		return false
 	}
@@ -7150,6 +10433,10 @@ func describe(which int, entries []int32, n int) bool {
 		describeBC7(entries, n)
 	case shapeBC7Alpha:
 		describeBC7Alpha(entries, n)
+	case shapeUASTC:
+		describeUASTC(entries, n)
+	case shapeUASTCAlpha:
+		describeUASTCAlpha(entries, n)
 	default:
 		return false
 	}
@@ -7199,6 +10486,22 @@ func try(which int, found []int32, block []int32, partner []int32, entries []int
 		oldRampBC7Alpha(found, block, partner, entries, ramps, rows, bound, now, n)
 	case shapeBC7Alpha*trialCount + oldPair:
 		oldPairBC7Alpha(found, block, partner, entries, ramps, rows, bound, now, n)
+	case shapeUASTC*trialCount + oldEnds:
+		oldEndsUASTC(found, block, partner, entries, ramps, rows, bound, now, n)
+	case shapeUASTC*trialCount + oldPositions:
+		oldPositionsUASTC(found, block, partner, entries, ramps, rows, bound, now, n)
+	case shapeUASTC*trialCount + oldRamp:
+		oldRampUASTC(found, block, partner, entries, ramps, rows, bound, now, n)
+	case shapeUASTC*trialCount + oldPair:
+		oldPairUASTC(found, block, partner, entries, ramps, rows, bound, now, n)
+	case shapeUASTCAlpha*trialCount + oldEnds:
+		oldEndsUASTCAlpha(found, block, partner, entries, ramps, rows, bound, now, n)
+	case shapeUASTCAlpha*trialCount + oldPositions:
+		oldPositionsUASTCAlpha(found, block, partner, entries, ramps, rows, bound, now, n)
+	case shapeUASTCAlpha*trialCount + oldRamp:
+		oldRampUASTCAlpha(found, block, partner, entries, ramps, rows, bound, now, n)
+	case shapeUASTCAlpha*trialCount + oldPair:
+		oldPairUASTCAlpha(found, block, partner, entries, ramps, rows, bound, now, n)
 	default:
 		return false
 	}
@@ -7208,4 +10511,59 @@ func try(which int, found []int32, block []int32, partner []int32, entries []int
 var rdoTable0 = [...]uint32{
 	0x0, 0x3d800000, 0x3e100000, 0x3e500000, 0x3e880000, 0x3ea80000, 0x3ed00000, 0x3ef00000, 0x3f080000, 0x3f180000, 0x3f2c0000, 0x3f3c0000,
 	0x3f4c0000, 0x3f5c0000, 0x3f700000, 0x3f800000,
+}
+
+var rdoTable1 = [...]uint32{
+	0x0, 0x3d800000, 0x3e000000, 0x3e400000, 0x3e880000, 0x3ea80000, 0x3ec80000, 0x3ee80000, 0x3f0c0000, 0x3f1c0000, 0x3f2c0000, 0x3f3c0000,
+	0x3f500000, 0x3f600000, 0x3f700000, 0x3f800000,
+}
+
+var rdoTable2 = [...]uint32{
+	0x0, 0x1, 0x1, 0x2, 0x2, 0x2, 0x4, 0x4, 0x4, 0x5, 0x5, 0x6,
+	0x6, 0x6, 0x8, 0x8, 0x8, 0x9, 0x9, 0xa, 0xa, 0xa, 0xc, 0xc,
+	0xc, 0xd, 0xd, 0xe, 0xe, 0xe, 0x10, 0x10, 0x10, 0x11, 0x11, 0x12,
+	0x12, 0x12, 0x14, 0x14, 0x14, 0x15, 0x15, 0x16, 0x16, 0x16, 0x18, 0x18,
+	0x18, 0x19, 0x19, 0x1a, 0x1a, 0x1a, 0x1c, 0x1c, 0x1c, 0x1d, 0x1d, 0x1e,
+	0x1e, 0x1e, 0x20, 0x20, 0x20, 0x21, 0x21, 0x22, 0x22, 0x22, 0x24, 0x24,
+	0x24, 0x25, 0x25, 0x26, 0x26, 0x26, 0x28, 0x28, 0x28, 0x29, 0x29, 0x2a,
+	0x2a, 0x2a, 0x2c, 0x2c, 0x2c, 0x2d, 0x2d, 0x2e, 0x2e, 0x2e, 0x30, 0x30,
+	0x30, 0x31, 0x31, 0x32, 0x32, 0x32, 0x34, 0x34, 0x34, 0x35, 0x35, 0x36,
+	0x36, 0x36, 0x38, 0x38, 0x38, 0x39, 0x39, 0x3a, 0x3a, 0x3a, 0x3c, 0x3c,
+	0x3c, 0x3d, 0x3d, 0x3e, 0x3e, 0x3e, 0x40, 0x40, 0x40, 0x41, 0x41, 0x42,
+	0x42, 0x42, 0x44, 0x44, 0x44, 0x45, 0x45, 0x46, 0x46, 0x46, 0x48, 0x48,
+	0x48, 0x49, 0x49, 0x4a, 0x4a, 0x4a, 0x4c, 0x4c, 0x4c, 0x4d, 0x4d, 0x4e,
+	0x4e, 0x4e, 0x50, 0x50, 0x50, 0x51, 0x51, 0x52, 0x52, 0x52, 0x54, 0x54,
+	0x54, 0x55, 0x55, 0x56, 0x56, 0x56, 0x58, 0x58, 0x58, 0x59, 0x59, 0x5a,
+	0x5a, 0x5a, 0x5c, 0x5c, 0x5c, 0x5d, 0x5d, 0x5e, 0x5e, 0x5e, 0x60, 0x60,
+	0x60, 0x61, 0x61, 0x62, 0x62, 0x62, 0x64, 0x64, 0x64, 0x65, 0x65, 0x66,
+	0x66, 0x66, 0x68, 0x68, 0x68, 0x69, 0x69, 0x6a, 0x6a, 0x6a, 0x6c, 0x6c,
+	0x6c, 0x6d, 0x6d, 0x6e, 0x6e, 0x6e, 0x70, 0x70, 0x70, 0x71, 0x71, 0x72,
+	0x72, 0x72, 0x74, 0x74, 0x74, 0x75, 0x75, 0x76, 0x76, 0x76, 0x78, 0x78,
+	0x78, 0x79, 0x79, 0x7a, 0x7a, 0x7a, 0x7c, 0x7c, 0x7c, 0x7d, 0x7d, 0x7e,
+	0x7e, 0x7e, 0x7e, 0x81, 0x81, 0x81, 0x81, 0x82, 0x82, 0x83, 0x83, 0x83,
+	0x85, 0x85, 0x85, 0x86, 0x86, 0x87, 0x87, 0x87, 0x89, 0x89, 0x89, 0x8a,
+	0x8a, 0x8b, 0x8b, 0x8b, 0x8d, 0x8d, 0x8d, 0x8e, 0x8e, 0x8f, 0x8f, 0x8f,
+	0x91, 0x91, 0x91, 0x92, 0x92, 0x93, 0x93, 0x93, 0x95, 0x95, 0x95, 0x96,
+	0x96, 0x97, 0x97, 0x97, 0x99, 0x99, 0x99, 0x9a, 0x9a, 0x9b, 0x9b, 0x9b,
+	0x9d, 0x9d, 0x9d, 0x9e, 0x9e, 0x9f, 0x9f, 0x9f, 0xa1, 0xa1, 0xa1, 0xa2,
+	0xa2, 0xa3, 0xa3, 0xa3, 0xa5, 0xa5, 0xa5, 0xa6, 0xa6, 0xa7, 0xa7, 0xa7,
+	0xa9, 0xa9, 0xa9, 0xaa, 0xaa, 0xab, 0xab, 0xab, 0xad, 0xad, 0xad, 0xae,
+	0xae, 0xaf, 0xaf, 0xaf, 0xb1, 0xb1, 0xb1, 0xb2, 0xb2, 0xb3, 0xb3, 0xb3,
+	0xb5, 0xb5, 0xb5, 0xb6, 0xb6, 0xb7, 0xb7, 0xb7, 0xb9, 0xb9, 0xb9, 0xba,
+	0xba, 0xbb, 0xbb, 0xbb, 0xbd, 0xbd, 0xbd, 0xbe, 0xbe, 0xbf, 0xbf, 0xbf,
+	0xc1, 0xc1, 0xc1, 0xc2, 0xc2, 0xc3, 0xc3, 0xc3, 0xc5, 0xc5, 0xc5, 0xc6,
+	0xc6, 0xc7, 0xc7, 0xc7, 0xc9, 0xc9, 0xc9, 0xca, 0xca, 0xcb, 0xcb, 0xcb,
+	0xcd, 0xcd, 0xcd, 0xce, 0xce, 0xcf, 0xcf, 0xcf, 0xd1, 0xd1, 0xd1, 0xd2,
+	0xd2, 0xd3, 0xd3, 0xd3, 0xd5, 0xd5, 0xd5, 0xd6, 0xd6, 0xd7, 0xd7, 0xd7,
+	0xd9, 0xd9, 0xd9, 0xda, 0xda, 0xdb, 0xdb, 0xdb, 0xdd, 0xdd, 0xdd, 0xde,
+	0xde, 0xdf, 0xdf, 0xdf, 0xe1, 0xe1, 0xe1, 0xe2, 0xe2, 0xe3, 0xe3, 0xe3,
+	0xe5, 0xe5, 0xe5, 0xe6, 0xe6, 0xe7, 0xe7, 0xe7, 0xe9, 0xe9, 0xe9, 0xea,
+	0xea, 0xeb, 0xeb, 0xeb, 0xed, 0xed, 0xed, 0xee, 0xee, 0xef, 0xef, 0xef,
+	0xf1, 0xf1, 0xf1, 0xf2, 0xf2, 0xf3, 0xf3, 0xf3, 0xf5, 0xf5, 0xf5, 0xf6,
+	0xf6, 0xf7, 0xf7, 0xf7, 0xf9, 0xf9, 0xf9, 0xfa, 0xfa, 0xfb, 0xfb, 0xfb,
+	0xfd, 0xfd, 0xfd, 0xfe, 0xfe, 0xff, 0xff, 0x0,
+}
+
+var rdoTable3 = [...]uint32{
+	0x0, 0x3e100000, 0x3e900000, 0x3ed80000, 0x3f140000, 0x3f380000, 0x3f5c0000, 0x3f800000,
 }

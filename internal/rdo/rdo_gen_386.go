@@ -365,3 +365,147 @@ func oldPairBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []by
 		oldPairBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
+
+//go:noescape
+func surveyUASTCAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a6 float32, a7 float32)
+
+func surveyUASTCRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a6 float32, a7 float32) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		surveyUASTCAVX2(a0, a1, a2, a3, a4, a5, a6, a7)
+	default:
+		surveyUASTCPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+	}
+}
+
+//go:noescape
+func describeUASTCAVX2(a0 int, a1 int, a2 []byte)
+
+func describeUASTCRun(a0 int, a1 int, a2 []byte) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		describeUASTCAVX2(a0, a1, a2)
+	default:
+		describeUASTCPortable(a0, a1, a2)
+	}
+}
+
+//go:noescape
+func oldEndsUASTCAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
+
+func oldEndsUASTCRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		oldEndsUASTCAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		oldEndsUASTCPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	}
+}
+
+//go:noescape
+func oldPositionsUASTCAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
+
+func oldPositionsUASTCRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		oldPositionsUASTCAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		oldPositionsUASTCPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	}
+}
+
+//go:noescape
+func oldRampUASTCAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
+
+func oldRampUASTCRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		oldRampUASTCAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		oldRampUASTCPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	}
+}
+
+//go:noescape
+func oldPairUASTCAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
+
+func oldPairUASTCRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		oldPairUASTCAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		oldPairUASTCPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	}
+}
+
+//go:noescape
+func surveyUASTCAlphaAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a6 float32, a7 float32)
+
+func surveyUASTCAlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a6 float32, a7 float32) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		surveyUASTCAlphaAVX2(a0, a1, a2, a3, a4, a5, a6, a7)
+	default:
+		surveyUASTCAlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+	}
+}
+
+//go:noescape
+func describeUASTCAlphaAVX2(a0 int, a1 int, a2 []byte)
+
+func describeUASTCAlphaRun(a0 int, a1 int, a2 []byte) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		describeUASTCAlphaAVX2(a0, a1, a2)
+	default:
+		describeUASTCAlphaPortable(a0, a1, a2)
+	}
+}
+
+//go:noescape
+func oldEndsUASTCAlphaAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
+
+func oldEndsUASTCAlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		oldEndsUASTCAlphaAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		oldEndsUASTCAlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	}
+}
+
+//go:noescape
+func oldPositionsUASTCAlphaAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
+
+func oldPositionsUASTCAlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		oldPositionsUASTCAlphaAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		oldPositionsUASTCAlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	}
+}
+
+//go:noescape
+func oldRampUASTCAlphaAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
+
+func oldRampUASTCAlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		oldRampUASTCAlphaAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		oldRampUASTCAlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	}
+}
+
+//go:noescape
+func oldPairUASTCAlphaAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
+
+func oldPairUASTCAlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		oldPairUASTCAlphaAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		oldPairUASTCAlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	}
+}

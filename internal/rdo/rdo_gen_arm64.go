@@ -365,3 +365,147 @@ func oldPairBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []by
 		oldPairBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
+
+//go:noescape
+func surveyUASTCNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a6 float32, a7 float32)
+
+func surveyUASTCRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a6 float32, a7 float32) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		surveyUASTCNEON(a0, a1, a2, a3, a4, a5, a6, a7)
+	default:
+		surveyUASTCPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+	}
+}
+
+//go:noescape
+func describeUASTCNEON(a0 int, a1 int, a2 []byte)
+
+func describeUASTCRun(a0 int, a1 int, a2 []byte) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		describeUASTCNEON(a0, a1, a2)
+	default:
+		describeUASTCPortable(a0, a1, a2)
+	}
+}
+
+//go:noescape
+func oldEndsUASTCNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
+
+func oldEndsUASTCRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		oldEndsUASTCNEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		oldEndsUASTCPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	}
+}
+
+//go:noescape
+func oldPositionsUASTCNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
+
+func oldPositionsUASTCRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		oldPositionsUASTCNEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		oldPositionsUASTCPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	}
+}
+
+//go:noescape
+func oldRampUASTCNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
+
+func oldRampUASTCRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		oldRampUASTCNEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		oldRampUASTCPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	}
+}
+
+//go:noescape
+func oldPairUASTCNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
+
+func oldPairUASTCRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		oldPairUASTCNEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		oldPairUASTCPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	}
+}
+
+//go:noescape
+func surveyUASTCAlphaNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a6 float32, a7 float32)
+
+func surveyUASTCAlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a6 float32, a7 float32) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		surveyUASTCAlphaNEON(a0, a1, a2, a3, a4, a5, a6, a7)
+	default:
+		surveyUASTCAlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+	}
+}
+
+//go:noescape
+func describeUASTCAlphaNEON(a0 int, a1 int, a2 []byte)
+
+func describeUASTCAlphaRun(a0 int, a1 int, a2 []byte) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		describeUASTCAlphaNEON(a0, a1, a2)
+	default:
+		describeUASTCAlphaPortable(a0, a1, a2)
+	}
+}
+
+//go:noescape
+func oldEndsUASTCAlphaNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
+
+func oldEndsUASTCAlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		oldEndsUASTCAlphaNEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		oldEndsUASTCAlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	}
+}
+
+//go:noescape
+func oldPositionsUASTCAlphaNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
+
+func oldPositionsUASTCAlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		oldPositionsUASTCAlphaNEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		oldPositionsUASTCAlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	}
+}
+
+//go:noescape
+func oldRampUASTCAlphaNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
+
+func oldRampUASTCAlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		oldRampUASTCAlphaNEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		oldRampUASTCAlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	}
+}
+
+//go:noescape
+func oldPairUASTCAlphaNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32)
+
+func oldPairUASTCAlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		oldPairUASTCAlphaNEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		oldPairUASTCAlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	}
+}

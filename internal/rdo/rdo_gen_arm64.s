@@ -14639,6 +14639,7810 @@ l366:
 	BLT l13
 	RET
 
+TEXT ·surveyUASTCNEON(SB), 0, $768-100
+	MOVD $pool<>(SB), R26
+	ADD $16, RSP, R25
+	MOVD a0+0(FP), R0
+	MOVD a1+8(FP), R1
+	MOVD $0, R2
+	MOVD a2_base+16(FP), R3
+	MOVD a3_base+40(FP), R4
+	MOVD a4_base+64(FP), R5
+	FMOVS a6+92(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 592(R25)
+	FMOVS a7+96(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ F1, 608(R25)
+	MOVD $·rdoTable2(SB), R6
+	MOVD R2, R7
+l11:
+	ADD R7, R0, R8
+	MOVD $4, R9
+	MUL R8, R9
+	MOVD $64, R8
+	MUL R7, R8
+	ADD R8, R4, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 64(R10), F1
+	FMOVQ 128(R10), F2
+	FMOVQ 192(R10), F3
+	WORD $0x4e823804 // zip1.4s V4, V0, V2
+	WORD $0x4e827800 // zip2.4s V0, V0, V2
+	WORD $0x4e833822 // zip1.4s V2, V1, V3
+	WORD $0x4e837821 // zip2.4s V1, V1, V3
+	WORD $0x4e823883 // zip1.4s V3, V4, V2
+	WORD $0x4e827882 // zip2.4s V2, V4, V2
+	WORD $0x4e813804 // zip1.4s V4, V0, V1
+	WORD $0x4e817800 // zip2.4s V0, V0, V1
+	FMOVQ 16(R10), F1
+	FMOVQ 80(R10), F5
+	FMOVQ 144(R10), F6
+	FMOVQ 208(R10), F7
+	WORD $0x4e863828 // zip1.4s V8, V1, V6
+	WORD $0x4e867821 // zip2.4s V1, V1, V6
+	WORD $0x4e8738a6 // zip1.4s V6, V5, V7
+	WORD $0x4e8778a5 // zip2.4s V5, V5, V7
+	WORD $0x4e863907 // zip1.4s V7, V8, V6
+	WORD $0x4e867906 // zip2.4s V6, V8, V6
+	WORD $0x4e853828 // zip1.4s V8, V1, V5
+	WORD $0x4e857821 // zip2.4s V1, V1, V5
+	FMOVQ 32(R10), F5
+	FMOVQ 96(R10), F9
+	FMOVQ 160(R10), F10
+	FMOVQ 224(R10), F11
+	WORD $0x4e8a38ac // zip1.4s V12, V5, V10
+	WORD $0x4e8a78a5 // zip2.4s V5, V5, V10
+	WORD $0x4e8b392a // zip1.4s V10, V9, V11
+	WORD $0x4e8b7929 // zip2.4s V9, V9, V11
+	WORD $0x4e8a398b // zip1.4s V11, V12, V10
+	WORD $0x4e8a798a // zip2.4s V10, V12, V10
+	WORD $0x4e8938ac // zip1.4s V12, V5, V9
+	WORD $0x4e8978a5 // zip2.4s V5, V5, V9
+	FMOVQ 48(R10), F9
+	FMOVQ 112(R10), F13
+	FMOVQ 176(R10), F14
+	FMOVQ 240(R10), F15
+	WORD $0x4e8e3930 // zip1.4s V16, V9, V14
+	WORD $0x4e8e7929 // zip2.4s V9, V9, V14
+	WORD $0x4e8f39ae // zip1.4s V14, V13, V15
+	WORD $0x4e8f79ad // zip2.4s V13, V13, V15
+	WORD $0x4e8e3a0f // zip1.4s V15, V16, V14
+	WORD $0x4e8e7a0e // zip2.4s V14, V16, V14
+	WORD $0x4e8d3930 // zip1.4s V16, V9, V13
+	WORD $0x4e8d7929 // zip2.4s V9, V9, V13
+	ADD R8, R5, R8
+	FMOVQ 0(R8), F13
+	FMOVQ 64(R8), F17
+	FMOVQ 128(R8), F18
+	FMOVQ 192(R8), F19
+	WORD $0x4e9239b4 // zip1.4s V20, V13, V18
+	WORD $0x4e9279ad // zip2.4s V13, V13, V18
+	WORD $0x4e933a32 // zip1.4s V18, V17, V19
+	WORD $0x4e937a31 // zip2.4s V17, V17, V19
+	WORD $0x4e923a93 // zip1.4s V19, V20, V18
+	WORD $0x4e927a92 // zip2.4s V18, V20, V18
+	WORD $0x4e9139b4 // zip1.4s V20, V13, V17
+	WORD $0x4e9179ad // zip2.4s V13, V13, V17
+	FMOVQ 16(R8), F17
+	FMOVQ 80(R8), F21
+	FMOVQ 144(R8), F22
+	FMOVQ 208(R8), F23
+	WORD $0x4e963a38 // zip1.4s V24, V17, V22
+	WORD $0x4e967a31 // zip2.4s V17, V17, V22
+	WORD $0x4e973ab6 // zip1.4s V22, V21, V23
+	WORD $0x4e977ab5 // zip2.4s V21, V21, V23
+	WORD $0x4e963b17 // zip1.4s V23, V24, V22
+	WORD $0x4e967b16 // zip2.4s V22, V24, V22
+	WORD $0x4e953a38 // zip1.4s V24, V17, V21
+	WORD $0x4e957a31 // zip2.4s V17, V17, V21
+	FMOVQ 32(R8), F21
+	FMOVQ 96(R8), F25
+	FMOVQ 160(R8), F26
+	FMOVQ 224(R8), F27
+	WORD $0x4e9a3abc // zip1.4s V28, V21, V26
+	WORD $0x4e9a7ab5 // zip2.4s V21, V21, V26
+	WORD $0x4e9b3b3a // zip1.4s V26, V25, V27
+	WORD $0x4e9b7b39 // zip2.4s V25, V25, V27
+	WORD $0x4e9a3b9b // zip1.4s V27, V28, V26
+	WORD $0x4e9a7b9a // zip2.4s V26, V28, V26
+	WORD $0x4e993abc // zip1.4s V28, V21, V25
+	WORD $0x4e997ab5 // zip2.4s V21, V21, V25
+	FMOVQ F21, 624(R25)
+	FMOVQ 48(R8), F25
+	FMOVQ 112(R8), F29
+	FMOVQ 176(R8), F30
+	FMOVQ 240(R8), F31
+	WORD $0x4e9e3b35 // zip1.4s V21, V25, V30
+	WORD $0x4e9e7b39 // zip2.4s V25, V25, V30
+	WORD $0x4e9f3bbe // zip1.4s V30, V29, V31
+	WORD $0x4e9f7bbd // zip2.4s V29, V29, V31
+	WORD $0x4e9e3abf // zip1.4s V31, V21, V30
+	WORD $0x4e9e7ab5 // zip2.4s V21, V21, V30
+	WORD $0x4e9d3b3e // zip1.4s V30, V25, V29
+	WORD $0x4e9d7b39 // zip2.4s V25, V25, V29
+	FMOVQ F3, 64(R25)
+	FMOVQ F2, 80(R25)
+	FMOVQ F4, 96(R25)
+	FMOVQ F0, 112(R25)
+	FMOVQ F7, 128(R25)
+	FMOVQ F6, 144(R25)
+	FMOVQ F8, 160(R25)
+	FMOVQ F1, 176(R25)
+	FMOVQ F11, 192(R25)
+	FMOVQ F10, 208(R25)
+	FMOVQ F12, 224(R25)
+	FMOVQ F5, 240(R25)
+	FMOVQ F15, 256(R25)
+	FMOVQ F14, 272(R25)
+	FMOVQ F16, 288(R25)
+	FMOVQ F9, 304(R25)
+	FMOVQ F19, 320(R25)
+	FMOVQ F18, 336(R25)
+	FMOVQ F20, 352(R25)
+	FMOVQ F13, 368(R25)
+	FMOVQ F23, 384(R25)
+	FMOVQ F22, 400(R25)
+	FMOVQ F24, 416(R25)
+	FMOVQ F17, 432(R25)
+	FMOVQ F27, 448(R25)
+	FMOVQ F26, 464(R25)
+	FMOVQ F28, 480(R25)
+	FMOVQ 624(R25), F0
+	FMOVQ F0, 496(R25)
+	FMOVQ F31, 512(R25)
+	FMOVQ F21, 528(R25)
+	FMOVQ F30, 544(R25)
+	FMOVQ F25, 560(R25)
+	ADD R9, R3, R8
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	MOVD R2, R9
+	FMOVQ 0(R26), F10
+	FMOVQ 16(R26), F11
+	FMOVQ 32(R26), F12
+l146:
+	MOVD $16, R10
+	MUL R9, R10
+	ADD R10, R25, R10
+	FMOVQ 64(R10), F13
+	WORD $0x4e0a01ae // tbl V14, V13, V10
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x4e0b01af // tbl V15, V13, V11
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x4e0c01ad // tbl V13, V13, V12
+	WORD $0x4e21d9ad // scvtf V13, V13
+	MOVD $256, R11
+	MUL R9, R11
+	ADD R11, R8, R11
+	FMOVQ F14, 3264(R11)
+	FMOVQ F15, 3328(R11)
+	FMOVQ F13, 3392(R11)
+	WORD $0x6e2eddd0 // fmul V16, V14, V14
+	WORD $0x6e2fddd1 // fmul V17, V14, V15
+	WORD $0x6e2dddd2 // fmul V18, V14, V13
+	WORD $0x6e2fddf3 // fmul V19, V15, V15
+	WORD $0x6e2dddf4 // fmul V20, V15, V13
+	WORD $0x6e2dddb5 // fmul V21, V13, V13
+	WORD $0x4e2ed400 // fadd V0, V0, V14
+	WORD $0x4e2fd421 // fadd V1, V1, V15
+	WORD $0x4e2dd442 // fadd V2, V2, V13
+	WORD $0x4e30d463 // fadd V3, V3, V16
+	WORD $0x4e31d484 // fadd V4, V4, V17
+	WORD $0x4e32d4a5 // fadd V5, V5, V18
+	WORD $0x4e33d4c6 // fadd V6, V6, V19
+	WORD $0x4e34d4e7 // fadd V7, V7, V20
+	WORD $0x4e35d508 // fadd V8, V8, V21
+	FMOVQ 320(R10), F16
+	WORD $0x4e0a0211 // tbl V17, V16, V10
+	WORD $0x4e21da31 // scvtf V17, V17
+	WORD $0x4e0b0212 // tbl V18, V16, V11
+	WORD $0x4e21da52 // scvtf V18, V18
+	WORD $0x4e0c0210 // tbl V16, V16, V12
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x4eaed62e // fsub V14, V17, V14
+	WORD $0x4eafd64f // fsub V15, V18, V15
+	WORD $0x4eadd60d // fsub V13, V16, V13
+	WORD $0x6e2eddce // fmul V14, V14, V14
+	WORD $0x4e2fcdee // fmla V14, V15, V15
+	WORD $0x4e2dcdae // fmla V14, V13, V13
+	WORD $0x4e2ed529 // fadd V9, V9, V14
+	ADD $1, R9, R9
+	CMP $16, R9
+	BLT l146
+	FMOVQ 48(R26), F13
+	WORD $0x6e20ddae // fmul V14, V13, V0
+	WORD $0x6e21ddaf // fmul V15, V13, V1
+	WORD $0x6e22ddb0 // fmul V16, V13, V2
+	WORD $0x4ea0cdc3 // fmls V3, V14, V0
+	WORD $0x4ea1cdc4 // fmls V4, V14, V1
+	WORD $0x4ea2cdc5 // fmls V5, V14, V2
+	WORD $0x4ea1cde6 // fmls V6, V15, V1
+	WORD $0x4ea2cde7 // fmls V7, V15, V2
+	WORD $0x4ea2ce08 // fmls V8, V16, V2
+	WORD $0x4e28d4c0 // fadd V0, V6, V8
+	WORD $0x4e20d460 // fadd V0, V3, V0
+	WORD $0x6ea3e4c1 // fcmgt V1, V6, V3
+	VMOV V1.B16, V2.B16
+	WORD $0x6e631c82 // bsl V2, V4, V3
+	VMOV V1.B16, V17.B16
+	WORD $0x6e641cd1 // bsl V17, V6, V4
+	WORD $0x6e651ce1 // bsl V1, V7, V5
+	WORD $0x6ea6e472 // fcmgt V18, V3, V6
+	WORD $0x6e661c72 // bsl V18, V3, V6
+	WORD $0x6eb2e512 // fcmgt V18, V8, V18
+	WORD $0x6eb21ca2 // bit V2, V5, V18
+	WORD $0x6eb21cf1 // bit V17, V7, V18
+	WORD $0x6e611d12 // bsl V18, V8, V1
+	WORD $0x4e26d461 // fadd V1, V3, V6
+	WORD $0x4e28d421 // fadd V1, V1, V8
+	FMOVQ 64(R26), F19
+	WORD $0x6eb3e434 // fcmgt V20, V1, V19
+	WORD $0x6e731c34 // bsl V20, V1, V19
+	FMOVQ 80(R26), F1
+	WORD $0x6e34fc34 // fdiv V20, V1, V20
+	WORD $0x6e22de82 // fmul V2, V20, V2
+	WORD $0x6e31de91 // fmul V17, V20, V17
+	WORD $0x6e32de92 // fmul V18, V20, V18
+	WORD $0x6e23dc55 // fmul V21, V2, V3
+	WORD $0x4e24ce35 // fmla V21, V17, V4
+	WORD $0x4e25ce55 // fmla V21, V18, V5
+	WORD $0x6e24dc56 // fmul V22, V2, V4
+	WORD $0x4e26ce36 // fmla V22, V17, V6
+	WORD $0x4e27ce56 // fmla V22, V18, V7
+	WORD $0x6e25dc42 // fmul V2, V2, V5
+	WORD $0x4e27ce22 // fmla V2, V17, V7
+	WORD $0x4e28ce42 // fmla V2, V18, V8
+	WORD $0x6e35de91 // fmul V17, V20, V21
+	WORD $0x6e36de92 // fmul V18, V20, V22
+	WORD $0x6e22de82 // fmul V2, V20, V2
+	WORD $0x6e23de35 // fmul V21, V17, V3
+	WORD $0x4e24ce55 // fmla V21, V18, V4
+	WORD $0x4e25cc55 // fmla V21, V2, V5
+	WORD $0x6e24de36 // fmul V22, V17, V4
+	WORD $0x4e26ce56 // fmla V22, V18, V6
+	WORD $0x4e27cc56 // fmla V22, V2, V7
+	WORD $0x6e25de31 // fmul V17, V17, V5
+	WORD $0x4e27ce51 // fmla V17, V18, V7
+	WORD $0x4e28cc51 // fmla V17, V2, V8
+	WORD $0x6e35de82 // fmul V2, V20, V21
+	WORD $0x6e36de92 // fmul V18, V20, V22
+	WORD $0x6e31de91 // fmul V17, V20, V17
+	WORD $0x6e23dc43 // fmul V3, V2, V3
+	WORD $0x4e24ce43 // fmla V3, V18, V4
+	WORD $0x4e25ce23 // fmla V3, V17, V5
+	WORD $0x6e24dc44 // fmul V4, V2, V4
+	WORD $0x4e26ce44 // fmla V4, V18, V6
+	WORD $0x4e27ce24 // fmla V4, V17, V7
+	WORD $0x6e25dc42 // fmul V2, V2, V5
+	WORD $0x4e27ce42 // fmla V2, V18, V7
+	WORD $0x4e28ce22 // fmla V2, V17, V8
+	WORD $0x6e23de83 // fmul V3, V20, V3
+	WORD $0x6e24de84 // fmul V4, V20, V4
+	WORD $0x6e22de82 // fmul V2, V20, V2
+	WORD $0x6e23dc65 // fmul V5, V3, V3
+	WORD $0x4e24cc85 // fmla V5, V4, V4
+	WORD $0x4e22cc45 // fmla V5, V2, V2
+	FMOVQ 96(R26), F6
+	WORD $0x6ea6e4a7 // fcmgt V7, V5, V6
+	WORD $0x6e661ca7 // bsl V7, V5, V6
+	WORD $0x6ea1f8e5 // fsqrt V5, V7
+	WORD $0x6e25fc25 // fdiv V5, V1, V5
+	WORD $0x6e23dca3 // fmul V3, V5, V3
+	WORD $0x6e24dca4 // fmul V4, V5, V4
+	WORD $0x6e22dca2 // fmul V2, V5, V2
+	FMOVQ F9, 640(R8)
+	FMOVQ F0, 768(R8)
+	FMOVQ F14, 1472(R8)
+	FMOVQ F15, 1536(R8)
+	FMOVQ F16, 1600(R8)
+	FMOVQ F3, 1728(R8)
+	FMOVQ F4, 1792(R8)
+	FMOVQ F2, 1856(R8)
+	FMOVQ 1472(R8), F2
+	FMOVQ 1536(R8), F3
+	FMOVQ 1600(R8), F4
+	FMOVQ 1728(R8), F5
+	FMOVQ 1792(R8), F7
+	FMOVQ 1856(R8), F8
+	VMOVI $0, V9.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	MOVD R2, R9
+	FMOVQ 144(R26), F18
+	FMOVQ 160(R26), F20
+l281:
+	MOVD $1024, R10
+	MUL R9, R10
+	ADD R10, R8, R10
+	FMOVQ 3264(R10), F21
+	FMOVQ 3328(R10), F22
+	FMOVQ 3392(R10), F23
+	WORD $0x4ea2d6b5 // fsub V21, V21, V2
+	WORD $0x4ea3d6d6 // fsub V22, V22, V3
+	WORD $0x4ea4d6f7 // fsub V23, V23, V4
+	WORD $0x6e25deb5 // fmul V21, V21, V5
+	WORD $0x4e27ced5 // fmla V21, V22, V7
+	WORD $0x4e28cef5 // fmla V21, V23, V8
+	FMOVQ 3520(R10), F22
+	FMOVQ 3584(R10), F23
+	FMOVQ 3648(R10), F24
+	WORD $0x4ea2d6d6 // fsub V22, V22, V2
+	WORD $0x4ea3d6f7 // fsub V23, V23, V3
+	WORD $0x4ea4d718 // fsub V24, V24, V4
+	WORD $0x6e25ded6 // fmul V22, V22, V5
+	WORD $0x4e27cef6 // fmla V22, V23, V7
+	WORD $0x4e28cf16 // fmla V22, V24, V8
+	FMOVQ 3776(R10), F23
+	FMOVQ 3840(R10), F24
+	FMOVQ 3904(R10), F25
+	WORD $0x4ea2d6f7 // fsub V23, V23, V2
+	WORD $0x4ea3d718 // fsub V24, V24, V3
+	WORD $0x4ea4d739 // fsub V25, V25, V4
+	WORD $0x6e25def7 // fmul V23, V23, V5
+	WORD $0x4e27cf17 // fmla V23, V24, V7
+	WORD $0x4e28cf37 // fmla V23, V25, V8
+	FMOVQ 4032(R10), F24
+	FMOVQ 4096(R10), F25
+	FMOVQ 4160(R10), F26
+	WORD $0x4ea2d718 // fsub V24, V24, V2
+	WORD $0x4ea3d739 // fsub V25, V25, V3
+	WORD $0x4ea4d75a // fsub V26, V26, V4
+	WORD $0x6e25df18 // fmul V24, V24, V5
+	WORD $0x4e27cf38 // fmla V24, V25, V7
+	WORD $0x4e28cf58 // fmla V24, V26, V8
+	WORD $0x6eb5e6d9 // fcmgt V25, V22, V21
+	WORD $0x6e761eb9 // bsl V25, V21, V22
+	WORD $0x6eb7e71a // fcmgt V26, V24, V23
+	WORD $0x6e781efa // bsl V26, V23, V24
+	WORD $0x6eb9e75b // fcmgt V27, V26, V25
+	WORD $0x6e7a1f3b // bsl V27, V25, V26
+	WORD $0x6ebbe539 // fcmgt V25, V9, V27
+	WORD $0x6eb91f69 // bit V9, V27, V25
+	WORD $0x6eb6e6b9 // fcmgt V25, V21, V22
+	WORD $0x6e761eb9 // bsl V25, V21, V22
+	WORD $0x6eb8e6fa // fcmgt V26, V23, V24
+	WORD $0x6e781efa // bsl V26, V23, V24
+	WORD $0x6ebae73b // fcmgt V27, V25, V26
+	WORD $0x6e7a1f3b // bsl V27, V25, V26
+	WORD $0x6eaee779 // fcmgt V25, V27, V14
+	WORD $0x6eb91f6e // bit V14, V27, V25
+	WORD $0x6e35deb9 // fmul V25, V21, V21
+	WORD $0x4e36ced9 // fmla V25, V22, V22
+	WORD $0x4e37cef9 // fmla V25, V23, V23
+	WORD $0x4e38cf19 // fmla V25, V24, V24
+	WORD $0x4e2fd72f // fadd V15, V25, V15
+	WORD $0x6e21ded9 // fmul V25, V22, V1
+	WORD $0x4e32cef9 // fmla V25, V23, V18
+	WORD $0x4e34cf19 // fmla V25, V24, V20
+	WORD $0x4e30d730 // fadd V16, V25, V16
+	WORD $0x4e36d6b5 // fadd V21, V21, V22
+	WORD $0x4e38d6f6 // fadd V22, V23, V24
+	WORD $0x4e36d6b5 // fadd V21, V21, V22
+	VDUP R9, V22.S4
+	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x4e36ceb1 // fmla V17, V21, V22
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l281
+	FMOVQ 176(R26), F21
+	WORD $0x6e351d36 // eor V22, V9, V21
+	WORD $0x6eb6e5d7 // fcmgt V23, V14, V22
+	WORD $0x6e761dd7 // bsl V23, V14, V22
+	FMOVQ 192(R26), F22
+	FMOVQ 208(R26), F24
+	WORD $0x4e36cef8 // fmla V24, V23, V22
+	FMOVQ F24, 624(R25)
+	WORD $0x6e38fc37 // fdiv V23, V1, V24
+	VMOVI $0, V20.B16
+	MOVD R2, R9
+	FMOVQ 224(R26), F22
+	FMOVQ 240(R26), F24
+l358:
+	MOVD $64, R10
+	MUL R9, R10
+	MOVD $1024, R11
+	MUL R9, R11
+	ADD R11, R8, R11
+	FMOVQ 3264(R11), F25
+	FMOVQ 3328(R11), F26
+	FMOVQ 3392(R11), F27
+	WORD $0x4ea2d739 // fsub V25, V25, V2
+	WORD $0x4ea3d75a // fsub V26, V26, V3
+	WORD $0x4ea4d77b // fsub V27, V27, V4
+	WORD $0x6e25df39 // fmul V25, V25, V5
+	WORD $0x4e27cf59 // fmla V25, V26, V7
+	WORD $0x4e28cf79 // fmla V25, V27, V8
+	WORD $0x4e37cf34 // fmla V20, V25, V23
+	WORD $0x4e218a99 // frintn V25, V20
+	WORD $0x4eb9d699 // fsub V25, V20, V25
+	WORD $0x4e21aa9a // fcvtns V26, V20
+	WORD $0x6eb4e6d4 // fcmgt V20, V22, V20
+	WORD $0x6e751f54 // bsl V20, V26, V21
+	WORD $0x4e381e94 // and V20, V20, V24
+	FMOVQ 3520(R11), F26
+	FMOVQ 3584(R11), F27
+	FMOVQ 3648(R11), F28
+	WORD $0x4ea2d75a // fsub V26, V26, V2
+	WORD $0x4ea3d77b // fsub V27, V27, V3
+	WORD $0x4ea4d79c // fsub V28, V28, V4
+	WORD $0x6e25df5a // fmul V26, V26, V5
+	WORD $0x4e27cf7a // fmla V26, V27, V7
+	WORD $0x4e28cf9a // fmla V26, V28, V8
+	WORD $0x4e37cf59 // fmla V25, V26, V23
+	WORD $0x4e218b3a // frintn V26, V25
+	WORD $0x4ebad73a // fsub V26, V25, V26
+	WORD $0x4e21ab3b // fcvtns V27, V25
+	WORD $0x6eb9e6d9 // fcmgt V25, V22, V25
+	WORD $0x6e751f79 // bsl V25, V27, V21
+	WORD $0x4e381f39 // and V25, V25, V24
+	FMOVQ 3776(R11), F27
+	FMOVQ 3840(R11), F28
+	FMOVQ 3904(R11), F29
+	WORD $0x4ea2d77b // fsub V27, V27, V2
+	WORD $0x4ea3d79c // fsub V28, V28, V3
+	WORD $0x4ea4d7bd // fsub V29, V29, V4
+	WORD $0x6e25df7b // fmul V27, V27, V5
+	WORD $0x4e27cf9b // fmla V27, V28, V7
+	WORD $0x4e28cfbb // fmla V27, V29, V8
+	WORD $0x4e37cf7a // fmla V26, V27, V23
+	WORD $0x4e218b5b // frintn V27, V26
+	WORD $0x4ebbd75b // fsub V27, V26, V27
+	WORD $0x4e21ab5c // fcvtns V28, V26
+	WORD $0x6ebae6da // fcmgt V26, V22, V26
+	WORD $0x6e751f9a // bsl V26, V28, V21
+	WORD $0x4e381f5a // and V26, V26, V24
+	FMOVQ 4032(R11), F28
+	FMOVQ 4096(R11), F29
+	FMOVQ 4160(R11), F30
+	WORD $0x4ea2d79c // fsub V28, V28, V2
+	WORD $0x4ea3d7bd // fsub V29, V29, V3
+	WORD $0x4ea4d7de // fsub V30, V30, V4
+	WORD $0x6e25df9c // fmul V28, V28, V5
+	WORD $0x4e27cfbc // fmla V28, V29, V7
+	WORD $0x4e28cfdc // fmla V28, V30, V8
+	WORD $0x4e37cf9b // fmla V27, V28, V23
+	WORD $0x4e218b7c // frintn V28, V27
+	WORD $0x4ebcd77c // fsub V28, V27, V28
+	WORD $0x4e21ab7d // fcvtns V29, V27
+	WORD $0x6ebbe6db // fcmgt V27, V22, V27
+	WORD $0x6e751fbb // bsl V27, V29, V21
+	WORD $0x4e381f7b // and V27, V27, V24
+	WORD $0x4f285739 // shl.4s V25, V25, #8
+	WORD $0x4eb91e94 // orr V20, V20, V25
+	WORD $0x4f305759 // shl.4s V25, V26, #16
+	WORD $0x4eb91e94 // orr V20, V20, V25
+	WORD $0x4f385779 // shl.4s V25, V27, #24
+	WORD $0x4eb91e94 // orr V20, V20, V25
+	ADD R10, R8, R10
+	FMOVQ F20, 1216(R10)
+	ADD $1, R9, R9
+	CMP $4, R9
+	VMOV V28.B16, V20.B16
+	BLT l358
+	FMOVQ F15, 832(R8)
+	FMOVQ F9, 896(R8)
+	FMOVQ F14, 960(R8)
+	FMOVQ 3264(R8), F9
+	FMOVQ 3328(R8), F14
+	FMOVQ 3392(R8), F15
+	WORD $0x4ea2d522 // fsub V2, V9, V2
+	WORD $0x4ea3d5c3 // fsub V3, V14, V3
+	WORD $0x4ea4d5e4 // fsub V4, V15, V4
+	WORD $0x6e25dc42 // fmul V2, V2, V5
+	WORD $0x4e27cc62 // fmla V2, V3, V7
+	WORD $0x4e28cc82 // fmla V2, V4, V8
+	FMOVQ F2, 1024(R8)
+	FMOVQ 624(R25), F2
+	FMOVQ F2, 1088(R8)
+	WORD $0x4e22d442 // fadd V2, V2, V2
+	WORD $0x6e25dc43 // fmul V3, V2, V5
+	WORD $0x6e27dc44 // fmul V4, V2, V7
+	WORD $0x6e28dc42 // fmul V2, V2, V8
+	FMOVQ F3, 1984(R8)
+	FMOVQ F4, 2048(R8)
+	FMOVQ F2, 2112(R8)
+	WORD $0x6e30de02 // fmul V2, V16, V16
+	WORD $0x4e31ce22 // fmla V2, V17, V17
+	FMOVQ 256(R26), F3
+	WORD $0x6e23dc42 // fmul V2, V2, V3
+	FMOVQ 272(R26), F4
+	WORD $0x4ea4cc40 // fmls V0, V2, V4
+	VMOVI $0, V2.B16
+	WORD $0x6ea2e405 // fcmgt V5, V0, V2
+	WORD $0x4e251c00 // and V0, V0, V5
+	FMOVQ 288(R26), F5
+	FMOVQ 304(R26), F7
+	WORD $0x4e25cc07 // fmla V7, V0, V5
+	FMOVQ 608(R25), F0
+	WORD $0x6e20dce7 // fmul V7, V7, V0
+	FMOVQ 592(R25), F8
+	WORD $0x6e27dd09 // fmul V9, V8, V7
+	WORD $0x4e27d507 // fadd V7, V8, V7
+	WORD $0x6e27fd27 // fdiv V7, V9, V7
+	FMOVQ F7, 704(R8)
+	FMOVQ 320(R26), F9
+	WORD $0x6e29dce7 // fmul V7, V7, V9
+	FMOVQ F7, 1152(R8)
+	FMOVQ 1472(R8), F7
+	FMOVQ 1536(R8), F14
+	FMOVQ 1600(R8), F15
+	FMOVQ 1728(R8), F16
+	FMOVQ 1792(R8), F17
+	FMOVQ 1856(R8), F20
+	FMOVQ 896(R8), F23
+	FMOVQ 960(R8), F25
+	FMOVQ 1024(R8), F26
+	WORD $0x6e32df5a // fmul V26, V26, V18
+	WORD $0x4e39d6fb // fadd V27, V23, V25
+	WORD $0x6ebbe75a // fcmgt V26, V26, V27
+	VMOV V26.B16, V27.B16
+	WORD $0x6e771f3b // bsl V27, V25, V23
+	WORD $0x6e791efa // bsl V26, V23, V25
+	WORD $0x4e3bce07 // fmla V7, V16, V27
+	WORD $0x4e3bce2e // fmla V14, V17, V27
+	WORD $0x4e3bce8f // fmla V15, V20, V27
+	WORD $0x4ebbd757 // fsub V23, V26, V27
+	WORD $0x6e30def0 // fmul V16, V23, V16
+	WORD $0x6e31def1 // fmul V17, V23, V17
+	WORD $0x6e34def4 // fmul V20, V23, V20
+	WORD $0x6e30de17 // fmul V23, V16, V16
+	WORD $0x4e31ce37 // fmla V23, V17, V17
+	WORD $0x4e34ce97 // fmla V23, V20, V20
+	FMOVQ 208(R26), F25
+	WORD $0x6eb9e6fa // fcmgt V26, V23, V25
+	WORD $0x6e791efa // bsl V26, V23, V25
+	FMOVQ 656(R26), F23
+	WORD $0x6e3afefa // fdiv V26, V23, V26
+	WORD $0x6e30df50 // fmul V16, V26, V16
+	WORD $0x6e31df51 // fmul V17, V26, V17
+	WORD $0x6e34df54 // fmul V20, V26, V20
+	WORD $0x6e30dce7 // fmul V7, V7, V16
+	WORD $0x4e31cdc7 // fmla V7, V14, V17
+	WORD $0x4e34cde7 // fmla V7, V15, V20
+	MOVD R2, R9
+l504:
+	MOVD $1024, R10
+	MUL R9, R10
+	ADD R10, R8, R10
+	FMOVQ 3264(R10), F14
+	FMOVQ 3328(R10), F15
+	FMOVQ 3392(R10), F26
+	WORD $0x6e30ddce // fmul V14, V14, V16
+	WORD $0x4e31cdee // fmla V14, V15, V17
+	WORD $0x4e34cf4e // fmla V14, V26, V20
+	WORD $0x4ea7d5ce // fsub V14, V14, V7
+	WORD $0x6ea2e5cf // fcmgt V15, V14, V2
+	WORD $0x4e2f1dce // and V14, V14, V15
+	WORD $0x6eaee6ef // fcmgt V15, V23, V14
+	WORD $0x6e771dcf // bsl V15, V14, V23
+	WORD $0x4e21a9ee // fcvtns V14, V15
+	WORD $0x6eafe6cf // fcmgt V15, V22, V15
+	WORD $0x6e751dcf // bsl V15, V14, V21
+	FMOVQ 3520(R10), F14
+	FMOVQ 3584(R10), F26
+	FMOVQ 3648(R10), F27
+	WORD $0x6e30ddce // fmul V14, V14, V16
+	WORD $0x4e31cf4e // fmla V14, V26, V17
+	WORD $0x4e34cf6e // fmla V14, V27, V20
+	WORD $0x4ea7d5ce // fsub V14, V14, V7
+	WORD $0x6ea2e5da // fcmgt V26, V14, V2
+	WORD $0x4e3a1dce // and V14, V14, V26
+	WORD $0x6eaee6fa // fcmgt V26, V23, V14
+	WORD $0x6e771dda // bsl V26, V14, V23
+	WORD $0x4e21ab4e // fcvtns V14, V26
+	WORD $0x6ebae6da // fcmgt V26, V22, V26
+	WORD $0x6e751dda // bsl V26, V14, V21
+	FMOVQ 3776(R10), F14
+	FMOVQ 3840(R10), F27
+	FMOVQ 3904(R10), F28
+	WORD $0x6e30ddce // fmul V14, V14, V16
+	WORD $0x4e31cf6e // fmla V14, V27, V17
+	WORD $0x4e34cf8e // fmla V14, V28, V20
+	WORD $0x4ea7d5ce // fsub V14, V14, V7
+	WORD $0x6ea2e5db // fcmgt V27, V14, V2
+	WORD $0x4e3b1dce // and V14, V14, V27
+	WORD $0x6eaee6fb // fcmgt V27, V23, V14
+	WORD $0x6e771ddb // bsl V27, V14, V23
+	WORD $0x4e21ab6e // fcvtns V14, V27
+	WORD $0x6ebbe6db // fcmgt V27, V22, V27
+	WORD $0x6e751ddb // bsl V27, V14, V21
+	FMOVQ 4032(R10), F14
+	FMOVQ 4096(R10), F28
+	FMOVQ 4160(R10), F29
+	WORD $0x6e30ddce // fmul V14, V14, V16
+	WORD $0x4e31cf8e // fmla V14, V28, V17
+	WORD $0x4e34cfae // fmla V14, V29, V20
+	WORD $0x4ea7d5ce // fsub V14, V14, V7
+	WORD $0x6ea2e5dc // fcmgt V28, V14, V2
+	WORD $0x4e3c1dce // and V14, V14, V28
+	WORD $0x6eaee6fc // fcmgt V28, V23, V14
+	WORD $0x6e771ddc // bsl V28, V14, V23
+	WORD $0x4e21ab8e // fcvtns V14, V28
+	WORD $0x6ebce6dc // fcmgt V28, V22, V28
+	WORD $0x6e751ddc // bsl V28, V14, V21
+	WORD $0x4f28574e // shl.4s V14, V26, #8
+	WORD $0x4eae1dee // orr V14, V15, V14
+	WORD $0x4f30576f // shl.4s V15, V27, #16
+	WORD $0x4eaf1dce // orr V14, V14, V15
+	WORD $0x4f38578f // shl.4s V15, V28, #24
+	WORD $0x4eaf1dce // orr V14, V14, V15
+	MOVD $16, R10
+	MUL R9, R10
+	ADD R10, R25, R10
+	FMOVQ F14, 0(R10)
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l504
+	VMOVI $0, V7.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD R2, R9
+	FMOVQ 912(R26), F16
+	FMOVQ 928(R26), F17
+	FMOVQ 944(R26), F18
+	FMOVQ 960(R26), F19
+	FMOVQ 736(R26), F20
+	FMOVQ 752(R26), F21
+	FMOVQ 768(R26), F22
+	FMOVQ 784(R26), F23
+	FMOVQ 800(R26), F24
+	FMOVQ 816(R26), F25
+	FMOVQ 352(R26), F26
+l574:
+	MOVD $16, R10
+	MUL R9, R10
+	ADD R10, R25, R10
+	FMOVQ 0(R10), F27
+	WORD $0x4e0a037b // tbl V27, V27, V10
+	WORD $0x4e341f7b // and V27, V27, V20
+	WORD $0x4eb59f7b // mul.4s V27, V27, V21
+	WORD $0x4eb6877b // add.4s V27, V27, V22
+	WORD $0x4e1b021c // tbl V28, V16, V27
+	WORD $0x6e37877d // sub.16b V29, V27, V23
+	WORD $0x4e1d123c // tbx V28, V17, V29
+	WORD $0x6e38877d // sub.16b V29, V27, V24
+	WORD $0x4e1d125c // tbx V28, V18, V29
+	WORD $0x6e39877b // sub.16b V27, V27, V25
+	WORD $0x4e1b127c // tbx V28, V19, V27
+	MOVD $1024, R11
+	MUL R9, R11
+	ADD R11, R8, R11
+	FMOVQ 3264(R11), F27
+	FMOVQ 3328(R11), F29
+	FMOVQ 3392(R11), F30
+	WORD $0x4e3ccc27 // fmla V7, V1, V28
+	WORD $0x4e3ccf89 // fmla V9, V28, V28
+	WORD $0x4e3ccf6d // fmla V13, V27, V28
+	WORD $0x4e3ccfae // fmla V14, V29, V28
+	WORD $0x4e3ccfcf // fmla V15, V30, V28
+	FMOVQ 0(R10), F27
+	WORD $0x4e0b037b // tbl V27, V27, V11
+	WORD $0x4e341f7b // and V27, V27, V20
+	WORD $0x4eb59f7b // mul.4s V27, V27, V21
+	WORD $0x4eb6877b // add.4s V27, V27, V22
+	WORD $0x4e1b021c // tbl V28, V16, V27
+	WORD $0x6e37877d // sub.16b V29, V27, V23
+	WORD $0x4e1d123c // tbx V28, V17, V29
+	WORD $0x6e38877d // sub.16b V29, V27, V24
+	WORD $0x4e1d125c // tbx V28, V18, V29
+	WORD $0x6e39877b // sub.16b V27, V27, V25
+	WORD $0x4e1b127c // tbx V28, V19, V27
+	FMOVQ 3520(R11), F27
+	FMOVQ 3584(R11), F29
+	FMOVQ 3648(R11), F30
+	WORD $0x4e3ccc27 // fmla V7, V1, V28
+	WORD $0x4e3ccf89 // fmla V9, V28, V28
+	WORD $0x4e3ccf6d // fmla V13, V27, V28
+	WORD $0x4e3ccfae // fmla V14, V29, V28
+	WORD $0x4e3ccfcf // fmla V15, V30, V28
+	FMOVQ 0(R10), F27
+	WORD $0x4e0c037b // tbl V27, V27, V12
+	WORD $0x4e341f7b // and V27, V27, V20
+	WORD $0x4eb59f7b // mul.4s V27, V27, V21
+	WORD $0x4eb6877b // add.4s V27, V27, V22
+	WORD $0x4e1b021c // tbl V28, V16, V27
+	WORD $0x6e37877d // sub.16b V29, V27, V23
+	WORD $0x4e1d123c // tbx V28, V17, V29
+	WORD $0x6e38877d // sub.16b V29, V27, V24
+	WORD $0x4e1d125c // tbx V28, V18, V29
+	WORD $0x6e39877b // sub.16b V27, V27, V25
+	WORD $0x4e1b127c // tbx V28, V19, V27
+	FMOVQ 3776(R11), F27
+	FMOVQ 3840(R11), F29
+	FMOVQ 3904(R11), F30
+	WORD $0x4e3ccc27 // fmla V7, V1, V28
+	WORD $0x4e3ccf89 // fmla V9, V28, V28
+	WORD $0x4e3ccf6d // fmla V13, V27, V28
+	WORD $0x4e3ccfae // fmla V14, V29, V28
+	WORD $0x4e3ccfcf // fmla V15, V30, V28
+	FMOVQ 0(R10), F27
+	WORD $0x4e1a037b // tbl V27, V27, V26
+	WORD $0x4e341f7b // and V27, V27, V20
+	WORD $0x4eb59f7b // mul.4s V27, V27, V21
+	WORD $0x4eb6877b // add.4s V27, V27, V22
+	WORD $0x4e1b021c // tbl V28, V16, V27
+	WORD $0x6e37877d // sub.16b V29, V27, V23
+	WORD $0x4e1d123c // tbx V28, V17, V29
+	WORD $0x6e38877d // sub.16b V29, V27, V24
+	WORD $0x4e1d125c // tbx V28, V18, V29
+	WORD $0x6e39877b // sub.16b V27, V27, V25
+	WORD $0x4e1b127c // tbx V28, V19, V27
+	FMOVQ 4032(R11), F27
+	FMOVQ 4096(R11), F29
+	FMOVQ 4160(R11), F30
+	WORD $0x4e3ccc27 // fmla V7, V1, V28
+	WORD $0x4e3ccf89 // fmla V9, V28, V28
+	WORD $0x4e3ccf6d // fmla V13, V27, V28
+	WORD $0x4e3ccfae // fmla V14, V29, V28
+	WORD $0x4e3ccfcf // fmla V15, V30, V28
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l574
+	FMOVQ 1472(R8), F27
+	FMOVQ 1536(R8), F28
+	FMOVQ 1600(R8), F29
+	FMOVQ 48(R26), F30
+	WORD $0x6e3edcff // fmul V31, V7, V30
+	VMOV V9.B16, V3.B16
+	WORD $0x4ea7cfe3 // fmls V3, V31, V7
+	WORD $0x6e3bdce4 // fmul V4, V7, V27
+	WORD $0x6e3cdce5 // fmul V5, V7, V28
+	WORD $0x6e3ddce6 // fmul V6, V7, V29
+	WORD $0x4ea4d5a4 // fsub V4, V13, V4
+	WORD $0x4ea5d5c5 // fsub V5, V14, V5
+	WORD $0x4ea6d5e6 // fsub V6, V15, V6
+	WORD $0x6e23fc3e // fdiv V30, V1, V3
+	FMOVQ 208(R26), F26
+	WORD $0x6ebae463 // fcmgt V3, V3, V26
+	WORD $0x4e231fc3 // and V3, V30, V3
+	WORD $0x6e24dc64 // fmul V4, V3, V4
+	WORD $0x6e25dc65 // fmul V5, V3, V5
+	WORD $0x6e26dc63 // fmul V3, V3, V6
+	FMOVQ 176(R26), F6
+	WORD $0x6e261ffe // eor V30, V31, V6
+	WORD $0x4e3ecc9b // fmla V27, V4, V30
+	WORD $0x4e3eccbc // fmla V28, V5, V30
+	WORD $0x4e3ecc7d // fmla V29, V3, V30
+	WORD $0x6ea2e763 // fcmgt V3, V27, V2
+	WORD $0x4e231f63 // and V3, V27, V3
+	FMOVQ 368(R26), F4
+	WORD $0x6ea3e485 // fcmgt V5, V4, V3
+	WORD $0x6e641c65 // bsl V5, V3, V4
+	WORD $0x6ea2e783 // fcmgt V3, V28, V2
+	WORD $0x4e231f83 // and V3, V28, V3
+	WORD $0x6ea3e49b // fcmgt V27, V4, V3
+	WORD $0x6e641c7b // bsl V27, V3, V4
+	WORD $0x6ea2e7a3 // fcmgt V3, V29, V2
+	WORD $0x4e231fa3 // and V3, V29, V3
+	WORD $0x6ea3e49c // fcmgt V28, V4, V3
+	WORD $0x6e641c7c // bsl V28, V3, V4
+	WORD $0x4e25d4a3 // fadd V3, V5, V5
+	WORD $0x4ea1b865 // fcvtzs V5, V3
+	FMOVQ 224(R26), F29
+	WORD $0x6ea3e7a3 // fcmgt V3, V29, V3
+	WORD $0x6e661ca3 // bsl V3, V5, V6
+	FMOVQ 976(R26), F5
+	WORD $0x4e251c63 // and V3, V3, V5
+	WORD $0x4e042c69 // smov R9, V3, #0
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	FMOVS 0(R9), F30
+	WORD $0x4e0c2c69 // smov R9, V3, #1
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V30.S[1]
+	WORD $0x4e142c69 // smov R9, V3, #2
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V30.S[2]
+	WORD $0x4e1c2c69 // smov R9, V3, #3
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V30.S[3]
+	WORD $0x4e3bd763 // fadd V3, V27, V27
+	WORD $0x4ea1b87b // fcvtzs V27, V3
+	WORD $0x6ea3e7a3 // fcmgt V3, V29, V3
+	WORD $0x6e661f63 // bsl V3, V27, V6
+	WORD $0x4e251c63 // and V3, V3, V5
+	WORD $0x4e042c69 // smov R9, V3, #0
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	FMOVS 0(R9), F27
+	WORD $0x4e0c2c69 // smov R9, V3, #1
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V27.S[1]
+	WORD $0x4e142c69 // smov R9, V3, #2
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V27.S[2]
+	WORD $0x4e1c2c69 // smov R9, V3, #3
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V27.S[3]
+	WORD $0x4e3cd783 // fadd V3, V28, V28
+	WORD $0x4ea1b87c // fcvtzs V28, V3
+	WORD $0x6ea3e7a3 // fcmgt V3, V29, V3
+	WORD $0x6e661f83 // bsl V3, V28, V6
+	WORD $0x4e251c63 // and V3, V3, V5
+	WORD $0x4e042c69 // smov R9, V3, #0
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	FMOVS 0(R9), F28
+	WORD $0x4e0c2c69 // smov R9, V3, #1
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V28.S[1]
+	WORD $0x4e142c69 // smov R9, V3, #2
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V28.S[2]
+	WORD $0x4e1c2c69 // smov R9, V3, #3
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V28.S[3]
+	WORD $0x4f285763 // shl.4s V3, V27, #8
+	WORD $0x4ea31fc3 // orr V3, V30, V3
+	WORD $0x4f30579b // shl.4s V27, V28, #16
+	WORD $0x4ebb1c63 // orr V3, V3, V27
+	FMOVQ F3, 624(R25)
+	WORD $0x4e0a007b // tbl V27, V3, V10
+	WORD $0x4e21db7b // scvtf V27, V27
+	FMOVQ F27, 640(R25)
+	WORD $0x4e0b007c // tbl V28, V3, V11
+	WORD $0x4e21db9c // scvtf V28, V28
+	FMOVQ F28, 656(R25)
+	WORD $0x4e0c007e // tbl V30, V3, V12
+	WORD $0x4e21dbde // scvtf V30, V30
+	FMOVQ F30, 672(R25)
+	WORD $0x6e3bdcff // fmul V31, V7, V27
+	WORD $0x6e3cdcf3 // fmul V19, V7, V28
+	WORD $0x6e3edce7 // fmul V7, V7, V30
+	WORD $0x4ebfd5ad // fsub V13, V13, V31
+	WORD $0x4eb3d5ce // fsub V14, V14, V19
+	WORD $0x4ea7d5e7 // fsub V7, V15, V7
+	WORD $0x6ebae52f // fcmgt V15, V9, V26
+	WORD $0x6e7a1d2f // bsl V15, V9, V26
+	WORD $0x6e2ffc29 // fdiv V9, V1, V15
+	WORD $0x6e2ddd2d // fmul V13, V9, V13
+	WORD $0x6e2edd2e // fmul V14, V9, V14
+	WORD $0x6e27dd27 // fmul V7, V9, V7
+	WORD $0x4e2dd769 // fadd V9, V27, V13
+	WORD $0x4e2ed78d // fadd V13, V28, V14
+	WORD $0x4e27d7c7 // fadd V7, V30, V7
+	WORD $0x6ea2e52e // fcmgt V14, V9, V2
+	WORD $0x4e2e1d29 // and V9, V9, V14
+	WORD $0x6ea9e48e // fcmgt V14, V4, V9
+	WORD $0x6e641d2e // bsl V14, V9, V4
+	WORD $0x6ea2e5a9 // fcmgt V9, V13, V2
+	WORD $0x4e291da9 // and V9, V13, V9
+	WORD $0x6ea9e48d // fcmgt V13, V4, V9
+	WORD $0x6e641d2d // bsl V13, V9, V4
+	WORD $0x6ea2e4e9 // fcmgt V9, V7, V2
+	WORD $0x4e291ce7 // and V7, V7, V9
+	WORD $0x6ea7e489 // fcmgt V9, V4, V7
+	WORD $0x6e641ce9 // bsl V9, V7, V4
+	WORD $0x4e2ed5c7 // fadd V7, V14, V14
+	WORD $0x4ea1b8ee // fcvtzs V14, V7
+	WORD $0x6ea7e7a7 // fcmgt V7, V29, V7
+	WORD $0x6e661dc7 // bsl V7, V14, V6
+	WORD $0x4e251ce7 // and V7, V7, V5
+	WORD $0x4e042ce9 // smov R9, V7, #0
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	FMOVS 0(R9), F14
+	WORD $0x4e0c2ce9 // smov R9, V7, #1
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V14.S[1]
+	WORD $0x4e142ce9 // smov R9, V7, #2
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V14.S[2]
+	WORD $0x4e1c2ce9 // smov R9, V7, #3
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V14.S[3]
+	WORD $0x4e2dd5a7 // fadd V7, V13, V13
+	WORD $0x4ea1b8ed // fcvtzs V13, V7
+	WORD $0x6ea7e7a7 // fcmgt V7, V29, V7
+	WORD $0x6e661da7 // bsl V7, V13, V6
+	WORD $0x4e251ce7 // and V7, V7, V5
+	WORD $0x4e042ce9 // smov R9, V7, #0
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	FMOVS 0(R9), F13
+	WORD $0x4e0c2ce9 // smov R9, V7, #1
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V13.S[1]
+	WORD $0x4e142ce9 // smov R9, V7, #2
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V13.S[2]
+	WORD $0x4e1c2ce9 // smov R9, V7, #3
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V13.S[3]
+	WORD $0x4e29d527 // fadd V7, V9, V9
+	WORD $0x4ea1b8e9 // fcvtzs V9, V7
+	WORD $0x6ea7e7a7 // fcmgt V7, V29, V7
+	WORD $0x6e661d27 // bsl V7, V9, V6
+	WORD $0x4e251ce7 // and V7, V7, V5
+	WORD $0x4e042ce9 // smov R9, V7, #0
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	FMOVS 0(R9), F9
+	WORD $0x4e0c2ce9 // smov R9, V7, #1
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V9.S[1]
+	WORD $0x4e142ce9 // smov R9, V7, #2
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V9.S[2]
+	WORD $0x4e1c2ce9 // smov R9, V7, #3
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V9.S[3]
+	WORD $0x4f2855a7 // shl.4s V7, V13, #8
+	WORD $0x4ea71dc7 // orr V7, V14, V7
+	WORD $0x4f305529 // shl.4s V9, V9, #16
+	WORD $0x4ea91ce7 // orr V7, V7, V9
+	FMOVQ F7, 688(R25)
+	WORD $0x4e0a00e9 // tbl V9, V7, V10
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x4e0b00ed // tbl V13, V7, V11
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x4e0c00ee // tbl V14, V7, V12
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x4ebbd529 // fsub V9, V9, V27
+	WORD $0x4ebcd5ad // fsub V13, V13, V28
+	WORD $0x4ebed5ce // fsub V14, V14, V30
+	WORD $0x6e29dd2f // fmul V15, V9, V9
+	WORD $0x4e2dcdaf // fmla V15, V13, V13
+	WORD $0x4e2ecdcf // fmla V15, V14, V14
+	WORD $0x6ebae5f3 // fcmgt V19, V15, V26
+	WORD $0x6e7a1df3 // bsl V19, V15, V26
+	FMOVQ 656(R26), F15
+	WORD $0x6e33fdf3 // fdiv V19, V15, V19
+	WORD $0x6e29de7f // fmul V31, V19, V9
+	WORD $0x6e2dde61 // fmul V1, V19, V13
+	WORD $0x6e2ede73 // fmul V19, V19, V14
+	WORD $0x6e3fdf64 // fmul V4, V27, V31
+	WORD $0x4e21cf84 // fmla V4, V28, V1
+	WORD $0x4e33cfc4 // fmla V4, V30, V19
+	MOVD R2, R9
+l900:
+	MOVD $1024, R10
+	MUL R9, R10
+	ADD R10, R8, R10
+	FMOVQ 3264(R10), F23
+	FMOVQ 3328(R10), F24
+	FMOVQ 3392(R10), F25
+	WORD $0x6e3fdef7 // fmul V23, V23, V31
+	WORD $0x4e21cf17 // fmla V23, V24, V1
+	WORD $0x4e33cf37 // fmla V23, V25, V19
+	WORD $0x4ea4d6f7 // fsub V23, V23, V4
+	WORD $0x6ea2e6f8 // fcmgt V24, V23, V2
+	WORD $0x4e381ef7 // and V23, V23, V24
+	WORD $0x6eb7e5f8 // fcmgt V24, V15, V23
+	WORD $0x6e6f1ef8 // bsl V24, V23, V15
+	WORD $0x4e21ab17 // fcvtns V23, V24
+	WORD $0x6eb8e7b8 // fcmgt V24, V29, V24
+	WORD $0x6e661ef8 // bsl V24, V23, V6
+	FMOVQ 3520(R10), F23
+	FMOVQ 3584(R10), F25
+	FMOVQ 3648(R10), F26
+	WORD $0x6e3fdef7 // fmul V23, V23, V31
+	WORD $0x4e21cf37 // fmla V23, V25, V1
+	WORD $0x4e33cf57 // fmla V23, V26, V19
+	WORD $0x4ea4d6f7 // fsub V23, V23, V4
+	WORD $0x6ea2e6f9 // fcmgt V25, V23, V2
+	WORD $0x4e391ef7 // and V23, V23, V25
+	WORD $0x6eb7e5f9 // fcmgt V25, V15, V23
+	WORD $0x6e6f1ef9 // bsl V25, V23, V15
+	WORD $0x4e21ab37 // fcvtns V23, V25
+	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
+	WORD $0x6e661ef9 // bsl V25, V23, V6
+	FMOVQ 3776(R10), F23
+	FMOVQ 3840(R10), F26
+	FMOVQ 3904(R10), F27
+	WORD $0x6e3fdef7 // fmul V23, V23, V31
+	WORD $0x4e21cf57 // fmla V23, V26, V1
+	WORD $0x4e33cf77 // fmla V23, V27, V19
+	WORD $0x4ea4d6f7 // fsub V23, V23, V4
+	WORD $0x6ea2e6fa // fcmgt V26, V23, V2
+	WORD $0x4e3a1ef7 // and V23, V23, V26
+	WORD $0x6eb7e5fa // fcmgt V26, V15, V23
+	WORD $0x6e6f1efa // bsl V26, V23, V15
+	WORD $0x4e21ab57 // fcvtns V23, V26
+	WORD $0x6ebae7ba // fcmgt V26, V29, V26
+	WORD $0x6e661efa // bsl V26, V23, V6
+	FMOVQ 4032(R10), F23
+	FMOVQ 4096(R10), F27
+	FMOVQ 4160(R10), F28
+	WORD $0x6e3fdef7 // fmul V23, V23, V31
+	WORD $0x4e21cf77 // fmla V23, V27, V1
+	WORD $0x4e33cf97 // fmla V23, V28, V19
+	WORD $0x4ea4d6f7 // fsub V23, V23, V4
+	WORD $0x6ea2e6fb // fcmgt V27, V23, V2
+	WORD $0x4e3b1ef7 // and V23, V23, V27
+	WORD $0x6eb7e5fb // fcmgt V27, V15, V23
+	WORD $0x6e6f1efb // bsl V27, V23, V15
+	WORD $0x4e21ab77 // fcvtns V23, V27
+	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
+	WORD $0x6e661efb // bsl V27, V23, V6
+	WORD $0x4f285737 // shl.4s V23, V25, #8
+	WORD $0x4eb71f17 // orr V23, V24, V23
+	WORD $0x4f305758 // shl.4s V24, V26, #16
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	WORD $0x4f385778 // shl.4s V24, V27, #24
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	MOVD $16, R10
+	MUL R9, R10
+	ADD R10, R25, R10
+	FMOVQ F23, 0(R10)
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l900
+	FMOVQ 0(R25), F1
+	FMOVQ 864(R26), F4
+	WORD $0x6e246c21 // umin.16b V1, V1, V4
+	FMOVQ F1, 0(R25)
+	FMOVQ 992(R26), F1
+	FMOVQ 640(R25), F19
+	WORD $0x6e33dc33 // fmul V19, V1, V19
+	FMOVQ 656(R25), F23
+	WORD $0x6e37dc37 // fmul V23, V1, V23
+	FMOVQ 672(R25), F24
+	WORD $0x6e38dc38 // fmul V24, V1, V24
+	FMOVQ 1008(R26), F25
+	WORD $0x4e33d733 // fadd V19, V25, V19
+	WORD $0x4e37d737 // fadd V23, V25, V23
+	WORD $0x4e38d738 // fadd V24, V25, V24
+	WORD $0x6e29dc29 // fmul V9, V1, V9
+	WORD $0x6e2ddc2d // fmul V13, V1, V13
+	WORD $0x6e2edc2e // fmul V14, V1, V14
+	FMOVQ 208(R26), F26
+	WORD $0x4e33d753 // fadd V19, V26, V19
+	WORD $0x4e37d757 // fadd V23, V26, V23
+	WORD $0x4e38d758 // fadd V24, V26, V24
+	MOVD R2, R9
+	FMOVQ 960(R26), F1
+	FMOVQ 784(R26), F3
+	FMOVQ 800(R26), F4
+	FMOVQ 816(R26), F5
+	FMOVQ 352(R26), F6
+l985:
+	MOVD $16, R10
+	MUL R9, R10
+	ADD R10, R25, R10
+	FMOVQ 0(R10), F7
+	WORD $0x4e0a00e7 // tbl V7, V7, V10
+	WORD $0x4e341ce7 // and V7, V7, V20
+	WORD $0x4eb59ce7 // mul.4s V7, V7, V21
+	WORD $0x4eb684e7 // add.4s V7, V7, V22
+	WORD $0x4e070208 // tbl V8, V16, V7
+	WORD $0x6e2384ef // sub.16b V15, V7, V3
+	WORD $0x4e0f1228 // tbx V8, V17, V15
+	WORD $0x6e2484ef // sub.16b V15, V7, V4
+	WORD $0x4e0f1248 // tbx V8, V18, V15
+	WORD $0x6e2584e7 // sub.16b V7, V7, V5
+	WORD $0x4e071028 // tbx V8, V1, V7
+	VMOV V19.B16, V7.B16
+	WORD $0x4e28cd27 // fmla V7, V9, V8
+	VMOV V23.B16, V15.B16
+	WORD $0x4e28cdaf // fmla V15, V13, V8
+	VMOV V24.B16, V25.B16
+	WORD $0x4e28cdd9 // fmla V25, V14, V8
+	WORD $0x4e2188e7 // frintn V7, V7
+	WORD $0x4e2189e8 // frintn V8, V15
+	WORD $0x4e218b2f // frintn V15, V25
+	MOVD $1024, R11
+	MUL R9, R11
+	ADD R11, R8, R11
+	FMOVQ 3264(R11), F25
+	FMOVQ 3328(R11), F26
+	FMOVQ 3392(R11), F27
+	WORD $0x4eb9d4e7 // fsub V7, V7, V25
+	WORD $0x4ebad508 // fsub V8, V8, V26
+	WORD $0x4ebbd5ef // fsub V15, V15, V27
+	WORD $0x6e27dce7 // fmul V7, V7, V7
+	WORD $0x4e28cd07 // fmla V7, V8, V8
+	WORD $0x4e2fcde7 // fmla V7, V15, V15
+	FMOVQ 0(R10), F8
+	WORD $0x4e0b0108 // tbl V8, V8, V11
+	WORD $0x4e341d08 // and V8, V8, V20
+	WORD $0x4eb59d08 // mul.4s V8, V8, V21
+	WORD $0x4eb68508 // add.4s V8, V8, V22
+	WORD $0x4e08020f // tbl V15, V16, V8
+	WORD $0x6e238519 // sub.16b V25, V8, V3
+	WORD $0x4e19122f // tbx V15, V17, V25
+	WORD $0x6e248519 // sub.16b V25, V8, V4
+	WORD $0x4e19124f // tbx V15, V18, V25
+	WORD $0x6e258508 // sub.16b V8, V8, V5
+	WORD $0x4e08102f // tbx V15, V1, V8
+	VMOV V19.B16, V8.B16
+	WORD $0x4e2fcd28 // fmla V8, V9, V15
+	VMOV V23.B16, V25.B16
+	WORD $0x4e2fcdb9 // fmla V25, V13, V15
+	VMOV V24.B16, V26.B16
+	WORD $0x4e2fcdda // fmla V26, V14, V15
+	WORD $0x4e218908 // frintn V8, V8
+	WORD $0x4e218b2f // frintn V15, V25
+	WORD $0x4e218b59 // frintn V25, V26
+	FMOVQ 3520(R11), F26
+	FMOVQ 3584(R11), F27
+	FMOVQ 3648(R11), F28
+	WORD $0x4ebad508 // fsub V8, V8, V26
+	WORD $0x4ebbd5ef // fsub V15, V15, V27
+	WORD $0x4ebcd739 // fsub V25, V25, V28
+	WORD $0x6e28dd08 // fmul V8, V8, V8
+	WORD $0x4e2fcde8 // fmla V8, V15, V15
+	WORD $0x4e39cf28 // fmla V8, V25, V25
+	FMOVQ 0(R10), F15
+	WORD $0x4e0c01ef // tbl V15, V15, V12
+	WORD $0x4e341def // and V15, V15, V20
+	WORD $0x4eb59def // mul.4s V15, V15, V21
+	WORD $0x4eb685ef // add.4s V15, V15, V22
+	WORD $0x4e0f0219 // tbl V25, V16, V15
+	WORD $0x6e2385fa // sub.16b V26, V15, V3
+	WORD $0x4e1a1239 // tbx V25, V17, V26
+	WORD $0x6e2485fa // sub.16b V26, V15, V4
+	WORD $0x4e1a1259 // tbx V25, V18, V26
+	WORD $0x6e2585ef // sub.16b V15, V15, V5
+	WORD $0x4e0f1039 // tbx V25, V1, V15
+	VMOV V19.B16, V15.B16
+	WORD $0x4e39cd2f // fmla V15, V9, V25
+	VMOV V23.B16, V26.B16
+	WORD $0x4e39cdba // fmla V26, V13, V25
+	VMOV V24.B16, V27.B16
+	WORD $0x4e39cddb // fmla V27, V14, V25
+	WORD $0x4e2189ef // frintn V15, V15
+	WORD $0x4e218b59 // frintn V25, V26
+	WORD $0x4e218b7a // frintn V26, V27
+	FMOVQ 3776(R11), F27
+	FMOVQ 3840(R11), F28
+	FMOVQ 3904(R11), F29
+	WORD $0x4ebbd5ef // fsub V15, V15, V27
+	WORD $0x4ebcd739 // fsub V25, V25, V28
+	WORD $0x4ebdd75a // fsub V26, V26, V29
+	WORD $0x6e2fddef // fmul V15, V15, V15
+	WORD $0x4e39cf2f // fmla V15, V25, V25
+	WORD $0x4e3acf4f // fmla V15, V26, V26
+	FMOVQ 0(R10), F25
+	WORD $0x4e060339 // tbl V25, V25, V6
+	WORD $0x4e341f39 // and V25, V25, V20
+	WORD $0x4eb59f39 // mul.4s V25, V25, V21
+	WORD $0x4eb68739 // add.4s V25, V25, V22
+	WORD $0x4e19021a // tbl V26, V16, V25
+	WORD $0x6e23873b // sub.16b V27, V25, V3
+	WORD $0x4e1b123a // tbx V26, V17, V27
+	WORD $0x6e24873b // sub.16b V27, V25, V4
+	WORD $0x4e1b125a // tbx V26, V18, V27
+	WORD $0x6e258739 // sub.16b V25, V25, V5
+	WORD $0x4e19103a // tbx V26, V1, V25
+	VMOV V19.B16, V25.B16
+	WORD $0x4e3acd39 // fmla V25, V9, V26
+	VMOV V23.B16, V27.B16
+	WORD $0x4e3acdbb // fmla V27, V13, V26
+	VMOV V24.B16, V28.B16
+	WORD $0x4e3acddc // fmla V28, V14, V26
+	WORD $0x4e218b39 // frintn V25, V25
+	WORD $0x4e218b7a // frintn V26, V27
+	WORD $0x4e218b9b // frintn V27, V28
+	FMOVQ 4032(R11), F28
+	FMOVQ 4096(R11), F29
+	FMOVQ 4160(R11), F30
+	WORD $0x4ebcd739 // fsub V25, V25, V28
+	WORD $0x4ebdd75a // fsub V26, V26, V29
+	WORD $0x4ebed77b // fsub V27, V27, V30
+	WORD $0x6e39df39 // fmul V25, V25, V25
+	WORD $0x4e3acf59 // fmla V25, V26, V26
+	WORD $0x4e3bcf79 // fmla V25, V27, V27
+	WORD $0x4e28d4e7 // fadd V7, V7, V8
+	WORD $0x4e39d5e8 // fadd V8, V15, V25
+	WORD $0x4e28d4e7 // fadd V7, V7, V8
+	WORD $0x4e27d442 // fadd V2, V2, V7
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l985
+	FMOVQ 624(R25), F7
+	FMOVQ F7, 0(R8)
+	FMOVQ 688(R25), F7
+	FMOVQ F7, 64(R8)
+	FMOVQ 0(R25), F7
+	FMOVQ 16(R25), F8
+	FMOVQ 32(R25), F9
+	FMOVQ 48(R25), F13
+	FMOVQ F7, 192(R8)
+	FMOVQ F8, 256(R8)
+	FMOVQ F9, 320(R8)
+	FMOVQ F13, 384(R8)
+	FMOVQ 640(R8), F7
+	WORD $0x4ea7d442 // fsub V2, V2, V7
+	FMOVQ 480(R26), F8
+	WORD $0x4e281c42 // and V2, V2, V8
+	WORD $0x4e27d442 // fadd V2, V2, V7
+	FMOVQ F2, 448(R8)
+	ADD $4, R7, R7
+	CMP R1, R7
+	BLT l11
+	RET
+
+TEXT ·describeUASTCNEON(SB), 0, $0-40
+	MOVD $pool<>(SB), R26
+	MOVD a0+0(FP), R0
+	MOVD a1+8(FP), R1
+	MOVD $0, R2
+	MOVD a2_base+16(FP), R3
+	FMOVQ 496(R26), F0
+	WORD $0x4f185401 // shl.8h V1, V0, #8
+	WORD $0x4f180421 // sshr.8h V1, V1, #8
+	WORD $0x4f180400 // sshr.8h V0, V0, #8
+	FMOVQ 512(R26), F2
+	FMOVQ 880(R26), F3
+	FMOVQ 0(R26), F4
+	FMOVQ 16(R26), F5
+	FMOVQ 32(R26), F6
+	FMOVQ 528(R26), F7
+l9:
+	ADD R2, R0, R4
+	MOVD $4, R5
+	MUL R4, R5
+	ADD R5, R3, R4
+	FMOVQ 0(R4), F8
+	FMOVQ 64(R4), F9
+	WORD $0x4e04010a // tbl V10, V8, V4
+	WORD $0x4e21d94a // scvtf V10, V10
+	WORD $0x4e05010b // tbl V11, V8, V5
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x4e060108 // tbl V8, V8, V6
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e04012c // tbl V12, V9, V4
+	WORD $0x4e21d98c // scvtf V12, V12
+	WORD $0x4e05012d // tbl V13, V9, V5
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x4e060129 // tbl V9, V9, V6
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x4eaad58c // fsub V12, V12, V10
+	WORD $0x4eabd5ad // fsub V13, V13, V11
+	WORD $0x4ea8d529 // fsub V9, V9, V8
+	WORD $0x6e2cdc6c // fmul V12, V3, V12
+	WORD $0x6e2ddc6d // fmul V13, V3, V13
+	WORD $0x6e29dc69 // fmul V9, V3, V9
+	FMOVQ 192(R4), F14
+	FMOVQ 256(R4), F15
+	FMOVQ 320(R4), F16
+	FMOVQ 384(R4), F17
+	WORD $0x4e221dd2 // and V18, V14, V2
+	WORD $0x6f1805d3 // ushr.8h V19, V14, #8
+	WORD $0x4e619e54 // mul.8h V20, V18, V1
+	WORD $0x4e609e75 // mul.8h V21, V19, V0
+	WORD $0x4e750e94 // sqadd.8h V20, V20, V21
+	WORD $0x4e221df5 // and V21, V15, V2
+	WORD $0x6f1805f6 // ushr.8h V22, V15, #8
+	WORD $0x4e619eb7 // mul.8h V23, V21, V1
+	WORD $0x4e609ed8 // mul.8h V24, V22, V0
+	WORD $0x4e780ef7 // sqadd.8h V23, V23, V24
+	WORD $0x4e221e18 // and V24, V16, V2
+	WORD $0x6f180619 // ushr.8h V25, V16, #8
+	WORD $0x4e619f1a // mul.8h V26, V24, V1
+	WORD $0x4e609f3b // mul.8h V27, V25, V0
+	WORD $0x4e7b0f5a // sqadd.8h V26, V26, V27
+	WORD $0x4e221e3b // and V27, V17, V2
+	WORD $0x6f18063c // ushr.8h V28, V17, #8
+	WORD $0x4e619f7d // mul.8h V29, V27, V1
+	WORD $0x4e609f9e // mul.8h V30, V28, V0
+	WORD $0x4e7e0fbd // sqadd.8h V29, V29, V30
+	WORD $0x4e778694 // add.8h V20, V20, V23
+	WORD $0x4e7d8757 // add.8h V23, V26, V29
+	WORD $0x4e778694 // add.8h V20, V20, V23
+	WORD $0x0e67c297 // smull.8h V23, V20, V7
+	WORD $0x4e67c29a // smull2.8h V26, V20, V7
+	WORD $0x4ebabefa // addp.4s V26, V23, V26
+	WORD $0x4e21db54 // scvtf V20, V26
+	FMOVQ 48(R26), F23
+	WORD $0x6e37de9a // fmul V26, V20, V23
+	WORD $0x4f1855dd // shl.8h V29, V14, #8
+	WORD $0x4f1807bd // sshr.8h V29, V29, #8
+	WORD $0x4f1805ce // sshr.8h V14, V14, #8
+	WORD $0x4e7d9e52 // mul.8h V18, V18, V29
+	WORD $0x4e6e9e6e // mul.8h V14, V19, V14
+	WORD $0x4e6e0e4e // sqadd.8h V14, V18, V14
+	WORD $0x4f1855f2 // shl.8h V18, V15, #8
+	WORD $0x4f180652 // sshr.8h V18, V18, #8
+	WORD $0x4f1805ef // sshr.8h V15, V15, #8
+	WORD $0x4e729eb2 // mul.8h V18, V21, V18
+	WORD $0x4e6f9ecf // mul.8h V15, V22, V15
+	WORD $0x4e6f0e4f // sqadd.8h V15, V18, V15
+	WORD $0x4f185612 // shl.8h V18, V16, #8
+	WORD $0x4f180652 // sshr.8h V18, V18, #8
+	WORD $0x4f180610 // sshr.8h V16, V16, #8
+	WORD $0x4e729f12 // mul.8h V18, V24, V18
+	WORD $0x4e709f30 // mul.8h V16, V25, V16
+	WORD $0x4e700e50 // sqadd.8h V16, V18, V16
+	WORD $0x4f185632 // shl.8h V18, V17, #8
+	WORD $0x4f180652 // sshr.8h V18, V18, #8
+	WORD $0x4f180631 // sshr.8h V17, V17, #8
+	WORD $0x4e729f72 // mul.8h V18, V27, V18
+	WORD $0x4e719f91 // mul.8h V17, V28, V17
+	WORD $0x4e710e51 // sqadd.8h V17, V18, V17
+	WORD $0x4e6f85ce // add.8h V14, V14, V15
+	WORD $0x4e71860f // add.8h V15, V16, V17
+	WORD $0x4e6f85ce // add.8h V14, V14, V15
+	WORD $0x0e67c1cf // smull.8h V15, V14, V7
+	WORD $0x4e67c1d0 // smull2.8h V16, V14, V7
+	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
+	WORD $0x4e21da0e // scvtf V14, V16
+	WORD $0x4eb4cf4e // fmls V14, V26, V20
+	WORD $0x6e2cdd8f // fmul V15, V12, V12
+	WORD $0x4e2dcdaf // fmla V15, V13, V13
+	WORD $0x4e29cd2f // fmla V15, V9, V9
+	FMOVQ 80(R26), F16
+	WORD $0x6e2ffe11 // fdiv V17, V16, V15
+	VMOVI $0, V18.B16
+	WORD $0x6eb2e5f3 // fcmgt V19, V15, V18
+	WORD $0x4e331e31 // and V17, V17, V19
+	WORD $0x6e2efe13 // fdiv V19, V16, V14
+	WORD $0x6eb2e5d4 // fcmgt V20, V14, V18
+	WORD $0x4e341e73 // and V19, V19, V20
+	WORD $0x6e2eddf4 // fmul V20, V15, V14
+	FMOVQ F15, 448(R4)
+	FMOVQ F17, 512(R4)
+	FMOVQ F26, 576(R4)
+	FMOVQ F14, 640(R4)
+	FMOVQ F19, 704(R4)
+	FMOVQ F20, 768(R4)
+	VMOV V10.B16, V14.B16
+	WORD $0x4e3acd8e // fmla V14, V12, V26
+	VMOV V11.B16, V15.B16
+	WORD $0x4e3acdaf // fmla V15, V13, V26
+	VMOV V8.B16, V17.B16
+	WORD $0x4e3acd31 // fmla V17, V9, V26
+	FMOVQ F14, 1344(R4)
+	FMOVQ F15, 1408(R4)
+	FMOVQ F17, 1472(R4)
+	FMOVQ F10, 832(R4)
+	FMOVQ F11, 896(R4)
+	FMOVQ F8, 960(R4)
+	FMOVQ F12, 1088(R4)
+	FMOVQ F13, 1152(R4)
+	FMOVQ F9, 1216(R4)
+	ADD $4, R2, R2
+	CMP R1, R2
+	BLT l9
+	RET
+
+TEXT ·oldEndsUASTCNEON(SB), 0, $288-152
+	MOVD $pool<>(SB), R26
+	ADD $16, RSP, R25
+	MOVD a0+0(FP), R0
+	MOVD a1+8(FP), R1
+	MOVD $0, R2
+	MOVD a2_base+16(FP), R3
+	MOVD a3_base+40(FP), R4
+	MOVD a5_base+88(FP), R5
+	MOVD a6_base+112(FP), R6
+	MOVD a7+136(FP), R7
+	FMOVS a8+144(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R25)
+	FMOVS a9+148(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ F1, 96(R25)
+	MOVD R2, R8
+	FMOVQ 656(R26), F0
+	VMOVI $0, V1.B16
+	FMOVQ 544(R26), F2
+	FMOVQ 176(R26), F3
+	FMOVQ 224(R26), F4
+	FMOVQ 912(R26), F5
+	FMOVQ 928(R26), F6
+	FMOVQ 944(R26), F7
+	FMOVQ 960(R26), F8
+	FMOVQ 736(R26), F9
+	FMOVQ 752(R26), F10
+	FMOVQ 768(R26), F11
+l12:
+	ADD R8, R0, R9
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R5, R11
+	CMP $0, R7
+	FMOVQ 464(R26), F12
+	MOVD R2, R12
+	FMOVQ 96(R25), F13
+	FMOVQ 144(R26), F14
+	FMOVQ 560(R26), F15
+	FMOVQ 608(R26), F16
+	FMOVQ 80(R26), F17
+	FMOVQ 240(R26), F18
+	BLE l101
+l16:
+	MOVD $1600, R13
+	MUL R12, R13
+	ADD R13, R11, R13
+	FMOVQ 1088(R13), F19
+	FMOVQ 1152(R13), F20
+	FMOVQ 1216(R13), F21
+	FMOVQ 512(R13), F22
+	FMOVS 1472(R4), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 1536(R4), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 1600(R4), F25
+	VDUP V25.S[0], V25.S4
+	FMOVQ 832(R13), F26
+	FMOVQ 896(R13), F27
+	FMOVQ 960(R13), F28
+	WORD $0x4ebad6f7 // fsub V23, V23, V26
+	WORD $0x4ebbd718 // fsub V24, V24, V27
+	WORD $0x4ebcd739 // fsub V25, V25, V28
+	WORD $0x6e33defa // fmul V26, V23, V19
+	WORD $0x4e34cf1a // fmla V26, V24, V20
+	WORD $0x4e35cf3a // fmla V26, V25, V21
+	WORD $0x6e36df5a // fmul V26, V26, V22
+	FMOVS 1728(R4), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 1792(R4), F28
+	VDUP V28.S[0], V28.S4
+	FMOVS 1856(R4), F29
+	VDUP V29.S[0], V29.S4
+	WORD $0x6e33df73 // fmul V19, V27, V19
+	WORD $0x4e34cf93 // fmla V19, V28, V20
+	WORD $0x4e35cfb3 // fmla V19, V29, V21
+	WORD $0x6e36de73 // fmul V19, V19, V22
+	WORD $0x6e33de74 // fmul V20, V19, V19
+	FMOVS 832(R4), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x6e35de94 // fmul V20, V20, V21
+	WORD $0x6ea1e755 // fcmgt V21, V26, V1
+	WORD $0x4e351f55 // and V21, V26, V21
+	WORD $0x6eb5e416 // fcmgt V22, V0, V21
+	WORD $0x6e601eb6 // bsl V22, V21, V0
+	WORD $0x4e218ad5 // frintn V21, V22
+	WORD $0x4eb5d755 // fsub V21, V26, V21
+	FMOVS 896(R4), F22
+	VDUP V22.S[0], V22.S4
+	VMOV V26.B16, V27.B16
+	WORD $0x4e33cedb // fmla V27, V22, V19
+	FMOVS 960(R4), F22
+	VDUP V22.S[0], V22.S4
+	VMOV V26.B16, V28.B16
+	WORD $0x4e33cedc // fmla V28, V22, V19
+	WORD $0x6ea1e776 // fcmgt V22, V27, V1
+	WORD $0x4e361f76 // and V22, V27, V22
+	WORD $0x6eb6e41d // fcmgt V29, V0, V22
+	WORD $0x6e601edd // bsl V29, V22, V0
+	WORD $0x4ebdd776 // fsub V22, V27, V29
+	WORD $0x6ea1e79b // fcmgt V27, V28, V1
+	WORD $0x4e3b1f9b // and V27, V28, V27
+	WORD $0x6ebbe41d // fcmgt V29, V0, V27
+	WORD $0x6e601f7d // bsl V29, V27, V0
+	WORD $0x4ebdd79b // fsub V27, V28, V29
+	WORD $0x6e36ded6 // fmul V22, V22, V22
+	WORD $0x4e3bcf76 // fmla V22, V27, V27
+	VMOV V15.B16, V27.B16
+	WORD $0x4e2ecedb // fmla V27, V22, V14
+	WORD $0x6e35deb5 // fmul V21, V21, V21
+	VMOV V20.B16, V22.B16
+	WORD $0x4e22ceb6 // fmla V22, V21, V2
+	WORD $0x6ebbe6d5 // fcmgt V21, V22, V27
+	WORD $0x6e761f75 // bsl V21, V27, V22
+	FMOVS 1024(R4), F22
+	VDUP V22.S[0], V22.S4
+	VMOV V26.B16, V27.B16
+	WORD $0x4e33cedb // fmla V27, V22, V19
+	WORD $0x4eb0d773 // fsub V19, V27, V16
+	WORD $0x6ea1e676 // fcmgt V22, V19, V1
+	WORD $0x4e361e73 // and V19, V19, V22
+	WORD $0x4e33ce75 // fmla V21, V19, V19
+	WORD $0x6e3adf53 // fmul V19, V26, V26
+	WORD $0x4e22ce74 // fmla V20, V19, V2
+	WORD $0x4eb4d6b3 // fsub V19, V21, V20
+	FMOVQ 448(R13), F20
+	WORD $0x6e37def5 // fmul V21, V23, V23
+	WORD $0x4e38cf15 // fmla V21, V24, V24
+	WORD $0x4e39cf35 // fmla V21, V25, V25
+	FMOVS 768(R4), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4e22ceb6 // fmla V22, V21, V2
+	WORD $0x4e34ce76 // fmla V22, V19, V20
+	FMOVQ 128(R13), F19
+	WORD $0x6eb385b3 // sub.4s V19, V13, V19
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6eb18673 // sub.4s V19, V19, V17
+	WORD $0x4e21da73 // scvtf V19, V19
+	FMOVS 1152(R4), F20
+	VDUP V20.S[0], V20.S4
+	WORD $0x4e34ce76 // fmla V22, V19, V20
+	WORD $0x4e721ed3 // bic V19, V22, V18
+	VDUP R12, V20.S4
+	WORD $0x4eb41e73 // orr V19, V19, V20
+	WORD $0x4eb36d8c // smin.4s V12, V12, V19
+	ADD $1, R12, R12
+	CMP R7, R12
+	BLT l16
+l101:
+	WORD $0x4e321d93 // and V19, V12, V18
+	FMOVQ 80(R25), F20
+	WORD $0x6eace68c // fcmgt V12, V20, V12
+	FMOVQ F12, 112(R25)
+	ADD R10, R3, R10
+	FMOVQ 464(R26), F21
+	FMOVQ F21, 512(R10)
+	WORD $0x6eaca596 // umaxp.4s V22, V12, V12
+	VMOV V22.D[0], R27
+	TST R27, R27
+	BEQ l398
+	WORD $0x4f245673 // shl.4s V19, V19, #4
+	VDUP R9, V22.S4
+	WORD $0x4eb68673 // add.4s V19, V19, V22
+	FMOVQ 576(R26), F22
+	WORD $0x4eb68673 // add.4s V19, V19, V22
+	FMOVQ 592(R26), F23
+	WORD $0x4eb79e73 // mul.4s V19, V19, V23
+	FMOVQ F19, 576(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F19
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F24
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F25
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F26
+	WORD $0x4e993a73 // zip1.4s V19, V19, V25
+	WORD $0x4e9a3b18 // zip1.4s V24, V24, V26
+	WORD $0x4e983a79 // zip1.4s V25, V19, V24
+	FMOVQ F25, 128(R25)
+	WORD $0x4e987a73 // zip2.4s V19, V19, V24
+	FMOVQ F19, 144(R25)
+	FMOVQ 0(R26), F24
+	WORD $0x4e18033a // tbl V26, V25, V24
+	WORD $0x4e21db5a // scvtf V26, V26
+	FMOVQ F26, 160(R25)
+	FMOVQ 16(R26), F27
+	WORD $0x4e1b033c // tbl V28, V25, V27
+	WORD $0x4e21db9c // scvtf V28, V28
+	FMOVQ F28, 176(R25)
+	FMOVQ 32(R26), F29
+	WORD $0x4e1d033e // tbl V30, V25, V29
+	WORD $0x4e21dbde // scvtf V30, V30
+	FMOVQ F30, 192(R25)
+	WORD $0x4e18027f // tbl V31, V19, V24
+	WORD $0x4e21dbff // scvtf V31, V31
+	WORD $0x4e1b0262 // tbl V2, V19, V27
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x4e1d026e // tbl V14, V19, V29
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x4ebad7ff // fsub V31, V31, V26
+	FMOVQ F31, 208(R25)
+	WORD $0x4ebcd442 // fsub V2, V2, V28
+	WORD $0x4ebed5ce // fsub V14, V14, V30
+	WORD $0x6e3fdfef // fmul V15, V31, V31
+	WORD $0x4e22cc4f // fmla V15, V2, V2
+	WORD $0x4e2ecdcf // fmla V15, V14, V14
+	FMOVQ 208(R26), F16
+	WORD $0x6eb0e5f2 // fcmgt V18, V15, V16
+	WORD $0x6e701df2 // bsl V18, V15, V16
+	WORD $0x6e32fc0f // fdiv V15, V0, V18
+	WORD $0x6e3fddf2 // fmul V18, V15, V31
+	WORD $0x6e22ddf6 // fmul V22, V15, V2
+	WORD $0x6e2eddef // fmul V15, V15, V14
+	WORD $0x6e32df57 // fmul V23, V26, V18
+	WORD $0x4e36cf97 // fmla V23, V28, V22
+	WORD $0x4e2fcfd7 // fmla V23, V30, V15
+	MOVD R2, R9
+l156:
+	MOVD $1024, R11
+	MUL R9, R11
+	ADD R11, R4, R11
+	FMOVS 3264(R11), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 3328(R11), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 3392(R11), F27
+	VDUP V27.S[0], V27.S4
+	WORD $0x6e32df39 // fmul V25, V25, V18
+	WORD $0x4e36cf59 // fmla V25, V26, V22
+	WORD $0x4e2fcf79 // fmla V25, V27, V15
+	WORD $0x4eb7d739 // fsub V25, V25, V23
+	WORD $0x6ea1e73a // fcmgt V26, V25, V1
+	WORD $0x4e3a1f39 // and V25, V25, V26
+	WORD $0x6eb9e41a // fcmgt V26, V0, V25
+	WORD $0x6e601f3a // bsl V26, V25, V0
+	WORD $0x4e21ab59 // fcvtns V25, V26
+	WORD $0x6ebae49a // fcmgt V26, V4, V26
+	WORD $0x6e631f3a // bsl V26, V25, V3
+	FMOVS 3520(R11), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 3584(R11), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 3648(R11), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x6e32df39 // fmul V25, V25, V18
+	WORD $0x4e36cf79 // fmla V25, V27, V22
+	WORD $0x4e2fcf99 // fmla V25, V28, V15
+	WORD $0x4eb7d739 // fsub V25, V25, V23
+	WORD $0x6ea1e73b // fcmgt V27, V25, V1
+	WORD $0x4e3b1f39 // and V25, V25, V27
+	WORD $0x6eb9e41b // fcmgt V27, V0, V25
+	WORD $0x6e601f3b // bsl V27, V25, V0
+	WORD $0x4e21ab79 // fcvtns V25, V27
+	WORD $0x6ebbe49b // fcmgt V27, V4, V27
+	WORD $0x6e631f3b // bsl V27, V25, V3
+	FMOVS 3776(R11), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 3840(R11), F28
+	VDUP V28.S[0], V28.S4
+	FMOVS 3904(R11), F29
+	VDUP V29.S[0], V29.S4
+	WORD $0x6e32df39 // fmul V25, V25, V18
+	WORD $0x4e36cf99 // fmla V25, V28, V22
+	WORD $0x4e2fcfb9 // fmla V25, V29, V15
+	WORD $0x4eb7d739 // fsub V25, V25, V23
+	WORD $0x6ea1e73c // fcmgt V28, V25, V1
+	WORD $0x4e3c1f39 // and V25, V25, V28
+	WORD $0x6eb9e41c // fcmgt V28, V0, V25
+	WORD $0x6e601f3c // bsl V28, V25, V0
+	WORD $0x4e21ab99 // fcvtns V25, V28
+	WORD $0x6ebce49c // fcmgt V28, V4, V28
+	WORD $0x6e631f3c // bsl V28, V25, V3
+	FMOVS 4032(R11), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 4096(R11), F29
+	VDUP V29.S[0], V29.S4
+	FMOVS 4160(R11), F30
+	VDUP V30.S[0], V30.S4
+	WORD $0x6e32df39 // fmul V25, V25, V18
+	WORD $0x4e36cfb9 // fmla V25, V29, V22
+	WORD $0x4e2fcfd9 // fmla V25, V30, V15
+	WORD $0x4eb7d739 // fsub V25, V25, V23
+	WORD $0x6ea1e73d // fcmgt V29, V25, V1
+	WORD $0x4e3d1f39 // and V25, V25, V29
+	WORD $0x6eb9e41d // fcmgt V29, V0, V25
+	WORD $0x6e601f3d // bsl V29, V25, V0
+	WORD $0x4e21abb9 // fcvtns V25, V29
+	WORD $0x6ebde49d // fcmgt V29, V4, V29
+	WORD $0x6e631f3d // bsl V29, V25, V3
+	WORD $0x4f285779 // shl.4s V25, V27, #8
+	WORD $0x4eb91f59 // orr V25, V26, V25
+	WORD $0x4f30579a // shl.4s V26, V28, #16
+	WORD $0x4eba1f39 // orr V25, V25, V26
+	WORD $0x4f3857ba // shl.4s V26, V29, #24
+	WORD $0x4eba1f39 // orr V25, V25, V26
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ F25, 0(R11)
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l156
+	FMOVQ 0(R25), F15
+	FMOVQ 864(R26), F18
+	WORD $0x6e326def // umin.16b V15, V15, V18
+	FMOVQ F15, 0(R25)
+	FMOVQ 992(R26), F15
+	FMOVQ 160(R25), F22
+	WORD $0x6e36ddf6 // fmul V22, V15, V22
+	FMOVQ 176(R25), F23
+	WORD $0x6e37ddf7 // fmul V23, V15, V23
+	FMOVQ 192(R25), F25
+	WORD $0x6e39ddf9 // fmul V25, V15, V25
+	FMOVQ 1008(R26), F26
+	WORD $0x4e36d756 // fadd V22, V26, V22
+	WORD $0x4e37d757 // fadd V23, V26, V23
+	WORD $0x4e39d759 // fadd V25, V26, V25
+	FMOVQ 208(R25), F27
+	WORD $0x6e3bddfb // fmul V27, V15, V27
+	WORD $0x6e22dde2 // fmul V2, V15, V2
+	WORD $0x6e2eddee // fmul V14, V15, V14
+	WORD $0x4e36d616 // fadd V22, V16, V22
+	WORD $0x4e37d617 // fadd V23, V16, V23
+	WORD $0x4e39d619 // fadd V25, V16, V25
+	MOVD R2, R9
+	FMOVQ 784(R26), F3
+	FMOVQ 800(R26), F4
+	FMOVQ 816(R26), F12
+	FMOVQ 16(R26), F13
+	FMOVQ 32(R26), F15
+	FMOVQ 352(R26), F16
+l241:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F17
+	WORD $0x4e180231 // tbl V17, V17, V24
+	WORD $0x4e291e31 // and V17, V17, V9
+	WORD $0x4eaa9e31 // mul.4s V17, V17, V10
+	WORD $0x4eab8631 // add.4s V17, V17, V11
+	WORD $0x4e1100b2 // tbl V18, V5, V17
+	WORD $0x6e238633 // sub.16b V19, V17, V3
+	WORD $0x4e1310d2 // tbx V18, V6, V19
+	WORD $0x6e248633 // sub.16b V19, V17, V4
+	WORD $0x4e1310f2 // tbx V18, V7, V19
+	WORD $0x6e2c8631 // sub.16b V17, V17, V12
+	WORD $0x4e111112 // tbx V18, V8, V17
+	VMOV V22.B16, V17.B16
+	WORD $0x4e32cf71 // fmla V17, V27, V18
+	VMOV V23.B16, V19.B16
+	WORD $0x4e32cc53 // fmla V19, V2, V18
+	VMOV V25.B16, V20.B16
+	WORD $0x4e32cdd4 // fmla V20, V14, V18
+	WORD $0x4e218a31 // frintn V17, V17
+	WORD $0x4e218a72 // frintn V18, V19
+	WORD $0x4e218a93 // frintn V19, V20
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F20
+	VDUP V20.S[0], V20.S4
+	FMOVS 3328(R12), F21
+	VDUP V21.S[0], V21.S4
+	FMOVS 3392(R12), F26
+	VDUP V26.S[0], V26.S4
+	WORD $0x4eb4d631 // fsub V17, V17, V20
+	WORD $0x4eb5d652 // fsub V18, V18, V21
+	WORD $0x4ebad673 // fsub V19, V19, V26
+	WORD $0x6e31de31 // fmul V17, V17, V17
+	WORD $0x4e32ce51 // fmla V17, V18, V18
+	WORD $0x4e33ce71 // fmla V17, V19, V19
+	FMOVQ 0(R11), F18
+	WORD $0x4e0d0252 // tbl V18, V18, V13
+	WORD $0x4e291e52 // and V18, V18, V9
+	WORD $0x4eaa9e52 // mul.4s V18, V18, V10
+	WORD $0x4eab8652 // add.4s V18, V18, V11
+	WORD $0x4e1200b3 // tbl V19, V5, V18
+	WORD $0x6e238654 // sub.16b V20, V18, V3
+	WORD $0x4e1410d3 // tbx V19, V6, V20
+	WORD $0x6e248654 // sub.16b V20, V18, V4
+	WORD $0x4e1410f3 // tbx V19, V7, V20
+	WORD $0x6e2c8652 // sub.16b V18, V18, V12
+	WORD $0x4e121113 // tbx V19, V8, V18
+	VMOV V22.B16, V18.B16
+	WORD $0x4e33cf72 // fmla V18, V27, V19
+	VMOV V23.B16, V20.B16
+	WORD $0x4e33cc54 // fmla V20, V2, V19
+	VMOV V25.B16, V21.B16
+	WORD $0x4e33cdd5 // fmla V21, V14, V19
+	WORD $0x4e218a52 // frintn V18, V18
+	WORD $0x4e218a93 // frintn V19, V20
+	WORD $0x4e218ab4 // frintn V20, V21
+	FMOVS 3520(R12), F21
+	VDUP V21.S[0], V21.S4
+	FMOVS 3584(R12), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 3648(R12), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x4eb5d652 // fsub V18, V18, V21
+	WORD $0x4ebad673 // fsub V19, V19, V26
+	WORD $0x4ebcd694 // fsub V20, V20, V28
+	WORD $0x6e32de52 // fmul V18, V18, V18
+	WORD $0x4e33ce72 // fmla V18, V19, V19
+	WORD $0x4e34ce92 // fmla V18, V20, V20
+	FMOVQ 0(R11), F19
+	WORD $0x4e0f0273 // tbl V19, V19, V15
+	WORD $0x4e291e73 // and V19, V19, V9
+	WORD $0x4eaa9e73 // mul.4s V19, V19, V10
+	WORD $0x4eab8673 // add.4s V19, V19, V11
+	WORD $0x4e1300b4 // tbl V20, V5, V19
+	WORD $0x6e238675 // sub.16b V21, V19, V3
+	WORD $0x4e1510d4 // tbx V20, V6, V21
+	WORD $0x6e248675 // sub.16b V21, V19, V4
+	WORD $0x4e1510f4 // tbx V20, V7, V21
+	WORD $0x6e2c8673 // sub.16b V19, V19, V12
+	WORD $0x4e131114 // tbx V20, V8, V19
+	VMOV V22.B16, V19.B16
+	WORD $0x4e34cf73 // fmla V19, V27, V20
+	VMOV V23.B16, V21.B16
+	WORD $0x4e34cc55 // fmla V21, V2, V20
+	VMOV V25.B16, V26.B16
+	WORD $0x4e34cdda // fmla V26, V14, V20
+	WORD $0x4e218a73 // frintn V19, V19
+	WORD $0x4e218ab4 // frintn V20, V21
+	WORD $0x4e218b55 // frintn V21, V26
+	FMOVS 3776(R12), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 3840(R12), F28
+	VDUP V28.S[0], V28.S4
+	FMOVS 3904(R12), F29
+	VDUP V29.S[0], V29.S4
+	WORD $0x4ebad673 // fsub V19, V19, V26
+	WORD $0x4ebcd694 // fsub V20, V20, V28
+	WORD $0x4ebdd6b5 // fsub V21, V21, V29
+	WORD $0x6e33de73 // fmul V19, V19, V19
+	WORD $0x4e34ce93 // fmla V19, V20, V20
+	WORD $0x4e35ceb3 // fmla V19, V21, V21
+	FMOVQ 0(R11), F20
+	WORD $0x4e100294 // tbl V20, V20, V16
+	WORD $0x4e291e94 // and V20, V20, V9
+	WORD $0x4eaa9e94 // mul.4s V20, V20, V10
+	WORD $0x4eab8694 // add.4s V20, V20, V11
+	WORD $0x4e1400b5 // tbl V21, V5, V20
+	WORD $0x6e23869a // sub.16b V26, V20, V3
+	WORD $0x4e1a10d5 // tbx V21, V6, V26
+	WORD $0x6e24869a // sub.16b V26, V20, V4
+	WORD $0x4e1a10f5 // tbx V21, V7, V26
+	WORD $0x6e2c8694 // sub.16b V20, V20, V12
+	WORD $0x4e141115 // tbx V21, V8, V20
+	VMOV V22.B16, V20.B16
+	WORD $0x4e35cf74 // fmla V20, V27, V21
+	VMOV V23.B16, V26.B16
+	WORD $0x4e35cc5a // fmla V26, V2, V21
+	VMOV V25.B16, V28.B16
+	WORD $0x4e35cddc // fmla V28, V14, V21
+	WORD $0x4e218a94 // frintn V20, V20
+	WORD $0x4e218b55 // frintn V21, V26
+	WORD $0x4e218b9a // frintn V26, V28
+	FMOVS 4032(R12), F28
+	VDUP V28.S[0], V28.S4
+	FMOVS 4096(R12), F29
+	VDUP V29.S[0], V29.S4
+	FMOVS 4160(R12), F30
+	VDUP V30.S[0], V30.S4
+	WORD $0x4ebcd694 // fsub V20, V20, V28
+	WORD $0x4ebdd6b5 // fsub V21, V21, V29
+	WORD $0x4ebed75a // fsub V26, V26, V30
+	WORD $0x6e34de94 // fmul V20, V20, V20
+	WORD $0x4e35ceb4 // fmla V20, V21, V21
+	WORD $0x4e3acf54 // fmla V20, V26, V26
+	WORD $0x4e32d631 // fadd V17, V17, V18
+	WORD $0x4e34d672 // fadd V18, V19, V20
+	WORD $0x4e32d631 // fadd V17, V17, V18
+	WORD $0x4e31d421 // fadd V1, V1, V17
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l241
+	FMOVQ 128(R25), F2
+	FMOVQ F2, 0(R10)
+	FMOVQ 144(R25), F2
+	FMOVQ F2, 64(R10)
+	FMOVQ 0(R25), F2
+	FMOVQ 16(R25), F14
+	FMOVQ 32(R25), F17
+	FMOVQ 48(R25), F18
+	FMOVQ F2, 192(R10)
+	FMOVQ F14, 256(R10)
+	FMOVQ F17, 320(R10)
+	FMOVQ F18, 384(R10)
+	FMOVS 640(R4), F2
+	VDUP V2.S[0], V2.S4
+	WORD $0x4ea2d421 // fsub V1, V1, V2
+	FMOVQ 480(R26), F14
+	WORD $0x4e2e1c21 // and V1, V1, V14
+	WORD $0x4e22d421 // fadd V1, V1, V2
+	FMOVQ F1, 448(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F2
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F17
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F18
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F19
+	WORD $0x4e927842 // zip2.4s V2, V2, V18
+	WORD $0x4e937a31 // zip2.4s V17, V17, V19
+	WORD $0x4e913842 // zip1.4s V2, V2, V17
+	FMOVQ 96(R25), F17
+	WORD $0x6ea28622 // sub.4s V2, V17, V2
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVQ 80(R26), F18
+	WORD $0x6eb28442 // sub.4s V2, V2, V18
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVS 1152(R4), F19
+	VDUP V19.S[0], V19.S4
+	WORD $0x4e33cc41 // fmla V1, V2, V19
+	FMOVQ 464(R26), F2
+	FMOVQ 112(R25), F19
+	WORD $0x6e621c33 // bsl V19, V1, V2
+	FMOVQ F19, 512(R10)
+	VMOV V2.B16, V21.B16
+	VMOV V17.B16, V13.B16
+	VMOV V18.B16, V17.B16
+	VMOVI $0, V1.B16
+	FMOVQ 544(R26), F2
+	FMOVQ 176(R26), F3
+	FMOVQ 224(R26), F4
+	FMOVQ 144(R26), F14
+	FMOVQ 560(R26), F15
+	FMOVQ 608(R26), F16
+	FMOVQ 240(R26), F18
+	FMOVQ 80(R25), F20
+l398:
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT l12
+	RET
+
+TEXT ·oldPositionsUASTCNEON(SB), 0, $224-152
+	MOVD $pool<>(SB), R26
+	ADD $16, RSP, R25
+	MOVD a0+0(FP), R0
+	MOVD a1+8(FP), R1
+	MOVD $0, R2
+	MOVD a2_base+16(FP), R3
+	MOVD a3_base+40(FP), R4
+	MOVD a5_base+88(FP), R5
+	MOVD a6_base+112(FP), R6
+	MOVD a7+136(FP), R7
+	FMOVS a8+144(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R25)
+	FMOVS a9+148(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ F1, 96(R25)
+	MOVD $·rdoTable2(SB), R8
+	MOVD R2, R9
+	FMOVQ 512(R26), F0
+	FMOVQ 912(R26), F1
+	FMOVQ 928(R26), F2
+	FMOVQ 944(R26), F3
+	FMOVQ 960(R26), F4
+	FMOVQ 736(R26), F5
+	FMOVQ 752(R26), F6
+	FMOVQ 768(R26), F7
+	FMOVQ 784(R26), F8
+	FMOVQ 800(R26), F9
+	FMOVQ 816(R26), F10
+	FMOVQ 80(R26), F11
+l13:
+	ADD R9, R0, R10
+	MOVD $4, R11
+	MUL R10, R11
+	ADD R11, R5, R12
+	CMP $0, R7
+	FMOVQ 464(R26), F12
+	MOVD R2, R13
+	FMOVQ 96(R25), F13
+	FMOVQ 528(R26), F14
+	FMOVQ 240(R26), F15
+	BLE l83
+l17:
+	MOVD $1600, R14
+	MUL R13, R14
+	ADD R14, R12, R14
+	FMOVQ 192(R14), F16
+	FMOVQ 256(R14), F17
+	FMOVQ 320(R14), F18
+	FMOVQ 384(R14), F19
+	FMOVS 1216(R4), F20
+	VDUP V20.S[0], V20.S4
+	FMOVS 1280(R4), F21
+	VDUP V21.S[0], V21.S4
+	FMOVS 1344(R4), F22
+	VDUP V22.S[0], V22.S4
+	FMOVS 1408(R4), F23
+	VDUP V23.S[0], V23.S4
+	WORD $0x4e201e18 // and V24, V16, V0
+	WORD $0x6f180610 // ushr.8h V16, V16, #8
+	WORD $0x4f185699 // shl.8h V25, V20, #8
+	WORD $0x4f180739 // sshr.8h V25, V25, #8
+	WORD $0x4f180694 // sshr.8h V20, V20, #8
+	WORD $0x4e799f18 // mul.8h V24, V24, V25
+	WORD $0x4e749e10 // mul.8h V16, V16, V20
+	WORD $0x4e700f10 // sqadd.8h V16, V24, V16
+	WORD $0x4e201e34 // and V20, V17, V0
+	WORD $0x6f180631 // ushr.8h V17, V17, #8
+	WORD $0x4f1856b8 // shl.8h V24, V21, #8
+	WORD $0x4f180718 // sshr.8h V24, V24, #8
+	WORD $0x4f1806b5 // sshr.8h V21, V21, #8
+	WORD $0x4e789e94 // mul.8h V20, V20, V24
+	WORD $0x4e759e31 // mul.8h V17, V17, V21
+	WORD $0x4e710e91 // sqadd.8h V17, V20, V17
+	WORD $0x4e201e54 // and V20, V18, V0
+	WORD $0x6f180652 // ushr.8h V18, V18, #8
+	WORD $0x4f1856d5 // shl.8h V21, V22, #8
+	WORD $0x4f1806b5 // sshr.8h V21, V21, #8
+	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
+	WORD $0x4e759e94 // mul.8h V20, V20, V21
+	WORD $0x4e769e52 // mul.8h V18, V18, V22
+	WORD $0x4e720e92 // sqadd.8h V18, V20, V18
+	WORD $0x4e201e74 // and V20, V19, V0
+	WORD $0x6f180673 // ushr.8h V19, V19, #8
+	WORD $0x4f1856f5 // shl.8h V21, V23, #8
+	WORD $0x4f1806b5 // sshr.8h V21, V21, #8
+	WORD $0x4f1806f6 // sshr.8h V22, V23, #8
+	WORD $0x4e759e94 // mul.8h V20, V20, V21
+	WORD $0x4e769e73 // mul.8h V19, V19, V22
+	WORD $0x4e730e93 // sqadd.8h V19, V20, V19
+	WORD $0x4e718610 // add.8h V16, V16, V17
+	WORD $0x4e738651 // add.8h V17, V18, V19
+	WORD $0x4e718610 // add.8h V16, V16, V17
+	WORD $0x0e6ec211 // smull.8h V17, V16, V14
+	WORD $0x4e6ec212 // smull2.8h V18, V16, V14
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4e21da50 // scvtf V16, V18
+	FMOVS 1088(R4), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x6e31de10 // fmul V16, V16, V17
+	WORD $0x6e30de10 // fmul V16, V16, V16
+	FMOVQ 704(R14), F17
+	FMOVS 768(R4), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4eb1ce12 // fmls V18, V16, V17
+	FMOVQ 128(R14), F16
+	WORD $0x6eb085b0 // sub.4s V16, V13, V16
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x6eab8610 // sub.4s V16, V16, V11
+	WORD $0x4e21da10 // scvtf V16, V16
+	FMOVS 1152(R4), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e31ce12 // fmla V18, V16, V17
+	WORD $0x4e6f1e50 // bic V16, V18, V15
+	VDUP R13, V17.S4
+	WORD $0x4eb11e10 // orr V16, V16, V17
+	WORD $0x4eb06d8c // smin.4s V12, V12, V16
+	ADD $1, R13, R13
+	CMP R7, R13
+	BLT l17
+l83:
+	WORD $0x4e2f1d90 // and V16, V12, V15
+	FMOVQ 80(R25), F17
+	WORD $0x6eace62c // fcmgt V12, V17, V12
+	FMOVQ F12, 112(R25)
+	ADD R11, R3, R11
+	FMOVQ 464(R26), F18
+	FMOVQ F18, 512(R11)
+	WORD $0x6eaca593 // umaxp.4s V19, V12, V12
+	VMOV V19.D[0], R27
+	TST R27, R27
+	BEQ l602
+	WORD $0x4f245610 // shl.4s V16, V16, #4
+	VDUP R10, V19.S4
+	WORD $0x4eb38610 // add.4s V16, V16, V19
+	FMOVQ 576(R26), F19
+	WORD $0x4eb38610 // add.4s V16, V16, V19
+	FMOVQ 592(R26), F20
+	WORD $0x4eb49e10 // mul.4s V16, V16, V20
+	FMOVQ F16, 576(R11)
+	MOVW 576(R11), R10
+	ADD R10, R6, R10
+	FMOVQ 12(R10), F16
+	MOVW 580(R11), R10
+	ADD R10, R6, R10
+	FMOVQ 12(R10), F21
+	MOVW 584(R11), R10
+	ADD R10, R6, R10
+	FMOVQ 12(R10), F22
+	MOVW 588(R11), R10
+	ADD R10, R6, R10
+	FMOVQ 12(R10), F23
+	WORD $0x4e963a18 // zip1.4s V24, V16, V22
+	WORD $0x4e967a10 // zip2.4s V16, V16, V22
+	WORD $0x4e973ab6 // zip1.4s V22, V21, V23
+	WORD $0x4e977ab5 // zip2.4s V21, V21, V23
+	WORD $0x4e963b17 // zip1.4s V23, V24, V22
+	WORD $0x4e967b16 // zip2.4s V22, V24, V22
+	WORD $0x4e953a18 // zip1.4s V24, V16, V21
+	WORD $0x4e957a10 // zip2.4s V16, V16, V21
+	FMOVQ F23, 0(R25)
+	FMOVQ F22, 16(R25)
+	FMOVQ F24, 32(R25)
+	FMOVQ F16, 48(R25)
+	VMOVI $0, V16.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	MOVD R2, R10
+	FMOVQ 0(R26), F23
+	FMOVQ 16(R26), F24
+	FMOVQ 32(R26), F25
+	FMOVQ 352(R26), F26
+l119:
+	MOVD $16, R12
+	MUL R10, R12
+	ADD R12, R25, R12
+	FMOVQ 0(R12), F27
+	WORD $0x4e17037b // tbl V27, V27, V23
+	WORD $0x4e251f7b // and V27, V27, V5
+	WORD $0x4ea69f7b // mul.4s V27, V27, V6
+	WORD $0x4ea7877b // add.4s V27, V27, V7
+	WORD $0x4e1b003c // tbl V28, V1, V27
+	WORD $0x6e28877d // sub.16b V29, V27, V8
+	WORD $0x4e1d105c // tbx V28, V2, V29
+	WORD $0x6e29877d // sub.16b V29, V27, V9
+	WORD $0x4e1d107c // tbx V28, V3, V29
+	WORD $0x6e2a877b // sub.16b V27, V27, V10
+	WORD $0x4e1b109c // tbx V28, V4, V27
+	MOVD $1024, R13
+	MUL R10, R13
+	ADD R13, R4, R13
+	FMOVS 3264(R13), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 3328(R13), F29
+	VDUP V29.S[0], V29.S4
+	FMOVS 3392(R13), F30
+	VDUP V30.S[0], V30.S4
+	WORD $0x4e3ccd70 // fmla V16, V11, V28
+	WORD $0x4e3ccf93 // fmla V19, V28, V28
+	WORD $0x4e3ccf74 // fmla V20, V27, V28
+	WORD $0x4e3ccfb5 // fmla V21, V29, V28
+	WORD $0x4e3ccfd6 // fmla V22, V30, V28
+	FMOVQ 0(R12), F27
+	WORD $0x4e18037b // tbl V27, V27, V24
+	WORD $0x4e251f7b // and V27, V27, V5
+	WORD $0x4ea69f7b // mul.4s V27, V27, V6
+	WORD $0x4ea7877b // add.4s V27, V27, V7
+	WORD $0x4e1b003c // tbl V28, V1, V27
+	WORD $0x6e28877d // sub.16b V29, V27, V8
+	WORD $0x4e1d105c // tbx V28, V2, V29
+	WORD $0x6e29877d // sub.16b V29, V27, V9
+	WORD $0x4e1d107c // tbx V28, V3, V29
+	WORD $0x6e2a877b // sub.16b V27, V27, V10
+	WORD $0x4e1b109c // tbx V28, V4, V27
+	FMOVS 3520(R13), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 3584(R13), F29
+	VDUP V29.S[0], V29.S4
+	FMOVS 3648(R13), F30
+	VDUP V30.S[0], V30.S4
+	WORD $0x4e3ccd70 // fmla V16, V11, V28
+	WORD $0x4e3ccf93 // fmla V19, V28, V28
+	WORD $0x4e3ccf74 // fmla V20, V27, V28
+	WORD $0x4e3ccfb5 // fmla V21, V29, V28
+	WORD $0x4e3ccfd6 // fmla V22, V30, V28
+	FMOVQ 0(R12), F27
+	WORD $0x4e19037b // tbl V27, V27, V25
+	WORD $0x4e251f7b // and V27, V27, V5
+	WORD $0x4ea69f7b // mul.4s V27, V27, V6
+	WORD $0x4ea7877b // add.4s V27, V27, V7
+	WORD $0x4e1b003c // tbl V28, V1, V27
+	WORD $0x6e28877d // sub.16b V29, V27, V8
+	WORD $0x4e1d105c // tbx V28, V2, V29
+	WORD $0x6e29877d // sub.16b V29, V27, V9
+	WORD $0x4e1d107c // tbx V28, V3, V29
+	WORD $0x6e2a877b // sub.16b V27, V27, V10
+	WORD $0x4e1b109c // tbx V28, V4, V27
+	FMOVS 3776(R13), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 3840(R13), F29
+	VDUP V29.S[0], V29.S4
+	FMOVS 3904(R13), F30
+	VDUP V30.S[0], V30.S4
+	WORD $0x4e3ccd70 // fmla V16, V11, V28
+	WORD $0x4e3ccf93 // fmla V19, V28, V28
+	WORD $0x4e3ccf74 // fmla V20, V27, V28
+	WORD $0x4e3ccfb5 // fmla V21, V29, V28
+	WORD $0x4e3ccfd6 // fmla V22, V30, V28
+	FMOVQ 0(R12), F27
+	WORD $0x4e1a037b // tbl V27, V27, V26
+	WORD $0x4e251f7b // and V27, V27, V5
+	WORD $0x4ea69f7b // mul.4s V27, V27, V6
+	WORD $0x4ea7877b // add.4s V27, V27, V7
+	WORD $0x4e1b003c // tbl V28, V1, V27
+	WORD $0x6e28877d // sub.16b V29, V27, V8
+	WORD $0x4e1d105c // tbx V28, V2, V29
+	WORD $0x6e29877d // sub.16b V29, V27, V9
+	WORD $0x4e1d107c // tbx V28, V3, V29
+	WORD $0x6e2a877b // sub.16b V27, V27, V10
+	WORD $0x4e1b109c // tbx V28, V4, V27
+	FMOVS 4032(R13), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 4096(R13), F29
+	VDUP V29.S[0], V29.S4
+	FMOVS 4160(R13), F30
+	VDUP V30.S[0], V30.S4
+	WORD $0x4e3ccd70 // fmla V16, V11, V28
+	WORD $0x4e3ccf93 // fmla V19, V28, V28
+	WORD $0x4e3ccf74 // fmla V20, V27, V28
+	WORD $0x4e3ccfb5 // fmla V21, V29, V28
+	WORD $0x4e3ccfd6 // fmla V22, V30, V28
+	ADD $1, R10, R10
+	CMP $4, R10
+	BLT l119
+	FMOVS 1472(R4), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 1536(R4), F28
+	VDUP V28.S[0], V28.S4
+	FMOVS 1600(R4), F29
+	VDUP V29.S[0], V29.S4
+	FMOVQ 48(R26), F30
+	WORD $0x6e3ede1f // fmul V31, V16, V30
+	VMOV V19.B16, V0.B16
+	WORD $0x4eb0cfe0 // fmls V0, V31, V16
+	WORD $0x6e3bde0e // fmul V14, V16, V27
+	WORD $0x6e3cde0f // fmul V15, V16, V28
+	WORD $0x6e3dde1e // fmul V30, V16, V29
+	WORD $0x4eaed68e // fsub V14, V20, V14
+	WORD $0x4eafd6af // fsub V15, V21, V15
+	WORD $0x4ebed6de // fsub V30, V22, V30
+	WORD $0x6e20fd72 // fdiv V18, V11, V0
+	FMOVQ 208(R26), F26
+	WORD $0x6ebae400 // fcmgt V0, V0, V26
+	WORD $0x4e201e40 // and V0, V18, V0
+	WORD $0x6e2edc0e // fmul V14, V0, V14
+	WORD $0x6e2fdc0f // fmul V15, V0, V15
+	WORD $0x6e3edc00 // fmul V0, V0, V30
+	FMOVQ 176(R26), F18
+	WORD $0x6e321ffe // eor V30, V31, V18
+	WORD $0x4e3ecddb // fmla V27, V14, V30
+	WORD $0x4e3ecdfc // fmla V28, V15, V30
+	WORD $0x4e3ecc1d // fmla V29, V0, V30
+	VMOVI $0, V0.B16
+	WORD $0x6ea0e76e // fcmgt V14, V27, V0
+	WORD $0x4e2e1f6e // and V14, V27, V14
+	FMOVQ 368(R26), F15
+	WORD $0x6eaee5fb // fcmgt V27, V15, V14
+	WORD $0x6e6f1ddb // bsl V27, V14, V15
+	WORD $0x6ea0e78e // fcmgt V14, V28, V0
+	WORD $0x4e2e1f8e // and V14, V28, V14
+	WORD $0x6eaee5fc // fcmgt V28, V15, V14
+	WORD $0x6e6f1ddc // bsl V28, V14, V15
+	WORD $0x6ea0e7ae // fcmgt V14, V29, V0
+	WORD $0x4e2e1fae // and V14, V29, V14
+	WORD $0x6eaee5fd // fcmgt V29, V15, V14
+	WORD $0x6e6f1ddd // bsl V29, V14, V15
+	WORD $0x4e3bd76e // fadd V14, V27, V27
+	WORD $0x4ea1b9db // fcvtzs V27, V14
+	FMOVQ 224(R26), F30
+	WORD $0x6eaee7ce // fcmgt V14, V30, V14
+	WORD $0x6e721f6e // bsl V14, V27, V18
+	FMOVQ 976(R26), F27
+	WORD $0x4e3b1dce // and V14, V14, V27
+	WORD $0x4e042dca // smov R10, V14, #0
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	FMOVS 0(R10), F31
+	WORD $0x4e0c2dca // smov R10, V14, #1
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V31.S[1]
+	WORD $0x4e142dca // smov R10, V14, #2
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V31.S[2]
+	WORD $0x4e1c2dca // smov R10, V14, #3
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V31.S[3]
+	WORD $0x4e3cd78e // fadd V14, V28, V28
+	WORD $0x4ea1b9dc // fcvtzs V28, V14
+	WORD $0x6eaee7ce // fcmgt V14, V30, V14
+	WORD $0x6e721f8e // bsl V14, V28, V18
+	WORD $0x4e3b1dce // and V14, V14, V27
+	WORD $0x4e042dca // smov R10, V14, #0
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	FMOVS 0(R10), F28
+	WORD $0x4e0c2dca // smov R10, V14, #1
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V28.S[1]
+	WORD $0x4e142dca // smov R10, V14, #2
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V28.S[2]
+	WORD $0x4e1c2dca // smov R10, V14, #3
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V28.S[3]
+	WORD $0x4e3dd7ae // fadd V14, V29, V29
+	WORD $0x4ea1b9dd // fcvtzs V29, V14
+	WORD $0x6eaee7ce // fcmgt V14, V30, V14
+	WORD $0x6e721fae // bsl V14, V29, V18
+	WORD $0x4e3b1dce // and V14, V14, V27
+	WORD $0x4e042dca // smov R10, V14, #0
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	FMOVS 0(R10), F29
+	WORD $0x4e0c2dca // smov R10, V14, #1
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V29.S[1]
+	WORD $0x4e142dca // smov R10, V14, #2
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V29.S[2]
+	WORD $0x4e1c2dca // smov R10, V14, #3
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V29.S[3]
+	WORD $0x4f28578e // shl.4s V14, V28, #8
+	WORD $0x4eae1fee // orr V14, V31, V14
+	WORD $0x4f3057bc // shl.4s V28, V29, #16
+	WORD $0x4ebc1dce // orr V14, V14, V28
+	FMOVQ F14, 128(R25)
+	WORD $0x4e1701dc // tbl V28, V14, V23
+	WORD $0x4e21db9c // scvtf V28, V28
+	WORD $0x4e1801dd // tbl V29, V14, V24
+	WORD $0x4e21dbbd // scvtf V29, V29
+	WORD $0x4e1901df // tbl V31, V14, V25
+	WORD $0x4e21dbff // scvtf V31, V31
+	WORD $0x6e3cde11 // fmul V17, V16, V28
+	WORD $0x6e3dde0c // fmul V12, V16, V29
+	WORD $0x6e3fde10 // fmul V16, V16, V31
+	WORD $0x4eb1d691 // fsub V17, V20, V17
+	WORD $0x4eacd6ac // fsub V12, V21, V12
+	WORD $0x4eb0d6d0 // fsub V16, V22, V16
+	WORD $0x6ebae674 // fcmgt V20, V19, V26
+	WORD $0x6e7a1e74 // bsl V20, V19, V26
+	WORD $0x6e34fd73 // fdiv V19, V11, V20
+	WORD $0x6e31de71 // fmul V17, V19, V17
+	WORD $0x6e2cde6c // fmul V12, V19, V12
+	WORD $0x6e30de70 // fmul V16, V19, V16
+	WORD $0x4e31d791 // fadd V17, V28, V17
+	WORD $0x4e2cd7ac // fadd V12, V29, V12
+	WORD $0x4e30d7f0 // fadd V16, V31, V16
+	WORD $0x6ea0e633 // fcmgt V19, V17, V0
+	WORD $0x4e331e31 // and V17, V17, V19
+	WORD $0x6eb1e5f3 // fcmgt V19, V15, V17
+	WORD $0x6e6f1e33 // bsl V19, V17, V15
+	WORD $0x6ea0e591 // fcmgt V17, V12, V0
+	WORD $0x4e311d8c // and V12, V12, V17
+	WORD $0x6eace5f1 // fcmgt V17, V15, V12
+	WORD $0x6e6f1d91 // bsl V17, V12, V15
+	WORD $0x6ea0e60c // fcmgt V12, V16, V0
+	WORD $0x4e2c1e0c // and V12, V16, V12
+	WORD $0x6eace5f0 // fcmgt V16, V15, V12
+	WORD $0x6e6f1d90 // bsl V16, V12, V15
+	WORD $0x4e33d66c // fadd V12, V19, V19
+	WORD $0x4ea1b993 // fcvtzs V19, V12
+	WORD $0x6eace7cc // fcmgt V12, V30, V12
+	WORD $0x6e721e6c // bsl V12, V19, V18
+	WORD $0x4e3b1d8c // and V12, V12, V27
+	WORD $0x4e042d8a // smov R10, V12, #0
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	FMOVS 0(R10), F19
+	WORD $0x4e0c2d8a // smov R10, V12, #1
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V19.S[1]
+	WORD $0x4e142d8a // smov R10, V12, #2
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V19.S[2]
+	WORD $0x4e1c2d8a // smov R10, V12, #3
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V19.S[3]
+	WORD $0x4e31d62c // fadd V12, V17, V17
+	WORD $0x4ea1b991 // fcvtzs V17, V12
+	WORD $0x6eace7cc // fcmgt V12, V30, V12
+	WORD $0x6e721e2c // bsl V12, V17, V18
+	WORD $0x4e3b1d8c // and V12, V12, V27
+	WORD $0x4e042d8a // smov R10, V12, #0
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	FMOVS 0(R10), F17
+	WORD $0x4e0c2d8a // smov R10, V12, #1
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V17.S[1]
+	WORD $0x4e142d8a // smov R10, V12, #2
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V17.S[2]
+	WORD $0x4e1c2d8a // smov R10, V12, #3
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V17.S[3]
+	WORD $0x4e30d60c // fadd V12, V16, V16
+	WORD $0x4ea1b990 // fcvtzs V16, V12
+	WORD $0x6eace7cc // fcmgt V12, V30, V12
+	WORD $0x6e721e0c // bsl V12, V16, V18
+	WORD $0x4e3b1d8c // and V12, V12, V27
+	WORD $0x4e042d8a // smov R10, V12, #0
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	FMOVS 0(R10), F16
+	WORD $0x4e0c2d8a // smov R10, V12, #1
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V16.S[1]
+	WORD $0x4e142d8a // smov R10, V12, #2
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V16.S[2]
+	WORD $0x4e1c2d8a // smov R10, V12, #3
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V16.S[3]
+	WORD $0x4f28562c // shl.4s V12, V17, #8
+	WORD $0x4eac1e6c // orr V12, V19, V12
+	WORD $0x4f305610 // shl.4s V16, V16, #16
+	WORD $0x4eb01d8c // orr V12, V12, V16
+	FMOVQ F12, 144(R25)
+	WORD $0x4e170190 // tbl V16, V12, V23
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x4e180191 // tbl V17, V12, V24
+	WORD $0x4e21da31 // scvtf V17, V17
+	WORD $0x4e190193 // tbl V19, V12, V25
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x4ebcd610 // fsub V16, V16, V28
+	WORD $0x4ebdd631 // fsub V17, V17, V29
+	WORD $0x4ebfd673 // fsub V19, V19, V31
+	FMOVQ 992(R26), F20
+	WORD $0x6e3cde95 // fmul V21, V20, V28
+	WORD $0x6e3dde96 // fmul V22, V20, V29
+	WORD $0x6e3fde9c // fmul V28, V20, V31
+	FMOVQ 1008(R26), F29
+	WORD $0x4e35d7b5 // fadd V21, V29, V21
+	WORD $0x4e36d7b6 // fadd V22, V29, V22
+	WORD $0x4e3cd7bc // fadd V28, V29, V28
+	WORD $0x6e30de90 // fmul V16, V20, V16
+	WORD $0x6e31de91 // fmul V17, V20, V17
+	WORD $0x6e33de93 // fmul V19, V20, V19
+	WORD $0x4e35d755 // fadd V21, V26, V21
+	WORD $0x4e36d756 // fadd V22, V26, V22
+	WORD $0x4e3cd75c // fadd V28, V26, V28
+	VMOVI $0, V11.B16
+	MOVD R2, R10
+	FMOVQ 352(R26), F12
+l445:
+	MOVD $16, R12
+	MUL R10, R12
+	ADD R12, R25, R12
+	FMOVQ 0(R12), F13
+	WORD $0x4e1701ad // tbl V13, V13, V23
+	WORD $0x4e251dad // and V13, V13, V5
+	WORD $0x4ea69dad // mul.4s V13, V13, V6
+	WORD $0x4ea785ad // add.4s V13, V13, V7
+	WORD $0x4e0d002e // tbl V14, V1, V13
+	WORD $0x6e2885af // sub.16b V15, V13, V8
+	WORD $0x4e0f104e // tbx V14, V2, V15
+	WORD $0x6e2985af // sub.16b V15, V13, V9
+	WORD $0x4e0f106e // tbx V14, V3, V15
+	WORD $0x6e2a85ad // sub.16b V13, V13, V10
+	WORD $0x4e0d108e // tbx V14, V4, V13
+	VMOV V21.B16, V13.B16
+	WORD $0x4e2ece0d // fmla V13, V16, V14
+	VMOV V22.B16, V15.B16
+	WORD $0x4e2ece2f // fmla V15, V17, V14
+	VMOV V28.B16, V18.B16
+	WORD $0x4e2ece72 // fmla V18, V19, V14
+	WORD $0x4e2189ad // frintn V13, V13
+	WORD $0x4e2189ee // frintn V14, V15
+	WORD $0x4e218a4f // frintn V15, V18
+	MOVD $1024, R13
+	MUL R10, R13
+	ADD R13, R4, R13
+	FMOVS 3264(R13), F18
+	VDUP V18.S[0], V18.S4
+	FMOVS 3328(R13), F20
+	VDUP V20.S[0], V20.S4
+	FMOVS 3392(R13), F26
+	VDUP V26.S[0], V26.S4
+	WORD $0x4eb2d5ad // fsub V13, V13, V18
+	WORD $0x4eb4d5ce // fsub V14, V14, V20
+	WORD $0x4ebad5ef // fsub V15, V15, V26
+	WORD $0x6e2dddad // fmul V13, V13, V13
+	WORD $0x4e2ecdcd // fmla V13, V14, V14
+	WORD $0x4e2fcded // fmla V13, V15, V15
+	FMOVQ 0(R12), F14
+	WORD $0x4e1801ce // tbl V14, V14, V24
+	WORD $0x4e251dce // and V14, V14, V5
+	WORD $0x4ea69dce // mul.4s V14, V14, V6
+	WORD $0x4ea785ce // add.4s V14, V14, V7
+	WORD $0x4e0e002f // tbl V15, V1, V14
+	WORD $0x6e2885d2 // sub.16b V18, V14, V8
+	WORD $0x4e12104f // tbx V15, V2, V18
+	WORD $0x6e2985d2 // sub.16b V18, V14, V9
+	WORD $0x4e12106f // tbx V15, V3, V18
+	WORD $0x6e2a85ce // sub.16b V14, V14, V10
+	WORD $0x4e0e108f // tbx V15, V4, V14
+	VMOV V21.B16, V14.B16
+	WORD $0x4e2fce0e // fmla V14, V16, V15
+	VMOV V22.B16, V18.B16
+	WORD $0x4e2fce32 // fmla V18, V17, V15
+	VMOV V28.B16, V20.B16
+	WORD $0x4e2fce74 // fmla V20, V19, V15
+	WORD $0x4e2189ce // frintn V14, V14
+	WORD $0x4e218a4f // frintn V15, V18
+	WORD $0x4e218a92 // frintn V18, V20
+	FMOVS 3520(R13), F20
+	VDUP V20.S[0], V20.S4
+	FMOVS 3584(R13), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 3648(R13), F27
+	VDUP V27.S[0], V27.S4
+	WORD $0x4eb4d5ce // fsub V14, V14, V20
+	WORD $0x4ebad5ef // fsub V15, V15, V26
+	WORD $0x4ebbd652 // fsub V18, V18, V27
+	WORD $0x6e2eddce // fmul V14, V14, V14
+	WORD $0x4e2fcdee // fmla V14, V15, V15
+	WORD $0x4e32ce4e // fmla V14, V18, V18
+	FMOVQ 0(R12), F15
+	WORD $0x4e1901ef // tbl V15, V15, V25
+	WORD $0x4e251def // and V15, V15, V5
+	WORD $0x4ea69def // mul.4s V15, V15, V6
+	WORD $0x4ea785ef // add.4s V15, V15, V7
+	WORD $0x4e0f0032 // tbl V18, V1, V15
+	WORD $0x6e2885f4 // sub.16b V20, V15, V8
+	WORD $0x4e141052 // tbx V18, V2, V20
+	WORD $0x6e2985f4 // sub.16b V20, V15, V9
+	WORD $0x4e141072 // tbx V18, V3, V20
+	WORD $0x6e2a85ef // sub.16b V15, V15, V10
+	WORD $0x4e0f1092 // tbx V18, V4, V15
+	VMOV V21.B16, V15.B16
+	WORD $0x4e32ce0f // fmla V15, V16, V18
+	VMOV V22.B16, V20.B16
+	WORD $0x4e32ce34 // fmla V20, V17, V18
+	VMOV V28.B16, V26.B16
+	WORD $0x4e32ce7a // fmla V26, V19, V18
+	WORD $0x4e2189ef // frintn V15, V15
+	WORD $0x4e218a92 // frintn V18, V20
+	WORD $0x4e218b54 // frintn V20, V26
+	FMOVS 3776(R13), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 3840(R13), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 3904(R13), F29
+	VDUP V29.S[0], V29.S4
+	WORD $0x4ebad5ef // fsub V15, V15, V26
+	WORD $0x4ebbd652 // fsub V18, V18, V27
+	WORD $0x4ebdd694 // fsub V20, V20, V29
+	WORD $0x6e2fddef // fmul V15, V15, V15
+	WORD $0x4e32ce4f // fmla V15, V18, V18
+	WORD $0x4e34ce8f // fmla V15, V20, V20
+	FMOVQ 0(R12), F18
+	WORD $0x4e0c0252 // tbl V18, V18, V12
+	WORD $0x4e251e52 // and V18, V18, V5
+	WORD $0x4ea69e52 // mul.4s V18, V18, V6
+	WORD $0x4ea78652 // add.4s V18, V18, V7
+	WORD $0x4e120034 // tbl V20, V1, V18
+	WORD $0x6e28865a // sub.16b V26, V18, V8
+	WORD $0x4e1a1054 // tbx V20, V2, V26
+	WORD $0x6e29865a // sub.16b V26, V18, V9
+	WORD $0x4e1a1074 // tbx V20, V3, V26
+	WORD $0x6e2a8652 // sub.16b V18, V18, V10
+	WORD $0x4e121094 // tbx V20, V4, V18
+	VMOV V21.B16, V18.B16
+	WORD $0x4e34ce12 // fmla V18, V16, V20
+	VMOV V22.B16, V26.B16
+	WORD $0x4e34ce3a // fmla V26, V17, V20
+	VMOV V28.B16, V27.B16
+	WORD $0x4e34ce7b // fmla V27, V19, V20
+	WORD $0x4e218a52 // frintn V18, V18
+	WORD $0x4e218b54 // frintn V20, V26
+	WORD $0x4e218b7a // frintn V26, V27
+	FMOVS 4032(R13), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 4096(R13), F29
+	VDUP V29.S[0], V29.S4
+	FMOVS 4160(R13), F30
+	VDUP V30.S[0], V30.S4
+	WORD $0x4ebbd652 // fsub V18, V18, V27
+	WORD $0x4ebdd694 // fsub V20, V20, V29
+	WORD $0x4ebed75a // fsub V26, V26, V30
+	WORD $0x6e32de52 // fmul V18, V18, V18
+	WORD $0x4e34ce92 // fmla V18, V20, V20
+	WORD $0x4e3acf52 // fmla V18, V26, V26
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
+	WORD $0x4e32d5ee // fadd V14, V15, V18
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
+	WORD $0x4e2dd56b // fadd V11, V11, V13
+	ADD $1, R10, R10
+	CMP $4, R10
+	BLT l445
+	FMOVQ 128(R25), F13
+	FMOVQ F13, 0(R11)
+	FMOVQ 144(R25), F13
+	FMOVQ F13, 64(R11)
+	FMOVQ 0(R25), F13
+	FMOVQ 16(R25), F14
+	FMOVQ 32(R25), F15
+	FMOVQ 48(R25), F16
+	FMOVQ F13, 192(R11)
+	FMOVQ F14, 256(R11)
+	FMOVQ F15, 320(R11)
+	FMOVQ F16, 384(R11)
+	FMOVS 640(R4), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4eadd56b // fsub V11, V11, V13
+	FMOVQ 480(R26), F14
+	WORD $0x4e2e1d6b // and V11, V11, V14
+	WORD $0x4e2dd56b // fadd V11, V11, V13
+	FMOVQ F11, 448(R11)
+	MOVW 576(R11), R10
+	ADD R10, R6, R10
+	FMOVQ 0(R10), F13
+	MOVW 580(R11), R10
+	ADD R10, R6, R10
+	FMOVQ 0(R10), F15
+	MOVW 584(R11), R10
+	ADD R10, R6, R10
+	FMOVQ 0(R10), F16
+	MOVW 588(R11), R10
+	ADD R10, R6, R10
+	FMOVQ 0(R10), F17
+	WORD $0x4e9079ad // zip2.4s V13, V13, V16
+	WORD $0x4e9179ef // zip2.4s V15, V15, V17
+	WORD $0x4e8f39ad // zip1.4s V13, V13, V15
+	FMOVQ 96(R25), F15
+	WORD $0x6ead85ed // sub.4s V13, V15, V13
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVQ 80(R26), F16
+	WORD $0x6eb085ad // sub.4s V13, V13, V16
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVS 1152(R4), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e31cdab // fmla V11, V13, V17
+	FMOVQ 464(R26), F13
+	FMOVQ 112(R25), F17
+	WORD $0x6e6d1d71 // bsl V17, V11, V13
+	FMOVQ F17, 512(R11)
+	VMOV V13.B16, V18.B16
+	VMOV V15.B16, V13.B16
+	VMOV V16.B16, V11.B16
+	FMOVQ 512(R26), F0
+	FMOVQ 528(R26), F14
+	FMOVQ 240(R26), F15
+	FMOVQ 80(R25), F17
+l602:
+	ADD $4, R9, R9
+	CMP R1, R9
+	BLT l13
+	RET
+
+TEXT ·oldRampUASTCNEON(SB), 0, $224-152
+	MOVD $pool<>(SB), R26
+	ADD $16, RSP, R25
+	MOVD a0+0(FP), R0
+	MOVD a1+8(FP), R1
+	MOVD $0, R2
+	MOVD a2_base+16(FP), R3
+	MOVD a3_base+40(FP), R4
+	MOVD a5_base+88(FP), R5
+	MOVD a6_base+112(FP), R6
+	MOVD a7+136(FP), R7
+	FMOVS a8+144(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R25)
+	FMOVS a9+148(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ F1, 96(R25)
+	MOVD R2, R8
+	FMOVQ 512(R26), F0
+	FMOVQ 912(R26), F1
+	FMOVQ 928(R26), F2
+	FMOVQ 944(R26), F3
+	FMOVQ 960(R26), F4
+	FMOVQ 736(R26), F5
+	FMOVQ 752(R26), F6
+	FMOVQ 768(R26), F7
+	FMOVQ 784(R26), F8
+	FMOVQ 800(R26), F9
+	FMOVQ 816(R26), F10
+	FMOVQ 240(R26), F11
+l12:
+	ADD R8, R0, R9
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R5, R11
+	CMP $0, R7
+	FMOVQ 464(R26), F10
+	MOVD R2, R12
+	FMOVQ 96(R25), F12
+	FMOVQ 528(R26), F13
+	FMOVQ 544(R26), F14
+	FMOVQ 80(R26), F15
+	BLE l102
+l16:
+	MOVD $1600, R13
+	MUL R12, R13
+	ADD R13, R11, R13
+	FMOVQ 1088(R13), F16
+	FMOVQ 1152(R13), F17
+	FMOVQ 1216(R13), F18
+	FMOVQ 1344(R13), F19
+	FMOVQ 1408(R13), F20
+	FMOVQ 1472(R13), F21
+	FMOVQ 768(R13), F22
+	FMOVS 1472(R4), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 1536(R4), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 1600(R4), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x4eb7d673 // fsub V19, V19, V23
+	WORD $0x4eb8d694 // fsub V20, V20, V24
+	WORD $0x4eb9d6b5 // fsub V21, V21, V25
+	FMOVS 1984(R4), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 2048(R4), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 2112(R4), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x6e37de10 // fmul V16, V16, V23
+	WORD $0x4e38ce30 // fmla V16, V17, V24
+	WORD $0x4e39ce50 // fmla V16, V18, V25
+	FMOVQ 192(R13), F17
+	FMOVQ 256(R13), F18
+	FMOVQ 320(R13), F23
+	FMOVQ 384(R13), F24
+	FMOVS 1216(R4), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 1280(R4), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 1344(R4), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 1408(R4), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x4e201e3d // and V29, V17, V0
+	WORD $0x6f180631 // ushr.8h V17, V17, #8
+	WORD $0x4f18573e // shl.8h V30, V25, #8
+	WORD $0x4f1807de // sshr.8h V30, V30, #8
+	WORD $0x4f180739 // sshr.8h V25, V25, #8
+	WORD $0x4e7e9fbd // mul.8h V29, V29, V30
+	WORD $0x4e799e31 // mul.8h V17, V17, V25
+	WORD $0x4e710fb1 // sqadd.8h V17, V29, V17
+	WORD $0x4e201e59 // and V25, V18, V0
+	WORD $0x6f180652 // ushr.8h V18, V18, #8
+	WORD $0x4f18575d // shl.8h V29, V26, #8
+	WORD $0x4f1807bd // sshr.8h V29, V29, #8
+	WORD $0x4f18075a // sshr.8h V26, V26, #8
+	WORD $0x4e7d9f39 // mul.8h V25, V25, V29
+	WORD $0x4e7a9e52 // mul.8h V18, V18, V26
+	WORD $0x4e720f32 // sqadd.8h V18, V25, V18
+	WORD $0x4e201ef9 // and V25, V23, V0
+	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
+	WORD $0x4f18577a // shl.8h V26, V27, #8
+	WORD $0x4f18075a // sshr.8h V26, V26, #8
+	WORD $0x4f18077b // sshr.8h V27, V27, #8
+	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
+	WORD $0x4e7b9ef7 // mul.8h V23, V23, V27
+	WORD $0x4e770f37 // sqadd.8h V23, V25, V23
+	WORD $0x4e201f19 // and V25, V24, V0
+	WORD $0x6f180718 // ushr.8h V24, V24, #8
+	WORD $0x4f18579a // shl.8h V26, V28, #8
+	WORD $0x4f18075a // sshr.8h V26, V26, #8
+	WORD $0x4f18079b // sshr.8h V27, V28, #8
+	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
+	WORD $0x4e7b9f18 // mul.8h V24, V24, V27
+	WORD $0x4e780f38 // sqadd.8h V24, V25, V24
+	WORD $0x4e728631 // add.8h V17, V17, V18
+	WORD $0x4e7886f2 // add.8h V18, V23, V24
+	WORD $0x4e728631 // add.8h V17, V17, V18
+	WORD $0x0e6dc232 // smull.8h V18, V17, V13
+	WORD $0x4e6dc237 // smull2.8h V23, V17, V13
+	WORD $0x4eb7be57 // addp.4s V23, V18, V23
+	WORD $0x4e21daf1 // scvtf V17, V23
+	FMOVS 768(R4), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4e32d6d2 // fadd V18, V22, V18
+	WORD $0x4eb1ce12 // fmls V18, V16, V17
+	WORD $0x6e33de70 // fmul V16, V19, V19
+	WORD $0x4e34ce90 // fmla V16, V20, V20
+	WORD $0x4e35ceb0 // fmla V16, V21, V21
+	WORD $0x4e2ece12 // fmla V18, V16, V14
+	FMOVQ 128(R13), F16
+	WORD $0x6eb08590 // sub.4s V16, V12, V16
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x6eaf8610 // sub.4s V16, V16, V15
+	WORD $0x4e21da10 // scvtf V16, V16
+	FMOVS 1152(R4), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e31ce12 // fmla V18, V16, V17
+	WORD $0x4e6b1e50 // bic V16, V18, V11
+	VDUP R12, V17.S4
+	WORD $0x4eb11e10 // orr V16, V16, V17
+	WORD $0x4eb06d4a // smin.4s V10, V10, V16
+	ADD $1, R12, R12
+	CMP R7, R12
+	BLT l16
+l102:
+	WORD $0x4e2b1d50 // and V16, V10, V11
+	FMOVQ 80(R25), F17
+	WORD $0x6eaae62a // fcmgt V10, V17, V10
+	FMOVQ F10, 112(R25)
+	ADD R10, R3, R10
+	FMOVQ 464(R26), F18
+	FMOVQ F18, 512(R10)
+	WORD $0x6eaaa553 // umaxp.4s V19, V10, V10
+	VMOV V19.D[0], R27
+	TST R27, R27
+	BEQ l338
+	WORD $0x4f245610 // shl.4s V16, V16, #4
+	VDUP R9, V19.S4
+	WORD $0x4eb38610 // add.4s V16, V16, V19
+	FMOVQ 576(R26), F19
+	WORD $0x4eb38610 // add.4s V16, V16, V19
+	FMOVQ 592(R26), F20
+	WORD $0x4eb49e10 // mul.4s V16, V16, V20
+	FMOVQ F16, 576(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F16
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F21
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F22
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F23
+	WORD $0x4e963a18 // zip1.4s V24, V16, V22
+	WORD $0x4e967a10 // zip2.4s V16, V16, V22
+	WORD $0x4e973ab6 // zip1.4s V22, V21, V23
+	WORD $0x4e977ab5 // zip2.4s V21, V21, V23
+	WORD $0x4e963b17 // zip1.4s V23, V24, V22
+	WORD $0x4e967b16 // zip2.4s V22, V24, V22
+	WORD $0x4e953a18 // zip1.4s V24, V16, V21
+	WORD $0x4e957a10 // zip2.4s V16, V16, V21
+	FMOVQ F23, 0(R25)
+	FMOVQ F22, 16(R25)
+	FMOVQ F24, 32(R25)
+	FMOVQ F16, 48(R25)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F16
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F21
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F22
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F23
+	WORD $0x4e963a10 // zip1.4s V16, V16, V22
+	WORD $0x4e973ab5 // zip1.4s V21, V21, V23
+	WORD $0x4e953a16 // zip1.4s V22, V16, V21
+	FMOVQ F22, 128(R25)
+	WORD $0x4e957a10 // zip2.4s V16, V16, V21
+	FMOVQ F16, 144(R25)
+	FMOVQ 0(R26), F21
+	WORD $0x4e1502d7 // tbl V23, V22, V21
+	WORD $0x4e21daf7 // scvtf V23, V23
+	FMOVQ 16(R26), F24
+	WORD $0x4e1802d9 // tbl V25, V22, V24
+	WORD $0x4e21db39 // scvtf V25, V25
+	FMOVQ 32(R26), F26
+	WORD $0x4e1a02db // tbl V27, V22, V26
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x4e15021c // tbl V28, V16, V21
+	WORD $0x4e21db9c // scvtf V28, V28
+	WORD $0x4e18021d // tbl V29, V16, V24
+	WORD $0x4e21dbbd // scvtf V29, V29
+	WORD $0x4e1a021e // tbl V30, V16, V26
+	WORD $0x4e21dbde // scvtf V30, V30
+	WORD $0x4eb7d79c // fsub V28, V28, V23
+	WORD $0x4eb9d7bd // fsub V29, V29, V25
+	WORD $0x4ebbd7de // fsub V30, V30, V27
+	FMOVQ 992(R26), F31
+	WORD $0x6e37dff7 // fmul V23, V31, V23
+	WORD $0x6e39dff9 // fmul V25, V31, V25
+	WORD $0x6e3bdffb // fmul V27, V31, V27
+	FMOVQ 1008(R26), F0
+	WORD $0x4e37d417 // fadd V23, V0, V23
+	WORD $0x4e39d419 // fadd V25, V0, V25
+	WORD $0x4e3bd41b // fadd V27, V0, V27
+	WORD $0x6e3cdffc // fmul V28, V31, V28
+	WORD $0x6e3ddffd // fmul V29, V31, V29
+	WORD $0x6e3edffe // fmul V30, V31, V30
+	FMOVQ 208(R26), F0
+	WORD $0x4e37d417 // fadd V23, V0, V23
+	WORD $0x4e39d419 // fadd V25, V0, V25
+	WORD $0x4e3bd41b // fadd V27, V0, V27
+	VMOVI $0, V10.B16
+	MOVD R2, R9
+	FMOVQ 816(R26), F11
+	FMOVQ 352(R26), F12
+l181:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F13
+	WORD $0x4e1501ad // tbl V13, V13, V21
+	WORD $0x4e251dad // and V13, V13, V5
+	WORD $0x4ea69dad // mul.4s V13, V13, V6
+	WORD $0x4ea785ad // add.4s V13, V13, V7
+	WORD $0x4e0d002e // tbl V14, V1, V13
+	WORD $0x6e2885af // sub.16b V15, V13, V8
+	WORD $0x4e0f104e // tbx V14, V2, V15
+	WORD $0x6e2985af // sub.16b V15, V13, V9
+	WORD $0x4e0f106e // tbx V14, V3, V15
+	WORD $0x6e2b85ad // sub.16b V13, V13, V11
+	WORD $0x4e0d108e // tbx V14, V4, V13
+	VMOV V23.B16, V13.B16
+	WORD $0x4e2ecf8d // fmla V13, V28, V14
+	VMOV V25.B16, V15.B16
+	WORD $0x4e2ecfaf // fmla V15, V29, V14
+	VMOV V27.B16, V16.B16
+	WORD $0x4e2ecfd0 // fmla V16, V30, V14
+	WORD $0x4e2189ad // frintn V13, V13
+	WORD $0x4e2189ee // frintn V14, V15
+	WORD $0x4e218a0f // frintn V15, V16
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F16
+	VDUP V16.S[0], V16.S4
+	FMOVS 3328(R12), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS 3392(R12), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4eb0d5ad // fsub V13, V13, V16
+	WORD $0x4eb1d5ce // fsub V14, V14, V17
+	WORD $0x4eb2d5ef // fsub V15, V15, V18
+	WORD $0x6e2dddad // fmul V13, V13, V13
+	WORD $0x4e2ecdcd // fmla V13, V14, V14
+	WORD $0x4e2fcded // fmla V13, V15, V15
+	FMOVQ 0(R11), F14
+	WORD $0x4e1801ce // tbl V14, V14, V24
+	WORD $0x4e251dce // and V14, V14, V5
+	WORD $0x4ea69dce // mul.4s V14, V14, V6
+	WORD $0x4ea785ce // add.4s V14, V14, V7
+	WORD $0x4e0e002f // tbl V15, V1, V14
+	WORD $0x6e2885d0 // sub.16b V16, V14, V8
+	WORD $0x4e10104f // tbx V15, V2, V16
+	WORD $0x6e2985d0 // sub.16b V16, V14, V9
+	WORD $0x4e10106f // tbx V15, V3, V16
+	WORD $0x6e2b85ce // sub.16b V14, V14, V11
+	WORD $0x4e0e108f // tbx V15, V4, V14
+	VMOV V23.B16, V14.B16
+	WORD $0x4e2fcf8e // fmla V14, V28, V15
+	VMOV V25.B16, V16.B16
+	WORD $0x4e2fcfb0 // fmla V16, V29, V15
+	VMOV V27.B16, V17.B16
+	WORD $0x4e2fcfd1 // fmla V17, V30, V15
+	WORD $0x4e2189ce // frintn V14, V14
+	WORD $0x4e218a0f // frintn V15, V16
+	WORD $0x4e218a30 // frintn V16, V17
+	FMOVS 3520(R12), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS 3584(R12), F18
+	VDUP V18.S[0], V18.S4
+	FMOVS 3648(R12), F19
+	VDUP V19.S[0], V19.S4
+	WORD $0x4eb1d5ce // fsub V14, V14, V17
+	WORD $0x4eb2d5ef // fsub V15, V15, V18
+	WORD $0x4eb3d610 // fsub V16, V16, V19
+	WORD $0x6e2eddce // fmul V14, V14, V14
+	WORD $0x4e2fcdee // fmla V14, V15, V15
+	WORD $0x4e30ce0e // fmla V14, V16, V16
+	FMOVQ 0(R11), F15
+	WORD $0x4e1a01ef // tbl V15, V15, V26
+	WORD $0x4e251def // and V15, V15, V5
+	WORD $0x4ea69def // mul.4s V15, V15, V6
+	WORD $0x4ea785ef // add.4s V15, V15, V7
+	WORD $0x4e0f0030 // tbl V16, V1, V15
+	WORD $0x6e2885f1 // sub.16b V17, V15, V8
+	WORD $0x4e111050 // tbx V16, V2, V17
+	WORD $0x6e2985f1 // sub.16b V17, V15, V9
+	WORD $0x4e111070 // tbx V16, V3, V17
+	WORD $0x6e2b85ef // sub.16b V15, V15, V11
+	WORD $0x4e0f1090 // tbx V16, V4, V15
+	VMOV V23.B16, V15.B16
+	WORD $0x4e30cf8f // fmla V15, V28, V16
+	VMOV V25.B16, V17.B16
+	WORD $0x4e30cfb1 // fmla V17, V29, V16
+	VMOV V27.B16, V18.B16
+	WORD $0x4e30cfd2 // fmla V18, V30, V16
+	WORD $0x4e2189ef // frintn V15, V15
+	WORD $0x4e218a30 // frintn V16, V17
+	WORD $0x4e218a51 // frintn V17, V18
+	FMOVS 3776(R12), F18
+	VDUP V18.S[0], V18.S4
+	FMOVS 3840(R12), F19
+	VDUP V19.S[0], V19.S4
+	FMOVS 3904(R12), F20
+	VDUP V20.S[0], V20.S4
+	WORD $0x4eb2d5ef // fsub V15, V15, V18
+	WORD $0x4eb3d610 // fsub V16, V16, V19
+	WORD $0x4eb4d631 // fsub V17, V17, V20
+	WORD $0x6e2fddef // fmul V15, V15, V15
+	WORD $0x4e30ce0f // fmla V15, V16, V16
+	WORD $0x4e31ce2f // fmla V15, V17, V17
+	FMOVQ 0(R11), F16
+	WORD $0x4e0c0210 // tbl V16, V16, V12
+	WORD $0x4e251e10 // and V16, V16, V5
+	WORD $0x4ea69e10 // mul.4s V16, V16, V6
+	WORD $0x4ea78610 // add.4s V16, V16, V7
+	WORD $0x4e100031 // tbl V17, V1, V16
+	WORD $0x6e288612 // sub.16b V18, V16, V8
+	WORD $0x4e121051 // tbx V17, V2, V18
+	WORD $0x6e298612 // sub.16b V18, V16, V9
+	WORD $0x4e121071 // tbx V17, V3, V18
+	WORD $0x6e2b8610 // sub.16b V16, V16, V11
+	WORD $0x4e101091 // tbx V17, V4, V16
+	VMOV V23.B16, V16.B16
+	WORD $0x4e31cf90 // fmla V16, V28, V17
+	VMOV V25.B16, V18.B16
+	WORD $0x4e31cfb2 // fmla V18, V29, V17
+	VMOV V27.B16, V19.B16
+	WORD $0x4e31cfd3 // fmla V19, V30, V17
+	WORD $0x4e218a10 // frintn V16, V16
+	WORD $0x4e218a51 // frintn V17, V18
+	WORD $0x4e218a72 // frintn V18, V19
+	FMOVS 4032(R12), F19
+	VDUP V19.S[0], V19.S4
+	FMOVS 4096(R12), F20
+	VDUP V20.S[0], V20.S4
+	FMOVS 4160(R12), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x4eb3d610 // fsub V16, V16, V19
+	WORD $0x4eb4d631 // fsub V17, V17, V20
+	WORD $0x4eb6d652 // fsub V18, V18, V22
+	WORD $0x6e30de10 // fmul V16, V16, V16
+	WORD $0x4e31ce30 // fmla V16, V17, V17
+	WORD $0x4e32ce50 // fmla V16, V18, V18
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
+	WORD $0x4e30d5ee // fadd V14, V15, V16
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
+	WORD $0x4e2dd54a // fadd V10, V10, V13
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l181
+	FMOVQ 128(R25), F13
+	FMOVQ F13, 0(R10)
+	FMOVQ 144(R25), F13
+	FMOVQ F13, 64(R10)
+	FMOVQ 0(R25), F13
+	FMOVQ 16(R25), F14
+	FMOVQ 32(R25), F15
+	FMOVQ 48(R25), F16
+	FMOVQ F13, 192(R10)
+	FMOVQ F14, 256(R10)
+	FMOVQ F15, 320(R10)
+	FMOVQ F16, 384(R10)
+	FMOVS 640(R4), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4eadd54a // fsub V10, V10, V13
+	FMOVQ 480(R26), F14
+	WORD $0x4e2e1d4a // and V10, V10, V14
+	WORD $0x4e2dd54a // fadd V10, V10, V13
+	FMOVQ F10, 448(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F13
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F15
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F16
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F17
+	WORD $0x4e9079ad // zip2.4s V13, V13, V16
+	WORD $0x4e9179ef // zip2.4s V15, V15, V17
+	WORD $0x4e8f39ad // zip1.4s V13, V13, V15
+	FMOVQ 96(R25), F15
+	WORD $0x6ead85ed // sub.4s V13, V15, V13
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVQ 80(R26), F16
+	WORD $0x6eb085ad // sub.4s V13, V13, V16
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVS 1152(R4), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e31cdaa // fmla V10, V13, V17
+	FMOVQ 464(R26), F13
+	FMOVQ 112(R25), F17
+	WORD $0x6e6d1d51 // bsl V17, V10, V13
+	FMOVQ F17, 512(R10)
+	VMOV V13.B16, V18.B16
+	VMOV V15.B16, V12.B16
+	VMOV V16.B16, V15.B16
+	FMOVQ 512(R26), F0
+	FMOVQ 240(R26), F11
+	FMOVQ 528(R26), F13
+	FMOVQ 544(R26), F14
+	FMOVQ 80(R25), F17
+l338:
+	ADD $4, R8, R8
+	CMP R1, R8
+	FMOVQ 816(R26), F10
+	BLT l12
+	RET
+
+TEXT ·oldPairUASTCNEON(SB), 0, $224-152
+	MOVD $pool<>(SB), R26
+	ADD $16, RSP, R25
+	MOVD a0+0(FP), R0
+	MOVD a1+8(FP), R1
+	MOVD $0, R2
+	MOVD a2_base+16(FP), R3
+	MOVD a3_base+40(FP), R4
+	MOVD a4_base+64(FP), R5
+	MOVD a5_base+88(FP), R6
+	MOVD a6_base+112(FP), R7
+	MOVD a7+136(FP), R8
+	FMOVS a8+144(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R25)
+	FMOVS a9+148(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ F1, 96(R25)
+	MOVD R2, R9
+	FMOVQ 512(R26), F0
+	FMOVQ 912(R26), F1
+	FMOVQ 928(R26), F2
+	FMOVQ 944(R26), F3
+	FMOVQ 960(R26), F4
+	FMOVQ 736(R26), F5
+	FMOVQ 752(R26), F6
+	FMOVQ 768(R26), F7
+	FMOVQ 784(R26), F8
+	FMOVQ 800(R26), F9
+	FMOVQ 816(R26), F10
+	FMOVQ 240(R26), F11
+l13:
+	ADD R9, R0, R10
+	MOVD $4, R11
+	MUL R10, R11
+	ADD R11, R6, R12
+	CMP $0, R8
+	FMOVQ 464(R26), F10
+	MOVD R2, R13
+	FMOVQ 96(R25), F12
+	FMOVQ 528(R26), F13
+	FMOVQ 544(R26), F14
+	FMOVQ 80(R26), F15
+	BLE l109
+l17:
+	MOVD $1600, R14
+	MUL R13, R14
+	FMOVS 1088(R5), F16
+	VDUP V16.S[0], V16.S4
+	FMOVS 1152(R5), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS 1216(R5), F18
+	VDUP V18.S[0], V18.S4
+	FMOVS 832(R5), F19
+	VDUP V19.S[0], V19.S4
+	FMOVS 896(R5), F20
+	VDUP V20.S[0], V20.S4
+	FMOVS 960(R5), F21
+	VDUP V21.S[0], V21.S4
+	ADD R14, R12, R14
+	FMOVQ 576(R14), F22
+	WORD $0x4e36ce13 // fmla V19, V16, V22
+	WORD $0x4e36ce34 // fmla V20, V17, V22
+	WORD $0x4e36ce55 // fmla V21, V18, V22
+	FMOVS 448(R5), F22
+	VDUP V22.S[0], V22.S4
+	FMOVQ 640(R14), F23
+	WORD $0x6e37ded6 // fmul V22, V22, V23
+	FMOVS 1472(R4), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 1536(R4), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 1600(R4), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x4eb7d673 // fsub V19, V19, V23
+	WORD $0x4eb8d694 // fsub V20, V20, V24
+	WORD $0x4eb9d6b5 // fsub V21, V21, V25
+	FMOVS 1984(R4), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 2048(R4), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 2112(R4), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x6e37de10 // fmul V16, V16, V23
+	WORD $0x4e38ce30 // fmla V16, V17, V24
+	WORD $0x4e39ce50 // fmla V16, V18, V25
+	FMOVQ 192(R14), F17
+	FMOVQ 256(R14), F18
+	FMOVQ 320(R14), F23
+	FMOVQ 384(R14), F24
+	FMOVS 1216(R4), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 1280(R4), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 1344(R4), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 1408(R4), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x4e201e3d // and V29, V17, V0
+	WORD $0x6f180631 // ushr.8h V17, V17, #8
+	WORD $0x4f18573e // shl.8h V30, V25, #8
+	WORD $0x4f1807de // sshr.8h V30, V30, #8
+	WORD $0x4f180739 // sshr.8h V25, V25, #8
+	WORD $0x4e7e9fbd // mul.8h V29, V29, V30
+	WORD $0x4e799e31 // mul.8h V17, V17, V25
+	WORD $0x4e710fb1 // sqadd.8h V17, V29, V17
+	WORD $0x4e201e59 // and V25, V18, V0
+	WORD $0x6f180652 // ushr.8h V18, V18, #8
+	WORD $0x4f18575d // shl.8h V29, V26, #8
+	WORD $0x4f1807bd // sshr.8h V29, V29, #8
+	WORD $0x4f18075a // sshr.8h V26, V26, #8
+	WORD $0x4e7d9f39 // mul.8h V25, V25, V29
+	WORD $0x4e7a9e52 // mul.8h V18, V18, V26
+	WORD $0x4e720f32 // sqadd.8h V18, V25, V18
+	WORD $0x4e201ef9 // and V25, V23, V0
+	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
+	WORD $0x4f18577a // shl.8h V26, V27, #8
+	WORD $0x4f18075a // sshr.8h V26, V26, #8
+	WORD $0x4f18077b // sshr.8h V27, V27, #8
+	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
+	WORD $0x4e7b9ef7 // mul.8h V23, V23, V27
+	WORD $0x4e770f37 // sqadd.8h V23, V25, V23
+	WORD $0x4e201f19 // and V25, V24, V0
+	WORD $0x6f180718 // ushr.8h V24, V24, #8
+	WORD $0x4f18579a // shl.8h V26, V28, #8
+	WORD $0x4f18075a // sshr.8h V26, V26, #8
+	WORD $0x4f18079b // sshr.8h V27, V28, #8
+	WORD $0x4e7a9f39 // mul.8h V25, V25, V26
+	WORD $0x4e7b9f18 // mul.8h V24, V24, V27
+	WORD $0x4e780f38 // sqadd.8h V24, V25, V24
+	WORD $0x4e728631 // add.8h V17, V17, V18
+	WORD $0x4e7886f2 // add.8h V18, V23, V24
+	WORD $0x4e728631 // add.8h V17, V17, V18
+	WORD $0x0e6dc232 // smull.8h V18, V17, V13
+	WORD $0x4e6dc237 // smull2.8h V23, V17, V13
+	WORD $0x4eb7be57 // addp.4s V23, V18, V23
+	WORD $0x4e21daf1 // scvtf V17, V23
+	FMOVS 768(R4), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4e32d6d2 // fadd V18, V22, V18
+	WORD $0x4eb1ce12 // fmls V18, V16, V17
+	WORD $0x6e33de70 // fmul V16, V19, V19
+	WORD $0x4e34ce90 // fmla V16, V20, V20
+	WORD $0x4e35ceb0 // fmla V16, V21, V21
+	WORD $0x4e2ece12 // fmla V18, V16, V14
+	FMOVQ 128(R14), F16
+	WORD $0x6eb08590 // sub.4s V16, V12, V16
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x6eaf8610 // sub.4s V16, V16, V15
+	WORD $0x4e21da10 // scvtf V16, V16
+	FMOVS 1152(R4), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e31ce12 // fmla V18, V16, V17
+	WORD $0x4e6b1e50 // bic V16, V18, V11
+	VDUP R13, V17.S4
+	WORD $0x4eb11e10 // orr V16, V16, V17
+	WORD $0x4eb06d4a // smin.4s V10, V10, V16
+	ADD $1, R13, R13
+	CMP R8, R13
+	BLT l17
+l109:
+	WORD $0x4e2b1d50 // and V16, V10, V11
+	FMOVQ 80(R25), F17
+	WORD $0x6eaae62a // fcmgt V10, V17, V10
+	FMOVQ F10, 112(R25)
+	ADD R11, R3, R11
+	FMOVQ 464(R26), F18
+	FMOVQ F18, 512(R11)
+	WORD $0x6eaaa553 // umaxp.4s V19, V10, V10
+	VMOV V19.D[0], R27
+	TST R27, R27
+	BEQ l331
+	WORD $0x4f245610 // shl.4s V16, V16, #4
+	VDUP R10, V19.S4
+	WORD $0x4eb38610 // add.4s V16, V16, V19
+	FMOVQ 576(R26), F19
+	WORD $0x4eb38610 // add.4s V16, V16, V19
+	FMOVQ 592(R26), F20
+	WORD $0x4eb49e10 // mul.4s V16, V16, V20
+	FMOVQ F16, 576(R11)
+	MOVW 576(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F16
+	MOVW 580(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F21
+	MOVW 584(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F22
+	MOVW 588(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F23
+	WORD $0x4e963a18 // zip1.4s V24, V16, V22
+	WORD $0x4e967a10 // zip2.4s V16, V16, V22
+	WORD $0x4e973ab6 // zip1.4s V22, V21, V23
+	WORD $0x4e977ab5 // zip2.4s V21, V21, V23
+	WORD $0x4e963b17 // zip1.4s V23, V24, V22
+	WORD $0x4e967b16 // zip2.4s V22, V24, V22
+	WORD $0x4e953a18 // zip1.4s V24, V16, V21
+	WORD $0x4e957a10 // zip2.4s V16, V16, V21
+	FMOVQ F23, 0(R25)
+	FMOVQ F22, 16(R25)
+	FMOVQ F24, 32(R25)
+	FMOVQ F16, 48(R25)
+	FMOVS 0(R5), F16
+	VDUP V16.S[0], V16.S4
+	FMOVQ F16, 128(R25)
+	FMOVS 64(R5), F21
+	VDUP V21.S[0], V21.S4
+	FMOVQ F21, 144(R25)
+	FMOVQ 0(R26), F22
+	WORD $0x4e160217 // tbl V23, V16, V22
+	WORD $0x4e21daf7 // scvtf V23, V23
+	FMOVQ 16(R26), F24
+	WORD $0x4e180219 // tbl V25, V16, V24
+	WORD $0x4e21db39 // scvtf V25, V25
+	FMOVQ 32(R26), F26
+	WORD $0x4e1a021b // tbl V27, V16, V26
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x4e1602bc // tbl V28, V21, V22
+	WORD $0x4e21db9c // scvtf V28, V28
+	WORD $0x4e1802bd // tbl V29, V21, V24
+	WORD $0x4e21dbbd // scvtf V29, V29
+	WORD $0x4e1a02be // tbl V30, V21, V26
+	WORD $0x4e21dbde // scvtf V30, V30
+	WORD $0x4eb7d79c // fsub V28, V28, V23
+	WORD $0x4eb9d7bd // fsub V29, V29, V25
+	WORD $0x4ebbd7de // fsub V30, V30, V27
+	FMOVQ 992(R26), F31
+	WORD $0x6e37dff7 // fmul V23, V31, V23
+	WORD $0x6e39dff9 // fmul V25, V31, V25
+	WORD $0x6e3bdffb // fmul V27, V31, V27
+	FMOVQ 1008(R26), F0
+	WORD $0x4e37d417 // fadd V23, V0, V23
+	WORD $0x4e39d419 // fadd V25, V0, V25
+	WORD $0x4e3bd41b // fadd V27, V0, V27
+	WORD $0x6e3cdffc // fmul V28, V31, V28
+	WORD $0x6e3ddffd // fmul V29, V31, V29
+	WORD $0x6e3edffe // fmul V30, V31, V30
+	FMOVQ 208(R26), F0
+	WORD $0x4e37d417 // fadd V23, V0, V23
+	WORD $0x4e39d419 // fadd V25, V0, V25
+	WORD $0x4e3bd41b // fadd V27, V0, V27
+	VMOVI $0, V10.B16
+	MOVD R2, R10
+	FMOVQ 816(R26), F11
+	FMOVQ 352(R26), F12
+l174:
+	MOVD $16, R12
+	MUL R10, R12
+	ADD R12, R25, R12
+	FMOVQ 0(R12), F13
+	WORD $0x4e1601ad // tbl V13, V13, V22
+	WORD $0x4e251dad // and V13, V13, V5
+	WORD $0x4ea69dad // mul.4s V13, V13, V6
+	WORD $0x4ea785ad // add.4s V13, V13, V7
+	WORD $0x4e0d002e // tbl V14, V1, V13
+	WORD $0x6e2885af // sub.16b V15, V13, V8
+	WORD $0x4e0f104e // tbx V14, V2, V15
+	WORD $0x6e2985af // sub.16b V15, V13, V9
+	WORD $0x4e0f106e // tbx V14, V3, V15
+	WORD $0x6e2b85ad // sub.16b V13, V13, V11
+	WORD $0x4e0d108e // tbx V14, V4, V13
+	VMOV V23.B16, V13.B16
+	WORD $0x4e2ecf8d // fmla V13, V28, V14
+	VMOV V25.B16, V15.B16
+	WORD $0x4e2ecfaf // fmla V15, V29, V14
+	VMOV V27.B16, V16.B16
+	WORD $0x4e2ecfd0 // fmla V16, V30, V14
+	WORD $0x4e2189ad // frintn V13, V13
+	WORD $0x4e2189ee // frintn V14, V15
+	WORD $0x4e218a0f // frintn V15, V16
+	MOVD $1024, R13
+	MUL R10, R13
+	ADD R13, R4, R13
+	FMOVS 3264(R13), F16
+	VDUP V16.S[0], V16.S4
+	FMOVS 3328(R13), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS 3392(R13), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4eb0d5ad // fsub V13, V13, V16
+	WORD $0x4eb1d5ce // fsub V14, V14, V17
+	WORD $0x4eb2d5ef // fsub V15, V15, V18
+	WORD $0x6e2dddad // fmul V13, V13, V13
+	WORD $0x4e2ecdcd // fmla V13, V14, V14
+	WORD $0x4e2fcded // fmla V13, V15, V15
+	FMOVQ 0(R12), F14
+	WORD $0x4e1801ce // tbl V14, V14, V24
+	WORD $0x4e251dce // and V14, V14, V5
+	WORD $0x4ea69dce // mul.4s V14, V14, V6
+	WORD $0x4ea785ce // add.4s V14, V14, V7
+	WORD $0x4e0e002f // tbl V15, V1, V14
+	WORD $0x6e2885d0 // sub.16b V16, V14, V8
+	WORD $0x4e10104f // tbx V15, V2, V16
+	WORD $0x6e2985d0 // sub.16b V16, V14, V9
+	WORD $0x4e10106f // tbx V15, V3, V16
+	WORD $0x6e2b85ce // sub.16b V14, V14, V11
+	WORD $0x4e0e108f // tbx V15, V4, V14
+	VMOV V23.B16, V14.B16
+	WORD $0x4e2fcf8e // fmla V14, V28, V15
+	VMOV V25.B16, V16.B16
+	WORD $0x4e2fcfb0 // fmla V16, V29, V15
+	VMOV V27.B16, V17.B16
+	WORD $0x4e2fcfd1 // fmla V17, V30, V15
+	WORD $0x4e2189ce // frintn V14, V14
+	WORD $0x4e218a0f // frintn V15, V16
+	WORD $0x4e218a30 // frintn V16, V17
+	FMOVS 3520(R13), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS 3584(R13), F18
+	VDUP V18.S[0], V18.S4
+	FMOVS 3648(R13), F19
+	VDUP V19.S[0], V19.S4
+	WORD $0x4eb1d5ce // fsub V14, V14, V17
+	WORD $0x4eb2d5ef // fsub V15, V15, V18
+	WORD $0x4eb3d610 // fsub V16, V16, V19
+	WORD $0x6e2eddce // fmul V14, V14, V14
+	WORD $0x4e2fcdee // fmla V14, V15, V15
+	WORD $0x4e30ce0e // fmla V14, V16, V16
+	FMOVQ 0(R12), F15
+	WORD $0x4e1a01ef // tbl V15, V15, V26
+	WORD $0x4e251def // and V15, V15, V5
+	WORD $0x4ea69def // mul.4s V15, V15, V6
+	WORD $0x4ea785ef // add.4s V15, V15, V7
+	WORD $0x4e0f0030 // tbl V16, V1, V15
+	WORD $0x6e2885f1 // sub.16b V17, V15, V8
+	WORD $0x4e111050 // tbx V16, V2, V17
+	WORD $0x6e2985f1 // sub.16b V17, V15, V9
+	WORD $0x4e111070 // tbx V16, V3, V17
+	WORD $0x6e2b85ef // sub.16b V15, V15, V11
+	WORD $0x4e0f1090 // tbx V16, V4, V15
+	VMOV V23.B16, V15.B16
+	WORD $0x4e30cf8f // fmla V15, V28, V16
+	VMOV V25.B16, V17.B16
+	WORD $0x4e30cfb1 // fmla V17, V29, V16
+	VMOV V27.B16, V18.B16
+	WORD $0x4e30cfd2 // fmla V18, V30, V16
+	WORD $0x4e2189ef // frintn V15, V15
+	WORD $0x4e218a30 // frintn V16, V17
+	WORD $0x4e218a51 // frintn V17, V18
+	FMOVS 3776(R13), F18
+	VDUP V18.S[0], V18.S4
+	FMOVS 3840(R13), F19
+	VDUP V19.S[0], V19.S4
+	FMOVS 3904(R13), F20
+	VDUP V20.S[0], V20.S4
+	WORD $0x4eb2d5ef // fsub V15, V15, V18
+	WORD $0x4eb3d610 // fsub V16, V16, V19
+	WORD $0x4eb4d631 // fsub V17, V17, V20
+	WORD $0x6e2fddef // fmul V15, V15, V15
+	WORD $0x4e30ce0f // fmla V15, V16, V16
+	WORD $0x4e31ce2f // fmla V15, V17, V17
+	FMOVQ 0(R12), F16
+	WORD $0x4e0c0210 // tbl V16, V16, V12
+	WORD $0x4e251e10 // and V16, V16, V5
+	WORD $0x4ea69e10 // mul.4s V16, V16, V6
+	WORD $0x4ea78610 // add.4s V16, V16, V7
+	WORD $0x4e100031 // tbl V17, V1, V16
+	WORD $0x6e288612 // sub.16b V18, V16, V8
+	WORD $0x4e121051 // tbx V17, V2, V18
+	WORD $0x6e298612 // sub.16b V18, V16, V9
+	WORD $0x4e121071 // tbx V17, V3, V18
+	WORD $0x6e2b8610 // sub.16b V16, V16, V11
+	WORD $0x4e101091 // tbx V17, V4, V16
+	VMOV V23.B16, V16.B16
+	WORD $0x4e31cf90 // fmla V16, V28, V17
+	VMOV V25.B16, V18.B16
+	WORD $0x4e31cfb2 // fmla V18, V29, V17
+	VMOV V27.B16, V19.B16
+	WORD $0x4e31cfd3 // fmla V19, V30, V17
+	WORD $0x4e218a10 // frintn V16, V16
+	WORD $0x4e218a51 // frintn V17, V18
+	WORD $0x4e218a72 // frintn V18, V19
+	FMOVS 4032(R13), F19
+	VDUP V19.S[0], V19.S4
+	FMOVS 4096(R13), F20
+	VDUP V20.S[0], V20.S4
+	FMOVS 4160(R13), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x4eb3d610 // fsub V16, V16, V19
+	WORD $0x4eb4d631 // fsub V17, V17, V20
+	WORD $0x4eb5d652 // fsub V18, V18, V21
+	WORD $0x6e30de10 // fmul V16, V16, V16
+	WORD $0x4e31ce30 // fmla V16, V17, V17
+	WORD $0x4e32ce50 // fmla V16, V18, V18
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
+	WORD $0x4e30d5ee // fadd V14, V15, V16
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
+	WORD $0x4e2dd54a // fadd V10, V10, V13
+	ADD $1, R10, R10
+	CMP $4, R10
+	BLT l174
+	FMOVQ 128(R25), F13
+	FMOVQ F13, 0(R11)
+	FMOVQ 144(R25), F13
+	FMOVQ F13, 64(R11)
+	FMOVQ 0(R25), F13
+	FMOVQ 16(R25), F14
+	FMOVQ 32(R25), F15
+	FMOVQ 48(R25), F16
+	FMOVQ F13, 192(R11)
+	FMOVQ F14, 256(R11)
+	FMOVQ F15, 320(R11)
+	FMOVQ F16, 384(R11)
+	FMOVS 640(R4), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4eadd54a // fsub V10, V10, V13
+	FMOVQ 480(R26), F14
+	WORD $0x4e2e1d4a // and V10, V10, V14
+	WORD $0x4e2dd54a // fadd V10, V10, V13
+	FMOVQ F10, 448(R11)
+	MOVW 576(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F13
+	MOVW 580(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F15
+	MOVW 584(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F16
+	MOVW 588(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F17
+	WORD $0x4e9079ad // zip2.4s V13, V13, V16
+	WORD $0x4e9179ef // zip2.4s V15, V15, V17
+	WORD $0x4e8f39ad // zip1.4s V13, V13, V15
+	FMOVQ 96(R25), F15
+	WORD $0x6ead85ed // sub.4s V13, V15, V13
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVQ 80(R26), F16
+	WORD $0x6eb085ad // sub.4s V13, V13, V16
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVS 1152(R4), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4e31cdaa // fmla V10, V13, V17
+	FMOVQ 464(R26), F13
+	FMOVQ 112(R25), F17
+	WORD $0x6e6d1d51 // bsl V17, V10, V13
+	FMOVQ F17, 512(R11)
+	VMOV V13.B16, V18.B16
+	VMOV V15.B16, V12.B16
+	VMOV V16.B16, V15.B16
+	FMOVQ 512(R26), F0
+	FMOVQ 240(R26), F11
+	FMOVQ 528(R26), F13
+	FMOVQ 544(R26), F14
+	FMOVQ 80(R25), F17
+l331:
+	ADD $4, R9, R9
+	CMP R1, R9
+	FMOVQ 816(R26), F10
+	BLT l13
+	RET
+
+TEXT ·surveyUASTCAlphaNEON(SB), 0, $784-100
+	MOVD $pool<>(SB), R26
+	ADD $16, RSP, R25
+	MOVD a0+0(FP), R0
+	MOVD a1+8(FP), R1
+	MOVD $0, R2
+	MOVD a2_base+16(FP), R3
+	MOVD a3_base+40(FP), R4
+	MOVD a4_base+64(FP), R5
+	FMOVS a5+88(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 592(R25)
+	FMOVS a6+92(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ F1, 608(R25)
+	FMOVS a7+96(FP), F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ F2, 624(R25)
+	MOVD $·rdoTable2(SB), R6
+	MOVD R2, R7
+l12:
+	ADD R7, R0, R8
+	MOVD $4, R9
+	MUL R8, R9
+	MOVD $64, R8
+	MUL R7, R8
+	ADD R8, R4, R10
+	FMOVQ 0(R10), F0
+	FMOVQ 64(R10), F1
+	FMOVQ 128(R10), F2
+	FMOVQ 192(R10), F3
+	WORD $0x4e823804 // zip1.4s V4, V0, V2
+	WORD $0x4e827800 // zip2.4s V0, V0, V2
+	WORD $0x4e833822 // zip1.4s V2, V1, V3
+	WORD $0x4e837821 // zip2.4s V1, V1, V3
+	WORD $0x4e823883 // zip1.4s V3, V4, V2
+	WORD $0x4e827882 // zip2.4s V2, V4, V2
+	WORD $0x4e813804 // zip1.4s V4, V0, V1
+	WORD $0x4e817800 // zip2.4s V0, V0, V1
+	FMOVQ 16(R10), F1
+	FMOVQ 80(R10), F5
+	FMOVQ 144(R10), F6
+	FMOVQ 208(R10), F7
+	WORD $0x4e863828 // zip1.4s V8, V1, V6
+	WORD $0x4e867821 // zip2.4s V1, V1, V6
+	WORD $0x4e8738a6 // zip1.4s V6, V5, V7
+	WORD $0x4e8778a5 // zip2.4s V5, V5, V7
+	WORD $0x4e863907 // zip1.4s V7, V8, V6
+	WORD $0x4e867906 // zip2.4s V6, V8, V6
+	WORD $0x4e853828 // zip1.4s V8, V1, V5
+	WORD $0x4e857821 // zip2.4s V1, V1, V5
+	FMOVQ 32(R10), F5
+	FMOVQ 96(R10), F9
+	FMOVQ 160(R10), F10
+	FMOVQ 224(R10), F11
+	WORD $0x4e8a38ac // zip1.4s V12, V5, V10
+	WORD $0x4e8a78a5 // zip2.4s V5, V5, V10
+	WORD $0x4e8b392a // zip1.4s V10, V9, V11
+	WORD $0x4e8b7929 // zip2.4s V9, V9, V11
+	WORD $0x4e8a398b // zip1.4s V11, V12, V10
+	WORD $0x4e8a798a // zip2.4s V10, V12, V10
+	WORD $0x4e8938ac // zip1.4s V12, V5, V9
+	WORD $0x4e8978a5 // zip2.4s V5, V5, V9
+	FMOVQ 48(R10), F9
+	FMOVQ 112(R10), F13
+	FMOVQ 176(R10), F14
+	FMOVQ 240(R10), F15
+	WORD $0x4e8e3930 // zip1.4s V16, V9, V14
+	WORD $0x4e8e7929 // zip2.4s V9, V9, V14
+	WORD $0x4e8f39ae // zip1.4s V14, V13, V15
+	WORD $0x4e8f79ad // zip2.4s V13, V13, V15
+	WORD $0x4e8e3a0f // zip1.4s V15, V16, V14
+	WORD $0x4e8e7a0e // zip2.4s V14, V16, V14
+	WORD $0x4e8d3930 // zip1.4s V16, V9, V13
+	WORD $0x4e8d7929 // zip2.4s V9, V9, V13
+	ADD R8, R5, R8
+	FMOVQ 0(R8), F13
+	FMOVQ 64(R8), F17
+	FMOVQ 128(R8), F18
+	FMOVQ 192(R8), F19
+	WORD $0x4e9239b4 // zip1.4s V20, V13, V18
+	WORD $0x4e9279ad // zip2.4s V13, V13, V18
+	WORD $0x4e933a32 // zip1.4s V18, V17, V19
+	WORD $0x4e937a31 // zip2.4s V17, V17, V19
+	WORD $0x4e923a93 // zip1.4s V19, V20, V18
+	WORD $0x4e927a92 // zip2.4s V18, V20, V18
+	WORD $0x4e9139b4 // zip1.4s V20, V13, V17
+	WORD $0x4e9179ad // zip2.4s V13, V13, V17
+	FMOVQ 16(R8), F17
+	FMOVQ 80(R8), F21
+	FMOVQ 144(R8), F22
+	FMOVQ 208(R8), F23
+	WORD $0x4e963a38 // zip1.4s V24, V17, V22
+	WORD $0x4e967a31 // zip2.4s V17, V17, V22
+	WORD $0x4e973ab6 // zip1.4s V22, V21, V23
+	WORD $0x4e977ab5 // zip2.4s V21, V21, V23
+	WORD $0x4e963b17 // zip1.4s V23, V24, V22
+	WORD $0x4e967b16 // zip2.4s V22, V24, V22
+	WORD $0x4e953a38 // zip1.4s V24, V17, V21
+	WORD $0x4e957a31 // zip2.4s V17, V17, V21
+	FMOVQ 32(R8), F21
+	FMOVQ 96(R8), F25
+	FMOVQ 160(R8), F26
+	FMOVQ 224(R8), F27
+	WORD $0x4e9a3abc // zip1.4s V28, V21, V26
+	WORD $0x4e9a7ab5 // zip2.4s V21, V21, V26
+	WORD $0x4e9b3b3a // zip1.4s V26, V25, V27
+	WORD $0x4e9b7b39 // zip2.4s V25, V25, V27
+	WORD $0x4e9a3b9b // zip1.4s V27, V28, V26
+	WORD $0x4e9a7b9a // zip2.4s V26, V28, V26
+	WORD $0x4e993abc // zip1.4s V28, V21, V25
+	WORD $0x4e997ab5 // zip2.4s V21, V21, V25
+	FMOVQ F21, 640(R25)
+	FMOVQ 48(R8), F25
+	FMOVQ 112(R8), F29
+	FMOVQ 176(R8), F30
+	FMOVQ 240(R8), F31
+	WORD $0x4e9e3b35 // zip1.4s V21, V25, V30
+	WORD $0x4e9e7b39 // zip2.4s V25, V25, V30
+	WORD $0x4e9f3bbe // zip1.4s V30, V29, V31
+	WORD $0x4e9f7bbd // zip2.4s V29, V29, V31
+	WORD $0x4e9e3abf // zip1.4s V31, V21, V30
+	WORD $0x4e9e7ab5 // zip2.4s V21, V21, V30
+	WORD $0x4e9d3b3e // zip1.4s V30, V25, V29
+	WORD $0x4e9d7b39 // zip2.4s V25, V25, V29
+	FMOVQ F3, 64(R25)
+	FMOVQ F2, 80(R25)
+	FMOVQ F4, 96(R25)
+	FMOVQ F0, 112(R25)
+	FMOVQ F7, 128(R25)
+	FMOVQ F6, 144(R25)
+	FMOVQ F8, 160(R25)
+	FMOVQ F1, 176(R25)
+	FMOVQ F11, 192(R25)
+	FMOVQ F10, 208(R25)
+	FMOVQ F12, 224(R25)
+	FMOVQ F5, 240(R25)
+	FMOVQ F15, 256(R25)
+	FMOVQ F14, 272(R25)
+	FMOVQ F16, 288(R25)
+	FMOVQ F9, 304(R25)
+	FMOVQ F19, 320(R25)
+	FMOVQ F18, 336(R25)
+	FMOVQ F20, 352(R25)
+	FMOVQ F13, 368(R25)
+	FMOVQ F23, 384(R25)
+	FMOVQ F22, 400(R25)
+	FMOVQ F24, 416(R25)
+	FMOVQ F17, 432(R25)
+	FMOVQ F27, 448(R25)
+	FMOVQ F26, 464(R25)
+	FMOVQ F28, 480(R25)
+	FMOVQ 640(R25), F0
+	FMOVQ F0, 496(R25)
+	FMOVQ F31, 512(R25)
+	FMOVQ F21, 528(R25)
+	FMOVQ F30, 544(R25)
+	FMOVQ F25, 560(R25)
+	ADD R9, R3, R8
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	MOVD R2, R9
+	FMOVQ 0(R26), F15
+	FMOVQ 16(R26), F16
+l147:
+	MOVD $16, R10
+	MUL R9, R10
+	ADD R10, R25, R10
+	FMOVQ 64(R10), F17
+	WORD $0x4e0f0232 // tbl V18, V17, V15
+	WORD $0x4e21da52 // scvtf V18, V18
+	WORD $0x4e100233 // tbl V19, V17, V16
+	WORD $0x4e21da73 // scvtf V19, V19
+	FMOVQ 32(R26), F20
+	WORD $0x4e140235 // tbl V21, V17, V20
+	WORD $0x4e21dab5 // scvtf V21, V21
+	FMOVQ 352(R26), F22
+	WORD $0x4e160231 // tbl V17, V17, V22
+	WORD $0x4e21da31 // scvtf V17, V17
+	MOVD $256, R11
+	MUL R9, R11
+	ADD R11, R8, R11
+	FMOVQ F18, 3264(R11)
+	FMOVQ F19, 3328(R11)
+	FMOVQ F21, 3392(R11)
+	FMOVQ F17, 3456(R11)
+	WORD $0x6e32de57 // fmul V23, V18, V18
+	WORD $0x6e33de58 // fmul V24, V18, V19
+	WORD $0x6e35de59 // fmul V25, V18, V21
+	WORD $0x6e31de5a // fmul V26, V18, V17
+	WORD $0x6e33de7b // fmul V27, V19, V19
+	WORD $0x6e35de7c // fmul V28, V19, V21
+	WORD $0x6e31de7d // fmul V29, V19, V17
+	WORD $0x6e35debe // fmul V30, V21, V21
+	WORD $0x6e31debf // fmul V31, V21, V17
+	WORD $0x6e31de36 // fmul V22, V17, V17
+	WORD $0x4e32d400 // fadd V0, V0, V18
+	WORD $0x4e33d421 // fadd V1, V1, V19
+	WORD $0x4e35d442 // fadd V2, V2, V21
+	WORD $0x4e31d463 // fadd V3, V3, V17
+	WORD $0x4e37d484 // fadd V4, V4, V23
+	WORD $0x4e38d4a5 // fadd V5, V5, V24
+	WORD $0x4e39d4c6 // fadd V6, V6, V25
+	WORD $0x4e3ad4e7 // fadd V7, V7, V26
+	WORD $0x4e3bd508 // fadd V8, V8, V27
+	WORD $0x4e3cd529 // fadd V9, V9, V28
+	WORD $0x4e3dd54a // fadd V10, V10, V29
+	WORD $0x4e3ed56b // fadd V11, V11, V30
+	WORD $0x4e3fd58c // fadd V12, V12, V31
+	WORD $0x4e36d5ad // fadd V13, V13, V22
+	FMOVQ 320(R10), F22
+	WORD $0x4e0f02d7 // tbl V23, V22, V15
+	WORD $0x4e21daf7 // scvtf V23, V23
+	WORD $0x4e1002d8 // tbl V24, V22, V16
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x4e1402d9 // tbl V25, V22, V20
+	WORD $0x4e21db39 // scvtf V25, V25
+	FMOVQ 352(R26), F26
+	WORD $0x4e1a02d6 // tbl V22, V22, V26
+	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x4eb2d6f2 // fsub V18, V23, V18
+	WORD $0x4eb3d713 // fsub V19, V24, V19
+	WORD $0x4eb5d735 // fsub V21, V25, V21
+	WORD $0x4eb1d6d6 // fsub V22, V22, V17
+	WORD $0x6e32de52 // fmul V18, V18, V18
+	WORD $0x4e33ce72 // fmla V18, V19, V19
+	WORD $0x4e35ceb2 // fmla V18, V21, V21
+	WORD $0x4e36ced2 // fmla V18, V22, V22
+	WORD $0x4e32d5ce // fadd V14, V14, V18
+	MOVD $64, R10
+	MUL R9, R10
+	VMOVI $0, V18.B16
+	WORD $0x4e32e633 // fcmeq V19, V17, V18
+	FMOVQ 368(R26), F21
+	WORD $0x4e35e631 // fcmeq V17, V17, V21
+	WORD $0x4eb11e71 // orr V17, V19, V17
+	FMOVQ 592(R25), F19
+	FMOVQ 80(R26), F22
+	WORD $0x6eb11e76 // bit V22, V19, V17
+	ADD R10, R8, R10
+	FMOVQ F22, 2240(R10)
+	ADD $1, R9, R9
+	CMP $16, R9
+	BLT l147
+	FMOVQ 48(R26), F17
+	WORD $0x6e20de32 // fmul V18, V17, V0
+	WORD $0x6e21de33 // fmul V19, V17, V1
+	WORD $0x6e22de34 // fmul V20, V17, V2
+	WORD $0x6e23de35 // fmul V21, V17, V3
+	WORD $0x4ea0ce44 // fmls V4, V18, V0
+	WORD $0x4ea1ce45 // fmls V5, V18, V1
+	WORD $0x4ea2ce46 // fmls V6, V18, V2
+	WORD $0x4ea3ce47 // fmls V7, V18, V3
+	WORD $0x4ea1ce68 // fmls V8, V19, V1
+	WORD $0x4ea2ce69 // fmls V9, V19, V2
+	WORD $0x4ea3ce6a // fmls V10, V19, V3
+	WORD $0x4ea2ce8b // fmls V11, V20, V2
+	WORD $0x4ea3ce8c // fmls V12, V20, V3
+	WORD $0x4ea3cead // fmls V13, V21, V3
+	WORD $0x4e28d480 // fadd V0, V4, V8
+	WORD $0x4e2dd561 // fadd V1, V11, V13
+	WORD $0x4e21d401 // fadd V1, V0, V1
+	WORD $0x6ea4e502 // fcmgt V2, V8, V4
+	VMOV V2.B16, V3.B16
+	WORD $0x6e641ca3 // bsl V3, V5, V4
+	VMOV V2.B16, V22.B16
+	WORD $0x6e651d16 // bsl V22, V8, V5
+	VMOV V2.B16, V23.B16
+	WORD $0x6e661d37 // bsl V23, V9, V6
+	WORD $0x6e671d42 // bsl V2, V10, V7
+	WORD $0x6ea8e498 // fcmgt V24, V4, V8
+	WORD $0x6e681c98 // bsl V24, V4, V8
+	WORD $0x6eb8e579 // fcmgt V25, V11, V24
+	WORD $0x6eb91cc3 // bit V3, V6, V25
+	WORD $0x6eb91d36 // bit V22, V9, V25
+	WORD $0x6eb91d77 // bit V23, V11, V25
+	WORD $0x6e621d99 // bsl V25, V12, V2
+	WORD $0x6eabe702 // fcmgt V2, V24, V11
+	WORD $0x6e6b1f02 // bsl V2, V24, V11
+	WORD $0x6ea2e5a2 // fcmgt V2, V13, V2
+	WORD $0x6ea21ce3 // bit V3, V7, V2
+	WORD $0x6ea21d56 // bit V22, V10, V2
+	WORD $0x6ea21d97 // bit V23, V12, V2
+	WORD $0x6e791da2 // bsl V2, V13, V25
+	WORD $0x4e2bd400 // fadd V0, V0, V11
+	WORD $0x4e2dd400 // fadd V0, V0, V13
+	FMOVQ 64(R26), F24
+	WORD $0x6eb8e419 // fcmgt V25, V0, V24
+	WORD $0x6e781c19 // bsl V25, V0, V24
+	FMOVQ 80(R26), F0
+	WORD $0x6e39fc19 // fdiv V25, V0, V25
+	WORD $0x6e23df23 // fmul V3, V25, V3
+	WORD $0x6e36df36 // fmul V22, V25, V22
+	WORD $0x6e37df37 // fmul V23, V25, V23
+	WORD $0x6e22df22 // fmul V2, V25, V2
+	WORD $0x6e24dc7a // fmul V26, V3, V4
+	WORD $0x4e25ceda // fmla V26, V22, V5
+	WORD $0x4e26cefa // fmla V26, V23, V6
+	WORD $0x4e27cc5a // fmla V26, V2, V7
+	WORD $0x6e25dc7b // fmul V27, V3, V5
+	WORD $0x4e28cedb // fmla V27, V22, V8
+	WORD $0x4e29cefb // fmla V27, V23, V9
+	WORD $0x4e2acc5b // fmla V27, V2, V10
+	WORD $0x6e26dc7c // fmul V28, V3, V6
+	WORD $0x4e29cedc // fmla V28, V22, V9
+	WORD $0x4e2bcefc // fmla V28, V23, V11
+	WORD $0x4e2ccc5c // fmla V28, V2, V12
+	WORD $0x6e27dc63 // fmul V3, V3, V7
+	WORD $0x4e2acec3 // fmla V3, V22, V10
+	WORD $0x4e2ccee3 // fmla V3, V23, V12
+	WORD $0x4e2dcc43 // fmla V3, V2, V13
+	WORD $0x6e3adf22 // fmul V2, V25, V26
+	WORD $0x6e3bdf36 // fmul V22, V25, V27
+	WORD $0x6e3cdf37 // fmul V23, V25, V28
+	WORD $0x6e23df23 // fmul V3, V25, V3
+	WORD $0x6e24dc5a // fmul V26, V2, V4
+	WORD $0x4e25ceda // fmla V26, V22, V5
+	WORD $0x4e26cefa // fmla V26, V23, V6
+	WORD $0x4e27cc7a // fmla V26, V3, V7
+	WORD $0x6e25dc5b // fmul V27, V2, V5
+	WORD $0x4e28cedb // fmla V27, V22, V8
+	WORD $0x4e29cefb // fmla V27, V23, V9
+	WORD $0x4e2acc7b // fmla V27, V3, V10
+	WORD $0x6e26dc5c // fmul V28, V2, V6
+	WORD $0x4e29cedc // fmla V28, V22, V9
+	WORD $0x4e2bcefc // fmla V28, V23, V11
+	WORD $0x4e2ccc7c // fmla V28, V3, V12
+	WORD $0x6e27dc42 // fmul V2, V2, V7
+	WORD $0x4e2acec2 // fmla V2, V22, V10
+	WORD $0x4e2ccee2 // fmla V2, V23, V12
+	WORD $0x4e2dcc62 // fmla V2, V3, V13
+	WORD $0x6e3adf23 // fmul V3, V25, V26
+	WORD $0x6e3bdf36 // fmul V22, V25, V27
+	WORD $0x6e3cdf37 // fmul V23, V25, V28
+	WORD $0x6e22df22 // fmul V2, V25, V2
+	WORD $0x6e24dc64 // fmul V4, V3, V4
+	WORD $0x4e25cec4 // fmla V4, V22, V5
+	WORD $0x4e26cee4 // fmla V4, V23, V6
+	WORD $0x4e27cc44 // fmla V4, V2, V7
+	WORD $0x6e25dc65 // fmul V5, V3, V5
+	WORD $0x4e28cec5 // fmla V5, V22, V8
+	WORD $0x4e29cee5 // fmla V5, V23, V9
+	WORD $0x4e2acc45 // fmla V5, V2, V10
+	WORD $0x6e26dc66 // fmul V6, V3, V6
+	WORD $0x4e29cec6 // fmla V6, V22, V9
+	WORD $0x4e2bcee6 // fmla V6, V23, V11
+	WORD $0x4e2ccc46 // fmla V6, V2, V12
+	WORD $0x6e27dc63 // fmul V3, V3, V7
+	WORD $0x4e2acec3 // fmla V3, V22, V10
+	WORD $0x4e2ccee3 // fmla V3, V23, V12
+	WORD $0x4e2dcc43 // fmla V3, V2, V13
+	WORD $0x6e24df22 // fmul V2, V25, V4
+	WORD $0x6e25df24 // fmul V4, V25, V5
+	WORD $0x6e26df25 // fmul V5, V25, V6
+	WORD $0x6e23df23 // fmul V3, V25, V3
+	WORD $0x6e22dc46 // fmul V6, V2, V2
+	WORD $0x4e24cc86 // fmla V6, V4, V4
+	WORD $0x4e25cca6 // fmla V6, V5, V5
+	WORD $0x4e23cc66 // fmla V6, V3, V3
+	FMOVQ 96(R26), F7
+	WORD $0x6ea7e4c8 // fcmgt V8, V6, V7
+	WORD $0x6e671cc8 // bsl V8, V6, V7
+	WORD $0x6ea1f906 // fsqrt V6, V8
+	WORD $0x6e26fc06 // fdiv V6, V0, V6
+	WORD $0x6e22dcc2 // fmul V2, V6, V2
+	WORD $0x6e24dcc4 // fmul V4, V6, V4
+	WORD $0x6e25dcc5 // fmul V5, V6, V5
+	WORD $0x6e23dcc3 // fmul V3, V6, V3
+	FMOVQ F14, 640(R8)
+	FMOVQ F1, 768(R8)
+	FMOVQ F18, 1472(R8)
+	FMOVQ F19, 1536(R8)
+	FMOVQ F20, 1600(R8)
+	FMOVQ F21, 1664(R8)
+	FMOVQ F2, 1728(R8)
+	FMOVQ F4, 1792(R8)
+	FMOVQ F5, 1856(R8)
+	FMOVQ F3, 1920(R8)
+	FMOVQ 1472(R8), F2
+	FMOVQ 1536(R8), F3
+	FMOVQ 1600(R8), F4
+	FMOVQ 1664(R8), F5
+	FMOVQ 1728(R8), F6
+	FMOVQ 1792(R8), F8
+	FMOVQ 1856(R8), F9
+	FMOVQ 1920(R8), F10
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V18.B16
+	MOVD R2, R9
+	FMOVQ 144(R26), F19
+	FMOVQ 160(R26), F20
+l351:
+	MOVD $1024, R10
+	MUL R9, R10
+	ADD R10, R8, R10
+	FMOVQ 3264(R10), F21
+	FMOVQ 3328(R10), F22
+	FMOVQ 3392(R10), F23
+	FMOVQ 3456(R10), F25
+	WORD $0x4ea2d6b5 // fsub V21, V21, V2
+	WORD $0x4ea3d6d6 // fsub V22, V22, V3
+	WORD $0x4ea4d6f7 // fsub V23, V23, V4
+	WORD $0x4ea5d739 // fsub V25, V25, V5
+	WORD $0x6e26deb5 // fmul V21, V21, V6
+	WORD $0x4e28ced5 // fmla V21, V22, V8
+	WORD $0x4e29cef5 // fmla V21, V23, V9
+	WORD $0x4e2acf35 // fmla V21, V25, V10
+	FMOVQ 3520(R10), F22
+	FMOVQ 3584(R10), F23
+	FMOVQ 3648(R10), F25
+	FMOVQ 3712(R10), F26
+	WORD $0x4ea2d6d6 // fsub V22, V22, V2
+	WORD $0x4ea3d6f7 // fsub V23, V23, V3
+	WORD $0x4ea4d739 // fsub V25, V25, V4
+	WORD $0x4ea5d75a // fsub V26, V26, V5
+	WORD $0x6e26ded6 // fmul V22, V22, V6
+	WORD $0x4e28cef6 // fmla V22, V23, V8
+	WORD $0x4e29cf36 // fmla V22, V25, V9
+	WORD $0x4e2acf56 // fmla V22, V26, V10
+	FMOVQ 3776(R10), F23
+	FMOVQ 3840(R10), F25
+	FMOVQ 3904(R10), F26
+	FMOVQ 3968(R10), F27
+	WORD $0x4ea2d6f7 // fsub V23, V23, V2
+	WORD $0x4ea3d739 // fsub V25, V25, V3
+	WORD $0x4ea4d75a // fsub V26, V26, V4
+	WORD $0x4ea5d77b // fsub V27, V27, V5
+	WORD $0x6e26def7 // fmul V23, V23, V6
+	WORD $0x4e28cf37 // fmla V23, V25, V8
+	WORD $0x4e29cf57 // fmla V23, V26, V9
+	WORD $0x4e2acf77 // fmla V23, V27, V10
+	FMOVQ 4032(R10), F25
+	FMOVQ 4096(R10), F26
+	FMOVQ 4160(R10), F27
+	FMOVQ 4224(R10), F28
+	WORD $0x4ea2d739 // fsub V25, V25, V2
+	WORD $0x4ea3d75a // fsub V26, V26, V3
+	WORD $0x4ea4d77b // fsub V27, V27, V4
+	WORD $0x4ea5d79c // fsub V28, V28, V5
+	WORD $0x6e26df39 // fmul V25, V25, V6
+	WORD $0x4e28cf59 // fmla V25, V26, V8
+	WORD $0x4e29cf79 // fmla V25, V27, V9
+	WORD $0x4e2acf99 // fmla V25, V28, V10
+	WORD $0x6eb5e6da // fcmgt V26, V22, V21
+	WORD $0x6e761eba // bsl V26, V21, V22
+	WORD $0x6eb7e73b // fcmgt V27, V25, V23
+	WORD $0x6e791efb // bsl V27, V23, V25
+	WORD $0x6ebae77c // fcmgt V28, V27, V26
+	WORD $0x6e7b1f5c // bsl V28, V26, V27
+	WORD $0x6ebce57a // fcmgt V26, V11, V28
+	WORD $0x6eba1f8b // bit V11, V28, V26
+	WORD $0x6eb6e6ba // fcmgt V26, V21, V22
+	WORD $0x6e761eba // bsl V26, V21, V22
+	WORD $0x6eb9e6fb // fcmgt V27, V23, V25
+	WORD $0x6e791efb // bsl V27, V23, V25
+	WORD $0x6ebbe75c // fcmgt V28, V26, V27
+	WORD $0x6e7b1f5c // bsl V28, V26, V27
+	WORD $0x6eace79a // fcmgt V26, V28, V12
+	WORD $0x6eba1f8c // bit V12, V28, V26
+	WORD $0x6e35deba // fmul V26, V21, V21
+	WORD $0x4e36ceda // fmla V26, V22, V22
+	WORD $0x4e37cefa // fmla V26, V23, V23
+	WORD $0x4e39cf3a // fmla V26, V25, V25
+	WORD $0x4e2dd74d // fadd V13, V26, V13
+	WORD $0x6e20deda // fmul V26, V22, V0
+	WORD $0x4e33cefa // fmla V26, V23, V19
+	WORD $0x4e34cf3a // fmla V26, V25, V20
+	WORD $0x4e2ed74e // fadd V14, V26, V14
+	WORD $0x4e36d6b5 // fadd V21, V21, V22
+	WORD $0x4e39d6f6 // fadd V22, V23, V25
+	WORD $0x4e36d6b5 // fadd V21, V21, V22
+	VDUP R9, V22.S4
+	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x4e36ceb2 // fmla V18, V21, V22
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l351
+	FMOVQ 176(R26), F21
+	WORD $0x6e351d76 // eor V22, V11, V21
+	WORD $0x6eb6e597 // fcmgt V23, V12, V22
+	WORD $0x6e761d97 // bsl V23, V12, V22
+	FMOVQ 192(R26), F22
+	FMOVQ 208(R26), F25
+	WORD $0x4e36cef9 // fmla V25, V23, V22
+	FMOVQ F25, 640(R25)
+	WORD $0x6e39fc17 // fdiv V23, V0, V25
+	VMOVI $0, V19.B16
+	MOVD R2, R9
+	FMOVQ 224(R26), F20
+	FMOVQ 240(R26), F22
+l440:
+	MOVD $64, R10
+	MUL R9, R10
+	MOVD $1024, R11
+	MUL R9, R11
+	ADD R11, R8, R11
+	FMOVQ 3264(R11), F24
+	FMOVQ 3328(R11), F25
+	FMOVQ 3392(R11), F26
+	FMOVQ 3456(R11), F27
+	WORD $0x4ea2d718 // fsub V24, V24, V2
+	WORD $0x4ea3d739 // fsub V25, V25, V3
+	WORD $0x4ea4d75a // fsub V26, V26, V4
+	WORD $0x4ea5d77b // fsub V27, V27, V5
+	WORD $0x6e26df18 // fmul V24, V24, V6
+	WORD $0x4e28cf38 // fmla V24, V25, V8
+	WORD $0x4e29cf58 // fmla V24, V26, V9
+	WORD $0x4e2acf78 // fmla V24, V27, V10
+	WORD $0x4e37cf13 // fmla V19, V24, V23
+	WORD $0x4e218a78 // frintn V24, V19
+	WORD $0x4eb8d678 // fsub V24, V19, V24
+	WORD $0x4e21aa79 // fcvtns V25, V19
+	WORD $0x6eb3e693 // fcmgt V19, V20, V19
+	WORD $0x6e751f33 // bsl V19, V25, V21
+	WORD $0x4e361e73 // and V19, V19, V22
+	FMOVQ 3520(R11), F25
+	FMOVQ 3584(R11), F26
+	FMOVQ 3648(R11), F27
+	FMOVQ 3712(R11), F28
+	WORD $0x4ea2d739 // fsub V25, V25, V2
+	WORD $0x4ea3d75a // fsub V26, V26, V3
+	WORD $0x4ea4d77b // fsub V27, V27, V4
+	WORD $0x4ea5d79c // fsub V28, V28, V5
+	WORD $0x6e26df39 // fmul V25, V25, V6
+	WORD $0x4e28cf59 // fmla V25, V26, V8
+	WORD $0x4e29cf79 // fmla V25, V27, V9
+	WORD $0x4e2acf99 // fmla V25, V28, V10
+	WORD $0x4e37cf38 // fmla V24, V25, V23
+	WORD $0x4e218b19 // frintn V25, V24
+	WORD $0x4eb9d719 // fsub V25, V24, V25
+	WORD $0x4e21ab1a // fcvtns V26, V24
+	WORD $0x6eb8e698 // fcmgt V24, V20, V24
+	WORD $0x6e751f58 // bsl V24, V26, V21
+	WORD $0x4e361f18 // and V24, V24, V22
+	FMOVQ 3776(R11), F26
+	FMOVQ 3840(R11), F27
+	FMOVQ 3904(R11), F28
+	FMOVQ 3968(R11), F29
+	WORD $0x4ea2d75a // fsub V26, V26, V2
+	WORD $0x4ea3d77b // fsub V27, V27, V3
+	WORD $0x4ea4d79c // fsub V28, V28, V4
+	WORD $0x4ea5d7bd // fsub V29, V29, V5
+	WORD $0x6e26df5a // fmul V26, V26, V6
+	WORD $0x4e28cf7a // fmla V26, V27, V8
+	WORD $0x4e29cf9a // fmla V26, V28, V9
+	WORD $0x4e2acfba // fmla V26, V29, V10
+	WORD $0x4e37cf59 // fmla V25, V26, V23
+	WORD $0x4e218b3a // frintn V26, V25
+	WORD $0x4ebad73a // fsub V26, V25, V26
+	WORD $0x4e21ab3b // fcvtns V27, V25
+	WORD $0x6eb9e699 // fcmgt V25, V20, V25
+	WORD $0x6e751f79 // bsl V25, V27, V21
+	WORD $0x4e361f39 // and V25, V25, V22
+	FMOVQ 4032(R11), F27
+	FMOVQ 4096(R11), F28
+	FMOVQ 4160(R11), F29
+	FMOVQ 4224(R11), F30
+	WORD $0x4ea2d77b // fsub V27, V27, V2
+	WORD $0x4ea3d79c // fsub V28, V28, V3
+	WORD $0x4ea4d7bd // fsub V29, V29, V4
+	WORD $0x4ea5d7de // fsub V30, V30, V5
+	WORD $0x6e26df7b // fmul V27, V27, V6
+	WORD $0x4e28cf9b // fmla V27, V28, V8
+	WORD $0x4e29cfbb // fmla V27, V29, V9
+	WORD $0x4e2acfdb // fmla V27, V30, V10
+	WORD $0x4e37cf7a // fmla V26, V27, V23
+	WORD $0x4e218b5b // frintn V27, V26
+	WORD $0x4ebbd75b // fsub V27, V26, V27
+	WORD $0x4e21ab5c // fcvtns V28, V26
+	WORD $0x6ebae69a // fcmgt V26, V20, V26
+	WORD $0x6e751f9a // bsl V26, V28, V21
+	WORD $0x4e361f5a // and V26, V26, V22
+	WORD $0x4f285718 // shl.4s V24, V24, #8
+	WORD $0x4eb81e73 // orr V19, V19, V24
+	WORD $0x4f305738 // shl.4s V24, V25, #16
+	WORD $0x4eb81e73 // orr V19, V19, V24
+	WORD $0x4f385758 // shl.4s V24, V26, #24
+	WORD $0x4eb81e73 // orr V19, V19, V24
+	ADD R10, R8, R10
+	FMOVQ F19, 1216(R10)
+	ADD $1, R9, R9
+	CMP $4, R9
+	VMOV V27.B16, V19.B16
+	BLT l440
+	FMOVQ F13, 832(R8)
+	FMOVQ F11, 896(R8)
+	FMOVQ F12, 960(R8)
+	FMOVQ 3264(R8), F11
+	FMOVQ 3328(R8), F12
+	FMOVQ 3392(R8), F13
+	FMOVQ 3456(R8), F19
+	WORD $0x4ea2d562 // fsub V2, V11, V2
+	WORD $0x4ea3d583 // fsub V3, V12, V3
+	WORD $0x4ea4d5a4 // fsub V4, V13, V4
+	WORD $0x4ea5d665 // fsub V5, V19, V5
+	WORD $0x6e26dc42 // fmul V2, V2, V6
+	WORD $0x4e28cc62 // fmla V2, V3, V8
+	WORD $0x4e29cc82 // fmla V2, V4, V9
+	WORD $0x4e2acca2 // fmla V2, V5, V10
+	FMOVQ F2, 1024(R8)
+	FMOVQ 640(R25), F2
+	FMOVQ F2, 1088(R8)
+	WORD $0x4e22d442 // fadd V2, V2, V2
+	WORD $0x6e26dc43 // fmul V3, V2, V6
+	WORD $0x6e28dc44 // fmul V4, V2, V8
+	WORD $0x6e29dc45 // fmul V5, V2, V9
+	WORD $0x6e2adc42 // fmul V2, V2, V10
+	FMOVQ F3, 1984(R8)
+	FMOVQ F4, 2048(R8)
+	FMOVQ F5, 2112(R8)
+	FMOVQ F2, 2176(R8)
+	WORD $0x6e2eddc2 // fmul V2, V14, V14
+	WORD $0x4e32ce42 // fmla V2, V18, V18
+	FMOVQ 256(R26), F3
+	WORD $0x6e23dc42 // fmul V2, V2, V3
+	FMOVQ 272(R26), F4
+	WORD $0x4ea4cc41 // fmls V1, V2, V4
+	VMOVI $0, V2.B16
+	WORD $0x6ea2e425 // fcmgt V5, V1, V2
+	WORD $0x4e251c21 // and V1, V1, V5
+	FMOVQ 896(R26), F5
+	FMOVQ 304(R26), F6
+	WORD $0x4e25cc26 // fmla V6, V1, V5
+	FMOVQ 624(R25), F1
+	WORD $0x6e21dcc6 // fmul V6, V6, V1
+	FMOVQ 608(R25), F8
+	WORD $0x6e26dd09 // fmul V9, V8, V6
+	WORD $0x4e26d506 // fadd V6, V8, V6
+	WORD $0x6e26fd26 // fdiv V6, V9, V6
+	FMOVQ F6, 704(R8)
+	FMOVQ 320(R26), F9
+	WORD $0x6e29dcc6 // fmul V6, V6, V9
+	FMOVQ F6, 1152(R8)
+	FMOVQ 1472(R8), F6
+	FMOVQ 1536(R8), F10
+	FMOVQ 1600(R8), F11
+	FMOVQ 1664(R8), F12
+	FMOVQ 1728(R8), F13
+	FMOVQ 1792(R8), F14
+	FMOVQ 1856(R8), F18
+	FMOVQ 1920(R8), F19
+	FMOVQ 896(R8), F23
+	FMOVQ 960(R8), F24
+	FMOVQ 1024(R8), F25
+	FMOVQ 144(R26), F26
+	WORD $0x6e3adf39 // fmul V25, V25, V26
+	WORD $0x4e38d6fb // fadd V27, V23, V24
+	WORD $0x6ebbe739 // fcmgt V25, V25, V27
+	VMOV V25.B16, V27.B16
+	WORD $0x6e771f1b // bsl V27, V24, V23
+	WORD $0x6e781ef9 // bsl V25, V23, V24
+	WORD $0x4e3bcda6 // fmla V6, V13, V27
+	WORD $0x4e3bcdca // fmla V10, V14, V27
+	WORD $0x4e3bce4b // fmla V11, V18, V27
+	WORD $0x4e3bce6c // fmla V12, V19, V27
+	WORD $0x4ebbd737 // fsub V23, V25, V27
+	WORD $0x6e2ddeed // fmul V13, V23, V13
+	WORD $0x6e2edeee // fmul V14, V23, V14
+	WORD $0x6e32def2 // fmul V18, V23, V18
+	WORD $0x6e33def3 // fmul V19, V23, V19
+	WORD $0x6e2dddb7 // fmul V23, V13, V13
+	WORD $0x4e2ecdd7 // fmla V23, V14, V14
+	WORD $0x4e32ce57 // fmla V23, V18, V18
+	WORD $0x4e33ce77 // fmla V23, V19, V19
+	FMOVQ 208(R26), F24
+	WORD $0x6eb8e6f9 // fcmgt V25, V23, V24
+	WORD $0x6e781ef9 // bsl V25, V23, V24
+	FMOVQ 608(R26), F23
+	WORD $0x6e39fef9 // fdiv V25, V23, V25
+	WORD $0x6e2ddf2d // fmul V13, V25, V13
+	WORD $0x6e2edf2e // fmul V14, V25, V14
+	WORD $0x6e32df32 // fmul V18, V25, V18
+	WORD $0x6e33df33 // fmul V19, V25, V19
+	WORD $0x6e2ddcc6 // fmul V6, V6, V13
+	WORD $0x4e2ecd46 // fmla V6, V10, V14
+	WORD $0x4e32cd66 // fmla V6, V11, V18
+	WORD $0x4e33cd86 // fmla V6, V12, V19
+	MOVD R2, R9
+l610:
+	MOVD $1024, R10
+	MUL R9, R10
+	ADD R10, R8, R10
+	FMOVQ 3264(R10), F10
+	FMOVQ 3328(R10), F11
+	FMOVQ 3392(R10), F12
+	FMOVQ 3456(R10), F25
+	WORD $0x6e2ddd4a // fmul V10, V10, V13
+	WORD $0x4e2ecd6a // fmla V10, V11, V14
+	WORD $0x4e32cd8a // fmla V10, V12, V18
+	WORD $0x4e33cf2a // fmla V10, V25, V19
+	WORD $0x4ea6d54a // fsub V10, V10, V6
+	WORD $0x6ea2e54b // fcmgt V11, V10, V2
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x6eaae6eb // fcmgt V11, V23, V10
+	WORD $0x6e771d4b // bsl V11, V10, V23
+	WORD $0x4e21a96a // fcvtns V10, V11
+	WORD $0x6eabe68b // fcmgt V11, V20, V11
+	WORD $0x6e751d4b // bsl V11, V10, V21
+	FMOVQ 3520(R10), F10
+	FMOVQ 3584(R10), F12
+	FMOVQ 3648(R10), F25
+	FMOVQ 3712(R10), F27
+	WORD $0x6e2ddd4a // fmul V10, V10, V13
+	WORD $0x4e2ecd8a // fmla V10, V12, V14
+	WORD $0x4e32cf2a // fmla V10, V25, V18
+	WORD $0x4e33cf6a // fmla V10, V27, V19
+	WORD $0x4ea6d54a // fsub V10, V10, V6
+	WORD $0x6ea2e54c // fcmgt V12, V10, V2
+	WORD $0x4e2c1d4a // and V10, V10, V12
+	WORD $0x6eaae6ec // fcmgt V12, V23, V10
+	WORD $0x6e771d4c // bsl V12, V10, V23
+	WORD $0x4e21a98a // fcvtns V10, V12
+	WORD $0x6eace68c // fcmgt V12, V20, V12
+	WORD $0x6e751d4c // bsl V12, V10, V21
+	FMOVQ 3776(R10), F10
+	FMOVQ 3840(R10), F25
+	FMOVQ 3904(R10), F27
+	FMOVQ 3968(R10), F28
+	WORD $0x6e2ddd4a // fmul V10, V10, V13
+	WORD $0x4e2ecf2a // fmla V10, V25, V14
+	WORD $0x4e32cf6a // fmla V10, V27, V18
+	WORD $0x4e33cf8a // fmla V10, V28, V19
+	WORD $0x4ea6d54a // fsub V10, V10, V6
+	WORD $0x6ea2e559 // fcmgt V25, V10, V2
+	WORD $0x4e391d4a // and V10, V10, V25
+	WORD $0x6eaae6f9 // fcmgt V25, V23, V10
+	WORD $0x6e771d59 // bsl V25, V10, V23
+	WORD $0x4e21ab2a // fcvtns V10, V25
+	WORD $0x6eb9e699 // fcmgt V25, V20, V25
+	WORD $0x6e751d59 // bsl V25, V10, V21
+	FMOVQ 4032(R10), F10
+	FMOVQ 4096(R10), F27
+	FMOVQ 4160(R10), F28
+	FMOVQ 4224(R10), F29
+	WORD $0x6e2ddd4a // fmul V10, V10, V13
+	WORD $0x4e2ecf6a // fmla V10, V27, V14
+	WORD $0x4e32cf8a // fmla V10, V28, V18
+	WORD $0x4e33cfaa // fmla V10, V29, V19
+	WORD $0x4ea6d54a // fsub V10, V10, V6
+	WORD $0x6ea2e55b // fcmgt V27, V10, V2
+	WORD $0x4e3b1d4a // and V10, V10, V27
+	WORD $0x6eaae6fb // fcmgt V27, V23, V10
+	WORD $0x6e771d5b // bsl V27, V10, V23
+	WORD $0x4e21ab6a // fcvtns V10, V27
+	WORD $0x6ebbe69b // fcmgt V27, V20, V27
+	WORD $0x6e751d5b // bsl V27, V10, V21
+	WORD $0x4f28558a // shl.4s V10, V12, #8
+	WORD $0x4eaa1d6a // orr V10, V11, V10
+	WORD $0x4f30572b // shl.4s V11, V25, #16
+	WORD $0x4eab1d4a // orr V10, V10, V11
+	WORD $0x4f38576b // shl.4s V11, V27, #24
+	WORD $0x4eab1d4a // orr V10, V10, V11
+	MOVD $16, R10
+	MUL R9, R10
+	ADD R10, R25, R10
+	FMOVQ F10, 0(R10)
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l610
+	VMOVI $0, V6.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	MOVD R2, R9
+	FMOVQ 1024(R26), F18
+	FMOVQ 1040(R26), F19
+	FMOVQ 1056(R26), F20
+	FMOVQ 752(R26), F21
+	FMOVQ 768(R26), F22
+	FMOVQ 784(R26), F23
+	FMOVQ 32(R26), F24
+	FMOVQ 352(R26), F25
+l688:
+	MOVD $16, R10
+	MUL R9, R10
+	ADD R10, R25, R10
+	FMOVQ 0(R10), F26
+	WORD $0x4e0f035a // tbl V26, V26, V15
+	WORD $0x4e341f5a // and V26, V26, V20
+	WORD $0x4eb59f5a // mul.4s V26, V26, V21
+	WORD $0x4eb6875a // add.4s V26, V26, V22
+	WORD $0x4e1a025b // tbl V27, V18, V26
+	WORD $0x6e37875a // sub.16b V26, V26, V23
+	WORD $0x4e1a127b // tbx V27, V19, V26
+	MOVD $1024, R11
+	MUL R9, R11
+	ADD R11, R8, R11
+	FMOVQ 3264(R11), F26
+	FMOVQ 3328(R11), F28
+	FMOVQ 3392(R11), F29
+	FMOVQ 3456(R11), F30
+	WORD $0x4e3bcc06 // fmla V6, V0, V27
+	WORD $0x4e3bcf6a // fmla V10, V27, V27
+	WORD $0x4e3bcf4b // fmla V11, V26, V27
+	WORD $0x4e3bcf8c // fmla V12, V28, V27
+	WORD $0x4e3bcfad // fmla V13, V29, V27
+	WORD $0x4e3bcfce // fmla V14, V30, V27
+	FMOVQ 0(R10), F26
+	WORD $0x4e10035a // tbl V26, V26, V16
+	WORD $0x4e341f5a // and V26, V26, V20
+	WORD $0x4eb59f5a // mul.4s V26, V26, V21
+	WORD $0x4eb6875a // add.4s V26, V26, V22
+	WORD $0x4e1a025b // tbl V27, V18, V26
+	WORD $0x6e37875a // sub.16b V26, V26, V23
+	WORD $0x4e1a127b // tbx V27, V19, V26
+	FMOVQ 3520(R11), F26
+	FMOVQ 3584(R11), F28
+	FMOVQ 3648(R11), F29
+	FMOVQ 3712(R11), F30
+	WORD $0x4e3bcc06 // fmla V6, V0, V27
+	WORD $0x4e3bcf6a // fmla V10, V27, V27
+	WORD $0x4e3bcf4b // fmla V11, V26, V27
+	WORD $0x4e3bcf8c // fmla V12, V28, V27
+	WORD $0x4e3bcfad // fmla V13, V29, V27
+	WORD $0x4e3bcfce // fmla V14, V30, V27
+	FMOVQ 0(R10), F26
+	WORD $0x4e18035a // tbl V26, V26, V24
+	WORD $0x4e341f5a // and V26, V26, V20
+	WORD $0x4eb59f5a // mul.4s V26, V26, V21
+	WORD $0x4eb6875a // add.4s V26, V26, V22
+	WORD $0x4e1a025b // tbl V27, V18, V26
+	WORD $0x6e37875a // sub.16b V26, V26, V23
+	WORD $0x4e1a127b // tbx V27, V19, V26
+	FMOVQ 3776(R11), F26
+	FMOVQ 3840(R11), F28
+	FMOVQ 3904(R11), F29
+	FMOVQ 3968(R11), F30
+	WORD $0x4e3bcc06 // fmla V6, V0, V27
+	WORD $0x4e3bcf6a // fmla V10, V27, V27
+	WORD $0x4e3bcf4b // fmla V11, V26, V27
+	WORD $0x4e3bcf8c // fmla V12, V28, V27
+	WORD $0x4e3bcfad // fmla V13, V29, V27
+	WORD $0x4e3bcfce // fmla V14, V30, V27
+	FMOVQ 0(R10), F26
+	WORD $0x4e19035a // tbl V26, V26, V25
+	WORD $0x4e341f5a // and V26, V26, V20
+	WORD $0x4eb59f5a // mul.4s V26, V26, V21
+	WORD $0x4eb6875a // add.4s V26, V26, V22
+	WORD $0x4e1a025b // tbl V27, V18, V26
+	WORD $0x6e37875a // sub.16b V26, V26, V23
+	WORD $0x4e1a127b // tbx V27, V19, V26
+	FMOVQ 4032(R11), F26
+	FMOVQ 4096(R11), F28
+	FMOVQ 4160(R11), F29
+	FMOVQ 4224(R11), F30
+	WORD $0x4e3bcc06 // fmla V6, V0, V27
+	WORD $0x4e3bcf6a // fmla V10, V27, V27
+	WORD $0x4e3bcf4b // fmla V11, V26, V27
+	WORD $0x4e3bcf8c // fmla V12, V28, V27
+	WORD $0x4e3bcfad // fmla V13, V29, V27
+	WORD $0x4e3bcfce // fmla V14, V30, V27
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l688
+	FMOVQ 1472(R8), F26
+	FMOVQ 1536(R8), F27
+	FMOVQ 1600(R8), F28
+	FMOVQ 1664(R8), F29
+	WORD $0x6e31dcde // fmul V30, V6, V17
+	VMOV V10.B16, V31.B16
+	WORD $0x4ea6cfdf // fmls V31, V30, V6
+	WORD $0x6e3adcc3 // fmul V3, V6, V26
+	WORD $0x6e3bdcc4 // fmul V4, V6, V27
+	WORD $0x6e3cdcc5 // fmul V5, V6, V28
+	WORD $0x6e3ddcc7 // fmul V7, V6, V29
+	WORD $0x4ea3d563 // fsub V3, V11, V3
+	WORD $0x4ea4d584 // fsub V4, V12, V4
+	WORD $0x4ea5d5a5 // fsub V5, V13, V5
+	WORD $0x4ea7d5c7 // fsub V7, V14, V7
+	WORD $0x6e3ffc09 // fdiv V9, V0, V31
+	FMOVQ 208(R26), F17
+	WORD $0x6eb1e7ff // fcmgt V31, V31, V17
+	WORD $0x4e3f1d29 // and V9, V9, V31
+	WORD $0x6e23dd23 // fmul V3, V9, V3
+	WORD $0x6e24dd24 // fmul V4, V9, V4
+	WORD $0x6e25dd25 // fmul V5, V9, V5
+	WORD $0x6e27dd27 // fmul V7, V9, V7
+	FMOVQ 176(R26), F9
+	WORD $0x6e291fde // eor V30, V30, V9
+	WORD $0x4e3ecc7a // fmla V26, V3, V30
+	WORD $0x4e3ecc9b // fmla V27, V4, V30
+	WORD $0x4e3eccbc // fmla V28, V5, V30
+	WORD $0x4e3eccfd // fmla V29, V7, V30
+	WORD $0x6ea2e743 // fcmgt V3, V26, V2
+	WORD $0x4e231f43 // and V3, V26, V3
+	FMOVQ 368(R26), F4
+	WORD $0x6ea3e485 // fcmgt V5, V4, V3
+	WORD $0x6e641c65 // bsl V5, V3, V4
+	WORD $0x6ea2e763 // fcmgt V3, V27, V2
+	WORD $0x4e231f63 // and V3, V27, V3
+	WORD $0x6ea3e487 // fcmgt V7, V4, V3
+	WORD $0x6e641c67 // bsl V7, V3, V4
+	WORD $0x6ea2e783 // fcmgt V3, V28, V2
+	WORD $0x4e231f83 // and V3, V28, V3
+	WORD $0x6ea3e49a // fcmgt V26, V4, V3
+	WORD $0x6e641c7a // bsl V26, V3, V4
+	WORD $0x6ea2e7a3 // fcmgt V3, V29, V2
+	WORD $0x4e231fa3 // and V3, V29, V3
+	WORD $0x6ea3e49b // fcmgt V27, V4, V3
+	WORD $0x6e641c7b // bsl V27, V3, V4
+	WORD $0x4e25d4a3 // fadd V3, V5, V5
+	WORD $0x4ea1b865 // fcvtzs V5, V3
+	FMOVQ 224(R26), F28
+	WORD $0x6ea3e783 // fcmgt V3, V28, V3
+	WORD $0x6e691ca3 // bsl V3, V5, V9
+	FMOVQ 976(R26), F5
+	WORD $0x4e251c63 // and V3, V3, V5
+	WORD $0x4e042c69 // smov R9, V3, #0
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	FMOVS 0(R9), F29
+	WORD $0x4e0c2c69 // smov R9, V3, #1
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V29.S[1]
+	WORD $0x4e142c69 // smov R9, V3, #2
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V29.S[2]
+	WORD $0x4e1c2c69 // smov R9, V3, #3
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V29.S[3]
+	WORD $0x4e27d4e3 // fadd V3, V7, V7
+	WORD $0x4ea1b867 // fcvtzs V7, V3
+	WORD $0x6ea3e783 // fcmgt V3, V28, V3
+	WORD $0x6e691ce3 // bsl V3, V7, V9
+	WORD $0x4e251c63 // and V3, V3, V5
+	WORD $0x4e042c69 // smov R9, V3, #0
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	FMOVS 0(R9), F7
+	WORD $0x4e0c2c69 // smov R9, V3, #1
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V7.S[1]
+	WORD $0x4e142c69 // smov R9, V3, #2
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V7.S[2]
+	WORD $0x4e1c2c69 // smov R9, V3, #3
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V7.S[3]
+	WORD $0x4e3ad743 // fadd V3, V26, V26
+	WORD $0x4ea1b87a // fcvtzs V26, V3
+	WORD $0x6ea3e783 // fcmgt V3, V28, V3
+	WORD $0x6e691f43 // bsl V3, V26, V9
+	WORD $0x4e251c63 // and V3, V3, V5
+	WORD $0x4e042c69 // smov R9, V3, #0
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	FMOVS 0(R9), F26
+	WORD $0x4e0c2c69 // smov R9, V3, #1
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V26.S[1]
+	WORD $0x4e142c69 // smov R9, V3, #2
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V26.S[2]
+	WORD $0x4e1c2c69 // smov R9, V3, #3
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V26.S[3]
+	WORD $0x4e3bd763 // fadd V3, V27, V27
+	WORD $0x4ea1b87b // fcvtzs V27, V3
+	WORD $0x6ea3e783 // fcmgt V3, V28, V3
+	WORD $0x6e691f63 // bsl V3, V27, V9
+	WORD $0x4e251c63 // and V3, V3, V5
+	WORD $0x4e042c69 // smov R9, V3, #0
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	FMOVS 0(R9), F27
+	WORD $0x4e0c2c69 // smov R9, V3, #1
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V27.S[1]
+	WORD $0x4e142c69 // smov R9, V3, #2
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V27.S[2]
+	WORD $0x4e1c2c69 // smov R9, V3, #3
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V27.S[3]
+	WORD $0x4f2854e3 // shl.4s V3, V7, #8
+	WORD $0x4ea31fa3 // orr V3, V29, V3
+	WORD $0x4f305747 // shl.4s V7, V26, #16
+	WORD $0x4ea71c63 // orr V3, V3, V7
+	WORD $0x4f385767 // shl.4s V7, V27, #24
+	WORD $0x4ea71c63 // orr V3, V3, V7
+	FMOVQ F3, 640(R25)
+	WORD $0x4e0f0067 // tbl V7, V3, V15
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	WORD $0x4e10007a // tbl V26, V3, V16
+	WORD $0x4e21db5a // scvtf V26, V26
+	FMOVQ F26, 656(R25)
+	WORD $0x4e18007b // tbl V27, V3, V24
+	WORD $0x4e21db7b // scvtf V27, V27
+	FMOVQ F27, 672(R25)
+	WORD $0x4e19007d // tbl V29, V3, V25
+	WORD $0x4e21dbbd // scvtf V29, V29
+	FMOVQ F29, 688(R25)
+	WORD $0x6e27dcde // fmul V30, V6, V7
+	WORD $0x6e3adcdf // fmul V31, V6, V26
+	WORD $0x6e3bdcd3 // fmul V19, V6, V27
+	WORD $0x6e3ddcc6 // fmul V6, V6, V29
+	WORD $0x4ebed56b // fsub V11, V11, V30
+	WORD $0x4ebfd58c // fsub V12, V12, V31
+	WORD $0x4eb3d5ad // fsub V13, V13, V19
+	WORD $0x4ea6d5c6 // fsub V6, V14, V6
+	WORD $0x6eb1e54e // fcmgt V14, V10, V17
+	WORD $0x6e711d4e // bsl V14, V10, V17
+	WORD $0x6e2efc0a // fdiv V10, V0, V14
+	WORD $0x6e2bdd4b // fmul V11, V10, V11
+	WORD $0x6e2cdd4c // fmul V12, V10, V12
+	WORD $0x6e2ddd4d // fmul V13, V10, V13
+	WORD $0x6e26dd46 // fmul V6, V10, V6
+	WORD $0x4e2bd4ea // fadd V10, V7, V11
+	WORD $0x4e2cd74b // fadd V11, V26, V12
+	WORD $0x4e2dd76c // fadd V12, V27, V13
+	WORD $0x4e26d7a6 // fadd V6, V29, V6
+	WORD $0x6ea2e54d // fcmgt V13, V10, V2
+	WORD $0x4e2d1d4a // and V10, V10, V13
+	WORD $0x6eaae48d // fcmgt V13, V4, V10
+	WORD $0x6e641d4d // bsl V13, V10, V4
+	WORD $0x6ea2e56a // fcmgt V10, V11, V2
+	WORD $0x4e2a1d6a // and V10, V11, V10
+	WORD $0x6eaae48b // fcmgt V11, V4, V10
+	WORD $0x6e641d4b // bsl V11, V10, V4
+	WORD $0x6ea2e58a // fcmgt V10, V12, V2
+	WORD $0x4e2a1d8a // and V10, V12, V10
+	WORD $0x6eaae48c // fcmgt V12, V4, V10
+	WORD $0x6e641d4c // bsl V12, V10, V4
+	WORD $0x6ea2e4ca // fcmgt V10, V6, V2
+	WORD $0x4e2a1cc6 // and V6, V6, V10
+	WORD $0x6ea6e48a // fcmgt V10, V4, V6
+	WORD $0x6e641cca // bsl V10, V6, V4
+	WORD $0x4e2dd5a6 // fadd V6, V13, V13
+	WORD $0x4ea1b8cd // fcvtzs V13, V6
+	WORD $0x6ea6e786 // fcmgt V6, V28, V6
+	WORD $0x6e691da6 // bsl V6, V13, V9
+	WORD $0x4e251cc6 // and V6, V6, V5
+	WORD $0x4e042cc9 // smov R9, V6, #0
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	FMOVS 0(R9), F13
+	WORD $0x4e0c2cc9 // smov R9, V6, #1
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V13.S[1]
+	WORD $0x4e142cc9 // smov R9, V6, #2
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V13.S[2]
+	WORD $0x4e1c2cc9 // smov R9, V6, #3
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V13.S[3]
+	WORD $0x4e2bd566 // fadd V6, V11, V11
+	WORD $0x4ea1b8cb // fcvtzs V11, V6
+	WORD $0x6ea6e786 // fcmgt V6, V28, V6
+	WORD $0x6e691d66 // bsl V6, V11, V9
+	WORD $0x4e251cc6 // and V6, V6, V5
+	WORD $0x4e042cc9 // smov R9, V6, #0
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	FMOVS 0(R9), F11
+	WORD $0x4e0c2cc9 // smov R9, V6, #1
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V11.S[1]
+	WORD $0x4e142cc9 // smov R9, V6, #2
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V11.S[2]
+	WORD $0x4e1c2cc9 // smov R9, V6, #3
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V11.S[3]
+	WORD $0x4e2cd586 // fadd V6, V12, V12
+	WORD $0x4ea1b8cc // fcvtzs V12, V6
+	WORD $0x6ea6e786 // fcmgt V6, V28, V6
+	WORD $0x6e691d86 // bsl V6, V12, V9
+	WORD $0x4e251cc6 // and V6, V6, V5
+	WORD $0x4e042cc9 // smov R9, V6, #0
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	FMOVS 0(R9), F12
+	WORD $0x4e0c2cc9 // smov R9, V6, #1
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V12.S[1]
+	WORD $0x4e142cc9 // smov R9, V6, #2
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V12.S[2]
+	WORD $0x4e1c2cc9 // smov R9, V6, #3
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V12.S[3]
+	WORD $0x4e2ad546 // fadd V6, V10, V10
+	WORD $0x4ea1b8ca // fcvtzs V10, V6
+	WORD $0x6ea6e786 // fcmgt V6, V28, V6
+	WORD $0x6e691d46 // bsl V6, V10, V9
+	WORD $0x4e251cc6 // and V6, V6, V5
+	WORD $0x4e042cc9 // smov R9, V6, #0
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	FMOVS 0(R9), F10
+	WORD $0x4e0c2cc9 // smov R9, V6, #1
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V10.S[1]
+	WORD $0x4e142cc9 // smov R9, V6, #2
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V10.S[2]
+	WORD $0x4e1c2cc9 // smov R9, V6, #3
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R6, R9
+	MOVW 0(R9), R9
+	VMOV R9, V10.S[3]
+	WORD $0x4f285566 // shl.4s V6, V11, #8
+	WORD $0x4ea61da6 // orr V6, V13, V6
+	WORD $0x4f30558b // shl.4s V11, V12, #16
+	WORD $0x4eab1cc6 // orr V6, V6, V11
+	WORD $0x4f38554a // shl.4s V10, V10, #24
+	WORD $0x4eaa1cc6 // orr V6, V6, V10
+	FMOVQ F6, 704(R25)
+	WORD $0x4e0f00ca // tbl V10, V6, V15
+	WORD $0x4e21d94a // scvtf V10, V10
+	WORD $0x4e1000cb // tbl V11, V6, V16
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x4e1800cc // tbl V12, V6, V24
+	WORD $0x4e21d98c // scvtf V12, V12
+	WORD $0x4e1900cd // tbl V13, V6, V25
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x4ea7d54a // fsub V10, V10, V7
+	WORD $0x4ebad56b // fsub V11, V11, V26
+	WORD $0x4ebbd58c // fsub V12, V12, V27
+	WORD $0x4ebdd5ad // fsub V13, V13, V29
+	WORD $0x6e2add4e // fmul V14, V10, V10
+	WORD $0x4e2bcd6e // fmla V14, V11, V11
+	WORD $0x4e2ccd8e // fmla V14, V12, V12
+	WORD $0x4e2dcdae // fmla V14, V13, V13
+	WORD $0x6eb1e5d3 // fcmgt V19, V14, V17
+	WORD $0x6e711dd3 // bsl V19, V14, V17
+	FMOVQ 608(R26), F14
+	WORD $0x6e33fdd3 // fdiv V19, V14, V19
+	WORD $0x6e2ade7e // fmul V30, V19, V10
+	WORD $0x6e2bde7f // fmul V31, V19, V11
+	WORD $0x6e2cde60 // fmul V0, V19, V12
+	WORD $0x6e2dde73 // fmul V19, V19, V13
+	WORD $0x6e3edce4 // fmul V4, V7, V30
+	WORD $0x4e3fcf44 // fmla V4, V26, V31
+	WORD $0x4e20cf64 // fmla V4, V27, V0
+	WORD $0x4e33cfa4 // fmla V4, V29, V19
+	MOVD R2, R9
+l1083:
+	MOVD $1024, R10
+	MUL R9, R10
+	ADD R10, R8, R10
+	FMOVQ 3264(R10), F21
+	FMOVQ 3328(R10), F22
+	FMOVQ 3392(R10), F23
+	FMOVQ 3456(R10), F24
+	WORD $0x6e3edeb5 // fmul V21, V21, V30
+	WORD $0x4e3fced5 // fmla V21, V22, V31
+	WORD $0x4e20cef5 // fmla V21, V23, V0
+	WORD $0x4e33cf15 // fmla V21, V24, V19
+	WORD $0x4ea4d6b5 // fsub V21, V21, V4
+	WORD $0x6ea2e6b6 // fcmgt V22, V21, V2
+	WORD $0x4e361eb5 // and V21, V21, V22
+	WORD $0x6eb5e5d6 // fcmgt V22, V14, V21
+	WORD $0x6e6e1eb6 // bsl V22, V21, V14
+	WORD $0x4e21aad5 // fcvtns V21, V22
+	WORD $0x6eb6e796 // fcmgt V22, V28, V22
+	WORD $0x6e691eb6 // bsl V22, V21, V9
+	FMOVQ 3520(R10), F21
+	FMOVQ 3584(R10), F23
+	FMOVQ 3648(R10), F24
+	FMOVQ 3712(R10), F25
+	WORD $0x6e3edeb5 // fmul V21, V21, V30
+	WORD $0x4e3fcef5 // fmla V21, V23, V31
+	WORD $0x4e20cf15 // fmla V21, V24, V0
+	WORD $0x4e33cf35 // fmla V21, V25, V19
+	WORD $0x4ea4d6b5 // fsub V21, V21, V4
+	WORD $0x6ea2e6b7 // fcmgt V23, V21, V2
+	WORD $0x4e371eb5 // and V21, V21, V23
+	WORD $0x6eb5e5d7 // fcmgt V23, V14, V21
+	WORD $0x6e6e1eb7 // bsl V23, V21, V14
+	WORD $0x4e21aaf5 // fcvtns V21, V23
+	WORD $0x6eb7e797 // fcmgt V23, V28, V23
+	WORD $0x6e691eb7 // bsl V23, V21, V9
+	FMOVQ 3776(R10), F21
+	FMOVQ 3840(R10), F24
+	FMOVQ 3904(R10), F25
+	FMOVQ 3968(R10), F26
+	WORD $0x6e3edeb5 // fmul V21, V21, V30
+	WORD $0x4e3fcf15 // fmla V21, V24, V31
+	WORD $0x4e20cf35 // fmla V21, V25, V0
+	WORD $0x4e33cf55 // fmla V21, V26, V19
+	WORD $0x4ea4d6b5 // fsub V21, V21, V4
+	WORD $0x6ea2e6b8 // fcmgt V24, V21, V2
+	WORD $0x4e381eb5 // and V21, V21, V24
+	WORD $0x6eb5e5d8 // fcmgt V24, V14, V21
+	WORD $0x6e6e1eb8 // bsl V24, V21, V14
+	WORD $0x4e21ab15 // fcvtns V21, V24
+	WORD $0x6eb8e798 // fcmgt V24, V28, V24
+	WORD $0x6e691eb8 // bsl V24, V21, V9
+	FMOVQ 4032(R10), F21
+	FMOVQ 4096(R10), F25
+	FMOVQ 4160(R10), F26
+	FMOVQ 4224(R10), F27
+	WORD $0x6e3edeb5 // fmul V21, V21, V30
+	WORD $0x4e3fcf35 // fmla V21, V25, V31
+	WORD $0x4e20cf55 // fmla V21, V26, V0
+	WORD $0x4e33cf75 // fmla V21, V27, V19
+	WORD $0x4ea4d6b5 // fsub V21, V21, V4
+	WORD $0x6ea2e6b9 // fcmgt V25, V21, V2
+	WORD $0x4e391eb5 // and V21, V21, V25
+	WORD $0x6eb5e5d9 // fcmgt V25, V14, V21
+	WORD $0x6e6e1eb9 // bsl V25, V21, V14
+	WORD $0x4e21ab35 // fcvtns V21, V25
+	WORD $0x6eb9e799 // fcmgt V25, V28, V25
+	WORD $0x6e691eb9 // bsl V25, V21, V9
+	WORD $0x4f2856f5 // shl.4s V21, V23, #8
+	WORD $0x4eb51ed5 // orr V21, V22, V21
+	WORD $0x4f305716 // shl.4s V22, V24, #16
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	WORD $0x4f385736 // shl.4s V22, V25, #24
+	WORD $0x4eb61eb5 // orr V21, V21, V22
+	MOVD $16, R10
+	MUL R9, R10
+	ADD R10, R25, R10
+	FMOVQ F21, 0(R10)
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l1083
+	FMOVQ 0(R25), F0
+	FMOVQ 1072(R26), F4
+	WORD $0x6e246c00 // umin.16b V0, V0, V4
+	FMOVQ F0, 0(R25)
+	FMOVQ 992(R26), F0
+	WORD $0x6e27dc07 // fmul V7, V0, V7
+	FMOVQ 656(R25), F19
+	WORD $0x6e33dc13 // fmul V19, V0, V19
+	FMOVQ 672(R25), F21
+	WORD $0x6e35dc15 // fmul V21, V0, V21
+	FMOVQ 688(R25), F22
+	WORD $0x6e36dc16 // fmul V22, V0, V22
+	FMOVQ 1008(R26), F23
+	WORD $0x4e27d6e7 // fadd V7, V23, V7
+	WORD $0x4e33d6f3 // fadd V19, V23, V19
+	WORD $0x4e35d6f5 // fadd V21, V23, V21
+	WORD $0x4e36d6f6 // fadd V22, V23, V22
+	WORD $0x6e2adc0a // fmul V10, V0, V10
+	WORD $0x6e2bdc0b // fmul V11, V0, V11
+	WORD $0x6e2cdc0c // fmul V12, V0, V12
+	WORD $0x6e2ddc0d // fmul V13, V0, V13
+	WORD $0x4e27d627 // fadd V7, V17, V7
+	WORD $0x4e33d633 // fadd V19, V17, V19
+	WORD $0x4e35d635 // fadd V21, V17, V21
+	WORD $0x4e36d636 // fadd V22, V17, V22
+	MOVD R2, R9
+	FMOVQ 1040(R26), F1
+	FMOVQ 752(R26), F3
+	FMOVQ 768(R26), F4
+	FMOVQ 784(R26), F5
+	FMOVQ 32(R26), F6
+	FMOVQ 352(R26), F8
+l1180:
+	MOVD $16, R10
+	MUL R9, R10
+	ADD R10, R25, R10
+	FMOVQ 0(R10), F9
+	WORD $0x4e0f0129 // tbl V9, V9, V15
+	WORD $0x4e341d29 // and V9, V9, V20
+	WORD $0x4ea39d29 // mul.4s V9, V9, V3
+	WORD $0x4ea48529 // add.4s V9, V9, V4
+	WORD $0x4e09024e // tbl V14, V18, V9
+	WORD $0x6e258529 // sub.16b V9, V9, V5
+	WORD $0x4e09102e // tbx V14, V1, V9
+	VMOV V7.B16, V9.B16
+	WORD $0x4e2ecd49 // fmla V9, V10, V14
+	VMOV V19.B16, V17.B16
+	WORD $0x4e2ecd71 // fmla V17, V11, V14
+	VMOV V21.B16, V23.B16
+	WORD $0x4e2ecd97 // fmla V23, V12, V14
+	VMOV V22.B16, V24.B16
+	WORD $0x4e2ecdb8 // fmla V24, V13, V14
+	WORD $0x4e218929 // frintn V9, V9
+	WORD $0x4e218a2e // frintn V14, V17
+	WORD $0x4e218af1 // frintn V17, V23
+	WORD $0x4e218b17 // frintn V23, V24
+	MOVD $1024, R11
+	MUL R9, R11
+	ADD R11, R8, R11
+	FMOVQ 3264(R11), F24
+	FMOVQ 3328(R11), F25
+	FMOVQ 3392(R11), F26
+	FMOVQ 3456(R11), F27
+	WORD $0x4eb8d529 // fsub V9, V9, V24
+	WORD $0x4eb9d5ce // fsub V14, V14, V25
+	WORD $0x4ebad631 // fsub V17, V17, V26
+	WORD $0x4ebbd6f7 // fsub V23, V23, V27
+	MOVD $256, R12
+	MUL R9, R12
+	ADD R12, R8, R12
+	FMOVQ 2240(R12), F24
+	WORD $0x6e38def8 // fmul V24, V23, V24
+	WORD $0x6e29dd29 // fmul V9, V9, V9
+	WORD $0x4e2ecdc9 // fmla V9, V14, V14
+	WORD $0x4e31ce29 // fmla V9, V17, V17
+	WORD $0x4e38cee9 // fmla V9, V23, V24
+	FMOVQ 0(R10), F14
+	WORD $0x4e1001ce // tbl V14, V14, V16
+	WORD $0x4e341dce // and V14, V14, V20
+	WORD $0x4ea39dce // mul.4s V14, V14, V3
+	WORD $0x4ea485ce // add.4s V14, V14, V4
+	WORD $0x4e0e0251 // tbl V17, V18, V14
+	WORD $0x6e2585ce // sub.16b V14, V14, V5
+	WORD $0x4e0e1031 // tbx V17, V1, V14
+	VMOV V7.B16, V14.B16
+	WORD $0x4e31cd4e // fmla V14, V10, V17
+	VMOV V19.B16, V23.B16
+	WORD $0x4e31cd77 // fmla V23, V11, V17
+	VMOV V21.B16, V24.B16
+	WORD $0x4e31cd98 // fmla V24, V12, V17
+	VMOV V22.B16, V25.B16
+	WORD $0x4e31cdb9 // fmla V25, V13, V17
+	WORD $0x4e2189ce // frintn V14, V14
+	WORD $0x4e218af1 // frintn V17, V23
+	WORD $0x4e218b17 // frintn V23, V24
+	WORD $0x4e218b38 // frintn V24, V25
+	FMOVQ 3520(R11), F25
+	FMOVQ 3584(R11), F26
+	FMOVQ 3648(R11), F27
+	FMOVQ 3712(R11), F28
+	WORD $0x4eb9d5ce // fsub V14, V14, V25
+	WORD $0x4ebad631 // fsub V17, V17, V26
+	WORD $0x4ebbd6f7 // fsub V23, V23, V27
+	WORD $0x4ebcd718 // fsub V24, V24, V28
+	FMOVQ 2304(R12), F25
+	WORD $0x6e39df19 // fmul V25, V24, V25
+	WORD $0x6e2eddce // fmul V14, V14, V14
+	WORD $0x4e31ce2e // fmla V14, V17, V17
+	WORD $0x4e37ceee // fmla V14, V23, V23
+	WORD $0x4e39cf0e // fmla V14, V24, V25
+	FMOVQ 0(R10), F17
+	WORD $0x4e060231 // tbl V17, V17, V6
+	WORD $0x4e341e31 // and V17, V17, V20
+	WORD $0x4ea39e31 // mul.4s V17, V17, V3
+	WORD $0x4ea48631 // add.4s V17, V17, V4
+	WORD $0x4e110257 // tbl V23, V18, V17
+	WORD $0x6e258631 // sub.16b V17, V17, V5
+	WORD $0x4e111037 // tbx V23, V1, V17
+	VMOV V7.B16, V17.B16
+	WORD $0x4e37cd51 // fmla V17, V10, V23
+	VMOV V19.B16, V24.B16
+	WORD $0x4e37cd78 // fmla V24, V11, V23
+	VMOV V21.B16, V25.B16
+	WORD $0x4e37cd99 // fmla V25, V12, V23
+	VMOV V22.B16, V26.B16
+	WORD $0x4e37cdba // fmla V26, V13, V23
+	WORD $0x4e218a31 // frintn V17, V17
+	WORD $0x4e218b17 // frintn V23, V24
+	WORD $0x4e218b38 // frintn V24, V25
+	WORD $0x4e218b59 // frintn V25, V26
+	FMOVQ 3776(R11), F26
+	FMOVQ 3840(R11), F27
+	FMOVQ 3904(R11), F28
+	FMOVQ 3968(R11), F29
+	WORD $0x4ebad631 // fsub V17, V17, V26
+	WORD $0x4ebbd6f7 // fsub V23, V23, V27
+	WORD $0x4ebcd718 // fsub V24, V24, V28
+	WORD $0x4ebdd739 // fsub V25, V25, V29
+	FMOVQ 2368(R12), F26
+	WORD $0x6e3adf3a // fmul V26, V25, V26
+	WORD $0x6e31de31 // fmul V17, V17, V17
+	WORD $0x4e37cef1 // fmla V17, V23, V23
+	WORD $0x4e38cf11 // fmla V17, V24, V24
+	WORD $0x4e3acf31 // fmla V17, V25, V26
+	FMOVQ 0(R10), F23
+	WORD $0x4e0802f7 // tbl V23, V23, V8
+	WORD $0x4e341ef7 // and V23, V23, V20
+	WORD $0x4ea39ef7 // mul.4s V23, V23, V3
+	WORD $0x4ea486f7 // add.4s V23, V23, V4
+	WORD $0x4e170258 // tbl V24, V18, V23
+	WORD $0x6e2586f7 // sub.16b V23, V23, V5
+	WORD $0x4e171038 // tbx V24, V1, V23
+	VMOV V7.B16, V23.B16
+	WORD $0x4e38cd57 // fmla V23, V10, V24
+	VMOV V19.B16, V25.B16
+	WORD $0x4e38cd79 // fmla V25, V11, V24
+	VMOV V21.B16, V26.B16
+	WORD $0x4e38cd9a // fmla V26, V12, V24
+	VMOV V22.B16, V27.B16
+	WORD $0x4e38cdbb // fmla V27, V13, V24
+	WORD $0x4e218af7 // frintn V23, V23
+	WORD $0x4e218b38 // frintn V24, V25
+	WORD $0x4e218b59 // frintn V25, V26
+	WORD $0x4e218b7a // frintn V26, V27
+	FMOVQ 4032(R11), F27
+	FMOVQ 4096(R11), F28
+	FMOVQ 4160(R11), F29
+	FMOVQ 4224(R11), F30
+	WORD $0x4ebbd6f7 // fsub V23, V23, V27
+	WORD $0x4ebcd718 // fsub V24, V24, V28
+	WORD $0x4ebdd739 // fsub V25, V25, V29
+	WORD $0x4ebed75a // fsub V26, V26, V30
+	FMOVQ 2432(R12), F27
+	WORD $0x6e3bdf5b // fmul V27, V26, V27
+	WORD $0x6e37def7 // fmul V23, V23, V23
+	WORD $0x4e38cf17 // fmla V23, V24, V24
+	WORD $0x4e39cf37 // fmla V23, V25, V25
+	WORD $0x4e3bcf57 // fmla V23, V26, V27
+	WORD $0x4e2ed529 // fadd V9, V9, V14
+	WORD $0x4e37d62e // fadd V14, V17, V23
+	WORD $0x4e2ed529 // fadd V9, V9, V14
+	WORD $0x4e29d442 // fadd V2, V2, V9
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l1180
+	FMOVQ 640(R25), F7
+	FMOVQ F7, 0(R8)
+	FMOVQ 704(R25), F7
+	FMOVQ F7, 64(R8)
+	FMOVQ 0(R25), F7
+	FMOVQ 16(R25), F9
+	FMOVQ 32(R25), F10
+	FMOVQ 48(R25), F11
+	FMOVQ F7, 192(R8)
+	FMOVQ F9, 256(R8)
+	FMOVQ F10, 320(R8)
+	FMOVQ F11, 384(R8)
+	FMOVQ 640(R8), F7
+	WORD $0x4ea7d442 // fsub V2, V2, V7
+	FMOVQ 480(R26), F9
+	WORD $0x4e291c42 // and V2, V2, V9
+	WORD $0x4e27d442 // fadd V2, V2, V7
+	FMOVQ F2, 448(R8)
+	ADD $4, R7, R7
+	CMP R1, R7
+	BLT l12
+	RET
+
+TEXT ·describeUASTCAlphaNEON(SB), 0, $0-40
+	MOVD $pool<>(SB), R26
+	MOVD a0+0(FP), R0
+	MOVD a1+8(FP), R1
+	MOVD $0, R2
+	MOVD a2_base+16(FP), R3
+	FMOVQ 496(R26), F0
+	WORD $0x4f185401 // shl.8h V1, V0, #8
+	WORD $0x4f180421 // sshr.8h V1, V1, #8
+	WORD $0x4f180400 // sshr.8h V0, V0, #8
+	FMOVQ 624(R26), F2
+	FMOVQ 512(R26), F3
+	FMOVQ 0(R26), F4
+	FMOVQ 16(R26), F5
+l9:
+	ADD R2, R0, R4
+	MOVD $4, R5
+	MUL R4, R5
+	ADD R5, R3, R4
+	FMOVQ 0(R4), F6
+	FMOVQ 64(R4), F7
+	WORD $0x4e0400c8 // tbl V8, V6, V4
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e0500c9 // tbl V9, V6, V5
+	WORD $0x4e21d929 // scvtf V9, V9
+	FMOVQ 32(R26), F10
+	WORD $0x4e0a00cb // tbl V11, V6, V10
+	WORD $0x4e21d96b // scvtf V11, V11
+	FMOVQ 352(R26), F12
+	WORD $0x4e0c00c6 // tbl V6, V6, V12
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x4e0400ed // tbl V13, V7, V4
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x4e0500ee // tbl V14, V7, V5
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x4e0a00ef // tbl V15, V7, V10
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x4e0c00e7 // tbl V7, V7, V12
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	WORD $0x4ea8d5ad // fsub V13, V13, V8
+	WORD $0x4ea9d5ce // fsub V14, V14, V9
+	WORD $0x4eabd5ef // fsub V15, V15, V11
+	WORD $0x4ea6d4e7 // fsub V7, V7, V6
+	WORD $0x6e2ddc4d // fmul V13, V2, V13
+	WORD $0x6e2edc4e // fmul V14, V2, V14
+	WORD $0x6e2fdc4f // fmul V15, V2, V15
+	WORD $0x6e27dc47 // fmul V7, V2, V7
+	FMOVQ 192(R4), F16
+	FMOVQ 256(R4), F17
+	FMOVQ 320(R4), F18
+	FMOVQ 384(R4), F19
+	WORD $0x4e231e14 // and V20, V16, V3
+	WORD $0x6f180615 // ushr.8h V21, V16, #8
+	WORD $0x4e619e96 // mul.8h V22, V20, V1
+	WORD $0x4e609eb7 // mul.8h V23, V21, V0
+	WORD $0x4e770ed6 // sqadd.8h V22, V22, V23
+	WORD $0x4e231e37 // and V23, V17, V3
+	WORD $0x6f180638 // ushr.8h V24, V17, #8
+	WORD $0x4e619ef9 // mul.8h V25, V23, V1
+	WORD $0x4e609f1a // mul.8h V26, V24, V0
+	WORD $0x4e7a0f39 // sqadd.8h V25, V25, V26
+	WORD $0x4e231e5a // and V26, V18, V3
+	WORD $0x6f18065b // ushr.8h V27, V18, #8
+	WORD $0x4e619f5c // mul.8h V28, V26, V1
+	WORD $0x4e609f7d // mul.8h V29, V27, V0
+	WORD $0x4e7d0f9c // sqadd.8h V28, V28, V29
+	WORD $0x4e231e7d // and V29, V19, V3
+	WORD $0x6f18067e // ushr.8h V30, V19, #8
+	WORD $0x4e619fbf // mul.8h V31, V29, V1
+	WORD $0x4e609fc2 // mul.8h V2, V30, V0
+	WORD $0x4e620fe2 // sqadd.8h V2, V31, V2
+	WORD $0x4e7986d6 // add.8h V22, V22, V25
+	WORD $0x4e628782 // add.8h V2, V28, V2
+	WORD $0x4e6286c2 // add.8h V2, V22, V2
+	FMOVQ 528(R26), F22
+	WORD $0x0e76c059 // smull.8h V25, V2, V22
+	WORD $0x4e76c05c // smull2.8h V28, V2, V22
+	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
+	WORD $0x4e21db82 // scvtf V2, V28
+	FMOVQ 48(R26), F25
+	WORD $0x6e39dc5c // fmul V28, V2, V25
+	WORD $0x4f18561f // shl.8h V31, V16, #8
+	WORD $0x4f1807ff // sshr.8h V31, V31, #8
+	WORD $0x4f180610 // sshr.8h V16, V16, #8
+	WORD $0x4e7f9e94 // mul.8h V20, V20, V31
+	WORD $0x4e709eb0 // mul.8h V16, V21, V16
+	WORD $0x4e700e90 // sqadd.8h V16, V20, V16
+	WORD $0x4f185634 // shl.8h V20, V17, #8
+	WORD $0x4f180694 // sshr.8h V20, V20, #8
+	WORD $0x4f180631 // sshr.8h V17, V17, #8
+	WORD $0x4e749ef4 // mul.8h V20, V23, V20
+	WORD $0x4e719f11 // mul.8h V17, V24, V17
+	WORD $0x4e710e91 // sqadd.8h V17, V20, V17
+	WORD $0x4f185654 // shl.8h V20, V18, #8
+	WORD $0x4f180694 // sshr.8h V20, V20, #8
+	WORD $0x4f180652 // sshr.8h V18, V18, #8
+	WORD $0x4e749f54 // mul.8h V20, V26, V20
+	WORD $0x4e729f72 // mul.8h V18, V27, V18
+	WORD $0x4e720e92 // sqadd.8h V18, V20, V18
+	WORD $0x4f185674 // shl.8h V20, V19, #8
+	WORD $0x4f180694 // sshr.8h V20, V20, #8
+	WORD $0x4f180673 // sshr.8h V19, V19, #8
+	WORD $0x4e749fb4 // mul.8h V20, V29, V20
+	WORD $0x4e739fd3 // mul.8h V19, V30, V19
+	WORD $0x4e730e93 // sqadd.8h V19, V20, V19
+	WORD $0x4e718610 // add.8h V16, V16, V17
+	WORD $0x4e738651 // add.8h V17, V18, V19
+	WORD $0x4e718610 // add.8h V16, V16, V17
+	WORD $0x0e76c211 // smull.8h V17, V16, V22
+	WORD $0x4e76c212 // smull2.8h V18, V16, V22
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4e21da50 // scvtf V16, V18
+	WORD $0x4ea2cf90 // fmls V16, V28, V2
+	WORD $0x6e2ddda2 // fmul V2, V13, V13
+	WORD $0x4e2ecdc2 // fmla V2, V14, V14
+	WORD $0x4e2fcde2 // fmla V2, V15, V15
+	WORD $0x4e27cce2 // fmla V2, V7, V7
+	FMOVQ 80(R26), F17
+	WORD $0x6e22fe32 // fdiv V18, V17, V2
+	VMOVI $0, V19.B16
+	WORD $0x6eb3e454 // fcmgt V20, V2, V19
+	WORD $0x4e341e52 // and V18, V18, V20
+	WORD $0x6e30fe34 // fdiv V20, V17, V16
+	WORD $0x6eb3e615 // fcmgt V21, V16, V19
+	WORD $0x4e351e94 // and V20, V20, V21
+	WORD $0x6e30dc55 // fmul V21, V2, V16
+	FMOVQ F2, 448(R4)
+	FMOVQ F18, 512(R4)
+	FMOVQ F28, 576(R4)
+	FMOVQ F16, 640(R4)
+	FMOVQ F20, 704(R4)
+	FMOVQ F21, 768(R4)
+	VMOV V8.B16, V2.B16
+	WORD $0x4e3ccda2 // fmla V2, V13, V28
+	VMOV V9.B16, V16.B16
+	WORD $0x4e3ccdd0 // fmla V16, V14, V28
+	VMOV V11.B16, V18.B16
+	WORD $0x4e3ccdf2 // fmla V18, V15, V28
+	VMOV V6.B16, V20.B16
+	WORD $0x4e3cccf4 // fmla V20, V7, V28
+	FMOVQ F2, 1344(R4)
+	FMOVQ F16, 1408(R4)
+	FMOVQ F18, 1472(R4)
+	FMOVQ F20, 1536(R4)
+	FMOVQ F8, 832(R4)
+	FMOVQ F9, 896(R4)
+	FMOVQ F11, 960(R4)
+	FMOVQ F6, 1024(R4)
+	FMOVQ F13, 1088(R4)
+	FMOVQ F14, 1152(R4)
+	FMOVQ F15, 1216(R4)
+	FMOVQ F7, 1280(R4)
+	ADD $4, R2, R2
+	CMP R1, R2
+	FMOVQ 624(R26), F2
+	BLT l9
+	RET
+
+TEXT ·oldEndsUASTCAlphaNEON(SB), 0, $320-152
+	MOVD $pool<>(SB), R26
+	ADD $16, RSP, R25
+	MOVD a0+0(FP), R0
+	MOVD a1+8(FP), R1
+	MOVD $0, R2
+	MOVD a2_base+16(FP), R3
+	MOVD a3_base+40(FP), R4
+	MOVD a5_base+88(FP), R5
+	MOVD a6_base+112(FP), R6
+	MOVD a7+136(FP), R7
+	FMOVS a8+144(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R25)
+	FMOVS a9+148(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ F1, 96(R25)
+	MOVD R2, R8
+	FMOVQ 608(R26), F0
+	VMOVI $0, V1.B16
+	FMOVQ 544(R26), F2
+	FMOVQ 176(R26), F3
+	FMOVQ 224(R26), F4
+	FMOVQ 1024(R26), F5
+	FMOVQ 1040(R26), F6
+	FMOVQ 1056(R26), F7
+l12:
+	ADD R8, R0, R9
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R5, R11
+	CMP $0, R7
+	FMOVQ 464(R26), F8
+	MOVD R2, R12
+	FMOVQ 96(R25), F9
+	FMOVQ 144(R26), F10
+	FMOVQ 560(R26), F11
+	FMOVQ 160(R26), F12
+	FMOVQ 80(R26), F13
+	FMOVQ 240(R26), F14
+	BLE l109
+l16:
+	MOVD $1600, R13
+	MUL R12, R13
+	ADD R13, R11, R13
+	FMOVQ 1088(R13), F15
+	FMOVQ 1152(R13), F16
+	FMOVQ 1216(R13), F17
+	FMOVQ 1280(R13), F18
+	FMOVQ 512(R13), F19
+	FMOVS 1472(R4), F20
+	VDUP V20.S[0], V20.S4
+	FMOVS 1536(R4), F21
+	VDUP V21.S[0], V21.S4
+	FMOVS 1600(R4), F22
+	VDUP V22.S[0], V22.S4
+	FMOVS 1664(R4), F23
+	VDUP V23.S[0], V23.S4
+	FMOVQ 832(R13), F24
+	FMOVQ 896(R13), F25
+	FMOVQ 960(R13), F26
+	FMOVQ 1024(R13), F27
+	WORD $0x4eb8d694 // fsub V20, V20, V24
+	WORD $0x4eb9d6b5 // fsub V21, V21, V25
+	WORD $0x4ebad6d6 // fsub V22, V22, V26
+	WORD $0x4ebbd6f7 // fsub V23, V23, V27
+	WORD $0x6e2fde98 // fmul V24, V20, V15
+	WORD $0x4e30ceb8 // fmla V24, V21, V16
+	WORD $0x4e31ced8 // fmla V24, V22, V17
+	WORD $0x4e32cef8 // fmla V24, V23, V18
+	WORD $0x6e33df18 // fmul V24, V24, V19
+	FMOVS 1728(R4), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 1792(R4), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 1856(R4), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 1920(R4), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x6e2fdf2f // fmul V15, V25, V15
+	WORD $0x4e30cf4f // fmla V15, V26, V16
+	WORD $0x4e31cf6f // fmla V15, V27, V17
+	WORD $0x4e32cf8f // fmla V15, V28, V18
+	WORD $0x6e33ddef // fmul V15, V15, V19
+	WORD $0x6e2fddf0 // fmul V16, V15, V15
+	FMOVS 832(R4), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x6e31de10 // fmul V16, V16, V17
+	WORD $0x6ea1e711 // fcmgt V17, V24, V1
+	WORD $0x4e311f11 // and V17, V24, V17
+	WORD $0x6eb1e412 // fcmgt V18, V0, V17
+	WORD $0x6e601e32 // bsl V18, V17, V0
+	WORD $0x4e218a51 // frintn V17, V18
+	WORD $0x4eb1d711 // fsub V17, V24, V17
+	FMOVS 896(R4), F18
+	VDUP V18.S[0], V18.S4
+	VMOV V24.B16, V19.B16
+	WORD $0x4e2fce53 // fmla V19, V18, V15
+	FMOVS 960(R4), F18
+	VDUP V18.S[0], V18.S4
+	VMOV V24.B16, V25.B16
+	WORD $0x4e2fce59 // fmla V25, V18, V15
+	WORD $0x6ea1e672 // fcmgt V18, V19, V1
+	WORD $0x4e321e72 // and V18, V19, V18
+	WORD $0x6eb2e41a // fcmgt V26, V0, V18
+	WORD $0x6e601e5a // bsl V26, V18, V0
+	WORD $0x4ebad672 // fsub V18, V19, V26
+	WORD $0x6ea1e733 // fcmgt V19, V25, V1
+	WORD $0x4e331f33 // and V19, V25, V19
+	WORD $0x6eb3e41a // fcmgt V26, V0, V19
+	WORD $0x6e601e7a // bsl V26, V19, V0
+	WORD $0x4ebad733 // fsub V19, V25, V26
+	WORD $0x6e32de52 // fmul V18, V18, V18
+	WORD $0x4e33ce72 // fmla V18, V19, V19
+	VMOV V11.B16, V19.B16
+	WORD $0x4e2ace53 // fmla V19, V18, V10
+	WORD $0x6e31de31 // fmul V17, V17, V17
+	VMOV V16.B16, V18.B16
+	WORD $0x4e22ce32 // fmla V18, V17, V2
+	WORD $0x6eb3e651 // fcmgt V17, V18, V19
+	WORD $0x6e721e71 // bsl V17, V19, V18
+	FMOVS 1024(R4), F18
+	VDUP V18.S[0], V18.S4
+	VMOV V24.B16, V19.B16
+	WORD $0x4e2fce53 // fmla V19, V18, V15
+	WORD $0x4eacd66f // fsub V15, V19, V12
+	WORD $0x6ea1e5f2 // fcmgt V18, V15, V1
+	WORD $0x4e321def // and V15, V15, V18
+	WORD $0x4e2fcdf1 // fmla V17, V15, V15
+	WORD $0x6e38df0f // fmul V15, V24, V24
+	WORD $0x4e22cdf0 // fmla V16, V15, V2
+	WORD $0x4eb0d62f // fsub V15, V17, V16
+	FMOVQ 448(R13), F16
+	WORD $0x6e34de91 // fmul V17, V20, V20
+	WORD $0x4e35ceb1 // fmla V17, V21, V21
+	WORD $0x4e36ced1 // fmla V17, V22, V22
+	WORD $0x4e37cef1 // fmla V17, V23, V23
+	FMOVS 768(R4), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4e22ce32 // fmla V18, V17, V2
+	WORD $0x4e30cdf2 // fmla V18, V15, V16
+	FMOVQ 128(R13), F15
+	WORD $0x6eaf852f // sub.4s V15, V9, V15
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x6ead85ef // sub.4s V15, V15, V13
+	WORD $0x4e21d9ef // scvtf V15, V15
+	FMOVS 1152(R4), F16
+	VDUP V16.S[0], V16.S4
+	WORD $0x4e30cdf2 // fmla V18, V15, V16
+	WORD $0x4e6e1e4f // bic V15, V18, V14
+	VDUP R12, V16.S4
+	WORD $0x4eb01def // orr V15, V15, V16
+	WORD $0x4eaf6d08 // smin.4s V8, V8, V15
+	ADD $1, R12, R12
+	CMP R7, R12
+	BLT l16
+l109:
+	WORD $0x4e2e1d0f // and V15, V8, V14
+	FMOVQ 80(R25), F16
+	WORD $0x6ea8e608 // fcmgt V8, V16, V8
+	FMOVQ F8, 112(R25)
+	ADD R10, R3, R10
+	FMOVQ 464(R26), F17
+	FMOVQ F17, 512(R10)
+	WORD $0x6ea8a512 // umaxp.4s V18, V8, V8
+	VMOV V18.D[0], R27
+	TST R27, R27
+	BEQ l440
+	WORD $0x4f2455ef // shl.4s V15, V15, #4
+	VDUP R9, V18.S4
+	WORD $0x4eb285ef // add.4s V15, V15, V18
+	FMOVQ 576(R26), F18
+	WORD $0x4eb285ef // add.4s V15, V15, V18
+	FMOVQ 592(R26), F19
+	WORD $0x4eb39def // mul.4s V15, V15, V19
+	FMOVQ F15, 576(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F15
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F20
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F21
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F22
+	WORD $0x4e9539ef // zip1.4s V15, V15, V21
+	WORD $0x4e963a94 // zip1.4s V20, V20, V22
+	WORD $0x4e9439f5 // zip1.4s V21, V15, V20
+	FMOVQ F21, 128(R25)
+	WORD $0x4e9479ef // zip2.4s V15, V15, V20
+	FMOVQ F15, 144(R25)
+	FMOVQ 0(R26), F20
+	WORD $0x4e1402b6 // tbl V22, V21, V20
+	WORD $0x4e21dad6 // scvtf V22, V22
+	FMOVQ 16(R26), F23
+	WORD $0x4e1702b8 // tbl V24, V21, V23
+	WORD $0x4e21db18 // scvtf V24, V24
+	FMOVQ F24, 160(R25)
+	FMOVQ 32(R26), F25
+	WORD $0x4e1902ba // tbl V26, V21, V25
+	WORD $0x4e21db5a // scvtf V26, V26
+	FMOVQ F26, 176(R25)
+	FMOVQ 352(R26), F27
+	WORD $0x4e1b02bc // tbl V28, V21, V27
+	WORD $0x4e21db9c // scvtf V28, V28
+	FMOVQ F28, 192(R25)
+	WORD $0x4e1401fd // tbl V29, V15, V20
+	WORD $0x4e21dbbd // scvtf V29, V29
+	WORD $0x4e1701fe // tbl V30, V15, V23
+	WORD $0x4e21dbde // scvtf V30, V30
+	WORD $0x4e1901ff // tbl V31, V15, V25
+	WORD $0x4e21dbff // scvtf V31, V31
+	WORD $0x4e1b01e2 // tbl V2, V15, V27
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x4eb6d7bd // fsub V29, V29, V22
+	FMOVQ F29, 208(R25)
+	WORD $0x4eb8d7de // fsub V30, V30, V24
+	FMOVQ F30, 224(R25)
+	WORD $0x4ebad7ff // fsub V31, V31, V26
+	FMOVQ F31, 240(R25)
+	WORD $0x4ebcd442 // fsub V2, V2, V28
+	WORD $0x6e3ddfaa // fmul V10, V29, V29
+	WORD $0x4e3ecfca // fmla V10, V30, V30
+	WORD $0x4e3fcfea // fmla V10, V31, V31
+	WORD $0x4e22cc4a // fmla V10, V2, V2
+	FMOVQ 208(R26), F11
+	WORD $0x6eabe54c // fcmgt V12, V10, V11
+	WORD $0x6e6b1d4c // bsl V12, V10, V11
+	WORD $0x6e2cfc0a // fdiv V10, V0, V12
+	WORD $0x6e3ddd4c // fmul V12, V10, V29
+	WORD $0x6e3edd4e // fmul V14, V10, V30
+	WORD $0x6e3fdd52 // fmul V18, V10, V31
+	WORD $0x6e22dd4a // fmul V10, V10, V2
+	WORD $0x6e2cded3 // fmul V19, V22, V12
+	WORD $0x4e2ecf13 // fmla V19, V24, V14
+	WORD $0x4e32cf53 // fmla V19, V26, V18
+	WORD $0x4e2acf93 // fmla V19, V28, V10
+	MOVD R2, R9
+l172:
+	MOVD $1024, R11
+	MUL R9, R11
+	ADD R11, R4, R11
+	FMOVS 3264(R11), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 3328(R11), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 3392(R11), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 3456(R11), F27
+	VDUP V27.S[0], V27.S4
+	WORD $0x6e2cdf18 // fmul V24, V24, V12
+	WORD $0x4e2ecf38 // fmla V24, V25, V14
+	WORD $0x4e32cf58 // fmla V24, V26, V18
+	WORD $0x4e2acf78 // fmla V24, V27, V10
+	WORD $0x4eb3d718 // fsub V24, V24, V19
+	WORD $0x6ea1e719 // fcmgt V25, V24, V1
+	WORD $0x4e391f18 // and V24, V24, V25
+	WORD $0x6eb8e419 // fcmgt V25, V0, V24
+	WORD $0x6e601f19 // bsl V25, V24, V0
+	WORD $0x4e21ab38 // fcvtns V24, V25
+	WORD $0x6eb9e499 // fcmgt V25, V4, V25
+	WORD $0x6e631f19 // bsl V25, V24, V3
+	FMOVS 3520(R11), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 3584(R11), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 3648(R11), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 3712(R11), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x6e2cdf18 // fmul V24, V24, V12
+	WORD $0x4e2ecf58 // fmla V24, V26, V14
+	WORD $0x4e32cf78 // fmla V24, V27, V18
+	WORD $0x4e2acf98 // fmla V24, V28, V10
+	WORD $0x4eb3d718 // fsub V24, V24, V19
+	WORD $0x6ea1e71a // fcmgt V26, V24, V1
+	WORD $0x4e3a1f18 // and V24, V24, V26
+	WORD $0x6eb8e41a // fcmgt V26, V0, V24
+	WORD $0x6e601f1a // bsl V26, V24, V0
+	WORD $0x4e21ab58 // fcvtns V24, V26
+	WORD $0x6ebae49a // fcmgt V26, V4, V26
+	WORD $0x6e631f1a // bsl V26, V24, V3
+	FMOVS 3776(R11), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 3840(R11), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 3904(R11), F28
+	VDUP V28.S[0], V28.S4
+	FMOVS 3968(R11), F29
+	VDUP V29.S[0], V29.S4
+	WORD $0x6e2cdf18 // fmul V24, V24, V12
+	WORD $0x4e2ecf78 // fmla V24, V27, V14
+	WORD $0x4e32cf98 // fmla V24, V28, V18
+	WORD $0x4e2acfb8 // fmla V24, V29, V10
+	WORD $0x4eb3d718 // fsub V24, V24, V19
+	WORD $0x6ea1e71b // fcmgt V27, V24, V1
+	WORD $0x4e3b1f18 // and V24, V24, V27
+	WORD $0x6eb8e41b // fcmgt V27, V0, V24
+	WORD $0x6e601f1b // bsl V27, V24, V0
+	WORD $0x4e21ab78 // fcvtns V24, V27
+	WORD $0x6ebbe49b // fcmgt V27, V4, V27
+	WORD $0x6e631f1b // bsl V27, V24, V3
+	FMOVS 4032(R11), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 4096(R11), F28
+	VDUP V28.S[0], V28.S4
+	FMOVS 4160(R11), F29
+	VDUP V29.S[0], V29.S4
+	FMOVS 4224(R11), F30
+	VDUP V30.S[0], V30.S4
+	WORD $0x6e2cdf18 // fmul V24, V24, V12
+	WORD $0x4e2ecf98 // fmla V24, V28, V14
+	WORD $0x4e32cfb8 // fmla V24, V29, V18
+	WORD $0x4e2acfd8 // fmla V24, V30, V10
+	WORD $0x4eb3d718 // fsub V24, V24, V19
+	WORD $0x6ea1e71c // fcmgt V28, V24, V1
+	WORD $0x4e3c1f18 // and V24, V24, V28
+	WORD $0x6eb8e41c // fcmgt V28, V0, V24
+	WORD $0x6e601f1c // bsl V28, V24, V0
+	WORD $0x4e21ab98 // fcvtns V24, V28
+	WORD $0x6ebce49c // fcmgt V28, V4, V28
+	WORD $0x6e631f1c // bsl V28, V24, V3
+	WORD $0x4f285758 // shl.4s V24, V26, #8
+	WORD $0x4eb81f38 // orr V24, V25, V24
+	WORD $0x4f305779 // shl.4s V25, V27, #16
+	WORD $0x4eb91f18 // orr V24, V24, V25
+	WORD $0x4f385799 // shl.4s V25, V28, #24
+	WORD $0x4eb91f18 // orr V24, V24, V25
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ F24, 0(R11)
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l172
+	FMOVQ 0(R25), F10
+	FMOVQ 1072(R26), F12
+	WORD $0x6e2c6d4a // umin.16b V10, V10, V12
+	FMOVQ F10, 0(R25)
+	FMOVQ 992(R26), F10
+	WORD $0x6e36dd4e // fmul V14, V10, V22
+	FMOVQ 160(R25), F18
+	WORD $0x6e32dd52 // fmul V18, V10, V18
+	FMOVQ 176(R25), F19
+	WORD $0x6e33dd53 // fmul V19, V10, V19
+	FMOVQ 192(R25), F22
+	WORD $0x6e36dd56 // fmul V22, V10, V22
+	FMOVQ 1008(R26), F24
+	WORD $0x4e2ed70e // fadd V14, V24, V14
+	WORD $0x4e32d712 // fadd V18, V24, V18
+	WORD $0x4e33d713 // fadd V19, V24, V19
+	WORD $0x4e36d716 // fadd V22, V24, V22
+	FMOVQ 208(R25), F25
+	WORD $0x6e39dd59 // fmul V25, V10, V25
+	FMOVQ 224(R25), F26
+	WORD $0x6e3add5a // fmul V26, V10, V26
+	FMOVQ 240(R25), F27
+	WORD $0x6e3bdd5b // fmul V27, V10, V27
+	WORD $0x6e22dd42 // fmul V2, V10, V2
+	WORD $0x4e2ed56e // fadd V14, V11, V14
+	WORD $0x4e32d572 // fadd V18, V11, V18
+	WORD $0x4e33d573 // fadd V19, V11, V19
+	WORD $0x4e36d576 // fadd V22, V11, V22
+	MOVD R2, R9
+	FMOVQ 752(R26), F3
+	FMOVQ 768(R26), F4
+	FMOVQ 784(R26), F8
+	FMOVQ 32(R26), F9
+	FMOVQ 352(R26), F10
+l269:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F11
+	WORD $0x4e14016b // tbl V11, V11, V20
+	WORD $0x4e271d6b // and V11, V11, V7
+	WORD $0x4ea39d6b // mul.4s V11, V11, V3
+	WORD $0x4ea4856b // add.4s V11, V11, V4
+	WORD $0x4e0b00ac // tbl V12, V5, V11
+	WORD $0x6e28856b // sub.16b V11, V11, V8
+	WORD $0x4e0b10cc // tbx V12, V6, V11
+	VMOV V14.B16, V11.B16
+	WORD $0x4e2ccf2b // fmla V11, V25, V12
+	VMOV V18.B16, V13.B16
+	WORD $0x4e2ccf4d // fmla V13, V26, V12
+	VMOV V19.B16, V15.B16
+	WORD $0x4e2ccf6f // fmla V15, V27, V12
+	VMOV V22.B16, V16.B16
+	WORD $0x4e2ccc50 // fmla V16, V2, V12
+	WORD $0x4e21896b // frintn V11, V11
+	WORD $0x4e2189ac // frintn V12, V13
+	WORD $0x4e2189ed // frintn V13, V15
+	WORD $0x4e218a0f // frintn V15, V16
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F16
+	VDUP V16.S[0], V16.S4
+	FMOVS 3328(R12), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS 3392(R12), F21
+	VDUP V21.S[0], V21.S4
+	FMOVS 3456(R12), F24
+	VDUP V24.S[0], V24.S4
+	WORD $0x4eb0d56b // fsub V11, V11, V16
+	WORD $0x4eb1d58c // fsub V12, V12, V17
+	WORD $0x4eb5d5ad // fsub V13, V13, V21
+	WORD $0x4eb8d5ef // fsub V15, V15, V24
+	MOVD $256, R13
+	MUL R9, R13
+	ADD R13, R4, R13
+	FMOVS 2240(R13), F16
+	VDUP V16.S[0], V16.S4
+	WORD $0x6e30ddf0 // fmul V16, V15, V16
+	WORD $0x6e2bdd6b // fmul V11, V11, V11
+	WORD $0x4e2ccd8b // fmla V11, V12, V12
+	WORD $0x4e2dcdab // fmla V11, V13, V13
+	WORD $0x4e30cdeb // fmla V11, V15, V16
+	FMOVQ 0(R11), F12
+	WORD $0x4e17018c // tbl V12, V12, V23
+	WORD $0x4e271d8c // and V12, V12, V7
+	WORD $0x4ea39d8c // mul.4s V12, V12, V3
+	WORD $0x4ea4858c // add.4s V12, V12, V4
+	WORD $0x4e0c00ad // tbl V13, V5, V12
+	WORD $0x6e28858c // sub.16b V12, V12, V8
+	WORD $0x4e0c10cd // tbx V13, V6, V12
+	VMOV V14.B16, V12.B16
+	WORD $0x4e2dcf2c // fmla V12, V25, V13
+	VMOV V18.B16, V15.B16
+	WORD $0x4e2dcf4f // fmla V15, V26, V13
+	VMOV V19.B16, V16.B16
+	WORD $0x4e2dcf70 // fmla V16, V27, V13
+	VMOV V22.B16, V17.B16
+	WORD $0x4e2dcc51 // fmla V17, V2, V13
+	WORD $0x4e21898c // frintn V12, V12
+	WORD $0x4e2189ed // frintn V13, V15
+	WORD $0x4e218a0f // frintn V15, V16
+	WORD $0x4e218a30 // frintn V16, V17
+	FMOVS 3520(R12), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS 3584(R12), F21
+	VDUP V21.S[0], V21.S4
+	FMOVS 3648(R12), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 3712(R12), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x4eb1d58c // fsub V12, V12, V17
+	WORD $0x4eb5d5ad // fsub V13, V13, V21
+	WORD $0x4eb8d5ef // fsub V15, V15, V24
+	WORD $0x4ebcd610 // fsub V16, V16, V28
+	FMOVS 2304(R13), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x6e31de11 // fmul V17, V16, V17
+	WORD $0x6e2cdd8c // fmul V12, V12, V12
+	WORD $0x4e2dcdac // fmla V12, V13, V13
+	WORD $0x4e2fcdec // fmla V12, V15, V15
+	WORD $0x4e31ce0c // fmla V12, V16, V17
+	FMOVQ 0(R11), F13
+	WORD $0x4e0901ad // tbl V13, V13, V9
+	WORD $0x4e271dad // and V13, V13, V7
+	WORD $0x4ea39dad // mul.4s V13, V13, V3
+	WORD $0x4ea485ad // add.4s V13, V13, V4
+	WORD $0x4e0d00af // tbl V15, V5, V13
+	WORD $0x6e2885ad // sub.16b V13, V13, V8
+	WORD $0x4e0d10cf // tbx V15, V6, V13
+	VMOV V14.B16, V13.B16
+	WORD $0x4e2fcf2d // fmla V13, V25, V15
+	VMOV V18.B16, V16.B16
+	WORD $0x4e2fcf50 // fmla V16, V26, V15
+	VMOV V19.B16, V17.B16
+	WORD $0x4e2fcf71 // fmla V17, V27, V15
+	VMOV V22.B16, V21.B16
+	WORD $0x4e2fcc55 // fmla V21, V2, V15
+	WORD $0x4e2189ad // frintn V13, V13
+	WORD $0x4e218a0f // frintn V15, V16
+	WORD $0x4e218a30 // frintn V16, V17
+	WORD $0x4e218ab1 // frintn V17, V21
+	FMOVS 3776(R12), F21
+	VDUP V21.S[0], V21.S4
+	FMOVS 3840(R12), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 3904(R12), F28
+	VDUP V28.S[0], V28.S4
+	FMOVS 3968(R12), F29
+	VDUP V29.S[0], V29.S4
+	WORD $0x4eb5d5ad // fsub V13, V13, V21
+	WORD $0x4eb8d5ef // fsub V15, V15, V24
+	WORD $0x4ebcd610 // fsub V16, V16, V28
+	WORD $0x4ebdd631 // fsub V17, V17, V29
+	FMOVS 2368(R13), F21
+	VDUP V21.S[0], V21.S4
+	WORD $0x6e35de35 // fmul V21, V17, V21
+	WORD $0x6e2dddad // fmul V13, V13, V13
+	WORD $0x4e2fcded // fmla V13, V15, V15
+	WORD $0x4e30ce0d // fmla V13, V16, V16
+	WORD $0x4e35ce2d // fmla V13, V17, V21
+	FMOVQ 0(R11), F15
+	WORD $0x4e0a01ef // tbl V15, V15, V10
+	WORD $0x4e271def // and V15, V15, V7
+	WORD $0x4ea39def // mul.4s V15, V15, V3
+	WORD $0x4ea485ef // add.4s V15, V15, V4
+	WORD $0x4e0f00b0 // tbl V16, V5, V15
+	WORD $0x6e2885ef // sub.16b V15, V15, V8
+	WORD $0x4e0f10d0 // tbx V16, V6, V15
+	VMOV V14.B16, V15.B16
+	WORD $0x4e30cf2f // fmla V15, V25, V16
+	VMOV V18.B16, V17.B16
+	WORD $0x4e30cf51 // fmla V17, V26, V16
+	VMOV V19.B16, V21.B16
+	WORD $0x4e30cf75 // fmla V21, V27, V16
+	VMOV V22.B16, V24.B16
+	WORD $0x4e30cc58 // fmla V24, V2, V16
+	WORD $0x4e2189ef // frintn V15, V15
+	WORD $0x4e218a30 // frintn V16, V17
+	WORD $0x4e218ab1 // frintn V17, V21
+	WORD $0x4e218b15 // frintn V21, V24
+	FMOVS 4032(R12), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 4096(R12), F28
+	VDUP V28.S[0], V28.S4
+	FMOVS 4160(R12), F29
+	VDUP V29.S[0], V29.S4
+	FMOVS 4224(R12), F30
+	VDUP V30.S[0], V30.S4
+	WORD $0x4eb8d5ef // fsub V15, V15, V24
+	WORD $0x4ebcd610 // fsub V16, V16, V28
+	WORD $0x4ebdd631 // fsub V17, V17, V29
+	WORD $0x4ebed6b5 // fsub V21, V21, V30
+	FMOVS 2432(R13), F24
+	VDUP V24.S[0], V24.S4
+	WORD $0x6e38deb8 // fmul V24, V21, V24
+	WORD $0x6e2fddef // fmul V15, V15, V15
+	WORD $0x4e30ce0f // fmla V15, V16, V16
+	WORD $0x4e31ce2f // fmla V15, V17, V17
+	WORD $0x4e38ceaf // fmla V15, V21, V24
+	WORD $0x4e2cd56b // fadd V11, V11, V12
+	WORD $0x4e2fd5ac // fadd V12, V13, V15
+	WORD $0x4e2cd56b // fadd V11, V11, V12
+	WORD $0x4e2bd421 // fadd V1, V1, V11
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l269
+	FMOVQ 128(R25), F2
+	FMOVQ F2, 0(R10)
+	FMOVQ 144(R25), F2
+	FMOVQ F2, 64(R10)
+	FMOVQ 0(R25), F2
+	FMOVQ 16(R25), F11
+	FMOVQ 32(R25), F12
+	FMOVQ 48(R25), F13
+	FMOVQ F2, 192(R10)
+	FMOVQ F11, 256(R10)
+	FMOVQ F12, 320(R10)
+	FMOVQ F13, 384(R10)
+	FMOVS 640(R4), F2
+	VDUP V2.S[0], V2.S4
+	WORD $0x4ea2d421 // fsub V1, V1, V2
+	FMOVQ 480(R26), F11
+	WORD $0x4e2b1c21 // and V1, V1, V11
+	WORD $0x4e22d421 // fadd V1, V1, V2
+	FMOVQ F1, 448(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F2
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F12
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F13
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F14
+	WORD $0x4e8d7842 // zip2.4s V2, V2, V13
+	WORD $0x4e8e798c // zip2.4s V12, V12, V14
+	WORD $0x4e8c3842 // zip1.4s V2, V2, V12
+	FMOVQ 96(R25), F12
+	WORD $0x6ea28582 // sub.4s V2, V12, V2
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVQ 80(R26), F13
+	WORD $0x6ead8442 // sub.4s V2, V2, V13
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVS 1152(R4), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e2ecc41 // fmla V1, V2, V14
+	FMOVQ 464(R26), F2
+	FMOVQ 112(R25), F14
+	WORD $0x6e621c2e // bsl V14, V1, V2
+	FMOVQ F14, 512(R10)
+	VMOV V2.B16, V17.B16
+	VMOV V12.B16, V9.B16
+	VMOVI $0, V1.B16
+	FMOVQ 544(R26), F2
+	FMOVQ 176(R26), F3
+	FMOVQ 224(R26), F4
+	FMOVQ 144(R26), F10
+	FMOVQ 560(R26), F11
+	FMOVQ 160(R26), F12
+	FMOVQ 240(R26), F14
+	FMOVQ 80(R25), F16
+l440:
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT l12
+	RET
+
+TEXT ·oldPositionsUASTCAlphaNEON(SB), 0, $224-152
+	MOVD $pool<>(SB), R26
+	ADD $16, RSP, R25
+	MOVD a0+0(FP), R0
+	MOVD a1+8(FP), R1
+	MOVD $0, R2
+	MOVD a2_base+16(FP), R3
+	MOVD a3_base+40(FP), R4
+	MOVD a5_base+88(FP), R5
+	MOVD a6_base+112(FP), R6
+	MOVD a7+136(FP), R7
+	FMOVS a8+144(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R25)
+	FMOVS a9+148(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ F1, 96(R25)
+	MOVD $·rdoTable2(SB), R8
+	MOVD R2, R9
+	FMOVQ 512(R26), F0
+	FMOVQ 1024(R26), F1
+	FMOVQ 1040(R26), F2
+	FMOVQ 1056(R26), F3
+	FMOVQ 752(R26), F4
+	FMOVQ 768(R26), F5
+	FMOVQ 784(R26), F6
+	FMOVQ 80(R26), F7
+l13:
+	ADD R9, R0, R10
+	MOVD $4, R11
+	MUL R10, R11
+	ADD R11, R5, R12
+	CMP $0, R7
+	FMOVQ 464(R26), F8
+	MOVD R2, R13
+	FMOVQ 96(R25), F9
+	FMOVQ 528(R26), F10
+	FMOVQ 240(R26), F11
+	BLE l83
+l17:
+	MOVD $1600, R14
+	MUL R13, R14
+	ADD R14, R12, R14
+	FMOVQ 192(R14), F12
+	FMOVQ 256(R14), F13
+	FMOVQ 320(R14), F14
+	FMOVQ 384(R14), F15
+	FMOVS 1216(R4), F16
+	VDUP V16.S[0], V16.S4
+	FMOVS 1280(R4), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS 1344(R4), F18
+	VDUP V18.S[0], V18.S4
+	FMOVS 1408(R4), F19
+	VDUP V19.S[0], V19.S4
+	WORD $0x4e201d94 // and V20, V12, V0
+	WORD $0x6f18058c // ushr.8h V12, V12, #8
+	WORD $0x4f185615 // shl.8h V21, V16, #8
+	WORD $0x4f1806b5 // sshr.8h V21, V21, #8
+	WORD $0x4f180610 // sshr.8h V16, V16, #8
+	WORD $0x4e759e94 // mul.8h V20, V20, V21
+	WORD $0x4e709d8c // mul.8h V12, V12, V16
+	WORD $0x4e6c0e8c // sqadd.8h V12, V20, V12
+	WORD $0x4e201db0 // and V16, V13, V0
+	WORD $0x6f1805ad // ushr.8h V13, V13, #8
+	WORD $0x4f185634 // shl.8h V20, V17, #8
+	WORD $0x4f180694 // sshr.8h V20, V20, #8
+	WORD $0x4f180631 // sshr.8h V17, V17, #8
+	WORD $0x4e749e10 // mul.8h V16, V16, V20
+	WORD $0x4e719dad // mul.8h V13, V13, V17
+	WORD $0x4e6d0e0d // sqadd.8h V13, V16, V13
+	WORD $0x4e201dd0 // and V16, V14, V0
+	WORD $0x6f1805ce // ushr.8h V14, V14, #8
+	WORD $0x4f185651 // shl.8h V17, V18, #8
+	WORD $0x4f180631 // sshr.8h V17, V17, #8
+	WORD $0x4f180652 // sshr.8h V18, V18, #8
+	WORD $0x4e719e10 // mul.8h V16, V16, V17
+	WORD $0x4e729dce // mul.8h V14, V14, V18
+	WORD $0x4e6e0e0e // sqadd.8h V14, V16, V14
+	WORD $0x4e201df0 // and V16, V15, V0
+	WORD $0x6f1805ef // ushr.8h V15, V15, #8
+	WORD $0x4f185671 // shl.8h V17, V19, #8
+	WORD $0x4f180631 // sshr.8h V17, V17, #8
+	WORD $0x4f180672 // sshr.8h V18, V19, #8
+	WORD $0x4e719e10 // mul.8h V16, V16, V17
+	WORD $0x4e729def // mul.8h V15, V15, V18
+	WORD $0x4e6f0e0f // sqadd.8h V15, V16, V15
+	WORD $0x4e6d858c // add.8h V12, V12, V13
+	WORD $0x4e6f85cd // add.8h V13, V14, V15
+	WORD $0x4e6d858c // add.8h V12, V12, V13
+	WORD $0x0e6ac18d // smull.8h V13, V12, V10
+	WORD $0x4e6ac18e // smull2.8h V14, V12, V10
+	WORD $0x4eaebdae // addp.4s V14, V13, V14
+	WORD $0x4e21d9cc // scvtf V12, V14
+	FMOVS 1088(R4), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x6e2ddd8c // fmul V12, V12, V13
+	WORD $0x6e2cdd8c // fmul V12, V12, V12
+	FMOVQ 704(R14), F13
+	FMOVS 768(R4), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4eadcd8e // fmls V14, V12, V13
+	FMOVQ 128(R14), F12
+	WORD $0x6eac852c // sub.4s V12, V9, V12
+	WORD $0x4e21d98c // scvtf V12, V12
+	WORD $0x6ea7858c // sub.4s V12, V12, V7
+	WORD $0x4e21d98c // scvtf V12, V12
+	FMOVS 1152(R4), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e2dcd8e // fmla V14, V12, V13
+	WORD $0x4e6b1dcc // bic V12, V14, V11
+	VDUP R13, V13.S4
+	WORD $0x4ead1d8c // orr V12, V12, V13
+	WORD $0x4eac6d08 // smin.4s V8, V8, V12
+	ADD $1, R13, R13
+	CMP R7, R13
+	BLT l17
+l83:
+	WORD $0x4e2b1d0c // and V12, V8, V11
+	FMOVQ 80(R25), F13
+	WORD $0x6ea8e5a8 // fcmgt V8, V13, V8
+	FMOVQ F8, 112(R25)
+	ADD R11, R3, R11
+	FMOVQ 464(R26), F14
+	FMOVQ F14, 512(R11)
+	WORD $0x6ea8a50f // umaxp.4s V15, V8, V8
+	VMOV V15.D[0], R27
+	TST R27, R27
+	BEQ l686
+	WORD $0x4f24558c // shl.4s V12, V12, #4
+	VDUP R10, V15.S4
+	WORD $0x4eaf858c // add.4s V12, V12, V15
+	FMOVQ 576(R26), F15
+	WORD $0x4eaf858c // add.4s V12, V12, V15
+	FMOVQ 592(R26), F16
+	WORD $0x4eb09d8c // mul.4s V12, V12, V16
+	FMOVQ F12, 576(R11)
+	MOVW 576(R11), R10
+	ADD R10, R6, R10
+	FMOVQ 12(R10), F12
+	MOVW 580(R11), R10
+	ADD R10, R6, R10
+	FMOVQ 12(R10), F17
+	MOVW 584(R11), R10
+	ADD R10, R6, R10
+	FMOVQ 12(R10), F18
+	MOVW 588(R11), R10
+	ADD R10, R6, R10
+	FMOVQ 12(R10), F19
+	WORD $0x4e923994 // zip1.4s V20, V12, V18
+	WORD $0x4e92798c // zip2.4s V12, V12, V18
+	WORD $0x4e933a32 // zip1.4s V18, V17, V19
+	WORD $0x4e937a31 // zip2.4s V17, V17, V19
+	WORD $0x4e923a93 // zip1.4s V19, V20, V18
+	WORD $0x4e927a92 // zip2.4s V18, V20, V18
+	WORD $0x4e913994 // zip1.4s V20, V12, V17
+	WORD $0x4e91798c // zip2.4s V12, V12, V17
+	FMOVQ F19, 0(R25)
+	FMOVQ F18, 16(R25)
+	FMOVQ F20, 32(R25)
+	FMOVQ F12, 48(R25)
+	VMOVI $0, V12.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	MOVD R2, R10
+	FMOVQ 0(R26), F22
+	FMOVQ 16(R26), F23
+	FMOVQ 32(R26), F24
+	FMOVQ 352(R26), F25
+l119:
+	MOVD $16, R12
+	MUL R10, R12
+	ADD R12, R25, R12
+	FMOVQ 0(R12), F26
+	WORD $0x4e16035a // tbl V26, V26, V22
+	WORD $0x4e231f5a // and V26, V26, V3
+	WORD $0x4ea49f5a // mul.4s V26, V26, V4
+	WORD $0x4ea5875a // add.4s V26, V26, V5
+	WORD $0x4e1a003b // tbl V27, V1, V26
+	WORD $0x6e26875a // sub.16b V26, V26, V6
+	WORD $0x4e1a105b // tbx V27, V2, V26
+	MOVD $1024, R13
+	MUL R10, R13
+	ADD R13, R4, R13
+	FMOVS 3264(R13), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 3328(R13), F28
+	VDUP V28.S[0], V28.S4
+	FMOVS 3392(R13), F29
+	VDUP V29.S[0], V29.S4
+	FMOVS 3456(R13), F30
+	VDUP V30.S[0], V30.S4
+	WORD $0x4e3bccec // fmla V12, V7, V27
+	WORD $0x4e3bcf71 // fmla V17, V27, V27
+	WORD $0x4e3bcf52 // fmla V18, V26, V27
+	WORD $0x4e3bcf93 // fmla V19, V28, V27
+	WORD $0x4e3bcfb4 // fmla V20, V29, V27
+	WORD $0x4e3bcfd5 // fmla V21, V30, V27
+	FMOVQ 0(R12), F26
+	WORD $0x4e17035a // tbl V26, V26, V23
+	WORD $0x4e231f5a // and V26, V26, V3
+	WORD $0x4ea49f5a // mul.4s V26, V26, V4
+	WORD $0x4ea5875a // add.4s V26, V26, V5
+	WORD $0x4e1a003b // tbl V27, V1, V26
+	WORD $0x6e26875a // sub.16b V26, V26, V6
+	WORD $0x4e1a105b // tbx V27, V2, V26
+	FMOVS 3520(R13), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 3584(R13), F28
+	VDUP V28.S[0], V28.S4
+	FMOVS 3648(R13), F29
+	VDUP V29.S[0], V29.S4
+	FMOVS 3712(R13), F30
+	VDUP V30.S[0], V30.S4
+	WORD $0x4e3bccec // fmla V12, V7, V27
+	WORD $0x4e3bcf71 // fmla V17, V27, V27
+	WORD $0x4e3bcf52 // fmla V18, V26, V27
+	WORD $0x4e3bcf93 // fmla V19, V28, V27
+	WORD $0x4e3bcfb4 // fmla V20, V29, V27
+	WORD $0x4e3bcfd5 // fmla V21, V30, V27
+	FMOVQ 0(R12), F26
+	WORD $0x4e18035a // tbl V26, V26, V24
+	WORD $0x4e231f5a // and V26, V26, V3
+	WORD $0x4ea49f5a // mul.4s V26, V26, V4
+	WORD $0x4ea5875a // add.4s V26, V26, V5
+	WORD $0x4e1a003b // tbl V27, V1, V26
+	WORD $0x6e26875a // sub.16b V26, V26, V6
+	WORD $0x4e1a105b // tbx V27, V2, V26
+	FMOVS 3776(R13), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 3840(R13), F28
+	VDUP V28.S[0], V28.S4
+	FMOVS 3904(R13), F29
+	VDUP V29.S[0], V29.S4
+	FMOVS 3968(R13), F30
+	VDUP V30.S[0], V30.S4
+	WORD $0x4e3bccec // fmla V12, V7, V27
+	WORD $0x4e3bcf71 // fmla V17, V27, V27
+	WORD $0x4e3bcf52 // fmla V18, V26, V27
+	WORD $0x4e3bcf93 // fmla V19, V28, V27
+	WORD $0x4e3bcfb4 // fmla V20, V29, V27
+	WORD $0x4e3bcfd5 // fmla V21, V30, V27
+	FMOVQ 0(R12), F26
+	WORD $0x4e19035a // tbl V26, V26, V25
+	WORD $0x4e231f5a // and V26, V26, V3
+	WORD $0x4ea49f5a // mul.4s V26, V26, V4
+	WORD $0x4ea5875a // add.4s V26, V26, V5
+	WORD $0x4e1a003b // tbl V27, V1, V26
+	WORD $0x6e26875a // sub.16b V26, V26, V6
+	WORD $0x4e1a105b // tbx V27, V2, V26
+	FMOVS 4032(R13), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 4096(R13), F28
+	VDUP V28.S[0], V28.S4
+	FMOVS 4160(R13), F29
+	VDUP V29.S[0], V29.S4
+	FMOVS 4224(R13), F30
+	VDUP V30.S[0], V30.S4
+	WORD $0x4e3bccec // fmla V12, V7, V27
+	WORD $0x4e3bcf71 // fmla V17, V27, V27
+	WORD $0x4e3bcf52 // fmla V18, V26, V27
+	WORD $0x4e3bcf93 // fmla V19, V28, V27
+	WORD $0x4e3bcfb4 // fmla V20, V29, V27
+	WORD $0x4e3bcfd5 // fmla V21, V30, V27
+	ADD $1, R10, R10
+	CMP $4, R10
+	BLT l119
+	FMOVS 1472(R4), F26
+	VDUP V26.S[0], V26.S4
+	FMOVS 1536(R4), F27
+	VDUP V27.S[0], V27.S4
+	FMOVS 1600(R4), F28
+	VDUP V28.S[0], V28.S4
+	FMOVS 1664(R4), F29
+	VDUP V29.S[0], V29.S4
+	FMOVQ 48(R26), F30
+	WORD $0x6e3edd9f // fmul V31, V12, V30
+	VMOV V17.B16, V0.B16
+	WORD $0x4eaccfe0 // fmls V0, V31, V12
+	WORD $0x6e3add8a // fmul V10, V12, V26
+	WORD $0x6e3bdd8b // fmul V11, V12, V27
+	WORD $0x6e3cdd8f // fmul V15, V12, V28
+	WORD $0x6e3ddd90 // fmul V16, V12, V29
+	WORD $0x4eaad64a // fsub V10, V18, V10
+	WORD $0x4eabd66b // fsub V11, V19, V11
+	WORD $0x4eafd68f // fsub V15, V20, V15
+	WORD $0x4eb0d6b0 // fsub V16, V21, V16
+	WORD $0x6e20fcfe // fdiv V30, V7, V0
+	FMOVQ 208(R26), F14
+	WORD $0x6eaee400 // fcmgt V0, V0, V14
+	WORD $0x4e201fc0 // and V0, V30, V0
+	WORD $0x6e2adc0a // fmul V10, V0, V10
+	WORD $0x6e2bdc0b // fmul V11, V0, V11
+	WORD $0x6e2fdc0f // fmul V15, V0, V15
+	WORD $0x6e30dc00 // fmul V0, V0, V16
+	FMOVQ 176(R26), F16
+	WORD $0x6e301ffe // eor V30, V31, V16
+	WORD $0x4e3ecd5a // fmla V26, V10, V30
+	WORD $0x4e3ecd7b // fmla V27, V11, V30
+	WORD $0x4e3ecdfc // fmla V28, V15, V30
+	WORD $0x4e3ecc1d // fmla V29, V0, V30
+	VMOVI $0, V0.B16
+	WORD $0x6ea0e74a // fcmgt V10, V26, V0
+	WORD $0x4e2a1f4a // and V10, V26, V10
+	FMOVQ 368(R26), F11
+	WORD $0x6eaae56f // fcmgt V15, V11, V10
+	WORD $0x6e6b1d4f // bsl V15, V10, V11
+	WORD $0x6ea0e76a // fcmgt V10, V27, V0
+	WORD $0x4e2a1f6a // and V10, V27, V10
+	WORD $0x6eaae57a // fcmgt V26, V11, V10
+	WORD $0x6e6b1d5a // bsl V26, V10, V11
+	WORD $0x6ea0e78a // fcmgt V10, V28, V0
+	WORD $0x4e2a1f8a // and V10, V28, V10
+	WORD $0x6eaae57b // fcmgt V27, V11, V10
+	WORD $0x6e6b1d5b // bsl V27, V10, V11
+	WORD $0x6ea0e7aa // fcmgt V10, V29, V0
+	WORD $0x4e2a1faa // and V10, V29, V10
+	WORD $0x6eaae57c // fcmgt V28, V11, V10
+	WORD $0x6e6b1d5c // bsl V28, V10, V11
+	WORD $0x4e2fd5ea // fadd V10, V15, V15
+	WORD $0x4ea1b94f // fcvtzs V15, V10
+	FMOVQ 224(R26), F29
+	WORD $0x6eaae7aa // fcmgt V10, V29, V10
+	WORD $0x6e701dea // bsl V10, V15, V16
+	FMOVQ 976(R26), F15
+	WORD $0x4e2f1d4a // and V10, V10, V15
+	WORD $0x4e042d4a // smov R10, V10, #0
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	FMOVS 0(R10), F30
+	WORD $0x4e0c2d4a // smov R10, V10, #1
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V30.S[1]
+	WORD $0x4e142d4a // smov R10, V10, #2
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V30.S[2]
+	WORD $0x4e1c2d4a // smov R10, V10, #3
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V30.S[3]
+	WORD $0x4e3ad74a // fadd V10, V26, V26
+	WORD $0x4ea1b95a // fcvtzs V26, V10
+	WORD $0x6eaae7aa // fcmgt V10, V29, V10
+	WORD $0x6e701f4a // bsl V10, V26, V16
+	WORD $0x4e2f1d4a // and V10, V10, V15
+	WORD $0x4e042d4a // smov R10, V10, #0
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	FMOVS 0(R10), F26
+	WORD $0x4e0c2d4a // smov R10, V10, #1
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V26.S[1]
+	WORD $0x4e142d4a // smov R10, V10, #2
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V26.S[2]
+	WORD $0x4e1c2d4a // smov R10, V10, #3
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V26.S[3]
+	WORD $0x4e3bd76a // fadd V10, V27, V27
+	WORD $0x4ea1b95b // fcvtzs V27, V10
+	WORD $0x6eaae7aa // fcmgt V10, V29, V10
+	WORD $0x6e701f6a // bsl V10, V27, V16
+	WORD $0x4e2f1d4a // and V10, V10, V15
+	WORD $0x4e042d4a // smov R10, V10, #0
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	FMOVS 0(R10), F27
+	WORD $0x4e0c2d4a // smov R10, V10, #1
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V27.S[1]
+	WORD $0x4e142d4a // smov R10, V10, #2
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V27.S[2]
+	WORD $0x4e1c2d4a // smov R10, V10, #3
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V27.S[3]
+	WORD $0x4e3cd78a // fadd V10, V28, V28
+	WORD $0x4ea1b95c // fcvtzs V28, V10
+	WORD $0x6eaae7aa // fcmgt V10, V29, V10
+	WORD $0x6e701f8a // bsl V10, V28, V16
+	WORD $0x4e2f1d4a // and V10, V10, V15
+	WORD $0x4e042d4a // smov R10, V10, #0
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	FMOVS 0(R10), F28
+	WORD $0x4e0c2d4a // smov R10, V10, #1
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V28.S[1]
+	WORD $0x4e142d4a // smov R10, V10, #2
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V28.S[2]
+	WORD $0x4e1c2d4a // smov R10, V10, #3
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V28.S[3]
+	WORD $0x4f28574a // shl.4s V10, V26, #8
+	WORD $0x4eaa1fca // orr V10, V30, V10
+	WORD $0x4f30577a // shl.4s V26, V27, #16
+	WORD $0x4eba1d4a // orr V10, V10, V26
+	WORD $0x4f38579a // shl.4s V26, V28, #24
+	WORD $0x4eba1d4a // orr V10, V10, V26
+	FMOVQ F10, 128(R25)
+	WORD $0x4e16015a // tbl V26, V10, V22
+	WORD $0x4e21db5a // scvtf V26, V26
+	WORD $0x4e17015b // tbl V27, V10, V23
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x4e18015c // tbl V28, V10, V24
+	WORD $0x4e21db9c // scvtf V28, V28
+	WORD $0x4e19015e // tbl V30, V10, V25
+	WORD $0x4e21dbde // scvtf V30, V30
+	WORD $0x6e3add9f // fmul V31, V12, V26
+	WORD $0x6e3bdd82 // fmul V2, V12, V27
+	WORD $0x6e3cdd86 // fmul V6, V12, V28
+	WORD $0x6e3edd8c // fmul V12, V12, V30
+	WORD $0x4ebfd652 // fsub V18, V18, V31
+	WORD $0x4ea2d662 // fsub V2, V19, V2
+	WORD $0x4ea6d686 // fsub V6, V20, V6
+	WORD $0x4eacd6ac // fsub V12, V21, V12
+	WORD $0x6eaee633 // fcmgt V19, V17, V14
+	WORD $0x6e6e1e33 // bsl V19, V17, V14
+	WORD $0x6e33fcf1 // fdiv V17, V7, V19
+	WORD $0x6e32de32 // fmul V18, V17, V18
+	WORD $0x6e22de22 // fmul V2, V17, V2
+	WORD $0x6e26de26 // fmul V6, V17, V6
+	WORD $0x6e2cde2c // fmul V12, V17, V12
+	WORD $0x4e32d751 // fadd V17, V26, V18
+	WORD $0x4e22d762 // fadd V2, V27, V2
+	WORD $0x4e26d786 // fadd V6, V28, V6
+	WORD $0x4e2cd7cc // fadd V12, V30, V12
+	WORD $0x6ea0e632 // fcmgt V18, V17, V0
+	WORD $0x4e321e31 // and V17, V17, V18
+	WORD $0x6eb1e572 // fcmgt V18, V11, V17
+	WORD $0x6e6b1e32 // bsl V18, V17, V11
+	WORD $0x6ea0e451 // fcmgt V17, V2, V0
+	WORD $0x4e311c42 // and V2, V2, V17
+	WORD $0x6ea2e571 // fcmgt V17, V11, V2
+	WORD $0x6e6b1c51 // bsl V17, V2, V11
+	WORD $0x6ea0e4c2 // fcmgt V2, V6, V0
+	WORD $0x4e221cc2 // and V2, V6, V2
+	WORD $0x6ea2e566 // fcmgt V6, V11, V2
+	WORD $0x6e6b1c46 // bsl V6, V2, V11
+	WORD $0x6ea0e582 // fcmgt V2, V12, V0
+	WORD $0x4e221d82 // and V2, V12, V2
+	WORD $0x6ea2e56c // fcmgt V12, V11, V2
+	WORD $0x6e6b1c4c // bsl V12, V2, V11
+	WORD $0x4e32d642 // fadd V2, V18, V18
+	WORD $0x4ea1b852 // fcvtzs V18, V2
+	WORD $0x6ea2e7a2 // fcmgt V2, V29, V2
+	WORD $0x6e701e42 // bsl V2, V18, V16
+	WORD $0x4e2f1c42 // and V2, V2, V15
+	WORD $0x4e042c4a // smov R10, V2, #0
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	FMOVS 0(R10), F18
+	WORD $0x4e0c2c4a // smov R10, V2, #1
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V18.S[1]
+	WORD $0x4e142c4a // smov R10, V2, #2
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V18.S[2]
+	WORD $0x4e1c2c4a // smov R10, V2, #3
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V18.S[3]
+	WORD $0x4e31d622 // fadd V2, V17, V17
+	WORD $0x4ea1b851 // fcvtzs V17, V2
+	WORD $0x6ea2e7a2 // fcmgt V2, V29, V2
+	WORD $0x6e701e22 // bsl V2, V17, V16
+	WORD $0x4e2f1c42 // and V2, V2, V15
+	WORD $0x4e042c4a // smov R10, V2, #0
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	FMOVS 0(R10), F17
+	WORD $0x4e0c2c4a // smov R10, V2, #1
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V17.S[1]
+	WORD $0x4e142c4a // smov R10, V2, #2
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V17.S[2]
+	WORD $0x4e1c2c4a // smov R10, V2, #3
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V17.S[3]
+	WORD $0x4e26d4c2 // fadd V2, V6, V6
+	WORD $0x4ea1b846 // fcvtzs V6, V2
+	WORD $0x6ea2e7a2 // fcmgt V2, V29, V2
+	WORD $0x6e701cc2 // bsl V2, V6, V16
+	WORD $0x4e2f1c42 // and V2, V2, V15
+	WORD $0x4e042c4a // smov R10, V2, #0
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	FMOVS 0(R10), F6
+	WORD $0x4e0c2c4a // smov R10, V2, #1
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V6.S[1]
+	WORD $0x4e142c4a // smov R10, V2, #2
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V6.S[2]
+	WORD $0x4e1c2c4a // smov R10, V2, #3
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V6.S[3]
+	WORD $0x4e2cd582 // fadd V2, V12, V12
+	WORD $0x4ea1b84c // fcvtzs V12, V2
+	WORD $0x6ea2e7a2 // fcmgt V2, V29, V2
+	WORD $0x6e701d82 // bsl V2, V12, V16
+	WORD $0x4e2f1c42 // and V2, V2, V15
+	WORD $0x4e042c4a // smov R10, V2, #0
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	FMOVS 0(R10), F12
+	WORD $0x4e0c2c4a // smov R10, V2, #1
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V12.S[1]
+	WORD $0x4e142c4a // smov R10, V2, #2
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V12.S[2]
+	WORD $0x4e1c2c4a // smov R10, V2, #3
+	MOVD $4, R12
+	MUL R10, R12
+	ADD R12, R8, R10
+	MOVW 0(R10), R10
+	VMOV R10, V12.S[3]
+	WORD $0x4f285622 // shl.4s V2, V17, #8
+	WORD $0x4ea21e42 // orr V2, V18, V2
+	WORD $0x4f3054c6 // shl.4s V6, V6, #16
+	WORD $0x4ea61c42 // orr V2, V2, V6
+	WORD $0x4f385586 // shl.4s V6, V12, #24
+	WORD $0x4ea61c42 // orr V2, V2, V6
+	FMOVQ F2, 144(R25)
+	WORD $0x4e160046 // tbl V6, V2, V22
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x4e17004c // tbl V12, V2, V23
+	WORD $0x4e21d98c // scvtf V12, V12
+	WORD $0x4e180051 // tbl V17, V2, V24
+	WORD $0x4e21da31 // scvtf V17, V17
+	WORD $0x4e190052 // tbl V18, V2, V25
+	WORD $0x4e21da52 // scvtf V18, V18
+	WORD $0x4ebad4c6 // fsub V6, V6, V26
+	WORD $0x4ebbd58c // fsub V12, V12, V27
+	WORD $0x4ebcd631 // fsub V17, V17, V28
+	WORD $0x4ebed652 // fsub V18, V18, V30
+	FMOVQ 992(R26), F19
+	WORD $0x6e3ade74 // fmul V20, V19, V26
+	WORD $0x6e3bde75 // fmul V21, V19, V27
+	WORD $0x6e3cde7a // fmul V26, V19, V28
+	WORD $0x6e3ede7b // fmul V27, V19, V30
+	FMOVQ 1008(R26), F28
+	WORD $0x4e34d794 // fadd V20, V28, V20
+	WORD $0x4e35d795 // fadd V21, V28, V21
+	WORD $0x4e3ad79a // fadd V26, V28, V26
+	WORD $0x4e3bd79b // fadd V27, V28, V27
+	WORD $0x6e26de66 // fmul V6, V19, V6
+	WORD $0x6e2cde6c // fmul V12, V19, V12
+	WORD $0x6e31de71 // fmul V17, V19, V17
+	WORD $0x6e32de72 // fmul V18, V19, V18
+	WORD $0x4e34d5d4 // fadd V20, V14, V20
+	WORD $0x4e35d5d5 // fadd V21, V14, V21
+	WORD $0x4e3ad5da // fadd V26, V14, V26
+	WORD $0x4e3bd5db // fadd V27, V14, V27
+	VMOVI $0, V2.B16
+	MOVD R2, R10
+	FMOVQ 1040(R26), F7
+	FMOVQ 784(R26), F8
+l515:
+	MOVD $16, R12
+	MUL R10, R12
+	ADD R12, R25, R12
+	FMOVQ 0(R12), F9
+	WORD $0x4e160129 // tbl V9, V9, V22
+	WORD $0x4e231d29 // and V9, V9, V3
+	WORD $0x4ea49d29 // mul.4s V9, V9, V4
+	WORD $0x4ea58529 // add.4s V9, V9, V5
+	WORD $0x4e09002a // tbl V10, V1, V9
+	WORD $0x6e288529 // sub.16b V9, V9, V8
+	WORD $0x4e0910ea // tbx V10, V7, V9
+	VMOV V20.B16, V9.B16
+	WORD $0x4e2accc9 // fmla V9, V6, V10
+	VMOV V21.B16, V11.B16
+	WORD $0x4e2acd8b // fmla V11, V12, V10
+	VMOV V26.B16, V13.B16
+	WORD $0x4e2ace2d // fmla V13, V17, V10
+	VMOV V27.B16, V14.B16
+	WORD $0x4e2ace4e // fmla V14, V18, V10
+	WORD $0x4e218929 // frintn V9, V9
+	WORD $0x4e21896a // frintn V10, V11
+	WORD $0x4e2189ab // frintn V11, V13
+	WORD $0x4e2189cd // frintn V13, V14
+	MOVD $1024, R13
+	MUL R10, R13
+	ADD R13, R4, R13
+	FMOVS 3264(R13), F14
+	VDUP V14.S[0], V14.S4
+	FMOVS 3328(R13), F15
+	VDUP V15.S[0], V15.S4
+	FMOVS 3392(R13), F16
+	VDUP V16.S[0], V16.S4
+	FMOVS 3456(R13), F19
+	VDUP V19.S[0], V19.S4
+	WORD $0x4eaed529 // fsub V9, V9, V14
+	WORD $0x4eafd54a // fsub V10, V10, V15
+	WORD $0x4eb0d56b // fsub V11, V11, V16
+	WORD $0x4eb3d5ad // fsub V13, V13, V19
+	MOVD $256, R14
+	MUL R10, R14
+	ADD R14, R4, R14
+	FMOVS 2240(R14), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x6e2eddae // fmul V14, V13, V14
+	WORD $0x6e29dd29 // fmul V9, V9, V9
+	WORD $0x4e2acd49 // fmla V9, V10, V10
+	WORD $0x4e2bcd69 // fmla V9, V11, V11
+	WORD $0x4e2ecda9 // fmla V9, V13, V14
+	FMOVQ 0(R12), F10
+	WORD $0x4e17014a // tbl V10, V10, V23
+	WORD $0x4e231d4a // and V10, V10, V3
+	WORD $0x4ea49d4a // mul.4s V10, V10, V4
+	WORD $0x4ea5854a // add.4s V10, V10, V5
+	WORD $0x4e0a002b // tbl V11, V1, V10
+	WORD $0x6e28854a // sub.16b V10, V10, V8
+	WORD $0x4e0a10eb // tbx V11, V7, V10
+	VMOV V20.B16, V10.B16
+	WORD $0x4e2bccca // fmla V10, V6, V11
+	VMOV V21.B16, V13.B16
+	WORD $0x4e2bcd8d // fmla V13, V12, V11
+	VMOV V26.B16, V14.B16
+	WORD $0x4e2bce2e // fmla V14, V17, V11
+	VMOV V27.B16, V15.B16
+	WORD $0x4e2bce4f // fmla V15, V18, V11
+	WORD $0x4e21894a // frintn V10, V10
+	WORD $0x4e2189ab // frintn V11, V13
+	WORD $0x4e2189cd // frintn V13, V14
+	WORD $0x4e2189ee // frintn V14, V15
+	FMOVS 3520(R13), F15
+	VDUP V15.S[0], V15.S4
+	FMOVS 3584(R13), F16
+	VDUP V16.S[0], V16.S4
+	FMOVS 3648(R13), F19
+	VDUP V19.S[0], V19.S4
+	FMOVS 3712(R13), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x4eafd54a // fsub V10, V10, V15
+	WORD $0x4eb0d56b // fsub V11, V11, V16
+	WORD $0x4eb3d5ad // fsub V13, V13, V19
+	WORD $0x4ebcd5ce // fsub V14, V14, V28
+	FMOVS 2304(R14), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x6e2fddcf // fmul V15, V14, V15
+	WORD $0x6e2add4a // fmul V10, V10, V10
+	WORD $0x4e2bcd6a // fmla V10, V11, V11
+	WORD $0x4e2dcdaa // fmla V10, V13, V13
+	WORD $0x4e2fcdca // fmla V10, V14, V15
+	FMOVQ 0(R12), F11
+	WORD $0x4e18016b // tbl V11, V11, V24
+	WORD $0x4e231d6b // and V11, V11, V3
+	WORD $0x4ea49d6b // mul.4s V11, V11, V4
+	WORD $0x4ea5856b // add.4s V11, V11, V5
+	WORD $0x4e0b002d // tbl V13, V1, V11
+	WORD $0x6e28856b // sub.16b V11, V11, V8
+	WORD $0x4e0b10ed // tbx V13, V7, V11
+	VMOV V20.B16, V11.B16
+	WORD $0x4e2dcccb // fmla V11, V6, V13
+	VMOV V21.B16, V14.B16
+	WORD $0x4e2dcd8e // fmla V14, V12, V13
+	VMOV V26.B16, V15.B16
+	WORD $0x4e2dce2f // fmla V15, V17, V13
+	VMOV V27.B16, V16.B16
+	WORD $0x4e2dce50 // fmla V16, V18, V13
+	WORD $0x4e21896b // frintn V11, V11
+	WORD $0x4e2189cd // frintn V13, V14
+	WORD $0x4e2189ee // frintn V14, V15
+	WORD $0x4e218a0f // frintn V15, V16
+	FMOVS 3776(R13), F16
+	VDUP V16.S[0], V16.S4
+	FMOVS 3840(R13), F19
+	VDUP V19.S[0], V19.S4
+	FMOVS 3904(R13), F28
+	VDUP V28.S[0], V28.S4
+	FMOVS 3968(R13), F29
+	VDUP V29.S[0], V29.S4
+	WORD $0x4eb0d56b // fsub V11, V11, V16
+	WORD $0x4eb3d5ad // fsub V13, V13, V19
+	WORD $0x4ebcd5ce // fsub V14, V14, V28
+	WORD $0x4ebdd5ef // fsub V15, V15, V29
+	FMOVS 2368(R14), F16
+	VDUP V16.S[0], V16.S4
+	WORD $0x6e30ddf0 // fmul V16, V15, V16
+	WORD $0x6e2bdd6b // fmul V11, V11, V11
+	WORD $0x4e2dcdab // fmla V11, V13, V13
+	WORD $0x4e2ecdcb // fmla V11, V14, V14
+	WORD $0x4e30cdeb // fmla V11, V15, V16
+	FMOVQ 0(R12), F13
+	WORD $0x4e1901ad // tbl V13, V13, V25
+	WORD $0x4e231dad // and V13, V13, V3
+	WORD $0x4ea49dad // mul.4s V13, V13, V4
+	WORD $0x4ea585ad // add.4s V13, V13, V5
+	WORD $0x4e0d002e // tbl V14, V1, V13
+	WORD $0x6e2885ad // sub.16b V13, V13, V8
+	WORD $0x4e0d10ee // tbx V14, V7, V13
+	VMOV V20.B16, V13.B16
+	WORD $0x4e2ecccd // fmla V13, V6, V14
+	VMOV V21.B16, V15.B16
+	WORD $0x4e2ecd8f // fmla V15, V12, V14
+	VMOV V26.B16, V16.B16
+	WORD $0x4e2ece30 // fmla V16, V17, V14
+	VMOV V27.B16, V19.B16
+	WORD $0x4e2ece53 // fmla V19, V18, V14
+	WORD $0x4e2189ad // frintn V13, V13
+	WORD $0x4e2189ee // frintn V14, V15
+	WORD $0x4e218a0f // frintn V15, V16
+	WORD $0x4e218a70 // frintn V16, V19
+	FMOVS 4032(R13), F19
+	VDUP V19.S[0], V19.S4
+	FMOVS 4096(R13), F28
+	VDUP V28.S[0], V28.S4
+	FMOVS 4160(R13), F29
+	VDUP V29.S[0], V29.S4
+	FMOVS 4224(R13), F30
+	VDUP V30.S[0], V30.S4
+	WORD $0x4eb3d5ad // fsub V13, V13, V19
+	WORD $0x4ebcd5ce // fsub V14, V14, V28
+	WORD $0x4ebdd5ef // fsub V15, V15, V29
+	WORD $0x4ebed610 // fsub V16, V16, V30
+	FMOVS 2432(R14), F19
+	VDUP V19.S[0], V19.S4
+	WORD $0x6e33de13 // fmul V19, V16, V19
+	WORD $0x6e2dddad // fmul V13, V13, V13
+	WORD $0x4e2ecdcd // fmla V13, V14, V14
+	WORD $0x4e2fcded // fmla V13, V15, V15
+	WORD $0x4e33ce0d // fmla V13, V16, V19
+	WORD $0x4e2ad529 // fadd V9, V9, V10
+	WORD $0x4e2dd56a // fadd V10, V11, V13
+	WORD $0x4e2ad529 // fadd V9, V9, V10
+	WORD $0x4e29d442 // fadd V2, V2, V9
+	ADD $1, R10, R10
+	CMP $4, R10
+	BLT l515
+	FMOVQ 128(R25), F6
+	FMOVQ F6, 0(R11)
+	FMOVQ 144(R25), F6
+	FMOVQ F6, 64(R11)
+	FMOVQ 0(R25), F6
+	FMOVQ 16(R25), F9
+	FMOVQ 32(R25), F10
+	FMOVQ 48(R25), F11
+	FMOVQ F6, 192(R11)
+	FMOVQ F9, 256(R11)
+	FMOVQ F10, 320(R11)
+	FMOVQ F11, 384(R11)
+	FMOVS 640(R4), F6
+	VDUP V6.S[0], V6.S4
+	WORD $0x4ea6d442 // fsub V2, V2, V6
+	FMOVQ 480(R26), F9
+	WORD $0x4e291c42 // and V2, V2, V9
+	WORD $0x4e26d442 // fadd V2, V2, V6
+	FMOVQ F2, 448(R11)
+	MOVW 576(R11), R10
+	ADD R10, R6, R10
+	FMOVQ 0(R10), F6
+	MOVW 580(R11), R10
+	ADD R10, R6, R10
+	FMOVQ 0(R10), F10
+	MOVW 584(R11), R10
+	ADD R10, R6, R10
+	FMOVQ 0(R10), F11
+	MOVW 588(R11), R10
+	ADD R10, R6, R10
+	FMOVQ 0(R10), F12
+	WORD $0x4e8b78c6 // zip2.4s V6, V6, V11
+	WORD $0x4e8c794a // zip2.4s V10, V10, V12
+	WORD $0x4e8a38c6 // zip1.4s V6, V6, V10
+	FMOVQ 96(R25), F10
+	WORD $0x6ea68546 // sub.4s V6, V10, V6
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	FMOVQ 80(R26), F11
+	WORD $0x6eab84c6 // sub.4s V6, V6, V11
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	FMOVS 1152(R4), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2cccc2 // fmla V2, V6, V12
+	FMOVQ 464(R26), F6
+	FMOVQ 112(R25), F12
+	WORD $0x6e661c4c // bsl V12, V2, V6
+	FMOVQ F12, 512(R11)
+	VMOV V6.B16, V14.B16
+	VMOV V10.B16, V9.B16
+	VMOV V8.B16, V6.B16
+	VMOV V7.B16, V2.B16
+	VMOV V11.B16, V7.B16
+	FMOVQ 512(R26), F0
+	FMOVQ 528(R26), F10
+	FMOVQ 240(R26), F11
+	FMOVQ 80(R25), F13
+l686:
+	ADD $4, R9, R9
+	CMP R1, R9
+	BLT l13
+	RET
+
+TEXT ·oldRampUASTCAlphaNEON(SB), 0, $224-152
+	MOVD $pool<>(SB), R26
+	ADD $16, RSP, R25
+	MOVD a0+0(FP), R0
+	MOVD a1+8(FP), R1
+	MOVD $0, R2
+	MOVD a2_base+16(FP), R3
+	MOVD a3_base+40(FP), R4
+	MOVD a5_base+88(FP), R5
+	MOVD a6_base+112(FP), R6
+	MOVD a7+136(FP), R7
+	FMOVS a8+144(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R25)
+	FMOVS a9+148(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ F1, 96(R25)
+	MOVD R2, R8
+	FMOVQ 512(R26), F0
+	FMOVQ 1024(R26), F1
+	FMOVQ 1040(R26), F2
+	FMOVQ 1056(R26), F3
+	FMOVQ 752(R26), F4
+	FMOVQ 768(R26), F5
+	FMOVQ 784(R26), F6
+	FMOVQ 240(R26), F7
+l12:
+	ADD R8, R0, R9
+	MOVD $4, R10
+	MUL R9, R10
+	ADD R10, R5, R11
+	CMP $0, R7
+	FMOVQ 464(R26), F8
+	MOVD R2, R12
+	FMOVQ 96(R25), F9
+	FMOVQ 528(R26), F10
+	FMOVQ 544(R26), F11
+	FMOVQ 80(R26), F12
+	BLE l109
+l16:
+	MOVD $1600, R13
+	MUL R12, R13
+	ADD R13, R11, R13
+	FMOVQ 1088(R13), F13
+	FMOVQ 1152(R13), F14
+	FMOVQ 1216(R13), F15
+	FMOVQ 1280(R13), F16
+	FMOVQ 1344(R13), F17
+	FMOVQ 1408(R13), F18
+	FMOVQ 1472(R13), F19
+	FMOVQ 1536(R13), F20
+	FMOVQ 768(R13), F21
+	FMOVS 1472(R4), F22
+	VDUP V22.S[0], V22.S4
+	FMOVS 1536(R4), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 1600(R4), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 1664(R4), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x4eb6d631 // fsub V17, V17, V22
+	WORD $0x4eb7d652 // fsub V18, V18, V23
+	WORD $0x4eb8d673 // fsub V19, V19, V24
+	WORD $0x4eb9d694 // fsub V20, V20, V25
+	FMOVS 1984(R4), F22
+	VDUP V22.S[0], V22.S4
+	FMOVS 2048(R4), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 2112(R4), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 2176(R4), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x6e36ddad // fmul V13, V13, V22
+	WORD $0x4e37cdcd // fmla V13, V14, V23
+	WORD $0x4e38cded // fmla V13, V15, V24
+	WORD $0x4e39ce0d // fmla V13, V16, V25
+	FMOVQ 192(R13), F14
+	FMOVQ 256(R13), F15
+	FMOVQ 320(R13), F16
+	FMOVQ 384(R13), F22
+	FMOVS 1216(R4), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 1280(R4), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 1344(R4), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 1408(R4), F26
+	VDUP V26.S[0], V26.S4
+	WORD $0x4e201ddb // and V27, V14, V0
+	WORD $0x6f1805ce // ushr.8h V14, V14, #8
+	WORD $0x4f1856fc // shl.8h V28, V23, #8
+	WORD $0x4f18079c // sshr.8h V28, V28, #8
+	WORD $0x4f1806f7 // sshr.8h V23, V23, #8
+	WORD $0x4e7c9f7b // mul.8h V27, V27, V28
+	WORD $0x4e779dce // mul.8h V14, V14, V23
+	WORD $0x4e6e0f6e // sqadd.8h V14, V27, V14
+	WORD $0x4e201df7 // and V23, V15, V0
+	WORD $0x6f1805ef // ushr.8h V15, V15, #8
+	WORD $0x4f18571b // shl.8h V27, V24, #8
+	WORD $0x4f18077b // sshr.8h V27, V27, #8
+	WORD $0x4f180718 // sshr.8h V24, V24, #8
+	WORD $0x4e7b9ef7 // mul.8h V23, V23, V27
+	WORD $0x4e789def // mul.8h V15, V15, V24
+	WORD $0x4e6f0eef // sqadd.8h V15, V23, V15
+	WORD $0x4e201e17 // and V23, V16, V0
+	WORD $0x6f180610 // ushr.8h V16, V16, #8
+	WORD $0x4f185738 // shl.8h V24, V25, #8
+	WORD $0x4f180718 // sshr.8h V24, V24, #8
+	WORD $0x4f180739 // sshr.8h V25, V25, #8
+	WORD $0x4e789ef7 // mul.8h V23, V23, V24
+	WORD $0x4e799e10 // mul.8h V16, V16, V25
+	WORD $0x4e700ef0 // sqadd.8h V16, V23, V16
+	WORD $0x4e201ed7 // and V23, V22, V0
+	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
+	WORD $0x4f185758 // shl.8h V24, V26, #8
+	WORD $0x4f180718 // sshr.8h V24, V24, #8
+	WORD $0x4f180759 // sshr.8h V25, V26, #8
+	WORD $0x4e789ef7 // mul.8h V23, V23, V24
+	WORD $0x4e799ed6 // mul.8h V22, V22, V25
+	WORD $0x4e760ef6 // sqadd.8h V22, V23, V22
+	WORD $0x4e6f85ce // add.8h V14, V14, V15
+	WORD $0x4e76860f // add.8h V15, V16, V22
+	WORD $0x4e6f85ce // add.8h V14, V14, V15
+	WORD $0x0e6ac1cf // smull.8h V15, V14, V10
+	WORD $0x4e6ac1d0 // smull2.8h V16, V14, V10
+	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
+	WORD $0x4e21da0e // scvtf V14, V16
+	FMOVS 768(R4), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x4e2fd6af // fadd V15, V21, V15
+	WORD $0x4eaecdaf // fmls V15, V13, V14
+	WORD $0x6e31de2d // fmul V13, V17, V17
+	WORD $0x4e32ce4d // fmla V13, V18, V18
+	WORD $0x4e33ce6d // fmla V13, V19, V19
+	WORD $0x4e34ce8d // fmla V13, V20, V20
+	WORD $0x4e2bcdaf // fmla V15, V13, V11
+	FMOVQ 128(R13), F13
+	WORD $0x6ead852d // sub.4s V13, V9, V13
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x6eac85ad // sub.4s V13, V13, V12
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVS 1152(R4), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e2ecdaf // fmla V15, V13, V14
+	WORD $0x4e671ded // bic V13, V15, V7
+	VDUP R12, V14.S4
+	WORD $0x4eae1dad // orr V13, V13, V14
+	WORD $0x4ead6d08 // smin.4s V8, V8, V13
+	ADD $1, R12, R12
+	CMP R7, R12
+	BLT l16
+l109:
+	WORD $0x4e271d0d // and V13, V8, V7
+	FMOVQ 80(R25), F14
+	WORD $0x6ea8e5c8 // fcmgt V8, V14, V8
+	FMOVQ F8, 112(R25)
+	ADD R10, R3, R10
+	FMOVQ 464(R26), F15
+	FMOVQ F15, 512(R10)
+	WORD $0x6ea8a510 // umaxp.4s V16, V8, V8
+	VMOV V16.D[0], R27
+	TST R27, R27
+	BEQ l368
+	WORD $0x4f2455ad // shl.4s V13, V13, #4
+	VDUP R9, V16.S4
+	WORD $0x4eb085ad // add.4s V13, V13, V16
+	FMOVQ 576(R26), F16
+	WORD $0x4eb085ad // add.4s V13, V13, V16
+	FMOVQ 592(R26), F17
+	WORD $0x4eb19dad // mul.4s V13, V13, V17
+	FMOVQ F13, 576(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F13
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F18
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F19
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 12(R9), F20
+	WORD $0x4e9339b5 // zip1.4s V21, V13, V19
+	WORD $0x4e9379ad // zip2.4s V13, V13, V19
+	WORD $0x4e943a53 // zip1.4s V19, V18, V20
+	WORD $0x4e947a52 // zip2.4s V18, V18, V20
+	WORD $0x4e933ab4 // zip1.4s V20, V21, V19
+	WORD $0x4e937ab3 // zip2.4s V19, V21, V19
+	WORD $0x4e9239b5 // zip1.4s V21, V13, V18
+	WORD $0x4e9279ad // zip2.4s V13, V13, V18
+	FMOVQ F20, 0(R25)
+	FMOVQ F19, 16(R25)
+	FMOVQ F21, 32(R25)
+	FMOVQ F13, 48(R25)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F13
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F18
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F19
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F20
+	WORD $0x4e9339ad // zip1.4s V13, V13, V19
+	WORD $0x4e943a52 // zip1.4s V18, V18, V20
+	WORD $0x4e9239b3 // zip1.4s V19, V13, V18
+	FMOVQ F19, 128(R25)
+	WORD $0x4e9279ad // zip2.4s V13, V13, V18
+	FMOVQ F13, 144(R25)
+	FMOVQ 0(R26), F18
+	WORD $0x4e120274 // tbl V20, V19, V18
+	WORD $0x4e21da94 // scvtf V20, V20
+	FMOVQ 16(R26), F21
+	WORD $0x4e150276 // tbl V22, V19, V21
+	WORD $0x4e21dad6 // scvtf V22, V22
+	FMOVQ 32(R26), F23
+	WORD $0x4e170278 // tbl V24, V19, V23
+	WORD $0x4e21db18 // scvtf V24, V24
+	FMOVQ 352(R26), F25
+	WORD $0x4e19027a // tbl V26, V19, V25
+	WORD $0x4e21db5a // scvtf V26, V26
+	WORD $0x4e1201bb // tbl V27, V13, V18
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x4e1501bc // tbl V28, V13, V21
+	WORD $0x4e21db9c // scvtf V28, V28
+	WORD $0x4e1701bd // tbl V29, V13, V23
+	WORD $0x4e21dbbd // scvtf V29, V29
+	WORD $0x4e1901be // tbl V30, V13, V25
+	WORD $0x4e21dbde // scvtf V30, V30
+	WORD $0x4eb4d77b // fsub V27, V27, V20
+	WORD $0x4eb6d79c // fsub V28, V28, V22
+	WORD $0x4eb8d7bd // fsub V29, V29, V24
+	WORD $0x4ebad7de // fsub V30, V30, V26
+	FMOVQ 992(R26), F31
+	WORD $0x6e34dff4 // fmul V20, V31, V20
+	WORD $0x6e36dff6 // fmul V22, V31, V22
+	WORD $0x6e38dff8 // fmul V24, V31, V24
+	WORD $0x6e3adffa // fmul V26, V31, V26
+	FMOVQ 1008(R26), F0
+	WORD $0x4e34d414 // fadd V20, V0, V20
+	WORD $0x4e36d416 // fadd V22, V0, V22
+	WORD $0x4e38d418 // fadd V24, V0, V24
+	WORD $0x4e3ad41a // fadd V26, V0, V26
+	WORD $0x6e3bdffb // fmul V27, V31, V27
+	WORD $0x6e3cdffc // fmul V28, V31, V28
+	WORD $0x6e3ddffd // fmul V29, V31, V29
+	WORD $0x6e3edffe // fmul V30, V31, V30
+	FMOVQ 208(R26), F0
+	WORD $0x4e34d414 // fadd V20, V0, V20
+	WORD $0x4e36d416 // fadd V22, V0, V22
+	WORD $0x4e38d418 // fadd V24, V0, V24
+	WORD $0x4e3ad41a // fadd V26, V0, V26
+	VMOVI $0, V7.B16
+	MOVD R2, R9
+l197:
+	MOVD $16, R11
+	MUL R9, R11
+	ADD R11, R25, R11
+	FMOVQ 0(R11), F8
+	WORD $0x4e120108 // tbl V8, V8, V18
+	WORD $0x4e231d08 // and V8, V8, V3
+	WORD $0x4ea49d08 // mul.4s V8, V8, V4
+	WORD $0x4ea58508 // add.4s V8, V8, V5
+	WORD $0x4e080029 // tbl V9, V1, V8
+	WORD $0x6e268508 // sub.16b V8, V8, V6
+	WORD $0x4e081049 // tbx V9, V2, V8
+	VMOV V20.B16, V8.B16
+	WORD $0x4e29cf68 // fmla V8, V27, V9
+	VMOV V22.B16, V10.B16
+	WORD $0x4e29cf8a // fmla V10, V28, V9
+	VMOV V24.B16, V11.B16
+	WORD $0x4e29cfab // fmla V11, V29, V9
+	VMOV V26.B16, V12.B16
+	WORD $0x4e29cfcc // fmla V12, V30, V9
+	WORD $0x4e218908 // frintn V8, V8
+	WORD $0x4e218949 // frintn V9, V10
+	WORD $0x4e21896a // frintn V10, V11
+	WORD $0x4e21898b // frintn V11, V12
+	MOVD $1024, R12
+	MUL R9, R12
+	ADD R12, R4, R12
+	FMOVS 3264(R12), F12
+	VDUP V12.S[0], V12.S4
+	FMOVS 3328(R12), F13
+	VDUP V13.S[0], V13.S4
+	FMOVS 3392(R12), F14
+	VDUP V14.S[0], V14.S4
+	FMOVS 3456(R12), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x4eacd508 // fsub V8, V8, V12
+	WORD $0x4eadd529 // fsub V9, V9, V13
+	WORD $0x4eaed54a // fsub V10, V10, V14
+	WORD $0x4eafd56b // fsub V11, V11, V15
+	MOVD $256, R13
+	MUL R9, R13
+	ADD R13, R4, R13
+	FMOVS 2240(R13), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdd6c // fmul V12, V11, V12
+	WORD $0x6e28dd08 // fmul V8, V8, V8
+	WORD $0x4e29cd28 // fmla V8, V9, V9
+	WORD $0x4e2acd48 // fmla V8, V10, V10
+	WORD $0x4e2ccd68 // fmla V8, V11, V12
+	FMOVQ 0(R11), F9
+	WORD $0x4e150129 // tbl V9, V9, V21
+	WORD $0x4e231d29 // and V9, V9, V3
+	WORD $0x4ea49d29 // mul.4s V9, V9, V4
+	WORD $0x4ea58529 // add.4s V9, V9, V5
+	WORD $0x4e09002a // tbl V10, V1, V9
+	WORD $0x6e268529 // sub.16b V9, V9, V6
+	WORD $0x4e09104a // tbx V10, V2, V9
+	VMOV V20.B16, V9.B16
+	WORD $0x4e2acf69 // fmla V9, V27, V10
+	VMOV V22.B16, V11.B16
+	WORD $0x4e2acf8b // fmla V11, V28, V10
+	VMOV V24.B16, V12.B16
+	WORD $0x4e2acfac // fmla V12, V29, V10
+	VMOV V26.B16, V13.B16
+	WORD $0x4e2acfcd // fmla V13, V30, V10
+	WORD $0x4e218929 // frintn V9, V9
+	WORD $0x4e21896a // frintn V10, V11
+	WORD $0x4e21898b // frintn V11, V12
+	WORD $0x4e2189ac // frintn V12, V13
+	FMOVS 3520(R12), F13
+	VDUP V13.S[0], V13.S4
+	FMOVS 3584(R12), F14
+	VDUP V14.S[0], V14.S4
+	FMOVS 3648(R12), F15
+	VDUP V15.S[0], V15.S4
+	FMOVS 3712(R12), F16
+	VDUP V16.S[0], V16.S4
+	WORD $0x4eadd529 // fsub V9, V9, V13
+	WORD $0x4eaed54a // fsub V10, V10, V14
+	WORD $0x4eafd56b // fsub V11, V11, V15
+	WORD $0x4eb0d58c // fsub V12, V12, V16
+	FMOVS 2304(R13), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x6e2ddd8d // fmul V13, V12, V13
+	WORD $0x6e29dd29 // fmul V9, V9, V9
+	WORD $0x4e2acd49 // fmla V9, V10, V10
+	WORD $0x4e2bcd69 // fmla V9, V11, V11
+	WORD $0x4e2dcd89 // fmla V9, V12, V13
+	FMOVQ 0(R11), F10
+	WORD $0x4e17014a // tbl V10, V10, V23
+	WORD $0x4e231d4a // and V10, V10, V3
+	WORD $0x4ea49d4a // mul.4s V10, V10, V4
+	WORD $0x4ea5854a // add.4s V10, V10, V5
+	WORD $0x4e0a002b // tbl V11, V1, V10
+	WORD $0x6e26854a // sub.16b V10, V10, V6
+	WORD $0x4e0a104b // tbx V11, V2, V10
+	VMOV V20.B16, V10.B16
+	WORD $0x4e2bcf6a // fmla V10, V27, V11
+	VMOV V22.B16, V12.B16
+	WORD $0x4e2bcf8c // fmla V12, V28, V11
+	VMOV V24.B16, V13.B16
+	WORD $0x4e2bcfad // fmla V13, V29, V11
+	VMOV V26.B16, V14.B16
+	WORD $0x4e2bcfce // fmla V14, V30, V11
+	WORD $0x4e21894a // frintn V10, V10
+	WORD $0x4e21898b // frintn V11, V12
+	WORD $0x4e2189ac // frintn V12, V13
+	WORD $0x4e2189cd // frintn V13, V14
+	FMOVS 3776(R12), F14
+	VDUP V14.S[0], V14.S4
+	FMOVS 3840(R12), F15
+	VDUP V15.S[0], V15.S4
+	FMOVS 3904(R12), F16
+	VDUP V16.S[0], V16.S4
+	FMOVS 3968(R12), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4eaed54a // fsub V10, V10, V14
+	WORD $0x4eafd56b // fsub V11, V11, V15
+	WORD $0x4eb0d58c // fsub V12, V12, V16
+	WORD $0x4eb1d5ad // fsub V13, V13, V17
+	FMOVS 2368(R13), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x6e2eddae // fmul V14, V13, V14
+	WORD $0x6e2add4a // fmul V10, V10, V10
+	WORD $0x4e2bcd6a // fmla V10, V11, V11
+	WORD $0x4e2ccd8a // fmla V10, V12, V12
+	WORD $0x4e2ecdaa // fmla V10, V13, V14
+	FMOVQ 0(R11), F11
+	WORD $0x4e19016b // tbl V11, V11, V25
+	WORD $0x4e231d6b // and V11, V11, V3
+	WORD $0x4ea49d6b // mul.4s V11, V11, V4
+	WORD $0x4ea5856b // add.4s V11, V11, V5
+	WORD $0x4e0b002c // tbl V12, V1, V11
+	WORD $0x6e26856b // sub.16b V11, V11, V6
+	WORD $0x4e0b104c // tbx V12, V2, V11
+	VMOV V20.B16, V11.B16
+	WORD $0x4e2ccf6b // fmla V11, V27, V12
+	VMOV V22.B16, V13.B16
+	WORD $0x4e2ccf8d // fmla V13, V28, V12
+	VMOV V24.B16, V14.B16
+	WORD $0x4e2ccfae // fmla V14, V29, V12
+	VMOV V26.B16, V15.B16
+	WORD $0x4e2ccfcf // fmla V15, V30, V12
+	WORD $0x4e21896b // frintn V11, V11
+	WORD $0x4e2189ac // frintn V12, V13
+	WORD $0x4e2189cd // frintn V13, V14
+	WORD $0x4e2189ee // frintn V14, V15
+	FMOVS 4032(R12), F15
+	VDUP V15.S[0], V15.S4
+	FMOVS 4096(R12), F16
+	VDUP V16.S[0], V16.S4
+	FMOVS 4160(R12), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS 4224(R12), F19
+	VDUP V19.S[0], V19.S4
+	WORD $0x4eafd56b // fsub V11, V11, V15
+	WORD $0x4eb0d58c // fsub V12, V12, V16
+	WORD $0x4eb1d5ad // fsub V13, V13, V17
+	WORD $0x4eb3d5ce // fsub V14, V14, V19
+	FMOVS 2432(R13), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x6e2fddcf // fmul V15, V14, V15
+	WORD $0x6e2bdd6b // fmul V11, V11, V11
+	WORD $0x4e2ccd8b // fmla V11, V12, V12
+	WORD $0x4e2dcdab // fmla V11, V13, V13
+	WORD $0x4e2fcdcb // fmla V11, V14, V15
+	WORD $0x4e29d508 // fadd V8, V8, V9
+	WORD $0x4e2bd549 // fadd V9, V10, V11
+	WORD $0x4e29d508 // fadd V8, V8, V9
+	WORD $0x4e28d4e7 // fadd V7, V7, V8
+	ADD $1, R9, R9
+	CMP $4, R9
+	BLT l197
+	FMOVQ 128(R25), F8
+	FMOVQ F8, 0(R10)
+	FMOVQ 144(R25), F8
+	FMOVQ F8, 64(R10)
+	FMOVQ 0(R25), F8
+	FMOVQ 16(R25), F9
+	FMOVQ 32(R25), F10
+	FMOVQ 48(R25), F11
+	FMOVQ F8, 192(R10)
+	FMOVQ F9, 256(R10)
+	FMOVQ F10, 320(R10)
+	FMOVQ F11, 384(R10)
+	FMOVS 640(R4), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x4ea8d4e7 // fsub V7, V7, V8
+	FMOVQ 480(R26), F9
+	WORD $0x4e291ce7 // and V7, V7, V9
+	WORD $0x4e28d4e7 // fadd V7, V7, V8
+	FMOVQ F7, 448(R10)
+	MOVW 576(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F8
+	MOVW 580(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F10
+	MOVW 584(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F11
+	MOVW 588(R10), R9
+	ADD R9, R6, R9
+	FMOVQ 0(R9), F12
+	WORD $0x4e8b7908 // zip2.4s V8, V8, V11
+	WORD $0x4e8c794a // zip2.4s V10, V10, V12
+	WORD $0x4e8a3908 // zip1.4s V8, V8, V10
+	FMOVQ 96(R25), F10
+	WORD $0x6ea88548 // sub.4s V8, V10, V8
+	WORD $0x4e21d908 // scvtf V8, V8
+	FMOVQ 80(R26), F11
+	WORD $0x6eab8508 // sub.4s V8, V8, V11
+	WORD $0x4e21d908 // scvtf V8, V8
+	FMOVS 1152(R4), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd07 // fmla V7, V8, V12
+	FMOVQ 464(R26), F8
+	FMOVQ 112(R25), F12
+	WORD $0x6e681cec // bsl V12, V7, V8
+	FMOVQ F12, 512(R10)
+	VMOV V8.B16, V15.B16
+	VMOV V11.B16, V12.B16
+	VMOV V10.B16, V9.B16
+	FMOVQ 512(R26), F0
+	FMOVQ 240(R26), F7
+	FMOVQ 528(R26), F10
+	FMOVQ 544(R26), F11
+	FMOVQ 80(R25), F14
+l368:
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT l12
+	RET
+
+TEXT ·oldPairUASTCAlphaNEON(SB), 0, $224-152
+	MOVD $pool<>(SB), R26
+	ADD $16, RSP, R25
+	MOVD a0+0(FP), R0
+	MOVD a1+8(FP), R1
+	MOVD $0, R2
+	MOVD a2_base+16(FP), R3
+	MOVD a3_base+40(FP), R4
+	MOVD a4_base+64(FP), R5
+	MOVD a5_base+88(FP), R6
+	MOVD a6_base+112(FP), R7
+	MOVD a7+136(FP), R8
+	FMOVS a8+144(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R25)
+	FMOVS a9+148(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ F1, 96(R25)
+	MOVD R2, R9
+	FMOVQ 512(R26), F0
+	FMOVQ 1024(R26), F1
+	FMOVQ 1040(R26), F2
+	FMOVQ 1056(R26), F3
+	FMOVQ 752(R26), F4
+	FMOVQ 768(R26), F5
+	FMOVQ 784(R26), F6
+	FMOVQ 240(R26), F7
+l13:
+	ADD R9, R0, R10
+	MOVD $4, R11
+	MUL R10, R11
+	ADD R11, R6, R12
+	CMP $0, R8
+	FMOVQ 464(R26), F8
+	MOVD R2, R13
+	FMOVQ 96(R25), F9
+	FMOVQ 528(R26), F10
+	FMOVQ 544(R26), F11
+	FMOVQ 80(R26), F12
+	BLE l117
+l17:
+	MOVD $1600, R14
+	MUL R13, R14
+	FMOVS 1088(R5), F13
+	VDUP V13.S[0], V13.S4
+	FMOVS 1152(R5), F14
+	VDUP V14.S[0], V14.S4
+	FMOVS 1216(R5), F15
+	VDUP V15.S[0], V15.S4
+	FMOVS 1280(R5), F16
+	VDUP V16.S[0], V16.S4
+	FMOVS 832(R5), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS 896(R5), F18
+	VDUP V18.S[0], V18.S4
+	FMOVS 960(R5), F19
+	VDUP V19.S[0], V19.S4
+	FMOVS 1024(R5), F20
+	VDUP V20.S[0], V20.S4
+	ADD R14, R12, R14
+	FMOVQ 576(R14), F21
+	WORD $0x4e35cdb1 // fmla V17, V13, V21
+	WORD $0x4e35cdd2 // fmla V18, V14, V21
+	WORD $0x4e35cdf3 // fmla V19, V15, V21
+	WORD $0x4e35ce14 // fmla V20, V16, V21
+	FMOVS 448(R5), F21
+	VDUP V21.S[0], V21.S4
+	FMOVQ 640(R14), F22
+	WORD $0x6e36deb5 // fmul V21, V21, V22
+	FMOVS 1472(R4), F22
+	VDUP V22.S[0], V22.S4
+	FMOVS 1536(R4), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 1600(R4), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 1664(R4), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x4eb6d631 // fsub V17, V17, V22
+	WORD $0x4eb7d652 // fsub V18, V18, V23
+	WORD $0x4eb8d673 // fsub V19, V19, V24
+	WORD $0x4eb9d694 // fsub V20, V20, V25
+	FMOVS 1984(R4), F22
+	VDUP V22.S[0], V22.S4
+	FMOVS 2048(R4), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 2112(R4), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 2176(R4), F25
+	VDUP V25.S[0], V25.S4
+	WORD $0x6e36ddad // fmul V13, V13, V22
+	WORD $0x4e37cdcd // fmla V13, V14, V23
+	WORD $0x4e38cded // fmla V13, V15, V24
+	WORD $0x4e39ce0d // fmla V13, V16, V25
+	FMOVQ 192(R14), F14
+	FMOVQ 256(R14), F15
+	FMOVQ 320(R14), F16
+	FMOVQ 384(R14), F22
+	FMOVS 1216(R4), F23
+	VDUP V23.S[0], V23.S4
+	FMOVS 1280(R4), F24
+	VDUP V24.S[0], V24.S4
+	FMOVS 1344(R4), F25
+	VDUP V25.S[0], V25.S4
+	FMOVS 1408(R4), F26
+	VDUP V26.S[0], V26.S4
+	WORD $0x4e201ddb // and V27, V14, V0
+	WORD $0x6f1805ce // ushr.8h V14, V14, #8
+	WORD $0x4f1856fc // shl.8h V28, V23, #8
+	WORD $0x4f18079c // sshr.8h V28, V28, #8
+	WORD $0x4f1806f7 // sshr.8h V23, V23, #8
+	WORD $0x4e7c9f7b // mul.8h V27, V27, V28
+	WORD $0x4e779dce // mul.8h V14, V14, V23
+	WORD $0x4e6e0f6e // sqadd.8h V14, V27, V14
+	WORD $0x4e201df7 // and V23, V15, V0
+	WORD $0x6f1805ef // ushr.8h V15, V15, #8
+	WORD $0x4f18571b // shl.8h V27, V24, #8
+	WORD $0x4f18077b // sshr.8h V27, V27, #8
+	WORD $0x4f180718 // sshr.8h V24, V24, #8
+	WORD $0x4e7b9ef7 // mul.8h V23, V23, V27
+	WORD $0x4e789def // mul.8h V15, V15, V24
+	WORD $0x4e6f0eef // sqadd.8h V15, V23, V15
+	WORD $0x4e201e17 // and V23, V16, V0
+	WORD $0x6f180610 // ushr.8h V16, V16, #8
+	WORD $0x4f185738 // shl.8h V24, V25, #8
+	WORD $0x4f180718 // sshr.8h V24, V24, #8
+	WORD $0x4f180739 // sshr.8h V25, V25, #8
+	WORD $0x4e789ef7 // mul.8h V23, V23, V24
+	WORD $0x4e799e10 // mul.8h V16, V16, V25
+	WORD $0x4e700ef0 // sqadd.8h V16, V23, V16
+	WORD $0x4e201ed7 // and V23, V22, V0
+	WORD $0x6f1806d6 // ushr.8h V22, V22, #8
+	WORD $0x4f185758 // shl.8h V24, V26, #8
+	WORD $0x4f180718 // sshr.8h V24, V24, #8
+	WORD $0x4f180759 // sshr.8h V25, V26, #8
+	WORD $0x4e789ef7 // mul.8h V23, V23, V24
+	WORD $0x4e799ed6 // mul.8h V22, V22, V25
+	WORD $0x4e760ef6 // sqadd.8h V22, V23, V22
+	WORD $0x4e6f85ce // add.8h V14, V14, V15
+	WORD $0x4e76860f // add.8h V15, V16, V22
+	WORD $0x4e6f85ce // add.8h V14, V14, V15
+	WORD $0x0e6ac1cf // smull.8h V15, V14, V10
+	WORD $0x4e6ac1d0 // smull2.8h V16, V14, V10
+	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
+	WORD $0x4e21da0e // scvtf V14, V16
+	FMOVS 768(R4), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x4e2fd6af // fadd V15, V21, V15
+	WORD $0x4eaecdaf // fmls V15, V13, V14
+	WORD $0x6e31de2d // fmul V13, V17, V17
+	WORD $0x4e32ce4d // fmla V13, V18, V18
+	WORD $0x4e33ce6d // fmla V13, V19, V19
+	WORD $0x4e34ce8d // fmla V13, V20, V20
+	WORD $0x4e2bcdaf // fmla V15, V13, V11
+	FMOVQ 128(R14), F13
+	WORD $0x6ead852d // sub.4s V13, V9, V13
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x6eac85ad // sub.4s V13, V13, V12
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVS 1152(R4), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e2ecdaf // fmla V15, V13, V14
+	WORD $0x4e671ded // bic V13, V15, V7
+	VDUP R13, V14.S4
+	WORD $0x4eae1dad // orr V13, V13, V14
+	WORD $0x4ead6d08 // smin.4s V8, V8, V13
+	ADD $1, R13, R13
+	CMP R8, R13
+	BLT l17
+l117:
+	WORD $0x4e271d0d // and V13, V8, V7
+	FMOVQ 80(R25), F14
+	WORD $0x6ea8e5c8 // fcmgt V8, V14, V8
+	FMOVQ F8, 112(R25)
+	ADD R11, R3, R11
+	FMOVQ 464(R26), F15
+	FMOVQ F15, 512(R11)
+	WORD $0x6ea8a510 // umaxp.4s V16, V8, V8
+	VMOV V16.D[0], R27
+	TST R27, R27
+	BEQ l362
+	WORD $0x4f2455ad // shl.4s V13, V13, #4
+	VDUP R10, V16.S4
+	WORD $0x4eb085ad // add.4s V13, V13, V16
+	FMOVQ 576(R26), F16
+	WORD $0x4eb085ad // add.4s V13, V13, V16
+	FMOVQ 592(R26), F17
+	WORD $0x4eb19dad // mul.4s V13, V13, V17
+	FMOVQ F13, 576(R11)
+	MOVW 576(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F13
+	MOVW 580(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F18
+	MOVW 584(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F19
+	MOVW 588(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 12(R10), F20
+	WORD $0x4e9339b5 // zip1.4s V21, V13, V19
+	WORD $0x4e9379ad // zip2.4s V13, V13, V19
+	WORD $0x4e943a53 // zip1.4s V19, V18, V20
+	WORD $0x4e947a52 // zip2.4s V18, V18, V20
+	WORD $0x4e933ab4 // zip1.4s V20, V21, V19
+	WORD $0x4e937ab3 // zip2.4s V19, V21, V19
+	WORD $0x4e9239b5 // zip1.4s V21, V13, V18
+	WORD $0x4e9279ad // zip2.4s V13, V13, V18
+	FMOVQ F20, 0(R25)
+	FMOVQ F19, 16(R25)
+	FMOVQ F21, 32(R25)
+	FMOVQ F13, 48(R25)
+	FMOVS 0(R5), F13
+	VDUP V13.S[0], V13.S4
+	FMOVQ F13, 128(R25)
+	FMOVS 64(R5), F18
+	VDUP V18.S[0], V18.S4
+	FMOVQ F18, 144(R25)
+	FMOVQ 0(R26), F19
+	WORD $0x4e1301b4 // tbl V20, V13, V19
+	WORD $0x4e21da94 // scvtf V20, V20
+	FMOVQ 16(R26), F21
+	WORD $0x4e1501b6 // tbl V22, V13, V21
+	WORD $0x4e21dad6 // scvtf V22, V22
+	FMOVQ 32(R26), F23
+	WORD $0x4e1701b8 // tbl V24, V13, V23
+	WORD $0x4e21db18 // scvtf V24, V24
+	FMOVQ 352(R26), F25
+	WORD $0x4e1901ba // tbl V26, V13, V25
+	WORD $0x4e21db5a // scvtf V26, V26
+	WORD $0x4e13025b // tbl V27, V18, V19
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x4e15025c // tbl V28, V18, V21
+	WORD $0x4e21db9c // scvtf V28, V28
+	WORD $0x4e17025d // tbl V29, V18, V23
+	WORD $0x4e21dbbd // scvtf V29, V29
+	WORD $0x4e19025e // tbl V30, V18, V25
+	WORD $0x4e21dbde // scvtf V30, V30
+	WORD $0x4eb4d77b // fsub V27, V27, V20
+	WORD $0x4eb6d79c // fsub V28, V28, V22
+	WORD $0x4eb8d7bd // fsub V29, V29, V24
+	WORD $0x4ebad7de // fsub V30, V30, V26
+	FMOVQ 992(R26), F31
+	WORD $0x6e34dff4 // fmul V20, V31, V20
+	WORD $0x6e36dff6 // fmul V22, V31, V22
+	WORD $0x6e38dff8 // fmul V24, V31, V24
+	WORD $0x6e3adffa // fmul V26, V31, V26
+	FMOVQ 1008(R26), F0
+	WORD $0x4e34d414 // fadd V20, V0, V20
+	WORD $0x4e36d416 // fadd V22, V0, V22
+	WORD $0x4e38d418 // fadd V24, V0, V24
+	WORD $0x4e3ad41a // fadd V26, V0, V26
+	WORD $0x6e3bdffb // fmul V27, V31, V27
+	WORD $0x6e3cdffc // fmul V28, V31, V28
+	WORD $0x6e3ddffd // fmul V29, V31, V29
+	WORD $0x6e3edffe // fmul V30, V31, V30
+	FMOVQ 208(R26), F0
+	WORD $0x4e34d414 // fadd V20, V0, V20
+	WORD $0x4e36d416 // fadd V22, V0, V22
+	WORD $0x4e38d418 // fadd V24, V0, V24
+	WORD $0x4e3ad41a // fadd V26, V0, V26
+	VMOVI $0, V7.B16
+	MOVD R2, R10
+l191:
+	MOVD $16, R12
+	MUL R10, R12
+	ADD R12, R25, R12
+	FMOVQ 0(R12), F8
+	WORD $0x4e130108 // tbl V8, V8, V19
+	WORD $0x4e231d08 // and V8, V8, V3
+	WORD $0x4ea49d08 // mul.4s V8, V8, V4
+	WORD $0x4ea58508 // add.4s V8, V8, V5
+	WORD $0x4e080029 // tbl V9, V1, V8
+	WORD $0x6e268508 // sub.16b V8, V8, V6
+	WORD $0x4e081049 // tbx V9, V2, V8
+	VMOV V20.B16, V8.B16
+	WORD $0x4e29cf68 // fmla V8, V27, V9
+	VMOV V22.B16, V10.B16
+	WORD $0x4e29cf8a // fmla V10, V28, V9
+	VMOV V24.B16, V11.B16
+	WORD $0x4e29cfab // fmla V11, V29, V9
+	VMOV V26.B16, V12.B16
+	WORD $0x4e29cfcc // fmla V12, V30, V9
+	WORD $0x4e218908 // frintn V8, V8
+	WORD $0x4e218949 // frintn V9, V10
+	WORD $0x4e21896a // frintn V10, V11
+	WORD $0x4e21898b // frintn V11, V12
+	MOVD $1024, R13
+	MUL R10, R13
+	ADD R13, R4, R13
+	FMOVS 3264(R13), F12
+	VDUP V12.S[0], V12.S4
+	FMOVS 3328(R13), F13
+	VDUP V13.S[0], V13.S4
+	FMOVS 3392(R13), F14
+	VDUP V14.S[0], V14.S4
+	FMOVS 3456(R13), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x4eacd508 // fsub V8, V8, V12
+	WORD $0x4eadd529 // fsub V9, V9, V13
+	WORD $0x4eaed54a // fsub V10, V10, V14
+	WORD $0x4eafd56b // fsub V11, V11, V15
+	MOVD $256, R14
+	MUL R10, R14
+	ADD R14, R4, R14
+	FMOVS 2240(R14), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x6e2cdd6c // fmul V12, V11, V12
+	WORD $0x6e28dd08 // fmul V8, V8, V8
+	WORD $0x4e29cd28 // fmla V8, V9, V9
+	WORD $0x4e2acd48 // fmla V8, V10, V10
+	WORD $0x4e2ccd68 // fmla V8, V11, V12
+	FMOVQ 0(R12), F9
+	WORD $0x4e150129 // tbl V9, V9, V21
+	WORD $0x4e231d29 // and V9, V9, V3
+	WORD $0x4ea49d29 // mul.4s V9, V9, V4
+	WORD $0x4ea58529 // add.4s V9, V9, V5
+	WORD $0x4e09002a // tbl V10, V1, V9
+	WORD $0x6e268529 // sub.16b V9, V9, V6
+	WORD $0x4e09104a // tbx V10, V2, V9
+	VMOV V20.B16, V9.B16
+	WORD $0x4e2acf69 // fmla V9, V27, V10
+	VMOV V22.B16, V11.B16
+	WORD $0x4e2acf8b // fmla V11, V28, V10
+	VMOV V24.B16, V12.B16
+	WORD $0x4e2acfac // fmla V12, V29, V10
+	VMOV V26.B16, V13.B16
+	WORD $0x4e2acfcd // fmla V13, V30, V10
+	WORD $0x4e218929 // frintn V9, V9
+	WORD $0x4e21896a // frintn V10, V11
+	WORD $0x4e21898b // frintn V11, V12
+	WORD $0x4e2189ac // frintn V12, V13
+	FMOVS 3520(R13), F13
+	VDUP V13.S[0], V13.S4
+	FMOVS 3584(R13), F14
+	VDUP V14.S[0], V14.S4
+	FMOVS 3648(R13), F15
+	VDUP V15.S[0], V15.S4
+	FMOVS 3712(R13), F16
+	VDUP V16.S[0], V16.S4
+	WORD $0x4eadd529 // fsub V9, V9, V13
+	WORD $0x4eaed54a // fsub V10, V10, V14
+	WORD $0x4eafd56b // fsub V11, V11, V15
+	WORD $0x4eb0d58c // fsub V12, V12, V16
+	FMOVS 2304(R14), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x6e2ddd8d // fmul V13, V12, V13
+	WORD $0x6e29dd29 // fmul V9, V9, V9
+	WORD $0x4e2acd49 // fmla V9, V10, V10
+	WORD $0x4e2bcd69 // fmla V9, V11, V11
+	WORD $0x4e2dcd89 // fmla V9, V12, V13
+	FMOVQ 0(R12), F10
+	WORD $0x4e17014a // tbl V10, V10, V23
+	WORD $0x4e231d4a // and V10, V10, V3
+	WORD $0x4ea49d4a // mul.4s V10, V10, V4
+	WORD $0x4ea5854a // add.4s V10, V10, V5
+	WORD $0x4e0a002b // tbl V11, V1, V10
+	WORD $0x6e26854a // sub.16b V10, V10, V6
+	WORD $0x4e0a104b // tbx V11, V2, V10
+	VMOV V20.B16, V10.B16
+	WORD $0x4e2bcf6a // fmla V10, V27, V11
+	VMOV V22.B16, V12.B16
+	WORD $0x4e2bcf8c // fmla V12, V28, V11
+	VMOV V24.B16, V13.B16
+	WORD $0x4e2bcfad // fmla V13, V29, V11
+	VMOV V26.B16, V14.B16
+	WORD $0x4e2bcfce // fmla V14, V30, V11
+	WORD $0x4e21894a // frintn V10, V10
+	WORD $0x4e21898b // frintn V11, V12
+	WORD $0x4e2189ac // frintn V12, V13
+	WORD $0x4e2189cd // frintn V13, V14
+	FMOVS 3776(R13), F14
+	VDUP V14.S[0], V14.S4
+	FMOVS 3840(R13), F15
+	VDUP V15.S[0], V15.S4
+	FMOVS 3904(R13), F16
+	VDUP V16.S[0], V16.S4
+	FMOVS 3968(R13), F17
+	VDUP V17.S[0], V17.S4
+	WORD $0x4eaed54a // fsub V10, V10, V14
+	WORD $0x4eafd56b // fsub V11, V11, V15
+	WORD $0x4eb0d58c // fsub V12, V12, V16
+	WORD $0x4eb1d5ad // fsub V13, V13, V17
+	FMOVS 2368(R14), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x6e2eddae // fmul V14, V13, V14
+	WORD $0x6e2add4a // fmul V10, V10, V10
+	WORD $0x4e2bcd6a // fmla V10, V11, V11
+	WORD $0x4e2ccd8a // fmla V10, V12, V12
+	WORD $0x4e2ecdaa // fmla V10, V13, V14
+	FMOVQ 0(R12), F11
+	WORD $0x4e19016b // tbl V11, V11, V25
+	WORD $0x4e231d6b // and V11, V11, V3
+	WORD $0x4ea49d6b // mul.4s V11, V11, V4
+	WORD $0x4ea5856b // add.4s V11, V11, V5
+	WORD $0x4e0b002c // tbl V12, V1, V11
+	WORD $0x6e26856b // sub.16b V11, V11, V6
+	WORD $0x4e0b104c // tbx V12, V2, V11
+	VMOV V20.B16, V11.B16
+	WORD $0x4e2ccf6b // fmla V11, V27, V12
+	VMOV V22.B16, V13.B16
+	WORD $0x4e2ccf8d // fmla V13, V28, V12
+	VMOV V24.B16, V14.B16
+	WORD $0x4e2ccfae // fmla V14, V29, V12
+	VMOV V26.B16, V15.B16
+	WORD $0x4e2ccfcf // fmla V15, V30, V12
+	WORD $0x4e21896b // frintn V11, V11
+	WORD $0x4e2189ac // frintn V12, V13
+	WORD $0x4e2189cd // frintn V13, V14
+	WORD $0x4e2189ee // frintn V14, V15
+	FMOVS 4032(R13), F15
+	VDUP V15.S[0], V15.S4
+	FMOVS 4096(R13), F16
+	VDUP V16.S[0], V16.S4
+	FMOVS 4160(R13), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS 4224(R13), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x4eafd56b // fsub V11, V11, V15
+	WORD $0x4eb0d58c // fsub V12, V12, V16
+	WORD $0x4eb1d5ad // fsub V13, V13, V17
+	WORD $0x4eb2d5ce // fsub V14, V14, V18
+	FMOVS 2432(R14), F15
+	VDUP V15.S[0], V15.S4
+	WORD $0x6e2fddcf // fmul V15, V14, V15
+	WORD $0x6e2bdd6b // fmul V11, V11, V11
+	WORD $0x4e2ccd8b // fmla V11, V12, V12
+	WORD $0x4e2dcdab // fmla V11, V13, V13
+	WORD $0x4e2fcdcb // fmla V11, V14, V15
+	WORD $0x4e29d508 // fadd V8, V8, V9
+	WORD $0x4e2bd549 // fadd V9, V10, V11
+	WORD $0x4e29d508 // fadd V8, V8, V9
+	WORD $0x4e28d4e7 // fadd V7, V7, V8
+	ADD $1, R10, R10
+	CMP $4, R10
+	BLT l191
+	FMOVQ 128(R25), F8
+	FMOVQ F8, 0(R11)
+	FMOVQ 144(R25), F8
+	FMOVQ F8, 64(R11)
+	FMOVQ 0(R25), F8
+	FMOVQ 16(R25), F9
+	FMOVQ 32(R25), F10
+	FMOVQ 48(R25), F11
+	FMOVQ F8, 192(R11)
+	FMOVQ F9, 256(R11)
+	FMOVQ F10, 320(R11)
+	FMOVQ F11, 384(R11)
+	FMOVS 640(R4), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x4ea8d4e7 // fsub V7, V7, V8
+	FMOVQ 480(R26), F9
+	WORD $0x4e291ce7 // and V7, V7, V9
+	WORD $0x4e28d4e7 // fadd V7, V7, V8
+	FMOVQ F7, 448(R11)
+	MOVW 576(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F8
+	MOVW 580(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F10
+	MOVW 584(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F11
+	MOVW 588(R11), R10
+	ADD R10, R7, R10
+	FMOVQ 0(R10), F12
+	WORD $0x4e8b7908 // zip2.4s V8, V8, V11
+	WORD $0x4e8c794a // zip2.4s V10, V10, V12
+	WORD $0x4e8a3908 // zip1.4s V8, V8, V10
+	FMOVQ 96(R25), F10
+	WORD $0x6ea88548 // sub.4s V8, V10, V8
+	WORD $0x4e21d908 // scvtf V8, V8
+	FMOVQ 80(R26), F11
+	WORD $0x6eab8508 // sub.4s V8, V8, V11
+	WORD $0x4e21d908 // scvtf V8, V8
+	FMOVS 1152(R4), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e2ccd07 // fmla V7, V8, V12
+	FMOVQ 464(R26), F8
+	FMOVQ 112(R25), F12
+	WORD $0x6e681cec // bsl V12, V7, V8
+	FMOVQ F12, 512(R11)
+	VMOV V8.B16, V15.B16
+	VMOV V11.B16, V12.B16
+	VMOV V10.B16, V9.B16
+	FMOVQ 512(R26), F0
+	FMOVQ 240(R26), F7
+	FMOVQ 528(R26), F10
+	FMOVQ 544(R26), F11
+	FMOVQ 80(R25), F14
+l362:
+	ADD $4, R9, R9
+	CMP R1, R9
+	BLT l13
+	RET
+
 #define WORDS(at, a, b, c, d) DATA pool<>+(at)(SB)/8, $a; DATA pool<>+(at+8)(SB)/8, $b; DATA pool<>+(at+16)(SB)/8, $c; DATA pool<>+(at+24)(SB)/8, $d
 WORDS(0, 0xffffff04ffffff00, 0xffffff0cffffff08, 0xffffff05ffffff01, 0xffffff0dffffff09)
 WORDS(32, 0xffffff06ffffff02, 0xffffff0effffff0a, 0x3d8000003d800000, 0x3d8000003d800000)
@@ -14668,5 +22472,11 @@ WORDS(768, 0x302010003020100, 0x302010003020100, 0x1010101010101010, 0x101010101
 WORDS(800, 0x2020202020202020, 0x2020202020202020, 0x3030303030303030, 0x3030303030303030)
 WORDS(832, 0x3f0000003f000000, 0x3f0000003f000000, 0x7f0000007f, 0x7f0000007f)
 WORDS(864, 0xffffff07ffffff07, 0xffffff07ffffff07, 0x3d8888893d888889, 0x3d8888893d888889)
-WORDS(896, 0x3c8000003c800000, 0x3c8000003c800000, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $928
+WORDS(896, 0x3c8000003c800000, 0x3c8000003c800000, 0x3d80000000000000, 0x3e4000003e000000)
+WORDS(928, 0x3ea800003e880000, 0x3ee800003ec80000, 0x3f1c00003f0c0000, 0x3f3c00003f2c0000)
+WORDS(960, 0x3f6000003f500000, 0x3f8000003f700000, 0x1ff000001ff, 0x1ff000001ff)
+WORDS(992, 0x3f8080003f808000, 0x3f8080003f808000, 0xbeff0000beff0000, 0xbeff0000beff0000)
+WORDS(1024, 0x3e10000000000000, 0x3ed800003e900000, 0x3f3800003f140000, 0x3f8000003f5c0000)
+WORDS(1056, 0x700000007, 0x700000007, 0xffffff03ffffff03, 0xffffff03ffffff03)
+WORDS(1088, 0x0, 0x0, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $1120

@@ -123,3 +123,51 @@ func oldRampBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []by
 func oldPairBC7AlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
 	oldPairBC7AlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
+
+func surveyUASTCRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a6 float32, a7 float32) {
+	surveyUASTCPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+}
+
+func describeUASTCRun(a0 int, a1 int, a2 []byte) {
+	describeUASTCPortable(a0, a1, a2)
+}
+
+func oldEndsUASTCRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldEndsUASTCPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+}
+
+func oldPositionsUASTCRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldPositionsUASTCPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+}
+
+func oldRampUASTCRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldRampUASTCPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+}
+
+func oldPairUASTCRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldPairUASTCPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+}
+
+func surveyUASTCAlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a6 float32, a7 float32) {
+	surveyUASTCAlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7)
+}
+
+func describeUASTCAlphaRun(a0 int, a1 int, a2 []byte) {
+	describeUASTCAlphaPortable(a0, a1, a2)
+}
+
+func oldEndsUASTCAlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldEndsUASTCAlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+}
+
+func oldPositionsUASTCAlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldPositionsUASTCAlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+}
+
+func oldRampUASTCAlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldRampUASTCAlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+}
+
+func oldPairUASTCAlphaRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 float32, a9 uint32) {
+	oldPairUASTCAlphaPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+}

@@ -109,6 +109,10 @@ func (f fitter) finish(candidate record, ends []ints) floats {
 	if f.descends {
 		total.Set(k.Float(0).Merge(k.Float(forbidden), f.inOrder(ends)))
 	}
+	if f.widens {
+		widen := k.Float(257.0 / 256)
+		origin, span = kit.Each(origin.Scale(widen), k.Float(-0.5+1.0/512).Add), span.Scale(widen)
+	}
 	// Decoders round halves up.
 	origin = kit.Each(origin, k.Float(tiny).Add)
 	f.eachRow(func(y lanes.Scalar) {

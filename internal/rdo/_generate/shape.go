@@ -1,8 +1,11 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/texkiln/texkiln/internal/lanes"
 	"github.com/texkiln/texkiln/internal/lanes/kit"
+	"github.com/texkiln/texkiln/internal/uastcspec"
 )
 
 // A shape is a kind of ramp: two endpoints, and a position between them for each texel.
@@ -18,6 +21,8 @@ type shape struct {
 	quantize func(color) []ints
 	// descends says that the first endpoint must be the greater. Otherwise texel 0 must lie in the first half.
 	descends bool
+	// widens says that endpoints are widened to 16 bits, and the result cut back to 8. Otherwise it is rounded.
+	widens bool
 	// lastIsAlpha says that the last channel may have values that must stay exact.
 	lastIsAlpha bool
 }
@@ -30,6 +35,26 @@ var shapes = []shape{
 	{name: "BC4S", channels: 1, steps: 7, quantize: aboveZero, descends: true},
 	{name: "BC7", channels: 3, steps: 15, weights: bc7Weights, quantize: sharingLowBit},
 	{name: "BC7Alpha", channels: 4, steps: 15, weights: bc7Weights, quantize: sharingLowBit, lastIsAlpha: true},
+	uastcShape("UASTC", 0),
+	uastcShape("UASTCAlpha", 12),
+}
+
+func uastcShape(name string, mode int) shape {
+	m := uastcspec.Modes[mode]
+	values := kit.Build(m.Radix<<m.Bits, func(code int) int { return m.Value(code>>m.Bits, code&(1<<m.Bits-1)) })
+	slices.Sort(values)
+	// The table goes by halves, whose ends are where the nearest value changes.
+	table := kit.Build(511, func(half int) int {
+		distance := func(value int) int { return max(4*value-2*half-1, 2*half+1-4*value) }
+		return slices.MinFunc(values, func(a, b int) int { return distance(a) - distance(b) })
+	})
+	return shape{
+		name: name, channels: m.Channels, steps: 1<<m.WeightBits - 1, widens: true, lastIsAlpha: m.HasAlpha(),
+		quantize: func(end color) []ints {
+			return kit.Each(end, func(x floats) ints { return x.Add(x).ConvertToInt32().Lookup(table) })
+		},
+		weights: kit.Build(1<<m.WeightBits, func(i int) float32 { return float32(uastcspec.Weight(i, m.WeightBits)) }),
+	}
 }
 
 func nearest(end color) []ints { return kit.Each(end, floats.RoundToInt32) }
