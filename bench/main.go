@@ -48,6 +48,7 @@ func main() {
 	compression(r)
 	astcCompression(r)
 	etcCompression(r)
+	uastcCompression(r)
 	if *plot != "" {
 		writePlot(*plot, r.points, drawSpeeds)
 	}

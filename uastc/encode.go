@@ -52,7 +52,7 @@ func encode(dst, src texture.Surface, quality recipe.Quality, pin int, hints boo
 	var w blockwalk.Walker
 	for w.Start(&dst, &src, true); w.Next(); {
 		r := w.Run()
-		encodeBlocks(r.Blocks, r.Texels, r.Pitch, leastTexel, pin, traits, brackets(), p.trials, len(p.trials)/trialWords, p.trust, r.N)
+		encodeBlocks(r.Blocks, r.Texels, r.Pitch, leastTexel, pin, traits, brackets(), p.trials, len(p.trials)/trialWords, p.pages, p.trust, r.N)
 		if hints {
 			hintBlocks(r.Blocks, p.biases, r.N)
 		}
@@ -69,6 +69,8 @@ func Hint(blocks []byte, quality recipe.Quality) {
 // A plan is the work that a quality does.
 type plan struct {
 	trials []int32
+	// pages is how many of the pages of patterns are looked at.
+	pages int
 	// A candidate is passed over if its predicted error, times trust, is no less than the best so far.
 	trust float32
 	// biases is how many of the 31 ways to shift ETC1's colours are tried.
@@ -86,36 +88,44 @@ func next(candidates int, starts, rounds int32) []int32 {
 func again(starts, rounds int32) []int32 { return []int32{starts, rounds, 1} }
 
 var plans = [...]plan{
-	recipe.Fast:   {trials: slices.Concat(next(3, 1, 1), again(2, 2)), trust: 1, biases: 4},
-	recipe.Normal: {trials: slices.Concat(next(7, 1, 2), again(5, 2)), trust: .8, biases: 15},
-	recipe.Best:   {trials: slices.Concat(next(6, 8, 2), next(14, 2, 2), again(12, 3)), trust: .5, biases: 31},
+	recipe.Fast:   {trials: slices.Concat(next(1, 1, 2), next(1, 1, 1)), pages: 2, trust: 1, biases: 2},
+	recipe.Normal: {trials: slices.Concat(next(2, 1, 2), next(3, 1, 1), again(4, 1)), pages: 4, trust: .9, biases: 18},
+	recipe.Best:   {trials: slices.Concat(next(6, 6, 2), next(14, 1, 2), again(12, 3)), pages: 4, trust: .4, biases: 31},
 }
 
-// traits has three numbers for each mode. The first is the share of the spread along a line that its
-// weights miss, and the second the squared error that the rounding of its endpoints adds to a block.
-// The third counts against it what it loses in BC7, which is what most computers will see.
-var traits = []float32{
-	0, 4, 0, // 0
-	0, 2, 0,
-	.0090, 350, 0,
-	.0350, 650, 70,
-	.0400, 60, 0,
-	0, 2, 2, // 5
-	.0500, 5, 0,
-	.0400, 60, 70,
-	0, 0, 0,
-	.0400, 450, 20,
-	0, 55, 0, // 10
-	.0500, 55, 0,
-	0, 5, 2,
-	.2500, 3, 0,
-	0, 3, 0,
-	0, 1, 0, // 15
-	.0400, 1, 20,
-	.0500, 1, 0,
-	0, 90, 10,
-	0, 0, 0,
-}
+// traits has, for each mode, the three numbers that the kernel ranks and judges it by.
+var traits = func() (all []float32) {
+	for _, t := range [len(uastcspec.Modes)]struct {
+		// missed is the share of the spread along a line that the weights miss, where that is not measured.
+		missed float32
+		// rounding is the squared error that the rounding of the endpoints adds to a block.
+		rounding float32
+		// handicap counts against the mode what it loses in BC7, which is what most computers will see.
+		handicap float32
+	}{
+		0:  {rounding: 4},
+		1:  {rounding: 2},
+		2:  {missed: 0.009, rounding: 520},
+		3:  {missed: 0.06, rounding: 650, handicap: 70},
+		4:  {missed: 0.04, rounding: 75},
+		5:  {rounding: 2, handicap: 2},
+		6:  {missed: 0.04, rounding: 6},
+		7:  {missed: 0.04, rounding: 90, handicap: 70},
+		9:  {missed: 0.04, rounding: 650, handicap: 20},
+		10: {rounding: 55},
+		11: {missed: 0.05, rounding: 80},
+		12: {rounding: 3, handicap: 2},
+		13: {missed: 0.25, rounding: 3},
+		14: {rounding: 3},
+		15: {rounding: 1},
+		16: {missed: 0.04, rounding: 1, handicap: 20},
+		17: {missed: 0.05, rounding: 1},
+		18: {rounding: 200, handicap: 20},
+	} {
+		all = append(all, t.missed, t.rounding, t.handicap)
+	}
+	return all
+}()
 
 // brackets has four bytes for each level of each range: the greatest endpoint that
 // is not above it, the next one, and the former's plain bits and digit.

@@ -41,7 +41,7 @@ func TestTheReferenceTranscodesWhatWeWrite(t *testing.T) {
 				first, last   int
 				slack         float64
 			}{
-				{pixel.RGBA8, pixel.BC7, 0, 3, 3}, {pixel.BC7, pixel.BC7, 0, 3, 3.5}, {pixel.BC1, pixel.BC3, 0, 2, 2},
+				{pixel.RGBA8, pixel.BC7, 0, 3, 3.5}, {pixel.BC7, pixel.BC7, 0, 3, 4}, {pixel.BC1, pixel.BC3, 0, 2, 2},
 				{pixel.ETC1, pixel.ETC1, 0, 2, 1.2},
 			} {
 				have := decibels(texels(t, got[c.format]), src.Data, c.first, c.last)

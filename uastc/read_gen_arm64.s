@@ -40,6 +40,7 @@ l16:
 	WORD $0x4e827882 // zip2.4s V2, V4, V2
 	WORD $0x4e813804 // zip1.4s V4, V0, V1
 	WORD $0x4e817800 // zip2.4s V0, V0, V1
+	FMOVQ F0, 32(R25)
 	FMOVQ 0(R26), F1
 	WORD $0x4e211c65 // and V5, V3, V1
 	WORD $0x4e042cac // smov R12, V5, #0
@@ -65,7 +66,7 @@ l16:
 	ADD R13, R7, R12
 	MOVW 0(R12), R12
 	VMOV R12, V6.S[3]
-	FMOVQ F6, 32(R25)
+	FMOVQ F6, 48(R25)
 	FMOVQ 16(R26), F5
 	WORD $0x4e251cc7 // and V7, V6, V5
 	FMOVQ 32(R26), F8
@@ -118,7 +119,7 @@ l16:
 	WORD $0x6eb847b8 // ushl.4s V24, V29, V24
 	WORD $0x6e3d1f18 // eor V24, V24, V29
 	WORD $0x4e381d6b // and V11, V11, V24
-	FMOVQ F11, 48(R25)
+	FMOVQ F11, 64(R25)
 	FMOVQ 288(R26), F24
 	WORD $0x4e07031e // tbl V30, V24, V7
 	FMOVQ 304(R26), F31
@@ -223,7 +224,7 @@ l16:
 	WORD $0x4e311c21 // and V1, V1, V17
 	WORD $0x4f305421 // shl.4s V1, V1, #16
 	WORD $0x4ea11f41 // orr V1, V26, V1
-	FMOVQ F1, 64(R25)
+	FMOVQ F1, 80(R25)
 	WORD $0x4f2357da // shl.4s V26, V30, #3
 	WORD $0x4eba85da // add.4s V26, V14, V26
 	WORD $0x6eb7875b // sub.4s V27, V26, V23
@@ -253,14 +254,14 @@ l16:
 	WORD $0x4e311f7b // and V27, V27, V17
 	WORD $0x4f30577b // shl.4s V27, V27, #16
 	WORD $0x4ebb1f5a // orr V26, V26, V27
-	FMOVQ F26, 80(R25)
+	FMOVQ F26, 96(R25)
 	WORD $0x6eb94421 // ushl.4s V1, V1, V25
 	WORD $0x4e311c3b // and V27, V1, V17
 	WORD $0x6eb04421 // ushl.4s V1, V1, V16
 	WORD $0x4e311c21 // and V1, V1, V17
 	WORD $0x4f305421 // shl.4s V1, V1, #16
 	WORD $0x4ea11f61 // orr V1, V27, V1
-	FMOVQ F1, 96(R25)
+	FMOVQ F1, 112(R25)
 	FMOVQ 480(R26), F27
 	WORD $0x4ebb9fdc // mul.4s V28, V30, V27
 	WORD $0x4ebc85dc // add.4s V28, V14, V28
@@ -398,10 +399,17 @@ l16:
 	WORD $0x6eb76d8c // umin.4s V12, V12, V23
 	WORD $0x6eac868c // sub.4s V12, V20, V12
 	WORD $0x6eac454c // ushl.4s V12, V10, V12
-	WORD $0x6eb76cbc // umin.4s V28, V5, V23
-	WORD $0x6ebc47be // ushl.4s V30, V29, V28
-	WORD $0x6e3d1fde // eor V30, V30, V29
-	WORD $0x4e3e1d8c // and V12, V12, V30
+	WORD $0x6eb48d9c // cmeq.4s V28, V12, V20
+	WORD $0x6e3d1f9e // eor V30, V28, V29
+	WORD $0x6ebea7df // umaxp.4s V31, V30, V30
+	VMOV V31.D[0], R27
+	TST R27, R27
+	VMOVI $0, V30.B16
+	BEQ l360
+	WORD $0x6eb76cbf // umin.4s V31, V5, V23
+	WORD $0x6ebf47bf // ushl.4s V31, V29, V31
+	WORD $0x6e3d1fff // eor V31, V31, V29
+	WORD $0x4e3f1d8c // and V12, V12, V31
 	WORD $0x4eb9858c // add.4s V12, V12, V25
 	FMOVQ 752(R26), F31
 	WORD $0x4e3f1d8c // and V12, V12, V31
@@ -428,1151 +436,1193 @@ l16:
 	ADD R13, R8, R12
 	MOVW 0(R12), R12
 	VMOV R12, V27.S[3]
-	WORD $0x6ebc868c // sub.4s V12, V20, V28
-	WORD $0x6eac454c // ushl.4s V12, V10, V12
-	WORD $0x4e3e1d8c // and V12, V12, V30
-	WORD $0x4eb9858c // add.4s V12, V12, V25
-	WORD $0x4e3f1d8c // and V12, V12, V31
-	WORD $0x4e042d8c // smov R12, V12, #0
+	WORD $0x6efc1f7e // bif V30, V27, V28
+	FMOVQ 688(R26), F27
+l360:
+	WORD $0x6eb76cac // umin.4s V12, V5, V23
+	WORD $0x6eac869c // sub.4s V28, V20, V12
+	WORD $0x6ebc455c // ushl.4s V28, V10, V28
+	WORD $0x6eb48f9f // cmeq.4s V31, V28, V20
+	WORD $0x6e3d1ffb // eor V27, V31, V29
+	WORD $0x6ebba76b // umaxp.4s V11, V27, V27
+	VMOV V11.D[0], R27
+	TST R27, R27
+	VMOVI $0, V11.B16
+	BEQ l392
+	WORD $0x6eac47bb // ushl.4s V27, V29, V12
+	WORD $0x6e3d1f7b // eor V27, V27, V29
+	WORD $0x4e3b1f9b // and V27, V28, V27
+	WORD $0x4eb9877b // add.4s V27, V27, V25
+	FMOVQ 752(R26), F28
+	WORD $0x4e3c1f7b // and V27, V27, V28
+	WORD $0x4e042f6c // smov R12, V27, #0
 	MOVD $4, R13
 	MUL R12, R13
 	ADD R13, R8, R12
-	FMOVS 0(R12), F28
-	WORD $0x4e0c2d8c // smov R12, V12, #1
-	MOVD $4, R13
-	MUL R12, R13
-	ADD R13, R8, R12
-	MOVW 0(R12), R12
-	VMOV R12, V28.S[1]
-	WORD $0x4e142d8c // smov R12, V12, #2
-	MOVD $4, R13
-	MUL R12, R13
-	ADD R13, R8, R12
-	MOVW 0(R12), R12
-	VMOV R12, V28.S[2]
-	WORD $0x4e1c2d8c // smov R12, V12, #3
-	MOVD $4, R13
-	MUL R12, R13
-	ADD R13, R8, R12
-	MOVW 0(R12), R12
-	VMOV R12, V28.S[3]
-	WORD $0x4f2154ac // shl.4s V12, V5, #1
-	WORD $0x6eb76d8c // umin.4s V12, V12, V23
-	WORD $0x6eac868c // sub.4s V12, V20, V12
-	WORD $0x6eac454c // ushl.4s V12, V10, V12
-	WORD $0x4e3e1d8c // and V12, V12, V30
-	WORD $0x4eb9858c // add.4s V12, V12, V25
-	WORD $0x4e3f1d8c // and V12, V12, V31
-	WORD $0x4e042d8c // smov R12, V12, #0
-	MOVD $4, R13
-	MUL R12, R13
-	ADD R13, R8, R12
-	FMOVS 0(R12), F29
-	WORD $0x4e0c2d8c // smov R12, V12, #1
+	FMOVS 0(R12), F3
+	WORD $0x4e0c2f6c // smov R12, V27, #1
 	MOVD $4, R13
 	MUL R12, R13
 	ADD R13, R8, R12
 	MOVW 0(R12), R12
-	VMOV R12, V29.S[1]
-	WORD $0x4e142d8c // smov R12, V12, #2
+	VMOV R12, V3.S[1]
+	WORD $0x4e142f6c // smov R12, V27, #2
 	MOVD $4, R13
 	MUL R12, R13
 	ADD R13, R8, R12
 	MOVW 0(R12), R12
-	VMOV R12, V29.S[2]
-	WORD $0x4e1c2d8c // smov R12, V12, #3
+	VMOV R12, V3.S[2]
+	WORD $0x4e1c2f6c // smov R12, V27, #3
 	MOVD $4, R13
 	MUL R12, R13
 	ADD R13, R8, R12
 	MOVW 0(R12), R12
-	VMOV R12, V29.S[3]
-	FMOVQ 768(R26), F12
-	WORD $0x4eac9ca5 // mul.4s V5, V5, V12
+	VMOV R12, V3.S[3]
+	WORD $0x6eff1c6b // bif V11, V3, V31
+	FMOVQ 16(R25), F3
+l392:
+	WORD $0x4f2154bb // shl.4s V27, V5, #1
+	WORD $0x6eb76f7b // umin.4s V27, V27, V23
+	WORD $0x6ebb869b // sub.4s V27, V20, V27
+	WORD $0x6ebb455b // ushl.4s V27, V10, V27
+	WORD $0x6eb48f7c // cmeq.4s V28, V27, V20
+	WORD $0x6e3d1f9f // eor V31, V28, V29
+	WORD $0x6ebfa7e3 // umaxp.4s V3, V31, V31
+	VMOV V3.D[0], R27
+	TST R27, R27
+	VMOVI $0, V3.B16
+	BEQ l425
+	WORD $0x6eac47bf // ushl.4s V31, V29, V12
+	WORD $0x6e3d1fff // eor V31, V31, V29
+	WORD $0x4e3f1f7b // and V27, V27, V31
+	WORD $0x4eb9877b // add.4s V27, V27, V25
+	FMOVQ 752(R26), F31
+	WORD $0x4e3f1f7b // and V27, V27, V31
+	WORD $0x4e042f6c // smov R12, V27, #0
+	MOVD $4, R13
+	MUL R12, R13
+	ADD R13, R8, R12
+	FMOVS 0(R12), F0
+	WORD $0x4e0c2f6c // smov R12, V27, #1
+	MOVD $4, R13
+	MUL R12, R13
+	ADD R13, R8, R12
+	MOVW 0(R12), R12
+	VMOV R12, V0.S[1]
+	WORD $0x4e142f6c // smov R12, V27, #2
+	MOVD $4, R13
+	MUL R12, R13
+	ADD R13, R8, R12
+	MOVW 0(R12), R12
+	VMOV R12, V0.S[2]
+	WORD $0x4e1c2f6c // smov R12, V27, #3
+	MOVD $4, R13
+	MUL R12, R13
+	ADD R13, R8, R12
+	MOVW 0(R12), R12
+	VMOV R12, V0.S[3]
+	WORD $0x6efc1c03 // bif V3, V0, V28
+	FMOVQ 32(R25), F0
+l425:
+	FMOVQ 768(R26), F27
+	WORD $0x4ebb9ca5 // mul.4s V5, V5, V27
 	WORD $0x6eb76ca5 // umin.4s V5, V5, V23
 	WORD $0x6ea58685 // sub.4s V5, V20, V5
 	WORD $0x6ea54545 // ushl.4s V5, V10, V5
-	WORD $0x4e3e1ca5 // and V5, V5, V30
+	WORD $0x6eb48caa // cmeq.4s V10, V5, V20
+	WORD $0x6e3d1d5c // eor V28, V10, V29
+	WORD $0x6ebca79f // umaxp.4s V31, V28, V28
+	VMOV V31.D[0], R27
+	TST R27, R27
+	VMOVI $0, V28.B16
+	BEQ l458
+	WORD $0x6eac47ac // ushl.4s V12, V29, V12
+	WORD $0x6e3d1d8c // eor V12, V12, V29
+	WORD $0x4e2c1ca5 // and V5, V5, V12
 	WORD $0x4eb984a5 // add.4s V5, V5, V25
-	WORD $0x4e3f1ca5 // and V5, V5, V31
+	FMOVQ 752(R26), F12
+	WORD $0x4e2c1ca5 // and V5, V5, V12
 	WORD $0x4e042cac // smov R12, V5, #0
 	MOVD $4, R13
 	MUL R12, R13
 	ADD R13, R8, R12
-	FMOVS 0(R12), F10
+	FMOVS 0(R12), F25
 	WORD $0x4e0c2cac // smov R12, V5, #1
 	MOVD $4, R13
 	MUL R12, R13
 	ADD R13, R8, R12
 	MOVW 0(R12), R12
-	VMOV R12, V10.S[1]
+	VMOV R12, V25.S[1]
 	WORD $0x4e142cac // smov R12, V5, #2
 	MOVD $4, R13
 	MUL R12, R13
 	ADD R13, R8, R12
 	MOVW 0(R12), R12
-	VMOV R12, V10.S[2]
+	VMOV R12, V25.S[2]
 	WORD $0x4e1c2cac // smov R12, V5, #3
 	MOVD $4, R13
 	MUL R12, R13
 	ADD R13, R8, R12
 	MOVW 0(R12), R12
-	VMOV R12, V10.S[3]
+	VMOV R12, V25.S[3]
+	WORD $0x6eea1f3c // bif V28, V25, V10
+l458:
 	WORD $0x4e081289 // tbx V9, V20, V8
 	WORD $0x6eb48525 // sub.4s V5, V9, V20
 	WORD $0x6eb76ca5 // umin.4s V5, V5, V23
-	WORD $0x6ea54765 // ushl.4s V5, V27, V5
+	WORD $0x6ea547c5 // ushl.4s V5, V30, V5
 	FMOVQ 784(R26), F9
-	WORD $0x4e100139 // tbl V25, V9, V16
-	FMOVQ 800(R26), F27
-	WORD $0x4e081379 // tbx V25, V27, V8
-	WORD $0x6eb4873e // sub.4s V30, V25, V20
-	WORD $0x6eb76fde // umin.4s V30, V30, V23
-	WORD $0x6ebe479e // ushl.4s V30, V28, V30
-	WORD $0x4ebe1ca5 // orr V5, V5, V30
-	WORD $0x6eb986f9 // sub.4s V25, V23, V25
+	WORD $0x4e10012a // tbl V10, V9, V16
+	FMOVQ 800(R26), F12
+	WORD $0x4e08118a // tbx V10, V12, V8
+	WORD $0x6eb48559 // sub.4s V25, V10, V20
+	WORD $0x6eb76f39 // umin.4s V25, V25, V23
+	WORD $0x6eb94579 // ushl.4s V25, V11, V25
+	WORD $0x4eb91ca5 // orr V5, V5, V25
+	WORD $0x6eaa86ea // sub.4s V10, V23, V10
+	WORD $0x6eb76d4a // umin.4s V10, V10, V23
+	WORD $0x6eaa868a // sub.4s V10, V20, V10
+	WORD $0x6eaa456a // ushl.4s V10, V11, V10
+	FMOVQ 816(R26), F11
+	WORD $0x4e100179 // tbl V25, V11, V16
+	FMOVQ 832(R26), F30
+	WORD $0x4e0813d9 // tbx V25, V30, V8
+	WORD $0x6eb4873f // sub.4s V31, V25, V20
+	WORD $0x6eb76fff // umin.4s V31, V31, V23
+	WORD $0x6ebf447f // ushl.4s V31, V3, V31
+	WORD $0x4ebf1ca5 // orr V5, V5, V31
+	WORD $0x6eb7873f // sub.4s V31, V25, V23
+	WORD $0x6eb76fff // umin.4s V31, V31, V23
+	WORD $0x6ebf447f // ushl.4s V31, V3, V31
+	WORD $0x4ebf1d4a // orr V10, V10, V31
+	WORD $0x6eb986ff // sub.4s V31, V23, V25
+	WORD $0x6eb76fff // umin.4s V31, V31, V23
+	WORD $0x6ebf869f // sub.4s V31, V20, V31
+	WORD $0x6ebf447f // ushl.4s V31, V3, V31
+	WORD $0x4ebf1d4a // orr V10, V10, V31
+	WORD $0x6eb98719 // sub.4s V25, V24, V25
 	WORD $0x6eb76f39 // umin.4s V25, V25, V23
 	WORD $0x6eb98699 // sub.4s V25, V20, V25
-	WORD $0x6eb94799 // ushl.4s V25, V28, V25
-	FMOVQ 816(R26), F28
-	WORD $0x4e10039e // tbl V30, V28, V16
-	FMOVQ 832(R26), F9
-	WORD $0x4e08113e // tbx V30, V9, V8
-	WORD $0x6eb487c9 // sub.4s V9, V30, V20
-	WORD $0x6eb76d29 // umin.4s V9, V9, V23
-	WORD $0x6ea947a9 // ushl.4s V9, V29, V9
-	WORD $0x4ea91ca5 // orr V5, V5, V9
-	WORD $0x6eb787c9 // sub.4s V9, V30, V23
-	WORD $0x6eb76d29 // umin.4s V9, V9, V23
-	WORD $0x6ea947a9 // ushl.4s V9, V29, V9
-	WORD $0x4ea91f29 // orr V9, V25, V9
-	WORD $0x6ebe86f9 // sub.4s V25, V23, V30
-	WORD $0x6eb76f39 // umin.4s V25, V25, V23
-	WORD $0x6eb98699 // sub.4s V25, V20, V25
-	WORD $0x6eb947b9 // ushl.4s V25, V29, V25
-	WORD $0x4eb91d29 // orr V9, V9, V25
-	WORD $0x6ebe8719 // sub.4s V25, V24, V30
-	WORD $0x6eb76f39 // umin.4s V25, V25, V23
-	WORD $0x6eb98699 // sub.4s V25, V20, V25
-	WORD $0x6eb947b9 // ushl.4s V25, V29, V25
-	FMOVQ 848(R26), F29
-	WORD $0x4e1003b0 // tbl V16, V29, V16
-	FMOVQ 864(R26), F30
-	WORD $0x4e0813d0 // tbx V16, V30, V8
+	WORD $0x6eb94463 // ushl.4s V3, V3, V25
+	FMOVQ 848(R26), F25
+	WORD $0x4e100330 // tbl V16, V25, V16
+	FMOVQ 864(R26), F31
+	WORD $0x4e0813f0 // tbx V16, V31, V8
 	WORD $0x6eb48608 // sub.4s V8, V16, V20
 	WORD $0x6eb76d08 // umin.4s V8, V8, V23
-	WORD $0x6ea84548 // ushl.4s V8, V10, V8
+	WORD $0x6ea84788 // ushl.4s V8, V28, V8
 	WORD $0x4ea81ca5 // orr V5, V5, V8
 	WORD $0x6eb78608 // sub.4s V8, V16, V23
 	WORD $0x6eb76d08 // umin.4s V8, V8, V23
-	WORD $0x6ea84548 // ushl.4s V8, V10, V8
-	WORD $0x4ea81d28 // orr V8, V9, V8
-	WORD $0x6eb086e9 // sub.4s V9, V23, V16
-	WORD $0x6eb76d29 // umin.4s V9, V9, V23
-	WORD $0x6ea98689 // sub.4s V9, V20, V9
-	WORD $0x6ea94549 // ushl.4s V9, V10, V9
-	WORD $0x4ea91d08 // orr V8, V8, V9
-	WORD $0x6eb08709 // sub.4s V9, V24, V16
-	WORD $0x6eb76d29 // umin.4s V9, V9, V23
-	WORD $0x6ea98689 // sub.4s V9, V20, V9
-	WORD $0x6ea94549 // ushl.4s V9, V10, V9
-	WORD $0x4ea91f29 // orr V9, V25, V9
+	WORD $0x6ea84788 // ushl.4s V8, V28, V8
+	WORD $0x4ea81d48 // orr V8, V10, V8
+	WORD $0x6eb086ea // sub.4s V10, V23, V16
+	WORD $0x6eb76d4a // umin.4s V10, V10, V23
+	WORD $0x6eaa868a // sub.4s V10, V20, V10
+	WORD $0x6eaa478a // ushl.4s V10, V28, V10
+	WORD $0x4eaa1d08 // orr V8, V8, V10
+	WORD $0x6eb0870a // sub.4s V10, V24, V16
+	WORD $0x6eb76d4a // umin.4s V10, V10, V23
+	WORD $0x6eaa868a // sub.4s V10, V20, V10
+	WORD $0x6eaa478a // ushl.4s V10, V28, V10
+	WORD $0x4eaa1c63 // orr V3, V3, V10
 	FMOVQ 880(R26), F10
 	WORD $0x4e070150 // tbl V16, V10, V7
-	FMOVQ 896(R26), F25
-	WORD $0x4e0d1330 // tbx V16, V25, V13
-	FMOVQ 912(R26), F10
-	WORD $0x4e070159 // tbl V25, V10, V7
-	FMOVQ 928(R26), F10
-	WORD $0x4e0d1159 // tbx V25, V10, V13
-	WORD $0x6eb21f30 // bit V16, V25, V18
+	FMOVQ 896(R26), F28
+	WORD $0x4e0d1390 // tbx V16, V28, V13
+	FMOVQ 912(R26), F9
+	WORD $0x4e07012a // tbl V10, V9, V7
+	FMOVQ 928(R26), F9
+	WORD $0x4e0d112a // tbx V10, V9, V13
+	WORD $0x6eb21d50 // bit V16, V10, V18
 	WORD $0x6eb61e30 // bit V16, V17, V22
-	FMOVQ 944(R26), F17
-	WORD $0x4e070239 // tbl V25, V17, V7
-	FMOVQ 960(R26), F10
-	WORD $0x4e0d1159 // tbx V25, V10, V13
-	FMOVQ 976(R26), F10
+	FMOVQ 944(R26), F10
 	WORD $0x4e070151 // tbl V17, V10, V7
-	FMOVQ 992(R26), F10
-	WORD $0x4e0d1151 // tbx V17, V10, V13
-	WORD $0x6eb21e39 // bit V25, V17, V18
-	FMOVQ 1008(R26), F17
-	WORD $0x4e07022a // tbl V10, V17, V7
-	WORD $0x4e0d128a // tbx V10, V20, V13
-	WORD $0x6eb61d59 // bit V25, V10, V22
-	WORD $0x6eb76cca // umin.4s V10, V6, V23
-	FMOVQ 1024(R26), F17
-	WORD $0x6eaa463b // ushl.4s V27, V17, V10
-	WORD $0x4ebb369b // cmgt.4s V27, V20, V27
-	FMOVQ 1040(R26), F17
-	WORD $0x4e311cbc // and V28, V5, V17
+	FMOVQ 960(R26), F9
+	WORD $0x4e0d1131 // tbx V17, V9, V13
+	FMOVQ 976(R26), F9
+	WORD $0x4e07012a // tbl V10, V9, V7
+	FMOVQ 992(R26), F9
+	WORD $0x4e0d112a // tbx V10, V9, V13
+	WORD $0x6eb21d51 // bit V17, V10, V18
+	FMOVQ 1008(R26), F10
+	WORD $0x4e070149 // tbl V9, V10, V7
+	WORD $0x4e0d1289 // tbx V9, V20, V13
+	WORD $0x6eb61d31 // bit V17, V9, V22
+	WORD $0x6eb76cc9 // umin.4s V9, V6, V23
+	FMOVQ 1024(R26), F10
+	WORD $0x6ea9454b // ushl.4s V11, V10, V9
+	WORD $0x4eab368b // cmgt.4s V11, V20, V11
+	FMOVQ 1040(R26), F10
+	WORD $0x4e2a1cac // and V12, V5, V10
 	WORD $0x4f3c04a5 // sshr.4s V5, V5, #4
-	WORD $0x4e311ca5 // and V5, V5, V17
-	FMOVQ 1056(R26), F29
-	WORD $0x4e1d039e // tbl V30, V28, V29
-	FMOVQ 1072(R26), F31
-	WORD $0x4e1f00ac // tbl V12, V5, V31
-	WORD $0x4eac1fcc // orr V12, V30, V12
-	WORD $0x6f1f067e // ushr.8h V30, V19, #1
-	WORD $0x6efb1e7e // bif V30, V19, V27
-	FMOVQ 1088(R26), F3
-	WORD $0x4e3b1c66 // and V6, V3, V27
+	WORD $0x4e2a1ca5 // and V5, V5, V10
+	FMOVQ 1056(R26), F25
+	WORD $0x4e19019c // tbl V28, V12, V25
+	FMOVQ 1072(R26), F30
+	WORD $0x4e1e00bf // tbl V31, V5, V30
+	WORD $0x4ebf1f9c // orr V28, V28, V31
+	WORD $0x6f1f067f // ushr.8h V31, V19, #1
+	WORD $0x6eeb1e7f // bif V31, V19, V11
+	FMOVQ 1088(R26), F27
+	WORD $0x4e2b1f66 // and V6, V27, V11
 	WORD $0x4e261e73 // and V19, V19, V6
-	FMOVQ 1104(R26), F3
-	WORD $0x4e639e73 // mul.8h V19, V19, V3
-	WORD $0x4e709d8c // mul.8h V12, V12, V16
-	WORD $0x4e799fde // mul.8h V30, V30, V25
-	WORD $0x4e7e858c // add.8h V12, V12, V30
-	WORD $0x6f1a058c // ushr.8h V12, V12, #6
-	WORD $0x6e331d8c // eor V12, V12, V19
-	FMOVQ F12, 112(R25)
-	FMOVQ 1120(R26), F19
-	WORD $0x4e13039e // tbl V30, V28, V19
-	FMOVQ 1136(R26), F12
-	WORD $0x4e0c00ab // tbl V11, V5, V12
-	WORD $0x4eab1fcb // orr V11, V30, V11
-	WORD $0x6f1f05fe // ushr.8h V30, V15, #1
-	WORD $0x6efb1dfe // bif V30, V15, V27
+	FMOVQ 1104(R26), F27
+	WORD $0x4e7b9e73 // mul.8h V19, V19, V27
+	WORD $0x4e709f9c // mul.8h V28, V28, V16
+	WORD $0x4e719fff // mul.8h V31, V31, V17
+	WORD $0x4e7f879c // add.8h V28, V28, V31
+	WORD $0x6f1a079c // ushr.8h V28, V28, #6
+	WORD $0x6e331f93 // eor V19, V28, V19
+	FMOVQ F19, 128(R25)
+	FMOVQ 1120(R26), F28
+	WORD $0x4e1c019f // tbl V31, V12, V28
+	FMOVQ 1136(R26), F19
+	WORD $0x4e1300bd // tbl V29, V5, V19
+	WORD $0x4ebd1ffd // orr V29, V31, V29
+	WORD $0x6f1f05ff // ushr.8h V31, V15, #1
+	WORD $0x6eeb1dff // bif V31, V15, V11
 	WORD $0x4e261def // and V15, V15, V6
-	WORD $0x4e639def // mul.8h V15, V15, V3
-	WORD $0x4e709d6b // mul.8h V11, V11, V16
-	WORD $0x4e799fde // mul.8h V30, V30, V25
-	WORD $0x4e7e856b // add.8h V11, V11, V30
-	WORD $0x6f1a056b // ushr.8h V11, V11, #6
-	WORD $0x6e2f1d6b // eor V11, V11, V15
-	FMOVQ F11, 128(R25)
-	FMOVQ 1152(R26), F15
-	WORD $0x4e0f039e // tbl V30, V28, V15
-	FMOVQ 1168(R26), F11
-	WORD $0x4e0b00b8 // tbl V24, V5, V11
-	WORD $0x4eb81fd8 // orr V24, V30, V24
-	WORD $0x6f1f06be // ushr.8h V30, V21, #1
-	WORD $0x6efb1ebe // bif V30, V21, V27
+	WORD $0x4e7b9def // mul.8h V15, V15, V27
+	WORD $0x4e709fbd // mul.8h V29, V29, V16
+	WORD $0x4e719fff // mul.8h V31, V31, V17
+	WORD $0x4e7f87bd // add.8h V29, V29, V31
+	WORD $0x6f1a07bd // ushr.8h V29, V29, #6
+	WORD $0x6e2f1faf // eor V15, V29, V15
+	FMOVQ F15, 144(R25)
+	FMOVQ 1152(R26), F29
+	WORD $0x4e1d019f // tbl V31, V12, V29
+	FMOVQ 1168(R26), F15
+	WORD $0x4e0f00b8 // tbl V24, V5, V15
+	WORD $0x4eb81ff8 // orr V24, V31, V24
+	WORD $0x6f1f06bf // ushr.8h V31, V21, #1
+	WORD $0x6eeb1ebf // bif V31, V21, V11
 	WORD $0x4e261eb5 // and V21, V21, V6
-	WORD $0x4e639eb5 // mul.8h V21, V21, V3
+	WORD $0x4e7b9eb5 // mul.8h V21, V21, V27
 	WORD $0x4e709f18 // mul.8h V24, V24, V16
-	WORD $0x4e799fde // mul.8h V30, V30, V25
-	WORD $0x4e7e8718 // add.8h V24, V24, V30
+	WORD $0x4e719fff // mul.8h V31, V31, V17
+	WORD $0x4e7f8718 // add.8h V24, V24, V31
 	WORD $0x6f1a0718 // ushr.8h V24, V24, #6
 	WORD $0x6e351f15 // eor V21, V24, V21
-	FMOVQ F21, 144(R25)
+	FMOVQ F21, 160(R25)
 	FMOVQ 1184(R26), F24
-	WORD $0x4e18039c // tbl V28, V28, V24
-	FMOVQ 1200(R26), F30
-	WORD $0x4e1e00a5 // tbl V5, V5, V30
-	WORD $0x4ea51f85 // orr V5, V28, V5
-	FMOVQ 64(R25), F28
-	WORD $0x6f1f0795 // ushr.8h V21, V28, #1
-	WORD $0x6efb1f95 // bif V21, V28, V27
-	WORD $0x4e261f9c // and V28, V28, V6
-	WORD $0x4e639f9c // mul.8h V28, V28, V3
+	WORD $0x4e18018c // tbl V12, V12, V24
+	FMOVQ 1200(R26), F31
+	WORD $0x4e1f00a5 // tbl V5, V5, V31
+	WORD $0x4ea51d85 // orr V5, V12, V5
+	FMOVQ 80(R25), F12
+	WORD $0x6f1f0595 // ushr.8h V21, V12, #1
+	WORD $0x6eeb1d95 // bif V21, V12, V11
+	WORD $0x4e261d8c // and V12, V12, V6
+	WORD $0x4e7b9d8c // mul.8h V12, V12, V27
 	WORD $0x4e709ca5 // mul.8h V5, V5, V16
-	WORD $0x4e799eb5 // mul.8h V21, V21, V25
+	WORD $0x4e719eb5 // mul.8h V21, V21, V17
 	WORD $0x4e7584a5 // add.8h V5, V5, V21
 	WORD $0x6f1a04a5 // ushr.8h V5, V5, #6
-	WORD $0x6e3c1ca5 // eor V5, V5, V28
-	FMOVQ F5, 64(R25)
-	WORD $0x4e311d15 // and V21, V8, V17
+	WORD $0x6e2c1ca5 // eor V5, V5, V12
+	FMOVQ F5, 80(R25)
+	WORD $0x4e2a1d0c // and V12, V8, V10
 	WORD $0x4f3c0508 // sshr.4s V8, V8, #4
-	WORD $0x4e311d08 // and V8, V8, V17
-	WORD $0x4e1d02bc // tbl V28, V21, V29
-	WORD $0x4e1f0105 // tbl V5, V8, V31
-	WORD $0x4ea51f85 // orr V5, V28, V5
-	FMOVQ 80(R25), F28
-	WORD $0x6f1f0797 // ushr.8h V23, V28, #1
-	WORD $0x6efb1f97 // bif V23, V28, V27
-	WORD $0x4e261f9c // and V28, V28, V6
-	WORD $0x4e639f9c // mul.8h V28, V28, V3
+	WORD $0x4e2a1d08 // and V8, V8, V10
+	WORD $0x4e190195 // tbl V21, V12, V25
+	WORD $0x4e1e0105 // tbl V5, V8, V30
+	WORD $0x4ea51ea5 // orr V5, V21, V5
+	FMOVQ 96(R25), F21
+	WORD $0x6f1f06b7 // ushr.8h V23, V21, #1
+	WORD $0x6eeb1eb7 // bif V23, V21, V11
+	WORD $0x4e261eb5 // and V21, V21, V6
+	WORD $0x4e7b9eb5 // mul.8h V21, V21, V27
 	WORD $0x4e709ca5 // mul.8h V5, V5, V16
-	WORD $0x4e799ef7 // mul.8h V23, V23, V25
+	WORD $0x4e719ef7 // mul.8h V23, V23, V17
 	WORD $0x4e7784a5 // add.8h V5, V5, V23
 	WORD $0x6f1a04a5 // ushr.8h V5, V5, #6
-	WORD $0x6e3c1ca5 // eor V5, V5, V28
-	WORD $0x4e1302b7 // tbl V23, V21, V19
-	WORD $0x4e0c011c // tbl V28, V8, V12
-	WORD $0x4ebc1ef7 // orr V23, V23, V28
-	FMOVQ 96(R25), F28
-	WORD $0x6f1f078c // ushr.8h V12, V28, #1
-	WORD $0x6efb1f8c // bif V12, V28, V27
-	WORD $0x4e261f9c // and V28, V28, V6
-	WORD $0x4e639f9c // mul.8h V28, V28, V3
-	WORD $0x4e709ef7 // mul.8h V23, V23, V16
-	WORD $0x4e799d8c // mul.8h V12, V12, V25
-	WORD $0x4e6c86ec // add.8h V12, V23, V12
-	WORD $0x6f1a058c // ushr.8h V12, V12, #6
-	WORD $0x6e3c1d8c // eor V12, V12, V28
-	FMOVQ F12, 80(R25)
-	WORD $0x4e0f02b7 // tbl V23, V21, V15
-	WORD $0x4e0b011c // tbl V28, V8, V11
-	WORD $0x4ebc1ef7 // orr V23, V23, V28
-	WORD $0x6f1f075c // ushr.8h V28, V26, #1
-	WORD $0x6efb1f5c // bif V28, V26, V27
+	WORD $0x6e351ca5 // eor V5, V5, V21
+	WORD $0x4e1c0195 // tbl V21, V12, V28
+	WORD $0x4e130117 // tbl V23, V8, V19
+	WORD $0x4eb71eb5 // orr V21, V21, V23
+	FMOVQ 112(R25), F23
+	WORD $0x6f1f06f3 // ushr.8h V19, V23, #1
+	WORD $0x6eeb1ef3 // bif V19, V23, V11
+	WORD $0x4e261ef7 // and V23, V23, V6
+	WORD $0x4e7b9ef7 // mul.8h V23, V23, V27
+	WORD $0x4e709eb5 // mul.8h V21, V21, V16
+	WORD $0x4e719e73 // mul.8h V19, V19, V17
+	WORD $0x4e7386b3 // add.8h V19, V21, V19
+	WORD $0x6f1a0673 // ushr.8h V19, V19, #6
+	WORD $0x6e371e73 // eor V19, V19, V23
+	FMOVQ F19, 96(R25)
+	WORD $0x4e1d0195 // tbl V21, V12, V29
+	WORD $0x4e0f0117 // tbl V23, V8, V15
+	WORD $0x4eb71eb5 // orr V21, V21, V23
+	WORD $0x6f1f0757 // ushr.8h V23, V26, #1
+	WORD $0x6eeb1f57 // bif V23, V26, V11
 	WORD $0x4e261f5a // and V26, V26, V6
-	WORD $0x4e639f5a // mul.8h V26, V26, V3
-	WORD $0x4e709ef7 // mul.8h V23, V23, V16
-	WORD $0x4e799f9c // mul.8h V28, V28, V25
-	WORD $0x4e7c86f7 // add.8h V23, V23, V28
-	WORD $0x6f1a06f7 // ushr.8h V23, V23, #6
-	WORD $0x6e3a1ef7 // eor V23, V23, V26
-	FMOVQ F23, 96(R25)
-	WORD $0x4e1802b5 // tbl V21, V21, V24
-	WORD $0x4e1e0108 // tbl V8, V8, V30
-	WORD $0x4ea81ea8 // orr V8, V21, V8
-	WORD $0x6f1f0435 // ushr.8h V21, V1, #1
-	WORD $0x6efb1c35 // bif V21, V1, V27
+	WORD $0x4e7b9f5a // mul.8h V26, V26, V27
+	WORD $0x4e709eb5 // mul.8h V21, V21, V16
+	WORD $0x4e719ef7 // mul.8h V23, V23, V17
+	WORD $0x4e7786b5 // add.8h V21, V21, V23
+	WORD $0x6f1a06b5 // ushr.8h V21, V21, #6
+	WORD $0x6e3a1eb5 // eor V21, V21, V26
+	FMOVQ F21, 112(R25)
+	WORD $0x4e18018c // tbl V12, V12, V24
+	WORD $0x4e1f0108 // tbl V8, V8, V31
+	WORD $0x4ea81d88 // orr V8, V12, V8
+	WORD $0x6f1f042c // ushr.8h V12, V1, #1
+	WORD $0x6eeb1c2c // bif V12, V1, V11
 	WORD $0x4e261c21 // and V1, V1, V6
-	WORD $0x4e639c21 // mul.8h V1, V1, V3
+	WORD $0x4e7b9c21 // mul.8h V1, V1, V27
 	WORD $0x4e709d08 // mul.8h V8, V8, V16
-	WORD $0x4e799eb5 // mul.8h V21, V21, V25
-	WORD $0x4e758508 // add.8h V8, V8, V21
+	WORD $0x4e719d8c // mul.8h V12, V12, V17
+	WORD $0x4e6c8508 // add.8h V8, V8, V12
 	WORD $0x6f1a0508 // ushr.8h V8, V8, #6
 	WORD $0x6e211d01 // eor V1, V8, V1
-	FMOVQ F1, 160(R25)
-	WORD $0x4e311d28 // and V8, V9, V17
-	WORD $0x4f3c0529 // sshr.4s V9, V9, #4
-	WORD $0x4e311d29 // and V9, V9, V17
-	WORD $0x4e1d0108 // tbl V8, V8, V29
-	WORD $0x4e1f0129 // tbl V9, V9, V31
-	WORD $0x4ea91d08 // orr V8, V8, V9
-	WORD $0x6f1f05c9 // ushr.8h V9, V14, #1
-	WORD $0x6e6e1d3b // bsl V27, V9, V14
+	FMOVQ F1, 176(R25)
+	WORD $0x4e2a1c68 // and V8, V3, V10
+	WORD $0x4f3c0463 // sshr.4s V3, V3, #4
+	WORD $0x4e2a1c63 // and V3, V3, V10
+	WORD $0x4e190108 // tbl V8, V8, V25
+	WORD $0x4e1e0063 // tbl V3, V3, V30
+	WORD $0x4ea31d03 // orr V3, V8, V3
+	WORD $0x6f1f05c8 // ushr.8h V8, V14, #1
+	WORD $0x6e6e1d0b // bsl V11, V8, V14
 	WORD $0x4e261dc6 // and V6, V14, V6
-	WORD $0x4e639cc6 // mul.8h V6, V6, V3
-	WORD $0x4e709d08 // mul.8h V8, V8, V16
-	WORD $0x4e799f69 // mul.8h V9, V27, V25
-	WORD $0x4e698508 // add.8h V8, V8, V9
-	WORD $0x6f1a0508 // ushr.8h V8, V8, #6
-	WORD $0x6e261d06 // eor V6, V8, V6
-	FMOVQ F6, 176(R25)
-	FMOVQ 1216(R26), F8
-	WORD $0x4e070109 // tbl V9, V8, V7
-	FMOVQ 1232(R26), F14
-	VMOV V9.B16, V16.B16
-	WORD $0x4e0d11d0 // tbx V16, V14, V13
-	FMOVQ 1248(R26), F21
-	WORD $0x4e0702b9 // tbl V25, V21, V7
-	FMOVQ 1264(R26), F26
-	WORD $0x4e0d1359 // tbx V25, V26, V13
-	WORD $0x6eb21f30 // bit V16, V25, V18
-	FMOVQ 1280(R26), F25
-	WORD $0x4e07033b // tbl V27, V25, V7
-	WORD $0x4e0d129b // tbx V27, V20, V13
-	WORD $0x6eb61f70 // bit V16, V27, V22
-	FMOVQ 1296(R26), F27
-	WORD $0x4e07037c // tbl V28, V27, V7
-	FMOVQ 1312(R26), F8
-	WORD $0x4e0d111c // tbx V28, V8, V13
-	FMOVQ 1328(R26), F8
-	WORD $0x4e07010e // tbl V14, V8, V7
-	FMOVQ 1344(R26), F8
-	WORD $0x4e0d110e // tbx V14, V8, V13
-	WORD $0x6eb21ddc // bit V28, V14, V18
-	FMOVQ 1360(R26), F14
-	WORD $0x4e0701c8 // tbl V8, V14, V7
-	WORD $0x4e0d1288 // tbx V8, V20, V13
-	WORD $0x6eb61d1c // bit V28, V8, V22
-	FMOVQ 176(R26), F8
-	WORD $0x6ea8878e // sub.4s V14, V28, V8
-	WORD $0x6ea86dce // umin.4s V14, V14, V8
-	WORD $0x6eae868e // sub.4s V14, V20, V14
-	WORD $0x6eae444e // ushl.4s V14, V2, V14
-	FMOVQ 448(R26), F21
-	WORD $0x6eb58799 // sub.4s V25, V28, V21
-	WORD $0x6ea86f39 // umin.4s V25, V25, V8
-	WORD $0x6eb98699 // sub.4s V25, V20, V25
-	WORD $0x6eb94499 // ushl.4s V25, V4, V25
-	WORD $0x6ebc86ba // sub.4s V26, V21, V28
-	WORD $0x6ea86f5a // umin.4s V26, V26, V8
-	WORD $0x6eba449a // ushl.4s V26, V4, V26
-	FMOVQ 464(R26), F27
-	WORD $0x6ebb879e // sub.4s V30, V28, V27
-	WORD $0x6ea86fde // umin.4s V30, V30, V8
-	WORD $0x6ebe869e // sub.4s V30, V20, V30
-	WORD $0x6ebe441e // ushl.4s V30, V0, V30
-	WORD $0x6ebc8778 // sub.4s V24, V27, V28
-	WORD $0x6ea86f18 // umin.4s V24, V24, V8
+	WORD $0x4e7b9cc6 // mul.8h V6, V6, V27
+	WORD $0x4e709c63 // mul.8h V3, V3, V16
+	WORD $0x4e719d68 // mul.8h V8, V11, V17
+	WORD $0x4e688463 // add.8h V3, V3, V8
+	WORD $0x6f1a0463 // ushr.8h V3, V3, #6
+	WORD $0x6e261c63 // eor V3, V3, V6
+	FMOVQ F3, 192(R25)
+	FMOVQ 1216(R26), F6
+	WORD $0x4e0700c8 // tbl V8, V6, V7
+	FMOVQ 1232(R26), F11
+	VMOV V8.B16, V12.B16
+	WORD $0x4e0d116c // tbx V12, V11, V13
+	FMOVQ 1248(R26), F14
+	WORD $0x4e0701d0 // tbl V16, V14, V7
+	FMOVQ 1264(R26), F17
+	WORD $0x4e0d1230 // tbx V16, V17, V13
+	WORD $0x6eb21e0c // bit V12, V16, V18
+	FMOVQ 1280(R26), F16
+	WORD $0x4e070217 // tbl V23, V16, V7
+	WORD $0x4e0d1297 // tbx V23, V20, V13
+	WORD $0x6eb61eec // bit V12, V23, V22
+	FMOVQ 1296(R26), F23
+	WORD $0x4e0702fa // tbl V26, V23, V7
+	FMOVQ 1312(R26), F6
+	WORD $0x4e0d10da // tbx V26, V6, V13
+	FMOVQ 1328(R26), F6
+	WORD $0x4e0700cb // tbl V11, V6, V7
+	FMOVQ 1344(R26), F6
+	WORD $0x4e0d10cb // tbx V11, V6, V13
+	WORD $0x6eb21d7a // bit V26, V11, V18
+	FMOVQ 1360(R26), F11
+	WORD $0x4e070166 // tbl V6, V11, V7
+	WORD $0x4e0d1286 // tbx V6, V20, V13
+	WORD $0x6eb61cda // bit V26, V6, V22
+	FMOVQ 176(R26), F6
+	WORD $0x6ea6874b // sub.4s V11, V26, V6
+	WORD $0x6ea66d6b // umin.4s V11, V11, V6
+	WORD $0x6eab868b // sub.4s V11, V20, V11
+	WORD $0x6eab444b // ushl.4s V11, V2, V11
+	FMOVQ 448(R26), F14
+	WORD $0x6eae8750 // sub.4s V16, V26, V14
+	WORD $0x6ea66e10 // umin.4s V16, V16, V6
+	WORD $0x6eb08690 // sub.4s V16, V20, V16
+	WORD $0x6eb04490 // ushl.4s V16, V4, V16
+	WORD $0x6eba85d1 // sub.4s V17, V14, V26
+	WORD $0x6ea66e31 // umin.4s V17, V17, V6
+	WORD $0x6eb14491 // ushl.4s V17, V4, V17
+	FMOVQ 464(R26), F23
+	WORD $0x6eb7875f // sub.4s V31, V26, V23
+	WORD $0x6ea66fff // umin.4s V31, V31, V6
+	WORD $0x6ebf869f // sub.4s V31, V20, V31
+	WORD $0x6ebf441f // ushl.4s V31, V0, V31
+	WORD $0x6eba86f8 // sub.4s V24, V23, V26
+	WORD $0x6ea66f18 // umin.4s V24, V24, V6
 	WORD $0x6eb84418 // ushl.4s V24, V0, V24
-	WORD $0x4eb91dce // orr V14, V14, V25
-	WORD $0x4eb81fd8 // orr V24, V30, V24
-	WORD $0x4eb81f58 // orr V24, V26, V24
-	WORD $0x4eb81dce // orr V14, V14, V24
-	WORD $0x4ea88798 // add.4s V24, V28, V8
-	WORD $0x6eb58719 // sub.4s V25, V24, V21
-	WORD $0x6ea86f39 // umin.4s V25, V25, V8
-	WORD $0x6eb98699 // sub.4s V25, V20, V25
-	WORD $0x6eb94484 // ushl.4s V4, V4, V25
-	WORD $0x6ebb8719 // sub.4s V25, V24, V27
-	WORD $0x6ea86f39 // umin.4s V25, V25, V8
-	WORD $0x6eb98699 // sub.4s V25, V20, V25
-	WORD $0x6eb94419 // ushl.4s V25, V0, V25
-	WORD $0x6eb88778 // sub.4s V24, V27, V24
-	WORD $0x6ea86f18 // umin.4s V24, V24, V8
-	WORD $0x6eb84418 // ushl.4s V24, V0, V24
-	WORD $0x4eb81f38 // orr V24, V25, V24
-	WORD $0x4eb81c84 // orr V4, V4, V24
-	WORD $0x4eb58798 // add.4s V24, V28, V21
-	WORD $0x6ebb8718 // sub.4s V24, V24, V27
-	WORD $0x6ea86f18 // umin.4s V24, V24, V8
-	WORD $0x6eb88698 // sub.4s V24, V20, V24
-	WORD $0x6eb84400 // ushl.4s V0, V0, V24
-	WORD $0x6ea86e18 // umin.4s V24, V16, V8
-	FMOVQ 272(R26), F25
-	WORD $0x6eb8473a // ushl.4s V26, V25, V24
-	WORD $0x6e391f5a // eor V26, V26, V25
-	WORD $0x4e3a1ddc // and V28, V14, V26
-	WORD $0x6f3f079c // ushr.4s V28, V28, #1
-	WORD $0x4e7a1dce // bic V14, V14, V26
-	WORD $0x4eae1f8e // orr V14, V28, V14
-	FMOVQ 1376(R26), F28
-	WORD $0x4e07039e // tbl V30, V28, V7
-	FMOVQ 1392(R26), F27
-	WORD $0x4e0d137e // tbx V30, V27, V13
-	FMOVQ 1408(R26), F27
-	WORD $0x4e07037c // tbl V28, V27, V7
-	WORD $0x4e0d129c // tbx V28, V20, V13
-	WORD $0x6eb21f9e // bit V30, V28, V18
-	FMOVQ 1424(R26), F28
-	WORD $0x4e07039b // tbl V27, V28, V7
-	WORD $0x4e0d129b // tbx V27, V20, V13
-	WORD $0x6eb61f7e // bit V30, V27, V22
-	FMOVQ 1440(R26), F27
-	WORD $0x6eaa477c // ushl.4s V28, V27, V10
-	WORD $0x4ebc369c // cmgt.4s V28, V20, V28
-	FMOVQ 48(R25), F27
-	WORD $0x4e7c1f73 // bic V19, V27, V28
-	WORD $0x4eb387d3 // add.4s V19, V30, V19
-	FMOVQ 0(R26), F30
-	WORD $0x4e3e1e73 // and V19, V19, V30
-	WORD $0x4e042e6c // smov R12, V19, #0
+	WORD $0x4eb01d6b // orr V11, V11, V16
+	WORD $0x4eb81ff0 // orr V16, V31, V24
+	WORD $0x4eb01e30 // orr V16, V17, V16
+	WORD $0x4eb01d6b // orr V11, V11, V16
+	WORD $0x4ea68750 // add.4s V16, V26, V6
+	WORD $0x6eae8611 // sub.4s V17, V16, V14
+	WORD $0x6ea66e31 // umin.4s V17, V17, V6
+	WORD $0x6eb18691 // sub.4s V17, V20, V17
+	WORD $0x6eb14484 // ushl.4s V4, V4, V17
+	WORD $0x6eb78611 // sub.4s V17, V16, V23
+	WORD $0x6ea66e31 // umin.4s V17, V17, V6
+	WORD $0x6eb18691 // sub.4s V17, V20, V17
+	WORD $0x6eb14411 // ushl.4s V17, V0, V17
+	WORD $0x6eb086f0 // sub.4s V16, V23, V16
+	WORD $0x6ea66e10 // umin.4s V16, V16, V6
+	WORD $0x6eb04410 // ushl.4s V16, V0, V16
+	WORD $0x4eb01e30 // orr V16, V17, V16
+	WORD $0x4eb01c84 // orr V4, V4, V16
+	WORD $0x4eae8750 // add.4s V16, V26, V14
+	WORD $0x6eb78610 // sub.4s V16, V16, V23
+	WORD $0x6ea66e10 // umin.4s V16, V16, V6
+	WORD $0x6eb08690 // sub.4s V16, V20, V16
+	WORD $0x6eb04400 // ushl.4s V0, V0, V16
+	WORD $0x6ea66d90 // umin.4s V16, V12, V6
+	FMOVQ 272(R26), F17
+	WORD $0x6eb04638 // ushl.4s V24, V17, V16
+	WORD $0x6e311f18 // eor V24, V24, V17
+	WORD $0x4e381d7a // and V26, V11, V24
+	WORD $0x6f3f075a // ushr.4s V26, V26, #1
+	WORD $0x4e781d6b // bic V11, V11, V24
+	WORD $0x4eab1f4b // orr V11, V26, V11
+	FMOVQ 1376(R26), F26
+	WORD $0x4e07035f // tbl V31, V26, V7
+	FMOVQ 1392(R26), F23
+	WORD $0x4e0d12ff // tbx V31, V23, V13
+	FMOVQ 1408(R26), F23
+	WORD $0x4e0702fa // tbl V26, V23, V7
+	WORD $0x4e0d129a // tbx V26, V20, V13
+	WORD $0x6eb21f5f // bit V31, V26, V18
+	FMOVQ 1424(R26), F26
+	WORD $0x4e070357 // tbl V23, V26, V7
+	WORD $0x4e0d1297 // tbx V23, V20, V13
+	WORD $0x6eb61eff // bit V31, V23, V22
+	FMOVQ 1440(R26), F23
+	WORD $0x6ea946fa // ushl.4s V26, V23, V9
+	WORD $0x4eba369a // cmgt.4s V26, V20, V26
+	FMOVQ 64(R25), F23
+	WORD $0x4e7a1efc // bic V28, V23, V26
+	WORD $0x4ebc87fc // add.4s V28, V31, V28
+	FMOVQ 0(R26), F31
+	WORD $0x4e3f1f9c // and V28, V28, V31
+	WORD $0x4e042f8c // smov R12, V28, #0
 	MOVD $4, R13
 	MUL R12, R13
 	ADD R13, R9, R12
-	FMOVS 0(R12), F30
-	WORD $0x4e0c2e6c // smov R12, V19, #1
+	FMOVS 0(R12), F31
+	WORD $0x4e0c2f8c // smov R12, V28, #1
 	MOVD $4, R14
 	MUL R12, R14
 	ADD R14, R9, R12
 	MOVW 0(R12), R12
-	VMOV R12, V30.S[1]
-	WORD $0x4e142e6c // smov R12, V19, #2
+	VMOV R12, V31.S[1]
+	WORD $0x4e142f8c // smov R12, V28, #2
 	MOVD $4, R15
 	MUL R12, R15
 	ADD R15, R9, R12
 	MOVW 0(R12), R12
-	VMOV R12, V30.S[2]
-	WORD $0x4e1c2e6c // smov R12, V19, #3
+	VMOV R12, V31.S[2]
+	WORD $0x4e1c2f8c // smov R12, V28, #3
 	MOVD $4, R16
 	MUL R12, R16
 	ADD R16, R9, R12
 	MOVW 0(R12), R12
-	VMOV R12, V30.S[3]
-	WORD $0x6f3407d3 // ushr.4s V19, V30, #12
-	FMOVQ 160(R26), F6
-	WORD $0x4e261e73 // and V19, V19, V6
-	FMOVQ 688(R26), F3
-	WORD $0x6efc1e63 // bif V3, V19, V28
-	WORD $0x4eb09c73 // mul.4s V19, V3, V16
-	FMOVQ 688(R26), F11
-	WORD $0x6eab860f // sub.4s V15, V16, V11
-	WORD $0x4eaf8673 // add.4s V19, V19, V15
-	WORD $0x6eb48c63 // cmeq.4s V3, V3, V20
-	WORD $0x6e731ea3 // bsl V3, V21, V19
-	WORD $0x6f3007d3 // ushr.4s V19, V30, #16
-	WORD $0x4e261e73 // and V19, V19, V6
-	WORD $0x4eb09e7e // mul.4s V30, V19, V16
-	WORD $0x4eaf87cf // add.4s V15, V30, V15
-	WORD $0x6eb48e73 // cmeq.4s V19, V19, V20
-	WORD $0x6e6f1eb3 // bsl V19, V21, V15
-	WORD $0x6ea86c6f // umin.4s V15, V3, V8
-	WORD $0x6eaf472f // ushl.4s V15, V25, V15
-	WORD $0x4e2f1dcf // and V15, V14, V15
-	WORD $0x6ea88463 // sub.4s V3, V3, V8
-	WORD $0x4eb46463 // smax.4s V3, V3, V20
-	WORD $0x6ea86c63 // umin.4s V3, V3, V8
-	WORD $0x6ea34723 // ushl.4s V3, V25, V3
-	WORD $0x4e231c83 // and V3, V4, V3
-	WORD $0x4eaf85ce // add.4s V14, V14, V15
-	WORD $0x4ea38483 // add.4s V3, V4, V3
-	WORD $0x6f2105e4 // ushr.4s V4, V15, #31
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	WORD $0x6ea86e64 // umin.4s V4, V19, V8
-	WORD $0x6ea44724 // ushl.4s V4, V25, V4
-	WORD $0x4e241dc4 // and V4, V14, V4
-	WORD $0x6ea8866f // sub.4s V15, V19, V8
-	WORD $0x4eb465ef // smax.4s V15, V15, V20
-	WORD $0x6ea86def // umin.4s V15, V15, V8
-	WORD $0x6eaf472f // ushl.4s V15, V25, V15
-	WORD $0x4e2f1c6f // and V15, V3, V15
-	WORD $0x4ea485ce // add.4s V14, V14, V4
-	WORD $0x4eaf8463 // add.4s V3, V3, V15
-	WORD $0x6f210484 // ushr.4s V4, V4, #31
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	FMOVQ 1456(R26), F4
-	WORD $0x4e0d1089 // tbx V9, V4, V13
-	FMOVQ 1472(R26), F15
-	WORD $0x4e0701f3 // tbl V19, V15, V7
-	FMOVQ 1488(R26), F30
-	WORD $0x4e0d13d3 // tbx V19, V30, V13
-	WORD $0x6e691e72 // bsl V18, V19, V9
-	FMOVQ 1504(R26), F9
-	WORD $0x4e070127 // tbl V7, V9, V7
+	VMOV R12, V31.S[3]
+	WORD $0x6f3407fc // ushr.4s V28, V31, #12
+	FMOVQ 160(R26), F3
+	WORD $0x4e231f9c // and V28, V28, V3
+	FMOVQ 688(R26), F27
+	WORD $0x6efa1f9b // bif V27, V28, V26
+	WORD $0x4eac9f7c // mul.4s V28, V27, V12
+	FMOVQ 688(R26), F15
+	WORD $0x6eaf859d // sub.4s V29, V12, V15
+	WORD $0x4ebd879c // add.4s V28, V28, V29
+	WORD $0x6eb48f7b // cmeq.4s V27, V27, V20
+	WORD $0x6e7c1ddb // bsl V27, V14, V28
+	WORD $0x6f3007fc // ushr.4s V28, V31, #16
+	WORD $0x4e231f9c // and V28, V28, V3
+	WORD $0x4eac9f9f // mul.4s V31, V28, V12
+	WORD $0x4ebd87fd // add.4s V29, V31, V29
+	WORD $0x6eb48f9c // cmeq.4s V28, V28, V20
+	WORD $0x6e7d1ddc // bsl V28, V14, V29
+	WORD $0x6ea66f7d // umin.4s V29, V27, V6
+	WORD $0x6ebd463d // ushl.4s V29, V17, V29
+	WORD $0x4e3d1d7d // and V29, V11, V29
+	WORD $0x6ea6877b // sub.4s V27, V27, V6
+	WORD $0x4eb4677b // smax.4s V27, V27, V20
+	WORD $0x6ea66f7b // umin.4s V27, V27, V6
+	WORD $0x6ebb463b // ushl.4s V27, V17, V27
+	WORD $0x4e3b1c9b // and V27, V4, V27
+	WORD $0x4ebd856b // add.4s V11, V11, V29
+	WORD $0x4ebb8484 // add.4s V4, V4, V27
+	WORD $0x6f2107bb // ushr.4s V27, V29, #31
+	WORD $0x4ebb1c84 // orr V4, V4, V27
+	WORD $0x6ea66f9b // umin.4s V27, V28, V6
+	WORD $0x6ebb463b // ushl.4s V27, V17, V27
+	WORD $0x4e3b1d7b // and V27, V11, V27
+	WORD $0x6ea6879c // sub.4s V28, V28, V6
+	WORD $0x4eb4679c // smax.4s V28, V28, V20
+	WORD $0x6ea66f9c // umin.4s V28, V28, V6
+	WORD $0x6ebc463c // ushl.4s V28, V17, V28
+	WORD $0x4e3c1c9c // and V28, V4, V28
+	WORD $0x4ebb856b // add.4s V11, V11, V27
+	WORD $0x4ebc8484 // add.4s V4, V4, V28
+	WORD $0x6f21077b // ushr.4s V27, V27, #31
+	WORD $0x4ebb1c84 // orr V4, V4, V27
+	FMOVQ 1456(R26), F27
+	WORD $0x4e0d1368 // tbx V8, V27, V13
+	FMOVQ 1472(R26), F28
+	WORD $0x4e07039d // tbl V29, V28, V7
+	FMOVQ 1488(R26), F31
+	WORD $0x4e0d13fd // tbx V29, V31, V13
+	WORD $0x6e681fb2 // bsl V18, V29, V8
+	FMOVQ 1504(R26), F8
+	WORD $0x4e070107 // tbl V7, V8, V7
 	WORD $0x4e0d1287 // tbx V7, V20, V13
 	WORD $0x6e721cf6 // bsl V22, V7, V18
 	WORD $0x4eb686c7 // add.4s V7, V22, V22
-	WORD $0x6ea86ce7 // umin.4s V7, V7, V8
-	WORD $0x6ea7472d // ushl.4s V13, V25, V7
-	WORD $0x6e391dad // eor V13, V13, V25
-	WORD $0x6ea86ed2 // umin.4s V18, V22, V8
-	WORD $0x6eb24733 // ushl.4s V19, V25, V18
-	WORD $0x6e391e73 // eor V19, V19, V25
-	FMOVQ 1520(R26), F4
-	WORD $0x4e040273 // tbl V19, V19, V4
-	WORD $0x4eb49ec4 // mul.4s V4, V22, V20
-	WORD $0x6eb48484 // sub.4s V4, V4, V20
-	WORD $0x6ea86c84 // umin.4s V4, V4, V8
-	WORD $0x6ea48684 // sub.4s V4, V20, V4
-	WORD $0x6ea445c4 // ushl.4s V4, V14, V4
-	WORD $0x4e2d1c86 // and V6, V4, V13
+	WORD $0x6ea66ce7 // umin.4s V7, V7, V6
+	WORD $0x6ea7462d // ushl.4s V13, V17, V7
+	WORD $0x6e311dad // eor V13, V13, V17
+	WORD $0x6ea66ed2 // umin.4s V18, V22, V6
+	WORD $0x6eb2463d // ushl.4s V29, V17, V18
+	WORD $0x6e311fbd // eor V29, V29, V17
+	FMOVQ 1520(R26), F3
+	WORD $0x4e0303bd // tbl V29, V29, V3
+	WORD $0x4eb49ec3 // mul.4s V3, V22, V20
+	WORD $0x6eb48463 // sub.4s V3, V3, V20
+	WORD $0x6ea66c63 // umin.4s V3, V3, V6
+	WORD $0x6ea38683 // sub.4s V3, V20, V3
+	WORD $0x6ea34563 // ushl.4s V3, V11, V3
+	WORD $0x4e2d1c68 // and V8, V3, V13
 	WORD $0x6ea78687 // sub.4s V7, V20, V7
-	WORD $0x6ea74484 // ushl.4s V4, V4, V7
-	WORD $0x4f305484 // shl.4s V4, V4, #16
-	WORD $0x4ea41cc4 // orr V4, V6, V4
-	WORD $0x4e331c86 // and V6, V4, V19
+	WORD $0x6ea74463 // ushl.4s V3, V3, V7
+	WORD $0x4f305463 // shl.4s V3, V3, #16
+	WORD $0x4ea31d03 // orr V3, V8, V3
+	WORD $0x4e3d1c68 // and V8, V3, V29
 	WORD $0x6eb28692 // sub.4s V18, V20, V18
-	WORD $0x6eb24484 // ushl.4s V4, V4, V18
-	WORD $0x4e331c84 // and V4, V4, V19
-	WORD $0x4f285484 // shl.4s V4, V4, #8
-	WORD $0x4ea41cc4 // orr V4, V6, V4
-	WORD $0x4f2256c6 // shl.4s V6, V22, #2
-	WORD $0x6eb484c9 // sub.4s V9, V6, V20
-	WORD $0x6ea86d29 // umin.4s V9, V9, V8
-	WORD $0x6ea98689 // sub.4s V9, V20, V9
-	WORD $0x6ea945c9 // ushl.4s V9, V14, V9
-	WORD $0x6ea68506 // sub.4s V6, V8, V6
-	WORD $0x6ea86cc6 // umin.4s V6, V6, V8
-	WORD $0x6ea64466 // ushl.4s V6, V3, V6
-	WORD $0x4ea61d26 // orr V6, V9, V6
-	WORD $0x4e2d1cc9 // and V9, V6, V13
-	WORD $0x6ea744c6 // ushl.4s V6, V6, V7
-	WORD $0x4f3054c6 // shl.4s V6, V6, #16
-	WORD $0x4ea61d26 // orr V6, V9, V6
-	WORD $0x4e331cc9 // and V9, V6, V19
-	WORD $0x6eb244c6 // ushl.4s V6, V6, V18
-	WORD $0x4e331cc6 // and V6, V6, V19
-	WORD $0x4f2854c6 // shl.4s V6, V6, #8
-	WORD $0x4ea61d26 // orr V6, V9, V6
-	WORD $0x4f2356c9 // shl.4s V9, V22, #3
-	WORD $0x6eb4852f // sub.4s V15, V9, V20
-	WORD $0x6ea86def // umin.4s V15, V15, V8
-	WORD $0x6eaf868f // sub.4s V15, V20, V15
-	WORD $0x6eaf45cf // ushl.4s V15, V14, V15
-	WORD $0x6ea8853e // sub.4s V30, V9, V8
-	WORD $0x6ea86fde // umin.4s V30, V30, V8
-	WORD $0x6ebe869e // sub.4s V30, V20, V30
-	WORD $0x6ebe447e // ushl.4s V30, V3, V30
-	WORD $0x6ea98501 // sub.4s V1, V8, V9
-	WORD $0x6ea86c21 // umin.4s V1, V1, V8
-	WORD $0x6ea14461 // ushl.4s V1, V3, V1
-	WORD $0x6ea986a9 // sub.4s V9, V21, V9
-	WORD $0x6ea86d29 // umin.4s V9, V9, V8
-	WORD $0x6ea94409 // ushl.4s V9, V0, V9
-	WORD $0x4ebe1def // orr V15, V15, V30
-	WORD $0x4ea91c21 // orr V1, V1, V9
-	WORD $0x4ea11de1 // orr V1, V15, V1
-	WORD $0x4e2d1c29 // and V9, V1, V13
+	WORD $0x6eb24463 // ushl.4s V3, V3, V18
+	WORD $0x4e3d1c63 // and V3, V3, V29
+	WORD $0x4f285463 // shl.4s V3, V3, #8
+	WORD $0x4ea31d03 // orr V3, V8, V3
+	WORD $0x4f2256c8 // shl.4s V8, V22, #2
+	WORD $0x6eb4851b // sub.4s V27, V8, V20
+	WORD $0x6ea66f7b // umin.4s V27, V27, V6
+	WORD $0x6ebb869b // sub.4s V27, V20, V27
+	WORD $0x6ebb457b // ushl.4s V27, V11, V27
+	WORD $0x6ea884c8 // sub.4s V8, V6, V8
+	WORD $0x6ea66d08 // umin.4s V8, V8, V6
+	WORD $0x6ea84488 // ushl.4s V8, V4, V8
+	WORD $0x4ea81f68 // orr V8, V27, V8
+	WORD $0x4e2d1d1b // and V27, V8, V13
+	WORD $0x6ea74508 // ushl.4s V8, V8, V7
+	WORD $0x4f305508 // shl.4s V8, V8, #16
+	WORD $0x4ea81f68 // orr V8, V27, V8
+	WORD $0x4e3d1d1b // and V27, V8, V29
+	WORD $0x6eb24508 // ushl.4s V8, V8, V18
+	WORD $0x4e3d1d08 // and V8, V8, V29
+	WORD $0x4f285508 // shl.4s V8, V8, #8
+	WORD $0x4ea81f68 // orr V8, V27, V8
+	WORD $0x4f2356db // shl.4s V27, V22, #3
+	WORD $0x6eb4877c // sub.4s V28, V27, V20
+	WORD $0x6ea66f9c // umin.4s V28, V28, V6
+	WORD $0x6ebc869c // sub.4s V28, V20, V28
+	WORD $0x6ebc457c // ushl.4s V28, V11, V28
+	WORD $0x6ea6877f // sub.4s V31, V27, V6
+	WORD $0x6ea66fff // umin.4s V31, V31, V6
+	WORD $0x6ebf869f // sub.4s V31, V20, V31
+	WORD $0x6ebf449f // ushl.4s V31, V4, V31
+	WORD $0x6ebb84c1 // sub.4s V1, V6, V27
+	WORD $0x6ea66c21 // umin.4s V1, V1, V6
+	WORD $0x6ea14481 // ushl.4s V1, V4, V1
+	WORD $0x6ebb85db // sub.4s V27, V14, V27
+	WORD $0x6ea66f7b // umin.4s V27, V27, V6
+	WORD $0x6ebb441b // ushl.4s V27, V0, V27
+	WORD $0x4ebf1f9c // orr V28, V28, V31
+	WORD $0x4ebb1c21 // orr V1, V1, V27
+	WORD $0x4ea11f81 // orr V1, V28, V1
+	WORD $0x4e2d1c3b // and V27, V1, V13
 	WORD $0x6ea74421 // ushl.4s V1, V1, V7
 	WORD $0x4f305421 // shl.4s V1, V1, #16
-	WORD $0x4ea11d21 // orr V1, V9, V1
-	WORD $0x4e331c29 // and V9, V1, V19
+	WORD $0x4ea11f61 // orr V1, V27, V1
+	WORD $0x4e3d1c3b // and V27, V1, V29
 	WORD $0x6eb24421 // ushl.4s V1, V1, V18
-	WORD $0x4e331c21 // and V1, V1, V19
+	WORD $0x4e3d1c21 // and V1, V1, V29
 	WORD $0x4f285421 // shl.4s V1, V1, #8
-	WORD $0x4ea11d21 // orr V1, V9, V1
-	FMOVQ 480(R26), F9
-	WORD $0x4ea99ecf // mul.4s V15, V22, V9
-	WORD $0x6eb485f6 // sub.4s V22, V15, V20
-	WORD $0x6ea86ed6 // umin.4s V22, V22, V8
-	WORD $0x6eb68696 // sub.4s V22, V20, V22
-	WORD $0x6eb645ce // ushl.4s V14, V14, V22
-	WORD $0x6ea885f6 // sub.4s V22, V15, V8
-	WORD $0x6ea86ed6 // umin.4s V22, V22, V8
-	WORD $0x6eb68696 // sub.4s V22, V20, V22
-	WORD $0x6eb64476 // ushl.4s V22, V3, V22
-	WORD $0x6eaf851e // sub.4s V30, V8, V15
-	WORD $0x6ea86fde // umin.4s V30, V30, V8
-	WORD $0x6ebe4463 // ushl.4s V3, V3, V30
-	WORD $0x6eaf86af // sub.4s V15, V21, V15
-	WORD $0x6ea86def // umin.4s V15, V15, V8
-	WORD $0x6eaf4400 // ushl.4s V0, V0, V15
-	WORD $0x4eb61dce // orr V14, V14, V22
-	WORD $0x4ea01c60 // orr V0, V3, V0
-	WORD $0x4ea01dc0 // orr V0, V14, V0
-	WORD $0x4e2d1c03 // and V3, V0, V13
+	WORD $0x4ea11f61 // orr V1, V27, V1
+	FMOVQ 480(R26), F27
+	WORD $0x4ebb9ed6 // mul.4s V22, V22, V27
+	WORD $0x6eb486dc // sub.4s V28, V22, V20
+	WORD $0x6ea66f9c // umin.4s V28, V28, V6
+	WORD $0x6ebc869c // sub.4s V28, V20, V28
+	WORD $0x6ebc456b // ushl.4s V11, V11, V28
+	WORD $0x6ea686dc // sub.4s V28, V22, V6
+	WORD $0x6ea66f9c // umin.4s V28, V28, V6
+	WORD $0x6ebc869c // sub.4s V28, V20, V28
+	WORD $0x6ebc449c // ushl.4s V28, V4, V28
+	WORD $0x6eb684df // sub.4s V31, V6, V22
+	WORD $0x6ea66fff // umin.4s V31, V31, V6
+	WORD $0x6ebf4484 // ushl.4s V4, V4, V31
+	WORD $0x6eb685d6 // sub.4s V22, V14, V22
+	WORD $0x6ea66ed6 // umin.4s V22, V22, V6
+	WORD $0x6eb64400 // ushl.4s V0, V0, V22
+	WORD $0x4ebc1d6b // orr V11, V11, V28
+	WORD $0x4ea01c80 // orr V0, V4, V0
+	WORD $0x4ea01d60 // orr V0, V11, V0
+	WORD $0x4e2d1c04 // and V4, V0, V13
 	WORD $0x6ea74400 // ushl.4s V0, V0, V7
 	WORD $0x4f305400 // shl.4s V0, V0, #16
-	WORD $0x4ea01c60 // orr V0, V3, V0
-	WORD $0x4e331c03 // and V3, V0, V19
+	WORD $0x4ea01c80 // orr V0, V4, V0
+	WORD $0x4e3d1c04 // and V4, V0, V29
 	WORD $0x6eb24400 // ushl.4s V0, V0, V18
-	WORD $0x4e331c00 // and V0, V0, V19
+	WORD $0x4e3d1c00 // and V0, V0, V29
 	WORD $0x4f285400 // shl.4s V0, V0, #8
-	WORD $0x4ea01c60 // orr V0, V3, V0
-	FMOVQ 1536(R26), F3
-	WORD $0x6eaa4467 // ushl.4s V7, V3, V10
+	WORD $0x4ea01c80 // orr V0, V4, V0
+	FMOVQ 1536(R26), F4
+	WORD $0x6ea94487 // ushl.4s V7, V4, V9
 	WORD $0x4ea73687 // cmgt.4s V7, V20, V7
 	ADD R13, R10, R12
-	FMOVS 0(R12), F13
+	FMOVS 0(R12), F11
 	ADD R14, R10, R12
 	MOVW 0(R12), R12
-	VMOV R12, V13.S[1]
+	VMOV R12, V11.S[1]
 	ADD R15, R10, R12
 	MOVW 0(R12), R12
-	VMOV R12, V13.S[2]
+	VMOV R12, V11.S[2]
 	ADD R16, R10, R12
 	MOVW 0(R12), R12
-	VMOV R12, V13.S[3]
-	WORD $0x6eb48dae // cmeq.4s V14, V13, V20
-	WORD $0x4e2e1ce7 // and V7, V7, V14
-	FMOVQ 32(R25), F14
-	FMOVQ 1552(R26), F15
-	WORD $0x6eaf8dd2 // cmeq.4s V18, V14, V15
-	FMOVQ 1568(R26), F19
-	WORD $0x6eb38dce // cmeq.4s V14, V14, V19
-	WORD $0x4eae1e4e // orr V14, V18, V14
-	WORD $0x4ea71dc7 // orr V7, V14, V7
-	FMOVQ 16(R25), F14
-	WORD $0x6f3b05ce // ushr.4s V14, V14, #5
+	VMOV R12, V11.S[3]
+	WORD $0x6eb48d6d // cmeq.4s V13, V11, V20
+	WORD $0x4e2d1ce7 // and V7, V7, V13
+	FMOVQ 48(R25), F13
+	FMOVQ 1552(R26), F18
+	WORD $0x6eb28db6 // cmeq.4s V22, V13, V18
+	FMOVQ 1568(R26), F28
+	WORD $0x6ebc8dad // cmeq.4s V13, V13, V28
+	WORD $0x4ead1ecd // orr V13, V22, V13
+	WORD $0x4ea71da7 // orr V7, V13, V7
+	FMOVQ 16(R25), F13
+	WORD $0x6f3b05ad // ushr.4s V13, V13, #5
 	WORD $0x4f3b5442 // shl.4s V2, V2, #27
-	WORD $0x4ea21dc2 // orr V2, V14, V2
-	FMOVQ 1584(R26), F14
-	WORD $0x6eb21c4e // bit V14, V2, V18
+	WORD $0x4ea21da2 // orr V2, V13, V2
+	FMOVQ 1584(R26), F13
+	WORD $0x6eb61c4d // bit V13, V2, V22
 	FMOVQ 1600(R26), F2
-	WORD $0x4e221db2 // and V18, V13, V2
-	WORD $0x4f3e05b6 // sshr.4s V22, V13, #2
-	WORD $0x4e221ed6 // and V22, V22, V2
-	WORD $0x4f3c05be // sshr.4s V30, V13, #4
-	WORD $0x4e221fde // and V30, V30, V2
-	FMOVQ F30, 16(R25)
-	WORD $0x4f3a05ad // sshr.4s V13, V13, #6
-	WORD $0x4e221dad // and V13, V13, V2
-	FMOVQ F13, 32(R25)
-	FMOVQ 1616(R26), F3
-	WORD $0x4e03035a // tbl V26, V26, V3
-	WORD $0x4e241f48 // and V8, V26, V4
-	WORD $0x4e261f49 // and V9, V26, V6
-	WORD $0x4e211f4f // and V15, V26, V1
-	WORD $0x4e201f53 // and V19, V26, V0
-	WORD $0x6eb88695 // sub.4s V21, V20, V24
-	WORD $0x6eb54484 // ushl.4s V4, V4, V21
-	WORD $0x4e3a1c84 // and V4, V4, V26
-	WORD $0x6eb544c6 // ushl.4s V6, V6, V21
-	WORD $0x4e3a1cc6 // and V6, V6, V26
-	WORD $0x6eb54421 // ushl.4s V1, V1, V21
-	WORD $0x4e3a1c21 // and V1, V1, V26
-	WORD $0x6eb54400 // ushl.4s V0, V0, V21
-	WORD $0x4e3a1c00 // and V0, V0, V26
-	WORD $0x6eb84575 // ushl.4s V21, V11, V24
-	WORD $0x4e0302b5 // tbl V21, V21, V3
-	WORD $0x4eb51d18 // orr V24, V8, V21
-	WORD $0x4e311f18 // and V24, V24, V17
-	FMOVQ 1632(R26), F26
-	WORD $0x4e180358 // tbl V24, V26, V24
-	WORD $0x4e311d0b // and V11, V8, V17
-	FMOVQ 1648(R26), F12
-	WORD $0x4e0b018d // tbl V13, V12, V11
-	FMOVQ 1664(R26), F30
-	WORD $0x4e0b03c3 // tbl V3, V30, V11
+	WORD $0x4e221d76 // and V22, V11, V2
+	WORD $0x4f3e057d // sshr.4s V29, V11, #2
+	WORD $0x4e221fbd // and V29, V29, V2
+	WORD $0x4f3c057f // sshr.4s V31, V11, #4
+	WORD $0x4e221fff // and V31, V31, V2
+	FMOVQ F31, 16(R25)
+	WORD $0x4f3a056b // sshr.4s V11, V11, #6
+	WORD $0x4e221d6b // and V11, V11, V2
+	FMOVQ F11, 32(R25)
+	FMOVQ 1616(R26), F4
+	WORD $0x4e040318 // tbl V24, V24, V4
+	WORD $0x4e231f06 // and V6, V24, V3
+	WORD $0x4e281f0e // and V14, V24, V8
+	WORD $0x4e211f12 // and V18, V24, V1
+	WORD $0x4e201f1b // and V27, V24, V0
+	WORD $0x6eb0869c // sub.4s V28, V20, V16
+	WORD $0x6ebc4463 // ushl.4s V3, V3, V28
+	WORD $0x4e381c63 // and V3, V3, V24
+	WORD $0x6ebc4508 // ushl.4s V8, V8, V28
+	WORD $0x4e381d08 // and V8, V8, V24
+	WORD $0x6ebc4421 // ushl.4s V1, V1, V28
+	WORD $0x4e381c21 // and V1, V1, V24
+	WORD $0x6ebc4400 // ushl.4s V0, V0, V28
+	WORD $0x4e381c00 // and V0, V0, V24
+	WORD $0x6eb045f0 // ushl.4s V16, V15, V16
+	WORD $0x4e040210 // tbl V16, V16, V4
+	WORD $0x4eb01cd8 // orr V24, V6, V16
+	WORD $0x4e2a1f18 // and V24, V24, V10
+	FMOVQ 1632(R26), F28
+	WORD $0x4e180398 // tbl V24, V28, V24
+	WORD $0x4e2a1ccf // and V15, V6, V10
+	FMOVQ 1648(R26), F19
+	WORD $0x4e0f026b // tbl V11, V19, V15
+	FMOVQ 1664(R26), F31
+	WORD $0x4e0f03e4 // tbl V4, V31, V15
 	FMOVQ 1680(R26), F2
+	WORD $0x4e0f004f // tbl V15, V2, V15
+	WORD $0x6e2a34c6 // cmhi.16b V6, V6, V10
+	WORD $0x6e6f1c86 // bsl V6, V4, V15
+	FMOVQ 1696(R26), F4
+	WORD $0x6ea48d8f // cmeq.4s V15, V12, V4
+	WORD $0x6eaf1d78 // bit V24, V11, V15
+	FMOVQ 1712(R26), F11
+	WORD $0x6eab8d8c // cmeq.4s V12, V12, V11
+	WORD $0x6eac1cd8 // bit V24, V6, V12
+	WORD $0x4eb01dc6 // orr V6, V14, V16
+	WORD $0x4e2a1cc6 // and V6, V6, V10
+	WORD $0x4e060386 // tbl V6, V28, V6
+	WORD $0x4e2a1dc4 // and V4, V14, V10
+	WORD $0x4e04026b // tbl V11, V19, V4
+	WORD $0x4e0403fe // tbl V30, V31, V4
+	WORD $0x4e040044 // tbl V4, V2, V4
+	WORD $0x6e2a35ce // cmhi.16b V14, V14, V10
+	WORD $0x6e641fce // bsl V14, V30, V4
+	WORD $0x6eaf1d66 // bit V6, V11, V15
+	WORD $0x6eac1dc6 // bit V6, V14, V12
+	WORD $0x4eb01e44 // orr V4, V18, V16
+	WORD $0x4e2a1c84 // and V4, V4, V10
+	WORD $0x4e040384 // tbl V4, V28, V4
+	WORD $0x4e2a1e4b // and V11, V18, V10
+	WORD $0x4e0b026e // tbl V14, V19, V11
+	WORD $0x4e0b03fe // tbl V30, V31, V11
 	WORD $0x4e0b004b // tbl V11, V2, V11
-	WORD $0x6e313508 // cmhi.16b V8, V8, V17
-	WORD $0x6e6b1c68 // bsl V8, V3, V11
-	FMOVQ 1696(R26), F3
-	WORD $0x6ea38e0b // cmeq.4s V11, V16, V3
-	WORD $0x6eab1db8 // bit V24, V13, V11
-	FMOVQ 1712(R26), F13
-	WORD $0x6ead8e10 // cmeq.4s V16, V16, V13
-	WORD $0x6eb01d18 // bit V24, V8, V16
-	WORD $0x4eb51d28 // orr V8, V9, V21
-	WORD $0x4e311d08 // and V8, V8, V17
-	WORD $0x4e080348 // tbl V8, V26, V8
-	WORD $0x4e311d23 // and V3, V9, V17
-	WORD $0x4e03018d // tbl V13, V12, V3
-	WORD $0x4e0303df // tbl V31, V30, V3
-	WORD $0x4e030043 // tbl V3, V2, V3
-	WORD $0x6e313529 // cmhi.16b V9, V9, V17
-	WORD $0x6e631fe9 // bsl V9, V31, V3
-	WORD $0x6eab1da8 // bit V8, V13, V11
-	WORD $0x6eb01d28 // bit V8, V9, V16
-	WORD $0x4eb51de3 // orr V3, V15, V21
-	WORD $0x4e311c63 // and V3, V3, V17
-	WORD $0x4e030343 // tbl V3, V26, V3
-	WORD $0x4e311de9 // and V9, V15, V17
-	WORD $0x4e09018d // tbl V13, V12, V9
-	WORD $0x4e0903df // tbl V31, V30, V9
-	WORD $0x4e090049 // tbl V9, V2, V9
-	WORD $0x6e3135ef // cmhi.16b V15, V15, V17
-	WORD $0x6e691fef // bsl V15, V31, V9
-	WORD $0x6eab1da3 // bit V3, V13, V11
-	WORD $0x6eb01de3 // bit V3, V15, V16
-	WORD $0x4eb51e69 // orr V9, V19, V21
-	WORD $0x4e311d29 // and V9, V9, V17
-	WORD $0x4e090349 // tbl V9, V26, V9
-	WORD $0x4e311e6d // and V13, V19, V17
-	WORD $0x4e0d018f // tbl V15, V12, V13
-	WORD $0x4e0d03df // tbl V31, V30, V13
-	WORD $0x4e0d004d // tbl V13, V2, V13
-	WORD $0x6e313673 // cmhi.16b V19, V19, V17
-	WORD $0x6e6d1ff3 // bsl V19, V31, V13
-	WORD $0x6e691deb // bsl V11, V15, V9
-	WORD $0x6e6b1e70 // bsl V16, V19, V11
-	WORD $0x4eb51c84 // orr V4, V4, V21
-	WORD $0x4e311c84 // and V4, V4, V17
-	WORD $0x4e040344 // tbl V4, V26, V4
-	WORD $0x4eb51cc6 // orr V6, V6, V21
-	WORD $0x4e311cc6 // and V6, V6, V17
-	WORD $0x4e060346 // tbl V6, V26, V6
-	WORD $0x4eb51c21 // orr V1, V1, V21
-	WORD $0x4e311c21 // and V1, V1, V17
-	WORD $0x4e010341 // tbl V1, V26, V1
-	WORD $0x4eb51c00 // orr V0, V0, V21
-	WORD $0x4e311c00 // and V0, V0, V17
-	WORD $0x4e000340 // tbl V0, V26, V0
-	FMOVQ 1728(R26), F9
-	WORD $0x6eaa452b // ushl.4s V11, V9, V10
-	WORD $0x4eab368b // cmgt.4s V11, V20, V11
-	FMOVQ F11, 192(R25)
-	FMOVQ 768(R26), F13
-	WORD $0x6eeb1f6d // bif V13, V27, V11
-	WORD $0x6e791dbc // bsl V28, V13, V25
-	WORD $0x6eb48f8d // cmeq.4s V13, V28, V20
-	VMOV V13.B16, V15.B16
-	WORD $0x6e781c8f // bsl V15, V4, V24
-	FMOVQ 112(R25), F19
-	WORD $0x4e2b1e75 // and V21, V19, V11
+	WORD $0x6e2a3652 // cmhi.16b V18, V18, V10
+	WORD $0x6e6b1fd2 // bsl V18, V30, V11
+	WORD $0x6eaf1dc4 // bit V4, V14, V15
+	WORD $0x6eac1e44 // bit V4, V18, V12
+	WORD $0x4eb01f6b // orr V11, V27, V16
+	WORD $0x4e2a1d6b // and V11, V11, V10
+	WORD $0x4e0b038b // tbl V11, V28, V11
+	WORD $0x4e2a1f6e // and V14, V27, V10
+	WORD $0x4e0e0272 // tbl V18, V19, V14
+	WORD $0x4e0e03fe // tbl V30, V31, V14
+	WORD $0x4e0e004e // tbl V14, V2, V14
+	WORD $0x6e2a377b // cmhi.16b V27, V27, V10
+	WORD $0x6e6e1fdb // bsl V27, V30, V14
+	WORD $0x6e6b1e4f // bsl V15, V18, V11
+	WORD $0x6e6f1f6c // bsl V12, V27, V15
+	WORD $0x4eb01c63 // orr V3, V3, V16
+	WORD $0x4e2a1c63 // and V3, V3, V10
+	WORD $0x4e030383 // tbl V3, V28, V3
+	WORD $0x4eb01d08 // orr V8, V8, V16
+	WORD $0x4e2a1d08 // and V8, V8, V10
+	WORD $0x4e080388 // tbl V8, V28, V8
+	WORD $0x4eb01c21 // orr V1, V1, V16
+	WORD $0x4e2a1c21 // and V1, V1, V10
+	WORD $0x4e010381 // tbl V1, V28, V1
+	WORD $0x4eb01c00 // orr V0, V0, V16
+	WORD $0x4e2a1c00 // and V0, V0, V10
+	WORD $0x4e000380 // tbl V0, V28, V0
+	FMOVQ 1728(R26), F11
+	WORD $0x6ea9456e // ushl.4s V14, V11, V9
+	WORD $0x4eae368e // cmgt.4s V14, V20, V14
+	FMOVQ F14, 48(R25)
+	FMOVQ 768(R26), F15
+	WORD $0x6eee1eef // bif V15, V23, V14
+	WORD $0x6e711dfa // bsl V26, V15, V17
+	WORD $0x6eb48f4f // cmeq.4s V15, V26, V20
+	VMOV V15.B16, V16.B16
+	WORD $0x6e781c70 // bsl V16, V3, V24
+	FMOVQ 128(R25), F18
+	WORD $0x4e2e1e57 // and V23, V18, V14
 	FMOVQ 1744(R26), F27
-	WORD $0x6eaa477f // ushl.4s V31, V27, V10
-	WORD $0x4ebf369f // cmgt.4s V31, V20, V31
-	VMOV V31.B16, V2.B16
-	WORD $0x6e751e62 // bsl V2, V19, V21
-	FMOVQ 1760(R26), F9
-	WORD $0x6eaa452a // ushl.4s V10, V9, V10
-	WORD $0x4eaa368a // cmgt.4s V10, V20, V10
-	WORD $0x6eaa1e62 // bit V2, V19, V10
-	FMOVQ 1776(R26), F19
-	WORD $0x4e1301c9 // tbl V9, V14, V19
-	WORD $0x6ea71d22 // bit V2, V9, V7
-	WORD $0x4e1d0049 // tbl V9, V2, V29
-	FMOVQ 144(R25), F12
-	WORD $0x4e2b1d91 // and V17, V12, V11
-	FMOVQ 64(R25), F19
-	WORD $0x6eff1e33 // bif V19, V17, V31
-	WORD $0x6eaa1cb3 // bit V19, V5, V10
-	FMOVQ 1792(R26), F20
-	WORD $0x4e140279 // tbl V25, V19, V20
-	WORD $0x4e3f1efa // and V26, V23, V31
-	FMOVQ 1072(R26), F27
-	WORD $0x4e1b035e // tbl V30, V26, V27
-	WORD $0x4ebe1f39 // orr V25, V25, V30
-	WORD $0x4eb91d29 // orr V9, V9, V25
-	FMOVQ 1600(R26), F25
-	WORD $0x4e391e52 // and V18, V18, V25
-	FMOVQ 1616(R26), F30
-	WORD $0x4ebe1e52 // orr V18, V18, V30
-	FMOVQ F18, 48(R25)
-	WORD $0x4e12012b // tbl V11, V9, V18
-	FMOVQ 1152(R26), F27
-	WORD $0x4e1b0042 // tbl V2, V2, V27
-	FMOVQ 1808(R26), F27
-	WORD $0x4e1b0273 // tbl V19, V19, V27
-	FMOVQ 1168(R26), F27
-	WORD $0x4e1b035a // tbl V26, V26, V27
-	WORD $0x4eba1e73 // orr V19, V19, V26
-	WORD $0x4eb31c42 // orr V2, V2, V19
-	WORD $0x4e120053 // tbl V19, V2, V18
-	FMOVQ 1824(R26), F26
-	WORD $0x6e2f875b // sub.16b V27, V26, V15
-	FMOVQ 1104(R26), F23
-	WORD $0x4e371d6c // and V12, V11, V23
-	WORD $0x4f185674 // shl.8h V20, V19, #8
-	WORD $0x4eb41d8c // orr V12, V12, V20
-	WORD $0x4e371f74 // and V20, V27, V23
-	WORD $0x4f1855fd // shl.8h V29, V15, #8
-	WORD $0x4ebd1e94 // orr V20, V20, V29
-	WORD $0x4e371d9d // and V29, V12, V23
-	WORD $0x6f18058c // ushr.8h V12, V12, #8
-	WORD $0x4f185692 // shl.8h V18, V20, #8
-	WORD $0x4f180652 // sshr.8h V18, V18, #8
-	WORD $0x4f180694 // sshr.8h V20, V20, #8
-	WORD $0x4e729fb2 // mul.8h V18, V29, V18
-	WORD $0x4e749d8c // mul.8h V12, V12, V20
-	WORD $0x4e6c0e4c // sqadd.8h V12, V18, V12
-	FMOVQ 1840(R26), F18
-	WORD $0x4e728594 // add.8h V20, V12, V18
-	WORD $0x4f180694 // sshr.8h V20, V20, #8
-	WORD $0x4e74858c // add.8h V12, V12, V20
-	WORD $0x4f1a058c // sshr.8h V12, V12, #6
-	WORD $0x6f18056b // ushr.8h V11, V11, #8
-	WORD $0x4e771e73 // bic V19, V19, V23
+	WORD $0x6ea9477e // ushl.4s V30, V27, V9
+	WORD $0x4ebe369e // cmgt.4s V30, V20, V30
+	VMOV V30.B16, V2.B16
+	WORD $0x6e771e42 // bsl V2, V18, V23
+	FMOVQ 1760(R26), F10
+	WORD $0x6ea94549 // ushl.4s V9, V10, V9
+	WORD $0x4ea93689 // cmgt.4s V9, V20, V9
+	WORD $0x6ea91e42 // bit V2, V18, V9
+	FMOVQ 1776(R26), F18
+	WORD $0x4e1201aa // tbl V10, V13, V18
+	WORD $0x6ea71d42 // bit V2, V10, V7
+	WORD $0x4e19004a // tbl V10, V2, V25
+	FMOVQ 160(R25), F11
+	WORD $0x4e2e1d71 // and V17, V11, V14
+	FMOVQ 80(R25), F18
+	WORD $0x6efe1e32 // bif V18, V17, V30
+	WORD $0x6ea91cb2 // bit V18, V5, V9
+	FMOVQ 1792(R26), F19
+	WORD $0x4e130254 // tbl V20, V18, V19
+	WORD $0x4e3e1ebb // and V27, V21, V30
+	FMOVQ 1072(R26), F28
+	WORD $0x4e1c037f // tbl V31, V27, V28
+	WORD $0x4ebf1e94 // orr V20, V20, V31
+	WORD $0x4eb41d4a // orr V10, V10, V20
+	FMOVQ 1600(R26), F20
+	WORD $0x4e341ed6 // and V22, V22, V20
+	FMOVQ 1616(R26), F31
+	WORD $0x4ebf1ed6 // orr V22, V22, V31
+	FMOVQ F22, 64(R25)
+	WORD $0x4e16014e // tbl V14, V10, V22
+	FMOVQ 1152(R26), F28
+	WORD $0x4e1c0042 // tbl V2, V2, V28
+	FMOVQ 1808(R26), F28
+	WORD $0x4e1c0252 // tbl V18, V18, V28
+	FMOVQ 1168(R26), F28
+	WORD $0x4e1c037b // tbl V27, V27, V28
+	WORD $0x4ebb1e52 // orr V18, V18, V27
+	WORD $0x4eb21c42 // orr V2, V2, V18
+	WORD $0x4e160052 // tbl V18, V2, V22
+	FMOVQ 1824(R26), F27
+	WORD $0x6e30877c // sub.16b V28, V27, V16
+	FMOVQ 1104(R26), F21
+	WORD $0x4e351dcb // and V11, V14, V21
+	WORD $0x4f185653 // shl.8h V19, V18, #8
 	WORD $0x4eb31d6b // orr V11, V11, V19
-	WORD $0x6f180773 // ushr.8h V19, V27, #8
-	WORD $0x4e771def // bic V15, V15, V23
-	WORD $0x4eaf1e6f // orr V15, V19, V15
-	WORD $0x4e371d73 // and V19, V11, V23
+	WORD $0x4e351f93 // and V19, V28, V21
+	WORD $0x4f185619 // shl.8h V25, V16, #8
+	WORD $0x4eb91e73 // orr V19, V19, V25
+	WORD $0x4e351d79 // and V25, V11, V21
 	WORD $0x6f18056b // ushr.8h V11, V11, #8
-	WORD $0x4f1855f4 // shl.8h V20, V15, #8
-	WORD $0x4f180694 // sshr.8h V20, V20, #8
-	WORD $0x4f1805ef // sshr.8h V15, V15, #8
-	WORD $0x4e749e73 // mul.8h V19, V19, V20
-	WORD $0x4e6f9d6b // mul.8h V11, V11, V15
-	WORD $0x4e6b0e6b // sqadd.8h V11, V19, V11
-	WORD $0x4e72856f // add.8h V15, V11, V18
-	WORD $0x4f1805ef // sshr.8h V15, V15, #8
-	WORD $0x4e6f856b // add.8h V11, V11, V15
+	WORD $0x4f185676 // shl.8h V22, V19, #8
+	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
+	WORD $0x4f180673 // sshr.8h V19, V19, #8
+	WORD $0x4e769f36 // mul.8h V22, V25, V22
+	WORD $0x4e739d6b // mul.8h V11, V11, V19
+	WORD $0x4e6b0ecb // sqadd.8h V11, V22, V11
+	FMOVQ 1840(R26), F19
+	WORD $0x4e738576 // add.8h V22, V11, V19
+	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
+	WORD $0x4e76856b // add.8h V11, V11, V22
 	WORD $0x4f1a056b // sshr.8h V11, V11, #6
-	WORD $0x4f18556b // shl.8h V11, V11, #8
-	WORD $0x4eab1d8b // orr V11, V12, V11
-	FMOVQ F11, 112(R25)
-	VMOV V13.B16, V12.B16
-	WORD $0x6e681ccc // bsl V12, V6, V8
-	WORD $0x4e391ecf // and V15, V22, V25
-	WORD $0x4ebe1def // orr V15, V15, V30
-	FMOVQ F15, 208(R25)
-	WORD $0x4e0f0133 // tbl V19, V9, V15
-	WORD $0x4e0f0054 // tbl V20, V2, V15
-	WORD $0x6e2c8756 // sub.16b V22, V26, V12
-	WORD $0x4e371e7b // and V27, V19, V23
-	WORD $0x4f18569d // shl.8h V29, V20, #8
-	WORD $0x4ebd1f7b // orr V27, V27, V29
-	WORD $0x4e371edd // and V29, V22, V23
-	WORD $0x4f18558b // shl.8h V11, V12, #8
+	WORD $0x6f1805ce // ushr.8h V14, V14, #8
+	WORD $0x4e751e52 // bic V18, V18, V21
+	WORD $0x4eb21dce // orr V14, V14, V18
+	WORD $0x6f180792 // ushr.8h V18, V28, #8
+	WORD $0x4e751e10 // bic V16, V16, V21
+	WORD $0x4eb01e50 // orr V16, V18, V16
+	WORD $0x4e351dd2 // and V18, V14, V21
+	WORD $0x6f1805ce // ushr.8h V14, V14, #8
+	WORD $0x4f185616 // shl.8h V22, V16, #8
+	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
+	WORD $0x4f180610 // sshr.8h V16, V16, #8
+	WORD $0x4e769e52 // mul.8h V18, V18, V22
+	WORD $0x4e709dce // mul.8h V14, V14, V16
+	WORD $0x4e6e0e4e // sqadd.8h V14, V18, V14
+	WORD $0x4e7385d0 // add.8h V16, V14, V19
+	WORD $0x4f180610 // sshr.8h V16, V16, #8
+	WORD $0x4e7085ce // add.8h V14, V14, V16
+	WORD $0x4f1a05ce // sshr.8h V14, V14, #6
+	WORD $0x4f1855ce // shl.8h V14, V14, #8
+	WORD $0x4eae1d6b // orr V11, V11, V14
+	FMOVQ F11, 128(R25)
+	VMOV V15.B16, V14.B16
+	WORD $0x6e661d0e // bsl V14, V8, V6
+	WORD $0x4e341fb0 // and V16, V29, V20
+	WORD $0x4ebf1e10 // orr V16, V16, V31
+	FMOVQ F16, 208(R25)
+	WORD $0x4e100152 // tbl V18, V10, V16
+	WORD $0x4e100056 // tbl V22, V2, V16
+	WORD $0x6e2e8779 // sub.16b V25, V27, V14
+	WORD $0x4e351e5c // and V28, V18, V21
+	WORD $0x4f1856dd // shl.8h V29, V22, #8
+	WORD $0x4ebd1f9c // orr V28, V28, V29
+	WORD $0x4e351f3d // and V29, V25, V21
+	WORD $0x4f1855cb // shl.8h V11, V14, #8
 	WORD $0x4eab1fab // orr V11, V29, V11
-	WORD $0x4e371f7d // and V29, V27, V23
-	WORD $0x6f18077b // ushr.8h V27, V27, #8
-	WORD $0x4f18556f // shl.8h V15, V11, #8
-	WORD $0x4f1805ef // sshr.8h V15, V15, #8
+	WORD $0x4e351f9d // and V29, V28, V21
+	WORD $0x6f18079c // ushr.8h V28, V28, #8
+	WORD $0x4f185570 // shl.8h V16, V11, #8
+	WORD $0x4f180610 // sshr.8h V16, V16, #8
 	WORD $0x4f18056b // sshr.8h V11, V11, #8
-	WORD $0x4e6f9faf // mul.8h V15, V29, V15
-	WORD $0x4e6b9f6b // mul.8h V11, V27, V11
-	WORD $0x4e6b0deb // sqadd.8h V11, V15, V11
-	WORD $0x4e72856f // add.8h V15, V11, V18
-	WORD $0x4f1805ef // sshr.8h V15, V15, #8
-	WORD $0x4e6f856b // add.8h V11, V11, V15
+	WORD $0x4e709fb0 // mul.8h V16, V29, V16
+	WORD $0x4e6b9f8b // mul.8h V11, V28, V11
+	WORD $0x4e6b0e0b // sqadd.8h V11, V16, V11
+	WORD $0x4e738570 // add.8h V16, V11, V19
+	WORD $0x4f180610 // sshr.8h V16, V16, #8
+	WORD $0x4e70856b // add.8h V11, V11, V16
 	WORD $0x4f1a056b // sshr.8h V11, V11, #6
-	WORD $0x6f18066f // ushr.8h V15, V19, #8
-	WORD $0x4e771e93 // bic V19, V20, V23
-	WORD $0x4eb31def // orr V15, V15, V19
-	WORD $0x6f1806d3 // ushr.8h V19, V22, #8
-	WORD $0x4e771d8c // bic V12, V12, V23
-	WORD $0x4eac1e6c // orr V12, V19, V12
-	WORD $0x4e371df3 // and V19, V15, V23
-	WORD $0x6f1805ef // ushr.8h V15, V15, #8
-	WORD $0x4f185594 // shl.8h V20, V12, #8
-	WORD $0x4f180694 // sshr.8h V20, V20, #8
-	WORD $0x4f18058c // sshr.8h V12, V12, #8
-	WORD $0x4e749e73 // mul.8h V19, V19, V20
-	WORD $0x4e6c9dec // mul.8h V12, V15, V12
-	WORD $0x4e6c0e6c // sqadd.8h V12, V19, V12
-	WORD $0x4e72858f // add.8h V15, V12, V18
-	WORD $0x4f1805ef // sshr.8h V15, V15, #8
-	WORD $0x4e6f858c // add.8h V12, V12, V15
-	WORD $0x4f1a058c // sshr.8h V12, V12, #6
-	WORD $0x4f18558c // shl.8h V12, V12, #8
-	WORD $0x4eac1d6b // orr V11, V11, V12
+	WORD $0x6f180650 // ushr.8h V16, V18, #8
+	WORD $0x4e751ed2 // bic V18, V22, V21
+	WORD $0x4eb21e10 // orr V16, V16, V18
+	WORD $0x6f180732 // ushr.8h V18, V25, #8
+	WORD $0x4e751dce // bic V14, V14, V21
+	WORD $0x4eae1e4e // orr V14, V18, V14
+	WORD $0x4e351e12 // and V18, V16, V21
+	WORD $0x6f180610 // ushr.8h V16, V16, #8
+	WORD $0x4f1855d6 // shl.8h V22, V14, #8
+	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
+	WORD $0x4f1805ce // sshr.8h V14, V14, #8
+	WORD $0x4e769e52 // mul.8h V18, V18, V22
+	WORD $0x4e6e9e0e // mul.8h V14, V16, V14
+	WORD $0x4e6e0e4e // sqadd.8h V14, V18, V14
+	WORD $0x4e7385d0 // add.8h V16, V14, V19
+	WORD $0x4f180610 // sshr.8h V16, V16, #8
+	WORD $0x4e7085ce // add.8h V14, V14, V16
+	WORD $0x4f1a05ce // sshr.8h V14, V14, #6
+	WORD $0x4f1855ce // shl.8h V14, V14, #8
+	WORD $0x4eae1d6b // orr V11, V11, V14
 	FMOVQ F11, 224(R25)
-	VMOV V13.B16, V12.B16
-	WORD $0x6e631c2c // bsl V12, V1, V3
-	FMOVQ 16(R25), F15
-	WORD $0x4e391def // and V15, V15, V25
-	WORD $0x4ebe1def // orr V15, V15, V30
-	FMOVQ F15, 16(R25)
-	WORD $0x4e0f0133 // tbl V19, V9, V15
-	WORD $0x4e0f0054 // tbl V20, V2, V15
-	WORD $0x6e2c8756 // sub.16b V22, V26, V12
-	WORD $0x4e371e7b // and V27, V19, V23
-	WORD $0x4f18569d // shl.8h V29, V20, #8
-	WORD $0x4ebd1f7b // orr V27, V27, V29
-	WORD $0x4e371edd // and V29, V22, V23
-	WORD $0x4f18558b // shl.8h V11, V12, #8
+	VMOV V15.B16, V14.B16
+	WORD $0x6e641c2e // bsl V14, V1, V4
+	FMOVQ 16(R25), F16
+	WORD $0x4e341e10 // and V16, V16, V20
+	WORD $0x4ebf1e10 // orr V16, V16, V31
+	FMOVQ F16, 16(R25)
+	WORD $0x4e100152 // tbl V18, V10, V16
+	WORD $0x4e100056 // tbl V22, V2, V16
+	WORD $0x6e2e8779 // sub.16b V25, V27, V14
+	WORD $0x4e351e5c // and V28, V18, V21
+	WORD $0x4f1856dd // shl.8h V29, V22, #8
+	WORD $0x4ebd1f9c // orr V28, V28, V29
+	WORD $0x4e351f3d // and V29, V25, V21
+	WORD $0x4f1855cb // shl.8h V11, V14, #8
 	WORD $0x4eab1fab // orr V11, V29, V11
-	WORD $0x4e371f7d // and V29, V27, V23
-	WORD $0x6f18077b // ushr.8h V27, V27, #8
-	WORD $0x4f18556f // shl.8h V15, V11, #8
-	WORD $0x4f1805ef // sshr.8h V15, V15, #8
+	WORD $0x4e351f9d // and V29, V28, V21
+	WORD $0x6f18079c // ushr.8h V28, V28, #8
+	WORD $0x4f185570 // shl.8h V16, V11, #8
+	WORD $0x4f180610 // sshr.8h V16, V16, #8
 	WORD $0x4f18056b // sshr.8h V11, V11, #8
-	WORD $0x4e6f9faf // mul.8h V15, V29, V15
-	WORD $0x4e6b9f6b // mul.8h V11, V27, V11
-	WORD $0x4e6b0deb // sqadd.8h V11, V15, V11
-	WORD $0x4e72856f // add.8h V15, V11, V18
-	WORD $0x4f1805ef // sshr.8h V15, V15, #8
-	WORD $0x4e6f856b // add.8h V11, V11, V15
+	WORD $0x4e709fb0 // mul.8h V16, V29, V16
+	WORD $0x4e6b9f8b // mul.8h V11, V28, V11
+	WORD $0x4e6b0e0b // sqadd.8h V11, V16, V11
+	WORD $0x4e738570 // add.8h V16, V11, V19
+	WORD $0x4f180610 // sshr.8h V16, V16, #8
+	WORD $0x4e70856b // add.8h V11, V11, V16
 	WORD $0x4f1a056b // sshr.8h V11, V11, #6
-	WORD $0x6f18066f // ushr.8h V15, V19, #8
-	WORD $0x4e771e93 // bic V19, V20, V23
-	WORD $0x4eb31def // orr V15, V15, V19
-	WORD $0x6f1806d3 // ushr.8h V19, V22, #8
-	WORD $0x4e771d8c // bic V12, V12, V23
-	WORD $0x4eac1e6c // orr V12, V19, V12
-	WORD $0x4e371df3 // and V19, V15, V23
-	WORD $0x6f1805ef // ushr.8h V15, V15, #8
-	WORD $0x4f185594 // shl.8h V20, V12, #8
-	WORD $0x4f180694 // sshr.8h V20, V20, #8
-	WORD $0x4f18058c // sshr.8h V12, V12, #8
-	WORD $0x4e749e73 // mul.8h V19, V19, V20
-	WORD $0x4e6c9dec // mul.8h V12, V15, V12
-	WORD $0x4e6c0e6c // sqadd.8h V12, V19, V12
-	WORD $0x4e72858f // add.8h V15, V12, V18
-	WORD $0x4f1805ef // sshr.8h V15, V15, #8
-	WORD $0x4e6f858c // add.8h V12, V12, V15
-	WORD $0x4f1a058c // sshr.8h V12, V12, #6
-	WORD $0x4f18558c // shl.8h V12, V12, #8
-	WORD $0x4eac1d6b // orr V11, V11, V12
+	WORD $0x6f180650 // ushr.8h V16, V18, #8
+	WORD $0x4e751ed2 // bic V18, V22, V21
+	WORD $0x4eb21e10 // orr V16, V16, V18
+	WORD $0x6f180732 // ushr.8h V18, V25, #8
+	WORD $0x4e751dce // bic V14, V14, V21
+	WORD $0x4eae1e4e // orr V14, V18, V14
+	WORD $0x4e351e12 // and V18, V16, V21
+	WORD $0x6f180610 // ushr.8h V16, V16, #8
+	WORD $0x4f1855d6 // shl.8h V22, V14, #8
+	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
+	WORD $0x4f1805ce // sshr.8h V14, V14, #8
+	WORD $0x4e769e52 // mul.8h V18, V18, V22
+	WORD $0x4e6e9e0e // mul.8h V14, V16, V14
+	WORD $0x4e6e0e4e // sqadd.8h V14, V18, V14
+	WORD $0x4e7385d0 // add.8h V16, V14, V19
+	WORD $0x4f180610 // sshr.8h V16, V16, #8
+	WORD $0x4e7085ce // add.8h V14, V14, V16
+	WORD $0x4f1a05ce // sshr.8h V14, V14, #6
+	WORD $0x4f1855ce // shl.8h V14, V14, #8
+	WORD $0x4eae1d6b // orr V11, V11, V14
 	FMOVQ F11, 240(R25)
-	WORD $0x6e701c0d // bsl V13, V0, V16
-	FMOVQ 32(R25), F12
-	WORD $0x4e391d8c // and V12, V12, V25
-	WORD $0x4ebe1d8c // orr V12, V12, V30
-	WORD $0x4e0c0129 // tbl V9, V9, V12
-	WORD $0x4e0c0042 // tbl V2, V2, V12
-	WORD $0x6e2d874f // sub.16b V15, V26, V13
-	WORD $0x4e371d33 // and V19, V9, V23
-	WORD $0x4f185454 // shl.8h V20, V2, #8
-	WORD $0x4eb41e73 // orr V19, V19, V20
-	WORD $0x4e371df4 // and V20, V15, V23
-	WORD $0x4f1855b6 // shl.8h V22, V13, #8
-	WORD $0x4eb61e94 // orr V20, V20, V22
-	WORD $0x4e371e76 // and V22, V19, V23
-	WORD $0x6f180673 // ushr.8h V19, V19, #8
-	WORD $0x4f18569b // shl.8h V27, V20, #8
-	WORD $0x4f18077b // sshr.8h V27, V27, #8
-	WORD $0x4f180694 // sshr.8h V20, V20, #8
-	WORD $0x4e7b9ed6 // mul.8h V22, V22, V27
-	WORD $0x4e749e73 // mul.8h V19, V19, V20
-	WORD $0x4e730ed3 // sqadd.8h V19, V22, V19
-	WORD $0x4e728674 // add.8h V20, V19, V18
-	WORD $0x4f180694 // sshr.8h V20, V20, #8
-	WORD $0x4e748673 // add.8h V19, V19, V20
-	WORD $0x4f1a0673 // sshr.8h V19, V19, #6
-	WORD $0x6f180529 // ushr.8h V9, V9, #8
-	WORD $0x4e771c42 // bic V2, V2, V23
-	WORD $0x4ea21d22 // orr V2, V9, V2
-	WORD $0x6f1805e9 // ushr.8h V9, V15, #8
-	WORD $0x4e771dad // bic V13, V13, V23
-	WORD $0x4ead1d29 // orr V9, V9, V13
-	WORD $0x4e371c4d // and V13, V2, V23
+	WORD $0x6e6c1c0f // bsl V15, V0, V12
+	FMOVQ 32(R25), F14
+	WORD $0x4e341dce // and V14, V14, V20
+	WORD $0x4ebf1dce // orr V14, V14, V31
+	WORD $0x4e0e014a // tbl V10, V10, V14
+	WORD $0x4e0e0042 // tbl V2, V2, V14
+	WORD $0x6e2f8770 // sub.16b V16, V27, V15
+	WORD $0x4e351d52 // and V18, V10, V21
+	WORD $0x4f185456 // shl.8h V22, V2, #8
+	WORD $0x4eb61e52 // orr V18, V18, V22
+	WORD $0x4e351e16 // and V22, V16, V21
+	WORD $0x4f1855f9 // shl.8h V25, V15, #8
+	WORD $0x4eb91ed6 // orr V22, V22, V25
+	WORD $0x4e351e59 // and V25, V18, V21
+	WORD $0x6f180652 // ushr.8h V18, V18, #8
+	WORD $0x4f1856dc // shl.8h V28, V22, #8
+	WORD $0x4f18079c // sshr.8h V28, V28, #8
+	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
+	WORD $0x4e7c9f39 // mul.8h V25, V25, V28
+	WORD $0x4e769e52 // mul.8h V18, V18, V22
+	WORD $0x4e720f32 // sqadd.8h V18, V25, V18
+	WORD $0x4e738656 // add.8h V22, V18, V19
+	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
+	WORD $0x4e768652 // add.8h V18, V18, V22
+	WORD $0x4f1a0652 // sshr.8h V18, V18, #6
+	WORD $0x6f18054a // ushr.8h V10, V10, #8
+	WORD $0x4e751c42 // bic V2, V2, V21
+	WORD $0x4ea21d42 // orr V2, V10, V2
+	WORD $0x6f18060a // ushr.8h V10, V16, #8
+	WORD $0x4e751def // bic V15, V15, V21
+	WORD $0x4eaf1d4a // orr V10, V10, V15
+	WORD $0x4e351c4f // and V15, V2, V21
 	WORD $0x6f180442 // ushr.8h V2, V2, #8
-	WORD $0x4f18552f // shl.8h V15, V9, #8
-	WORD $0x4f1805ef // sshr.8h V15, V15, #8
-	WORD $0x4f180529 // sshr.8h V9, V9, #8
-	WORD $0x4e6f9dad // mul.8h V13, V13, V15
-	WORD $0x4e699c42 // mul.8h V2, V2, V9
-	WORD $0x4e620da2 // sqadd.8h V2, V13, V2
-	WORD $0x4e728449 // add.8h V9, V2, V18
-	WORD $0x4f180529 // sshr.8h V9, V9, #8
-	WORD $0x4e698442 // add.8h V2, V2, V9
+	WORD $0x4f185550 // shl.8h V16, V10, #8
+	WORD $0x4f180610 // sshr.8h V16, V16, #8
+	WORD $0x4f18054a // sshr.8h V10, V10, #8
+	WORD $0x4e709def // mul.8h V15, V15, V16
+	WORD $0x4e6a9c42 // mul.8h V2, V2, V10
+	WORD $0x4e620de2 // sqadd.8h V2, V15, V2
+	WORD $0x4e73844a // add.8h V10, V2, V19
+	WORD $0x4f18054a // sshr.8h V10, V10, #8
+	WORD $0x4e6a8442 // add.8h V2, V2, V10
 	WORD $0x4f1a0442 // sshr.8h V2, V2, #6
 	WORD $0x4f185442 // shl.8h V2, V2, #8
-	WORD $0x4ea21e62 // orr V2, V19, V2
+	WORD $0x4ea21e42 // orr V2, V18, V2
 	FMOVQ F2, 32(R25)
-	FMOVQ 688(R26), F9
-	WORD $0x6ea98f8d // cmeq.4s V13, V28, V9
-	VMOV V13.B16, V15.B16
-	WORD $0x6e781c8f // bsl V15, V4, V24
-	FMOVQ 128(R25), F19
-	WORD $0x6eff1eb3 // bif V19, V21, V31
-	FMOVQ 128(R25), F20
-	WORD $0x6eea1e74 // bif V20, V19, V10
-	FMOVQ 1856(R26), F19
-	WORD $0x4e1301d6 // tbl V22, V14, V19
-	WORD $0x6ea71ed4 // bit V20, V22, V7
-	FMOVQ 1056(R26), F22
-	WORD $0x4e16029b // tbl V27, V20, V22
-	WORD $0x6eff1e25 // bif V5, V17, V31
-	FMOVQ 80(R25), F29
-	WORD $0x6eea1cbd // bif V29, V5, V10
+	FMOVQ 688(R26), F10
+	WORD $0x6eaa8f4f // cmeq.4s V15, V26, V10
+	VMOV V15.B16, V16.B16
+	WORD $0x6e781c70 // bsl V16, V3, V24
+	FMOVQ 144(R25), F18
+	WORD $0x6efe1ef2 // bif V18, V23, V30
+	FMOVQ 144(R25), F22
+	WORD $0x6ee91e56 // bif V22, V18, V9
+	FMOVQ 1856(R26), F18
+	WORD $0x4e1201b9 // tbl V25, V13, V18
+	WORD $0x6ea71f36 // bit V22, V25, V7
+	FMOVQ 1056(R26), F25
+	WORD $0x4e1902dc // tbl V28, V22, V25
+	WORD $0x6efe1e25 // bif V5, V17, V30
+	FMOVQ 96(R25), F29
+	WORD $0x6ee91cbd // bif V29, V5, V9
 	FMOVQ 1792(R26), F5
-	WORD $0x4e0503a9 // tbl V9, V29, V5
-	FMOVQ 160(R25), F19
-	WORD $0x4e3f1e79 // and V25, V19, V31
-	FMOVQ 1072(R26), F30
-	WORD $0x4e1e0322 // tbl V2, V25, V30
-	WORD $0x4ea21d22 // orr V2, V9, V2
-	WORD $0x4ea21f62 // orr V2, V27, V2
-	FMOVQ 48(R25), F9
-	WORD $0x4e09005b // tbl V27, V2, V9
+	WORD $0x4e0503aa // tbl V10, V29, V5
+	FMOVQ 176(R25), F18
+	WORD $0x4e3e1e54 // and V20, V18, V30
+	FMOVQ 1072(R26), F31
+	WORD $0x4e1f0282 // tbl V2, V20, V31
+	WORD $0x4ea21d42 // orr V2, V10, V2
+	WORD $0x4ea21f82 // orr V2, V28, V2
+	FMOVQ 64(R25), F10
+	WORD $0x4e0a005c // tbl V28, V2, V10
 	FMOVQ 1152(R26), F11
-	WORD $0x4e0b0294 // tbl V20, V20, V11
+	WORD $0x4e0b02d6 // tbl V22, V22, V11
 	FMOVQ 1808(R26), F11
 	WORD $0x4e0b03bd // tbl V29, V29, V11
 	FMOVQ 1168(R26), F11
-	WORD $0x4e0b0339 // tbl V25, V25, V11
-	WORD $0x4eb91fb9 // orr V25, V29, V25
-	WORD $0x4eb91e94 // orr V20, V20, V25
-	WORD $0x4e090299 // tbl V25, V20, V9
-	WORD $0x6e2f875d // sub.16b V29, V26, V15
-	WORD $0x4e371f6b // and V11, V27, V23
-	WORD $0x4f185733 // shl.8h V19, V25, #8
-	WORD $0x4eb31d6b // orr V11, V11, V19
-	WORD $0x4e371fb3 // and V19, V29, V23
-	WORD $0x4f1855fe // shl.8h V30, V15, #8
-	WORD $0x4ebe1e73 // orr V19, V19, V30
-	WORD $0x4e371d7e // and V30, V11, V23
+	WORD $0x4e0b0294 // tbl V20, V20, V11
+	WORD $0x4eb41fb4 // orr V20, V29, V20
+	WORD $0x4eb41ed4 // orr V20, V22, V20
+	WORD $0x4e0a0296 // tbl V22, V20, V10
+	WORD $0x6e30877d // sub.16b V29, V27, V16
+	WORD $0x4e351f8b // and V11, V28, V21
+	WORD $0x4f1856d2 // shl.8h V18, V22, #8
+	WORD $0x4eb21d6b // orr V11, V11, V18
+	WORD $0x4e351fb2 // and V18, V29, V21
+	WORD $0x4f18561f // shl.8h V31, V16, #8
+	WORD $0x4ebf1e52 // orr V18, V18, V31
+	WORD $0x4e351d7f // and V31, V11, V21
 	WORD $0x6f18056b // ushr.8h V11, V11, #8
-	WORD $0x4f185665 // shl.8h V5, V19, #8
+	WORD $0x4f185645 // shl.8h V5, V18, #8
 	WORD $0x4f1804a5 // sshr.8h V5, V5, #8
-	WORD $0x4f180673 // sshr.8h V19, V19, #8
-	WORD $0x4e659fc5 // mul.8h V5, V30, V5
-	WORD $0x4e739d6b // mul.8h V11, V11, V19
+	WORD $0x4f180652 // sshr.8h V18, V18, #8
+	WORD $0x4e659fe5 // mul.8h V5, V31, V5
+	WORD $0x4e729d6b // mul.8h V11, V11, V18
 	WORD $0x4e6b0ca5 // sqadd.8h V5, V5, V11
-	WORD $0x4e7284ab // add.8h V11, V5, V18
+	WORD $0x4e7384ab // add.8h V11, V5, V19
 	WORD $0x4f18056b // sshr.8h V11, V11, #8
 	WORD $0x4e6b84a5 // add.8h V5, V5, V11
 	WORD $0x4f1a04a5 // sshr.8h V5, V5, #6
-	WORD $0x6f18076b // ushr.8h V11, V27, #8
-	WORD $0x4e771f33 // bic V19, V25, V23
-	WORD $0x4eb31d6b // orr V11, V11, V19
-	WORD $0x6f1807b3 // ushr.8h V19, V29, #8
-	WORD $0x4e771def // bic V15, V15, V23
-	WORD $0x4eaf1e6f // orr V15, V19, V15
-	WORD $0x4e371d73 // and V19, V11, V23
+	WORD $0x6f18078b // ushr.8h V11, V28, #8
+	WORD $0x4e751ed2 // bic V18, V22, V21
+	WORD $0x4eb21d6b // orr V11, V11, V18
+	WORD $0x6f1807b2 // ushr.8h V18, V29, #8
+	WORD $0x4e751e10 // bic V16, V16, V21
+	WORD $0x4eb01e50 // orr V16, V18, V16
+	WORD $0x4e351d72 // and V18, V11, V21
 	WORD $0x6f18056b // ushr.8h V11, V11, #8
-	WORD $0x4f1855f9 // shl.8h V25, V15, #8
-	WORD $0x4f180739 // sshr.8h V25, V25, #8
-	WORD $0x4f1805ef // sshr.8h V15, V15, #8
-	WORD $0x4e799e73 // mul.8h V19, V19, V25
-	WORD $0x4e6f9d6b // mul.8h V11, V11, V15
-	WORD $0x4e6b0e6b // sqadd.8h V11, V19, V11
-	WORD $0x4e72856f // add.8h V15, V11, V18
-	WORD $0x4f1805ef // sshr.8h V15, V15, #8
-	WORD $0x4e6f856b // add.8h V11, V11, V15
+	WORD $0x4f185616 // shl.8h V22, V16, #8
+	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
+	WORD $0x4f180610 // sshr.8h V16, V16, #8
+	WORD $0x4e769e52 // mul.8h V18, V18, V22
+	WORD $0x4e709d6b // mul.8h V11, V11, V16
+	WORD $0x4e6b0e4b // sqadd.8h V11, V18, V11
+	WORD $0x4e738570 // add.8h V16, V11, V19
+	WORD $0x4f180610 // sshr.8h V16, V16, #8
+	WORD $0x4e70856b // add.8h V11, V11, V16
 	WORD $0x4f1a056b // sshr.8h V11, V11, #6
 	WORD $0x4f18556b // shl.8h V11, V11, #8
 	WORD $0x4eab1ca5 // orr V5, V5, V11
 	FMOVQ F5, 256(R25)
-	VMOV V13.B16, V11.B16
-	WORD $0x6e681ccb // bsl V11, V6, V8
-	FMOVQ 208(R25), F15
-	WORD $0x4e0f0053 // tbl V19, V2, V15
-	WORD $0x4e0f0299 // tbl V25, V20, V15
-	WORD $0x6e2b875b // sub.16b V27, V26, V11
-	WORD $0x4e371e7d // and V29, V19, V23
-	WORD $0x4f18573e // shl.8h V30, V25, #8
-	WORD $0x4ebe1fbd // orr V29, V29, V30
-	WORD $0x4e371f7e // and V30, V27, V23
+	VMOV V15.B16, V11.B16
+	WORD $0x6e661d0b // bsl V11, V8, V6
+	FMOVQ 208(R25), F16
+	WORD $0x4e100052 // tbl V18, V2, V16
+	WORD $0x4e100296 // tbl V22, V20, V16
+	WORD $0x6e2b877c // sub.16b V28, V27, V11
+	WORD $0x4e351e5d // and V29, V18, V21
+	WORD $0x4f1856df // shl.8h V31, V22, #8
+	WORD $0x4ebf1fbd // orr V29, V29, V31
+	WORD $0x4e351f9f // and V31, V28, V21
 	WORD $0x4f185565 // shl.8h V5, V11, #8
-	WORD $0x4ea51fc5 // orr V5, V30, V5
-	WORD $0x4e371fbe // and V30, V29, V23
+	WORD $0x4ea51fe5 // orr V5, V31, V5
+	WORD $0x4e351fbf // and V31, V29, V21
 	WORD $0x6f1807bd // ushr.8h V29, V29, #8
-	WORD $0x4f1854b6 // shl.8h V22, V5, #8
-	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
+	WORD $0x4f1854b9 // shl.8h V25, V5, #8
+	WORD $0x4f180739 // sshr.8h V25, V25, #8
 	WORD $0x4f1804a5 // sshr.8h V5, V5, #8
-	WORD $0x4e769fd6 // mul.8h V22, V30, V22
+	WORD $0x4e799ff9 // mul.8h V25, V31, V25
 	WORD $0x4e659fa5 // mul.8h V5, V29, V5
-	WORD $0x4e650ec5 // sqadd.8h V5, V22, V5
-	WORD $0x4e7284b6 // add.8h V22, V5, V18
-	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
-	WORD $0x4e7684a5 // add.8h V5, V5, V22
+	WORD $0x4e650f25 // sqadd.8h V5, V25, V5
+	WORD $0x4e7384b9 // add.8h V25, V5, V19
+	WORD $0x4f180739 // sshr.8h V25, V25, #8
+	WORD $0x4e7984a5 // add.8h V5, V5, V25
 	WORD $0x4f1a04a5 // sshr.8h V5, V5, #6
-	WORD $0x6f180673 // ushr.8h V19, V19, #8
-	WORD $0x4e771f36 // bic V22, V25, V23
-	WORD $0x4eb61e73 // orr V19, V19, V22
-	WORD $0x6f180776 // ushr.8h V22, V27, #8
-	WORD $0x4e771d6b // bic V11, V11, V23
+	WORD $0x6f180652 // ushr.8h V18, V18, #8
+	WORD $0x4e751ed6 // bic V22, V22, V21
+	WORD $0x4eb61e52 // orr V18, V18, V22
+	WORD $0x6f180796 // ushr.8h V22, V28, #8
+	WORD $0x4e751d6b // bic V11, V11, V21
 	WORD $0x4eab1ecb // orr V11, V22, V11
-	WORD $0x4e371e76 // and V22, V19, V23
-	WORD $0x6f180673 // ushr.8h V19, V19, #8
+	WORD $0x4e351e56 // and V22, V18, V21
+	WORD $0x6f180652 // ushr.8h V18, V18, #8
 	WORD $0x4f185579 // shl.8h V25, V11, #8
 	WORD $0x4f180739 // sshr.8h V25, V25, #8
 	WORD $0x4f18056b // sshr.8h V11, V11, #8
 	WORD $0x4e799ed6 // mul.8h V22, V22, V25
-	WORD $0x4e6b9e6b // mul.8h V11, V19, V11
+	WORD $0x4e6b9e4b // mul.8h V11, V18, V11
 	WORD $0x4e6b0ecb // sqadd.8h V11, V22, V11
-	WORD $0x4e728573 // add.8h V19, V11, V18
-	WORD $0x4f180673 // sshr.8h V19, V19, #8
-	WORD $0x4e73856b // add.8h V11, V11, V19
+	WORD $0x4e738572 // add.8h V18, V11, V19
+	WORD $0x4f180652 // sshr.8h V18, V18, #8
+	WORD $0x4e72856b // add.8h V11, V11, V18
 	WORD $0x4f1a056b // sshr.8h V11, V11, #6
 	WORD $0x4f18556b // shl.8h V11, V11, #8
 	WORD $0x4eab1ca5 // orr V5, V5, V11
 	FMOVQ F5, 272(R25)
-	VMOV V13.B16, V11.B16
-	WORD $0x6e631c2b // bsl V11, V1, V3
-	FMOVQ 16(R25), F19
-	WORD $0x4e130056 // tbl V22, V2, V19
-	WORD $0x4e130299 // tbl V25, V20, V19
-	WORD $0x6e2b875b // sub.16b V27, V26, V11
-	WORD $0x4e371edd // and V29, V22, V23
-	WORD $0x4f18573e // shl.8h V30, V25, #8
-	WORD $0x4ebe1fbd // orr V29, V29, V30
-	WORD $0x4e371f7e // and V30, V27, V23
+	VMOV V15.B16, V11.B16
+	WORD $0x6e641c2b // bsl V11, V1, V4
+	FMOVQ 16(R25), F18
+	WORD $0x4e120056 // tbl V22, V2, V18
+	WORD $0x4e120299 // tbl V25, V20, V18
+	WORD $0x6e2b877c // sub.16b V28, V27, V11
+	WORD $0x4e351edd // and V29, V22, V21
+	WORD $0x4f18573f // shl.8h V31, V25, #8
+	WORD $0x4ebf1fbd // orr V29, V29, V31
+	WORD $0x4e351f9f // and V31, V28, V21
 	WORD $0x4f185565 // shl.8h V5, V11, #8
-	WORD $0x4ea51fc5 // orr V5, V30, V5
-	WORD $0x4e371fbe // and V30, V29, V23
+	WORD $0x4ea51fe5 // orr V5, V31, V5
+	WORD $0x4e351fbf // and V31, V29, V21
 	WORD $0x6f1807bd // ushr.8h V29, V29, #8
-	WORD $0x4f1854b3 // shl.8h V19, V5, #8
-	WORD $0x4f180673 // sshr.8h V19, V19, #8
+	WORD $0x4f1854b2 // shl.8h V18, V5, #8
+	WORD $0x4f180652 // sshr.8h V18, V18, #8
 	WORD $0x4f1804a5 // sshr.8h V5, V5, #8
-	WORD $0x4e739fd3 // mul.8h V19, V30, V19
+	WORD $0x4e729ff2 // mul.8h V18, V31, V18
 	WORD $0x4e659fa5 // mul.8h V5, V29, V5
-	WORD $0x4e650e65 // sqadd.8h V5, V19, V5
-	WORD $0x4e7284b3 // add.8h V19, V5, V18
-	WORD $0x4f180673 // sshr.8h V19, V19, #8
-	WORD $0x4e7384a5 // add.8h V5, V5, V19
+	WORD $0x4e650e45 // sqadd.8h V5, V18, V5
+	WORD $0x4e7384b2 // add.8h V18, V5, V19
+	WORD $0x4f180652 // sshr.8h V18, V18, #8
+	WORD $0x4e7284a5 // add.8h V5, V5, V18
 	WORD $0x4f1a04a5 // sshr.8h V5, V5, #6
-	WORD $0x6f1806d3 // ushr.8h V19, V22, #8
-	WORD $0x4e771f36 // bic V22, V25, V23
-	WORD $0x4eb61e73 // orr V19, V19, V22
-	WORD $0x6f180776 // ushr.8h V22, V27, #8
-	WORD $0x4e771d6b // bic V11, V11, V23
+	WORD $0x6f1806d2 // ushr.8h V18, V22, #8
+	WORD $0x4e751f36 // bic V22, V25, V21
+	WORD $0x4eb61e52 // orr V18, V18, V22
+	WORD $0x6f180796 // ushr.8h V22, V28, #8
+	WORD $0x4e751d6b // bic V11, V11, V21
 	WORD $0x4eab1ecb // orr V11, V22, V11
-	WORD $0x4e371e76 // and V22, V19, V23
-	WORD $0x6f180673 // ushr.8h V19, V19, #8
+	WORD $0x4e351e56 // and V22, V18, V21
+	WORD $0x6f180652 // ushr.8h V18, V18, #8
 	WORD $0x4f185579 // shl.8h V25, V11, #8
 	WORD $0x4f180739 // sshr.8h V25, V25, #8
 	WORD $0x4f18056b // sshr.8h V11, V11, #8
 	WORD $0x4e799ed6 // mul.8h V22, V22, V25
-	WORD $0x4e6b9e6b // mul.8h V11, V19, V11
+	WORD $0x4e6b9e4b // mul.8h V11, V18, V11
 	WORD $0x4e6b0ecb // sqadd.8h V11, V22, V11
-	WORD $0x4e728573 // add.8h V19, V11, V18
-	WORD $0x4f180673 // sshr.8h V19, V19, #8
-	WORD $0x4e73856b // add.8h V11, V11, V19
+	WORD $0x4e738572 // add.8h V18, V11, V19
+	WORD $0x4f180652 // sshr.8h V18, V18, #8
+	WORD $0x4e72856b // add.8h V11, V11, V18
 	WORD $0x4f1a056b // sshr.8h V11, V11, #6
 	WORD $0x4f18556b // shl.8h V11, V11, #8
 	WORD $0x4eab1ca5 // orr V5, V5, V11
 	FMOVQ F5, 288(R25)
-	WORD $0x6e701c0d // bsl V13, V0, V16
-	WORD $0x4e0c0042 // tbl V2, V2, V12
-	WORD $0x4e0c028b // tbl V11, V20, V12
-	WORD $0x6e2d8753 // sub.16b V19, V26, V13
-	WORD $0x4e371c54 // and V20, V2, V23
+	WORD $0x6e6c1c0f // bsl V15, V0, V12
+	WORD $0x4e0e0042 // tbl V2, V2, V14
+	WORD $0x4e0e028b // tbl V11, V20, V14
+	WORD $0x6e2f8772 // sub.16b V18, V27, V15
+	WORD $0x4e351c54 // and V20, V2, V21
 	WORD $0x4f185576 // shl.8h V22, V11, #8
 	WORD $0x4eb61e94 // orr V20, V20, V22
-	WORD $0x4e371e76 // and V22, V19, V23
-	WORD $0x4f1855b9 // shl.8h V25, V13, #8
+	WORD $0x4e351e56 // and V22, V18, V21
+	WORD $0x4f1855f9 // shl.8h V25, V15, #8
 	WORD $0x4eb91ed6 // orr V22, V22, V25
-	WORD $0x4e371e99 // and V25, V20, V23
+	WORD $0x4e351e99 // and V25, V20, V21
 	WORD $0x6f180694 // ushr.8h V20, V20, #8
-	WORD $0x4f1856db // shl.8h V27, V22, #8
-	WORD $0x4f18077b // sshr.8h V27, V27, #8
+	WORD $0x4f1856dc // shl.8h V28, V22, #8
+	WORD $0x4f18079c // sshr.8h V28, V28, #8
 	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
-	WORD $0x4e7b9f39 // mul.8h V25, V25, V27
+	WORD $0x4e7c9f39 // mul.8h V25, V25, V28
 	WORD $0x4e769e94 // mul.8h V20, V20, V22
 	WORD $0x4e740f34 // sqadd.8h V20, V25, V20
-	WORD $0x4e728696 // add.8h V22, V20, V18
+	WORD $0x4e738696 // add.8h V22, V20, V19
 	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
 	WORD $0x4e768694 // add.8h V20, V20, V22
 	WORD $0x4f1a0694 // sshr.8h V20, V20, #6
 	WORD $0x6f180442 // ushr.8h V2, V2, #8
-	WORD $0x4e771d6b // bic V11, V11, V23
+	WORD $0x4e751d6b // bic V11, V11, V21
 	WORD $0x4eab1c42 // orr V2, V2, V11
-	WORD $0x6f18066b // ushr.8h V11, V19, #8
-	WORD $0x4e771dad // bic V13, V13, V23
-	WORD $0x4ead1d6b // orr V11, V11, V13
-	WORD $0x4e371c4d // and V13, V2, V23
+	WORD $0x6f18064b // ushr.8h V11, V18, #8
+	WORD $0x4e751def // bic V15, V15, V21
+	WORD $0x4eaf1d6b // orr V11, V11, V15
+	WORD $0x4e351c4f // and V15, V2, V21
 	WORD $0x6f180442 // ushr.8h V2, V2, #8
-	WORD $0x4f185573 // shl.8h V19, V11, #8
-	WORD $0x4f180673 // sshr.8h V19, V19, #8
+	WORD $0x4f185572 // shl.8h V18, V11, #8
+	WORD $0x4f180652 // sshr.8h V18, V18, #8
 	WORD $0x4f18056b // sshr.8h V11, V11, #8
-	WORD $0x4e739dad // mul.8h V13, V13, V19
+	WORD $0x4e729def // mul.8h V15, V15, V18
 	WORD $0x4e6b9c42 // mul.8h V2, V2, V11
-	WORD $0x4e620da2 // sqadd.8h V2, V13, V2
-	WORD $0x4e72844b // add.8h V11, V2, V18
+	WORD $0x4e620de2 // sqadd.8h V2, V15, V2
+	WORD $0x4e73844b // add.8h V11, V2, V19
 	WORD $0x4f18056b // sshr.8h V11, V11, #8
 	WORD $0x4e6b8442 // add.8h V2, V2, V11
 	WORD $0x4f1a0442 // sshr.8h V2, V2, #6
@@ -1580,48 +1630,48 @@ l16:
 	WORD $0x4ea21e82 // orr V2, V20, V2
 	FMOVQ F2, 304(R25)
 	FMOVQ 1872(R26), F11
-	WORD $0x6eab8f8d // cmeq.4s V13, V28, V11
-	VMOV V13.B16, V19.B16
-	WORD $0x6e781c93 // bsl V19, V4, V24
-	FMOVQ 144(R25), F20
-	WORD $0x6eff1eb4 // bif V20, V21, V31
-	FMOVQ 144(R25), F21
-	WORD $0x6eea1e95 // bif V21, V20, V10
+	WORD $0x6eab8f4f // cmeq.4s V15, V26, V11
+	VMOV V15.B16, V18.B16
+	WORD $0x6e781c72 // bsl V18, V3, V24
+	FMOVQ 160(R25), F20
+	WORD $0x6efe1ef4 // bif V20, V23, V30
+	FMOVQ 160(R25), F22
+	WORD $0x6ee91e96 // bif V22, V20, V9
 	FMOVQ 1888(R26), F20
-	WORD $0x4e1401d6 // tbl V22, V14, V20
-	WORD $0x6ea71ed5 // bit V21, V22, V7
-	FMOVQ 1056(R26), F22
-	WORD $0x4e1602b9 // tbl V25, V21, V22
-	FMOVQ 80(R25), F27
-	WORD $0x6eff1e3b // bif V27, V17, V31
-	FMOVQ 96(R25), F17
-	WORD $0x6eea1f71 // bif V17, V27, V10
-	FMOVQ 1792(R26), F27
-	WORD $0x4e1b023d // tbl V29, V17, V27
-	FMOVQ 176(R25), F30
-	WORD $0x4e3f1fde // and V30, V30, V31
+	WORD $0x4e1401b7 // tbl V23, V13, V20
+	WORD $0x6ea71ef6 // bit V22, V23, V7
+	FMOVQ 1056(R26), F23
+	WORD $0x4e1702d9 // tbl V25, V22, V23
+	FMOVQ 96(R25), F28
+	WORD $0x6efe1e3c // bif V28, V17, V30
+	FMOVQ 112(R25), F17
+	WORD $0x6ee91f91 // bif V17, V28, V9
+	FMOVQ 1792(R26), F28
+	WORD $0x4e1c023d // tbl V29, V17, V28
+	FMOVQ 192(R25), F31
+	WORD $0x4e3e1fff // and V31, V31, V30
 	FMOVQ 1072(R26), F11
-	WORD $0x4e0b03d4 // tbl V20, V30, V11
+	WORD $0x4e0b03f4 // tbl V20, V31, V11
 	WORD $0x4eb41fb4 // orr V20, V29, V20
 	WORD $0x4eb41f34 // orr V20, V25, V20
-	WORD $0x4e090299 // tbl V25, V20, V9
+	WORD $0x4e0a0299 // tbl V25, V20, V10
 	FMOVQ 1152(R26), F29
-	WORD $0x4e1d02b5 // tbl V21, V21, V29
+	WORD $0x4e1d02d6 // tbl V22, V22, V29
 	FMOVQ 1808(R26), F2
 	WORD $0x4e020231 // tbl V17, V17, V2
 	FMOVQ 1168(R26), F5
-	WORD $0x4e0503de // tbl V30, V30, V5
-	WORD $0x4ebe1e31 // orr V17, V17, V30
-	WORD $0x4eb11eb1 // orr V17, V21, V17
-	WORD $0x4e090235 // tbl V21, V17, V9
-	WORD $0x6e33875e // sub.16b V30, V26, V19
-	WORD $0x4e371f25 // and V5, V25, V23
-	WORD $0x4f1856a2 // shl.8h V2, V21, #8
+	WORD $0x4e0503ff // tbl V31, V31, V5
+	WORD $0x4ebf1e31 // orr V17, V17, V31
+	WORD $0x4eb11ed1 // orr V17, V22, V17
+	WORD $0x4e0a0236 // tbl V22, V17, V10
+	WORD $0x6e32877f // sub.16b V31, V27, V18
+	WORD $0x4e351f25 // and V5, V25, V21
+	WORD $0x4f1856c2 // shl.8h V2, V22, #8
 	WORD $0x4ea21ca2 // orr V2, V5, V2
-	WORD $0x4e371fc5 // and V5, V30, V23
-	WORD $0x4f18567d // shl.8h V29, V19, #8
+	WORD $0x4e351fe5 // and V5, V31, V21
+	WORD $0x4f18565d // shl.8h V29, V18, #8
 	WORD $0x4ebd1ca5 // orr V5, V5, V29
-	WORD $0x4e371c5d // and V29, V2, V23
+	WORD $0x4e351c5d // and V29, V2, V21
 	WORD $0x6f180442 // ushr.8h V2, V2, #8
 	WORD $0x4f1854ab // shl.8h V11, V5, #8
 	WORD $0x4f18056b // sshr.8h V11, V11, #8
@@ -1629,544 +1679,544 @@ l16:
 	WORD $0x4e6b9fab // mul.8h V11, V29, V11
 	WORD $0x4e659c42 // mul.8h V2, V2, V5
 	WORD $0x4e620d62 // sqadd.8h V2, V11, V2
-	WORD $0x4e728445 // add.8h V5, V2, V18
+	WORD $0x4e738445 // add.8h V5, V2, V19
 	WORD $0x4f1804a5 // sshr.8h V5, V5, #8
 	WORD $0x4e658442 // add.8h V2, V2, V5
 	WORD $0x4f1a0442 // sshr.8h V2, V2, #6
 	WORD $0x6f180725 // ushr.8h V5, V25, #8
-	WORD $0x4e771eab // bic V11, V21, V23
+	WORD $0x4e751ecb // bic V11, V22, V21
 	WORD $0x4eab1ca5 // orr V5, V5, V11
-	WORD $0x6f1807cb // ushr.8h V11, V30, #8
-	WORD $0x4e771e73 // bic V19, V19, V23
-	WORD $0x4eb31d6b // orr V11, V11, V19
-	WORD $0x4e371cb3 // and V19, V5, V23
+	WORD $0x6f1807eb // ushr.8h V11, V31, #8
+	WORD $0x4e751e52 // bic V18, V18, V21
+	WORD $0x4eb21d6b // orr V11, V11, V18
+	WORD $0x4e351cb2 // and V18, V5, V21
 	WORD $0x6f1804a5 // ushr.8h V5, V5, #8
-	WORD $0x4f185575 // shl.8h V21, V11, #8
-	WORD $0x4f1806b5 // sshr.8h V21, V21, #8
+	WORD $0x4f185576 // shl.8h V22, V11, #8
+	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
 	WORD $0x4f18056b // sshr.8h V11, V11, #8
-	WORD $0x4e759e73 // mul.8h V19, V19, V21
+	WORD $0x4e769e52 // mul.8h V18, V18, V22
 	WORD $0x4e6b9ca5 // mul.8h V5, V5, V11
-	WORD $0x4e650e65 // sqadd.8h V5, V19, V5
-	WORD $0x4e7284ab // add.8h V11, V5, V18
-	WORD $0x4f18056b // sshr.8h V11, V11, #8
-	WORD $0x4e6b84a5 // add.8h V5, V5, V11
-	WORD $0x4f1a04a5 // sshr.8h V5, V5, #6
-	WORD $0x4f1854a5 // shl.8h V5, V5, #8
-	WORD $0x4ea51c42 // orr V2, V2, V5
-	FMOVQ F2, 80(R25)
-	VMOV V13.B16, V5.B16
-	WORD $0x6e681cc5 // bsl V5, V6, V8
-	WORD $0x4e0f028b // tbl V11, V20, V15
-	WORD $0x4e0f0233 // tbl V19, V17, V15
-	WORD $0x6e258755 // sub.16b V21, V26, V5
-	WORD $0x4e371d79 // and V25, V11, V23
-	WORD $0x4f18567d // shl.8h V29, V19, #8
-	WORD $0x4ebd1f39 // orr V25, V25, V29
-	WORD $0x4e371ebd // and V29, V21, V23
-	WORD $0x4f1854be // shl.8h V30, V5, #8
-	WORD $0x4ebe1fbd // orr V29, V29, V30
-	WORD $0x4e371f3e // and V30, V25, V23
-	WORD $0x6f180739 // ushr.8h V25, V25, #8
-	WORD $0x4f1857a2 // shl.8h V2, V29, #8
-	WORD $0x4f180442 // sshr.8h V2, V2, #8
-	WORD $0x4f1807bd // sshr.8h V29, V29, #8
-	WORD $0x4e629fc2 // mul.8h V2, V30, V2
-	WORD $0x4e7d9f39 // mul.8h V25, V25, V29
-	WORD $0x4e790c42 // sqadd.8h V2, V2, V25
-	WORD $0x4e728459 // add.8h V25, V2, V18
-	WORD $0x4f180739 // sshr.8h V25, V25, #8
-	WORD $0x4e798442 // add.8h V2, V2, V25
-	WORD $0x4f1a0442 // sshr.8h V2, V2, #6
-	WORD $0x6f18056b // ushr.8h V11, V11, #8
-	WORD $0x4e771e73 // bic V19, V19, V23
-	WORD $0x4eb31d6b // orr V11, V11, V19
-	WORD $0x6f1806b3 // ushr.8h V19, V21, #8
-	WORD $0x4e771ca5 // bic V5, V5, V23
-	WORD $0x4ea51e65 // orr V5, V19, V5
-	WORD $0x4e371d73 // and V19, V11, V23
-	WORD $0x6f18056b // ushr.8h V11, V11, #8
-	WORD $0x4f1854b5 // shl.8h V21, V5, #8
-	WORD $0x4f1806b5 // sshr.8h V21, V21, #8
-	WORD $0x4f1804a5 // sshr.8h V5, V5, #8
-	WORD $0x4e759e73 // mul.8h V19, V19, V21
-	WORD $0x4e659d65 // mul.8h V5, V11, V5
-	WORD $0x4e650e65 // sqadd.8h V5, V19, V5
-	WORD $0x4e7284ab // add.8h V11, V5, V18
+	WORD $0x4e650e45 // sqadd.8h V5, V18, V5
+	WORD $0x4e7384ab // add.8h V11, V5, V19
 	WORD $0x4f18056b // sshr.8h V11, V11, #8
 	WORD $0x4e6b84a5 // add.8h V5, V5, V11
 	WORD $0x4f1a04a5 // sshr.8h V5, V5, #6
 	WORD $0x4f1854a5 // shl.8h V5, V5, #8
 	WORD $0x4ea51c42 // orr V2, V2, V5
 	FMOVQ F2, 96(R25)
-	VMOV V13.B16, V5.B16
-	WORD $0x6e631c25 // bsl V5, V1, V3
-	FMOVQ 16(R25), F11
-	WORD $0x4e0b0293 // tbl V19, V20, V11
-	WORD $0x4e0b0235 // tbl V21, V17, V11
-	WORD $0x6e258759 // sub.16b V25, V26, V5
-	WORD $0x4e371e7d // and V29, V19, V23
-	WORD $0x4f1856be // shl.8h V30, V21, #8
-	WORD $0x4ebe1fbd // orr V29, V29, V30
-	WORD $0x4e371f3e // and V30, V25, V23
-	WORD $0x4f1854a2 // shl.8h V2, V5, #8
-	WORD $0x4ea21fc2 // orr V2, V30, V2
-	WORD $0x4e371fbe // and V30, V29, V23
-	WORD $0x6f1807bd // ushr.8h V29, V29, #8
-	WORD $0x4f18544b // shl.8h V11, V2, #8
-	WORD $0x4f18056b // sshr.8h V11, V11, #8
+	VMOV V15.B16, V5.B16
+	WORD $0x6e661d05 // bsl V5, V8, V6
+	WORD $0x4e10028b // tbl V11, V20, V16
+	WORD $0x4e100232 // tbl V18, V17, V16
+	WORD $0x6e258776 // sub.16b V22, V27, V5
+	WORD $0x4e351d79 // and V25, V11, V21
+	WORD $0x4f18565d // shl.8h V29, V18, #8
+	WORD $0x4ebd1f39 // orr V25, V25, V29
+	WORD $0x4e351edd // and V29, V22, V21
+	WORD $0x4f1854bf // shl.8h V31, V5, #8
+	WORD $0x4ebf1fbd // orr V29, V29, V31
+	WORD $0x4e351f3f // and V31, V25, V21
+	WORD $0x6f180739 // ushr.8h V25, V25, #8
+	WORD $0x4f1857a2 // shl.8h V2, V29, #8
 	WORD $0x4f180442 // sshr.8h V2, V2, #8
-	WORD $0x4e6b9fcb // mul.8h V11, V30, V11
-	WORD $0x4e629fa2 // mul.8h V2, V29, V2
-	WORD $0x4e620d62 // sqadd.8h V2, V11, V2
-	WORD $0x4e72844b // add.8h V11, V2, V18
-	WORD $0x4f18056b // sshr.8h V11, V11, #8
-	WORD $0x4e6b8442 // add.8h V2, V2, V11
+	WORD $0x4f1807bd // sshr.8h V29, V29, #8
+	WORD $0x4e629fe2 // mul.8h V2, V31, V2
+	WORD $0x4e7d9f39 // mul.8h V25, V25, V29
+	WORD $0x4e790c42 // sqadd.8h V2, V2, V25
+	WORD $0x4e738459 // add.8h V25, V2, V19
+	WORD $0x4f180739 // sshr.8h V25, V25, #8
+	WORD $0x4e798442 // add.8h V2, V2, V25
 	WORD $0x4f1a0442 // sshr.8h V2, V2, #6
-	WORD $0x6f18066b // ushr.8h V11, V19, #8
-	WORD $0x4e771eb3 // bic V19, V21, V23
-	WORD $0x4eb31d6b // orr V11, V11, V19
-	WORD $0x6f180733 // ushr.8h V19, V25, #8
-	WORD $0x4e771ca5 // bic V5, V5, V23
-	WORD $0x4ea51e65 // orr V5, V19, V5
-	WORD $0x4e371d73 // and V19, V11, V23
 	WORD $0x6f18056b // ushr.8h V11, V11, #8
-	WORD $0x4f1854b5 // shl.8h V21, V5, #8
-	WORD $0x4f1806b5 // sshr.8h V21, V21, #8
+	WORD $0x4e751e52 // bic V18, V18, V21
+	WORD $0x4eb21d6b // orr V11, V11, V18
+	WORD $0x6f1806d2 // ushr.8h V18, V22, #8
+	WORD $0x4e751ca5 // bic V5, V5, V21
+	WORD $0x4ea51e45 // orr V5, V18, V5
+	WORD $0x4e351d72 // and V18, V11, V21
+	WORD $0x6f18056b // ushr.8h V11, V11, #8
+	WORD $0x4f1854b6 // shl.8h V22, V5, #8
+	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
 	WORD $0x4f1804a5 // sshr.8h V5, V5, #8
-	WORD $0x4e759e73 // mul.8h V19, V19, V21
+	WORD $0x4e769e52 // mul.8h V18, V18, V22
 	WORD $0x4e659d65 // mul.8h V5, V11, V5
-	WORD $0x4e650e65 // sqadd.8h V5, V19, V5
-	WORD $0x4e7284ab // add.8h V11, V5, V18
+	WORD $0x4e650e45 // sqadd.8h V5, V18, V5
+	WORD $0x4e7384ab // add.8h V11, V5, V19
 	WORD $0x4f18056b // sshr.8h V11, V11, #8
 	WORD $0x4e6b84a5 // add.8h V5, V5, V11
 	WORD $0x4f1a04a5 // sshr.8h V5, V5, #6
 	WORD $0x4f1854a5 // shl.8h V5, V5, #8
 	WORD $0x4ea51c42 // orr V2, V2, V5
-	WORD $0x6e701c0d // bsl V13, V0, V16
-	WORD $0x4e0c0285 // tbl V5, V20, V12
-	WORD $0x4e0c022b // tbl V11, V17, V12
-	WORD $0x6e2d8751 // sub.16b V17, V26, V13
-	WORD $0x4e371cb3 // and V19, V5, V23
-	WORD $0x4f185574 // shl.8h V20, V11, #8
-	WORD $0x4eb41e73 // orr V19, V19, V20
-	WORD $0x4e371e34 // and V20, V17, V23
-	WORD $0x4f1855b5 // shl.8h V21, V13, #8
-	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x4e371e75 // and V21, V19, V23
-	WORD $0x6f180673 // ushr.8h V19, V19, #8
-	WORD $0x4f185699 // shl.8h V25, V20, #8
-	WORD $0x4f180739 // sshr.8h V25, V25, #8
-	WORD $0x4f180694 // sshr.8h V20, V20, #8
-	WORD $0x4e799eb5 // mul.8h V21, V21, V25
-	WORD $0x4e749e73 // mul.8h V19, V19, V20
-	WORD $0x4e730eb3 // sqadd.8h V19, V21, V19
-	WORD $0x4e728674 // add.8h V20, V19, V18
-	WORD $0x4f180694 // sshr.8h V20, V20, #8
-	WORD $0x4e748673 // add.8h V19, V19, V20
-	WORD $0x4f1a0673 // sshr.8h V19, V19, #6
-	WORD $0x6f1804a5 // ushr.8h V5, V5, #8
-	WORD $0x4e771d6b // bic V11, V11, V23
-	WORD $0x4eab1ca5 // orr V5, V5, V11
-	WORD $0x6f18062b // ushr.8h V11, V17, #8
-	WORD $0x4e771dad // bic V13, V13, V23
-	WORD $0x4ead1d6b // orr V11, V11, V13
-	WORD $0x4e371cad // and V13, V5, V23
-	WORD $0x6f1804a5 // ushr.8h V5, V5, #8
-	WORD $0x4f185571 // shl.8h V17, V11, #8
-	WORD $0x4f180631 // sshr.8h V17, V17, #8
+	FMOVQ F2, 112(R25)
+	VMOV V15.B16, V5.B16
+	WORD $0x6e641c25 // bsl V5, V1, V4
+	FMOVQ 16(R25), F11
+	WORD $0x4e0b0292 // tbl V18, V20, V11
+	WORD $0x4e0b0236 // tbl V22, V17, V11
+	WORD $0x6e258779 // sub.16b V25, V27, V5
+	WORD $0x4e351e5d // and V29, V18, V21
+	WORD $0x4f1856df // shl.8h V31, V22, #8
+	WORD $0x4ebf1fbd // orr V29, V29, V31
+	WORD $0x4e351f3f // and V31, V25, V21
+	WORD $0x4f1854a2 // shl.8h V2, V5, #8
+	WORD $0x4ea21fe2 // orr V2, V31, V2
+	WORD $0x4e351fbf // and V31, V29, V21
+	WORD $0x6f1807bd // ushr.8h V29, V29, #8
+	WORD $0x4f18544b // shl.8h V11, V2, #8
 	WORD $0x4f18056b // sshr.8h V11, V11, #8
-	WORD $0x4e719dad // mul.8h V13, V13, V17
-	WORD $0x4e6b9ca5 // mul.8h V5, V5, V11
-	WORD $0x4e650da5 // sqadd.8h V5, V13, V5
-	WORD $0x4e7284ab // add.8h V11, V5, V18
+	WORD $0x4f180442 // sshr.8h V2, V2, #8
+	WORD $0x4e6b9feb // mul.8h V11, V31, V11
+	WORD $0x4e629fa2 // mul.8h V2, V29, V2
+	WORD $0x4e620d62 // sqadd.8h V2, V11, V2
+	WORD $0x4e73844b // add.8h V11, V2, V19
+	WORD $0x4f18056b // sshr.8h V11, V11, #8
+	WORD $0x4e6b8442 // add.8h V2, V2, V11
+	WORD $0x4f1a0442 // sshr.8h V2, V2, #6
+	WORD $0x6f18064b // ushr.8h V11, V18, #8
+	WORD $0x4e751ed2 // bic V18, V22, V21
+	WORD $0x4eb21d6b // orr V11, V11, V18
+	WORD $0x6f180732 // ushr.8h V18, V25, #8
+	WORD $0x4e751ca5 // bic V5, V5, V21
+	WORD $0x4ea51e45 // orr V5, V18, V5
+	WORD $0x4e351d72 // and V18, V11, V21
+	WORD $0x6f18056b // ushr.8h V11, V11, #8
+	WORD $0x4f1854b6 // shl.8h V22, V5, #8
+	WORD $0x4f1806d6 // sshr.8h V22, V22, #8
+	WORD $0x4f1804a5 // sshr.8h V5, V5, #8
+	WORD $0x4e769e52 // mul.8h V18, V18, V22
+	WORD $0x4e659d65 // mul.8h V5, V11, V5
+	WORD $0x4e650e45 // sqadd.8h V5, V18, V5
+	WORD $0x4e7384ab // add.8h V11, V5, V19
 	WORD $0x4f18056b // sshr.8h V11, V11, #8
 	WORD $0x4e6b84a5 // add.8h V5, V5, V11
 	WORD $0x4f1a04a5 // sshr.8h V5, V5, #6
 	WORD $0x4f1854a5 // shl.8h V5, V5, #8
-	WORD $0x4ea51e65 // orr V5, V19, V5
+	WORD $0x4ea51c42 // orr V2, V2, V5
+	WORD $0x6e6c1c0f // bsl V15, V0, V12
+	WORD $0x4e0e0285 // tbl V5, V20, V14
+	WORD $0x4e0e022b // tbl V11, V17, V14
+	WORD $0x6e2f8771 // sub.16b V17, V27, V15
+	WORD $0x4e351cb2 // and V18, V5, V21
+	WORD $0x4f185574 // shl.8h V20, V11, #8
+	WORD $0x4eb41e52 // orr V18, V18, V20
+	WORD $0x4e351e34 // and V20, V17, V21
+	WORD $0x4f1855f6 // shl.8h V22, V15, #8
+	WORD $0x4eb61e94 // orr V20, V20, V22
+	WORD $0x4e351e56 // and V22, V18, V21
+	WORD $0x6f180652 // ushr.8h V18, V18, #8
+	WORD $0x4f185699 // shl.8h V25, V20, #8
+	WORD $0x4f180739 // sshr.8h V25, V25, #8
+	WORD $0x4f180694 // sshr.8h V20, V20, #8
+	WORD $0x4e799ed6 // mul.8h V22, V22, V25
+	WORD $0x4e749e52 // mul.8h V18, V18, V20
+	WORD $0x4e720ed2 // sqadd.8h V18, V22, V18
+	WORD $0x4e738654 // add.8h V20, V18, V19
+	WORD $0x4f180694 // sshr.8h V20, V20, #8
+	WORD $0x4e748652 // add.8h V18, V18, V20
+	WORD $0x4f1a0652 // sshr.8h V18, V18, #6
+	WORD $0x6f1804a5 // ushr.8h V5, V5, #8
+	WORD $0x4e751d6b // bic V11, V11, V21
+	WORD $0x4eab1ca5 // orr V5, V5, V11
+	WORD $0x6f18062b // ushr.8h V11, V17, #8
+	WORD $0x4e751def // bic V15, V15, V21
+	WORD $0x4eaf1d6b // orr V11, V11, V15
+	WORD $0x4e351caf // and V15, V5, V21
+	WORD $0x6f1804a5 // ushr.8h V5, V5, #8
+	WORD $0x4f185571 // shl.8h V17, V11, #8
+	WORD $0x4f180631 // sshr.8h V17, V17, #8
+	WORD $0x4f18056b // sshr.8h V11, V11, #8
+	WORD $0x4e719def // mul.8h V15, V15, V17
+	WORD $0x4e6b9ca5 // mul.8h V5, V5, V11
+	WORD $0x4e650de5 // sqadd.8h V5, V15, V5
+	WORD $0x4e7384ab // add.8h V11, V5, V19
+	WORD $0x4f18056b // sshr.8h V11, V11, #8
+	WORD $0x4e6b84a5 // add.8h V5, V5, V11
+	WORD $0x4f1a04a5 // sshr.8h V5, V5, #6
+	WORD $0x4f1854a5 // shl.8h V5, V5, #8
+	WORD $0x4ea51e45 // orr V5, V18, V5
 	FMOVQ 768(R26), F11
-	WORD $0x6eab8f8d // cmeq.4s V13, V28, V11
-	WORD $0x6ead1c98 // bit V24, V4, V13
-	FMOVQ 128(R25), F4
-	FMOVQ 192(R25), F17
-	WORD $0x4e311c84 // and V4, V4, V17
-	WORD $0x6ebf1ee4 // bit V4, V23, V31
-	FMOVQ 64(R25), F19
-	WORD $0x6eea1c93 // bif V19, V4, V10
-	FMOVQ 1904(R26), F4
-	WORD $0x4e0401ce // tbl V14, V14, V4
-	WORD $0x6e731dc7 // bsl V7, V14, V19
-	WORD $0x4e1600ee // tbl V14, V7, V22
-	FMOVQ 64(R25), F19
-	WORD $0x4e311e71 // and V17, V19, V17
-	WORD $0x6ebf1ef1 // bit V17, V23, V31
-	FMOVQ 160(R25), F19
-	WORD $0x6eea1e33 // bif V19, V17, V10
-	WORD $0x4e1b026a // tbl V10, V19, V27
-	WORD $0x4e3f1ef1 // and V17, V23, V31
+	WORD $0x6eab8f4f // cmeq.4s V15, V26, V11
+	WORD $0x6eaf1c78 // bit V24, V3, V15
+	FMOVQ 144(R25), F3
+	FMOVQ 48(R25), F17
+	WORD $0x4e311c63 // and V3, V3, V17
+	WORD $0x6ebe1ea3 // bit V3, V21, V30
+	FMOVQ 80(R25), F18
+	WORD $0x6ee91c72 // bif V18, V3, V9
+	FMOVQ 1904(R26), F3
+	WORD $0x4e0301ad // tbl V13, V13, V3
+	WORD $0x6e721da7 // bsl V7, V13, V18
+	WORD $0x4e1700ed // tbl V13, V7, V23
+	FMOVQ 80(R25), F18
+	WORD $0x4e311e51 // and V17, V18, V17
+	WORD $0x6ebe1eb1 // bit V17, V21, V30
+	FMOVQ 176(R25), F18
+	WORD $0x6ee91e32 // bif V18, V17, V9
+	WORD $0x4e1c0249 // tbl V9, V18, V28
+	WORD $0x4e3e1eb1 // and V17, V21, V30
 	FMOVQ 1072(R26), F20
-	WORD $0x4e140235 // tbl V21, V17, V20
-	WORD $0x4eb51d4a // orr V10, V10, V21
-	WORD $0x4eaa1dca // orr V10, V14, V10
-	WORD $0x4e09014e // tbl V14, V10, V9
-	FMOVQ 1152(R26), F21
-	WORD $0x4e1500e7 // tbl V7, V7, V21
+	WORD $0x4e140236 // tbl V22, V17, V20
+	WORD $0x4eb61d29 // orr V9, V9, V22
+	WORD $0x4ea91da9 // orr V9, V13, V9
+	WORD $0x4e0a012d // tbl V13, V9, V10
+	FMOVQ 1152(R26), F22
+	WORD $0x4e1600e7 // tbl V7, V7, V22
 	FMOVQ 1808(R26), F25
-	WORD $0x4e190273 // tbl V19, V19, V25
-	FMOVQ 1168(R26), F28
-	WORD $0x4e1c0231 // tbl V17, V17, V28
-	WORD $0x4eb11e71 // orr V17, V19, V17
+	WORD $0x4e190252 // tbl V18, V18, V25
+	FMOVQ 1168(R26), F26
+	WORD $0x4e1a0231 // tbl V17, V17, V26
+	WORD $0x4eb11e51 // orr V17, V18, V17
 	WORD $0x4eb11ce7 // orr V7, V7, V17
-	WORD $0x4e0900e9 // tbl V9, V7, V9
-	WORD $0x6e388751 // sub.16b V17, V26, V24
-	WORD $0x4e371dd3 // and V19, V14, V23
-	WORD $0x4f18553d // shl.8h V29, V9, #8
-	WORD $0x4ebd1e73 // orr V19, V19, V29
-	WORD $0x4e371e3d // and V29, V17, V23
+	WORD $0x4e0a00ea // tbl V10, V7, V10
+	WORD $0x6e388771 // sub.16b V17, V27, V24
+	WORD $0x4e351db2 // and V18, V13, V21
+	WORD $0x4f18555d // shl.8h V29, V10, #8
+	WORD $0x4ebd1e52 // orr V18, V18, V29
+	WORD $0x4e351e3d // and V29, V17, V21
 	WORD $0x4f18571e // shl.8h V30, V24, #8
 	WORD $0x4ebe1fbd // orr V29, V29, V30
-	WORD $0x4e371e7e // and V30, V19, V23
-	WORD $0x6f180673 // ushr.8h V19, V19, #8
+	WORD $0x4e351e5e // and V30, V18, V21
+	WORD $0x6f180652 // ushr.8h V18, V18, #8
 	WORD $0x4f1857bf // shl.8h V31, V29, #8
 	WORD $0x4f1807ff // sshr.8h V31, V31, #8
 	WORD $0x4f1807bd // sshr.8h V29, V29, #8
 	WORD $0x4e7f9fde // mul.8h V30, V30, V31
-	WORD $0x4e7d9e73 // mul.8h V19, V19, V29
-	WORD $0x4e730fd3 // sqadd.8h V19, V30, V19
-	WORD $0x4e72867d // add.8h V29, V19, V18
+	WORD $0x4e7d9e52 // mul.8h V18, V18, V29
+	WORD $0x4e720fd2 // sqadd.8h V18, V30, V18
+	WORD $0x4e73865d // add.8h V29, V18, V19
 	WORD $0x4f1807bd // sshr.8h V29, V29, #8
-	WORD $0x4e7d8673 // add.8h V19, V19, V29
-	WORD $0x4f1a0673 // sshr.8h V19, V19, #6
-	WORD $0x6f1805ce // ushr.8h V14, V14, #8
-	WORD $0x4e771d29 // bic V9, V9, V23
-	WORD $0x4ea91dc9 // orr V9, V14, V9
-	WORD $0x6f18062e // ushr.8h V14, V17, #8
-	WORD $0x4e771f11 // bic V17, V24, V23
-	WORD $0x4eb11dce // orr V14, V14, V17
-	WORD $0x4e371d31 // and V17, V9, V23
-	WORD $0x6f180529 // ushr.8h V9, V9, #8
-	WORD $0x4f1855d8 // shl.8h V24, V14, #8
+	WORD $0x4e7d8652 // add.8h V18, V18, V29
+	WORD $0x4f1a0652 // sshr.8h V18, V18, #6
+	WORD $0x6f1805ad // ushr.8h V13, V13, #8
+	WORD $0x4e751d4a // bic V10, V10, V21
+	WORD $0x4eaa1daa // orr V10, V13, V10
+	WORD $0x6f18062d // ushr.8h V13, V17, #8
+	WORD $0x4e751f11 // bic V17, V24, V21
+	WORD $0x4eb11dad // orr V13, V13, V17
+	WORD $0x4e351d51 // and V17, V10, V21
+	WORD $0x6f18054a // ushr.8h V10, V10, #8
+	WORD $0x4f1855b8 // shl.8h V24, V13, #8
 	WORD $0x4f180718 // sshr.8h V24, V24, #8
-	WORD $0x4f1805ce // sshr.8h V14, V14, #8
+	WORD $0x4f1805ad // sshr.8h V13, V13, #8
 	WORD $0x4e789e31 // mul.8h V17, V17, V24
-	WORD $0x4e6e9d29 // mul.8h V9, V9, V14
-	WORD $0x4e690e29 // sqadd.8h V9, V17, V9
-	WORD $0x4e72852e // add.8h V14, V9, V18
-	WORD $0x4f1805ce // sshr.8h V14, V14, #8
-	WORD $0x4e6e8529 // add.8h V9, V9, V14
-	WORD $0x4f1a0529 // sshr.8h V9, V9, #6
-	WORD $0x4f185529 // shl.8h V9, V9, #8
-	WORD $0x4ea91e69 // orr V9, V19, V9
-	WORD $0x6ead1cc8 // bit V8, V6, V13
-	WORD $0x4e0f0146 // tbl V6, V10, V15
-	WORD $0x4e0f00ee // tbl V14, V7, V15
-	WORD $0x6e28874f // sub.16b V15, V26, V8
-	WORD $0x4e371cd1 // and V17, V6, V23
-	WORD $0x4f1855d3 // shl.8h V19, V14, #8
-	WORD $0x4eb31e31 // orr V17, V17, V19
-	WORD $0x4e371df3 // and V19, V15, V23
-	WORD $0x4f185518 // shl.8h V24, V8, #8
-	WORD $0x4eb81e73 // orr V19, V19, V24
-	WORD $0x4e371e38 // and V24, V17, V23
+	WORD $0x4e6d9d4a // mul.8h V10, V10, V13
+	WORD $0x4e6a0e2a // sqadd.8h V10, V17, V10
+	WORD $0x4e73854d // add.8h V13, V10, V19
+	WORD $0x4f1805ad // sshr.8h V13, V13, #8
+	WORD $0x4e6d854a // add.8h V10, V10, V13
+	WORD $0x4f1a054a // sshr.8h V10, V10, #6
+	WORD $0x4f18554a // shl.8h V10, V10, #8
+	WORD $0x4eaa1e4a // orr V10, V18, V10
+	WORD $0x6eaf1d06 // bit V6, V8, V15
+	WORD $0x4e100128 // tbl V8, V9, V16
+	WORD $0x4e1000ed // tbl V13, V7, V16
+	WORD $0x6e268770 // sub.16b V16, V27, V6
+	WORD $0x4e351d11 // and V17, V8, V21
+	WORD $0x4f1855b2 // shl.8h V18, V13, #8
+	WORD $0x4eb21e31 // orr V17, V17, V18
+	WORD $0x4e351e12 // and V18, V16, V21
+	WORD $0x4f1854d8 // shl.8h V24, V6, #8
+	WORD $0x4eb81e52 // orr V18, V18, V24
+	WORD $0x4e351e38 // and V24, V17, V21
 	WORD $0x6f180631 // ushr.8h V17, V17, #8
-	WORD $0x4f18567d // shl.8h V29, V19, #8
+	WORD $0x4f18565d // shl.8h V29, V18, #8
 	WORD $0x4f1807bd // sshr.8h V29, V29, #8
-	WORD $0x4f180673 // sshr.8h V19, V19, #8
+	WORD $0x4f180652 // sshr.8h V18, V18, #8
 	WORD $0x4e7d9f18 // mul.8h V24, V24, V29
-	WORD $0x4e739e31 // mul.8h V17, V17, V19
+	WORD $0x4e729e31 // mul.8h V17, V17, V18
 	WORD $0x4e710f11 // sqadd.8h V17, V24, V17
-	WORD $0x4e728633 // add.8h V19, V17, V18
-	WORD $0x4f180673 // sshr.8h V19, V19, #8
-	WORD $0x4e738631 // add.8h V17, V17, V19
+	WORD $0x4e738632 // add.8h V18, V17, V19
+	WORD $0x4f180652 // sshr.8h V18, V18, #8
+	WORD $0x4e728631 // add.8h V17, V17, V18
 	WORD $0x4f1a0631 // sshr.8h V17, V17, #6
-	WORD $0x6f1804c6 // ushr.8h V6, V6, #8
-	WORD $0x4e771dce // bic V14, V14, V23
-	WORD $0x4eae1cc6 // orr V6, V6, V14
-	WORD $0x6f1805ee // ushr.8h V14, V15, #8
-	WORD $0x4e771d08 // bic V8, V8, V23
-	WORD $0x4ea81dc8 // orr V8, V14, V8
-	WORD $0x4e371cce // and V14, V6, V23
-	WORD $0x6f1804c6 // ushr.8h V6, V6, #8
-	WORD $0x4f18550f // shl.8h V15, V8, #8
-	WORD $0x4f1805ef // sshr.8h V15, V15, #8
-	WORD $0x4f180508 // sshr.8h V8, V8, #8
-	WORD $0x4e6f9dce // mul.8h V14, V14, V15
-	WORD $0x4e689cc6 // mul.8h V6, V6, V8
-	WORD $0x4e660dc6 // sqadd.8h V6, V14, V6
-	WORD $0x4e7284c8 // add.8h V8, V6, V18
+	WORD $0x6f180508 // ushr.8h V8, V8, #8
+	WORD $0x4e751dad // bic V13, V13, V21
+	WORD $0x4ead1d08 // orr V8, V8, V13
+	WORD $0x6f18060d // ushr.8h V13, V16, #8
+	WORD $0x4e751cc6 // bic V6, V6, V21
+	WORD $0x4ea61da6 // orr V6, V13, V6
+	WORD $0x4e351d0d // and V13, V8, V21
+	WORD $0x6f180508 // ushr.8h V8, V8, #8
+	WORD $0x4f1854d0 // shl.8h V16, V6, #8
+	WORD $0x4f180610 // sshr.8h V16, V16, #8
+	WORD $0x4f1804c6 // sshr.8h V6, V6, #8
+	WORD $0x4e709dad // mul.8h V13, V13, V16
+	WORD $0x4e669d06 // mul.8h V6, V8, V6
+	WORD $0x4e660da6 // sqadd.8h V6, V13, V6
+	WORD $0x4e7384c8 // add.8h V8, V6, V19
 	WORD $0x4f180508 // sshr.8h V8, V8, #8
 	WORD $0x4e6884c6 // add.8h V6, V6, V8
 	WORD $0x4f1a04c6 // sshr.8h V6, V6, #6
 	WORD $0x4f1854c6 // shl.8h V6, V6, #8
 	WORD $0x4ea61e26 // orr V6, V17, V6
-	WORD $0x6ead1c23 // bit V3, V1, V13
+	WORD $0x6eaf1c24 // bit V4, V1, V15
 	FMOVQ 16(R25), F1
-	WORD $0x4e010148 // tbl V8, V10, V1
+	WORD $0x4e010128 // tbl V8, V9, V1
 	WORD $0x4e0100e1 // tbl V1, V7, V1
-	WORD $0x6e23874e // sub.16b V14, V26, V3
-	WORD $0x4e371d0f // and V15, V8, V23
+	WORD $0x6e24876d // sub.16b V13, V27, V4
+	WORD $0x4e351d10 // and V16, V8, V21
 	WORD $0x4f185431 // shl.8h V17, V1, #8
-	WORD $0x4eb11def // orr V15, V15, V17
-	WORD $0x4e371dd1 // and V17, V14, V23
-	WORD $0x4f185473 // shl.8h V19, V3, #8
-	WORD $0x4eb31e31 // orr V17, V17, V19
-	WORD $0x4e371df3 // and V19, V15, V23
-	WORD $0x6f1805ef // ushr.8h V15, V15, #8
+	WORD $0x4eb11e10 // orr V16, V16, V17
+	WORD $0x4e351db1 // and V17, V13, V21
+	WORD $0x4f185492 // shl.8h V18, V4, #8
+	WORD $0x4eb21e31 // orr V17, V17, V18
+	WORD $0x4e351e12 // and V18, V16, V21
+	WORD $0x6f180610 // ushr.8h V16, V16, #8
 	WORD $0x4f185638 // shl.8h V24, V17, #8
 	WORD $0x4f180718 // sshr.8h V24, V24, #8
 	WORD $0x4f180631 // sshr.8h V17, V17, #8
-	WORD $0x4e789e73 // mul.8h V19, V19, V24
-	WORD $0x4e719def // mul.8h V15, V15, V17
-	WORD $0x4e6f0e6f // sqadd.8h V15, V19, V15
-	WORD $0x4e7285f1 // add.8h V17, V15, V18
+	WORD $0x4e789e52 // mul.8h V18, V18, V24
+	WORD $0x4e719e10 // mul.8h V16, V16, V17
+	WORD $0x4e700e50 // sqadd.8h V16, V18, V16
+	WORD $0x4e738611 // add.8h V17, V16, V19
 	WORD $0x4f180631 // sshr.8h V17, V17, #8
-	WORD $0x4e7185ef // add.8h V15, V15, V17
-	WORD $0x4f1a05ef // sshr.8h V15, V15, #6
+	WORD $0x4e718610 // add.8h V16, V16, V17
+	WORD $0x4f1a0610 // sshr.8h V16, V16, #6
 	WORD $0x6f180508 // ushr.8h V8, V8, #8
-	WORD $0x4e771c21 // bic V1, V1, V23
+	WORD $0x4e751c21 // bic V1, V1, V21
 	WORD $0x4ea11d01 // orr V1, V8, V1
-	WORD $0x6f1805c8 // ushr.8h V8, V14, #8
-	WORD $0x4e771c63 // bic V3, V3, V23
-	WORD $0x4ea31d03 // orr V3, V8, V3
-	WORD $0x4e371c28 // and V8, V1, V23
+	WORD $0x6f1805a8 // ushr.8h V8, V13, #8
+	WORD $0x4e751c84 // bic V4, V4, V21
+	WORD $0x4ea41d04 // orr V4, V8, V4
+	WORD $0x4e351c28 // and V8, V1, V21
 	WORD $0x6f180421 // ushr.8h V1, V1, #8
-	WORD $0x4f18546e // shl.8h V14, V3, #8
-	WORD $0x4f1805ce // sshr.8h V14, V14, #8
-	WORD $0x4f180463 // sshr.8h V3, V3, #8
-	WORD $0x4e6e9d08 // mul.8h V8, V8, V14
-	WORD $0x4e639c21 // mul.8h V1, V1, V3
+	WORD $0x4f18548d // shl.8h V13, V4, #8
+	WORD $0x4f1805ad // sshr.8h V13, V13, #8
+	WORD $0x4f180484 // sshr.8h V4, V4, #8
+	WORD $0x4e6d9d08 // mul.8h V8, V8, V13
+	WORD $0x4e649c21 // mul.8h V1, V1, V4
 	WORD $0x4e610d01 // sqadd.8h V1, V8, V1
-	WORD $0x4e728423 // add.8h V3, V1, V18
-	WORD $0x4f180463 // sshr.8h V3, V3, #8
-	WORD $0x4e638421 // add.8h V1, V1, V3
+	WORD $0x4e738424 // add.8h V4, V1, V19
+	WORD $0x4f180484 // sshr.8h V4, V4, #8
+	WORD $0x4e648421 // add.8h V1, V1, V4
 	WORD $0x4f1a0421 // sshr.8h V1, V1, #6
 	WORD $0x4f185421 // shl.8h V1, V1, #8
-	WORD $0x4ea11de1 // orr V1, V15, V1
-	WORD $0x6e701c0d // bsl V13, V0, V16
-	WORD $0x4e0c0140 // tbl V0, V10, V12
-	WORD $0x4e0c00e3 // tbl V3, V7, V12
-	WORD $0x6e2d8747 // sub.16b V7, V26, V13
-	WORD $0x4e371c08 // and V8, V0, V23
-	WORD $0x4f18546a // shl.8h V10, V3, #8
-	WORD $0x4eaa1d08 // orr V8, V8, V10
-	WORD $0x4e371cea // and V10, V7, V23
-	WORD $0x4f1855ac // shl.8h V12, V13, #8
-	WORD $0x4eac1d4a // orr V10, V10, V12
-	WORD $0x4e371d0c // and V12, V8, V23
+	WORD $0x4ea11e01 // orr V1, V16, V1
+	WORD $0x6e6c1c0f // bsl V15, V0, V12
+	WORD $0x4e0e0120 // tbl V0, V9, V14
+	WORD $0x4e0e00e4 // tbl V4, V7, V14
+	WORD $0x6e2f8767 // sub.16b V7, V27, V15
+	WORD $0x4e351c08 // and V8, V0, V21
+	WORD $0x4f185489 // shl.8h V9, V4, #8
+	WORD $0x4ea91d08 // orr V8, V8, V9
+	WORD $0x4e351ce9 // and V9, V7, V21
+	WORD $0x4f1855ec // shl.8h V12, V15, #8
+	WORD $0x4eac1d29 // orr V9, V9, V12
+	WORD $0x4e351d0c // and V12, V8, V21
 	WORD $0x6f180508 // ushr.8h V8, V8, #8
-	WORD $0x4f18554e // shl.8h V14, V10, #8
-	WORD $0x4f1805ce // sshr.8h V14, V14, #8
-	WORD $0x4f18054a // sshr.8h V10, V10, #8
-	WORD $0x4e6e9d8c // mul.8h V12, V12, V14
-	WORD $0x4e6a9d08 // mul.8h V8, V8, V10
+	WORD $0x4f18552d // shl.8h V13, V9, #8
+	WORD $0x4f1805ad // sshr.8h V13, V13, #8
+	WORD $0x4f180529 // sshr.8h V9, V9, #8
+	WORD $0x4e6d9d8c // mul.8h V12, V12, V13
+	WORD $0x4e699d08 // mul.8h V8, V8, V9
 	WORD $0x4e680d88 // sqadd.8h V8, V12, V8
-	WORD $0x4e72850a // add.8h V10, V8, V18
-	WORD $0x4f18054a // sshr.8h V10, V10, #8
-	WORD $0x4e6a8508 // add.8h V8, V8, V10
+	WORD $0x4e738509 // add.8h V9, V8, V19
+	WORD $0x4f180529 // sshr.8h V9, V9, #8
+	WORD $0x4e698508 // add.8h V8, V8, V9
 	WORD $0x4f1a0508 // sshr.8h V8, V8, #6
 	WORD $0x6f180400 // ushr.8h V0, V0, #8
-	WORD $0x4e771c63 // bic V3, V3, V23
-	WORD $0x4ea31c00 // orr V0, V0, V3
-	WORD $0x6f1804e3 // ushr.8h V3, V7, #8
-	WORD $0x4e771da7 // bic V7, V13, V23
-	WORD $0x4ea71c63 // orr V3, V3, V7
-	WORD $0x4e371c07 // and V7, V0, V23
+	WORD $0x4e751c84 // bic V4, V4, V21
+	WORD $0x4ea41c00 // orr V0, V0, V4
+	WORD $0x6f1804e4 // ushr.8h V4, V7, #8
+	WORD $0x4e751de7 // bic V7, V15, V21
+	WORD $0x4ea71c84 // orr V4, V4, V7
+	WORD $0x4e351c07 // and V7, V0, V21
 	WORD $0x6f180400 // ushr.8h V0, V0, #8
-	WORD $0x4f18546a // shl.8h V10, V3, #8
-	WORD $0x4f18054a // sshr.8h V10, V10, #8
-	WORD $0x4f180463 // sshr.8h V3, V3, #8
-	WORD $0x4e6a9ce7 // mul.8h V7, V7, V10
-	WORD $0x4e639c00 // mul.8h V0, V0, V3
+	WORD $0x4f185489 // shl.8h V9, V4, #8
+	WORD $0x4f180529 // sshr.8h V9, V9, #8
+	WORD $0x4f180484 // sshr.8h V4, V4, #8
+	WORD $0x4e699ce7 // mul.8h V7, V7, V9
+	WORD $0x4e649c00 // mul.8h V0, V0, V4
 	WORD $0x4e600ce0 // sqadd.8h V0, V7, V0
-	WORD $0x4e728403 // add.8h V3, V0, V18
-	WORD $0x4f180463 // sshr.8h V3, V3, #8
-	WORD $0x4e638400 // add.8h V0, V0, V3
+	WORD $0x4e738404 // add.8h V4, V0, V19
+	WORD $0x4f180484 // sshr.8h V4, V4, #8
+	WORD $0x4e648400 // add.8h V0, V0, V4
 	WORD $0x4f1a0400 // sshr.8h V0, V0, #6
 	WORD $0x4f185400 // shl.8h V0, V0, #8
 	WORD $0x4ea01d00 // orr V0, V8, V0
-	FMOVQ 112(R25), F3
-	WORD $0x4e160067 // tbl V7, V3, V22
+	FMOVQ 128(R25), F4
+	WORD $0x4e170087 // tbl V7, V4, V23
 	FMOVQ 256(R25), F8
-	WORD $0x4e1b010a // tbl V10, V8, V27
-	FMOVQ 80(R25), F12
+	WORD $0x4e1c0109 // tbl V9, V8, V28
+	FMOVQ 96(R25), F12
 	WORD $0x4e14018d // tbl V13, V12, V20
 	FMOVQ 1920(R26), F14
-	WORD $0x4e0e012f // tbl V15, V9, V14
-	WORD $0x4eaa1ce7 // orr V7, V7, V10
-	WORD $0x4eaf1daa // orr V10, V13, V15
-	WORD $0x4eaa1ce7 // orr V7, V7, V10
-	FMOVQ 1120(R26), F10
-	WORD $0x4e0a006d // tbl V13, V3, V10
+	WORD $0x4e0e014f // tbl V15, V10, V14
+	WORD $0x4ea91ce7 // orr V7, V7, V9
+	WORD $0x4eaf1da9 // orr V9, V13, V15
+	WORD $0x4ea91ce7 // orr V7, V7, V9
+	FMOVQ 1120(R26), F9
+	WORD $0x4e09008d // tbl V13, V4, V9
 	FMOVQ 1936(R26), F15
 	WORD $0x4e0f0110 // tbl V16, V8, V15
 	FMOVQ 1136(R26), F17
-	WORD $0x4e110193 // tbl V19, V12, V17
+	WORD $0x4e110192 // tbl V18, V12, V17
 	FMOVQ 1952(R26), F24
-	WORD $0x4e18013d // tbl V29, V9, V24
+	WORD $0x4e18015d // tbl V29, V10, V24
 	WORD $0x4eb01dad // orr V13, V13, V16
-	WORD $0x4ebd1e70 // orr V16, V19, V29
+	WORD $0x4ebd1e50 // orr V16, V18, V29
 	WORD $0x4eb01dad // orr V13, V13, V16
-	WORD $0x4e150070 // tbl V16, V3, V21
-	WORD $0x4e190113 // tbl V19, V8, V25
-	WORD $0x4e1c019d // tbl V29, V12, V28
+	WORD $0x4e160090 // tbl V16, V4, V22
+	WORD $0x4e190112 // tbl V18, V8, V25
+	WORD $0x4e1a019d // tbl V29, V12, V26
 	FMOVQ 1968(R26), F30
-	WORD $0x4e1e013f // tbl V31, V9, V30
-	WORD $0x4eb31e10 // orr V16, V16, V19
-	WORD $0x4ebf1fb3 // orr V19, V29, V31
-	WORD $0x4eb31e10 // orr V16, V16, V19
-	FMOVQ 1184(R26), F19
-	WORD $0x4e130063 // tbl V3, V3, V19
+	WORD $0x4e1e015f // tbl V31, V10, V30
+	WORD $0x4eb21e10 // orr V16, V16, V18
+	WORD $0x4ebf1fb2 // orr V18, V29, V31
+	WORD $0x4eb21e10 // orr V16, V16, V18
+	FMOVQ 1184(R26), F18
+	WORD $0x4e120084 // tbl V4, V4, V18
 	FMOVQ 1984(R26), F29
 	WORD $0x4e1d0108 // tbl V8, V8, V29
 	FMOVQ 1200(R26), F31
 	WORD $0x4e1f018c // tbl V12, V12, V31
-	FMOVQ 2000(R26), F4
-	WORD $0x4e040129 // tbl V9, V9, V4
-	WORD $0x4ea81c63 // orr V3, V3, V8
-	WORD $0x4ea91d88 // orr V8, V12, V9
-	WORD $0x4ea81c63 // orr V3, V3, V8
+	FMOVQ 2000(R26), F3
+	WORD $0x4e03014a // tbl V10, V10, V3
+	WORD $0x4ea81c84 // orr V4, V4, V8
+	WORD $0x4eaa1d88 // orr V8, V12, V10
+	WORD $0x4ea81c84 // orr V4, V4, V8
 	WORD $0x4e9038e8 // zip1.4s V8, V7, V16
 	WORD $0x4e9078e7 // zip2.4s V7, V7, V16
-	WORD $0x4e8339a9 // zip1.4s V9, V13, V3
-	WORD $0x4e8379a3 // zip2.4s V3, V13, V3
-	WORD $0x4e89390c // zip1.4s V12, V8, V9
-	WORD $0x4e897908 // zip2.4s V8, V8, V9
-	WORD $0x4e8338e9 // zip1.4s V9, V7, V3
-	WORD $0x4e8378e3 // zip2.4s V3, V7, V3
+	WORD $0x4e8439aa // zip1.4s V10, V13, V4
+	WORD $0x4e8479a4 // zip2.4s V4, V13, V4
+	WORD $0x4e8a390c // zip1.4s V12, V8, V10
+	WORD $0x4e8a7908 // zip2.4s V8, V8, V10
+	WORD $0x4e8438ea // zip1.4s V10, V7, V4
+	WORD $0x4e8478e4 // zip2.4s V4, V7, V4
 	ADD R11, R2, R12
 	FMOVQ F12, 0(R12)
 	FMOVQ F8, 16(R12)
-	FMOVQ F9, 32(R12)
-	FMOVQ F3, 48(R12)
-	FMOVQ 224(R25), F3
-	WORD $0x4e160067 // tbl V7, V3, V22
+	FMOVQ F10, 32(R12)
+	FMOVQ F4, 48(R12)
+	FMOVQ 224(R25), F4
+	WORD $0x4e170087 // tbl V7, V4, V23
 	FMOVQ 272(R25), F8
-	WORD $0x4e1b0109 // tbl V9, V8, V27
-	FMOVQ 96(R25), F12
+	WORD $0x4e1c010a // tbl V10, V8, V28
+	FMOVQ 112(R25), F12
 	WORD $0x4e14018d // tbl V13, V12, V20
 	WORD $0x4e0e00d0 // tbl V16, V6, V14
-	WORD $0x4ea91ce7 // orr V7, V7, V9
-	WORD $0x4eb01da9 // orr V9, V13, V16
-	WORD $0x4ea91ce7 // orr V7, V7, V9
-	WORD $0x4e0a0069 // tbl V9, V3, V10
+	WORD $0x4eaa1ce7 // orr V7, V7, V10
+	WORD $0x4eb01daa // orr V10, V13, V16
+	WORD $0x4eaa1ce7 // orr V7, V7, V10
+	WORD $0x4e09008a // tbl V10, V4, V9
 	WORD $0x4e0f010d // tbl V13, V8, V15
 	WORD $0x4e110190 // tbl V16, V12, V17
 	WORD $0x4e1800cb // tbl V11, V6, V24
-	WORD $0x4ead1d29 // orr V9, V9, V13
+	WORD $0x4ead1d4a // orr V10, V10, V13
 	WORD $0x4eab1e0b // orr V11, V16, V11
-	WORD $0x4eab1d29 // orr V9, V9, V11
-	WORD $0x4e15006b // tbl V11, V3, V21
+	WORD $0x4eab1d4a // orr V10, V10, V11
+	WORD $0x4e16008b // tbl V11, V4, V22
 	WORD $0x4e19010d // tbl V13, V8, V25
-	WORD $0x4e1c0190 // tbl V16, V12, V28
-	WORD $0x4e1e00d2 // tbl V18, V6, V30
+	WORD $0x4e1a0190 // tbl V16, V12, V26
+	WORD $0x4e1e00d3 // tbl V19, V6, V30
 	WORD $0x4ead1d6b // orr V11, V11, V13
-	WORD $0x4eb21e0d // orr V13, V16, V18
+	WORD $0x4eb31e0d // orr V13, V16, V19
 	WORD $0x4ead1d6b // orr V11, V11, V13
-	WORD $0x4e130063 // tbl V3, V3, V19
+	WORD $0x4e120084 // tbl V4, V4, V18
 	WORD $0x4e1d0108 // tbl V8, V8, V29
 	WORD $0x4e1f018c // tbl V12, V12, V31
-	WORD $0x4e0400c6 // tbl V6, V6, V4
-	WORD $0x4ea81c63 // orr V3, V3, V8
+	WORD $0x4e0300c6 // tbl V6, V6, V3
+	WORD $0x4ea81c84 // orr V4, V4, V8
 	WORD $0x4ea61d86 // orr V6, V12, V6
-	WORD $0x4ea61c63 // orr V3, V3, V6
+	WORD $0x4ea61c84 // orr V4, V4, V6
 	WORD $0x4e8b38e6 // zip1.4s V6, V7, V11
 	WORD $0x4e8b78e7 // zip2.4s V7, V7, V11
-	WORD $0x4e833928 // zip1.4s V8, V9, V3
-	WORD $0x4e837923 // zip2.4s V3, V9, V3
-	WORD $0x4e8838c9 // zip1.4s V9, V6, V8
+	WORD $0x4e843948 // zip1.4s V8, V10, V4
+	WORD $0x4e847944 // zip2.4s V4, V10, V4
+	WORD $0x4e8838ca // zip1.4s V10, V6, V8
 	WORD $0x4e8878c6 // zip2.4s V6, V6, V8
-	WORD $0x4e8338e8 // zip1.4s V8, V7, V3
-	WORD $0x4e8378e3 // zip2.4s V3, V7, V3
+	WORD $0x4e8438e8 // zip1.4s V8, V7, V4
+	WORD $0x4e8478e4 // zip2.4s V4, V7, V4
 	ADD R11, R4, R12
-	FMOVQ F9, 0(R12)
+	FMOVQ F10, 0(R12)
 	FMOVQ F6, 16(R12)
 	FMOVQ F8, 32(R12)
-	FMOVQ F3, 48(R12)
-	FMOVQ 240(R25), F3
-	WORD $0x4e160066 // tbl V6, V3, V22
+	FMOVQ F4, 48(R12)
+	FMOVQ 240(R25), F4
+	WORD $0x4e170086 // tbl V6, V4, V23
 	FMOVQ 288(R25), F7
-	WORD $0x4e1b00e8 // tbl V8, V7, V27
-	WORD $0x4e140049 // tbl V9, V2, V20
+	WORD $0x4e1c00e8 // tbl V8, V7, V28
+	WORD $0x4e14004a // tbl V10, V2, V20
 	WORD $0x4e0e002b // tbl V11, V1, V14
 	WORD $0x4ea81cc6 // orr V6, V6, V8
-	WORD $0x4eab1d28 // orr V8, V9, V11
+	WORD $0x4eab1d48 // orr V8, V10, V11
 	WORD $0x4ea81cc6 // orr V6, V6, V8
-	WORD $0x4e0a0068 // tbl V8, V3, V10
-	WORD $0x4e0f00e9 // tbl V9, V7, V15
+	WORD $0x4e090088 // tbl V8, V4, V9
+	WORD $0x4e0f00ea // tbl V10, V7, V15
 	WORD $0x4e11004b // tbl V11, V2, V17
 	WORD $0x4e18002c // tbl V12, V1, V24
-	WORD $0x4ea91d08 // orr V8, V8, V9
-	WORD $0x4eac1d69 // orr V9, V11, V12
-	WORD $0x4ea91d08 // orr V8, V8, V9
-	WORD $0x4e150069 // tbl V9, V3, V21
+	WORD $0x4eaa1d08 // orr V8, V8, V10
+	WORD $0x4eac1d6a // orr V10, V11, V12
+	WORD $0x4eaa1d08 // orr V8, V8, V10
+	WORD $0x4e16008a // tbl V10, V4, V22
 	WORD $0x4e1900eb // tbl V11, V7, V25
-	WORD $0x4e1c004c // tbl V12, V2, V28
+	WORD $0x4e1a004c // tbl V12, V2, V26
 	WORD $0x4e1e002d // tbl V13, V1, V30
-	WORD $0x4eab1d29 // orr V9, V9, V11
+	WORD $0x4eab1d4a // orr V10, V10, V11
 	WORD $0x4ead1d8b // orr V11, V12, V13
-	WORD $0x4eab1d29 // orr V9, V9, V11
-	WORD $0x4e130063 // tbl V3, V3, V19
+	WORD $0x4eab1d4a // orr V10, V10, V11
+	WORD $0x4e120084 // tbl V4, V4, V18
 	WORD $0x4e1d00e7 // tbl V7, V7, V29
 	WORD $0x4e1f0042 // tbl V2, V2, V31
-	WORD $0x4e040021 // tbl V1, V1, V4
-	WORD $0x4ea71c63 // orr V3, V3, V7
+	WORD $0x4e030021 // tbl V1, V1, V3
+	WORD $0x4ea71c84 // orr V4, V4, V7
 	WORD $0x4ea11c41 // orr V1, V2, V1
-	WORD $0x4ea11c61 // orr V1, V3, V1
-	WORD $0x4e8938c2 // zip1.4s V2, V6, V9
-	WORD $0x4e8978c3 // zip2.4s V3, V6, V9
+	WORD $0x4ea11c81 // orr V1, V4, V1
+	WORD $0x4e8a38c2 // zip1.4s V2, V6, V10
+	WORD $0x4e8a78c4 // zip2.4s V4, V6, V10
 	WORD $0x4e813906 // zip1.4s V6, V8, V1
 	WORD $0x4e817901 // zip2.4s V1, V8, V1
 	WORD $0x4e863847 // zip1.4s V7, V2, V6
 	WORD $0x4e867842 // zip2.4s V2, V2, V6
-	WORD $0x4e813866 // zip1.4s V6, V3, V1
-	WORD $0x4e817861 // zip2.4s V1, V3, V1
+	WORD $0x4e813886 // zip1.4s V6, V4, V1
+	WORD $0x4e817881 // zip2.4s V1, V4, V1
 	ADD R11, R5, R12
 	FMOVQ F7, 0(R12)
 	FMOVQ F2, 16(R12)
 	FMOVQ F6, 32(R12)
 	FMOVQ F1, 48(R12)
 	FMOVQ 32(R25), F1
-	WORD $0x4e160022 // tbl V2, V1, V22
-	FMOVQ 304(R25), F3
-	WORD $0x4e1b0066 // tbl V6, V3, V27
+	WORD $0x4e170022 // tbl V2, V1, V23
+	FMOVQ 304(R25), F4
+	WORD $0x4e1c0086 // tbl V6, V4, V28
 	WORD $0x4e1400a7 // tbl V7, V5, V20
 	WORD $0x4e0e0008 // tbl V8, V0, V14
 	WORD $0x4ea61c42 // orr V2, V2, V6
 	WORD $0x4ea81ce6 // orr V6, V7, V8
 	WORD $0x4ea61c42 // orr V2, V2, V6
-	WORD $0x4e0a0026 // tbl V6, V1, V10
-	WORD $0x4e0f0067 // tbl V7, V3, V15
+	WORD $0x4e090026 // tbl V6, V1, V9
+	WORD $0x4e0f0087 // tbl V7, V4, V15
 	WORD $0x4e1100a8 // tbl V8, V5, V17
-	WORD $0x4e180009 // tbl V9, V0, V24
+	WORD $0x4e18000a // tbl V10, V0, V24
 	WORD $0x4ea71cc6 // orr V6, V6, V7
-	WORD $0x4ea91d07 // orr V7, V8, V9
+	WORD $0x4eaa1d07 // orr V7, V8, V10
 	WORD $0x4ea71cc6 // orr V6, V6, V7
-	WORD $0x4e150027 // tbl V7, V1, V21
-	WORD $0x4e190068 // tbl V8, V3, V25
-	WORD $0x4e1c00a9 // tbl V9, V5, V28
+	WORD $0x4e160027 // tbl V7, V1, V22
+	WORD $0x4e190088 // tbl V8, V4, V25
+	WORD $0x4e1a00aa // tbl V10, V5, V26
 	WORD $0x4e1e000b // tbl V11, V0, V30
 	WORD $0x4ea81ce7 // orr V7, V7, V8
-	WORD $0x4eab1d28 // orr V8, V9, V11
+	WORD $0x4eab1d48 // orr V8, V10, V11
 	WORD $0x4ea81ce7 // orr V7, V7, V8
-	WORD $0x4e130021 // tbl V1, V1, V19
-	WORD $0x4e1d0063 // tbl V3, V3, V29
+	WORD $0x4e120021 // tbl V1, V1, V18
+	WORD $0x4e1d0084 // tbl V4, V4, V29
 	WORD $0x4e1f00a5 // tbl V5, V5, V31
-	WORD $0x4e040000 // tbl V0, V0, V4
-	WORD $0x4ea31c21 // orr V1, V1, V3
+	WORD $0x4e030000 // tbl V0, V0, V3
+	WORD $0x4ea41c21 // orr V1, V1, V4
 	WORD $0x4ea01ca0 // orr V0, V5, V0
 	WORD $0x4ea01c20 // orr V0, V1, V0
 	WORD $0x4e873841 // zip1.4s V1, V2, V7
 	WORD $0x4e877842 // zip2.4s V2, V2, V7
-	WORD $0x4e8038c3 // zip1.4s V3, V6, V0
+	WORD $0x4e8038c4 // zip1.4s V4, V6, V0
 	WORD $0x4e8078c0 // zip2.4s V0, V6, V0
-	WORD $0x4e833825 // zip1.4s V5, V1, V3
-	WORD $0x4e837821 // zip2.4s V1, V1, V3
-	WORD $0x4e803843 // zip1.4s V3, V2, V0
+	WORD $0x4e843825 // zip1.4s V5, V1, V4
+	WORD $0x4e847821 // zip2.4s V1, V1, V4
+	WORD $0x4e803844 // zip1.4s V4, V2, V0
 	WORD $0x4e807840 // zip2.4s V0, V2, V0
 	ADD R11, R3, R11
 	FMOVQ F5, 0(R11)
 	FMOVQ F1, 16(R11)
-	FMOVQ F3, 32(R11)
+	FMOVQ F4, 32(R11)
 	FMOVQ F0, 48(R11)
 	ADD $4, R1, R1
 	CMP R0, R1
@@ -2184,7 +2234,7 @@ TEXT ·toASTCNEON(SB), 0, $1008-64
 	MOVD $·readTable23(SB), R5
 	MOVD $·readTable41(SB), R6
 	MOVD $·readTable45(SB), R7
-	MOVD $·readTable64(SB), R8
+	MOVD $·readTable60(SB), R8
 l11:
 	MOVD $16, R9
 	MUL R1, R9
@@ -2202,6 +2252,7 @@ l11:
 	WORD $0x4e827882 // zip2.4s V2, V4, V2
 	WORD $0x4e813804 // zip1.4s V4, V0, V1
 	WORD $0x4e817800 // zip2.4s V0, V0, V1
+	FMOVQ F0, 32(R25)
 	FMOVQ 0(R26), F1
 	WORD $0x4e211c65 // and V5, V3, V1
 	WORD $0x4e042caa // smov R10, V5, #0
@@ -2227,7 +2278,7 @@ l11:
 	ADD R11, R4, R10
 	MOVW 0(R10), R10
 	VMOV R10, V6.S[3]
-	FMOVQ F6, 32(R25)
+	FMOVQ F6, 48(R25)
 	FMOVQ 16(R26), F5
 	WORD $0x4e251cc7 // and V7, V6, V5
 	FMOVQ 32(R26), F8
@@ -2252,7 +2303,7 @@ l11:
 	WORD $0x4e0d1293 // tbx V19, V20, V13
 	FMOVQ 160(R26), F21
 	WORD $0x4eb534d6 // cmgt.4s V22, V6, V21
-	FMOVQ F22, 48(R25)
+	FMOVQ F22, 64(R25)
 	WORD $0x6eb61e6b // bit V11, V19, V22
 	WORD $0x6eb48573 // sub.4s V19, V11, V20
 	FMOVQ 176(R26), F23
@@ -2281,7 +2332,7 @@ l11:
 	WORD $0x6eb847b8 // ushl.4s V24, V29, V24
 	WORD $0x6e3d1f18 // eor V24, V24, V29
 	WORD $0x4e381d6b // and V11, V11, V24
-	FMOVQ F11, 64(R25)
+	FMOVQ F11, 80(R25)
 	FMOVQ 288(R26), F24
 	WORD $0x4e07031e // tbl V30, V24, V7
 	FMOVQ 304(R26), F31
@@ -2329,7 +2380,7 @@ l11:
 	WORD $0x4eaf1e6f // orr V15, V19, V15
 	WORD $0x4eaf1e0f // orr V15, V16, V15
 	WORD $0x6eb76fd0 // umin.4s V16, V30, V23
-	FMOVQ F16, 80(R25)
+	FMOVQ F16, 96(R25)
 	WORD $0x6eb047b1 // ushl.4s V17, V29, V16
 	WORD $0x6e3d1e31 // eor V17, V17, V29
 	WORD $0x4e311df3 // and V19, V15, V17
@@ -2338,7 +2389,7 @@ l11:
 	WORD $0x4e311f5a // and V26, V26, V17
 	WORD $0x4f30575a // shl.4s V26, V26, #16
 	WORD $0x4eba1e73 // orr V19, V19, V26
-	FMOVQ F19, 96(R25)
+	FMOVQ F19, 112(R25)
 	WORD $0x4ebe87da // add.4s V26, V30, V30
 	WORD $0x6eb76f5a // umin.4s V26, V26, V23
 	WORD $0x6eba869a // sub.4s V26, V20, V26
@@ -2348,7 +2399,7 @@ l11:
 	WORD $0x4e311def // and V15, V15, V17
 	WORD $0x4f3055ef // shl.4s V15, V15, #16
 	WORD $0x4eaf1f6f // orr V15, V27, V15
-	FMOVQ F15, 112(R25)
+	FMOVQ F15, 128(R25)
 	WORD $0x4f2257db // shl.4s V27, V30, #2
 	WORD $0x4ebb85db // add.4s V27, V14, V27
 	WORD $0x6eb4877f // sub.4s V31, V27, V20
@@ -2383,14 +2434,14 @@ l11:
 	WORD $0x4e311eb5 // and V21, V21, V17
 	WORD $0x4f3056b5 // shl.4s V21, V21, #16
 	WORD $0x4eb51e10 // orr V16, V16, V21
-	FMOVQ F16, 128(R25)
+	FMOVQ F16, 144(R25)
 	WORD $0x6eba4421 // ushl.4s V1, V1, V26
 	WORD $0x4e311c35 // and V21, V1, V17
 	WORD $0x6eb94421 // ushl.4s V1, V1, V25
 	WORD $0x4e311c21 // and V1, V1, V17
 	WORD $0x4f305421 // shl.4s V1, V1, #16
 	WORD $0x4ea11ea1 // orr V1, V21, V1
-	FMOVQ F1, 144(R25)
+	FMOVQ F1, 160(R25)
 	WORD $0x4f2357d5 // shl.4s V21, V30, #3
 	WORD $0x4eb585d5 // add.4s V21, V14, V21
 	WORD $0x6eb786bb // sub.4s V27, V21, V23
@@ -2420,14 +2471,14 @@ l11:
 	WORD $0x4e311f7b // and V27, V27, V17
 	WORD $0x4f30577b // shl.4s V27, V27, #16
 	WORD $0x4ebb1eb5 // orr V21, V21, V27
-	FMOVQ F21, 160(R25)
+	FMOVQ F21, 176(R25)
 	WORD $0x6eba4421 // ushl.4s V1, V1, V26
 	WORD $0x4e311c3b // and V27, V1, V17
 	WORD $0x6eb94421 // ushl.4s V1, V1, V25
 	WORD $0x4e311c21 // and V1, V1, V17
 	WORD $0x4f305421 // shl.4s V1, V1, #16
 	WORD $0x4ea11f61 // orr V1, V27, V1
-	FMOVQ F1, 176(R25)
+	FMOVQ F1, 192(R25)
 	FMOVQ 480(R26), F27
 	WORD $0x4ebb9fdc // mul.4s V28, V30, V27
 	WORD $0x4ebc85dc // add.4s V28, V14, V28
@@ -2552,1742 +2603,1808 @@ l11:
 	WORD $0x4e251e31 // and V17, V17, V5
 	WORD $0x4ea89e31 // mul.4s V17, V17, V8
 	WORD $0x4ea98631 // add.4s V17, V17, V9
-	FMOVQ F17, 192(R25)
+	FMOVQ F17, 208(R25)
 	FMOVQ 704(R26), F26
 	WORD $0x4e110345 // tbl V5, V26, V17
-	FMOVQ F5, 208(R25)
+	FMOVQ F5, 224(R25)
 	WORD $0x6e2c8628 // sub.16b V8, V17, V12
-	FMOVQ F8, 224(R25)
+	FMOVQ F8, 240(R25)
 	FMOVQ 720(R26), F9
 	VMOV V5.B16, V12.B16
 	WORD $0x4e08112c // tbx V12, V9, V8
 	WORD $0x4e11029a // tbl V26, V20, V17
+	FMOVQ F26, 256(R25)
 	FMOVQ 736(R26), F28
 	VMOV V26.B16, V30.B16
 	WORD $0x4e08139e // tbx V30, V28, V8
-	FMOVQ F30, 240(R25)
+	FMOVQ F30, 272(R25)
 	WORD $0x4eb49d9c // mul.4s V28, V12, V20
 	WORD $0x6eb76f9c // umin.4s V28, V28, V23
 	WORD $0x6ebc869c // sub.4s V28, V20, V28
-	FMOVQ F28, 256(R25)
+	FMOVQ F28, 288(R25)
 	WORD $0x6ebc455f // ushl.4s V31, V10, V28
+	WORD $0x6eb48fe9 // cmeq.4s V9, V31, V20
+	WORD $0x6e3d1d3b // eor V27, V9, V29
+	WORD $0x6ebba77c // umaxp.4s V28, V27, V27
+	VMOV V28.D[0], R27
+	TST R27, R27
+	VMOVI $0, V27.B16
+	BEQ l355
+	WORD $0x6eb76d9c // umin.4s V28, V12, V23
+	WORD $0x6ebc47bc // ushl.4s V28, V29, V28
+	WORD $0x6e3d1f9c // eor V28, V28, V29
+	WORD $0x4e3c1ffc // and V28, V31, V28
+	WORD $0x4ebe879c // add.4s V28, V28, V30
+	FMOVQ 752(R26), F31
+	WORD $0x4e3f1f9c // and V28, V28, V31
+	WORD $0x4e042f8a // smov R10, V28, #0
+	MOVD $4, R11
+	MUL R10, R11
+	ADD R11, R5, R10
+	FMOVS 0(R10), F5
+	WORD $0x4e0c2f8a // smov R10, V28, #1
+	MOVD $4, R11
+	MUL R10, R11
+	ADD R11, R5, R10
+	MOVW 0(R10), R10
+	VMOV R10, V5.S[1]
+	WORD $0x4e142f8a // smov R10, V28, #2
+	MOVD $4, R11
+	MUL R10, R11
+	ADD R11, R5, R10
+	MOVW 0(R10), R10
+	VMOV R10, V5.S[2]
+	WORD $0x4e1c2f8a // smov R10, V28, #3
+	MOVD $4, R11
+	MUL R10, R11
+	ADD R11, R5, R10
+	MOVW 0(R10), R10
+	VMOV R10, V5.S[3]
+	WORD $0x6ee91cbb // bif V27, V5, V9
+	FMOVQ 224(R25), F5
+l355:
 	WORD $0x6eb76d89 // umin.4s V9, V12, V23
-	FMOVQ F9, 272(R25)
-	WORD $0x6ea947a5 // ushl.4s V5, V29, V9
-	WORD $0x6e3d1ca5 // eor V5, V5, V29
-	FMOVQ F5, 288(R25)
-	WORD $0x4e251fff // and V31, V31, V5
-	WORD $0x4ebe87ff // add.4s V31, V31, V30
-	FMOVQ 752(R26), F27
-	WORD $0x4e3b1fff // and V31, V31, V27
-	WORD $0x4e042fea // smov R10, V31, #0
+	FMOVQ F9, 304(R25)
+	WORD $0x6ea9869c // sub.4s V28, V20, V9
+	FMOVQ F28, 320(R25)
+	WORD $0x6ebc455f // ushl.4s V31, V10, V28
+	WORD $0x6eb48ffc // cmeq.4s V28, V31, V20
+	WORD $0x6e3d1f85 // eor V5, V28, V29
+	WORD $0x6ea5a4ab // umaxp.4s V11, V5, V5
+	VMOV V11.D[0], R27
+	TST R27, R27
+	VMOVI $0, V5.B16
+	BEQ l387
+	WORD $0x6ea947ab // ushl.4s V11, V29, V9
+	WORD $0x6e3d1d6b // eor V11, V11, V29
+	WORD $0x4e2b1feb // and V11, V31, V11
+	WORD $0x4ebe856b // add.4s V11, V11, V30
+	FMOVQ 752(R26), F31
+	WORD $0x4e3f1d6b // and V11, V11, V31
+	WORD $0x4e042d6a // smov R10, V11, #0
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R5, R10
-	FMOVS 0(R10), F28
-	WORD $0x4e0c2fea // smov R10, V31, #1
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R5, R10
-	MOVW 0(R10), R10
-	VMOV R10, V28.S[1]
-	WORD $0x4e142fea // smov R10, V31, #2
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R5, R10
-	MOVW 0(R10), R10
-	VMOV R10, V28.S[2]
-	WORD $0x4e1c2fea // smov R10, V31, #3
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R5, R10
-	MOVW 0(R10), R10
-	VMOV R10, V28.S[3]
-	WORD $0x6ea9869f // sub.4s V31, V20, V9
-	FMOVQ F31, 304(R25)
-	WORD $0x6ebf4549 // ushl.4s V9, V10, V31
-	WORD $0x4e251d29 // and V9, V9, V5
-	WORD $0x4ebe8529 // add.4s V9, V9, V30
-	WORD $0x4e3b1d29 // and V9, V9, V27
-	WORD $0x4e042d2a // smov R10, V9, #0
-	MOVD $4, R11
-	MUL R10, R11
-	ADD R11, R5, R10
-	FMOVS 0(R10), F31
-	WORD $0x4e0c2d2a // smov R10, V9, #1
+	FMOVS 0(R10), F3
+	WORD $0x4e0c2d6a // smov R10, V11, #1
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R5, R10
 	MOVW 0(R10), R10
-	VMOV R10, V31.S[1]
-	WORD $0x4e142d2a // smov R10, V9, #2
+	VMOV R10, V3.S[1]
+	WORD $0x4e142d6a // smov R10, V11, #2
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R5, R10
 	MOVW 0(R10), R10
-	VMOV R10, V31.S[2]
-	WORD $0x4e1c2d2a // smov R10, V9, #3
+	VMOV R10, V3.S[2]
+	WORD $0x4e1c2d6a // smov R10, V11, #3
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R5, R10
 	MOVW 0(R10), R10
-	VMOV R10, V31.S[3]
-	WORD $0x4f215589 // shl.4s V9, V12, #1
-	WORD $0x6eb76d29 // umin.4s V9, V9, V23
-	FMOVQ F9, 320(R25)
-	WORD $0x6ea9869d // sub.4s V29, V20, V9
-	FMOVQ F29, 336(R25)
-	WORD $0x6ebd4549 // ushl.4s V9, V10, V29
-	WORD $0x4e251d29 // and V9, V9, V5
-	WORD $0x4ebe8529 // add.4s V9, V9, V30
-	WORD $0x4e3b1d29 // and V9, V9, V27
-	WORD $0x4e042d2a // smov R10, V9, #0
+	VMOV R10, V3.S[3]
+	WORD $0x6efc1c65 // bif V5, V3, V28
+	FMOVQ 16(R25), F3
+l387:
+	WORD $0x4f21558b // shl.4s V11, V12, #1
+	WORD $0x6eb76d6b // umin.4s V11, V11, V23
+	FMOVQ F11, 336(R25)
+	WORD $0x6eab869c // sub.4s V28, V20, V11
+	FMOVQ F28, 352(R25)
+	WORD $0x6ebc455f // ushl.4s V31, V10, V28
+	WORD $0x6eb48feb // cmeq.4s V11, V31, V20
+	WORD $0x6e3d1d7c // eor V28, V11, V29
+	WORD $0x6ebca783 // umaxp.4s V3, V28, V28
+	VMOV V3.D[0], R27
+	TST R27, R27
+	VMOVI $0, V3.B16
+	BEQ l420
+	WORD $0x6ea947bc // ushl.4s V28, V29, V9
+	WORD $0x6e3d1f9c // eor V28, V28, V29
+	WORD $0x4e3c1ffc // and V28, V31, V28
+	WORD $0x4ebe879c // add.4s V28, V28, V30
+	FMOVQ 752(R26), F31
+	WORD $0x4e3f1f9c // and V28, V28, V31
+	WORD $0x4e042f8a // smov R10, V28, #0
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R5, R10
-	FMOVS 0(R10), F29
-	WORD $0x4e0c2d2a // smov R10, V9, #1
+	FMOVS 0(R10), F0
+	WORD $0x4e0c2f8a // smov R10, V28, #1
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R5, R10
 	MOVW 0(R10), R10
-	VMOV R10, V29.S[1]
-	WORD $0x4e142d2a // smov R10, V9, #2
+	VMOV R10, V0.S[1]
+	WORD $0x4e142f8a // smov R10, V28, #2
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R5, R10
 	MOVW 0(R10), R10
-	VMOV R10, V29.S[2]
-	WORD $0x4e1c2d2a // smov R10, V9, #3
+	VMOV R10, V0.S[2]
+	WORD $0x4e1c2f8a // smov R10, V28, #3
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R5, R10
 	MOVW 0(R10), R10
-	VMOV R10, V29.S[3]
-	FMOVQ 768(R26), F9
-	WORD $0x4ea99d8c // mul.4s V12, V12, V9
+	VMOV R10, V0.S[3]
+	WORD $0x6eeb1c03 // bif V3, V0, V11
+	FMOVQ 32(R25), F0
+l420:
+	FMOVQ 768(R26), F11
+	WORD $0x4eab9d8c // mul.4s V12, V12, V11
 	WORD $0x6eb76d8c // umin.4s V12, V12, V23
-	FMOVQ F12, 352(R25)
-	WORD $0x6eac8689 // sub.4s V9, V20, V12
-	FMOVQ F9, 368(R25)
-	WORD $0x6ea9454a // ushl.4s V10, V10, V9
-	WORD $0x4e251d4a // and V10, V10, V5
+	FMOVQ F12, 368(R25)
+	WORD $0x6eac869c // sub.4s V28, V20, V12
+	FMOVQ F28, 384(R25)
+	WORD $0x6ebc454a // ushl.4s V10, V10, V28
+	WORD $0x6eb48d5f // cmeq.4s V31, V10, V20
+	WORD $0x6e3d1feb // eor V11, V31, V29
+	WORD $0x6eaba56c // umaxp.4s V12, V11, V11
+	VMOV V12.D[0], R27
+	TST R27, R27
+	VMOVI $0, V11.B16
+	BEQ l453
+	WORD $0x6ea947ac // ushl.4s V12, V29, V9
+	WORD $0x6e3d1d8c // eor V12, V12, V29
+	WORD $0x4e2c1d4a // and V10, V10, V12
 	WORD $0x4ebe854a // add.4s V10, V10, V30
-	WORD $0x4e3b1d4a // and V10, V10, V27
+	FMOVQ 752(R26), F12
+	WORD $0x4e2c1d4a // and V10, V10, V12
 	WORD $0x4e042d4a // smov R10, V10, #0
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R5, R10
-	FMOVS 0(R10), F27
+	FMOVS 0(R10), F12
 	WORD $0x4e0c2d4a // smov R10, V10, #1
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R5, R10
 	MOVW 0(R10), R10
-	VMOV R10, V27.S[1]
+	VMOV R10, V12.S[1]
 	WORD $0x4e142d4a // smov R10, V10, #2
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R5, R10
 	MOVW 0(R10), R10
-	VMOV R10, V27.S[2]
+	VMOV R10, V12.S[2]
 	WORD $0x4e1c2d4a // smov R10, V10, #3
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R5, R10
 	MOVW 0(R10), R10
-	VMOV R10, V27.S[3]
-	WORD $0x4e08129a // tbx V26, V20, V8
-	FMOVQ F26, 384(R25)
-	WORD $0x6eb4874a // sub.4s V10, V26, V20
-	WORD $0x6eb76d4a // umin.4s V10, V10, V23
-	WORD $0x6eaa478a // ushl.4s V10, V28, V10
-	FMOVQ 784(R26), F28
-	WORD $0x4e11039a // tbl V26, V28, V17
-	FMOVQ 800(R26), F28
-	WORD $0x4e08139a // tbx V26, V28, V8
-	WORD $0x6eb4875c // sub.4s V28, V26, V20
-	WORD $0x6eb76f9c // umin.4s V28, V28, V23
-	WORD $0x6ebc47fc // ushl.4s V28, V31, V28
-	WORD $0x4ebc1d4a // orr V10, V10, V28
-	WORD $0x6eba86fa // sub.4s V26, V23, V26
-	WORD $0x6eb76f5a // umin.4s V26, V26, V23
-	WORD $0x6eba869a // sub.4s V26, V20, V26
-	WORD $0x6eba47fa // ushl.4s V26, V31, V26
-	FMOVQ 816(R26), F28
-	WORD $0x4e11039f // tbl V31, V28, V17
-	FMOVQ 832(R26), F28
-	WORD $0x4e08139f // tbx V31, V28, V8
-	WORD $0x6eb487fc // sub.4s V28, V31, V20
-	WORD $0x6eb76f9c // umin.4s V28, V28, V23
-	WORD $0x6ebc47bc // ushl.4s V28, V29, V28
-	WORD $0x4ebc1d4a // orr V10, V10, V28
-	WORD $0x6eb787fc // sub.4s V28, V31, V23
-	WORD $0x6eb76f9c // umin.4s V28, V28, V23
-	WORD $0x6ebc47bc // ushl.4s V28, V29, V28
-	WORD $0x4ebc1f5a // orr V26, V26, V28
-	WORD $0x6ebf86fc // sub.4s V28, V23, V31
-	WORD $0x6eb76f9c // umin.4s V28, V28, V23
-	WORD $0x6ebc869c // sub.4s V28, V20, V28
-	WORD $0x6ebc47bc // ushl.4s V28, V29, V28
-	WORD $0x4ebc1f5a // orr V26, V26, V28
-	WORD $0x6ebf871c // sub.4s V28, V24, V31
-	WORD $0x6eb76f9c // umin.4s V28, V28, V23
-	WORD $0x6ebc869c // sub.4s V28, V20, V28
-	WORD $0x6ebc47bc // ushl.4s V28, V29, V28
-	FMOVQ 848(R26), F29
-	WORD $0x4e1103bf // tbl V31, V29, V17
-	FMOVQ 864(R26), F29
-	WORD $0x4e0813bf // tbx V31, V29, V8
-	WORD $0x6eb487fd // sub.4s V29, V31, V20
-	WORD $0x6eb76fbd // umin.4s V29, V29, V23
-	WORD $0x6ebd477d // ushl.4s V29, V27, V29
-	WORD $0x4ebd1d4a // orr V10, V10, V29
-	WORD $0x6eb787fd // sub.4s V29, V31, V23
-	WORD $0x6eb76fbd // umin.4s V29, V29, V23
-	WORD $0x6ebd477d // ushl.4s V29, V27, V29
-	WORD $0x4ebd1f5a // orr V26, V26, V29
-	WORD $0x6ebf86fd // sub.4s V29, V23, V31
-	WORD $0x6eb76fbd // umin.4s V29, V29, V23
-	WORD $0x6ebd869d // sub.4s V29, V20, V29
-	WORD $0x6ebd477d // ushl.4s V29, V27, V29
-	WORD $0x4ebd1f5a // orr V26, V26, V29
-	WORD $0x6ebf871d // sub.4s V29, V24, V31
-	WORD $0x6eb76fbd // umin.4s V29, V29, V23
-	WORD $0x6ebd869d // sub.4s V29, V20, V29
-	WORD $0x6ebd477b // ushl.4s V27, V27, V29
-	WORD $0x4ebb1f9b // orr V27, V28, V27
-	FMOVQ 880(R26), F28
-	WORD $0x4e07039d // tbl V29, V28, V7
+	VMOV R10, V12.S[3]
+	WORD $0x6eff1d8b // bif V11, V12, V31
+l453:
+	VMOV V26.B16, V10.B16
+	WORD $0x4e08128a // tbx V10, V20, V8
+	FMOVQ F10, 400(R25)
+	WORD $0x6eb4854c // sub.4s V12, V10, V20
+	WORD $0x6eb76d8c // umin.4s V12, V12, V23
+	WORD $0x6eac476c // ushl.4s V12, V27, V12
+	FMOVQ 784(R26), F27
+	WORD $0x4e11037f // tbl V31, V27, V17
+	FMOVQ 800(R26), F27
+	WORD $0x4e08137f // tbx V31, V27, V8
+	WORD $0x6eb487fb // sub.4s V27, V31, V20
+	WORD $0x6eb76f7b // umin.4s V27, V27, V23
+	WORD $0x6ebb44bb // ushl.4s V27, V5, V27
+	WORD $0x4ebb1d8c // orr V12, V12, V27
+	WORD $0x6ebf86fb // sub.4s V27, V23, V31
+	WORD $0x6eb76f7b // umin.4s V27, V27, V23
+	WORD $0x6ebb869b // sub.4s V27, V20, V27
+	WORD $0x6ebb44a5 // ushl.4s V5, V5, V27
+	FMOVQ 816(R26), F27
+	WORD $0x4e11037f // tbl V31, V27, V17
+	FMOVQ 832(R26), F27
+	WORD $0x4e08137f // tbx V31, V27, V8
+	WORD $0x6eb487fb // sub.4s V27, V31, V20
+	WORD $0x6eb76f7b // umin.4s V27, V27, V23
+	WORD $0x6ebb447b // ushl.4s V27, V3, V27
+	WORD $0x4ebb1d8c // orr V12, V12, V27
+	WORD $0x6eb787fb // sub.4s V27, V31, V23
+	WORD $0x6eb76f7b // umin.4s V27, V27, V23
+	WORD $0x6ebb447b // ushl.4s V27, V3, V27
+	WORD $0x4ebb1ca5 // orr V5, V5, V27
+	WORD $0x6ebf86fb // sub.4s V27, V23, V31
+	WORD $0x6eb76f7b // umin.4s V27, V27, V23
+	WORD $0x6ebb869b // sub.4s V27, V20, V27
+	WORD $0x6ebb447b // ushl.4s V27, V3, V27
+	WORD $0x4ebb1ca5 // orr V5, V5, V27
+	WORD $0x6ebf871b // sub.4s V27, V24, V31
+	WORD $0x6eb76f7b // umin.4s V27, V27, V23
+	WORD $0x6ebb869b // sub.4s V27, V20, V27
+	WORD $0x6ebb4463 // ushl.4s V3, V3, V27
+	FMOVQ 848(R26), F27
+	WORD $0x4e11037f // tbl V31, V27, V17
+	FMOVQ 864(R26), F27
+	WORD $0x4e08137f // tbx V31, V27, V8
+	WORD $0x6eb487fb // sub.4s V27, V31, V20
+	WORD $0x6eb76f7b // umin.4s V27, V27, V23
+	WORD $0x6ebb457b // ushl.4s V27, V11, V27
+	WORD $0x4ebb1d8c // orr V12, V12, V27
+	WORD $0x6eb787fb // sub.4s V27, V31, V23
+	WORD $0x6eb76f7b // umin.4s V27, V27, V23
+	WORD $0x6ebb457b // ushl.4s V27, V11, V27
+	WORD $0x4ebb1ca5 // orr V5, V5, V27
+	WORD $0x6ebf86fb // sub.4s V27, V23, V31
+	WORD $0x6eb76f7b // umin.4s V27, V27, V23
+	WORD $0x6ebb869b // sub.4s V27, V20, V27
+	WORD $0x6ebb457b // ushl.4s V27, V11, V27
+	WORD $0x4ebb1ca5 // orr V5, V5, V27
+	WORD $0x6ebf871b // sub.4s V27, V24, V31
+	WORD $0x6eb76f7b // umin.4s V27, V27, V23
+	WORD $0x6ebb869b // sub.4s V27, V20, V27
+	WORD $0x6ebb456b // ushl.4s V11, V11, V27
+	WORD $0x4eab1c63 // orr V3, V3, V11
+	FMOVQ 880(R26), F11
+	WORD $0x4e07017b // tbl V27, V11, V7
 	FMOVQ 896(R26), F31
-	WORD $0x4e0d13fd // tbx V29, V31, V13
-	FMOVQ 912(R26), F28
-	WORD $0x4e07039f // tbl V31, V28, V7
-	FMOVQ 928(R26), F28
-	WORD $0x4e0d139f // tbx V31, V28, V13
-	WORD $0x6eb21ffd // bit V29, V31, V18
-	WORD $0x6eb61f3d // bit V29, V25, V22
+	WORD $0x4e0d13fb // tbx V27, V31, V13
+	FMOVQ 912(R26), F11
+	WORD $0x4e07017f // tbl V31, V11, V7
+	FMOVQ 928(R26), F11
+	WORD $0x4e0d117f // tbx V31, V11, V13
+	WORD $0x6eb21ffb // bit V27, V31, V18
+	WORD $0x6eb61f3b // bit V27, V25, V22
 	FMOVQ 944(R26), F25
 	WORD $0x4e07033f // tbl V31, V25, V7
-	FMOVQ 960(R26), F25
-	WORD $0x4e0d133f // tbx V31, V25, V13
-	FMOVQ 976(R26), F25
-	WORD $0x4e07033c // tbl V28, V25, V7
-	FMOVQ 992(R26), F25
-	WORD $0x4e0d133c // tbx V28, V25, V13
-	WORD $0x6eb21f9f // bit V31, V28, V18
-	FMOVQ 1008(R26), F28
-	WORD $0x4e070399 // tbl V25, V28, V7
-	WORD $0x4e0d1299 // tbx V25, V20, V13
-	WORD $0x6eb61f3f // bit V31, V25, V22
-	WORD $0x6eb76cd9 // umin.4s V25, V6, V23
-	FMOVQ F25, 400(R25)
-	FMOVQ 1024(R26), F28
-	WORD $0x6eb9478c // ushl.4s V12, V28, V25
-	WORD $0x4eac368c // cmgt.4s V12, V20, V12
-	FMOVQ 1040(R26), F28
-	WORD $0x4e3c1d49 // and V9, V10, V28
-	WORD $0x4f3c054a // sshr.4s V10, V10, #4
-	WORD $0x4e3c1d4a // and V10, V10, V28
-	FMOVQ 1056(R26), F30
-	WORD $0x4e1e0125 // tbl V5, V9, V30
-	FMOVQ 1072(R26), F8
-	WORD $0x4e080151 // tbl V17, V10, V8
-	WORD $0x4eb11ca5 // orr V5, V5, V17
-	FMOVQ F5, 416(R25)
-	WORD $0x6f1f0671 // ushr.8h V17, V19, #1
-	WORD $0x6eec1e71 // bif V17, V19, V12
-	FMOVQ 1088(R26), F3
-	WORD $0x4e2c1c66 // and V6, V3, V12
-	WORD $0x4e261e63 // and V3, V19, V6
+	FMOVQ 960(R26), F11
+	WORD $0x4e0d117f // tbx V31, V11, V13
+	FMOVQ 976(R26), F11
+	WORD $0x4e070179 // tbl V25, V11, V7
+	FMOVQ 992(R26), F11
+	WORD $0x4e0d1179 // tbx V25, V11, V13
+	WORD $0x6eb21f3f // bit V31, V25, V18
+	FMOVQ 1008(R26), F25
+	WORD $0x4e07032b // tbl V11, V25, V7
+	WORD $0x4e0d128b // tbx V11, V20, V13
+	WORD $0x6eb61d7f // bit V31, V11, V22
+	WORD $0x6eb76ccb // umin.4s V11, V6, V23
+	FMOVQ F11, 416(R25)
+	FMOVQ 1024(R26), F25
+	WORD $0x6eab473c // ushl.4s V28, V25, V11
+	WORD $0x4ebc369c // cmgt.4s V28, V20, V28
+	FMOVQ 1040(R26), F25
+	WORD $0x4e391d9e // and V30, V12, V25
+	WORD $0x4f3c058c // sshr.4s V12, V12, #4
+	WORD $0x4e391d8c // and V12, V12, V25
+	FMOVQ 1056(R26), F9
+	WORD $0x4e0903da // tbl V26, V30, V9
+	FMOVQ 1072(R26), F10
+	WORD $0x4e0a0188 // tbl V8, V12, V10
+	WORD $0x4ea81f48 // orr V8, V26, V8
+	FMOVQ F8, 432(R25)
+	WORD $0x6f1f067a // ushr.8h V26, V19, #1
+	WORD $0x6efc1e7a // bif V26, V19, V28
+	FMOVQ 1088(R26), F17
+	WORD $0x4e3c1e26 // and V6, V17, V28
+	WORD $0x4e261e71 // and V17, V19, V6
 	FMOVQ 1104(R26), F19
-	WORD $0x4e739c63 // mul.8h V3, V3, V19
-	WORD $0x4e7d9cab // mul.8h V11, V5, V29
-	WORD $0x4e7f9e31 // mul.8h V17, V17, V31
-	WORD $0x4e71856b // add.8h V11, V11, V17
-	WORD $0x6f1a056b // ushr.8h V11, V11, #6
-	WORD $0x6e231d63 // eor V3, V11, V3
-	FMOVQ F3, 432(R25)
-	FMOVQ 1120(R26), F11
-	WORD $0x4e0b0131 // tbl V17, V9, V11
-	FMOVQ 1136(R26), F5
-	WORD $0x4e050143 // tbl V3, V10, V5
-	WORD $0x4ea31e23 // orr V3, V17, V3
-	FMOVQ F3, 448(R25)
-	WORD $0x6f1f05f1 // ushr.8h V17, V15, #1
-	WORD $0x6eec1df1 // bif V17, V15, V12
+	WORD $0x4e739e31 // mul.8h V17, V17, V19
+	WORD $0x4e7b9d1d // mul.8h V29, V8, V27
+	WORD $0x4e7f9f5a // mul.8h V26, V26, V31
+	WORD $0x4e7a87ba // add.8h V26, V29, V26
+	WORD $0x6f1a075a // ushr.8h V26, V26, #6
+	WORD $0x6e311f51 // eor V17, V26, V17
+	FMOVQ F17, 448(R25)
+	FMOVQ 1120(R26), F26
+	WORD $0x4e1a03dd // tbl V29, V30, V26
+	FMOVQ 1136(R26), F8
+	WORD $0x4e080191 // tbl V17, V12, V8
+	WORD $0x4eb11fb1 // orr V17, V29, V17
+	FMOVQ F17, 464(R25)
+	WORD $0x6f1f05fd // ushr.8h V29, V15, #1
+	WORD $0x6efc1dfd // bif V29, V15, V28
 	WORD $0x4e261df8 // and V24, V15, V6
 	WORD $0x4e739f18 // mul.8h V24, V24, V19
-	WORD $0x4e7d9c6f // mul.8h V15, V3, V29
-	WORD $0x4e7f9e31 // mul.8h V17, V17, V31
-	WORD $0x4e7185ef // add.8h V15, V15, V17
+	WORD $0x4e7b9e2f // mul.8h V15, V17, V27
+	WORD $0x4e7f9fbd // mul.8h V29, V29, V31
+	WORD $0x4e7d85ef // add.8h V15, V15, V29
 	WORD $0x6f1a05ef // ushr.8h V15, V15, #6
 	WORD $0x6e381def // eor V15, V15, V24
-	FMOVQ F15, 464(R25)
-	FMOVQ 1152(R26), F17
-	WORD $0x4e110138 // tbl V24, V9, V17
-	FMOVQ 1168(R26), F3
-	WORD $0x4e03014f // tbl V15, V10, V3
-	WORD $0x4eaf1f0f // orr V15, V24, V15
 	FMOVQ F15, 480(R25)
-	WORD $0x6f1f0618 // ushr.8h V24, V16, #1
-	WORD $0x6eec1e18 // bif V24, V16, V12
+	FMOVQ 1152(R26), F24
+	WORD $0x4e1803dd // tbl V29, V30, V24
+	FMOVQ 1168(R26), F17
+	WORD $0x4e11018f // tbl V15, V12, V17
+	WORD $0x4eaf1faf // orr V15, V29, V15
+	FMOVQ F15, 496(R25)
+	WORD $0x6f1f061d // ushr.8h V29, V16, #1
+	WORD $0x6efc1e1d // bif V29, V16, V28
 	WORD $0x4e261e17 // and V23, V16, V6
 	WORD $0x4e739ef7 // mul.8h V23, V23, V19
-	WORD $0x4e7d9df0 // mul.8h V16, V15, V29
-	WORD $0x4e7f9f18 // mul.8h V24, V24, V31
-	WORD $0x4e788610 // add.8h V16, V16, V24
+	WORD $0x4e7b9df0 // mul.8h V16, V15, V27
+	WORD $0x4e7f9fbd // mul.8h V29, V29, V31
+	WORD $0x4e7d8610 // add.8h V16, V16, V29
 	WORD $0x6f1a0610 // ushr.8h V16, V16, #6
 	WORD $0x6e371e10 // eor V16, V16, V23
-	FMOVQ F16, 496(R25)
+	FMOVQ F16, 512(R25)
 	FMOVQ 1184(R26), F23
-	WORD $0x4e170129 // tbl V9, V9, V23
-	FMOVQ 1200(R26), F24
-	WORD $0x4e18014a // tbl V10, V10, V24
-	WORD $0x4eaa1d29 // orr V9, V9, V10
-	FMOVQ F9, 512(R25)
-	FMOVQ 144(R25), F10
-	WORD $0x6f1f054f // ushr.8h V15, V10, #1
-	WORD $0x6eec1d4f // bif V15, V10, V12
-	WORD $0x4e261d50 // and V16, V10, V6
+	WORD $0x4e1703dd // tbl V29, V30, V23
+	FMOVQ 1200(R26), F30
+	WORD $0x4e1e018c // tbl V12, V12, V30
+	WORD $0x4eac1fac // orr V12, V29, V12
+	FMOVQ F12, 528(R25)
+	FMOVQ 160(R25), F29
+	WORD $0x6f1f07af // ushr.8h V15, V29, #1
+	WORD $0x6efc1faf // bif V15, V29, V28
+	WORD $0x4e261fb0 // and V16, V29, V6
 	WORD $0x4e739e10 // mul.8h V16, V16, V19
-	WORD $0x4e7d9d2a // mul.8h V10, V9, V29
+	WORD $0x4e7b9d9d // mul.8h V29, V12, V27
 	WORD $0x4e7f9def // mul.8h V15, V15, V31
-	WORD $0x4e6f854a // add.8h V10, V10, V15
-	WORD $0x6f1a054a // ushr.8h V10, V10, #6
-	WORD $0x6e301d4a // eor V10, V10, V16
-	FMOVQ F10, 528(R25)
-	WORD $0x4e3c1f4f // and V15, V26, V28
-	WORD $0x4f3c0750 // sshr.4s V16, V26, #4
-	WORD $0x4e3c1e10 // and V16, V16, V28
-	WORD $0x4e1e01fa // tbl V26, V15, V30
-	WORD $0x4e080209 // tbl V9, V16, V8
-	WORD $0x4ea91f49 // orr V9, V26, V9
-	FMOVQ F9, 544(R25)
-	FMOVQ 160(R25), F26
-	WORD $0x6f1f074a // ushr.8h V10, V26, #1
-	WORD $0x6eec1f4a // bif V10, V26, V12
-	WORD $0x4e261f59 // and V25, V26, V6
-	WORD $0x4e739f39 // mul.8h V25, V25, V19
-	WORD $0x4e7d9d3a // mul.8h V26, V9, V29
-	WORD $0x4e7f9d4a // mul.8h V10, V10, V31
-	WORD $0x4e6a874a // add.8h V10, V26, V10
-	WORD $0x6f1a054a // ushr.8h V10, V10, #6
-	WORD $0x6e391d4a // eor V10, V10, V25
-	WORD $0x4e0b01f9 // tbl V25, V15, V11
-	WORD $0x4e05021a // tbl V26, V16, V5
-	WORD $0x4eba1f39 // orr V25, V25, V26
-	FMOVQ 176(R25), F26
-	WORD $0x6f1f0745 // ushr.8h V5, V26, #1
-	WORD $0x6eec1f45 // bif V5, V26, V12
-	WORD $0x4e261f4b // and V11, V26, V6
-	WORD $0x4e739d6b // mul.8h V11, V11, V19
-	WORD $0x4e7d9f29 // mul.8h V9, V25, V29
-	WORD $0x4e7f9ca5 // mul.8h V5, V5, V31
-	WORD $0x4e658525 // add.8h V5, V9, V5
-	WORD $0x6f1a04a5 // ushr.8h V5, V5, #6
-	WORD $0x6e2b1ca5 // eor V5, V5, V11
-	WORD $0x4e1101e9 // tbl V9, V15, V17
-	WORD $0x4e03020b // tbl V11, V16, V3
-	WORD $0x4eab1d29 // orr V9, V9, V11
-	WORD $0x6f1f06ab // ushr.8h V11, V21, #1
-	WORD $0x6eec1eab // bif V11, V21, V12
-	WORD $0x4e261ea3 // and V3, V21, V6
-	WORD $0x4e739c63 // mul.8h V3, V3, V19
-	WORD $0x4e7d9d31 // mul.8h V17, V9, V29
-	WORD $0x4e7f9d6b // mul.8h V11, V11, V31
-	WORD $0x4e6b862b // add.8h V11, V17, V11
-	WORD $0x6f1a056b // ushr.8h V11, V11, #6
-	WORD $0x6e231d63 // eor V3, V11, V3
-	WORD $0x4e1701eb // tbl V11, V15, V23
-	WORD $0x4e18020f // tbl V15, V16, V24
-	WORD $0x4eaf1d6b // orr V11, V11, V15
-	FMOVQ F11, 560(R25)
-	WORD $0x6f1f042f // ushr.8h V15, V1, #1
-	WORD $0x6eec1c2f // bif V15, V1, V12
-	WORD $0x4e261c30 // and V16, V1, V6
-	WORD $0x4e739e10 // mul.8h V16, V16, V19
-	WORD $0x4e7d9d71 // mul.8h V17, V11, V29
-	WORD $0x4e7f9def // mul.8h V15, V15, V31
-	WORD $0x4e6f862f // add.8h V15, V17, V15
+	WORD $0x4e6f87af // add.8h V15, V29, V15
 	WORD $0x6f1a05ef // ushr.8h V15, V15, #6
 	WORD $0x6e301def // eor V15, V15, V16
-	WORD $0x4e3c1f70 // and V16, V27, V28
-	WORD $0x4f3c0771 // sshr.4s V17, V27, #4
-	WORD $0x4e3c1e31 // and V17, V17, V28
-	WORD $0x4e1e0210 // tbl V16, V16, V30
-	WORD $0x4e080231 // tbl V17, V17, V8
-	WORD $0x4eb11e10 // orr V16, V16, V17
-	FMOVQ F16, 576(R25)
-	WORD $0x6f1f05d1 // ushr.8h V17, V14, #1
-	WORD $0x6e6e1e2c // bsl V12, V17, V14
+	FMOVQ F15, 544(R25)
+	WORD $0x4e391cb0 // and V16, V5, V25
+	WORD $0x4f3c04a5 // sshr.4s V5, V5, #4
+	WORD $0x4e391ca5 // and V5, V5, V25
+	WORD $0x4e09021d // tbl V29, V16, V9
+	WORD $0x4e0a00ac // tbl V12, V5, V10
+	WORD $0x4eac1fac // orr V12, V29, V12
+	FMOVQ F12, 560(R25)
+	FMOVQ 176(R25), F29
+	WORD $0x6f1f07af // ushr.8h V15, V29, #1
+	WORD $0x6efc1faf // bif V15, V29, V28
+	WORD $0x4e261fab // and V11, V29, V6
+	WORD $0x4e739d6b // mul.8h V11, V11, V19
+	WORD $0x4e7b9d9d // mul.8h V29, V12, V27
+	WORD $0x4e7f9def // mul.8h V15, V15, V31
+	WORD $0x4e6f87af // add.8h V15, V29, V15
+	WORD $0x6f1a05ef // ushr.8h V15, V15, #6
+	WORD $0x6e2b1deb // eor V11, V15, V11
+	WORD $0x4e1a020f // tbl V15, V16, V26
+	WORD $0x4e0800bd // tbl V29, V5, V8
+	WORD $0x4ebd1def // orr V15, V15, V29
+	FMOVQ 192(R25), F29
+	WORD $0x6f1f07a8 // ushr.8h V8, V29, #1
+	WORD $0x6efc1fa8 // bif V8, V29, V28
+	WORD $0x4e261fba // and V26, V29, V6
+	WORD $0x4e739f5a // mul.8h V26, V26, V19
+	WORD $0x4e7b9dec // mul.8h V12, V15, V27
+	WORD $0x4e7f9d08 // mul.8h V8, V8, V31
+	WORD $0x4e688588 // add.8h V8, V12, V8
+	WORD $0x6f1a0508 // ushr.8h V8, V8, #6
+	WORD $0x6e3a1d08 // eor V8, V8, V26
+	WORD $0x4e18020c // tbl V12, V16, V24
+	WORD $0x4e1100ba // tbl V26, V5, V17
+	WORD $0x4eba1d8c // orr V12, V12, V26
+	WORD $0x6f1f06ba // ushr.8h V26, V21, #1
+	WORD $0x6efc1eba // bif V26, V21, V28
+	WORD $0x4e261eb1 // and V17, V21, V6
+	WORD $0x4e739e31 // mul.8h V17, V17, V19
+	WORD $0x4e7b9d98 // mul.8h V24, V12, V27
+	WORD $0x4e7f9f5a // mul.8h V26, V26, V31
+	WORD $0x4e7a8718 // add.8h V24, V24, V26
+	WORD $0x6f1a0718 // ushr.8h V24, V24, #6
+	WORD $0x6e311f11 // eor V17, V24, V17
+	WORD $0x4e170210 // tbl V16, V16, V23
+	WORD $0x4e1e00a5 // tbl V5, V5, V30
+	WORD $0x4ea51e05 // orr V5, V16, V5
+	FMOVQ F5, 576(R25)
+	WORD $0x6f1f0430 // ushr.8h V16, V1, #1
+	WORD $0x6efc1c30 // bif V16, V1, V28
+	WORD $0x4e261c38 // and V24, V1, V6
+	WORD $0x4e739f18 // mul.8h V24, V24, V19
+	WORD $0x4e7b9cba // mul.8h V26, V5, V27
+	WORD $0x4e7f9e10 // mul.8h V16, V16, V31
+	WORD $0x4e708750 // add.8h V16, V26, V16
+	WORD $0x6f1a0610 // ushr.8h V16, V16, #6
+	WORD $0x6e381e10 // eor V16, V16, V24
+	WORD $0x4e391c78 // and V24, V3, V25
+	WORD $0x4f3c0463 // sshr.4s V3, V3, #4
+	WORD $0x4e391c63 // and V3, V3, V25
+	WORD $0x4e090318 // tbl V24, V24, V9
+	WORD $0x4e0a0063 // tbl V3, V3, V10
+	WORD $0x4ea31f03 // orr V3, V24, V3
+	FMOVQ F3, 592(R25)
+	WORD $0x6f1f05d8 // ushr.8h V24, V14, #1
+	WORD $0x6e6e1f1c // bsl V28, V24, V14
 	WORD $0x4e261dc6 // and V6, V14, V6
 	WORD $0x4e739cc6 // mul.8h V6, V6, V19
-	WORD $0x4e7d9e11 // mul.8h V17, V16, V29
-	WORD $0x4e7f9d8c // mul.8h V12, V12, V31
-	WORD $0x4e6c862c // add.8h V12, V17, V12
-	WORD $0x6f1a058c // ushr.8h V12, V12, #6
-	WORD $0x6e261d86 // eor V6, V12, V6
-	FMOVQ 1216(R26), F12
-	WORD $0x4e070191 // tbl V17, V12, V7
+	WORD $0x4e7b9c78 // mul.8h V24, V3, V27
+	WORD $0x4e7f9f9a // mul.8h V26, V28, V31
+	WORD $0x4e7a8718 // add.8h V24, V24, V26
+	WORD $0x6f1a0718 // ushr.8h V24, V24, #6
+	WORD $0x6e261f06 // eor V6, V24, V6
+	FMOVQ 1216(R26), F24
+	WORD $0x4e07031a // tbl V26, V24, V7
 	FMOVQ 1232(R26), F27
-	VMOV V17.B16, V29.B16
-	WORD $0x4e0d137d // tbx V29, V27, V13
+	VMOV V26.B16, V28.B16
+	WORD $0x4e0d137c // tbx V28, V27, V13
 	FMOVQ 1248(R26), F31
-	WORD $0x4e0703e8 // tbl V8, V31, V7
-	FMOVQ 1264(R26), F12
-	WORD $0x4e0d1188 // tbx V8, V12, V13
-	WORD $0x6eb21d1d // bit V29, V8, V18
-	FMOVQ 1280(R26), F8
-	WORD $0x4e07010c // tbl V12, V8, V7
-	WORD $0x4e0d128c // tbx V12, V20, V13
-	WORD $0x6eb61d9d // bit V29, V12, V22
-	FMOVQ 1296(R26), F12
-	WORD $0x4e070188 // tbl V8, V12, V7
-	FMOVQ 1312(R26), F12
-	WORD $0x4e0d1188 // tbx V8, V12, V13
-	FMOVQ 1328(R26), F12
-	WORD $0x4e070197 // tbl V23, V12, V7
-	FMOVQ 1344(R26), F12
-	WORD $0x4e0d1197 // tbx V23, V12, V13
-	WORD $0x6eb21ee8 // bit V8, V23, V18
+	WORD $0x4e0703e9 // tbl V9, V31, V7
+	FMOVQ 1264(R26), F10
+	WORD $0x4e0d1149 // tbx V9, V10, V13
+	WORD $0x6eb21d3c // bit V28, V9, V18
+	FMOVQ 1280(R26), F9
+	WORD $0x4e07012a // tbl V10, V9, V7
+	WORD $0x4e0d128a // tbx V10, V20, V13
+	WORD $0x6eb61d5c // bit V28, V10, V22
+	FMOVQ 1296(R26), F10
+	WORD $0x4e070149 // tbl V9, V10, V7
+	FMOVQ 1312(R26), F10
+	WORD $0x4e0d1149 // tbx V9, V10, V13
+	FMOVQ 1328(R26), F10
+	WORD $0x4e070157 // tbl V23, V10, V7
+	FMOVQ 1344(R26), F10
+	WORD $0x4e0d1157 // tbx V23, V10, V13
+	WORD $0x6eb21ee9 // bit V9, V23, V18
 	FMOVQ 1360(R26), F23
-	WORD $0x4e0702ec // tbl V12, V23, V7
-	WORD $0x4e0d128c // tbx V12, V20, V13
-	WORD $0x6eb61d88 // bit V8, V12, V22
-	FMOVQ 176(R26), F12
-	WORD $0x6eac8517 // sub.4s V23, V8, V12
-	WORD $0x6eac6ef7 // umin.4s V23, V23, V12
+	WORD $0x4e0702ea // tbl V10, V23, V7
+	WORD $0x4e0d128a // tbx V10, V20, V13
+	WORD $0x6eb61d49 // bit V9, V10, V22
+	FMOVQ 176(R26), F10
+	WORD $0x6eaa8537 // sub.4s V23, V9, V10
+	WORD $0x6eaa6ef7 // umin.4s V23, V23, V10
 	WORD $0x6eb78697 // sub.4s V23, V20, V23
 	WORD $0x6eb74457 // ushl.4s V23, V2, V23
 	FMOVQ 448(R26), F24
-	WORD $0x6eb8851b // sub.4s V27, V8, V24
-	WORD $0x6eac6f7b // umin.4s V27, V27, V12
+	WORD $0x6eb8853b // sub.4s V27, V9, V24
+	WORD $0x6eaa6f7b // umin.4s V27, V27, V10
 	WORD $0x6ebb869b // sub.4s V27, V20, V27
 	WORD $0x6ebb449b // ushl.4s V27, V4, V27
-	WORD $0x6ea8871e // sub.4s V30, V24, V8
-	WORD $0x6eac6fde // umin.4s V30, V30, V12
+	WORD $0x6ea9871e // sub.4s V30, V24, V9
+	WORD $0x6eaa6fde // umin.4s V30, V30, V10
 	WORD $0x6ebe449e // ushl.4s V30, V4, V30
 	FMOVQ 464(R26), F31
-	WORD $0x6ebf851c // sub.4s V28, V8, V31
-	WORD $0x6eac6f9c // umin.4s V28, V28, V12
-	WORD $0x6ebc869c // sub.4s V28, V20, V28
-	WORD $0x6ebc441c // ushl.4s V28, V0, V28
-	WORD $0x6ea887f3 // sub.4s V19, V31, V8
-	WORD $0x6eac6e73 // umin.4s V19, V19, V12
+	WORD $0x6ebf8539 // sub.4s V25, V9, V31
+	WORD $0x6eaa6f39 // umin.4s V25, V25, V10
+	WORD $0x6eb98699 // sub.4s V25, V20, V25
+	WORD $0x6eb94419 // ushl.4s V25, V0, V25
+	WORD $0x6ea987f3 // sub.4s V19, V31, V9
+	WORD $0x6eaa6e73 // umin.4s V19, V19, V10
 	WORD $0x6eb34413 // ushl.4s V19, V0, V19
 	WORD $0x4ebb1ef7 // orr V23, V23, V27
-	WORD $0x4eb31f93 // orr V19, V28, V19
+	WORD $0x4eb31f33 // orr V19, V25, V19
 	WORD $0x4eb31fd3 // orr V19, V30, V19
 	WORD $0x4eb31ef3 // orr V19, V23, V19
-	WORD $0x4eac8517 // add.4s V23, V8, V12
-	WORD $0x6eb886fb // sub.4s V27, V23, V24
-	WORD $0x6eac6f7b // umin.4s V27, V27, V12
-	WORD $0x6ebb869b // sub.4s V27, V20, V27
-	WORD $0x6ebb4484 // ushl.4s V4, V4, V27
-	WORD $0x6ebf86fb // sub.4s V27, V23, V31
-	WORD $0x6eac6f7b // umin.4s V27, V27, V12
-	WORD $0x6ebb869b // sub.4s V27, V20, V27
-	WORD $0x6ebb441b // ushl.4s V27, V0, V27
+	WORD $0x4eaa8537 // add.4s V23, V9, V10
+	WORD $0x6eb886f9 // sub.4s V25, V23, V24
+	WORD $0x6eaa6f39 // umin.4s V25, V25, V10
+	WORD $0x6eb98699 // sub.4s V25, V20, V25
+	WORD $0x6eb94484 // ushl.4s V4, V4, V25
+	WORD $0x6ebf86f9 // sub.4s V25, V23, V31
+	WORD $0x6eaa6f39 // umin.4s V25, V25, V10
+	WORD $0x6eb98699 // sub.4s V25, V20, V25
+	WORD $0x6eb94419 // ushl.4s V25, V0, V25
 	WORD $0x6eb787f7 // sub.4s V23, V31, V23
-	WORD $0x6eac6ef7 // umin.4s V23, V23, V12
+	WORD $0x6eaa6ef7 // umin.4s V23, V23, V10
 	WORD $0x6eb74417 // ushl.4s V23, V0, V23
-	WORD $0x4eb71f77 // orr V23, V27, V23
+	WORD $0x4eb71f37 // orr V23, V25, V23
 	WORD $0x4eb71c84 // orr V4, V4, V23
-	WORD $0x4eb88508 // add.4s V8, V8, V24
-	WORD $0x6ebf8508 // sub.4s V8, V8, V31
-	WORD $0x6eac6d08 // umin.4s V8, V8, V12
-	WORD $0x6ea88688 // sub.4s V8, V20, V8
-	WORD $0x6ea84400 // ushl.4s V0, V0, V8
-	WORD $0x6eac6fa8 // umin.4s V8, V29, V12
+	WORD $0x4eb88529 // add.4s V9, V9, V24
+	WORD $0x6ebf8529 // sub.4s V9, V9, V31
+	WORD $0x6eaa6d29 // umin.4s V9, V9, V10
+	WORD $0x6ea98689 // sub.4s V9, V20, V9
+	WORD $0x6ea94400 // ushl.4s V0, V0, V9
+	WORD $0x6eaa6f89 // umin.4s V9, V28, V10
 	FMOVQ 272(R26), F23
-	WORD $0x6ea846e8 // ushl.4s V8, V23, V8
-	WORD $0x6e371d08 // eor V8, V8, V23
-	WORD $0x4e281e7b // and V27, V19, V8
-	WORD $0x6f3f077b // ushr.4s V27, V27, #1
-	WORD $0x4e681e68 // bic V8, V19, V8
-	WORD $0x4ea81f68 // orr V8, V27, V8
+	WORD $0x6ea946e9 // ushl.4s V9, V23, V9
+	WORD $0x6e371d29 // eor V9, V9, V23
+	WORD $0x4e291e79 // and V25, V19, V9
+	WORD $0x6f3f0739 // ushr.4s V25, V25, #1
+	WORD $0x4e691e69 // bic V9, V19, V9
+	WORD $0x4ea91f29 // orr V9, V25, V9
 	FMOVQ 1376(R26), F19
-	WORD $0x4e07027b // tbl V27, V19, V7
-	FMOVQ 1392(R26), F28
-	WORD $0x4e0d139b // tbx V27, V28, V13
+	WORD $0x4e070279 // tbl V25, V19, V7
+	FMOVQ 1392(R26), F27
+	WORD $0x4e0d1379 // tbx V25, V27, V13
 	FMOVQ 1408(R26), F30
 	WORD $0x4e0703d3 // tbl V19, V30, V7
 	WORD $0x4e0d1293 // tbx V19, V20, V13
-	WORD $0x6eb21e7b // bit V27, V19, V18
+	WORD $0x6eb21e79 // bit V25, V19, V18
 	FMOVQ 1424(R26), F19
-	WORD $0x4e07027c // tbl V28, V19, V7
-	WORD $0x4e0d129c // tbx V28, V20, V13
-	WORD $0x6eb61f9b // bit V27, V28, V22
-	FMOVQ 1440(R26), F28
-	FMOVQ 400(R25), F19
-	WORD $0x6eb3479e // ushl.4s V30, V28, V19
+	WORD $0x4e07027b // tbl V27, V19, V7
+	WORD $0x4e0d129b // tbx V27, V20, V13
+	WORD $0x6eb61f79 // bit V25, V27, V22
+	FMOVQ 1440(R26), F27
+	FMOVQ 416(R25), F19
+	WORD $0x6eb3477e // ushl.4s V30, V27, V19
 	WORD $0x4ebe369e // cmgt.4s V30, V20, V30
-	FMOVQ F30, 592(R25)
-	FMOVQ 64(R25), F28
-	WORD $0x4e7e1f9f // bic V31, V28, V30
-	WORD $0x4ebf877b // add.4s V27, V27, V31
+	FMOVQ F30, 32(R25)
+	FMOVQ 80(R25), F27
+	WORD $0x4e7e1f7f // bic V31, V27, V30
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
 	FMOVQ 0(R26), F31
-	WORD $0x4e3f1f7b // and V27, V27, V31
-	WORD $0x4e042f6a // smov R10, V27, #0
+	WORD $0x4e3f1f39 // and V25, V25, V31
+	WORD $0x4e042f2a // smov R10, V25, #0
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R6, R10
 	FMOVS 0(R10), F31
-	WORD $0x4e0c2f6a // smov R10, V27, #1
+	WORD $0x4e0c2f2a // smov R10, V25, #1
 	MOVD $4, R12
 	MUL R10, R12
 	ADD R12, R6, R10
 	MOVW 0(R10), R10
 	VMOV R10, V31.S[1]
-	WORD $0x4e142f6a // smov R10, V27, #2
+	WORD $0x4e142f2a // smov R10, V25, #2
 	MOVD $4, R13
 	MUL R10, R13
 	ADD R13, R6, R10
 	MOVW 0(R10), R10
 	VMOV R10, V31.S[2]
-	WORD $0x4e1c2f6a // smov R10, V27, #3
+	WORD $0x4e1c2f2a // smov R10, V25, #3
 	MOVD $4, R14
 	MUL R10, R14
 	ADD R14, R6, R10
 	MOVW 0(R10), R10
 	VMOV R10, V31.S[3]
 	FMOVQ F31, 608(R25)
-	WORD $0x6f3407fb // ushr.4s V27, V31, #12
-	FMOVQ 160(R26), F28
-	WORD $0x4e3c1f7b // and V27, V27, V28
-	FMOVQ 688(R26), F16
-	WORD $0x6efe1f70 // bif V16, V27, V30
-	WORD $0x4ebd9e1b // mul.4s V27, V16, V29
+	WORD $0x6f3407f9 // ushr.4s V25, V31, #12
+	FMOVQ 160(R26), F27
+	WORD $0x4e3b1f39 // and V25, V25, V27
+	FMOVQ 688(R26), F3
+	WORD $0x6efe1f23 // bif V3, V25, V30
+	WORD $0x4ebc9c79 // mul.4s V25, V3, V28
 	FMOVQ 688(R26), F30
-	WORD $0x6ebe87ab // sub.4s V11, V29, V30
-	WORD $0x4eab877b // add.4s V27, V27, V11
-	WORD $0x6eb48e10 // cmeq.4s V16, V16, V20
-	WORD $0x6e7b1f10 // bsl V16, V24, V27
-	WORD $0x6f3007fb // ushr.4s V27, V31, #16
-	WORD $0x4e3c1f7b // and V27, V27, V28
-	WORD $0x4ebd9f7d // mul.4s V29, V27, V29
-	WORD $0x4eab87ab // add.4s V11, V29, V11
-	WORD $0x6eb48f7b // cmeq.4s V27, V27, V20
-	WORD $0x6e6b1f1b // bsl V27, V24, V11
-	WORD $0x6eac6e0b // umin.4s V11, V16, V12
-	WORD $0x6eab46eb // ushl.4s V11, V23, V11
-	WORD $0x4e2b1d0b // and V11, V8, V11
-	WORD $0x6eac8610 // sub.4s V16, V16, V12
-	WORD $0x4eb46610 // smax.4s V16, V16, V20
-	WORD $0x6eac6e10 // umin.4s V16, V16, V12
-	WORD $0x6eb046f0 // ushl.4s V16, V23, V16
-	WORD $0x4e301c90 // and V16, V4, V16
-	WORD $0x4eab8508 // add.4s V8, V8, V11
-	WORD $0x4eb08484 // add.4s V4, V4, V16
-	WORD $0x6f21056b // ushr.4s V11, V11, #31
-	WORD $0x4eab1c84 // orr V4, V4, V11
-	WORD $0x6eac6f6b // umin.4s V11, V27, V12
-	WORD $0x6eab46eb // ushl.4s V11, V23, V11
-	WORD $0x4e2b1d0b // and V11, V8, V11
-	WORD $0x6eac8770 // sub.4s V16, V27, V12
-	WORD $0x4eb46610 // smax.4s V16, V16, V20
-	WORD $0x6eac6e10 // umin.4s V16, V16, V12
-	WORD $0x6eb046f0 // ushl.4s V16, V23, V16
-	WORD $0x4e301c90 // and V16, V4, V16
-	WORD $0x4eab8508 // add.4s V8, V8, V11
-	WORD $0x4eb08484 // add.4s V4, V4, V16
-	WORD $0x6f21056b // ushr.4s V11, V11, #31
-	WORD $0x4eab1c84 // orr V4, V4, V11
-	FMOVQ 1456(R26), F11
-	WORD $0x4e0d1171 // tbx V17, V11, V13
-	FMOVQ 1472(R26), F16
-	WORD $0x4e07021b // tbl V27, V16, V7
-	FMOVQ 1488(R26), F29
-	WORD $0x4e0d13bb // tbx V27, V29, V13
-	WORD $0x6eb21f71 // bit V17, V27, V18
-	FMOVQ 1504(R26), F27
-	WORD $0x4e07036b // tbl V11, V27, V7
-	WORD $0x4e0d128b // tbx V11, V20, V13
-	WORD $0x6eb61d71 // bit V17, V11, V22
-	WORD $0x4eb1862b // add.4s V11, V17, V17
-	WORD $0x6eac6d6b // umin.4s V11, V11, V12
-	FMOVQ F11, 624(R25)
-	WORD $0x6eab46f0 // ushl.4s V16, V23, V11
-	WORD $0x6e371e10 // eor V16, V16, V23
-	WORD $0x6eac6e3b // umin.4s V27, V17, V12
-	FMOVQ F27, 640(R25)
-	WORD $0x6ebb46fc // ushl.4s V28, V23, V27
-	WORD $0x6e371f9c // eor V28, V28, V23
-	FMOVQ F28, 656(R25)
-	FMOVQ 1520(R26), F29
-	WORD $0x4e1d0397 // tbl V23, V28, V29
-	WORD $0x4eb49e3d // mul.4s V29, V17, V20
-	WORD $0x6eb487bd // sub.4s V29, V29, V20
-	WORD $0x6eac6fbd // umin.4s V29, V29, V12
-	FMOVQ F29, 672(R25)
-	WORD $0x6ebd869c // sub.4s V28, V20, V29
-	WORD $0x6ebc451c // ushl.4s V28, V8, V28
-	WORD $0x4e301f9d // and V29, V28, V16
-	WORD $0x6eab869e // sub.4s V30, V20, V11
-	WORD $0x6ebe479c // ushl.4s V28, V28, V30
-	WORD $0x4f30579c // shl.4s V28, V28, #16
-	WORD $0x4ebc1fbc // orr V28, V29, V28
-	WORD $0x4e371f9d // and V29, V28, V23
-	WORD $0x6ebb868b // sub.4s V11, V20, V27
-	WORD $0x6eab479c // ushl.4s V28, V28, V11
-	WORD $0x4e371f9c // and V28, V28, V23
-	WORD $0x4f28579c // shl.4s V28, V28, #8
-	WORD $0x4ebc1fbc // orr V28, V29, V28
-	FMOVQ F28, 688(R25)
-	WORD $0x4f22563d // shl.4s V29, V17, #2
-	WORD $0x6eb487bb // sub.4s V27, V29, V20
-	WORD $0x6eac6f7b // umin.4s V27, V27, V12
-	FMOVQ F27, 704(R25)
-	WORD $0x6ebb869c // sub.4s V28, V20, V27
-	WORD $0x6ebc451c // ushl.4s V28, V8, V28
-	WORD $0x6ebd859d // sub.4s V29, V12, V29
-	WORD $0x6eac6fbd // umin.4s V29, V29, V12
-	FMOVQ F29, 720(R25)
-	WORD $0x6ebd449b // ushl.4s V27, V4, V29
-	WORD $0x4ebb1f9b // orr V27, V28, V27
-	WORD $0x4e301f7c // and V28, V27, V16
-	WORD $0x6ebe477b // ushl.4s V27, V27, V30
+	WORD $0x6ebe8785 // sub.4s V5, V28, V30
+	WORD $0x4ea58739 // add.4s V25, V25, V5
+	WORD $0x6eb48c63 // cmeq.4s V3, V3, V20
+	WORD $0x6e791f03 // bsl V3, V24, V25
+	WORD $0x6f3007f9 // ushr.4s V25, V31, #16
+	WORD $0x4e3b1f39 // and V25, V25, V27
+	WORD $0x4ebc9f3c // mul.4s V28, V25, V28
+	WORD $0x4ea58785 // add.4s V5, V28, V5
+	WORD $0x6eb48f39 // cmeq.4s V25, V25, V20
+	WORD $0x6e651f19 // bsl V25, V24, V5
+	WORD $0x6eaa6c65 // umin.4s V5, V3, V10
+	WORD $0x6ea546e5 // ushl.4s V5, V23, V5
+	WORD $0x4e251d25 // and V5, V9, V5
+	WORD $0x6eaa8463 // sub.4s V3, V3, V10
+	WORD $0x4eb46463 // smax.4s V3, V3, V20
+	WORD $0x6eaa6c63 // umin.4s V3, V3, V10
+	WORD $0x6ea346e3 // ushl.4s V3, V23, V3
+	WORD $0x4e231c83 // and V3, V4, V3
+	WORD $0x4ea58529 // add.4s V9, V9, V5
+	WORD $0x4ea38483 // add.4s V3, V4, V3
+	WORD $0x6f2104a4 // ushr.4s V4, V5, #31
+	WORD $0x4ea41c63 // orr V3, V3, V4
+	WORD $0x6eaa6f24 // umin.4s V4, V25, V10
+	WORD $0x6ea446e4 // ushl.4s V4, V23, V4
+	WORD $0x4e241d24 // and V4, V9, V4
+	WORD $0x6eaa8725 // sub.4s V5, V25, V10
+	WORD $0x4eb464a5 // smax.4s V5, V5, V20
+	WORD $0x6eaa6ca5 // umin.4s V5, V5, V10
+	WORD $0x6ea546e5 // ushl.4s V5, V23, V5
+	WORD $0x4e251c65 // and V5, V3, V5
+	WORD $0x4ea48529 // add.4s V9, V9, V4
+	WORD $0x4ea58463 // add.4s V3, V3, V5
+	WORD $0x6f210484 // ushr.4s V4, V4, #31
+	WORD $0x4ea41c63 // orr V3, V3, V4
+	FMOVQ 1456(R26), F4
+	WORD $0x4e0d109a // tbx V26, V4, V13
+	FMOVQ 1472(R26), F5
+	WORD $0x4e0700b9 // tbl V25, V5, V7
+	FMOVQ 1488(R26), F28
+	WORD $0x4e0d1399 // tbx V25, V28, V13
+	WORD $0x6eb21f3a // bit V26, V25, V18
+	FMOVQ 1504(R26), F25
+	WORD $0x4e070324 // tbl V4, V25, V7
+	WORD $0x4e0d1284 // tbx V4, V20, V13
+	WORD $0x6eb61c9a // bit V26, V4, V22
+	WORD $0x4eba8744 // add.4s V4, V26, V26
+	WORD $0x6eaa6c84 // umin.4s V4, V4, V10
+	FMOVQ F4, 624(R25)
+	WORD $0x6ea446e5 // ushl.4s V5, V23, V4
+	WORD $0x6e371ca5 // eor V5, V5, V23
+	WORD $0x6eaa6f59 // umin.4s V25, V26, V10
+	FMOVQ F25, 640(R25)
+	WORD $0x6eb946fb // ushl.4s V27, V23, V25
+	WORD $0x6e371f7b // eor V27, V27, V23
+	FMOVQ F27, 656(R25)
+	FMOVQ 1520(R26), F28
+	WORD $0x4e1c037e // tbl V30, V27, V28
+	WORD $0x4eb49f5c // mul.4s V28, V26, V20
+	WORD $0x6eb4879c // sub.4s V28, V28, V20
+	WORD $0x6eaa6f9c // umin.4s V28, V28, V10
+	FMOVQ F28, 672(R25)
+	WORD $0x6ebc869b // sub.4s V27, V20, V28
+	WORD $0x6ebb453b // ushl.4s V27, V9, V27
+	WORD $0x4e251f7c // and V28, V27, V5
+	WORD $0x6ea48697 // sub.4s V23, V20, V4
+	WORD $0x6eb7477b // ushl.4s V27, V27, V23
 	WORD $0x4f30577b // shl.4s V27, V27, #16
 	WORD $0x4ebb1f9b // orr V27, V28, V27
-	WORD $0x4e371f7c // and V28, V27, V23
-	WORD $0x6eab477b // ushl.4s V27, V27, V11
-	WORD $0x4e371f7b // and V27, V27, V23
+	WORD $0x4e3e1f7c // and V28, V27, V30
+	WORD $0x6eb98684 // sub.4s V4, V20, V25
+	WORD $0x6ea4477b // ushl.4s V27, V27, V4
+	WORD $0x4e3e1f7b // and V27, V27, V30
 	WORD $0x4f28577b // shl.4s V27, V27, #8
 	WORD $0x4ebb1f9b // orr V27, V28, V27
-	FMOVQ F27, 736(R25)
-	WORD $0x4f23563c // shl.4s V28, V17, #3
-	WORD $0x6eb4879d // sub.4s V29, V28, V20
-	WORD $0x6eac6fbd // umin.4s V29, V29, V12
-	FMOVQ F29, 752(R25)
-	WORD $0x6ebd869b // sub.4s V27, V20, V29
-	WORD $0x6ebb451b // ushl.4s V27, V8, V27
-	WORD $0x6eac879d // sub.4s V29, V28, V12
-	WORD $0x6eac6fbd // umin.4s V29, V29, V12
-	FMOVQ F29, 768(R25)
-	WORD $0x6ebd869f // sub.4s V31, V20, V29
-	WORD $0x6ebf449f // ushl.4s V31, V4, V31
-	WORD $0x6ebc859d // sub.4s V29, V12, V28
-	WORD $0x6eac6fbd // umin.4s V29, V29, V12
-	FMOVQ F29, 784(R25)
-	WORD $0x6ebd4496 // ushl.4s V22, V4, V29
-	WORD $0x6ebc871c // sub.4s V28, V24, V28
-	WORD $0x6eac6f9c // umin.4s V28, V28, V12
-	FMOVQ F28, 800(R25)
-	WORD $0x6ebc441d // ushl.4s V29, V0, V28
-	WORD $0x4ebf1f7b // orr V27, V27, V31
-	WORD $0x4ebd1ed6 // orr V22, V22, V29
-	WORD $0x4eb61f76 // orr V22, V27, V22
-	WORD $0x4e301edb // and V27, V22, V16
-	WORD $0x6ebe46d6 // ushl.4s V22, V22, V30
+	FMOVQ F27, 688(R25)
+	WORD $0x4f22575c // shl.4s V28, V26, #2
+	WORD $0x6eb48799 // sub.4s V25, V28, V20
+	WORD $0x6eaa6f39 // umin.4s V25, V25, V10
+	FMOVQ F25, 704(R25)
+	WORD $0x6eb9869b // sub.4s V27, V20, V25
+	WORD $0x6ebb453b // ushl.4s V27, V9, V27
+	WORD $0x6ebc855c // sub.4s V28, V10, V28
+	WORD $0x6eaa6f9c // umin.4s V28, V28, V10
+	FMOVQ F28, 720(R25)
+	WORD $0x6ebc4479 // ushl.4s V25, V3, V28
+	WORD $0x4eb91f79 // orr V25, V27, V25
+	WORD $0x4e251f3b // and V27, V25, V5
+	WORD $0x6eb74739 // ushl.4s V25, V25, V23
+	WORD $0x4f305739 // shl.4s V25, V25, #16
+	WORD $0x4eb91f79 // orr V25, V27, V25
+	WORD $0x4e3e1f3b // and V27, V25, V30
+	WORD $0x6ea44739 // ushl.4s V25, V25, V4
+	WORD $0x4e3e1f39 // and V25, V25, V30
+	WORD $0x4f285739 // shl.4s V25, V25, #8
+	WORD $0x4eb91f79 // orr V25, V27, V25
+	FMOVQ F25, 736(R25)
+	WORD $0x4f23575b // shl.4s V27, V26, #3
+	WORD $0x6eb4877c // sub.4s V28, V27, V20
+	WORD $0x6eaa6f9c // umin.4s V28, V28, V10
+	FMOVQ F28, 752(R25)
+	WORD $0x6ebc8699 // sub.4s V25, V20, V28
+	WORD $0x6eb94539 // ushl.4s V25, V9, V25
+	WORD $0x6eaa877c // sub.4s V28, V27, V10
+	WORD $0x6eaa6f9c // umin.4s V28, V28, V10
+	FMOVQ F28, 768(R25)
+	WORD $0x6ebc869f // sub.4s V31, V20, V28
+	WORD $0x6ebf447f // ushl.4s V31, V3, V31
+	WORD $0x6ebb855c // sub.4s V28, V10, V27
+	WORD $0x6eaa6f9c // umin.4s V28, V28, V10
+	FMOVQ F28, 784(R25)
+	WORD $0x6ebc4476 // ushl.4s V22, V3, V28
+	WORD $0x6ebb871b // sub.4s V27, V24, V27
+	WORD $0x6eaa6f7b // umin.4s V27, V27, V10
+	FMOVQ F27, 800(R25)
+	WORD $0x6ebb441c // ushl.4s V28, V0, V27
+	WORD $0x4ebf1f39 // orr V25, V25, V31
+	WORD $0x4ebc1ed6 // orr V22, V22, V28
+	WORD $0x4eb61f36 // orr V22, V25, V22
+	WORD $0x4e251ed9 // and V25, V22, V5
+	WORD $0x6eb746d6 // ushl.4s V22, V22, V23
 	WORD $0x4f3056d6 // shl.4s V22, V22, #16
-	WORD $0x4eb61f76 // orr V22, V27, V22
-	WORD $0x4e371edb // and V27, V22, V23
-	WORD $0x6eab46d6 // ushl.4s V22, V22, V11
-	WORD $0x4e371ed6 // and V22, V22, V23
+	WORD $0x4eb61f36 // orr V22, V25, V22
+	WORD $0x4e3e1ed9 // and V25, V22, V30
+	WORD $0x6ea446d6 // ushl.4s V22, V22, V4
+	WORD $0x4e3e1ed6 // and V22, V22, V30
 	WORD $0x4f2856d6 // shl.4s V22, V22, #8
-	WORD $0x4eb61f76 // orr V22, V27, V22
+	WORD $0x4eb61f36 // orr V22, V25, V22
 	FMOVQ F22, 816(R25)
-	FMOVQ 480(R26), F27
-	WORD $0x4ebb9e31 // mul.4s V17, V17, V27
-	WORD $0x6eb4863d // sub.4s V29, V17, V20
-	WORD $0x6eac6fbd // umin.4s V29, V29, V12
-	FMOVQ F29, 832(R25)
-	WORD $0x6ebd869f // sub.4s V31, V20, V29
-	WORD $0x6ebf4508 // ushl.4s V8, V8, V31
-	WORD $0x6eac863f // sub.4s V31, V17, V12
-	WORD $0x6eac6fff // umin.4s V31, V31, V12
+	FMOVQ 480(R26), F25
+	WORD $0x4eb99f5a // mul.4s V26, V26, V25
+	WORD $0x6eb4875c // sub.4s V28, V26, V20
+	WORD $0x6eaa6f9c // umin.4s V28, V28, V10
+	FMOVQ F28, 832(R25)
+	WORD $0x6ebc869f // sub.4s V31, V20, V28
+	WORD $0x6ebf4529 // ushl.4s V9, V9, V31
+	WORD $0x6eaa875f // sub.4s V31, V26, V10
+	WORD $0x6eaa6fff // umin.4s V31, V31, V10
 	FMOVQ F31, 848(R25)
-	WORD $0x6ebf869b // sub.4s V27, V20, V31
-	WORD $0x6ebb449b // ushl.4s V27, V4, V27
-	WORD $0x6eb1859f // sub.4s V31, V12, V17
-	WORD $0x6eac6fff // umin.4s V31, V31, V12
+	WORD $0x6ebf8699 // sub.4s V25, V20, V31
+	WORD $0x6eb94479 // ushl.4s V25, V3, V25
+	WORD $0x6eba855f // sub.4s V31, V10, V26
+	WORD $0x6eaa6fff // umin.4s V31, V31, V10
 	FMOVQ F31, 864(R25)
-	WORD $0x6ebf4484 // ushl.4s V4, V4, V31
-	WORD $0x6eb18711 // sub.4s V17, V24, V17
-	WORD $0x6eac6e31 // umin.4s V17, V17, V12
-	FMOVQ F17, 880(R25)
-	WORD $0x6eb14400 // ushl.4s V0, V0, V17
-	WORD $0x4ebb1d08 // orr V8, V8, V27
-	WORD $0x4ea01c80 // orr V0, V4, V0
-	WORD $0x4ea01d00 // orr V0, V8, V0
-	WORD $0x4e301c04 // and V4, V0, V16
-	WORD $0x6ebe4400 // ushl.4s V0, V0, V30
+	WORD $0x6ebf4463 // ushl.4s V3, V3, V31
+	WORD $0x6eba871a // sub.4s V26, V24, V26
+	WORD $0x6eaa6f5a // umin.4s V26, V26, V10
+	FMOVQ F26, 880(R25)
+	WORD $0x6eba4400 // ushl.4s V0, V0, V26
+	WORD $0x4eb91d29 // orr V9, V9, V25
+	WORD $0x4ea01c60 // orr V0, V3, V0
+	WORD $0x4ea01d20 // orr V0, V9, V0
+	WORD $0x4e251c03 // and V3, V0, V5
+	WORD $0x6eb74400 // ushl.4s V0, V0, V23
 	WORD $0x4f305400 // shl.4s V0, V0, #16
-	WORD $0x4ea01c80 // orr V0, V4, V0
-	WORD $0x4e371c04 // and V4, V0, V23
-	WORD $0x6eab4400 // ushl.4s V0, V0, V11
-	WORD $0x4e371c00 // and V0, V0, V23
+	WORD $0x4ea01c60 // orr V0, V3, V0
+	WORD $0x4e3e1c03 // and V3, V0, V30
+	WORD $0x6ea44400 // ushl.4s V0, V0, V4
+	WORD $0x4e3e1c00 // and V0, V0, V30
 	WORD $0x4f285400 // shl.4s V0, V0, #8
-	WORD $0x4ea01c80 // orr V0, V4, V0
+	WORD $0x4ea01c60 // orr V0, V3, V0
 	FMOVQ F0, 896(R25)
-	FMOVQ 1536(R26), F4
-	WORD $0x6eb34488 // ushl.4s V8, V4, V19
-	WORD $0x4ea83688 // cmgt.4s V8, V20, V8
+	FMOVQ 1536(R26), F3
+	WORD $0x6eb34464 // ushl.4s V4, V3, V19
+	WORD $0x4ea43684 // cmgt.4s V4, V20, V4
 	ADD R11, R7, R10
-	FMOVS 0(R10), F11
+	FMOVS 0(R10), F5
 	ADD R12, R7, R10
 	MOVW 0(R10), R10
-	VMOV R10, V11.S[1]
+	VMOV R10, V5.S[1]
 	ADD R13, R7, R10
 	MOVW 0(R10), R10
-	VMOV R10, V11.S[2]
+	VMOV R10, V5.S[2]
 	ADD R14, R7, R10
 	MOVW 0(R10), R10
-	VMOV R10, V11.S[3]
-	FMOVQ F11, 912(R25)
-	WORD $0x6eb48d70 // cmeq.4s V16, V11, V20
-	WORD $0x4e301d08 // and V8, V8, V16
-	FMOVQ 32(R25), F16
+	VMOV R10, V5.S[3]
+	FMOVQ F5, 912(R25)
+	WORD $0x6eb48ca9 // cmeq.4s V9, V5, V20
+	WORD $0x4e291c84 // and V4, V4, V9
+	FMOVQ 48(R25), F9
 	FMOVQ 1552(R26), F23
-	WORD $0x6eb78e1b // cmeq.4s V27, V16, V23
+	WORD $0x6eb78d39 // cmeq.4s V25, V9, V23
 	FMOVQ 1568(R26), F30
-	WORD $0x6ebe8e10 // cmeq.4s V16, V16, V30
-	WORD $0x4eb01f70 // orr V16, V27, V16
-	WORD $0x4ea81e08 // orr V8, V16, V8
-	FMOVQ F8, 32(R25)
-	FMOVQ 16(R25), F16
-	WORD $0x6f3b0610 // ushr.4s V16, V16, #5
+	WORD $0x6ebe8d29 // cmeq.4s V9, V9, V30
+	WORD $0x4ea91f29 // orr V9, V25, V9
+	WORD $0x4ea41d24 // orr V4, V9, V4
+	FMOVQ F4, 48(R25)
+	FMOVQ 16(R25), F9
+	WORD $0x6f3b0529 // ushr.4s V9, V9, #5
 	WORD $0x4f3b5442 // shl.4s V2, V2, #27
-	WORD $0x4ea21e02 // orr V2, V16, V2
-	FMOVQ 1584(R26), F16
-	WORD $0x6ebb1c50 // bit V16, V2, V27
-	FMOVQ F16, 16(R25)
+	WORD $0x4ea21d22 // orr V2, V9, V2
+	FMOVQ 1584(R26), F9
+	WORD $0x6eb91c49 // bit V9, V2, V25
+	FMOVQ F9, 16(R25)
 	FMOVQ 1728(R26), F2
-	WORD $0x6eb3445b // ushl.4s V27, V2, V19
-	WORD $0x4ebb369b // cmgt.4s V27, V20, V27
-	FMOVQ F27, 928(R25)
-	FMOVQ 432(R25), F2
-	WORD $0x4e3b1c44 // and V4, V2, V27
+	WORD $0x6eb34459 // ushl.4s V25, V2, V19
+	WORD $0x4eb93699 // cmgt.4s V25, V20, V25
+	FMOVQ F25, 928(R25)
+	FMOVQ 448(R25), F2
+	WORD $0x4e391c43 // and V3, V2, V25
 	FMOVQ 1744(R26), F23
 	WORD $0x6eb346fe // ushl.4s V30, V23, V19
 	WORD $0x4ebe369e // cmgt.4s V30, V20, V30
 	VMOV V30.B16, V23.B16
-	WORD $0x6e641c57 // bsl V23, V2, V4
+	WORD $0x6e631c57 // bsl V23, V2, V3
 	FMOVQ 1760(R26), F24
-	WORD $0x6eb34711 // ushl.4s V17, V24, V19
-	WORD $0x4eb13691 // cmgt.4s V17, V20, V17
-	WORD $0x6eb11c57 // bit V23, V2, V17
+	WORD $0x6eb3471a // ushl.4s V26, V24, V19
+	WORD $0x4eba369a // cmgt.4s V26, V20, V26
+	WORD $0x6eba1c57 // bit V23, V2, V26
 	FMOVQ 1776(R26), F2
-	WORD $0x4e020218 // tbl V24, V16, V2
-	WORD $0x6ea81f17 // bit V23, V24, V8
-	FMOVQ 464(R25), F24
-	WORD $0x6efe1c98 // bif V24, V4, V30
-	FMOVQ 464(R25), F2
-	WORD $0x6ef11f02 // bif V2, V24, V17
+	WORD $0x4e020138 // tbl V24, V9, V2
+	WORD $0x6ea41f17 // bit V23, V24, V4
+	FMOVQ 480(R25), F24
+	WORD $0x6efe1c78 // bif V24, V3, V30
+	FMOVQ 480(R25), F2
+	WORD $0x6efa1f02 // bif V2, V24, V26
 	FMOVQ 1856(R26), F24
-	WORD $0x4e18021f // tbl V31, V16, V24
-	WORD $0x6ea81fe2 // bit V2, V31, V8
+	WORD $0x4e18013f // tbl V31, V9, V24
+	WORD $0x6ea41fe2 // bit V2, V31, V4
 	WORD $0x4e6286e2 // add.8h V2, V23, V2
-	FMOVQ 496(R25), F23
-	WORD $0x6efe1c97 // bif V23, V4, V30
-	FMOVQ 496(R25), F4
-	WORD $0x6ef11ee4 // bif V4, V23, V17
+	FMOVQ 512(R25), F23
+	WORD $0x6efe1c77 // bif V23, V3, V30
+	FMOVQ 512(R25), F3
+	WORD $0x6efa1ee3 // bif V3, V23, V26
 	FMOVQ 1888(R26), F23
-	WORD $0x4e17021f // tbl V31, V16, V23
-	WORD $0x6ea81fe4 // bit V4, V31, V8
-	WORD $0x4e648442 // add.8h V2, V2, V4
-	FMOVQ 2016(R26), F4
-	WORD $0x4e241c5f // and V31, V2, V4
+	WORD $0x4e17013f // tbl V31, V9, V23
+	WORD $0x6ea41fe3 // bit V3, V31, V4
+	WORD $0x4e638442 // add.8h V2, V2, V3
+	FMOVQ 2016(R26), F3
+	WORD $0x4e231c5f // and V31, V2, V3
 	WORD $0x6f300442 // ushr.4s V2, V2, #16
 	WORD $0x4ea237e2 // cmgt.4s V2, V31, V2
-	WORD $0x4e7b1c42 // bic V2, V2, V27
-	FMOVQ F2, 432(R25)
-	FMOVQ 496(R25), F31
-	WORD $0x4e3b1fff // and V31, V31, V27
-	FMOVQ 528(R25), F23
+	WORD $0x4e791c42 // bic V2, V2, V25
+	FMOVQ F2, 448(R25)
+	FMOVQ 512(R25), F31
+	WORD $0x4e391fff // and V31, V31, V25
+	FMOVQ 544(R25), F23
 	WORD $0x6efe1ff7 // bif V23, V31, V30
-	WORD $0x6eb11d57 // bit V23, V10, V17
-	WORD $0x6efe1fea // bif V10, V31, V30
-	WORD $0x6eb11caa // bit V10, V5, V17
-	WORD $0x4e6a86ea // add.8h V10, V23, V10
-	WORD $0x6ebe1cbf // bit V31, V5, V30
-	WORD $0x6eb11c7f // bit V31, V3, V17
-	WORD $0x4e7f8545 // add.8h V5, V10, V31
-	WORD $0x4e241caa // and V10, V5, V4
-	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
-	WORD $0x4ea53545 // cmgt.4s V5, V10, V5
-	WORD $0x4e7b1ca5 // bic V5, V5, V27
-	FMOVQ F5, 464(R25)
-	WORD $0x4e3e1c63 // and V3, V3, V30
-	WORD $0x4e3e1dea // and V10, V15, V30
-	WORD $0x4e6a8463 // add.8h V3, V3, V10
+	WORD $0x6eba1d77 // bit V23, V11, V26
+	WORD $0x6efe1feb // bif V11, V31, V30
+	WORD $0x6eba1d0b // bit V11, V8, V26
+	WORD $0x4e6b86eb // add.8h V11, V23, V11
+	WORD $0x6ebe1d1f // bit V31, V8, V30
+	WORD $0x6eba1e3f // bit V31, V17, V26
+	WORD $0x4e7f8568 // add.8h V8, V11, V31
+	WORD $0x4e231d0b // and V11, V8, V3
+	WORD $0x6f300508 // ushr.4s V8, V8, #16
+	WORD $0x4ea83568 // cmgt.4s V8, V11, V8
+	WORD $0x4e791d08 // bic V8, V8, V25
+	FMOVQ F8, 480(R25)
+	WORD $0x4e3e1e2b // and V11, V17, V30
+	WORD $0x4e3e1e10 // and V16, V16, V30
+	WORD $0x4e70856b // add.8h V11, V11, V16
 	WORD $0x4e3e1cc6 // and V6, V6, V30
-	WORD $0x4e668463 // add.8h V3, V3, V6
-	WORD $0x4e241c66 // and V6, V3, V4
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4ea334c3 // cmgt.4s V3, V6, V3
-	WORD $0x4e7b1c63 // bic V3, V3, V27
-	FMOVQ F3, 496(R25)
-	WORD $0x4e3e1c46 // and V6, V2, V30
-	WORD $0x4e311c4a // and V10, V2, V17
-	WORD $0x4eaa1cc6 // orr V6, V6, V10
-	FMOVQ 96(R25), F15
+	WORD $0x4e668566 // add.8h V6, V11, V6
+	WORD $0x4e231ccb // and V11, V6, V3
+	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
+	WORD $0x4ea63566 // cmgt.4s V6, V11, V6
+	WORD $0x4e791cc6 // bic V6, V6, V25
+	FMOVQ F6, 512(R25)
+	WORD $0x4e3e1c4b // and V11, V2, V30
+	WORD $0x4e3a1c50 // and V16, V2, V26
+	WORD $0x4eb01d6b // orr V11, V11, V16
+	FMOVQ 112(R25), F17
 	FMOVQ 2032(R26), F23
-	WORD $0x4e1701ff // tbl V31, V15, V23
-	WORD $0x6ea61fef // bit V15, V31, V6
+	WORD $0x4e17023f // tbl V31, V17, V23
+	WORD $0x6eab1ff1 // bit V17, V31, V11
 	FMOVQ 2048(R26), F31
 	WORD $0x6eb347f8 // ushl.4s V24, V31, V19
 	WORD $0x4eb83698 // cmgt.4s V24, V20, V24
-	WORD $0x4e381def // and V15, V15, V24
-	FMOVQ 112(R25), F31
-	WORD $0x4e1703e8 // tbl V8, V31, V23
-	WORD $0x6ea61d1f // bit V31, V8, V6
-	WORD $0x4e381fe8 // and V8, V31, V24
+	WORD $0x4e381e31 // and V17, V17, V24
 	FMOVQ 128(R25), F31
-	WORD $0x4e1703f0 // tbl V16, V31, V23
-	WORD $0x6ea61e1f // bit V31, V16, V6
-	FMOVQ 2064(R26), F16
-	WORD $0x6eb3461d // ushl.4s V29, V16, V19
-	WORD $0x4ebd369d // cmgt.4s V29, V20, V29
-	WORD $0x4e3d1fff // and V31, V31, V29
-	WORD $0x4e3e1cb0 // and V16, V5, V30
-	WORD $0x4eaa1e0a // orr V10, V16, V10
-	FMOVQ 144(R25), F28
-	WORD $0x4e170380 // tbl V0, V28, V23
-	WORD $0x6eaa1c1c // bit V28, V0, V10
+	WORD $0x4e1703e4 // tbl V4, V31, V23
+	WORD $0x6eab1c9f // bit V31, V4, V11
+	WORD $0x4e381fe4 // and V4, V31, V24
+	FMOVQ 144(R25), F31
+	WORD $0x4e1703e9 // tbl V9, V31, V23
+	WORD $0x6eab1d3f // bit V31, V9, V11
+	FMOVQ 2064(R26), F9
+	WORD $0x6eb3453c // ushl.4s V28, V9, V19
+	WORD $0x4ebc369c // cmgt.4s V28, V20, V28
+	WORD $0x4e3c1fff // and V31, V31, V28
+	WORD $0x4e3e1d09 // and V9, V8, V30
+	WORD $0x4eb01d30 // orr V16, V9, V16
+	FMOVQ 160(R25), F27
+	WORD $0x4e170360 // tbl V0, V27, V23
+	WORD $0x6eb01c1b // bit V27, V0, V16
 	FMOVQ 2080(R26), F0
 	WORD $0x6eb34416 // ushl.4s V22, V0, V19
 	WORD $0x4eb63696 // cmgt.4s V22, V20, V22
-	WORD $0x4e361f9c // and V28, V28, V22
-	WORD $0x4e311ca0 // and V0, V5, V17
-	WORD $0x4ea01e10 // orr V16, V16, V0
-	FMOVQ 160(R25), F11
-	WORD $0x4e170165 // tbl V5, V11, V23
-	WORD $0x6eb01cab // bit V11, V5, V16
-	FMOVQ 2096(R26), F5
-	WORD $0x6eb344a2 // ushl.4s V2, V5, V19
+	WORD $0x4e361f7b // and V27, V27, V22
+	WORD $0x4e3a1d00 // and V0, V8, V26
+	WORD $0x4ea01d29 // orr V9, V9, V0
+	FMOVQ 176(R25), F5
+	WORD $0x4e1700a8 // tbl V8, V5, V23
+	WORD $0x6ea91d05 // bit V5, V8, V9
+	FMOVQ 2096(R26), F8
+	WORD $0x6eb34502 // ushl.4s V2, V8, V19
 	WORD $0x4ea23682 // cmgt.4s V2, V20, V2
-	WORD $0x4e221d6b // and V11, V11, V2
-	FMOVQ F11, 96(R25)
-	WORD $0x4e170345 // tbl V5, V26, V23
-	WORD $0x6eb01cba // bit V26, V5, V16
-	WORD $0x4e221f45 // and V5, V26, V2
-	WORD $0x4e3e1c7a // and V26, V3, V30
-	WORD $0x4ea01f40 // orr V0, V26, V0
+	WORD $0x4e221ca5 // and V5, V5, V2
+	FMOVQ F5, 112(R25)
+	WORD $0x4e1703a8 // tbl V8, V29, V23
+	WORD $0x6ea91d1d // bit V29, V8, V9
+	WORD $0x4e221fa8 // and V8, V29, V2
+	FMOVQ F8, 128(R25)
+	WORD $0x4e3e1cdd // and V29, V6, V30
+	WORD $0x4ea01fa0 // orr V0, V29, V0
 	WORD $0x4e1702be // tbl V30, V21, V23
 	WORD $0x6ea01fd5 // bit V21, V30, V0
 	FMOVQ 2112(R26), F30
-	WORD $0x6eb347db // ushl.4s V27, V30, V19
-	WORD $0x4ebb369b // cmgt.4s V27, V20, V27
-	WORD $0x4e3b1eb5 // and V21, V21, V27
-	FMOVQ F21, 112(R25)
+	WORD $0x6eb347d9 // ushl.4s V25, V30, V19
+	WORD $0x4eb93699 // cmgt.4s V25, V20, V25
+	WORD $0x4e391eb5 // and V21, V21, V25
+	FMOVQ F21, 144(R25)
 	WORD $0x4e17003e // tbl V30, V1, V23
 	WORD $0x6ea01fc1 // bit V1, V30, V0
-	WORD $0x4e3b1c21 // and V1, V1, V27
-	FMOVQ F1, 128(R25)
-	WORD $0x4e311c71 // and V17, V3, V17
-	WORD $0x4eb11f51 // orr V17, V26, V17
-	WORD $0x4e1701da // tbl V26, V14, V23
-	WORD $0x6eb11f4e // bit V14, V26, V17
-	FMOVQ 2128(R26), F26
-	WORD $0x6eb34753 // ushl.4s V19, V26, V19
+	WORD $0x4e391c21 // and V1, V1, V25
+	FMOVQ F1, 160(R25)
+	WORD $0x4e3a1cda // and V26, V6, V26
+	WORD $0x4eba1fba // orr V26, V29, V26
+	WORD $0x4e1701dd // tbl V29, V14, V23
+	WORD $0x6eba1fae // bit V14, V29, V26
+	FMOVQ 2128(R26), F29
+	WORD $0x6eb347b3 // ushl.4s V19, V29, V19
 	WORD $0x4eb33693 // cmgt.4s V19, V20, V19
 	WORD $0x4e331dce // and V14, V14, V19
-	FMOVQ F14, 144(R25)
-	FMOVQ 416(R25), F30
-	WORD $0x4e1703da // tbl V26, V30, V23
-	WORD $0x6ea61f5e // bit V30, V26, V6
-	WORD $0x4e381fda // and V26, V30, V24
-	FMOVQ 448(R25), F30
-	WORD $0x4e1703c3 // tbl V3, V30, V23
-	WORD $0x6ea61c7e // bit V30, V3, V6
-	WORD $0x4e381fc3 // and V3, V30, V24
-	FMOVQ 480(R25), F24
+	FMOVQ F14, 176(R25)
+	FMOVQ 432(R25), F30
+	WORD $0x4e1703dd // tbl V29, V30, V23
+	WORD $0x6eab1fbe // bit V30, V29, V11
+	WORD $0x4e381fdd // and V29, V30, V24
+	FMOVQ 464(R25), F30
+	WORD $0x4e1703c6 // tbl V6, V30, V23
+	WORD $0x6eab1cde // bit V30, V6, V11
+	WORD $0x4e381fc6 // and V6, V30, V24
+	FMOVQ 496(R25), F24
 	WORD $0x4e17031e // tbl V30, V24, V23
-	WORD $0x6e781fc6 // bsl V6, V30, V24
-	WORD $0x4e3d1cc6 // and V6, V6, V29
-	FMOVQ 512(R25), F24
-	WORD $0x4e17031d // tbl V29, V24, V23
-	WORD $0x6e781faa // bsl V10, V29, V24
-	WORD $0x4e361d4a // and V10, V10, V22
-	FMOVQ 544(R25), F22
+	WORD $0x6e781fcb // bsl V11, V30, V24
+	WORD $0x4e3c1d6b // and V11, V11, V28
+	FMOVQ 528(R25), F24
+	WORD $0x4e17031c // tbl V28, V24, V23
+	WORD $0x6e781f90 // bsl V16, V28, V24
+	WORD $0x4e361e10 // and V16, V16, V22
+	FMOVQ 560(R25), F22
 	WORD $0x4e1702d8 // tbl V24, V22, V23
-	WORD $0x6eb01f16 // bit V22, V24, V16
+	WORD $0x6ea91f16 // bit V22, V24, V9
 	WORD $0x4e221ed6 // and V22, V22, V2
-	WORD $0x4e170338 // tbl V24, V25, V23
-	WORD $0x6e791f10 // bsl V16, V24, V25
-	WORD $0x4e221e02 // and V2, V16, V2
-	WORD $0x4e170130 // tbl V16, V9, V23
-	WORD $0x6ea01e09 // bit V9, V16, V0
-	WORD $0x4e3b1d29 // and V9, V9, V27
-	FMOVQ 560(R25), F16
-	WORD $0x4e170218 // tbl V24, V16, V23
-	WORD $0x6e701f00 // bsl V0, V24, V16
-	WORD $0x4e3b1c00 // and V0, V0, V27
-	FMOVQ 576(R25), F16
-	WORD $0x4e170218 // tbl V24, V16, V23
-	WORD $0x6e701f11 // bsl V17, V24, V16
-	WORD $0x4e331e30 // and V16, V17, V19
-	FMOVQ 688(R26), F17
-	FMOVQ 192(R25), F19
-	WORD $0x4e130238 // tbl V24, V17, V19
-	FMOVQ 224(R25), F25
-	WORD $0x4e191238 // tbx V24, V17, V25
-	WORD $0x4e241f5b // and V27, V26, V4
-	WORD $0x4eb89f78 // mul.4s V24, V27, V24
-	FMOVQ 2144(R26), F27
-	WORD $0x4e13037d // tbl V29, V27, V19
-	FMOVQ 2160(R26), F30
-	WORD $0x4e1913dd // tbx V29, V30, V25
-	WORD $0x6f30075a // ushr.4s V26, V26, #16
-	WORD $0x4ebd9f5a // mul.4s V26, V26, V29
+	WORD $0x4e1701f8 // tbl V24, V15, V23
+	WORD $0x6e6f1f09 // bsl V9, V24, V15
+	WORD $0x4e221d22 // and V2, V9, V2
+	WORD $0x4e170189 // tbl V9, V12, V23
+	WORD $0x6ea01d2c // bit V12, V9, V0
+	WORD $0x4e391d89 // and V9, V12, V25
+	FMOVQ 576(R25), F12
+	WORD $0x4e17018f // tbl V15, V12, V23
+	WORD $0x6e6c1de0 // bsl V0, V15, V12
+	WORD $0x4e391c00 // and V0, V0, V25
+	FMOVQ 592(R25), F12
+	WORD $0x4e17018f // tbl V15, V12, V23
+	WORD $0x6e6c1dfa // bsl V26, V15, V12
+	WORD $0x4e331f4c // and V12, V26, V19
+	FMOVQ 2144(R26), F15
+	FMOVQ 208(R25), F19
+	WORD $0x4e1301f8 // tbl V24, V15, V19
+	FMOVQ 2160(R26), F25
+	FMOVQ 240(R25), F26
+	VMOV V24.B16, V28.B16
+	WORD $0x4e1a133c // tbx V28, V25, V26
+	WORD $0x0e7cc3be // smull.8h V30, V29, V28
+	WORD $0x4e7cc3af // smull2.8h V15, V29, V28
+	WORD $0x4eafbfcf // addp.4s V15, V30, V15
+	FMOVQ 400(R25), F28
+	WORD $0x6eaa6f9c // umin.4s V28, V28, V10
+	WORD $0x6ebc45ef // ushl.4s V15, V15, V28
 	FMOVQ 2176(R26), F29
-	WORD $0x4e1303b7 // tbl V23, V29, V19
-	FMOVQ 2192(R26), F27
-	WORD $0x4e191377 // tbx V23, V27, V25
-	WORD $0x4e241c7b // and V27, V3, V4
-	WORD $0x4eb79f77 // mul.4s V23, V27, V23
-	FMOVQ 2208(R26), F27
-	WORD $0x4e13037d // tbl V29, V27, V19
-	FMOVQ 2224(R26), F27
-	WORD $0x4e19137d // tbx V29, V27, V25
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x4ebd9c63 // mul.4s V3, V3, V29
-	FMOVQ 2240(R26), F29
-	WORD $0x4e1303bb // tbl V27, V29, V19
-	FMOVQ 2256(R26), F29
-	WORD $0x4e1913bb // tbx V27, V29, V25
-	WORD $0x4e241cdd // and V29, V6, V4
-	WORD $0x4ebb9fbb // mul.4s V27, V29, V27
-	FMOVQ 2272(R26), F29
 	WORD $0x4e1303be // tbl V30, V29, V19
-	FMOVQ 2288(R26), F29
-	WORD $0x4e1913be // tbx V30, V29, V25
-	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
-	WORD $0x4ebe9cc6 // mul.4s V6, V6, V30
-	FMOVQ 2304(R26), F30
-	WORD $0x4e1303dd // tbl V29, V30, V19
-	FMOVQ 2320(R26), F30
-	WORD $0x4e1913dd // tbx V29, V30, V25
-	WORD $0x4e241d5e // and V30, V10, V4
-	WORD $0x4ebd9fdd // mul.4s V29, V30, V29
-	FMOVQ 2336(R26), F30
-	WORD $0x4e1303d1 // tbl V17, V30, V19
-	FMOVQ 2352(R26), F30
-	WORD $0x4e1913d1 // tbx V17, V30, V25
-	WORD $0x6f30054a // ushr.4s V10, V10, #16
-	WORD $0x4eb19d4a // mul.4s V10, V10, V17
-	FMOVQ 2368(R26), F17
-	WORD $0x4e13023e // tbl V30, V17, V19
-	FMOVQ 2384(R26), F17
-	WORD $0x4e19123e // tbx V30, V17, V25
-	WORD $0x4e241ed1 // and V17, V22, V4
-	WORD $0x4ebe9e31 // mul.4s V17, V17, V30
-	FMOVQ 2400(R26), F30
-	WORD $0x4e1303ce // tbl V14, V30, V19
-	FMOVQ 2416(R26), F30
-	WORD $0x4e1913ce // tbx V14, V30, V25
-	WORD $0x6f3006d6 // ushr.4s V22, V22, #16
-	WORD $0x4eae9ece // mul.4s V14, V22, V14
-	FMOVQ 2432(R26), F22
-	WORD $0x4e1302de // tbl V30, V22, V19
-	FMOVQ 2448(R26), F22
-	WORD $0x4e1912de // tbx V30, V22, V25
-	WORD $0x4e241c56 // and V22, V2, V4
-	WORD $0x4ebe9ed6 // mul.4s V22, V22, V30
-	FMOVQ 2464(R26), F30
-	WORD $0x4e1303d5 // tbl V21, V30, V19
-	FMOVQ 2480(R26), F30
-	WORD $0x4e1913d5 // tbx V21, V30, V25
-	WORD $0x6f300442 // ushr.4s V2, V2, #16
-	WORD $0x4eb59c42 // mul.4s V2, V2, V21
-	FMOVQ 2496(R26), F21
-	WORD $0x4e1302be // tbl V30, V21, V19
-	FMOVQ 2512(R26), F21
-	WORD $0x4e1912be // tbx V30, V21, V25
-	WORD $0x4e241d35 // and V21, V9, V4
-	WORD $0x4ebe9eb5 // mul.4s V21, V21, V30
-	FMOVQ 2528(R26), F30
-	WORD $0x4e1303c1 // tbl V1, V30, V19
-	FMOVQ 2544(R26), F30
-	WORD $0x4e1913c1 // tbx V1, V30, V25
-	WORD $0x6f300529 // ushr.4s V9, V9, #16
-	WORD $0x4ea19d21 // mul.4s V1, V9, V1
-	FMOVQ 2560(R26), F9
-	WORD $0x4e13013e // tbl V30, V9, V19
-	FMOVQ 2576(R26), F9
-	WORD $0x4e19113e // tbx V30, V9, V25
-	WORD $0x4e241c09 // and V9, V0, V4
-	WORD $0x4ebe9d29 // mul.4s V9, V9, V30
-	FMOVQ 2592(R26), F30
-	WORD $0x4e1303cb // tbl V11, V30, V19
-	FMOVQ 2608(R26), F30
-	WORD $0x4e1913cb // tbx V11, V30, V25
-	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	WORD $0x4eab9c00 // mul.4s V0, V0, V11
-	FMOVQ 2624(R26), F11
-	WORD $0x4e13016c // tbl V12, V11, V19
-	WORD $0x4e1913cc // tbx V12, V30, V25
-	WORD $0x4e241e0b // and V11, V16, V4
-	WORD $0x4eac9d6b // mul.4s V11, V11, V12
-	FMOVQ 2640(R26), F12
-	WORD $0x4e130184 // tbl V4, V12, V19
-	WORD $0x4e1913c4 // tbx V4, V30, V25
-	WORD $0x6f300610 // ushr.4s V16, V16, #16
-	WORD $0x4ea49e04 // mul.4s V4, V16, V4
-	WORD $0x4eba8710 // add.4s V16, V24, V26
-	WORD $0x4ea386e3 // add.4s V3, V23, V3
-	WORD $0x4ea38603 // add.4s V3, V16, V3
-	WORD $0x4ea68766 // add.4s V6, V27, V6
-	WORD $0x4eb1854a // add.4s V10, V10, V17
-	WORD $0x4eaa87aa // add.4s V10, V29, V10
-	WORD $0x4eaa84c6 // add.4s V6, V6, V10
-	WORD $0x4ea68463 // add.4s V3, V3, V6
-	WORD $0x4eb685c6 // add.4s V6, V14, V22
-	WORD $0x4eb58442 // add.4s V2, V2, V21
-	WORD $0x4ea284c2 // add.4s V2, V6, V2
-	WORD $0x4ea98421 // add.4s V1, V1, V9
-	WORD $0x4ea48564 // add.4s V4, V11, V4
-	WORD $0x4ea48400 // add.4s V0, V0, V4
-	WORD $0x4ea08420 // add.4s V0, V1, V0
-	WORD $0x4ea08440 // add.4s V0, V2, V0
+	FMOVQ 2192(R26), F23
+	VMOV V30.B16, V29.B16
+	WORD $0x4e1a12fd // tbx V29, V23, V26
+	WORD $0x0e7dc0ce // smull.8h V14, V6, V29
+	WORD $0x4e7dc0c3 // smull2.8h V3, V6, V29
+	WORD $0x4ea3bdc3 // addp.4s V3, V14, V3
+	WORD $0x6ebc4463 // ushl.4s V3, V3, V28
+	FMOVQ 2208(R26), F6
+	WORD $0x4e1300ce // tbl V14, V6, V19
+	FMOVQ 2224(R26), F29
+	VMOV V14.B16, V6.B16
+	WORD $0x4e1a13a6 // tbx V6, V29, V26
+	WORD $0x0e66c175 // smull.8h V21, V11, V6
+	WORD $0x4e66c161 // smull2.8h V1, V11, V6
+	WORD $0x4ea1bea1 // addp.4s V1, V21, V1
+	FMOVQ 720(R26), F6
+	FMOVQ 256(R25), F11
+	WORD $0x4e1a10cb // tbx V11, V6, V26
+	WORD $0x6eaa6d6b // umin.4s V11, V11, V10
+	WORD $0x6eab4421 // ushl.4s V1, V1, V11
+	FMOVQ 2240(R26), F11
+	WORD $0x4e130175 // tbl V21, V11, V19
+	VMOV V21.B16, V11.B16
+	WORD $0x4e1a132b // tbx V11, V25, V26
+	WORD $0x0e6bc206 // smull.8h V6, V16, V11
+	WORD $0x4e6bc205 // smull2.8h V5, V16, V11
+	WORD $0x4ea5bcc5 // addp.4s V5, V6, V5
+	FMOVQ 2256(R26), F6
+	FMOVQ 224(R25), F11
+	WORD $0x4e1a10cb // tbx V11, V6, V26
+	WORD $0x6eaa6d6b // umin.4s V11, V11, V10
+	WORD $0x6eab44a5 // ushl.4s V5, V5, V11
+	FMOVQ 2272(R26), F16
+	WORD $0x4e130206 // tbl V6, V16, V19
+	WORD $0x4e1a12e6 // tbx V6, V23, V26
+	WORD $0x0e66c2d0 // smull.8h V16, V22, V6
+	WORD $0x4e66c2c8 // smull2.8h V8, V22, V6
+	WORD $0x4ea8be08 // addp.4s V8, V16, V8
+	WORD $0x6eab4506 // ushl.4s V6, V8, V11
+	WORD $0x4e1a13b8 // tbx V24, V29, V26
+	WORD $0x0e78c048 // smull.8h V8, V2, V24
+	WORD $0x4e78c04b // smull2.8h V11, V2, V24
+	WORD $0x4eabbd0b // addp.4s V11, V8, V11
+	FMOVQ 2288(R26), F2
+	WORD $0x4e130048 // tbl V8, V2, V19
+	FMOVQ 2304(R26), F16
+	VMOV V8.B16, V22.B16
+	WORD $0x4e1a1216 // tbx V22, V16, V26
+	WORD $0x6eaa6ed6 // umin.4s V22, V22, V10
+	WORD $0x6eb6456b // ushl.4s V11, V11, V22
+	WORD $0x4e1a133e // tbx V30, V25, V26
+	WORD $0x0e7ec136 // smull.8h V22, V9, V30
+	WORD $0x4e7ec138 // smull2.8h V24, V9, V30
+	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
+	FMOVQ 2320(R26), F9
+	VMOV V8.B16, V22.B16
+	WORD $0x4e1a1136 // tbx V22, V9, V26
+	WORD $0x6eaa6ed6 // umin.4s V22, V22, V10
+	WORD $0x6eb64718 // ushl.4s V24, V24, V22
+	WORD $0x4e1a12ee // tbx V14, V23, V26
+	WORD $0x0e6ec01e // smull.8h V30, V0, V14
+	WORD $0x4e6ec002 // smull2.8h V2, V0, V14
+	WORD $0x4ea2bfc2 // addp.4s V2, V30, V2
+	WORD $0x6eb64440 // ushl.4s V0, V2, V22
+	WORD $0x4e1a13b5 // tbx V21, V29, V26
+	WORD $0x0e75c182 // smull.8h V2, V12, V21
+	WORD $0x4e75c18e // smull2.8h V14, V12, V21
+	WORD $0x4eaebc4e // addp.4s V14, V2, V14
+	FMOVQ 2336(R26), F2
+	WORD $0x4e13004c // tbl V12, V2, V19
+	FMOVQ 2352(R26), F21
+	WORD $0x4e1a12ac // tbx V12, V21, V26
+	WORD $0x6eaa6d8c // umin.4s V12, V12, V10
+	WORD $0x6eac45ce // ushl.4s V14, V14, V12
+	WORD $0x4ea385e3 // add.4s V3, V15, V3
+	WORD $0x4ea58421 // add.4s V1, V1, V5
+	WORD $0x4ea18461 // add.4s V1, V3, V1
+	WORD $0x4eab84c3 // add.4s V3, V6, V11
+	WORD $0x4eae8400 // add.4s V0, V0, V14
+	WORD $0x4ea08700 // add.4s V0, V24, V0
 	WORD $0x4ea08460 // add.4s V0, V3, V0
-	FMOVQ 256(R25), F1
+	WORD $0x4ea08420 // add.4s V0, V1, V0
+	FMOVQ 288(R25), F1
 	WORD $0x6ea14401 // ushl.4s V1, V0, V1
-	FMOVQ 288(R25), F2
-	WORD $0x4e221c21 // and V1, V1, V2
-	FMOVQ 240(R25), F3
-	WORD $0x4ea38421 // add.4s V1, V1, V3
-	FMOVQ 752(R26), F4
-	WORD $0x4e241c21 // and V1, V1, V4
+	WORD $0x6eb48c23 // cmeq.4s V3, V1, V20
+	FMOVQ 272(R26), F5
+	WORD $0x6e251c66 // eor V6, V3, V5
+	WORD $0x6ea6a4cb // umaxp.4s V11, V6, V6
+	VMOV V11.D[0], R27
+	TST R27, R27
+	VMOVI $0, V6.B16
+	BEQ l1108
+	FMOVQ 304(R25), F11
+	WORD $0x6eab44ae // ushl.4s V14, V5, V11
+	WORD $0x6e251dce // eor V14, V14, V5
+	WORD $0x4e2e1c21 // and V1, V1, V14
+	FMOVQ 272(R25), F14
+	WORD $0x4eae8421 // add.4s V1, V1, V14
+	FMOVQ 752(R26), F15
+	WORD $0x4e2f1c21 // and V1, V1, V15
 	WORD $0x4e042c2a // smov R10, V1, #0
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R8, R10
-	FMOVS 0(R10), F6
+	FMOVS 0(R10), F22
 	WORD $0x4e0c2c2a // smov R10, V1, #1
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R8, R10
 	MOVW 0(R10), R10
-	VMOV R10, V6.S[1]
+	VMOV R10, V22.S[1]
 	WORD $0x4e142c2a // smov R10, V1, #2
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R8, R10
 	MOVW 0(R10), R10
-	VMOV R10, V6.S[2]
+	VMOV R10, V22.S[2]
 	WORD $0x4e1c2c2a // smov R10, V1, #3
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R8, R10
 	MOVW 0(R10), R10
-	VMOV R10, V6.S[3]
-	FMOVQ 304(R25), F1
+	VMOV R10, V22.S[3]
+	WORD $0x6ee31ec6 // bif V6, V22, V3
+l1108:
+	FMOVQ 320(R25), F1
 	WORD $0x6ea14401 // ushl.4s V1, V0, V1
-	WORD $0x4e221c21 // and V1, V1, V2
-	WORD $0x4ea38421 // add.4s V1, V1, V3
-	WORD $0x4e241c21 // and V1, V1, V4
+	WORD $0x6eb48c23 // cmeq.4s V3, V1, V20
+	WORD $0x6e251c6b // eor V11, V3, V5
+	WORD $0x6eaba56e // umaxp.4s V14, V11, V11
+	VMOV V14.D[0], R27
+	TST R27, R27
+	VMOVI $0, V11.B16
+	BEQ l1138
+	FMOVQ 304(R25), F14
+	WORD $0x6eae44af // ushl.4s V15, V5, V14
+	WORD $0x6e251def // eor V15, V15, V5
+	WORD $0x4e2f1c21 // and V1, V1, V15
+	FMOVQ 272(R25), F15
+	WORD $0x4eaf8421 // add.4s V1, V1, V15
+	FMOVQ 752(R26), F22
+	WORD $0x4e361c21 // and V1, V1, V22
 	WORD $0x4e042c2a // smov R10, V1, #0
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R8, R10
-	FMOVS 0(R10), F9
+	FMOVS 0(R10), F24
 	WORD $0x4e0c2c2a // smov R10, V1, #1
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R8, R10
 	MOVW 0(R10), R10
-	VMOV R10, V9.S[1]
+	VMOV R10, V24.S[1]
 	WORD $0x4e142c2a // smov R10, V1, #2
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R8, R10
 	MOVW 0(R10), R10
-	VMOV R10, V9.S[2]
+	VMOV R10, V24.S[2]
 	WORD $0x4e1c2c2a // smov R10, V1, #3
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R8, R10
 	MOVW 0(R10), R10
-	VMOV R10, V9.S[3]
-	FMOVQ 336(R25), F1
+	VMOV R10, V24.S[3]
+	WORD $0x6ee31f0b // bif V11, V24, V3
+l1138:
+	FMOVQ 352(R25), F1
 	WORD $0x6ea14401 // ushl.4s V1, V0, V1
-	WORD $0x4e221c21 // and V1, V1, V2
-	WORD $0x4ea38421 // add.4s V1, V1, V3
-	WORD $0x4e241c21 // and V1, V1, V4
+	WORD $0x6eb48c23 // cmeq.4s V3, V1, V20
+	WORD $0x6e251c6e // eor V14, V3, V5
+	WORD $0x6eaea5cf // umaxp.4s V15, V14, V14
+	VMOV V15.D[0], R27
+	TST R27, R27
+	VMOVI $0, V14.B16
+	BEQ l1168
+	FMOVQ 304(R25), F15
+	WORD $0x6eaf44b6 // ushl.4s V22, V5, V15
+	WORD $0x6e251ed6 // eor V22, V22, V5
+	WORD $0x4e361c21 // and V1, V1, V22
+	FMOVQ 272(R25), F22
+	WORD $0x4eb68421 // add.4s V1, V1, V22
+	FMOVQ 752(R26), F24
+	WORD $0x4e381c21 // and V1, V1, V24
 	WORD $0x4e042c2a // smov R10, V1, #0
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R8, R10
-	FMOVS 0(R10), F10
+	FMOVS 0(R10), F30
 	WORD $0x4e0c2c2a // smov R10, V1, #1
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R8, R10
 	MOVW 0(R10), R10
-	VMOV R10, V10.S[1]
+	VMOV R10, V30.S[1]
 	WORD $0x4e142c2a // smov R10, V1, #2
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R8, R10
 	MOVW 0(R10), R10
-	VMOV R10, V10.S[2]
+	VMOV R10, V30.S[2]
 	WORD $0x4e1c2c2a // smov R10, V1, #3
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R8, R10
 	MOVW 0(R10), R10
-	VMOV R10, V10.S[3]
-	FMOVQ 368(R25), F1
+	VMOV R10, V30.S[3]
+	WORD $0x6ee31fce // bif V14, V30, V3
+l1168:
+	FMOVQ 384(R25), F1
 	WORD $0x6ea14400 // ushl.4s V0, V0, V1
-	WORD $0x4e221c00 // and V0, V0, V2
-	WORD $0x4ea38400 // add.4s V0, V0, V3
-	WORD $0x4e241c00 // and V0, V0, V4
+	WORD $0x6eb48c01 // cmeq.4s V1, V0, V20
+	WORD $0x6e251c23 // eor V3, V1, V5
+	WORD $0x6ea3a46f // umaxp.4s V15, V3, V3
+	VMOV V15.D[0], R27
+	TST R27, R27
+	VMOVI $0, V3.B16
+	BEQ l1198
+	FMOVQ 304(R25), F15
+	WORD $0x6eaf44b6 // ushl.4s V22, V5, V15
+	WORD $0x6e251ed6 // eor V22, V22, V5
+	WORD $0x4e361c00 // and V0, V0, V22
+	FMOVQ 272(R25), F22
+	WORD $0x4eb68400 // add.4s V0, V0, V22
+	FMOVQ 752(R26), F22
+	WORD $0x4e361c00 // and V0, V0, V22
 	WORD $0x4e042c0a // smov R10, V0, #0
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R8, R10
-	FMOVS 0(R10), F1
+	FMOVS 0(R10), F24
 	WORD $0x4e0c2c0a // smov R10, V0, #1
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R8, R10
 	MOVW 0(R10), R10
-	VMOV R10, V1.S[1]
+	VMOV R10, V24.S[1]
 	WORD $0x4e142c0a // smov R10, V0, #2
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R8, R10
 	MOVW 0(R10), R10
-	VMOV R10, V1.S[2]
+	VMOV R10, V24.S[2]
 	WORD $0x4e1c2c0a // smov R10, V0, #3
 	MOVD $4, R11
 	MUL R10, R11
 	ADD R11, R8, R10
 	MOVW 0(R10), R10
-	VMOV R10, V1.S[3]
-	FMOVQ 272(R25), F0
-	WORD $0x6ea04520 // ushl.4s V0, V9, V0
+	VMOV R10, V24.S[3]
+	WORD $0x6ee11f03 // bif V3, V24, V1
+l1198:
+	FMOVQ 304(R25), F0
+	WORD $0x6ea04560 // ushl.4s V0, V11, V0
 	WORD $0x4ea01cc0 // orr V0, V6, V0
-	FMOVQ 320(R25), F2
-	WORD $0x6ea24542 // ushl.4s V2, V10, V2
-	WORD $0x4ea21c00 // orr V0, V0, V2
-	FMOVQ 352(R25), F2
-	WORD $0x6ea24421 // ushl.4s V1, V1, V2
+	FMOVQ 336(R25), F1
+	WORD $0x6ea145c1 // ushl.4s V1, V14, V1
 	WORD $0x4ea11c00 // orr V0, V0, V1
-	FMOVQ 2656(R26), F1
-	WORD $0x4e070022 // tbl V2, V1, V7
-	FMOVQ 2672(R26), F3
-	WORD $0x4e0d1062 // tbx V2, V3, V13
-	FMOVQ 2688(R26), F6
-	WORD $0x4e0700c9 // tbl V9, V6, V7
-	FMOVQ 2704(R26), F10
-	WORD $0x4e0d1149 // tbx V9, V10, V13
-	WORD $0x6eb21d22 // bit V2, V9, V18
-	FMOVQ 2720(R26), F9
-	WORD $0x4e07012b // tbl V11, V9, V7
+	FMOVQ 368(R25), F1
+	WORD $0x6ea14461 // ushl.4s V1, V3, V1
+	WORD $0x4ea11c00 // orr V0, V0, V1
+	FMOVQ 2368(R26), F1
+	WORD $0x4e070023 // tbl V3, V1, V7
+	FMOVQ 2384(R26), F6
+	WORD $0x4e0d10c3 // tbx V3, V6, V13
+	FMOVQ 2400(R26), F11
+	WORD $0x4e07016e // tbl V14, V11, V7
+	FMOVQ 2416(R26), F15
+	WORD $0x4e0d11ee // tbx V14, V15, V13
+	WORD $0x6eb21dc3 // bit V3, V14, V18
+	FMOVQ 2432(R26), F14
+	WORD $0x4e0701d6 // tbl V22, V14, V7
+	WORD $0x4e0d1296 // tbx V22, V20, V13
+	FMOVQ 64(R25), F24
+	WORD $0x6e631ed8 // bsl V24, V22, V3
+	FMOVQ 608(R25), F3
+	WORD $0x6f2c0463 // ushr.4s V3, V3, #20
+	FMOVQ 2448(R26), F22
+	WORD $0x4e361c63 // and V3, V3, V22
+	WORD $0x4f2d5463 // shl.4s V3, V3, #13
+	WORD $0x4ea31f03 // orr V3, V24, V3
+	FMOVQ 2464(R26), F24
+	WORD $0x4e13031e // tbl V30, V24, V19
+	FMOVQ 2480(R26), F1
+	VMOV V30.B16, V2.B16
+	WORD $0x4e1a1022 // tbx V2, V1, V26
+	FMOVQ 2496(R26), F6
+	WORD $0x4e1300cb // tbl V11, V6, V19
+	FMOVQ 720(R26), F6
+	WORD $0x4e1a10cb // tbx V11, V6, V26
+	WORD $0x6eaa6d6b // umin.4s V11, V11, V10
+	WORD $0x6eab868b // sub.4s V11, V20, V11
+	WORD $0x6eab440b // ushl.4s V11, V0, V11
+	WORD $0x6eaa6c42 // umin.4s V2, V2, V10
+	WORD $0x6ea244a6 // ushl.4s V6, V5, V2
+	WORD $0x6e251cc6 // eor V6, V6, V5
+	WORD $0x4e261d6b // and V11, V11, V6
+	WORD $0x6ea2468e // ushl.4s V14, V20, V2
+	WORD $0x4eab1dcb // orr V11, V14, V11
+	FMOVQ 96(R25), F15
+	WORD $0x6eaf456b // ushl.4s V11, V11, V15
+	WORD $0x6f300495 // ushr.4s V21, V4, #16
+	WORD $0x4eb51d6b // orr V11, V11, V21
+	FMOVQ 2512(R26), F21
+	WORD $0x4e1302b6 // tbl V22, V21, V19
+	FMOVQ 240(R26), F21
+	VMOV V22.B16, V23.B16
+	WORD $0x4e1a12b7 // tbx V23, V21, V26
+	FMOVQ 2528(R26), F24
+	WORD $0x4e130319 // tbl V25, V24, V19
+	FMOVQ 2544(R26), F24
+	WORD $0x4e1a1319 // tbx V25, V24, V26
+	WORD $0x6eaa6f39 // umin.4s V25, V25, V10
+	WORD $0x6eb98699 // sub.4s V25, V20, V25
+	WORD $0x6eb94419 // ushl.4s V25, V0, V25
+	WORD $0x6eaa6ef7 // umin.4s V23, V23, V10
+	WORD $0x6eb744b8 // ushl.4s V24, V5, V23
+	WORD $0x6e251f18 // eor V24, V24, V5
+	WORD $0x4e381f39 // and V25, V25, V24
+	WORD $0x6eb7456b // ushl.4s V11, V11, V23
+	WORD $0x4eb91d6b // orr V11, V11, V25
+	WORD $0x6eaf456b // ushl.4s V11, V11, V15
+	FMOVQ 2016(R26), F25
+	WORD $0x4e391c84 // and V4, V4, V25
+	WORD $0x4ea41d64 // orr V4, V11, V4
+	WORD $0x4e1a12be // tbx V30, V21, V26
+	WORD $0x6ea2868b // sub.4s V11, V20, V2
+	WORD $0x6eab440b // ushl.4s V11, V0, V11
+	WORD $0x6eaa6fde // umin.4s V30, V30, V10
+	WORD $0x6ebe44b5 // ushl.4s V21, V5, V30
+	WORD $0x6e251eb5 // eor V21, V21, V5
+	WORD $0x4e351d6b // and V11, V11, V21
+	WORD $0x6ebe4484 // ushl.4s V4, V4, V30
+	WORD $0x4eab1c84 // orr V4, V4, V11
+	WORD $0x6eaf4484 // ushl.4s V4, V4, V15
+	WORD $0x6f30062b // ushr.4s V11, V17, #16
+	WORD $0x4eab1c84 // orr V4, V4, V11
+	WORD $0x6ebc868b // sub.4s V11, V20, V28
+	WORD $0x6eab440b // ushl.4s V11, V0, V11
+	WORD $0x4e261d6b // and V11, V11, V6
+	WORD $0x6ea24484 // ushl.4s V4, V4, V2
+	WORD $0x4eab1c84 // orr V4, V4, V11
+	WORD $0x6eaf4484 // ushl.4s V4, V4, V15
+	WORD $0x4e391e2b // and V11, V17, V25
+	WORD $0x4eab1c84 // orr V4, V4, V11
+	FMOVQ 2560(R26), F11
+	WORD $0x4e070171 // tbl V17, V11, V7
+	FMOVQ 2576(R26), F28
+	WORD $0x4e0d1391 // tbx V17, V28, V13
+	FMOVQ 2592(R26), F11
+	WORD $0x4e07017c // tbl V28, V11, V7
+	FMOVQ 2608(R26), F11
+	WORD $0x4e0d117c // tbx V28, V11, V13
+	WORD $0x6eb21f91 // bit V17, V28, V18
+	FMOVQ 2624(R26), F28
+	WORD $0x4e07038b // tbl V11, V28, V7
 	WORD $0x4e0d128b // tbx V11, V20, V13
-	FMOVQ 48(R25), F14
-	WORD $0x6e621d6e // bsl V14, V11, V2
-	FMOVQ 608(R25), F2
-	WORD $0x6f2c0442 // ushr.4s V2, V2, #20
-	FMOVQ 2736(R26), F11
-	WORD $0x4e2b1c42 // and V2, V2, V11
-	WORD $0x4f2d5442 // shl.4s V2, V2, #13
-	WORD $0x4ea21dc2 // orr V2, V14, V2
-	FMOVQ 2752(R26), F14
-	WORD $0x4e1301d0 // tbl V16, V14, V19
+	FMOVQ 64(R25), F28
+	WORD $0x6e711d7c // bsl V28, V11, V17
+	WORD $0x6eb4878b // sub.4s V11, V28, V20
+	WORD $0x6eaa6d6b // umin.4s V11, V11, V10
+	WORD $0x6eab448b // ushl.4s V11, V4, V11
+	WORD $0x4eab1c63 // orr V3, V3, V11
+	WORD $0x6ebc854b // sub.4s V11, V10, V28
+	WORD $0x6eaa6d6b // umin.4s V11, V11, V10
+	WORD $0x6eab868b // sub.4s V11, V20, V11
+	WORD $0x6eab4484 // ushl.4s V4, V4, V11
+	FMOVQ 2640(R26), F11
+	WORD $0x4e130171 // tbl V17, V11, V19
+	FMOVQ 2656(R26), F28
+	WORD $0x4e1a1391 // tbx V17, V28, V26
+	WORD $0x6eaa6e31 // umin.4s V17, V17, V10
+	WORD $0x6eb18691 // sub.4s V17, V20, V17
+	WORD $0x6eb14411 // ushl.4s V17, V0, V17
+	WORD $0x4e381e31 // and V17, V17, V24
+	WORD $0x6eb7468b // ushl.4s V11, V20, V23
+	WORD $0x4eb11d71 // orr V17, V11, V17
+	WORD $0x6eaf4631 // ushl.4s V17, V17, V15
+	WORD $0x6f30077c // ushr.4s V28, V27, #16
+	WORD $0x4ebc1e31 // orr V17, V17, V28
+	FMOVQ 2672(R26), F28
+	WORD $0x4e13039d // tbl V29, V28, V19
+	FMOVQ 2256(R26), F28
+	WORD $0x4e1a139d // tbx V29, V28, V26
+	WORD $0x6eaa6fbd // umin.4s V29, V29, V10
+	WORD $0x6ebd869d // sub.4s V29, V20, V29
+	WORD $0x6ebd441d // ushl.4s V29, V0, V29
+	WORD $0x4e261fbd // and V29, V29, V6
+	WORD $0x6ea24622 // ushl.4s V2, V17, V2
+	WORD $0x4ebd1c42 // orr V2, V2, V29
+	WORD $0x6eaf4442 // ushl.4s V2, V2, V15
+	WORD $0x4e391f71 // and V17, V27, V25
+	WORD $0x4eb11c42 // orr V2, V2, V17
+	FMOVQ 2688(R26), F17
+	FMOVQ 224(R25), F27
+	WORD $0x4e1a123b // tbx V27, V17, V26
+	WORD $0x6eaa6f7b // umin.4s V27, V27, V10
+	WORD $0x6ebb869b // sub.4s V27, V20, V27
+	WORD $0x6ebb441b // ushl.4s V27, V0, V27
+	WORD $0x4e351f7b // and V27, V27, V21
+	WORD $0x6ebe4442 // ushl.4s V2, V2, V30
+	WORD $0x4ebb1c42 // orr V2, V2, V27
+	WORD $0x6eaf4442 // ushl.4s V2, V2, V15
+	WORD $0x6f3007fb // ushr.4s V27, V31, #16
+	WORD $0x4ebb1c42 // orr V2, V2, V27
+	FMOVQ 2704(R26), F27
+	WORD $0x4e13037d // tbl V29, V27, V19
+	FMOVQ 2720(R26), F17
+	WORD $0x4e1a123d // tbx V29, V17, V26
+	WORD $0x6eaa6fbd // umin.4s V29, V29, V10
+	WORD $0x6ebd869d // sub.4s V29, V20, V29
+	WORD $0x6ebd441d // ushl.4s V29, V0, V29
+	WORD $0x4e381fbd // and V29, V29, V24
+	WORD $0x6eb74442 // ushl.4s V2, V2, V23
+	WORD $0x4ebd1c42 // orr V2, V2, V29
+	WORD $0x6eaf4442 // ushl.4s V2, V2, V15
+	WORD $0x4e391ffd // and V29, V31, V25
+	WORD $0x4ebd1c42 // orr V2, V2, V29
+	FMOVQ 2736(R26), F29
+	WORD $0x4e0703bf // tbl V31, V29, V7
+	FMOVQ 2752(R26), F17
+	WORD $0x4e0d123f // tbx V31, V17, V13
 	FMOVQ 2768(R26), F17
-	VMOV V16.B16, V21.B16
-	WORD $0x4e191235 // tbx V21, V17, V25
-	FMOVQ 2784(R26), F22
-	WORD $0x4e1302d7 // tbl V23, V22, V19
-	FMOVQ 720(R26), F24
-	WORD $0x4e191317 // tbx V23, V24, V25
-	FMOVQ 176(R26), F26
-	WORD $0x6eba6ef7 // umin.4s V23, V23, V26
-	WORD $0x6eb78697 // sub.4s V23, V20, V23
-	WORD $0x6eb74417 // ushl.4s V23, V0, V23
-	WORD $0x6eba6eb5 // umin.4s V21, V21, V26
-	FMOVQ 272(R26), F27
-	WORD $0x6eb5477d // ushl.4s V29, V27, V21
-	WORD $0x6e3b1fbd // eor V29, V29, V27
-	WORD $0x4e3d1ef7 // and V23, V23, V29
-	WORD $0x6eb54681 // ushl.4s V1, V20, V21
-	WORD $0x4eb71c37 // orr V23, V1, V23
-	FMOVQ 80(R25), F3
-	WORD $0x6ea346f7 // ushl.4s V23, V23, V3
-	WORD $0x6f300504 // ushr.4s V4, V8, #16
-	WORD $0x4ea41ee4 // orr V4, V23, V4
-	FMOVQ 2800(R26), F23
-	WORD $0x4e1302e6 // tbl V6, V23, V19
-	FMOVQ 240(R26), F9
-	VMOV V6.B16, V10.B16
-	WORD $0x4e19112a // tbx V10, V9, V25
-	FMOVQ 2816(R26), F11
-	WORD $0x4e13016c // tbl V12, V11, V19
-	FMOVQ 2832(R26), F11
-	WORD $0x4e19116c // tbx V12, V11, V25
-	WORD $0x6eba6d8c // umin.4s V12, V12, V26
-	WORD $0x6eac868c // sub.4s V12, V20, V12
-	WORD $0x6eac440c // ushl.4s V12, V0, V12
-	WORD $0x6eba6d4a // umin.4s V10, V10, V26
-	WORD $0x6eaa476b // ushl.4s V11, V27, V10
-	WORD $0x6e3b1d6b // eor V11, V11, V27
-	WORD $0x4e2b1d8c // and V12, V12, V11
-	WORD $0x6eaa4484 // ushl.4s V4, V4, V10
-	WORD $0x4eac1c84 // orr V4, V4, V12
-	WORD $0x6ea34484 // ushl.4s V4, V4, V3
-	FMOVQ 2016(R26), F12
-	WORD $0x4e2c1d08 // and V8, V8, V12
-	WORD $0x4ea81c84 // orr V4, V4, V8
-	WORD $0x4e191130 // tbx V16, V9, V25
-	WORD $0x6eb58688 // sub.4s V8, V20, V21
-	WORD $0x6ea84408 // ushl.4s V8, V0, V8
-	WORD $0x6eba6e10 // umin.4s V16, V16, V26
-	WORD $0x6eb04769 // ushl.4s V9, V27, V16
-	WORD $0x6e3b1d29 // eor V9, V9, V27
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x6eb04484 // ushl.4s V4, V4, V16
-	WORD $0x4ea81c84 // orr V4, V4, V8
-	WORD $0x6ea34484 // ushl.4s V4, V4, V3
-	WORD $0x6f3005e8 // ushr.4s V8, V15, #16
-	WORD $0x4ea81c84 // orr V4, V4, V8
-	FMOVQ 384(R25), F8
-	WORD $0x6eba6d08 // umin.4s V8, V8, V26
-	WORD $0x6ea88688 // sub.4s V8, V20, V8
-	WORD $0x6ea84408 // ushl.4s V8, V0, V8
-	WORD $0x4e3d1d08 // and V8, V8, V29
-	WORD $0x6eb54484 // ushl.4s V4, V4, V21
-	WORD $0x4ea81c84 // orr V4, V4, V8
-	WORD $0x6ea34484 // ushl.4s V4, V4, V3
-	WORD $0x4e2c1de8 // and V8, V15, V12
-	WORD $0x4ea81c84 // orr V4, V4, V8
-	FMOVQ 2848(R26), F8
-	WORD $0x4e07010f // tbl V15, V8, V7
-	FMOVQ 2864(R26), F8
-	WORD $0x4e0d110f // tbx V15, V8, V13
-	FMOVQ 2880(R26), F8
-	WORD $0x4e07010e // tbl V14, V8, V7
-	FMOVQ 2896(R26), F8
-	WORD $0x4e0d110e // tbx V14, V8, V13
-	WORD $0x6eb21dcf // bit V15, V14, V18
-	FMOVQ 2912(R26), F14
-	WORD $0x4e0701c8 // tbl V8, V14, V7
-	WORD $0x4e0d1288 // tbx V8, V20, V13
-	FMOVQ 48(R25), F14
-	WORD $0x6e6f1d0e // bsl V14, V8, V15
-	WORD $0x6eb485c8 // sub.4s V8, V14, V20
-	WORD $0x6eba6d08 // umin.4s V8, V8, V26
-	WORD $0x6ea84488 // ushl.4s V8, V4, V8
-	WORD $0x4ea81c42 // orr V2, V2, V8
-	WORD $0x6eae8748 // sub.4s V8, V26, V14
-	WORD $0x6eba6d08 // umin.4s V8, V8, V26
-	WORD $0x6ea88688 // sub.4s V8, V20, V8
-	WORD $0x6ea84484 // ushl.4s V4, V4, V8
-	FMOVQ 2928(R26), F8
-	WORD $0x4e13010e // tbl V14, V8, V19
-	FMOVQ 2944(R26), F15
-	WORD $0x4e1911ee // tbx V14, V15, V25
-	WORD $0x6eba6dce // umin.4s V14, V14, V26
-	WORD $0x6eae868e // sub.4s V14, V20, V14
-	WORD $0x6eae440e // ushl.4s V14, V0, V14
-	WORD $0x4e2b1dce // and V14, V14, V11
-	WORD $0x6eaa4688 // ushl.4s V8, V20, V10
-	WORD $0x4eae1d0e // orr V14, V8, V14
-	WORD $0x6ea345ce // ushl.4s V14, V14, V3
-	WORD $0x6f30078f // ushr.4s V15, V28, #16
-	WORD $0x4eaf1dce // orr V14, V14, V15
-	FMOVQ 2960(R26), F15
-	WORD $0x4e1301f6 // tbl V22, V15, V19
-	FMOVQ 2976(R26), F15
-	WORD $0x4e1911f6 // tbx V22, V15, V25
-	WORD $0x6eba6ed6 // umin.4s V22, V22, V26
-	WORD $0x6eb68696 // sub.4s V22, V20, V22
-	WORD $0x6eb64416 // ushl.4s V22, V0, V22
-	WORD $0x4e3d1ed6 // and V22, V22, V29
-	WORD $0x6eb545ce // ushl.4s V14, V14, V21
-	WORD $0x4eb61dce // orr V14, V14, V22
-	WORD $0x6ea345ce // ushl.4s V14, V14, V3
-	WORD $0x4e2c1f95 // and V21, V28, V12
-	WORD $0x4eb51dce // orr V14, V14, V21
-	FMOVQ 2992(R26), F21
-	FMOVQ 208(R25), F22
-	WORD $0x4e1912b6 // tbx V22, V21, V25
-	WORD $0x6eba6ed6 // umin.4s V22, V22, V26
-	WORD $0x6eb68696 // sub.4s V22, V20, V22
-	WORD $0x6eb64416 // ushl.4s V22, V0, V22
-	WORD $0x4e291ed6 // and V22, V22, V9
-	WORD $0x6eb045ce // ushl.4s V14, V14, V16
-	WORD $0x4eb61dce // orr V14, V14, V22
-	WORD $0x6ea345ce // ushl.4s V14, V14, V3
-	WORD $0x6f3007f6 // ushr.4s V22, V31, #16
-	WORD $0x4eb61dce // orr V14, V14, V22
-	FMOVQ 3008(R26), F22
-	WORD $0x4e1302dc // tbl V28, V22, V19
-	FMOVQ 3024(R26), F15
-	WORD $0x4e1911fc // tbx V28, V15, V25
-	WORD $0x6eba6f9c // umin.4s V28, V28, V26
-	WORD $0x6ebc869c // sub.4s V28, V20, V28
-	WORD $0x6ebc441c // ushl.4s V28, V0, V28
-	WORD $0x4e2b1f9c // and V28, V28, V11
-	WORD $0x6eaa45ce // ushl.4s V14, V14, V10
-	WORD $0x4ebc1dce // orr V14, V14, V28
-	WORD $0x6ea345ce // ushl.4s V14, V14, V3
-	WORD $0x4e2c1ffc // and V28, V31, V12
-	WORD $0x4ebc1dce // orr V14, V14, V28
-	FMOVQ 3040(R26), F28
-	WORD $0x4e07039f // tbl V31, V28, V7
-	FMOVQ 3056(R26), F15
-	WORD $0x4e0d11ff // tbx V31, V15, V13
-	FMOVQ 3072(R26), F15
-	WORD $0x4e0701f5 // tbl V21, V15, V7
-	FMOVQ 3088(R26), F15
-	WORD $0x4e0d11f5 // tbx V21, V15, V13
-	WORD $0x6eb21ebf // bit V31, V21, V18
-	FMOVQ 3104(R26), F21
-	WORD $0x4e0702af // tbl V15, V21, V7
-	WORD $0x4e0d128f // tbx V15, V20, V13
-	FMOVQ 48(R25), F21
-	WORD $0x6e7f1df5 // bsl V21, V15, V31
-	WORD $0x6eba86af // sub.4s V15, V21, V26
-	WORD $0x6eba6def // umin.4s V15, V15, V26
-	WORD $0x6eaf45cf // ushl.4s V15, V14, V15
-	WORD $0x4eaf1c84 // orr V4, V4, V15
-	FMOVQ 448(R26), F15
-	WORD $0x6eb585f5 // sub.4s V21, V15, V21
-	WORD $0x6eba6eb5 // umin.4s V21, V21, V26
-	WORD $0x6eb58695 // sub.4s V21, V20, V21
-	WORD $0x6eb545ce // ushl.4s V14, V14, V21
-	FMOVQ 3120(R26), F21
-	WORD $0x4e1302bf // tbl V31, V21, V19
-	FMOVQ 3136(R26), F21
-	WORD $0x4e1912bf // tbx V31, V21, V25
-	WORD $0x6eba6fff // umin.4s V31, V31, V26
+	WORD $0x4e07023b // tbl V27, V17, V7
+	FMOVQ 2784(R26), F17
+	WORD $0x4e0d123b // tbx V27, V17, V13
+	WORD $0x6eb21f7f // bit V31, V27, V18
+	FMOVQ 2800(R26), F27
+	WORD $0x4e070371 // tbl V17, V27, V7
+	WORD $0x4e0d1291 // tbx V17, V20, V13
+	FMOVQ 64(R25), F27
+	WORD $0x6e7f1e3b // bsl V27, V17, V31
+	WORD $0x6eaa8771 // sub.4s V17, V27, V10
+	WORD $0x6eaa6e31 // umin.4s V17, V17, V10
+	WORD $0x6eb14451 // ushl.4s V17, V2, V17
+	WORD $0x4eb11c84 // orr V4, V4, V17
+	FMOVQ 448(R26), F17
+	WORD $0x6ebb863b // sub.4s V27, V17, V27
+	WORD $0x6eaa6f7b // umin.4s V27, V27, V10
+	WORD $0x6ebb869b // sub.4s V27, V20, V27
+	WORD $0x6ebb4442 // ushl.4s V2, V2, V27
+	FMOVQ 2816(R26), F27
+	WORD $0x4e13037f // tbl V31, V27, V19
+	FMOVQ 2832(R26), F27
+	WORD $0x4e1a137f // tbx V31, V27, V26
+	WORD $0x6eaa6fff // umin.4s V31, V31, V10
 	WORD $0x6ebf869f // sub.4s V31, V20, V31
 	WORD $0x6ebf441f // ushl.4s V31, V0, V31
-	WORD $0x4e291fff // and V31, V31, V9
-	WORD $0x6eb04695 // ushl.4s V21, V20, V16
-	WORD $0x4ebf1eb5 // orr V21, V21, V31
-	WORD $0x6ea346b5 // ushl.4s V21, V21, V3
-	WORD $0x6f3004bf // ushr.4s V31, V5, #16
-	WORD $0x4ebf1eb5 // orr V21, V21, V31
-	FMOVQ 3152(R26), F31
-	WORD $0x4e1303f6 // tbl V22, V31, V19
-	FMOVQ 3168(R26), F23
-	WORD $0x4e1912f6 // tbx V22, V23, V25
-	WORD $0x6eba6ed6 // umin.4s V22, V22, V26
-	WORD $0x6eb68696 // sub.4s V22, V20, V22
-	WORD $0x6eb64416 // ushl.4s V22, V0, V22
-	WORD $0x4e291ed6 // and V22, V22, V9
-	WORD $0x6eb046b5 // ushl.4s V21, V21, V16
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x6ea346b5 // ushl.4s V21, V21, V3
-	WORD $0x4e2c1ca5 // and V5, V5, V12
-	WORD $0x4ea51ea5 // orr V5, V21, V5
-	WORD $0x4e191226 // tbx V6, V17, V25
-	FMOVQ 3184(R26), F21
-	WORD $0x4e1302b6 // tbl V22, V21, V19
-	FMOVQ 3200(R26), F17
-	WORD $0x4e191236 // tbx V22, V17, V25
-	WORD $0x6eba6ed6 // umin.4s V22, V22, V26
-	WORD $0x6eb68696 // sub.4s V22, V20, V22
-	WORD $0x6eb64416 // ushl.4s V22, V0, V22
-	WORD $0x6eba6cc6 // umin.4s V6, V6, V26
-	WORD $0x6ea64771 // ushl.4s V17, V27, V6
-	WORD $0x6e3b1e31 // eor V17, V17, V27
-	WORD $0x4e311ed6 // and V22, V22, V17
-	WORD $0x6ea644a5 // ushl.4s V5, V5, V6
-	WORD $0x4eb61ca5 // orr V5, V5, V22
-	WORD $0x6ea344a5 // ushl.4s V5, V5, V3
-	FMOVQ 96(R25), F22
-	WORD $0x6f3006d5 // ushr.4s V21, V22, #16
-	WORD $0x4eb51ca5 // orr V5, V5, V21
-	FMOVQ 3216(R26), F21
-	WORD $0x4e1302b7 // tbl V23, V21, V19
-	FMOVQ 3232(R26), F21
-	WORD $0x4e1912b7 // tbx V23, V21, V25
-	WORD $0x6eba6ef7 // umin.4s V23, V23, V26
+	WORD $0x4e351fff // and V31, V31, V21
+	WORD $0x6ebe469b // ushl.4s V27, V20, V30
+	WORD $0x4ebf1f7b // orr V27, V27, V31
+	WORD $0x6eaf477b // ushl.4s V27, V27, V15
+	FMOVQ 128(R25), F31
+	WORD $0x6f3007fc // ushr.4s V28, V31, #16
+	WORD $0x4ebc1f7b // orr V27, V27, V28
+	FMOVQ 2848(R26), F28
+	WORD $0x4e1a1388 // tbx V8, V28, V26
+	WORD $0x6eaa6d08 // umin.4s V8, V8, V10
+	WORD $0x6ea88688 // sub.4s V8, V20, V8
+	WORD $0x6ea84408 // ushl.4s V8, V0, V8
+	WORD $0x4e351d08 // and V8, V8, V21
+	WORD $0x6ebe477b // ushl.4s V27, V27, V30
+	WORD $0x4ea81f68 // orr V8, V27, V8
+	WORD $0x6eaf4508 // ushl.4s V8, V8, V15
+	WORD $0x4e391ffb // and V27, V31, V25
+	WORD $0x4ebb1d08 // orr V8, V8, V27
+	WORD $0x4e1a1036 // tbx V22, V1, V26
+	FMOVQ 2864(R26), F27
+	WORD $0x4e13037f // tbl V31, V27, V19
+	WORD $0x4e1a121f // tbx V31, V16, V26
+	WORD $0x6eaa6fff // umin.4s V31, V31, V10
+	WORD $0x6ebf869f // sub.4s V31, V20, V31
+	WORD $0x6ebf441f // ushl.4s V31, V0, V31
+	WORD $0x6eaa6ed6 // umin.4s V22, V22, V10
+	WORD $0x6eb644a1 // ushl.4s V1, V5, V22
+	WORD $0x6e251c21 // eor V1, V1, V5
+	WORD $0x4e211fff // and V31, V31, V1
+	WORD $0x6eb64508 // ushl.4s V8, V8, V22
+	WORD $0x4ebf1d08 // orr V8, V8, V31
+	WORD $0x6eaf4508 // ushl.4s V8, V8, V15
+	FMOVQ 112(R25), F31
+	WORD $0x6f3007f0 // ushr.4s V16, V31, #16
+	WORD $0x4eb01d08 // orr V8, V8, V16
+	FMOVQ 2880(R26), F16
+	WORD $0x4e13021b // tbl V27, V16, V19
+	FMOVQ 2896(R26), F16
+	WORD $0x4e1a121b // tbx V27, V16, V26
+	WORD $0x6eaa6f7b // umin.4s V27, V27, V10
+	WORD $0x6ebb869b // sub.4s V27, V20, V27
+	WORD $0x6ebb441b // ushl.4s V27, V0, V27
+	WORD $0x4e351f7b // and V27, V27, V21
+	WORD $0x6ebe4508 // ushl.4s V8, V8, V30
+	WORD $0x4ebb1d08 // orr V8, V8, V27
+	WORD $0x6eaf4508 // ushl.4s V8, V8, V15
+	WORD $0x4e391ffb // and V27, V31, V25
+	WORD $0x4ebb1d08 // orr V8, V8, V27
+	FMOVQ 2912(R26), F27
+	WORD $0x4e07037f // tbl V31, V27, V7
+	FMOVQ 2928(R26), F16
+	WORD $0x4e0d121f // tbx V31, V16, V13
+	FMOVQ 2944(R26), F16
+	WORD $0x4e07021b // tbl V27, V16, V7
+	FMOVQ 2960(R26), F16
+	WORD $0x4e0d121b // tbx V27, V16, V13
+	WORD $0x6eb21f7f // bit V31, V27, V18
+	FMOVQ 2976(R26), F27
+	WORD $0x4e070370 // tbl V16, V27, V7
+	WORD $0x4e0d1290 // tbx V16, V20, V13
+	FMOVQ 64(R25), F27
+	WORD $0x6e7f1e1b // bsl V27, V16, V31
+	WORD $0x6eaa8770 // sub.4s V16, V27, V10
+	WORD $0x6eaa6e10 // umin.4s V16, V16, V10
+	WORD $0x6eb04510 // ushl.4s V16, V8, V16
+	WORD $0x4eb01c84 // orr V4, V4, V16
+	WORD $0x6eb18770 // sub.4s V16, V27, V17
+	WORD $0x6eaa6e10 // umin.4s V16, V16, V10
+	WORD $0x6eb04510 // ushl.4s V16, V8, V16
+	WORD $0x4eb01c42 // orr V2, V2, V16
+	WORD $0x6ebb8630 // sub.4s V16, V17, V27
+	WORD $0x6eaa6e10 // umin.4s V16, V16, V10
+	WORD $0x6eb08690 // sub.4s V16, V20, V16
+	WORD $0x6eb04510 // ushl.4s V16, V8, V16
+	WORD $0x4eb01c42 // orr V2, V2, V16
+	FMOVQ 464(R26), F16
+	WORD $0x6ebb861b // sub.4s V27, V16, V27
+	WORD $0x6eaa6f7b // umin.4s V27, V27, V10
+	WORD $0x6ebb869b // sub.4s V27, V20, V27
+	WORD $0x6ebb4508 // ushl.4s V8, V8, V27
+	WORD $0x6eac868c // sub.4s V12, V20, V12
+	WORD $0x6eac440c // ushl.4s V12, V0, V12
+	WORD $0x4e261d86 // and V6, V12, V6
+	WORD $0x4ea61dc6 // orr V6, V14, V6
+	WORD $0x6eaf44c6 // ushl.4s V6, V6, V15
+	FMOVQ 160(R25), F12
+	WORD $0x6f30058e // ushr.4s V14, V12, #16
+	WORD $0x4eae1cc6 // orr V6, V6, V14
+	FMOVQ 2992(R26), F14
+	WORD $0x4e1301db // tbl V27, V14, V19
+	FMOVQ 3008(R26), F31
+	WORD $0x4e1a13fb // tbx V27, V31, V26
+	WORD $0x6eaa6f7b // umin.4s V27, V27, V10
+	WORD $0x6ebb869b // sub.4s V27, V20, V27
+	WORD $0x6ebb441b // ushl.4s V27, V0, V27
+	WORD $0x4e381f7b // and V27, V27, V24
+	WORD $0x6eb744c6 // ushl.4s V6, V6, V23
+	WORD $0x4ebb1cc6 // orr V6, V6, V27
+	WORD $0x6eaf44c6 // ushl.4s V6, V6, V15
+	WORD $0x4e391d8c // and V12, V12, V25
+	WORD $0x4eac1cc6 // orr V6, V6, V12
+	FMOVQ 3024(R26), F12
+	WORD $0x4e130197 // tbl V23, V12, V19
+	FMOVQ 3040(R26), F27
+	WORD $0x4e1a1377 // tbx V23, V27, V26
+	WORD $0x6eaa6ef7 // umin.4s V23, V23, V10
 	WORD $0x6eb78697 // sub.4s V23, V20, V23
 	WORD $0x6eb74417 // ushl.4s V23, V0, V23
-	WORD $0x4e291ef7 // and V23, V23, V9
-	WORD $0x6eb044a5 // ushl.4s V5, V5, V16
-	WORD $0x4eb71ca5 // orr V5, V5, V23
-	WORD $0x6ea344a5 // ushl.4s V5, V5, V3
-	WORD $0x4e2c1ed6 // and V22, V22, V12
-	WORD $0x4eb61ca5 // orr V5, V5, V22
-	FMOVQ 3248(R26), F22
-	WORD $0x4e0702d7 // tbl V23, V22, V7
-	FMOVQ 3264(R26), F21
-	WORD $0x4e0d12b7 // tbx V23, V21, V13
-	FMOVQ 3280(R26), F21
-	WORD $0x4e0702b6 // tbl V22, V21, V7
-	FMOVQ 3296(R26), F21
-	WORD $0x4e0d12b6 // tbx V22, V21, V13
-	WORD $0x6eb21ed7 // bit V23, V22, V18
-	FMOVQ 3312(R26), F22
-	WORD $0x4e0702d5 // tbl V21, V22, V7
-	WORD $0x4e0d1295 // tbx V21, V20, V13
-	FMOVQ 48(R25), F22
-	WORD $0x6e771eb6 // bsl V22, V21, V23
-	WORD $0x6eba86d5 // sub.4s V21, V22, V26
-	WORD $0x6eba6eb5 // umin.4s V21, V21, V26
-	WORD $0x6eb544b5 // ushl.4s V21, V5, V21
-	WORD $0x4eb51c84 // orr V4, V4, V21
-	WORD $0x6eaf86d5 // sub.4s V21, V22, V15
-	WORD $0x6eba6eb5 // umin.4s V21, V21, V26
-	WORD $0x6eb544b5 // ushl.4s V21, V5, V21
-	WORD $0x4eb51dce // orr V14, V14, V21
-	WORD $0x6eb685f5 // sub.4s V21, V15, V22
-	WORD $0x6eba6eb5 // umin.4s V21, V21, V26
-	WORD $0x6eb58695 // sub.4s V21, V20, V21
-	WORD $0x6eb544b5 // ushl.4s V21, V5, V21
-	WORD $0x4eb51dce // orr V14, V14, V21
-	FMOVQ 464(R26), F21
-	WORD $0x6eb686b6 // sub.4s V22, V21, V22
-	WORD $0x6eba6ed6 // umin.4s V22, V22, V26
-	WORD $0x6eb68696 // sub.4s V22, V20, V22
-	WORD $0x6eb644a5 // ushl.4s V5, V5, V22
-	FMOVQ 3328(R26), F22
-	WORD $0x4e1302d7 // tbl V23, V22, V19
-	FMOVQ 3344(R26), F22
-	WORD $0x4e1912d7 // tbx V23, V22, V25
-	WORD $0x6eba6ef7 // umin.4s V23, V23, V26
-	WORD $0x6eb78697 // sub.4s V23, V20, V23
-	WORD $0x6eb74417 // ushl.4s V23, V0, V23
-	WORD $0x4e3d1ef7 // and V23, V23, V29
-	WORD $0x4eb71c21 // orr V1, V1, V23
-	WORD $0x6ea34421 // ushl.4s V1, V1, V3
-	FMOVQ 128(R25), F23
-	WORD $0x6f3006fd // ushr.4s V29, V23, #16
-	WORD $0x4ebd1c21 // orr V1, V1, V29
-	FMOVQ 3360(R26), F29
-	WORD $0x4e1303b6 // tbl V22, V29, V19
-	FMOVQ 3376(R26), F24
-	WORD $0x4e191316 // tbx V22, V24, V25
-	WORD $0x6eba6ed6 // umin.4s V22, V22, V26
-	WORD $0x6eb68696 // sub.4s V22, V20, V22
-	WORD $0x6eb64416 // ushl.4s V22, V0, V22
-	WORD $0x4e2b1ed6 // and V22, V22, V11
-	WORD $0x6eaa4421 // ushl.4s V1, V1, V10
-	WORD $0x4eb61c21 // orr V1, V1, V22
-	WORD $0x6ea34421 // ushl.4s V1, V1, V3
-	WORD $0x4e2c1eea // and V10, V23, V12
-	WORD $0x4eaa1c21 // orr V1, V1, V10
-	FMOVQ 3392(R26), F10
-	WORD $0x4e130156 // tbl V22, V10, V19
-	FMOVQ 3408(R26), F23
-	WORD $0x4e1912f6 // tbx V22, V23, V25
-	WORD $0x6eba6ed6 // umin.4s V22, V22, V26
-	WORD $0x6eb68696 // sub.4s V22, V20, V22
-	WORD $0x6eb64416 // ushl.4s V22, V0, V22
-	WORD $0x4e291ed6 // and V22, V22, V9
-	WORD $0x6eb04421 // ushl.4s V1, V1, V16
-	WORD $0x4eb61c21 // orr V1, V1, V22
-	WORD $0x6ea34421 // ushl.4s V1, V1, V3
-	FMOVQ 112(R25), F22
-	WORD $0x6f3006ca // ushr.4s V10, V22, #16
-	WORD $0x4eaa1c21 // orr V1, V1, V10
-	FMOVQ 3424(R26), F10
-	WORD $0x4e130157 // tbl V23, V10, V19
-	FMOVQ 3440(R26), F10
-	WORD $0x4e191157 // tbx V23, V10, V25
-	WORD $0x6eba6ef7 // umin.4s V23, V23, V26
-	WORD $0x6eb78697 // sub.4s V23, V20, V23
-	WORD $0x6eb74417 // ushl.4s V23, V0, V23
-	WORD $0x4e311ef1 // and V17, V23, V17
-	WORD $0x6ea64421 // ushl.4s V1, V1, V6
-	WORD $0x4eb11c21 // orr V1, V1, V17
-	WORD $0x6ea34421 // ushl.4s V1, V1, V3
-	WORD $0x4e2c1ec6 // and V6, V22, V12
+	WORD $0x4e351ef7 // and V23, V23, V21
+	WORD $0x6ebe44c6 // ushl.4s V6, V6, V30
+	WORD $0x4eb71cc6 // orr V6, V6, V23
+	WORD $0x6eaf44c6 // ushl.4s V6, V6, V15
+	FMOVQ 144(R25), F23
+	WORD $0x6f3006ec // ushr.4s V12, V23, #16
+	WORD $0x4eac1cc6 // orr V6, V6, V12
+	FMOVQ 3056(R26), F12
+	WORD $0x4e13018e // tbl V14, V12, V19
+	WORD $0x4e1a112e // tbx V14, V9, V26
+	WORD $0x6eaa6dce // umin.4s V14, V14, V10
+	WORD $0x6eae868e // sub.4s V14, V20, V14
+	WORD $0x6eae440e // ushl.4s V14, V0, V14
+	WORD $0x4e211dc1 // and V1, V14, V1
+	WORD $0x6eb644c6 // ushl.4s V6, V6, V22
+	WORD $0x4ea11cc1 // orr V1, V6, V1
+	WORD $0x6eaf4421 // ushl.4s V1, V1, V15
+	WORD $0x4e391ee6 // and V6, V23, V25
 	WORD $0x4ea61c21 // orr V1, V1, V6
-	FMOVQ 3456(R26), F6
-	WORD $0x4e0700d1 // tbl V17, V6, V7
-	FMOVQ 3472(R26), F22
-	WORD $0x4e0d12d1 // tbx V17, V22, V13
-	FMOVQ 3488(R26), F23
+	FMOVQ 3072(R26), F6
+	WORD $0x4e0700ce // tbl V14, V6, V7
+	FMOVQ 3088(R26), F22
+	WORD $0x4e0d12ce // tbx V14, V22, V13
+	FMOVQ 3104(R26), F23
 	WORD $0x4e0702e6 // tbl V6, V23, V7
-	FMOVQ 3504(R26), F10
-	WORD $0x4e0d1146 // tbx V6, V10, V13
-	WORD $0x6eb21cd1 // bit V17, V6, V18
-	FMOVQ 3520(R26), F6
-	WORD $0x4e0700ca // tbl V10, V6, V7
-	WORD $0x4e0d128a // tbx V10, V20, V13
-	FMOVQ 48(R25), F6
-	WORD $0x6e711d46 // bsl V6, V10, V17
-	WORD $0x6eaf84ca // sub.4s V10, V6, V15
-	WORD $0x6eba6d4a // umin.4s V10, V10, V26
-	WORD $0x6eaa442a // ushl.4s V10, V1, V10
-	WORD $0x4eaa1dca // orr V10, V14, V10
-	WORD $0x6eb584ce // sub.4s V14, V6, V21
-	WORD $0x6eba6dce // umin.4s V14, V14, V26
-	WORD $0x6eae442e // ushl.4s V14, V1, V14
-	WORD $0x4eae1ca5 // orr V5, V5, V14
-	WORD $0x6ea686a6 // sub.4s V6, V21, V6
-	WORD $0x6eba6cc6 // umin.4s V6, V6, V26
+	FMOVQ 3120(R26), F9
+	WORD $0x4e0d1126 // tbx V6, V9, V13
+	WORD $0x6eb21cce // bit V14, V6, V18
+	FMOVQ 3136(R26), F6
+	WORD $0x4e0700c9 // tbl V9, V6, V7
+	WORD $0x4e0d1289 // tbx V9, V20, V13
+	FMOVQ 64(R25), F6
+	WORD $0x6e6e1d26 // bsl V6, V9, V14
+	WORD $0x6eb184c9 // sub.4s V9, V6, V17
+	WORD $0x6eaa6d29 // umin.4s V9, V9, V10
+	WORD $0x6ea94429 // ushl.4s V9, V1, V9
+	WORD $0x4ea91c42 // orr V2, V2, V9
+	WORD $0x6eb084c9 // sub.4s V9, V6, V16
+	WORD $0x6eaa6d29 // umin.4s V9, V9, V10
+	WORD $0x6ea94429 // ushl.4s V9, V1, V9
+	WORD $0x4ea91d08 // orr V8, V8, V9
+	WORD $0x6ea68606 // sub.4s V6, V16, V6
+	WORD $0x6eaa6cc6 // umin.4s V6, V6, V10
 	WORD $0x6ea68686 // sub.4s V6, V20, V6
 	WORD $0x6ea64421 // ushl.4s V1, V1, V6
-	WORD $0x4ea11ca1 // orr V1, V5, V1
-	FMOVQ 3536(R26), F5
-	WORD $0x4e1300a6 // tbl V6, V5, V19
-	FMOVQ 3552(R26), F14
-	WORD $0x4e1911c6 // tbx V6, V14, V25
-	WORD $0x6eba6cc6 // umin.4s V6, V6, V26
+	WORD $0x4ea11d01 // orr V1, V8, V1
+	FMOVQ 3152(R26), F6
+	WORD $0x4e1300c8 // tbl V8, V6, V19
+	FMOVQ 3168(R26), F9
+	WORD $0x4e1a1128 // tbx V8, V9, V26
+	WORD $0x6eaa6d08 // umin.4s V8, V8, V10
+	WORD $0x6ea88688 // sub.4s V8, V20, V8
+	WORD $0x6ea84408 // ushl.4s V8, V0, V8
+	WORD $0x4e381d08 // and V8, V8, V24
+	WORD $0x4ea81d68 // orr V8, V11, V8
+	WORD $0x6eaf4508 // ushl.4s V8, V8, V15
+	FMOVQ 176(R25), F11
+	WORD $0x6f30056e // ushr.4s V14, V11, #16
+	WORD $0x4eae1d08 // orr V8, V8, V14
+	FMOVQ 3184(R26), F14
+	WORD $0x4e1301d3 // tbl V19, V14, V19
+	FMOVQ 3200(R26), F24
+	WORD $0x4e1a1313 // tbx V19, V24, V26
+	WORD $0x6eaa6e73 // umin.4s V19, V19, V10
+	WORD $0x6eb38693 // sub.4s V19, V20, V19
+	WORD $0x6eb34400 // ushl.4s V0, V0, V19
+	WORD $0x4e351c00 // and V0, V0, V21
+	WORD $0x6ebe4508 // ushl.4s V8, V8, V30
+	WORD $0x4ea01d00 // orr V0, V8, V0
+	WORD $0x6eaf4400 // ushl.4s V0, V0, V15
+	WORD $0x4e391d68 // and V8, V11, V25
+	WORD $0x4ea81c00 // orr V0, V0, V8
+	FMOVQ 3216(R26), F8
+	WORD $0x4e07010b // tbl V11, V8, V7
+	FMOVQ 3232(R26), F15
+	WORD $0x4e0d11eb // tbx V11, V15, V13
+	FMOVQ 3248(R26), F19
+	WORD $0x4e070275 // tbl V21, V19, V7
+	FMOVQ 3264(R26), F26
+	WORD $0x4e0d1355 // tbx V21, V26, V13
+	WORD $0x6eb21eab // bit V11, V21, V18
+	FMOVQ 3280(R26), F21
+	WORD $0x4e0702be // tbl V30, V21, V7
+	WORD $0x4e0d129e // tbx V30, V20, V13
+	FMOVQ 64(R25), F6
+	WORD $0x6e6b1fc6 // bsl V6, V30, V11
+	WORD $0x6eb184cb // sub.4s V11, V6, V17
+	WORD $0x6eaa6d6b // umin.4s V11, V11, V10
+	WORD $0x6eab440b // ushl.4s V11, V0, V11
+	WORD $0x4eab1c42 // orr V2, V2, V11
+	WORD $0x6eb084cb // sub.4s V11, V6, V16
+	WORD $0x6eaa6d6b // umin.4s V11, V11, V10
+	WORD $0x6eab440b // ushl.4s V11, V0, V11
+	WORD $0x4eab1c21 // orr V1, V1, V11
+	WORD $0x6ea68606 // sub.4s V6, V16, V6
+	WORD $0x6eaa6cc6 // umin.4s V6, V6, V10
 	WORD $0x6ea68686 // sub.4s V6, V20, V6
-	WORD $0x6ea64406 // ushl.4s V6, V0, V6
-	WORD $0x4e2b1cc6 // and V6, V6, V11
-	WORD $0x4ea61d06 // orr V6, V8, V6
-	WORD $0x6ea344c6 // ushl.4s V6, V6, V3
-	FMOVQ 144(R25), F8
-	WORD $0x6f30050b // ushr.4s V11, V8, #16
-	WORD $0x4eab1cc6 // orr V6, V6, V11
-	FMOVQ 3568(R26), F11
-	WORD $0x4e130171 // tbl V17, V11, V19
-	FMOVQ 3584(R26), F19
-	WORD $0x4e191271 // tbx V17, V19, V25
-	WORD $0x6eba6e31 // umin.4s V17, V17, V26
-	WORD $0x6eb18691 // sub.4s V17, V20, V17
-	WORD $0x6eb14400 // ushl.4s V0, V0, V17
-	WORD $0x4e291c00 // and V0, V0, V9
-	WORD $0x6eb044c6 // ushl.4s V6, V6, V16
-	WORD $0x4ea01cc0 // orr V0, V6, V0
-	WORD $0x6ea34400 // ushl.4s V0, V0, V3
-	WORD $0x4e2c1d03 // and V3, V8, V12
-	WORD $0x4ea31c00 // orr V0, V0, V3
-	FMOVQ 3600(R26), F3
-	WORD $0x4e070066 // tbl V6, V3, V7
-	FMOVQ 3616(R26), F8
-	WORD $0x4e0d1106 // tbx V6, V8, V13
-	FMOVQ 3632(R26), F9
-	WORD $0x4e070130 // tbl V16, V9, V7
-	FMOVQ 3648(R26), F17
-	WORD $0x4e0d1230 // tbx V16, V17, V13
-	WORD $0x6eb21e06 // bit V6, V16, V18
-	FMOVQ 3664(R26), F16
-	WORD $0x4e070219 // tbl V25, V16, V7
-	WORD $0x4e0d1299 // tbx V25, V20, V13
-	FMOVQ 48(R25), F3
-	WORD $0x6e661f23 // bsl V3, V25, V6
-	WORD $0x6eaf8466 // sub.4s V6, V3, V15
-	WORD $0x6eba6cc6 // umin.4s V6, V6, V26
-	WORD $0x6ea64406 // ushl.4s V6, V0, V6
-	WORD $0x4ea61d46 // orr V6, V10, V6
-	WORD $0x6eb5846a // sub.4s V10, V3, V21
-	WORD $0x6eba6d4a // umin.4s V10, V10, V26
-	WORD $0x6eaa440a // ushl.4s V10, V0, V10
-	WORD $0x4eaa1c21 // orr V1, V1, V10
-	WORD $0x6ea386a3 // sub.4s V3, V21, V3
-	WORD $0x6eba6c63 // umin.4s V3, V3, V26
-	WORD $0x6ea38683 // sub.4s V3, V20, V3
-	WORD $0x6ea34400 // ushl.4s V0, V0, V3
+	WORD $0x6ea64400 // ushl.4s V0, V0, V6
 	WORD $0x4ea01c20 // orr V0, V1, V0
-	FMOVQ 3680(R26), F1
-	WORD $0x4e070023 // tbl V3, V1, V7
-	FMOVQ 3696(R26), F10
-	WORD $0x4e0d1143 // tbx V3, V10, V13
-	FMOVQ 3712(R26), F25
-	WORD $0x4e070321 // tbl V1, V25, V7
-	FMOVQ 3728(R26), F5
-	WORD $0x4e0d10a1 // tbx V1, V5, V13
-	WORD $0x6e631c32 // bsl V18, V1, V3
-	FMOVQ 3744(R26), F1
-	WORD $0x4e070023 // tbl V3, V1, V7
-	WORD $0x4e0d1283 // tbx V3, V20, V13
-	FMOVQ 48(R25), F7
-	WORD $0x6e721c67 // bsl V7, V3, V18
-	FMOVQ 768(R26), F3
-	FMOVQ 64(R25), F13
+	FMOVQ 3296(R26), F1
+	WORD $0x4e070026 // tbl V6, V1, V7
+	FMOVQ 3312(R26), F11
+	WORD $0x4e0d1166 // tbx V6, V11, V13
+	FMOVQ 3328(R26), F30
+	WORD $0x4e0703c1 // tbl V1, V30, V7
+	FMOVQ 3344(R26), F8
+	WORD $0x4e0d1101 // tbx V1, V8, V13
+	WORD $0x6e661c32 // bsl V18, V1, V6
+	FMOVQ 3360(R26), F1
+	WORD $0x4e070026 // tbl V6, V1, V7
+	WORD $0x4e0d1286 // tbx V6, V20, V13
+	FMOVQ 64(R25), F7
+	WORD $0x6e721cc7 // bsl V7, V6, V18
+	FMOVQ 768(R26), F6
+	FMOVQ 80(R25), F13
 	FMOVQ 928(R25), F18
-	WORD $0x6e6d1c72 // bsl V18, V3, V13
-	FMOVQ 592(R25), F13
-	WORD $0x6e7b1e4d // bsl V13, V18, V27
+	WORD $0x6e6d1cd2 // bsl V18, V6, V13
+	FMOVQ 32(R25), F13
+	WORD $0x6e651e4d // bsl V13, V18, V5
 	WORD $0x4eb465ad // smax.4s V13, V13, V20
-	WORD $0x6eba84f2 // sub.4s V18, V7, V26
-	WORD $0x6eba6e52 // umin.4s V18, V18, V26
+	WORD $0x6eaa84f2 // sub.4s V18, V7, V10
+	WORD $0x6eaa6e52 // umin.4s V18, V18, V10
 	WORD $0x6eb245b2 // ushl.4s V18, V13, V18
 	WORD $0x4eb21c84 // orr V4, V4, V18
-	WORD $0x6eaf84f2 // sub.4s V18, V7, V15
-	WORD $0x6eba6e52 // umin.4s V18, V18, V26
+	WORD $0x6eb184f2 // sub.4s V18, V7, V17
+	WORD $0x6eaa6e52 // umin.4s V18, V18, V10
 	WORD $0x6eb245b2 // ushl.4s V18, V13, V18
-	WORD $0x4eb21cc6 // orr V6, V6, V18
-	WORD $0x6ea785f2 // sub.4s V18, V15, V7
-	WORD $0x6eba6e52 // umin.4s V18, V18, V26
+	WORD $0x4eb21c42 // orr V2, V2, V18
+	WORD $0x6ea78632 // sub.4s V18, V17, V7
+	WORD $0x6eaa6e52 // umin.4s V18, V18, V10
 	WORD $0x6eb28692 // sub.4s V18, V20, V18
 	WORD $0x6eb245b2 // ushl.4s V18, V13, V18
-	WORD $0x4eb21cc6 // orr V6, V6, V18
-	WORD $0x6ea786a7 // sub.4s V7, V21, V7
-	WORD $0x6eba6ce7 // umin.4s V7, V7, V26
+	WORD $0x4eb21c42 // orr V2, V2, V18
+	WORD $0x6ea78607 // sub.4s V7, V16, V7
+	WORD $0x6eaa6ce7 // umin.4s V7, V7, V10
 	WORD $0x6ea78687 // sub.4s V7, V20, V7
 	WORD $0x6ea745a7 // ushl.4s V7, V13, V7
 	WORD $0x4ea71c00 // orr V0, V0, V7
 	FMOVQ 656(R25), F7
-	FMOVQ 432(R25), F13
+	FMOVQ 448(R25), F13
 	WORD $0x4e2d1ced // and V13, V7, V13
-	FMOVQ 464(R25), F18
+	FMOVQ 480(R25), F18
 	WORD $0x4e321cf2 // and V18, V7, V18
-	FMOVQ 496(R25), F1
+	FMOVQ 512(R25), F1
 	WORD $0x4e211ce1 // and V1, V7, V1
 	FMOVQ 912(R25), F7
-	FMOVQ 1600(R26), F3
-	WORD $0x4e231ce5 // and V5, V7, V3
-	WORD $0x4f3e04e8 // sshr.4s V8, V7, #2
-	WORD $0x4e231d08 // and V8, V8, V3
-	WORD $0x4f3c04e9 // sshr.4s V9, V7, #4
-	WORD $0x4e231d29 // and V9, V9, V3
+	FMOVQ 1600(R26), F6
+	WORD $0x4e261ce8 // and V8, V7, V6
+	WORD $0x4f3e04e9 // sshr.4s V9, V7, #2
+	WORD $0x4e261d29 // and V9, V9, V6
+	WORD $0x4f3c04ea // sshr.4s V10, V7, #4
+	WORD $0x4e261d4a // and V10, V10, V6
 	WORD $0x4f3a04e7 // sshr.4s V7, V7, #6
-	WORD $0x4e231ce7 // and V7, V7, V3
+	WORD $0x4e261ce7 // and V7, V7, V6
 	WORD $0x4f285652 // shl.4s V18, V18, #8
 	WORD $0x4f305421 // shl.4s V1, V1, #16
 	WORD $0x4ea11e41 // orr V1, V18, V1
 	WORD $0x4ea11da1 // orr V1, V13, V1
-	WORD $0x4e231ca5 // and V5, V5, V3
+	WORD $0x4e261d08 // and V8, V8, V6
 	FMOVQ 1616(R26), F13
-	WORD $0x4ead1ca5 // orr V5, V5, V13
-	WORD $0x4e050025 // tbl V5, V1, V5
-	FMOVQ 688(R25), F18
-	WORD $0x6e251e45 // eor V5, V18, V5
-	WORD $0x4e231d08 // and V8, V8, V3
 	WORD $0x4ead1d08 // orr V8, V8, V13
 	WORD $0x4e080028 // tbl V8, V1, V8
-	FMOVQ 736(R25), F18
+	FMOVQ 688(R25), F18
 	WORD $0x6e281e48 // eor V8, V18, V8
-	WORD $0x4e231d29 // and V9, V9, V3
+	WORD $0x4e261d29 // and V9, V9, V6
 	WORD $0x4ead1d29 // orr V9, V9, V13
 	WORD $0x4e090029 // tbl V9, V1, V9
-	FMOVQ 816(R25), F18
+	FMOVQ 736(R25), F18
 	WORD $0x6e291e49 // eor V9, V18, V9
-	WORD $0x4e231ce7 // and V7, V7, V3
+	WORD $0x4e261d4a // and V10, V10, V6
+	WORD $0x4ead1d4a // orr V10, V10, V13
+	WORD $0x4e0a002a // tbl V10, V1, V10
+	FMOVQ 816(R25), F18
+	WORD $0x6e2a1e4a // eor V10, V18, V10
+	WORD $0x4e261ce7 // and V7, V7, V6
 	WORD $0x4ead1ce7 // orr V7, V7, V13
 	WORD $0x4e070021 // tbl V1, V1, V7
 	FMOVQ 896(R25), F7
 	WORD $0x6e211ce1 // eor V1, V7, V1
-	FMOVQ 3760(R26), F7
+	FMOVQ 3376(R26), F7
 	FMOVQ 640(R25), F18
 	WORD $0x6eb244f2 // ushl.4s V18, V7, V18
-	FMOVQ 688(R26), F3
-	WORD $0x4ea31e52 // orr V18, V18, V3
-	FMOVQ 1520(R26), F3
-	WORD $0x4e030252 // tbl V18, V18, V3
-	FMOVQ 1104(R26), F3
-	WORD $0x4e231ca7 // and V7, V5, V3
-	WORD $0x6f1804a5 // ushr.8h V5, V5, #8
-	WORD $0x4f18564a // shl.8h V10, V18, #8
-	WORD $0x4f18054a // sshr.8h V10, V10, #8
-	WORD $0x4f180652 // sshr.8h V18, V18, #8
-	WORD $0x4e6a9ce7 // mul.8h V7, V7, V10
-	WORD $0x4e729ca5 // mul.8h V5, V5, V18
-	WORD $0x4e650ce5 // sqadd.8h V5, V7, V5
-	WORD $0x4e2c1ca7 // and V7, V5, V12
-	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
-	FMOVQ 624(R25), F11
-	WORD $0x6eab44a5 // ushl.4s V5, V5, V11
-	WORD $0x4ea51ce5 // orr V5, V7, V5
-	FMOVQ 672(R25), F7
-	WORD $0x6ea744a5 // ushl.4s V5, V5, V7
-	WORD $0x4e231d07 // and V7, V8, V3
+	FMOVQ 688(R26), F6
+	WORD $0x4ea61e52 // orr V18, V18, V6
+	FMOVQ 1520(R26), F6
+	WORD $0x4e060252 // tbl V18, V18, V6
+	FMOVQ 1104(R26), F6
+	WORD $0x4e261d07 // and V7, V8, V6
 	WORD $0x6f180508 // ushr.8h V8, V8, #8
-	WORD $0x4e6a9ce7 // mul.8h V7, V7, V10
+	WORD $0x4f18564b // shl.8h V11, V18, #8
+	WORD $0x4f18056b // sshr.8h V11, V11, #8
+	WORD $0x4f180652 // sshr.8h V18, V18, #8
+	WORD $0x4e6b9ce7 // mul.8h V7, V7, V11
 	WORD $0x4e729d08 // mul.8h V8, V8, V18
 	WORD $0x4e680ce7 // sqadd.8h V7, V7, V8
-	WORD $0x4e2c1ce8 // and V8, V7, V12
+	WORD $0x4e391ce8 // and V8, V7, V25
 	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
-	WORD $0x6eab44e7 // ushl.4s V7, V7, V11
+	FMOVQ 624(R25), F12
+	WORD $0x6eac44e7 // ushl.4s V7, V7, V12
 	WORD $0x4ea71d07 // orr V7, V8, V7
-	FMOVQ 704(R25), F8
-	WORD $0x6ea844e8 // ushl.4s V8, V7, V8
-	WORD $0x4ea81ca5 // orr V5, V5, V8
-	FMOVQ 720(R25), F8
-	WORD $0x6ea88688 // sub.4s V8, V20, V8
+	FMOVQ 672(R25), F8
 	WORD $0x6ea844e7 // ushl.4s V7, V7, V8
-	WORD $0x4e231d28 // and V8, V9, V3
+	WORD $0x4e261d28 // and V8, V9, V6
 	WORD $0x6f180529 // ushr.8h V9, V9, #8
-	WORD $0x4e6a9d08 // mul.8h V8, V8, V10
+	WORD $0x4e6b9d08 // mul.8h V8, V8, V11
 	WORD $0x4e729d29 // mul.8h V9, V9, V18
 	WORD $0x4e690d08 // sqadd.8h V8, V8, V9
-	WORD $0x4e2c1d09 // and V9, V8, V12
+	WORD $0x4e391d09 // and V9, V8, V25
 	WORD $0x6f300508 // ushr.4s V8, V8, #16
-	WORD $0x6eab4508 // ushl.4s V8, V8, V11
+	WORD $0x6eac4508 // ushl.4s V8, V8, V12
 	WORD $0x4ea81d28 // orr V8, V9, V8
-	FMOVQ 752(R25), F9
-	WORD $0x6ea94509 // ushl.4s V9, V8, V9
-	WORD $0x4ea91ca5 // orr V5, V5, V9
-	FMOVQ 768(R25), F9
+	FMOVQ 704(R25), F9
 	WORD $0x6ea94509 // ushl.4s V9, V8, V9
 	WORD $0x4ea91ce7 // orr V7, V7, V9
-	FMOVQ 784(R25), F9
-	WORD $0x6ea98689 // sub.4s V9, V20, V9
-	WORD $0x6ea94509 // ushl.4s V9, V8, V9
-	WORD $0x4ea91ce7 // orr V7, V7, V9
-	FMOVQ 800(R25), F9
+	FMOVQ 720(R25), F9
 	WORD $0x6ea98689 // sub.4s V9, V20, V9
 	WORD $0x6ea94508 // ushl.4s V8, V8, V9
-	WORD $0x4e231c29 // and V9, V1, V3
+	WORD $0x4e261d49 // and V9, V10, V6
+	WORD $0x6f18054a // ushr.8h V10, V10, #8
+	WORD $0x4e6b9d29 // mul.8h V9, V9, V11
+	WORD $0x4e729d4a // mul.8h V10, V10, V18
+	WORD $0x4e6a0d29 // sqadd.8h V9, V9, V10
+	WORD $0x4e391d2a // and V10, V9, V25
+	WORD $0x6f300529 // ushr.4s V9, V9, #16
+	WORD $0x6eac4529 // ushl.4s V9, V9, V12
+	WORD $0x4ea91d49 // orr V9, V10, V9
+	FMOVQ 752(R25), F10
+	WORD $0x6eaa452a // ushl.4s V10, V9, V10
+	WORD $0x4eaa1ce7 // orr V7, V7, V10
+	FMOVQ 768(R25), F10
+	WORD $0x6eaa452a // ushl.4s V10, V9, V10
+	WORD $0x4eaa1d08 // orr V8, V8, V10
+	FMOVQ 784(R25), F10
+	WORD $0x6eaa868a // sub.4s V10, V20, V10
+	WORD $0x6eaa452a // ushl.4s V10, V9, V10
+	WORD $0x4eaa1d08 // orr V8, V8, V10
+	FMOVQ 800(R25), F10
+	WORD $0x6eaa868a // sub.4s V10, V20, V10
+	WORD $0x6eaa4529 // ushl.4s V9, V9, V10
+	WORD $0x4e261c2a // and V10, V1, V6
 	WORD $0x6f180421 // ushr.8h V1, V1, #8
-	WORD $0x4e6a9d29 // mul.8h V9, V9, V10
+	WORD $0x4e6b9d4a // mul.8h V10, V10, V11
 	WORD $0x4e729c21 // mul.8h V1, V1, V18
-	WORD $0x4e610d21 // sqadd.8h V1, V9, V1
-	WORD $0x4e2c1c29 // and V9, V1, V12
+	WORD $0x4e610d41 // sqadd.8h V1, V10, V1
+	WORD $0x4e391c2a // and V10, V1, V25
 	WORD $0x6f300421 // ushr.4s V1, V1, #16
-	WORD $0x6eab4421 // ushl.4s V1, V1, V11
+	WORD $0x6eac4421 // ushl.4s V1, V1, V12
+	WORD $0x4ea11d41 // orr V1, V10, V1
+	FMOVQ 832(R25), F10
+	WORD $0x6eaa442a // ushl.4s V10, V1, V10
+	WORD $0x4eaa1ce7 // orr V7, V7, V10
+	FMOVQ 848(R25), F10
+	WORD $0x6eaa442a // ushl.4s V10, V1, V10
+	WORD $0x4eaa1d08 // orr V8, V8, V10
+	FMOVQ 864(R25), F10
+	WORD $0x6eaa868a // sub.4s V10, V20, V10
+	WORD $0x6eaa442a // ushl.4s V10, V1, V10
+	WORD $0x4eaa1d08 // orr V8, V8, V10
+	FMOVQ 880(R25), F10
+	WORD $0x6eaa868a // sub.4s V10, V20, V10
+	WORD $0x6eaa4421 // ushl.4s V1, V1, V10
 	WORD $0x4ea11d21 // orr V1, V9, V1
-	FMOVQ 832(R25), F9
-	WORD $0x6ea94429 // ushl.4s V9, V1, V9
-	WORD $0x4ea91ca5 // orr V5, V5, V9
-	FMOVQ 848(R25), F9
-	WORD $0x6ea94429 // ushl.4s V9, V1, V9
-	WORD $0x4ea91ce7 // orr V7, V7, V9
-	FMOVQ 864(R25), F9
-	WORD $0x6ea98689 // sub.4s V9, V20, V9
-	WORD $0x6ea94429 // ushl.4s V9, V1, V9
-	WORD $0x4ea91ce7 // orr V7, V7, V9
-	FMOVQ 880(R25), F9
-	WORD $0x6ea98689 // sub.4s V9, V20, V9
-	WORD $0x6ea94421 // ushl.4s V1, V1, V9
-	WORD $0x4ea11d01 // orr V1, V8, V1
-	FMOVQ 1040(R26), F8
-	WORD $0x4e281ca9 // and V9, V5, V8
-	FMOVQ 3776(R26), F10
-	WORD $0x4e090149 // tbl V9, V10, V9
-	WORD $0x4f3c04a5 // sshr.4s V5, V5, #4
-	WORD $0x4e281ca5 // and V5, V5, V8
-	FMOVQ 3792(R26), F11
-	WORD $0x4e050165 // tbl V5, V11, V5
-	WORD $0x4ea51d25 // orr V5, V9, V5
-	FMOVQ 3808(R26), F9
-	WORD $0x4e0900a5 // tbl V5, V5, V9
-	WORD $0x4ea51c00 // orr V0, V0, V5
-	WORD $0x4e281ce5 // and V5, V7, V8
-	WORD $0x4e050145 // tbl V5, V10, V5
+	FMOVQ 1040(R26), F9
+	WORD $0x4e291cea // and V10, V7, V9
+	FMOVQ 3392(R26), F11
+	WORD $0x4e0a016a // tbl V10, V11, V10
 	WORD $0x4f3c04e7 // sshr.4s V7, V7, #4
-	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x4e291ce7 // and V7, V7, V9
+	FMOVQ 3408(R26), F12
+	WORD $0x4e070187 // tbl V7, V12, V7
+	WORD $0x4ea71d47 // orr V7, V10, V7
+	FMOVQ 3424(R26), F10
+	WORD $0x4e0a00e7 // tbl V7, V7, V10
+	WORD $0x4ea71c00 // orr V0, V0, V7
+	WORD $0x4e291d07 // and V7, V8, V9
 	WORD $0x4e070167 // tbl V7, V11, V7
-	WORD $0x4ea71ca5 // orr V5, V5, V7
-	WORD $0x4e0900a5 // tbl V5, V5, V9
-	WORD $0x4ea51cc5 // orr V5, V6, V5
-	WORD $0x4e281c26 // and V6, V1, V8
-	WORD $0x4e060146 // tbl V6, V10, V6
+	WORD $0x4f3c0508 // sshr.4s V8, V8, #4
+	WORD $0x4e291d08 // and V8, V8, V9
+	WORD $0x4e080188 // tbl V8, V12, V8
+	WORD $0x4ea81ce7 // orr V7, V7, V8
+	WORD $0x4e0a00e7 // tbl V7, V7, V10
+	WORD $0x4ea71c42 // orr V2, V2, V7
+	WORD $0x4e291c27 // and V7, V1, V9
+	WORD $0x4e070167 // tbl V7, V11, V7
 	WORD $0x4f3c0421 // sshr.4s V1, V1, #4
-	WORD $0x4e281c21 // and V1, V1, V8
-	WORD $0x4e010161 // tbl V1, V11, V1
-	WORD $0x4ea11cc1 // orr V1, V6, V1
-	WORD $0x4e090021 // tbl V1, V1, V9
+	WORD $0x4e291c21 // and V1, V1, V9
+	WORD $0x4e010181 // tbl V1, V12, V1
+	WORD $0x4ea11ce1 // orr V1, V7, V1
+	WORD $0x4e0a0021 // tbl V1, V1, V10
 	WORD $0x4ea11c81 // orr V1, V4, V1
 	FMOVQ 16(R25), F4
-	FMOVQ 3824(R26), F6
-	WORD $0x4e060087 // tbl V7, V4, V6
-	FMOVQ 3840(R26), F18
+	FMOVQ 3440(R26), F7
+	WORD $0x4e070088 // tbl V8, V4, V7
+	FMOVQ 3456(R26), F18
 	WORD $0x4e120084 // tbl V4, V4, V18
-	FMOVQ 3856(R26), F3
-	FMOVQ 32(R25), F6
-	WORD $0x6e621c66 // bsl V6, V3, V2
-	FMOVQ 32(R25), F2
-	WORD $0x6e611f62 // bsl V2, V27, V1
-	FMOVQ 32(R25), F1
-	WORD $0x6e651ce1 // bsl V1, V7, V5
-	FMOVQ 32(R25), F5
-	WORD $0x6e601c85 // bsl V5, V4, V0
-	WORD $0x4e8138c0 // zip1.4s V0, V6, V1
-	WORD $0x4e8178c1 // zip2.4s V1, V6, V1
-	WORD $0x4e853844 // zip1.4s V4, V2, V5
-	WORD $0x4e857842 // zip2.4s V2, V2, V5
-	WORD $0x4e843805 // zip1.4s V5, V0, V4
+	FMOVQ 3472(R26), F6
+	FMOVQ 48(R25), F7
+	WORD $0x6e631cc7 // bsl V7, V6, V3
+	FMOVQ 48(R25), F3
+	WORD $0x6e611ca3 // bsl V3, V5, V1
+	FMOVQ 48(R25), F1
+	WORD $0x6e621d01 // bsl V1, V8, V2
+	FMOVQ 48(R25), F2
+	WORD $0x6e601c82 // bsl V2, V4, V0
+	WORD $0x4e8138e0 // zip1.4s V0, V7, V1
+	WORD $0x4e8178e1 // zip2.4s V1, V7, V1
+	WORD $0x4e823864 // zip1.4s V4, V3, V2
+	WORD $0x4e827862 // zip2.4s V2, V3, V2
+	WORD $0x4e843803 // zip1.4s V3, V0, V4
 	WORD $0x4e847800 // zip2.4s V0, V0, V4
 	WORD $0x4e823824 // zip1.4s V4, V1, V2
 	WORD $0x4e827821 // zip2.4s V1, V1, V2
 	ADD R9, R2, R9
-	FMOVQ F5, 0(R9)
+	FMOVQ F3, 0(R9)
 	FMOVQ F0, 16(R9)
 	FMOVQ F4, 32(R9)
 	FMOVQ F1, 48(R9)
@@ -4307,7 +4424,7 @@ TEXT ·toBC7NEON(SB), 0, $1008-64
 	MOVD $·readTable23(SB), R5
 	MOVD $·readTable41(SB), R6
 	MOVD $·readTable45(SB), R7
-	FMOVQ 3760(R26), F0
+	FMOVQ 3376(R26), F0
 	WORD $0x4f245401 // shl.4s V1, V0, #4
 	FMOVQ 688(R26), F2
 	WORD $0x4ea21c21 // orr V1, V1, V2
@@ -4359,7 +4476,7 @@ TEXT ·toBC7NEON(SB), 0, $1008-64
 	FMOVQ 272(R26), F18
 	WORD $0x4f235653 // shl.4s V19, V18, #3
 	FMOVQ F19, 192(R25)
-	FMOVQ 3872(R26), F20
+	FMOVQ 3488(R26), F20
 	WORD $0x4ea56694 // smax.4s V20, V20, V5
 	WORD $0x6ea86e94 // umin.4s V20, V20, V8
 	WORD $0x6eb44654 // ushl.4s V20, V18, V20
@@ -4391,21 +4508,21 @@ TEXT ·toBC7NEON(SB), 0, $1008-64
 	FMOVQ F27, 304(R25)
 	WORD $0x4f21565c // shl.4s V28, V18, #1
 	FMOVQ F28, 320(R25)
-	FMOVQ 3888(R26), F29
+	FMOVQ 3504(R26), F29
 	WORD $0x4ea567bd // smax.4s V29, V29, V5
 	WORD $0x6ea86fbd // umin.4s V29, V29, V8
 	WORD $0x6ebd465d // ushl.4s V29, V18, V29
 	WORD $0x4e3d1cbd // and V29, V5, V29
 	WORD $0x4f3f57bd // shl.4s V29, V29, #31
 	FMOVQ F29, 336(R25)
-	MOVD $·readTable109(SB), R8
+	MOVD $·readTable104(SB), R8
 	FMOVQ 768(R26), F30
 	WORD $0x4ebe34bf // cmgt.4s V31, V5, V30
 	FMOVQ F31, 352(R25)
 	FMOVQ 16(R26), F0
 	WORD $0x4ea034b6 // cmgt.4s V22, V5, V0
 	FMOVQ F22, 368(R25)
-	FMOVQ 3904(R26), F4
+	FMOVQ 3520(R26), F4
 	WORD $0x4ea434a3 // cmgt.4s V3, V5, V4
 	FMOVQ F3, 384(R25)
 	FMOVQ 1600(R26), F4
@@ -4413,7 +4530,7 @@ TEXT ·toBC7NEON(SB), 0, $1008-64
 	FMOVQ 1616(R26), F4
 	WORD $0x4ea41c63 // orr V3, V3, V4
 	FMOVQ F3, 400(R25)
-	MOVD $·readTable110(SB), R9
+	MOVD $·readTable105(SB), R9
 l76:
 	MOVD $16, R10
 	MUL R1, R10
@@ -4431,6 +4548,7 @@ l76:
 	WORD $0x4e827882 // zip2.4s V2, V4, V2
 	WORD $0x4e813804 // zip1.4s V4, V0, V1
 	WORD $0x4e817800 // zip2.4s V0, V0, V1
+	FMOVQ F0, 432(R25)
 	FMOVQ 0(R26), F1
 	WORD $0x4e211c65 // and V5, V3, V1
 	WORD $0x4e042cab // smov R11, V5, #0
@@ -4456,7 +4574,7 @@ l76:
 	ADD R12, R4, R11
 	MOVW 0(R11), R11
 	VMOV R11, V6.S[3]
-	FMOVQ F6, 432(R25)
+	FMOVQ F6, 448(R25)
 	FMOVQ 16(R26), F5
 	WORD $0x4e251cc7 // and V7, V6, V5
 	FMOVQ 32(R26), F8
@@ -4509,7 +4627,7 @@ l76:
 	WORD $0x6eb847b8 // ushl.4s V24, V29, V24
 	WORD $0x6e3d1f18 // eor V24, V24, V29
 	WORD $0x4e381d6b // and V11, V11, V24
-	FMOVQ F11, 448(R25)
+	FMOVQ F11, 464(R25)
 	FMOVQ 288(R26), F24
 	WORD $0x4e07031e // tbl V30, V24, V7
 	FMOVQ 304(R26), F31
@@ -4614,7 +4732,7 @@ l76:
 	WORD $0x4e311c21 // and V1, V1, V17
 	WORD $0x4f305421 // shl.4s V1, V1, #16
 	WORD $0x4ea11f41 // orr V1, V26, V1
-	FMOVQ F1, 464(R25)
+	FMOVQ F1, 480(R25)
 	WORD $0x4f2357da // shl.4s V26, V30, #3
 	WORD $0x4eba85da // add.4s V26, V14, V26
 	WORD $0x6eb7875b // sub.4s V27, V26, V23
@@ -4644,14 +4762,14 @@ l76:
 	WORD $0x4e311f7b // and V27, V27, V17
 	WORD $0x4f30577b // shl.4s V27, V27, #16
 	WORD $0x4ebb1f5a // orr V26, V26, V27
-	FMOVQ F26, 480(R25)
+	FMOVQ F26, 496(R25)
 	WORD $0x6eb94421 // ushl.4s V1, V1, V25
 	WORD $0x4e311c3b // and V27, V1, V17
 	WORD $0x6eb04421 // ushl.4s V1, V1, V16
 	WORD $0x4e311c21 // and V1, V1, V17
 	WORD $0x4f305421 // shl.4s V1, V1, #16
 	WORD $0x4ea11f61 // orr V1, V27, V1
-	FMOVQ F1, 496(R25)
+	FMOVQ F1, 512(R25)
 	FMOVQ 480(R26), F27
 	WORD $0x4ebb9fdc // mul.4s V28, V30, V27
 	WORD $0x4ebc85dc // add.4s V28, V14, V28
@@ -4789,13 +4907,20 @@ l76:
 	WORD $0x6eb76f39 // umin.4s V25, V25, V23
 	WORD $0x6eb98699 // sub.4s V25, V20, V25
 	WORD $0x6eb94559 // ushl.4s V25, V10, V25
-	WORD $0x6eb76d1e // umin.4s V30, V8, V23
-	WORD $0x6ebe47bf // ushl.4s V31, V29, V30
+	WORD $0x6eb48f3e // cmeq.4s V30, V25, V20
+	WORD $0x6e3d1fdf // eor V31, V30, V29
+	WORD $0x6ebfa7e5 // umaxp.4s V5, V31, V31
+	VMOV V5.D[0], R27
+	TST R27, R27
+	VMOVI $0, V5.B16
+	BEQ l420
+	WORD $0x6eb76d1f // umin.4s V31, V8, V23
+	WORD $0x6ebf47bf // ushl.4s V31, V29, V31
 	WORD $0x6e3d1fff // eor V31, V31, V29
 	WORD $0x4e3f1f39 // and V25, V25, V31
 	WORD $0x4ebc8739 // add.4s V25, V25, V28
-	FMOVQ 752(R26), F5
-	WORD $0x4e251f39 // and V25, V25, V5
+	FMOVQ 752(R26), F31
+	WORD $0x4e3f1f39 // and V25, V25, V31
 	WORD $0x4e042f2b // smov R11, V25, #0
 	MOVD $4, R12
 	MUL R11, R12
@@ -4819,587 +4944,629 @@ l76:
 	ADD R12, R5, R11
 	MOVW 0(R11), R11
 	VMOV R11, V27.S[3]
-	WORD $0x6ebe8699 // sub.4s V25, V20, V30
-	WORD $0x6eb94559 // ushl.4s V25, V10, V25
-	WORD $0x4e3f1f39 // and V25, V25, V31
-	WORD $0x4ebc8739 // add.4s V25, V25, V28
-	WORD $0x4e251f39 // and V25, V25, V5
-	WORD $0x4e042f2b // smov R11, V25, #0
+	WORD $0x6efe1f65 // bif V5, V27, V30
+	FMOVQ 688(R26), F27
+l420:
+	WORD $0x6eb76d19 // umin.4s V25, V8, V23
+	WORD $0x6eb9869e // sub.4s V30, V20, V25
+	WORD $0x6ebe455e // ushl.4s V30, V10, V30
+	WORD $0x6eb48fdf // cmeq.4s V31, V30, V20
+	WORD $0x6e3d1ffb // eor V27, V31, V29
+	WORD $0x6ebba76b // umaxp.4s V11, V27, V27
+	VMOV V11.D[0], R27
+	TST R27, R27
+	VMOVI $0, V11.B16
+	BEQ l452
+	WORD $0x6eb947bb // ushl.4s V27, V29, V25
+	WORD $0x6e3d1f7b // eor V27, V27, V29
+	WORD $0x4e3b1fdb // and V27, V30, V27
+	WORD $0x4ebc877b // add.4s V27, V27, V28
+	FMOVQ 752(R26), F30
+	WORD $0x4e3e1f7b // and V27, V27, V30
+	WORD $0x4e042f6b // smov R11, V27, #0
 	MOVD $4, R12
 	MUL R11, R12
 	ADD R12, R5, R11
-	FMOVS 0(R11), F30
-	WORD $0x4e0c2f2b // smov R11, V25, #1
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R5, R11
-	MOVW 0(R11), R11
-	VMOV R11, V30.S[1]
-	WORD $0x4e142f2b // smov R11, V25, #2
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R5, R11
-	MOVW 0(R11), R11
-	VMOV R11, V30.S[2]
-	WORD $0x4e1c2f2b // smov R11, V25, #3
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R5, R11
-	MOVW 0(R11), R11
-	VMOV R11, V30.S[3]
-	WORD $0x4f215519 // shl.4s V25, V8, #1
-	WORD $0x6eb76f39 // umin.4s V25, V25, V23
-	WORD $0x6eb98699 // sub.4s V25, V20, V25
-	WORD $0x6eb94559 // ushl.4s V25, V10, V25
-	WORD $0x4e3f1f39 // and V25, V25, V31
-	WORD $0x4ebc8739 // add.4s V25, V25, V28
-	WORD $0x4e251f39 // and V25, V25, V5
-	WORD $0x4e042f2b // smov R11, V25, #0
-	MOVD $4, R12
-	MUL R11, R12
-	ADD R12, R5, R11
-	FMOVS 0(R11), F29
-	WORD $0x4e0c2f2b // smov R11, V25, #1
+	FMOVS 0(R11), F3
+	WORD $0x4e0c2f6b // smov R11, V27, #1
 	MOVD $4, R12
 	MUL R11, R12
 	ADD R12, R5, R11
 	MOVW 0(R11), R11
-	VMOV R11, V29.S[1]
-	WORD $0x4e142f2b // smov R11, V25, #2
+	VMOV R11, V3.S[1]
+	WORD $0x4e142f6b // smov R11, V27, #2
 	MOVD $4, R12
 	MUL R11, R12
 	ADD R12, R5, R11
 	MOVW 0(R11), R11
-	VMOV R11, V29.S[2]
-	WORD $0x4e1c2f2b // smov R11, V25, #3
+	VMOV R11, V3.S[2]
+	WORD $0x4e1c2f6b // smov R11, V27, #3
 	MOVD $4, R12
 	MUL R11, R12
 	ADD R12, R5, R11
 	MOVW 0(R11), R11
-	VMOV R11, V29.S[3]
-	FMOVQ 768(R26), F25
-	WORD $0x4eb99d08 // mul.4s V8, V8, V25
+	VMOV R11, V3.S[3]
+	WORD $0x6eff1c6b // bif V11, V3, V31
+	FMOVQ 416(R25), F3
+l452:
+	WORD $0x4f21551b // shl.4s V27, V8, #1
+	WORD $0x6eb76f7b // umin.4s V27, V27, V23
+	WORD $0x6ebb869b // sub.4s V27, V20, V27
+	WORD $0x6ebb455b // ushl.4s V27, V10, V27
+	WORD $0x6eb48f7e // cmeq.4s V30, V27, V20
+	WORD $0x6e3d1fdf // eor V31, V30, V29
+	WORD $0x6ebfa7e3 // umaxp.4s V3, V31, V31
+	VMOV V3.D[0], R27
+	TST R27, R27
+	VMOVI $0, V3.B16
+	BEQ l485
+	WORD $0x6eb947bf // ushl.4s V31, V29, V25
+	WORD $0x6e3d1fff // eor V31, V31, V29
+	WORD $0x4e3f1f7b // and V27, V27, V31
+	WORD $0x4ebc877b // add.4s V27, V27, V28
+	FMOVQ 752(R26), F31
+	WORD $0x4e3f1f7b // and V27, V27, V31
+	WORD $0x4e042f6b // smov R11, V27, #0
+	MOVD $4, R12
+	MUL R11, R12
+	ADD R12, R5, R11
+	FMOVS 0(R11), F0
+	WORD $0x4e0c2f6b // smov R11, V27, #1
+	MOVD $4, R12
+	MUL R11, R12
+	ADD R12, R5, R11
+	MOVW 0(R11), R11
+	VMOV R11, V0.S[1]
+	WORD $0x4e142f6b // smov R11, V27, #2
+	MOVD $4, R12
+	MUL R11, R12
+	ADD R12, R5, R11
+	MOVW 0(R11), R11
+	VMOV R11, V0.S[2]
+	WORD $0x4e1c2f6b // smov R11, V27, #3
+	MOVD $4, R12
+	MUL R11, R12
+	ADD R12, R5, R11
+	MOVW 0(R11), R11
+	VMOV R11, V0.S[3]
+	WORD $0x6efe1c03 // bif V3, V0, V30
+	FMOVQ 432(R25), F0
+l485:
+	FMOVQ 768(R26), F27
+	WORD $0x4ebb9d08 // mul.4s V8, V8, V27
 	WORD $0x6eb76d08 // umin.4s V8, V8, V23
 	WORD $0x6ea88688 // sub.4s V8, V20, V8
 	WORD $0x6ea84548 // ushl.4s V8, V10, V8
-	WORD $0x4e3f1d08 // and V8, V8, V31
+	WORD $0x6eb48d0a // cmeq.4s V10, V8, V20
+	WORD $0x6e3d1d5e // eor V30, V10, V29
+	WORD $0x6ebea7df // umaxp.4s V31, V30, V30
+	VMOV V31.D[0], R27
+	TST R27, R27
+	VMOVI $0, V30.B16
+	BEQ l518
+	WORD $0x6eb947b9 // ushl.4s V25, V29, V25
+	WORD $0x6e3d1f39 // eor V25, V25, V29
+	WORD $0x4e391d08 // and V8, V8, V25
 	WORD $0x4ebc8508 // add.4s V8, V8, V28
-	WORD $0x4e251d08 // and V8, V8, V5
+	FMOVQ 752(R26), F25
+	WORD $0x4e391d08 // and V8, V8, V25
 	WORD $0x4e042d0b // smov R11, V8, #0
 	MOVD $4, R12
 	MUL R11, R12
 	ADD R12, R5, R11
-	FMOVS 0(R11), F10
+	FMOVS 0(R11), F28
 	WORD $0x4e0c2d0b // smov R11, V8, #1
 	MOVD $4, R12
 	MUL R11, R12
 	ADD R12, R5, R11
 	MOVW 0(R11), R11
-	VMOV R11, V10.S[1]
+	VMOV R11, V28.S[1]
 	WORD $0x4e142d0b // smov R11, V8, #2
 	MOVD $4, R12
 	MUL R11, R12
 	ADD R12, R5, R11
 	MOVW 0(R11), R11
-	VMOV R11, V10.S[2]
+	VMOV R11, V28.S[2]
 	WORD $0x4e1c2d0b // smov R11, V8, #3
 	MOVD $4, R12
 	MUL R11, R12
 	ADD R12, R5, R11
 	MOVW 0(R11), R11
-	VMOV R11, V10.S[3]
+	VMOV R11, V28.S[3]
+	WORD $0x6eea1f9e // bif V30, V28, V10
+l518:
 	WORD $0x4e09128c // tbx V12, V20, V9
 	WORD $0x6eb48588 // sub.4s V8, V12, V20
 	WORD $0x6eb76d08 // umin.4s V8, V8, V23
-	WORD $0x6ea84768 // ushl.4s V8, V27, V8
-	FMOVQ 784(R26), F12
-	WORD $0x4e10019b // tbl V27, V12, V16
-	FMOVQ 800(R26), F28
-	WORD $0x4e09139b // tbx V27, V28, V9
-	WORD $0x6eb4877f // sub.4s V31, V27, V20
+	WORD $0x6ea844a5 // ushl.4s V5, V5, V8
+	FMOVQ 784(R26), F8
+	WORD $0x4e10010a // tbl V10, V8, V16
+	FMOVQ 800(R26), F12
+	WORD $0x4e09118a // tbx V10, V12, V9
+	WORD $0x6eb48559 // sub.4s V25, V10, V20
+	WORD $0x6eb76f39 // umin.4s V25, V25, V23
+	WORD $0x6eb94579 // ushl.4s V25, V11, V25
+	WORD $0x4eb91ca5 // orr V5, V5, V25
+	WORD $0x6eaa86ea // sub.4s V10, V23, V10
+	WORD $0x6eb76d4a // umin.4s V10, V10, V23
+	WORD $0x6eaa868a // sub.4s V10, V20, V10
+	WORD $0x6eaa456a // ushl.4s V10, V11, V10
+	FMOVQ 816(R26), F11
+	WORD $0x4e100179 // tbl V25, V11, V16
+	FMOVQ 832(R26), F28
+	WORD $0x4e091399 // tbx V25, V28, V9
+	WORD $0x6eb4873f // sub.4s V31, V25, V20
 	WORD $0x6eb76fff // umin.4s V31, V31, V23
-	WORD $0x6ebf47df // ushl.4s V31, V30, V31
-	WORD $0x4ebf1d08 // orr V8, V8, V31
-	WORD $0x6ebb86fb // sub.4s V27, V23, V27
-	WORD $0x6eb76f7b // umin.4s V27, V27, V23
-	WORD $0x6ebb869b // sub.4s V27, V20, V27
-	WORD $0x6ebb47db // ushl.4s V27, V30, V27
-	FMOVQ 816(R26), F30
-	WORD $0x4e1003df // tbl V31, V30, V16
-	FMOVQ 832(R26), F5
-	WORD $0x4e0910bf // tbx V31, V5, V9
-	WORD $0x6eb487e5 // sub.4s V5, V31, V20
-	WORD $0x6eb76ca5 // umin.4s V5, V5, V23
-	WORD $0x6ea547a5 // ushl.4s V5, V29, V5
-	WORD $0x4ea51d05 // orr V5, V8, V5
-	WORD $0x6eb787e8 // sub.4s V8, V31, V23
-	WORD $0x6eb76d08 // umin.4s V8, V8, V23
-	WORD $0x6ea847a8 // ushl.4s V8, V29, V8
-	WORD $0x4ea81f68 // orr V8, V27, V8
-	WORD $0x6ebf86fb // sub.4s V27, V23, V31
-	WORD $0x6eb76f7b // umin.4s V27, V27, V23
-	WORD $0x6ebb869b // sub.4s V27, V20, V27
-	WORD $0x6ebb47bb // ushl.4s V27, V29, V27
-	WORD $0x4ebb1d08 // orr V8, V8, V27
-	WORD $0x6ebf871b // sub.4s V27, V24, V31
-	WORD $0x6eb76f7b // umin.4s V27, V27, V23
-	WORD $0x6ebb869b // sub.4s V27, V20, V27
-	WORD $0x6ebb47bb // ushl.4s V27, V29, V27
-	FMOVQ 848(R26), F29
-	WORD $0x4e1003b0 // tbl V16, V29, V16
+	WORD $0x6ebf447f // ushl.4s V31, V3, V31
+	WORD $0x4ebf1ca5 // orr V5, V5, V31
+	WORD $0x6eb7873f // sub.4s V31, V25, V23
+	WORD $0x6eb76fff // umin.4s V31, V31, V23
+	WORD $0x6ebf447f // ushl.4s V31, V3, V31
+	WORD $0x4ebf1d4a // orr V10, V10, V31
+	WORD $0x6eb986ff // sub.4s V31, V23, V25
+	WORD $0x6eb76fff // umin.4s V31, V31, V23
+	WORD $0x6ebf869f // sub.4s V31, V20, V31
+	WORD $0x6ebf447f // ushl.4s V31, V3, V31
+	WORD $0x4ebf1d4a // orr V10, V10, V31
+	WORD $0x6eb98719 // sub.4s V25, V24, V25
+	WORD $0x6eb76f39 // umin.4s V25, V25, V23
+	WORD $0x6eb98699 // sub.4s V25, V20, V25
+	WORD $0x6eb94463 // ushl.4s V3, V3, V25
+	FMOVQ 848(R26), F25
+	WORD $0x4e100330 // tbl V16, V25, V16
 	FMOVQ 864(R26), F31
 	WORD $0x4e0913f0 // tbx V16, V31, V9
 	WORD $0x6eb48609 // sub.4s V9, V16, V20
 	WORD $0x6eb76d29 // umin.4s V9, V9, V23
-	WORD $0x6ea94549 // ushl.4s V9, V10, V9
+	WORD $0x6ea947c9 // ushl.4s V9, V30, V9
 	WORD $0x4ea91ca5 // orr V5, V5, V9
 	WORD $0x6eb78609 // sub.4s V9, V16, V23
 	WORD $0x6eb76d29 // umin.4s V9, V9, V23
-	WORD $0x6ea94549 // ushl.4s V9, V10, V9
-	WORD $0x4ea91d08 // orr V8, V8, V9
-	WORD $0x6eb086e9 // sub.4s V9, V23, V16
-	WORD $0x6eb76d29 // umin.4s V9, V9, V23
-	WORD $0x6ea98689 // sub.4s V9, V20, V9
-	WORD $0x6ea94549 // ushl.4s V9, V10, V9
-	WORD $0x4ea91d08 // orr V8, V8, V9
-	WORD $0x6eb08709 // sub.4s V9, V24, V16
-	WORD $0x6eb76d29 // umin.4s V9, V9, V23
-	WORD $0x6ea98689 // sub.4s V9, V20, V9
-	WORD $0x6ea94549 // ushl.4s V9, V10, V9
-	WORD $0x4ea91f69 // orr V9, V27, V9
+	WORD $0x6ea947c9 // ushl.4s V9, V30, V9
+	WORD $0x4ea91d49 // orr V9, V10, V9
+	WORD $0x6eb086ea // sub.4s V10, V23, V16
+	WORD $0x6eb76d4a // umin.4s V10, V10, V23
+	WORD $0x6eaa868a // sub.4s V10, V20, V10
+	WORD $0x6eaa47ca // ushl.4s V10, V30, V10
+	WORD $0x4eaa1d29 // orr V9, V9, V10
+	WORD $0x6eb0870a // sub.4s V10, V24, V16
+	WORD $0x6eb76d4a // umin.4s V10, V10, V23
+	WORD $0x6eaa868a // sub.4s V10, V20, V10
+	WORD $0x6eaa47ca // ushl.4s V10, V30, V10
+	WORD $0x4eaa1c63 // orr V3, V3, V10
 	FMOVQ 880(R26), F10
 	WORD $0x4e070150 // tbl V16, V10, V7
-	FMOVQ 896(R26), F27
-	WORD $0x4e0d1370 // tbx V16, V27, V13
-	FMOVQ 912(R26), F10
-	WORD $0x4e07014c // tbl V12, V10, V7
-	FMOVQ 928(R26), F10
-	WORD $0x4e0d114c // tbx V12, V10, V13
-	WORD $0x6eb21d90 // bit V16, V12, V18
+	FMOVQ 896(R26), F30
+	WORD $0x4e0d13d0 // tbx V16, V30, V13
+	FMOVQ 912(R26), F8
+	WORD $0x4e07010a // tbl V10, V8, V7
+	FMOVQ 928(R26), F8
+	WORD $0x4e0d110a // tbx V10, V8, V13
+	WORD $0x6eb21d50 // bit V16, V10, V18
 	WORD $0x6eb61e30 // bit V16, V17, V22
-	FMOVQ 944(R26), F12
-	WORD $0x4e070191 // tbl V17, V12, V7
-	FMOVQ 960(R26), F10
-	WORD $0x4e0d1151 // tbx V17, V10, V13
-	FMOVQ 976(R26), F10
-	WORD $0x4e07014c // tbl V12, V10, V7
-	FMOVQ 992(R26), F10
-	WORD $0x4e0d114c // tbx V12, V10, V13
-	WORD $0x6eb21d91 // bit V17, V12, V18
-	FMOVQ 1008(R26), F12
-	WORD $0x4e07018a // tbl V10, V12, V7
-	WORD $0x4e0d128a // tbx V10, V20, V13
-	WORD $0x6eb61d51 // bit V17, V10, V22
-	WORD $0x6eb76cca // umin.4s V10, V6, V23
-	FMOVQ 1024(R26), F12
-	WORD $0x6eaa459b // ushl.4s V27, V12, V10
-	WORD $0x4ebb369b // cmgt.4s V27, V20, V27
-	FMOVQ 1040(R26), F12
-	WORD $0x4e2c1cbc // and V28, V5, V12
+	FMOVQ 944(R26), F10
+	WORD $0x4e070151 // tbl V17, V10, V7
+	FMOVQ 960(R26), F8
+	WORD $0x4e0d1111 // tbx V17, V8, V13
+	FMOVQ 976(R26), F8
+	WORD $0x4e07010a // tbl V10, V8, V7
+	FMOVQ 992(R26), F8
+	WORD $0x4e0d110a // tbx V10, V8, V13
+	WORD $0x6eb21d51 // bit V17, V10, V18
+	FMOVQ 1008(R26), F10
+	WORD $0x4e070148 // tbl V8, V10, V7
+	WORD $0x4e0d1288 // tbx V8, V20, V13
+	WORD $0x6eb61d11 // bit V17, V8, V22
+	WORD $0x6eb76cc8 // umin.4s V8, V6, V23
+	FMOVQ 1024(R26), F10
+	WORD $0x6ea8454b // ushl.4s V11, V10, V8
+	WORD $0x4eab368b // cmgt.4s V11, V20, V11
+	FMOVQ 1040(R26), F10
+	WORD $0x4e2a1cac // and V12, V5, V10
 	WORD $0x4f3c04a5 // sshr.4s V5, V5, #4
-	WORD $0x4e2c1ca5 // and V5, V5, V12
-	FMOVQ 1056(R26), F29
-	WORD $0x4e1d039e // tbl V30, V28, V29
-	FMOVQ 1072(R26), F31
-	WORD $0x4e1f00b9 // tbl V25, V5, V31
-	WORD $0x4eb91fd9 // orr V25, V30, V25
-	WORD $0x6f1f067e // ushr.8h V30, V19, #1
-	WORD $0x6efb1e7e // bif V30, V19, V27
-	FMOVQ 1088(R26), F3
-	WORD $0x4e3b1c66 // and V6, V3, V27
+	WORD $0x4e2a1ca5 // and V5, V5, V10
+	FMOVQ 1056(R26), F25
+	WORD $0x4e19019c // tbl V28, V12, V25
+	FMOVQ 1072(R26), F30
+	WORD $0x4e1e00bf // tbl V31, V5, V30
+	WORD $0x4ebf1f9c // orr V28, V28, V31
+	WORD $0x6f1f067f // ushr.8h V31, V19, #1
+	WORD $0x6eeb1e7f // bif V31, V19, V11
+	FMOVQ 1088(R26), F27
+	WORD $0x4e2b1f66 // and V6, V27, V11
 	WORD $0x4e261e73 // and V19, V19, V6
-	FMOVQ 1104(R26), F3
-	WORD $0x4e639e73 // mul.8h V19, V19, V3
-	WORD $0x4e709f39 // mul.8h V25, V25, V16
-	WORD $0x4e719fde // mul.8h V30, V30, V17
-	WORD $0x4e7e8739 // add.8h V25, V25, V30
-	WORD $0x6f1a0739 // ushr.8h V25, V25, #6
-	WORD $0x6e331f33 // eor V19, V25, V19
-	FMOVQ F19, 512(R25)
-	FMOVQ 1120(R26), F25
-	WORD $0x4e19039e // tbl V30, V28, V25
+	FMOVQ 1104(R26), F27
+	WORD $0x4e7b9e73 // mul.8h V19, V19, V27
+	WORD $0x4e709f9c // mul.8h V28, V28, V16
+	WORD $0x4e719fff // mul.8h V31, V31, V17
+	WORD $0x4e7f879c // add.8h V28, V28, V31
+	WORD $0x6f1a079c // ushr.8h V28, V28, #6
+	WORD $0x6e331f93 // eor V19, V28, V19
+	FMOVQ F19, 528(R25)
+	FMOVQ 1120(R26), F28
+	WORD $0x4e1c019f // tbl V31, V12, V28
 	FMOVQ 1136(R26), F19
-	WORD $0x4e1300ab // tbl V11, V5, V19
-	WORD $0x4eab1fcb // orr V11, V30, V11
-	WORD $0x6f1f05fe // ushr.8h V30, V15, #1
-	WORD $0x6efb1dfe // bif V30, V15, V27
+	WORD $0x4e1300bd // tbl V29, V5, V19
+	WORD $0x4ebd1ffd // orr V29, V31, V29
+	WORD $0x6f1f05ff // ushr.8h V31, V15, #1
+	WORD $0x6eeb1dff // bif V31, V15, V11
 	WORD $0x4e261def // and V15, V15, V6
-	WORD $0x4e639def // mul.8h V15, V15, V3
-	WORD $0x4e709d6b // mul.8h V11, V11, V16
-	WORD $0x4e719fde // mul.8h V30, V30, V17
-	WORD $0x4e7e856b // add.8h V11, V11, V30
-	WORD $0x6f1a056b // ushr.8h V11, V11, #6
-	WORD $0x6e2f1d6b // eor V11, V11, V15
-	FMOVQ F11, 528(R25)
-	FMOVQ 1152(R26), F15
-	WORD $0x4e0f039e // tbl V30, V28, V15
-	FMOVQ 1168(R26), F11
-	WORD $0x4e0b00b8 // tbl V24, V5, V11
-	WORD $0x4eb81fd8 // orr V24, V30, V24
-	WORD $0x6f1f06be // ushr.8h V30, V21, #1
-	WORD $0x6efb1ebe // bif V30, V21, V27
+	WORD $0x4e7b9def // mul.8h V15, V15, V27
+	WORD $0x4e709fbd // mul.8h V29, V29, V16
+	WORD $0x4e719fff // mul.8h V31, V31, V17
+	WORD $0x4e7f87bd // add.8h V29, V29, V31
+	WORD $0x6f1a07bd // ushr.8h V29, V29, #6
+	WORD $0x6e2f1faf // eor V15, V29, V15
+	FMOVQ F15, 544(R25)
+	FMOVQ 1152(R26), F29
+	WORD $0x4e1d019f // tbl V31, V12, V29
+	FMOVQ 1168(R26), F15
+	WORD $0x4e0f00b8 // tbl V24, V5, V15
+	WORD $0x4eb81ff8 // orr V24, V31, V24
+	WORD $0x6f1f06bf // ushr.8h V31, V21, #1
+	WORD $0x6eeb1ebf // bif V31, V21, V11
 	WORD $0x4e261eb5 // and V21, V21, V6
-	WORD $0x4e639eb5 // mul.8h V21, V21, V3
+	WORD $0x4e7b9eb5 // mul.8h V21, V21, V27
 	WORD $0x4e709f18 // mul.8h V24, V24, V16
-	WORD $0x4e719fde // mul.8h V30, V30, V17
-	WORD $0x4e7e8718 // add.8h V24, V24, V30
+	WORD $0x4e719fff // mul.8h V31, V31, V17
+	WORD $0x4e7f8718 // add.8h V24, V24, V31
 	WORD $0x6f1a0718 // ushr.8h V24, V24, #6
 	WORD $0x6e351f15 // eor V21, V24, V21
-	FMOVQ F21, 544(R25)
+	FMOVQ F21, 560(R25)
 	FMOVQ 1184(R26), F24
-	WORD $0x4e18039c // tbl V28, V28, V24
-	FMOVQ 1200(R26), F30
-	WORD $0x4e1e00a5 // tbl V5, V5, V30
-	WORD $0x4ea51f85 // orr V5, V28, V5
-	FMOVQ 464(R25), F28
-	WORD $0x6f1f0795 // ushr.8h V21, V28, #1
-	WORD $0x6efb1f95 // bif V21, V28, V27
-	WORD $0x4e261f9c // and V28, V28, V6
-	WORD $0x4e639f9c // mul.8h V28, V28, V3
+	WORD $0x4e18018c // tbl V12, V12, V24
+	FMOVQ 1200(R26), F31
+	WORD $0x4e1f00a5 // tbl V5, V5, V31
+	WORD $0x4ea51d85 // orr V5, V12, V5
+	FMOVQ 480(R25), F12
+	WORD $0x6f1f0595 // ushr.8h V21, V12, #1
+	WORD $0x6eeb1d95 // bif V21, V12, V11
+	WORD $0x4e261d8c // and V12, V12, V6
+	WORD $0x4e7b9d8c // mul.8h V12, V12, V27
 	WORD $0x4e709ca5 // mul.8h V5, V5, V16
 	WORD $0x4e719eb5 // mul.8h V21, V21, V17
 	WORD $0x4e7584a5 // add.8h V5, V5, V21
 	WORD $0x6f1a04a5 // ushr.8h V5, V5, #6
-	WORD $0x6e3c1ca5 // eor V5, V5, V28
-	FMOVQ F5, 464(R25)
-	WORD $0x4e2c1d15 // and V21, V8, V12
-	WORD $0x4f3c0508 // sshr.4s V8, V8, #4
-	WORD $0x4e2c1d08 // and V8, V8, V12
-	WORD $0x4e1d02bc // tbl V28, V21, V29
-	WORD $0x4e1f0105 // tbl V5, V8, V31
-	WORD $0x4ea51f85 // orr V5, V28, V5
-	FMOVQ 480(R25), F28
-	WORD $0x6f1f0797 // ushr.8h V23, V28, #1
-	WORD $0x6efb1f97 // bif V23, V28, V27
-	WORD $0x4e261f9c // and V28, V28, V6
-	WORD $0x4e639f9c // mul.8h V28, V28, V3
+	WORD $0x6e2c1ca5 // eor V5, V5, V12
+	FMOVQ F5, 480(R25)
+	WORD $0x4e2a1d2c // and V12, V9, V10
+	WORD $0x4f3c0529 // sshr.4s V9, V9, #4
+	WORD $0x4e2a1d29 // and V9, V9, V10
+	WORD $0x4e190195 // tbl V21, V12, V25
+	WORD $0x4e1e0125 // tbl V5, V9, V30
+	WORD $0x4ea51ea5 // orr V5, V21, V5
+	FMOVQ 496(R25), F21
+	WORD $0x6f1f06b7 // ushr.8h V23, V21, #1
+	WORD $0x6eeb1eb7 // bif V23, V21, V11
+	WORD $0x4e261eb5 // and V21, V21, V6
+	WORD $0x4e7b9eb5 // mul.8h V21, V21, V27
 	WORD $0x4e709ca5 // mul.8h V5, V5, V16
 	WORD $0x4e719ef7 // mul.8h V23, V23, V17
 	WORD $0x4e7784a5 // add.8h V5, V5, V23
 	WORD $0x6f1a04a5 // ushr.8h V5, V5, #6
-	WORD $0x6e3c1ca5 // eor V5, V5, V28
-	WORD $0x4e1902b7 // tbl V23, V21, V25
-	WORD $0x4e13011c // tbl V28, V8, V19
-	WORD $0x4ebc1ef7 // orr V23, V23, V28
-	FMOVQ 496(R25), F28
-	WORD $0x6f1f0793 // ushr.8h V19, V28, #1
-	WORD $0x6efb1f93 // bif V19, V28, V27
-	WORD $0x4e261f9c // and V28, V28, V6
-	WORD $0x4e639f9c // mul.8h V28, V28, V3
-	WORD $0x4e709ef7 // mul.8h V23, V23, V16
+	WORD $0x6e351ca5 // eor V5, V5, V21
+	WORD $0x4e1c0195 // tbl V21, V12, V28
+	WORD $0x4e130137 // tbl V23, V9, V19
+	WORD $0x4eb71eb5 // orr V21, V21, V23
+	FMOVQ 512(R25), F23
+	WORD $0x6f1f06f3 // ushr.8h V19, V23, #1
+	WORD $0x6eeb1ef3 // bif V19, V23, V11
+	WORD $0x4e261ef7 // and V23, V23, V6
+	WORD $0x4e7b9ef7 // mul.8h V23, V23, V27
+	WORD $0x4e709eb5 // mul.8h V21, V21, V16
 	WORD $0x4e719e73 // mul.8h V19, V19, V17
-	WORD $0x4e7386f3 // add.8h V19, V23, V19
+	WORD $0x4e7386b3 // add.8h V19, V21, V19
 	WORD $0x6f1a0673 // ushr.8h V19, V19, #6
-	WORD $0x6e3c1e73 // eor V19, V19, V28
-	WORD $0x4e0f02b7 // tbl V23, V21, V15
-	WORD $0x4e0b011c // tbl V28, V8, V11
-	WORD $0x4ebc1ef7 // orr V23, V23, V28
-	WORD $0x6f1f075c // ushr.8h V28, V26, #1
-	WORD $0x6efb1f5c // bif V28, V26, V27
+	WORD $0x6e371e73 // eor V19, V19, V23
+	WORD $0x4e1d0195 // tbl V21, V12, V29
+	WORD $0x4e0f0137 // tbl V23, V9, V15
+	WORD $0x4eb71eb5 // orr V21, V21, V23
+	WORD $0x6f1f0757 // ushr.8h V23, V26, #1
+	WORD $0x6eeb1f57 // bif V23, V26, V11
 	WORD $0x4e261f5a // and V26, V26, V6
-	WORD $0x4e639f5a // mul.8h V26, V26, V3
-	WORD $0x4e709ef7 // mul.8h V23, V23, V16
-	WORD $0x4e719f9c // mul.8h V28, V28, V17
-	WORD $0x4e7c86f7 // add.8h V23, V23, V28
-	WORD $0x6f1a06f7 // ushr.8h V23, V23, #6
-	WORD $0x6e3a1ef7 // eor V23, V23, V26
-	WORD $0x4e1802b5 // tbl V21, V21, V24
-	WORD $0x4e1e0108 // tbl V8, V8, V30
-	WORD $0x4ea81ea8 // orr V8, V21, V8
-	WORD $0x6f1f0435 // ushr.8h V21, V1, #1
-	WORD $0x6efb1c35 // bif V21, V1, V27
-	WORD $0x4e261c21 // and V1, V1, V6
-	WORD $0x4e639c21 // mul.8h V1, V1, V3
-	WORD $0x4e709d08 // mul.8h V8, V8, V16
-	WORD $0x4e719eb5 // mul.8h V21, V21, V17
-	WORD $0x4e758508 // add.8h V8, V8, V21
-	WORD $0x6f1a0508 // ushr.8h V8, V8, #6
-	WORD $0x6e211d01 // eor V1, V8, V1
-	WORD $0x4e2c1d28 // and V8, V9, V12
-	WORD $0x4f3c0529 // sshr.4s V9, V9, #4
-	WORD $0x4e2c1d29 // and V9, V9, V12
-	WORD $0x4e1d0108 // tbl V8, V8, V29
+	WORD $0x4e7b9f5a // mul.8h V26, V26, V27
+	WORD $0x4e709eb5 // mul.8h V21, V21, V16
+	WORD $0x4e719ef7 // mul.8h V23, V23, V17
+	WORD $0x4e7786b5 // add.8h V21, V21, V23
+	WORD $0x6f1a06b5 // ushr.8h V21, V21, #6
+	WORD $0x6e3a1eb5 // eor V21, V21, V26
+	WORD $0x4e18018c // tbl V12, V12, V24
 	WORD $0x4e1f0129 // tbl V9, V9, V31
-	WORD $0x4ea91d08 // orr V8, V8, V9
+	WORD $0x4ea91d89 // orr V9, V12, V9
+	WORD $0x6f1f042c // ushr.8h V12, V1, #1
+	WORD $0x6eeb1c2c // bif V12, V1, V11
+	WORD $0x4e261c21 // and V1, V1, V6
+	WORD $0x4e7b9c21 // mul.8h V1, V1, V27
+	WORD $0x4e709d29 // mul.8h V9, V9, V16
+	WORD $0x4e719d8c // mul.8h V12, V12, V17
+	WORD $0x4e6c8529 // add.8h V9, V9, V12
+	WORD $0x6f1a0529 // ushr.8h V9, V9, #6
+	WORD $0x6e211d21 // eor V1, V9, V1
+	WORD $0x4e2a1c69 // and V9, V3, V10
+	WORD $0x4f3c0463 // sshr.4s V3, V3, #4
+	WORD $0x4e2a1c63 // and V3, V3, V10
+	WORD $0x4e190129 // tbl V9, V9, V25
+	WORD $0x4e1e0063 // tbl V3, V3, V30
+	WORD $0x4ea31d23 // orr V3, V9, V3
 	WORD $0x6f1f05c9 // ushr.8h V9, V14, #1
-	WORD $0x6e6e1d3b // bsl V27, V9, V14
+	WORD $0x6e6e1d2b // bsl V11, V9, V14
 	WORD $0x4e261dc6 // and V6, V14, V6
-	WORD $0x4e639cc6 // mul.8h V6, V6, V3
-	WORD $0x4e709d08 // mul.8h V8, V8, V16
-	WORD $0x4e719f69 // mul.8h V9, V27, V17
-	WORD $0x4e698508 // add.8h V8, V8, V9
-	WORD $0x6f1a0508 // ushr.8h V8, V8, #6
-	WORD $0x6e261d06 // eor V6, V8, V6
-	FMOVQ 1216(R26), F8
-	WORD $0x4e070109 // tbl V9, V8, V7
-	FMOVQ 1232(R26), F14
-	VMOV V9.B16, V16.B16
-	WORD $0x4e0d11d0 // tbx V16, V14, V13
-	FMOVQ 1248(R26), F17
-	WORD $0x4e070235 // tbl V21, V17, V7
-	FMOVQ 1264(R26), F26
-	WORD $0x4e0d1355 // tbx V21, V26, V13
-	WORD $0x6eb21eb0 // bit V16, V21, V18
-	FMOVQ 1280(R26), F21
-	WORD $0x4e0702bb // tbl V27, V21, V7
-	WORD $0x4e0d129b // tbx V27, V20, V13
-	WORD $0x6eb61f70 // bit V16, V27, V22
-	FMOVQ F16, 480(R25)
-	FMOVQ 1296(R26), F27
-	WORD $0x4e07037c // tbl V28, V27, V7
-	FMOVQ 1312(R26), F8
-	WORD $0x4e0d111c // tbx V28, V8, V13
-	FMOVQ 1328(R26), F8
-	WORD $0x4e07010b // tbl V11, V8, V7
-	FMOVQ 1344(R26), F8
-	WORD $0x4e0d110b // tbx V11, V8, V13
-	WORD $0x6eb21d7c // bit V28, V11, V18
+	WORD $0x4e7b9cc6 // mul.8h V6, V6, V27
+	WORD $0x4e709c63 // mul.8h V3, V3, V16
+	WORD $0x4e719d69 // mul.8h V9, V11, V17
+	WORD $0x4e698463 // add.8h V3, V3, V9
+	WORD $0x6f1a0463 // ushr.8h V3, V3, #6
+	WORD $0x6e261c63 // eor V3, V3, V6
+	FMOVQ 1216(R26), F6
+	WORD $0x4e0700c9 // tbl V9, V6, V7
+	FMOVQ 1232(R26), F11
+	VMOV V9.B16, V12.B16
+	WORD $0x4e0d116c // tbx V12, V11, V13
+	FMOVQ 1248(R26), F14
+	WORD $0x4e0701d0 // tbl V16, V14, V7
+	FMOVQ 1264(R26), F17
+	WORD $0x4e0d1230 // tbx V16, V17, V13
+	WORD $0x6eb21e0c // bit V12, V16, V18
+	FMOVQ 1280(R26), F16
+	WORD $0x4e070217 // tbl V23, V16, V7
+	WORD $0x4e0d1297 // tbx V23, V20, V13
+	WORD $0x6eb61eec // bit V12, V23, V22
+	FMOVQ F12, 496(R25)
+	FMOVQ 1296(R26), F23
+	WORD $0x4e0702fa // tbl V26, V23, V7
+	FMOVQ 1312(R26), F6
+	WORD $0x4e0d10da // tbx V26, V6, V13
+	FMOVQ 1328(R26), F6
+	WORD $0x4e0700cb // tbl V11, V6, V7
+	FMOVQ 1344(R26), F6
+	WORD $0x4e0d10cb // tbx V11, V6, V13
+	WORD $0x6eb21d7a // bit V26, V11, V18
 	FMOVQ 1360(R26), F11
-	WORD $0x4e070168 // tbl V8, V11, V7
-	WORD $0x4e0d1288 // tbx V8, V20, V13
-	WORD $0x6eb61d1c // bit V28, V8, V22
-	FMOVQ 176(R26), F8
-	WORD $0x6ea8878b // sub.4s V11, V28, V8
-	WORD $0x6ea86d6b // umin.4s V11, V11, V8
+	WORD $0x4e070166 // tbl V6, V11, V7
+	WORD $0x4e0d1286 // tbx V6, V20, V13
+	WORD $0x6eb61cda // bit V26, V6, V22
+	FMOVQ 176(R26), F6
+	WORD $0x6ea6874b // sub.4s V11, V26, V6
+	WORD $0x6ea66d6b // umin.4s V11, V11, V6
 	WORD $0x6eab868b // sub.4s V11, V20, V11
 	WORD $0x6eab444b // ushl.4s V11, V2, V11
 	FMOVQ 448(R26), F14
-	WORD $0x6eae878f // sub.4s V15, V28, V14
-	WORD $0x6ea86def // umin.4s V15, V15, V8
+	WORD $0x6eae874f // sub.4s V15, V26, V14
+	WORD $0x6ea66def // umin.4s V15, V15, V6
 	WORD $0x6eaf868f // sub.4s V15, V20, V15
 	WORD $0x6eaf448f // ushl.4s V15, V4, V15
-	WORD $0x6ebc85d1 // sub.4s V17, V14, V28
-	WORD $0x6ea86e31 // umin.4s V17, V17, V8
-	WORD $0x6eb14491 // ushl.4s V17, V4, V17
-	FMOVQ 464(R26), F21
-	WORD $0x6eb58798 // sub.4s V24, V28, V21
-	WORD $0x6ea86f18 // umin.4s V24, V24, V8
-	WORD $0x6eb88698 // sub.4s V24, V20, V24
+	WORD $0x6eba85d0 // sub.4s V16, V14, V26
+	WORD $0x6ea66e10 // umin.4s V16, V16, V6
+	WORD $0x6eb04490 // ushl.4s V16, V4, V16
+	FMOVQ 464(R26), F17
+	WORD $0x6eb18757 // sub.4s V23, V26, V17
+	WORD $0x6ea66ef7 // umin.4s V23, V23, V6
+	WORD $0x6eb78697 // sub.4s V23, V20, V23
+	WORD $0x6eb74417 // ushl.4s V23, V0, V23
+	WORD $0x6eba8638 // sub.4s V24, V17, V26
+	WORD $0x6ea66f18 // umin.4s V24, V24, V6
 	WORD $0x6eb84418 // ushl.4s V24, V0, V24
-	WORD $0x6ebc86b9 // sub.4s V25, V21, V28
-	WORD $0x6ea86f39 // umin.4s V25, V25, V8
-	WORD $0x6eb94419 // ushl.4s V25, V0, V25
 	WORD $0x4eaf1d6b // orr V11, V11, V15
-	WORD $0x4eb91f0f // orr V15, V24, V25
-	WORD $0x4eaf1e2f // orr V15, V17, V15
+	WORD $0x4eb81eef // orr V15, V23, V24
+	WORD $0x4eaf1e0f // orr V15, V16, V15
 	WORD $0x4eaf1d6b // orr V11, V11, V15
-	WORD $0x4ea8878f // add.4s V15, V28, V8
-	WORD $0x6eae85f1 // sub.4s V17, V15, V14
-	WORD $0x6ea86e31 // umin.4s V17, V17, V8
-	WORD $0x6eb18691 // sub.4s V17, V20, V17
-	WORD $0x6eb14484 // ushl.4s V4, V4, V17
-	WORD $0x6eb585f1 // sub.4s V17, V15, V21
-	WORD $0x6ea86e31 // umin.4s V17, V17, V8
-	WORD $0x6eb18691 // sub.4s V17, V20, V17
-	WORD $0x6eb14411 // ushl.4s V17, V0, V17
-	WORD $0x6eaf86af // sub.4s V15, V21, V15
-	WORD $0x6ea86def // umin.4s V15, V15, V8
+	WORD $0x4ea6874f // add.4s V15, V26, V6
+	WORD $0x6eae85f0 // sub.4s V16, V15, V14
+	WORD $0x6ea66e10 // umin.4s V16, V16, V6
+	WORD $0x6eb08690 // sub.4s V16, V20, V16
+	WORD $0x6eb04484 // ushl.4s V4, V4, V16
+	WORD $0x6eb185f0 // sub.4s V16, V15, V17
+	WORD $0x6ea66e10 // umin.4s V16, V16, V6
+	WORD $0x6eb08690 // sub.4s V16, V20, V16
+	WORD $0x6eb04410 // ushl.4s V16, V0, V16
+	WORD $0x6eaf862f // sub.4s V15, V17, V15
+	WORD $0x6ea66def // umin.4s V15, V15, V6
 	WORD $0x6eaf440f // ushl.4s V15, V0, V15
-	WORD $0x4eaf1e2f // orr V15, V17, V15
+	WORD $0x4eaf1e0f // orr V15, V16, V15
 	WORD $0x4eaf1c84 // orr V4, V4, V15
-	WORD $0x4eae878f // add.4s V15, V28, V14
-	WORD $0x6eb585ef // sub.4s V15, V15, V21
-	WORD $0x6ea86def // umin.4s V15, V15, V8
+	WORD $0x4eae874f // add.4s V15, V26, V14
+	WORD $0x6eb185ef // sub.4s V15, V15, V17
+	WORD $0x6ea66def // umin.4s V15, V15, V6
 	WORD $0x6eaf868f // sub.4s V15, V20, V15
 	WORD $0x6eaf4400 // ushl.4s V0, V0, V15
-	WORD $0x6ea86e0f // umin.4s V15, V16, V8
-	FMOVQ F15, 496(R25)
-	FMOVQ 272(R26), F17
-	WORD $0x6eaf4638 // ushl.4s V24, V17, V15
-	WORD $0x6e311f18 // eor V24, V24, V17
-	FMOVQ F24, 560(R25)
-	WORD $0x4e381d79 // and V25, V11, V24
-	WORD $0x6f3f0739 // ushr.4s V25, V25, #1
-	WORD $0x4e781d6b // bic V11, V11, V24
-	WORD $0x4eab1f2b // orr V11, V25, V11
-	FMOVQ 1376(R26), F25
-	WORD $0x4e07033c // tbl V28, V25, V7
-	FMOVQ 1392(R26), F21
-	WORD $0x4e0d12bc // tbx V28, V21, V13
-	FMOVQ 1408(R26), F21
-	WORD $0x4e0702b9 // tbl V25, V21, V7
-	WORD $0x4e0d1299 // tbx V25, V20, V13
-	WORD $0x6eb21f3c // bit V28, V25, V18
-	FMOVQ 1424(R26), F25
-	WORD $0x4e070335 // tbl V21, V25, V7
-	WORD $0x4e0d1295 // tbx V21, V20, V13
-	WORD $0x6eb61ebc // bit V28, V21, V22
-	FMOVQ 1440(R26), F21
-	WORD $0x6eaa46b9 // ushl.4s V25, V21, V10
-	WORD $0x4eb93699 // cmgt.4s V25, V20, V25
-	FMOVQ F25, 576(R25)
-	FMOVQ 448(R25), F21
-	WORD $0x4e791eba // bic V26, V21, V25
-	WORD $0x4eba879a // add.4s V26, V28, V26
-	FMOVQ 0(R26), F28
-	WORD $0x4e3c1f5a // and V26, V26, V28
-	WORD $0x4e042f4b // smov R11, V26, #0
+	WORD $0x6ea66d8f // umin.4s V15, V12, V6
+	FMOVQ F15, 432(R25)
+	FMOVQ 272(R26), F16
+	WORD $0x6eaf4617 // ushl.4s V23, V16, V15
+	WORD $0x6e301ef7 // eor V23, V23, V16
+	FMOVQ F23, 512(R25)
+	WORD $0x4e371d78 // and V24, V11, V23
+	WORD $0x6f3f0718 // ushr.4s V24, V24, #1
+	WORD $0x4e771d6b // bic V11, V11, V23
+	WORD $0x4eab1f0b // orr V11, V24, V11
+	FMOVQ 1376(R26), F24
+	WORD $0x4e07031a // tbl V26, V24, V7
+	FMOVQ 1392(R26), F17
+	WORD $0x4e0d123a // tbx V26, V17, V13
+	FMOVQ 1408(R26), F17
+	WORD $0x4e070238 // tbl V24, V17, V7
+	WORD $0x4e0d1298 // tbx V24, V20, V13
+	WORD $0x6eb21f1a // bit V26, V24, V18
+	FMOVQ 1424(R26), F24
+	WORD $0x4e070311 // tbl V17, V24, V7
+	WORD $0x4e0d1291 // tbx V17, V20, V13
+	WORD $0x6eb61e3a // bit V26, V17, V22
+	FMOVQ 1440(R26), F17
+	WORD $0x6ea84638 // ushl.4s V24, V17, V8
+	WORD $0x4eb83698 // cmgt.4s V24, V20, V24
+	FMOVQ F24, 576(R25)
+	FMOVQ 464(R25), F17
+	WORD $0x4e781e39 // bic V25, V17, V24
+	WORD $0x4eb98759 // add.4s V25, V26, V25
+	FMOVQ 0(R26), F26
+	WORD $0x4e3a1f39 // and V25, V25, V26
+	WORD $0x4e042f2b // smov R11, V25, #0
 	MOVD $4, R12
 	MUL R11, R12
 	ADD R12, R6, R11
-	FMOVS 0(R11), F27
-	WORD $0x4e0c2f4b // smov R11, V26, #1
+	FMOVS 0(R11), F26
+	WORD $0x4e0c2f2b // smov R11, V25, #1
 	MOVD $4, R13
 	MUL R11, R13
 	ADD R13, R6, R11
 	MOVW 0(R11), R11
-	VMOV R11, V27.S[1]
-	WORD $0x4e142f4b // smov R11, V26, #2
+	VMOV R11, V26.S[1]
+	WORD $0x4e142f2b // smov R11, V25, #2
 	MOVD $4, R14
 	MUL R11, R14
 	ADD R14, R6, R11
 	MOVW 0(R11), R11
-	VMOV R11, V27.S[2]
-	WORD $0x4e1c2f4b // smov R11, V26, #3
+	VMOV R11, V26.S[2]
+	WORD $0x4e1c2f2b // smov R11, V25, #3
 	MOVD $4, R15
 	MUL R11, R15
 	ADD R15, R6, R11
 	MOVW 0(R11), R11
-	VMOV R11, V27.S[3]
-	WORD $0x6f34077a // ushr.4s V26, V27, #12
+	VMOV R11, V26.S[3]
+	WORD $0x6f340759 // ushr.4s V25, V26, #12
 	FMOVQ 160(R26), F28
-	WORD $0x4e3c1f5a // and V26, V26, V28
+	WORD $0x4e3c1f39 // and V25, V25, V28
 	FMOVQ 688(R26), F29
-	WORD $0x6ef91f5d // bif V29, V26, V25
-	WORD $0x4eb09fba // mul.4s V26, V29, V16
+	WORD $0x6ef81f3d // bif V29, V25, V24
+	WORD $0x4eac9fb9 // mul.4s V25, V29, V12
 	FMOVQ 688(R26), F30
-	WORD $0x6ebe861f // sub.4s V31, V16, V30
+	WORD $0x6ebe859f // sub.4s V31, V12, V30
 	FMOVQ F31, 592(R25)
-	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x4ebf8739 // add.4s V25, V25, V31
 	WORD $0x6eb48fbd // cmeq.4s V29, V29, V20
-	WORD $0x6e7a1ddd // bsl V29, V14, V26
-	WORD $0x6f30077a // ushr.4s V26, V27, #16
-	WORD $0x4e3c1f5a // and V26, V26, V28
-	WORD $0x4eb09f5b // mul.4s V27, V26, V16
-	WORD $0x4ebf877b // add.4s V27, V27, V31
-	WORD $0x6eb48f5a // cmeq.4s V26, V26, V20
-	WORD $0x6e7b1dda // bsl V26, V14, V27
-	WORD $0x6ea86fbb // umin.4s V27, V29, V8
-	WORD $0x6ebb463b // ushl.4s V27, V17, V27
-	WORD $0x4e3b1d7b // and V27, V11, V27
-	WORD $0x6ea887bd // sub.4s V29, V29, V8
+	WORD $0x6e791ddd // bsl V29, V14, V25
+	WORD $0x6f300759 // ushr.4s V25, V26, #16
+	WORD $0x4e3c1f39 // and V25, V25, V28
+	WORD $0x4eac9f3a // mul.4s V26, V25, V12
+	WORD $0x4ebf875a // add.4s V26, V26, V31
+	WORD $0x6eb48f39 // cmeq.4s V25, V25, V20
+	WORD $0x6e7a1dd9 // bsl V25, V14, V26
+	WORD $0x6ea66fba // umin.4s V26, V29, V6
+	WORD $0x6eba461a // ushl.4s V26, V16, V26
+	WORD $0x4e3a1d7a // and V26, V11, V26
+	WORD $0x6ea687bd // sub.4s V29, V29, V6
 	WORD $0x4eb467bd // smax.4s V29, V29, V20
-	WORD $0x6ea86fbd // umin.4s V29, V29, V8
-	WORD $0x6ebd463d // ushl.4s V29, V17, V29
+	WORD $0x6ea66fbd // umin.4s V29, V29, V6
+	WORD $0x6ebd461d // ushl.4s V29, V16, V29
 	WORD $0x4e3d1c9d // and V29, V4, V29
-	WORD $0x4ebb856b // add.4s V11, V11, V27
+	WORD $0x4eba856b // add.4s V11, V11, V26
 	WORD $0x4ebd8484 // add.4s V4, V4, V29
-	WORD $0x6f21077b // ushr.4s V27, V27, #31
-	WORD $0x4ebb1c84 // orr V4, V4, V27
-	WORD $0x6ea86f5b // umin.4s V27, V26, V8
-	WORD $0x6ebb463b // ushl.4s V27, V17, V27
-	WORD $0x4e3b1d7b // and V27, V11, V27
-	WORD $0x6ea8875a // sub.4s V26, V26, V8
-	WORD $0x4eb4675a // smax.4s V26, V26, V20
-	WORD $0x6ea86f5a // umin.4s V26, V26, V8
-	WORD $0x6eba463a // ushl.4s V26, V17, V26
-	WORD $0x4e3a1c9a // and V26, V4, V26
-	WORD $0x4ebb856b // add.4s V11, V11, V27
-	WORD $0x4eba8484 // add.4s V4, V4, V26
-	WORD $0x6f21077a // ushr.4s V26, V27, #31
+	WORD $0x6f21075a // ushr.4s V26, V26, #31
 	WORD $0x4eba1c84 // orr V4, V4, V26
-	FMOVQ 1456(R26), F26
-	WORD $0x4e0d1349 // tbx V9, V26, V13
-	FMOVQ 1472(R26), F27
-	WORD $0x4e07037d // tbl V29, V27, V7
-	FMOVQ 1488(R26), F26
-	WORD $0x4e0d135d // tbx V29, V26, V13
+	WORD $0x6ea66f3a // umin.4s V26, V25, V6
+	WORD $0x6eba461a // ushl.4s V26, V16, V26
+	WORD $0x4e3a1d7a // and V26, V11, V26
+	WORD $0x6ea68739 // sub.4s V25, V25, V6
+	WORD $0x4eb46739 // smax.4s V25, V25, V20
+	WORD $0x6ea66f39 // umin.4s V25, V25, V6
+	WORD $0x6eb94619 // ushl.4s V25, V16, V25
+	WORD $0x4e391c99 // and V25, V4, V25
+	WORD $0x4eba856b // add.4s V11, V11, V26
+	WORD $0x4eb98484 // add.4s V4, V4, V25
+	WORD $0x6f210759 // ushr.4s V25, V26, #31
+	WORD $0x4eb91c84 // orr V4, V4, V25
+	FMOVQ 1456(R26), F25
+	WORD $0x4e0d1329 // tbx V9, V25, V13
+	FMOVQ 1472(R26), F26
+	WORD $0x4e07035d // tbl V29, V26, V7
+	FMOVQ 1488(R26), F25
+	WORD $0x4e0d133d // tbx V29, V25, V13
 	WORD $0x6eb21fa9 // bit V9, V29, V18
 	FMOVQ 1504(R26), F29
-	WORD $0x4e0703ba // tbl V26, V29, V7
-	WORD $0x4e0d129a // tbx V26, V20, V13
-	WORD $0x6eb61f49 // bit V9, V26, V22
-	WORD $0x4ea9853a // add.4s V26, V9, V9
-	WORD $0x6ea86f5a // umin.4s V26, V26, V8
-	WORD $0x6eba463b // ushl.4s V27, V17, V26
-	WORD $0x6e311f7b // eor V27, V27, V17
-	WORD $0x6ea86d3d // umin.4s V29, V9, V8
-	WORD $0x6ebd463c // ushl.4s V28, V17, V29
-	WORD $0x6e311f9c // eor V28, V28, V17
+	WORD $0x4e0703b9 // tbl V25, V29, V7
+	WORD $0x4e0d1299 // tbx V25, V20, V13
+	WORD $0x6eb61f29 // bit V9, V25, V22
+	WORD $0x4ea98539 // add.4s V25, V9, V9
+	WORD $0x6ea66f39 // umin.4s V25, V25, V6
+	WORD $0x6eb9461a // ushl.4s V26, V16, V25
+	WORD $0x6e301f5a // eor V26, V26, V16
+	WORD $0x6ea66d3d // umin.4s V29, V9, V6
+	WORD $0x6ebd461c // ushl.4s V28, V16, V29
+	WORD $0x6e301f9c // eor V28, V28, V16
 	FMOVQ 1520(R26), F31
 	WORD $0x4e1f039c // tbl V28, V28, V31
 	WORD $0x4eb49d3f // mul.4s V31, V9, V20
 	WORD $0x6eb487ff // sub.4s V31, V31, V20
-	WORD $0x6ea86fff // umin.4s V31, V31, V8
+	WORD $0x6ea66fff // umin.4s V31, V31, V6
 	WORD $0x6ebf869f // sub.4s V31, V20, V31
 	WORD $0x6ebf457f // ushl.4s V31, V11, V31
-	WORD $0x4e3b1ff1 // and V17, V31, V27
-	WORD $0x6eba869a // sub.4s V26, V20, V26
-	WORD $0x6eba47ff // ushl.4s V31, V31, V26
-	WORD $0x4f3057ff // shl.4s V31, V31, #16
-	WORD $0x4ebf1e31 // orr V17, V17, V31
-	WORD $0x4e3c1e3f // and V31, V17, V28
-	WORD $0x6ebd869d // sub.4s V29, V20, V29
-	WORD $0x6ebd4631 // ushl.4s V17, V17, V29
-	WORD $0x4e3c1e31 // and V17, V17, V28
-	WORD $0x4f285631 // shl.4s V17, V17, #8
-	WORD $0x4eb11ff1 // orr V17, V31, V17
-	WORD $0x4f22553f // shl.4s V31, V9, #2
-	WORD $0x6eb487f9 // sub.4s V25, V31, V20
-	WORD $0x6ea86f39 // umin.4s V25, V25, V8
+	WORD $0x4e3a1ff0 // and V16, V31, V26
 	WORD $0x6eb98699 // sub.4s V25, V20, V25
-	WORD $0x6eb94579 // ushl.4s V25, V11, V25
-	WORD $0x6ebf851f // sub.4s V31, V8, V31
-	WORD $0x6ea86fff // umin.4s V31, V31, V8
+	WORD $0x6eb947ff // ushl.4s V31, V31, V25
+	WORD $0x4f3057ff // shl.4s V31, V31, #16
+	WORD $0x4ebf1e10 // orr V16, V16, V31
+	WORD $0x4e3c1e1f // and V31, V16, V28
+	WORD $0x6ebd869d // sub.4s V29, V20, V29
+	WORD $0x6ebd4610 // ushl.4s V16, V16, V29
+	WORD $0x4e3c1e10 // and V16, V16, V28
+	WORD $0x4f285610 // shl.4s V16, V16, #8
+	WORD $0x4eb01ff0 // orr V16, V31, V16
+	WORD $0x4f22553f // shl.4s V31, V9, #2
+	WORD $0x6eb487f8 // sub.4s V24, V31, V20
+	WORD $0x6ea66f18 // umin.4s V24, V24, V6
+	WORD $0x6eb88698 // sub.4s V24, V20, V24
+	WORD $0x6eb84578 // ushl.4s V24, V11, V24
+	WORD $0x6ebf84df // sub.4s V31, V6, V31
+	WORD $0x6ea66fff // umin.4s V31, V31, V6
 	WORD $0x6ebf449f // ushl.4s V31, V4, V31
-	WORD $0x4ebf1f39 // orr V25, V25, V31
-	WORD $0x4e3b1f3f // and V31, V25, V27
-	WORD $0x6eba4739 // ushl.4s V25, V25, V26
-	WORD $0x4f305739 // shl.4s V25, V25, #16
-	WORD $0x4eb91ff9 // orr V25, V31, V25
-	WORD $0x4e3c1f3f // and V31, V25, V28
-	WORD $0x6ebd4739 // ushl.4s V25, V25, V29
-	WORD $0x4e3c1f39 // and V25, V25, V28
-	WORD $0x4f285739 // shl.4s V25, V25, #8
-	WORD $0x4eb91ff9 // orr V25, V31, V25
+	WORD $0x4ebf1f18 // orr V24, V24, V31
+	WORD $0x4e3a1f1f // and V31, V24, V26
+	WORD $0x6eb94718 // ushl.4s V24, V24, V25
+	WORD $0x4f305718 // shl.4s V24, V24, #16
+	WORD $0x4eb81ff8 // orr V24, V31, V24
+	WORD $0x4e3c1f1f // and V31, V24, V28
+	WORD $0x6ebd4718 // ushl.4s V24, V24, V29
+	WORD $0x4e3c1f18 // and V24, V24, V28
+	WORD $0x4f285718 // shl.4s V24, V24, #8
+	WORD $0x4eb81ff8 // orr V24, V31, V24
 	WORD $0x4f23553f // shl.4s V31, V9, #3
-	WORD $0x6eb487f5 // sub.4s V21, V31, V20
-	WORD $0x6ea86eb5 // umin.4s V21, V21, V8
-	WORD $0x6eb58695 // sub.4s V21, V20, V21
-	WORD $0x6eb54575 // ushl.4s V21, V11, V21
-	WORD $0x6ea887ec // sub.4s V12, V31, V8
-	WORD $0x6ea86d8c // umin.4s V12, V12, V8
-	WORD $0x6eac868c // sub.4s V12, V20, V12
-	WORD $0x6eac448c // ushl.4s V12, V4, V12
-	WORD $0x6ebf851e // sub.4s V30, V8, V31
-	WORD $0x6ea86fde // umin.4s V30, V30, V8
+	WORD $0x6eb487f1 // sub.4s V17, V31, V20
+	WORD $0x6ea66e31 // umin.4s V17, V17, V6
+	WORD $0x6eb18691 // sub.4s V17, V20, V17
+	WORD $0x6eb14571 // ushl.4s V17, V11, V17
+	WORD $0x6ea687ea // sub.4s V10, V31, V6
+	WORD $0x6ea66d4a // umin.4s V10, V10, V6
+	WORD $0x6eaa868a // sub.4s V10, V20, V10
+	WORD $0x6eaa448a // ushl.4s V10, V4, V10
+	WORD $0x6ebf84de // sub.4s V30, V6, V31
+	WORD $0x6ea66fde // umin.4s V30, V30, V6
 	WORD $0x6ebe449e // ushl.4s V30, V4, V30
 	WORD $0x6ebf85df // sub.4s V31, V14, V31
-	WORD $0x6ea86fff // umin.4s V31, V31, V8
+	WORD $0x6ea66fff // umin.4s V31, V31, V6
 	WORD $0x6ebf441f // ushl.4s V31, V0, V31
-	WORD $0x4eac1eac // orr V12, V21, V12
-	WORD $0x4ebf1fd5 // orr V21, V30, V31
-	WORD $0x4eb51d8c // orr V12, V12, V21
-	WORD $0x4e3b1d95 // and V21, V12, V27
-	WORD $0x6eba458c // ushl.4s V12, V12, V26
-	WORD $0x4f30558c // shl.4s V12, V12, #16
-	WORD $0x4eac1eac // orr V12, V21, V12
-	WORD $0x4e3c1d95 // and V21, V12, V28
-	WORD $0x6ebd458c // ushl.4s V12, V12, V29
-	WORD $0x4e3c1d8c // and V12, V12, V28
-	WORD $0x4f28558c // shl.4s V12, V12, #8
-	WORD $0x4eac1eac // orr V12, V21, V12
-	FMOVQ 480(R26), F21
-	WORD $0x4eb59d29 // mul.4s V9, V9, V21
+	WORD $0x4eaa1e2a // orr V10, V17, V10
+	WORD $0x4ebf1fd1 // orr V17, V30, V31
+	WORD $0x4eb11d4a // orr V10, V10, V17
+	WORD $0x4e3a1d51 // and V17, V10, V26
+	WORD $0x6eb9454a // ushl.4s V10, V10, V25
+	WORD $0x4f30554a // shl.4s V10, V10, #16
+	WORD $0x4eaa1e2a // orr V10, V17, V10
+	WORD $0x4e3c1d51 // and V17, V10, V28
+	WORD $0x6ebd454a // ushl.4s V10, V10, V29
+	WORD $0x4e3c1d4a // and V10, V10, V28
+	WORD $0x4f28554a // shl.4s V10, V10, #8
+	WORD $0x4eaa1e2a // orr V10, V17, V10
+	FMOVQ 480(R26), F17
+	WORD $0x4eb19d29 // mul.4s V9, V9, V17
 	WORD $0x6eb4853e // sub.4s V30, V9, V20
-	WORD $0x6ea86fde // umin.4s V30, V30, V8
+	WORD $0x6ea66fde // umin.4s V30, V30, V6
 	WORD $0x6ebe869e // sub.4s V30, V20, V30
 	WORD $0x6ebe456b // ushl.4s V11, V11, V30
-	WORD $0x6ea8853e // sub.4s V30, V9, V8
-	WORD $0x6ea86fde // umin.4s V30, V30, V8
+	WORD $0x6ea6853e // sub.4s V30, V9, V6
+	WORD $0x6ea66fde // umin.4s V30, V30, V6
 	WORD $0x6ebe869e // sub.4s V30, V20, V30
 	WORD $0x6ebe449e // ushl.4s V30, V4, V30
-	WORD $0x6ea9851f // sub.4s V31, V8, V9
-	WORD $0x6ea86fff // umin.4s V31, V31, V8
+	WORD $0x6ea984df // sub.4s V31, V6, V9
+	WORD $0x6ea66fff // umin.4s V31, V31, V6
 	WORD $0x6ebf4484 // ushl.4s V4, V4, V31
 	WORD $0x6ea985c9 // sub.4s V9, V14, V9
-	WORD $0x6ea86d29 // umin.4s V9, V9, V8
+	WORD $0x6ea66d29 // umin.4s V9, V9, V6
 	WORD $0x6ea94400 // ushl.4s V0, V0, V9
 	WORD $0x4ebe1d69 // orr V9, V11, V30
 	WORD $0x4ea01c80 // orr V0, V4, V0
 	WORD $0x4ea01d20 // orr V0, V9, V0
-	WORD $0x4e3b1c04 // and V4, V0, V27
-	WORD $0x6eba4400 // ushl.4s V0, V0, V26
+	WORD $0x4e3a1c04 // and V4, V0, V26
+	WORD $0x6eb94400 // ushl.4s V0, V0, V25
 	WORD $0x4f305400 // shl.4s V0, V0, #16
 	WORD $0x4ea01c80 // orr V0, V4, V0
 	WORD $0x4e3c1c04 // and V4, V0, V28
@@ -5408,7 +5575,7 @@ l76:
 	WORD $0x4f285400 // shl.4s V0, V0, #8
 	WORD $0x4ea01c80 // orr V0, V4, V0
 	FMOVQ 1536(R26), F4
-	WORD $0x6eaa4489 // ushl.4s V9, V4, V10
+	WORD $0x6ea84489 // ushl.4s V9, V4, V8
 	WORD $0x4ea93689 // cmgt.4s V9, V20, V9
 	ADD R12, R7, R11
 	FMOVS 0(R11), F11
@@ -5423,429 +5590,429 @@ l76:
 	VMOV R11, V11.S[3]
 	WORD $0x6eb48d6b // cmeq.4s V11, V11, V20
 	WORD $0x4e2b1d29 // and V9, V9, V11
-	FMOVQ 432(R25), F11
-	FMOVQ 1552(R26), F26
-	WORD $0x6eba8d7b // cmeq.4s V27, V11, V26
+	FMOVQ 448(R25), F11
+	FMOVQ 1552(R26), F25
+	WORD $0x6eb98d7a // cmeq.4s V26, V11, V25
 	FMOVQ 1568(R26), F28
 	WORD $0x6ebc8d6b // cmeq.4s V11, V11, V28
-	WORD $0x4eab1f6b // orr V11, V27, V11
+	WORD $0x4eab1f4b // orr V11, V26, V11
 	WORD $0x4ea91d69 // orr V9, V11, V9
 	FMOVQ 416(R25), F11
 	WORD $0x6f3b056b // ushr.4s V11, V11, #5
 	WORD $0x4f3b5442 // shl.4s V2, V2, #27
 	WORD $0x4ea21d62 // orr V2, V11, V2
 	FMOVQ 1584(R26), F11
-	WORD $0x6ebb1c4b // bit V11, V2, V27
-	FMOVQ 3920(R26), F2
-	WORD $0x4e07005b // tbl V27, V2, V7
-	FMOVQ 3936(R26), F29
-	WORD $0x4e0d13bb // tbx V27, V29, V13
-	FMOVQ 3952(R26), F30
+	WORD $0x6eba1c4b // bit V11, V2, V26
+	FMOVQ 3536(R26), F2
+	WORD $0x4e07005a // tbl V26, V2, V7
+	FMOVQ 3552(R26), F29
+	WORD $0x4e0d13ba // tbx V26, V29, V13
+	FMOVQ 3568(R26), F30
 	WORD $0x4e0703df // tbl V31, V30, V7
-	FMOVQ 3968(R26), F2
+	FMOVQ 3584(R26), F2
 	WORD $0x4e0d105f // tbx V31, V2, V13
-	WORD $0x6e7b1ff2 // bsl V18, V31, V27
-	FMOVQ 3984(R26), F27
-	WORD $0x4e070367 // tbl V7, V27, V7
+	WORD $0x6e7a1ff2 // bsl V18, V31, V26
+	FMOVQ 3600(R26), F26
+	WORD $0x4e070347 // tbl V7, V26, V7
 	WORD $0x4e0d1287 // tbx V7, V20, V13
 	WORD $0x6e721cf6 // bsl V22, V7, V18
 	FMOVQ 1712(R26), F7
 	WORD $0x6ee91ec7 // bif V7, V22, V9
 	FMOVQ F7, 416(R25)
 	FMOVQ 1728(R26), F13
-	WORD $0x6eaa45b2 // ushl.4s V18, V13, V10
+	WORD $0x6ea845b2 // ushl.4s V18, V13, V8
 	WORD $0x4eb23692 // cmgt.4s V18, V20, V18
-	FMOVQ 512(R25), F22
+	FMOVQ 528(R25), F22
 	WORD $0x4e321edf // and V31, V22, V18
 	FMOVQ 1744(R26), F2
-	WORD $0x6eaa4444 // ushl.4s V4, V2, V10
+	WORD $0x6ea84444 // ushl.4s V4, V2, V8
 	WORD $0x4ea43684 // cmgt.4s V4, V20, V4
 	VMOV V4.B16, V2.B16
 	WORD $0x6e7f1ec2 // bsl V2, V22, V31
 	FMOVQ 1760(R26), F13
-	WORD $0x6eaa45aa // ushl.4s V10, V13, V10
-	WORD $0x4eaa368a // cmgt.4s V10, V20, V10
-	WORD $0x6eaa1ec2 // bit V2, V22, V10
+	WORD $0x6ea845a8 // ushl.4s V8, V13, V8
+	WORD $0x4ea83688 // cmgt.4s V8, V20, V8
+	WORD $0x6ea81ec2 // bit V2, V22, V8
 	FMOVQ 1776(R26), F22
 	WORD $0x4e16016d // tbl V13, V11, V22
 	WORD $0x6ea91da2 // bit V2, V13, V9
-	FMOVQ F2, 432(R25)
-	FMOVQ 528(R25), F13
+	FMOVQ F2, 448(R25)
+	FMOVQ 544(R25), F13
 	WORD $0x6ee41fed // bif V13, V31, V4
-	FMOVQ 528(R25), F22
-	WORD $0x6eea1db6 // bif V22, V13, V10
+	FMOVQ 544(R25), F22
+	WORD $0x6ee81db6 // bif V22, V13, V8
 	FMOVQ 1856(R26), F13
-	WORD $0x4e0d017b // tbl V27, V11, V13
-	WORD $0x6ea91f76 // bit V22, V27, V9
-	FMOVQ F22, 512(R25)
-	FMOVQ 544(R25), F27
-	WORD $0x6ee41ffb // bif V27, V31, V4
-	FMOVQ 544(R25), F31
-	WORD $0x6eea1f7f // bif V31, V27, V10
-	FMOVQ 1888(R26), F27
-	WORD $0x4e1b016d // tbl V13, V11, V27
+	WORD $0x4e0d017a // tbl V26, V11, V13
+	WORD $0x6ea91f56 // bit V22, V26, V9
+	FMOVQ F22, 528(R25)
+	FMOVQ 560(R25), F26
+	WORD $0x6ee41ffa // bif V26, V31, V4
+	FMOVQ 560(R25), F31
+	WORD $0x6ee81f5f // bif V31, V26, V8
+	FMOVQ 1888(R26), F26
+	WORD $0x4e1a016d // tbl V13, V11, V26
 	WORD $0x6ea91dbf // bit V31, V13, V9
 	FMOVQ F31, 608(R25)
-	FMOVQ 528(R25), F13
+	FMOVQ 544(R25), F13
 	WORD $0x4e321dad // and V13, V13, V18
-	WORD $0x6ea41c6d // bit V13, V3, V4
-	FMOVQ 464(R25), F27
-	WORD $0x6eea1dbb // bif V27, V13, V10
+	WORD $0x6ea41f6d // bit V13, V27, V4
+	FMOVQ 480(R25), F26
+	WORD $0x6ee81dba // bif V26, V13, V8
 	FMOVQ 1904(R26), F13
 	WORD $0x4e0d016b // tbl V11, V11, V13
-	WORD $0x6ea91d7b // bit V27, V11, V9
-	FMOVQ F27, 528(R25)
-	FMOVQ 544(R25), F11
+	WORD $0x6ea91d7a // bit V26, V11, V9
+	FMOVQ F26, 544(R25)
+	FMOVQ 560(R25), F11
 	WORD $0x4e321d6b // and V11, V11, V18
-	FMOVQ 464(R25), F13
+	FMOVQ 480(R25), F13
 	WORD $0x6ee41d6d // bif V13, V11, V4
-	WORD $0x6eaa1cad // bit V13, V5, V10
-	FMOVQ F13, 544(R25)
+	WORD $0x6ea81cad // bit V13, V5, V8
+	FMOVQ F13, 560(R25)
 	WORD $0x6ee41d65 // bif V5, V11, V4
-	WORD $0x6eaa1e65 // bit V5, V19, V10
+	WORD $0x6ea81e65 // bit V5, V19, V8
 	FMOVQ F5, 624(R25)
 	WORD $0x6ea41e6b // bit V11, V19, V4
-	WORD $0x6eaa1eeb // bit V11, V23, V10
+	WORD $0x6ea81eab // bit V11, V21, V8
 	FMOVQ F11, 640(R25)
-	FMOVQ 464(R25), F19
+	FMOVQ 480(R25), F19
 	WORD $0x4e321e73 // and V19, V19, V18
-	WORD $0x6ea41c73 // bit V19, V3, V4
-	WORD $0x6e731c2a // bsl V10, V1, V19
-	FMOVQ F10, 464(R25)
-	WORD $0x4e241ef3 // and V19, V23, V4
+	WORD $0x6ea41f73 // bit V19, V27, V4
+	WORD $0x6e731c28 // bsl V8, V1, V19
+	FMOVQ F8, 480(R25)
+	WORD $0x4e241eb3 // and V19, V21, V4
 	FMOVQ F19, 656(R25)
 	WORD $0x4e241c21 // and V1, V1, V4
 	FMOVQ F1, 672(R25)
-	WORD $0x4e241cc6 // and V6, V6, V4
-	FMOVQ F6, 688(R25)
-	WORD $0x4e241c64 // and V4, V3, V4
+	WORD $0x4e241c63 // and V3, V3, V4
+	FMOVQ F3, 688(R25)
+	WORD $0x4e241f64 // and V4, V27, V4
 	FMOVQ F4, 704(R25)
-	FMOVQ 1616(R26), F23
-	WORD $0x4e17031c // tbl V28, V24, V23
-	WORD $0x4e311f9d // and V29, V28, V17
+	FMOVQ 1616(R26), F21
+	WORD $0x4e1502fc // tbl V28, V23, V21
+	WORD $0x4e301f9d // and V29, V28, V16
 	FMOVQ F29, 720(R25)
-	WORD $0x4e391f9e // and V30, V28, V25
+	WORD $0x4e381f9e // and V30, V28, V24
 	FMOVQ F30, 736(R25)
-	WORD $0x4e2c1f9a // and V26, V28, V12
-	FMOVQ F26, 752(R25)
-	WORD $0x4e201f95 // and V21, V28, V0
-	FMOVQ F21, 768(R25)
-	WORD $0x6eaf8688 // sub.4s V8, V20, V15
-	WORD $0x6ea84631 // ushl.4s V17, V17, V8
-	WORD $0x4e3c1e31 // and V17, V17, V28
-	FMOVQ F17, 784(R25)
-	WORD $0x6ea84739 // ushl.4s V25, V25, V8
-	WORD $0x4e3c1f39 // and V25, V25, V28
-	FMOVQ F25, 800(R25)
-	WORD $0x6ea8458c // ushl.4s V12, V12, V8
-	WORD $0x4e3c1d8c // and V12, V12, V28
-	FMOVQ F12, 816(R25)
-	WORD $0x6ea84400 // ushl.4s V0, V0, V8
+	WORD $0x4e2a1f99 // and V25, V28, V10
+	FMOVQ F25, 752(R25)
+	WORD $0x4e201f91 // and V17, V28, V0
+	FMOVQ F17, 768(R25)
+	WORD $0x6eaf8686 // sub.4s V6, V20, V15
+	WORD $0x6ea64610 // ushl.4s V16, V16, V6
+	WORD $0x4e3c1e10 // and V16, V16, V28
+	FMOVQ F16, 784(R25)
+	WORD $0x6ea64718 // ushl.4s V24, V24, V6
+	WORD $0x4e3c1f18 // and V24, V24, V28
+	FMOVQ F24, 800(R25)
+	WORD $0x6ea6454a // ushl.4s V10, V10, V6
+	WORD $0x4e3c1d4a // and V10, V10, V28
+	FMOVQ F10, 816(R25)
+	WORD $0x6ea64400 // ushl.4s V0, V0, V6
 	WORD $0x4e3c1c00 // and V0, V0, V28
 	FMOVQ F0, 832(R25)
-	FMOVQ 4000(R26), F8
-	WORD $0x6ea88cfc // cmeq.4s V28, V7, V8
-	WORD $0x6ebca788 // umaxp.4s V8, V28, V28
-	VMOV V8.D[0], R27
+	FMOVQ 3616(R26), F6
+	WORD $0x6ea68cfc // cmeq.4s V28, V7, V6
+	WORD $0x6ebca786 // umaxp.4s V6, V28, V28
+	VMOV V6.D[0], R27
 	TST R27, R27
-	VMOVI $0, V8.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V10.B16
 	VMOVI $0, V6.B16
-	BEQ l1230
+	VMOVI $0, V4.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V3.B16
+	BEQ l1257
 	FMOVQ 688(R26), F11
 	WORD $0x6eaf4561 // ushl.4s V1, V11, V15
-	WORD $0x4e170021 // tbl V1, V1, V23
-	WORD $0x4ea11fb7 // orr V23, V29, V1
+	WORD $0x4e150021 // tbl V1, V1, V21
+	WORD $0x4ea11fb5 // orr V21, V29, V1
 	FMOVQ 1040(R26), F5
-	WORD $0x4e251ef7 // and V23, V23, V5
-	FMOVQ 4016(R26), F19
-	WORD $0x4e170277 // tbl V23, V19, V23
+	WORD $0x4e251eb5 // and V21, V21, V5
+	FMOVQ 3632(R26), F19
+	WORD $0x4e150275 // tbl V21, V19, V21
 	WORD $0x4e251fad // and V13, V29, V5
-	FMOVQ 4032(R26), F24
-	WORD $0x4e0d030e // tbl V14, V24, V13
-	FMOVQ 4048(R26), F0
-	WORD $0x4e0d000c // tbl V12, V0, V13
-	FMOVQ 4064(R26), F25
-	WORD $0x4e0d032d // tbl V13, V25, V13
-	WORD $0x6e2537b1 // cmhi.16b V17, V29, V5
-	WORD $0x6e6d1d91 // bsl V17, V12, V13
-	FMOVQ 1696(R26), F12
-	WORD $0x6eac8e0d // cmeq.4s V13, V16, V12
-	WORD $0x6ead1dd7 // bit V23, V14, V13
+	FMOVQ 3648(R26), F23
+	WORD $0x4e0d02ee // tbl V14, V23, V13
+	FMOVQ 3664(R26), F0
+	WORD $0x4e0d000a // tbl V10, V0, V13
+	FMOVQ 3680(R26), F24
+	WORD $0x4e0d030d // tbl V13, V24, V13
+	WORD $0x6e2537b0 // cmhi.16b V16, V29, V5
+	WORD $0x6e6d1d50 // bsl V16, V10, V13
+	FMOVQ 1696(R26), F10
+	WORD $0x6eaa8d8d // cmeq.4s V13, V12, V10
+	WORD $0x6ead1dd5 // bit V21, V14, V13
 	FMOVQ 1712(R26), F14
-	WORD $0x6eae8e0c // cmeq.4s V12, V16, V14
-	WORD $0x6eac1e37 // bit V23, V17, V12
-	WORD $0x4ea11fd1 // orr V17, V30, V1
-	WORD $0x4e251e31 // and V17, V17, V5
-	WORD $0x4e110271 // tbl V17, V19, V17
-	WORD $0x4e251fd0 // and V16, V30, V5
-	WORD $0x4e10030e // tbl V14, V24, V16
-	WORD $0x4e10001d // tbl V29, V0, V16
-	WORD $0x4e100330 // tbl V16, V25, V16
+	WORD $0x6eae8d8a // cmeq.4s V10, V12, V14
+	WORD $0x6eaa1e15 // bit V21, V16, V10
+	WORD $0x4ea11fd0 // orr V16, V30, V1
+	WORD $0x4e251e10 // and V16, V16, V5
+	WORD $0x4e100270 // tbl V16, V19, V16
+	WORD $0x4e251fcc // and V12, V30, V5
+	WORD $0x4e0c02ee // tbl V14, V23, V12
+	WORD $0x4e0c001d // tbl V29, V0, V12
+	WORD $0x4e0c030c // tbl V12, V24, V12
 	WORD $0x6e2537cf // cmhi.16b V15, V30, V5
-	WORD $0x6e701faf // bsl V15, V29, V16
-	WORD $0x6ead1dd1 // bit V17, V14, V13
-	WORD $0x6eac1df1 // bit V17, V15, V12
-	WORD $0x4ea11f4e // orr V14, V26, V1
-	WORD $0x4e251dce // and V14, V14, V5
-	WORD $0x4e0e026e // tbl V14, V19, V14
-	WORD $0x4e251f4f // and V15, V26, V5
-	WORD $0x4e0f0310 // tbl V16, V24, V15
-	WORD $0x4e0f001d // tbl V29, V0, V15
-	WORD $0x4e0f032f // tbl V15, V25, V15
-	WORD $0x6e25375e // cmhi.16b V30, V26, V5
-	WORD $0x6e6f1fbe // bsl V30, V29, V15
-	WORD $0x6ead1e0e // bit V14, V16, V13
-	WORD $0x6eac1fce // bit V14, V30, V12
-	WORD $0x4ea11ea1 // orr V1, V21, V1
+	WORD $0x6e6c1faf // bsl V15, V29, V12
+	WORD $0x6ead1dd0 // bit V16, V14, V13
+	WORD $0x6eaa1df0 // bit V16, V15, V10
+	WORD $0x4ea11f2c // orr V12, V25, V1
+	WORD $0x4e251d8c // and V12, V12, V5
+	WORD $0x4e0c026c // tbl V12, V19, V12
+	WORD $0x4e251f2e // and V14, V25, V5
+	WORD $0x4e0e02ef // tbl V15, V23, V14
+	WORD $0x4e0e001d // tbl V29, V0, V14
+	WORD $0x4e0e030e // tbl V14, V24, V14
+	WORD $0x6e25373e // cmhi.16b V30, V25, V5
+	WORD $0x6e6e1fbe // bsl V30, V29, V14
+	WORD $0x6ead1dec // bit V12, V15, V13
+	WORD $0x6eaa1fcc // bit V12, V30, V10
+	WORD $0x4ea11e21 // orr V1, V17, V1
 	WORD $0x4e251c21 // and V1, V1, V5
 	WORD $0x4e010261 // tbl V1, V19, V1
-	WORD $0x4e251eaf // and V15, V21, V5
-	WORD $0x4e0f0310 // tbl V16, V24, V15
-	WORD $0x4e0f001d // tbl V29, V0, V15
-	WORD $0x4e0f032f // tbl V15, V25, V15
-	WORD $0x6e2536be // cmhi.16b V30, V21, V5
-	WORD $0x6e6f1fbe // bsl V30, V29, V15
-	WORD $0x6e611e0d // bsl V13, V16, V1
-	WORD $0x6e6d1fcc // bsl V12, V30, V13
-	WORD $0x4e231ee1 // and V1, V23, V3
-	WORD $0x6f1806ed // ushr.8h V13, V23, #8
-	FMOVQ 16(R25), F15
-	WORD $0x4e6f9c21 // mul.8h V1, V1, V15
-	FMOVQ 32(R25), F16
-	WORD $0x4e709dad // mul.8h V13, V13, V16
+	WORD $0x4e251e2e // and V14, V17, V5
+	WORD $0x4e0e02ef // tbl V15, V23, V14
+	WORD $0x4e0e001d // tbl V29, V0, V14
+	WORD $0x4e0e030e // tbl V14, V24, V14
+	WORD $0x6e25363e // cmhi.16b V30, V17, V5
+	WORD $0x6e6e1fbe // bsl V30, V29, V14
+	WORD $0x6e611ded // bsl V13, V15, V1
+	WORD $0x6e6d1fca // bsl V10, V30, V13
+	WORD $0x4e3b1ea1 // and V1, V21, V27
+	WORD $0x6f1806ad // ushr.8h V13, V21, #8
+	FMOVQ 16(R25), F14
+	WORD $0x4e6e9c21 // mul.8h V1, V1, V14
+	FMOVQ 32(R25), F15
+	WORD $0x4e6f9dad // mul.8h V13, V13, V15
 	WORD $0x4e6d0c21 // sqadd.8h V1, V1, V13
 	FMOVQ 2016(R26), F13
-	WORD $0x4e2d1c37 // and V23, V1, V13
+	WORD $0x4e2d1c35 // and V21, V1, V13
 	WORD $0x6f300421 // ushr.4s V1, V1, #16
 	WORD $0x4f285421 // shl.4s V1, V1, #8
-	WORD $0x4ea11ee1 // orr V1, V23, V1
-	FMOVQ 48(R25), F23
-	WORD $0x6eb74421 // ushl.4s V1, V1, V23
-	WORD $0x4e231e3d // and V29, V17, V3
-	WORD $0x6f180631 // ushr.8h V17, V17, #8
-	WORD $0x4e6f9fbd // mul.8h V29, V29, V15
-	WORD $0x4e709e31 // mul.8h V17, V17, V16
-	WORD $0x4e710fb1 // sqadd.8h V17, V29, V17
-	WORD $0x4e2d1e3d // and V29, V17, V13
-	WORD $0x6f300631 // ushr.4s V17, V17, #16
-	WORD $0x4f285631 // shl.4s V17, V17, #8
-	WORD $0x4eb11fb1 // orr V17, V29, V17
+	WORD $0x4ea11ea1 // orr V1, V21, V1
+	FMOVQ 48(R25), F21
+	WORD $0x6eb54421 // ushl.4s V1, V1, V21
+	WORD $0x4e3b1e1d // and V29, V16, V27
+	WORD $0x6f180610 // ushr.8h V16, V16, #8
+	WORD $0x4e6e9fbd // mul.8h V29, V29, V14
+	WORD $0x4e6f9e10 // mul.8h V16, V16, V15
+	WORD $0x4e700fb0 // sqadd.8h V16, V29, V16
+	WORD $0x4e2d1e1d // and V29, V16, V13
+	WORD $0x6f300610 // ushr.4s V16, V16, #16
+	WORD $0x4f285610 // shl.4s V16, V16, #8
+	WORD $0x4eb01fb0 // orr V16, V29, V16
 	FMOVQ 64(R25), F29
-	WORD $0x6ebd463e // ushl.4s V30, V17, V29
+	WORD $0x6ebd461e // ushl.4s V30, V16, V29
 	WORD $0x4ebe1c21 // orr V1, V1, V30
 	FMOVQ 80(R25), F30
-	WORD $0x6ebe4631 // ushl.4s V17, V17, V30
-	WORD $0x4e231dc0 // and V0, V14, V3
-	WORD $0x6f1805ce // ushr.8h V14, V14, #8
-	WORD $0x4e6f9c00 // mul.8h V0, V0, V15
-	WORD $0x4e709dce // mul.8h V14, V14, V16
-	WORD $0x4e6e0c00 // sqadd.8h V0, V0, V14
-	WORD $0x4e2d1c0e // and V14, V0, V13
+	WORD $0x6ebe4610 // ushl.4s V16, V16, V30
+	WORD $0x4e3b1d80 // and V0, V12, V27
+	WORD $0x6f18058c // ushr.8h V12, V12, #8
+	WORD $0x4e6e9c00 // mul.8h V0, V0, V14
+	WORD $0x4e6f9d8c // mul.8h V12, V12, V15
+	WORD $0x4e6c0c00 // sqadd.8h V0, V0, V12
+	WORD $0x4e2d1c0c // and V12, V0, V13
 	WORD $0x6f300400 // ushr.4s V0, V0, #16
 	WORD $0x4f285400 // shl.4s V0, V0, #8
-	WORD $0x4ea01dc0 // orr V0, V14, V0
-	FMOVQ 96(R25), F14
-	WORD $0x6eae4413 // ushl.4s V19, V0, V14
+	WORD $0x4ea01d80 // orr V0, V12, V0
+	FMOVQ 96(R25), F12
+	WORD $0x6eac4413 // ushl.4s V19, V0, V12
 	WORD $0x4eb31c21 // orr V1, V1, V19
 	FMOVQ 112(R25), F19
-	WORD $0x6eb34418 // ushl.4s V24, V0, V19
-	WORD $0x4eb81e31 // orr V17, V17, V24
-	FMOVQ 128(R25), F24
-	WORD $0x6eb84400 // ushl.4s V0, V0, V24
-	WORD $0x4ea01e20 // orr V0, V17, V0
-	WORD $0x4e231d91 // and V17, V12, V3
-	WORD $0x6f18058c // ushr.8h V12, V12, #8
-	WORD $0x4e6f9e31 // mul.8h V17, V17, V15
-	WORD $0x4e709d8c // mul.8h V12, V12, V16
-	WORD $0x4e6c0e2c // sqadd.8h V12, V17, V12
-	WORD $0x4e2d1d91 // and V17, V12, V13
-	WORD $0x6f30058c // ushr.4s V12, V12, #16
-	WORD $0x4f28558c // shl.4s V12, V12, #8
-	WORD $0x4eac1e2c // orr V12, V17, V12
-	FMOVQ 144(R25), F17
-	WORD $0x6eb14599 // ushl.4s V25, V12, V17
-	WORD $0x4eb91c21 // orr V1, V1, V25
-	FMOVQ 160(R25), F25
-	WORD $0x6eb9458e // ushl.4s V14, V12, V25
-	WORD $0x4eae1c00 // orr V0, V0, V14
-	FMOVQ 176(R25), F14
-	WORD $0x6eae458c // ushl.4s V12, V12, V14
+	WORD $0x6eb34417 // ushl.4s V23, V0, V19
+	WORD $0x4eb71e10 // orr V16, V16, V23
+	FMOVQ 128(R25), F23
+	WORD $0x6eb74400 // ushl.4s V0, V0, V23
+	WORD $0x4ea01e00 // orr V0, V16, V0
+	WORD $0x4e3b1d50 // and V16, V10, V27
+	WORD $0x6f18054a // ushr.8h V10, V10, #8
+	WORD $0x4e6e9e10 // mul.8h V16, V16, V14
+	WORD $0x4e6f9d4a // mul.8h V10, V10, V15
+	WORD $0x4e6a0e0a // sqadd.8h V10, V16, V10
+	WORD $0x4e2d1d50 // and V16, V10, V13
+	WORD $0x6f30054a // ushr.4s V10, V10, #16
+	WORD $0x4f28554a // shl.4s V10, V10, #8
+	WORD $0x4eaa1e0a // orr V10, V16, V10
+	FMOVQ 144(R25), F16
+	WORD $0x6eb04558 // ushl.4s V24, V10, V16
+	WORD $0x4eb81c21 // orr V1, V1, V24
+	FMOVQ 160(R25), F24
+	WORD $0x6eb8454c // ushl.4s V12, V10, V24
 	WORD $0x4eac1c00 // orr V0, V0, V12
-	FMOVQ 192(R25), F12
-	WORD $0x4e2c1c2e // and V14, V1, V12
-	FMOVQ 208(R25), F12
-	WORD $0x4e2c1c0f // and V15, V0, V12
-	WORD $0x6f3f05ce // ushr.4s V14, V14, #1
-	WORD $0x6eae8421 // sub.4s V1, V1, V14
-	WORD $0x4f3f55ee // shl.4s V14, V15, #31
-	WORD $0x4eae1c21 // orr V1, V1, V14
-	WORD $0x6eaf8400 // sub.4s V0, V0, V15
-	WORD $0x6f3f05ee // ushr.4s V14, V15, #1
-	WORD $0x4eae1c00 // orr V0, V0, V14
-	WORD $0x4e6b844e // add.8h V14, V2, V11
-	WORD $0x4e7465ce // smax.8h V14, V14, V20
-	WORD $0x4f1f05ce // sshr.8h V14, V14, #1
-	FMOVQ 4080(R26), F15
-	WORD $0x4e6f6dce // smin.8h V14, V14, V15
-	WORD $0x4e6e85cc // add.8h V12, V14, V14
-	FMOVQ 4096(R26), F16
-	WORD $0x4e709d8c // mul.8h V12, V12, V16
-	WORD $0x6f18058c // ushr.8h V12, V12, #8
-	WORD $0x6e62858c // sub.8h V12, V12, V2
-	WORD $0x4e6c9d8c // mul.8h V12, V12, V12
-	WORD $0x4e6b86d1 // add.8h V17, V22, V11
-	WORD $0x4e746631 // smax.8h V17, V17, V20
-	WORD $0x4f1f0631 // sshr.8h V17, V17, #1
-	WORD $0x4e6f6e31 // smin.8h V17, V17, V15
-	WORD $0x4e718633 // add.8h V19, V17, V17
-	WORD $0x4e709e73 // mul.8h V19, V19, V16
+	FMOVQ 176(R25), F12
+	WORD $0x6eac454a // ushl.4s V10, V10, V12
+	WORD $0x4eaa1c00 // orr V0, V0, V10
+	FMOVQ 192(R25), F10
+	WORD $0x4e2a1c2c // and V12, V1, V10
+	FMOVQ 208(R25), F10
+	WORD $0x4e2a1c0e // and V14, V0, V10
+	WORD $0x6f3f058c // ushr.4s V12, V12, #1
+	WORD $0x6eac8421 // sub.4s V1, V1, V12
+	WORD $0x4f3f55cc // shl.4s V12, V14, #31
+	WORD $0x4eac1c21 // orr V1, V1, V12
+	WORD $0x6eae8400 // sub.4s V0, V0, V14
+	WORD $0x6f3f05cc // ushr.4s V12, V14, #1
+	WORD $0x4eac1c00 // orr V0, V0, V12
+	WORD $0x4e6b844c // add.8h V12, V2, V11
+	WORD $0x4e74658c // smax.8h V12, V12, V20
+	WORD $0x4f1f058c // sshr.8h V12, V12, #1
+	FMOVQ 3696(R26), F14
+	WORD $0x4e6e6d8c // smin.8h V12, V12, V14
+	WORD $0x4e6c858a // add.8h V10, V12, V12
+	FMOVQ 3712(R26), F15
+	WORD $0x4e6f9d4a // mul.8h V10, V10, V15
+	WORD $0x6f18054a // ushr.8h V10, V10, #8
+	WORD $0x6e62854a // sub.8h V10, V10, V2
+	WORD $0x4e6a9d4a // mul.8h V10, V10, V10
+	WORD $0x4e6b86d0 // add.8h V16, V22, V11
+	WORD $0x4e746610 // smax.8h V16, V16, V20
+	WORD $0x4f1f0610 // sshr.8h V16, V16, #1
+	WORD $0x4e6e6e10 // smin.8h V16, V16, V14
+	WORD $0x4e708613 // add.8h V19, V16, V16
+	WORD $0x4e6f9e73 // mul.8h V19, V19, V15
 	WORD $0x6f180673 // ushr.8h V19, V19, #8
 	WORD $0x6e768673 // sub.8h V19, V19, V22
 	WORD $0x4e739e73 // mul.8h V19, V19, V19
-	WORD $0x4e6b87f7 // add.8h V23, V31, V11
-	WORD $0x4e7466f7 // smax.8h V23, V23, V20
-	WORD $0x4f1f06f7 // sshr.8h V23, V23, #1
-	WORD $0x4e6f6ef7 // smin.8h V23, V23, V15
-	WORD $0x4e7786f8 // add.8h V24, V23, V23
-	WORD $0x4e709f18 // mul.8h V24, V24, V16
-	WORD $0x6f180718 // ushr.8h V24, V24, #8
-	WORD $0x6e7f8718 // sub.8h V24, V24, V31
-	WORD $0x4e789f18 // mul.8h V24, V24, V24
-	WORD $0x4e6b8779 // add.8h V25, V27, V11
-	WORD $0x4e746739 // smax.8h V25, V25, V20
-	WORD $0x4f1f0739 // sshr.8h V25, V25, #1
-	WORD $0x4e6f6f39 // smin.8h V25, V25, V15
-	WORD $0x4e79873d // add.8h V29, V25, V25
-	WORD $0x4e709fbd // mul.8h V29, V29, V16
-	WORD $0x6f1807bd // ushr.8h V29, V29, #8
-	WORD $0x6e7b87bd // sub.8h V29, V29, V27
-	WORD $0x4e7d9fbd // mul.8h V29, V29, V29
-	WORD $0x4e73858c // add.8h V12, V12, V19
-	WORD $0x4e7d8713 // add.8h V19, V24, V29
-	WORD $0x4e73858c // add.8h V12, V12, V19
-	FMOVQ 4112(R26), F19
-	WORD $0x4e738458 // add.8h V24, V2, V19
+	WORD $0x4e6b87f5 // add.8h V21, V31, V11
+	WORD $0x4e7466b5 // smax.8h V21, V21, V20
+	WORD $0x4f1f06b5 // sshr.8h V21, V21, #1
+	WORD $0x4e6e6eb5 // smin.8h V21, V21, V14
+	WORD $0x4e7586b7 // add.8h V23, V21, V21
+	WORD $0x4e6f9ef7 // mul.8h V23, V23, V15
+	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
+	WORD $0x6e7f86f7 // sub.8h V23, V23, V31
+	WORD $0x4e779ef7 // mul.8h V23, V23, V23
+	WORD $0x4e6b8758 // add.8h V24, V26, V11
 	WORD $0x4e746718 // smax.8h V24, V24, V20
 	WORD $0x4f1f0718 // sshr.8h V24, V24, #1
-	WORD $0x4e6f6f18 // smin.8h V24, V24, V15
+	WORD $0x4e6e6f18 // smin.8h V24, V24, V14
 	WORD $0x4e78871d // add.8h V29, V24, V24
+	WORD $0x4e6f9fbd // mul.8h V29, V29, V15
+	WORD $0x6f1807bd // ushr.8h V29, V29, #8
+	WORD $0x6e7a87bd // sub.8h V29, V29, V26
+	WORD $0x4e7d9fbd // mul.8h V29, V29, V29
+	WORD $0x4e73854a // add.8h V10, V10, V19
+	WORD $0x4e7d86f3 // add.8h V19, V23, V29
+	WORD $0x4e73854a // add.8h V10, V10, V19
+	FMOVQ 3728(R26), F19
+	WORD $0x4e738457 // add.8h V23, V2, V19
+	WORD $0x4e7466f7 // smax.8h V23, V23, V20
+	WORD $0x4f1f06f7 // sshr.8h V23, V23, #1
+	WORD $0x4e6e6ef7 // smin.8h V23, V23, V14
+	WORD $0x4e7786fd // add.8h V29, V23, V23
 	FMOVQ 1088(R26), F30
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	WORD $0x4e709fbd // mul.8h V29, V29, V16
+	WORD $0x4e6f9fbd // mul.8h V29, V29, V15
 	WORD $0x6f1807bd // ushr.8h V29, V29, #8
 	WORD $0x6e6287bd // sub.8h V29, V29, V2
 	WORD $0x4e7d9fbd // mul.8h V29, V29, V29
 	WORD $0x4e7386cd // add.8h V13, V22, V19
 	WORD $0x4e7465ad // smax.8h V13, V13, V20
 	WORD $0x4f1f05ad // sshr.8h V13, V13, #1
-	WORD $0x4e6f6dad // smin.8h V13, V13, V15
+	WORD $0x4e6e6dad // smin.8h V13, V13, V14
 	WORD $0x4e6d85a5 // add.8h V5, V13, V13
 	WORD $0x4e7e84a5 // add.8h V5, V5, V30
-	WORD $0x4e709ca5 // mul.8h V5, V5, V16
+	WORD $0x4e6f9ca5 // mul.8h V5, V5, V15
 	WORD $0x6f1804a5 // ushr.8h V5, V5, #8
 	WORD $0x6e7684a5 // sub.8h V5, V5, V22
 	WORD $0x4e659ca5 // mul.8h V5, V5, V5
 	WORD $0x4e7387eb // add.8h V11, V31, V19
 	WORD $0x4e74656b // smax.8h V11, V11, V20
 	WORD $0x4f1f056b // sshr.8h V11, V11, #1
-	WORD $0x4e6f6d6b // smin.8h V11, V11, V15
-	WORD $0x4e6b8575 // add.8h V21, V11, V11
-	WORD $0x4e7e86b5 // add.8h V21, V21, V30
-	WORD $0x4e709eb5 // mul.8h V21, V21, V16
-	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
-	WORD $0x6e7f86b5 // sub.8h V21, V21, V31
-	WORD $0x4e759eb5 // mul.8h V21, V21, V21
-	WORD $0x4e73877a // add.8h V26, V27, V19
-	WORD $0x4e74675a // smax.8h V26, V26, V20
-	WORD $0x4f1f075a // sshr.8h V26, V26, #1
-	WORD $0x4e6f6f5a // smin.8h V26, V26, V15
-	WORD $0x4e7a8753 // add.8h V19, V26, V26
+	WORD $0x4e6e6d6b // smin.8h V11, V11, V14
+	WORD $0x4e6b8571 // add.8h V17, V11, V11
+	WORD $0x4e7e8631 // add.8h V17, V17, V30
+	WORD $0x4e6f9e31 // mul.8h V17, V17, V15
+	WORD $0x6f180631 // ushr.8h V17, V17, #8
+	WORD $0x6e7f8631 // sub.8h V17, V17, V31
+	WORD $0x4e719e31 // mul.8h V17, V17, V17
+	WORD $0x4e738759 // add.8h V25, V26, V19
+	WORD $0x4e746739 // smax.8h V25, V25, V20
+	WORD $0x4f1f0739 // sshr.8h V25, V25, #1
+	WORD $0x4e6e6f39 // smin.8h V25, V25, V14
+	WORD $0x4e798733 // add.8h V19, V25, V25
 	WORD $0x4e7e8673 // add.8h V19, V19, V30
-	WORD $0x4e709e73 // mul.8h V19, V19, V16
+	WORD $0x4e6f9e73 // mul.8h V19, V19, V15
 	WORD $0x6f180673 // ushr.8h V19, V19, #8
-	WORD $0x6e7b8673 // sub.8h V19, V19, V27
+	WORD $0x6e7a8673 // sub.8h V19, V19, V26
 	WORD $0x4e739e73 // mul.8h V19, V19, V19
 	WORD $0x4e6587a5 // add.8h V5, V29, V5
-	WORD $0x4e7386b3 // add.8h V19, V21, V19
-	WORD $0x4e7384a5 // add.8h V5, V5, V19
-	WORD $0x4e653585 // cmgt.8h V5, V12, V5
-	WORD $0x6e638f6c // cmeq.8h V12, V27, V3
-	WORD $0x4eac1ca5 // orr V5, V5, V12
-	WORD $0x6e748f6c // cmeq.8h V12, V27, V20
-	WORD $0x4e6c1ca5 // bic V5, V5, V12
-	WORD $0x6ea51f0e // bit V14, V24, V5
-	WORD $0x6ea51db1 // bit V17, V13, V5
-	WORD $0x6ea51d77 // bit V23, V11, V5
-	WORD $0x6ea51f59 // bit V25, V26, V5
+	WORD $0x4e738631 // add.8h V17, V17, V19
+	WORD $0x4e7184a5 // add.8h V5, V5, V17
+	WORD $0x4e653545 // cmgt.8h V5, V10, V5
+	WORD $0x6e7b8f4a // cmeq.8h V10, V26, V27
+	WORD $0x4eaa1ca5 // orr V5, V5, V10
+	WORD $0x6e748f4a // cmeq.8h V10, V26, V20
+	WORD $0x4e6a1ca5 // bic V5, V5, V10
+	WORD $0x6ea51eec // bit V12, V23, V5
+	WORD $0x6ea51db0 // bit V16, V13, V5
+	WORD $0x6ea51d75 // bit V21, V11, V5
+	WORD $0x6ea51f38 // bit V24, V25, V5
 	WORD $0x4e251fc5 // and V5, V30, V5
-	FMOVQ 4128(R26), F11
-	WORD $0x0e6bc1cc // smull.8h V12, V14, V11
-	WORD $0x4e6bc1cd // smull2.8h V13, V14, V11
-	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	WORD $0x4f2755ac // shl.4s V12, V13, #7
-	FMOVQ 448(R26), F13
-	WORD $0x4eac1dac // orr V12, V13, V12
-	WORD $0x0e6bc22e // smull.8h V14, V17, V11
-	WORD $0x4e6bc233 // smull2.8h V19, V17, V11
-	WORD $0x4eb3bdd3 // addp.4s V19, V14, V19
-	WORD $0x4f35566e // shl.4s V14, V19, #21
-	WORD $0x4eae1d8c // orr V12, V12, V14
-	WORD $0x6f35066e // ushr.4s V14, V19, #11
-	WORD $0x0e6bc2f1 // smull.8h V17, V23, V11
-	WORD $0x4e6bc2f3 // smull2.8h V19, V23, V11
+	FMOVQ 3744(R26), F10
+	WORD $0x0e6ac18b // smull.8h V11, V12, V10
+	WORD $0x4e6ac18d // smull2.8h V13, V12, V10
+	WORD $0x4eadbd6d // addp.4s V13, V11, V13
+	WORD $0x4f2755ab // shl.4s V11, V13, #7
+	FMOVQ 448(R26), F12
+	WORD $0x4eab1d8b // orr V11, V12, V11
+	WORD $0x0e6ac20d // smull.8h V13, V16, V10
+	WORD $0x4e6ac211 // smull2.8h V17, V16, V10
+	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
+	WORD $0x4f35562d // shl.4s V13, V17, #21
+	WORD $0x4ead1d6b // orr V11, V11, V13
+	WORD $0x6f35062d // ushr.4s V13, V17, #11
+	WORD $0x0e6ac2b0 // smull.8h V16, V21, V10
+	WORD $0x4e6ac2b1 // smull2.8h V17, V21, V10
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x4f235630 // shl.4s V16, V17, #3
+	WORD $0x4eb01dad // orr V13, V13, V16
+	WORD $0x0e6ac310 // smull.8h V16, V24, V10
+	WORD $0x4e6ac311 // smull2.8h V17, V24, V10
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x4f315630 // shl.4s V16, V17, #17
+	WORD $0x4eb01dad // orr V13, V13, V16
+	FMOVQ 3760(R26), F16
+	WORD $0x0e70c0b1 // smull.8h V17, V5, V16
+	WORD $0x4e70c0b3 // smull2.8h V19, V5, V16
 	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4f235671 // shl.4s V17, V19, #3
-	WORD $0x4eb11dce // orr V14, V14, V17
-	WORD $0x0e6bc331 // smull.8h V17, V25, V11
-	WORD $0x4e6bc333 // smull2.8h V19, V25, V11
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4f315671 // shl.4s V17, V19, #17
-	WORD $0x4eb11dce // orr V14, V14, V17
-	FMOVQ 4144(R26), F17
-	WORD $0x0e71c0b3 // smull.8h V19, V5, V17
-	WORD $0x4e71c0b5 // smull2.8h V21, V5, V17
-	WORD $0x4eb5be75 // addp.4s V21, V19, V21
-	WORD $0x4f3f56a5 // shl.4s V5, V21, #31
-	WORD $0x4ea51dc5 // orr V5, V14, V5
-	WORD $0x6f3f06ae // ushr.4s V14, V21, #1
-	WORD $0x4f215433 // shl.4s V19, V1, #1
-	WORD $0x4eb31dce // orr V14, V14, V19
+	WORD $0x4f3f5665 // shl.4s V5, V19, #31
+	WORD $0x4ea51da5 // orr V5, V13, V5
+	WORD $0x6f3f066d // ushr.4s V13, V19, #1
+	WORD $0x4f215431 // shl.4s V17, V1, #1
+	WORD $0x4eb11dad // orr V13, V13, V17
 	WORD $0x6f210421 // ushr.4s V1, V1, #31
 	WORD $0x4f215400 // shl.4s V0, V0, #1
 	WORD $0x4ea01c20 // orr V0, V1, V0
-	WORD $0x6ebc1d88 // bit V8, V12, V28
+	WORD $0x6ebc1d66 // bit V6, V11, V28
 	WORD $0x6ebc1ca4 // bit V4, V5, V28
-	WORD $0x6ebc1dca // bit V10, V14, V28
-	WORD $0x6ebc1c06 // bit V6, V0, V28
-	VMOV V13.B16, V14.B16
+	WORD $0x6ebc1da8 // bit V8, V13, V28
+	WORD $0x6ebc1c03 // bit V3, V0, V28
+	VMOV V12.B16, V14.B16
 	FMOVQ 832(R25), F0
 	FMOVQ 672(R25), F1
 	FMOVQ 624(R25), F5
+	FMOVQ 816(R25), F10
 	FMOVQ 640(R25), F11
-	FMOVQ 816(R25), F12
-	FMOVQ 544(R25), F13
-	FMOVQ 496(R25), F15
-	FMOVQ 480(R25), F16
-	FMOVQ 784(R25), F17
+	FMOVQ 496(R25), F12
+	FMOVQ 560(R25), F13
+	FMOVQ 432(R25), F15
+	FMOVQ 784(R25), F16
+	FMOVQ 768(R25), F17
 	FMOVQ 656(R25), F19
-	FMOVQ 768(R25), F21
-	FMOVQ 1616(R26), F23
-	FMOVQ 560(R25), F24
-	FMOVQ 800(R25), F25
-	FMOVQ 752(R25), F26
+	FMOVQ 1616(R26), F21
+	FMOVQ 512(R25), F23
+	FMOVQ 800(R25), F24
+	FMOVQ 752(R25), F25
 	FMOVQ 720(R25), F29
 	FMOVQ 736(R25), F30
-l1230:
+l1257:
 	FMOVQ 1712(R26), F14
-	WORD $0x6eae8cf0 // cmeq.4s V16, V7, V14
-	WORD $0x6eb0a60e // umaxp.4s V14, V16, V16
+	WORD $0x6eae8cec // cmeq.4s V12, V7, V14
+	WORD $0x6eaca58e // umaxp.4s V14, V12, V12
 	VMOV V14.D[0], R27
 	TST R27, R27
-	BEQ l1430
+	BEQ l1457
 	FMOVQ 768(R26), F14
-	FMOVQ 448(R25), F7
+	FMOVQ 464(R25), F7
 	WORD $0x6eb21dc7 // bit V7, V14, V18
 	FMOVQ 272(R26), F18
 	FMOVQ 576(R25), F11
@@ -5856,14 +6023,14 @@ l1230:
 	WORD $0x4f19044e // sshr.8h V14, V2, #7
 	WORD $0x4eae1e4e // orr V14, V18, V14
 	WORD $0x6e6e8452 // sub.8h V18, V2, V14
-	FMOVQ 4160(R26), F1
+	FMOVQ 3776(R26), F1
 	WORD $0x4e619e52 // mul.8h V18, V18, V1
 	WORD $0x4e7285ce // add.8h V14, V14, V18
 	WORD $0x6eb48d72 // cmeq.4s V18, V11, V20
 	VMOV V18.B16, V20.B16
-	WORD $0x6e621f74 // bsl V20, V27, V2
+	WORD $0x6e621f54 // bsl V20, V26, V2
 	WORD $0x6ea91dd4 // bit V20, V14, V9
-	WORD $0x6e7b1c52 // bsl V18, V2, V27
+	WORD $0x6e7a1c52 // bsl V18, V2, V26
 	WORD $0x4e671ece // bic V14, V22, V7
 	WORD $0x4f1906c5 // sshr.8h V5, V22, #7
 	WORD $0x4ea51dc5 // orr V5, V14, V5
@@ -5873,7 +6040,7 @@ l1230:
 	FMOVQ 688(R26), F14
 	WORD $0x6eae8d73 // cmeq.4s V19, V11, V14
 	VMOV V19.B16, V2.B16
-	WORD $0x6e761f62 // bsl V2, V27, V22
+	WORD $0x6e761f42 // bsl V2, V26, V22
 	WORD $0x6ea91ca2 // bit V2, V5, V9
 	WORD $0x6e721ed3 // bsl V19, V22, V18
 	WORD $0x4e671fe5 // bic V5, V31, V7
@@ -5885,26 +6052,26 @@ l1230:
 	FMOVQ 1872(R26), F18
 	WORD $0x6eb28d61 // cmeq.4s V1, V11, V18
 	VMOV V1.B16, V7.B16
-	WORD $0x6e7f1f67 // bsl V7, V27, V31
+	WORD $0x6e7f1f47 // bsl V7, V26, V31
 	WORD $0x6ea91ca7 // bit V7, V5, V9
 	WORD $0x6e731fe1 // bsl V1, V31, V19
 	WORD $0x6eaf45c5 // ushl.4s V5, V14, V15
-	WORD $0x4e1700a5 // tbl V5, V5, V23
+	WORD $0x4e1500a5 // tbl V5, V5, V21
 	WORD $0x4ea51fb3 // orr V19, V29, V5
-	FMOVQ 1040(R26), F23
-	WORD $0x4e371e73 // and V19, V19, V23
-	FMOVQ 4176(R26), F18
+	FMOVQ 1040(R26), F21
+	WORD $0x4e351e73 // and V19, V19, V21
+	FMOVQ 3792(R26), F18
 	WORD $0x4e130253 // tbl V19, V18, V19
 	WORD $0x4ea51fcf // orr V15, V30, V5
-	WORD $0x4e371def // and V15, V15, V23
+	WORD $0x4e351def // and V15, V15, V21
 	WORD $0x4e0f024f // tbl V15, V18, V15
-	WORD $0x4ea51f4e // orr V14, V26, V5
-	WORD $0x4e371dce // and V14, V14, V23
+	WORD $0x4ea51f2e // orr V14, V25, V5
+	WORD $0x4e351dce // and V14, V14, V21
 	WORD $0x4e0e024e // tbl V14, V18, V14
-	WORD $0x4ea51ebb // orr V27, V21, V5
-	WORD $0x4e371f7b // and V27, V27, V23
-	WORD $0x4e1b025b // tbl V27, V18, V27
-	WORD $0x4e231e7f // and V31, V19, V3
+	WORD $0x4ea51e3a // orr V26, V17, V5
+	WORD $0x4e351f5a // and V26, V26, V21
+	WORD $0x4e1a025a // tbl V26, V18, V26
+	WORD $0x4e3b1e7f // and V31, V19, V27
 	WORD $0x6f180673 // ushr.8h V19, V19, #8
 	FMOVQ 224(R25), F22
 	WORD $0x4e769fff // mul.8h V31, V31, V22
@@ -5912,25 +6079,25 @@ l1230:
 	WORD $0x4e6d9e73 // mul.8h V19, V19, V13
 	WORD $0x4e730ff3 // sqadd.8h V19, V31, V19
 	FMOVQ 2016(R26), F31
-	WORD $0x4e3f1e78 // and V24, V19, V31
+	WORD $0x4e3f1e77 // and V23, V19, V31
 	WORD $0x6f300673 // ushr.4s V19, V19, #16
 	WORD $0x4f245673 // shl.4s V19, V19, #4
-	WORD $0x4eb31f13 // orr V19, V24, V19
-	FMOVQ 256(R25), F24
-	WORD $0x6eb84673 // ushl.4s V19, V19, V24
-	WORD $0x4e231df5 // and V21, V15, V3
+	WORD $0x4eb31ef3 // orr V19, V23, V19
+	FMOVQ 256(R25), F23
+	WORD $0x6eb74673 // ushl.4s V19, V19, V23
+	WORD $0x4e3b1df1 // and V17, V15, V27
 	WORD $0x6f1805ef // ushr.8h V15, V15, #8
-	WORD $0x4e769eb5 // mul.8h V21, V21, V22
+	WORD $0x4e769e31 // mul.8h V17, V17, V22
 	WORD $0x4e6d9def // mul.8h V15, V15, V13
-	WORD $0x4e6f0eaf // sqadd.8h V15, V21, V15
-	WORD $0x4e3f1df5 // and V21, V15, V31
+	WORD $0x4e6f0e2f // sqadd.8h V15, V17, V15
+	WORD $0x4e3f1df1 // and V17, V15, V31
 	WORD $0x6f3005ef // ushr.4s V15, V15, #16
 	WORD $0x4f2455ef // shl.4s V15, V15, #4
-	WORD $0x4eaf1eaf // orr V15, V21, V15
-	FMOVQ 272(R25), F21
-	WORD $0x6eb545ef // ushl.4s V15, V15, V21
+	WORD $0x4eaf1e2f // orr V15, V17, V15
+	FMOVQ 272(R25), F17
+	WORD $0x6eb145ef // ushl.4s V15, V15, V17
 	WORD $0x4eaf1e6f // orr V15, V19, V15
-	WORD $0x4e231dd3 // and V19, V14, V3
+	WORD $0x4e3b1dd3 // and V19, V14, V27
 	WORD $0x6f1805ce // ushr.8h V14, V14, #8
 	WORD $0x4e769e73 // mul.8h V19, V19, V22
 	WORD $0x4e6d9dce // mul.8h V14, V14, V13
@@ -5942,137 +6109,137 @@ l1230:
 	FMOVQ 288(R25), F19
 	WORD $0x6eb345ce // ushl.4s V14, V14, V19
 	WORD $0x4eae1dee // orr V14, V15, V14
-	WORD $0x4e231f6f // and V15, V27, V3
-	WORD $0x6f18077b // ushr.8h V27, V27, #8
+	WORD $0x4e3b1f4f // and V15, V26, V27
+	WORD $0x6f18075a // ushr.8h V26, V26, #8
 	WORD $0x4e769def // mul.8h V15, V15, V22
-	WORD $0x4e6d9f7b // mul.8h V27, V27, V13
-	WORD $0x4e7b0def // sqadd.8h V15, V15, V27
-	WORD $0x4e3f1dfb // and V27, V15, V31
+	WORD $0x4e6d9f5a // mul.8h V26, V26, V13
+	WORD $0x4e7a0def // sqadd.8h V15, V15, V26
+	WORD $0x4e3f1dfa // and V26, V15, V31
 	WORD $0x6f3005ef // ushr.4s V15, V15, #16
 	WORD $0x4f2455ef // shl.4s V15, V15, #4
-	WORD $0x4eaf1f6f // orr V15, V27, V15
-	FMOVQ 304(R25), F27
-	WORD $0x6ebb45ef // ushl.4s V15, V15, V27
+	WORD $0x4eaf1f4f // orr V15, V26, V15
+	FMOVQ 304(R25), F26
+	WORD $0x6eba45ef // ushl.4s V15, V15, V26
 	WORD $0x4eaf1dce // orr V14, V14, V15
-	FMOVQ 4192(R26), F15
+	FMOVQ 3808(R26), F15
 	WORD $0x6ee91dcf // bif V15, V14, V9
 	FMOVQ 320(R25), F14
-	WORD $0x4e2e1dfa // and V26, V15, V14
-	WORD $0x6f3f075a // ushr.4s V26, V26, #1
-	WORD $0x6eba85ef // sub.4s V15, V15, V26
-	FMOVQ 336(R25), F26
-	WORD $0x4eba1def // orr V15, V15, V26
-	WORD $0x4ea51e31 // orr V17, V17, V5
-	WORD $0x4e371e31 // and V17, V17, V23
-	WORD $0x4e110251 // tbl V17, V18, V17
-	WORD $0x4ea51f39 // orr V25, V25, V5
-	WORD $0x4e371f39 // and V25, V25, V23
-	WORD $0x4e190259 // tbl V25, V18, V25
-	WORD $0x4ea51d8c // orr V12, V12, V5
-	WORD $0x4e371d8c // and V12, V12, V23
-	WORD $0x4e0c024c // tbl V12, V18, V12
+	WORD $0x4e2e1df9 // and V25, V15, V14
+	WORD $0x6f3f0739 // ushr.4s V25, V25, #1
+	WORD $0x6eb985ef // sub.4s V15, V15, V25
+	FMOVQ 336(R25), F25
+	WORD $0x4eb91def // orr V15, V15, V25
+	WORD $0x4ea51e10 // orr V16, V16, V5
+	WORD $0x4e351e10 // and V16, V16, V21
+	WORD $0x4e100250 // tbl V16, V18, V16
+	WORD $0x4ea51f18 // orr V24, V24, V5
+	WORD $0x4e351f18 // and V24, V24, V21
+	WORD $0x4e180258 // tbl V24, V18, V24
+	WORD $0x4ea51d4a // orr V10, V10, V5
+	WORD $0x4e351d4a // and V10, V10, V21
+	WORD $0x4e0a024a // tbl V10, V18, V10
 	WORD $0x4ea51c00 // orr V0, V0, V5
-	WORD $0x4e371c00 // and V0, V0, V23
+	WORD $0x4e351c00 // and V0, V0, V21
 	WORD $0x4e000240 // tbl V0, V18, V0
-	WORD $0x4e231e25 // and V5, V17, V3
-	WORD $0x6f180631 // ushr.8h V17, V17, #8
+	WORD $0x4e3b1e05 // and V5, V16, V27
+	WORD $0x6f180610 // ushr.8h V16, V16, #8
 	WORD $0x4e769ca5 // mul.8h V5, V5, V22
-	WORD $0x4e6d9e31 // mul.8h V17, V17, V13
-	WORD $0x4e710ca5 // sqadd.8h V5, V5, V17
-	WORD $0x4e3f1cb1 // and V17, V5, V31
+	WORD $0x4e6d9e10 // mul.8h V16, V16, V13
+	WORD $0x4e700ca5 // sqadd.8h V5, V5, V16
+	WORD $0x4e3f1cb0 // and V16, V5, V31
 	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
 	WORD $0x4f2454a5 // shl.4s V5, V5, #4
-	WORD $0x4ea51e25 // orr V5, V17, V5
-	WORD $0x6eb844a5 // ushl.4s V5, V5, V24
-	WORD $0x4e231f31 // and V17, V25, V3
-	WORD $0x6f180739 // ushr.8h V25, V25, #8
-	WORD $0x4e769e31 // mul.8h V17, V17, V22
-	WORD $0x4e6d9f39 // mul.8h V25, V25, V13
-	WORD $0x4e790e31 // sqadd.8h V17, V17, V25
-	WORD $0x4e3f1e39 // and V25, V17, V31
-	WORD $0x6f300631 // ushr.4s V17, V17, #16
-	WORD $0x4f245631 // shl.4s V17, V17, #4
-	WORD $0x4eb11f31 // orr V17, V25, V17
-	WORD $0x6eb54631 // ushl.4s V17, V17, V21
-	WORD $0x4eb11ca5 // orr V5, V5, V17
-	WORD $0x4e231d91 // and V17, V12, V3
-	WORD $0x6f18058c // ushr.8h V12, V12, #8
-	WORD $0x4e769e31 // mul.8h V17, V17, V22
-	WORD $0x4e6d9d8c // mul.8h V12, V12, V13
-	WORD $0x4e6c0e2c // sqadd.8h V12, V17, V12
-	WORD $0x4e3f1d91 // and V17, V12, V31
-	WORD $0x6f30058c // ushr.4s V12, V12, #16
-	WORD $0x4f24558c // shl.4s V12, V12, #4
-	WORD $0x4eac1e2c // orr V12, V17, V12
-	WORD $0x6eb3458c // ushl.4s V12, V12, V19
-	WORD $0x4eac1ca5 // orr V5, V5, V12
-	WORD $0x4e231c0c // and V12, V0, V3
+	WORD $0x4ea51e05 // orr V5, V16, V5
+	WORD $0x6eb744a5 // ushl.4s V5, V5, V23
+	WORD $0x4e3b1f10 // and V16, V24, V27
+	WORD $0x6f180718 // ushr.8h V24, V24, #8
+	WORD $0x4e769e10 // mul.8h V16, V16, V22
+	WORD $0x4e6d9f18 // mul.8h V24, V24, V13
+	WORD $0x4e780e10 // sqadd.8h V16, V16, V24
+	WORD $0x4e3f1e18 // and V24, V16, V31
+	WORD $0x6f300610 // ushr.4s V16, V16, #16
+	WORD $0x4f245610 // shl.4s V16, V16, #4
+	WORD $0x4eb01f10 // orr V16, V24, V16
+	WORD $0x6eb14610 // ushl.4s V16, V16, V17
+	WORD $0x4eb01ca5 // orr V5, V5, V16
+	WORD $0x4e3b1d50 // and V16, V10, V27
+	WORD $0x6f18054a // ushr.8h V10, V10, #8
+	WORD $0x4e769e10 // mul.8h V16, V16, V22
+	WORD $0x4e6d9d4a // mul.8h V10, V10, V13
+	WORD $0x4e6a0e0a // sqadd.8h V10, V16, V10
+	WORD $0x4e3f1d50 // and V16, V10, V31
+	WORD $0x6f30054a // ushr.4s V10, V10, #16
+	WORD $0x4f24554a // shl.4s V10, V10, #4
+	WORD $0x4eaa1e0a // orr V10, V16, V10
+	WORD $0x6eb3454a // ushl.4s V10, V10, V19
+	WORD $0x4eaa1ca5 // orr V5, V5, V10
+	WORD $0x4e3b1c0a // and V10, V0, V27
 	WORD $0x6f180400 // ushr.8h V0, V0, #8
-	WORD $0x4e769d8c // mul.8h V12, V12, V22
+	WORD $0x4e769d4a // mul.8h V10, V10, V22
 	WORD $0x4e6d9c00 // mul.8h V0, V0, V13
-	WORD $0x4e600d80 // sqadd.8h V0, V12, V0
-	WORD $0x4e3f1c0c // and V12, V0, V31
+	WORD $0x4e600d40 // sqadd.8h V0, V10, V0
+	WORD $0x4e3f1c0a // and V10, V0, V31
 	WORD $0x6f300400 // ushr.4s V0, V0, #16
 	WORD $0x4f245400 // shl.4s V0, V0, #4
-	WORD $0x4ea01d80 // orr V0, V12, V0
-	WORD $0x6ebb4400 // ushl.4s V0, V0, V27
+	WORD $0x4ea01d40 // orr V0, V10, V0
+	WORD $0x6eba4400 // ushl.4s V0, V0, V26
 	WORD $0x4ea01ca0 // orr V0, V5, V0
-	FMOVQ 4192(R26), F5
+	FMOVQ 3808(R26), F5
 	WORD $0x6ee91c05 // bif V5, V0, V9
 	WORD $0x4e2e1ca0 // and V0, V5, V14
 	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
 	WORD $0x6ea084a0 // sub.4s V0, V5, V0
-	WORD $0x4eba1c00 // orr V0, V0, V26
+	WORD $0x4eb91c00 // orr V0, V0, V25
 	WORD $0x4f3f5405 // shl.4s V5, V0, #31
 	WORD $0x4ea51de5 // orr V5, V15, V5
 	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
 	FMOVQ 688(R26), F9
-	WORD $0x4ea9856b // add.4s V11, V11, V9
-	FMOVQ 768(R26), F12
-	WORD $0x4e2c1d6b // and V11, V11, V12
-	WORD $0x4f26556b // shl.4s V11, V11, #6
+	WORD $0x4ea9856a // add.4s V10, V11, V9
+	FMOVQ 768(R26), F11
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x4f26554a // shl.4s V10, V10, #6
 	FMOVQ 176(R26), F15
-	WORD $0x4eab1deb // orr V11, V15, V11
-	FMOVQ 4080(R26), F17
-	WORD $0x4e719e94 // mul.8h V20, V20, V17
-	WORD $0x4e718694 // add.8h V20, V20, V17
-	FMOVQ 4208(R26), F25
-	WORD $0x2e79c292 // umull.8h V18, V20, V25
-	WORD $0x6e79c297 // umull2.8h V23, V20, V25
-	WORD $0x4e575a57 // uzp2.8h V23, V18, V23
-	WORD $0x6f1906f2 // ushr.8h V18, V23, #7
-	WORD $0x4e719c42 // mul.8h V2, V2, V17
-	WORD $0x4e718442 // add.8h V2, V2, V17
-	WORD $0x2e79c054 // umull.8h V20, V2, V25
-	WORD $0x6e79c057 // umull2.8h V23, V2, V25
-	WORD $0x4e575a97 // uzp2.8h V23, V20, V23
-	WORD $0x6f1906e2 // ushr.8h V2, V23, #7
-	WORD $0x4e719ce7 // mul.8h V7, V7, V17
-	WORD $0x4e7184e7 // add.8h V7, V7, V17
-	WORD $0x2e79c0f4 // umull.8h V20, V7, V25
-	WORD $0x6e79c0f7 // umull2.8h V23, V7, V25
-	WORD $0x4e575a97 // uzp2.8h V23, V20, V23
-	WORD $0x6f1906e7 // ushr.8h V7, V23, #7
-	FMOVQ 4128(R26), F20
-	WORD $0x0e74c257 // smull.8h V23, V18, V20
+	WORD $0x4eaa1dea // orr V10, V15, V10
+	FMOVQ 3696(R26), F16
+	WORD $0x4e709e94 // mul.8h V20, V20, V16
+	WORD $0x4e708694 // add.8h V20, V20, V16
+	FMOVQ 3824(R26), F24
+	WORD $0x2e78c292 // umull.8h V18, V20, V24
+	WORD $0x6e78c295 // umull2.8h V21, V20, V24
+	WORD $0x4e555a55 // uzp2.8h V21, V18, V21
+	WORD $0x6f1906b2 // ushr.8h V18, V21, #7
+	WORD $0x4e709c42 // mul.8h V2, V2, V16
+	WORD $0x4e708442 // add.8h V2, V2, V16
+	WORD $0x2e78c054 // umull.8h V20, V2, V24
+	WORD $0x6e78c055 // umull2.8h V21, V2, V24
+	WORD $0x4e555a95 // uzp2.8h V21, V20, V21
+	WORD $0x6f1906a2 // ushr.8h V2, V21, #7
+	WORD $0x4e709ce7 // mul.8h V7, V7, V16
+	WORD $0x4e7084e7 // add.8h V7, V7, V16
+	WORD $0x2e78c0f4 // umull.8h V20, V7, V24
+	WORD $0x6e78c0f5 // umull2.8h V21, V7, V24
+	WORD $0x4e555a95 // uzp2.8h V21, V20, V21
+	WORD $0x6f1906a7 // ushr.8h V7, V21, #7
+	FMOVQ 3744(R26), F20
+	WORD $0x0e74c255 // smull.8h V21, V18, V20
 	WORD $0x4e74c24d // smull2.8h V13, V18, V20
-	WORD $0x4eadbeed // addp.4s V13, V23, V13
+	WORD $0x4eadbead // addp.4s V13, V21, V13
 	WORD $0x4f2855ad // shl.4s V13, V13, #8
-	WORD $0x4ead1d6b // orr V11, V11, V13
+	WORD $0x4ead1d4a // orr V10, V10, V13
 	WORD $0x0e74c04d // smull.8h V13, V2, V20
 	WORD $0x4e74c052 // smull2.8h V18, V2, V20
 	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
 	WORD $0x4f365642 // shl.4s V2, V18, #22
-	WORD $0x4ea21d62 // orr V2, V11, V2
-	WORD $0x6f36064b // ushr.4s V11, V18, #10
+	WORD $0x4ea21d42 // orr V2, V10, V2
+	WORD $0x6f36064a // ushr.4s V10, V18, #10
 	WORD $0x0e74c0ed // smull.8h V13, V7, V20
 	WORD $0x4e74c0f2 // smull2.8h V18, V7, V20
 	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
 	WORD $0x4f245647 // shl.4s V7, V18, #4
-	WORD $0x4ea71d67 // orr V7, V11, V7
-	FMOVQ 4224(R26), F11
-	WORD $0x0e6bc02d // smull.8h V13, V1, V11
-	WORD $0x4e6bc032 // smull2.8h V18, V1, V11
+	WORD $0x4ea71d47 // orr V7, V10, V7
+	FMOVQ 3840(R26), F10
+	WORD $0x0e6ac02d // smull.8h V13, V1, V10
+	WORD $0x4e6ac032 // smull2.8h V18, V1, V10
 	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
 	WORD $0x4f325641 // shl.4s V1, V18, #18
 	WORD $0x4ea11ce1 // orr V1, V7, V1
@@ -6082,420 +6249,420 @@ l1230:
 	WORD $0x6f2204a5 // ushr.4s V5, V5, #30
 	WORD $0x4f225400 // shl.4s V0, V0, #2
 	WORD $0x4ea01ca0 // orr V0, V5, V0
-	WORD $0x6eb01c48 // bit V8, V2, V16
-	WORD $0x6eb01c24 // bit V4, V1, V16
-	WORD $0x6eb01cea // bit V10, V7, V16
-	WORD $0x6eb01c06 // bit V6, V0, V16
+	WORD $0x6eac1c46 // bit V6, V2, V12
+	WORD $0x6eac1c24 // bit V4, V1, V12
+	WORD $0x6eac1ce8 // bit V8, V7, V12
+	WORD $0x6eac1c03 // bit V3, V0, V12
 	FMOVQ 672(R25), F1
-	FMOVQ 432(R25), F2
+	FMOVQ 448(R25), F2
 	FMOVQ 624(R25), F5
 	FMOVQ 416(R25), F7
 	FMOVQ 640(R25), F11
-	FMOVQ 544(R25), F13
-	FMOVQ 496(R25), F15
+	FMOVQ 560(R25), F13
+	FMOVQ 432(R25), F15
+	FMOVQ 768(R25), F17
 	FMOVQ 656(R25), F19
 	VMOVI $0, V20.B16
-	FMOVQ 768(R25), F21
-	FMOVQ 512(R25), F22
-	FMOVQ 1616(R26), F23
-	FMOVQ 560(R25), F24
-	FMOVQ 752(R25), F26
-	FMOVQ 528(R25), F27
+	FMOVQ 1616(R26), F21
+	FMOVQ 528(R25), F22
+	FMOVQ 512(R25), F23
+	FMOVQ 752(R25), F25
+	FMOVQ 544(R25), F26
 	FMOVQ 608(R25), F31
-l1430:
-	WORD $0x4eb01f80 // orr V0, V28, V16
-	FMOVQ F0, 448(R25)
+l1457:
+	WORD $0x4eac1f80 // orr V0, V28, V12
+	FMOVQ F0, 464(R25)
 	FMOVQ 272(R26), F9
-	WORD $0x6e291c0c // eor V12, V0, V9
-	FMOVQ F8, 576(R25)
+	WORD $0x6e291c0a // eor V10, V0, V9
+	FMOVQ F6, 576(R25)
 	FMOVQ F4, 784(R25)
-	FMOVQ F10, 800(R25)
-	FMOVQ F6, 816(R25)
-	WORD $0x6eaca58e // umaxp.4s V14, V12, V12
-	VMOV V14.D[0], R27
+	FMOVQ F8, 800(R25)
+	FMOVQ F3, 816(R25)
+	WORD $0x6eaaa54c // umaxp.4s V12, V10, V10
+	VMOV V12.D[0], R27
 	TST R27, R27
-	BEQ l2391
+	BEQ l2418
 	ADD R12, R8, R11
-	FMOVS 0(R11), F4
+	FMOVS 0(R11), F3
 	ADD R13, R8, R11
 	MOVW 0(R11), R11
-	VMOV R11, V4.S[1]
+	VMOV R11, V3.S[1]
 	ADD R14, R8, R11
 	MOVW 0(R11), R11
-	VMOV R11, V4.S[2]
+	VMOV R11, V3.S[2]
 	ADD R15, R8, R11
 	MOVW 0(R11), R11
-	VMOV R11, V4.S[3]
-	WORD $0x6f3a0486 // ushr.4s V6, V4, #6
-	FMOVQ 160(R26), F8
-	WORD $0x4e281cc6 // and V6, V6, V8
-	FMOVQ F6, 832(R25)
-	WORD $0x6f36048a // ushr.4s V10, V4, #10
-	WORD $0x4e281d4a // and V10, V10, V8
-	WORD $0x6f32048c // ushr.4s V12, V4, #14
-	FMOVQ 768(R26), F14
-	WORD $0x4e2e1d8c // and V12, V12, V14
-	FMOVQ 352(R25), F16
-	WORD $0x6e7d1fd0 // bsl V16, V30, V29
-	FMOVQ 368(R25), F17
-	WORD $0x6e701f51 // bsl V17, V26, V16
-	FMOVQ 384(R25), F16
-	WORD $0x6e711eb0 // bsl V16, V21, V17
-	FMOVQ 400(R25), F17
-	WORD $0x4e110210 // tbl V16, V16, V17
-	FMOVQ 4240(R26), F18
-	WORD $0x4e321e10 // and V16, V16, V18
-	WORD $0x4f3f0719 // sshr.4s V25, V24, #1
-	WORD $0x4eb93610 // cmgt.4s V16, V16, V25
+	VMOV R11, V3.S[3]
+	WORD $0x6f3a0464 // ushr.4s V4, V3, #6
+	FMOVQ 160(R26), F6
+	WORD $0x4e261c84 // and V4, V4, V6
+	FMOVQ F4, 832(R25)
+	WORD $0x6f360468 // ushr.4s V8, V3, #10
+	WORD $0x4e261d08 // and V8, V8, V6
+	WORD $0x6f32046a // ushr.4s V10, V3, #14
+	FMOVQ 768(R26), F12
+	WORD $0x4e2c1d4a // and V10, V10, V12
+	FMOVQ 352(R25), F14
+	WORD $0x6e7d1fce // bsl V14, V30, V29
+	FMOVQ 368(R25), F16
+	WORD $0x6e6e1f30 // bsl V16, V25, V14
+	FMOVQ 384(R25), F14
+	WORD $0x6e701e2e // bsl V14, V17, V16
+	FMOVQ 400(R25), F16
+	WORD $0x4e1001ce // tbl V14, V14, V16
+	FMOVQ 3856(R26), F18
+	WORD $0x4e321dce // and V14, V14, V18
+	WORD $0x4f3f06f8 // sshr.4s V24, V23, #1
+	WORD $0x4eb835ce // cmgt.4s V14, V14, V24
 	FMOVQ 688(R26), F28
-	WORD $0x6ebc8d88 // cmeq.4s V8, V12, V28
-	VMOV V8.B16, V17.B16
-	WORD $0x6e621db1 // bsl V17, V13, V2
+	WORD $0x6ebc8d46 // cmeq.4s V6, V10, V28
+	VMOV V6.B16, V16.B16
+	WORD $0x6e621db0 // bsl V16, V13, V2
 	FMOVQ 1872(R26), F0
-	WORD $0x6ea08d8c // cmeq.4s V12, V12, V0
-	WORD $0x6eac1e71 // bit V17, V19, V12
+	WORD $0x6ea08d4a // cmeq.4s V10, V10, V0
+	WORD $0x6eaa1e70 // bit V16, V19, V10
 	FMOVQ 2032(R26), F9
-	WORD $0x4e090227 // tbl V7, V17, V9
-	WORD $0x6eb01cf1 // bit V17, V7, V16
-	FMOVQ F17, 848(R25)
-	VMOV V8.B16, V7.B16
+	WORD $0x4e090207 // tbl V7, V16, V9
+	WORD $0x6eae1cf0 // bit V16, V7, V14
+	FMOVQ F16, 848(R25)
+	VMOV V6.B16, V7.B16
 	WORD $0x6e761ca7 // bsl V7, V5, V22
-	WORD $0x6eac1c27 // bit V7, V1, V12
-	WORD $0x4e0900f1 // tbl V17, V7, V9
-	WORD $0x6eb01e27 // bit V7, V17, V16
+	WORD $0x6eaa1c27 // bit V7, V1, V10
+	WORD $0x4e0900f0 // tbl V16, V7, V9
+	WORD $0x6eae1e07 // bit V7, V16, V14
 	FMOVQ F7, 864(R25)
-	VMOV V8.B16, V17.B16
-	WORD $0x6e7f1d71 // bsl V17, V11, V31
+	VMOV V6.B16, V16.B16
+	WORD $0x6e7f1d70 // bsl V16, V11, V31
 	FMOVQ 688(R25), F7
-	WORD $0x6eec1e27 // bif V7, V17, V12
-	WORD $0x4e0900f1 // tbl V17, V7, V9
-	WORD $0x6eb01e27 // bit V7, V17, V16
+	WORD $0x6eea1e07 // bif V7, V16, V10
+	WORD $0x4e0900f0 // tbl V16, V7, V9
+	WORD $0x6eae1e07 // bit V7, V16, V14
 	FMOVQ F7, 880(R25)
-	FMOVQ 464(R25), F17
-	WORD $0x6ee81f71 // bif V17, V27, V8
-	FMOVQ 704(R25), F8
-	WORD $0x6eec1e28 // bif V8, V17, V12
-	WORD $0x4e09010c // tbl V12, V8, V9
-	WORD $0x6eb01d88 // bit V8, V12, V16
-	FMOVQ F8, 896(R25)
-	WORD $0x4e301f0c // and V12, V24, V16
-	WORD $0x6f300490 // ushr.4s V16, V4, #16
-	WORD $0x4e2e1e10 // and V16, V16, V14
-	WORD $0x4eae34d1 // cmgt.4s V17, V6, V14
-	WORD $0x6e7d1fd1 // bsl V17, V30, V29
-	FMOVQ 16(R26), F8
-	WORD $0x4ea834c7 // cmgt.4s V7, V6, V8
-	WORD $0x6e711f47 // bsl V7, V26, V17
-	FMOVQ 3904(R26), F17
-	WORD $0x4eb134c3 // cmgt.4s V3, V6, V17
-	WORD $0x6e671ea3 // bsl V3, V21, V7
-	FMOVQ 1600(R26), F7
-	WORD $0x4e271cd4 // and V20, V6, V7
-	WORD $0x4eb71e94 // orr V20, V20, V23
-	WORD $0x4e140063 // tbl V3, V3, V20
-	WORD $0x4e321c63 // and V3, V3, V18
-	WORD $0x4eb93463 // cmgt.4s V3, V3, V25
-	WORD $0x6ebc8e14 // cmeq.4s V20, V16, V28
-	VMOV V20.B16, V6.B16
-	WORD $0x6e621da6 // bsl V6, V13, V2
-	WORD $0x6ea08e10 // cmeq.4s V16, V16, V0
-	WORD $0x6eb01e66 // bit V6, V19, V16
-	WORD $0x4e0900cf // tbl V15, V6, V9
-	WORD $0x6ea31de6 // bit V6, V15, V3
-	FMOVQ F6, 912(R25)
-	VMOV V20.B16, V15.B16
-	WORD $0x6e761caf // bsl V15, V5, V22
-	WORD $0x6eb01c2f // bit V15, V1, V16
-	WORD $0x4e0901e6 // tbl V6, V15, V9
-	WORD $0x6ea31ccf // bit V15, V6, V3
-	FMOVQ F15, 928(R25)
-	VMOV V20.B16, V6.B16
-	WORD $0x6e7f1d66 // bsl V6, V11, V31
-	FMOVQ 688(R25), F15
-	WORD $0x6ef01ccf // bif V15, V6, V16
-	WORD $0x4e0901e6 // tbl V6, V15, V9
-	WORD $0x6ea31ccf // bit V15, V6, V3
-	FMOVQ 464(R25), F6
-	WORD $0x6ef41f66 // bif V6, V27, V20
-	FMOVQ 704(R25), F20
-	WORD $0x6ef01cd4 // bif V20, V6, V16
-	WORD $0x4e090286 // tbl V6, V20, V9
-	WORD $0x6ea31cd4 // bit V20, V6, V3
-	FMOVQ F20, 464(R25)
-	WORD $0x4e231f03 // and V3, V24, V3
-	WORD $0x6f2e0486 // ushr.4s V6, V4, #18
-	WORD $0x4e2e1cc6 // and V6, V6, V14
-	WORD $0x4eae3550 // cmgt.4s V16, V10, V14
+	FMOVQ 480(R25), F16
+	WORD $0x6ee61f50 // bif V16, V26, V6
+	FMOVQ 704(R25), F6
+	WORD $0x6eea1e06 // bif V6, V16, V10
+	WORD $0x4e0900ca // tbl V10, V6, V9
+	WORD $0x6eae1d46 // bit V6, V10, V14
+	FMOVQ F6, 896(R25)
+	WORD $0x4e2e1eea // and V10, V23, V14
+	WORD $0x6f30046e // ushr.4s V14, V3, #16
+	WORD $0x4e2c1dce // and V14, V14, V12
+	WORD $0x4eac3490 // cmgt.4s V16, V4, V12
 	WORD $0x6e7d1fd0 // bsl V16, V30, V29
-	WORD $0x4ea8355b // cmgt.4s V27, V10, V8
-	WORD $0x6e701f5b // bsl V27, V26, V16
-	WORD $0x4eb13550 // cmgt.4s V16, V10, V17
-	WORD $0x6e7b1eb0 // bsl V16, V21, V27
-	WORD $0x4e271d5b // and V27, V10, V7
-	WORD $0x4eb71f7b // orr V27, V27, V23
-	WORD $0x4e1b0210 // tbl V16, V16, V27
-	WORD $0x4e321e10 // and V16, V16, V18
-	WORD $0x4eb93610 // cmgt.4s V16, V16, V25
-	WORD $0x6ebc8cd9 // cmeq.4s V25, V6, V28
-	WORD $0x6eb91da2 // bit V2, V13, V25
-	WORD $0x6ea08cc6 // cmeq.4s V6, V6, V0
-	WORD $0x6ea61e62 // bit V2, V19, V6
-	WORD $0x4e09004d // tbl V13, V2, V9
-	WORD $0x6eb01da2 // bit V2, V13, V16
-	FMOVQ F2, 432(R25)
-	WORD $0x6eb91cb6 // bit V22, V5, V25
-	WORD $0x6ea61c36 // bit V22, V1, V6
+	FMOVQ 16(R26), F6
+	WORD $0x4ea63487 // cmgt.4s V7, V4, V6
+	WORD $0x6e701f27 // bsl V7, V25, V16
+	FMOVQ 3520(R26), F16
+	WORD $0x4eb0349b // cmgt.4s V27, V4, V16
+	WORD $0x6e671e3b // bsl V27, V17, V7
+	FMOVQ 1600(R26), F7
+	WORD $0x4e271c94 // and V20, V4, V7
+	WORD $0x4eb51e94 // orr V20, V20, V21
+	WORD $0x4e140374 // tbl V20, V27, V20
+	WORD $0x4e321e94 // and V20, V20, V18
+	WORD $0x4eb83694 // cmgt.4s V20, V20, V24
+	WORD $0x6ebc8ddb // cmeq.4s V27, V14, V28
+	VMOV V27.B16, V4.B16
+	WORD $0x6e621da4 // bsl V4, V13, V2
+	WORD $0x6ea08dce // cmeq.4s V14, V14, V0
+	WORD $0x6eae1e64 // bit V4, V19, V14
+	WORD $0x4e09008f // tbl V15, V4, V9
+	WORD $0x6eb41de4 // bit V4, V15, V20
+	FMOVQ F4, 912(R25)
+	VMOV V27.B16, V15.B16
+	WORD $0x6e761caf // bsl V15, V5, V22
+	WORD $0x6eae1c2f // bit V15, V1, V14
+	WORD $0x4e0901e4 // tbl V4, V15, V9
+	WORD $0x6eb41c8f // bit V15, V4, V20
+	FMOVQ F15, 928(R25)
+	VMOV V27.B16, V4.B16
+	WORD $0x6e7f1d64 // bsl V4, V11, V31
+	FMOVQ 688(R25), F15
+	WORD $0x6eee1c8f // bif V15, V4, V14
+	WORD $0x4e0901e4 // tbl V4, V15, V9
+	WORD $0x6eb41c8f // bit V15, V4, V20
+	FMOVQ 480(R25), F4
+	WORD $0x6efb1f44 // bif V4, V26, V27
+	FMOVQ 704(R25), F26
+	WORD $0x6eee1c9a // bif V26, V4, V14
+	WORD $0x4e090344 // tbl V4, V26, V9
+	WORD $0x6eb41c9a // bit V26, V4, V20
+	FMOVQ F26, 480(R25)
+	WORD $0x4e341ee4 // and V4, V23, V20
+	WORD $0x6f2e046e // ushr.4s V14, V3, #18
+	WORD $0x4e2c1dce // and V14, V14, V12
+	WORD $0x4eac3514 // cmgt.4s V20, V8, V12
+	WORD $0x6e7d1fd4 // bsl V20, V30, V29
+	WORD $0x4ea6351b // cmgt.4s V27, V8, V6
+	WORD $0x6e741f3b // bsl V27, V25, V20
+	WORD $0x4eb03514 // cmgt.4s V20, V8, V16
+	WORD $0x6e7b1e34 // bsl V20, V17, V27
+	WORD $0x4e271d1b // and V27, V8, V7
+	WORD $0x4eb51f7b // orr V27, V27, V21
+	WORD $0x4e1b0294 // tbl V20, V20, V27
+	WORD $0x4e321e94 // and V20, V20, V18
+	WORD $0x4eb83694 // cmgt.4s V20, V20, V24
+	WORD $0x6ebc8dd8 // cmeq.4s V24, V14, V28
+	WORD $0x6eb81da2 // bit V2, V13, V24
+	WORD $0x6ea08dcd // cmeq.4s V13, V14, V0
+	WORD $0x6ead1e62 // bit V2, V19, V13
+	WORD $0x4e09004e // tbl V14, V2, V9
+	WORD $0x6eb41dc2 // bit V2, V14, V20
+	FMOVQ F2, 448(R25)
+	WORD $0x6eb81cb6 // bit V22, V5, V24
+	WORD $0x6ead1c36 // bit V22, V1, V13
 	WORD $0x4e0902c1 // tbl V1, V22, V9
-	WORD $0x6eb01c36 // bit V22, V1, V16
-	FMOVQ F22, 512(R25)
-	WORD $0x6e7f1d79 // bsl V25, V11, V31
+	WORD $0x6eb41c36 // bit V22, V1, V20
+	FMOVQ F22, 528(R25)
+	WORD $0x6e7f1d78 // bsl V24, V11, V31
 	FMOVQ 688(R25), F1
-	WORD $0x6ee61f21 // bif V1, V25, V6
+	WORD $0x6eed1f01 // bif V1, V24, V13
 	WORD $0x4e090025 // tbl V5, V1, V9
-	WORD $0x6eb01ca1 // bit V1, V5, V16
-	FMOVQ F1, 528(R25)
-	WORD $0x4e301f05 // and V5, V24, V16
+	WORD $0x6eb41ca1 // bit V1, V5, V20
+	FMOVQ F1, 544(R25)
+	WORD $0x4e341ee5 // and V5, V23, V20
 	ADD R12, R9, R11
-	FMOVS 0(R11), F6
+	FMOVS 0(R11), F11
 	ADD R13, R9, R11
 	MOVW 0(R11), R11
-	VMOV R11, V6.S[1]
+	VMOV R11, V11.S[1]
 	ADD R14, R9, R11
 	MOVW 0(R11), R11
-	VMOV R11, V6.S[2]
+	VMOV R11, V11.S[2]
 	ADD R15, R9, R11
 	MOVW 0(R11), R11
-	VMOV R11, V6.S[3]
-	WORD $0x4e271ccb // and V11, V6, V7
-	WORD $0x4f3e04cd // sshr.4s V13, V6, #2
-	WORD $0x4e271dad // and V13, V13, V7
-	WORD $0x4f3c04d0 // sshr.4s V16, V6, #4
-	WORD $0x4e271e10 // and V16, V16, V7
-	WORD $0x4f3a04c6 // sshr.4s V6, V6, #6
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x4f285463 // shl.4s V3, V3, #8
+	VMOV R11, V11.S[3]
+	WORD $0x4e271d6d // and V13, V11, V7
+	WORD $0x4f3e056e // sshr.4s V14, V11, #2
+	WORD $0x4e271dce // and V14, V14, V7
+	WORD $0x4f3c0573 // sshr.4s V19, V11, #4
+	WORD $0x4e271e73 // and V19, V19, V7
+	WORD $0x4f3a056b // sshr.4s V11, V11, #6
+	WORD $0x4e271d6b // and V11, V11, V7
+	WORD $0x4f285484 // shl.4s V4, V4, #8
 	WORD $0x4f3054a5 // shl.4s V5, V5, #16
-	WORD $0x4ea51c63 // orr V3, V3, V5
-	WORD $0x4ea31d83 // orr V3, V12, V3
-	WORD $0x4e271d65 // and V5, V11, V7
-	WORD $0x4eb71ca5 // orr V5, V5, V23
-	WORD $0x4e050065 // tbl V5, V3, V5
+	WORD $0x4ea51c84 // orr V4, V4, V5
+	WORD $0x4ea41d44 // orr V4, V10, V4
+	WORD $0x4e271da5 // and V5, V13, V7
+	WORD $0x4eb51ca5 // orr V5, V5, V21
+	WORD $0x4e050085 // tbl V5, V4, V5
 	WORD $0x6e251fa5 // eor V5, V29, V5
-	WORD $0x4e271dab // and V11, V13, V7
-	WORD $0x4eb71d6b // orr V11, V11, V23
-	WORD $0x4e0b006b // tbl V11, V3, V11
-	WORD $0x6e2b1fcb // eor V11, V30, V11
-	WORD $0x4e271e0c // and V12, V16, V7
-	WORD $0x4eb71d8c // orr V12, V12, V23
-	WORD $0x4e0c006c // tbl V12, V3, V12
-	WORD $0x6e2c1f4c // eor V12, V26, V12
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x4eb71cc6 // orr V6, V6, V23
-	WORD $0x4e060063 // tbl V3, V3, V6
-	WORD $0x6e231ea3 // eor V3, V21, V3
-	FMOVQ 3760(R26), F6
-	FMOVQ 496(R25), F13
-	WORD $0x6ead44cd // ushl.4s V13, V6, V13
-	WORD $0x4ebc1dad // orr V13, V13, V28
-	FMOVQ 1520(R26), F16
-	WORD $0x4e1001ad // tbl V13, V13, V16
-	FMOVQ 480(R25), F19
-	VMOVI $0, V21.B16
-	WORD $0x4eb59e78 // mul.4s V24, V19, V21
-	FMOVQ 1104(R26), F25
-	WORD $0x4e391cba // and V26, V5, V25
+	WORD $0x4e271dca // and V10, V14, V7
+	WORD $0x4eb51d4a // orr V10, V10, V21
+	WORD $0x4e0a008a // tbl V10, V4, V10
+	WORD $0x6e2a1fca // eor V10, V30, V10
+	WORD $0x4e271e6d // and V13, V19, V7
+	WORD $0x4eb51dad // orr V13, V13, V21
+	WORD $0x4e0d008d // tbl V13, V4, V13
+	WORD $0x6e2d1f2d // eor V13, V25, V13
+	WORD $0x4e271d6b // and V11, V11, V7
+	WORD $0x4eb51d6b // orr V11, V11, V21
+	WORD $0x4e0b0084 // tbl V4, V4, V11
+	WORD $0x6e241e24 // eor V4, V17, V4
+	FMOVQ 3376(R26), F11
+	FMOVQ 432(R25), F14
+	WORD $0x6eae456e // ushl.4s V14, V11, V14
+	WORD $0x4ebc1dce // orr V14, V14, V28
+	FMOVQ 1520(R26), F17
+	WORD $0x4e1101ce // tbl V14, V14, V17
+	FMOVQ 496(R25), F19
+	VMOVI $0, V20.B16
+	WORD $0x4eb49e77 // mul.4s V23, V19, V20
+	FMOVQ 1104(R26), F24
+	WORD $0x4e381cb9 // and V25, V5, V24
 	WORD $0x6f1804a5 // ushr.8h V5, V5, #8
-	WORD $0x4f1855bb // shl.8h V27, V13, #8
+	WORD $0x4f1855db // shl.8h V27, V14, #8
 	WORD $0x4f18077b // sshr.8h V27, V27, #8
-	WORD $0x4f1805ad // sshr.8h V13, V13, #8
-	WORD $0x4e7b9f5a // mul.8h V26, V26, V27
-	WORD $0x4e6d9ca5 // mul.8h V5, V5, V13
-	WORD $0x4e650f45 // sqadd.8h V5, V26, V5
-	WORD $0x4eb3867a // add.4s V26, V19, V19
+	WORD $0x4f1805ce // sshr.8h V14, V14, #8
+	WORD $0x4e7b9f39 // mul.8h V25, V25, V27
+	WORD $0x4e6e9ca5 // mul.8h V5, V5, V14
+	WORD $0x4e650f25 // sqadd.8h V5, V25, V5
+	WORD $0x4eb38679 // add.4s V25, V19, V19
 	FMOVQ 2016(R26), F29
 	WORD $0x4e3d1cbe // and V30, V5, V29
 	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
 	FMOVQ 176(R26), F31
-	WORD $0x6ebf6f5a // umin.4s V26, V26, V31
-	WORD $0x6eba44a5 // ushl.4s V5, V5, V26
+	WORD $0x6ebf6f39 // umin.4s V25, V25, V31
+	WORD $0x6eb944a5 // ushl.4s V5, V5, V25
 	WORD $0x4ea51fc5 // orr V5, V30, V5
-	WORD $0x6eb58718 // sub.4s V24, V24, V21
-	WORD $0x6ebf6f18 // umin.4s V24, V24, V31
-	WORD $0x6eb844a5 // ushl.4s V5, V5, V24
-	WORD $0x4f225678 // shl.4s V24, V19, #2
-	WORD $0x4e391d7e // and V30, V11, V25
-	WORD $0x6f18056b // ushr.8h V11, V11, #8
+	WORD $0x6eb486f7 // sub.4s V23, V23, V20
+	WORD $0x6ebf6ef7 // umin.4s V23, V23, V31
+	WORD $0x6eb744a5 // ushl.4s V5, V5, V23
+	WORD $0x4f225677 // shl.4s V23, V19, #2
+	WORD $0x4e381d5e // and V30, V10, V24
+	WORD $0x6f18054a // ushr.8h V10, V10, #8
 	WORD $0x4e7b9fde // mul.8h V30, V30, V27
-	WORD $0x4e6d9d6b // mul.8h V11, V11, V13
-	WORD $0x4e6b0fcb // sqadd.8h V11, V30, V11
-	WORD $0x4e3d1d7e // and V30, V11, V29
-	WORD $0x6f30056b // ushr.4s V11, V11, #16
-	WORD $0x6eba456b // ushl.4s V11, V11, V26
-	WORD $0x4eab1fcb // orr V11, V30, V11
-	WORD $0x6eb5871e // sub.4s V30, V24, V21
+	WORD $0x4e6e9d4a // mul.8h V10, V10, V14
+	WORD $0x4e6a0fca // sqadd.8h V10, V30, V10
+	WORD $0x4e3d1d5e // and V30, V10, V29
+	WORD $0x6f30054a // ushr.4s V10, V10, #16
+	WORD $0x6eb9454a // ushl.4s V10, V10, V25
+	WORD $0x4eaa1fca // orr V10, V30, V10
+	WORD $0x6eb486fe // sub.4s V30, V23, V20
 	WORD $0x6ebf6fde // umin.4s V30, V30, V31
-	WORD $0x6ebe457e // ushl.4s V30, V11, V30
+	WORD $0x6ebe455e // ushl.4s V30, V10, V30
 	WORD $0x4ebe1ca5 // orr V5, V5, V30
-	WORD $0x6eb887f8 // sub.4s V24, V31, V24
-	WORD $0x6ebf6f18 // umin.4s V24, V24, V31
-	WORD $0x6eb886b8 // sub.4s V24, V21, V24
-	WORD $0x6eb8456b // ushl.4s V11, V11, V24
-	WORD $0x4f235678 // shl.4s V24, V19, #3
-	WORD $0x4e391d9e // and V30, V12, V25
-	WORD $0x6f18058c // ushr.8h V12, V12, #8
+	WORD $0x6eb787f7 // sub.4s V23, V31, V23
+	WORD $0x6ebf6ef7 // umin.4s V23, V23, V31
+	WORD $0x6eb78697 // sub.4s V23, V20, V23
+	WORD $0x6eb7454a // ushl.4s V10, V10, V23
+	WORD $0x4f235677 // shl.4s V23, V19, #3
+	WORD $0x4e381dbe // and V30, V13, V24
+	WORD $0x6f1805ad // ushr.8h V13, V13, #8
 	WORD $0x4e7b9fde // mul.8h V30, V30, V27
-	WORD $0x4e6d9d8c // mul.8h V12, V12, V13
-	WORD $0x4e6c0fcc // sqadd.8h V12, V30, V12
-	WORD $0x4e3d1d9e // and V30, V12, V29
-	WORD $0x6f30058c // ushr.4s V12, V12, #16
-	WORD $0x6eba458c // ushl.4s V12, V12, V26
-	WORD $0x4eac1fcc // orr V12, V30, V12
-	WORD $0x6eb5871e // sub.4s V30, V24, V21
+	WORD $0x4e6e9dad // mul.8h V13, V13, V14
+	WORD $0x4e6d0fcd // sqadd.8h V13, V30, V13
+	WORD $0x4e3d1dbe // and V30, V13, V29
+	WORD $0x6f3005ad // ushr.4s V13, V13, #16
+	WORD $0x6eb945ad // ushl.4s V13, V13, V25
+	WORD $0x4ead1fcd // orr V13, V30, V13
+	WORD $0x6eb486fe // sub.4s V30, V23, V20
 	WORD $0x6ebf6fde // umin.4s V30, V30, V31
-	WORD $0x6ebe459e // ushl.4s V30, V12, V30
+	WORD $0x6ebe45be // ushl.4s V30, V13, V30
 	WORD $0x4ebe1ca5 // orr V5, V5, V30
-	WORD $0x6ebf871e // sub.4s V30, V24, V31
+	WORD $0x6ebf86fe // sub.4s V30, V23, V31
 	WORD $0x6ebf6fde // umin.4s V30, V30, V31
-	WORD $0x6ebe459e // ushl.4s V30, V12, V30
-	WORD $0x4ebe1d6b // orr V11, V11, V30
-	WORD $0x6eb887f8 // sub.4s V24, V31, V24
-	WORD $0x6ebf6f18 // umin.4s V24, V24, V31
-	WORD $0x6eb886b8 // sub.4s V24, V21, V24
-	WORD $0x6eb8458c // ushl.4s V12, V12, V24
-	WORD $0x4eac1d6b // orr V11, V11, V12
-	FMOVQ 480(R26), F12
-	WORD $0x4eac9e78 // mul.4s V24, V19, V12
-	WORD $0x4e391c7e // and V30, V3, V25
-	WORD $0x6f180463 // ushr.8h V3, V3, #8
+	WORD $0x6ebe45be // ushl.4s V30, V13, V30
+	WORD $0x4ebe1d4a // orr V10, V10, V30
+	WORD $0x6eb787f7 // sub.4s V23, V31, V23
+	WORD $0x6ebf6ef7 // umin.4s V23, V23, V31
+	WORD $0x6eb78697 // sub.4s V23, V20, V23
+	WORD $0x6eb745ad // ushl.4s V13, V13, V23
+	WORD $0x4ead1d4a // orr V10, V10, V13
+	FMOVQ 480(R26), F13
+	WORD $0x4ead9e77 // mul.4s V23, V19, V13
+	WORD $0x4e381c9e // and V30, V4, V24
+	WORD $0x6f180484 // ushr.8h V4, V4, #8
 	WORD $0x4e7b9fdb // mul.8h V27, V30, V27
-	WORD $0x4e6d9c63 // mul.8h V3, V3, V13
-	WORD $0x4e630f63 // sqadd.8h V3, V27, V3
-	WORD $0x4e3d1c6d // and V13, V3, V29
-	WORD $0x6f300463 // ushr.4s V3, V3, #16
-	WORD $0x6eba4463 // ushl.4s V3, V3, V26
-	WORD $0x4ea31da3 // orr V3, V13, V3
-	WORD $0x6eb5870d // sub.4s V13, V24, V21
-	WORD $0x6ebf6dad // umin.4s V13, V13, V31
-	WORD $0x6ead446d // ushl.4s V13, V3, V13
-	WORD $0x4ead1ca5 // orr V5, V5, V13
-	WORD $0x6ebf870d // sub.4s V13, V24, V31
-	WORD $0x6ebf6dad // umin.4s V13, V13, V31
-	WORD $0x6ead446d // ushl.4s V13, V3, V13
-	WORD $0x4ead1d6b // orr V11, V11, V13
-	WORD $0x6eb887ed // sub.4s V13, V31, V24
-	WORD $0x6ebf6dad // umin.4s V13, V13, V31
-	WORD $0x6ead86ad // sub.4s V13, V21, V13
-	WORD $0x6ead4463 // ushl.4s V3, V3, V13
-	WORD $0x4ea31d63 // orr V3, V11, V3
-	FMOVQ 832(R25), F11
-	WORD $0x4eaa656d // smax.4s V13, V11, V10
-	WORD $0x4eb39db8 // mul.4s V24, V13, V19
-	FMOVQ 592(R25), F26
-	WORD $0x4eba8718 // add.4s V24, V24, V26
-	WORD $0x6eb58dad // cmeq.4s V13, V13, V21
+	WORD $0x4e6e9c84 // mul.8h V4, V4, V14
+	WORD $0x4e640f64 // sqadd.8h V4, V27, V4
+	WORD $0x4e3d1c8e // and V14, V4, V29
+	WORD $0x6f300484 // ushr.4s V4, V4, #16
+	WORD $0x6eb94484 // ushl.4s V4, V4, V25
+	WORD $0x4ea41dc4 // orr V4, V14, V4
+	WORD $0x6eb486ee // sub.4s V14, V23, V20
+	WORD $0x6ebf6dce // umin.4s V14, V14, V31
+	WORD $0x6eae448e // ushl.4s V14, V4, V14
+	WORD $0x4eae1ca5 // orr V5, V5, V14
+	WORD $0x6ebf86ee // sub.4s V14, V23, V31
+	WORD $0x6ebf6dce // umin.4s V14, V14, V31
+	WORD $0x6eae448e // ushl.4s V14, V4, V14
+	WORD $0x4eae1d4a // orr V10, V10, V14
+	WORD $0x6eb787ee // sub.4s V14, V31, V23
+	WORD $0x6ebf6dce // umin.4s V14, V14, V31
+	WORD $0x6eae868e // sub.4s V14, V20, V14
+	WORD $0x6eae4484 // ushl.4s V4, V4, V14
+	WORD $0x4ea41d44 // orr V4, V10, V4
+	FMOVQ 832(R25), F10
+	WORD $0x4ea8654e // smax.4s V14, V10, V8
+	WORD $0x4eb39dd7 // mul.4s V23, V14, V19
+	FMOVQ 592(R25), F25
+	WORD $0x4eb986f7 // add.4s V23, V23, V25
+	WORD $0x6eb48dce // cmeq.4s V14, V14, V20
 	FMOVQ 448(R26), F27
-	WORD $0x6eed1f1b // bif V27, V24, V13
-	WORD $0x6ebf6f6d // umin.4s V13, V27, V31
-	FMOVQ 272(R26), F24
-	WORD $0x6ead470d // ushl.4s V13, V24, V13
-	WORD $0x4e2d1cad // and V13, V5, V13
+	WORD $0x6eee1efb // bif V27, V23, V14
+	WORD $0x6ebf6f6e // umin.4s V14, V27, V31
+	FMOVQ 272(R26), F23
+	WORD $0x6eae46ee // ushl.4s V14, V23, V14
+	WORD $0x4e2e1cae // and V14, V5, V14
 	WORD $0x6ebf877b // sub.4s V27, V27, V31
-	WORD $0x4eb5677b // smax.4s V27, V27, V21
+	WORD $0x4eb4677b // smax.4s V27, V27, V20
 	WORD $0x6ebf6f7b // umin.4s V27, V27, V31
-	WORD $0x6ebb471b // ushl.4s V27, V24, V27
-	WORD $0x4e3b1c7b // and V27, V3, V27
-	WORD $0x6f3f05ad // ushr.4s V13, V13, #1
-	WORD $0x6ead84a5 // sub.4s V5, V5, V13
-	WORD $0x4f3f576d // shl.4s V13, V27, #31
-	WORD $0x4ead1ca5 // orr V5, V5, V13
-	WORD $0x6ebb8463 // sub.4s V3, V3, V27
-	WORD $0x6f3f076d // ushr.4s V13, V27, #1
-	WORD $0x4ead1c63 // orr V3, V3, V13
-	WORD $0x4eaa6d6a // smin.4s V10, V11, V10
-	WORD $0x4eb39d4b // mul.4s V11, V10, V19
-	WORD $0x4eba856b // add.4s V11, V11, V26
-	WORD $0x6eb58d4a // cmeq.4s V10, V10, V21
-	FMOVQ 448(R26), F13
-	WORD $0x6eea1d6d // bif V13, V11, V10
-	WORD $0x6ebf6daa // umin.4s V10, V13, V31
-	WORD $0x6eaa470a // ushl.4s V10, V24, V10
-	WORD $0x4e2a1caa // and V10, V5, V10
-	WORD $0x6ebf85ab // sub.4s V11, V13, V31
-	WORD $0x4eb5656b // smax.4s V11, V11, V21
-	WORD $0x6ebf6d6b // umin.4s V11, V11, V31
-	WORD $0x6eab470b // ushl.4s V11, V24, V11
-	WORD $0x4e2b1c6b // and V11, V3, V11
-	WORD $0x6f3f054a // ushr.4s V10, V10, #1
-	WORD $0x6eaa84a5 // sub.4s V5, V5, V10
-	WORD $0x4f3f556a // shl.4s V10, V11, #31
-	WORD $0x4eaa1ca5 // orr V5, V5, V10
-	WORD $0x6eab8463 // sub.4s V3, V3, V11
-	WORD $0x6f3f056a // ushr.4s V10, V11, #1
-	WORD $0x4eaa1c63 // orr V3, V3, V10
-	WORD $0x6ebf6f4a // umin.4s V10, V26, V31
-	WORD $0x6eaa470a // ushl.4s V10, V24, V10
-	WORD $0x4e2a1caa // and V10, V5, V10
-	WORD $0x6ebf874b // sub.4s V11, V26, V31
-	WORD $0x4eb5656b // smax.4s V11, V11, V21
-	WORD $0x6ebf6d6b // umin.4s V11, V11, V31
-	WORD $0x6eab470b // ushl.4s V11, V24, V11
-	WORD $0x4e2b1c6b // and V11, V3, V11
-	WORD $0x6f3f054a // ushr.4s V10, V10, #1
-	WORD $0x6eaa84a5 // sub.4s V5, V5, V10
-	WORD $0x4f3f556a // shl.4s V10, V11, #31
-	WORD $0x4eaa1ca5 // orr V5, V5, V10
-	WORD $0x6eab8463 // sub.4s V3, V3, V11
-	WORD $0x6f3f056a // ushr.4s V10, V11, #1
-	WORD $0x4eaa1c63 // orr V3, V3, V10
-	FMOVQ 4256(R26), F10
-	WORD $0x4e2a1c84 // and V4, V4, V10
-	FMOVQ 416(R25), F11
-	WORD $0x6ebc8d6d // cmeq.4s V13, V11, V28
-	WORD $0x6eada5b3 // umaxp.4s V19, V13, V13
+	WORD $0x6ebb46fb // ushl.4s V27, V23, V27
+	WORD $0x4e3b1c9b // and V27, V4, V27
+	WORD $0x6f3f05ce // ushr.4s V14, V14, #1
+	WORD $0x6eae84a5 // sub.4s V5, V5, V14
+	WORD $0x4f3f576e // shl.4s V14, V27, #31
+	WORD $0x4eae1ca5 // orr V5, V5, V14
+	WORD $0x6ebb8484 // sub.4s V4, V4, V27
+	WORD $0x6f3f076e // ushr.4s V14, V27, #1
+	WORD $0x4eae1c84 // orr V4, V4, V14
+	WORD $0x4ea86d48 // smin.4s V8, V10, V8
+	WORD $0x4eb39d0a // mul.4s V10, V8, V19
+	WORD $0x4eb9854a // add.4s V10, V10, V25
+	WORD $0x6eb48d08 // cmeq.4s V8, V8, V20
+	FMOVQ 448(R26), F14
+	WORD $0x6ee81d4e // bif V14, V10, V8
+	WORD $0x6ebf6dc8 // umin.4s V8, V14, V31
+	WORD $0x6ea846e8 // ushl.4s V8, V23, V8
+	WORD $0x4e281ca8 // and V8, V5, V8
+	WORD $0x6ebf85ca // sub.4s V10, V14, V31
+	WORD $0x4eb4654a // smax.4s V10, V10, V20
+	WORD $0x6ebf6d4a // umin.4s V10, V10, V31
+	WORD $0x6eaa46ea // ushl.4s V10, V23, V10
+	WORD $0x4e2a1c8a // and V10, V4, V10
+	WORD $0x6f3f0508 // ushr.4s V8, V8, #1
+	WORD $0x6ea884a5 // sub.4s V5, V5, V8
+	WORD $0x4f3f5548 // shl.4s V8, V10, #31
+	WORD $0x4ea81ca5 // orr V5, V5, V8
+	WORD $0x6eaa8484 // sub.4s V4, V4, V10
+	WORD $0x6f3f0548 // ushr.4s V8, V10, #1
+	WORD $0x4ea81c84 // orr V4, V4, V8
+	WORD $0x6ebf6f28 // umin.4s V8, V25, V31
+	WORD $0x6ea846e8 // ushl.4s V8, V23, V8
+	WORD $0x4e281ca8 // and V8, V5, V8
+	WORD $0x6ebf872a // sub.4s V10, V25, V31
+	WORD $0x4eb4654a // smax.4s V10, V10, V20
+	WORD $0x6ebf6d4a // umin.4s V10, V10, V31
+	WORD $0x6eaa46ea // ushl.4s V10, V23, V10
+	WORD $0x4e2a1c8a // and V10, V4, V10
+	WORD $0x6f3f0508 // ushr.4s V8, V8, #1
+	WORD $0x6ea884a5 // sub.4s V5, V5, V8
+	WORD $0x4f3f5548 // shl.4s V8, V10, #31
+	WORD $0x4ea81ca5 // orr V5, V5, V8
+	WORD $0x6eaa8484 // sub.4s V4, V4, V10
+	WORD $0x6f3f0548 // ushr.4s V8, V10, #1
+	WORD $0x4ea81c84 // orr V4, V4, V8
+	FMOVQ 3872(R26), F8
+	WORD $0x4e281c63 // and V3, V3, V8
+	FMOVQ 416(R25), F10
+	WORD $0x6ebc8d4e // cmeq.4s V14, V10, V28
+	WORD $0x6eaea5d3 // umaxp.4s V19, V14, V14
 	VMOV V19.D[0], R27
 	TST R27, R27
 	FMOVQ 576(R25), F19
-	FMOVQ 784(R25), F26
+	FMOVQ 784(R25), F25
 	FMOVQ 800(R25), F27
 	FMOVQ 816(R25), F30
-	BEQ l1904
-	WORD $0x4f225486 // shl.4s V6, V4, #2
-	WORD $0x4ea61c06 // orr V6, V0, V6
-	FMOVQ 848(R25), F7
-	FMOVQ 4080(R26), F10
-	WORD $0x4e6a9cec // mul.8h V12, V7, V10
-	WORD $0x4e798590 // add.8h V16, V12, V25
-	FMOVQ 4208(R26), F17
+	BEQ l1931
+	WORD $0x4f225467 // shl.4s V7, V3, #2
+	WORD $0x4ea71c07 // orr V7, V0, V7
+	FMOVQ 848(R25), F8
+	FMOVQ 3696(R26), F11
+	WORD $0x4e6b9d0d // mul.8h V13, V8, V11
+	WORD $0x4e7885b0 // add.8h V16, V13, V24
+	FMOVQ 3824(R26), F17
 	WORD $0x2e71c212 // umull.8h V18, V16, V17
-	WORD $0x6e71c217 // umull2.8h V23, V16, V17
-	WORD $0x4e575a57 // uzp2.8h V23, V18, V23
-	WORD $0x6f1906f0 // ushr.8h V16, V23, #7
+	WORD $0x6e71c215 // umull2.8h V21, V16, V17
+	WORD $0x4e555a55 // uzp2.8h V21, V18, V21
+	WORD $0x6f1906b0 // ushr.8h V16, V21, #7
 	WORD $0x4f1f0610 // sshr.8h V16, V16, #1
-	FMOVQ 4272(R26), F18
+	FMOVQ 3888(R26), F18
 	WORD $0x4e726e10 // smin.8h V16, V16, V18
-	WORD $0x4e708617 // add.8h V23, V16, V16
-	FMOVQ 4288(R26), F24
-	WORD $0x4e789ef7 // mul.8h V23, V23, V24
-	WORD $0x6f1906f7 // ushr.8h V23, V23, #7
-	WORD $0x6e6786f7 // sub.8h V23, V23, V7
-	WORD $0x4e779ef7 // mul.8h V23, V23, V23
+	WORD $0x4e708615 // add.8h V21, V16, V16
+	FMOVQ 3904(R26), F23
+	WORD $0x4e779eb5 // mul.8h V21, V21, V23
+	WORD $0x6f1906b5 // ushr.8h V21, V21, #7
+	WORD $0x6e6886b5 // sub.8h V21, V21, V8
+	WORD $0x4e759eb5 // mul.8h V21, V21, V21
 	FMOVQ 864(R25), F29
-	WORD $0x4e6a9fbf // mul.8h V31, V29, V10
-	WORD $0x4e7987e8 // add.8h V8, V31, V25
-	WORD $0x2e71c114 // umull.8h V20, V8, V17
-	WORD $0x6e71c115 // umull2.8h V21, V8, V17
-	WORD $0x4e555a95 // uzp2.8h V21, V20, V21
-	WORD $0x6f1906a8 // ushr.8h V8, V21, #7
-	WORD $0x4f1f0508 // sshr.8h V8, V8, #1
-	WORD $0x4e726d08 // smin.8h V8, V8, V18
-	WORD $0x4e688514 // add.8h V20, V8, V8
-	WORD $0x4e789e94 // mul.8h V20, V20, V24
+	WORD $0x4e6b9fbf // mul.8h V31, V29, V11
+	WORD $0x4e7887e6 // add.8h V6, V31, V24
+	WORD $0x2e71c0da // umull.8h V26, V6, V17
+	WORD $0x6e71c0d4 // umull2.8h V20, V6, V17
+	WORD $0x4e545b54 // uzp2.8h V20, V26, V20
+	WORD $0x6f190686 // ushr.8h V6, V20, #7
+	WORD $0x4f1f04c6 // sshr.8h V6, V6, #1
+	WORD $0x4e726cc6 // smin.8h V6, V6, V18
+	WORD $0x4e6684d4 // add.8h V20, V6, V6
+	WORD $0x4e779e94 // mul.8h V20, V20, V23
 	WORD $0x6f190694 // ushr.8h V20, V20, #7
 	WORD $0x6e7d8694 // sub.8h V20, V20, V29
 	WORD $0x4e749e94 // mul.8h V20, V20, V20
-	FMOVQ 880(R25), F21
-	WORD $0x4e6a9eae // mul.8h V14, V21, V10
-	WORD $0x4e7985c0 // add.8h V0, V14, V25
+	FMOVQ 880(R25), F26
+	WORD $0x4e6b9f4c // mul.8h V12, V26, V11
+	WORD $0x4e788580 // add.8h V0, V12, V24
 	WORD $0x2e71c01c // umull.8h V28, V0, V17
 	WORD $0x6e71c001 // umull2.8h V1, V0, V17
 	WORD $0x4e415b81 // uzp2.8h V1, V28, V1
@@ -6503,26 +6670,26 @@ l1430:
 	WORD $0x4f1f0400 // sshr.8h V0, V0, #1
 	WORD $0x4e726c00 // smin.8h V0, V0, V18
 	WORD $0x4e608401 // add.8h V1, V0, V0
-	WORD $0x4e789c21 // mul.8h V1, V1, V24
+	WORD $0x4e779c21 // mul.8h V1, V1, V23
 	WORD $0x6f190421 // ushr.8h V1, V1, #7
-	WORD $0x6e758421 // sub.8h V1, V1, V21
+	WORD $0x6e7a8421 // sub.8h V1, V1, V26
 	WORD $0x4e619c21 // mul.8h V1, V1, V1
 	WORD $0x4e618681 // add.8h V1, V20, V1
-	WORD $0x4e6186e1 // add.8h V1, V23, V1
+	WORD $0x4e6186a1 // add.8h V1, V21, V1
 	WORD $0x4e090034 // tbl V20, V1, V9
 	WORD $0x4e748421 // add.8h V1, V1, V20
-	WORD $0x2e71c194 // umull.8h V20, V12, V17
-	WORD $0x6e71c197 // umull2.8h V23, V12, V17
-	WORD $0x4e575a97 // uzp2.8h V23, V20, V23
-	WORD $0x6f1906ec // ushr.8h V12, V23, #7
-	WORD $0x4f1f058c // sshr.8h V12, V12, #1
-	WORD $0x4e726d8c // smin.8h V12, V12, V18
-	WORD $0x4e6c8594 // add.8h V20, V12, V12
-	FMOVQ 1088(R26), F23
-	WORD $0x4e778694 // add.8h V20, V20, V23
-	WORD $0x4e789e94 // mul.8h V20, V20, V24
+	WORD $0x2e71c1b4 // umull.8h V20, V13, V17
+	WORD $0x6e71c1b5 // umull2.8h V21, V13, V17
+	WORD $0x4e555a95 // uzp2.8h V21, V20, V21
+	WORD $0x6f1906ad // ushr.8h V13, V21, #7
+	WORD $0x4f1f05ad // sshr.8h V13, V13, #1
+	WORD $0x4e726dad // smin.8h V13, V13, V18
+	WORD $0x4e6d85b4 // add.8h V20, V13, V13
+	FMOVQ 1088(R26), F21
+	WORD $0x4e758694 // add.8h V20, V20, V21
+	WORD $0x4e779e94 // mul.8h V20, V20, V23
 	WORD $0x6f190694 // ushr.8h V20, V20, #7
-	WORD $0x6e678694 // sub.8h V20, V20, V7
+	WORD $0x6e688694 // sub.8h V20, V20, V8
 	WORD $0x4e749e94 // mul.8h V20, V20, V20
 	WORD $0x2e71c3fc // umull.8h V28, V31, V17
 	WORD $0x6e71c3f6 // umull2.8h V22, V31, V17
@@ -6531,98 +6698,98 @@ l1430:
 	WORD $0x4f1f06d6 // sshr.8h V22, V22, #1
 	WORD $0x4e726ed6 // smin.8h V22, V22, V18
 	WORD $0x4e7686dc // add.8h V28, V22, V22
-	WORD $0x4e77879c // add.8h V28, V28, V23
-	WORD $0x4e789f9c // mul.8h V28, V28, V24
+	WORD $0x4e75879c // add.8h V28, V28, V21
+	WORD $0x4e779f9c // mul.8h V28, V28, V23
 	WORD $0x6f19079c // ushr.8h V28, V28, #7
 	WORD $0x6e7d879c // sub.8h V28, V28, V29
 	WORD $0x4e7c9f9c // mul.8h V28, V28, V28
-	WORD $0x2e71c1df // umull.8h V31, V14, V17
-	WORD $0x6e71c1c2 // umull2.8h V2, V14, V17
+	WORD $0x2e71c19f // umull.8h V31, V12, V17
+	WORD $0x6e71c182 // umull2.8h V2, V12, V17
 	WORD $0x4e425be2 // uzp2.8h V2, V31, V2
 	WORD $0x6f190442 // ushr.8h V2, V2, #7
 	WORD $0x4f1f0442 // sshr.8h V2, V2, #1
 	WORD $0x4e726c42 // smin.8h V2, V2, V18
-	WORD $0x4e62844e // add.8h V14, V2, V2
-	WORD $0x4e7785ce // add.8h V14, V14, V23
-	WORD $0x4e789dce // mul.8h V14, V14, V24
-	WORD $0x6f1905ce // ushr.8h V14, V14, #7
-	WORD $0x6e7585ce // sub.8h V14, V14, V21
-	WORD $0x4e6e9dce // mul.8h V14, V14, V14
-	WORD $0x4e6e878e // add.8h V14, V28, V14
-	WORD $0x4e6e868e // add.8h V14, V20, V14
-	WORD $0x4e0901d4 // tbl V20, V14, V9
-	WORD $0x4e7485ce // add.8h V14, V14, V20
-	WORD $0x4e6e3421 // cmgt.8h V1, V1, V14
-	WORD $0x6ea11d90 // bit V16, V12, V1
-	WORD $0x6ea11ec8 // bit V8, V22, V1
+	WORD $0x4e62844c // add.8h V12, V2, V2
+	WORD $0x4e75858c // add.8h V12, V12, V21
+	WORD $0x4e779d8c // mul.8h V12, V12, V23
+	WORD $0x6f19058c // ushr.8h V12, V12, #7
+	WORD $0x6e7a858c // sub.8h V12, V12, V26
+	WORD $0x4e6c9d8c // mul.8h V12, V12, V12
+	WORD $0x4e6c878c // add.8h V12, V28, V12
+	WORD $0x4e6c868c // add.8h V12, V20, V12
+	WORD $0x4e090194 // tbl V20, V12, V9
+	WORD $0x4e74858c // add.8h V12, V12, V20
+	WORD $0x4e6c3421 // cmgt.8h V1, V1, V12
+	WORD $0x6ea11db0 // bit V16, V13, V1
+	WORD $0x6ea11ec6 // bit V6, V22, V1
 	WORD $0x6ea11c40 // bit V0, V2, V1
-	WORD $0x4e211ee1 // and V1, V23, V1
+	WORD $0x4e211ea1 // and V1, V21, V1
 	FMOVQ 912(R25), F2
-	WORD $0x4e6a9c4c // mul.8h V12, V2, V10
-	WORD $0x4e79858e // add.8h V14, V12, V25
-	WORD $0x2e71c1d4 // umull.8h V20, V14, V17
-	WORD $0x6e71c1d6 // umull2.8h V22, V14, V17
+	WORD $0x4e6b9c4c // mul.8h V12, V2, V11
+	WORD $0x4e78858d // add.8h V13, V12, V24
+	WORD $0x2e71c1b4 // umull.8h V20, V13, V17
+	WORD $0x6e71c1b6 // umull2.8h V22, V13, V17
 	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
-	WORD $0x6f1906ce // ushr.8h V14, V22, #7
-	WORD $0x4f1f05ce // sshr.8h V14, V14, #1
-	WORD $0x4e726dce // smin.8h V14, V14, V18
-	WORD $0x4e6e85d4 // add.8h V20, V14, V14
-	WORD $0x4e789e94 // mul.8h V20, V20, V24
+	WORD $0x6f1906cd // ushr.8h V13, V22, #7
+	WORD $0x4f1f05ad // sshr.8h V13, V13, #1
+	WORD $0x4e726dad // smin.8h V13, V13, V18
+	WORD $0x4e6d85b4 // add.8h V20, V13, V13
+	WORD $0x4e779e94 // mul.8h V20, V20, V23
 	WORD $0x6f190694 // ushr.8h V20, V20, #7
 	WORD $0x6e628694 // sub.8h V20, V20, V2
 	WORD $0x4e749e94 // mul.8h V20, V20, V20
 	FMOVQ 928(R25), F22
-	WORD $0x4e6a9edc // mul.8h V28, V22, V10
-	WORD $0x4e79879f // add.8h V31, V28, V25
-	WORD $0x2e71c3f5 // umull.8h V21, V31, V17
+	WORD $0x4e6b9edc // mul.8h V28, V22, V11
+	WORD $0x4e78879f // add.8h V31, V28, V24
+	WORD $0x2e71c3fa // umull.8h V26, V31, V17
 	WORD $0x6e71c3fd // umull2.8h V29, V31, V17
-	WORD $0x4e5d5abd // uzp2.8h V29, V21, V29
-	WORD $0x6f1907b5 // ushr.8h V21, V29, #7
-	WORD $0x4f1f06b5 // sshr.8h V21, V21, #1
-	WORD $0x4e726eb5 // smin.8h V21, V21, V18
-	WORD $0x4e7586bd // add.8h V29, V21, V21
-	WORD $0x4e789fbd // mul.8h V29, V29, V24
+	WORD $0x4e5d5b5d // uzp2.8h V29, V26, V29
+	WORD $0x6f1907ba // ushr.8h V26, V29, #7
+	WORD $0x4f1f075a // sshr.8h V26, V26, #1
+	WORD $0x4e726f5a // smin.8h V26, V26, V18
+	WORD $0x4e7a875d // add.8h V29, V26, V26
+	WORD $0x4e779fbd // mul.8h V29, V29, V23
 	WORD $0x6f1907bd // ushr.8h V29, V29, #7
 	WORD $0x6e7687bd // sub.8h V29, V29, V22
 	WORD $0x4e7d9fbd // mul.8h V29, V29, V29
-	WORD $0x4e6a9dff // mul.8h V31, V15, V10
-	WORD $0x4e7987ea // add.8h V10, V31, V25
-	WORD $0x2e71c159 // umull.8h V25, V10, V17
-	WORD $0x6e71c147 // umull2.8h V7, V10, V17
-	WORD $0x4e475b27 // uzp2.8h V7, V25, V7
-	WORD $0x6f1904e7 // ushr.8h V7, V7, #7
-	WORD $0x4f1f04e7 // sshr.8h V7, V7, #1
-	WORD $0x4e726ce7 // smin.8h V7, V7, V18
-	WORD $0x4e6784ea // add.8h V10, V7, V7
-	WORD $0x4e789d4a // mul.8h V10, V10, V24
-	WORD $0x6f19054a // ushr.8h V10, V10, #7
-	WORD $0x6e6f854a // sub.8h V10, V10, V15
-	WORD $0x4e6a9d4a // mul.8h V10, V10, V10
-	WORD $0x4e6a87aa // add.8h V10, V29, V10
-	WORD $0x4e6a868a // add.8h V10, V20, V10
-	WORD $0x4e090154 // tbl V20, V10, V9
-	WORD $0x4e74854a // add.8h V10, V10, V20
+	WORD $0x4e6b9dff // mul.8h V31, V15, V11
+	WORD $0x4e7887eb // add.8h V11, V31, V24
+	WORD $0x2e71c178 // umull.8h V24, V11, V17
+	WORD $0x6e71c168 // umull2.8h V8, V11, V17
+	WORD $0x4e485b08 // uzp2.8h V8, V24, V8
+	WORD $0x6f190508 // ushr.8h V8, V8, #7
+	WORD $0x4f1f0508 // sshr.8h V8, V8, #1
+	WORD $0x4e726d08 // smin.8h V8, V8, V18
+	WORD $0x4e68850b // add.8h V11, V8, V8
+	WORD $0x4e779d6b // mul.8h V11, V11, V23
+	WORD $0x6f19056b // ushr.8h V11, V11, #7
+	WORD $0x6e6f856b // sub.8h V11, V11, V15
+	WORD $0x4e6b9d6b // mul.8h V11, V11, V11
+	WORD $0x4e6b87ab // add.8h V11, V29, V11
+	WORD $0x4e6b868b // add.8h V11, V20, V11
+	WORD $0x4e090174 // tbl V20, V11, V9
+	WORD $0x4e74856b // add.8h V11, V11, V20
 	WORD $0x2e71c194 // umull.8h V20, V12, V17
-	WORD $0x6e71c199 // umull2.8h V25, V12, V17
-	WORD $0x4e595a99 // uzp2.8h V25, V20, V25
-	WORD $0x6f19072c // ushr.8h V12, V25, #7
+	WORD $0x6e71c198 // umull2.8h V24, V12, V17
+	WORD $0x4e585a98 // uzp2.8h V24, V20, V24
+	WORD $0x6f19070c // ushr.8h V12, V24, #7
 	WORD $0x4f1f058c // sshr.8h V12, V12, #1
 	WORD $0x4e726d8c // smin.8h V12, V12, V18
 	WORD $0x4e6c8594 // add.8h V20, V12, V12
-	WORD $0x4e778694 // add.8h V20, V20, V23
-	WORD $0x4e789e94 // mul.8h V20, V20, V24
+	WORD $0x4e758694 // add.8h V20, V20, V21
+	WORD $0x4e779e94 // mul.8h V20, V20, V23
 	WORD $0x6f190694 // ushr.8h V20, V20, #7
 	WORD $0x6e628694 // sub.8h V20, V20, V2
 	WORD $0x4e749e94 // mul.8h V20, V20, V20
-	WORD $0x2e71c399 // umull.8h V25, V28, V17
+	WORD $0x2e71c398 // umull.8h V24, V28, V17
 	WORD $0x6e71c39d // umull2.8h V29, V28, V17
-	WORD $0x4e5d5b3d // uzp2.8h V29, V25, V29
-	WORD $0x6f1907b9 // ushr.8h V25, V29, #7
-	WORD $0x4f1f0739 // sshr.8h V25, V25, #1
-	WORD $0x4e726f39 // smin.8h V25, V25, V18
-	WORD $0x4e79873c // add.8h V28, V25, V25
-	WORD $0x4e77879c // add.8h V28, V28, V23
-	WORD $0x4e789f9c // mul.8h V28, V28, V24
+	WORD $0x4e5d5b1d // uzp2.8h V29, V24, V29
+	WORD $0x6f1907b8 // ushr.8h V24, V29, #7
+	WORD $0x4f1f0718 // sshr.8h V24, V24, #1
+	WORD $0x4e726f18 // smin.8h V24, V24, V18
+	WORD $0x4e78871c // add.8h V28, V24, V24
+	WORD $0x4e75879c // add.8h V28, V28, V21
+	WORD $0x4e779f9c // mul.8h V28, V28, V23
 	WORD $0x6f19079c // ushr.8h V28, V28, #7
 	WORD $0x6e76879c // sub.8h V28, V28, V22
 	WORD $0x4e7c9f9c // mul.8h V28, V28, V28
@@ -6633,8 +6800,8 @@ l1430:
 	WORD $0x4f1f06d6 // sshr.8h V22, V22, #1
 	WORD $0x4e726ed6 // smin.8h V22, V22, V18
 	WORD $0x4e7686dd // add.8h V29, V22, V22
-	WORD $0x4e7787bd // add.8h V29, V29, V23
-	WORD $0x4e789fbd // mul.8h V29, V29, V24
+	WORD $0x4e7587bd // add.8h V29, V29, V21
+	WORD $0x4e779fbd // mul.8h V29, V29, V23
 	WORD $0x6f1907bd // ushr.8h V29, V29, #7
 	WORD $0x6e6f87bd // sub.8h V29, V29, V15
 	WORD $0x4e7d9fbd // mul.8h V29, V29, V29
@@ -6642,498 +6809,498 @@ l1430:
 	WORD $0x4e7c8694 // add.8h V20, V20, V28
 	WORD $0x4e09029c // tbl V28, V20, V9
 	WORD $0x4e7c8694 // add.8h V20, V20, V28
-	WORD $0x4e74354a // cmgt.8h V10, V10, V20
-	WORD $0x6eaa1d8e // bit V14, V12, V10
-	WORD $0x6eaa1f35 // bit V21, V25, V10
-	WORD $0x6eaa1ec7 // bit V7, V22, V10
-	WORD $0x4e2a1eea // and V10, V23, V10
-	FMOVQ 4304(R26), F12
+	WORD $0x4e74356b // cmgt.8h V11, V11, V20
+	WORD $0x6eab1d8d // bit V13, V12, V11
+	WORD $0x6eab1f1a // bit V26, V24, V11
+	WORD $0x6eab1ec8 // bit V8, V22, V11
+	WORD $0x4e2b1eab // and V11, V21, V11
+	FMOVQ 3920(R26), F12
 	WORD $0x0e6cc214 // smull.8h V20, V16, V12
 	WORD $0x4e6cc216 // smull2.8h V22, V16, V12
 	WORD $0x4eb6be96 // addp.4s V22, V20, V22
 	WORD $0x4f2856d0 // shl.4s V16, V22, #8
-	WORD $0x4eb01cc6 // orr V6, V6, V16
-	WORD $0x0e6cc1d0 // smull.8h V16, V14, V12
-	WORD $0x4e6cc1d4 // smull2.8h V20, V14, V12
+	WORD $0x4eb01ce7 // orr V7, V7, V16
+	WORD $0x0e6cc1b0 // smull.8h V16, V13, V12
+	WORD $0x4e6cc1b4 // smull2.8h V20, V13, V12
 	WORD $0x4eb4be14 // addp.4s V20, V16, V20
-	WORD $0x4f34568e // shl.4s V14, V20, #20
-	WORD $0x4eae1cc6 // orr V6, V6, V14
-	WORD $0x0e6cc10e // smull.8h V14, V8, V12
-	WORD $0x4e6cc110 // smull2.8h V16, V8, V12
-	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
-	WORD $0x0e6cc2a8 // smull.8h V8, V21, V12
-	WORD $0x4e6cc2ae // smull2.8h V14, V21, V12
-	WORD $0x4eaebd0e // addp.4s V14, V8, V14
-	WORD $0x4f2c55c8 // shl.4s V8, V14, #12
-	WORD $0x4ea81e08 // orr V8, V16, V8
-	WORD $0x0e6cc00e // smull.8h V14, V0, V12
+	WORD $0x4f34568d // shl.4s V13, V20, #20
+	WORD $0x4ead1ce7 // orr V7, V7, V13
+	WORD $0x0e6cc0cd // smull.8h V13, V6, V12
+	WORD $0x4e6cc0d0 // smull2.8h V16, V6, V12
+	WORD $0x4eb0bdb0 // addp.4s V16, V13, V16
+	WORD $0x0e6cc346 // smull.8h V6, V26, V12
+	WORD $0x4e6cc34d // smull2.8h V13, V26, V12
+	WORD $0x4eadbccd // addp.4s V13, V6, V13
+	WORD $0x4f2c55a6 // shl.4s V6, V13, #12
+	WORD $0x4ea61e06 // orr V6, V16, V6
+	WORD $0x0e6cc00d // smull.8h V13, V0, V12
 	WORD $0x4e6cc010 // smull2.8h V16, V0, V12
-	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
+	WORD $0x4eb0bdb0 // addp.4s V16, V13, V16
 	WORD $0x4f385600 // shl.4s V0, V16, #24
-	WORD $0x4ea01d00 // orr V0, V8, V0
-	WORD $0x6f380608 // ushr.4s V8, V16, #8
-	WORD $0x0e6cc0ee // smull.8h V14, V7, V12
-	WORD $0x4e6cc0f0 // smull2.8h V16, V7, V12
-	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
-	WORD $0x4f245607 // shl.4s V7, V16, #4
-	WORD $0x4ea71d07 // orr V7, V8, V7
+	WORD $0x4ea01cc0 // orr V0, V6, V0
+	WORD $0x6f380606 // ushr.4s V6, V16, #8
+	WORD $0x0e6cc10d // smull.8h V13, V8, V12
+	WORD $0x4e6cc110 // smull2.8h V16, V8, V12
+	WORD $0x4eb0bdb0 // addp.4s V16, V13, V16
+	WORD $0x4f245608 // shl.4s V8, V16, #4
+	WORD $0x4ea81cc6 // orr V6, V6, V8
 	FMOVQ 688(R26), F8
-	WORD $0x0e68c02e // smull.8h V14, V1, V8
+	WORD $0x0e68c02d // smull.8h V13, V1, V8
 	WORD $0x4e68c030 // smull2.8h V16, V1, V8
-	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
+	WORD $0x4eb0bdb0 // addp.4s V16, V13, V16
 	WORD $0x4f305601 // shl.4s V1, V16, #16
-	WORD $0x4ea11ce1 // orr V1, V7, V1
-	WORD $0x0e68c147 // smull.8h V7, V10, V8
-	WORD $0x4e68c14e // smull2.8h V14, V10, V8
-	WORD $0x4eaebcee // addp.4s V14, V7, V14
-	WORD $0x4f3155c7 // shl.4s V7, V14, #17
-	WORD $0x4ea71c21 // orr V1, V1, V7
-	WORD $0x4f3254a7 // shl.4s V7, V5, #18
-	WORD $0x4ea71c21 // orr V1, V1, V7
-	WORD $0x6f3204a7 // ushr.4s V7, V5, #14
-	WORD $0x4f325463 // shl.4s V3, V3, #18
-	WORD $0x4ea31ce3 // orr V3, V7, V3
-	WORD $0x6ead1cd3 // bit V19, V6, V13
-	WORD $0x6ead1c1a // bit V26, V0, V13
-	WORD $0x6ead1c3b // bit V27, V1, V13
-	WORD $0x6ead1c7e // bit V30, V3, V13
+	WORD $0x4ea11cc1 // orr V1, V6, V1
+	WORD $0x0e68c166 // smull.8h V6, V11, V8
+	WORD $0x4e68c16d // smull2.8h V13, V11, V8
+	WORD $0x4eadbccd // addp.4s V13, V6, V13
+	WORD $0x4f3155a6 // shl.4s V6, V13, #17
+	WORD $0x4ea61c21 // orr V1, V1, V6
+	WORD $0x4f3254a6 // shl.4s V6, V5, #18
+	WORD $0x4ea61c21 // orr V1, V1, V6
+	WORD $0x6f3204a6 // ushr.4s V6, V5, #14
+	WORD $0x4f325484 // shl.4s V4, V4, #18
+	WORD $0x4ea41cc4 // orr V4, V6, V4
+	WORD $0x6eae1cf3 // bit V19, V7, V14
+	WORD $0x6eae1c19 // bit V25, V0, V14
+	WORD $0x6eae1c3b // bit V27, V1, V14
+	WORD $0x6eae1c9e // bit V30, V4, V14
 	VMOV V8.B16, V28.B16
 	FMOVQ 1872(R26), F0
-	FMOVQ 528(R25), F1
-	FMOVQ 432(R25), F2
-	FMOVQ 3760(R26), F6
+	FMOVQ 544(R25), F1
+	FMOVQ 448(R25), F2
+	FMOVQ 16(R26), F6
 	FMOVQ 1600(R26), F7
-	FMOVQ 16(R26), F8
-	FMOVQ 4256(R26), F10
-	FMOVQ 480(R26), F12
-	FMOVQ 768(R26), F14
-	FMOVQ 1520(R26), F16
-	FMOVQ 3904(R26), F17
-	FMOVQ 4240(R26), F18
-	FMOVQ 464(R25), F20
-	VMOVI $0, V21.B16
-	FMOVQ 512(R25), F22
-	FMOVQ 1616(R26), F23
-	FMOVQ 272(R26), F24
-	FMOVQ 1104(R26), F25
+	FMOVQ 3872(R26), F8
+	FMOVQ 3376(R26), F11
+	FMOVQ 768(R26), F12
+	FMOVQ 480(R26), F13
+	FMOVQ 3520(R26), F16
+	FMOVQ 1520(R26), F17
+	FMOVQ 3856(R26), F18
+	VMOVI $0, V20.B16
+	FMOVQ 1616(R26), F21
+	FMOVQ 528(R25), F22
+	FMOVQ 272(R26), F23
+	FMOVQ 1104(R26), F24
+	FMOVQ 480(R25), F26
 	FMOVQ 2016(R26), F29
 	FMOVQ 176(R26), F31
-l1904:
-	WORD $0x6ea08d63 // cmeq.4s V3, V11, V0
-	WORD $0x6ea3a46d // umaxp.4s V13, V3, V3
-	VMOV V13.D[0], R27
+l1931:
+	WORD $0x6ea08d44 // cmeq.4s V4, V10, V0
+	WORD $0x6ea4a48e // umaxp.4s V14, V4, V4
+	VMOV V14.D[0], R27
 	TST R27, R27
-	BEQ l1981
-	WORD $0x4f23548d // shl.4s V13, V4, #3
+	BEQ l2008
+	WORD $0x4f23546e // shl.4s V14, V3, #3
 	FMOVQ 1696(R26), F0
-	WORD $0x4ead1c0d // orr V13, V0, V13
+	WORD $0x4eae1c0e // orr V14, V0, V14
 	FMOVQ 848(R25), F0
-	FMOVQ 4320(R26), F6
-	WORD $0x4e669c07 // mul.8h V7, V0, V6
-	FMOVQ 4080(R26), F9
-	WORD $0x4e6984e7 // add.8h V7, V7, V9
-	FMOVQ 4208(R26), F10
-	WORD $0x2e6ac0ec // umull.8h V12, V7, V10
-	WORD $0x6e6ac0f0 // umull2.8h V16, V7, V10
-	WORD $0x4e505990 // uzp2.8h V16, V12, V16
-	WORD $0x6f190607 // ushr.8h V7, V16, #7
-	FMOVQ 864(R25), F12
-	WORD $0x4e669d90 // mul.8h V16, V12, V6
+	FMOVQ 3936(R26), F7
+	WORD $0x4e679c08 // mul.8h V8, V0, V7
+	FMOVQ 3696(R26), F9
+	WORD $0x4e698508 // add.8h V8, V8, V9
+	FMOVQ 3824(R26), F11
+	WORD $0x2e6bc10d // umull.8h V13, V8, V11
+	WORD $0x6e6bc110 // umull2.8h V16, V8, V11
+	WORD $0x4e5059b0 // uzp2.8h V16, V13, V16
+	WORD $0x6f190608 // ushr.8h V8, V16, #7
+	FMOVQ 864(R25), F13
+	WORD $0x4e679db0 // mul.8h V16, V13, V7
 	WORD $0x4e698610 // add.8h V16, V16, V9
-	WORD $0x2e6ac211 // umull.8h V17, V16, V10
-	WORD $0x6e6ac212 // umull2.8h V18, V16, V10
+	WORD $0x2e6bc211 // umull.8h V17, V16, V11
+	WORD $0x6e6bc212 // umull2.8h V18, V16, V11
 	WORD $0x4e525a32 // uzp2.8h V18, V17, V18
 	WORD $0x6f190650 // ushr.8h V16, V18, #7
 	FMOVQ 880(R25), F17
-	WORD $0x4e669e32 // mul.8h V18, V17, V6
+	WORD $0x4e679e32 // mul.8h V18, V17, V7
 	WORD $0x4e698652 // add.8h V18, V18, V9
-	WORD $0x2e6ac257 // umull.8h V23, V18, V10
-	WORD $0x6e6ac258 // umull2.8h V24, V18, V10
-	WORD $0x4e585af8 // uzp2.8h V24, V23, V24
-	WORD $0x6f190712 // ushr.8h V18, V24, #7
-	FMOVQ 912(R25), F23
-	WORD $0x4e669ef8 // mul.8h V24, V23, V6
-	WORD $0x4e698718 // add.8h V24, V24, V9
-	WORD $0x2e6ac31d // umull.8h V29, V24, V10
-	WORD $0x6e6ac31f // umull2.8h V31, V24, V10
+	WORD $0x2e6bc255 // umull.8h V21, V18, V11
+	WORD $0x6e6bc257 // umull2.8h V23, V18, V11
+	WORD $0x4e575ab7 // uzp2.8h V23, V21, V23
+	WORD $0x6f1906f2 // ushr.8h V18, V23, #7
+	FMOVQ 912(R25), F21
+	WORD $0x4e679eb7 // mul.8h V23, V21, V7
+	WORD $0x4e6986f7 // add.8h V23, V23, V9
+	WORD $0x2e6bc2fd // umull.8h V29, V23, V11
+	WORD $0x6e6bc2ff // umull2.8h V31, V23, V11
 	WORD $0x4e5f5bbf // uzp2.8h V31, V29, V31
-	WORD $0x6f1907f8 // ushr.8h V24, V31, #7
+	WORD $0x6f1907f7 // ushr.8h V23, V31, #7
 	FMOVQ 928(R25), F29
-	WORD $0x4e669fbf // mul.8h V31, V29, V6
+	WORD $0x4e679fbf // mul.8h V31, V29, V7
 	WORD $0x4e6987ff // add.8h V31, V31, V9
-	WORD $0x2e6ac3f9 // umull.8h V25, V31, V10
-	WORD $0x6e6ac3e8 // umull2.8h V8, V31, V10
-	WORD $0x4e485b28 // uzp2.8h V8, V25, V8
-	WORD $0x6f190508 // ushr.8h V8, V8, #7
-	WORD $0x4e669df9 // mul.8h V25, V15, V6
-	WORD $0x4e698739 // add.8h V25, V25, V9
-	WORD $0x2e6ac33f // umull.8h V31, V25, V10
-	WORD $0x6e6ac334 // umull2.8h V20, V25, V10
-	WORD $0x4e545bf4 // uzp2.8h V20, V31, V20
-	WORD $0x6f190694 // ushr.8h V20, V20, #7
-	WORD $0x4e669c42 // mul.8h V2, V2, V6
+	WORD $0x2e6bc3f8 // umull.8h V24, V31, V11
+	WORD $0x6e6bc3e6 // umull2.8h V6, V31, V11
+	WORD $0x4e465b06 // uzp2.8h V6, V24, V6
+	WORD $0x6f1904c6 // ushr.8h V6, V6, #7
+	WORD $0x4e679df8 // mul.8h V24, V15, V7
+	WORD $0x4e698718 // add.8h V24, V24, V9
+	WORD $0x2e6bc31f // umull.8h V31, V24, V11
+	WORD $0x6e6bc31a // umull2.8h V26, V24, V11
+	WORD $0x4e5a5bfa // uzp2.8h V26, V31, V26
+	WORD $0x6f190758 // ushr.8h V24, V26, #7
+	WORD $0x4e679c42 // mul.8h V2, V2, V7
 	WORD $0x4e698442 // add.8h V2, V2, V9
-	WORD $0x2e6ac059 // umull.8h V25, V2, V10
-	WORD $0x6e6ac05f // umull2.8h V31, V2, V10
-	WORD $0x4e5f5b3f // uzp2.8h V31, V25, V31
+	WORD $0x2e6bc05a // umull.8h V26, V2, V11
+	WORD $0x6e6bc05f // umull2.8h V31, V2, V11
+	WORD $0x4e5f5b5f // uzp2.8h V31, V26, V31
 	WORD $0x6f1907e2 // ushr.8h V2, V31, #7
-	WORD $0x4e669ed6 // mul.8h V22, V22, V6
+	WORD $0x4e679ed6 // mul.8h V22, V22, V7
 	WORD $0x4e6986d6 // add.8h V22, V22, V9
-	WORD $0x2e6ac2d9 // umull.8h V25, V22, V10
-	WORD $0x6e6ac2df // umull2.8h V31, V22, V10
-	WORD $0x4e5f5b3f // uzp2.8h V31, V25, V31
+	WORD $0x2e6bc2da // umull.8h V26, V22, V11
+	WORD $0x6e6bc2df // umull2.8h V31, V22, V11
+	WORD $0x4e5f5b5f // uzp2.8h V31, V26, V31
 	WORD $0x6f1907f6 // ushr.8h V22, V31, #7
-	WORD $0x4e669c21 // mul.8h V1, V1, V6
+	WORD $0x4e679c21 // mul.8h V1, V1, V7
 	WORD $0x4e698421 // add.8h V1, V1, V9
-	WORD $0x2e6ac039 // umull.8h V25, V1, V10
-	WORD $0x6e6ac03f // umull2.8h V31, V1, V10
-	WORD $0x4e5f5b3f // uzp2.8h V31, V25, V31
+	WORD $0x2e6bc03a // umull.8h V26, V1, V11
+	WORD $0x6e6bc03f // umull2.8h V31, V1, V11
+	WORD $0x4e5f5b5f // uzp2.8h V31, V26, V31
 	WORD $0x6f1907e1 // ushr.8h V1, V31, #7
-	FMOVQ 4336(R26), F25
-	WORD $0x0e79c0ff // smull.8h V31, V7, V25
-	WORD $0x4e79c0e6 // smull2.8h V6, V7, V25
-	WORD $0x4ea6bfe6 // addp.4s V6, V31, V6
-	WORD $0x4f2954c6 // shl.4s V6, V6, #9
-	WORD $0x4ea61da6 // orr V6, V13, V6
-	WORD $0x0e79c307 // smull.8h V7, V24, V25
-	WORD $0x4e79c30d // smull2.8h V13, V24, V25
-	WORD $0x4eadbced // addp.4s V13, V7, V13
-	WORD $0x4f3355a7 // shl.4s V7, V13, #19
-	WORD $0x4ea71cc6 // orr V6, V6, V7
-	WORD $0x0e79c047 // smull.8h V7, V2, V25
-	WORD $0x4e79c04d // smull2.8h V13, V2, V25
-	WORD $0x4eadbced // addp.4s V13, V7, V13
-	WORD $0x4f3d55a2 // shl.4s V2, V13, #29
-	WORD $0x4ea21cc2 // orr V2, V6, V2
-	WORD $0x6f3d05a6 // ushr.4s V6, V13, #3
-	WORD $0x0e79c207 // smull.8h V7, V16, V25
-	WORD $0x4e79c20d // smull2.8h V13, V16, V25
-	WORD $0x4eadbced // addp.4s V13, V7, V13
-	WORD $0x4f2755a7 // shl.4s V7, V13, #7
-	WORD $0x4ea71cc6 // orr V6, V6, V7
-	WORD $0x0e79c107 // smull.8h V7, V8, V25
-	WORD $0x4e79c10d // smull2.8h V13, V8, V25
-	WORD $0x4eadbced // addp.4s V13, V7, V13
-	WORD $0x4f3155a7 // shl.4s V7, V13, #17
-	WORD $0x4ea71cc6 // orr V6, V6, V7
-	WORD $0x0e79c2c7 // smull.8h V7, V22, V25
-	WORD $0x4e79c2c8 // smull2.8h V8, V22, V25
+	FMOVQ 3952(R26), F26
+	WORD $0x0e7ac11f // smull.8h V31, V8, V26
+	WORD $0x4e7ac107 // smull2.8h V7, V8, V26
+	WORD $0x4ea7bfe7 // addp.4s V7, V31, V7
+	WORD $0x4f2954e7 // shl.4s V7, V7, #9
+	WORD $0x4ea71dc7 // orr V7, V14, V7
+	WORD $0x0e7ac2e8 // smull.8h V8, V23, V26
+	WORD $0x4e7ac2ee // smull2.8h V14, V23, V26
+	WORD $0x4eaebd0e // addp.4s V14, V8, V14
+	WORD $0x4f3355c8 // shl.4s V8, V14, #19
+	WORD $0x4ea81ce7 // orr V7, V7, V8
+	WORD $0x0e7ac048 // smull.8h V8, V2, V26
+	WORD $0x4e7ac04e // smull2.8h V14, V2, V26
+	WORD $0x4eaebd0e // addp.4s V14, V8, V14
+	WORD $0x4f3d55c2 // shl.4s V2, V14, #29
+	WORD $0x4ea21ce2 // orr V2, V7, V2
+	WORD $0x6f3d05c7 // ushr.4s V7, V14, #3
+	WORD $0x0e7ac208 // smull.8h V8, V16, V26
+	WORD $0x4e7ac20e // smull2.8h V14, V16, V26
+	WORD $0x4eaebd0e // addp.4s V14, V8, V14
+	WORD $0x4f2755c8 // shl.4s V8, V14, #7
+	WORD $0x4ea81ce7 // orr V7, V7, V8
+	WORD $0x0e7ac0c8 // smull.8h V8, V6, V26
+	WORD $0x4e7ac0ce // smull2.8h V14, V6, V26
+	WORD $0x4eaebd0e // addp.4s V14, V8, V14
+	WORD $0x4f3155c6 // shl.4s V6, V14, #17
+	WORD $0x4ea61ce6 // orr V6, V7, V6
+	WORD $0x0e7ac2c7 // smull.8h V7, V22, V26
+	WORD $0x4e7ac2c8 // smull2.8h V8, V22, V26
 	WORD $0x4ea8bce8 // addp.4s V8, V7, V8
 	WORD $0x4f3b5507 // shl.4s V7, V8, #27
 	WORD $0x4ea71cc6 // orr V6, V6, V7
 	WORD $0x6f3b0507 // ushr.4s V7, V8, #5
-	WORD $0x0e79c248 // smull.8h V8, V18, V25
-	WORD $0x4e79c24d // smull2.8h V13, V18, V25
-	WORD $0x4eadbd0d // addp.4s V13, V8, V13
-	WORD $0x4f2555a8 // shl.4s V8, V13, #5
+	WORD $0x0e7ac248 // smull.8h V8, V18, V26
+	WORD $0x4e7ac24e // smull2.8h V14, V18, V26
+	WORD $0x4eaebd0e // addp.4s V14, V8, V14
+	WORD $0x4f2555c8 // shl.4s V8, V14, #5
 	WORD $0x4ea81ce7 // orr V7, V7, V8
-	WORD $0x0e79c288 // smull.8h V8, V20, V25
-	WORD $0x4e79c28d // smull2.8h V13, V20, V25
-	WORD $0x4eadbd0d // addp.4s V13, V8, V13
-	WORD $0x4f2f55a8 // shl.4s V8, V13, #15
+	WORD $0x0e7ac308 // smull.8h V8, V24, V26
+	WORD $0x4e7ac30e // smull2.8h V14, V24, V26
+	WORD $0x4eaebd0e // addp.4s V14, V8, V14
+	WORD $0x4f2f55c8 // shl.4s V8, V14, #15
 	WORD $0x4ea81ce7 // orr V7, V7, V8
-	WORD $0x0e79c028 // smull.8h V8, V1, V25
-	WORD $0x4e79c02d // smull2.8h V13, V1, V25
-	WORD $0x4eadbd0d // addp.4s V13, V8, V13
-	WORD $0x4f3955a1 // shl.4s V1, V13, #25
+	WORD $0x0e7ac028 // smull.8h V8, V1, V26
+	WORD $0x4e7ac02e // smull2.8h V14, V1, V26
+	WORD $0x4eaebd0e // addp.4s V14, V8, V14
+	WORD $0x4f3955c1 // shl.4s V1, V14, #25
 	WORD $0x4ea11ce1 // orr V1, V7, V1
-	WORD $0x6f3905a7 // ushr.4s V7, V13, #7
+	WORD $0x6f3905c7 // ushr.4s V7, V14, #7
 	WORD $0x4f2354a8 // shl.4s V8, V5, #3
 	WORD $0x4ea81ce7 // orr V7, V7, V8
-	WORD $0x6ea31c53 // bit V19, V2, V3
-	WORD $0x6ea31cda // bit V26, V6, V3
-	WORD $0x6ea31c3b // bit V27, V1, V3
-	WORD $0x6ea31cfe // bit V30, V7, V3
+	WORD $0x6ea41c53 // bit V19, V2, V4
+	WORD $0x6ea41cd9 // bit V25, V6, V4
+	WORD $0x6ea41c3b // bit V27, V1, V4
+	WORD $0x6ea41cfe // bit V30, V7, V4
 	FMOVQ 1872(R26), F0
-	FMOVQ 3760(R26), F6
+	FMOVQ 16(R26), F6
 	FMOVQ 1600(R26), F7
-	FMOVQ 16(R26), F8
+	FMOVQ 3872(R26), F8
 	FMOVQ 2032(R26), F9
-	FMOVQ 4256(R26), F10
-	FMOVQ 480(R26), F12
-	FMOVQ 1520(R26), F16
-	FMOVQ 3904(R26), F17
-	FMOVQ 4240(R26), F18
-	FMOVQ 464(R25), F20
-	FMOVQ 1616(R26), F23
-	FMOVQ 272(R26), F24
-	FMOVQ 1104(R26), F25
+	FMOVQ 3376(R26), F11
+	FMOVQ 480(R26), F13
+	FMOVQ 3520(R26), F16
+	FMOVQ 1520(R26), F17
+	FMOVQ 3856(R26), F18
+	FMOVQ 1616(R26), F21
+	FMOVQ 272(R26), F23
+	FMOVQ 1104(R26), F24
+	FMOVQ 480(R25), F26
 	FMOVQ 2016(R26), F29
 	FMOVQ 176(R26), F31
-l1981:
-	WORD $0x6eae8d61 // cmeq.4s V1, V11, V14
+l2008:
+	WORD $0x6eac8d41 // cmeq.4s V1, V10, V12
 	WORD $0x6ea1a422 // umaxp.4s V2, V1, V1
 	VMOV V2.D[0], R27
 	TST R27, R27
-	BEQ l2148
-	WORD $0x4f245482 // shl.4s V2, V4, #4
-	FMOVQ 1552(R26), F3
-	WORD $0x4ea21c62 // orr V2, V3, V2
-	FMOVQ 848(R25), F13
-	WORD $0x4e7c85b6 // add.8h V22, V13, V28
-	WORD $0x4e7566d6 // smax.8h V22, V22, V21
+	BEQ l2175
+	WORD $0x4f245462 // shl.4s V2, V3, #4
+	FMOVQ 1552(R26), F4
+	WORD $0x4ea21c82 // orr V2, V4, V2
+	FMOVQ 848(R25), F14
+	WORD $0x4e7c85d6 // add.8h V22, V14, V28
+	WORD $0x4e7466d6 // smax.8h V22, V22, V20
 	WORD $0x4f1f06d6 // sshr.8h V22, V22, #1
-	FMOVQ 4080(R26), F0
+	FMOVQ 3696(R26), F0
 	WORD $0x4e606ed6 // smin.8h V22, V22, V0
-	WORD $0x4e7686c3 // add.8h V3, V22, V22
-	FMOVQ 4096(R26), F6
-	WORD $0x4e669c63 // mul.8h V3, V3, V6
-	WORD $0x6f180463 // ushr.8h V3, V3, #8
-	WORD $0x6e6d8463 // sub.8h V3, V3, V13
-	WORD $0x4e639c63 // mul.8h V3, V3, V3
-	FMOVQ 864(R25), F7
-	WORD $0x4e7c84e9 // add.8h V9, V7, V28
-	WORD $0x4e756529 // smax.8h V9, V9, V21
+	WORD $0x4e7686c4 // add.8h V4, V22, V22
+	FMOVQ 3712(R26), F7
+	WORD $0x4e679c84 // mul.8h V4, V4, V7
+	WORD $0x6f180484 // ushr.8h V4, V4, #8
+	WORD $0x6e6e8484 // sub.8h V4, V4, V14
+	WORD $0x4e649c84 // mul.8h V4, V4, V4
+	FMOVQ 864(R25), F8
+	WORD $0x4e7c8509 // add.8h V9, V8, V28
+	WORD $0x4e746529 // smax.8h V9, V9, V20
 	WORD $0x4f1f0529 // sshr.8h V9, V9, #1
 	WORD $0x4e606d29 // smin.8h V9, V9, V0
-	WORD $0x4e69852a // add.8h V10, V9, V9
-	WORD $0x4e669d4a // mul.8h V10, V10, V6
-	WORD $0x6f18054a // ushr.8h V10, V10, #8
-	WORD $0x6e67854a // sub.8h V10, V10, V7
-	WORD $0x4e6a9d4a // mul.8h V10, V10, V10
+	WORD $0x4e69852b // add.8h V11, V9, V9
+	WORD $0x4e679d6b // mul.8h V11, V11, V7
+	WORD $0x6f18056b // ushr.8h V11, V11, #8
+	WORD $0x6e68856b // sub.8h V11, V11, V8
+	WORD $0x4e6b9d6b // mul.8h V11, V11, V11
 	FMOVQ 880(R25), F12
-	WORD $0x4e7c858e // add.8h V14, V12, V28
-	WORD $0x4e7565ce // smax.8h V14, V14, V21
-	WORD $0x4f1f05ce // sshr.8h V14, V14, #1
-	WORD $0x4e606dce // smin.8h V14, V14, V0
-	WORD $0x4e6e85d0 // add.8h V16, V14, V14
-	WORD $0x4e669e10 // mul.8h V16, V16, V6
+	WORD $0x4e7c858d // add.8h V13, V12, V28
+	WORD $0x4e7465ad // smax.8h V13, V13, V20
+	WORD $0x4f1f05ad // sshr.8h V13, V13, #1
+	WORD $0x4e606dad // smin.8h V13, V13, V0
+	WORD $0x4e6d85b0 // add.8h V16, V13, V13
+	WORD $0x4e679e10 // mul.8h V16, V16, V7
 	WORD $0x6f180610 // ushr.8h V16, V16, #8
 	WORD $0x6e6c8610 // sub.8h V16, V16, V12
 	WORD $0x4e709e10 // mul.8h V16, V16, V16
-	WORD $0x4e70854a // add.8h V10, V10, V16
-	WORD $0x4e6a8463 // add.8h V3, V3, V10
-	FMOVQ 4112(R26), F10
-	WORD $0x4e6a85b0 // add.8h V16, V13, V10
-	WORD $0x4e756610 // smax.8h V16, V16, V21
+	WORD $0x4e70856b // add.8h V11, V11, V16
+	WORD $0x4e6b8484 // add.8h V4, V4, V11
+	FMOVQ 3728(R26), F11
+	WORD $0x4e6b85d0 // add.8h V16, V14, V11
+	WORD $0x4e746610 // smax.8h V16, V16, V20
 	WORD $0x4f1f0610 // sshr.8h V16, V16, #1
 	WORD $0x4e606e10 // smin.8h V16, V16, V0
 	WORD $0x4e708611 // add.8h V17, V16, V16
 	FMOVQ 1088(R26), F18
 	WORD $0x4e728631 // add.8h V17, V17, V18
-	WORD $0x4e669e31 // mul.8h V17, V17, V6
+	WORD $0x4e679e31 // mul.8h V17, V17, V7
 	WORD $0x6f180631 // ushr.8h V17, V17, #8
-	WORD $0x6e6d8631 // sub.8h V17, V17, V13
+	WORD $0x6e6e8631 // sub.8h V17, V17, V14
 	WORD $0x4e719e31 // mul.8h V17, V17, V17
-	WORD $0x4e6a84f7 // add.8h V23, V7, V10
-	WORD $0x4e7566f7 // smax.8h V23, V23, V21
-	WORD $0x4f1f06f7 // sshr.8h V23, V23, #1
-	WORD $0x4e606ef7 // smin.8h V23, V23, V0
-	WORD $0x4e7786f8 // add.8h V24, V23, V23
-	WORD $0x4e728718 // add.8h V24, V24, V18
-	WORD $0x4e669f18 // mul.8h V24, V24, V6
-	WORD $0x6f180718 // ushr.8h V24, V24, #8
-	WORD $0x6e678718 // sub.8h V24, V24, V7
-	WORD $0x4e789f18 // mul.8h V24, V24, V24
-	WORD $0x4e6a859d // add.8h V29, V12, V10
-	WORD $0x4e7567bd // smax.8h V29, V29, V21
+	WORD $0x4e6b8515 // add.8h V21, V8, V11
+	WORD $0x4e7466b5 // smax.8h V21, V21, V20
+	WORD $0x4f1f06b5 // sshr.8h V21, V21, #1
+	WORD $0x4e606eb5 // smin.8h V21, V21, V0
+	WORD $0x4e7586b7 // add.8h V23, V21, V21
+	WORD $0x4e7286f7 // add.8h V23, V23, V18
+	WORD $0x4e679ef7 // mul.8h V23, V23, V7
+	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
+	WORD $0x6e6886f7 // sub.8h V23, V23, V8
+	WORD $0x4e779ef7 // mul.8h V23, V23, V23
+	WORD $0x4e6b859d // add.8h V29, V12, V11
+	WORD $0x4e7467bd // smax.8h V29, V29, V20
 	WORD $0x4f1f07bd // sshr.8h V29, V29, #1
 	WORD $0x4e606fbd // smin.8h V29, V29, V0
 	WORD $0x4e7d87bf // add.8h V31, V29, V29
 	WORD $0x4e7287ff // add.8h V31, V31, V18
-	WORD $0x4e669fff // mul.8h V31, V31, V6
+	WORD $0x4e679fff // mul.8h V31, V31, V7
 	WORD $0x6f1807ff // ushr.8h V31, V31, #8
 	WORD $0x6e6c87ff // sub.8h V31, V31, V12
 	WORD $0x4e7f9fff // mul.8h V31, V31, V31
-	WORD $0x4e7f8718 // add.8h V24, V24, V31
-	WORD $0x4e788631 // add.8h V17, V17, V24
-	WORD $0x4e713463 // cmgt.8h V3, V3, V17
-	WORD $0x6ea31e16 // bit V22, V16, V3
-	WORD $0x6ea31ee9 // bit V9, V23, V3
-	WORD $0x6ea31fae // bit V14, V29, V3
-	WORD $0x4e231e43 // and V3, V18, V3
+	WORD $0x4e7f86f7 // add.8h V23, V23, V31
+	WORD $0x4e778631 // add.8h V17, V17, V23
+	WORD $0x4e713484 // cmgt.8h V4, V4, V17
+	WORD $0x6ea41e16 // bit V22, V16, V4
+	WORD $0x6ea41ea9 // bit V9, V21, V4
+	WORD $0x6ea41fad // bit V13, V29, V4
+	WORD $0x4e241e44 // and V4, V18, V4
 	FMOVQ 912(R25), F16
 	WORD $0x4e7c8611 // add.8h V17, V16, V28
-	WORD $0x4e756631 // smax.8h V17, V17, V21
+	WORD $0x4e746631 // smax.8h V17, V17, V20
 	WORD $0x4f1f0631 // sshr.8h V17, V17, #1
 	WORD $0x4e606e31 // smin.8h V17, V17, V0
-	WORD $0x4e718637 // add.8h V23, V17, V17
-	WORD $0x4e669ef7 // mul.8h V23, V23, V6
-	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
-	WORD $0x6e7086f7 // sub.8h V23, V23, V16
-	WORD $0x4e779ef7 // mul.8h V23, V23, V23
-	FMOVQ 928(R25), F24
-	WORD $0x4e7c871d // add.8h V29, V24, V28
-	WORD $0x4e7567bd // smax.8h V29, V29, V21
+	WORD $0x4e718635 // add.8h V21, V17, V17
+	WORD $0x4e679eb5 // mul.8h V21, V21, V7
+	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
+	WORD $0x6e7086b5 // sub.8h V21, V21, V16
+	WORD $0x4e759eb5 // mul.8h V21, V21, V21
+	FMOVQ 928(R25), F23
+	WORD $0x4e7c86fd // add.8h V29, V23, V28
+	WORD $0x4e7467bd // smax.8h V29, V29, V20
 	WORD $0x4f1f07bd // sshr.8h V29, V29, #1
 	WORD $0x4e606fbd // smin.8h V29, V29, V0
 	WORD $0x4e7d87bf // add.8h V31, V29, V29
-	WORD $0x4e669fff // mul.8h V31, V31, V6
+	WORD $0x4e679fff // mul.8h V31, V31, V7
 	WORD $0x6f1807ff // ushr.8h V31, V31, #8
-	WORD $0x6e7887ff // sub.8h V31, V31, V24
+	WORD $0x6e7787ff // sub.8h V31, V31, V23
 	WORD $0x4e7f9fff // mul.8h V31, V31, V31
-	WORD $0x4e7c85f4 // add.8h V20, V15, V28
-	WORD $0x4e756694 // smax.8h V20, V20, V21
-	WORD $0x4f1f0694 // sshr.8h V20, V20, #1
-	WORD $0x4e606e94 // smin.8h V20, V20, V0
-	WORD $0x4e74869c // add.8h V28, V20, V20
-	WORD $0x4e669f9c // mul.8h V28, V28, V6
+	WORD $0x4e7c85fa // add.8h V26, V15, V28
+	WORD $0x4e74675a // smax.8h V26, V26, V20
+	WORD $0x4f1f075a // sshr.8h V26, V26, #1
+	WORD $0x4e606f5a // smin.8h V26, V26, V0
+	WORD $0x4e7a875c // add.8h V28, V26, V26
+	WORD $0x4e679f9c // mul.8h V28, V28, V7
 	WORD $0x6f18079c // ushr.8h V28, V28, #8
 	WORD $0x6e6f879c // sub.8h V28, V28, V15
 	WORD $0x4e7c9f9c // mul.8h V28, V28, V28
 	WORD $0x4e7c87fc // add.8h V28, V31, V28
-	WORD $0x4e7c86f7 // add.8h V23, V23, V28
-	WORD $0x4e6a861c // add.8h V28, V16, V10
-	WORD $0x4e75679c // smax.8h V28, V28, V21
+	WORD $0x4e7c86b5 // add.8h V21, V21, V28
+	WORD $0x4e6b861c // add.8h V28, V16, V11
+	WORD $0x4e74679c // smax.8h V28, V28, V20
 	WORD $0x4f1f079c // sshr.8h V28, V28, #1
 	WORD $0x4e606f9c // smin.8h V28, V28, V0
 	WORD $0x4e7c879f // add.8h V31, V28, V28
 	WORD $0x4e7287ff // add.8h V31, V31, V18
-	WORD $0x4e669fff // mul.8h V31, V31, V6
+	WORD $0x4e679fff // mul.8h V31, V31, V7
 	WORD $0x6f1807ff // ushr.8h V31, V31, #8
 	WORD $0x6e7087ff // sub.8h V31, V31, V16
 	WORD $0x4e7f9fff // mul.8h V31, V31, V31
-	WORD $0x4e6a8710 // add.8h V16, V24, V10
-	WORD $0x4e756610 // smax.8h V16, V16, V21
+	WORD $0x4e6b86f0 // add.8h V16, V23, V11
+	WORD $0x4e746610 // smax.8h V16, V16, V20
 	WORD $0x4f1f0610 // sshr.8h V16, V16, #1
 	WORD $0x4e606e10 // smin.8h V16, V16, V0
-	WORD $0x4e708619 // add.8h V25, V16, V16
-	WORD $0x4e728739 // add.8h V25, V25, V18
-	WORD $0x4e669f39 // mul.8h V25, V25, V6
-	WORD $0x6f180739 // ushr.8h V25, V25, #8
-	WORD $0x6e788739 // sub.8h V25, V25, V24
-	WORD $0x4e799f39 // mul.8h V25, V25, V25
-	WORD $0x4e6a85f8 // add.8h V24, V15, V10
-	WORD $0x4e756718 // smax.8h V24, V24, V21
-	WORD $0x4f1f0718 // sshr.8h V24, V24, #1
-	WORD $0x4e606f18 // smin.8h V24, V24, V0
-	WORD $0x4e788700 // add.8h V0, V24, V24
+	WORD $0x4e708618 // add.8h V24, V16, V16
+	WORD $0x4e728718 // add.8h V24, V24, V18
+	WORD $0x4e679f18 // mul.8h V24, V24, V7
+	WORD $0x6f180718 // ushr.8h V24, V24, #8
+	WORD $0x6e778718 // sub.8h V24, V24, V23
+	WORD $0x4e789f18 // mul.8h V24, V24, V24
+	WORD $0x4e6b85f7 // add.8h V23, V15, V11
+	WORD $0x4e7466f7 // smax.8h V23, V23, V20
+	WORD $0x4f1f06f7 // sshr.8h V23, V23, #1
+	WORD $0x4e606ef7 // smin.8h V23, V23, V0
+	WORD $0x4e7786e0 // add.8h V0, V23, V23
 	WORD $0x4e728400 // add.8h V0, V0, V18
-	WORD $0x4e669c00 // mul.8h V0, V0, V6
+	WORD $0x4e679c00 // mul.8h V0, V0, V7
 	WORD $0x6f180400 // ushr.8h V0, V0, #8
 	WORD $0x6e6f8400 // sub.8h V0, V0, V15
 	WORD $0x4e609c00 // mul.8h V0, V0, V0
-	WORD $0x4e608720 // add.8h V0, V25, V0
+	WORD $0x4e608700 // add.8h V0, V24, V0
 	WORD $0x4e6087e0 // add.8h V0, V31, V0
-	WORD $0x4e6036e0 // cmgt.8h V0, V23, V0
+	WORD $0x4e6036a0 // cmgt.8h V0, V21, V0
 	WORD $0x6ea01f91 // bit V17, V28, V0
 	WORD $0x6ea01e1d // bit V29, V16, V0
-	WORD $0x6ea01f14 // bit V20, V24, V0
+	WORD $0x6ea01efa // bit V26, V23, V0
 	WORD $0x4e201e40 // and V0, V18, V0
-	FMOVQ 4128(R26), F16
-	WORD $0x0e70c2d7 // smull.8h V23, V22, V16
-	WORD $0x4e70c2d8 // smull2.8h V24, V22, V16
-	WORD $0x4eb8bef8 // addp.4s V24, V23, V24
-	WORD $0x4f2a5716 // shl.4s V22, V24, #10
-	WORD $0x4eb61c42 // orr V2, V2, V22
-	WORD $0x0e70c236 // smull.8h V22, V17, V16
-	WORD $0x4e70c237 // smull2.8h V23, V17, V16
-	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4f3856f1 // shl.4s V17, V23, #24
+	FMOVQ 3744(R26), F16
+	WORD $0x0e70c2d5 // smull.8h V21, V22, V16
+	WORD $0x4e70c2d7 // smull2.8h V23, V22, V16
+	WORD $0x4eb7beb7 // addp.4s V23, V21, V23
+	WORD $0x4f2a56f5 // shl.4s V21, V23, #10
+	WORD $0x4eb51c42 // orr V2, V2, V21
+	WORD $0x0e70c235 // smull.8h V21, V17, V16
+	WORD $0x4e70c236 // smull2.8h V22, V17, V16
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x4f3856d1 // shl.4s V17, V22, #24
 	WORD $0x4eb11c42 // orr V2, V2, V17
-	WORD $0x6f3806f1 // ushr.4s V17, V23, #8
-	WORD $0x0e70c136 // smull.8h V22, V9, V16
-	WORD $0x4e70c137 // smull2.8h V23, V9, V16
-	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4f2656e9 // shl.4s V9, V23, #6
+	WORD $0x6f3806d1 // ushr.4s V17, V22, #8
+	WORD $0x0e70c135 // smull.8h V21, V9, V16
+	WORD $0x4e70c136 // smull2.8h V22, V9, V16
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x4f2656c9 // shl.4s V9, V22, #6
 	WORD $0x4ea91e29 // orr V9, V17, V9
 	WORD $0x0e70c3b1 // smull.8h V17, V29, V16
-	WORD $0x4e70c3b6 // smull2.8h V22, V29, V16
-	WORD $0x4eb6be36 // addp.4s V22, V17, V22
-	WORD $0x4f3456d1 // shl.4s V17, V22, #20
+	WORD $0x4e70c3b5 // smull2.8h V21, V29, V16
+	WORD $0x4eb5be35 // addp.4s V21, V17, V21
+	WORD $0x4f3456b1 // shl.4s V17, V21, #20
 	WORD $0x4eb11d29 // orr V9, V9, V17
-	WORD $0x6f3406d1 // ushr.4s V17, V22, #12
-	WORD $0x0e70c1d6 // smull.8h V22, V14, V16
-	WORD $0x4e70c1d7 // smull2.8h V23, V14, V16
-	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4f2256ee // shl.4s V14, V23, #2
-	WORD $0x4eae1e2e // orr V14, V17, V14
-	WORD $0x0e70c291 // smull.8h V17, V20, V16
-	WORD $0x4e70c296 // smull2.8h V22, V20, V16
-	WORD $0x4eb6be36 // addp.4s V22, V17, V22
-	WORD $0x4f3056d1 // shl.4s V17, V22, #16
-	WORD $0x4eb11dce // orr V14, V14, V17
-	FMOVQ 4144(R26), F17
-	WORD $0x0e71c074 // smull.8h V20, V3, V17
-	WORD $0x4e71c076 // smull2.8h V22, V3, V17
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4f3e56c3 // shl.4s V3, V22, #30
-	WORD $0x4ea31dc3 // orr V3, V14, V3
-	WORD $0x0e71c00e // smull.8h V14, V0, V17
-	WORD $0x4e71c014 // smull2.8h V20, V0, V17
-	WORD $0x4eb4bdd4 // addp.4s V20, V14, V20
+	WORD $0x6f3406b1 // ushr.4s V17, V21, #12
+	WORD $0x0e70c1b5 // smull.8h V21, V13, V16
+	WORD $0x4e70c1b6 // smull2.8h V22, V13, V16
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x4f2256cd // shl.4s V13, V22, #2
+	WORD $0x4ead1e2d // orr V13, V17, V13
+	WORD $0x0e70c351 // smull.8h V17, V26, V16
+	WORD $0x4e70c355 // smull2.8h V21, V26, V16
+	WORD $0x4eb5be35 // addp.4s V21, V17, V21
+	WORD $0x4f3056b1 // shl.4s V17, V21, #16
+	WORD $0x4eb11dad // orr V13, V13, V17
+	FMOVQ 3760(R26), F17
+	WORD $0x0e71c095 // smull.8h V21, V4, V17
+	WORD $0x4e71c096 // smull2.8h V22, V4, V17
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x4f3e56c4 // shl.4s V4, V22, #30
+	WORD $0x4ea41da4 // orr V4, V13, V4
+	WORD $0x0e71c00d // smull.8h V13, V0, V17
+	WORD $0x4e71c015 // smull2.8h V21, V0, V17
+	WORD $0x4eb5bdb5 // addp.4s V21, V13, V21
 	WORD $0x4f2254a0 // shl.4s V0, V5, #2
-	WORD $0x4ea01e80 // orr V0, V20, V0
+	WORD $0x4ea01ea0 // orr V0, V21, V0
 	WORD $0x6ea11c53 // bit V19, V2, V1
-	WORD $0x6ea11d3a // bit V26, V9, V1
-	WORD $0x6ea11c7b // bit V27, V3, V1
+	WORD $0x6ea11d39 // bit V25, V9, V1
+	WORD $0x6ea11c9b // bit V27, V4, V1
 	WORD $0x6ea11c1e // bit V30, V0, V1
 	FMOVQ 1872(R26), F0
-	FMOVQ 3760(R26), F6
 	FMOVQ 1600(R26), F7
+	FMOVQ 3872(R26), F8
 	FMOVQ 2032(R26), F9
-	FMOVQ 4256(R26), F10
-	FMOVQ 480(R26), F12
-	FMOVQ 768(R26), F14
-	FMOVQ 1520(R26), F16
-	FMOVQ 3904(R26), F17
-	FMOVQ 4240(R26), F18
-	FMOVQ 464(R25), F20
-	FMOVQ 1616(R26), F23
-	FMOVQ 272(R26), F24
-	FMOVQ 1104(R26), F25
+	FMOVQ 3376(R26), F11
+	FMOVQ 768(R26), F12
+	FMOVQ 480(R26), F13
+	FMOVQ 3520(R26), F16
+	FMOVQ 1520(R26), F17
+	FMOVQ 3856(R26), F18
+	FMOVQ 1616(R26), F21
+	FMOVQ 272(R26), F23
+	FMOVQ 1104(R26), F24
+	FMOVQ 480(R25), F26
 	FMOVQ 688(R26), F28
 	FMOVQ 2016(R26), F29
 	FMOVQ 176(R26), F31
-l2148:
-	WORD $0x6ea88d61 // cmeq.4s V1, V11, V8
+l2175:
+	WORD $0x6ea68d41 // cmeq.4s V1, V10, V6
 	WORD $0x6ea1a422 // umaxp.4s V2, V1, V1
 	VMOV V2.D[0], R27
 	TST R27, R27
-	BEQ l2386
+	BEQ l2413
 	FMOVQ F30, 416(R25)
-	WORD $0x4f285482 // shl.4s V2, V4, #8
-	FMOVQ 4352(R26), F3
+	WORD $0x4f285462 // shl.4s V2, V3, #8
+	FMOVQ 3968(R26), F3
 	WORD $0x4ea21c62 // orr V2, V3, V2
 	FMOVQ 848(R25), F4
-	FMOVQ 4272(R26), F11
-	WORD $0x4e6b9c8d // mul.8h V13, V4, V11
-	WORD $0x4e7985b6 // add.8h V22, V13, V25
-	FMOVQ 4208(R26), F0
+	FMOVQ 3888(R26), F10
+	WORD $0x4e6a9c8e // mul.8h V14, V4, V10
+	WORD $0x4e7885d6 // add.8h V22, V14, V24
+	FMOVQ 3824(R26), F0
 	WORD $0x2e60c2c3 // umull.8h V3, V22, V0
 	WORD $0x6e60c2c6 // umull2.8h V6, V22, V0
 	WORD $0x4e465866 // uzp2.8h V6, V3, V6
 	WORD $0x6f1904c3 // ushr.8h V3, V6, #7
 	WORD $0x4f1f0463 // sshr.8h V3, V3, #1
-	FMOVQ 4320(R26), F6
+	FMOVQ 3936(R26), F6
 	WORD $0x4e666c63 // smin.8h V3, V3, V6
 	WORD $0x4e638476 // add.8h V22, V3, V3
-	FMOVQ 4368(R26), F7
+	FMOVQ 3984(R26), F7
 	WORD $0x4e679ed6 // mul.8h V22, V22, V7
 	WORD $0x6f1a06d6 // ushr.8h V22, V22, #6
 	WORD $0x6e6486d6 // sub.8h V22, V22, V4
 	WORD $0x4e769ed6 // mul.8h V22, V22, V22
 	FMOVQ 864(R25), F8
-	WORD $0x4e6b9d09 // mul.8h V9, V8, V11
-	WORD $0x4e79852a // add.8h V10, V9, V25
-	WORD $0x2e60c14c // umull.8h V12, V10, V0
-	WORD $0x6e60c14e // umull2.8h V14, V10, V0
-	WORD $0x4e4e598e // uzp2.8h V14, V12, V14
-	WORD $0x6f1905ca // ushr.8h V10, V14, #7
-	WORD $0x4f1f054a // sshr.8h V10, V10, #1
-	WORD $0x4e666d4a // smin.8h V10, V10, V6
-	WORD $0x4e6a854c // add.8h V12, V10, V10
+	WORD $0x4e6a9d09 // mul.8h V9, V8, V10
+	WORD $0x4e78852b // add.8h V11, V9, V24
+	WORD $0x2e60c16c // umull.8h V12, V11, V0
+	WORD $0x6e60c16d // umull2.8h V13, V11, V0
+	WORD $0x4e4d598d // uzp2.8h V13, V12, V13
+	WORD $0x6f1905ab // ushr.8h V11, V13, #7
+	WORD $0x4f1f056b // sshr.8h V11, V11, #1
+	WORD $0x4e666d6b // smin.8h V11, V11, V6
+	WORD $0x4e6b856c // add.8h V12, V11, V11
 	WORD $0x4e679d8c // mul.8h V12, V12, V7
 	WORD $0x6f1a058c // ushr.8h V12, V12, #6
 	WORD $0x6e68858c // sub.8h V12, V12, V8
 	WORD $0x4e6c9d8c // mul.8h V12, V12, V12
-	FMOVQ 880(R25), F14
-	WORD $0x4e6b9dd0 // mul.8h V16, V14, V11
-	WORD $0x4e798611 // add.8h V17, V16, V25
+	FMOVQ 880(R25), F13
+	WORD $0x4e6a9db0 // mul.8h V16, V13, V10
+	WORD $0x4e788611 // add.8h V17, V16, V24
 	WORD $0x2e60c232 // umull.8h V18, V17, V0
-	WORD $0x6e60c237 // umull2.8h V23, V17, V0
-	WORD $0x4e575a57 // uzp2.8h V23, V18, V23
-	WORD $0x6f1906f1 // ushr.8h V17, V23, #7
+	WORD $0x6e60c235 // umull2.8h V21, V17, V0
+	WORD $0x4e555a55 // uzp2.8h V21, V18, V21
+	WORD $0x6f1906b1 // ushr.8h V17, V21, #7
 	WORD $0x4f1f0631 // sshr.8h V17, V17, #1
 	WORD $0x4e666e31 // smin.8h V17, V17, V6
 	WORD $0x4e718632 // add.8h V18, V17, V17
 	WORD $0x4e679e52 // mul.8h V18, V18, V7
 	WORD $0x6f1a0652 // ushr.8h V18, V18, #6
-	WORD $0x6e6e8652 // sub.8h V18, V18, V14
+	WORD $0x6e6d8652 // sub.8h V18, V18, V13
 	WORD $0x4e729e52 // mul.8h V18, V18, V18
-	FMOVQ 896(R25), F23
-	WORD $0x4e6b9ef8 // mul.8h V24, V23, V11
-	WORD $0x4e79871c // add.8h V28, V24, V25
+	FMOVQ 896(R25), F21
+	WORD $0x4e6a9eb7 // mul.8h V23, V21, V10
+	WORD $0x4e7886fc // add.8h V28, V23, V24
 	WORD $0x2e60c39d // umull.8h V29, V28, V0
 	WORD $0x6e60c39f // umull2.8h V31, V28, V0
 	WORD $0x4e5f5bbf // uzp2.8h V31, V29, V31
@@ -7143,18 +7310,18 @@ l2148:
 	WORD $0x4e7c879d // add.8h V29, V28, V28
 	WORD $0x4e679fbd // mul.8h V29, V29, V7
 	WORD $0x6f1a07bd // ushr.8h V29, V29, #6
-	WORD $0x6e7787bd // sub.8h V29, V29, V23
+	WORD $0x6e7587bd // sub.8h V29, V29, V21
 	WORD $0x4e7d9fbd // mul.8h V29, V29, V29
 	WORD $0x4e6c86cc // add.8h V12, V22, V12
 	WORD $0x4e7d8652 // add.8h V18, V18, V29
 	WORD $0x4e72858c // add.8h V12, V12, V18
-	WORD $0x2e60c1b2 // umull.8h V18, V13, V0
-	WORD $0x6e60c1b6 // umull2.8h V22, V13, V0
+	WORD $0x2e60c1d2 // umull.8h V18, V14, V0
+	WORD $0x6e60c1d6 // umull2.8h V22, V14, V0
 	WORD $0x4e565a56 // uzp2.8h V22, V18, V22
-	WORD $0x6f1906cd // ushr.8h V13, V22, #7
-	WORD $0x4f1f05ad // sshr.8h V13, V13, #1
-	WORD $0x4e666dad // smin.8h V13, V13, V6
-	WORD $0x4e6d85b2 // add.8h V18, V13, V13
+	WORD $0x6f1906ce // ushr.8h V14, V22, #7
+	WORD $0x4f1f05ce // sshr.8h V14, V14, #1
+	WORD $0x4e666dce // smin.8h V14, V14, V6
+	WORD $0x4e6e85d2 // add.8h V18, V14, V14
 	FMOVQ 1088(R26), F22
 	WORD $0x4e768652 // add.8h V18, V18, V22
 	WORD $0x4e679e52 // mul.8h V18, V18, V7
@@ -7183,36 +7350,36 @@ l2148:
 	WORD $0x4e768652 // add.8h V18, V18, V22
 	WORD $0x4e679e52 // mul.8h V18, V18, V7
 	WORD $0x6f1a0652 // ushr.8h V18, V18, #6
-	WORD $0x6e6e864e // sub.8h V14, V18, V14
-	WORD $0x4e6e9dce // mul.8h V14, V14, V14
-	WORD $0x2e60c312 // umull.8h V18, V24, V0
-	WORD $0x6e60c31d // umull2.8h V29, V24, V0
+	WORD $0x6e6d864d // sub.8h V13, V18, V13
+	WORD $0x4e6d9dad // mul.8h V13, V13, V13
+	WORD $0x2e60c2f2 // umull.8h V18, V23, V0
+	WORD $0x6e60c2fd // umull2.8h V29, V23, V0
 	WORD $0x4e5d5a5d // uzp2.8h V29, V18, V29
 	WORD $0x6f1907b2 // ushr.8h V18, V29, #7
 	WORD $0x4f1f0652 // sshr.8h V18, V18, #1
 	WORD $0x4e666e52 // smin.8h V18, V18, V6
-	WORD $0x4e728658 // add.8h V24, V18, V18
-	WORD $0x4e768718 // add.8h V24, V24, V22
-	WORD $0x4e679f18 // mul.8h V24, V24, V7
-	WORD $0x6f1a0718 // ushr.8h V24, V24, #6
-	WORD $0x6e778718 // sub.8h V24, V24, V23
-	WORD $0x4e789f18 // mul.8h V24, V24, V24
+	WORD $0x4e728657 // add.8h V23, V18, V18
+	WORD $0x4e7686f7 // add.8h V23, V23, V22
+	WORD $0x4e679ef7 // mul.8h V23, V23, V7
+	WORD $0x6f1a06f7 // ushr.8h V23, V23, #6
+	WORD $0x6e7586f7 // sub.8h V23, V23, V21
+	WORD $0x4e779ef7 // mul.8h V23, V23, V23
 	WORD $0x4e688484 // add.8h V4, V4, V8
-	WORD $0x4e7885c8 // add.8h V8, V14, V24
+	WORD $0x4e7785a8 // add.8h V8, V13, V23
 	WORD $0x4e688484 // add.8h V4, V4, V8
 	WORD $0x4e643584 // cmgt.8h V4, V12, V4
-	WORD $0x6e798ee8 // cmeq.8h V8, V23, V25
+	WORD $0x6e788ea8 // cmeq.8h V8, V21, V24
 	WORD $0x4ea81c84 // orr V4, V4, V8
-	WORD $0x6e758ee8 // cmeq.8h V8, V23, V21
+	WORD $0x6e748ea8 // cmeq.8h V8, V21, V20
 	WORD $0x4e681c84 // bic V4, V4, V8
-	WORD $0x6ea41da3 // bit V3, V13, V4
-	WORD $0x6ea41d2a // bit V10, V9, V4
+	WORD $0x6ea41dc3 // bit V3, V14, V4
+	WORD $0x6ea41d2b // bit V11, V9, V4
 	WORD $0x6ea41e11 // bit V17, V16, V4
 	WORD $0x6ea41e5c // bit V28, V18, V4
 	WORD $0x4e241ec4 // and V4, V22, V4
 	FMOVQ 912(R25), F8
-	WORD $0x4e6b9d09 // mul.8h V9, V8, V11
-	WORD $0x4e79852c // add.8h V12, V9, V25
+	WORD $0x4e6a9d09 // mul.8h V9, V8, V10
+	WORD $0x4e78852c // add.8h V12, V9, V24
 	WORD $0x2e60c18d // umull.8h V13, V12, V0
 	WORD $0x6e60c18e // umull2.8h V14, V12, V0
 	WORD $0x4e4e59ae // uzp2.8h V14, V13, V14
@@ -7225,112 +7392,112 @@ l2148:
 	WORD $0x6e6885ad // sub.8h V13, V13, V8
 	WORD $0x4e6d9dad // mul.8h V13, V13, V13
 	FMOVQ 928(R25), F14
-	WORD $0x4e6b9dd0 // mul.8h V16, V14, V11
-	WORD $0x4e798612 // add.8h V18, V16, V25
-	WORD $0x2e60c257 // umull.8h V23, V18, V0
-	WORD $0x6e60c258 // umull2.8h V24, V18, V0
-	WORD $0x4e585af8 // uzp2.8h V24, V23, V24
-	WORD $0x6f190712 // ushr.8h V18, V24, #7
+	WORD $0x4e6a9dd0 // mul.8h V16, V14, V10
+	WORD $0x4e788612 // add.8h V18, V16, V24
+	WORD $0x2e60c255 // umull.8h V21, V18, V0
+	WORD $0x6e60c257 // umull2.8h V23, V18, V0
+	WORD $0x4e575ab7 // uzp2.8h V23, V21, V23
+	WORD $0x6f1906f2 // ushr.8h V18, V23, #7
 	WORD $0x4f1f0652 // sshr.8h V18, V18, #1
 	WORD $0x4e666e52 // smin.8h V18, V18, V6
-	WORD $0x4e728657 // add.8h V23, V18, V18
-	WORD $0x4e679ef7 // mul.8h V23, V23, V7
-	WORD $0x6f1a06f7 // ushr.8h V23, V23, #6
-	WORD $0x6e6e86f7 // sub.8h V23, V23, V14
-	WORD $0x4e779ef7 // mul.8h V23, V23, V23
-	WORD $0x4e6b9df8 // mul.8h V24, V15, V11
-	WORD $0x4e79871d // add.8h V29, V24, V25
+	WORD $0x4e728655 // add.8h V21, V18, V18
+	WORD $0x4e679eb5 // mul.8h V21, V21, V7
+	WORD $0x6f1a06b5 // ushr.8h V21, V21, #6
+	WORD $0x6e6e86b5 // sub.8h V21, V21, V14
+	WORD $0x4e759eb5 // mul.8h V21, V21, V21
+	WORD $0x4e6a9df7 // mul.8h V23, V15, V10
+	WORD $0x4e7886fd // add.8h V29, V23, V24
 	WORD $0x2e60c3bf // umull.8h V31, V29, V0
-	WORD $0x6e60c3b5 // umull2.8h V21, V29, V0
-	WORD $0x4e555bf5 // uzp2.8h V21, V31, V21
-	WORD $0x6f1906b5 // ushr.8h V21, V21, #7
-	WORD $0x4f1f06b5 // sshr.8h V21, V21, #1
-	WORD $0x4e666eb5 // smin.8h V21, V21, V6
-	WORD $0x4e7586bd // add.8h V29, V21, V21
+	WORD $0x6e60c3b4 // umull2.8h V20, V29, V0
+	WORD $0x4e545bf4 // uzp2.8h V20, V31, V20
+	WORD $0x6f190694 // ushr.8h V20, V20, #7
+	WORD $0x4f1f0694 // sshr.8h V20, V20, #1
+	WORD $0x4e666e94 // smin.8h V20, V20, V6
+	WORD $0x4e74869d // add.8h V29, V20, V20
 	WORD $0x4e679fbd // mul.8h V29, V29, V7
 	WORD $0x6f1a07bd // ushr.8h V29, V29, #6
 	WORD $0x6e6f87bd // sub.8h V29, V29, V15
 	WORD $0x4e7d9fbd // mul.8h V29, V29, V29
-	WORD $0x4e6b9e9f // mul.8h V31, V20, V11
-	WORD $0x4e7987eb // add.8h V11, V31, V25
-	WORD $0x2e60c179 // umull.8h V25, V11, V0
-	WORD $0x6e60c17e // umull2.8h V30, V11, V0
-	WORD $0x4e5e5b3e // uzp2.8h V30, V25, V30
-	WORD $0x6f1907cb // ushr.8h V11, V30, #7
-	WORD $0x4f1f056b // sshr.8h V11, V11, #1
-	WORD $0x4e666d6b // smin.8h V11, V11, V6
-	WORD $0x4e6b8579 // add.8h V25, V11, V11
-	WORD $0x4e679f39 // mul.8h V25, V25, V7
-	WORD $0x6f1a0739 // ushr.8h V25, V25, #6
-	WORD $0x6e748739 // sub.8h V25, V25, V20
-	WORD $0x4e799f39 // mul.8h V25, V25, V25
-	WORD $0x4e7785ad // add.8h V13, V13, V23
-	WORD $0x4e7987b7 // add.8h V23, V29, V25
-	WORD $0x4e7785ad // add.8h V13, V13, V23
-	WORD $0x2e60c137 // umull.8h V23, V9, V0
-	WORD $0x6e60c139 // umull2.8h V25, V9, V0
-	WORD $0x4e595af9 // uzp2.8h V25, V23, V25
-	WORD $0x6f190729 // ushr.8h V9, V25, #7
+	WORD $0x4e6a9f5f // mul.8h V31, V26, V10
+	WORD $0x4e7887ea // add.8h V10, V31, V24
+	WORD $0x2e60c158 // umull.8h V24, V10, V0
+	WORD $0x6e60c15e // umull2.8h V30, V10, V0
+	WORD $0x4e5e5b1e // uzp2.8h V30, V24, V30
+	WORD $0x6f1907ca // ushr.8h V10, V30, #7
+	WORD $0x4f1f054a // sshr.8h V10, V10, #1
+	WORD $0x4e666d4a // smin.8h V10, V10, V6
+	WORD $0x4e6a8558 // add.8h V24, V10, V10
+	WORD $0x4e679f18 // mul.8h V24, V24, V7
+	WORD $0x6f1a0718 // ushr.8h V24, V24, #6
+	WORD $0x6e7a8718 // sub.8h V24, V24, V26
+	WORD $0x4e789f18 // mul.8h V24, V24, V24
+	WORD $0x4e7585ad // add.8h V13, V13, V21
+	WORD $0x4e7887b5 // add.8h V21, V29, V24
+	WORD $0x4e7585ad // add.8h V13, V13, V21
+	WORD $0x2e60c135 // umull.8h V21, V9, V0
+	WORD $0x6e60c138 // umull2.8h V24, V9, V0
+	WORD $0x4e585ab8 // uzp2.8h V24, V21, V24
+	WORD $0x6f190709 // ushr.8h V9, V24, #7
 	WORD $0x4f1f0529 // sshr.8h V9, V9, #1
 	WORD $0x4e666d29 // smin.8h V9, V9, V6
-	WORD $0x4e698537 // add.8h V23, V9, V9
-	WORD $0x4e7686f7 // add.8h V23, V23, V22
-	WORD $0x4e679ef7 // mul.8h V23, V23, V7
-	WORD $0x6f1a06f7 // ushr.8h V23, V23, #6
-	WORD $0x6e6886e8 // sub.8h V8, V23, V8
+	WORD $0x4e698535 // add.8h V21, V9, V9
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x4e679eb5 // mul.8h V21, V21, V7
+	WORD $0x6f1a06b5 // ushr.8h V21, V21, #6
+	WORD $0x6e6886a8 // sub.8h V8, V21, V8
 	WORD $0x4e689d08 // mul.8h V8, V8, V8
-	WORD $0x2e60c217 // umull.8h V23, V16, V0
-	WORD $0x6e60c219 // umull2.8h V25, V16, V0
-	WORD $0x4e595af9 // uzp2.8h V25, V23, V25
-	WORD $0x6f190730 // ushr.8h V16, V25, #7
+	WORD $0x2e60c215 // umull.8h V21, V16, V0
+	WORD $0x6e60c218 // umull2.8h V24, V16, V0
+	WORD $0x4e585ab8 // uzp2.8h V24, V21, V24
+	WORD $0x6f190710 // ushr.8h V16, V24, #7
 	WORD $0x4f1f0610 // sshr.8h V16, V16, #1
 	WORD $0x4e666e10 // smin.8h V16, V16, V6
-	WORD $0x4e708617 // add.8h V23, V16, V16
+	WORD $0x4e708615 // add.8h V21, V16, V16
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x4e679eb5 // mul.8h V21, V21, V7
+	WORD $0x6f1a06b5 // ushr.8h V21, V21, #6
+	WORD $0x6e6e86ae // sub.8h V14, V21, V14
+	WORD $0x4e6e9dce // mul.8h V14, V14, V14
+	WORD $0x2e60c2f5 // umull.8h V21, V23, V0
+	WORD $0x6e60c2f8 // umull2.8h V24, V23, V0
+	WORD $0x4e585ab8 // uzp2.8h V24, V21, V24
+	WORD $0x6f190715 // ushr.8h V21, V24, #7
+	WORD $0x4f1f06b5 // sshr.8h V21, V21, #1
+	WORD $0x4e666eb5 // smin.8h V21, V21, V6
+	WORD $0x4e7586b7 // add.8h V23, V21, V21
 	WORD $0x4e7686f7 // add.8h V23, V23, V22
 	WORD $0x4e679ef7 // mul.8h V23, V23, V7
 	WORD $0x6f1a06f7 // ushr.8h V23, V23, #6
-	WORD $0x6e6e86ee // sub.8h V14, V23, V14
-	WORD $0x4e6e9dce // mul.8h V14, V14, V14
-	WORD $0x2e60c317 // umull.8h V23, V24, V0
-	WORD $0x6e60c319 // umull2.8h V25, V24, V0
-	WORD $0x4e595af9 // uzp2.8h V25, V23, V25
-	WORD $0x6f190737 // ushr.8h V23, V25, #7
+	WORD $0x6e6f86ef // sub.8h V15, V23, V15
+	WORD $0x4e6f9def // mul.8h V15, V15, V15
+	WORD $0x2e60c3f7 // umull.8h V23, V31, V0
+	WORD $0x6e60c3f8 // umull2.8h V24, V31, V0
+	WORD $0x4e585af8 // uzp2.8h V24, V23, V24
+	WORD $0x6f190717 // ushr.8h V23, V24, #7
 	WORD $0x4f1f06f7 // sshr.8h V23, V23, #1
 	WORD $0x4e666ef7 // smin.8h V23, V23, V6
 	WORD $0x4e7786f8 // add.8h V24, V23, V23
 	WORD $0x4e768718 // add.8h V24, V24, V22
 	WORD $0x4e679f18 // mul.8h V24, V24, V7
 	WORD $0x6f1a0718 // ushr.8h V24, V24, #6
-	WORD $0x6e6f870f // sub.8h V15, V24, V15
-	WORD $0x4e6f9def // mul.8h V15, V15, V15
-	WORD $0x2e60c3f8 // umull.8h V24, V31, V0
-	WORD $0x6e60c3f9 // umull2.8h V25, V31, V0
-	WORD $0x4e595b19 // uzp2.8h V25, V24, V25
-	WORD $0x6f190738 // ushr.8h V24, V25, #7
-	WORD $0x4f1f0718 // sshr.8h V24, V24, #1
-	WORD $0x4e666f18 // smin.8h V24, V24, V6
-	WORD $0x4e788719 // add.8h V25, V24, V24
-	WORD $0x4e768739 // add.8h V25, V25, V22
-	WORD $0x4e679f39 // mul.8h V25, V25, V7
-	WORD $0x6f1a0739 // ushr.8h V25, V25, #6
-	WORD $0x6e748739 // sub.8h V25, V25, V20
-	WORD $0x4e799f39 // mul.8h V25, V25, V25
+	WORD $0x6e7a8718 // sub.8h V24, V24, V26
+	WORD $0x4e789f18 // mul.8h V24, V24, V24
 	WORD $0x4e6e8508 // add.8h V8, V8, V14
-	WORD $0x4e7985ee // add.8h V14, V15, V25
+	WORD $0x4e7885ee // add.8h V14, V15, V24
 	WORD $0x4e6e8508 // add.8h V8, V8, V14
 	WORD $0x4e6835a8 // cmgt.8h V8, V13, V8
 	FMOVQ 1104(R26), F13
-	WORD $0x6e6d8e8e // cmeq.8h V14, V20, V13
+	WORD $0x6e6d8f4e // cmeq.8h V14, V26, V13
 	WORD $0x4eae1d08 // orr V8, V8, V14
 	VMOVI $0, V14.B16
-	WORD $0x6e6e8e8f // cmeq.8h V15, V20, V14
+	WORD $0x6e6e8f4f // cmeq.8h V15, V26, V14
 	WORD $0x4e6f1d08 // bic V8, V8, V15
 	WORD $0x6ea81d2c // bit V12, V9, V8
 	WORD $0x6ea81e12 // bit V18, V16, V8
-	WORD $0x6ea81ef5 // bit V21, V23, V8
-	WORD $0x6ea81f0b // bit V11, V24, V8
+	WORD $0x6ea81eb4 // bit V20, V21, V8
+	WORD $0x6ea81eea // bit V10, V23, V8
 	WORD $0x4e281ec8 // and V8, V22, V8
-	FMOVQ 4336(R26), F9
+	FMOVQ 3952(R26), F9
 	WORD $0x0e69c06f // smull.8h V15, V3, V9
 	WORD $0x4e69c070 // smull2.8h V16, V3, V9
 	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
@@ -7342,35 +7509,35 @@ l2148:
 	WORD $0x4f3855e3 // shl.4s V3, V15, #24
 	WORD $0x4ea31c42 // orr V2, V2, V3
 	WORD $0x6f3805e3 // ushr.4s V3, V15, #8
-	WORD $0x0e69c14c // smull.8h V12, V10, V9
-	WORD $0x4e69c14f // smull2.8h V15, V10, V9
-	WORD $0x4eafbd8f // addp.4s V15, V12, V15
-	WORD $0x4f2255ea // shl.4s V10, V15, #2
-	WORD $0x4eaa1c63 // orr V3, V3, V10
-	WORD $0x0e69c24a // smull.8h V10, V18, V9
-	WORD $0x4e69c24c // smull2.8h V12, V18, V9
-	WORD $0x4eacbd4c // addp.4s V12, V10, V12
-	WORD $0x4f2c558a // shl.4s V10, V12, #12
-	WORD $0x4eaa1c63 // orr V3, V3, V10
-	WORD $0x0e69c22a // smull.8h V10, V17, V9
-	WORD $0x4e69c22c // smull2.8h V12, V17, V9
-	WORD $0x4eacbd4c // addp.4s V12, V10, V12
-	WORD $0x4f36558a // shl.4s V10, V12, #22
-	WORD $0x4eaa1c63 // orr V3, V3, V10
-	WORD $0x0e69c2aa // smull.8h V10, V21, V9
-	WORD $0x4e69c2ac // smull2.8h V12, V21, V9
-	WORD $0x4eacbd4c // addp.4s V12, V10, V12
-	WORD $0x0e69c38a // smull.8h V10, V28, V9
-	WORD $0x4e69c38f // smull2.8h V15, V28, V9
-	WORD $0x4eafbd4f // addp.4s V15, V10, V15
-	WORD $0x4f2a55ea // shl.4s V10, V15, #10
-	WORD $0x4eaa1d8a // orr V10, V12, V10
 	WORD $0x0e69c16c // smull.8h V12, V11, V9
 	WORD $0x4e69c16f // smull2.8h V15, V11, V9
 	WORD $0x4eafbd8f // addp.4s V15, V12, V15
-	WORD $0x4f3455eb // shl.4s V11, V15, #20
-	WORD $0x4eab1d4a // orr V10, V10, V11
-	FMOVQ 4144(R26), F11
+	WORD $0x4f2255eb // shl.4s V11, V15, #2
+	WORD $0x4eab1c63 // orr V3, V3, V11
+	WORD $0x0e69c24b // smull.8h V11, V18, V9
+	WORD $0x4e69c24c // smull2.8h V12, V18, V9
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4f2c558b // shl.4s V11, V12, #12
+	WORD $0x4eab1c63 // orr V3, V3, V11
+	WORD $0x0e69c22b // smull.8h V11, V17, V9
+	WORD $0x4e69c22c // smull2.8h V12, V17, V9
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4f36558b // shl.4s V11, V12, #22
+	WORD $0x4eab1c63 // orr V3, V3, V11
+	WORD $0x0e69c28b // smull.8h V11, V20, V9
+	WORD $0x4e69c28c // smull2.8h V12, V20, V9
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x0e69c38b // smull.8h V11, V28, V9
+	WORD $0x4e69c38f // smull2.8h V15, V28, V9
+	WORD $0x4eafbd6f // addp.4s V15, V11, V15
+	WORD $0x4f2a55eb // shl.4s V11, V15, #10
+	WORD $0x4eab1d8b // orr V11, V12, V11
+	WORD $0x0e69c14c // smull.8h V12, V10, V9
+	WORD $0x4e69c14f // smull2.8h V15, V10, V9
+	WORD $0x4eafbd8f // addp.4s V15, V12, V15
+	WORD $0x4f3455ea // shl.4s V10, V15, #20
+	WORD $0x4eaa1d6a // orr V10, V11, V10
+	FMOVQ 3760(R26), F11
 	WORD $0x0e6bc08c // smull.8h V12, V4, V11
 	WORD $0x4e6bc08f // smull2.8h V15, V4, V11
 	WORD $0x4eafbd8f // addp.4s V15, V12, V15
@@ -7382,65 +7549,64 @@ l2148:
 	WORD $0x4f2254a5 // shl.4s V5, V5, #2
 	WORD $0x4ea51d85 // orr V5, V12, V5
 	WORD $0x6ea11c53 // bit V19, V2, V1
-	WORD $0x6ea11c7a // bit V26, V3, V1
+	WORD $0x6ea11c79 // bit V25, V3, V1
 	WORD $0x6ea11c9b // bit V27, V4, V1
 	FMOVQ 416(R25), F30
 	WORD $0x6ea11cbe // bit V30, V5, V1
-	VMOV V13.B16, V25.B16
-	VMOVI $0, V21.B16
+	VMOV V13.B16, V24.B16
+	VMOVI $0, V20.B16
 	FMOVQ 1872(R26), F0
-	FMOVQ 3760(R26), F6
+	FMOVQ 16(R26), F6
 	FMOVQ 1600(R26), F7
-	FMOVQ 16(R26), F8
+	FMOVQ 3872(R26), F8
 	FMOVQ 2032(R26), F9
-	FMOVQ 4256(R26), F10
-	FMOVQ 480(R26), F12
-	FMOVQ 768(R26), F14
-	FMOVQ 1520(R26), F16
-	FMOVQ 3904(R26), F17
-	FMOVQ 4240(R26), F18
-	FMOVQ 1616(R26), F23
-	FMOVQ 272(R26), F24
+	FMOVQ 3376(R26), F11
+	FMOVQ 768(R26), F12
+	FMOVQ 480(R26), F13
+	FMOVQ 3520(R26), F16
+	FMOVQ 1520(R26), F17
+	FMOVQ 3856(R26), F18
+	FMOVQ 1616(R26), F21
+	FMOVQ 272(R26), F23
 	FMOVQ 688(R26), F28
 	FMOVQ 2016(R26), F29
 	FMOVQ 176(R26), F31
-l2386:
+l2413:
 	FMOVQ 576(R25), F1
-	FMOVQ 448(R25), F2
+	FMOVQ 464(R25), F2
 	WORD $0x6e731c22 // bsl V2, V1, V19
 	FMOVQ 784(R25), F1
-	FMOVQ 448(R25), F3
-	WORD $0x6e7a1c23 // bsl V3, V1, V26
+	FMOVQ 464(R25), F3
+	WORD $0x6e791c23 // bsl V3, V1, V25
 	FMOVQ 800(R25), F1
-	FMOVQ 448(R25), F4
+	FMOVQ 464(R25), F4
 	WORD $0x6e7b1c24 // bsl V4, V1, V27
 	FMOVQ 816(R25), F1
-	FMOVQ 448(R25), F5
+	FMOVQ 464(R25), F5
 	WORD $0x6e7e1c25 // bsl V5, V1, V30
 	FMOVQ F2, 576(R25)
 	FMOVQ F3, 784(R25)
 	FMOVQ F4, 800(R25)
 	FMOVQ F5, 816(R25)
-	VMOVI $0, V20.B16
-	VMOV V24.B16, V9.B16
-	VMOV V25.B16, V3.B16
-l2391:
+	VMOV V24.B16, V27.B16
+	VMOV V23.B16, V9.B16
+l2418:
 	FMOVQ 576(R25), F0
 	FMOVQ 800(R25), F1
 	WORD $0x4e813802 // zip1.4s V2, V0, V1
 	WORD $0x4e817800 // zip2.4s V0, V0, V1
 	FMOVQ 784(R25), F1
-	FMOVQ 816(R25), F4
-	WORD $0x4e843825 // zip1.4s V5, V1, V4
-	WORD $0x4e847821 // zip2.4s V1, V1, V4
-	WORD $0x4e853844 // zip1.4s V4, V2, V5
-	WORD $0x4e857842 // zip2.4s V2, V2, V5
-	WORD $0x4e813805 // zip1.4s V5, V0, V1
+	FMOVQ 816(R25), F3
+	WORD $0x4e833824 // zip1.4s V4, V1, V3
+	WORD $0x4e837821 // zip2.4s V1, V1, V3
+	WORD $0x4e843843 // zip1.4s V3, V2, V4
+	WORD $0x4e847842 // zip2.4s V2, V2, V4
+	WORD $0x4e813804 // zip1.4s V4, V0, V1
 	WORD $0x4e817800 // zip2.4s V0, V0, V1
 	ADD R10, R2, R10
-	FMOVQ F4, 0(R10)
+	FMOVQ F3, 0(R10)
 	FMOVQ F2, 16(R10)
-	FMOVQ F5, 32(R10)
+	FMOVQ F4, 32(R10)
 	FMOVQ F0, 48(R10)
 	ADD $4, R1, R1
 	CMP R0, R1
@@ -7515,75 +7681,63 @@ WORDS(2016, 0xffff0000ffff, 0xffff0000ffff, 0x504070601000302, 0xd0c0f0e09080b0a
 WORDS(2048, 0xfffff000fffff000, 0xfffff000fffff000, 0xfffeb000fffeb000, 0xfffeb000fffeb000)
 WORDS(2080, 0x397e8000397e8000, 0x397e8000397e8000, 0x3940000039400000, 0x3940000039400000)
 WORDS(2112, 0x1040000010400000, 0x1040000010400000, 0x1000000010000000, 0x1000000010000000)
-WORDS(2144, 0x100000001, 0x300000001, 0x500000001, 0x100000001)
-WORDS(2176, 0x100000001, 0x900000001, 0x1900000001, 0x100000001)
-WORDS(2208, 0x100000001, 0x1b00000001, 0x8000000001, 0x100000001)
-WORDS(2240, 0x100000001, 0x5100000001, 0x28000000001, 0x100000001)
-WORDS(2272, 0x100000001, 0x10000000001, 0xc8000000001, 0x100000001)
-WORDS(2304, 0x100000001, 0x30000000001, 0x400000000001, 0x100000001)
-WORDS(2336, 0x100000001, 0x90000000001, 0x1400000000001, 0x100000001)
-WORDS(2368, 0x100000001, 0x1b0000000001, 0x6400000000001, 0x100000001)
-WORDS(2400, 0x100000001, 0x510000000001, 0x20000000000001, 0x100000001)
-WORDS(2432, 0x100000001, 0x1000000000001, 0xa0000000000001, 0x100000001)
-WORDS(2464, 0x100000001, 0x3000000000001, 0x320000000000001, 0x100000001)
-WORDS(2496, 0x100000001, 0x9000000000001, 0x1000000000000001, 0x100000001)
-WORDS(2528, 0x100000001, 0x1b000000000001, 0x5000000000000001, 0x100000001)
-WORDS(2560, 0x100000001, 0x51000000000001, 0x9000000000000001, 0x100000001)
-WORDS(2592, 0x100000001, 0x100000000000001, 0x1, 0x100000001)
-WORDS(2624, 0x100000001, 0x300000000000001, 0x100000001, 0x900000000000001)
-WORDS(2656, 0x1004200010242, 0x1000104210000853, 0x1005310000842, 0x1000084200010442)
-WORDS(2688, 0x1800084200010000, 0x1844200018242, 0x1844100018053, 0x824200018042)
-WORDS(2720, 0x844208000842, 0x1000000010253, 0x3ff000003ff, 0x3ff000003ff)
-WORDS(2752, 0x0, 0x200000000, 0x300000000, 0x0)
-WORDS(2784, 0x0, 0x500000000, 0x0, 0x100000000)
-WORDS(2816, 0x0, 0x400000000, 0x500000000, 0x0)
-WORDS(2848, 0x1100000011, 0x1d0000001d, 0x110000001d, 0x1d00000011)
-WORDS(2880, 0x1d00000011, 0x1100000011, 0x1100000011, 0x1100000011)
-WORDS(2912, 0x110000001d, 0x1100000011, 0x0, 0xc00000000)
-WORDS(2944, 0x1100000000, 0x0, 0x0, 0xa00000000)
-WORDS(2976, 0xe00000000, 0x0, 0xc00000000, 0x0)
-WORDS(3008, 0x0, 0x700000000, 0xa00000000, 0x0)
-WORDS(3040, 0x3100000030, 0x2c0000002d, 0x3100000033, 0x330000002f)
-WORDS(3072, 0x2d00000031, 0x2800000028, 0x3100000030, 0x3100000031)
-WORDS(3104, 0x310000003d, 0x3100000025, 0x0, 0x1200000000)
-WORDS(3136, 0x1a00000000, 0x0, 0x0, 0x1000000000)
-WORDS(3168, 0x1800000000, 0x0, 0x0, 0xf00000000)
-WORDS(3200, 0x1500000000, 0x0, 0x0, 0xd00000000)
-WORDS(3232, 0x1300000000, 0x0, 0x510000004e, 0x3a0000003d)
-WORDS(3264, 0x5100000048, 0x480000004c, 0x3d00000051, 0x3e0000003e)
-WORDS(3296, 0x510000004e, 0x5100000051, 0x510000005d, 0x5100000039)
-WORDS(3328, 0x0, 0x1800000000, 0x2300000000, 0x0)
-WORDS(3360, 0x0, 0x1700000000, 0x2100000000, 0x0)
-WORDS(3392, 0x0, 0x1500000000, 0x1f00000000, 0x0)
-WORDS(3424, 0x0, 0x1400000000, 0x1c00000000, 0x0)
-WORDS(3456, 0x710000006d, 0x490000004d, 0x710000005d, 0x5d00000069)
-WORDS(3488, 0x4d00000071, 0x5500000055, 0x710000006d, 0x7100000071)
-WORDS(3520, 0x710000007d, 0x710000004d, 0x0, 0x1c00000000)
-WORDS(3552, 0x2800000000, 0x0, 0x0, 0x1a00000000)
-WORDS(3584, 0x2600000000, 0x0, 0x910000008b, 0x570000005d)
-WORDS(3616, 0x9100000073, 0x7300000087, 0x5d00000091, 0x6b0000006b)
-WORDS(3648, 0x910000008b, 0x9100000091, 0x910000009d, 0x9100000061)
-WORDS(3680, 0x5e0000003e, 0x5e0000004e, 0x4e0000005e, 0x5e0000003e)
-WORDS(3712, 0x5e0000005e, 0x3e0000003e, 0x5e0000004e, 0x3e0000005e)
-WORDS(3744, 0x3e0000005e, 0x5e0000002e, 0x10000000100, 0x10000000100)
-WORDS(3776, 0xe060a020c0408000, 0xf070b030d0509010, 0xe060a020c040800, 0xf070b030d050901)
-WORDS(3808, 0x405060700010203, 0xc0d0e0f08090a0b, 0x505040401010000, 0xd0d0c0c09090808)
-WORDS(3840, 0x707060603030202, 0xf0f0e0e0b0b0a0a, 0xfffffdfcfffffdfc, 0xfffffdfcfffffdfc)
-WORDS(3872, 0xffffffe3ffffffe3, 0xffffffe3ffffffe3, 0xffffffe1ffffffe1, 0xffffffe1ffffffe1)
-WORDS(3904, 0xb0000000b, 0xb0000000b, 0x300000006, 0x200000001)
-WORDS(3936, 0x600000003, 0x200000005, 0x700000005, 0x500000006)
-WORDS(3968, 0x500000006, 0x600000006, 0x500000007, 0x500000006)
-WORDS(4000, 0x600000006, 0x600000006, 0xf0a05000f000f00, 0xf0d0b0906040200)
-WORDS(4032, 0x706050403020100, 0xf0e0d0c0b0a0908, 0xb0b0a0a09090908, 0xf0f0e0e0d0d0c0c)
-WORDS(4064, 0x303020201010000, 0x706060605050404, 0x7f007f007f007f, 0x7f007f007f007f)
-WORDS(4096, 0x101010101010101, 0x101010101010101, 0xffff0000ffff0000, 0xffff0000ffff0000)
-WORDS(4128, 0x80000100800001, 0x80000100800001, 0x2000100020001, 0x2000100020001)
-WORDS(4160, 0x2000000020000, 0x2000000020000, 0x302010003000300, 0x303020201010000)
-WORDS(4192, 0x5555555555555555, 0x5555555555555555, 0x8081808180818081, 0x8081808180818081)
-WORDS(4224, 0x100000101000001, 0x100000101000001, 0xff000000ff, 0xff000000ff)
-WORDS(4256, 0x3f0000003f, 0x3f0000003f, 0x3f003f003f003f, 0x3f003f003f003f)
-WORDS(4288, 0x102010201020102, 0x102010201020102, 0x40000100400001, 0x40000100400001)
-WORDS(4320, 0x1f001f001f001f, 0x1f001f001f001f, 0x20000100200001, 0x20000100200001)
-WORDS(4352, 0x8000000080, 0x8000000080, 0x104010401040104, 0x104010401040104)
-WORDS(4384, 0x0, 0x0, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $4416
+WORDS(2144, 0x1000100010001, 0x3000100010001, 0x5000100010001, 0x1000100010001)
+WORDS(2176, 0x1000100010001, 0x1b000900010001, 0x80001900010001, 0x1000100010001)
+WORDS(2208, 0x1000100010001, 0x100005100010001, 0x19000500010001, 0x1000100010001)
+WORDS(2240, 0x1000100010001, 0x9000300010001, 0xe00000000, 0x0)
+WORDS(2272, 0x1000100010001, 0x51001b00010001, 0x0, 0x1000000000)
+WORDS(2304, 0x1500000000, 0x0, 0x1c00000000, 0x0)
+WORDS(2336, 0x0, 0x1800000000, 0x2300000000, 0x0)
+WORDS(2368, 0x1004200010242, 0x1000104210000853, 0x1005310000842, 0x1000084200010442)
+WORDS(2400, 0x1800084200010000, 0x1844200018242, 0x1844100018053, 0x824200018042)
+WORDS(2432, 0x844208000842, 0x1000000010253, 0x3ff000003ff, 0x3ff000003ff)
+WORDS(2464, 0x0, 0x200000000, 0x300000000, 0x0)
+WORDS(2496, 0x0, 0x500000000, 0x0, 0x100000000)
+WORDS(2528, 0x0, 0x400000000, 0x500000000, 0x0)
+WORDS(2560, 0x1100000011, 0x1d0000001d, 0x110000001d, 0x1d00000011)
+WORDS(2592, 0x1d00000011, 0x1100000011, 0x1100000011, 0x1100000011)
+WORDS(2624, 0x110000001d, 0x1100000011, 0x0, 0xc00000000)
+WORDS(2656, 0x1100000000, 0x0, 0x0, 0xa00000000)
+WORDS(2688, 0xc00000000, 0x0, 0x0, 0x700000000)
+WORDS(2720, 0xa00000000, 0x0, 0x3100000030, 0x2c0000002d)
+WORDS(2752, 0x3100000033, 0x330000002f, 0x2d00000031, 0x2800000028)
+WORDS(2784, 0x3100000030, 0x3100000031, 0x310000003d, 0x3100000025)
+WORDS(2816, 0x0, 0x1200000000, 0x1a00000000, 0x0)
+WORDS(2848, 0x1800000000, 0x0, 0x0, 0xf00000000)
+WORDS(2880, 0x0, 0xd00000000, 0x1300000000, 0x0)
+WORDS(2912, 0x510000004e, 0x3a0000003d, 0x5100000048, 0x480000004c)
+WORDS(2944, 0x3d00000051, 0x3e0000003e, 0x510000004e, 0x5100000051)
+WORDS(2976, 0x510000005d, 0x5100000039, 0x0, 0x1700000000)
+WORDS(3008, 0x2100000000, 0x0, 0x0, 0x1500000000)
+WORDS(3040, 0x1f00000000, 0x0, 0x0, 0x1400000000)
+WORDS(3072, 0x710000006d, 0x490000004d, 0x710000005d, 0x5d00000069)
+WORDS(3104, 0x4d00000071, 0x5500000055, 0x710000006d, 0x7100000071)
+WORDS(3136, 0x710000007d, 0x710000004d, 0x0, 0x1c00000000)
+WORDS(3168, 0x2800000000, 0x0, 0x0, 0x1a00000000)
+WORDS(3200, 0x2600000000, 0x0, 0x910000008b, 0x570000005d)
+WORDS(3232, 0x9100000073, 0x7300000087, 0x5d00000091, 0x6b0000006b)
+WORDS(3264, 0x910000008b, 0x9100000091, 0x910000009d, 0x9100000061)
+WORDS(3296, 0x5e0000003e, 0x5e0000004e, 0x4e0000005e, 0x5e0000003e)
+WORDS(3328, 0x5e0000005e, 0x3e0000003e, 0x5e0000004e, 0x3e0000005e)
+WORDS(3360, 0x3e0000005e, 0x5e0000002e, 0x10000000100, 0x10000000100)
+WORDS(3392, 0xe060a020c0408000, 0xf070b030d0509010, 0xe060a020c040800, 0xf070b030d050901)
+WORDS(3424, 0x405060700010203, 0xc0d0e0f08090a0b, 0x505040401010000, 0xd0d0c0c09090808)
+WORDS(3456, 0x707060603030202, 0xf0f0e0e0b0b0a0a, 0xfffffdfcfffffdfc, 0xfffffdfcfffffdfc)
+WORDS(3488, 0xffffffe3ffffffe3, 0xffffffe3ffffffe3, 0xffffffe1ffffffe1, 0xffffffe1ffffffe1)
+WORDS(3520, 0xb0000000b, 0xb0000000b, 0x300000006, 0x200000001)
+WORDS(3552, 0x600000003, 0x200000005, 0x700000005, 0x500000006)
+WORDS(3584, 0x500000006, 0x600000006, 0x500000007, 0x500000006)
+WORDS(3616, 0x600000006, 0x600000006, 0xf0a05000f000f00, 0xf0d0b0906040200)
+WORDS(3648, 0x706050403020100, 0xf0e0d0c0b0a0908, 0xb0b0a0a09090908, 0xf0f0e0e0d0d0c0c)
+WORDS(3680, 0x303020201010000, 0x706060605050404, 0x7f007f007f007f, 0x7f007f007f007f)
+WORDS(3712, 0x101010101010101, 0x101010101010101, 0xffff0000ffff0000, 0xffff0000ffff0000)
+WORDS(3744, 0x80000100800001, 0x80000100800001, 0x2000100020001, 0x2000100020001)
+WORDS(3776, 0x2000000020000, 0x2000000020000, 0x302010003000300, 0x303020201010000)
+WORDS(3808, 0x5555555555555555, 0x5555555555555555, 0x8081808180818081, 0x8081808180818081)
+WORDS(3840, 0x100000101000001, 0x100000101000001, 0xff000000ff, 0xff000000ff)
+WORDS(3872, 0x3f0000003f, 0x3f0000003f, 0x3f003f003f003f, 0x3f003f003f003f)
+WORDS(3904, 0x102010201020102, 0x102010201020102, 0x40000100400001, 0x40000100400001)
+WORDS(3936, 0x1f001f001f001f, 0x1f001f001f001f, 0x20000100200001, 0x20000100200001)
+WORDS(3968, 0x8000000080, 0x8000000080, 0x104010401040104, 0x104010401040104)
+WORDS(4000, 0x0, 0x0, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $4032

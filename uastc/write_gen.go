@@ -5,16 +5,16 @@ package uastc
 import "github.com/texkiln/texkiln/internal/lanes/lane"
 
 // encodeBlocks encodes blocks, with no hints.
-func encodeBlocks(blocks []byte, texels []byte, texelsPitch int, leastTexel uint32, pin int, traits []float32, brackets []uint32, trials []int32, count int, trust float32, n int) {
+func encodeBlocks(blocks []byte, texels []byte, texelsPitch int, leastTexel uint32, pin int, traits []float32, brackets []uint32, trials []int32, count int, pages int, trust float32, n int) {
 	if n <= 0 {
 		return
 	}
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	texelsBytes := lane.Stream(texels, lane.Padded(n), 16, 4, texelsPitch)
-	encodeBlocksRun(0, n, blocksBytes, texelsBytes, texelsPitch, leastTexel, pin, lane.Bytes(traits), lane.Bytes(brackets), lane.Bytes(trials), count, trust)
+	encodeBlocksRun(0, n, blocksBytes, texelsBytes, texelsPitch, leastTexel, pin, lane.Bytes(traits), lane.Bytes(brackets), lane.Bytes(trials), count, pages, trust)
 }
 
-func encodeBlocksPortable(firstLane int, n int, blocks []byte, texels []byte, texelsPitch int, leastTexel uint32, pin int, traits []byte, brackets []byte, trials []byte, count int, trust float32) {
+func encodeBlocksPortable(firstLane int, n int, blocks []byte, texels []byte, texelsPitch int, leastTexel uint32, pin int, traits []byte, brackets []byte, trials []byte, count int, pages int, trust float32) {
 	var array0 [256]byte
 	var array1 [64]byte
 	var array2 [512]byte
@@ -39,892 +39,917 @@ func encodeBlocksPortable(firstLane int, n int, blocks []byte, texels []byte, te
 	v10 := uint32(0x0)
 	v11 := lane.Float(v8 ^ (v7^v8)&lane.Mask(uint32(v6) == v10))
 	v12 := count
-	v13 := trust
-	v14 := 3
-	v15 := uint32(0xffffffff)
-	v16 := uint32(0xff)
-	v17 := uint32(0x1)
-	v18 := uint32(0x7fffffff)
-	v19 := uint32(0xffff)
-	v20 := uint32(0xff00ff)
-	v21 := lane.Float(v10)
-	v22 := uint32(0x3d800000)
-	v23 := lane.Float(v22)
-	v24 := uint32(0x3f800000)
-	v25 := lane.Float(v24)
-	v26 := uint32(0x358637bd)
-	v27 := lane.Float(v26)
-	v28 := uint32(0x7149f2ca)
-	v29 := lane.Float(v28)
-	v30 := uint32(0xf149f2ca)
-	v31 := lane.Float(v30)
-	v32 := uint32(0x3a83126f)
-	v33 := lane.Float(v32)
-	v34 := uint32(0x40400000)
-	v35 := lane.Float(v34)
-	v36 := uint32(0x40e00000)
-	v37 := lane.Float(v36)
-	v38 := uint32(0x41700000)
-	v39 := lane.Float(v38)
-	v40 := uint32(0x41f80000)
-	v41 := lane.Float(v40)
-	v42 := uint32(0x3f000000)
-	v43 := lane.Float(v42)
-	v44 := uint32(0x3d9abcdf)
-	v45 := lane.Float(v44)
-	v46 := uint32(0x3c7ac688)
-	v47 := lane.Float(v46)
-	v48 := uint32(0x3b5a740e)
-	v49 := lane.Float(v48)
-	v50 := uint32(0x3a3ef2a0)
-	v51 := lane.Float(v50)
-	v52 := uint32(0x40000000)
-	v53 := lane.Float(v52)
-	v54 := uint32(0x3ff)
-	v55 := uint32(0x20)
-	v56 := uint32(0xa0)
-	v57 := uint32(0x1e0)
-	v58 := uint32(0x240)
-	v59 := uint32(0xc0)
-	v60 := v17 | v59
-	v61 := uint32(0x2)
-	v62 := v61 | v59
-	v63 := uint32(0x40)
-	v64 := uint32(0x80)
-	v65 := uint32(0x200)
-	v66 := uint32(0xe0)
-	v67 := uint32(0x60)
-	v68 := uint32(0x70c9f2ca)
-	v69 := lane.Float(v68)
-	v70 := uint32(0x1f)
-	v71 := uint32(0x7)
-	v72 := uint32(0xf)
-	v73 := uint32(0x2144000)
-	v74 := uint32(0x3)
-	v75 := uint32(0x1c000)
-	v76 := uint32(0x437f0000)
+	v13 := pages
+	v14 := trust
+	v15 := 1
+	v16 := 2
+	v17 := 8
+	v18 := 3
+	v19 := 13
+	v20 := uint32(0xffffffff)
+	v21 := uint32(0xff)
+	v22 := uint32(0x1)
+	v23 := uint32(0x7fffffff)
+	v24 := uint32(0xffff)
+	v25 := uint32(0xff00ff)
+	v26 := lane.Float(v10)
+	v27 := uint32(0x3d800000)
+	v28 := lane.Float(v27)
+	v29 := uint32(0x3f800000)
+	v30 := lane.Float(v29)
+	v31 := uint32(0x358637bd)
+	v32 := lane.Float(v31)
+	v33 := uint32(0x7149f2ca)
+	v34 := lane.Float(v33)
+	v35 := uint32(0xf149f2ca)
+	v36 := lane.Float(v35)
+	v37 := uint32(0x3a83126f)
+	v38 := lane.Float(v37)
+	v39 := uint32(0x40400000)
+	v40 := lane.Float(v39)
+	v41 := uint32(0x40e00000)
+	v42 := lane.Float(v41)
+	v43 := uint32(0x41700000)
+	v44 := lane.Float(v43)
+	v45 := uint32(0x41f80000)
+	v46 := lane.Float(v45)
+	v47 := uint32(0x3f000000)
+	v48 := lane.Float(v47)
+	v49 := uint32(0x3d9abcdf)
+	v50 := lane.Float(v49)
+	v51 := uint32(0x3c7ac688)
+	v52 := lane.Float(v51)
+	v53 := uint32(0x3b5a740e)
+	v54 := lane.Float(v53)
+	v55 := uint32(0x3a3ef2a0)
+	v56 := lane.Float(v55)
+	v57 := uint32(0x40000000)
+	v58 := lane.Float(v57)
+	v59 := uint32(0x3ff)
+	v60 := uint32(0x20)
+	v61 := uint32(0xa0)
+	v62 := uint32(0x1e0)
+	v63 := uint32(0x240)
+	v64 := uint32(0xc0)
+	v65 := v22 | v64
+	v66 := uint32(0x2)
+	v67 := v66 | v64
+	v68 := uint32(0x40)
+	v69 := uint32(0x80)
+	v70 := uint32(0x200)
+	v71 := 98
+	v72 := uint32(0xe0)
+	v73 := 117
+	v74 := uint32(0x60)
+	v75 := 128
+	v76 := uint32(0x70c9f2ca)
 	v77 := lane.Float(v76)
-	v78 := uint32(0x80000000)
-	v79 := uint32(0x3e800000)
-	v80 := lane.Float(v79)
-	v81 := uint32(0x42000000)
-	v82 := lane.Float(v81)
-	v83 := uint32(0x3c800000)
-	v84 := lane.Float(v83)
-	v85 := uint32(0x39800000)
-	v86 := lane.Float(v85)
-	v87 := uint32(0x3c808000)
+	v78 := uint32(0x1f)
+	v79 := uint32(0x7)
+	v80 := uint32(0xf)
+	v81 := uint32(0x2144000)
+	v82 := uint32(0x3)
+	v83 := uint32(0x1c000)
+	v84 := uint32(0x437f0000)
+	v85 := lane.Float(v84)
+	v86 := uint32(0x80000000)
+	v87 := uint32(0x3e800000)
 	v88 := lane.Float(v87)
-	v89 := uint32(0x3f808000)
+	v89 := uint32(0x42000000)
 	v90 := lane.Float(v89)
-	v91 := uint32(0x3b000000)
+	v91 := uint32(0x3c800000)
 	v92 := lane.Float(v91)
-	v93 := uint32(0x140)
-	v94 := uint32(0x180)
-	v95 := uint32(0x1c0)
-	v96 := uint32(0x160)
-	v97 := v17 | v96
-	v98 := v61 | v96
-	v99 := v74 | v96
-	v100 := uint32(0x1a0)
-	v101 := v17 | v100
-	v102 := v61 | v100
-	v103 := v74 | v100
-	v104 := uint32(0x220)
-	v105 := v74 | v104
-	v106 := uint32(0x120)
-	v107 := uint32(0x42800000)
-	v108 := lane.Float(v107)
-	v109 := uint32(0x45800000)
-	v110 := lane.Float(v109)
-	v111 := uint32(0xb)
-	v112 := uint32(0xff803000)
-	v113 := uint32(0x7e0000)
-	v114 := uint32(0xfffff000)
-	v115 := uint32(0xfffeb000)
-	v116 := uint32(0x397e8000)
-	v117 := uint32(0x39400000)
-	v118 := uint32(0x10400000)
-	v119 := uint32(0x10000000)
-	v120 := uint32(0x3030303)
-	v121 := uint32(0x100)
-	v122 := int16(v19)
-	v123 := int16(v19 >> 16)
-	v124 := uint32(0xc)
-	v125 := uint32(0x17)
-	v126 := v1
-	for v126 < v0 {
-		v127 := v126 * 16
-		v128 := lane.Load32(texels, v127)
-		v129 := lane.Load32(texels, v127+4)
-		v130 := lane.Load32(texels, v127+8)
-		v131 := lane.Load32(texels, v127+12)
-		v132 := v5 | v128
-		v133 := v2 + v127
-		v134 := lane.Load32(texels, v133)
-		v135 := lane.Load32(texels, v133+4)
-		v136 := lane.Load32(texels, v133+8)
-		v137 := lane.Load32(texels, v133+12)
-		v138 := v3 + v127
-		v139 := lane.Load32(texels, v138)
-		v140 := lane.Load32(texels, v138+4)
-		v141 := lane.Load32(texels, v138+8)
-		v142 := lane.Load32(texels, v138+12)
-		v143 := v4 + v127
-		v144 := lane.Load32(texels, v143)
-		v145 := lane.Load32(texels, v143+4)
-		v146 := lane.Load32(texels, v143+8)
-		v147 := lane.Load32(texels, v143+12)
-		lane.Store32(array1[:], 0, v132)
-		lane.Store32(array1[:], 4, v5|v129)
-		lane.Store32(array1[:], 8, v5|v130)
-		lane.Store32(array1[:], 12, v5|v131)
-		lane.Store32(array1[:], 16, v5|v134)
-		lane.Store32(array1[:], 20, v5|v135)
-		lane.Store32(array1[:], 24, v5|v136)
-		lane.Store32(array1[:], 28, v5|v137)
-		lane.Store32(array1[:], 32, v5|v139)
-		lane.Store32(array1[:], 36, v5|v140)
-		lane.Store32(array1[:], 40, v5|v141)
-		lane.Store32(array1[:], 44, v5|v142)
-		lane.Store32(array1[:], 48, v5|v144)
-		lane.Store32(array1[:], 52, v5|v145)
-		lane.Store32(array1[:], 56, v5|v146)
-		lane.Store32(array1[:], 60, v5|v147)
-		v148 := v10
-		v149 := v10
-		v150 := v15
-		v151 := v10
-		v152 := v1
-		for v152 < 16 {
-			v153 := lane.Load32(array1[:], v152*4)
-			v154 := v152 * 16
-			lane.Store32(array0[:], v154, lane.Bits(float32(int32(v153&v16))))
-			lane.Store32(array0[:], v154+4, lane.Bits(float32(int32((v153>>8)&v16))))
-			lane.Store32(array0[:], v154+8, lane.Bits(float32(int32((v153>>16)&v16))))
-			lane.Store32(array0[:], v154+12, lane.Bits(float32(int32(v153>>24))))
-			v155 := v148 | (v153 ^ v132)
-			v156 := v149 | (v153 ^ uint32(int32(v153)>>8))
-			v157 := v150 & v153
-			v158 := lane.Load32(array0[:], v154+12)
-			v159 := v151 ^ (v17^v151)&lane.Mask(lane.Float(lane.Bits(lane.Float(v158)-v9)&v18) == v11)
-			v160 := v152 + 1
-			v148 = v155
-			v149 = v156
-			v150 = v157
-			v151 = v159
-			v152 = v160
+	v93 := uint32(0x39800000)
+	v94 := lane.Float(v93)
+	v95 := uint32(0x3c808000)
+	v96 := lane.Float(v95)
+	v97 := uint32(0x3f808000)
+	v98 := lane.Float(v97)
+	v99 := uint32(0x3b000000)
+	v100 := lane.Float(v99)
+	v101 := uint32(0x140)
+	v102 := uint32(0x180)
+	v103 := uint32(0x1c0)
+	v104 := uint32(0x160)
+	v105 := v22 | v104
+	v106 := v66 | v104
+	v107 := v82 | v104
+	v108 := uint32(0x1a0)
+	v109 := v22 | v108
+	v110 := v66 | v108
+	v111 := v82 | v108
+	v112 := uint32(0x220)
+	v113 := v82 | v112
+	v114 := uint32(0x120)
+	v115 := 73
+	v116 := uint32(0x42800000)
+	v117 := lane.Float(v116)
+	v118 := uint32(0x45800000)
+	v119 := lane.Float(v118)
+	v120 := uint32(0xb)
+	v121 := uint32(0xff803000)
+	v122 := uint32(0x7e0000)
+	v123 := uint32(0xfffff000)
+	v124 := uint32(0xfffeb000)
+	v125 := uint32(0x397e8000)
+	v126 := uint32(0x39400000)
+	v127 := uint32(0x10400000)
+	v128 := uint32(0x10000000)
+	v129 := uint32(0x3030303)
+	v130 := uint32(0x100)
+	v131 := int16(v24)
+	v132 := int16(v24 >> 16)
+	v133 := uint32(0xc)
+	v134 := uint32(0x17)
+	v135 := v1
+	for v135 < v0 {
+		v136 := v135 * 16
+		v137 := lane.Load32(texels, v136)
+		v138 := lane.Load32(texels, v136+4)
+		v139 := lane.Load32(texels, v136+8)
+		v140 := lane.Load32(texels, v136+12)
+		v141 := v5 | v137
+		v142 := v2 + v136
+		v143 := lane.Load32(texels, v142)
+		v144 := lane.Load32(texels, v142+4)
+		v145 := lane.Load32(texels, v142+8)
+		v146 := lane.Load32(texels, v142+12)
+		v147 := v3 + v136
+		v148 := lane.Load32(texels, v147)
+		v149 := lane.Load32(texels, v147+4)
+		v150 := lane.Load32(texels, v147+8)
+		v151 := lane.Load32(texels, v147+12)
+		v152 := v4 + v136
+		v153 := lane.Load32(texels, v152)
+		v154 := lane.Load32(texels, v152+4)
+		v155 := lane.Load32(texels, v152+8)
+		v156 := lane.Load32(texels, v152+12)
+		lane.Store32(array1[:], 0, v141)
+		lane.Store32(array1[:], 4, v5|v138)
+		lane.Store32(array1[:], 8, v5|v139)
+		lane.Store32(array1[:], 12, v5|v140)
+		lane.Store32(array1[:], 16, v5|v143)
+		lane.Store32(array1[:], 20, v5|v144)
+		lane.Store32(array1[:], 24, v5|v145)
+		lane.Store32(array1[:], 28, v5|v146)
+		lane.Store32(array1[:], 32, v5|v148)
+		lane.Store32(array1[:], 36, v5|v149)
+		lane.Store32(array1[:], 40, v5|v150)
+		lane.Store32(array1[:], 44, v5|v151)
+		lane.Store32(array1[:], 48, v5|v153)
+		lane.Store32(array1[:], 52, v5|v154)
+		lane.Store32(array1[:], 56, v5|v155)
+		lane.Store32(array1[:], 60, v5|v156)
+		v157 := v10
+		v158 := v10
+		v159 := v20
+		v160 := v10
+		v161 := v1
+		for v161 < 16 {
+			v162 := lane.Load32(array1[:], v161*4)
+			v163 := v161 * 16
+			lane.Store32(array0[:], v163, lane.Bits(float32(int32(v162&v21))))
+			lane.Store32(array0[:], v163+4, lane.Bits(float32(int32((v162>>8)&v21))))
+			lane.Store32(array0[:], v163+8, lane.Bits(float32(int32((v162>>16)&v21))))
+			lane.Store32(array0[:], v163+12, lane.Bits(float32(int32(v162>>24))))
+			v164 := v157 | (v162 ^ v141)
+			v165 := v158 | (v162 ^ uint32(int32(v162)>>8))
+			v166 := v159 & v162
+			v167 := lane.Load32(array0[:], v163+12)
+			v168 := v160 ^ (v22^v160)&lane.Mask(lane.Float(lane.Bits(lane.Float(v167)-v9)&v23) == v11)
+			v169 := v161 + 1
+			v157 = v164
+			v158 = v165
+			v159 = v166
+			v160 = v168
+			v161 = v169
 		}
-		v161 := lane.Mask(v148 == v10)
-		v162 := lane.Mask((v150 >> 24) == v16)
-		v163 := lane.Mask((v149 & v19) == v10)
-		v164 := lane.Mask(v151 == v17)
-		v165 := v162 &^ v161
-		v166 := v162 | v161
-		v167 := v166 ^ v15
-		v168 := v10
-		v169 := v20
-		v170 := v20
-		v171 := v20
-		v172 := v20
-		v173 := v20
-		v174 := v20
-		v175 := v20
-		v176 := v20
-		v177 := v20
-		if v165 != 0 {
-			v178 := v21
-			v179 := v21
-			v180 := v21
-			v181 := v21
-			v182 := v21
-			v183 := v21
-			v184 := v21
-			v185 := v21
-			v186 := v21
-			v187 := v1
-			for v187 < 16 {
-				v188 := v187 * 16
-				v189 := lane.Load32(array0[:], v188)
-				v190 := lane.Float(v189)
-				v191 := lane.Load32(array0[:], v188+4)
-				v192 := lane.Float(v191)
-				v193 := lane.Load32(array0[:], v188+8)
-				v194 := lane.Float(v193)
-				v195 := float32(v190 * v190)
-				v196 := float32(v190 * v192)
-				v197 := float32(v190 * v194)
-				v198 := float32(v192 * v192)
-				v199 := float32(v192 * v194)
-				v200 := float32(v194 * v194)
-				v201 := v187 * 36
-				lane.Store32(array3[:], v201, v189)
-				lane.Store32(array3[:], v201+4, v191)
-				lane.Store32(array3[:], v201+8, v193)
-				lane.Store32(array3[:], v201+12, lane.Bits(v195))
-				lane.Store32(array3[:], v201+16, lane.Bits(v196))
-				lane.Store32(array3[:], v201+20, lane.Bits(v197))
-				lane.Store32(array3[:], v201+24, lane.Bits(v198))
-				lane.Store32(array3[:], v201+28, lane.Bits(v199))
-				lane.Store32(array3[:], v201+32, lane.Bits(v200))
-				v202 := v190 + v178
-				v203 := v192 + v179
-				v204 := v194 + v180
-				v205 := v195 + v181
-				v206 := v196 + v182
-				v207 := v197 + v183
-				v208 := v198 + v184
-				v209 := v199 + v185
-				v210 := v200 + v186
-				v211 := v187 + 1
-				v178 = v202
-				v179 = v203
-				v180 = v204
-				v181 = v205
-				v182 = v206
-				v183 = v207
-				v184 = v208
-				v185 = v209
-				v186 = v210
+		v170 := lane.Mask(v157 == v10)
+		v171 := lane.Mask((v159 >> 24) == v21)
+		v172 := lane.Mask((v158 & v24) == v10)
+		v173 := lane.Mask(v160 == v22)
+		v174 := v171 &^ v170
+		v175 := v171 | v170
+		v176 := v175 ^ v20
+		v177 := v10
+		v178 := v25
+		v179 := v25
+		v180 := v25
+		v181 := v25
+		v182 := v25
+		v183 := v25
+		v184 := v25
+		v185 := v25
+		v186 := v25
+		if v174 != 0 {
+			v187 := v26
+			v188 := v26
+			v189 := v26
+			v190 := v26
+			v191 := v26
+			v192 := v26
+			v193 := v26
+			v194 := v26
+			v195 := v26
+			v196 := v1
+			for v196 < 16 {
+				v197 := v196 * 16
+				v198 := lane.Load32(array0[:], v197)
+				v199 := lane.Float(v198)
+				v200 := lane.Load32(array0[:], v197+4)
+				v201 := lane.Float(v200)
+				v202 := lane.Load32(array0[:], v197+8)
+				v203 := lane.Float(v202)
+				v204 := float32(v199 * v199)
+				v205 := float32(v199 * v201)
+				v206 := float32(v199 * v203)
+				v207 := float32(v201 * v201)
+				v208 := float32(v201 * v203)
+				v209 := float32(v203 * v203)
+				v210 := v196 * 36
+				lane.Store32(array3[:], v210, v198)
+				lane.Store32(array3[:], v210+4, v200)
+				lane.Store32(array3[:], v210+8, v202)
+				lane.Store32(array3[:], v210+12, lane.Bits(v204))
+				lane.Store32(array3[:], v210+16, lane.Bits(v205))
+				lane.Store32(array3[:], v210+20, lane.Bits(v206))
+				lane.Store32(array3[:], v210+24, lane.Bits(v207))
+				lane.Store32(array3[:], v210+28, lane.Bits(v208))
+				lane.Store32(array3[:], v210+32, lane.Bits(v209))
+				v211 := v199 + v187
+				v212 := v201 + v188
+				v213 := v203 + v189
+				v214 := v204 + v190
+				v215 := v205 + v191
+				v216 := v206 + v192
+				v217 := v207 + v193
+				v218 := v208 + v194
+				v219 := v209 + v195
+				v220 := v196 + 1
 				v187 = v211
+				v188 = v212
+				v189 = v213
+				v190 = v214
+				v191 = v215
+				v192 = v216
+				v193 = v217
+				v194 = v218
+				v195 = v219
+				v196 = v220
 			}
-			v212 := float32(v23 * v178)
-			v213 := float32(v23 * v179)
-			v214 := lane.MulAdd(-v212, v178, v181)
-			v215 := lane.MulAdd(-v212, v179, v182)
-			v216 := lane.MulAdd(-v212, v180, v183)
-			v217 := lane.MulAdd(-v213, v179, v184)
-			v218 := lane.MulAdd(-v213, v180, v185)
-			v219 := lane.MulAdd(-float32(v23*v180), v180, v186)
-			v220 := lane.Mask(v217 > v214)
-			v221 := lane.Bits(v215)
-			v222 := lane.Bits(v214)
-			v223 := v222 ^ (v221^v222)&v220
-			v224 := v221 ^ (lane.Bits(v217)^v221)&v220
-			v225 := lane.Bits(v218)
-			v226 := lane.Bits(v216)
-			v227 := v226 ^ (v225^v226)&v220
-			v228 := lane.Mask(v219 > lane.Max(v214, v217))
-			v229 := v214 + v217
-			v230 := float32(v25 / lane.Max(v229+v219, v27))
-			v231 := float32(v230 * lane.Float(v223^(v226^v223)&v228))
-			v232 := float32(v230 * lane.Float(v224^(v225^v224)&v228))
-			v233 := float32(v230 * lane.Float(v227^(lane.Bits(v219)^v227)&v228))
-			v234 := float32(v230 * lane.MulAdd(v233, v216, lane.MulAdd(v232, v215, float32(v231*v214))))
-			v235 := float32(v230 * lane.MulAdd(v233, v218, lane.MulAdd(v232, v217, float32(v231*v215))))
-			v236 := float32(v230 * lane.MulAdd(v233, v219, lane.MulAdd(v232, v218, float32(v231*v216))))
-			v237 := lane.Max(lane.MulAdd(v236, v236, lane.MulAdd(v235, v235, float32(v234*v234))), v27)
-			v238 := float32(v25 / lane.Sqrt(v237))
-			v239 := float32(v238 * v234)
-			v240 := float32(v238 * v235)
-			v241 := float32(v238 * v236)
-			v242 := v29
-			v243 := v31
-			v244 := v1
-			for v244 < 16 {
-				v245 := v244 * 16
-				v246 := lane.Load32(array0[:], v245)
-				v247 := lane.Load32(array0[:], v245+4)
-				v248 := lane.Load32(array0[:], v245+8)
-				v249 := lane.MulAdd(v241, lane.Float(v248), lane.MulAdd(v240, lane.Float(v247), float32(v239*lane.Float(v246))))
-				v250 := lane.Min(v242, v249)
-				v251 := lane.Load32(array0[:], v245)
-				v252 := lane.Load32(array0[:], v245+4)
-				v253 := lane.Load32(array0[:], v245+8)
-				v254 := lane.MulAdd(v241, lane.Float(v253), lane.MulAdd(v240, lane.Float(v252), float32(v239*lane.Float(v251))))
-				v255 := lane.Max(v243, v254)
-				v256 := v244 + 1
-				v242 = v250
-				v243 = v255
-				v244 = v256
+			v221 := float32(v28 * v187)
+			v222 := float32(v28 * v188)
+			v223 := lane.MulAdd(-v221, v187, v190)
+			v224 := lane.MulAdd(-v221, v188, v191)
+			v225 := lane.MulAdd(-v221, v189, v192)
+			v226 := lane.MulAdd(-v222, v188, v193)
+			v227 := lane.MulAdd(-v222, v189, v194)
+			v228 := lane.MulAdd(-float32(v28*v189), v189, v195)
+			v229 := lane.Mask(v226 > v223)
+			v230 := lane.Bits(v224)
+			v231 := lane.Bits(v223)
+			v232 := v231 ^ (v230^v231)&v229
+			v233 := v230 ^ (lane.Bits(v226)^v230)&v229
+			v234 := lane.Bits(v227)
+			v235 := lane.Bits(v225)
+			v236 := v235 ^ (v234^v235)&v229
+			v237 := lane.Mask(v228 > lane.Max(v223, v226))
+			v238 := v223 + v226
+			v239 := float32(v30 / lane.Max(v238+v228, v32))
+			v240 := float32(v239 * lane.Float(v232^(v235^v232)&v237))
+			v241 := float32(v239 * lane.Float(v233^(v234^v233)&v237))
+			v242 := float32(v239 * lane.Float(v236^(lane.Bits(v228)^v236)&v237))
+			v243 := float32(v239 * lane.MulAdd(v242, v225, lane.MulAdd(v241, v224, float32(v240*v223))))
+			v244 := float32(v239 * lane.MulAdd(v242, v227, lane.MulAdd(v241, v226, float32(v240*v224))))
+			v245 := float32(v239 * lane.MulAdd(v242, v228, lane.MulAdd(v241, v227, float32(v240*v225))))
+			v246 := lane.Max(lane.MulAdd(v245, v245, lane.MulAdd(v244, v244, float32(v243*v243))), v32)
+			v247 := float32(v30 / lane.Sqrt(v246))
+			v248 := float32(v247 * v243)
+			v249 := float32(v247 * v244)
+			v250 := float32(v247 * v245)
+			v251 := v34
+			v252 := v36
+			v253 := v1
+			for v253 < 16 {
+				v254 := v253 * 16
+				v255 := lane.Load32(array0[:], v254)
+				v256 := lane.Load32(array0[:], v254+4)
+				v257 := lane.Load32(array0[:], v254+8)
+				v258 := lane.MulAdd(v250, lane.Float(v257), lane.MulAdd(v249, lane.Float(v256), float32(v248*lane.Float(v255))))
+				v259 := lane.Min(v251, v258)
+				v260 := lane.Load32(array0[:], v254)
+				v261 := lane.Load32(array0[:], v254+4)
+				v262 := lane.Load32(array0[:], v254+8)
+				v263 := lane.MulAdd(v250, lane.Float(v262), lane.MulAdd(v249, lane.Float(v261), float32(v248*lane.Float(v260))))
+				v264 := lane.Max(v252, v263)
+				v265 := v253 + 1
+				v251 = v259
+				v252 = v264
+				v253 = v265
 			}
-			v257 := lane.Max(v243-v242, v33)
-			v258 := v21
-			v259 := v21
-			v260 := v21
-			v261 := v21
-			v262 := v1
-			for v262 < 16 {
-				v263 := v262 * 16
-				v264 := lane.Load32(array0[:], v263)
-				v265 := lane.Load32(array0[:], v263+4)
-				v266 := lane.Load32(array0[:], v263+8)
-				v267 := lane.MulAdd(v241, lane.Float(v266), lane.MulAdd(v240, lane.Float(v265), float32(v239*lane.Float(v264))))
-				v268 := float32((v267 - v242) / v257)
-				v269 := float32(v268 * v35)
-				v270 := v269 - lane.RoundToEven(v269)
-				v271 := lane.MulAdd(v270, v270, v258)
-				v272 := float32(v268 * v37)
-				v273 := v272 - lane.RoundToEven(v272)
-				v274 := lane.MulAdd(v273, v273, v259)
-				v275 := float32(v268 * v39)
-				v276 := v275 - lane.RoundToEven(v275)
-				v277 := lane.MulAdd(v276, v276, v260)
-				v278 := float32(v268 * v41)
-				v279 := v278 - lane.RoundToEven(v278)
-				v280 := lane.MulAdd(v279, v279, v261)
-				v281 := v262 + 1
-				v258 = v271
-				v259 = v274
-				v260 = v277
-				v261 = v280
-				v262 = v281
+			v266 := lane.Max(v252-v251, v38)
+			v267 := float32(v30 / v266)
+			v268 := v26
+			v269 := v26
+			v270 := v26
+			v271 := v26
+			v272 := v1
+			for v272 < 16 {
+				v273 := v272 * 16
+				v274 := lane.Load32(array0[:], v273)
+				v275 := lane.Load32(array0[:], v273+4)
+				v276 := lane.Load32(array0[:], v273+8)
+				v277 := lane.MulAdd(v250, lane.Float(v276), lane.MulAdd(v249, lane.Float(v275), float32(v248*lane.Float(v274))))
+				v278 := float32((v277 - v251) * v267)
+				v279 := float32(v278 * v40)
+				v280 := v279 - lane.RoundToEven(v279)
+				v281 := lane.MulAdd(v280, v280, v268)
+				v282 := float32(v278 * v42)
+				v283 := v282 - lane.RoundToEven(v282)
+				v284 := lane.MulAdd(v283, v283, v269)
+				v285 := float32(v278 * v44)
+				v286 := v285 - lane.RoundToEven(v285)
+				v287 := lane.MulAdd(v286, v286, v270)
+				v288 := float32(v278 * v46)
+				v289 := v288 - lane.RoundToEven(v288)
+				v290 := lane.MulAdd(v289, v289, v271)
+				v291 := v272 + 1
+				v268 = v281
+				v269 = v284
+				v270 = v287
+				v271 = v290
+				v272 = v291
 			}
-			v282 := float32(v257 * v257)
-			v283 := float32(float32(v260*v282) * v49)
-			v284 := v217 + v219
-			v285 := v214 + v284
-			v286 := float32(v215 * v215)
-			v287 := float32(v214 * v214)
-			v288 := lane.MulAdd(v217, v217, v287)
-			v289 := lane.MulAdd(lane.MulAdd(v218, v218, lane.MulAdd(v216, v216, v286)), v53, lane.MulAdd(v219, v219, v288))
-			v290 := float32((v285 + lane.Sqrt(lane.Max(lane.MulAdd(v289, v53, -float32(v285*v285)), v21))) * v43)
-			v291 := lane.Load32(traits, 0)
-			v292 := lane.Max(v285-v290, v21)
-			v293 := lane.Load32(traits, 4)
-			v294 := lane.Load32(traits, 8)
-			v295 := lane.MulAdd(v290, lane.Float(v291), v292) + ((lane.Float(v293) + lane.Float(v294)) + v283)
-			lane.Store32(array2[:], 0, lane.Bits(lane.Max(v295, v25))&^v54)
-			v296 := lane.Load32(traits, 12)
-			v297 := lane.Load32(traits, 16)
-			v298 := lane.Load32(traits, 20)
-			v299 := lane.MulAdd(v290, lane.Float(v296), v292) + ((lane.Float(v297) + lane.Float(v298)) + float32(float32(v258*v282)*v45))
-			lane.Store32(array2[:], 4, (lane.Bits(lane.Max(v299, v25))&^v54)|v55)
-			v300 := lane.Load32(traits, 60)
-			v301 := lane.Load32(traits, 64)
-			v302 := lane.Load32(traits, 68)
-			v303 := lane.MulAdd(v290, lane.Float(v300), v292) + ((lane.Float(v301) + lane.Float(v302)) + float32(float32(v259*v282)*v47))
-			lane.Store32(array2[:], 8, (lane.Bits(lane.Max(v303, v25))&^v54)|v56)
-			v304 := lane.Load32(traits, 180)
-			v305 := lane.Load32(traits, 184)
-			v306 := lane.Load32(traits, 188)
-			v307 := lane.MulAdd(v290, lane.Float(v304), v292) + ((lane.Float(v305) + lane.Float(v306)) + v283)
-			v308 := (lane.Bits(lane.Max(lane.Float(v28^(lane.Bits(v307)^v28)&v163), v25)) &^ v54) | v57
-			lane.Store32(array2[:], 12, v308)
-			v309 := lane.Load32(traits, 216)
-			v310 := lane.Load32(traits, 220)
-			v311 := lane.Load32(traits, 224)
-			v312 := lane.MulAdd(v290, lane.Float(v309), v292) + ((lane.Float(v310) + lane.Float(v311)) + float32(float32(v261*v282)*v51))
-			lane.Store32(array2[:], 16, (lane.Bits(lane.Max(v312, v25))&^v54)|v58)
-			v313 := v29
-			v314 := v31
-			v315 := v1
-			for v315 < 16 {
-				v316 := v315 * 16
-				v317 := lane.Load32(array0[:], v316)
-				v318 := lane.Min(v313, lane.Float(v317))
-				v319 := lane.Load32(array0[:], v316)
-				v320 := lane.Max(v314, lane.Float(v319))
-				v321 := v315 + 1
-				v313 = v318
-				v314 = v320
-				v315 = v321
-			}
-			v322 := lane.Max(v314-v313, v33)
-			v323 := v21
-			v324 := v1
-			for v324 < 16 {
-				v325 := lane.Load32(array0[:], v324*16)
-				v326 := float32(float32((lane.Float(v325)-v313)/v322) * v35)
-				v327 := v326 - lane.RoundToEven(v326)
-				v328 := lane.MulAdd(v327, v327, v323)
-				v329 := v324 + 1
+			v292 := float32(v266 * v266)
+			v293 := float32(float32(v270*v292) * v54)
+			v294 := v226 + v228
+			v295 := v223 + v294
+			v296 := float32(v224 * v224)
+			v297 := float32(v223 * v223)
+			v298 := lane.MulAdd(v226, v226, v297)
+			v299 := lane.MulAdd(lane.MulAdd(v227, v227, lane.MulAdd(v225, v225, v296)), v58, lane.MulAdd(v228, v228, v298))
+			v300 := float32((v295 + lane.Sqrt(lane.Max(lane.MulAdd(v299, v58, -float32(v295*v295)), v26))) * v48)
+			v301 := lane.Load32(traits, 0)
+			v302 := lane.Max(v295-v300, v26)
+			v303 := lane.Load32(traits, 4)
+			v304 := lane.Load32(traits, 8)
+			v305 := lane.MulAdd(v300, lane.Float(v301), v302) + ((lane.Float(v303) + lane.Float(v304)) + v293)
+			lane.Store32(array2[:], 0, lane.Bits(lane.Max(v305, v30))&^v59)
+			v306 := lane.Load32(traits, 12)
+			v307 := lane.Load32(traits, 16)
+			v308 := lane.Load32(traits, 20)
+			v309 := lane.MulAdd(v300, lane.Float(v306), v302) + ((lane.Float(v307) + lane.Float(v308)) + float32(float32(v268*v292)*v50))
+			lane.Store32(array2[:], 4, (lane.Bits(lane.Max(v309, v30))&^v59)|v60)
+			v310 := lane.Load32(traits, 60)
+			v311 := lane.Load32(traits, 64)
+			v312 := lane.Load32(traits, 68)
+			v313 := lane.MulAdd(v300, lane.Float(v310), v302) + ((lane.Float(v311) + lane.Float(v312)) + float32(float32(v269*v292)*v52))
+			lane.Store32(array2[:], 8, (lane.Bits(lane.Max(v313, v30))&^v59)|v61)
+			v314 := lane.Load32(traits, 180)
+			v315 := lane.Load32(traits, 184)
+			v316 := lane.Load32(traits, 188)
+			v317 := lane.MulAdd(v300, lane.Float(v314), v302) + ((lane.Float(v315) + lane.Float(v316)) + v293)
+			v318 := (lane.Bits(lane.Max(lane.Float(v33^(lane.Bits(v317)^v33)&v172), v30)) &^ v59) | v62
+			lane.Store32(array2[:], 12, v318)
+			v319 := lane.Load32(traits, 216)
+			v320 := lane.Load32(traits, 220)
+			v321 := lane.Load32(traits, 224)
+			v322 := lane.MulAdd(v300, lane.Float(v319), v302) + ((lane.Float(v320) + lane.Float(v321)) + float32(float32(v271*v292)*v56))
+			lane.Store32(array2[:], 16, (lane.Bits(lane.Max(v322, v30))&^v59)|v63)
+			v323 := v34
+			v324 := v36
+			v325 := v1
+			for v325 < 16 {
+				v326 := v325 * 16
+				v327 := lane.Load32(array0[:], v326)
+				v328 := lane.Min(v323, lane.Float(v327))
+				v329 := lane.Load32(array0[:], v326)
+				v330 := lane.Max(v324, lane.Float(v329))
+				v331 := v325 + 1
 				v323 = v328
-				v324 = v329
+				v324 = v330
+				v325 = v331
 			}
-			v330 := v29
-			v331 := v31
-			v332 := v1
-			for v332 < 16 {
-				v333 := v332 * 16
-				v334 := lane.Load32(array0[:], v333+4)
-				v335 := lane.Min(v330, lane.Float(v334))
-				v336 := lane.Load32(array0[:], v333+4)
-				v337 := lane.Max(v331, lane.Float(v336))
-				v338 := v332 + 1
-				v330 = v335
-				v331 = v337
-				v332 = v338
+			v332 := lane.Max(v324-v323, v38)
+			v333 := float32(v30 / v332)
+			v334 := v26
+			v335 := v1
+			for v335 < 16 {
+				v336 := lane.Load32(array0[:], v335*16)
+				v337 := float32(float32((lane.Float(v336)-v323)*v333) * v40)
+				v338 := v337 - lane.RoundToEven(v337)
+				v339 := lane.MulAdd(v338, v338, v334)
+				v340 := v335 + 1
+				v334 = v339
+				v335 = v340
 			}
-			v339 := lane.Max(v331-v330, v33)
-			v340 := v21
-			v341 := v1
-			for v341 < 16 {
-				v342 := lane.Load32(array0[:], (v341*16)+4)
-				v343 := float32(float32((lane.Float(v342)-v330)/v339) * v35)
-				v344 := v343 - lane.RoundToEven(v343)
-				v345 := lane.MulAdd(v344, v344, v340)
-				v346 := v341 + 1
-				v340 = v345
+			v341 := v34
+			v342 := v36
+			v343 := v1
+			for v343 < 16 {
+				v344 := v343 * 16
+				v345 := lane.Load32(array0[:], v344+4)
+				v346 := lane.Min(v341, lane.Float(v345))
+				v347 := lane.Load32(array0[:], v344+4)
+				v348 := lane.Max(v342, lane.Float(v347))
+				v349 := v343 + 1
 				v341 = v346
+				v342 = v348
+				v343 = v349
 			}
-			v347 := v29
-			v348 := v31
-			v349 := v1
-			for v349 < 16 {
-				v350 := v349 * 16
-				v351 := lane.Load32(array0[:], v350+8)
-				v352 := lane.Min(v347, lane.Float(v351))
-				v353 := lane.Load32(array0[:], v350+8)
-				v354 := lane.Max(v348, lane.Float(v353))
-				v355 := v349 + 1
-				v347 = v352
-				v348 = v354
-				v349 = v355
+			v350 := lane.Max(v342-v341, v38)
+			v351 := float32(v30 / v350)
+			v352 := v26
+			v353 := v1
+			for v353 < 16 {
+				v354 := lane.Load32(array0[:], (v353*16)+4)
+				v355 := float32(float32((lane.Float(v354)-v341)*v351) * v40)
+				v356 := v355 - lane.RoundToEven(v355)
+				v357 := lane.MulAdd(v356, v356, v352)
+				v358 := v353 + 1
+				v352 = v357
+				v353 = v358
 			}
-			v356 := lane.Max(v348-v347, v33)
-			v357 := v21
-			v358 := v1
-			for v358 < 16 {
-				v359 := lane.Load32(array0[:], (v358*16)+8)
-				v360 := float32(float32((lane.Float(v359)-v347)/v356) * v35)
-				v361 := v360 - lane.RoundToEven(v360)
-				v362 := lane.MulAdd(v361, v361, v357)
-				v363 := v358 + 1
-				v357 = v362
-				v358 = v363
+			v359 := v34
+			v360 := v36
+			v361 := v1
+			for v361 < 16 {
+				v362 := v361 * 16
+				v363 := lane.Load32(array0[:], v362+8)
+				v364 := lane.Min(v359, lane.Float(v363))
+				v365 := lane.Load32(array0[:], v362+8)
+				v366 := lane.Max(v360, lane.Float(v365))
+				v367 := v361 + 1
+				v359 = v364
+				v360 = v366
+				v361 = v367
 			}
-			v364 := lane.MulAdd(float32(v218*v218), v53, lane.MulAdd(v219, v219, float32(v217*v217)))
-			v365 := float32((v284 + lane.Sqrt(lane.Max(lane.MulAdd(v364, v53, -float32(v284*v284)), v21))) * v43)
-			v366 := lane.Load32(traits, 72)
-			v367 := lane.Float(v366)
-			v368 := lane.Load32(traits, 76)
-			v369 := lane.Load32(traits, 80)
-			v370 := lane.Float(v368) + lane.Float(v369)
-			v371 := lane.MulAdd(v365, v367, lane.Max(v284-v365, v21)) + (v370 + float32(float32(v323*float32(v322*v322))*v45))
-			v372 := (lane.Bits(lane.Max(v371, v25)) &^ v54) | v59
-			lane.Store32(array2[:], 20, v372^(v28^v372)&v163)
-			v373 := v214 + v219
-			v374 := lane.MulAdd(lane.MulAdd(float32(v216*v216), v53, lane.MulAdd(v219, v219, v287)), v53, -float32(v373*v373))
-			v375 := float32((v373 + lane.Sqrt(lane.Max(v374, v21))) * v43)
-			v376 := lane.MulAdd(v375, v367, lane.Max(v373-v375, v21)) + (v370 + float32(float32(v340*float32(v339*v339))*v45))
-			v377 := (lane.Bits(lane.Max(v376, v25)) &^ v54) | v60
-			lane.Store32(array2[:], 24, v377^(v28^v377)&v163)
-			v378 := lane.Max(lane.MulAdd(lane.MulAdd(v286, v53, v288), v53, -float32(v229*v229)), v21)
-			v379 := float32((v229 + lane.Sqrt(v378)) * v43)
-			v380 := lane.MulAdd(v379, v367, lane.Max(v229-v379, v21)) + (v370 + float32(float32(v357*float32(v356*v356))*v45))
-			v381 := (lane.Bits(lane.Max(v380, v25)) &^ v54) | v62
-			lane.Store32(array2[:], 28, v381^(v28^v381)&v163)
-			v382 := lane.Load32(traits, 24)
-			v383 := lane.Float(v382)
-			v384 := lane.Load32(traits, 28)
-			v385 := lane.Load32(traits, 32)
-			v386 := (lane.Float(v384) + lane.Float(v385)) + v21
-			v387 := lane.Load32(traits, 48)
-			v388 := lane.Float(v387)
-			v389 := lane.Load32(traits, 52)
-			v390 := lane.Load32(traits, 56)
-			v391 := (lane.Float(v389) + lane.Float(v390)) + v21
-			v392 := lane.Load32(traits, 192)
-			v393 := lane.Float(v392)
-			v394 := lane.Load32(traits, 196)
-			v395 := lane.Load32(traits, 200)
-			v396 := (lane.Float(v394) + lane.Float(v395)) + v21
-			v397 := v21
-			v398 := v21
-			v399 := v21
-			v400 := v21
-			v401 := v21
-			v402 := v21
-			v403 := v21
-			v404 := v21
-			v405 := v21
-			v406 := v1
-			v407 := v1
-			for v407 < 30 {
-				v408 := v407 * 16
-				v409 := int(int32(lane.Load32(lane.Bytes(writeTable0[:]), v408+4)))
-				v410 := v397
-				v411 := v398
-				v412 := v399
-				v413 := v400
-				v414 := v401
-				v415 := v402
-				v416 := v403
-				v417 := v404
-				v418 := v405
-				v419 := v1
-				for v419 < v409 {
-					v420 := (v406 + v419) * 8
-					v421 := int(int32(lane.Load32(lane.Bytes(writeTable1[:]), v420)))
-					v422 := v421 * 36
-					v423 := lane.Load32(array3[:], v422)
-					v424 := lane.Load32(array3[:], v422+4)
-					v425 := lane.Load32(array3[:], v422+8)
-					v426 := lane.Load32(array3[:], v422+12)
-					v427 := lane.Load32(array3[:], v422+16)
-					v428 := lane.Load32(array3[:], v422+20)
-					v429 := lane.Load32(array3[:], v422+24)
-					v430 := lane.Load32(array3[:], v422+28)
-					v431 := lane.Load32(array3[:], v422+32)
-					v432 := lane.Load32(lane.Bytes(writeTable1[:]), v420+4)
-					v433 := lane.Float(v432)
-					v434 := lane.MulAdd(lane.Float(v423), v433, v410)
-					v435 := lane.MulAdd(lane.Float(v424), v433, v411)
-					v436 := lane.MulAdd(lane.Float(v425), v433, v412)
-					v437 := lane.MulAdd(lane.Float(v426), v433, v413)
-					v438 := lane.MulAdd(lane.Float(v427), v433, v414)
-					v439 := lane.MulAdd(lane.Float(v428), v433, v415)
-					v440 := lane.MulAdd(lane.Float(v429), v433, v416)
-					v441 := lane.MulAdd(lane.Float(v430), v433, v417)
-					v442 := lane.MulAdd(lane.Float(v431), v433, v418)
-					v443 := v419 + 1
-					v410 = v434
-					v411 = v435
-					v412 = v436
-					v413 = v437
-					v414 = v438
-					v415 = v439
-					v416 = v440
-					v417 = v441
-					v418 = v442
-					v419 = v443
+			v368 := lane.Max(v360-v359, v38)
+			v369 := float32(v30 / v368)
+			v370 := v26
+			v371 := v1
+			for v371 < 16 {
+				v372 := lane.Load32(array0[:], (v371*16)+8)
+				v373 := float32(float32((lane.Float(v372)-v359)*v369) * v40)
+				v374 := v373 - lane.RoundToEven(v373)
+				v375 := lane.MulAdd(v374, v374, v370)
+				v376 := v371 + 1
+				v370 = v375
+				v371 = v376
+			}
+			v377 := lane.MulAdd(float32(v227*v227), v58, lane.MulAdd(v228, v228, float32(v226*v226)))
+			v378 := float32((v294 + lane.Sqrt(lane.Max(lane.MulAdd(v377, v58, -float32(v294*v294)), v26))) * v48)
+			v379 := lane.Load32(traits, 72)
+			v380 := lane.Float(v379)
+			v381 := lane.Load32(traits, 76)
+			v382 := lane.Load32(traits, 80)
+			v383 := lane.Float(v381) + lane.Float(v382)
+			v384 := lane.MulAdd(v378, v380, lane.Max(v294-v378, v26)) + (v383 + float32(float32(v334*float32(v332*v332))*v50))
+			v385 := (lane.Bits(lane.Max(v384, v30)) &^ v59) | v64
+			lane.Store32(array2[:], 20, v385^(v33^v385)&v172)
+			v386 := v223 + v228
+			v387 := lane.MulAdd(lane.MulAdd(float32(v225*v225), v58, lane.MulAdd(v228, v228, v297)), v58, -float32(v386*v386))
+			v388 := float32((v386 + lane.Sqrt(lane.Max(v387, v26))) * v48)
+			v389 := lane.MulAdd(v388, v380, lane.Max(v386-v388, v26)) + (v383 + float32(float32(v352*float32(v350*v350))*v50))
+			v390 := (lane.Bits(lane.Max(v389, v30)) &^ v59) | v65
+			lane.Store32(array2[:], 24, v390^(v33^v390)&v172)
+			v391 := lane.Max(lane.MulAdd(lane.MulAdd(v296, v58, v298), v58, -float32(v238*v238)), v26)
+			v392 := float32((v238 + lane.Sqrt(v391)) * v48)
+			v393 := lane.MulAdd(v392, v380, lane.Max(v238-v392, v26)) + (v383 + float32(float32(v370*float32(v368*v368))*v50))
+			v394 := (lane.Bits(lane.Max(v393, v30)) &^ v59) | v67
+			lane.Store32(array2[:], 28, v394^(v33^v394)&v172)
+			v395 := v17
+			if v15 < v13 {
+				v396 := lane.Load32(traits, 24)
+				v397 := lane.Float(v396)
+				v398 := lane.Load32(traits, 28)
+				v399 := lane.Load32(traits, 32)
+				v400 := (lane.Float(v398) + lane.Float(v399)) + v26
+				v401 := lane.Load32(traits, 48)
+				v402 := lane.Float(v401)
+				v403 := lane.Load32(traits, 52)
+				v404 := lane.Load32(traits, 56)
+				v405 := (lane.Float(v403) + lane.Float(v404)) + v26
+				v406 := lane.Load32(traits, 192)
+				v407 := lane.Float(v406)
+				v408 := lane.Load32(traits, 196)
+				v409 := lane.Load32(traits, 200)
+				v410 := (lane.Float(v408) + lane.Float(v409)) + v26
+				v411 := v26
+				v412 := v26
+				v413 := v26
+				v414 := v26
+				v415 := v26
+				v416 := v26
+				v417 := v26
+				v418 := v26
+				v419 := v26
+				v420 := v1
+				v421 := v1
+				for v421 < 30 {
+					v422 := v421 * 16
+					v423 := int(int32(lane.Load32(lane.Bytes(writeTable0[:]), v422+4)))
+					v424 := v411
+					v425 := v412
+					v426 := v413
+					v427 := v414
+					v428 := v415
+					v429 := v416
+					v430 := v417
+					v431 := v418
+					v432 := v419
+					v433 := v1
+					for v433 < v423 {
+						v434 := (v420 + v433) * 8
+						v435 := int(int32(lane.Load32(lane.Bytes(writeTable1[:]), v434)))
+						v436 := v435 * 36
+						v437 := lane.Load32(array3[:], v436)
+						v438 := lane.Load32(array3[:], v436+4)
+						v439 := lane.Load32(array3[:], v436+8)
+						v440 := lane.Load32(array3[:], v436+12)
+						v441 := lane.Load32(array3[:], v436+16)
+						v442 := lane.Load32(array3[:], v436+20)
+						v443 := lane.Load32(array3[:], v436+24)
+						v444 := lane.Load32(array3[:], v436+28)
+						v445 := lane.Load32(array3[:], v436+32)
+						v446 := lane.Load32(lane.Bytes(writeTable1[:]), v434+4)
+						v447 := lane.Float(v446)
+						v448 := lane.MulAdd(lane.Float(v437), v447, v424)
+						v449 := lane.MulAdd(lane.Float(v438), v447, v425)
+						v450 := lane.MulAdd(lane.Float(v439), v447, v426)
+						v451 := lane.MulAdd(lane.Float(v440), v447, v427)
+						v452 := lane.MulAdd(lane.Float(v441), v447, v428)
+						v453 := lane.MulAdd(lane.Float(v442), v447, v429)
+						v454 := lane.MulAdd(lane.Float(v443), v447, v430)
+						v455 := lane.MulAdd(lane.Float(v444), v447, v431)
+						v456 := lane.MulAdd(lane.Float(v445), v447, v432)
+						v457 := v433 + 1
+						v424 = v448
+						v425 = v449
+						v426 = v450
+						v427 = v451
+						v428 = v452
+						v429 = v453
+						v430 = v454
+						v431 = v455
+						v432 = v456
+						v433 = v457
+					}
+					v458 := v420 + v423
+					v459 := v187 - v424
+					v460 := v188 - v425
+					v461 := v189 - v426
+					v462 := lane.Load32(lane.Bytes(writeTable0[:]), v422+8)
+					v463 := lane.Float(v462)
+					v464 := float32(v463 * v459)
+					v465 := float32(v463 * v460)
+					v466 := lane.MulAdd(-v464, v459, v190-v427)
+					v467 := lane.MulAdd(-v464, v460, v191-v428)
+					v468 := lane.MulAdd(-v464, v461, v192-v429)
+					v469 := lane.MulAdd(-v465, v460, v193-v430)
+					v470 := lane.MulAdd(-v465, v461, v194-v431)
+					v471 := lane.MulAdd(-float32(v463*v461), v461, v195-v432)
+					v472 := v466 + (v469 + v471)
+					v473 := lane.MulAdd(lane.MulAdd(v470, v470, lane.MulAdd(v468, v468, float32(v467*v467))), v58, lane.MulAdd(v471, v471, lane.MulAdd(v469, v469, float32(v466*v466))))
+					v474 := lane.Load32(lane.Bytes(writeTable0[:]), v422+12)
+					v475 := lane.Float(v474)
+					v476 := float32(v475 * v424)
+					v477 := float32(v475 * v425)
+					v478 := lane.MulAdd(-v476, v424, v427)
+					v479 := lane.MulAdd(-v476, v425, v428)
+					v480 := lane.MulAdd(-v476, v426, v429)
+					v481 := lane.MulAdd(-v477, v425, v430)
+					v482 := lane.MulAdd(-v477, v426, v431)
+					v483 := lane.MulAdd(-float32(v475*v426), v426, v432)
+					v484 := v478 + (v481 + v483)
+					v485 := lane.MulAdd(lane.MulAdd(v482, v482, lane.MulAdd(v480, v480, float32(v479*v479))), v58, lane.MulAdd(v483, v483, lane.MulAdd(v481, v481, float32(v478*v478))))
+					v486 := v472 + v484
+					v487 := lane.Sqrt(lane.Max(lane.MulAdd(v473, v58, -float32(v472*v472)), v26)) + lane.Sqrt(lane.Max(lane.MulAdd(v485, v58, -float32(v484*v484)), v26))
+					v488 := lane.Load32(lane.Bytes(writeTable0[:]), v422)
+					v489 := float32((v486 + v487) * v48)
+					v490 := lane.Max(v486-v489, v26)
+					v491 := (lane.Bits(lane.Max(lane.MulAdd(v489, v397, v490)+v400, v30)) &^ v59) | (v488 | v68)
+					v492 := v421 * 12
+					lane.Store32(array2[:], v492+32, v491)
+					v493 := (lane.Bits(lane.Max(lane.MulAdd(v489, v402, v490)+v405, v30)) &^ v59) | (v488 | v69)
+					lane.Store32(array2[:], v492+36, v493)
+					v494 := lane.Max(lane.Float(v33^(lane.Bits(lane.MulAdd(v489, v407, v490)+v410)^v33)&v172), v30)
+					lane.Store32(array2[:], v492+40, (lane.Bits(v494)&^v59)|(v488|v70))
+					v495 := v421 + 1
+					v411 = v424
+					v412 = v425
+					v413 = v426
+					v414 = v427
+					v415 = v428
+					v416 = v429
+					v417 = v430
+					v418 = v431
+					v419 = v432
+					v420 = v458
+					v421 = v495
 				}
-				v444 := v406 + v409
-				v445 := v178 - v410
-				v446 := v179 - v411
-				v447 := v180 - v412
-				v448 := lane.Load32(lane.Bytes(writeTable0[:]), v408+8)
-				v449 := lane.Float(v448)
-				v450 := float32(v449 * v445)
-				v451 := float32(v449 * v446)
-				v452 := lane.MulAdd(-v450, v445, v181-v413)
-				v453 := lane.MulAdd(-v450, v446, v182-v414)
-				v454 := lane.MulAdd(-v450, v447, v183-v415)
-				v455 := lane.MulAdd(-v451, v446, v184-v416)
-				v456 := lane.MulAdd(-v451, v447, v185-v417)
-				v457 := lane.MulAdd(-float32(v449*v447), v447, v186-v418)
-				v458 := v452 + (v455 + v457)
-				v459 := lane.MulAdd(lane.MulAdd(v456, v456, lane.MulAdd(v454, v454, float32(v453*v453))), v53, lane.MulAdd(v457, v457, lane.MulAdd(v455, v455, float32(v452*v452))))
-				v460 := lane.Load32(lane.Bytes(writeTable0[:]), v408+12)
-				v461 := lane.Float(v460)
-				v462 := float32(v461 * v410)
-				v463 := float32(v461 * v411)
-				v464 := lane.MulAdd(-v462, v410, v413)
-				v465 := lane.MulAdd(-v462, v411, v414)
-				v466 := lane.MulAdd(-v462, v412, v415)
-				v467 := lane.MulAdd(-v463, v411, v416)
-				v468 := lane.MulAdd(-v463, v412, v417)
-				v469 := lane.MulAdd(-float32(v461*v412), v412, v418)
-				v470 := v464 + (v467 + v469)
-				v471 := lane.MulAdd(lane.MulAdd(v468, v468, lane.MulAdd(v466, v466, float32(v465*v465))), v53, lane.MulAdd(v469, v469, lane.MulAdd(v467, v467, float32(v464*v464))))
-				v472 := v458 + v470
-				v473 := lane.Sqrt(lane.Max(lane.MulAdd(v459, v53, -float32(v458*v458)), v21)) + lane.Sqrt(lane.Max(lane.MulAdd(v471, v53, -float32(v470*v470)), v21))
-				v474 := lane.Load32(lane.Bytes(writeTable0[:]), v408)
-				v475 := float32((v472 + v473) * v43)
-				v476 := lane.Max(v472-v475, v21)
-				v477 := (lane.Bits(lane.Max(lane.MulAdd(v475, v383, v476)+v386, v25)) &^ v54) | (v474 | v63)
-				v478 := v407 * 12
-				lane.Store32(array2[:], v478+32, v477)
-				v479 := (lane.Bits(lane.Max(lane.MulAdd(v475, v388, v476)+v391, v25)) &^ v54) | (v474 | v64)
-				lane.Store32(array2[:], v478+36, v479)
-				v480 := lane.Max(lane.Float(v28^(lane.Bits(lane.MulAdd(v475, v393, v476)+v396)^v28)&v163), v25)
-				lane.Store32(array2[:], v478+40, (lane.Bits(v480)&^v54)|(v474|v65))
-				v481 := v407 + 1
-				v397 = v410
-				v398 = v411
-				v399 = v412
-				v400 = v413
-				v401 = v414
-				v402 = v415
-				v403 = v416
-				v404 = v417
-				v405 = v418
-				v406 = v444
-				v407 = v481
+				v395 = v71
 			}
-			v482 := lane.Load32(traits, 84)
-			v483 := lane.Float(v482)
-			v484 := lane.Load32(traits, 88)
-			v485 := lane.Load32(traits, 92)
-			v486 := (lane.Float(v484) + lane.Float(v485)) + v21
-			v487 := v21
-			v488 := v21
-			v489 := v21
-			v490 := v21
-			v491 := v21
-			v492 := v21
-			v493 := v21
-			v494 := v21
-			v495 := v21
-			v496 := v1
-			v497 := v1
-			for v497 < 19 {
-				v498 := v497 * 16
-				v499 := int(int32(lane.Load32(lane.Bytes(writeTable2[:]), v498+4)))
-				v500 := v487
-				v501 := v488
-				v502 := v489
-				v503 := v490
-				v504 := v491
-				v505 := v492
-				v506 := v493
-				v507 := v494
-				v508 := v495
-				v509 := v1
-				for v509 < v499 {
-					v510 := (v496 + v509) * 8
-					v511 := int(int32(lane.Load32(lane.Bytes(writeTable3[:]), v510)))
-					v512 := v511 * 36
-					v513 := lane.Load32(array3[:], v512)
-					v514 := lane.Load32(array3[:], v512+4)
-					v515 := lane.Load32(array3[:], v512+8)
-					v516 := lane.Load32(array3[:], v512+12)
-					v517 := lane.Load32(array3[:], v512+16)
-					v518 := lane.Load32(array3[:], v512+20)
-					v519 := lane.Load32(array3[:], v512+24)
-					v520 := lane.Load32(array3[:], v512+28)
-					v521 := lane.Load32(array3[:], v512+32)
-					v522 := lane.Load32(lane.Bytes(writeTable3[:]), v510+4)
-					v523 := lane.Float(v522)
-					v524 := lane.MulAdd(lane.Float(v513), v523, v500)
-					v525 := lane.MulAdd(lane.Float(v514), v523, v501)
-					v526 := lane.MulAdd(lane.Float(v515), v523, v502)
-					v527 := lane.MulAdd(lane.Float(v516), v523, v503)
-					v528 := lane.MulAdd(lane.Float(v517), v523, v504)
-					v529 := lane.MulAdd(lane.Float(v518), v523, v505)
-					v530 := lane.MulAdd(lane.Float(v519), v523, v506)
-					v531 := lane.MulAdd(lane.Float(v520), v523, v507)
-					v532 := lane.MulAdd(lane.Float(v521), v523, v508)
-					v533 := v509 + 1
-					v500 = v524
-					v501 = v525
-					v502 = v526
-					v503 = v527
-					v504 = v528
-					v505 = v529
-					v506 = v530
-					v507 = v531
-					v508 = v532
-					v509 = v533
+			v496 := v395
+			if v16 < v13 {
+				v497 := lane.Load32(traits, 84)
+				v498 := lane.Float(v497)
+				v499 := lane.Load32(traits, 88)
+				v500 := lane.Load32(traits, 92)
+				v501 := (lane.Float(v499) + lane.Float(v500)) + v26
+				v502 := v26
+				v503 := v26
+				v504 := v26
+				v505 := v26
+				v506 := v26
+				v507 := v26
+				v508 := v26
+				v509 := v26
+				v510 := v26
+				v511 := v1
+				v512 := v1
+				for v512 < 19 {
+					v513 := v512 * 16
+					v514 := int(int32(lane.Load32(lane.Bytes(writeTable2[:]), v513+4)))
+					v515 := v502
+					v516 := v503
+					v517 := v504
+					v518 := v505
+					v519 := v506
+					v520 := v507
+					v521 := v508
+					v522 := v509
+					v523 := v510
+					v524 := v1
+					for v524 < v514 {
+						v525 := (v511 + v524) * 8
+						v526 := int(int32(lane.Load32(lane.Bytes(writeTable3[:]), v525)))
+						v527 := v526 * 36
+						v528 := lane.Load32(array3[:], v527)
+						v529 := lane.Load32(array3[:], v527+4)
+						v530 := lane.Load32(array3[:], v527+8)
+						v531 := lane.Load32(array3[:], v527+12)
+						v532 := lane.Load32(array3[:], v527+16)
+						v533 := lane.Load32(array3[:], v527+20)
+						v534 := lane.Load32(array3[:], v527+24)
+						v535 := lane.Load32(array3[:], v527+28)
+						v536 := lane.Load32(array3[:], v527+32)
+						v537 := lane.Load32(lane.Bytes(writeTable3[:]), v525+4)
+						v538 := lane.Float(v537)
+						v539 := lane.MulAdd(lane.Float(v528), v538, v515)
+						v540 := lane.MulAdd(lane.Float(v529), v538, v516)
+						v541 := lane.MulAdd(lane.Float(v530), v538, v517)
+						v542 := lane.MulAdd(lane.Float(v531), v538, v518)
+						v543 := lane.MulAdd(lane.Float(v532), v538, v519)
+						v544 := lane.MulAdd(lane.Float(v533), v538, v520)
+						v545 := lane.MulAdd(lane.Float(v534), v538, v521)
+						v546 := lane.MulAdd(lane.Float(v535), v538, v522)
+						v547 := lane.MulAdd(lane.Float(v536), v538, v523)
+						v548 := v524 + 1
+						v515 = v539
+						v516 = v540
+						v517 = v541
+						v518 = v542
+						v519 = v543
+						v520 = v544
+						v521 = v545
+						v522 = v546
+						v523 = v547
+						v524 = v548
+					}
+					v549 := v511 + v514
+					v550 := v187 - v515
+					v551 := v188 - v516
+					v552 := v189 - v517
+					v553 := lane.Load32(lane.Bytes(writeTable2[:]), v513+8)
+					v554 := lane.Float(v553)
+					v555 := float32(v554 * v550)
+					v556 := float32(v554 * v551)
+					v557 := lane.MulAdd(-v555, v550, v190-v518)
+					v558 := lane.MulAdd(-v555, v551, v191-v519)
+					v559 := lane.MulAdd(-v555, v552, v192-v520)
+					v560 := lane.MulAdd(-v556, v551, v193-v521)
+					v561 := lane.MulAdd(-v556, v552, v194-v522)
+					v562 := lane.MulAdd(-float32(v554*v552), v552, v195-v523)
+					v563 := v557 + (v560 + v562)
+					v564 := lane.MulAdd(lane.MulAdd(v561, v561, lane.MulAdd(v559, v559, float32(v558*v558))), v58, lane.MulAdd(v562, v562, lane.MulAdd(v560, v560, float32(v557*v557))))
+					v565 := lane.Load32(lane.Bytes(writeTable2[:]), v513+12)
+					v566 := lane.Float(v565)
+					v567 := float32(v566 * v515)
+					v568 := float32(v566 * v516)
+					v569 := lane.MulAdd(-v567, v515, v518)
+					v570 := lane.MulAdd(-v567, v516, v519)
+					v571 := lane.MulAdd(-v567, v517, v520)
+					v572 := lane.MulAdd(-v568, v516, v521)
+					v573 := lane.MulAdd(-v568, v517, v522)
+					v574 := lane.MulAdd(-float32(v566*v517), v517, v523)
+					v575 := v569 + (v572 + v574)
+					v576 := lane.MulAdd(lane.MulAdd(v573, v573, lane.MulAdd(v571, v571, float32(v570*v570))), v58, lane.MulAdd(v574, v574, lane.MulAdd(v572, v572, float32(v569*v569))))
+					v577 := v563 + v575
+					v578 := lane.Sqrt(lane.Max(lane.MulAdd(v564, v58, -float32(v563*v563)), v26)) + lane.Sqrt(lane.Max(lane.MulAdd(v576, v58, -float32(v575*v575)), v26))
+					v579 := lane.Load32(lane.Bytes(writeTable2[:]), v513)
+					v580 := float32((v577 + v578) * v48)
+					v581 := lane.Bits(lane.Max(lane.MulAdd(v580, v498, lane.Max(v577-v580, v26))+v501, v30))
+					lane.Store32(array2[:], (v512*4)+392, (v581&^v59)|(v579|v72))
+					v582 := v512 + 1
+					v502 = v515
+					v503 = v516
+					v504 = v517
+					v505 = v518
+					v506 = v519
+					v507 = v520
+					v508 = v521
+					v509 = v522
+					v510 = v523
+					v511 = v549
+					v512 = v582
 				}
-				v534 := v496 + v499
-				v535 := v178 - v500
-				v536 := v179 - v501
-				v537 := v180 - v502
-				v538 := lane.Load32(lane.Bytes(writeTable2[:]), v498+8)
-				v539 := lane.Float(v538)
-				v540 := float32(v539 * v535)
-				v541 := float32(v539 * v536)
-				v542 := lane.MulAdd(-v540, v535, v181-v503)
-				v543 := lane.MulAdd(-v540, v536, v182-v504)
-				v544 := lane.MulAdd(-v540, v537, v183-v505)
-				v545 := lane.MulAdd(-v541, v536, v184-v506)
-				v546 := lane.MulAdd(-v541, v537, v185-v507)
-				v547 := lane.MulAdd(-float32(v539*v537), v537, v186-v508)
-				v548 := v542 + (v545 + v547)
-				v549 := lane.MulAdd(lane.MulAdd(v546, v546, lane.MulAdd(v544, v544, float32(v543*v543))), v53, lane.MulAdd(v547, v547, lane.MulAdd(v545, v545, float32(v542*v542))))
-				v550 := lane.Load32(lane.Bytes(writeTable2[:]), v498+12)
-				v551 := lane.Float(v550)
-				v552 := float32(v551 * v500)
-				v553 := float32(v551 * v501)
-				v554 := lane.MulAdd(-v552, v500, v503)
-				v555 := lane.MulAdd(-v552, v501, v504)
-				v556 := lane.MulAdd(-v552, v502, v505)
-				v557 := lane.MulAdd(-v553, v501, v506)
-				v558 := lane.MulAdd(-v553, v502, v507)
-				v559 := lane.MulAdd(-float32(v551*v502), v502, v508)
-				v560 := v554 + (v557 + v559)
-				v561 := lane.MulAdd(lane.MulAdd(v558, v558, lane.MulAdd(v556, v556, float32(v555*v555))), v53, lane.MulAdd(v559, v559, lane.MulAdd(v557, v557, float32(v554*v554))))
-				v562 := v548 + v560
-				v563 := lane.Sqrt(lane.Max(lane.MulAdd(v549, v53, -float32(v548*v548)), v21)) + lane.Sqrt(lane.Max(lane.MulAdd(v561, v53, -float32(v560*v560)), v21))
-				v564 := lane.Load32(lane.Bytes(writeTable2[:]), v498)
-				v565 := float32((v562 + v563) * v43)
-				v566 := lane.Bits(lane.Max(lane.MulAdd(v565, v483, lane.Max(v562-v565, v21))+v486, v25))
-				lane.Store32(array2[:], (v497*4)+392, (v566&^v54)|(v564|v66))
-				v567 := v497 + 1
-				v487 = v500
-				v488 = v501
-				v489 = v502
-				v490 = v503
-				v491 = v504
-				v492 = v505
-				v493 = v506
-				v494 = v507
-				v495 = v508
-				v496 = v534
-				v497 = v567
+				v496 = v73
 			}
-			v568 := lane.Load32(traits, 36)
-			v569 := lane.Float(v568)
-			v570 := lane.Load32(traits, 40)
-			v571 := lane.Load32(traits, 44)
-			v572 := (lane.Float(v570) + lane.Float(v571)) + v21
-			v573 := v21
-			v574 := v21
-			v575 := v21
-			v576 := v21
-			v577 := v21
-			v578 := v21
-			v579 := v21
-			v580 := v21
-			v581 := v21
-			v582 := v21
-			v583 := v21
-			v584 := v21
-			v585 := v21
-			v586 := v21
-			v587 := v21
-			v588 := v21
-			v589 := v21
-			v590 := v21
-			v591 := v1
-			v592 := v1
-			for v592 < 11 {
-				v593 := v592 * 20
-				v594 := int(int32(lane.Load32(lane.Bytes(writeTable4[:]), v593+4)))
-				v595 := v573
-				v596 := v574
-				v597 := v575
-				v598 := v576
-				v599 := v577
-				v600 := v578
-				v601 := v579
-				v602 := v580
-				v603 := v581
-				v604 := v582
-				v605 := v583
-				v606 := v584
-				v607 := v585
-				v608 := v586
-				v609 := v587
-				v610 := v588
-				v611 := v589
-				v612 := v590
-				v613 := v1
-				for v613 < v594 {
-					v614 := (v591 + v613) * 12
-					v615 := int(int32(lane.Load32(lane.Bytes(writeTable5[:]), v614)))
-					v616 := v615 * 36
-					v617 := lane.Load32(array3[:], v616)
-					v618 := lane.Float(v617)
-					v619 := lane.Load32(array3[:], v616+4)
-					v620 := lane.Float(v619)
-					v621 := lane.Load32(array3[:], v616+8)
-					v622 := lane.Float(v621)
-					v623 := lane.Load32(array3[:], v616+12)
-					v624 := lane.Float(v623)
-					v625 := lane.Load32(array3[:], v616+16)
-					v626 := lane.Float(v625)
-					v627 := lane.Load32(array3[:], v616+20)
-					v628 := lane.Float(v627)
-					v629 := lane.Load32(array3[:], v616+24)
-					v630 := lane.Float(v629)
-					v631 := lane.Load32(array3[:], v616+28)
-					v632 := lane.Float(v631)
-					v633 := lane.Load32(array3[:], v616+32)
-					v634 := lane.Float(v633)
-					v635 := lane.Load32(lane.Bytes(writeTable5[:]), v614+4)
-					v636 := lane.Float(v635)
-					v637 := lane.MulAdd(v618, v636, v595)
-					v638 := lane.MulAdd(v620, v636, v596)
-					v639 := lane.MulAdd(v622, v636, v597)
-					v640 := lane.MulAdd(v624, v636, v598)
-					v641 := lane.MulAdd(v626, v636, v599)
-					v642 := lane.MulAdd(v628, v636, v600)
-					v643 := lane.MulAdd(v630, v636, v601)
-					v644 := lane.MulAdd(v632, v636, v602)
-					v645 := lane.MulAdd(v634, v636, v603)
-					v646 := lane.Load32(lane.Bytes(writeTable5[:]), v614+8)
-					v647 := lane.Float(v646)
-					v648 := lane.MulAdd(v618, v647, v604)
-					v649 := lane.MulAdd(v620, v647, v605)
-					v650 := lane.MulAdd(v622, v647, v606)
-					v651 := lane.MulAdd(v624, v647, v607)
-					v652 := lane.MulAdd(v626, v647, v608)
-					v653 := lane.MulAdd(v628, v647, v609)
-					v654 := lane.MulAdd(v630, v647, v610)
-					v655 := lane.MulAdd(v632, v647, v611)
-					v656 := lane.MulAdd(v634, v647, v612)
-					v657 := v613 + 1
-					v595 = v637
-					v596 = v638
-					v597 = v639
-					v598 = v640
-					v599 = v641
-					v600 = v642
-					v601 = v643
-					v602 = v644
-					v603 = v645
-					v604 = v648
-					v605 = v649
-					v606 = v650
-					v607 = v651
-					v608 = v652
-					v609 = v653
-					v610 = v654
-					v611 = v655
-					v612 = v656
-					v613 = v657
+			v583 := v496
+			if v18 < v13 {
+				v584 := lane.Load32(traits, 36)
+				v585 := lane.Float(v584)
+				v586 := lane.Load32(traits, 40)
+				v587 := lane.Load32(traits, 44)
+				v588 := (lane.Float(v586) + lane.Float(v587)) + v26
+				v589 := v26
+				v590 := v26
+				v591 := v26
+				v592 := v26
+				v593 := v26
+				v594 := v26
+				v595 := v26
+				v596 := v26
+				v597 := v26
+				v598 := v26
+				v599 := v26
+				v600 := v26
+				v601 := v26
+				v602 := v26
+				v603 := v26
+				v604 := v26
+				v605 := v26
+				v606 := v26
+				v607 := v1
+				v608 := v1
+				for v608 < 11 {
+					v609 := v608 * 20
+					v610 := int(int32(lane.Load32(lane.Bytes(writeTable4[:]), v609+4)))
+					v611 := v589
+					v612 := v590
+					v613 := v591
+					v614 := v592
+					v615 := v593
+					v616 := v594
+					v617 := v595
+					v618 := v596
+					v619 := v597
+					v620 := v598
+					v621 := v599
+					v622 := v600
+					v623 := v601
+					v624 := v602
+					v625 := v603
+					v626 := v604
+					v627 := v605
+					v628 := v606
+					v629 := v1
+					for v629 < v610 {
+						v630 := (v607 + v629) * 12
+						v631 := int(int32(lane.Load32(lane.Bytes(writeTable5[:]), v630)))
+						v632 := v631 * 36
+						v633 := lane.Load32(array3[:], v632)
+						v634 := lane.Float(v633)
+						v635 := lane.Load32(array3[:], v632+4)
+						v636 := lane.Float(v635)
+						v637 := lane.Load32(array3[:], v632+8)
+						v638 := lane.Float(v637)
+						v639 := lane.Load32(array3[:], v632+12)
+						v640 := lane.Float(v639)
+						v641 := lane.Load32(array3[:], v632+16)
+						v642 := lane.Float(v641)
+						v643 := lane.Load32(array3[:], v632+20)
+						v644 := lane.Float(v643)
+						v645 := lane.Load32(array3[:], v632+24)
+						v646 := lane.Float(v645)
+						v647 := lane.Load32(array3[:], v632+28)
+						v648 := lane.Float(v647)
+						v649 := lane.Load32(array3[:], v632+32)
+						v650 := lane.Float(v649)
+						v651 := lane.Load32(lane.Bytes(writeTable5[:]), v630+4)
+						v652 := lane.Float(v651)
+						v653 := lane.MulAdd(v634, v652, v611)
+						v654 := lane.MulAdd(v636, v652, v612)
+						v655 := lane.MulAdd(v638, v652, v613)
+						v656 := lane.MulAdd(v640, v652, v614)
+						v657 := lane.MulAdd(v642, v652, v615)
+						v658 := lane.MulAdd(v644, v652, v616)
+						v659 := lane.MulAdd(v646, v652, v617)
+						v660 := lane.MulAdd(v648, v652, v618)
+						v661 := lane.MulAdd(v650, v652, v619)
+						v662 := lane.Load32(lane.Bytes(writeTable5[:]), v630+8)
+						v663 := lane.Float(v662)
+						v664 := lane.MulAdd(v634, v663, v620)
+						v665 := lane.MulAdd(v636, v663, v621)
+						v666 := lane.MulAdd(v638, v663, v622)
+						v667 := lane.MulAdd(v640, v663, v623)
+						v668 := lane.MulAdd(v642, v663, v624)
+						v669 := lane.MulAdd(v644, v663, v625)
+						v670 := lane.MulAdd(v646, v663, v626)
+						v671 := lane.MulAdd(v648, v663, v627)
+						v672 := lane.MulAdd(v650, v663, v628)
+						v673 := v629 + 1
+						v611 = v653
+						v612 = v654
+						v613 = v655
+						v614 = v656
+						v615 = v657
+						v616 = v658
+						v617 = v659
+						v618 = v660
+						v619 = v661
+						v620 = v664
+						v621 = v665
+						v622 = v666
+						v623 = v667
+						v624 = v668
+						v625 = v669
+						v626 = v670
+						v627 = v671
+						v628 = v672
+						v629 = v673
+					}
+					v674 := v607 + v610
+					v675 := (v187 - v611) - v620
+					v676 := (v188 - v612) - v621
+					v677 := (v189 - v613) - v622
+					v678 := lane.Load32(lane.Bytes(writeTable4[:]), v609+8)
+					v679 := lane.Float(v678)
+					v680 := float32(v679 * v675)
+					v681 := float32(v679 * v676)
+					v682 := lane.MulAdd(-v680, v675, (v190-v614)-v623)
+					v683 := lane.MulAdd(-v680, v676, (v191-v615)-v624)
+					v684 := lane.MulAdd(-v680, v677, (v192-v616)-v625)
+					v685 := lane.MulAdd(-v681, v676, (v193-v617)-v626)
+					v686 := lane.MulAdd(-v681, v677, (v194-v618)-v627)
+					v687 := lane.MulAdd(-float32(v679*v677), v677, (v195-v619)-v628)
+					v688 := v682 + (v685 + v687)
+					v689 := lane.MulAdd(lane.MulAdd(v686, v686, lane.MulAdd(v684, v684, float32(v683*v683))), v58, lane.MulAdd(v687, v687, lane.MulAdd(v685, v685, float32(v682*v682))))
+					v690 := lane.Load32(lane.Bytes(writeTable4[:]), v609+12)
+					v691 := lane.Float(v690)
+					v692 := float32(v691 * v611)
+					v693 := float32(v691 * v612)
+					v694 := lane.MulAdd(-v692, v611, v614)
+					v695 := lane.MulAdd(-v692, v612, v615)
+					v696 := lane.MulAdd(-v692, v613, v616)
+					v697 := lane.MulAdd(-v693, v612, v617)
+					v698 := lane.MulAdd(-v693, v613, v618)
+					v699 := lane.MulAdd(-float32(v691*v613), v613, v619)
+					v700 := v694 + (v697 + v699)
+					v701 := lane.MulAdd(lane.MulAdd(v698, v698, lane.MulAdd(v696, v696, float32(v695*v695))), v58, lane.MulAdd(v699, v699, lane.MulAdd(v697, v697, float32(v694*v694))))
+					v702 := lane.Load32(lane.Bytes(writeTable4[:]), v609+16)
+					v703 := lane.Float(v702)
+					v704 := float32(v703 * v620)
+					v705 := float32(v703 * v621)
+					v706 := lane.MulAdd(-v704, v620, v623)
+					v707 := lane.MulAdd(-v704, v621, v624)
+					v708 := lane.MulAdd(-v704, v622, v625)
+					v709 := lane.MulAdd(-v705, v621, v626)
+					v710 := lane.MulAdd(-v705, v622, v627)
+					v711 := lane.MulAdd(-float32(v703*v622), v622, v628)
+					v712 := v706 + (v709 + v711)
+					v713 := lane.MulAdd(lane.MulAdd(v710, v710, lane.MulAdd(v708, v708, float32(v707*v707))), v58, lane.MulAdd(v711, v711, lane.MulAdd(v709, v709, float32(v706*v706))))
+					v714 := v688 + (v700 + v712)
+					v715 := lane.Sqrt(lane.Max(lane.MulAdd(v701, v58, -float32(v700*v700)), v26)) + lane.Sqrt(lane.Max(lane.MulAdd(v713, v58, -float32(v712*v712)), v26))
+					v716 := lane.Load32(lane.Bytes(writeTable4[:]), v609)
+					v717 := v714 + (lane.Sqrt(lane.Max(lane.MulAdd(v689, v58, -float32(v688*v688)), v26)) + v715)
+					v718 := float32(v717 * v48)
+					v719 := lane.Bits(lane.Max(lane.MulAdd(v718, v585, lane.Max(v714-v718, v26))+v588, v30))
+					lane.Store32(array2[:], (v608*4)+468, (v719&^v59)|(v716|v74))
+					v720 := v608 + 1
+					v589 = v611
+					v590 = v612
+					v591 = v613
+					v592 = v614
+					v593 = v615
+					v594 = v616
+					v595 = v617
+					v596 = v618
+					v597 = v619
+					v598 = v620
+					v599 = v621
+					v600 = v622
+					v601 = v623
+					v602 = v624
+					v603 = v625
+					v604 = v626
+					v605 = v627
+					v606 = v628
+					v607 = v674
+					v608 = v720
 				}
-				v658 := v591 + v594
-				v659 := (v178 - v595) - v604
-				v660 := (v179 - v596) - v605
-				v661 := (v180 - v597) - v606
-				v662 := lane.Load32(lane.Bytes(writeTable4[:]), v593+8)
-				v663 := lane.Float(v662)
-				v664 := float32(v663 * v659)
-				v665 := float32(v663 * v660)
-				v666 := lane.MulAdd(-v664, v659, (v181-v598)-v607)
-				v667 := lane.MulAdd(-v664, v660, (v182-v599)-v608)
-				v668 := lane.MulAdd(-v664, v661, (v183-v600)-v609)
-				v669 := lane.MulAdd(-v665, v660, (v184-v601)-v610)
-				v670 := lane.MulAdd(-v665, v661, (v185-v602)-v611)
-				v671 := lane.MulAdd(-float32(v663*v661), v661, (v186-v603)-v612)
-				v672 := v666 + (v669 + v671)
-				v673 := lane.MulAdd(lane.MulAdd(v670, v670, lane.MulAdd(v668, v668, float32(v667*v667))), v53, lane.MulAdd(v671, v671, lane.MulAdd(v669, v669, float32(v666*v666))))
-				v674 := lane.Load32(lane.Bytes(writeTable4[:]), v593+12)
-				v675 := lane.Float(v674)
-				v676 := float32(v675 * v595)
-				v677 := float32(v675 * v596)
-				v678 := lane.MulAdd(-v676, v595, v598)
-				v679 := lane.MulAdd(-v676, v596, v599)
-				v680 := lane.MulAdd(-v676, v597, v600)
-				v681 := lane.MulAdd(-v677, v596, v601)
-				v682 := lane.MulAdd(-v677, v597, v602)
-				v683 := lane.MulAdd(-float32(v675*v597), v597, v603)
-				v684 := v678 + (v681 + v683)
-				v685 := lane.MulAdd(lane.MulAdd(v682, v682, lane.MulAdd(v680, v680, float32(v679*v679))), v53, lane.MulAdd(v683, v683, lane.MulAdd(v681, v681, float32(v678*v678))))
-				v686 := lane.Load32(lane.Bytes(writeTable4[:]), v593+16)
-				v687 := lane.Float(v686)
-				v688 := float32(v687 * v604)
-				v689 := float32(v687 * v605)
-				v690 := lane.MulAdd(-v688, v604, v607)
-				v691 := lane.MulAdd(-v688, v605, v608)
-				v692 := lane.MulAdd(-v688, v606, v609)
-				v693 := lane.MulAdd(-v689, v605, v610)
-				v694 := lane.MulAdd(-v689, v606, v611)
-				v695 := lane.MulAdd(-float32(v687*v606), v606, v612)
-				v696 := v690 + (v693 + v695)
-				v697 := lane.MulAdd(lane.MulAdd(v694, v694, lane.MulAdd(v692, v692, float32(v691*v691))), v53, lane.MulAdd(v695, v695, lane.MulAdd(v693, v693, float32(v690*v690))))
-				v698 := v672 + (v684 + v696)
-				v699 := lane.Sqrt(lane.Max(lane.MulAdd(v685, v53, -float32(v684*v684)), v21)) + lane.Sqrt(lane.Max(lane.MulAdd(v697, v53, -float32(v696*v696)), v21))
-				v700 := lane.Load32(lane.Bytes(writeTable4[:]), v593)
-				v701 := v698 + (lane.Sqrt(lane.Max(lane.MulAdd(v673, v53, -float32(v672*v672)), v21)) + v699)
-				v702 := float32(v701 * v43)
-				v703 := lane.Bits(lane.Max(lane.MulAdd(v702, v569, lane.Max(v698-v702, v21))+v572, v25))
-				lane.Store32(array2[:], (v592*4)+468, (v703&^v54)|(v700|v67))
-				v704 := v592 + 1
-				v573 = v595
-				v574 = v596
-				v575 = v597
-				v576 = v598
-				v577 = v599
-				v578 = v600
-				v579 = v601
-				v580 = v602
-				v581 = v603
-				v582 = v604
-				v583 = v605
-				v584 = v606
-				v585 = v607
-				v586 = v608
-				v587 = v609
-				v588 = v610
-				v589 = v611
-				v590 = v612
-				v591 = v658
-				v592 = v704
+				v583 = v75
 			}
 			lane.Store32(array4[:], 0, v10)
 			lane.Store32(array4[:], 4, v10)
@@ -935,1140 +960,1149 @@ func encodeBlocksPortable(firstLane int, n int, blocks []byte, texels []byte, te
 			lane.Store32(array4[:], 24, v10)
 			lane.Store32(array4[:], 28, v10)
 			lane.Store32(array4[:], 32, v10)
-			v705 := v168
-			v706 := v169
-			v707 := v170
-			v708 := v171
-			v709 := v172
-			v710 := v173
-			v711 := v174
-			v712 := v175
-			v713 := v176
-			v714 := v177
-			v715 := v15
-			v716 := v29
-			v717 := v1
-			for v717 < v12 {
-				v718 := v717 * 12
-				v719 := int(int32(lane.Load32(trials, v718+8)))
-				v720 := v715
-				v721 := v705
-				if v719 == 0 {
-					v722 := v720 + v17
-					v723 := v15
-					v724 := v1
-					for v724 < 128 {
-						v725 := lane.Load32(array2[:], v724*4)
-						v726 := min(v723, v725-v722)
-						v727 := v724 + 1
-						v723 = v726
-						v724 = v727
+			v721 := v177
+			v722 := v178
+			v723 := v179
+			v724 := v180
+			v725 := v181
+			v726 := v182
+			v727 := v183
+			v728 := v184
+			v729 := v185
+			v730 := v186
+			v731 := v20
+			v732 := v34
+			v733 := v1
+			for v733 < v12 {
+				v734 := v733 * 12
+				v735 := int(int32(lane.Load32(trials, v734+8)))
+				v736 := v731
+				v737 := v721
+				if v735 == 0 {
+					v738 := v736 + v22
+					v739 := v20
+					v740 := v1
+					for v740 < v583 {
+						v741 := lane.Load32(array2[:], v740*4)
+						v742 := min(v739, v741-v738)
+						v743 := v740 + 1
+						v739 = v742
+						v740 = v743
 					}
-					v728 := v723 + v722
-					v720 = v728
-					v721 = v728
+					v744 := v739 + v738
+					v736 = v744
+					v737 = v744
 				}
-				v729 := lane.Float(v721 &^ v54)
-				v730 := (v165 & lane.Mask(v716 > float32(v729*v13))) & lane.Mask(v69 > v729)
-				v731 := v705
-				v732 := v706
-				v733 := v707
-				v734 := v708
-				v735 := v709
-				v736 := v710
-				v737 := v711
-				v738 := v712
-				v739 := v713
-				v740 := v714
-				v741 := v716
-				if v730 != 0 {
-					v742 := (v721 >> 5) & v70
-					v743 := v721 & v70
-					v744 := writeTable6[v742&7]
-					v745 := lane.Mask(int32(v742) > int32(v71))
-					v746 := v744 ^ ((writeTable7[v742&7])^v744)&v745
-					v747 := lane.Mask(int32(v742) > int32(v72))
-					v748 := lane.Mask(int32(v10) > int32(v73<<v742))
-					v749 := writeTable9[((v746^((writeTable8[v742&7])^v746)&v747)+(v743&^v748))&127]
-					v750 := writeTable10[v742&7]
-					v751 := v750 ^ ((writeTable11[v742&7])^v750)&v745
-					v752 := v751 ^ ((writeTable12[v742&7])^v751)&v747
-					v753 := lane.Load32(traits, int(int32((v742*v74)+v61))*4)
-					v754 := lane.Float(v753)
-					v755 := writeTable13[v742&7]
-					v756 := v755 ^ ((writeTable14[v742&7])^v755)&v745
-					v757 := float32(int32((v15 << (v756 ^ ((writeTable15[v742&7])^v756)&v747)) ^ v15))
-					v758 := writeTable16[v742&7]
-					v759 := v758 ^ ((writeTable17[v742&7])^v758)&v745
-					v760 := float32(float32(int32(v759^((writeTable18[v742&7])^v759)&v747)) * v23)
-					v761 := writeTable19[v742&7]
-					v762 := v761 ^ ((writeTable20[v742&7])^v761)&v745
-					v763 := v762 ^ ((writeTable21[v742&7])^v762)&v747
-					v764 := v15 ^ ((v743^(v74^v743)&lane.Mask(int32(v10) > int32(v75<<v742)))^v15)&v748
-					v765 := lane.Mask(v764 == v10)
-					v766 := v17 & v765
-					v767 := lane.Mask(v764 == v17)
-					v768 := v17 & v767
-					v769 := lane.Mask(v764 == v61)
-					v770 := v17 & v769
-					v771 := float32(v25 / v757)
-					v772 := v754
-					v773 := v1
-					for v773 < 3 {
-						v774 := uint32(v773)
-						v775 := lane.Mask(int32(v752) > int32(v774))
-						v776 := (v730 & v775) & lane.Mask(v741 > v772)
-						v777 := v772
-						if v776 != 0 {
-							v778 := v774 & v748
-							v779 := lane.Mask(v766 == v778)
-							v780 := lane.Mask(v768 == v778)
-							v781 := lane.Mask(v770 == v778)
-							v782 := v774 &^ v748
-							v783 := v21
-							v784 := v21
-							v785 := v21
-							v786 := v21
-							v787 := v21
-							v788 := v21
-							v789 := v21
-							v790 := v21
-							v791 := v21
-							v792 := v21
-							v793 := v1
-							for v793 < 16 {
-								v794 := lane.Mask((uint32(int32(v749)>>uint32(((v793&v14)*8)+((v793>>2)*2))) & v74) == v782)
-								v795 := v793 * 16
-								v796 := lane.Load32(array0[:], v795)
-								v797 := lane.Load32(array0[:], v795+4)
-								v798 := lane.Load32(array0[:], v795+8)
-								v799 := v796 & (v794 & v779)
-								v800 := lane.Float(v799)
-								v801 := v797 & (v794 & v780)
-								v802 := lane.Float(v801)
-								v803 := v798 & (v794 & v781)
-								v804 := lane.Float(v803)
-								v805 := v24 & v794
-								lane.Store32(array5[:], v795, v799)
-								lane.Store32(array5[:], v795+4, v801)
-								lane.Store32(array5[:], v795+8, v803)
-								lane.Store32(array5[:], v795+12, v805)
-								v806 := v783 + lane.Float(v805)
-								v807 := v800 + v784
-								v808 := v802 + v785
-								v809 := v804 + v786
-								v810 := float32(v800*v800) + v787
-								v811 := float32(v800*v802) + v788
-								v812 := float32(v800*v804) + v789
-								v813 := float32(v802*v802) + v790
-								v814 := float32(v802*v804) + v791
-								v815 := float32(v804*v804) + v792
-								v816 := v793 + 1
-								v783 = v806
-								v784 = v807
-								v785 = v808
-								v786 = v809
-								v787 = v810
-								v788 = v811
-								v789 = v812
-								v790 = v813
-								v791 = v814
-								v792 = v815
-								v793 = v816
+				v745 := lane.Float(v737 &^ v59)
+				v746 := (v174 & lane.Mask(v732 > float32(v745*v14))) & lane.Mask(v77 > v745)
+				v747 := v721
+				v748 := v722
+				v749 := v723
+				v750 := v724
+				v751 := v725
+				v752 := v726
+				v753 := v727
+				v754 := v728
+				v755 := v729
+				v756 := v730
+				v757 := v732
+				if v746 != 0 {
+					v758 := (v737 >> 5) & v78
+					v759 := v737 & v78
+					v760 := writeTable6[v758&7]
+					v761 := lane.Mask(int32(v758) > int32(v79))
+					v762 := v760 ^ ((writeTable7[v758&7])^v760)&v761
+					v763 := lane.Mask(int32(v758) > int32(v80))
+					v764 := lane.Mask(int32(v10) > int32(v81<<v758))
+					v765 := writeTable9[((v762^((writeTable8[v758&7])^v762)&v763)+(v759&^v764))&127]
+					v766 := writeTable10[v758&7]
+					v767 := v766 ^ ((writeTable11[v758&7])^v766)&v761
+					v768 := v767 ^ ((writeTable12[v758&7])^v767)&v763
+					v769 := lane.Load32(traits, int(int32((v758*v82)+v66))*4)
+					v770 := lane.Float(v769)
+					v771 := writeTable13[v758&7]
+					v772 := v771 ^ ((writeTable14[v758&7])^v771)&v761
+					v773 := float32(int32((v20 << (v772 ^ ((writeTable15[v758&7])^v772)&v763)) ^ v20))
+					v774 := writeTable16[v758&7]
+					v775 := v774 ^ ((writeTable17[v758&7])^v774)&v761
+					v776 := float32(float32(int32(v775^((writeTable18[v758&7])^v775)&v763)) * v28)
+					v777 := writeTable19[v758&7]
+					v778 := v777 ^ ((writeTable20[v758&7])^v777)&v761
+					v779 := v778 ^ ((writeTable21[v758&7])^v778)&v763
+					v780 := v20 ^ ((v759^(v82^v759)&lane.Mask(int32(v10) > int32(v83<<v758)))^v20)&v764
+					v781 := lane.Mask(v780 == v10)
+					v782 := v22 & v781
+					v783 := lane.Mask(v780 == v22)
+					v784 := v22 & v783
+					v785 := lane.Mask(v780 == v66)
+					v786 := v22 & v785
+					v787 := float32(v30 / v773)
+					v788 := v770
+					v789 := v1
+					for v789 < 3 {
+						v790 := uint32(v789)
+						v791 := lane.Mask(int32(v768) > int32(v790))
+						v792 := (v746 & v791) & lane.Mask(v757 > v788)
+						v793 := v788
+						if v792 != 0 {
+							v794 := v790 & v764
+							v795 := lane.Mask(v782 == v794)
+							v796 := lane.Mask(v784 == v794)
+							v797 := lane.Mask(v786 == v794)
+							v798 := v790 &^ v764
+							v799 := v26
+							v800 := v26
+							v801 := v26
+							v802 := v26
+							v803 := v26
+							v804 := v26
+							v805 := v26
+							v806 := v26
+							v807 := v26
+							v808 := v26
+							v809 := v1
+							for v809 < 16 {
+								v810 := lane.Mask((uint32(int32(v765)>>uint32(((v809&v18)*8)+((v809>>2)*2))) & v82) == v798)
+								v811 := v809 * 16
+								v812 := lane.Load32(array0[:], v811)
+								v813 := lane.Load32(array0[:], v811+4)
+								v814 := lane.Load32(array0[:], v811+8)
+								v815 := v812 & (v810 & v795)
+								v816 := lane.Float(v815)
+								v817 := v813 & (v810 & v796)
+								v818 := lane.Float(v817)
+								v819 := v814 & (v810 & v797)
+								v820 := lane.Float(v819)
+								v821 := v29 & v810
+								lane.Store32(array5[:], v811, v815)
+								lane.Store32(array5[:], v811+4, v817)
+								lane.Store32(array5[:], v811+8, v819)
+								lane.Store32(array5[:], v811+12, v821)
+								v822 := v799 + lane.Float(v821)
+								v823 := v816 + v800
+								v824 := v818 + v801
+								v825 := v820 + v802
+								v826 := float32(v816*v816) + v803
+								v827 := float32(v816*v818) + v804
+								v828 := float32(v816*v820) + v805
+								v829 := float32(v818*v818) + v806
+								v830 := float32(v818*v820) + v807
+								v831 := float32(v820*v820) + v808
+								v832 := v809 + 1
+								v799 = v822
+								v800 = v823
+								v801 = v824
+								v802 = v825
+								v803 = v826
+								v804 = v827
+								v805 = v828
+								v806 = v829
+								v807 = v830
+								v808 = v831
+								v809 = v832
 							}
-							v817 := lane.Max(v783, v25)
-							v818 := int(int32(lane.Load32(trials, v718)))
-							v819 := int(int32(lane.Load32(trials, v718+4)))
-							v820 := float32(v25 / v817)
-							v821 := float32(v820 * v784)
-							v822 := float32(v820 * v785)
-							v823 := float32(v820 * v786)
-							v824 := lane.MulAdd(-v821, v784, v787)
-							v825 := lane.MulAdd(-v821, v785, v788)
-							v826 := lane.MulAdd(-v821, v786, v789)
-							v827 := lane.MulAdd(-v822, v785, v790)
-							v828 := lane.MulAdd(-v822, v786, v791)
-							v829 := lane.MulAdd(-v823, v786, v792)
-							v830 := lane.Mask(v827 > v824)
-							v831 := lane.Bits(v825)
-							v832 := lane.Bits(v824)
-							v833 := v832 ^ (v831^v832)&v830
-							v834 := v831 ^ (lane.Bits(v827)^v831)&v830
-							v835 := lane.Bits(v828)
-							v836 := lane.Bits(v826)
-							v837 := v836 ^ (v835^v836)&v830
-							v838 := lane.Mask(v829 > lane.Max(v824, v827))
-							v839 := float32(v25 / lane.Max((v824+v827)+v829, v27))
-							v840 := float32(v839 * lane.Float(v833^(v836^v833)&v838))
-							v841 := float32(v839 * lane.Float(v834^(v835^v834)&v838))
-							v842 := float32(v839 * lane.Float(v837^(lane.Bits(v829)^v837)&v838))
-							v843 := float32(v839 * lane.MulAdd(v842, v826, lane.MulAdd(v841, v825, float32(v840*v824))))
-							v844 := float32(v839 * lane.MulAdd(v842, v828, lane.MulAdd(v841, v827, float32(v840*v825))))
-							v845 := float32(v839 * lane.MulAdd(v842, v829, lane.MulAdd(v841, v828, float32(v840*v826))))
-							v846 := lane.Max(lane.MulAdd(v845, v845, lane.MulAdd(v844, v844, float32(v843*v843))), v27)
-							v847 := float32(v25 / v846)
-							v848 := float32(v847 * v843)
-							v849 := float32(v847 * v844)
-							v850 := float32(v847 * v845)
-							v851 := lane.MulAdd(v823, v845, lane.MulAdd(v822, v844, float32(v821*v843)))
-							v852 := v21
-							v853 := v21
-							v854 := v1
-							for v854 < 16 {
-								v855 := v854 * 16
-								v856 := lane.Load32(array5[:], v855)
-								v857 := lane.Load32(array5[:], v855+4)
-								v858 := lane.Load32(array5[:], v855+8)
-								v859 := lane.Load32(array5[:], v855+12)
-								v860 := lane.MulAdd(lane.Float(v858), v845, lane.MulAdd(lane.Float(v857), v844, float32(lane.Float(v856)*v843)))
-								v861 := float32((v860 - v851) * lane.Float(v859))
-								v862 := lane.Min(v852, v861)
-								v863 := lane.Max(v853, v861)
-								v864 := v854 + 1
-								v852 = v862
-								v853 = v863
-								v854 = v864
+							v833 := lane.Max(v799, v30)
+							v834 := int(int32(lane.Load32(trials, v734)))
+							v835 := int(int32(lane.Load32(trials, v734+4)))
+							v836 := float32(v30 / v833)
+							v837 := float32(v836 * v800)
+							v838 := float32(v836 * v801)
+							v839 := float32(v836 * v802)
+							v840 := lane.MulAdd(-v837, v800, v803)
+							v841 := lane.MulAdd(-v837, v801, v804)
+							v842 := lane.MulAdd(-v837, v802, v805)
+							v843 := lane.MulAdd(-v838, v801, v806)
+							v844 := lane.MulAdd(-v838, v802, v807)
+							v845 := lane.MulAdd(-v839, v802, v808)
+							v846 := lane.Mask(v843 > v840)
+							v847 := lane.Bits(v841)
+							v848 := lane.Bits(v840)
+							v849 := v848 ^ (v847^v848)&v846
+							v850 := v847 ^ (lane.Bits(v843)^v847)&v846
+							v851 := lane.Bits(v844)
+							v852 := lane.Bits(v842)
+							v853 := v852 ^ (v851^v852)&v846
+							v854 := lane.Mask(v845 > lane.Max(v840, v843))
+							v855 := float32(v30 / lane.Max((v840+v843)+v845, v32))
+							v856 := float32(v855 * lane.Float(v849^(v852^v849)&v854))
+							v857 := float32(v855 * lane.Float(v850^(v851^v850)&v854))
+							v858 := float32(v855 * lane.Float(v853^(lane.Bits(v845)^v853)&v854))
+							v859 := float32(v855 * lane.MulAdd(v858, v842, lane.MulAdd(v857, v841, float32(v856*v840))))
+							v860 := float32(v855 * lane.MulAdd(v858, v844, lane.MulAdd(v857, v843, float32(v856*v841))))
+							v861 := float32(v855 * lane.MulAdd(v858, v845, lane.MulAdd(v857, v844, float32(v856*v842))))
+							v862 := lane.Max(lane.MulAdd(v861, v861, lane.MulAdd(v860, v860, float32(v859*v859))), v32)
+							v863 := float32(v30 / v862)
+							v864 := float32(v863 * v859)
+							v865 := float32(v863 * v860)
+							v866 := float32(v863 * v861)
+							v867 := lane.MulAdd(v839, v861, lane.MulAdd(v838, v860, float32(v837*v859)))
+							v868 := v26
+							v869 := v26
+							v870 := v1
+							for v870 < 16 {
+								v871 := v870 * 16
+								v872 := lane.Load32(array5[:], v871)
+								v873 := lane.Load32(array5[:], v871+4)
+								v874 := lane.Load32(array5[:], v871+8)
+								v875 := lane.Load32(array5[:], v871+12)
+								v876 := lane.MulAdd(lane.Float(v874), v861, lane.MulAdd(lane.Float(v873), v860, float32(lane.Float(v872)*v859)))
+								v877 := float32((v876 - v867) * lane.Float(v875))
+								v878 := lane.Min(v868, v877)
+								v879 := lane.Max(v869, v877)
+								v880 := v870 + 1
+								v868 = v878
+								v869 = v879
+								v870 = v880
 							}
-							v865 := lane.MulAdd(v848, v852, v821)
-							v866 := lane.MulAdd(v849, v852, v822)
-							v867 := lane.MulAdd(v850, v852, v823)
-							v868 := lane.MulAdd(v848, v853, v821)
-							v869 := lane.MulAdd(v849, v853, v822)
-							v870 := lane.MulAdd(v850, v853, v823)
-							v871 := float32(v771 * (v868 - v865))
-							v872 := float32(v771 * (v869 - v866))
-							v873 := float32(v771 * (v870 - v867))
-							v874 := v10
-							v875 := v10
-							v876 := v10
-							v877 := v29
-							v878 := v1
-							for v878 < v818 {
-								v879 := v878 * 8
-								v880 := lane.Load32(lane.Bytes(writeTable22[:]), v879)
-								v881 := lane.Float(v880 ^ v78)
-								v882 := lane.MulAdd(v871, v881, v865)
-								v883 := lane.MulAdd(v872, v881, v866)
-								v884 := lane.MulAdd(v873, v881, v867)
-								v885 := lane.Load32(lane.Bytes(writeTable22[:]), v879+4)
-								v886 := lane.Float(v885)
-								v887 := lane.MulAdd(v871, v886, v868)
-								v888 := lane.MulAdd(v872, v886, v869)
-								v889 := lane.MulAdd(v873, v886, v870)
-								v890 := v887 - v882
-								v891 := v888 - v883
-								v892 := v889 - v884
-								v893 := lane.Max(lane.MulAdd(v892, v892, lane.MulAdd(v891, v891, float32(v890*v890))), v80)
-								v894 := float32(v757 / v893)
-								v895 := float32(v894 * v890)
-								v896 := float32(v894 * v891)
-								v897 := float32(v894 * v892)
-								v898 := lane.MulAdd(v884+v889, v897, lane.MulAdd(v883+v888, v896, float32((v882+v887)*v895)))
-								v899 := float32((v757 - v898) * v43)
-								v900 := v21
-								v901 := v21
-								v902 := v21
-								v903 := v21
-								v904 := v21
-								v905 := v1
-								for v905 < 16 {
-									v906 := v905 * 16
-									v907 := lane.Load32(array5[:], v906)
-									v908 := lane.Float(v907)
-									v909 := lane.Load32(array5[:], v906+4)
-									v910 := lane.Float(v909)
-									v911 := lane.Load32(array5[:], v906+8)
-									v912 := lane.Float(v911)
-									v913 := lane.Load32(array5[:], v906+12)
-									v914 := lane.Max(lane.MulAdd(v912, v897, lane.MulAdd(v910, v896, float32(v908*v895)))+v899, v21)
-									v915 := lane.Floor(float32(lane.RoundToEven(lane.Min(v914, v757)) * v760))
-									v916 := float32((v915 + lane.Float(v24&lane.Mask(v915 > v82))) * lane.Float(v913))
-									v917 := v900 + v916
-									v918 := lane.MulAdd(v916, v916, v901)
-									v919 := lane.MulAdd(v908, v916, v902)
-									v920 := lane.MulAdd(v910, v916, v903)
-									v921 := lane.MulAdd(v912, v916, v904)
-									v922 := v905 + 1
-									v900 = v917
-									v901 = v918
-									v902 = v919
-									v903 = v920
-									v904 = v921
-									v905 = v922
+							v881 := lane.MulAdd(v864, v868, v837)
+							v882 := lane.MulAdd(v865, v868, v838)
+							v883 := lane.MulAdd(v866, v868, v839)
+							v884 := lane.MulAdd(v864, v869, v837)
+							v885 := lane.MulAdd(v865, v869, v838)
+							v886 := lane.MulAdd(v866, v869, v839)
+							v887 := float32(v787 * (v884 - v881))
+							v888 := float32(v787 * (v885 - v882))
+							v889 := float32(v787 * (v886 - v883))
+							v890 := v10
+							v891 := v10
+							v892 := v10
+							v893 := v34
+							v894 := v1
+							for v894 < v834 {
+								v895 := v894 * 8
+								v896 := lane.Load32(lane.Bytes(writeTable22[:]), v895)
+								v897 := lane.Float(v896 ^ v86)
+								v898 := lane.MulAdd(v887, v897, v881)
+								v899 := lane.MulAdd(v888, v897, v882)
+								v900 := lane.MulAdd(v889, v897, v883)
+								v901 := lane.Load32(lane.Bytes(writeTable22[:]), v895+4)
+								v902 := lane.Float(v901)
+								v903 := lane.MulAdd(v887, v902, v884)
+								v904 := lane.MulAdd(v888, v902, v885)
+								v905 := lane.MulAdd(v889, v902, v886)
+								v906 := v903 - v898
+								v907 := v904 - v899
+								v908 := v905 - v900
+								v909 := lane.Max(lane.MulAdd(v908, v908, lane.MulAdd(v907, v907, float32(v906*v906))), v88)
+								v910 := float32(v773 / v909)
+								v911 := float32(v910 * v906)
+								v912 := float32(v910 * v907)
+								v913 := float32(v910 * v908)
+								v914 := lane.MulAdd(v900+v905, v913, lane.MulAdd(v899+v904, v912, float32((v898+v903)*v911)))
+								v915 := float32((v773 - v914) * v48)
+								v916 := v26
+								v917 := v26
+								v918 := v26
+								v919 := v26
+								v920 := v26
+								v921 := v1
+								for v921 < 16 {
+									v922 := v921 * 16
+									v923 := lane.Load32(array5[:], v922)
+									v924 := lane.Float(v923)
+									v925 := lane.Load32(array5[:], v922+4)
+									v926 := lane.Float(v925)
+									v927 := lane.Load32(array5[:], v922+8)
+									v928 := lane.Float(v927)
+									v929 := lane.Load32(array5[:], v922+12)
+									v930 := lane.Max(lane.MulAdd(v928, v913, lane.MulAdd(v926, v912, float32(v924*v911)))+v915, v26)
+									v931 := lane.Floor(float32(lane.RoundToEven(lane.Min(v930, v773)) * v776))
+									v932 := float32((v931 + lane.Float(v29&lane.Mask(v931 > v90))) * lane.Float(v929))
+									v933 := v916 + v932
+									v934 := lane.MulAdd(v932, v932, v917)
+									v935 := lane.MulAdd(v924, v932, v918)
+									v936 := lane.MulAdd(v926, v932, v919)
+									v937 := lane.MulAdd(v928, v932, v920)
+									v938 := v921 + 1
+									v916 = v933
+									v917 = v934
+									v918 = v935
+									v919 = v936
+									v920 = v937
+									v921 = v938
 								}
-								v923 := v874
-								v924 := v875
-								v925 := v876
-								v926 := v877
-								v927 := v900
-								v928 := v901
-								v929 := v902
-								v930 := v903
-								v931 := v904
-								v932 := v1
-								for v932 < v819 {
-									v933 := float32(v927 * v84)
-									v934 := float32(v928 * v86)
-									v935 := lane.MulAdd(v817, v934, -float32(v933*v933))
-									v936 := lane.Float(lane.Bits(float32(v25/v935)) & lane.Mask(v935 > v33))
-									v937 := float32(lane.MulAdd(v817, float32(v84*v929), -float32(v933*v784)) * v936)
-									v938 := float32(lane.MulAdd(v817, float32(v84*v930), -float32(v933*v785)) * v936)
-									v939 := float32(lane.MulAdd(v817, float32(v84*v931), -float32(v933*v786)) * v936)
-									v940 := lane.Float(lane.Bits(v933) ^ v78)
-									v941 := float32(v820 * lane.MulAdd(v937, v940, v784))
-									v942 := float32(v820 * lane.MulAdd(v938, v940, v785))
-									v943 := float32(v820 * lane.MulAdd(v939, v940, v786))
-									v944 := ((v817 - v933) - v933) + v934
-									v945 := float32((v933 - v934) * v53)
-									v946 := v941 + v937
-									v947 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v941, v21), v77))+v763))*4)
-									v948 := float32(int32(v947 & v16))
-									v949 := float32(int32((v947 >> 8) & v16))
-									v950 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v946, v21), v77))+v763))*4)
-									v951 := float32(int32(v950 & v16))
-									v952 := float32(int32((v950 >> 8) & v16))
-									v953 := v948 - v941
-									v954 := v951 - v946
-									v955 := float32(v953 * v944)
-									v956 := float32(float32(v954*v954) * v934)
-									v957 := lane.MulAdd(lane.MulAdd(v954, v945, v955), v953, v956)
-									v958 := v952 - v946
-									v959 := float32(float32(v958*v958) * v934)
-									v960 := lane.MulAdd(lane.MulAdd(v958, v945, v955), v953, v959)
-									v961 := v949 - v941
-									v962 := float32(v961 * v944)
-									v963 := lane.MulAdd(lane.MulAdd(v954, v945, v962), v961, v956)
-									v964 := lane.MulAdd(lane.MulAdd(v958, v945, v962), v961, v959)
-									v965 := lane.Bits(v948)
-									v966 := lane.Bits(v952)
-									v967 := lane.Bits(v951)
-									v968 := v967 ^ (v966^v967)&lane.Mask(v957 > v960)
-									v969 := lane.Mask(lane.Min(v960, v957) > lane.Min(v964, v963))
-									v970 := lane.Float(v965 ^ (lane.Bits(v949)^v965)&v969)
-									v971 := lane.Float(v968 ^ ((v967^(v966^v967)&lane.Mask(v963 > v964))^v968)&v969)
-									v972 := v942 + v938
-									v973 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v942, v21), v77))+v763))*4)
-									v974 := float32(int32(v973 & v16))
-									v975 := float32(int32((v973 >> 8) & v16))
-									v976 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v972, v21), v77))+v763))*4)
-									v977 := float32(int32(v976 & v16))
-									v978 := float32(int32((v976 >> 8) & v16))
-									v979 := v974 - v942
-									v980 := v977 - v972
-									v981 := float32(v979 * v944)
-									v982 := float32(float32(v980*v980) * v934)
-									v983 := lane.MulAdd(lane.MulAdd(v980, v945, v981), v979, v982)
-									v984 := v978 - v972
-									v985 := float32(float32(v984*v984) * v934)
-									v986 := lane.MulAdd(lane.MulAdd(v984, v945, v981), v979, v985)
-									v987 := v975 - v942
-									v988 := float32(v987 * v944)
-									v989 := lane.MulAdd(lane.MulAdd(v980, v945, v988), v987, v982)
-									v990 := lane.MulAdd(lane.MulAdd(v984, v945, v988), v987, v985)
-									v991 := lane.Bits(v974)
-									v992 := lane.Bits(v978)
-									v993 := lane.Bits(v977)
-									v994 := v993 ^ (v992^v993)&lane.Mask(v983 > v986)
-									v995 := lane.Mask(lane.Min(v986, v983) > lane.Min(v990, v989))
-									v996 := lane.Float(v991 ^ (lane.Bits(v975)^v991)&v995)
-									v997 := lane.Float(v994 ^ ((v993^(v992^v993)&lane.Mask(v989 > v990))^v994)&v995)
-									v998 := v943 + v939
-									v999 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v943, v21), v77))+v763))*4)
-									v1000 := float32(int32(v999 & v16))
-									v1001 := float32(int32((v999 >> 8) & v16))
-									v1002 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v998, v21), v77))+v763))*4)
-									v1003 := float32(int32(v1002 & v16))
-									v1004 := float32(int32((v1002 >> 8) & v16))
-									v1005 := v1000 - v943
-									v1006 := v1003 - v998
-									v1007 := float32(v1005 * v944)
-									v1008 := float32(float32(v1006*v1006) * v934)
-									v1009 := lane.MulAdd(lane.MulAdd(v1006, v945, v1007), v1005, v1008)
-									v1010 := v1004 - v998
-									v1011 := float32(float32(v1010*v1010) * v934)
-									v1012 := lane.MulAdd(lane.MulAdd(v1010, v945, v1007), v1005, v1011)
-									v1013 := v1001 - v943
-									v1014 := float32(v1013 * v944)
-									v1015 := lane.MulAdd(lane.MulAdd(v1006, v945, v1014), v1013, v1008)
-									v1016 := lane.MulAdd(lane.MulAdd(v1010, v945, v1014), v1013, v1011)
-									v1017 := lane.Bits(v1000)
-									v1018 := lane.Bits(v1004)
-									v1019 := lane.Bits(v1003)
-									v1020 := v1019 ^ (v1018^v1019)&lane.Mask(v1009 > v1012)
-									v1021 := lane.Mask(lane.Min(v1012, v1009) > lane.Min(v1016, v1015))
-									v1022 := lane.Float(v1017 ^ (lane.Bits(v1001)^v1017)&v1021)
-									v1023 := lane.Float(v1020 ^ ((v1019^(v1018^v1019)&lane.Mask(v1015 > v1016))^v1020)&v1021)
-									v1024 := v971 - v970
-									v1025 := v997 - v996
-									v1026 := v1023 - v1022
-									v1027 := lane.Max(lane.MulAdd(v1026, v1026, lane.MulAdd(v1025, v1025, float32(v1024*v1024))), v80)
-									v1028 := float32(v757 / v1027)
-									v1029 := float32(v1028 * v1024)
-									v1030 := float32(v1028 * v1025)
-									v1031 := float32(v1028 * v1026)
-									v1032 := lane.MulAdd(v1022+v1023, v1031, lane.MulAdd(v996+v997, v1030, float32((v970+v971)*v1029)))
-									v1033 := float32((v757 - v1032) * v43)
-									v1034 := float32(v1024 * v88)
-									v1035 := lane.MulAdd(v970, v90, v92)
-									v1036 := float32(v1025 * v88)
-									v1037 := lane.MulAdd(v996, v90, v92)
-									v1038 := float32(v1026 * v88)
-									v1039 := lane.MulAdd(v1022, v90, v92)
-									v1040 := v21
-									v1041 := v21
-									v1042 := v21
-									v1043 := v21
-									v1044 := v21
-									v1045 := v21
-									v1046 := v1
-									for v1046 < 16 {
-										v1047 := v1046 * 16
-										v1048 := lane.Load32(array5[:], v1047)
-										v1049 := lane.Float(v1048)
-										v1050 := lane.Load32(array5[:], v1047+4)
-										v1051 := lane.Float(v1050)
-										v1052 := lane.Load32(array5[:], v1047+8)
-										v1053 := lane.Float(v1052)
-										v1054 := lane.Load32(array5[:], v1047+12)
-										v1055 := lane.Float(v1054)
-										v1056 := lane.MulAdd(v1053, v1031, lane.MulAdd(v1051, v1030, float32(v1049*v1029))) + v1033
-										v1057 := lane.Floor(float32(lane.RoundToEven(lane.Min(lane.Max(v1056, v21), v757)) * v760))
-										v1058 := float32((v1057 + lane.Float(v24&lane.Mask(v1057 > v82))) * v1055)
-										v1059 := v1040 + v1058
-										v1060 := lane.MulAdd(v1058, v1058, v1041)
-										v1061 := lane.MulAdd(v1049, v1058, v1042)
-										v1062 := lane.MulAdd(v1051, v1058, v1043)
-										v1063 := lane.MulAdd(v1053, v1058, v1044)
-										v1064 := lane.Floor(lane.MulAdd(v1034, v1058, v1035)) - v1049
-										v1065 := lane.Floor(lane.MulAdd(v1036, v1058, v1037)) - v1051
-										v1066 := lane.Floor(lane.MulAdd(v1038, v1058, v1039)) - v1053
-										v1067 := lane.MulAdd(lane.MulAdd(v1066, v1066, lane.MulAdd(v1065, v1065, float32(v1064*v1064))), v1055, v1045)
-										v1068 := v1046 + 1
-										v1040 = v1059
-										v1041 = v1060
-										v1042 = v1061
-										v1043 = v1062
-										v1044 = v1063
-										v1045 = v1067
-										v1046 = v1068
+								v939 := v890
+								v940 := v891
+								v941 := v892
+								v942 := v893
+								v943 := v916
+								v944 := v917
+								v945 := v918
+								v946 := v919
+								v947 := v920
+								v948 := v1
+								for v948 < v835 {
+									v949 := float32(v943 * v92)
+									v950 := float32(v944 * v94)
+									v951 := lane.MulAdd(v833, v950, -float32(v949*v949))
+									v952 := lane.Float(lane.Bits(float32(v30/v951)) & lane.Mask(v951 > v38))
+									v953 := float32(lane.MulAdd(v833, float32(v92*v945), -float32(v949*v800)) * v952)
+									v954 := float32(lane.MulAdd(v833, float32(v92*v946), -float32(v949*v801)) * v952)
+									v955 := float32(lane.MulAdd(v833, float32(v92*v947), -float32(v949*v802)) * v952)
+									v956 := lane.Float(lane.Bits(v949) ^ v86)
+									v957 := float32(v836 * lane.MulAdd(v953, v956, v800))
+									v958 := float32(v836 * lane.MulAdd(v954, v956, v801))
+									v959 := float32(v836 * lane.MulAdd(v955, v956, v802))
+									v960 := ((v833 - v949) - v949) + v950
+									v961 := float32((v949 - v950) * v58)
+									v962 := v957 + v953
+									v963 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v957, v26), v85))+v779))*4)
+									v964 := float32(int32(v963 & v21))
+									v965 := float32(int32((v963 >> 8) & v21))
+									v966 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v962, v26), v85))+v779))*4)
+									v967 := float32(int32(v966 & v21))
+									v968 := float32(int32((v966 >> 8) & v21))
+									v969 := v964 - v957
+									v970 := v967 - v962
+									v971 := float32(v969 * v960)
+									v972 := float32(float32(v970*v970) * v950)
+									v973 := lane.MulAdd(lane.MulAdd(v970, v961, v971), v969, v972)
+									v974 := v968 - v962
+									v975 := float32(float32(v974*v974) * v950)
+									v976 := lane.MulAdd(lane.MulAdd(v974, v961, v971), v969, v975)
+									v977 := v965 - v957
+									v978 := float32(v977 * v960)
+									v979 := lane.MulAdd(lane.MulAdd(v970, v961, v978), v977, v972)
+									v980 := lane.MulAdd(lane.MulAdd(v974, v961, v978), v977, v975)
+									v981 := lane.Bits(v964)
+									v982 := lane.Bits(v968)
+									v983 := lane.Bits(v967)
+									v984 := v983 ^ (v982^v983)&lane.Mask(v973 > v976)
+									v985 := lane.Mask(lane.Min(v976, v973) > lane.Min(v980, v979))
+									v986 := lane.Float(v981 ^ (lane.Bits(v965)^v981)&v985)
+									v987 := lane.Float(v984 ^ ((v983^(v982^v983)&lane.Mask(v979 > v980))^v984)&v985)
+									v988 := v958 + v954
+									v989 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v958, v26), v85))+v779))*4)
+									v990 := float32(int32(v989 & v21))
+									v991 := float32(int32((v989 >> 8) & v21))
+									v992 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v988, v26), v85))+v779))*4)
+									v993 := float32(int32(v992 & v21))
+									v994 := float32(int32((v992 >> 8) & v21))
+									v995 := v990 - v958
+									v996 := v993 - v988
+									v997 := float32(v995 * v960)
+									v998 := float32(float32(v996*v996) * v950)
+									v999 := lane.MulAdd(lane.MulAdd(v996, v961, v997), v995, v998)
+									v1000 := v994 - v988
+									v1001 := float32(float32(v1000*v1000) * v950)
+									v1002 := lane.MulAdd(lane.MulAdd(v1000, v961, v997), v995, v1001)
+									v1003 := v991 - v958
+									v1004 := float32(v1003 * v960)
+									v1005 := lane.MulAdd(lane.MulAdd(v996, v961, v1004), v1003, v998)
+									v1006 := lane.MulAdd(lane.MulAdd(v1000, v961, v1004), v1003, v1001)
+									v1007 := lane.Bits(v990)
+									v1008 := lane.Bits(v994)
+									v1009 := lane.Bits(v993)
+									v1010 := v1009 ^ (v1008^v1009)&lane.Mask(v999 > v1002)
+									v1011 := lane.Mask(lane.Min(v1002, v999) > lane.Min(v1006, v1005))
+									v1012 := lane.Float(v1007 ^ (lane.Bits(v991)^v1007)&v1011)
+									v1013 := lane.Float(v1010 ^ ((v1009^(v1008^v1009)&lane.Mask(v1005 > v1006))^v1010)&v1011)
+									v1014 := v959 + v955
+									v1015 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v959, v26), v85))+v779))*4)
+									v1016 := float32(int32(v1015 & v21))
+									v1017 := float32(int32((v1015 >> 8) & v21))
+									v1018 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v1014, v26), v85))+v779))*4)
+									v1019 := float32(int32(v1018 & v21))
+									v1020 := float32(int32((v1018 >> 8) & v21))
+									v1021 := v1016 - v959
+									v1022 := v1019 - v1014
+									v1023 := float32(v1021 * v960)
+									v1024 := float32(float32(v1022*v1022) * v950)
+									v1025 := lane.MulAdd(lane.MulAdd(v1022, v961, v1023), v1021, v1024)
+									v1026 := v1020 - v1014
+									v1027 := float32(float32(v1026*v1026) * v950)
+									v1028 := lane.MulAdd(lane.MulAdd(v1026, v961, v1023), v1021, v1027)
+									v1029 := v1017 - v959
+									v1030 := float32(v1029 * v960)
+									v1031 := lane.MulAdd(lane.MulAdd(v1022, v961, v1030), v1029, v1024)
+									v1032 := lane.MulAdd(lane.MulAdd(v1026, v961, v1030), v1029, v1027)
+									v1033 := lane.Bits(v1016)
+									v1034 := lane.Bits(v1020)
+									v1035 := lane.Bits(v1019)
+									v1036 := v1035 ^ (v1034^v1035)&lane.Mask(v1025 > v1028)
+									v1037 := lane.Mask(lane.Min(v1028, v1025) > lane.Min(v1032, v1031))
+									v1038 := lane.Float(v1033 ^ (lane.Bits(v1017)^v1033)&v1037)
+									v1039 := lane.Float(v1036 ^ ((v1035^(v1034^v1035)&lane.Mask(v1031 > v1032))^v1036)&v1037)
+									v1040 := v987 - v986
+									v1041 := v1013 - v1012
+									v1042 := v1039 - v1038
+									v1043 := lane.Max(lane.MulAdd(v1042, v1042, lane.MulAdd(v1041, v1041, float32(v1040*v1040))), v88)
+									v1044 := float32(v773 / v1043)
+									v1045 := float32(v1044 * v1040)
+									v1046 := float32(v1044 * v1041)
+									v1047 := float32(v1044 * v1042)
+									v1048 := lane.MulAdd(v1038+v1039, v1047, lane.MulAdd(v1012+v1013, v1046, float32((v986+v987)*v1045)))
+									v1049 := float32((v773 - v1048) * v48)
+									v1050 := float32(v1040 * v96)
+									v1051 := lane.MulAdd(v986, v98, v100)
+									v1052 := float32(v1041 * v96)
+									v1053 := lane.MulAdd(v1012, v98, v100)
+									v1054 := float32(v1042 * v96)
+									v1055 := lane.MulAdd(v1038, v98, v100)
+									v1056 := v26
+									v1057 := v26
+									v1058 := v26
+									v1059 := v26
+									v1060 := v26
+									v1061 := v26
+									v1062 := v1
+									for v1062 < 16 {
+										v1063 := v1062 * 16
+										v1064 := lane.Load32(array5[:], v1063)
+										v1065 := lane.Float(v1064)
+										v1066 := lane.Load32(array5[:], v1063+4)
+										v1067 := lane.Float(v1066)
+										v1068 := lane.Load32(array5[:], v1063+8)
+										v1069 := lane.Float(v1068)
+										v1070 := lane.Load32(array5[:], v1063+12)
+										v1071 := lane.Float(v1070)
+										v1072 := lane.MulAdd(v1069, v1047, lane.MulAdd(v1067, v1046, float32(v1065*v1045))) + v1049
+										v1073 := lane.Floor(float32(lane.RoundToEven(lane.Min(lane.Max(v1072, v26), v773)) * v776))
+										v1074 := float32((v1073 + lane.Float(v29&lane.Mask(v1073 > v90))) * v1071)
+										v1075 := v1056 + v1074
+										v1076 := lane.MulAdd(v1074, v1074, v1057)
+										v1077 := lane.MulAdd(v1065, v1074, v1058)
+										v1078 := lane.MulAdd(v1067, v1074, v1059)
+										v1079 := lane.MulAdd(v1069, v1074, v1060)
+										v1080 := lane.Floor(lane.MulAdd(v1050, v1074, v1051)) - v1065
+										v1081 := lane.Floor(lane.MulAdd(v1052, v1074, v1053)) - v1067
+										v1082 := lane.Floor(lane.MulAdd(v1054, v1074, v1055)) - v1069
+										v1083 := lane.MulAdd(lane.MulAdd(v1082, v1082, lane.MulAdd(v1081, v1081, float32(v1080*v1080))), v1071, v1061)
+										v1084 := v1062 + 1
+										v1056 = v1075
+										v1057 = v1076
+										v1058 = v1077
+										v1059 = v1078
+										v1060 = v1079
+										v1061 = v1083
+										v1062 = v1084
 									}
-									v1069 := lane.Mask(v926 > v1045)
-									v1070 := v923
-									v1071 := v924
-									v1072 := v925
-									v1073 := v926
-									if v1069 != 0 {
-										v1074 := v1070 ^ ((lane.ToInt32(v970)|(lane.ToInt32(v971)<<16))^v1070)&v1069
-										v1075 := v1071 ^ ((lane.ToInt32(v996)|(lane.ToInt32(v997)<<16))^v1071)&v1069
-										v1076 := v1072 ^ ((lane.ToInt32(v1022)|(lane.ToInt32(v1023)<<16))^v1072)&v1069
-										v1077 := lane.Bits(v1073)
-										v1078 := lane.Float(v1077 ^ (lane.Bits(v1045)^v1077)&v1069)
-										v1070 = v1074
-										v1071 = v1075
-										v1072 = v1076
-										v1073 = v1078
+									v1085 := lane.Mask(v942 > v1061)
+									v1086 := v939
+									v1087 := v940
+									v1088 := v941
+									v1089 := v942
+									if v1085 != 0 {
+										v1090 := v1086 ^ ((lane.ToInt32(v986)|(lane.ToInt32(v987)<<16))^v1086)&v1085
+										v1091 := v1087 ^ ((lane.ToInt32(v1012)|(lane.ToInt32(v1013)<<16))^v1087)&v1085
+										v1092 := v1088 ^ ((lane.ToInt32(v1038)|(lane.ToInt32(v1039)<<16))^v1088)&v1085
+										v1093 := lane.Bits(v1089)
+										v1094 := lane.Float(v1093 ^ (lane.Bits(v1061)^v1093)&v1085)
+										v1086 = v1090
+										v1087 = v1091
+										v1088 = v1092
+										v1089 = v1094
 									}
-									v1079 := v932 + 1
-									v923 = v1070
-									v924 = v1071
-									v925 = v1072
-									v926 = v1073
-									v927 = v1040
-									v928 = v1041
-									v929 = v1042
-									v930 = v1043
-									v931 = v1044
-									v932 = v1079
+									v1095 := v948 + 1
+									v939 = v1086
+									v940 = v1087
+									v941 = v1088
+									v942 = v1089
+									v943 = v1056
+									v944 = v1057
+									v945 = v1058
+									v946 = v1059
+									v947 = v1060
+									v948 = v1095
 								}
-								v1080 := v878 + 1
-								v874 = v923
-								v875 = v924
-								v876 = v925
-								v877 = v926
-								v878 = v1080
+								v1096 := v894 + 1
+								v890 = v939
+								v891 = v940
+								v892 = v941
+								v893 = v942
+								v894 = v1096
 							}
-							v1081 := v773 * 12
-							lane.Store32(array4[:], v1081, v874)
-							lane.Store32(array4[:], v1081+4, v875)
-							lane.Store32(array4[:], v1081+8, v876)
-							v1082 := v777 + lane.Float(lane.Bits(v877)&v775)
-							v777 = v1082
+							v1097 := v789 * 12
+							lane.Store32(array4[:], v1097, v890)
+							lane.Store32(array4[:], v1097+4, v891)
+							lane.Store32(array4[:], v1097+8, v892)
+							v1098 := v793 + lane.Float(lane.Bits(v893)&v791)
+							v793 = v1098
 						}
-						v1083 := v773 + 1
-						v772 = v777
-						v773 = v1083
+						v1099 := v789 + 1
+						v788 = v793
+						v789 = v1099
 					}
-					v1084 := v730 & lane.Mask(v741 > v772)
-					v1085 := v731
-					v1086 := v732
-					v1087 := v733
-					v1088 := v734
-					v1089 := v735
-					v1090 := v736
-					v1091 := v737
-					v1092 := v738
-					v1093 := v739
-					v1094 := v740
-					v1095 := v741
-					if v1084 != 0 {
-						v1096 := lane.Load32(array4[:], 12)
-						v1097 := lane.Load32(array4[:], 0)
-						v1098 := lane.Load32(array4[:], 12)
-						v1099 := lane.Load32(array4[:], 24)
-						v1100 := lane.Load32(array4[:], 16)
-						v1101 := lane.Load32(array4[:], 4)
-						v1102 := lane.Load32(array4[:], 16)
-						v1103 := lane.Load32(array4[:], 28)
-						v1104 := lane.Load32(array4[:], 20)
-						v1105 := lane.Load32(array4[:], 8)
-						v1106 := lane.Load32(array4[:], 20)
-						v1107 := lane.Load32(array4[:], 32)
-						v1108 := v1085 ^ ((v721&v54)^v1085)&v1084
-						v1109 := v1086 ^ ((v1097^(v1096^v1097)&v765)^v1086)&v1084
-						v1110 := v1087 ^ ((v1101^(v1100^v1101)&v767)^v1087)&v1084
-						v1111 := v1088 ^ ((v1105^(v1104^v1105)&v769)^v1088)&v1084
-						v1112 := v1089 ^ (v1098^v1089)&v1084
-						v1113 := v1090 ^ (v1102^v1090)&v1084
-						v1114 := v1091 ^ (v1106^v1091)&v1084
-						v1115 := v1092 ^ (v1099^v1092)&v1084
-						v1116 := v1093 ^ (v1103^v1093)&v1084
-						v1117 := v1094 ^ (v1107^v1094)&v1084
-						v1118 := lane.Bits(v1095)
-						v1119 := lane.Float(v1118 ^ (lane.Bits(v772)^v1118)&v1084)
-						v1085 = v1108
-						v1086 = v1109
-						v1087 = v1110
-						v1088 = v1111
-						v1089 = v1112
-						v1090 = v1113
-						v1091 = v1114
-						v1092 = v1115
-						v1093 = v1116
-						v1094 = v1117
-						v1095 = v1119
+					v1100 := v746 & lane.Mask(v757 > v788)
+					v1101 := v747
+					v1102 := v748
+					v1103 := v749
+					v1104 := v750
+					v1105 := v751
+					v1106 := v752
+					v1107 := v753
+					v1108 := v754
+					v1109 := v755
+					v1110 := v756
+					v1111 := v757
+					if v1100 != 0 {
+						v1112 := lane.Load32(array4[:], 12)
+						v1113 := lane.Load32(array4[:], 0)
+						v1114 := lane.Load32(array4[:], 12)
+						v1115 := lane.Load32(array4[:], 24)
+						v1116 := lane.Load32(array4[:], 16)
+						v1117 := lane.Load32(array4[:], 4)
+						v1118 := lane.Load32(array4[:], 16)
+						v1119 := lane.Load32(array4[:], 28)
+						v1120 := lane.Load32(array4[:], 20)
+						v1121 := lane.Load32(array4[:], 8)
+						v1122 := lane.Load32(array4[:], 20)
+						v1123 := lane.Load32(array4[:], 32)
+						v1124 := v1101 ^ ((v737&v59)^v1101)&v1100
+						v1125 := v1102 ^ ((v1113^(v1112^v1113)&v781)^v1102)&v1100
+						v1126 := v1103 ^ ((v1117^(v1116^v1117)&v783)^v1103)&v1100
+						v1127 := v1104 ^ ((v1121^(v1120^v1121)&v785)^v1104)&v1100
+						v1128 := v1105 ^ (v1114^v1105)&v1100
+						v1129 := v1106 ^ (v1118^v1106)&v1100
+						v1130 := v1107 ^ (v1122^v1107)&v1100
+						v1131 := v1108 ^ (v1115^v1108)&v1100
+						v1132 := v1109 ^ (v1119^v1109)&v1100
+						v1133 := v1110 ^ (v1123^v1110)&v1100
+						v1134 := lane.Bits(v1111)
+						v1135 := lane.Float(v1134 ^ (lane.Bits(v788)^v1134)&v1100)
+						v1101 = v1124
+						v1102 = v1125
+						v1103 = v1126
+						v1104 = v1127
+						v1105 = v1128
+						v1106 = v1129
+						v1107 = v1130
+						v1108 = v1131
+						v1109 = v1132
+						v1110 = v1133
+						v1111 = v1135
 					}
-					v731 = v1085
-					v732 = v1086
-					v733 = v1087
-					v734 = v1088
-					v735 = v1089
-					v736 = v1090
-					v737 = v1091
-					v738 = v1092
-					v739 = v1093
-					v740 = v1094
-					v741 = v1095
+					v747 = v1101
+					v748 = v1102
+					v749 = v1103
+					v750 = v1104
+					v751 = v1105
+					v752 = v1106
+					v753 = v1107
+					v754 = v1108
+					v755 = v1109
+					v756 = v1110
+					v757 = v1111
 				}
-				v1120 := v717 + 1
-				v705 = v731
-				v706 = v732
-				v707 = v733
-				v708 = v734
-				v709 = v735
-				v710 = v736
-				v711 = v737
-				v712 = v738
-				v713 = v739
-				v714 = v740
-				v715 = v720
-				v716 = v741
-				v717 = v1120
+				v1136 := v733 + 1
+				v721 = v747
+				v722 = v748
+				v723 = v749
+				v724 = v750
+				v725 = v751
+				v726 = v752
+				v727 = v753
+				v728 = v754
+				v729 = v755
+				v730 = v756
+				v731 = v736
+				v732 = v757
+				v733 = v1136
 			}
-			v168 = v705
-			v169 = v706
-			v170 = v707
-			v171 = v708
-			v172 = v709
-			v173 = v710
-			v174 = v711
-			v175 = v712
-			v176 = v713
-			v177 = v714
+			v177 = v721
+			v178 = v722
+			v179 = v723
+			v180 = v724
+			v181 = v725
+			v182 = v726
+			v183 = v727
+			v184 = v728
+			v185 = v729
+			v186 = v730
 		}
-		v1121 := v168
-		v1122 := v169
-		v1123 := v170
-		v1124 := v171
-		v1125 := v20
-		v1126 := v172
-		v1127 := v173
-		v1128 := v174
-		v1129 := v20
-		if v167 != 0 {
-			v1130 := v21
-			v1131 := v21
-			v1132 := v21
-			v1133 := v21
-			v1134 := v21
-			v1135 := v21
-			v1136 := v21
-			v1137 := v21
-			v1138 := v21
-			v1139 := v21
-			v1140 := v21
-			v1141 := v21
-			v1142 := v21
-			v1143 := v21
-			v1144 := v1
-			for v1144 < 16 {
-				v1145 := v1144 * 16
-				v1146 := lane.Load32(array0[:], v1145)
-				v1147 := lane.Float(v1146)
-				v1148 := lane.Load32(array0[:], v1145+4)
-				v1149 := lane.Float(v1148)
-				v1150 := lane.Load32(array0[:], v1145+8)
-				v1151 := lane.Float(v1150)
-				v1152 := lane.Load32(array0[:], v1145+12)
-				v1153 := lane.Float(v1152)
-				v1154 := float32(v1147 * v1147)
-				v1155 := float32(v1147 * v1149)
-				v1156 := float32(v1147 * v1151)
-				v1157 := float32(v1147 * v1153)
-				v1158 := float32(v1149 * v1149)
-				v1159 := float32(v1149 * v1151)
-				v1160 := float32(v1149 * v1153)
-				v1161 := float32(v1151 * v1151)
-				v1162 := float32(v1151 * v1153)
-				v1163 := float32(v1153 * v1153)
-				v1164 := v1144 * 56
-				lane.Store32(array7[:], v1164, v1146)
-				lane.Store32(array7[:], v1164+4, v1148)
-				lane.Store32(array7[:], v1164+8, v1150)
-				lane.Store32(array7[:], v1164+12, v1152)
-				lane.Store32(array7[:], v1164+16, lane.Bits(v1154))
-				lane.Store32(array7[:], v1164+20, lane.Bits(v1155))
-				lane.Store32(array7[:], v1164+24, lane.Bits(v1156))
-				lane.Store32(array7[:], v1164+28, lane.Bits(v1157))
-				lane.Store32(array7[:], v1164+32, lane.Bits(v1158))
-				lane.Store32(array7[:], v1164+36, lane.Bits(v1159))
-				lane.Store32(array7[:], v1164+40, lane.Bits(v1160))
-				lane.Store32(array7[:], v1164+44, lane.Bits(v1161))
-				lane.Store32(array7[:], v1164+48, lane.Bits(v1162))
-				lane.Store32(array7[:], v1164+52, lane.Bits(v1163))
-				v1165 := v1147 + v1130
-				v1166 := v1149 + v1131
-				v1167 := v1151 + v1132
-				v1168 := v1153 + v1133
-				v1169 := v1154 + v1134
-				v1170 := v1155 + v1135
-				v1171 := v1156 + v1136
-				v1172 := v1157 + v1137
-				v1173 := v1158 + v1138
-				v1174 := v1159 + v1139
-				v1175 := v1160 + v1140
-				v1176 := v1161 + v1141
-				v1177 := v1162 + v1142
-				v1178 := v1163 + v1143
-				v1179 := v1144 + 1
-				v1130 = v1165
-				v1131 = v1166
-				v1132 = v1167
-				v1133 = v1168
-				v1134 = v1169
-				v1135 = v1170
-				v1136 = v1171
-				v1137 = v1172
-				v1138 = v1173
-				v1139 = v1174
-				v1140 = v1175
-				v1141 = v1176
-				v1142 = v1177
-				v1143 = v1178
-				v1144 = v1179
+		v1137 := v177
+		v1138 := v178
+		v1139 := v179
+		v1140 := v180
+		v1141 := v25
+		v1142 := v181
+		v1143 := v182
+		v1144 := v183
+		v1145 := v25
+		if v176 != 0 {
+			v1146 := v26
+			v1147 := v26
+			v1148 := v26
+			v1149 := v26
+			v1150 := v26
+			v1151 := v26
+			v1152 := v26
+			v1153 := v26
+			v1154 := v26
+			v1155 := v26
+			v1156 := v26
+			v1157 := v26
+			v1158 := v26
+			v1159 := v26
+			v1160 := v1
+			for v1160 < 16 {
+				v1161 := v1160 * 16
+				v1162 := lane.Load32(array0[:], v1161)
+				v1163 := lane.Float(v1162)
+				v1164 := lane.Load32(array0[:], v1161+4)
+				v1165 := lane.Float(v1164)
+				v1166 := lane.Load32(array0[:], v1161+8)
+				v1167 := lane.Float(v1166)
+				v1168 := lane.Load32(array0[:], v1161+12)
+				v1169 := lane.Float(v1168)
+				v1170 := float32(v1163 * v1163)
+				v1171 := float32(v1163 * v1165)
+				v1172 := float32(v1163 * v1167)
+				v1173 := float32(v1163 * v1169)
+				v1174 := float32(v1165 * v1165)
+				v1175 := float32(v1165 * v1167)
+				v1176 := float32(v1165 * v1169)
+				v1177 := float32(v1167 * v1167)
+				v1178 := float32(v1167 * v1169)
+				v1179 := float32(v1169 * v1169)
+				v1180 := v1160 * 56
+				lane.Store32(array7[:], v1180, v1162)
+				lane.Store32(array7[:], v1180+4, v1164)
+				lane.Store32(array7[:], v1180+8, v1166)
+				lane.Store32(array7[:], v1180+12, v1168)
+				lane.Store32(array7[:], v1180+16, lane.Bits(v1170))
+				lane.Store32(array7[:], v1180+20, lane.Bits(v1171))
+				lane.Store32(array7[:], v1180+24, lane.Bits(v1172))
+				lane.Store32(array7[:], v1180+28, lane.Bits(v1173))
+				lane.Store32(array7[:], v1180+32, lane.Bits(v1174))
+				lane.Store32(array7[:], v1180+36, lane.Bits(v1175))
+				lane.Store32(array7[:], v1180+40, lane.Bits(v1176))
+				lane.Store32(array7[:], v1180+44, lane.Bits(v1177))
+				lane.Store32(array7[:], v1180+48, lane.Bits(v1178))
+				lane.Store32(array7[:], v1180+52, lane.Bits(v1179))
+				v1181 := v1163 + v1146
+				v1182 := v1165 + v1147
+				v1183 := v1167 + v1148
+				v1184 := v1169 + v1149
+				v1185 := v1170 + v1150
+				v1186 := v1171 + v1151
+				v1187 := v1172 + v1152
+				v1188 := v1173 + v1153
+				v1189 := v1174 + v1154
+				v1190 := v1175 + v1155
+				v1191 := v1176 + v1156
+				v1192 := v1177 + v1157
+				v1193 := v1178 + v1158
+				v1194 := v1179 + v1159
+				v1195 := v1160 + 1
+				v1146 = v1181
+				v1147 = v1182
+				v1148 = v1183
+				v1149 = v1184
+				v1150 = v1185
+				v1151 = v1186
+				v1152 = v1187
+				v1153 = v1188
+				v1154 = v1189
+				v1155 = v1190
+				v1156 = v1191
+				v1157 = v1192
+				v1158 = v1193
+				v1159 = v1194
+				v1160 = v1195
 			}
-			v1180 := float32(v23 * v1130)
-			v1181 := float32(v23 * v1131)
-			v1182 := float32(v23 * v1132)
-			v1183 := lane.MulAdd(-v1180, v1130, v1134)
-			v1184 := lane.MulAdd(-v1180, v1131, v1135)
-			v1185 := lane.MulAdd(-v1180, v1132, v1136)
-			v1186 := lane.MulAdd(-v1180, v1133, v1137)
-			v1187 := lane.MulAdd(-v1181, v1131, v1138)
-			v1188 := lane.MulAdd(-v1181, v1132, v1139)
-			v1189 := lane.MulAdd(-v1181, v1133, v1140)
-			v1190 := lane.MulAdd(-v1182, v1132, v1141)
-			v1191 := lane.MulAdd(-v1182, v1133, v1142)
-			v1192 := lane.MulAdd(-float32(v23*v1133), v1133, v1143)
-			v1193 := lane.Mask(v1187 > v1183)
-			v1194 := lane.Bits(v1184)
-			v1195 := lane.Bits(v1183)
-			v1196 := v1195 ^ (v1194^v1195)&v1193
-			v1197 := v1194 ^ (lane.Bits(v1187)^v1194)&v1193
-			v1198 := lane.Bits(v1188)
-			v1199 := lane.Bits(v1185)
-			v1200 := v1199 ^ (v1198^v1199)&v1193
-			v1201 := lane.Bits(v1189)
-			v1202 := lane.Bits(v1186)
-			v1203 := v1202 ^ (v1201^v1202)&v1193
-			v1204 := lane.Max(v1183, v1187)
-			v1205 := lane.Mask(v1190 > v1204)
-			v1206 := v1196 ^ (v1199^v1196)&v1205
-			v1207 := v1197 ^ (v1198^v1197)&v1205
-			v1208 := v1200 ^ (lane.Bits(v1190)^v1200)&v1205
-			v1209 := lane.Bits(v1191)
-			v1210 := v1203 ^ (v1209^v1203)&v1205
-			v1211 := lane.Mask(v1192 > lane.Max(v1204, v1190))
-			v1212 := v1183 + v1187
-			v1213 := float32(v25 / lane.Max((v1212+v1190)+v1192, v27))
-			v1214 := float32(v1213 * lane.Float(v1206^(v1202^v1206)&v1211))
-			v1215 := float32(v1213 * lane.Float(v1207^(v1201^v1207)&v1211))
-			v1216 := float32(v1213 * lane.Float(v1208^(v1209^v1208)&v1211))
-			v1217 := float32(v1213 * lane.Float(v1210^(lane.Bits(v1192)^v1210)&v1211))
-			v1218 := lane.MulAdd(v1217, v1186, lane.MulAdd(v1216, v1185, lane.MulAdd(v1215, v1184, float32(v1214*v1183))))
-			v1219 := lane.MulAdd(v1217, v1189, lane.MulAdd(v1216, v1188, lane.MulAdd(v1215, v1187, float32(v1214*v1184))))
-			v1220 := lane.MulAdd(v1217, v1191, lane.MulAdd(v1216, v1190, lane.MulAdd(v1215, v1188, float32(v1214*v1185))))
-			v1221 := lane.MulAdd(v1217, v1192, lane.MulAdd(v1216, v1191, lane.MulAdd(v1215, v1189, float32(v1214*v1186))))
-			v1222 := float32(v1213 * v1218)
-			v1223 := float32(v1213 * v1219)
-			v1224 := float32(v1213 * v1220)
-			v1225 := float32(v1213 * v1221)
-			v1226 := lane.MulAdd(v1225, v1225, lane.MulAdd(v1224, v1224, lane.MulAdd(v1223, v1223, float32(v1222*v1222))))
-			v1227 := float32(v25 / lane.Sqrt(lane.Max(v1226, v27)))
-			v1228 := float32(v1227 * v1222)
-			v1229 := float32(v1227 * v1223)
-			v1230 := float32(v1227 * v1224)
-			v1231 := float32(v1227 * v1225)
-			v1232 := v29
-			v1233 := v31
-			v1234 := v1
-			for v1234 < 16 {
-				v1235 := v1234 * 16
-				v1236 := lane.Load32(array0[:], v1235)
-				v1237 := lane.Load32(array0[:], v1235+4)
-				v1238 := lane.Load32(array0[:], v1235+8)
-				v1239 := lane.Load32(array0[:], v1235+12)
-				v1240 := lane.MulAdd(v1230, lane.Float(v1238), lane.MulAdd(v1229, lane.Float(v1237), float32(v1228*lane.Float(v1236))))
-				v1241 := lane.Min(v1232, lane.MulAdd(v1231, lane.Float(v1239), v1240))
-				v1242 := lane.Load32(array0[:], v1235)
-				v1243 := lane.Load32(array0[:], v1235+4)
-				v1244 := lane.Load32(array0[:], v1235+8)
-				v1245 := lane.Load32(array0[:], v1235+12)
-				v1246 := lane.MulAdd(v1230, lane.Float(v1244), lane.MulAdd(v1229, lane.Float(v1243), float32(v1228*lane.Float(v1242))))
-				v1247 := lane.Max(v1233, lane.MulAdd(v1231, lane.Float(v1245), v1246))
-				v1248 := v1234 + 1
-				v1232 = v1241
-				v1233 = v1247
-				v1234 = v1248
+			v1196 := float32(v28 * v1146)
+			v1197 := float32(v28 * v1147)
+			v1198 := float32(v28 * v1148)
+			v1199 := lane.MulAdd(-v1196, v1146, v1150)
+			v1200 := lane.MulAdd(-v1196, v1147, v1151)
+			v1201 := lane.MulAdd(-v1196, v1148, v1152)
+			v1202 := lane.MulAdd(-v1196, v1149, v1153)
+			v1203 := lane.MulAdd(-v1197, v1147, v1154)
+			v1204 := lane.MulAdd(-v1197, v1148, v1155)
+			v1205 := lane.MulAdd(-v1197, v1149, v1156)
+			v1206 := lane.MulAdd(-v1198, v1148, v1157)
+			v1207 := lane.MulAdd(-v1198, v1149, v1158)
+			v1208 := lane.MulAdd(-float32(v28*v1149), v1149, v1159)
+			v1209 := lane.Mask(v1203 > v1199)
+			v1210 := lane.Bits(v1200)
+			v1211 := lane.Bits(v1199)
+			v1212 := v1211 ^ (v1210^v1211)&v1209
+			v1213 := v1210 ^ (lane.Bits(v1203)^v1210)&v1209
+			v1214 := lane.Bits(v1204)
+			v1215 := lane.Bits(v1201)
+			v1216 := v1215 ^ (v1214^v1215)&v1209
+			v1217 := lane.Bits(v1205)
+			v1218 := lane.Bits(v1202)
+			v1219 := v1218 ^ (v1217^v1218)&v1209
+			v1220 := lane.Max(v1199, v1203)
+			v1221 := lane.Mask(v1206 > v1220)
+			v1222 := v1212 ^ (v1215^v1212)&v1221
+			v1223 := v1213 ^ (v1214^v1213)&v1221
+			v1224 := v1216 ^ (lane.Bits(v1206)^v1216)&v1221
+			v1225 := lane.Bits(v1207)
+			v1226 := v1219 ^ (v1225^v1219)&v1221
+			v1227 := lane.Mask(v1208 > lane.Max(v1220, v1206))
+			v1228 := v1199 + v1203
+			v1229 := float32(v30 / lane.Max((v1228+v1206)+v1208, v32))
+			v1230 := float32(v1229 * lane.Float(v1222^(v1218^v1222)&v1227))
+			v1231 := float32(v1229 * lane.Float(v1223^(v1217^v1223)&v1227))
+			v1232 := float32(v1229 * lane.Float(v1224^(v1225^v1224)&v1227))
+			v1233 := float32(v1229 * lane.Float(v1226^(lane.Bits(v1208)^v1226)&v1227))
+			v1234 := lane.MulAdd(v1233, v1202, lane.MulAdd(v1232, v1201, lane.MulAdd(v1231, v1200, float32(v1230*v1199))))
+			v1235 := lane.MulAdd(v1233, v1205, lane.MulAdd(v1232, v1204, lane.MulAdd(v1231, v1203, float32(v1230*v1200))))
+			v1236 := lane.MulAdd(v1233, v1207, lane.MulAdd(v1232, v1206, lane.MulAdd(v1231, v1204, float32(v1230*v1201))))
+			v1237 := lane.MulAdd(v1233, v1208, lane.MulAdd(v1232, v1207, lane.MulAdd(v1231, v1205, float32(v1230*v1202))))
+			v1238 := float32(v1229 * v1234)
+			v1239 := float32(v1229 * v1235)
+			v1240 := float32(v1229 * v1236)
+			v1241 := float32(v1229 * v1237)
+			v1242 := lane.MulAdd(v1241, v1241, lane.MulAdd(v1240, v1240, lane.MulAdd(v1239, v1239, float32(v1238*v1238))))
+			v1243 := float32(v30 / lane.Sqrt(lane.Max(v1242, v32)))
+			v1244 := float32(v1243 * v1238)
+			v1245 := float32(v1243 * v1239)
+			v1246 := float32(v1243 * v1240)
+			v1247 := float32(v1243 * v1241)
+			v1248 := v34
+			v1249 := v36
+			v1250 := v1
+			for v1250 < 16 {
+				v1251 := v1250 * 16
+				v1252 := lane.Load32(array0[:], v1251)
+				v1253 := lane.Load32(array0[:], v1251+4)
+				v1254 := lane.Load32(array0[:], v1251+8)
+				v1255 := lane.Load32(array0[:], v1251+12)
+				v1256 := lane.MulAdd(v1246, lane.Float(v1254), lane.MulAdd(v1245, lane.Float(v1253), float32(v1244*lane.Float(v1252))))
+				v1257 := lane.Min(v1248, lane.MulAdd(v1247, lane.Float(v1255), v1256))
+				v1258 := lane.Load32(array0[:], v1251)
+				v1259 := lane.Load32(array0[:], v1251+4)
+				v1260 := lane.Load32(array0[:], v1251+8)
+				v1261 := lane.Load32(array0[:], v1251+12)
+				v1262 := lane.MulAdd(v1246, lane.Float(v1260), lane.MulAdd(v1245, lane.Float(v1259), float32(v1244*lane.Float(v1258))))
+				v1263 := lane.Max(v1249, lane.MulAdd(v1247, lane.Float(v1261), v1262))
+				v1264 := v1250 + 1
+				v1248 = v1257
+				v1249 = v1263
+				v1250 = v1264
 			}
-			v1249 := lane.Max(v1233-v1232, v33)
-			v1250 := v21
-			v1251 := v21
-			v1252 := v21
-			v1253 := v1
-			for v1253 < 16 {
-				v1254 := v1253 * 16
-				v1255 := lane.Load32(array0[:], v1254)
-				v1256 := lane.Load32(array0[:], v1254+4)
-				v1257 := lane.Load32(array0[:], v1254+8)
-				v1258 := lane.Load32(array0[:], v1254+12)
-				v1259 := lane.MulAdd(v1230, lane.Float(v1257), lane.MulAdd(v1229, lane.Float(v1256), float32(v1228*lane.Float(v1255))))
-				v1260 := float32((lane.MulAdd(v1231, lane.Float(v1258), v1259) - v1232) / v1249)
-				v1261 := float32(v1260 * v35)
-				v1262 := v1261 - lane.RoundToEven(v1261)
-				v1263 := lane.MulAdd(v1262, v1262, v1250)
-				v1264 := float32(v1260 * v37)
-				v1265 := v1264 - lane.RoundToEven(v1264)
-				v1266 := lane.MulAdd(v1265, v1265, v1251)
-				v1267 := float32(v1260 * v39)
-				v1268 := v1267 - lane.RoundToEven(v1267)
-				v1269 := lane.MulAdd(v1268, v1268, v1252)
-				v1270 := v1253 + 1
-				v1250 = v1263
-				v1251 = v1266
-				v1252 = v1269
-				v1253 = v1270
+			v1265 := lane.Max(v1249-v1248, v38)
+			v1266 := float32(v30 / v1265)
+			v1267 := v26
+			v1268 := v26
+			v1269 := v26
+			v1270 := v1
+			for v1270 < 16 {
+				v1271 := v1270 * 16
+				v1272 := lane.Load32(array0[:], v1271)
+				v1273 := lane.Load32(array0[:], v1271+4)
+				v1274 := lane.Load32(array0[:], v1271+8)
+				v1275 := lane.Load32(array0[:], v1271+12)
+				v1276 := lane.MulAdd(v1246, lane.Float(v1274), lane.MulAdd(v1245, lane.Float(v1273), float32(v1244*lane.Float(v1272))))
+				v1277 := float32((lane.MulAdd(v1247, lane.Float(v1275), v1276) - v1248) * v1266)
+				v1278 := float32(v1277 * v40)
+				v1279 := v1278 - lane.RoundToEven(v1278)
+				v1280 := lane.MulAdd(v1279, v1279, v1267)
+				v1281 := float32(v1277 * v42)
+				v1282 := v1281 - lane.RoundToEven(v1281)
+				v1283 := lane.MulAdd(v1282, v1282, v1268)
+				v1284 := float32(v1277 * v44)
+				v1285 := v1284 - lane.RoundToEven(v1284)
+				v1286 := lane.MulAdd(v1285, v1285, v1269)
+				v1287 := v1270 + 1
+				v1267 = v1280
+				v1268 = v1283
+				v1269 = v1286
+				v1270 = v1287
 			}
-			v1271 := float32(v1249 * v1249)
-			v1272 := float32(float32(v1252*v1271) * v49)
-			v1273 := v1190 + v1192
-			v1274 := v1212 + v1273
-			v1275 := float32(v1184 * v1184)
-			v1276 := lane.MulAdd(v1185, v1185, v1275)
-			v1277 := lane.MulAdd(v1189, v1189, lane.MulAdd(v1188, v1188, lane.MulAdd(v1186, v1186, v1276)))
-			v1278 := float32(v1183 * v1183)
-			v1279 := lane.MulAdd(v1187, v1187, v1278)
-			v1280 := lane.MulAdd(v1190, v1190, v1279)
-			v1281 := lane.MulAdd(lane.MulAdd(v1191, v1191, v1277), v53, lane.MulAdd(v1192, v1192, v1280))
-			v1282 := v1274 + lane.Sqrt(lane.Max(lane.MulAdd(v1281, v53, -float32(v1274*v1274)), v21))
-			v1283 := float32(v1282 * v43)
-			v1284 := lane.Load32(traits, 120)
-			v1285 := lane.Max(v1274-v1283, v21)
-			v1286 := lane.Load32(traits, 124)
-			v1287 := lane.Load32(traits, 128)
-			v1288 := lane.MulAdd(v1283, lane.Float(v1284), v1285) + ((lane.Float(v1286) + lane.Float(v1287)) + v1272)
-			lane.Store32(array6[:], 0, (lane.Bits(lane.Max(v1288, v25))&^v54)|v93)
-			v1289 := lane.Load32(traits, 144)
-			v1290 := lane.Load32(traits, 148)
-			v1291 := lane.Load32(traits, 152)
-			v1292 := lane.MulAdd(v1283, lane.Float(v1289), v1285) + ((lane.Float(v1290) + lane.Float(v1291)) + float32(float32(v1251*v1271)*v47))
-			lane.Store32(array6[:], 4, (lane.Bits(lane.Max(v1292, v25))&^v54)|v94)
-			v1293 := lane.Load32(traits, 168)
-			v1294 := lane.Load32(traits, 172)
-			v1295 := lane.Load32(traits, 176)
-			v1296 := lane.MulAdd(v1283, lane.Float(v1293), v1285) + ((lane.Float(v1294) + lane.Float(v1295)) + float32(float32(v1250*v1271)*v45))
-			lane.Store32(array6[:], 8, (lane.Bits(lane.Max(v1296, v25))&^v54)|v95)
-			v1297 := lane.Load32(traits, 180)
-			v1298 := lane.Load32(traits, 184)
-			v1299 := lane.Load32(traits, 188)
-			v1300 := lane.MulAdd(v1283, lane.Float(v1297), v1285) + ((lane.Float(v1298) + lane.Float(v1299)) + v1272)
-			v1301 := (lane.Bits(lane.Max(lane.Float(v28^(lane.Bits(v1300)^v28)&v163), v25)) &^ v54) | v57
-			lane.Store32(array6[:], 12, v1301)
-			v1302 := v29
-			v1303 := v31
-			v1304 := v1
-			for v1304 < 16 {
-				v1305 := v1304 * 16
-				v1306 := lane.Load32(array0[:], v1305)
-				v1307 := lane.Min(v1302, lane.Float(v1306))
-				v1308 := lane.Load32(array0[:], v1305)
-				v1309 := lane.Max(v1303, lane.Float(v1308))
-				v1310 := v1304 + 1
-				v1302 = v1307
-				v1303 = v1309
-				v1304 = v1310
+			v1288 := float32(v1265 * v1265)
+			v1289 := float32(float32(v1269*v1288) * v54)
+			v1290 := v1206 + v1208
+			v1291 := v1228 + v1290
+			v1292 := float32(v1200 * v1200)
+			v1293 := lane.MulAdd(v1201, v1201, v1292)
+			v1294 := lane.MulAdd(v1205, v1205, lane.MulAdd(v1204, v1204, lane.MulAdd(v1202, v1202, v1293)))
+			v1295 := float32(v1199 * v1199)
+			v1296 := lane.MulAdd(v1203, v1203, v1295)
+			v1297 := lane.MulAdd(v1206, v1206, v1296)
+			v1298 := lane.MulAdd(lane.MulAdd(v1207, v1207, v1294), v58, lane.MulAdd(v1208, v1208, v1297))
+			v1299 := v1291 + lane.Sqrt(lane.Max(lane.MulAdd(v1298, v58, -float32(v1291*v1291)), v26))
+			v1300 := float32(v1299 * v48)
+			v1301 := lane.Load32(traits, 120)
+			v1302 := lane.Max(v1291-v1300, v26)
+			v1303 := lane.Load32(traits, 124)
+			v1304 := lane.Load32(traits, 128)
+			v1305 := lane.MulAdd(v1300, lane.Float(v1301), v1302) + ((lane.Float(v1303) + lane.Float(v1304)) + v1289)
+			lane.Store32(array6[:], 0, (lane.Bits(lane.Max(v1305, v30))&^v59)|v101)
+			v1306 := lane.Load32(traits, 144)
+			v1307 := lane.Load32(traits, 148)
+			v1308 := lane.Load32(traits, 152)
+			v1309 := lane.MulAdd(v1300, lane.Float(v1306), v1302) + ((lane.Float(v1307) + lane.Float(v1308)) + float32(float32(v1268*v1288)*v52))
+			lane.Store32(array6[:], 4, (lane.Bits(lane.Max(v1309, v30))&^v59)|v102)
+			v1310 := lane.Load32(traits, 168)
+			v1311 := lane.Load32(traits, 172)
+			v1312 := lane.Load32(traits, 176)
+			v1313 := lane.MulAdd(v1300, lane.Float(v1310), v1302) + ((lane.Float(v1311) + lane.Float(v1312)) + float32(float32(v1267*v1288)*v50))
+			lane.Store32(array6[:], 8, (lane.Bits(lane.Max(v1313, v30))&^v59)|v103)
+			v1314 := lane.Load32(traits, 180)
+			v1315 := lane.Load32(traits, 184)
+			v1316 := lane.Load32(traits, 188)
+			v1317 := lane.MulAdd(v1300, lane.Float(v1314), v1302) + ((lane.Float(v1315) + lane.Float(v1316)) + v1289)
+			v1318 := (lane.Bits(lane.Max(lane.Float(v33^(lane.Bits(v1317)^v33)&v172), v30)) &^ v59) | v62
+			lane.Store32(array6[:], 12, v1318)
+			v1319 := v34
+			v1320 := v36
+			v1321 := v1
+			for v1321 < 16 {
+				v1322 := v1321 * 16
+				v1323 := lane.Load32(array0[:], v1322)
+				v1324 := lane.Min(v1319, lane.Float(v1323))
+				v1325 := lane.Load32(array0[:], v1322)
+				v1326 := lane.Max(v1320, lane.Float(v1325))
+				v1327 := v1321 + 1
+				v1319 = v1324
+				v1320 = v1326
+				v1321 = v1327
 			}
-			v1311 := lane.Max(v1303-v1302, v33)
-			v1312 := v21
-			v1313 := v21
-			v1314 := v1
-			for v1314 < 16 {
-				v1315 := lane.Load32(array0[:], v1314*16)
-				v1316 := float32((lane.Float(v1315) - v1302) / v1311)
-				v1317 := float32(v1316 * v25)
-				v1318 := v1317 - lane.RoundToEven(v1317)
-				v1319 := lane.MulAdd(v1318, v1318, v1312)
-				v1320 := float32(v1316 * v35)
-				v1321 := v1320 - lane.RoundToEven(v1320)
-				v1322 := lane.MulAdd(v1321, v1321, v1313)
-				v1323 := v1314 + 1
-				v1312 = v1319
-				v1313 = v1322
-				v1314 = v1323
+			v1328 := lane.Max(v1320-v1319, v38)
+			v1329 := float32(v30 / v1328)
+			v1330 := v26
+			v1331 := v26
+			v1332 := v1
+			for v1332 < 16 {
+				v1333 := lane.Load32(array0[:], v1332*16)
+				v1334 := float32((lane.Float(v1333) - v1319) * v1329)
+				v1335 := float32(v1334 * v30)
+				v1336 := v1335 - lane.RoundToEven(v1335)
+				v1337 := lane.MulAdd(v1336, v1336, v1330)
+				v1338 := float32(v1334 * v40)
+				v1339 := v1338 - lane.RoundToEven(v1338)
+				v1340 := lane.MulAdd(v1339, v1339, v1331)
+				v1341 := v1332 + 1
+				v1330 = v1337
+				v1331 = v1340
+				v1332 = v1341
 			}
-			v1324 := float32(v1311 * v1311)
-			v1325 := v29
-			v1326 := v31
-			v1327 := v1
-			for v1327 < 16 {
-				v1328 := v1327 * 16
-				v1329 := lane.Load32(array0[:], v1328+4)
-				v1330 := lane.Min(v1325, lane.Float(v1329))
-				v1331 := lane.Load32(array0[:], v1328+4)
-				v1332 := lane.Max(v1326, lane.Float(v1331))
-				v1333 := v1327 + 1
-				v1325 = v1330
-				v1326 = v1332
-				v1327 = v1333
+			v1342 := float32(v1328 * v1328)
+			v1343 := v34
+			v1344 := v36
+			v1345 := v1
+			for v1345 < 16 {
+				v1346 := v1345 * 16
+				v1347 := lane.Load32(array0[:], v1346+4)
+				v1348 := lane.Min(v1343, lane.Float(v1347))
+				v1349 := lane.Load32(array0[:], v1346+4)
+				v1350 := lane.Max(v1344, lane.Float(v1349))
+				v1351 := v1345 + 1
+				v1343 = v1348
+				v1344 = v1350
+				v1345 = v1351
 			}
-			v1334 := lane.Max(v1326-v1325, v33)
-			v1335 := v21
-			v1336 := v21
-			v1337 := v1
-			for v1337 < 16 {
-				v1338 := lane.Load32(array0[:], (v1337*16)+4)
-				v1339 := float32((lane.Float(v1338) - v1325) / v1334)
-				v1340 := float32(v1339 * v25)
-				v1341 := v1340 - lane.RoundToEven(v1340)
-				v1342 := lane.MulAdd(v1341, v1341, v1335)
-				v1343 := float32(v1339 * v35)
-				v1344 := v1343 - lane.RoundToEven(v1343)
-				v1345 := lane.MulAdd(v1344, v1344, v1336)
-				v1346 := v1337 + 1
-				v1335 = v1342
-				v1336 = v1345
-				v1337 = v1346
+			v1352 := lane.Max(v1344-v1343, v38)
+			v1353 := float32(v30 / v1352)
+			v1354 := v26
+			v1355 := v26
+			v1356 := v1
+			for v1356 < 16 {
+				v1357 := lane.Load32(array0[:], (v1356*16)+4)
+				v1358 := float32((lane.Float(v1357) - v1343) * v1353)
+				v1359 := float32(v1358 * v30)
+				v1360 := v1359 - lane.RoundToEven(v1359)
+				v1361 := lane.MulAdd(v1360, v1360, v1354)
+				v1362 := float32(v1358 * v40)
+				v1363 := v1362 - lane.RoundToEven(v1362)
+				v1364 := lane.MulAdd(v1363, v1363, v1355)
+				v1365 := v1356 + 1
+				v1354 = v1361
+				v1355 = v1364
+				v1356 = v1365
 			}
-			v1347 := float32(v1334 * v1334)
-			v1348 := v29
-			v1349 := v31
-			v1350 := v1
-			for v1350 < 16 {
-				v1351 := v1350 * 16
-				v1352 := lane.Load32(array0[:], v1351+8)
-				v1353 := lane.Min(v1348, lane.Float(v1352))
-				v1354 := lane.Load32(array0[:], v1351+8)
-				v1355 := lane.Max(v1349, lane.Float(v1354))
-				v1356 := v1350 + 1
-				v1348 = v1353
-				v1349 = v1355
-				v1350 = v1356
+			v1366 := float32(v1352 * v1352)
+			v1367 := v34
+			v1368 := v36
+			v1369 := v1
+			for v1369 < 16 {
+				v1370 := v1369 * 16
+				v1371 := lane.Load32(array0[:], v1370+8)
+				v1372 := lane.Min(v1367, lane.Float(v1371))
+				v1373 := lane.Load32(array0[:], v1370+8)
+				v1374 := lane.Max(v1368, lane.Float(v1373))
+				v1375 := v1369 + 1
+				v1367 = v1372
+				v1368 = v1374
+				v1369 = v1375
 			}
-			v1357 := lane.Max(v1349-v1348, v33)
-			v1358 := v21
-			v1359 := v21
-			v1360 := v1
-			for v1360 < 16 {
-				v1361 := lane.Load32(array0[:], (v1360*16)+8)
-				v1362 := float32((lane.Float(v1361) - v1348) / v1357)
-				v1363 := float32(v1362 * v25)
-				v1364 := v1363 - lane.RoundToEven(v1363)
-				v1365 := lane.MulAdd(v1364, v1364, v1358)
-				v1366 := float32(v1362 * v35)
-				v1367 := v1366 - lane.RoundToEven(v1366)
-				v1368 := lane.MulAdd(v1367, v1367, v1359)
-				v1369 := v1360 + 1
-				v1358 = v1365
-				v1359 = v1368
-				v1360 = v1369
-			}
-			v1370 := float32(v1357 * v1357)
-			v1371 := v29
-			v1372 := v31
-			v1373 := v1
-			for v1373 < 16 {
-				v1374 := v1373 * 16
-				v1375 := lane.Load32(array0[:], v1374+12)
-				v1376 := lane.Min(v1371, lane.Float(v1375))
-				v1377 := lane.Load32(array0[:], v1374+12)
-				v1378 := lane.Max(v1372, lane.Float(v1377))
-				v1379 := v1373 + 1
-				v1371 = v1376
-				v1372 = v1378
-				v1373 = v1379
-			}
-			v1380 := lane.Max(v1372-v1371, v33)
-			v1381 := v21
-			v1382 := v21
-			v1383 := v1
-			for v1383 < 16 {
-				v1384 := lane.Load32(array0[:], (v1383*16)+12)
-				v1385 := float32((lane.Float(v1384) - v1371) / v1380)
-				v1386 := float32(v1385 * v25)
+			v1376 := lane.Max(v1368-v1367, v38)
+			v1377 := float32(v30 / v1376)
+			v1378 := v26
+			v1379 := v26
+			v1380 := v1
+			for v1380 < 16 {
+				v1381 := lane.Load32(array0[:], (v1380*16)+8)
+				v1382 := float32((lane.Float(v1381) - v1367) * v1377)
+				v1383 := float32(v1382 * v30)
+				v1384 := v1383 - lane.RoundToEven(v1383)
+				v1385 := lane.MulAdd(v1384, v1384, v1378)
+				v1386 := float32(v1382 * v40)
 				v1387 := v1386 - lane.RoundToEven(v1386)
-				v1388 := lane.MulAdd(v1387, v1387, v1381)
-				v1389 := float32(v1385 * v35)
-				v1390 := v1389 - lane.RoundToEven(v1389)
-				v1391 := lane.MulAdd(v1390, v1390, v1382)
-				v1392 := v1383 + 1
-				v1381 = v1388
-				v1382 = v1391
-				v1383 = v1392
+				v1388 := lane.MulAdd(v1387, v1387, v1379)
+				v1389 := v1380 + 1
+				v1378 = v1385
+				v1379 = v1388
+				v1380 = v1389
 			}
-			v1393 := float32(v1380 * v1380)
-			v1394 := float32(float32(v1382*v1393) * v45)
-			v1395 := v1187 + v1273
-			v1396 := lane.MulAdd(lane.MulAdd(v1191, v1191, lane.MulAdd(v1189, v1189, float32(v1188*v1188))), v53, lane.MulAdd(v1192, v1192, lane.MulAdd(v1190, v1190, float32(v1187*v1187))))
-			v1397 := v1395 + lane.Sqrt(lane.Max(lane.MulAdd(v1396, v53, -float32(v1395*v1395)), v21))
-			v1398 := float32(v1397 * v43)
-			v1399 := lane.Load32(traits, 132)
-			v1400 := lane.Float(v1399)
-			v1401 := lane.Max(v1395-v1398, v21)
-			v1402 := lane.Load32(traits, 136)
-			v1403 := lane.Load32(traits, 140)
-			v1404 := lane.Float(v1402) + lane.Float(v1403)
-			v1405 := lane.MulAdd(v1398, v1400, v1401) + (v1404 + float32(float32(v1313*v1324)*v45))
-			v1406 := (lane.Bits(lane.Max(v1405, v25)) &^ v54) | v96
-			lane.Store32(array6[:], 16, v1406^(v28^v1406)&v163)
-			v1407 := v1183 + v1273
-			v1408 := lane.MulAdd(lane.MulAdd(v1191, v1191, lane.MulAdd(v1186, v1186, float32(v1185*v1185))), v53, lane.MulAdd(v1192, v1192, lane.MulAdd(v1190, v1190, v1278)))
-			v1409 := v1407 + lane.Sqrt(lane.Max(lane.MulAdd(v1408, v53, -float32(v1407*v1407)), v21))
-			v1410 := float32(v1409 * v43)
-			v1411 := lane.Max(v1407-v1410, v21)
-			v1412 := lane.MulAdd(v1410, v1400, v1411) + (v1404 + float32(float32(v1336*v1347)*v45))
-			v1413 := (lane.Bits(lane.Max(v1412, v25)) &^ v54) | v97
-			lane.Store32(array6[:], 20, v1413^(v28^v1413)&v163)
-			v1414 := v1183 + (v1187 + v1192)
-			v1415 := lane.MulAdd(lane.MulAdd(v1189, v1189, lane.MulAdd(v1186, v1186, v1275)), v53, lane.MulAdd(v1192, v1192, v1279))
-			v1416 := v1414 + lane.Sqrt(lane.Max(lane.MulAdd(v1415, v53, -float32(v1414*v1414)), v21))
-			v1417 := float32(v1416 * v43)
-			v1418 := lane.Max(v1414-v1417, v21)
-			v1419 := lane.MulAdd(v1417, v1400, v1418) + (v1404 + float32(float32(v1359*v1370)*v45))
-			v1420 := (lane.Bits(lane.Max(v1419, v25)) &^ v54) | v98
-			lane.Store32(array6[:], 24, v1420^(v28^v1420)&v163)
-			v1421 := v1183 + (v1187 + v1190)
-			v1422 := lane.MulAdd(lane.MulAdd(lane.MulAdd(v1188, v1188, v1276), v53, v1280), v53, -float32(v1421*v1421))
-			v1423 := float32((v1421 + lane.Sqrt(lane.Max(v1422, v21))) * v43)
-			v1424 := lane.Max(v1421-v1423, v21)
-			v1425 := lane.Bits(lane.Max(lane.MulAdd(v1423, v1400, v1424)+(v1404+v1394), v25)) &^ v54
-			v1426 := v1425 | v99
-			lane.Store32(array6[:], 28, v1426^((v1426&v54)^v1426)&v164)
-			v1427 := lane.Load32(traits, 156)
-			v1428 := lane.Float(v1427)
-			v1429 := lane.Load32(traits, 160)
-			v1430 := lane.Load32(traits, 164)
-			v1431 := lane.Float(v1429) + lane.Float(v1430)
-			v1432 := lane.MulAdd(v1398, v1428, v1401) + (v1431 + float32(float32(v1312*v1324)*v43))
-			v1433 := (lane.Bits(lane.Max(v1432, v25)) &^ v54) | v100
-			lane.Store32(array6[:], 32, v1433^(v28^v1433)&v163)
-			v1434 := lane.MulAdd(v1410, v1428, v1411) + (v1431 + float32(float32(v1335*v1347)*v43))
-			v1435 := (lane.Bits(lane.Max(v1434, v25)) &^ v54) | v101
-			lane.Store32(array6[:], 36, v1435^(v28^v1435)&v163)
-			v1436 := lane.MulAdd(v1417, v1428, v1418) + (v1431 + float32(float32(v1358*v1370)*v43))
-			v1437 := (lane.Bits(lane.Max(v1436, v25)) &^ v54) | v102
-			lane.Store32(array6[:], 40, v1437^(v28^v1437)&v163)
-			v1438 := lane.MulAdd(v1423, v1428, v1424) + (v1431 + float32(float32(v1381*v1393)*v43))
-			lane.Store32(array6[:], 44, (lane.Bits(lane.Max(v1438, v25))&^v54)|v103)
-			v1439 := lane.Load32(traits, 204)
-			v1440 := lane.Load32(traits, 208)
-			v1441 := lane.Load32(traits, 212)
-			v1442 := lane.MulAdd(v1423, lane.Float(v1439), v1424) + ((lane.Float(v1440) + lane.Float(v1441)) + v1394)
-			v1443 := (lane.Bits(lane.Max(lane.Float(v28^(lane.Bits(v1442)^v28)&v163), v25)) &^ v54) | v105
-			lane.Store32(array6[:], 48, v1443)
-			v1444 := lane.Load32(traits, 108)
-			v1445 := lane.Float(v1444)
-			v1446 := lane.Load32(traits, 112)
-			v1447 := lane.Load32(traits, 116)
-			v1448 := (lane.Float(v1446) + lane.Float(v1447)) + v21
-			v1449 := lane.Load32(traits, 192)
-			v1450 := lane.Float(v1449)
-			v1451 := lane.Load32(traits, 196)
-			v1452 := lane.Load32(traits, 200)
-			v1453 := (lane.Float(v1451) + lane.Float(v1452)) + v21
-			v1454 := v21
-			v1455 := v21
-			v1456 := v21
-			v1457 := v21
-			v1458 := v21
-			v1459 := v21
-			v1460 := v21
-			v1461 := v21
-			v1462 := v21
-			v1463 := v21
-			v1464 := v21
-			v1465 := v21
-			v1466 := v21
-			v1467 := v21
-			v1468 := v1
-			v1469 := v1
-			for v1469 < 30 {
-				v1470 := v1469 * 16
-				v1471 := int(int32(lane.Load32(lane.Bytes(writeTable0[:]), v1470+4)))
-				v1472 := v1454
-				v1473 := v1455
-				v1474 := v1456
-				v1475 := v1457
-				v1476 := v1458
-				v1477 := v1459
-				v1478 := v1460
-				v1479 := v1461
-				v1480 := v1462
-				v1481 := v1463
-				v1482 := v1464
-				v1483 := v1465
-				v1484 := v1466
-				v1485 := v1467
-				v1486 := v1
-				for v1486 < v1471 {
-					v1487 := (v1468 + v1486) * 8
-					v1488 := int(int32(lane.Load32(lane.Bytes(writeTable1[:]), v1487)))
-					v1489 := v1488 * 56
-					v1490 := lane.Load32(array7[:], v1489)
-					v1491 := lane.Load32(array7[:], v1489+4)
-					v1492 := lane.Load32(array7[:], v1489+8)
-					v1493 := lane.Load32(array7[:], v1489+12)
-					v1494 := lane.Load32(array7[:], v1489+16)
-					v1495 := lane.Load32(array7[:], v1489+20)
-					v1496 := lane.Load32(array7[:], v1489+24)
-					v1497 := lane.Load32(array7[:], v1489+28)
-					v1498 := lane.Load32(array7[:], v1489+32)
-					v1499 := lane.Load32(array7[:], v1489+36)
-					v1500 := lane.Load32(array7[:], v1489+40)
-					v1501 := lane.Load32(array7[:], v1489+44)
-					v1502 := lane.Load32(array7[:], v1489+48)
-					v1503 := lane.Load32(array7[:], v1489+52)
-					v1504 := lane.Load32(lane.Bytes(writeTable1[:]), v1487+4)
-					v1505 := lane.Float(v1504)
-					v1506 := lane.MulAdd(lane.Float(v1490), v1505, v1472)
-					v1507 := lane.MulAdd(lane.Float(v1491), v1505, v1473)
-					v1508 := lane.MulAdd(lane.Float(v1492), v1505, v1474)
-					v1509 := lane.MulAdd(lane.Float(v1493), v1505, v1475)
-					v1510 := lane.MulAdd(lane.Float(v1494), v1505, v1476)
-					v1511 := lane.MulAdd(lane.Float(v1495), v1505, v1477)
-					v1512 := lane.MulAdd(lane.Float(v1496), v1505, v1478)
-					v1513 := lane.MulAdd(lane.Float(v1497), v1505, v1479)
-					v1514 := lane.MulAdd(lane.Float(v1498), v1505, v1480)
-					v1515 := lane.MulAdd(lane.Float(v1499), v1505, v1481)
-					v1516 := lane.MulAdd(lane.Float(v1500), v1505, v1482)
-					v1517 := lane.MulAdd(lane.Float(v1501), v1505, v1483)
-					v1518 := lane.MulAdd(lane.Float(v1502), v1505, v1484)
-					v1519 := lane.MulAdd(lane.Float(v1503), v1505, v1485)
-					v1520 := v1486 + 1
-					v1472 = v1506
-					v1473 = v1507
-					v1474 = v1508
-					v1475 = v1509
-					v1476 = v1510
-					v1477 = v1511
-					v1478 = v1512
-					v1479 = v1513
-					v1480 = v1514
-					v1481 = v1515
-					v1482 = v1516
-					v1483 = v1517
-					v1484 = v1518
-					v1485 = v1519
-					v1486 = v1520
+			v1390 := float32(v1376 * v1376)
+			v1391 := v34
+			v1392 := v36
+			v1393 := v1
+			for v1393 < 16 {
+				v1394 := v1393 * 16
+				v1395 := lane.Load32(array0[:], v1394+12)
+				v1396 := lane.Min(v1391, lane.Float(v1395))
+				v1397 := lane.Load32(array0[:], v1394+12)
+				v1398 := lane.Max(v1392, lane.Float(v1397))
+				v1399 := v1393 + 1
+				v1391 = v1396
+				v1392 = v1398
+				v1393 = v1399
+			}
+			v1400 := lane.Max(v1392-v1391, v38)
+			v1401 := float32(v30 / v1400)
+			v1402 := v26
+			v1403 := v26
+			v1404 := v1
+			for v1404 < 16 {
+				v1405 := lane.Load32(array0[:], (v1404*16)+12)
+				v1406 := float32((lane.Float(v1405) - v1391) * v1401)
+				v1407 := float32(v1406 * v30)
+				v1408 := v1407 - lane.RoundToEven(v1407)
+				v1409 := lane.MulAdd(v1408, v1408, v1402)
+				v1410 := float32(v1406 * v40)
+				v1411 := v1410 - lane.RoundToEven(v1410)
+				v1412 := lane.MulAdd(v1411, v1411, v1403)
+				v1413 := v1404 + 1
+				v1402 = v1409
+				v1403 = v1412
+				v1404 = v1413
+			}
+			v1414 := float32(v1400 * v1400)
+			v1415 := float32(float32(v1403*v1414) * v50)
+			v1416 := v1203 + v1290
+			v1417 := lane.MulAdd(lane.MulAdd(v1207, v1207, lane.MulAdd(v1205, v1205, float32(v1204*v1204))), v58, lane.MulAdd(v1208, v1208, lane.MulAdd(v1206, v1206, float32(v1203*v1203))))
+			v1418 := v1416 + lane.Sqrt(lane.Max(lane.MulAdd(v1417, v58, -float32(v1416*v1416)), v26))
+			v1419 := float32(v1418 * v48)
+			v1420 := lane.Load32(traits, 132)
+			v1421 := lane.Float(v1420)
+			v1422 := lane.Max(v1416-v1419, v26)
+			v1423 := lane.Load32(traits, 136)
+			v1424 := lane.Load32(traits, 140)
+			v1425 := lane.Float(v1423) + lane.Float(v1424)
+			v1426 := lane.MulAdd(v1419, v1421, v1422) + (v1425 + float32(float32(v1331*v1342)*v50))
+			v1427 := (lane.Bits(lane.Max(v1426, v30)) &^ v59) | v104
+			lane.Store32(array6[:], 16, v1427^(v33^v1427)&v172)
+			v1428 := v1199 + v1290
+			v1429 := lane.MulAdd(lane.MulAdd(v1207, v1207, lane.MulAdd(v1202, v1202, float32(v1201*v1201))), v58, lane.MulAdd(v1208, v1208, lane.MulAdd(v1206, v1206, v1295)))
+			v1430 := v1428 + lane.Sqrt(lane.Max(lane.MulAdd(v1429, v58, -float32(v1428*v1428)), v26))
+			v1431 := float32(v1430 * v48)
+			v1432 := lane.Max(v1428-v1431, v26)
+			v1433 := lane.MulAdd(v1431, v1421, v1432) + (v1425 + float32(float32(v1355*v1366)*v50))
+			v1434 := (lane.Bits(lane.Max(v1433, v30)) &^ v59) | v105
+			lane.Store32(array6[:], 20, v1434^(v33^v1434)&v172)
+			v1435 := v1199 + (v1203 + v1208)
+			v1436 := lane.MulAdd(lane.MulAdd(v1205, v1205, lane.MulAdd(v1202, v1202, v1292)), v58, lane.MulAdd(v1208, v1208, v1296))
+			v1437 := v1435 + lane.Sqrt(lane.Max(lane.MulAdd(v1436, v58, -float32(v1435*v1435)), v26))
+			v1438 := float32(v1437 * v48)
+			v1439 := lane.Max(v1435-v1438, v26)
+			v1440 := lane.MulAdd(v1438, v1421, v1439) + (v1425 + float32(float32(v1379*v1390)*v50))
+			v1441 := (lane.Bits(lane.Max(v1440, v30)) &^ v59) | v106
+			lane.Store32(array6[:], 24, v1441^(v33^v1441)&v172)
+			v1442 := v1199 + (v1203 + v1206)
+			v1443 := lane.MulAdd(lane.MulAdd(lane.MulAdd(v1204, v1204, v1293), v58, v1297), v58, -float32(v1442*v1442))
+			v1444 := float32((v1442 + lane.Sqrt(lane.Max(v1443, v26))) * v48)
+			v1445 := lane.Max(v1442-v1444, v26)
+			v1446 := lane.Bits(lane.Max(lane.MulAdd(v1444, v1421, v1445)+(v1425+v1415), v30)) &^ v59
+			v1447 := v1446 | v107
+			lane.Store32(array6[:], 28, v1447^((v1447&v59)^v1447)&v173)
+			v1448 := lane.Load32(traits, 156)
+			v1449 := lane.Float(v1448)
+			v1450 := lane.Load32(traits, 160)
+			v1451 := lane.Load32(traits, 164)
+			v1452 := lane.Float(v1450) + lane.Float(v1451)
+			v1453 := lane.MulAdd(v1419, v1449, v1422) + (v1452 + float32(float32(v1330*v1342)*v48))
+			v1454 := (lane.Bits(lane.Max(v1453, v30)) &^ v59) | v108
+			lane.Store32(array6[:], 32, v1454^(v33^v1454)&v172)
+			v1455 := lane.MulAdd(v1431, v1449, v1432) + (v1452 + float32(float32(v1354*v1366)*v48))
+			v1456 := (lane.Bits(lane.Max(v1455, v30)) &^ v59) | v109
+			lane.Store32(array6[:], 36, v1456^(v33^v1456)&v172)
+			v1457 := lane.MulAdd(v1438, v1449, v1439) + (v1452 + float32(float32(v1378*v1390)*v48))
+			v1458 := (lane.Bits(lane.Max(v1457, v30)) &^ v59) | v110
+			lane.Store32(array6[:], 40, v1458^(v33^v1458)&v172)
+			v1459 := lane.MulAdd(v1444, v1449, v1445) + (v1452 + float32(float32(v1402*v1414)*v48))
+			lane.Store32(array6[:], 44, (lane.Bits(lane.Max(v1459, v30))&^v59)|v111)
+			v1460 := lane.Load32(traits, 204)
+			v1461 := lane.Load32(traits, 208)
+			v1462 := lane.Load32(traits, 212)
+			v1463 := lane.MulAdd(v1444, lane.Float(v1460), v1445) + ((lane.Float(v1461) + lane.Float(v1462)) + v1415)
+			v1464 := (lane.Bits(lane.Max(lane.Float(v33^(lane.Bits(v1463)^v33)&v172), v30)) &^ v59) | v113
+			lane.Store32(array6[:], 48, v1464)
+			v1465 := v19
+			if v15 < v13 {
+				v1466 := lane.Load32(traits, 108)
+				v1467 := lane.Float(v1466)
+				v1468 := lane.Load32(traits, 112)
+				v1469 := lane.Load32(traits, 116)
+				v1470 := (lane.Float(v1468) + lane.Float(v1469)) + v26
+				v1471 := lane.Load32(traits, 192)
+				v1472 := lane.Float(v1471)
+				v1473 := lane.Load32(traits, 196)
+				v1474 := lane.Load32(traits, 200)
+				v1475 := (lane.Float(v1473) + lane.Float(v1474)) + v26
+				v1476 := v26
+				v1477 := v26
+				v1478 := v26
+				v1479 := v26
+				v1480 := v26
+				v1481 := v26
+				v1482 := v26
+				v1483 := v26
+				v1484 := v26
+				v1485 := v26
+				v1486 := v26
+				v1487 := v26
+				v1488 := v26
+				v1489 := v26
+				v1490 := v1
+				v1491 := v1
+				for v1491 < 30 {
+					v1492 := v1491 * 16
+					v1493 := int(int32(lane.Load32(lane.Bytes(writeTable0[:]), v1492+4)))
+					v1494 := v1476
+					v1495 := v1477
+					v1496 := v1478
+					v1497 := v1479
+					v1498 := v1480
+					v1499 := v1481
+					v1500 := v1482
+					v1501 := v1483
+					v1502 := v1484
+					v1503 := v1485
+					v1504 := v1486
+					v1505 := v1487
+					v1506 := v1488
+					v1507 := v1489
+					v1508 := v1
+					for v1508 < v1493 {
+						v1509 := (v1490 + v1508) * 8
+						v1510 := int(int32(lane.Load32(lane.Bytes(writeTable1[:]), v1509)))
+						v1511 := v1510 * 56
+						v1512 := lane.Load32(array7[:], v1511)
+						v1513 := lane.Load32(array7[:], v1511+4)
+						v1514 := lane.Load32(array7[:], v1511+8)
+						v1515 := lane.Load32(array7[:], v1511+12)
+						v1516 := lane.Load32(array7[:], v1511+16)
+						v1517 := lane.Load32(array7[:], v1511+20)
+						v1518 := lane.Load32(array7[:], v1511+24)
+						v1519 := lane.Load32(array7[:], v1511+28)
+						v1520 := lane.Load32(array7[:], v1511+32)
+						v1521 := lane.Load32(array7[:], v1511+36)
+						v1522 := lane.Load32(array7[:], v1511+40)
+						v1523 := lane.Load32(array7[:], v1511+44)
+						v1524 := lane.Load32(array7[:], v1511+48)
+						v1525 := lane.Load32(array7[:], v1511+52)
+						v1526 := lane.Load32(lane.Bytes(writeTable1[:]), v1509+4)
+						v1527 := lane.Float(v1526)
+						v1528 := lane.MulAdd(lane.Float(v1512), v1527, v1494)
+						v1529 := lane.MulAdd(lane.Float(v1513), v1527, v1495)
+						v1530 := lane.MulAdd(lane.Float(v1514), v1527, v1496)
+						v1531 := lane.MulAdd(lane.Float(v1515), v1527, v1497)
+						v1532 := lane.MulAdd(lane.Float(v1516), v1527, v1498)
+						v1533 := lane.MulAdd(lane.Float(v1517), v1527, v1499)
+						v1534 := lane.MulAdd(lane.Float(v1518), v1527, v1500)
+						v1535 := lane.MulAdd(lane.Float(v1519), v1527, v1501)
+						v1536 := lane.MulAdd(lane.Float(v1520), v1527, v1502)
+						v1537 := lane.MulAdd(lane.Float(v1521), v1527, v1503)
+						v1538 := lane.MulAdd(lane.Float(v1522), v1527, v1504)
+						v1539 := lane.MulAdd(lane.Float(v1523), v1527, v1505)
+						v1540 := lane.MulAdd(lane.Float(v1524), v1527, v1506)
+						v1541 := lane.MulAdd(lane.Float(v1525), v1527, v1507)
+						v1542 := v1508 + 1
+						v1494 = v1528
+						v1495 = v1529
+						v1496 = v1530
+						v1497 = v1531
+						v1498 = v1532
+						v1499 = v1533
+						v1500 = v1534
+						v1501 = v1535
+						v1502 = v1536
+						v1503 = v1537
+						v1504 = v1538
+						v1505 = v1539
+						v1506 = v1540
+						v1507 = v1541
+						v1508 = v1542
+					}
+					v1543 := v1490 + v1493
+					v1544 := v1146 - v1494
+					v1545 := v1147 - v1495
+					v1546 := v1148 - v1496
+					v1547 := v1149 - v1497
+					v1548 := lane.Load32(lane.Bytes(writeTable0[:]), v1492+8)
+					v1549 := lane.Float(v1548)
+					v1550 := float32(v1549 * v1544)
+					v1551 := float32(v1549 * v1545)
+					v1552 := float32(v1549 * v1546)
+					v1553 := lane.MulAdd(-v1550, v1544, v1150-v1498)
+					v1554 := lane.MulAdd(-v1550, v1545, v1151-v1499)
+					v1555 := lane.MulAdd(-v1550, v1546, v1152-v1500)
+					v1556 := lane.MulAdd(-v1550, v1547, v1153-v1501)
+					v1557 := lane.MulAdd(-v1551, v1545, v1154-v1502)
+					v1558 := lane.MulAdd(-v1551, v1546, v1155-v1503)
+					v1559 := lane.MulAdd(-v1551, v1547, v1156-v1504)
+					v1560 := lane.MulAdd(-v1552, v1546, v1157-v1505)
+					v1561 := lane.MulAdd(-v1552, v1547, v1158-v1506)
+					v1562 := lane.MulAdd(-float32(v1549*v1547), v1547, v1159-v1507)
+					v1563 := (v1553 + v1557) + (v1560 + v1562)
+					v1564 := lane.MulAdd(v1558, v1558, lane.MulAdd(v1556, v1556, lane.MulAdd(v1555, v1555, float32(v1554*v1554))))
+					v1565 := lane.MulAdd(v1562, v1562, lane.MulAdd(v1560, v1560, lane.MulAdd(v1557, v1557, float32(v1553*v1553))))
+					v1566 := lane.MulAdd(lane.MulAdd(v1561, v1561, lane.MulAdd(v1559, v1559, v1564)), v58, v1565)
+					v1567 := lane.Load32(lane.Bytes(writeTable0[:]), v1492+12)
+					v1568 := lane.Float(v1567)
+					v1569 := float32(v1568 * v1494)
+					v1570 := float32(v1568 * v1495)
+					v1571 := float32(v1568 * v1496)
+					v1572 := lane.MulAdd(-v1569, v1494, v1498)
+					v1573 := lane.MulAdd(-v1569, v1495, v1499)
+					v1574 := lane.MulAdd(-v1569, v1496, v1500)
+					v1575 := lane.MulAdd(-v1569, v1497, v1501)
+					v1576 := lane.MulAdd(-v1570, v1495, v1502)
+					v1577 := lane.MulAdd(-v1570, v1496, v1503)
+					v1578 := lane.MulAdd(-v1570, v1497, v1504)
+					v1579 := lane.MulAdd(-v1571, v1496, v1505)
+					v1580 := lane.MulAdd(-v1571, v1497, v1506)
+					v1581 := lane.MulAdd(-float32(v1568*v1497), v1497, v1507)
+					v1582 := (v1572 + v1576) + (v1579 + v1581)
+					v1583 := lane.MulAdd(v1577, v1577, lane.MulAdd(v1575, v1575, lane.MulAdd(v1574, v1574, float32(v1573*v1573))))
+					v1584 := lane.MulAdd(v1581, v1581, lane.MulAdd(v1579, v1579, lane.MulAdd(v1576, v1576, float32(v1572*v1572))))
+					v1585 := lane.MulAdd(lane.MulAdd(v1580, v1580, lane.MulAdd(v1578, v1578, v1583)), v58, v1584)
+					v1586 := v1563 + v1582
+					v1587 := lane.Sqrt(lane.Max(lane.MulAdd(v1566, v58, -float32(v1563*v1563)), v26)) + lane.Sqrt(lane.Max(lane.MulAdd(v1585, v58, -float32(v1582*v1582)), v26))
+					v1588 := lane.Load32(lane.Bytes(writeTable0[:]), v1492)
+					v1589 := float32((v1586 + v1587) * v48)
+					v1590 := lane.Max(v1586-v1589, v26)
+					v1591 := (lane.Bits(lane.Max(lane.MulAdd(v1589, v1467, v1590)+v1470, v30)) &^ v59) | (v1588 | v114)
+					v1592 := v1491 * 8
+					lane.Store32(array6[:], v1592+52, v1591)
+					v1593 := lane.Max(lane.Float(v33^(lane.Bits(lane.MulAdd(v1589, v1472, v1590)+v1475)^v33)&v172), v30)
+					lane.Store32(array6[:], v1592+56, (lane.Bits(v1593)&^v59)|(v1588|v70))
+					v1594 := v1491 + 1
+					v1476 = v1494
+					v1477 = v1495
+					v1478 = v1496
+					v1479 = v1497
+					v1480 = v1498
+					v1481 = v1499
+					v1482 = v1500
+					v1483 = v1501
+					v1484 = v1502
+					v1485 = v1503
+					v1486 = v1504
+					v1487 = v1505
+					v1488 = v1506
+					v1489 = v1507
+					v1490 = v1543
+					v1491 = v1594
 				}
-				v1521 := v1468 + v1471
-				v1522 := v1130 - v1472
-				v1523 := v1131 - v1473
-				v1524 := v1132 - v1474
-				v1525 := v1133 - v1475
-				v1526 := lane.Load32(lane.Bytes(writeTable0[:]), v1470+8)
-				v1527 := lane.Float(v1526)
-				v1528 := float32(v1527 * v1522)
-				v1529 := float32(v1527 * v1523)
-				v1530 := float32(v1527 * v1524)
-				v1531 := lane.MulAdd(-v1528, v1522, v1134-v1476)
-				v1532 := lane.MulAdd(-v1528, v1523, v1135-v1477)
-				v1533 := lane.MulAdd(-v1528, v1524, v1136-v1478)
-				v1534 := lane.MulAdd(-v1528, v1525, v1137-v1479)
-				v1535 := lane.MulAdd(-v1529, v1523, v1138-v1480)
-				v1536 := lane.MulAdd(-v1529, v1524, v1139-v1481)
-				v1537 := lane.MulAdd(-v1529, v1525, v1140-v1482)
-				v1538 := lane.MulAdd(-v1530, v1524, v1141-v1483)
-				v1539 := lane.MulAdd(-v1530, v1525, v1142-v1484)
-				v1540 := lane.MulAdd(-float32(v1527*v1525), v1525, v1143-v1485)
-				v1541 := (v1531 + v1535) + (v1538 + v1540)
-				v1542 := lane.MulAdd(v1536, v1536, lane.MulAdd(v1534, v1534, lane.MulAdd(v1533, v1533, float32(v1532*v1532))))
-				v1543 := lane.MulAdd(v1540, v1540, lane.MulAdd(v1538, v1538, lane.MulAdd(v1535, v1535, float32(v1531*v1531))))
-				v1544 := lane.MulAdd(lane.MulAdd(v1539, v1539, lane.MulAdd(v1537, v1537, v1542)), v53, v1543)
-				v1545 := lane.Load32(lane.Bytes(writeTable0[:]), v1470+12)
-				v1546 := lane.Float(v1545)
-				v1547 := float32(v1546 * v1472)
-				v1548 := float32(v1546 * v1473)
-				v1549 := float32(v1546 * v1474)
-				v1550 := lane.MulAdd(-v1547, v1472, v1476)
-				v1551 := lane.MulAdd(-v1547, v1473, v1477)
-				v1552 := lane.MulAdd(-v1547, v1474, v1478)
-				v1553 := lane.MulAdd(-v1547, v1475, v1479)
-				v1554 := lane.MulAdd(-v1548, v1473, v1480)
-				v1555 := lane.MulAdd(-v1548, v1474, v1481)
-				v1556 := lane.MulAdd(-v1548, v1475, v1482)
-				v1557 := lane.MulAdd(-v1549, v1474, v1483)
-				v1558 := lane.MulAdd(-v1549, v1475, v1484)
-				v1559 := lane.MulAdd(-float32(v1546*v1475), v1475, v1485)
-				v1560 := (v1550 + v1554) + (v1557 + v1559)
-				v1561 := lane.MulAdd(v1555, v1555, lane.MulAdd(v1553, v1553, lane.MulAdd(v1552, v1552, float32(v1551*v1551))))
-				v1562 := lane.MulAdd(v1559, v1559, lane.MulAdd(v1557, v1557, lane.MulAdd(v1554, v1554, float32(v1550*v1550))))
-				v1563 := lane.MulAdd(lane.MulAdd(v1558, v1558, lane.MulAdd(v1556, v1556, v1561)), v53, v1562)
-				v1564 := v1541 + v1560
-				v1565 := lane.Sqrt(lane.Max(lane.MulAdd(v1544, v53, -float32(v1541*v1541)), v21)) + lane.Sqrt(lane.Max(lane.MulAdd(v1563, v53, -float32(v1560*v1560)), v21))
-				v1566 := lane.Load32(lane.Bytes(writeTable0[:]), v1470)
-				v1567 := float32((v1564 + v1565) * v43)
-				v1568 := lane.Max(v1564-v1567, v21)
-				v1569 := (lane.Bits(lane.Max(lane.MulAdd(v1567, v1445, v1568)+v1448, v25)) &^ v54) | (v1566 | v106)
-				v1570 := v1469 * 8
-				lane.Store32(array6[:], v1570+52, v1569)
-				v1571 := lane.Max(lane.Float(v28^(lane.Bits(lane.MulAdd(v1567, v1450, v1568)+v1453)^v28)&v163), v25)
-				lane.Store32(array6[:], v1570+56, (lane.Bits(v1571)&^v54)|(v1566|v65))
-				v1572 := v1469 + 1
-				v1454 = v1472
-				v1455 = v1473
-				v1456 = v1474
-				v1457 = v1475
-				v1458 = v1476
-				v1459 = v1477
-				v1460 = v1478
-				v1461 = v1479
-				v1462 = v1480
-				v1463 = v1481
-				v1464 = v1482
-				v1465 = v1483
-				v1466 = v1484
-				v1467 = v1485
-				v1468 = v1521
-				v1469 = v1572
+				v1465 = v115
 			}
 			lane.Store32(array8[:], 0, v10)
 			lane.Store32(array8[:], 4, v10)
@@ -2082,1071 +2116,1086 @@ func encodeBlocksPortable(firstLane int, n int, blocks []byte, texels []byte, te
 			lane.Store32(array8[:], 36, v10)
 			lane.Store32(array8[:], 40, v10)
 			lane.Store32(array8[:], 44, v10)
-			v1573 := v1121
-			v1574 := v1122
-			v1575 := v1123
-			v1576 := v1124
-			v1577 := v1125
-			v1578 := v1126
-			v1579 := v1127
-			v1580 := v1128
-			v1581 := v1129
-			v1582 := v15
-			v1583 := v29
-			v1584 := v1
-			for v1584 < v12 {
-				v1585 := v1584 * 12
-				v1586 := int(int32(lane.Load32(trials, v1585+8)))
-				v1587 := v1582
-				v1588 := v1573
-				if v1586 == 0 {
-					v1589 := v1587 + v17
-					v1590 := v15
-					v1591 := v1
-					for v1591 < 73 {
-						v1592 := lane.Load32(array6[:], v1591*4)
-						v1593 := min(v1590, v1592-v1589)
-						v1594 := v1591 + 1
-						v1590 = v1593
-						v1591 = v1594
+			v1595 := v1137
+			v1596 := v1138
+			v1597 := v1139
+			v1598 := v1140
+			v1599 := v1141
+			v1600 := v1142
+			v1601 := v1143
+			v1602 := v1144
+			v1603 := v1145
+			v1604 := v20
+			v1605 := v34
+			v1606 := v1
+			for v1606 < v12 {
+				v1607 := v1606 * 12
+				v1608 := int(int32(lane.Load32(trials, v1607+8)))
+				v1609 := v1604
+				v1610 := v1595
+				if v1608 == 0 {
+					v1611 := v1609 + v22
+					v1612 := v20
+					v1613 := v1
+					for v1613 < v1465 {
+						v1614 := lane.Load32(array6[:], v1613*4)
+						v1615 := min(v1612, v1614-v1611)
+						v1616 := v1613 + 1
+						v1612 = v1615
+						v1613 = v1616
 					}
-					v1595 := v1590 + v1589
-					v1587 = v1595
-					v1588 = v1595
+					v1617 := v1612 + v1611
+					v1609 = v1617
+					v1610 = v1617
 				}
-				v1596 := lane.Float(v1588 &^ v54)
-				v1597 := (lane.Mask(v1583 > float32(v1596*v13)) &^ v166) & lane.Mask(v69 > v1596)
-				v1598 := v1573
-				v1599 := v1574
-				v1600 := v1575
-				v1601 := v1576
-				v1602 := v1577
-				v1603 := v1578
-				v1604 := v1579
-				v1605 := v1580
-				v1606 := v1581
-				v1607 := v1583
-				if v1597 != 0 {
-					v1608 := (v1588 >> 5) & v70
-					v1609 := v1588 & v70
-					v1610 := writeTable6[v1608&7]
-					v1611 := lane.Mask(int32(v1608) > int32(v71))
-					v1612 := v1610 ^ ((writeTable7[v1608&7])^v1610)&v1611
-					v1613 := lane.Mask(int32(v1608) > int32(v72))
-					v1614 := lane.Mask(int32(v10) > int32(v73<<v1608))
-					v1615 := writeTable9[((v1612^((writeTable8[v1608&7])^v1612)&v1613)+(v1609&^v1614))&127]
-					v1616 := writeTable10[v1608&7]
-					v1617 := v1616 ^ ((writeTable11[v1608&7])^v1616)&v1611
-					v1618 := v1617 ^ ((writeTable12[v1608&7])^v1617)&v1613
-					v1619 := lane.Load32(traits, int(int32((v1608*v74)+v61))*4)
-					v1620 := lane.Float(v1619)
-					v1621 := writeTable13[v1608&7]
-					v1622 := v1621 ^ ((writeTable14[v1608&7])^v1621)&v1611
-					v1623 := float32(int32((v15 << (v1622 ^ ((writeTable15[v1608&7])^v1622)&v1613)) ^ v15))
-					v1624 := writeTable16[v1608&7]
-					v1625 := v1624 ^ ((writeTable17[v1608&7])^v1624)&v1611
-					v1626 := float32(float32(int32(v1625^((writeTable18[v1608&7])^v1625)&v1613)) * v23)
-					v1627 := writeTable19[v1608&7]
-					v1628 := v1627 ^ ((writeTable20[v1608&7])^v1627)&v1611
-					v1629 := v1628 ^ ((writeTable21[v1608&7])^v1628)&v1613
-					v1630 := v15 ^ ((v1609^(v74^v1609)&lane.Mask(int32(v10) > int32(v75<<v1608)))^v15)&v1614
-					v1631 := lane.Mask(v1630 == v10)
-					v1632 := v17 & v1631
-					v1633 := lane.Mask(v1630 == v17)
-					v1634 := v17 & v1633
-					v1635 := lane.Mask(v1630 == v61)
-					v1636 := v17 & v1635
-					v1637 := lane.Mask(v1630 == v74)
-					v1638 := v17 & v1637
-					v1639 := float32(v25 / v1623)
-					v1640 := v1620
-					v1641 := v1
-					for v1641 < 2 {
-						v1642 := uint32(v1641)
-						v1643 := lane.Mask(int32(v1618) > int32(v1642))
-						v1644 := (v1597 & v1643) & lane.Mask(v1607 > v1640)
-						v1645 := v1640
-						if v1644 != 0 {
-							v1646 := v1642 & v1614
-							v1647 := lane.Mask(v1632 == v1646)
-							v1648 := lane.Mask(v1634 == v1646)
-							v1649 := lane.Mask(v1636 == v1646)
-							v1650 := lane.Mask(v1638 == v1646)
-							v1651 := v1642 &^ v1614
-							v1652 := v21
-							v1653 := v21
-							v1654 := v21
-							v1655 := v21
-							v1656 := v21
-							v1657 := v21
-							v1658 := v21
-							v1659 := v21
-							v1660 := v21
-							v1661 := v21
-							v1662 := v21
-							v1663 := v21
-							v1664 := v21
-							v1665 := v21
-							v1666 := v21
-							v1667 := v77
-							v1668 := v21
-							v1669 := v1
-							for v1669 < 16 {
-								v1670 := lane.Mask((uint32(int32(v1615)>>uint32(((v1669&v14)*8)+((v1669>>2)*2))) & v74) == v1651)
-								v1671 := v1669 * 16
-								v1672 := lane.Load32(array0[:], v1671)
-								v1673 := lane.Load32(array0[:], v1671+4)
-								v1674 := lane.Load32(array0[:], v1671+8)
-								v1675 := lane.Load32(array0[:], v1671+12)
-								v1676 := v1672 & (v1670 & v1647)
-								v1677 := lane.Float(v1676)
-								v1678 := v1673 & (v1670 & v1648)
-								v1679 := lane.Float(v1678)
-								v1680 := v1674 & (v1670 & v1649)
-								v1681 := lane.Float(v1680)
-								v1682 := v1670 & v1650
-								v1683 := v1675 & v1682
-								v1684 := lane.Float(v1683)
-								v1685 := v24 & v1670
-								v1686 := v1669 * 20
-								lane.Store32(array9[:], v1686, v1676)
-								lane.Store32(array9[:], v1686+4, v1678)
-								lane.Store32(array9[:], v1686+8, v1680)
-								lane.Store32(array9[:], v1686+12, v1683)
-								lane.Store32(array9[:], v1686+16, v1685)
-								v1687 := v1652 + lane.Float(v1685)
-								v1688 := v1677 + v1653
-								v1689 := v1679 + v1654
-								v1690 := v1681 + v1655
-								v1691 := v1684 + v1656
-								v1692 := float32(v1677*v1677) + v1657
-								v1693 := float32(v1677*v1679) + v1658
-								v1694 := float32(v1677*v1681) + v1659
-								v1695 := float32(v1677*v1684) + v1660
-								v1696 := float32(v1679*v1679) + v1661
-								v1697 := float32(v1679*v1681) + v1662
-								v1698 := float32(v1679*v1684) + v1663
-								v1699 := float32(v1681*v1681) + v1664
-								v1700 := float32(v1681*v1684) + v1665
-								v1701 := float32(v1684*v1684) + v1666
-								v1702 := lane.Min(v1667, lane.Float(v76^(v1683^v76)&v1682))
-								v1703 := lane.Max(v1668, v1684)
-								v1704 := v1669 + 1
-								v1652 = v1687
-								v1653 = v1688
-								v1654 = v1689
-								v1655 = v1690
-								v1656 = v1691
-								v1657 = v1692
-								v1658 = v1693
-								v1659 = v1694
-								v1660 = v1695
-								v1661 = v1696
-								v1662 = v1697
-								v1663 = v1698
-								v1664 = v1699
-								v1665 = v1700
-								v1666 = v1701
-								v1667 = v1702
-								v1668 = v1703
-								v1669 = v1704
+				v1618 := lane.Float(v1610 &^ v59)
+				v1619 := (lane.Mask(v1605 > float32(v1618*v14)) &^ v175) & lane.Mask(v77 > v1618)
+				v1620 := v1595
+				v1621 := v1596
+				v1622 := v1597
+				v1623 := v1598
+				v1624 := v1599
+				v1625 := v1600
+				v1626 := v1601
+				v1627 := v1602
+				v1628 := v1603
+				v1629 := v1605
+				if v1619 != 0 {
+					v1630 := (v1610 >> 5) & v78
+					v1631 := v1610 & v78
+					v1632 := writeTable6[v1630&7]
+					v1633 := lane.Mask(int32(v1630) > int32(v79))
+					v1634 := v1632 ^ ((writeTable7[v1630&7])^v1632)&v1633
+					v1635 := lane.Mask(int32(v1630) > int32(v80))
+					v1636 := lane.Mask(int32(v10) > int32(v81<<v1630))
+					v1637 := writeTable9[((v1634^((writeTable8[v1630&7])^v1634)&v1635)+(v1631&^v1636))&127]
+					v1638 := writeTable10[v1630&7]
+					v1639 := v1638 ^ ((writeTable11[v1630&7])^v1638)&v1633
+					v1640 := v1639 ^ ((writeTable12[v1630&7])^v1639)&v1635
+					v1641 := lane.Load32(traits, int(int32((v1630*v82)+v66))*4)
+					v1642 := lane.Float(v1641)
+					v1643 := writeTable13[v1630&7]
+					v1644 := v1643 ^ ((writeTable14[v1630&7])^v1643)&v1633
+					v1645 := float32(int32((v20 << (v1644 ^ ((writeTable15[v1630&7])^v1644)&v1635)) ^ v20))
+					v1646 := writeTable16[v1630&7]
+					v1647 := v1646 ^ ((writeTable17[v1630&7])^v1646)&v1633
+					v1648 := float32(float32(int32(v1647^((writeTable18[v1630&7])^v1647)&v1635)) * v28)
+					v1649 := writeTable19[v1630&7]
+					v1650 := v1649 ^ ((writeTable20[v1630&7])^v1649)&v1633
+					v1651 := v1650 ^ ((writeTable21[v1630&7])^v1650)&v1635
+					v1652 := v20 ^ ((v1631^(v82^v1631)&lane.Mask(int32(v10) > int32(v83<<v1630)))^v20)&v1636
+					v1653 := lane.Mask(v1652 == v10)
+					v1654 := v22 & v1653
+					v1655 := lane.Mask(v1652 == v22)
+					v1656 := v22 & v1655
+					v1657 := lane.Mask(v1652 == v66)
+					v1658 := v22 & v1657
+					v1659 := lane.Mask(v1652 == v82)
+					v1660 := v22 & v1659
+					v1661 := float32(v30 / v1645)
+					v1662 := v1642
+					v1663 := v1
+					for v1663 < 2 {
+						v1664 := uint32(v1663)
+						v1665 := lane.Mask(int32(v1640) > int32(v1664))
+						v1666 := (v1619 & v1665) & lane.Mask(v1629 > v1662)
+						v1667 := v1662
+						if v1666 != 0 {
+							v1668 := v1664 & v1636
+							v1669 := lane.Mask(v1654 == v1668)
+							v1670 := lane.Mask(v1656 == v1668)
+							v1671 := lane.Mask(v1658 == v1668)
+							v1672 := lane.Mask(v1660 == v1668)
+							v1673 := v1664 &^ v1636
+							v1674 := v26
+							v1675 := v26
+							v1676 := v26
+							v1677 := v26
+							v1678 := v26
+							v1679 := v26
+							v1680 := v26
+							v1681 := v26
+							v1682 := v26
+							v1683 := v26
+							v1684 := v26
+							v1685 := v26
+							v1686 := v26
+							v1687 := v26
+							v1688 := v26
+							v1689 := v85
+							v1690 := v26
+							v1691 := v1
+							for v1691 < 16 {
+								v1692 := lane.Mask((uint32(int32(v1637)>>uint32(((v1691&v18)*8)+((v1691>>2)*2))) & v82) == v1673)
+								v1693 := v1691 * 16
+								v1694 := lane.Load32(array0[:], v1693)
+								v1695 := lane.Load32(array0[:], v1693+4)
+								v1696 := lane.Load32(array0[:], v1693+8)
+								v1697 := lane.Load32(array0[:], v1693+12)
+								v1698 := v1694 & (v1692 & v1669)
+								v1699 := lane.Float(v1698)
+								v1700 := v1695 & (v1692 & v1670)
+								v1701 := lane.Float(v1700)
+								v1702 := v1696 & (v1692 & v1671)
+								v1703 := lane.Float(v1702)
+								v1704 := v1692 & v1672
+								v1705 := v1697 & v1704
+								v1706 := lane.Float(v1705)
+								v1707 := v29 & v1692
+								v1708 := v1691 * 20
+								lane.Store32(array9[:], v1708, v1698)
+								lane.Store32(array9[:], v1708+4, v1700)
+								lane.Store32(array9[:], v1708+8, v1702)
+								lane.Store32(array9[:], v1708+12, v1705)
+								lane.Store32(array9[:], v1708+16, v1707)
+								v1709 := v1674 + lane.Float(v1707)
+								v1710 := v1699 + v1675
+								v1711 := v1701 + v1676
+								v1712 := v1703 + v1677
+								v1713 := v1706 + v1678
+								v1714 := float32(v1699*v1699) + v1679
+								v1715 := float32(v1699*v1701) + v1680
+								v1716 := float32(v1699*v1703) + v1681
+								v1717 := float32(v1699*v1706) + v1682
+								v1718 := float32(v1701*v1701) + v1683
+								v1719 := float32(v1701*v1703) + v1684
+								v1720 := float32(v1701*v1706) + v1685
+								v1721 := float32(v1703*v1703) + v1686
+								v1722 := float32(v1703*v1706) + v1687
+								v1723 := float32(v1706*v1706) + v1688
+								v1724 := lane.Min(v1689, lane.Float(v84^(v1705^v84)&v1704))
+								v1725 := lane.Max(v1690, v1706)
+								v1726 := v1691 + 1
+								v1674 = v1709
+								v1675 = v1710
+								v1676 = v1711
+								v1677 = v1712
+								v1678 = v1713
+								v1679 = v1714
+								v1680 = v1715
+								v1681 = v1716
+								v1682 = v1717
+								v1683 = v1718
+								v1684 = v1719
+								v1685 = v1720
+								v1686 = v1721
+								v1687 = v1722
+								v1688 = v1723
+								v1689 = v1724
+								v1690 = v1725
+								v1691 = v1726
 							}
-							v1705 := lane.Max(v1652, v25)
-							v1706 := lane.Mask(v1667 == v21) & v164
-							v1707 := lane.Mask(v1668 == v77) & v164
-							v1708 := int(int32(lane.Load32(trials, v1585)))
-							v1709 := int(int32(lane.Load32(trials, v1585+4)))
-							v1710 := float32(v25 / v1705)
-							v1711 := float32(v1710 * v1653)
-							v1712 := float32(v1710 * v1654)
-							v1713 := float32(v1710 * v1655)
-							v1714 := float32(v1710 * v1656)
-							v1715 := lane.MulAdd(-v1711, v1653, v1657)
-							v1716 := lane.MulAdd(-v1711, v1654, v1658)
-							v1717 := lane.MulAdd(-v1711, v1655, v1659)
-							v1718 := lane.MulAdd(-v1711, v1656, v1660)
-							v1719 := lane.MulAdd(-v1712, v1654, v1661)
-							v1720 := lane.MulAdd(-v1712, v1655, v1662)
-							v1721 := lane.MulAdd(-v1712, v1656, v1663)
-							v1722 := lane.MulAdd(-v1713, v1655, v1664)
-							v1723 := lane.MulAdd(-v1713, v1656, v1665)
-							v1724 := lane.MulAdd(-v1714, v1656, v1666)
-							v1725 := lane.Mask(v1719 > v1715)
-							v1726 := lane.Bits(v1716)
-							v1727 := lane.Bits(v1715)
-							v1728 := v1727 ^ (v1726^v1727)&v1725
-							v1729 := v1726 ^ (lane.Bits(v1719)^v1726)&v1725
-							v1730 := lane.Bits(v1720)
-							v1731 := lane.Bits(v1717)
-							v1732 := v1731 ^ (v1730^v1731)&v1725
-							v1733 := lane.Bits(v1721)
-							v1734 := lane.Bits(v1718)
-							v1735 := v1734 ^ (v1733^v1734)&v1725
-							v1736 := lane.Max(v1715, v1719)
-							v1737 := lane.Mask(v1722 > v1736)
-							v1738 := v1728 ^ (v1731^v1728)&v1737
-							v1739 := v1729 ^ (v1730^v1729)&v1737
-							v1740 := v1732 ^ (lane.Bits(v1722)^v1732)&v1737
-							v1741 := lane.Bits(v1723)
-							v1742 := v1735 ^ (v1741^v1735)&v1737
-							v1743 := lane.Mask(v1724 > lane.Max(v1736, v1722))
-							v1744 := float32(v25 / lane.Max(((v1715+v1719)+v1722)+v1724, v27))
-							v1745 := float32(v1744 * lane.Float(v1738^(v1734^v1738)&v1743))
-							v1746 := float32(v1744 * lane.Float(v1739^(v1733^v1739)&v1743))
-							v1747 := float32(v1744 * lane.Float(v1740^(v1741^v1740)&v1743))
-							v1748 := float32(v1744 * lane.Float(v1742^(lane.Bits(v1724)^v1742)&v1743))
-							v1749 := lane.MulAdd(v1748, v1718, lane.MulAdd(v1747, v1717, lane.MulAdd(v1746, v1716, float32(v1745*v1715))))
-							v1750 := lane.MulAdd(v1748, v1721, lane.MulAdd(v1747, v1720, lane.MulAdd(v1746, v1719, float32(v1745*v1716))))
-							v1751 := lane.MulAdd(v1748, v1723, lane.MulAdd(v1747, v1722, lane.MulAdd(v1746, v1720, float32(v1745*v1717))))
-							v1752 := lane.MulAdd(v1748, v1724, lane.MulAdd(v1747, v1723, lane.MulAdd(v1746, v1721, float32(v1745*v1718))))
-							v1753 := float32(v1744 * v1749)
-							v1754 := float32(v1744 * v1750)
-							v1755 := float32(v1744 * v1751)
-							v1756 := float32(v1744 * v1752)
-							v1757 := lane.MulAdd(v1756, v1756, lane.MulAdd(v1755, v1755, lane.MulAdd(v1754, v1754, float32(v1753*v1753))))
-							v1758 := float32(v25 / lane.Max(v1757, v27))
-							v1759 := float32(v1758 * v1753)
-							v1760 := float32(v1758 * v1754)
-							v1761 := float32(v1758 * v1755)
-							v1762 := float32(v1758 * v1756)
-							v1763 := lane.MulAdd(v1714, v1756, lane.MulAdd(v1713, v1755, lane.MulAdd(v1712, v1754, float32(v1711*v1753))))
-							v1764 := v21
-							v1765 := v21
-							v1766 := v1
-							for v1766 < 16 {
-								v1767 := v1766 * 20
-								v1768 := lane.Load32(array9[:], v1767)
-								v1769 := lane.Load32(array9[:], v1767+4)
-								v1770 := lane.Load32(array9[:], v1767+8)
-								v1771 := lane.Load32(array9[:], v1767+12)
-								v1772 := lane.Load32(array9[:], v1767+16)
-								v1773 := lane.MulAdd(lane.Float(v1770), v1755, lane.MulAdd(lane.Float(v1769), v1754, float32(lane.Float(v1768)*v1753)))
-								v1774 := float32((lane.MulAdd(lane.Float(v1771), v1756, v1773) - v1763) * lane.Float(v1772))
-								v1775 := lane.Min(v1764, v1774)
-								v1776 := lane.Max(v1765, v1774)
-								v1777 := v1766 + 1
-								v1764 = v1775
-								v1765 = v1776
-								v1766 = v1777
+							v1727 := lane.Max(v1674, v30)
+							v1728 := lane.Mask(v1689 == v26) & v173
+							v1729 := lane.Mask(v1690 == v85) & v173
+							v1730 := int(int32(lane.Load32(trials, v1607)))
+							v1731 := int(int32(lane.Load32(trials, v1607+4)))
+							v1732 := float32(v30 / v1727)
+							v1733 := float32(v1732 * v1675)
+							v1734 := float32(v1732 * v1676)
+							v1735 := float32(v1732 * v1677)
+							v1736 := float32(v1732 * v1678)
+							v1737 := lane.MulAdd(-v1733, v1675, v1679)
+							v1738 := lane.MulAdd(-v1733, v1676, v1680)
+							v1739 := lane.MulAdd(-v1733, v1677, v1681)
+							v1740 := lane.MulAdd(-v1733, v1678, v1682)
+							v1741 := lane.MulAdd(-v1734, v1676, v1683)
+							v1742 := lane.MulAdd(-v1734, v1677, v1684)
+							v1743 := lane.MulAdd(-v1734, v1678, v1685)
+							v1744 := lane.MulAdd(-v1735, v1677, v1686)
+							v1745 := lane.MulAdd(-v1735, v1678, v1687)
+							v1746 := lane.MulAdd(-v1736, v1678, v1688)
+							v1747 := lane.Mask(v1741 > v1737)
+							v1748 := lane.Bits(v1738)
+							v1749 := lane.Bits(v1737)
+							v1750 := v1749 ^ (v1748^v1749)&v1747
+							v1751 := v1748 ^ (lane.Bits(v1741)^v1748)&v1747
+							v1752 := lane.Bits(v1742)
+							v1753 := lane.Bits(v1739)
+							v1754 := v1753 ^ (v1752^v1753)&v1747
+							v1755 := lane.Bits(v1743)
+							v1756 := lane.Bits(v1740)
+							v1757 := v1756 ^ (v1755^v1756)&v1747
+							v1758 := lane.Max(v1737, v1741)
+							v1759 := lane.Mask(v1744 > v1758)
+							v1760 := v1750 ^ (v1753^v1750)&v1759
+							v1761 := v1751 ^ (v1752^v1751)&v1759
+							v1762 := v1754 ^ (lane.Bits(v1744)^v1754)&v1759
+							v1763 := lane.Bits(v1745)
+							v1764 := v1757 ^ (v1763^v1757)&v1759
+							v1765 := lane.Mask(v1746 > lane.Max(v1758, v1744))
+							v1766 := float32(v30 / lane.Max(((v1737+v1741)+v1744)+v1746, v32))
+							v1767 := float32(v1766 * lane.Float(v1760^(v1756^v1760)&v1765))
+							v1768 := float32(v1766 * lane.Float(v1761^(v1755^v1761)&v1765))
+							v1769 := float32(v1766 * lane.Float(v1762^(v1763^v1762)&v1765))
+							v1770 := float32(v1766 * lane.Float(v1764^(lane.Bits(v1746)^v1764)&v1765))
+							v1771 := lane.MulAdd(v1770, v1740, lane.MulAdd(v1769, v1739, lane.MulAdd(v1768, v1738, float32(v1767*v1737))))
+							v1772 := lane.MulAdd(v1770, v1743, lane.MulAdd(v1769, v1742, lane.MulAdd(v1768, v1741, float32(v1767*v1738))))
+							v1773 := lane.MulAdd(v1770, v1745, lane.MulAdd(v1769, v1744, lane.MulAdd(v1768, v1742, float32(v1767*v1739))))
+							v1774 := lane.MulAdd(v1770, v1746, lane.MulAdd(v1769, v1745, lane.MulAdd(v1768, v1743, float32(v1767*v1740))))
+							v1775 := float32(v1766 * v1771)
+							v1776 := float32(v1766 * v1772)
+							v1777 := float32(v1766 * v1773)
+							v1778 := float32(v1766 * v1774)
+							v1779 := lane.MulAdd(v1778, v1778, lane.MulAdd(v1777, v1777, lane.MulAdd(v1776, v1776, float32(v1775*v1775))))
+							v1780 := float32(v30 / lane.Max(v1779, v32))
+							v1781 := float32(v1780 * v1775)
+							v1782 := float32(v1780 * v1776)
+							v1783 := float32(v1780 * v1777)
+							v1784 := float32(v1780 * v1778)
+							v1785 := lane.MulAdd(v1736, v1778, lane.MulAdd(v1735, v1777, lane.MulAdd(v1734, v1776, float32(v1733*v1775))))
+							v1786 := v26
+							v1787 := v26
+							v1788 := v1
+							for v1788 < 16 {
+								v1789 := v1788 * 20
+								v1790 := lane.Load32(array9[:], v1789)
+								v1791 := lane.Load32(array9[:], v1789+4)
+								v1792 := lane.Load32(array9[:], v1789+8)
+								v1793 := lane.Load32(array9[:], v1789+12)
+								v1794 := lane.Load32(array9[:], v1789+16)
+								v1795 := lane.MulAdd(lane.Float(v1792), v1777, lane.MulAdd(lane.Float(v1791), v1776, float32(lane.Float(v1790)*v1775)))
+								v1796 := float32((lane.MulAdd(lane.Float(v1793), v1778, v1795) - v1785) * lane.Float(v1794))
+								v1797 := lane.Min(v1786, v1796)
+								v1798 := lane.Max(v1787, v1796)
+								v1799 := v1788 + 1
+								v1786 = v1797
+								v1787 = v1798
+								v1788 = v1799
 							}
-							v1778 := lane.MulAdd(v1759, v1764, v1711)
-							v1779 := lane.MulAdd(v1760, v1764, v1712)
-							v1780 := lane.MulAdd(v1761, v1764, v1713)
-							v1781 := lane.MulAdd(v1762, v1764, v1714)
-							v1782 := lane.MulAdd(v1759, v1765, v1711)
-							v1783 := lane.MulAdd(v1760, v1765, v1712)
-							v1784 := lane.MulAdd(v1761, v1765, v1713)
-							v1785 := lane.MulAdd(v1762, v1765, v1714)
-							v1786 := float32(v1639 * (v1782 - v1778))
-							v1787 := float32(v1639 * (v1783 - v1779))
-							v1788 := float32(v1639 * (v1784 - v1780))
-							v1789 := float32(v1639 * (v1785 - v1781))
-							v1790 := v10
-							v1791 := v10
-							v1792 := v10
-							v1793 := v10
-							v1794 := v29
-							v1795 := v1
-							for v1795 < v1708 {
-								v1796 := v1795 * 8
-								v1797 := lane.Load32(lane.Bytes(writeTable22[:]), v1796)
-								v1798 := lane.Float(v1797 ^ v78)
-								v1799 := lane.MulAdd(v1786, v1798, v1778)
-								v1800 := lane.MulAdd(v1787, v1798, v1779)
-								v1801 := lane.MulAdd(v1788, v1798, v1780)
-								v1802 := lane.MulAdd(v1789, v1798, v1781)
-								v1803 := lane.Load32(lane.Bytes(writeTable22[:]), v1796+4)
-								v1804 := lane.Float(v1803)
-								v1805 := lane.MulAdd(v1786, v1804, v1782)
-								v1806 := lane.MulAdd(v1787, v1804, v1783)
-								v1807 := lane.MulAdd(v1788, v1804, v1784)
-								v1808 := lane.MulAdd(v1789, v1804, v1785)
-								v1809 := v1805 - v1799
-								v1810 := v1806 - v1800
-								v1811 := v1807 - v1801
-								v1812 := v1808 - v1802
-								v1813 := lane.MulAdd(v1812, v1812, lane.MulAdd(v1811, v1811, lane.MulAdd(v1810, v1810, float32(v1809*v1809))))
-								v1814 := float32(v1623 / lane.Max(v1813, v80))
-								v1815 := float32(v1814 * v1809)
-								v1816 := float32(v1814 * v1810)
-								v1817 := float32(v1814 * v1811)
-								v1818 := float32(v1814 * v1812)
-								v1819 := lane.MulAdd(v1801+v1807, v1817, lane.MulAdd(v1800+v1806, v1816, float32((v1799+v1805)*v1815)))
-								v1820 := float32((v1623 - lane.MulAdd(v1802+v1808, v1818, v1819)) * v43)
-								v1821 := v21
-								v1822 := v21
-								v1823 := v21
-								v1824 := v21
-								v1825 := v21
-								v1826 := v21
-								v1827 := v1
-								for v1827 < 16 {
-									v1828 := v1827 * 20
-									v1829 := lane.Load32(array9[:], v1828)
-									v1830 := lane.Float(v1829)
-									v1831 := lane.Load32(array9[:], v1828+4)
-									v1832 := lane.Float(v1831)
-									v1833 := lane.Load32(array9[:], v1828+8)
-									v1834 := lane.Float(v1833)
-									v1835 := lane.Load32(array9[:], v1828+12)
-									v1836 := lane.Float(v1835)
-									v1837 := lane.Load32(array9[:], v1828+16)
-									v1838 := lane.MulAdd(v1836, v1818, lane.MulAdd(v1834, v1817, lane.MulAdd(v1832, v1816, float32(v1830*v1815))))
-									v1839 := lane.Floor(float32(lane.RoundToEven(lane.Min(lane.Max(v1838+v1820, v21), v1623)) * v1626))
-									v1840 := float32((v1839 + lane.Float(v24&lane.Mask(v1839 > v82))) * lane.Float(v1837))
-									v1841 := v1821 + v1840
-									v1842 := lane.MulAdd(v1840, v1840, v1822)
-									v1843 := lane.MulAdd(v1830, v1840, v1823)
-									v1844 := lane.MulAdd(v1832, v1840, v1824)
-									v1845 := lane.MulAdd(v1834, v1840, v1825)
-									v1846 := lane.MulAdd(v1836, v1840, v1826)
-									v1847 := v1827 + 1
-									v1821 = v1841
-									v1822 = v1842
-									v1823 = v1843
-									v1824 = v1844
-									v1825 = v1845
-									v1826 = v1846
-									v1827 = v1847
+							v1800 := lane.MulAdd(v1781, v1786, v1733)
+							v1801 := lane.MulAdd(v1782, v1786, v1734)
+							v1802 := lane.MulAdd(v1783, v1786, v1735)
+							v1803 := lane.MulAdd(v1784, v1786, v1736)
+							v1804 := lane.MulAdd(v1781, v1787, v1733)
+							v1805 := lane.MulAdd(v1782, v1787, v1734)
+							v1806 := lane.MulAdd(v1783, v1787, v1735)
+							v1807 := lane.MulAdd(v1784, v1787, v1736)
+							v1808 := float32(v1661 * (v1804 - v1800))
+							v1809 := float32(v1661 * (v1805 - v1801))
+							v1810 := float32(v1661 * (v1806 - v1802))
+							v1811 := float32(v1661 * (v1807 - v1803))
+							v1812 := v10
+							v1813 := v10
+							v1814 := v10
+							v1815 := v10
+							v1816 := v34
+							v1817 := v1
+							for v1817 < v1730 {
+								v1818 := v1817 * 8
+								v1819 := lane.Load32(lane.Bytes(writeTable22[:]), v1818)
+								v1820 := lane.Float(v1819 ^ v86)
+								v1821 := lane.MulAdd(v1808, v1820, v1800)
+								v1822 := lane.MulAdd(v1809, v1820, v1801)
+								v1823 := lane.MulAdd(v1810, v1820, v1802)
+								v1824 := lane.MulAdd(v1811, v1820, v1803)
+								v1825 := lane.Load32(lane.Bytes(writeTable22[:]), v1818+4)
+								v1826 := lane.Float(v1825)
+								v1827 := lane.MulAdd(v1808, v1826, v1804)
+								v1828 := lane.MulAdd(v1809, v1826, v1805)
+								v1829 := lane.MulAdd(v1810, v1826, v1806)
+								v1830 := lane.MulAdd(v1811, v1826, v1807)
+								v1831 := v1827 - v1821
+								v1832 := v1828 - v1822
+								v1833 := v1829 - v1823
+								v1834 := v1830 - v1824
+								v1835 := lane.MulAdd(v1834, v1834, lane.MulAdd(v1833, v1833, lane.MulAdd(v1832, v1832, float32(v1831*v1831))))
+								v1836 := float32(v1645 / lane.Max(v1835, v88))
+								v1837 := float32(v1836 * v1831)
+								v1838 := float32(v1836 * v1832)
+								v1839 := float32(v1836 * v1833)
+								v1840 := float32(v1836 * v1834)
+								v1841 := lane.MulAdd(v1823+v1829, v1839, lane.MulAdd(v1822+v1828, v1838, float32((v1821+v1827)*v1837)))
+								v1842 := float32((v1645 - lane.MulAdd(v1824+v1830, v1840, v1841)) * v48)
+								v1843 := v26
+								v1844 := v26
+								v1845 := v26
+								v1846 := v26
+								v1847 := v26
+								v1848 := v26
+								v1849 := v1
+								for v1849 < 16 {
+									v1850 := v1849 * 20
+									v1851 := lane.Load32(array9[:], v1850)
+									v1852 := lane.Float(v1851)
+									v1853 := lane.Load32(array9[:], v1850+4)
+									v1854 := lane.Float(v1853)
+									v1855 := lane.Load32(array9[:], v1850+8)
+									v1856 := lane.Float(v1855)
+									v1857 := lane.Load32(array9[:], v1850+12)
+									v1858 := lane.Float(v1857)
+									v1859 := lane.Load32(array9[:], v1850+16)
+									v1860 := lane.MulAdd(v1858, v1840, lane.MulAdd(v1856, v1839, lane.MulAdd(v1854, v1838, float32(v1852*v1837))))
+									v1861 := lane.Floor(float32(lane.RoundToEven(lane.Min(lane.Max(v1860+v1842, v26), v1645)) * v1648))
+									v1862 := float32((v1861 + lane.Float(v29&lane.Mask(v1861 > v90))) * lane.Float(v1859))
+									v1863 := v1843 + v1862
+									v1864 := lane.MulAdd(v1862, v1862, v1844)
+									v1865 := lane.MulAdd(v1852, v1862, v1845)
+									v1866 := lane.MulAdd(v1854, v1862, v1846)
+									v1867 := lane.MulAdd(v1856, v1862, v1847)
+									v1868 := lane.MulAdd(v1858, v1862, v1848)
+									v1869 := v1849 + 1
+									v1843 = v1863
+									v1844 = v1864
+									v1845 = v1865
+									v1846 = v1866
+									v1847 = v1867
+									v1848 = v1868
+									v1849 = v1869
 								}
-								v1848 := v1790
-								v1849 := v1791
-								v1850 := v1792
-								v1851 := v1793
-								v1852 := v1794
-								v1853 := v1821
-								v1854 := v1822
-								v1855 := v1823
-								v1856 := v1824
-								v1857 := v1825
-								v1858 := v1826
-								v1859 := v1
-								for v1859 < v1709 {
-									v1860 := float32(v1853 * v84)
-									v1861 := float32(v1854 * v86)
-									v1862 := lane.MulAdd(v1705, v1861, -float32(v1860*v1860))
-									v1863 := lane.Float(lane.Bits(float32(v25/v1862)) & lane.Mask(v1862 > v33))
-									v1864 := float32(lane.MulAdd(v1705, float32(v84*v1855), -float32(v1860*v1653)) * v1863)
-									v1865 := float32(lane.MulAdd(v1705, float32(v84*v1856), -float32(v1860*v1654)) * v1863)
-									v1866 := float32(lane.MulAdd(v1705, float32(v84*v1857), -float32(v1860*v1655)) * v1863)
-									v1867 := float32(lane.MulAdd(v1705, float32(v84*v1858), -float32(v1860*v1656)) * v1863)
-									v1868 := lane.Float(lane.Bits(v1860) ^ v78)
-									v1869 := float32(v1710 * lane.MulAdd(v1864, v1868, v1653))
-									v1870 := float32(v1710 * lane.MulAdd(v1865, v1868, v1654))
-									v1871 := float32(v1710 * lane.MulAdd(v1866, v1868, v1655))
-									v1872 := float32(v1710 * lane.MulAdd(v1867, v1868, v1656))
-									v1873 := ((v1705 - v1860) - v1860) + v1861
-									v1874 := float32((v1860 - v1861) * v53)
-									v1875 := v1869 + v1864
-									v1876 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v1869, v21), v77))+v1629))*4)
-									v1877 := float32(int32(v1876 & v16))
-									v1878 := float32(int32((v1876 >> 8) & v16))
-									v1879 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v1875, v21), v77))+v1629))*4)
-									v1880 := float32(int32(v1879 & v16))
-									v1881 := float32(int32((v1879 >> 8) & v16))
-									v1882 := v1877 - v1869
-									v1883 := v1880 - v1875
-									v1884 := float32(v1882 * v1873)
-									v1885 := float32(float32(v1883*v1883) * v1861)
-									v1886 := lane.MulAdd(lane.MulAdd(v1883, v1874, v1884), v1882, v1885)
-									v1887 := v1881 - v1875
-									v1888 := float32(float32(v1887*v1887) * v1861)
-									v1889 := lane.MulAdd(lane.MulAdd(v1887, v1874, v1884), v1882, v1888)
-									v1890 := v1878 - v1869
-									v1891 := float32(v1890 * v1873)
-									v1892 := lane.MulAdd(lane.MulAdd(v1883, v1874, v1891), v1890, v1885)
-									v1893 := lane.MulAdd(lane.MulAdd(v1887, v1874, v1891), v1890, v1888)
-									v1894 := lane.Bits(v1877)
-									v1895 := lane.Bits(v1881)
-									v1896 := lane.Bits(v1880)
-									v1897 := v1896 ^ (v1895^v1896)&lane.Mask(v1886 > v1889)
-									v1898 := lane.Mask(lane.Min(v1889, v1886) > lane.Min(v1893, v1892))
-									v1899 := lane.Float(v1894 ^ (lane.Bits(v1878)^v1894)&v1898)
-									v1900 := lane.Float(v1897 ^ ((v1896^(v1895^v1896)&lane.Mask(v1892 > v1893))^v1897)&v1898)
-									v1901 := v1870 + v1865
-									v1902 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v1870, v21), v77))+v1629))*4)
-									v1903 := float32(int32(v1902 & v16))
-									v1904 := float32(int32((v1902 >> 8) & v16))
-									v1905 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v1901, v21), v77))+v1629))*4)
-									v1906 := float32(int32(v1905 & v16))
-									v1907 := float32(int32((v1905 >> 8) & v16))
-									v1908 := v1903 - v1870
-									v1909 := v1906 - v1901
-									v1910 := float32(v1908 * v1873)
-									v1911 := float32(float32(v1909*v1909) * v1861)
-									v1912 := lane.MulAdd(lane.MulAdd(v1909, v1874, v1910), v1908, v1911)
-									v1913 := v1907 - v1901
-									v1914 := float32(float32(v1913*v1913) * v1861)
-									v1915 := lane.MulAdd(lane.MulAdd(v1913, v1874, v1910), v1908, v1914)
-									v1916 := v1904 - v1870
-									v1917 := float32(v1916 * v1873)
-									v1918 := lane.MulAdd(lane.MulAdd(v1909, v1874, v1917), v1916, v1911)
-									v1919 := lane.MulAdd(lane.MulAdd(v1913, v1874, v1917), v1916, v1914)
-									v1920 := lane.Bits(v1903)
-									v1921 := lane.Bits(v1907)
-									v1922 := lane.Bits(v1906)
-									v1923 := v1922 ^ (v1921^v1922)&lane.Mask(v1912 > v1915)
-									v1924 := lane.Mask(lane.Min(v1915, v1912) > lane.Min(v1919, v1918))
-									v1925 := lane.Float(v1920 ^ (lane.Bits(v1904)^v1920)&v1924)
-									v1926 := lane.Float(v1923 ^ ((v1922^(v1921^v1922)&lane.Mask(v1918 > v1919))^v1923)&v1924)
-									v1927 := v1871 + v1866
-									v1928 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v1871, v21), v77))+v1629))*4)
-									v1929 := float32(int32(v1928 & v16))
-									v1930 := float32(int32((v1928 >> 8) & v16))
-									v1931 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v1927, v21), v77))+v1629))*4)
-									v1932 := float32(int32(v1931 & v16))
-									v1933 := float32(int32((v1931 >> 8) & v16))
-									v1934 := v1929 - v1871
-									v1935 := v1932 - v1927
-									v1936 := float32(v1934 * v1873)
-									v1937 := float32(float32(v1935*v1935) * v1861)
-									v1938 := lane.MulAdd(lane.MulAdd(v1935, v1874, v1936), v1934, v1937)
-									v1939 := v1933 - v1927
-									v1940 := float32(float32(v1939*v1939) * v1861)
-									v1941 := lane.MulAdd(lane.MulAdd(v1939, v1874, v1936), v1934, v1940)
-									v1942 := v1930 - v1871
-									v1943 := float32(v1942 * v1873)
-									v1944 := lane.MulAdd(lane.MulAdd(v1935, v1874, v1943), v1942, v1937)
-									v1945 := lane.MulAdd(lane.MulAdd(v1939, v1874, v1943), v1942, v1940)
-									v1946 := lane.Bits(v1929)
-									v1947 := lane.Bits(v1933)
-									v1948 := lane.Bits(v1932)
-									v1949 := v1948 ^ (v1947^v1948)&lane.Mask(v1938 > v1941)
-									v1950 := lane.Mask(lane.Min(v1941, v1938) > lane.Min(v1945, v1944))
-									v1951 := lane.Float(v1946 ^ (lane.Bits(v1930)^v1946)&v1950)
-									v1952 := lane.Float(v1949 ^ ((v1948^(v1947^v1948)&lane.Mask(v1944 > v1945))^v1949)&v1950)
-									v1953 := v1872 + v1867
-									v1954 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v1872, v21), v77))+v1629))*4)
-									v1955 := float32(int32(v1954 & v16))
-									v1956 := float32(int32((v1954 >> 8) & v16))
-									v1957 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v1953, v21), v77))+v1629))*4)
-									v1958 := float32(int32(v1957 & v16))
-									v1959 := float32(int32((v1957 >> 8) & v16))
-									v1960 := v1955 - v1872
-									v1961 := v1958 - v1953
-									v1962 := float32(v1960 * v1873)
-									v1963 := float32(float32(v1961*v1961) * v1861)
-									v1964 := lane.MulAdd(lane.MulAdd(v1961, v1874, v1962), v1960, v1963)
-									v1965 := v1959 - v1953
-									v1966 := float32(float32(v1965*v1965) * v1861)
-									v1967 := lane.MulAdd(lane.MulAdd(v1965, v1874, v1962), v1960, v1966)
-									v1968 := v1956 - v1872
-									v1969 := float32(v1968 * v1873)
-									v1970 := lane.MulAdd(lane.MulAdd(v1961, v1874, v1969), v1968, v1963)
-									v1971 := lane.MulAdd(lane.MulAdd(v1965, v1874, v1969), v1968, v1966)
-									v1972 := lane.Bits(v1955)
-									v1973 := lane.Bits(v1959)
-									v1974 := lane.Bits(v1958)
-									v1975 := v1974 ^ (v1973^v1974)&lane.Mask(v1964 > v1967)
-									v1976 := lane.Mask(lane.Min(v1967, v1964) > lane.Min(v1971, v1970))
-									v1977 := v1972 ^ (lane.Bits(v1956)^v1972)&v1976
-									v1978 := v1975 ^ ((v1974^(v1973^v1974)&lane.Mask(v1970 > v1971))^v1975)&v1976
-									v1979 := lane.Mask(lane.Float(v1978) >= lane.Float(v1977))
-									v1980 := v1977 &^ (v1979 & v1706)
-									v1981 := lane.Float(v1980 ^ (v76^v1980)&(v1707&^v1979))
-									v1982 := v1978 &^ (v1706 &^ v1979)
-									v1983 := lane.Float(v1982 ^ (v76^v1982)&(v1707&^(v1979^v15)))
-									v1984 := v1900 - v1899
-									v1985 := v1926 - v1925
-									v1986 := v1952 - v1951
-									v1987 := v1983 - v1981
-									v1988 := lane.MulAdd(v1987, v1987, lane.MulAdd(v1986, v1986, lane.MulAdd(v1985, v1985, float32(v1984*v1984))))
-									v1989 := float32(v1623 / lane.Max(v1988, v80))
-									v1990 := float32(v1989 * v1984)
-									v1991 := float32(v1989 * v1985)
-									v1992 := float32(v1989 * v1986)
-									v1993 := float32(v1989 * v1987)
-									v1994 := lane.MulAdd(v1951+v1952, v1992, lane.MulAdd(v1925+v1926, v1991, float32((v1899+v1900)*v1990)))
-									v1995 := float32((v1623 - lane.MulAdd(v1981+v1983, v1993, v1994)) * v43)
-									v1996 := float32(v1984 * v88)
-									v1997 := lane.MulAdd(v1899, v90, v92)
-									v1998 := float32(v1985 * v88)
-									v1999 := lane.MulAdd(v1925, v90, v92)
-									v2000 := float32(v1986 * v88)
-									v2001 := lane.MulAdd(v1951, v90, v92)
-									v2002 := float32(v1987 * v88)
-									v2003 := lane.MulAdd(v1981, v90, v92)
-									v2004 := v21
-									v2005 := v21
-									v2006 := v21
-									v2007 := v21
-									v2008 := v21
-									v2009 := v21
-									v2010 := v21
-									v2011 := v1
-									for v2011 < 16 {
-										v2012 := v2011 * 20
-										v2013 := lane.Load32(array9[:], v2012)
-										v2014 := lane.Float(v2013)
-										v2015 := lane.Load32(array9[:], v2012+4)
-										v2016 := lane.Float(v2015)
-										v2017 := lane.Load32(array9[:], v2012+8)
-										v2018 := lane.Float(v2017)
-										v2019 := lane.Load32(array9[:], v2012+12)
-										v2020 := lane.Float(v2019)
-										v2021 := lane.Load32(array9[:], v2012+16)
-										v2022 := lane.Float(v2021)
-										v2023 := lane.MulAdd(v2020, v1993, lane.MulAdd(v2018, v1992, lane.MulAdd(v2016, v1991, float32(v2014*v1990))))
-										v2024 := lane.Floor(float32(lane.RoundToEven(lane.Min(lane.Max(v2023+v1995, v21), v1623)) * v1626))
-										v2025 := float32((v2024 + lane.Float(v24&lane.Mask(v2024 > v82))) * v2022)
-										v2026 := v2004 + v2025
-										v2027 := lane.MulAdd(v2025, v2025, v2005)
-										v2028 := lane.MulAdd(v2014, v2025, v2006)
-										v2029 := lane.MulAdd(v2016, v2025, v2007)
-										v2030 := lane.MulAdd(v2018, v2025, v2008)
-										v2031 := lane.MulAdd(v2020, v2025, v2009)
-										v2032 := lane.Floor(lane.MulAdd(v1996, v2025, v1997)) - v2014
-										v2033 := lane.Floor(lane.MulAdd(v1998, v2025, v1999)) - v2016
-										v2034 := lane.Floor(lane.MulAdd(v2000, v2025, v2001)) - v2018
-										v2035 := lane.Load32(array0[:], (v2011*16)+12)
-										v2036 := lane.Bits(float32(lane.MulAdd(v1987, v2025, float32((v1981-v2020)*v108)) * v110))
-										v2037 := lane.Bits(lane.Floor(lane.MulAdd(v2002, v2025, v2003)) - v2020)
-										v2038 := v2037 ^ (v2036^v2037)&lane.Mask(lane.Float(lane.Bits(lane.Float(v2035)-v9)&v18) == v11)
-										v2039 := lane.Float(v2038)
-										v2040 := lane.MulAdd(v2039, v2039, lane.MulAdd(v2034, v2034, lane.MulAdd(v2033, v2033, float32(v2032*v2032))))
-										v2041 := lane.MulAdd(v2040, v2022, v2010)
-										v2042 := v2011 + 1
-										v2004 = v2026
-										v2005 = v2027
-										v2006 = v2028
-										v2007 = v2029
-										v2008 = v2030
-										v2009 = v2031
-										v2010 = v2041
-										v2011 = v2042
+								v1870 := v1812
+								v1871 := v1813
+								v1872 := v1814
+								v1873 := v1815
+								v1874 := v1816
+								v1875 := v1843
+								v1876 := v1844
+								v1877 := v1845
+								v1878 := v1846
+								v1879 := v1847
+								v1880 := v1848
+								v1881 := v1
+								for v1881 < v1731 {
+									v1882 := float32(v1875 * v92)
+									v1883 := float32(v1876 * v94)
+									v1884 := lane.MulAdd(v1727, v1883, -float32(v1882*v1882))
+									v1885 := lane.Float(lane.Bits(float32(v30/v1884)) & lane.Mask(v1884 > v38))
+									v1886 := float32(lane.MulAdd(v1727, float32(v92*v1877), -float32(v1882*v1675)) * v1885)
+									v1887 := float32(lane.MulAdd(v1727, float32(v92*v1878), -float32(v1882*v1676)) * v1885)
+									v1888 := float32(lane.MulAdd(v1727, float32(v92*v1879), -float32(v1882*v1677)) * v1885)
+									v1889 := float32(lane.MulAdd(v1727, float32(v92*v1880), -float32(v1882*v1678)) * v1885)
+									v1890 := lane.Float(lane.Bits(v1882) ^ v86)
+									v1891 := float32(v1732 * lane.MulAdd(v1886, v1890, v1675))
+									v1892 := float32(v1732 * lane.MulAdd(v1887, v1890, v1676))
+									v1893 := float32(v1732 * lane.MulAdd(v1888, v1890, v1677))
+									v1894 := float32(v1732 * lane.MulAdd(v1889, v1890, v1678))
+									v1895 := ((v1727 - v1882) - v1882) + v1883
+									v1896 := float32((v1882 - v1883) * v58)
+									v1897 := v1891 + v1886
+									v1898 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v1891, v26), v85))+v1651))*4)
+									v1899 := float32(int32(v1898 & v21))
+									v1900 := float32(int32((v1898 >> 8) & v21))
+									v1901 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v1897, v26), v85))+v1651))*4)
+									v1902 := float32(int32(v1901 & v21))
+									v1903 := float32(int32((v1901 >> 8) & v21))
+									v1904 := v1899 - v1891
+									v1905 := v1902 - v1897
+									v1906 := float32(v1904 * v1895)
+									v1907 := float32(float32(v1905*v1905) * v1883)
+									v1908 := lane.MulAdd(lane.MulAdd(v1905, v1896, v1906), v1904, v1907)
+									v1909 := v1903 - v1897
+									v1910 := float32(float32(v1909*v1909) * v1883)
+									v1911 := lane.MulAdd(lane.MulAdd(v1909, v1896, v1906), v1904, v1910)
+									v1912 := v1900 - v1891
+									v1913 := float32(v1912 * v1895)
+									v1914 := lane.MulAdd(lane.MulAdd(v1905, v1896, v1913), v1912, v1907)
+									v1915 := lane.MulAdd(lane.MulAdd(v1909, v1896, v1913), v1912, v1910)
+									v1916 := lane.Bits(v1899)
+									v1917 := lane.Bits(v1903)
+									v1918 := lane.Bits(v1902)
+									v1919 := v1918 ^ (v1917^v1918)&lane.Mask(v1908 > v1911)
+									v1920 := lane.Mask(lane.Min(v1911, v1908) > lane.Min(v1915, v1914))
+									v1921 := lane.Float(v1916 ^ (lane.Bits(v1900)^v1916)&v1920)
+									v1922 := lane.Float(v1919 ^ ((v1918^(v1917^v1918)&lane.Mask(v1914 > v1915))^v1919)&v1920)
+									v1923 := v1892 + v1887
+									v1924 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v1892, v26), v85))+v1651))*4)
+									v1925 := float32(int32(v1924 & v21))
+									v1926 := float32(int32((v1924 >> 8) & v21))
+									v1927 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v1923, v26), v85))+v1651))*4)
+									v1928 := float32(int32(v1927 & v21))
+									v1929 := float32(int32((v1927 >> 8) & v21))
+									v1930 := v1925 - v1892
+									v1931 := v1928 - v1923
+									v1932 := float32(v1930 * v1895)
+									v1933 := float32(float32(v1931*v1931) * v1883)
+									v1934 := lane.MulAdd(lane.MulAdd(v1931, v1896, v1932), v1930, v1933)
+									v1935 := v1929 - v1923
+									v1936 := float32(float32(v1935*v1935) * v1883)
+									v1937 := lane.MulAdd(lane.MulAdd(v1935, v1896, v1932), v1930, v1936)
+									v1938 := v1926 - v1892
+									v1939 := float32(v1938 * v1895)
+									v1940 := lane.MulAdd(lane.MulAdd(v1931, v1896, v1939), v1938, v1933)
+									v1941 := lane.MulAdd(lane.MulAdd(v1935, v1896, v1939), v1938, v1936)
+									v1942 := lane.Bits(v1925)
+									v1943 := lane.Bits(v1929)
+									v1944 := lane.Bits(v1928)
+									v1945 := v1944 ^ (v1943^v1944)&lane.Mask(v1934 > v1937)
+									v1946 := lane.Mask(lane.Min(v1937, v1934) > lane.Min(v1941, v1940))
+									v1947 := lane.Float(v1942 ^ (lane.Bits(v1926)^v1942)&v1946)
+									v1948 := lane.Float(v1945 ^ ((v1944^(v1943^v1944)&lane.Mask(v1940 > v1941))^v1945)&v1946)
+									v1949 := v1893 + v1888
+									v1950 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v1893, v26), v85))+v1651))*4)
+									v1951 := float32(int32(v1950 & v21))
+									v1952 := float32(int32((v1950 >> 8) & v21))
+									v1953 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v1949, v26), v85))+v1651))*4)
+									v1954 := float32(int32(v1953 & v21))
+									v1955 := float32(int32((v1953 >> 8) & v21))
+									v1956 := v1951 - v1893
+									v1957 := v1954 - v1949
+									v1958 := float32(v1956 * v1895)
+									v1959 := float32(float32(v1957*v1957) * v1883)
+									v1960 := lane.MulAdd(lane.MulAdd(v1957, v1896, v1958), v1956, v1959)
+									v1961 := v1955 - v1949
+									v1962 := float32(float32(v1961*v1961) * v1883)
+									v1963 := lane.MulAdd(lane.MulAdd(v1961, v1896, v1958), v1956, v1962)
+									v1964 := v1952 - v1893
+									v1965 := float32(v1964 * v1895)
+									v1966 := lane.MulAdd(lane.MulAdd(v1957, v1896, v1965), v1964, v1959)
+									v1967 := lane.MulAdd(lane.MulAdd(v1961, v1896, v1965), v1964, v1962)
+									v1968 := lane.Bits(v1951)
+									v1969 := lane.Bits(v1955)
+									v1970 := lane.Bits(v1954)
+									v1971 := v1970 ^ (v1969^v1970)&lane.Mask(v1960 > v1963)
+									v1972 := lane.Mask(lane.Min(v1963, v1960) > lane.Min(v1967, v1966))
+									v1973 := lane.Float(v1968 ^ (lane.Bits(v1952)^v1968)&v1972)
+									v1974 := lane.Float(v1971 ^ ((v1970^(v1969^v1970)&lane.Mask(v1966 > v1967))^v1971)&v1972)
+									v1975 := v1894 + v1889
+									v1976 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v1894, v26), v85))+v1651))*4)
+									v1977 := float32(int32(v1976 & v21))
+									v1978 := float32(int32((v1976 >> 8) & v21))
+									v1979 := lane.Load32(brackets, int(int32(lane.ToInt32(lane.Min(lane.Max(v1975, v26), v85))+v1651))*4)
+									v1980 := float32(int32(v1979 & v21))
+									v1981 := float32(int32((v1979 >> 8) & v21))
+									v1982 := v1977 - v1894
+									v1983 := v1980 - v1975
+									v1984 := float32(v1982 * v1895)
+									v1985 := float32(float32(v1983*v1983) * v1883)
+									v1986 := lane.MulAdd(lane.MulAdd(v1983, v1896, v1984), v1982, v1985)
+									v1987 := v1981 - v1975
+									v1988 := float32(float32(v1987*v1987) * v1883)
+									v1989 := lane.MulAdd(lane.MulAdd(v1987, v1896, v1984), v1982, v1988)
+									v1990 := v1978 - v1894
+									v1991 := float32(v1990 * v1895)
+									v1992 := lane.MulAdd(lane.MulAdd(v1983, v1896, v1991), v1990, v1985)
+									v1993 := lane.MulAdd(lane.MulAdd(v1987, v1896, v1991), v1990, v1988)
+									v1994 := lane.Bits(v1977)
+									v1995 := lane.Bits(v1981)
+									v1996 := lane.Bits(v1980)
+									v1997 := v1996 ^ (v1995^v1996)&lane.Mask(v1986 > v1989)
+									v1998 := lane.Mask(lane.Min(v1989, v1986) > lane.Min(v1993, v1992))
+									v1999 := v1994 ^ (lane.Bits(v1978)^v1994)&v1998
+									v2000 := v1997 ^ ((v1996^(v1995^v1996)&lane.Mask(v1992 > v1993))^v1997)&v1998
+									v2001 := lane.Mask(lane.Float(v2000) >= lane.Float(v1999))
+									v2002 := v1999 &^ (v2001 & v1728)
+									v2003 := lane.Float(v2002 ^ (v84^v2002)&(v1729&^v2001))
+									v2004 := v2000 &^ (v1728 &^ v2001)
+									v2005 := lane.Float(v2004 ^ (v84^v2004)&(v1729&^(v2001^v20)))
+									v2006 := v1922 - v1921
+									v2007 := v1948 - v1947
+									v2008 := v1974 - v1973
+									v2009 := v2005 - v2003
+									v2010 := lane.MulAdd(v2009, v2009, lane.MulAdd(v2008, v2008, lane.MulAdd(v2007, v2007, float32(v2006*v2006))))
+									v2011 := float32(v1645 / lane.Max(v2010, v88))
+									v2012 := float32(v2011 * v2006)
+									v2013 := float32(v2011 * v2007)
+									v2014 := float32(v2011 * v2008)
+									v2015 := float32(v2011 * v2009)
+									v2016 := lane.MulAdd(v1973+v1974, v2014, lane.MulAdd(v1947+v1948, v2013, float32((v1921+v1922)*v2012)))
+									v2017 := float32((v1645 - lane.MulAdd(v2003+v2005, v2015, v2016)) * v48)
+									v2018 := float32(v2006 * v96)
+									v2019 := lane.MulAdd(v1921, v98, v100)
+									v2020 := float32(v2007 * v96)
+									v2021 := lane.MulAdd(v1947, v98, v100)
+									v2022 := float32(v2008 * v96)
+									v2023 := lane.MulAdd(v1973, v98, v100)
+									v2024 := float32(v2009 * v96)
+									v2025 := lane.MulAdd(v2003, v98, v100)
+									v2026 := v26
+									v2027 := v26
+									v2028 := v26
+									v2029 := v26
+									v2030 := v26
+									v2031 := v26
+									v2032 := v26
+									v2033 := v1
+									for v2033 < 16 {
+										v2034 := v2033 * 20
+										v2035 := lane.Load32(array9[:], v2034)
+										v2036 := lane.Float(v2035)
+										v2037 := lane.Load32(array9[:], v2034+4)
+										v2038 := lane.Float(v2037)
+										v2039 := lane.Load32(array9[:], v2034+8)
+										v2040 := lane.Float(v2039)
+										v2041 := lane.Load32(array9[:], v2034+12)
+										v2042 := lane.Float(v2041)
+										v2043 := lane.Load32(array9[:], v2034+16)
+										v2044 := lane.Float(v2043)
+										v2045 := lane.MulAdd(v2042, v2015, lane.MulAdd(v2040, v2014, lane.MulAdd(v2038, v2013, float32(v2036*v2012))))
+										v2046 := lane.Floor(float32(lane.RoundToEven(lane.Min(lane.Max(v2045+v2017, v26), v1645)) * v1648))
+										v2047 := float32((v2046 + lane.Float(v29&lane.Mask(v2046 > v90))) * v2044)
+										v2048 := v2026 + v2047
+										v2049 := lane.MulAdd(v2047, v2047, v2027)
+										v2050 := lane.MulAdd(v2036, v2047, v2028)
+										v2051 := lane.MulAdd(v2038, v2047, v2029)
+										v2052 := lane.MulAdd(v2040, v2047, v2030)
+										v2053 := lane.MulAdd(v2042, v2047, v2031)
+										v2054 := lane.Floor(lane.MulAdd(v2018, v2047, v2019)) - v2036
+										v2055 := lane.Floor(lane.MulAdd(v2020, v2047, v2021)) - v2038
+										v2056 := lane.Floor(lane.MulAdd(v2022, v2047, v2023)) - v2040
+										v2057 := lane.Load32(array0[:], (v2033*16)+12)
+										v2058 := lane.Bits(float32(lane.MulAdd(v2009, v2047, float32((v2003-v2042)*v117)) * v119))
+										v2059 := lane.Bits(lane.Floor(lane.MulAdd(v2024, v2047, v2025)) - v2042)
+										v2060 := v2059 ^ (v2058^v2059)&lane.Mask(lane.Float(lane.Bits(lane.Float(v2057)-v9)&v23) == v11)
+										v2061 := lane.Float(v2060)
+										v2062 := lane.MulAdd(v2061, v2061, lane.MulAdd(v2056, v2056, lane.MulAdd(v2055, v2055, float32(v2054*v2054))))
+										v2063 := lane.MulAdd(v2062, v2044, v2032)
+										v2064 := v2033 + 1
+										v2026 = v2048
+										v2027 = v2049
+										v2028 = v2050
+										v2029 = v2051
+										v2030 = v2052
+										v2031 = v2053
+										v2032 = v2063
+										v2033 = v2064
 									}
-									v2043 := lane.Mask(v1852 > v2010)
-									v2044 := v1848
-									v2045 := v1849
-									v2046 := v1850
-									v2047 := v1851
-									v2048 := v1852
-									if v2043 != 0 {
-										v2049 := v2044 ^ ((lane.ToInt32(v1899)|(lane.ToInt32(v1900)<<16))^v2044)&v2043
-										v2050 := v2045 ^ ((lane.ToInt32(v1925)|(lane.ToInt32(v1926)<<16))^v2045)&v2043
-										v2051 := v2046 ^ ((lane.ToInt32(v1951)|(lane.ToInt32(v1952)<<16))^v2046)&v2043
-										v2052 := v2047 ^ ((lane.ToInt32(v1981)|(lane.ToInt32(v1983)<<16))^v2047)&v2043
-										v2053 := lane.Bits(v2048)
-										v2054 := lane.Float(v2053 ^ (lane.Bits(v2010)^v2053)&v2043)
-										v2044 = v2049
-										v2045 = v2050
-										v2046 = v2051
-										v2047 = v2052
-										v2048 = v2054
+									v2065 := lane.Mask(v1874 > v2032)
+									v2066 := v1870
+									v2067 := v1871
+									v2068 := v1872
+									v2069 := v1873
+									v2070 := v1874
+									if v2065 != 0 {
+										v2071 := v2066 ^ ((lane.ToInt32(v1921)|(lane.ToInt32(v1922)<<16))^v2066)&v2065
+										v2072 := v2067 ^ ((lane.ToInt32(v1947)|(lane.ToInt32(v1948)<<16))^v2067)&v2065
+										v2073 := v2068 ^ ((lane.ToInt32(v1973)|(lane.ToInt32(v1974)<<16))^v2068)&v2065
+										v2074 := v2069 ^ ((lane.ToInt32(v2003)|(lane.ToInt32(v2005)<<16))^v2069)&v2065
+										v2075 := lane.Bits(v2070)
+										v2076 := lane.Float(v2075 ^ (lane.Bits(v2032)^v2075)&v2065)
+										v2066 = v2071
+										v2067 = v2072
+										v2068 = v2073
+										v2069 = v2074
+										v2070 = v2076
 									}
-									v2055 := v1859 + 1
-									v1848 = v2044
-									v1849 = v2045
-									v1850 = v2046
-									v1851 = v2047
-									v1852 = v2048
-									v1853 = v2004
-									v1854 = v2005
-									v1855 = v2006
-									v1856 = v2007
-									v1857 = v2008
-									v1858 = v2009
-									v1859 = v2055
+									v2077 := v1881 + 1
+									v1870 = v2066
+									v1871 = v2067
+									v1872 = v2068
+									v1873 = v2069
+									v1874 = v2070
+									v1875 = v2026
+									v1876 = v2027
+									v1877 = v2028
+									v1878 = v2029
+									v1879 = v2030
+									v1880 = v2031
+									v1881 = v2077
 								}
-								v2056 := v1795 + 1
-								v1790 = v1848
-								v1791 = v1849
-								v1792 = v1850
-								v1793 = v1851
-								v1794 = v1852
-								v1795 = v2056
+								v2078 := v1817 + 1
+								v1812 = v1870
+								v1813 = v1871
+								v1814 = v1872
+								v1815 = v1873
+								v1816 = v1874
+								v1817 = v2078
 							}
-							v2057 := v1641 * 16
-							lane.Store32(array8[:], v2057, v1790)
-							lane.Store32(array8[:], v2057+4, v1791)
-							lane.Store32(array8[:], v2057+8, v1792)
-							lane.Store32(array8[:], v2057+12, v1793)
-							v2058 := v1645 + lane.Float(lane.Bits(v1794)&v1643)
-							v1645 = v2058
+							v2079 := v1663 * 16
+							lane.Store32(array8[:], v2079, v1812)
+							lane.Store32(array8[:], v2079+4, v1813)
+							lane.Store32(array8[:], v2079+8, v1814)
+							lane.Store32(array8[:], v2079+12, v1815)
+							v2080 := v1667 + lane.Float(lane.Bits(v1816)&v1665)
+							v1667 = v2080
 						}
-						v2059 := v1641 + 1
-						v1640 = v1645
-						v1641 = v2059
+						v2081 := v1663 + 1
+						v1662 = v1667
+						v1663 = v2081
 					}
-					v2060 := v1597 & lane.Mask(v1607 > v1640)
-					v2061 := v1598
-					v2062 := v1599
-					v2063 := v1600
-					v2064 := v1601
-					v2065 := v1602
-					v2066 := v1603
-					v2067 := v1604
-					v2068 := v1605
-					v2069 := v1606
-					v2070 := v1607
-					if v2060 != 0 {
-						v2071 := lane.Load32(array8[:], 16)
-						v2072 := lane.Load32(array8[:], 0)
-						v2073 := lane.Load32(array8[:], 16)
-						v2074 := lane.Load32(array8[:], 20)
-						v2075 := lane.Load32(array8[:], 4)
-						v2076 := lane.Load32(array8[:], 20)
-						v2077 := lane.Load32(array8[:], 24)
-						v2078 := lane.Load32(array8[:], 8)
-						v2079 := lane.Load32(array8[:], 24)
-						v2080 := lane.Load32(array8[:], 28)
-						v2081 := lane.Load32(array8[:], 12)
-						v2082 := lane.Load32(array8[:], 28)
-						v2083 := v2061 ^ ((v1588&v54)^v2061)&v2060
-						v2084 := v2062 ^ ((v2072^(v2071^v2072)&v1631)^v2062)&v2060
-						v2085 := v2063 ^ ((v2075^(v2074^v2075)&v1633)^v2063)&v2060
-						v2086 := v2064 ^ ((v2078^(v2077^v2078)&v1635)^v2064)&v2060
-						v2087 := v2065 ^ ((v2081^(v2080^v2081)&v1637)^v2065)&v2060
-						v2088 := v2066 ^ (v2073^v2066)&v2060
-						v2089 := v2067 ^ (v2076^v2067)&v2060
-						v2090 := v2068 ^ (v2079^v2068)&v2060
-						v2091 := v2069 ^ (v2082^v2069)&v2060
-						v2092 := lane.Bits(v2070)
-						v2093 := lane.Float(v2092 ^ (lane.Bits(v1640)^v2092)&v2060)
-						v2061 = v2083
-						v2062 = v2084
-						v2063 = v2085
-						v2064 = v2086
-						v2065 = v2087
-						v2066 = v2088
-						v2067 = v2089
-						v2068 = v2090
-						v2069 = v2091
-						v2070 = v2093
+					v2082 := v1619 & lane.Mask(v1629 > v1662)
+					v2083 := v1620
+					v2084 := v1621
+					v2085 := v1622
+					v2086 := v1623
+					v2087 := v1624
+					v2088 := v1625
+					v2089 := v1626
+					v2090 := v1627
+					v2091 := v1628
+					v2092 := v1629
+					if v2082 != 0 {
+						v2093 := lane.Load32(array8[:], 16)
+						v2094 := lane.Load32(array8[:], 0)
+						v2095 := lane.Load32(array8[:], 16)
+						v2096 := lane.Load32(array8[:], 20)
+						v2097 := lane.Load32(array8[:], 4)
+						v2098 := lane.Load32(array8[:], 20)
+						v2099 := lane.Load32(array8[:], 24)
+						v2100 := lane.Load32(array8[:], 8)
+						v2101 := lane.Load32(array8[:], 24)
+						v2102 := lane.Load32(array8[:], 28)
+						v2103 := lane.Load32(array8[:], 12)
+						v2104 := lane.Load32(array8[:], 28)
+						v2105 := v2083 ^ ((v1610&v59)^v2083)&v2082
+						v2106 := v2084 ^ ((v2094^(v2093^v2094)&v1653)^v2084)&v2082
+						v2107 := v2085 ^ ((v2097^(v2096^v2097)&v1655)^v2085)&v2082
+						v2108 := v2086 ^ ((v2100^(v2099^v2100)&v1657)^v2086)&v2082
+						v2109 := v2087 ^ ((v2103^(v2102^v2103)&v1659)^v2087)&v2082
+						v2110 := v2088 ^ (v2095^v2088)&v2082
+						v2111 := v2089 ^ (v2098^v2089)&v2082
+						v2112 := v2090 ^ (v2101^v2090)&v2082
+						v2113 := v2091 ^ (v2104^v2091)&v2082
+						v2114 := lane.Bits(v2092)
+						v2115 := lane.Float(v2114 ^ (lane.Bits(v1662)^v2114)&v2082)
+						v2083 = v2105
+						v2084 = v2106
+						v2085 = v2107
+						v2086 = v2108
+						v2087 = v2109
+						v2088 = v2110
+						v2089 = v2111
+						v2090 = v2112
+						v2091 = v2113
+						v2092 = v2115
 					}
-					v1598 = v2061
-					v1599 = v2062
-					v1600 = v2063
-					v1601 = v2064
-					v1602 = v2065
-					v1603 = v2066
-					v1604 = v2067
-					v1605 = v2068
-					v1606 = v2069
-					v1607 = v2070
+					v1620 = v2083
+					v1621 = v2084
+					v1622 = v2085
+					v1623 = v2086
+					v1624 = v2087
+					v1625 = v2088
+					v1626 = v2089
+					v1627 = v2090
+					v1628 = v2091
+					v1629 = v2092
 				}
-				v2094 := v1584 + 1
-				v1573 = v1598
-				v1574 = v1599
-				v1575 = v1600
-				v1576 = v1601
-				v1577 = v1602
-				v1578 = v1603
-				v1579 = v1604
-				v1580 = v1605
-				v1581 = v1606
-				v1582 = v1587
-				v1583 = v1607
-				v1584 = v2094
+				v2116 := v1606 + 1
+				v1595 = v1620
+				v1596 = v1621
+				v1597 = v1622
+				v1598 = v1623
+				v1599 = v1624
+				v1600 = v1625
+				v1601 = v1626
+				v1602 = v1627
+				v1603 = v1628
+				v1604 = v1609
+				v1605 = v1629
+				v1606 = v2116
 			}
-			v1121 = v1573
-			v1122 = v1574
-			v1123 = v1575
-			v1124 = v1576
-			v1125 = v1577
-			v1126 = v1578
-			v1127 = v1579
-			v1128 = v1580
-			v1129 = v1581
+			v1137 = v1595
+			v1138 = v1596
+			v1139 = v1597
+			v1140 = v1598
+			v1141 = v1599
+			v1142 = v1600
+			v1143 = v1601
+			v1144 = v1602
+			v1145 = v1603
 		}
-		v2095 := (v1121 >> 5) & v70
-		v2096 := v1121 & v70
-		v2097 := writeTable13[v2095&7]
-		v2098 := lane.Mask(int32(v2095) > int32(v71))
-		v2099 := v2097 ^ ((writeTable14[v2095&7])^v2097)&v2098
-		v2100 := lane.Mask(int32(v2095) > int32(v72))
-		v2101 := v2099 ^ ((writeTable15[v2095&7])^v2099)&v2100
-		v2102 := (v15 << v2101) ^ v15
-		v2103 := float32(int32(v2102))
-		v2104 := writeTable16[v2095&7]
-		v2105 := v2104 ^ ((writeTable17[v2095&7])^v2104)&v2098
-		v2106 := float32(float32(int32(v2105^((writeTable18[v2095&7])^v2105)&v2100)) * v23)
-		v2107 := writeTable19[v2095&7]
-		v2108 := v2107 ^ ((writeTable20[v2095&7])^v2107)&v2098
-		v2109 := v2108 ^ ((writeTable21[v2095&7])^v2108)&v2100
-		v2110 := writeTable6[v2095&7]
-		v2111 := v2110 ^ ((writeTable7[v2095&7])^v2110)&v2098
-		v2112 := lane.Mask(int32(v10) > int32(v73<<v2095))
-		v2113 := (v2111 ^ ((writeTable8[v2095&7])^v2111)&v2100) + (v2096 &^ v2112)
-		v2114 := writeTable9[v2113&127]
-		v2115 := lane.Mask(int32(v10) > int32(v75<<v2095))
-		v2116 := v15 ^ ((v2096^(v74^v2096)&v2115)^v15)&v2112
-		v2117 := lane.Mask(v2116 == v10)
-		v2118 := lane.Mask(v2116 == v17)
-		v2119 := lane.Mask(v2116 == v61)
-		v2120 := lane.Mask(v2116 == v74)
-		v2121 := v2103 - v25
-		v2122 := v1
-		for v2122 < 16 {
-			v2123 := v2122 * 16
-			v2124 := lane.Load32(array0[:], v2123)
-			v2125 := lane.Float(v2124)
-			v2126 := lane.Load32(array0[:], v2123+4)
-			v2127 := lane.Float(v2126)
-			v2128 := lane.Load32(array0[:], v2123+8)
-			v2129 := lane.Float(v2128)
-			v2130 := lane.Load32(array0[:], v2123+12)
-			v2131 := lane.Float(v2130)
-			v2132 := uint32(int32(v2114)>>uint32(((v2122&v14)*8)+((v2122>>2)*2))) & v74
-			v2133 := lane.Mask(v2132 == v17)
-			v2134 := v1122 ^ (v1126^v1122)&v2133
-			v2135 := lane.Mask(v2132 == v61)
-			v2136 := v2134 ^ (v175^v2134)&v2135
-			v2137 := float32(int32(v2136 & v19))
-			v2138 := float32(int32(v2136 >> 16))
-			v2139 := v1123 ^ (v1127^v1123)&v2133
-			v2140 := v2139 ^ (v176^v2139)&v2135
-			v2141 := float32(int32(v2140 & v19))
-			v2142 := float32(int32(v2140 >> 16))
-			v2143 := v1124 ^ (v1128^v1124)&v2133
-			v2144 := v2143 ^ (v177^v2143)&v2135
-			v2145 := float32(int32(v2144 & v19))
-			v2146 := float32(int32(v2144 >> 16))
-			v2147 := v1125 ^ (v1129^v1125)&v2133
-			v2148 := v2147 ^ (v20^v2147)&v2135
-			v2149 := float32(int32(v2148 & v19))
-			v2150 := float32(int32(v2148 >> 16))
-			v2151 := lane.Bits(v2137)
-			v2152 := lane.Float(v2151 &^ v2117)
-			v2153 := lane.Bits(v2141)
-			v2154 := lane.Float(v2153 &^ v2118)
-			v2155 := lane.Bits(v2145)
-			v2156 := lane.Float(v2155 &^ v2119)
-			v2157 := lane.Bits(v2149)
-			v2158 := lane.Float(v2157 &^ v2120)
-			v2159 := lane.Bits(v2138)
-			v2160 := lane.Float(v2159 &^ v2117)
-			v2161 := lane.Bits(v2142)
-			v2162 := lane.Float(v2161 &^ v2118)
-			v2163 := lane.Bits(v2146)
-			v2164 := lane.Float(v2163 &^ v2119)
-			v2165 := lane.Bits(v2150)
-			v2166 := lane.Float(v2165 &^ v2120)
-			v2167 := v2160 - v2152
-			v2168 := v2162 - v2154
-			v2169 := v2164 - v2156
-			v2170 := v2166 - v2158
-			v2171 := lane.MulAdd(v2170, v2170, lane.MulAdd(v2169, v2169, lane.MulAdd(v2168, v2168, float32(v2167*v2167))))
-			v2172 := float32(v2103 / lane.Max(v2171, v80))
-			v2173 := float32(v2172 * v2167)
-			v2174 := float32(v2172 * v2168)
-			v2175 := float32(v2172 * v2169)
-			v2176 := float32(v2172 * v2170)
-			v2177 := lane.MulAdd(v2156+v2164, v2175, lane.MulAdd(v2154+v2162, v2174, float32((v2152+v2160)*v2173)))
-			v2178 := lane.MulAdd(v2131, v2176, lane.MulAdd(v2129, v2175, lane.MulAdd(v2127, v2174, float32(v2125*v2173))))
-			v2179 := lane.Max(v2178+float32((v2103-lane.MulAdd(v2158+v2166, v2176, v2177))*v43), v21)
-			v2180 := lane.Min(lane.Floor(lane.Min(v2179, v2103)), v2121)
-			v2181 := lane.Float(v2151 & v2117)
-			v2182 := lane.Float(v2153 & v2118)
-			v2183 := lane.Float(v2155 & v2119)
-			v2184 := lane.Float(v2157 & v2120)
-			v2185 := lane.Float(v2159 & v2117)
-			v2186 := lane.Float(v2161 & v2118)
-			v2187 := lane.Float(v2163 & v2119)
-			v2188 := lane.Float(v2165 & v2120)
-			v2189 := v2185 - v2181
-			v2190 := v2186 - v2182
-			v2191 := v2187 - v2183
-			v2192 := v2188 - v2184
+		v2117 := (v1137 >> 5) & v78
+		v2118 := v1137 & v78
+		v2119 := writeTable13[v2117&7]
+		v2120 := lane.Mask(int32(v2117) > int32(v79))
+		v2121 := v2119 ^ ((writeTable14[v2117&7])^v2119)&v2120
+		v2122 := lane.Mask(int32(v2117) > int32(v80))
+		v2123 := v2121 ^ ((writeTable15[v2117&7])^v2121)&v2122
+		v2124 := (v20 << v2123) ^ v20
+		v2125 := float32(int32(v2124))
+		v2126 := writeTable16[v2117&7]
+		v2127 := v2126 ^ ((writeTable17[v2117&7])^v2126)&v2120
+		v2128 := float32(float32(int32(v2127^((writeTable18[v2117&7])^v2127)&v2122)) * v28)
+		v2129 := writeTable19[v2117&7]
+		v2130 := v2129 ^ ((writeTable20[v2117&7])^v2129)&v2120
+		v2131 := v2130 ^ ((writeTable21[v2117&7])^v2130)&v2122
+		v2132 := writeTable6[v2117&7]
+		v2133 := v2132 ^ ((writeTable7[v2117&7])^v2132)&v2120
+		v2134 := lane.Mask(int32(v10) > int32(v81<<v2117))
+		v2135 := (v2133 ^ ((writeTable8[v2117&7])^v2133)&v2122) + (v2118 &^ v2134)
+		v2136 := writeTable9[v2135&127]
+		v2137 := lane.Mask(int32(v10) > int32(v83<<v2117))
+		v2138 := v20 ^ ((v2118^(v82^v2118)&v2137)^v20)&v2134
+		v2139 := lane.Mask(v2138 == v10)
+		v2140 := lane.Mask(v2138 == v22)
+		v2141 := lane.Mask(v2138 == v66)
+		v2142 := lane.Mask(v2138 == v82)
+		v2143 := v2125 - v30
+		v2144 := v1
+		for v2144 < 16 {
+			v2145 := v2144 * 16
+			v2146 := lane.Load32(array0[:], v2145)
+			v2147 := lane.Float(v2146)
+			v2148 := lane.Load32(array0[:], v2145+4)
+			v2149 := lane.Float(v2148)
+			v2150 := lane.Load32(array0[:], v2145+8)
+			v2151 := lane.Float(v2150)
+			v2152 := lane.Load32(array0[:], v2145+12)
+			v2153 := lane.Float(v2152)
+			v2154 := uint32(int32(v2136)>>uint32(((v2144&v18)*8)+((v2144>>2)*2))) & v82
+			v2155 := lane.Mask(v2154 == v22)
+			v2156 := v1138 ^ (v1142^v1138)&v2155
+			v2157 := lane.Mask(v2154 == v66)
+			v2158 := v2156 ^ (v184^v2156)&v2157
+			v2159 := float32(int32(v2158 & v24))
+			v2160 := float32(int32(v2158 >> 16))
+			v2161 := v1139 ^ (v1143^v1139)&v2155
+			v2162 := v2161 ^ (v185^v2161)&v2157
+			v2163 := float32(int32(v2162 & v24))
+			v2164 := float32(int32(v2162 >> 16))
+			v2165 := v1140 ^ (v1144^v1140)&v2155
+			v2166 := v2165 ^ (v186^v2165)&v2157
+			v2167 := float32(int32(v2166 & v24))
+			v2168 := float32(int32(v2166 >> 16))
+			v2169 := v1141 ^ (v1145^v1141)&v2155
+			v2170 := v2169 ^ (v25^v2169)&v2157
+			v2171 := float32(int32(v2170 & v24))
+			v2172 := float32(int32(v2170 >> 16))
+			v2173 := lane.Bits(v2159)
+			v2174 := lane.Float(v2173 &^ v2139)
+			v2175 := lane.Bits(v2163)
+			v2176 := lane.Float(v2175 &^ v2140)
+			v2177 := lane.Bits(v2167)
+			v2178 := lane.Float(v2177 &^ v2141)
+			v2179 := lane.Bits(v2171)
+			v2180 := lane.Float(v2179 &^ v2142)
+			v2181 := lane.Bits(v2160)
+			v2182 := lane.Float(v2181 &^ v2139)
+			v2183 := lane.Bits(v2164)
+			v2184 := lane.Float(v2183 &^ v2140)
+			v2185 := lane.Bits(v2168)
+			v2186 := lane.Float(v2185 &^ v2141)
+			v2187 := lane.Bits(v2172)
+			v2188 := lane.Float(v2187 &^ v2142)
+			v2189 := v2182 - v2174
+			v2190 := v2184 - v2176
+			v2191 := v2186 - v2178
+			v2192 := v2188 - v2180
 			v2193 := lane.MulAdd(v2192, v2192, lane.MulAdd(v2191, v2191, lane.MulAdd(v2190, v2190, float32(v2189*v2189))))
-			v2194 := float32(v2103 / lane.Max(v2193, v80))
+			v2194 := float32(v2125 / lane.Max(v2193, v88))
 			v2195 := float32(v2194 * v2189)
 			v2196 := float32(v2194 * v2190)
 			v2197 := float32(v2194 * v2191)
 			v2198 := float32(v2194 * v2192)
-			v2199 := lane.MulAdd(v2183+v2187, v2197, lane.MulAdd(v2182+v2186, v2196, float32((v2181+v2185)*v2195)))
-			v2200 := lane.MulAdd(v2131, v2198, lane.MulAdd(v2129, v2197, lane.MulAdd(v2127, v2196, float32(v2125*v2195))))
-			v2201 := lane.Max(v2200+float32((v2103-lane.MulAdd(v2184+v2188, v2198, v2199))*v43), v21)
-			v2202 := lane.Min(lane.Floor(lane.Min(v2201, v2103)), v2121)
-			v2203 := lane.Floor(float32((v2180 + v21) * v2106))
-			v2204 := lane.Floor(float32((v2202 + v21) * v2106))
-			v2205 := lane.Bits(v2204 + lane.Float(v24&lane.Mask(v2204 > v82)))
-			v2206 := lane.Bits(v2203 + lane.Float(v24&lane.Mask(v2203 > v82)))
-			v2207 := float32((v2138 - v2137) * v88)
-			v2208 := lane.MulAdd(v2137, v90, v92)
-			v2209 := lane.Floor(lane.MulAdd(v2207, lane.Float(v2206^(v2205^v2206)&v2117), v2208)) - v2125
-			v2210 := float32((v2142 - v2141) * v88)
-			v2211 := lane.MulAdd(v2141, v90, v92)
-			v2212 := lane.Floor(lane.MulAdd(v2210, lane.Float(v2206^(v2205^v2206)&v2118), v2211)) - v2127
-			v2213 := float32((v2146 - v2145) * v88)
-			v2214 := lane.MulAdd(v2145, v90, v92)
-			v2215 := lane.Floor(lane.MulAdd(v2213, lane.Float(v2206^(v2205^v2206)&v2119), v2214)) - v2129
-			v2216 := lane.Float(v2206 ^ (v2205^v2206)&v2120)
-			v2217 := v2150 - v2149
-			v2218 := float32(v2217 * v88)
-			v2219 := lane.MulAdd(v2149, v90, v92)
-			v2220 := float32((v2149 - v2131) * v108)
-			v2221 := lane.Load32(array0[:], v2123+12)
-			v2222 := lane.Bits(lane.Floor(lane.MulAdd(v2218, v2216, v2219)) - v2131)
-			v2223 := v2222 ^ (lane.Bits(float32(lane.MulAdd(v2217, v2216, v2220)*v110))^v2222)&lane.Mask(lane.Float(lane.Bits(lane.Float(v2221)-v9)&v18) == v11)
-			v2224 := lane.Float(v2223)
-			v2225 := lane.Floor(float32((v2180 + v25) * v2106))
-			v2226 := lane.Floor(float32((v2202 + v25) * v2106))
-			v2227 := lane.Bits(v2226 + lane.Float(v24&lane.Mask(v2226 > v82)))
-			v2228 := lane.Bits(v2225 + lane.Float(v24&lane.Mask(v2225 > v82)))
-			v2229 := lane.Floor(lane.MulAdd(v2207, lane.Float(v2228^(v2227^v2228)&v2117), v2208)) - v2125
-			v2230 := lane.Floor(lane.MulAdd(v2210, lane.Float(v2228^(v2227^v2228)&v2118), v2211)) - v2127
-			v2231 := lane.Floor(lane.MulAdd(v2213, lane.Float(v2228^(v2227^v2228)&v2119), v2214)) - v2129
-			v2232 := lane.Float(v2228 ^ (v2227^v2228)&v2120)
-			v2233 := lane.Load32(array0[:], v2123+12)
-			v2234 := lane.Bits(lane.Floor(lane.MulAdd(v2218, v2232, v2219)) - v2131)
-			v2235 := v2234 ^ (lane.Bits(float32(lane.MulAdd(v2217, v2232, v2220)*v110))^v2234)&lane.Mask(lane.Float(lane.Bits(lane.Float(v2233)-v9)&v18) == v11)
-			v2236 := lane.Float(v2235)
-			v2237 := lane.Bits(float32(v2229*v2229) - float32(v2209*v2209))
-			v2238 := lane.Bits(float32(v2230*v2230) - float32(v2212*v2212))
-			v2239 := lane.Bits(float32(v2231*v2231) - float32(v2215*v2215))
-			v2240 := lane.Bits(float32(v2236*v2236) - float32(v2224*v2224))
-			v2241 := (lane.Float(v2237&^v2117) + lane.Float(v2238&^v2118)) + (lane.Float(v2239&^v2119) + lane.Float(v2240&^v2120))
-			v2242 := (lane.Float(v2237&v2117) + lane.Float(v2238&v2118)) + (lane.Float(v2239&v2119) + lane.Float(v2240&v2120))
-			v2243 := (lane.ToInt32(v2180) + (v17 & lane.Mask(v21 > v2241))) | (((lane.ToInt32(v2202) + (v17 & lane.Mask(v21 > v2242))) << v2101) & v2112)
-			lane.Store32(array10[:], v2122*4, v2243)
-			v2244 := v2122 + 1
-			v2122 = v2244
+			v2199 := lane.MulAdd(v2178+v2186, v2197, lane.MulAdd(v2176+v2184, v2196, float32((v2174+v2182)*v2195)))
+			v2200 := lane.MulAdd(v2153, v2198, lane.MulAdd(v2151, v2197, lane.MulAdd(v2149, v2196, float32(v2147*v2195))))
+			v2201 := lane.Max(v2200+float32((v2125-lane.MulAdd(v2180+v2188, v2198, v2199))*v48), v26)
+			v2202 := lane.Min(lane.Floor(lane.Min(v2201, v2125)), v2143)
+			v2203 := lane.Float(v2173 & v2139)
+			v2204 := lane.Float(v2175 & v2140)
+			v2205 := lane.Float(v2177 & v2141)
+			v2206 := lane.Float(v2179 & v2142)
+			v2207 := lane.Float(v2181 & v2139)
+			v2208 := lane.Float(v2183 & v2140)
+			v2209 := lane.Float(v2185 & v2141)
+			v2210 := lane.Float(v2187 & v2142)
+			v2211 := v2207 - v2203
+			v2212 := v2208 - v2204
+			v2213 := v2209 - v2205
+			v2214 := v2210 - v2206
+			v2215 := lane.MulAdd(v2214, v2214, lane.MulAdd(v2213, v2213, lane.MulAdd(v2212, v2212, float32(v2211*v2211))))
+			v2216 := float32(v2125 / lane.Max(v2215, v88))
+			v2217 := float32(v2216 * v2211)
+			v2218 := float32(v2216 * v2212)
+			v2219 := float32(v2216 * v2213)
+			v2220 := float32(v2216 * v2214)
+			v2221 := lane.MulAdd(v2205+v2209, v2219, lane.MulAdd(v2204+v2208, v2218, float32((v2203+v2207)*v2217)))
+			v2222 := lane.MulAdd(v2153, v2220, lane.MulAdd(v2151, v2219, lane.MulAdd(v2149, v2218, float32(v2147*v2217))))
+			v2223 := lane.Max(v2222+float32((v2125-lane.MulAdd(v2206+v2210, v2220, v2221))*v48), v26)
+			v2224 := lane.Min(lane.Floor(lane.Min(v2223, v2125)), v2143)
+			v2225 := lane.Floor(float32((v2202 + v26) * v2128))
+			v2226 := lane.Floor(float32((v2224 + v26) * v2128))
+			v2227 := lane.Bits(v2226 + lane.Float(v29&lane.Mask(v2226 > v90)))
+			v2228 := lane.Bits(v2225 + lane.Float(v29&lane.Mask(v2225 > v90)))
+			v2229 := float32((v2160 - v2159) * v96)
+			v2230 := lane.MulAdd(v2159, v98, v100)
+			v2231 := lane.Floor(lane.MulAdd(v2229, lane.Float(v2228^(v2227^v2228)&v2139), v2230)) - v2147
+			v2232 := float32((v2164 - v2163) * v96)
+			v2233 := lane.MulAdd(v2163, v98, v100)
+			v2234 := lane.Floor(lane.MulAdd(v2232, lane.Float(v2228^(v2227^v2228)&v2140), v2233)) - v2149
+			v2235 := float32((v2168 - v2167) * v96)
+			v2236 := lane.MulAdd(v2167, v98, v100)
+			v2237 := lane.Floor(lane.MulAdd(v2235, lane.Float(v2228^(v2227^v2228)&v2141), v2236)) - v2151
+			v2238 := lane.Float(v2228 ^ (v2227^v2228)&v2142)
+			v2239 := v2172 - v2171
+			v2240 := float32(v2239 * v96)
+			v2241 := lane.MulAdd(v2171, v98, v100)
+			v2242 := float32((v2171 - v2153) * v117)
+			v2243 := lane.Load32(array0[:], v2145+12)
+			v2244 := lane.Bits(lane.Floor(lane.MulAdd(v2240, v2238, v2241)) - v2153)
+			v2245 := v2244 ^ (lane.Bits(float32(lane.MulAdd(v2239, v2238, v2242)*v119))^v2244)&lane.Mask(lane.Float(lane.Bits(lane.Float(v2243)-v9)&v23) == v11)
+			v2246 := lane.Float(v2245)
+			v2247 := lane.Floor(float32((v2202 + v30) * v2128))
+			v2248 := lane.Floor(float32((v2224 + v30) * v2128))
+			v2249 := lane.Bits(v2248 + lane.Float(v29&lane.Mask(v2248 > v90)))
+			v2250 := lane.Bits(v2247 + lane.Float(v29&lane.Mask(v2247 > v90)))
+			v2251 := lane.Floor(lane.MulAdd(v2229, lane.Float(v2250^(v2249^v2250)&v2139), v2230)) - v2147
+			v2252 := lane.Floor(lane.MulAdd(v2232, lane.Float(v2250^(v2249^v2250)&v2140), v2233)) - v2149
+			v2253 := lane.Floor(lane.MulAdd(v2235, lane.Float(v2250^(v2249^v2250)&v2141), v2236)) - v2151
+			v2254 := lane.Float(v2250 ^ (v2249^v2250)&v2142)
+			v2255 := lane.Load32(array0[:], v2145+12)
+			v2256 := lane.Bits(lane.Floor(lane.MulAdd(v2240, v2254, v2241)) - v2153)
+			v2257 := v2256 ^ (lane.Bits(float32(lane.MulAdd(v2239, v2254, v2242)*v119))^v2256)&lane.Mask(lane.Float(lane.Bits(lane.Float(v2255)-v9)&v23) == v11)
+			v2258 := lane.Float(v2257)
+			v2259 := lane.Bits(float32(v2251*v2251) - float32(v2231*v2231))
+			v2260 := lane.Bits(float32(v2252*v2252) - float32(v2234*v2234))
+			v2261 := lane.Bits(float32(v2253*v2253) - float32(v2237*v2237))
+			v2262 := lane.Bits(float32(v2258*v2258) - float32(v2246*v2246))
+			v2263 := (lane.Float(v2259&^v2139) + lane.Float(v2260&^v2140)) + (lane.Float(v2261&^v2141) + lane.Float(v2262&^v2142))
+			v2264 := (lane.Float(v2259&v2139) + lane.Float(v2260&v2140)) + (lane.Float(v2261&v2141) + lane.Float(v2262&v2142))
+			v2265 := (lane.ToInt32(v2202) + (v22 & lane.Mask(v26 > v2263))) | (((lane.ToInt32(v2224) + (v22 & lane.Mask(v26 > v2264))) << v2123) & v2134)
+			lane.Store32(array10[:], v2144*4, v2265)
+			v2266 := v2144 + 1
+			v2144 = v2266
 		}
-		v2245 := lane.Load32(array10[:], 0)
-		v2246 := lane.Load32(array10[:], 4)
-		v2247 := lane.Load32(array10[:], 8)
-		v2248 := lane.Load32(array10[:], 12)
-		v2249 := (v2245 | (v2246 << 8)) | ((v2247 << 16) | (v2248 << 24))
-		v2250 := lane.Load32(array10[:], 16)
-		v2251 := lane.Load32(array10[:], 20)
-		v2252 := lane.Load32(array10[:], 24)
-		v2253 := lane.Load32(array10[:], 28)
-		v2254 := (v2250 | (v2251 << 8)) | ((v2252 << 16) | (v2253 << 24))
-		v2255 := lane.Load32(array10[:], 32)
-		v2256 := lane.Load32(array10[:], 36)
-		v2257 := lane.Load32(array10[:], 40)
-		v2258 := lane.Load32(array10[:], 44)
-		v2259 := (v2255 | (v2256 << 8)) | ((v2257 << 16) | (v2258 << 24))
-		v2260 := lane.Load32(array10[:], 48)
-		v2261 := lane.Load32(array10[:], 52)
-		v2262 := lane.Load32(array10[:], 56)
-		v2263 := lane.Load32(array10[:], 60)
-		v2264 := (v2260 | (v2261 << 8)) | ((v2262 << 16) | (v2263 << 24))
-		v2265 := writeTable23[v2113&127]
-		v2266 := v2265 & v72
-		v2267 := v2249 ^ (v2254^v2249)&lane.Mask(int32(v2266) > int32(v74))
-		v2268 := v2267 ^ (v2259^v2267)&lane.Mask(int32(v2266) > int32(v71))
-		v2269 := lane.Pick(v2268^(v2264^v2268)&lane.Mask(int32(v2266) > int32(v111)), v2266) & v16
-		v2270 := uint32(int32(v2102) >> 1)
-		v2271 := lane.Mask(int32(v2269&v2102) > int32(v2270))
-		v2272 := (v2265 >> 4) & v72
-		v2273 := v2249 ^ (v2254^v2249)&lane.Mask(int32(v2272) > int32(v74))
-		v2274 := v2273 ^ (v2259^v2273)&lane.Mask(int32(v2272) > int32(v71))
-		v2275 := lane.Pick(v2274^(v2264^v2274)&lane.Mask(int32(v2272) > int32(v111)), v2272) & v16
-		v2276 := lane.Mask(int32(v2275&v2102) > int32(v2270))
-		v2277 := (v2265 >> 8) & v72
-		v2278 := v2249 ^ (v2254^v2249)&lane.Mask(int32(v2277) > int32(v74))
-		v2279 := v2278 ^ (v2259^v2278)&lane.Mask(int32(v2277) > int32(v71))
-		v2280 := lane.Pick(v2279^(v2264^v2279)&lane.Mask(int32(v2277) > int32(v111)), v2277) & v16
-		v2281 := lane.Mask(int32(v2280&v2102) > int32(v2270))
-		v2282 := lane.Mask(int32((v2249>>v2101)&v2102) > int32(v2270)) & v2112
-		v2283 := v2282 & v2117
-		v2284 := v1122 ^ ((v1122>>16&0xffff|v1122<<16&0xffff0000)^v1122)&(v2283|(v2271&^v2117))
-		v2285 := v2284 & v2115
-		v2286 := lane.Mask(int32(v10) > int32(v112<<v2095))
-		v2287 := v2285 ^ (v2284^v2285)&v2286
-		v2288 := lane.Mask(int32(v10) > int32(v113<<v2095))
-		v2289 := lane.Mask(int32(v10) > int32(v114<<v2095))
-		v2290 := (v2287 ^ (v2284^v2287)&v2288) & v2289
-		v2291 := lane.Load32(brackets, int(int32((v2290&v19)+v2109))*4)
-		v2292 := lane.Load32(brackets, int(int32((v2290>>16)+v2109))*4)
-		v2293 := (v2291 >> 16 & 0xff) | (v2292 >> 0 & 0xff0000)
-		v2294 := (v2291 >> 24 & 0xff) | (v2292 >> 8 & 0xff0000)
-		v2295 := v2282 & v2120
-		v2296 := v1125 ^ ((v1125>>16&0xffff|v1125<<16&0xffff0000)^v1125)&(v2295|(v2271&^v2120))
-		v2297 := v2296 & v2115
-		v2298 := v2282 & v2118
-		v2299 := v1123 ^ ((v1123>>16&0xffff|v1123<<16&0xffff0000)^v1123)&(v2298|(v2271&^v2118))
-		v2300 := v2297 ^ (v2299^v2297)&v2286
-		v2301 := (v2300 ^ (v2299^v2300)&v2288) & v2289
-		v2302 := lane.Load32(brackets, int(int32((v2301&v19)+v2109))*4)
-		v2303 := lane.Load32(brackets, int(int32((v2301>>16)+v2109))*4)
-		v2304 := (v2302 >> 16 & 0xff) | (v2303 >> 0 & 0xff0000)
-		v2305 := (v2302 >> 24 & 0xff) | (v2303 >> 8 & 0xff0000)
-		v2306 := v1126 ^ ((v1126>>16&0xffff|v1126<<16&0xffff0000)^v1126)&(v2283|(v2276&^v2117))
-		v2307 := v2306 & v2115
-		v2308 := v2282 & v2119
-		v2309 := v1124 ^ ((v1124>>16&0xffff|v1124<<16&0xffff0000)^v1124)&(v2308|(v2271&^v2119))
-		v2310 := v2307 ^ (v2309^v2307)&v2286
-		v2311 := (v2310 ^ (v2309^v2310)&v2288) & lane.Mask(int32(v10) > int32(v115<<v2095))
-		v2312 := lane.Load32(brackets, int(int32((v2311&v19)+v2109))*4)
-		v2313 := lane.Load32(brackets, int(int32((v2311>>16)+v2109))*4)
-		v2314 := (v2312 >> 16 & 0xff) | (v2313 >> 0 & 0xff0000)
-		v2315 := (v2312 >> 24 & 0xff) | (v2313 >> 8 & 0xff0000)
-		v2316 := v1129 ^ ((v1129>>16&0xffff|v1129<<16&0xffff0000)^v1129)&(v2295|(v2276&^v2120))
-		v2317 := v2316 & v2115
-		v2318 := v2317 ^ (v2306^v2317)&v2286
-		v2319 := (v2318 ^ (v2296^v2318)&v2288) & lane.Mask(int32(v10) > int32(v116<<v2095))
-		v2320 := lane.Load32(brackets, int(int32((v2319&v19)+v2109))*4)
-		v2321 := lane.Load32(brackets, int(int32((v2319>>16)+v2109))*4)
-		v2322 := (v2320 >> 16 & 0xff) | (v2321 >> 0 & 0xff0000)
-		v2323 := (v2320 >> 24 & 0xff) | (v2321 >> 8 & 0xff0000)
-		v2324 := v1127 ^ ((v1127>>16&0xffff|v1127<<16&0xffff0000)^v1127)&(v2298|(v2276&^v2118))
-		v2325 := v2324 & v2286
-		v2326 := lane.Mask(int32(v10) > int32(v117<<v2095))
-		v2327 := (v2325 ^ (v2306^v2325)&v2288) & v2326
-		v2328 := lane.Load32(brackets, int(int32((v2327&v19)+v2109))*4)
-		v2329 := lane.Load32(brackets, int(int32((v2327>>16)+v2109))*4)
-		v2330 := (v2328 >> 16 & 0xff) | (v2329 >> 0 & 0xff0000)
-		v2331 := (v2328 >> 24 & 0xff) | (v2329 >> 8 & 0xff0000)
-		v2332 := v1128 ^ ((v1128>>16&0xffff|v1128<<16&0xffff0000)^v1128)&(v2308|(v2276&^v2119))
-		v2333 := v2332 & v2286
-		v2334 := (v2333 ^ (v2324^v2333)&v2288) & v2326
-		v2335 := lane.Load32(brackets, int(int32((v2334&v19)+v2109))*4)
-		v2336 := lane.Load32(brackets, int(int32((v2334>>16)+v2109))*4)
-		v2337 := (v2335 >> 16 & 0xff) | (v2336 >> 0 & 0xff0000)
-		v2338 := (v2335 >> 24 & 0xff) | (v2336 >> 8 & 0xff0000)
-		v2339 := (v175 ^ ((v175>>16&0xffff|v175<<16&0xffff0000)^v175)&(v2283|(v2281&^v2117))) & v2286
-		v2340 := lane.Mask(int32(v10) > int32(v118<<v2095))
-		v2341 := (v2339 ^ (v2332^v2339)&v2288) & v2340
-		v2342 := lane.Load32(brackets, int(int32((v2341&v19)+v2109))*4)
-		v2343 := lane.Load32(brackets, int(int32((v2341>>16)+v2109))*4)
+		v2267 := lane.Load32(array10[:], 0)
+		v2268 := lane.Load32(array10[:], 4)
+		v2269 := lane.Load32(array10[:], 8)
+		v2270 := lane.Load32(array10[:], 12)
+		v2271 := (v2267 | (v2268 << 8)) | ((v2269 << 16) | (v2270 << 24))
+		v2272 := lane.Load32(array10[:], 16)
+		v2273 := lane.Load32(array10[:], 20)
+		v2274 := lane.Load32(array10[:], 24)
+		v2275 := lane.Load32(array10[:], 28)
+		v2276 := (v2272 | (v2273 << 8)) | ((v2274 << 16) | (v2275 << 24))
+		v2277 := lane.Load32(array10[:], 32)
+		v2278 := lane.Load32(array10[:], 36)
+		v2279 := lane.Load32(array10[:], 40)
+		v2280 := lane.Load32(array10[:], 44)
+		v2281 := (v2277 | (v2278 << 8)) | ((v2279 << 16) | (v2280 << 24))
+		v2282 := lane.Load32(array10[:], 48)
+		v2283 := lane.Load32(array10[:], 52)
+		v2284 := lane.Load32(array10[:], 56)
+		v2285 := lane.Load32(array10[:], 60)
+		v2286 := (v2282 | (v2283 << 8)) | ((v2284 << 16) | (v2285 << 24))
+		v2287 := writeTable23[v2135&127]
+		v2288 := v2287 & v80
+		v2289 := v2271 ^ (v2276^v2271)&lane.Mask(int32(v2288) > int32(v82))
+		v2290 := v2289 ^ (v2281^v2289)&lane.Mask(int32(v2288) > int32(v79))
+		v2291 := lane.Pick(v2290^(v2286^v2290)&lane.Mask(int32(v2288) > int32(v120)), v2288) & v21
+		v2292 := uint32(int32(v2124) >> 1)
+		v2293 := lane.Mask(int32(v2291&v2124) > int32(v2292))
+		v2294 := (v2287 >> 4) & v80
+		v2295 := v2271 ^ (v2276^v2271)&lane.Mask(int32(v2294) > int32(v82))
+		v2296 := v2295 ^ (v2281^v2295)&lane.Mask(int32(v2294) > int32(v79))
+		v2297 := lane.Pick(v2296^(v2286^v2296)&lane.Mask(int32(v2294) > int32(v120)), v2294) & v21
+		v2298 := lane.Mask(int32(v2297&v2124) > int32(v2292))
+		v2299 := (v2287 >> 8) & v80
+		v2300 := v2271 ^ (v2276^v2271)&lane.Mask(int32(v2299) > int32(v82))
+		v2301 := v2300 ^ (v2281^v2300)&lane.Mask(int32(v2299) > int32(v79))
+		v2302 := lane.Pick(v2301^(v2286^v2301)&lane.Mask(int32(v2299) > int32(v120)), v2299) & v21
+		v2303 := lane.Mask(int32(v2302&v2124) > int32(v2292))
+		v2304 := lane.Mask(int32((v2271>>v2123)&v2124) > int32(v2292)) & v2134
+		v2305 := v2304 & v2139
+		v2306 := v1138 ^ ((v1138>>16&0xffff|v1138<<16&0xffff0000)^v1138)&(v2305|(v2293&^v2139))
+		v2307 := v2306 & v2137
+		v2308 := lane.Mask(int32(v10) > int32(v121<<v2117))
+		v2309 := v2307 ^ (v2306^v2307)&v2308
+		v2310 := lane.Mask(int32(v10) > int32(v122<<v2117))
+		v2311 := lane.Mask(int32(v10) > int32(v123<<v2117))
+		v2312 := (v2309 ^ (v2306^v2309)&v2310) & v2311
+		v2313 := lane.Load32(brackets, int(int32((v2312&v24)+v2131))*4)
+		v2314 := lane.Load32(brackets, int(int32((v2312>>16)+v2131))*4)
+		v2315 := (v2313 >> 16 & 0xff) | (v2314 >> 0 & 0xff0000)
+		v2316 := (v2313 >> 24 & 0xff) | (v2314 >> 8 & 0xff0000)
+		v2317 := v2304 & v2142
+		v2318 := v1141 ^ ((v1141>>16&0xffff|v1141<<16&0xffff0000)^v1141)&(v2317|(v2293&^v2142))
+		v2319 := v2318 & v2137
+		v2320 := v2304 & v2140
+		v2321 := v1139 ^ ((v1139>>16&0xffff|v1139<<16&0xffff0000)^v1139)&(v2320|(v2293&^v2140))
+		v2322 := v2319 ^ (v2321^v2319)&v2308
+		v2323 := (v2322 ^ (v2321^v2322)&v2310) & v2311
+		v2324 := lane.Load32(brackets, int(int32((v2323&v24)+v2131))*4)
+		v2325 := lane.Load32(brackets, int(int32((v2323>>16)+v2131))*4)
+		v2326 := (v2324 >> 16 & 0xff) | (v2325 >> 0 & 0xff0000)
+		v2327 := (v2324 >> 24 & 0xff) | (v2325 >> 8 & 0xff0000)
+		v2328 := v1142 ^ ((v1142>>16&0xffff|v1142<<16&0xffff0000)^v1142)&(v2305|(v2298&^v2139))
+		v2329 := v2328 & v2137
+		v2330 := v2304 & v2141
+		v2331 := v1140 ^ ((v1140>>16&0xffff|v1140<<16&0xffff0000)^v1140)&(v2330|(v2293&^v2141))
+		v2332 := v2329 ^ (v2331^v2329)&v2308
+		v2333 := (v2332 ^ (v2331^v2332)&v2310) & lane.Mask(int32(v10) > int32(v124<<v2117))
+		v2334 := lane.Load32(brackets, int(int32((v2333&v24)+v2131))*4)
+		v2335 := lane.Load32(brackets, int(int32((v2333>>16)+v2131))*4)
+		v2336 := (v2334 >> 16 & 0xff) | (v2335 >> 0 & 0xff0000)
+		v2337 := (v2334 >> 24 & 0xff) | (v2335 >> 8 & 0xff0000)
+		v2338 := v1145 ^ ((v1145>>16&0xffff|v1145<<16&0xffff0000)^v1145)&(v2317|(v2298&^v2142))
+		v2339 := v2338 & v2137
+		v2340 := v2339 ^ (v2328^v2339)&v2308
+		v2341 := (v2340 ^ (v2318^v2340)&v2310) & lane.Mask(int32(v10) > int32(v125<<v2117))
+		v2342 := lane.Load32(brackets, int(int32((v2341&v24)+v2131))*4)
+		v2343 := lane.Load32(brackets, int(int32((v2341>>16)+v2131))*4)
 		v2344 := (v2342 >> 16 & 0xff) | (v2343 >> 0 & 0xff0000)
 		v2345 := (v2342 >> 24 & 0xff) | (v2343 >> 8 & 0xff0000)
-		v2346 := (v176 ^ ((v176>>16&0xffff|v176<<16&0xffff0000)^v176)&(v2298|(v2281&^v2118))) & v2286
-		v2347 := (v2346 ^ (v2316^v2346)&v2288) & v2340
-		v2348 := lane.Load32(brackets, int(int32((v2347&v19)+v2109))*4)
-		v2349 := lane.Load32(brackets, int(int32((v2347>>16)+v2109))*4)
-		v2350 := (v2348 >> 16 & 0xff) | (v2349 >> 0 & 0xff0000)
-		v2351 := (v2348 >> 24 & 0xff) | (v2349 >> 8 & 0xff0000)
-		v2352 := (v177 ^ ((v177>>16&0xffff|v177<<16&0xffff0000)^v177)&(v2308|(v2281&^v2119))) & v2286
-		v2353 := v2352 & lane.Mask(int32(v10) > int32(v119<<v2095))
-		v2354 := lane.Load32(brackets, int(int32((v2353&v19)+v2109))*4)
-		v2355 := lane.Load32(brackets, int(int32((v2353>>16)+v2109))*4)
-		v2356 := (v2354 >> 16 & 0xff) | (v2355 >> 0 & 0xff0000)
-		v2357 := (v2354 >> 24 & 0xff) | (v2355 >> 8 & 0xff0000)
-		v2358 := ((v2102 & v2271) | ((v2102 << v2101) & v2282)) | (((v2102 & v2276) << 8) | ((v2102 & v2281) << 16))
-		v2359 := v2249 ^ lane.Pick(v2358, v2114&v120)
-		v2360 := v2254 ^ lane.Pick(v2358, uint32(int32(v2114)>>2)&v120)
-		v2361 := v2259 ^ lane.Pick(v2358, uint32(int32(v2114)>>4)&v120)
-		v2362 := v2264 ^ lane.Pick(v2358, uint32(int32(v2114)>>6)&v120)
-		v2363 := writeTable24[v2095&7]
-		v2364 := v2363 ^ ((writeTable25[v2095&7])^v2363)&v2098
-		v2365 := writeTable27[v2095&7]
-		v2366 := v2365 ^ ((writeTable28[v2095&7])^v2365)&v2098
-		v2367 := v2096 & ((v15 << (v2366 ^ ((writeTable29[v2095&7])^v2366)&v2100)) ^ v15)
-		v2368 := writeTable30[v2095&7]
-		v2369 := v2368 ^ ((writeTable31[v2095&7])^v2368)&v2098
-		v2370 := v2369 ^ ((writeTable32[v2095&7])^v2369)&v2100
-		v2371 := writeTable33[v2095&7]
-		v2372 := v2371 ^ ((writeTable34[v2095&7])^v2371)&v2098
-		v2373 := v2372 ^ ((writeTable35[v2095&7])^v2372)&v2100
-		v2374 := ((v2294 & v19) * (writeTable36[v2373&7])) + ((v2294 >> 16) * (writeTable37[v2373&7]))
-		v2375 := ((v2305 & v19) * (writeTable38[v2373&7])) + ((v2305 >> 16) * (writeTable39[v2373&7]))
-		v2376 := ((v2315 & v19) * (writeTable40[v2373&7])) + ((v2315 >> 16) * (writeTable41[v2373&7]))
-		v2377 := ((v2323 >> 16) * (writeTable43[v2373&7])) + ((v2331 & v19) * (writeTable44[v2373&7]))
-		v2378 := ((v2331 >> 16) * (writeTable45[v2373&7])) + ((v2338 & v19) * (writeTable46[v2373&7]))
-		v2379 := ((v2338 >> 16) * (writeTable47[v2373&7])) + ((v2345 & v19) * (writeTable48[v2373&7]))
-		v2380 := ((v2345 >> 16) * (writeTable49[v2373&7])) + ((v2351 & v19) * (writeTable50[v2373&7]))
-		v2381 := ((v2357 & v19) * (writeTable52[v2373&7])) + ((v2357 >> 16) * (writeTable53[v2373&7]))
-		v2382 := ((v2374 + v2375) + (v2376 + (((v2323 & v19) * (writeTable42[v2373&7])) + v2377))) + ((v2378 + v2379) + (v2380 + (((v2351 >> 16) * (writeTable51[v2373&7])) + v2381)))
-		v2383 := writeTable54[v2095&7]
-		v2384 := v2383 ^ ((writeTable55[v2095&7])^v2383)&v2098
-		v2385 := writeTable56[v2095&7]
-		v2386 := v2384 ^ (v2385^v2384)&v2100
-		v2387 := ((v2364 ^ ((writeTable26[v2095&7])^v2364)&v2100) | (v2367 << (v2370 - v10))) | (v2382 << (v2386 - v10))
-		v2388 := writeTable57[v2095&7]
-		v2389 := v2388 ^ ((writeTable58[v2095&7])^v2388)&v2098
-		v2390 := v2389 ^ ((writeTable59[v2095&7])^v2389)&v2100
-		v2391 := v2390 + v2390
-		v2392 := ((v2293 & v19) | ((v2293 >> 16) << v2390)) | (((v2304 & v19) | ((v2304 >> 16) << v2390)) << v2391)
-		v2393 := writeTable60[v2095&7]
-		v2394 := v2393 ^ ((writeTable61[v2095&7])^v2393)&v2098
-		v2395 := v2394 ^ (v2385^v2394)&v2100
-		v2396 := v2387 | (v2392 << (v2395 - v10))
-		v2397 := (((v2367 >> (v55 - v2370)) | (v2382 << (v2386 - v55))) | (v2382 >> (v55 - v2386))) | (v2392 << (v2395 - v55))
-		v2398 := ((v2314 & v19) | ((v2314 >> 16) << v2390)) | (((v2322 & v19) | ((v2322 >> 16) << v2390)) << v2391)
-		v2399 := writeTable62[v2095&7]
-		v2400 := v2399 ^ ((writeTable63[v2095&7])^v2399)&v2098
-		v2401 := v2400 ^ ((writeTable64[v2095&7])^v2400)&v2100
-		v2402 := (((v2382 >> (v63 - v2386)) | (v2392 >> (v63 - v2395))) | (v2398 << (v2401 - v63))) | (v2398 >> (v63 - v2401))
-		v2403 := ((v2330 & v19) | ((v2330 >> 16) << v2390)) | (((v2337 & v19) | ((v2337 >> 16) << v2390)) << v2391)
-		v2404 := writeTable65[v2095&7]
-		v2405 := v2404 ^ ((writeTable66[v2095&7])^v2404)&v2098
-		v2406 := v2405 ^ ((writeTable67[v2095&7])^v2405)&v2100
-		v2407 := ((v2397 | (v2392 >> (v55 - v2395))) | (v2398 << (v2401 - v55))) | (v2403 << (v2406 - v55))
-		v2408 := ((v2344 & v19) | ((v2344 >> 16) << v2390)) | (((v2350 & v19) | ((v2350 >> 16) << v2390)) << v2391)
-		v2409 := writeTable68[v2095&7]
-		v2410 := v2409 ^ ((writeTable69[v2095&7])^v2409)&v2098
-		v2411 := v2410 ^ ((writeTable70[v2095&7])^v2410)&v2100
-		v2412 := ((v2402 | (v2403 << (v2406 - v63))) | (v2403 >> (v63 - v2406))) | (v2408 << (v2411 - v63))
-		v2413 := (((v2398 >> (v67 - v2401)) | (v2403 << (v2406 - v67))) | (v2403 >> (v67 - v2406))) | (v2408 << (v2411 - v67))
-		v2414 := (v2356 & v19) | ((v2356 >> 16) << v2390)
-		v2415 := writeTable71[v2095&7]
-		v2416 := v2415 ^ ((writeTable72[v2095&7])^v2415)&v2098
-		v2417 := v2416 ^ ((writeTable73[v2095&7])^v2416)&v2100
-		v2418 := ((v2413 | (v2408 >> (v67 - v2411))) | (v2414 << (v2417 - v67))) | (v2414 >> (v67 - v2417))
-		v2419 := writeTable74[v2095&7]
-		v2420 := v2419 ^ ((writeTable75[v2095&7])^v2419)&v2098
-		v2421 := v2420 ^ ((writeTable76[v2095&7])^v2420)&v2100
-		v2422 := (v121 << v2421) | v17
-		v2423 := v2422>>0&0xffff | v2422<<16&0xffff0000
-		v2424 := v2359 & v20
-		v2425 := int16(v2423)
-		v2426 := int16(v2423 >> 16)
-		v2427 := (v2425 << 8) >> 8
-		v2428 := (v2426 << 8) >> 8
-		v2429 := v2425 >> 8
-		v2430 := v2426 >> 8
-		v2431 := lane.Saturate16(int32(int16(v2424)*v2427) + int32(int16(uint16(int16(v2359))>>8)*v2429))
-		v2432 := lane.Saturate16(int32(int16(v2424>>16)*v2428) + int32(int16(uint16(int16(v2359>>16))>>8)*v2430))
-		v2433 := v2421 + v2421
-		v2434 := (uint32(uint16(v2431&v122)) | uint32(v2432&v123)<<16) | (((uint32(uint16(v2431)) | uint32(v2432)<<16) >> 16) << v2433)
-		v2435 := v2421 << 2
-		v2436 := v2360 & v20
-		v2437 := lane.Saturate16(int32(int16(v2436)*v2427) + int32(int16(uint16(int16(v2360))>>8)*v2429))
-		v2438 := lane.Saturate16(int32(int16(v2436>>16)*v2428) + int32(int16(uint16(int16(v2360>>16))>>8)*v2430))
-		v2439 := (uint32(uint16(v2437&v122)) | uint32(v2438&v123)<<16) | (((uint32(uint16(v2437)) | uint32(v2438)<<16) >> 16) << v2433)
-		v2440 := v2421 << 3
-		v2441 := v2361 & v20
-		v2442 := lane.Saturate16(int32(int16(v2441)*v2427) + int32(int16(uint16(int16(v2361))>>8)*v2429))
-		v2443 := lane.Saturate16(int32(int16(v2441>>16)*v2428) + int32(int16(uint16(int16(v2361>>16))>>8)*v2430))
-		v2444 := (uint32(uint16(v2442&v122)) | uint32(v2443&v123)<<16) | (((uint32(uint16(v2442)) | uint32(v2443)<<16) >> 16) << v2433)
-		v2445 := ((v2434 << ((v2421 * v10) - v10)) | (v2439 << (v2435 - v10))) | (v2444 << (v2440 - v10))
-		v2446 := v2421 * v124
-		v2447 := v2362 & v20
-		v2448 := lane.Saturate16(int32(int16(v2447)*v2427) + int32(int16(uint16(int16(v2362))>>8)*v2429))
-		v2449 := lane.Saturate16(int32(int16(v2447>>16)*v2428) + int32(int16(uint16(int16(v2362>>16))>>8)*v2430))
-		v2450 := (uint32(uint16(v2448&v122)) | uint32(v2449&v123)<<16) | (((uint32(uint16(v2448)) | uint32(v2449)<<16) >> 16) << v2433)
-		v2451 := v2445 | (v2450 << (v2446 - v10))
-		v2452 := (((v2439 >> (v55 - v2435)) | (v2444 << (v2440 - v55))) | (v2444 >> (v55 - v2440))) | (v2450 << (v2446 - v55))
-		v2453 := v2452 | (v2450 >> (v55 - v2446))
-		v2454 := (v2265 >> 12) & v72
-		v2455 := v2454 ^ (v17^v2454)&v2112
-		v2456 := v2101 - v17
-		v2457 := (v2455 * v2101) + v2456
-		v2458 := v2457 ^ (v63^v2457)&lane.Mask(v2455 == v10)
-		v2459 := (v2265 >> 16) & v72
-		v2460 := (v2459 * v2101) + v2456
-		v2461 := v2460 ^ (v63^v2460)&lane.Mask(v2459 == v10)
-		v2462 := v2453 & (v15 << uint32(max(int32(v2461-v55), int32(v10))))
-		v2463 := (v2451 - ((v2451 & (v15 << v2461)) >> 1)) | (v2462 << 31)
-		v2464 := (v2453 - v2462) | (v2462 >> 1)
-		v2465 := v2464 & (v15 << uint32(max(int32(v2458-v55), int32(v10))))
-		v2466 := (v2463 - ((v2463 & (v15 << v2458)) >> 1)) | (v2465 << 31)
-		v2467 := (v2464 - v2465) | (v2465 >> 1)
-		v2468 := v2466 + (v2466 & ((v15 << v2456) ^ v15))
-		v2469 := writeTable77[v2095&7]
-		v2470 := v2469 ^ ((writeTable78[v2095&7])^v2469)&v2098
-		v2471 := v2470 ^ ((writeTable79[v2095&7])^v2470)&v2100
-		v2472 := v2407 | (v2468 << (v2471 - v55))
-		v2473 := ((v2412 | (v2414 << (v2417 - v63))) | (v2468 << (v2471 - v63))) | (v2468 >> (v63 - v2471))
-		v2474 := writeTable80[v2095&7]
-		v2475 := v2474 ^ ((writeTable81[v2095&7])^v2474)&v2098
-		v2476 := v2475 ^ ((writeTable82[v2095&7])^v2475)&v2100
-		v2477 := v2473 | (v2467 << (v2476 - v63))
-		v2478 := ((v2418 | (v2468 << (v2471 - v67))) | (v2468 >> (v67 - v2471))) | (v2467 << (v2476 - v67))
-		v2479 := writeTable83[v2095&7]
-		v2480 := v2479 ^ ((writeTable84[v2095&7])^v2479)&v2098
-		v2481 := ((v2444 >> (v63 - v2440)) | (v2450 >> (v63 - v2446))) << ((v2480 ^ ((writeTable85[v2095&7])^v2480)&v2100) - v67)
-		v2482 := (v2478 | (v2467 >> (v67 - v2476))) | v2481
-		lane.Store32(blocks, v127, v2396^((v125|(v132<<5))^v2396)&v161)
-		lane.Store32(blocks, v127+4, v2472^((v132>>27)^v2472)&v161)
-		lane.Store32(blocks, v127+8, v2477^(v10^v2477)&v161)
-		lane.Store32(blocks, v127+12, v2482^(v10^v2482)&v161)
-		v2483 := v126 + 1
-		v126 = v2483
+		v2346 := v1143 ^ ((v1143>>16&0xffff|v1143<<16&0xffff0000)^v1143)&(v2320|(v2298&^v2140))
+		v2347 := v2346 & v2308
+		v2348 := lane.Mask(int32(v10) > int32(v126<<v2117))
+		v2349 := (v2347 ^ (v2328^v2347)&v2310) & v2348
+		v2350 := lane.Load32(brackets, int(int32((v2349&v24)+v2131))*4)
+		v2351 := lane.Load32(brackets, int(int32((v2349>>16)+v2131))*4)
+		v2352 := (v2350 >> 16 & 0xff) | (v2351 >> 0 & 0xff0000)
+		v2353 := (v2350 >> 24 & 0xff) | (v2351 >> 8 & 0xff0000)
+		v2354 := v1144 ^ ((v1144>>16&0xffff|v1144<<16&0xffff0000)^v1144)&(v2330|(v2298&^v2141))
+		v2355 := v2354 & v2308
+		v2356 := (v2355 ^ (v2346^v2355)&v2310) & v2348
+		v2357 := lane.Load32(brackets, int(int32((v2356&v24)+v2131))*4)
+		v2358 := lane.Load32(brackets, int(int32((v2356>>16)+v2131))*4)
+		v2359 := (v2357 >> 16 & 0xff) | (v2358 >> 0 & 0xff0000)
+		v2360 := (v2357 >> 24 & 0xff) | (v2358 >> 8 & 0xff0000)
+		v2361 := (v184 ^ ((v184>>16&0xffff|v184<<16&0xffff0000)^v184)&(v2305|(v2303&^v2139))) & v2308
+		v2362 := lane.Mask(int32(v10) > int32(v127<<v2117))
+		v2363 := (v2361 ^ (v2354^v2361)&v2310) & v2362
+		v2364 := lane.Load32(brackets, int(int32((v2363&v24)+v2131))*4)
+		v2365 := lane.Load32(brackets, int(int32((v2363>>16)+v2131))*4)
+		v2366 := (v2364 >> 16 & 0xff) | (v2365 >> 0 & 0xff0000)
+		v2367 := (v2364 >> 24 & 0xff) | (v2365 >> 8 & 0xff0000)
+		v2368 := (v185 ^ ((v185>>16&0xffff|v185<<16&0xffff0000)^v185)&(v2320|(v2303&^v2140))) & v2308
+		v2369 := (v2368 ^ (v2338^v2368)&v2310) & v2362
+		v2370 := lane.Load32(brackets, int(int32((v2369&v24)+v2131))*4)
+		v2371 := lane.Load32(brackets, int(int32((v2369>>16)+v2131))*4)
+		v2372 := (v2370 >> 16 & 0xff) | (v2371 >> 0 & 0xff0000)
+		v2373 := (v2370 >> 24 & 0xff) | (v2371 >> 8 & 0xff0000)
+		v2374 := (v186 ^ ((v186>>16&0xffff|v186<<16&0xffff0000)^v186)&(v2330|(v2303&^v2141))) & v2308
+		v2375 := v2374 & lane.Mask(int32(v10) > int32(v128<<v2117))
+		v2376 := lane.Load32(brackets, int(int32((v2375&v24)+v2131))*4)
+		v2377 := lane.Load32(brackets, int(int32((v2375>>16)+v2131))*4)
+		v2378 := (v2376 >> 16 & 0xff) | (v2377 >> 0 & 0xff0000)
+		v2379 := (v2376 >> 24 & 0xff) | (v2377 >> 8 & 0xff0000)
+		v2380 := ((v2124 & v2293) | ((v2124 << v2123) & v2304)) | (((v2124 & v2298) << 8) | ((v2124 & v2303) << 16))
+		v2381 := v2271 ^ lane.Pick(v2380, v2136&v129)
+		v2382 := v2276 ^ lane.Pick(v2380, uint32(int32(v2136)>>2)&v129)
+		v2383 := v2281 ^ lane.Pick(v2380, uint32(int32(v2136)>>4)&v129)
+		v2384 := v2286 ^ lane.Pick(v2380, uint32(int32(v2136)>>6)&v129)
+		v2385 := writeTable24[v2117&7]
+		v2386 := v2385 ^ ((writeTable25[v2117&7])^v2385)&v2120
+		v2387 := writeTable27[v2117&7]
+		v2388 := v2387 ^ ((writeTable28[v2117&7])^v2387)&v2120
+		v2389 := v2118 & ((v20 << (v2388 ^ ((writeTable29[v2117&7])^v2388)&v2122)) ^ v20)
+		v2390 := writeTable30[v2117&7]
+		v2391 := v2390 ^ ((writeTable31[v2117&7])^v2390)&v2120
+		v2392 := v2391 ^ ((writeTable32[v2117&7])^v2391)&v2122
+		v2393 := writeTable33[v2117&7]
+		v2394 := v2393 ^ ((writeTable34[v2117&7])^v2393)&v2120
+		v2395 := v2394 ^ ((writeTable35[v2117&7])^v2394)&v2122
+		v2396 := writeTable36[v2395&7]
+		v2397 := uint32(int32(int16(v2316))*int32(int16(v2396)) + int32(int16(v2316>>16))*int32(int16(v2396>>16)))
+		v2398 := writeTable37[v2395&7]
+		v2399 := writeTable38[v2395&7]
+		v2400 := uint32(int32(int16(v2327))*int32(int16(v2399)) + int32(int16(v2327>>16))*int32(int16(v2399>>16)))
+		v2401 := writeTable39[v2395&7]
+		v2402 := uint32(int32(int16(v2337))*int32(int16(v2401)) + int32(int16(v2337>>16))*int32(int16(v2401>>16)))
+		v2403 := writeTable41[v2395&7]
+		v2404 := uint32(int32(int16(v2345))*int32(int16(v2403)) + int32(int16(v2345>>16))*int32(int16(v2403>>16)))
+		v2405 := writeTable42[v2395&7]
+		v2406 := writeTable43[v2395&7]
+		v2407 := uint32(int32(int16(v2353))*int32(int16(v2406)) + int32(int16(v2353>>16))*int32(int16(v2406>>16)))
+		v2408 := writeTable44[v2395&7]
+		v2409 := uint32(int32(int16(v2360))*int32(int16(v2408)) + int32(int16(v2360>>16))*int32(int16(v2408>>16)))
+		v2410 := writeTable46[v2395&7]
+		v2411 := uint32(int32(int16(v2367))*int32(int16(v2410)) + int32(int16(v2367>>16))*int32(int16(v2410>>16)))
+		v2412 := writeTable47[v2395&7]
+		v2413 := writeTable48[v2395&7]
+		v2414 := uint32(int32(int16(v2373))*int32(int16(v2413)) + int32(int16(v2373>>16))*int32(int16(v2413>>16)))
+		v2415 := writeTable49[v2395&7]
+		v2416 := uint32(int32(int16(v2379))*int32(int16(v2415)) + int32(int16(v2379>>16))*int32(int16(v2415>>16)))
+		v2417 := ((v2397 << v2398) + (v2400 << v2398)) + ((v2402 << (writeTable40[v2395&7])) + (v2404 << v2405))
+		v2418 := ((v2407 << v2405) + (v2409 << (writeTable45[v2395&7]))) + ((v2411 << v2412) + ((v2414 << v2412) + (v2416 << (writeTable50[v2395&7]))))
+		v2419 := v2417 + v2418
+		v2420 := writeTable51[v2117&7]
+		v2421 := v2420 ^ ((writeTable52[v2117&7])^v2420)&v2120
+		v2422 := writeTable53[v2117&7]
+		v2423 := v2421 ^ (v2422^v2421)&v2122
+		v2424 := ((v2386 ^ ((writeTable26[v2117&7])^v2386)&v2122) | (v2389 << (v2392 - v10))) | (v2419 << (v2423 - v10))
+		v2425 := writeTable54[v2117&7]
+		v2426 := v2425 ^ ((writeTable55[v2117&7])^v2425)&v2120
+		v2427 := v2426 ^ ((writeTable56[v2117&7])^v2426)&v2122
+		v2428 := v2427 + v2427
+		v2429 := ((v2315 & v24) | ((v2315 >> 16) << v2427)) | (((v2326 & v24) | ((v2326 >> 16) << v2427)) << v2428)
+		v2430 := writeTable57[v2117&7]
+		v2431 := v2430 ^ ((writeTable58[v2117&7])^v2430)&v2120
+		v2432 := v2431 ^ (v2422^v2431)&v2122
+		v2433 := v2424 | (v2429 << (v2432 - v10))
+		v2434 := (((v2389 >> (v60 - v2392)) | (v2419 << (v2423 - v60))) | (v2419 >> (v60 - v2423))) | (v2429 << (v2432 - v60))
+		v2435 := ((v2336 & v24) | ((v2336 >> 16) << v2427)) | (((v2344 & v24) | ((v2344 >> 16) << v2427)) << v2428)
+		v2436 := writeTable59[v2117&7]
+		v2437 := v2436 ^ ((writeTable60[v2117&7])^v2436)&v2120
+		v2438 := v2437 ^ ((writeTable61[v2117&7])^v2437)&v2122
+		v2439 := (((v2419 >> (v68 - v2423)) | (v2429 >> (v68 - v2432))) | (v2435 << (v2438 - v68))) | (v2435 >> (v68 - v2438))
+		v2440 := ((v2352 & v24) | ((v2352 >> 16) << v2427)) | (((v2359 & v24) | ((v2359 >> 16) << v2427)) << v2428)
+		v2441 := writeTable62[v2117&7]
+		v2442 := v2441 ^ ((writeTable63[v2117&7])^v2441)&v2120
+		v2443 := v2442 ^ ((writeTable64[v2117&7])^v2442)&v2122
+		v2444 := ((v2434 | (v2429 >> (v60 - v2432))) | (v2435 << (v2438 - v60))) | (v2440 << (v2443 - v60))
+		v2445 := ((v2366 & v24) | ((v2366 >> 16) << v2427)) | (((v2372 & v24) | ((v2372 >> 16) << v2427)) << v2428)
+		v2446 := writeTable65[v2117&7]
+		v2447 := v2446 ^ ((writeTable66[v2117&7])^v2446)&v2120
+		v2448 := v2447 ^ ((writeTable67[v2117&7])^v2447)&v2122
+		v2449 := ((v2439 | (v2440 << (v2443 - v68))) | (v2440 >> (v68 - v2443))) | (v2445 << (v2448 - v68))
+		v2450 := (((v2435 >> (v74 - v2438)) | (v2440 << (v2443 - v74))) | (v2440 >> (v74 - v2443))) | (v2445 << (v2448 - v74))
+		v2451 := (v2378 & v24) | ((v2378 >> 16) << v2427)
+		v2452 := writeTable68[v2117&7]
+		v2453 := v2452 ^ ((writeTable69[v2117&7])^v2452)&v2120
+		v2454 := v2453 ^ ((writeTable70[v2117&7])^v2453)&v2122
+		v2455 := ((v2450 | (v2445 >> (v74 - v2448))) | (v2451 << (v2454 - v74))) | (v2451 >> (v74 - v2454))
+		v2456 := writeTable71[v2117&7]
+		v2457 := v2456 ^ ((writeTable72[v2117&7])^v2456)&v2120
+		v2458 := v2457 ^ ((writeTable73[v2117&7])^v2457)&v2122
+		v2459 := (v130 << v2458) | v22
+		v2460 := v2459>>0&0xffff | v2459<<16&0xffff0000
+		v2461 := v2381 & v25
+		v2462 := int16(v2460)
+		v2463 := int16(v2460 >> 16)
+		v2464 := (v2462 << 8) >> 8
+		v2465 := (v2463 << 8) >> 8
+		v2466 := v2462 >> 8
+		v2467 := v2463 >> 8
+		v2468 := lane.Saturate16(int32(int16(v2461)*v2464) + int32(int16(uint16(int16(v2381))>>8)*v2466))
+		v2469 := lane.Saturate16(int32(int16(v2461>>16)*v2465) + int32(int16(uint16(int16(v2381>>16))>>8)*v2467))
+		v2470 := v2458 + v2458
+		v2471 := (uint32(uint16(v2468&v131)) | uint32(v2469&v132)<<16) | (((uint32(uint16(v2468)) | uint32(v2469)<<16) >> 16) << v2470)
+		v2472 := v2458 << 2
+		v2473 := v2382 & v25
+		v2474 := lane.Saturate16(int32(int16(v2473)*v2464) + int32(int16(uint16(int16(v2382))>>8)*v2466))
+		v2475 := lane.Saturate16(int32(int16(v2473>>16)*v2465) + int32(int16(uint16(int16(v2382>>16))>>8)*v2467))
+		v2476 := (uint32(uint16(v2474&v131)) | uint32(v2475&v132)<<16) | (((uint32(uint16(v2474)) | uint32(v2475)<<16) >> 16) << v2470)
+		v2477 := v2458 << 3
+		v2478 := v2383 & v25
+		v2479 := lane.Saturate16(int32(int16(v2478)*v2464) + int32(int16(uint16(int16(v2383))>>8)*v2466))
+		v2480 := lane.Saturate16(int32(int16(v2478>>16)*v2465) + int32(int16(uint16(int16(v2383>>16))>>8)*v2467))
+		v2481 := (uint32(uint16(v2479&v131)) | uint32(v2480&v132)<<16) | (((uint32(uint16(v2479)) | uint32(v2480)<<16) >> 16) << v2470)
+		v2482 := ((v2471 << ((v2458 * v10) - v10)) | (v2476 << (v2472 - v10))) | (v2481 << (v2477 - v10))
+		v2483 := v2458 * v133
+		v2484 := v2384 & v25
+		v2485 := lane.Saturate16(int32(int16(v2484)*v2464) + int32(int16(uint16(int16(v2384))>>8)*v2466))
+		v2486 := lane.Saturate16(int32(int16(v2484>>16)*v2465) + int32(int16(uint16(int16(v2384>>16))>>8)*v2467))
+		v2487 := (uint32(uint16(v2485&v131)) | uint32(v2486&v132)<<16) | (((uint32(uint16(v2485)) | uint32(v2486)<<16) >> 16) << v2470)
+		v2488 := v2482 | (v2487 << (v2483 - v10))
+		v2489 := (((v2476 >> (v60 - v2472)) | (v2481 << (v2477 - v60))) | (v2481 >> (v60 - v2477))) | (v2487 << (v2483 - v60))
+		v2490 := v2489 | (v2487 >> (v60 - v2483))
+		v2491 := (v2287 >> 12) & v80
+		v2492 := v2491 ^ (v22^v2491)&v2134
+		v2493 := v2123 - v22
+		v2494 := (v2492 * v2123) + v2493
+		v2495 := v2494 ^ (v68^v2494)&lane.Mask(v2492 == v10)
+		v2496 := (v2287 >> 16) & v80
+		v2497 := (v2496 * v2123) + v2493
+		v2498 := v2497 ^ (v68^v2497)&lane.Mask(v2496 == v10)
+		v2499 := v2490 & (v20 << uint32(max(int32(v2498-v60), int32(v10))))
+		v2500 := (v2488 - ((v2488 & (v20 << v2498)) >> 1)) | (v2499 << 31)
+		v2501 := (v2490 - v2499) | (v2499 >> 1)
+		v2502 := v2501 & (v20 << uint32(max(int32(v2495-v60), int32(v10))))
+		v2503 := (v2500 - ((v2500 & (v20 << v2495)) >> 1)) | (v2502 << 31)
+		v2504 := (v2501 - v2502) | (v2502 >> 1)
+		v2505 := v2503 + (v2503 & ((v20 << v2493) ^ v20))
+		v2506 := writeTable74[v2117&7]
+		v2507 := v2506 ^ ((writeTable75[v2117&7])^v2506)&v2120
+		v2508 := v2507 ^ ((writeTable76[v2117&7])^v2507)&v2122
+		v2509 := v2444 | (v2505 << (v2508 - v60))
+		v2510 := ((v2449 | (v2451 << (v2454 - v68))) | (v2505 << (v2508 - v68))) | (v2505 >> (v68 - v2508))
+		v2511 := writeTable77[v2117&7]
+		v2512 := v2511 ^ ((writeTable78[v2117&7])^v2511)&v2120
+		v2513 := v2512 ^ ((writeTable79[v2117&7])^v2512)&v2122
+		v2514 := v2510 | (v2504 << (v2513 - v68))
+		v2515 := ((v2455 | (v2505 << (v2508 - v74))) | (v2505 >> (v74 - v2508))) | (v2504 << (v2513 - v74))
+		v2516 := writeTable80[v2117&7]
+		v2517 := v2516 ^ ((writeTable81[v2117&7])^v2516)&v2120
+		v2518 := ((v2481 >> (v68 - v2477)) | (v2487 >> (v68 - v2483))) << ((v2517 ^ ((writeTable82[v2117&7])^v2517)&v2122) - v74)
+		v2519 := (v2515 | (v2504 >> (v74 - v2513))) | v2518
+		lane.Store32(blocks, v136, v2433^((v134|(v141<<5))^v2433)&v170)
+		lane.Store32(blocks, v136+4, v2509^((v141>>27)^v2509)&v170)
+		lane.Store32(blocks, v136+8, v2514^(v10^v2514)&v170)
+		lane.Store32(blocks, v136+12, v2519^(v10^v2519)&v170)
+		v2520 := v135 + 1
+		v135 = v2520
 	}
 }
 
@@ -3173,6 +3222,8 @@ func hintBlocksPortable(firstLane int, n int, blocks []byte, biases int) {
 	var array1 [64]byte
 	var array2 [64]byte
 	var array3 [64]byte
+	var array4 [64]byte
+	var array5 [64]byte
 	v0 := n
 	v1 := 0
 	v2 := uint32(0x7)
@@ -3250,474 +3301,486 @@ func hintBlocksPortable(firstLane int, n int, blocks []byte, biases int) {
 	v74 := lane.Float(v73)
 	v75 := uint32(0x40000000)
 	v76 := lane.Float(v75)
-	v77 := uint32(0x3f851eb8)
+	v77 := uint32(0x3f8a3d71)
 	v78 := lane.Float(v77)
 	v79 := uint32(0xc4ab3000)
 	v80 := uint32(0x7149f2ca)
 	v81 := lane.Float(v80)
-	v82 := uint32(0x3e000000)
+	v82 := uint32(0x3e580000)
 	v83 := lane.Float(v82)
-	v84 := uint32(0x41000000)
+	v84 := uint32(0x3f370000)
 	v85 := lane.Float(v84)
-	v86 := uint32(0x41700000)
-	v87 := lane.Load32(lane.Bytes(writeTable101[:]), 0)
-	v88 := lane.Float(v87)
-	v89 := uint32(0xbf800000)
-	v90 := lane.Float(v89)
-	v91 := lane.Bits(v88 + v46)
-	v92 := v91 ^ (v67^v91)&lane.Mask(v90 > v88)
-	v93 := lane.Load32(lane.Bytes(writeTable101[:]), 4)
+	v86 := uint32(0x3d980000)
+	v87 := lane.Float(v86)
+	v88 := uint32(0x3e000000)
+	v89 := lane.Float(v88)
+	v90 := uint32(0x41000000)
+	v91 := lane.Float(v90)
+	v92 := uint32(0x41700000)
+	v93 := lane.Load32(lane.Bytes(writeTable97[:]), 0)
 	v94 := lane.Float(v93)
-	v95 := lane.Bits(v94 + v46)
-	v96 := v95 ^ (v67^v95)&lane.Mask(v90 > v94)
-	v97 := lane.Load32(lane.Bytes(writeTable101[:]), 8)
-	v98 := lane.Float(v97)
-	v99 := lane.Bits(v98 + v46)
-	v100 := v99 ^ (v67^v99)&lane.Mask(v90 > v98)
-	v101 := lane.Load32(lane.Bytes(writeTable101[:]), 12)
-	v102 := lane.Float(v101)
-	v103 := lane.Bits(v102 + v46)
-	v104 := v103 ^ (v67^v103)&lane.Mask(v90 > v102)
-	v105 := lane.Load32(lane.Bytes(writeTable101[:]), 16)
-	v106 := lane.Float(v105)
-	v107 := lane.Bits(v106 + v46)
-	v108 := v107 ^ (v67^v107)&lane.Mask(v90 > v106)
-	v109 := lane.Load32(lane.Bytes(writeTable101[:]), 20)
-	v110 := lane.Float(v109)
-	v111 := lane.Bits(v110 + v46)
-	v112 := v111 ^ (v67^v111)&lane.Mask(v90 > v110)
-	v113 := uint32(0x40800000)
-	v114 := lane.Float(v113)
-	v115 := uint32(0x7fffffff)
-	v116 := uint32(0x40a00000)
-	v117 := lane.Float(v116)
-	v118 := uint32(0x41300000)
-	v119 := lane.Float(v118)
-	v120 := uint32(0x40c00000)
-	v121 := lane.Float(v120)
-	v122 := uint32(0x41980000)
-	v123 := lane.Float(v122)
-	v124 := uint32(0x41200000)
-	v125 := lane.Float(v124)
-	v126 := uint32(0x41dc0000)
+	v95 := uint32(0xbf800000)
+	v96 := lane.Float(v95)
+	v97 := lane.Bits(v94 + v46)
+	v98 := v97 ^ (v67^v97)&lane.Mask(v96 > v94)
+	v99 := lane.Load32(lane.Bytes(writeTable97[:]), 4)
+	v100 := lane.Float(v99)
+	v101 := lane.Bits(v100 + v46)
+	v102 := v101 ^ (v67^v101)&lane.Mask(v96 > v100)
+	v103 := lane.Load32(lane.Bytes(writeTable97[:]), 8)
+	v104 := lane.Float(v103)
+	v105 := lane.Bits(v104 + v46)
+	v106 := v105 ^ (v67^v105)&lane.Mask(v96 > v104)
+	v107 := lane.Load32(lane.Bytes(writeTable97[:]), 12)
+	v108 := lane.Float(v107)
+	v109 := lane.Bits(v108 + v46)
+	v110 := v109 ^ (v67^v109)&lane.Mask(v96 > v108)
+	v111 := lane.Load32(lane.Bytes(writeTable97[:]), 16)
+	v112 := lane.Float(v111)
+	v113 := lane.Bits(v112 + v46)
+	v114 := v113 ^ (v67^v113)&lane.Mask(v96 > v112)
+	v115 := lane.Load32(lane.Bytes(writeTable97[:]), 20)
+	v116 := lane.Float(v115)
+	v117 := lane.Bits(v116 + v46)
+	v118 := v117 ^ (v67^v117)&lane.Mask(v96 > v116)
+	v119 := uint32(0x40800000)
+	v120 := lane.Float(v119)
+	v121 := uint32(0x40c00000)
+	v122 := uint32(0x7fffffff)
+	v123 := uint32(0x40a00000)
+	v124 := lane.Float(v123)
+	v125 := uint32(0x41400000)
+	v126 := uint32(0x41300000)
 	v127 := lane.Float(v126)
-	v128 := uint32(0x41680000)
+	v128 := uint32(0x41100000)
 	v129 := lane.Float(v128)
-	v130 := uint32(0x421c0000)
-	v131 := lane.Float(v130)
-	v132 := uint32(0x41a80000)
-	v133 := lane.Float(v132)
-	v134 := uint32(0x42500000)
-	v135 := lane.Float(v134)
-	v136 := uint32(0x41e00000)
+	v130 := uint32(0x41a00000)
+	v131 := uint32(0x41980000)
+	v132 := lane.Float(v131)
+	v133 := uint32(0x41500000)
+	v134 := lane.Float(v133)
+	v135 := uint32(0x41e80000)
+	v136 := uint32(0x41dc0000)
 	v137 := lane.Float(v136)
-	v138 := uint32(0x428b0000)
+	v138 := uint32(0x41900000)
 	v139 := lane.Float(v138)
-	v140 := uint32(0x42120000)
-	v141 := lane.Float(v140)
-	v142 := uint32(0x42e60000)
-	v143 := lane.Float(v142)
-	v144 := uint32(0x42880000)
-	v145 := lane.Float(v144)
-	v146 := uint32(0x6)
-	v147 := lane.Load32(lane.Bytes(writeTable102[:]), 0)
-	v148 := v147 << 8
-	v149 := uint32(0x7fc000)
-	v150 := uint32(0x7f7f7f7f)
-	v151 := int16(v17)
-	v152 := int16(v17 >> 16)
-	v153 := uint32(0x1d)
-	v154 := uint32(0x1f)
-	v155 := uint32(0x437f0000)
-	v156 := lane.Float(v155)
-	v157 := v1
-	for v157 < v0 {
-		v158 := v157 * 16
-		v159 := lane.Load32(blocks, v158)
-		v160 := lane.Load32(blocks, v158+4)
-		v161 := lane.Load32(blocks, v158+8)
-		v162 := lane.Load32(blocks, v158+12)
-		v163 := writeTable86[v159&127]
-		v164 := writeTable30[v163&7]
-		v165 := lane.Mask(int32(v163) > int32(v2))
-		v166 := v164 ^ ((writeTable31[v163&7])^v164)&v165
-		v167 := lane.Mask(int32(v163) > int32(v3))
-		v168 := v166 ^ ((writeTable32[v163&7])^v166)&v167
-		v169 := writeTable27[v163&7]
-		v170 := v169 ^ ((writeTable28[v163&7])^v169)&v165
-		v171 := ((v159 >> (v168 - v4)) | (v160 << (v5 - v168))) & ((v8 << (v170 ^ ((writeTable29[v163&7])^v170)&v167)) ^ v8)
-		v172 := writeTable57[v163&7]
-		v173 := v172 ^ ((writeTable58[v163&7])^v172)&v165
-		v174 := v173 ^ ((writeTable59[v163&7])^v173)&v167
-		v175 := writeTable60[v163&7]
-		v176 := v175 ^ ((writeTable61[v163&7])^v175)&v165
-		v177 := writeTable56[v163&7]
-		v178 := v176 ^ (v177^v176)&v167
-		v179 := v178 + (v174 * v4)
-		v180 := ((v159 >> (v179 - v4)) | (v160 >> (v179 - v5))) | ((v160 << (v5 - v179)) | (v161 << (v6 - v179)))
-		v181 := (v8 << v174) ^ v8
-		v182 := (v180 & v181) | (((v180 >> v174) & v181) << 16)
-		v183 := v174 + v174
-		v184 := v180 >> v183
-		v185 := (v184 & v181) | (((v184 >> v174) & v181) << 16)
-		v186 := v178 + (v174 << 2)
-		v187 := ((v159 >> (v186 - v4)) | ((v160 >> (v186 - v5)) | (v160 << (v5 - v186)))) | ((v161 >> (v186 - v6)) | ((v161 << (v6 - v186)) | (v162 << (v7 - v186))))
-		v188 := (v187 & v181) | (((v187 >> v174) & v181) << 16)
-		v189 := v187 >> v183
-		v190 := (v189 & v181) | (((v189 >> v174) & v181) << 16)
-		v191 := v178 + (v174 << 3)
-		v192 := ((v160 >> (v191 - v5)) | (v161 >> (v191 - v6))) | ((v161 << (v6 - v191)) | ((v162 >> (v191 - v7)) | (v162 << (v7 - v191))))
-		v193 := (v192 & v181) | (((v192 >> v174) & v181) << 16)
-		v194 := v192 >> v183
-		v195 := (v194 & v181) | (((v194 >> v174) & v181) << 16)
-		v196 := v178 + (v174 * v11)
-		v197 := ((v160 >> (v196 - v5)) | (v161 >> (v196 - v6))) | ((v161 << (v6 - v196)) | ((v162 >> (v196 - v7)) | (v162 << (v7 - v196))))
-		v198 := (v197 & v181) | (((v197 >> v174) & v181) << 16)
-		v199 := v197 >> v183
-		v200 := (v199 & v181) | (((v199 >> v174) & v181) << 16)
-		v201 := v178 + (v174 << 4)
-		v202 := ((v160 >> (v201 - v5)) | (v161 >> (v201 - v6))) | ((v161 << (v6 - v201)) | ((v162 >> (v201 - v7)) | (v162 << (v7 - v201))))
-		v203 := (v202 & v181) | (((v202 >> v174) & v181) << 16)
-		v204 := writeTable54[v163&7]
-		v205 := v204 ^ ((writeTable55[v163&7])^v204)&v165
-		v206 := v205 ^ (v177^v205)&v167
-		v207 := ((v159 >> (v206 - v4)) | (v160 >> (v206 - v5))) | ((v160 << (v5 - v206)) | (v161 << (v6 - v206)))
-		v208 := writeTable87[v163&7]
-		v209 := v208 ^ ((writeTable88[v163&7])^v208)&v165
-		v210 := writeTable89[v163&7]
-		v211 := v207 & ((v8 << (v209 ^ (v210^v209)&v167)) ^ v8)
-		v212 := writeTable33[v163&7]
-		v213 := v212 ^ ((writeTable34[v163&7])^v212)&v165
-		v214 := v213 ^ ((writeTable35[v163&7])^v213)&v167
-		v215 := writeTable90[v214&7]
-		v216 := writeTable91[v214&7]
-		v217 := (v8 << v215) ^ v8
-		v218 := writeTable92[(((v211>>v215)&v217)+v216)&511]
-		v219 := writeTable92[(((v211>>(v215<<1))&v217)+v216)&511]
-		v220 := writeTable92[(((v211>>(v215*v14))&v217)+v216)&511]
-		v221 := (writeTable92[(((v211>>(v215*v4))&v217)+v216)&511]) << ((writeTable89[v214&7]) - v4)
-		v222 := writeTable93[v214&7]
-		v223 := writeTable94[v214&7]
-		v224 := writeTable95[v214&7]
-		v225 := ((v221 | (v218 << (v222 - v4))) | (v219 << (v223 - v4))) | (v220 << (v224 - v4))
-		v226 := (((v218 >> (v5 - v222)) | (v219 << (v223 - v5))) | (v219 >> (v5 - v223))) | (v220 << (v224 - v5))
-		v227 := v226 | (v220 >> (v5 - v224))
-		v228 := (v219 >> (v6 - v223)) | (v220 >> (v6 - v224))
-		v229 := writeTable96[v163&7]
-		v230 := v229 ^ ((writeTable97[v163&7])^v229)&v165
-		v231 := v230 ^ (v210^v230)&v167
-		v232 := writeTable98[v163&7]
-		v233 := v232 ^ ((writeTable99[v163&7])^v232)&v165
-		v234 := v233 ^ ((writeTable100[v163&7])^v233)&v167
-		v235 := lane.Mask(int32(v4) > int32(v15<<v163))
-		v236 := v225 & v16
-		v237 := uint32(int32(v225)>>4) & v16
-		v238 := (v236 >> 0 & 0xff) | (v237 << 16 & 0xff0000)
-		v239 := uint32(uint16(int16(uint16(int16(v182))>>1))) | uint32(int16(uint16(int16(v182>>16))>>1))<<16
-		v240 := v182 ^ (v239^v182)&v235
-		v241 := v17 & v235
-		v242 := v182 & v241
-		v243 := int16(v231)
-		v244 := int16(v231 >> 16)
-		v245 := int16(v234)
-		v246 := int16(v234 >> 16)
-		v247 := int16(uint16((int16(v238)*v243)+(int16(v240)*v245))>>6) ^ (int16(v242) * v19)
-		v248 := int16(uint16((int16(v238>>16)*v244)+(int16(v240>>16)*v246))>>6) ^ (int16(v242>>16) * v20)
-		v249 := uint32(uint16(v247)) | uint32(v248)<<16
-		v250 := (v236 >> 8 & 0xff) | (v237 << 8 & 0xff0000)
-		v251 := uint32(uint16(int16(uint16(int16(v185))>>1))) | uint32(int16(uint16(int16(v185>>16))>>1))<<16
-		v252 := v185 ^ (v251^v185)&v235
-		v253 := v185 & v241
-		v254 := int16(uint16((int16(v250)*v243)+(int16(v252)*v245))>>6) ^ (int16(v253) * v19)
-		v255 := int16(uint16((int16(v250>>16)*v244)+(int16(v252>>16)*v246))>>6) ^ (int16(v253>>16) * v20)
-		v256 := uint32(uint16(v254)) | uint32(v255)<<16
-		v257 := (v236 >> 16 & 0xff) | (v237 >> 0 & 0xff0000)
-		v258 := uint32(uint16(int16(uint16(int16(v188))>>1))) | uint32(int16(uint16(int16(v188>>16))>>1))<<16
-		v259 := v188 ^ (v258^v188)&v235
-		v260 := v188 & v241
-		v261 := int16(uint16((int16(v257)*v243)+(int16(v259)*v245))>>6) ^ (int16(v260) * v19)
-		v262 := int16(uint16((int16(v257>>16)*v244)+(int16(v259>>16)*v246))>>6) ^ (int16(v260>>16) * v20)
-		v263 := uint32(uint16(v261)) | uint32(v262)<<16
-		v264 := (v236 >> 24 & 0xff) | (v237 >> 8 & 0xff0000)
-		v265 := uint32(uint16(int16(uint16(int16(v190))>>1))) | uint32(int16(uint16(int16(v190>>16))>>1))<<16
-		v266 := v190 ^ (v265^v190)&v235
-		v267 := v190 & v241
-		v268 := int16(uint16((int16(v264)*v243)+(int16(v266)*v245))>>6) ^ (int16(v267) * v19)
-		v269 := int16(uint16((int16(v264>>16)*v244)+(int16(v266>>16)*v246))>>6) ^ (int16(v267>>16) * v20)
-		v270 := uint32(uint16(v268)) | uint32(v269)<<16
-		v271 := v227 & v16
-		v272 := uint32(int32(v227)>>4) & v16
-		v273 := (v271 >> 0 & 0xff) | (v272 << 16 & 0xff0000)
-		v274 := uint32(uint16(int16(uint16(int16(v193))>>1))) | uint32(int16(uint16(int16(v193>>16))>>1))<<16
-		v275 := v193 ^ (v274^v193)&v235
-		v276 := v193 & v241
-		v277 := int16(uint16((int16(v273)*v243)+(int16(v275)*v245))>>6) ^ (int16(v276) * v19)
-		v278 := int16(uint16((int16(v273>>16)*v244)+(int16(v275>>16)*v246))>>6) ^ (int16(v276>>16) * v20)
-		v279 := uint32(uint16(v277)) | uint32(v278)<<16
-		v280 := (v271 >> 8 & 0xff) | (v272 << 8 & 0xff0000)
-		v281 := uint32(uint16(int16(uint16(int16(v195))>>1))) | uint32(int16(uint16(int16(v195>>16))>>1))<<16
-		v282 := v195 ^ (v281^v195)&v235
-		v283 := v195 & v241
-		v284 := int16(uint16((int16(v280)*v243)+(int16(v282)*v245))>>6) ^ (int16(v283) * v19)
-		v285 := int16(uint16((int16(v280>>16)*v244)+(int16(v282>>16)*v246))>>6) ^ (int16(v283>>16) * v20)
-		v286 := uint32(uint16(v284)) | uint32(v285)<<16
-		v287 := (v271 >> 16 & 0xff) | (v272 >> 0 & 0xff0000)
-		v288 := uint32(uint16(int16(uint16(int16(v198))>>1))) | uint32(int16(uint16(int16(v198>>16))>>1))<<16
-		v289 := v198 ^ (v288^v198)&v235
-		v290 := v198 & v241
-		v291 := int16(uint16((int16(v287)*v243)+(int16(v289)*v245))>>6) ^ (int16(v290) * v19)
-		v292 := int16(uint16((int16(v287>>16)*v244)+(int16(v289>>16)*v246))>>6) ^ (int16(v290>>16) * v20)
-		v293 := uint32(uint16(v291)) | uint32(v292)<<16
-		v294 := (v271 >> 24 & 0xff) | (v272 >> 8 & 0xff0000)
-		v295 := uint32(uint16(int16(uint16(int16(v200))>>1))) | uint32(int16(uint16(int16(v200>>16))>>1))<<16
-		v296 := v200 ^ (v295^v200)&v235
-		v297 := v200 & v241
-		v298 := int16(uint16((int16(v294)*v243)+(int16(v296)*v245))>>6) ^ (int16(v297) * v19)
-		v299 := int16(uint16((int16(v294>>16)*v244)+(int16(v296>>16)*v246))>>6) ^ (int16(v297>>16) * v20)
-		v300 := uint32(uint16(v298)) | uint32(v299)<<16
-		v301 := ((v228 & v16) >> 0 & 0xff) | ((uint32(int32(v228)>>4) & v16) << 16 & 0xff0000)
-		v302 := uint32(uint16(int16(uint16(int16(v203))>>1))) | uint32(int16(uint16(int16(v203>>16))>>1))<<16
-		v303 := v203 ^ (v302^v203)&v235
-		v304 := v203 & v241
-		v305 := int16(uint16((int16(v301)*v243)+(int16(v303)*v245))>>6) ^ (int16(v304) * v19)
-		v306 := int16(uint16((int16(v301>>16)*v244)+(int16(v303>>16)*v246))>>6) ^ (int16(v304>>16) * v20)
-		v307 := writeTable13[v163&7]
-		v308 := v307 ^ ((writeTable14[v163&7])^v307)&v165
-		v309 := v308 ^ ((writeTable15[v163&7])^v308)&v167
-		v310 := writeTable77[v163&7]
-		v311 := v310 ^ ((writeTable78[v163&7])^v310)&v165
-		v312 := v311 ^ ((writeTable79[v163&7])^v311)&v167
-		v313 := ((v160 >> (v312 - v5)) | (v161 >> (v312 - v6))) | ((v161 << (v6 - v312)) | ((v162 >> (v312 - v7)) | (v162 << (v7 - v312))))
-		v314 := v312 + v5
-		v315 := (v161 >> (v314 - v6)) | ((v162 >> (v314 - v7)) | (v162 << (v7 - v314)))
-		v316 := v162 >> ((v312 + v6) - v7)
-		v317 := (v8 << v309) ^ v8
-		v318 := ((v313 & v317) >> 1) | (v313 &^ v317)
-		v319 := writeTable6[v163&7]
-		v320 := v319 ^ ((writeTable7[v163&7])^v319)&v165
-		v321 := lane.Mask(int32(v4) > int32(v21<<v163))
-		v322 := (v320 ^ ((writeTable8[v163&7])^v320)&v167) + (v171 &^ v321)
-		v323 := writeTable23[v322&127]
-		v324 := (v323 >> 12) & v3
-		v325 := v324 ^ (v12^v324)&v321
-		v326 := v309 - v12
-		v327 := (v325 * v309) + v326
-		v328 := v327 ^ (v6^v327)&lane.Mask(v325 == v4)
-		v329 := (v323 >> 16) & v3
-		v330 := (v329 * v309) + v326
-		v331 := v330 ^ (v6^v330)&lane.Mask(v329 == v4)
-		v332 := v318 & (v8 << v328)
-		v333 := v318 + v332
-		v334 := (v315 + (v315 & (v8 << uint32(max(int32(v328-v5), int32(v4)))))) | (v332 >> 31)
-		v335 := v333 & (v8 << v331)
-		v336 := v333 + v335
-		v337 := (v334 + (v334 & (v8 << uint32(max(int32(v331-v5), int32(v4)))))) | (v335 >> 31)
-		v338 := writeTable74[v163&7]
-		v339 := v338 ^ ((writeTable75[v163&7])^v338)&v165
-		v340 := v339 ^ ((writeTable76[v163&7])^v339)&v167
-		v341 := v340 + v340
-		v342 := (v8 << v341) ^ v8
-		v343 := (v8 << v340) ^ v8
-		v344 := v343>>0&0xffff | v343<<16&0xffff0000
-		v345 := v336 >> ((v340 * v4) - v4)
-		v346 := (v345 & v342) | ((v345 >> v341) << 16)
-		v347 := (v346 & v344) | (((v346 >> v340) & v344) << 8)
-		v348 := v340 << 2
-		v349 := (v336 >> (v348 - v4)) | (v337 << (v5 - v348))
-		v350 := (v349 & v342) | ((v349 >> v341) << 16)
-		v351 := (v350 & v344) | (((v350 >> v340) & v344) << 8)
-		v352 := v340 << 3
-		v353 := ((v336 >> (v352 - v4)) | (v337 >> (v352 - v5))) | ((v337 << (v5 - v352)) | (v316 << (v6 - v352)))
-		v354 := (v353 & v342) | ((v353 >> v341) << 16)
-		v355 := (v354 & v344) | (((v354 >> v340) & v344) << 8)
-		v356 := v340 * v11
-		v357 := ((v336 >> (v356 - v4)) | (v337 >> (v356 - v5))) | ((v337 << (v5 - v356)) | (v316 << (v6 - v356)))
-		v358 := (v357 & v342) | ((v357 >> v341) << 16)
-		v359 := (v358 & v344) | (((v358 >> v340) & v344) << 8)
-		v360 := writeTable9[v322&127]
-		v361 := lane.Mask(v163 == v10)
-		v362 := (v361 | lane.Mask(v163 == v23)) | (lane.Mask(int32(v4) > int32(v22<<v163)) & lane.Mask(v360 == v4))
-		v363 := v24 ^ (((v159>>5)|(v160<<27))^v24)&v361
-		v364 := v360 & v26
-		v365 := uint32(int32(v360)>>2) & v26
-		v366 := uint32(int32(v360)>>4) & v26
-		v367 := uint32(int32(v360)>>6) & v26
-		v368 := v317>>0&0xff | v317<<8&0xff00 | v317<<16&0xff0000 | v317<<24&0xff000000
-		v369 := v368 & v347
-		v370 := v368 & v351
-		v371 := v368 & v355
-		v372 := v368 & v359
-		v373 := v12 << v309
-		v374 := v373>>0&0xff | v373<<8&0xff00 | v373<<16&0xff0000 | v373<<24&0xff000000
-		v375 := v369 | v374
-		v376 := lane.Lookup8("\x00\x40\x00\x40\x00\x15\x2b\x40\x00\x09\x12\x1b\x25\x2e\x37\x40", v375)
-		v377 := lane.Lookup8("\x00\x04\x08\x0c\x11\x15\x19\x1d\x23\x27\x2b\x2f\x34\x38\x3c\x40", v369)
-		v378 := lane.Lookup8("\x22\x24\x26\x28\x2a\x2c\x2e\x30\x32\x34\x36\x38\x3a\x3c\x3e\x40", v369)
-		v379 := lane.Lookup8("\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e", v369)
-		v380 := lane.Greater8(v369, v16)
-		v381 := lane.Mask(v309 == v9)
-		v382 := v376 ^ (v377^v376)&v381
-		v383 := lane.Mask(v309 == v27)
-		v384 := v382 ^ ((v379^(v378^v379)&v380)^v382)&v383
-		v385 := v370 | v374
-		v386 := lane.Lookup8("\x00\x40\x00\x40\x00\x15\x2b\x40\x00\x09\x12\x1b\x25\x2e\x37\x40", v385)
-		v387 := lane.Lookup8("\x00\x04\x08\x0c\x11\x15\x19\x1d\x23\x27\x2b\x2f\x34\x38\x3c\x40", v370)
-		v388 := lane.Lookup8("\x22\x24\x26\x28\x2a\x2c\x2e\x30\x32\x34\x36\x38\x3a\x3c\x3e\x40", v370)
-		v389 := lane.Lookup8("\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e", v370)
-		v390 := lane.Greater8(v370, v16)
-		v391 := v386 ^ (v387^v386)&v381
-		v392 := v391 ^ ((v389^(v388^v389)&v390)^v391)&v383
-		v393 := v371 | v374
-		v394 := lane.Lookup8("\x00\x40\x00\x40\x00\x15\x2b\x40\x00\x09\x12\x1b\x25\x2e\x37\x40", v393)
-		v395 := lane.Lookup8("\x00\x04\x08\x0c\x11\x15\x19\x1d\x23\x27\x2b\x2f\x34\x38\x3c\x40", v371)
-		v396 := lane.Lookup8("\x22\x24\x26\x28\x2a\x2c\x2e\x30\x32\x34\x36\x38\x3a\x3c\x3e\x40", v371)
-		v397 := lane.Lookup8("\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e", v371)
-		v398 := lane.Greater8(v371, v16)
-		v399 := v394 ^ (v395^v394)&v381
-		v400 := v399 ^ ((v397^(v396^v397)&v398)^v399)&v383
-		v401 := v372 | v374
-		v402 := lane.Lookup8("\x00\x40\x00\x40\x00\x15\x2b\x40\x00\x09\x12\x1b\x25\x2e\x37\x40", v401)
-		v403 := lane.Lookup8("\x00\x04\x08\x0c\x11\x15\x19\x1d\x23\x27\x2b\x2f\x34\x38\x3c\x40", v372)
-		v404 := lane.Lookup8("\x22\x24\x26\x28\x2a\x2c\x2e\x30\x32\x34\x36\x38\x3a\x3c\x3e\x40", v372)
-		v405 := lane.Lookup8("\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e", v372)
-		v406 := lane.Greater8(v372, v16)
-		v407 := v402 ^ (v403^v402)&v381
-		v408 := v407 ^ ((v405^(v404^v405)&v406)^v407)&v383
-		v409 := lane.Lookup8("\x00\x40\x00\x40\x00\x15\x2b\x40\x00\x09\x12\x1b\x25\x2e\x37\x40", ((v347>>v309)&v368)|v374)
-		v410 := lane.Lookup8("\x00\x40\x00\x40\x00\x15\x2b\x40\x00\x09\x12\x1b\x25\x2e\x37\x40", ((v351>>v309)&v368)|v374)
-		v411 := lane.Lookup8("\x00\x40\x00\x40\x00\x15\x2b\x40\x00\x09\x12\x1b\x25\x2e\x37\x40", ((v355>>v309)&v368)|v374)
-		v412 := lane.Lookup8("\x00\x40\x00\x40\x00\x15\x2b\x40\x00\x09\x12\x1b\x25\x2e\x37\x40", ((v359>>v309)&v368)|v374)
-		v413 := lane.Mask(int32(v4) > int32(v28<<v163))
-		v414 := v8 ^ ((v171^(v14^v171)&v413)^v8)&v321
-		v415 := lane.Mask(v414 == v4)
-		v416 := v384 ^ (v409^v384)&v415
-		v417 := v249 & v413
-		v418 := lane.Mask(int32(v4) > int32(v29<<v163))
-		v419 := v417 ^ (v249^v417)&v418
-		v420 := lane.Mask(int32(v4) > int32(v30<<v163))
-		v421 := v419 ^ (v249^v419)&v420
-		v422 := v421 ^ ((v363>>0&0xff|v363<<16&0xff0000)^v421)&v362
-		v423 := v263 & v413
-		v424 := v423 ^ (v270^v423)&v418
-		v425 := v424 ^ (v279^v424)&v420
-		v426 := v293 & v418
-		v427 := (v422 >> 0 & 0xff) | ((v425 << 8 & 0xff00) | (v426 << 16 & 0xff0000))
-		v428 := lane.Pick(v427, v364)
-		v429 := (v422 >> 16 & 0xff) | ((v425 >> 8 & 0xff00) | (v426 >> 0 & 0xff0000))
-		v430 := lane.Pick(v429, v364)
-		v431 := lane.Sub8(v31, v416)
-		v432 := (v428 & v18) | (uint32(uint16(int16(v430)<<8)) | uint32(int16(v430>>16)<<8)<<16)
-		v433 := (v431 & v18) | (uint32(uint16(int16(v416)<<8)) | uint32(int16(v416>>16)<<8)<<16)
-		v434 := v432 & v18
-		v435 := int16(v433)
-		v436 := int16(v433 >> 16)
-		v437 := lane.Saturate16(int32(int16(v434)*((v435<<8)>>8)) + int32(int16(uint16(int16(v432))>>8)*(v435>>8)))
-		v438 := lane.Saturate16(int32(int16(v434>>16)*((v436<<8)>>8)) + int32(int16(uint16(int16(v432>>16))>>8)*(v436>>8)))
-		v439 := uint32(uint16(int16(uint16(int16(v428))>>8))) | uint32(int16(uint16(int16(v428>>16))>>8))<<16
-		v440 := v439 | (v430 &^ v18)
-		v441 := uint32(uint16(int16(uint16(int16(v431))>>8))) | uint32(int16(uint16(int16(v431>>16))>>8))<<16
-		v442 := v441 | (v416 &^ v18)
-		v443 := v440 & v18
-		v444 := int16(v442)
-		v445 := int16(v442 >> 16)
-		v446 := lane.Saturate16(int32(int16(v443)*((v444<<8)>>8)) + int32(int16(uint16(int16(v440))>>8)*(v444>>8)))
-		v447 := lane.Saturate16(int32(int16(v443>>16)*((v445<<8)>>8)) + int32(int16(uint16(int16(v440>>16))>>8)*(v445>>8)))
-		v448 := ((v437 + ((v437 + v33) >> 8)) >> 6) | (((v446 + ((v446 + v33) >> 8)) >> 6) << 8)
-		v449 := ((v438 + ((v438 + v34) >> 8)) >> 6) | (((v447 + ((v447 + v34) >> 8)) >> 6) << 8)
-		v450 := uint32(uint16(v448)) | uint32(v449)<<16
-		v451 := v392 ^ (v410^v392)&v415
-		v452 := lane.Pick(v427, v365)
-		v453 := lane.Pick(v429, v365)
-		v454 := lane.Sub8(v31, v451)
-		v455 := (v452 & v18) | (uint32(uint16(int16(v453)<<8)) | uint32(int16(v453>>16)<<8)<<16)
-		v456 := (v454 & v18) | (uint32(uint16(int16(v451)<<8)) | uint32(int16(v451>>16)<<8)<<16)
-		v457 := v455 & v18
-		v458 := int16(v456)
-		v459 := int16(v456 >> 16)
-		v460 := lane.Saturate16(int32(int16(v457)*((v458<<8)>>8)) + int32(int16(uint16(int16(v455))>>8)*(v458>>8)))
-		v461 := lane.Saturate16(int32(int16(v457>>16)*((v459<<8)>>8)) + int32(int16(uint16(int16(v455>>16))>>8)*(v459>>8)))
-		v462 := uint32(uint16(int16(uint16(int16(v452))>>8))) | uint32(int16(uint16(int16(v452>>16))>>8))<<16
-		v463 := v462 | (v453 &^ v18)
-		v464 := uint32(uint16(int16(uint16(int16(v454))>>8))) | uint32(int16(uint16(int16(v454>>16))>>8))<<16
-		v465 := v464 | (v451 &^ v18)
-		v466 := v463 & v18
+	v140 := uint32(0x42280000)
+	v141 := uint32(0x421c0000)
+	v142 := lane.Float(v141)
+	v143 := uint32(0x41c00000)
+	v144 := lane.Float(v143)
+	v145 := uint32(0x42600000)
+	v146 := uint32(0x42500000)
+	v147 := lane.Float(v146)
+	v148 := uint32(0x42040000)
+	v149 := lane.Float(v148)
+	v150 := uint32(0x42920000)
+	v151 := uint32(0x428b0000)
+	v152 := lane.Float(v151)
+	v153 := uint32(0x423c0000)
+	v154 := lane.Float(v153)
+	v155 := uint32(0x43080000)
+	v156 := uint32(0x42e60000)
+	v157 := lane.Float(v156)
+	v158 := uint32(0x6)
+	v159 := lane.Load32(lane.Bytes(writeTable98[:]), 0)
+	v160 := v159 << 8
+	v161 := uint32(0x7fc000)
+	v162 := uint32(0x7f7f7f7f)
+	v163 := int16(v17)
+	v164 := int16(v17 >> 16)
+	v165 := uint32(0x1d)
+	v166 := uint32(0x1f)
+	v167 := uint32(0x437f0000)
+	v168 := lane.Float(v167)
+	v169 := v1
+	for v169 < v0 {
+		v170 := v169 * 16
+		v171 := lane.Load32(blocks, v170)
+		v172 := lane.Load32(blocks, v170+4)
+		v173 := lane.Load32(blocks, v170+8)
+		v174 := lane.Load32(blocks, v170+12)
+		v175 := writeTable83[v171&127]
+		v176 := writeTable30[v175&7]
+		v177 := lane.Mask(int32(v175) > int32(v2))
+		v178 := v176 ^ ((writeTable31[v175&7])^v176)&v177
+		v179 := lane.Mask(int32(v175) > int32(v3))
+		v180 := v178 ^ ((writeTable32[v175&7])^v178)&v179
+		v181 := writeTable27[v175&7]
+		v182 := v181 ^ ((writeTable28[v175&7])^v181)&v177
+		v183 := ((v171 >> (v180 - v4)) | (v172 << (v5 - v180))) & ((v8 << (v182 ^ ((writeTable29[v175&7])^v182)&v179)) ^ v8)
+		v184 := writeTable54[v175&7]
+		v185 := v184 ^ ((writeTable55[v175&7])^v184)&v177
+		v186 := v185 ^ ((writeTable56[v175&7])^v185)&v179
+		v187 := writeTable57[v175&7]
+		v188 := v187 ^ ((writeTable58[v175&7])^v187)&v177
+		v189 := writeTable53[v175&7]
+		v190 := v188 ^ (v189^v188)&v179
+		v191 := v190 + (v186 * v4)
+		v192 := ((v171 >> (v191 - v4)) | (v172 >> (v191 - v5))) | ((v172 << (v5 - v191)) | (v173 << (v6 - v191)))
+		v193 := (v8 << v186) ^ v8
+		v194 := (v192 & v193) | (((v192 >> v186) & v193) << 16)
+		v195 := v186 + v186
+		v196 := v192 >> v195
+		v197 := (v196 & v193) | (((v196 >> v186) & v193) << 16)
+		v198 := v190 + (v186 << 2)
+		v199 := ((v171 >> (v198 - v4)) | ((v172 >> (v198 - v5)) | (v172 << (v5 - v198)))) | ((v173 >> (v198 - v6)) | ((v173 << (v6 - v198)) | (v174 << (v7 - v198))))
+		v200 := (v199 & v193) | (((v199 >> v186) & v193) << 16)
+		v201 := v199 >> v195
+		v202 := (v201 & v193) | (((v201 >> v186) & v193) << 16)
+		v203 := v190 + (v186 << 3)
+		v204 := ((v172 >> (v203 - v5)) | (v173 >> (v203 - v6))) | ((v173 << (v6 - v203)) | ((v174 >> (v203 - v7)) | (v174 << (v7 - v203))))
+		v205 := (v204 & v193) | (((v204 >> v186) & v193) << 16)
+		v206 := v204 >> v195
+		v207 := (v206 & v193) | (((v206 >> v186) & v193) << 16)
+		v208 := v190 + (v186 * v11)
+		v209 := ((v172 >> (v208 - v5)) | (v173 >> (v208 - v6))) | ((v173 << (v6 - v208)) | ((v174 >> (v208 - v7)) | (v174 << (v7 - v208))))
+		v210 := (v209 & v193) | (((v209 >> v186) & v193) << 16)
+		v211 := v209 >> v195
+		v212 := (v211 & v193) | (((v211 >> v186) & v193) << 16)
+		v213 := v190 + (v186 << 4)
+		v214 := ((v172 >> (v213 - v5)) | (v173 >> (v213 - v6))) | ((v173 << (v6 - v213)) | ((v174 >> (v213 - v7)) | (v174 << (v7 - v213))))
+		v215 := (v214 & v193) | (((v214 >> v186) & v193) << 16)
+		v216 := writeTable51[v175&7]
+		v217 := v216 ^ ((writeTable52[v175&7])^v216)&v177
+		v218 := v217 ^ (v189^v217)&v179
+		v219 := ((v171 >> (v218 - v4)) | (v172 >> (v218 - v5))) | ((v172 << (v5 - v218)) | (v173 << (v6 - v218)))
+		v220 := writeTable84[v175&7]
+		v221 := v220 ^ ((writeTable85[v175&7])^v220)&v177
+		v222 := writeTable37[v175&7]
+		v223 := v219 & ((v8 << (v221 ^ (v222^v221)&v179)) ^ v8)
+		v224 := writeTable33[v175&7]
+		v225 := v224 ^ ((writeTable34[v175&7])^v224)&v177
+		v226 := v225 ^ ((writeTable35[v175&7])^v225)&v179
+		v227 := writeTable86[v226&7]
+		v228 := writeTable87[v226&7]
+		v229 := v223 >> (v227 * v4)
+		v230 := lane.Mask(v229 == v4)
+		v231 := v230 ^ v8
+		v232 := v4
+		if v231 != 0 {
+			v233 := writeTable88[((v229&((v8<<v227)^v8))+v228)&511]
+			v234 := v233 ^ (v232^v233)&v230
+			v232 = v234
+		}
+		v235 := v223 >> v227
+		v236 := lane.Mask(v235 == v4)
+		v237 := v236 ^ v8
+		v238 := v4
+		if v237 != 0 {
+			v239 := writeTable88[((v235&((v8<<v227)^v8))+v228)&511]
+			v240 := v239 ^ (v238^v239)&v236
+			v238 = v240
+		}
+		v241 := v223 >> (v227 << 1)
+		v242 := lane.Mask(v241 == v4)
+		v243 := v242 ^ v8
+		v244 := v4
+		if v243 != 0 {
+			v245 := writeTable88[((v241&((v8<<v227)^v8))+v228)&511]
+			v246 := v245 ^ (v244^v245)&v242
+			v244 = v246
+		}
+		v247 := v223 >> (v227 * v14)
+		v248 := lane.Mask(v247 == v4)
+		v249 := v248 ^ v8
+		v250 := v4
+		if v249 != 0 {
+			v251 := writeTable88[((v247&((v8<<v227)^v8))+v228)&511]
+			v252 := v251 ^ (v250^v251)&v248
+			v250 = v252
+		}
+		v253 := writeTable89[v226&7]
+		v254 := writeTable90[v226&7]
+		v255 := ((v232 << ((writeTable37[v226&7]) - v4)) | (v238 << (v253 - v4))) | (v244 << (v254 - v4))
+		v256 := writeTable91[v226&7]
+		v257 := v255 | (v250 << (v256 - v4))
+		v258 := (((v238 >> (v5 - v253)) | (v244 << (v254 - v5))) | (v244 >> (v5 - v254))) | (v250 << (v256 - v5))
+		v259 := v258 | (v250 >> (v5 - v256))
+		v260 := (v244 >> (v6 - v254)) | (v250 >> (v6 - v256))
+		v261 := writeTable92[v175&7]
+		v262 := v261 ^ ((writeTable93[v175&7])^v261)&v177
+		v263 := v262 ^ (v222^v262)&v179
+		v264 := writeTable94[v175&7]
+		v265 := v264 ^ ((writeTable95[v175&7])^v264)&v177
+		v266 := v265 ^ ((writeTable96[v175&7])^v265)&v179
+		v267 := lane.Mask(int32(v4) > int32(v15<<v175))
+		v268 := v257 & v16
+		v269 := uint32(int32(v257)>>4) & v16
+		v270 := (v268 >> 0 & 0xff) | (v269 << 16 & 0xff0000)
+		v271 := uint32(uint16(int16(uint16(int16(v194))>>1))) | uint32(int16(uint16(int16(v194>>16))>>1))<<16
+		v272 := v194 ^ (v271^v194)&v267
+		v273 := v17 & v267
+		v274 := v194 & v273
+		v275 := int16(v263)
+		v276 := int16(v263 >> 16)
+		v277 := int16(v266)
+		v278 := int16(v266 >> 16)
+		v279 := int16(uint16((int16(v270)*v275)+(int16(v272)*v277))>>6) ^ (int16(v274) * v19)
+		v280 := int16(uint16((int16(v270>>16)*v276)+(int16(v272>>16)*v278))>>6) ^ (int16(v274>>16) * v20)
+		v281 := uint32(uint16(v279)) | uint32(v280)<<16
+		v282 := (v268 >> 8 & 0xff) | (v269 << 8 & 0xff0000)
+		v283 := uint32(uint16(int16(uint16(int16(v197))>>1))) | uint32(int16(uint16(int16(v197>>16))>>1))<<16
+		v284 := v197 ^ (v283^v197)&v267
+		v285 := v197 & v273
+		v286 := int16(uint16((int16(v282)*v275)+(int16(v284)*v277))>>6) ^ (int16(v285) * v19)
+		v287 := int16(uint16((int16(v282>>16)*v276)+(int16(v284>>16)*v278))>>6) ^ (int16(v285>>16) * v20)
+		v288 := uint32(uint16(v286)) | uint32(v287)<<16
+		v289 := (v268 >> 16 & 0xff) | (v269 >> 0 & 0xff0000)
+		v290 := uint32(uint16(int16(uint16(int16(v200))>>1))) | uint32(int16(uint16(int16(v200>>16))>>1))<<16
+		v291 := v200 ^ (v290^v200)&v267
+		v292 := v200 & v273
+		v293 := int16(uint16((int16(v289)*v275)+(int16(v291)*v277))>>6) ^ (int16(v292) * v19)
+		v294 := int16(uint16((int16(v289>>16)*v276)+(int16(v291>>16)*v278))>>6) ^ (int16(v292>>16) * v20)
+		v295 := uint32(uint16(v293)) | uint32(v294)<<16
+		v296 := (v268 >> 24 & 0xff) | (v269 >> 8 & 0xff0000)
+		v297 := uint32(uint16(int16(uint16(int16(v202))>>1))) | uint32(int16(uint16(int16(v202>>16))>>1))<<16
+		v298 := v202 ^ (v297^v202)&v267
+		v299 := v202 & v273
+		v300 := int16(uint16((int16(v296)*v275)+(int16(v298)*v277))>>6) ^ (int16(v299) * v19)
+		v301 := int16(uint16((int16(v296>>16)*v276)+(int16(v298>>16)*v278))>>6) ^ (int16(v299>>16) * v20)
+		v302 := uint32(uint16(v300)) | uint32(v301)<<16
+		v303 := v259 & v16
+		v304 := uint32(int32(v259)>>4) & v16
+		v305 := (v303 >> 0 & 0xff) | (v304 << 16 & 0xff0000)
+		v306 := uint32(uint16(int16(uint16(int16(v205))>>1))) | uint32(int16(uint16(int16(v205>>16))>>1))<<16
+		v307 := v205 ^ (v306^v205)&v267
+		v308 := v205 & v273
+		v309 := int16(uint16((int16(v305)*v275)+(int16(v307)*v277))>>6) ^ (int16(v308) * v19)
+		v310 := int16(uint16((int16(v305>>16)*v276)+(int16(v307>>16)*v278))>>6) ^ (int16(v308>>16) * v20)
+		v311 := uint32(uint16(v309)) | uint32(v310)<<16
+		v312 := (v303 >> 8 & 0xff) | (v304 << 8 & 0xff0000)
+		v313 := uint32(uint16(int16(uint16(int16(v207))>>1))) | uint32(int16(uint16(int16(v207>>16))>>1))<<16
+		v314 := v207 ^ (v313^v207)&v267
+		v315 := v207 & v273
+		v316 := int16(uint16((int16(v312)*v275)+(int16(v314)*v277))>>6) ^ (int16(v315) * v19)
+		v317 := int16(uint16((int16(v312>>16)*v276)+(int16(v314>>16)*v278))>>6) ^ (int16(v315>>16) * v20)
+		v318 := uint32(uint16(v316)) | uint32(v317)<<16
+		v319 := (v303 >> 16 & 0xff) | (v304 >> 0 & 0xff0000)
+		v320 := uint32(uint16(int16(uint16(int16(v210))>>1))) | uint32(int16(uint16(int16(v210>>16))>>1))<<16
+		v321 := v210 ^ (v320^v210)&v267
+		v322 := v210 & v273
+		v323 := int16(uint16((int16(v319)*v275)+(int16(v321)*v277))>>6) ^ (int16(v322) * v19)
+		v324 := int16(uint16((int16(v319>>16)*v276)+(int16(v321>>16)*v278))>>6) ^ (int16(v322>>16) * v20)
+		v325 := uint32(uint16(v323)) | uint32(v324)<<16
+		v326 := (v303 >> 24 & 0xff) | (v304 >> 8 & 0xff0000)
+		v327 := uint32(uint16(int16(uint16(int16(v212))>>1))) | uint32(int16(uint16(int16(v212>>16))>>1))<<16
+		v328 := v212 ^ (v327^v212)&v267
+		v329 := v212 & v273
+		v330 := int16(uint16((int16(v326)*v275)+(int16(v328)*v277))>>6) ^ (int16(v329) * v19)
+		v331 := int16(uint16((int16(v326>>16)*v276)+(int16(v328>>16)*v278))>>6) ^ (int16(v329>>16) * v20)
+		v332 := uint32(uint16(v330)) | uint32(v331)<<16
+		v333 := ((v260 & v16) >> 0 & 0xff) | ((uint32(int32(v260)>>4) & v16) << 16 & 0xff0000)
+		v334 := uint32(uint16(int16(uint16(int16(v215))>>1))) | uint32(int16(uint16(int16(v215>>16))>>1))<<16
+		v335 := v215 ^ (v334^v215)&v267
+		v336 := v215 & v273
+		v337 := int16(uint16((int16(v333)*v275)+(int16(v335)*v277))>>6) ^ (int16(v336) * v19)
+		v338 := int16(uint16((int16(v333>>16)*v276)+(int16(v335>>16)*v278))>>6) ^ (int16(v336>>16) * v20)
+		v339 := writeTable13[v175&7]
+		v340 := v339 ^ ((writeTable14[v175&7])^v339)&v177
+		v341 := v340 ^ ((writeTable15[v175&7])^v340)&v179
+		v342 := writeTable74[v175&7]
+		v343 := v342 ^ ((writeTable75[v175&7])^v342)&v177
+		v344 := v343 ^ ((writeTable76[v175&7])^v343)&v179
+		v345 := ((v172 >> (v344 - v5)) | (v173 >> (v344 - v6))) | ((v173 << (v6 - v344)) | ((v174 >> (v344 - v7)) | (v174 << (v7 - v344))))
+		v346 := v344 + v5
+		v347 := (v173 >> (v346 - v6)) | ((v174 >> (v346 - v7)) | (v174 << (v7 - v346)))
+		v348 := v174 >> ((v344 + v6) - v7)
+		v349 := (v8 << v341) ^ v8
+		v350 := ((v345 & v349) >> 1) | (v345 &^ v349)
+		v351 := writeTable6[v175&7]
+		v352 := v351 ^ ((writeTable7[v175&7])^v351)&v177
+		v353 := lane.Mask(int32(v4) > int32(v21<<v175))
+		v354 := (v352 ^ ((writeTable8[v175&7])^v352)&v179) + (v183 &^ v353)
+		v355 := writeTable23[v354&127]
+		v356 := (v355 >> 12) & v3
+		v357 := v356 ^ (v12^v356)&v353
+		v358 := v341 - v12
+		v359 := (v357 * v341) + v358
+		v360 := v359 ^ (v6^v359)&lane.Mask(v357 == v4)
+		v361 := (v355 >> 16) & v3
+		v362 := (v361 * v341) + v358
+		v363 := v362 ^ (v6^v362)&lane.Mask(v361 == v4)
+		v364 := v350 & (v8 << v360)
+		v365 := v350 + v364
+		v366 := (v347 + (v347 & (v8 << uint32(max(int32(v360-v5), int32(v4)))))) | (v364 >> 31)
+		v367 := v365 & (v8 << v363)
+		v368 := v365 + v367
+		v369 := (v366 + (v366 & (v8 << uint32(max(int32(v363-v5), int32(v4)))))) | (v367 >> 31)
+		v370 := writeTable71[v175&7]
+		v371 := v370 ^ ((writeTable72[v175&7])^v370)&v177
+		v372 := v371 ^ ((writeTable73[v175&7])^v371)&v179
+		v373 := v372 + v372
+		v374 := (v8 << v373) ^ v8
+		v375 := (v8 << v372) ^ v8
+		v376 := v375>>0&0xffff | v375<<16&0xffff0000
+		v377 := v368 >> ((v372 * v4) - v4)
+		v378 := (v377 & v374) | ((v377 >> v373) << 16)
+		v379 := (v378 & v376) | (((v378 >> v372) & v376) << 8)
+		v380 := v372 << 2
+		v381 := (v368 >> (v380 - v4)) | (v369 << (v5 - v380))
+		v382 := (v381 & v374) | ((v381 >> v373) << 16)
+		v383 := (v382 & v376) | (((v382 >> v372) & v376) << 8)
+		v384 := v372 << 3
+		v385 := ((v368 >> (v384 - v4)) | (v369 >> (v384 - v5))) | ((v369 << (v5 - v384)) | (v348 << (v6 - v384)))
+		v386 := (v385 & v374) | ((v385 >> v373) << 16)
+		v387 := (v386 & v376) | (((v386 >> v372) & v376) << 8)
+		v388 := v372 * v11
+		v389 := ((v368 >> (v388 - v4)) | (v369 >> (v388 - v5))) | ((v369 << (v5 - v388)) | (v348 << (v6 - v388)))
+		v390 := (v389 & v374) | ((v389 >> v373) << 16)
+		v391 := (v390 & v376) | (((v390 >> v372) & v376) << 8)
+		v392 := writeTable9[v354&127]
+		v393 := lane.Mask(v175 == v10)
+		v394 := (v393 | lane.Mask(v175 == v23)) | (lane.Mask(int32(v4) > int32(v22<<v175)) & lane.Mask(v392 == v4))
+		v395 := v24 ^ (((v171>>5)|(v172<<27))^v24)&v393
+		v396 := v392 & v26
+		v397 := uint32(int32(v392)>>2) & v26
+		v398 := uint32(int32(v392)>>4) & v26
+		v399 := uint32(int32(v392)>>6) & v26
+		v400 := v349>>0&0xff | v349<<8&0xff00 | v349<<16&0xff0000 | v349<<24&0xff000000
+		v401 := v400 & v379
+		v402 := v400 & v383
+		v403 := v400 & v387
+		v404 := v400 & v391
+		v405 := v12 << v341
+		v406 := v405>>0&0xff | v405<<8&0xff00 | v405<<16&0xff0000 | v405<<24&0xff000000
+		v407 := v401 | v406
+		v408 := lane.Lookup8("\x00\x40\x00\x40\x00\x15\x2b\x40\x00\x09\x12\x1b\x25\x2e\x37\x40", v407)
+		v409 := lane.Lookup8("\x00\x04\x08\x0c\x11\x15\x19\x1d\x23\x27\x2b\x2f\x34\x38\x3c\x40", v401)
+		v410 := lane.Lookup8("\x22\x24\x26\x28\x2a\x2c\x2e\x30\x32\x34\x36\x38\x3a\x3c\x3e\x40", v401)
+		v411 := lane.Lookup8("\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e", v401)
+		v412 := lane.Greater8(v401, v16)
+		v413 := lane.Mask(v341 == v9)
+		v414 := v408 ^ (v409^v408)&v413
+		v415 := lane.Mask(v341 == v27)
+		v416 := v414 ^ ((v411^(v410^v411)&v412)^v414)&v415
+		v417 := v402 | v406
+		v418 := lane.Lookup8("\x00\x40\x00\x40\x00\x15\x2b\x40\x00\x09\x12\x1b\x25\x2e\x37\x40", v417)
+		v419 := lane.Lookup8("\x00\x04\x08\x0c\x11\x15\x19\x1d\x23\x27\x2b\x2f\x34\x38\x3c\x40", v402)
+		v420 := lane.Lookup8("\x22\x24\x26\x28\x2a\x2c\x2e\x30\x32\x34\x36\x38\x3a\x3c\x3e\x40", v402)
+		v421 := lane.Lookup8("\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e", v402)
+		v422 := lane.Greater8(v402, v16)
+		v423 := v418 ^ (v419^v418)&v413
+		v424 := v423 ^ ((v421^(v420^v421)&v422)^v423)&v415
+		v425 := v403 | v406
+		v426 := lane.Lookup8("\x00\x40\x00\x40\x00\x15\x2b\x40\x00\x09\x12\x1b\x25\x2e\x37\x40", v425)
+		v427 := lane.Lookup8("\x00\x04\x08\x0c\x11\x15\x19\x1d\x23\x27\x2b\x2f\x34\x38\x3c\x40", v403)
+		v428 := lane.Lookup8("\x22\x24\x26\x28\x2a\x2c\x2e\x30\x32\x34\x36\x38\x3a\x3c\x3e\x40", v403)
+		v429 := lane.Lookup8("\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e", v403)
+		v430 := lane.Greater8(v403, v16)
+		v431 := v426 ^ (v427^v426)&v413
+		v432 := v431 ^ ((v429^(v428^v429)&v430)^v431)&v415
+		v433 := v404 | v406
+		v434 := lane.Lookup8("\x00\x40\x00\x40\x00\x15\x2b\x40\x00\x09\x12\x1b\x25\x2e\x37\x40", v433)
+		v435 := lane.Lookup8("\x00\x04\x08\x0c\x11\x15\x19\x1d\x23\x27\x2b\x2f\x34\x38\x3c\x40", v404)
+		v436 := lane.Lookup8("\x22\x24\x26\x28\x2a\x2c\x2e\x30\x32\x34\x36\x38\x3a\x3c\x3e\x40", v404)
+		v437 := lane.Lookup8("\x00\x02\x04\x06\x08\x0a\x0c\x0e\x10\x12\x14\x16\x18\x1a\x1c\x1e", v404)
+		v438 := lane.Greater8(v404, v16)
+		v439 := v434 ^ (v435^v434)&v413
+		v440 := v439 ^ ((v437^(v436^v437)&v438)^v439)&v415
+		v441 := lane.Lookup8("\x00\x40\x00\x40\x00\x15\x2b\x40\x00\x09\x12\x1b\x25\x2e\x37\x40", ((v379>>v341)&v400)|v406)
+		v442 := lane.Lookup8("\x00\x40\x00\x40\x00\x15\x2b\x40\x00\x09\x12\x1b\x25\x2e\x37\x40", ((v383>>v341)&v400)|v406)
+		v443 := lane.Lookup8("\x00\x40\x00\x40\x00\x15\x2b\x40\x00\x09\x12\x1b\x25\x2e\x37\x40", ((v387>>v341)&v400)|v406)
+		v444 := lane.Lookup8("\x00\x40\x00\x40\x00\x15\x2b\x40\x00\x09\x12\x1b\x25\x2e\x37\x40", ((v391>>v341)&v400)|v406)
+		v445 := lane.Mask(int32(v4) > int32(v28<<v175))
+		v446 := v8 ^ ((v183^(v14^v183)&v445)^v8)&v353
+		v447 := lane.Mask(v446 == v4)
+		v448 := v416 ^ (v441^v416)&v447
+		v449 := v281 & v445
+		v450 := lane.Mask(int32(v4) > int32(v29<<v175))
+		v451 := v449 ^ (v281^v449)&v450
+		v452 := lane.Mask(int32(v4) > int32(v30<<v175))
+		v453 := v451 ^ (v281^v451)&v452
+		v454 := v453 ^ ((v395>>0&0xff|v395<<16&0xff0000)^v453)&v394
+		v455 := v295 & v445
+		v456 := v455 ^ (v302^v455)&v450
+		v457 := v456 ^ (v311^v456)&v452
+		v458 := v325 & v450
+		v459 := (v454 >> 0 & 0xff) | ((v457 << 8 & 0xff00) | (v458 << 16 & 0xff0000))
+		v460 := lane.Pick(v459, v396)
+		v461 := (v454 >> 16 & 0xff) | ((v457 >> 8 & 0xff00) | (v458 >> 0 & 0xff0000))
+		v462 := lane.Pick(v461, v396)
+		v463 := lane.Sub8(v31, v448)
+		v464 := (v460 & v18) | (uint32(uint16(int16(v462)<<8)) | uint32(int16(v462>>16)<<8)<<16)
+		v465 := (v463 & v18) | (uint32(uint16(int16(v448)<<8)) | uint32(int16(v448>>16)<<8)<<16)
+		v466 := v464 & v18
 		v467 := int16(v465)
 		v468 := int16(v465 >> 16)
-		v469 := lane.Saturate16(int32(int16(v466)*((v467<<8)>>8)) + int32(int16(uint16(int16(v463))>>8)*(v467>>8)))
-		v470 := lane.Saturate16(int32(int16(v466>>16)*((v468<<8)>>8)) + int32(int16(uint16(int16(v463>>16))>>8)*(v468>>8)))
-		v471 := ((v460 + ((v460 + v33) >> 8)) >> 6) | (((v469 + ((v469 + v33) >> 8)) >> 6) << 8)
-		v472 := ((v461 + ((v461 + v34) >> 8)) >> 6) | (((v470 + ((v470 + v34) >> 8)) >> 6) << 8)
-		v473 := uint32(uint16(v471)) | uint32(v472)<<16
-		v474 := v400 ^ (v411^v400)&v415
-		v475 := lane.Pick(v427, v366)
-		v476 := lane.Pick(v429, v366)
-		v477 := lane.Sub8(v31, v474)
-		v478 := (v475 & v18) | (uint32(uint16(int16(v476)<<8)) | uint32(int16(v476>>16)<<8)<<16)
-		v479 := (v477 & v18) | (uint32(uint16(int16(v474)<<8)) | uint32(int16(v474>>16)<<8)<<16)
-		v480 := v478 & v18
-		v481 := int16(v479)
-		v482 := int16(v479 >> 16)
-		v483 := lane.Saturate16(int32(int16(v480)*((v481<<8)>>8)) + int32(int16(uint16(int16(v478))>>8)*(v481>>8)))
-		v484 := lane.Saturate16(int32(int16(v480>>16)*((v482<<8)>>8)) + int32(int16(uint16(int16(v478>>16))>>8)*(v482>>8)))
-		v485 := uint32(uint16(int16(uint16(int16(v475))>>8))) | uint32(int16(uint16(int16(v475>>16))>>8))<<16
-		v486 := v485 | (v476 &^ v18)
-		v487 := uint32(uint16(int16(uint16(int16(v477))>>8))) | uint32(int16(uint16(int16(v477>>16))>>8))<<16
-		v488 := v487 | (v474 &^ v18)
-		v489 := v486 & v18
+		v469 := lane.Saturate16(int32(int16(v466)*((v467<<8)>>8)) + int32(int16(uint16(int16(v464))>>8)*(v467>>8)))
+		v470 := lane.Saturate16(int32(int16(v466>>16)*((v468<<8)>>8)) + int32(int16(uint16(int16(v464>>16))>>8)*(v468>>8)))
+		v471 := uint32(uint16(int16(uint16(int16(v460))>>8))) | uint32(int16(uint16(int16(v460>>16))>>8))<<16
+		v472 := v471 | (v462 &^ v18)
+		v473 := uint32(uint16(int16(uint16(int16(v463))>>8))) | uint32(int16(uint16(int16(v463>>16))>>8))<<16
+		v474 := v473 | (v448 &^ v18)
+		v475 := v472 & v18
+		v476 := int16(v474)
+		v477 := int16(v474 >> 16)
+		v478 := lane.Saturate16(int32(int16(v475)*((v476<<8)>>8)) + int32(int16(uint16(int16(v472))>>8)*(v476>>8)))
+		v479 := lane.Saturate16(int32(int16(v475>>16)*((v477<<8)>>8)) + int32(int16(uint16(int16(v472>>16))>>8)*(v477>>8)))
+		v480 := ((v469 + ((v469 + v33) >> 8)) >> 6) | (((v478 + ((v478 + v33) >> 8)) >> 6) << 8)
+		v481 := ((v470 + ((v470 + v34) >> 8)) >> 6) | (((v479 + ((v479 + v34) >> 8)) >> 6) << 8)
+		v482 := uint32(uint16(v480)) | uint32(v481)<<16
+		v483 := v424 ^ (v442^v424)&v447
+		v484 := lane.Pick(v459, v397)
+		v485 := lane.Pick(v461, v397)
+		v486 := lane.Sub8(v31, v483)
+		v487 := (v484 & v18) | (uint32(uint16(int16(v485)<<8)) | uint32(int16(v485>>16)<<8)<<16)
+		v488 := (v486 & v18) | (uint32(uint16(int16(v483)<<8)) | uint32(int16(v483>>16)<<8)<<16)
+		v489 := v487 & v18
 		v490 := int16(v488)
 		v491 := int16(v488 >> 16)
-		v492 := lane.Saturate16(int32(int16(v489)*((v490<<8)>>8)) + int32(int16(uint16(int16(v486))>>8)*(v490>>8)))
-		v493 := lane.Saturate16(int32(int16(v489>>16)*((v491<<8)>>8)) + int32(int16(uint16(int16(v486>>16))>>8)*(v491>>8)))
-		v494 := ((v483 + ((v483 + v33) >> 8)) >> 6) | (((v492 + ((v492 + v33) >> 8)) >> 6) << 8)
-		v495 := ((v484 + ((v484 + v34) >> 8)) >> 6) | (((v493 + ((v493 + v34) >> 8)) >> 6) << 8)
-		v496 := uint32(uint16(v494)) | uint32(v495)<<16
-		v497 := v408 ^ (v412^v408)&v415
-		v498 := lane.Pick(v427, v367)
-		v499 := lane.Pick(v429, v367)
-		v500 := lane.Sub8(v31, v497)
-		v501 := (v498 & v18) | (uint32(uint16(int16(v499)<<8)) | uint32(int16(v499>>16)<<8)<<16)
-		v502 := (v500 & v18) | (uint32(uint16(int16(v497)<<8)) | uint32(int16(v497>>16)<<8)<<16)
-		v503 := v501 & v18
-		v504 := int16(v502)
-		v505 := int16(v502 >> 16)
-		v506 := lane.Saturate16(int32(int16(v503)*((v504<<8)>>8)) + int32(int16(uint16(int16(v501))>>8)*(v504>>8)))
-		v507 := lane.Saturate16(int32(int16(v503>>16)*((v505<<8)>>8)) + int32(int16(uint16(int16(v501>>16))>>8)*(v505>>8)))
-		v508 := uint32(uint16(int16(uint16(int16(v498))>>8))) | uint32(int16(uint16(int16(v498>>16))>>8))<<16
-		v509 := v508 | (v499 &^ v18)
-		v510 := uint32(uint16(int16(uint16(int16(v500))>>8))) | uint32(int16(uint16(int16(v500>>16))>>8))<<16
-		v511 := v510 | (v497 &^ v18)
-		v512 := v509 & v18
+		v492 := lane.Saturate16(int32(int16(v489)*((v490<<8)>>8)) + int32(int16(uint16(int16(v487))>>8)*(v490>>8)))
+		v493 := lane.Saturate16(int32(int16(v489>>16)*((v491<<8)>>8)) + int32(int16(uint16(int16(v487>>16))>>8)*(v491>>8)))
+		v494 := uint32(uint16(int16(uint16(int16(v484))>>8))) | uint32(int16(uint16(int16(v484>>16))>>8))<<16
+		v495 := v494 | (v485 &^ v18)
+		v496 := uint32(uint16(int16(uint16(int16(v486))>>8))) | uint32(int16(uint16(int16(v486>>16))>>8))<<16
+		v497 := v496 | (v483 &^ v18)
+		v498 := v495 & v18
+		v499 := int16(v497)
+		v500 := int16(v497 >> 16)
+		v501 := lane.Saturate16(int32(int16(v498)*((v499<<8)>>8)) + int32(int16(uint16(int16(v495))>>8)*(v499>>8)))
+		v502 := lane.Saturate16(int32(int16(v498>>16)*((v500<<8)>>8)) + int32(int16(uint16(int16(v495>>16))>>8)*(v500>>8)))
+		v503 := ((v492 + ((v492 + v33) >> 8)) >> 6) | (((v501 + ((v501 + v33) >> 8)) >> 6) << 8)
+		v504 := ((v493 + ((v493 + v34) >> 8)) >> 6) | (((v502 + ((v502 + v34) >> 8)) >> 6) << 8)
+		v505 := uint32(uint16(v503)) | uint32(v504)<<16
+		v506 := v432 ^ (v443^v432)&v447
+		v507 := lane.Pick(v459, v398)
+		v508 := lane.Pick(v461, v398)
+		v509 := lane.Sub8(v31, v506)
+		v510 := (v507 & v18) | (uint32(uint16(int16(v508)<<8)) | uint32(int16(v508>>16)<<8)<<16)
+		v511 := (v509 & v18) | (uint32(uint16(int16(v506)<<8)) | uint32(int16(v506>>16)<<8)<<16)
+		v512 := v510 & v18
 		v513 := int16(v511)
 		v514 := int16(v511 >> 16)
-		v515 := lane.Saturate16(int32(int16(v512)*((v513<<8)>>8)) + int32(int16(uint16(int16(v509))>>8)*(v513>>8)))
-		v516 := lane.Saturate16(int32(int16(v512>>16)*((v514<<8)>>8)) + int32(int16(uint16(int16(v509>>16))>>8)*(v514>>8)))
-		v517 := ((v506 + ((v506 + v33) >> 8)) >> 6) | (((v515 + ((v515 + v33) >> 8)) >> 6) << 8)
-		v518 := ((v507 + ((v507 + v34) >> 8)) >> 6) | (((v516 + ((v516 + v34) >> 8)) >> 6) << 8)
-		v519 := uint32(uint16(v517)) | uint32(v518)<<16
-		v520 := lane.Mask(v414 == v12)
-		v521 := v384 ^ (v409^v384)&v520
-		v522 := v417 ^ (v256^v417)&v418
-		v523 := v522 ^ (v256^v522)&v420
-		v524 := v523 ^ ((v363>>8&0xff|v363<<8&0xff0000)^v523)&v362
-		v525 := v423 ^ (v279^v423)&v418
-		v526 := v525 ^ (v286^v525)&v420
-		v527 := v300 & v418
-		v528 := (v524 >> 0 & 0xff) | ((v526 << 8 & 0xff00) | (v527 << 16 & 0xff0000))
-		v529 := lane.Pick(v528, v364)
-		v530 := (v524 >> 16 & 0xff) | ((v526 >> 8 & 0xff00) | (v527 >> 0 & 0xff0000))
-		v531 := lane.Pick(v530, v364)
-		v532 := lane.Sub8(v31, v521)
-		v533 := (v529 & v18) | (uint32(uint16(int16(v531)<<8)) | uint32(int16(v531>>16)<<8)<<16)
-		v534 := (v532 & v18) | (uint32(uint16(int16(v521)<<8)) | uint32(int16(v521>>16)<<8)<<16)
+		v515 := lane.Saturate16(int32(int16(v512)*((v513<<8)>>8)) + int32(int16(uint16(int16(v510))>>8)*(v513>>8)))
+		v516 := lane.Saturate16(int32(int16(v512>>16)*((v514<<8)>>8)) + int32(int16(uint16(int16(v510>>16))>>8)*(v514>>8)))
+		v517 := uint32(uint16(int16(uint16(int16(v507))>>8))) | uint32(int16(uint16(int16(v507>>16))>>8))<<16
+		v518 := v517 | (v508 &^ v18)
+		v519 := uint32(uint16(int16(uint16(int16(v509))>>8))) | uint32(int16(uint16(int16(v509>>16))>>8))<<16
+		v520 := v519 | (v506 &^ v18)
+		v521 := v518 & v18
+		v522 := int16(v520)
+		v523 := int16(v520 >> 16)
+		v524 := lane.Saturate16(int32(int16(v521)*((v522<<8)>>8)) + int32(int16(uint16(int16(v518))>>8)*(v522>>8)))
+		v525 := lane.Saturate16(int32(int16(v521>>16)*((v523<<8)>>8)) + int32(int16(uint16(int16(v518>>16))>>8)*(v523>>8)))
+		v526 := ((v515 + ((v515 + v33) >> 8)) >> 6) | (((v524 + ((v524 + v33) >> 8)) >> 6) << 8)
+		v527 := ((v516 + ((v516 + v34) >> 8)) >> 6) | (((v525 + ((v525 + v34) >> 8)) >> 6) << 8)
+		v528 := uint32(uint16(v526)) | uint32(v527)<<16
+		v529 := v440 ^ (v444^v440)&v447
+		v530 := lane.Pick(v459, v399)
+		v531 := lane.Pick(v461, v399)
+		v532 := lane.Sub8(v31, v529)
+		v533 := (v530 & v18) | (uint32(uint16(int16(v531)<<8)) | uint32(int16(v531>>16)<<8)<<16)
+		v534 := (v532 & v18) | (uint32(uint16(int16(v529)<<8)) | uint32(int16(v529>>16)<<8)<<16)
 		v535 := v533 & v18
 		v536 := int16(v534)
 		v537 := int16(v534 >> 16)
 		v538 := lane.Saturate16(int32(int16(v535)*((v536<<8)>>8)) + int32(int16(uint16(int16(v533))>>8)*(v536>>8)))
 		v539 := lane.Saturate16(int32(int16(v535>>16)*((v537<<8)>>8)) + int32(int16(uint16(int16(v533>>16))>>8)*(v537>>8)))
-		v540 := uint32(uint16(int16(uint16(int16(v529))>>8))) | uint32(int16(uint16(int16(v529>>16))>>8))<<16
+		v540 := uint32(uint16(int16(uint16(int16(v530))>>8))) | uint32(int16(uint16(int16(v530>>16))>>8))<<16
 		v541 := v540 | (v531 &^ v18)
 		v542 := uint32(uint16(int16(uint16(int16(v532))>>8))) | uint32(int16(uint16(int16(v532>>16))>>8))<<16
-		v543 := v542 | (v521 &^ v18)
+		v543 := v542 | (v529 &^ v18)
 		v544 := v541 & v18
 		v545 := int16(v543)
 		v546 := int16(v543 >> 16)
@@ -3726,99 +3789,99 @@ func hintBlocksPortable(firstLane int, n int, blocks []byte, biases int) {
 		v549 := ((v538 + ((v538 + v33) >> 8)) >> 6) | (((v547 + ((v547 + v33) >> 8)) >> 6) << 8)
 		v550 := ((v539 + ((v539 + v34) >> 8)) >> 6) | (((v548 + ((v548 + v34) >> 8)) >> 6) << 8)
 		v551 := uint32(uint16(v549)) | uint32(v550)<<16
-		v552 := v392 ^ (v410^v392)&v520
-		v553 := lane.Pick(v528, v365)
-		v554 := lane.Pick(v530, v365)
-		v555 := lane.Sub8(v31, v552)
-		v556 := (v553 & v18) | (uint32(uint16(int16(v554)<<8)) | uint32(int16(v554>>16)<<8)<<16)
-		v557 := (v555 & v18) | (uint32(uint16(int16(v552)<<8)) | uint32(int16(v552>>16)<<8)<<16)
-		v558 := v556 & v18
-		v559 := int16(v557)
-		v560 := int16(v557 >> 16)
-		v561 := lane.Saturate16(int32(int16(v558)*((v559<<8)>>8)) + int32(int16(uint16(int16(v556))>>8)*(v559>>8)))
-		v562 := lane.Saturate16(int32(int16(v558>>16)*((v560<<8)>>8)) + int32(int16(uint16(int16(v556>>16))>>8)*(v560>>8)))
-		v563 := uint32(uint16(int16(uint16(int16(v553))>>8))) | uint32(int16(uint16(int16(v553>>16))>>8))<<16
-		v564 := v563 | (v554 &^ v18)
-		v565 := uint32(uint16(int16(uint16(int16(v555))>>8))) | uint32(int16(uint16(int16(v555>>16))>>8))<<16
-		v566 := v565 | (v552 &^ v18)
-		v567 := v564 & v18
+		v552 := lane.Mask(v446 == v12)
+		v553 := v416 ^ (v441^v416)&v552
+		v554 := v449 ^ (v288^v449)&v450
+		v555 := v554 ^ (v288^v554)&v452
+		v556 := v555 ^ ((v395>>8&0xff|v395<<8&0xff0000)^v555)&v394
+		v557 := v455 ^ (v311^v455)&v450
+		v558 := v557 ^ (v318^v557)&v452
+		v559 := v332 & v450
+		v560 := (v556 >> 0 & 0xff) | ((v558 << 8 & 0xff00) | (v559 << 16 & 0xff0000))
+		v561 := lane.Pick(v560, v396)
+		v562 := (v556 >> 16 & 0xff) | ((v558 >> 8 & 0xff00) | (v559 >> 0 & 0xff0000))
+		v563 := lane.Pick(v562, v396)
+		v564 := lane.Sub8(v31, v553)
+		v565 := (v561 & v18) | (uint32(uint16(int16(v563)<<8)) | uint32(int16(v563>>16)<<8)<<16)
+		v566 := (v564 & v18) | (uint32(uint16(int16(v553)<<8)) | uint32(int16(v553>>16)<<8)<<16)
+		v567 := v565 & v18
 		v568 := int16(v566)
 		v569 := int16(v566 >> 16)
-		v570 := lane.Saturate16(int32(int16(v567)*((v568<<8)>>8)) + int32(int16(uint16(int16(v564))>>8)*(v568>>8)))
-		v571 := lane.Saturate16(int32(int16(v567>>16)*((v569<<8)>>8)) + int32(int16(uint16(int16(v564>>16))>>8)*(v569>>8)))
-		v572 := ((v561 + ((v561 + v33) >> 8)) >> 6) | (((v570 + ((v570 + v33) >> 8)) >> 6) << 8)
-		v573 := ((v562 + ((v562 + v34) >> 8)) >> 6) | (((v571 + ((v571 + v34) >> 8)) >> 6) << 8)
-		v574 := uint32(uint16(v572)) | uint32(v573)<<16
-		v575 := v400 ^ (v411^v400)&v520
-		v576 := lane.Pick(v528, v366)
-		v577 := lane.Pick(v530, v366)
-		v578 := lane.Sub8(v31, v575)
-		v579 := (v576 & v18) | (uint32(uint16(int16(v577)<<8)) | uint32(int16(v577>>16)<<8)<<16)
-		v580 := (v578 & v18) | (uint32(uint16(int16(v575)<<8)) | uint32(int16(v575>>16)<<8)<<16)
-		v581 := v579 & v18
-		v582 := int16(v580)
-		v583 := int16(v580 >> 16)
-		v584 := lane.Saturate16(int32(int16(v581)*((v582<<8)>>8)) + int32(int16(uint16(int16(v579))>>8)*(v582>>8)))
-		v585 := lane.Saturate16(int32(int16(v581>>16)*((v583<<8)>>8)) + int32(int16(uint16(int16(v579>>16))>>8)*(v583>>8)))
-		v586 := uint32(uint16(int16(uint16(int16(v576))>>8))) | uint32(int16(uint16(int16(v576>>16))>>8))<<16
-		v587 := v586 | (v577 &^ v18)
-		v588 := uint32(uint16(int16(uint16(int16(v578))>>8))) | uint32(int16(uint16(int16(v578>>16))>>8))<<16
-		v589 := v588 | (v575 &^ v18)
-		v590 := v587 & v18
+		v570 := lane.Saturate16(int32(int16(v567)*((v568<<8)>>8)) + int32(int16(uint16(int16(v565))>>8)*(v568>>8)))
+		v571 := lane.Saturate16(int32(int16(v567>>16)*((v569<<8)>>8)) + int32(int16(uint16(int16(v565>>16))>>8)*(v569>>8)))
+		v572 := uint32(uint16(int16(uint16(int16(v561))>>8))) | uint32(int16(uint16(int16(v561>>16))>>8))<<16
+		v573 := v572 | (v563 &^ v18)
+		v574 := uint32(uint16(int16(uint16(int16(v564))>>8))) | uint32(int16(uint16(int16(v564>>16))>>8))<<16
+		v575 := v574 | (v553 &^ v18)
+		v576 := v573 & v18
+		v577 := int16(v575)
+		v578 := int16(v575 >> 16)
+		v579 := lane.Saturate16(int32(int16(v576)*((v577<<8)>>8)) + int32(int16(uint16(int16(v573))>>8)*(v577>>8)))
+		v580 := lane.Saturate16(int32(int16(v576>>16)*((v578<<8)>>8)) + int32(int16(uint16(int16(v573>>16))>>8)*(v578>>8)))
+		v581 := ((v570 + ((v570 + v33) >> 8)) >> 6) | (((v579 + ((v579 + v33) >> 8)) >> 6) << 8)
+		v582 := ((v571 + ((v571 + v34) >> 8)) >> 6) | (((v580 + ((v580 + v34) >> 8)) >> 6) << 8)
+		v583 := uint32(uint16(v581)) | uint32(v582)<<16
+		v584 := v424 ^ (v442^v424)&v552
+		v585 := lane.Pick(v560, v397)
+		v586 := lane.Pick(v562, v397)
+		v587 := lane.Sub8(v31, v584)
+		v588 := (v585 & v18) | (uint32(uint16(int16(v586)<<8)) | uint32(int16(v586>>16)<<8)<<16)
+		v589 := (v587 & v18) | (uint32(uint16(int16(v584)<<8)) | uint32(int16(v584>>16)<<8)<<16)
+		v590 := v588 & v18
 		v591 := int16(v589)
 		v592 := int16(v589 >> 16)
-		v593 := lane.Saturate16(int32(int16(v590)*((v591<<8)>>8)) + int32(int16(uint16(int16(v587))>>8)*(v591>>8)))
-		v594 := lane.Saturate16(int32(int16(v590>>16)*((v592<<8)>>8)) + int32(int16(uint16(int16(v587>>16))>>8)*(v592>>8)))
-		v595 := ((v584 + ((v584 + v33) >> 8)) >> 6) | (((v593 + ((v593 + v33) >> 8)) >> 6) << 8)
-		v596 := ((v585 + ((v585 + v34) >> 8)) >> 6) | (((v594 + ((v594 + v34) >> 8)) >> 6) << 8)
-		v597 := uint32(uint16(v595)) | uint32(v596)<<16
-		v598 := v408 ^ (v412^v408)&v520
-		v599 := lane.Pick(v528, v367)
-		v600 := lane.Pick(v530, v367)
-		v601 := lane.Sub8(v31, v598)
-		v602 := (v599 & v18) | (uint32(uint16(int16(v600)<<8)) | uint32(int16(v600>>16)<<8)<<16)
-		v603 := (v601 & v18) | (uint32(uint16(int16(v598)<<8)) | uint32(int16(v598>>16)<<8)<<16)
-		v604 := v602 & v18
-		v605 := int16(v603)
-		v606 := int16(v603 >> 16)
-		v607 := lane.Saturate16(int32(int16(v604)*((v605<<8)>>8)) + int32(int16(uint16(int16(v602))>>8)*(v605>>8)))
-		v608 := lane.Saturate16(int32(int16(v604>>16)*((v606<<8)>>8)) + int32(int16(uint16(int16(v602>>16))>>8)*(v606>>8)))
-		v609 := uint32(uint16(int16(uint16(int16(v599))>>8))) | uint32(int16(uint16(int16(v599>>16))>>8))<<16
-		v610 := v609 | (v600 &^ v18)
-		v611 := uint32(uint16(int16(uint16(int16(v601))>>8))) | uint32(int16(uint16(int16(v601>>16))>>8))<<16
-		v612 := v611 | (v598 &^ v18)
-		v613 := v610 & v18
+		v593 := lane.Saturate16(int32(int16(v590)*((v591<<8)>>8)) + int32(int16(uint16(int16(v588))>>8)*(v591>>8)))
+		v594 := lane.Saturate16(int32(int16(v590>>16)*((v592<<8)>>8)) + int32(int16(uint16(int16(v588>>16))>>8)*(v592>>8)))
+		v595 := uint32(uint16(int16(uint16(int16(v585))>>8))) | uint32(int16(uint16(int16(v585>>16))>>8))<<16
+		v596 := v595 | (v586 &^ v18)
+		v597 := uint32(uint16(int16(uint16(int16(v587))>>8))) | uint32(int16(uint16(int16(v587>>16))>>8))<<16
+		v598 := v597 | (v584 &^ v18)
+		v599 := v596 & v18
+		v600 := int16(v598)
+		v601 := int16(v598 >> 16)
+		v602 := lane.Saturate16(int32(int16(v599)*((v600<<8)>>8)) + int32(int16(uint16(int16(v596))>>8)*(v600>>8)))
+		v603 := lane.Saturate16(int32(int16(v599>>16)*((v601<<8)>>8)) + int32(int16(uint16(int16(v596>>16))>>8)*(v601>>8)))
+		v604 := ((v593 + ((v593 + v33) >> 8)) >> 6) | (((v602 + ((v602 + v33) >> 8)) >> 6) << 8)
+		v605 := ((v594 + ((v594 + v34) >> 8)) >> 6) | (((v603 + ((v603 + v34) >> 8)) >> 6) << 8)
+		v606 := uint32(uint16(v604)) | uint32(v605)<<16
+		v607 := v432 ^ (v443^v432)&v552
+		v608 := lane.Pick(v560, v398)
+		v609 := lane.Pick(v562, v398)
+		v610 := lane.Sub8(v31, v607)
+		v611 := (v608 & v18) | (uint32(uint16(int16(v609)<<8)) | uint32(int16(v609>>16)<<8)<<16)
+		v612 := (v610 & v18) | (uint32(uint16(int16(v607)<<8)) | uint32(int16(v607>>16)<<8)<<16)
+		v613 := v611 & v18
 		v614 := int16(v612)
 		v615 := int16(v612 >> 16)
-		v616 := lane.Saturate16(int32(int16(v613)*((v614<<8)>>8)) + int32(int16(uint16(int16(v610))>>8)*(v614>>8)))
-		v617 := lane.Saturate16(int32(int16(v613>>16)*((v615<<8)>>8)) + int32(int16(uint16(int16(v610>>16))>>8)*(v615>>8)))
-		v618 := ((v607 + ((v607 + v33) >> 8)) >> 6) | (((v616 + ((v616 + v33) >> 8)) >> 6) << 8)
-		v619 := ((v608 + ((v608 + v34) >> 8)) >> 6) | (((v617 + ((v617 + v34) >> 8)) >> 6) << 8)
-		v620 := uint32(uint16(v618)) | uint32(v619)<<16
-		v621 := lane.Mask(v414 == v13)
-		v622 := v384 ^ (v409^v384)&v621
-		v623 := v417 ^ (v263^v417)&v418
-		v624 := v623 ^ (v263^v623)&v420
-		v625 := v624 ^ ((v363>>16&0xff|v363>>0&0xff0000)^v624)&v362
-		v626 := v423 ^ (v286^v423)&v418
-		v627 := v626 ^ (v293^v626)&v420
-		v628 := (uint32(uint16(v305)) | uint32(v306)<<16) & v418
-		v629 := (v625 >> 0 & 0xff) | ((v627 << 8 & 0xff00) | (v628 << 16 & 0xff0000))
-		v630 := lane.Pick(v629, v364)
-		v631 := (v625 >> 16 & 0xff) | ((v627 >> 8 & 0xff00) | (v628 >> 0 & 0xff0000))
-		v632 := lane.Pick(v631, v364)
-		v633 := lane.Sub8(v31, v622)
-		v634 := (v630 & v18) | (uint32(uint16(int16(v632)<<8)) | uint32(int16(v632>>16)<<8)<<16)
-		v635 := (v633 & v18) | (uint32(uint16(int16(v622)<<8)) | uint32(int16(v622>>16)<<8)<<16)
+		v616 := lane.Saturate16(int32(int16(v613)*((v614<<8)>>8)) + int32(int16(uint16(int16(v611))>>8)*(v614>>8)))
+		v617 := lane.Saturate16(int32(int16(v613>>16)*((v615<<8)>>8)) + int32(int16(uint16(int16(v611>>16))>>8)*(v615>>8)))
+		v618 := uint32(uint16(int16(uint16(int16(v608))>>8))) | uint32(int16(uint16(int16(v608>>16))>>8))<<16
+		v619 := v618 | (v609 &^ v18)
+		v620 := uint32(uint16(int16(uint16(int16(v610))>>8))) | uint32(int16(uint16(int16(v610>>16))>>8))<<16
+		v621 := v620 | (v607 &^ v18)
+		v622 := v619 & v18
+		v623 := int16(v621)
+		v624 := int16(v621 >> 16)
+		v625 := lane.Saturate16(int32(int16(v622)*((v623<<8)>>8)) + int32(int16(uint16(int16(v619))>>8)*(v623>>8)))
+		v626 := lane.Saturate16(int32(int16(v622>>16)*((v624<<8)>>8)) + int32(int16(uint16(int16(v619>>16))>>8)*(v624>>8)))
+		v627 := ((v616 + ((v616 + v33) >> 8)) >> 6) | (((v625 + ((v625 + v33) >> 8)) >> 6) << 8)
+		v628 := ((v617 + ((v617 + v34) >> 8)) >> 6) | (((v626 + ((v626 + v34) >> 8)) >> 6) << 8)
+		v629 := uint32(uint16(v627)) | uint32(v628)<<16
+		v630 := v440 ^ (v444^v440)&v552
+		v631 := lane.Pick(v560, v399)
+		v632 := lane.Pick(v562, v399)
+		v633 := lane.Sub8(v31, v630)
+		v634 := (v631 & v18) | (uint32(uint16(int16(v632)<<8)) | uint32(int16(v632>>16)<<8)<<16)
+		v635 := (v633 & v18) | (uint32(uint16(int16(v630)<<8)) | uint32(int16(v630>>16)<<8)<<16)
 		v636 := v634 & v18
 		v637 := int16(v635)
 		v638 := int16(v635 >> 16)
 		v639 := lane.Saturate16(int32(int16(v636)*((v637<<8)>>8)) + int32(int16(uint16(int16(v634))>>8)*(v637>>8)))
 		v640 := lane.Saturate16(int32(int16(v636>>16)*((v638<<8)>>8)) + int32(int16(uint16(int16(v634>>16))>>8)*(v638>>8)))
-		v641 := uint32(uint16(int16(uint16(int16(v630))>>8))) | uint32(int16(uint16(int16(v630>>16))>>8))<<16
+		v641 := uint32(uint16(int16(uint16(int16(v631))>>8))) | uint32(int16(uint16(int16(v631>>16))>>8))<<16
 		v642 := v641 | (v632 &^ v18)
 		v643 := uint32(uint16(int16(uint16(int16(v633))>>8))) | uint32(int16(uint16(int16(v633>>16))>>8))<<16
-		v644 := v643 | (v622 &^ v18)
+		v644 := v643 | (v630 &^ v18)
 		v645 := v642 & v18
 		v646 := int16(v644)
 		v647 := int16(v644 >> 16)
@@ -3827,1201 +3890,1269 @@ func hintBlocksPortable(firstLane int, n int, blocks []byte, biases int) {
 		v650 := ((v639 + ((v639 + v33) >> 8)) >> 6) | (((v648 + ((v648 + v33) >> 8)) >> 6) << 8)
 		v651 := ((v640 + ((v640 + v34) >> 8)) >> 6) | (((v649 + ((v649 + v34) >> 8)) >> 6) << 8)
 		v652 := uint32(uint16(v650)) | uint32(v651)<<16
-		v653 := v392 ^ (v410^v392)&v621
-		v654 := lane.Pick(v629, v365)
-		v655 := lane.Pick(v631, v365)
-		v656 := lane.Sub8(v31, v653)
-		v657 := (v654 & v18) | (uint32(uint16(int16(v655)<<8)) | uint32(int16(v655>>16)<<8)<<16)
-		v658 := (v656 & v18) | (uint32(uint16(int16(v653)<<8)) | uint32(int16(v653>>16)<<8)<<16)
-		v659 := v657 & v18
-		v660 := int16(v658)
-		v661 := int16(v658 >> 16)
-		v662 := lane.Saturate16(int32(int16(v659)*((v660<<8)>>8)) + int32(int16(uint16(int16(v657))>>8)*(v660>>8)))
-		v663 := lane.Saturate16(int32(int16(v659>>16)*((v661<<8)>>8)) + int32(int16(uint16(int16(v657>>16))>>8)*(v661>>8)))
-		v664 := uint32(uint16(int16(uint16(int16(v654))>>8))) | uint32(int16(uint16(int16(v654>>16))>>8))<<16
-		v665 := v664 | (v655 &^ v18)
-		v666 := uint32(uint16(int16(uint16(int16(v656))>>8))) | uint32(int16(uint16(int16(v656>>16))>>8))<<16
-		v667 := v666 | (v653 &^ v18)
-		v668 := v665 & v18
+		v653 := lane.Mask(v446 == v13)
+		v654 := v416 ^ (v441^v416)&v653
+		v655 := v449 ^ (v295^v449)&v450
+		v656 := v655 ^ (v295^v655)&v452
+		v657 := v656 ^ ((v395>>16&0xff|v395>>0&0xff0000)^v656)&v394
+		v658 := v455 ^ (v318^v455)&v450
+		v659 := v658 ^ (v325^v658)&v452
+		v660 := (uint32(uint16(v337)) | uint32(v338)<<16) & v450
+		v661 := (v657 >> 0 & 0xff) | ((v659 << 8 & 0xff00) | (v660 << 16 & 0xff0000))
+		v662 := lane.Pick(v661, v396)
+		v663 := (v657 >> 16 & 0xff) | ((v659 >> 8 & 0xff00) | (v660 >> 0 & 0xff0000))
+		v664 := lane.Pick(v663, v396)
+		v665 := lane.Sub8(v31, v654)
+		v666 := (v662 & v18) | (uint32(uint16(int16(v664)<<8)) | uint32(int16(v664>>16)<<8)<<16)
+		v667 := (v665 & v18) | (uint32(uint16(int16(v654)<<8)) | uint32(int16(v654>>16)<<8)<<16)
+		v668 := v666 & v18
 		v669 := int16(v667)
 		v670 := int16(v667 >> 16)
-		v671 := lane.Saturate16(int32(int16(v668)*((v669<<8)>>8)) + int32(int16(uint16(int16(v665))>>8)*(v669>>8)))
-		v672 := lane.Saturate16(int32(int16(v668>>16)*((v670<<8)>>8)) + int32(int16(uint16(int16(v665>>16))>>8)*(v670>>8)))
-		v673 := ((v662 + ((v662 + v33) >> 8)) >> 6) | (((v671 + ((v671 + v33) >> 8)) >> 6) << 8)
-		v674 := ((v663 + ((v663 + v34) >> 8)) >> 6) | (((v672 + ((v672 + v34) >> 8)) >> 6) << 8)
-		v675 := uint32(uint16(v673)) | uint32(v674)<<16
-		v676 := v400 ^ (v411^v400)&v621
-		v677 := lane.Pick(v629, v366)
-		v678 := lane.Pick(v631, v366)
-		v679 := lane.Sub8(v31, v676)
-		v680 := (v677 & v18) | (uint32(uint16(int16(v678)<<8)) | uint32(int16(v678>>16)<<8)<<16)
-		v681 := (v679 & v18) | (uint32(uint16(int16(v676)<<8)) | uint32(int16(v676>>16)<<8)<<16)
-		v682 := v680 & v18
-		v683 := int16(v681)
-		v684 := int16(v681 >> 16)
-		v685 := lane.Saturate16(int32(int16(v682)*((v683<<8)>>8)) + int32(int16(uint16(int16(v680))>>8)*(v683>>8)))
-		v686 := lane.Saturate16(int32(int16(v682>>16)*((v684<<8)>>8)) + int32(int16(uint16(int16(v680>>16))>>8)*(v684>>8)))
-		v687 := uint32(uint16(int16(uint16(int16(v677))>>8))) | uint32(int16(uint16(int16(v677>>16))>>8))<<16
-		v688 := v687 | (v678 &^ v18)
-		v689 := uint32(uint16(int16(uint16(int16(v679))>>8))) | uint32(int16(uint16(int16(v679>>16))>>8))<<16
-		v690 := v689 | (v676 &^ v18)
-		v691 := v688 & v18
+		v671 := lane.Saturate16(int32(int16(v668)*((v669<<8)>>8)) + int32(int16(uint16(int16(v666))>>8)*(v669>>8)))
+		v672 := lane.Saturate16(int32(int16(v668>>16)*((v670<<8)>>8)) + int32(int16(uint16(int16(v666>>16))>>8)*(v670>>8)))
+		v673 := uint32(uint16(int16(uint16(int16(v662))>>8))) | uint32(int16(uint16(int16(v662>>16))>>8))<<16
+		v674 := v673 | (v664 &^ v18)
+		v675 := uint32(uint16(int16(uint16(int16(v665))>>8))) | uint32(int16(uint16(int16(v665>>16))>>8))<<16
+		v676 := v675 | (v654 &^ v18)
+		v677 := v674 & v18
+		v678 := int16(v676)
+		v679 := int16(v676 >> 16)
+		v680 := lane.Saturate16(int32(int16(v677)*((v678<<8)>>8)) + int32(int16(uint16(int16(v674))>>8)*(v678>>8)))
+		v681 := lane.Saturate16(int32(int16(v677>>16)*((v679<<8)>>8)) + int32(int16(uint16(int16(v674>>16))>>8)*(v679>>8)))
+		v682 := ((v671 + ((v671 + v33) >> 8)) >> 6) | (((v680 + ((v680 + v33) >> 8)) >> 6) << 8)
+		v683 := ((v672 + ((v672 + v34) >> 8)) >> 6) | (((v681 + ((v681 + v34) >> 8)) >> 6) << 8)
+		v684 := uint32(uint16(v682)) | uint32(v683)<<16
+		v685 := v424 ^ (v442^v424)&v653
+		v686 := lane.Pick(v661, v397)
+		v687 := lane.Pick(v663, v397)
+		v688 := lane.Sub8(v31, v685)
+		v689 := (v686 & v18) | (uint32(uint16(int16(v687)<<8)) | uint32(int16(v687>>16)<<8)<<16)
+		v690 := (v688 & v18) | (uint32(uint16(int16(v685)<<8)) | uint32(int16(v685>>16)<<8)<<16)
+		v691 := v689 & v18
 		v692 := int16(v690)
 		v693 := int16(v690 >> 16)
-		v694 := lane.Saturate16(int32(int16(v691)*((v692<<8)>>8)) + int32(int16(uint16(int16(v688))>>8)*(v692>>8)))
-		v695 := lane.Saturate16(int32(int16(v691>>16)*((v693<<8)>>8)) + int32(int16(uint16(int16(v688>>16))>>8)*(v693>>8)))
-		v696 := ((v685 + ((v685 + v33) >> 8)) >> 6) | (((v694 + ((v694 + v33) >> 8)) >> 6) << 8)
-		v697 := ((v686 + ((v686 + v34) >> 8)) >> 6) | (((v695 + ((v695 + v34) >> 8)) >> 6) << 8)
-		v698 := uint32(uint16(v696)) | uint32(v697)<<16
-		v699 := v408 ^ (v412^v408)&v621
-		v700 := lane.Pick(v629, v367)
-		v701 := lane.Pick(v631, v367)
-		v702 := lane.Sub8(v31, v699)
-		v703 := (v700 & v18) | (uint32(uint16(int16(v701)<<8)) | uint32(int16(v701>>16)<<8)<<16)
-		v704 := (v702 & v18) | (uint32(uint16(int16(v699)<<8)) | uint32(int16(v699>>16)<<8)<<16)
-		v705 := v703 & v18
-		v706 := int16(v704)
-		v707 := int16(v704 >> 16)
-		v708 := lane.Saturate16(int32(int16(v705)*((v706<<8)>>8)) + int32(int16(uint16(int16(v703))>>8)*(v706>>8)))
-		v709 := lane.Saturate16(int32(int16(v705>>16)*((v707<<8)>>8)) + int32(int16(uint16(int16(v703>>16))>>8)*(v707>>8)))
-		v710 := uint32(uint16(int16(uint16(int16(v700))>>8))) | uint32(int16(uint16(int16(v700>>16))>>8))<<16
-		v711 := v710 | (v701 &^ v18)
-		v712 := uint32(uint16(int16(uint16(int16(v702))>>8))) | uint32(int16(uint16(int16(v702>>16))>>8))<<16
-		v713 := v712 | (v699 &^ v18)
-		v714 := v711 & v18
+		v694 := lane.Saturate16(int32(int16(v691)*((v692<<8)>>8)) + int32(int16(uint16(int16(v689))>>8)*(v692>>8)))
+		v695 := lane.Saturate16(int32(int16(v691>>16)*((v693<<8)>>8)) + int32(int16(uint16(int16(v689>>16))>>8)*(v693>>8)))
+		v696 := uint32(uint16(int16(uint16(int16(v686))>>8))) | uint32(int16(uint16(int16(v686>>16))>>8))<<16
+		v697 := v696 | (v687 &^ v18)
+		v698 := uint32(uint16(int16(uint16(int16(v688))>>8))) | uint32(int16(uint16(int16(v688>>16))>>8))<<16
+		v699 := v698 | (v685 &^ v18)
+		v700 := v697 & v18
+		v701 := int16(v699)
+		v702 := int16(v699 >> 16)
+		v703 := lane.Saturate16(int32(int16(v700)*((v701<<8)>>8)) + int32(int16(uint16(int16(v697))>>8)*(v701>>8)))
+		v704 := lane.Saturate16(int32(int16(v700>>16)*((v702<<8)>>8)) + int32(int16(uint16(int16(v697>>16))>>8)*(v702>>8)))
+		v705 := ((v694 + ((v694 + v33) >> 8)) >> 6) | (((v703 + ((v703 + v33) >> 8)) >> 6) << 8)
+		v706 := ((v695 + ((v695 + v34) >> 8)) >> 6) | (((v704 + ((v704 + v34) >> 8)) >> 6) << 8)
+		v707 := uint32(uint16(v705)) | uint32(v706)<<16
+		v708 := v432 ^ (v443^v432)&v653
+		v709 := lane.Pick(v661, v398)
+		v710 := lane.Pick(v663, v398)
+		v711 := lane.Sub8(v31, v708)
+		v712 := (v709 & v18) | (uint32(uint16(int16(v710)<<8)) | uint32(int16(v710>>16)<<8)<<16)
+		v713 := (v711 & v18) | (uint32(uint16(int16(v708)<<8)) | uint32(int16(v708>>16)<<8)<<16)
+		v714 := v712 & v18
 		v715 := int16(v713)
 		v716 := int16(v713 >> 16)
-		v717 := lane.Saturate16(int32(int16(v714)*((v715<<8)>>8)) + int32(int16(uint16(int16(v711))>>8)*(v715>>8)))
-		v718 := lane.Saturate16(int32(int16(v714>>16)*((v716<<8)>>8)) + int32(int16(uint16(int16(v711>>16))>>8)*(v716>>8)))
-		v719 := ((v708 + ((v708 + v33) >> 8)) >> 6) | (((v717 + ((v717 + v33) >> 8)) >> 6) << 8)
-		v720 := ((v709 + ((v709 + v34) >> 8)) >> 6) | (((v718 + ((v718 + v34) >> 8)) >> 6) << 8)
-		v721 := uint32(uint16(v719)) | uint32(v720)<<16
-		v722 := lane.Mask(v414 == v14)
-		v723 := v384 ^ (v409^v384)&v722
-		v724 := v256 & v413
-		v725 := v724 ^ (v18^v724)&v418
-		v726 := v725 ^ (v270^v725)&v420
-		v727 := v726 ^ ((v363>>24&0xff|v363>>8&0xff0000)^v726)&v362
-		v728 := v270 & v413
-		v729 := v728 ^ (v18^v728)&v418
-		v730 := v729 ^ (v300^v729)&v420
-		v731 := v18 & v418
-		v732 := (v727 >> 0 & 0xff) | ((v730 << 8 & 0xff00) | (v731 << 16 & 0xff0000))
-		v733 := lane.Pick(v732, v364)
-		v734 := (v727 >> 16 & 0xff) | ((v730 >> 8 & 0xff00) | (v731 >> 0 & 0xff0000))
-		v735 := lane.Pick(v734, v364)
-		v736 := lane.Sub8(v31, v723)
-		v737 := (v733 & v18) | (uint32(uint16(int16(v735)<<8)) | uint32(int16(v735>>16)<<8)<<16)
-		v738 := (v736 & v18) | (uint32(uint16(int16(v723)<<8)) | uint32(int16(v723>>16)<<8)<<16)
-		v739 := v737 & v18
-		v740 := int16(v738)
-		v741 := int16(v738 >> 16)
-		v742 := lane.Saturate16(int32(int16(v739)*((v740<<8)>>8)) + int32(int16(uint16(int16(v737))>>8)*(v740>>8)))
-		v743 := lane.Saturate16(int32(int16(v739>>16)*((v741<<8)>>8)) + int32(int16(uint16(int16(v737>>16))>>8)*(v741>>8)))
-		v744 := uint32(uint16(int16(uint16(int16(v733))>>8))) | uint32(int16(uint16(int16(v733>>16))>>8))<<16
-		v745 := v744 | (v735 &^ v18)
-		v746 := uint32(uint16(int16(uint16(int16(v736))>>8))) | uint32(int16(uint16(int16(v736>>16))>>8))<<16
-		v747 := v746 | (v723 &^ v18)
-		v748 := v745 & v18
-		v749 := int16(v747)
-		v750 := int16(v747 >> 16)
-		v751 := lane.Saturate16(int32(int16(v748)*((v749<<8)>>8)) + int32(int16(uint16(int16(v745))>>8)*(v749>>8)))
-		v752 := lane.Saturate16(int32(int16(v748>>16)*((v750<<8)>>8)) + int32(int16(uint16(int16(v745>>16))>>8)*(v750>>8)))
-		v753 := uint32(uint16(((v742+((v742+v33)>>8))>>6)|(((v751+((v751+v33)>>8))>>6)<<8))) | uint32(((v743+((v743+v34)>>8))>>6)|(((v752+((v752+v34)>>8))>>6)<<8))<<16
-		v754 := v392 ^ (v410^v392)&v722
-		v755 := lane.Pick(v732, v365)
-		v756 := lane.Pick(v734, v365)
-		v757 := lane.Sub8(v31, v754)
-		v758 := (v755 & v18) | (uint32(uint16(int16(v756)<<8)) | uint32(int16(v756>>16)<<8)<<16)
-		v759 := (v757 & v18) | (uint32(uint16(int16(v754)<<8)) | uint32(int16(v754>>16)<<8)<<16)
-		v760 := v758 & v18
-		v761 := int16(v759)
-		v762 := int16(v759 >> 16)
-		v763 := lane.Saturate16(int32(int16(v760)*((v761<<8)>>8)) + int32(int16(uint16(int16(v758))>>8)*(v761>>8)))
-		v764 := lane.Saturate16(int32(int16(v760>>16)*((v762<<8)>>8)) + int32(int16(uint16(int16(v758>>16))>>8)*(v762>>8)))
-		v765 := uint32(uint16(int16(uint16(int16(v755))>>8))) | uint32(int16(uint16(int16(v755>>16))>>8))<<16
-		v766 := v765 | (v756 &^ v18)
-		v767 := uint32(uint16(int16(uint16(int16(v757))>>8))) | uint32(int16(uint16(int16(v757>>16))>>8))<<16
-		v768 := v767 | (v754 &^ v18)
-		v769 := v766 & v18
-		v770 := int16(v768)
-		v771 := int16(v768 >> 16)
-		v772 := lane.Saturate16(int32(int16(v769)*((v770<<8)>>8)) + int32(int16(uint16(int16(v766))>>8)*(v770>>8)))
-		v773 := lane.Saturate16(int32(int16(v769>>16)*((v771<<8)>>8)) + int32(int16(uint16(int16(v766>>16))>>8)*(v771>>8)))
-		v774 := uint32(uint16(((v763+((v763+v33)>>8))>>6)|(((v772+((v772+v33)>>8))>>6)<<8))) | uint32(((v764+((v764+v34)>>8))>>6)|(((v773+((v773+v34)>>8))>>6)<<8))<<16
-		v775 := v400 ^ (v411^v400)&v722
-		v776 := lane.Pick(v732, v366)
-		v777 := lane.Pick(v734, v366)
-		v778 := lane.Sub8(v31, v775)
-		v779 := (v776 & v18) | (uint32(uint16(int16(v777)<<8)) | uint32(int16(v777>>16)<<8)<<16)
-		v780 := (v778 & v18) | (uint32(uint16(int16(v775)<<8)) | uint32(int16(v775>>16)<<8)<<16)
-		v781 := v779 & v18
-		v782 := int16(v780)
-		v783 := int16(v780 >> 16)
-		v784 := lane.Saturate16(int32(int16(v781)*((v782<<8)>>8)) + int32(int16(uint16(int16(v779))>>8)*(v782>>8)))
-		v785 := lane.Saturate16(int32(int16(v781>>16)*((v783<<8)>>8)) + int32(int16(uint16(int16(v779>>16))>>8)*(v783>>8)))
-		v786 := uint32(uint16(int16(uint16(int16(v776))>>8))) | uint32(int16(uint16(int16(v776>>16))>>8))<<16
-		v787 := v786 | (v777 &^ v18)
-		v788 := uint32(uint16(int16(uint16(int16(v778))>>8))) | uint32(int16(uint16(int16(v778>>16))>>8))<<16
-		v789 := v788 | (v775 &^ v18)
-		v790 := v787 & v18
-		v791 := int16(v789)
-		v792 := int16(v789 >> 16)
-		v793 := lane.Saturate16(int32(int16(v790)*((v791<<8)>>8)) + int32(int16(uint16(int16(v787))>>8)*(v791>>8)))
-		v794 := lane.Saturate16(int32(int16(v790>>16)*((v792<<8)>>8)) + int32(int16(uint16(int16(v787>>16))>>8)*(v792>>8)))
-		v795 := uint32(uint16(((v784+((v784+v33)>>8))>>6)|(((v793+((v793+v33)>>8))>>6)<<8))) | uint32(((v785+((v785+v34)>>8))>>6)|(((v794+((v794+v34)>>8))>>6)<<8))<<16
-		v796 := v408 ^ (v412^v408)&v722
-		v797 := lane.Pick(v732, v367)
-		v798 := lane.Pick(v734, v367)
-		v799 := lane.Sub8(v31, v796)
-		v800 := (v797 & v18) | (uint32(uint16(int16(v798)<<8)) | uint32(int16(v798>>16)<<8)<<16)
-		v801 := (v799 & v18) | (uint32(uint16(int16(v796)<<8)) | uint32(int16(v796>>16)<<8)<<16)
-		v802 := v800 & v18
-		v803 := int16(v801)
-		v804 := int16(v801 >> 16)
-		v805 := lane.Saturate16(int32(int16(v802)*((v803<<8)>>8)) + int32(int16(uint16(int16(v800))>>8)*(v803>>8)))
-		v806 := lane.Saturate16(int32(int16(v802>>16)*((v804<<8)>>8)) + int32(int16(uint16(int16(v800>>16))>>8)*(v804>>8)))
-		v807 := uint32(uint16(int16(uint16(int16(v797))>>8))) | uint32(int16(uint16(int16(v797>>16))>>8))<<16
-		v808 := v807 | (v798 &^ v18)
-		v809 := uint32(uint16(int16(uint16(int16(v799))>>8))) | uint32(int16(uint16(int16(v799>>16))>>8))<<16
-		v810 := v809 | (v796 &^ v18)
-		v811 := v808 & v18
-		v812 := int16(v810)
-		v813 := int16(v810 >> 16)
-		v814 := lane.Saturate16(int32(int16(v811)*((v812<<8)>>8)) + int32(int16(uint16(int16(v808))>>8)*(v812>>8)))
-		v815 := lane.Saturate16(int32(int16(v811>>16)*((v813<<8)>>8)) + int32(int16(uint16(int16(v808>>16))>>8)*(v813>>8)))
-		v816 := uint32(uint16(((v805+((v805+v33)>>8))>>6)|(((v814+((v814+v33)>>8))>>6)<<8))) | uint32(((v806+((v806+v34)>>8))>>6)|(((v815+((v815+v34)>>8))>>6)<<8))<<16
-		lane.Store32(array0[:], 0, lane.Bits(float32(int32(uint32(uint16(v448&v36))|uint32(v449&v37)<<16))))
-		lane.Store32(array0[:], 4, lane.Bits(float32(int32(uint32(uint16(v549&v36))|uint32(v550&v37)<<16))))
-		lane.Store32(array0[:], 8, lane.Bits(float32(int32(uint32(uint16(v650&v36))|uint32(v651&v37)<<16))))
-		lane.Store32(array0[:], 12, lane.Bits(float32(int32((v450>>8)&v35))))
-		lane.Store32(array0[:], 16, lane.Bits(float32(int32((v551>>8)&v35))))
-		lane.Store32(array0[:], 20, lane.Bits(float32(int32((v652>>8)&v35))))
-		lane.Store32(array0[:], 24, lane.Bits(float32(int32((v450>>16)&v35))))
-		lane.Store32(array0[:], 28, lane.Bits(float32(int32((v551>>16)&v35))))
-		lane.Store32(array0[:], 32, lane.Bits(float32(int32((v652>>16)&v35))))
-		lane.Store32(array0[:], 36, lane.Bits(float32(int32(v450>>24))))
-		lane.Store32(array0[:], 40, lane.Bits(float32(int32(v551>>24))))
-		lane.Store32(array0[:], 44, lane.Bits(float32(int32(v652>>24))))
-		lane.Store32(array0[:], 48, lane.Bits(float32(int32(uint32(uint16(v471&v36))|uint32(v472&v37)<<16))))
-		lane.Store32(array0[:], 52, lane.Bits(float32(int32(uint32(uint16(v572&v36))|uint32(v573&v37)<<16))))
-		lane.Store32(array0[:], 56, lane.Bits(float32(int32(uint32(uint16(v673&v36))|uint32(v674&v37)<<16))))
-		lane.Store32(array0[:], 60, lane.Bits(float32(int32((v473>>8)&v35))))
-		lane.Store32(array0[:], 64, lane.Bits(float32(int32((v574>>8)&v35))))
-		lane.Store32(array0[:], 68, lane.Bits(float32(int32((v675>>8)&v35))))
-		lane.Store32(array0[:], 72, lane.Bits(float32(int32((v473>>16)&v35))))
-		lane.Store32(array0[:], 76, lane.Bits(float32(int32((v574>>16)&v35))))
-		lane.Store32(array0[:], 80, lane.Bits(float32(int32((v675>>16)&v35))))
-		lane.Store32(array0[:], 84, lane.Bits(float32(int32(v473>>24))))
-		lane.Store32(array0[:], 88, lane.Bits(float32(int32(v574>>24))))
-		lane.Store32(array0[:], 92, lane.Bits(float32(int32(v675>>24))))
-		lane.Store32(array0[:], 96, lane.Bits(float32(int32(uint32(uint16(v494&v36))|uint32(v495&v37)<<16))))
-		lane.Store32(array0[:], 100, lane.Bits(float32(int32(uint32(uint16(v595&v36))|uint32(v596&v37)<<16))))
-		lane.Store32(array0[:], 104, lane.Bits(float32(int32(uint32(uint16(v696&v36))|uint32(v697&v37)<<16))))
-		lane.Store32(array0[:], 108, lane.Bits(float32(int32((v496>>8)&v35))))
-		lane.Store32(array0[:], 112, lane.Bits(float32(int32((v597>>8)&v35))))
-		lane.Store32(array0[:], 116, lane.Bits(float32(int32((v698>>8)&v35))))
-		lane.Store32(array0[:], 120, lane.Bits(float32(int32((v496>>16)&v35))))
-		lane.Store32(array0[:], 124, lane.Bits(float32(int32((v597>>16)&v35))))
-		lane.Store32(array0[:], 128, lane.Bits(float32(int32((v698>>16)&v35))))
-		lane.Store32(array0[:], 132, lane.Bits(float32(int32(v496>>24))))
-		lane.Store32(array0[:], 136, lane.Bits(float32(int32(v597>>24))))
-		lane.Store32(array0[:], 140, lane.Bits(float32(int32(v698>>24))))
-		lane.Store32(array0[:], 144, lane.Bits(float32(int32(uint32(uint16(v517&v36))|uint32(v518&v37)<<16))))
-		lane.Store32(array0[:], 148, lane.Bits(float32(int32(uint32(uint16(v618&v36))|uint32(v619&v37)<<16))))
-		lane.Store32(array0[:], 152, lane.Bits(float32(int32(uint32(uint16(v719&v36))|uint32(v720&v37)<<16))))
-		lane.Store32(array0[:], 156, lane.Bits(float32(int32((v519>>8)&v35))))
-		lane.Store32(array0[:], 160, lane.Bits(float32(int32((v620>>8)&v35))))
-		lane.Store32(array0[:], 164, lane.Bits(float32(int32((v721>>8)&v35))))
-		lane.Store32(array0[:], 168, lane.Bits(float32(int32((v519>>16)&v35))))
-		lane.Store32(array0[:], 172, lane.Bits(float32(int32((v620>>16)&v35))))
-		lane.Store32(array0[:], 176, lane.Bits(float32(int32((v721>>16)&v35))))
-		lane.Store32(array0[:], 180, lane.Bits(float32(int32(v519>>24))))
-		lane.Store32(array0[:], 184, lane.Bits(float32(int32(v620>>24))))
-		lane.Store32(array0[:], 188, lane.Bits(float32(int32(v721>>24))))
-		v817 := lane.Mask(int32(v4) > int32(v40<<v163))
-		v818 := lane.Lookup8("\x00\x03\x00\x03\x00\x01\x02\x03\x00\x00\x01\x01\x02\x02\x03\x03", v375)
-		v819 := lane.Lookup8("\x00\x00\x00\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x03\x03\x03", v369)
-		v820 := lane.Lookup8("\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x03\x03\x03\x03\x03\x03", v369)
-		v821 := lane.Lookup8("\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01", v369)
-		v822 := v818 ^ (v819^v818)&v381
-		v823 := v822 ^ ((v821^(v820^v821)&v380)^v822)&v383
-		v824 := lane.Lookup8("\x00\x03\x00\x03\x00\x01\x02\x03\x00\x00\x01\x01\x02\x02\x03\x03", v385)
-		v825 := lane.Lookup8("\x00\x00\x00\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x03\x03\x03", v370)
-		v826 := lane.Lookup8("\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x03\x03\x03\x03\x03\x03", v370)
-		v827 := lane.Lookup8("\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01", v370)
-		v828 := v824 ^ (v825^v824)&v381
-		v829 := v828 ^ ((v827^(v826^v827)&v390)^v828)&v383
-		v830 := lane.Lookup8("\x00\x03\x00\x03\x00\x01\x02\x03\x00\x00\x01\x01\x02\x02\x03\x03", v393)
-		v831 := lane.Lookup8("\x00\x00\x00\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x03\x03\x03", v371)
-		v832 := lane.Lookup8("\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x03\x03\x03\x03\x03\x03", v371)
-		v833 := lane.Lookup8("\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01", v371)
-		v834 := v830 ^ (v831^v830)&v381
-		v835 := v834 ^ ((v833^(v832^v833)&v398)^v834)&v383
-		v836 := lane.Lookup8("\x00\x03\x00\x03\x00\x01\x02\x03\x00\x00\x01\x01\x02\x02\x03\x03", v401)
-		v837 := lane.Lookup8("\x00\x00\x00\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x03\x03\x03", v372)
-		v838 := lane.Lookup8("\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x03\x03\x03\x03\x03\x03", v372)
-		v839 := lane.Lookup8("\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01", v372)
-		v840 := v836 ^ (v837^v836)&v381
-		v841 := v840 ^ ((v839^(v838^v839)&v406)^v840)&v383
-		lane.Store32(array1[:], 0, lane.Bits(float32(int32(v823&v35))))
-		lane.Store32(array1[:], 4, lane.Bits(float32(int32((v823>>8)&v35))))
-		lane.Store32(array1[:], 8, lane.Bits(float32(int32((v823>>16)&v35))))
-		lane.Store32(array1[:], 12, lane.Bits(float32(int32(v823>>24))))
-		lane.Store32(array1[:], 16, lane.Bits(float32(int32(v829&v35))))
-		lane.Store32(array1[:], 20, lane.Bits(float32(int32((v829>>8)&v35))))
-		lane.Store32(array1[:], 24, lane.Bits(float32(int32((v829>>16)&v35))))
-		lane.Store32(array1[:], 28, lane.Bits(float32(int32(v829>>24))))
-		lane.Store32(array1[:], 32, lane.Bits(float32(int32(v835&v35))))
-		lane.Store32(array1[:], 36, lane.Bits(float32(int32((v835>>8)&v35))))
-		lane.Store32(array1[:], 40, lane.Bits(float32(int32((v835>>16)&v35))))
-		lane.Store32(array1[:], 44, lane.Bits(float32(int32(v835>>24))))
-		lane.Store32(array1[:], 48, lane.Bits(float32(int32(v841&v35))))
-		lane.Store32(array1[:], 52, lane.Bits(float32(int32((v841>>8)&v35))))
-		lane.Store32(array1[:], 56, lane.Bits(float32(int32((v841>>16)&v35))))
-		lane.Store32(array1[:], 60, lane.Bits(float32(int32(v841>>24))))
-		v842 := v42
-		v843 := v42
-		v844 := v42
-		v845 := v42
-		v846 := v42
-		v847 := v42
-		v848 := v42
-		v849 := v42
-		v850 := v42
-		v851 := v1
-		for v851 < 16 {
-			v852 := v851 * 12
-			v853 := lane.Load32(array0[:], v852)
-			v854 := lane.Float(v853)
-			v855 := lane.Load32(array0[:], v852+4)
-			v856 := lane.Float(v855)
-			v857 := lane.Load32(array0[:], v852+8)
-			v858 := lane.Float(v857)
-			v859 := lane.Load32(array1[:], v851*4)
-			v860 := lane.Float(v859)
-			v861 := v860 + v842
-			v862 := float32(v860*v860) + v843
-			v863 := lane.MulAdd(v858, v858, lane.MulAdd(v856, v856, float32(v854*v854))) + v844
-			v864 := v854 + v845
-			v865 := v856 + v846
-			v866 := v858 + v847
-			v867 := float32(v860*v854) + v848
-			v868 := float32(v860*v856) + v849
-			v869 := float32(v860*v858) + v850
-			v870 := v851 + 1
-			v842 = v861
-			v843 = v862
-			v844 = v863
-			v845 = v864
-			v846 = v865
-			v847 = v866
-			v848 = v867
-			v849 = v868
-			v850 = v869
-			v851 = v870
+		v717 := lane.Saturate16(int32(int16(v714)*((v715<<8)>>8)) + int32(int16(uint16(int16(v712))>>8)*(v715>>8)))
+		v718 := lane.Saturate16(int32(int16(v714>>16)*((v716<<8)>>8)) + int32(int16(uint16(int16(v712>>16))>>8)*(v716>>8)))
+		v719 := uint32(uint16(int16(uint16(int16(v709))>>8))) | uint32(int16(uint16(int16(v709>>16))>>8))<<16
+		v720 := v719 | (v710 &^ v18)
+		v721 := uint32(uint16(int16(uint16(int16(v711))>>8))) | uint32(int16(uint16(int16(v711>>16))>>8))<<16
+		v722 := v721 | (v708 &^ v18)
+		v723 := v720 & v18
+		v724 := int16(v722)
+		v725 := int16(v722 >> 16)
+		v726 := lane.Saturate16(int32(int16(v723)*((v724<<8)>>8)) + int32(int16(uint16(int16(v720))>>8)*(v724>>8)))
+		v727 := lane.Saturate16(int32(int16(v723>>16)*((v725<<8)>>8)) + int32(int16(uint16(int16(v720>>16))>>8)*(v725>>8)))
+		v728 := ((v717 + ((v717 + v33) >> 8)) >> 6) | (((v726 + ((v726 + v33) >> 8)) >> 6) << 8)
+		v729 := ((v718 + ((v718 + v34) >> 8)) >> 6) | (((v727 + ((v727 + v34) >> 8)) >> 6) << 8)
+		v730 := uint32(uint16(v728)) | uint32(v729)<<16
+		v731 := v440 ^ (v444^v440)&v653
+		v732 := lane.Pick(v661, v399)
+		v733 := lane.Pick(v663, v399)
+		v734 := lane.Sub8(v31, v731)
+		v735 := (v732 & v18) | (uint32(uint16(int16(v733)<<8)) | uint32(int16(v733>>16)<<8)<<16)
+		v736 := (v734 & v18) | (uint32(uint16(int16(v731)<<8)) | uint32(int16(v731>>16)<<8)<<16)
+		v737 := v735 & v18
+		v738 := int16(v736)
+		v739 := int16(v736 >> 16)
+		v740 := lane.Saturate16(int32(int16(v737)*((v738<<8)>>8)) + int32(int16(uint16(int16(v735))>>8)*(v738>>8)))
+		v741 := lane.Saturate16(int32(int16(v737>>16)*((v739<<8)>>8)) + int32(int16(uint16(int16(v735>>16))>>8)*(v739>>8)))
+		v742 := uint32(uint16(int16(uint16(int16(v732))>>8))) | uint32(int16(uint16(int16(v732>>16))>>8))<<16
+		v743 := v742 | (v733 &^ v18)
+		v744 := uint32(uint16(int16(uint16(int16(v734))>>8))) | uint32(int16(uint16(int16(v734>>16))>>8))<<16
+		v745 := v744 | (v731 &^ v18)
+		v746 := v743 & v18
+		v747 := int16(v745)
+		v748 := int16(v745 >> 16)
+		v749 := lane.Saturate16(int32(int16(v746)*((v747<<8)>>8)) + int32(int16(uint16(int16(v743))>>8)*(v747>>8)))
+		v750 := lane.Saturate16(int32(int16(v746>>16)*((v748<<8)>>8)) + int32(int16(uint16(int16(v743>>16))>>8)*(v748>>8)))
+		v751 := ((v740 + ((v740 + v33) >> 8)) >> 6) | (((v749 + ((v749 + v33) >> 8)) >> 6) << 8)
+		v752 := ((v741 + ((v741 + v34) >> 8)) >> 6) | (((v750 + ((v750 + v34) >> 8)) >> 6) << 8)
+		v753 := uint32(uint16(v751)) | uint32(v752)<<16
+		v754 := lane.Mask(v446 == v14)
+		v755 := v416 ^ (v441^v416)&v754
+		v756 := v288 & v445
+		v757 := v756 ^ (v18^v756)&v450
+		v758 := v757 ^ (v302^v757)&v452
+		v759 := v758 ^ ((v395>>24&0xff|v395>>8&0xff0000)^v758)&v394
+		v760 := v302 & v445
+		v761 := v760 ^ (v18^v760)&v450
+		v762 := v761 ^ (v332^v761)&v452
+		v763 := v18 & v450
+		v764 := (v759 >> 0 & 0xff) | ((v762 << 8 & 0xff00) | (v763 << 16 & 0xff0000))
+		v765 := lane.Pick(v764, v396)
+		v766 := (v759 >> 16 & 0xff) | ((v762 >> 8 & 0xff00) | (v763 >> 0 & 0xff0000))
+		v767 := lane.Pick(v766, v396)
+		v768 := lane.Sub8(v31, v755)
+		v769 := (v765 & v18) | (uint32(uint16(int16(v767)<<8)) | uint32(int16(v767>>16)<<8)<<16)
+		v770 := (v768 & v18) | (uint32(uint16(int16(v755)<<8)) | uint32(int16(v755>>16)<<8)<<16)
+		v771 := v769 & v18
+		v772 := int16(v770)
+		v773 := int16(v770 >> 16)
+		v774 := lane.Saturate16(int32(int16(v771)*((v772<<8)>>8)) + int32(int16(uint16(int16(v769))>>8)*(v772>>8)))
+		v775 := lane.Saturate16(int32(int16(v771>>16)*((v773<<8)>>8)) + int32(int16(uint16(int16(v769>>16))>>8)*(v773>>8)))
+		v776 := uint32(uint16(int16(uint16(int16(v765))>>8))) | uint32(int16(uint16(int16(v765>>16))>>8))<<16
+		v777 := v776 | (v767 &^ v18)
+		v778 := uint32(uint16(int16(uint16(int16(v768))>>8))) | uint32(int16(uint16(int16(v768>>16))>>8))<<16
+		v779 := v778 | (v755 &^ v18)
+		v780 := v777 & v18
+		v781 := int16(v779)
+		v782 := int16(v779 >> 16)
+		v783 := lane.Saturate16(int32(int16(v780)*((v781<<8)>>8)) + int32(int16(uint16(int16(v777))>>8)*(v781>>8)))
+		v784 := lane.Saturate16(int32(int16(v780>>16)*((v782<<8)>>8)) + int32(int16(uint16(int16(v777>>16))>>8)*(v782>>8)))
+		v785 := uint32(uint16(((v774+((v774+v33)>>8))>>6)|(((v783+((v783+v33)>>8))>>6)<<8))) | uint32(((v775+((v775+v34)>>8))>>6)|(((v784+((v784+v34)>>8))>>6)<<8))<<16
+		v786 := v424 ^ (v442^v424)&v754
+		v787 := lane.Pick(v764, v397)
+		v788 := lane.Pick(v766, v397)
+		v789 := lane.Sub8(v31, v786)
+		v790 := (v787 & v18) | (uint32(uint16(int16(v788)<<8)) | uint32(int16(v788>>16)<<8)<<16)
+		v791 := (v789 & v18) | (uint32(uint16(int16(v786)<<8)) | uint32(int16(v786>>16)<<8)<<16)
+		v792 := v790 & v18
+		v793 := int16(v791)
+		v794 := int16(v791 >> 16)
+		v795 := lane.Saturate16(int32(int16(v792)*((v793<<8)>>8)) + int32(int16(uint16(int16(v790))>>8)*(v793>>8)))
+		v796 := lane.Saturate16(int32(int16(v792>>16)*((v794<<8)>>8)) + int32(int16(uint16(int16(v790>>16))>>8)*(v794>>8)))
+		v797 := uint32(uint16(int16(uint16(int16(v787))>>8))) | uint32(int16(uint16(int16(v787>>16))>>8))<<16
+		v798 := v797 | (v788 &^ v18)
+		v799 := uint32(uint16(int16(uint16(int16(v789))>>8))) | uint32(int16(uint16(int16(v789>>16))>>8))<<16
+		v800 := v799 | (v786 &^ v18)
+		v801 := v798 & v18
+		v802 := int16(v800)
+		v803 := int16(v800 >> 16)
+		v804 := lane.Saturate16(int32(int16(v801)*((v802<<8)>>8)) + int32(int16(uint16(int16(v798))>>8)*(v802>>8)))
+		v805 := lane.Saturate16(int32(int16(v801>>16)*((v803<<8)>>8)) + int32(int16(uint16(int16(v798>>16))>>8)*(v803>>8)))
+		v806 := uint32(uint16(((v795+((v795+v33)>>8))>>6)|(((v804+((v804+v33)>>8))>>6)<<8))) | uint32(((v796+((v796+v34)>>8))>>6)|(((v805+((v805+v34)>>8))>>6)<<8))<<16
+		v807 := v432 ^ (v443^v432)&v754
+		v808 := lane.Pick(v764, v398)
+		v809 := lane.Pick(v766, v398)
+		v810 := lane.Sub8(v31, v807)
+		v811 := (v808 & v18) | (uint32(uint16(int16(v809)<<8)) | uint32(int16(v809>>16)<<8)<<16)
+		v812 := (v810 & v18) | (uint32(uint16(int16(v807)<<8)) | uint32(int16(v807>>16)<<8)<<16)
+		v813 := v811 & v18
+		v814 := int16(v812)
+		v815 := int16(v812 >> 16)
+		v816 := lane.Saturate16(int32(int16(v813)*((v814<<8)>>8)) + int32(int16(uint16(int16(v811))>>8)*(v814>>8)))
+		v817 := lane.Saturate16(int32(int16(v813>>16)*((v815<<8)>>8)) + int32(int16(uint16(int16(v811>>16))>>8)*(v815>>8)))
+		v818 := uint32(uint16(int16(uint16(int16(v808))>>8))) | uint32(int16(uint16(int16(v808>>16))>>8))<<16
+		v819 := v818 | (v809 &^ v18)
+		v820 := uint32(uint16(int16(uint16(int16(v810))>>8))) | uint32(int16(uint16(int16(v810>>16))>>8))<<16
+		v821 := v820 | (v807 &^ v18)
+		v822 := v819 & v18
+		v823 := int16(v821)
+		v824 := int16(v821 >> 16)
+		v825 := lane.Saturate16(int32(int16(v822)*((v823<<8)>>8)) + int32(int16(uint16(int16(v819))>>8)*(v823>>8)))
+		v826 := lane.Saturate16(int32(int16(v822>>16)*((v824<<8)>>8)) + int32(int16(uint16(int16(v819>>16))>>8)*(v824>>8)))
+		v827 := uint32(uint16(((v816+((v816+v33)>>8))>>6)|(((v825+((v825+v33)>>8))>>6)<<8))) | uint32(((v817+((v817+v34)>>8))>>6)|(((v826+((v826+v34)>>8))>>6)<<8))<<16
+		v828 := v440 ^ (v444^v440)&v754
+		v829 := lane.Pick(v764, v399)
+		v830 := lane.Pick(v766, v399)
+		v831 := lane.Sub8(v31, v828)
+		v832 := (v829 & v18) | (uint32(uint16(int16(v830)<<8)) | uint32(int16(v830>>16)<<8)<<16)
+		v833 := (v831 & v18) | (uint32(uint16(int16(v828)<<8)) | uint32(int16(v828>>16)<<8)<<16)
+		v834 := v832 & v18
+		v835 := int16(v833)
+		v836 := int16(v833 >> 16)
+		v837 := lane.Saturate16(int32(int16(v834)*((v835<<8)>>8)) + int32(int16(uint16(int16(v832))>>8)*(v835>>8)))
+		v838 := lane.Saturate16(int32(int16(v834>>16)*((v836<<8)>>8)) + int32(int16(uint16(int16(v832>>16))>>8)*(v836>>8)))
+		v839 := uint32(uint16(int16(uint16(int16(v829))>>8))) | uint32(int16(uint16(int16(v829>>16))>>8))<<16
+		v840 := v839 | (v830 &^ v18)
+		v841 := uint32(uint16(int16(uint16(int16(v831))>>8))) | uint32(int16(uint16(int16(v831>>16))>>8))<<16
+		v842 := v841 | (v828 &^ v18)
+		v843 := v840 & v18
+		v844 := int16(v842)
+		v845 := int16(v842 >> 16)
+		v846 := lane.Saturate16(int32(int16(v843)*((v844<<8)>>8)) + int32(int16(uint16(int16(v840))>>8)*(v844>>8)))
+		v847 := lane.Saturate16(int32(int16(v843>>16)*((v845<<8)>>8)) + int32(int16(uint16(int16(v840>>16))>>8)*(v845>>8)))
+		v848 := uint32(uint16(((v837+((v837+v33)>>8))>>6)|(((v846+((v846+v33)>>8))>>6)<<8))) | uint32(((v838+((v838+v34)>>8))>>6)|(((v847+((v847+v34)>>8))>>6)<<8))<<16
+		lane.Store32(array0[:], 0, lane.Bits(float32(int32(uint32(uint16(v480&v36))|uint32(v481&v37)<<16))))
+		lane.Store32(array0[:], 4, lane.Bits(float32(int32(uint32(uint16(v581&v36))|uint32(v582&v37)<<16))))
+		lane.Store32(array0[:], 8, lane.Bits(float32(int32(uint32(uint16(v682&v36))|uint32(v683&v37)<<16))))
+		lane.Store32(array0[:], 12, lane.Bits(float32(int32((v482>>8)&v35))))
+		lane.Store32(array0[:], 16, lane.Bits(float32(int32((v583>>8)&v35))))
+		lane.Store32(array0[:], 20, lane.Bits(float32(int32((v684>>8)&v35))))
+		lane.Store32(array0[:], 24, lane.Bits(float32(int32((v482>>16)&v35))))
+		lane.Store32(array0[:], 28, lane.Bits(float32(int32((v583>>16)&v35))))
+		lane.Store32(array0[:], 32, lane.Bits(float32(int32((v684>>16)&v35))))
+		lane.Store32(array0[:], 36, lane.Bits(float32(int32(v482>>24))))
+		lane.Store32(array0[:], 40, lane.Bits(float32(int32(v583>>24))))
+		lane.Store32(array0[:], 44, lane.Bits(float32(int32(v684>>24))))
+		lane.Store32(array0[:], 48, lane.Bits(float32(int32(uint32(uint16(v503&v36))|uint32(v504&v37)<<16))))
+		lane.Store32(array0[:], 52, lane.Bits(float32(int32(uint32(uint16(v604&v36))|uint32(v605&v37)<<16))))
+		lane.Store32(array0[:], 56, lane.Bits(float32(int32(uint32(uint16(v705&v36))|uint32(v706&v37)<<16))))
+		lane.Store32(array0[:], 60, lane.Bits(float32(int32((v505>>8)&v35))))
+		lane.Store32(array0[:], 64, lane.Bits(float32(int32((v606>>8)&v35))))
+		lane.Store32(array0[:], 68, lane.Bits(float32(int32((v707>>8)&v35))))
+		lane.Store32(array0[:], 72, lane.Bits(float32(int32((v505>>16)&v35))))
+		lane.Store32(array0[:], 76, lane.Bits(float32(int32((v606>>16)&v35))))
+		lane.Store32(array0[:], 80, lane.Bits(float32(int32((v707>>16)&v35))))
+		lane.Store32(array0[:], 84, lane.Bits(float32(int32(v505>>24))))
+		lane.Store32(array0[:], 88, lane.Bits(float32(int32(v606>>24))))
+		lane.Store32(array0[:], 92, lane.Bits(float32(int32(v707>>24))))
+		lane.Store32(array0[:], 96, lane.Bits(float32(int32(uint32(uint16(v526&v36))|uint32(v527&v37)<<16))))
+		lane.Store32(array0[:], 100, lane.Bits(float32(int32(uint32(uint16(v627&v36))|uint32(v628&v37)<<16))))
+		lane.Store32(array0[:], 104, lane.Bits(float32(int32(uint32(uint16(v728&v36))|uint32(v729&v37)<<16))))
+		lane.Store32(array0[:], 108, lane.Bits(float32(int32((v528>>8)&v35))))
+		lane.Store32(array0[:], 112, lane.Bits(float32(int32((v629>>8)&v35))))
+		lane.Store32(array0[:], 116, lane.Bits(float32(int32((v730>>8)&v35))))
+		lane.Store32(array0[:], 120, lane.Bits(float32(int32((v528>>16)&v35))))
+		lane.Store32(array0[:], 124, lane.Bits(float32(int32((v629>>16)&v35))))
+		lane.Store32(array0[:], 128, lane.Bits(float32(int32((v730>>16)&v35))))
+		lane.Store32(array0[:], 132, lane.Bits(float32(int32(v528>>24))))
+		lane.Store32(array0[:], 136, lane.Bits(float32(int32(v629>>24))))
+		lane.Store32(array0[:], 140, lane.Bits(float32(int32(v730>>24))))
+		lane.Store32(array0[:], 144, lane.Bits(float32(int32(uint32(uint16(v549&v36))|uint32(v550&v37)<<16))))
+		lane.Store32(array0[:], 148, lane.Bits(float32(int32(uint32(uint16(v650&v36))|uint32(v651&v37)<<16))))
+		lane.Store32(array0[:], 152, lane.Bits(float32(int32(uint32(uint16(v751&v36))|uint32(v752&v37)<<16))))
+		lane.Store32(array0[:], 156, lane.Bits(float32(int32((v551>>8)&v35))))
+		lane.Store32(array0[:], 160, lane.Bits(float32(int32((v652>>8)&v35))))
+		lane.Store32(array0[:], 164, lane.Bits(float32(int32((v753>>8)&v35))))
+		lane.Store32(array0[:], 168, lane.Bits(float32(int32((v551>>16)&v35))))
+		lane.Store32(array0[:], 172, lane.Bits(float32(int32((v652>>16)&v35))))
+		lane.Store32(array0[:], 176, lane.Bits(float32(int32((v753>>16)&v35))))
+		lane.Store32(array0[:], 180, lane.Bits(float32(int32(v551>>24))))
+		lane.Store32(array0[:], 184, lane.Bits(float32(int32(v652>>24))))
+		lane.Store32(array0[:], 188, lane.Bits(float32(int32(v753>>24))))
+		v849 := lane.Mask(int32(v4) > int32(v40<<v175))
+		v850 := lane.Lookup8("\x00\x03\x00\x03\x00\x01\x02\x03\x00\x00\x01\x01\x02\x02\x03\x03", v407)
+		v851 := lane.Lookup8("\x00\x00\x00\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x03\x03\x03", v401)
+		v852 := lane.Lookup8("\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x03\x03\x03\x03\x03\x03", v401)
+		v853 := lane.Lookup8("\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01", v401)
+		v854 := v850 ^ (v851^v850)&v413
+		v855 := v854 ^ ((v853^(v852^v853)&v412)^v854)&v415
+		v856 := lane.Lookup8("\x00\x03\x00\x03\x00\x01\x02\x03\x00\x00\x01\x01\x02\x02\x03\x03", v417)
+		v857 := lane.Lookup8("\x00\x00\x00\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x03\x03\x03", v402)
+		v858 := lane.Lookup8("\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x03\x03\x03\x03\x03\x03", v402)
+		v859 := lane.Lookup8("\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01", v402)
+		v860 := v856 ^ (v857^v856)&v413
+		v861 := v860 ^ ((v859^(v858^v859)&v422)^v860)&v415
+		v862 := lane.Lookup8("\x00\x03\x00\x03\x00\x01\x02\x03\x00\x00\x01\x01\x02\x02\x03\x03", v425)
+		v863 := lane.Lookup8("\x00\x00\x00\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x03\x03\x03", v403)
+		v864 := lane.Lookup8("\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x03\x03\x03\x03\x03\x03", v403)
+		v865 := lane.Lookup8("\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01", v403)
+		v866 := v862 ^ (v863^v862)&v413
+		v867 := v866 ^ ((v865^(v864^v865)&v430)^v866)&v415
+		v868 := lane.Lookup8("\x00\x03\x00\x03\x00\x01\x02\x03\x00\x00\x01\x01\x02\x02\x03\x03", v433)
+		v869 := lane.Lookup8("\x00\x00\x00\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x03\x03\x03", v404)
+		v870 := lane.Lookup8("\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x03\x03\x03\x03\x03\x03", v404)
+		v871 := lane.Lookup8("\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01", v404)
+		v872 := v868 ^ (v869^v868)&v413
+		v873 := v872 ^ ((v871^(v870^v871)&v438)^v872)&v415
+		lane.Store32(array1[:], 0, lane.Bits(float32(int32(v855&v35))))
+		lane.Store32(array1[:], 4, lane.Bits(float32(int32((v855>>8)&v35))))
+		lane.Store32(array1[:], 8, lane.Bits(float32(int32((v855>>16)&v35))))
+		lane.Store32(array1[:], 12, lane.Bits(float32(int32(v855>>24))))
+		lane.Store32(array1[:], 16, lane.Bits(float32(int32(v861&v35))))
+		lane.Store32(array1[:], 20, lane.Bits(float32(int32((v861>>8)&v35))))
+		lane.Store32(array1[:], 24, lane.Bits(float32(int32((v861>>16)&v35))))
+		lane.Store32(array1[:], 28, lane.Bits(float32(int32(v861>>24))))
+		lane.Store32(array1[:], 32, lane.Bits(float32(int32(v867&v35))))
+		lane.Store32(array1[:], 36, lane.Bits(float32(int32((v867>>8)&v35))))
+		lane.Store32(array1[:], 40, lane.Bits(float32(int32((v867>>16)&v35))))
+		lane.Store32(array1[:], 44, lane.Bits(float32(int32(v867>>24))))
+		lane.Store32(array1[:], 48, lane.Bits(float32(int32(v873&v35))))
+		lane.Store32(array1[:], 52, lane.Bits(float32(int32((v873>>8)&v35))))
+		lane.Store32(array1[:], 56, lane.Bits(float32(int32((v873>>16)&v35))))
+		lane.Store32(array1[:], 60, lane.Bits(float32(int32(v873>>24))))
+		v874 := v42
+		v875 := v42
+		v876 := v42
+		v877 := v42
+		v878 := v42
+		v879 := v42
+		v880 := v42
+		v881 := v42
+		v882 := v42
+		v883 := v1
+		for v883 < 16 {
+			v884 := v883 * 12
+			v885 := lane.Load32(array0[:], v884)
+			v886 := lane.Float(v885)
+			v887 := lane.Load32(array0[:], v884+4)
+			v888 := lane.Float(v887)
+			v889 := lane.Load32(array0[:], v884+8)
+			v890 := lane.Float(v889)
+			v891 := lane.Load32(array1[:], v883*4)
+			v892 := lane.Float(v891)
+			v893 := v892 + v874
+			v894 := float32(v892*v892) + v875
+			v895 := lane.MulAdd(v890, v890, lane.MulAdd(v888, v888, float32(v886*v886))) + v876
+			v896 := v886 + v877
+			v897 := v888 + v878
+			v898 := v890 + v879
+			v899 := float32(v892*v886) + v880
+			v900 := float32(v892*v888) + v881
+			v901 := float32(v892*v890) + v882
+			v902 := v883 + 1
+			v874 = v893
+			v875 = v894
+			v876 = v895
+			v877 = v896
+			v878 = v897
+			v879 = v898
+			v880 = v899
+			v881 = v900
+			v882 = v901
+			v883 = v902
 		}
-		v871 := lane.MulAdd(v44, v843, -float32(v842*v842))
-		v872 := lane.Float(lane.Bits(float32(v46/v871)) & lane.Mask(v871 > v48))
-		v873 := float32(lane.MulAdd(v44, v848, -float32(v842*v845)) * v872)
-		v874 := float32(lane.MulAdd(v44, v849, -float32(v842*v846)) * v872)
-		v875 := float32(lane.MulAdd(v44, v850, -float32(v842*v847)) * v872)
-		v876 := lane.Float(lane.Bits(v842) ^ v49)
-		v877 := float32(v50 * lane.MulAdd(v873, v876, v845))
-		v878 := float32(v50 * lane.MulAdd(v874, v876, v846))
-		v879 := float32(v50 * lane.MulAdd(v875, v876, v847))
-		v880 := float32(lane.Min(lane.Max(lane.RoundToEven(float32(v877*v55)), v42), v52) * v61)
-		v881 := lane.Floor(v880)
-		v882 := float32(lane.Min(lane.Max(lane.RoundToEven(float32(v878*v64)), v42), v63) * v66)
-		v883 := lane.Floor(v882)
-		v884 := float32(lane.Min(lane.Max(lane.RoundToEven(float32(v879*v55)), v42), v52) * v61)
-		v885 := lane.Floor(v884)
-		v886 := lane.Min(lane.Max(lane.RoundToEven(float32(lane.MulAdd(v873, v68, v877)*v55)), v42), v52)
-		v887 := lane.Floor(float32(v886 * v61))
-		v888 := lane.Min(lane.Max(lane.RoundToEven(float32(lane.MulAdd(v874, v68, v878)*v64)), v42), v63)
-		v889 := lane.Floor(float32(v888 * v66))
-		v890 := lane.Min(lane.Max(lane.RoundToEven(float32(lane.MulAdd(v875, v68, v879)*v55)), v42), v52)
-		v891 := lane.Floor(float32(v890 * v61))
-		v892 := v887 - v881
-		v893 := v889 - v883
-		v894 := v891 - v885
-		v895 := lane.MulAdd(v894, v894, lane.MulAdd(v893, v893, float32(v892*v892)))
-		v896 := float32(v68 / lane.Max(v895, v70))
-		v897 := float32(v896 * v892)
-		v898 := float32(v896 * v893)
-		v899 := float32(v896 * v894)
-		v900 := lane.MulAdd(v885+v891, v899, lane.MulAdd(v883+v889, v898, float32((v881+v887)*v897)))
-		v901 := float32((v68 - v900) * v72)
-		v902 := v42
-		v903 := v42
-		v904 := v42
-		v905 := v42
-		v906 := v42
-		v907 := v42
-		v908 := v42
-		v909 := v42
-		v910 := v1
-		for v910 < 16 {
-			v911 := v910 * 12
-			v912 := lane.Load32(array0[:], v911)
-			v913 := lane.Float(v912)
-			v914 := lane.Load32(array0[:], v911+4)
-			v915 := lane.Float(v914)
-			v916 := lane.Load32(array0[:], v911+8)
-			v917 := lane.Float(v916)
-			v918 := lane.Max(lane.MulAdd(v917, v899, lane.MulAdd(v915, v898, float32(v913*v897)))+v901, v42)
-			v919 := lane.RoundToEven(lane.Min(v918, v68))
-			v920 := v919 + v902
-			v921 := float32(v919*v919) + v903
-			v922 := v913 + v904
-			v923 := v915 + v905
-			v924 := v917 + v906
-			v925 := float32(v919*v913) + v907
-			v926 := float32(v919*v915) + v908
-			v927 := float32(v919*v917) + v909
-			v928 := v910 + 1
-			v902 = v920
-			v903 = v921
-			v904 = v922
-			v905 = v923
-			v906 = v924
-			v907 = v925
-			v908 = v926
-			v909 = v927
-			v910 = v928
+		v903 := lane.MulAdd(v44, v875, -float32(v874*v874))
+		v904 := lane.Float(lane.Bits(float32(v46/v903)) & lane.Mask(v903 > v48))
+		v905 := float32(lane.MulAdd(v44, v880, -float32(v874*v877)) * v904)
+		v906 := float32(lane.MulAdd(v44, v881, -float32(v874*v878)) * v904)
+		v907 := float32(lane.MulAdd(v44, v882, -float32(v874*v879)) * v904)
+		v908 := lane.Float(lane.Bits(v874) ^ v49)
+		v909 := float32(v50 * lane.MulAdd(v905, v908, v877))
+		v910 := float32(v50 * lane.MulAdd(v906, v908, v878))
+		v911 := float32(v50 * lane.MulAdd(v907, v908, v879))
+		v912 := float32(lane.Min(lane.Max(lane.RoundToEven(float32(v909*v55)), v42), v52) * v61)
+		v913 := lane.Floor(v912)
+		v914 := float32(lane.Min(lane.Max(lane.RoundToEven(float32(v910*v64)), v42), v63) * v66)
+		v915 := lane.Floor(v914)
+		v916 := float32(lane.Min(lane.Max(lane.RoundToEven(float32(v911*v55)), v42), v52) * v61)
+		v917 := lane.Floor(v916)
+		v918 := lane.Min(lane.Max(lane.RoundToEven(float32(lane.MulAdd(v905, v68, v909)*v55)), v42), v52)
+		v919 := lane.Floor(float32(v918 * v61))
+		v920 := lane.Min(lane.Max(lane.RoundToEven(float32(lane.MulAdd(v906, v68, v910)*v64)), v42), v63)
+		v921 := lane.Floor(float32(v920 * v66))
+		v922 := lane.Min(lane.Max(lane.RoundToEven(float32(lane.MulAdd(v907, v68, v911)*v55)), v42), v52)
+		v923 := lane.Floor(float32(v922 * v61))
+		v924 := v919 - v913
+		v925 := v921 - v915
+		v926 := v923 - v917
+		v927 := lane.MulAdd(v926, v926, lane.MulAdd(v925, v925, float32(v924*v924)))
+		v928 := float32(v68 / lane.Max(v927, v70))
+		v929 := float32(v928 * v924)
+		v930 := float32(v928 * v925)
+		v931 := float32(v928 * v926)
+		v932 := lane.MulAdd(v917+v923, v931, lane.MulAdd(v915+v921, v930, float32((v913+v919)*v929)))
+		v933 := float32((v68 - v932) * v72)
+		v934 := v42
+		v935 := v42
+		v936 := v42
+		v937 := v42
+		v938 := v42
+		v939 := v42
+		v940 := v42
+		v941 := v42
+		v942 := v1
+		for v942 < 16 {
+			v943 := v942 * 12
+			v944 := lane.Load32(array0[:], v943)
+			v945 := lane.Float(v944)
+			v946 := lane.Load32(array0[:], v943+4)
+			v947 := lane.Float(v946)
+			v948 := lane.Load32(array0[:], v943+8)
+			v949 := lane.Float(v948)
+			v950 := lane.Max(lane.MulAdd(v949, v931, lane.MulAdd(v947, v930, float32(v945*v929)))+v933, v42)
+			v951 := lane.RoundToEven(lane.Min(v950, v68))
+			v952 := v951 + v934
+			v953 := float32(v951*v951) + v935
+			v954 := v945 + v936
+			v955 := v947 + v937
+			v956 := v949 + v938
+			v957 := float32(v951*v945) + v939
+			v958 := float32(v951*v947) + v940
+			v959 := float32(v951*v949) + v941
+			v960 := v942 + 1
+			v934 = v952
+			v935 = v953
+			v936 = v954
+			v937 = v955
+			v938 = v956
+			v939 = v957
+			v940 = v958
+			v941 = v959
+			v942 = v960
 		}
-		v929 := lane.MulAdd(v44, v903, -float32(v902*v902))
-		v930 := lane.Float(lane.Bits(float32(v46/v929)) & lane.Mask(v929 > v48))
-		v931 := float32(lane.MulAdd(v44, v907, -float32(v902*v904)) * v930)
-		v932 := float32(lane.MulAdd(v44, v908, -float32(v902*v905)) * v930)
-		v933 := float32(lane.MulAdd(v44, v909, -float32(v902*v906)) * v930)
-		v934 := lane.Float(lane.Bits(v902) ^ v49)
-		v935 := float32(v50 * lane.MulAdd(v931, v934, v904))
-		v936 := float32(v50 * lane.MulAdd(v932, v934, v905))
-		v937 := float32(v50 * lane.MulAdd(v933, v934, v906))
-		v938 := float32(lane.Min(lane.Max(lane.RoundToEven(float32(v935*v55)), v42), v52) * v61)
-		v939 := lane.Floor(v938)
-		v940 := float32(lane.Min(lane.Max(lane.RoundToEven(float32(v936*v64)), v42), v63) * v66)
-		v941 := lane.Floor(v940)
-		v942 := float32(lane.Min(lane.Max(lane.RoundToEven(float32(v937*v55)), v42), v52) * v61)
-		v943 := lane.Floor(v942)
-		v944 := lane.Min(lane.Max(lane.RoundToEven(float32(lane.MulAdd(v931, v68, v935)*v55)), v42), v52)
-		v945 := lane.Floor(float32(v944 * v61))
-		v946 := lane.Min(lane.Max(lane.RoundToEven(float32(lane.MulAdd(v932, v68, v936)*v64)), v42), v63)
-		v947 := lane.Floor(float32(v946 * v66))
-		v948 := lane.Min(lane.Max(lane.RoundToEven(float32(lane.MulAdd(v933, v68, v937)*v55)), v42), v52)
-		v949 := lane.Floor(float32(v948 * v61))
-		v950 := v945 - v939
-		v951 := v947 - v941
-		v952 := v949 - v943
-		v953 := lane.Max(lane.MulAdd(v952, v952, lane.MulAdd(v951, v951, float32(v950*v950))), v70)
-		v954 := float32(v68 / v953)
-		v955 := float32(v954 * v950)
-		v956 := float32(v954 * v951)
-		v957 := float32(v954 * v952)
-		v958 := lane.MulAdd(v943+v949, v957, lane.MulAdd(v941+v947, v956, float32((v939+v945)*v955)))
-		v959 := float32((v68 - v958) * v72)
-		v960 := v42
-		v961 := v42
-		v962 := v42
-		v963 := v42
-		v964 := v42
-		v965 := v42
-		v966 := v42
-		v967 := v42
-		v968 := v42
-		v969 := v1
-		for v969 < 16 {
-			v970 := v969 * 12
-			v971 := lane.Load32(array0[:], v970)
-			v972 := lane.Float(v971)
-			v973 := lane.Load32(array0[:], v970+4)
-			v974 := lane.Float(v973)
-			v975 := lane.Load32(array0[:], v970+8)
-			v976 := lane.Float(v975)
-			v977 := lane.Max(lane.MulAdd(v976, v957, lane.MulAdd(v974, v956, float32(v972*v955)))+v959, v42)
-			v978 := lane.RoundToEven(lane.Min(v977, v68))
-			v979 := v978 + v960
-			v980 := float32(v978*v978) + v961
-			v981 := lane.MulAdd(v976, v976, lane.MulAdd(v974, v974, float32(v972*v972))) + v962
-			v982 := v972 + v963
-			v983 := v974 + v964
-			v984 := v976 + v965
-			v985 := float32(v978*v972) + v966
-			v986 := float32(v978*v974) + v967
-			v987 := float32(v978*v976) + v968
-			v988 := v969 + 1
-			v960 = v979
-			v961 = v980
-			v962 = v981
-			v963 = v982
-			v964 = v983
-			v965 = v984
-			v966 = v985
-			v967 = v986
-			v968 = v987
-			v969 = v988
+		v961 := lane.MulAdd(v44, v935, -float32(v934*v934))
+		v962 := lane.Float(lane.Bits(float32(v46/v961)) & lane.Mask(v961 > v48))
+		v963 := float32(lane.MulAdd(v44, v939, -float32(v934*v936)) * v962)
+		v964 := float32(lane.MulAdd(v44, v940, -float32(v934*v937)) * v962)
+		v965 := float32(lane.MulAdd(v44, v941, -float32(v934*v938)) * v962)
+		v966 := lane.Float(lane.Bits(v934) ^ v49)
+		v967 := float32(v50 * lane.MulAdd(v963, v966, v936))
+		v968 := float32(v50 * lane.MulAdd(v964, v966, v937))
+		v969 := float32(v50 * lane.MulAdd(v965, v966, v938))
+		v970 := float32(lane.Min(lane.Max(lane.RoundToEven(float32(v967*v55)), v42), v52) * v61)
+		v971 := lane.Floor(v970)
+		v972 := float32(lane.Min(lane.Max(lane.RoundToEven(float32(v968*v64)), v42), v63) * v66)
+		v973 := lane.Floor(v972)
+		v974 := float32(lane.Min(lane.Max(lane.RoundToEven(float32(v969*v55)), v42), v52) * v61)
+		v975 := lane.Floor(v974)
+		v976 := lane.Min(lane.Max(lane.RoundToEven(float32(lane.MulAdd(v963, v68, v967)*v55)), v42), v52)
+		v977 := lane.Floor(float32(v976 * v61))
+		v978 := lane.Min(lane.Max(lane.RoundToEven(float32(lane.MulAdd(v964, v68, v968)*v64)), v42), v63)
+		v979 := lane.Floor(float32(v978 * v66))
+		v980 := lane.Min(lane.Max(lane.RoundToEven(float32(lane.MulAdd(v965, v68, v969)*v55)), v42), v52)
+		v981 := lane.Floor(float32(v980 * v61))
+		v982 := v977 - v971
+		v983 := v979 - v973
+		v984 := v981 - v975
+		v985 := lane.Max(lane.MulAdd(v984, v984, lane.MulAdd(v983, v983, float32(v982*v982))), v70)
+		v986 := float32(v68 / v985)
+		v987 := float32(v986 * v982)
+		v988 := float32(v986 * v983)
+		v989 := float32(v986 * v984)
+		v990 := lane.MulAdd(v975+v981, v989, lane.MulAdd(v973+v979, v988, float32((v971+v977)*v987)))
+		v991 := float32((v68 - v990) * v72)
+		v992 := v42
+		v993 := v42
+		v994 := v42
+		v995 := v42
+		v996 := v42
+		v997 := v42
+		v998 := v42
+		v999 := v42
+		v1000 := v42
+		v1001 := v1
+		for v1001 < 16 {
+			v1002 := v1001 * 12
+			v1003 := lane.Load32(array0[:], v1002)
+			v1004 := lane.Float(v1003)
+			v1005 := lane.Load32(array0[:], v1002+4)
+			v1006 := lane.Float(v1005)
+			v1007 := lane.Load32(array0[:], v1002+8)
+			v1008 := lane.Float(v1007)
+			v1009 := lane.Max(lane.MulAdd(v1008, v989, lane.MulAdd(v1006, v988, float32(v1004*v987)))+v991, v42)
+			v1010 := lane.RoundToEven(lane.Min(v1009, v68))
+			v1011 := v1010 + v992
+			v1012 := float32(v1010*v1010) + v993
+			v1013 := lane.MulAdd(v1008, v1008, lane.MulAdd(v1006, v1006, float32(v1004*v1004))) + v994
+			v1014 := v1004 + v995
+			v1015 := v1006 + v996
+			v1016 := v1008 + v997
+			v1017 := float32(v1010*v1004) + v998
+			v1018 := float32(v1010*v1006) + v999
+			v1019 := float32(v1010*v1008) + v1000
+			v1020 := v1001 + 1
+			v992 = v1011
+			v993 = v1012
+			v994 = v1013
+			v995 = v1014
+			v996 = v1015
+			v997 = v1016
+			v998 = v1017
+			v999 = v1018
+			v1000 = v1019
+			v1001 = v1020
 		}
-		v989 := lane.MulAdd(v44, v961, -float32(v960*v960))
-		v990 := lane.Float(lane.Bits(float32(v46/v989)) & lane.Mask(v989 > v48))
-		v991 := float32(lane.MulAdd(v44, v966, -float32(v960*v963)) * v990)
-		v992 := float32(lane.MulAdd(v44, v967, -float32(v960*v964)) * v990)
-		v993 := float32(lane.MulAdd(v44, v968, -float32(v960*v965)) * v990)
-		v994 := lane.Float(lane.Bits(v960) ^ v49)
-		v995 := float32(v50 * lane.MulAdd(v991, v994, v963))
-		v996 := float32(v50 * lane.MulAdd(v992, v994, v964))
-		v997 := float32(v50 * lane.MulAdd(v993, v994, v965))
-		v998 := float32(lane.Min(lane.Max(lane.RoundToEven(float32(v995*v55)), v42), v52) * v61)
-		v999 := lane.Floor(v998)
-		v1000 := float32(lane.Min(lane.Max(lane.RoundToEven(float32(v996*v64)), v42), v63) * v66)
-		v1001 := lane.Floor(v1000)
-		v1002 := float32(lane.Min(lane.Max(lane.RoundToEven(float32(v997*v55)), v42), v52) * v61)
-		v1003 := lane.Floor(v1002)
-		v1004 := lane.Min(lane.Max(lane.RoundToEven(float32(lane.MulAdd(v991, v68, v995)*v55)), v42), v52)
-		v1005 := lane.Min(lane.Max(lane.RoundToEven(float32(lane.MulAdd(v992, v68, v996)*v64)), v42), v63)
-		v1006 := lane.Min(lane.Max(lane.RoundToEven(float32(lane.MulAdd(v993, v68, v997)*v55)), v42), v52)
-		v1007 := float32(v74 * (lane.Floor(float32(v1004*v61)) - v999))
-		v1008 := float32(v74 * (lane.Floor(float32(v1005*v66)) - v1001))
-		v1009 := float32(v74 * (lane.Floor(float32(v1006*v61)) - v1003))
-		v1010 := float32(lane.MulAdd(v1009, v1009, lane.MulAdd(v1008, v1008, float32(v1007*v1007))) * v961)
-		v1011 := lane.MulAdd(lane.MulAdd(v1003, v1003, lane.MulAdd(v1001, v1001, float32(v999*v999))), v44, v1010)
-		v1012 := lane.MulAdd(v1003, v965, lane.MulAdd(v1001, v964, float32(v999*v963))) + lane.MulAdd(v1009, v968, lane.MulAdd(v1008, v967, float32(v1007*v966)))
-		v1013 := lane.MulAdd(lane.MulAdd(v1003, v1009, lane.MulAdd(v1001, v1008, float32(v999*v1007))), v960, -v1012)
-		v1014 := float32(v74 * v892)
-		v1015 := float32(v74 * v893)
-		v1016 := float32(v74 * v894)
-		v1017 := float32(lane.MulAdd(v1016, v1016, lane.MulAdd(v1015, v1015, float32(v1014*v1014))) * v843)
-		v1018 := lane.MulAdd(lane.MulAdd(v885, v885, lane.MulAdd(v883, v883, float32(v881*v881))), v44, v1017)
-		v1019 := lane.MulAdd(v885, v847, lane.MulAdd(v883, v846, float32(v881*v845))) + lane.MulAdd(v1016, v850, lane.MulAdd(v1015, v849, float32(v1014*v848)))
-		v1020 := lane.MulAdd(lane.MulAdd(v885, v1016, lane.MulAdd(v883, v1015, float32(v881*v1014))), v842, -v1019)
-		v1021 := lane.MulAdd(v1020, v76, v1018+v844)
-		v1022 := float32(lane.Min(lane.MulAdd(v1013, v76, v1011+v962), v1021) * v78)
-		v1023 := lane.Mask(int32(v4) > int32(v79<<v163)) & lane.Mask(v895 > v42)
-		v1024 := lane.Min(lane.Max(lane.RoundToEven(float32(float32(int32(v422&v41))*v55)), v42), v52)
-		v1025 := lane.Floor(float32(v1024 * v61))
-		v1026 := lane.Min(lane.Max(lane.RoundToEven(float32(float32(int32(v524&v41))*v64)), v42), v63)
-		v1027 := lane.Floor(float32(v1026 * v66))
-		v1028 := lane.Min(lane.Max(lane.RoundToEven(float32(float32(int32(v625&v41))*v55)), v42), v52)
-		v1029 := lane.Floor(float32(v1028 * v61))
-		v1030 := lane.Min(lane.Max(lane.RoundToEven(float32(float32(int32(v422>>16))*v55)), v42), v52)
-		v1031 := lane.Min(lane.Max(lane.RoundToEven(float32(float32(int32(v524>>16))*v64)), v42), v63)
-		v1032 := lane.Min(lane.Max(lane.RoundToEven(float32(float32(int32(v625>>16))*v55)), v42), v52)
-		v1033 := float32(v74 * (lane.Floor(float32(v1030*v61)) - v1025))
-		v1034 := float32(v74 * (lane.Floor(float32(v1031*v66)) - v1027))
-		v1035 := float32(v74 * (lane.Floor(float32(v1032*v61)) - v1029))
-		v1036 := float32(lane.MulAdd(v1035, v1035, lane.MulAdd(v1034, v1034, float32(v1033*v1033))) * v843)
-		v1037 := lane.MulAdd(lane.MulAdd(v1029, v1029, lane.MulAdd(v1027, v1027, float32(v1025*v1025))), v44, v1036)
-		v1038 := lane.MulAdd(v1029, v847, lane.MulAdd(v1027, v846, float32(v1025*v845))) + lane.MulAdd(v1035, v850, lane.MulAdd(v1034, v849, float32(v1033*v848)))
-		v1039 := lane.MulAdd(lane.MulAdd(v1029, v1035, lane.MulAdd(v1027, v1034, float32(v1025*v1033))), v842, -v1038)
-		v1040 := v81
-		v1041 := v4
-		v1042 := v1
-		for v1042 < 2 {
-			v1043 := lane.Mask(uint32(v1042) == v12)
-			v1044 := v42
-			v1045 := v42
-			v1046 := v42
-			v1047 := v42
-			v1048 := v1
-			for v1048 < 8 {
-				v1049 := v1048 * 12
-				v1050 := lane.Load32(array0[:], v1049)
-				v1051 := lane.Load32(array0[:], v1049+4)
-				v1052 := lane.Load32(array0[:], v1049+8)
-				v1053 := (((v1048 & v39) * 4) + (v1048 >> 2)) * 12
-				v1054 := lane.Load32(array0[:], v1053)
-				v1055 := lane.Load32(array0[:], v1053+4)
-				v1056 := lane.Load32(array0[:], v1053+8)
-				v1057 := lane.Float(v1054 ^ (v1050^v1054)&v1043)
-				v1058 := lane.Float(v1055 ^ (v1051^v1055)&v1043)
-				v1059 := lane.Float(v1056 ^ (v1052^v1056)&v1043)
-				v1060 := v1057 + (v1058 + v1059)
-				v1061 := float32(v1060 * v74)
-				lane.Store32(array2[:], v1048*4, lane.Bits(v1061))
-				v1062 := lane.MulAdd(-v1061, v1060, lane.MulAdd(v1059, v1059, lane.MulAdd(v1058, v1058, float32(v1057*v1057))))
-				v1063 := v1057 + v1044
-				v1064 := v1058 + v1045
-				v1065 := v1059 + v1046
-				v1066 := v1062 + v1047
-				v1067 := v1048 + 1
-				v1044 = v1063
-				v1045 = v1064
-				v1046 = v1065
-				v1047 = v1066
-				v1048 = v1067
-			}
-			v1068 := float32(v83 * v1044)
-			v1069 := float32(v83 * v1045)
-			v1070 := float32(v83 * v1046)
-			v1071 := v1068 + (v1069 + v1070)
-			v1072 := lane.MulAdd(-float32(v1071*v74), v1071, lane.MulAdd(v1070, v1070, lane.MulAdd(v1069, v1069, float32(v1068*v1068))))
-			v1073 := v42
-			v1074 := v42
-			v1075 := v42
+		v1021 := lane.MulAdd(v44, v993, -float32(v992*v992))
+		v1022 := lane.Float(lane.Bits(float32(v46/v1021)) & lane.Mask(v1021 > v48))
+		v1023 := float32(lane.MulAdd(v44, v998, -float32(v992*v995)) * v1022)
+		v1024 := float32(lane.MulAdd(v44, v999, -float32(v992*v996)) * v1022)
+		v1025 := float32(lane.MulAdd(v44, v1000, -float32(v992*v997)) * v1022)
+		v1026 := lane.Float(lane.Bits(v992) ^ v49)
+		v1027 := float32(v50 * lane.MulAdd(v1023, v1026, v995))
+		v1028 := float32(v50 * lane.MulAdd(v1024, v1026, v996))
+		v1029 := float32(v50 * lane.MulAdd(v1025, v1026, v997))
+		v1030 := float32(lane.Min(lane.Max(lane.RoundToEven(float32(v1027*v55)), v42), v52) * v61)
+		v1031 := lane.Floor(v1030)
+		v1032 := float32(lane.Min(lane.Max(lane.RoundToEven(float32(v1028*v64)), v42), v63) * v66)
+		v1033 := lane.Floor(v1032)
+		v1034 := float32(lane.Min(lane.Max(lane.RoundToEven(float32(v1029*v55)), v42), v52) * v61)
+		v1035 := lane.Floor(v1034)
+		v1036 := lane.Min(lane.Max(lane.RoundToEven(float32(lane.MulAdd(v1023, v68, v1027)*v55)), v42), v52)
+		v1037 := lane.Min(lane.Max(lane.RoundToEven(float32(lane.MulAdd(v1024, v68, v1028)*v64)), v42), v63)
+		v1038 := lane.Min(lane.Max(lane.RoundToEven(float32(lane.MulAdd(v1025, v68, v1029)*v55)), v42), v52)
+		v1039 := float32(v74 * (lane.Floor(float32(v1036*v61)) - v1031))
+		v1040 := float32(v74 * (lane.Floor(float32(v1037*v66)) - v1033))
+		v1041 := float32(v74 * (lane.Floor(float32(v1038*v61)) - v1035))
+		v1042 := float32(lane.MulAdd(v1041, v1041, lane.MulAdd(v1040, v1040, float32(v1039*v1039))) * v993)
+		v1043 := lane.MulAdd(lane.MulAdd(v1035, v1035, lane.MulAdd(v1033, v1033, float32(v1031*v1031))), v44, v1042)
+		v1044 := lane.MulAdd(v1035, v997, lane.MulAdd(v1033, v996, float32(v1031*v995))) + lane.MulAdd(v1041, v1000, lane.MulAdd(v1040, v999, float32(v1039*v998)))
+		v1045 := lane.MulAdd(lane.MulAdd(v1035, v1041, lane.MulAdd(v1033, v1040, float32(v1031*v1039))), v992, -v1044)
+		v1046 := float32(v74 * v924)
+		v1047 := float32(v74 * v925)
+		v1048 := float32(v74 * v926)
+		v1049 := float32(lane.MulAdd(v1048, v1048, lane.MulAdd(v1047, v1047, float32(v1046*v1046))) * v875)
+		v1050 := lane.MulAdd(lane.MulAdd(v917, v917, lane.MulAdd(v915, v915, float32(v913*v913))), v44, v1049)
+		v1051 := lane.MulAdd(v917, v879, lane.MulAdd(v915, v878, float32(v913*v877))) + lane.MulAdd(v1048, v882, lane.MulAdd(v1047, v881, float32(v1046*v880)))
+		v1052 := lane.MulAdd(lane.MulAdd(v917, v1048, lane.MulAdd(v915, v1047, float32(v913*v1046))), v874, -v1051)
+		v1053 := lane.MulAdd(v1052, v76, v1050+v876)
+		v1054 := float32(lane.Min(lane.MulAdd(v1045, v76, v1043+v994), v1053) * v78)
+		v1055 := lane.Mask(int32(v4) > int32(v79<<v175)) & lane.Mask(v927 > v42)
+		v1056 := lane.Min(lane.Max(lane.RoundToEven(float32(float32(int32(v454&v41))*v55)), v42), v52)
+		v1057 := lane.Floor(float32(v1056 * v61))
+		v1058 := lane.Min(lane.Max(lane.RoundToEven(float32(float32(int32(v556&v41))*v64)), v42), v63)
+		v1059 := lane.Floor(float32(v1058 * v66))
+		v1060 := lane.Min(lane.Max(lane.RoundToEven(float32(float32(int32(v657&v41))*v55)), v42), v52)
+		v1061 := lane.Floor(float32(v1060 * v61))
+		v1062 := lane.Min(lane.Max(lane.RoundToEven(float32(float32(int32(v454>>16))*v55)), v42), v52)
+		v1063 := lane.Min(lane.Max(lane.RoundToEven(float32(float32(int32(v556>>16))*v64)), v42), v63)
+		v1064 := lane.Min(lane.Max(lane.RoundToEven(float32(float32(int32(v657>>16))*v55)), v42), v52)
+		v1065 := float32(v74 * (lane.Floor(float32(v1062*v61)) - v1057))
+		v1066 := float32(v74 * (lane.Floor(float32(v1063*v66)) - v1059))
+		v1067 := float32(v74 * (lane.Floor(float32(v1064*v61)) - v1061))
+		v1068 := float32(lane.MulAdd(v1067, v1067, lane.MulAdd(v1066, v1066, float32(v1065*v1065))) * v875)
+		v1069 := lane.MulAdd(lane.MulAdd(v1061, v1061, lane.MulAdd(v1059, v1059, float32(v1057*v1057))), v44, v1068)
+		v1070 := lane.MulAdd(v1061, v879, lane.MulAdd(v1059, v878, float32(v1057*v877))) + lane.MulAdd(v1067, v882, lane.MulAdd(v1066, v881, float32(v1065*v880)))
+		v1071 := lane.MulAdd(lane.MulAdd(v1061, v1067, lane.MulAdd(v1059, v1066, float32(v1057*v1065))), v874, -v1070)
+		v1072 := v81
+		v1073 := v4
+		v1074 := v1
+		for v1074 < 2 {
+			v1075 := lane.Mask(uint32(v1074) == v12)
 			v1076 := v42
-			v1077 := v1
-			for v1077 < 8 {
-				v1078 := v1077 + 8
-				v1079 := v1077 * 12
-				v1080 := lane.Load32(array0[:], v1079+96)
-				v1081 := lane.Load32(array0[:], v1079+100)
-				v1082 := lane.Load32(array0[:], v1079+104)
-				v1083 := (((v1078 & v39) * 4) + (v1078 >> 2)) * 12
-				v1084 := lane.Load32(array0[:], v1083)
-				v1085 := lane.Load32(array0[:], v1083+4)
-				v1086 := lane.Load32(array0[:], v1083+8)
-				v1087 := lane.Float(v1084 ^ (v1080^v1084)&v1043)
-				v1088 := lane.Float(v1085 ^ (v1081^v1085)&v1043)
-				v1089 := lane.Float(v1086 ^ (v1082^v1086)&v1043)
-				v1090 := v1087 + (v1088 + v1089)
-				v1091 := float32(v1090 * v74)
-				lane.Store32(array2[:], (v1077*4)+32, lane.Bits(v1091))
-				v1092 := lane.MulAdd(-v1091, v1090, lane.MulAdd(v1089, v1089, lane.MulAdd(v1088, v1088, float32(v1087*v1087))))
-				v1093 := v1087 + v1073
-				v1094 := v1088 + v1074
-				v1095 := v1089 + v1075
-				v1096 := v1092 + v1076
-				v1097 := v1077 + 1
-				v1073 = v1093
-				v1074 = v1094
-				v1075 = v1095
-				v1076 = v1096
-				v1077 = v1097
+			v1077 := v42
+			v1078 := v42
+			v1079 := v42
+			v1080 := v1
+			for v1080 < 8 {
+				v1081 := v1080 * 12
+				v1082 := lane.Load32(array0[:], v1081)
+				v1083 := lane.Load32(array0[:], v1081+4)
+				v1084 := lane.Load32(array0[:], v1081+8)
+				v1085 := (((v1080 & v39) * 4) + (v1080 >> 2)) * 12
+				v1086 := lane.Load32(array0[:], v1085)
+				v1087 := lane.Load32(array0[:], v1085+4)
+				v1088 := lane.Load32(array0[:], v1085+8)
+				v1089 := lane.Float(v1086 ^ (v1082^v1086)&v1075)
+				v1090 := lane.Float(v1087 ^ (v1083^v1087)&v1075)
+				v1091 := lane.Float(v1088 ^ (v1084^v1088)&v1075)
+				v1092 := v1089 + (v1090 + v1091)
+				v1093 := float32(v1092 * v74)
+				v1094 := v1080 * 4
+				lane.Store32(array2[:], v1094, lane.Bits(v1093))
+				v1095 := lane.Bits(lane.MulAdd(v1091, v87, lane.MulAdd(v1090, v85, float32(v1089*v83))))
+				lane.Store32(array3[:], v1094, v1095)
+				v1096 := lane.MulAdd(-v1093, v1092, lane.MulAdd(v1091, v1091, lane.MulAdd(v1090, v1090, float32(v1089*v1089))))
+				v1097 := v1089 + v1076
+				v1098 := v1090 + v1077
+				v1099 := v1091 + v1078
+				v1100 := v1096 + v1079
+				v1101 := v1080 + 1
+				v1076 = v1097
+				v1077 = v1098
+				v1078 = v1099
+				v1079 = v1100
+				v1080 = v1101
 			}
-			v1098 := float32(v83 * v1073)
-			v1099 := float32(v83 * v1074)
-			v1100 := float32(v83 * v1075)
-			v1101 := v1098 + (v1099 + v1100)
-			v1102 := lane.MulAdd(-float32(v1101*v74), v1101, lane.MulAdd(v1100, v1100, lane.MulAdd(v1099, v1099, float32(v1098*v1098))))
-			v1103 := (v42 + lane.MulAdd(-v1072, v85, v1047)) + lane.MulAdd(-v1102, v85, v1076)
-			v1104 := v1040
-			v1105 := v1041
-			v1106 := v1
-			for v1106 < 2 {
-				v1107 := uint32(v1042 + (v1106 * 2))
-				v1108 := lane.Mask(((v1107 >> 1) & v12) == v12)
-				v1109 := lane.Float(v86 ^ (v51^v86)&v1108)
-				v1110 := float32(v1109 * v54)
-				v1111 := lane.Min(lane.Max(lane.RoundToEven(float32(v1068*v1110)), v42), v1109)
-				v1112 := v1111 + v88
-				v1113 := lane.Bits(v1112)
-				v1114 := v1113 ^ (lane.Bits(v1111-v88)^v1113)&lane.Mask(v42 > v1112)
-				v1115 := v1114 ^ (lane.Bits(v1112-v46)^v1114)&lane.Mask(v1111 == v1109)
-				v1116 := v1115 ^ (v92^v1115)&lane.Mask(v1111 == v42)
-				v1117 := lane.Float(v1116 ^ (lane.Bits(v1111)^v1116)&v817)
-				v1118 := lane.Min(lane.Max(lane.RoundToEven(float32(v1069*v1110)), v42), v1109)
-				v1119 := v1118 + v94
-				v1120 := lane.Bits(v1119)
-				v1121 := v1120 ^ (lane.Bits(v1118-v94)^v1120)&lane.Mask(v42 > v1119)
-				v1122 := v1121 ^ (lane.Bits(v1119-v46)^v1121)&lane.Mask(v1118 == v1109)
-				v1123 := v1122 ^ (v96^v1122)&lane.Mask(v1118 == v42)
-				v1124 := lane.Float(v1123 ^ (lane.Bits(v1118)^v1123)&v817)
-				v1125 := lane.Min(lane.Max(lane.RoundToEven(float32(v1070*v1110)), v42), v1109)
-				v1126 := v1125 + v98
-				v1127 := lane.Bits(v1126)
-				v1128 := v1127 ^ (lane.Bits(v1125-v98)^v1127)&lane.Mask(v42 > v1126)
-				v1129 := v1128 ^ (lane.Bits(v1126-v46)^v1128)&lane.Mask(v1125 == v1109)
-				v1130 := v1129 ^ (v100^v1129)&lane.Mask(v1125 == v42)
-				v1131 := lane.Float(v1130 ^ (lane.Bits(v1125)^v1130)&v817)
-				v1132 := lane.Min(lane.Max(lane.RoundToEven(float32(v1098*v1110)), v42), v1109)
-				v1133 := v1132 + v102
-				v1134 := lane.Bits(v1133)
-				v1135 := v1134 ^ (lane.Bits(v1132-v102)^v1134)&lane.Mask(v42 > v1133)
-				v1136 := v1135 ^ (lane.Bits(v1133-v46)^v1135)&lane.Mask(v1132 == v1109)
-				v1137 := v1136 ^ (v104^v1136)&lane.Mask(v1132 == v42)
-				v1138 := v1137 ^ (lane.Bits(v1132)^v1137)&v817
-				v1139 := lane.Min(lane.Max(lane.RoundToEven(float32(v1099*v1110)), v42), v1109)
-				v1140 := v1139 + v106
-				v1141 := lane.Bits(v1140)
-				v1142 := v1141 ^ (lane.Bits(v1139-v106)^v1141)&lane.Mask(v42 > v1140)
-				v1143 := v1142 ^ (lane.Bits(v1140-v46)^v1142)&lane.Mask(v1139 == v1109)
-				v1144 := v1143 ^ (v108^v1143)&lane.Mask(v1139 == v42)
-				v1145 := v1144 ^ (lane.Bits(v1139)^v1144)&v817
-				v1146 := lane.Min(lane.Max(lane.RoundToEven(float32(v1100*v1110)), v42), v1109)
-				v1147 := v1146 + v110
-				v1148 := lane.Bits(v1147)
-				v1149 := v1148 ^ (lane.Bits(v1146-v110)^v1148)&lane.Mask(v42 > v1147)
-				v1150 := v1149 ^ (lane.Bits(v1147-v46)^v1149)&lane.Mask(v1146 == v1109)
-				v1151 := v1150 ^ (v112^v1150)&lane.Mask(v1146 == v42)
-				v1152 := v1151 ^ (lane.Bits(v1146)^v1151)&v817
-				v1153 := v1138 ^ (lane.Bits(lane.Min(lane.Max(lane.Float(v1138), v1117-v114), v1117+v68))^v1138)&v1108
-				v1154 := v1145 ^ (lane.Bits(lane.Min(lane.Max(lane.Float(v1145), v1124-v114), v1124+v68))^v1145)&v1108
-				v1155 := v1152 ^ (lane.Bits(lane.Min(lane.Max(lane.Float(v1152), v1131-v114), v1131+v68))^v1152)&v1108
-				v1156 := float32(v57 / (v1109 + v46))
-				v1157 := lane.MulAdd(float32(v1156*v1156), v60, v1156)
-				v1158 := lane.Floor(float32(v1117 * v1157))
-				v1159 := lane.Floor(float32(v1124 * v1157))
-				v1160 := lane.Floor(float32(v1131 * v1157))
-				v1161 := float32((v1158 + (v1159 + v1160)) * v74)
-				v1162 := v42
-				v1163 := v42
-				v1164 := v42
-				v1165 := v42
-				v1166 := v42
-				v1167 := v42
-				v1168 := v42
-				v1169 := v42
-				v1170 := v1
-				for v1170 < 8 {
-					v1171 := lane.Load32(array2[:], v1170*4)
-					v1172 := lane.Float(lane.Bits(lane.Float(v1171)-v1161) & v115)
-					v1173 := lane.Float(lane.Bits(v1172-v117)&v115) - v68
-					v1174 := lane.MulAdd(v1173, v1173, v1162)
-					v1175 := lane.Float(lane.Bits(v1172-v119)&v115) - v121
-					v1176 := lane.MulAdd(v1175, v1175, v1163)
-					v1177 := lane.Float(lane.Bits(v1172-v123)&v115) - v125
-					v1178 := lane.MulAdd(v1177, v1177, v1164)
-					v1179 := lane.Float(lane.Bits(v1172-v127)&v115) - v129
-					v1180 := lane.MulAdd(v1179, v1179, v1165)
-					v1181 := lane.Float(lane.Bits(v1172-v131)&v115) - v133
-					v1182 := lane.MulAdd(v1181, v1181, v1166)
-					v1183 := lane.Float(lane.Bits(v1172-v135)&v115) - v137
-					v1184 := lane.MulAdd(v1183, v1183, v1167)
-					v1185 := lane.Float(lane.Bits(v1172-v139)&v115) - v141
-					v1186 := lane.MulAdd(v1185, v1185, v1168)
-					v1187 := lane.Float(lane.Bits(v1172-v143)&v115) - v145
-					v1188 := lane.MulAdd(v1187, v1187, v1169)
-					v1189 := v1170 + 1
-					v1162 = v1174
-					v1163 = v1176
-					v1164 = v1178
-					v1165 = v1180
-					v1166 = v1182
-					v1167 = v1184
-					v1168 = v1186
-					v1169 = v1188
-					v1170 = v1189
-				}
-				v1190 := uint32(min(int32(lane.Bits(v1162)&^v2), int32((lane.Bits(v1163)&^v2)|v12)))
-				v1191 := uint32(min(int32((lane.Bits(v1164)&^v2)|v13), int32((lane.Bits(v1165)&^v2)|v14)))
-				v1192 := uint32(min(int32((lane.Bits(v1166)&^v2)|v9), int32((lane.Bits(v1167)&^v2)|v27)))
-				v1193 := uint32(min(int32((lane.Bits(v1168)&^v2)|v146), int32((lane.Bits(v1169)&^v2)|v2)))
-				v1194 := uint32(min(int32(uint32(min(int32(v1190), int32(v1191)))), int32(uint32(min(int32(v1192), int32(v1193))))))
-				v1195 := v1068 - v1158
-				v1196 := v1069 - v1159
-				v1197 := v1070 - v1160
-				v1198 := v1195 + (v1196 + v1197)
-				v1199 := lane.MulAdd(-float32(v1198*v74), v1198, lane.MulAdd(v1197, v1197, lane.MulAdd(v1196, v1196, float32(v1195*v1195))))
-				v1200 := lane.Floor(float32(lane.Float(v1153) * v1157))
-				v1201 := lane.Floor(float32(lane.Float(v1154) * v1157))
-				v1202 := lane.Floor(float32(lane.Float(v1155) * v1157))
-				v1203 := float32((v1200 + (v1201 + v1202)) * v74)
+			v1102 := float32(v89 * v1076)
+			v1103 := float32(v89 * v1077)
+			v1104 := float32(v89 * v1078)
+			v1105 := v1102 + (v1103 + v1104)
+			v1106 := lane.MulAdd(-float32(v1105*v74), v1105, lane.MulAdd(v1104, v1104, lane.MulAdd(v1103, v1103, float32(v1102*v1102))))
+			v1107 := v42
+			v1108 := v42
+			v1109 := v42
+			v1110 := v42
+			v1111 := v1
+			for v1111 < 8 {
+				v1112 := v1111 + 8
+				v1113 := v1111 * 12
+				v1114 := lane.Load32(array0[:], v1113+96)
+				v1115 := lane.Load32(array0[:], v1113+100)
+				v1116 := lane.Load32(array0[:], v1113+104)
+				v1117 := (((v1112 & v39) * 4) + (v1112 >> 2)) * 12
+				v1118 := lane.Load32(array0[:], v1117)
+				v1119 := lane.Load32(array0[:], v1117+4)
+				v1120 := lane.Load32(array0[:], v1117+8)
+				v1121 := lane.Float(v1118 ^ (v1114^v1118)&v1075)
+				v1122 := lane.Float(v1119 ^ (v1115^v1119)&v1075)
+				v1123 := lane.Float(v1120 ^ (v1116^v1120)&v1075)
+				v1124 := v1121 + (v1122 + v1123)
+				v1125 := float32(v1124 * v74)
+				v1126 := v1111 * 4
+				lane.Store32(array2[:], v1126+32, lane.Bits(v1125))
+				v1127 := lane.Bits(lane.MulAdd(v1123, v87, lane.MulAdd(v1122, v85, float32(v1121*v83))))
+				lane.Store32(array3[:], v1126+32, v1127)
+				v1128 := lane.MulAdd(-v1125, v1124, lane.MulAdd(v1123, v1123, lane.MulAdd(v1122, v1122, float32(v1121*v1121))))
+				v1129 := v1121 + v1107
+				v1130 := v1122 + v1108
+				v1131 := v1123 + v1109
+				v1132 := v1128 + v1110
+				v1133 := v1111 + 1
+				v1107 = v1129
+				v1108 = v1130
+				v1109 = v1131
+				v1110 = v1132
+				v1111 = v1133
+			}
+			v1134 := float32(v89 * v1107)
+			v1135 := float32(v89 * v1108)
+			v1136 := float32(v89 * v1109)
+			v1137 := v1134 + (v1135 + v1136)
+			v1138 := lane.MulAdd(-float32(v1137*v74), v1137, lane.MulAdd(v1136, v1136, lane.MulAdd(v1135, v1135, float32(v1134*v1134))))
+			v1139 := (v42 + lane.MulAdd(-v1106, v91, v1079)) + lane.MulAdd(-v1138, v91, v1110)
+			v1140 := v1072
+			v1141 := v1073
+			v1142 := v1
+			for v1142 < 2 {
+				v1143 := uint32(v1074 + (v1142 * 2))
+				v1144 := lane.Mask(((v1143 >> 1) & v12) == v12)
+				v1145 := lane.Float(v92 ^ (v51^v92)&v1144)
+				v1146 := float32(v1145 * v54)
+				v1147 := lane.Min(lane.Max(lane.RoundToEven(float32(v1102*v1146)), v42), v1145)
+				v1148 := v1147 + v94
+				v1149 := lane.Bits(v1148)
+				v1150 := v1149 ^ (lane.Bits(v1147-v94)^v1149)&lane.Mask(v42 > v1148)
+				v1151 := v1150 ^ (lane.Bits(v1148-v46)^v1150)&lane.Mask(v1147 == v1145)
+				v1152 := v1151 ^ (v98^v1151)&lane.Mask(v1147 == v42)
+				v1153 := lane.Float(v1152 ^ (lane.Bits(v1147)^v1152)&v849)
+				v1154 := lane.Min(lane.Max(lane.RoundToEven(float32(v1103*v1146)), v42), v1145)
+				v1155 := v1154 + v100
+				v1156 := lane.Bits(v1155)
+				v1157 := v1156 ^ (lane.Bits(v1154-v100)^v1156)&lane.Mask(v42 > v1155)
+				v1158 := v1157 ^ (lane.Bits(v1155-v46)^v1157)&lane.Mask(v1154 == v1145)
+				v1159 := v1158 ^ (v102^v1158)&lane.Mask(v1154 == v42)
+				v1160 := lane.Float(v1159 ^ (lane.Bits(v1154)^v1159)&v849)
+				v1161 := lane.Min(lane.Max(lane.RoundToEven(float32(v1104*v1146)), v42), v1145)
+				v1162 := v1161 + v104
+				v1163 := lane.Bits(v1162)
+				v1164 := v1163 ^ (lane.Bits(v1161-v104)^v1163)&lane.Mask(v42 > v1162)
+				v1165 := v1164 ^ (lane.Bits(v1162-v46)^v1164)&lane.Mask(v1161 == v1145)
+				v1166 := v1165 ^ (v106^v1165)&lane.Mask(v1161 == v42)
+				v1167 := lane.Float(v1166 ^ (lane.Bits(v1161)^v1166)&v849)
+				v1168 := lane.Min(lane.Max(lane.RoundToEven(float32(v1134*v1146)), v42), v1145)
+				v1169 := v1168 + v108
+				v1170 := lane.Bits(v1169)
+				v1171 := v1170 ^ (lane.Bits(v1168-v108)^v1170)&lane.Mask(v42 > v1169)
+				v1172 := v1171 ^ (lane.Bits(v1169-v46)^v1171)&lane.Mask(v1168 == v1145)
+				v1173 := v1172 ^ (v110^v1172)&lane.Mask(v1168 == v42)
+				v1174 := v1173 ^ (lane.Bits(v1168)^v1173)&v849
+				v1175 := lane.Min(lane.Max(lane.RoundToEven(float32(v1135*v1146)), v42), v1145)
+				v1176 := v1175 + v112
+				v1177 := lane.Bits(v1176)
+				v1178 := v1177 ^ (lane.Bits(v1175-v112)^v1177)&lane.Mask(v42 > v1176)
+				v1179 := v1178 ^ (lane.Bits(v1176-v46)^v1178)&lane.Mask(v1175 == v1145)
+				v1180 := v1179 ^ (v114^v1179)&lane.Mask(v1175 == v42)
+				v1181 := v1180 ^ (lane.Bits(v1175)^v1180)&v849
+				v1182 := lane.Min(lane.Max(lane.RoundToEven(float32(v1136*v1146)), v42), v1145)
+				v1183 := v1182 + v116
+				v1184 := lane.Bits(v1183)
+				v1185 := v1184 ^ (lane.Bits(v1182-v116)^v1184)&lane.Mask(v42 > v1183)
+				v1186 := v1185 ^ (lane.Bits(v1183-v46)^v1185)&lane.Mask(v1182 == v1145)
+				v1187 := v1186 ^ (v118^v1186)&lane.Mask(v1182 == v42)
+				v1188 := v1187 ^ (lane.Bits(v1182)^v1187)&v849
+				v1189 := v1174 ^ (lane.Bits(lane.Min(lane.Max(lane.Float(v1174), v1153-v120), v1153+v68))^v1174)&v1144
+				v1190 := v1181 ^ (lane.Bits(lane.Min(lane.Max(lane.Float(v1181), v1160-v120), v1160+v68))^v1181)&v1144
+				v1191 := v1188 ^ (lane.Bits(lane.Min(lane.Max(lane.Float(v1188), v1167-v120), v1167+v68))^v1188)&v1144
+				v1192 := float32(v57 / (v1145 + v46))
+				v1193 := lane.MulAdd(float32(v1192*v1192), v60, v1192)
+				v1194 := lane.Floor(float32(v1153 * v1193))
+				v1195 := lane.Floor(float32(v1160 * v1193))
+				v1196 := lane.Floor(float32(v1167 * v1193))
+				v1197 := lane.MulAdd(v1196, v87, lane.MulAdd(v1195, v85, float32(v1194*v83)))
+				v1198 := float32((v1194 + (v1195 + v1196)) * v74)
+				v1199 := v42
+				v1200 := v42
+				v1201 := v42
+				v1202 := v42
+				v1203 := v42
 				v1204 := v42
 				v1205 := v42
 				v1206 := v42
-				v1207 := v42
-				v1208 := v42
-				v1209 := v42
-				v1210 := v42
-				v1211 := v42
-				v1212 := v1
-				for v1212 < 8 {
-					v1213 := lane.Load32(array2[:], (v1212*4)+32)
-					v1214 := lane.Float(lane.Bits(lane.Float(v1213)-v1203) & v115)
-					v1215 := lane.Float(lane.Bits(v1214-v117)&v115) - v68
-					v1216 := lane.MulAdd(v1215, v1215, v1204)
-					v1217 := lane.Float(lane.Bits(v1214-v119)&v115) - v121
-					v1218 := lane.MulAdd(v1217, v1217, v1205)
-					v1219 := lane.Float(lane.Bits(v1214-v123)&v115) - v125
-					v1220 := lane.MulAdd(v1219, v1219, v1206)
-					v1221 := lane.Float(lane.Bits(v1214-v127)&v115) - v129
-					v1222 := lane.MulAdd(v1221, v1221, v1207)
-					v1223 := lane.Float(lane.Bits(v1214-v131)&v115) - v133
-					v1224 := lane.MulAdd(v1223, v1223, v1208)
-					v1225 := lane.Float(lane.Bits(v1214-v135)&v115) - v137
-					v1226 := lane.MulAdd(v1225, v1225, v1209)
-					v1227 := lane.Float(lane.Bits(v1214-v139)&v115) - v141
-					v1228 := lane.MulAdd(v1227, v1227, v1210)
-					v1229 := lane.Float(lane.Bits(v1214-v143)&v115) - v145
-					v1230 := lane.MulAdd(v1229, v1229, v1211)
-					v1231 := v1212 + 1
-					v1204 = v1216
-					v1205 = v1218
-					v1206 = v1220
-					v1207 = v1222
-					v1208 = v1224
-					v1209 = v1226
-					v1210 = v1228
-					v1211 = v1230
-					v1212 = v1231
+				v1207 := v1
+				for v1207 < 8 {
+					v1208 := v1207 * 4
+					v1209 := lane.Load32(array3[:], v1208)
+					v1210 := lane.Float(v1209) - v1197
+					v1211 := lane.Load32(array2[:], v1208)
+					v1212 := lane.Bits(lane.Float(v1211) - v1198)
+					v1213 := lane.Float(v1212 ^ ((v1212^v49)^v1212)&lane.Mask(v42 > v1210))
+					v1214 := lane.Float(lane.Bits(v1210) & v122)
+					v1215 := (v1213 - v76) - lane.Float(v121&lane.Mask(v1214 > v124))
+					v1216 := lane.MulAdd(v1215, v1215, v1199)
+					v1217 := (v1213 - v124) - lane.Float(v125&lane.Mask(v1214 > v127))
+					v1218 := lane.MulAdd(v1217, v1217, v1200)
+					v1219 := (v1213 - v129) - lane.Float(v130&lane.Mask(v1214 > v132))
+					v1220 := lane.MulAdd(v1219, v1219, v1201)
+					v1221 := (v1213 - v134) - lane.Float(v135&lane.Mask(v1214 > v137))
+					v1222 := lane.MulAdd(v1221, v1221, v1202)
+					v1223 := (v1213 - v139) - lane.Float(v140&lane.Mask(v1214 > v142))
+					v1224 := lane.MulAdd(v1223, v1223, v1203)
+					v1225 := (v1213 - v144) - lane.Float(v145&lane.Mask(v1214 > v147))
+					v1226 := lane.MulAdd(v1225, v1225, v1204)
+					v1227 := (v1213 - v149) - lane.Float(v150&lane.Mask(v1214 > v152))
+					v1228 := lane.MulAdd(v1227, v1227, v1205)
+					v1229 := (v1213 - v154) - lane.Float(v155&lane.Mask(v1214 > v157))
+					v1230 := lane.MulAdd(v1229, v1229, v1206)
+					v1231 := v1207 + 1
+					v1199 = v1216
+					v1200 = v1218
+					v1201 = v1220
+					v1202 = v1222
+					v1203 = v1224
+					v1204 = v1226
+					v1205 = v1228
+					v1206 = v1230
+					v1207 = v1231
 				}
-				v1232 := uint32(min(int32(lane.Bits(v1204)&^v2), int32((lane.Bits(v1205)&^v2)|v12)))
-				v1233 := uint32(min(int32((lane.Bits(v1206)&^v2)|v13), int32((lane.Bits(v1207)&^v2)|v14)))
-				v1234 := uint32(min(int32((lane.Bits(v1208)&^v2)|v9), int32((lane.Bits(v1209)&^v2)|v27)))
-				v1235 := uint32(min(int32((lane.Bits(v1210)&^v2)|v146), int32((lane.Bits(v1211)&^v2)|v2)))
+				v1232 := uint32(min(int32(lane.Bits(v1199)&^v2), int32((lane.Bits(v1200)&^v2)|v12)))
+				v1233 := uint32(min(int32((lane.Bits(v1201)&^v2)|v13), int32((lane.Bits(v1202)&^v2)|v14)))
+				v1234 := uint32(min(int32((lane.Bits(v1203)&^v2)|v9), int32((lane.Bits(v1204)&^v2)|v27)))
+				v1235 := uint32(min(int32((lane.Bits(v1205)&^v2)|v158), int32((lane.Bits(v1206)&^v2)|v2)))
 				v1236 := uint32(min(int32(uint32(min(int32(v1232), int32(v1233)))), int32(uint32(min(int32(v1234), int32(v1235))))))
-				v1237 := v1098 - v1200
-				v1238 := v1099 - v1201
-				v1239 := v1100 - v1202
+				v1237 := v1102 - v1194
+				v1238 := v1103 - v1195
+				v1239 := v1104 - v1196
 				v1240 := v1237 + (v1238 + v1239)
 				v1241 := lane.MulAdd(-float32(v1240*v74), v1240, lane.MulAdd(v1239, v1239, lane.MulAdd(v1238, v1238, float32(v1237*v1237))))
-				v1242 := lane.MulAdd(v1241, v85, lane.MulAdd(lane.Float(v1194&^v2), v68, lane.MulAdd(v1199, v85, v1103)))
-				v1243 := lane.MulAdd(lane.Float(v1236&^v2), v68, v1242)
-				v1244 := v1105 ^ (((v1107|(((v1194&v2)|((v1236&v2)<<3))<<2))|v148)^v1105)&lane.Mask(v1104 > v1243)
-				v1245 := lane.Min(v1243, v1104)
-				v1246 := v1106 + 1
-				v1104 = v1245
-				v1105 = v1244
-				v1106 = v1246
-			}
-			v1247 := v1042 + 1
-			v1040 = v1104
-			v1041 = v1105
-			v1042 = v1247
-		}
-		v1248 := v1041 & v14
-		v1249 := lane.Mask((v1248 & v12) == v12)
-		v1250 := v42
-		v1251 := v42
-		v1252 := v42
-		v1253 := v42
-		v1254 := v1
-		for v1254 < 8 {
-			v1255 := v1254 * 12
-			v1256 := lane.Load32(array0[:], v1255)
-			v1257 := lane.Load32(array0[:], v1255+4)
-			v1258 := lane.Load32(array0[:], v1255+8)
-			v1259 := (((v1254 & v39) * 4) + (v1254 >> 2)) * 12
-			v1260 := lane.Load32(array0[:], v1259)
-			v1261 := lane.Load32(array0[:], v1259+4)
-			v1262 := lane.Load32(array0[:], v1259+8)
-			v1263 := lane.Float(v1260 ^ (v1256^v1260)&v1249)
-			v1264 := lane.Float(v1261 ^ (v1257^v1261)&v1249)
-			v1265 := lane.Float(v1262 ^ (v1258^v1262)&v1249)
-			v1266 := v1263 + (v1264 + v1265)
-			v1267 := float32(v1266 * v74)
-			lane.Store32(array3[:], v1254*4, lane.Bits(v1267))
-			v1268 := lane.MulAdd(-v1267, v1266, lane.MulAdd(v1265, v1265, lane.MulAdd(v1264, v1264, float32(v1263*v1263))))
-			v1269 := v1263 + v1250
-			v1270 := v1264 + v1251
-			v1271 := v1265 + v1252
-			v1272 := v1268 + v1253
-			v1273 := v1254 + 1
-			v1250 = v1269
-			v1251 = v1270
-			v1252 = v1271
-			v1253 = v1272
-			v1254 = v1273
-		}
-		v1274 := float32(v83 * v1250)
-		v1275 := float32(v83 * v1251)
-		v1276 := float32(v83 * v1252)
-		v1277 := v1274 + (v1275 + v1276)
-		v1278 := lane.MulAdd(-float32(v1277*v74), v1277, lane.MulAdd(v1276, v1276, lane.MulAdd(v1275, v1275, float32(v1274*v1274))))
-		v1279 := v42
-		v1280 := v42
-		v1281 := v42
-		v1282 := v42
-		v1283 := v1
-		for v1283 < 8 {
-			v1284 := v1283 + 8
-			v1285 := v1283 * 12
-			v1286 := lane.Load32(array0[:], v1285+96)
-			v1287 := lane.Load32(array0[:], v1285+100)
-			v1288 := lane.Load32(array0[:], v1285+104)
-			v1289 := (((v1284 & v39) * 4) + (v1284 >> 2)) * 12
-			v1290 := lane.Load32(array0[:], v1289)
-			v1291 := lane.Load32(array0[:], v1289+4)
-			v1292 := lane.Load32(array0[:], v1289+8)
-			v1293 := lane.Float(v1290 ^ (v1286^v1290)&v1249)
-			v1294 := lane.Float(v1291 ^ (v1287^v1291)&v1249)
-			v1295 := lane.Float(v1292 ^ (v1288^v1292)&v1249)
-			v1296 := v1293 + (v1294 + v1295)
-			v1297 := float32(v1296 * v74)
-			lane.Store32(array3[:], (v1283*4)+32, lane.Bits(v1297))
-			v1298 := lane.MulAdd(-v1297, v1296, lane.MulAdd(v1295, v1295, lane.MulAdd(v1294, v1294, float32(v1293*v1293))))
-			v1299 := v1293 + v1279
-			v1300 := v1294 + v1280
-			v1301 := v1295 + v1281
-			v1302 := v1298 + v1282
-			v1303 := v1283 + 1
-			v1279 = v1299
-			v1280 = v1300
-			v1281 = v1301
-			v1282 = v1302
-			v1283 = v1303
-		}
-		v1304 := float32(v83 * v1279)
-		v1305 := float32(v83 * v1280)
-		v1306 := float32(v83 * v1281)
-		v1307 := v1304 + (v1305 + v1306)
-		v1308 := lane.MulAdd(-float32(v1307*v74), v1307, lane.MulAdd(v1306, v1306, lane.MulAdd(v1305, v1305, float32(v1304*v1304))))
-		v1309 := (v42 + lane.MulAdd(-v1278, v85, v1253)) + lane.MulAdd(-v1308, v85, v1282)
-		v1310 := lane.Mask(((v1248 >> 1) & v12) == v12)
-		v1311 := lane.Float(v86 ^ (v51^v86)&v1310)
-		v1312 := float32(v1311 * v54)
-		v1313 := lane.Min(lane.Max(lane.RoundToEven(float32(v1274*v1312)), v42), v1311)
-		v1314 := lane.Mask(v1313 == v1311)
-		v1315 := lane.Mask(v1313 == v42)
-		v1316 := lane.Bits(v1313)
-		v1317 := lane.Min(lane.Max(lane.RoundToEven(float32(v1275*v1312)), v42), v1311)
-		v1318 := lane.Mask(v1317 == v1311)
-		v1319 := lane.Mask(v1317 == v42)
-		v1320 := lane.Bits(v1317)
-		v1321 := lane.Min(lane.Max(lane.RoundToEven(float32(v1276*v1312)), v42), v1311)
-		v1322 := lane.Mask(v1321 == v1311)
-		v1323 := lane.Mask(v1321 == v42)
-		v1324 := lane.Bits(v1321)
-		v1325 := lane.Min(lane.Max(lane.RoundToEven(float32(v1304*v1312)), v42), v1311)
-		v1326 := lane.Mask(v1325 == v1311)
-		v1327 := lane.Mask(v1325 == v42)
-		v1328 := lane.Bits(v1325)
-		v1329 := lane.Min(lane.Max(lane.RoundToEven(float32(v1305*v1312)), v42), v1311)
-		v1330 := lane.Mask(v1329 == v1311)
-		v1331 := lane.Mask(v1329 == v42)
-		v1332 := lane.Bits(v1329)
-		v1333 := lane.Min(lane.Max(lane.RoundToEven(float32(v1306*v1312)), v42), v1311)
-		v1334 := lane.Mask(v1333 == v1311)
-		v1335 := lane.Mask(v1333 == v42)
-		v1336 := lane.Bits(v1333)
-		v1337 := float32(v57 / (v1311 + v46))
-		v1338 := lane.MulAdd(float32(v1337*v1337), v60, v1337)
-		v1339 := v1040
-		v1340 := v1041
-		v1341 := v1
-		for v1341 < v25 {
-			v1342 := v1341 + 1
-			v1343 := v1341 * 24
-			v1344 := lane.Load32(lane.Bytes(writeTable101[:]), v1343+24)
-			v1345 := lane.Float(v1344)
-			v1346 := v1313 + v1345
-			v1347 := lane.Bits(v1346)
-			v1348 := v1347 ^ (lane.Bits(v1313-v1345)^v1347)&lane.Mask(v42 > v1346)
-			v1349 := lane.Bits(v1345 + v46)
-			v1350 := v1348 ^ (lane.Bits(v1346-v46)^v1348)&v1314
-			v1351 := v1350 ^ ((v1349^(v67^v1349)&lane.Mask(v90 > v1345))^v1350)&v1315
-			v1352 := lane.Float(v1351 ^ (v1316^v1351)&v817)
-			v1353 := lane.Load32(lane.Bytes(writeTable101[:]), v1343+28)
-			v1354 := lane.Float(v1353)
-			v1355 := v1317 + v1354
-			v1356 := lane.Bits(v1355)
-			v1357 := v1356 ^ (lane.Bits(v1317-v1354)^v1356)&lane.Mask(v42 > v1355)
-			v1358 := lane.Bits(v1354 + v46)
-			v1359 := v1357 ^ (lane.Bits(v1355-v46)^v1357)&v1318
-			v1360 := v1359 ^ ((v1358^(v67^v1358)&lane.Mask(v90 > v1354))^v1359)&v1319
-			v1361 := lane.Float(v1360 ^ (v1320^v1360)&v817)
-			v1362 := lane.Load32(lane.Bytes(writeTable101[:]), v1343+32)
-			v1363 := lane.Float(v1362)
-			v1364 := v1321 + v1363
-			v1365 := lane.Bits(v1364)
-			v1366 := v1365 ^ (lane.Bits(v1321-v1363)^v1365)&lane.Mask(v42 > v1364)
-			v1367 := lane.Bits(v1363 + v46)
-			v1368 := v1366 ^ (lane.Bits(v1364-v46)^v1366)&v1322
-			v1369 := v1368 ^ ((v1367^(v67^v1367)&lane.Mask(v90 > v1363))^v1368)&v1323
-			v1370 := lane.Float(v1369 ^ (v1324^v1369)&v817)
-			v1371 := lane.Load32(lane.Bytes(writeTable101[:]), v1343+36)
-			v1372 := lane.Float(v1371)
-			v1373 := v1325 + v1372
-			v1374 := lane.Bits(v1373)
-			v1375 := v1374 ^ (lane.Bits(v1325-v1372)^v1374)&lane.Mask(v42 > v1373)
-			v1376 := lane.Bits(v1372 + v46)
-			v1377 := v1375 ^ (lane.Bits(v1373-v46)^v1375)&v1326
-			v1378 := v1377 ^ ((v1376^(v67^v1376)&lane.Mask(v90 > v1372))^v1377)&v1327
-			v1379 := v1378 ^ (v1328^v1378)&v817
-			v1380 := lane.Load32(lane.Bytes(writeTable101[:]), v1343+40)
-			v1381 := lane.Float(v1380)
-			v1382 := v1329 + v1381
-			v1383 := lane.Bits(v1382)
-			v1384 := v1383 ^ (lane.Bits(v1329-v1381)^v1383)&lane.Mask(v42 > v1382)
-			v1385 := lane.Bits(v1381 + v46)
-			v1386 := v1384 ^ (lane.Bits(v1382-v46)^v1384)&v1330
-			v1387 := v1386 ^ ((v1385^(v67^v1385)&lane.Mask(v90 > v1381))^v1386)&v1331
-			v1388 := v1387 ^ (v1332^v1387)&v817
-			v1389 := lane.Load32(lane.Bytes(writeTable101[:]), v1343+44)
-			v1390 := lane.Float(v1389)
-			v1391 := v1333 + v1390
-			v1392 := lane.Bits(v1391)
-			v1393 := v1392 ^ (lane.Bits(v1333-v1390)^v1392)&lane.Mask(v42 > v1391)
-			v1394 := lane.Bits(v1390 + v46)
-			v1395 := v1393 ^ (lane.Bits(v1391-v46)^v1393)&v1334
-			v1396 := v1395 ^ ((v1394^(v67^v1394)&lane.Mask(v90 > v1390))^v1395)&v1335
-			v1397 := v1396 ^ (v1336^v1396)&v817
-			v1398 := v1379 ^ (lane.Bits(lane.Min(lane.Max(lane.Float(v1379), v1352-v114), v1352+v68))^v1379)&v1310
-			v1399 := v1388 ^ (lane.Bits(lane.Min(lane.Max(lane.Float(v1388), v1361-v114), v1361+v68))^v1388)&v1310
-			v1400 := v1397 ^ (lane.Bits(lane.Min(lane.Max(lane.Float(v1397), v1370-v114), v1370+v68))^v1397)&v1310
-			v1401 := lane.Floor(float32(v1352 * v1338))
-			v1402 := lane.Floor(float32(v1361 * v1338))
-			v1403 := lane.Floor(float32(v1370 * v1338))
-			v1404 := float32((v1401 + (v1402 + v1403)) * v74)
-			v1405 := v42
-			v1406 := v42
-			v1407 := v42
-			v1408 := v42
-			v1409 := v42
-			v1410 := v42
-			v1411 := v42
-			v1412 := v42
-			v1413 := v1
-			for v1413 < 8 {
-				v1414 := lane.Load32(array3[:], v1413*4)
-				v1415 := lane.Float(lane.Bits(lane.Float(v1414)-v1404) & v115)
-				v1416 := lane.Float(lane.Bits(v1415-v117)&v115) - v68
-				v1417 := lane.MulAdd(v1416, v1416, v1405)
-				v1418 := lane.Float(lane.Bits(v1415-v119)&v115) - v121
-				v1419 := lane.MulAdd(v1418, v1418, v1406)
-				v1420 := lane.Float(lane.Bits(v1415-v123)&v115) - v125
-				v1421 := lane.MulAdd(v1420, v1420, v1407)
-				v1422 := lane.Float(lane.Bits(v1415-v127)&v115) - v129
-				v1423 := lane.MulAdd(v1422, v1422, v1408)
-				v1424 := lane.Float(lane.Bits(v1415-v131)&v115) - v133
-				v1425 := lane.MulAdd(v1424, v1424, v1409)
-				v1426 := lane.Float(lane.Bits(v1415-v135)&v115) - v137
-				v1427 := lane.MulAdd(v1426, v1426, v1410)
-				v1428 := lane.Float(lane.Bits(v1415-v139)&v115) - v141
-				v1429 := lane.MulAdd(v1428, v1428, v1411)
-				v1430 := lane.Float(lane.Bits(v1415-v143)&v115) - v145
-				v1431 := lane.MulAdd(v1430, v1430, v1412)
-				v1432 := v1413 + 1
-				v1405 = v1417
-				v1406 = v1419
-				v1407 = v1421
-				v1408 = v1423
-				v1409 = v1425
-				v1410 = v1427
-				v1411 = v1429
-				v1412 = v1431
-				v1413 = v1432
-			}
-			v1433 := uint32(min(int32(lane.Bits(v1405)&^v2), int32((lane.Bits(v1406)&^v2)|v12)))
-			v1434 := uint32(min(int32((lane.Bits(v1407)&^v2)|v13), int32((lane.Bits(v1408)&^v2)|v14)))
-			v1435 := uint32(min(int32((lane.Bits(v1409)&^v2)|v9), int32((lane.Bits(v1410)&^v2)|v27)))
-			v1436 := uint32(min(int32((lane.Bits(v1411)&^v2)|v146), int32((lane.Bits(v1412)&^v2)|v2)))
-			v1437 := uint32(min(int32(uint32(min(int32(v1433), int32(v1434)))), int32(uint32(min(int32(v1435), int32(v1436))))))
-			v1438 := v1274 - v1401
-			v1439 := v1275 - v1402
-			v1440 := v1276 - v1403
-			v1441 := v1438 + (v1439 + v1440)
-			v1442 := lane.MulAdd(-float32(v1441*v74), v1441, lane.MulAdd(v1440, v1440, lane.MulAdd(v1439, v1439, float32(v1438*v1438))))
-			v1443 := lane.Floor(float32(lane.Float(v1398) * v1338))
-			v1444 := lane.Floor(float32(lane.Float(v1399) * v1338))
-			v1445 := lane.Floor(float32(lane.Float(v1400) * v1338))
-			v1446 := float32((v1443 + (v1444 + v1445)) * v74)
-			v1447 := v42
-			v1448 := v42
-			v1449 := v42
-			v1450 := v42
-			v1451 := v42
-			v1452 := v42
-			v1453 := v42
-			v1454 := v42
-			v1455 := v1
-			for v1455 < 8 {
-				v1456 := lane.Load32(array3[:], (v1455*4)+32)
-				v1457 := lane.Float(lane.Bits(lane.Float(v1456)-v1446) & v115)
-				v1458 := lane.Float(lane.Bits(v1457-v117)&v115) - v68
-				v1459 := lane.MulAdd(v1458, v1458, v1447)
-				v1460 := lane.Float(lane.Bits(v1457-v119)&v115) - v121
-				v1461 := lane.MulAdd(v1460, v1460, v1448)
-				v1462 := lane.Float(lane.Bits(v1457-v123)&v115) - v125
-				v1463 := lane.MulAdd(v1462, v1462, v1449)
-				v1464 := lane.Float(lane.Bits(v1457-v127)&v115) - v129
-				v1465 := lane.MulAdd(v1464, v1464, v1450)
-				v1466 := lane.Float(lane.Bits(v1457-v131)&v115) - v133
-				v1467 := lane.MulAdd(v1466, v1466, v1451)
-				v1468 := lane.Float(lane.Bits(v1457-v135)&v115) - v137
-				v1469 := lane.MulAdd(v1468, v1468, v1452)
-				v1470 := lane.Float(lane.Bits(v1457-v139)&v115) - v141
-				v1471 := lane.MulAdd(v1470, v1470, v1453)
-				v1472 := lane.Float(lane.Bits(v1457-v143)&v115) - v145
-				v1473 := lane.MulAdd(v1472, v1472, v1454)
-				v1474 := v1455 + 1
-				v1447 = v1459
-				v1448 = v1461
-				v1449 = v1463
-				v1450 = v1465
-				v1451 = v1467
-				v1452 = v1469
-				v1453 = v1471
-				v1454 = v1473
-				v1455 = v1474
-			}
-			v1475 := uint32(min(int32(lane.Bits(v1447)&^v2), int32((lane.Bits(v1448)&^v2)|v12)))
-			v1476 := uint32(min(int32((lane.Bits(v1449)&^v2)|v13), int32((lane.Bits(v1450)&^v2)|v14)))
-			v1477 := uint32(min(int32((lane.Bits(v1451)&^v2)|v9), int32((lane.Bits(v1452)&^v2)|v27)))
-			v1478 := uint32(min(int32((lane.Bits(v1453)&^v2)|v146), int32((lane.Bits(v1454)&^v2)|v2)))
-			v1479 := uint32(min(int32(uint32(min(int32(v1475), int32(v1476)))), int32(uint32(min(int32(v1477), int32(v1478))))))
-			v1480 := v1304 - v1443
-			v1481 := v1305 - v1444
-			v1482 := v1306 - v1445
-			v1483 := v1480 + (v1481 + v1482)
-			v1484 := lane.MulAdd(-float32(v1483*v74), v1483, lane.MulAdd(v1482, v1482, lane.MulAdd(v1481, v1481, float32(v1480*v1480))))
-			v1485 := lane.MulAdd(v1484, v85, lane.MulAdd(lane.Float(v1437&^v2), v68, lane.MulAdd(v1442, v85, v1309)))
-			v1486 := lane.MulAdd(lane.Float(v1479&^v2), v68, v1485)
-			v1487 := lane.Load32(lane.Bytes(writeTable102[:]), (v1341*4)+4)
-			v1488 := v1340 ^ (((v1248|(((v1437&v2)|((v1479&v2)<<3))<<2))|(v1487<<8))^v1340)&lane.Mask(v1339 > v1486)
-			v1489 := lane.Min(v1486, v1339)
-			v1339 = v1489
-			v1340 = v1488
-			v1341 = v1342
-		}
-		v1490 := lane.Mask(int32(v4) > int32(v149<<v163))
-		v1491 := v4
-		if v1490 != 0 {
-			v1492 := lane.Min8(lane.Min8(v753, v774), lane.Min8(v795, v816))
-			v1493 := lane.Min8(v1492, v1492>>16&0xffff|v1492<<16&0xffff0000)
-			v1494 := float32(int32(lane.Min8(v1493, v1493>>8&0xff00ff|v1493<<8&0xff00ff00) & v35))
-			v1495 := lane.Max8(lane.Max8(v753, v774), lane.Max8(v795, v816))
-			v1496 := lane.Max8(v1495, v1495>>16&0xffff|v1495<<16&0xffff0000)
-			v1497 := float32(int32(lane.Max8(v1496, v1496>>8&0xff00ff|v1496<<8&0xff00ff00)&v35)) - v1494
-			v1498 := lane.Mask(v1497 > v42)
-			v1499 := v81
-			v1500 := v4
-			if v1498 != 0 {
-				v1501 := v1499
-				v1502 := v1500
-				v1503 := v1
-				for v1503 < 32 {
-					v1504 := v1503 >> 1
-					v1505 := v1504 * 16
-					v1506 := lane.Load32(lane.Bytes(writeTable103[:]), v1505)
-					v1507 := lane.Load32(lane.Bytes(writeTable103[:]), v1505+4)
-					v1508 := lane.Load32(lane.Bytes(writeTable103[:]), v1505+8)
-					v1509 := lane.Load32(lane.Bytes(writeTable103[:]), v1505+12)
-					v1510 := float32(int32(v1509))
-					v1511 := float32(v1497 / lane.MulAdd(v1510, v76, v46))
-					v1512 := lane.RoundToInt32(lane.MulAdd(v1511, v1510+v46, v1494))
-					v1513 := v1512>>0&0xff | v1512<<8&0xff00 | v1512<<16&0xff0000 | v1512<<24&0xff000000
-					v1514 := uint32(min(int32(uint32(max(int32(lane.ToInt32(v1511)+uint32(v1503&v38)), int32(v12)))), int32(v3)))
-					v1515 := int16(v1514)
-					v1516 := int16(v1514 >> 16)
-					v1517 := uint32(uint16(int16(v1506)*v1515)) | uint32(int16(v1506>>16)*v1516)<<16
-					v1518 := v1513 ^ v8
-					v1519 := lane.SubSaturated8(v1518, v1517>>0&0xff|v1517<<8&0xff00|v1517<<16&0xff0000|v1517<<24&0xff000000)
-					v1520 := v1519 ^ v8
-					v1521 := v1517 + v1514
-					v1522 := lane.SubSaturated8(v1513, v1521>>0&0xff|v1521<<8&0xff00|v1521<<16&0xff0000|v1521<<24&0xff000000)
-					v1523 := uint32(uint16(int16(v1507)*v1515)) | uint32(int16(v1507>>16)*v1516)<<16
-					v1524 := lane.SubSaturated8(v1518, v1523>>0&0xff|v1523<<8&0xff00|v1523<<16&0xff0000|v1523<<24&0xff000000)
-					v1525 := v1524 ^ v8
-					v1526 := v1523 + v1514
-					v1527 := lane.SubSaturated8(v1513, v1526>>0&0xff|v1526<<8&0xff00|v1526<<16&0xff0000|v1526<<24&0xff000000)
-					v1528 := uint32(uint16(int16(v1508)*v1515)) | uint32(int16(v1508>>16)*v1516)<<16
-					v1529 := lane.SubSaturated8(v1518, v1528>>0&0xff|v1528<<8&0xff00|v1528<<16&0xff0000|v1528<<24&0xff000000)
-					v1530 := v1529 ^ v8
-					v1531 := v1528 + v1514
-					v1532 := lane.SubSaturated8(v1513, v1531>>0&0xff|v1531<<8&0xff00|v1531<<16&0xff0000|v1531<<24&0xff000000)
-					v1533 := uint32(uint16(int16(v1509)*v1515)) | uint32(int16(v1509>>16)*v1516)<<16
-					v1534 := lane.SubSaturated8(v1518, v1533>>0&0xff|v1533<<8&0xff00|v1533<<16&0xff0000|v1533<<24&0xff000000)
-					v1535 := v1534 ^ v8
-					v1536 := v1533 + v1514
-					v1537 := lane.SubSaturated8(v1513, v1536>>0&0xff|v1536<<8&0xff00|v1536<<16&0xff0000|v1536<<24&0xff000000)
-					v1538 := lane.Min8(lane.SubSaturated8(v753, v1520)|lane.SubSaturated8(v1520, v753), lane.SubSaturated8(v753, v1522)|lane.SubSaturated8(v1522, v753))
-					v1539 := lane.Min8(lane.SubSaturated8(v753, v1525)|lane.SubSaturated8(v1525, v753), lane.SubSaturated8(v753, v1527)|lane.SubSaturated8(v1527, v753))
-					v1540 := lane.Min8(lane.SubSaturated8(v753, v1530)|lane.SubSaturated8(v1530, v753), lane.SubSaturated8(v753, v1532)|lane.SubSaturated8(v1532, v753))
-					v1541 := lane.Min8(lane.SubSaturated8(v753, v1535)|lane.SubSaturated8(v1535, v753), lane.SubSaturated8(v753, v1537)|lane.SubSaturated8(v1537, v753))
-					v1542 := lane.Min8(lane.Min8(lane.Min8(v1538, v1539), lane.Min8(v1540, v1541)), v150)
-					v1543 := v1542 & v18
-					v1544 := int16(v1542)
-					v1545 := int16(v1542 >> 16)
-					v1546 := lane.Saturate16(int32(int16(v1543)*((v1544<<8)>>8)) + int32(int16(uint16(v1544)>>8)*(v1544>>8)))
-					v1547 := lane.Saturate16(int32(int16(v1543>>16)*((v1545<<8)>>8)) + int32(int16(uint16(v1545)>>8)*(v1545>>8)))
-					v1548 := lane.Min8(lane.SubSaturated8(v774, v1520)|lane.SubSaturated8(v1520, v774), lane.SubSaturated8(v774, v1522)|lane.SubSaturated8(v1522, v774))
-					v1549 := lane.Min8(lane.SubSaturated8(v774, v1525)|lane.SubSaturated8(v1525, v774), lane.SubSaturated8(v774, v1527)|lane.SubSaturated8(v1527, v774))
-					v1550 := lane.Min8(lane.SubSaturated8(v774, v1530)|lane.SubSaturated8(v1530, v774), lane.SubSaturated8(v774, v1532)|lane.SubSaturated8(v1532, v774))
-					v1551 := lane.Min8(lane.SubSaturated8(v774, v1535)|lane.SubSaturated8(v1535, v774), lane.SubSaturated8(v774, v1537)|lane.SubSaturated8(v1537, v774))
-					v1552 := lane.Min8(lane.Min8(lane.Min8(v1548, v1549), lane.Min8(v1550, v1551)), v150)
-					v1553 := v1552 & v18
-					v1554 := int16(v1552)
-					v1555 := int16(v1552 >> 16)
-					v1556 := lane.Saturate16(int32(int16(v1553)*((v1554<<8)>>8)) + int32(int16(uint16(v1554)>>8)*(v1554>>8)))
-					v1557 := lane.Saturate16(int32(int16(v1553>>16)*((v1555<<8)>>8)) + int32(int16(uint16(v1555)>>8)*(v1555>>8)))
-					v1558 := lane.Min8(lane.SubSaturated8(v795, v1520)|lane.SubSaturated8(v1520, v795), lane.SubSaturated8(v795, v1522)|lane.SubSaturated8(v1522, v795))
-					v1559 := lane.Min8(lane.SubSaturated8(v795, v1525)|lane.SubSaturated8(v1525, v795), lane.SubSaturated8(v795, v1527)|lane.SubSaturated8(v1527, v795))
-					v1560 := lane.Min8(lane.SubSaturated8(v795, v1530)|lane.SubSaturated8(v1530, v795), lane.SubSaturated8(v795, v1532)|lane.SubSaturated8(v1532, v795))
-					v1561 := lane.Min8(lane.SubSaturated8(v795, v1535)|lane.SubSaturated8(v1535, v795), lane.SubSaturated8(v795, v1537)|lane.SubSaturated8(v1537, v795))
-					v1562 := lane.Min8(lane.Min8(lane.Min8(v1558, v1559), lane.Min8(v1560, v1561)), v150)
-					v1563 := v1562 & v18
-					v1564 := int16(v1562)
-					v1565 := int16(v1562 >> 16)
-					v1566 := lane.Saturate16(int32(int16(v1563)*((v1564<<8)>>8)) + int32(int16(uint16(v1564)>>8)*(v1564>>8)))
-					v1567 := lane.Saturate16(int32(int16(v1563>>16)*((v1565<<8)>>8)) + int32(int16(uint16(v1565)>>8)*(v1565>>8)))
-					v1568 := lane.Min8(lane.SubSaturated8(v816, v1520)|lane.SubSaturated8(v1520, v816), lane.SubSaturated8(v816, v1522)|lane.SubSaturated8(v1522, v816))
-					v1569 := lane.Min8(lane.SubSaturated8(v816, v1525)|lane.SubSaturated8(v1525, v816), lane.SubSaturated8(v816, v1527)|lane.SubSaturated8(v1527, v816))
-					v1570 := lane.Min8(lane.SubSaturated8(v816, v1530)|lane.SubSaturated8(v1530, v816), lane.SubSaturated8(v816, v1532)|lane.SubSaturated8(v1532, v816))
-					v1571 := lane.Min8(lane.SubSaturated8(v816, v1535)|lane.SubSaturated8(v1535, v816), lane.SubSaturated8(v816, v1537)|lane.SubSaturated8(v1537, v816))
-					v1572 := lane.Min8(lane.Min8(lane.Min8(v1568, v1569), lane.Min8(v1570, v1571)), v150)
-					v1573 := v1572 & v18
-					v1574 := int16(v1572)
-					v1575 := int16(v1572 >> 16)
-					v1576 := lane.Saturate16(int32(int16(v1573)*((v1574<<8)>>8)) + int32(int16(uint16(v1574)>>8)*(v1574>>8)))
-					v1577 := lane.Saturate16(int32(int16(v1573>>16)*((v1575<<8)>>8)) + int32(int16(uint16(v1575)>>8)*(v1575>>8)))
-					v1578 := uint32(int32(v1546)*int32(v151)+int32(v1547)*int32(v152)) + uint32(int32(v1556)*int32(v151)+int32(v1557)*int32(v152))
-					v1579 := uint32(int32(v1566)*int32(v151)+int32(v1567)*int32(v152)) + uint32(int32(v1576)*int32(v151)+int32(v1577)*int32(v152))
-					v1580 := float32(int32(v1578 + v1579))
-					v1581 := v1502 ^ ((uint32(v1504)|(v1514<<4))^v1502)&lane.Mask(v1501 > v1580)
-					v1582 := lane.Min(v1580, v1501)
-					v1583 := v1503 + 1
-					v1501 = v1582
-					v1502 = v1581
-					v1503 = v1583
+				v1242 := lane.Floor(float32(lane.Float(v1189) * v1193))
+				v1243 := lane.Floor(float32(lane.Float(v1190) * v1193))
+				v1244 := lane.Floor(float32(lane.Float(v1191) * v1193))
+				v1245 := lane.MulAdd(v1244, v87, lane.MulAdd(v1243, v85, float32(v1242*v83)))
+				v1246 := float32((v1242 + (v1243 + v1244)) * v74)
+				v1247 := v42
+				v1248 := v42
+				v1249 := v42
+				v1250 := v42
+				v1251 := v42
+				v1252 := v42
+				v1253 := v42
+				v1254 := v42
+				v1255 := v1
+				for v1255 < 8 {
+					v1256 := v1255 * 4
+					v1257 := lane.Load32(array3[:], v1256+32)
+					v1258 := lane.Float(v1257) - v1245
+					v1259 := lane.Load32(array2[:], v1256+32)
+					v1260 := lane.Bits(lane.Float(v1259) - v1246)
+					v1261 := lane.Float(v1260 ^ ((v1260^v49)^v1260)&lane.Mask(v42 > v1258))
+					v1262 := lane.Float(lane.Bits(v1258) & v122)
+					v1263 := (v1261 - v76) - lane.Float(v121&lane.Mask(v1262 > v124))
+					v1264 := lane.MulAdd(v1263, v1263, v1247)
+					v1265 := (v1261 - v124) - lane.Float(v125&lane.Mask(v1262 > v127))
+					v1266 := lane.MulAdd(v1265, v1265, v1248)
+					v1267 := (v1261 - v129) - lane.Float(v130&lane.Mask(v1262 > v132))
+					v1268 := lane.MulAdd(v1267, v1267, v1249)
+					v1269 := (v1261 - v134) - lane.Float(v135&lane.Mask(v1262 > v137))
+					v1270 := lane.MulAdd(v1269, v1269, v1250)
+					v1271 := (v1261 - v139) - lane.Float(v140&lane.Mask(v1262 > v142))
+					v1272 := lane.MulAdd(v1271, v1271, v1251)
+					v1273 := (v1261 - v144) - lane.Float(v145&lane.Mask(v1262 > v147))
+					v1274 := lane.MulAdd(v1273, v1273, v1252)
+					v1275 := (v1261 - v149) - lane.Float(v150&lane.Mask(v1262 > v152))
+					v1276 := lane.MulAdd(v1275, v1275, v1253)
+					v1277 := (v1261 - v154) - lane.Float(v155&lane.Mask(v1262 > v157))
+					v1278 := lane.MulAdd(v1277, v1277, v1254)
+					v1279 := v1255 + 1
+					v1247 = v1264
+					v1248 = v1266
+					v1249 = v1268
+					v1250 = v1270
+					v1251 = v1272
+					v1252 = v1274
+					v1253 = v1276
+					v1254 = v1278
+					v1255 = v1279
 				}
-				v1499 = v1501
-				v1500 = v1502
+				v1280 := uint32(min(int32(lane.Bits(v1247)&^v2), int32((lane.Bits(v1248)&^v2)|v12)))
+				v1281 := uint32(min(int32((lane.Bits(v1249)&^v2)|v13), int32((lane.Bits(v1250)&^v2)|v14)))
+				v1282 := uint32(min(int32((lane.Bits(v1251)&^v2)|v9), int32((lane.Bits(v1252)&^v2)|v27)))
+				v1283 := uint32(min(int32((lane.Bits(v1253)&^v2)|v158), int32((lane.Bits(v1254)&^v2)|v2)))
+				v1284 := uint32(min(int32(uint32(min(int32(v1280), int32(v1281)))), int32(uint32(min(int32(v1282), int32(v1283))))))
+				v1285 := v1134 - v1242
+				v1286 := v1135 - v1243
+				v1287 := v1136 - v1244
+				v1288 := v1285 + (v1286 + v1287)
+				v1289 := lane.MulAdd(-float32(v1288*v74), v1288, lane.MulAdd(v1287, v1287, lane.MulAdd(v1286, v1286, float32(v1285*v1285))))
+				v1290 := lane.MulAdd(v1289, v91, lane.MulAdd(lane.Float(v1236&^v2), v68, lane.MulAdd(v1241, v91, v1139)))
+				v1291 := lane.MulAdd(lane.Float(v1284&^v2), v68, v1290)
+				v1292 := v1141 ^ (((v1143|(((v1236&v2)|((v1284&v2)<<3))<<2))|v160)^v1141)&lane.Mask(v1140 > v1291)
+				v1293 := lane.Min(v1291, v1140)
+				v1294 := v1142 + 1
+				v1140 = v1293
+				v1141 = v1292
+				v1142 = v1294
 			}
-			v1584 := v1491 ^ ((v153^(v1500^v153)&v1498)^v1491)&v1490
-			v1491 = v1584
+			v1295 := v1074 + 1
+			v1072 = v1140
+			v1073 = v1141
+			v1074 = v1295
 		}
-		v1585 := ((v1340 | (v1491 << 13)) << 2) | (v13 & (v1023 & lane.Mask(v1022 > v1021)))
-		v1586 := (v1585 ^ ((((v1340&v35)|(v1491<<8))<<1)^v1585)&v817) | (v12 & (v1023 & lane.Mask(v1022 > lane.MulAdd(v1039, v76, v1037+v844))))
-		v1587 := writeTable104[v163&7]
-		v1588 := v1587 ^ ((writeTable105[v163&7])^v1587)&v165
-		v1589 := v1588 ^ ((writeTable106[v163&7])^v1588)&v167
-		v1590 := v160
-		if v361 != 0 {
-			v1591 := lane.Load32(array0[:], 0)
-			v1592 := lane.Float(v1591)
-			v1593 := lane.Load32(array0[:], 4)
-			v1594 := lane.Float(v1593)
-			v1595 := lane.Load32(array0[:], 8)
-			v1596 := lane.Float(v1595)
-			v1597 := lane.Mask(v1592 > v42)
-			v1598 := lane.Mask(v1592 == v156)
-			v1599 := lane.Mask(v1594 > v42)
-			v1600 := lane.Mask(v1594 == v156)
-			v1601 := lane.Mask(v1596 > v42)
-			v1602 := lane.Mask(v1596 == v156)
-			v1603 := v81
-			v1604 := v4
-			v1605 := v1
-			for v1605 < 64 {
-				v1606 := uint32(v1605)
-				v1607 := lane.Load32(lane.Bytes(writeTable107[:]), (v1605>>1)*4)
-				v1608 := lane.Float(v1607)
-				v1609 := lane.Float(writeTable108[(v1606&v12)&1])
-				v1610 := lane.Bits(v1592-v1608) & v1597
-				v1611 := float32(v1609 * v54)
-				v1612 := lane.Max(lane.RoundToEven(float32(lane.Float(v1610^(v155^v1610)&v1598)*v1611)), v42)
-				v1613 := lane.Min(v1612, v1609)
-				v1614 := float32(v57 / (v1609 + v46))
-				v1615 := lane.MulAdd(float32(v1614*v1614), v60, v1614)
-				v1616 := lane.Min(lane.Max(lane.Floor(float32(v1613*v1615))+v1608, v42), v156) - v1592
-				v1617 := lane.Bits(v1594-v1608) & v1599
-				v1618 := lane.Max(lane.RoundToEven(float32(lane.Float(v1617^(v155^v1617)&v1600)*v1611)), v42)
-				v1619 := lane.Min(v1618, v1609)
-				v1620 := lane.Min(lane.Max(lane.Floor(float32(v1619*v1615))+v1608, v42), v156) - v1594
-				v1621 := lane.Bits(v1596-v1608) & v1601
-				v1622 := lane.Max(lane.RoundToEven(float32(lane.Float(v1621^(v155^v1621)&v1602)*v1611)), v42)
-				v1623 := lane.Min(v1622, v1609)
-				v1624 := lane.Min(lane.Max(lane.Floor(float32(v1623*v1615))+v1608, v42), v156) - v1596
-				v1625 := ((v1606 | (lane.ToInt32(v1613) << 6)) | (lane.ToInt32(v1619) << 11)) | (lane.ToInt32(v1623) << 16)
-				v1626 := lane.MulAdd(v1624, v1624, lane.MulAdd(v1620, v1620, lane.MulAdd(v1616, v1616, v42)))
-				v1627 := v1604 ^ (v1625^v1604)&lane.Mask(v1603 > v1626)
-				v1628 := lane.Min(v1626, v1603)
-				v1629 := v1605 + 1
-				v1603 = v1628
-				v1604 = v1627
-				v1605 = v1629
+		v1296 := v1073 & v14
+		v1297 := lane.Mask((v1296 & v12) == v12)
+		v1298 := v42
+		v1299 := v42
+		v1300 := v42
+		v1301 := v42
+		v1302 := v1
+		for v1302 < 8 {
+			v1303 := v1302 * 12
+			v1304 := lane.Load32(array0[:], v1303)
+			v1305 := lane.Load32(array0[:], v1303+4)
+			v1306 := lane.Load32(array0[:], v1303+8)
+			v1307 := (((v1302 & v39) * 4) + (v1302 >> 2)) * 12
+			v1308 := lane.Load32(array0[:], v1307)
+			v1309 := lane.Load32(array0[:], v1307+4)
+			v1310 := lane.Load32(array0[:], v1307+8)
+			v1311 := lane.Float(v1308 ^ (v1304^v1308)&v1297)
+			v1312 := lane.Float(v1309 ^ (v1305^v1309)&v1297)
+			v1313 := lane.Float(v1310 ^ (v1306^v1310)&v1297)
+			v1314 := v1311 + (v1312 + v1313)
+			v1315 := float32(v1314 * v74)
+			v1316 := v1302 * 4
+			lane.Store32(array4[:], v1316, lane.Bits(v1315))
+			v1317 := lane.Bits(lane.MulAdd(v1313, v87, lane.MulAdd(v1312, v85, float32(v1311*v83))))
+			lane.Store32(array5[:], v1316, v1317)
+			v1318 := lane.MulAdd(-v1315, v1314, lane.MulAdd(v1313, v1313, lane.MulAdd(v1312, v1312, float32(v1311*v1311))))
+			v1319 := v1311 + v1298
+			v1320 := v1312 + v1299
+			v1321 := v1313 + v1300
+			v1322 := v1318 + v1301
+			v1323 := v1302 + 1
+			v1298 = v1319
+			v1299 = v1320
+			v1300 = v1321
+			v1301 = v1322
+			v1302 = v1323
+		}
+		v1324 := float32(v89 * v1298)
+		v1325 := float32(v89 * v1299)
+		v1326 := float32(v89 * v1300)
+		v1327 := v1324 + (v1325 + v1326)
+		v1328 := lane.MulAdd(-float32(v1327*v74), v1327, lane.MulAdd(v1326, v1326, lane.MulAdd(v1325, v1325, float32(v1324*v1324))))
+		v1329 := v42
+		v1330 := v42
+		v1331 := v42
+		v1332 := v42
+		v1333 := v1
+		for v1333 < 8 {
+			v1334 := v1333 + 8
+			v1335 := v1333 * 12
+			v1336 := lane.Load32(array0[:], v1335+96)
+			v1337 := lane.Load32(array0[:], v1335+100)
+			v1338 := lane.Load32(array0[:], v1335+104)
+			v1339 := (((v1334 & v39) * 4) + (v1334 >> 2)) * 12
+			v1340 := lane.Load32(array0[:], v1339)
+			v1341 := lane.Load32(array0[:], v1339+4)
+			v1342 := lane.Load32(array0[:], v1339+8)
+			v1343 := lane.Float(v1340 ^ (v1336^v1340)&v1297)
+			v1344 := lane.Float(v1341 ^ (v1337^v1341)&v1297)
+			v1345 := lane.Float(v1342 ^ (v1338^v1342)&v1297)
+			v1346 := v1343 + (v1344 + v1345)
+			v1347 := float32(v1346 * v74)
+			v1348 := v1333 * 4
+			lane.Store32(array4[:], v1348+32, lane.Bits(v1347))
+			v1349 := lane.Bits(lane.MulAdd(v1345, v87, lane.MulAdd(v1344, v85, float32(v1343*v83))))
+			lane.Store32(array5[:], v1348+32, v1349)
+			v1350 := lane.MulAdd(-v1347, v1346, lane.MulAdd(v1345, v1345, lane.MulAdd(v1344, v1344, float32(v1343*v1343))))
+			v1351 := v1343 + v1329
+			v1352 := v1344 + v1330
+			v1353 := v1345 + v1331
+			v1354 := v1350 + v1332
+			v1355 := v1333 + 1
+			v1329 = v1351
+			v1330 = v1352
+			v1331 = v1353
+			v1332 = v1354
+			v1333 = v1355
+		}
+		v1356 := float32(v89 * v1329)
+		v1357 := float32(v89 * v1330)
+		v1358 := float32(v89 * v1331)
+		v1359 := v1356 + (v1357 + v1358)
+		v1360 := lane.MulAdd(-float32(v1359*v74), v1359, lane.MulAdd(v1358, v1358, lane.MulAdd(v1357, v1357, float32(v1356*v1356))))
+		v1361 := (v42 + lane.MulAdd(-v1328, v91, v1301)) + lane.MulAdd(-v1360, v91, v1332)
+		v1362 := lane.Mask(((v1296 >> 1) & v12) == v12)
+		v1363 := lane.Float(v92 ^ (v51^v92)&v1362)
+		v1364 := float32(v1363 * v54)
+		v1365 := lane.Min(lane.Max(lane.RoundToEven(float32(v1324*v1364)), v42), v1363)
+		v1366 := lane.Mask(v1365 == v1363)
+		v1367 := lane.Mask(v1365 == v42)
+		v1368 := lane.Bits(v1365)
+		v1369 := lane.Min(lane.Max(lane.RoundToEven(float32(v1325*v1364)), v42), v1363)
+		v1370 := lane.Mask(v1369 == v1363)
+		v1371 := lane.Mask(v1369 == v42)
+		v1372 := lane.Bits(v1369)
+		v1373 := lane.Min(lane.Max(lane.RoundToEven(float32(v1326*v1364)), v42), v1363)
+		v1374 := lane.Mask(v1373 == v1363)
+		v1375 := lane.Mask(v1373 == v42)
+		v1376 := lane.Bits(v1373)
+		v1377 := lane.Min(lane.Max(lane.RoundToEven(float32(v1356*v1364)), v42), v1363)
+		v1378 := lane.Mask(v1377 == v1363)
+		v1379 := lane.Mask(v1377 == v42)
+		v1380 := lane.Bits(v1377)
+		v1381 := lane.Min(lane.Max(lane.RoundToEven(float32(v1357*v1364)), v42), v1363)
+		v1382 := lane.Mask(v1381 == v1363)
+		v1383 := lane.Mask(v1381 == v42)
+		v1384 := lane.Bits(v1381)
+		v1385 := lane.Min(lane.Max(lane.RoundToEven(float32(v1358*v1364)), v42), v1363)
+		v1386 := lane.Mask(v1385 == v1363)
+		v1387 := lane.Mask(v1385 == v42)
+		v1388 := lane.Bits(v1385)
+		v1389 := float32(v57 / (v1363 + v46))
+		v1390 := lane.MulAdd(float32(v1389*v1389), v60, v1389)
+		v1391 := v1072
+		v1392 := v1073
+		v1393 := v1
+		for v1393 < v25 {
+			v1394 := v1393 + 1
+			v1395 := v1393 * 24
+			v1396 := lane.Load32(lane.Bytes(writeTable97[:]), v1395+24)
+			v1397 := lane.Float(v1396)
+			v1398 := v1365 + v1397
+			v1399 := lane.Bits(v1398)
+			v1400 := v1399 ^ (lane.Bits(v1365-v1397)^v1399)&lane.Mask(v42 > v1398)
+			v1401 := lane.Bits(v1397 + v46)
+			v1402 := v1400 ^ (lane.Bits(v1398-v46)^v1400)&v1366
+			v1403 := v1402 ^ ((v1401^(v67^v1401)&lane.Mask(v96 > v1397))^v1402)&v1367
+			v1404 := lane.Float(v1403 ^ (v1368^v1403)&v849)
+			v1405 := lane.Load32(lane.Bytes(writeTable97[:]), v1395+28)
+			v1406 := lane.Float(v1405)
+			v1407 := v1369 + v1406
+			v1408 := lane.Bits(v1407)
+			v1409 := v1408 ^ (lane.Bits(v1369-v1406)^v1408)&lane.Mask(v42 > v1407)
+			v1410 := lane.Bits(v1406 + v46)
+			v1411 := v1409 ^ (lane.Bits(v1407-v46)^v1409)&v1370
+			v1412 := v1411 ^ ((v1410^(v67^v1410)&lane.Mask(v96 > v1406))^v1411)&v1371
+			v1413 := lane.Float(v1412 ^ (v1372^v1412)&v849)
+			v1414 := lane.Load32(lane.Bytes(writeTable97[:]), v1395+32)
+			v1415 := lane.Float(v1414)
+			v1416 := v1373 + v1415
+			v1417 := lane.Bits(v1416)
+			v1418 := v1417 ^ (lane.Bits(v1373-v1415)^v1417)&lane.Mask(v42 > v1416)
+			v1419 := lane.Bits(v1415 + v46)
+			v1420 := v1418 ^ (lane.Bits(v1416-v46)^v1418)&v1374
+			v1421 := v1420 ^ ((v1419^(v67^v1419)&lane.Mask(v96 > v1415))^v1420)&v1375
+			v1422 := lane.Float(v1421 ^ (v1376^v1421)&v849)
+			v1423 := lane.Load32(lane.Bytes(writeTable97[:]), v1395+36)
+			v1424 := lane.Float(v1423)
+			v1425 := v1377 + v1424
+			v1426 := lane.Bits(v1425)
+			v1427 := v1426 ^ (lane.Bits(v1377-v1424)^v1426)&lane.Mask(v42 > v1425)
+			v1428 := lane.Bits(v1424 + v46)
+			v1429 := v1427 ^ (lane.Bits(v1425-v46)^v1427)&v1378
+			v1430 := v1429 ^ ((v1428^(v67^v1428)&lane.Mask(v96 > v1424))^v1429)&v1379
+			v1431 := v1430 ^ (v1380^v1430)&v849
+			v1432 := lane.Load32(lane.Bytes(writeTable97[:]), v1395+40)
+			v1433 := lane.Float(v1432)
+			v1434 := v1381 + v1433
+			v1435 := lane.Bits(v1434)
+			v1436 := v1435 ^ (lane.Bits(v1381-v1433)^v1435)&lane.Mask(v42 > v1434)
+			v1437 := lane.Bits(v1433 + v46)
+			v1438 := v1436 ^ (lane.Bits(v1434-v46)^v1436)&v1382
+			v1439 := v1438 ^ ((v1437^(v67^v1437)&lane.Mask(v96 > v1433))^v1438)&v1383
+			v1440 := v1439 ^ (v1384^v1439)&v849
+			v1441 := lane.Load32(lane.Bytes(writeTable97[:]), v1395+44)
+			v1442 := lane.Float(v1441)
+			v1443 := v1385 + v1442
+			v1444 := lane.Bits(v1443)
+			v1445 := v1444 ^ (lane.Bits(v1385-v1442)^v1444)&lane.Mask(v42 > v1443)
+			v1446 := lane.Bits(v1442 + v46)
+			v1447 := v1445 ^ (lane.Bits(v1443-v46)^v1445)&v1386
+			v1448 := v1447 ^ ((v1446^(v67^v1446)&lane.Mask(v96 > v1442))^v1447)&v1387
+			v1449 := v1448 ^ (v1388^v1448)&v849
+			v1450 := v1431 ^ (lane.Bits(lane.Min(lane.Max(lane.Float(v1431), v1404-v120), v1404+v68))^v1431)&v1362
+			v1451 := v1440 ^ (lane.Bits(lane.Min(lane.Max(lane.Float(v1440), v1413-v120), v1413+v68))^v1440)&v1362
+			v1452 := v1449 ^ (lane.Bits(lane.Min(lane.Max(lane.Float(v1449), v1422-v120), v1422+v68))^v1449)&v1362
+			v1453 := lane.Floor(float32(v1404 * v1390))
+			v1454 := lane.Floor(float32(v1413 * v1390))
+			v1455 := lane.Floor(float32(v1422 * v1390))
+			v1456 := lane.MulAdd(v1455, v87, lane.MulAdd(v1454, v85, float32(v1453*v83)))
+			v1457 := float32((v1453 + (v1454 + v1455)) * v74)
+			v1458 := v42
+			v1459 := v42
+			v1460 := v42
+			v1461 := v42
+			v1462 := v42
+			v1463 := v42
+			v1464 := v42
+			v1465 := v42
+			v1466 := v1
+			for v1466 < 8 {
+				v1467 := v1466 * 4
+				v1468 := lane.Load32(array5[:], v1467)
+				v1469 := lane.Float(v1468) - v1456
+				v1470 := lane.Load32(array4[:], v1467)
+				v1471 := lane.Bits(lane.Float(v1470) - v1457)
+				v1472 := lane.Float(v1471 ^ ((v1471^v49)^v1471)&lane.Mask(v42 > v1469))
+				v1473 := lane.Float(lane.Bits(v1469) & v122)
+				v1474 := (v1472 - v76) - lane.Float(v121&lane.Mask(v1473 > v124))
+				v1475 := lane.MulAdd(v1474, v1474, v1458)
+				v1476 := (v1472 - v124) - lane.Float(v125&lane.Mask(v1473 > v127))
+				v1477 := lane.MulAdd(v1476, v1476, v1459)
+				v1478 := (v1472 - v129) - lane.Float(v130&lane.Mask(v1473 > v132))
+				v1479 := lane.MulAdd(v1478, v1478, v1460)
+				v1480 := (v1472 - v134) - lane.Float(v135&lane.Mask(v1473 > v137))
+				v1481 := lane.MulAdd(v1480, v1480, v1461)
+				v1482 := (v1472 - v139) - lane.Float(v140&lane.Mask(v1473 > v142))
+				v1483 := lane.MulAdd(v1482, v1482, v1462)
+				v1484 := (v1472 - v144) - lane.Float(v145&lane.Mask(v1473 > v147))
+				v1485 := lane.MulAdd(v1484, v1484, v1463)
+				v1486 := (v1472 - v149) - lane.Float(v150&lane.Mask(v1473 > v152))
+				v1487 := lane.MulAdd(v1486, v1486, v1464)
+				v1488 := (v1472 - v154) - lane.Float(v155&lane.Mask(v1473 > v157))
+				v1489 := lane.MulAdd(v1488, v1488, v1465)
+				v1490 := v1466 + 1
+				v1458 = v1475
+				v1459 = v1477
+				v1460 = v1479
+				v1461 = v1481
+				v1462 = v1483
+				v1463 = v1485
+				v1464 = v1487
+				v1465 = v1489
+				v1466 = v1490
 			}
-			v1630 := v1590 ^ (((v160&v154)|(v1604<<5))^v1590)&v361
-			v1590 = v1630
+			v1491 := uint32(min(int32(lane.Bits(v1458)&^v2), int32((lane.Bits(v1459)&^v2)|v12)))
+			v1492 := uint32(min(int32((lane.Bits(v1460)&^v2)|v13), int32((lane.Bits(v1461)&^v2)|v14)))
+			v1493 := uint32(min(int32((lane.Bits(v1462)&^v2)|v9), int32((lane.Bits(v1463)&^v2)|v27)))
+			v1494 := uint32(min(int32((lane.Bits(v1464)&^v2)|v158), int32((lane.Bits(v1465)&^v2)|v2)))
+			v1495 := uint32(min(int32(uint32(min(int32(v1491), int32(v1492)))), int32(uint32(min(int32(v1493), int32(v1494))))))
+			v1496 := v1324 - v1453
+			v1497 := v1325 - v1454
+			v1498 := v1326 - v1455
+			v1499 := v1496 + (v1497 + v1498)
+			v1500 := lane.MulAdd(-float32(v1499*v74), v1499, lane.MulAdd(v1498, v1498, lane.MulAdd(v1497, v1497, float32(v1496*v1496))))
+			v1501 := lane.Floor(float32(lane.Float(v1450) * v1390))
+			v1502 := lane.Floor(float32(lane.Float(v1451) * v1390))
+			v1503 := lane.Floor(float32(lane.Float(v1452) * v1390))
+			v1504 := lane.MulAdd(v1503, v87, lane.MulAdd(v1502, v85, float32(v1501*v83)))
+			v1505 := float32((v1501 + (v1502 + v1503)) * v74)
+			v1506 := v42
+			v1507 := v42
+			v1508 := v42
+			v1509 := v42
+			v1510 := v42
+			v1511 := v42
+			v1512 := v42
+			v1513 := v42
+			v1514 := v1
+			for v1514 < 8 {
+				v1515 := v1514 * 4
+				v1516 := lane.Load32(array5[:], v1515+32)
+				v1517 := lane.Float(v1516) - v1504
+				v1518 := lane.Load32(array4[:], v1515+32)
+				v1519 := lane.Bits(lane.Float(v1518) - v1505)
+				v1520 := lane.Float(v1519 ^ ((v1519^v49)^v1519)&lane.Mask(v42 > v1517))
+				v1521 := lane.Float(lane.Bits(v1517) & v122)
+				v1522 := (v1520 - v76) - lane.Float(v121&lane.Mask(v1521 > v124))
+				v1523 := lane.MulAdd(v1522, v1522, v1506)
+				v1524 := (v1520 - v124) - lane.Float(v125&lane.Mask(v1521 > v127))
+				v1525 := lane.MulAdd(v1524, v1524, v1507)
+				v1526 := (v1520 - v129) - lane.Float(v130&lane.Mask(v1521 > v132))
+				v1527 := lane.MulAdd(v1526, v1526, v1508)
+				v1528 := (v1520 - v134) - lane.Float(v135&lane.Mask(v1521 > v137))
+				v1529 := lane.MulAdd(v1528, v1528, v1509)
+				v1530 := (v1520 - v139) - lane.Float(v140&lane.Mask(v1521 > v142))
+				v1531 := lane.MulAdd(v1530, v1530, v1510)
+				v1532 := (v1520 - v144) - lane.Float(v145&lane.Mask(v1521 > v147))
+				v1533 := lane.MulAdd(v1532, v1532, v1511)
+				v1534 := (v1520 - v149) - lane.Float(v150&lane.Mask(v1521 > v152))
+				v1535 := lane.MulAdd(v1534, v1534, v1512)
+				v1536 := (v1520 - v154) - lane.Float(v155&lane.Mask(v1521 > v157))
+				v1537 := lane.MulAdd(v1536, v1536, v1513)
+				v1538 := v1514 + 1
+				v1506 = v1523
+				v1507 = v1525
+				v1508 = v1527
+				v1509 = v1529
+				v1510 = v1531
+				v1511 = v1533
+				v1512 = v1535
+				v1513 = v1537
+				v1514 = v1538
+			}
+			v1539 := uint32(min(int32(lane.Bits(v1506)&^v2), int32((lane.Bits(v1507)&^v2)|v12)))
+			v1540 := uint32(min(int32((lane.Bits(v1508)&^v2)|v13), int32((lane.Bits(v1509)&^v2)|v14)))
+			v1541 := uint32(min(int32((lane.Bits(v1510)&^v2)|v9), int32((lane.Bits(v1511)&^v2)|v27)))
+			v1542 := uint32(min(int32((lane.Bits(v1512)&^v2)|v158), int32((lane.Bits(v1513)&^v2)|v2)))
+			v1543 := uint32(min(int32(uint32(min(int32(v1539), int32(v1540)))), int32(uint32(min(int32(v1541), int32(v1542))))))
+			v1544 := v1356 - v1501
+			v1545 := v1357 - v1502
+			v1546 := v1358 - v1503
+			v1547 := v1544 + (v1545 + v1546)
+			v1548 := lane.MulAdd(-float32(v1547*v74), v1547, lane.MulAdd(v1546, v1546, lane.MulAdd(v1545, v1545, float32(v1544*v1544))))
+			v1549 := lane.MulAdd(v1548, v91, lane.MulAdd(lane.Float(v1495&^v2), v68, lane.MulAdd(v1500, v91, v1361)))
+			v1550 := lane.MulAdd(lane.Float(v1543&^v2), v68, v1549)
+			v1551 := lane.Load32(lane.Bytes(writeTable98[:]), (v1393*4)+4)
+			v1552 := v1392 ^ (((v1296|(((v1495&v2)|((v1543&v2)<<3))<<2))|(v1551<<8))^v1392)&lane.Mask(v1391 > v1550)
+			v1553 := lane.Min(v1550, v1391)
+			v1391 = v1553
+			v1392 = v1552
+			v1393 = v1394
 		}
-		v1631 := v159 ^ ((v1586<<v1589)^v159)&((((v8<<v168)^v8)&^((v8<<v1589)^v8))&^v362)
-		lane.Store32(blocks, v158, v1631)
-		lane.Store32(blocks, v158+4, v1590)
-		lane.Store32(blocks, v158+8, v161)
-		lane.Store32(blocks, v158+12, v162)
-		v1632 := v157 + 1
-		v157 = v1632
+		v1554 := lane.Mask(int32(v4) > int32(v161<<v175))
+		v1555 := v4
+		if v1554 != 0 {
+			v1556 := lane.Min8(lane.Min8(v785, v806), lane.Min8(v827, v848))
+			v1557 := lane.Min8(v1556, v1556>>16&0xffff|v1556<<16&0xffff0000)
+			v1558 := float32(int32(lane.Min8(v1557, v1557>>8&0xff00ff|v1557<<8&0xff00ff00) & v35))
+			v1559 := lane.Max8(lane.Max8(v785, v806), lane.Max8(v827, v848))
+			v1560 := lane.Max8(v1559, v1559>>16&0xffff|v1559<<16&0xffff0000)
+			v1561 := float32(int32(lane.Max8(v1560, v1560>>8&0xff00ff|v1560<<8&0xff00ff00)&v35)) - v1558
+			v1562 := lane.Mask(v1561 > v42)
+			v1563 := v81
+			v1564 := v4
+			if v1562 != 0 {
+				v1565 := v1563
+				v1566 := v1564
+				v1567 := v1
+				for v1567 < 32 {
+					v1568 := v1567 >> 1
+					v1569 := v1568 * 16
+					v1570 := lane.Load32(lane.Bytes(writeTable99[:]), v1569)
+					v1571 := lane.Load32(lane.Bytes(writeTable99[:]), v1569+4)
+					v1572 := lane.Load32(lane.Bytes(writeTable99[:]), v1569+8)
+					v1573 := lane.Load32(lane.Bytes(writeTable99[:]), v1569+12)
+					v1574 := float32(int32(v1573))
+					v1575 := float32(v1561 / lane.MulAdd(v1574, v76, v46))
+					v1576 := lane.RoundToInt32(lane.MulAdd(v1575, v1574+v46, v1558))
+					v1577 := v1576>>0&0xff | v1576<<8&0xff00 | v1576<<16&0xff0000 | v1576<<24&0xff000000
+					v1578 := uint32(min(int32(uint32(max(int32(lane.ToInt32(v1575)+uint32(v1567&v38)), int32(v12)))), int32(v3)))
+					v1579 := int16(v1578)
+					v1580 := int16(v1578 >> 16)
+					v1581 := uint32(uint16(int16(v1570)*v1579)) | uint32(int16(v1570>>16)*v1580)<<16
+					v1582 := v1577 ^ v8
+					v1583 := lane.SubSaturated8(v1582, v1581>>0&0xff|v1581<<8&0xff00|v1581<<16&0xff0000|v1581<<24&0xff000000)
+					v1584 := v1583 ^ v8
+					v1585 := v1581 + v1578
+					v1586 := lane.SubSaturated8(v1577, v1585>>0&0xff|v1585<<8&0xff00|v1585<<16&0xff0000|v1585<<24&0xff000000)
+					v1587 := uint32(uint16(int16(v1571)*v1579)) | uint32(int16(v1571>>16)*v1580)<<16
+					v1588 := lane.SubSaturated8(v1582, v1587>>0&0xff|v1587<<8&0xff00|v1587<<16&0xff0000|v1587<<24&0xff000000)
+					v1589 := v1588 ^ v8
+					v1590 := v1587 + v1578
+					v1591 := lane.SubSaturated8(v1577, v1590>>0&0xff|v1590<<8&0xff00|v1590<<16&0xff0000|v1590<<24&0xff000000)
+					v1592 := uint32(uint16(int16(v1572)*v1579)) | uint32(int16(v1572>>16)*v1580)<<16
+					v1593 := lane.SubSaturated8(v1582, v1592>>0&0xff|v1592<<8&0xff00|v1592<<16&0xff0000|v1592<<24&0xff000000)
+					v1594 := v1593 ^ v8
+					v1595 := v1592 + v1578
+					v1596 := lane.SubSaturated8(v1577, v1595>>0&0xff|v1595<<8&0xff00|v1595<<16&0xff0000|v1595<<24&0xff000000)
+					v1597 := uint32(uint16(int16(v1573)*v1579)) | uint32(int16(v1573>>16)*v1580)<<16
+					v1598 := lane.SubSaturated8(v1582, v1597>>0&0xff|v1597<<8&0xff00|v1597<<16&0xff0000|v1597<<24&0xff000000)
+					v1599 := v1598 ^ v8
+					v1600 := v1597 + v1578
+					v1601 := lane.SubSaturated8(v1577, v1600>>0&0xff|v1600<<8&0xff00|v1600<<16&0xff0000|v1600<<24&0xff000000)
+					v1602 := lane.Min8(lane.SubSaturated8(v785, v1584)|lane.SubSaturated8(v1584, v785), lane.SubSaturated8(v785, v1586)|lane.SubSaturated8(v1586, v785))
+					v1603 := lane.Min8(lane.SubSaturated8(v785, v1589)|lane.SubSaturated8(v1589, v785), lane.SubSaturated8(v785, v1591)|lane.SubSaturated8(v1591, v785))
+					v1604 := lane.Min8(lane.SubSaturated8(v785, v1594)|lane.SubSaturated8(v1594, v785), lane.SubSaturated8(v785, v1596)|lane.SubSaturated8(v1596, v785))
+					v1605 := lane.Min8(lane.SubSaturated8(v785, v1599)|lane.SubSaturated8(v1599, v785), lane.SubSaturated8(v785, v1601)|lane.SubSaturated8(v1601, v785))
+					v1606 := lane.Min8(lane.Min8(lane.Min8(v1602, v1603), lane.Min8(v1604, v1605)), v162)
+					v1607 := v1606 & v18
+					v1608 := int16(v1606)
+					v1609 := int16(v1606 >> 16)
+					v1610 := lane.Saturate16(int32(int16(v1607)*((v1608<<8)>>8)) + int32(int16(uint16(v1608)>>8)*(v1608>>8)))
+					v1611 := lane.Saturate16(int32(int16(v1607>>16)*((v1609<<8)>>8)) + int32(int16(uint16(v1609)>>8)*(v1609>>8)))
+					v1612 := lane.Min8(lane.SubSaturated8(v806, v1584)|lane.SubSaturated8(v1584, v806), lane.SubSaturated8(v806, v1586)|lane.SubSaturated8(v1586, v806))
+					v1613 := lane.Min8(lane.SubSaturated8(v806, v1589)|lane.SubSaturated8(v1589, v806), lane.SubSaturated8(v806, v1591)|lane.SubSaturated8(v1591, v806))
+					v1614 := lane.Min8(lane.SubSaturated8(v806, v1594)|lane.SubSaturated8(v1594, v806), lane.SubSaturated8(v806, v1596)|lane.SubSaturated8(v1596, v806))
+					v1615 := lane.Min8(lane.SubSaturated8(v806, v1599)|lane.SubSaturated8(v1599, v806), lane.SubSaturated8(v806, v1601)|lane.SubSaturated8(v1601, v806))
+					v1616 := lane.Min8(lane.Min8(lane.Min8(v1612, v1613), lane.Min8(v1614, v1615)), v162)
+					v1617 := v1616 & v18
+					v1618 := int16(v1616)
+					v1619 := int16(v1616 >> 16)
+					v1620 := lane.Saturate16(int32(int16(v1617)*((v1618<<8)>>8)) + int32(int16(uint16(v1618)>>8)*(v1618>>8)))
+					v1621 := lane.Saturate16(int32(int16(v1617>>16)*((v1619<<8)>>8)) + int32(int16(uint16(v1619)>>8)*(v1619>>8)))
+					v1622 := lane.Min8(lane.SubSaturated8(v827, v1584)|lane.SubSaturated8(v1584, v827), lane.SubSaturated8(v827, v1586)|lane.SubSaturated8(v1586, v827))
+					v1623 := lane.Min8(lane.SubSaturated8(v827, v1589)|lane.SubSaturated8(v1589, v827), lane.SubSaturated8(v827, v1591)|lane.SubSaturated8(v1591, v827))
+					v1624 := lane.Min8(lane.SubSaturated8(v827, v1594)|lane.SubSaturated8(v1594, v827), lane.SubSaturated8(v827, v1596)|lane.SubSaturated8(v1596, v827))
+					v1625 := lane.Min8(lane.SubSaturated8(v827, v1599)|lane.SubSaturated8(v1599, v827), lane.SubSaturated8(v827, v1601)|lane.SubSaturated8(v1601, v827))
+					v1626 := lane.Min8(lane.Min8(lane.Min8(v1622, v1623), lane.Min8(v1624, v1625)), v162)
+					v1627 := v1626 & v18
+					v1628 := int16(v1626)
+					v1629 := int16(v1626 >> 16)
+					v1630 := lane.Saturate16(int32(int16(v1627)*((v1628<<8)>>8)) + int32(int16(uint16(v1628)>>8)*(v1628>>8)))
+					v1631 := lane.Saturate16(int32(int16(v1627>>16)*((v1629<<8)>>8)) + int32(int16(uint16(v1629)>>8)*(v1629>>8)))
+					v1632 := lane.Min8(lane.SubSaturated8(v848, v1584)|lane.SubSaturated8(v1584, v848), lane.SubSaturated8(v848, v1586)|lane.SubSaturated8(v1586, v848))
+					v1633 := lane.Min8(lane.SubSaturated8(v848, v1589)|lane.SubSaturated8(v1589, v848), lane.SubSaturated8(v848, v1591)|lane.SubSaturated8(v1591, v848))
+					v1634 := lane.Min8(lane.SubSaturated8(v848, v1594)|lane.SubSaturated8(v1594, v848), lane.SubSaturated8(v848, v1596)|lane.SubSaturated8(v1596, v848))
+					v1635 := lane.Min8(lane.SubSaturated8(v848, v1599)|lane.SubSaturated8(v1599, v848), lane.SubSaturated8(v848, v1601)|lane.SubSaturated8(v1601, v848))
+					v1636 := lane.Min8(lane.Min8(lane.Min8(v1632, v1633), lane.Min8(v1634, v1635)), v162)
+					v1637 := v1636 & v18
+					v1638 := int16(v1636)
+					v1639 := int16(v1636 >> 16)
+					v1640 := lane.Saturate16(int32(int16(v1637)*((v1638<<8)>>8)) + int32(int16(uint16(v1638)>>8)*(v1638>>8)))
+					v1641 := lane.Saturate16(int32(int16(v1637>>16)*((v1639<<8)>>8)) + int32(int16(uint16(v1639)>>8)*(v1639>>8)))
+					v1642 := uint32(int32(v1610)*int32(v163)+int32(v1611)*int32(v164)) + uint32(int32(v1620)*int32(v163)+int32(v1621)*int32(v164))
+					v1643 := uint32(int32(v1630)*int32(v163)+int32(v1631)*int32(v164)) + uint32(int32(v1640)*int32(v163)+int32(v1641)*int32(v164))
+					v1644 := float32(int32(v1642 + v1643))
+					v1645 := v1566 ^ ((uint32(v1568)|(v1578<<4))^v1566)&lane.Mask(v1565 > v1644)
+					v1646 := lane.Min(v1644, v1565)
+					v1647 := v1567 + 1
+					v1565 = v1646
+					v1566 = v1645
+					v1567 = v1647
+				}
+				v1563 = v1565
+				v1564 = v1566
+			}
+			v1648 := v1555 ^ ((v165^(v1564^v165)&v1562)^v1555)&v1554
+			v1555 = v1648
+		}
+		v1649 := ((v1392 | (v1555 << 13)) << 2) | (v13 & (v1055 & lane.Mask(v1054 > v1053)))
+		v1650 := (v1649 ^ ((((v1392&v35)|(v1555<<8))<<1)^v1649)&v849) | (v12 & (v1055 & lane.Mask(v1054 > lane.MulAdd(v1071, v76, v1069+v876))))
+		v1651 := writeTable100[v175&7]
+		v1652 := v1651 ^ ((writeTable101[v175&7])^v1651)&v177
+		v1653 := v1652 ^ ((writeTable102[v175&7])^v1652)&v179
+		v1654 := v172
+		if v393 != 0 {
+			v1655 := lane.Load32(array0[:], 0)
+			v1656 := lane.Float(v1655)
+			v1657 := lane.Load32(array0[:], 4)
+			v1658 := lane.Float(v1657)
+			v1659 := lane.Load32(array0[:], 8)
+			v1660 := lane.Float(v1659)
+			v1661 := lane.Mask(v1656 > v42)
+			v1662 := lane.Mask(v1656 == v168)
+			v1663 := lane.Mask(v1658 > v42)
+			v1664 := lane.Mask(v1658 == v168)
+			v1665 := lane.Mask(v1660 > v42)
+			v1666 := lane.Mask(v1660 == v168)
+			v1667 := v81
+			v1668 := v4
+			v1669 := v1
+			for v1669 < 64 {
+				v1670 := uint32(v1669)
+				v1671 := lane.Load32(lane.Bytes(writeTable103[:]), (v1669>>1)*4)
+				v1672 := lane.Float(v1671)
+				v1673 := lane.Float(writeTable104[(v1670&v12)&1])
+				v1674 := lane.Bits(v1656-v1672) & v1661
+				v1675 := float32(v1673 * v54)
+				v1676 := lane.Max(lane.RoundToEven(float32(lane.Float(v1674^(v167^v1674)&v1662)*v1675)), v42)
+				v1677 := lane.Min(v1676, v1673)
+				v1678 := float32(v57 / (v1673 + v46))
+				v1679 := lane.MulAdd(float32(v1678*v1678), v60, v1678)
+				v1680 := lane.Min(lane.Max(lane.Floor(float32(v1677*v1679))+v1672, v42), v168) - v1656
+				v1681 := lane.Bits(v1658-v1672) & v1663
+				v1682 := lane.Max(lane.RoundToEven(float32(lane.Float(v1681^(v167^v1681)&v1664)*v1675)), v42)
+				v1683 := lane.Min(v1682, v1673)
+				v1684 := lane.Min(lane.Max(lane.Floor(float32(v1683*v1679))+v1672, v42), v168) - v1658
+				v1685 := lane.Bits(v1660-v1672) & v1665
+				v1686 := lane.Max(lane.RoundToEven(float32(lane.Float(v1685^(v167^v1685)&v1666)*v1675)), v42)
+				v1687 := lane.Min(v1686, v1673)
+				v1688 := lane.Min(lane.Max(lane.Floor(float32(v1687*v1679))+v1672, v42), v168) - v1660
+				v1689 := ((v1670 | (lane.ToInt32(v1677) << 6)) | (lane.ToInt32(v1683) << 11)) | (lane.ToInt32(v1687) << 16)
+				v1690 := lane.MulAdd(v1688, v1688, lane.MulAdd(v1684, v1684, lane.MulAdd(v1680, v1680, v42)))
+				v1691 := v1668 ^ (v1689^v1668)&lane.Mask(v1667 > v1690)
+				v1692 := lane.Min(v1690, v1667)
+				v1693 := v1669 + 1
+				v1667 = v1692
+				v1668 = v1691
+				v1669 = v1693
+			}
+			v1694 := v1654 ^ (((v172&v166)|(v1668<<5))^v1654)&v393
+			v1654 = v1694
+		}
+		v1695 := v171 ^ ((v1650<<v1653)^v171)&((((v8<<v180)^v8)&^((v8<<v1653)^v8))&^v394)
+		lane.Store32(blocks, v170, v1695)
+		lane.Store32(blocks, v170+4, v1654)
+		lane.Store32(blocks, v170+8, v173)
+		lane.Store32(blocks, v170+12, v174)
+		v1696 := v169 + 1
+		v169 = v1696
 	}
 }
 
@@ -5248,206 +5379,194 @@ var writeTable35 = [...]uint32{
 }
 
 var writeTable36 = [...]uint32{
-	0x1, 0x1, 0x1, 0x1, 0x1, 0x1, 0x1, 0x1,
+	0x10001, 0x10001, 0x10001, 0x30001, 0x10001, 0x50001, 0x10001, 0x10001,
 }
 
 var writeTable37 = [...]uint32{
-	0x1, 0x1, 0x1, 0x3, 0x1, 0x5, 0x1, 0x1,
+	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0,
 }
 
 var writeTable38 = [...]uint32{
-	0x1, 0x1, 0x1, 0x9, 0x1, 0x19, 0x1, 0x1,
+	0x10001, 0x10001, 0x10001, 0x1b0009, 0x10001, 0x800019, 0x10001, 0x10001,
 }
 
 var writeTable39 = [...]uint32{
-	0x1, 0x1, 0x1, 0x1b, 0x1, 0x80, 0x1, 0x1,
+	0x10001, 0x10001, 0x10001, 0x1000051, 0x10001, 0x190005, 0x10001, 0x10001,
 }
 
 var writeTable40 = [...]uint32{
-	0x1, 0x1, 0x1, 0x51, 0x1, 0x280, 0x1, 0x1,
+	0x0, 0x0, 0x0, 0x0, 0x0, 0x7, 0x0, 0x0,
 }
 
 var writeTable41 = [...]uint32{
-	0x1, 0x1, 0x1, 0x100, 0x1, 0xc80, 0x1, 0x1,
+	0x10001, 0x10001, 0x10001, 0x90003, 0x10001, 0x50001, 0x10001, 0x10001,
 }
 
 var writeTable42 = [...]uint32{
-	0x1, 0x1, 0x1, 0x300, 0x1, 0x4000, 0x1, 0x1,
+	0x0, 0x0, 0x0, 0x8, 0x0, 0xe, 0x0, 0x0,
 }
 
 var writeTable43 = [...]uint32{
-	0x1, 0x1, 0x1, 0x900, 0x1, 0x14000, 0x1, 0x1,
+	0x10001, 0x10001, 0x10001, 0x51001b, 0x10001, 0x800019, 0x10001, 0x10001,
 }
 
 var writeTable44 = [...]uint32{
-	0x1, 0x1, 0x1, 0x1b00, 0x1, 0x64000, 0x1, 0x1,
+	0x10001, 0x10001, 0x10001, 0x30001, 0x10001, 0x190005, 0x10001, 0x10001,
 }
 
 var writeTable45 = [...]uint32{
-	0x1, 0x1, 0x1, 0x5100, 0x1, 0x200000, 0x1, 0x1,
+	0x0, 0x0, 0x0, 0x10, 0x0, 0x15, 0x0, 0x0,
 }
 
 var writeTable46 = [...]uint32{
-	0x1, 0x1, 0x1, 0x10000, 0x1, 0xa00000, 0x1, 0x1,
+	0x10001, 0x10001, 0x10001, 0x1b0009, 0x10001, 0x50001, 0x10001, 0x10001,
 }
 
 var writeTable47 = [...]uint32{
-	0x1, 0x1, 0x1, 0x30000, 0x1, 0x3200000, 0x1, 0x1,
+	0x0, 0x0, 0x0, 0x10, 0x0, 0x1c, 0x0, 0x0,
 }
 
 var writeTable48 = [...]uint32{
-	0x1, 0x1, 0x1, 0x90000, 0x1, 0x10000000, 0x1, 0x1,
+	0x10001, 0x10001, 0x10001, 0x1000051, 0x10001, 0x800019, 0x10001, 0x10001,
 }
 
 var writeTable49 = [...]uint32{
-	0x1, 0x1, 0x1, 0x1b0000, 0x1, 0x50000000, 0x1, 0x1,
+	0x10001, 0x10001, 0x10001, 0x90003, 0x10001, 0x190005, 0x10001, 0x10001,
 }
 
 var writeTable50 = [...]uint32{
-	0x1, 0x1, 0x1, 0x510000, 0x1, 0x90000000, 0x1, 0x1,
+	0x0, 0x0, 0x0, 0x18, 0x0, 0x23, 0x0, 0x0,
 }
 
 var writeTable51 = [...]uint32{
-	0x1, 0x1, 0x1, 0x1000000, 0x1, 0x0, 0x1, 0x1,
-}
-
-var writeTable52 = [...]uint32{
-	0x1, 0x1, 0x1, 0x3000000, 0x1, 0x0, 0x1, 0x1,
-}
-
-var writeTable53 = [...]uint32{
-	0x1, 0x1, 0x1, 0x9000000, 0x1, 0x0, 0x1, 0x1,
-}
-
-var writeTable54 = [...]uint32{
 	0x13, 0x15, 0x19, 0x18, 0x19, 0x14, 0x16, 0x19,
 }
 
-var writeTable55 = [...]uint32{
+var writeTable52 = [...]uint32{
 	0x14, 0x21, 0x14, 0x15, 0x14, 0x1e, 0x1c, 0x1e,
 }
 
-var writeTable56 = [...]uint32{
+var writeTable53 = [...]uint32{
 	0x22, 0x1d, 0x13, 0x16, 0x0, 0x0, 0x0, 0x0,
 }
 
-var writeTable57 = [...]uint32{
+var writeTable54 = [...]uint32{
 	0x6, 0x8, 0x4, 0x2, 0x3, 0x8, 0x5, 0x3,
 }
 
-var writeTable58 = [...]uint32{
+var writeTable55 = [...]uint32{
 	0x8, 0x4, 0x4, 0x4, 0x6, 0x8, 0x8, 0x8,
 }
 
-var writeTable59 = [...]uint32{
+var writeTable56 = [...]uint32{
 	0x8, 0x8, 0x5, 0x8, 0x0, 0x0, 0x0, 0x0,
 }
 
-var writeTable60 = [...]uint32{
+var writeTable57 = [...]uint32{
 	0x1d, 0x15, 0x19, 0x35, 0x35, 0x14, 0x24, 0x35,
 }
 
-var writeTable61 = [...]uint32{
+var writeTable58 = [...]uint32{
 	0x14, 0x21, 0x21, 0x22, 0x21, 0x1e, 0x1c, 0x1e,
 }
 
-var writeTable62 = [...]uint32{
+var writeTable59 = [...]uint32{
 	0x35, 0x35, 0x29, 0x3d, 0x41, 0x34, 0x38, 0x41,
 }
 
-var writeTable63 = [...]uint32{
+var writeTable60 = [...]uint32{
 	0x34, 0x31, 0x31, 0x32, 0x39, 0x3e, 0x3c, 0x3e,
 }
 
-var writeTable64 = [...]uint32{
+var writeTable61 = [...]uint32{
 	0x42, 0x3d, 0x27, 0x36, 0x0, 0x0, 0x0, 0x0,
 }
 
-var writeTable65 = [...]uint32{
+var writeTable62 = [...]uint32{
 	0x4d, 0x55, 0x39, 0x45, 0x4d, 0x54, 0x4c, 0x4d,
 }
 
-var writeTable66 = [...]uint32{
+var writeTable63 = [...]uint32{
 	0x54, 0x41, 0x41, 0x42, 0x51, 0x5e, 0x5c, 0x5e,
 }
 
-var writeTable67 = [...]uint32{
+var writeTable64 = [...]uint32{
 	0x62, 0x5d, 0x3b, 0x56, 0x0, 0x0, 0x0, 0x0,
 }
 
-var writeTable68 = [...]uint32{
+var writeTable65 = [...]uint32{
 	0x65, 0x75, 0x49, 0x4d, 0x59, 0x74, 0x60, 0x59,
 }
 
-var writeTable69 = [...]uint32{
+var writeTable66 = [...]uint32{
 	0x74, 0x51, 0x51, 0x52, 0x69, 0x7e, 0x7c, 0x7e,
 }
 
-var writeTable70 = [...]uint32{
+var writeTable67 = [...]uint32{
 	0x82, 0x7d, 0x4f, 0x76, 0x0, 0x0, 0x0, 0x0,
 }
 
-var writeTable71 = [...]uint32{
+var writeTable68 = [...]uint32{
 	0x7d, 0x95, 0x59, 0x55, 0x65, 0x94, 0x74, 0x65,
 }
 
-var writeTable72 = [...]uint32{
+var writeTable69 = [...]uint32{
 	0x94, 0x61, 0x61, 0x62, 0x81, 0x9e, 0x9c, 0x9e,
 }
 
-var writeTable73 = [...]uint32{
+var writeTable70 = [...]uint32{
 	0xa2, 0x9d, 0x63, 0x96, 0x0, 0x0, 0x0, 0x0,
 }
 
-var writeTable74 = [...]uint32{
+var writeTable71 = [...]uint32{
 	0x4, 0x2, 0x3, 0x2, 0x2, 0x3, 0x4, 0x2,
 }
 
-var writeTable75 = [...]uint32{
+var writeTable72 = [...]uint32{
 	0x2, 0x2, 0x4, 0x4, 0x3, 0x2, 0x2, 0x4,
 }
 
-var writeTable76 = [...]uint32{
+var writeTable73 = [...]uint32{
 	0x2, 0x4, 0x5, 0x2, 0x0, 0x0, 0x0, 0x0,
 }
 
-var writeTable77 = [...]uint32{
+var writeTable74 = [...]uint32{
 	0x40, 0x44, 0x48, 0x58, 0x58, 0x43, 0x41, 0x58,
 }
 
-var writeTable78 = [...]uint32{
+var writeTable75 = [...]uint32{
 	0x43, 0x60, 0x40, 0x41, 0x50, 0x5d, 0x5b, 0x3d,
 }
 
-var writeTable79 = [...]uint32{
+var writeTable76 = [...]uint32{
 	0x61, 0x3c, 0x30, 0x45, 0x0, 0x0, 0x0, 0x0,
 }
 
-var writeTable80 = [...]uint32{
+var writeTable77 = [...]uint32{
 	0x60, 0x64, 0x68, 0x78, 0x78, 0x63, 0x61, 0x78,
 }
 
-var writeTable81 = [...]uint32{
+var writeTable78 = [...]uint32{
 	0x63, 0x80, 0x60, 0x61, 0x70, 0x7d, 0x7b, 0x5d,
 }
 
-var writeTable82 = [...]uint32{
+var writeTable79 = [...]uint32{
 	0x81, 0x5c, 0x50, 0x65, 0x0, 0x0, 0x0, 0x0,
 }
 
-var writeTable83 = [...]uint32{
+var writeTable80 = [...]uint32{
 	0x80, 0x84, 0x88, 0x98, 0x98, 0x83, 0x81, 0x98,
 }
 
-var writeTable84 = [...]uint32{
+var writeTable81 = [...]uint32{
 	0x83, 0xa0, 0x80, 0x81, 0x90, 0x9d, 0x9b, 0x7d,
 }
 
-var writeTable85 = [...]uint32{
+var writeTable82 = [...]uint32{
 	0xa1, 0x7c, 0x70, 0x85, 0x0, 0x0, 0x0, 0x0,
 }
 
-var writeTable86 = [...]uint32{
+var writeTable83 = [...]uint32{
 	0xb, 0x0, 0xa, 0x3, 0xb, 0xf, 0xc, 0x7, 0xb, 0x12, 0xa, 0x5,
 	0xb, 0xe, 0xc, 0x9, 0xb, 0x0, 0xa, 0x4, 0xb, 0x10, 0xc, 0x8,
 	0xb, 0x12, 0xa, 0x6, 0xb, 0x2, 0xc, 0xd, 0xb, 0x0, 0xa, 0x3,
@@ -5461,27 +5580,23 @@ var writeTable86 = [...]uint32{
 	0xb, 0x12, 0xa, 0x6, 0xb, 0x2, 0xc, 0xd,
 }
 
-var writeTable87 = [...]uint32{
+var writeTable84 = [...]uint32{
 	0xa, 0x0, 0x0, 0x1d, 0x1c, 0x0, 0xe, 0x1c,
 }
 
-var writeTable88 = [...]uint32{
+var writeTable85 = [...]uint32{
 	0x0, 0x0, 0xd, 0xd, 0xd, 0x0, 0x0, 0x0,
 }
 
-var writeTable89 = [...]uint32{
-	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0,
-}
-
-var writeTable90 = [...]uint32{
+var writeTable86 = [...]uint32{
 	0x0, 0x0, 0x0, 0x8, 0x0, 0x7, 0x0, 0x0,
 }
 
-var writeTable91 = [...]uint32{
+var writeTable87 = [...]uint32{
 	0x0, 0x0, 0x0, 0x0, 0x0, 0x100, 0x0, 0x0,
 }
 
-var writeTable92 = [...]uint32{
+var writeTable88 = [...]uint32{
 	0x0, 0x1, 0x2, 0x10, 0x11, 0x12, 0x20, 0x21, 0x22, 0x100, 0x101, 0x102,
 	0x110, 0x111, 0x112, 0x120, 0x121, 0x122, 0x200, 0x201, 0x202, 0x210, 0x211, 0x212,
 	0x220, 0x221, 0x222, 0x1000, 0x1001, 0x1002, 0x1010, 0x1011, 0x1012, 0x1020, 0x1021, 0x1022,
@@ -5527,64 +5642,64 @@ var writeTable92 = [...]uint32{
 	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0,
 }
 
-var writeTable93 = [...]uint32{
+var writeTable89 = [...]uint32{
 	0x4, 0x4, 0x4, 0x14, 0x4, 0xc, 0x4, 0x4,
 }
 
-var writeTable94 = [...]uint32{
+var writeTable90 = [...]uint32{
 	0x8, 0x8, 0x8, 0x28, 0x8, 0x18, 0x8, 0x8,
 }
 
-var writeTable95 = [...]uint32{
+var writeTable91 = [...]uint32{
 	0xc, 0xc, 0xc, 0x3c, 0xc, 0x24, 0xc, 0xc,
 }
 
-var writeTable96 = [...]uint32{
+var writeTable92 = [...]uint32{
 	0x500050, 0x0, 0x0, 0x5d005d0, 0x1a001a0, 0x0, 0x600060, 0x1a001a0,
 }
 
-var writeTable97 = [...]uint32{
+var writeTable93 = [...]uint32{
 	0x0, 0x0, 0x1600160, 0x1600160, 0x500050, 0x0, 0x0, 0x0,
 }
 
-var writeTable98 = [...]uint32{
+var writeTable94 = [...]uint32{
 	0x1010101, 0x400040, 0x4400440, 0x11601160, 0x8280828, 0x400040, 0x2020202, 0x8280828,
 }
 
-var writeTable99 = [...]uint32{
+var writeTable95 = [...]uint32{
 	0x400040, 0x4400440, 0x4100410, 0x4100410, 0x1010101, 0x400040, 0x400040, 0x400040,
 }
 
-var writeTable100 = [...]uint32{
+var writeTable96 = [...]uint32{
 	0x400040, 0x400040, 0x2100210, 0x400040, 0x0, 0x0, 0x0, 0x0,
 }
 
-var writeTable101 = [...]uint32{
-	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0xbf800000, 0xbf800000, 0xbf800000, 0xbf800000, 0xbf800000, 0xbf800000,
-	0x3f800000, 0x3f800000, 0x3f800000, 0x3f800000, 0x3f800000, 0x3f800000, 0xbf800000, 0xbf800000, 0xbf800000, 0x0, 0x0, 0x0,
-	0x3f800000, 0x3f800000, 0x3f800000, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x3f800000, 0x3f800000, 0x3f800000,
-	0x0, 0x0, 0x0, 0xbf800000, 0xbf800000, 0xbf800000, 0x3f800000, 0x3f800000, 0x3f800000, 0xbf800000, 0xbf800000, 0xbf800000,
-	0xbf800000, 0x0, 0x0, 0xbf800000, 0x0, 0x0, 0x3f800000, 0x0, 0x0, 0x3f800000, 0x0, 0x0,
-	0x0, 0x0, 0xbf800000, 0x0, 0x0, 0xbf800000, 0x0, 0x0, 0x3f800000, 0x0, 0x0, 0x3f800000,
-	0x0, 0x3f800000, 0x0, 0x0, 0x3f800000, 0x0, 0xbf800000, 0xbf800000, 0x0, 0xbf800000, 0xbf800000, 0x0,
+var writeTable97 = [...]uint32{
+	0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x3f800000, 0x3f800000, 0x3f800000,
+	0xbf800000, 0xbf800000, 0xbf800000, 0x0, 0x0, 0x0, 0x3f800000, 0x3f800000, 0x3f800000, 0x0, 0x0, 0x0,
+	0x0, 0x0, 0x0, 0xbf800000, 0xbf800000, 0xbf800000, 0x3f800000, 0x3f800000, 0x3f800000, 0x3f800000, 0x3f800000, 0x3f800000,
+	0xbf800000, 0xbf800000, 0xbf800000, 0xbf800000, 0xbf800000, 0xbf800000, 0xbf800000, 0x0, 0x0, 0x0, 0x0, 0x0,
+	0x0, 0xbf800000, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0xbf800000, 0x0, 0x0, 0x0,
+	0x3f800000, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x3f800000, 0x0, 0x0, 0x0, 0x0,
+	0x0, 0x0, 0x3f800000, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0xbf800000, 0x0, 0x0,
+	0x0, 0x0, 0x0, 0x0, 0xbf800000, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0xbf800000,
+	0x0, 0x0, 0x0, 0x3f800000, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x3f800000, 0x0,
+	0x0, 0x0, 0x0, 0x0, 0x0, 0x3f800000, 0x3f800000, 0x3f800000, 0x3f800000, 0xbf800000, 0xbf800000, 0xbf800000,
+	0xc0000000, 0xc0000000, 0xc0000000, 0xc0000000, 0xc0000000, 0xc0000000, 0xbf800000, 0x0, 0xbf800000, 0xbf800000, 0x0, 0xbf800000,
+	0x0, 0x3f800000, 0x0, 0x0, 0x3f800000, 0x0, 0x3f800000, 0x0, 0x0, 0x3f800000, 0x0, 0x0,
 	0x3f800000, 0x3f800000, 0x0, 0x3f800000, 0x3f800000, 0x0, 0x0, 0xbf800000, 0xbf800000, 0x0, 0xbf800000, 0xbf800000,
-	0x0, 0x3f800000, 0x3f800000, 0x0, 0x3f800000, 0x3f800000, 0xbf800000, 0x0, 0xbf800000, 0xbf800000, 0x0, 0xbf800000,
-	0x3f800000, 0x0, 0x3f800000, 0x3f800000, 0x0, 0x3f800000, 0xc0000000, 0xc0000000, 0xc0000000, 0xc0000000, 0xc0000000, 0xc0000000,
-	0xbf800000, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0xbf800000, 0x0, 0x0, 0x0, 0x0,
-	0x0, 0x0, 0xbf800000, 0x0, 0x0, 0x0, 0x3f800000, 0x0, 0x0, 0x0, 0x0, 0x0,
-	0x0, 0x3f800000, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x3f800000, 0x0, 0x0, 0x0,
-	0x0, 0x0, 0x0, 0xbf800000, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0xbf800000, 0x0,
-	0x0, 0x0, 0x0, 0x0, 0x0, 0xbf800000, 0x0, 0x0, 0x0, 0x3f800000, 0x0, 0x0,
-	0x0, 0x0, 0x0, 0x0, 0x3f800000, 0x0, 0x0, 0x0, 0x0, 0x0, 0x0, 0x3f800000,
+	0x0, 0x3f800000, 0x3f800000, 0x0, 0x3f800000, 0x3f800000, 0x0, 0x0, 0xbf800000, 0x0, 0x0, 0xbf800000,
+	0x0, 0x0, 0x3f800000, 0x0, 0x0, 0x3f800000, 0xbf800000, 0xbf800000, 0x0, 0xbf800000, 0xbf800000, 0x0,
+	0xbf800000, 0x0, 0x0, 0xbf800000, 0x0, 0x0, 0x3f800000, 0x0, 0x3f800000, 0x3f800000, 0x0, 0x3f800000,
 }
 
-var writeTable102 = [...]uint32{
-	0xd, 0x0, 0x1a, 0x1b, 0x1f, 0x1d, 0x1e, 0x1c, 0xc, 0xe, 0x4, 0x16,
-	0x10, 0x9, 0x11, 0x1, 0x19, 0x3, 0x17, 0xa, 0x2, 0x5, 0x6, 0x7,
-	0xb, 0xf, 0x12, 0x13, 0x14, 0x15, 0x18, 0x8,
+var writeTable98 = [...]uint32{
+	0xd, 0x1d, 0x1b, 0x1f, 0x1e, 0x1a, 0x0, 0x2, 0x5, 0x6, 0x7, 0xb,
+	0xf, 0x12, 0x13, 0x14, 0x15, 0x18, 0x8, 0x1c, 0xa, 0x3, 0x10, 0xe,
+	0x11, 0x1, 0x19, 0x4, 0x16, 0x9, 0xc, 0x17,
 }
 
-var writeTable103 = [...]uint32{
+var writeTable99 = [...]uint32{
 	0x2, 0x5, 0x8, 0xe, 0x2, 0x6, 0x9, 0xc, 0x1, 0x4, 0x7, 0xc,
 	0x1, 0x3, 0x5, 0xc, 0x2, 0x5, 0x7, 0xb, 0x2, 0x6, 0x8, 0xa,
 	0x3, 0x6, 0x7, 0xa, 0x2, 0x4, 0x7, 0xa, 0x1, 0x5, 0x7, 0x9,
@@ -5593,24 +5708,24 @@ var writeTable103 = [...]uint32{
 	0x2, 0x4, 0x6, 0x8,
 }
 
-var writeTable104 = [...]uint32{
+var writeTable100 = [...]uint32{
 	0x4, 0x6, 0x5, 0x5, 0x5, 0x5, 0x5, 0x5,
 }
 
-var writeTable105 = [...]uint32{
+var writeTable101 = [...]uint32{
 	0x5, 0x5, 0x3, 0x2, 0x3, 0x5, 0x5, 0x7,
 }
 
-var writeTable106 = [...]uint32{
+var writeTable102 = [...]uint32{
 	0x6, 0x6, 0x4, 0x7, 0x0, 0x0, 0x0, 0x0,
 }
 
-var writeTable107 = [...]uint32{
+var writeTable103 = [...]uint32{
 	0xc1000000, 0xc1880000, 0xc1e80000, 0xc2280000, 0xc2700000, 0xc2a00000, 0xc2d40000, 0xc3370000, 0xc0000000, 0xc0a00000, 0xc1100000, 0xc1500000,
 	0xc1900000, 0xc1c00000, 0xc2040000, 0xc23c0000, 0x40000000, 0x40a00000, 0x41100000, 0x41500000, 0x41900000, 0x41c00000, 0x42040000, 0x423c0000,
 	0x41000000, 0x41880000, 0x41e80000, 0x42280000, 0x42700000, 0x42a00000, 0x42d40000, 0x43370000,
 }
 
-var writeTable108 = [...]uint32{
+var writeTable104 = [...]uint32{
 	0x41700000, 0x41f80000,
 }

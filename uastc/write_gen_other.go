@@ -4,8 +4,8 @@
 
 package uastc
 
-func encodeBlocksRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 int, a7 []byte, a8 []byte, a9 []byte, a10 int, a11 float32) {
-	encodeBlocksPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11)
+func encodeBlocksRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 int, a7 []byte, a8 []byte, a9 []byte, a10 int, a11 int, a12 float32) {
+	encodeBlocksPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12)
 }
 
 func hintBlocksRun(a0 int, a1 int, a2 []byte, a3 int) {

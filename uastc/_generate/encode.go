@@ -36,8 +36,8 @@ type outcome struct {
 
 // A plan lists the trials, each of them as three words: its starts, its rounds, and whether it takes the best candidate again.
 type plan struct {
-	trials lanes.Ptr
-	count  lanes.Scalar
+	trials       lanes.Ptr
+	count, pages lanes.Scalar
 	// A candidate is passed over if its predicted error, times trust, is no less than the best so far.
 	trust floats
 }
@@ -47,7 +47,7 @@ func encode(k *lanes.Kernel) {
 	leastTexel, pin := k.WordParam("leastTexel"), k.IntParam("pin").Broadcast()
 	s := source{k: k, texels: lanes.NewArray[floats](k, 16*4), traits: k.Buffer("traits", lanes.Float32), brackets: k.Buffer("brackets", lanes.Uint32)}
 	s.pinAt = k.Float(-1).Merge(k.Float(127.5), is(pin, 0))
-	p := plan{k.Buffer("trials", lanes.Int32), k.IntParam("count"), k.FloatParam("trust")}
+	p := plan{k.Buffer("trials", lanes.Int32), k.IntParam("count"), k.IntParam("pages"), k.FloatParam("trust")}
 
 	var words []ints
 	for _, row := range rows {
@@ -85,7 +85,7 @@ func encode(k *lanes.Kernel) {
 
 // search runs the plan for some lanes, which are all opaque if it is given three channels.
 func (s source) search(p plan, channels int, active mask, best outcome) {
-	k, ranked := s.k, s.rank(channels)
+	k, ranked := s.k, s.rank(channels, p.pages)
 	last, least := lanes.NewVar(k.Int(-1)), lanes.NewVar(k.Float(huge))
 	found := lanes.NewArray[ints](k, channels*mostSubsets)
 	for i := range channels * mostSubsets {

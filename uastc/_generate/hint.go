@@ -75,7 +75,7 @@ func widen(x, highest floats) floats {
 }
 
 // bc1Slack is how much more error than a full encoding's a short cut may have.
-const bc1Slack = 1.04
+const bc1Slack = 1.08
 
 // bc1Hints reports where BC1 can take the block's endpoints and weights as they are, and where its weights.
 func (b block) bc1Hints(d decoded) (direct, fromWeights mask) {
@@ -140,7 +140,7 @@ func (b block) bc1Hints(d decoded) (direct, fromWeights mask) {
 }
 
 // biasOrder lists the values of ETCBI, the most useful first. The first changes nothing.
-var biasOrder = []int{13, 0, 26, 27, 31, 29, 30, 28, 12, 14, 4, 22, 16, 9, 17, 1, 25, 3, 23, 10, 2, 5, 6, 7, 11, 15, 18, 19, 20, 21, 24, 8}
+var biasOrder = []int{13, 29, 27, 31, 30, 26, 0, 2, 5, 6, 7, 11, 15, 18, 19, 20, 21, 24, 8, 28, 10, 3, 16, 14, 17, 1, 25, 4, 22, 9, 12, 23}
 
 // biasSteps returns what a value of ETCBI adds to each channel of each half.
 func biasSteps(bias int) [6]float32 {
@@ -165,22 +165,23 @@ func biased(x, step, highest floats) floats {
 }
 
 // etc1Halves is the two halves of each lane's block. A modifier moves a texel only
-// along grey, so its brightness is all that is needed of it besides the sums.
+// along grey, so besides the sums, only its brightness is needed, and the luma by which a transcoder picks the modifier.
 type etc1Halves struct {
-	brightness lanes.Array[floats]
-	means      [2]color
-	offGrey    floats // the part of the error that no colours or tables change
+	brightness, luma lanes.Array[floats]
+	means            [2]color
+	offGrey          floats // the part of the error that no colours or tables change
 }
 
 func (d decoded) split(flipped mask) etc1Halves {
 	k := d.k
-	h := etc1Halves{brightness: lanes.NewArray[floats](k, 16), offGrey: k.Float(0)}
+	h := etc1Halves{brightness: lanes.NewArray[floats](k, 16), luma: lanes.NewArray[floats](k, 16), offGrey: k.Float(0)}
 	for half := range h.means {
 		sums := kit.NewSums(4, k.Float(0))
 		k.Loop(k.Scalar(8), func(j lanes.Scalar) {
 			i := j.Plus(8 * half)
 			x := d.at(i).Merge(d.at(i.And(k.Scalar(3)).Times(4).Add(i.ShiftRight(2))), flipped)
 			h.brightness.SetAt(i, brightness(x))
+			h.luma.SetAt(i, luma(x))
 			sums.Set(append(x, chroma(x)).Add(sums.Get()))
 		})
 		h.means[half] = color(sums.Get()[:3]).Scale(k.Float(1.0 / 8))
@@ -190,6 +191,10 @@ func (d decoded) split(flipped mask) etc1Halves {
 }
 
 func brightness(x color) floats { return kit.Fold(x, floats.Add).Mul(x[0].Kernel().Float(1.0 / 3)) }
+
+func luma(x color) floats {
+	return x.Dot(kit.Each([]float32{54.0 / 256, 183.0 / 256, 19.0 / 256}, x[0].Kernel().Float))
+}
 
 // chroma returns the squared distance from grey.
 func chroma(x color) floats { return brightness(x).NegMulAdd(kit.Fold(x, floats.Add), x.Dot(x)) }
@@ -212,10 +217,12 @@ func (h etc1Halves) try(differential, unbiased mask, steps func(i int) floats) (
 		base = kit.Each(base, func(x floats) floats { return widen(x, highest) })
 		errors := kit.NewSums(len(etcspec.SmallModifiers), k.Float(0))
 		k.Loop(k.Scalar(8), func(j lanes.Scalar) {
-			distance := h.brightness.GetAt(j.Plus(8 * half)).Sub(brightness(base)).Abs()
+			lead := h.luma.GetAt(j.Plus(8 * half)).Sub(luma(base))
+			distance := h.brightness.GetAt(j.Plus(8 * half)).Sub(brightness(base))
+			distance = distance.Neg().Merge(distance, lead.Less(k.Float(0)))
 			for t, sum := range errors {
 				small, large := float32(etcspec.SmallModifiers[t]), float32(etcspec.LargeModifiers[t])
-				miss := distance.Sub(k.Float((large + small) / 2)).Abs().Sub(k.Float((large - small) / 2))
+				miss := distance.Sub(k.Float(small)).Sub(k.Float(large - small).Masked(lead.Abs().Greater(k.Float((large + small) / 2))))
 				sum.Set(miss.MulAdd(miss, sum.Get()))
 			}
 		})

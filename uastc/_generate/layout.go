@@ -240,20 +240,23 @@ func (l layout) inUse(j int, p pair) pair {
 
 // packDigits returns the digits in groups, each of them a number in their radix.
 func (l layout) packDigits(digits []pair) ints {
-	return kit.Fold(kit.Build(2*mostPairs, func(i int) ints {
-		worth := l.byRadix(func(r spec.Range) int {
+	return kit.Fold(kit.Build(mostPairs, func(j int) ints {
+		// A pair is added up from the start of its first digit's group, where it fits in sixteen bits.
+		start := func(r spec.Range) int { size, bits := r.Group(); return 2 * j / size * bits }
+		worth := func(r spec.Range, i int) int {
 			size, bits := r.Group()
-			worth := 1 << (i / size * bits)
+			worth := 1 << (i/size*bits - start(r))
 			for range i % size {
 				worth *= r.Radix
 			}
-			return int(int32(worth))
-		})
-		return field(digits[i/2].AsInt32s(), 16*(i%2), 16).Mul(worth)
+			return worth
+		}
+		worths := l.byRadix(func(r spec.Range) int { return worth(r, 2*j) | worth(r, 2*j+1)<<16 })
+		return digits[j].DotProductPairs(worths.AsInt16s()).ShiftLeft(l.byRadix(start))
 	}), ints.Add)
 }
 
-// eachGroup replaces each group of packed digits by its entry in a table.
+// eachGroup replaces each group of packed digits by its entry in a table. That of zero must be zero.
 func (l layout) eachGroup(packed ints, entry func(r spec.Range, group int) int) []ints {
 	const quintsAt, mostGroups = 256, 4
 	table := slices.Concat(
@@ -261,7 +264,10 @@ func (l layout) eachGroup(packed ints, entry func(r spec.Range, group int) int) 
 		kit.Build(128, func(group int) int { return entry(spec.Range{Radix: 5}, group) }))
 	bits, first := l.groupBits(), l.byRadix(func(r spec.Range) int { return quintsAt * oneIf(r.Radix == 5) })
 	return kit.Build(mostGroups, func(g int) ints {
-		return packed.ShiftRightUnsigned(bits.Mul(l.k.Int(g))).And(kit.LowBits(bits)).Add(first).Lookup(table)
+		rest, entry := packed.ShiftRightUnsigned(bits.Mul(l.k.Int(g))), lanes.NewVar(l.k.Int(0))
+		// Gathering is slow, and few modes have the later groups.
+		l.k.Where(is(rest, 0).Not(), func() { entry.Set(rest.And(kit.LowBits(bits)).Add(first).Lookup(table)) })
+		return entry.Get()
 	})
 }
 

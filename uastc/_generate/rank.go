@@ -25,7 +25,7 @@ const (
 // A ranking holds a key for every candidate.
 type ranking struct {
 	keys  lanes.Array[ints]
-	count int
+	count lanes.Scalar
 }
 
 // modesFor returns those that may hold opaque blocks, given three channels, or else the others.
@@ -53,7 +53,7 @@ func (s source) missed(place func(x color) floats, most int) []floats {
 	})
 	span, sums := high.Get().Sub(low.Get()).Max(k.Float(1e-3)), kit.NewSums(most, k.Float(0))
 	k.Loop(k.Scalar(16), func(i lanes.Scalar) {
-		share := place(s.texel(i)).Sub(low.Get()).Div(span)
+		share := place(s.texel(i)).Sub(low.Get()).Mul(k.Float(1).Div(span))
 		for j, sum := range sums {
 			t := share.Mul(k.Float(float32(int(2)<<j - 1)))
 			miss := t.Sub(t.RoundToEven())
@@ -78,13 +78,14 @@ func (s source) key(number int, choice ints, whole, excess, others floats) ints 
 	return predicted.Max(k.Float(1)).AsInt32s().AndNot(k.Int(1<<candidateBits - 1)).Or(choice.Or(k.Int(number << choiceBits)))
 }
 
-func (s source) rank(channels int) ranking {
+// rank predicts the errors of the modes whose patterns are on the first few pages.
+func (s source) rank(channels int, pages lanes.Scalar) ranking {
 	const mostKeys = 128
 	k := s.k
-	r := ranking{keys: lanes.NewArray[ints](k, mostKeys)}
+	keys, count := lanes.NewArray[ints](k, mostKeys), 0
 	add := func(key ints) {
-		r.keys.Set(r.count, key)
-		r.count++
+		keys.Set(count, key)
+		count++
 	}
 	moments := kit.StoreMoments(k, channels, func(i lanes.Scalar) color { return s.texel(i)[:channels] })
 	_, covariance := kit.CovarianceOf(moments.Total.Get(), channels, k.Float(1.0/16))
@@ -113,6 +114,7 @@ func (s source) rank(channels int) ranking {
 			add(key)
 		}
 	}
+	ranked := lanes.NewVar(k.Scalar(count))
 	for page := spec.Halves; page < len(spec.Patterns); page++ {
 		numbers, patterns := modesFor(channels, page, 1), spec.Patterns[page]
 		if len(numbers) == 0 {
@@ -120,20 +122,23 @@ func (s source) rank(channels int) ranking {
 		}
 		tour := kit.PlanTour(spec.Modes[numbers[0]].Subsets(), kit.Each(patterns, func(p spec.Pattern) string { return p.Subsets }),
 			[][]int{kit.Build(len(patterns), func(i int) int { return i })})
-		tour.Visit(moments, k.Scalar(len(patterns)), func(i lanes.Scalar, choice lanes.Ptr, whole, excess floats) {
-			for j, number := range numbers {
-				r.keys.SetAt(i.Times(len(numbers)).Plus(r.count+j), s.key(number, choice.Broadcast(), whole, excess, k.Float(0)))
-			}
+		k.If(k.Scalar(page).Less(pages), func() {
+			tour.Visit(moments, k.Scalar(len(patterns)), func(i lanes.Scalar, choice lanes.Ptr, whole, excess floats) {
+				for j, number := range numbers {
+					keys.SetAt(i.Times(len(numbers)).Plus(count+j), s.key(number, choice.Broadcast(), whole, excess, k.Float(0)))
+				}
+			})
+			count += len(patterns) * len(numbers)
+			ranked.Set(k.Scalar(count))
 		})
-		r.count += len(patterns) * len(numbers)
 	}
-	return r
+	return ranking{keys, ranked.Get()}
 }
 
 // after returns the least key that is greater than one.
 func (r ranking) after(last ints) ints {
 	k := last.Kernel()
 	floor, least := last.Add(k.Int(1)), lanes.NewVar(k.Int(-1))
-	k.Loop(k.Scalar(r.count), func(i lanes.Scalar) { least.Set(least.Get().MinUnsigned(r.keys.GetAt(i).Sub(floor))) })
+	k.Loop(r.count, func(i lanes.Scalar) { least.Set(least.Get().MinUnsigned(r.keys.GetAt(i).Sub(floor))) })
 	return least.Get().Add(floor)
 }
