@@ -52,7 +52,7 @@ func main() {
 	if *plot != "" {
 		writePlot(*plot, r.points, drawSpeeds)
 	}
-	if points := sizes(r); *sizePlot != "" {
+	if points := append(sizes(r), etc1sRows(r)...); *sizePlot != "" {
 		writePlot(*sizePlot, points, drawSizes)
 	}
 	stages(r)

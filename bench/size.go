@@ -60,14 +60,7 @@ func sizes(r *report) (points []point) {
 			opts := options(target.strength)
 			decibels, bits := qualityAndSize(pictures, opts)
 			o := r.run(contest{texels: texels(pictures), ours: converting(pictures, opts), peerName: row.peerName, inY: row.inY})
-			if decibels < target.decibels || bits > target.bits {
-				o.verdict = misses
-			}
-			r.row(o.verdict, append([]string{
-				fmt.Sprintf("%s, %g", panel, target.strength), fmt.Sprintf("%.2f (%.2f)", decibels, target.decibels),
-				fmt.Sprintf("%.2f (%.2f)", bits, target.bits), fmt.Sprintf("%.0f%%", 100-100*bits/target.bits),
-			}, o.cells...)...)
-			points = append(points, point{panel, row.peerName, false, target.bits, target.decibels})
+			points = append(points, target.report(r, o, panel, row.peerName, decibels, bits))
 		}
 		if *sizePlot == "" {
 			continue
@@ -78,6 +71,18 @@ func sizes(r *report) (points []point) {
 		}
 	}
 	return points
+}
+
+// report prints a row, and returns the peer's point.
+func (target sizeTarget) report(r *report, o outcome, panel, peerName string, decibels, bits float64) point {
+	if decibels < target.decibels || bits > target.bits {
+		o.verdict = misses
+	}
+	r.row(o.verdict, append([]string{
+		fmt.Sprintf("%s, %g", panel, target.strength), fmt.Sprintf("%.2f (%.2f)", decibels, target.decibels),
+		fmt.Sprintf("%.2f (%.2f)", bits, target.bits), fmt.Sprintf("%.0f%%", 100-100*bits/target.bits),
+	}, o.cells...)...)
+	return point{panel, peerName, false, target.bits, target.decibels}
 }
 
 // qualityAndSize returns a set's mean PSNR, and its mean bits a texel after zstd -19.

@@ -58,6 +58,11 @@ func TestTexturesRoundTrip(t *testing.T) {
 				desc.Format = format
 				desc.Format = c.opts.Nearest(c.kind, desc)
 				want := codectest.Random(t, desc)
+				// Each half of ETC1S is differential, with no differences and one table.
+				for at := 0; desc.Format.WithSRGB(false) == pixel.ETC1S && at < len(want.Data); at += 8 {
+					half := want.Data[at:]
+					half[0], half[1], half[2], half[3] = half[0]&^7, half[1]&^7, half[2]&^7, half[3]&0xE0|half[3]>>5<<2|2
+				}
 				got, quirks, err := codectest.Read(t, codec.NewReader, encode(t, c.kind, want, c.opts), texture.ReadOptions{})
 				if err != nil || len(quirks) > 0 {
 					t.Fatalf("%v as %v: error %v, quirks %q", want.Desc, c, err, quirks)

@@ -163,7 +163,7 @@ func (f Format) WithSRGB(srgb bool) Format {
 // Formats returns every valid format.
 func Formats() []Format {
 	all := make([]Format, 0, formatCount-1)
-	for f := Unknown + 1; f < ETC1S; f++ {
+	for f := Unknown + 1; f < formatCount; f++ {
 		all = append(all, f)
 	}
 	return all

@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"math"
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/texkiln/texkiln/internal/browsertest"
@@ -44,6 +45,10 @@ func (s *shell) drawAlike(scenes []scene, slack float64) {
 		for at := range r.Want {
 			miss += math.Abs(float64(r.Got[at])-float64(r.Want[at])) / float64(len(r.Want)*3/4)
 			variety += math.Abs(float64(r.Want[at])-float64(r.Want[at%4])) / float64(len(r.Want)*3/4)
+		}
+		slack := slack
+		if strings.HasPrefix(scenes[i].File, "web/") {
+			slack *= 1.5 // Basis is compressed twice, and ETC1S has two bits a texel at most
 		}
 		s.Logf("%s is off by %.2f levels", scenes[i].File, miss)
 		if r.Error != "" || miss > slack || variety < 2*slack {
@@ -88,7 +93,7 @@ func TestThreeJSDrawsOurKTX2AsItDoesThePNG(t *testing.T) {
 		s.paint(faces[face], 16, 16, func(x, _ int) color.NRGBA { return color.NRGBA{uint8(40*face + x), 90, uint8(200 - 30*face), 255} })
 	}
 	scenes := []scene{{"color", []string{"art/bricks.png"}, "tga.ktx2"}}
-	for folder, flags := range map[string]string{"plain": "", "auto": "-f auto", "packed": "-f auto --zstd 3", "mobile": "--target mobile"} {
+	for folder, flags := range map[string]string{"plain": "", "auto": "-f auto", "packed": "-f auto --zstd 3", "mobile": "--target mobile", "web": "--target web"} {
 		s.run(0, "convert art -t ktx2 -o "+folder+"/ "+flags)
 		for name, use := range map[string]string{
 			"bricks": "color", "small": "color", "odd": "color", "grey": "color", "deep": "color",

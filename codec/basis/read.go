@@ -65,7 +65,7 @@ var formats = [...]struct {
 	format pixel.Format
 	open   opener
 }{
-	{name: "ETC1S"},
+	{"ETC1S", pixel.ETC1S, openETC1S},
 	{"UASTC", pixel.UASTC, openUASTC},
 	{name: "UASTC HDR 4x4"}, {name: "ASTC HDR 6x6"}, {name: "UASTC HDR 6x6"},
 }

@@ -179,6 +179,8 @@ func Nearest(f pixel.Format) pixel.Format {
 		return f
 	case f.WithSRGB(false) == pixel.UASTC:
 		return pixel.ASTC4x4.WithSRGB(info.SRGB)
+	case f.WithSRGB(false) == pixel.ETC1S:
+		return pixel.ETC2RGBA.WithSRGB(info.SRGB)
 	case f == pixel.DXT2:
 		return pixel.BC2
 	case f == pixel.DXT4:

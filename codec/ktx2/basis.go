@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/etc1s"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 	"github.com/texkiln/texkiln/uastc"
@@ -13,6 +14,9 @@ import (
 const (
 	modelETC1S, modelUASTC            = 163, 166
 	channelUASTCRGB, channelUASTCRGBA = 0, 3
+	channelETC1SRGB                   = 0
+	// Each sample of ETC1S is a plane of its own, with blocks of so many bytes.
+	etc1sPlaneBytes = 8
 )
 
 // basisModels gives the format of each model, or the name of a variant that Khronos has not specified.
@@ -20,7 +24,7 @@ var basisModels = map[byte]struct {
 	format  pixel.Format
 	lacking string
 }{
-	modelETC1S: {lacking: "Basis Universal ETC1S"},
+	modelETC1S: {format: pixel.ETC1S},
 	modelUASTC: {format: pixel.UASTC},
 	167:        {lacking: "Basis Universal UASTC HDR 4x4"},
 	168:        {lacking: "Basis Universal UASTC HDR 6x6"},
@@ -45,9 +49,14 @@ func findBasis(r *io.SectionReader, h *header) (pixel.Format, error) {
 	return pixel.Unknown, nil
 }
 
-// basisModelOf describes a texture in UASTC. A loader picks a format with alpha only if the channel's id says so.
+// basisModelOf describes a texture in a Basis format. A loader picks a format with alpha only if a channel's id says so.
 func basisModelOf(t *texture.Texture) blockModel {
-	if uastc.HasAlpha(t.Data[:t.Bytes()]) {
+	switch blocks, isETC1S := t.Data[:t.Bytes()], t.Format.WithSRGB(false) == pixel.ETC1S; {
+	case isETC1S && etc1s.IsOpaque(blocks):
+		return blockModel{modelETC1S, []byte{channelETC1SRGB}}
+	case isETC1S:
+		return blockModel{modelETC1S, []byte{channelETC1SRGB, channelAlpha}}
+	case uastc.HasAlpha(blocks):
 		return blockModel{modelUASTC, []byte{channelUASTCRGBA}}
 	}
 	return blockModel{modelUASTC, []byte{channelUASTCRGB}}

@@ -91,6 +91,9 @@ func samples(f pixel.Format, row blockModel) (model byte, all []sample) {
 	info := f.Info()
 	if f.Compressed() {
 		bits := 8 * info.BlockBytes / len(row.channels)
+		if row.model == modelETC1S {
+			bits = 8 * etc1sPlaneBytes
+		}
 		step := bits
 		if f.WithSRGB(false) == pixel.ETC2RGBA1 { // its colour and its alpha are the same bits
 			bits, step = 8*info.BlockBytes, 0
@@ -136,7 +139,10 @@ func descriptor(t *texture.Texture, f pixel.Format, tags tags) []byte {
 		b[flagsAt] = flagPremultiplied
 	}
 	b[16], b[17], b[20] = byte(info.BlockWidth-1), byte(info.BlockHeight-1), byte(info.BlockBytes)
-	for _, s := range all {
+	for i, s := range all {
+		if model == modelETC1S {
+			b[20+i] = etc1sPlaneBytes
+		}
 		if tags.transfer == transferSRGB && s.channel == channelAlpha {
 			s.channel |= linear
 		}

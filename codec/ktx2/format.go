@@ -75,7 +75,7 @@ func Nearest(f pixel.Format) pixel.Format {
 	switch info := f.Info(); {
 	case f.WithSRGB(false) == pixel.ETC1: // a reader could not tell it from ETC2
 		return stored
-	case f.WithSRGB(false) == pixel.UASTC, stored.Info().Vulkan != 0 && f != pixel.D24S8 && describable:
+	case f.IsBasis(), stored.Info().Vulkan != 0 && f != pixel.D24S8 && describable:
 		return f
 	case f == pixel.LA4:
 		return pixel.LA8

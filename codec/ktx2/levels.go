@@ -49,6 +49,9 @@ func (l *levels) readIndex() error {
 		if remain := raster.Remain(l.file, offset, size); size > remain {
 			return texture.Invalidf("the file is cut short: level %d needs %d bytes but %d remain", i, size, remain)
 		}
+		if l.scheme == schemeBasisLZ { // whose global data says what a level holds
+			continue
+		}
 		_, need := l.layout(i)
 		need *= int64(l.desc.Items)
 		has := size

@@ -50,8 +50,8 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 		}
 		return nil, err
 	}
-	if h.Scheme == schemeBasisLZ || h.Scheme > schemeZlib {
-		return nil, texture.Unsupportedf("supercompression scheme %d is not supported", h.Scheme)
+	if (h.Scheme == schemeBasisLZ) != (l.desc.Format.WithSRGB(false) == pixel.ETC1S) || h.Scheme > schemeZlib {
+		return nil, texture.Unsupportedf("supercompression scheme %d is not supported for %v", h.Scheme, l.desc.Format)
 	}
 	if l.desc, err = h.Describe(l.desc.Format); err != nil {
 		return nil, err
@@ -66,8 +66,13 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	if k.source = l; m != (remap.Map{}) {
-		if k.source, err = remap.New(l, m, opts.Limits); err != nil {
+	if k.source = l; h.Scheme == schemeBasisLZ {
+		if k.source, err = l.openBasisLZ(&h); err != nil {
+			return nil, err
+		}
+	}
+	if m != (remap.Map{}) {
+		if k.source, err = remap.New(k.source, m, opts.Limits); err != nil {
 			return nil, err
 		}
 	}

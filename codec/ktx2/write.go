@@ -8,12 +8,13 @@ import (
 
 	"github.com/texkiln/texkiln/codec/internal/gpufile"
 	"github.com/texkiln/texkiln/codec/internal/raster"
+	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
 
 // Options control the writing of a file. The zero value is the default.
 type Options struct {
-	// Zstd is the level of Zstandard compression, 1 to 22. Zero is none.
+	// Zstd is the level of Zstandard compression, 1 to 22. Zero is none. ETC1S has BasisLZ instead.
 	Zstd int
 }
 
@@ -36,19 +37,33 @@ func EncodeContext(ctx context.Context, w io.Writer, t *texture.Texture, opts Op
 	case opts.Zstd < 0 || opts.Zstd > 22:
 		return texture.Invalidf("the Zstandard level %d is outside 1 to 22", opts.Zstd)
 	}
+	var frames []frame
+	var global []byte
+	var err error
+	scheme, levels := uint32(schemeNone), int(gpufile.SizeOf(t.Desc).Levels)
+	if t.Format.WithSRGB(false) == pixel.ETC1S {
+		scheme = schemeBasisLZ
+		frames, global, err = codeBasisLZ(ctx, t, levels)
+	} else if opts.Zstd > 0 {
+		scheme = schemeZstd
+		frames, err = compressLevels(ctx, t, levels, opts.Zstd)
+	}
+	if err != nil {
+		return err
+	}
 	h, metadata := newHeader(t)
+	if global != nil {
+		metadata = append(metadata, make([]byte, -(int(h.DescriptorOffset)+len(metadata))&7)...)
+		h.GlobalOffset, h.GlobalSize = uint64(h.DescriptorOffset)+uint64(len(metadata)), uint64(len(global))
+		metadata = append(metadata, global...)
+	}
 	// Every level starts at a multiple of four bytes and of the block's size.
 	alignment := t.Format.Pitch(1)
 	for alignment%4 != 0 {
 		alignment *= 2
 	}
-	var frames []frame
-	if opts.Zstd > 0 {
-		h.Scheme, alignment = schemeZstd, 1
-		var err error
-		if frames, err = compressLevels(ctx, t, int(h.Levels), opts.Zstd); err != nil {
-			return err
-		}
+	if h.Scheme = scheme; scheme != schemeNone {
+		alignment = 1
 	}
 	// The smallest level comes first in the file, and last in the index.
 	index, parts := make([]level, h.Levels), [][]byte{nil, nil, metadata}
@@ -61,9 +76,11 @@ func EncodeContext(ctx context.Context, w io.Writer, t *texture.Texture, opts Op
 		if frames != nil {
 			items, index[i].Size = frames[i].parts, frames[i].size
 		}
+		if scheme == schemeBasisLZ {
+			index[i].PlainSize = 0
+		}
 		parts, offset = append(append(parts, make([]byte, padding)), items...), index[i].Offset+index[i].Size
 	}
-	var err error
 	if parts[0], err = binary.Append(nil, le, h); err != nil {
 		return err
 	}

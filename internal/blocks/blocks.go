@@ -7,6 +7,7 @@ import (
 	"github.com/texkiln/texkiln/astc"
 	"github.com/texkiln/texkiln/bc"
 	"github.com/texkiln/texkiln/etc"
+	"github.com/texkiln/texkiln/etc1s"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
@@ -44,22 +45,10 @@ var table = [...]Codec{
 		Texels: uastc.Texels, Encode: uastc.Encode, EncodeColor: uastc.EncodeColor, Decode: uastc.Decode, Effort: uastc.Effort,
 		Draft: uastc.Draft, Transcodes: uastc.Transcodes, Transcode: uastc.Transcode,
 	},
-	refusing,
-}
-
-// refusing stands for the Basis formats that have no codec yet.
-var refusing = Codec{
-	Texels: func(f pixel.Format) pixel.Format {
-		if !f.IsBasis() {
-			return pixel.Unknown
-		}
-		return pixel.RGBA8.WithSRGB(f.Info().SRGB)
+	{
+		Texels: etc1s.Texels, Encode: etc1s.Encode, Decode: etc1s.Decode, Effort: etc1s.Effort,
+		Transcodes: etc1s.Transcodes, Transcode: etc1s.Transcode,
 	},
-	Encode: func(dst, _ texture.Surface, _ recipe.Quality) error {
-		return texture.Unsupportedf("%v cannot be encoded", dst.Format)
-	},
-	Decode: func(_, src texture.Surface) error { return texture.Unsupportedf("%v cannot be decoded", src.Format) },
-	Effort: func(pixel.Format, recipe.Quality) int { return 1 },
 }
 
 // CodecOf returns the codec of a block format, or nil for any other format.

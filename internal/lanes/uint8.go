@@ -104,6 +104,14 @@ func (x Uint8s) Pick(indices Uint8s) Uint8s {
 	return apply(pickBytes, x, indices.And(k.Uint8(3)).Or(laneStart))
 }
 
+// PickFromBroadcast is a quicker Pick, for an x that is the same in every lane and indices under 4.
+func (x Uint8s) PickFromBroadcast(indices Uint8s) Uint8s {
+	if x.v.k.has(pickInLane) {
+		return x.Pick(indices)
+	}
+	return apply(pickBytes, x, indices)
+}
+
 // Lookup returns the table's entry for the low four bits of each byte.
 func (x Uint8s) Lookup(table [16]byte) Uint8s {
 	k := x.v.k

@@ -139,7 +139,13 @@ func (p *Plan) Run(ctx context.Context) (*texture.Texture, error) {
 
 // RunInto gives the result to a sink.
 func (p *Plan) RunInto(ctx context.Context, sink pipeline.Sink) error {
-	switch plan := p.steps(); {
+	return p.run(ctx, p.steps(), sink)
+}
+
+func (p *Plan) run(ctx context.Context, plan pipeline.Plan, sink pipeline.Sink) error {
+	switch {
+	case p.makesCodebooks(plan):
+		return p.runWithCodebooks(ctx, plan, sink)
 	case p.crossesFaces(plan):
 		return p.runAcrossFaces(ctx, plan, sink)
 	case p.keepsCoverage():
