@@ -90,8 +90,12 @@ func warnings(plan *planner.Plan, quirks quirk.List) (warnings []Warning) {
 		warn(PartBlocks, fmt.Sprintf("%dx%d is not a whole number of blocks, and would not load in %v, so it is left uncompressed", out.Width, out.Height, f))
 	}
 	if info := out.Format.Info(); file.HoldsTextures() && !planner.Loads(out.Format, out.Width, out.Height) {
-		warn(PartBlocks, fmt.Sprintf("%dx%d is not a whole number of %dx%d blocks, so Direct3D will refuse this %v texture",
-			out.Width, out.Height, info.BlockWidth, info.BlockHeight, out.Format))
+		refuser := "Direct3D"
+		if out.Format.IsBasis() {
+			refuser = "glTF and WebGL"
+		}
+		warn(PartBlocks, fmt.Sprintf("%dx%d is not a whole number of %dx%d blocks, so %s will refuse this %v texture",
+			out.Width, out.Height, info.BlockWidth, info.BlockHeight, refuser, out.Format))
 	}
 	if !file.HoldsTextures() && in.Items*in.Depth > 1 {
 		warn(PicturesLeftOut, fmt.Sprintf("a %v file holds one picture, so only the first of %d is kept", file, in.Items*in.Depth))

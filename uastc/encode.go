@@ -27,7 +27,7 @@ func EncodeColor(dst, src texture.Surface, quality recipe.Quality) error {
 	return encode(dst, src, quality, 1, true)
 }
 
-// Draft is [Encode], or with color [EncodeColor], but leaves out the hints, which take a third
+// Draft is [Encode], or with color [EncodeColor], but leaves out the hints, which take a quarter
 // of the time. It is for blocks that will be changed and then given to [Hint].
 func Draft(dst, src texture.Surface, quality recipe.Quality, color bool) error {
 	if color {
@@ -88,7 +88,7 @@ func next(candidates int, starts, rounds int32) []int32 {
 func again(starts, rounds int32) []int32 { return []int32{starts, rounds, 1} }
 
 var plans = [...]plan{
-	recipe.Fast:   {trials: slices.Concat(next(1, 1, 2), next(1, 1, 1)), pages: 2, trust: 1, biases: 2},
+	recipe.Fast:   {trials: slices.Concat(next(1, 1, 2), next(1, 1, 1)), pages: 2, trust: 1},
 	recipe.Normal: {trials: slices.Concat(next(2, 1, 2), next(3, 1, 1), again(4, 1)), pages: 4, trust: .9, biases: 18},
 	recipe.Best:   {trials: slices.Concat(next(6, 6, 2), next(14, 1, 2), again(12, 3)), pages: 4, trust: .4, biases: 31},
 }

@@ -20,6 +20,6 @@ func Example() {
 			log.Fatal(err)
 		}
 	}
-	fmt.Println(texels.Pix[:8])
+	fmt.Printf("%d\n", texels.Pix[:8])
 	// Output: [200 100 50 255 0 0 0 0]
 }

@@ -20,7 +20,10 @@ type Mode struct {
 }
 
 // The modes that hold one colour. That of the reserved one is magenta.
-const Solid, Reserved = 8, 19
+const (
+	Solid    = 8
+	Reserved = 19
+)
 
 // Modes lists them by number. Of [Solid] and [Reserved], only the codes and BC7 mean anything.
 var Modes = [...]Mode{

@@ -95,7 +95,7 @@ func (b block) bc1Hints(d decoded) (direct, fromWeights mask) {
 			return widen(onGrid(x[c], highest), highest)
 		})
 	}
-	// Each line's error leaves out the sum of the texels' squares, which is added once.
+	// These sums, over the texels x at places t, give the error of any line.
 	type sums struct {
 		t, tt, xx floats
 		x, tx     color
@@ -251,9 +251,11 @@ func (d decoded) etc1Hints(unbiased mask, biases lanes.Scalar) ints {
 		h := d.split(is(flip.Broadcast(), 1))
 		k.Loop(k.Scalar(2), func(differential lanes.Scalar) { try(h, flip.Add(differential.Times(2)).Broadcast(), k.Scalar(0)) })
 	})
-	shape := field(best.hint.Get(), 0, 2)
-	h := d.split(is(field(shape, 0, 1), 1))
-	k.Loop(biases, func(i lanes.Scalar) { try(h, shape, i.Plus(1)) })
+	k.If(k.Scalar(0).Less(biases), func() {
+		shape := field(best.hint.Get(), 0, 2)
+		h := d.split(is(field(shape, 0, 1), 1))
+		k.Loop(biases, func(i lanes.Scalar) { try(h, shape, i.Plus(1)) })
+	})
 	return best.hint.Get()
 }
 

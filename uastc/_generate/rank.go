@@ -10,6 +10,11 @@ import (
 // predicted error with a candidate in its lowest bits, so keys sort as errors do.
 const choiceBits, candidateBits = 5, 10
 
+func keyOf(predicted floats, candidate ints) ints {
+	k := candidate.Kernel()
+	return predicted.Max(k.Float(1)).AsInt32s().AndNot(k.Int(1<<candidateBits - 1)).Or(candidate)
+}
+
 func layoutOf(candidate ints) layout {
 	return layout{candidate.Kernel(), field(candidate, choiceBits, candidateBits-choiceBits), field(candidate, 0, choiceBits)}
 }
@@ -75,7 +80,7 @@ func (s source) key(number int, choice ints, whole, excess, others floats) ints 
 	if spec.Modes[number].Channels == 2 {
 		predicted = predicted.Merge(k.Float(huge), s.grey)
 	}
-	return predicted.Max(k.Float(1)).AsInt32s().AndNot(k.Int(1<<candidateBits - 1)).Or(choice.Or(k.Int(number << choiceBits)))
+	return keyOf(predicted, choice.Or(k.Int(number<<choiceBits)))
 }
 
 // rank predicts the errors of the modes whose patterns are on the first few pages.
@@ -107,7 +112,7 @@ func (s source) rank(channels int, pages lanes.Scalar) ranking {
 			key := s.key(number, k.Int(lone), whole, excess, alone[lone][spec.Modes[number].WeightBits])
 			switch m := spec.Modes[number]; {
 			case lone != alpha: // it would tint grey
-				key = k.Float(huge).AsInt32s().Merge(key, s.grey)
+				key = keyOf(k.Float(huge), field(key, 0, candidateBits)).Merge(key, s.grey)
 			case m.Channels == 4 && m.WeightBits == 2: // it is sure to keep the pins, and so goes first
 				key = field(key, 0, candidateBits).Merge(key, s.hasPins)
 			}
