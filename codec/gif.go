@@ -43,7 +43,31 @@ func openGIF(r *io.SectionReader, opts texture.ReadOptions) (source, error) {
 	if skipWithPalette(in, screenSize, screenFlags); skipGIFFrame(in) && nextGIFFrame(in) {
 		src.quirks.Add(quirk.Animation)
 	}
-	return src, cmp.Or(err, in.Err())
+	return gifReader{src}, cmp.Or(err, in.Err())
+}
+
+type gifReader struct{ *imageReader }
+
+// following yields a reader for each later frame, which is not drawn over those before it.
+func (g gifReader) following(yield func(source, error) bool) {
+	in := raster.NewWindow(g.file, 0)
+	skipWithPalette(in, screenSize, screenFlags)
+	screenEnd := in.Offset()
+	skipGIFFrame(in)
+	for start := in.Offset(); skipGIFFrame(in); start = in.Offset() {
+		frame := &imageReader{desc: g.desc, orientation: 1, file: g.file, memory: g.memory, readRow: gifRows()}
+		// The decoder is shown a file that lacks the frames before this one.
+		frame.decode = func(r io.Reader) (image.Image, error) {
+			file := r.(*io.SectionReader)
+			return gif.Decode(io.MultiReader(io.NewSectionReader(file, 0, screenEnd), io.NewSectionReader(file, start, file.Size()-start)))
+		}
+		if !yield(frame, nil) {
+			return
+		}
+	}
+	if err := in.Err(); err != nil {
+		yield(nil, err)
+	}
 }
 
 // The sizes of the descriptors of the screen and of a frame, and where their flags are.

@@ -54,7 +54,7 @@ var table = [typeCount]row{
 		name: "JPEG", extensions: []string{"jpg", "jpeg", "jpe", "jfif"}, match: jpeg.Match, nearest: jpeg.Nearest,
 		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return jpeg.NewReader(r, o) },
 		encode: func(_ context.Context, w io.Writer, t *texture.Texture, o WriteOptions) error {
-			return jpeg.Encode(w, t, jpeg.Options{Quality: o.JPEGQuality})
+			return jpeg.Encode(w, t, jpeg.Options{Quality: o.JPEGQuality, SRGB: o.ExifSRGB})
 		},
 	},
 	TGA: {
@@ -115,8 +115,11 @@ var table = [typeCount]row{
 		},
 	},
 	TIFF: {
-		name: "TIFF", extensions: []string{"tif", "tiff", "btf", "tf8"}, match: tiff.Match,
+		name: "TIFF", extensions: []string{"tif", "tiff", "btf", "tf8"}, match: tiff.Match, nearest: tiff.Nearest,
 		open: func(r *io.SectionReader, o texture.ReadOptions) (source, error) { return tiff.NewReader(r, o) },
+		encode: func(_ context.Context, w io.Writer, t *texture.Texture, o WriteOptions) error {
+			return tiff.Encode(w, t, tiff.Options{SRGB: o.ExifSRGB})
+		},
 	},
 	WebP: {name: "WebP", extensions: []string{"webp"}, match: matchWebP, open: openWebP},
 	GIF:  {name: "GIF", extensions: []string{"gif"}, match: matchGIF, open: openGIF},

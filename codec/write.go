@@ -27,6 +27,8 @@ type WriteOptions struct {
 	TGA20 bool `option:"tga20" help:"add the extension area of TGA 2.0"`
 	// TGABareZeroAlpha keeps them from being added just because alpha is zero everywhere.
 	TGABareZeroAlpha bool `option:"tga-bare-zero-alpha"`
+	// ExifSRGB gives a JPEG or a TIFF the Exif field which says that its colour is sRGB.
+	ExifSRGB bool `option:"-"`
 	// PNG holds the options of a PNG.
 	PNG png.Options
 }

@@ -13,6 +13,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"github.com/spf13/cobra"
 )
 
 func main() {
@@ -20,6 +22,7 @@ func main() {
 	args := os.Args[1:]
 	if name := strings.ToLower(filepath.Base(os.Args[0])); strings.TrimSuffix(name, ".exe") == "texconv" {
 		args = append([]string{"texconv"}, args...)
+		cobra.MousetrapHelpText = "" // files may be dragged onto texconv in Explorer
 	}
 	con := &console{in: os.Stdin, out: os.Stdout, err: os.Stderr}
 	ctx, exit := catchSignals(&con.guarding)

@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/internal/batch"
 	"github.com/texkiln/texkiln/internal/texconv"
@@ -29,11 +28,11 @@ rules and exit codes. A copy of this program, or a link to it, named texconv doe
   Files    -r[:keep] -flist F -o DIR -px S -sx S -l -y -ft TYPE
   Size     -w N -h N -pow2 -fl LEVEL -m N -if FILTER -wrap -mirror -hflip -vflip -nowic
   Format   -f FORMAT -bc u|q|x -dx9 -dx10 -tga20 -wicq Q --swizzle MASK
-  Colour   -srgb -srgbi -srgbo --ignore-srgb
-  Alpha    -sepalpha -pmalpha -alpha -at T --keep-coverage T --tga-zero-alpha
+  Colour   -srgb -srgbi -srgbo --ignore-srgb --rotate-color HOW -nits N --tonemap --x2-bias
+  Alpha    -sepalpha -pmalpha -alpha -at T -c RRGGBB --keep-coverage T --tga-zero-alpha
   Normals  -nmap FLAGS -nmapamp A --invert-y --reconstruct-z
   Reading  -tu -tf -dword -xlum --bad-tails --permissive --ignore-mips --fix-bc-4x4
-  Other    -nologo --timing --single-proc -gpu N -nogpu
+  Other    -nologo --timing --single-proc -gpu N -aw W -nogpu
 
 Any other option of texconv is refused, with the reason.`,
 		Example: `  texkiln texconv -f BC7_UNORM -y -o out rock.png
@@ -93,30 +92,24 @@ func runTexconv(ctx context.Context, con *console, c *texconv.Command) (failure 
 // texconvFile converts one file, and returns what to print up to its end or its failure.
 func texconvFile(ctx context.Context, con *console, c *texconv.Command, job batch.Job) ([]string, error) {
 	lines := []string{"reading " + job.Input}
-	out := output{path: job.Output, force: c.Overwrite, extension: c.Type, options: c.Write, advice: "-y replaces it"}
+	out := output{path: job.Output, force: c.Overwrite, extension: c.Type, advice: "-y replaces it"}
 	if err := cmp.Or(inInput(job.Input, job.Err), out.vacant()); err != nil {
 		return lines, err
 	}
-	var report texkiln.Report
-	var t *texture.Texture
-	err := con.load(ctx, job, c.Base, func(r *codec.Reader) error {
-		src, opts, err := c.Translate(r)
-		if err == nil {
-			opts.Report = func(r texkiln.Report) { report = r }
-			t, err = texkiln.Convert(ctx, src, opts)
-		}
+	var result texconv.Result
+	err := con.load(ctx, job, c.Base, func(r *codec.Reader) (err error) {
+		result, err = c.Convert(ctx, r)
 		return err
 	})
 	if err != nil {
 		return lines, err
 	}
-	lines[0] += fmt.Sprintf(" (%s) as (%s)", texconvShape(report.Source), texconvShape(t.Desc))
-	for _, warning := range report.Warnings {
-		if warning.Cause != texkiln.Loss { // texconv is silent about those
-			lines = append(lines, "WARNING: "+warning.Text)
-		}
+	lines[0] += fmt.Sprintf(" (%s) as (%s)", texconvShape(result.Source), texconvShape(result.Texture.Desc))
+	for _, warning := range result.Warnings {
+		lines = append(lines, "WARNING: "+warning)
 	}
-	_, err = out.save(ctx, con, t, c.Base.Threads)
+	out.options = result.Write
+	_, err = out.save(ctx, con, result.Texture, c.Base.Threads)
 	return append(lines, "writing "+job.Output), err
 }
 

@@ -2,8 +2,16 @@ package main
 
 import (
 	"bytes"
+	"image"
 	"image/color"
+	"image/gif"
+	"image/jpeg"
+	"image/png"
+	"math"
+	"strings"
 	"testing"
+
+	"golang.org/x/image/tiff"
 )
 
 func TestTexconvFiles(t *testing.T) {
@@ -29,7 +37,7 @@ func TestTexconvFiles(t *testing.T) {
 	s.run(0, "texconv", "Usage")
 	for flags, text := range map[string]string{
 		"*.tga": "no files match", "-y -y": "twice", "-dx9 -dx10": "exclude", "-f bc7": "BC7_UNORM", "-wibble": "-wibble", "-nmapamp 2": "after -nmap",
-		"-c FF00FF": "-c is not supported", "--rotate-color 709to2020": "--rotate-color is not", "-bc d": "-bc d: not supported", "-ft tif": "-ft tif",
+		"-c pink": "hexadecimal", "--rotate-color 709": "709to2020", "-nits 0": "above 0", "-xbox": "-xbox is not", "-bc d": "-bc d: not supported", "-ft jxr": "-ft jxr",
 	} {
 		if s.run(1, "texconv -o none in/Rock.PNG "+flags, text); s.err != "" {
 			t.Errorf("%s printed on standard error: %s", flags, s.err)
@@ -92,4 +100,125 @@ func TestTexconvColor(t *testing.T) {
 		s.run(0, "texconv -y cut.png "+flags)
 		s.texel("cut.dds", 0, 1, 0, want)
 	}
+}
+
+// near checks the first channels of a texel of the top level, on a scale of 255.
+func (s *shell) near(line, path string, x int, want ...float32) {
+	s.Helper()
+	s.run(0, "texconv -y "+line)
+	got := s.values(path, 0, x, 0)
+	for c := range want {
+		if !(math.Abs(float64(got[c]-want[c])) <= 0.7) {
+			s.Errorf("%s: texel %d is %v, want %v", line, x, got, want)
+			return
+		}
+	}
+}
+
+func TestTexconvRoundTripsKeepBrightness(t *testing.T) {
+	s := start(t)
+	s.flat("a.png", 4, 4, grey(128))
+	s.run(0, "texconv a.png -f BC7_UNORM_SRGB -srgb -srgb")
+	for _, kind := range []string{"png", "jpg", "tif", "png"} {
+		s.run(0, "texconv -y a.dds -ft "+kind)
+		s.near("a."+kind+" -f BC7_UNORM_SRGB", "a.dds", 0, 128, 128, 128)
+		s.near("a."+kind+" -f R8G8B8A8_UNORM_SRGB --ignore-srgb -sx 2", "a2.dds", 0, 188)
+	}
+	for _, decode := range []func() (image.Image, error){
+		func() (image.Image, error) { return png.Decode(bytes.NewReader(s.read("a.png"))) },
+		func() (image.Image, error) { return jpeg.Decode(bytes.NewReader(s.read("a.jpg"))) },
+		func() (image.Image, error) { return tiff.Decode(bytes.NewReader(s.read("a.tif"))) },
+	} {
+		m, err := decode()
+		if s.must(err); color.NRGBAModel.Convert(m.At(3, 3)) != grey(128) {
+			t.Errorf("a %T has %v", m, m.At(3, 3))
+		}
+	}
+	s.flat("plain.png", 4, 4, grey(128))
+	s.run(0, "texconv plain.png -ft tif")
+	s.near("plain.tif -f R8G8B8A8_UNORM_SRGB", "plain.dds", 0, 188)
+}
+
+func TestTexconvValues(t *testing.T) {
+	s := start(t)
+	s.flat("green.png", 4, 4, color.NRGBA{20, 200, 40, 255})
+	s.flat("red.png", 4, 4, color.NRGBA{255, 0, 0, 255})
+	s.flat("white.png", 4, 4, grey(255))
+	s.flat("half.png", 4, 4, color.NRGBA{200, 200, 200, 128})
+	s.flat("clear.png", 4, 4, color.NRGBA{255, 0, 0, 0})
+	s.paint("cut.png", 2, 1, func(x, _ int) color.NRGBA { return []color.NRGBA{{200, 0, 0, 254}, {0, 100, 0, 0}}[x] })
+	s.floats("bright.pfm", 3, 4, 1)
+	s.floats("signed.pfm", 3, 0, -0.5)
+	s.run(0, "texconv green.png -f R8_UNORM -ft dds -sx 1")
+	s.run(0, "texconv half.png -f RGBA -srgb -pmalpha -dx10 -sx 1")
+	s.run(0, "texconv white.png -f FP32 --rotate-color 709toHDR10 -sx 1")
+	for line, want := range map[string][]float32{
+		// 0.2125*20 + 0.7154*200 + 0.0721*40 is 150.2.
+		"green.png -f R8_UNORM": {150}, "green.png -f R16_UNORM": {150.2}, "green.png -f R32_FLOAT": {150.2},
+		"green.png -f BC4_UNORM": {20}, "green.png -f R8_UNORM --swizzle b": {40}, "green1.dds -f A8_UNORM": {0, 0, 0, 150},
+		// In light, 200 is 0.578, and 128/255 of that is stored as 147.
+		"half.png -pmalpha -f R8G8B8A8_UNORM_SRGB -srgb": {147}, "half1.dds -alpha -srgb": {200.6},
+		"clear.png -f DXT1 -at 0": {255, 0, 0, 255}, "clear.png -f DXT1": {0, 0, 0, 0},
+		"green.png -c 00FF00": {20, 200, 40, 255}, "green.png -c 00E000": {0, 0, 0, 0}, "green.png -c 00E000 -f DXT5": {0, 0, 0, 0},
+		"green.png -c 00E000 -f BGR": {20, 200, 40}, "clear.png -c 0": {255, 0, 0, 255},
+		"bright.pfm --tonemap -f RGBA": {135.5}, // 1 * (1 + 1/16) / (1 + 1)
+		"signed.pfm --x2-bias -f RGBA": {64}, "green.png --x2-bias -f FP32": {-215, 145, -175, 255},
+		// The first column of the matrix in ITU-R BT.2087, and PQ's values for 200 and 1000 nits.
+		"red.png --rotate-color 709to2020": {160, 17.6, 4.2}, "white.png --rotate-color 709toHDR10": {147.7},
+		"white.png --rotate-color 709toHDR10 -nits 1000": {191.7}, "white1.dds --rotate-color HDR10to709 -nits 100": {516}, // 148 is 202.4 nits
+	} {
+		name, _, _ := strings.Cut(line, ".")
+		s.near(line+" -o out", "out/"+name+".dds", 1, want...)
+	}
+	for flags, want := range map[string][]float32{"-if TRIANGLE": {100, 50}, "-if LINEAR -wrap": {100, 50}, "-if CUBIC -mirror": {100, 50}, "-if LINEAR": {200, 0}} {
+		s.near("cut.png -w 1 "+flags, "cut.dds", 0, want...)
+	}
+	s.near("half.png -pmalpha -f RGBA -srgb -ft png -o p", "p/half.png", 0, 147, 147, 147, 128)
+	s.run(0, "texconv half.png -f FP16 -ft exr")
+	s.near("half.exr -f RGBA -dx10", "half.dds", 0, 200, 200, 200, 128)
+
+	const straight, premultiplied, opaque, custom = 1, 2, 3, 4
+	for line, want := range map[string]byte{
+		"half.png": straight, "half.png -pmalpha": premultiplied, "half.png -sepalpha": custom, "half.png -f DXT5nm": custom,
+		"half.png --swizzle rgb1 -f BC7_UNORM": opaque, "half.png -f A8_UNORM": 0, "half.png -f BC5_UNORM": 0,
+	} {
+		if s.run(0, "texconv -y -dx10 "+line); s.read("half.dds")[144] != want {
+			t.Errorf("%s: the alpha mode is %d, want %d", line, s.read("half.dds")[144], want)
+		}
+	}
+}
+
+func TestTexconvFramesAndBrackets(t *testing.T) {
+	s := start(t)
+	var movie gif.GIF
+	for _, value := range []uint8{10, 20, 30} {
+		movie.Image = append(movie.Image, image.NewPaletted(image.Rect(0, 0, 4, 2), color.Palette{grey(value)}))
+		movie.Delay = append(movie.Delay, 1)
+	}
+	var file bytes.Buffer
+	s.must(gif.EncodeAll(&file, &movie))
+	s.write("movie.gif", file.Bytes())
+	s.run(0, "texconv movie.gif", "2DArray")
+	for i, value := range []uint8{10, 20, 30} {
+		s.texel("movie.dds", i, 1, 0, grey(value))
+	}
+
+	// Two grey pages of one texel, which stands before them. The second leads back to the first.
+	pages := []byte("II*\x00\x0A\x00\x00\x00\x28\x32")
+	for i, next := range []byte{88, 10} {
+		pages = append(pages, 6, 0)
+		for _, field := range [][2]byte{{0, 1}, {1, 1}, {2, 8}, {6, 1}, {17, byte(8 + i)}, {23, 1}} {
+			pages = append(pages, field[0], 1, 3, 0, 1, 0, 0, 0, field[1], 0, 0, 0)
+		}
+		pages = append(pages, next, 0, 0, 0)
+	}
+	s.write("pages.tif", pages)
+	s.run(0, "texconv pages.tif -f RGBA")
+	if got := s.open("pages.dds", "").Data; !bytes.Equal(got, []byte{40, 40, 40, 255, 50, 50, 50, 255}) {
+		t.Errorf("the pages are %v", got)
+	}
+
+	s.pictures("rock[1]a.png", "rock1a.png", "rock{2}.png")
+	s.run(0, "texconv rock[1]*.png rock{2}*.png -o out")
+	s.holds("out", "rock[1]a.dds", "rock{2}.dds")
 }

@@ -48,7 +48,18 @@ type Options struct {
 	// Unmarked lets a Legacy header hold premultiplied texels that it has no mark for.
 	// A reader will take them for straight ones.
 	Unmarked bool `option:"unmarked"`
+	// Alpha is what a DX10 header says of alpha, in place of straight or premultiplied.
+	Alpha AlphaMode `option:"-"`
 }
+
+// An AlphaMode is a mark for alpha that is not coverage. Zero is none.
+type AlphaMode uint8
+
+// The marks, with their numbers in the header.
+const (
+	OpaqueAlpha AlphaMode = 3 // alpha is 1 everywhere
+	CustomAlpha AlphaMode = 4 // alpha is a fourth channel of data
+)
 
 // Nearest returns the format that loses least of f among those that a DDS stores.
 func Nearest(f pixel.Format) pixel.Format {
@@ -260,9 +271,11 @@ func (o Options) extend(h *header, d texture.Desc) error {
 	}
 	// D3DX10 and D3DX11 refuse any alpha mode, so it is written only on demand.
 	switch explicit := o.Dialect == Texconv && o.Header == DX10; {
+	case o.Alpha != 0:
+		h.misc2 = uint32(o.Alpha)
 	case d.Premultiplied && (explicit || o.Dialect != Texconv):
 		h.misc2 = alphaPremultiplied
-	case explicit && f.HasAlpha():
+	case explicit && f.HasAlpha() && f != pixel.A8:
 		h.misc2 = alphaStraight
 	}
 	return nil

@@ -29,10 +29,14 @@ type header struct {
 	jfif, adobe    bool
 	adobeTransform byte
 	orientation    int
+	srgb           bool
 	profile        []string // the pieces of an ICC profile, by their numbers
 
 	quirks quirk.List
 }
+
+// exifMark starts an APP1 segment that holds Exif data.
+const exifMark = "Exif\x00\x00"
 
 // segmentParsers has the segments that matter. The rest are skipped.
 var segmentParsers = [256]func(*header, marker, []byte) error{
@@ -179,8 +183,11 @@ func (h *header) parseApplication(m marker, data []byte) (err error) {
 			h.profile = append(h.profile, make([]string, max(number+1-len(h.profile), 0))...)
 			h.profile[number] = string(data[14:])
 		}
-	case m == app1 && bytes.HasPrefix(data, []byte("Exif\x00\x00")) && h.orientation == 0:
-		h.orientation, err = ifd.Orientation(io.NewSectionReader(bytes.NewReader(data), 6, int64(len(data)-6)))
+	case m == app1 && bytes.HasPrefix(data, []byte(exifMark)) && h.orientation == 0:
+		exif := io.NewSectionReader(bytes.NewReader(data), 6, int64(len(data)-6))
+		if h.orientation, err = ifd.Orientation(exif); err == nil {
+			h.srgb, err = ifd.SRGB(exif)
+		}
 	}
 	return err
 }

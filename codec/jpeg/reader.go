@@ -132,6 +132,9 @@ func (d *Reader) Describe() texture.Desc { return d.desc }
 // the file gives none. The rows are delivered as stored whatever it is.
 func (d *Reader) Orientation() int { return max(d.entropy.orientation, 1) }
 
+// SRGB reports whether the Exif data gives the colour space as sRGB.
+func (d *Reader) SRGB() bool { return d.entropy.srgb }
+
 // Annotate notes the file's colour profile.
 func (d *Reader) Annotate(notes *texture.Notes) {
 	notes.Space.Profile = strings.Join(d.entropy.profile, "")

@@ -2,11 +2,13 @@ package jpeg
 
 import (
 	"cmp"
+	"encoding/binary"
 	"image"
 	"image/jpeg"
 	"io"
 	"math"
 
+	"github.com/texkiln/texkiln/codec/internal/ifd"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -17,6 +19,8 @@ const defaultQuality = 95
 type Options struct {
 	// Quality is from 1 to 100. Zero means 95.
 	Quality int
+	// SRGB adds the Exif field which says that the colour is sRGB.
+	SRGB bool
 }
 
 // Nearest returns the format that [Encode] can store and that loses least of f: L8 or RGBX8.
@@ -48,6 +52,14 @@ func Encode(w io.Writer, t *texture.Texture, opts Options) error {
 	if t.Format == pixel.L8 {
 		picture = &image.Gray{Pix: s.Pix, Stride: s.Pitch, Rect: bounds}
 	}
+	if opts.SRGB {
+		data := append([]byte(exifMark), ifd.Header(nil, true)...)
+		start := binary.BigEndian.AppendUint16([]byte{0xFF, byte(soi), 0xFF, byte(app1)}, uint16(2+len(data)))
+		if _, err := w.Write(append(start, data...)); err != nil {
+			return err
+		}
+		w = &skippingWriter{w, 2} // the encoder's own SOI
+	}
 	return encodeUntilFailure(w, picture, cmp.Or(opts.Quality, defaultQuality))
 }
 
@@ -74,4 +86,17 @@ func (s *strictWriter) Write(b []byte) (n int, _ error) {
 		panic(s.err)
 	}
 	return n, nil
+}
+
+// A skippingWriter drops the first bytes that it is given.
+type skippingWriter struct {
+	w    io.Writer
+	skip int
+}
+
+func (s *skippingWriter) Write(b []byte) (int, error) {
+	dropped := min(s.skip, len(b))
+	s.skip -= dropped
+	n, err := s.w.Write(b[dropped:])
+	return dropped + n, err
 }

@@ -20,6 +20,8 @@ type Options struct {
 	// KeepOpaqueAlpha stores the alpha channel of RGBA8 and RGBA16 even if every
 	// texel is opaque, as D3DX does. Otherwise such a picture is stored as RGB.
 	KeepOpaqueAlpha bool `option:"keep-opaque-alpha" help:"store a PNG's alpha even if it is opaque everywhere"`
+	// SRGB adds the chunk which says that the colour is sRGB.
+	SRGB bool `option:"-"`
 	// Threads bounds the goroutines that compress. Zero means one a core. The file
 	// is the same for any number.
 	Threads int `option:"-"`
@@ -66,6 +68,10 @@ func EncodeContext(ctx context.Context, w io.Writer, t *texture.Texture, opts Op
 	l := storedLayout(s, opts.KeepOpaqueAlpha)
 	head := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(s.Width)), uint32(s.Height))
 	head = appendChunk([]byte(signature), "IHDR", append(head, l.depth, l.colour, 0, 0, 0))
+	if opts.SRGB {
+		const perceptual = 0
+		head = appendChunk(head, "sRGB", []byte{perceptual})
+	}
 	if l.colour == indexed {
 		head = appendPalette(head, s.Palette)
 	}

@@ -116,9 +116,9 @@ func (h *header) perTexel() int {
 	return h.samples
 }
 
-// hasMorePages reports whether another picture follows that of d, other than a
+// nextPage returns the picture that follows that of d, if any, other than a
 // smaller copy or a mask (TIFF 6.0, section 8). Damage there does the first no harm.
-func hasMorePages(d *ifd.Directory) (bool, error) {
+func nextPage(d *ifd.Directory) (*ifd.Directory, error) {
 	const reducedOrMask, reduced = 1 | 4, 2
 	const mostCopies = 64 // which also ends a loop
 	for range mostCopies {
@@ -126,13 +126,13 @@ func hasMorePages(d *ifd.Directory) (bool, error) {
 		if d, err = d.Next(); errors.Is(err, texture.ErrInvalid) {
 			break
 		} else if d == nil || err != nil {
-			return false, err
+			return nil, err
 		}
 		if d.Value(tagNewSubfileType, 0)&reducedOrMask == 0 && d.Value(tagSubfileType, 0) != reduced && d.Value(tagWidth, 0) > 0 {
-			return true, nil
+			return d, nil
 		}
 	}
-	return false, nil
+	return nil, nil
 }
 
 func (h *header) colours() int {

@@ -1,11 +1,12 @@
-// Package tiff reads the first picture of a TIFF or BigTIFF file: grey, RGB, indexed, CMYK or
-// YCbCr, with or without alpha, in integers or floats, in strips or tiles.
+// Package tiff reads the pages of a TIFF or BigTIFF file: grey, RGB, indexed, CMYK or
+// YCbCr, with or without alpha, in integers or floats, in strips or tiles. It writes one plain picture.
 package tiff
 
 import (
 	"context"
 	"errors"
 	"io"
+	"iter"
 	"slices"
 
 	"github.com/texkiln/texkiln/codec/internal/ahead"
@@ -27,6 +28,9 @@ type Reader struct {
 	desc        texture.Desc
 	quirks      quirk.List
 	orientation int
+	srgb        bool
+	offset      int64          // of the directory
+	following   *ifd.Directory // the next page, if there is one
 	profile     []byte
 	grid        *grid
 	texels      *unpacker
@@ -45,6 +49,25 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
+	return readPage(r, d, opts)
+}
+
+// Following yields a reader for each later page, other than smaller copies and masks. An error is the last.
+func (t *Reader) Following(opts texture.ReadOptions) iter.Seq2[*Reader, error] {
+	return func(yield func(*Reader, error) bool) {
+		seen := map[int64]bool{t.offset: true} // the pages may form a loop
+		for d := t.following; d != nil && !seen[d.Offset()]; {
+			seen[d.Offset()] = true
+			page, err := readPage(t.grid.file, d, opts)
+			if !yield(page, err) || err != nil {
+				return
+			}
+			d = page.following
+		}
+	}
+}
+
+func readPage(r *io.SectionReader, d *ifd.Directory, opts texture.ReadOptions) (*Reader, error) {
 	s, err := findScheme(d)
 	if err != nil {
 		return nil, err
@@ -53,7 +76,7 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, l := new(Reader), h.layout()
+	t, l := &Reader{offset: d.Offset()}, h.layout()
 	if t.desc, err = h.describe(d, l.format, &t.quirks); err != nil {
 		return nil, err
 	}
@@ -71,9 +94,9 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	for i := range t.streams {
 		t.streams[i].quirks = &t.quirks
 	}
-	if more, err := hasMorePages(d); err != nil {
+	if t.following, err = nextPage(d); err != nil {
 		return nil, err
-	} else if more {
+	} else if t.following != nil {
 		t.quirks.Add(quirk.MorePages)
 	}
 	// A profile that cannot be read does the picture no harm.
@@ -83,8 +106,14 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if t.orientation, err = ifd.Orientation(r); err != nil {
 		return nil, err
 	}
+	if t.srgb, err = ifd.SRGB(r); err != nil {
+		return nil, err
+	}
 	return t, nil
 }
+
+// SRGB reports whether the Exif data gives the colour space as sRGB.
+func (t *Reader) SRGB() bool { return t.srgb }
 
 // Describe returns what the file holds.
 func (t *Reader) Describe() texture.Desc { return t.desc }

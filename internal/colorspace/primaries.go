@@ -1,6 +1,10 @@
 package colorspace
 
-import "github.com/texkiln/texkiln/texture"
+import (
+	"cmp"
+
+	"github.com/texkiln/texkiln/texture"
+)
 
 type xy = [2]float32
 
@@ -59,4 +63,9 @@ func ToKhronos(p texture.Primaries) uint8 {
 		}
 	}
 	return 0
+}
+
+// Between returns the matrix, by rows, that takes linear light from some primaries to others.
+func Between(from, to texture.Primaries) [3][3]float64 {
+	return toXYZ(cmp.Or(to, bt709)).inverse().times(toXYZ(cmp.Or(from, bt709)))
 }

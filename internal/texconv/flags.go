@@ -78,10 +78,6 @@ func keyword[T any](table map[string]T, value string) (T, error) {
 
 func (c *Command) flags() []flag {
 	o := &c.Base
-	// Zero means the default to our options, and to texconv a threshold that all alpha passes.
-	threshold := func(into *float64) func(float64) error {
-		return func(v float64) error { *into = max(v, 1e-6); return nil }
-	}
 	return []flag{
 		{names: "-r", takes: maybeAValue, set: c.setRecursion},
 		valued("-flist --file-list", func(path string) error { c.lists = append(c.lists, path); return nil }),
@@ -94,11 +90,13 @@ func (c *Command) flags() []flag {
 		valued("-if --image-filter", c.setFilter), {names: "-nowic"},
 		assign("-wrap", &o.Edge, texkiln.Wrap), assign("-mirror", &o.Edge, texkiln.Mirror),
 		{names: "-srgb"}, {names: "-srgbi --srgb-in"}, {names: "-srgbo --srgb-out"}, {names: "--ignore-srgb"},
+		valued("-rotatecolor --rotate-color", c.setRotation), number("-nits --paper-white-nits", peakNits, c.setPaperWhite),
+		{names: "-tonemap --tonemap"}, {names: "-x2bias --x2-bias"}, valued("-c --color-key", c.setKey),
 		assign("-hflip --horizontal-flip", &o.FlipX, true), assign("-vflip --vertical-flip", &o.FlipY, true),
 
 		assign("-sepalpha --separate-alpha", &o.SeparateAlpha, true),
 		number("-keepcoverage --keep-coverage", 1, func(v float64) error { o.AlphaCoverage = v; return nil }),
-		number("-at --alpha-threshold", 1, threshold(&o.AlphaThreshold)),
+		number("-at --alpha-threshold", 1, func(v float64) error { o.AlphaThreshold = max(v, anyAlpha); return nil }),
 		assign("-pmalpha --premultiplied-alpha", &o.Alpha, texkiln.Premultiply), {names: "-alpha"},
 		valued("-swizzle --swizzle", func(mask string) error {
 			if o.Swizzle = mask; mask != "" && len(mask) < 4 {
@@ -112,7 +110,7 @@ func (c *Command) flags() []flag {
 		valued("-bc --block-compress", c.setCompression),
 		number("-aw --alpha-weight", math.MaxFloat32, func(weight float64) error {
 			if weight != 1 {
-				return errors.New("not supported: alpha always weighs as much as a colour")
+				c.Notes = append(c.Notes, "-aw has no effect: as in texconv, it is only for compressing on a GPU")
 			}
 			return nil
 		}),
@@ -127,6 +125,7 @@ func (c *Command) flags() []flag {
 		{names: "-ignoremips --ignore-mips"}, {names: "-fixbc4x4 --fix-bc-4x4"},
 		assign("-tgazeroalpha --tga-zero-alpha", &o.KeepZeroAlpha, true), assign("-tga20", &c.Write.TGA20, true),
 		number("-wicq --wic-quality", 1, func(q float64) error { c.Write.JPEGQuality = max(int(math.Round(100*q)), 1); return nil }),
+		{names: "--wic-uncompressed"}, // every TIFF is
 		// The DDS reader does what these four ask whenever a file calls for it.
 		{names: "-dword --dword-alignment"}, {names: "-xlum --expand-luminance"},
 		{names: "-badtails --bad-tails"}, {names: "-permissive --permissive"},
@@ -134,11 +133,7 @@ func (c *Command) flags() []flag {
 		assign("-nologo", &c.NoLogo, true), assign("-timing --timing", &c.Timing, true),
 		assign("-? --help", &c.Help, true), assign("--version", &c.Version, true),
 
-		{names: "-c --color-key", refusal: "texconv keys a range of colours after resizing; 'texkiln convert --color-key' keys one exactly"},
-		{names: "-tonemap --tonemap", refusal: "texconv's curve depends on the brightest texel; 'texkiln convert --tone-map' has fixed ones"},
-		{names: "-x2bias --x2-bias", refusal: "texkiln maps 0..1 to and from -1..1 only for signed formats, and there by itself"},
-		{names: "-rotatecolor --rotate-color -nits --paper-white-nits", refusal: "texkiln does not convert between colour primaries"},
-		{names: "-wiclossless --wic-lossless -wicmulti --wic-multiframe --wic-uncompressed", refusal: "texkiln writes no TIFF, JPEG XR or HEIF"},
+		{names: "-wiclossless --wic-lossless -wicmulti --wic-multiframe", refusal: "texkiln writes no JPEG XR or HEIF, and one picture to a file"},
 		{names: "-xbox -xgmode --xbox-mode", refusal: "texkiln has no Xbox tiling"},
 	}
 }
@@ -153,7 +148,7 @@ func (c *Command) setRecursion(how string) (err error) {
 func (c *Command) setType(name string) (err error) {
 	c.Extension, err = keyword(map[string]string{
 		"dds": ".dds", "ddx": ".ddx", "bmp": ".bmp", "jpg": ".jpg", "jpeg": ".jpg", "png": ".png",
-		"tga": ".tga", "hdr": ".hdr", "ppm": ".ppm", "pfm": ".pfm",
+		"tga": ".tga", "hdr": ".hdr", "ppm": ".ppm", "pfm": ".pfm", "exr": ".exr", "tif": ".tif", "tiff": ".tif",
 	}, name)
 	c.Type = strings.Replace(c.Extension, "ddx", "dds", 1)
 	return err
@@ -164,6 +159,9 @@ type target struct {
 	format pixel.Format
 	alias  string
 }
+
+// anyAlpha stands for a threshold of zero, which to our options means the default.
+const anyAlpha = 1e-6
 
 const rgb24 = pixel.BGR8
 
@@ -256,4 +254,24 @@ func (c *Command) setCompression(letters string) error {
 		c.Base.Quality = texkiln.Best
 	}
 	return nil // u asks for equal weights, which are the only ones
+}
+
+func (c *Command) setKey(digits string) error {
+	key, err := strconv.ParseUint(strings.TrimPrefix(strings.ToLower(digits), "0x"), 16, 32)
+	if c.key = uint32(key); err != nil {
+		return errors.New("the value must be a colour in hexadecimal, such as FF00FF")
+	}
+	return nil
+}
+
+func (c *Command) setRotation(name string) (err error) {
+	c.rotation, err = keyword(rotations(), name)
+	return err
+}
+
+func (c *Command) setPaperWhite(nits float64) error {
+	if c.paperWhite = nits; nits == 0 {
+		return errors.New("the value must be above 0")
+	}
+	return nil
 }

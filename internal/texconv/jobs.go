@@ -21,21 +21,21 @@ import (
 // nothing, or if an output would replace another, or another's input.
 func (c *Command) Jobs(ctx context.Context) ([]batch.Job, error) {
 	finder := batch.Finder{Known: func(string) bool { return true }, FilesOnly: true}
-	jobs := finder.Find(ctx, c.patterns(c.inputs))
+	jobs := finder.Find(ctx, c.patterns(literal(c.inputs)))
 	for _, path := range c.lists {
 		wanted, unwanted, err := readList(path)
 		if err != nil {
 			return nil, err
 		}
-		jobs = append(jobs, slices.DeleteFunc(finder.Find(ctx, wanted), func(job batch.Job) bool {
-			return slices.ContainsFunc(unwanted, func(pattern string) bool { return batch.Match(pattern, job.Input) })
+		jobs = append(jobs, slices.DeleteFunc(finder.Find(ctx, literal(wanted)), func(job batch.Job) bool {
+			return slices.ContainsFunc(unwanted, func(pattern string) bool { return batch.Match(escape.Replace(pattern), job.Input) })
 		})...)
 	}
 
 	for i := range jobs {
 		job := &jobs[i]
 		if errors.Is(job.Err, batch.ErrNoMatch) {
-			return nil, fmt.Errorf("no files match %s", job.Input)
+			return nil, fmt.Errorf("no files match %s", unescape.Replace(job.Input))
 		}
 		job.Found = false
 		job.NameOutput(c.nameFor(job.Relative))
@@ -49,6 +49,24 @@ func (c *Command) Jobs(ctx context.Context) ([]batch.Job, error) {
 		return nil, faults[0]
 	}
 	return plan.Jobs, nil
+}
+
+// To texconv only * and ? are wild. A backslash would be a separator on Windows, so a class of one escapes.
+var (
+	escape   = strings.NewReplacer("[", "[[]", "{", "[{]", "}", "[}]")
+	unescape = strings.NewReplacer("[[]", "[", "[{]", "{", "[}]", "}")
+)
+
+// literal keeps brackets and braces in the names of inputs from being taken for patterns.
+func literal(inputs []string) []string {
+	inputs = slices.Clone(inputs)
+	for i, input := range inputs {
+		if _, err := os.Stat(input); err != nil {
+			dir, name := filepath.Split(input)
+			inputs[i] = dir + escape.Replace(name)
+		}
+	}
+	return inputs
 }
 
 // patterns makes wildcards reach into every folder below, if -r asks for that.

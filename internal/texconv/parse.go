@@ -35,13 +35,19 @@ type Command struct {
 	maxEdge       int
 	levels        int
 	heightEdge    texkiln.Edge
+	key           uint32 // as 0xRRGGBB
+	rotation      rotation
+	paperWhite    float64 // in nits
 	// given holds the flags that were named, by their first names.
 	given map[string]bool
 }
 
+// repeatable are the flags without a value that texconv takes more than once.
+var repeatable = []string{"-srgb", "-srgbi", "-srgbo"}
+
 // Parse reads the arguments after the program's name.
 func Parse(args []string) (*Command, error) {
-	c := &Command{Extension: ".dds", Type: ".dds", maxEdge: 16384, given: map[string]bool{}}
+	c := &Command{Extension: ".dds", Type: ".dds", maxEdge: 16384, paperWhite: 200, given: map[string]bool{}}
 	c.Write.DDS.Dialect, c.Write.TGABareZeroAlpha = dds.Texconv, true
 	if len(args) > 0 && strings.EqualFold(args[0], "help") {
 		c.Help = true
@@ -65,7 +71,7 @@ func Parse(args []string) (*Command, error) {
 			return nil, fmt.Errorf("%s is not supported: %s", arg, f.refusal)
 		case f.takes == nothing && attached:
 			return nil, fmt.Errorf("%s: this option takes no value", arg)
-		case f.takes != aValue && c.given[f.name()]:
+		case f.takes != aValue && c.given[f.name()] && !slices.Contains(repeatable, f.name()):
 			return nil, fmt.Errorf("%s is given twice", arg)
 		case f.takes == aValue && !attached && len(args) == 1:
 			return nil, fmt.Errorf("%s needs a value", arg)

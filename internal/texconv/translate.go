@@ -12,6 +12,7 @@ import (
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -32,12 +33,12 @@ func (v view) Notes() texture.Notes {
 	return notes
 }
 
-// Translate returns the source and the options with which [texkiln.Convert]
-// does to a file what texconv would.
-func (c *Command) Translate(r *codec.Reader) (texture.Source, texkiln.Options, error) {
+// translate returns the source and the options with which [texkiln.Convert]
+// does to a file most of what texconv would.
+func (c *Command) translate(r *codec.Reader) *job {
 	in, o := r.Describe(), c.Base
-	if err := c.checkTypeless(r); err != nil {
-		return nil, o, err
+	if r.Type() == codec.EXR {
+		in.Premultiplied = false // texconv takes its values as they are
 	}
 	if c.given["-ignoremips"] {
 		in.Levels = 1
@@ -59,6 +60,13 @@ func (c *Command) Translate(r *codec.Reader) (texture.Source, texkiln.Options, e
 	c.chooseSize(&o, in)
 	c.chooseLevels(&o, in, r.Forgiven().Has(quirk.MissingLevels))
 	c.chooseColor(&o, loaded)
+	if o.AlphaThreshold == anyAlpha && o.Format.Compressed() {
+		o.AlphaThreshold = recipe.NoHoles // a block has holes below the threshold, and other formats at it too
+	}
+	j := &job{Command: c, src: view{r, in}, loaded: loaded, target: o.Format, swizzle: o.Swizzle}
+	if c.format.alias == "RXGB" {
+		j.swizzle = swapRedAndAlpha(o.Swizzle) // which undoes the alias
+	}
 	if kind, _ := codec.TypeOf(c.Type); !kind.HoldsBlocks() && o.Format.Compressed() {
 		o.Format = codec.Nearest(kind, o.Format) // so that no edit is compressed on its way to a picture
 	}
@@ -67,7 +75,8 @@ func (c *Command) Translate(r *codec.Reader) (texture.Source, texkiln.Options, e
 	} else if marked && c.Type == ".dds" {
 		o.Alpha = texkiln.Premultiply
 	}
-	return view{r, in}, o, nil
+	j.o = o
+	return j
 }
 
 // checkTypeless refuses a file that our reader has not read as -tu or -tf says.
@@ -135,8 +144,7 @@ func (c *Command) chooseLevels(o *texkiln.Options, in texture.Desc, someMissing 
 // chooseColor follows texconv in converting values if just one side is sRGB, and
 // in filtering in linear light only if the format that it works in is tagged so.
 func (c *Command) chooseColor(o *texkiln.Options, loaded pixel.Format) {
-	in := loaded.Info().SRGB || c.given["-srgb"] || c.given["-srgbi"]
-	out := o.Format.Info().SRGB || c.given["-srgb"] || c.given["-srgbo"]
+	in, out := c.sides(loaded, o.Format)
 	working := o.Format
 	if working.Compressed() {
 		working = loaded
@@ -144,12 +152,30 @@ func (c *Command) chooseColor(o *texkiln.Options, loaded pixel.Format) {
 	if in && out && !working.Info().SRGB || o.HeightMap != nil {
 		in, out = false, false
 	}
-	curves := map[bool]texkiln.Curve{false: texkiln.CurveNone, true: texkiln.CurveSRGB}
-	o.InputCurve, o.OutputCurve = curves[in], curves[out]
+	o.InputCurve, o.OutputCurve = curve(in), curve(out)
 
 	// Only Windows' filters weigh colour by alpha, and texconv uses them for plain 8-bit formats.
 	info := working.Info()
-	if o.Kind = texkiln.Data; !c.given["-nowic"] && !info.SRGB && info.Channels[0].Bits <= 8 && o.HeightMap == nil && !o.DXT5nm && o.Swizzle == "" {
+	if o.Kind = texkiln.Data; c.filtersWithWindows() && !info.SRGB && info.Channels[0].Bits <= 8 && o.HeightMap == nil && !o.DXT5nm && o.Swizzle == "" {
 		o.Kind = texkiln.Color
 	}
+}
+
+// sides reports whether texconv takes the values to be sRGB before and after a change of format.
+func (c *Command) sides(from, to pixel.Format) (in, out bool) {
+	return from.Info().SRGB || c.given["-srgb"] || c.given["-srgbi"], to.Info().SRGB || c.given["-srgb"] || c.given["-srgbo"]
+}
+
+func curve(srgb bool) texkiln.Curve {
+	if srgb {
+		return texkiln.CurveSRGB
+	}
+	return texkiln.CurveNone
+}
+
+// filtersWithWindows reports whether Windows has the filter with the edge rule, and may be used.
+func (c *Command) filtersWithWindows() bool {
+	filter, wraps, mirrors := c.Base.Filter, c.given["-wrap"], c.given["-mirror"]
+	lacking := filter == texkiln.Triangle || filter == texkiln.Linear && wraps || filter == texkiln.Cubic && (wraps || mirrors)
+	return !lacking && !c.given["-nowic"]
 }

@@ -1,4 +1,4 @@
-// Package ifd reads the image file directories of a TIFF structure, which is
+// Package ifd reads and writes the image file directories of a TIFF structure, which is
 // also the form of Exif data.
 package ifd
 
@@ -70,6 +70,9 @@ func Read(r *io.SectionReader) (*Directory, error) {
 	}
 	return d.sibling(at)
 }
+
+// Offset returns where the directory is in its file.
+func (d *Directory) Offset() int64 { return d.offset }
 
 func (d *Directory) entrySize() int { return 4 + 2*d.word }
 
@@ -187,4 +190,21 @@ func Orientation(r *io.SectionReader) (int, error) {
 		}
 	}
 	return 1, file.Err
+}
+
+// The field that points to the Exif directory, and the one in it that names the colour space.
+const tagExif, tagColorSpace, spaceSRGB = 34665, 40961, 1
+
+// SRGB reports whether the structure in r has an Exif directory that gives the colour
+// space as sRGB. A damaged one does not. An error is that of reading r.
+func SRGB(r *io.SectionReader) (bool, error) {
+	file := &raster.Watched{File: r}
+	if d, err := Read(io.NewSectionReader(file, 0, r.Size())); err == nil {
+		if at := d.Values(tagExif, 1); len(at) > 0 {
+			exif, damage := d.sibling(at[0])
+			srgb := damage == nil && exif.Value(tagColorSpace, 0) == spaceSRGB
+			return srgb, file.Err
+		}
+	}
+	return false, file.Err
 }
