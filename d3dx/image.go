@@ -8,6 +8,7 @@ import (
 	"io/fs"
 
 	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/codec/tga"
 	"github.com/texkiln/texkiln/internal/fault"
 	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/pixel"
@@ -87,7 +88,12 @@ func fromFS(fsys fs.FS, name string) origin {
 }
 
 func (o origin) info(opts Options) (ImageInfo, error) {
-	return o.read(Default, 0, opts, func(*image, pipeline.Pass) error { return nil })
+	info, err := o.read(Default, 0, opts, func(*image, pipeline.Pass) error { return nil })
+	// D3DX misses a TGA's texels only when it loads them.
+	if short, ok := errors.AsType[*tga.TexelsError](err); ok {
+		return describeImage(codec.TGA, short.Desc, 0), nil
+	}
+	return info, err
 }
 
 // read opens the file for use, and returns the image's info as use leaves it.
@@ -124,7 +130,10 @@ type image struct {
 
 // infoFrom describes the levels from one on.
 func (img *image) infoFrom(level int) ImageInfo {
-	d, kind := img.desc, img.reader.Type()
+	return describeImage(img.reader.Type(), img.desc, level)
+}
+
+func describeImage(kind codec.Type, d texture.Desc, level int) ImageInfo {
 	width, height, depth := d.Size(level)
 	info := ImageInfo{
 		Width: uint32(width), Height: uint32(height), Depth: uint32(depth), MipLevels: uint32(d.Levels - level),

@@ -130,6 +130,8 @@ func TestNativeConversion(t *testing.T) {
 		{floats(d3dx.FormatA32B32G32R32F, -0.1, -0.2, nan, -inf), 0, to{argb: 0x000000FF, al: 0x0012, q8: 0x827FE8F4}},
 		{flatBlock(d3dx.FormatDXT3, 0x8888888888888888), 0, to{argb: 0x88848284}},
 		{flatBlock(d3dx.FormatDXT2, 0x4444444444444444), 0, to{argb: 0x44FFFFFF}},
+		{flatBlock(d3dx.FormatDXT2, 0x8888888888888888), 0, to{argb: 0x88F7F3F7}},
+		{flatBlock(d3dx.FormatDXT4, 0x8888), 0, to{argb: 0x88F7F3F7}},
 		{flatBlock(d3dx.FormatDXT2, 0), 0, to{argb: 0}},
 		{row(argb, 0x40506070), d3dx.FilterSRGBIn, to{argb: 0x40141E2A}},
 		{row(argb, 0x40506070), d3dx.FilterSRGBOut, to{argb: 0x4097A4AF}},
@@ -139,13 +141,6 @@ func TestNativeConversion(t *testing.T) {
 			if got := texel(converted(t, c.src, format, d3dx.SurfaceParams{Filter: d3dx.FilterNone | c.flags}), 0, 0, 0); got != want {
 				t.Errorf("%v % X with flags %#x as %v is %08X, want %08X", d3dx.FormatOf(c.src.Format), c.src.Pix, c.flags, format, got, want)
 			}
-		}
-	}
-
-	got := converted(t, flatBlock(d3dx.FormatDXT2, 0x8888888888888888), argb, unscaled).Pix[:4]
-	for i, want := range []int{0xF7, 0xF3, 0xF7, 0x88} {
-		if d := int(got[i]) - want; d < -1 || d > 1 {
-			t.Errorf("DXT2 reads as % X, want F7 F3 F7 88 within 1", got)
 		}
 	}
 }

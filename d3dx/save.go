@@ -1,6 +1,7 @@
 package d3dx
 
 import (
+	"encoding/binary"
 	"io"
 
 	"github.com/texkiln/texkiln/codec"
@@ -26,7 +27,8 @@ func SaveTextureToFileInMemory(format ImageFileFormat, tex gpu.Texture, palette 
 }
 
 // SaveSurfaceToFile is [SaveTextureToFile] for a rectangle of a surface, or for
-// all of it if rect is nil or empty.
+// all of it if rect is nil. An empty one gives a DDS or a TGA that is only a header,
+// and all of the surface in any other kind of file.
 func SaveSurfaceToFile(path string, format ImageFileFormat, src Surface, palette *pixel.Palette, rect *Rect, opts Options) error {
 	return saver{format, opts}.toFile(path, partContent(src, palette, rect.region()))
 }
@@ -122,7 +124,46 @@ func (s saver) codec() codec.Type {
 
 func (s saver) encode(w io.Writer, tex *texture.Texture) error {
 	opts := codec.WriteOptions{DDS: dds.Options{Dialect: dds.D3DX}, PNG: png.Options{KeepOpaqueAlpha: true}, JPEGQuality: 95, TGABareZeroAlpha: true}
+	if len(tex.Data) == 0 {
+		return withResult(s.encodeEmpty(w, tex.Desc, opts), ErrFail)
+	}
+	if s.codec() == codec.BMP && tex.Format == pixel.BGRA8 && invisible(tex.Data) {
+		tex = &texture.Texture{Desc: tex.Desc, Data: tex.Data}
+		tex.Format = pixel.BGRX8 // which is how D3DX reads its own file
+	}
 	return withResult(codec.EncodeContext(s.opts.context(), w, s.codec(), tex, opts), ErrFail)
+}
+
+// invisible reports whether every fourth byte is zero.
+func invisible(texels []byte) bool {
+	for i := alpha; i < len(texels); i += 4 {
+		if texels[i] != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// encodeEmpty writes the header of a DDS or a TGA without texels. No writer takes
+// such a size, so it replaces that of a single texel.
+func (s saver) encodeEmpty(w io.Writer, empty texture.Desc, opts codec.WriteOptions) error {
+	one := &texture.Texture{Desc: empty}
+	one.Width, one.Height = 1, 1
+	one.Data = make([]byte, one.Bytes())
+	var file memoryFile
+	if err := codec.EncodeContext(s.opts.context(), &file, s.codec(), one, opts); err != nil {
+		return err
+	}
+	const sizeAt = 12 // in both headers
+	if le := binary.LittleEndian; s.format == FileDDS {
+		le.PutUint32(file[sizeAt:], uint32(empty.Height))
+		le.PutUint32(file[sizeAt+4:], uint32(empty.Width))
+	} else {
+		le.PutUint16(file[sizeAt:], uint16(empty.Width))
+		le.PutUint16(file[sizeAt+2:], uint16(empty.Height))
+	}
+	_, err := w.Write(file[:len(file)-len(one.Data)])
+	return err
 }
 
 func textureContent(tex gpu.Texture, palette *pixel.Palette) content {
@@ -148,6 +189,10 @@ func textureContent(tex gpu.Texture, palette *pixel.Palette) content {
 func partContent(src Surface, palette *pixel.Palette, r region) content {
 	return func(s saver) (*texture.Texture, error) {
 		p, err := partOf("source", src, palette, r)
+		if err == nil && p.empty() && r.flat && !r.whole && (s.format == FileDDS || s.format == FileTGA) {
+			desc, err := storedAs(s.format, p.desc.texture(p.size()))
+			return &texture.Texture{Desc: desc}, err
+		}
 		if err == nil && p.empty() {
 			p, err = partOf("source", src, palette, region{whole: true, flat: r.flat})
 		}

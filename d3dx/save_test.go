@@ -124,3 +124,48 @@ func TestAFailedSaveKeepsTheOldFile(t *testing.T) {
 	}
 	check(t, d3dx.SaveSurfaceToFile(path, d3dx.FileBMP, src, nil, rect(0, 0, 0, 0), noOptions))
 }
+
+func TestABMPHasAlphaOnlyIfSomeShows(t *testing.T) {
+	for _, c := range []struct {
+		src  texture.Surface
+		want d3dx.Format
+	}{
+		{row(d3dx.FormatA8R8G8B8, 0x102030, 0), d3dx.FormatX8R8G8B8}, {row(d3dx.FormatA8R8G8B8, 0, 0x01000000), d3dx.FormatA8R8G8B8},
+		{flatBlock(d3dx.FormatDXT3, 0), d3dx.FormatX8R8G8B8}, {row(d3dx.FormatP8, 0), d3dx.FormatA8R8G8B8},
+		{row(d3dx.FormatA8P8, 0x0007), d3dx.FormatX8R8G8B8}, {row(d3dx.FormatA8P8, 0xFF07), d3dx.FormatA8R8G8B8},
+	} {
+		for _, kind := range []d3dx.ImageFileFormat{d3dx.FileBMP, d3dx.FileDIB} {
+			file := must(d3dx.SaveSurfaceToFileInMemory(kind, d3dx.Memory(c.src), nil, nil, noOptions))
+			if got := must(d3dx.GetImageInfoFromFileInMemory(file, noOptions)).Format; got != c.want {
+				t.Errorf("%v % X saved as %v reads as %v, want %v", c.src.Format, c.src.Pix, kind, got, c.want)
+			}
+		}
+	}
+}
+
+func TestAnEmptyRectangleGivesOnlyAHeader(t *testing.T) {
+	src := d3dx.Memory(texture.NewSurface(pixel.BGRA8, 4, 4, 1))
+	file := must(d3dx.SaveSurfaceToFileInMemory(d3dx.FileDDS, src, nil, rect(0, 0, 0, 2), noOptions))
+	if len(file) != 128 || le.Uint32(file[12:]) != 2 || le.Uint32(file[16:]) != 0 || le.Uint32(file[108:]) != 0x1002 {
+		t.Errorf("the DDS is % X", file)
+	}
+	file = must(d3dx.SaveSurfaceToFileInMemory(d3dx.FileTGA, src, nil, rect(0, 0, 3, 0), noOptions))
+	if !bytes.Equal(file, []byte{2: 2, 12: 3, 16: 32, 17: 0x28}) {
+		t.Errorf("the TGA is % X", file)
+	}
+}
+
+func TestATGAWithoutTexelsHasInfo(t *testing.T) {
+	for _, kind := range []byte{2, 10} { // plain and run-length coded
+		file := []byte{2: kind, 12: 3, 14: 2, 16: 24, 17: 0}
+		want := d3dx.ImageInfo{Width: 3, Height: 2, Depth: 1, MipLevels: 1, Format: d3dx.FormatR8G8B8, ResourceType: d3dx.ResourceTexture, ImageFileFormat: d3dx.FileTGA}
+		if got, err := d3dx.GetImageInfoFromFileInMemory(file, noOptions); got != want {
+			t.Errorf("got %+v and %v", got, err)
+		}
+		_, err := d3dx.LoadSurfaceFromFileInMemory(d3dx.Memory(row(d3dx.FormatA8R8G8B8, 0)), file, unscaled)
+		wantResult(t, err, d3dx.ErrInvalidData)
+		file[0] = 1 // an ID, which is missing too
+		_, err = d3dx.GetImageInfoFromFileInMemory(file, noOptions)
+		wantResult(t, err, d3dx.ErrInvalidData)
+	}
+}

@@ -49,6 +49,9 @@ func storedAs(file ImageFileFormat, d texture.Desc) (texture.Desc, error) {
 		if !slices.Contains(bmpKeeps[:], f) {
 			d.Format = swapped(bmpFormats[:], f, pixel.BGRA8)
 		}
+		if f.Class() == pixel.Indexed && d.Palette == nil {
+			d.Format = pixel.BGRA8
+		}
 		if d.Format == pixel.P8 {
 			d.Palette = opaquePalette(f, d.Palette)
 		}

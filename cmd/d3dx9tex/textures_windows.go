@@ -4,6 +4,7 @@ package main
 import "C"
 
 import (
+	"errors"
 	"unsafe"
 
 	"github.com/texkiln/texkiln/d3dx"
@@ -27,9 +28,14 @@ var forms = [...]struct {
 //export goGetInfo
 func goGetInfo(name *C.char, from *C.place, info *C.D3DXIMAGE_INFO) C.HRESULT {
 	return run(name, func(*call) error {
-		return read(from, info,
+		err := read(from, info,
 			func(path string) (d3dx.ImageInfo, error) { return d3dx.GetImageInfoFromFile(path, options) },
 			func(data []byte) (d3dx.ImageInfo, error) { return d3dx.GetImageInfoFromFileInMemory(data, options) })
+		// With nowhere to put the info, D3DX does not look at the content.
+		if info == nil && (errors.Is(err, texture.ErrInvalid) || errors.Is(err, texture.ErrUnsupported)) {
+			return nil
+		}
+		return err
 	})
 }
 

@@ -5,6 +5,7 @@ package tga
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 	"io"
 	"slices"
 
@@ -92,6 +93,17 @@ type Reader struct {
 	extension extension
 }
 
+// A TexelsError is the refusal of a file whose header is whole, but whose texels are not.
+type TexelsError struct {
+	Desc texture.Desc // what the header claims
+	Err  error
+}
+
+func (e *TexelsError) Error() string { return e.Err.Error() }
+
+// Unwrap returns e.Err.
+func (e *TexelsError) Unwrap() error { return e.Err }
+
 // NewReader reads the header, and checks it against the limits and the file's
 // length. If the picture has alpha, it reads on until it sees some that is not zero.
 func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
@@ -122,6 +134,9 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 		}
 	}
 	if err := t.findRows(r, h, start, convert); err != nil {
+		if errors.Is(err, texture.ErrInvalid) && start <= r.Size() {
+			err = &TexelsError{t.desc, err}
+		}
 		return nil, err
 	}
 	if !habit.Of(opts).IgnoreTGAFooter {

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"github.com/texkiln/texkiln/bc"
 	"github.com/texkiln/texkiln/internal/blocks"
 	"github.com/texkiln/texkiln/internal/rows"
 	"github.com/texkiln/texkiln/pixel"
@@ -15,6 +16,10 @@ type level struct{ stored, unrounded *Sheet }
 // It leaves out each one that would change nothing.
 func (g *Graph) level(target Target, src *Sheet, pass *Pass, carry bool) level {
 	dst := target.Surface
+	if pass.Habits.has(DivideUnrounded) && src.Format.Info().Premultiplied && !src.floats && !dst.IsPremultiplied() {
+		deep := g.each(src, src.Surface, pixel.RGBA16, 4, bc.DecodeDeep)
+		deep.Premultiplied, deep.origin, src = true, src.Format, deep
+	}
 	resized := !sameSize(dst, src.Surface)
 	r := newProgram(pass, dst, src, resized && (pass.Filter.Blends() || carry || src.floats))
 	if !resized && !r.edits && sameStorage(dst, src.Surface) {

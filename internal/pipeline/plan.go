@@ -83,6 +83,7 @@ const (
 	RoundTiesUp                            // when bytes are halved; otherwise they go to even
 	KeepNonFinite                          // NaN and infinity in a float source are left to spread
 	FilterStraightAlpha                    // premultiplied texels are divided by alpha to be filtered
+	DivideUnrounded                        // DXT2 and DXT4 are divided by alpha before they are rounded to bytes
 
 	AllHabits Habits = 1<<iota - 1
 )

@@ -60,6 +60,7 @@ static void test_info(void)
     OK(D3DXGetImageInfoFromResourceW(module, L"PICTURE", &info));
     EQUAL(info.ImageFileFormat, D3DXIFF_DIB);
     OK(D3DXGetImageInfoFromFileA(flat.file, NULL));
+    OK(D3DXGetImageInfoFromFileInMemory("no picture", 10, NULL));
 
     /* A name in the ANSI code page, whichever that is. */
     WCHAR wide[16];
