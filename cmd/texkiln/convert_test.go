@@ -69,7 +69,9 @@ func TestEveryOptionHasAFlag(t *testing.T) {
 	cmd := &cobra.Command{}
 	optionFlags(cmd, &all.Options)
 	writeFlags(cmd, &all.Write)
-	set := map[string]bool{"For": true, "Supports": true, "Progress": true, "Report": true, "Unmarked": true, "TGABareZeroAlpha": true} // the command's own
+	set := map[string]bool{ // the commands' own
+		"For": true, "Supports": true, "Progress": true, "Report": true, "Unmarked": true, "TGABareZeroAlpha": true, "SRGB": true, "ExifSRGB": true, "Y210": true,
+	}
 	var visit func(v reflect.Value)
 	visit = func(v reflect.Value) {
 		for field, value := range v.Fields() {

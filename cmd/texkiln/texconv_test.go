@@ -177,6 +177,11 @@ func TestTexconvValues(t *testing.T) {
 	s.run(0, "texconv half.png -f FP16 -ft exr")
 	s.near("half.exr -f RGBA -dx10", "half.dds", 0, 200, 200, 200, 128)
 
+	// White is 940 and no colour is 512, in the top ten bits.
+	if s.run(0, "texconv white.png -f Y210 -m 1"); s.read("white.dds")[128] != 108 || string(s.read("white.dds")[148:152]) != "\x00\xEB\x00\x80" {
+		t.Errorf("Y210 is % X", s.read("white.dds")[128:152])
+	}
+
 	const straight, premultiplied, opaque, custom = 1, 2, 3, 4
 	for line, want := range map[string]byte{
 		"half.png": straight, "half.png -pmalpha": premultiplied, "half.png -sepalpha": custom, "half.png -f DXT5nm": custom,

@@ -43,7 +43,7 @@ var borrowed = [...]struct {
 	{103, "NV12", storage{format: pixel.YUY2, bits: 8, planar: true}},
 	{104, "P010", storage{format: pixel.Y216, bits: 16, planar: true}},
 	{105, "P016", storage{format: pixel.Y216, bits: 16, planar: true}},
-	{108, "Y210", storage{format: pixel.Y216}},
+	{dxgiY210, "Y210", storage{format: pixel.Y216}},
 }
 
 func dxgiStorage(dxgi uint32, quirks *quirk.List) (storage, error) {

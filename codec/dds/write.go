@@ -48,6 +48,8 @@ type Options struct {
 	// Unmarked lets a Legacy header hold premultiplied texels that it has no mark for.
 	// A reader will take them for straight ones.
 	Unmarked bool `option:"unmarked"`
+	// Y210 names Y216 so. The low six bits of its samples must be zero.
+	Y210 bool `option:"-"`
 	// Alpha is what a DX10 header says of alpha, in place of straight or premultiplied.
 	Alpha AlphaMode `option:"-"`
 }
@@ -253,6 +255,8 @@ func (o Options) legacy(d texture.Desc) (pixelFormat, bool) {
 	return p, ok
 }
 
+const dxgiY210 = 108
+
 // extend gives h a DX10 extension.
 func (o Options) extend(h *header, d texture.Desc) error {
 	f := twin(premultipliedTwins[:], d.Format, 1)
@@ -262,6 +266,9 @@ func (o Options) extend(h *header, d texture.Desc) error {
 	if h.dxgi = dxgiOf(f); h.dxgi == 0 {
 		o.Header = DX10
 		return texture.Unsupportedf("%v needs a DX10 header here, which cannot describe it; the nearest format is %v", f, o.Nearest(d))
+	}
+	if o.Y210 && f == pixel.Y216 {
+		h.dxgi = dxgiY210
 	}
 	h.format = pixelFormat{flags: byFourCC, fourCC: fourCC("DX10")}
 	h.dimension = [...]uint32{texture.Flat: dimension2D, texture.Cube: dimension2D, texture.Volume: dimension3D, texture.Line: dimension1D}[d.Shape]

@@ -50,7 +50,8 @@ func (r *Run) suits(path string) bool {
 func (r *Run) suitsType(kind codec.Type) bool {
 	o := &r.Options
 	forTextures := o.AutoFormat || o.Target != recipe.NoTarget || o.Format != pixel.Unknown && codec.Nearest(kind, o.Format) != o.Format
-	return kind.Writable() && (kind.HoldsTextures() || !forTextures)
+	// Our TIFF has one uncompressed page, which is too little to replace an artist's.
+	return kind.Writable() && kind != codec.TIFF && (kind.HoldsTextures() || !forTextures)
 }
 
 // A change is what is to become of one file.

@@ -2,6 +2,7 @@ package texconv
 
 import (
 	"context"
+	"encoding/binary"
 	"slices"
 
 	"github.com/texkiln/texkiln"
@@ -59,11 +60,23 @@ func (c *Command) Convert(ctx context.Context, r *codec.Reader) (Result, error) 
 	if c.Type == ".exr" && t.Format.IsFloat() {
 		t.Notes.Kind = texkiln.Data // or colour would be multiplied by alpha
 	}
+	if c.Write.DDS.Y210 && t.Format == pixel.Y216 {
+		roundToTenBits(t.Data)
+	}
 	// Without these marks, the next run would take a picture for linear and lighten it.
 	srgb := j.target.Info().SRGB
 	result.Texture, result.Warnings, result.Write.PNG.SRGB, result.Write.ExifSRGB = t, j.warnings, srgb, srgb
 	result.Write.DDS.Alpha, err = j.alphaMode(ctx, t)
 	return result, err
+}
+
+// roundToTenBits clears the low bits of 16-bit samples.
+func roundToTenBits(samples []byte) {
+	const step = 1 << 6
+	for b := range slices.Chunk(samples, 2) {
+		rounded := min(int(binary.LittleEndian.Uint16(b))+step/2, 0xFFFF) &^ (step - 1)
+		binary.LittleEndian.PutUint16(b, uint16(rounded))
+	}
 }
 
 // convert is [texkiln.Convert], and keeps its warnings. Like texconv, it is silent about losses.

@@ -171,6 +171,7 @@ func (c *Command) setFormat(name string) error {
 		"DXT1": pixel.BC1, "DXT2": pixel.BC2, "DXT3": pixel.BC2, "DXT4": pixel.BC3, "DXT5": pixel.BC3,
 		"RGBA": pixel.RGBA8, "BGRA": pixel.BGRA8, "BGR": pixel.BGRX8, "RGB24": pixel.BGRX8, "FP16": pixel.RGBA16F, "FP32": pixel.RGBA32F,
 		"BPTC": pixel.BC7, "BPTC_FLOAT": pixel.BC6H, "BC3N": pixel.BC3, "DXT5NM": pixel.BC3, "RXGB": pixel.BC3,
+		"Y210": pixel.Y216,
 	}[name]
 	if ok {
 		c.format = target{aliased, name}

@@ -128,6 +128,8 @@ func (c *Command) settle() error {
 		o.DXT5nm = true
 	case "RXGB":
 		o.Swizzle, c.Write.DDS.RXGB = swapRedAndAlpha(o.Swizzle), legacy
+	case "Y210":
+		c.Write.DDS.Y210 = true
 	case "RGB24":
 		if legacy {
 			o.Format = rgb24
