@@ -138,6 +138,9 @@ func (c *chooser) choose(block int, neighbours *[3]int) codebook.Pair {
 		}
 	}
 
+	if c.windows == 0 {
+		return best
+	}
 	entry := c.selectors.entries[best.Selector]
 	c.weights.weigh(texels, entry)
 	if endpoint := c.endpoints.search(&c.weights, int(best.Endpoint), c.last, c.reach(), n, c.windows); endpoint != int(best.Endpoint) {
@@ -162,10 +165,7 @@ func (c *chooser) selectorCost(selector, own uint16) int {
 func (c *chooser) findSelector(r *rival, own uint16) uint16 {
 	nearest, floor := r.errors.nearest(), r.least-r.cost
 	excessOf := func(s uint16) int { return r.errors.with(c.selectors.entries[s]) - floor + c.selectorCost(s, own) }
-	var list []int32
-	if c.flips != recentOnly || own == noSelector {
-		list = c.selectors.near(c.list[:0], nearest, max(c.flips, c.growing.flips))
-	}
+	list := c.selectors.near(c.list[:0], nearest, c.flips)
 	guess := &c.excess[c.endpoints.entries[r.endpoint].Table()]
 	best, bound := own, 2**guess
 	switch {

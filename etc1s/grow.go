@@ -11,10 +11,12 @@ import (
 type grower struct {
 	book          *selectorBook
 	sample, seen  int // in blocks
+	room, allowed int // the entries that there may be at the end, and by now
 	toll, minimum int // the cost past which a block adds an entry
 }
 
-const mostGrown = codebook.MaxEntries - len(plainSelectors)
+// headStart is the entries that may be added at once.
+const headStart = 512
 
 // sampleBlocks is about the most that the codebook is grown on.
 const sampleBlocks = 96 << 10
@@ -22,7 +24,10 @@ const sampleBlocks = 96 << 10
 // grow makes the codebook of selectors. Each block builds on those before, so this pass is serial, and sees only a sample of a large texture.
 func (q *quantizer) grow(ctx context.Context) error {
 	bands := q.sample()
-	g := &grower{book: &q.selectors}
+	g := &grower{book: &q.selectors, room: codebook.MaxEntries, allowed: headStart}
+	if q.blocks > q.colorBlocks {
+		g.room -= g.room / 8 // for pinAlphas
+	}
 	for _, s := range bands {
 		g.sample += s.blocks()
 	}
@@ -35,7 +40,7 @@ func (q *quantizer) grow(ctx context.Context) error {
 		q.prices.places[place] = 7 * bit
 	}
 	q.prices.inRun = 2 * bit
-	q.selectors.shelve(min(g.sample/8, mostGrown))
+	q.selectors.shelve(min(g.sample/8, g.room))
 	g.add(0xAAAAAAAA) // a history starts full of the first entry
 	c := &chooser{quantizer: q, search: q.growing, grower: g}
 	for _, s := range bands {
@@ -65,19 +70,18 @@ func (q *quantizer) sample() (sample []strip) {
 	return sample
 }
 
-func (g *grower) isFull() bool { return len(g.book.entries) == mostGrown }
+func (g *grower) isFull() bool { return len(g.book.entries) == g.room }
 
 // isAhead reports whether the codebook would be full before the end of the sample.
 func (g *grower) isAhead() bool {
-	const headStart = mostGrown / 4
-	return int64(len(g.book.entries)-headStart)*int64(g.sample) > int64(mostGrown-headStart)*int64(g.seen)
+	return len(g.book.entries) > g.allowed
 }
 
 func (g *grower) add(s codebook.Selector) uint16 {
 	b, entry := g.book, len(g.book.entries)
 	b.entries, b.prices, b.uses = append(b.entries, s), append(b.prices, 0), append(b.uses, 0)
 	if b.file(entry); g.isAhead() {
-		g.toll += g.toll/128 + 1
+		g.toll += g.toll/512 + 1
 	}
 	return uint16(entry)
 }
@@ -90,7 +94,12 @@ func (g *grower) count(selector uint16) {
 	b.prices[selector] = uint8(priceOf(expected*b.uses[selector], g.sample))
 	slot := int(b.slots[selector])
 	b.shelfOf(slot).prices()[slot%shelfSize] = b.prices[selector]
-	if g.seen++; g.seen%4 == 0 && !g.isAhead() {
-		g.toll = max(g.toll-g.toll/256-1, g.minimum)
+	if g.seen++; g.seen%8 != 0 {
+		return
+	}
+	// At a steady toll, entries come faster at the start than at the end, when there are more to reuse.
+	done := int(int64(g.seen) << 10 / int64(g.sample)) // in 1024ths
+	if g.allowed = headStart + (g.room-headStart)*(done+done*(1<<10-done)>>10/6)>>10; !g.isAhead() {
+		g.toll = max(g.toll-g.toll/128-1, g.minimum)
 	}
 }

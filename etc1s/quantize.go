@@ -33,22 +33,19 @@ type effort struct {
 // A search is how far a block looks in one pass.
 type search struct {
 	rivals  int // how many endpoints a selector is sought for
-	flips   int // how many doubtful features of a selector are looked up both ways, or recentOnly
+	flips   int // how many doubtful features of a selector are looked up both ways
 	windows int // how many parts of the codebook a better endpoint is sought in
 }
 
-// recentOnly lets a block that has a selector change it only for one in the history.
-const recentOnly = -1
-
 var efforts = [...]effort{
-	recipe.Fast:   {fitting{3, 1, 0}, search{1, 1, 2}, nil},
-	recipe.Normal: {fitting{3, 3, 0}, search{1, 2, 8}, []search{{1, 2, 8}}},
+	recipe.Fast:   {fitting{3, 3, 0}, search{1, 1, 2}, nil},
+	recipe.Normal: {fitting{4, 3, allMoves}, search{1, 2, 0}, []search{{1, 2, 8}}},
 	recipe.Best:   {thorough, search{1, 4, allWindows}, slices.Repeat([]search{{2, 4, allWindows}}, 3)},
 }
 
-// lambdaOf returns the squared error that one bit is worth at a strength: 6 at 0, and 306 at 10.
+// lambdaOf returns the squared error that one bit is worth at a strength: 4 at 0, and 289 at 10.
 func lambdaOf(rdo float64) int {
-	root := 40 + int(rdo*24) // in sixteenths
+	root := 32 + int(rdo*24) // in sixteenths
 	return root * root / 256
 }
 
@@ -159,7 +156,7 @@ func (q *quantizer) addStrips(d texture.Desc, isAlpha bool) {
 }
 
 func hasAlpha(t *texture.Texture) bool {
-	for at := 3; at < int(t.Bytes()) && t.Format != pixel.RGBX8; at += 4 {
+	for at, end := 3, int(t.Bytes()); at < end && t.Format != pixel.RGBX8; at += 4 {
 		if t.Data[at] != 255 {
 			return true
 		}
@@ -208,13 +205,12 @@ func (q *quantizer) load(ctx context.Context, src *texture.Texture) (err error) 
 // block returns the texels from those of a block on.
 func (q *quantizer) block(i int) []byte { return q.texels[i*blockBytes:] }
 
-// fine returns what is added to a block's error for each alpha of 0 or 255 that it changes.
+// fine returns what is added to a block's error for each alpha of 0 or 255 that it changes. It is dearer than a new selector.
 func (q *quantizer) fine(block int) int {
-	const bits = 12
 	if block < q.colorBlocks {
 		return 0
 	}
-	return bits * q.lambda
+	return 1 << 14
 }
 
 // pinAlphas gives a selector of its own to a block that still changes an alpha of 0 or 255. Its endpoint has those shades.
