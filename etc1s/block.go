@@ -63,11 +63,23 @@ func pack(low, high int) int32 { return int32(low&0xFFFF | high<<16) }
 // An errorTable has the squared error of each texel of a block in each shade of an endpoint.
 type errorTable [(nearestRow + 1) * 16]int32
 
-func (t *errorTable) measure(texels []byte, p *palette, fine int) {
-	if fine == 0 {
-		measure(t[:], texels[:blockBytes], p[:])
+// A care is how a block's errors count.
+type care uint8
+
+const (
+	plainly care = iota
+	// doubly is for smooth colour, where an error shows as a band.
+	doubly
+	// asAlpha adds a fine for each 0 or 255 that is changed. It is dearer than a new selector.
+	asAlpha
+)
+
+func (t *errorTable) measure(texels []byte, p *palette, c care) {
+	const fine = 1 << 14
+	if c == asAlpha {
+		measureFined(t[:], texels[:blockBytes], p[:], fine)
 	} else {
-		measureFined(t[:], texels[:blockBytes], p[:], uint32(fine))
+		measure(t[:], texels[:blockBytes], p[:], uint32(c))
 	}
 }
 
@@ -100,8 +112,8 @@ func (t *errorTable) with(s codebook.Selector) int {
 // and the block's weights. Each shade has two pairs of either: red and blue, and green and length.
 type weights [cpu.MaxLanes]int32
 
-func (w *weights) weigh(texels []byte, s codebook.Selector) {
-	weigh(w[:], texels[:blockBytes], uint32(s))
+func (w *weights) weigh(texels []byte, s codebook.Selector, c care) {
+	weigh(w[:], texels[:blockBytes], uint32(s), uint32(c&doubly))
 }
 
 // needs are what a block of alpha demands of its endpoint.

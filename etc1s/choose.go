@@ -96,9 +96,9 @@ const rivalMargin = 6 * bit
 // choose weighs a block's own endpoint against its neighbours', finds a selector for the
 // most promising, and then looks for a better endpoint for that selector.
 func (c *chooser) choose(block int, neighbours *[3]int) codebook.Pair {
-	texels, fine, own := c.block(block), c.fine(block), c.pairs[block]
+	texels, care, own := c.block(block), c.cares[block], c.pairs[block]
 	var n needs
-	if block >= c.colorBlocks {
+	if care == asAlpha {
 		n = needsOf(texels)
 	}
 	all := [4]int{int(own.Endpoint), neighbours[0], neighbours[1], neighbours[2]}
@@ -109,7 +109,7 @@ func (c *chooser) choose(block int, neighbours *[3]int) codebook.Pair {
 			continue
 		}
 		r := &c.rivals[i]
-		r.errors.measure(texels, &c.endpoints.palettes[endpoint], fine)
+		r.errors.measure(texels, &c.endpoints.palettes[endpoint], care)
 		r.endpoint, r.cost = endpoint, c.endpointCost(endpoint, neighbours)
 		r.least = r.cost + r.errors.least()
 		rivals = append(rivals, r)
@@ -142,9 +142,9 @@ func (c *chooser) choose(block int, neighbours *[3]int) codebook.Pair {
 		return best
 	}
 	entry := c.selectors.entries[best.Selector]
-	c.weights.weigh(texels, entry)
+	c.weights.weigh(texels, entry, care)
 	if endpoint := c.endpoints.search(&c.weights, int(best.Endpoint), c.last, c.reach(), n, c.windows); endpoint != int(best.Endpoint) {
-		c.refined.measure(texels, &c.endpoints.palettes[endpoint], fine)
+		c.refined.measure(texels, &c.endpoints.palettes[endpoint], care)
 		if c.endpointCost(endpoint, neighbours)+c.refined.with(entry)+c.selectorCost(best.Selector, own.Selector) < least {
 			best.Endpoint = uint16(endpoint)
 		}

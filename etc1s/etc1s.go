@@ -54,7 +54,7 @@ func Encode(dst, src texture.Surface, _ recipe.Quality) error {
 				thorough.fit(endpoints[:], texels[:], half == 1, n)
 				for i, e := range endpoints[:n] {
 					endpoint := codebook.Endpoint(e)
-					errors.measure(texels[i*blockBytes:], new(paletteOf(endpoint)), 0)
+					errors.measure(texels[i*blockBytes:], new(paletteOf(endpoint)), plainly)
 					putBlock(out[16*(x+i)+8*half:], endpoint, errors.nearest())
 				}
 			}

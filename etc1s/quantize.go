@@ -60,6 +60,7 @@ type quantizer struct {
 	strips              []strip
 	blocks, colorBlocks int // those of alpha come last
 	texels              []byte
+	cares               []care
 	pairs               []codebook.Pair
 	endpoints           endpointBook
 	selectors           selectorBook
@@ -170,7 +171,7 @@ func (q *quantizer) load(ctx context.Context, src *texture.Texture) (err error) 
 	if q.texels, err = work.Allocate(ctx, int64(blocks)*blockBytes); err != nil {
 		return err
 	}
-	lists := 16 * int64(blocks) // the fitted endpoints, the pairs, and the members of each entry
+	lists := 16 * int64(blocks) // the fitted endpoints, the cares, the pairs, and the members of each entry
 	if err := work.Hold(ctx, lists); err != nil {
 		return err
 	}
@@ -178,6 +179,7 @@ func (q *quantizer) load(ctx context.Context, src *texture.Texture) (err error) 
 		return err
 	}
 	fitted := make([]codebook.Endpoint, blocks)
+	q.cares = make([]care, blocks)
 	err = work.Each(ctx, q.threads, len(q.strips), func(_ *work.Worker, i int) error {
 		s := &q.strips[i]
 		surface := src.Surface(s.item, s.level)
@@ -191,7 +193,11 @@ func (q *quantizer) load(ctx context.Context, src *texture.Texture) (err error) 
 			n := copy(texels[:], q.texels[at*blockBytes:end*blockBytes]) / blockBytes
 			q.fit(endpoints[:], texels[:], s.isAlpha, n)
 			for j, e := range endpoints[:n] {
-				fitted[at+j] = codebook.Endpoint(e)
+				if fitted[at+j] = codebook.Endpoint(e); s.isAlpha {
+					q.cares[at+j] = asAlpha
+				} else if fitted[at+j].Table() == 0 {
+					q.cares[at+j] = doubly
+				}
 			}
 		}
 		return nil
@@ -204,14 +210,6 @@ func (q *quantizer) load(ctx context.Context, src *texture.Texture) (err error) 
 
 // block returns the texels from those of a block on.
 func (q *quantizer) block(i int) []byte { return q.texels[i*blockBytes:] }
-
-// fine returns what is added to a block's error for each alpha of 0 or 255 that it changes. It is dearer than a new selector.
-func (q *quantizer) fine(block int) int {
-	if block < q.colorBlocks {
-		return 0
-	}
-	return 1 << 14
-}
 
 // pinAlphas gives a selector of its own to a block that still changes an alpha of 0 or 255. Its endpoint has those shades.
 func (q *quantizer) pinAlphas() {

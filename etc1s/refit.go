@@ -84,7 +84,7 @@ func (q *quantizer) bestSelector(blocks []int32) (best codebook.Selector) {
 	var sums [4 * 16]int32
 	for i := 0; i < len(blocks); i += stride(blocks) {
 		block := int(blocks[i])
-		errors.measure(q.block(block), &q.endpoints.palettes[q.pairs[block].Endpoint], q.fine(block))
+		errors.measure(q.block(block), &q.endpoints.palettes[q.pairs[block].Endpoint], q.cares[block])
 		accumulate(sums[:], errors[:], len(sums))
 	}
 	for texel := range 16 {
@@ -100,7 +100,7 @@ func (q *quantizer) bestEndpoint(e codebook.Endpoint, blocks []int32) codebook.E
 	var sums [4][4]int // of the weights of red, green, blue and length
 	for i := 0; i < len(blocks); i += stride(blocks) {
 		if selector := q.pairs[blocks[i]].Selector; selector != noSelector {
-			w.weigh(q.block(int(blocks[i])), q.selectors.entries[selector])
+			w.weigh(q.block(int(blocks[i])), q.selectors.entries[selector], q.cares[blocks[i]])
 			for j, pair := range w[:termRows] {
 				sums[j/2][j%2] += int(int16(pair))
 				sums[j/2][j%2+2] += int(pair >> 16)

@@ -471,605 +471,670 @@ const leastRow = 4
 // nearestRow has the shade that gives it, where a selector has it.
 const nearestRow = 5
 
-// measure fills a table with each texel's error in each shade.
-func measure(errors []int32, texels []byte, palette []int32) {
-	measureRun(lane.Bytes(errors), texels, lane.Bytes(palette))
+// measure fills a table with each texel's error in each shade, doubled care times.
+func measure(errors []int32, texels []byte, palette []int32, care uint32) {
+	measureRun(lane.Bytes(errors), texels, lane.Bytes(palette), care)
 }
 
-func measurePortable(errors []byte, texels []byte, palette []byte) {
-	v0 := lane.Load32(texels, 0)
-	v1 := v0 >> 0 & 0xff00ff
-	v2 := v0 >> 8 & 0xff
-	v3 := lane.Load32(palette, 0)
-	v4 := lane.Load32(palette, 4)
-	v5 := int16(v1)
-	v6 := int16(v3)
-	v7 := v5 - v6
-	v8 := int16(v1 >> 16)
-	v9 := int16(v3 >> 16)
-	v10 := v8 - v9
-	v11 := int16(v2)
-	v12 := int16(v4)
-	v13 := v11 - v12
-	v14 := int16(v2 >> 16)
-	v15 := int16(v4 >> 16)
-	v16 := v14 - v15
-	v17 := uint32(int32(v7)*int32(v7)+int32(v10)*int32(v10)) + uint32(int32(v13)*int32(v13)+int32(v16)*int32(v16))
-	lane.Store32(errors, 0, v17)
-	v18 := uint32(0x0)
-	v19 := lane.Load32(palette, 8)
-	v20 := lane.Load32(palette, 12)
-	v21 := int16(v19)
-	v22 := v5 - v21
-	v23 := int16(v19 >> 16)
-	v24 := v8 - v23
-	v25 := int16(v20)
-	v26 := v11 - v25
-	v27 := int16(v20 >> 16)
-	v28 := v14 - v27
-	v29 := uint32(int32(v22)*int32(v22)+int32(v24)*int32(v24)) + uint32(int32(v26)*int32(v26)+int32(v28)*int32(v28))
-	lane.Store32(errors, 64, v29)
-	v30 := uint32(0x1)
-	v31 := lane.Load32(palette, 16)
-	v32 := lane.Load32(palette, 20)
-	v33 := int16(v31)
-	v34 := v5 - v33
-	v35 := int16(v31 >> 16)
-	v36 := v8 - v35
-	v37 := int16(v32)
-	v38 := v11 - v37
-	v39 := int16(v32 >> 16)
-	v40 := v14 - v39
-	v41 := uint32(int32(v34)*int32(v34)+int32(v36)*int32(v36)) + uint32(int32(v38)*int32(v38)+int32(v40)*int32(v40))
-	lane.Store32(errors, 128, v41)
-	v42 := uint32(0x2)
-	v43 := lane.Load32(palette, 24)
-	v44 := lane.Load32(palette, 28)
-	v45 := int16(v43)
-	v46 := v5 - v45
-	v47 := int16(v43 >> 16)
-	v48 := v8 - v47
-	v49 := int16(v44)
-	v50 := v11 - v49
-	v51 := int16(v44 >> 16)
-	v52 := v14 - v51
-	v53 := uint32(int32(v46)*int32(v46)+int32(v48)*int32(v48)) + uint32(int32(v50)*int32(v50)+int32(v52)*int32(v52))
-	lane.Store32(errors, 192, v53)
-	v54 := uint32(0x3)
-	v55 := uint32(min(int32(uint32(min(int32(v17<<2), int32((v29<<2)|v30)))), int32(uint32(min(int32((v41<<2)|v42), int32((v53<<2)|v54))))))
-	lane.Store32(errors, 256, uint32(int32(v55)>>2))
-	lane.Store32(errors, 320, (v55&v54)<<(v18<<1))
-	v56 := lane.Load32(texels, 4)
-	v57 := v56 >> 0 & 0xff00ff
-	v58 := v56 >> 8 & 0xff
-	v59 := int16(v57)
-	v60 := v59 - v6
-	v61 := int16(v57 >> 16)
-	v62 := v61 - v9
-	v63 := int16(v58)
-	v64 := v63 - v12
-	v65 := int16(v58 >> 16)
-	v66 := v65 - v15
-	v67 := uint32(int32(v60)*int32(v60)+int32(v62)*int32(v62)) + uint32(int32(v64)*int32(v64)+int32(v66)*int32(v66))
-	lane.Store32(errors, 4, v67)
-	v68 := v59 - v21
-	v69 := v61 - v23
-	v70 := v63 - v25
-	v71 := v65 - v27
-	v72 := uint32(int32(v68)*int32(v68)+int32(v69)*int32(v69)) + uint32(int32(v70)*int32(v70)+int32(v71)*int32(v71))
-	lane.Store32(errors, 68, v72)
-	v73 := v59 - v33
-	v74 := v61 - v35
-	v75 := v63 - v37
-	v76 := v65 - v39
-	v77 := uint32(int32(v73)*int32(v73)+int32(v74)*int32(v74)) + uint32(int32(v75)*int32(v75)+int32(v76)*int32(v76))
-	lane.Store32(errors, 132, v77)
-	v78 := v59 - v45
-	v79 := v61 - v47
-	v80 := v63 - v49
-	v81 := v65 - v51
-	v82 := uint32(int32(v78)*int32(v78)+int32(v79)*int32(v79)) + uint32(int32(v80)*int32(v80)+int32(v81)*int32(v81))
-	lane.Store32(errors, 196, v82)
-	v83 := uint32(min(int32(uint32(min(int32(v67<<2), int32((v72<<2)|v30)))), int32(uint32(min(int32((v77<<2)|v42), int32((v82<<2)|v54))))))
-	lane.Store32(errors, 260, uint32(int32(v83)>>2))
-	lane.Store32(errors, 324, (v83&v54)<<(v30<<1))
-	v84 := lane.Load32(texels, 8)
-	v85 := v84 >> 0 & 0xff00ff
-	v86 := v84 >> 8 & 0xff
-	v87 := int16(v85)
-	v88 := v87 - v6
-	v89 := int16(v85 >> 16)
-	v90 := v89 - v9
-	v91 := int16(v86)
-	v92 := v91 - v12
-	v93 := int16(v86 >> 16)
-	v94 := v93 - v15
-	v95 := uint32(int32(v88)*int32(v88)+int32(v90)*int32(v90)) + uint32(int32(v92)*int32(v92)+int32(v94)*int32(v94))
-	lane.Store32(errors, 8, v95)
-	v96 := v87 - v21
-	v97 := v89 - v23
-	v98 := v91 - v25
-	v99 := v93 - v27
-	v100 := uint32(int32(v96)*int32(v96)+int32(v97)*int32(v97)) + uint32(int32(v98)*int32(v98)+int32(v99)*int32(v99))
-	lane.Store32(errors, 72, v100)
-	v101 := v87 - v33
-	v102 := v89 - v35
-	v103 := v91 - v37
-	v104 := v93 - v39
-	v105 := uint32(int32(v101)*int32(v101)+int32(v102)*int32(v102)) + uint32(int32(v103)*int32(v103)+int32(v104)*int32(v104))
-	lane.Store32(errors, 136, v105)
-	v106 := v87 - v45
-	v107 := v89 - v47
-	v108 := v91 - v49
-	v109 := v93 - v51
+func measurePortable(errors []byte, texels []byte, palette []byte, care uint32) {
+	v0 := care
+	v1 := lane.Load32(texels, 0)
+	v2 := v1 >> 0 & 0xff00ff
+	v3 := v1 >> 8 & 0xff
+	v4 := lane.Load32(palette, 0)
+	v5 := lane.Load32(palette, 4)
+	v6 := int16(v2)
+	v7 := int16(v4)
+	v8 := v6 - v7
+	v9 := int16(v2 >> 16)
+	v10 := int16(v4 >> 16)
+	v11 := v9 - v10
+	v12 := int16(v3)
+	v13 := int16(v5)
+	v14 := v12 - v13
+	v15 := int16(v3 >> 16)
+	v16 := int16(v5 >> 16)
+	v17 := v15 - v16
+	v18 := uint32(int32(v8)*int32(v8)+int32(v11)*int32(v11)) + uint32(int32(v14)*int32(v14)+int32(v17)*int32(v17))
+	v19 := v18 << v0
+	lane.Store32(errors, 0, v19)
+	v20 := uint32(0x0)
+	v21 := lane.Load32(palette, 8)
+	v22 := lane.Load32(palette, 12)
+	v23 := int16(v21)
+	v24 := v6 - v23
+	v25 := int16(v21 >> 16)
+	v26 := v9 - v25
+	v27 := int16(v22)
+	v28 := v12 - v27
+	v29 := int16(v22 >> 16)
+	v30 := v15 - v29
+	v31 := uint32(int32(v24)*int32(v24)+int32(v26)*int32(v26)) + uint32(int32(v28)*int32(v28)+int32(v30)*int32(v30))
+	v32 := v31 << v0
+	lane.Store32(errors, 64, v32)
+	v33 := uint32(0x1)
+	v34 := lane.Load32(palette, 16)
+	v35 := lane.Load32(palette, 20)
+	v36 := int16(v34)
+	v37 := v6 - v36
+	v38 := int16(v34 >> 16)
+	v39 := v9 - v38
+	v40 := int16(v35)
+	v41 := v12 - v40
+	v42 := int16(v35 >> 16)
+	v43 := v15 - v42
+	v44 := uint32(int32(v37)*int32(v37)+int32(v39)*int32(v39)) + uint32(int32(v41)*int32(v41)+int32(v43)*int32(v43))
+	v45 := v44 << v0
+	lane.Store32(errors, 128, v45)
+	v46 := uint32(0x2)
+	v47 := lane.Load32(palette, 24)
+	v48 := lane.Load32(palette, 28)
+	v49 := int16(v47)
+	v50 := v6 - v49
+	v51 := int16(v47 >> 16)
+	v52 := v9 - v51
+	v53 := int16(v48)
+	v54 := v12 - v53
+	v55 := int16(v48 >> 16)
+	v56 := v15 - v55
+	v57 := uint32(int32(v50)*int32(v50)+int32(v52)*int32(v52)) + uint32(int32(v54)*int32(v54)+int32(v56)*int32(v56))
+	v58 := v57 << v0
+	lane.Store32(errors, 192, v58)
+	v59 := uint32(0x3)
+	v60 := uint32(min(int32(uint32(min(int32(v19<<2), int32((v32<<2)|v33)))), int32(uint32(min(int32((v45<<2)|v46), int32((v58<<2)|v59))))))
+	lane.Store32(errors, 256, uint32(int32(v60)>>2))
+	lane.Store32(errors, 320, (v60&v59)<<(v20<<1))
+	v61 := lane.Load32(texels, 4)
+	v62 := v61 >> 0 & 0xff00ff
+	v63 := v61 >> 8 & 0xff
+	v64 := int16(v62)
+	v65 := v64 - v7
+	v66 := int16(v62 >> 16)
+	v67 := v66 - v10
+	v68 := int16(v63)
+	v69 := v68 - v13
+	v70 := int16(v63 >> 16)
+	v71 := v70 - v16
+	v72 := uint32(int32(v65)*int32(v65)+int32(v67)*int32(v67)) + uint32(int32(v69)*int32(v69)+int32(v71)*int32(v71))
+	v73 := v72 << v0
+	lane.Store32(errors, 4, v73)
+	v74 := v64 - v23
+	v75 := v66 - v25
+	v76 := v68 - v27
+	v77 := v70 - v29
+	v78 := uint32(int32(v74)*int32(v74)+int32(v75)*int32(v75)) + uint32(int32(v76)*int32(v76)+int32(v77)*int32(v77))
+	v79 := v78 << v0
+	lane.Store32(errors, 68, v79)
+	v80 := v64 - v36
+	v81 := v66 - v38
+	v82 := v68 - v40
+	v83 := v70 - v42
+	v84 := uint32(int32(v80)*int32(v80)+int32(v81)*int32(v81)) + uint32(int32(v82)*int32(v82)+int32(v83)*int32(v83))
+	v85 := v84 << v0
+	lane.Store32(errors, 132, v85)
+	v86 := v64 - v49
+	v87 := v66 - v51
+	v88 := v68 - v53
+	v89 := v70 - v55
+	v90 := uint32(int32(v86)*int32(v86)+int32(v87)*int32(v87)) + uint32(int32(v88)*int32(v88)+int32(v89)*int32(v89))
+	v91 := v90 << v0
+	lane.Store32(errors, 196, v91)
+	v92 := uint32(min(int32(uint32(min(int32(v73<<2), int32((v79<<2)|v33)))), int32(uint32(min(int32((v85<<2)|v46), int32((v91<<2)|v59))))))
+	lane.Store32(errors, 260, uint32(int32(v92)>>2))
+	lane.Store32(errors, 324, (v92&v59)<<(v33<<1))
+	v93 := lane.Load32(texels, 8)
+	v94 := v93 >> 0 & 0xff00ff
+	v95 := v93 >> 8 & 0xff
+	v96 := int16(v94)
+	v97 := v96 - v7
+	v98 := int16(v94 >> 16)
+	v99 := v98 - v10
+	v100 := int16(v95)
+	v101 := v100 - v13
+	v102 := int16(v95 >> 16)
+	v103 := v102 - v16
+	v104 := uint32(int32(v97)*int32(v97)+int32(v99)*int32(v99)) + uint32(int32(v101)*int32(v101)+int32(v103)*int32(v103))
+	v105 := v104 << v0
+	lane.Store32(errors, 8, v105)
+	v106 := v96 - v23
+	v107 := v98 - v25
+	v108 := v100 - v27
+	v109 := v102 - v29
 	v110 := uint32(int32(v106)*int32(v106)+int32(v107)*int32(v107)) + uint32(int32(v108)*int32(v108)+int32(v109)*int32(v109))
-	lane.Store32(errors, 200, v110)
-	v111 := uint32(min(int32(uint32(min(int32(v95<<2), int32((v100<<2)|v30)))), int32(uint32(min(int32((v105<<2)|v42), int32((v110<<2)|v54))))))
-	lane.Store32(errors, 264, uint32(int32(v111)>>2))
-	lane.Store32(errors, 328, (v111&v54)<<(v42<<1))
-	v112 := lane.Load32(texels, 12)
-	v113 := v112 >> 0 & 0xff00ff
-	v114 := v112 >> 8 & 0xff
-	v115 := int16(v113)
-	v116 := v115 - v6
-	v117 := int16(v113 >> 16)
-	v118 := v117 - v9
-	v119 := int16(v114)
-	v120 := v119 - v12
-	v121 := int16(v114 >> 16)
-	v122 := v121 - v15
-	v123 := uint32(int32(v116)*int32(v116)+int32(v118)*int32(v118)) + uint32(int32(v120)*int32(v120)+int32(v122)*int32(v122))
-	lane.Store32(errors, 12, v123)
-	v124 := v115 - v21
-	v125 := v117 - v23
-	v126 := v119 - v25
-	v127 := v121 - v27
-	v128 := uint32(int32(v124)*int32(v124)+int32(v125)*int32(v125)) + uint32(int32(v126)*int32(v126)+int32(v127)*int32(v127))
-	lane.Store32(errors, 76, v128)
-	v129 := v115 - v33
-	v130 := v117 - v35
-	v131 := v119 - v37
-	v132 := v121 - v39
-	v133 := uint32(int32(v129)*int32(v129)+int32(v130)*int32(v130)) + uint32(int32(v131)*int32(v131)+int32(v132)*int32(v132))
-	lane.Store32(errors, 140, v133)
-	v134 := v115 - v45
-	v135 := v117 - v47
-	v136 := v119 - v49
-	v137 := v121 - v51
-	v138 := uint32(int32(v134)*int32(v134)+int32(v135)*int32(v135)) + uint32(int32(v136)*int32(v136)+int32(v137)*int32(v137))
-	lane.Store32(errors, 204, v138)
-	v139 := uint32(min(int32(uint32(min(int32(v123<<2), int32((v128<<2)|v30)))), int32(uint32(min(int32((v133<<2)|v42), int32((v138<<2)|v54))))))
-	lane.Store32(errors, 268, uint32(int32(v139)>>2))
-	lane.Store32(errors, 332, (v139&v54)<<(v54<<1))
-	v140 := lane.Load32(texels, 16)
-	v141 := v140 >> 0 & 0xff00ff
-	v142 := v140 >> 8 & 0xff
-	v143 := int16(v141)
-	v144 := v143 - v6
-	v145 := int16(v141 >> 16)
-	v146 := v145 - v9
-	v147 := int16(v142)
-	v148 := v147 - v12
-	v149 := int16(v142 >> 16)
-	v150 := v149 - v15
-	v151 := uint32(int32(v144)*int32(v144)+int32(v146)*int32(v146)) + uint32(int32(v148)*int32(v148)+int32(v150)*int32(v150))
-	lane.Store32(errors, 16, v151)
-	v152 := v143 - v21
-	v153 := v145 - v23
-	v154 := v147 - v25
-	v155 := v149 - v27
-	v156 := uint32(int32(v152)*int32(v152)+int32(v153)*int32(v153)) + uint32(int32(v154)*int32(v154)+int32(v155)*int32(v155))
-	lane.Store32(errors, 80, v156)
-	v157 := v143 - v33
-	v158 := v145 - v35
-	v159 := v147 - v37
-	v160 := v149 - v39
-	v161 := uint32(int32(v157)*int32(v157)+int32(v158)*int32(v158)) + uint32(int32(v159)*int32(v159)+int32(v160)*int32(v160))
-	lane.Store32(errors, 144, v161)
-	v162 := v143 - v45
-	v163 := v145 - v47
-	v164 := v147 - v49
-	v165 := v149 - v51
-	v166 := uint32(int32(v162)*int32(v162)+int32(v163)*int32(v163)) + uint32(int32(v164)*int32(v164)+int32(v165)*int32(v165))
-	lane.Store32(errors, 208, v166)
-	v167 := uint32(min(int32(uint32(min(int32(v151<<2), int32((v156<<2)|v30)))), int32(uint32(min(int32((v161<<2)|v42), int32((v166<<2)|v54))))))
-	lane.Store32(errors, 272, uint32(int32(v167)>>2))
-	v168 := uint32(0x4)
-	lane.Store32(errors, 336, (v167&v54)<<(v168<<1))
-	v169 := lane.Load32(texels, 20)
-	v170 := v169 >> 0 & 0xff00ff
-	v171 := v169 >> 8 & 0xff
-	v172 := int16(v170)
-	v173 := v172 - v6
-	v174 := int16(v170 >> 16)
-	v175 := v174 - v9
-	v176 := int16(v171)
-	v177 := v176 - v12
-	v178 := int16(v171 >> 16)
-	v179 := v178 - v15
-	v180 := uint32(int32(v173)*int32(v173)+int32(v175)*int32(v175)) + uint32(int32(v177)*int32(v177)+int32(v179)*int32(v179))
-	lane.Store32(errors, 20, v180)
-	v181 := v172 - v21
-	v182 := v174 - v23
-	v183 := v176 - v25
-	v184 := v178 - v27
-	v185 := uint32(int32(v181)*int32(v181)+int32(v182)*int32(v182)) + uint32(int32(v183)*int32(v183)+int32(v184)*int32(v184))
-	lane.Store32(errors, 84, v185)
-	v186 := v172 - v33
-	v187 := v174 - v35
-	v188 := v176 - v37
-	v189 := v178 - v39
-	v190 := uint32(int32(v186)*int32(v186)+int32(v187)*int32(v187)) + uint32(int32(v188)*int32(v188)+int32(v189)*int32(v189))
-	lane.Store32(errors, 148, v190)
-	v191 := v172 - v45
-	v192 := v174 - v47
-	v193 := v176 - v49
-	v194 := v178 - v51
-	v195 := uint32(int32(v191)*int32(v191)+int32(v192)*int32(v192)) + uint32(int32(v193)*int32(v193)+int32(v194)*int32(v194))
-	lane.Store32(errors, 212, v195)
-	v196 := uint32(min(int32(uint32(min(int32(v180<<2), int32((v185<<2)|v30)))), int32(uint32(min(int32((v190<<2)|v42), int32((v195<<2)|v54))))))
-	lane.Store32(errors, 276, uint32(int32(v196)>>2))
-	v197 := uint32(0x5)
-	lane.Store32(errors, 340, (v196&v54)<<(v197<<1))
-	v198 := lane.Load32(texels, 24)
-	v199 := v198 >> 0 & 0xff00ff
-	v200 := v198 >> 8 & 0xff
-	v201 := int16(v199)
-	v202 := v201 - v6
-	v203 := int16(v199 >> 16)
-	v204 := v203 - v9
-	v205 := int16(v200)
-	v206 := v205 - v12
-	v207 := int16(v200 >> 16)
-	v208 := v207 - v15
-	v209 := uint32(int32(v202)*int32(v202)+int32(v204)*int32(v204)) + uint32(int32(v206)*int32(v206)+int32(v208)*int32(v208))
-	lane.Store32(errors, 24, v209)
-	v210 := v201 - v21
-	v211 := v203 - v23
-	v212 := v205 - v25
-	v213 := v207 - v27
-	v214 := uint32(int32(v210)*int32(v210)+int32(v211)*int32(v211)) + uint32(int32(v212)*int32(v212)+int32(v213)*int32(v213))
-	lane.Store32(errors, 88, v214)
-	v215 := v201 - v33
-	v216 := v203 - v35
-	v217 := v205 - v37
-	v218 := v207 - v39
+	v111 := v110 << v0
+	lane.Store32(errors, 72, v111)
+	v112 := v96 - v36
+	v113 := v98 - v38
+	v114 := v100 - v40
+	v115 := v102 - v42
+	v116 := uint32(int32(v112)*int32(v112)+int32(v113)*int32(v113)) + uint32(int32(v114)*int32(v114)+int32(v115)*int32(v115))
+	v117 := v116 << v0
+	lane.Store32(errors, 136, v117)
+	v118 := v96 - v49
+	v119 := v98 - v51
+	v120 := v100 - v53
+	v121 := v102 - v55
+	v122 := uint32(int32(v118)*int32(v118)+int32(v119)*int32(v119)) + uint32(int32(v120)*int32(v120)+int32(v121)*int32(v121))
+	v123 := v122 << v0
+	lane.Store32(errors, 200, v123)
+	v124 := uint32(min(int32(uint32(min(int32(v105<<2), int32((v111<<2)|v33)))), int32(uint32(min(int32((v117<<2)|v46), int32((v123<<2)|v59))))))
+	lane.Store32(errors, 264, uint32(int32(v124)>>2))
+	lane.Store32(errors, 328, (v124&v59)<<(v46<<1))
+	v125 := lane.Load32(texels, 12)
+	v126 := v125 >> 0 & 0xff00ff
+	v127 := v125 >> 8 & 0xff
+	v128 := int16(v126)
+	v129 := v128 - v7
+	v130 := int16(v126 >> 16)
+	v131 := v130 - v10
+	v132 := int16(v127)
+	v133 := v132 - v13
+	v134 := int16(v127 >> 16)
+	v135 := v134 - v16
+	v136 := uint32(int32(v129)*int32(v129)+int32(v131)*int32(v131)) + uint32(int32(v133)*int32(v133)+int32(v135)*int32(v135))
+	v137 := v136 << v0
+	lane.Store32(errors, 12, v137)
+	v138 := v128 - v23
+	v139 := v130 - v25
+	v140 := v132 - v27
+	v141 := v134 - v29
+	v142 := uint32(int32(v138)*int32(v138)+int32(v139)*int32(v139)) + uint32(int32(v140)*int32(v140)+int32(v141)*int32(v141))
+	v143 := v142 << v0
+	lane.Store32(errors, 76, v143)
+	v144 := v128 - v36
+	v145 := v130 - v38
+	v146 := v132 - v40
+	v147 := v134 - v42
+	v148 := uint32(int32(v144)*int32(v144)+int32(v145)*int32(v145)) + uint32(int32(v146)*int32(v146)+int32(v147)*int32(v147))
+	v149 := v148 << v0
+	lane.Store32(errors, 140, v149)
+	v150 := v128 - v49
+	v151 := v130 - v51
+	v152 := v132 - v53
+	v153 := v134 - v55
+	v154 := uint32(int32(v150)*int32(v150)+int32(v151)*int32(v151)) + uint32(int32(v152)*int32(v152)+int32(v153)*int32(v153))
+	v155 := v154 << v0
+	lane.Store32(errors, 204, v155)
+	v156 := uint32(min(int32(uint32(min(int32(v137<<2), int32((v143<<2)|v33)))), int32(uint32(min(int32((v149<<2)|v46), int32((v155<<2)|v59))))))
+	lane.Store32(errors, 268, uint32(int32(v156)>>2))
+	lane.Store32(errors, 332, (v156&v59)<<(v59<<1))
+	v157 := lane.Load32(texels, 16)
+	v158 := v157 >> 0 & 0xff00ff
+	v159 := v157 >> 8 & 0xff
+	v160 := int16(v158)
+	v161 := v160 - v7
+	v162 := int16(v158 >> 16)
+	v163 := v162 - v10
+	v164 := int16(v159)
+	v165 := v164 - v13
+	v166 := int16(v159 >> 16)
+	v167 := v166 - v16
+	v168 := uint32(int32(v161)*int32(v161)+int32(v163)*int32(v163)) + uint32(int32(v165)*int32(v165)+int32(v167)*int32(v167))
+	v169 := v168 << v0
+	lane.Store32(errors, 16, v169)
+	v170 := v160 - v23
+	v171 := v162 - v25
+	v172 := v164 - v27
+	v173 := v166 - v29
+	v174 := uint32(int32(v170)*int32(v170)+int32(v171)*int32(v171)) + uint32(int32(v172)*int32(v172)+int32(v173)*int32(v173))
+	v175 := v174 << v0
+	lane.Store32(errors, 80, v175)
+	v176 := v160 - v36
+	v177 := v162 - v38
+	v178 := v164 - v40
+	v179 := v166 - v42
+	v180 := uint32(int32(v176)*int32(v176)+int32(v177)*int32(v177)) + uint32(int32(v178)*int32(v178)+int32(v179)*int32(v179))
+	v181 := v180 << v0
+	lane.Store32(errors, 144, v181)
+	v182 := v160 - v49
+	v183 := v162 - v51
+	v184 := v164 - v53
+	v185 := v166 - v55
+	v186 := uint32(int32(v182)*int32(v182)+int32(v183)*int32(v183)) + uint32(int32(v184)*int32(v184)+int32(v185)*int32(v185))
+	v187 := v186 << v0
+	lane.Store32(errors, 208, v187)
+	v188 := uint32(min(int32(uint32(min(int32(v169<<2), int32((v175<<2)|v33)))), int32(uint32(min(int32((v181<<2)|v46), int32((v187<<2)|v59))))))
+	lane.Store32(errors, 272, uint32(int32(v188)>>2))
+	v189 := uint32(0x4)
+	lane.Store32(errors, 336, (v188&v59)<<(v189<<1))
+	v190 := lane.Load32(texels, 20)
+	v191 := v190 >> 0 & 0xff00ff
+	v192 := v190 >> 8 & 0xff
+	v193 := int16(v191)
+	v194 := v193 - v7
+	v195 := int16(v191 >> 16)
+	v196 := v195 - v10
+	v197 := int16(v192)
+	v198 := v197 - v13
+	v199 := int16(v192 >> 16)
+	v200 := v199 - v16
+	v201 := uint32(int32(v194)*int32(v194)+int32(v196)*int32(v196)) + uint32(int32(v198)*int32(v198)+int32(v200)*int32(v200))
+	v202 := v201 << v0
+	lane.Store32(errors, 20, v202)
+	v203 := v193 - v23
+	v204 := v195 - v25
+	v205 := v197 - v27
+	v206 := v199 - v29
+	v207 := uint32(int32(v203)*int32(v203)+int32(v204)*int32(v204)) + uint32(int32(v205)*int32(v205)+int32(v206)*int32(v206))
+	v208 := v207 << v0
+	lane.Store32(errors, 84, v208)
+	v209 := v193 - v36
+	v210 := v195 - v38
+	v211 := v197 - v40
+	v212 := v199 - v42
+	v213 := uint32(int32(v209)*int32(v209)+int32(v210)*int32(v210)) + uint32(int32(v211)*int32(v211)+int32(v212)*int32(v212))
+	v214 := v213 << v0
+	lane.Store32(errors, 148, v214)
+	v215 := v193 - v49
+	v216 := v195 - v51
+	v217 := v197 - v53
+	v218 := v199 - v55
 	v219 := uint32(int32(v215)*int32(v215)+int32(v216)*int32(v216)) + uint32(int32(v217)*int32(v217)+int32(v218)*int32(v218))
-	lane.Store32(errors, 152, v219)
-	v220 := v201 - v45
-	v221 := v203 - v47
-	v222 := v205 - v49
-	v223 := v207 - v51
-	v224 := uint32(int32(v220)*int32(v220)+int32(v221)*int32(v221)) + uint32(int32(v222)*int32(v222)+int32(v223)*int32(v223))
-	lane.Store32(errors, 216, v224)
-	v225 := uint32(min(int32(uint32(min(int32(v209<<2), int32((v214<<2)|v30)))), int32(uint32(min(int32((v219<<2)|v42), int32((v224<<2)|v54))))))
-	lane.Store32(errors, 280, uint32(int32(v225)>>2))
-	v226 := uint32(0x6)
-	lane.Store32(errors, 344, (v225&v54)<<(v226<<1))
-	v227 := lane.Load32(texels, 28)
-	v228 := v227 >> 0 & 0xff00ff
-	v229 := v227 >> 8 & 0xff
-	v230 := int16(v228)
-	v231 := v230 - v6
-	v232 := int16(v228 >> 16)
-	v233 := v232 - v9
-	v234 := int16(v229)
-	v235 := v234 - v12
-	v236 := int16(v229 >> 16)
-	v237 := v236 - v15
-	v238 := uint32(int32(v231)*int32(v231)+int32(v233)*int32(v233)) + uint32(int32(v235)*int32(v235)+int32(v237)*int32(v237))
-	lane.Store32(errors, 28, v238)
-	v239 := v230 - v21
-	v240 := v232 - v23
-	v241 := v234 - v25
-	v242 := v236 - v27
-	v243 := uint32(int32(v239)*int32(v239)+int32(v240)*int32(v240)) + uint32(int32(v241)*int32(v241)+int32(v242)*int32(v242))
-	lane.Store32(errors, 92, v243)
-	v244 := v230 - v33
-	v245 := v232 - v35
-	v246 := v234 - v37
-	v247 := v236 - v39
-	v248 := uint32(int32(v244)*int32(v244)+int32(v245)*int32(v245)) + uint32(int32(v246)*int32(v246)+int32(v247)*int32(v247))
-	lane.Store32(errors, 156, v248)
-	v249 := v230 - v45
-	v250 := v232 - v47
-	v251 := v234 - v49
-	v252 := v236 - v51
-	v253 := uint32(int32(v249)*int32(v249)+int32(v250)*int32(v250)) + uint32(int32(v251)*int32(v251)+int32(v252)*int32(v252))
-	lane.Store32(errors, 220, v253)
-	v254 := uint32(min(int32(uint32(min(int32(v238<<2), int32((v243<<2)|v30)))), int32(uint32(min(int32((v248<<2)|v42), int32((v253<<2)|v54))))))
-	lane.Store32(errors, 284, uint32(int32(v254)>>2))
-	v255 := uint32(0x7)
-	lane.Store32(errors, 348, (v254&v54)<<(v255<<1))
-	v256 := lane.Load32(texels, 32)
+	v220 := v219 << v0
+	lane.Store32(errors, 212, v220)
+	v221 := uint32(min(int32(uint32(min(int32(v202<<2), int32((v208<<2)|v33)))), int32(uint32(min(int32((v214<<2)|v46), int32((v220<<2)|v59))))))
+	lane.Store32(errors, 276, uint32(int32(v221)>>2))
+	v222 := uint32(0x5)
+	lane.Store32(errors, 340, (v221&v59)<<(v222<<1))
+	v223 := lane.Load32(texels, 24)
+	v224 := v223 >> 0 & 0xff00ff
+	v225 := v223 >> 8 & 0xff
+	v226 := int16(v224)
+	v227 := v226 - v7
+	v228 := int16(v224 >> 16)
+	v229 := v228 - v10
+	v230 := int16(v225)
+	v231 := v230 - v13
+	v232 := int16(v225 >> 16)
+	v233 := v232 - v16
+	v234 := uint32(int32(v227)*int32(v227)+int32(v229)*int32(v229)) + uint32(int32(v231)*int32(v231)+int32(v233)*int32(v233))
+	v235 := v234 << v0
+	lane.Store32(errors, 24, v235)
+	v236 := v226 - v23
+	v237 := v228 - v25
+	v238 := v230 - v27
+	v239 := v232 - v29
+	v240 := uint32(int32(v236)*int32(v236)+int32(v237)*int32(v237)) + uint32(int32(v238)*int32(v238)+int32(v239)*int32(v239))
+	v241 := v240 << v0
+	lane.Store32(errors, 88, v241)
+	v242 := v226 - v36
+	v243 := v228 - v38
+	v244 := v230 - v40
+	v245 := v232 - v42
+	v246 := uint32(int32(v242)*int32(v242)+int32(v243)*int32(v243)) + uint32(int32(v244)*int32(v244)+int32(v245)*int32(v245))
+	v247 := v246 << v0
+	lane.Store32(errors, 152, v247)
+	v248 := v226 - v49
+	v249 := v228 - v51
+	v250 := v230 - v53
+	v251 := v232 - v55
+	v252 := uint32(int32(v248)*int32(v248)+int32(v249)*int32(v249)) + uint32(int32(v250)*int32(v250)+int32(v251)*int32(v251))
+	v253 := v252 << v0
+	lane.Store32(errors, 216, v253)
+	v254 := uint32(min(int32(uint32(min(int32(v235<<2), int32((v241<<2)|v33)))), int32(uint32(min(int32((v247<<2)|v46), int32((v253<<2)|v59))))))
+	lane.Store32(errors, 280, uint32(int32(v254)>>2))
+	v255 := uint32(0x6)
+	lane.Store32(errors, 344, (v254&v59)<<(v255<<1))
+	v256 := lane.Load32(texels, 28)
 	v257 := v256 >> 0 & 0xff00ff
 	v258 := v256 >> 8 & 0xff
 	v259 := int16(v257)
-	v260 := v259 - v6
+	v260 := v259 - v7
 	v261 := int16(v257 >> 16)
-	v262 := v261 - v9
+	v262 := v261 - v10
 	v263 := int16(v258)
-	v264 := v263 - v12
+	v264 := v263 - v13
 	v265 := int16(v258 >> 16)
-	v266 := v265 - v15
+	v266 := v265 - v16
 	v267 := uint32(int32(v260)*int32(v260)+int32(v262)*int32(v262)) + uint32(int32(v264)*int32(v264)+int32(v266)*int32(v266))
-	lane.Store32(errors, 32, v267)
-	v268 := v259 - v21
-	v269 := v261 - v23
-	v270 := v263 - v25
-	v271 := v265 - v27
-	v272 := uint32(int32(v268)*int32(v268)+int32(v269)*int32(v269)) + uint32(int32(v270)*int32(v270)+int32(v271)*int32(v271))
-	lane.Store32(errors, 96, v272)
-	v273 := v259 - v33
-	v274 := v261 - v35
-	v275 := v263 - v37
-	v276 := v265 - v39
-	v277 := uint32(int32(v273)*int32(v273)+int32(v274)*int32(v274)) + uint32(int32(v275)*int32(v275)+int32(v276)*int32(v276))
-	lane.Store32(errors, 160, v277)
-	v278 := v259 - v45
-	v279 := v261 - v47
-	v280 := v263 - v49
-	v281 := v265 - v51
-	v282 := uint32(int32(v278)*int32(v278)+int32(v279)*int32(v279)) + uint32(int32(v280)*int32(v280)+int32(v281)*int32(v281))
-	lane.Store32(errors, 224, v282)
-	v283 := uint32(min(int32(uint32(min(int32(v267<<2), int32((v272<<2)|v30)))), int32(uint32(min(int32((v277<<2)|v42), int32((v282<<2)|v54))))))
-	lane.Store32(errors, 288, uint32(int32(v283)>>2))
-	v284 := uint32(0x8)
-	lane.Store32(errors, 352, (v283&v54)<<(v284<<1))
-	v285 := lane.Load32(texels, 36)
-	v286 := v285 >> 0 & 0xff00ff
-	v287 := v285 >> 8 & 0xff
-	v288 := int16(v286)
-	v289 := v288 - v6
-	v290 := int16(v286 >> 16)
-	v291 := v290 - v9
-	v292 := int16(v287)
-	v293 := v292 - v12
-	v294 := int16(v287 >> 16)
-	v295 := v294 - v15
-	v296 := uint32(int32(v289)*int32(v289)+int32(v291)*int32(v291)) + uint32(int32(v293)*int32(v293)+int32(v295)*int32(v295))
-	lane.Store32(errors, 36, v296)
-	v297 := v288 - v21
-	v298 := v290 - v23
-	v299 := v292 - v25
-	v300 := v294 - v27
-	v301 := uint32(int32(v297)*int32(v297)+int32(v298)*int32(v298)) + uint32(int32(v299)*int32(v299)+int32(v300)*int32(v300))
-	lane.Store32(errors, 100, v301)
-	v302 := v288 - v33
-	v303 := v290 - v35
-	v304 := v292 - v37
-	v305 := v294 - v39
+	v268 := v267 << v0
+	lane.Store32(errors, 28, v268)
+	v269 := v259 - v23
+	v270 := v261 - v25
+	v271 := v263 - v27
+	v272 := v265 - v29
+	v273 := uint32(int32(v269)*int32(v269)+int32(v270)*int32(v270)) + uint32(int32(v271)*int32(v271)+int32(v272)*int32(v272))
+	v274 := v273 << v0
+	lane.Store32(errors, 92, v274)
+	v275 := v259 - v36
+	v276 := v261 - v38
+	v277 := v263 - v40
+	v278 := v265 - v42
+	v279 := uint32(int32(v275)*int32(v275)+int32(v276)*int32(v276)) + uint32(int32(v277)*int32(v277)+int32(v278)*int32(v278))
+	v280 := v279 << v0
+	lane.Store32(errors, 156, v280)
+	v281 := v259 - v49
+	v282 := v261 - v51
+	v283 := v263 - v53
+	v284 := v265 - v55
+	v285 := uint32(int32(v281)*int32(v281)+int32(v282)*int32(v282)) + uint32(int32(v283)*int32(v283)+int32(v284)*int32(v284))
+	v286 := v285 << v0
+	lane.Store32(errors, 220, v286)
+	v287 := uint32(min(int32(uint32(min(int32(v268<<2), int32((v274<<2)|v33)))), int32(uint32(min(int32((v280<<2)|v46), int32((v286<<2)|v59))))))
+	lane.Store32(errors, 284, uint32(int32(v287)>>2))
+	v288 := uint32(0x7)
+	lane.Store32(errors, 348, (v287&v59)<<(v288<<1))
+	v289 := lane.Load32(texels, 32)
+	v290 := v289 >> 0 & 0xff00ff
+	v291 := v289 >> 8 & 0xff
+	v292 := int16(v290)
+	v293 := v292 - v7
+	v294 := int16(v290 >> 16)
+	v295 := v294 - v10
+	v296 := int16(v291)
+	v297 := v296 - v13
+	v298 := int16(v291 >> 16)
+	v299 := v298 - v16
+	v300 := uint32(int32(v293)*int32(v293)+int32(v295)*int32(v295)) + uint32(int32(v297)*int32(v297)+int32(v299)*int32(v299))
+	v301 := v300 << v0
+	lane.Store32(errors, 32, v301)
+	v302 := v292 - v23
+	v303 := v294 - v25
+	v304 := v296 - v27
+	v305 := v298 - v29
 	v306 := uint32(int32(v302)*int32(v302)+int32(v303)*int32(v303)) + uint32(int32(v304)*int32(v304)+int32(v305)*int32(v305))
-	lane.Store32(errors, 164, v306)
-	v307 := v288 - v45
-	v308 := v290 - v47
-	v309 := v292 - v49
-	v310 := v294 - v51
-	v311 := uint32(int32(v307)*int32(v307)+int32(v308)*int32(v308)) + uint32(int32(v309)*int32(v309)+int32(v310)*int32(v310))
-	lane.Store32(errors, 228, v311)
-	v312 := uint32(min(int32(uint32(min(int32(v296<<2), int32((v301<<2)|v30)))), int32(uint32(min(int32((v306<<2)|v42), int32((v311<<2)|v54))))))
-	lane.Store32(errors, 292, uint32(int32(v312)>>2))
-	v313 := uint32(0x9)
-	lane.Store32(errors, 356, (v312&v54)<<(v313<<1))
-	v314 := lane.Load32(texels, 40)
-	v315 := v314 >> 0 & 0xff00ff
-	v316 := v314 >> 8 & 0xff
-	v317 := int16(v315)
-	v318 := v317 - v6
-	v319 := int16(v315 >> 16)
-	v320 := v319 - v9
-	v321 := int16(v316)
-	v322 := v321 - v12
-	v323 := int16(v316 >> 16)
-	v324 := v323 - v15
-	v325 := uint32(int32(v318)*int32(v318)+int32(v320)*int32(v320)) + uint32(int32(v322)*int32(v322)+int32(v324)*int32(v324))
-	lane.Store32(errors, 40, v325)
-	v326 := v317 - v21
-	v327 := v319 - v23
-	v328 := v321 - v25
-	v329 := v323 - v27
-	v330 := uint32(int32(v326)*int32(v326)+int32(v327)*int32(v327)) + uint32(int32(v328)*int32(v328)+int32(v329)*int32(v329))
-	lane.Store32(errors, 104, v330)
-	v331 := v317 - v33
-	v332 := v319 - v35
-	v333 := v321 - v37
-	v334 := v323 - v39
-	v335 := uint32(int32(v331)*int32(v331)+int32(v332)*int32(v332)) + uint32(int32(v333)*int32(v333)+int32(v334)*int32(v334))
-	lane.Store32(errors, 168, v335)
-	v336 := v317 - v45
-	v337 := v319 - v47
-	v338 := v321 - v49
-	v339 := v323 - v51
-	v340 := uint32(int32(v336)*int32(v336)+int32(v337)*int32(v337)) + uint32(int32(v338)*int32(v338)+int32(v339)*int32(v339))
-	lane.Store32(errors, 232, v340)
-	v341 := uint32(min(int32(uint32(min(int32(v325<<2), int32((v330<<2)|v30)))), int32(uint32(min(int32((v335<<2)|v42), int32((v340<<2)|v54))))))
-	lane.Store32(errors, 296, uint32(int32(v341)>>2))
-	v342 := uint32(0xa)
-	lane.Store32(errors, 360, (v341&v54)<<(v342<<1))
-	v343 := lane.Load32(texels, 44)
-	v344 := v343 >> 0 & 0xff00ff
-	v345 := v343 >> 8 & 0xff
-	v346 := int16(v344)
-	v347 := v346 - v6
-	v348 := int16(v344 >> 16)
-	v349 := v348 - v9
-	v350 := int16(v345)
-	v351 := v350 - v12
-	v352 := int16(v345 >> 16)
-	v353 := v352 - v15
-	v354 := uint32(int32(v347)*int32(v347)+int32(v349)*int32(v349)) + uint32(int32(v351)*int32(v351)+int32(v353)*int32(v353))
-	lane.Store32(errors, 44, v354)
-	v355 := v346 - v21
-	v356 := v348 - v23
-	v357 := v350 - v25
-	v358 := v352 - v27
-	v359 := uint32(int32(v355)*int32(v355)+int32(v356)*int32(v356)) + uint32(int32(v357)*int32(v357)+int32(v358)*int32(v358))
-	lane.Store32(errors, 108, v359)
-	v360 := v346 - v33
-	v361 := v348 - v35
-	v362 := v350 - v37
-	v363 := v352 - v39
-	v364 := uint32(int32(v360)*int32(v360)+int32(v361)*int32(v361)) + uint32(int32(v362)*int32(v362)+int32(v363)*int32(v363))
-	lane.Store32(errors, 172, v364)
-	v365 := v346 - v45
-	v366 := v348 - v47
-	v367 := v350 - v49
-	v368 := v352 - v51
-	v369 := uint32(int32(v365)*int32(v365)+int32(v366)*int32(v366)) + uint32(int32(v367)*int32(v367)+int32(v368)*int32(v368))
-	lane.Store32(errors, 236, v369)
-	v370 := uint32(min(int32(uint32(min(int32(v354<<2), int32((v359<<2)|v30)))), int32(uint32(min(int32((v364<<2)|v42), int32((v369<<2)|v54))))))
-	lane.Store32(errors, 300, uint32(int32(v370)>>2))
-	v371 := uint32(0xb)
-	lane.Store32(errors, 364, (v370&v54)<<(v371<<1))
-	v372 := lane.Load32(texels, 48)
-	v373 := v372 >> 0 & 0xff00ff
-	v374 := v372 >> 8 & 0xff
-	v375 := int16(v373)
-	v376 := v375 - v6
-	v377 := int16(v373 >> 16)
-	v378 := v377 - v9
-	v379 := int16(v374)
-	v380 := v379 - v12
-	v381 := int16(v374 >> 16)
-	v382 := v381 - v15
-	v383 := uint32(int32(v376)*int32(v376)+int32(v378)*int32(v378)) + uint32(int32(v380)*int32(v380)+int32(v382)*int32(v382))
-	lane.Store32(errors, 48, v383)
-	v384 := v375 - v21
-	v385 := v377 - v23
-	v386 := v379 - v25
-	v387 := v381 - v27
-	v388 := uint32(int32(v384)*int32(v384)+int32(v385)*int32(v385)) + uint32(int32(v386)*int32(v386)+int32(v387)*int32(v387))
-	lane.Store32(errors, 112, v388)
-	v389 := v375 - v33
-	v390 := v377 - v35
-	v391 := v379 - v37
-	v392 := v381 - v39
-	v393 := uint32(int32(v389)*int32(v389)+int32(v390)*int32(v390)) + uint32(int32(v391)*int32(v391)+int32(v392)*int32(v392))
-	lane.Store32(errors, 176, v393)
-	v394 := v375 - v45
-	v395 := v377 - v47
-	v396 := v379 - v49
-	v397 := v381 - v51
-	v398 := uint32(int32(v394)*int32(v394)+int32(v395)*int32(v395)) + uint32(int32(v396)*int32(v396)+int32(v397)*int32(v397))
-	lane.Store32(errors, 240, v398)
-	v399 := uint32(min(int32(uint32(min(int32(v383<<2), int32((v388<<2)|v30)))), int32(uint32(min(int32((v393<<2)|v42), int32((v398<<2)|v54))))))
-	lane.Store32(errors, 304, uint32(int32(v399)>>2))
-	v400 := uint32(0xc)
-	lane.Store32(errors, 368, (v399&v54)<<(v400<<1))
-	v401 := lane.Load32(texels, 52)
-	v402 := v401 >> 0 & 0xff00ff
-	v403 := v401 >> 8 & 0xff
-	v404 := int16(v402)
-	v405 := v404 - v6
-	v406 := int16(v402 >> 16)
-	v407 := v406 - v9
-	v408 := int16(v403)
-	v409 := v408 - v12
-	v410 := int16(v403 >> 16)
-	v411 := v410 - v15
-	v412 := uint32(int32(v405)*int32(v405)+int32(v407)*int32(v407)) + uint32(int32(v409)*int32(v409)+int32(v411)*int32(v411))
-	lane.Store32(errors, 52, v412)
-	v413 := v404 - v21
-	v414 := v406 - v23
-	v415 := v408 - v25
-	v416 := v410 - v27
+	v307 := v306 << v0
+	lane.Store32(errors, 96, v307)
+	v308 := v292 - v36
+	v309 := v294 - v38
+	v310 := v296 - v40
+	v311 := v298 - v42
+	v312 := uint32(int32(v308)*int32(v308)+int32(v309)*int32(v309)) + uint32(int32(v310)*int32(v310)+int32(v311)*int32(v311))
+	v313 := v312 << v0
+	lane.Store32(errors, 160, v313)
+	v314 := v292 - v49
+	v315 := v294 - v51
+	v316 := v296 - v53
+	v317 := v298 - v55
+	v318 := uint32(int32(v314)*int32(v314)+int32(v315)*int32(v315)) + uint32(int32(v316)*int32(v316)+int32(v317)*int32(v317))
+	v319 := v318 << v0
+	lane.Store32(errors, 224, v319)
+	v320 := uint32(min(int32(uint32(min(int32(v301<<2), int32((v307<<2)|v33)))), int32(uint32(min(int32((v313<<2)|v46), int32((v319<<2)|v59))))))
+	lane.Store32(errors, 288, uint32(int32(v320)>>2))
+	v321 := uint32(0x8)
+	lane.Store32(errors, 352, (v320&v59)<<(v321<<1))
+	v322 := lane.Load32(texels, 36)
+	v323 := v322 >> 0 & 0xff00ff
+	v324 := v322 >> 8 & 0xff
+	v325 := int16(v323)
+	v326 := v325 - v7
+	v327 := int16(v323 >> 16)
+	v328 := v327 - v10
+	v329 := int16(v324)
+	v330 := v329 - v13
+	v331 := int16(v324 >> 16)
+	v332 := v331 - v16
+	v333 := uint32(int32(v326)*int32(v326)+int32(v328)*int32(v328)) + uint32(int32(v330)*int32(v330)+int32(v332)*int32(v332))
+	v334 := v333 << v0
+	lane.Store32(errors, 36, v334)
+	v335 := v325 - v23
+	v336 := v327 - v25
+	v337 := v329 - v27
+	v338 := v331 - v29
+	v339 := uint32(int32(v335)*int32(v335)+int32(v336)*int32(v336)) + uint32(int32(v337)*int32(v337)+int32(v338)*int32(v338))
+	v340 := v339 << v0
+	lane.Store32(errors, 100, v340)
+	v341 := v325 - v36
+	v342 := v327 - v38
+	v343 := v329 - v40
+	v344 := v331 - v42
+	v345 := uint32(int32(v341)*int32(v341)+int32(v342)*int32(v342)) + uint32(int32(v343)*int32(v343)+int32(v344)*int32(v344))
+	v346 := v345 << v0
+	lane.Store32(errors, 164, v346)
+	v347 := v325 - v49
+	v348 := v327 - v51
+	v349 := v329 - v53
+	v350 := v331 - v55
+	v351 := uint32(int32(v347)*int32(v347)+int32(v348)*int32(v348)) + uint32(int32(v349)*int32(v349)+int32(v350)*int32(v350))
+	v352 := v351 << v0
+	lane.Store32(errors, 228, v352)
+	v353 := uint32(min(int32(uint32(min(int32(v334<<2), int32((v340<<2)|v33)))), int32(uint32(min(int32((v346<<2)|v46), int32((v352<<2)|v59))))))
+	lane.Store32(errors, 292, uint32(int32(v353)>>2))
+	v354 := uint32(0x9)
+	lane.Store32(errors, 356, (v353&v59)<<(v354<<1))
+	v355 := lane.Load32(texels, 40)
+	v356 := v355 >> 0 & 0xff00ff
+	v357 := v355 >> 8 & 0xff
+	v358 := int16(v356)
+	v359 := v358 - v7
+	v360 := int16(v356 >> 16)
+	v361 := v360 - v10
+	v362 := int16(v357)
+	v363 := v362 - v13
+	v364 := int16(v357 >> 16)
+	v365 := v364 - v16
+	v366 := uint32(int32(v359)*int32(v359)+int32(v361)*int32(v361)) + uint32(int32(v363)*int32(v363)+int32(v365)*int32(v365))
+	v367 := v366 << v0
+	lane.Store32(errors, 40, v367)
+	v368 := v358 - v23
+	v369 := v360 - v25
+	v370 := v362 - v27
+	v371 := v364 - v29
+	v372 := uint32(int32(v368)*int32(v368)+int32(v369)*int32(v369)) + uint32(int32(v370)*int32(v370)+int32(v371)*int32(v371))
+	v373 := v372 << v0
+	lane.Store32(errors, 104, v373)
+	v374 := v358 - v36
+	v375 := v360 - v38
+	v376 := v362 - v40
+	v377 := v364 - v42
+	v378 := uint32(int32(v374)*int32(v374)+int32(v375)*int32(v375)) + uint32(int32(v376)*int32(v376)+int32(v377)*int32(v377))
+	v379 := v378 << v0
+	lane.Store32(errors, 168, v379)
+	v380 := v358 - v49
+	v381 := v360 - v51
+	v382 := v362 - v53
+	v383 := v364 - v55
+	v384 := uint32(int32(v380)*int32(v380)+int32(v381)*int32(v381)) + uint32(int32(v382)*int32(v382)+int32(v383)*int32(v383))
+	v385 := v384 << v0
+	lane.Store32(errors, 232, v385)
+	v386 := uint32(min(int32(uint32(min(int32(v367<<2), int32((v373<<2)|v33)))), int32(uint32(min(int32((v379<<2)|v46), int32((v385<<2)|v59))))))
+	lane.Store32(errors, 296, uint32(int32(v386)>>2))
+	v387 := uint32(0xa)
+	lane.Store32(errors, 360, (v386&v59)<<(v387<<1))
+	v388 := lane.Load32(texels, 44)
+	v389 := v388 >> 0 & 0xff00ff
+	v390 := v388 >> 8 & 0xff
+	v391 := int16(v389)
+	v392 := v391 - v7
+	v393 := int16(v389 >> 16)
+	v394 := v393 - v10
+	v395 := int16(v390)
+	v396 := v395 - v13
+	v397 := int16(v390 >> 16)
+	v398 := v397 - v16
+	v399 := uint32(int32(v392)*int32(v392)+int32(v394)*int32(v394)) + uint32(int32(v396)*int32(v396)+int32(v398)*int32(v398))
+	v400 := v399 << v0
+	lane.Store32(errors, 44, v400)
+	v401 := v391 - v23
+	v402 := v393 - v25
+	v403 := v395 - v27
+	v404 := v397 - v29
+	v405 := uint32(int32(v401)*int32(v401)+int32(v402)*int32(v402)) + uint32(int32(v403)*int32(v403)+int32(v404)*int32(v404))
+	v406 := v405 << v0
+	lane.Store32(errors, 108, v406)
+	v407 := v391 - v36
+	v408 := v393 - v38
+	v409 := v395 - v40
+	v410 := v397 - v42
+	v411 := uint32(int32(v407)*int32(v407)+int32(v408)*int32(v408)) + uint32(int32(v409)*int32(v409)+int32(v410)*int32(v410))
+	v412 := v411 << v0
+	lane.Store32(errors, 172, v412)
+	v413 := v391 - v49
+	v414 := v393 - v51
+	v415 := v395 - v53
+	v416 := v397 - v55
 	v417 := uint32(int32(v413)*int32(v413)+int32(v414)*int32(v414)) + uint32(int32(v415)*int32(v415)+int32(v416)*int32(v416))
-	lane.Store32(errors, 116, v417)
-	v418 := v404 - v33
-	v419 := v406 - v35
-	v420 := v408 - v37
-	v421 := v410 - v39
-	v422 := uint32(int32(v418)*int32(v418)+int32(v419)*int32(v419)) + uint32(int32(v420)*int32(v420)+int32(v421)*int32(v421))
-	lane.Store32(errors, 180, v422)
-	v423 := v404 - v45
-	v424 := v406 - v47
-	v425 := v408 - v49
-	v426 := v410 - v51
-	v427 := uint32(int32(v423)*int32(v423)+int32(v424)*int32(v424)) + uint32(int32(v425)*int32(v425)+int32(v426)*int32(v426))
-	lane.Store32(errors, 244, v427)
-	v428 := uint32(min(int32(uint32(min(int32(v412<<2), int32((v417<<2)|v30)))), int32(uint32(min(int32((v422<<2)|v42), int32((v427<<2)|v54))))))
-	lane.Store32(errors, 308, uint32(int32(v428)>>2))
-	v429 := uint32(0xd)
-	lane.Store32(errors, 372, (v428&v54)<<(v429<<1))
-	v430 := lane.Load32(texels, 56)
-	v431 := v430 >> 0 & 0xff00ff
-	v432 := v430 >> 8 & 0xff
-	v433 := int16(v431)
-	v434 := v433 - v6
-	v435 := int16(v431 >> 16)
-	v436 := v435 - v9
-	v437 := int16(v432)
-	v438 := v437 - v12
-	v439 := int16(v432 >> 16)
-	v440 := v439 - v15
-	v441 := uint32(int32(v434)*int32(v434)+int32(v436)*int32(v436)) + uint32(int32(v438)*int32(v438)+int32(v440)*int32(v440))
-	lane.Store32(errors, 56, v441)
-	v442 := v433 - v21
-	v443 := v435 - v23
-	v444 := v437 - v25
-	v445 := v439 - v27
-	v446 := uint32(int32(v442)*int32(v442)+int32(v443)*int32(v443)) + uint32(int32(v444)*int32(v444)+int32(v445)*int32(v445))
-	lane.Store32(errors, 120, v446)
-	v447 := v433 - v33
-	v448 := v435 - v35
-	v449 := v437 - v37
-	v450 := v439 - v39
-	v451 := uint32(int32(v447)*int32(v447)+int32(v448)*int32(v448)) + uint32(int32(v449)*int32(v449)+int32(v450)*int32(v450))
-	lane.Store32(errors, 184, v451)
-	v452 := v433 - v45
-	v453 := v435 - v47
-	v454 := v437 - v49
-	v455 := v439 - v51
-	v456 := uint32(int32(v452)*int32(v452)+int32(v453)*int32(v453)) + uint32(int32(v454)*int32(v454)+int32(v455)*int32(v455))
-	lane.Store32(errors, 248, v456)
-	v457 := uint32(min(int32(uint32(min(int32(v441<<2), int32((v446<<2)|v30)))), int32(uint32(min(int32((v451<<2)|v42), int32((v456<<2)|v54))))))
-	lane.Store32(errors, 312, uint32(int32(v457)>>2))
-	v458 := uint32(0xe)
-	lane.Store32(errors, 376, (v457&v54)<<(v458<<1))
-	v459 := lane.Load32(texels, 60)
-	v460 := v459 >> 0 & 0xff00ff
-	v461 := v459 >> 8 & 0xff
-	v462 := int16(v460)
-	v463 := v462 - v6
-	v464 := int16(v460 >> 16)
-	v465 := v464 - v9
-	v466 := int16(v461)
-	v467 := v466 - v12
-	v468 := int16(v461 >> 16)
-	v469 := v468 - v15
-	v470 := uint32(int32(v463)*int32(v463)+int32(v465)*int32(v465)) + uint32(int32(v467)*int32(v467)+int32(v469)*int32(v469))
-	lane.Store32(errors, 60, v470)
-	v471 := v462 - v21
-	v472 := v464 - v23
-	v473 := v466 - v25
-	v474 := v468 - v27
-	v475 := uint32(int32(v471)*int32(v471)+int32(v472)*int32(v472)) + uint32(int32(v473)*int32(v473)+int32(v474)*int32(v474))
-	lane.Store32(errors, 124, v475)
-	v476 := v462 - v33
-	v477 := v464 - v35
-	v478 := v466 - v37
-	v479 := v468 - v39
-	v480 := uint32(int32(v476)*int32(v476)+int32(v477)*int32(v477)) + uint32(int32(v478)*int32(v478)+int32(v479)*int32(v479))
-	lane.Store32(errors, 188, v480)
-	v481 := v462 - v45
-	v482 := v464 - v47
-	v483 := v466 - v49
-	v484 := v468 - v51
-	v485 := uint32(int32(v481)*int32(v481)+int32(v482)*int32(v482)) + uint32(int32(v483)*int32(v483)+int32(v484)*int32(v484))
-	lane.Store32(errors, 252, v485)
-	v486 := uint32(min(int32(uint32(min(int32(v470<<2), int32((v475<<2)|v30)))), int32(uint32(min(int32((v480<<2)|v42), int32((v485<<2)|v54))))))
-	lane.Store32(errors, 316, uint32(int32(v486)>>2))
-	v487 := uint32(0xf)
-	lane.Store32(errors, 380, (v486&v54)<<(v487<<1))
+	v418 := v417 << v0
+	lane.Store32(errors, 236, v418)
+	v419 := uint32(min(int32(uint32(min(int32(v400<<2), int32((v406<<2)|v33)))), int32(uint32(min(int32((v412<<2)|v46), int32((v418<<2)|v59))))))
+	lane.Store32(errors, 300, uint32(int32(v419)>>2))
+	v420 := uint32(0xb)
+	lane.Store32(errors, 364, (v419&v59)<<(v420<<1))
+	v421 := lane.Load32(texels, 48)
+	v422 := v421 >> 0 & 0xff00ff
+	v423 := v421 >> 8 & 0xff
+	v424 := int16(v422)
+	v425 := v424 - v7
+	v426 := int16(v422 >> 16)
+	v427 := v426 - v10
+	v428 := int16(v423)
+	v429 := v428 - v13
+	v430 := int16(v423 >> 16)
+	v431 := v430 - v16
+	v432 := uint32(int32(v425)*int32(v425)+int32(v427)*int32(v427)) + uint32(int32(v429)*int32(v429)+int32(v431)*int32(v431))
+	v433 := v432 << v0
+	lane.Store32(errors, 48, v433)
+	v434 := v424 - v23
+	v435 := v426 - v25
+	v436 := v428 - v27
+	v437 := v430 - v29
+	v438 := uint32(int32(v434)*int32(v434)+int32(v435)*int32(v435)) + uint32(int32(v436)*int32(v436)+int32(v437)*int32(v437))
+	v439 := v438 << v0
+	lane.Store32(errors, 112, v439)
+	v440 := v424 - v36
+	v441 := v426 - v38
+	v442 := v428 - v40
+	v443 := v430 - v42
+	v444 := uint32(int32(v440)*int32(v440)+int32(v441)*int32(v441)) + uint32(int32(v442)*int32(v442)+int32(v443)*int32(v443))
+	v445 := v444 << v0
+	lane.Store32(errors, 176, v445)
+	v446 := v424 - v49
+	v447 := v426 - v51
+	v448 := v428 - v53
+	v449 := v430 - v55
+	v450 := uint32(int32(v446)*int32(v446)+int32(v447)*int32(v447)) + uint32(int32(v448)*int32(v448)+int32(v449)*int32(v449))
+	v451 := v450 << v0
+	lane.Store32(errors, 240, v451)
+	v452 := uint32(min(int32(uint32(min(int32(v433<<2), int32((v439<<2)|v33)))), int32(uint32(min(int32((v445<<2)|v46), int32((v451<<2)|v59))))))
+	lane.Store32(errors, 304, uint32(int32(v452)>>2))
+	v453 := uint32(0xc)
+	lane.Store32(errors, 368, (v452&v59)<<(v453<<1))
+	v454 := lane.Load32(texels, 52)
+	v455 := v454 >> 0 & 0xff00ff
+	v456 := v454 >> 8 & 0xff
+	v457 := int16(v455)
+	v458 := v457 - v7
+	v459 := int16(v455 >> 16)
+	v460 := v459 - v10
+	v461 := int16(v456)
+	v462 := v461 - v13
+	v463 := int16(v456 >> 16)
+	v464 := v463 - v16
+	v465 := uint32(int32(v458)*int32(v458)+int32(v460)*int32(v460)) + uint32(int32(v462)*int32(v462)+int32(v464)*int32(v464))
+	v466 := v465 << v0
+	lane.Store32(errors, 52, v466)
+	v467 := v457 - v23
+	v468 := v459 - v25
+	v469 := v461 - v27
+	v470 := v463 - v29
+	v471 := uint32(int32(v467)*int32(v467)+int32(v468)*int32(v468)) + uint32(int32(v469)*int32(v469)+int32(v470)*int32(v470))
+	v472 := v471 << v0
+	lane.Store32(errors, 116, v472)
+	v473 := v457 - v36
+	v474 := v459 - v38
+	v475 := v461 - v40
+	v476 := v463 - v42
+	v477 := uint32(int32(v473)*int32(v473)+int32(v474)*int32(v474)) + uint32(int32(v475)*int32(v475)+int32(v476)*int32(v476))
+	v478 := v477 << v0
+	lane.Store32(errors, 180, v478)
+	v479 := v457 - v49
+	v480 := v459 - v51
+	v481 := v461 - v53
+	v482 := v463 - v55
+	v483 := uint32(int32(v479)*int32(v479)+int32(v480)*int32(v480)) + uint32(int32(v481)*int32(v481)+int32(v482)*int32(v482))
+	v484 := v483 << v0
+	lane.Store32(errors, 244, v484)
+	v485 := uint32(min(int32(uint32(min(int32(v466<<2), int32((v472<<2)|v33)))), int32(uint32(min(int32((v478<<2)|v46), int32((v484<<2)|v59))))))
+	lane.Store32(errors, 308, uint32(int32(v485)>>2))
+	v486 := uint32(0xd)
+	lane.Store32(errors, 372, (v485&v59)<<(v486<<1))
+	v487 := lane.Load32(texels, 56)
+	v488 := v487 >> 0 & 0xff00ff
+	v489 := v487 >> 8 & 0xff
+	v490 := int16(v488)
+	v491 := v490 - v7
+	v492 := int16(v488 >> 16)
+	v493 := v492 - v10
+	v494 := int16(v489)
+	v495 := v494 - v13
+	v496 := int16(v489 >> 16)
+	v497 := v496 - v16
+	v498 := uint32(int32(v491)*int32(v491)+int32(v493)*int32(v493)) + uint32(int32(v495)*int32(v495)+int32(v497)*int32(v497))
+	v499 := v498 << v0
+	lane.Store32(errors, 56, v499)
+	v500 := v490 - v23
+	v501 := v492 - v25
+	v502 := v494 - v27
+	v503 := v496 - v29
+	v504 := uint32(int32(v500)*int32(v500)+int32(v501)*int32(v501)) + uint32(int32(v502)*int32(v502)+int32(v503)*int32(v503))
+	v505 := v504 << v0
+	lane.Store32(errors, 120, v505)
+	v506 := v490 - v36
+	v507 := v492 - v38
+	v508 := v494 - v40
+	v509 := v496 - v42
+	v510 := uint32(int32(v506)*int32(v506)+int32(v507)*int32(v507)) + uint32(int32(v508)*int32(v508)+int32(v509)*int32(v509))
+	v511 := v510 << v0
+	lane.Store32(errors, 184, v511)
+	v512 := v490 - v49
+	v513 := v492 - v51
+	v514 := v494 - v53
+	v515 := v496 - v55
+	v516 := uint32(int32(v512)*int32(v512)+int32(v513)*int32(v513)) + uint32(int32(v514)*int32(v514)+int32(v515)*int32(v515))
+	v517 := v516 << v0
+	lane.Store32(errors, 248, v517)
+	v518 := uint32(min(int32(uint32(min(int32(v499<<2), int32((v505<<2)|v33)))), int32(uint32(min(int32((v511<<2)|v46), int32((v517<<2)|v59))))))
+	lane.Store32(errors, 312, uint32(int32(v518)>>2))
+	v519 := uint32(0xe)
+	lane.Store32(errors, 376, (v518&v59)<<(v519<<1))
+	v520 := lane.Load32(texels, 60)
+	v521 := v520 >> 0 & 0xff00ff
+	v522 := v520 >> 8 & 0xff
+	v523 := int16(v521)
+	v524 := v523 - v7
+	v525 := int16(v521 >> 16)
+	v526 := v525 - v10
+	v527 := int16(v522)
+	v528 := v527 - v13
+	v529 := int16(v522 >> 16)
+	v530 := v529 - v16
+	v531 := uint32(int32(v524)*int32(v524)+int32(v526)*int32(v526)) + uint32(int32(v528)*int32(v528)+int32(v530)*int32(v530))
+	v532 := v531 << v0
+	lane.Store32(errors, 60, v532)
+	v533 := v523 - v23
+	v534 := v525 - v25
+	v535 := v527 - v27
+	v536 := v529 - v29
+	v537 := uint32(int32(v533)*int32(v533)+int32(v534)*int32(v534)) + uint32(int32(v535)*int32(v535)+int32(v536)*int32(v536))
+	v538 := v537 << v0
+	lane.Store32(errors, 124, v538)
+	v539 := v523 - v36
+	v540 := v525 - v38
+	v541 := v527 - v40
+	v542 := v529 - v42
+	v543 := uint32(int32(v539)*int32(v539)+int32(v540)*int32(v540)) + uint32(int32(v541)*int32(v541)+int32(v542)*int32(v542))
+	v544 := v543 << v0
+	lane.Store32(errors, 188, v544)
+	v545 := v523 - v49
+	v546 := v525 - v51
+	v547 := v527 - v53
+	v548 := v529 - v55
+	v549 := uint32(int32(v545)*int32(v545)+int32(v546)*int32(v546)) + uint32(int32(v547)*int32(v547)+int32(v548)*int32(v548))
+	v550 := v549 << v0
+	lane.Store32(errors, 252, v550)
+	v551 := uint32(min(int32(uint32(min(int32(v532<<2), int32((v538<<2)|v33)))), int32(uint32(min(int32((v544<<2)|v46), int32((v550<<2)|v59))))))
+	lane.Store32(errors, 316, uint32(int32(v551)>>2))
+	v552 := uint32(0xf)
+	lane.Store32(errors, 380, (v551&v59)<<(v552<<1))
 }
 
-// measureFined is measure with a fine for missing a red of 0 or 255.
-func measureFined(errors []int32, texels []byte, palette []int32, fine uint32) {
-	measureFinedRun(lane.Bytes(errors), texels, lane.Bytes(palette), fine)
+// measureFined is measure for alpha, in which care is a fine for missing a 0 or a 255.
+func measureFined(errors []int32, texels []byte, palette []int32, care uint32) {
+	measureFinedRun(lane.Bytes(errors), texels, lane.Bytes(palette), care)
 }
 
-func measureFinedPortable(errors []byte, texels []byte, palette []byte, fine uint32) {
-	v0 := fine
+func measureFinedPortable(errors []byte, texels []byte, palette []byte, care uint32) {
+	v0 := care
 	v1 := lane.Load32(texels, 0)
 	v2 := v1 >> 0 & 0xff00ff
 	v3 := v1 >> 8 & 0xff
@@ -1764,198 +1829,199 @@ func accumulatePortable(firstLane int, n int, sums []byte, errors []byte) {
 // centre is taken from every value, so that an endpoint's terms fit 16 bits.
 const centre = 128
 
-// weigh finds a block's weights, given its selector. A lane sums two channels of the texels that take one shade.
-func weigh(weights []int32, texels []byte, selector uint32) {
-	weighRun(lane.Bytes(weights), texels, selector)
+// weigh finds a block's weights, given its selector, doubled care times. A lane sums two channels of the texels that take one shade.
+func weigh(weights []int32, texels []byte, selector uint32, care uint32) {
+	weighRun(lane.Bytes(weights), texels, selector, care)
 }
 
-func weighPortable(weights []byte, texels []byte, selector uint32) {
+func weighPortable(weights []byte, texels []byte, selector uint32, care uint32) {
 	v0 := selector
-	v1 := uint32(0x0)
-	v2 := v0 ^ (searchTable7[v1&7])
-	v3 := uint32(0x55555555)
-	v4 := v3 &^ (v2 | (v2 >> 1))
-	v5 := lane.Load32(texels, 0)
-	v6 := searchTable8[v1&1]
-	v7 := searchTable9[v1&1]
-	v8 := lane.Load32(texels, 4)
-	v9 := lane.Load32(texels, 8)
-	v10 := lane.Load32(texels, 12)
-	v11 := lane.Load32(texels, 16)
-	v12 := lane.Load32(texels, 20)
-	v13 := lane.Load32(texels, 24)
-	v14 := lane.Load32(texels, 28)
-	v15 := lane.Load32(texels, 32)
-	v16 := lane.Load32(texels, 36)
-	v17 := lane.Load32(texels, 40)
-	v18 := lane.Load32(texels, 44)
-	v19 := lane.Load32(texels, 48)
-	v20 := lane.Load32(texels, 52)
-	v21 := lane.Load32(texels, 56)
-	v22 := lane.Load32(texels, 60)
-	v23 := (((v5 >> v6) & v7) & uint32(int32(v4<<31)>>31)) + (((v8 >> v6) & v7) & uint32(int32(v4<<29)>>31))
-	v24 := (((v9 >> v6) & v7) & uint32(int32(v4<<27)>>31)) + (((v10 >> v6) & v7) & uint32(int32(v4<<25)>>31))
-	v25 := (((v11 >> v6) & v7) & uint32(int32(v4<<23)>>31)) + (((v12 >> v6) & v7) & uint32(int32(v4<<21)>>31))
-	v26 := (((v13 >> v6) & v7) & uint32(int32(v4<<19)>>31)) + (((v14 >> v6) & v7) & uint32(int32(v4<<17)>>31))
-	v27 := (((v15 >> v6) & v7) & uint32(int32(v4<<15)>>31)) + (((v16 >> v6) & v7) & uint32(int32(v4<<13)>>31))
-	v28 := (((v17 >> v6) & v7) & uint32(int32(v4<<11)>>31)) + (((v18 >> v6) & v7) & uint32(int32(v4<<9)>>31))
-	v29 := (((v19 >> v6) & v7) & uint32(int32(v4<<7)>>31)) + (((v20 >> v6) & v7) & uint32(int32(v4<<5)>>31))
-	v30 := (((v21 >> v6) & v7) & uint32(int32(v4<<3)>>31)) + (((v22 >> v6) & v7) & uint32(int32(v4<<1)>>31))
-	v31 := ((v23 + v24) + (v25 + v26)) + ((v27 + v28) + (v29 + v30))
-	v32 := lane.OnesCount(v4)
-	v33 := v32>>0&0xff | v32<<16&0xff0000
-	v34 := searchTable10[v1&1]
-	v35 := int16(v31)
-	v36 := int16(v31 >> 16)
-	v37 := uint32(uint16((int16(v33)*int16(v34))-(v35+v35))) | uint32((int16(v33>>16)*int16(v34>>16))-(v36+v36))<<16
-	lane.Store32(weights, 0, v37)
-	v38 := uint32(0x1)
-	v39 := v0 ^ (searchTable7[v38&7])
-	v40 := v3 &^ (v39 | (v39 >> 1))
-	v41 := searchTable8[v38&1]
-	v42 := searchTable9[v38&1]
-	v43 := (((v5 >> v41) & v42) & uint32(int32(v40<<31)>>31)) + (((v8 >> v41) & v42) & uint32(int32(v40<<29)>>31))
-	v44 := (((v9 >> v41) & v42) & uint32(int32(v40<<27)>>31)) + (((v10 >> v41) & v42) & uint32(int32(v40<<25)>>31))
-	v45 := (((v11 >> v41) & v42) & uint32(int32(v40<<23)>>31)) + (((v12 >> v41) & v42) & uint32(int32(v40<<21)>>31))
-	v46 := (((v13 >> v41) & v42) & uint32(int32(v40<<19)>>31)) + (((v14 >> v41) & v42) & uint32(int32(v40<<17)>>31))
-	v47 := (((v15 >> v41) & v42) & uint32(int32(v40<<15)>>31)) + (((v16 >> v41) & v42) & uint32(int32(v40<<13)>>31))
-	v48 := (((v17 >> v41) & v42) & uint32(int32(v40<<11)>>31)) + (((v18 >> v41) & v42) & uint32(int32(v40<<9)>>31))
-	v49 := (((v19 >> v41) & v42) & uint32(int32(v40<<7)>>31)) + (((v20 >> v41) & v42) & uint32(int32(v40<<5)>>31))
-	v50 := (((v21 >> v41) & v42) & uint32(int32(v40<<3)>>31)) + (((v22 >> v41) & v42) & uint32(int32(v40<<1)>>31))
-	v51 := ((v43 + v44) + (v45 + v46)) + ((v47 + v48) + (v49 + v50))
-	v52 := lane.OnesCount(v40)
-	v53 := v52>>0&0xff | v52<<16&0xff0000
-	v54 := searchTable10[v38&1]
-	v55 := int16(v51)
-	v56 := int16(v51 >> 16)
-	v57 := uint32(uint16((int16(v53)*int16(v54))-(v55+v55))) | uint32((int16(v53>>16)*int16(v54>>16))-(v56+v56))<<16
-	lane.Store32(weights, 4, v57)
-	v58 := uint32(0x2)
-	v59 := v0 ^ (searchTable7[v58&7])
-	v60 := v3 &^ (v59 | (v59 >> 1))
-	v61 := searchTable8[v58&1]
-	v62 := searchTable9[v58&1]
-	v63 := (((v5 >> v61) & v62) & uint32(int32(v60<<31)>>31)) + (((v8 >> v61) & v62) & uint32(int32(v60<<29)>>31))
-	v64 := (((v9 >> v61) & v62) & uint32(int32(v60<<27)>>31)) + (((v10 >> v61) & v62) & uint32(int32(v60<<25)>>31))
-	v65 := (((v11 >> v61) & v62) & uint32(int32(v60<<23)>>31)) + (((v12 >> v61) & v62) & uint32(int32(v60<<21)>>31))
-	v66 := (((v13 >> v61) & v62) & uint32(int32(v60<<19)>>31)) + (((v14 >> v61) & v62) & uint32(int32(v60<<17)>>31))
-	v67 := (((v15 >> v61) & v62) & uint32(int32(v60<<15)>>31)) + (((v16 >> v61) & v62) & uint32(int32(v60<<13)>>31))
-	v68 := (((v17 >> v61) & v62) & uint32(int32(v60<<11)>>31)) + (((v18 >> v61) & v62) & uint32(int32(v60<<9)>>31))
-	v69 := (((v19 >> v61) & v62) & uint32(int32(v60<<7)>>31)) + (((v20 >> v61) & v62) & uint32(int32(v60<<5)>>31))
-	v70 := (((v21 >> v61) & v62) & uint32(int32(v60<<3)>>31)) + (((v22 >> v61) & v62) & uint32(int32(v60<<1)>>31))
-	v71 := ((v63 + v64) + (v65 + v66)) + ((v67 + v68) + (v69 + v70))
-	v72 := lane.OnesCount(v60)
-	v73 := v72>>0&0xff | v72<<16&0xff0000
-	v74 := searchTable10[v58&1]
-	v75 := int16(v71)
-	v76 := int16(v71 >> 16)
-	v77 := uint32(uint16((int16(v73)*int16(v74))-(v75+v75))) | uint32((int16(v73>>16)*int16(v74>>16))-(v76+v76))<<16
-	lane.Store32(weights, 8, v77)
-	v78 := uint32(0x3)
-	v79 := v0 ^ (searchTable7[v78&7])
-	v80 := v3 &^ (v79 | (v79 >> 1))
-	v81 := searchTable8[v78&1]
-	v82 := searchTable9[v78&1]
-	v83 := (((v5 >> v81) & v82) & uint32(int32(v80<<31)>>31)) + (((v8 >> v81) & v82) & uint32(int32(v80<<29)>>31))
-	v84 := (((v9 >> v81) & v82) & uint32(int32(v80<<27)>>31)) + (((v10 >> v81) & v82) & uint32(int32(v80<<25)>>31))
-	v85 := (((v11 >> v81) & v82) & uint32(int32(v80<<23)>>31)) + (((v12 >> v81) & v82) & uint32(int32(v80<<21)>>31))
-	v86 := (((v13 >> v81) & v82) & uint32(int32(v80<<19)>>31)) + (((v14 >> v81) & v82) & uint32(int32(v80<<17)>>31))
-	v87 := (((v15 >> v81) & v82) & uint32(int32(v80<<15)>>31)) + (((v16 >> v81) & v82) & uint32(int32(v80<<13)>>31))
-	v88 := (((v17 >> v81) & v82) & uint32(int32(v80<<11)>>31)) + (((v18 >> v81) & v82) & uint32(int32(v80<<9)>>31))
-	v89 := (((v19 >> v81) & v82) & uint32(int32(v80<<7)>>31)) + (((v20 >> v81) & v82) & uint32(int32(v80<<5)>>31))
-	v90 := (((v21 >> v81) & v82) & uint32(int32(v80<<3)>>31)) + (((v22 >> v81) & v82) & uint32(int32(v80<<1)>>31))
-	v91 := ((v83 + v84) + (v85 + v86)) + ((v87 + v88) + (v89 + v90))
-	v92 := lane.OnesCount(v80)
-	v93 := v92>>0&0xff | v92<<16&0xff0000
-	v94 := searchTable10[v78&1]
-	v95 := int16(v91)
-	v96 := int16(v91 >> 16)
-	v97 := uint32(uint16((int16(v93)*int16(v94))-(v95+v95))) | uint32((int16(v93>>16)*int16(v94>>16))-(v96+v96))<<16
-	lane.Store32(weights, 12, v97)
-	v98 := uint32(0x4)
-	v99 := v0 ^ (searchTable7[v98&7])
-	v100 := v3 &^ (v99 | (v99 >> 1))
-	v101 := searchTable8[v98&1]
-	v102 := searchTable9[v98&1]
-	v103 := (((v5 >> v101) & v102) & uint32(int32(v100<<31)>>31)) + (((v8 >> v101) & v102) & uint32(int32(v100<<29)>>31))
-	v104 := (((v9 >> v101) & v102) & uint32(int32(v100<<27)>>31)) + (((v10 >> v101) & v102) & uint32(int32(v100<<25)>>31))
-	v105 := (((v11 >> v101) & v102) & uint32(int32(v100<<23)>>31)) + (((v12 >> v101) & v102) & uint32(int32(v100<<21)>>31))
-	v106 := (((v13 >> v101) & v102) & uint32(int32(v100<<19)>>31)) + (((v14 >> v101) & v102) & uint32(int32(v100<<17)>>31))
-	v107 := (((v15 >> v101) & v102) & uint32(int32(v100<<15)>>31)) + (((v16 >> v101) & v102) & uint32(int32(v100<<13)>>31))
-	v108 := (((v17 >> v101) & v102) & uint32(int32(v100<<11)>>31)) + (((v18 >> v101) & v102) & uint32(int32(v100<<9)>>31))
-	v109 := (((v19 >> v101) & v102) & uint32(int32(v100<<7)>>31)) + (((v20 >> v101) & v102) & uint32(int32(v100<<5)>>31))
-	v110 := (((v21 >> v101) & v102) & uint32(int32(v100<<3)>>31)) + (((v22 >> v101) & v102) & uint32(int32(v100<<1)>>31))
-	v111 := ((v103 + v104) + (v105 + v106)) + ((v107 + v108) + (v109 + v110))
-	v112 := lane.OnesCount(v100)
-	v113 := v112>>0&0xff | v112<<16&0xff0000
-	v114 := searchTable10[v98&1]
-	v115 := int16(v111)
-	v116 := int16(v111 >> 16)
-	v117 := uint32(uint16((int16(v113)*int16(v114))-(v115+v115))) | uint32((int16(v113>>16)*int16(v114>>16))-(v116+v116))<<16
-	lane.Store32(weights, 16, v117)
-	v118 := uint32(0x5)
-	v119 := v0 ^ (searchTable7[v118&7])
-	v120 := v3 &^ (v119 | (v119 >> 1))
-	v121 := searchTable8[v118&1]
-	v122 := searchTable9[v118&1]
-	v123 := (((v5 >> v121) & v122) & uint32(int32(v120<<31)>>31)) + (((v8 >> v121) & v122) & uint32(int32(v120<<29)>>31))
-	v124 := (((v9 >> v121) & v122) & uint32(int32(v120<<27)>>31)) + (((v10 >> v121) & v122) & uint32(int32(v120<<25)>>31))
-	v125 := (((v11 >> v121) & v122) & uint32(int32(v120<<23)>>31)) + (((v12 >> v121) & v122) & uint32(int32(v120<<21)>>31))
-	v126 := (((v13 >> v121) & v122) & uint32(int32(v120<<19)>>31)) + (((v14 >> v121) & v122) & uint32(int32(v120<<17)>>31))
-	v127 := (((v15 >> v121) & v122) & uint32(int32(v120<<15)>>31)) + (((v16 >> v121) & v122) & uint32(int32(v120<<13)>>31))
-	v128 := (((v17 >> v121) & v122) & uint32(int32(v120<<11)>>31)) + (((v18 >> v121) & v122) & uint32(int32(v120<<9)>>31))
-	v129 := (((v19 >> v121) & v122) & uint32(int32(v120<<7)>>31)) + (((v20 >> v121) & v122) & uint32(int32(v120<<5)>>31))
-	v130 := (((v21 >> v121) & v122) & uint32(int32(v120<<3)>>31)) + (((v22 >> v121) & v122) & uint32(int32(v120<<1)>>31))
-	v131 := ((v123 + v124) + (v125 + v126)) + ((v127 + v128) + (v129 + v130))
-	v132 := lane.OnesCount(v120)
-	v133 := v132>>0&0xff | v132<<16&0xff0000
-	v134 := searchTable10[v118&1]
-	v135 := int16(v131)
-	v136 := int16(v131 >> 16)
-	v137 := uint32(uint16((int16(v133)*int16(v134))-(v135+v135))) | uint32((int16(v133>>16)*int16(v134>>16))-(v136+v136))<<16
-	lane.Store32(weights, 20, v137)
-	v138 := uint32(0x6)
-	v139 := v0 ^ (searchTable7[v138&7])
-	v140 := v3 &^ (v139 | (v139 >> 1))
-	v141 := searchTable8[v138&1]
-	v142 := searchTable9[v138&1]
-	v143 := (((v5 >> v141) & v142) & uint32(int32(v140<<31)>>31)) + (((v8 >> v141) & v142) & uint32(int32(v140<<29)>>31))
-	v144 := (((v9 >> v141) & v142) & uint32(int32(v140<<27)>>31)) + (((v10 >> v141) & v142) & uint32(int32(v140<<25)>>31))
-	v145 := (((v11 >> v141) & v142) & uint32(int32(v140<<23)>>31)) + (((v12 >> v141) & v142) & uint32(int32(v140<<21)>>31))
-	v146 := (((v13 >> v141) & v142) & uint32(int32(v140<<19)>>31)) + (((v14 >> v141) & v142) & uint32(int32(v140<<17)>>31))
-	v147 := (((v15 >> v141) & v142) & uint32(int32(v140<<15)>>31)) + (((v16 >> v141) & v142) & uint32(int32(v140<<13)>>31))
-	v148 := (((v17 >> v141) & v142) & uint32(int32(v140<<11)>>31)) + (((v18 >> v141) & v142) & uint32(int32(v140<<9)>>31))
-	v149 := (((v19 >> v141) & v142) & uint32(int32(v140<<7)>>31)) + (((v20 >> v141) & v142) & uint32(int32(v140<<5)>>31))
-	v150 := (((v21 >> v141) & v142) & uint32(int32(v140<<3)>>31)) + (((v22 >> v141) & v142) & uint32(int32(v140<<1)>>31))
-	v151 := ((v143 + v144) + (v145 + v146)) + ((v147 + v148) + (v149 + v150))
-	v152 := lane.OnesCount(v140)
-	v153 := v152>>0&0xff | v152<<16&0xff0000
-	v154 := searchTable10[v138&1]
-	v155 := int16(v151)
-	v156 := int16(v151 >> 16)
-	v157 := uint32(uint16((int16(v153)*int16(v154))-(v155+v155))) | uint32((int16(v153>>16)*int16(v154>>16))-(v156+v156))<<16
-	lane.Store32(weights, 24, v157)
-	v158 := uint32(0x7)
-	v159 := v0 ^ (searchTable7[v158&7])
-	v160 := v3 &^ (v159 | (v159 >> 1))
-	v161 := searchTable8[v158&1]
-	v162 := searchTable9[v158&1]
-	v163 := (((v5 >> v161) & v162) & uint32(int32(v160<<31)>>31)) + (((v8 >> v161) & v162) & uint32(int32(v160<<29)>>31))
-	v164 := (((v9 >> v161) & v162) & uint32(int32(v160<<27)>>31)) + (((v10 >> v161) & v162) & uint32(int32(v160<<25)>>31))
-	v165 := (((v11 >> v161) & v162) & uint32(int32(v160<<23)>>31)) + (((v12 >> v161) & v162) & uint32(int32(v160<<21)>>31))
-	v166 := (((v13 >> v161) & v162) & uint32(int32(v160<<19)>>31)) + (((v14 >> v161) & v162) & uint32(int32(v160<<17)>>31))
-	v167 := (((v15 >> v161) & v162) & uint32(int32(v160<<15)>>31)) + (((v16 >> v161) & v162) & uint32(int32(v160<<13)>>31))
-	v168 := (((v17 >> v161) & v162) & uint32(int32(v160<<11)>>31)) + (((v18 >> v161) & v162) & uint32(int32(v160<<9)>>31))
-	v169 := (((v19 >> v161) & v162) & uint32(int32(v160<<7)>>31)) + (((v20 >> v161) & v162) & uint32(int32(v160<<5)>>31))
-	v170 := (((v21 >> v161) & v162) & uint32(int32(v160<<3)>>31)) + (((v22 >> v161) & v162) & uint32(int32(v160<<1)>>31))
-	v171 := ((v163 + v164) + (v165 + v166)) + ((v167 + v168) + (v169 + v170))
-	v172 := lane.OnesCount(v160)
-	v173 := v172>>0&0xff | v172<<16&0xff0000
-	v174 := searchTable10[v158&1]
-	v175 := int16(v171)
-	v176 := int16(v171 >> 16)
-	v177 := uint32(uint16((int16(v173)*int16(v174))-(v175+v175))) | uint32((int16(v173>>16)*int16(v174>>16))-(v176+v176))<<16
-	lane.Store32(weights, 28, v177)
+	v1 := care
+	v2 := uint32(0x0)
+	v3 := v0 ^ (searchTable7[v2&7])
+	v4 := uint32(0x55555555)
+	v5 := v4 &^ (v3 | (v3 >> 1))
+	v6 := lane.Load32(texels, 0)
+	v7 := searchTable8[v2&1]
+	v8 := searchTable9[v2&1]
+	v9 := lane.Load32(texels, 4)
+	v10 := lane.Load32(texels, 8)
+	v11 := lane.Load32(texels, 12)
+	v12 := lane.Load32(texels, 16)
+	v13 := lane.Load32(texels, 20)
+	v14 := lane.Load32(texels, 24)
+	v15 := lane.Load32(texels, 28)
+	v16 := lane.Load32(texels, 32)
+	v17 := lane.Load32(texels, 36)
+	v18 := lane.Load32(texels, 40)
+	v19 := lane.Load32(texels, 44)
+	v20 := lane.Load32(texels, 48)
+	v21 := lane.Load32(texels, 52)
+	v22 := lane.Load32(texels, 56)
+	v23 := lane.Load32(texels, 60)
+	v24 := (((v6 >> v7) & v8) & uint32(int32(v5<<31)>>31)) + (((v9 >> v7) & v8) & uint32(int32(v5<<29)>>31))
+	v25 := (((v10 >> v7) & v8) & uint32(int32(v5<<27)>>31)) + (((v11 >> v7) & v8) & uint32(int32(v5<<25)>>31))
+	v26 := (((v12 >> v7) & v8) & uint32(int32(v5<<23)>>31)) + (((v13 >> v7) & v8) & uint32(int32(v5<<21)>>31))
+	v27 := (((v14 >> v7) & v8) & uint32(int32(v5<<19)>>31)) + (((v15 >> v7) & v8) & uint32(int32(v5<<17)>>31))
+	v28 := (((v16 >> v7) & v8) & uint32(int32(v5<<15)>>31)) + (((v17 >> v7) & v8) & uint32(int32(v5<<13)>>31))
+	v29 := (((v18 >> v7) & v8) & uint32(int32(v5<<11)>>31)) + (((v19 >> v7) & v8) & uint32(int32(v5<<9)>>31))
+	v30 := (((v20 >> v7) & v8) & uint32(int32(v5<<7)>>31)) + (((v21 >> v7) & v8) & uint32(int32(v5<<5)>>31))
+	v31 := (((v22 >> v7) & v8) & uint32(int32(v5<<3)>>31)) + (((v23 >> v7) & v8) & uint32(int32(v5<<1)>>31))
+	v32 := (((v24 + v25) + (v26 + v27)) + ((v28 + v29) + (v30 + v31))) << v1
+	v33 := lane.OnesCount(v5) << v1
+	v34 := v33>>0&0xff | v33<<16&0xff0000
+	v35 := searchTable10[v2&1]
+	v36 := int16(v32)
+	v37 := int16(v32 >> 16)
+	v38 := uint32(uint16((int16(v34)*int16(v35))-(v36+v36))) | uint32((int16(v34>>16)*int16(v35>>16))-(v37+v37))<<16
+	lane.Store32(weights, 0, v38)
+	v39 := uint32(0x1)
+	v40 := v0 ^ (searchTable7[v39&7])
+	v41 := v4 &^ (v40 | (v40 >> 1))
+	v42 := searchTable8[v39&1]
+	v43 := searchTable9[v39&1]
+	v44 := (((v6 >> v42) & v43) & uint32(int32(v41<<31)>>31)) + (((v9 >> v42) & v43) & uint32(int32(v41<<29)>>31))
+	v45 := (((v10 >> v42) & v43) & uint32(int32(v41<<27)>>31)) + (((v11 >> v42) & v43) & uint32(int32(v41<<25)>>31))
+	v46 := (((v12 >> v42) & v43) & uint32(int32(v41<<23)>>31)) + (((v13 >> v42) & v43) & uint32(int32(v41<<21)>>31))
+	v47 := (((v14 >> v42) & v43) & uint32(int32(v41<<19)>>31)) + (((v15 >> v42) & v43) & uint32(int32(v41<<17)>>31))
+	v48 := (((v16 >> v42) & v43) & uint32(int32(v41<<15)>>31)) + (((v17 >> v42) & v43) & uint32(int32(v41<<13)>>31))
+	v49 := (((v18 >> v42) & v43) & uint32(int32(v41<<11)>>31)) + (((v19 >> v42) & v43) & uint32(int32(v41<<9)>>31))
+	v50 := (((v20 >> v42) & v43) & uint32(int32(v41<<7)>>31)) + (((v21 >> v42) & v43) & uint32(int32(v41<<5)>>31))
+	v51 := (((v22 >> v42) & v43) & uint32(int32(v41<<3)>>31)) + (((v23 >> v42) & v43) & uint32(int32(v41<<1)>>31))
+	v52 := (((v44 + v45) + (v46 + v47)) + ((v48 + v49) + (v50 + v51))) << v1
+	v53 := lane.OnesCount(v41) << v1
+	v54 := v53>>0&0xff | v53<<16&0xff0000
+	v55 := searchTable10[v39&1]
+	v56 := int16(v52)
+	v57 := int16(v52 >> 16)
+	v58 := uint32(uint16((int16(v54)*int16(v55))-(v56+v56))) | uint32((int16(v54>>16)*int16(v55>>16))-(v57+v57))<<16
+	lane.Store32(weights, 4, v58)
+	v59 := uint32(0x2)
+	v60 := v0 ^ (searchTable7[v59&7])
+	v61 := v4 &^ (v60 | (v60 >> 1))
+	v62 := searchTable8[v59&1]
+	v63 := searchTable9[v59&1]
+	v64 := (((v6 >> v62) & v63) & uint32(int32(v61<<31)>>31)) + (((v9 >> v62) & v63) & uint32(int32(v61<<29)>>31))
+	v65 := (((v10 >> v62) & v63) & uint32(int32(v61<<27)>>31)) + (((v11 >> v62) & v63) & uint32(int32(v61<<25)>>31))
+	v66 := (((v12 >> v62) & v63) & uint32(int32(v61<<23)>>31)) + (((v13 >> v62) & v63) & uint32(int32(v61<<21)>>31))
+	v67 := (((v14 >> v62) & v63) & uint32(int32(v61<<19)>>31)) + (((v15 >> v62) & v63) & uint32(int32(v61<<17)>>31))
+	v68 := (((v16 >> v62) & v63) & uint32(int32(v61<<15)>>31)) + (((v17 >> v62) & v63) & uint32(int32(v61<<13)>>31))
+	v69 := (((v18 >> v62) & v63) & uint32(int32(v61<<11)>>31)) + (((v19 >> v62) & v63) & uint32(int32(v61<<9)>>31))
+	v70 := (((v20 >> v62) & v63) & uint32(int32(v61<<7)>>31)) + (((v21 >> v62) & v63) & uint32(int32(v61<<5)>>31))
+	v71 := (((v22 >> v62) & v63) & uint32(int32(v61<<3)>>31)) + (((v23 >> v62) & v63) & uint32(int32(v61<<1)>>31))
+	v72 := (((v64 + v65) + (v66 + v67)) + ((v68 + v69) + (v70 + v71))) << v1
+	v73 := lane.OnesCount(v61) << v1
+	v74 := v73>>0&0xff | v73<<16&0xff0000
+	v75 := searchTable10[v59&1]
+	v76 := int16(v72)
+	v77 := int16(v72 >> 16)
+	v78 := uint32(uint16((int16(v74)*int16(v75))-(v76+v76))) | uint32((int16(v74>>16)*int16(v75>>16))-(v77+v77))<<16
+	lane.Store32(weights, 8, v78)
+	v79 := uint32(0x3)
+	v80 := v0 ^ (searchTable7[v79&7])
+	v81 := v4 &^ (v80 | (v80 >> 1))
+	v82 := searchTable8[v79&1]
+	v83 := searchTable9[v79&1]
+	v84 := (((v6 >> v82) & v83) & uint32(int32(v81<<31)>>31)) + (((v9 >> v82) & v83) & uint32(int32(v81<<29)>>31))
+	v85 := (((v10 >> v82) & v83) & uint32(int32(v81<<27)>>31)) + (((v11 >> v82) & v83) & uint32(int32(v81<<25)>>31))
+	v86 := (((v12 >> v82) & v83) & uint32(int32(v81<<23)>>31)) + (((v13 >> v82) & v83) & uint32(int32(v81<<21)>>31))
+	v87 := (((v14 >> v82) & v83) & uint32(int32(v81<<19)>>31)) + (((v15 >> v82) & v83) & uint32(int32(v81<<17)>>31))
+	v88 := (((v16 >> v82) & v83) & uint32(int32(v81<<15)>>31)) + (((v17 >> v82) & v83) & uint32(int32(v81<<13)>>31))
+	v89 := (((v18 >> v82) & v83) & uint32(int32(v81<<11)>>31)) + (((v19 >> v82) & v83) & uint32(int32(v81<<9)>>31))
+	v90 := (((v20 >> v82) & v83) & uint32(int32(v81<<7)>>31)) + (((v21 >> v82) & v83) & uint32(int32(v81<<5)>>31))
+	v91 := (((v22 >> v82) & v83) & uint32(int32(v81<<3)>>31)) + (((v23 >> v82) & v83) & uint32(int32(v81<<1)>>31))
+	v92 := (((v84 + v85) + (v86 + v87)) + ((v88 + v89) + (v90 + v91))) << v1
+	v93 := lane.OnesCount(v81) << v1
+	v94 := v93>>0&0xff | v93<<16&0xff0000
+	v95 := searchTable10[v79&1]
+	v96 := int16(v92)
+	v97 := int16(v92 >> 16)
+	v98 := uint32(uint16((int16(v94)*int16(v95))-(v96+v96))) | uint32((int16(v94>>16)*int16(v95>>16))-(v97+v97))<<16
+	lane.Store32(weights, 12, v98)
+	v99 := uint32(0x4)
+	v100 := v0 ^ (searchTable7[v99&7])
+	v101 := v4 &^ (v100 | (v100 >> 1))
+	v102 := searchTable8[v99&1]
+	v103 := searchTable9[v99&1]
+	v104 := (((v6 >> v102) & v103) & uint32(int32(v101<<31)>>31)) + (((v9 >> v102) & v103) & uint32(int32(v101<<29)>>31))
+	v105 := (((v10 >> v102) & v103) & uint32(int32(v101<<27)>>31)) + (((v11 >> v102) & v103) & uint32(int32(v101<<25)>>31))
+	v106 := (((v12 >> v102) & v103) & uint32(int32(v101<<23)>>31)) + (((v13 >> v102) & v103) & uint32(int32(v101<<21)>>31))
+	v107 := (((v14 >> v102) & v103) & uint32(int32(v101<<19)>>31)) + (((v15 >> v102) & v103) & uint32(int32(v101<<17)>>31))
+	v108 := (((v16 >> v102) & v103) & uint32(int32(v101<<15)>>31)) + (((v17 >> v102) & v103) & uint32(int32(v101<<13)>>31))
+	v109 := (((v18 >> v102) & v103) & uint32(int32(v101<<11)>>31)) + (((v19 >> v102) & v103) & uint32(int32(v101<<9)>>31))
+	v110 := (((v20 >> v102) & v103) & uint32(int32(v101<<7)>>31)) + (((v21 >> v102) & v103) & uint32(int32(v101<<5)>>31))
+	v111 := (((v22 >> v102) & v103) & uint32(int32(v101<<3)>>31)) + (((v23 >> v102) & v103) & uint32(int32(v101<<1)>>31))
+	v112 := (((v104 + v105) + (v106 + v107)) + ((v108 + v109) + (v110 + v111))) << v1
+	v113 := lane.OnesCount(v101) << v1
+	v114 := v113>>0&0xff | v113<<16&0xff0000
+	v115 := searchTable10[v99&1]
+	v116 := int16(v112)
+	v117 := int16(v112 >> 16)
+	v118 := uint32(uint16((int16(v114)*int16(v115))-(v116+v116))) | uint32((int16(v114>>16)*int16(v115>>16))-(v117+v117))<<16
+	lane.Store32(weights, 16, v118)
+	v119 := uint32(0x5)
+	v120 := v0 ^ (searchTable7[v119&7])
+	v121 := v4 &^ (v120 | (v120 >> 1))
+	v122 := searchTable8[v119&1]
+	v123 := searchTable9[v119&1]
+	v124 := (((v6 >> v122) & v123) & uint32(int32(v121<<31)>>31)) + (((v9 >> v122) & v123) & uint32(int32(v121<<29)>>31))
+	v125 := (((v10 >> v122) & v123) & uint32(int32(v121<<27)>>31)) + (((v11 >> v122) & v123) & uint32(int32(v121<<25)>>31))
+	v126 := (((v12 >> v122) & v123) & uint32(int32(v121<<23)>>31)) + (((v13 >> v122) & v123) & uint32(int32(v121<<21)>>31))
+	v127 := (((v14 >> v122) & v123) & uint32(int32(v121<<19)>>31)) + (((v15 >> v122) & v123) & uint32(int32(v121<<17)>>31))
+	v128 := (((v16 >> v122) & v123) & uint32(int32(v121<<15)>>31)) + (((v17 >> v122) & v123) & uint32(int32(v121<<13)>>31))
+	v129 := (((v18 >> v122) & v123) & uint32(int32(v121<<11)>>31)) + (((v19 >> v122) & v123) & uint32(int32(v121<<9)>>31))
+	v130 := (((v20 >> v122) & v123) & uint32(int32(v121<<7)>>31)) + (((v21 >> v122) & v123) & uint32(int32(v121<<5)>>31))
+	v131 := (((v22 >> v122) & v123) & uint32(int32(v121<<3)>>31)) + (((v23 >> v122) & v123) & uint32(int32(v121<<1)>>31))
+	v132 := (((v124 + v125) + (v126 + v127)) + ((v128 + v129) + (v130 + v131))) << v1
+	v133 := lane.OnesCount(v121) << v1
+	v134 := v133>>0&0xff | v133<<16&0xff0000
+	v135 := searchTable10[v119&1]
+	v136 := int16(v132)
+	v137 := int16(v132 >> 16)
+	v138 := uint32(uint16((int16(v134)*int16(v135))-(v136+v136))) | uint32((int16(v134>>16)*int16(v135>>16))-(v137+v137))<<16
+	lane.Store32(weights, 20, v138)
+	v139 := uint32(0x6)
+	v140 := v0 ^ (searchTable7[v139&7])
+	v141 := v4 &^ (v140 | (v140 >> 1))
+	v142 := searchTable8[v139&1]
+	v143 := searchTable9[v139&1]
+	v144 := (((v6 >> v142) & v143) & uint32(int32(v141<<31)>>31)) + (((v9 >> v142) & v143) & uint32(int32(v141<<29)>>31))
+	v145 := (((v10 >> v142) & v143) & uint32(int32(v141<<27)>>31)) + (((v11 >> v142) & v143) & uint32(int32(v141<<25)>>31))
+	v146 := (((v12 >> v142) & v143) & uint32(int32(v141<<23)>>31)) + (((v13 >> v142) & v143) & uint32(int32(v141<<21)>>31))
+	v147 := (((v14 >> v142) & v143) & uint32(int32(v141<<19)>>31)) + (((v15 >> v142) & v143) & uint32(int32(v141<<17)>>31))
+	v148 := (((v16 >> v142) & v143) & uint32(int32(v141<<15)>>31)) + (((v17 >> v142) & v143) & uint32(int32(v141<<13)>>31))
+	v149 := (((v18 >> v142) & v143) & uint32(int32(v141<<11)>>31)) + (((v19 >> v142) & v143) & uint32(int32(v141<<9)>>31))
+	v150 := (((v20 >> v142) & v143) & uint32(int32(v141<<7)>>31)) + (((v21 >> v142) & v143) & uint32(int32(v141<<5)>>31))
+	v151 := (((v22 >> v142) & v143) & uint32(int32(v141<<3)>>31)) + (((v23 >> v142) & v143) & uint32(int32(v141<<1)>>31))
+	v152 := (((v144 + v145) + (v146 + v147)) + ((v148 + v149) + (v150 + v151))) << v1
+	v153 := lane.OnesCount(v141) << v1
+	v154 := v153>>0&0xff | v153<<16&0xff0000
+	v155 := searchTable10[v139&1]
+	v156 := int16(v152)
+	v157 := int16(v152 >> 16)
+	v158 := uint32(uint16((int16(v154)*int16(v155))-(v156+v156))) | uint32((int16(v154>>16)*int16(v155>>16))-(v157+v157))<<16
+	lane.Store32(weights, 24, v158)
+	v159 := uint32(0x7)
+	v160 := v0 ^ (searchTable7[v159&7])
+	v161 := v4 &^ (v160 | (v160 >> 1))
+	v162 := searchTable8[v159&1]
+	v163 := searchTable9[v159&1]
+	v164 := (((v6 >> v162) & v163) & uint32(int32(v161<<31)>>31)) + (((v9 >> v162) & v163) & uint32(int32(v161<<29)>>31))
+	v165 := (((v10 >> v162) & v163) & uint32(int32(v161<<27)>>31)) + (((v11 >> v162) & v163) & uint32(int32(v161<<25)>>31))
+	v166 := (((v12 >> v162) & v163) & uint32(int32(v161<<23)>>31)) + (((v13 >> v162) & v163) & uint32(int32(v161<<21)>>31))
+	v167 := (((v14 >> v162) & v163) & uint32(int32(v161<<19)>>31)) + (((v15 >> v162) & v163) & uint32(int32(v161<<17)>>31))
+	v168 := (((v16 >> v162) & v163) & uint32(int32(v161<<15)>>31)) + (((v17 >> v162) & v163) & uint32(int32(v161<<13)>>31))
+	v169 := (((v18 >> v162) & v163) & uint32(int32(v161<<11)>>31)) + (((v19 >> v162) & v163) & uint32(int32(v161<<9)>>31))
+	v170 := (((v20 >> v162) & v163) & uint32(int32(v161<<7)>>31)) + (((v21 >> v162) & v163) & uint32(int32(v161<<5)>>31))
+	v171 := (((v22 >> v162) & v163) & uint32(int32(v161<<3)>>31)) + (((v23 >> v162) & v163) & uint32(int32(v161<<1)>>31))
+	v172 := (((v164 + v165) + (v166 + v167)) + ((v168 + v169) + (v170 + v171))) << v1
+	v173 := lane.OnesCount(v161) << v1
+	v174 := v173>>0&0xff | v173<<16&0xff0000
+	v175 := searchTable10[v159&1]
+	v176 := int16(v172)
+	v177 := int16(v172 >> 16)
+	v178 := uint32(uint16((int16(v174)*int16(v175))-(v176+v176))) | uint32((int16(v174>>16)*int16(v175>>16))-(v177+v177))<<16
+	lane.Store32(weights, 28, v178)
 }
 
 // shelfSize is the selectors on a shelf.

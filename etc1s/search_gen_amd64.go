@@ -24,19 +24,19 @@ func fitEndpointsRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 uint32, a5 int, a6
 }
 
 //go:noescape
-func measureAVX512(a0 []byte, a1 []byte, a2 []byte)
+func measureAVX512(a0 []byte, a1 []byte, a2 []byte, a3 uint32)
 
 //go:noescape
-func measureAVX2(a0 []byte, a1 []byte, a2 []byte)
+func measureAVX2(a0 []byte, a1 []byte, a2 []byte, a3 uint32)
 
-func measureRun(a0 []byte, a1 []byte, a2 []byte) {
+func measureRun(a0 []byte, a1 []byte, a2 []byte, a3 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		measureAVX512(a0, a1, a2)
+		measureAVX512(a0, a1, a2, a3)
 	case cpu.AVX2:
-		measureAVX2(a0, a1, a2)
+		measureAVX2(a0, a1, a2, a3)
 	default:
-		measurePortable(a0, a1, a2)
+		measurePortable(a0, a1, a2, a3)
 	}
 }
 
@@ -75,19 +75,19 @@ func accumulateRun(a0 int, a1 int, a2 []byte, a3 []byte) {
 }
 
 //go:noescape
-func weighAVX512(a0 []byte, a1 []byte, a2 uint32)
+func weighAVX512(a0 []byte, a1 []byte, a2 uint32, a3 uint32)
 
 //go:noescape
-func weighAVX2(a0 []byte, a1 []byte, a2 uint32)
+func weighAVX2(a0 []byte, a1 []byte, a2 uint32, a3 uint32)
 
-func weighRun(a0 []byte, a1 []byte, a2 uint32) {
+func weighRun(a0 []byte, a1 []byte, a2 uint32, a3 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX512:
-		weighAVX512(a0, a1, a2)
+		weighAVX512(a0, a1, a2, a3)
 	case cpu.AVX2:
-		weighAVX2(a0, a1, a2)
+		weighAVX2(a0, a1, a2, a3)
 	default:
-		weighPortable(a0, a1, a2)
+		weighPortable(a0, a1, a2, a3)
 	}
 }
 

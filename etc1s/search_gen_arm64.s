@@ -1098,232 +1098,236 @@ l725:
 	BLT l16
 	RET
 
-TEXT ·measureNEON(SB), 0, $0-72
+TEXT ·measureNEON(SB), 0, $0-76
 	MOVD $pool<>(SB), R26
 	MOVD a0_base+0(FP), R0
 	MOVD a1_base+24(FP), R1
 	MOVD a2_base+48(FP), R2
-	FMOVQ 0(R1), F0
-	FMOVQ 32(R26), F1
-	WORD $0x4e010002 // tbl V2, V0, V1
-	FMOVQ 48(R26), F3
-	WORD $0x4e030000 // tbl V0, V0, V3
-	FMOVS 0(R2), F4
-	VDUP V4.S[0], V4.S4
-	FMOVS 4(R2), F5
+	FMOVS a3+72(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R1), F1
+	FMOVQ 32(R26), F2
+	WORD $0x4e020023 // tbl V3, V1, V2
+	FMOVQ 48(R26), F4
+	WORD $0x4e040021 // tbl V1, V1, V4
+	FMOVS 0(R2), F5
 	VDUP V5.S[0], V5.S4
-	WORD $0x6e648446 // sub.8h V6, V2, V4
-	WORD $0x6e658407 // sub.8h V7, V0, V5
-	WORD $0x0e66c0c8 // smull.8h V8, V6, V6
-	WORD $0x4e66c0c9 // smull2.8h V9, V6, V6
-	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
-	WORD $0x0e67c0e6 // smull.8h V6, V7, V7
-	WORD $0x4e67c0e8 // smull2.8h V8, V7, V7
-	WORD $0x4ea8bcc8 // addp.4s V8, V6, V8
-	WORD $0x4ea88526 // add.4s V6, V9, V8
-	FMOVQ F6, 0(R0)
-	WORD $0x4f2254c6 // shl.4s V6, V6, #2
-	FMOVS 8(R2), F7
-	VDUP V7.S[0], V7.S4
-	FMOVS 12(R2), F8
-	VDUP V8.S[0], V8.S4
-	WORD $0x6e678449 // sub.8h V9, V2, V7
-	WORD $0x6e68840a // sub.8h V10, V0, V8
-	WORD $0x0e69c12b // smull.8h V11, V9, V9
-	WORD $0x4e69c12c // smull2.8h V12, V9, V9
-	WORD $0x4eacbd6c // addp.4s V12, V11, V12
-	WORD $0x0e6ac149 // smull.8h V9, V10, V10
-	WORD $0x4e6ac14b // smull2.8h V11, V10, V10
-	WORD $0x4eabbd2b // addp.4s V11, V9, V11
-	WORD $0x4eab8589 // add.4s V9, V12, V11
-	FMOVQ F9, 64(R0)
-	WORD $0x4f225529 // shl.4s V9, V9, #2
-	FMOVQ 0(R26), F10
-	WORD $0x4eaa1d29 // orr V9, V9, V10
-	FMOVS 16(R2), F11
-	VDUP V11.S[0], V11.S4
-	FMOVS 20(R2), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x6e6b844d // sub.8h V13, V2, V11
-	WORD $0x6e6c840e // sub.8h V14, V0, V12
-	WORD $0x0e6dc1af // smull.8h V15, V13, V13
-	WORD $0x4e6dc1b0 // smull2.8h V16, V13, V13
-	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
-	WORD $0x0e6ec1cd // smull.8h V13, V14, V14
-	WORD $0x4e6ec1cf // smull2.8h V15, V14, V14
-	WORD $0x4eafbdaf // addp.4s V15, V13, V15
-	WORD $0x4eaf860d // add.4s V13, V16, V15
-	FMOVQ F13, 128(R0)
-	WORD $0x4f2255ad // shl.4s V13, V13, #2
-	FMOVQ 688(R26), F14
-	WORD $0x4eae1dad // orr V13, V13, V14
-	FMOVS 24(R2), F15
-	VDUP V15.S[0], V15.S4
-	FMOVS 28(R2), F16
-	VDUP V16.S[0], V16.S4
-	WORD $0x6e6f8442 // sub.8h V2, V2, V15
-	WORD $0x6e708400 // sub.8h V0, V0, V16
-	WORD $0x0e62c051 // smull.8h V17, V2, V2
-	WORD $0x4e62c052 // smull2.8h V18, V2, V2
+	FMOVS 4(R2), F6
+	VDUP V6.S[0], V6.S4
+	WORD $0x6e658467 // sub.8h V7, V3, V5
+	WORD $0x6e668428 // sub.8h V8, V1, V6
+	WORD $0x0e67c0e9 // smull.8h V9, V7, V7
+	WORD $0x4e67c0ea // smull2.8h V10, V7, V7
+	WORD $0x4eaabd2a // addp.4s V10, V9, V10
+	WORD $0x0e68c107 // smull.8h V7, V8, V8
+	WORD $0x4e68c109 // smull2.8h V9, V8, V8
+	WORD $0x4ea9bce9 // addp.4s V9, V7, V9
+	WORD $0x4ea98547 // add.4s V7, V10, V9
+	FMOVQ 688(R26), F8
+	WORD $0x6ea86c00 // umin.4s V0, V0, V8
+	WORD $0x6ea044e7 // ushl.4s V7, V7, V0
+	FMOVQ F7, 0(R0)
+	WORD $0x4f2254e7 // shl.4s V7, V7, #2
+	FMOVS 8(R2), F9
+	VDUP V9.S[0], V9.S4
+	FMOVS 12(R2), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x6e69846b // sub.8h V11, V3, V9
+	WORD $0x6e6a842c // sub.8h V12, V1, V10
+	WORD $0x0e6bc16d // smull.8h V13, V11, V11
+	WORD $0x4e6bc16e // smull2.8h V14, V11, V11
+	WORD $0x4eaebdae // addp.4s V14, V13, V14
+	WORD $0x0e6cc18b // smull.8h V11, V12, V12
+	WORD $0x4e6cc18d // smull2.8h V13, V12, V12
+	WORD $0x4eadbd6d // addp.4s V13, V11, V13
+	WORD $0x4ead85cb // add.4s V11, V14, V13
+	WORD $0x6ea0456b // ushl.4s V11, V11, V0
+	FMOVQ F11, 64(R0)
+	WORD $0x4f22556b // shl.4s V11, V11, #2
+	FMOVQ 0(R26), F12
+	WORD $0x4eac1d6b // orr V11, V11, V12
+	FMOVS 16(R2), F13
+	VDUP V13.S[0], V13.S4
+	FMOVS 20(R2), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x6e6d846f // sub.8h V15, V3, V13
+	WORD $0x6e6e8430 // sub.8h V16, V1, V14
+	WORD $0x0e6fc1f1 // smull.8h V17, V15, V15
+	WORD $0x4e6fc1f2 // smull2.8h V18, V15, V15
 	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x0e60c002 // smull.8h V2, V0, V0
-	WORD $0x4e60c011 // smull2.8h V17, V0, V0
-	WORD $0x4eb1bc51 // addp.4s V17, V2, V17
-	WORD $0x4eb18640 // add.4s V0, V18, V17
-	FMOVQ F0, 192(R0)
-	WORD $0x4f225400 // shl.4s V0, V0, #2
-	FMOVQ 704(R26), F2
-	WORD $0x4ea21c00 // orr V0, V0, V2
-	WORD $0x4ea96cc6 // smin.4s V6, V6, V9
-	WORD $0x4ea06da0 // smin.4s V0, V13, V0
-	WORD $0x4ea06cc0 // smin.4s V0, V6, V0
-	WORD $0x4f3e0406 // sshr.4s V6, V0, #2
-	FMOVQ F6, 256(R0)
-	WORD $0x4e221c00 // and V0, V0, V2
-	FMOVQ 720(R26), F6
-	WORD $0x4f2154c6 // shl.4s V6, V6, #1
-	FMOVQ 736(R26), F9
-	WORD $0x6ea96cc6 // umin.4s V6, V6, V9
-	WORD $0x6ea64400 // ushl.4s V0, V0, V6
-	FMOVQ F0, 320(R0)
-	FMOVQ 16(R1), F0
-	WORD $0x4e010006 // tbl V6, V0, V1
-	WORD $0x4e030000 // tbl V0, V0, V3
-	WORD $0x6e6484cd // sub.8h V13, V6, V4
-	WORD $0x6e658411 // sub.8h V17, V0, V5
-	WORD $0x0e6dc1b2 // smull.8h V18, V13, V13
-	WORD $0x4e6dc1b3 // smull2.8h V19, V13, V13
-	WORD $0x4eb3be53 // addp.4s V19, V18, V19
-	WORD $0x0e71c22d // smull.8h V13, V17, V17
-	WORD $0x4e71c232 // smull2.8h V18, V17, V17
-	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
-	WORD $0x4eb2866d // add.4s V13, V19, V18
-	FMOVQ F13, 16(R0)
-	WORD $0x4f2255ad // shl.4s V13, V13, #2
-	WORD $0x6e6784d1 // sub.8h V17, V6, V7
-	WORD $0x6e688412 // sub.8h V18, V0, V8
-	WORD $0x0e71c233 // smull.8h V19, V17, V17
-	WORD $0x4e71c234 // smull2.8h V20, V17, V17
+	WORD $0x0e70c20f // smull.8h V15, V16, V16
+	WORD $0x4e70c211 // smull2.8h V17, V16, V16
+	WORD $0x4eb1bdf1 // addp.4s V17, V15, V17
+	WORD $0x4eb1864f // add.4s V15, V18, V17
+	WORD $0x6ea045ef // ushl.4s V15, V15, V0
+	FMOVQ F15, 128(R0)
+	WORD $0x4f2255ef // shl.4s V15, V15, #2
+	FMOVQ 704(R26), F16
+	WORD $0x4eb01def // orr V15, V15, V16
+	FMOVS 24(R2), F17
+	VDUP V17.S[0], V17.S4
+	FMOVS 28(R2), F18
+	VDUP V18.S[0], V18.S4
+	WORD $0x6e718463 // sub.8h V3, V3, V17
+	WORD $0x6e728421 // sub.8h V1, V1, V18
+	WORD $0x0e63c073 // smull.8h V19, V3, V3
+	WORD $0x4e63c074 // smull2.8h V20, V3, V3
 	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x0e72c251 // smull.8h V17, V18, V18
-	WORD $0x4e72c253 // smull2.8h V19, V18, V18
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb38691 // add.4s V17, V20, V19
-	FMOVQ F17, 80(R0)
-	WORD $0x4f225631 // shl.4s V17, V17, #2
-	WORD $0x4eaa1e31 // orr V17, V17, V10
-	WORD $0x6e6b84d2 // sub.8h V18, V6, V11
-	WORD $0x6e6c8413 // sub.8h V19, V0, V12
-	WORD $0x0e72c254 // smull.8h V20, V18, V18
-	WORD $0x4e72c255 // smull2.8h V21, V18, V18
+	WORD $0x0e61c023 // smull.8h V3, V1, V1
+	WORD $0x4e61c033 // smull2.8h V19, V1, V1
+	WORD $0x4eb3bc73 // addp.4s V19, V3, V19
+	WORD $0x4eb38681 // add.4s V1, V20, V19
+	WORD $0x6ea04421 // ushl.4s V1, V1, V0
+	FMOVQ F1, 192(R0)
+	WORD $0x4f225421 // shl.4s V1, V1, #2
+	FMOVQ 720(R26), F3
+	WORD $0x4ea31c21 // orr V1, V1, V3
+	WORD $0x4eab6ce7 // smin.4s V7, V7, V11
+	WORD $0x4ea16de1 // smin.4s V1, V15, V1
+	WORD $0x4ea16ce1 // smin.4s V1, V7, V1
+	WORD $0x4f3e0427 // sshr.4s V7, V1, #2
+	FMOVQ F7, 256(R0)
+	WORD $0x4e231c21 // and V1, V1, V3
+	FMOVQ 736(R26), F7
+	WORD $0x4f2154e7 // shl.4s V7, V7, #1
+	WORD $0x6ea86ce7 // umin.4s V7, V7, V8
+	WORD $0x6ea74421 // ushl.4s V1, V1, V7
+	FMOVQ F1, 320(R0)
+	FMOVQ 16(R1), F1
+	WORD $0x4e020027 // tbl V7, V1, V2
+	WORD $0x4e040021 // tbl V1, V1, V4
+	WORD $0x6e6584eb // sub.8h V11, V7, V5
+	WORD $0x6e66842f // sub.8h V15, V1, V6
+	WORD $0x0e6bc173 // smull.8h V19, V11, V11
+	WORD $0x4e6bc174 // smull2.8h V20, V11, V11
+	WORD $0x4eb4be74 // addp.4s V20, V19, V20
+	WORD $0x0e6fc1eb // smull.8h V11, V15, V15
+	WORD $0x4e6fc1f3 // smull2.8h V19, V15, V15
+	WORD $0x4eb3bd73 // addp.4s V19, V11, V19
+	WORD $0x4eb3868b // add.4s V11, V20, V19
+	WORD $0x6ea0456b // ushl.4s V11, V11, V0
+	FMOVQ F11, 16(R0)
+	WORD $0x4f22556b // shl.4s V11, V11, #2
+	WORD $0x6e6984ef // sub.8h V15, V7, V9
+	WORD $0x6e6a8433 // sub.8h V19, V1, V10
+	WORD $0x0e6fc1f4 // smull.8h V20, V15, V15
+	WORD $0x4e6fc1f5 // smull2.8h V21, V15, V15
 	WORD $0x4eb5be95 // addp.4s V21, V20, V21
-	WORD $0x0e73c272 // smull.8h V18, V19, V19
+	WORD $0x0e73c26f // smull.8h V15, V19, V19
 	WORD $0x4e73c274 // smull2.8h V20, V19, V19
-	WORD $0x4eb4be54 // addp.4s V20, V18, V20
-	WORD $0x4eb486b2 // add.4s V18, V21, V20
-	FMOVQ F18, 144(R0)
-	WORD $0x4f225652 // shl.4s V18, V18, #2
-	WORD $0x4eae1e52 // orr V18, V18, V14
-	WORD $0x6e6f84c6 // sub.8h V6, V6, V15
-	WORD $0x6e708400 // sub.8h V0, V0, V16
-	WORD $0x0e66c0d3 // smull.8h V19, V6, V6
-	WORD $0x4e66c0d4 // smull2.8h V20, V6, V6
-	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x0e60c006 // smull.8h V6, V0, V0
-	WORD $0x4e60c013 // smull2.8h V19, V0, V0
-	WORD $0x4eb3bcd3 // addp.4s V19, V6, V19
-	WORD $0x4eb38680 // add.4s V0, V20, V19
-	FMOVQ F0, 208(R0)
-	WORD $0x4f225400 // shl.4s V0, V0, #2
-	WORD $0x4ea21c00 // orr V0, V0, V2
-	WORD $0x4eb16da6 // smin.4s V6, V13, V17
-	WORD $0x4ea06e40 // smin.4s V0, V18, V0
-	WORD $0x4ea06cc0 // smin.4s V0, V6, V0
-	WORD $0x4f3e0406 // sshr.4s V6, V0, #2
-	FMOVQ F6, 272(R0)
-	WORD $0x4e221c00 // and V0, V0, V2
-	FMOVQ 752(R26), F6
-	WORD $0x4f2154c6 // shl.4s V6, V6, #1
-	WORD $0x6ea96cc6 // umin.4s V6, V6, V9
-	WORD $0x6ea64400 // ushl.4s V0, V0, V6
-	FMOVQ F0, 336(R0)
-	FMOVQ 32(R1), F0
-	WORD $0x4e010006 // tbl V6, V0, V1
-	WORD $0x4e030000 // tbl V0, V0, V3
-	WORD $0x6e6484cd // sub.8h V13, V6, V4
-	WORD $0x6e658411 // sub.8h V17, V0, V5
-	WORD $0x0e6dc1b2 // smull.8h V18, V13, V13
-	WORD $0x4e6dc1b3 // smull2.8h V19, V13, V13
-	WORD $0x4eb3be53 // addp.4s V19, V18, V19
-	WORD $0x0e71c22d // smull.8h V13, V17, V17
-	WORD $0x4e71c232 // smull2.8h V18, V17, V17
-	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
-	WORD $0x4eb2866d // add.4s V13, V19, V18
-	FMOVQ F13, 32(R0)
-	WORD $0x4f2255ad // shl.4s V13, V13, #2
-	WORD $0x6e6784d1 // sub.8h V17, V6, V7
-	WORD $0x6e688412 // sub.8h V18, V0, V8
-	WORD $0x0e71c233 // smull.8h V19, V17, V17
-	WORD $0x4e71c234 // smull2.8h V20, V17, V17
-	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x0e72c251 // smull.8h V17, V18, V18
-	WORD $0x4e72c253 // smull2.8h V19, V18, V18
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb38691 // add.4s V17, V20, V19
-	FMOVQ F17, 96(R0)
-	WORD $0x4f225631 // shl.4s V17, V17, #2
-	WORD $0x4eaa1e31 // orr V17, V17, V10
-	WORD $0x6e6b84d2 // sub.8h V18, V6, V11
-	WORD $0x6e6c8413 // sub.8h V19, V0, V12
-	WORD $0x0e72c254 // smull.8h V20, V18, V18
-	WORD $0x4e72c255 // smull2.8h V21, V18, V18
+	WORD $0x4eb4bdf4 // addp.4s V20, V15, V20
+	WORD $0x4eb486af // add.4s V15, V21, V20
+	WORD $0x6ea045ef // ushl.4s V15, V15, V0
+	FMOVQ F15, 80(R0)
+	WORD $0x4f2255ef // shl.4s V15, V15, #2
+	WORD $0x4eac1def // orr V15, V15, V12
+	WORD $0x6e6d84f3 // sub.8h V19, V7, V13
+	WORD $0x6e6e8434 // sub.8h V20, V1, V14
+	WORD $0x0e73c275 // smull.8h V21, V19, V19
+	WORD $0x4e73c276 // smull2.8h V22, V19, V19
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x0e74c293 // smull.8h V19, V20, V20
+	WORD $0x4e74c295 // smull2.8h V21, V20, V20
+	WORD $0x4eb5be75 // addp.4s V21, V19, V21
+	WORD $0x4eb586d3 // add.4s V19, V22, V21
+	WORD $0x6ea04673 // ushl.4s V19, V19, V0
+	FMOVQ F19, 144(R0)
+	WORD $0x4f225673 // shl.4s V19, V19, #2
+	WORD $0x4eb01e73 // orr V19, V19, V16
+	WORD $0x6e7184e7 // sub.8h V7, V7, V17
+	WORD $0x6e728421 // sub.8h V1, V1, V18
+	WORD $0x0e67c0f4 // smull.8h V20, V7, V7
+	WORD $0x4e67c0f5 // smull2.8h V21, V7, V7
 	WORD $0x4eb5be95 // addp.4s V21, V20, V21
-	WORD $0x0e73c272 // smull.8h V18, V19, V19
-	WORD $0x4e73c274 // smull2.8h V20, V19, V19
-	WORD $0x4eb4be54 // addp.4s V20, V18, V20
-	WORD $0x4eb486b2 // add.4s V18, V21, V20
-	FMOVQ F18, 160(R0)
-	WORD $0x4f225652 // shl.4s V18, V18, #2
-	WORD $0x4eae1e52 // orr V18, V18, V14
-	WORD $0x6e6f84c6 // sub.8h V6, V6, V15
-	WORD $0x6e708400 // sub.8h V0, V0, V16
-	WORD $0x0e66c0d3 // smull.8h V19, V6, V6
-	WORD $0x4e66c0d4 // smull2.8h V20, V6, V6
+	WORD $0x0e61c027 // smull.8h V7, V1, V1
+	WORD $0x4e61c034 // smull2.8h V20, V1, V1
+	WORD $0x4eb4bcf4 // addp.4s V20, V7, V20
+	WORD $0x4eb486a1 // add.4s V1, V21, V20
+	WORD $0x6ea04421 // ushl.4s V1, V1, V0
+	FMOVQ F1, 208(R0)
+	WORD $0x4f225421 // shl.4s V1, V1, #2
+	WORD $0x4ea31c21 // orr V1, V1, V3
+	WORD $0x4eaf6d67 // smin.4s V7, V11, V15
+	WORD $0x4ea16e61 // smin.4s V1, V19, V1
+	WORD $0x4ea16ce1 // smin.4s V1, V7, V1
+	WORD $0x4f3e0427 // sshr.4s V7, V1, #2
+	FMOVQ F7, 272(R0)
+	WORD $0x4e231c21 // and V1, V1, V3
+	FMOVQ 752(R26), F7
+	WORD $0x4f2154e7 // shl.4s V7, V7, #1
+	WORD $0x6ea86ce7 // umin.4s V7, V7, V8
+	WORD $0x6ea74421 // ushl.4s V1, V1, V7
+	FMOVQ F1, 336(R0)
+	FMOVQ 32(R1), F1
+	WORD $0x4e020027 // tbl V7, V1, V2
+	WORD $0x4e040021 // tbl V1, V1, V4
+	WORD $0x6e6584eb // sub.8h V11, V7, V5
+	WORD $0x6e66842f // sub.8h V15, V1, V6
+	WORD $0x0e6bc173 // smull.8h V19, V11, V11
+	WORD $0x4e6bc174 // smull2.8h V20, V11, V11
 	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x0e60c006 // smull.8h V6, V0, V0
-	WORD $0x4e60c013 // smull2.8h V19, V0, V0
-	WORD $0x4eb3bcd3 // addp.4s V19, V6, V19
-	WORD $0x4eb38680 // add.4s V0, V20, V19
-	FMOVQ F0, 224(R0)
-	WORD $0x4f225400 // shl.4s V0, V0, #2
-	WORD $0x4ea21c00 // orr V0, V0, V2
-	WORD $0x4eb16da6 // smin.4s V6, V13, V17
-	WORD $0x4ea06e40 // smin.4s V0, V18, V0
-	WORD $0x4ea06cc0 // smin.4s V0, V6, V0
-	WORD $0x4f3e0406 // sshr.4s V6, V0, #2
-	FMOVQ F6, 288(R0)
-	WORD $0x4e221c00 // and V0, V0, V2
-	FMOVQ 768(R26), F6
-	WORD $0x4f2154c6 // shl.4s V6, V6, #1
-	WORD $0x6ea96cc6 // umin.4s V6, V6, V9
-	WORD $0x6ea64400 // ushl.4s V0, V0, V6
-	FMOVQ F0, 352(R0)
-	FMOVQ 48(R1), F0
-	WORD $0x4e010001 // tbl V1, V0, V1
-	WORD $0x4e030000 // tbl V0, V0, V3
-	WORD $0x6e648423 // sub.8h V3, V1, V4
-	WORD $0x6e658404 // sub.8h V4, V0, V5
-	WORD $0x0e63c065 // smull.8h V5, V3, V3
-	WORD $0x4e63c066 // smull2.8h V6, V3, V3
-	WORD $0x4ea6bca6 // addp.4s V6, V5, V6
-	WORD $0x0e64c083 // smull.8h V3, V4, V4
-	WORD $0x4e64c085 // smull2.8h V5, V4, V4
-	WORD $0x4ea5bc65 // addp.4s V5, V3, V5
-	WORD $0x4ea584c3 // add.4s V3, V6, V5
-	FMOVQ F3, 48(R0)
-	WORD $0x4f225463 // shl.4s V3, V3, #2
-	WORD $0x6e678424 // sub.8h V4, V1, V7
-	WORD $0x6e688405 // sub.8h V5, V0, V8
+	WORD $0x0e6fc1eb // smull.8h V11, V15, V15
+	WORD $0x4e6fc1f3 // smull2.8h V19, V15, V15
+	WORD $0x4eb3bd73 // addp.4s V19, V11, V19
+	WORD $0x4eb3868b // add.4s V11, V20, V19
+	WORD $0x6ea0456b // ushl.4s V11, V11, V0
+	FMOVQ F11, 32(R0)
+	WORD $0x4f22556b // shl.4s V11, V11, #2
+	WORD $0x6e6984ef // sub.8h V15, V7, V9
+	WORD $0x6e6a8433 // sub.8h V19, V1, V10
+	WORD $0x0e6fc1f4 // smull.8h V20, V15, V15
+	WORD $0x4e6fc1f5 // smull2.8h V21, V15, V15
+	WORD $0x4eb5be95 // addp.4s V21, V20, V21
+	WORD $0x0e73c26f // smull.8h V15, V19, V19
+	WORD $0x4e73c274 // smull2.8h V20, V19, V19
+	WORD $0x4eb4bdf4 // addp.4s V20, V15, V20
+	WORD $0x4eb486af // add.4s V15, V21, V20
+	WORD $0x6ea045ef // ushl.4s V15, V15, V0
+	FMOVQ F15, 96(R0)
+	WORD $0x4f2255ef // shl.4s V15, V15, #2
+	WORD $0x4eac1def // orr V15, V15, V12
+	WORD $0x6e6d84f3 // sub.8h V19, V7, V13
+	WORD $0x6e6e8434 // sub.8h V20, V1, V14
+	WORD $0x0e73c275 // smull.8h V21, V19, V19
+	WORD $0x4e73c276 // smull2.8h V22, V19, V19
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x0e74c293 // smull.8h V19, V20, V20
+	WORD $0x4e74c295 // smull2.8h V21, V20, V20
+	WORD $0x4eb5be75 // addp.4s V21, V19, V21
+	WORD $0x4eb586d3 // add.4s V19, V22, V21
+	WORD $0x6ea04673 // ushl.4s V19, V19, V0
+	FMOVQ F19, 160(R0)
+	WORD $0x4f225673 // shl.4s V19, V19, #2
+	WORD $0x4eb01e73 // orr V19, V19, V16
+	WORD $0x6e7184e7 // sub.8h V7, V7, V17
+	WORD $0x6e728421 // sub.8h V1, V1, V18
+	WORD $0x0e67c0f4 // smull.8h V20, V7, V7
+	WORD $0x4e67c0f5 // smull2.8h V21, V7, V7
+	WORD $0x4eb5be95 // addp.4s V21, V20, V21
+	WORD $0x0e61c027 // smull.8h V7, V1, V1
+	WORD $0x4e61c034 // smull2.8h V20, V1, V1
+	WORD $0x4eb4bcf4 // addp.4s V20, V7, V20
+	WORD $0x4eb486a1 // add.4s V1, V21, V20
+	WORD $0x6ea04421 // ushl.4s V1, V1, V0
+	FMOVQ F1, 224(R0)
+	WORD $0x4f225421 // shl.4s V1, V1, #2
+	WORD $0x4ea31c21 // orr V1, V1, V3
+	WORD $0x4eaf6d67 // smin.4s V7, V11, V15
+	WORD $0x4ea16e61 // smin.4s V1, V19, V1
+	WORD $0x4ea16ce1 // smin.4s V1, V7, V1
+	WORD $0x4f3e0427 // sshr.4s V7, V1, #2
+	FMOVQ F7, 288(R0)
+	WORD $0x4e231c21 // and V1, V1, V3
+	FMOVQ 768(R26), F7
+	WORD $0x4f2154e7 // shl.4s V7, V7, #1
+	WORD $0x6ea86ce7 // umin.4s V7, V7, V8
+	WORD $0x6ea74421 // ushl.4s V1, V1, V7
+	FMOVQ F1, 352(R0)
+	FMOVQ 48(R1), F1
+	WORD $0x4e020022 // tbl V2, V1, V2
+	WORD $0x4e040021 // tbl V1, V1, V4
+	WORD $0x6e658444 // sub.8h V4, V2, V5
+	WORD $0x6e668425 // sub.8h V5, V1, V6
 	WORD $0x0e64c086 // smull.8h V6, V4, V4
 	WORD $0x4e64c087 // smull2.8h V7, V4, V4
 	WORD $0x4ea7bcc7 // addp.4s V7, V6, V7
@@ -1331,42 +1335,57 @@ TEXT ·measureNEON(SB), 0, $0-72
 	WORD $0x4e65c0a6 // smull2.8h V6, V5, V5
 	WORD $0x4ea6bc86 // addp.4s V6, V4, V6
 	WORD $0x4ea684e4 // add.4s V4, V7, V6
-	FMOVQ F4, 112(R0)
+	WORD $0x6ea04484 // ushl.4s V4, V4, V0
+	FMOVQ F4, 48(R0)
 	WORD $0x4f225484 // shl.4s V4, V4, #2
-	WORD $0x4eaa1c84 // orr V4, V4, V10
-	WORD $0x6e6b8425 // sub.8h V5, V1, V11
-	WORD $0x6e6c8406 // sub.8h V6, V0, V12
+	WORD $0x6e698445 // sub.8h V5, V2, V9
+	WORD $0x6e6a8426 // sub.8h V6, V1, V10
 	WORD $0x0e65c0a7 // smull.8h V7, V5, V5
-	WORD $0x4e65c0a8 // smull2.8h V8, V5, V5
-	WORD $0x4ea8bce8 // addp.4s V8, V7, V8
+	WORD $0x4e65c0a9 // smull2.8h V9, V5, V5
+	WORD $0x4ea9bce9 // addp.4s V9, V7, V9
 	WORD $0x0e66c0c5 // smull.8h V5, V6, V6
 	WORD $0x4e66c0c7 // smull2.8h V7, V6, V6
 	WORD $0x4ea7bca7 // addp.4s V7, V5, V7
-	WORD $0x4ea78505 // add.4s V5, V8, V7
-	FMOVQ F5, 176(R0)
+	WORD $0x4ea78525 // add.4s V5, V9, V7
+	WORD $0x6ea044a5 // ushl.4s V5, V5, V0
+	FMOVQ F5, 112(R0)
 	WORD $0x4f2254a5 // shl.4s V5, V5, #2
-	WORD $0x4eae1ca5 // orr V5, V5, V14
-	WORD $0x6e6f8421 // sub.8h V1, V1, V15
-	WORD $0x6e708400 // sub.8h V0, V0, V16
-	WORD $0x0e61c026 // smull.8h V6, V1, V1
+	WORD $0x4eac1ca5 // orr V5, V5, V12
+	WORD $0x6e6d8446 // sub.8h V6, V2, V13
+	WORD $0x6e6e8427 // sub.8h V7, V1, V14
+	WORD $0x0e66c0c9 // smull.8h V9, V6, V6
+	WORD $0x4e66c0ca // smull2.8h V10, V6, V6
+	WORD $0x4eaabd2a // addp.4s V10, V9, V10
+	WORD $0x0e67c0e6 // smull.8h V6, V7, V7
+	WORD $0x4e67c0e9 // smull2.8h V9, V7, V7
+	WORD $0x4ea9bcc9 // addp.4s V9, V6, V9
+	WORD $0x4ea98546 // add.4s V6, V10, V9
+	WORD $0x6ea044c6 // ushl.4s V6, V6, V0
+	FMOVQ F6, 176(R0)
+	WORD $0x4f2254c6 // shl.4s V6, V6, #2
+	WORD $0x4eb01cc6 // orr V6, V6, V16
+	WORD $0x6e718442 // sub.8h V2, V2, V17
+	WORD $0x6e728421 // sub.8h V1, V1, V18
+	WORD $0x0e62c047 // smull.8h V7, V2, V2
+	WORD $0x4e62c049 // smull2.8h V9, V2, V2
+	WORD $0x4ea9bce9 // addp.4s V9, V7, V9
+	WORD $0x0e61c022 // smull.8h V2, V1, V1
 	WORD $0x4e61c027 // smull2.8h V7, V1, V1
-	WORD $0x4ea7bcc7 // addp.4s V7, V6, V7
-	WORD $0x0e60c001 // smull.8h V1, V0, V0
-	WORD $0x4e60c006 // smull2.8h V6, V0, V0
-	WORD $0x4ea6bc26 // addp.4s V6, V1, V6
-	WORD $0x4ea684e0 // add.4s V0, V7, V6
+	WORD $0x4ea7bc47 // addp.4s V7, V2, V7
+	WORD $0x4ea78521 // add.4s V1, V9, V7
+	WORD $0x6ea04420 // ushl.4s V0, V1, V0
 	FMOVQ F0, 240(R0)
 	WORD $0x4f225400 // shl.4s V0, V0, #2
-	WORD $0x4ea21c00 // orr V0, V0, V2
-	WORD $0x4ea46c61 // smin.4s V1, V3, V4
-	WORD $0x4ea06ca0 // smin.4s V0, V5, V0
+	WORD $0x4ea31c00 // orr V0, V0, V3
+	WORD $0x4ea56c81 // smin.4s V1, V4, V5
+	WORD $0x4ea06cc0 // smin.4s V0, V6, V0
 	WORD $0x4ea06c20 // smin.4s V0, V1, V0
 	WORD $0x4f3e0401 // sshr.4s V1, V0, #2
 	FMOVQ F1, 304(R0)
-	WORD $0x4e221c00 // and V0, V0, V2
+	WORD $0x4e231c00 // and V0, V0, V3
 	FMOVQ 784(R26), F1
 	WORD $0x4f215421 // shl.4s V1, V1, #1
-	WORD $0x6ea96c21 // umin.4s V1, V1, V9
+	WORD $0x6ea86c21 // umin.4s V1, V1, V8
 	WORD $0x6ea14400 // ushl.4s V0, V0, V1
 	FMOVQ F0, 368(R0)
 	RET
@@ -1445,7 +1464,7 @@ TEXT ·measureFinedNEON(SB), 0, $0-76
 	WORD $0x4eb28631 // add.4s V17, V17, V18
 	FMOVQ F17, 128(R0)
 	WORD $0x4f225631 // shl.4s V17, V17, #2
-	FMOVQ 688(R26), F18
+	FMOVQ 704(R26), F18
 	WORD $0x4eb21e31 // orr V17, V17, V18
 	FMOVS 24(R2), F19
 	VDUP V19.S[0], V19.S4
@@ -1465,7 +1484,7 @@ TEXT ·measureFinedNEON(SB), 0, $0-76
 	WORD $0x4ea18461 // add.4s V1, V3, V1
 	FMOVQ F1, 192(R0)
 	WORD $0x4f225421 // shl.4s V1, V1, #2
-	FMOVQ 704(R26), F3
+	FMOVQ 720(R26), F3
 	WORD $0x4ea31c21 // orr V1, V1, V3
 	WORD $0x4eae6d05 // smin.4s V5, V8, V14
 	WORD $0x4ea16e21 // smin.4s V1, V17, V1
@@ -1473,9 +1492,9 @@ TEXT ·measureFinedNEON(SB), 0, $0-76
 	WORD $0x4f3e0425 // sshr.4s V5, V1, #2
 	FMOVQ F5, 256(R0)
 	WORD $0x4e231c21 // and V1, V1, V3
-	FMOVQ 720(R26), F5
+	FMOVQ 736(R26), F5
 	WORD $0x4f2154a5 // shl.4s V5, V5, #1
-	FMOVQ 736(R26), F8
+	FMOVQ 688(R26), F8
 	WORD $0x6ea86ca5 // umin.4s V5, V5, V8
 	WORD $0x6ea54421 // ushl.4s V1, V1, V5
 	FMOVQ F1, 320(R0)
@@ -1732,326 +1751,334 @@ l6:
 	BLT l6
 	RET
 
-TEXT ·weighNEON(SB), 0, $224-52
+TEXT ·weighNEON(SB), 0, $224-56
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a0_base+0(FP), R0
 	MOVD a1_base+24(FP), R1
 	FMOVS a2+48(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVQ 720(R26), F1
-	FMOVQ 336(R26), F2
-	WORD $0x4e221c23 // and V3, V1, V2
-	FMOVQ 352(R26), F4
-	WORD $0x4ea49c63 // mul.4s V3, V3, V4
-	FMOVQ 368(R26), F5
-	WORD $0x4ea58463 // add.4s V3, V3, V5
-	FMOVQ 816(R26), F6
-	WORD $0x4e0300c7 // tbl V7, V6, V3
-	FMOVQ 400(R26), F8
-	WORD $0x6e288463 // sub.16b V3, V3, V8
-	FMOVQ 832(R26), F9
-	WORD $0x4e031127 // tbx V7, V9, V3
-	WORD $0x6e271c03 // eor V3, V0, V7
-	WORD $0x6f3f0467 // ushr.4s V7, V3, #1
-	WORD $0x4ea71c63 // orr V3, V3, V7
-	FMOVQ 848(R26), F7
-	WORD $0x4e631ce3 // bic V3, V7, V3
-	FMOVS 0(R1), F10
-	VDUP V10.S[0], V10.S4
-	FMOVQ 704(R26), F11
-	WORD $0x4e2b1c21 // and V1, V1, V11
-	WORD $0x4ea49c21 // mul.4s V1, V1, V4
-	WORD $0x4ea58421 // add.4s V1, V1, V5
-	FMOVQ 864(R26), F12
-	WORD $0x4e01018d // tbl V13, V12, V1
-	FMOVQ 736(R26), F14
-	WORD $0x6eae6dad // umin.4s V13, V13, V14
-	VMOVI $0, V15.B16
-	WORD $0x6ead85ed // sub.4s V13, V15, V13
-	WORD $0x6ead4550 // ushl.4s V16, V10, V13
-	FMOVQ 880(R26), F17
-	WORD $0x4e010232 // tbl V18, V17, V1
-	WORD $0x4e321e10 // and V16, V16, V18
-	WORD $0x4f3f5473 // shl.4s V19, V3, #31
-	WORD $0x4f210673 // sshr.4s V19, V19, #31
-	WORD $0x4e331e10 // and V16, V16, V19
-	FMOVS 4(R1), F19
-	VDUP V19.S[0], V19.S4
-	WORD $0x6ead4674 // ushl.4s V20, V19, V13
-	WORD $0x4e321e94 // and V20, V20, V18
-	WORD $0x4f3d5475 // shl.4s V21, V3, #29
-	WORD $0x4f2106b5 // sshr.4s V21, V21, #31
-	WORD $0x4e351e94 // and V20, V20, V21
-	FMOVS 8(R1), F21
-	VDUP V21.S[0], V21.S4
-	WORD $0x6ead46b6 // ushl.4s V22, V21, V13
-	WORD $0x4e321ed6 // and V22, V22, V18
-	WORD $0x4f3b5477 // shl.4s V23, V3, #27
-	WORD $0x4f2106f7 // sshr.4s V23, V23, #31
-	WORD $0x4e371ed6 // and V22, V22, V23
-	FMOVS 12(R1), F23
-	VDUP V23.S[0], V23.S4
-	WORD $0x6ead46f8 // ushl.4s V24, V23, V13
-	WORD $0x4e321f18 // and V24, V24, V18
-	WORD $0x4f395479 // shl.4s V25, V3, #25
-	WORD $0x4f210739 // sshr.4s V25, V25, #31
-	WORD $0x4e391f18 // and V24, V24, V25
-	FMOVS 16(R1), F25
-	VDUP V25.S[0], V25.S4
-	WORD $0x6ead473a // ushl.4s V26, V25, V13
-	WORD $0x4e321f5a // and V26, V26, V18
-	WORD $0x4f37547b // shl.4s V27, V3, #23
-	WORD $0x4f21077b // sshr.4s V27, V27, #31
-	WORD $0x4e3b1f5a // and V26, V26, V27
-	FMOVS 20(R1), F27
-	VDUP V27.S[0], V27.S4
-	WORD $0x6ead477c // ushl.4s V28, V27, V13
-	WORD $0x4e321f9c // and V28, V28, V18
-	WORD $0x4f35547d // shl.4s V29, V3, #21
-	WORD $0x4f2107bd // sshr.4s V29, V29, #31
-	WORD $0x4e3d1f9c // and V28, V28, V29
-	FMOVS 24(R1), F29
-	VDUP V29.S[0], V29.S4
-	FMOVQ F29, 16(R25)
-	WORD $0x6ead47be // ushl.4s V30, V29, V13
-	WORD $0x4e321fde // and V30, V30, V18
-	WORD $0x4f33547f // shl.4s V31, V3, #19
-	WORD $0x4f2107ff // sshr.4s V31, V31, #31
-	WORD $0x4e3f1fde // and V30, V30, V31
+	FMOVS a3+52(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 736(R26), F2
+	FMOVQ 336(R26), F3
+	WORD $0x4e231c44 // and V4, V2, V3
+	FMOVQ 352(R26), F5
+	WORD $0x4ea59c84 // mul.4s V4, V4, V5
+	FMOVQ 368(R26), F6
+	WORD $0x4ea68484 // add.4s V4, V4, V6
+	FMOVQ 816(R26), F7
+	WORD $0x4e0400e8 // tbl V8, V7, V4
+	FMOVQ 400(R26), F9
+	WORD $0x6e298484 // sub.16b V4, V4, V9
+	FMOVQ 832(R26), F10
+	WORD $0x4e041148 // tbx V8, V10, V4
+	WORD $0x6e281c04 // eor V4, V0, V8
+	WORD $0x6f3f0488 // ushr.4s V8, V4, #1
+	WORD $0x4ea81c84 // orr V4, V4, V8
+	FMOVQ 848(R26), F8
+	WORD $0x4e641d04 // bic V4, V8, V4
+	FMOVS 0(R1), F11
+	VDUP V11.S[0], V11.S4
+	FMOVQ 720(R26), F12
+	WORD $0x4e2c1c42 // and V2, V2, V12
+	WORD $0x4ea59c42 // mul.4s V2, V2, V5
+	WORD $0x4ea68442 // add.4s V2, V2, V6
+	FMOVQ 864(R26), F13
+	WORD $0x4e0201ae // tbl V14, V13, V2
+	FMOVQ 688(R26), F15
+	WORD $0x6eaf6dce // umin.4s V14, V14, V15
+	VMOVI $0, V16.B16
+	WORD $0x6eae860e // sub.4s V14, V16, V14
+	WORD $0x6eae4571 // ushl.4s V17, V11, V14
+	FMOVQ 880(R26), F18
+	WORD $0x4e020253 // tbl V19, V18, V2
+	WORD $0x4e331e31 // and V17, V17, V19
+	WORD $0x4f3f5494 // shl.4s V20, V4, #31
+	WORD $0x4f210694 // sshr.4s V20, V20, #31
+	WORD $0x4e341e31 // and V17, V17, V20
+	FMOVS 4(R1), F20
+	VDUP V20.S[0], V20.S4
+	WORD $0x6eae4695 // ushl.4s V21, V20, V14
+	WORD $0x4e331eb5 // and V21, V21, V19
+	WORD $0x4f3d5496 // shl.4s V22, V4, #29
+	WORD $0x4f2106d6 // sshr.4s V22, V22, #31
+	WORD $0x4e361eb5 // and V21, V21, V22
+	FMOVS 8(R1), F22
+	VDUP V22.S[0], V22.S4
+	WORD $0x6eae46d7 // ushl.4s V23, V22, V14
+	WORD $0x4e331ef7 // and V23, V23, V19
+	WORD $0x4f3b5498 // shl.4s V24, V4, #27
+	WORD $0x4f210718 // sshr.4s V24, V24, #31
+	WORD $0x4e381ef7 // and V23, V23, V24
+	FMOVS 12(R1), F24
+	VDUP V24.S[0], V24.S4
+	WORD $0x6eae4719 // ushl.4s V25, V24, V14
+	WORD $0x4e331f39 // and V25, V25, V19
+	WORD $0x4f39549a // shl.4s V26, V4, #25
+	WORD $0x4f21075a // sshr.4s V26, V26, #31
+	WORD $0x4e3a1f39 // and V25, V25, V26
+	FMOVS 16(R1), F26
+	VDUP V26.S[0], V26.S4
+	WORD $0x6eae475b // ushl.4s V27, V26, V14
+	WORD $0x4e331f7b // and V27, V27, V19
+	WORD $0x4f37549c // shl.4s V28, V4, #23
+	WORD $0x4f21079c // sshr.4s V28, V28, #31
+	WORD $0x4e3c1f7b // and V27, V27, V28
+	FMOVS 20(R1), F28
+	VDUP V28.S[0], V28.S4
+	WORD $0x6eae479d // ushl.4s V29, V28, V14
+	WORD $0x4e331fbd // and V29, V29, V19
+	WORD $0x4f35549e // shl.4s V30, V4, #21
+	WORD $0x4f2107de // sshr.4s V30, V30, #31
+	WORD $0x4e3e1fbd // and V29, V29, V30
+	FMOVS 24(R1), F30
+	VDUP V30.S[0], V30.S4
+	FMOVQ F30, 16(R25)
+	WORD $0x6eae47df // ushl.4s V31, V30, V14
+	WORD $0x4e331fff // and V31, V31, V19
+	WORD $0x4f335492 // shl.4s V18, V4, #19
+	WORD $0x4f210652 // sshr.4s V18, V18, #31
+	WORD $0x4e321ff2 // and V18, V31, V18
 	FMOVS 28(R1), F31
 	VDUP V31.S[0], V31.S4
 	FMOVQ F31, 32(R25)
-	WORD $0x6ead47f1 // ushl.4s V17, V31, V13
-	WORD $0x4e321e31 // and V17, V17, V18
-	WORD $0x4f31546f // shl.4s V15, V3, #17
-	WORD $0x4f2105ef // sshr.4s V15, V15, #31
-	WORD $0x4e2f1e2f // and V15, V17, V15
-	FMOVS 32(R1), F17
-	VDUP V17.S[0], V17.S4
-	FMOVQ F17, 48(R25)
-	WORD $0x6ead462e // ushl.4s V14, V17, V13
-	WORD $0x4e321dce // and V14, V14, V18
-	WORD $0x4f2f546c // shl.4s V12, V3, #15
+	WORD $0x6eae47f0 // ushl.4s V16, V31, V14
+	WORD $0x4e331e10 // and V16, V16, V19
+	WORD $0x4f31548d // shl.4s V13, V4, #17
+	WORD $0x4f2105ad // sshr.4s V13, V13, #31
+	WORD $0x4e2d1e0d // and V13, V16, V13
+	FMOVS 32(R1), F16
+	VDUP V16.S[0], V16.S4
+	FMOVQ F16, 48(R25)
+	WORD $0x6eae460c // ushl.4s V12, V16, V14
+	WORD $0x4e331d8c // and V12, V12, V19
+	WORD $0x4f2f5488 // shl.4s V8, V4, #15
+	WORD $0x4f210508 // sshr.4s V8, V8, #31
+	WORD $0x4e281d88 // and V8, V12, V8
+	FMOVS 36(R1), F12
+	VDUP V12.S[0], V12.S4
+	FMOVQ F12, 64(R25)
+	WORD $0x6eae458a // ushl.4s V10, V12, V14
+	WORD $0x4e331d4a // and V10, V10, V19
+	WORD $0x4f2d5489 // shl.4s V9, V4, #13
+	WORD $0x4f210529 // sshr.4s V9, V9, #31
+	WORD $0x4e291d49 // and V9, V10, V9
+	FMOVS 40(R1), F10
+	VDUP V10.S[0], V10.S4
+	FMOVQ F10, 80(R25)
+	WORD $0x6eae4547 // ushl.4s V7, V10, V14
+	WORD $0x4e331ce7 // and V7, V7, V19
+	WORD $0x4f2b548a // shl.4s V10, V4, #11
+	WORD $0x4f21054a // sshr.4s V10, V10, #31
+	WORD $0x4e2a1ce7 // and V7, V7, V10
+	FMOVS 44(R1), F10
+	VDUP V10.S[0], V10.S4
+	FMOVQ F10, 96(R25)
+	WORD $0x6eae454c // ushl.4s V12, V10, V14
+	WORD $0x4e331d8c // and V12, V12, V19
+	WORD $0x4f29548a // shl.4s V10, V4, #9
+	WORD $0x4f21054a // sshr.4s V10, V10, #31
+	WORD $0x4e2a1d8a // and V10, V12, V10
+	FMOVS 48(R1), F12
+	VDUP V12.S[0], V12.S4
+	FMOVQ F12, 112(R25)
+	WORD $0x6eae4590 // ushl.4s V16, V12, V14
+	WORD $0x4e331e10 // and V16, V16, V19
+	WORD $0x4f27548c // shl.4s V12, V4, #7
 	WORD $0x4f21058c // sshr.4s V12, V12, #31
-	WORD $0x4e2c1dcc // and V12, V14, V12
-	FMOVS 36(R1), F14
-	VDUP V14.S[0], V14.S4
-	FMOVQ F14, 64(R25)
-	WORD $0x6ead45cb // ushl.4s V11, V14, V13
-	WORD $0x4e321d6b // and V11, V11, V18
-	WORD $0x4f2d5467 // shl.4s V7, V3, #13
-	WORD $0x4f2104e7 // sshr.4s V7, V7, #31
-	WORD $0x4e271d67 // and V7, V11, V7
-	FMOVS 40(R1), F11
-	VDUP V11.S[0], V11.S4
-	FMOVQ F11, 80(R25)
-	WORD $0x6ead4569 // ushl.4s V9, V11, V13
-	WORD $0x4e321d29 // and V9, V9, V18
-	WORD $0x4f2b546b // shl.4s V11, V3, #11
-	WORD $0x4f21056b // sshr.4s V11, V11, #31
-	WORD $0x4e2b1d29 // and V9, V9, V11
-	FMOVS 44(R1), F11
-	VDUP V11.S[0], V11.S4
-	FMOVQ F11, 96(R25)
-	WORD $0x6ead456e // ushl.4s V14, V11, V13
-	WORD $0x4e321dce // and V14, V14, V18
-	WORD $0x4f29546b // shl.4s V11, V3, #9
-	WORD $0x4f21056b // sshr.4s V11, V11, #31
-	WORD $0x4e2b1dcb // and V11, V14, V11
-	FMOVS 48(R1), F14
-	VDUP V14.S[0], V14.S4
-	FMOVQ F14, 112(R25)
-	WORD $0x6ead45d1 // ushl.4s V17, V14, V13
-	WORD $0x4e321e31 // and V17, V17, V18
-	WORD $0x4f27546e // shl.4s V14, V3, #7
-	WORD $0x4f2105ce // sshr.4s V14, V14, #31
-	WORD $0x4e2e1e2e // and V14, V17, V14
-	FMOVS 52(R1), F17
-	VDUP V17.S[0], V17.S4
-	FMOVQ F17, 128(R25)
-	WORD $0x6ead463f // ushl.4s V31, V17, V13
-	WORD $0x4e321fff // and V31, V31, V18
-	WORD $0x4f255471 // shl.4s V17, V3, #5
-	WORD $0x4f210631 // sshr.4s V17, V17, #31
-	WORD $0x4e311ff1 // and V17, V31, V17
+	WORD $0x4e2c1e0c // and V12, V16, V12
+	FMOVS 52(R1), F16
+	VDUP V16.S[0], V16.S4
+	FMOVQ F16, 128(R25)
+	WORD $0x6eae461f // ushl.4s V31, V16, V14
+	WORD $0x4e331fff // and V31, V31, V19
+	WORD $0x4f255490 // shl.4s V16, V4, #5
+	WORD $0x4f210610 // sshr.4s V16, V16, #31
+	WORD $0x4e301ff0 // and V16, V31, V16
 	FMOVS 56(R1), F31
 	VDUP V31.S[0], V31.S4
 	FMOVQ F31, 144(R25)
-	WORD $0x6ead47fd // ushl.4s V29, V31, V13
-	WORD $0x4e321fbd // and V29, V29, V18
-	WORD $0x4f23547f // shl.4s V31, V3, #3
+	WORD $0x6eae47fe // ushl.4s V30, V31, V14
+	WORD $0x4e331fde // and V30, V30, V19
+	WORD $0x4f23549f // shl.4s V31, V4, #3
 	WORD $0x4f2107ff // sshr.4s V31, V31, #31
-	WORD $0x4e3f1fbd // and V29, V29, V31
+	WORD $0x4e3f1fde // and V30, V30, V31
 	FMOVS 60(R1), F31
 	VDUP V31.S[0], V31.S4
-	WORD $0x6ead47ed // ushl.4s V13, V31, V13
-	WORD $0x4e321dad // and V13, V13, V18
-	WORD $0x4f215472 // shl.4s V18, V3, #1
-	WORD $0x4f210652 // sshr.4s V18, V18, #31
-	WORD $0x4e321dad // and V13, V13, V18
-	WORD $0x4eb48610 // add.4s V16, V16, V20
-	WORD $0x4eb886d2 // add.4s V18, V22, V24
-	WORD $0x4eb28610 // add.4s V16, V16, V18
-	WORD $0x4ebc8752 // add.4s V18, V26, V28
-	WORD $0x4eaf87cf // add.4s V15, V30, V15
-	WORD $0x4eaf864f // add.4s V15, V18, V15
-	WORD $0x4eaf860f // add.4s V15, V16, V15
-	WORD $0x4ea78587 // add.4s V7, V12, V7
-	WORD $0x4eab8529 // add.4s V9, V9, V11
-	WORD $0x4ea984e7 // add.4s V7, V7, V9
-	WORD $0x4eb185c9 // add.4s V9, V14, V17
-	WORD $0x4ead87ab // add.4s V11, V29, V13
-	WORD $0x4eab8529 // add.4s V9, V9, V11
-	WORD $0x4ea984e7 // add.4s V7, V7, V9
-	WORD $0x4ea785e7 // add.4s V7, V15, V7
-	WORD $0x4e205869 // cnt V9, V3
-	WORD $0x6e202929 // uaddlp.16b V9, V9
-	WORD $0x6e602929 // uaddlp.8h V9, V9
-	FMOVQ 896(R26), F3
-	WORD $0x4e030129 // tbl V9, V9, V3
-	FMOVQ 912(R26), F11
-	WORD $0x4e010161 // tbl V1, V11, V1
-	WORD $0x4e619d21 // mul.8h V1, V9, V1
-	WORD $0x4e6784e7 // add.8h V7, V7, V7
-	WORD $0x6e678421 // sub.8h V1, V1, V7
-	FMOVQ F1, 0(R0)
-	FMOVQ 752(R26), F1
-	WORD $0x4e221c22 // and V2, V1, V2
-	WORD $0x4ea49c42 // mul.4s V2, V2, V4
-	WORD $0x4ea58442 // add.4s V2, V2, V5
-	WORD $0x4e0200c6 // tbl V6, V6, V2
-	WORD $0x6e288442 // sub.16b V2, V2, V8
+	WORD $0x6eae47ee // ushl.4s V14, V31, V14
+	WORD $0x4e331dce // and V14, V14, V19
+	WORD $0x4f215493 // shl.4s V19, V4, #1
+	WORD $0x4f210673 // sshr.4s V19, V19, #31
+	WORD $0x4e331dce // and V14, V14, V19
+	WORD $0x4eb58631 // add.4s V17, V17, V21
+	WORD $0x4eb986f3 // add.4s V19, V23, V25
+	WORD $0x4eb38631 // add.4s V17, V17, V19
+	WORD $0x4ebd8773 // add.4s V19, V27, V29
+	WORD $0x4ead864d // add.4s V13, V18, V13
+	WORD $0x4ead866d // add.4s V13, V19, V13
+	WORD $0x4ead862d // add.4s V13, V17, V13
+	WORD $0x4ea98508 // add.4s V8, V8, V9
+	WORD $0x4eaa84e7 // add.4s V7, V7, V10
+	WORD $0x4ea78507 // add.4s V7, V8, V7
+	WORD $0x4eb08588 // add.4s V8, V12, V16
+	WORD $0x4eae87c9 // add.4s V9, V30, V14
+	WORD $0x4ea98508 // add.4s V8, V8, V9
+	WORD $0x4ea884e7 // add.4s V7, V7, V8
+	WORD $0x4ea785a7 // add.4s V7, V13, V7
+	WORD $0x6eaf6c21 // umin.4s V1, V1, V15
+	WORD $0x6ea144e7 // ushl.4s V7, V7, V1
+	WORD $0x4e205888 // cnt V8, V4
+	WORD $0x6e202908 // uaddlp.16b V8, V8
+	WORD $0x6e602908 // uaddlp.8h V8, V8
+	WORD $0x6ea14504 // ushl.4s V4, V8, V1
+	FMOVQ 896(R26), F8
+	WORD $0x4e080084 // tbl V4, V4, V8
+	FMOVQ 912(R26), F9
+	WORD $0x4e020122 // tbl V2, V9, V2
+	WORD $0x4e629c82 // mul.8h V2, V4, V2
+	WORD $0x4e6784e4 // add.8h V4, V7, V7
+	WORD $0x6e648442 // sub.8h V2, V2, V4
+	FMOVQ F2, 0(R0)
+	FMOVQ 752(R26), F2
+	WORD $0x4e231c43 // and V3, V2, V3
+	WORD $0x4ea59c63 // mul.4s V3, V3, V5
+	WORD $0x4ea68463 // add.4s V3, V3, V6
+	FMOVQ 816(R26), F4
+	WORD $0x4e030084 // tbl V4, V4, V3
+	FMOVQ 400(R26), F7
+	WORD $0x6e278463 // sub.16b V3, V3, V7
 	FMOVQ 832(R26), F7
-	WORD $0x4e0210e6 // tbx V6, V7, V2
-	WORD $0x6e261c00 // eor V0, V0, V6
-	WORD $0x6f3f0402 // ushr.4s V2, V0, #1
-	WORD $0x4ea21c00 // orr V0, V0, V2
-	FMOVQ 848(R26), F2
-	WORD $0x4e601c40 // bic V0, V2, V0
-	FMOVQ 704(R26), F2
-	WORD $0x4e221c21 // and V1, V1, V2
-	WORD $0x4ea49c21 // mul.4s V1, V1, V4
-	WORD $0x4ea58421 // add.4s V1, V1, V5
-	FMOVQ 864(R26), F2
-	WORD $0x4e010042 // tbl V2, V2, V1
-	FMOVQ 736(R26), F4
-	WORD $0x6ea46c42 // umin.4s V2, V2, V4
+	WORD $0x4e0310e4 // tbx V4, V7, V3
+	WORD $0x6e241c00 // eor V0, V0, V4
+	WORD $0x6f3f0403 // ushr.4s V3, V0, #1
+	WORD $0x4ea31c00 // orr V0, V0, V3
+	FMOVQ 848(R26), F3
+	WORD $0x4e601c60 // bic V0, V3, V0
+	FMOVQ 720(R26), F3
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x4ea59c42 // mul.4s V2, V2, V5
+	WORD $0x4ea68442 // add.4s V2, V2, V6
+	FMOVQ 864(R26), F3
+	WORD $0x4e020063 // tbl V3, V3, V2
+	WORD $0x6eaf6c63 // umin.4s V3, V3, V15
 	VMOVI $0, V4.B16
-	WORD $0x6ea28482 // sub.4s V2, V4, V2
-	WORD $0x6ea24544 // ushl.4s V4, V10, V2
+	WORD $0x6ea38483 // sub.4s V3, V4, V3
+	WORD $0x6ea34564 // ushl.4s V4, V11, V3
 	FMOVQ 880(R26), F5
-	WORD $0x4e0100a5 // tbl V5, V5, V1
+	WORD $0x4e0200a5 // tbl V5, V5, V2
 	WORD $0x4e251c84 // and V4, V4, V5
 	WORD $0x4f3f5406 // shl.4s V6, V0, #31
 	WORD $0x4f2104c6 // sshr.4s V6, V6, #31
 	WORD $0x4e261c84 // and V4, V4, V6
-	WORD $0x6ea24666 // ushl.4s V6, V19, V2
+	WORD $0x6ea34686 // ushl.4s V6, V20, V3
 	WORD $0x4e251cc6 // and V6, V6, V5
 	WORD $0x4f3d5407 // shl.4s V7, V0, #29
 	WORD $0x4f2104e7 // sshr.4s V7, V7, #31
 	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x6ea246a7 // ushl.4s V7, V21, V2
+	WORD $0x6ea346c7 // ushl.4s V7, V22, V3
 	WORD $0x4e251ce7 // and V7, V7, V5
-	WORD $0x4f3b5408 // shl.4s V8, V0, #27
-	WORD $0x4f210508 // sshr.4s V8, V8, #31
-	WORD $0x4e281ce7 // and V7, V7, V8
-	WORD $0x6ea246e8 // ushl.4s V8, V23, V2
-	WORD $0x4e251d08 // and V8, V8, V5
-	WORD $0x4f395409 // shl.4s V9, V0, #25
-	WORD $0x4f210529 // sshr.4s V9, V9, #31
-	WORD $0x4e291d08 // and V8, V8, V9
-	WORD $0x6ea24729 // ushl.4s V9, V25, V2
-	WORD $0x4e251d29 // and V9, V9, V5
-	WORD $0x4f37540a // shl.4s V10, V0, #23
+	WORD $0x4f3b540a // shl.4s V10, V0, #27
 	WORD $0x4f21054a // sshr.4s V10, V10, #31
-	WORD $0x4e2a1d29 // and V9, V9, V10
-	WORD $0x6ea2476a // ushl.4s V10, V27, V2
+	WORD $0x4e2a1ce7 // and V7, V7, V10
+	WORD $0x6ea3470a // ushl.4s V10, V24, V3
 	WORD $0x4e251d4a // and V10, V10, V5
-	WORD $0x4f35540c // shl.4s V12, V0, #21
+	WORD $0x4f39540b // shl.4s V11, V0, #25
+	WORD $0x4f21056b // sshr.4s V11, V11, #31
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x6ea3474b // ushl.4s V11, V26, V3
+	WORD $0x4e251d6b // and V11, V11, V5
+	WORD $0x4f37540c // shl.4s V12, V0, #23
 	WORD $0x4f21058c // sshr.4s V12, V12, #31
-	WORD $0x4e2c1d4a // and V10, V10, V12
-	FMOVQ 16(R25), F12
-	WORD $0x6ea2458c // ushl.4s V12, V12, V2
+	WORD $0x4e2c1d6b // and V11, V11, V12
+	WORD $0x6ea3478c // ushl.4s V12, V28, V3
 	WORD $0x4e251d8c // and V12, V12, V5
-	WORD $0x4f33540d // shl.4s V13, V0, #19
+	WORD $0x4f35540d // shl.4s V13, V0, #21
 	WORD $0x4f2105ad // sshr.4s V13, V13, #31
 	WORD $0x4e2d1d8c // and V12, V12, V13
-	FMOVQ 32(R25), F13
-	WORD $0x6ea245ad // ushl.4s V13, V13, V2
+	FMOVQ 16(R25), F13
+	WORD $0x6ea345ad // ushl.4s V13, V13, V3
 	WORD $0x4e251dad // and V13, V13, V5
-	WORD $0x4f31540e // shl.4s V14, V0, #17
+	WORD $0x4f33540e // shl.4s V14, V0, #19
 	WORD $0x4f2105ce // sshr.4s V14, V14, #31
 	WORD $0x4e2e1dad // and V13, V13, V14
-	FMOVQ 48(R25), F14
-	WORD $0x6ea245ce // ushl.4s V14, V14, V2
+	FMOVQ 32(R25), F14
+	WORD $0x6ea345ce // ushl.4s V14, V14, V3
 	WORD $0x4e251dce // and V14, V14, V5
-	WORD $0x4f2f540f // shl.4s V15, V0, #15
+	WORD $0x4f31540f // shl.4s V15, V0, #17
 	WORD $0x4f2105ef // sshr.4s V15, V15, #31
 	WORD $0x4e2f1dce // and V14, V14, V15
-	FMOVQ 64(R25), F15
-	WORD $0x6ea245ef // ushl.4s V15, V15, V2
+	FMOVQ 48(R25), F15
+	WORD $0x6ea345ef // ushl.4s V15, V15, V3
 	WORD $0x4e251def // and V15, V15, V5
-	WORD $0x4f2d5410 // shl.4s V16, V0, #13
+	WORD $0x4f2f5410 // shl.4s V16, V0, #15
 	WORD $0x4f210610 // sshr.4s V16, V16, #31
 	WORD $0x4e301def // and V15, V15, V16
-	FMOVQ 80(R25), F16
-	WORD $0x6ea24610 // ushl.4s V16, V16, V2
+	FMOVQ 64(R25), F16
+	WORD $0x6ea34610 // ushl.4s V16, V16, V3
 	WORD $0x4e251e10 // and V16, V16, V5
-	WORD $0x4f2b5411 // shl.4s V17, V0, #11
+	WORD $0x4f2d5411 // shl.4s V17, V0, #13
 	WORD $0x4f210631 // sshr.4s V17, V17, #31
 	WORD $0x4e311e10 // and V16, V16, V17
-	FMOVQ 96(R25), F17
-	WORD $0x6ea24631 // ushl.4s V17, V17, V2
+	FMOVQ 80(R25), F17
+	WORD $0x6ea34631 // ushl.4s V17, V17, V3
 	WORD $0x4e251e31 // and V17, V17, V5
-	WORD $0x4f295412 // shl.4s V18, V0, #9
+	WORD $0x4f2b5412 // shl.4s V18, V0, #11
 	WORD $0x4f210652 // sshr.4s V18, V18, #31
 	WORD $0x4e321e31 // and V17, V17, V18
-	FMOVQ 112(R25), F18
-	WORD $0x6ea24652 // ushl.4s V18, V18, V2
+	FMOVQ 96(R25), F18
+	WORD $0x6ea34652 // ushl.4s V18, V18, V3
 	WORD $0x4e251e52 // and V18, V18, V5
-	WORD $0x4f275413 // shl.4s V19, V0, #7
+	WORD $0x4f295413 // shl.4s V19, V0, #9
 	WORD $0x4f210673 // sshr.4s V19, V19, #31
 	WORD $0x4e331e52 // and V18, V18, V19
-	FMOVQ 128(R25), F19
-	WORD $0x6ea24673 // ushl.4s V19, V19, V2
+	FMOVQ 112(R25), F19
+	WORD $0x6ea34673 // ushl.4s V19, V19, V3
 	WORD $0x4e251e73 // and V19, V19, V5
-	WORD $0x4f255414 // shl.4s V20, V0, #5
+	WORD $0x4f275414 // shl.4s V20, V0, #7
 	WORD $0x4f210694 // sshr.4s V20, V20, #31
 	WORD $0x4e341e73 // and V19, V19, V20
-	FMOVQ 144(R25), F20
-	WORD $0x6ea24694 // ushl.4s V20, V20, V2
+	FMOVQ 128(R25), F20
+	WORD $0x6ea34694 // ushl.4s V20, V20, V3
 	WORD $0x4e251e94 // and V20, V20, V5
-	WORD $0x4f235415 // shl.4s V21, V0, #3
+	WORD $0x4f255415 // shl.4s V21, V0, #5
 	WORD $0x4f2106b5 // sshr.4s V21, V21, #31
 	WORD $0x4e351e94 // and V20, V20, V21
-	WORD $0x6ea247e2 // ushl.4s V2, V31, V2
-	WORD $0x4e251c42 // and V2, V2, V5
+	FMOVQ 144(R25), F21
+	WORD $0x6ea346b5 // ushl.4s V21, V21, V3
+	WORD $0x4e251eb5 // and V21, V21, V5
+	WORD $0x4f235416 // shl.4s V22, V0, #3
+	WORD $0x4f2106d6 // sshr.4s V22, V22, #31
+	WORD $0x4e361eb5 // and V21, V21, V22
+	WORD $0x6ea347e3 // ushl.4s V3, V31, V3
+	WORD $0x4e251c63 // and V3, V3, V5
 	WORD $0x4f215405 // shl.4s V5, V0, #1
 	WORD $0x4f2104a5 // sshr.4s V5, V5, #31
-	WORD $0x4e251c42 // and V2, V2, V5
+	WORD $0x4e251c63 // and V3, V3, V5
 	WORD $0x4ea68484 // add.4s V4, V4, V6
-	WORD $0x4ea884e5 // add.4s V5, V7, V8
+	WORD $0x4eaa84e5 // add.4s V5, V7, V10
 	WORD $0x4ea58484 // add.4s V4, V4, V5
-	WORD $0x4eaa8525 // add.4s V5, V9, V10
-	WORD $0x4ead8586 // add.4s V6, V12, V13
+	WORD $0x4eac8565 // add.4s V5, V11, V12
+	WORD $0x4eae85a6 // add.4s V6, V13, V14
 	WORD $0x4ea684a5 // add.4s V5, V5, V6
 	WORD $0x4ea58484 // add.4s V4, V4, V5
-	WORD $0x4eaf85c5 // add.4s V5, V14, V15
-	WORD $0x4eb18606 // add.4s V6, V16, V17
+	WORD $0x4eb085e5 // add.4s V5, V15, V16
+	WORD $0x4eb28626 // add.4s V6, V17, V18
 	WORD $0x4ea684a5 // add.4s V5, V5, V6
-	WORD $0x4eb38646 // add.4s V6, V18, V19
-	WORD $0x4ea28682 // add.4s V2, V20, V2
-	WORD $0x4ea284c2 // add.4s V2, V6, V2
-	WORD $0x4ea284a2 // add.4s V2, V5, V2
-	WORD $0x4ea28482 // add.4s V2, V4, V2
+	WORD $0x4eb48666 // add.4s V6, V19, V20
+	WORD $0x4ea386a3 // add.4s V3, V21, V3
+	WORD $0x4ea384c3 // add.4s V3, V6, V3
+	WORD $0x4ea384a3 // add.4s V3, V5, V3
+	WORD $0x4ea38483 // add.4s V3, V4, V3
+	WORD $0x6ea14463 // ushl.4s V3, V3, V1
 	WORD $0x4e205804 // cnt V4, V0
 	WORD $0x6e202884 // uaddlp.16b V4, V4
 	WORD $0x6e602884 // uaddlp.8h V4, V4
-	WORD $0x4e030080 // tbl V0, V4, V3
-	WORD $0x4e010161 // tbl V1, V11, V1
+	WORD $0x6ea14480 // ushl.4s V0, V4, V1
+	WORD $0x4e080000 // tbl V0, V0, V8
+	WORD $0x4e020121 // tbl V1, V9, V2
 	WORD $0x4e619c00 // mul.8h V0, V0, V1
-	WORD $0x4e628441 // add.8h V1, V2, V2
+	WORD $0x4e638461 // add.8h V1, V3, V3
 	WORD $0x6e618400 // sub.8h V0, V0, V1
 	FMOVQ F0, 16(R0)
 	RET
@@ -2263,7 +2290,7 @@ TEXT ·scanShelvesNEON(SB), 0, $0-160
 	WORD $0x4ea01ca0 // orr V0, V5, V0
 	WORD $0x4ea01c40 // orr V0, V2, V0
 	FMOVQ F0, 48(R1)
-	FMOVQ 736(R26), F0
+	FMOVQ 688(R26), F0
 	WORD $0x6ea06c21 // umin.4s V1, V1, V0
 	VMOVI $0, V2.B16
 	WORD $0x6ea18441 // sub.4s V1, V2, V1
@@ -2791,7 +2818,7 @@ l660:
 	FMOVQ 1008(R26), F4
 	WORD $0x4e040128 // tbl V8, V9, V4
 	WORD $0x4ea81c42 // orr V2, V2, V8
-	FMOVQ 720(R26), F8
+	FMOVQ 736(R26), F8
 	WORD $0x4f225508 // shl.4s V8, V8, #2
 	WORD $0x4ea81c42 // orr V2, V2, V8
 	FMOVQ 1024(R26), F13
@@ -2807,7 +2834,7 @@ l660:
 	FMOVQ 1072(R26), F18
 	WORD $0x4e120133 // tbl V19, V9, V18
 	WORD $0x4eb31e31 // orr V17, V17, V19
-	FMOVQ 688(R26), F19
+	FMOVQ 704(R26), F19
 	WORD $0x4eb38513 // add.4s V19, V8, V19
 	WORD $0x4eb31e31 // orr V17, V17, V19
 	FMOVQ 1088(R26), F19
@@ -2815,7 +2842,7 @@ l660:
 	FMOVQ 1104(R26), F20
 	WORD $0x4e140129 // tbl V9, V9, V20
 	WORD $0x4ea91c63 // orr V3, V3, V9
-	FMOVQ 704(R26), F9
+	FMOVQ 720(R26), F9
 	WORD $0x4ea98509 // add.4s V9, V8, V9
 	WORD $0x4ea91c63 // orr V3, V3, V9
 	WORD $0x4e0100a9 // tbl V9, V5, V1
@@ -2925,7 +2952,7 @@ TEXT ·scanWindowsNEON(SB), 0, $0-140
 	FMOVQ 304(R26), F1
 	FMOVQ 1296(R26), F2
 	VMOVI $0, V3.B16
-	FMOVQ 720(R26), F4
+	FMOVQ 736(R26), F4
 	FMOVQ 752(R26), F5
 	FMOVQ 768(R26), F6
 	FMOVQ 784(R26), F7
@@ -3203,9 +3230,9 @@ WORDS(544, 0x1f0000001f, 0x1f0000001f, 0x5050500020202, 0xd0d0d00090909)
 WORDS(576, 0x18181800121212, 0x2f2f2f00212121, 0x11111100080808, 0x2a2a2a001d1d1d)
 WORDS(608, 0x505050003c3c3c, 0xb7b7b7006a6a6a, 0x3df8f8f93df8f8f9, 0x3df8f8f93df8f8f9)
 WORDS(640, 0x4f0000004f000000, 0x4f0000004f000000, 0x7070700070707, 0x7070700070707)
-WORDS(672, 0xffffffffffffffff, 0xffffffffffffffff, 0x200000002, 0x200000002)
-WORDS(704, 0x300000003, 0x300000003, 0x100000000, 0x300000002)
-WORDS(736, 0x2000000020, 0x2000000020, 0x500000004, 0x700000006)
+WORDS(672, 0xffffffffffffffff, 0xffffffffffffffff, 0x2000000020, 0x2000000020)
+WORDS(704, 0x200000002, 0x200000002, 0x300000003, 0x300000003)
+WORDS(736, 0x100000000, 0x300000002, 0x500000004, 0x700000006)
 WORDS(768, 0x900000008, 0xb0000000a, 0xd0000000c, 0xf0000000e)
 WORDS(800, 0xfe000000fe, 0xfe000000fe, 0x0, 0x5555555555555555)
 WORDS(832, 0xaaaaaaaaaaaaaaaa, 0xffffffffffffffff, 0x5555555555555555, 0x5555555555555555)

@@ -8,8 +8,8 @@ func fitEndpointsRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 uint32, a5 int, a6
 	fitEndpointsPortable(a0, a1, a2, a3, a4, a5, a6, a7)
 }
 
-func measureRun(a0 []byte, a1 []byte, a2 []byte) {
-	measurePortable(a0, a1, a2)
+func measureRun(a0 []byte, a1 []byte, a2 []byte, a3 uint32) {
+	measurePortable(a0, a1, a2, a3)
 }
 
 func measureFinedRun(a0 []byte, a1 []byte, a2 []byte, a3 uint32) {
@@ -20,8 +20,8 @@ func accumulateRun(a0 int, a1 int, a2 []byte, a3 []byte) {
 	accumulatePortable(a0, a1, a2, a3)
 }
 
-func weighRun(a0 []byte, a1 []byte, a2 uint32) {
-	weighPortable(a0, a1, a2)
+func weighRun(a0 []byte, a1 []byte, a2 uint32, a3 uint32) {
+	weighPortable(a0, a1, a2, a3)
 }
 
 func scanShelvesRun(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 int, a7 float32, a8 uint32) {

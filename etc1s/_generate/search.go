@@ -23,8 +23,8 @@ func eachVector(k *lanes.Kernel, do func(at int)) {
 func declareMeasure(f *lanes.File) {
 	f.Constant("leastRow", "is the row of a table of errors that has the least of each texel's.", leastRow)
 	f.Constant("nearestRow", "has the shade that gives it, where a selector has it.", nearestRow)
-	f.Func("measure", "fills a table with each texel's error in each shade.", func(k *lanes.Kernel) { measure(k, false) })
-	f.Func("measureFined", "is measure with a fine for missing a red of 0 or 255.", func(k *lanes.Kernel) { measure(k, true) })
+	f.Func("measure", "fills a table with each texel's error in each shade, doubled care times.", func(k *lanes.Kernel) { measure(k, false) })
+	f.Func("measureFined", "is measure for alpha, in which care is a fine for missing a 0 or a 255.", func(k *lanes.Kernel) { measure(k, true) })
 	f.PaddedKernel("accumulate", "adds errors to sums.", func(k *lanes.Kernel) {
 		sums := k.InOut("sums", lanes.Int32, 4)
 		sums.Store(sums.Load().Add(k.In("errors", lanes.Int32, 4).Load()))
@@ -33,17 +33,16 @@ func declareMeasure(f *lanes.File) {
 
 func measure(k *lanes.Kernel, fines bool) {
 	errors, texels, palette := k.OutBuffer("errors", lanes.Int32), k.Buffer("texels", lanes.Byte), k.Buffer("palette", lanes.Int32)
-	var fine lanes.Int32s
-	if fines {
-		fine = k.WordParam("fine")
-	}
+	care := k.WordParam("care")
 	eachVector(k, func(at int) {
 		texel := texels.Plus(at).Load()
 		least := kit.Fold(kit.Build(4, func(shade int) lanes.Int32s {
 			distance := widen(texel.AsUint8s()).distance(color{palette.Plus(8 * shade).Broadcast().AsInt16s(), palette.Plus(8*shade + 4).Broadcast().AsInt16s()})
 			if fines {
 				isExtreme := texel.Add(k.Int(1)).And(k.Int(0xFE)).Equal(k.Int(0))
-				distance = distance.Add(fine.Masked(isExtreme).Masked(distance.Greater(k.Int(0))))
+				distance = distance.Add(care.Masked(isExtreme).Masked(distance.Greater(k.Int(0))))
+			} else {
+				distance = distance.ShiftLeft(care)
 			}
 			errors.Plus(64*shade + at).Store(distance)
 			return distance.ShiftAllLeft(2).Or(k.Int(shade))
@@ -58,8 +57,9 @@ const centre = 128
 
 func declareWeigh(f *lanes.File) {
 	f.Constant("centre", "is taken from every value, so that an endpoint's terms fit 16 bits.", centre)
-	f.Func("weigh", "finds a block's weights, given its selector. A lane sums two channels of the texels that take one shade.", func(k *lanes.Kernel) {
+	f.Func("weigh", "finds a block's weights, given its selector, doubled care times. A lane sums two channels of the texels that take one shade.", func(k *lanes.Kernel) {
 		weights, texels, selector := k.OutBuffer("weights", lanes.Int32), k.Buffer("texels", lanes.Byte), k.WordParam("selector")
+		care := k.WordParam("care")
 		for first := 0; first < termRows; first += k.Lanes() {
 			word := k.LaneIndex().Add(k.Int(first))
 			differs := selector.Xor(word.Lookup([]int{0, 0, 0x55555555, 0x55555555, -0x55555556, -0x55555556, -1, -1}))
@@ -67,8 +67,8 @@ func declareWeigh(f *lanes.File) {
 			sum := kit.Fold(kit.Build(16, func(i int) lanes.Int32s {
 				channels := texels.Plus(4 * i).Broadcast().ShiftRightUnsigned(word.Lookup([]int{0, 8})).And(word.Lookup([]int{0xFF00FF, 0xFF}))
 				return channels.And(takes.ShiftAllLeft(31 - 2*i).ShiftAllRight(31))
-			}), lanes.Int32s.Add).AsInt16s()
-			counts := takes.OnesCount().AsUint8s().Shuffle(0, -1, 0, -1).AsInt16s()
+			}), lanes.Int32s.Add).ShiftLeft(care).AsInt16s()
+			counts := takes.OnesCount().ShiftLeft(care).AsUint8s().Shuffle(0, -1, 0, -1).AsInt16s()
 			weights.Plus(4 * first).Store(counts.Mul(word.Lookup([]int{2 * centre * 0x10001, 2*centre | 1<<16}).AsInt16s()).Sub(sum.Add(sum)).AsInt32s())
 		}
 	})
