@@ -21,8 +21,8 @@ var etc1sTargets = []struct {
 	sizeTarget
 	inY float64
 }{
-	{"photo", sizeTarget{7.3, 31.02, 1.18}, 0.19}, {"photo", sizeTarget{0, 33.72, 2.09}, 0.093},
-	{"game", sizeTarget{5.3, 32.01, 1.02}, 0.19}, {"game", sizeTarget{1.1, 33.88, 1.55}, 0.093},
+	{"photo", sizeTarget{8.3, 31.02, 1.18}, 0.19}, {"photo", sizeTarget{0.5, 33.72, 2.09}, 0.093},
+	{"game", sizeTarget{6.9, 32.01, 1.02}, 0.19}, {"game", sizeTarget{1.9, 33.88, 1.55}, 0.093},
 }
 
 // etc1sFile compresses a picture, and returns its blocks and its file.

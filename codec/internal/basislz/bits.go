@@ -31,9 +31,12 @@ func (r *bitReader) overrun() bool { return r.at > 8*uint64(len(r.data)-padding)
 // symbol reads a code. One that the table lacks counts as an overrun.
 func (r *bitReader) symbol(t *decodeTable) int {
 	entry := t.entries[r.peek()&t.mask]
-	r.at += uint64(entry&31) << (entry & unassigned)
+	r.skip(entry)
 	return int(entry >> 8)
 }
+
+// skip moves past the code of a table's entry.
+func (r *bitReader) skip(entry uint32) { r.at += uint64(entry&31) << (entry & unassigned) }
 
 // count reads a number in chunks of so many bits, each followed by one that says whether there are more.
 func (r *bitReader) count(chunk int) (n int64) {

@@ -3,6 +3,7 @@ package basislz
 import (
 	"context"
 	"errors"
+	"math/bits"
 
 	"github.com/texkiln/texkiln/internal/codebook"
 )
@@ -37,7 +38,7 @@ type sliceReader struct {
 func (b *books) decode(ctx context.Context, pairs []codebook.Pair, width, height int, r bitReader, pFrame bool) error {
 	s := sliceReader{
 		books: b, bitReader: r, pFrame: pFrame,
-		groups: make([]uint8, (width+1)/2), history: make([]uint16, b.historySize), rover: b.historySize / 2,
+		groups: make([]uint8, (width+1)/2), history: make([]uint16, max(b.historySize, 1)), rover: b.historySize / 2,
 	}
 	var above []codebook.Pair
 	for y := range height {
@@ -56,65 +57,71 @@ func (b *books) decode(ctx context.Context, pairs []codebook.Pair, width, height
 	return nil
 }
 
+// row decodes a row. A branch on a block's way, or on where its selector is, would often be guessed wrongly, so masks choose.
 func (s *sliceReader) row(row, above []codebook.Pair, even bool) error {
 	var ways uint8
-	endpoint, endpoints, selectors := s.endpoint, len(s.endpoints), len(s.selectors)
+	endpoints, selectors, history := len(s.endpoints), len(s.selectors), s.history
+	from := [4]int{codebook.Left: -1, codebook.Above: -1, codebook.Diagonal: -1}
 	for x := range row {
 		switch {
-		case x%2 == 1:
+		case x&1 == 1:
 			ways >>= 2
 		case even:
 			ways = s.group()
-			s.groups[x/2] = ways
+			s.groups[x>>1] = ways
 		default:
-			ways = s.groups[x/2] >> 4
+			ways = s.groups[x>>1] >> 4
 		}
-		switch way := int(ways & 3); {
-		case way == codebook.Distance:
-			if endpoint += s.symbol(&s.distances); endpoint >= endpoints {
-				endpoint -= endpoints
-			}
-			if endpoint >= endpoints {
-				return errNoEntry
-			}
-		case way == codebook.Diagonal && s.pFrame:
-			endpoint = int(row[x].Endpoint)
+		if from[codebook.Diagonal] = from[codebook.Above]; x < len(above) {
+			from[codebook.Above] = int(above[x].Endpoint)
+		}
+		way := ways & 3
+		if s.pFrame && way == codebook.Diagonal {
+			s.endpoint, from[codebook.Left] = int(row[x].Endpoint), int(row[x].Endpoint)
 			continue
-		default:
-			// The three neighbours are told apart by arithmetic, since a branch would be guessed wrongly.
-			from, at := above, x-(^way&1)
-			if way == codebook.Left {
-				from = row
-			}
-			if uint(at) >= uint(len(from)) {
-				return errNoNeighbour
-			}
-			endpoint = int(from[at].Endpoint)
 		}
+		next := s.peek()
+		entry := s.distances.entries[next&s.distances.mask]
+		moved := s.endpoint + int(entry>>8) - endpoints
+		from[codebook.Distance] = moved + endpoints&ifNegative(moved)
+		entry &= -uint32((way + 1) >> 2) // only a distance has a code
+		s.skip(entry)
+		endpoint := from[way]
+		if endpoint < 0 {
+			return errNoNeighbour
+		}
+		s.endpoint, from[codebook.Left] = endpoint, endpoint
 
-		selector := selectors // the front of the history
+		symbol := selectors // the front of the history
 		if s.frontRun > 0 {
 			s.frontRun--
-		} else if selector = s.symbol(&s.choices); selector == selectors+len(s.history) {
-			selector, s.frontRun = selectors, s.repeat()-1
-		}
-		switch place := selector - selectors; {
-		case place >= len(s.history):
-			return errNoEntry
-		case place >= 0:
-			selector = int(s.history[place])
-			s.history[place], s.history[place/2] = s.history[place/2], uint16(selector)
-		case len(s.history) > 0:
-			s.history[s.rover] = uint16(selector)
-			if s.rover++; s.rover == len(s.history) {
-				s.rover /= 2
+		} else {
+			entry = s.choices.entries[next>>(entry&31)&s.choices.mask]
+			s.skip(entry)
+			if symbol = int(entry >> 8); symbol == selectors+s.historySize {
+				symbol, s.frontRun = selectors, s.repeat()-1
 			}
 		}
-		row[x] = codebook.Pair{Endpoint: uint16(endpoint), Selector: uint16(selector)}
+		place := symbol - selectors
+		if endpoint >= endpoints || place >= s.historySize {
+			return errNoEntry
+		}
+		// A selector of the history changes places with the one half way to the front. Any other goes where the rover is.
+		isNew := ifNegative(place)
+		at, to := place&^isNew|s.rover&isNew, place>>1&^isNew|s.rover&isNew
+		selector := uint16(int(history[at])&^isNew | symbol&isNew)
+		history[at] = history[to]
+		history[to] = selector
+		if s.rover -= isNew; s.rover == len(history) {
+			s.rover /= 2
+		}
+		row[x] = codebook.Pair{Endpoint: uint16(endpoint), Selector: selector}
 	}
-	s.endpoint = endpoint
 	return nil
 }
+
+// ifNegative returns all ones, or else zero.
+func ifNegative(x int) int { return x >> (bits.UintSize - 1) }
 
 // group returns the ways of the next 2x2 blocks.
 func (s *sliceReader) group() uint8 {
