@@ -33,8 +33,8 @@ var sizeTargets = []struct {
 	{pixel.BC7, "game", "bc7enc_rdo", []sizeTarget{{2.1, 42.39, 6.03}, {6.5, 37.69, 4.81}}, 0.21},
 	{pixel.BC1, "photo", "bc7enc_rdo", []sizeTarget{{3, 34.55, 2.43}, {4.8, 33.63, 2.17}}, 0.36},
 	{pixel.BC1, "game", "bc7enc_rdo", []sizeTarget{{3, 35.60, 2.43}, {5, 33.85, 2.03}}, 0.36},
-	{pixel.UASTC, "photo", "basisu", []sizeTarget{{3.2, 40.81, 6.43}}, 0.12},
-	{pixel.UASTC, "game", "basisu", []sizeTarget{{3.2, 40.83, 6.08}}, 0.12},
+	{pixel.UASTC, "photo", "basisu", []sizeTarget{{3, 40.81, 6.43}}, 0.12},
+	{pixel.UASTC, "game", "basisu", []sizeTarget{{3, 40.83, 6.08}}, 0.12},
 }
 
 // plottedStrengths are the points of our curves.

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"github.com/texkiln/texkiln/bc"
 	"github.com/texkiln/texkiln/internal/blocks"
+	"github.com/texkiln/texkiln/internal/rdo"
 	"github.com/texkiln/texkiln/internal/rows"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
@@ -155,6 +156,9 @@ func (g *Graph) encode(dst texture.Surface, s *Sheet, pass *Pass) *Sheet {
 			encode = codec.EncodeColor
 		}
 		drafts, color := pass.RDO > 0 && codec.Draft != nil, pass.ExactAlpha
+		if drafts {
+			quality = rdo.DraftQuality(pass.RDO, quality)
+		}
 		return g.each(s, dst, dst.Format, codec.Effort(dst.Format, quality), func(dst, src texture.Surface) error {
 			src.Format = src.Format.WithSRGB(false)
 			if drafts {

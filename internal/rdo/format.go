@@ -73,11 +73,11 @@ var (
 	}
 	bc7Tuning = tuning{
 		price: 2, smoothPrice: 1, endsBits: 56, positionsBits: 62, keptBits: 132,
-		matchBits: 9, nearBits: 10, doubt: 1.1, ends: 6, positions: 4, ramps: 2,
+		matchBits: 9, nearBits: 12, doubt: 1.05, ends: 4, positions: 3, ramps: 1,
 	}
 	uastcTuning = tuning{
 		price: 2, smoothPrice: 1, endsBits: 60, positionsBits: 62, keptBits: 130,
-		matchBits: 9, nearBits: 10, strayBits: 20, doubt: 1.1, ends: 3, positions: 4, ramps: 2,
+		matchBits: 9, nearBits: 10, strayBits: 20, doubt: 1.1, ends: 6, positions: 6, ramps: 4,
 	}
 
 	bc1         = &mode{shapeBC1, packBC1, unpackBC1, &bc1Tuning}

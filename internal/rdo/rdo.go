@@ -32,6 +32,15 @@ func BandRows(width int) int {
 // Supports reports whether [Optimize] takes a format.
 func Supports(f pixel.Format) bool { return formats[f.WithSRGB(false)] != nil }
 
+// DraftQuality returns the quality for a codec's Draft. From strength 2 most blocks are
+// replaced, and a quick draft costs about 0.1 dB.
+func DraftQuality(strength float64, quality recipe.Quality) recipe.Quality {
+	if strength >= 2 && quality == recipe.Normal {
+		return recipe.Fast
+	}
+	return quality
+}
+
 // Optimize rewrites the blocks of one band but for its twins. They were encoded from texels in
 // a format that their encoder takes. The strength is above 0 and at most 10. Alphas of 0 and 255
 // that are exact stay so. The result depends on nothing but the arguments.
