@@ -150,15 +150,12 @@ func (g *Graph) decode(s *Sheet) *Sheet {
 func (g *Graph) encode(dst texture.Surface, s *Sheet, pass *Pass) *Sheet {
 	switch dst.Format.Class() {
 	case pixel.Block:
-		codec, quality := blocks.CodecOf(dst.Format), pass.Quality
+		codec, quality := blocks.CodecOf(dst.Format), rdo.DraftQuality(dst.Format, pass.RDO, pass.Quality)
 		encode := codec.Encode
 		if pass.ExactAlpha && codec.EncodeColor != nil {
 			encode = codec.EncodeColor
 		}
 		drafts, color := pass.RDO > 0 && codec.Draft != nil, pass.ExactAlpha
-		if drafts {
-			quality = rdo.DraftQuality(pass.RDO, quality)
-		}
 		return g.each(s, dst, dst.Format, codec.Effort(dst.Format, quality), func(dst, src texture.Surface) error {
 			src.Format = src.Format.WithSRGB(false)
 			if drafts {

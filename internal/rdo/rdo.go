@@ -32,10 +32,13 @@ func BandRows(width int) int {
 // Supports reports whether [Optimize] takes a format.
 func Supports(f pixel.Format) bool { return formats[f.WithSRGB(false)] != nil }
 
-// DraftQuality returns the quality for a codec's Draft. From strength 2 most blocks are
-// replaced, and a quick draft costs about 0.1 dB.
-func DraftQuality(strength float64, quality recipe.Quality) recipe.Quality {
-	if strength >= 2 && quality == recipe.Normal {
+// quickFrom has the slow encoders, and the strength from which so many of their blocks
+// are replaced that encoding them quickly costs little.
+var quickFrom = map[pixel.Format]float64{pixel.UASTC: 2, pixel.BC7: 4}
+
+// DraftQuality returns the quality at which to encode the blocks for [Optimize].
+func DraftQuality(f pixel.Format, strength float64, quality recipe.Quality) recipe.Quality {
+	if from, slow := quickFrom[f.WithSRGB(false)]; slow && strength >= from && quality == recipe.Normal {
 		return recipe.Fast
 	}
 	return quality
