@@ -138,9 +138,7 @@ func (b *selectorBook) near(list []int32, s codebook.Selector, flips int) []int3
 	}
 	list = append(list, b.popular.shelves...)
 	for _, i := range buckets[:n] {
-		for _, shelf := range b.buckets[i].shelves {
-			list = append(list, shelf)
-		}
+		list = append(list, b.buckets[i].shelves...)
 	}
 	return list[:min(len(list), 255)] // as many as a key can name
 }

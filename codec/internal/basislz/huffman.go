@@ -50,14 +50,17 @@ func newDecodeTable(lengths []uint8) (decodeTable, error) {
 	if !fit {
 		return decodeTable{}, errBadTable
 	}
-	var longest uint8
-	for _, n := range lengths {
-		longest = max(longest, n)
-	}
-	entries := slices.Repeat([]uint32{unassigned | 31}, 1<<longest)
+	// Codes are put in from the shortest. Doubling the table between lengths repeats them far faster than striding does.
+	var firsts [longestCode + 1]int32
+	nexts, longest := make([]int32, len(lengths)+1), uint8(0) // chains of the symbols of each length, counted from 1
 	for symbol, n := range lengths {
-		for i := int(codes[symbol]); n > 0 && i < len(entries); i += 1 << n {
-			entries[i] = uint32(symbol)<<8 | uint32(n)
+		nexts[symbol+1], firsts[n], longest = firsts[n], int32(symbol+1), max(longest, n)
+	}
+	entries := append(make([]uint32, 0, 1<<longest), unassigned|31)
+	for n := uint8(1); n <= longest; n++ {
+		entries = append(entries, entries...)
+		for link := firsts[n]; link > 0; link = nexts[link] {
+			entries[codes[link-1]] = uint32(link-1)<<8 | uint32(n)
 		}
 	}
 	return decodeTable{entries, uint64(len(entries) - 1)}, nil
@@ -94,7 +97,7 @@ func (r *bitReader) lengths() ([]uint8, error) {
 	if err != nil {
 		return nil, err
 	}
-	var lengths []uint8
+	lengths := make([]uint8, 0, min(symbols, 8*len(r.data)))
 	for len(lengths) < symbols && !r.overrun() {
 		symbol := r.symbol(&table)
 		length, n := uint8(symbol), 1
