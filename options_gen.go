@@ -26,6 +26,9 @@ type Options struct {
 	// name: "bc7" gives only a layout and so [TagAuto], and "BC7_UNORM" is exact.
 	FormatTag Tag
 	Quality   Quality
+	// ChannelWeights says how much the squared errors of red, green and blue count in
+	// BC1 to BC3: three numbers such as "3,6,1", or "perceptual". Unset, they count equally.
+	ChannelWeights string
 	// RDO trades error for size, from 0 to 10. At 1 the error is hard to see.
 	RDO  float64
 	Kind Kind
@@ -124,6 +127,7 @@ func (o *Options) Recipe() recipe.Recipe {
 		Tag:            o.Tag,
 		FormatTag:      o.FormatTag,
 		Quality:        o.Quality,
+		ChannelWeights: o.ChannelWeights,
 		RDO:            o.RDO,
 		Kind:           o.Kind,
 		For:            o.For,
@@ -170,6 +174,7 @@ func (o *Options) SetRecipe(r recipe.Recipe) {
 	o.Tag = r.Tag
 	o.FormatTag = r.FormatTag
 	o.Quality = r.Quality
+	o.ChannelWeights = r.ChannelWeights
 	o.RDO = r.RDO
 	o.Kind = r.Kind
 	o.For = r.For
@@ -350,3 +355,6 @@ type HeightMap = recipe.HeightMap
 const (
 	NoHoles = recipe.NoHoles
 )
+
+// Weights multiply the squared errors of red, green and blue. The zero value weighs them equally.
+type Weights = recipe.Weights

@@ -58,23 +58,45 @@ func Effort(format pixel.Format, quality Quality) int {
 // is [Texels] of that of dst; [pixel.RGBX8] may stand in for [pixel.RGBA8].
 // The sRGB tags of both are ignored: values are compressed as they are stored.
 // It works on the calling goroutine and does not allocate.
-func Encode(dst, src texture.Surface, quality Quality) error { return encode(dst, src, quality, false) }
+func Encode(dst, src texture.Surface, quality Quality) error {
+	return encode(dst, src, task{quality: quality})
+}
 
 // EncodeColor is [Encode] for texels whose alpha is coverage. In BC7 too, alphas of
 // 0 and 255 then stay exact in every block, at some cost to the colour beside soft edges.
 func EncodeColor(dst, src texture.Surface, quality Quality) error {
-	return encode(dst, src, quality, true)
+	return encode(dst, src, task{quality: quality, pinAlpha: true})
 }
 
-func encode(dst, src texture.Surface, quality Quality, pinAlpha bool) error {
-	if quality > Best {
-		return texture.Invalidf("quality %d is not Fast, Normal or Best", quality)
+// Weights multiply the squared errors of red, green and blue. Only their ratios count, down to 1 in 256.
+type Weights = recipe.Weights
+
+// TakesWeights reports whether [EncodeWeighted] heeds them in a format: BC1 to BC3.
+func TakesWeights(format pixel.Format) bool {
+	return Texels(format) == pixel.RGBA8 && format.WithSRGB(false) != pixel.BC7
+}
+
+// EncodeWeighted is [Encode] with weights. [Fast] measures no error, so it acts as [Normal].
+func EncodeWeighted(dst, src texture.Surface, quality Quality, weights Weights) error {
+	if !weights.Valid() {
+		return texture.Invalidf("the weights %v are not all finite and at least 0", weights)
+	}
+	if quality == Fast {
+		quality = Normal
+	}
+	return encode(dst, src, task{quality: quality, weights: weights})
+}
+
+func encode(dst, src texture.Surface, t task) error {
+	if t.quality > Best {
+		return texture.Invalidf("quality %d is not Fast, Normal or Best", t.quality)
 	}
 	opaque := src.Format == pixel.RGBX8 && Texels(dst.Format) == pixel.RGBA8
 	if opaque {
 		src.Format = pixel.RGBA8
 	}
-	return walk(&dst, &src, task{encode: true, quality: quality, opaque: opaque, pinAlpha: pinAlpha && !opaque})
+	t.encode, t.opaque, t.pinAlpha = true, opaque, t.pinAlpha && !opaque
+	return walk(&dst, &src, t)
 }
 
 // Decode decompresses src into dst, which has the same size and the format

@@ -2637,7 +2637,7 @@ l1689:
 	BLT l16
 	RET
 
-TEXT ·searchBC1NEON(SB), 0, $1216-84
+TEXT ·searchBC1NEON(SB), 0, $1360-96
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -2658,29 +2658,62 @@ TEXT ·searchBC1NEON(SB), 0, $1216-84
 	FMOVQ 0(R26), F1
 	WORD $0x4e010000 // tbl V0, V0, V1
 	FMOVQ F0, 16(R25)
-	FMOVQ 16(R26), F2
-	FMOVQ 32(R26), F3
-	WORD $0x6e23fc44 // fdiv V4, V2, V3
-	FMOVQ F4, 32(R25)
-	FMOVQ 48(R26), F5
-	WORD $0x6e25dc65 // fmul V5, V3, V5
-	FMOVQ F5, 48(R25)
+	FMOVS a7+84(FP), F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ F2, 32(R25)
+	FMOVS a8+88(FP), F3
+	VDUP V3.S[0], V3.S4
+	FMOVQ F3, 48(R25)
+	FMOVS a9+92(FP), F4
+	VDUP V4.S[0], V4.S4
+	FMOVQ F4, 64(R25)
+	WORD $0x4ea1b845 // fcvtzs V5, V2
+	FMOVQ 176(R26), F6
+	WORD $0x6ea2e4c7 // fcmgt V7, V6, V2
+	FMOVQ 112(R26), F8
+	WORD $0x6ea71ca8 // bit V8, V5, V7
+	FMOVQ F8, 80(R25)
+	WORD $0x4ea1b865 // fcvtzs V5, V3
+	WORD $0x6ea3e4c7 // fcmgt V7, V6, V3
+	FMOVQ 112(R26), F9
+	WORD $0x6ea71ca9 // bit V9, V5, V7
+	FMOVQ F9, 96(R25)
+	WORD $0x4ea1b885 // fcvtzs V5, V4
+	WORD $0x6ea4e4c7 // fcmgt V7, V6, V4
+	FMOVQ 112(R26), F10
+	WORD $0x6ea71caa // bit V10, V5, V7
+	FMOVQ F10, 112(R25)
+	FMOVQ 16(R26), F5
+	FMOVQ 32(R26), F7
+	WORD $0x6e27fcab // fdiv V11, V5, V7
+	FMOVQ F11, 128(R25)
+	FMOVQ 48(R26), F12
+	WORD $0x6e2cdcec // fmul V12, V7, V12
+	FMOVQ F12, 144(R25)
+	FMOVQ 944(R26), F13
+	WORD $0x6e22ddae // fmul V14, V13, V2
+	FMOVQ F14, 160(R25)
+	FMOVQ 960(R26), F15
+	WORD $0x6e23ddef // fmul V15, V15, V3
+	FMOVQ F15, 176(R25)
+	WORD $0x6e24ddad // fmul V13, V13, V4
+	FMOVQ F13, 192(R25)
 	MOVD $·bc1Table0(SB), R8
 	MOVD $·bc1Table1(SB), R9
 	MOVD $34, R10
 	MUL R7, R10
 	ADD $2, R10, R10
-	VDUP R7, V6.S4
-	VMOVI $0, V7.B16
-	WORD $0x6ea78cc6 // cmeq.4s V6, V6, V7
-	FMOVQ F6, 64(R25)
+	VDUP R7, V16.S4
+	VMOVI $0, V17.B16
+	WORD $0x6eb18e10 // cmeq.4s V16, V16, V17
+	FMOVQ F16, 208(R25)
 	MOVD $·bc1Table2(SB), R11
 	MOVD $·bc1Table3(SB), R12
 	MOVD $3, R13
 	MUL R7, R13
 	ADD $2, R13, R7
 	MOVD R1, R13
-l27:
+l42:
 	MOVD $8, R14
 	MUL R13, R14
 	MOVD $16, R15
@@ -2745,13 +2778,13 @@ l27:
 	WORD $0x6e6b1c6d // bsl V13, V3, V11
 	FMOVQ 80(R26), F3
 	WORD $0x4e231e2b // and V11, V17, V3
-	FMOVQ F11, 80(R25)
+	FMOVQ F11, 224(R25)
 	WORD $0x6f180631 // ushr.8h V17, V17, #8
-	FMOVQ F17, 96(R25)
+	FMOVQ F17, 240(R25)
 	WORD $0x4e231db2 // and V18, V13, V3
-	FMOVQ F18, 112(R25)
+	FMOVQ F18, 256(R25)
 	WORD $0x6f1805ad // ushr.8h V13, V13, #8
-	FMOVQ F13, 128(R25)
+	FMOVQ F13, 272(R25)
 	WORD $0x4f305553 // shl.4s V19, V10, #16
 	FMOVQ 64(R26), F20
 	WORD $0x6e731c54 // bsl V20, V2, V19
@@ -2759,13 +2792,13 @@ l27:
 	FMOVQ 64(R26), F19
 	WORD $0x6e6a1c53 // bsl V19, V2, V10
 	WORD $0x4e231e82 // and V2, V20, V3
-	FMOVQ F2, 144(R25)
+	FMOVQ F2, 288(R25)
 	WORD $0x6f18068a // ushr.8h V10, V20, #8
-	FMOVQ F10, 160(R25)
+	FMOVQ F10, 304(R25)
 	WORD $0x4e231e74 // and V20, V19, V3
-	FMOVQ F20, 176(R25)
+	FMOVQ F20, 320(R25)
 	WORD $0x6f180673 // ushr.8h V19, V19, #8
-	FMOVQ F19, 192(R25)
+	FMOVQ F19, 336(R25)
 	WORD $0x4f305595 // shl.4s V21, V12, #16
 	FMOVQ 64(R26), F22
 	WORD $0x6e751c96 // bsl V22, V4, V21
@@ -2773,13 +2806,13 @@ l27:
 	FMOVQ 64(R26), F21
 	WORD $0x6e6c1c95 // bsl V21, V4, V12
 	WORD $0x4e231ec4 // and V4, V22, V3
-	FMOVQ F4, 208(R25)
+	FMOVQ F4, 352(R25)
 	WORD $0x6f1806cc // ushr.8h V12, V22, #8
-	FMOVQ F12, 224(R25)
+	FMOVQ F12, 368(R25)
 	WORD $0x4e231eb6 // and V22, V21, V3
-	FMOVQ F22, 240(R25)
+	FMOVQ F22, 384(R25)
 	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
-	FMOVQ F21, 256(R25)
+	FMOVQ F21, 400(R25)
 	WORD $0x4f3054b7 // shl.4s V23, V5, #16
 	FMOVQ 64(R26), F24
 	WORD $0x6e771c18 // bsl V24, V0, V23
@@ -2787,13 +2820,13 @@ l27:
 	FMOVQ 64(R26), F23
 	WORD $0x6e651c17 // bsl V23, V0, V5
 	WORD $0x4e231f00 // and V0, V24, V3
-	FMOVQ F0, 272(R25)
+	FMOVQ F0, 416(R25)
 	WORD $0x6f180705 // ushr.8h V5, V24, #8
-	FMOVQ F5, 288(R25)
+	FMOVQ F5, 432(R25)
 	WORD $0x4e231ef8 // and V24, V23, V3
-	FMOVQ F24, 304(R25)
+	FMOVQ F24, 448(R25)
 	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
-	FMOVQ F23, 320(R25)
+	FMOVQ F23, 464(R25)
 	WORD $0x4f3055f9 // shl.4s V25, V15, #16
 	FMOVQ 64(R26), F26
 	WORD $0x6e791cfa // bsl V26, V7, V25
@@ -2801,13 +2834,13 @@ l27:
 	FMOVQ 64(R26), F25
 	WORD $0x6e6f1cf9 // bsl V25, V7, V15
 	WORD $0x4e231f47 // and V7, V26, V3
-	FMOVQ F7, 336(R25)
+	FMOVQ F7, 480(R25)
 	WORD $0x6f18074f // ushr.8h V15, V26, #8
-	FMOVQ F15, 352(R25)
+	FMOVQ F15, 496(R25)
 	WORD $0x4e231f3a // and V26, V25, V3
-	FMOVQ F26, 368(R25)
+	FMOVQ F26, 512(R25)
 	WORD $0x6f180739 // ushr.8h V25, V25, #8
-	FMOVQ F25, 384(R25)
+	FMOVQ F25, 528(R25)
 	WORD $0x4f3055db // shl.4s V27, V14, #16
 	FMOVQ 64(R26), F28
 	WORD $0x6e7b1cdc // bsl V28, V6, V27
@@ -2815,13 +2848,13 @@ l27:
 	FMOVQ 64(R26), F27
 	WORD $0x6e6e1cdb // bsl V27, V6, V14
 	WORD $0x4e231f86 // and V6, V28, V3
-	FMOVQ F6, 400(R25)
+	FMOVQ F6, 544(R25)
 	WORD $0x6f18078e // ushr.8h V14, V28, #8
-	FMOVQ F14, 416(R25)
+	FMOVQ F14, 560(R25)
 	WORD $0x4e231f7c // and V28, V27, V3
-	FMOVQ F28, 432(R25)
+	FMOVQ F28, 576(R25)
 	WORD $0x6f18077b // ushr.8h V27, V27, #8
-	FMOVQ F27, 448(R25)
+	FMOVQ F27, 592(R25)
 	WORD $0x4f30561d // shl.4s V29, V16, #16
 	FMOVQ 64(R26), F30
 	WORD $0x6e7d1d1e // bsl V30, V8, V29
@@ -2829,13 +2862,13 @@ l27:
 	FMOVQ 64(R26), F29
 	WORD $0x6e701d1d // bsl V29, V8, V16
 	WORD $0x4e231fc8 // and V8, V30, V3
-	FMOVQ F8, 464(R25)
+	FMOVQ F8, 608(R25)
 	WORD $0x6f1807d0 // ushr.8h V16, V30, #8
-	FMOVQ F16, 480(R25)
+	FMOVQ F16, 624(R25)
 	WORD $0x4e231fbe // and V30, V29, V3
-	FMOVQ F30, 496(R25)
+	FMOVQ F30, 640(R25)
 	WORD $0x6f1807bd // ushr.8h V29, V29, #8
-	FMOVQ F29, 512(R25)
+	FMOVQ F29, 656(R25)
 	WORD $0x4f30553f // shl.4s V31, V9, #16
 	FMOVQ 64(R26), F29
 	WORD $0x6e7f1c3d // bsl V29, V1, V31
@@ -2843,13 +2876,13 @@ l27:
 	FMOVQ 64(R26), F31
 	WORD $0x6e691c3f // bsl V31, V1, V9
 	WORD $0x4e231fa1 // and V1, V29, V3
-	FMOVQ F1, 528(R25)
+	FMOVQ F1, 672(R25)
 	WORD $0x6f1807a9 // ushr.8h V9, V29, #8
-	FMOVQ F9, 544(R25)
+	FMOVQ F9, 688(R25)
 	WORD $0x4e231ffd // and V29, V31, V3
-	FMOVQ F29, 560(R25)
+	FMOVQ F29, 704(R25)
 	WORD $0x6f1807ff // ushr.8h V31, V31, #8
-	FMOVQ F31, 576(R25)
+	FMOVQ F31, 720(R25)
 	WORD $0x4e628563 // add.8h V3, V11, V2
 	WORD $0x4e60849f // add.8h V31, V4, V0
 	WORD $0x4e7f8463 // add.8h V3, V3, V31
@@ -2862,7 +2895,7 @@ l27:
 	WORD $0x4e79c07b // smull2.8h V27, V3, V25
 	WORD $0x4ebbbffb // addp.4s V27, V31, V27
 	WORD $0x4e21db63 // scvtf V3, V27
-	FMOVQ F3, 592(R25)
+	FMOVQ F3, 736(R25)
 	WORD $0x4e6a863b // add.8h V27, V17, V10
 	WORD $0x4e65859f // add.8h V31, V12, V5
 	WORD $0x4e7f877b // add.8h V27, V27, V31
@@ -2874,7 +2907,7 @@ l27:
 	WORD $0x4e79c2bf // smull2.8h V31, V21, V25
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
 	WORD $0x4e21dbf5 // scvtf V21, V31
-	FMOVQ F21, 608(R25)
+	FMOVQ F21, 752(R25)
 	WORD $0x4e74865b // add.8h V27, V18, V20
 	WORD $0x4e7886df // add.8h V31, V22, V24
 	WORD $0x4e7f877b // add.8h V27, V27, V31
@@ -2886,7 +2919,7 @@ l27:
 	WORD $0x4e79c2ff // smull2.8h V31, V23, V25
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
 	WORD $0x4e21dbf7 // scvtf V23, V31
-	FMOVQ F23, 624(R25)
+	FMOVQ F23, 768(R25)
 	WORD $0x0e6bc17b // smull.8h V27, V11, V11
 	WORD $0x4e6bc17f // smull2.8h V31, V11, V11
 	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
@@ -2924,7 +2957,7 @@ l27:
 	WORD $0x6e3f1f7b // eor V27, V27, V31
 	FMOVQ 32(R26), F13
 	WORD $0x4e2dcf3b // fmla V27, V25, V13
-	FMOVQ F27, 640(R25)
+	FMOVQ F27, 784(R25)
 	WORD $0x0e71c179 // smull.8h V25, V11, V17
 	WORD $0x4e71c173 // smull2.8h V19, V11, V17
 	WORD $0x4eb3bf33 // addp.4s V19, V25, V19
@@ -2960,7 +2993,7 @@ l27:
 	WORD $0x6e35dc79 // fmul V25, V3, V21
 	WORD $0x6e3f1f39 // eor V25, V25, V31
 	WORD $0x4e2dce79 // fmla V25, V19, V13
-	FMOVQ F25, 656(R25)
+	FMOVQ F25, 800(R25)
 	WORD $0x0e72c173 // smull.8h V19, V11, V18
 	WORD $0x4e72c17b // smull2.8h V27, V11, V18
 	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
@@ -2996,7 +3029,7 @@ l27:
 	WORD $0x6e37dc73 // fmul V19, V3, V23
 	WORD $0x6e3f1e73 // eor V19, V19, V31
 	WORD $0x4e2dcd73 // fmla V19, V11, V13
-	FMOVQ F19, 672(R25)
+	FMOVQ F19, 816(R25)
 	WORD $0x0e71c22b // smull.8h V11, V17, V17
 	WORD $0x4e71c23b // smull2.8h V27, V17, V17
 	WORD $0x4ebbbd7b // addp.4s V27, V11, V27
@@ -3032,6 +3065,7 @@ l27:
 	WORD $0x6e35deab // fmul V11, V21, V21
 	WORD $0x6e3f1d6b // eor V11, V11, V31
 	WORD $0x4e2dcc2b // fmla V11, V1, V13
+	FMOVQ F11, 832(R25)
 	WORD $0x0e72c221 // smull.8h V1, V17, V18
 	WORD $0x4e72c23b // smull2.8h V27, V17, V18
 	WORD $0x4ebbbc3b // addp.4s V27, V1, V27
@@ -3067,7 +3101,7 @@ l27:
 	WORD $0x6e37dea8 // fmul V8, V21, V23
 	WORD $0x6e3f1d08 // eor V8, V8, V31
 	WORD $0x4e2dcc28 // fmla V8, V1, V13
-	FMOVQ F8, 688(R25)
+	FMOVQ F8, 848(R25)
 	WORD $0x0e72c241 // smull.8h V1, V18, V18
 	WORD $0x4e72c25b // smull2.8h V27, V18, V18
 	WORD $0x4ebbbc3b // addp.4s V27, V1, V27
@@ -3103,8 +3137,8 @@ l27:
 	WORD $0x6e37dee9 // fmul V9, V23, V23
 	WORD $0x6e3f1d29 // eor V9, V9, V31
 	WORD $0x4e2dcc29 // fmla V9, V1, V13
-	FMOVQ F9, 704(R25)
-	FMOVQ 640(R25), F1
+	FMOVQ F9, 864(R25)
+	FMOVQ 784(R25), F1
 	WORD $0x4e2bd43b // fadd V27, V1, V11
 	WORD $0x4e29d77b // fadd V27, V27, V9
 	VMOVI $0, V13.B16
@@ -3120,19 +3154,19 @@ l27:
 	WORD $0x4e28e53d // fcmeq V29, V9, V8
 	WORD $0x4e3d1ef7 // and V23, V23, V29
 	WORD $0x4e371c63 // and V3, V3, V23
-	FMOVQ F3, 720(R25)
-	FMOVQ 128(R25), F23
-	FMOVQ 192(R25), F29
+	FMOVQ F3, 880(R25)
+	FMOVQ 272(R25), F23
+	FMOVQ 336(R25), F29
 	WORD $0x4e3d1ee3 // and V3, V23, V29
-	FMOVQ 256(R25), F29
-	FMOVQ 320(R25), F23
+	FMOVQ 400(R25), F29
+	FMOVQ 464(R25), F23
 	WORD $0x4e371fb5 // and V21, V29, V23
 	WORD $0x4e351c63 // and V3, V3, V21
-	FMOVQ 384(R25), F21
-	FMOVQ 448(R25), F23
+	FMOVQ 528(R25), F21
+	FMOVQ 592(R25), F23
 	WORD $0x4e371ebd // and V29, V21, V23
-	FMOVQ 512(R25), F23
-	FMOVQ 576(R25), F21
+	FMOVQ 656(R25), F23
+	FMOVQ 720(R25), F21
 	WORD $0x4e351efe // and V30, V23, V21
 	WORD $0x4e3e1fbd // and V29, V29, V30
 	WORD $0x4e3d1c63 // and V3, V3, V29
@@ -3141,7 +3175,7 @@ l27:
 	FMOVQ 128(R26), F30
 	WORD $0x4e3e1c63 // and V3, V3, V30
 	WORD $0x6ebe8c63 // cmeq.4s V3, V3, V30
-	FMOVQ F3, 736(R25)
+	FMOVQ F3, 896(R25)
 	WORD $0x4e3b1c7e // and V30, V3, V27
 	WORD $0x6ebea7d5 // umaxp.4s V21, V30, V30
 	VMOV V21.D[0], R27
@@ -3149,8 +3183,8 @@ l27:
 	VMOVI $0, V21.B16
 	VMOVI $0, V23.B16
 	FMOVQ 144(R26), F29
-	BEQ l468
-	FMOVQ 80(R25), F16
+	BEQ l489
+	FMOVQ 224(R25), F16
 	FMOVQ 64(R26), F28
 	WORD $0x4e3c1e0e // and V14, V16, V28
 	WORD $0x4e21d9c6 // scvtf V6, V14
@@ -3173,1275 +3207,1315 @@ l27:
 	WORD $0x0e6cc18f // smull.8h V15, V12, V12
 	WORD $0x4e6cc196 // smull2.8h V22, V12, V12
 	WORD $0x4eb6bdf6 // addp.4s V22, V15, V22
-	FMOVQ 224(R26), F12
-	WORD $0x6e2cdcef // fmul V15, V7, V12
-	WORD $0x4e2189ef // frintn V15, V15
-	FMOVQ 240(R26), F4
-	WORD $0x4ea4cde7 // fmls V7, V15, V4
-	WORD $0x4e3c1e34 // and V20, V17, V28
-	WORD $0x4e21da8a // scvtf V10, V20
-	FMOVQ 256(R26), F2
-	WORD $0x6e22dd51 // fmul V17, V10, V2
-	WORD $0x4e218a22 // frintn V2, V17
-	WORD $0x4e21aa30 // fcvtns V16, V17
-	WORD $0x6eb1e4b1 // fcmgt V17, V5, V17
-	WORD $0x6e7f1e11 // bsl V17, V16, V31
-	FMOVQ 272(R26), F16
-	WORD $0x4e709e31 // mul.8h V17, V17, V16
-	FMOVQ 288(R26), F16
-	WORD $0x0e70c229 // smull.8h V9, V17, V16
-	WORD $0x4e70c228 // smull2.8h V8, V17, V16
-	WORD $0x4f312529 // srshr.4s V9, V9, #15
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e481928 // uzp1.8h V8, V9, V8
-	WORD $0x6e748508 // sub.8h V8, V8, V20
-	WORD $0x0e68c109 // smull.8h V9, V8, V8
-	WORD $0x4e68c111 // smull2.8h V17, V8, V8
-	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
-	WORD $0x4eb186c8 // add.4s V8, V22, V17
-	WORD $0x6e2cdc49 // fmul V9, V2, V12
-	WORD $0x4e218929 // frintn V9, V9
-	WORD $0x4ea4cd22 // fmls V2, V9, V4
-	WORD $0x4e3c1e51 // and V17, V18, V28
-	WORD $0x4e21da36 // scvtf V22, V17
-	WORD $0x6e3adedc // fmul V28, V22, V26
-	WORD $0x4e218b90 // frintn V16, V28
-	WORD $0x4e21ab9a // fcvtns V26, V28
-	WORD $0x6ebce4bc // fcmgt V28, V5, V28
-	WORD $0x6e7f1f5c // bsl V28, V26, V31
-	WORD $0x4e789f9a // mul.8h V26, V28, V24
-	WORD $0x0e60c35c // smull.8h V28, V26, V0
-	WORD $0x4e60c352 // smull2.8h V18, V26, V0
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521b92 // uzp1.8h V18, V28, V18
-	WORD $0x6e718652 // sub.8h V18, V18, V17
-	WORD $0x0e72c25a // smull.8h V26, V18, V18
-	WORD $0x4e72c25c // smull2.8h V28, V18, V18
-	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
-	WORD $0x4ebc8508 // add.4s V8, V8, V28
-	WORD $0x6e2cde12 // fmul V18, V16, V12
-	WORD $0x4e218a52 // frintn V18, V18
-	WORD $0x4ea4ce50 // fmls V16, V18, V4
-	WORD $0x4eafd4fa // fsub V26, V7, V15
-	WORD $0x4ea9d45c // fsub V28, V2, V9
-	WORD $0x4eb2d60c // fsub V12, V16, V18
-	WORD $0x6e3adf5a // fmul V26, V26, V26
-	WORD $0x4e3ccf9a // fmla V26, V28, V28
-	WORD $0x4e2ccd9a // fmla V26, V12, V12
-	WORD $0x6eade74c // fcmgt V12, V26, V13
-	FMOVQ 304(R26), F26
-	WORD $0x4e2c1f4c // and V12, V26, V12
-	FMOVQ 320(R26), F28
-	WORD $0x4e3ccd32 // fmla V18, V9, V28
-	FMOVQ 336(R26), F9
-	WORD $0x4e29cdf2 // fmla V18, V15, V9
-	WORD $0x4ea1ba4f // fcvtzs V15, V18
-	WORD $0x6eb2e4b2 // fcmgt V18, V5, V18
-	WORD $0x6e7f1df2 // bsl V18, V15, V31
-	WORD $0x4e3ccc50 // fmla V16, V2, V28
-	WORD $0x4e29ccf0 // fmla V16, V7, V9
-	WORD $0x4ea1ba02 // fcvtzs V2, V16
-	WORD $0x6eb0e4a7 // fcmgt V7, V5, V16
-	WORD $0x6e7f1c47 // bsl V7, V2, V31
-	WORD $0x4e3a1d82 // and V2, V12, V26
-	WORD $0x6f3f058c // ushr.4s V12, V12, #1
-	WORD $0x4e3a1d8c // and V12, V12, V26
-	WORD $0x4ea76e4f // smin.4s V15, V18, V7
-	WORD $0x4ea76650 // smax.4s V16, V18, V7
-	WORD $0x4eb234e7 // cmgt.4s V7, V7, V18
-	WORD $0x6e2c1c42 // eor V2, V2, V12
-	WORD $0x4f3055ef // shl.4s V15, V15, #16
-	WORD $0x4eaf1e0f // orr V15, V16, V15
-	WORD $0x4ea28442 // add.4s V2, V2, V2
-	WORD $0x4eac1c42 // orr V2, V2, V12
-	WORD $0x4e271f47 // and V7, V26, V7
-	WORD $0x6e271c42 // eor V2, V2, V7
-	WORD $0x4ea837a7 // cmgt.4s V7, V29, V8
-	WORD $0x6ee71eaf // bif V15, V21, V7
-	WORD $0x6e771c47 // bsl V7, V2, V23
-	WORD $0x4ebd6d02 // smin.4s V2, V8, V29
-	FMOVQ 352(R26), F8
-	WORD $0x6e28dcc6 // fmul V6, V6, V8
-	WORD $0x4e2188cc // frintn V12, V6
-	WORD $0x4e21a8d0 // fcvtns V16, V6
-	WORD $0x6ea6e4a6 // fcmgt V6, V5, V6
-	WORD $0x6e7f1e06 // bsl V6, V16, V31
-	FMOVQ 368(R26), F16
-	WORD $0x4e709cc6 // mul.8h V6, V6, V16
-	FMOVQ 384(R26), F18
-	WORD $0x0e72c0c0 // smull.8h V0, V6, V18
-	WORD $0x4e72c0c4 // smull2.8h V4, V6, V18
-	WORD $0x4f312400 // srshr.4s V0, V0, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441804 // uzp1.8h V4, V0, V4
-	WORD $0x6e6e8480 // sub.8h V0, V4, V14
-	WORD $0x0e60c004 // smull.8h V4, V0, V0
-	WORD $0x4e60c006 // smull2.8h V6, V0, V0
-	WORD $0x4ea6bc86 // addp.4s V6, V4, V6
-	FMOVQ 400(R26), F0
-	WORD $0x6e20dd84 // fmul V4, V12, V0
+	FMOVQ 80(R25), F12
+	WORD $0x4eac9ecf // mul.4s V15, V22, V12
+	FMOVQ 224(R26), F22
+	WORD $0x6e36dce4 // fmul V4, V7, V22
 	WORD $0x4e218884 // frintn V4, V4
-	FMOVQ 416(R26), F14
-	WORD $0x4eaecc8c // fmls V12, V4, V14
-	FMOVQ 432(R26), F9
-	WORD $0x6e29dd4a // fmul V10, V10, V9
-	WORD $0x4e218949 // frintn V9, V10
-	WORD $0x4e21a953 // fcvtns V19, V10
-	WORD $0x6eaae4aa // fcmgt V10, V5, V10
-	WORD $0x6e7f1e6a // bsl V10, V19, V31
-	WORD $0x4e789d4a // mul.8h V10, V10, V24
-	FMOVQ 448(R26), F19
-	WORD $0x0e73c158 // smull.8h V24, V10, V19
-	WORD $0x4e73c159 // smull2.8h V25, V10, V19
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
-	WORD $0x6e74872a // sub.8h V10, V25, V20
-	WORD $0x0e6ac154 // smull.8h V20, V10, V10
-	WORD $0x4e6ac158 // smull2.8h V24, V10, V10
-	WORD $0x4eb8be98 // addp.4s V24, V20, V24
-	WORD $0x4eb884c6 // add.4s V6, V6, V24
-	WORD $0x6e20dd2a // fmul V10, V9, V0
-	WORD $0x4e21894a // frintn V10, V10
-	WORD $0x4eaecd49 // fmls V9, V10, V14
-	WORD $0x6e28ded4 // fmul V20, V22, V8
-	WORD $0x4e218a96 // frintn V22, V20
-	WORD $0x4e21aa98 // fcvtns V24, V20
-	WORD $0x6eb4e4b4 // fcmgt V20, V5, V20
-	WORD $0x6e7f1f14 // bsl V20, V24, V31
-	WORD $0x4e709e94 // mul.8h V20, V20, V16
-	WORD $0x0e72c298 // smull.8h V24, V20, V18
-	WORD $0x4e72c299 // smull2.8h V25, V20, V18
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
-	WORD $0x6e718731 // sub.8h V17, V25, V17
-	WORD $0x0e71c234 // smull.8h V20, V17, V17
-	WORD $0x4e71c238 // smull2.8h V24, V17, V17
-	WORD $0x4eb8be98 // addp.4s V24, V20, V24
-	WORD $0x4eb884c6 // add.4s V6, V6, V24
-	WORD $0x6e20ded1 // fmul V17, V22, V0
-	WORD $0x4e218a31 // frintn V17, V17
-	WORD $0x4eaece36 // fmls V22, V17, V14
-	WORD $0x4ea4d594 // fsub V20, V12, V4
-	WORD $0x4eaad538 // fsub V24, V9, V10
-	WORD $0x4eb1d6d9 // fsub V25, V22, V17
-	WORD $0x6e34de94 // fmul V20, V20, V20
-	WORD $0x4e38cf14 // fmla V20, V24, V24
-	WORD $0x4e39cf34 // fmla V20, V25, V25
-	WORD $0x6eade694 // fcmgt V20, V20, V13
-	WORD $0x4e341f54 // and V20, V26, V20
-	WORD $0x4e3ccd51 // fmla V17, V10, V28
-	FMOVQ 336(R26), F10
-	WORD $0x4e2acc91 // fmla V17, V4, V10
-	WORD $0x4ea1ba24 // fcvtzs V4, V17
-	WORD $0x6eb1e4b1 // fcmgt V17, V5, V17
-	WORD $0x6e7f1c91 // bsl V17, V4, V31
-	WORD $0x4e3ccd36 // fmla V22, V9, V28
-	WORD $0x4e2acd96 // fmla V22, V12, V10
-	WORD $0x4ea1bac4 // fcvtzs V4, V22
-	WORD $0x6eb6e4a9 // fcmgt V9, V5, V22
-	WORD $0x6e7f1c89 // bsl V9, V4, V31
-	WORD $0x4e3a1e84 // and V4, V20, V26
-	WORD $0x6f3f068c // ushr.4s V12, V20, #1
-	WORD $0x4e3a1d8c // and V12, V12, V26
-	WORD $0x4ea96e34 // smin.4s V20, V17, V9
-	WORD $0x4ea96636 // smax.4s V22, V17, V9
-	WORD $0x4ea93629 // cmgt.4s V9, V17, V9
-	WORD $0x4e641f51 // bic V17, V26, V4
-	WORD $0x4f3056d6 // shl.4s V22, V22, #16
-	WORD $0x4eb61e94 // orr V20, V20, V22
+	FMOVQ 240(R26), F20
+	WORD $0x4eb4cc87 // fmls V7, V4, V20
+	WORD $0x4e3c1e2a // and V10, V17, V28
+	WORD $0x4e21d942 // scvtf V2, V10
+	FMOVQ 256(R26), F17
+	WORD $0x6e31dc50 // fmul V16, V2, V17
+	WORD $0x4e218a11 // frintn V17, V16
+	WORD $0x4e21aa09 // fcvtns V9, V16
+	WORD $0x6eb0e4b0 // fcmgt V16, V5, V16
+	WORD $0x6e7f1d30 // bsl V16, V9, V31
+	FMOVQ 272(R26), F9
+	WORD $0x4e699e10 // mul.8h V16, V16, V9
+	FMOVQ 288(R26), F9
+	WORD $0x0e69c208 // smull.8h V8, V16, V9
+	WORD $0x4e69c20b // smull2.8h V11, V16, V9
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4e4b190b // uzp1.8h V11, V8, V11
+	WORD $0x6e6a8568 // sub.8h V8, V11, V10
+	WORD $0x0e68c10b // smull.8h V11, V8, V8
+	WORD $0x4e68c110 // smull2.8h V16, V8, V8
+	WORD $0x4eb0bd70 // addp.4s V16, V11, V16
+	FMOVQ 96(R25), F8
+	WORD $0x4ea89e0b // mul.4s V11, V16, V8
+	WORD $0x4eab85eb // add.4s V11, V15, V11
+	WORD $0x6e36de2f // fmul V15, V17, V22
+	WORD $0x4e2189ef // frintn V15, V15
+	WORD $0x4eb4cdf1 // fmls V17, V15, V20
+	WORD $0x4e3c1e50 // and V16, V18, V28
+	WORD $0x4e21da1c // scvtf V28, V16
+	WORD $0x6e3adf89 // fmul V9, V28, V26
+	WORD $0x4e21893a // frintn V26, V9
+	WORD $0x4e21a932 // fcvtns V18, V9
+	WORD $0x6ea9e4a9 // fcmgt V9, V5, V9
+	WORD $0x6e7f1e49 // bsl V9, V18, V31
+	WORD $0x4e789d29 // mul.8h V9, V9, V24
+	WORD $0x0e60c132 // smull.8h V18, V9, V0
+	WORD $0x4e60c133 // smull2.8h V19, V9, V0
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531a53 // uzp1.8h V19, V18, V19
+	WORD $0x6e708669 // sub.8h V9, V19, V16
+	WORD $0x0e69c132 // smull.8h V18, V9, V9
+	WORD $0x4e69c133 // smull2.8h V19, V9, V9
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	FMOVQ 112(R25), F9
+	WORD $0x4ea99e72 // mul.4s V18, V19, V9
+	WORD $0x4eb2856b // add.4s V11, V11, V18
+	WORD $0x6e36df52 // fmul V18, V26, V22
+	WORD $0x4e218a52 // frintn V18, V18
+	WORD $0x4eb4ce5a // fmls V26, V18, V20
+	WORD $0x4ea4d4f3 // fsub V19, V7, V4
+	WORD $0x4eafd636 // fsub V22, V17, V15
+	WORD $0x4eb2d740 // fsub V0, V26, V18
+	WORD $0x6e33de73 // fmul V19, V19, V19
+	WORD $0x4e36ced3 // fmla V19, V22, V22
+	WORD $0x4e20cc13 // fmla V19, V0, V0
+	WORD $0x6eade660 // fcmgt V0, V19, V13
+	FMOVQ 304(R26), F19
+	WORD $0x4e201e60 // and V0, V19, V0
+	FMOVQ 320(R26), F22
+	WORD $0x4e36cdf2 // fmla V18, V15, V22
+	FMOVQ 336(R26), F15
+	WORD $0x4e2fcc92 // fmla V18, V4, V15
+	WORD $0x4ea1ba44 // fcvtzs V4, V18
+	WORD $0x6eb2e4b2 // fcmgt V18, V5, V18
+	WORD $0x6e7f1c92 // bsl V18, V4, V31
+	WORD $0x4e36ce3a // fmla V26, V17, V22
+	WORD $0x4e2fccfa // fmla V26, V7, V15
+	WORD $0x4ea1bb44 // fcvtzs V4, V26
+	WORD $0x6ebae4a7 // fcmgt V7, V5, V26
+	WORD $0x6e7f1c87 // bsl V7, V4, V31
+	WORD $0x4e331c04 // and V4, V0, V19
+	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
+	WORD $0x4e331c00 // and V0, V0, V19
+	WORD $0x4ea76e51 // smin.4s V17, V18, V7
+	WORD $0x4ea7665a // smax.4s V26, V18, V7
+	WORD $0x4eb234e7 // cmgt.4s V7, V7, V18
+	WORD $0x6e201c84 // eor V4, V4, V0
+	WORD $0x4f305631 // shl.4s V17, V17, #16
+	WORD $0x4eb11f51 // orr V17, V26, V17
 	WORD $0x4ea48484 // add.4s V4, V4, V4
-	WORD $0x4eac1c84 // orr V4, V4, V12
-	WORD $0x4e291e29 // and V9, V17, V9
-	WORD $0x6e291c84 // eor V4, V4, V9
-	WORD $0x4ea63449 // cmgt.4s V9, V2, V6
-	WORD $0x6ea91e8f // bit V15, V20, V9
-	WORD $0x6e671c89 // bsl V9, V4, V7
-	WORD $0x4ea26cc2 // smin.4s V2, V6, V2
-	WORD $0x6ebe1df5 // bit V21, V15, V30
-	WORD $0x6ebe1d37 // bit V23, V9, V30
-	WORD $0x6ebe1c5d // bit V29, V2, V30
-	FMOVQ 272(R25), F0
-	FMOVQ 144(R25), F2
-	FMOVQ 208(R25), F4
-	FMOVQ 288(R25), F5
-	FMOVQ 400(R25), F6
-	FMOVQ 336(R25), F7
-	FMOVQ 688(R25), F8
-	FMOVQ 704(R25), F9
-	FMOVQ 160(R25), F10
-	FMOVQ 224(R25), F12
-	FMOVQ 416(R25), F14
-	FMOVQ 352(R25), F15
-	FMOVQ 480(R25), F16
-	FMOVQ 96(R25), F17
-	FMOVQ 112(R25), F18
-	FMOVQ 672(R25), F19
-	FMOVQ 176(R25), F20
-	FMOVQ 240(R25), F22
-	FMOVQ 304(R25), F24
-	FMOVQ 656(R25), F25
-	FMOVQ 368(R25), F26
-	FMOVQ 432(R25), F28
-l468:
+	WORD $0x4ea01c80 // orr V0, V4, V0
+	WORD $0x4e271e64 // and V4, V19, V7
+	WORD $0x6e241c00 // eor V0, V0, V4
+	WORD $0x4eab37a4 // cmgt.4s V4, V29, V11
+	WORD $0x6ee41eb1 // bif V17, V21, V4
+	WORD $0x6e771c04 // bsl V4, V0, V23
+	WORD $0x4ebd6d60 // smin.4s V0, V11, V29
+	FMOVQ 352(R26), F7
+	WORD $0x6e27dcc6 // fmul V6, V6, V7
+	WORD $0x4e2188cb // frintn V11, V6
+	WORD $0x4e21a8d2 // fcvtns V18, V6
+	WORD $0x6ea6e4a6 // fcmgt V6, V5, V6
+	WORD $0x6e7f1e46 // bsl V6, V18, V31
+	FMOVQ 368(R26), F18
+	WORD $0x4e729cc6 // mul.8h V6, V6, V18
+	FMOVQ 384(R26), F26
+	WORD $0x0e7ac0d4 // smull.8h V20, V6, V26
+	WORD $0x4e7ac0cf // smull2.8h V15, V6, V26
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e4f1a8f // uzp1.8h V15, V20, V15
+	WORD $0x6e6e85e6 // sub.8h V6, V15, V14
+	WORD $0x0e66c0ce // smull.8h V14, V6, V6
+	WORD $0x4e66c0cf // smull2.8h V15, V6, V6
+	WORD $0x4eafbdcf // addp.4s V15, V14, V15
+	WORD $0x4eac9de6 // mul.4s V6, V15, V12
+	FMOVQ 400(R26), F14
+	WORD $0x6e2edd6f // fmul V15, V11, V14
+	WORD $0x4e2189ef // frintn V15, V15
+	FMOVQ 416(R26), F20
+	WORD $0x4eb4cdeb // fmls V11, V15, V20
+	FMOVQ 432(R26), F12
+	WORD $0x6e2cdc42 // fmul V2, V2, V12
+	WORD $0x4e21884c // frintn V12, V2
+	WORD $0x4e21a856 // fcvtns V22, V2
+	WORD $0x6ea2e4a2 // fcmgt V2, V5, V2
+	WORD $0x6e7f1ec2 // bsl V2, V22, V31
+	WORD $0x4e789c42 // mul.8h V2, V2, V24
+	FMOVQ 448(R26), F22
+	WORD $0x0e76c058 // smull.8h V24, V2, V22
+	WORD $0x4e76c059 // smull2.8h V25, V2, V22
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
+	WORD $0x6e6a8722 // sub.8h V2, V25, V10
+	WORD $0x0e62c04a // smull.8h V10, V2, V2
+	WORD $0x4e62c058 // smull2.8h V24, V2, V2
+	WORD $0x4eb8bd58 // addp.4s V24, V10, V24
+	WORD $0x4ea89f02 // mul.4s V2, V24, V8
+	WORD $0x4ea284c2 // add.4s V2, V6, V2
+	WORD $0x6e2edd86 // fmul V6, V12, V14
+	WORD $0x4e2188c6 // frintn V6, V6
+	WORD $0x4eb4cccc // fmls V12, V6, V20
+	WORD $0x6e27df8a // fmul V10, V28, V7
+	WORD $0x4e218958 // frintn V24, V10
+	WORD $0x4e21a959 // fcvtns V25, V10
+	WORD $0x6eaae4aa // fcmgt V10, V5, V10
+	WORD $0x6e7f1f2a // bsl V10, V25, V31
+	WORD $0x4e729d4a // mul.8h V10, V10, V18
+	WORD $0x0e7ac159 // smull.8h V25, V10, V26
+	WORD $0x4e7ac15c // smull2.8h V28, V10, V26
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b3c // uzp1.8h V28, V25, V28
+	WORD $0x6e70878a // sub.8h V10, V28, V16
+	WORD $0x0e6ac150 // smull.8h V16, V10, V10
+	WORD $0x4e6ac159 // smull2.8h V25, V10, V10
+	WORD $0x4eb9be19 // addp.4s V25, V16, V25
+	WORD $0x4ea99f2a // mul.4s V10, V25, V9
+	WORD $0x4eaa8442 // add.4s V2, V2, V10
+	WORD $0x6e2edf0a // fmul V10, V24, V14
+	WORD $0x4e21894a // frintn V10, V10
+	WORD $0x4eb4cd58 // fmls V24, V10, V20
+	WORD $0x4eafd570 // fsub V16, V11, V15
+	WORD $0x4ea6d599 // fsub V25, V12, V6
+	WORD $0x4eaad71c // fsub V28, V24, V10
+	WORD $0x6e30de10 // fmul V16, V16, V16
+	WORD $0x4e39cf30 // fmla V16, V25, V25
+	WORD $0x4e3ccf90 // fmla V16, V28, V28
+	WORD $0x6eade610 // fcmgt V16, V16, V13
+	WORD $0x4e301e70 // and V16, V19, V16
+	FMOVQ 320(R26), F25
+	WORD $0x4e39ccca // fmla V10, V6, V25
+	FMOVQ 336(R26), F6
+	WORD $0x4e26cdea // fmla V10, V15, V6
+	WORD $0x4ea1b94f // fcvtzs V15, V10
+	WORD $0x6eaae4aa // fcmgt V10, V5, V10
+	WORD $0x6e7f1dea // bsl V10, V15, V31
+	WORD $0x4e39cd98 // fmla V24, V12, V25
+	WORD $0x4e26cd78 // fmla V24, V11, V6
+	WORD $0x4ea1bb0b // fcvtzs V11, V24
+	WORD $0x6eb8e4ac // fcmgt V12, V5, V24
+	WORD $0x6e7f1d6c // bsl V12, V11, V31
+	WORD $0x4e331e0b // and V11, V16, V19
+	WORD $0x6f3f060f // ushr.4s V15, V16, #1
+	WORD $0x4e331def // and V15, V15, V19
+	WORD $0x4eac6d50 // smin.4s V16, V10, V12
+	WORD $0x4eac6558 // smax.4s V24, V10, V12
+	WORD $0x4eac354a // cmgt.4s V10, V10, V12
+	WORD $0x4e6b1e6c // bic V12, V19, V11
+	WORD $0x4f305718 // shl.4s V24, V24, #16
+	WORD $0x4eb81e10 // orr V16, V16, V24
+	WORD $0x4eab856b // add.4s V11, V11, V11
+	WORD $0x4eaf1d6b // orr V11, V11, V15
+	WORD $0x4e2a1d8a // and V10, V12, V10
+	WORD $0x6e2a1d6a // eor V10, V11, V10
+	WORD $0x4ea2340b // cmgt.4s V11, V0, V2
+	WORD $0x6eab1e11 // bit V17, V16, V11
+	WORD $0x6e641d4b // bsl V11, V10, V4
+	WORD $0x4ea06c40 // smin.4s V0, V2, V0
+	WORD $0x6ebe1e35 // bit V21, V17, V30
+	WORD $0x6ebe1d77 // bit V23, V11, V30
+	WORD $0x6ebe1c1d // bit V29, V0, V30
+	FMOVQ 416(R25), F0
+	FMOVQ 288(R25), F2
+	FMOVQ 352(R25), F4
+	FMOVQ 432(R25), F5
+	FMOVQ 544(R25), F6
+	FMOVQ 480(R25), F7
+	FMOVQ 848(R25), F8
+	FMOVQ 864(R25), F9
+	FMOVQ 304(R25), F10
+	FMOVQ 832(R25), F11
+	FMOVQ 368(R25), F12
+	FMOVQ 560(R25), F14
+	FMOVQ 496(R25), F15
+	FMOVQ 624(R25), F16
+	FMOVQ 240(R25), F17
+	FMOVQ 256(R25), F18
+	FMOVQ 816(R25), F19
+	FMOVQ 320(R25), F20
+	FMOVQ 384(R25), F22
+	FMOVQ 448(R25), F24
+	FMOVQ 800(R25), F25
+	FMOVQ 512(R25), F26
+	FMOVQ 576(R25), F28
+l489:
 	WORD $0x4e7b1c7b // bic V27, V3, V27
-	FMOVQ F27, 752(R25)
-	FMOVQ F23, 784(R25)
-	FMOVQ F21, 768(R25)
-	FMOVQ F29, 800(R25)
+	FMOVQ F27, 912(R25)
+	FMOVQ F23, 944(R25)
+	FMOVQ F21, 928(R25)
+	FMOVQ F29, 960(R25)
 	WORD $0x6ebba77e // umaxp.4s V30, V27, V27
 	VMOV V30.D[0], R27
 	TST R27, R27
-	BEQ l1896
-	WORD $0x6ea1e575 // fcmgt V21, V11, V1
-	VMOV V21.B16, V23.B16
-	WORD $0x6e611f37 // bsl V23, V25, V1
-	VMOV V21.B16, V29.B16
-	WORD $0x6e791d7d // bsl V29, V11, V25
-	WORD $0x6e731d15 // bsl V21, V8, V19
-	WORD $0x6eabe43e // fcmgt V30, V1, V11
-	WORD $0x6e6b1c3e // bsl V30, V1, V11
-	WORD $0x6ebee53e // fcmgt V30, V9, V30
-	WORD $0x6ebe1e77 // bit V23, V19, V30
-	WORD $0x6ebe1d1d // bit V29, V8, V30
-	WORD $0x6e751d3e // bsl V30, V9, V21
-	WORD $0x6e21dee1 // fmul V1, V23, V1
-	WORD $0x4e39cfa1 // fmla V1, V29, V25
-	WORD $0x4e33cfc1 // fmla V1, V30, V19
-	WORD $0x6e39def5 // fmul V21, V23, V25
-	WORD $0x4e2bcfb5 // fmla V21, V29, V11
-	WORD $0x4e28cfd5 // fmla V21, V30, V8
-	WORD $0x6e33deeb // fmul V11, V23, V19
-	WORD $0x4e28cfab // fmla V11, V29, V8
-	WORD $0x4e29cfcb // fmla V11, V30, V9
-	FMOVQ 144(R26), F8
-	WORD $0x4e281c29 // and V9, V1, V8
-	WORD $0x4e281eb3 // and V19, V21, V8
-	WORD $0x4e281d77 // and V23, V11, V8
-	WORD $0x4e37d673 // fadd V19, V19, V23
-	WORD $0x4e33d529 // fadd V9, V9, V19
-	FMOVQ 464(R26), F19
-	WORD $0x6eb3e537 // fcmgt V23, V9, V19
-	WORD $0x6e731d37 // bsl V23, V9, V19
-	FMOVQ 480(R26), F9
-	WORD $0x6e37fd37 // fdiv V23, V9, V23
-	WORD $0x6e21dee1 // fmul V1, V23, V1
-	WORD $0x6e35def5 // fmul V21, V23, V21
-	WORD $0x6e2bdeeb // fmul V11, V23, V11
-	WORD $0x4e21a837 // fcvtns V23, V1
-	FMOVQ 176(R26), F25
-	WORD $0x6ea1e721 // fcmgt V1, V25, V1
-	WORD $0x6e7f1ee1 // bsl V1, V23, V31
-	WORD $0x4e21aab7 // fcvtns V23, V21
-	WORD $0x6eb5e735 // fcmgt V21, V25, V21
-	WORD $0x6e7f1ef5 // bsl V21, V23, V31
-	WORD $0x4e21a977 // fcvtns V23, V11
-	WORD $0x6eabe72b // fcmgt V11, V25, V11
-	WORD $0x6e7f1eeb // bsl V11, V23, V31
-	FMOVQ 0(R26), F23
-	WORD $0x4e17003d // tbl V29, V1, V23
-	FMOVQ 80(R25), F30
-	WORD $0x4e7d9fc3 // mul.8h V3, V30, V29
-	WORD $0x4e1702bb // tbl V27, V21, V23
-	WORD $0x4e7b9e29 // mul.8h V9, V17, V27
-	WORD $0x4e170173 // tbl V19, V11, V23
-	WORD $0x4e739e48 // mul.8h V8, V18, V19
-	WORD $0x4e688528 // add.8h V8, V9, V8
-	WORD $0x4e688463 // add.8h V3, V3, V8
-	FMOVQ F3, 640(R25)
-	WORD $0x4e7d9c48 // mul.8h V8, V2, V29
-	WORD $0x4e7b9d49 // mul.8h V9, V10, V27
-	WORD $0x4e739e8d // mul.8h V13, V20, V19
-	WORD $0x4e6d8529 // add.8h V9, V9, V13
-	WORD $0x4e698508 // add.8h V8, V8, V9
-	FMOVQ F8, 656(R25)
-	WORD $0x4e7d9c89 // mul.8h V9, V4, V29
-	WORD $0x4e7b9d8d // mul.8h V13, V12, V27
-	WORD $0x4e739ed4 // mul.8h V20, V22, V19
-	WORD $0x4e7485ad // add.8h V13, V13, V20
-	WORD $0x4e6d8529 // add.8h V9, V9, V13
-	FMOVQ F9, 672(R25)
-	WORD $0x4e7d9c0d // mul.8h V13, V0, V29
-	WORD $0x4e7b9cb4 // mul.8h V20, V5, V27
-	WORD $0x4e739f16 // mul.8h V22, V24, V19
-	WORD $0x4e768694 // add.8h V20, V20, V22
-	WORD $0x4e7485ad // add.8h V13, V13, V20
-	FMOVQ F13, 688(R25)
-	WORD $0x4e7d9cf4 // mul.8h V20, V7, V29
-	WORD $0x4e7b9df6 // mul.8h V22, V15, V27
-	WORD $0x4e739f58 // mul.8h V24, V26, V19
-	WORD $0x4e7886d6 // add.8h V22, V22, V24
-	WORD $0x4e768694 // add.8h V20, V20, V22
-	FMOVQ F20, 704(R25)
-	WORD $0x4e7d9cd6 // mul.8h V22, V6, V29
-	WORD $0x4e7b9dd8 // mul.8h V24, V14, V27
-	WORD $0x4e739f9a // mul.8h V26, V28, V19
-	WORD $0x4e7a8718 // add.8h V24, V24, V26
-	WORD $0x4e7886d6 // add.8h V22, V22, V24
-	FMOVQ F22, 816(R25)
-	FMOVQ 464(R25), F24
-	WORD $0x4e7d9f1a // mul.8h V26, V24, V29
-	WORD $0x4e7b9e1c // mul.8h V28, V16, V27
-	FMOVQ 496(R25), F18
-	WORD $0x4e739e50 // mul.8h V16, V18, V19
-	WORD $0x4e708790 // add.8h V16, V28, V16
-	WORD $0x4e708750 // add.8h V16, V26, V16
-	FMOVQ F16, 832(R25)
-	FMOVQ 528(R25), F26
-	WORD $0x4e7d9f5c // mul.8h V28, V26, V29
-	FMOVQ 544(R25), F29
-	WORD $0x4e7b9fbb // mul.8h V27, V29, V27
-	FMOVQ 560(R25), F18
-	WORD $0x4e739e53 // mul.8h V19, V18, V19
-	WORD $0x4e738773 // add.8h V19, V27, V19
-	WORD $0x4e738793 // add.8h V19, V28, V19
-	FMOVQ F19, 848(R25)
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x4e21dab5 // scvtf V21, V21
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x4e686c7b // smin.8h V27, V3, V8
-	WORD $0x4e6d6d3c // smin.8h V28, V9, V13
-	WORD $0x4e7c6f7b // smin.8h V27, V27, V28
-	WORD $0x4e766e9c // smin.8h V28, V20, V22
-	WORD $0x4e736e12 // smin.8h V18, V16, V19
-	WORD $0x4e726f92 // smin.8h V18, V28, V18
-	WORD $0x4e726f72 // smin.8h V18, V27, V18
-	FMOVQ 496(R26), F27
-	WORD $0x4e1b025c // tbl V28, V18, V27
-	WORD $0x4e7c6e52 // smin.8h V18, V18, V28
-	WORD $0x4f300652 // sshr.4s V18, V18, #16
-	WORD $0x4e21da52 // scvtf V18, V18
-	WORD $0x4e68647c // smax.8h V28, V3, V8
-	WORD $0x4e6d653d // smax.8h V29, V9, V13
-	WORD $0x4e7d679c // smax.8h V28, V28, V29
-	WORD $0x4e76669d // smax.8h V29, V20, V22
-	WORD $0x4e73660e // smax.8h V14, V16, V19
-	WORD $0x4e6e67ae // smax.8h V14, V29, V14
-	WORD $0x4e6e678e // smax.8h V14, V28, V14
-	WORD $0x4e1b01dc // tbl V28, V14, V27
-	WORD $0x4e7c65ce // smax.8h V14, V14, V28
-	WORD $0x4f3005ce // sshr.4s V14, V14, #16
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x4e2ed65c // fadd V28, V18, V14
-	FMOVQ 400(R26), F29
-	WORD $0x6e3ddf9c // fmul V28, V28, V29
-	WORD $0x4eb2d5ce // fsub V14, V14, V18
-	FMOVQ 32(R25), F18
-	FMOVQ 592(R25), F29
-	WORD $0x6e3dde5b // fmul V27, V18, V29
-	FMOVQ 608(R25), F29
-	WORD $0x6e3dde4f // fmul V15, V18, V29
-	FMOVQ 624(R25), F29
-	WORD $0x6e3dde45 // fmul V5, V18, V29
-	WORD $0x6e3bdc21 // fmul V1, V1, V27
-	WORD $0x4e2fcea1 // fmla V1, V21, V15
-	WORD $0x4e25cd61 // fmla V1, V11, V5
-	FMOVQ 512(R26), F5
-	WORD $0x4e25cf81 // fmla V1, V28, V5
-	WORD $0x6e25ddcb // fmul V11, V14, V5
-	FMOVQ 528(R26), F15
-	WORD $0x6eafe575 // fcmgt V21, V11, V15
-	WORD $0x6e6f1d75 // bsl V21, V11, V15
-	FMOVQ 544(R26), F11
-	WORD $0x4e2bcea1 // fmla V1, V21, V11
-	FMOVQ 560(R26), F27
-	WORD $0x4e3bcea1 // fmla V1, V21, V27
-	FMOVQ 576(R26), F15
-	WORD $0x6eafe425 // fcmgt V5, V1, V15
-	WORD $0x6e6f1c25 // bsl V5, V1, V15
-	FMOVQ 592(R26), F1
-	WORD $0x6ea5e432 // fcmgt V18, V1, V5
-	WORD $0x6e611cb2 // bsl V18, V5, V1
-	WORD $0x4e21aa45 // fcvtns V5, V18
-	WORD $0x6eb2e732 // fcmgt V18, V25, V18
-	WORD $0x6e7f1cb2 // bsl V18, V5, V31
-	WORD $0x4e170245 // tbl V5, V18, V23
-	FMOVQ 608(R26), F18
-	WORD $0x6eb2e6a1 // fcmgt V1, V21, V18
-	WORD $0x6e721ea1 // bsl V1, V21, V18
-	FMOVQ 624(R26), F21
-	WORD $0x6e21fea1 // fdiv V1, V21, V1
-	WORD $0x4e21a835 // fcvtns V21, V1
-	WORD $0x6ea1e721 // fcmgt V1, V25, V1
-	WORD $0x6e7f1ea1 // bsl V1, V21, V31
-	WORD $0x4e170021 // tbl V1, V1, V23
-	WORD $0x4e652c75 // sqsub.8h V21, V3, V5
-	WORD $0x0e61c2b2 // smull.8h V18, V21, V1
-	WORD $0x4e61c2af // smull2.8h V15, V21, V1
-	WORD $0x4e4f5a4f // uzp2.8h V15, V18, V15
-	WORD $0x4f1b05ef // sshr.8h V15, V15, #5
-	WORD $0x4e652d12 // sqsub.8h V18, V8, V5
-	WORD $0x0e61c255 // smull.8h V21, V18, V1
-	WORD $0x4e61c25b // smull2.8h V27, V18, V1
-	WORD $0x4e5b5abb // uzp2.8h V27, V21, V27
-	WORD $0x4f1b0772 // sshr.8h V18, V27, #5
-	WORD $0x4e652d35 // sqsub.8h V21, V9, V5
-	WORD $0x0e61c2bb // smull.8h V27, V21, V1
-	WORD $0x4e61c2a9 // smull2.8h V9, V21, V1
-	WORD $0x4e495b69 // uzp2.8h V9, V27, V9
-	WORD $0x4f1b0529 // sshr.8h V9, V9, #5
-	WORD $0x4e652db5 // sqsub.8h V21, V13, V5
-	WORD $0x0e61c2bb // smull.8h V27, V21, V1
-	WORD $0x4e61c2ad // smull2.8h V13, V21, V1
-	WORD $0x4e4d5b6d // uzp2.8h V13, V27, V13
-	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
-	WORD $0x4e652e95 // sqsub.8h V21, V20, V5
-	WORD $0x0e61c2bb // smull.8h V27, V21, V1
-	WORD $0x4e61c2b4 // smull2.8h V20, V21, V1
-	WORD $0x4e545b74 // uzp2.8h V20, V27, V20
-	WORD $0x4f1b0694 // sshr.8h V20, V20, #5
-	WORD $0x4e652ed5 // sqsub.8h V21, V22, V5
-	WORD $0x0e61c2bb // smull.8h V27, V21, V1
-	WORD $0x4e61c2b6 // smull2.8h V22, V21, V1
-	WORD $0x4e565b76 // uzp2.8h V22, V27, V22
-	WORD $0x4f1b06d5 // sshr.8h V21, V22, #5
-	WORD $0x4e652e16 // sqsub.8h V22, V16, V5
-	WORD $0x0e61c2db // smull.8h V27, V22, V1
-	WORD $0x4e61c2d0 // smull2.8h V16, V22, V1
-	WORD $0x4e505b70 // uzp2.8h V16, V27, V16
-	WORD $0x4f1b0610 // sshr.8h V16, V16, #5
-	WORD $0x4e652e65 // sqsub.8h V5, V19, V5
-	WORD $0x0e61c0b6 // smull.8h V22, V5, V1
-	WORD $0x4e61c0bb // smull2.8h V27, V5, V1
-	WORD $0x4e5b5adb // uzp2.8h V27, V22, V27
-	WORD $0x4f1b0761 // sshr.8h V1, V27, #5
-	WORD $0x4e7285e5 // add.8h V5, V15, V18
-	WORD $0x4e6d8536 // add.8h V22, V9, V13
-	WORD $0x4e7684a5 // add.8h V5, V5, V22
-	WORD $0x4e758696 // add.8h V22, V20, V21
-	WORD $0x4e61861b // add.8h V27, V16, V1
-	WORD $0x4e7b86d6 // add.8h V22, V22, V27
-	WORD $0x4e7684a5 // add.8h V5, V5, V22
-	FMOVQ 96(R26), F22
-	WORD $0x0e76c0bb // smull.8h V27, V5, V22
-	WORD $0x4e76c0b3 // smull2.8h V19, V5, V22
-	WORD $0x4eb3bf73 // addp.4s V19, V27, V19
-	WORD $0x4e21da65 // scvtf V5, V19
-	WORD $0x0e6fc1f3 // smull.8h V19, V15, V15
-	WORD $0x4e6fc1fb // smull2.8h V27, V15, V15
-	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
-	WORD $0x0e72c253 // smull.8h V19, V18, V18
-	WORD $0x4e72c256 // smull2.8h V22, V18, V18
-	WORD $0x4eb6be76 // addp.4s V22, V19, V22
-	WORD $0x4eb68773 // add.4s V19, V27, V22
-	WORD $0x0e69c136 // smull.8h V22, V9, V9
-	WORD $0x4e69c13b // smull2.8h V27, V9, V9
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
-	WORD $0x4ebb8673 // add.4s V19, V19, V27
-	WORD $0x0e6dc1b6 // smull.8h V22, V13, V13
-	WORD $0x4e6dc1bb // smull2.8h V27, V13, V13
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
-	WORD $0x4ebb8673 // add.4s V19, V19, V27
-	WORD $0x0e74c296 // smull.8h V22, V20, V20
-	WORD $0x4e74c29b // smull2.8h V27, V20, V20
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
-	WORD $0x4ebb8673 // add.4s V19, V19, V27
-	WORD $0x0e75c2b6 // smull.8h V22, V21, V21
-	WORD $0x4e75c2bb // smull2.8h V27, V21, V21
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
-	WORD $0x4ebb8673 // add.4s V19, V19, V27
-	WORD $0x0e70c216 // smull.8h V22, V16, V16
-	WORD $0x4e70c21b // smull2.8h V27, V16, V16
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
-	WORD $0x4ebb8673 // add.4s V19, V19, V27
-	WORD $0x0e61c036 // smull.8h V22, V1, V1
-	WORD $0x4e61c03b // smull2.8h V27, V1, V1
-	WORD $0x4ebbbedb // addp.4s V27, V22, V27
-	WORD $0x4ebb8673 // add.4s V19, V19, V27
+	BEQ l1941
+	FMOVQ 32(R25), F21
+	WORD $0x6e35dc37 // fmul V23, V1, V21
+	FMOVQ 48(R25), F29
+	WORD $0x6e3ddf3e // fmul V30, V25, V29
+	FMOVQ 64(R25), F3
+	WORD $0x6e23de7b // fmul V27, V19, V3
+	WORD $0x6e35df2d // fmul V13, V25, V21
+	WORD $0x6e3ddd70 // fmul V16, V11, V29
+	WORD $0x6e23dd1f // fmul V31, V8, V3
+	WORD $0x6e35de7c // fmul V28, V19, V21
+	WORD $0x6e3ddd0e // fmul V14, V8, V29
+	WORD $0x6e23dd26 // fmul V6, V9, V3
+	WORD $0x6eb7e61a // fcmgt V26, V16, V23
+	WORD $0x6efa1eed // bif V13, V23, V26
+	WORD $0x6eba1e1e // bit V30, V16, V26
+	WORD $0x6e7b1ffa // bsl V26, V31, V27
+	WORD $0x6eb0e6fb // fcmgt V27, V23, V16
+	WORD $0x6e701efb // bsl V27, V23, V16
+	WORD $0x6ebbe4d0 // fcmgt V16, V6, V27
+	WORD $0x6eb01f8d // bit V13, V28, V16
+	WORD $0x6eb01dde // bit V30, V14, V16
+	WORD $0x6e7a1cd0 // bsl V16, V6, V26
+	WORD $0x6e21dda1 // fmul V1, V13, V1
+	WORD $0x4e39cfc1 // fmla V1, V30, V25
+	WORD $0x4e33ce01 // fmla V1, V16, V19
+	WORD $0x6e39dda6 // fmul V6, V13, V25
+	WORD $0x4e2bcfc6 // fmla V6, V30, V11
+	WORD $0x4e28ce06 // fmla V6, V16, V8
+	WORD $0x6e33ddab // fmul V11, V13, V19
+	WORD $0x4e28cfcb // fmla V11, V30, V8
+	WORD $0x4e29ce0b // fmla V11, V16, V9
+	WORD $0x6e35dc21 // fmul V1, V1, V21
+	WORD $0x6e3ddcc6 // fmul V6, V6, V29
+	WORD $0x6e23dd68 // fmul V8, V11, V3
+	FMOVQ 144(R26), F9
+	WORD $0x4e291c2b // and V11, V1, V9
+	WORD $0x4e291ccd // and V13, V6, V9
+	WORD $0x4e291d0e // and V14, V8, V9
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
+	WORD $0x4e2dd56b // fadd V11, V11, V13
+	FMOVQ 464(R26), F13
+	WORD $0x6eade56e // fcmgt V14, V11, V13
+	WORD $0x6e6d1d6e // bsl V14, V11, V13
+	FMOVQ 480(R26), F11
+	WORD $0x6e2efd6e // fdiv V14, V11, V14
+	WORD $0x6e21ddc1 // fmul V1, V14, V1
+	WORD $0x6e26ddc6 // fmul V6, V14, V6
+	WORD $0x6e28ddc8 // fmul V8, V14, V8
+	WORD $0x4e21a82e // fcvtns V14, V1
+	FMOVQ 176(R26), F16
+	WORD $0x6ea1e601 // fcmgt V1, V16, V1
+	FMOVQ 112(R26), F19
+	WORD $0x6ea11dd3 // bit V19, V14, V1
+	WORD $0x4e21a8c1 // fcvtns V1, V6
+	WORD $0x6ea6e606 // fcmgt V6, V16, V6
+	FMOVQ 112(R26), F14
+	WORD $0x6ea61c2e // bit V14, V1, V6
+	WORD $0x4e21a901 // fcvtns V1, V8
+	WORD $0x6ea8e606 // fcmgt V6, V16, V8
+	FMOVQ 112(R26), F8
+	WORD $0x6ea61c28 // bit V8, V1, V6
+	FMOVQ 0(R26), F1
+	WORD $0x4e010266 // tbl V6, V19, V1
+	FMOVQ 224(R25), F23
+	WORD $0x4e669ef9 // mul.8h V25, V23, V6
+	WORD $0x4e0101da // tbl V26, V14, V1
+	WORD $0x4e7a9e3b // mul.8h V27, V17, V26
+	WORD $0x4e01011c // tbl V28, V8, V1
+	WORD $0x4e7c9e5e // mul.8h V30, V18, V28
+	WORD $0x4e7e877b // add.8h V27, V27, V30
+	WORD $0x4e7b8739 // add.8h V25, V25, V27
+	FMOVQ F25, 784(R25)
+	WORD $0x4e669c5b // mul.8h V27, V2, V6
+	WORD $0x4e7a9d5e // mul.8h V30, V10, V26
+	WORD $0x4e7c9e9f // mul.8h V31, V20, V28
+	WORD $0x4e7f87de // add.8h V30, V30, V31
+	WORD $0x4e7e877b // add.8h V27, V27, V30
+	FMOVQ F27, 800(R25)
+	WORD $0x4e669c9e // mul.8h V30, V4, V6
+	WORD $0x4e7a9d9f // mul.8h V31, V12, V26
+	WORD $0x4e7c9ecb // mul.8h V11, V22, V28
+	WORD $0x4e6b87eb // add.8h V11, V31, V11
+	WORD $0x4e6b87cb // add.8h V11, V30, V11
+	FMOVQ F11, 816(R25)
+	WORD $0x4e669c1e // mul.8h V30, V0, V6
+	WORD $0x4e7a9cbf // mul.8h V31, V5, V26
+	WORD $0x4e7c9f0d // mul.8h V13, V24, V28
+	WORD $0x4e6d87ed // add.8h V13, V31, V13
+	WORD $0x4e6d87cd // add.8h V13, V30, V13
+	FMOVQ F13, 832(R25)
+	WORD $0x4e669cfe // mul.8h V30, V7, V6
+	WORD $0x4e7a9dff // mul.8h V31, V15, V26
+	FMOVQ 512(R25), F9
+	WORD $0x4e7c9d23 // mul.8h V3, V9, V28
+	WORD $0x4e6387e3 // add.8h V3, V31, V3
+	WORD $0x4e6387c3 // add.8h V3, V30, V3
+	FMOVQ F3, 848(R25)
+	FMOVQ 544(R25), F30
+	WORD $0x4e669fdf // mul.8h V31, V30, V6
+	FMOVQ 560(R25), F29
+	WORD $0x4e7a9fb5 // mul.8h V21, V29, V26
+	FMOVQ 576(R25), F9
+	WORD $0x4e7c9d38 // mul.8h V24, V9, V28
+	WORD $0x4e7886b5 // add.8h V21, V21, V24
+	WORD $0x4e7587f5 // add.8h V21, V31, V21
+	FMOVQ F21, 864(R25)
+	FMOVQ 608(R25), F24
+	WORD $0x4e669f1f // mul.8h V31, V24, V6
+	FMOVQ 624(R25), F9
+	WORD $0x4e7a9d36 // mul.8h V22, V9, V26
+	FMOVQ 640(R25), F20
+	WORD $0x4e7c9e92 // mul.8h V18, V20, V28
+	WORD $0x4e7286d2 // add.8h V18, V22, V18
+	WORD $0x4e7287f2 // add.8h V18, V31, V18
+	FMOVQ F18, 976(R25)
+	FMOVQ 672(R25), F22
+	WORD $0x4e669ec6 // mul.8h V6, V22, V6
+	FMOVQ 688(R25), F31
+	WORD $0x4e7a9ffa // mul.8h V26, V31, V26
+	FMOVQ 704(R25), F20
+	WORD $0x4e7c9e9c // mul.8h V28, V20, V28
+	WORD $0x4e7c875a // add.8h V26, V26, V28
+	WORD $0x4e7a84c6 // add.8h V6, V6, V26
+	FMOVQ F6, 992(R25)
 	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x6e3f1e76 // eor V22, V19, V31
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e7b6f3a // smin.8h V26, V25, V27
+	WORD $0x4e6d6d7c // smin.8h V28, V11, V13
+	WORD $0x4e7c6f5a // smin.8h V26, V26, V28
+	WORD $0x4e756c7c // smin.8h V28, V3, V21
+	WORD $0x4e666e54 // smin.8h V20, V18, V6
+	WORD $0x4e746f94 // smin.8h V20, V28, V20
+	WORD $0x4e746f54 // smin.8h V20, V26, V20
+	FMOVQ 496(R26), F26
+	WORD $0x4e1a029c // tbl V28, V20, V26
+	WORD $0x4e7c6e94 // smin.8h V20, V20, V28
+	WORD $0x4f300694 // sshr.4s V20, V20, #16
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x4e7b673c // smax.8h V28, V25, V27
+	WORD $0x4e6d657f // smax.8h V31, V11, V13
+	WORD $0x4e7f679c // smax.8h V28, V28, V31
+	WORD $0x4e75647f // smax.8h V31, V3, V21
+	WORD $0x4e666649 // smax.8h V9, V18, V6
+	WORD $0x4e6967e9 // smax.8h V9, V31, V9
+	WORD $0x4e696789 // smax.8h V9, V28, V9
+	WORD $0x4e1a013c // tbl V28, V9, V26
+	WORD $0x4e7c6529 // smax.8h V9, V9, V28
+	WORD $0x4f300529 // sshr.4s V9, V9, #16
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x4e29d69c // fadd V28, V20, V9
+	FMOVQ 400(R26), F31
+	WORD $0x6e3fdf9c // fmul V28, V28, V31
+	WORD $0x4eb4d529 // fsub V9, V9, V20
+	FMOVQ 128(R25), F20
+	FMOVQ 736(R25), F31
+	WORD $0x6e3fde9a // fmul V26, V20, V31
+	FMOVQ 752(R25), F31
+	WORD $0x6e3fde9d // fmul V29, V20, V31
+	FMOVQ 768(R25), F31
+	WORD $0x6e3fde8f // fmul V15, V20, V31
+	WORD $0x6e3ade73 // fmul V19, V19, V26
+	WORD $0x4e3dcdd3 // fmla V19, V14, V29
+	WORD $0x4e2fcd13 // fmla V19, V8, V15
+	FMOVQ 512(R26), F8
+	WORD $0x4e28cf93 // fmla V19, V28, V8
+	WORD $0x6e28dd2e // fmul V14, V9, V8
+	FMOVQ 528(R26), F15
+	WORD $0x6eafe5da // fcmgt V26, V14, V15
+	WORD $0x6e6f1dda // bsl V26, V14, V15
+	FMOVQ 544(R26), F14
+	WORD $0x4e2ecf53 // fmla V19, V26, V14
+	FMOVQ 560(R26), F29
+	WORD $0x4e3dcf53 // fmla V19, V26, V29
+	FMOVQ 576(R26), F15
+	WORD $0x6eafe668 // fcmgt V8, V19, V15
+	WORD $0x6e6f1e68 // bsl V8, V19, V15
+	FMOVQ 592(R26), F19
+	WORD $0x6ea8e674 // fcmgt V20, V19, V8
+	WORD $0x6e731d14 // bsl V20, V8, V19
+	WORD $0x4e21aa88 // fcvtns V8, V20
+	WORD $0x6eb4e614 // fcmgt V20, V16, V20
+	FMOVQ 112(R26), F19
+	WORD $0x6eb41d13 // bit V19, V8, V20
+	WORD $0x4e010268 // tbl V8, V19, V1
+	FMOVQ 608(R26), F19
+	WORD $0x6eb3e754 // fcmgt V20, V26, V19
+	WORD $0x6e731f54 // bsl V20, V26, V19
+	FMOVQ 624(R26), F26
+	WORD $0x6e34ff54 // fdiv V20, V26, V20
+	WORD $0x4e21aa9a // fcvtns V26, V20
+	WORD $0x6eb4e614 // fcmgt V20, V16, V20
+	FMOVQ 112(R26), F19
+	WORD $0x6eb41f53 // bit V19, V26, V20
+	WORD $0x4e010273 // tbl V19, V19, V1
+	WORD $0x4e682f34 // sqsub.8h V20, V25, V8
+	WORD $0x0e73c29a // smull.8h V26, V20, V19
+	WORD $0x4e73c28f // smull2.8h V15, V20, V19
+	WORD $0x4e4f5b4f // uzp2.8h V15, V26, V15
+	WORD $0x4f1b05ef // sshr.8h V15, V15, #5
+	WORD $0x4e682f74 // sqsub.8h V20, V27, V8
+	WORD $0x0e73c29a // smull.8h V26, V20, V19
+	WORD $0x4e73c29d // smull2.8h V29, V20, V19
+	WORD $0x4e5d5b5d // uzp2.8h V29, V26, V29
+	WORD $0x4f1b07b4 // sshr.8h V20, V29, #5
+	WORD $0x4e682d7a // sqsub.8h V26, V11, V8
+	WORD $0x0e73c35d // smull.8h V29, V26, V19
+	WORD $0x4e73c34b // smull2.8h V11, V26, V19
+	WORD $0x4e4b5bab // uzp2.8h V11, V29, V11
+	WORD $0x4f1b056b // sshr.8h V11, V11, #5
+	WORD $0x4e682dba // sqsub.8h V26, V13, V8
+	WORD $0x0e73c35d // smull.8h V29, V26, V19
+	WORD $0x4e73c34d // smull2.8h V13, V26, V19
+	WORD $0x4e4d5bad // uzp2.8h V13, V29, V13
+	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
+	WORD $0x4e682c7a // sqsub.8h V26, V3, V8
+	WORD $0x0e73c35d // smull.8h V29, V26, V19
+	WORD $0x4e73c343 // smull2.8h V3, V26, V19
+	WORD $0x4e435ba3 // uzp2.8h V3, V29, V3
+	WORD $0x4f1b0463 // sshr.8h V3, V3, #5
+	WORD $0x4e682eba // sqsub.8h V26, V21, V8
+	WORD $0x0e73c35d // smull.8h V29, V26, V19
+	WORD $0x4e73c355 // smull2.8h V21, V26, V19
+	WORD $0x4e555bb5 // uzp2.8h V21, V29, V21
+	WORD $0x4f1b06b5 // sshr.8h V21, V21, #5
+	WORD $0x4e682e5a // sqsub.8h V26, V18, V8
+	WORD $0x0e73c35d // smull.8h V29, V26, V19
+	WORD $0x4e73c352 // smull2.8h V18, V26, V19
+	WORD $0x4e525bb2 // uzp2.8h V18, V29, V18
+	WORD $0x4f1b0652 // sshr.8h V18, V18, #5
+	WORD $0x4e682cc8 // sqsub.8h V8, V6, V8
+	WORD $0x0e73c11a // smull.8h V26, V8, V19
+	WORD $0x4e73c11d // smull2.8h V29, V8, V19
+	WORD $0x4e5d5b5d // uzp2.8h V29, V26, V29
+	WORD $0x4f1b07a8 // sshr.8h V8, V29, #5
+	WORD $0x4e7485f3 // add.8h V19, V15, V20
+	WORD $0x4e6d857a // add.8h V26, V11, V13
+	WORD $0x4e7a8673 // add.8h V19, V19, V26
+	WORD $0x4e75847a // add.8h V26, V3, V21
+	WORD $0x4e68865d // add.8h V29, V18, V8
+	WORD $0x4e7d875a // add.8h V26, V26, V29
+	WORD $0x4e7a8673 // add.8h V19, V19, V26
+	FMOVQ 96(R26), F26
+	WORD $0x0e7ac27d // smull.8h V29, V19, V26
+	WORD $0x4e7ac266 // smull2.8h V6, V19, V26
+	WORD $0x4ea6bfa6 // addp.4s V6, V29, V6
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x0e6fc1f3 // smull.8h V19, V15, V15
+	WORD $0x4e6fc1fd // smull2.8h V29, V15, V15
+	WORD $0x4ebdbe7d // addp.4s V29, V19, V29
+	WORD $0x0e74c293 // smull.8h V19, V20, V20
+	WORD $0x4e74c29a // smull2.8h V26, V20, V20
+	WORD $0x4ebabe7a // addp.4s V26, V19, V26
+	WORD $0x4eba87b3 // add.4s V19, V29, V26
+	WORD $0x0e6bc17a // smull.8h V26, V11, V11
+	WORD $0x4e6bc17d // smull2.8h V29, V11, V11
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x0e6dc1ba // smull.8h V26, V13, V13
+	WORD $0x4e6dc1bd // smull2.8h V29, V13, V13
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x0e63c07a // smull.8h V26, V3, V3
+	WORD $0x4e63c07d // smull2.8h V29, V3, V3
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x0e75c2ba // smull.8h V26, V21, V21
+	WORD $0x4e75c2bd // smull2.8h V29, V21, V21
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x0e72c25a // smull.8h V26, V18, V18
+	WORD $0x4e72c25d // smull2.8h V29, V18, V18
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x0e68c11a // smull.8h V26, V8, V8
+	WORD $0x4e68c11d // smull2.8h V29, V8, V8
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x4e21da73 // scvtf V19, V19
+	FMOVQ 112(R26), F26
+	WORD $0x6e3a1e7d // eor V29, V19, V26
 	FMOVQ 640(R26), F27
-	WORD $0x4e3bccb6 // fmla V22, V5, V27
-	WORD $0x0e7ec1fb // smull.8h V27, V15, V30
-	WORD $0x4e7ec1e8 // smull2.8h V8, V15, V30
-	WORD $0x4ea8bf68 // addp.4s V8, V27, V8
-	WORD $0x0e62c25b // smull.8h V27, V18, V2
-	WORD $0x4e62c243 // smull2.8h V3, V18, V2
-	WORD $0x4ea3bf63 // addp.4s V3, V27, V3
-	WORD $0x4ea38503 // add.4s V3, V8, V3
-	WORD $0x0e64c128 // smull.8h V8, V9, V4
-	WORD $0x4e64c13b // smull2.8h V27, V9, V4
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
-	WORD $0x4ebb8463 // add.4s V3, V3, V27
-	WORD $0x0e60c1a8 // smull.8h V8, V13, V0
+	WORD $0x4e3bccdd // fmla V29, V6, V27
+	WORD $0x0e77c1fb // smull.8h V27, V15, V23
+	WORD $0x4e77c1f9 // smull2.8h V25, V15, V23
+	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
+	WORD $0x0e62c29b // smull.8h V27, V20, V2
+	WORD $0x4e62c281 // smull2.8h V1, V20, V2
+	WORD $0x4ea1bf61 // addp.4s V1, V27, V1
+	WORD $0x4ea18721 // add.4s V1, V25, V1
+	WORD $0x0e64c179 // smull.8h V25, V11, V4
+	WORD $0x4e64c17b // smull2.8h V27, V11, V4
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e60c1b9 // smull.8h V25, V13, V0
 	WORD $0x4e60c1bb // smull2.8h V27, V13, V0
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e67c079 // smull.8h V25, V3, V7
+	WORD $0x4e67c07b // smull2.8h V27, V3, V7
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7ec2b9 // smull.8h V25, V21, V30
+	WORD $0x4e7ec2bb // smull2.8h V27, V21, V30
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e78c259 // smull.8h V25, V18, V24
+	WORD $0x4e78c25b // smull2.8h V27, V18, V24
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e76c119 // smull.8h V25, V8, V22
+	WORD $0x4e76c11b // smull2.8h V27, V8, V22
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVQ 160(R26), F25
+	WORD $0x6e39dc21 // fmul V1, V1, V25
+	WORD $0x0e71c1fb // smull.8h V27, V15, V17
+	WORD $0x4e71c1f0 // smull2.8h V16, V15, V17
+	WORD $0x4eb0bf70 // addp.4s V16, V27, V16
+	WORD $0x0e6ac29b // smull.8h V27, V20, V10
+	WORD $0x4e6ac296 // smull2.8h V22, V20, V10
+	WORD $0x4eb6bf76 // addp.4s V22, V27, V22
+	WORD $0x4eb68610 // add.4s V16, V16, V22
+	WORD $0x0e6cc176 // smull.8h V22, V11, V12
+	WORD $0x4e6cc17b // smull2.8h V27, V11, V12
+	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x4ebb8610 // add.4s V16, V16, V27
+	WORD $0x0e65c1b6 // smull.8h V22, V13, V5
+	WORD $0x4e65c1bb // smull2.8h V27, V13, V5
+	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x4ebb8610 // add.4s V16, V16, V27
+	FMOVQ 496(R25), F22
+	WORD $0x0e76c07b // smull.8h V27, V3, V22
+	WORD $0x4e76c078 // smull2.8h V24, V3, V22
+	WORD $0x4eb8bf78 // addp.4s V24, V27, V24
+	WORD $0x4eb88610 // add.4s V16, V16, V24
+	FMOVQ 560(R25), F24
+	WORD $0x0e78c2bb // smull.8h V27, V21, V24
+	WORD $0x4e78c2be // smull2.8h V30, V21, V24
+	WORD $0x4ebebf7e // addp.4s V30, V27, V30
+	WORD $0x4ebe8610 // add.4s V16, V16, V30
+	FMOVQ 624(R25), F27
+	WORD $0x0e7bc25e // smull.8h V30, V18, V27
+	WORD $0x4e7bc258 // smull2.8h V24, V18, V27
+	WORD $0x4eb8bfd8 // addp.4s V24, V30, V24
+	WORD $0x4eb88610 // add.4s V16, V16, V24
+	FMOVQ 688(R25), F24
+	WORD $0x0e78c11e // smull.8h V30, V8, V24
+	WORD $0x4e78c11b // smull2.8h V27, V8, V24
+	WORD $0x4ebbbfdb // addp.4s V27, V30, V27
+	WORD $0x4ebb8610 // add.4s V16, V16, V27
+	WORD $0x4e21da10 // scvtf V16, V16
+	FMOVQ 256(R26), F27
+	WORD $0x6e3bde10 // fmul V16, V16, V27
+	FMOVQ 256(R25), F30
+	WORD $0x0e7ec1fb // smull.8h V27, V15, V30
+	WORD $0x4e7ec1f8 // smull2.8h V24, V15, V30
+	WORD $0x4eb8bf78 // addp.4s V24, V27, V24
+	FMOVQ 320(R25), F15
+	WORD $0x0e6fc29b // smull.8h V27, V20, V15
+	WORD $0x4e6fc296 // smull2.8h V22, V20, V15
+	WORD $0x4eb6bf76 // addp.4s V22, V27, V22
+	WORD $0x4eb68714 // add.4s V20, V24, V22
+	FMOVQ 384(R25), F22
+	WORD $0x0e76c178 // smull.8h V24, V11, V22
+	WORD $0x4e76c17b // smull2.8h V27, V11, V22
+	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
+	WORD $0x4ebb868b // add.4s V11, V20, V27
+	FMOVQ 448(R25), F20
+	WORD $0x0e74c1b8 // smull.8h V24, V13, V20
+	WORD $0x4e74c1bb // smull2.8h V27, V13, V20
+	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
+	WORD $0x4ebb856b // add.4s V11, V11, V27
+	FMOVQ 512(R25), F13
+	WORD $0x0e6dc078 // smull.8h V24, V3, V13
+	WORD $0x4e6dc07b // smull2.8h V27, V3, V13
+	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
+	WORD $0x4ebb8563 // add.4s V3, V11, V27
+	FMOVQ 576(R25), F11
+	WORD $0x0e6bc2b8 // smull.8h V24, V21, V11
+	WORD $0x4e6bc2bb // smull2.8h V27, V21, V11
+	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
 	WORD $0x4ebb8463 // add.4s V3, V3, V27
-	WORD $0x0e67c288 // smull.8h V8, V20, V7
-	WORD $0x4e67c29b // smull2.8h V27, V20, V7
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	FMOVQ 640(R25), F21
+	WORD $0x0e75c258 // smull.8h V24, V18, V21
+	WORD $0x4e75c25b // smull2.8h V27, V18, V21
+	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
 	WORD $0x4ebb8463 // add.4s V3, V3, V27
-	WORD $0x0e66c2a8 // smull.8h V8, V21, V6
-	WORD $0x4e66c2bb // smull2.8h V27, V21, V6
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
-	WORD $0x4ebb8463 // add.4s V3, V3, V27
-	WORD $0x0e78c208 // smull.8h V8, V16, V24
-	WORD $0x4e78c21b // smull2.8h V27, V16, V24
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
-	WORD $0x4ebb8463 // add.4s V3, V3, V27
-	WORD $0x0e7ac028 // smull.8h V8, V1, V26
-	WORD $0x4e7ac03b // smull2.8h V27, V1, V26
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
+	FMOVQ 704(R25), F18
+	WORD $0x0e72c118 // smull.8h V24, V8, V18
+	WORD $0x4e72c11b // smull2.8h V27, V8, V18
+	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
 	WORD $0x4ebb8463 // add.4s V3, V3, V27
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ 160(R26), F8
-	WORD $0x6e28dc63 // fmul V3, V3, V8
-	WORD $0x0e71c1fb // smull.8h V27, V15, V17
-	WORD $0x4e71c1f7 // smull2.8h V23, V15, V17
-	WORD $0x4eb7bf77 // addp.4s V23, V27, V23
-	WORD $0x0e6ac25b // smull.8h V27, V18, V10
-	WORD $0x4e6ac259 // smull2.8h V25, V18, V10
-	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
-	WORD $0x4eb986f7 // add.4s V23, V23, V25
-	WORD $0x0e6cc139 // smull.8h V25, V9, V12
-	WORD $0x4e6cc13b // smull2.8h V27, V9, V12
-	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
-	WORD $0x4ebb86f7 // add.4s V23, V23, V27
-	FMOVQ 288(R25), F25
-	WORD $0x0e79c1bb // smull.8h V27, V13, V25
-	WORD $0x4e79c1ba // smull2.8h V26, V13, V25
-	WORD $0x4ebabf7a // addp.4s V26, V27, V26
-	WORD $0x4eba86f7 // add.4s V23, V23, V26
-	FMOVQ 352(R25), F26
-	WORD $0x0e7ac29b // smull.8h V27, V20, V26
-	WORD $0x4e7ac298 // smull2.8h V24, V20, V26
-	WORD $0x4eb8bf78 // addp.4s V24, V27, V24
-	WORD $0x4eb886f7 // add.4s V23, V23, V24
-	FMOVQ 416(R25), F24
-	WORD $0x0e78c2bb // smull.8h V27, V21, V24
-	WORD $0x4e78c2a6 // smull2.8h V6, V21, V24
-	WORD $0x4ea6bf66 // addp.4s V6, V27, V6
-	WORD $0x4ea686e6 // add.4s V6, V23, V6
-	FMOVQ 480(R25), F23
-	WORD $0x0e77c21b // smull.8h V27, V16, V23
-	WORD $0x4e77c218 // smull2.8h V24, V16, V23
-	WORD $0x4eb8bf78 // addp.4s V24, V27, V24
-	WORD $0x4eb884c6 // add.4s V6, V6, V24
-	FMOVQ 544(R25), F24
-	WORD $0x0e78c03b // smull.8h V27, V1, V24
-	WORD $0x4e78c037 // smull2.8h V23, V1, V24
-	WORD $0x4eb7bf77 // addp.4s V23, V27, V23
-	WORD $0x4eb784c6 // add.4s V6, V6, V23
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	FMOVQ 256(R26), F23
-	WORD $0x6e37dcc6 // fmul V6, V6, V23
-	FMOVQ 112(R25), F27
-	WORD $0x0e7bc1f7 // smull.8h V23, V15, V27
-	WORD $0x4e7bc1f8 // smull2.8h V24, V15, V27
-	WORD $0x4eb8bef8 // addp.4s V24, V23, V24
-	FMOVQ 176(R25), F15
-	WORD $0x0e6fc257 // smull.8h V23, V18, V15
-	WORD $0x4e6fc25a // smull2.8h V26, V18, V15
-	WORD $0x4ebabefa // addp.4s V26, V23, V26
-	WORD $0x4eba8712 // add.4s V18, V24, V26
-	FMOVQ 240(R25), F23
-	WORD $0x0e77c138 // smull.8h V24, V9, V23
-	WORD $0x4e77c13a // smull2.8h V26, V9, V23
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8649 // add.4s V9, V18, V26
-	FMOVQ 304(R25), F18
-	WORD $0x0e72c1b8 // smull.8h V24, V13, V18
-	WORD $0x4e72c1ba // smull2.8h V26, V13, V18
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8529 // add.4s V9, V9, V26
-	FMOVQ 368(R25), F13
-	WORD $0x0e6dc298 // smull.8h V24, V20, V13
-	WORD $0x4e6dc29a // smull2.8h V26, V20, V13
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8529 // add.4s V9, V9, V26
-	FMOVQ 432(R25), F20
-	WORD $0x0e74c2b8 // smull.8h V24, V21, V20
-	WORD $0x4e74c2ba // smull2.8h V26, V21, V20
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8529 // add.4s V9, V9, V26
-	FMOVQ 496(R25), F21
-	WORD $0x0e75c218 // smull.8h V24, V16, V21
-	WORD $0x4e75c21a // smull2.8h V26, V16, V21
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8529 // add.4s V9, V9, V26
-	FMOVQ 560(R25), F16
-	WORD $0x0e70c038 // smull.8h V24, V1, V16
-	WORD $0x4e70c03a // smull2.8h V26, V1, V16
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8521 // add.4s V1, V9, V26
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e28dc21 // fmul V1, V1, V8
-	WORD $0x6e3f1c69 // eor V9, V3, V31
-	FMOVQ 592(R25), F24
-	FMOVQ 656(R26), F26
-	WORD $0x4e3acf09 // fmla V9, V24, V26
-	WORD $0x6e3f1cc8 // eor V8, V6, V31
-	FMOVQ 608(R25), F24
-	FMOVQ 672(R26), F16
-	WORD $0x4e30cf08 // fmla V8, V24, V16
-	WORD $0x6e3f1c30 // eor V16, V1, V31
-	WORD $0x4e3acfb0 // fmla V16, V29, V26
-	WORD $0x6e25dca5 // fmul V5, V5, V5
-	WORD $0x6e3f1ca5 // eor V5, V5, V31
-	FMOVQ 32(R26), F26
-	WORD $0x4e33cf45 // fmla V5, V26, V19
-	FMOVQ 688(R26), F26
-	WORD $0x6e3adca5 // fmul V5, V5, V26
-	VMOVI $0, V26.B16
-	WORD $0x4e3ae4bd // fcmeq V29, V5, V26
+	WORD $0x6e39dc63 // fmul V3, V3, V25
+	WORD $0x6e3a1c28 // eor V8, V1, V26
+	FMOVQ 736(R25), F24
+	FMOVQ 656(R26), F27
+	WORD $0x4e3bcf08 // fmla V8, V24, V27
+	WORD $0x6e3a1e19 // eor V25, V16, V26
+	FMOVQ 752(R25), F24
+	FMOVQ 672(R26), F18
+	WORD $0x4e32cf19 // fmla V25, V24, V18
+	WORD $0x6e3a1c72 // eor V18, V3, V26
+	WORD $0x4e3bcff2 // fmla V18, V31, V27
+	WORD $0x6e26dcc6 // fmul V6, V6, V6
+	WORD $0x6e3a1cc6 // eor V6, V6, V26
+	FMOVQ 32(R26), F27
+	WORD $0x4e33cf66 // fmla V6, V27, V19
+	FMOVQ 688(R26), F27
+	WORD $0x6e3bdcc6 // fmul V6, V6, V27
+	VMOVI $0, V27.B16
+	WORD $0x4e3be4df // fcmeq V31, V6, V27
 	FMOVQ 704(R26), F24
-	WORD $0x4e3d1f1d // and V29, V24, V29
-	WORD $0x4e3dd673 // fadd V19, V19, V29
-	WORD $0x4ebdd6d6 // fsub V22, V22, V29
-	FMOVQ 48(R25), F29
-	WORD $0x6ebde4b8 // fcmgt V24, V5, V29
-	WORD $0x6e7d1cb8 // bsl V24, V5, V29
-	WORD $0x6e3f1ec5 // eor V5, V22, V31
-	WORD $0x6e29de69 // fmul V9, V19, V9
+	WORD $0x4e3f1f1f // and V31, V24, V31
+	WORD $0x4e3fd673 // fadd V19, V19, V31
+	WORD $0x4ebfd7bd // fsub V29, V29, V31
+	FMOVQ 144(R25), F31
+	WORD $0x6ebfe4d8 // fcmgt V24, V6, V31
+	WORD $0x6e7f1cd8 // bsl V24, V6, V31
+	WORD $0x6e3a1fa6 // eor V6, V29, V26
 	WORD $0x6e28de68 // fmul V8, V19, V8
-	WORD $0x6e30de70 // fmul V16, V19, V16
-	WORD $0x4e25cc69 // fmla V9, V3, V5
-	WORD $0x4e25ccc8 // fmla V8, V6, V5
-	WORD $0x4e25cc30 // fmla V16, V1, V5
-	FMOVQ 416(R26), F22
-	WORD $0x6e38fed8 // fdiv V24, V22, V24
-	WORD $0x6e29df09 // fmul V9, V24, V9
+	WORD $0x6e39de79 // fmul V25, V19, V25
+	WORD $0x6e32de72 // fmul V18, V19, V18
+	WORD $0x4e26cc28 // fmla V8, V1, V6
+	WORD $0x4e26ce19 // fmla V25, V16, V6
+	WORD $0x4e26cc72 // fmla V18, V3, V6
+	FMOVQ 416(R26), F29
+	WORD $0x6e38ffb8 // fdiv V24, V29, V24
 	WORD $0x6e28df08 // fmul V8, V24, V8
-	WORD $0x6e30df10 // fmul V16, V24, V16
-	WORD $0x6ebae538 // fcmgt V24, V9, V26
-	WORD $0x4e381d29 // and V9, V9, V24
+	WORD $0x6e39df19 // fmul V25, V24, V25
+	WORD $0x6e32df12 // fmul V18, V24, V18
+	WORD $0x6ebbe518 // fcmgt V24, V8, V27
+	WORD $0x4e381d08 // and V8, V8, V24
 	FMOVQ 720(R26), F24
-	WORD $0x6ea9e71d // fcmgt V29, V24, V9
-	WORD $0x6e781d3d // bsl V29, V9, V24
-	WORD $0x4e218ba9 // frintn V9, V29
-	WORD $0x6ebae51d // fcmgt V29, V8, V26
-	WORD $0x4e3d1d08 // and V8, V8, V29
-	FMOVQ 736(R26), F29
-	WORD $0x6ea8e7bf // fcmgt V31, V29, V8
-	WORD $0x6e7d1d1f // bsl V31, V8, V29
+	WORD $0x6ea8e71f // fcmgt V31, V24, V8
+	WORD $0x6e781d1f // bsl V31, V8, V24
 	WORD $0x4e218be8 // frintn V8, V31
-	WORD $0x6ebae61f // fcmgt V31, V16, V26
-	WORD $0x4e3f1e10 // and V16, V16, V31
-	WORD $0x6eb0e71f // fcmgt V31, V24, V16
-	WORD $0x6e781e1f // bsl V31, V16, V24
-	WORD $0x4e218bf0 // frintn V16, V31
-	FMOVQ 752(R26), F31
-	WORD $0x6e3fdd35 // fmul V21, V9, V31
+	WORD $0x6ebbe73f // fcmgt V31, V25, V27
+	WORD $0x4e3f1f39 // and V25, V25, V31
+	FMOVQ 736(R26), F31
+	WORD $0x6eb9e7fa // fcmgt V26, V31, V25
+	WORD $0x6e7f1f3a // bsl V26, V25, V31
+	WORD $0x4e218b59 // frintn V25, V26
+	WORD $0x6ebbe65a // fcmgt V26, V18, V27
+	WORD $0x4e3a1e52 // and V18, V18, V26
+	WORD $0x6eb2e71a // fcmgt V26, V24, V18
+	WORD $0x6e781e5a // bsl V26, V18, V24
+	WORD $0x4e218b52 // frintn V18, V26
+	FMOVQ 752(R26), F26
+	WORD $0x6e3add15 // fmul V21, V8, V26
 	WORD $0x4e218ab5 // frintn V21, V21
-	FMOVQ 720(R25), F20
-	WORD $0x6e681eb4 // bsl V20, V21, V8
-	FMOVQ 720(R25), F8
-	WORD $0x6e701d28 // bsl V8, V9, V16
-	WORD $0x4e25cd23 // fmla V3, V9, V5
-	WORD $0x4e25ce86 // fmla V6, V20, V5
-	WORD $0x4e25cd01 // fmla V1, V8, V5
-	WORD $0x6e33fec5 // fdiv V5, V22, V19
-	WORD $0x6e23dca3 // fmul V3, V5, V3
-	WORD $0x6e26dca6 // fmul V6, V5, V6
-	WORD $0x6e21dca1 // fmul V1, V5, V1
-	WORD $0x6ebae465 // fcmgt V5, V3, V26
-	WORD $0x4e251c63 // and V3, V3, V5
-	WORD $0x6ea3e705 // fcmgt V5, V24, V3
-	WORD $0x6e781c65 // bsl V5, V3, V24
-	WORD $0x4e2188a3 // frintn V3, V5
-	WORD $0x6ebae4c5 // fcmgt V5, V6, V26
-	WORD $0x4e251cc5 // and V5, V6, V5
-	WORD $0x6ea5e7a6 // fcmgt V6, V29, V5
-	WORD $0x6e7d1ca6 // bsl V6, V5, V29
-	WORD $0x4e2188c5 // frintn V5, V6
-	WORD $0x6ebae426 // fcmgt V6, V1, V26
+	FMOVQ 880(R25), F11
+	WORD $0x6e791eab // bsl V11, V21, V25
+	FMOVQ 880(R25), F21
+	WORD $0x6e721d15 // bsl V21, V8, V18
+	WORD $0x4e26cd01 // fmla V1, V8, V6
+	WORD $0x4e26cd70 // fmla V16, V11, V6
+	WORD $0x4e26cea3 // fmla V3, V21, V6
+	WORD $0x6e33ffa6 // fdiv V6, V29, V19
+	WORD $0x6e21dcc1 // fmul V1, V6, V1
+	WORD $0x6e30dcd0 // fmul V16, V6, V16
+	WORD $0x6e23dcc3 // fmul V3, V6, V3
+	WORD $0x6ebbe426 // fcmgt V6, V1, V27
 	WORD $0x4e261c21 // and V1, V1, V6
 	WORD $0x6ea1e706 // fcmgt V6, V24, V1
 	WORD $0x6e781c26 // bsl V6, V1, V24
 	WORD $0x4e2188c1 // frintn V1, V6
-	WORD $0x6e3fdc66 // fmul V6, V3, V31
-	WORD $0x4e2188c6 // frintn V6, V6
-	FMOVQ 720(R25), F16
-	WORD $0x6e651cd0 // bsl V16, V6, V5
-	FMOVQ 720(R25), F5
-	WORD $0x6e611c65 // bsl V5, V3, V1
-	FMOVQ 944(R26), F1
-	WORD $0x6ea1e5c6 // fcmgt V6, V14, V1
-	WORD $0x6e611dc6 // bsl V6, V14, V1
-	FMOVQ F6, 864(R25)
-	WORD $0x4e2bccdc // fmla V28, V6, V11
-	FMOVQ F28, 880(R25)
-	FMOVQ 144(R26), F14
-	FMOVQ F14, 992(R25)
-	FMOVQ F9, 896(R25)
-	FMOVQ F20, 912(R25)
+	WORD $0x6ebbe606 // fcmgt V6, V16, V27
+	WORD $0x4e261e06 // and V6, V16, V6
+	WORD $0x6ea6e7f0 // fcmgt V16, V31, V6
+	WORD $0x6e7f1cd0 // bsl V16, V6, V31
+	WORD $0x4e218a06 // frintn V6, V16
+	WORD $0x6ebbe470 // fcmgt V16, V3, V27
+	WORD $0x4e301c63 // and V3, V3, V16
+	WORD $0x6ea3e710 // fcmgt V16, V24, V3
+	WORD $0x6e781c70 // bsl V16, V3, V24
+	WORD $0x4e218a03 // frintn V3, V16
+	WORD $0x6e3adc30 // fmul V16, V1, V26
+	WORD $0x4e218a10 // frintn V16, V16
+	FMOVQ 880(R25), F18
+	WORD $0x6e661e12 // bsl V18, V16, V6
+	FMOVQ 880(R25), F6
+	WORD $0x6e631c26 // bsl V6, V1, V3
+	FMOVQ 976(R26), F3
+	WORD $0x6ea3e530 // fcmgt V16, V9, V3
+	WORD $0x6e631d30 // bsl V16, V9, V3
+	FMOVQ F16, 1008(R25)
+	WORD $0x4e2ece1c // fmla V28, V16, V14
+	FMOVQ F28, 1024(R25)
+	FMOVQ 144(R26), F9
+	FMOVQ F9, 1136(R25)
+	FMOVQ F8, 1040(R25)
+	FMOVQ F11, 1056(R25)
 	CMP $0, R10
 	MOVD R1, R15
-	BLE l1714
-l785:
-	FMOVQ F8, 928(R25)
-	FMOVQ F3, 944(R25)
-	FMOVQ F16, 960(R25)
-	FMOVQ F5, 976(R25)
+	BLE l1756
+l818:
+	FMOVQ F21, 1072(R25)
+	FMOVQ F1, 1088(R25)
+	FMOVQ F18, 1104(R25)
+	FMOVQ F6, 1120(R25)
 	MOVD $40, R16
 	MUL R15, R16
 	ADD R16, R8, R16
 	MOVW 12(R16), R17
 	CMP $0, R17
-	FMOVQ 896(R25), F0
-	FMOVQ 912(R25), F1
-	VMOV V8.B16, V2.B16
-	VMOV V3.B16, V4.B16
-	VMOV V16.B16, V6.B16
-	VMOV V5.B16, V7.B16
-	BEQ l846
+	FMOVQ 1040(R25), F0
+	FMOVQ 1056(R25), F2
+	VMOV V21.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V18.B16, V5.B16
+	VMOV V6.B16, V7.B16
+	BEQ l879
 	FMOVS 16(R16), F0
 	VDUP V0.S[0], V0.S4
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVS 20(R16), F1
-	VDUP V1.S[0], V1.S4
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVS 24(R16), F2
+	FMOVS 20(R16), F2
 	VDUP V2.S[0], V2.S4
 	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ 896(R25), F4
+	FMOVS 24(R16), F3
+	VDUP V3.S[0], V3.S4
+	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVQ 1040(R25), F4
 	WORD $0x4e20d480 // fadd V0, V4, V0
-	FMOVQ 912(R25), F6
-	WORD $0x4e21d4c1 // fadd V1, V6, V1
-	WORD $0x4e22d502 // fadd V2, V8, V2
+	FMOVQ 1056(R25), F5
+	WORD $0x4e22d4a2 // fadd V2, V5, V2
+	WORD $0x4e23d6a3 // fadd V3, V21, V3
 	VMOVI $0, V7.B16
-	WORD $0x6ea7e409 // fcmgt V9, V0, V7
-	WORD $0x4e291c00 // and V0, V0, V9
-	FMOVQ 720(R26), F9
-	WORD $0x6ea0e52a // fcmgt V10, V9, V0
-	WORD $0x6e691c0a // bsl V10, V0, V9
-	WORD $0x4e218940 // frintn V0, V10
-	WORD $0x6ea7e42a // fcmgt V10, V1, V7
-	WORD $0x4e2a1c21 // and V1, V1, V10
-	FMOVQ 736(R26), F10
-	WORD $0x6ea1e54b // fcmgt V11, V10, V1
-	WORD $0x6e6a1c2b // bsl V11, V1, V10
-	WORD $0x4e218961 // frintn V1, V11
-	WORD $0x6ea7e44b // fcmgt V11, V2, V7
-	WORD $0x4e2b1c42 // and V2, V2, V11
-	WORD $0x6ea2e52b // fcmgt V11, V9, V2
-	WORD $0x6e691c4b // bsl V11, V2, V9
-	WORD $0x4e218962 // frintn V2, V11
-	FMOVQ 752(R26), F11
-	WORD $0x6e2bdc0c // fmul V12, V0, V11
-	WORD $0x4e21898c // frintn V12, V12
-	FMOVQ 720(R25), F13
-	WORD $0x6e611d8d // bsl V13, V12, V1
-	FMOVQ 720(R25), F1
-	WORD $0x6e621c01 // bsl V1, V0, V2
-	FMOVS 28(R16), F2
-	VDUP V2.S[0], V2.S4
-	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVS 32(R16), F12
-	VDUP V12.S[0], V12.S4
-	WORD $0x4e21d98c // scvtf V12, V12
-	FMOVS 36(R16), F14
-	VDUP V14.S[0], V14.S4
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x4e22d462 // fadd V2, V3, V2
-	WORD $0x4e2cd60c // fadd V12, V16, V12
-	WORD $0x4e2ed4ae // fadd V14, V5, V14
-	WORD $0x6ea7e44f // fcmgt V15, V2, V7
-	WORD $0x4e2f1c42 // and V2, V2, V15
-	WORD $0x6ea2e52f // fcmgt V15, V9, V2
-	WORD $0x6e691c4f // bsl V15, V2, V9
-	WORD $0x4e2189e2 // frintn V2, V15
-	WORD $0x6ea7e58f // fcmgt V15, V12, V7
-	WORD $0x4e2f1d8c // and V12, V12, V15
-	WORD $0x6eace54f // fcmgt V15, V10, V12
-	WORD $0x6e6a1d8f // bsl V15, V12, V10
-	WORD $0x4e2189ec // frintn V12, V15
-	WORD $0x6ea7e5cf // fcmgt V15, V14, V7
-	WORD $0x4e2f1dce // and V14, V14, V15
-	WORD $0x6eaee52f // fcmgt V15, V9, V14
-	WORD $0x6e691dcf // bsl V15, V14, V9
-	WORD $0x4e2189ee // frintn V14, V15
-	WORD $0x6e2bdc4f // fmul V15, V2, V11
-	WORD $0x4e2189ef // frintn V15, V15
-	FMOVQ 720(R25), F17
-	WORD $0x6e6c1df1 // bsl V17, V15, V12
-	FMOVQ 720(R25), F12
-	WORD $0x6e6e1c4c // bsl V12, V2, V14
-	VMOV V12.B16, V7.B16
-	VMOV V17.B16, V6.B16
-	VMOV V2.B16, V4.B16
-	VMOV V1.B16, V2.B16
-	VMOV V13.B16, V1.B16
-l846:
+	WORD $0x6ea7e408 // fcmgt V8, V0, V7
+	WORD $0x4e281c00 // and V0, V0, V8
+	FMOVQ 720(R26), F8
+	WORD $0x6ea0e509 // fcmgt V9, V8, V0
+	WORD $0x6e681c09 // bsl V9, V0, V8
+	WORD $0x4e218920 // frintn V0, V9
+	WORD $0x6ea7e449 // fcmgt V9, V2, V7
+	WORD $0x4e291c42 // and V2, V2, V9
+	FMOVQ 736(R26), F9
+	WORD $0x6ea2e52a // fcmgt V10, V9, V2
+	WORD $0x6e691c4a // bsl V10, V2, V9
+	WORD $0x4e218942 // frintn V2, V10
+	WORD $0x6ea7e46a // fcmgt V10, V3, V7
+	WORD $0x4e2a1c63 // and V3, V3, V10
+	WORD $0x6ea3e50a // fcmgt V10, V8, V3
+	WORD $0x6e681c6a // bsl V10, V3, V8
+	WORD $0x4e218943 // frintn V3, V10
+	FMOVQ 752(R26), F10
+	WORD $0x6e2adc0b // fmul V11, V0, V10
+	WORD $0x4e21896b // frintn V11, V11
+	FMOVQ 880(R25), F12
+	WORD $0x6e621d6c // bsl V12, V11, V2
+	FMOVQ 880(R25), F2
+	WORD $0x6e631c02 // bsl V2, V0, V3
+	FMOVS 28(R16), F3
+	VDUP V3.S[0], V3.S4
+	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVS 32(R16), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4e21d96b // scvtf V11, V11
+	FMOVS 36(R16), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x4e23d423 // fadd V3, V1, V3
+	WORD $0x4e2bd64b // fadd V11, V18, V11
+	WORD $0x4e2dd4cd // fadd V13, V6, V13
+	WORD $0x6ea7e46e // fcmgt V14, V3, V7
+	WORD $0x4e2e1c63 // and V3, V3, V14
+	WORD $0x6ea3e50e // fcmgt V14, V8, V3
+	WORD $0x6e681c6e // bsl V14, V3, V8
+	WORD $0x4e2189c3 // frintn V3, V14
+	WORD $0x6ea7e56e // fcmgt V14, V11, V7
+	WORD $0x4e2e1d6b // and V11, V11, V14
+	WORD $0x6eabe52e // fcmgt V14, V9, V11
+	WORD $0x6e691d6e // bsl V14, V11, V9
+	WORD $0x4e2189cb // frintn V11, V14
+	WORD $0x6ea7e5ae // fcmgt V14, V13, V7
+	WORD $0x4e2e1dad // and V13, V13, V14
+	WORD $0x6eade50e // fcmgt V14, V8, V13
+	WORD $0x6e681dae // bsl V14, V13, V8
+	WORD $0x4e2189cd // frintn V13, V14
+	WORD $0x6e2adc6e // fmul V14, V3, V10
+	WORD $0x4e2189ce // frintn V14, V14
+	FMOVQ 880(R25), F15
+	WORD $0x6e6b1dcf // bsl V15, V14, V11
+	FMOVQ 880(R25), F11
+	WORD $0x6e6d1c6b // bsl V11, V3, V13
+	VMOV V11.B16, V7.B16
+	VMOV V15.B16, V5.B16
+	VMOV V3.B16, V4.B16
+	VMOV V2.B16, V3.B16
+	VMOV V12.B16, V2.B16
+l879:
 	MOVW 8(R16), R17
 	CMP $0, R17
-	BEQ l1136
-	FMOVQ 896(R25), F0
-	WORD $0x4ea0d461 // fsub V1, V3, V0
-	FMOVQ 912(R25), F2
-	WORD $0x4ea2d604 // fsub V4, V16, V2
-	WORD $0x4ea8d4a6 // fsub V6, V5, V8
+	BEQ l1172
+	FMOVQ 1040(R25), F0
+	WORD $0x4ea0d422 // fsub V2, V1, V0
+	FMOVQ 1056(R25), F3
+	WORD $0x4ea3d644 // fsub V4, V18, V3
+	WORD $0x4eb5d4c5 // fsub V5, V6, V21
 	FMOVQ 768(R26), F7
-	WORD $0x6e27dc21 // fmul V1, V1, V7
-	FMOVQ 784(R26), F9
-	WORD $0x6e29dc84 // fmul V4, V4, V9
-	WORD $0x6e27dcc6 // fmul V6, V6, V7
-	FMOVQ 144(R26), F10
-	WORD $0x4e2a1c2b // and V11, V1, V10
-	WORD $0x4e2a1c8c // and V12, V4, V10
-	WORD $0x4e2a1ccd // and V13, V6, V10
-	WORD $0x4e2dd58c // fadd V12, V12, V13
-	WORD $0x4e2cd56b // fadd V11, V11, V12
-	FMOVQ 464(R26), F12
-	WORD $0x6eace56d // fcmgt V13, V11, V12
-	WORD $0x6e6c1d6d // bsl V13, V11, V12
-	FMOVQ 480(R26), F11
-	WORD $0x6e2dfd6d // fdiv V13, V11, V13
-	WORD $0x6e21ddae // fmul V14, V13, V1
-	WORD $0x6e24ddaf // fmul V15, V13, V4
-	WORD $0x6e26ddad // fmul V13, V13, V6
-	WORD $0x4e21a9d1 // fcvtns V17, V14
-	FMOVQ 176(R26), F18
-	WORD $0x6eaee64e // fcmgt V14, V18, V14
+	WORD $0x6e27dc42 // fmul V2, V2, V7
+	FMOVQ 784(R26), F8
+	WORD $0x6e28dc84 // fmul V4, V4, V8
+	WORD $0x6e27dca5 // fmul V5, V5, V7
+	FMOVQ 32(R25), F9
+	WORD $0x6e29dc4a // fmul V10, V2, V9
+	FMOVQ 48(R25), F11
+	WORD $0x6e2bdc8c // fmul V12, V4, V11
+	FMOVQ 64(R25), F13
+	WORD $0x6e2ddcae // fmul V14, V5, V13
+	FMOVQ 144(R26), F15
+	WORD $0x4e2f1d50 // and V16, V10, V15
+	WORD $0x4e2f1d91 // and V17, V12, V15
+	WORD $0x4e2f1dd3 // and V19, V14, V15
+	WORD $0x4e33d631 // fadd V17, V17, V19
+	WORD $0x4e31d610 // fadd V16, V16, V17
+	FMOVQ 464(R26), F17
+	WORD $0x6eb1e613 // fcmgt V19, V16, V17
+	WORD $0x6e711e13 // bsl V19, V16, V17
+	FMOVQ 480(R26), F16
+	WORD $0x6e33fe13 // fdiv V19, V16, V19
+	WORD $0x6e2ade6a // fmul V10, V19, V10
+	WORD $0x6e2cde6c // fmul V12, V19, V12
+	WORD $0x6e2ede6e // fmul V14, V19, V14
+	WORD $0x4e21a953 // fcvtns V19, V10
+	FMOVQ 176(R26), F20
+	WORD $0x6eaae68a // fcmgt V10, V20, V10
+	FMOVQ 112(R26), F22
+	WORD $0x6eaa1e76 // bit V22, V19, V10
+	WORD $0x4e21a98a // fcvtns V10, V12
+	WORD $0x6eace68c // fcmgt V12, V20, V12
 	FMOVQ 112(R26), F19
-	WORD $0x6eae1e33 // bit V19, V17, V14
-	WORD $0x4e21a9ee // fcvtns V14, V15
-	WORD $0x6eafe64f // fcmgt V15, V18, V15
-	FMOVQ 112(R26), F17
-	WORD $0x6eaf1dd1 // bit V17, V14, V15
-	WORD $0x4e21a9ae // fcvtns V14, V13
-	WORD $0x6eade64d // fcmgt V13, V18, V13
-	FMOVQ 112(R26), F15
-	WORD $0x6ead1dcf // bit V15, V14, V13
-	FMOVQ 0(R26), F13
-	WORD $0x4e0d026e // tbl V14, V19, V13
-	FMOVQ 80(R25), F20
-	WORD $0x4e6e9e95 // mul.8h V21, V20, V14
-	WORD $0x4e0d0236 // tbl V22, V17, V13
-	FMOVQ 96(R25), F23
-	WORD $0x4e769ef8 // mul.8h V24, V23, V22
-	WORD $0x4e0d01f9 // tbl V25, V15, V13
-	FMOVQ 112(R25), F26
+	WORD $0x6eac1d53 // bit V19, V10, V12
+	WORD $0x4e21a9ca // fcvtns V10, V14
+	WORD $0x6eaee68c // fcmgt V12, V20, V14
+	FMOVQ 112(R26), F14
+	WORD $0x6eac1d4e // bit V14, V10, V12
+	FMOVQ 0(R26), F10
+	WORD $0x4e0a02cc // tbl V12, V22, V10
+	FMOVQ 224(R25), F23
+	WORD $0x4e6c9ef8 // mul.8h V24, V23, V12
+	WORD $0x4e0a0279 // tbl V25, V19, V10
+	FMOVQ 240(R25), F26
 	WORD $0x4e799f5b // mul.8h V27, V26, V25
+	WORD $0x4e0a01dc // tbl V28, V14, V10
+	FMOVQ 256(R25), F29
+	WORD $0x4e7c9fbe // mul.8h V30, V29, V28
+	WORD $0x4e7e877b // add.8h V27, V27, V30
 	WORD $0x4e7b8718 // add.8h V24, V24, V27
-	WORD $0x4e7886b5 // add.8h V21, V21, V24
-	FMOVQ 144(R25), F24
-	WORD $0x4e6e9f1b // mul.8h V27, V24, V14
-	FMOVQ 160(R25), F28
-	WORD $0x4e769f9d // mul.8h V29, V28, V22
-	FMOVQ 176(R25), F30
-	WORD $0x4e799fdf // mul.8h V31, V30, V25
-	WORD $0x4e7f87bd // add.8h V29, V29, V31
-	WORD $0x4e7d877b // add.8h V27, V27, V29
-	FMOVQ 208(R25), F29
-	WORD $0x4e6e9fbf // mul.8h V31, V29, V14
-	FMOVQ 224(R25), F11
-	WORD $0x4e769d6c // mul.8h V12, V11, V22
-	FMOVQ 240(R25), F10
-	WORD $0x4e799d45 // mul.8h V5, V10, V25
-	WORD $0x4e658585 // add.8h V5, V12, V5
-	WORD $0x4e6587e5 // add.8h V5, V31, V5
-	FMOVQ 272(R25), F12
-	WORD $0x4e6e9d9f // mul.8h V31, V12, V14
-	FMOVQ 288(R25), F16
-	WORD $0x4e769e03 // mul.8h V3, V16, V22
-	FMOVQ 304(R25), F10
-	WORD $0x4e799d5e // mul.8h V30, V10, V25
-	WORD $0x4e7e8463 // add.8h V3, V3, V30
-	WORD $0x4e6387e3 // add.8h V3, V31, V3
-	FMOVQ 336(R25), F30
-	WORD $0x4e6e9fdf // mul.8h V31, V30, V14
-	FMOVQ 352(R25), F10
-	WORD $0x4e769d5a // mul.8h V26, V10, V22
-	FMOVQ 368(R25), F10
-	WORD $0x4e799d50 // mul.8h V16, V10, V25
-	WORD $0x4e708750 // add.8h V16, V26, V16
-	WORD $0x4e7087f0 // add.8h V16, V31, V16
-	FMOVQ 400(R25), F26
-	WORD $0x4e6e9f5f // mul.8h V31, V26, V14
-	FMOVQ 416(R25), F10
-	WORD $0x4e769d4b // mul.8h V11, V10, V22
-	FMOVQ 432(R25), F10
-	WORD $0x4e799d5c // mul.8h V28, V10, V25
-	WORD $0x4e7c856b // add.8h V11, V11, V28
-	WORD $0x4e6b87eb // add.8h V11, V31, V11
-	FMOVQ 464(R25), F28
-	WORD $0x4e6e9f9f // mul.8h V31, V28, V14
-	FMOVQ 480(R25), F10
-	WORD $0x4e769d57 // mul.8h V23, V10, V22
-	FMOVQ 496(R25), F10
-	WORD $0x4e799d5c // mul.8h V28, V10, V25
-	WORD $0x4e7c86f7 // add.8h V23, V23, V28
-	WORD $0x4e7787f7 // add.8h V23, V31, V23
-	FMOVQ 528(R25), F28
-	WORD $0x4e6e9f8e // mul.8h V14, V28, V14
-	FMOVQ 544(R25), F31
-	WORD $0x4e769ff6 // mul.8h V22, V31, V22
-	FMOVQ 560(R25), F10
-	WORD $0x4e799d59 // mul.8h V25, V10, V25
-	WORD $0x4e7986d6 // add.8h V22, V22, V25
-	WORD $0x4e7685ce // add.8h V14, V14, V22
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x4e21da31 // scvtf V17, V17
-	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x6e27dc16 // fmul V22, V0, V7
-	WORD $0x6e29dc59 // fmul V25, V2, V9
-	WORD $0x6e27dd09 // fmul V9, V8, V7
-	WORD $0x6e36de76 // fmul V22, V19, V22
-	WORD $0x4e39ce36 // fmla V22, V17, V25
-	WORD $0x4e29cdf6 // fmla V22, V15, V9
-	WORD $0x6e21de61 // fmul V1, V19, V1
-	WORD $0x4e24ce21 // fmla V1, V17, V4
-	WORD $0x4e26cde1 // fmla V1, V15, V6
-	FMOVQ 560(R26), F4
-	WORD $0x4e24cc36 // fmla V22, V1, V4
-	FMOVQ 576(R26), F6
-	WORD $0x6ea6e6c9 // fcmgt V9, V22, V6
-	WORD $0x6e661ec9 // bsl V9, V22, V6
-	FMOVQ 592(R26), F15
-	WORD $0x6ea9e5f1 // fcmgt V17, V15, V9
-	WORD $0x6e6f1d31 // bsl V17, V9, V15
-	WORD $0x4e21aa29 // fcvtns V9, V17
-	WORD $0x6eb1e651 // fcmgt V17, V18, V17
-	FMOVQ 112(R26), F19
-	WORD $0x6eb11d33 // bit V19, V9, V17
-	WORD $0x4e0d0269 // tbl V9, V19, V13
-	FMOVQ 608(R26), F17
-	WORD $0x6eb1e433 // fcmgt V19, V1, V17
-	WORD $0x6e711c33 // bsl V19, V1, V17
-	FMOVQ 624(R26), F1
-	WORD $0x6e33fc33 // fdiv V19, V1, V19
-	WORD $0x4e21aa76 // fcvtns V22, V19
-	WORD $0x6eb3e653 // fcmgt V19, V18, V19
-	FMOVQ 112(R26), F25
-	WORD $0x6eb31ed9 // bit V25, V22, V19
-	WORD $0x4e0d0333 // tbl V19, V25, V13
-	WORD $0x4e692eb5 // sqsub.8h V21, V21, V9
-	WORD $0x0e73c2b6 // smull.8h V22, V21, V19
-	WORD $0x4e73c2b9 // smull2.8h V25, V21, V19
-	WORD $0x4e595ad9 // uzp2.8h V25, V22, V25
-	WORD $0x4f1b0735 // sshr.8h V21, V25, #5
-	WORD $0x4e692f76 // sqsub.8h V22, V27, V9
-	WORD $0x0e73c2d9 // smull.8h V25, V22, V19
-	WORD $0x4e73c2db // smull2.8h V27, V22, V19
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b0776 // sshr.8h V22, V27, #5
-	WORD $0x4e692ca5 // sqsub.8h V5, V5, V9
-	WORD $0x0e73c0b9 // smull.8h V25, V5, V19
-	WORD $0x4e73c0bb // smull2.8h V27, V5, V19
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b0765 // sshr.8h V5, V27, #5
-	WORD $0x4e692c63 // sqsub.8h V3, V3, V9
-	WORD $0x0e73c079 // smull.8h V25, V3, V19
-	WORD $0x4e73c07b // smull2.8h V27, V3, V19
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b0763 // sshr.8h V3, V27, #5
-	WORD $0x4e692e10 // sqsub.8h V16, V16, V9
-	WORD $0x0e73c219 // smull.8h V25, V16, V19
-	WORD $0x4e73c21b // smull2.8h V27, V16, V19
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b0770 // sshr.8h V16, V27, #5
-	WORD $0x4e692d6b // sqsub.8h V11, V11, V9
-	WORD $0x0e73c179 // smull.8h V25, V11, V19
-	WORD $0x4e73c17b // smull2.8h V27, V11, V19
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b076b // sshr.8h V11, V27, #5
-	WORD $0x4e692ef7 // sqsub.8h V23, V23, V9
-	WORD $0x0e73c2f9 // smull.8h V25, V23, V19
-	WORD $0x4e73c2fb // smull2.8h V27, V23, V19
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b0777 // sshr.8h V23, V27, #5
-	WORD $0x4e692dc9 // sqsub.8h V9, V14, V9
-	WORD $0x0e73c12e // smull.8h V14, V9, V19
-	WORD $0x4e73c139 // smull2.8h V25, V9, V19
-	WORD $0x4e5959d9 // uzp2.8h V25, V14, V25
-	WORD $0x4f1b0729 // sshr.8h V9, V25, #5
-	VMOVI $0, V14.B16
-	WORD $0x4e6e66b3 // smax.8h V19, V21, V14
-	FMOVQ 192(R26), F21
-	WORD $0x4e756e73 // smin.8h V19, V19, V21
-	WORD $0x4e6e66d6 // smax.8h V22, V22, V14
-	WORD $0x4e756ed6 // smin.8h V22, V22, V21
-	WORD $0x4e6e64a5 // smax.8h V5, V5, V14
-	WORD $0x4e756ca5 // smin.8h V5, V5, V21
-	WORD $0x4e6e6463 // smax.8h V3, V3, V14
-	WORD $0x4e756c63 // smin.8h V3, V3, V21
-	WORD $0x4e6e6610 // smax.8h V16, V16, V14
-	WORD $0x4e756e10 // smin.8h V16, V16, V21
-	WORD $0x4e6e656b // smax.8h V11, V11, V14
-	WORD $0x4e756d6b // smin.8h V11, V11, V21
-	WORD $0x4e6e66f7 // smax.8h V23, V23, V14
-	WORD $0x4e756ef7 // smin.8h V23, V23, V21
-	WORD $0x4e6e6529 // smax.8h V9, V9, V14
-	WORD $0x4e756d29 // smin.8h V9, V9, V21
-	WORD $0x4e768679 // add.8h V25, V19, V22
-	WORD $0x4e6384bb // add.8h V27, V5, V3
-	WORD $0x4e7b8739 // add.8h V25, V25, V27
-	WORD $0x4e6b861b // add.8h V27, V16, V11
-	WORD $0x4e6986e7 // add.8h V7, V23, V9
-	WORD $0x4e678767 // add.8h V7, V27, V7
-	WORD $0x4e678727 // add.8h V7, V25, V7
-	FMOVQ 96(R26), F25
-	WORD $0x0e79c0fb // smull.8h V27, V7, V25
-	WORD $0x4e79c0e8 // smull2.8h V8, V7, V25
-	WORD $0x4ea8bf68 // addp.4s V8, V27, V8
-	WORD $0x4e21d907 // scvtf V7, V8
-	WORD $0x0e73c268 // smull.8h V8, V19, V19
-	WORD $0x4e73c27b // smull2.8h V27, V19, V19
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
-	WORD $0x0e76c2c8 // smull.8h V8, V22, V22
-	WORD $0x4e76c2c2 // smull2.8h V2, V22, V22
-	WORD $0x4ea2bd02 // addp.4s V2, V8, V2
-	WORD $0x4ea28762 // add.4s V2, V27, V2
-	WORD $0x0e65c0a8 // smull.8h V8, V5, V5
-	WORD $0x4e65c0bb // smull2.8h V27, V5, V5
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
-	WORD $0x4ebb8442 // add.4s V2, V2, V27
-	WORD $0x0e63c068 // smull.8h V8, V3, V3
-	WORD $0x4e63c07b // smull2.8h V27, V3, V3
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
-	WORD $0x4ebb8442 // add.4s V2, V2, V27
-	WORD $0x0e70c208 // smull.8h V8, V16, V16
-	WORD $0x4e70c21b // smull2.8h V27, V16, V16
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
-	WORD $0x4ebb8442 // add.4s V2, V2, V27
-	WORD $0x0e6bc168 // smull.8h V8, V11, V11
-	WORD $0x4e6bc17b // smull2.8h V27, V11, V11
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
-	WORD $0x4ebb8442 // add.4s V2, V2, V27
-	WORD $0x0e77c2e8 // smull.8h V8, V23, V23
-	WORD $0x4e77c2fb // smull2.8h V27, V23, V23
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
-	WORD $0x4ebb8442 // add.4s V2, V2, V27
-	WORD $0x0e69c128 // smull.8h V8, V9, V9
-	WORD $0x4e69c13b // smull2.8h V27, V9, V9
-	WORD $0x4ebbbd1b // addp.4s V27, V8, V27
-	WORD $0x4ebb8442 // add.4s V2, V2, V27
-	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ 112(R26), F8
-	WORD $0x6e281c5b // eor V27, V2, V8
-	FMOVQ 640(R26), F0
-	WORD $0x4e20ccfb // fmla V27, V7, V0
-	WORD $0x0e74c260 // smull.8h V0, V19, V20
-	WORD $0x4e74c279 // smull2.8h V25, V19, V20
-	WORD $0x4eb9bc19 // addp.4s V25, V0, V25
-	WORD $0x0e78c2c0 // smull.8h V0, V22, V24
-	WORD $0x4e78c2d5 // smull2.8h V21, V22, V24
-	WORD $0x4eb5bc15 // addp.4s V21, V0, V21
-	WORD $0x4eb58720 // add.4s V0, V25, V21
-	WORD $0x0e7dc0b5 // smull.8h V21, V5, V29
-	WORD $0x4e7dc0b9 // smull2.8h V25, V5, V29
-	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
-	WORD $0x4eb98400 // add.4s V0, V0, V25
-	WORD $0x0e6cc075 // smull.8h V21, V3, V12
-	WORD $0x4e6cc079 // smull2.8h V25, V3, V12
-	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
-	WORD $0x4eb98400 // add.4s V0, V0, V25
-	WORD $0x0e7ec215 // smull.8h V21, V16, V30
-	WORD $0x4e7ec219 // smull2.8h V25, V16, V30
-	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
-	WORD $0x4eb98400 // add.4s V0, V0, V25
-	WORD $0x0e7ac175 // smull.8h V21, V11, V26
-	WORD $0x4e7ac179 // smull2.8h V25, V11, V26
-	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
-	WORD $0x4eb98400 // add.4s V0, V0, V25
-	FMOVQ 464(R25), F21
-	WORD $0x0e75c2f9 // smull.8h V25, V23, V21
-	WORD $0x4e75c2e1 // smull2.8h V1, V23, V21
-	WORD $0x4ea1bf21 // addp.4s V1, V25, V1
-	WORD $0x4ea18400 // add.4s V0, V0, V1
-	WORD $0x0e7cc121 // smull.8h V1, V9, V28
-	WORD $0x4e7cc139 // smull2.8h V25, V9, V28
-	WORD $0x4eb9bc39 // addp.4s V25, V1, V25
-	WORD $0x4eb98400 // add.4s V0, V0, V25
-	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ 160(R26), F1
-	WORD $0x6e21dc00 // fmul V0, V0, V1
-	FMOVQ 96(R25), F25
-	WORD $0x0e79c271 // smull.8h V17, V19, V25
-	WORD $0x4e79c26d // smull2.8h V13, V19, V25
-	WORD $0x4eadbe2d // addp.4s V13, V17, V13
-	FMOVQ 160(R25), F17
-	WORD $0x0e71c2d2 // smull.8h V18, V22, V17
-	WORD $0x4e71c2cf // smull2.8h V15, V22, V17
-	WORD $0x4eafbe4f // addp.4s V15, V18, V15
-	WORD $0x4eaf85ad // add.4s V13, V13, V15
-	FMOVQ 224(R25), F15
-	WORD $0x0e6fc0b2 // smull.8h V18, V5, V15
-	WORD $0x4e6fc0a6 // smull2.8h V6, V5, V15
-	WORD $0x4ea6be46 // addp.4s V6, V18, V6
-	WORD $0x4ea685a6 // add.4s V6, V13, V6
-	FMOVQ 288(R25), F13
-	WORD $0x0e6dc072 // smull.8h V18, V3, V13
-	WORD $0x4e6dc064 // smull2.8h V4, V3, V13
-	WORD $0x4ea4be44 // addp.4s V4, V18, V4
-	WORD $0x4ea484c4 // add.4s V4, V6, V4
-	FMOVQ 352(R25), F6
-	WORD $0x0e66c212 // smull.8h V18, V16, V6
-	WORD $0x4e66c20d // smull2.8h V13, V16, V6
-	WORD $0x4eadbe4d // addp.4s V13, V18, V13
-	WORD $0x4ead8484 // add.4s V4, V4, V13
-	FMOVQ 416(R25), F13
-	WORD $0x0e6dc172 // smull.8h V18, V11, V13
-	WORD $0x4e6dc166 // smull2.8h V6, V11, V13
-	WORD $0x4ea6be46 // addp.4s V6, V18, V6
-	WORD $0x4ea68484 // add.4s V4, V4, V6
-	FMOVQ 480(R25), F6
-	WORD $0x0e66c2f2 // smull.8h V18, V23, V6
-	WORD $0x4e66c2ed // smull2.8h V13, V23, V6
-	WORD $0x4eadbe4d // addp.4s V13, V18, V13
-	WORD $0x4ead8484 // add.4s V4, V4, V13
-	WORD $0x0e7fc12d // smull.8h V13, V9, V31
-	WORD $0x4e7fc132 // smull2.8h V18, V9, V31
-	WORD $0x4eb2bdb2 // addp.4s V18, V13, V18
-	WORD $0x4eb28484 // add.4s V4, V4, V18
-	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ 256(R26), F13
-	WORD $0x6e2ddc84 // fmul V4, V4, V13
-	FMOVQ 112(R25), F18
-	WORD $0x0e72c26d // smull.8h V13, V19, V18
-	WORD $0x4e72c27f // smull2.8h V31, V19, V18
-	WORD $0x4ebfbdbf // addp.4s V31, V13, V31
-	FMOVQ 176(R25), F13
-	WORD $0x0e6dc2d3 // smull.8h V19, V22, V13
-	WORD $0x4e6dc2d2 // smull2.8h V18, V22, V13
-	WORD $0x4eb2be72 // addp.4s V18, V19, V18
-	WORD $0x4eb287f2 // add.4s V18, V31, V18
-	FMOVQ 240(R25), F19
-	WORD $0x0e73c0b6 // smull.8h V22, V5, V19
-	WORD $0x4e73c0bf // smull2.8h V31, V5, V19
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf8645 // add.4s V5, V18, V31
-	FMOVQ 304(R25), F18
-	WORD $0x0e72c076 // smull.8h V22, V3, V18
-	WORD $0x4e72c07f // smull2.8h V31, V3, V18
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf84a3 // add.4s V3, V5, V31
-	FMOVQ 368(R25), F5
-	WORD $0x0e65c216 // smull.8h V22, V16, V5
-	WORD $0x4e65c21f // smull2.8h V31, V16, V5
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf8463 // add.4s V3, V3, V31
-	FMOVQ 432(R25), F16
-	WORD $0x0e70c176 // smull.8h V22, V11, V16
-	WORD $0x4e70c17f // smull2.8h V31, V11, V16
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf8463 // add.4s V3, V3, V31
-	FMOVQ 496(R25), F11
-	WORD $0x0e6bc2f6 // smull.8h V22, V23, V11
-	WORD $0x4e6bc2ff // smull2.8h V31, V23, V11
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf8463 // add.4s V3, V3, V31
-	WORD $0x0e6ac136 // smull.8h V22, V9, V10
-	WORD $0x4e6ac137 // smull2.8h V23, V9, V10
-	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4eb78463 // add.4s V3, V3, V23
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e21dc63 // fmul V3, V3, V1
-	WORD $0x6e281c09 // eor V9, V0, V8
-	FMOVQ 592(R25), F22
-	FMOVQ 656(R26), F23
-	WORD $0x4e37cec9 // fmla V9, V22, V23
-	WORD $0x6e281c9f // eor V31, V4, V8
-	FMOVQ 608(R25), F1
-	FMOVQ 672(R26), F22
-	WORD $0x4e36cc3f // fmla V31, V1, V22
-	WORD $0x6e281c76 // eor V22, V3, V8
+	FMOVQ 288(R25), F27
+	WORD $0x4e6c9f7e // mul.8h V30, V27, V12
+	FMOVQ 304(R25), F31
+	WORD $0x4e799ff0 // mul.8h V16, V31, V25
+	FMOVQ 320(R25), F17
+	WORD $0x4e7c9e2f // mul.8h V15, V17, V28
+	WORD $0x4e6f860f // add.8h V15, V16, V15
+	WORD $0x4e6f87cf // add.8h V15, V30, V15
+	FMOVQ 352(R25), F16
+	WORD $0x4e6c9e1e // mul.8h V30, V16, V12
+	FMOVQ 368(R25), F6
+	WORD $0x4e799cd2 // mul.8h V18, V6, V25
+	FMOVQ 384(R25), F1
+	WORD $0x4e7c9c2d // mul.8h V13, V1, V28
+	WORD $0x4e6d864d // add.8h V13, V18, V13
+	WORD $0x4e6d87cd // add.8h V13, V30, V13
+	FMOVQ 416(R25), F18
+	WORD $0x4e6c9e5e // mul.8h V30, V18, V12
+	FMOVQ 432(R25), F11
+	WORD $0x4e799d69 // mul.8h V9, V11, V25
+	FMOVQ 448(R25), F1
+	WORD $0x4e7c9c31 // mul.8h V17, V1, V28
+	WORD $0x4e718529 // add.8h V9, V9, V17
+	WORD $0x4e6987c9 // add.8h V9, V30, V9
+	FMOVQ 480(R25), F17
+	WORD $0x4e6c9e3e // mul.8h V30, V17, V12
+	FMOVQ 496(R25), F1
+	WORD $0x4e799c3d // mul.8h V29, V1, V25
+	FMOVQ 512(R25), F1
+	WORD $0x4e7c9c2b // mul.8h V11, V1, V28
+	WORD $0x4e6b87ab // add.8h V11, V29, V11
+	WORD $0x4e6b87cb // add.8h V11, V30, V11
+	FMOVQ 544(R25), F29
+	WORD $0x4e6c9fbe // mul.8h V30, V29, V12
+	FMOVQ 560(R25), F1
+	WORD $0x4e799c26 // mul.8h V6, V1, V25
+	FMOVQ 576(R25), F1
+	WORD $0x4e7c9c3f // mul.8h V31, V1, V28
+	WORD $0x4e7f84c6 // add.8h V6, V6, V31
+	WORD $0x4e6687c6 // add.8h V6, V30, V6
+	FMOVQ 608(R25), F30
+	WORD $0x4e6c9fdf // mul.8h V31, V30, V12
 	FMOVQ 624(R25), F1
-	WORD $0x4e37cc36 // fmla V22, V1, V23
+	WORD $0x4e799c3a // mul.8h V26, V1, V25
+	FMOVQ 640(R25), F1
+	WORD $0x4e7c9c3e // mul.8h V30, V1, V28
+	WORD $0x4e7e875a // add.8h V26, V26, V30
+	WORD $0x4e7a87fa // add.8h V26, V31, V26
+	FMOVQ 672(R25), F30
+	WORD $0x4e6c9fcc // mul.8h V12, V30, V12
+	FMOVQ 688(R25), F31
+	WORD $0x4e799ff9 // mul.8h V25, V31, V25
+	FMOVQ 704(R25), F1
+	WORD $0x4e7c9c3c // mul.8h V28, V1, V28
+	WORD $0x4e7c8739 // add.8h V25, V25, V28
+	WORD $0x4e79858c // add.8h V12, V12, V25
+	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x6e27dc19 // fmul V25, V0, V7
+	WORD $0x6e28dc7c // fmul V28, V3, V8
+	WORD $0x6e27dea8 // fmul V8, V21, V7
+	WORD $0x6e39ded9 // fmul V25, V22, V25
+	WORD $0x4e3cce79 // fmla V25, V19, V28
+	WORD $0x4e28cdd9 // fmla V25, V14, V8
+	WORD $0x6e22dec2 // fmul V2, V22, V2
+	WORD $0x4e24ce62 // fmla V2, V19, V4
+	WORD $0x4e25cdc2 // fmla V2, V14, V5
+	FMOVQ 560(R26), F4
+	WORD $0x4e24cc59 // fmla V25, V2, V4
+	FMOVQ 576(R26), F5
+	WORD $0x6ea5e728 // fcmgt V8, V25, V5
+	WORD $0x6e651f28 // bsl V8, V25, V5
+	FMOVQ 592(R26), F14
+	WORD $0x6ea8e5d3 // fcmgt V19, V14, V8
+	WORD $0x6e6e1d13 // bsl V19, V8, V14
+	WORD $0x4e21aa68 // fcvtns V8, V19
+	WORD $0x6eb3e693 // fcmgt V19, V20, V19
+	FMOVQ 112(R26), F22
+	WORD $0x6eb31d16 // bit V22, V8, V19
+	WORD $0x4e0a02c8 // tbl V8, V22, V10
+	FMOVQ 608(R26), F19
+	WORD $0x6eb3e456 // fcmgt V22, V2, V19
+	WORD $0x6e731c56 // bsl V22, V2, V19
+	FMOVQ 624(R26), F2
+	WORD $0x6e36fc56 // fdiv V22, V2, V22
+	WORD $0x4e21aad9 // fcvtns V25, V22
+	WORD $0x6eb6e696 // fcmgt V22, V20, V22
+	FMOVQ 112(R26), F28
+	WORD $0x6eb61f3c // bit V28, V25, V22
+	WORD $0x4e0a0396 // tbl V22, V28, V10
+	WORD $0x4e682f18 // sqsub.8h V24, V24, V8
+	WORD $0x0e76c319 // smull.8h V25, V24, V22
+	WORD $0x4e76c31c // smull2.8h V28, V24, V22
+	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
+	WORD $0x4f1b0798 // sshr.8h V24, V28, #5
+	WORD $0x4e682def // sqsub.8h V15, V15, V8
+	WORD $0x0e76c1f9 // smull.8h V25, V15, V22
+	WORD $0x4e76c1fc // smull2.8h V28, V15, V22
+	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
+	WORD $0x4f1b078f // sshr.8h V15, V28, #5
+	WORD $0x4e682dad // sqsub.8h V13, V13, V8
+	WORD $0x0e76c1b9 // smull.8h V25, V13, V22
+	WORD $0x4e76c1bc // smull2.8h V28, V13, V22
+	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
+	WORD $0x4f1b078d // sshr.8h V13, V28, #5
+	WORD $0x4e682d29 // sqsub.8h V9, V9, V8
+	WORD $0x0e76c139 // smull.8h V25, V9, V22
+	WORD $0x4e76c13c // smull2.8h V28, V9, V22
+	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
+	WORD $0x4f1b0789 // sshr.8h V9, V28, #5
+	WORD $0x4e682d6b // sqsub.8h V11, V11, V8
+	WORD $0x0e76c179 // smull.8h V25, V11, V22
+	WORD $0x4e76c17c // smull2.8h V28, V11, V22
+	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
+	WORD $0x4f1b078b // sshr.8h V11, V28, #5
+	WORD $0x4e682cc6 // sqsub.8h V6, V6, V8
+	WORD $0x0e76c0d9 // smull.8h V25, V6, V22
+	WORD $0x4e76c0dc // smull2.8h V28, V6, V22
+	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
+	WORD $0x4f1b0786 // sshr.8h V6, V28, #5
+	WORD $0x4e682f59 // sqsub.8h V25, V26, V8
+	WORD $0x0e76c33a // smull.8h V26, V25, V22
+	WORD $0x4e76c33c // smull2.8h V28, V25, V22
+	WORD $0x4e5c5b5c // uzp2.8h V28, V26, V28
+	WORD $0x4f1b0799 // sshr.8h V25, V28, #5
+	WORD $0x4e682d88 // sqsub.8h V8, V12, V8
+	WORD $0x0e76c10c // smull.8h V12, V8, V22
+	WORD $0x4e76c11a // smull2.8h V26, V8, V22
+	WORD $0x4e5a599a // uzp2.8h V26, V12, V26
+	WORD $0x4f1b0748 // sshr.8h V8, V26, #5
+	VMOVI $0, V12.B16
+	WORD $0x4e6c6716 // smax.8h V22, V24, V12
+	FMOVQ 192(R26), F24
+	WORD $0x4e786ed6 // smin.8h V22, V22, V24
+	WORD $0x4e6c65ef // smax.8h V15, V15, V12
+	WORD $0x4e786def // smin.8h V15, V15, V24
+	WORD $0x4e6c65ad // smax.8h V13, V13, V12
+	WORD $0x4e786dad // smin.8h V13, V13, V24
+	WORD $0x4e6c6529 // smax.8h V9, V9, V12
+	WORD $0x4e786d29 // smin.8h V9, V9, V24
+	WORD $0x4e6c656b // smax.8h V11, V11, V12
+	WORD $0x4e786d6b // smin.8h V11, V11, V24
+	WORD $0x4e6c64c6 // smax.8h V6, V6, V12
+	WORD $0x4e786cc6 // smin.8h V6, V6, V24
+	WORD $0x4e6c6739 // smax.8h V25, V25, V12
+	WORD $0x4e786f39 // smin.8h V25, V25, V24
+	WORD $0x4e6c6508 // smax.8h V8, V8, V12
+	WORD $0x4e786d08 // smin.8h V8, V8, V24
+	WORD $0x4e6f86da // add.8h V26, V22, V15
+	WORD $0x4e6985bc // add.8h V28, V13, V9
+	WORD $0x4e7c875a // add.8h V26, V26, V28
+	WORD $0x4e66857c // add.8h V28, V11, V6
+	WORD $0x4e688727 // add.8h V7, V25, V8
+	WORD $0x4e678787 // add.8h V7, V28, V7
+	WORD $0x4e678747 // add.8h V7, V26, V7
+	FMOVQ 96(R26), F26
+	WORD $0x0e7ac0fc // smull.8h V28, V7, V26
+	WORD $0x4e7ac0f5 // smull2.8h V21, V7, V26
+	WORD $0x4eb5bf95 // addp.4s V21, V28, V21
+	WORD $0x4e21daa7 // scvtf V7, V21
+	WORD $0x0e76c2d5 // smull.8h V21, V22, V22
+	WORD $0x4e76c2dc // smull2.8h V28, V22, V22
+	WORD $0x4ebcbebc // addp.4s V28, V21, V28
+	WORD $0x0e6fc1f5 // smull.8h V21, V15, V15
+	WORD $0x4e6fc1e3 // smull2.8h V3, V15, V15
+	WORD $0x4ea3bea3 // addp.4s V3, V21, V3
+	WORD $0x4ea38783 // add.4s V3, V28, V3
+	WORD $0x0e6dc1b5 // smull.8h V21, V13, V13
+	WORD $0x4e6dc1bc // smull2.8h V28, V13, V13
+	WORD $0x4ebcbebc // addp.4s V28, V21, V28
+	WORD $0x4ebc8463 // add.4s V3, V3, V28
+	WORD $0x0e69c135 // smull.8h V21, V9, V9
+	WORD $0x4e69c13c // smull2.8h V28, V9, V9
+	WORD $0x4ebcbebc // addp.4s V28, V21, V28
+	WORD $0x4ebc8463 // add.4s V3, V3, V28
+	WORD $0x0e6bc175 // smull.8h V21, V11, V11
+	WORD $0x4e6bc17c // smull2.8h V28, V11, V11
+	WORD $0x4ebcbebc // addp.4s V28, V21, V28
+	WORD $0x4ebc8463 // add.4s V3, V3, V28
+	WORD $0x0e66c0d5 // smull.8h V21, V6, V6
+	WORD $0x4e66c0dc // smull2.8h V28, V6, V6
+	WORD $0x4ebcbebc // addp.4s V28, V21, V28
+	WORD $0x4ebc8463 // add.4s V3, V3, V28
+	WORD $0x0e79c335 // smull.8h V21, V25, V25
+	WORD $0x4e79c33c // smull2.8h V28, V25, V25
+	WORD $0x4ebcbebc // addp.4s V28, V21, V28
+	WORD $0x4ebc8463 // add.4s V3, V3, V28
+	WORD $0x0e68c115 // smull.8h V21, V8, V8
+	WORD $0x4e68c11c // smull2.8h V28, V8, V8
+	WORD $0x4ebcbebc // addp.4s V28, V21, V28
+	WORD $0x4ebc8463 // add.4s V3, V3, V28
+	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVQ 112(R26), F21
+	WORD $0x6e351c7c // eor V28, V3, V21
+	FMOVQ 640(R26), F0
+	WORD $0x4e20ccfc // fmla V28, V7, V0
+	WORD $0x0e77c2c0 // smull.8h V0, V22, V23
+	WORD $0x4e77c2da // smull2.8h V26, V22, V23
+	WORD $0x4ebabc1a // addp.4s V26, V0, V26
+	WORD $0x0e7bc1e0 // smull.8h V0, V15, V27
+	WORD $0x4e7bc1f8 // smull2.8h V24, V15, V27
+	WORD $0x4eb8bc18 // addp.4s V24, V0, V24
+	WORD $0x4eb88740 // add.4s V0, V26, V24
+	WORD $0x0e70c1b8 // smull.8h V24, V13, V16
+	WORD $0x4e70c1ba // smull2.8h V26, V13, V16
+	WORD $0x4ebabf1a // addp.4s V26, V24, V26
+	WORD $0x4eba8400 // add.4s V0, V0, V26
+	WORD $0x0e72c138 // smull.8h V24, V9, V18
+	WORD $0x4e72c13a // smull2.8h V26, V9, V18
+	WORD $0x4ebabf1a // addp.4s V26, V24, V26
+	WORD $0x4eba8400 // add.4s V0, V0, V26
+	WORD $0x0e71c178 // smull.8h V24, V11, V17
+	WORD $0x4e71c17a // smull2.8h V26, V11, V17
+	WORD $0x4ebabf1a // addp.4s V26, V24, V26
+	WORD $0x4eba8400 // add.4s V0, V0, V26
+	WORD $0x0e7dc0d8 // smull.8h V24, V6, V29
+	WORD $0x4e7dc0da // smull2.8h V26, V6, V29
+	WORD $0x4ebabf1a // addp.4s V26, V24, V26
+	WORD $0x4eba8400 // add.4s V0, V0, V26
+	FMOVQ 608(R25), F24
+	WORD $0x0e78c33a // smull.8h V26, V25, V24
+	WORD $0x4e78c322 // smull2.8h V2, V25, V24
+	WORD $0x4ea2bf42 // addp.4s V2, V26, V2
+	WORD $0x4ea28400 // add.4s V0, V0, V2
+	WORD $0x0e7ec102 // smull.8h V2, V8, V30
+	WORD $0x4e7ec11a // smull2.8h V26, V8, V30
+	WORD $0x4ebabc5a // addp.4s V26, V2, V26
+	WORD $0x4eba8400 // add.4s V0, V0, V26
+	WORD $0x4e21d800 // scvtf V0, V0
+	FMOVQ 160(R26), F2
+	WORD $0x6e22dc00 // fmul V0, V0, V2
+	FMOVQ 240(R25), F26
+	WORD $0x0e7ac2d3 // smull.8h V19, V22, V26
+	WORD $0x4e7ac2ca // smull2.8h V10, V22, V26
+	WORD $0x4eaabe6a // addp.4s V10, V19, V10
+	FMOVQ 304(R25), F19
+	WORD $0x0e73c1f4 // smull.8h V20, V15, V19
+	WORD $0x4e73c1ee // smull2.8h V14, V15, V19
+	WORD $0x4eaebe8e // addp.4s V14, V20, V14
+	WORD $0x4eae854a // add.4s V10, V10, V14
+	FMOVQ 368(R25), F14
+	WORD $0x0e6ec1b4 // smull.8h V20, V13, V14
+	WORD $0x4e6ec1a5 // smull2.8h V5, V13, V14
+	WORD $0x4ea5be85 // addp.4s V5, V20, V5
+	WORD $0x4ea58545 // add.4s V5, V10, V5
+	FMOVQ 432(R25), F10
+	WORD $0x0e6ac134 // smull.8h V20, V9, V10
+	WORD $0x4e6ac124 // smull2.8h V4, V9, V10
+	WORD $0x4ea4be84 // addp.4s V4, V20, V4
+	WORD $0x4ea484a4 // add.4s V4, V5, V4
+	FMOVQ 496(R25), F5
+	WORD $0x0e65c174 // smull.8h V20, V11, V5
+	WORD $0x4e65c16a // smull2.8h V10, V11, V5
+	WORD $0x4eaabe8a // addp.4s V10, V20, V10
+	WORD $0x4eaa8484 // add.4s V4, V4, V10
+	FMOVQ 560(R25), F10
+	WORD $0x0e6ac0d4 // smull.8h V20, V6, V10
+	WORD $0x4e6ac0c5 // smull2.8h V5, V6, V10
+	WORD $0x4ea5be85 // addp.4s V5, V20, V5
+	WORD $0x4ea58484 // add.4s V4, V4, V5
+	FMOVQ 624(R25), F5
+	WORD $0x0e65c334 // smull.8h V20, V25, V5
+	WORD $0x4e65c32a // smull2.8h V10, V25, V5
+	WORD $0x4eaabe8a // addp.4s V10, V20, V10
+	WORD $0x4eaa8484 // add.4s V4, V4, V10
+	WORD $0x0e7fc10a // smull.8h V10, V8, V31
+	WORD $0x4e7fc114 // smull2.8h V20, V8, V31
+	WORD $0x4eb4bd54 // addp.4s V20, V10, V20
+	WORD $0x4eb48484 // add.4s V4, V4, V20
+	WORD $0x4e21d884 // scvtf V4, V4
+	FMOVQ 256(R26), F10
+	WORD $0x6e2adc84 // fmul V4, V4, V10
+	FMOVQ 256(R25), F20
+	WORD $0x0e74c2ca // smull.8h V10, V22, V20
+	WORD $0x4e74c2df // smull2.8h V31, V22, V20
+	WORD $0x4ebfbd5f // addp.4s V31, V10, V31
+	FMOVQ 320(R25), F10
+	WORD $0x0e6ac1f6 // smull.8h V22, V15, V10
+	WORD $0x4e6ac1f4 // smull2.8h V20, V15, V10
+	WORD $0x4eb4bed4 // addp.4s V20, V22, V20
+	WORD $0x4eb487ef // add.4s V15, V31, V20
+	FMOVQ 384(R25), F20
+	WORD $0x0e74c1b6 // smull.8h V22, V13, V20
+	WORD $0x4e74c1bf // smull2.8h V31, V13, V20
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf85ed // add.4s V13, V15, V31
+	FMOVQ 448(R25), F15
+	WORD $0x0e6fc136 // smull.8h V22, V9, V15
+	WORD $0x4e6fc13f // smull2.8h V31, V9, V15
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf85a9 // add.4s V9, V13, V31
+	FMOVQ 512(R25), F13
+	WORD $0x0e6dc176 // smull.8h V22, V11, V13
+	WORD $0x4e6dc17f // smull2.8h V31, V11, V13
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf8529 // add.4s V9, V9, V31
+	FMOVQ 576(R25), F11
+	WORD $0x0e6bc0d6 // smull.8h V22, V6, V11
+	WORD $0x4e6bc0df // smull2.8h V31, V6, V11
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf8526 // add.4s V6, V9, V31
+	FMOVQ 640(R25), F9
+	WORD $0x0e69c336 // smull.8h V22, V25, V9
+	WORD $0x4e69c33f // smull2.8h V31, V25, V9
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf84c6 // add.4s V6, V6, V31
+	WORD $0x0e61c116 // smull.8h V22, V8, V1
+	WORD $0x4e61c119 // smull2.8h V25, V8, V1
+	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
+	WORD $0x4eb984c6 // add.4s V6, V6, V25
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x6e22dcc6 // fmul V6, V6, V2
+	WORD $0x6e351c08 // eor V8, V0, V21
+	FMOVQ 736(R25), F22
+	FMOVQ 656(R26), F25
+	WORD $0x4e39cec8 // fmla V8, V22, V25
+	WORD $0x6e351c9f // eor V31, V4, V21
+	FMOVQ 752(R25), F2
+	FMOVQ 672(R26), F22
+	WORD $0x4e36cc5f // fmla V31, V2, V22
+	WORD $0x6e351cd6 // eor V22, V6, V21
+	FMOVQ 768(R25), F2
+	WORD $0x4e39cc56 // fmla V22, V2, V25
 	WORD $0x6e27dce7 // fmul V7, V7, V7
-	WORD $0x6e281ce7 // eor V7, V7, V8
-	FMOVQ 32(R26), F23
-	WORD $0x4e22cee7 // fmla V7, V23, V2
-	FMOVQ 688(R26), F23
-	WORD $0x6e37dce7 // fmul V7, V7, V23
-	WORD $0x4e2ee4f7 // fcmeq V23, V7, V14
-	FMOVQ 704(R26), F1
-	WORD $0x4e371c37 // and V23, V1, V23
-	WORD $0x4e37d442 // fadd V2, V2, V23
-	WORD $0x4eb7d777 // fsub V23, V27, V23
-	FMOVQ 48(R25), F27
-	WORD $0x6ebbe4e1 // fcmgt V1, V7, V27
-	WORD $0x6e7b1ce1 // bsl V1, V7, V27
-	WORD $0x6e281ee7 // eor V7, V23, V8
-	WORD $0x6e29dc49 // fmul V9, V2, V9
-	WORD $0x6e3fdc57 // fmul V23, V2, V31
-	WORD $0x6e36dc56 // fmul V22, V2, V22
-	WORD $0x4e27cc09 // fmla V9, V0, V7
-	WORD $0x4e27cc97 // fmla V23, V4, V7
-	WORD $0x4e27cc76 // fmla V22, V3, V7
+	WORD $0x6e351ce7 // eor V7, V7, V21
+	FMOVQ 32(R26), F25
+	WORD $0x4e23cf27 // fmla V7, V25, V3
+	FMOVQ 688(R26), F25
+	WORD $0x6e39dce7 // fmul V7, V7, V25
+	WORD $0x4e2ce4f9 // fcmeq V25, V7, V12
+	FMOVQ 704(R26), F2
+	WORD $0x4e391c59 // and V25, V2, V25
+	WORD $0x4e39d463 // fadd V3, V3, V25
+	WORD $0x4eb9d799 // fsub V25, V28, V25
+	FMOVQ 144(R25), F28
+	WORD $0x6ebce4e2 // fcmgt V2, V7, V28
+	WORD $0x6e7c1ce2 // bsl V2, V7, V28
+	WORD $0x6e351f27 // eor V7, V25, V21
+	WORD $0x6e28dc68 // fmul V8, V3, V8
+	WORD $0x6e3fdc79 // fmul V25, V3, V31
+	WORD $0x6e36dc76 // fmul V22, V3, V22
+	WORD $0x4e27cc08 // fmla V8, V0, V7
+	WORD $0x4e27cc99 // fmla V25, V4, V7
+	WORD $0x4e27ccd6 // fmla V22, V6, V7
 	FMOVQ 416(R26), F31
-	WORD $0x6e21ffe1 // fdiv V1, V31, V1
-	WORD $0x6e29dc29 // fmul V9, V1, V9
-	WORD $0x6e37dc37 // fmul V23, V1, V23
-	WORD $0x6e36dc21 // fmul V1, V1, V22
-	WORD $0x6eaee536 // fcmgt V22, V9, V14
-	WORD $0x4e361d29 // and V9, V9, V22
+	WORD $0x6e22ffe2 // fdiv V2, V31, V2
+	WORD $0x6e28dc48 // fmul V8, V2, V8
+	WORD $0x6e39dc59 // fmul V25, V2, V25
+	WORD $0x6e36dc42 // fmul V2, V2, V22
+	WORD $0x6eace516 // fcmgt V22, V8, V12
+	WORD $0x4e361d08 // and V8, V8, V22
 	FMOVQ 720(R26), F22
-	WORD $0x6ea9e6db // fcmgt V27, V22, V9
-	WORD $0x6e761d3b // bsl V27, V9, V22
-	WORD $0x4e218b69 // frintn V9, V27
-	WORD $0x6eaee6fb // fcmgt V27, V23, V14
-	WORD $0x4e3b1ef7 // and V23, V23, V27
-	FMOVQ 736(R26), F27
-	WORD $0x6eb7e76a // fcmgt V10, V27, V23
-	WORD $0x6e7b1eea // bsl V10, V23, V27
-	WORD $0x4e21894a // frintn V10, V10
-	WORD $0x6eaee437 // fcmgt V23, V1, V14
-	WORD $0x4e371c21 // and V1, V1, V23
-	WORD $0x6ea1e6d7 // fcmgt V23, V22, V1
-	WORD $0x6e761c37 // bsl V23, V1, V22
-	WORD $0x4e218ae1 // frintn V1, V23
-	FMOVQ 752(R26), F23
-	WORD $0x6e37dd2b // fmul V11, V9, V23
-	WORD $0x4e21896b // frintn V11, V11
-	FMOVQ 720(R25), F16
-	WORD $0x6e6a1d70 // bsl V16, V11, V10
-	FMOVQ 720(R25), F10
-	WORD $0x6e611d2a // bsl V10, V9, V1
-	WORD $0x4e27cd20 // fmla V0, V9, V7
-	WORD $0x4e27ce04 // fmla V4, V16, V7
-	WORD $0x4e27cd43 // fmla V3, V10, V7
-	WORD $0x6e22ffe1 // fdiv V1, V31, V2
-	WORD $0x6e20dc20 // fmul V0, V1, V0
-	WORD $0x6e24dc22 // fmul V2, V1, V4
-	WORD $0x6e23dc21 // fmul V1, V1, V3
-	WORD $0x6eaee403 // fcmgt V3, V0, V14
-	WORD $0x4e231c00 // and V0, V0, V3
-	WORD $0x6ea0e6c3 // fcmgt V3, V22, V0
-	WORD $0x6e761c03 // bsl V3, V0, V22
-	WORD $0x4e218864 // frintn V4, V3
-	WORD $0x6eaee440 // fcmgt V0, V2, V14
-	WORD $0x4e201c40 // and V0, V2, V0
-	WORD $0x6ea0e762 // fcmgt V2, V27, V0
-	WORD $0x6e7b1c02 // bsl V2, V0, V27
-	WORD $0x4e218840 // frintn V0, V2
-	WORD $0x6eaee422 // fcmgt V2, V1, V14
-	WORD $0x4e221c21 // and V1, V1, V2
-	WORD $0x6ea1e6c2 // fcmgt V2, V22, V1
-	WORD $0x6e761c22 // bsl V2, V1, V22
-	WORD $0x4e218841 // frintn V1, V2
-	WORD $0x6e37dc82 // fmul V2, V4, V23
-	WORD $0x4e218842 // frintn V2, V2
-	FMOVQ 720(R25), F3
-	WORD $0x6e601c43 // bsl V3, V2, V0
-	FMOVQ 720(R25), F7
-	WORD $0x6e611c87 // bsl V7, V4, V1
-	VMOV V3.B16, V6.B16
-	VMOV V10.B16, V2.B16
-	VMOV V16.B16, V1.B16
-	VMOV V9.B16, V0.B16
-	FMOVQ 944(R25), F3
-	FMOVQ 976(R25), F5
-	FMOVQ 928(R25), F8
-	FMOVQ 960(R25), F16
-l1136:
+	WORD $0x6ea8e6dc // fcmgt V28, V22, V8
+	WORD $0x6e761d1c // bsl V28, V8, V22
+	WORD $0x4e218b88 // frintn V8, V28
+	WORD $0x6eace73c // fcmgt V28, V25, V12
+	WORD $0x4e3c1f39 // and V25, V25, V28
+	FMOVQ 736(R26), F28
+	WORD $0x6eb9e781 // fcmgt V1, V28, V25
+	WORD $0x6e7c1f21 // bsl V1, V25, V28
+	WORD $0x4e218821 // frintn V1, V1
+	WORD $0x6eace459 // fcmgt V25, V2, V12
+	WORD $0x4e391c42 // and V2, V2, V25
+	WORD $0x6ea2e6d9 // fcmgt V25, V22, V2
+	WORD $0x6e761c59 // bsl V25, V2, V22
+	WORD $0x4e218b22 // frintn V2, V25
+	FMOVQ 752(R26), F25
+	WORD $0x6e39dd09 // fmul V9, V8, V25
+	WORD $0x4e218929 // frintn V9, V9
+	FMOVQ 880(R25), F11
+	WORD $0x6e611d2b // bsl V11, V9, V1
+	FMOVQ 880(R25), F1
+	WORD $0x6e621d01 // bsl V1, V8, V2
+	WORD $0x4e27cd00 // fmla V0, V8, V7
+	WORD $0x4e27cd64 // fmla V4, V11, V7
+	WORD $0x4e27cc26 // fmla V6, V1, V7
+	WORD $0x6e23ffe2 // fdiv V2, V31, V3
+	WORD $0x6e20dc40 // fmul V0, V2, V0
+	WORD $0x6e24dc43 // fmul V3, V2, V4
+	WORD $0x6e26dc42 // fmul V2, V2, V6
+	WORD $0x6eace404 // fcmgt V4, V0, V12
+	WORD $0x4e241c00 // and V0, V0, V4
+	WORD $0x6ea0e6c4 // fcmgt V4, V22, V0
+	WORD $0x6e761c04 // bsl V4, V0, V22
+	WORD $0x4e218884 // frintn V4, V4
+	WORD $0x6eace460 // fcmgt V0, V3, V12
+	WORD $0x4e201c60 // and V0, V3, V0
+	WORD $0x6ea0e783 // fcmgt V3, V28, V0
+	WORD $0x6e7c1c03 // bsl V3, V0, V28
+	WORD $0x4e218860 // frintn V0, V3
+	WORD $0x6eace443 // fcmgt V3, V2, V12
+	WORD $0x4e231c42 // and V2, V2, V3
+	WORD $0x6ea2e6c3 // fcmgt V3, V22, V2
+	WORD $0x6e761c43 // bsl V3, V2, V22
+	WORD $0x4e218862 // frintn V2, V3
+	WORD $0x6e39dc83 // fmul V3, V4, V25
+	WORD $0x4e218863 // frintn V3, V3
+	FMOVQ 880(R25), F6
+	WORD $0x6e601c66 // bsl V6, V3, V0
+	FMOVQ 880(R25), F7
+	WORD $0x6e621c87 // bsl V7, V4, V2
+	VMOV V6.B16, V5.B16
+	VMOV V1.B16, V3.B16
+	VMOV V11.B16, V2.B16
+	VMOV V8.B16, V0.B16
+	FMOVQ 1088(R25), F1
+	FMOVQ 1120(R25), F6
+	FMOVQ 1104(R25), F18
+	FMOVQ 1072(R25), F21
+l1172:
 	MOVW 4(R16), R17
 	CMP $0, R17
-	FMOVQ 960(R26), F3
+	FMOVQ 992(R26), F1
 	MOVD R1, R19
-	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
 	FMOVQ 112(R26), F8
 	FMOVQ 192(R26), F9
 	FMOVQ 720(R26), F10
 	FMOVQ 240(R26), F11
-	FMOVQ 720(R25), F12
+	FMOVQ 880(R25), F12
 	FMOVQ 736(R26), F13
 	FMOVQ 640(R26), F14
-	BLE l1394
-l1138:
+	BLE l1430
+l1174:
 	MOVW 0(R16), R20
 	ADD R19, R20, R20
 	MOVD $8, R21
@@ -4451,8 +4525,8 @@ l1138:
 	VDUP V15.S[0], V15.S4
 	FMOVS 4(R20), F16
 	VDUP V16.S[0], V16.S4
-	FMOVQ 864(R25), F17
-	FMOVQ 880(R25), F18
+	FMOVQ 1008(R25), F17
+	FMOVQ 1024(R25), F18
 	WORD $0x4eafce32 // fmls V18, V17, V15
 	WORD $0x6e30de2f // fmul V15, V17, V16
 	FMOVQ 560(R26), F16
@@ -4478,69 +4552,69 @@ l1138:
 	WORD $0x6eb8e6d8 // fcmgt V24, V22, V24
 	WORD $0x6e681f38 // bsl V24, V25, V8
 	WORD $0x4e140318 // tbl V24, V24, V20
-	FMOVQ 640(R25), F25
+	FMOVQ 784(R25), F25
 	WORD $0x4e752f3a // sqsub.8h V26, V25, V21
 	WORD $0x0e78c35b // smull.8h V27, V26, V24
 	WORD $0x4e78c35c // smull2.8h V28, V26, V24
 	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
 	WORD $0x4f1b079a // sshr.8h V26, V28, #5
-	FMOVQ 656(R25), F27
+	FMOVQ 800(R25), F27
 	WORD $0x4e752f7c // sqsub.8h V28, V27, V21
 	WORD $0x0e78c39d // smull.8h V29, V28, V24
 	WORD $0x4e78c39e // smull2.8h V30, V28, V24
 	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
 	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	FMOVQ 672(R25), F29
+	FMOVQ 816(R25), F29
 	WORD $0x4e752fbe // sqsub.8h V30, V29, V21
 	WORD $0x0e78c3df // smull.8h V31, V30, V24
 	WORD $0x4e78c3cf // smull2.8h V15, V30, V24
 	WORD $0x4e4f5bef // uzp2.8h V15, V31, V15
 	WORD $0x4f1b05ef // sshr.8h V15, V15, #5
-	FMOVQ 688(R25), F30
+	FMOVQ 832(R25), F30
 	WORD $0x4e752fdf // sqsub.8h V31, V30, V21
 	WORD $0x0e78c3f0 // smull.8h V16, V31, V24
 	WORD $0x4e78c3f2 // smull2.8h V18, V31, V24
 	WORD $0x4e525a12 // uzp2.8h V18, V16, V18
 	WORD $0x4f1b0650 // sshr.8h V16, V18, #5
-	FMOVQ 704(R25), F18
+	FMOVQ 848(R25), F18
 	WORD $0x4e752e5f // sqsub.8h V31, V18, V21
 	WORD $0x0e78c3f3 // smull.8h V19, V31, V24
 	WORD $0x4e78c3f4 // smull2.8h V20, V31, V24
 	WORD $0x4e545a74 // uzp2.8h V20, V19, V20
 	WORD $0x4f1b0693 // sshr.8h V19, V20, #5
-	FMOVQ 816(R25), F20
+	FMOVQ 864(R25), F20
 	WORD $0x4e752e9f // sqsub.8h V31, V20, V21
 	WORD $0x0e78c3f6 // smull.8h V22, V31, V24
 	WORD $0x4e78c3f7 // smull2.8h V23, V31, V24
 	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
 	WORD $0x4f1b06f6 // sshr.8h V22, V23, #5
-	FMOVQ 832(R25), F23
+	FMOVQ 976(R25), F23
 	WORD $0x4e752eff // sqsub.8h V31, V23, V21
 	WORD $0x0e78c3eb // smull.8h V11, V31, V24
 	WORD $0x4e78c3ed // smull2.8h V13, V31, V24
 	WORD $0x4e4d596d // uzp2.8h V13, V11, V13
 	WORD $0x4f1b05ab // sshr.8h V11, V13, #5
-	FMOVQ 848(R25), F13
+	FMOVQ 992(R25), F13
 	WORD $0x4e752db5 // sqsub.8h V21, V13, V21
 	WORD $0x0e78c2bf // smull.8h V31, V21, V24
 	WORD $0x4e78c2aa // smull2.8h V10, V21, V24
 	WORD $0x4e4a5bea // uzp2.8h V10, V31, V10
 	WORD $0x4f1b054a // sshr.8h V10, V10, #5
-	WORD $0x4e656755 // smax.8h V21, V26, V5
+	WORD $0x4e666755 // smax.8h V21, V26, V6
 	WORD $0x4e696eb5 // smin.8h V21, V21, V9
-	WORD $0x4e656798 // smax.8h V24, V28, V5
+	WORD $0x4e666798 // smax.8h V24, V28, V6
 	WORD $0x4e696f18 // smin.8h V24, V24, V9
-	WORD $0x4e6565ef // smax.8h V15, V15, V5
+	WORD $0x4e6665ef // smax.8h V15, V15, V6
 	WORD $0x4e696def // smin.8h V15, V15, V9
-	WORD $0x4e656610 // smax.8h V16, V16, V5
+	WORD $0x4e666610 // smax.8h V16, V16, V6
 	WORD $0x4e696e10 // smin.8h V16, V16, V9
-	WORD $0x4e656673 // smax.8h V19, V19, V5
+	WORD $0x4e666673 // smax.8h V19, V19, V6
 	WORD $0x4e696e73 // smin.8h V19, V19, V9
-	WORD $0x4e6566d6 // smax.8h V22, V22, V5
+	WORD $0x4e6666d6 // smax.8h V22, V22, V6
 	WORD $0x4e696ed6 // smin.8h V22, V22, V9
-	WORD $0x4e65656b // smax.8h V11, V11, V5
+	WORD $0x4e66656b // smax.8h V11, V11, V6
 	WORD $0x4e696d6b // smin.8h V11, V11, V9
-	WORD $0x4e65654a // smax.8h V10, V10, V5
+	WORD $0x4e66654a // smax.8h V10, V10, V6
 	WORD $0x4e696d4a // smin.8h V10, V10, V9
 	WORD $0x4e7886ba // add.8h V26, V21, V24
 	WORD $0x4e7085fc // add.8h V28, V15, V16
@@ -4593,41 +4667,41 @@ l1138:
 	WORD $0x4e2ecdbf // fmla V31, V13, V14
 	WORD $0x6e281f91 // eor V17, V28, V8
 	WORD $0x4e2ecff1 // fmla V17, V31, V14
-	FMOVQ 80(R25), F31
+	FMOVQ 224(R25), F31
 	WORD $0x0e7fc2ae // smull.8h V14, V21, V31
 	WORD $0x4e7fc2b2 // smull2.8h V18, V21, V31
 	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
-	FMOVQ 144(R25), F14
+	FMOVQ 288(R25), F14
 	WORD $0x0e6ec314 // smull.8h V20, V24, V14
 	WORD $0x4e6ec317 // smull2.8h V23, V24, V14
 	WORD $0x4eb7be97 // addp.4s V23, V20, V23
 	WORD $0x4eb78652 // add.4s V18, V18, V23
-	FMOVQ 208(R25), F20
+	FMOVQ 352(R25), F20
 	WORD $0x0e74c1f7 // smull.8h V23, V15, V20
 	WORD $0x4e74c1ee // smull2.8h V14, V15, V20
 	WORD $0x4eaebeee // addp.4s V14, V23, V14
 	WORD $0x4eae864e // add.4s V14, V18, V14
-	FMOVQ 272(R25), F18
+	FMOVQ 416(R25), F18
 	WORD $0x0e72c217 // smull.8h V23, V16, V18
 	WORD $0x4e72c214 // smull2.8h V20, V16, V18
 	WORD $0x4eb4bef4 // addp.4s V20, V23, V20
 	WORD $0x4eb485ce // add.4s V14, V14, V20
-	FMOVQ 336(R25), F20
+	FMOVQ 480(R25), F20
 	WORD $0x0e74c277 // smull.8h V23, V19, V20
 	WORD $0x4e74c272 // smull2.8h V18, V19, V20
 	WORD $0x4eb2bef2 // addp.4s V18, V23, V18
 	WORD $0x4eb285ce // add.4s V14, V14, V18
-	FMOVQ 400(R25), F18
+	FMOVQ 544(R25), F18
 	WORD $0x0e72c2d7 // smull.8h V23, V22, V18
 	WORD $0x4e72c2d4 // smull2.8h V20, V22, V18
 	WORD $0x4eb4bef4 // addp.4s V20, V23, V20
 	WORD $0x4eb485ce // add.4s V14, V14, V20
-	FMOVQ 464(R25), F20
+	FMOVQ 608(R25), F20
 	WORD $0x0e74c177 // smull.8h V23, V11, V20
 	WORD $0x4e74c172 // smull2.8h V18, V11, V20
 	WORD $0x4eb2bef2 // addp.4s V18, V23, V18
 	WORD $0x4eb285ce // add.4s V14, V14, V18
-	FMOVQ 528(R25), F18
+	FMOVQ 672(R25), F18
 	WORD $0x0e72c157 // smull.8h V23, V10, V18
 	WORD $0x4e72c154 // smull2.8h V20, V10, V18
 	WORD $0x4eb4bef4 // addp.4s V20, V23, V20
@@ -4635,41 +4709,41 @@ l1138:
 	WORD $0x4e21d9ce // scvtf V14, V14
 	FMOVQ 160(R26), F20
 	WORD $0x6e34ddce // fmul V14, V14, V20
-	FMOVQ 96(R25), F23
+	FMOVQ 240(R25), F23
 	WORD $0x0e77c2b2 // smull.8h V18, V21, V23
 	WORD $0x4e77c2b9 // smull2.8h V25, V21, V23
 	WORD $0x4eb9be59 // addp.4s V25, V18, V25
-	FMOVQ 160(R25), F18
+	FMOVQ 304(R25), F18
 	WORD $0x0e72c317 // smull.8h V23, V24, V18
 	WORD $0x4e72c31b // smull2.8h V27, V24, V18
 	WORD $0x4ebbbefb // addp.4s V27, V23, V27
 	WORD $0x4ebb8737 // add.4s V23, V25, V27
-	FMOVQ 224(R25), F25
+	FMOVQ 368(R25), F25
 	WORD $0x0e79c1fb // smull.8h V27, V15, V25
 	WORD $0x4e79c1f2 // smull2.8h V18, V15, V25
 	WORD $0x4eb2bf72 // addp.4s V18, V27, V18
 	WORD $0x4eb286f2 // add.4s V18, V23, V18
-	FMOVQ 288(R25), F23
+	FMOVQ 432(R25), F23
 	WORD $0x0e77c21b // smull.8h V27, V16, V23
 	WORD $0x4e77c219 // smull2.8h V25, V16, V23
 	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
 	WORD $0x4eb98652 // add.4s V18, V18, V25
-	FMOVQ 352(R25), F25
+	FMOVQ 496(R25), F25
 	WORD $0x0e79c27b // smull.8h V27, V19, V25
 	WORD $0x4e79c277 // smull2.8h V23, V19, V25
 	WORD $0x4eb7bf77 // addp.4s V23, V27, V23
 	WORD $0x4eb78652 // add.4s V18, V18, V23
-	FMOVQ 416(R25), F23
+	FMOVQ 560(R25), F23
 	WORD $0x0e77c2db // smull.8h V27, V22, V23
 	WORD $0x4e77c2d9 // smull2.8h V25, V22, V23
 	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
 	WORD $0x4eb98652 // add.4s V18, V18, V25
-	FMOVQ 480(R25), F25
+	FMOVQ 624(R25), F25
 	WORD $0x0e79c17b // smull.8h V27, V11, V25
 	WORD $0x4e79c177 // smull2.8h V23, V11, V25
 	WORD $0x4eb7bf77 // addp.4s V23, V27, V23
 	WORD $0x4eb78652 // add.4s V18, V18, V23
-	FMOVQ 544(R25), F23
+	FMOVQ 688(R25), F23
 	WORD $0x0e77c15b // smull.8h V27, V10, V23
 	WORD $0x4e77c159 // smull2.8h V25, V10, V23
 	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
@@ -4677,41 +4751,41 @@ l1138:
 	WORD $0x4e21da52 // scvtf V18, V18
 	FMOVQ 256(R26), F25
 	WORD $0x6e39de52 // fmul V18, V18, V25
-	FMOVQ 112(R25), F27
+	FMOVQ 256(R25), F27
 	WORD $0x0e7bc2b9 // smull.8h V25, V21, V27
 	WORD $0x4e7bc2b7 // smull2.8h V23, V21, V27
 	WORD $0x4eb7bf37 // addp.4s V23, V25, V23
-	FMOVQ 176(R25), F21
+	FMOVQ 320(R25), F21
 	WORD $0x0e75c319 // smull.8h V25, V24, V21
 	WORD $0x4e75c31b // smull2.8h V27, V24, V21
 	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
 	WORD $0x4ebb86f7 // add.4s V23, V23, V27
-	FMOVQ 240(R25), F24
+	FMOVQ 384(R25), F24
 	WORD $0x0e78c1f9 // smull.8h V25, V15, V24
 	WORD $0x4e78c1fb // smull2.8h V27, V15, V24
 	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
 	WORD $0x4ebb86ef // add.4s V15, V23, V27
-	FMOVQ 304(R25), F23
+	FMOVQ 448(R25), F23
 	WORD $0x0e77c219 // smull.8h V25, V16, V23
 	WORD $0x4e77c21b // smull2.8h V27, V16, V23
 	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
 	WORD $0x4ebb85ef // add.4s V15, V15, V27
-	FMOVQ 368(R25), F16
+	FMOVQ 512(R25), F16
 	WORD $0x0e70c279 // smull.8h V25, V19, V16
 	WORD $0x4e70c27b // smull2.8h V27, V19, V16
 	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
 	WORD $0x4ebb85ef // add.4s V15, V15, V27
-	FMOVQ 432(R25), F19
+	FMOVQ 576(R25), F19
 	WORD $0x0e73c2d9 // smull.8h V25, V22, V19
 	WORD $0x4e73c2db // smull2.8h V27, V22, V19
 	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
 	WORD $0x4ebb85ef // add.4s V15, V15, V27
-	FMOVQ 496(R25), F22
+	FMOVQ 640(R25), F22
 	WORD $0x0e76c179 // smull.8h V25, V11, V22
 	WORD $0x4e76c17b // smull2.8h V27, V11, V22
 	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
 	WORD $0x4ebb85eb // add.4s V11, V15, V27
-	FMOVQ 560(R25), F15
+	FMOVQ 704(R25), F15
 	WORD $0x0e6fc159 // smull.8h V25, V10, V15
 	WORD $0x4e6fc15b // smull2.8h V27, V10, V15
 	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
@@ -4719,28 +4793,28 @@ l1138:
 	WORD $0x4e21d94a // scvtf V10, V10
 	WORD $0x6e34dd4a // fmul V10, V10, V20
 	WORD $0x6e281dcb // eor V11, V14, V8
-	FMOVQ 592(R25), F25
+	FMOVQ 736(R25), F25
 	FMOVQ 656(R26), F27
 	WORD $0x4e3bcf2b // fmla V11, V25, V27
 	WORD $0x6e281e54 // eor V20, V18, V8
-	FMOVQ 608(R25), F15
+	FMOVQ 752(R25), F15
 	FMOVQ 672(R26), F16
 	WORD $0x4e30cdf4 // fmla V20, V15, V16
 	WORD $0x6e281d50 // eor V16, V10, V8
-	FMOVQ 624(R25), F15
+	FMOVQ 768(R25), F15
 	WORD $0x4e3bcdf0 // fmla V16, V15, V27
 	WORD $0x6e29dd29 // fmul V9, V9, V9
 	WORD $0x6e281d29 // eor V9, V9, V8
 	WORD $0x4e3acda9 // fmla V9, V13, V26
 	FMOVQ 688(R26), F13
 	WORD $0x6e2ddd29 // fmul V9, V9, V13
-	WORD $0x4e25e52d // fcmeq V13, V9, V5
+	WORD $0x4e26e52d // fcmeq V13, V9, V6
 	FMOVQ 704(R26), F27
 	WORD $0x4e2d1f6d // and V13, V27, V13
 	WORD $0x4e2dd631 // fadd V17, V17, V13
 	WORD $0x4e2dd75a // fadd V26, V26, V13
 	WORD $0x4eadd78d // fsub V13, V28, V13
-	FMOVQ 48(R25), F28
+	FMOVQ 144(R25), F28
 	WORD $0x6ebce53b // fcmgt V27, V9, V28
 	WORD $0x6e7c1d3b // bsl V27, V9, V28
 	WORD $0x6e281da9 // eor V9, V13, V8
@@ -4755,19 +4829,19 @@ l1138:
 	WORD $0x6e28df68 // fmul V8, V27, V8
 	WORD $0x6e2fdf6f // fmul V15, V27, V15
 	WORD $0x6e33df73 // fmul V19, V27, V19
-	WORD $0x6ea5e51b // fcmgt V27, V8, V5
+	WORD $0x6ea6e51b // fcmgt V27, V8, V6
 	WORD $0x4e3b1d08 // and V8, V8, V27
 	FMOVQ 720(R26), F27
 	WORD $0x6ea8e776 // fcmgt V22, V27, V8
 	WORD $0x6e7b1d16 // bsl V22, V8, V27
 	WORD $0x4e218ac8 // frintn V8, V22
-	WORD $0x6ea5e5f6 // fcmgt V22, V15, V5
+	WORD $0x6ea6e5f6 // fcmgt V22, V15, V6
 	WORD $0x4e361def // and V15, V15, V22
 	FMOVQ 736(R26), F22
 	WORD $0x6eafe6d7 // fcmgt V23, V22, V15
 	WORD $0x6e761df7 // bsl V23, V15, V22
 	WORD $0x4e218aef // frintn V15, V23
-	WORD $0x6ea5e677 // fcmgt V23, V19, V5
+	WORD $0x6ea6e677 // fcmgt V23, V19, V6
 	WORD $0x4e371e73 // and V19, V19, V23
 	WORD $0x6eb3e777 // fcmgt V23, V27, V19
 	WORD $0x6e7b1e77 // bsl V23, V19, V27
@@ -4787,17 +4861,17 @@ l1138:
 	WORD $0x6e38dd38 // fmul V24, V9, V24
 	WORD $0x6e39dd39 // fmul V25, V9, V25
 	WORD $0x6e3cdd29 // fmul V9, V9, V28
-	WORD $0x6ea5e71c // fcmgt V28, V24, V5
+	WORD $0x6ea6e71c // fcmgt V28, V24, V6
 	WORD $0x4e3c1f18 // and V24, V24, V28
 	WORD $0x6eb8e77c // fcmgt V28, V27, V24
 	WORD $0x6e7b1f1c // bsl V28, V24, V27
 	WORD $0x4e218b98 // frintn V24, V28
-	WORD $0x6ea5e73c // fcmgt V28, V25, V5
+	WORD $0x6ea6e73c // fcmgt V28, V25, V6
 	WORD $0x4e3c1f39 // and V25, V25, V28
 	WORD $0x6eb9e6dc // fcmgt V28, V22, V25
 	WORD $0x6e761f3c // bsl V28, V25, V22
 	WORD $0x4e218b99 // frintn V25, V28
-	WORD $0x6ea5e53c // fcmgt V28, V9, V5
+	WORD $0x6ea6e53c // fcmgt V28, V9, V6
 	WORD $0x4e3c1d29 // and V9, V9, V28
 	WORD $0x6ea9e77c // fcmgt V28, V27, V9
 	WORD $0x6e7b1d3c // bsl V28, V9, V27
@@ -4816,7 +4890,7 @@ l1138:
 	WORD $0x4eb5cdd6 // fmls V22, V14, V21
 	WORD $0x6e36df0e // fmul V14, V24, V22
 	WORD $0x4e2bcd0e // fmla V14, V8, V11
-	FMOVQ 976(R26), F11
+	FMOVQ 160(R25), F11
 	VMOVI $0, V22.B16
 	WORD $0x4e2bcdd6 // fmla V22, V14, V11
 	WORD $0x6e3c1e8e // eor V14, V20, V28
@@ -4827,7 +4901,7 @@ l1138:
 	WORD $0x4eb5ce54 // fmls V20, V18, V21
 	WORD $0x6e34df32 // fmul V18, V25, V20
 	WORD $0x4e2ecdf2 // fmla V18, V15, V14
-	FMOVQ 992(R26), F14
+	FMOVQ 176(R25), F14
 	WORD $0x4e2ece56 // fmla V22, V18, V14
 	WORD $0x6e3c1e10 // eor V16, V16, V28
 	WORD $0x4e2dcd30 // fmla V16, V9, V13
@@ -4837,15 +4911,16 @@ l1138:
 	WORD $0x4eb5cd50 // fmls V16, V10, V21
 	WORD $0x6e30dd2a // fmul V10, V9, V16
 	WORD $0x4e2dce6a // fmla V10, V19, V13
-	WORD $0x4e2bcd56 // fmla V22, V10, V11
-	WORD $0x6eb6e46a // fcmgt V10, V3, V22
+	FMOVQ 192(R25), F13
+	WORD $0x4e2dcd56 // fmla V22, V10, V13
+	WORD $0x6eb6e42a // fcmgt V10, V1, V22
 	WORD $0x6eaa1d00 // bit V0, V8, V10
-	WORD $0x6eaa1de1 // bit V1, V15, V10
-	WORD $0x6eaa1e62 // bit V2, V19, V10
+	WORD $0x6eaa1de2 // bit V2, V15, V10
+	WORD $0x6eaa1e63 // bit V3, V19, V10
 	WORD $0x6eaa1f04 // bit V4, V24, V10
-	WORD $0x6eaa1f26 // bit V6, V25, V10
+	WORD $0x6eaa1f25 // bit V5, V25, V10
 	WORD $0x6eaa1d27 // bit V7, V9, V10
-	WORD $0x6eaa1ec3 // bit V3, V22, V10
+	WORD $0x6eaa1ec1 // bit V1, V22, V10
 	ADD $1, R19, R19
 	CMP R17, R19
 	VMOV V21.B16, V11.B16
@@ -4854,928 +4929,944 @@ l1138:
 	FMOVQ 192(R26), F9
 	FMOVQ 736(R26), F13
 	FMOVQ 640(R26), F14
-	BLT l1138
-l1394:
-	FMOVQ F4, 1008(R25)
-	FMOVQ F6, 1024(R25)
-	FMOVQ F7, 1040(R25)
-	WORD $0x4ea0d483 // fsub V3, V4, V0
-	WORD $0x4ea1d4cf // fsub V15, V6, V1
-	FMOVQ F15, 1056(R25)
-	WORD $0x4ea2d4f0 // fsub V16, V7, V2
-	FMOVQ F16, 1072(R25)
+	BLT l1174
+l1430:
+	FMOVQ F4, 1152(R25)
+	FMOVQ F5, 1168(R25)
+	FMOVQ F7, 1184(R25)
+	WORD $0x4ea0d481 // fsub V1, V4, V0
+	WORD $0x4ea2d4af // fsub V15, V5, V2
+	FMOVQ F15, 1200(R25)
+	WORD $0x4ea3d4f0 // fsub V16, V7, V3
+	FMOVQ F16, 1216(R25)
 	FMOVQ 768(R26), F17
-	WORD $0x6e31dc72 // fmul V18, V3, V17
+	WORD $0x6e31dc32 // fmul V18, V1, V17
 	FMOVQ 784(R26), F19
 	WORD $0x6e33ddf4 // fmul V20, V15, V19
 	WORD $0x6e31de15 // fmul V21, V16, V17
-	FMOVQ 144(R26), F22
-	WORD $0x4e361e57 // and V23, V18, V22
-	WORD $0x4e361e98 // and V24, V20, V22
-	WORD $0x4e361eb9 // and V25, V21, V22
-	WORD $0x4e39d718 // fadd V24, V24, V25
-	WORD $0x4e38d6f7 // fadd V23, V23, V24
-	FMOVQ 464(R26), F24
-	WORD $0x6eb8e6f9 // fcmgt V25, V23, V24
-	WORD $0x6e781ef9 // bsl V25, V23, V24
-	FMOVQ 480(R26), F23
-	WORD $0x6e39fef9 // fdiv V25, V23, V25
-	WORD $0x6e32df3a // fmul V26, V25, V18
-	WORD $0x6e34df3b // fmul V27, V25, V20
-	WORD $0x6e35df39 // fmul V25, V25, V21
-	WORD $0x4e21ab5c // fcvtns V28, V26
-	FMOVQ 176(R26), F29
-	WORD $0x6ebae7ba // fcmgt V26, V29, V26
-	WORD $0x6e681f9a // bsl V26, V28, V8
-	WORD $0x4e21ab7c // fcvtns V28, V27
-	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
-	WORD $0x6e681f9b // bsl V27, V28, V8
-	WORD $0x4e21ab3c // fcvtns V28, V25
-	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
-	WORD $0x6e681f99 // bsl V25, V28, V8
-	FMOVQ 0(R26), F28
-	WORD $0x4e1c035e // tbl V30, V26, V28
-	FMOVQ 80(R25), F31
-	WORD $0x4e7e9fea // mul.8h V10, V31, V30
-	WORD $0x4e1c036b // tbl V11, V27, V28
-	FMOVQ 96(R25), F13
+	FMOVQ 32(R25), F22
+	WORD $0x6e36de57 // fmul V23, V18, V22
+	FMOVQ 48(R25), F24
+	WORD $0x6e38de99 // fmul V25, V20, V24
+	FMOVQ 64(R25), F26
+	WORD $0x6e3adebb // fmul V27, V21, V26
+	FMOVQ 144(R26), F28
+	WORD $0x4e3c1efd // and V29, V23, V28
+	WORD $0x4e3c1f3e // and V30, V25, V28
+	WORD $0x4e3c1f7f // and V31, V27, V28
+	WORD $0x4e3fd7de // fadd V30, V30, V31
+	WORD $0x4e3ed7bd // fadd V29, V29, V30
+	FMOVQ 464(R26), F30
+	WORD $0x6ebee7bf // fcmgt V31, V29, V30
+	WORD $0x6e7e1fbf // bsl V31, V29, V30
+	FMOVQ 480(R26), F29
+	WORD $0x6e3fffbf // fdiv V31, V29, V31
+	WORD $0x6e37dff7 // fmul V23, V31, V23
+	WORD $0x6e39dff9 // fmul V25, V31, V25
+	WORD $0x6e3bdffb // fmul V27, V31, V27
+	WORD $0x4e21aaff // fcvtns V31, V23
+	FMOVQ 176(R26), F10
+	WORD $0x6eb7e557 // fcmgt V23, V10, V23
+	WORD $0x6e681ff7 // bsl V23, V31, V8
+	WORD $0x4e21ab3f // fcvtns V31, V25
+	WORD $0x6eb9e559 // fcmgt V25, V10, V25
+	WORD $0x6e681ff9 // bsl V25, V31, V8
+	WORD $0x4e21ab7f // fcvtns V31, V27
+	WORD $0x6ebbe55b // fcmgt V27, V10, V27
+	WORD $0x6e681ffb // bsl V27, V31, V8
+	FMOVQ 0(R26), F31
+	WORD $0x4e1f02eb // tbl V11, V23, V31
+	FMOVQ 224(R25), F13
 	WORD $0x4e6b9dae // mul.8h V14, V13, V11
-	WORD $0x4e1c0336 // tbl V22, V25, V28
-	FMOVQ 112(R25), F23
-	WORD $0x4e769ef8 // mul.8h V24, V23, V22
+	WORD $0x4e1f033c // tbl V28, V25, V31
+	FMOVQ 240(R25), F29
+	WORD $0x4e7c9fbe // mul.8h V30, V29, V28
+	WORD $0x4e1f036c // tbl V12, V27, V31
+	FMOVQ 256(R25), F22
+	WORD $0x4e6c9ed8 // mul.8h V24, V22, V12
+	WORD $0x4e7887d8 // add.8h V24, V30, V24
 	WORD $0x4e7885ce // add.8h V14, V14, V24
-	WORD $0x4e6e854a // add.8h V10, V10, V14
-	FMOVQ 144(R25), F14
-	WORD $0x4e7e9dd8 // mul.8h V24, V14, V30
-	FMOVQ 160(R25), F12
-	WORD $0x4e6b9d87 // mul.8h V7, V12, V11
-	FMOVQ 176(R25), F6
-	WORD $0x4e769cc4 // mul.8h V4, V6, V22
+	FMOVQ 288(R25), F24
+	WORD $0x4e6b9f1e // mul.8h V30, V24, V11
+	FMOVQ 304(R25), F26
+	WORD $0x4e7c9f47 // mul.8h V7, V26, V28
+	FMOVQ 320(R25), F5
+	WORD $0x4e6c9ca4 // mul.8h V4, V5, V12
 	WORD $0x4e6484e4 // add.8h V4, V7, V4
-	WORD $0x4e648704 // add.8h V4, V24, V4
-	FMOVQ 208(R25), F7
-	WORD $0x4e7e9cf8 // mul.8h V24, V7, V30
-	FMOVQ 224(R25), F6
-	WORD $0x4e6b9cd7 // mul.8h V23, V6, V11
-	FMOVQ 240(R25), F16
-	WORD $0x4e769e06 // mul.8h V6, V16, V22
-	WORD $0x4e6686e6 // add.8h V6, V23, V6
-	WORD $0x4e668706 // add.8h V6, V24, V6
-	FMOVQ 272(R25), F23
-	WORD $0x4e7e9ef8 // mul.8h V24, V23, V30
-	FMOVQ 288(R25), F16
-	WORD $0x4e6b9e0c // mul.8h V12, V16, V11
-	FMOVQ 304(R25), F16
-	WORD $0x4e769e0d // mul.8h V13, V16, V22
-	WORD $0x4e6d858c // add.8h V12, V12, V13
-	WORD $0x4e6c870c // add.8h V12, V24, V12
-	FMOVQ 336(R25), F13
-	WORD $0x4e7e9db8 // mul.8h V24, V13, V30
-	FMOVQ 352(R25), F16
-	WORD $0x4e6b9e0f // mul.8h V15, V16, V11
-	FMOVQ 368(R25), F16
-	WORD $0x4e769e09 // mul.8h V9, V16, V22
-	WORD $0x4e6985e9 // add.8h V9, V15, V9
-	WORD $0x4e698709 // add.8h V9, V24, V9
-	FMOVQ 400(R25), F15
-	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
-	FMOVQ 416(R25), F16
-	WORD $0x4e6b9e05 // mul.8h V5, V16, V11
+	WORD $0x4e6487c4 // add.8h V4, V30, V4
+	FMOVQ 352(R25), F7
+	WORD $0x4e6b9cfe // mul.8h V30, V7, V11
+	FMOVQ 368(R25), F5
+	WORD $0x4e7c9cb6 // mul.8h V22, V5, V28
+	FMOVQ 384(R25), F16
+	WORD $0x4e6c9e05 // mul.8h V5, V16, V12
+	WORD $0x4e6586c5 // add.8h V5, V22, V5
+	WORD $0x4e6587c5 // add.8h V5, V30, V5
+	FMOVQ 416(R25), F22
+	WORD $0x4e6b9ede // mul.8h V30, V22, V11
 	FMOVQ 432(R25), F16
-	WORD $0x4e769e0f // mul.8h V15, V16, V22
-	WORD $0x4e6f84a5 // add.8h V5, V5, V15
-	WORD $0x4e658705 // add.8h V5, V24, V5
-	FMOVQ 464(R25), F15
-	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
-	FMOVQ 480(R25), F16
-	WORD $0x4e6b9e0f // mul.8h V15, V16, V11
+	WORD $0x4e7c9e1a // mul.8h V26, V16, V28
+	FMOVQ 448(R25), F16
+	WORD $0x4e6c9e1d // mul.8h V29, V16, V12
+	WORD $0x4e7d875a // add.8h V26, V26, V29
+	WORD $0x4e7a87da // add.8h V26, V30, V26
+	FMOVQ 480(R25), F29
+	WORD $0x4e6b9fbe // mul.8h V30, V29, V11
 	FMOVQ 496(R25), F16
-	WORD $0x4e769e0d // mul.8h V13, V16, V22
-	WORD $0x4e6d85ed // add.8h V13, V15, V13
-	WORD $0x4e6d870d // add.8h V13, V24, V13
-	FMOVQ 528(R25), F15
-	WORD $0x4e7e9df8 // mul.8h V24, V15, V30
-	FMOVQ 544(R25), F30
-	WORD $0x4e6b9fcb // mul.8h V11, V30, V11
+	WORD $0x4e7c9e0f // mul.8h V15, V16, V28
+	FMOVQ 512(R25), F16
+	WORD $0x4e6c9e09 // mul.8h V9, V16, V12
+	WORD $0x4e6985e9 // add.8h V9, V15, V9
+	WORD $0x4e6987c9 // add.8h V9, V30, V9
+	FMOVQ 544(R25), F15
+	WORD $0x4e6b9dfe // mul.8h V30, V15, V11
 	FMOVQ 560(R25), F16
-	WORD $0x4e769e16 // mul.8h V22, V16, V22
-	WORD $0x4e76856b // add.8h V11, V11, V22
-	WORD $0x4e6b870b // add.8h V11, V24, V11
-	WORD $0x4e21db56 // scvtf V22, V26
-	WORD $0x4e21db78 // scvtf V24, V27
-	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e31dc1a // fmul V26, V0, V17
-	WORD $0x6e33dc3b // fmul V27, V1, V19
-	WORD $0x6e31dc53 // fmul V19, V2, V17
-	WORD $0x6e3adeda // fmul V26, V22, V26
-	WORD $0x4e3bcf1a // fmla V26, V24, V27
-	WORD $0x4e33cf3a // fmla V26, V25, V19
-	WORD $0x6e32ded2 // fmul V18, V22, V18
-	WORD $0x4e34cf12 // fmla V18, V24, V20
-	WORD $0x4e35cf32 // fmla V18, V25, V21
-	FMOVQ 560(R26), F19
-	WORD $0x4e33ce5a // fmla V26, V18, V19
-	FMOVQ 576(R26), F20
-	WORD $0x6eb4e755 // fcmgt V21, V26, V20
-	WORD $0x6e741f55 // bsl V21, V26, V20
-	FMOVQ 592(R26), F22
-	WORD $0x6eb5e6d8 // fcmgt V24, V22, V21
-	WORD $0x6e761eb8 // bsl V24, V21, V22
-	WORD $0x4e21ab15 // fcvtns V21, V24
-	WORD $0x6eb8e7b8 // fcmgt V24, V29, V24
-	WORD $0x6e681eb8 // bsl V24, V21, V8
-	WORD $0x4e1c0315 // tbl V21, V24, V28
-	FMOVQ 608(R26), F24
-	WORD $0x6eb8e659 // fcmgt V25, V18, V24
-	WORD $0x6e781e59 // bsl V25, V18, V24
-	FMOVQ 624(R26), F18
-	WORD $0x6e39fe59 // fdiv V25, V18, V25
-	WORD $0x4e21ab3a // fcvtns V26, V25
-	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
-	WORD $0x6e681f59 // bsl V25, V26, V8
-	WORD $0x4e1c0339 // tbl V25, V25, V28
-	WORD $0x4e752d4a // sqsub.8h V10, V10, V21
-	WORD $0x0e79c15a // smull.8h V26, V10, V25
-	WORD $0x4e79c15b // smull2.8h V27, V10, V25
-	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b076a // sshr.8h V10, V27, #5
-	WORD $0x4e752c84 // sqsub.8h V4, V4, V21
-	WORD $0x0e79c09a // smull.8h V26, V4, V25
-	WORD $0x4e79c09b // smull2.8h V27, V4, V25
-	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0764 // sshr.8h V4, V27, #5
-	WORD $0x4e752cc6 // sqsub.8h V6, V6, V21
-	WORD $0x0e79c0da // smull.8h V26, V6, V25
-	WORD $0x4e79c0db // smull2.8h V27, V6, V25
-	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0766 // sshr.8h V6, V27, #5
-	WORD $0x4e752d8c // sqsub.8h V12, V12, V21
-	WORD $0x0e79c19a // smull.8h V26, V12, V25
-	WORD $0x4e79c19b // smull2.8h V27, V12, V25
-	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b076c // sshr.8h V12, V27, #5
-	WORD $0x4e752d29 // sqsub.8h V9, V9, V21
-	WORD $0x0e79c13a // smull.8h V26, V9, V25
-	WORD $0x4e79c13b // smull2.8h V27, V9, V25
-	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0769 // sshr.8h V9, V27, #5
-	WORD $0x4e752ca5 // sqsub.8h V5, V5, V21
-	WORD $0x0e79c0ba // smull.8h V26, V5, V25
-	WORD $0x4e79c0bb // smull2.8h V27, V5, V25
-	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0765 // sshr.8h V5, V27, #5
-	WORD $0x4e752dad // sqsub.8h V13, V13, V21
-	WORD $0x0e79c1ba // smull.8h V26, V13, V25
-	WORD $0x4e79c1bb // smull2.8h V27, V13, V25
-	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b076d // sshr.8h V13, V27, #5
-	WORD $0x4e752d6b // sqsub.8h V11, V11, V21
-	WORD $0x0e79c175 // smull.8h V21, V11, V25
-	WORD $0x4e79c17a // smull2.8h V26, V11, V25
-	WORD $0x4e5a5aba // uzp2.8h V26, V21, V26
-	WORD $0x4f1b074b // sshr.8h V11, V26, #5
-	VMOVI $0, V21.B16
-	WORD $0x4e75654a // smax.8h V10, V10, V21
+	WORD $0x4e7c9e06 // mul.8h V6, V16, V28
+	FMOVQ 576(R25), F16
+	WORD $0x4e6c9e0f // mul.8h V15, V16, V12
+	WORD $0x4e6f84c6 // add.8h V6, V6, V15
+	WORD $0x4e6687c6 // add.8h V6, V30, V6
+	FMOVQ 608(R25), F15
+	WORD $0x4e6b9dfe // mul.8h V30, V15, V11
+	FMOVQ 624(R25), F16
+	WORD $0x4e7c9e0f // mul.8h V15, V16, V28
+	FMOVQ 640(R25), F16
+	WORD $0x4e6c9e1d // mul.8h V29, V16, V12
+	WORD $0x4e7d85ef // add.8h V15, V15, V29
+	WORD $0x4e6f87cf // add.8h V15, V30, V15
+	FMOVQ 672(R25), F29
+	WORD $0x4e6b9fab // mul.8h V11, V29, V11
+	FMOVQ 688(R25), F30
+	WORD $0x4e7c9fdc // mul.8h V28, V30, V28
+	FMOVQ 704(R25), F16
+	WORD $0x4e6c9e0c // mul.8h V12, V16, V12
+	WORD $0x4e6c878c // add.8h V12, V28, V12
+	WORD $0x4e6c856b // add.8h V11, V11, V12
+	WORD $0x4e21daec // scvtf V12, V23
+	WORD $0x4e21db37 // scvtf V23, V25
+	WORD $0x4e21db79 // scvtf V25, V27
+	WORD $0x6e31dc1b // fmul V27, V0, V17
+	WORD $0x6e33dc5c // fmul V28, V2, V19
+	WORD $0x6e31dc73 // fmul V19, V3, V17
+	WORD $0x6e3bdd9b // fmul V27, V12, V27
+	WORD $0x4e3ccefb // fmla V27, V23, V28
+	WORD $0x4e33cf3b // fmla V27, V25, V19
+	WORD $0x6e32dd8c // fmul V12, V12, V18
+	WORD $0x4e34ceec // fmla V12, V23, V20
+	WORD $0x4e35cf2c // fmla V12, V25, V21
+	FMOVQ 560(R26), F18
+	WORD $0x4e32cd9b // fmla V27, V12, V18
+	FMOVQ 576(R26), F19
+	WORD $0x6eb3e774 // fcmgt V20, V27, V19
+	WORD $0x6e731f74 // bsl V20, V27, V19
+	FMOVQ 592(R26), F21
+	WORD $0x6eb4e6b7 // fcmgt V23, V21, V20
+	WORD $0x6e751e97 // bsl V23, V20, V21
+	WORD $0x4e21aaf4 // fcvtns V20, V23
+	WORD $0x6eb7e557 // fcmgt V23, V10, V23
+	WORD $0x6e681e97 // bsl V23, V20, V8
+	WORD $0x4e1f02f4 // tbl V20, V23, V31
+	FMOVQ 608(R26), F23
+	WORD $0x6eb7e599 // fcmgt V25, V12, V23
+	WORD $0x6e771d99 // bsl V25, V12, V23
+	FMOVQ 624(R26), F12
+	WORD $0x6e39fd99 // fdiv V25, V12, V25
+	WORD $0x4e21ab3b // fcvtns V27, V25
+	WORD $0x6eb9e559 // fcmgt V25, V10, V25
+	WORD $0x6e681f79 // bsl V25, V27, V8
+	WORD $0x4e1f0339 // tbl V25, V25, V31
+	WORD $0x4e742dce // sqsub.8h V14, V14, V20
+	WORD $0x0e79c1db // smull.8h V27, V14, V25
+	WORD $0x4e79c1dc // smull2.8h V28, V14, V25
+	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
+	WORD $0x4f1b078e // sshr.8h V14, V28, #5
+	WORD $0x4e742c84 // sqsub.8h V4, V4, V20
+	WORD $0x0e79c09b // smull.8h V27, V4, V25
+	WORD $0x4e79c09c // smull2.8h V28, V4, V25
+	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
+	WORD $0x4f1b0784 // sshr.8h V4, V28, #5
+	WORD $0x4e742ca5 // sqsub.8h V5, V5, V20
+	WORD $0x0e79c0bb // smull.8h V27, V5, V25
+	WORD $0x4e79c0bc // smull2.8h V28, V5, V25
+	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
+	WORD $0x4f1b0785 // sshr.8h V5, V28, #5
+	WORD $0x4e742f5a // sqsub.8h V26, V26, V20
+	WORD $0x0e79c35b // smull.8h V27, V26, V25
+	WORD $0x4e79c35c // smull2.8h V28, V26, V25
+	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
+	WORD $0x4f1b079a // sshr.8h V26, V28, #5
+	WORD $0x4e742d29 // sqsub.8h V9, V9, V20
+	WORD $0x0e79c13b // smull.8h V27, V9, V25
+	WORD $0x4e79c13c // smull2.8h V28, V9, V25
+	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
+	WORD $0x4f1b0789 // sshr.8h V9, V28, #5
+	WORD $0x4e742cc6 // sqsub.8h V6, V6, V20
+	WORD $0x0e79c0db // smull.8h V27, V6, V25
+	WORD $0x4e79c0dc // smull2.8h V28, V6, V25
+	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
+	WORD $0x4f1b0786 // sshr.8h V6, V28, #5
+	WORD $0x4e742def // sqsub.8h V15, V15, V20
+	WORD $0x0e79c1fb // smull.8h V27, V15, V25
+	WORD $0x4e79c1fc // smull2.8h V28, V15, V25
+	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
+	WORD $0x4f1b078f // sshr.8h V15, V28, #5
+	WORD $0x4e742d6b // sqsub.8h V11, V11, V20
+	WORD $0x0e79c174 // smull.8h V20, V11, V25
+	WORD $0x4e79c17b // smull2.8h V27, V11, V25
+	WORD $0x4e5b5a9b // uzp2.8h V27, V20, V27
+	WORD $0x4f1b076b // sshr.8h V11, V27, #5
+	VMOVI $0, V20.B16
+	WORD $0x4e7465ce // smax.8h V14, V14, V20
 	FMOVQ 192(R26), F25
-	WORD $0x4e796d4a // smin.8h V10, V10, V25
-	WORD $0x4e756484 // smax.8h V4, V4, V21
+	WORD $0x4e796dce // smin.8h V14, V14, V25
+	WORD $0x4e746484 // smax.8h V4, V4, V20
 	WORD $0x4e796c84 // smin.8h V4, V4, V25
-	WORD $0x4e7564c6 // smax.8h V6, V6, V21
-	WORD $0x4e796cc6 // smin.8h V6, V6, V25
-	WORD $0x4e75658c // smax.8h V12, V12, V21
-	WORD $0x4e796d8c // smin.8h V12, V12, V25
-	WORD $0x4e756529 // smax.8h V9, V9, V21
-	WORD $0x4e796d29 // smin.8h V9, V9, V25
-	WORD $0x4e7564a5 // smax.8h V5, V5, V21
+	WORD $0x4e7464a5 // smax.8h V5, V5, V20
 	WORD $0x4e796ca5 // smin.8h V5, V5, V25
-	WORD $0x4e7565ad // smax.8h V13, V13, V21
-	WORD $0x4e796dad // smin.8h V13, V13, V25
-	WORD $0x4e75656b // smax.8h V11, V11, V21
+	WORD $0x4e74675a // smax.8h V26, V26, V20
+	WORD $0x4e796f5a // smin.8h V26, V26, V25
+	WORD $0x4e746529 // smax.8h V9, V9, V20
+	WORD $0x4e796d29 // smin.8h V9, V9, V25
+	WORD $0x4e7464c6 // smax.8h V6, V6, V20
+	WORD $0x4e796cc6 // smin.8h V6, V6, V25
+	WORD $0x4e7465ef // smax.8h V15, V15, V20
+	WORD $0x4e796def // smin.8h V15, V15, V25
+	WORD $0x4e74656b // smax.8h V11, V11, V20
 	WORD $0x4e796d6b // smin.8h V11, V11, V25
-	WORD $0x4ea1b81a // fcvtzs V26, V0
-	WORD $0x6ea0e7bb // fcmgt V27, V29, V0
-	WORD $0x6e681f5b // bsl V27, V26, V8
-	WORD $0x4e1c037a // tbl V26, V27, V28
-	FMOVQ 1008(R26), F27
-	WORD $0x4e7b9f5a // mul.8h V26, V26, V27
-	WORD $0x4ea1b871 // fcvtzs V17, V3
-	WORD $0x6ea3e7a3 // fcmgt V3, V29, V3
-	WORD $0x6e681e23 // bsl V3, V17, V8
-	WORD $0x4e1c0063 // tbl V3, V3, V28
-	WORD $0x4e799c63 // mul.8h V3, V3, V25
-	WORD $0x4e639d51 // mul.8h V17, V10, V3
-	WORD $0x4e7a8631 // add.8h V17, V17, V26
-	FMOVQ 208(R26), F18
-	WORD $0x0e72c233 // smull.8h V19, V17, V18
-	WORD $0x4e72c234 // smull2.8h V20, V17, V18
+	WORD $0x4ea1b81b // fcvtzs V27, V0
+	WORD $0x6ea0e55c // fcmgt V28, V10, V0
+	WORD $0x6e681f7c // bsl V28, V27, V8
+	WORD $0x4e1f039b // tbl V27, V28, V31
+	FMOVQ 1008(R26), F28
+	WORD $0x4e7c9f7b // mul.8h V27, V27, V28
+	WORD $0x4ea1b82c // fcvtzs V12, V1
+	WORD $0x6ea1e541 // fcmgt V1, V10, V1
+	WORD $0x6e681d81 // bsl V1, V12, V8
+	WORD $0x4e1f0021 // tbl V1, V1, V31
+	WORD $0x4e799c21 // mul.8h V1, V1, V25
+	WORD $0x4e619dcc // mul.8h V12, V14, V1
+	WORD $0x4e7b858c // add.8h V12, V12, V27
+	FMOVQ 208(R26), F17
+	WORD $0x0e71c192 // smull.8h V18, V12, V17
+	WORD $0x4e71c193 // smull2.8h V19, V12, V17
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531a53 // uzp1.8h V19, V18, V19
+	WORD $0x6e6d866c // sub.8h V12, V19, V13
+	WORD $0x4e619c92 // mul.8h V18, V4, V1
+	WORD $0x4e7b8652 // add.8h V18, V18, V27
+	WORD $0x0e71c253 // smull.8h V19, V18, V17
+	WORD $0x4e71c254 // smull2.8h V20, V18, V17
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4e541a74 // uzp1.8h V20, V19, V20
-	WORD $0x6e7f8691 // sub.8h V17, V20, V31
-	WORD $0x4e639c93 // mul.8h V19, V4, V3
-	WORD $0x4e7a8673 // add.8h V19, V19, V26
-	WORD $0x0e72c274 // smull.8h V20, V19, V18
-	WORD $0x4e72c275 // smull2.8h V21, V19, V18
+	WORD $0x6e788692 // sub.8h V18, V20, V24
+	WORD $0x4e619cb3 // mul.8h V19, V5, V1
+	WORD $0x4e7b8673 // add.8h V19, V19, V27
+	WORD $0x0e71c274 // smull.8h V20, V19, V17
+	WORD $0x4e71c275 // smull2.8h V21, V19, V17
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
-	WORD $0x6e6e86b3 // sub.8h V19, V21, V14
-	WORD $0x4e639cd4 // mul.8h V20, V6, V3
-	WORD $0x4e7a8694 // add.8h V20, V20, V26
-	WORD $0x0e72c295 // smull.8h V21, V20, V18
-	WORD $0x4e72c296 // smull2.8h V22, V20, V18
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	WORD $0x6e6786d4 // sub.8h V20, V22, V7
-	WORD $0x4e639d95 // mul.8h V21, V12, V3
-	WORD $0x4e7a86b5 // add.8h V21, V21, V26
-	WORD $0x0e72c2b6 // smull.8h V22, V21, V18
-	WORD $0x4e72c2b8 // smull2.8h V24, V21, V18
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
-	WORD $0x6e778715 // sub.8h V21, V24, V23
-	WORD $0x4e639d36 // mul.8h V22, V9, V3
-	WORD $0x4e7a86d6 // add.8h V22, V22, V26
-	WORD $0x0e72c2d8 // smull.8h V24, V22, V18
-	WORD $0x4e72c2d9 // smull2.8h V25, V22, V18
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
-	FMOVQ 336(R25), F22
-	WORD $0x6e768738 // sub.8h V24, V25, V22
-	WORD $0x4e639cb9 // mul.8h V25, V5, V3
-	WORD $0x4e7a8739 // add.8h V25, V25, V26
-	WORD $0x0e72c33b // smull.8h V27, V25, V18
-	WORD $0x4e72c327 // smull2.8h V7, V25, V18
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e471b67 // uzp1.8h V7, V27, V7
-	FMOVQ 400(R25), F25
-	WORD $0x6e7984e7 // sub.8h V7, V7, V25
-	WORD $0x4e639dbb // mul.8h V27, V13, V3
-	WORD $0x4e7a877b // add.8h V27, V27, V26
-	WORD $0x0e72c36e // smull.8h V14, V27, V18
-	WORD $0x4e72c376 // smull2.8h V22, V27, V18
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e5619d6 // uzp1.8h V22, V14, V22
-	FMOVQ 464(R25), F14
-	WORD $0x6e6e86d6 // sub.8h V22, V22, V14
-	WORD $0x4e639d63 // mul.8h V3, V11, V3
-	WORD $0x4e7a8463 // add.8h V3, V3, V26
-	WORD $0x0e72c07a // smull.8h V26, V3, V18
-	WORD $0x4e72c07b // smull2.8h V27, V3, V18
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
-	WORD $0x6e6f8763 // sub.8h V3, V27, V15
-	WORD $0x0e71c23a // smull.8h V26, V17, V17
-	WORD $0x4e71c23b // smull2.8h V27, V17, V17
-	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
-	WORD $0x0e73c271 // smull.8h V17, V19, V19
-	WORD $0x4e73c27a // smull2.8h V26, V19, V19
-	WORD $0x4ebabe3a // addp.4s V26, V17, V26
-	WORD $0x4eba8771 // add.4s V17, V27, V26
-	WORD $0x0e74c293 // smull.8h V19, V20, V20
-	WORD $0x4e74c29a // smull2.8h V26, V20, V20
-	WORD $0x4ebabe7a // addp.4s V26, V19, V26
-	WORD $0x4eba8631 // add.4s V17, V17, V26
-	WORD $0x0e75c2b3 // smull.8h V19, V21, V21
-	WORD $0x4e75c2b4 // smull2.8h V20, V21, V21
-	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x4eb48631 // add.4s V17, V17, V20
-	WORD $0x0e78c313 // smull.8h V19, V24, V24
-	WORD $0x4e78c314 // smull2.8h V20, V24, V24
-	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x4eb48631 // add.4s V17, V17, V20
-	WORD $0x0e67c0f3 // smull.8h V19, V7, V7
-	WORD $0x4e67c0f4 // smull2.8h V20, V7, V7
-	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x4eb48627 // add.4s V7, V17, V20
-	WORD $0x0e76c2d1 // smull.8h V17, V22, V22
-	WORD $0x4e76c2d3 // smull2.8h V19, V22, V22
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb384e7 // add.4s V7, V7, V19
-	WORD $0x0e63c071 // smull.8h V17, V3, V3
-	WORD $0x4e63c073 // smull2.8h V19, V3, V3
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb384e3 // add.4s V3, V7, V19
-	WORD $0x4ea1b827 // fcvtzs V7, V1
-	WORD $0x6ea1e7b1 // fcmgt V17, V29, V1
-	WORD $0x6e681cf1 // bsl V17, V7, V8
-	WORD $0x4e1c0227 // tbl V7, V17, V28
-	FMOVQ 1024(R26), F17
-	WORD $0x4e719ce7 // mul.8h V7, V7, V17
-	FMOVQ 1056(R25), F19
-	WORD $0x4ea1ba74 // fcvtzs V20, V19
-	WORD $0x6eb3e7b3 // fcmgt V19, V29, V19
-	WORD $0x6e681e93 // bsl V19, V20, V8
-	WORD $0x4e1c0273 // tbl V19, V19, V28
-	FMOVQ 272(R26), F20
-	WORD $0x4e749e73 // mul.8h V19, V19, V20
-	WORD $0x4e739d55 // mul.8h V21, V10, V19
-	WORD $0x4e6786b5 // add.8h V21, V21, V7
-	FMOVQ 288(R26), F22
-	WORD $0x0e76c2b8 // smull.8h V24, V21, V22
-	WORD $0x4e76c2ba // smull2.8h V26, V21, V22
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
-	FMOVQ 96(R25), F21
-	WORD $0x6e758758 // sub.8h V24, V26, V21
-	WORD $0x4e739c9a // mul.8h V26, V4, V19
-	WORD $0x4e67875a // add.8h V26, V26, V7
-	WORD $0x0e76c35b // smull.8h V27, V26, V22
-	WORD $0x4e76c351 // smull2.8h V17, V26, V22
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511b71 // uzp1.8h V17, V27, V17
-	FMOVQ 160(R25), F26
-	WORD $0x6e7a8631 // sub.8h V17, V17, V26
-	WORD $0x4e739cdb // mul.8h V27, V6, V19
-	WORD $0x4e67877b // add.8h V27, V27, V7
-	WORD $0x0e76c374 // smull.8h V20, V27, V22
-	WORD $0x4e76c36e // smull2.8h V14, V27, V22
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e1a8e // uzp1.8h V14, V20, V14
-	FMOVQ 224(R25), F20
-	WORD $0x6e7485ce // sub.8h V14, V14, V20
-	WORD $0x4e739d9b // mul.8h V27, V12, V19
-	WORD $0x4e67877b // add.8h V27, V27, V7
-	WORD $0x0e76c36f // smull.8h V15, V27, V22
-	WORD $0x4e76c374 // smull2.8h V20, V27, V22
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e5419f4 // uzp1.8h V20, V15, V20
-	FMOVQ 288(R25), F15
-	WORD $0x6e6f8694 // sub.8h V20, V20, V15
-	WORD $0x4e739d3b // mul.8h V27, V9, V19
-	WORD $0x4e67877b // add.8h V27, V27, V7
-	WORD $0x0e76c36f // smull.8h V15, V27, V22
-	WORD $0x4e76c375 // smull2.8h V21, V27, V22
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e5519f5 // uzp1.8h V21, V15, V21
-	FMOVQ 352(R25), F15
-	WORD $0x6e6f86b5 // sub.8h V21, V21, V15
-	WORD $0x4e739cbb // mul.8h V27, V5, V19
-	WORD $0x4e67877b // add.8h V27, V27, V7
-	WORD $0x0e76c36f // smull.8h V15, V27, V22
-	WORD $0x4e76c377 // smull2.8h V23, V27, V22
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e5719f7 // uzp1.8h V23, V15, V23
-	FMOVQ 416(R25), F15
-	WORD $0x6e6f86f7 // sub.8h V23, V23, V15
-	WORD $0x4e739dbb // mul.8h V27, V13, V19
-	WORD $0x4e67877b // add.8h V27, V27, V7
-	WORD $0x0e76c36f // smull.8h V15, V27, V22
-	WORD $0x4e76c379 // smull2.8h V25, V27, V22
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e5919f9 // uzp1.8h V25, V15, V25
-	FMOVQ 480(R25), F15
-	WORD $0x6e6f8739 // sub.8h V25, V25, V15
-	WORD $0x4e739d73 // mul.8h V19, V11, V19
-	WORD $0x4e678667 // add.8h V7, V19, V7
-	WORD $0x0e76c0f3 // smull.8h V19, V7, V22
-	WORD $0x4e76c0fb // smull2.8h V27, V7, V22
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1a7b // uzp1.8h V27, V19, V27
-	WORD $0x6e7e8767 // sub.8h V7, V27, V30
-	WORD $0x0e78c313 // smull.8h V19, V24, V24
-	WORD $0x4e78c31b // smull2.8h V27, V24, V24
-	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
-	WORD $0x0e71c233 // smull.8h V19, V17, V17
-	WORD $0x4e71c238 // smull2.8h V24, V17, V17
-	WORD $0x4eb8be78 // addp.4s V24, V19, V24
-	WORD $0x4eb88771 // add.4s V17, V27, V24
-	WORD $0x0e6ec1d3 // smull.8h V19, V14, V14
-	WORD $0x4e6ec1d8 // smull2.8h V24, V14, V14
-	WORD $0x4eb8be78 // addp.4s V24, V19, V24
-	WORD $0x4eb8862e // add.4s V14, V17, V24
-	WORD $0x0e74c291 // smull.8h V17, V20, V20
-	WORD $0x4e74c293 // smull2.8h V19, V20, V20
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb385ce // add.4s V14, V14, V19
-	WORD $0x0e75c2b1 // smull.8h V17, V21, V21
-	WORD $0x4e75c2b3 // smull2.8h V19, V21, V21
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb385ce // add.4s V14, V14, V19
-	WORD $0x0e77c2f1 // smull.8h V17, V23, V23
-	WORD $0x4e77c2f3 // smull2.8h V19, V23, V23
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb385ce // add.4s V14, V14, V19
-	WORD $0x0e79c331 // smull.8h V17, V25, V25
-	WORD $0x4e79c333 // smull2.8h V19, V25, V25
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb385ce // add.4s V14, V14, V19
-	WORD $0x0e67c0f1 // smull.8h V17, V7, V7
-	WORD $0x4e67c0f3 // smull2.8h V19, V7, V7
-	WORD $0x4eb3be33 // addp.4s V19, V17, V19
-	WORD $0x4eb385c7 // add.4s V7, V14, V19
-	WORD $0x4ea1b84e // fcvtzs V14, V2
-	WORD $0x6ea2e7b1 // fcmgt V17, V29, V2
-	WORD $0x6e681dd1 // bsl V17, V14, V8
-	WORD $0x4e1c022e // tbl V14, V17, V28
-	FMOVQ 1008(R26), F17
-	WORD $0x4e719dce // mul.8h V14, V14, V17
-	FMOVQ 1072(R25), F19
-	WORD $0x4ea1ba74 // fcvtzs V20, V19
-	WORD $0x6eb3e7b3 // fcmgt V19, V29, V19
-	WORD $0x6e681e93 // bsl V19, V20, V8
-	WORD $0x4e1c0273 // tbl V19, V19, V28
-	FMOVQ 192(R26), F20
-	WORD $0x4e749e73 // mul.8h V19, V19, V20
-	WORD $0x4e739d4a // mul.8h V10, V10, V19
-	WORD $0x4e6e854a // add.8h V10, V10, V14
-	WORD $0x0e72c155 // smull.8h V21, V10, V18
-	WORD $0x4e72c157 // smull2.8h V23, V10, V18
+	WORD $0x6e6786b3 // sub.8h V19, V21, V7
+	WORD $0x4e619f54 // mul.8h V20, V26, V1
+	WORD $0x4e7b8694 // add.8h V20, V20, V27
+	WORD $0x0e71c295 // smull.8h V21, V20, V17
+	WORD $0x4e71c297 // smull2.8h V23, V20, V17
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
 	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
-	FMOVQ 112(R25), F10
-	WORD $0x6e6a86f5 // sub.8h V21, V23, V10
-	WORD $0x4e739c84 // mul.8h V4, V4, V19
-	WORD $0x4e6e8484 // add.8h V4, V4, V14
-	WORD $0x0e72c097 // smull.8h V23, V4, V18
-	WORD $0x4e72c098 // smull2.8h V24, V4, V18
+	WORD $0x6e7686f4 // sub.8h V20, V23, V22
+	WORD $0x4e619d35 // mul.8h V21, V9, V1
+	WORD $0x4e7b86b5 // add.8h V21, V21, V27
+	WORD $0x0e71c2b7 // smull.8h V23, V21, V17
+	WORD $0x4e71c2b9 // smull2.8h V25, V21, V17
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
-	FMOVQ 176(R25), F4
-	WORD $0x6e648717 // sub.8h V23, V24, V4
-	WORD $0x4e739cc6 // mul.8h V6, V6, V19
-	WORD $0x4e6e84c6 // add.8h V6, V6, V14
-	WORD $0x0e72c0d8 // smull.8h V24, V6, V18
-	WORD $0x4e72c0d9 // smull2.8h V25, V6, V18
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591b19 // uzp1.8h V25, V24, V25
-	FMOVQ 240(R25), F6
-	WORD $0x6e668738 // sub.8h V24, V25, V6
-	WORD $0x4e739d8c // mul.8h V12, V12, V19
-	WORD $0x4e6e858c // add.8h V12, V12, V14
-	WORD $0x0e72c199 // smull.8h V25, V12, V18
-	WORD $0x4e72c19b // smull2.8h V27, V12, V18
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591af9 // uzp1.8h V25, V23, V25
+	FMOVQ 480(R25), F21
+	WORD $0x6e758737 // sub.8h V23, V25, V21
+	WORD $0x4e619cd9 // mul.8h V25, V6, V1
+	WORD $0x4e7b8739 // add.8h V25, V25, V27
+	WORD $0x0e71c33c // smull.8h V28, V25, V17
+	WORD $0x4e71c327 // smull2.8h V7, V25, V17
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e471b87 // uzp1.8h V7, V28, V7
+	FMOVQ 544(R25), F25
+	WORD $0x6e7984e7 // sub.8h V7, V7, V25
+	WORD $0x4e619dfc // mul.8h V28, V15, V1
+	WORD $0x4e7b879c // add.8h V28, V28, V27
+	WORD $0x0e71c38d // smull.8h V13, V28, V17
+	WORD $0x4e71c395 // smull2.8h V21, V28, V17
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e5519b5 // uzp1.8h V21, V13, V21
+	FMOVQ 608(R25), F13
+	WORD $0x6e6d86b5 // sub.8h V21, V21, V13
+	WORD $0x4e619d61 // mul.8h V1, V11, V1
+	WORD $0x4e7b8421 // add.8h V1, V1, V27
+	WORD $0x0e71c03b // smull.8h V27, V1, V17
+	WORD $0x4e71c03c // smull2.8h V28, V1, V17
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
-	FMOVQ 304(R25), F12
-	WORD $0x6e6c8779 // sub.8h V25, V27, V12
-	WORD $0x4e739d29 // mul.8h V9, V9, V19
-	WORD $0x4e6e8529 // add.8h V9, V9, V14
-	WORD $0x0e72c13b // smull.8h V27, V9, V18
-	WORD $0x4e72c128 // smull2.8h V8, V9, V18
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x6e7d8781 // sub.8h V1, V28, V29
+	WORD $0x0e6cc19b // smull.8h V27, V12, V12
+	WORD $0x4e6cc19c // smull2.8h V28, V12, V12
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x0e72c24c // smull.8h V12, V18, V18
+	WORD $0x4e72c25b // smull2.8h V27, V18, V18
+	WORD $0x4ebbbd9b // addp.4s V27, V12, V27
+	WORD $0x4ebb878c // add.4s V12, V28, V27
+	WORD $0x0e73c272 // smull.8h V18, V19, V19
+	WORD $0x4e73c27b // smull2.8h V27, V19, V19
+	WORD $0x4ebbbe5b // addp.4s V27, V18, V27
+	WORD $0x4ebb858c // add.4s V12, V12, V27
+	WORD $0x0e74c292 // smull.8h V18, V20, V20
+	WORD $0x4e74c293 // smull2.8h V19, V20, V20
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb3858c // add.4s V12, V12, V19
+	WORD $0x0e77c2f2 // smull.8h V18, V23, V23
+	WORD $0x4e77c2f3 // smull2.8h V19, V23, V23
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb3858c // add.4s V12, V12, V19
+	WORD $0x0e67c0f2 // smull.8h V18, V7, V7
+	WORD $0x4e67c0f3 // smull2.8h V19, V7, V7
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb38587 // add.4s V7, V12, V19
+	WORD $0x0e75c2ac // smull.8h V12, V21, V21
+	WORD $0x4e75c2b2 // smull2.8h V18, V21, V21
+	WORD $0x4eb2bd92 // addp.4s V18, V12, V18
+	WORD $0x4eb284e7 // add.4s V7, V7, V18
+	WORD $0x0e61c02c // smull.8h V12, V1, V1
+	WORD $0x4e61c032 // smull2.8h V18, V1, V1
+	WORD $0x4eb2bd92 // addp.4s V18, V12, V18
+	WORD $0x4eb284e1 // add.4s V1, V7, V18
+	FMOVQ 80(R25), F7
+	WORD $0x4ea79c21 // mul.4s V1, V1, V7
+	WORD $0x4ea1b84c // fcvtzs V12, V2
+	WORD $0x6ea2e552 // fcmgt V18, V10, V2
+	WORD $0x6e681d92 // bsl V18, V12, V8
+	WORD $0x4e1f024c // tbl V12, V18, V31
+	FMOVQ 1024(R26), F18
+	WORD $0x4e729d8c // mul.8h V12, V12, V18
+	FMOVQ 1200(R25), F19
+	WORD $0x4ea1ba74 // fcvtzs V20, V19
+	WORD $0x6eb3e553 // fcmgt V19, V10, V19
+	WORD $0x6e681e93 // bsl V19, V20, V8
+	WORD $0x4e1f0273 // tbl V19, V19, V31
+	FMOVQ 272(R26), F20
+	WORD $0x4e749e73 // mul.8h V19, V19, V20
+	WORD $0x4e739dd5 // mul.8h V21, V14, V19
+	WORD $0x4e6c86b5 // add.8h V21, V21, V12
+	FMOVQ 288(R26), F23
+	WORD $0x0e77c2bb // smull.8h V27, V21, V23
+	WORD $0x4e77c2bc // smull2.8h V28, V21, V23
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e481b68 // uzp1.8h V8, V27, V8
-	FMOVQ 368(R25), F9
-	WORD $0x6e698508 // sub.8h V8, V8, V9
-	WORD $0x4e739ca5 // mul.8h V5, V5, V19
-	WORD $0x4e6e84a5 // add.8h V5, V5, V14
-	WORD $0x0e72c0bb // smull.8h V27, V5, V18
-	WORD $0x4e72c0b1 // smull2.8h V17, V5, V18
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511b71 // uzp1.8h V17, V27, V17
-	FMOVQ 432(R25), F5
-	WORD $0x6e658631 // sub.8h V17, V17, V5
-	WORD $0x4e739dad // mul.8h V13, V13, V19
-	WORD $0x4e6e85ad // add.8h V13, V13, V14
-	WORD $0x0e72c1bb // smull.8h V27, V13, V18
-	WORD $0x4e72c1b4 // smull2.8h V20, V13, V18
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	FMOVQ 240(R25), F21
+	WORD $0x6e75879b // sub.8h V27, V28, V21
+	WORD $0x4e739c9c // mul.8h V28, V4, V19
+	WORD $0x4e6c879c // add.8h V28, V28, V12
+	WORD $0x0e77c392 // smull.8h V18, V28, V23
+	WORD $0x4e77c394 // smull2.8h V20, V28, V23
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541b74 // uzp1.8h V20, V27, V20
-	FMOVQ 496(R25), F13
-	WORD $0x6e6d8694 // sub.8h V20, V20, V13
-	WORD $0x4e739d6b // mul.8h V11, V11, V19
-	WORD $0x4e6e856b // add.8h V11, V11, V14
-	WORD $0x0e72c16e // smull.8h V14, V11, V18
-	WORD $0x4e72c173 // smull2.8h V19, V11, V18
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e541a54 // uzp1.8h V20, V18, V20
+	FMOVQ 304(R25), F18
+	WORD $0x6e728694 // sub.8h V20, V20, V18
+	WORD $0x4e739cbc // mul.8h V28, V5, V19
+	WORD $0x4e6c879c // add.8h V28, V28, V12
+	WORD $0x0e77c387 // smull.8h V7, V28, V23
+	WORD $0x4e77c38d // smull2.8h V13, V28, V23
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d18ed // uzp1.8h V13, V7, V13
+	FMOVQ 368(R25), F7
+	WORD $0x6e6785ad // sub.8h V13, V13, V7
+	WORD $0x4e739f5c // mul.8h V28, V26, V19
+	WORD $0x4e6c879c // add.8h V28, V28, V12
+	WORD $0x0e77c387 // smull.8h V7, V28, V23
+	WORD $0x4e77c392 // smull2.8h V18, V28, V23
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e5218f2 // uzp1.8h V18, V7, V18
+	FMOVQ 432(R25), F7
+	WORD $0x6e678652 // sub.8h V18, V18, V7
+	WORD $0x4e739d3c // mul.8h V28, V9, V19
+	WORD $0x4e6c879c // add.8h V28, V28, V12
+	WORD $0x0e77c387 // smull.8h V7, V28, V23
+	WORD $0x4e77c395 // smull2.8h V21, V28, V23
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e5518f5 // uzp1.8h V21, V7, V21
+	FMOVQ 496(R25), F7
+	WORD $0x6e6786b5 // sub.8h V21, V21, V7
+	WORD $0x4e739cdc // mul.8h V28, V6, V19
+	WORD $0x4e6c879c // add.8h V28, V28, V12
+	WORD $0x0e77c387 // smull.8h V7, V28, V23
+	WORD $0x4e77c396 // smull2.8h V22, V28, V23
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e5618f6 // uzp1.8h V22, V7, V22
+	FMOVQ 560(R25), F7
+	WORD $0x6e6786d6 // sub.8h V22, V22, V7
+	WORD $0x4e739dfc // mul.8h V28, V15, V19
+	WORD $0x4e6c879c // add.8h V28, V28, V12
+	WORD $0x0e77c387 // smull.8h V7, V28, V23
+	WORD $0x4e77c398 // smull2.8h V24, V28, V23
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e5818f8 // uzp1.8h V24, V7, V24
+	FMOVQ 624(R25), F7
+	WORD $0x6e678718 // sub.8h V24, V24, V7
+	WORD $0x4e739d73 // mul.8h V19, V11, V19
+	WORD $0x4e6c866c // add.8h V12, V19, V12
+	WORD $0x0e77c193 // smull.8h V19, V12, V23
+	WORD $0x4e77c19c // smull2.8h V28, V12, V23
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e5319d3 // uzp1.8h V19, V14, V19
-	WORD $0x6e70866b // sub.8h V11, V19, V16
-	WORD $0x0e75c2ae // smull.8h V14, V21, V21
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1a7c // uzp1.8h V28, V19, V28
+	WORD $0x6e7e878c // sub.8h V12, V28, V30
+	WORD $0x0e7bc373 // smull.8h V19, V27, V27
+	WORD $0x4e7bc37c // smull2.8h V28, V27, V27
+	WORD $0x4ebcbe7c // addp.4s V28, V19, V28
+	WORD $0x0e74c293 // smull.8h V19, V20, V20
+	WORD $0x4e74c29b // smull2.8h V27, V20, V20
+	WORD $0x4ebbbe7b // addp.4s V27, V19, V27
+	WORD $0x4ebb8793 // add.4s V19, V28, V27
+	WORD $0x0e6dc1b4 // smull.8h V20, V13, V13
+	WORD $0x4e6dc1bb // smull2.8h V27, V13, V13
+	WORD $0x4ebbbe9b // addp.4s V27, V20, V27
+	WORD $0x4ebb866d // add.4s V13, V19, V27
+	WORD $0x0e72c253 // smull.8h V19, V18, V18
+	WORD $0x4e72c254 // smull2.8h V20, V18, V18
+	WORD $0x4eb4be74 // addp.4s V20, V19, V20
+	WORD $0x4eb485ad // add.4s V13, V13, V20
+	WORD $0x0e75c2b2 // smull.8h V18, V21, V21
 	WORD $0x4e75c2b3 // smull2.8h V19, V21, V21
-	WORD $0x4eb3bdd3 // addp.4s V19, V14, V19
-	WORD $0x0e77c2ee // smull.8h V14, V23, V23
-	WORD $0x4e77c2f5 // smull2.8h V21, V23, V23
-	WORD $0x4eb5bdd5 // addp.4s V21, V14, V21
-	WORD $0x4eb5866e // add.4s V14, V19, V21
-	WORD $0x0e78c313 // smull.8h V19, V24, V24
-	WORD $0x4e78c315 // smull2.8h V21, V24, V24
-	WORD $0x4eb5be75 // addp.4s V21, V19, V21
-	WORD $0x4eb585ce // add.4s V14, V14, V21
-	WORD $0x0e79c333 // smull.8h V19, V25, V25
-	WORD $0x4e79c335 // smull2.8h V21, V25, V25
-	WORD $0x4eb5be75 // addp.4s V21, V19, V21
-	WORD $0x4eb585ce // add.4s V14, V14, V21
-	WORD $0x0e68c113 // smull.8h V19, V8, V8
-	WORD $0x4e68c115 // smull2.8h V21, V8, V8
-	WORD $0x4eb5be75 // addp.4s V21, V19, V21
-	WORD $0x4eb585c8 // add.4s V8, V14, V21
-	WORD $0x0e71c22e // smull.8h V14, V17, V17
-	WORD $0x4e71c233 // smull2.8h V19, V17, V17
-	WORD $0x4eb3bdd3 // addp.4s V19, V14, V19
-	WORD $0x4eb38508 // add.4s V8, V8, V19
-	WORD $0x0e74c28e // smull.8h V14, V20, V20
-	WORD $0x4e74c291 // smull2.8h V17, V20, V20
-	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
-	WORD $0x4eb18508 // add.4s V8, V8, V17
-	WORD $0x0e6bc16e // smull.8h V14, V11, V11
-	WORD $0x4e6bc171 // smull2.8h V17, V11, V11
-	WORD $0x4eb1bdd1 // addp.4s V17, V14, V17
-	WORD $0x4eb18508 // add.4s V8, V8, V17
-	WORD $0x4ea884e7 // add.4s V7, V7, V8
-	WORD $0x4ea78463 // add.4s V3, V3, V7
-	FMOVQ 992(R25), F7
-	WORD $0x4ea334e8 // cmgt.4s V8, V7, V3
-	FMOVQ 896(R25), F11
-	WORD $0x6ea81c0b // bit V11, V0, V8
-	FMOVQ 912(R25), F0
-	WORD $0x6ea81c20 // bit V0, V1, V8
-	FMOVQ 928(R25), F1
-	WORD $0x6ea81c41 // bit V1, V2, V8
-	FMOVQ 1008(R25), F2
-	FMOVQ 944(R25), F14
-	WORD $0x6ea81c4e // bit V14, V2, V8
-	FMOVQ 1024(R25), F2
-	FMOVQ 960(R25), F17
-	WORD $0x6ea81c51 // bit V17, V2, V8
-	FMOVQ 1040(R25), F2
-	FMOVQ 976(R25), F19
-	WORD $0x6ea81c53 // bit V19, V2, V8
-	WORD $0x4ea76c62 // smin.4s V2, V3, V7
-	ADD $1, R15, R15
-	FMOVQ F2, 992(R25)
-	FMOVQ F11, 896(R25)
-	FMOVQ F0, 912(R25)
-	CMP R10, R15
-	VMOV V17.B16, V16.B16
-	VMOV V1.B16, V8.B16
-	VMOV V19.B16, V5.B16
-	VMOV V14.B16, V3.B16
-	BLT l785
-l1714:
-	FMOVQ 896(R25), F0
-	WORD $0x4ea0d461 // fsub V1, V3, V0
-	FMOVQ 912(R25), F2
-	WORD $0x4ea2d604 // fsub V4, V16, V2
-	WORD $0x4ea8d4a6 // fsub V6, V5, V8
-	FMOVQ 768(R26), F7
-	WORD $0x6e27dc21 // fmul V1, V1, V7
-	FMOVQ 784(R26), F9
-	WORD $0x6e29dc84 // fmul V4, V4, V9
-	WORD $0x6e27dcc6 // fmul V6, V6, V7
-	FMOVQ 144(R26), F10
-	WORD $0x4e2a1c2b // and V11, V1, V10
-	WORD $0x4e2a1c8c // and V12, V4, V10
-	WORD $0x4e2a1ccd // and V13, V6, V10
-	WORD $0x4e2dd58c // fadd V12, V12, V13
-	WORD $0x4e2cd56b // fadd V11, V11, V12
-	FMOVQ 464(R26), F12
-	WORD $0x6eace56d // fcmgt V13, V11, V12
-	WORD $0x6e6c1d6d // bsl V13, V11, V12
-	FMOVQ 480(R26), F11
-	WORD $0x6e2dfd6d // fdiv V13, V11, V13
-	WORD $0x6e21ddae // fmul V14, V13, V1
-	WORD $0x6e24ddaf // fmul V15, V13, V4
-	WORD $0x6e26ddad // fmul V13, V13, V6
-	WORD $0x4e21a9d1 // fcvtns V17, V14
-	FMOVQ 176(R26), F18
-	WORD $0x6eaee64e // fcmgt V14, V18, V14
-	FMOVQ 112(R26), F19
-	WORD $0x6eae1e33 // bit V19, V17, V14
-	WORD $0x4e21a9ee // fcvtns V14, V15
-	WORD $0x6eafe64f // fcmgt V15, V18, V15
-	FMOVQ 112(R26), F17
-	WORD $0x6eaf1dd1 // bit V17, V14, V15
-	WORD $0x4e21a9ae // fcvtns V14, V13
-	WORD $0x6eade64d // fcmgt V13, V18, V13
-	FMOVQ 112(R26), F15
-	WORD $0x6ead1dcf // bit V15, V14, V13
-	FMOVQ 0(R26), F13
-	WORD $0x4e0d026e // tbl V14, V19, V13
-	FMOVQ 80(R25), F20
-	WORD $0x4e6e9e95 // mul.8h V21, V20, V14
-	WORD $0x4e0d0236 // tbl V22, V17, V13
-	FMOVQ 96(R25), F23
-	WORD $0x4e769ef8 // mul.8h V24, V23, V22
-	WORD $0x4e0d01f9 // tbl V25, V15, V13
-	FMOVQ 112(R25), F26
-	WORD $0x4e799f5b // mul.8h V27, V26, V25
-	WORD $0x4e7b8718 // add.8h V24, V24, V27
-	WORD $0x4e7886b5 // add.8h V21, V21, V24
-	FMOVQ 144(R25), F24
-	WORD $0x4e6e9f1b // mul.8h V27, V24, V14
-	FMOVQ 160(R25), F28
-	WORD $0x4e769f9d // mul.8h V29, V28, V22
-	FMOVQ 176(R25), F30
-	WORD $0x4e799fdf // mul.8h V31, V30, V25
-	WORD $0x4e7f87bd // add.8h V29, V29, V31
-	WORD $0x4e7d877b // add.8h V27, V27, V29
-	FMOVQ 208(R25), F29
-	WORD $0x4e6e9fbf // mul.8h V31, V29, V14
-	FMOVQ 224(R25), F11
-	WORD $0x4e769d6c // mul.8h V12, V11, V22
-	FMOVQ 240(R25), F10
-	WORD $0x4e799d5e // mul.8h V30, V10, V25
-	WORD $0x4e7e858c // add.8h V12, V12, V30
-	WORD $0x4e6c87ec // add.8h V12, V31, V12
-	FMOVQ 272(R25), F30
-	WORD $0x4e6e9fdf // mul.8h V31, V30, V14
-	FMOVQ 288(R25), F10
-	WORD $0x4e769d5a // mul.8h V26, V10, V22
-	FMOVQ 304(R25), F10
-	WORD $0x4e799d4b // mul.8h V11, V10, V25
-	WORD $0x4e6b874b // add.8h V11, V26, V11
-	WORD $0x4e6b87eb // add.8h V11, V31, V11
-	FMOVQ 336(R25), F26
-	WORD $0x4e6e9f5f // mul.8h V31, V26, V14
-	FMOVQ 352(R25), F10
-	WORD $0x4e769d5c // mul.8h V28, V10, V22
-	FMOVQ 368(R25), F10
-	WORD $0x4e799d57 // mul.8h V23, V10, V25
-	WORD $0x4e778797 // add.8h V23, V28, V23
-	WORD $0x4e7787f7 // add.8h V23, V31, V23
-	FMOVQ 400(R25), F28
-	WORD $0x4e6e9f9f // mul.8h V31, V28, V14
-	FMOVQ 416(R25), F10
-	WORD $0x4e769d5c // mul.8h V28, V10, V22
-	FMOVQ 432(R25), F10
-	WORD $0x4e799d5a // mul.8h V26, V10, V25
-	WORD $0x4e7a879a // add.8h V26, V28, V26
-	WORD $0x4e7a87fa // add.8h V26, V31, V26
-	FMOVQ 464(R25), F28
-	WORD $0x4e6e9f9f // mul.8h V31, V28, V14
-	FMOVQ 480(R25), F10
-	WORD $0x4e769d5c // mul.8h V28, V10, V22
-	FMOVQ 496(R25), F10
-	WORD $0x4e799d5e // mul.8h V30, V10, V25
-	WORD $0x4e7e879c // add.8h V28, V28, V30
-	WORD $0x4e7c87fc // add.8h V28, V31, V28
-	FMOVQ 528(R25), F30
-	WORD $0x4e6e9fce // mul.8h V14, V30, V14
-	FMOVQ 544(R25), F31
-	WORD $0x4e769ff6 // mul.8h V22, V31, V22
-	FMOVQ 560(R25), F10
-	WORD $0x4e799d59 // mul.8h V25, V10, V25
-	WORD $0x4e7986d6 // add.8h V22, V22, V25
-	WORD $0x4e7685ce // add.8h V14, V14, V22
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x4e21da31 // scvtf V17, V17
-	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x6e27dc16 // fmul V22, V0, V7
-	WORD $0x6e29dc59 // fmul V25, V2, V9
-	WORD $0x6e27dd09 // fmul V9, V8, V7
-	WORD $0x6e36de76 // fmul V22, V19, V22
-	WORD $0x4e39ce36 // fmla V22, V17, V25
-	WORD $0x4e29cdf6 // fmla V22, V15, V9
-	WORD $0x6e21de61 // fmul V1, V19, V1
-	WORD $0x4e24ce21 // fmla V1, V17, V4
-	WORD $0x4e26cde1 // fmla V1, V15, V6
-	FMOVQ 560(R26), F4
-	WORD $0x4e24cc36 // fmla V22, V1, V4
-	FMOVQ 576(R26), F6
-	WORD $0x6ea6e6c9 // fcmgt V9, V22, V6
-	WORD $0x6e661ec9 // bsl V9, V22, V6
-	FMOVQ 592(R26), F15
-	WORD $0x6ea9e5f1 // fcmgt V17, V15, V9
-	WORD $0x6e6f1d31 // bsl V17, V9, V15
-	WORD $0x4e21aa29 // fcvtns V9, V17
-	WORD $0x6eb1e651 // fcmgt V17, V18, V17
-	FMOVQ 112(R26), F19
-	WORD $0x6eb11d33 // bit V19, V9, V17
-	WORD $0x4e0d0269 // tbl V9, V19, V13
-	FMOVQ 608(R26), F17
-	WORD $0x6eb1e433 // fcmgt V19, V1, V17
-	WORD $0x6e711c33 // bsl V19, V1, V17
-	FMOVQ 624(R26), F1
-	WORD $0x6e33fc33 // fdiv V19, V1, V19
-	WORD $0x4e21aa76 // fcvtns V22, V19
-	WORD $0x6eb3e653 // fcmgt V19, V18, V19
-	FMOVQ 112(R26), F25
-	WORD $0x6eb31ed9 // bit V25, V22, V19
-	WORD $0x4e0d0333 // tbl V19, V25, V13
-	WORD $0x4e692eb5 // sqsub.8h V21, V21, V9
-	WORD $0x0e73c2b6 // smull.8h V22, V21, V19
-	WORD $0x4e73c2b9 // smull2.8h V25, V21, V19
-	WORD $0x4e595ad9 // uzp2.8h V25, V22, V25
-	WORD $0x4f1b0735 // sshr.8h V21, V25, #5
-	WORD $0x4e692f76 // sqsub.8h V22, V27, V9
-	WORD $0x0e73c2d9 // smull.8h V25, V22, V19
-	WORD $0x4e73c2db // smull2.8h V27, V22, V19
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b0776 // sshr.8h V22, V27, #5
-	WORD $0x4e692d8c // sqsub.8h V12, V12, V9
-	WORD $0x0e73c199 // smull.8h V25, V12, V19
-	WORD $0x4e73c19b // smull2.8h V27, V12, V19
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b076c // sshr.8h V12, V27, #5
-	WORD $0x4e692d6b // sqsub.8h V11, V11, V9
-	WORD $0x0e73c179 // smull.8h V25, V11, V19
-	WORD $0x4e73c17b // smull2.8h V27, V11, V19
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b076b // sshr.8h V11, V27, #5
-	WORD $0x4e692ef7 // sqsub.8h V23, V23, V9
-	WORD $0x0e73c2f9 // smull.8h V25, V23, V19
-	WORD $0x4e73c2fb // smull2.8h V27, V23, V19
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b0777 // sshr.8h V23, V27, #5
-	WORD $0x4e692f59 // sqsub.8h V25, V26, V9
-	WORD $0x0e73c33a // smull.8h V26, V25, V19
-	WORD $0x4e73c33b // smull2.8h V27, V25, V19
-	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0779 // sshr.8h V25, V27, #5
-	WORD $0x4e692f9a // sqsub.8h V26, V28, V9
-	WORD $0x0e73c35b // smull.8h V27, V26, V19
-	WORD $0x4e73c35c // smull2.8h V28, V26, V19
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b079a // sshr.8h V26, V28, #5
-	WORD $0x4e692dc9 // sqsub.8h V9, V14, V9
-	WORD $0x0e73c12e // smull.8h V14, V9, V19
-	WORD $0x4e73c13b // smull2.8h V27, V9, V19
-	WORD $0x4e5b59db // uzp2.8h V27, V14, V27
-	WORD $0x4f1b0769 // sshr.8h V9, V27, #5
-	VMOVI $0, V14.B16
-	WORD $0x4e6e66b3 // smax.8h V19, V21, V14
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb385ad // add.4s V13, V13, V19
+	WORD $0x0e76c2d2 // smull.8h V18, V22, V22
+	WORD $0x4e76c2d3 // smull2.8h V19, V22, V22
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb385ad // add.4s V13, V13, V19
+	WORD $0x0e78c312 // smull.8h V18, V24, V24
+	WORD $0x4e78c313 // smull2.8h V19, V24, V24
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb385ad // add.4s V13, V13, V19
+	WORD $0x0e6cc192 // smull.8h V18, V12, V12
+	WORD $0x4e6cc193 // smull2.8h V19, V12, V12
+	WORD $0x4eb3be53 // addp.4s V19, V18, V19
+	WORD $0x4eb385ac // add.4s V12, V13, V19
+	FMOVQ 96(R25), F13
+	WORD $0x4ead9d8c // mul.4s V12, V12, V13
+	WORD $0x4ea1b872 // fcvtzs V18, V3
+	WORD $0x6ea3e553 // fcmgt V19, V10, V3
+	WORD $0x6e681e53 // bsl V19, V18, V8
+	WORD $0x4e1f0272 // tbl V18, V19, V31
+	FMOVQ 1008(R26), F19
+	WORD $0x4e739e52 // mul.8h V18, V18, V19
+	FMOVQ 1216(R25), F20
+	WORD $0x4ea1ba95 // fcvtzs V21, V20
+	WORD $0x6eb4e554 // fcmgt V20, V10, V20
+	WORD $0x6e681eb4 // bsl V20, V21, V8
+	WORD $0x4e1f0294 // tbl V20, V20, V31
 	FMOVQ 192(R26), F21
-	WORD $0x4e756e73 // smin.8h V19, V19, V21
-	WORD $0x4e6e66d6 // smax.8h V22, V22, V14
-	WORD $0x4e756ed6 // smin.8h V22, V22, V21
-	WORD $0x4e6e658c // smax.8h V12, V12, V14
-	WORD $0x4e756d8c // smin.8h V12, V12, V21
-	WORD $0x4e6e656b // smax.8h V11, V11, V14
-	WORD $0x4e756d6b // smin.8h V11, V11, V21
-	WORD $0x4e6e66f7 // smax.8h V23, V23, V14
-	WORD $0x4e756ef7 // smin.8h V23, V23, V21
-	WORD $0x4e6e6739 // smax.8h V25, V25, V14
-	WORD $0x4e756f39 // smin.8h V25, V25, V21
-	WORD $0x4e6e675a // smax.8h V26, V26, V14
-	WORD $0x4e756f5a // smin.8h V26, V26, V21
-	WORD $0x4e6e6529 // smax.8h V9, V9, V14
-	WORD $0x4e756d29 // smin.8h V9, V9, V21
-	WORD $0x4f1256d6 // shl.8h V22, V22, #2
-	WORD $0x4f14558c // shl.8h V12, V12, #4
-	WORD $0x4f16556b // shl.8h V11, V11, #6
-	WORD $0x4f1856f7 // shl.8h V23, V23, #8
-	WORD $0x4f1a5739 // shl.8h V25, V25, #10
-	WORD $0x4f1c575a // shl.8h V26, V26, #12
-	WORD $0x4f1e5529 // shl.8h V9, V9, #14
-	WORD $0x4eb61e73 // orr V19, V19, V22
-	WORD $0x4eab1d8b // orr V11, V12, V11
-	WORD $0x4eab1e6b // orr V11, V19, V11
-	WORD $0x4eb91eec // orr V12, V23, V25
-	WORD $0x4ea91f49 // orr V9, V26, V9
-	WORD $0x4ea91d89 // orr V9, V12, V9
-	WORD $0x4ea91d69 // orr V9, V11, V9
+	WORD $0x4e759e94 // mul.8h V20, V20, V21
+	WORD $0x4e749dce // mul.8h V14, V14, V20
+	WORD $0x4e7285ce // add.8h V14, V14, V18
+	WORD $0x0e71c1d6 // smull.8h V22, V14, V17
+	WORD $0x4e71c1d8 // smull2.8h V24, V14, V17
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	FMOVQ 256(R25), F14
+	WORD $0x6e6e8716 // sub.8h V22, V24, V14
+	WORD $0x4e749c84 // mul.8h V4, V4, V20
+	WORD $0x4e728484 // add.8h V4, V4, V18
+	WORD $0x0e71c098 // smull.8h V24, V4, V17
+	WORD $0x4e71c09b // smull2.8h V27, V4, V17
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
+	FMOVQ 320(R25), F4
+	WORD $0x6e648778 // sub.8h V24, V27, V4
+	WORD $0x4e749ca5 // mul.8h V5, V5, V20
+	WORD $0x4e7284a5 // add.8h V5, V5, V18
+	WORD $0x0e71c0bb // smull.8h V27, V5, V17
+	WORD $0x4e71c0bc // smull2.8h V28, V5, V17
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	FMOVQ 384(R25), F5
+	WORD $0x6e65879b // sub.8h V27, V28, V5
+	WORD $0x4e749f5a // mul.8h V26, V26, V20
+	WORD $0x4e72875a // add.8h V26, V26, V18
+	WORD $0x0e71c35c // smull.8h V28, V26, V17
+	WORD $0x4e71c348 // smull2.8h V8, V26, V17
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e481b88 // uzp1.8h V8, V28, V8
+	FMOVQ 448(R25), F26
+	WORD $0x6e7a8508 // sub.8h V8, V8, V26
+	WORD $0x4e749d29 // mul.8h V9, V9, V20
+	WORD $0x4e728529 // add.8h V9, V9, V18
+	WORD $0x0e71c13c // smull.8h V28, V9, V17
+	WORD $0x4e71c12a // smull2.8h V10, V9, V17
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4e4a1b8a // uzp1.8h V10, V28, V10
+	FMOVQ 512(R25), F9
+	WORD $0x6e69854a // sub.8h V10, V10, V9
+	WORD $0x4e749cc6 // mul.8h V6, V6, V20
+	WORD $0x4e7284c6 // add.8h V6, V6, V18
+	WORD $0x0e71c0dc // smull.8h V28, V6, V17
+	WORD $0x4e71c0d3 // smull2.8h V19, V6, V17
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531b93 // uzp1.8h V19, V28, V19
+	FMOVQ 576(R25), F6
+	WORD $0x6e668673 // sub.8h V19, V19, V6
+	WORD $0x4e749def // mul.8h V15, V15, V20
+	WORD $0x4e7285ef // add.8h V15, V15, V18
+	WORD $0x0e71c1fc // smull.8h V28, V15, V17
+	WORD $0x4e71c1f5 // smull2.8h V21, V15, V17
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551b95 // uzp1.8h V21, V28, V21
+	FMOVQ 640(R25), F15
+	WORD $0x6e6f86b5 // sub.8h V21, V21, V15
+	WORD $0x4e749d6b // mul.8h V11, V11, V20
+	WORD $0x4e72856b // add.8h V11, V11, V18
+	WORD $0x0e71c172 // smull.8h V18, V11, V17
+	WORD $0x4e71c174 // smull2.8h V20, V11, V17
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a54 // uzp1.8h V20, V18, V20
+	WORD $0x6e70868b // sub.8h V11, V20, V16
+	WORD $0x0e76c2d2 // smull.8h V18, V22, V22
+	WORD $0x4e76c2d4 // smull2.8h V20, V22, V22
+	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x0e78c312 // smull.8h V18, V24, V24
+	WORD $0x4e78c316 // smull2.8h V22, V24, V24
+	WORD $0x4eb6be56 // addp.4s V22, V18, V22
+	WORD $0x4eb68692 // add.4s V18, V20, V22
+	WORD $0x0e7bc374 // smull.8h V20, V27, V27
+	WORD $0x4e7bc376 // smull2.8h V22, V27, V27
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb68652 // add.4s V18, V18, V22
+	WORD $0x0e68c114 // smull.8h V20, V8, V8
+	WORD $0x4e68c116 // smull2.8h V22, V8, V8
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb68648 // add.4s V8, V18, V22
+	WORD $0x0e6ac152 // smull.8h V18, V10, V10
+	WORD $0x4e6ac154 // smull2.8h V20, V10, V10
+	WORD $0x4eb4be54 // addp.4s V20, V18, V20
+	WORD $0x4eb48508 // add.4s V8, V8, V20
+	WORD $0x0e73c26a // smull.8h V10, V19, V19
+	WORD $0x4e73c272 // smull2.8h V18, V19, V19
+	WORD $0x4eb2bd52 // addp.4s V18, V10, V18
+	WORD $0x4eb28508 // add.4s V8, V8, V18
+	WORD $0x0e75c2aa // smull.8h V10, V21, V21
+	WORD $0x4e75c2b2 // smull2.8h V18, V21, V21
+	WORD $0x4eb2bd52 // addp.4s V18, V10, V18
+	WORD $0x4eb28508 // add.4s V8, V8, V18
+	WORD $0x0e6bc16a // smull.8h V10, V11, V11
+	WORD $0x4e6bc172 // smull2.8h V18, V11, V11
+	WORD $0x4eb2bd52 // addp.4s V18, V10, V18
+	WORD $0x4eb28508 // add.4s V8, V8, V18
+	FMOVQ 112(R25), F10
+	WORD $0x4eaa9d08 // mul.4s V8, V8, V10
+	WORD $0x4ea88588 // add.4s V8, V12, V8
+	WORD $0x4ea88421 // add.4s V1, V1, V8
+	FMOVQ 1136(R25), F8
+	WORD $0x4ea1350b // cmgt.4s V11, V8, V1
+	FMOVQ 1040(R25), F12
+	WORD $0x6eab1c0c // bit V12, V0, V11
+	FMOVQ 1056(R25), F0
+	WORD $0x6eab1c40 // bit V0, V2, V11
+	FMOVQ 1072(R25), F21
+	WORD $0x6eab1c75 // bit V21, V3, V11
+	FMOVQ 1152(R25), F2
+	FMOVQ 1088(R25), F3
+	WORD $0x6eab1c43 // bit V3, V2, V11
+	FMOVQ 1168(R25), F2
+	FMOVQ 1104(R25), F18
+	WORD $0x6eab1c52 // bit V18, V2, V11
+	FMOVQ 1184(R25), F2
+	FMOVQ 1120(R25), F19
+	WORD $0x6eab1c53 // bit V19, V2, V11
+	WORD $0x4ea86c21 // smin.4s V1, V1, V8
+	ADD $1, R15, R15
+	FMOVQ F1, 1136(R25)
+	FMOVQ F12, 1040(R25)
+	FMOVQ F0, 1056(R25)
+	CMP R10, R15
+	VMOV V19.B16, V6.B16
+	VMOV V3.B16, V1.B16
+	BLT l818
+l1756:
+	FMOVQ 1040(R25), F0
+	WORD $0x4ea0d422 // fsub V2, V1, V0
+	FMOVQ 1056(R25), F3
+	WORD $0x4ea3d644 // fsub V4, V18, V3
+	WORD $0x4eb5d4c5 // fsub V5, V6, V21
+	FMOVQ 768(R26), F7
+	WORD $0x6e27dc42 // fmul V2, V2, V7
+	FMOVQ 784(R26), F8
+	WORD $0x6e28dc84 // fmul V4, V4, V8
+	WORD $0x6e27dca5 // fmul V5, V5, V7
+	FMOVQ 32(R25), F9
+	WORD $0x6e29dc4a // fmul V10, V2, V9
+	FMOVQ 48(R25), F11
+	WORD $0x6e2bdc8c // fmul V12, V4, V11
+	FMOVQ 64(R25), F13
+	WORD $0x6e2ddcae // fmul V14, V5, V13
+	FMOVQ 144(R26), F15
+	WORD $0x4e2f1d50 // and V16, V10, V15
+	WORD $0x4e2f1d91 // and V17, V12, V15
+	WORD $0x4e2f1dd3 // and V19, V14, V15
+	WORD $0x4e33d631 // fadd V17, V17, V19
+	WORD $0x4e31d610 // fadd V16, V16, V17
+	FMOVQ 464(R26), F17
+	WORD $0x6eb1e613 // fcmgt V19, V16, V17
+	WORD $0x6e711e13 // bsl V19, V16, V17
+	FMOVQ 480(R26), F16
+	WORD $0x6e33fe13 // fdiv V19, V16, V19
+	WORD $0x6e2ade6a // fmul V10, V19, V10
+	WORD $0x6e2cde6c // fmul V12, V19, V12
+	WORD $0x6e2ede6e // fmul V14, V19, V14
+	WORD $0x4e21a953 // fcvtns V19, V10
+	FMOVQ 176(R26), F20
+	WORD $0x6eaae68a // fcmgt V10, V20, V10
+	FMOVQ 112(R26), F22
+	WORD $0x6eaa1e76 // bit V22, V19, V10
+	WORD $0x4e21a98a // fcvtns V10, V12
+	WORD $0x6eace68c // fcmgt V12, V20, V12
+	FMOVQ 112(R26), F19
+	WORD $0x6eac1d53 // bit V19, V10, V12
+	WORD $0x4e21a9ca // fcvtns V10, V14
+	WORD $0x6eaee68c // fcmgt V12, V20, V14
+	FMOVQ 112(R26), F14
+	WORD $0x6eac1d4e // bit V14, V10, V12
+	FMOVQ 0(R26), F10
+	WORD $0x4e0a02cc // tbl V12, V22, V10
+	FMOVQ 224(R25), F23
+	WORD $0x4e6c9ef8 // mul.8h V24, V23, V12
+	WORD $0x4e0a0279 // tbl V25, V19, V10
+	FMOVQ 240(R25), F26
+	WORD $0x4e799f5b // mul.8h V27, V26, V25
+	WORD $0x4e0a01dc // tbl V28, V14, V10
+	FMOVQ 256(R25), F29
+	WORD $0x4e7c9fbe // mul.8h V30, V29, V28
+	WORD $0x4e7e877b // add.8h V27, V27, V30
+	WORD $0x4e7b8718 // add.8h V24, V24, V27
+	FMOVQ 288(R25), F27
+	WORD $0x4e6c9f7e // mul.8h V30, V27, V12
+	FMOVQ 304(R25), F31
+	WORD $0x4e799ff0 // mul.8h V16, V31, V25
+	FMOVQ 320(R25), F17
+	WORD $0x4e7c9e2f // mul.8h V15, V17, V28
+	WORD $0x4e6f860f // add.8h V15, V16, V15
+	WORD $0x4e6f87cf // add.8h V15, V30, V15
+	FMOVQ 352(R25), F16
+	WORD $0x4e6c9e1e // mul.8h V30, V16, V12
+	FMOVQ 368(R25), F13
+	WORD $0x4e799dab // mul.8h V11, V13, V25
+	FMOVQ 384(R25), F9
+	WORD $0x4e7c9d31 // mul.8h V17, V9, V28
+	WORD $0x4e71856b // add.8h V11, V11, V17
+	WORD $0x4e6b87cb // add.8h V11, V30, V11
+	FMOVQ 416(R25), F17
+	WORD $0x4e6c9e3e // mul.8h V30, V17, V12
+	FMOVQ 432(R25), F9
+	WORD $0x4e799d3d // mul.8h V29, V9, V25
+	FMOVQ 448(R25), F9
+	WORD $0x4e7c9d2d // mul.8h V13, V9, V28
+	WORD $0x4e6d87ad // add.8h V13, V29, V13
+	WORD $0x4e6d87cd // add.8h V13, V30, V13
+	FMOVQ 480(R25), F29
+	WORD $0x4e6c9fbe // mul.8h V30, V29, V12
+	FMOVQ 496(R25), F9
+	WORD $0x4e799d3f // mul.8h V31, V9, V25
+	FMOVQ 512(R25), F9
+	WORD $0x4e7c9d3a // mul.8h V26, V9, V28
+	WORD $0x4e7a87fa // add.8h V26, V31, V26
+	WORD $0x4e7a87da // add.8h V26, V30, V26
+	FMOVQ 544(R25), F30
+	WORD $0x4e6c9fdf // mul.8h V31, V30, V12
+	FMOVQ 560(R25), F9
+	WORD $0x4e799d3e // mul.8h V30, V9, V25
+	FMOVQ 576(R25), F9
+	WORD $0x4e7c9d3d // mul.8h V29, V9, V28
+	WORD $0x4e7d87dd // add.8h V29, V30, V29
+	WORD $0x4e7d87fd // add.8h V29, V31, V29
+	FMOVQ 608(R25), F30
+	WORD $0x4e6c9fdf // mul.8h V31, V30, V12
+	FMOVQ 624(R25), F9
+	WORD $0x4e799d3e // mul.8h V30, V9, V25
+	FMOVQ 640(R25), F9
+	WORD $0x4e7c9d31 // mul.8h V17, V9, V28
+	WORD $0x4e7187d1 // add.8h V17, V30, V17
+	WORD $0x4e7187f1 // add.8h V17, V31, V17
+	FMOVQ 672(R25), F30
+	WORD $0x4e6c9fcc // mul.8h V12, V30, V12
+	FMOVQ 688(R25), F31
+	WORD $0x4e799ff9 // mul.8h V25, V31, V25
+	FMOVQ 704(R25), F9
+	WORD $0x4e7c9d3c // mul.8h V28, V9, V28
+	WORD $0x4e7c8739 // add.8h V25, V25, V28
+	WORD $0x4e79858c // add.8h V12, V12, V25
+	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x6e27dc19 // fmul V25, V0, V7
+	WORD $0x6e28dc7c // fmul V28, V3, V8
+	WORD $0x6e27dea8 // fmul V8, V21, V7
+	WORD $0x6e39ded9 // fmul V25, V22, V25
+	WORD $0x4e3cce79 // fmla V25, V19, V28
+	WORD $0x4e28cdd9 // fmla V25, V14, V8
+	WORD $0x6e22dec2 // fmul V2, V22, V2
+	WORD $0x4e24ce62 // fmla V2, V19, V4
+	WORD $0x4e25cdc2 // fmla V2, V14, V5
+	FMOVQ 560(R26), F4
+	WORD $0x4e24cc59 // fmla V25, V2, V4
+	FMOVQ 576(R26), F5
+	WORD $0x6ea5e728 // fcmgt V8, V25, V5
+	WORD $0x6e651f28 // bsl V8, V25, V5
+	FMOVQ 592(R26), F14
+	WORD $0x6ea8e5d3 // fcmgt V19, V14, V8
+	WORD $0x6e6e1d13 // bsl V19, V8, V14
+	WORD $0x4e21aa68 // fcvtns V8, V19
+	WORD $0x6eb3e693 // fcmgt V19, V20, V19
+	FMOVQ 112(R26), F22
+	WORD $0x6eb31d16 // bit V22, V8, V19
+	WORD $0x4e0a02c8 // tbl V8, V22, V10
+	FMOVQ 608(R26), F19
+	WORD $0x6eb3e456 // fcmgt V22, V2, V19
+	WORD $0x6e731c56 // bsl V22, V2, V19
+	FMOVQ 624(R26), F2
+	WORD $0x6e36fc56 // fdiv V22, V2, V22
+	WORD $0x4e21aad9 // fcvtns V25, V22
+	WORD $0x6eb6e696 // fcmgt V22, V20, V22
+	FMOVQ 112(R26), F28
+	WORD $0x6eb61f3c // bit V28, V25, V22
+	WORD $0x4e0a0396 // tbl V22, V28, V10
+	WORD $0x4e682f18 // sqsub.8h V24, V24, V8
+	WORD $0x0e76c319 // smull.8h V25, V24, V22
+	WORD $0x4e76c31c // smull2.8h V28, V24, V22
+	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
+	WORD $0x4f1b0798 // sshr.8h V24, V28, #5
+	WORD $0x4e682def // sqsub.8h V15, V15, V8
+	WORD $0x0e76c1f9 // smull.8h V25, V15, V22
+	WORD $0x4e76c1fc // smull2.8h V28, V15, V22
+	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
+	WORD $0x4f1b078f // sshr.8h V15, V28, #5
+	WORD $0x4e682d6b // sqsub.8h V11, V11, V8
+	WORD $0x0e76c179 // smull.8h V25, V11, V22
+	WORD $0x4e76c17c // smull2.8h V28, V11, V22
+	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
+	WORD $0x4f1b078b // sshr.8h V11, V28, #5
+	WORD $0x4e682dad // sqsub.8h V13, V13, V8
+	WORD $0x0e76c1b9 // smull.8h V25, V13, V22
+	WORD $0x4e76c1bc // smull2.8h V28, V13, V22
+	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
+	WORD $0x4f1b078d // sshr.8h V13, V28, #5
+	WORD $0x4e682f59 // sqsub.8h V25, V26, V8
+	WORD $0x0e76c33a // smull.8h V26, V25, V22
+	WORD $0x4e76c33c // smull2.8h V28, V25, V22
+	WORD $0x4e5c5b5c // uzp2.8h V28, V26, V28
+	WORD $0x4f1b0799 // sshr.8h V25, V28, #5
+	WORD $0x4e682fba // sqsub.8h V26, V29, V8
+	WORD $0x0e76c35c // smull.8h V28, V26, V22
+	WORD $0x4e76c35d // smull2.8h V29, V26, V22
+	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
+	WORD $0x4f1b07ba // sshr.8h V26, V29, #5
+	WORD $0x4e682e31 // sqsub.8h V17, V17, V8
+	WORD $0x0e76c23c // smull.8h V28, V17, V22
+	WORD $0x4e76c23d // smull2.8h V29, V17, V22
+	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
+	WORD $0x4f1b07b1 // sshr.8h V17, V29, #5
+	WORD $0x4e682d88 // sqsub.8h V8, V12, V8
+	WORD $0x0e76c10c // smull.8h V12, V8, V22
+	WORD $0x4e76c11c // smull2.8h V28, V8, V22
+	WORD $0x4e5c599c // uzp2.8h V28, V12, V28
+	WORD $0x4f1b0788 // sshr.8h V8, V28, #5
+	VMOVI $0, V12.B16
+	WORD $0x4e6c6716 // smax.8h V22, V24, V12
+	FMOVQ 192(R26), F24
+	WORD $0x4e786ed6 // smin.8h V22, V22, V24
+	WORD $0x4e6c65ef // smax.8h V15, V15, V12
+	WORD $0x4e786def // smin.8h V15, V15, V24
+	WORD $0x4e6c656b // smax.8h V11, V11, V12
+	WORD $0x4e786d6b // smin.8h V11, V11, V24
+	WORD $0x4e6c65ad // smax.8h V13, V13, V12
+	WORD $0x4e786dad // smin.8h V13, V13, V24
+	WORD $0x4e6c6739 // smax.8h V25, V25, V12
+	WORD $0x4e786f39 // smin.8h V25, V25, V24
+	WORD $0x4e6c675a // smax.8h V26, V26, V12
+	WORD $0x4e786f5a // smin.8h V26, V26, V24
+	WORD $0x4e6c6631 // smax.8h V17, V17, V12
+	WORD $0x4e786e31 // smin.8h V17, V17, V24
+	WORD $0x4e6c6508 // smax.8h V8, V8, V12
+	WORD $0x4e786d08 // smin.8h V8, V8, V24
+	WORD $0x4f1255ef // shl.8h V15, V15, #2
+	WORD $0x4f14556b // shl.8h V11, V11, #4
+	WORD $0x4f1655ad // shl.8h V13, V13, #6
+	WORD $0x4f185739 // shl.8h V25, V25, #8
+	WORD $0x4f1a575a // shl.8h V26, V26, #10
+	WORD $0x4f1c5631 // shl.8h V17, V17, #12
+	WORD $0x4f1e5508 // shl.8h V8, V8, #14
+	WORD $0x4eaf1ecf // orr V15, V22, V15
+	WORD $0x4ead1d6b // orr V11, V11, V13
+	WORD $0x4eab1deb // orr V11, V15, V11
+	WORD $0x4eba1f2d // orr V13, V25, V26
+	WORD $0x4ea81e28 // orr V8, V17, V8
+	WORD $0x4ea81da8 // orr V8, V13, V8
+	WORD $0x4ea81d68 // orr V8, V11, V8
 	FMOVQ 320(R26), F11
-	WORD $0x4e2bcc48 // fmla V8, V2, V11
-	FMOVQ 336(R26), F2
-	WORD $0x4e22cc08 // fmla V8, V0, V2
-	WORD $0x4ea1b900 // fcvtzs V0, V8
-	WORD $0x6ea8e648 // fcmgt V8, V18, V8
-	FMOVQ 112(R26), F12
-	WORD $0x6ea81c0c // bit V12, V0, V8
-	WORD $0x4e2bce05 // fmla V5, V16, V11
-	WORD $0x4e22cc65 // fmla V5, V3, V2
-	WORD $0x4ea1b8a0 // fcvtzs V0, V5
-	WORD $0x6ea5e643 // fcmgt V3, V18, V5
-	FMOVQ 112(R26), F5
-	WORD $0x6ea31c05 // bit V5, V0, V3
+	WORD $0x4e2bcc75 // fmla V21, V3, V11
+	FMOVQ 336(R26), F3
+	WORD $0x4e23cc15 // fmla V21, V0, V3
+	WORD $0x4ea1baa0 // fcvtzs V0, V21
+	WORD $0x6eb5e68d // fcmgt V13, V20, V21
+	FMOVQ 112(R26), F15
+	WORD $0x6ead1c0f // bit V15, V0, V13
+	WORD $0x4e2bce46 // fmla V6, V18, V11
+	WORD $0x4e23cc26 // fmla V6, V1, V3
+	WORD $0x4ea1b8c0 // fcvtzs V0, V6
+	WORD $0x6ea6e681 // fcmgt V1, V20, V6
+	FMOVQ 112(R26), F6
+	WORD $0x6ea11c06 // bit V6, V0, V1
 	FMOVQ 304(R26), F0
-	WORD $0x4e201d23 // and V3, V9, V0
-	WORD $0x6f3f0528 // ushr.4s V8, V9, #1
+	WORD $0x4e201d01 // and V1, V8, V0
+	WORD $0x6f3f0508 // ushr.4s V8, V8, #1
 	WORD $0x4e201d08 // and V8, V8, V0
-	WORD $0x4ea56d89 // smin.4s V9, V12, V5
-	WORD $0x4ea56590 // smax.4s V16, V12, V5
-	WORD $0x4eac34a5 // cmgt.4s V5, V5, V12
-	WORD $0x6e281c63 // eor V3, V3, V8
-	WORD $0x4f305529 // shl.4s V9, V9, #16
-	WORD $0x4ea91e09 // orr V9, V16, V9
-	WORD $0x4ea38463 // add.4s V3, V3, V3
-	WORD $0x4ea81c63 // orr V3, V3, V8
-	WORD $0x4e251c05 // and V5, V0, V5
-	WORD $0x6e251c63 // eor V3, V3, V5
-	FMOVQ 800(R25), F5
-	FMOVQ 992(R25), F8
-	WORD $0x4ea834ac // cmgt.4s V12, V5, V8
-	FMOVQ 768(R25), F16
-	WORD $0x6eac1d30 // bit V16, V9, V12
-	FMOVQ 784(R25), F9
-	WORD $0x6eac1c69 // bit V9, V3, V12
-	WORD $0x4ea56d03 // smin.4s V3, V8, V5
-	FMOVQ 768(R25), F8
-	FMOVQ 752(R25), F12
-	WORD $0x6e681e0c // bsl V12, V16, V8
-	FMOVQ 784(R25), F8
-	FMOVQ 752(R25), F16
-	WORD $0x6e681d30 // bsl V16, V9, V8
-	FMOVQ 752(R25), F8
-	WORD $0x6e651c68 // bsl V8, V3, V5
-	FMOVQ F16, 784(R25)
-	FMOVQ F12, 768(R25)
-	FMOVQ F8, 800(R25)
+	WORD $0x4ea66ded // smin.4s V13, V15, V6
+	WORD $0x4ea665f1 // smax.4s V17, V15, V6
+	WORD $0x4eaf34c6 // cmgt.4s V6, V6, V15
+	WORD $0x6e281c21 // eor V1, V1, V8
+	WORD $0x4f3055ad // shl.4s V13, V13, #16
+	WORD $0x4ead1e2d // orr V13, V17, V13
+	WORD $0x4ea18421 // add.4s V1, V1, V1
+	WORD $0x4ea81c21 // orr V1, V1, V8
+	WORD $0x4e261c06 // and V6, V0, V6
+	WORD $0x6e261c21 // eor V1, V1, V6
+	FMOVQ 960(R25), F6
+	FMOVQ 1136(R25), F8
+	WORD $0x4ea834cf // cmgt.4s V15, V6, V8
+	FMOVQ 928(R25), F17
+	WORD $0x6eaf1db1 // bit V17, V13, V15
+	FMOVQ 944(R25), F13
+	WORD $0x6eaf1c2d // bit V13, V1, V15
+	WORD $0x4ea66d01 // smin.4s V1, V8, V6
+	FMOVQ 928(R25), F8
+	FMOVQ 912(R25), F15
+	WORD $0x6e681e2f // bsl V15, V17, V8
+	FMOVQ 944(R25), F8
+	FMOVQ 912(R25), F17
+	WORD $0x6e681db1 // bsl V17, V13, V8
+	FMOVQ 912(R25), F8
+	WORD $0x6e661c28 // bsl V8, V1, V6
+	FMOVQ F17, 944(R25)
+	FMOVQ F15, 928(R25)
+	FMOVQ F8, 960(R25)
 	VMOVI $0, V13.B16
-	VMOV V29.B16, V4.B16
-	VMOV V24.B16, V2.B16
-	FMOVQ 272(R25), F0
-	FMOVQ 736(R25), F3
-	FMOVQ 288(R25), F5
-	FMOVQ 400(R25), F6
-	FMOVQ 336(R25), F7
-	FMOVQ 160(R25), F10
-	FMOVQ 224(R25), F12
-	FMOVQ 416(R25), F14
-	FMOVQ 352(R25), F15
-	FMOVQ 480(R25), F16
-	FMOVQ 96(R25), F17
-	FMOVQ 112(R25), F18
-	FMOVQ 176(R25), F20
-	FMOVQ 240(R25), F22
-	FMOVQ 304(R25), F24
-	FMOVQ 368(R25), F26
-	FMOVQ 752(R25), F27
-	FMOVQ 432(R25), F28
+	VMOV V16.B16, V4.B16
+	VMOV V27.B16, V2.B16
+	FMOVQ 416(R25), F0
+	FMOVQ 896(R25), F3
+	FMOVQ 432(R25), F5
+	FMOVQ 544(R25), F6
+	FMOVQ 480(R25), F7
+	FMOVQ 304(R25), F10
+	FMOVQ 368(R25), F12
+	FMOVQ 560(R25), F14
+	FMOVQ 496(R25), F15
+	FMOVQ 624(R25), F16
+	FMOVQ 240(R25), F17
+	FMOVQ 256(R25), F18
+	FMOVQ 320(R25), F20
+	FMOVQ 384(R25), F22
+	FMOVQ 448(R25), F24
+	FMOVQ 512(R25), F26
+	FMOVQ 912(R25), F27
+	FMOVQ 576(R25), F28
 	FMOVQ 112(R26), F31
-l1896:
+l1941:
 	FMOVQ 800(R26), F1
 	WORD $0x6e211c63 // eor V3, V3, V1
-	FMOVQ 64(R25), F8
+	FMOVQ 208(R25), F8
 	WORD $0x4e681f69 // bic V9, V27, V8
 	WORD $0x4ea91c63 // orr V3, V3, V9
-	FMOVQ F3, 592(R25)
-	FMOVQ 784(R25), F9
-	FMOVQ F9, 624(R25)
-	FMOVQ 768(R25), F11
-	FMOVQ F11, 608(R25)
-	FMOVQ 800(R25), F19
-	FMOVQ F19, 640(R25)
+	FMOVQ F3, 736(R25)
+	FMOVQ 944(R25), F9
+	FMOVQ F9, 768(R25)
+	FMOVQ 928(R25), F11
+	FMOVQ F11, 752(R25)
+	FMOVQ 960(R25), F19
+	FMOVQ F19, 784(R25)
 	WORD $0x6ea3a475 // umaxp.4s V21, V3, V3
 	VMOV V21.D[0], R27
 	TST R27, R27
-	BEQ l3618
-	FMOVQ 128(R25), F9
+	BEQ l3687
+	FMOVQ 272(R25), F9
 	FMOVQ 16(R25), F11
 	WORD $0x4eab1d29 // orr V9, V9, V11
 	WORD $0x4f185529 // shl.8h V9, V9, #8
 	WORD $0x4f110529 // sshr.8h V9, V9, #15
-	FMOVQ F9, 128(R25)
-	FMOVQ 192(R25), F19
+	FMOVQ F9, 272(R25)
+	FMOVQ 336(R25), F19
 	WORD $0x4eab1e73 // orr V19, V19, V11
 	WORD $0x4f185673 // shl.8h V19, V19, #8
 	WORD $0x4f110673 // sshr.8h V19, V19, #15
-	FMOVQ F19, 192(R25)
-	FMOVQ 256(R25), F21
+	FMOVQ F19, 336(R25)
+	FMOVQ 400(R25), F21
 	WORD $0x4eab1eb5 // orr V21, V21, V11
 	WORD $0x4f1856b5 // shl.8h V21, V21, #8
 	WORD $0x4f1106b5 // sshr.8h V21, V21, #15
-	FMOVQ F21, 256(R25)
-	FMOVQ 320(R25), F23
+	FMOVQ F21, 400(R25)
+	FMOVQ 464(R25), F23
 	WORD $0x4eab1ef7 // orr V23, V23, V11
 	WORD $0x4f1856f7 // shl.8h V23, V23, #8
 	WORD $0x4f1106f7 // sshr.8h V23, V23, #15
-	FMOVQ F23, 320(R25)
-	FMOVQ 384(R25), F25
+	FMOVQ F23, 464(R25)
+	FMOVQ 528(R25), F25
 	WORD $0x4eab1f39 // orr V25, V25, V11
 	WORD $0x4f185739 // shl.8h V25, V25, #8
 	WORD $0x4f110739 // sshr.8h V25, V25, #15
-	FMOVQ F25, 384(R25)
-	FMOVQ 448(R25), F27
+	FMOVQ F25, 528(R25)
+	FMOVQ 592(R25), F27
 	WORD $0x4eab1f7b // orr V27, V27, V11
 	WORD $0x4f18577b // shl.8h V27, V27, #8
 	WORD $0x4f11077b // sshr.8h V27, V27, #15
-	FMOVQ F27, 448(R25)
-	FMOVQ 512(R25), F29
+	FMOVQ F27, 592(R25)
+	FMOVQ 656(R25), F29
 	WORD $0x4eab1fbd // orr V29, V29, V11
 	WORD $0x4f1857bd // shl.8h V29, V29, #8
 	WORD $0x4f1107bd // sshr.8h V29, V29, #15
-	FMOVQ F29, 512(R25)
-	FMOVQ 576(R25), F30
+	FMOVQ F29, 656(R25)
+	FMOVQ 720(R25), F30
 	WORD $0x4eab1fde // orr V30, V30, V11
 	WORD $0x4f1857de // shl.8h V30, V30, #8
 	WORD $0x4f1107de // sshr.8h V30, V30, #15
-	FMOVQ F30, 576(R25)
-	FMOVQ 80(R25), F1
+	FMOVQ F30, 720(R25)
+	FMOVQ 224(R25), F1
 	WORD $0x4e291c28 // and V8, V1, V9
 	WORD $0x4e331c4b // and V11, V2, V19
 	WORD $0x4e351c83 // and V3, V4, V21
 	WORD $0x4e371c0d // and V13, V0, V23
 	WORD $0x4e391cff // and V31, V7, V25
 	WORD $0x4e3b1cc7 // and V7, V6, V27
-	FMOVQ F7, 656(R25)
-	FMOVQ 464(R25), F6
+	FMOVQ F7, 800(R25)
+	FMOVQ 608(R25), F6
 	WORD $0x4e3d1cc0 // and V0, V6, V29
-	FMOVQ 528(R25), F6
+	FMOVQ 672(R25), F6
 	WORD $0x4e3e1cc4 // and V4, V6, V30
-	FMOVQ F4, 672(R25)
+	FMOVQ F4, 816(R25)
 	WORD $0x4e6b8506 // add.8h V6, V8, V11
 	WORD $0x4e6d8462 // add.8h V2, V3, V13
 	WORD $0x4e6284c2 // add.8h V2, V6, V2
@@ -5788,24 +5879,24 @@ l1896:
 	WORD $0x4e66c044 // smull2.8h V4, V2, V6
 	WORD $0x4ea4bce4 // addp.4s V4, V7, V4
 	WORD $0x4e21d882 // scvtf V2, V4
-	FMOVQ F2, 688(R25)
+	FMOVQ F2, 832(R25)
 	WORD $0x4e291e24 // and V4, V17, V9
-	FMOVQ F4, 704(R25)
+	FMOVQ F4, 848(R25)
 	WORD $0x4e331d47 // and V7, V10, V19
-	FMOVQ F7, 720(R25)
+	FMOVQ F7, 864(R25)
 	WORD $0x4e351d8a // and V10, V12, V21
-	FMOVQ F10, 736(R25)
+	FMOVQ F10, 880(R25)
 	WORD $0x4e371cac // and V12, V5, V23
-	FMOVQ F12, 752(R25)
+	FMOVQ F12, 896(R25)
 	WORD $0x4e391de5 // and V5, V15, V25
-	FMOVQ F5, 768(R25)
+	FMOVQ F5, 912(R25)
 	WORD $0x4e3b1dcf // and V15, V14, V27
-	FMOVQ F15, 784(R25)
+	FMOVQ F15, 928(R25)
 	WORD $0x4e3d1e0e // and V14, V16, V29
-	FMOVQ F14, 800(R25)
-	FMOVQ 544(R25), F16
+	FMOVQ F14, 944(R25)
+	FMOVQ 688(R25), F16
 	WORD $0x4e3e1e11 // and V17, V16, V30
-	FMOVQ F17, 816(R25)
+	FMOVQ F17, 960(R25)
 	WORD $0x4e678490 // add.8h V16, V4, V7
 	WORD $0x4e6c8547 // add.8h V7, V10, V12
 	WORD $0x4e678607 // add.8h V7, V16, V7
@@ -5817,22 +5908,22 @@ l1896:
 	WORD $0x4e66c0f0 // smull2.8h V16, V7, V6
 	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
 	WORD $0x4e21da07 // scvtf V7, V16
-	FMOVQ F7, 832(R25)
+	FMOVQ F7, 976(R25)
 	WORD $0x4e291e4f // and V15, V18, V9
 	WORD $0x4e331e90 // and V16, V20, V19
-	FMOVQ F16, 848(R25)
+	FMOVQ F16, 992(R25)
 	WORD $0x4e351ed1 // and V17, V22, V21
 	WORD $0x4e371f0e // and V14, V24, V23
 	WORD $0x4e391f45 // and V5, V26, V25
-	FMOVQ F5, 864(R25)
+	FMOVQ F5, 1008(R25)
 	WORD $0x4e3b1f8c // and V12, V28, V27
-	FMOVQ F12, 880(R25)
-	FMOVQ 496(R25), F10
+	FMOVQ F12, 1024(R25)
+	FMOVQ 640(R25), F10
 	WORD $0x4e3d1d44 // and V4, V10, V29
-	FMOVQ F4, 896(R25)
-	FMOVQ 560(R25), F10
+	FMOVQ F4, 1040(R25)
+	FMOVQ 704(R25), F10
 	WORD $0x4e3e1d5c // and V28, V10, V30
-	FMOVQ F28, 912(R25)
+	FMOVQ F28, 1056(R25)
 	WORD $0x4e7085ea // add.8h V10, V15, V16
 	WORD $0x4e6e8630 // add.8h V16, V17, V14
 	WORD $0x4e70854a // add.8h V10, V10, V16
@@ -5844,43 +5935,43 @@ l1896:
 	WORD $0x4e66c150 // smull2.8h V16, V10, V6
 	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
 	WORD $0x4e21da0a // scvtf V10, V16
-	FMOVQ F10, 928(R25)
+	FMOVQ F10, 1072(R25)
 	WORD $0x0e61c10c // smull.8h V12, V8, V1
 	WORD $0x4e61c110 // smull2.8h V16, V8, V1
 	WORD $0x4eb0bd90 // addp.4s V16, V12, V16
-	FMOVQ 144(R25), F12
+	FMOVQ 288(R25), F12
 	WORD $0x0e6cc161 // smull.8h V1, V11, V12
 	WORD $0x4e6cc17c // smull2.8h V28, V11, V12
 	WORD $0x4ebcbc3c // addp.4s V28, V1, V28
 	WORD $0x4ebc8601 // add.4s V1, V16, V28
-	FMOVQ 208(R25), F16
+	FMOVQ 352(R25), F16
 	WORD $0x0e70c07c // smull.8h V28, V3, V16
 	WORD $0x4e70c06c // smull2.8h V12, V3, V16
 	WORD $0x4eacbf8c // addp.4s V12, V28, V12
 	WORD $0x4eac8421 // add.4s V1, V1, V12
-	FMOVQ 272(R25), F12
+	FMOVQ 416(R25), F12
 	WORD $0x0e6cc1bc // smull.8h V28, V13, V12
 	WORD $0x4e6cc1b0 // smull2.8h V16, V13, V12
 	WORD $0x4eb0bf90 // addp.4s V16, V28, V16
 	WORD $0x4eb08421 // add.4s V1, V1, V16
-	FMOVQ 336(R25), F16
+	FMOVQ 480(R25), F16
 	WORD $0x0e70c3fc // smull.8h V28, V31, V16
 	WORD $0x4e70c3ec // smull2.8h V12, V31, V16
 	WORD $0x4eacbf8c // addp.4s V12, V28, V12
 	WORD $0x4eac8421 // add.4s V1, V1, V12
-	FMOVQ 656(R25), F12
-	FMOVQ 400(R25), F28
+	FMOVQ 800(R25), F12
+	FMOVQ 544(R25), F28
 	WORD $0x0e7cc190 // smull.8h V16, V12, V28
 	WORD $0x4e7cc184 // smull2.8h V4, V12, V28
 	WORD $0x4ea4be04 // addp.4s V4, V16, V4
 	WORD $0x4ea48421 // add.4s V1, V1, V4
-	FMOVQ 464(R25), F4
+	FMOVQ 608(R25), F4
 	WORD $0x0e64c010 // smull.8h V16, V0, V4
 	WORD $0x4e64c01c // smull2.8h V28, V0, V4
 	WORD $0x4ebcbe1c // addp.4s V28, V16, V28
 	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	FMOVQ 672(R25), F16
-	FMOVQ 528(R25), F28
+	FMOVQ 816(R25), F16
+	FMOVQ 672(R25), F28
 	WORD $0x0e7cc204 // smull.8h V4, V16, V28
 	WORD $0x4e7cc205 // smull2.8h V5, V16, V28
 	WORD $0x4ea5bc85 // addp.4s V5, V4, V5
@@ -5899,46 +5990,46 @@ l1896:
 	WORD $0x4e21db64 // scvtf V4, V27
 	FMOVQ 112(R26), F5
 	WORD $0x6e251c84 // eor V4, V4, V5
-	FMOVQ F4, 944(R25)
+	FMOVQ F4, 1088(R25)
 	WORD $0x6e22dc5b // fmul V27, V2, V2
 	WORD $0x6e251f7b // eor V27, V27, V5
 	WORD $0x4e24cc3b // fmla V27, V1, V4
-	FMOVQ F27, 960(R25)
-	FMOVQ 96(R25), F1
+	FMOVQ F27, 1104(R25)
+	FMOVQ 240(R25), F1
 	WORD $0x0e61c106 // smull.8h V6, V8, V1
 	WORD $0x4e61c11e // smull2.8h V30, V8, V1
 	WORD $0x4ebebcde // addp.4s V30, V6, V30
-	FMOVQ 160(R25), F6
+	FMOVQ 304(R25), F6
 	WORD $0x0e66c17d // smull.8h V29, V11, V6
 	WORD $0x4e66c179 // smull2.8h V25, V11, V6
 	WORD $0x4eb9bfb9 // addp.4s V25, V29, V25
 	WORD $0x4eb987d9 // add.4s V25, V30, V25
-	FMOVQ 224(R25), F29
+	FMOVQ 368(R25), F29
 	WORD $0x0e7dc07e // smull.8h V30, V3, V29
 	WORD $0x4e7dc077 // smull2.8h V23, V3, V29
 	WORD $0x4eb7bfd7 // addp.4s V23, V30, V23
 	WORD $0x4eb78737 // add.4s V23, V25, V23
-	FMOVQ 288(R25), F25
+	FMOVQ 432(R25), F25
 	WORD $0x0e79c1be // smull.8h V30, V13, V25
 	WORD $0x4e79c1b5 // smull2.8h V21, V13, V25
 	WORD $0x4eb5bfd5 // addp.4s V21, V30, V21
 	WORD $0x4eb586f5 // add.4s V21, V23, V21
-	FMOVQ 352(R25), F23
+	FMOVQ 496(R25), F23
 	WORD $0x0e77c3fe // smull.8h V30, V31, V23
 	WORD $0x4e77c3f3 // smull2.8h V19, V31, V23
 	WORD $0x4eb3bfd3 // addp.4s V19, V30, V19
 	WORD $0x4eb386b3 // add.4s V19, V21, V19
-	FMOVQ 416(R25), F21
+	FMOVQ 560(R25), F21
 	WORD $0x0e75c19e // smull.8h V30, V12, V21
 	WORD $0x4e75c189 // smull2.8h V9, V12, V21
 	WORD $0x4ea9bfc9 // addp.4s V9, V30, V9
 	WORD $0x4ea98669 // add.4s V9, V19, V9
-	FMOVQ 480(R25), F19
+	FMOVQ 624(R25), F19
 	WORD $0x0e73c01e // smull.8h V30, V0, V19
 	WORD $0x4e73c01c // smull2.8h V28, V0, V19
 	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
 	WORD $0x4ebc8529 // add.4s V9, V9, V28
-	FMOVQ 544(R25), F28
+	FMOVQ 688(R25), F28
 	WORD $0x0e7cc21e // smull.8h V30, V16, V28
 	WORD $0x4e7cc21b // smull2.8h V27, V16, V28
 	WORD $0x4ebbbfdb // addp.4s V27, V30, V27
@@ -5966,17 +6057,17 @@ l1896:
 	WORD $0x4e7ac3e9 // smull2.8h V9, V31, V26
 	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
 	WORD $0x4ea98463 // add.4s V3, V3, V9
-	FMOVQ 432(R25), F8
+	FMOVQ 576(R25), F8
 	WORD $0x0e68c189 // smull.8h V9, V12, V8
 	WORD $0x4e68c18b // smull2.8h V11, V12, V8
 	WORD $0x4eabbd2b // addp.4s V11, V9, V11
 	WORD $0x4eab8463 // add.4s V3, V3, V11
-	FMOVQ 496(R25), F9
+	FMOVQ 640(R25), F9
 	WORD $0x0e69c00b // smull.8h V11, V0, V9
 	WORD $0x4e69c00c // smull2.8h V12, V0, V9
 	WORD $0x4eacbd6c // addp.4s V12, V11, V12
 	WORD $0x4eac8460 // add.4s V0, V3, V12
-	FMOVQ 560(R25), F3
+	FMOVQ 704(R25), F3
 	WORD $0x0e63c20b // smull.8h V11, V16, V3
 	WORD $0x4e63c20c // smull2.8h V12, V16, V3
 	WORD $0x4eacbd6c // addp.4s V12, V11, V12
@@ -5985,41 +6076,41 @@ l1896:
 	WORD $0x6e2adc4b // fmul V11, V2, V10
 	WORD $0x6e251d6b // eor V11, V11, V5
 	WORD $0x4e24cc0b // fmla V11, V0, V4
-	FMOVQ 704(R25), F0
+	FMOVQ 848(R25), F0
 	WORD $0x0e61c00c // smull.8h V12, V0, V1
 	WORD $0x4e61c00d // smull2.8h V13, V0, V1
 	WORD $0x4eadbd8d // addp.4s V13, V12, V13
-	FMOVQ 720(R25), F12
+	FMOVQ 864(R25), F12
 	WORD $0x0e66c190 // smull.8h V16, V12, V6
 	WORD $0x4e66c19e // smull2.8h V30, V12, V6
 	WORD $0x4ebebe1e // addp.4s V30, V16, V30
 	WORD $0x4ebe85ad // add.4s V13, V13, V30
-	FMOVQ 736(R25), F16
+	FMOVQ 880(R25), F16
 	WORD $0x0e7dc21e // smull.8h V30, V16, V29
 	WORD $0x4e7dc21f // smull2.8h V31, V16, V29
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
 	WORD $0x4ebf85ad // add.4s V13, V13, V31
-	FMOVQ 752(R25), F30
+	FMOVQ 896(R25), F30
 	WORD $0x0e79c3df // smull.8h V31, V30, V25
 	WORD $0x4e79c3dd // smull2.8h V29, V30, V25
 	WORD $0x4ebdbffd // addp.4s V29, V31, V29
 	WORD $0x4ebd85ad // add.4s V13, V13, V29
-	FMOVQ 768(R25), F29
+	FMOVQ 912(R25), F29
 	WORD $0x0e77c3bf // smull.8h V31, V29, V23
 	WORD $0x4e77c3b9 // smull2.8h V25, V29, V23
 	WORD $0x4eb9bff9 // addp.4s V25, V31, V25
 	WORD $0x4eb985ad // add.4s V13, V13, V25
-	FMOVQ 784(R25), F25
+	FMOVQ 928(R25), F25
 	WORD $0x0e75c33f // smull.8h V31, V25, V21
 	WORD $0x4e75c337 // smull2.8h V23, V25, V21
 	WORD $0x4eb7bff7 // addp.4s V23, V31, V23
 	WORD $0x4eb785ad // add.4s V13, V13, V23
-	FMOVQ 800(R25), F23
+	FMOVQ 944(R25), F23
 	WORD $0x0e73c2ff // smull.8h V31, V23, V19
 	WORD $0x4e73c2f5 // smull2.8h V21, V23, V19
 	WORD $0x4eb5bff5 // addp.4s V21, V31, V21
 	WORD $0x4eb585ad // add.4s V13, V13, V21
-	FMOVQ 816(R25), F21
+	FMOVQ 960(R25), F21
 	WORD $0x0e7cc2bf // smull.8h V31, V21, V28
 	WORD $0x4e7cc2b3 // smull2.8h V19, V21, V28
 	WORD $0x4eb3bff3 // addp.4s V19, V31, V19
@@ -6066,7 +6157,7 @@ l1896:
 	WORD $0x0e72c1e0 // smull.8h V0, V15, V18
 	WORD $0x4e72c1ed // smull2.8h V13, V15, V18
 	WORD $0x4eadbc0d // addp.4s V13, V0, V13
-	FMOVQ 848(R25), F0
+	FMOVQ 992(R25), F0
 	WORD $0x0e74c00f // smull.8h V15, V0, V20
 	WORD $0x4e74c010 // smull2.8h V16, V0, V20
 	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
@@ -6079,22 +6170,22 @@ l1896:
 	WORD $0x4e78c1cf // smull2.8h V15, V14, V24
 	WORD $0x4eafbdaf // addp.4s V15, V13, V15
 	WORD $0x4eaf8400 // add.4s V0, V0, V15
-	FMOVQ 864(R25), F13
+	FMOVQ 1008(R25), F13
 	WORD $0x0e7ac1ae // smull.8h V14, V13, V26
 	WORD $0x4e7ac1af // smull2.8h V15, V13, V26
 	WORD $0x4eafbdcf // addp.4s V15, V14, V15
 	WORD $0x4eaf8400 // add.4s V0, V0, V15
-	FMOVQ 880(R25), F13
+	FMOVQ 1024(R25), F13
 	WORD $0x0e68c1ae // smull.8h V14, V13, V8
 	WORD $0x4e68c1af // smull2.8h V15, V13, V8
 	WORD $0x4eafbdcf // addp.4s V15, V14, V15
 	WORD $0x4eaf8400 // add.4s V0, V0, V15
-	FMOVQ 896(R25), F13
+	FMOVQ 1040(R25), F13
 	WORD $0x0e69c1ae // smull.8h V14, V13, V9
 	WORD $0x4e69c1af // smull2.8h V15, V13, V9
 	WORD $0x4eafbdcf // addp.4s V15, V14, V15
 	WORD $0x4eaf8400 // add.4s V0, V0, V15
-	FMOVQ 912(R25), F13
+	FMOVQ 1056(R25), F13
 	WORD $0x0e63c1ae // smull.8h V14, V13, V3
 	WORD $0x4e63c1af // smull2.8h V15, V13, V3
 	WORD $0x4eafbdcf // addp.4s V15, V14, V15
@@ -6104,7 +6195,7 @@ l1896:
 	WORD $0x6e251dad // eor V13, V13, V5
 	WORD $0x4e24cc0d // fmla V13, V0, V4
 	WORD $0x4e27e440 // fcmeq V0, V2, V7
-	FMOVQ 960(R25), F14
+	FMOVQ 1104(R25), F14
 	WORD $0x4e3be5cf // fcmeq V15, V14, V27
 	WORD $0x4e2f1c00 // and V0, V0, V15
 	WORD $0x4e3be66f // fcmeq V15, V19, V27
@@ -6115,1133 +6206,1152 @@ l1896:
 	WORD $0x4e2ce5b0 // fcmeq V16, V13, V12
 	WORD $0x4e301def // and V15, V15, V16
 	WORD $0x4e2f1c00 // and V0, V0, V15
-	FMOVQ F0, 656(R25)
-	WORD $0x6eaee66f // fcmgt V15, V19, V14
-	VMOV V15.B16, V16.B16
-	WORD $0x6e6e1f70 // bsl V16, V27, V14
-	VMOV V15.B16, V17.B16
-	WORD $0x6e7b1e71 // bsl V17, V19, V27
-	WORD $0x6e6b1d8f // bsl V15, V12, V11
-	WORD $0x6eb3e5d5 // fcmgt V21, V14, V19
-	WORD $0x6e731dd5 // bsl V21, V14, V19
-	WORD $0x6eb5e5b5 // fcmgt V21, V13, V21
-	WORD $0x6eb51d70 // bit V16, V11, V21
-	WORD $0x6eb51d91 // bit V17, V12, V21
-	WORD $0x6e6f1db5 // bsl V21, V13, V15
-	WORD $0x6e2ede0e // fmul V14, V16, V14
-	WORD $0x4e3bce2e // fmla V14, V17, V27
-	WORD $0x4e2bceae // fmla V14, V21, V11
-	WORD $0x6e3bde0f // fmul V15, V16, V27
-	WORD $0x4e33ce2f // fmla V15, V17, V19
-	WORD $0x4e2cceaf // fmla V15, V21, V12
-	WORD $0x6e2bde0b // fmul V11, V16, V11
-	WORD $0x4e2cce2b // fmla V11, V17, V12
-	WORD $0x4e2dceab // fmla V11, V21, V13
-	FMOVQ 144(R26), F12
-	WORD $0x4e2c1dcd // and V13, V14, V12
-	WORD $0x4e2c1df0 // and V16, V15, V12
-	WORD $0x4e2c1d71 // and V17, V11, V12
-	WORD $0x4e31d610 // fadd V16, V16, V17
-	WORD $0x4e30d5ad // fadd V13, V13, V16
-	FMOVQ 464(R26), F16
-	WORD $0x6eb0e5b1 // fcmgt V17, V13, V16
-	WORD $0x6e701db1 // bsl V17, V13, V16
-	FMOVQ 480(R26), F13
-	WORD $0x6e31fdb1 // fdiv V17, V13, V17
-	WORD $0x6e2ede2e // fmul V14, V17, V14
-	WORD $0x6e2fde2f // fmul V15, V17, V15
-	WORD $0x6e2bde2b // fmul V11, V17, V11
-	WORD $0x4e21a9d1 // fcvtns V17, V14
-	FMOVQ 176(R26), F19
-	WORD $0x6eaee66e // fcmgt V14, V19, V14
-	WORD $0x6e651e2e // bsl V14, V17, V5
-	WORD $0x4e21a9f1 // fcvtns V17, V15
-	WORD $0x6eafe66f // fcmgt V15, V19, V15
-	WORD $0x6e651e2f // bsl V15, V17, V5
-	WORD $0x4e21a971 // fcvtns V17, V11
-	WORD $0x6eabe66b // fcmgt V11, V19, V11
-	WORD $0x6e651e2b // bsl V11, V17, V5
-	FMOVQ 0(R26), F17
-	WORD $0x4e1101d5 // tbl V21, V14, V17
-	FMOVQ 80(R25), F23
-	WORD $0x4e759ef9 // mul.8h V25, V23, V21
-	WORD $0x4e1101fb // tbl V27, V15, V17
-	WORD $0x4e7b9c3d // mul.8h V29, V1, V27
-	WORD $0x4e11017e // tbl V30, V11, V17
-	WORD $0x4e7e9e5f // mul.8h V31, V18, V30
-	WORD $0x4e7f87bd // add.8h V29, V29, V31
-	WORD $0x4e7d8739 // add.8h V25, V25, V29
-	FMOVQ F25, 672(R25)
-	FMOVQ 144(R25), F29
-	WORD $0x4e759fbf // mul.8h V31, V29, V21
-	WORD $0x4e7b9ccd // mul.8h V13, V6, V27
-	WORD $0x4e7e9e90 // mul.8h V16, V20, V30
-	WORD $0x4e7085ad // add.8h V13, V13, V16
-	WORD $0x4e6d87ed // add.8h V13, V31, V13
-	FMOVQ F13, 704(R25)
-	FMOVQ 208(R25), F16
-	WORD $0x4e759e1f // mul.8h V31, V16, V21
-	FMOVQ 224(R25), F12
-	WORD $0x4e7b9d80 // mul.8h V0, V12, V27
-	WORD $0x4e7e9ed4 // mul.8h V20, V22, V30
-	WORD $0x4e748400 // add.8h V0, V0, V20
-	WORD $0x4e6087e0 // add.8h V0, V31, V0
-	FMOVQ F0, 720(R25)
-	FMOVQ 272(R25), F20
-	WORD $0x4e759e9f // mul.8h V31, V20, V21
-	FMOVQ 288(R25), F22
-	WORD $0x4e7b9ed2 // mul.8h V18, V22, V27
-	WORD $0x4e7e9f16 // mul.8h V22, V24, V30
-	WORD $0x4e768652 // add.8h V18, V18, V22
-	WORD $0x4e7287f2 // add.8h V18, V31, V18
-	FMOVQ F18, 736(R25)
-	FMOVQ 336(R25), F22
-	WORD $0x4e759edf // mul.8h V31, V22, V21
-	FMOVQ 352(R25), F24
-	WORD $0x4e7b9f0c // mul.8h V12, V24, V27
-	WORD $0x4e7e9f58 // mul.8h V24, V26, V30
-	WORD $0x4e78858c // add.8h V12, V12, V24
-	WORD $0x4e6c87ec // add.8h V12, V31, V12
-	FMOVQ F12, 752(R25)
-	FMOVQ 400(R25), F24
-	WORD $0x4e759f1f // mul.8h V31, V24, V21
-	FMOVQ 416(R25), F26
-	WORD $0x4e7b9f46 // mul.8h V6, V26, V27
-	WORD $0x4e7e9d1a // mul.8h V26, V8, V30
-	WORD $0x4e7a84c6 // add.8h V6, V6, V26
-	WORD $0x4e6687e6 // add.8h V6, V31, V6
-	FMOVQ F6, 768(R25)
-	FMOVQ 464(R25), F26
-	WORD $0x4e759f5f // mul.8h V31, V26, V21
-	FMOVQ 480(R25), F8
-	WORD $0x4e7b9d01 // mul.8h V1, V8, V27
-	WORD $0x4e7e9d28 // mul.8h V8, V9, V30
-	WORD $0x4e688421 // add.8h V1, V1, V8
-	WORD $0x4e6187e1 // add.8h V1, V31, V1
-	FMOVQ F1, 784(R25)
-	FMOVQ 528(R25), F8
-	WORD $0x4e759d15 // mul.8h V21, V8, V21
-	WORD $0x4e7b9f9b // mul.8h V27, V28, V27
-	WORD $0x4e7e9c7e // mul.8h V30, V3, V30
+	FMOVQ F0, 800(R25)
+	FMOVQ 32(R25), F15
+	WORD $0x6e2fddd0 // fmul V16, V14, V15
+	FMOVQ 48(R25), F17
+	WORD $0x6e31df75 // fmul V21, V27, V17
+	FMOVQ 64(R25), F23
+	WORD $0x6e37dd79 // fmul V25, V11, V23
+	WORD $0x6e2fdf7d // fmul V29, V27, V15
+	WORD $0x6e31de7e // fmul V30, V19, V17
+	WORD $0x6e37dd9f // fmul V31, V12, V23
+	WORD $0x6e2fdd60 // fmul V0, V11, V15
+	WORD $0x6e31dd8a // fmul V10, V12, V17
+	WORD $0x6e37dda7 // fmul V7, V13, V23
+	WORD $0x6eb0e7c2 // fcmgt V2, V30, V16
+	WORD $0x6ee21e1d // bif V29, V16, V2
+	WORD $0x6ea21fd5 // bit V21, V30, V2
+	WORD $0x6e791fe2 // bsl V2, V31, V25
+	WORD $0x6ebee619 // fcmgt V25, V16, V30
+	WORD $0x6e7e1e19 // bsl V25, V16, V30
+	WORD $0x6eb9e4f0 // fcmgt V16, V7, V25
+	WORD $0x6eb01c1d // bit V29, V0, V16
+	WORD $0x6eb01d55 // bit V21, V10, V16
+	WORD $0x6e621cf0 // bsl V16, V7, V2
+	WORD $0x6e2edfa0 // fmul V0, V29, V14
+	WORD $0x4e3bcea0 // fmla V0, V21, V27
+	WORD $0x4e2bce00 // fmla V0, V16, V11
+	WORD $0x6e3bdfa2 // fmul V2, V29, V27
+	WORD $0x4e33cea2 // fmla V2, V21, V19
+	WORD $0x4e2cce02 // fmla V2, V16, V12
+	WORD $0x6e2bdfa7 // fmul V7, V29, V11
+	WORD $0x4e2ccea7 // fmla V7, V21, V12
+	WORD $0x4e2dce07 // fmla V7, V16, V13
+	WORD $0x6e2fdc00 // fmul V0, V0, V15
+	WORD $0x6e31dc42 // fmul V2, V2, V17
+	WORD $0x6e37dce7 // fmul V7, V7, V23
+	FMOVQ 144(R26), F10
+	WORD $0x4e2a1c0b // and V11, V0, V10
+	WORD $0x4e2a1c4c // and V12, V2, V10
+	WORD $0x4e2a1ced // and V13, V7, V10
+	WORD $0x4e2dd58c // fadd V12, V12, V13
+	WORD $0x4e2cd56b // fadd V11, V11, V12
+	FMOVQ 464(R26), F12
+	WORD $0x6eace56d // fcmgt V13, V11, V12
+	WORD $0x6e6c1d6d // bsl V13, V11, V12
+	FMOVQ 480(R26), F11
+	WORD $0x6e2dfd6d // fdiv V13, V11, V13
+	WORD $0x6e20dda0 // fmul V0, V13, V0
+	WORD $0x6e22dda2 // fmul V2, V13, V2
+	WORD $0x6e27dda7 // fmul V7, V13, V7
+	WORD $0x4e21a80d // fcvtns V13, V0
+	FMOVQ 176(R26), F14
+	WORD $0x6ea0e5c0 // fcmgt V0, V14, V0
+	WORD $0x6e651da0 // bsl V0, V13, V5
+	WORD $0x4e21a84d // fcvtns V13, V2
+	WORD $0x6ea2e5c2 // fcmgt V2, V14, V2
+	WORD $0x6e651da2 // bsl V2, V13, V5
+	WORD $0x4e21a8ed // fcvtns V13, V7
+	WORD $0x6ea7e5c7 // fcmgt V7, V14, V7
+	WORD $0x6e651da7 // bsl V7, V13, V5
+	FMOVQ 0(R26), F13
+	WORD $0x4e0d0010 // tbl V16, V0, V13
+	FMOVQ 224(R25), F19
+	WORD $0x4e709e75 // mul.8h V21, V19, V16
+	WORD $0x4e0d0059 // tbl V25, V2, V13
+	WORD $0x4e799c3b // mul.8h V27, V1, V25
+	WORD $0x4e0d00fd // tbl V29, V7, V13
+	WORD $0x4e7d9e5e // mul.8h V30, V18, V29
 	WORD $0x4e7e877b // add.8h V27, V27, V30
 	WORD $0x4e7b86b5 // add.8h V21, V21, V27
-	FMOVQ F21, 800(R25)
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x4e21d96b // scvtf V11, V11
-	FMOVQ 816(R26), F27
-	FMOVQ 128(R25), F30
-	WORD $0x6e7b1f3e // bsl V30, V25, V27
-	FMOVQ 192(R25), F31
-	WORD $0x6e7b1dbf // bsl V31, V13, V27
-	FMOVQ 256(R25), F3
-	WORD $0x6e7b1c03 // bsl V3, V0, V27
-	FMOVQ 320(R25), F9
-	WORD $0x6e7b1e49 // bsl V9, V18, V27
-	FMOVQ 384(R25), F28
-	WORD $0x6e7b1d9c // bsl V28, V12, V27
-	FMOVQ 448(R25), F8
-	WORD $0x6e7b1cc8 // bsl V8, V6, V27
-	FMOVQ 512(R25), F26
-	WORD $0x6e7b1c3a // bsl V26, V1, V27
-	FMOVQ 576(R25), F24
-	WORD $0x6e7b1eb8 // bsl V24, V21, V27
-	WORD $0x4e7f6fde // smin.8h V30, V30, V31
-	WORD $0x4e696c63 // smin.8h V3, V3, V9
-	WORD $0x4e636fc3 // smin.8h V3, V30, V3
-	WORD $0x4e686f88 // smin.8h V8, V28, V8
-	WORD $0x4e786f49 // smin.8h V9, V26, V24
-	WORD $0x4e696d08 // smin.8h V8, V8, V9
-	WORD $0x4e686c63 // smin.8h V3, V3, V8
-	FMOVQ 496(R26), F8
-	WORD $0x4e080069 // tbl V9, V3, V8
-	WORD $0x4e696c63 // smin.8h V3, V3, V9
-	WORD $0x4f300463 // sshr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ 832(R26), F9
-	FMOVQ 128(R25), F24
-	WORD $0x6e691f38 // bsl V24, V25, V9
-	FMOVQ 192(R25), F26
-	WORD $0x6e691dba // bsl V26, V13, V9
-	FMOVQ 256(R25), F28
-	WORD $0x6e691c1c // bsl V28, V0, V9
-	FMOVQ 320(R25), F30
-	WORD $0x6e691e5e // bsl V30, V18, V9
-	FMOVQ 384(R25), F31
-	WORD $0x6e691d9f // bsl V31, V12, V9
-	FMOVQ 448(R25), F27
-	WORD $0x6e691cdb // bsl V27, V6, V9
-	FMOVQ 512(R25), F22
-	WORD $0x6e691c36 // bsl V22, V1, V9
-	FMOVQ 576(R25), F20
-	WORD $0x6e691eb4 // bsl V20, V21, V9
-	WORD $0x4e7a6718 // smax.8h V24, V24, V26
-	WORD $0x4e7e679a // smax.8h V26, V28, V30
-	WORD $0x4e7a6718 // smax.8h V24, V24, V26
-	WORD $0x4e7b67fa // smax.8h V26, V31, V27
-	WORD $0x4e7466d4 // smax.8h V20, V22, V20
-	WORD $0x4e746754 // smax.8h V20, V26, V20
-	WORD $0x4e746714 // smax.8h V20, V24, V20
-	WORD $0x4e080296 // tbl V22, V20, V8
-	WORD $0x4e766694 // smax.8h V20, V20, V22
-	WORD $0x4f300694 // sshr.4s V20, V20, #16
-	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x4e34d476 // fadd V22, V3, V20
-	FMOVQ 400(R26), F24
-	WORD $0x6e38ded6 // fmul V22, V22, V24
-	WORD $0x4ea3d683 // fsub V3, V20, V3
-	FMOVQ 16(R26), F20
-	WORD $0x6e24fe9a // fdiv V26, V20, V4
-	WORD $0x6e22df5b // fmul V27, V26, V2
-	WORD $0x6e27df5c // fmul V28, V26, V7
-	WORD $0x6e2adf5a // fmul V26, V26, V10
-	WORD $0x6e3bddce // fmul V14, V14, V27
-	WORD $0x4e3ccdee // fmla V14, V15, V28
-	WORD $0x4e3acd6e // fmla V14, V11, V26
-	FMOVQ 512(R26), F11
-	WORD $0x4e2bcece // fmla V14, V22, V11
-	WORD $0x6e2bdc6f // fmul V15, V3, V11
-	FMOVQ 528(R26), F26
-	WORD $0x6ebae5fb // fcmgt V27, V15, V26
-	WORD $0x6e7a1dfb // bsl V27, V15, V26
-	FMOVQ 544(R26), F15
-	WORD $0x4e2fcf6e // fmla V14, V27, V15
-	FMOVQ 848(R26), F28
-	WORD $0x4e3ccf6e // fmla V14, V27, V28
-	FMOVQ 576(R26), F30
-	WORD $0x6ebee5df // fcmgt V31, V14, V30
-	WORD $0x6e7e1ddf // bsl V31, V14, V30
-	FMOVQ 592(R26), F14
-	WORD $0x6ebfe5c8 // fcmgt V8, V14, V31
-	WORD $0x6e6e1fe8 // bsl V8, V31, V14
-	WORD $0x4e21a91f // fcvtns V31, V8
-	WORD $0x6ea8e668 // fcmgt V8, V19, V8
-	WORD $0x6e651fe8 // bsl V8, V31, V5
-	WORD $0x4e110108 // tbl V8, V8, V17
-	FMOVQ 608(R26), F31
-	WORD $0x6ebfe769 // fcmgt V9, V27, V31
-	WORD $0x6e7f1f69 // bsl V9, V27, V31
-	FMOVQ 864(R26), F27
-	WORD $0x6e29ff69 // fdiv V9, V27, V9
-	WORD $0x4e21a92b // fcvtns V11, V9
-	WORD $0x6ea9e669 // fcmgt V9, V19, V9
-	WORD $0x6e651d69 // bsl V9, V11, V5
-	WORD $0x4e110129 // tbl V9, V9, V17
-	WORD $0x4e682f2b // sqsub.8h V11, V25, V8
-	WORD $0x0e69c174 // smull.8h V20, V11, V9
-	WORD $0x4e69c178 // smull2.8h V24, V11, V9
-	WORD $0x4e585a98 // uzp2.8h V24, V20, V24
-	WORD $0x4f1b070b // sshr.8h V11, V24, #5
-	WORD $0x4e682db4 // sqsub.8h V20, V13, V8
-	WORD $0x0e69c298 // smull.8h V24, V20, V9
-	WORD $0x4e69c29a // smull2.8h V26, V20, V9
-	WORD $0x4e5a5b1a // uzp2.8h V26, V24, V26
-	WORD $0x4f1b0754 // sshr.8h V20, V26, #5
-	WORD $0x4e682c18 // sqsub.8h V24, V0, V8
-	WORD $0x0e69c31a // smull.8h V26, V24, V9
-	WORD $0x4e69c31b // smull2.8h V27, V24, V9
-	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
-	WORD $0x4f1b0778 // sshr.8h V24, V27, #5
-	WORD $0x4e682e5a // sqsub.8h V26, V18, V8
-	WORD $0x0e69c35b // smull.8h V27, V26, V9
-	WORD $0x4e69c35f // smull2.8h V31, V26, V9
-	WORD $0x4e5f5b7f // uzp2.8h V31, V27, V31
-	WORD $0x4f1b07fa // sshr.8h V26, V31, #5
-	WORD $0x4e682d9b // sqsub.8h V27, V12, V8
-	WORD $0x0e69c37f // smull.8h V31, V27, V9
-	WORD $0x4e69c36e // smull2.8h V14, V27, V9
-	WORD $0x4e4e5bee // uzp2.8h V14, V31, V14
-	WORD $0x4f1b05ce // sshr.8h V14, V14, #5
-	WORD $0x4e682cdb // sqsub.8h V27, V6, V8
-	WORD $0x0e69c37f // smull.8h V31, V27, V9
-	WORD $0x4e69c37e // smull2.8h V30, V27, V9
-	WORD $0x4e5e5bfe // uzp2.8h V30, V31, V30
-	WORD $0x4f1b07db // sshr.8h V27, V30, #5
-	WORD $0x4e682c3e // sqsub.8h V30, V1, V8
-	WORD $0x0e69c3df // smull.8h V31, V30, V9
-	WORD $0x4e69c3dc // smull2.8h V28, V30, V9
-	WORD $0x4e5c5bfc // uzp2.8h V28, V31, V28
-	WORD $0x4f1b079c // sshr.8h V28, V28, #5
-	WORD $0x4e682ea8 // sqsub.8h V8, V21, V8
-	WORD $0x0e69c11e // smull.8h V30, V8, V9
-	WORD $0x4e69c11f // smull2.8h V31, V8, V9
-	WORD $0x4e5f5bdf // uzp2.8h V31, V30, V31
-	WORD $0x4f1b07e8 // sshr.8h V8, V31, #5
-	FMOVQ 128(R25), F9
-	WORD $0x4e291d6b // and V11, V11, V9
-	FMOVQ 192(R25), F30
-	WORD $0x4e3e1e94 // and V20, V20, V30
-	FMOVQ 256(R25), F31
-	WORD $0x4e3f1f18 // and V24, V24, V31
-	FMOVQ 320(R25), F21
-	WORD $0x4e351f5a // and V26, V26, V21
-	FMOVQ 384(R25), F1
-	WORD $0x4e211dce // and V14, V14, V1
-	FMOVQ 448(R25), F6
-	WORD $0x4e261f7b // and V27, V27, V6
-	FMOVQ 512(R25), F12
-	WORD $0x4e2c1f9c // and V28, V28, V12
-	FMOVQ 576(R25), F18
-	WORD $0x4e321d08 // and V8, V8, V18
-	WORD $0x4e748560 // add.8h V0, V11, V20
-	WORD $0x4e7a870d // add.8h V13, V24, V26
-	WORD $0x4e6d8400 // add.8h V0, V0, V13
-	WORD $0x4e7b85cd // add.8h V13, V14, V27
-	WORD $0x4e688799 // add.8h V25, V28, V8
-	WORD $0x4e7985ad // add.8h V13, V13, V25
-	WORD $0x4e6d8400 // add.8h V0, V0, V13
-	FMOVQ 96(R26), F13
-	WORD $0x0e6dc019 // smull.8h V25, V0, V13
-	WORD $0x4e6dc011 // smull2.8h V17, V0, V13
-	WORD $0x4eb1bf31 // addp.4s V17, V25, V17
-	WORD $0x4e21da20 // scvtf V0, V17
-	WORD $0x0e6bc171 // smull.8h V17, V11, V11
-	WORD $0x4e6bc179 // smull2.8h V25, V11, V11
-	WORD $0x4eb9be39 // addp.4s V25, V17, V25
-	WORD $0x0e74c291 // smull.8h V17, V20, V20
-	WORD $0x4e74c28d // smull2.8h V13, V20, V20
-	WORD $0x4eadbe2d // addp.4s V13, V17, V13
-	WORD $0x4ead872d // add.4s V13, V25, V13
-	WORD $0x0e78c311 // smull.8h V17, V24, V24
-	WORD $0x4e78c319 // smull2.8h V25, V24, V24
-	WORD $0x4eb9be39 // addp.4s V25, V17, V25
-	WORD $0x4eb985ad // add.4s V13, V13, V25
-	WORD $0x0e7ac351 // smull.8h V17, V26, V26
-	WORD $0x4e7ac359 // smull2.8h V25, V26, V26
-	WORD $0x4eb9be39 // addp.4s V25, V17, V25
-	WORD $0x4eb985ad // add.4s V13, V13, V25
-	WORD $0x0e6ec1d1 // smull.8h V17, V14, V14
-	WORD $0x4e6ec1d9 // smull2.8h V25, V14, V14
-	WORD $0x4eb9be39 // addp.4s V25, V17, V25
-	WORD $0x4eb985ad // add.4s V13, V13, V25
-	WORD $0x0e7bc371 // smull.8h V17, V27, V27
-	WORD $0x4e7bc379 // smull2.8h V25, V27, V27
-	WORD $0x4eb9be39 // addp.4s V25, V17, V25
-	WORD $0x4eb985ad // add.4s V13, V13, V25
-	WORD $0x0e7cc391 // smull.8h V17, V28, V28
-	WORD $0x4e7cc399 // smull2.8h V25, V28, V28
-	WORD $0x4eb9be39 // addp.4s V25, V17, V25
-	WORD $0x4eb985ad // add.4s V13, V13, V25
-	WORD $0x0e68c111 // smull.8h V17, V8, V8
-	WORD $0x4e68c119 // smull2.8h V25, V8, V8
-	WORD $0x4eb9be39 // addp.4s V25, V17, V25
-	WORD $0x4eb985ad // add.4s V13, V13, V25
-	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x6e251db1 // eor V17, V13, V5
-	FMOVQ 240(R26), F25
-	WORD $0x4e39cc11 // fmla V17, V0, V25
-	WORD $0x0e77c179 // smull.8h V25, V11, V23
-	WORD $0x4e77c173 // smull2.8h V19, V11, V23
-	WORD $0x4eb3bf33 // addp.4s V19, V25, V19
-	WORD $0x0e7dc299 // smull.8h V25, V20, V29
-	WORD $0x4e7dc292 // smull2.8h V18, V20, V29
-	WORD $0x4eb2bf32 // addp.4s V18, V25, V18
-	WORD $0x4eb28672 // add.4s V18, V19, V18
-	WORD $0x0e70c313 // smull.8h V19, V24, V16
-	WORD $0x4e70c319 // smull2.8h V25, V24, V16
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98652 // add.4s V18, V18, V25
-	FMOVQ 272(R25), F19
-	WORD $0x0e73c359 // smull.8h V25, V26, V19
-	WORD $0x4e73c34c // smull2.8h V12, V26, V19
-	WORD $0x4eacbf2c // addp.4s V12, V25, V12
-	WORD $0x4eac864c // add.4s V12, V18, V12
-	FMOVQ 336(R25), F18
-	WORD $0x0e72c1d9 // smull.8h V25, V14, V18
-	WORD $0x4e72c1c6 // smull2.8h V6, V14, V18
-	WORD $0x4ea6bf26 // addp.4s V6, V25, V6
-	WORD $0x4ea68586 // add.4s V6, V12, V6
-	FMOVQ 400(R25), F12
-	WORD $0x0e6cc379 // smull.8h V25, V27, V12
-	WORD $0x4e6cc361 // smull2.8h V1, V27, V12
-	WORD $0x4ea1bf21 // addp.4s V1, V25, V1
-	WORD $0x4ea184c1 // add.4s V1, V6, V1
-	FMOVQ 464(R25), F6
-	WORD $0x0e66c399 // smull.8h V25, V28, V6
-	WORD $0x4e66c395 // smull2.8h V21, V28, V6
-	WORD $0x4eb5bf35 // addp.4s V21, V25, V21
-	WORD $0x4eb58421 // add.4s V1, V1, V21
-	FMOVQ 528(R25), F21
-	WORD $0x0e75c119 // smull.8h V25, V8, V21
-	WORD $0x4e75c11f // smull2.8h V31, V8, V21
-	WORD $0x4ebfbf3f // addp.4s V31, V25, V31
-	WORD $0x4ebf8421 // add.4s V1, V1, V31
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ 352(R26), F25
-	WORD $0x6e39dc21 // fmul V1, V1, V25
-	FMOVQ 96(R25), F31
-	WORD $0x0e7fc17e // smull.8h V30, V11, V31
-	WORD $0x4e7fc169 // smull2.8h V9, V11, V31
-	WORD $0x4ea9bfc9 // addp.4s V9, V30, V9
-	FMOVQ 160(R25), F30
-	WORD $0x0e7ec295 // smull.8h V21, V20, V30
-	WORD $0x4e7ec286 // smull2.8h V6, V20, V30
-	WORD $0x4ea6bea6 // addp.4s V6, V21, V6
-	WORD $0x4ea68526 // add.4s V6, V9, V6
-	FMOVQ 224(R25), F9
-	WORD $0x0e69c315 // smull.8h V21, V24, V9
-	WORD $0x4e69c30c // smull2.8h V12, V24, V9
-	WORD $0x4eacbeac // addp.4s V12, V21, V12
-	WORD $0x4eac84c6 // add.4s V6, V6, V12
-	FMOVQ 288(R25), F12
-	WORD $0x0e6cc355 // smull.8h V21, V26, V12
-	WORD $0x4e6cc352 // smull2.8h V18, V26, V12
-	WORD $0x4eb2beb2 // addp.4s V18, V21, V18
-	WORD $0x4eb284c6 // add.4s V6, V6, V18
-	FMOVQ 352(R25), F18
-	WORD $0x0e72c1d5 // smull.8h V21, V14, V18
-	WORD $0x4e72c1cc // smull2.8h V12, V14, V18
-	WORD $0x4eacbeac // addp.4s V12, V21, V12
-	WORD $0x4eac84c6 // add.4s V6, V6, V12
-	FMOVQ 416(R25), F12
-	WORD $0x0e6cc375 // smull.8h V21, V27, V12
-	WORD $0x4e6cc372 // smull2.8h V18, V27, V12
-	WORD $0x4eb2beb2 // addp.4s V18, V21, V18
-	WORD $0x4eb284c6 // add.4s V6, V6, V18
-	FMOVQ 480(R25), F18
-	WORD $0x0e72c395 // smull.8h V21, V28, V18
-	WORD $0x4e72c38c // smull2.8h V12, V28, V18
-	WORD $0x4eacbeac // addp.4s V12, V21, V12
-	WORD $0x4eac84c6 // add.4s V6, V6, V12
-	FMOVQ 544(R25), F12
-	WORD $0x0e6cc115 // smull.8h V21, V8, V12
-	WORD $0x4e6cc112 // smull2.8h V18, V8, V12
-	WORD $0x4eb2beb2 // addp.4s V18, V21, V18
-	WORD $0x4eb284c6 // add.4s V6, V6, V18
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	FMOVQ 432(R26), F18
-	WORD $0x6e32dcc6 // fmul V6, V6, V18
-	FMOVQ 112(R25), F21
-	WORD $0x0e75c172 // smull.8h V18, V11, V21
-	WORD $0x4e75c16c // smull2.8h V12, V11, V21
-	WORD $0x4eacbe4c // addp.4s V12, V18, V12
-	FMOVQ 176(R25), F11
-	WORD $0x0e6bc292 // smull.8h V18, V20, V11
-	WORD $0x4e6bc293 // smull2.8h V19, V20, V11
-	WORD $0x4eb3be53 // addp.4s V19, V18, V19
-	WORD $0x4eb3858c // add.4s V12, V12, V19
-	FMOVQ 240(R25), F18
-	WORD $0x0e72c313 // smull.8h V19, V24, V18
-	WORD $0x4e72c314 // smull2.8h V20, V24, V18
-	WORD $0x4eb4be74 // addp.4s V20, V19, V20
-	WORD $0x4eb4858c // add.4s V12, V12, V20
-	FMOVQ 304(R25), F19
-	WORD $0x0e73c354 // smull.8h V20, V26, V19
-	WORD $0x4e73c358 // smull2.8h V24, V26, V19
-	WORD $0x4eb8be98 // addp.4s V24, V20, V24
-	WORD $0x4eb8858c // add.4s V12, V12, V24
-	FMOVQ 368(R25), F20
-	WORD $0x0e74c1d8 // smull.8h V24, V14, V20
-	WORD $0x4e74c1da // smull2.8h V26, V14, V20
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba858c // add.4s V12, V12, V26
-	FMOVQ 432(R25), F14
-	WORD $0x0e6ec378 // smull.8h V24, V27, V14
-	WORD $0x4e6ec37a // smull2.8h V26, V27, V14
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba858c // add.4s V12, V12, V26
+	FMOVQ F21, 816(R25)
+	FMOVQ 288(R25), F27
+	WORD $0x4e709f7e // mul.8h V30, V27, V16
+	WORD $0x4e799cdf // mul.8h V31, V6, V25
+	WORD $0x4e7d9e8b // mul.8h V11, V20, V29
+	WORD $0x4e6b87eb // add.8h V11, V31, V11
+	WORD $0x4e6b87cb // add.8h V11, V30, V11
+	FMOVQ F11, 848(R25)
+	FMOVQ 352(R25), F30
+	WORD $0x4e709fdf // mul.8h V31, V30, V16
+	FMOVQ 368(R25), F12
+	WORD $0x4e799d8a // mul.8h V10, V12, V25
+	WORD $0x4e7d9ed7 // mul.8h V23, V22, V29
+	WORD $0x4e77854a // add.8h V10, V10, V23
+	WORD $0x4e6a87ea // add.8h V10, V31, V10
+	FMOVQ F10, 864(R25)
+	FMOVQ 416(R25), F23
+	WORD $0x4e709eff // mul.8h V31, V23, V16
+	FMOVQ 432(R25), F17
+	WORD $0x4e799e2f // mul.8h V15, V17, V25
+	WORD $0x4e7d9f16 // mul.8h V22, V24, V29
+	WORD $0x4e7685ef // add.8h V15, V15, V22
+	WORD $0x4e6f87ef // add.8h V15, V31, V15
+	FMOVQ F15, 880(R25)
+	FMOVQ 480(R25), F22
+	WORD $0x4e709edf // mul.8h V31, V22, V16
 	FMOVQ 496(R25), F24
-	WORD $0x0e78c39a // smull.8h V26, V28, V24
-	WORD $0x4e78c39b // smull2.8h V27, V28, V24
-	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
-	WORD $0x4ebb858c // add.4s V12, V12, V27
+	WORD $0x4e799f14 // mul.8h V20, V24, V25
+	WORD $0x4e7d9f52 // mul.8h V18, V26, V29
+	WORD $0x4e728692 // add.8h V18, V20, V18
+	WORD $0x4e7287f2 // add.8h V18, V31, V18
+	FMOVQ F18, 896(R25)
+	FMOVQ 544(R25), F20
+	WORD $0x4e709e9f // mul.8h V31, V20, V16
 	FMOVQ 560(R25), F26
-	WORD $0x0e7ac11b // smull.8h V27, V8, V26
-	WORD $0x4e7ac11c // smull2.8h V28, V8, V26
-	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
-	WORD $0x4ebc8588 // add.4s V8, V12, V28
-	WORD $0x4e21d908 // scvtf V8, V8
-	WORD $0x6e39dd08 // fmul V8, V8, V25
-	WORD $0x6e251c2c // eor V12, V1, V5
-	FMOVQ 880(R26), F27
-	WORD $0x4e3bcc4c // fmla V12, V2, V27
-	WORD $0x6e251cdc // eor V28, V6, V5
-	FMOVQ 896(R26), F25
-	WORD $0x4e39ccfc // fmla V28, V7, V25
-	WORD $0x6e251d19 // eor V25, V8, V5
-	WORD $0x4e3bcd59 // fmla V25, V10, V27
-	WORD $0x6e20dc00 // fmul V0, V0, V0
-	WORD $0x6e251c00 // eor V0, V0, V5
-	WORD $0x4e2dcc80 // fmla V0, V4, V13
-	FMOVQ 912(R26), F27
-	WORD $0x6e3bdc00 // fmul V0, V0, V27
-	VMOVI $0, V27.B16
-	WORD $0x4e3be40a // fcmeq V10, V0, V27
-	FMOVQ 704(R26), F7
-	WORD $0x4e2a1cea // and V10, V7, V10
-	WORD $0x4e2ad5ad // fadd V13, V13, V10
-	WORD $0x4eaad62a // fsub V10, V17, V10
-	FMOVQ 928(R26), F17
-	WORD $0x6e31dc87 // fmul V7, V4, V17
-	FMOVQ F7, 816(R25)
-	WORD $0x6ea7e411 // fcmgt V17, V0, V7
-	WORD $0x6e671c11 // bsl V17, V0, V7
-	WORD $0x6e251d40 // eor V0, V10, V5
-	WORD $0x6e2cddaa // fmul V10, V13, V12
-	WORD $0x6e3cddac // fmul V12, V13, V28
-	WORD $0x6e39ddb9 // fmul V25, V13, V25
-	WORD $0x4e20cc2a // fmla V10, V1, V0
-	WORD $0x4e20cccc // fmla V12, V6, V0
-	WORD $0x4e20cd19 // fmla V25, V8, V0
-	FMOVQ 416(R26), F28
+	WORD $0x4e799f58 // mul.8h V24, V26, V25
+	WORD $0x4e7d9d1a // mul.8h V26, V8, V29
+	WORD $0x4e7a8718 // add.8h V24, V24, V26
+	WORD $0x4e7887f8 // add.8h V24, V31, V24
+	FMOVQ F24, 912(R25)
+	FMOVQ 608(R25), F26
+	WORD $0x4e709f5f // mul.8h V31, V26, V16
+	FMOVQ 624(R25), F8
+	WORD $0x4e799d11 // mul.8h V17, V8, V25
+	WORD $0x4e7d9d28 // mul.8h V8, V9, V29
+	WORD $0x4e688628 // add.8h V8, V17, V8
+	WORD $0x4e6887e8 // add.8h V8, V31, V8
+	FMOVQ F8, 928(R25)
+	FMOVQ 672(R25), F17
+	WORD $0x4e709e30 // mul.8h V16, V17, V16
+	WORD $0x4e799f99 // mul.8h V25, V28, V25
+	WORD $0x4e7d9c7d // mul.8h V29, V3, V29
+	WORD $0x4e7d8739 // add.8h V25, V25, V29
+	WORD $0x4e798610 // add.8h V16, V16, V25
+	FMOVQ F16, 944(R25)
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	FMOVQ 816(R26), F25
+	FMOVQ 272(R25), F29
+	WORD $0x6e791ebd // bsl V29, V21, V25
+	FMOVQ 336(R25), F31
+	WORD $0x6e791d7f // bsl V31, V11, V25
+	FMOVQ 400(R25), F3
+	WORD $0x6e791d43 // bsl V3, V10, V25
+	FMOVQ 464(R25), F9
+	WORD $0x6e791de9 // bsl V9, V15, V25
+	FMOVQ 528(R25), F28
+	WORD $0x6e791e5c // bsl V28, V18, V25
+	FMOVQ 592(R25), F12
+	WORD $0x6e791f0c // bsl V12, V24, V25
+	FMOVQ 656(R25), F6
+	WORD $0x6e791d06 // bsl V6, V8, V25
+	FMOVQ 720(R25), F1
+	WORD $0x6e791e01 // bsl V1, V16, V25
+	WORD $0x4e7f6fbd // smin.8h V29, V29, V31
+	WORD $0x4e696c63 // smin.8h V3, V3, V9
+	WORD $0x4e636fa3 // smin.8h V3, V29, V3
+	WORD $0x4e6c6f89 // smin.8h V9, V28, V12
+	WORD $0x4e616cc1 // smin.8h V1, V6, V1
+	WORD $0x4e616d21 // smin.8h V1, V9, V1
+	WORD $0x4e616c61 // smin.8h V1, V3, V1
+	FMOVQ 496(R26), F3
+	WORD $0x4e030026 // tbl V6, V1, V3
+	WORD $0x4e666c21 // smin.8h V1, V1, V6
+	WORD $0x4f300421 // sshr.4s V1, V1, #16
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVQ 832(R26), F6
+	FMOVQ 272(R25), F9
+	WORD $0x6e661ea9 // bsl V9, V21, V6
+	FMOVQ 336(R25), F12
+	WORD $0x6e661d6c // bsl V12, V11, V6
+	FMOVQ 400(R25), F28
+	WORD $0x6e661d5c // bsl V28, V10, V6
+	FMOVQ 464(R25), F29
+	WORD $0x6e661dfd // bsl V29, V15, V6
+	FMOVQ 528(R25), F31
+	WORD $0x6e661e5f // bsl V31, V18, V6
+	FMOVQ 592(R25), F25
+	WORD $0x6e661f19 // bsl V25, V24, V6
+	FMOVQ 656(R25), F17
+	WORD $0x6e661d11 // bsl V17, V8, V6
+	FMOVQ 720(R25), F26
+	WORD $0x6e661e1a // bsl V26, V16, V6
+	WORD $0x4e6c6529 // smax.8h V9, V9, V12
+	WORD $0x4e7d678c // smax.8h V12, V28, V29
+	WORD $0x4e6c6529 // smax.8h V9, V9, V12
+	WORD $0x4e7967ec // smax.8h V12, V31, V25
+	WORD $0x4e7a6631 // smax.8h V17, V17, V26
+	WORD $0x4e71658c // smax.8h V12, V12, V17
+	WORD $0x4e6c6529 // smax.8h V9, V9, V12
+	WORD $0x4e03012c // tbl V12, V9, V3
+	WORD $0x4e6c6529 // smax.8h V9, V9, V12
+	WORD $0x4f300529 // sshr.4s V9, V9, #16
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x4e29d42c // fadd V12, V1, V9
+	FMOVQ 400(R26), F17
+	WORD $0x6e31dd8c // fmul V12, V12, V17
+	WORD $0x4ea1d521 // fsub V1, V9, V1
+	FMOVQ 16(R26), F9
+	WORD $0x6e24fd39 // fdiv V25, V9, V4
+	FMOVQ 832(R25), F26
+	WORD $0x6e3adf3c // fmul V28, V25, V26
+	FMOVQ 976(R25), F29
+	WORD $0x6e3ddf3f // fmul V31, V25, V29
+	FMOVQ 1072(R25), F3
+	WORD $0x6e23df39 // fmul V25, V25, V3
+	WORD $0x6e3cdc00 // fmul V0, V0, V28
+	WORD $0x4e3fcc40 // fmla V0, V2, V31
+	WORD $0x4e39cce0 // fmla V0, V7, V25
+	FMOVQ 512(R26), F2
+	WORD $0x4e22cd80 // fmla V0, V12, V2
+	WORD $0x6e22dc27 // fmul V7, V1, V2
+	FMOVQ 528(R26), F25
+	WORD $0x6eb9e4fc // fcmgt V28, V7, V25
+	WORD $0x6e791cfc // bsl V28, V7, V25
+	FMOVQ 544(R26), F7
+	WORD $0x4e27cf80 // fmla V0, V28, V7
+	FMOVQ 848(R26), F31
+	WORD $0x4e3fcf80 // fmla V0, V28, V31
+	FMOVQ 576(R26), F2
+	WORD $0x6ea2e406 // fcmgt V6, V0, V2
+	WORD $0x6e621c06 // bsl V6, V0, V2
+	FMOVQ 592(R26), F0
+	WORD $0x6ea6e409 // fcmgt V9, V0, V6
+	WORD $0x6e601cc9 // bsl V9, V6, V0
+	WORD $0x4e21a926 // fcvtns V6, V9
+	WORD $0x6ea9e5c9 // fcmgt V9, V14, V9
+	WORD $0x6e651cc9 // bsl V9, V6, V5
+	WORD $0x4e0d0126 // tbl V6, V9, V13
+	FMOVQ 608(R26), F9
+	WORD $0x6ea9e791 // fcmgt V17, V28, V9
+	WORD $0x6e691f91 // bsl V17, V28, V9
+	FMOVQ 864(R26), F28
 	WORD $0x6e31ff91 // fdiv V17, V28, V17
-	WORD $0x6e2ade2a // fmul V10, V17, V10
-	WORD $0x6e2cde2c // fmul V12, V17, V12
-	WORD $0x6e39de31 // fmul V17, V17, V25
-	WORD $0x6ebbe559 // fcmgt V25, V10, V27
-	WORD $0x4e391d4a // and V10, V10, V25
-	FMOVQ 720(R26), F25
-	WORD $0x6eaae727 // fcmgt V7, V25, V10
-	WORD $0x6e791d47 // bsl V7, V10, V25
-	WORD $0x4e2188e7 // frintn V7, V7
-	WORD $0x6ebbe58a // fcmgt V10, V12, V27
-	WORD $0x4e2a1d8a // and V10, V12, V10
-	FMOVQ 736(R26), F12
-	WORD $0x6eaae584 // fcmgt V4, V12, V10
-	WORD $0x6e6c1d44 // bsl V4, V10, V12
+	WORD $0x4e21aa39 // fcvtns V25, V17
+	WORD $0x6eb1e5d1 // fcmgt V17, V14, V17
+	WORD $0x6e651f31 // bsl V17, V25, V5
+	WORD $0x4e0d0231 // tbl V17, V17, V13
+	WORD $0x4e662eb9 // sqsub.8h V25, V21, V6
+	WORD $0x0e71c33c // smull.8h V28, V25, V17
+	WORD $0x4e71c329 // smull2.8h V9, V25, V17
+	WORD $0x4e495b89 // uzp2.8h V9, V28, V9
+	WORD $0x4f1b0529 // sshr.8h V9, V9, #5
+	WORD $0x4e662d79 // sqsub.8h V25, V11, V6
+	WORD $0x0e71c33c // smull.8h V28, V25, V17
+	WORD $0x4e71c320 // smull2.8h V0, V25, V17
+	WORD $0x4e405b80 // uzp2.8h V0, V28, V0
+	WORD $0x4f1b0400 // sshr.8h V0, V0, #5
+	WORD $0x4e662d59 // sqsub.8h V25, V10, V6
+	WORD $0x0e71c33c // smull.8h V28, V25, V17
+	WORD $0x4e71c322 // smull2.8h V2, V25, V17
+	WORD $0x4e425b82 // uzp2.8h V2, V28, V2
+	WORD $0x4f1b0442 // sshr.8h V2, V2, #5
+	WORD $0x4e662df9 // sqsub.8h V25, V15, V6
+	WORD $0x0e71c33c // smull.8h V28, V25, V17
+	WORD $0x4e71c33f // smull2.8h V31, V25, V17
+	WORD $0x4e5f5b9f // uzp2.8h V31, V28, V31
+	WORD $0x4f1b07f9 // sshr.8h V25, V31, #5
+	WORD $0x4e662e5c // sqsub.8h V28, V18, V6
+	WORD $0x0e71c39f // smull.8h V31, V28, V17
+	WORD $0x4e71c392 // smull2.8h V18, V28, V17
+	WORD $0x4e525bf2 // uzp2.8h V18, V31, V18
+	WORD $0x4f1b0652 // sshr.8h V18, V18, #5
+	WORD $0x4e662f1c // sqsub.8h V28, V24, V6
+	WORD $0x0e71c39f // smull.8h V31, V28, V17
+	WORD $0x4e71c398 // smull2.8h V24, V28, V17
+	WORD $0x4e585bf8 // uzp2.8h V24, V31, V24
+	WORD $0x4f1b0718 // sshr.8h V24, V24, #5
+	WORD $0x4e662d1c // sqsub.8h V28, V8, V6
+	WORD $0x0e71c39f // smull.8h V31, V28, V17
+	WORD $0x4e71c388 // smull2.8h V8, V28, V17
+	WORD $0x4e485be8 // uzp2.8h V8, V31, V8
+	WORD $0x4f1b0508 // sshr.8h V8, V8, #5
+	WORD $0x4e662e06 // sqsub.8h V6, V16, V6
+	WORD $0x0e71c0dc // smull.8h V28, V6, V17
+	WORD $0x4e71c0df // smull2.8h V31, V6, V17
+	WORD $0x4e5f5b9f // uzp2.8h V31, V28, V31
+	WORD $0x4f1b07e6 // sshr.8h V6, V31, #5
+	FMOVQ 272(R25), F17
+	WORD $0x4e311d29 // and V9, V9, V17
+	FMOVQ 336(R25), F28
+	WORD $0x4e3c1c00 // and V0, V0, V28
+	FMOVQ 400(R25), F31
+	WORD $0x4e3f1c42 // and V2, V2, V31
+	FMOVQ 464(R25), F16
+	WORD $0x4e301f39 // and V25, V25, V16
+	FMOVQ 528(R25), F15
+	WORD $0x4e2f1e52 // and V18, V18, V15
+	FMOVQ 592(R25), F10
+	WORD $0x4e2a1f18 // and V24, V24, V10
+	FMOVQ 656(R25), F11
+	WORD $0x4e2b1d08 // and V8, V8, V11
+	FMOVQ 720(R25), F21
+	WORD $0x4e351cc6 // and V6, V6, V21
+	WORD $0x4e60852d // add.8h V13, V9, V0
+	WORD $0x4e79844e // add.8h V14, V2, V25
+	WORD $0x4e6e85ad // add.8h V13, V13, V14
+	WORD $0x4e78864e // add.8h V14, V18, V24
+	WORD $0x4e668515 // add.8h V21, V8, V6
+	WORD $0x4e7585ce // add.8h V14, V14, V21
+	WORD $0x4e6e85ad // add.8h V13, V13, V14
+	FMOVQ 96(R26), F14
+	WORD $0x0e6ec1b5 // smull.8h V21, V13, V14
+	WORD $0x4e6ec1ab // smull2.8h V11, V13, V14
+	WORD $0x4eabbeab // addp.4s V11, V21, V11
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x0e69c12d // smull.8h V13, V9, V9
+	WORD $0x4e69c135 // smull2.8h V21, V9, V9
+	WORD $0x4eb5bdb5 // addp.4s V21, V13, V21
+	WORD $0x0e60c00d // smull.8h V13, V0, V0
+	WORD $0x4e60c00e // smull2.8h V14, V0, V0
+	WORD $0x4eaebdae // addp.4s V14, V13, V14
+	WORD $0x4eae86ad // add.4s V13, V21, V14
+	WORD $0x0e62c04e // smull.8h V14, V2, V2
+	WORD $0x4e62c055 // smull2.8h V21, V2, V2
+	WORD $0x4eb5bdd5 // addp.4s V21, V14, V21
+	WORD $0x4eb585ad // add.4s V13, V13, V21
+	WORD $0x0e79c32e // smull.8h V14, V25, V25
+	WORD $0x4e79c335 // smull2.8h V21, V25, V25
+	WORD $0x4eb5bdd5 // addp.4s V21, V14, V21
+	WORD $0x4eb585ad // add.4s V13, V13, V21
+	WORD $0x0e72c24e // smull.8h V14, V18, V18
+	WORD $0x4e72c255 // smull2.8h V21, V18, V18
+	WORD $0x4eb5bdd5 // addp.4s V21, V14, V21
+	WORD $0x4eb585ad // add.4s V13, V13, V21
+	WORD $0x0e78c30e // smull.8h V14, V24, V24
+	WORD $0x4e78c315 // smull2.8h V21, V24, V24
+	WORD $0x4eb5bdd5 // addp.4s V21, V14, V21
+	WORD $0x4eb585ad // add.4s V13, V13, V21
+	WORD $0x0e68c10e // smull.8h V14, V8, V8
+	WORD $0x4e68c115 // smull2.8h V21, V8, V8
+	WORD $0x4eb5bdd5 // addp.4s V21, V14, V21
+	WORD $0x4eb585ad // add.4s V13, V13, V21
+	WORD $0x0e66c0ce // smull.8h V14, V6, V6
+	WORD $0x4e66c0d5 // smull2.8h V21, V6, V6
+	WORD $0x4eb5bdd5 // addp.4s V21, V14, V21
+	WORD $0x4eb585ad // add.4s V13, V13, V21
+	WORD $0x4e21d9ad // scvtf V13, V13
+	WORD $0x6e251dae // eor V14, V13, V5
+	FMOVQ 240(R26), F21
+	WORD $0x4e35cd6e // fmla V14, V11, V21
+	WORD $0x0e73c135 // smull.8h V21, V9, V19
+	WORD $0x4e73c12a // smull2.8h V10, V9, V19
+	WORD $0x4eaabeaa // addp.4s V10, V21, V10
+	WORD $0x0e7bc015 // smull.8h V21, V0, V27
+	WORD $0x4e7bc00f // smull2.8h V15, V0, V27
+	WORD $0x4eafbeaf // addp.4s V15, V21, V15
+	WORD $0x4eaf854a // add.4s V10, V10, V15
+	WORD $0x0e7ec04f // smull.8h V15, V2, V30
+	WORD $0x4e7ec055 // smull2.8h V21, V2, V30
+	WORD $0x4eb5bdf5 // addp.4s V21, V15, V21
+	WORD $0x4eb5854a // add.4s V10, V10, V21
+	WORD $0x0e77c32f // smull.8h V15, V25, V23
+	WORD $0x4e77c335 // smull2.8h V21, V25, V23
+	WORD $0x4eb5bdf5 // addp.4s V21, V15, V21
+	WORD $0x4eb5854a // add.4s V10, V10, V21
+	WORD $0x0e76c24f // smull.8h V15, V18, V22
+	WORD $0x4e76c255 // smull2.8h V21, V18, V22
+	WORD $0x4eb5bdf5 // addp.4s V21, V15, V21
+	WORD $0x4eb5854a // add.4s V10, V10, V21
+	WORD $0x0e74c30f // smull.8h V15, V24, V20
+	WORD $0x4e74c315 // smull2.8h V21, V24, V20
+	WORD $0x4eb5bdf5 // addp.4s V21, V15, V21
+	WORD $0x4eb5854a // add.4s V10, V10, V21
+	FMOVQ 608(R25), F15
+	WORD $0x0e6fc115 // smull.8h V21, V8, V15
+	WORD $0x4e6fc110 // smull2.8h V16, V8, V15
+	WORD $0x4eb0beb0 // addp.4s V16, V21, V16
+	WORD $0x4eb0854a // add.4s V10, V10, V16
+	FMOVQ 672(R25), F16
+	WORD $0x0e70c0d5 // smull.8h V21, V6, V16
+	WORD $0x4e70c0df // smull2.8h V31, V6, V16
+	WORD $0x4ebfbebf // addp.4s V31, V21, V31
+	WORD $0x4ebf854a // add.4s V10, V10, V31
+	WORD $0x4e21d94a // scvtf V10, V10
+	FMOVQ 352(R26), F21
+	WORD $0x6e35dd4a // fmul V10, V10, V21
+	FMOVQ 240(R25), F31
+	WORD $0x0e7fc13c // smull.8h V28, V9, V31
+	WORD $0x4e7fc131 // smull2.8h V17, V9, V31
+	WORD $0x4eb1bf91 // addp.4s V17, V28, V17
+	FMOVQ 304(R25), F28
+	WORD $0x0e7cc010 // smull.8h V16, V0, V28
+	WORD $0x4e7cc00f // smull2.8h V15, V0, V28
+	WORD $0x4eafbe0f // addp.4s V15, V16, V15
+	WORD $0x4eaf862f // add.4s V15, V17, V15
+	FMOVQ 368(R25), F16
+	WORD $0x0e70c051 // smull.8h V17, V2, V16
+	WORD $0x4e70c054 // smull2.8h V20, V2, V16
+	WORD $0x4eb4be34 // addp.4s V20, V17, V20
+	WORD $0x4eb485ef // add.4s V15, V15, V20
+	FMOVQ 432(R25), F17
+	WORD $0x0e71c334 // smull.8h V20, V25, V17
+	WORD $0x4e71c336 // smull2.8h V22, V25, V17
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb685ef // add.4s V15, V15, V22
+	FMOVQ 496(R25), F20
+	WORD $0x0e74c256 // smull.8h V22, V18, V20
+	WORD $0x4e74c251 // smull2.8h V17, V18, V20
+	WORD $0x4eb1bed1 // addp.4s V17, V22, V17
+	WORD $0x4eb185ef // add.4s V15, V15, V17
+	FMOVQ 560(R25), F17
+	WORD $0x0e71c316 // smull.8h V22, V24, V17
+	WORD $0x4e71c314 // smull2.8h V20, V24, V17
+	WORD $0x4eb4bed4 // addp.4s V20, V22, V20
+	WORD $0x4eb485ef // add.4s V15, V15, V20
+	FMOVQ 624(R25), F20
+	WORD $0x0e74c116 // smull.8h V22, V8, V20
+	WORD $0x4e74c111 // smull2.8h V17, V8, V20
+	WORD $0x4eb1bed1 // addp.4s V17, V22, V17
+	WORD $0x4eb185ef // add.4s V15, V15, V17
+	FMOVQ 688(R25), F17
+	WORD $0x0e71c0d6 // smull.8h V22, V6, V17
+	WORD $0x4e71c0d4 // smull2.8h V20, V6, V17
+	WORD $0x4eb4bed4 // addp.4s V20, V22, V20
+	WORD $0x4eb485ef // add.4s V15, V15, V20
+	WORD $0x4e21d9ef // scvtf V15, V15
+	FMOVQ 432(R26), F20
+	WORD $0x6e34ddef // fmul V15, V15, V20
+	FMOVQ 256(R25), F22
+	WORD $0x0e76c134 // smull.8h V20, V9, V22
+	WORD $0x4e76c131 // smull2.8h V17, V9, V22
+	WORD $0x4eb1be91 // addp.4s V17, V20, V17
+	FMOVQ 320(R25), F9
+	WORD $0x0e69c014 // smull.8h V20, V0, V9
+	WORD $0x4e69c017 // smull2.8h V23, V0, V9
+	WORD $0x4eb7be97 // addp.4s V23, V20, V23
+	WORD $0x4eb78620 // add.4s V0, V17, V23
+	FMOVQ 384(R25), F17
+	WORD $0x0e71c054 // smull.8h V20, V2, V17
+	WORD $0x4e71c057 // smull2.8h V23, V2, V17
+	WORD $0x4eb7be97 // addp.4s V23, V20, V23
+	WORD $0x4eb78400 // add.4s V0, V0, V23
+	FMOVQ 448(R25), F2
+	WORD $0x0e62c334 // smull.8h V20, V25, V2
+	WORD $0x4e62c337 // smull2.8h V23, V25, V2
+	WORD $0x4eb7be97 // addp.4s V23, V20, V23
+	WORD $0x4eb78400 // add.4s V0, V0, V23
+	FMOVQ 512(R25), F20
+	WORD $0x0e74c257 // smull.8h V23, V18, V20
+	WORD $0x4e74c259 // smull2.8h V25, V18, V20
+	WORD $0x4eb9bef9 // addp.4s V25, V23, V25
+	WORD $0x4eb98400 // add.4s V0, V0, V25
+	FMOVQ 576(R25), F18
+	WORD $0x0e72c317 // smull.8h V23, V24, V18
+	WORD $0x4e72c319 // smull2.8h V25, V24, V18
+	WORD $0x4eb9bef9 // addp.4s V25, V23, V25
+	WORD $0x4eb98400 // add.4s V0, V0, V25
+	FMOVQ 640(R25), F23
+	WORD $0x0e77c118 // smull.8h V24, V8, V23
+	WORD $0x4e77c119 // smull2.8h V25, V8, V23
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb98400 // add.4s V0, V0, V25
+	FMOVQ 704(R25), F8
+	WORD $0x0e68c0d8 // smull.8h V24, V6, V8
+	WORD $0x4e68c0d9 // smull2.8h V25, V6, V8
+	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
+	WORD $0x4eb98400 // add.4s V0, V0, V25
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x6e35dc00 // fmul V0, V0, V21
+	WORD $0x6e251d46 // eor V6, V10, V5
+	FMOVQ 880(R26), F24
+	WORD $0x4e38cf46 // fmla V6, V26, V24
+	WORD $0x6e251df9 // eor V25, V15, V5
+	FMOVQ 896(R26), F21
+	WORD $0x4e35cfb9 // fmla V25, V29, V21
+	WORD $0x6e251c15 // eor V21, V0, V5
+	WORD $0x4e38cc75 // fmla V21, V3, V24
+	WORD $0x6e2bdd6b // fmul V11, V11, V11
+	WORD $0x6e251d6b // eor V11, V11, V5
+	WORD $0x4e2dcc8b // fmla V11, V4, V13
+	FMOVQ 912(R26), F24
+	WORD $0x6e38dd6b // fmul V11, V11, V24
+	VMOVI $0, V24.B16
+	WORD $0x4e38e563 // fcmeq V3, V11, V24
+	FMOVQ 704(R26), F29
+	WORD $0x4e231fa3 // and V3, V29, V3
+	WORD $0x4e23d5ad // fadd V13, V13, V3
+	WORD $0x4ea3d5c3 // fsub V3, V14, V3
+	FMOVQ 928(R26), F14
+	WORD $0x6e2edc9d // fmul V29, V4, V14
+	FMOVQ F29, 960(R25)
+	WORD $0x6ebde56e // fcmgt V14, V11, V29
+	WORD $0x6e7d1d6e // bsl V14, V11, V29
+	WORD $0x6e251c63 // eor V3, V3, V5
+	WORD $0x6e26dda6 // fmul V6, V13, V6
+	WORD $0x6e39ddab // fmul V11, V13, V25
+	WORD $0x6e35ddb5 // fmul V21, V13, V21
+	WORD $0x4e23cd46 // fmla V6, V10, V3
+	WORD $0x4e23cdeb // fmla V11, V15, V3
+	WORD $0x4e23cc15 // fmla V21, V0, V3
+	FMOVQ 416(R26), F25
+	WORD $0x6e2eff2e // fdiv V14, V25, V14
+	WORD $0x6e26ddc6 // fmul V6, V14, V6
+	WORD $0x6e2bddcb // fmul V11, V14, V11
+	WORD $0x6e35ddce // fmul V14, V14, V21
+	WORD $0x6eb8e4d5 // fcmgt V21, V6, V24
+	WORD $0x4e351cc6 // and V6, V6, V21
+	FMOVQ 720(R26), F21
+	WORD $0x6ea6e6bd // fcmgt V29, V21, V6
+	WORD $0x6e751cdd // bsl V29, V6, V21
+	WORD $0x4e218ba6 // frintn V6, V29
+	WORD $0x6eb8e57d // fcmgt V29, V11, V24
+	WORD $0x4e3d1d6b // and V11, V11, V29
+	FMOVQ 736(R26), F29
+	WORD $0x6eabe7a4 // fcmgt V4, V29, V11
+	WORD $0x6e7d1d64 // bsl V4, V11, V29
 	WORD $0x4e218884 // frintn V4, V4
-	WORD $0x6ebbe62a // fcmgt V10, V17, V27
-	WORD $0x4e2a1e2a // and V10, V17, V10
-	WORD $0x6eaae731 // fcmgt V17, V25, V10
-	WORD $0x6e791d51 // bsl V17, V10, V25
-	WORD $0x4e218a2a // frintn V10, V17
-	FMOVQ 752(R26), F17
-	WORD $0x6e31dce2 // fmul V2, V7, V17
-	WORD $0x4e218842 // frintn V2, V2
-	FMOVQ 656(R25), F5
-	WORD $0x6e641c45 // bsl V5, V2, V4
-	FMOVQ 656(R25), F2
-	WORD $0x6e6a1ce2 // bsl V2, V7, V10
-	WORD $0x4e20cce1 // fmla V1, V7, V0
-	WORD $0x4e20cca6 // fmla V6, V5, V0
-	WORD $0x4e20cc48 // fmla V8, V2, V0
-	WORD $0x6e2dff80 // fdiv V0, V28, V13
-	WORD $0x6e21dc01 // fmul V1, V0, V1
-	WORD $0x6e26dc04 // fmul V4, V0, V6
-	WORD $0x6e28dc00 // fmul V0, V0, V8
-	WORD $0x6ebbe426 // fcmgt V6, V1, V27
-	WORD $0x4e261c21 // and V1, V1, V6
-	WORD $0x6ea1e726 // fcmgt V6, V25, V1
-	WORD $0x6e791c26 // bsl V6, V1, V25
-	WORD $0x4e2188c1 // frintn V1, V6
-	WORD $0x6ebbe486 // fcmgt V6, V4, V27
-	WORD $0x4e261c84 // and V4, V4, V6
-	WORD $0x6ea4e586 // fcmgt V6, V12, V4
-	WORD $0x6e6c1c86 // bsl V6, V4, V12
-	WORD $0x4e2188c4 // frintn V4, V6
-	WORD $0x6ebbe406 // fcmgt V6, V0, V27
-	WORD $0x4e261c00 // and V0, V0, V6
-	WORD $0x6ea0e726 // fcmgt V6, V25, V0
-	WORD $0x6e791c06 // bsl V6, V0, V25
-	WORD $0x4e2188c0 // frintn V0, V6
-	WORD $0x6e31dc26 // fmul V6, V1, V17
-	WORD $0x4e2188c6 // frintn V6, V6
-	FMOVQ 656(R25), F8
-	WORD $0x6e641cc8 // bsl V8, V6, V4
-	FMOVQ 656(R25), F4
-	WORD $0x6e601c24 // bsl V4, V1, V0
-	FMOVQ 944(R26), F0
-	WORD $0x6ea0e466 // fcmgt V6, V3, V0
-	WORD $0x6e601c66 // bsl V6, V3, V0
-	FMOVQ F6, 848(R25)
-	WORD $0x4e2fccd6 // fmla V22, V6, V15
-	FMOVQ F22, 864(R25)
-	FMOVQ 144(R26), F3
-	FMOVQ F3, 1008(R25)
-	FMOVQ F7, 880(R25)
-	FMOVQ F5, 896(R25)
+	WORD $0x6eb8e5cb // fcmgt V11, V14, V24
+	WORD $0x4e2b1dcb // and V11, V14, V11
+	WORD $0x6eabe6ae // fcmgt V14, V21, V11
+	WORD $0x6e751d6e // bsl V14, V11, V21
+	WORD $0x4e2189cb // frintn V11, V14
+	FMOVQ 752(R26), F14
+	WORD $0x6e2edcda // fmul V26, V6, V14
+	WORD $0x4e218b5a // frintn V26, V26
+	FMOVQ 800(R25), F5
+	WORD $0x6e641f45 // bsl V5, V26, V4
+	FMOVQ 800(R25), F4
+	WORD $0x6e6b1cc4 // bsl V4, V6, V11
+	WORD $0x4e23ccca // fmla V10, V6, V3
+	WORD $0x4e23ccaf // fmla V15, V5, V3
+	WORD $0x4e23cc80 // fmla V0, V4, V3
+	WORD $0x6e2dff23 // fdiv V3, V25, V13
+	WORD $0x6e2adc6a // fmul V10, V3, V10
+	WORD $0x6e2fdc6b // fmul V11, V3, V15
+	WORD $0x6e20dc60 // fmul V0, V3, V0
+	WORD $0x6eb8e543 // fcmgt V3, V10, V24
+	WORD $0x4e231d43 // and V3, V10, V3
+	WORD $0x6ea3e6aa // fcmgt V10, V21, V3
+	WORD $0x6e751c6a // bsl V10, V3, V21
+	WORD $0x4e218943 // frintn V3, V10
+	WORD $0x6eb8e56a // fcmgt V10, V11, V24
+	WORD $0x4e2a1d6a // and V10, V11, V10
+	WORD $0x6eaae7ab // fcmgt V11, V29, V10
+	WORD $0x6e7d1d4b // bsl V11, V10, V29
+	WORD $0x4e21896a // frintn V10, V11
+	WORD $0x6eb8e40b // fcmgt V11, V0, V24
+	WORD $0x4e2b1c00 // and V0, V0, V11
+	WORD $0x6ea0e6ab // fcmgt V11, V21, V0
+	WORD $0x6e751c0b // bsl V11, V0, V21
+	WORD $0x4e218960 // frintn V0, V11
+	WORD $0x6e2edc6b // fmul V11, V3, V14
+	WORD $0x4e21896b // frintn V11, V11
+	FMOVQ 800(R25), F13
+	WORD $0x6e6a1d6d // bsl V13, V11, V10
+	FMOVQ 800(R25), F10
+	WORD $0x6e601c6a // bsl V10, V3, V0
+	FMOVQ 976(R26), F0
+	WORD $0x6ea0e42b // fcmgt V11, V1, V0
+	WORD $0x6e601c2b // bsl V11, V1, V0
+	FMOVQ F11, 992(R25)
+	WORD $0x4e27cd6c // fmla V12, V11, V7
+	FMOVQ F12, 1008(R25)
+	FMOVQ 144(R26), F1
+	FMOVQ F1, 1152(R25)
+	FMOVQ F6, 1024(R25)
+	FMOVQ F5, 1040(R25)
 	CMP $0, R7
 	MOVD R1, R15
-	BLE l3420
-l2451:
-	FMOVQ F2, 912(R25)
-	FMOVQ F1, 960(R25)
-	FMOVQ F8, 976(R25)
-	FMOVQ F4, 992(R25)
+	BLE l3486
+l2508:
+	FMOVQ F4, 1056(R25)
+	FMOVQ F3, 1104(R25)
+	FMOVQ F13, 1120(R25)
+	FMOVQ F10, 1136(R25)
 	MOVD $40, R16
 	MUL R15, R16
 	ADD R16, R11, R16
 	MOVW 12(R16), R17
 	CMP $0, R17
-	FMOVQ 880(R25), F0
-	FMOVQ 896(R25), F3
-	VMOV V2.B16, V5.B16
-	VMOV V1.B16, V6.B16
-	VMOV V8.B16, V7.B16
-	VMOV V4.B16, V9.B16
-	BEQ l2512
+	FMOVQ 1024(R25), F0
+	FMOVQ 1040(R25), F1
+	VMOV V4.B16, V2.B16
+	VMOV V3.B16, V5.B16
+	VMOV V13.B16, V6.B16
+	VMOV V10.B16, V7.B16
+	BEQ l2569
 	FMOVS 16(R16), F0
 	VDUP V0.S[0], V0.S4
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVS 20(R16), F3
-	VDUP V3.S[0], V3.S4
-	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVS 24(R16), F5
-	VDUP V5.S[0], V5.S4
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ 880(R25), F6
-	WORD $0x4e20d4c0 // fadd V0, V6, V0
-	FMOVQ 896(R25), F7
-	WORD $0x4e23d4e3 // fadd V3, V7, V3
-	WORD $0x4e25d445 // fadd V5, V2, V5
-	VMOVI $0, V9.B16
-	WORD $0x6ea9e40a // fcmgt V10, V0, V9
-	WORD $0x4e2a1c00 // and V0, V0, V10
-	FMOVQ 720(R26), F10
-	WORD $0x6ea0e54b // fcmgt V11, V10, V0
-	WORD $0x6e6a1c0b // bsl V11, V0, V10
-	WORD $0x4e218960 // frintn V0, V11
-	WORD $0x6ea9e46b // fcmgt V11, V3, V9
-	WORD $0x4e2b1c63 // and V3, V3, V11
-	FMOVQ 736(R26), F11
-	WORD $0x6ea3e56c // fcmgt V12, V11, V3
-	WORD $0x6e6b1c6c // bsl V12, V3, V11
-	WORD $0x4e218983 // frintn V3, V12
-	WORD $0x6ea9e4ac // fcmgt V12, V5, V9
-	WORD $0x4e2c1ca5 // and V5, V5, V12
-	WORD $0x6ea5e54c // fcmgt V12, V10, V5
-	WORD $0x6e6a1cac // bsl V12, V5, V10
-	WORD $0x4e218985 // frintn V5, V12
-	FMOVQ 752(R26), F12
-	WORD $0x6e2cdc0d // fmul V13, V0, V12
-	WORD $0x4e2189ad // frintn V13, V13
-	FMOVQ 656(R25), F14
-	WORD $0x6e631dae // bsl V14, V13, V3
-	FMOVQ 656(R25), F3
-	WORD $0x6e651c03 // bsl V3, V0, V5
-	FMOVS 28(R16), F5
-	VDUP V5.S[0], V5.S4
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVS 32(R16), F13
-	VDUP V13.S[0], V13.S4
-	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVS 20(R16), F1
+	VDUP V1.S[0], V1.S4
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVS 24(R16), F2
+	VDUP V2.S[0], V2.S4
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVQ 1024(R25), F5
+	WORD $0x4e20d4a0 // fadd V0, V5, V0
+	FMOVQ 1040(R25), F6
+	WORD $0x4e21d4c1 // fadd V1, V6, V1
+	WORD $0x4e22d482 // fadd V2, V4, V2
+	VMOVI $0, V7.B16
+	WORD $0x6ea7e408 // fcmgt V8, V0, V7
+	WORD $0x4e281c00 // and V0, V0, V8
+	FMOVQ 720(R26), F8
+	WORD $0x6ea0e509 // fcmgt V9, V8, V0
+	WORD $0x6e681c09 // bsl V9, V0, V8
+	WORD $0x4e218920 // frintn V0, V9
+	WORD $0x6ea7e429 // fcmgt V9, V1, V7
+	WORD $0x4e291c21 // and V1, V1, V9
+	FMOVQ 736(R26), F9
+	WORD $0x6ea1e52b // fcmgt V11, V9, V1
+	WORD $0x6e691c2b // bsl V11, V1, V9
+	WORD $0x4e218961 // frintn V1, V11
+	WORD $0x6ea7e44b // fcmgt V11, V2, V7
+	WORD $0x4e2b1c42 // and V2, V2, V11
+	WORD $0x6ea2e50b // fcmgt V11, V8, V2
+	WORD $0x6e681c4b // bsl V11, V2, V8
+	WORD $0x4e218962 // frintn V2, V11
+	FMOVQ 752(R26), F11
+	WORD $0x6e2bdc0c // fmul V12, V0, V11
+	WORD $0x4e21898c // frintn V12, V12
+	FMOVQ 800(R25), F14
+	WORD $0x6e611d8e // bsl V14, V12, V1
+	FMOVQ 800(R25), F1
+	WORD $0x6e621c01 // bsl V1, V0, V2
+	FMOVS 28(R16), F2
+	VDUP V2.S[0], V2.S4
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVS 32(R16), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e21d98c // scvtf V12, V12
 	FMOVS 36(R16), F15
 	VDUP V15.S[0], V15.S4
 	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x4e25d425 // fadd V5, V1, V5
-	WORD $0x4e2dd50d // fadd V13, V8, V13
-	WORD $0x4e2fd48f // fadd V15, V4, V15
-	WORD $0x6ea9e4b0 // fcmgt V16, V5, V9
-	WORD $0x4e301ca5 // and V5, V5, V16
-	WORD $0x6ea5e550 // fcmgt V16, V10, V5
-	WORD $0x6e6a1cb0 // bsl V16, V5, V10
-	WORD $0x4e218a05 // frintn V5, V16
-	WORD $0x6ea9e5b0 // fcmgt V16, V13, V9
-	WORD $0x4e301dad // and V13, V13, V16
-	WORD $0x6eade570 // fcmgt V16, V11, V13
-	WORD $0x6e6b1db0 // bsl V16, V13, V11
-	WORD $0x4e218a0d // frintn V13, V16
-	WORD $0x6ea9e5f0 // fcmgt V16, V15, V9
+	WORD $0x4e22d462 // fadd V2, V3, V2
+	WORD $0x4e2cd5ac // fadd V12, V13, V12
+	WORD $0x4e2fd54f // fadd V15, V10, V15
+	WORD $0x6ea7e450 // fcmgt V16, V2, V7
+	WORD $0x4e301c42 // and V2, V2, V16
+	WORD $0x6ea2e510 // fcmgt V16, V8, V2
+	WORD $0x6e681c50 // bsl V16, V2, V8
+	WORD $0x4e218a02 // frintn V2, V16
+	WORD $0x6ea7e590 // fcmgt V16, V12, V7
+	WORD $0x4e301d8c // and V12, V12, V16
+	WORD $0x6eace530 // fcmgt V16, V9, V12
+	WORD $0x6e691d90 // bsl V16, V12, V9
+	WORD $0x4e218a0c // frintn V12, V16
+	WORD $0x6ea7e5f0 // fcmgt V16, V15, V7
 	WORD $0x4e301def // and V15, V15, V16
-	WORD $0x6eafe550 // fcmgt V16, V10, V15
-	WORD $0x6e6a1df0 // bsl V16, V15, V10
+	WORD $0x6eafe510 // fcmgt V16, V8, V15
+	WORD $0x6e681df0 // bsl V16, V15, V8
 	WORD $0x4e218a0f // frintn V15, V16
-	WORD $0x6e2cdcb0 // fmul V16, V5, V12
+	WORD $0x6e2bdc50 // fmul V16, V2, V11
 	WORD $0x4e218a10 // frintn V16, V16
-	FMOVQ 656(R25), F17
-	WORD $0x6e6d1e11 // bsl V17, V16, V13
-	FMOVQ 656(R25), F13
-	WORD $0x6e6f1cad // bsl V13, V5, V15
-	VMOV V13.B16, V9.B16
-	VMOV V17.B16, V7.B16
-	VMOV V5.B16, V6.B16
-	VMOV V3.B16, V5.B16
-	VMOV V14.B16, V3.B16
-l2512:
+	FMOVQ 800(R25), F17
+	WORD $0x6e6c1e11 // bsl V17, V16, V12
+	FMOVQ 800(R25), F12
+	WORD $0x6e6f1c4c // bsl V12, V2, V15
+	VMOV V12.B16, V7.B16
+	VMOV V17.B16, V6.B16
+	VMOV V2.B16, V5.B16
+	VMOV V1.B16, V2.B16
+	VMOV V14.B16, V1.B16
+l2569:
 	MOVW 8(R16), R17
 	CMP $0, R17
-	BEQ l2810
-	FMOVQ 880(R25), F0
-	WORD $0x4ea0d423 // fsub V3, V1, V0
-	FMOVQ 896(R25), F5
-	WORD $0x4ea5d506 // fsub V6, V8, V5
-	WORD $0x4ea2d487 // fsub V7, V4, V2
-	FMOVQ 768(R26), F9
-	WORD $0x6e29dc63 // fmul V3, V3, V9
-	FMOVQ 784(R26), F10
-	WORD $0x6e2adcc6 // fmul V6, V6, V10
-	WORD $0x6e29dce7 // fmul V7, V7, V9
-	FMOVQ 144(R26), F11
-	WORD $0x4e2b1c6c // and V12, V3, V11
-	WORD $0x4e2b1ccd // and V13, V6, V11
-	WORD $0x4e2b1cee // and V14, V7, V11
-	WORD $0x4e2ed5ad // fadd V13, V13, V14
-	WORD $0x4e2dd58c // fadd V12, V12, V13
-	FMOVQ 464(R26), F13
-	WORD $0x6eade58e // fcmgt V14, V12, V13
-	WORD $0x6e6d1d8e // bsl V14, V12, V13
-	FMOVQ 480(R26), F12
-	WORD $0x6e2efd8e // fdiv V14, V12, V14
-	WORD $0x6e23ddcf // fmul V15, V14, V3
-	WORD $0x6e26ddd0 // fmul V16, V14, V6
-	WORD $0x6e27ddce // fmul V14, V14, V7
-	WORD $0x4e21a9f1 // fcvtns V17, V15
-	FMOVQ 176(R26), F18
-	WORD $0x6eafe64f // fcmgt V15, V18, V15
-	FMOVQ 112(R26), F19
-	WORD $0x6eaf1e33 // bit V19, V17, V15
-	WORD $0x4e21aa0f // fcvtns V15, V16
-	WORD $0x6eb0e650 // fcmgt V16, V18, V16
-	FMOVQ 112(R26), F17
-	WORD $0x6eb01df1 // bit V17, V15, V16
-	WORD $0x4e21a9cf // fcvtns V15, V14
-	WORD $0x6eaee64e // fcmgt V14, V18, V14
+	BEQ l2870
+	FMOVQ 1024(R25), F0
+	WORD $0x4ea0d461 // fsub V1, V3, V0
+	FMOVQ 1040(R25), F2
+	WORD $0x4ea2d5a5 // fsub V5, V13, V2
+	WORD $0x4ea4d546 // fsub V6, V10, V4
+	FMOVQ 768(R26), F7
+	WORD $0x6e27dc21 // fmul V1, V1, V7
+	FMOVQ 784(R26), F8
+	WORD $0x6e28dca5 // fmul V5, V5, V8
+	WORD $0x6e27dcc6 // fmul V6, V6, V7
+	FMOVQ 32(R25), F9
+	WORD $0x6e29dc2b // fmul V11, V1, V9
+	FMOVQ 48(R25), F12
+	WORD $0x6e2cdcae // fmul V14, V5, V12
+	FMOVQ 64(R25), F15
+	WORD $0x6e2fdcd0 // fmul V16, V6, V15
+	FMOVQ 144(R26), F17
+	WORD $0x4e311d72 // and V18, V11, V17
+	WORD $0x4e311dd3 // and V19, V14, V17
+	WORD $0x4e311e14 // and V20, V16, V17
+	WORD $0x4e34d673 // fadd V19, V19, V20
+	WORD $0x4e33d652 // fadd V18, V18, V19
+	FMOVQ 464(R26), F19
+	WORD $0x6eb3e654 // fcmgt V20, V18, V19
+	WORD $0x6e731e54 // bsl V20, V18, V19
+	FMOVQ 480(R26), F18
+	WORD $0x6e34fe54 // fdiv V20, V18, V20
+	WORD $0x6e2bde8b // fmul V11, V20, V11
+	WORD $0x6e2ede8e // fmul V14, V20, V14
+	WORD $0x6e30de90 // fmul V16, V20, V16
+	WORD $0x4e21a974 // fcvtns V20, V11
+	FMOVQ 176(R26), F21
+	WORD $0x6eabe6ab // fcmgt V11, V21, V11
+	FMOVQ 112(R26), F22
+	WORD $0x6eab1e96 // bit V22, V20, V11
+	WORD $0x4e21a9cb // fcvtns V11, V14
+	WORD $0x6eaee6ae // fcmgt V14, V21, V14
+	FMOVQ 112(R26), F20
+	WORD $0x6eae1d74 // bit V20, V11, V14
+	WORD $0x4e21aa0b // fcvtns V11, V16
+	WORD $0x6eb0e6ae // fcmgt V14, V21, V16
 	FMOVQ 112(R26), F16
-	WORD $0x6eae1df0 // bit V16, V15, V14
-	FMOVQ 0(R26), F14
-	WORD $0x4e0e026f // tbl V15, V19, V14
-	FMOVQ 80(R25), F20
-	WORD $0x4e6f9e95 // mul.8h V21, V20, V15
-	WORD $0x4e0e0236 // tbl V22, V17, V14
-	FMOVQ 96(R25), F23
-	WORD $0x4e769ef8 // mul.8h V24, V23, V22
-	WORD $0x4e0e0219 // tbl V25, V16, V14
-	FMOVQ 112(R25), F26
+	WORD $0x6eae1d70 // bit V16, V11, V14
+	FMOVQ 0(R26), F11
+	WORD $0x4e0b02ce // tbl V14, V22, V11
+	FMOVQ 224(R25), F23
+	WORD $0x4e6e9ef8 // mul.8h V24, V23, V14
+	WORD $0x4e0b0299 // tbl V25, V20, V11
+	FMOVQ 240(R25), F26
 	WORD $0x4e799f5b // mul.8h V27, V26, V25
+	WORD $0x4e0b021c // tbl V28, V16, V11
+	FMOVQ 256(R25), F29
+	WORD $0x4e7c9fbe // mul.8h V30, V29, V28
+	WORD $0x4e7e877b // add.8h V27, V27, V30
 	WORD $0x4e7b8718 // add.8h V24, V24, V27
-	WORD $0x4e7886b5 // add.8h V21, V21, V24
-	FMOVQ 144(R25), F24
-	WORD $0x4e6f9f1b // mul.8h V27, V24, V15
-	FMOVQ 160(R25), F28
-	WORD $0x4e769f9d // mul.8h V29, V28, V22
-	FMOVQ 176(R25), F30
-	WORD $0x4e799fdf // mul.8h V31, V30, V25
-	WORD $0x4e7f87bd // add.8h V29, V29, V31
-	WORD $0x4e7d877b // add.8h V27, V27, V29
-	FMOVQ 208(R25), F29
-	WORD $0x4e6f9fbf // mul.8h V31, V29, V15
-	FMOVQ 224(R25), F12
-	WORD $0x4e769d8d // mul.8h V13, V12, V22
-	FMOVQ 240(R25), F11
-	WORD $0x4e799d64 // mul.8h V4, V11, V25
-	WORD $0x4e6485a4 // add.8h V4, V13, V4
-	WORD $0x4e6487e4 // add.8h V4, V31, V4
-	FMOVQ 272(R25), F13
-	WORD $0x4e6f9dbf // mul.8h V31, V13, V15
-	FMOVQ 288(R25), F8
-	WORD $0x4e769d01 // mul.8h V1, V8, V22
-	FMOVQ 304(R25), F11
-	WORD $0x4e799d7e // mul.8h V30, V11, V25
-	WORD $0x4e7e8421 // add.8h V1, V1, V30
-	WORD $0x4e6187e1 // add.8h V1, V31, V1
-	FMOVQ 336(R25), F30
-	WORD $0x4e6f9fdf // mul.8h V31, V30, V15
-	FMOVQ 352(R25), F11
-	WORD $0x4e769d7a // mul.8h V26, V11, V22
-	FMOVQ 368(R25), F11
-	WORD $0x4e799d68 // mul.8h V8, V11, V25
-	WORD $0x4e688748 // add.8h V8, V26, V8
-	WORD $0x4e6887e8 // add.8h V8, V31, V8
-	FMOVQ 400(R25), F26
-	WORD $0x4e6f9f5f // mul.8h V31, V26, V15
-	FMOVQ 416(R25), F11
-	WORD $0x4e769d6c // mul.8h V12, V11, V22
-	FMOVQ 432(R25), F11
-	WORD $0x4e799d7c // mul.8h V28, V11, V25
-	WORD $0x4e7c858c // add.8h V12, V12, V28
-	WORD $0x4e6c87ec // add.8h V12, V31, V12
-	FMOVQ 464(R25), F28
-	WORD $0x4e6f9f9f // mul.8h V31, V28, V15
-	FMOVQ 480(R25), F11
-	WORD $0x4e769d77 // mul.8h V23, V11, V22
-	FMOVQ 496(R25), F11
-	WORD $0x4e799d7c // mul.8h V28, V11, V25
-	WORD $0x4e7c86f7 // add.8h V23, V23, V28
-	WORD $0x4e7787f7 // add.8h V23, V31, V23
-	FMOVQ 528(R25), F28
-	WORD $0x4e6f9f8f // mul.8h V15, V28, V15
-	FMOVQ 544(R25), F31
-	WORD $0x4e769ff6 // mul.8h V22, V31, V22
-	FMOVQ 560(R25), F11
-	WORD $0x4e799d79 // mul.8h V25, V11, V25
-	WORD $0x4e7986d6 // add.8h V22, V22, V25
-	WORD $0x4e7685ef // add.8h V15, V15, V22
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x4e21da31 // scvtf V17, V17
-	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x6e29dc16 // fmul V22, V0, V9
-	WORD $0x6e2adcb9 // fmul V25, V5, V10
-	WORD $0x6e29dc4a // fmul V10, V2, V9
-	WORD $0x6e36de76 // fmul V22, V19, V22
-	WORD $0x4e39ce36 // fmla V22, V17, V25
-	WORD $0x4e2ace16 // fmla V22, V16, V10
-	WORD $0x6e23de63 // fmul V3, V19, V3
-	WORD $0x4e26ce23 // fmla V3, V17, V6
-	WORD $0x4e27ce03 // fmla V3, V16, V7
-	FMOVQ 848(R26), F6
-	WORD $0x4e26cc76 // fmla V22, V3, V6
-	FMOVQ 576(R26), F7
-	WORD $0x6ea7e6ca // fcmgt V10, V22, V7
-	WORD $0x6e671eca // bsl V10, V22, V7
-	FMOVQ 592(R26), F16
-	WORD $0x6eaae611 // fcmgt V17, V16, V10
-	WORD $0x6e701d51 // bsl V17, V10, V16
-	WORD $0x4e21aa2a // fcvtns V10, V17
-	WORD $0x6eb1e651 // fcmgt V17, V18, V17
-	FMOVQ 112(R26), F19
-	WORD $0x6eb11d53 // bit V19, V10, V17
-	WORD $0x4e0e026a // tbl V10, V19, V14
-	FMOVQ 608(R26), F17
-	WORD $0x6eb1e473 // fcmgt V19, V3, V17
-	WORD $0x6e711c73 // bsl V19, V3, V17
-	FMOVQ 864(R26), F3
-	WORD $0x6e33fc73 // fdiv V19, V3, V19
-	WORD $0x4e21aa76 // fcvtns V22, V19
-	WORD $0x6eb3e653 // fcmgt V19, V18, V19
-	FMOVQ 112(R26), F25
-	WORD $0x6eb31ed9 // bit V25, V22, V19
-	WORD $0x4e0e0333 // tbl V19, V25, V14
-	WORD $0x4e6a2eb5 // sqsub.8h V21, V21, V10
-	WORD $0x0e73c2b6 // smull.8h V22, V21, V19
-	WORD $0x4e73c2b9 // smull2.8h V25, V21, V19
-	WORD $0x4e595ad9 // uzp2.8h V25, V22, V25
-	WORD $0x4f1b0735 // sshr.8h V21, V25, #5
-	WORD $0x4e6a2f76 // sqsub.8h V22, V27, V10
-	WORD $0x0e73c2d9 // smull.8h V25, V22, V19
-	WORD $0x4e73c2db // smull2.8h V27, V22, V19
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b0776 // sshr.8h V22, V27, #5
-	WORD $0x4e6a2c84 // sqsub.8h V4, V4, V10
-	WORD $0x0e73c099 // smull.8h V25, V4, V19
-	WORD $0x4e73c09b // smull2.8h V27, V4, V19
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b0764 // sshr.8h V4, V27, #5
-	WORD $0x4e6a2c21 // sqsub.8h V1, V1, V10
-	WORD $0x0e73c039 // smull.8h V25, V1, V19
-	WORD $0x4e73c03b // smull2.8h V27, V1, V19
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b0761 // sshr.8h V1, V27, #5
-	WORD $0x4e6a2d08 // sqsub.8h V8, V8, V10
-	WORD $0x0e73c119 // smull.8h V25, V8, V19
-	WORD $0x4e73c11b // smull2.8h V27, V8, V19
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b0768 // sshr.8h V8, V27, #5
-	WORD $0x4e6a2d8c // sqsub.8h V12, V12, V10
-	WORD $0x0e73c199 // smull.8h V25, V12, V19
-	WORD $0x4e73c19b // smull2.8h V27, V12, V19
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b076c // sshr.8h V12, V27, #5
-	WORD $0x4e6a2ef7 // sqsub.8h V23, V23, V10
-	WORD $0x0e73c2f9 // smull.8h V25, V23, V19
-	WORD $0x4e73c2fb // smull2.8h V27, V23, V19
-	WORD $0x4e5b5b3b // uzp2.8h V27, V25, V27
-	WORD $0x4f1b0777 // sshr.8h V23, V27, #5
-	WORD $0x4e6a2dea // sqsub.8h V10, V15, V10
-	WORD $0x0e73c14f // smull.8h V15, V10, V19
-	WORD $0x4e73c159 // smull2.8h V25, V10, V19
-	WORD $0x4e5959f9 // uzp2.8h V25, V15, V25
-	WORD $0x4f1b072a // sshr.8h V10, V25, #5
-	VMOVI $0, V15.B16
-	WORD $0x4e6f66b3 // smax.8h V19, V21, V15
-	FMOVQ 272(R26), F21
-	WORD $0x4e756e73 // smin.8h V19, V19, V21
-	WORD $0x4e6f66d6 // smax.8h V22, V22, V15
-	WORD $0x4e756ed6 // smin.8h V22, V22, V21
-	WORD $0x4e6f6484 // smax.8h V4, V4, V15
-	WORD $0x4e756c84 // smin.8h V4, V4, V21
-	WORD $0x4e6f6421 // smax.8h V1, V1, V15
-	WORD $0x4e756c21 // smin.8h V1, V1, V21
-	WORD $0x4e6f6508 // smax.8h V8, V8, V15
-	WORD $0x4e756d08 // smin.8h V8, V8, V21
-	WORD $0x4e6f658c // smax.8h V12, V12, V15
-	WORD $0x4e756d8c // smin.8h V12, V12, V21
-	WORD $0x4e6f66f7 // smax.8h V23, V23, V15
-	WORD $0x4e756ef7 // smin.8h V23, V23, V21
-	WORD $0x4e6f654a // smax.8h V10, V10, V15
-	WORD $0x4e756d4a // smin.8h V10, V10, V21
-	FMOVQ 128(R25), F25
-	WORD $0x4e391e73 // and V19, V19, V25
-	FMOVQ 192(R25), F27
-	WORD $0x4e3b1ed6 // and V22, V22, V27
-	FMOVQ 256(R25), F9
-	WORD $0x4e291c84 // and V4, V4, V9
-	FMOVQ 320(R25), F2
-	WORD $0x4e221c21 // and V1, V1, V2
-	FMOVQ 384(R25), F5
-	WORD $0x4e251d08 // and V8, V8, V5
-	FMOVQ 448(R25), F0
-	WORD $0x4e201d8c // and V12, V12, V0
-	FMOVQ 512(R25), F21
-	WORD $0x4e351ef7 // and V23, V23, V21
+	FMOVQ 288(R25), F27
+	WORD $0x4e6e9f7e // mul.8h V30, V27, V14
+	FMOVQ 304(R25), F31
+	WORD $0x4e799ff2 // mul.8h V18, V31, V25
+	FMOVQ 320(R25), F19
+	WORD $0x4e7c9e71 // mul.8h V17, V19, V28
+	WORD $0x4e718651 // add.8h V17, V18, V17
+	WORD $0x4e7187d1 // add.8h V17, V30, V17
+	FMOVQ 352(R25), F18
+	WORD $0x4e6e9e5e // mul.8h V30, V18, V14
+	FMOVQ 368(R25), F10
+	WORD $0x4e799d4d // mul.8h V13, V10, V25
+	FMOVQ 384(R25), F3
+	WORD $0x4e7c9c6f // mul.8h V15, V3, V28
+	WORD $0x4e6f85ad // add.8h V13, V13, V15
+	WORD $0x4e6d87cd // add.8h V13, V30, V13
+	FMOVQ 416(R25), F15
+	WORD $0x4e6e9dfe // mul.8h V30, V15, V14
+	FMOVQ 432(R25), F12
+	WORD $0x4e799d89 // mul.8h V9, V12, V25
+	FMOVQ 448(R25), F3
+	WORD $0x4e7c9c73 // mul.8h V19, V3, V28
+	WORD $0x4e738529 // add.8h V9, V9, V19
+	WORD $0x4e6987c9 // add.8h V9, V30, V9
+	FMOVQ 480(R25), F19
+	WORD $0x4e6e9e7e // mul.8h V30, V19, V14
+	FMOVQ 496(R25), F3
+	WORD $0x4e799c7d // mul.8h V29, V3, V25
+	FMOVQ 512(R25), F3
+	WORD $0x4e7c9c6c // mul.8h V12, V3, V28
+	WORD $0x4e6c87ac // add.8h V12, V29, V12
+	WORD $0x4e6c87cc // add.8h V12, V30, V12
+	FMOVQ 544(R25), F29
+	WORD $0x4e6e9fbe // mul.8h V30, V29, V14
+	FMOVQ 560(R25), F3
+	WORD $0x4e799c6a // mul.8h V10, V3, V25
 	FMOVQ 576(R25), F3
-	WORD $0x4e231d4a // and V10, V10, V3
-	WORD $0x4e768671 // add.8h V17, V19, V22
-	WORD $0x4e61848e // add.8h V14, V4, V1
-	WORD $0x4e6e862e // add.8h V14, V17, V14
-	WORD $0x4e6c8511 // add.8h V17, V8, V12
-	WORD $0x4e6a86f2 // add.8h V18, V23, V10
-	WORD $0x4e728631 // add.8h V17, V17, V18
-	WORD $0x4e7185ce // add.8h V14, V14, V17
-	FMOVQ 96(R26), F17
-	WORD $0x0e71c1d2 // smull.8h V18, V14, V17
-	WORD $0x4e71c1d0 // smull2.8h V16, V14, V17
-	WORD $0x4eb0be50 // addp.4s V16, V18, V16
-	WORD $0x4e21da0e // scvtf V14, V16
-	WORD $0x0e73c270 // smull.8h V16, V19, V19
-	WORD $0x4e73c272 // smull2.8h V18, V19, V19
-	WORD $0x4eb2be12 // addp.4s V18, V16, V18
-	WORD $0x0e76c2d0 // smull.8h V16, V22, V22
-	WORD $0x4e76c2d1 // smull2.8h V17, V22, V22
-	WORD $0x4eb1be11 // addp.4s V17, V16, V17
-	WORD $0x4eb18650 // add.4s V16, V18, V17
-	WORD $0x0e64c091 // smull.8h V17, V4, V4
-	WORD $0x4e64c092 // smull2.8h V18, V4, V4
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb28610 // add.4s V16, V16, V18
-	WORD $0x0e61c031 // smull.8h V17, V1, V1
-	WORD $0x4e61c032 // smull2.8h V18, V1, V1
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb28610 // add.4s V16, V16, V18
-	WORD $0x0e68c111 // smull.8h V17, V8, V8
-	WORD $0x4e68c112 // smull2.8h V18, V8, V8
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb28610 // add.4s V16, V16, V18
-	WORD $0x0e6cc191 // smull.8h V17, V12, V12
-	WORD $0x4e6cc192 // smull2.8h V18, V12, V12
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb28610 // add.4s V16, V16, V18
-	WORD $0x0e77c2f1 // smull.8h V17, V23, V23
-	WORD $0x4e77c2f2 // smull2.8h V18, V23, V23
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb28610 // add.4s V16, V16, V18
-	WORD $0x0e6ac151 // smull.8h V17, V10, V10
-	WORD $0x4e6ac152 // smull2.8h V18, V10, V10
-	WORD $0x4eb2be32 // addp.4s V18, V17, V18
-	WORD $0x4eb28610 // add.4s V16, V16, V18
+	WORD $0x4e7c9c7f // mul.8h V31, V3, V28
+	WORD $0x4e7f854a // add.8h V10, V10, V31
+	WORD $0x4e6a87ca // add.8h V10, V30, V10
+	FMOVQ 608(R25), F30
+	WORD $0x4e6e9fdf // mul.8h V31, V30, V14
+	FMOVQ 624(R25), F3
+	WORD $0x4e799c7a // mul.8h V26, V3, V25
+	FMOVQ 640(R25), F3
+	WORD $0x4e7c9c7e // mul.8h V30, V3, V28
+	WORD $0x4e7e875a // add.8h V26, V26, V30
+	WORD $0x4e7a87fa // add.8h V26, V31, V26
+	FMOVQ 672(R25), F30
+	WORD $0x4e6e9fce // mul.8h V14, V30, V14
+	FMOVQ 688(R25), F31
+	WORD $0x4e799ff9 // mul.8h V25, V31, V25
+	FMOVQ 704(R25), F3
+	WORD $0x4e7c9c7c // mul.8h V28, V3, V28
+	WORD $0x4e7c8739 // add.8h V25, V25, V28
+	WORD $0x4e7985ce // add.8h V14, V14, V25
+	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x4e21da94 // scvtf V20, V20
 	WORD $0x4e21da10 // scvtf V16, V16
-	FMOVQ 112(R26), F17
-	WORD $0x6e311e12 // eor V18, V16, V17
-	FMOVQ 240(R26), F7
-	WORD $0x4e27cdd2 // fmla V18, V14, V7
-	WORD $0x0e74c267 // smull.8h V7, V19, V20
-	WORD $0x4e74c266 // smull2.8h V6, V19, V20
-	WORD $0x4ea6bce6 // addp.4s V6, V7, V6
-	WORD $0x0e78c2c7 // smull.8h V7, V22, V24
-	WORD $0x4e78c2d4 // smull2.8h V20, V22, V24
-	WORD $0x4eb4bcf4 // addp.4s V20, V7, V20
-	WORD $0x4eb484c6 // add.4s V6, V6, V20
-	WORD $0x0e7dc087 // smull.8h V7, V4, V29
-	WORD $0x4e7dc094 // smull2.8h V20, V4, V29
-	WORD $0x4eb4bcf4 // addp.4s V20, V7, V20
-	WORD $0x4eb484c6 // add.4s V6, V6, V20
-	WORD $0x0e6dc027 // smull.8h V7, V1, V13
-	WORD $0x4e6dc034 // smull2.8h V20, V1, V13
-	WORD $0x4eb4bcf4 // addp.4s V20, V7, V20
-	WORD $0x4eb484c6 // add.4s V6, V6, V20
-	WORD $0x0e7ec107 // smull.8h V7, V8, V30
-	WORD $0x4e7ec114 // smull2.8h V20, V8, V30
-	WORD $0x4eb4bcf4 // addp.4s V20, V7, V20
-	WORD $0x4eb484c6 // add.4s V6, V6, V20
-	WORD $0x0e7ac187 // smull.8h V7, V12, V26
-	WORD $0x4e7ac194 // smull2.8h V20, V12, V26
-	WORD $0x4eb4bcf4 // addp.4s V20, V7, V20
-	WORD $0x4eb484c6 // add.4s V6, V6, V20
-	FMOVQ 464(R25), F7
-	WORD $0x0e67c2f4 // smull.8h V20, V23, V7
-	WORD $0x4e67c2fa // smull2.8h V26, V23, V7
-	WORD $0x4ebabe9a // addp.4s V26, V20, V26
-	WORD $0x4eba84c6 // add.4s V6, V6, V26
-	WORD $0x0e7cc154 // smull.8h V20, V10, V28
-	WORD $0x4e7cc15a // smull2.8h V26, V10, V28
-	WORD $0x4ebabe9a // addp.4s V26, V20, V26
-	WORD $0x4eba84c6 // add.4s V6, V6, V26
+	WORD $0x6e27dc19 // fmul V25, V0, V7
+	WORD $0x6e28dc5c // fmul V28, V2, V8
+	WORD $0x6e27dc88 // fmul V8, V4, V7
+	WORD $0x6e39ded9 // fmul V25, V22, V25
+	WORD $0x4e3cce99 // fmla V25, V20, V28
+	WORD $0x4e28ce19 // fmla V25, V16, V8
+	WORD $0x6e21dec1 // fmul V1, V22, V1
+	WORD $0x4e25ce81 // fmla V1, V20, V5
+	WORD $0x4e26ce01 // fmla V1, V16, V6
+	FMOVQ 848(R26), F5
+	WORD $0x4e25cc39 // fmla V25, V1, V5
+	FMOVQ 576(R26), F6
+	WORD $0x6ea6e728 // fcmgt V8, V25, V6
+	WORD $0x6e661f28 // bsl V8, V25, V6
+	FMOVQ 592(R26), F16
+	WORD $0x6ea8e614 // fcmgt V20, V16, V8
+	WORD $0x6e701d14 // bsl V20, V8, V16
+	WORD $0x4e21aa88 // fcvtns V8, V20
+	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
+	FMOVQ 112(R26), F22
+	WORD $0x6eb41d16 // bit V22, V8, V20
+	WORD $0x4e0b02c8 // tbl V8, V22, V11
+	FMOVQ 608(R26), F20
+	WORD $0x6eb4e436 // fcmgt V22, V1, V20
+	WORD $0x6e741c36 // bsl V22, V1, V20
+	FMOVQ 864(R26), F1
+	WORD $0x6e36fc36 // fdiv V22, V1, V22
+	WORD $0x4e21aad9 // fcvtns V25, V22
+	WORD $0x6eb6e6b6 // fcmgt V22, V21, V22
+	FMOVQ 112(R26), F28
+	WORD $0x6eb61f3c // bit V28, V25, V22
+	WORD $0x4e0b0396 // tbl V22, V28, V11
+	WORD $0x4e682f18 // sqsub.8h V24, V24, V8
+	WORD $0x0e76c319 // smull.8h V25, V24, V22
+	WORD $0x4e76c31c // smull2.8h V28, V24, V22
+	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
+	WORD $0x4f1b0798 // sshr.8h V24, V28, #5
+	WORD $0x4e682e31 // sqsub.8h V17, V17, V8
+	WORD $0x0e76c239 // smull.8h V25, V17, V22
+	WORD $0x4e76c23c // smull2.8h V28, V17, V22
+	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
+	WORD $0x4f1b0791 // sshr.8h V17, V28, #5
+	WORD $0x4e682dad // sqsub.8h V13, V13, V8
+	WORD $0x0e76c1b9 // smull.8h V25, V13, V22
+	WORD $0x4e76c1bc // smull2.8h V28, V13, V22
+	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
+	WORD $0x4f1b078d // sshr.8h V13, V28, #5
+	WORD $0x4e682d29 // sqsub.8h V9, V9, V8
+	WORD $0x0e76c139 // smull.8h V25, V9, V22
+	WORD $0x4e76c13c // smull2.8h V28, V9, V22
+	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
+	WORD $0x4f1b0789 // sshr.8h V9, V28, #5
+	WORD $0x4e682d8c // sqsub.8h V12, V12, V8
+	WORD $0x0e76c199 // smull.8h V25, V12, V22
+	WORD $0x4e76c19c // smull2.8h V28, V12, V22
+	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
+	WORD $0x4f1b078c // sshr.8h V12, V28, #5
+	WORD $0x4e682d4a // sqsub.8h V10, V10, V8
+	WORD $0x0e76c159 // smull.8h V25, V10, V22
+	WORD $0x4e76c15c // smull2.8h V28, V10, V22
+	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
+	WORD $0x4f1b078a // sshr.8h V10, V28, #5
+	WORD $0x4e682f59 // sqsub.8h V25, V26, V8
+	WORD $0x0e76c33a // smull.8h V26, V25, V22
+	WORD $0x4e76c33c // smull2.8h V28, V25, V22
+	WORD $0x4e5c5b5c // uzp2.8h V28, V26, V28
+	WORD $0x4f1b0799 // sshr.8h V25, V28, #5
+	WORD $0x4e682dc8 // sqsub.8h V8, V14, V8
+	WORD $0x0e76c10e // smull.8h V14, V8, V22
+	WORD $0x4e76c11a // smull2.8h V26, V8, V22
+	WORD $0x4e5a59da // uzp2.8h V26, V14, V26
+	WORD $0x4f1b0748 // sshr.8h V8, V26, #5
+	VMOVI $0, V14.B16
+	WORD $0x4e6e6716 // smax.8h V22, V24, V14
+	FMOVQ 272(R26), F24
+	WORD $0x4e786ed6 // smin.8h V22, V22, V24
+	WORD $0x4e6e6631 // smax.8h V17, V17, V14
+	WORD $0x4e786e31 // smin.8h V17, V17, V24
+	WORD $0x4e6e65ad // smax.8h V13, V13, V14
+	WORD $0x4e786dad // smin.8h V13, V13, V24
+	WORD $0x4e6e6529 // smax.8h V9, V9, V14
+	WORD $0x4e786d29 // smin.8h V9, V9, V24
+	WORD $0x4e6e658c // smax.8h V12, V12, V14
+	WORD $0x4e786d8c // smin.8h V12, V12, V24
+	WORD $0x4e6e654a // smax.8h V10, V10, V14
+	WORD $0x4e786d4a // smin.8h V10, V10, V24
+	WORD $0x4e6e6739 // smax.8h V25, V25, V14
+	WORD $0x4e786f39 // smin.8h V25, V25, V24
+	WORD $0x4e6e6508 // smax.8h V8, V8, V14
+	WORD $0x4e786d08 // smin.8h V8, V8, V24
+	FMOVQ 272(R25), F26
+	WORD $0x4e3a1ed6 // and V22, V22, V26
+	FMOVQ 336(R25), F28
+	WORD $0x4e3c1e31 // and V17, V17, V28
+	FMOVQ 400(R25), F7
+	WORD $0x4e271dad // and V13, V13, V7
+	FMOVQ 464(R25), F4
+	WORD $0x4e241d29 // and V9, V9, V4
+	FMOVQ 528(R25), F2
+	WORD $0x4e221d8c // and V12, V12, V2
+	FMOVQ 592(R25), F0
+	WORD $0x4e201d4a // and V10, V10, V0
+	FMOVQ 656(R25), F24
+	WORD $0x4e381f39 // and V25, V25, V24
+	FMOVQ 720(R25), F1
+	WORD $0x4e211d08 // and V8, V8, V1
+	WORD $0x4e7186d4 // add.8h V20, V22, V17
+	WORD $0x4e6985ab // add.8h V11, V13, V9
+	WORD $0x4e6b868b // add.8h V11, V20, V11
+	WORD $0x4e6a8594 // add.8h V20, V12, V10
+	WORD $0x4e688735 // add.8h V21, V25, V8
+	WORD $0x4e758694 // add.8h V20, V20, V21
+	WORD $0x4e74856b // add.8h V11, V11, V20
+	FMOVQ 96(R26), F20
+	WORD $0x0e74c175 // smull.8h V21, V11, V20
+	WORD $0x4e74c170 // smull2.8h V16, V11, V20
+	WORD $0x4eb0beb0 // addp.4s V16, V21, V16
+	WORD $0x4e21da0b // scvtf V11, V16
+	WORD $0x0e76c2d0 // smull.8h V16, V22, V22
+	WORD $0x4e76c2d5 // smull2.8h V21, V22, V22
+	WORD $0x4eb5be15 // addp.4s V21, V16, V21
+	WORD $0x0e71c230 // smull.8h V16, V17, V17
+	WORD $0x4e71c234 // smull2.8h V20, V17, V17
+	WORD $0x4eb4be14 // addp.4s V20, V16, V20
+	WORD $0x4eb486b0 // add.4s V16, V21, V20
+	WORD $0x0e6dc1b4 // smull.8h V20, V13, V13
+	WORD $0x4e6dc1b5 // smull2.8h V21, V13, V13
+	WORD $0x4eb5be95 // addp.4s V21, V20, V21
+	WORD $0x4eb58610 // add.4s V16, V16, V21
+	WORD $0x0e69c134 // smull.8h V20, V9, V9
+	WORD $0x4e69c135 // smull2.8h V21, V9, V9
+	WORD $0x4eb5be95 // addp.4s V21, V20, V21
+	WORD $0x4eb58610 // add.4s V16, V16, V21
+	WORD $0x0e6cc194 // smull.8h V20, V12, V12
+	WORD $0x4e6cc195 // smull2.8h V21, V12, V12
+	WORD $0x4eb5be95 // addp.4s V21, V20, V21
+	WORD $0x4eb58610 // add.4s V16, V16, V21
+	WORD $0x0e6ac154 // smull.8h V20, V10, V10
+	WORD $0x4e6ac155 // smull2.8h V21, V10, V10
+	WORD $0x4eb5be95 // addp.4s V21, V20, V21
+	WORD $0x4eb58610 // add.4s V16, V16, V21
+	WORD $0x0e79c334 // smull.8h V20, V25, V25
+	WORD $0x4e79c335 // smull2.8h V21, V25, V25
+	WORD $0x4eb5be95 // addp.4s V21, V20, V21
+	WORD $0x4eb58610 // add.4s V16, V16, V21
+	WORD $0x0e68c114 // smull.8h V20, V8, V8
+	WORD $0x4e68c115 // smull2.8h V21, V8, V8
+	WORD $0x4eb5be95 // addp.4s V21, V20, V21
+	WORD $0x4eb58610 // add.4s V16, V16, V21
+	WORD $0x4e21da10 // scvtf V16, V16
+	FMOVQ 112(R26), F20
+	WORD $0x6e341e15 // eor V21, V16, V20
+	FMOVQ 240(R26), F6
+	WORD $0x4e26cd75 // fmla V21, V11, V6
+	WORD $0x0e77c2c6 // smull.8h V6, V22, V23
+	WORD $0x4e77c2c5 // smull2.8h V5, V22, V23
+	WORD $0x4ea5bcc5 // addp.4s V5, V6, V5
+	WORD $0x0e7bc226 // smull.8h V6, V17, V27
+	WORD $0x4e7bc237 // smull2.8h V23, V17, V27
+	WORD $0x4eb7bcd7 // addp.4s V23, V6, V23
+	WORD $0x4eb784a5 // add.4s V5, V5, V23
+	WORD $0x0e72c1a6 // smull.8h V6, V13, V18
+	WORD $0x4e72c1b7 // smull2.8h V23, V13, V18
+	WORD $0x4eb7bcd7 // addp.4s V23, V6, V23
+	WORD $0x4eb784a5 // add.4s V5, V5, V23
+	WORD $0x0e6fc126 // smull.8h V6, V9, V15
+	WORD $0x4e6fc137 // smull2.8h V23, V9, V15
+	WORD $0x4eb7bcd7 // addp.4s V23, V6, V23
+	WORD $0x4eb784a5 // add.4s V5, V5, V23
+	WORD $0x0e73c186 // smull.8h V6, V12, V19
+	WORD $0x4e73c197 // smull2.8h V23, V12, V19
+	WORD $0x4eb7bcd7 // addp.4s V23, V6, V23
+	WORD $0x4eb784a5 // add.4s V5, V5, V23
+	WORD $0x0e7dc146 // smull.8h V6, V10, V29
+	WORD $0x4e7dc157 // smull2.8h V23, V10, V29
+	WORD $0x4eb7bcd7 // addp.4s V23, V6, V23
+	WORD $0x4eb784a5 // add.4s V5, V5, V23
+	FMOVQ 608(R25), F6
+	WORD $0x0e66c337 // smull.8h V23, V25, V6
+	WORD $0x4e66c33d // smull2.8h V29, V25, V6
+	WORD $0x4ebdbefd // addp.4s V29, V23, V29
+	WORD $0x4ebd84a5 // add.4s V5, V5, V29
+	WORD $0x0e7ec117 // smull.8h V23, V8, V30
+	WORD $0x4e7ec11d // smull2.8h V29, V8, V30
+	WORD $0x4ebdbefd // addp.4s V29, V23, V29
+	WORD $0x4ebd84a5 // add.4s V5, V5, V29
+	WORD $0x4e21d8a5 // scvtf V5, V5
+	FMOVQ 352(R26), F23
+	WORD $0x6e37dca5 // fmul V5, V5, V23
+	FMOVQ 240(R25), F29
+	WORD $0x0e7dc2de // smull.8h V30, V22, V29
+	WORD $0x4e7dc2c6 // smull2.8h V6, V22, V29
+	WORD $0x4ea6bfc6 // addp.4s V6, V30, V6
+	FMOVQ 304(R25), F30
+	WORD $0x0e7ec23d // smull.8h V29, V17, V30
+	WORD $0x4e7ec233 // smull2.8h V19, V17, V30
+	WORD $0x4eb3bfb3 // addp.4s V19, V29, V19
+	WORD $0x4eb384c6 // add.4s V6, V6, V19
+	FMOVQ 368(R25), F19
+	WORD $0x0e73c1bd // smull.8h V29, V13, V19
+	WORD $0x4e73c1be // smull2.8h V30, V13, V19
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe84c6 // add.4s V6, V6, V30
+	FMOVQ 432(R25), F29
+	WORD $0x0e7dc13e // smull.8h V30, V9, V29
+	WORD $0x4e7dc133 // smull2.8h V19, V9, V29
+	WORD $0x4eb3bfd3 // addp.4s V19, V30, V19
+	WORD $0x4eb384c6 // add.4s V6, V6, V19
+	FMOVQ 496(R25), F19
+	WORD $0x0e73c19e // smull.8h V30, V12, V19
+	WORD $0x4e73c19d // smull2.8h V29, V12, V19
+	WORD $0x4ebdbfdd // addp.4s V29, V30, V29
+	WORD $0x4ebd84c6 // add.4s V6, V6, V29
+	FMOVQ 560(R25), F29
+	WORD $0x0e7dc15e // smull.8h V30, V10, V29
+	WORD $0x4e7dc153 // smull2.8h V19, V10, V29
+	WORD $0x4eb3bfd3 // addp.4s V19, V30, V19
+	WORD $0x4eb384c6 // add.4s V6, V6, V19
+	FMOVQ 624(R25), F19
+	WORD $0x0e73c33e // smull.8h V30, V25, V19
+	WORD $0x4e73c33d // smull2.8h V29, V25, V19
+	WORD $0x4ebdbfdd // addp.4s V29, V30, V29
+	WORD $0x4ebd84c6 // add.4s V6, V6, V29
+	WORD $0x0e7fc11d // smull.8h V29, V8, V31
+	WORD $0x4e7fc11e // smull2.8h V30, V8, V31
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe84c6 // add.4s V6, V6, V30
 	WORD $0x4e21d8c6 // scvtf V6, V6
-	FMOVQ 352(R26), F20
-	WORD $0x6e34dcc6 // fmul V6, V6, V20
-	FMOVQ 96(R25), F26
-	WORD $0x0e7ac27c // smull.8h V28, V19, V26
-	WORD $0x4e7ac267 // smull2.8h V7, V19, V26
-	WORD $0x4ea7bf87 // addp.4s V7, V28, V7
-	FMOVQ 160(R25), F28
-	WORD $0x0e7cc2da // smull.8h V26, V22, V28
-	WORD $0x4e7cc2de // smull2.8h V30, V22, V28
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	FMOVQ 224(R25), F26
-	WORD $0x0e7ac09e // smull.8h V30, V4, V26
-	WORD $0x4e7ac09c // smull2.8h V28, V4, V26
-	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
-	WORD $0x4ebc84e7 // add.4s V7, V7, V28
-	FMOVQ 288(R25), F28
-	WORD $0x0e7cc03e // smull.8h V30, V1, V28
-	WORD $0x4e7cc03a // smull2.8h V26, V1, V28
-	WORD $0x4ebabfda // addp.4s V26, V30, V26
-	WORD $0x4eba84e7 // add.4s V7, V7, V26
-	FMOVQ 352(R25), F26
-	WORD $0x0e7ac11e // smull.8h V30, V8, V26
-	WORD $0x4e7ac11c // smull2.8h V28, V8, V26
-	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
-	WORD $0x4ebc84e7 // add.4s V7, V7, V28
-	FMOVQ 416(R25), F28
-	WORD $0x0e7cc19e // smull.8h V30, V12, V28
-	WORD $0x4e7cc19a // smull2.8h V26, V12, V28
-	WORD $0x4ebabfda // addp.4s V26, V30, V26
-	WORD $0x4eba84e7 // add.4s V7, V7, V26
-	FMOVQ 480(R25), F26
-	WORD $0x0e7ac2fe // smull.8h V30, V23, V26
-	WORD $0x4e7ac2fc // smull2.8h V28, V23, V26
-	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
-	WORD $0x4ebc84e7 // add.4s V7, V7, V28
-	WORD $0x0e7fc15c // smull.8h V28, V10, V31
-	WORD $0x4e7fc15e // smull2.8h V30, V10, V31
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe84e7 // add.4s V7, V7, V30
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	FMOVQ 432(R26), F28
-	WORD $0x6e3cdce7 // fmul V7, V7, V28
-	FMOVQ 112(R25), F30
-	WORD $0x0e7ec27c // smull.8h V28, V19, V30
-	WORD $0x4e7ec27f // smull2.8h V31, V19, V30
-	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
-	FMOVQ 176(R25), F19
-	WORD $0x0e73c2dc // smull.8h V28, V22, V19
-	WORD $0x4e73c2de // smull2.8h V30, V22, V19
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe87f6 // add.4s V22, V31, V30
-	FMOVQ 240(R25), F28
-	WORD $0x0e7cc09e // smull.8h V30, V4, V28
-	WORD $0x4e7cc09f // smull2.8h V31, V4, V28
+	FMOVQ 432(R26), F29
+	WORD $0x6e3ddcc6 // fmul V6, V6, V29
+	FMOVQ 256(R25), F30
+	WORD $0x0e7ec2dd // smull.8h V29, V22, V30
+	WORD $0x4e7ec2df // smull2.8h V31, V22, V30
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	FMOVQ 320(R25), F22
+	WORD $0x0e76c23d // smull.8h V29, V17, V22
+	WORD $0x4e76c23e // smull2.8h V30, V17, V22
+	WORD $0x4ebebfbe // addp.4s V30, V29, V30
+	WORD $0x4ebe87f1 // add.4s V17, V31, V30
+	FMOVQ 384(R25), F29
+	WORD $0x0e7dc1be // smull.8h V30, V13, V29
+	WORD $0x4e7dc1bf // smull2.8h V31, V13, V29
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf86c4 // add.4s V4, V22, V31
-	FMOVQ 304(R25), F22
-	WORD $0x0e76c03e // smull.8h V30, V1, V22
-	WORD $0x4e76c03f // smull2.8h V31, V1, V22
+	WORD $0x4ebf862d // add.4s V13, V17, V31
+	FMOVQ 448(R25), F17
+	WORD $0x0e71c13e // smull.8h V30, V9, V17
+	WORD $0x4e71c13f // smull2.8h V31, V9, V17
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf8481 // add.4s V1, V4, V31
-	FMOVQ 368(R25), F4
-	WORD $0x0e64c11e // smull.8h V30, V8, V4
-	WORD $0x4e64c11f // smull2.8h V31, V8, V4
+	WORD $0x4ebf85a9 // add.4s V9, V13, V31
+	FMOVQ 512(R25), F13
+	WORD $0x0e6dc19e // smull.8h V30, V12, V13
+	WORD $0x4e6dc19f // smull2.8h V31, V12, V13
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf8421 // add.4s V1, V1, V31
-	FMOVQ 432(R25), F8
-	WORD $0x0e68c19e // smull.8h V30, V12, V8
-	WORD $0x4e68c19f // smull2.8h V31, V12, V8
+	WORD $0x4ebf8529 // add.4s V9, V9, V31
+	FMOVQ 576(R25), F12
+	WORD $0x0e6cc15e // smull.8h V30, V10, V12
+	WORD $0x4e6cc15f // smull2.8h V31, V10, V12
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf8421 // add.4s V1, V1, V31
-	FMOVQ 496(R25), F12
-	WORD $0x0e6cc2fe // smull.8h V30, V23, V12
-	WORD $0x4e6cc2ff // smull2.8h V31, V23, V12
+	WORD $0x4ebf8529 // add.4s V9, V9, V31
+	FMOVQ 640(R25), F10
+	WORD $0x0e6ac33e // smull.8h V30, V25, V10
+	WORD $0x4e6ac33f // smull2.8h V31, V25, V10
 	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf8421 // add.4s V1, V1, V31
-	WORD $0x0e6bc157 // smull.8h V23, V10, V11
-	WORD $0x4e6bc15e // smull2.8h V30, V10, V11
-	WORD $0x4ebebefe // addp.4s V30, V23, V30
-	WORD $0x4ebe8421 // add.4s V1, V1, V30
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e34dc21 // fmul V1, V1, V20
-	WORD $0x6e311cca // eor V10, V6, V17
-	FMOVQ 688(R25), F23
+	WORD $0x4ebf8529 // add.4s V9, V9, V31
+	WORD $0x0e63c119 // smull.8h V25, V8, V3
+	WORD $0x4e63c11e // smull2.8h V30, V8, V3
+	WORD $0x4ebebf3e // addp.4s V30, V25, V30
+	WORD $0x4ebe8528 // add.4s V8, V9, V30
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x6e37dd08 // fmul V8, V8, V23
+	WORD $0x6e341ca9 // eor V9, V5, V20
+	FMOVQ 832(R25), F25
 	FMOVQ 880(R26), F30
-	WORD $0x4e3eceea // fmla V10, V23, V30
-	WORD $0x6e311cff // eor V31, V7, V17
-	FMOVQ 832(R25), F20
-	FMOVQ 896(R26), F23
-	WORD $0x4e37ce9f // fmla V31, V20, V23
-	WORD $0x6e311c37 // eor V23, V1, V17
-	FMOVQ 928(R25), F20
-	WORD $0x4e3ece97 // fmla V23, V20, V30
-	WORD $0x6e2eddce // fmul V14, V14, V14
-	WORD $0x6e311dce // eor V14, V14, V17
-	FMOVQ 944(R25), F30
-	WORD $0x4e30cfce // fmla V14, V30, V16
-	FMOVQ 912(R26), F20
-	WORD $0x6e34ddce // fmul V14, V14, V20
-	WORD $0x4e2fe5d4 // fcmeq V20, V14, V15
-	FMOVQ 704(R26), F11
-	WORD $0x4e341d74 // and V20, V11, V20
-	WORD $0x4e34d610 // fadd V16, V16, V20
-	WORD $0x4eb4d652 // fsub V18, V18, V20
-	FMOVQ 816(R25), F20
-	WORD $0x6eb4e5cb // fcmgt V11, V14, V20
-	WORD $0x6e741dcb // bsl V11, V14, V20
-	WORD $0x6e311e4e // eor V14, V18, V17
-	WORD $0x6e2ade0a // fmul V10, V16, V10
-	WORD $0x6e3fde12 // fmul V18, V16, V31
-	WORD $0x6e37de17 // fmul V23, V16, V23
-	WORD $0x4e2eccca // fmla V10, V6, V14
-	WORD $0x4e2eccf2 // fmla V18, V7, V14
-	WORD $0x4e2ecc37 // fmla V23, V1, V14
-	FMOVQ 416(R26), F31
-	WORD $0x6e2bffeb // fdiv V11, V31, V11
-	WORD $0x6e2add6a // fmul V10, V11, V10
-	WORD $0x6e32dd72 // fmul V18, V11, V18
+	WORD $0x4e3ecf29 // fmla V9, V25, V30
+	WORD $0x6e341cdf // eor V31, V6, V20
+	FMOVQ 976(R25), F23
+	FMOVQ 896(R26), F25
+	WORD $0x4e39ceff // fmla V31, V23, V25
+	WORD $0x6e341d19 // eor V25, V8, V20
+	FMOVQ 1072(R25), F23
+	WORD $0x4e3ecef9 // fmla V25, V23, V30
+	WORD $0x6e2bdd6b // fmul V11, V11, V11
+	WORD $0x6e341d6b // eor V11, V11, V20
+	FMOVQ 1088(R25), F30
+	WORD $0x4e30cfcb // fmla V11, V30, V16
+	FMOVQ 912(R26), F23
 	WORD $0x6e37dd6b // fmul V11, V11, V23
-	WORD $0x6eafe557 // fcmgt V23, V10, V15
-	WORD $0x4e371d4a // and V10, V10, V23
-	FMOVQ 720(R26), F23
-	WORD $0x6eaae6f4 // fcmgt V20, V23, V10
-	WORD $0x6e771d54 // bsl V20, V10, V23
-	WORD $0x4e218a8a // frintn V10, V20
-	WORD $0x6eafe654 // fcmgt V20, V18, V15
-	WORD $0x4e341e52 // and V18, V18, V20
-	FMOVQ 736(R26), F20
-	WORD $0x6eb2e68c // fcmgt V12, V20, V18
-	WORD $0x6e741e4c // bsl V12, V18, V20
+	WORD $0x4e2ee577 // fcmeq V23, V11, V14
+	FMOVQ 704(R26), F3
+	WORD $0x4e371c77 // and V23, V3, V23
+	WORD $0x4e37d610 // fadd V16, V16, V23
+	WORD $0x4eb7d6b5 // fsub V21, V21, V23
+	FMOVQ 960(R25), F23
+	WORD $0x6eb7e563 // fcmgt V3, V11, V23
+	WORD $0x6e771d63 // bsl V3, V11, V23
+	WORD $0x6e341eab // eor V11, V21, V20
+	WORD $0x6e29de09 // fmul V9, V16, V9
+	WORD $0x6e3fde15 // fmul V21, V16, V31
+	WORD $0x6e39de19 // fmul V25, V16, V25
+	WORD $0x4e2bcca9 // fmla V9, V5, V11
+	WORD $0x4e2bccd5 // fmla V21, V6, V11
+	WORD $0x4e2bcd19 // fmla V25, V8, V11
+	FMOVQ 416(R26), F31
+	WORD $0x6e23ffe3 // fdiv V3, V31, V3
+	WORD $0x6e29dc69 // fmul V9, V3, V9
+	WORD $0x6e35dc75 // fmul V21, V3, V21
+	WORD $0x6e39dc63 // fmul V3, V3, V25
+	WORD $0x6eaee539 // fcmgt V25, V9, V14
+	WORD $0x4e391d29 // and V9, V9, V25
+	FMOVQ 720(R26), F25
+	WORD $0x6ea9e737 // fcmgt V23, V25, V9
+	WORD $0x6e791d37 // bsl V23, V9, V25
+	WORD $0x4e218ae9 // frintn V9, V23
+	WORD $0x6eaee6b7 // fcmgt V23, V21, V14
+	WORD $0x4e371eb5 // and V21, V21, V23
+	FMOVQ 736(R26), F23
+	WORD $0x6eb5e6ea // fcmgt V10, V23, V21
+	WORD $0x6e771eaa // bsl V10, V21, V23
+	WORD $0x4e21894a // frintn V10, V10
+	WORD $0x6eaee475 // fcmgt V21, V3, V14
+	WORD $0x4e351c63 // and V3, V3, V21
+	WORD $0x6ea3e735 // fcmgt V21, V25, V3
+	WORD $0x6e791c75 // bsl V21, V3, V25
+	WORD $0x4e218aa3 // frintn V3, V21
+	FMOVQ 752(R26), F21
+	WORD $0x6e35dd2c // fmul V12, V9, V21
 	WORD $0x4e21898c // frintn V12, V12
-	WORD $0x6eafe572 // fcmgt V18, V11, V15
-	WORD $0x4e321d6b // and V11, V11, V18
-	WORD $0x6eabe6f2 // fcmgt V18, V23, V11
-	WORD $0x6e771d72 // bsl V18, V11, V23
-	WORD $0x4e218a4b // frintn V11, V18
-	FMOVQ 752(R26), F18
-	WORD $0x6e32dd48 // fmul V8, V10, V18
+	FMOVQ 800(R25), F13
+	WORD $0x6e6a1d8d // bsl V13, V12, V10
+	FMOVQ 800(R25), F10
+	WORD $0x6e631d2a // bsl V10, V9, V3
+	WORD $0x4e2bcd25 // fmla V5, V9, V11
+	WORD $0x4e2bcda6 // fmla V6, V13, V11
+	WORD $0x4e2bcd48 // fmla V8, V10, V11
+	WORD $0x6e30ffe3 // fdiv V3, V31, V16
+	WORD $0x6e25dc65 // fmul V5, V3, V5
+	WORD $0x6e26dc66 // fmul V6, V3, V6
+	WORD $0x6e28dc63 // fmul V3, V3, V8
+	WORD $0x6eaee4a8 // fcmgt V8, V5, V14
+	WORD $0x4e281ca5 // and V5, V5, V8
+	WORD $0x6ea5e728 // fcmgt V8, V25, V5
+	WORD $0x6e791ca8 // bsl V8, V5, V25
+	WORD $0x4e218905 // frintn V5, V8
+	WORD $0x6eaee4c8 // fcmgt V8, V6, V14
+	WORD $0x4e281cc6 // and V6, V6, V8
+	WORD $0x6ea6e6e8 // fcmgt V8, V23, V6
+	WORD $0x6e771cc8 // bsl V8, V6, V23
+	WORD $0x4e218906 // frintn V6, V8
+	WORD $0x6eaee468 // fcmgt V8, V3, V14
+	WORD $0x4e281c63 // and V3, V3, V8
+	WORD $0x6ea3e728 // fcmgt V8, V25, V3
+	WORD $0x6e791c68 // bsl V8, V3, V25
+	WORD $0x4e218903 // frintn V3, V8
+	WORD $0x6e35dca8 // fmul V8, V5, V21
 	WORD $0x4e218908 // frintn V8, V8
-	FMOVQ 656(R25), F4
-	WORD $0x6e6c1d04 // bsl V4, V8, V12
-	FMOVQ 656(R25), F8
-	WORD $0x6e6b1d48 // bsl V8, V10, V11
-	WORD $0x4e2ecd46 // fmla V6, V10, V14
-	WORD $0x4e2ecc87 // fmla V7, V4, V14
-	WORD $0x4e2ecd01 // fmla V1, V8, V14
-	WORD $0x6e30ffeb // fdiv V11, V31, V16
-	WORD $0x6e26dd66 // fmul V6, V11, V6
-	WORD $0x6e27dd67 // fmul V7, V11, V7
-	WORD $0x6e21dd61 // fmul V1, V11, V1
-	WORD $0x6eafe4cb // fcmgt V11, V6, V15
-	WORD $0x4e2b1cc6 // and V6, V6, V11
-	WORD $0x6ea6e6eb // fcmgt V11, V23, V6
-	WORD $0x6e771ccb // bsl V11, V6, V23
-	WORD $0x4e218966 // frintn V6, V11
-	WORD $0x6eafe4eb // fcmgt V11, V7, V15
-	WORD $0x4e2b1ce7 // and V7, V7, V11
-	WORD $0x6ea7e68b // fcmgt V11, V20, V7
-	WORD $0x6e741ceb // bsl V11, V7, V20
-	WORD $0x4e218967 // frintn V7, V11
-	WORD $0x6eafe42b // fcmgt V11, V1, V15
-	WORD $0x4e2b1c21 // and V1, V1, V11
-	WORD $0x6ea1e6eb // fcmgt V11, V23, V1
-	WORD $0x6e771c2b // bsl V11, V1, V23
-	WORD $0x4e218961 // frintn V1, V11
-	WORD $0x6e32dccb // fmul V11, V6, V18
-	WORD $0x4e21896b // frintn V11, V11
-	FMOVQ 656(R25), F12
-	WORD $0x6e671d6c // bsl V12, V11, V7
-	FMOVQ 656(R25), F7
-	WORD $0x6e611cc7 // bsl V7, V6, V1
-	VMOV V7.B16, V9.B16
-	VMOV V12.B16, V7.B16
-	VMOV V8.B16, V5.B16
-	VMOV V4.B16, V3.B16
-	VMOV V10.B16, V0.B16
-	FMOVQ 960(R25), F1
-	FMOVQ 912(R25), F2
-	FMOVQ 992(R25), F4
-	FMOVQ 976(R25), F8
-l2810:
+	FMOVQ 800(R25), F11
+	WORD $0x6e661d0b // bsl V11, V8, V6
+	FMOVQ 800(R25), F6
+	WORD $0x6e631ca6 // bsl V6, V5, V3
+	VMOV V6.B16, V7.B16
+	VMOV V11.B16, V6.B16
+	VMOV V10.B16, V2.B16
+	VMOV V13.B16, V1.B16
+	VMOV V9.B16, V0.B16
+	FMOVQ 1104(R25), F3
+	FMOVQ 1056(R25), F4
+	FMOVQ 1136(R25), F10
+	FMOVQ 1120(R25), F13
+l2870:
 	MOVW 4(R16), R17
 	CMP $0, R17
-	FMOVQ 960(R26), F1
+	FMOVQ 992(R26), F3
 	MOVD R1, R19
-	VMOVI $0, V2.B16
-	FMOVQ 112(R26), F4
-	FMOVQ 240(R26), F8
+	VMOVI $0, V4.B16
+	FMOVQ 112(R26), F8
+	FMOVQ 240(R26), F9
 	FMOVQ 272(R26), F10
 	FMOVQ 720(R26), F11
 	FMOVQ 736(R26), F12
-	FMOVQ 656(R25), F13
+	FMOVQ 800(R25), F13
 	FMOVQ 0(R26), F14
-	BLE l3076
-l2812:
+	BLE l3136
+l2872:
 	MOVW 0(R16), R20
 	ADD R19, R20, R20
 	MOVD $8, R21
@@ -7251,8 +7361,8 @@ l2812:
 	VDUP V15.S[0], V15.S4
 	FMOVS 4(R20), F16
 	VDUP V16.S[0], V16.S4
-	FMOVQ 848(R25), F17
-	FMOVQ 864(R25), F18
+	FMOVQ 992(R25), F17
+	FMOVQ 1008(R25), F18
 	WORD $0x4eafce32 // fmls V18, V17, V15
 	WORD $0x6e30de2f // fmul V15, V17, V16
 	FMOVQ 848(R26), F16
@@ -7266,7 +7376,7 @@ l2812:
 	WORD $0x4e21aab4 // fcvtns V20, V21
 	FMOVQ 176(R26), F22
 	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
-	WORD $0x6e641e95 // bsl V21, V20, V4
+	WORD $0x6e681e95 // bsl V21, V20, V8
 	WORD $0x4e0e02b4 // tbl V20, V21, V14
 	FMOVQ 608(R26), F21
 	WORD $0x6eb5e5f7 // fcmgt V23, V15, V21
@@ -7275,87 +7385,87 @@ l2812:
 	WORD $0x6e37fdf7 // fdiv V23, V15, V23
 	WORD $0x4e21aaf8 // fcvtns V24, V23
 	WORD $0x6eb7e6d7 // fcmgt V23, V22, V23
-	WORD $0x6e641f17 // bsl V23, V24, V4
+	WORD $0x6e681f17 // bsl V23, V24, V8
 	WORD $0x4e0e02f7 // tbl V23, V23, V14
-	FMOVQ 672(R25), F24
+	FMOVQ 816(R25), F24
 	WORD $0x4e742f19 // sqsub.8h V25, V24, V20
 	WORD $0x0e77c33a // smull.8h V26, V25, V23
 	WORD $0x4e77c33b // smull2.8h V27, V25, V23
 	WORD $0x4e5b5b5b // uzp2.8h V27, V26, V27
 	WORD $0x4f1b0779 // sshr.8h V25, V27, #5
-	FMOVQ 704(R25), F26
+	FMOVQ 848(R25), F26
 	WORD $0x4e742f5b // sqsub.8h V27, V26, V20
 	WORD $0x0e77c37c // smull.8h V28, V27, V23
 	WORD $0x4e77c37d // smull2.8h V29, V27, V23
 	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
 	WORD $0x4f1b07bb // sshr.8h V27, V29, #5
-	FMOVQ 720(R25), F28
+	FMOVQ 864(R25), F28
 	WORD $0x4e742f9d // sqsub.8h V29, V28, V20
 	WORD $0x0e77c3be // smull.8h V30, V29, V23
 	WORD $0x4e77c3bf // smull2.8h V31, V29, V23
 	WORD $0x4e5f5bdf // uzp2.8h V31, V30, V31
 	WORD $0x4f1b07fd // sshr.8h V29, V31, #5
-	FMOVQ 736(R25), F30
+	FMOVQ 880(R25), F30
 	WORD $0x4e742fdf // sqsub.8h V31, V30, V20
 	WORD $0x0e77c3ee // smull.8h V14, V31, V23
 	WORD $0x4e77c3ef // smull2.8h V15, V31, V23
 	WORD $0x4e4f59cf // uzp2.8h V15, V14, V15
 	WORD $0x4f1b05ee // sshr.8h V14, V15, #5
-	FMOVQ 752(R25), F15
+	FMOVQ 896(R25), F15
 	WORD $0x4e742dff // sqsub.8h V31, V15, V20
 	WORD $0x0e77c3f0 // smull.8h V16, V31, V23
 	WORD $0x4e77c3f2 // smull2.8h V18, V31, V23
 	WORD $0x4e525a12 // uzp2.8h V18, V16, V18
 	WORD $0x4f1b0650 // sshr.8h V16, V18, #5
-	FMOVQ 768(R25), F18
+	FMOVQ 912(R25), F18
 	WORD $0x4e742e5f // sqsub.8h V31, V18, V20
 	WORD $0x0e77c3f3 // smull.8h V19, V31, V23
 	WORD $0x4e77c3f5 // smull2.8h V21, V31, V23
 	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
 	WORD $0x4f1b06b3 // sshr.8h V19, V21, #5
-	FMOVQ 784(R25), F21
+	FMOVQ 928(R25), F21
 	WORD $0x4e742ebf // sqsub.8h V31, V21, V20
 	WORD $0x0e77c3f6 // smull.8h V22, V31, V23
 	WORD $0x4e77c3ec // smull2.8h V12, V31, V23
 	WORD $0x4e4c5acc // uzp2.8h V12, V22, V12
 	WORD $0x4f1b058c // sshr.8h V12, V12, #5
-	FMOVQ 800(R25), F22
+	FMOVQ 944(R25), F22
 	WORD $0x4e742ed4 // sqsub.8h V20, V22, V20
 	WORD $0x0e77c29f // smull.8h V31, V20, V23
 	WORD $0x4e77c28b // smull2.8h V11, V20, V23
 	WORD $0x4e4b5beb // uzp2.8h V11, V31, V11
 	WORD $0x4f1b056b // sshr.8h V11, V11, #5
-	WORD $0x4e626734 // smax.8h V20, V25, V2
+	WORD $0x4e646734 // smax.8h V20, V25, V4
 	WORD $0x4e6a6e94 // smin.8h V20, V20, V10
-	WORD $0x4e626777 // smax.8h V23, V27, V2
+	WORD $0x4e646777 // smax.8h V23, V27, V4
 	WORD $0x4e6a6ef7 // smin.8h V23, V23, V10
-	WORD $0x4e6267b9 // smax.8h V25, V29, V2
+	WORD $0x4e6467b9 // smax.8h V25, V29, V4
 	WORD $0x4e6a6f39 // smin.8h V25, V25, V10
-	WORD $0x4e6265ce // smax.8h V14, V14, V2
+	WORD $0x4e6465ce // smax.8h V14, V14, V4
 	WORD $0x4e6a6dce // smin.8h V14, V14, V10
-	WORD $0x4e626610 // smax.8h V16, V16, V2
+	WORD $0x4e646610 // smax.8h V16, V16, V4
 	WORD $0x4e6a6e10 // smin.8h V16, V16, V10
-	WORD $0x4e626673 // smax.8h V19, V19, V2
+	WORD $0x4e646673 // smax.8h V19, V19, V4
 	WORD $0x4e6a6e73 // smin.8h V19, V19, V10
-	WORD $0x4e62658c // smax.8h V12, V12, V2
+	WORD $0x4e64658c // smax.8h V12, V12, V4
 	WORD $0x4e6a6d8c // smin.8h V12, V12, V10
-	WORD $0x4e62656b // smax.8h V11, V11, V2
+	WORD $0x4e64656b // smax.8h V11, V11, V4
 	WORD $0x4e6a6d6b // smin.8h V11, V11, V10
-	FMOVQ 128(R25), F27
+	FMOVQ 272(R25), F27
 	WORD $0x4e3b1e94 // and V20, V20, V27
-	FMOVQ 192(R25), F29
+	FMOVQ 336(R25), F29
 	WORD $0x4e3d1ef7 // and V23, V23, V29
-	FMOVQ 256(R25), F31
+	FMOVQ 400(R25), F31
 	WORD $0x4e3f1f39 // and V25, V25, V31
-	FMOVQ 320(R25), F10
+	FMOVQ 464(R25), F10
 	WORD $0x4e2a1dce // and V14, V14, V10
-	FMOVQ 384(R25), F10
+	FMOVQ 528(R25), F10
 	WORD $0x4e2a1e10 // and V16, V16, V10
-	FMOVQ 448(R25), F10
+	FMOVQ 592(R25), F10
 	WORD $0x4e2a1e73 // and V19, V19, V10
-	FMOVQ 512(R25), F10
+	FMOVQ 656(R25), F10
 	WORD $0x4e2a1d8c // and V12, V12, V10
-	FMOVQ 576(R25), F10
+	FMOVQ 720(R25), F10
 	WORD $0x4e2a1d6b // and V11, V11, V10
 	WORD $0x4e77868a // add.8h V10, V20, V23
 	WORD $0x4e6e872f // add.8h V15, V25, V14
@@ -7401,90 +7511,90 @@ l2812:
 	WORD $0x4eb2be32 // addp.4s V18, V17, V18
 	WORD $0x4eb285ef // add.4s V15, V15, V18
 	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x6e241df1 // eor V17, V15, V4
-	WORD $0x4e28cd51 // fmla V17, V10, V8
-	WORD $0x6e241d52 // eor V18, V10, V4
-	FMOVQ 944(R25), F21
-	WORD $0x4e28ceb2 // fmla V18, V21, V8
-	WORD $0x6e241e36 // eor V22, V17, V4
-	WORD $0x4e28ce56 // fmla V22, V18, V8
-	FMOVQ 80(R25), F18
-	WORD $0x0e72c288 // smull.8h V8, V20, V18
+	WORD $0x6e281df1 // eor V17, V15, V8
+	WORD $0x4e29cd51 // fmla V17, V10, V9
+	WORD $0x6e281d52 // eor V18, V10, V8
+	FMOVQ 1088(R25), F21
+	WORD $0x4e29ceb2 // fmla V18, V21, V9
+	WORD $0x6e281e36 // eor V22, V17, V8
+	WORD $0x4e29ce56 // fmla V22, V18, V9
+	FMOVQ 224(R25), F18
+	WORD $0x0e72c289 // smull.8h V9, V20, V18
 	WORD $0x4e72c298 // smull2.8h V24, V20, V18
-	WORD $0x4eb8bd18 // addp.4s V24, V8, V24
-	FMOVQ 144(R25), F8
-	WORD $0x0e68c2f2 // smull.8h V18, V23, V8
-	WORD $0x4e68c2fa // smull2.8h V26, V23, V8
+	WORD $0x4eb8bd38 // addp.4s V24, V9, V24
+	FMOVQ 288(R25), F9
+	WORD $0x0e69c2f2 // smull.8h V18, V23, V9
+	WORD $0x4e69c2fa // smull2.8h V26, V23, V9
 	WORD $0x4ebabe5a // addp.4s V26, V18, V26
 	WORD $0x4eba8712 // add.4s V18, V24, V26
-	FMOVQ 208(R25), F24
+	FMOVQ 352(R25), F24
 	WORD $0x0e78c33a // smull.8h V26, V25, V24
-	WORD $0x4e78c328 // smull2.8h V8, V25, V24
-	WORD $0x4ea8bf48 // addp.4s V8, V26, V8
-	WORD $0x4ea88648 // add.4s V8, V18, V8
-	FMOVQ 272(R25), F18
+	WORD $0x4e78c329 // smull2.8h V9, V25, V24
+	WORD $0x4ea9bf49 // addp.4s V9, V26, V9
+	WORD $0x4ea98649 // add.4s V9, V18, V9
+	FMOVQ 416(R25), F18
 	WORD $0x0e72c1da // smull.8h V26, V14, V18
 	WORD $0x4e72c1d8 // smull2.8h V24, V14, V18
 	WORD $0x4eb8bf58 // addp.4s V24, V26, V24
-	WORD $0x4eb88508 // add.4s V8, V8, V24
-	FMOVQ 336(R25), F24
+	WORD $0x4eb88529 // add.4s V9, V9, V24
+	FMOVQ 480(R25), F24
 	WORD $0x0e78c21a // smull.8h V26, V16, V24
 	WORD $0x4e78c212 // smull2.8h V18, V16, V24
 	WORD $0x4eb2bf52 // addp.4s V18, V26, V18
-	WORD $0x4eb28508 // add.4s V8, V8, V18
-	FMOVQ 400(R25), F18
+	WORD $0x4eb28529 // add.4s V9, V9, V18
+	FMOVQ 544(R25), F18
 	WORD $0x0e72c27a // smull.8h V26, V19, V18
 	WORD $0x4e72c278 // smull2.8h V24, V19, V18
 	WORD $0x4eb8bf58 // addp.4s V24, V26, V24
-	WORD $0x4eb88508 // add.4s V8, V8, V24
-	FMOVQ 464(R25), F24
+	WORD $0x4eb88529 // add.4s V9, V9, V24
+	FMOVQ 608(R25), F24
 	WORD $0x0e78c19a // smull.8h V26, V12, V24
 	WORD $0x4e78c192 // smull2.8h V18, V12, V24
 	WORD $0x4eb2bf52 // addp.4s V18, V26, V18
-	WORD $0x4eb28508 // add.4s V8, V8, V18
-	FMOVQ 528(R25), F18
+	WORD $0x4eb28529 // add.4s V9, V9, V18
+	FMOVQ 672(R25), F18
 	WORD $0x0e72c17a // smull.8h V26, V11, V18
 	WORD $0x4e72c178 // smull2.8h V24, V11, V18
 	WORD $0x4eb8bf58 // addp.4s V24, V26, V24
-	WORD $0x4eb88508 // add.4s V8, V8, V24
-	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4eb88529 // add.4s V9, V9, V24
+	WORD $0x4e21d929 // scvtf V9, V9
 	FMOVQ 352(R26), F24
-	WORD $0x6e38dd08 // fmul V8, V8, V24
-	FMOVQ 96(R25), F26
+	WORD $0x6e38dd29 // fmul V9, V9, V24
+	FMOVQ 240(R25), F26
 	WORD $0x0e7ac292 // smull.8h V18, V20, V26
 	WORD $0x4e7ac29b // smull2.8h V27, V20, V26
 	WORD $0x4ebbbe5b // addp.4s V27, V18, V27
-	FMOVQ 160(R25), F18
+	FMOVQ 304(R25), F18
 	WORD $0x0e72c2fa // smull.8h V26, V23, V18
 	WORD $0x4e72c2fc // smull2.8h V28, V23, V18
 	WORD $0x4ebcbf5c // addp.4s V28, V26, V28
 	WORD $0x4ebc877a // add.4s V26, V27, V28
-	FMOVQ 224(R25), F27
+	FMOVQ 368(R25), F27
 	WORD $0x0e7bc33c // smull.8h V28, V25, V27
 	WORD $0x4e7bc332 // smull2.8h V18, V25, V27
 	WORD $0x4eb2bf92 // addp.4s V18, V28, V18
 	WORD $0x4eb28752 // add.4s V18, V26, V18
-	FMOVQ 288(R25), F26
+	FMOVQ 432(R25), F26
 	WORD $0x0e7ac1dc // smull.8h V28, V14, V26
 	WORD $0x4e7ac1db // smull2.8h V27, V14, V26
 	WORD $0x4ebbbf9b // addp.4s V27, V28, V27
 	WORD $0x4ebb8652 // add.4s V18, V18, V27
-	FMOVQ 352(R25), F27
+	FMOVQ 496(R25), F27
 	WORD $0x0e7bc21c // smull.8h V28, V16, V27
 	WORD $0x4e7bc21a // smull2.8h V26, V16, V27
 	WORD $0x4ebabf9a // addp.4s V26, V28, V26
 	WORD $0x4eba8652 // add.4s V18, V18, V26
-	FMOVQ 416(R25), F26
+	FMOVQ 560(R25), F26
 	WORD $0x0e7ac27c // smull.8h V28, V19, V26
 	WORD $0x4e7ac27b // smull2.8h V27, V19, V26
 	WORD $0x4ebbbf9b // addp.4s V27, V28, V27
 	WORD $0x4ebb8652 // add.4s V18, V18, V27
-	FMOVQ 480(R25), F27
+	FMOVQ 624(R25), F27
 	WORD $0x0e7bc19c // smull.8h V28, V12, V27
 	WORD $0x4e7bc19a // smull2.8h V26, V12, V27
 	WORD $0x4ebabf9a // addp.4s V26, V28, V26
 	WORD $0x4eba8652 // add.4s V18, V18, V26
-	FMOVQ 544(R25), F26
+	FMOVQ 688(R25), F26
 	WORD $0x0e7ac17c // smull.8h V28, V11, V26
 	WORD $0x4e7ac17b // smull2.8h V27, V11, V26
 	WORD $0x4ebbbf9b // addp.4s V27, V28, V27
@@ -7492,108 +7602,108 @@ l2812:
 	WORD $0x4e21da52 // scvtf V18, V18
 	FMOVQ 432(R26), F27
 	WORD $0x6e3bde52 // fmul V18, V18, V27
-	FMOVQ 112(R25), F28
+	FMOVQ 256(R25), F28
 	WORD $0x0e7cc29b // smull.8h V27, V20, V28
 	WORD $0x4e7cc29a // smull2.8h V26, V20, V28
 	WORD $0x4ebabf7a // addp.4s V26, V27, V26
-	FMOVQ 176(R25), F20
+	FMOVQ 320(R25), F20
 	WORD $0x0e74c2fb // smull.8h V27, V23, V20
 	WORD $0x4e74c2fc // smull2.8h V28, V23, V20
 	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
 	WORD $0x4ebc8757 // add.4s V23, V26, V28
-	FMOVQ 240(R25), F26
+	FMOVQ 384(R25), F26
 	WORD $0x0e7ac33b // smull.8h V27, V25, V26
 	WORD $0x4e7ac33c // smull2.8h V28, V25, V26
 	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
 	WORD $0x4ebc86f7 // add.4s V23, V23, V28
-	FMOVQ 304(R25), F25
+	FMOVQ 448(R25), F25
 	WORD $0x0e79c1db // smull.8h V27, V14, V25
 	WORD $0x4e79c1dc // smull2.8h V28, V14, V25
 	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
 	WORD $0x4ebc86ee // add.4s V14, V23, V28
-	FMOVQ 368(R25), F23
+	FMOVQ 512(R25), F23
 	WORD $0x0e77c21b // smull.8h V27, V16, V23
 	WORD $0x4e77c21c // smull2.8h V28, V16, V23
 	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
 	WORD $0x4ebc85ce // add.4s V14, V14, V28
-	FMOVQ 432(R25), F16
+	FMOVQ 576(R25), F16
 	WORD $0x0e70c27b // smull.8h V27, V19, V16
 	WORD $0x4e70c27c // smull2.8h V28, V19, V16
 	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
 	WORD $0x4ebc85ce // add.4s V14, V14, V28
-	FMOVQ 496(R25), F19
+	FMOVQ 640(R25), F19
 	WORD $0x0e73c19b // smull.8h V27, V12, V19
 	WORD $0x4e73c19c // smull2.8h V28, V12, V19
 	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
 	WORD $0x4ebc85cc // add.4s V12, V14, V28
-	FMOVQ 560(R25), F14
+	FMOVQ 704(R25), F14
 	WORD $0x0e6ec17b // smull.8h V27, V11, V14
 	WORD $0x4e6ec17c // smull2.8h V28, V11, V14
 	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
 	WORD $0x4ebc858b // add.4s V11, V12, V28
 	WORD $0x4e21d96b // scvtf V11, V11
 	WORD $0x6e38dd6b // fmul V11, V11, V24
-	WORD $0x6e241d0c // eor V12, V8, V4
-	FMOVQ 688(R25), F27
+	WORD $0x6e281d2c // eor V12, V9, V8
+	FMOVQ 832(R25), F27
 	FMOVQ 880(R26), F28
 	WORD $0x4e3ccf6c // fmla V12, V27, V28
-	WORD $0x6e241e58 // eor V24, V18, V4
-	FMOVQ 832(R25), F14
+	WORD $0x6e281e58 // eor V24, V18, V8
+	FMOVQ 976(R25), F14
 	FMOVQ 896(R26), F16
 	WORD $0x4e30cdd8 // fmla V24, V14, V16
-	WORD $0x6e241d70 // eor V16, V11, V4
-	FMOVQ 928(R25), F14
+	WORD $0x6e281d70 // eor V16, V11, V8
+	FMOVQ 1072(R25), F14
 	WORD $0x4e3ccdd0 // fmla V16, V14, V28
 	WORD $0x6e2add4a // fmul V10, V10, V10
-	WORD $0x6e241d4a // eor V10, V10, V4
+	WORD $0x6e281d4a // eor V10, V10, V8
 	WORD $0x4e2fceaa // fmla V10, V21, V15
 	FMOVQ 912(R26), F28
 	WORD $0x6e3cdd4a // fmul V10, V10, V28
-	WORD $0x4e22e55c // fcmeq V28, V10, V2
+	WORD $0x4e24e55c // fcmeq V28, V10, V4
 	FMOVQ 704(R26), F14
 	WORD $0x4e3c1ddc // and V28, V14, V28
 	WORD $0x4e3cd6d6 // fadd V22, V22, V28
 	WORD $0x4e3cd5ef // fadd V15, V15, V28
 	WORD $0x4ebcd631 // fsub V17, V17, V28
-	FMOVQ 816(R25), F28
+	FMOVQ 960(R25), F28
 	WORD $0x6ebce54e // fcmgt V14, V10, V28
 	WORD $0x6e7c1d4e // bsl V14, V10, V28
-	WORD $0x6e241e2a // eor V10, V17, V4
-	WORD $0x6e2cdde4 // fmul V4, V15, V12
+	WORD $0x6e281e2a // eor V10, V17, V8
+	WORD $0x6e2cdde8 // fmul V8, V15, V12
 	WORD $0x6e38ddf3 // fmul V19, V15, V24
 	WORD $0x6e30ddf4 // fmul V20, V15, V16
-	WORD $0x4e2acd04 // fmla V4, V8, V10
+	WORD $0x4e2acd28 // fmla V8, V9, V10
 	WORD $0x4e2ace53 // fmla V19, V18, V10
 	WORD $0x4e2acd74 // fmla V20, V11, V10
 	FMOVQ 416(R26), F21
 	WORD $0x6e2efeae // fdiv V14, V21, V14
-	WORD $0x6e24ddc4 // fmul V4, V14, V4
+	WORD $0x6e28ddc8 // fmul V8, V14, V8
 	WORD $0x6e33ddd3 // fmul V19, V14, V19
 	WORD $0x6e34ddce // fmul V14, V14, V20
-	WORD $0x6ea2e494 // fcmgt V20, V4, V2
-	WORD $0x4e341c84 // and V4, V4, V20
+	WORD $0x6ea4e514 // fcmgt V20, V8, V4
+	WORD $0x4e341d08 // and V8, V8, V20
 	FMOVQ 720(R26), F20
-	WORD $0x6ea4e697 // fcmgt V23, V20, V4
-	WORD $0x6e741c97 // bsl V23, V4, V20
-	WORD $0x4e218ae4 // frintn V4, V23
-	WORD $0x6ea2e677 // fcmgt V23, V19, V2
+	WORD $0x6ea8e697 // fcmgt V23, V20, V8
+	WORD $0x6e741d17 // bsl V23, V8, V20
+	WORD $0x4e218ae8 // frintn V8, V23
+	WORD $0x6ea4e677 // fcmgt V23, V19, V4
 	WORD $0x4e371e73 // and V19, V19, V23
 	FMOVQ 736(R26), F23
 	WORD $0x6eb3e6f9 // fcmgt V25, V23, V19
 	WORD $0x6e771e79 // bsl V25, V19, V23
 	WORD $0x4e218b33 // frintn V19, V25
-	WORD $0x6ea2e5d9 // fcmgt V25, V14, V2
+	WORD $0x6ea4e5d9 // fcmgt V25, V14, V4
 	WORD $0x4e391dce // and V14, V14, V25
 	WORD $0x6eaee699 // fcmgt V25, V20, V14
 	WORD $0x6e741dd9 // bsl V25, V14, V20
 	WORD $0x4e218b2e // frintn V14, V25
 	FMOVQ 752(R26), F25
-	WORD $0x6e39dc9a // fmul V26, V4, V25
+	WORD $0x6e39dd1a // fmul V26, V8, V25
 	WORD $0x4e218b5a // frintn V26, V26
 	WORD $0x6ead1f53 // bit V19, V26, V13
-	WORD $0x6ead1c8e // bit V14, V4, V13
-	VMOV V8.B16, V26.B16
-	WORD $0x4e2acc9a // fmla V26, V4, V10
+	WORD $0x6ead1d0e // bit V14, V8, V13
+	VMOV V9.B16, V26.B16
+	WORD $0x4e2acd1a // fmla V26, V8, V10
 	VMOV V18.B16, V27.B16
 	WORD $0x4e2ace7b // fmla V27, V19, V10
 	VMOV V11.B16, V28.B16
@@ -7602,17 +7712,17 @@ l2812:
 	WORD $0x6e3add5a // fmul V26, V10, V26
 	WORD $0x6e3bdd5b // fmul V27, V10, V27
 	WORD $0x6e3cdd4a // fmul V10, V10, V28
-	WORD $0x6ea2e75c // fcmgt V28, V26, V2
+	WORD $0x6ea4e75c // fcmgt V28, V26, V4
 	WORD $0x4e3c1f5a // and V26, V26, V28
 	WORD $0x6ebae69c // fcmgt V28, V20, V26
 	WORD $0x6e741f5c // bsl V28, V26, V20
 	WORD $0x4e218b9a // frintn V26, V28
-	WORD $0x6ea2e77c // fcmgt V28, V27, V2
+	WORD $0x6ea4e77c // fcmgt V28, V27, V4
 	WORD $0x4e3c1f7b // and V27, V27, V28
 	WORD $0x6ebbe6fc // fcmgt V28, V23, V27
 	WORD $0x6e771f7c // bsl V28, V27, V23
 	WORD $0x4e218b9b // frintn V27, V28
-	WORD $0x6ea2e55c // fcmgt V28, V10, V2
+	WORD $0x6ea4e55c // fcmgt V28, V10, V4
 	WORD $0x4e3c1d4a // and V10, V10, V28
 	WORD $0x6eaae69c // fcmgt V28, V20, V10
 	WORD $0x6e741d5c // bsl V28, V10, V20
@@ -7626,24 +7736,24 @@ l2812:
 	WORD $0x4e31cf4c // fmla V12, V26, V17
 	FMOVQ 240(R26), F20
 	WORD $0x6e34dd8c // fmul V12, V12, V20
-	WORD $0x4e36cc8c // fmla V12, V4, V22
+	WORD $0x4e36cd0c // fmla V12, V8, V22
 	WORD $0x6e2fdf55 // fmul V21, V26, V15
-	WORD $0x4eb4cd15 // fmls V21, V8, V20
-	WORD $0x6e35df48 // fmul V8, V26, V21
-	WORD $0x4e2ccc88 // fmla V8, V4, V12
-	FMOVQ 976(R26), F12
+	WORD $0x4eb4cd35 // fmls V21, V9, V20
+	WORD $0x6e35df49 // fmul V9, V26, V21
+	WORD $0x4e2ccd09 // fmla V9, V8, V12
+	FMOVQ 160(R25), F12
 	VMOVI $0, V21.B16
-	WORD $0x4e2ccd15 // fmla V21, V8, V12
-	WORD $0x6e3c1f08 // eor V8, V24, V28
-	WORD $0x4e31cf68 // fmla V8, V27, V17
-	WORD $0x6e34dd08 // fmul V8, V8, V20
-	WORD $0x4e36ce68 // fmla V8, V19, V22
+	WORD $0x4e2ccd35 // fmla V21, V9, V12
+	WORD $0x6e3c1f09 // eor V9, V24, V28
+	WORD $0x4e31cf69 // fmla V9, V27, V17
+	WORD $0x6e34dd29 // fmul V9, V9, V20
+	WORD $0x4e36ce69 // fmla V9, V19, V22
 	WORD $0x6e2fdf78 // fmul V24, V27, V15
 	WORD $0x4eb4ce58 // fmls V24, V18, V20
 	WORD $0x6e38df72 // fmul V18, V27, V24
-	WORD $0x4e28ce72 // fmla V18, V19, V8
-	FMOVQ 992(R26), F8
-	WORD $0x4e28ce55 // fmla V21, V18, V8
+	WORD $0x4e29ce72 // fmla V18, V19, V9
+	FMOVQ 176(R25), F9
+	WORD $0x4e29ce55 // fmla V21, V18, V9
 	WORD $0x6e3c1e10 // eor V16, V16, V28
 	WORD $0x4e31cd50 // fmla V16, V10, V17
 	WORD $0x6e34de10 // fmul V16, V16, V20
@@ -7652,318 +7762,325 @@ l2812:
 	WORD $0x4eb4cd6f // fmls V15, V11, V20
 	WORD $0x6e2fdd4b // fmul V11, V10, V15
 	WORD $0x4e30cdcb // fmla V11, V14, V16
-	WORD $0x4e2ccd75 // fmla V21, V11, V12
-	WORD $0x6eb5e42b // fcmgt V11, V1, V21
-	WORD $0x6eab1c80 // bit V0, V4, V11
-	WORD $0x6eab1e63 // bit V3, V19, V11
-	WORD $0x6eab1dc5 // bit V5, V14, V11
-	WORD $0x6eab1f46 // bit V6, V26, V11
-	WORD $0x6eab1f67 // bit V7, V27, V11
-	WORD $0x6eab1d49 // bit V9, V10, V11
-	WORD $0x6eab1ea1 // bit V1, V21, V11
+	FMOVQ 192(R25), F15
+	WORD $0x4e2fcd75 // fmla V21, V11, V15
+	WORD $0x6eb5e46b // fcmgt V11, V3, V21
+	WORD $0x6eab1d00 // bit V0, V8, V11
+	WORD $0x6eab1e61 // bit V1, V19, V11
+	WORD $0x6eab1dc2 // bit V2, V14, V11
+	WORD $0x6eab1f45 // bit V5, V26, V11
+	WORD $0x6eab1f66 // bit V6, V27, V11
+	WORD $0x6eab1d47 // bit V7, V10, V11
+	WORD $0x6eab1ea3 // bit V3, V21, V11
 	ADD $1, R19, R19
 	CMP R17, R19
 	VMOV V23.B16, V12.B16
-	VMOV V20.B16, V8.B16
-	VMOV V28.B16, V4.B16
+	VMOV V20.B16, V9.B16
+	VMOV V28.B16, V8.B16
 	FMOVQ 272(R26), F10
 	FMOVQ 720(R26), F11
 	FMOVQ 0(R26), F14
-	BLT l2812
-l3076:
-	FMOVQ F0, 1024(R25)
-	FMOVQ F3, 1040(R25)
-	FMOVQ F6, 1056(R25)
-	FMOVQ F7, 1072(R25)
-	FMOVQ F9, 1088(R25)
-	WORD $0x4ea0d4c1 // fsub V1, V6, V0
-	WORD $0x4ea3d4ef // fsub V15, V7, V3
-	FMOVQ F15, 1104(R25)
-	WORD $0x4ea5d530 // fsub V16, V9, V5
-	FMOVQ F16, 1120(R25)
+	BLT l2872
+l3136:
+	FMOVQ F0, 1168(R25)
+	FMOVQ F1, 1184(R25)
+	FMOVQ F5, 1200(R25)
+	FMOVQ F6, 1216(R25)
+	FMOVQ F7, 1232(R25)
+	WORD $0x4ea0d4a3 // fsub V3, V5, V0
+	WORD $0x4ea1d4cf // fsub V15, V6, V1
+	FMOVQ F15, 1248(R25)
+	WORD $0x4ea2d4f0 // fsub V16, V7, V2
+	FMOVQ F16, 1264(R25)
 	FMOVQ 768(R26), F17
-	WORD $0x6e31dc32 // fmul V18, V1, V17
+	WORD $0x6e31dc72 // fmul V18, V3, V17
 	FMOVQ 784(R26), F19
 	WORD $0x6e33ddf4 // fmul V20, V15, V19
 	WORD $0x6e31de15 // fmul V21, V16, V17
-	FMOVQ 144(R26), F22
-	WORD $0x4e361e57 // and V23, V18, V22
-	WORD $0x4e361e98 // and V24, V20, V22
-	WORD $0x4e361eb9 // and V25, V21, V22
-	WORD $0x4e39d718 // fadd V24, V24, V25
-	WORD $0x4e38d6f7 // fadd V23, V23, V24
-	FMOVQ 464(R26), F24
-	WORD $0x6eb8e6f9 // fcmgt V25, V23, V24
-	WORD $0x6e781ef9 // bsl V25, V23, V24
-	FMOVQ 480(R26), F23
-	WORD $0x6e39fef9 // fdiv V25, V23, V25
-	WORD $0x6e32df3a // fmul V26, V25, V18
-	WORD $0x6e34df3b // fmul V27, V25, V20
-	WORD $0x6e35df39 // fmul V25, V25, V21
-	WORD $0x4e21ab5c // fcvtns V28, V26
-	FMOVQ 176(R26), F29
-	WORD $0x6ebae7ba // fcmgt V26, V29, V26
-	WORD $0x6e641f9a // bsl V26, V28, V4
-	WORD $0x4e21ab7c // fcvtns V28, V27
-	WORD $0x6ebbe7bb // fcmgt V27, V29, V27
-	WORD $0x6e641f9b // bsl V27, V28, V4
-	WORD $0x4e21ab3c // fcvtns V28, V25
-	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
-	WORD $0x6e641f99 // bsl V25, V28, V4
-	WORD $0x4e0e035c // tbl V28, V26, V14
-	FMOVQ 80(R25), F30
-	WORD $0x4e7c9fdf // mul.8h V31, V30, V28
-	WORD $0x4e0e0368 // tbl V8, V27, V14
-	FMOVQ 96(R25), F11
-	WORD $0x4e689d6c // mul.8h V12, V11, V8
-	WORD $0x4e0e0336 // tbl V22, V25, V14
-	FMOVQ 112(R25), F23
-	WORD $0x4e769ef8 // mul.8h V24, V23, V22
+	FMOVQ 32(R25), F22
+	WORD $0x6e36de57 // fmul V23, V18, V22
+	FMOVQ 48(R25), F24
+	WORD $0x6e38de99 // fmul V25, V20, V24
+	FMOVQ 64(R25), F26
+	WORD $0x6e3adebb // fmul V27, V21, V26
+	FMOVQ 144(R26), F28
+	WORD $0x4e3c1efd // and V29, V23, V28
+	WORD $0x4e3c1f3e // and V30, V25, V28
+	WORD $0x4e3c1f7f // and V31, V27, V28
+	WORD $0x4e3fd7de // fadd V30, V30, V31
+	WORD $0x4e3ed7bd // fadd V29, V29, V30
+	FMOVQ 464(R26), F30
+	WORD $0x6ebee7bf // fcmgt V31, V29, V30
+	WORD $0x6e7e1fbf // bsl V31, V29, V30
+	FMOVQ 480(R26), F29
+	WORD $0x6e3fffbf // fdiv V31, V29, V31
+	WORD $0x6e37dff7 // fmul V23, V31, V23
+	WORD $0x6e39dff9 // fmul V25, V31, V25
+	WORD $0x6e3bdffb // fmul V27, V31, V27
+	WORD $0x4e21aaff // fcvtns V31, V23
+	FMOVQ 176(R26), F9
+	WORD $0x6eb7e537 // fcmgt V23, V9, V23
+	WORD $0x6e681ff7 // bsl V23, V31, V8
+	WORD $0x4e21ab3f // fcvtns V31, V25
+	WORD $0x6eb9e539 // fcmgt V25, V9, V25
+	WORD $0x6e681ff9 // bsl V25, V31, V8
+	WORD $0x4e21ab7f // fcvtns V31, V27
+	WORD $0x6ebbe53b // fcmgt V27, V9, V27
+	WORD $0x6e681ffb // bsl V27, V31, V8
+	WORD $0x4e0e02ff // tbl V31, V23, V14
+	FMOVQ 224(R25), F11
+	WORD $0x4e7f9d6c // mul.8h V12, V11, V31
+	WORD $0x4e0e033c // tbl V28, V25, V14
+	FMOVQ 240(R25), F29
+	WORD $0x4e7c9fbe // mul.8h V30, V29, V28
+	WORD $0x4e0e036d // tbl V13, V27, V14
+	FMOVQ 256(R25), F22
+	WORD $0x4e6d9ed8 // mul.8h V24, V22, V13
+	WORD $0x4e7887d8 // add.8h V24, V30, V24
 	WORD $0x4e78858c // add.8h V12, V12, V24
-	WORD $0x4e6c87ec // add.8h V12, V31, V12
-	FMOVQ 144(R25), F24
-	WORD $0x4e7c9f1f // mul.8h V31, V24, V28
-	FMOVQ 160(R25), F13
-	WORD $0x4e689da9 // mul.8h V9, V13, V8
-	FMOVQ 176(R25), F7
-	WORD $0x4e769ce6 // mul.8h V6, V7, V22
-	WORD $0x4e668526 // add.8h V6, V9, V6
-	WORD $0x4e6687e6 // add.8h V6, V31, V6
-	FMOVQ 208(R25), F9
-	WORD $0x4e7c9d3f // mul.8h V31, V9, V28
-	FMOVQ 224(R25), F7
-	WORD $0x4e689cf7 // mul.8h V23, V7, V8
-	FMOVQ 240(R25), F16
-	WORD $0x4e769e07 // mul.8h V7, V16, V22
-	WORD $0x4e6786e7 // add.8h V7, V23, V7
-	WORD $0x4e6787e7 // add.8h V7, V31, V7
-	FMOVQ 272(R25), F23
-	WORD $0x4e7c9eff // mul.8h V31, V23, V28
-	FMOVQ 288(R25), F16
-	WORD $0x4e689e0d // mul.8h V13, V16, V8
-	FMOVQ 304(R25), F16
-	WORD $0x4e769e0b // mul.8h V11, V16, V22
-	WORD $0x4e6b85ab // add.8h V11, V13, V11
-	WORD $0x4e6b87eb // add.8h V11, V31, V11
-	FMOVQ 336(R25), F13
-	WORD $0x4e7c9dbf // mul.8h V31, V13, V28
-	FMOVQ 352(R25), F16
-	WORD $0x4e689e0f // mul.8h V15, V16, V8
-	FMOVQ 368(R25), F16
-	WORD $0x4e769e0a // mul.8h V10, V16, V22
-	WORD $0x4e6a85ea // add.8h V10, V15, V10
-	WORD $0x4e6a87ea // add.8h V10, V31, V10
-	FMOVQ 400(R25), F15
-	WORD $0x4e7c9dff // mul.8h V31, V15, V28
-	FMOVQ 416(R25), F16
-	WORD $0x4e689e02 // mul.8h V2, V16, V8
+	FMOVQ 288(R25), F24
+	WORD $0x4e7f9f1e // mul.8h V30, V24, V31
+	FMOVQ 304(R25), F26
+	WORD $0x4e7c9f47 // mul.8h V7, V26, V28
+	FMOVQ 320(R25), F6
+	WORD $0x4e6d9cc5 // mul.8h V5, V6, V13
+	WORD $0x4e6584e5 // add.8h V5, V7, V5
+	WORD $0x4e6587c5 // add.8h V5, V30, V5
+	FMOVQ 352(R25), F7
+	WORD $0x4e7f9cfe // mul.8h V30, V7, V31
+	FMOVQ 368(R25), F6
+	WORD $0x4e7c9cd6 // mul.8h V22, V6, V28
+	FMOVQ 384(R25), F16
+	WORD $0x4e6d9e06 // mul.8h V6, V16, V13
+	WORD $0x4e6686c6 // add.8h V6, V22, V6
+	WORD $0x4e6687c6 // add.8h V6, V30, V6
+	FMOVQ 416(R25), F22
+	WORD $0x4e7f9ede // mul.8h V30, V22, V31
 	FMOVQ 432(R25), F16
-	WORD $0x4e769e0f // mul.8h V15, V16, V22
-	WORD $0x4e6f8442 // add.8h V2, V2, V15
-	WORD $0x4e6287e2 // add.8h V2, V31, V2
-	FMOVQ 464(R25), F15
-	WORD $0x4e7c9dff // mul.8h V31, V15, V28
-	FMOVQ 480(R25), F16
-	WORD $0x4e689e0f // mul.8h V15, V16, V8
+	WORD $0x4e7c9e1a // mul.8h V26, V16, V28
+	FMOVQ 448(R25), F16
+	WORD $0x4e6d9e1d // mul.8h V29, V16, V13
+	WORD $0x4e7d875a // add.8h V26, V26, V29
+	WORD $0x4e7a87da // add.8h V26, V30, V26
+	FMOVQ 480(R25), F29
+	WORD $0x4e7f9fbe // mul.8h V30, V29, V31
 	FMOVQ 496(R25), F16
-	WORD $0x4e769e0d // mul.8h V13, V16, V22
-	WORD $0x4e6d85ed // add.8h V13, V15, V13
-	WORD $0x4e6d87ed // add.8h V13, V31, V13
-	FMOVQ 528(R25), F15
-	WORD $0x4e7c9dfc // mul.8h V28, V15, V28
-	FMOVQ 544(R25), F31
-	WORD $0x4e689fe8 // mul.8h V8, V31, V8
+	WORD $0x4e7c9e0f // mul.8h V15, V16, V28
+	FMOVQ 512(R25), F16
+	WORD $0x4e6d9e0a // mul.8h V10, V16, V13
+	WORD $0x4e6a85ea // add.8h V10, V15, V10
+	WORD $0x4e6a87ca // add.8h V10, V30, V10
+	FMOVQ 544(R25), F15
+	WORD $0x4e7f9dfe // mul.8h V30, V15, V31
 	FMOVQ 560(R25), F16
-	WORD $0x4e769e16 // mul.8h V22, V16, V22
-	WORD $0x4e768508 // add.8h V8, V8, V22
-	WORD $0x4e688788 // add.8h V8, V28, V8
-	WORD $0x4e21db56 // scvtf V22, V26
-	WORD $0x4e21db7a // scvtf V26, V27
+	WORD $0x4e7c9e04 // mul.8h V4, V16, V28
+	FMOVQ 576(R25), F16
+	WORD $0x4e6d9e0f // mul.8h V15, V16, V13
+	WORD $0x4e6f8484 // add.8h V4, V4, V15
+	WORD $0x4e6487c4 // add.8h V4, V30, V4
+	FMOVQ 608(R25), F15
+	WORD $0x4e7f9dfe // mul.8h V30, V15, V31
+	FMOVQ 624(R25), F16
+	WORD $0x4e7c9e0f // mul.8h V15, V16, V28
+	FMOVQ 640(R25), F16
+	WORD $0x4e6d9e1d // mul.8h V29, V16, V13
+	WORD $0x4e7d85ef // add.8h V15, V15, V29
+	WORD $0x4e6f87cf // add.8h V15, V30, V15
+	FMOVQ 672(R25), F29
+	WORD $0x4e7f9fbe // mul.8h V30, V29, V31
+	FMOVQ 688(R25), F31
+	WORD $0x4e7c9ffc // mul.8h V28, V31, V28
+	FMOVQ 704(R25), F16
+	WORD $0x4e6d9e0d // mul.8h V13, V16, V13
+	WORD $0x4e6d878d // add.8h V13, V28, V13
+	WORD $0x4e6d87cd // add.8h V13, V30, V13
+	WORD $0x4e21daf7 // scvtf V23, V23
 	WORD $0x4e21db39 // scvtf V25, V25
-	WORD $0x6e31dc1b // fmul V27, V0, V17
-	WORD $0x6e33dc7c // fmul V28, V3, V19
-	WORD $0x6e31dcb3 // fmul V19, V5, V17
-	WORD $0x6e3bdedb // fmul V27, V22, V27
-	WORD $0x4e3ccf5b // fmla V27, V26, V28
-	WORD $0x4e33cf3b // fmla V27, V25, V19
-	WORD $0x6e32ded2 // fmul V18, V22, V18
-	WORD $0x4e34cf52 // fmla V18, V26, V20
-	WORD $0x4e35cf32 // fmla V18, V25, V21
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x6e31dc1c // fmul V28, V0, V17
+	WORD $0x6e33dc3e // fmul V30, V1, V19
+	WORD $0x6e31dc53 // fmul V19, V2, V17
+	WORD $0x6e3cdefc // fmul V28, V23, V28
+	WORD $0x4e3ecf3c // fmla V28, V25, V30
+	WORD $0x4e33cf7c // fmla V28, V27, V19
+	WORD $0x6e32def2 // fmul V18, V23, V18
+	WORD $0x4e34cf32 // fmla V18, V25, V20
+	WORD $0x4e35cf72 // fmla V18, V27, V21
 	FMOVQ 848(R26), F19
-	WORD $0x4e33ce5b // fmla V27, V18, V19
+	WORD $0x4e33ce5c // fmla V28, V18, V19
 	FMOVQ 576(R26), F20
-	WORD $0x6eb4e775 // fcmgt V21, V27, V20
-	WORD $0x6e741f75 // bsl V21, V27, V20
-	FMOVQ 592(R26), F22
-	WORD $0x6eb5e6d9 // fcmgt V25, V22, V21
-	WORD $0x6e761eb9 // bsl V25, V21, V22
+	WORD $0x6eb4e795 // fcmgt V21, V28, V20
+	WORD $0x6e741f95 // bsl V21, V28, V20
+	FMOVQ 592(R26), F23
+	WORD $0x6eb5e6f9 // fcmgt V25, V23, V21
+	WORD $0x6e771eb9 // bsl V25, V21, V23
 	WORD $0x4e21ab35 // fcvtns V21, V25
-	WORD $0x6eb9e7b9 // fcmgt V25, V29, V25
-	WORD $0x6e641eb9 // bsl V25, V21, V4
+	WORD $0x6eb9e539 // fcmgt V25, V9, V25
+	WORD $0x6e681eb9 // bsl V25, V21, V8
 	WORD $0x4e0e0335 // tbl V21, V25, V14
 	FMOVQ 608(R26), F25
-	WORD $0x6eb9e65a // fcmgt V26, V18, V25
-	WORD $0x6e791e5a // bsl V26, V18, V25
+	WORD $0x6eb9e65b // fcmgt V27, V18, V25
+	WORD $0x6e791e5b // bsl V27, V18, V25
 	FMOVQ 864(R26), F18
-	WORD $0x6e3afe5a // fdiv V26, V18, V26
-	WORD $0x4e21ab5b // fcvtns V27, V26
-	WORD $0x6ebae7ba // fcmgt V26, V29, V26
-	WORD $0x6e641f7a // bsl V26, V27, V4
-	WORD $0x4e0e035a // tbl V26, V26, V14
+	WORD $0x6e3bfe5b // fdiv V27, V18, V27
+	WORD $0x4e21ab7c // fcvtns V28, V27
+	WORD $0x6ebbe53b // fcmgt V27, V9, V27
+	WORD $0x6e681f9b // bsl V27, V28, V8
+	WORD $0x4e0e037b // tbl V27, V27, V14
 	WORD $0x4e752d8c // sqsub.8h V12, V12, V21
-	WORD $0x0e7ac19b // smull.8h V27, V12, V26
-	WORD $0x4e7ac19c // smull2.8h V28, V12, V26
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b078c // sshr.8h V12, V28, #5
+	WORD $0x0e7bc19c // smull.8h V28, V12, V27
+	WORD $0x4e7bc19e // smull2.8h V30, V12, V27
+	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
+	WORD $0x4f1b07cc // sshr.8h V12, V30, #5
+	WORD $0x4e752ca5 // sqsub.8h V5, V5, V21
+	WORD $0x0e7bc0bc // smull.8h V28, V5, V27
+	WORD $0x4e7bc0be // smull2.8h V30, V5, V27
+	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
+	WORD $0x4f1b07c5 // sshr.8h V5, V30, #5
 	WORD $0x4e752cc6 // sqsub.8h V6, V6, V21
-	WORD $0x0e7ac0db // smull.8h V27, V6, V26
-	WORD $0x4e7ac0dc // smull2.8h V28, V6, V26
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b0786 // sshr.8h V6, V28, #5
-	WORD $0x4e752ce7 // sqsub.8h V7, V7, V21
-	WORD $0x0e7ac0fb // smull.8h V27, V7, V26
-	WORD $0x4e7ac0fc // smull2.8h V28, V7, V26
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b0787 // sshr.8h V7, V28, #5
-	WORD $0x4e752d6b // sqsub.8h V11, V11, V21
-	WORD $0x0e7ac17b // smull.8h V27, V11, V26
-	WORD $0x4e7ac17c // smull2.8h V28, V11, V26
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b078b // sshr.8h V11, V28, #5
+	WORD $0x0e7bc0dc // smull.8h V28, V6, V27
+	WORD $0x4e7bc0de // smull2.8h V30, V6, V27
+	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
+	WORD $0x4f1b07c6 // sshr.8h V6, V30, #5
+	WORD $0x4e752f5a // sqsub.8h V26, V26, V21
+	WORD $0x0e7bc35c // smull.8h V28, V26, V27
+	WORD $0x4e7bc35e // smull2.8h V30, V26, V27
+	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
+	WORD $0x4f1b07da // sshr.8h V26, V30, #5
 	WORD $0x4e752d4a // sqsub.8h V10, V10, V21
-	WORD $0x0e7ac15b // smull.8h V27, V10, V26
-	WORD $0x4e7ac15c // smull2.8h V28, V10, V26
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b078a // sshr.8h V10, V28, #5
-	WORD $0x4e752c42 // sqsub.8h V2, V2, V21
-	WORD $0x0e7ac05b // smull.8h V27, V2, V26
-	WORD $0x4e7ac05c // smull2.8h V28, V2, V26
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b0782 // sshr.8h V2, V28, #5
+	WORD $0x0e7bc15c // smull.8h V28, V10, V27
+	WORD $0x4e7bc15e // smull2.8h V30, V10, V27
+	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
+	WORD $0x4f1b07ca // sshr.8h V10, V30, #5
+	WORD $0x4e752c84 // sqsub.8h V4, V4, V21
+	WORD $0x0e7bc09c // smull.8h V28, V4, V27
+	WORD $0x4e7bc09e // smull2.8h V30, V4, V27
+	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
+	WORD $0x4f1b07c4 // sshr.8h V4, V30, #5
+	WORD $0x4e752def // sqsub.8h V15, V15, V21
+	WORD $0x0e7bc1fc // smull.8h V28, V15, V27
+	WORD $0x4e7bc1fe // smull2.8h V30, V15, V27
+	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
+	WORD $0x4f1b07cf // sshr.8h V15, V30, #5
 	WORD $0x4e752dad // sqsub.8h V13, V13, V21
-	WORD $0x0e7ac1bb // smull.8h V27, V13, V26
-	WORD $0x4e7ac1bc // smull2.8h V28, V13, V26
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
+	WORD $0x0e7bc1b5 // smull.8h V21, V13, V27
+	WORD $0x4e7bc1bc // smull2.8h V28, V13, V27
+	WORD $0x4e5c5abc // uzp2.8h V28, V21, V28
 	WORD $0x4f1b078d // sshr.8h V13, V28, #5
-	WORD $0x4e752d08 // sqsub.8h V8, V8, V21
-	WORD $0x0e7ac115 // smull.8h V21, V8, V26
-	WORD $0x4e7ac11b // smull2.8h V27, V8, V26
-	WORD $0x4e5b5abb // uzp2.8h V27, V21, V27
-	WORD $0x4f1b0768 // sshr.8h V8, V27, #5
 	VMOVI $0, V21.B16
 	WORD $0x4e75658c // smax.8h V12, V12, V21
-	FMOVQ 272(R26), F26
-	WORD $0x4e7a6d8c // smin.8h V12, V12, V26
+	FMOVQ 272(R26), F27
+	WORD $0x4e7b6d8c // smin.8h V12, V12, V27
+	WORD $0x4e7564a5 // smax.8h V5, V5, V21
+	WORD $0x4e7b6ca5 // smin.8h V5, V5, V27
 	WORD $0x4e7564c6 // smax.8h V6, V6, V21
-	WORD $0x4e7a6cc6 // smin.8h V6, V6, V26
-	WORD $0x4e7564e7 // smax.8h V7, V7, V21
-	WORD $0x4e7a6ce7 // smin.8h V7, V7, V26
-	WORD $0x4e75656b // smax.8h V11, V11, V21
-	WORD $0x4e7a6d6b // smin.8h V11, V11, V26
+	WORD $0x4e7b6cc6 // smin.8h V6, V6, V27
+	WORD $0x4e75675a // smax.8h V26, V26, V21
+	WORD $0x4e7b6f5a // smin.8h V26, V26, V27
 	WORD $0x4e75654a // smax.8h V10, V10, V21
-	WORD $0x4e7a6d4a // smin.8h V10, V10, V26
-	WORD $0x4e756442 // smax.8h V2, V2, V21
-	WORD $0x4e7a6c42 // smin.8h V2, V2, V26
+	WORD $0x4e7b6d4a // smin.8h V10, V10, V27
+	WORD $0x4e756484 // smax.8h V4, V4, V21
+	WORD $0x4e7b6c84 // smin.8h V4, V4, V27
+	WORD $0x4e7565ef // smax.8h V15, V15, V21
+	WORD $0x4e7b6def // smin.8h V15, V15, V27
 	WORD $0x4e7565ad // smax.8h V13, V13, V21
-	WORD $0x4e7a6dad // smin.8h V13, V13, V26
-	WORD $0x4e756508 // smax.8h V8, V8, V21
-	WORD $0x4e7a6d08 // smin.8h V8, V8, V26
-	WORD $0x4ea1b81b // fcvtzs V27, V0
-	WORD $0x6ea0e7bc // fcmgt V28, V29, V0
-	WORD $0x6e641f7c // bsl V28, V27, V4
-	WORD $0x4e0e039b // tbl V27, V28, V14
-	FMOVQ 1040(R26), F28
-	WORD $0x4e7c9f7b // mul.8h V27, V27, V28
-	WORD $0x4ea1b831 // fcvtzs V17, V1
-	WORD $0x6ea1e7a1 // fcmgt V1, V29, V1
-	WORD $0x6e641e21 // bsl V1, V17, V4
-	WORD $0x4e0e0021 // tbl V1, V1, V14
+	WORD $0x4e7b6dad // smin.8h V13, V13, V27
+	WORD $0x4ea1b81c // fcvtzs V28, V0
+	WORD $0x6ea0e53e // fcmgt V30, V9, V0
+	WORD $0x6e681f9e // bsl V30, V28, V8
+	WORD $0x4e0e03dc // tbl V28, V30, V14
+	FMOVQ 1040(R26), F30
+	WORD $0x4e7e9f9c // mul.8h V28, V28, V30
+	WORD $0x4ea1b871 // fcvtzs V17, V3
+	WORD $0x6ea3e523 // fcmgt V3, V9, V3
+	WORD $0x6e681e23 // bsl V3, V17, V8
+	WORD $0x4e0e0063 // tbl V3, V3, V14
 	FMOVQ 368(R26), F17
-	WORD $0x4e719c21 // mul.8h V1, V1, V17
-	WORD $0x4e619d92 // mul.8h V18, V12, V1
-	WORD $0x4e7b8652 // add.8h V18, V18, V27
+	WORD $0x4e719c63 // mul.8h V3, V3, V17
+	WORD $0x4e639d92 // mul.8h V18, V12, V3
+	WORD $0x4e7c8652 // add.8h V18, V18, V28
 	FMOVQ 384(R26), F19
 	WORD $0x0e73c254 // smull.8h V20, V18, V19
 	WORD $0x4e73c255 // smull2.8h V21, V18, V19
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
-	WORD $0x6e7e86b2 // sub.8h V18, V21, V30
-	WORD $0x4e619cd4 // mul.8h V20, V6, V1
-	WORD $0x4e7b8694 // add.8h V20, V20, V27
+	WORD $0x6e6b86b2 // sub.8h V18, V21, V11
+	WORD $0x4e639cb4 // mul.8h V20, V5, V3
+	WORD $0x4e7c8694 // add.8h V20, V20, V28
 	WORD $0x0e73c295 // smull.8h V21, V20, V19
-	WORD $0x4e73c296 // smull2.8h V22, V20, V19
+	WORD $0x4e73c297 // smull2.8h V23, V20, V19
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	WORD $0x6e7886d4 // sub.8h V20, V22, V24
-	WORD $0x4e619cf5 // mul.8h V21, V7, V1
-	WORD $0x4e7b86b5 // add.8h V21, V21, V27
-	WORD $0x0e73c2b6 // smull.8h V22, V21, V19
-	WORD $0x4e73c2b9 // smull2.8h V25, V21, V19
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
-	WORD $0x6e698735 // sub.8h V21, V25, V9
-	WORD $0x4e619d76 // mul.8h V22, V11, V1
-	WORD $0x4e7b86d6 // add.8h V22, V22, V27
-	WORD $0x0e73c2d9 // smull.8h V25, V22, V19
-	WORD $0x4e73c2da // smull2.8h V26, V22, V19
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b3a // uzp1.8h V26, V25, V26
-	WORD $0x6e778756 // sub.8h V22, V26, V23
-	WORD $0x4e619d59 // mul.8h V25, V10, V1
-	WORD $0x4e7b8739 // add.8h V25, V25, V27
-	WORD $0x0e73c33a // smull.8h V26, V25, V19
-	WORD $0x4e73c331 // smull2.8h V17, V25, V19
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511b51 // uzp1.8h V17, V26, V17
-	FMOVQ 336(R25), F25
-	WORD $0x6e798631 // sub.8h V17, V17, V25
-	WORD $0x4e619c5a // mul.8h V26, V2, V1
-	WORD $0x4e7b875a // add.8h V26, V26, V27
-	WORD $0x0e73c35c // smull.8h V28, V26, V19
-	WORD $0x4e73c349 // smull2.8h V9, V26, V19
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f312529 // srshr.4s V9, V9, #15
-	WORD $0x4e491b89 // uzp1.8h V9, V28, V9
-	FMOVQ 400(R25), F26
-	WORD $0x6e7a8529 // sub.8h V9, V9, V26
-	WORD $0x4e619dbc // mul.8h V28, V13, V1
-	WORD $0x4e7b879c // add.8h V28, V28, V27
-	WORD $0x0e73c397 // smull.8h V23, V28, V19
-	WORD $0x4e73c398 // smull2.8h V24, V28, V19
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
-	FMOVQ 464(R25), F23
-	WORD $0x6e778718 // sub.8h V24, V24, V23
-	WORD $0x4e619d01 // mul.8h V1, V8, V1
-	WORD $0x4e7b8421 // add.8h V1, V1, V27
-	WORD $0x0e73c03b // smull.8h V27, V1, V19
-	WORD $0x4e73c03c // smull2.8h V28, V1, V19
+	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
+	WORD $0x6e7886f4 // sub.8h V20, V23, V24
+	WORD $0x4e639cd5 // mul.8h V21, V6, V3
+	WORD $0x4e7c86b5 // add.8h V21, V21, V28
+	WORD $0x0e73c2b7 // smull.8h V23, V21, V19
+	WORD $0x4e73c2b9 // smull2.8h V25, V21, V19
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591af9 // uzp1.8h V25, V23, V25
+	WORD $0x6e678735 // sub.8h V21, V25, V7
+	WORD $0x4e639f57 // mul.8h V23, V26, V3
+	WORD $0x4e7c86f7 // add.8h V23, V23, V28
+	WORD $0x0e73c2f9 // smull.8h V25, V23, V19
+	WORD $0x4e73c2fb // smull2.8h V27, V23, V19
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b3b // uzp1.8h V27, V25, V27
+	WORD $0x6e768777 // sub.8h V23, V27, V22
+	WORD $0x4e639d59 // mul.8h V25, V10, V3
+	WORD $0x4e7c8739 // add.8h V25, V25, V28
+	WORD $0x0e73c33b // smull.8h V27, V25, V19
+	WORD $0x4e73c331 // smull2.8h V17, V25, V19
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511b71 // uzp1.8h V17, V27, V17
+	FMOVQ 480(R25), F25
+	WORD $0x6e798631 // sub.8h V17, V17, V25
+	WORD $0x4e639c9b // mul.8h V27, V4, V3
+	WORD $0x4e7c877b // add.8h V27, V27, V28
+	WORD $0x0e73c37e // smull.8h V30, V27, V19
+	WORD $0x4e73c367 // smull2.8h V7, V27, V19
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e471bc7 // uzp1.8h V7, V30, V7
+	FMOVQ 544(R25), F27
+	WORD $0x6e7b84e7 // sub.8h V7, V7, V27
+	WORD $0x4e639dfe // mul.8h V30, V15, V3
+	WORD $0x4e7c87de // add.8h V30, V30, V28
+	WORD $0x0e73c3cb // smull.8h V11, V30, V19
+	WORD $0x4e73c3d6 // smull2.8h V22, V30, V19
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561976 // uzp1.8h V22, V11, V22
+	FMOVQ 608(R25), F11
+	WORD $0x6e6b86d6 // sub.8h V22, V22, V11
+	WORD $0x4e639da3 // mul.8h V3, V13, V3
+	WORD $0x4e7c8463 // add.8h V3, V3, V28
+	WORD $0x0e73c07c // smull.8h V28, V3, V19
+	WORD $0x4e73c07e // smull2.8h V30, V3, V19
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	WORD $0x6e6f8781 // sub.8h V1, V28, V15
-	FMOVQ 128(R25), F27
-	WORD $0x4e3b1e52 // and V18, V18, V27
-	FMOVQ 192(R25), F28
-	WORD $0x4e3c1e94 // and V20, V20, V28
-	FMOVQ 256(R25), F19
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b9e // uzp1.8h V30, V28, V30
+	WORD $0x6e7d87c3 // sub.8h V3, V30, V29
+	FMOVQ 272(R25), F28
+	WORD $0x4e3c1e52 // and V18, V18, V28
+	FMOVQ 336(R25), F30
+	WORD $0x4e3e1e94 // and V20, V20, V30
+	FMOVQ 400(R25), F19
 	WORD $0x4e331eb5 // and V21, V21, V19
-	FMOVQ 320(R25), F15
-	WORD $0x4e2f1ed6 // and V22, V22, V15
-	FMOVQ 384(R25), F23
-	WORD $0x4e371e31 // and V17, V17, V23
-	FMOVQ 448(R25), F25
-	WORD $0x4e391d29 // and V9, V9, V25
-	FMOVQ 512(R25), F26
-	WORD $0x4e3a1f18 // and V24, V24, V26
-	FMOVQ 576(R25), F30
-	WORD $0x4e3e1c21 // and V1, V1, V30
+	FMOVQ 464(R25), F11
+	WORD $0x4e2b1ef7 // and V23, V23, V11
+	FMOVQ 528(R25), F24
+	WORD $0x4e381e31 // and V17, V17, V24
+	FMOVQ 592(R25), F25
+	WORD $0x4e391ce7 // and V7, V7, V25
+	FMOVQ 656(R25), F27
+	WORD $0x4e3b1ed6 // and V22, V22, V27
+	FMOVQ 720(R25), F29
+	WORD $0x4e3d1c63 // and V3, V3, V29
 	WORD $0x0e72c240 // smull.8h V0, V18, V18
 	WORD $0x4e72c250 // smull2.8h V16, V18, V18
 	WORD $0x4eb0bc10 // addp.4s V16, V0, V16
@@ -7975,601 +8092,614 @@ l3076:
 	WORD $0x4e75c2b2 // smull2.8h V18, V21, V21
 	WORD $0x4eb2be12 // addp.4s V18, V16, V18
 	WORD $0x4eb28400 // add.4s V0, V0, V18
-	WORD $0x0e76c2d0 // smull.8h V16, V22, V22
-	WORD $0x4e76c2d2 // smull2.8h V18, V22, V22
+	WORD $0x0e77c2f0 // smull.8h V16, V23, V23
+	WORD $0x4e77c2f2 // smull2.8h V18, V23, V23
 	WORD $0x4eb2be12 // addp.4s V18, V16, V18
 	WORD $0x4eb28400 // add.4s V0, V0, V18
 	WORD $0x0e71c230 // smull.8h V16, V17, V17
 	WORD $0x4e71c232 // smull2.8h V18, V17, V17
 	WORD $0x4eb2be12 // addp.4s V18, V16, V18
 	WORD $0x4eb28400 // add.4s V0, V0, V18
-	WORD $0x0e69c130 // smull.8h V16, V9, V9
-	WORD $0x4e69c131 // smull2.8h V17, V9, V9
+	WORD $0x0e67c0f0 // smull.8h V16, V7, V7
+	WORD $0x4e67c0f1 // smull2.8h V17, V7, V7
 	WORD $0x4eb1be11 // addp.4s V17, V16, V17
 	WORD $0x4eb18400 // add.4s V0, V0, V17
-	WORD $0x0e78c309 // smull.8h V9, V24, V24
-	WORD $0x4e78c310 // smull2.8h V16, V24, V24
-	WORD $0x4eb0bd30 // addp.4s V16, V9, V16
+	WORD $0x0e76c2c7 // smull.8h V7, V22, V22
+	WORD $0x4e76c2d0 // smull2.8h V16, V22, V22
+	WORD $0x4eb0bcf0 // addp.4s V16, V7, V16
 	WORD $0x4eb08400 // add.4s V0, V0, V16
-	WORD $0x0e61c029 // smull.8h V9, V1, V1
-	WORD $0x4e61c030 // smull2.8h V16, V1, V1
-	WORD $0x4eb0bd30 // addp.4s V16, V9, V16
+	WORD $0x0e63c067 // smull.8h V7, V3, V3
+	WORD $0x4e63c070 // smull2.8h V16, V3, V3
+	WORD $0x4eb0bcf0 // addp.4s V16, V7, V16
 	WORD $0x4eb08400 // add.4s V0, V0, V16
-	FMOVQ F0, 1136(R25)
-	WORD $0x4ea1b861 // fcvtzs V1, V3
-	WORD $0x6ea3e7a9 // fcmgt V9, V29, V3
-	WORD $0x6e641c29 // bsl V9, V1, V4
-	WORD $0x4e0e0121 // tbl V1, V9, V14
-	FMOVQ 1024(R26), F9
-	WORD $0x4e699c21 // mul.8h V1, V1, V9
-	FMOVQ 1104(R25), F16
-	WORD $0x4ea1ba11 // fcvtzs V17, V16
-	WORD $0x6eb0e7b0 // fcmgt V16, V29, V16
-	WORD $0x6e641e30 // bsl V16, V17, V4
-	WORD $0x4e0e0210 // tbl V16, V16, V14
-	FMOVQ 192(R26), F17
-	WORD $0x4e719e10 // mul.8h V16, V16, V17
-	WORD $0x4e709d92 // mul.8h V18, V12, V16
-	WORD $0x4e618652 // add.8h V18, V18, V1
-	FMOVQ 448(R26), F20
-	WORD $0x0e74c255 // smull.8h V21, V18, V20
-	WORD $0x4e74c256 // smull2.8h V22, V18, V20
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	FMOVQ 80(R25), F3
+	WORD $0x4ea39c00 // mul.4s V0, V0, V3
+	FMOVQ F0, 1280(R25)
+	WORD $0x4ea1b827 // fcvtzs V7, V1
+	WORD $0x6ea1e530 // fcmgt V16, V9, V1
+	WORD $0x6e681cf0 // bsl V16, V7, V8
+	WORD $0x4e0e0207 // tbl V7, V16, V14
+	FMOVQ 1024(R26), F16
+	WORD $0x4e709ce7 // mul.8h V7, V7, V16
+	FMOVQ 1248(R25), F17
+	WORD $0x4ea1ba32 // fcvtzs V18, V17
+	WORD $0x6eb1e531 // fcmgt V17, V9, V17
+	WORD $0x6e681e51 // bsl V17, V18, V8
+	WORD $0x4e0e0231 // tbl V17, V17, V14
+	FMOVQ 192(R26), F18
+	WORD $0x4e729e31 // mul.8h V17, V17, V18
+	WORD $0x4e719d94 // mul.8h V20, V12, V17
+	WORD $0x4e678694 // add.8h V20, V20, V7
+	FMOVQ 448(R26), F21
+	WORD $0x0e75c296 // smull.8h V22, V20, V21
+	WORD $0x4e75c297 // smull2.8h V23, V20, V21
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	FMOVQ 96(R25), F18
-	WORD $0x6e7286d5 // sub.8h V21, V22, V18
-	WORD $0x4e709cd6 // mul.8h V22, V6, V16
-	WORD $0x4e6186d6 // add.8h V22, V22, V1
-	WORD $0x0e74c2d8 // smull.8h V24, V22, V20
-	WORD $0x4e74c2c9 // smull2.8h V9, V22, V20
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312529 // srshr.4s V9, V9, #15
-	WORD $0x4e491b09 // uzp1.8h V9, V24, V9
-	FMOVQ 160(R25), F22
-	WORD $0x6e768529 // sub.8h V9, V9, V22
-	WORD $0x4e709cf8 // mul.8h V24, V7, V16
-	WORD $0x4e618718 // add.8h V24, V24, V1
-	WORD $0x0e74c311 // smull.8h V17, V24, V20
-	WORD $0x4e74c312 // smull2.8h V18, V24, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
+	FMOVQ 240(R25), F20
+	WORD $0x6e7486f6 // sub.8h V22, V23, V20
+	WORD $0x4e719cb7 // mul.8h V23, V5, V17
+	WORD $0x4e6786f7 // add.8h V23, V23, V7
+	WORD $0x0e75c2f0 // smull.8h V16, V23, V21
+	WORD $0x4e75c2f2 // smull2.8h V18, V23, V21
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
-	FMOVQ 224(R25), F17
-	WORD $0x6e718652 // sub.8h V18, V18, V17
-	WORD $0x4e709d78 // mul.8h V24, V11, V16
-	WORD $0x4e618718 // add.8h V24, V24, V1
-	WORD $0x0e74c311 // smull.8h V17, V24, V20
-	WORD $0x4e74c316 // smull2.8h V22, V24, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a36 // uzp1.8h V22, V17, V22
-	FMOVQ 288(R25), F17
-	WORD $0x6e7186d6 // sub.8h V22, V22, V17
-	WORD $0x4e709d58 // mul.8h V24, V10, V16
-	WORD $0x4e618718 // add.8h V24, V24, V1
-	WORD $0x0e74c311 // smull.8h V17, V24, V20
-	WORD $0x4e74c303 // smull2.8h V3, V24, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e521a12 // uzp1.8h V18, V16, V18
+	FMOVQ 304(R25), F16
+	WORD $0x6e708652 // sub.8h V18, V18, V16
+	WORD $0x4e719cd7 // mul.8h V23, V6, V17
+	WORD $0x4e6786f7 // add.8h V23, V23, V7
+	WORD $0x0e75c2e3 // smull.8h V3, V23, V21
+	WORD $0x4e75c2f0 // smull2.8h V16, V23, V21
 	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431a23 // uzp1.8h V3, V17, V3
-	FMOVQ 352(R25), F17
-	WORD $0x6e718463 // sub.8h V3, V3, V17
-	WORD $0x4e709c58 // mul.8h V24, V2, V16
-	WORD $0x4e618718 // add.8h V24, V24, V1
-	WORD $0x0e74c311 // smull.8h V17, V24, V20
-	WORD $0x4e74c300 // smull2.8h V0, V24, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312400 // srshr.4s V0, V0, #15
-	WORD $0x4e401a20 // uzp1.8h V0, V17, V0
-	FMOVQ 416(R25), F17
-	WORD $0x6e718400 // sub.8h V0, V0, V17
-	WORD $0x4e709db8 // mul.8h V24, V13, V16
-	WORD $0x4e618718 // add.8h V24, V24, V1
-	WORD $0x0e74c311 // smull.8h V17, V24, V20
-	WORD $0x4e74c30e // smull2.8h V14, V24, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e1a2e // uzp1.8h V14, V17, V14
-	FMOVQ 480(R25), F17
-	WORD $0x6e7185ce // sub.8h V14, V14, V17
-	WORD $0x4e709d10 // mul.8h V16, V8, V16
-	WORD $0x4e618601 // add.8h V1, V16, V1
-	WORD $0x0e74c030 // smull.8h V16, V1, V20
-	WORD $0x4e74c038 // smull2.8h V24, V1, V20
 	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581a18 // uzp1.8h V24, V16, V24
-	WORD $0x6e7f8701 // sub.8h V1, V24, V31
-	WORD $0x4e3b1eb0 // and V16, V21, V27
-	WORD $0x4e3c1d29 // and V9, V9, V28
-	WORD $0x4e331e52 // and V18, V18, V19
-	WORD $0x4e2f1ed5 // and V21, V22, V15
-	WORD $0x4e371c63 // and V3, V3, V23
-	WORD $0x4e391c00 // and V0, V0, V25
-	WORD $0x4e3a1dce // and V14, V14, V26
-	WORD $0x4e3e1c21 // and V1, V1, V30
-	WORD $0x0e70c216 // smull.8h V22, V16, V16
-	WORD $0x4e70c218 // smull2.8h V24, V16, V16
-	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
-	WORD $0x0e69c130 // smull.8h V16, V9, V9
-	WORD $0x4e69c136 // smull2.8h V22, V9, V9
-	WORD $0x4eb6be16 // addp.4s V22, V16, V22
-	WORD $0x4eb68709 // add.4s V9, V24, V22
-	WORD $0x0e72c250 // smull.8h V16, V18, V18
-	WORD $0x4e72c256 // smull2.8h V22, V18, V18
-	WORD $0x4eb6be16 // addp.4s V22, V16, V22
-	WORD $0x4eb68529 // add.4s V9, V9, V22
-	WORD $0x0e75c2b0 // smull.8h V16, V21, V21
-	WORD $0x4e75c2b2 // smull2.8h V18, V21, V21
-	WORD $0x4eb2be12 // addp.4s V18, V16, V18
-	WORD $0x4eb28529 // add.4s V9, V9, V18
-	WORD $0x0e63c070 // smull.8h V16, V3, V3
-	WORD $0x4e63c072 // smull2.8h V18, V3, V3
-	WORD $0x4eb2be12 // addp.4s V18, V16, V18
-	WORD $0x4eb28523 // add.4s V3, V9, V18
-	WORD $0x0e60c009 // smull.8h V9, V0, V0
-	WORD $0x4e60c010 // smull2.8h V16, V0, V0
-	WORD $0x4eb0bd30 // addp.4s V16, V9, V16
-	WORD $0x4eb08460 // add.4s V0, V3, V16
-	WORD $0x0e6ec1c3 // smull.8h V3, V14, V14
-	WORD $0x4e6ec1c9 // smull2.8h V9, V14, V14
-	WORD $0x4ea9bc69 // addp.4s V9, V3, V9
-	WORD $0x4ea98400 // add.4s V0, V0, V9
-	WORD $0x0e61c023 // smull.8h V3, V1, V1
-	WORD $0x4e61c029 // smull2.8h V9, V1, V1
-	WORD $0x4ea9bc69 // addp.4s V9, V3, V9
-	WORD $0x4ea98400 // add.4s V0, V0, V9
-	WORD $0x4ea1b8a1 // fcvtzs V1, V5
-	WORD $0x6ea5e7a3 // fcmgt V3, V29, V5
-	WORD $0x6e641c23 // bsl V3, V1, V4
-	FMOVQ 0(R26), F1
-	WORD $0x4e010063 // tbl V3, V3, V1
-	FMOVQ 1040(R26), F9
-	WORD $0x4e699c63 // mul.8h V3, V3, V9
-	FMOVQ 1120(R25), F14
-	WORD $0x4ea1b9d0 // fcvtzs V16, V14
-	WORD $0x6eaee7ae // fcmgt V14, V29, V14
-	WORD $0x6e641e0e // bsl V14, V16, V4
-	WORD $0x4e0101ce // tbl V14, V14, V1
-	FMOVQ 368(R26), F16
-	WORD $0x4e709dce // mul.8h V14, V14, V16
-	WORD $0x4e6e9d8c // mul.8h V12, V12, V14
-	WORD $0x4e63858c // add.8h V12, V12, V3
-	FMOVQ 384(R26), F18
-	WORD $0x0e72c195 // smull.8h V21, V12, V18
-	WORD $0x4e72c196 // smull2.8h V22, V12, V18
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
-	FMOVQ 112(R25), F12
-	WORD $0x6e6c86d5 // sub.8h V21, V22, V12
-	WORD $0x4e6e9cc6 // mul.8h V6, V6, V14
-	WORD $0x4e6384c6 // add.8h V6, V6, V3
-	WORD $0x0e72c0d6 // smull.8h V22, V6, V18
-	WORD $0x4e72c0d8 // smull2.8h V24, V6, V18
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
-	FMOVQ 176(R25), F6
-	WORD $0x6e668716 // sub.8h V22, V24, V6
-	WORD $0x4e6e9ce7 // mul.8h V7, V7, V14
-	WORD $0x4e6384e7 // add.8h V7, V7, V3
-	WORD $0x0e72c0f8 // smull.8h V24, V7, V18
-	WORD $0x4e72c0e1 // smull2.8h V1, V7, V18
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312421 // srshr.4s V1, V1, #15
-	WORD $0x4e411b01 // uzp1.8h V1, V24, V1
-	FMOVQ 240(R25), F7
-	WORD $0x6e678421 // sub.8h V1, V1, V7
-	WORD $0x4e6e9d6b // mul.8h V11, V11, V14
-	WORD $0x4e63856b // add.8h V11, V11, V3
-	WORD $0x0e72c178 // smull.8h V24, V11, V18
-	WORD $0x4e72c164 // smull2.8h V4, V11, V18
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441b04 // uzp1.8h V4, V24, V4
-	FMOVQ 304(R25), F11
-	WORD $0x6e6b8484 // sub.8h V4, V4, V11
-	WORD $0x4e6e9d4a // mul.8h V10, V10, V14
-	WORD $0x4e63854a // add.8h V10, V10, V3
-	WORD $0x0e72c158 // smull.8h V24, V10, V18
-	WORD $0x4e72c149 // smull2.8h V9, V10, V18
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312529 // srshr.4s V9, V9, #15
-	WORD $0x4e491b09 // uzp1.8h V9, V24, V9
-	FMOVQ 368(R25), F10
-	WORD $0x6e6a8529 // sub.8h V9, V9, V10
-	WORD $0x4e6e9c42 // mul.8h V2, V2, V14
-	WORD $0x4e638442 // add.8h V2, V2, V3
-	WORD $0x0e72c058 // smull.8h V24, V2, V18
-	WORD $0x4e72c050 // smull2.8h V16, V2, V18
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e501b10 // uzp1.8h V16, V24, V16
-	FMOVQ 432(R25), F2
-	WORD $0x6e628610 // sub.8h V16, V16, V2
-	WORD $0x4e6e9dad // mul.8h V13, V13, V14
-	WORD $0x4e6385ad // add.8h V13, V13, V3
-	WORD $0x0e72c1b8 // smull.8h V24, V13, V18
-	WORD $0x4e72c1b4 // smull2.8h V20, V13, V18
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e501870 // uzp1.8h V16, V3, V16
+	FMOVQ 368(R25), F3
+	WORD $0x6e638610 // sub.8h V16, V16, V3
+	WORD $0x4e719f57 // mul.8h V23, V26, V17
+	WORD $0x4e6786f7 // add.8h V23, V23, V7
+	WORD $0x0e75c2e3 // smull.8h V3, V23, V21
+	WORD $0x4e75c2f4 // smull2.8h V20, V23, V21
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e541b14 // uzp1.8h V20, V24, V20
-	FMOVQ 496(R25), F13
-	WORD $0x6e6d8694 // sub.8h V20, V20, V13
-	WORD $0x4e6e9d08 // mul.8h V8, V8, V14
-	WORD $0x4e638503 // add.8h V3, V8, V3
-	WORD $0x0e72c068 // smull.8h V8, V3, V18
-	WORD $0x4e72c06e // smull2.8h V14, V3, V18
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e190e // uzp1.8h V14, V8, V14
+	WORD $0x4e541874 // uzp1.8h V20, V3, V20
+	FMOVQ 432(R25), F3
+	WORD $0x6e638694 // sub.8h V20, V20, V3
+	WORD $0x4e719d57 // mul.8h V23, V10, V17
+	WORD $0x4e6786f7 // add.8h V23, V23, V7
+	WORD $0x0e75c2e3 // smull.8h V3, V23, V21
+	WORD $0x4e75c2e1 // smull2.8h V1, V23, V21
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4e411861 // uzp1.8h V1, V3, V1
+	FMOVQ 496(R25), F3
+	WORD $0x6e638421 // sub.8h V1, V1, V3
+	WORD $0x4e719c97 // mul.8h V23, V4, V17
+	WORD $0x4e6786f7 // add.8h V23, V23, V7
+	WORD $0x0e75c2e3 // smull.8h V3, V23, V21
+	WORD $0x4e75c2e0 // smull2.8h V0, V23, V21
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4f312400 // srshr.4s V0, V0, #15
+	WORD $0x4e401860 // uzp1.8h V0, V3, V0
 	FMOVQ 560(R25), F3
-	WORD $0x6e6385c8 // sub.8h V8, V14, V3
-	WORD $0x4e3b1eae // and V14, V21, V27
-	WORD $0x4e3c1ed5 // and V21, V22, V28
-	WORD $0x4e331c21 // and V1, V1, V19
-	WORD $0x4e2f1c84 // and V4, V4, V15
-	WORD $0x4e371d29 // and V9, V9, V23
-	WORD $0x4e391e10 // and V16, V16, V25
-	WORD $0x4e3a1e94 // and V20, V20, V26
-	WORD $0x4e3e1d08 // and V8, V8, V30
-	WORD $0x0e6ec1d6 // smull.8h V22, V14, V14
-	WORD $0x4e6ec1d8 // smull2.8h V24, V14, V14
-	WORD $0x4eb8bed8 // addp.4s V24, V22, V24
-	WORD $0x0e75c2ae // smull.8h V14, V21, V21
-	WORD $0x4e75c2b6 // smull2.8h V22, V21, V21
-	WORD $0x4eb6bdd6 // addp.4s V22, V14, V22
-	WORD $0x4eb6870e // add.4s V14, V24, V22
-	WORD $0x0e61c035 // smull.8h V21, V1, V1
-	WORD $0x4e61c036 // smull2.8h V22, V1, V1
-	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
-	WORD $0x4eb685c1 // add.4s V1, V14, V22
-	WORD $0x0e64c08e // smull.8h V14, V4, V4
-	WORD $0x4e64c095 // smull2.8h V21, V4, V4
-	WORD $0x4eb5bdd5 // addp.4s V21, V14, V21
-	WORD $0x4eb58421 // add.4s V1, V1, V21
-	WORD $0x0e69c124 // smull.8h V4, V9, V9
-	WORD $0x4e69c12e // smull2.8h V14, V9, V9
-	WORD $0x4eaebc8e // addp.4s V14, V4, V14
-	WORD $0x4eae8421 // add.4s V1, V1, V14
-	WORD $0x0e70c204 // smull.8h V4, V16, V16
+	WORD $0x6e638400 // sub.8h V0, V0, V3
+	WORD $0x4e719df7 // mul.8h V23, V15, V17
+	WORD $0x4e6786f7 // add.8h V23, V23, V7
+	WORD $0x0e75c2e3 // smull.8h V3, V23, V21
+	WORD $0x4e75c2ee // smull2.8h V14, V23, V21
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e186e // uzp1.8h V14, V3, V14
+	FMOVQ 624(R25), F3
+	WORD $0x6e6385ce // sub.8h V14, V14, V3
+	WORD $0x4e719db1 // mul.8h V17, V13, V17
+	WORD $0x4e678627 // add.8h V7, V17, V7
+	WORD $0x0e75c0f1 // smull.8h V17, V7, V21
+	WORD $0x4e75c0f7 // smull2.8h V23, V7, V21
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571a37 // uzp1.8h V23, V17, V23
+	WORD $0x6e7f86e7 // sub.8h V7, V23, V31
+	WORD $0x4e3c1ed1 // and V17, V22, V28
+	WORD $0x4e3e1e52 // and V18, V18, V30
+	WORD $0x4e331e10 // and V16, V16, V19
+	WORD $0x4e2b1e94 // and V20, V20, V11
+	WORD $0x4e381c21 // and V1, V1, V24
+	WORD $0x4e391c00 // and V0, V0, V25
+	WORD $0x4e3b1dce // and V14, V14, V27
+	WORD $0x4e3d1ce7 // and V7, V7, V29
+	WORD $0x0e71c236 // smull.8h V22, V17, V17
+	WORD $0x4e71c237 // smull2.8h V23, V17, V17
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x0e72c251 // smull.8h V17, V18, V18
+	WORD $0x4e72c256 // smull2.8h V22, V18, V18
+	WORD $0x4eb6be36 // addp.4s V22, V17, V22
+	WORD $0x4eb686f1 // add.4s V17, V23, V22
+	WORD $0x0e70c212 // smull.8h V18, V16, V16
+	WORD $0x4e70c216 // smull2.8h V22, V16, V16
+	WORD $0x4eb6be56 // addp.4s V22, V18, V22
+	WORD $0x4eb68630 // add.4s V16, V17, V22
+	WORD $0x0e74c291 // smull.8h V17, V20, V20
+	WORD $0x4e74c292 // smull2.8h V18, V20, V20
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb28610 // add.4s V16, V16, V18
+	WORD $0x0e61c031 // smull.8h V17, V1, V1
+	WORD $0x4e61c032 // smull2.8h V18, V1, V1
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x4eb28601 // add.4s V1, V16, V18
+	WORD $0x0e60c010 // smull.8h V16, V0, V0
+	WORD $0x4e60c011 // smull2.8h V17, V0, V0
+	WORD $0x4eb1be11 // addp.4s V17, V16, V17
+	WORD $0x4eb18420 // add.4s V0, V1, V17
+	WORD $0x0e6ec1c1 // smull.8h V1, V14, V14
+	WORD $0x4e6ec1d0 // smull2.8h V16, V14, V14
+	WORD $0x4eb0bc30 // addp.4s V16, V1, V16
+	WORD $0x4eb08400 // add.4s V0, V0, V16
+	WORD $0x0e67c0e1 // smull.8h V1, V7, V7
+	WORD $0x4e67c0ee // smull2.8h V14, V7, V7
+	WORD $0x4eaebc2e // addp.4s V14, V1, V14
+	WORD $0x4eae8400 // add.4s V0, V0, V14
+	FMOVQ 96(R25), F1
+	WORD $0x4ea19c00 // mul.4s V0, V0, V1
+	WORD $0x4ea1b847 // fcvtzs V7, V2
+	WORD $0x6ea2e52e // fcmgt V14, V9, V2
+	WORD $0x6e681cee // bsl V14, V7, V8
+	FMOVQ 0(R26), F7
+	WORD $0x4e0701ce // tbl V14, V14, V7
+	FMOVQ 1040(R26), F16
+	WORD $0x4e709dce // mul.8h V14, V14, V16
+	FMOVQ 1264(R25), F17
+	WORD $0x4ea1ba32 // fcvtzs V18, V17
+	WORD $0x6eb1e531 // fcmgt V17, V9, V17
+	WORD $0x6e681e51 // bsl V17, V18, V8
+	WORD $0x4e070231 // tbl V17, V17, V7
+	FMOVQ 368(R26), F18
+	WORD $0x4e729e31 // mul.8h V17, V17, V18
+	WORD $0x4e719d8c // mul.8h V12, V12, V17
+	WORD $0x4e6e858c // add.8h V12, V12, V14
+	FMOVQ 384(R26), F20
+	WORD $0x0e74c196 // smull.8h V22, V12, V20
+	WORD $0x4e74c197 // smull2.8h V23, V12, V20
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
+	FMOVQ 256(R25), F12
+	WORD $0x6e6c86f6 // sub.8h V22, V23, V12
+	WORD $0x4e719ca5 // mul.8h V5, V5, V17
+	WORD $0x4e6e84a5 // add.8h V5, V5, V14
+	WORD $0x0e74c0b7 // smull.8h V23, V5, V20
+	WORD $0x4e74c0a7 // smull2.8h V7, V5, V20
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e471ae7 // uzp1.8h V7, V23, V7
+	FMOVQ 320(R25), F5
+	WORD $0x6e6584e7 // sub.8h V7, V7, V5
+	WORD $0x4e719cc6 // mul.8h V6, V6, V17
+	WORD $0x4e6e84c6 // add.8h V6, V6, V14
+	WORD $0x0e74c0d7 // smull.8h V23, V6, V20
+	WORD $0x4e74c0c8 // smull2.8h V8, V6, V20
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e481ae8 // uzp1.8h V8, V23, V8
+	FMOVQ 384(R25), F6
+	WORD $0x6e668508 // sub.8h V8, V8, V6
+	WORD $0x4e719f57 // mul.8h V23, V26, V17
+	WORD $0x4e6e86f7 // add.8h V23, V23, V14
+	WORD $0x0e74c2fa // smull.8h V26, V23, V20
+	WORD $0x4e74c2e9 // smull2.8h V9, V23, V20
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4e491b49 // uzp1.8h V9, V26, V9
+	FMOVQ 448(R25), F23
+	WORD $0x6e778529 // sub.8h V9, V9, V23
+	WORD $0x4e719d4a // mul.8h V10, V10, V17
+	WORD $0x4e6e854a // add.8h V10, V10, V14
+	WORD $0x0e74c15a // smull.8h V26, V10, V20
+	WORD $0x4e74c150 // smull2.8h V16, V10, V20
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e501b50 // uzp1.8h V16, V26, V16
+	FMOVQ 512(R25), F10
+	WORD $0x6e6a8610 // sub.8h V16, V16, V10
+	WORD $0x4e719c84 // mul.8h V4, V4, V17
+	WORD $0x4e6e8484 // add.8h V4, V4, V14
+	WORD $0x0e74c09a // smull.8h V26, V4, V20
+	WORD $0x4e74c092 // smull2.8h V18, V4, V20
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521b52 // uzp1.8h V18, V26, V18
+	FMOVQ 576(R25), F4
+	WORD $0x6e648652 // sub.8h V18, V18, V4
+	WORD $0x4e719def // mul.8h V15, V15, V17
+	WORD $0x4e6e85ef // add.8h V15, V15, V14
+	WORD $0x0e74c1fa // smull.8h V26, V15, V20
+	WORD $0x4e74c1f5 // smull2.8h V21, V15, V20
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551b55 // uzp1.8h V21, V26, V21
+	FMOVQ 640(R25), F15
+	WORD $0x6e6f86b5 // sub.8h V21, V21, V15
+	WORD $0x4e719dad // mul.8h V13, V13, V17
+	WORD $0x4e6e85ad // add.8h V13, V13, V14
+	WORD $0x0e74c1ae // smull.8h V14, V13, V20
+	WORD $0x4e74c1b1 // smull2.8h V17, V13, V20
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e5119d1 // uzp1.8h V17, V14, V17
+	FMOVQ 704(R25), F13
+	WORD $0x6e6d862e // sub.8h V14, V17, V13
+	WORD $0x4e3c1ed1 // and V17, V22, V28
+	WORD $0x4e3e1ce7 // and V7, V7, V30
+	WORD $0x4e331d08 // and V8, V8, V19
+	WORD $0x4e2b1d29 // and V9, V9, V11
+	WORD $0x4e381e10 // and V16, V16, V24
+	WORD $0x4e391e52 // and V18, V18, V25
+	WORD $0x4e3b1eb5 // and V21, V21, V27
+	WORD $0x4e3d1dce // and V14, V14, V29
+	WORD $0x0e71c236 // smull.8h V22, V17, V17
+	WORD $0x4e71c23a // smull2.8h V26, V17, V17
+	WORD $0x4ebabeda // addp.4s V26, V22, V26
+	WORD $0x0e67c0f1 // smull.8h V17, V7, V7
+	WORD $0x4e67c0f6 // smull2.8h V22, V7, V7
+	WORD $0x4eb6be36 // addp.4s V22, V17, V22
+	WORD $0x4eb68747 // add.4s V7, V26, V22
+	WORD $0x0e68c111 // smull.8h V17, V8, V8
+	WORD $0x4e68c116 // smull2.8h V22, V8, V8
+	WORD $0x4eb6be36 // addp.4s V22, V17, V22
+	WORD $0x4eb684e7 // add.4s V7, V7, V22
+	WORD $0x0e69c128 // smull.8h V8, V9, V9
+	WORD $0x4e69c131 // smull2.8h V17, V9, V9
+	WORD $0x4eb1bd11 // addp.4s V17, V8, V17
+	WORD $0x4eb184e7 // add.4s V7, V7, V17
+	WORD $0x0e70c208 // smull.8h V8, V16, V16
 	WORD $0x4e70c209 // smull2.8h V9, V16, V16
-	WORD $0x4ea9bc89 // addp.4s V9, V4, V9
-	WORD $0x4ea98421 // add.4s V1, V1, V9
-	WORD $0x0e74c284 // smull.8h V4, V20, V20
-	WORD $0x4e74c289 // smull2.8h V9, V20, V20
-	WORD $0x4ea9bc89 // addp.4s V9, V4, V9
-	WORD $0x4ea98421 // add.4s V1, V1, V9
-	WORD $0x0e68c104 // smull.8h V4, V8, V8
-	WORD $0x4e68c109 // smull2.8h V9, V8, V8
-	WORD $0x4ea9bc89 // addp.4s V9, V4, V9
-	WORD $0x4ea98421 // add.4s V1, V1, V9
-	WORD $0x4ea18400 // add.4s V0, V0, V1
-	FMOVQ 1136(R25), F1
-	WORD $0x4ea08420 // add.4s V0, V1, V0
-	FMOVQ 1008(R25), F1
-	WORD $0x4ea03424 // cmgt.4s V4, V1, V0
-	FMOVQ 1024(R25), F8
-	FMOVQ 880(R25), F9
-	WORD $0x6ea41d09 // bit V9, V8, V4
-	FMOVQ 1040(R25), F8
-	FMOVQ 896(R25), F14
-	WORD $0x6ea41d0e // bit V14, V8, V4
-	FMOVQ 912(R25), F8
-	WORD $0x6ea41ca8 // bit V8, V5, V4
-	FMOVQ 1056(R25), F5
-	FMOVQ 960(R25), F16
-	WORD $0x6ea41cb0 // bit V16, V5, V4
-	FMOVQ 1072(R25), F5
-	FMOVQ 976(R25), F20
-	WORD $0x6ea41cb4 // bit V20, V5, V4
-	FMOVQ 1088(R25), F5
-	FMOVQ 992(R25), F21
-	WORD $0x6e751ca4 // bsl V4, V5, V21
-	WORD $0x4ea16c00 // smin.4s V0, V0, V1
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x4ea984e7 // add.4s V7, V7, V9
+	WORD $0x0e72c248 // smull.8h V8, V18, V18
+	WORD $0x4e72c249 // smull2.8h V9, V18, V18
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x4ea984e7 // add.4s V7, V7, V9
+	WORD $0x0e75c2a8 // smull.8h V8, V21, V21
+	WORD $0x4e75c2a9 // smull2.8h V9, V21, V21
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x4ea984e7 // add.4s V7, V7, V9
+	WORD $0x0e6ec1c8 // smull.8h V8, V14, V14
+	WORD $0x4e6ec1c9 // smull2.8h V9, V14, V14
+	WORD $0x4ea9bd09 // addp.4s V9, V8, V9
+	WORD $0x4ea984e7 // add.4s V7, V7, V9
+	FMOVQ 112(R25), F8
+	WORD $0x4ea89ce7 // mul.4s V7, V7, V8
+	WORD $0x4ea78400 // add.4s V0, V0, V7
+	FMOVQ 1280(R25), F7
+	WORD $0x4ea084e0 // add.4s V0, V7, V0
+	FMOVQ 1152(R25), F7
+	WORD $0x4ea034e9 // cmgt.4s V9, V7, V0
+	FMOVQ 1168(R25), F14
+	FMOVQ 1024(R25), F16
+	WORD $0x6ea91dd0 // bit V16, V14, V9
+	FMOVQ 1184(R25), F14
+	FMOVQ 1040(R25), F17
+	WORD $0x6ea91dd1 // bit V17, V14, V9
+	FMOVQ 1056(R25), F14
+	WORD $0x6ea91c4e // bit V14, V2, V9
+	FMOVQ 1200(R25), F2
+	FMOVQ 1104(R25), F18
+	WORD $0x6ea91c52 // bit V18, V2, V9
+	FMOVQ 1216(R25), F2
+	FMOVQ 1120(R25), F21
+	WORD $0x6ea91c55 // bit V21, V2, V9
+	FMOVQ 1232(R25), F2
+	FMOVQ 1136(R25), F22
+	WORD $0x6ea91c56 // bit V22, V2, V9
+	WORD $0x4ea76c00 // smin.4s V0, V0, V7
 	ADD $1, R15, R15
-	FMOVQ F0, 1008(R25)
-	FMOVQ F9, 880(R25)
-	FMOVQ F14, 896(R25)
+	FMOVQ F0, 1152(R25)
+	FMOVQ F16, 1024(R25)
+	FMOVQ F17, 1040(R25)
 	CMP R7, R15
-	VMOV V8.B16, V2.B16
-	VMOV V20.B16, V8.B16
-	VMOV V16.B16, V1.B16
-	BLT l2451
-l3420:
-	FMOVQ 880(R25), F0
-	WORD $0x4ea0d423 // fsub V3, V1, V0
-	FMOVQ 896(R25), F5
-	WORD $0x4ea5d506 // fsub V6, V8, V5
-	WORD $0x4ea2d487 // fsub V7, V4, V2
-	FMOVQ 768(R26), F9
-	WORD $0x6e29dc63 // fmul V3, V3, V9
-	FMOVQ 784(R26), F10
-	WORD $0x6e2adcc6 // fmul V6, V6, V10
-	WORD $0x6e29dce7 // fmul V7, V7, V9
-	FMOVQ 144(R26), F11
-	WORD $0x4e2b1c6c // and V12, V3, V11
-	WORD $0x4e2b1ccd // and V13, V6, V11
-	WORD $0x4e2b1cee // and V14, V7, V11
-	WORD $0x4e2ed5ad // fadd V13, V13, V14
-	WORD $0x4e2dd58c // fadd V12, V12, V13
-	FMOVQ 464(R26), F13
-	WORD $0x6eade58e // fcmgt V14, V12, V13
-	WORD $0x6e6d1d8e // bsl V14, V12, V13
-	FMOVQ 480(R26), F12
-	WORD $0x6e2efd8e // fdiv V14, V12, V14
-	WORD $0x6e23ddcf // fmul V15, V14, V3
-	WORD $0x6e26ddd0 // fmul V16, V14, V6
-	WORD $0x6e27ddce // fmul V14, V14, V7
-	WORD $0x4e21a9f1 // fcvtns V17, V15
-	FMOVQ 176(R26), F18
-	WORD $0x6eafe64f // fcmgt V15, V18, V15
-	FMOVQ 112(R26), F19
-	WORD $0x6eaf1e33 // bit V19, V17, V15
-	WORD $0x4e21aa0f // fcvtns V15, V16
-	WORD $0x6eb0e650 // fcmgt V16, V18, V16
-	FMOVQ 112(R26), F17
-	WORD $0x6eb01df1 // bit V17, V15, V16
-	WORD $0x4e21a9cf // fcvtns V15, V14
-	WORD $0x6eaee64e // fcmgt V14, V18, V14
+	VMOV V21.B16, V13.B16
+	VMOV V22.B16, V10.B16
+	VMOV V14.B16, V4.B16
+	VMOV V18.B16, V3.B16
+	BLT l2508
+l3486:
+	FMOVQ 1024(R25), F0
+	WORD $0x4ea0d461 // fsub V1, V3, V0
+	FMOVQ 1040(R25), F2
+	WORD $0x4ea2d5a5 // fsub V5, V13, V2
+	WORD $0x4ea4d546 // fsub V6, V10, V4
+	FMOVQ 768(R26), F7
+	WORD $0x6e27dc21 // fmul V1, V1, V7
+	FMOVQ 784(R26), F8
+	WORD $0x6e28dca5 // fmul V5, V5, V8
+	WORD $0x6e27dcc6 // fmul V6, V6, V7
+	FMOVQ 32(R25), F9
+	WORD $0x6e29dc2b // fmul V11, V1, V9
+	FMOVQ 48(R25), F12
+	WORD $0x6e2cdcae // fmul V14, V5, V12
+	FMOVQ 64(R25), F15
+	WORD $0x6e2fdcd0 // fmul V16, V6, V15
+	FMOVQ 144(R26), F17
+	WORD $0x4e311d72 // and V18, V11, V17
+	WORD $0x4e311dd3 // and V19, V14, V17
+	WORD $0x4e311e14 // and V20, V16, V17
+	WORD $0x4e34d673 // fadd V19, V19, V20
+	WORD $0x4e33d652 // fadd V18, V18, V19
+	FMOVQ 464(R26), F19
+	WORD $0x6eb3e654 // fcmgt V20, V18, V19
+	WORD $0x6e731e54 // bsl V20, V18, V19
+	FMOVQ 480(R26), F18
+	WORD $0x6e34fe54 // fdiv V20, V18, V20
+	WORD $0x6e2bde8b // fmul V11, V20, V11
+	WORD $0x6e2ede8e // fmul V14, V20, V14
+	WORD $0x6e30de90 // fmul V16, V20, V16
+	WORD $0x4e21a974 // fcvtns V20, V11
+	FMOVQ 176(R26), F21
+	WORD $0x6eabe6ab // fcmgt V11, V21, V11
+	FMOVQ 112(R26), F22
+	WORD $0x6eab1e96 // bit V22, V20, V11
+	WORD $0x4e21a9cb // fcvtns V11, V14
+	WORD $0x6eaee6ae // fcmgt V14, V21, V14
+	FMOVQ 112(R26), F20
+	WORD $0x6eae1d74 // bit V20, V11, V14
+	WORD $0x4e21aa0b // fcvtns V11, V16
+	WORD $0x6eb0e6ae // fcmgt V14, V21, V16
 	FMOVQ 112(R26), F16
-	WORD $0x6eae1df0 // bit V16, V15, V14
-	FMOVQ 0(R26), F14
-	WORD $0x4e0e026f // tbl V15, V19, V14
-	FMOVQ 80(R25), F20
-	WORD $0x4e6f9e94 // mul.8h V20, V20, V15
-	WORD $0x4e0e0235 // tbl V21, V17, V14
-	FMOVQ 96(R25), F22
-	WORD $0x4e759ed6 // mul.8h V22, V22, V21
-	WORD $0x4e0e0217 // tbl V23, V16, V14
-	FMOVQ 112(R25), F24
-	WORD $0x4e779f18 // mul.8h V24, V24, V23
-	WORD $0x4e7886d6 // add.8h V22, V22, V24
-	WORD $0x4e768694 // add.8h V20, V20, V22
-	FMOVQ 144(R25), F22
-	WORD $0x4e6f9ed6 // mul.8h V22, V22, V15
-	FMOVQ 160(R25), F24
-	WORD $0x4e759f18 // mul.8h V24, V24, V21
-	FMOVQ 176(R25), F25
-	WORD $0x4e779f39 // mul.8h V25, V25, V23
-	WORD $0x4e798718 // add.8h V24, V24, V25
-	WORD $0x4e7886d6 // add.8h V22, V22, V24
-	FMOVQ 208(R25), F24
-	WORD $0x4e6f9f18 // mul.8h V24, V24, V15
-	FMOVQ 224(R25), F25
-	WORD $0x4e759f39 // mul.8h V25, V25, V21
-	FMOVQ 240(R25), F26
-	WORD $0x4e779f5a // mul.8h V26, V26, V23
-	WORD $0x4e7a8739 // add.8h V25, V25, V26
-	WORD $0x4e798718 // add.8h V24, V24, V25
-	FMOVQ 272(R25), F25
-	WORD $0x4e6f9f39 // mul.8h V25, V25, V15
-	FMOVQ 288(R25), F26
-	WORD $0x4e759f5a // mul.8h V26, V26, V21
+	WORD $0x6eae1d70 // bit V16, V11, V14
+	FMOVQ 0(R26), F11
+	WORD $0x4e0b02ce // tbl V14, V22, V11
+	FMOVQ 224(R25), F23
+	WORD $0x4e6e9ef7 // mul.8h V23, V23, V14
+	WORD $0x4e0b0298 // tbl V24, V20, V11
+	FMOVQ 240(R25), F25
+	WORD $0x4e789f39 // mul.8h V25, V25, V24
+	WORD $0x4e0b021a // tbl V26, V16, V11
+	FMOVQ 256(R25), F27
+	WORD $0x4e7a9f7b // mul.8h V27, V27, V26
+	WORD $0x4e7b8739 // add.8h V25, V25, V27
+	WORD $0x4e7986f7 // add.8h V23, V23, V25
+	FMOVQ 288(R25), F25
+	WORD $0x4e6e9f39 // mul.8h V25, V25, V14
 	FMOVQ 304(R25), F27
-	WORD $0x4e779f7b // mul.8h V27, V27, V23
-	WORD $0x4e7b875a // add.8h V26, V26, V27
-	WORD $0x4e7a8739 // add.8h V25, V25, V26
-	FMOVQ 336(R25), F26
-	WORD $0x4e6f9f5a // mul.8h V26, V26, V15
-	FMOVQ 352(R25), F27
-	WORD $0x4e759f7b // mul.8h V27, V27, V21
-	FMOVQ 368(R25), F28
-	WORD $0x4e779f9c // mul.8h V28, V28, V23
+	WORD $0x4e789f7b // mul.8h V27, V27, V24
+	FMOVQ 320(R25), F28
+	WORD $0x4e7a9f9c // mul.8h V28, V28, V26
 	WORD $0x4e7c877b // add.8h V27, V27, V28
-	WORD $0x4e7b875a // add.8h V26, V26, V27
-	FMOVQ 400(R25), F27
-	WORD $0x4e6f9f7b // mul.8h V27, V27, V15
-	FMOVQ 416(R25), F28
-	WORD $0x4e759f9c // mul.8h V28, V28, V21
-	FMOVQ 432(R25), F29
-	WORD $0x4e779fbd // mul.8h V29, V29, V23
+	WORD $0x4e7b8739 // add.8h V25, V25, V27
+	FMOVQ 352(R25), F27
+	WORD $0x4e6e9f7b // mul.8h V27, V27, V14
+	FMOVQ 368(R25), F28
+	WORD $0x4e789f9c // mul.8h V28, V28, V24
+	FMOVQ 384(R25), F29
+	WORD $0x4e7a9fbd // mul.8h V29, V29, V26
 	WORD $0x4e7d879c // add.8h V28, V28, V29
 	WORD $0x4e7c877b // add.8h V27, V27, V28
-	FMOVQ 464(R25), F28
-	WORD $0x4e6f9f9c // mul.8h V28, V28, V15
-	FMOVQ 480(R25), F29
-	WORD $0x4e759fbd // mul.8h V29, V29, V21
-	FMOVQ 496(R25), F30
-	WORD $0x4e779fde // mul.8h V30, V30, V23
+	FMOVQ 416(R25), F28
+	WORD $0x4e6e9f9c // mul.8h V28, V28, V14
+	FMOVQ 432(R25), F29
+	WORD $0x4e789fbd // mul.8h V29, V29, V24
+	FMOVQ 448(R25), F30
+	WORD $0x4e7a9fde // mul.8h V30, V30, V26
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
 	WORD $0x4e7d879c // add.8h V28, V28, V29
-	FMOVQ 528(R25), F29
-	WORD $0x4e6f9faf // mul.8h V15, V29, V15
-	FMOVQ 544(R25), F29
-	WORD $0x4e759fb5 // mul.8h V21, V29, V21
-	FMOVQ 560(R25), F29
-	WORD $0x4e779fb7 // mul.8h V23, V29, V23
-	WORD $0x4e7786b5 // add.8h V21, V21, V23
-	WORD $0x4e7585ef // add.8h V15, V15, V21
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x4e21da31 // scvtf V17, V17
+	FMOVQ 480(R25), F29
+	WORD $0x4e6e9fbd // mul.8h V29, V29, V14
+	FMOVQ 496(R25), F30
+	WORD $0x4e789fde // mul.8h V30, V30, V24
+	FMOVQ 512(R25), F31
+	WORD $0x4e7a9fff // mul.8h V31, V31, V26
+	WORD $0x4e7f87de // add.8h V30, V30, V31
+	WORD $0x4e7e87bd // add.8h V29, V29, V30
+	FMOVQ 544(R25), F30
+	WORD $0x4e6e9fde // mul.8h V30, V30, V14
+	FMOVQ 560(R25), F31
+	WORD $0x4e789fff // mul.8h V31, V31, V24
+	FMOVQ 576(R25), F17
+	WORD $0x4e7a9e31 // mul.8h V17, V17, V26
+	WORD $0x4e7187f1 // add.8h V17, V31, V17
+	WORD $0x4e7187d1 // add.8h V17, V30, V17
+	FMOVQ 608(R25), F30
+	WORD $0x4e6e9fde // mul.8h V30, V30, V14
+	FMOVQ 624(R25), F31
+	WORD $0x4e789fff // mul.8h V31, V31, V24
+	FMOVQ 640(R25), F18
+	WORD $0x4e7a9e52 // mul.8h V18, V18, V26
+	WORD $0x4e7287f2 // add.8h V18, V31, V18
+	WORD $0x4e7287d2 // add.8h V18, V30, V18
+	FMOVQ 672(R25), F30
+	WORD $0x4e6e9fce // mul.8h V14, V30, V14
+	FMOVQ 688(R25), F30
+	WORD $0x4e789fd8 // mul.8h V24, V30, V24
+	FMOVQ 704(R25), F30
+	WORD $0x4e7a9fda // mul.8h V26, V30, V26
+	WORD $0x4e7a8718 // add.8h V24, V24, V26
+	WORD $0x4e7885ce // add.8h V14, V14, V24
+	WORD $0x4e21dad6 // scvtf V22, V22
+	WORD $0x4e21da94 // scvtf V20, V20
 	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x6e29dc15 // fmul V21, V0, V9
-	WORD $0x6e2adcb7 // fmul V23, V5, V10
-	WORD $0x6e29dc5d // fmul V29, V2, V9
-	WORD $0x6e35de75 // fmul V21, V19, V21
-	WORD $0x4e37ce35 // fmla V21, V17, V23
-	WORD $0x4e3dce15 // fmla V21, V16, V29
-	WORD $0x6e23de63 // fmul V3, V19, V3
-	WORD $0x4e26ce23 // fmla V3, V17, V6
-	WORD $0x4e27ce03 // fmla V3, V16, V7
-	FMOVQ 848(R26), F6
-	WORD $0x4e26cc75 // fmla V21, V3, V6
-	FMOVQ 576(R26), F7
-	WORD $0x6ea7e6b0 // fcmgt V16, V21, V7
-	WORD $0x6e671eb0 // bsl V16, V21, V7
-	FMOVQ 592(R26), F17
-	WORD $0x6eb0e633 // fcmgt V19, V17, V16
-	WORD $0x6e711e13 // bsl V19, V16, V17
-	WORD $0x4e21aa70 // fcvtns V16, V19
-	WORD $0x6eb3e653 // fcmgt V19, V18, V19
-	FMOVQ 112(R26), F21
-	WORD $0x6eb31e15 // bit V21, V16, V19
-	WORD $0x4e0e02b0 // tbl V16, V21, V14
-	FMOVQ 608(R26), F19
-	WORD $0x6eb3e475 // fcmgt V21, V3, V19
-	WORD $0x6e731c75 // bsl V21, V3, V19
-	FMOVQ 864(R26), F3
-	WORD $0x6e35fc75 // fdiv V21, V3, V21
-	WORD $0x4e21aab7 // fcvtns V23, V21
-	WORD $0x6eb5e655 // fcmgt V21, V18, V21
-	FMOVQ 112(R26), F29
-	WORD $0x6eb51efd // bit V29, V23, V21
-	WORD $0x4e0e03b5 // tbl V21, V29, V14
-	WORD $0x4e702e94 // sqsub.8h V20, V20, V16
-	WORD $0x0e75c297 // smull.8h V23, V20, V21
-	WORD $0x4e75c29d // smull2.8h V29, V20, V21
-	WORD $0x4e5d5afd // uzp2.8h V29, V23, V29
-	WORD $0x4f1b07b4 // sshr.8h V20, V29, #5
-	WORD $0x4e702ed6 // sqsub.8h V22, V22, V16
-	WORD $0x0e75c2d7 // smull.8h V23, V22, V21
-	WORD $0x4e75c2dd // smull2.8h V29, V22, V21
-	WORD $0x4e5d5afd // uzp2.8h V29, V23, V29
-	WORD $0x4f1b07b6 // sshr.8h V22, V29, #5
-	WORD $0x4e702f17 // sqsub.8h V23, V24, V16
-	WORD $0x0e75c2f8 // smull.8h V24, V23, V21
-	WORD $0x4e75c2fd // smull2.8h V29, V23, V21
-	WORD $0x4e5d5b1d // uzp2.8h V29, V24, V29
-	WORD $0x4f1b07b7 // sshr.8h V23, V29, #5
-	WORD $0x4e702f38 // sqsub.8h V24, V25, V16
-	WORD $0x0e75c319 // smull.8h V25, V24, V21
-	WORD $0x4e75c31d // smull2.8h V29, V24, V21
-	WORD $0x4e5d5b3d // uzp2.8h V29, V25, V29
-	WORD $0x4f1b07b8 // sshr.8h V24, V29, #5
-	WORD $0x4e702f59 // sqsub.8h V25, V26, V16
-	WORD $0x0e75c33a // smull.8h V26, V25, V21
-	WORD $0x4e75c33d // smull2.8h V29, V25, V21
-	WORD $0x4e5d5b5d // uzp2.8h V29, V26, V29
-	WORD $0x4f1b07b9 // sshr.8h V25, V29, #5
+	WORD $0x6e27dc18 // fmul V24, V0, V7
+	WORD $0x6e28dc5a // fmul V26, V2, V8
+	WORD $0x6e27dc9e // fmul V30, V4, V7
+	WORD $0x6e38ded8 // fmul V24, V22, V24
+	WORD $0x4e3ace98 // fmla V24, V20, V26
+	WORD $0x4e3ece18 // fmla V24, V16, V30
+	WORD $0x6e21dec1 // fmul V1, V22, V1
+	WORD $0x4e25ce81 // fmla V1, V20, V5
+	WORD $0x4e26ce01 // fmla V1, V16, V6
+	FMOVQ 848(R26), F5
+	WORD $0x4e25cc38 // fmla V24, V1, V5
+	FMOVQ 576(R26), F6
+	WORD $0x6ea6e710 // fcmgt V16, V24, V6
+	WORD $0x6e661f10 // bsl V16, V24, V6
+	FMOVQ 592(R26), F20
+	WORD $0x6eb0e696 // fcmgt V22, V20, V16
+	WORD $0x6e741e16 // bsl V22, V16, V20
+	WORD $0x4e21aad0 // fcvtns V16, V22
+	WORD $0x6eb6e6b6 // fcmgt V22, V21, V22
+	FMOVQ 112(R26), F24
+	WORD $0x6eb61e18 // bit V24, V16, V22
+	WORD $0x4e0b0310 // tbl V16, V24, V11
+	FMOVQ 608(R26), F22
+	WORD $0x6eb6e438 // fcmgt V24, V1, V22
+	WORD $0x6e761c38 // bsl V24, V1, V22
+	FMOVQ 864(R26), F1
+	WORD $0x6e38fc38 // fdiv V24, V1, V24
+	WORD $0x4e21ab1a // fcvtns V26, V24
+	WORD $0x6eb8e6b8 // fcmgt V24, V21, V24
+	FMOVQ 112(R26), F30
+	WORD $0x6eb81f5e // bit V30, V26, V24
+	WORD $0x4e0b03d8 // tbl V24, V30, V11
+	WORD $0x4e702ef7 // sqsub.8h V23, V23, V16
+	WORD $0x0e78c2fa // smull.8h V26, V23, V24
+	WORD $0x4e78c2fe // smull2.8h V30, V23, V24
+	WORD $0x4e5e5b5e // uzp2.8h V30, V26, V30
+	WORD $0x4f1b07d7 // sshr.8h V23, V30, #5
+	WORD $0x4e702f39 // sqsub.8h V25, V25, V16
+	WORD $0x0e78c33a // smull.8h V26, V25, V24
+	WORD $0x4e78c33e // smull2.8h V30, V25, V24
+	WORD $0x4e5e5b5e // uzp2.8h V30, V26, V30
+	WORD $0x4f1b07d9 // sshr.8h V25, V30, #5
 	WORD $0x4e702f7a // sqsub.8h V26, V27, V16
-	WORD $0x0e75c35b // smull.8h V27, V26, V21
-	WORD $0x4e75c35d // smull2.8h V29, V26, V21
-	WORD $0x4e5d5b7d // uzp2.8h V29, V27, V29
-	WORD $0x4f1b07ba // sshr.8h V26, V29, #5
+	WORD $0x0e78c35b // smull.8h V27, V26, V24
+	WORD $0x4e78c35e // smull2.8h V30, V26, V24
+	WORD $0x4e5e5b7e // uzp2.8h V30, V27, V30
+	WORD $0x4f1b07da // sshr.8h V26, V30, #5
 	WORD $0x4e702f9b // sqsub.8h V27, V28, V16
-	WORD $0x0e75c37c // smull.8h V28, V27, V21
-	WORD $0x4e75c37d // smull2.8h V29, V27, V21
-	WORD $0x4e5d5b9d // uzp2.8h V29, V28, V29
-	WORD $0x4f1b07bb // sshr.8h V27, V29, #5
-	WORD $0x4e702def // sqsub.8h V15, V15, V16
-	WORD $0x0e75c1f0 // smull.8h V16, V15, V21
-	WORD $0x4e75c1fc // smull2.8h V28, V15, V21
-	WORD $0x4e5c5a1c // uzp2.8h V28, V16, V28
-	WORD $0x4f1b078f // sshr.8h V15, V28, #5
+	WORD $0x0e78c37c // smull.8h V28, V27, V24
+	WORD $0x4e78c37e // smull2.8h V30, V27, V24
+	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
+	WORD $0x4f1b07db // sshr.8h V27, V30, #5
+	WORD $0x4e702fbc // sqsub.8h V28, V29, V16
+	WORD $0x0e78c39d // smull.8h V29, V28, V24
+	WORD $0x4e78c39e // smull2.8h V30, V28, V24
+	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
+	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
+	WORD $0x4e702e31 // sqsub.8h V17, V17, V16
+	WORD $0x0e78c23d // smull.8h V29, V17, V24
+	WORD $0x4e78c23e // smull2.8h V30, V17, V24
+	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
+	WORD $0x4f1b07d1 // sshr.8h V17, V30, #5
+	WORD $0x4e702e52 // sqsub.8h V18, V18, V16
+	WORD $0x0e78c25d // smull.8h V29, V18, V24
+	WORD $0x4e78c25e // smull2.8h V30, V18, V24
+	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
+	WORD $0x4f1b07d2 // sshr.8h V18, V30, #5
+	WORD $0x4e702dce // sqsub.8h V14, V14, V16
+	WORD $0x0e78c1d0 // smull.8h V16, V14, V24
+	WORD $0x4e78c1dd // smull2.8h V29, V14, V24
+	WORD $0x4e5d5a1d // uzp2.8h V29, V16, V29
+	WORD $0x4f1b07ae // sshr.8h V14, V29, #5
 	VMOVI $0, V16.B16
-	WORD $0x4e706694 // smax.8h V20, V20, V16
-	FMOVQ 272(R26), F21
-	WORD $0x4e756e94 // smin.8h V20, V20, V21
-	WORD $0x4e7066d6 // smax.8h V22, V22, V16
-	WORD $0x4e756ed6 // smin.8h V22, V22, V21
 	WORD $0x4e7066f7 // smax.8h V23, V23, V16
-	WORD $0x4e756ef7 // smin.8h V23, V23, V21
-	WORD $0x4e706718 // smax.8h V24, V24, V16
-	WORD $0x4e756f18 // smin.8h V24, V24, V21
+	FMOVQ 272(R26), F24
+	WORD $0x4e786ef7 // smin.8h V23, V23, V24
 	WORD $0x4e706739 // smax.8h V25, V25, V16
-	WORD $0x4e756f39 // smin.8h V25, V25, V21
+	WORD $0x4e786f39 // smin.8h V25, V25, V24
 	WORD $0x4e70675a // smax.8h V26, V26, V16
-	WORD $0x4e756f5a // smin.8h V26, V26, V21
+	WORD $0x4e786f5a // smin.8h V26, V26, V24
 	WORD $0x4e70677b // smax.8h V27, V27, V16
-	WORD $0x4e756f7b // smin.8h V27, V27, V21
-	WORD $0x4e7065ef // smax.8h V15, V15, V16
-	WORD $0x4e756def // smin.8h V15, V15, V21
-	FMOVQ 192(R26), F28
-	FMOVQ 128(R25), F29
-	WORD $0x4e7d1f9d // bic V29, V28, V29
-	WORD $0x4ebd1e94 // orr V20, V20, V29
-	FMOVQ 192(R25), F29
-	WORD $0x4e7d1f9d // bic V29, V28, V29
-	WORD $0x4ebd1ed6 // orr V22, V22, V29
-	FMOVQ 256(R25), F29
-	WORD $0x4e7d1f9d // bic V29, V28, V29
-	WORD $0x4ebd1ef7 // orr V23, V23, V29
-	FMOVQ 320(R25), F29
-	WORD $0x4e7d1f9d // bic V29, V28, V29
-	WORD $0x4ebd1f18 // orr V24, V24, V29
-	FMOVQ 384(R25), F29
-	WORD $0x4e7d1f9d // bic V29, V28, V29
-	WORD $0x4ebd1f39 // orr V25, V25, V29
-	FMOVQ 448(R25), F29
-	WORD $0x4e7d1f9d // bic V29, V28, V29
-	WORD $0x4ebd1f5a // orr V26, V26, V29
-	FMOVQ 512(R25), F29
-	WORD $0x4e7d1f9d // bic V29, V28, V29
-	WORD $0x4ebd1f7b // orr V27, V27, V29
-	FMOVQ 576(R25), F29
-	WORD $0x4e7d1f9d // bic V29, V28, V29
-	WORD $0x4ebd1def // orr V15, V15, V29
-	WORD $0x4f1256d6 // shl.8h V22, V22, #2
-	WORD $0x4f1456f7 // shl.8h V23, V23, #4
-	WORD $0x4f165718 // shl.8h V24, V24, #6
-	WORD $0x4f185739 // shl.8h V25, V25, #8
-	WORD $0x4f1a575a // shl.8h V26, V26, #10
-	WORD $0x4f1c577b // shl.8h V27, V27, #12
-	WORD $0x4f1e55ef // shl.8h V15, V15, #14
-	WORD $0x4eb61e94 // orr V20, V20, V22
-	WORD $0x4eb81ef6 // orr V22, V23, V24
-	WORD $0x4eb61e94 // orr V20, V20, V22
-	WORD $0x4eba1f36 // orr V22, V25, V26
-	WORD $0x4eaf1f6f // orr V15, V27, V15
-	WORD $0x4eaf1ecf // orr V15, V22, V15
-	WORD $0x4eaf1e8f // orr V15, V20, V15
-	FMOVQ 320(R26), F20
-	WORD $0x4e34cca2 // fmla V2, V5, V20
-	FMOVQ 336(R26), F5
-	WORD $0x4e25cc02 // fmla V2, V0, V5
-	WORD $0x4ea1b840 // fcvtzs V0, V2
-	WORD $0x6ea2e642 // fcmgt V2, V18, V2
-	FMOVQ 112(R26), F22
-	WORD $0x6ea21c16 // bit V22, V0, V2
-	WORD $0x4e34cd04 // fmla V4, V8, V20
-	WORD $0x4e25cc24 // fmla V4, V1, V5
+	WORD $0x4e786f7b // smin.8h V27, V27, V24
+	WORD $0x4e70679c // smax.8h V28, V28, V16
+	WORD $0x4e786f9c // smin.8h V28, V28, V24
+	WORD $0x4e706631 // smax.8h V17, V17, V16
+	WORD $0x4e786e31 // smin.8h V17, V17, V24
+	WORD $0x4e706652 // smax.8h V18, V18, V16
+	WORD $0x4e786e52 // smin.8h V18, V18, V24
+	WORD $0x4e7065ce // smax.8h V14, V14, V16
+	WORD $0x4e786dce // smin.8h V14, V14, V24
+	FMOVQ 192(R26), F29
+	FMOVQ 272(R25), F30
+	WORD $0x4e7e1fbe // bic V30, V29, V30
+	WORD $0x4ebe1ef7 // orr V23, V23, V30
+	FMOVQ 336(R25), F30
+	WORD $0x4e7e1fbe // bic V30, V29, V30
+	WORD $0x4ebe1f39 // orr V25, V25, V30
+	FMOVQ 400(R25), F30
+	WORD $0x4e7e1fbe // bic V30, V29, V30
+	WORD $0x4ebe1f5a // orr V26, V26, V30
+	FMOVQ 464(R25), F30
+	WORD $0x4e7e1fbe // bic V30, V29, V30
+	WORD $0x4ebe1f7b // orr V27, V27, V30
+	FMOVQ 528(R25), F30
+	WORD $0x4e7e1fbe // bic V30, V29, V30
+	WORD $0x4ebe1f9c // orr V28, V28, V30
+	FMOVQ 592(R25), F30
+	WORD $0x4e7e1fbe // bic V30, V29, V30
+	WORD $0x4ebe1e31 // orr V17, V17, V30
+	FMOVQ 656(R25), F30
+	WORD $0x4e7e1fbe // bic V30, V29, V30
+	WORD $0x4ebe1e52 // orr V18, V18, V30
+	FMOVQ 720(R25), F30
+	WORD $0x4e7e1fbe // bic V30, V29, V30
+	WORD $0x4ebe1dce // orr V14, V14, V30
+	WORD $0x4f125739 // shl.8h V25, V25, #2
+	WORD $0x4f14575a // shl.8h V26, V26, #4
+	WORD $0x4f16577b // shl.8h V27, V27, #6
+	WORD $0x4f18579c // shl.8h V28, V28, #8
+	WORD $0x4f1a5631 // shl.8h V17, V17, #10
+	WORD $0x4f1c5652 // shl.8h V18, V18, #12
+	WORD $0x4f1e55ce // shl.8h V14, V14, #14
+	WORD $0x4eb91ef7 // orr V23, V23, V25
+	WORD $0x4ebb1f59 // orr V25, V26, V27
+	WORD $0x4eb91ef7 // orr V23, V23, V25
+	WORD $0x4eb11f91 // orr V17, V28, V17
+	WORD $0x4eae1e4e // orr V14, V18, V14
+	WORD $0x4eae1e2e // orr V14, V17, V14
+	WORD $0x4eae1eee // orr V14, V23, V14
+	FMOVQ 320(R26), F17
+	WORD $0x4e31cc44 // fmla V4, V2, V17
+	FMOVQ 336(R26), F2
+	WORD $0x4e22cc04 // fmla V4, V0, V2
 	WORD $0x4ea1b880 // fcvtzs V0, V4
-	WORD $0x6ea4e641 // fcmgt V1, V18, V4
-	FMOVQ 112(R26), F2
-	WORD $0x6ea11c02 // bit V2, V0, V1
+	WORD $0x6ea4e6a4 // fcmgt V4, V21, V4
+	FMOVQ 112(R26), F18
+	WORD $0x6ea41c12 // bit V18, V0, V4
+	WORD $0x4e31cdaa // fmla V10, V13, V17
+	WORD $0x4e22cc6a // fmla V10, V3, V2
+	WORD $0x4ea1b940 // fcvtzs V0, V10
+	WORD $0x6eaae6a3 // fcmgt V3, V21, V10
+	FMOVQ 112(R26), F4
+	WORD $0x6ea31c04 // bit V4, V0, V3
 	FMOVQ 304(R26), F0
-	WORD $0x4e201de1 // and V1, V15, V0
-	WORD $0x6f3f05e4 // ushr.4s V4, V15, #1
-	WORD $0x4e201c84 // and V4, V4, V0
-	WORD $0x4ea26ec8 // smin.4s V8, V22, V2
-	WORD $0x4ea266cf // smax.4s V15, V22, V2
-	WORD $0x4ea236c2 // cmgt.4s V2, V22, V2
-	WORD $0x4e611c16 // bic V22, V0, V1
-	WORD $0x4f3055ef // shl.4s V15, V15, #16
-	WORD $0x4eaf1d08 // orr V8, V8, V15
-	WORD $0x4ea18421 // add.4s V1, V1, V1
-	WORD $0x4ea41c21 // orr V1, V1, V4
-	WORD $0x4e221ec2 // and V2, V22, V2
-	WORD $0x6e221c21 // eor V1, V1, V2
-	FMOVQ 640(R25), F2
-	FMOVQ 1008(R25), F4
-	WORD $0x4ea4344f // cmgt.4s V15, V2, V4
-	FMOVQ 608(R25), F22
-	WORD $0x6eaf1d16 // bit V22, V8, V15
-	FMOVQ 624(R25), F8
-	WORD $0x6eaf1c28 // bit V8, V1, V15
-	WORD $0x4ea26c81 // smin.4s V1, V4, V2
-	FMOVQ 608(R25), F4
-	FMOVQ 592(R25), F15
-	WORD $0x6e641ecf // bsl V15, V22, V4
-	FMOVQ 624(R25), F4
-	FMOVQ 592(R25), F22
-	WORD $0x6e641d16 // bsl V22, V8, V4
-	FMOVQ 592(R25), F4
-	WORD $0x6e621c24 // bsl V4, V1, V2
-	FMOVQ F22, 624(R25)
-	FMOVQ F15, 608(R25)
-	FMOVQ F4, 640(R25)
+	WORD $0x4e201dc3 // and V3, V14, V0
+	WORD $0x6f3f05ca // ushr.4s V10, V14, #1
+	WORD $0x4e201d4a // and V10, V10, V0
+	WORD $0x4ea46e4d // smin.4s V13, V18, V4
+	WORD $0x4ea4664e // smax.4s V14, V18, V4
+	WORD $0x4ea43644 // cmgt.4s V4, V18, V4
+	WORD $0x4e631c12 // bic V18, V0, V3
+	WORD $0x4f3055ce // shl.4s V14, V14, #16
+	WORD $0x4eae1dad // orr V13, V13, V14
+	WORD $0x4ea38463 // add.4s V3, V3, V3
+	WORD $0x4eaa1c63 // orr V3, V3, V10
+	WORD $0x4e241e44 // and V4, V18, V4
+	WORD $0x6e241c63 // eor V3, V3, V4
+	FMOVQ 784(R25), F4
+	FMOVQ 1152(R25), F10
+	WORD $0x4eaa348e // cmgt.4s V14, V4, V10
+	FMOVQ 752(R25), F18
+	WORD $0x6eae1db2 // bit V18, V13, V14
+	FMOVQ 768(R25), F13
+	WORD $0x6eae1c6d // bit V13, V3, V14
+	WORD $0x4ea46d43 // smin.4s V3, V10, V4
+	FMOVQ 752(R25), F10
+	FMOVQ 736(R25), F14
+	WORD $0x6e6a1e4e // bsl V14, V18, V10
+	FMOVQ 768(R25), F10
+	FMOVQ 736(R25), F18
+	WORD $0x6e6a1db2 // bsl V18, V13, V10
+	FMOVQ 736(R25), F10
+	WORD $0x6e641c6a // bsl V10, V3, V4
+	FMOVQ F18, 768(R25)
+	FMOVQ F14, 752(R25)
+	FMOVQ F10, 784(R25)
 	VMOVI $0, V13.B16
 	FMOVQ 800(R26), F1
-	FMOVQ 64(R25), F8
+	FMOVQ 208(R25), F8
 	FMOVQ 112(R26), F31
-l3618:
-	FMOVQ 608(R25), F0
-	FMOVQ 624(R25), F2
+l3687:
+	FMOVQ 752(R25), F0
+	FMOVQ 768(R25), F2
 	WORD $0x4e823803 // zip1.4s V3, V0, V2
 	WORD $0x4e827800 // zip2.4s V0, V0, V2
 	ADD R14, R2, R14
@@ -8577,7 +8707,7 @@ l3618:
 	FMOVQ F0, 16(R14)
 	ADD $4, R13, R13
 	CMP R0, R13
-	BLT l27
+	BLT l42
 	RET
 
 TEXT ·decodeBC1NEON(SB), 0, $0-72
@@ -8924,9 +9054,9 @@ WORDS(800, 0xffffffffffffffff, 0xffffffffffffffff, 0x7fff7fff7fff7fff, 0x7fff7ff
 WORDS(832, 0x8000800080008000, 0x8000800080008000, 0xbe800000be800000, 0xbe800000be800000)
 WORDS(864, 0x4a8000004a800000, 0x4a8000004a800000, 0x3ef8f8f93ef8f8f9, 0x3ef8f8f93ef8f8f9)
 WORDS(896, 0x3f7cfcfd3f7cfcfd, 0x3f7cfcfd3f7cfcfd, 0x4080000040800000, 0x4080000040800000)
-WORDS(928, 0x3d8000003d800000, 0x3d8000003d800000, 0x4440000044400000, 0x4440000044400000)
-WORDS(960, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff, 0x428753ea428753ea, 0x428753ea428753ea)
-WORDS(992, 0x418310d6418310d6, 0x418310d6418310d6, 0x9000900090009, 0x9000900090009)
+WORDS(928, 0x3d8000003d800000, 0x3d8000003d800000, 0x428753ea428753ea, 0x428753ea428753ea)
+WORDS(960, 0x418310d6418310d6, 0x418310d6418310d6, 0x4440000044400000, 0x4440000044400000)
+WORDS(992, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff, 0x9000900090009, 0x9000900090009)
 WORDS(1024, 0x6000600060006, 0x6000600060006, 0xa000a000a000a, 0xa000a000a000a)
 WORDS(1056, 0xff00ff00ff00ff00, 0xff00ff00ff00ff00, 0x1f001f001f001f, 0x1f001f001f001f)
 WORDS(1088, 0x3f003f003f003f, 0x3f003f003f003f, 0x679e679e679e679e, 0x679e679e679e679e)

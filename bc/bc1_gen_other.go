@@ -8,8 +8,8 @@ func fitBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 uint32) {
 	fitBC1Portable(a0, a1, a2, a3, a4, a5)
 }
 
-func searchBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 uint32) {
-	searchBC1Portable(a0, a1, a2, a3, a4, a5, a6)
+func searchBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 uint32, a7 float32, a8 float32, a9 float32) {
+	searchBC1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
 func decodeBC1Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int) {

@@ -19,14 +19,14 @@ func fitBC3Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 int) 
 }
 
 //go:noescape
-func searchBC3NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 uint32, a7 int)
+func searchBC3NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 uint32, a7 int, a8 float32, a9 float32, a10 float32)
 
-func searchBC3Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 uint32, a7 int) {
+func searchBC3Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 int, a5 int, a6 uint32, a7 int, a8 float32, a9 float32, a10 float32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		searchBC3NEON(a0, a1, a2, a3, a4, a5, a6, a7)
+		searchBC3NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	default:
-		searchBC3Portable(a0, a1, a2, a3, a4, a5, a6, a7)
+		searchBC3Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	}
 }
 

@@ -20,7 +20,7 @@ func DecodeDeep(dst, src texture.Surface) error {
 			alphas, colors, i := le.Uint64(blocks[x/4*16:]), le.Uint64(blocks[x/4*16+8:]), y%4*4+x%4
 			step := [...]uint64{0, 3, 1, 2}[colors>>(32+2*i)&3]
 			channel := func(shift int, top uint64) uint64 {
-				return between(colors>>shift&top, colors>>(16+shift)&top, top, step, 3)
+				return deepBlend(colors>>shift&top, colors>>(16+shift)&top, top, step, 3)
 			}
 			alpha := alphas >> (4 * i) & 15 * 0x1111
 			if src.Format == pixel.DXT4 {
@@ -32,19 +32,19 @@ func DecodeDeep(dst, src texture.Surface) error {
 	return nil
 }
 
-// between returns, in 16 bits, the value some steps of the way between two codes of which top stands for 1.
-func between(first, last, top, step, steps uint64) uint64 {
+// deepBlend returns, in 16 bits, the value some steps of the way between two codes of which top stands for 1.
+func deepBlend(first, last, top, step, steps uint64) uint64 {
 	return ((first*(steps-step)+last*step)*0xFFFF + top*steps/2) / (top * steps)
 }
 
 func rampAlpha(first, last, index uint64) uint64 {
 	switch {
 	case index < 2:
-		return between(first, last, 255, index, 1)
+		return deepBlend(first, last, 255, index, 1)
 	case first > last:
-		return between(first, last, 255, index-1, 7)
+		return deepBlend(first, last, 255, index-1, 7)
 	case index < 6:
-		return between(first, last, 255, index-1, 5)
+		return deepBlend(first, last, 255, index-1, 5)
 	}
 	return (index - 6) * 0xFFFF
 }

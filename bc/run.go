@@ -9,6 +9,7 @@ type task struct {
 	quality  Quality
 	opaque   bool // the texels' fourth byte is arbitrary, and stands for 255
 	pinAlpha bool // alphas of 0 and 255 must stay exact
+	weights  Weights
 }
 
 const maxTexelBytes = 8

@@ -35,6 +35,9 @@ type Recipe struct {
 	// name: "bc7" gives only a layout and so [TagAuto], and "BC7_UNORM" is exact.
 	FormatTag Tag     `option:"format-tag"`
 	Quality   Quality `option:"quality" help:"'EFFORT' of block compression: %s (default normal)"`
+	// ChannelWeights says how much the squared errors of red, green and blue count in
+	// BC1 to BC3: three numbers such as "3,6,1", or "perceptual". Unset, they count equally.
+	ChannelWeights string `option:"channel-weights" help:"'WEIGHTS' of the errors in red, green and blue for BC1 to BC3, such as 3,6,1, or perceptual"`
 	// RDO trades error for size, from 0 to 10. At 1 the error is hard to see.
 	RDO  float64 `option:"rdo" range:"0 10" help:"trade error for a smaller download, with a 'STRENGTH' from 0 (off) to 10; 1 is hard to see"`
 	Kind Kind    `option:"kind" help:"'KIND' of the values: %s (default auto)"`
@@ -228,6 +231,7 @@ func invalid(cause error) error {
 // Validate reports an option that is out of range, or that contradicts another.
 func (r *Recipe) Validate() error {
 	_, swizzleOK := pixel.ParseSwizzle(r.Swizzle)
+	_, weightsOK := ParseWeights(r.ChannelWeights)
 	bc3 := r.Format.WithSRGB(false) == pixel.BC3 || r.Format == pixel.Unknown && !r.AutoFormat
 	for _, rule := range [...]struct {
 		holds bool
@@ -237,6 +241,7 @@ func (r *Recipe) Validate() error {
 		{r.Format.Class() != pixel.Indexed, "a palette format cannot be asked for, because no palette is made"},
 		{r.Format == pixel.Unknown || !r.AutoFormat, "a format is given, and also to be picked"},
 		{r.Scale == 0 || r.Width == 0 && r.Height == 0, "a scale is given, and also a width or a height"},
+		{weightsOK, `channel weights are "perceptual", or three numbers that are at least 0 and not all 0`},
 		{swizzleOK, `a swizzle is one to four of "rgbaxyzw01"`},
 		{!r.DXT5nm || r.Format == pixel.Unknown || r.Format.Info().Channels[3].Bits > 1, "DXT5nm needs a format with more than one bit of alpha"},
 		{!r.RXGB || bc3 && !r.DXT5nm && r.Alpha != Premultiply, "RXGB is BC3, and cannot be DXT5nm or premultiplied"},

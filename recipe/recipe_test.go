@@ -31,6 +31,8 @@ func eachChange(yield func(string, recipe.Recipe) bool) {
 		switch {
 		case name == "Swizzle", name == "For", name == "Layer":
 			v.SetString("bgr1")
+		case name == "ChannelWeights":
+			v.SetString("3,6,1")
 		case name == "Channel":
 			v.SetUint('g')
 		case v.Kind() == reflect.Bool:

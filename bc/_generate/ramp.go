@@ -21,6 +21,9 @@ type ramp struct {
 	kept plane
 	miss func(j int, diff lanes.Int16s) lanes.Int16s
 
+	// importance, if not nil, multiplies each channel's squared error. It is whole, from 1 to 256.
+	importance color
+
 	// allow returns the nearest codes that the first (0) or last (1) endpoint may have.
 	allow func(end int, codes color) color
 	// legal, if not nil, tells which endpoints select this ramp's mode.
@@ -35,6 +38,22 @@ func (r *ramp) float(x float64) lanes.Float32s { return r.k.Float(float32(x)) }
 // perChannel returns f of each channel's number and the size of its codes in 8-bit levels.
 func (r *ramp) perChannel(f func(c int, unit float64) lanes.Float32s) color {
 	return kit.Build(len(r.tops), func(c int) lanes.Float32s { return f(c, 255/float64(r.tops[c])) })
+}
+
+// weighed multiplies each channel by its importance.
+func (r *ramp) weighed(v color) color {
+	if r.importance == nil {
+		return v
+	}
+	return kit.Build(len(v), func(c int) lanes.Float32s { return v[c].Mul(r.importance[c]) })
+}
+
+// weighedError multiplies the squared error of channel c by its importance.
+func (r *ramp) weighedError(c int, err lanes.Int32s) lanes.Int32s {
+	if r.importance == nil {
+		return err
+	}
+	return err.Mul(r.importance[c].ConvertToInt32())
 }
 
 // fitted returns p with zero for the texels that are not kept.
@@ -132,7 +151,7 @@ func (r *ramp) between(ends endpoints) spread {
 		return r.perChannel(func(c int, unit float64) lanes.Float32s { return codes[c].Mul(r.float(unit)) })
 	}
 	direction := levels(ends[1].Sub(ends[0]))
-	places, weights := r.project(direction)
+	places, weights := r.project(r.weighed(direction))
 	return spread{places, weights.Dot(levels(ends[0])), weights.Dot(direction)}
 }
 
@@ -177,10 +196,11 @@ func (r *ramp) refit(positions plane) (ends endpoints, cost lanes.Float32s) {
 	ends[1] = r.quantize(1, wx[1].AddScaled(ends[0], against).Scale(one.Div(ww[1])))
 
 	cost = r.float(0)
-	for c, top := range r.tops {
+	scales := r.weighed(r.perChannel(func(_ int, unit float64) lanes.Float32s { return r.float(unit * unit) }))
+	for c := range r.tops {
 		a, b, two := ends[0][c], ends[1][c], r.float(2)
 		e := a.MulAdd(a.MulAdd(ww[0], b.MulSub(cross, wx[0][c]).Mul(two)), b.Mul(wx[1][c].NegMulAdd(two, b.Mul(ww[1]))))
-		cost = e.MulAdd(r.float(math.Pow(255/float64(top), 2)), cost)
+		cost = e.MulAdd(scales[c], cost)
 	}
 	return ends, cost
 }
@@ -203,7 +223,7 @@ func (r *ramp) measure(ends endpoints) lanes.Int32s {
 		if r.kept != nil {
 			diff = newPlane(func(j int) lanes.Int16s { return r.miss(j, diff[j]) })
 		}
-		return diff.dot(diff)
+		return r.weighedError(c, diff.dot(diff))
 	}), lanes.Int32s.Add)
 	if r.legal != nil {
 		total = total.Merge(r.k.Int(math.MaxInt32), r.legal(ends))

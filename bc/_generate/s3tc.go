@@ -11,7 +11,8 @@ func init() {
 	files["bc1"] = func(f *lanes.File) {
 		encoders(f, "BC1", 8, 4, func(k *lanes.Kernel, rows [][]lanes.Int32s, e effort) []lanes.Int32s {
 			planes := splitPlanes(rows)
-			return encodeBC1(planes[:3], planes[3], both(k.WordParam("alphaFill")), e)
+			fill := both(k.WordParam("alphaFill"))
+			return encodeBC1(planes[:3], planes[3], fill, importanceParams(k, e), e)
 		})
 		decoder(f, "BC1", 8, 4, func(_ *lanes.Kernel, words []lanes.Int32s) func(int) []lanes.Int32s {
 			return decodeColors(words, true)
@@ -21,13 +22,13 @@ func init() {
 		encoders(f, "BC3", 16, 4, func(k *lanes.Kernel, rows [][]lanes.Int32s, e effort) []lanes.Int32s {
 			planes := splitPlanes(rows)
 			fill, explicit := both(k.WordParam("alphaFill")), k.IntParam("explicitAlpha")
-			block := newHalfBlock(k)
+			importance, block := importanceParams(k, e), newHalfBlock(k)
 			alpha := func() channel {
 				return newChannel(kit.Each(channelRows(rows, 3), everyByte(fill.AsInt32s()).Or), k.Int(0), true)
 			}
 			k.If(explicit.NotEqual(k.Scalar(0)), func() { block.set(encodeExplicitAlpha(alpha().values)) })
 			k.If(explicit.Equal(k.Scalar(0)), func() { block.set(alpha().encode(e)) })
-			return slices.Concat(block.get(), encodeColors(planes[:3], e))
+			return slices.Concat(block.get(), encodeColors(planes[:3], importance, e))
 		})
 		decoder(f, "BC2", 16, 4, func(_ *lanes.Kernel, words []lanes.Int32s) func(int) []lanes.Int32s {
 			return withAlpha(decodeColors(words[2:], false), decodeExplicitAlpha(words))
@@ -36,6 +37,14 @@ func init() {
 			return withAlpha(decodeColors(words[2:], false), decodeChannel(words, k.Int(0)))
 		})
 	}
+}
+
+// importanceParams declares the importance of each channel, in the kernels that search.
+func importanceParams(k *lanes.Kernel, e effort) color {
+	if !e.search {
+		return nil
+	}
+	return color{k.FloatParam("red"), k.FloatParam("green"), k.FloatParam("blue")}
 }
 
 // The fields of a 5:6:5 endpoint, in the order red, green, blue.
@@ -66,8 +75,8 @@ type colorRamp struct {
 }
 
 // newColorRamp returns a ramp of 3 or 2 steps. kept is nil if no texel is transparent.
-func newColorRamp(planes []plane, steps int, kept plane) colorRamp {
-	r := &ramp{k: planes[0][0].Kernel(), planes: planes, steps: steps, tops: colorTops, kept: kept}
+func newColorRamp(planes []plane, steps int, kept plane, importance color) colorRamp {
+	r := &ramp{k: planes[0][0].Kernel(), planes: planes, steps: steps, tops: colorTops, kept: kept, importance: importance}
 	r.miss = func(j int, diff lanes.Int16s) lanes.Int16s { return diff.And(kept[j]) }
 	m, sums := r.covariance(), r.sums()
 	flat := m[0][0].Add(m[1][1]).Add(m[2][2]).Equal(r.float(0))
@@ -86,7 +95,8 @@ func newColorRamp(planes []plane, steps int, kept plane) colorRamp {
 
 // encode fits the ramp along the principal axis and offers it to block.
 func (r colorRamp) encode(block halfBlock, plan schedule, e effort) {
-	places, weights := r.project(r.covariance.Times(r.covariance.WidestRow()))
+	widest := matrix(kit.Each(r.covariance, r.weighed)).WidestRow()
+	places, weights := r.project(r.weighed(r.covariance.Times(widest)))
 	low, high := r.extent(places)
 	// around returns a stretch about a middle. Texels that lie closer together
 	// than the codes do are reached better by the inner steps of a longer ramp.
@@ -139,15 +149,15 @@ func packColors(ends endpoints, positions lanes.Int32s, steps int) []lanes.Int32
 // offerFlat encodes a block of one colour by putting every texel at position 1 of a
 // ramp. With equal or neighbouring codes at the ends, that position reaches every
 // multiple of 1/steps of a code, and so comes nearer than an endpoint alone can.
-func offerFlat(block halfBlock, planes []plane, steps int) {
-	k := planes[0][0].Kernel()
+func (r colorRamp) offerFlat(block halfBlock, steps int) {
+	k, planes := r.k, r.planes
 	var ends endpoints
 	err := k.Int(0)
 	for c, top := range colorTops {
 		texel := planes[c][0].And(k.Int(0xFFFF).AsInt16s())
 		sum := texel.AsInt32s().ConvertToFloat32().Mul(k.Float(float32(steps*top) / 255)).RoundToEven()
 		diff := rescale(sum.ConvertToInt32().AsInt16s(), steps*top, 255).Sub(texel)
-		err = err.Add(diff.DotProductPairs(diff))
+		err = err.Add(r.weighedError(c, diff.DotProductPairs(diff)))
 		near := sum.Mul(k.Float(1 / float32(steps))).RoundToEven()
 		ends[0], ends[1] = append(ends[0], near), append(ends[1], near.NegMulAdd(k.Float(float32(steps-1)), sum))
 	}
@@ -156,23 +166,23 @@ func offerFlat(block halfBlock, planes []plane, steps int) {
 }
 
 // encodeColors returns the colour half of a BC2 or BC3 block.
-func encodeColors(planes []plane, e effort) []lanes.Int32s {
-	r := newColorRamp(planes, 3, nil)
+func encodeColors(planes []plane, importance color, e effort) []lanes.Int32s {
+	r := newColorRamp(planes, 3, nil, importance)
 	block := newHalfBlock(r.k)
-	r.k.Where(r.flat, func() { offerFlat(block, planes, 3) })
+	r.k.Where(r.flat, func() { r.offerFlat(block, 3) })
 	r.k.Where(r.flat.Not(), func() { r.encode(block, fourColors, e) })
 	return block.get()
 }
 
 // encodeBC1 makes the texels transparent whose alpha, or'ed with fill, is under 128.
-func encodeBC1(planes []plane, alpha plane, fill lanes.Int16s, e effort) []lanes.Int32s {
-	r := newColorRamp(planes, 3, nil)
+func encodeBC1(planes []plane, alpha plane, fill lanes.Int16s, importance color, e effort) []lanes.Int32s {
+	r := newColorRamp(planes, 3, nil, importance)
 	k, block := r.k, newHalfBlock(r.k)
 	high := k.Int16(0x80).AsInt32s()
 	opaque := kit.Fold(alpha, lanes.Int16s.And).Or(fill).AsInt32s().And(high).Equal(high)
 	k.Where(opaque.And(r.flat), func() {
-		offerFlat(block, planes, 3)
-		offerFlat(block, planes, 2)
+		r.offerFlat(block, 3)
+		r.offerFlat(block, 2)
 	})
 	varied := opaque.AndNot(r.flat)
 	k.Where(varied, func() { r.encode(block, fourColors, e) })
@@ -183,7 +193,7 @@ func encodeBC1(planes []plane, alpha plane, fill lanes.Int16s, e effort) []lanes
 	}
 	k.Where(three, func() {
 		kept := kit.Each(alpha, func(a lanes.Int16s) lanes.Int16s { return a.Or(fill).ShiftAllLeft(8).ShiftAllRight(15) })
-		newColorRamp(planes, 2, kept).encode(block, threeColors, e)
+		newColorRamp(planes, 2, kept, importance).encode(block, threeColors, e)
 	})
 	return block.get()
 }

@@ -82,7 +82,7 @@ func TestEveryOptionHasAFlag(t *testing.T) {
 		}
 	}
 	cmd.Flags().VisitAll(func(f *pflag.Flag) {
-		for text := range strings.FieldsSeq("true 0 1 auto bc1 best data up box wrap srgb filmic premultiply ordered dx10 d3dx g FF00FF mobile") {
+		for text := range strings.FieldsSeq("true 0 1 auto bc1 best data up box wrap srgb filmic premultiply ordered dx10 d3dx g FF00FF mobile perceptual") {
 			if f.Value.Set(text) == nil {
 				visit(reflect.ValueOf(all))
 			}

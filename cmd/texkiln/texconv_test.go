@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/binary"
 	"image"
 	"image/color"
 	"image/gif"
@@ -158,6 +159,7 @@ func TestTexconvValues(t *testing.T) {
 		"green.png -f BC4_UNORM": {20}, "green.png -f R8_UNORM --swizzle b": {40}, "green1.dds -f A8_UNORM": {0, 0, 0, 150},
 		// In light, 200 is 0.578, and 128/255 of that is stored as 147.
 		"half.png -pmalpha -f R8G8B8A8_UNORM_SRGB -srgb": {147}, "half1.dds -alpha -srgb": {200.6},
+		"half.png -pmalpha -f BGR": {200}, "green1.dds -srgbi": {150}, "half.png -f R8_SNORM -srgbo": {144.6}, // 72/127
 		"clear.png -f DXT1 -at 0": {255, 0, 0, 255}, "clear.png -f DXT1": {0, 0, 0, 0},
 		"green.png -c 00FF00": {20, 200, 40, 255}, "green.png -c 00E000": {0, 0, 0, 0}, "green.png -c 00E000 -f DXT5": {0, 0, 0, 0},
 		"green.png -c 00E000 -f BGR": {20, 200, 40}, "clear.png -c 0": {255, 0, 0, 255},
@@ -177,8 +179,10 @@ func TestTexconvValues(t *testing.T) {
 	s.run(0, "texconv half.png -f FP16 -ft exr")
 	s.near("half.exr -f RGBA -dx10", "half.dds", 0, 200, 200, 200, 128)
 
-	// White is 940 and no colour is 512, in the top ten bits.
-	if s.run(0, "texconv white.png -f Y210 -m 1"); s.read("white.dds")[128] != 108 || string(s.read("white.dds")[148:152]) != "\x00\xEB\x00\x80" {
+	// White is 940 and no colour is 512, in the top ten bits. DirectXTex's coefficients make white 942.
+	s.run(0, "texconv white.png -f Y210 -m 1")
+	file := s.read("white.dds")
+	if y, u := binary.LittleEndian.Uint16(file[148:]), binary.LittleEndian.Uint16(file[150:]); file[128] != 108 || y%64 != 0 || y/64 < 940 || y/64 > 942 || u != 512*64 {
 		t.Errorf("Y210 is % X", s.read("white.dds")[128:152])
 	}
 
@@ -226,4 +230,29 @@ func TestTexconvFramesAndBrackets(t *testing.T) {
 	s.pictures("rock[1]a.png", "rock1a.png", "rock{2}.png")
 	s.run(0, "texconv rock[1]*.png rock{2}*.png -o out")
 	s.holds("out", "rock[1]a.dds", "rock{2}.dds")
+}
+
+func TestChannelWeights(t *testing.T) {
+	s := start(t)
+	// Green and blue vary apart, so a block's line can follow only one of them. Blue varies more.
+	at := func(x, y int) color.NRGBA { return color.NRGBA{0, uint8(40 * x), uint8(85 * y), 255} }
+	s.paint("a.png", 4, 4, at)
+	const green, blue = 1, 2
+	for line, kept := range map[string]int{
+		"convert a.png --force -f bc1": blue, "convert a.png --force -f bc1 --channel-weights 1,50,1 --quality fast": green,
+		"convert a.png --force -f bc3 --channel-weights perceptual --alpha-coverage 0.5": green,
+		"texconv a.png -y -f DXT1": green, "texconv a.png -y -f DXT5 -bc x": green, "texconv a.png -y -f DXT1 -bc u": blue,
+	} {
+		s.run(0, line)
+		for i := range 16 {
+			c := at(i%4, i/4)
+			got, want := s.values("a.dds", 0, i%4, i/4)[kept], [...]uint8{green: c.G, blue: c.B}[kept]
+			if math.Abs(float64(got)-float64(want)) > 6 {
+				t.Errorf("%s: channel %d of texel %d is %g, want %d", line, kept, i, got, want)
+			}
+		}
+	}
+	for _, bad := range []string{"1,2", "0,0,0", "1,-1,1", "1,NaN,1", "1,Inf,1"} {
+		s.run(2, "convert a.png --force -f bc1 --channel-weights "+bad, "channel weights")
+	}
 }

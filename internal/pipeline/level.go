@@ -6,6 +6,7 @@ import (
 	"github.com/texkiln/texkiln/internal/rdo"
 	"github.com/texkiln/texkiln/internal/rows"
 	"github.com/texkiln/texkiln/pixel"
+	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -154,6 +155,9 @@ func (g *Graph) encode(dst texture.Surface, s *Sheet, pass *Pass) *Sheet {
 		encode := codec.Encode
 		if pass.ExactAlpha && codec.EncodeColor != nil {
 			encode = codec.EncodeColor
+		}
+		if weights := pass.Weights; weights != (recipe.Weights{}) && bc.TakesWeights(dst.Format) {
+			encode = func(dst, src texture.Surface, q recipe.Quality) error { return bc.EncodeWeighted(dst, src, q, weights) }
 		}
 		drafts, color := pass.RDO > 0 && codec.Draft != nil, pass.ExactAlpha
 		return g.each(s, dst, dst.Format, codec.Effort(dst.Format, quality), func(dst, src texture.Surface) error {

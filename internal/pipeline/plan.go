@@ -60,7 +60,8 @@ type Pass struct {
 	Store     *rows.Remap // places channels
 	Dither    recipe.Dither
 	Quality   recipe.Quality
-	RDO       float64 // the strength with which blocks trade error for size, if their format can
+	Weights   recipe.Weights // of the channels' errors, in the block formats that take them
+	RDO       float64        // the strength with which blocks trade error for size, if their format can
 
 	// SignedFloats says that a float source spans -1 to 1, as a signed format does.
 	SignedFloats bool

@@ -73,6 +73,7 @@ func (p *Plan) pass() pipeline.Pass {
 		WeighAlpha: kind == recipe.Color && !p.SeparateAlpha && !p.dropsAlpha, ExactAlpha: kind == recipe.Color,
 		ToneMap: p.ToneMap, Dither: p.Dither, Quality: p.Quality, RDO: p.RDO,
 	}
+	pass.Weights, _ = recipe.ParseWeights(p.ChannelWeights)
 	if p.Exposure != 0 {
 		pass.Gain = float32(math.Exp2(p.Exposure))
 	}

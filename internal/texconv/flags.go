@@ -239,6 +239,9 @@ func (c *Command) setAmplitude(amplitude float64) error {
 	return nil
 }
 
+// perceptual is how texconv weighs channels unless it is told otherwise.
+const perceptual = "perceptual"
+
 func (c *Command) setCompression(letters string) error {
 	letters = strings.ToLower(letters)
 	quick, most := strings.Contains(letters, "q"), strings.Contains(letters, "x")
@@ -254,7 +257,10 @@ func (c *Command) setCompression(letters string) error {
 	case most:
 		c.Base.Quality = texkiln.Best
 	}
-	return nil // u asks for equal weights, which are the only ones
+	if c.Base.ChannelWeights = perceptual; strings.Contains(letters, "u") {
+		c.Base.ChannelWeights = ""
+	}
+	return nil
 }
 
 func (c *Command) setKey(digits string) error {

@@ -48,6 +48,7 @@ var repeatable = []string{"-srgb", "-srgbi", "-srgbo"}
 // Parse reads the arguments after the program's name.
 func Parse(args []string) (*Command, error) {
 	c := &Command{Extension: ".dds", Type: ".dds", maxEdge: 16384, paperWhite: 200, given: map[string]bool{}}
+	c.Base.ChannelWeights = perceptual
 	c.Write.DDS.Dialect, c.Write.TGABareZeroAlpha = dds.Texconv, true
 	if len(args) > 0 && strings.EqualFold(args[0], "help") {
 		c.Help = true

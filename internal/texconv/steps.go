@@ -47,7 +47,7 @@ func (j *job) unpremultiply(ctx context.Context) error {
 func (j *job) premultiply(ctx context.Context) error {
 	in, out := j.sides(j.loaded, j.target)
 	byTag := j.o.OutputCurve == texkiln.CurveSRGB && j.o.Format.Info().SRGB
-	if !j.given["-pmalpha"] || !in || !out || byTag || !j.o.Format.HasAlpha() || j.src.Describe().IsPremultiplied() {
+	if j.o.Alpha != texkiln.Premultiply || !in || !out || byTag || !j.o.Format.HasAlpha() || j.src.Describe().IsPremultiplied() {
 		return nil
 	}
 	o := j.o
@@ -63,7 +63,7 @@ func (j *job) premultiply(ctx context.Context) error {
 		return err
 	}
 	t.Premultiplied, j.o = true, j.asStored(j.o.Format)
-	j.o.MipLevels, j.o.Alpha, j.o.For, j.o.Quality, j.o.Dither = t.Levels, texkiln.Premultiply, j.Type, o.Quality, o.Dither
+	j.o.MipLevels, j.o.Alpha, j.o.For, j.o.Dither = t.Levels, texkiln.Premultiply, j.Type, o.Dither
 	return nil
 }
 
@@ -193,6 +193,8 @@ func kindOf(f pixel.Format) pixel.Kind {
 func (c *Command) bias(from, to pixel.Format) func(float64) float64 {
 	positive := func(k pixel.Kind) bool { return k == pixel.Unorm || k == pixel.Ufloat }
 	switch from, to := kindOf(from), kindOf(to); {
+	case !c.given["-x2bias"] && from == pixel.Snorm && to == pixel.Ufloat:
+		return func(x float64) float64 { return max(x, 0) } // our conversion would map the range unasked
 	case !c.given["-x2bias"]:
 	case positive(from) && to == pixel.Float, from == pixel.Ufloat && to == pixel.Snorm:
 		return func(x float64) float64 { return 2*min(x, 1) - 1 }

@@ -60,6 +60,13 @@ func (c *Command) translate(r *codec.Reader) *job {
 	c.chooseSize(&o, in)
 	c.chooseLevels(&o, in, r.Forgiven().Has(quirk.MissingLevels))
 	c.chooseColor(&o, loaded)
+	// texconv changes curves only with the format. Which one Windows loads a picture as is not known here.
+	if o.Format == loaded && !loaded.Compressed() && o.HeightMap == nil && (r.Type().HoldsTextures() || !c.given["-f"]) {
+		o.InputCurve, o.OutputCurve = curve(loaded.Info().SRGB), curve(loaded.Info().SRGB)
+	}
+	if o.Alpha == texkiln.Premultiply && !o.Format.Compressed() && (!o.Format.HasAlpha() || o.Format == pixel.A8) {
+		o.Alpha = texkiln.KeepAlpha // alpha is gone by then
+	}
 	if o.AlphaThreshold == anyAlpha && o.Format.Compressed() {
 		o.AlphaThreshold = recipe.NoHoles // a block has holes below the threshold, and other formats at it too
 	}
@@ -163,7 +170,13 @@ func (c *Command) chooseColor(o *texkiln.Options, loaded pixel.Format) {
 
 // sides reports whether texconv takes the values to be sRGB before and after a change of format.
 func (c *Command) sides(from, to pixel.Format) (in, out bool) {
-	return from.Info().SRGB || c.given["-srgb"] || c.given["-srgbi"], to.Info().SRGB || c.given["-srgb"] || c.given["-srgbo"]
+	in = (from.Info().SRGB || c.given["-srgb"] || c.given["-srgbi"]) && from != pixel.A8
+	out = (to.Info().SRGB || c.given["-srgb"] || c.given["-srgbo"]) && to != pixel.A8
+	if in && out {
+		return true, true
+	}
+	takesCurve := func(f pixel.Format) bool { return kindOf(f) == pixel.Unorm || f.IsFloat() }
+	return in && takesCurve(from), out && takesCurve(to)
 }
 
 func curve(srgb bool) texkiln.Curve {
