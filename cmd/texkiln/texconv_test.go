@@ -135,6 +135,7 @@ func TestTexconvRoundTripsKeepBrightness(t *testing.T) {
 			t.Errorf("a %T has %v", m, m.At(3, 3))
 		}
 	}
+	s.near("a.dds -ft exr", "a.exr", 0, 55)
 	s.flat("plain.png", 4, 4, grey(128))
 	s.run(0, "texconv plain.png -ft tif")
 	s.near("plain.tif -f R8G8B8A8_UNORM_SRGB", "plain.dds", 0, 188)

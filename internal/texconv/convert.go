@@ -57,7 +57,7 @@ func (c *Command) Convert(ctx context.Context, r *codec.Reader) (Result, error) 
 	if err != nil {
 		return Result{}, err
 	}
-	if c.Type == ".exr" && t.Format.IsFloat() {
+	if c.Type == ".exr" {
 		t.Notes.Kind = texkiln.Data // or colour would be multiplied by alpha
 	}
 	if c.Write.DDS.Y210 && t.Format == pixel.Y216 {

@@ -57,6 +57,9 @@ func (c *Command) translate(r *codec.Reader) *job {
 		loaded = pixel.RGBA8
 	}
 	o.Format, o.AlphaThreshold = cmp.Or(o.Format, loaded), cmp.Or(o.AlphaThreshold, o.AlphaCoverage, 0.5)
+	if c.Type == ".exr" && !o.Format.IsFloat() {
+		o.Format = pixel.RGBA16F // so that sRGB becomes light
+	}
 	c.chooseSize(&o, in)
 	c.chooseLevels(&o, in, r.Forgiven().Has(quirk.MissingLevels))
 	c.chooseColor(&o, loaded)
