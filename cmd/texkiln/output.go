@@ -38,7 +38,7 @@ func (o *output) flags(cmd *cobra.Command, usage string) {
 	cmd.Flags().BoolVar(&o.force, "force", false, "replace an output that exists")
 }
 
-var writable = []string{"dds", "ktx2", "ktx", "astc", "png", "tga", "bmp", "jpg", "exr", "hdr", "pfm", "ppm"}
+var writable = []string{"dds", "ktx2", "ktx", "astc", "png", "tga", "bmp", "jpg", "tif", "exr", "hdr", "pfm", "ppm"}
 
 // typeFlag declares --type.
 func (o *output) typeFlag(cmd *cobra.Command, usual string) {
