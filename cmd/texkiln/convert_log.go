@@ -7,6 +7,7 @@ import (
 
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/internal/gltf"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -54,14 +55,15 @@ type convertRecord struct {
 	Cached bool     `json:"cached,omitempty"`
 	Bytes  int64    `json:"bytes,omitempty"`
 	*shape
-	Before       *shape   `json:"before,omitempty"`
-	MemorySaved  int64    `json:"memory_saved,omitempty"`
-	Kind         string   `json:"kind,omitempty"`
-	KindReason   string   `json:"kind_reason,omitempty"`
-	FormatReason string   `json:"format_reason,omitempty"`
-	Quirks       []string `json:"quirks,omitempty"`
-	Warnings     []string `json:"warnings,omitempty"`
-	Error        string   `json:"error,omitempty"`
+	Before       *shape        `json:"before,omitempty"`
+	MemorySaved  int64         `json:"memory_saved,omitempty"`
+	Kind         string        `json:"kind,omitempty"`
+	KindReason   string        `json:"kind_reason,omitempty"`
+	FormatReason string        `json:"format_reason,omitempty"`
+	Images       []imageRecord `json:"images,omitempty"`
+	Quirks       []string      `json:"quirks,omitempty"`
+	Warnings     []string      `json:"warnings,omitempty"`
+	Error        string        `json:"error,omitempty"`
 }
 
 // skipWords says why a picture is passed over. Those with advice are the ones
@@ -140,6 +142,9 @@ func (l *convertLog) tell(record convertRecord, job batch.Job, result outcome) {
 			record.KindReason, record.FormatReason, record.Quirks = report.KindReason, report.FormatReason, report.Quirks
 			record.Warnings = append(record.Warnings, l.warn(job, result)...)
 			line = describe(abridge(job.Paths()), job.Output, result)
+		}
+		if gltf.IsModel(job.Input) {
+			line = l.tellOfModel(&record, job, result.Images)
 		}
 		if l.inPlace {
 			before, after := result.before.Bytes(), result.Stored.Bytes()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/texkiln/texkiln/internal/bake"
 	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/internal/gltf"
 	"github.com/texkiln/texkiln/internal/produce"
 )
 
@@ -21,6 +22,9 @@ func (c *converter) plan(ctx context.Context, args []string, maker *produce.Run)
 		out.path = batch.Stream
 	}
 	finder := pictureFinder()
+	if bake.TakesModels(c.options) {
+		finder.Known = func(extension string) bool { return bake.IsPicture(extension) || gltf.IsModel(extension) }
+	}
 	if finder.Exclude = c.exclude; out.path != batch.Stream && out.path != "" {
 		finder.Avoid = []string{out.path}
 	}
@@ -34,6 +38,9 @@ func (c *converter) plan(ctx context.Context, args []string, maker *produce.Run)
 	}
 	if err := name(plan); err != nil {
 		return nil, err
+	}
+	for i, job := range plan.Jobs {
+		plan.Jobs[i] = bake.WithModelFiles(job)
 	}
 	c.options.For = out.extension
 	if several {
@@ -50,6 +57,12 @@ func (c *converter) nameOneOutput(plan *batch.Plan) error {
 	}
 	for i := range plan.Jobs {
 		plan.Jobs[i].Output, plan.Jobs[i].Found = out.path, false
+	}
+	if len(plan.Jobs) == 1 && gltf.IsModel(plan.Jobs[0].Input) {
+		if out.path != batch.Stream && !gltf.IsModel(out.path) && !isSpecial(out.path) {
+			return usagef("%s: a model's output must end in .glb or .gltf, and a folder's name in /", out.path)
+		}
+		return c.con.reserve(out.path)
 	}
 	return cmp.Or(out.settleType(bake.Extension(c.options)), c.con.reserve(out.path))
 }
@@ -76,7 +89,7 @@ func passOverTwins(plan *batch.Plan) {
 	stem := func(job batch.Job) string { return strings.TrimSuffix(job.Input, filepath.Ext(job.Input)) }
 	pictures := map[string]bool{}
 	for _, job := range plan.Jobs {
-		if job.Err == nil && !bake.IsTexture(filepath.Ext(job.Input)) {
+		if job.Err == nil && !bake.IsTexture(filepath.Ext(job.Input)) && !gltf.IsModel(job.Input) {
 			pictures[stem(job)] = true
 		}
 	}
@@ -95,6 +108,9 @@ func (c *converter) nameFor(job batch.Job) string {
 	}
 	if !c.keepExtension {
 		name = strings.TrimSuffix(name, filepath.Ext(name))
+	}
+	if gltf.IsModel(job.Input) {
+		return name + gltf.Binary
 	}
 	return name + c.output.extension
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/internal/atomicfile"
 	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/internal/gltf"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -22,6 +23,8 @@ type Outcome struct {
 	Report texkiln.Report
 	// Asked is the format that the options named, if any.
 	Asked pixel.Format
+	// Images stand in for all of those in a model.
+	Images []gltf.Image
 }
 
 // A Conversion makes one output. An error whose cause is an input is a [*texkiln.FileError].
@@ -39,6 +42,9 @@ type Conversion struct {
 
 // Begin does what can be done before the output is open, and returns the function that writes it.
 func (c *Conversion) Begin(ctx context.Context) (fill func(io.Writer) error, err error) {
+	if c.IsModel() {
+		return c.model(ctx, false)
+	}
 	opts, err := c.open(ctx)
 	if err != nil {
 		return nil, err
@@ -64,6 +70,10 @@ func (c *Conversion) Begin(ctx context.Context) (fill func(io.Writer) error, err
 
 // Predict fills in the outcome without making the output.
 func (c *Conversion) Predict(ctx context.Context) error {
+	if c.IsModel() {
+		_, err := c.model(ctx, true)
+		return err
+	}
 	opts, err := c.open(ctx)
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/internal/bake"
 	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/internal/gltf"
 )
 
 // Search finds every file below the input folder, and tells entering, if not nil, of each folder.
@@ -101,7 +102,7 @@ func (p *Project) Matching(relative string) (rules []*Rule) {
 
 // Wants reports whether a path below the input folder would be a source.
 func (p *Project) Wants(relative string) bool {
-	return IsArt(relative) || slices.ContainsFunc(p.Matching(relative), func(r *Rule) bool { return isOn(r.copy) })
+	return IsArt(relative) || gltf.IsModel(relative) || slices.ContainsFunc(p.Matching(relative), func(r *Rule) bool { return isOn(r.copy) })
 }
 
 func serving(rules []*Rule, target *Target) []*Rule {
@@ -144,11 +145,17 @@ func (b *planner) add(source batch.Job) {
 	for _, target := range b.Targets {
 		rules := serving(matching, target)
 		f := fateOf(rules)
-		if f.skip || !art && !f.copy || target.exclude.take(source.Relative) {
+		model := !f.copy && f.assemblers == nil && gltf.IsModel(source.Input) && b.takesModels(target, rules)
+		if f.skip || !art && !f.copy && !model || target.exclude.take(source.Relative) {
 			continue
 		}
 		job := source
-		if taken = true; !f.copy && !bake.IsPicture(filepath.Ext(job.Input)) {
+		if taken = true; model {
+			job = bake.WithModelFiles(job)
+			for _, r := range rules {
+				b.used[r.index] = true
+			}
+		} else if !f.copy && !bake.IsPicture(filepath.Ext(job.Input)) {
 			kind, _ := codec.ForeignKind(filepath.Ext(job.Input))
 			job.Err = &batch.ForeignError{Kind: kind}
 		}
@@ -162,6 +169,12 @@ func (b *planner) add(source batch.Job) {
 	if art && !taken {
 		b.Skips = append(b.Skips, batch.Skip{Input: source.Input, Why: batch.Ruled})
 	}
+}
+
+// takesModels reports whether a target and some rules come to options that are for glTF models too.
+func (b *planner) takesModels(target *Target, rules []*Rule) bool {
+	t, err := b.treat(target, rules, false, bake.Assembly{})
+	return err == nil && bake.TakesModels(t.Options)
 }
 
 func (b *planner) addJob(source batch.Job, target *Target, rules []*Rule, copies bool, assembler *Rule) {

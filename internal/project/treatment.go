@@ -10,6 +10,7 @@ import (
 
 	"github.com/texkiln/texkiln/internal/bake"
 	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/internal/gltf"
 	"github.com/texkiln/texkiln/internal/option"
 )
 
@@ -65,7 +66,11 @@ func (t *Treatment) job(source batch.Job) batch.Job {
 	if whole := t.Assembly.What != bake.Alone; !t.Copy && (whole || !t.KeepExtension) {
 		name = strings.TrimSuffix(name, filepath.Ext(name))
 	}
-	source.Output, source.Recipe, source.Force = batch.Below(t.Output, name+t.Options.For), t.recipe, t.Force
+	extension := t.Options.For
+	if !t.Copy && gltf.IsModel(source.Input) {
+		extension = gltf.Binary
+	}
+	source.Output, source.Recipe, source.Force = batch.Below(t.Output, name+extension), t.recipe, t.Force
 	return source
 }
 

@@ -42,6 +42,11 @@ func (r *Row) measure(ctx context.Context, c *bake.Conversion) error {
 	if err := c.Predict(ctx); err != nil {
 		return err
 	}
+	if c.IsModel() {
+		stamp, _ := filestamp.Of(c.Output)
+		r.Source, r.Result, r.Format, r.OutputBytes = "a glTF model", bake.DescribeImages(c.Images), "glTF", stamp.Size
+		return nil
+	}
 	r.Source, r.Kind, r.KindReason = c.Report.Source.String(), c.Report.Kind.String(), cmp.Or(c.Report.KindReason, "the project says so")
 	r.FormatReason = c.Report.FormatReason
 	for _, warning := range c.Report.Warnings {
