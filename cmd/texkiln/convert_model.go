@@ -15,7 +15,7 @@ type imageRecord struct {
 	*shape
 	Kind        string `json:"kind,omitempty"`
 	BytesBefore int    `json:"bytes_before"`
-	Bytes       int    `json:"bytes"`
+	Bytes       int    `json:"bytes,omitempty"`
 }
 
 // tellOfModel adds a model's images to its record, warns of those that were left, and returns its line.

@@ -42,6 +42,8 @@ func (s *shell) models() {
 	s.paint("art/wall colour.png", 62, 62, func(x, y int) color.NRGBA { return color.NRGBA{wave(x, 62), wave(x, 62)/2 + wave(y, 62)/8, 72, 9} })
 	s.paint("art/maps/b.png", 64, 64, ripple)
 	s.paint("art/c.png", 64, 64, func(x, _ int) color.NRGBA { return color.NRGBA{255, 128 + wave(x, 64)/2, 40, 255} })
+	s.run(0, "convert art/c.png -f rgba16 -o deep.png")
+	s.write("art/c.png", s.read("deep.png"))
 	s.flat("art/d.png", 4, 4, grey(9))
 	s.write("art/square.bin", squareVertices())
 	var files, inline, viewed []string
@@ -110,6 +112,14 @@ func TestModelsKeepAllButTheirImages(t *testing.T) {
 			if got.Shape != texture.Flat || got.Width != 64 || got.Levels != want.levels || string(tags) != want.tags {
 				t.Errorf("%s: image %d is %v with tags %x", name, i, got.Desc, tags)
 			}
+		}
+	}
+	s.run(0, "convert art/binary.glb -o flipped.glb --flip-green")
+	_, _, plain := s.views("small.glb")
+	_, _, flipped := s.views("flipped.glb")
+	for i := range plain {
+		if same, isNormals := bytes.Equal(plain[i], flipped[i]), i == 1; same == isNormals {
+			t.Errorf("--flip-green leaves image %d alone: %v", i, same)
 		}
 	}
 	s.run(1, "convert art/binary.glb -o x.glb -f bc7", "only etc1s and uastc")

@@ -37,7 +37,7 @@ func WithModelFiles(job batch.Job) batch.Job {
 func (c *Conversion) IsModel() bool { return c.Assembly.What == Alone && gltf.IsModel(c.Inputs[0]) }
 
 func (c *Conversion) model(ctx context.Context, predict bool) (fill func(io.Writer) error, err error) {
-	job := batch.Job{Input: c.Inputs[0]}.Restamped()
+	job := WithModelFiles(batch.Job{Input: c.Inputs[0]}.Restamped())
 	model, err := gltf.Open(job.Input)
 	if err == nil {
 		asText := strings.EqualFold(filepath.Ext(c.Output), gltf.Text)

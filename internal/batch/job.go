@@ -82,13 +82,15 @@ func (j Job) InPlace() bool {
 	return err == nil && os.SameFile(in, out)
 }
 
-// Changed reports whether the input was written to since it was stamped.
+// Changed reports whether an input was written to since it was stamped.
 func (j Job) Changed() bool {
-	if !j.Stamp.IsFile() {
-		return false
-	}
-	now, err := filestamp.Of(j.Input)
-	return err == nil && (now.Size != j.Stamp.Size || now.Modified != j.Stamp.Modified)
+	return slices.ContainsFunc(j.Inputs(), func(input Part) bool {
+		if !input.Stamp.IsFile() {
+			return false
+		}
+		now, err := filestamp.Of(input.Path)
+		return err == nil && (now.Size != input.Stamp.Size || now.Modified != input.Stamp.Modified)
+	})
 }
 
 // Restamped returns the job with the stamps that its files have now.

@@ -12,6 +12,7 @@ import (
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/internal/work"
+	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -22,9 +23,10 @@ const basisExtension, webpExtension = "KHR_texture_basisu", "EXT_texture_webp"
 type Image struct {
 	Name string
 	// Left, if not empty, says why its bytes are as they were.
-	Left          string
-	Stored        texture.Desc
-	Report        texkiln.Report
+	Left   string
+	Stored texture.Desc
+	Report texkiln.Report
+	// After is zero if it is only predicted.
 	Before, After int
 }
 
@@ -53,6 +55,9 @@ type Settings struct {
 func (m *Model) Convert(ctx context.Context, s Settings) (images []Image, write func(io.Writer) error, err error) {
 	if s.Options, err = forModels(s.Options); err != nil {
 		return nil, nil, err
+	}
+	if len(m.others) > 0 && !s.Binary {
+		return nil, nil, texture.Unsupportedf("it has chunks that only a .glb can keep")
 	}
 	buffers, err := m.loadBuffers()
 	if err != nil {
@@ -192,6 +197,12 @@ func (p *picture) convert(ctx context.Context, s Settings) error {
 		r.KindReason = "its slot in a material"
 		p.Report = r
 	}
+	if kind != recipe.NormalMap {
+		o.FlipGreen, o.RebuildZ = false, false
+	}
+	if kind != recipe.Color { // the target would leave deep data uncompressed
+		o.Format = cmp.Or(o.Format, pixel.UASTC)
+	}
 	if !p.mips {
 		o.MipLevels = 1
 	}
@@ -203,10 +214,19 @@ func (p *picture) convert(ctx context.Context, s Settings) error {
 		return err
 	}
 	defer r.Close()
-	if p.use&(coverage|dataInAlpha) == 0 && r.Describe().Format.HasAlpha() {
+	desc := r.Describe()
+	if desc.Shape != texture.Flat || desc.Items > 1 || desc.Format.IsFloat() {
+		p.Left = fmt.Sprintf("it is %v, and Basis Universal in glTF holds one plain picture", desc)
+		return nil
+	}
+	if desc.IsPremultiplied() {
+		o.Alpha = recipe.Unpremultiply
+	}
+	if p.use&(coverage|dataInAlpha) == 0 && desc.Format.HasAlpha() {
 		o.Swizzle = cmp.Or(o.Swizzle, "rgb1")
 	}
 	if s.Predict {
+		p.After = 0
 		p.Stored, err = texkiln.Predict(ctx, bare{r}, o)
 		return err
 	}
@@ -218,14 +238,15 @@ func (p *picture) convert(ctx context.Context, s Settings) error {
 
 // replace puts the new images where the old ones were, and those from other files into a buffer too.
 func (m *Model) replace(buffers *store, textures []object, pictures []*picture) {
-	users := map[int]int{}
-	for _, p := range pictures {
-		users[p.view]++
-	}
 	freed := map[int]bool{}
 	for _, p := range pictures {
-		if p.Left == "" && p.view >= 0 && users[p.view] == 1 {
+		if p.view >= 0 {
 			freed[p.view] = true
+		}
+	}
+	for _, p := range pictures {
+		if p.Left != "" {
+			delete(freed, p.view)
 		}
 	}
 	buffers.free(freed)
@@ -242,6 +263,7 @@ func (m *Model) replace(buffers *store, textures []object, pictures []*picture) 
 		if !freed[p.view] {
 			p.view = -1
 		}
+		delete(freed, p.view) // another image that shared the view needs a new one
 		delete(p.object, "uri")
 		set(p.object, "bufferView", buffers.put(p.view, p.bytes))
 	}

@@ -60,6 +60,7 @@ func TestKindsOfSlots(t *testing.T) {
 		`{"extensions": {"KHR_materials_sheen": {"sheenColorTexture": {"index": 0}, "sheenRoughnessTexture": {"index": 0}}}}`: recipe.Color,
 		`{"emissiveTexture": {"index": 0}, "occlusionTexture": {"index": 0}}`:                                                 recipe.Auto,
 		`{"emissiveTexture": {"index": 0}, "extensions": {"VRMC_materials_mtoon": {"normalTexture": {"index": 0}}}}`:          recipe.Auto,
+		`{"emissiveTexture": {"index": 0}, "extensions": {"ACME_layers": {"layers": [{"mask": {"index": 0}}]}}}`:              recipe.Auto,
 		`{"emissiveTexture": {"index": 7}}`: recipe.Auto,
 	} {
 		materials := objects(object{"m": []byte("[" + material + "]")}, "m")

@@ -1,8 +1,9 @@
 package gltf
 
 import (
-	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/texkiln/texkiln/recipe"
@@ -35,7 +36,7 @@ var slots = [...]struct {
 
 func slotUse(key string) use {
 	for _, slot := range slots {
-		if slices.Contains(strings.Fields(slot.names), strings.TrimSuffix(key, "Texture")) {
+		if name, ok := strings.CutSuffix(key, "Texture"); ok && slices.Contains(strings.Fields(slot.names), name) {
 			return slot.use
 		}
 	}
@@ -50,24 +51,33 @@ func textureUses(materials []object, textures int) []use {
 		if mode := field[string](material, "alphaMode"); mode == "MASK" || mode == "BLEND" {
 			ignored = 0
 		}
-		note := func(holder object, known bool) {
+		note := func(holder object) {
 			for key := range holder {
-				if at, ok := index(field[object](holder, key), "index", textures); ok && known && strings.HasSuffix(key, "Texture") {
+				if at, ok := index(field[object](holder, key), "index", textures); ok {
 					uses[at] |= slotUse(key) &^ ignored
-				} else if ok {
+				}
+			}
+		}
+		note(material)
+		note(field[object](material, "pbrMetallicRoughness"))
+		extensions := field[object](material, "extensions")
+		for name, text := range extensions {
+			if strings.HasPrefix(name, "KHR_materials_") {
+				note(field[object](extensions, name))
+				continue
+			}
+			for _, match := range anyIndex.FindAllSubmatch(text, -1) {
+				if at, err := strconv.Atoi(string(match[1])); err == nil && at < textures {
 					uses[at] |= unknown
 				}
 			}
 		}
-		note(material, true)
-		note(field[object](material, "pbrMetallicRoughness"), true)
-		extensions := field[object](material, "extensions")
-		for _, name := range slices.Sorted(maps.Keys(extensions)) {
-			note(field[object](extensions, name), strings.HasPrefix(name, "KHR_materials_"))
-		}
 	}
 	return uses
 }
+
+// anyIndex finds what may name a texture, at any depth of an extension that is not known.
+var anyIndex = regexp.MustCompile(`"index"\s*:\s*(\d+)`)
 
 // kind returns what an image of these uses is, or else why it cannot be converted.
 func (u use) kind() (kind recipe.Kind, whyNot string) {

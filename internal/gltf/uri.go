@@ -44,11 +44,19 @@ func Files(path string) (paths []string, err error) {
 	if err != nil {
 		return nil, err
 	}
+	root, err := os.OpenRoot(m.folder)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
 	for _, o := range slices.Concat(objects(m.root, "buffers"), objects(m.root, "images")) {
 		if uri, has := get[string](o, "uri"); has && !isData(uri) {
 			path, err := m.locate(uri)
 			if err != nil {
 				return nil, err
+			}
+			if _, err := root.Stat(path); err != nil { // it may be a link that leads out
+				return nil, fmt.Errorf("%.200q: %w", uri, fault.WithoutPath(err))
 			}
 			paths = append(paths, filepath.Join(m.folder, path))
 		}
