@@ -18,7 +18,10 @@ import (
 )
 
 // The extensions of a model's two forms.
-const Binary, Text = ".glb", ".gltf"
+const (
+	Binary = ".glb"
+	Text   = ".gltf"
+)
 
 // IsModel reports whether a path, or an extension, is that of a model.
 func IsModel(path string) bool {
