@@ -57,8 +57,8 @@ func main() {
 	}
 	stages(r)
 	files(r)
-	meaning(r)
 	openEXR(r)
+	meaning(r)
 	wholeJobs(r)
 	projects(r)
 	lighting(r)
