@@ -12,7 +12,7 @@ import (
 // A Type is a kind of file. The first nine have the values of D3DXIMAGE_FILEFORMAT.
 type Type uint8
 
-// The kinds of file. TIFF, WebP, GIF, PSD, PVR and Basis are only read. PGM and PBM are only
+// The kinds of file. WebP, GIF, PSD, PVR and Basis are only read. PGM and PBM are only
 // written, and read back as PNM.
 const (
 	BMP Type = iota

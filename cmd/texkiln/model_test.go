@@ -151,6 +151,9 @@ func TestModelsInAProject(t *testing.T) {
 	s.models()
 	s.write("texkiln.toml", []byte("input = \"art\"\n[[rule]]\nmatch = \"*.png\"\nskip = true\n[[rule]]\nmatch = \"*.{gltf,glb}\"\ntarget = \"web\"\n"))
 	s.run(0, "build --report report.html", "3 files converted")
+	if row := s.reportRows("report.html")[0]; row.CompressedBytes == 0 || row.CompressedBytes > row.OutputBytes {
+		t.Errorf("a model of %d bytes compresses to %d", row.OutputBytes, row.CompressedBytes)
+	}
 	s.holds("build", "binary.glb", "files.glb", "inline.glb")
 	s.run(0, "build --check")
 	s.flat("art/c.png", 8, 8, grey(200))

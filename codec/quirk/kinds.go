@@ -111,7 +111,7 @@ var table = [kindCount]struct {
 	doubtful bool
 }{
 	NoEnding:     {text: "compressed data lacks its ending, so damage in it may have gone unnoticed", doubtful: true},
-	UnlikeImages: {text: "only the first of %d pictures is read, since they differ in size", doubtful: true},
+	UnlikeImages: {text: "only the first of %d pictures is read, since they differ in size or levels", doubtful: true},
 	Animation:    {text: "only the first picture of an animation is read", doubtful: true},
 
 	SkippedTexels: {text: "the run-length coding leaves out some texels, which are read as zero", doubtful: true},

@@ -45,7 +45,9 @@ func (r *Row) measure(ctx context.Context, c *bake.Conversion) error {
 	if c.IsModel() {
 		stamp, _ := filestamp.Of(c.Output)
 		r.Source, r.Result, r.Format, r.OutputBytes = "a glTF model", bake.DescribeImages(c.Images), "glTF", stamp.Size
-		return nil
+		var err error
+		r.CompressedBytes, err = inspect.CompressedSize(ctx, c.Output, c.Options.Threads)
+		return err
 	}
 	r.Source, r.Kind, r.KindReason = c.Report.Source.String(), c.Report.Kind.String(), cmp.Or(c.Report.KindReason, "the project says so")
 	r.FormatReason = c.Report.FormatReason
