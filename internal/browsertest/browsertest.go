@@ -38,8 +38,7 @@ func Run(t *testing.T, handler http.Handler, page string) []byte {
 	server := httptest.NewServer(mux)
 	defer server.Close()
 
-	// The browser's helpers may still write to its profile after it ends, so t.TempDir would fail the test.
-	profile, err := os.MkdirTemp("", "chromium")
+	profile, err := os.MkdirTemp("", "chromium") //nolint:usetesting // the browser's children may write to it after the end, which fails t.TempDir
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -56,7 +56,7 @@ func TestThePageInChromium(t *testing.T) {
 		name := fmt.Sprint("t", i)
 		rows[i] = Row{
 			Input: name + ".png", Output: name, Result: "BC7", Kind: "color", KindReason: "the default",
-			InputBytes: 10, OutputBytes: int64(i), PSNR: new(80 - float64(i)/100), Thumbnail: thumbnail.Bytes(),
+			InputBytes: 10, OutputBytes: int64(i), CompressedBytes: int64(i), PSNR: new(80 - float64(i)/100), Thumbnail: thumbnail.Bytes(),
 		}
 	}
 	rows[0] = Row{Output: "broken", Error: markup}
@@ -73,7 +73,7 @@ func TestThePageInChromium(t *testing.T) {
 	want := map[string][]string{
 		"heading":  {"Textures of " + markup, "5000 textures"},
 		"first":    {"broken", markup, "t4999"},
-		"cells":    {markup, "from t1.png", markup, "color", "the default", "BC7", "1 B", "from 10 B", "12.3"},
+		"cells":    {markup, "from t1.png", markup, "color", "the default", "BC7", "1 B", "1 B compressed", "from 10 B", "12.3"},
 		"shown":    {"100", "99", "96", "2"},
 		"requests": {},
 		"next":     {"t4901"},
