@@ -54,23 +54,40 @@ func sourceSet(name string, format pixel.Format) []*texture.Texture {
 	return mapped(set(name), func(t *texture.Texture) *texture.Texture { return as(bc.Texels(format), t) })
 }
 
+// A setup is how the pictures of one row are compressed and judged.
+type setup struct {
+	pictures []*texture.Texture
+	// peersTexels is the format in which the peer takes them, if not their own.
+	peersTexels pixel.Format
+	channels    int
+	kind        texkiln.Kind
+}
+
 func compression(r *report) {
-	r.table("Block compression", append([]string{"Format, quality, set", "dB (target)", "Peer, dB"}, speedColumns...)...)
-	for _, target := range compressionTargets {
+	compressionRows(r, "Block compression", compressionTargets, func(format pixel.Format, setName string) setup {
+		pictures := sourceSet(setName, format)
+		s := setup{pictures: pictures, channels: min(pictures[0].Format.Pitch(1), 3)}
+		if setName == "alpha" {
+			s.channels = 4
+		}
+		if setName == "alpha" && format == pixel.BC7 {
+			s.kind = texkiln.Data // as the peers do, without exact alpha
+		}
+		return s
+	})
+}
+
+func compressionRows(r *report, title string, targets []compressionTarget, prepare func(format pixel.Format, setName string) setup) {
+	r.table(title, append([]string{"Format, quality, set", "dB (target)", "Peer, dB"}, speedColumns...)...)
+	for _, target := range targets {
 		for i, setName := range strings.Fields(target.sets) {
 			name := fmt.Sprintf("%v %s, %s", target.format, qualityName(target.quality), setName)
 			if !selected.MatchString(name) {
 				continue
 			}
-			pictures := sourceSet(setName, target.format)
-			channels := min(pictures[0].Format.Pitch(1), 3)
-			if setName == "alpha" {
-				channels = 4
-			}
-			opts := texkiln.Options{Format: target.format, Quality: target.quality, MipLevels: 1}
-			if setName == "alpha" && target.format == pixel.BC7 {
-				opts.Kind = texkiln.Data // as the peers do, without exact alpha
-			}
+			s := prepare(target.format, setName)
+			pictures, channels := s.pictures, s.channels
+			opts := texkiln.Options{Format: target.format, Quality: target.quality, MipLevels: 1, Kind: s.kind}
 			compressed := mapped(pictures, func(t *texture.Texture) *texture.Texture { return convert(t, opts) })
 			decibels := meanPSNR(pictures, compressed, channels)
 
@@ -78,6 +95,9 @@ func compression(r *report) {
 			if target.peer.installed() {
 				var calls []func()
 				for i, t := range pictures {
+					if s.peersTexels != pixel.Unknown {
+						t = as(s.peersTexels, t)
+					}
 					clear(compressed[i].Data)
 					calls = append(calls, target.peer.call(compressed[i].Data, t.Data, t.Width, t.Height, target.level, 0))
 				}

@@ -3,9 +3,6 @@
 package main
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/etc"
 	"github.com/texkiln/texkiln/pixel"
@@ -26,45 +23,13 @@ var etcTargets = []compressionTarget{
 }
 
 func etcCompression(r *report) {
-	r.table("ETC2 and EAC", append([]string{"Format, quality, set", "dB (target)", "Peer, dB"}, speedColumns...)...)
-	for _, target := range etcTargets {
-		for i, setName := range strings.Fields(target.sets) {
-			name := fmt.Sprintf("%v %s, %s", target.format, qualityName(target.quality), setName)
-			if !selected.MatchString(name) {
-				continue
-			}
-			pictures, channels := set(setName), target.format.ColorChannels()
-			if target.format.HasAlpha() {
-				channels++
-			}
-			opts := texkiln.Options{Format: target.format, Quality: target.quality, MipLevels: 1, Kind: texkiln.Data}
-			compressed := mapped(pictures, func(t *texture.Texture) *texture.Texture { return convert(t, opts) })
-			decibels := meanPSNR(pictures, compressed, channels)
-
-			c := contest{texels: texels(pictures), ours: converting(pictures, opts), peerName: target.peerName, times: target.times, inY: target.inY}
-			if target.peer.installed() {
-				var calls []func()
-				for i, t := range pictures {
-					calls = append(calls, target.peer.call(compressed[i].Data, as(pixel.BGRA8, t).Data, t.Width, t.Height, target.level, 0))
-				}
-				c.peer = all(calls)
-			}
-			o, peerCell := r.run(c), ""
-			panel := fmt.Sprintf("%v, %s", target.format, setName)
-			found := []point{{panel, qualityName(target.quality), true, o.ours, decibels}}
-			if c.peer != nil {
-				found = append(found, point{panel, target.peerName, false, o.peer, meanPSNR(pictures, compressed, channels)})
-				peerCell = fmt.Sprintf("%.2f", found[1].decibels)
-			}
-			if i == 0 {
-				r.points = append(r.points, found...)
-			}
-			if decibels < target.decibels[i]-0.005 {
-				o.verdict = misses
-			}
-			r.row(o.verdict, append([]string{name, fmt.Sprintf("%.2f (%.2f)", decibels, target.decibels[i]), peerCell}, o.cells...)...)
+	compressionRows(r, "ETC2 and EAC", etcTargets, func(format pixel.Format, setName string) setup {
+		s := setup{pictures: set(setName), peersTexels: pixel.BGRA8, channels: format.ColorChannels(), kind: texkiln.Data}
+		if format.HasAlpha() {
+			s.channels++
 		}
-	}
+		return s
+	})
 	r.table("Decoding ETC2 and EAC", append([]string{"Format"}, speedColumns...)...)
 	etcDecoder(r, pixel.ETC2RGB, "photo", "etcpak_decode_etc2_rgb", 29)
 	etcDecoder(r, pixel.ETC2RGBA, "alpha", "etcpak_decode_etc2_rgba", 18)
