@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/texkiln/texkiln/internal/codebook"
 )
@@ -39,7 +40,8 @@ var (
 )
 
 // rowFeatures has, in a byte for each wave, what a row of a selector adds to it. Those of four rows come to 128 for zero.
-var rowFeatures = func() (rows [4][256]uint64) {
+var rowFeatures = sync.OnceValue(func() *[4][256]uint64 {
+	rows := new([4][256]uint64)
 	for y := range rows {
 		for row := range rows[y] {
 			for i, wave := range waves {
@@ -52,10 +54,11 @@ var rowFeatures = func() (rows [4][256]uint64) {
 		}
 	}
 	return rows
-}()
+})
 
 func featuresOf(s codebook.Selector) uint64 {
-	return rowFeatures[0][uint8(s)] + rowFeatures[1][uint8(s>>8)] + rowFeatures[2][uint8(s>>16)] + rowFeatures[3][s>>24]
+	rows := rowFeatures()
+	return rows[0][uint8(s)] + rows[1][uint8(s>>8)] + rows[2][uint8(s>>16)] + rows[3][s>>24]
 }
 
 // bucketOf collects the top bit of each byte.

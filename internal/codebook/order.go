@@ -3,6 +3,7 @@ package codebook
 import (
 	"cmp"
 	"slices"
+	"sync"
 )
 
 // Rank returns an endpoint's place in the order of a codebook. A block names its endpoint by
@@ -10,7 +11,7 @@ import (
 // So hues follow a Hilbert curve, and each has its endpoints together, by brightness and then by table.
 func (e Endpoint) Rank() int {
 	green := e.Base(1)
-	hue := int(hilbert[(e.Base(0)-green+hueOrigin)&63][(e.Base(2)-green+hueOrigin)&63])
+	hue := int(hilbert()[(e.Base(0)-green+hueOrigin)&63][(e.Base(2)-green+hueOrigin)&63])
 	if hue%2 == 1 {
 		green = 31 - green // so that the end of one hue is like the start of the next
 	}
@@ -28,7 +29,8 @@ func Sort(endpoints []Endpoint) {
 	slices.SortFunc(endpoints, func(a, b Endpoint) int { return cmp.Compare(a.Rank(), b.Rank()) })
 }
 
-var hilbert = func() (places [64][64]uint16) {
+var hilbert = sync.OnceValue(func() *[64][64]uint16 {
+	places := new([64][64]uint16)
 	for place := range 64 * 64 {
 		x, y := 0, 0
 		for side, rest := 1, place; side < 64; side, rest = 2*side, rest/4 {
@@ -46,4 +48,4 @@ var hilbert = func() (places [64][64]uint16) {
 		places[x][y] = uint16(place)
 	}
 	return places
-}()
+})

@@ -85,8 +85,8 @@ var (
 	bc4S        = &mode{shapeBC4S, packBC4S, unpackBC4S, &bc4Tuning}
 	bc7         = &mode{shapeBC7, packOpaqueBC7, nil, &bc7Tuning}
 	bc7Alpha    = &mode{shapeBC7Alpha, packBC7, nil, &bc7Tuning}
-	uastcOpaque = &mode{shapeUASTC, newUASTCPacker(0).pack, nil, &uastcTuning}
-	uastcAlpha  = &mode{shapeUASTCAlpha, newUASTCPacker(12).pack, nil, &uastcTuning}
+	uastcOpaque = &mode{shapeUASTC, packUASTC(0), nil, &uastcTuning}
+	uastcAlpha  = &mode{shapeUASTCAlpha, packUASTC(12), nil, &uastcTuning}
 
 	bc3Parts = []part{{size: 8, channel: 3, opaque: bc4, alpha: ownAlpha}, {at: 8, size: 8, channel: colors, opaque: bc1}}
 )

@@ -1,6 +1,10 @@
 package rdo
 
-import "github.com/texkiln/texkiln/internal/uastcspec"
+import (
+	"sync"
+
+	"github.com/texkiln/texkiln/internal/uastcspec"
+)
 
 // A uastcPacker writes one mode of UASTC that has one subset and one plane. It leaves the hints zero.
 type uastcPacker struct {
@@ -8,6 +12,12 @@ type uastcPacker struct {
 	digitsAt, endpointsAt, weightsAt int
 	// digits and plain are the two parts of the code of each value that an endpoint can have.
 	digits, plain [256]uint8
+}
+
+// packUASTC returns a mode's pack. Its tables are made at the first call, and not as the program starts.
+func packUASTC(number int) func(dst []byte, r *ramp) {
+	packer := sync.OnceValue(func() *uastcPacker { return newUASTCPacker(number) })
+	return func(dst []byte, r *ramp) { packer().pack(dst, r) }
 }
 
 func newUASTCPacker(number int) *uastcPacker {
