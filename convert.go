@@ -9,6 +9,7 @@ import (
 	"io"
 
 	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/internal/planner"
 	"github.com/texkiln/texkiln/internal/target"
 	"github.com/texkiln/texkiln/internal/work"
@@ -75,6 +76,9 @@ func (o *Options) Validate() error {
 
 func (o *Options) request() (planner.Request, error) {
 	r := planner.Request{Recipe: o.Recipe(), Threads: o.Threads, Limits: o.Limits, Progress: o.Progress, Supports: o.Supports, Explain: o.Report != nil}
+	if o.Compressor != nil {
+		r.Offload = &pipeline.Offload{Compressor: o.Compressor}
+	}
 	if err := r.Validate(); err != nil {
 		return r, err
 	}

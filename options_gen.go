@@ -110,6 +110,10 @@ type Options struct {
 	// the same for any number.
 	Threads int
 	Limits  texture.Limits
+	// Compressor, if not nil, makes the blocks of the formats that it takes, as package
+	// gpu/vulkan/compress does on a GPU. The result is the same. If it fails, the CPU
+	// finishes the work, and the report has a warning.
+	Compressor texture.Compressor
 
 	// Progress, if not nil, is called with the share of the work that is done, from
 	// any goroutine but one call at a time.

@@ -16,6 +16,9 @@ type Report struct {
 	Kind   Kind // never [Auto]
 	// KindReason and FormatReason say why, and are empty if the options decided.
 	KindReason, FormatReason string
+	// Compressor names the [Options.Compressor] if it made the blocks, and is empty if the CPU did.
+	// Mips of up to 64x64 texels are always the CPU's.
+	Compressor string
 	// Quirks are the faults of the file that its reader forgave. Those that may mean
 	// wrong texels are among the warnings too.
 	Quirks   []string
@@ -46,6 +49,8 @@ const (
 	IgnoredProfile
 	// IgnoredRDO is an [Options.RDO] with a format that cannot trade error for size.
 	IgnoredRDO
+	// CompressorFailed is an [Options.Compressor] whose work the CPU had to finish. The result is the same.
+	CompressorFailed
 )
 
 // finish checks the rest of a file that has been converted, and sends the report.
@@ -60,13 +65,20 @@ func (o *Options) finish(ctx context.Context, src texture.Source, plan *planner.
 }
 
 func (o *Options) report(src texture.Source, plan *planner.Plan) {
-	if o.Report != nil {
-		quirks := texture.NotesOf(src).Quirks
-		o.Report(Report{
-			Source: plan.Source, Kind: plan.FoundKind, KindReason: plan.KindReason, FormatReason: plan.FormatReason,
-			Quirks: quirks.Texts(), Warnings: warnings(plan, quirks),
-		})
+	if o.Report == nil {
+		return
 	}
+	quirks := texture.NotesOf(src).Quirks
+	report := Report{
+		Source: plan.Source, Kind: plan.FoundKind, KindReason: plan.KindReason, FormatReason: plan.FormatReason,
+		Quirks: quirks.Texts(), Warnings: warnings(plan, quirks),
+	}
+	if made, failure := plan.Offload.Outcome(); made {
+		report.Compressor = o.Compressor.Name()
+	} else if failure != nil {
+		report.Warnings = append(report.Warnings, Warning{CompressorFailed, "the CPU made the same blocks in place of the GPU: " + failure.Error()})
+	}
+	o.Report(report)
 }
 
 func warnings(plan *planner.Plan, quirks quirk.List) (warnings []Warning) {

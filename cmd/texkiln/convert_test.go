@@ -70,7 +70,7 @@ func TestEveryOptionHasAFlag(t *testing.T) {
 	optionFlags(cmd, &all.Options)
 	writeFlags(cmd, &all.Write)
 	set := map[string]bool{ // the commands' own
-		"For": true, "Supports": true, "Progress": true, "Report": true, "Unmarked": true, "TGABareZeroAlpha": true, "SRGB": true, "ExifSRGB": true, "Y210": true,
+		"For": true, "Compressor": true, "Supports": true, "Progress": true, "Report": true, "Unmarked": true, "TGABareZeroAlpha": true, "SRGB": true, "ExifSRGB": true, "Y210": true,
 	}
 	var visit func(v reflect.Value)
 	visit = func(v reflect.Value) {

@@ -51,6 +51,23 @@ var table = [...]Codec{
 	},
 }
 
+// Compress makes blocks with whichever of the codec's functions heeds an encoding.
+func (c *Codec) Compress(dst, src texture.Surface, how texture.Encoding) error {
+	switch src.Format = src.Format.WithSRGB(false); {
+	case how.Weights != (recipe.Weights{}) && bc.TakesWeights(dst.Format):
+		return bc.EncodeWeighted(dst, src, how.Quality, how.Weights)
+	case how.ExactAlpha && c.EncodeColor != nil:
+		return c.EncodeColor(dst, src, how.Quality)
+	}
+	return c.Encode(dst, src, how.Quality)
+}
+
+// CompressDraft is [Codec.Compress] for a codec that has a Draft.
+func (c *Codec) CompressDraft(dst, src texture.Surface, how texture.Encoding) error {
+	src.Format = src.Format.WithSRGB(false)
+	return c.Draft(dst, src, how.Quality, how.ExactAlpha)
+}
+
 // CodecOf returns the codec of a block format, or nil for any other format.
 func CodecOf(f pixel.Format) *Codec {
 	for i := range table {

@@ -3,10 +3,8 @@ package pipeline
 import (
 	"github.com/texkiln/texkiln/bc"
 	"github.com/texkiln/texkiln/internal/blocks"
-	"github.com/texkiln/texkiln/internal/rdo"
 	"github.com/texkiln/texkiln/internal/rows"
 	"github.com/texkiln/texkiln/pixel"
-	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -43,7 +41,7 @@ func (g *Graph) level(target Target, src *Sheet, pass *Pass, carry bool) level {
 			texels.origin, unrounded = src.origin, texels
 		}
 	}
-	return level{g.place(target, g.optimize(g.encode(dst, texels, pass), texels, pass)), unrounded}
+	return level{g.place(target, g.optimize(g.encode(target, texels, pass), texels, pass)), unrounded}
 }
 
 // sameStorage reports whether the bytes of b mean the same in the format of a.
@@ -108,6 +106,15 @@ func (g *Graph) each(in *Sheet, like texture.Surface, format pixel.Format, effor
 	}})
 }
 
+// regroup returns a copy of a sheet whose strips are so many rows high.
+func (g *Graph) regroup(in *Sheet, rows int) *Sheet {
+	out := newSheet(in.Surface, in.Format, rows)
+	return g.add(step{out: out, in: []*Sheet{in}, needs: in.needsAllOf, work: func(_ *worker, b Band) error {
+		in.pieces(b, func(p Band) { out.view(p).CopyFrom(in.view(p)) })
+		return nil
+	}})
+}
+
 // eachRow runs a function over the rows of a strip, as one row if they are unpadded.
 func eachRow(row func(dst, src []byte, n int)) func(dst, src texture.Surface) error {
 	return func(dst, src texture.Surface) error {
@@ -145,30 +152,4 @@ func (g *Graph) decode(s *Sheet) *Sheet {
 	}
 	s.decoded.origin = s.Format
 	return s.decoded
-}
-
-// encode returns a sheet in the format of dst.
-func (g *Graph) encode(dst texture.Surface, s *Sheet, pass *Pass) *Sheet {
-	switch dst.Format.Class() {
-	case pixel.Block:
-		codec, quality := blocks.CodecOf(dst.Format), rdo.DraftQuality(dst.Format, pass.RDO, pass.Quality)
-		encode := codec.Encode
-		if pass.ExactAlpha && codec.EncodeColor != nil {
-			encode = codec.EncodeColor
-		}
-		if weights := pass.Weights; weights != (recipe.Weights{}) && bc.TakesWeights(dst.Format) {
-			encode = func(dst, src texture.Surface, q recipe.Quality) error { return bc.EncodeWeighted(dst, src, q, weights) }
-		}
-		drafts, color := pass.RDO > 0 && codec.Draft != nil, pass.ExactAlpha
-		return g.each(s, dst, dst.Format, codec.Effort(dst.Format, quality), func(dst, src texture.Surface) error {
-			src.Format = src.Format.WithSRGB(false)
-			if drafts {
-				return codec.Draft(dst, src, quality, color)
-			}
-			return encode(dst, src, quality)
-		})
-	case pixel.Indexed:
-		return g.each(s, dst, dst.Format, 16, eachRow(rows.Indexer(dst.Format, dst.Palette)))
-	}
-	return s
 }

@@ -47,24 +47,3 @@ func (g *Graph) optimize(encoded, source *Sheet, pass *Pass) *Sheet {
 		return nil
 	}})
 }
-
-// regroup returns a copy of a sheet whose strips are so many rows high.
-func (g *Graph) regroup(in *Sheet, rows int) *Sheet {
-	out := newSheet(in.Surface, in.Format, rows)
-	// pieces cuts a band where the strips of in end.
-	pieces := func(b Band, piece func(Band)) {
-		for y, end := b.Y, b.Y+b.Height; y < end; {
-			height := min(end-y, in.rows-y%in.rows)
-			piece(Band{y, height, b.Z})
-			y += height
-		}
-	}
-	return g.add(step{
-		out: out, in: []*Sheet{in},
-		needs: func(b Band, row func(y, z int)) { pieces(b, func(p Band) { row(p.Y, p.Z) }) },
-		work: func(_ *worker, b Band) error {
-			pieces(b, func(p Band) { out.view(p).CopyFrom(in.view(p)) })
-			return nil
-		},
-	})
-}

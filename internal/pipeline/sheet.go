@@ -112,3 +112,15 @@ func (s *Sheet) view(b Band) texture.Surface {
 	v.SlicePitch = v.Pitch * v.Format.Rows(b.Height)
 	return v
 }
+
+// pieces cuts a band where the sheet's strips end.
+func (s *Sheet) pieces(b Band, piece func(Band)) {
+	for y, end := b.Y, b.Y+b.Height; y < end; {
+		height := min(end-y, s.rows-y%s.rows)
+		piece(Band{y, height, b.Z})
+		y += height
+	}
+}
+
+// needsAllOf is the needs of a step whose bands may be higher than the sheet's strips.
+func (s *Sheet) needsAllOf(b Band, row func(y, z int)) { s.pieces(b, func(p Band) { row(p.Y, p.Z) }) }

@@ -41,7 +41,7 @@ type Target struct {
 // TargetOf returns one level of one item of a sink, which holds what desc describes.
 func TargetOf(sink Sink, desc texture.Desc, item, level int) Target {
 	if m, ok := sink.(Memory); ok {
-		return Target{Surface: m.Surface(item, level)}
+		return Target{Surface: m.Surface(item, level), item: item, level: level}
 	}
 	return Target{desc.Layout(level), sink, item, level}
 }

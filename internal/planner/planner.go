@@ -33,6 +33,8 @@ type Request struct {
 	Supports func(pixel.Format) bool
 	// Device, if not nil, says that the result goes to a device with these limits, and not to a file.
 	Device *gpu.Caps
+	// Offload, if not nil, makes blocks in place of the CPU.
+	Offload *pipeline.Offload
 	// Explain makes the planner find the kind even when that changes no texel, and
 	// look for what is lost, so that a report can name them.
 	Explain bool
