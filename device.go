@@ -5,7 +5,9 @@ import (
 
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/internal/planner"
+	"github.com/texkiln/texkiln/internal/upload"
 	"github.com/texkiln/texkiln/internal/work"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
@@ -25,6 +27,15 @@ func LoadTexture(ctx context.Context, device gpu.Device, path string, opts Optio
 
 // Upload is [LoadTexture] for any source that [Convert] takes.
 func Upload(ctx context.Context, device gpu.Device, src texture.Source, opts Options) (gpu.Texture, error) {
+	filled, err := fill(ctx, device, src, &opts)
+	if err != nil {
+		return nil, err
+	}
+	return filled.Finish()
+}
+
+// fill is [Upload] without its last step.
+func fill(ctx context.Context, device gpu.Device, src texture.Source, opts *Options) (upload.Filled, error) {
 	ctx = work.Share(ctx, opts.Threads)
 	request, err := opts.requestFor(src)
 	if err != nil {
@@ -45,9 +56,11 @@ func Upload(ctx context.Context, device gpu.Device, src texture.Source, opts Opt
 	if err := request.Device.Check(plan.Out); err != nil {
 		return nil, err
 	}
-	t, err := opts.run(ctx, src, plan)
-	if err != nil {
-		return nil, err
-	}
-	return device.NewTexture(gpu.TextureDesc{Desc: t.Desc, AnyPool: true, Sampling: gpu.MissingIsZero}, t.Data)
+	desc := gpu.TextureDesc{Desc: plan.Out, AnyPool: true, Sampling: gpu.MissingIsZero}
+	return upload.Fill(ctx, device, desc, func(sink pipeline.Sink) error {
+		if err := plan.RunInto(ctx, sink); err != nil {
+			return err
+		}
+		return opts.finish(ctx, src, plan)
+	})
 }

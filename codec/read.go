@@ -20,6 +20,7 @@ import (
 // A Reader is a [texture.Source] for a file of any kind.
 type Reader struct {
 	source source
+	file   *io.SectionReader
 	kind   Type
 	path   string
 	owned  []io.Closer // the file if the Reader opened it, and the spool of a stream
@@ -44,7 +45,7 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if err != nil {
 		return nil, fault.WithoutPath(err)
 	}
-	return &Reader{source: src, kind: kind}, nil
+	return &Reader{source: src, file: r, kind: kind}, nil
 }
 
 // NewReaderContext is [NewReader], but fails soon after its context ends. That
@@ -181,6 +182,20 @@ func (r *Reader) ReadRows(ctx context.Context, item, level, row int, dst []byte)
 
 // RandomAccess is as [texture.IsRandomAccess] describes.
 func (r *Reader) RandomAccess() bool { return texture.IsRandomAccess(r.source) }
+
+// File returns the bytes of the file.
+func (r *Reader) File() io.ReaderAt { return r.file }
+
+// Locate says where a level of an item starts in [Reader.File], if it is stored just as ReadRows
+// delivers it. size counts the bytes from there that are as in [texture.Texture.Data]: the level's,
+// and perhaps those of later ones. It is zero if the level is stored in any other way.
+func (r *Reader) Locate(item, level int) (offset, size int64) {
+	d := r.Describe()
+	if s, ok := r.source.(interface{ Locate(int, int) (int64, int64) }); ok && item >= 0 && item < d.Items && level >= 0 && level < d.Levels {
+		return s.Locate(item, level)
+	}
+	return 0, 0
+}
 
 // Notes says what is known of the file. Reading the rows may add to its quirks.
 func (r *Reader) Notes() texture.Notes {

@@ -6,6 +6,7 @@ import (
 	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/internal/blocks"
 	"github.com/texkiln/texkiln/internal/pipeline"
+	"github.com/texkiln/texkiln/internal/upload"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -59,8 +60,6 @@ func (p TextureParams) create(dev gpu.Device, from origin, shape texture.Shape) 
 	return tex, info, err
 }
 
-// load does all that can fail before it makes the texture, so that a failure
-// has nothing to release.
 func (p TextureParams) load(dev gpu.Device, img *image, shape texture.Shape, load pipeline.Pass) (gpu.Texture, error) {
 	if shape == texture.Cube && img.desc.Shape != texture.Cube {
 		return nil, ErrFail.Errorf("the file holds a %v texture, not a cube", img.desc.Shape)
@@ -107,21 +106,21 @@ func (p TextureParams) load(dev gpu.Device, img *image, shape texture.Shape, loa
 	}
 	desc.Premultiplied = img.desc.Premultiplied && desc.Format == img.desc.Format
 
-	pixels, err := pipeline.Run(p.context(), img.reader, pipeline.Plan{
-		In: img.desc, Out: desc.Desc, Skip: skip, Kept: min(int(img.info.MipLevels), desc.Levels),
-		Load: load, Mip: mip, MipsFromStored: true, Threads: p.Threads,
+	ctx := p.context()
+	tex, err := upload.Texture(ctx, dev, desc, func(sink pipeline.Sink) error {
+		err := pipeline.RunInto(ctx, img.reader, pipeline.Plan{
+			In: img.desc, Out: desc.Desc, Skip: skip, Kept: min(int(img.info.MipLevels), desc.Levels),
+			Load: load, Mip: mip, MipsFromStored: true, Threads: p.Threads,
+		}, sink)
+		if err == nil {
+			err = img.reader.Finish(ctx)
+		}
+		return withResult(err, ErrInvalidData)
 	})
-	if err == nil {
-		err = img.reader.Finish(p.context())
-	}
-	if err != nil {
-		return nil, withResult(err, ErrInvalidData)
-	}
-	tex, err := newTexture(dev, desc, pixels.Data)
 	if err == nil && p.Palette != nil {
 		*p.Palette = *palette
 	}
-	return tex, err
+	return tex, withResult(err, ErrFail)
 }
 
 // copies reports whether every level of such a texture is one of a file's.

@@ -108,39 +108,11 @@ func (l levelSurface) Desc() (SurfaceDesc, error) {
 }
 
 func (l levelSurface) Read(x, y, z int, dst texture.Surface) error {
-	if l.isWhole(dst) {
-		return l.tex.Read(l.face, l.level, dst)
-	}
-	whole, err := l.readWhole()
-	if err != nil {
-		return err
-	}
-	return Memory(whole).Read(x, y, z, dst)
+	return gpu.ReadBox(l.tex, l.face, l.level, x, y, z, dst)
 }
 
 func (l levelSurface) Write(x, y, z int, src texture.Surface) error {
-	if l.isWhole(src) {
-		return l.tex.Write(l.face, l.level, src)
-	}
-	whole, err := l.readWhole()
-	if err != nil {
-		return err
-	}
-	whole.Box(x, y, z, src.Width, src.Height, src.Depth).CopyFrom(src)
-	return l.tex.Write(l.face, l.level, whole)
-}
-
-func (l levelSurface) isWhole(s texture.Surface) bool {
-	w, h, d := l.tex.Desc().Size(l.level)
-	return sizeOf(s) == point{w, h, d}
-}
-
-func (l levelSurface) readWhole() (texture.Surface, error) {
-	whole, err := dirtyLevel(l.tex.Desc().Desc, l.level)
-	if err != nil {
-		return whole, err
-	}
-	return whole, l.tex.Read(l.face, l.level, whole)
+	return gpu.WriteBox(l.tex, l.face, l.level, x, y, z, src)
 }
 
 // ownPixels returns a texture's own bytes if its device keeps them in memory.

@@ -78,8 +78,8 @@ func (c Caps) CheckTexture(d TextureDesc, data []byte) error {
 // CheckSurface returns an [ErrInvalidCall] unless the texture has that item and
 // level, and s has their format and size. Back ends call it in Write and Read.
 func (d TextureDesc) CheckSurface(item, level int, s texture.Surface) error {
-	if item < 0 || item >= d.Items || level < 0 || level >= d.Levels {
-		return ErrInvalidCall.Errorf("%v has no level %d of item %d", d.Desc, level, item)
+	if err := d.checkLevel(item, level); err != nil {
+		return err
 	}
 	if w, h, depth := d.Size(level); s.Format != d.Format || s.Width != w || s.Height != h || s.Depth != depth {
 		return ErrInvalidCall.Errorf("level %d is %dx%dx%d %v but the surface is %dx%dx%d %v",
@@ -87,6 +87,13 @@ func (d TextureDesc) CheckSurface(item, level int, s texture.Surface) error {
 	}
 	if err := s.Validate(); err != nil {
 		return ErrInvalidCall.Errorf("%w", err)
+	}
+	return nil
+}
+
+func (d TextureDesc) checkLevel(item, level int) error {
+	if item < 0 || item >= d.Items || level < 0 || level >= d.Levels {
+		return ErrInvalidCall.Errorf("%v has no level %d of item %d", d.Desc, level, item)
 	}
 	return nil
 }

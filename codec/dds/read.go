@@ -101,6 +101,16 @@ func (r *Reader) ReadRows(ctx context.Context, item, level, row int, dst []byte)
 // RandomAccess is as [texture.IsRandomAccess] describes.
 func (r *Reader) RandomAccess() bool { return texture.IsRandomAccess(r.source) }
 
+// Locate says where a level lies in the file, as that of package codec does.
+func (r *Reader) Locate(item, level int) (offset, size int64) {
+	l, isPlain := r.source.(*levels)
+	if !isPlain || l.storage.convert != nil || l.storage.planar || l.storage.aligned || l.storage.badTails {
+		return 0, 0
+	}
+	before := l.desc.Offset(0, level)
+	return l.start + int64(item)*l.itemSize + before, l.desc.Offset(1, 0) - before
+}
+
 // Annotate notes the flag with which NVIDIA's tools mark a normal map.
 func (r *Reader) Annotate(notes *texture.Notes) {
 	if r.normals {

@@ -154,6 +154,14 @@ func (k *Reader) ReadRows(ctx context.Context, item, level, row int, dst []byte)
 	return k.source.ReadRows(ctx, item, level, row, dst)
 }
 
+// Locate says where a level lies in the file, as that of package codec does.
+func (k *Reader) Locate(item, level int) (offset, size int64) {
+	if l, isPlain := k.source.(*levels); isPlain && l.scheme == schemeNone {
+		return l.find(item, level).Locate(gpufile.Rows(l.desc, level))
+	}
+	return 0, 0
+}
+
 // Finish reads to the end of each compressed level that has been begun, to check its checksum.
 func (k *Reader) Finish(ctx context.Context) error {
 	for _, in := range k.levels.inflaters {

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/texkiln/texkiln/gpu"
@@ -50,34 +51,51 @@ func (t *Texture) Pixels() *texture.Texture {
 
 // Write implements [gpu.Texture].
 func (t *Texture) Write(item, level int, src texture.Surface) error {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	err := t.check(item, level, src)
-	if err == nil {
-		t.pixels.Surface(item, level).CopyFrom(src)
+	if err := t.desc.CheckSurface(item, level, src); err != nil {
+		return err
 	}
-	return err
+	return t.WriteBox(item, level, 0, 0, 0, src)
 }
 
 // Read implements [gpu.Texture].
 func (t *Texture) Read(item, level int, dst texture.Surface) error {
-	t.mu.RLock()
-	defer t.mu.RUnlock()
-	err := t.check(item, level, dst)
+	if err := t.desc.CheckSurface(item, level, dst); err != nil {
+		return err
+	}
+	return t.ReadBox(item, level, 0, 0, 0, dst)
+}
+
+// WriteBox implements [gpu.BoxTexture].
+func (t *Texture) WriteBox(item, level, x, y, z int, src texture.Surface) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	box, err := t.box(item, level, x, y, z, src)
 	if err == nil {
-		dst.CopyFrom(t.pixels.Surface(item, level))
+		box.CopyFrom(src)
 	}
 	return err
 }
 
-func (t *Texture) check(item, level int, s texture.Surface) error {
+// ReadBox implements [gpu.BoxTexture].
+func (t *Texture) ReadBox(item, level, x, y, z int, dst texture.Surface) error {
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	box, err := t.box(item, level, x, y, z, dst)
+	if err == nil {
+		dst.CopyFrom(box)
+	}
+	return err
+}
+
+// box returns the texture's own texels for a box of the size of s.
+func (t *Texture) box(item, level, x, y, z int, s texture.Surface) (texture.Surface, error) {
 	if t.pixels == nil {
-		return gpu.ErrInvalidCall.Errorf("the texture is released")
+		return s, gpu.ErrInvalidCall.Errorf("the texture is released")
 	}
-	if err := t.device.usable(); err != nil {
-		return err
+	if err := cmp.Or(t.device.usable(), t.desc.CheckBox(item, level, x, y, z, s)); err != nil {
+		return s, err
 	}
-	return t.desc.CheckSurface(item, level, s)
+	return t.pixels.Surface(item, level).Box(x, y, z, s.Width, s.Height, s.Depth), nil
 }
 
 // Release implements [gpu.Texture].

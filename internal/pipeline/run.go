@@ -34,6 +34,9 @@ func RunInto(ctx context.Context, src texture.Source, plan Plan, sink Sink) erro
 	if plan.Skip < 0 || plan.Kept < 1 || plan.Skip+min(plan.Kept, plan.Out.Levels) > plan.In.Levels || plan.Out.Items > plan.In.Items {
 		return texture.Invalidf("%v does not hold the levels and items that %v needs", plan.In, plan.Out)
 	}
+	if copied, err := copyInto(ctx, src, &plan, sink); copied {
+		return err
+	}
 	g := NewGraph(plan.In.Format, plan.Out.Format)
 	g.progress = plan.Progress
 	recolor := g.recolorer(&plan)

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"io"
 
 	"github.com/texkiln/texkiln/texture"
 )
@@ -29,6 +30,42 @@ type Memory struct{ *texture.Texture }
 func (m Memory) Put(_ context.Context, s Strip) error {
 	m.Surface(s.Item, s.Level).Box(0, s.Y, s.Z, s.Width, s.Height, 1).CopyFrom(s.Surface)
 	return nil
+}
+
+// A Filler is memory that reads a range of a texture's bytes for itself, as a device's upload does.
+type Filler interface {
+	Fill(offset, size int64, src io.ReaderAt) error
+}
+
+// Staged is the sink of a texture on its way to a device. A plan that changes no byte
+// gives it no strips: the source is read straight into its memory.
+type Staged struct {
+	To   Filler
+	Desc texture.Desc
+}
+
+// Offset returns where a row of a slice starts among the texture's bytes.
+func (s Staged) Offset(item, level, y, z int) int64 { return rowOffset(s.Desc, item, level, y, z) }
+
+func rowOffset(d texture.Desc, item, level, y, z int) int64 {
+	l := d.Layout(level)
+	return d.Offset(item, level) + int64(z)*int64(l.SlicePitch) + int64(l.Format.Rows(y))*int64(l.Pitch)
+}
+
+// Put implements [Sink].
+func (s Staged) Put(_ context.Context, strip Strip) error {
+	at := s.Offset(strip.Item, strip.Level, strip.Y, strip.Z)
+	return s.To.Fill(at, int64(strip.SlicePitch), &placed{strip.Pix, at})
+}
+
+// placed is some of a texture's bytes, from an offset on.
+type placed struct {
+	bytes  []byte
+	offset int64
+}
+
+func (p *placed) ReadAt(dst []byte, offset int64) (int, error) {
+	return copy(dst, p.bytes[offset-p.offset:][:len(dst)]), nil
 }
 
 // A Target is where one level goes: into the surface's bytes, or else to a sink.

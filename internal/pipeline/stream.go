@@ -41,8 +41,7 @@ func NewStream(w io.Writer, desc texture.Desc) *Stream {
 
 // Put implements [Sink].
 func (s *Stream) Put(ctx context.Context, strip Strip) error {
-	level := s.desc.Layout(strip.Level)
-	at := s.desc.Offset(strip.Item, strip.Level) + int64(strip.Z)*int64(level.SlicePitch) + int64(level.Format.Rows(strip.Y))*int64(level.Pitch)
+	at := rowOffset(s.desc, strip.Item, strip.Level, strip.Y, strip.Z)
 	bytes := strip.Pix[:strip.SlicePitch]
 	if !s.begin(at, strip.Level == 0) {
 		memory, err := alloc.Borrow(len(bytes))

@@ -140,6 +140,14 @@ func (r *Reader) ReadRows(ctx context.Context, item, level, row int, dst []byte)
 // RandomAccess is as [texture.IsRandomAccess] describes.
 func (r *Reader) RandomAccess() bool { return texture.IsRandomAccess(r.source) }
 
+// Locate says where a level lies in the file, as that of package codec does.
+func (r *Reader) Locate(item, level int) (offset, size int64) {
+	if l, isPlain := r.source.(*levels); isPlain {
+		return l.rows(item, level).Locate(Rows(l.desc, level))
+	}
+	return 0, 0
+}
+
 // Annotate adds the curve that the file names, which it may do for a format that has no such tag.
 func (r *Reader) Annotate(n *texture.Notes) { n.Curve = cmp.Or(r.curve, n.Curve) }
 

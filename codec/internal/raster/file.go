@@ -89,9 +89,20 @@ type Plain struct {
 	Convert Convert
 }
 
+// isDirect reports whether the rows are stored just as they are delivered.
+func (p *Plain) isDirect() bool { return p.Convert == nil && !p.BottomUp && p.Pitch == p.Out }
+
+// Locate returns where so many rows lie, or no size unless they are stored just as they are delivered.
+func (p *Plain) Locate(rows int) (offset, size int64) {
+	if !p.isDirect() {
+		return 0, 0
+	}
+	return p.Offset, int64(rows) * int64(p.Pitch)
+}
+
 // Read fills dst with rows, counted from the top.
 func (p *Plain) Read(ctx context.Context, row int, dst []byte) error {
-	direct := p.Convert == nil && !p.BottomUp && p.Pitch == p.Out
+	direct := p.isDirect()
 	batch := max(bufferSize/p.Pitch, 1)
 	if direct {
 		batch = max(stride/p.Pitch, 1)
