@@ -1,69 +1,40 @@
 package main
 
-// #cgo CFLAGS: -Wall
+// #cgo CFLAGS: -Wall -I${SRCDIR}/../../internal/guest
 // #include "bridge.h"
 import "C"
 
 import (
-	"fmt"
-	"math"
-	"os"
-	"runtime/debug"
 	"unsafe"
-
-	"golang.org/x/sys/windows"
 
 	"github.com/texkiln/texkiln/d3dx"
 	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/gpu/dx9"
+	"github.com/texkiln/texkiln/internal/guest"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
 
-// options leave most of a 32-bit process's address space to its own work.
-var options = d3dx.Options{Limits: texture.Limits{MaxBytes: min(texture.DefaultMaxBytes, math.MaxInt/4+1)}}
+var (
+	dll     = guest.DLL{Name: "d3dx9tex", ErrCall: d3dx.ErrInvalidCall, ErrData: d3dx.ErrInvalidData}
+	options = d3dx.Options{Limits: guest.Limits}
+)
 
-// A call is one call of an export. Go keeps it on the thread that made it.
+// A call is one call of an export.
 type call struct{ devices []*dx9.Device }
 
-// run turns whatever happens in body into an HRESULT, and drops every
-// reference that the call took.
-func run(name *C.char, body func(*call) error) (result C.HRESULT) {
-	var c call
-	var err error
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if v := recover(); v != nil {
-			err = d3dx.ErrFail.Errorf("%v\n%s", v, debug.Stack())
-		}
-		if result = C.HRESULT(gpu.ResultOf(err)); err != nil {
-			explain(C.GoString(name), err)
-		}
-	}()
-	defer func() {
-		for _, d := range c.devices {
-			d.Close()
-		}
-	}()
-	err = body(&c)
-	return
+// run runs the body of an export, and drops every reference that it took.
+func run(name *C.char, body func(*call) error) C.HRESULT {
+	return C.HRESULT(dll.Run(unsafe.Pointer(name), func() error {
+		var c call
+		defer func() {
+			for _, d := range c.devices {
+				d.Close()
+			}
+		}()
+		return body(&c)
+	}))
 }
-
-func explain(function string, err error) {
-	if v := os.Getenv("D3DX9TEX_DEBUG"); v == "" || v == "0" {
-		return
-	}
-	line := fmt.Sprintf("d3dx9tex: %s: %v\n", function, err)
-	// The program may have opened its console since it loaded the DLL, so os.Stderr will not do.
-	if stderr, err := windows.GetStdHandle(windows.STD_ERROR_HANDLE); err == nil {
-		_, _ = windows.Write(stderr, []byte(line)) // a program with no console still has the debugger's output
-	}
-	if text, err := windows.UTF16PtrFromString(line); err == nil {
-		C.OutputDebugStringW((*C.WCHAR)(text))
-	}
-}
-
-func errNull(what string) error { return d3dx.ErrInvalidCall.Errorf("%s is null", what) }
 
 // keep has the call close a device, and so release what was adopted through it.
 func (c *call) keep(d *dx9.Device, err error) (*dx9.Device, error) {
@@ -119,44 +90,9 @@ func shapeOf(kind C.D3DRESOURCETYPE) texture.Shape {
 	return texture.Flat
 }
 
-// fileName returns the name that a place of kind FILE_A or FILE_W gives.
-func fileName(p *C.place) (string, error) {
-	switch {
-	case p.at == nil:
-		return "", errNull("the file name")
-	case p.kind == C.FILE_W:
-		return windows.UTF16PtrToString((*uint16)(p.at)), nil
-	}
-	codePage := uint32(C.CP_ACP)
-	if C.AreFileApisANSI() == 0 {
-		codePage = C.CP_OEMCP
-	}
-	// No code page makes more than one UTF-16 unit from a byte.
-	wide := make([]uint16, len(C.GoString((*C.char)(p.at)))+1)
-	if _, err := windows.MultiByteToWideChar(codePage, 0, (*byte)(p.at), -1, &wide[0], int32(len(wide))); err != nil {
-		return "", d3dx.ErrInvalidData.Errorf("the file name is not in the code page: %w", err)
-	}
-	return windows.UTF16ToString(wide), nil
-}
-
 // read calls the form of a function that suits the place, and reports the image to the caller.
-func read(p *C.place, out *C.D3DXIMAGE_INFO, fromFile func(string) (d3dx.ImageInfo, error), fromMemory func([]byte) (d3dx.ImageInfo, error)) (err error) {
-	var info d3dx.ImageInfo
-	switch {
-	case p.kind == C.FILE_A || p.kind == C.FILE_W:
-		var name string
-		if name, err = fileName(p); err == nil {
-			info, err = fromFile(name)
-		}
-	case p.kind == C.RESOURCE && (p.at == nil || p.size == 0):
-		err = d3dx.ErrInvalidData.Errorf("the module has no such RCDATA or BITMAP resource")
-	case p.at == nil:
-		err = errNull("the file's data")
-	case uint64(p.size) > math.MaxInt:
-		err = d3dx.ErrInvalidCall.Errorf("%d bytes cannot be in this process", p.size)
-	default:
-		info, err = fromMemory(unsafe.Slice((*byte)(p.at), p.size))
-	}
+func read(p *C.place, out *C.D3DXIMAGE_INFO, fromFile func(string) (d3dx.ImageInfo, error), fromMemory func([]byte) (d3dx.ImageInfo, error)) error {
+	info, err := guest.Read(dll, (*guest.Place)(unsafe.Pointer(p)), fromFile, fromMemory)
 	if err == nil && out != nil {
 		*out = C.D3DXIMAGE_INFO{
 			Width: C.UINT(info.Width), Height: C.UINT(info.Height), Depth: C.UINT(info.Depth), MipLevels: C.UINT(info.MipLevels),
@@ -169,31 +105,5 @@ func read(p *C.place, out *C.D3DXIMAGE_INFO, fromFile func(string) (d3dx.ImageIn
 
 // write calls the form of a function that suits the place.
 func write(p *C.place, toFile func(string) error, toMemory func() ([]byte, error)) error {
-	if p.kind != C.BUFFER {
-		name, err := fileName(p)
-		if err != nil {
-			return err
-		}
-		return toFile(name)
-	}
-	if p.at == nil {
-		return errNull("ppDestBuf")
-	}
-	data, err := toMemory()
-	if err != nil {
-		return err
-	}
-	var buffer *C.ID3DXBuffer
-	if uint64(len(data)) <= math.MaxUint32 {
-		buffer = C.new_buffer(unsafe.Pointer(unsafe.SliceData(data)), C.DWORD(len(data)))
-	}
-	if buffer == nil {
-		return d3dx.ErrOutOfMemory.Errorf("there is no room for an ID3DXBuffer of %d bytes", len(data))
-	}
-	give(p.at, unsafe.Pointer(buffer))
-	return nil
+	return dll.Write((*guest.Place)(unsafe.Pointer(p)), toFile, toMemory)
 }
-
-// give stores an interface pointer for the caller. It is stored as a number,
-// because the collector would look at the old value, which may be anything.
-func give(out, object unsafe.Pointer) { *(*uintptr)(out) = uintptr(object) }

@@ -4,14 +4,7 @@
 
 #include <d3dx9.h>
 
-enum place_kind { FILE_A, FILE_W, MEMORY, RESOURCE, BUFFER };
-
-/* Where an image file comes from or goes to. */
-typedef struct {
-    enum place_kind kind;
-    const void *at; /* the name, the bytes, or an ID3DXBuffer ** */
-    UINT size;
-} place;
+#include "guest.h"
 
 /* The arguments that say what a new texture is to be. */
 typedef struct {
@@ -31,7 +24,13 @@ typedef struct {
     const void *area; /* a RECT or a D3DBOX, or null for everything */
 } part;
 
-ID3DXBuffer *new_buffer(const void *bytes, DWORD size);
-void call_fill(void *function, float *color, const float *center, const float *texel, UINT_PTR data);
+/* The program's function that gives each texel, and the state that it is to run in. */
+typedef struct {
+    void *function;
+    UINT_PTR data;
+    guest_state *caller;
+} filler;
+
+void call_fill(filler *f, float *color, const float *center, const float *texel);
 
 #endif

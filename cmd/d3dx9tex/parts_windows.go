@@ -80,7 +80,7 @@ func goLoadFromPart(name *C.char, dst, src *C.part, filter, key C.DWORD) C.HRESU
 func goLoadFromMemory(name *C.char, dst, src *C.part, format C.D3DFORMAT, pitch, slicePitch C.UINT, filter, key C.DWORD) C.HRESULT {
 	return onLoad(name, dst, src, filter, key, func(_ *call, l load) error {
 		if src.object == nil || src.area == nil {
-			return errNull("the source memory, or its rectangle or box,")
+			return dll.Null("the source memory, or its rectangle or box,")
 		}
 		// All that is known of the memory is that it reaches the far corner.
 		var w, h, d int64

@@ -10,6 +10,7 @@ import (
 	"github.com/texkiln/texkiln/d3dx"
 	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/gpu/dx9"
+	"github.com/texkiln/texkiln/internal/guest"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -91,7 +92,7 @@ func goCheck(name *C.char, r *C.request) C.HRESULT {
 func goCreate(name *C.char, r *C.request, out unsafe.Pointer) C.HRESULT {
 	return run(name, func(c *call) error {
 		if out == nil {
-			return errNull("ppTexture")
+			return dll.Null("ppTexture")
 		}
 		d, err := c.device(r)
 		if err != nil {
@@ -103,7 +104,7 @@ func goCreate(name *C.char, r *C.request, out unsafe.Pointer) C.HRESULT {
 		}
 		native, err := d.NewRawTexture(desc, uint32(r.format))
 		if err == nil {
-			give(out, native)
+			guest.Give(out, native)
 		}
 		return err
 	})
@@ -115,7 +116,7 @@ func goLoadTexture(name *C.char, r *C.request, from *C.place, filter, mipFilter,
 ) C.HRESULT {
 	return run(name, func(c *call) error {
 		if out == nil {
-			return errNull("ppTexture")
+			return dll.Null("ppTexture")
 		}
 		d, err := c.device(r)
 		if err != nil {
@@ -140,7 +141,7 @@ func goLoadTexture(name *C.char, r *C.request, from *C.place, filter, mipFilter,
 			})
 		if err == nil {
 			*(*uintptr)(out) = 0 // a bad pointer must fault while the texture is still ours to release
-			give(out, made.(*dx9.Texture).Detach())
+			guest.Give(out, made.(*dx9.Texture).Detach())
 		}
 		return err
 	})
@@ -175,10 +176,10 @@ func goFilter(name *C.char, native unsafe.Pointer, palette *C.PALETTEENTRY, leve
 }
 
 //export goFill
-func goFill(name *C.char, kind C.D3DRESOURCETYPE, native, function unsafe.Pointer, data C.UINT_PTR) C.HRESULT {
+func goFill(name *C.char, kind C.D3DRESOURCETYPE, native unsafe.Pointer, f *C.filler) C.HRESULT {
 	return onTexture(name, native, func(_ *call, tex gpu.Texture) error {
-		if function == nil {
-			return errNull("the fill function")
+		if f.function == nil {
+			return dll.Null("the fill function")
 		}
 		var args struct {
 			color        d3dx.Vector4
@@ -187,7 +188,7 @@ func goFill(name *C.char, kind C.D3DRESOURCETYPE, native, function unsafe.Pointe
 		color, centreArg, sizeArg := (*C.float)(&args.color.X), (*C.float)(&args.centre.X), (*C.float)(&args.size.X)
 		fill := func(centre, size d3dx.Vector3) d3dx.Vector4 {
 			args.centre, args.size = centre, size
-			C.call_fill(function, color, centreArg, sizeArg, data)
+			C.call_fill(f, color, centreArg, sizeArg)
 			return args.color
 		}
 		switch shapeOf(kind) {

@@ -1,8 +1,9 @@
-/* ID3DXBuffer lives in C's heap, because C may keep no pointer into Go's. */
+/* An ID3DXBuffer, which is an ID3D10Blob by another name. It lives in C's heap, because C may keep no pointer into Go's. */
+#include <d3dx9.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "bridge.h"
+#include "private.h"
 
 typedef struct {
     ID3DXBuffer iface;
@@ -44,7 +45,7 @@ static ID3DXBufferVtbl vtable = {
     .GetBufferSize = get_size,
 };
 
-ID3DXBuffer *new_buffer(const void *bytes, DWORD size)
+void *guest_new_blob(const void *bytes, DWORD size)
 {
     buffer *b = malloc(sizeof *b + size);
     if (!b) return NULL;

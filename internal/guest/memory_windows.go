@@ -1,0 +1,60 @@
+package guest
+
+// #include "private.h"
+import "C"
+
+import (
+	"runtime"
+	"runtime/debug"
+	"sync/atomic"
+	"time"
+	"unsafe"
+)
+
+// Go keeps the memory that it has used, for minutes. A program that is loading a level
+// gains by that, so a little is kept until the calls pause. More goes back at once.
+const (
+	keptBetweenCalls = 32 << 20
+	keptWhenIdle     = 4 << 20
+	idleAfter        = 500 * time.Millisecond
+)
+
+var (
+	calls    atomic.Int32 // those under way
+	called   atomic.Bool  // since the timer was set
+	watching atomic.Bool  // the timer is set
+)
+
+func committed() int64 {
+	return int64(atomic.LoadInt32((*int32)(unsafe.Pointer(&C.guest_heap_pages)))) * 4096
+}
+
+func endCall() {
+	called.Store(true)
+	if calls.Add(-1) > 0 {
+		return
+	}
+	switch held := committed(); {
+	case held > keptBetweenCalls:
+		giveBack()
+	case held > keptWhenIdle && !watching.Swap(true):
+		watch()
+	}
+}
+
+func watch() {
+	called.Store(false)
+	time.AfterFunc(idleAfter, func() {
+		if called.Load() || calls.Load() > 0 {
+			watch()
+			return
+		}
+		watching.Store(false)
+		giveBack()
+	})
+}
+
+func giveBack() {
+	runtime.GC() // it takes two collections to empty the pools
+	debug.FreeOSMemory()
+}
