@@ -9,6 +9,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/texkiln/texkiln/codec/dds"
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/internal/spool"
 	"github.com/texkiln/texkiln/codec/quirk"
@@ -214,6 +215,14 @@ func (r *Reader) Notes() texture.Notes {
 
 // Type returns the kind of the file.
 func (r *Reader) Type() Type { return r.kind }
+
+// DDSHeader returns the kind of header that a DDS has, and [dds.Auto] for any other file.
+func (r *Reader) DDSHeader() dds.Header {
+	if s, ok := r.source.(*dds.Reader); ok {
+		return s.Header()
+	}
+	return dds.Auto
+}
 
 // Finish is for a caller that wants no more rows. If it has read only part of what
 // a checksum or an ending vouches for, Finish reads on to that, and checks it.

@@ -50,7 +50,7 @@ func createManaged(dev gpu.Device, from origin, shape texture.Shape) (gpu.Textur
 
 func (p TextureParams) create(dev gpu.Device, from origin, shape texture.Shape) (gpu.Texture, ImageInfo, error) {
 	if dev == nil {
-		return nil, ImageInfo{}, inFile(from.name, errNil("device"))
+		return nil, ImageInfo{}, inFile(from.Name, errNil("device"))
 	}
 	var tex gpu.Texture
 	info, err := from.read(p.Filter, p.ColorKey, p.Options, func(img *image, load pipeline.Pass) (err error) {

@@ -18,6 +18,7 @@ package d3dx
 import (
 	"context"
 
+	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -31,6 +32,8 @@ type Options struct {
 	// Context, if not nil, ends the call when it is done. The error then
 	// matches the context's, and [ErrFail].
 	Context context.Context
+
+	sampling gpu.Sampling // of the surfaces that are being worked on
 }
 
 func (o Options) context() context.Context {

@@ -1,15 +1,12 @@
 package d3dx
 
 import (
-	"bytes"
-	"context"
 	"errors"
-	"io"
 	"io/fs"
 
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/codec/tga"
-	"github.com/texkiln/texkiln/internal/fault"
+	"github.com/texkiln/texkiln/internal/d3dxcore"
 	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
@@ -41,51 +38,11 @@ func GetImageInfoFromFS(fsys fs.FS, name string, opts Options) (ImageInfo, error
 }
 
 // An origin is where an image file comes from.
-type origin struct {
-	name string // for errors
-	// open returns the file's reader, and what else is to be closed, if anything.
-	open func(context.Context, texture.ReadOptions) (*codec.Reader, io.Closer, error)
-}
+type origin struct{ d3dxcore.Origin }
 
-func fromPath(path string) origin {
-	return origin{path, func(ctx context.Context, opts texture.ReadOptions) (*codec.Reader, io.Closer, error) {
-		if path == "" {
-			return nil, nil, errors.New("the file's name is empty")
-		}
-		r, err := codec.OpenFileContext(ctx, path, opts)
-		return r, nil, err
-	}}
-}
-
-func fromMemory(data []byte) origin {
-	return origin{"", func(ctx context.Context, opts texture.ReadOptions) (*codec.Reader, io.Closer, error) {
-		if len(data) == 0 {
-			return nil, nil, ErrInvalidCall.Errorf("the file in memory has no bytes")
-		}
-		r, err := codec.NewReaderContext(ctx, io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), opts)
-		return r, nil, err
-	}}
-}
-
-func fromFS(fsys fs.FS, name string) origin {
-	return origin{name, func(ctx context.Context, opts texture.ReadOptions) (*codec.Reader, io.Closer, error) {
-		if fsys == nil {
-			return nil, nil, errNil("file system")
-		}
-		file, err := fsys.Open(name)
-		if err != nil {
-			return nil, nil, fault.WithoutPath(err)
-		}
-		var r *codec.Reader
-		at, seeks := file.(io.ReaderAt)
-		if stat, statErr := file.Stat(); seeks && statErr == nil && stat.Mode().IsRegular() {
-			r, err = codec.NewReaderContext(ctx, io.NewSectionReader(at, 0, stat.Size()), opts)
-		} else {
-			r, err = codec.NewStreamReaderContext(ctx, file, opts)
-		}
-		return r, file, err
-	}}
-}
+func fromPath(path string) origin           { return origin{d3dxcore.FromPath(path)} }
+func fromMemory(data []byte) origin         { return origin{d3dxcore.FromMemory(data, ErrInvalidCall)} }
+func fromFS(fsys fs.FS, name string) origin { return origin{d3dxcore.FromFS(fsys, name)} }
 
 func (o origin) info(opts Options) (ImageInfo, error) {
 	info, err := o.read(Default, 0, opts, func(*image, pipeline.Pass) error { return nil })
@@ -98,10 +55,7 @@ func (o origin) info(opts Options) (ImageInfo, error) {
 
 // read opens the file for use, and returns the image's info as use leaves it.
 func (o origin) read(filter Filter, key uint32, opts Options, use func(*image, pipeline.Pass) error) (ImageInfo, error) {
-	reader, file, err := o.open(opts.context(), texture.ReadOptions{Limits: opts.Limits, Threads: opts.Threads, KeepZeroAlpha: true, D3DX: true})
-	if file != nil {
-		defer file.Close()
-	}
+	reader, err := o.Open(opts.context(), opts.Limits, opts.Threads)
 	if err == nil {
 		defer reader.Close()
 	}
@@ -111,12 +65,12 @@ func (o origin) read(filter Filter, key uint32, opts Options, use func(*image, p
 		err = filterErr
 	}
 	if err != nil {
-		return ImageInfo{}, inFile(o.name, withResult(err, ErrInvalidData))
+		return ImageInfo{}, inFile(o.Name, withResult(err, ErrInvalidData))
 	}
 	img := &image{reader: reader, desc: reader.Describe()}
 	img.info = img.infoFrom(0)
 	if err := use(img, pass); err != nil {
-		return ImageInfo{}, inFile(o.name, err)
+		return ImageInfo{}, inFile(o.Name, err)
 	}
 	return img.info, nil
 }

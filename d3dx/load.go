@@ -106,7 +106,7 @@ func (p VolumeParams) transfer() transfer {
 
 func (t transfer) fromFile(dst Surface, from origin) (ImageInfo, error) {
 	if dst == nil {
-		return ImageInfo{}, inFile(from.name, errNil("destination"))
+		return ImageInfo{}, inFile(from.Name, errNil("destination"))
 	}
 	t.srcPalette = nil
 	return from.read(t.filter, t.key, t.opts, func(img *image, pass pipeline.Pass) error {
@@ -152,6 +152,7 @@ func (t transfer) run(dstSurface, srcSurface Surface, pass pipeline.Pass) error 
 	if err := checkConversion(dst.desc.Format, src.desc.Format); err != nil {
 		return err
 	}
+	t.opts.sampling = max(dst.desc.Sampling, src.desc.Sampling)
 	pixels, key, err := src.read(pass.Key, t.opts)
 	if err != nil {
 		return err

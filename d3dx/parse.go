@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/texkiln/texkiln/internal/d3dxcore"
 	"github.com/texkiln/texkiln/pixel"
 )
 
@@ -90,7 +91,7 @@ func ParseFilter(text string) (Filter, error) {
 			return 0, err
 		}
 		// Types are numbers, not bits: "point,triangle" would quietly be neither.
-		if filter&filterType != 0 && Filter(value)&filterType != 0 || filter != 0 && (filter == Default || value == Default) {
+		if filter&d3dxcore.TypeMask != 0 && Filter(value)&d3dxcore.TypeMask != 0 || filter != 0 && (filter == Default || value == Default) {
 			return 0, fmt.Errorf("filter %q must be default, or one type with any flags", text)
 		}
 		_, isNumber := parseNumber(part)
@@ -99,7 +100,7 @@ func ParseFilter(text string) (Filter, error) {
 	switch {
 	case skips:
 		return SkipDDSMipLevels(uint32(skip), filter), nil
-	case filter&filterType == 0 && !numeric:
+	case filter&d3dxcore.TypeMask == 0 && !numeric:
 		return 0, fmt.Errorf("filter %q needs a type: none, point, linear, triangle or box", text)
 	}
 	return ExactFilter(uint32(filter)), nil

@@ -5,6 +5,7 @@ import (
 
 	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/internal/alloc"
+	"github.com/texkiln/texkiln/internal/d3dxcore"
 	"github.com/texkiln/texkiln/internal/normalmap"
 	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/pixel"
@@ -33,6 +34,7 @@ func FilterTexture(tex gpu.Texture, palette *pixel.Palette, srcLevel uint32, fil
 	if toInt(srcLevel) >= desc.Levels {
 		return ErrInvalidCall.Errorf("SrcLevel %d is past the texture's last level, %d", srcLevel, desc.Levels-1)
 	}
+	pass.Habits = d3dxcore.Habits(tex.Desc().Sampling)
 	return remakeMips(tex, desc, int(srcLevel), pass, opts)
 }
 
@@ -120,7 +122,7 @@ func ComputeNormalMap(dst, src gpu.Texture, srcPalette *pixel.Palette, flags Nor
 	channels := [...]normalmap.Channel{normalmap.Red, normalmap.Blue, normalmap.Green, normalmap.Alpha, normalmap.Luminance}
 	how := normalmap.Options{
 		Channel: channels[bits.TrailingZeros32(uint32(channel))], Amplitude: amplitude,
-		Edges:      [2]recipe.Edge{edge(flags&NormalMapMirrorU != 0), edge(flags&NormalMapMirrorV != 0)},
+		Edges:      [2]recipe.Edge{d3dxcore.Edge(flags&NormalMapMirrorU != 0), d3dxcore.Edge(flags&NormalMapMirrorV != 0)},
 		InvertSign: flags&NormalMapInvertSign != 0, Occlusion: flags&NormalMapComputeOcclusion != 0,
 		Pass: FilterNone.pass(), Threads: opts.Threads,
 	}

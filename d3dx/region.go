@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/internal/d3dxcore"
 	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
@@ -237,6 +238,10 @@ func convert(s texture.Surface, format pixel.Format, pass pipeline.Pass, opts Op
 }
 
 func blit(dst, src texture.Surface, pass pipeline.Pass, opts Options) error {
+	pass.Habits = d3dxcore.Habits(opts.sampling)
+	if src.Format.WithSRGB(false) == dst.Format.WithSRGB(false) {
+		src.Format = dst.Format // only the pass says what the curves are, so the bytes may be copied
+	}
 	return withResult(pipeline.Blit(opts.context(), dst, src, pass, opts.Threads), ErrNotImplemented)
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/internal/atomicfile"
+	"github.com/texkiln/texkiln/internal/d3dxcore"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -74,10 +75,9 @@ func (s saver) toMemory(c content) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var file memoryFile
+	var file d3dxcore.MemoryFile
 	if s.format != FilePNG && s.format != FileJPG {
-		const header = 4 << 10
-		if err := file.reserve(int64(len(tex.Data)) + header); err != nil {
+		if err := file.Reserve(int64(len(tex.Data))); err != nil {
 			return nil, withResult(err, ErrOutOfMemory)
 		}
 	}
@@ -85,27 +85,6 @@ func (s saver) toMemory(c content) ([]byte, error) {
 		return nil, err
 	}
 	return file, nil
-}
-
-// A memoryFile is a buffer whose writes fail if there is no room for them.
-type memoryFile []byte
-
-func (f *memoryFile) reserve(total int64) error {
-	room, err := alloc.Dirty(total)
-	if err == nil {
-		*f = append(room[:0], *f...)
-	}
-	return err
-}
-
-func (f *memoryFile) Write(p []byte) (int, error) {
-	if len(p) > cap(*f)-len(*f) {
-		if err := f.reserve(2*int64(len(*f)) + int64(len(p))); err != nil {
-			return 0, err
-		}
-	}
-	*f = append(*f, p...)
-	return len(p), nil
 }
 
 func (s saver) prepare(c content) (*texture.Texture, error) {
@@ -150,7 +129,7 @@ func (s saver) encodeEmpty(w io.Writer, empty texture.Desc, opts codec.WriteOpti
 	one := &texture.Texture{Desc: empty}
 	one.Width, one.Height = 1, 1
 	one.Data = make([]byte, one.Bytes())
-	var file memoryFile
+	var file d3dxcore.MemoryFile
 	if err := codec.EncodeContext(s.opts.context(), &file, s.codec(), one, opts); err != nil {
 		return err
 	}

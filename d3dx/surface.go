@@ -26,6 +26,8 @@ type SurfaceDesc struct {
 	// Unlockable marks a level of a volume in PoolDefault without UsageDynamic,
 	// which D3DX refuses to read or write.
 	Unlockable bool
+	// Sampling says what the channels that the format lacks read as.
+	Sampling gpu.Sampling
 	// Premultiplied and Palette are as in [texture.Desc]. A palette among a
 	// function's arguments takes this one's place.
 	Premultiplied bool
@@ -102,7 +104,7 @@ func (l levelSurface) Desc() (SurfaceDesc, error) {
 	if l.face < 0 || l.face >= d.Items || l.level < 0 || l.level >= d.Levels {
 		return SurfaceDesc{}, ErrInvalidCall.Errorf("there is no level %d of face %d in %v", l.level, l.face, d.Desc)
 	}
-	desc := SurfaceDesc{Format: d.Format, Unlockable: unlockable(d), Premultiplied: d.Premultiplied, Palette: d.Palette}
+	desc := SurfaceDesc{Format: d.Format, Unlockable: unlockable(d), Sampling: d.Sampling, Premultiplied: d.Premultiplied, Palette: d.Palette}
 	desc.Width, desc.Height, desc.Depth = d.Size(l.level)
 	return desc, nil
 }
@@ -124,7 +126,7 @@ func ownPixels(tex gpu.Texture) *texture.Texture {
 }
 
 func unlockable(d gpu.TextureDesc) bool {
-	return d.Shape == texture.Volume && d.Pool == PoolDefault && d.Usage&UsageDynamic == 0
+	return d.Shape == texture.Volume && !d.AnyPool && d.Pool == PoolDefault && d.Usage&UsageDynamic == 0
 }
 
 func errUnlockable() error {

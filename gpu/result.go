@@ -23,6 +23,7 @@ const (
 	ErrNotAvailable     Result = 0x8876086A
 	ErrInvalidCall      Result = 0x8876086C
 	ErrInvalidData      Result = 0x88760B59
+	ErrFileNotFound     Result = 0x887C0002
 	ErrUnsupported      Result = 0x887A0004
 	ErrDeviceRemoved    Result = 0x887A0005
 	ErrWasStillDrawing  Result = 0x887A000A
@@ -44,6 +45,7 @@ var resultNames = [...]struct {
 	{ErrNotAvailable, "D3DERR_NOTAVAILABLE"},
 	{ErrInvalidCall, "D3DERR_INVALIDCALL"},
 	{ErrInvalidData, "D3DXERR_INVALIDDATA"},
+	{ErrFileNotFound, "D3D11_ERROR_FILE_NOT_FOUND"},
 	{ErrUnsupported, "DXGI_ERROR_UNSUPPORTED"},
 	{ErrDeviceRemoved, "DXGI_ERROR_DEVICE_REMOVED"},
 	{ErrWasStillDrawing, "DXGI_ERROR_WAS_STILL_DRAWING"},

@@ -10,8 +10,10 @@ import (
 )
 
 // Header returns the kind of header that the file has: [Legacy] or [DX10].
-func (r *Reader) Header() Header {
-	if r.header.extended() {
+func (r *Reader) Header() Header { return r.header.kind() }
+
+func (h *header) kind() Header {
+	if h.extended() {
 		return DX10
 	}
 	return Legacy

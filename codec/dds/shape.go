@@ -1,6 +1,7 @@
 package dds
 
 import (
+	"fmt"
 	"io"
 	"math/bits"
 
@@ -219,13 +220,26 @@ func (s *survey) findWholeLevels() error {
 		}
 	}
 	need := s.storage.level(d, level)
-	switch {
-	case whole > 0 && !habit.Of(s.opts).RefuseMissingLevels:
+	if whole > 0 && !habit.Of(s.opts).RefuseMissingLevels {
 		s.quirks.Add(quirk.MissingLevels, d.Levels, whole)
 		s.desc.Levels = whole
 		return nil
-	case d.Items > 1:
-		return texture.Invalidf("the file is cut short: level %d of item %d needs %d bytes but %d remain", level, item, need, remain)
 	}
-	return texture.Invalidf("the file is cut short: level %d needs %d bytes but %d remain", level, need, remain)
+	part := fmt.Sprint("level ", level)
+	if d.Items > 1 {
+		part += fmt.Sprint(" of item ", item)
+	}
+	return &TexelsError{d, s.header.kind(), texture.Invalidf("the file is cut short: %s needs %d bytes but %d remain", part, need, remain)}
 }
+
+// A TexelsError is the refusal of a file whose header is whole, but whose texels are not.
+type TexelsError struct {
+	Desc   texture.Desc // what the header claims
+	Header Header       // Legacy or DX10
+	Err    error
+}
+
+func (e *TexelsError) Error() string { return e.Err.Error() }
+
+// Unwrap returns e.Err.
+func (e *TexelsError) Unwrap() error { return e.Err }
