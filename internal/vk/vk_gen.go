@@ -11,8 +11,11 @@ const (
 	AccessColorAttachmentWrite                          = 1 << 8
 	AccessHostRead                                      = 1 << 13
 	AccessHostWrite                                     = 1 << 14
+	AccessIndirectCommandRead                           = 1 << 0
 	AccessMemoryRead                                    = 1 << 15
 	AccessMemoryWrite                                   = 1 << 16
+	AccessShaderRead                                    = 1 << 5
+	AccessShaderWrite                                   = 1 << 6
 	AccessTransferRead                                  = 1 << 11
 	AccessTransferWrite                                 = 1 << 12
 	AttachmentLoadOpClear                               = 1
@@ -112,15 +115,19 @@ const (
 	PipelineBindPointGraphics                           = 0
 	PipelineStageAllCommands                            = 1 << 16
 	PipelineStageColorAttachmentOutput                  = 1 << 10
+	PipelineStageComputeShader                          = 1 << 11
+	PipelineStageDrawIndirect                           = 1 << 1
 	PipelineStageHost                                   = 1 << 14
 	PipelineStageTransfer                               = 1 << 12
 	PrimitiveTopologyTriangleList                       = 3
+	QueueCompute                                        = 1 << 1
 	QueueGraphics                                       = 1 << 0
 	SamplerAddressModeClampToEdge                       = 2
 	SamplerMipmapModeLinear                             = 1
 	ShaderStageCompute                                  = 1 << 5
 	ShaderStageFragment                                 = 1 << 4
 	ShaderStageVertex                                   = 1 << 0
+	SharingModeConcurrent                               = 1
 	SubpassContentsInline                               = 0
 	Success                                             = 0
 	ValidationFeatureEnableSynchronizationValidationEXT = 4
@@ -906,6 +913,16 @@ type Pipeline uint64
 
 type PipelineCache uint64
 
+type PipelineCacheCreateInfo struct {
+	SType           uint32
+	Next            unsafe.Pointer
+	Flags           uint32
+	InitialDataSize uintptr
+	InitialData     unsafe.Pointer
+}
+
+func (s PipelineCacheCreateInfo) Typed() *PipelineCacheCreateInfo { s.SType = 17; return &s }
+
 type PipelineColorBlendAttachmentState struct {
 	BlendEnable         uint32
 	SrcColorBlendFactor uint32
@@ -1303,10 +1320,13 @@ type Commands struct {
 	CmdCopyBufferToImage                   func(commandBuffer CommandBuffer, srcBuffer Buffer, dstImage Image, dstImageLayout uint32, regionCount uint32, pRegions *BufferImageCopy)
 	CmdCopyImageToBuffer                   func(commandBuffer CommandBuffer, srcImage Image, srcImageLayout uint32, dstBuffer Buffer, regionCount uint32, pRegions *BufferImageCopy)
 	CmdDispatch                            func(commandBuffer CommandBuffer, groupCountX uint32, groupCountY uint32, groupCountZ uint32)
+	CmdDispatchIndirect                    func(commandBuffer CommandBuffer, buffer Buffer, offset uint64)
 	CmdDrawIndexed                         func(commandBuffer CommandBuffer, indexCount uint32, instanceCount uint32, firstIndex uint32, vertexOffset int32, firstInstance uint32)
 	CmdEndRenderPass                       func(commandBuffer CommandBuffer)
 	CmdFillBuffer                          func(commandBuffer CommandBuffer, dstBuffer Buffer, dstOffset uint64, size uint64, data uint32)
 	CmdPipelineBarrier                     func(commandBuffer CommandBuffer, srcStageMask uint32, dstStageMask uint32, dependencyFlags uint32, memoryBarrierCount uint32, pMemoryBarriers *MemoryBarrier, bufferMemoryBarrierCount uint32, pBufferMemoryBarriers *BufferMemoryBarrier, imageMemoryBarrierCount uint32, pImageMemoryBarriers *ImageMemoryBarrier)
+	CmdPushConstants                       func(commandBuffer CommandBuffer, layout PipelineLayout, stageFlags uint32, offset uint32, size uint32, pValues unsafe.Pointer)
+	CmdUpdateBuffer                        func(commandBuffer CommandBuffer, dstBuffer Buffer, dstOffset uint64, dataSize uint64, pData unsafe.Pointer)
 	CreateBuffer                           func(device Device, pCreateInfo *BufferCreateInfo, pBuffer *Buffer) Result
 	CreateCommandPool                      func(device Device, pCreateInfo *CommandPoolCreateInfo, pCommandPool *CommandPool) Result
 	CreateComputePipelines                 func(device Device, pipelineCache PipelineCache, createInfoCount uint32, pCreateInfos *ComputePipelineCreateInfo, pPipelines *Pipeline) Result
@@ -1320,6 +1340,7 @@ type Commands struct {
 	CreateImage                            func(device Device, pCreateInfo *ImageCreateInfo, pImage *Image) Result
 	CreateImageView                        func(device Device, pCreateInfo *ImageViewCreateInfo, pView *ImageView) Result
 	CreateInstance                         func(pCreateInfo *InstanceCreateInfo, pInstance *Instance) Result
+	CreatePipelineCache                    func(device Device, pCreateInfo *PipelineCacheCreateInfo, pPipelineCache *PipelineCache) Result
 	CreatePipelineLayout                   func(device Device, pCreateInfo *PipelineLayoutCreateInfo, pPipelineLayout *PipelineLayout) Result
 	CreateRenderPass                       func(device Device, pCreateInfo *RenderPassCreateInfo, pRenderPass *RenderPass) Result
 	CreateSampler                          func(device Device, pCreateInfo *SamplerCreateInfo, pSampler *Sampler) Result
@@ -1336,6 +1357,7 @@ type Commands struct {
 	DestroyImageView                       func(device Device, imageView ImageView)
 	DestroyInstance                        func(instance Instance)
 	DestroyPipeline                        func(device Device, pipeline Pipeline)
+	DestroyPipelineCache                   func(device Device, pipelineCache PipelineCache)
 	DestroyPipelineLayout                  func(device Device, pipelineLayout PipelineLayout)
 	DestroyRenderPass                      func(device Device, renderPass RenderPass)
 	DestroySampler                         func(device Device, sampler Sampler)
@@ -1359,6 +1381,7 @@ type Commands struct {
 	GetPhysicalDeviceMemoryProperties      func(physicalDevice PhysicalDevice, pMemoryProperties *PhysicalDeviceMemoryProperties)
 	GetPhysicalDeviceProperties            func(physicalDevice PhysicalDevice, pProperties *PhysicalDeviceProperties)
 	GetPhysicalDeviceQueueFamilyProperties func(physicalDevice PhysicalDevice, pQueueFamilyPropertyCount *uint32, pQueueFamilyProperties *QueueFamilyProperties)
+	GetPipelineCacheData                   func(device Device, pipelineCache PipelineCache, pDataSize *uintptr, pData unsafe.Pointer) Result
 	InvalidateMappedMemoryRanges           func(device Device, memoryRangeCount uint32, pMemoryRanges *MappedMemoryRange) Result
 	MapMemory                              func(device Device, memory DeviceMemory, offset uint64, size uint64, flags uint32, ppData *unsafe.Pointer) Result
 	QueueSubmit                            func(queue Queue, submitCount uint32, pSubmits *SubmitInfo, fence Fence) Result
@@ -1487,6 +1510,11 @@ func bind(find func(name string) uintptr) *Commands {
 			call(fn, uintptr(commandBuffer), uintptr(groupCountX), uintptr(groupCountY), uintptr(groupCountZ))
 		}
 	}
+	if fn := find("vkCmdDispatchIndirect"); fn != 0 {
+		c.CmdDispatchIndirect = func(commandBuffer CommandBuffer, buffer Buffer, offset uint64) {
+			call(fn, uintptr(commandBuffer), uintptr(buffer), uintptr(offset))
+		}
+	}
 	if fn := find("vkCmdDrawIndexed"); fn != 0 {
 		c.CmdDrawIndexed = func(commandBuffer CommandBuffer, indexCount uint32, instanceCount uint32, firstIndex uint32, vertexOffset int32, firstInstance uint32) {
 			call(fn, uintptr(commandBuffer), uintptr(indexCount), uintptr(instanceCount), uintptr(firstIndex), uintptr(vertexOffset), uintptr(firstInstance))
@@ -1508,6 +1536,18 @@ func bind(find func(name string) uintptr) *Commands {
 			runtime.KeepAlive(pMemoryBarriers)
 			runtime.KeepAlive(pBufferMemoryBarriers)
 			runtime.KeepAlive(pImageMemoryBarriers)
+		}
+	}
+	if fn := find("vkCmdPushConstants"); fn != 0 {
+		c.CmdPushConstants = func(commandBuffer CommandBuffer, layout PipelineLayout, stageFlags uint32, offset uint32, size uint32, pValues unsafe.Pointer) {
+			call(fn, uintptr(commandBuffer), uintptr(layout), uintptr(stageFlags), uintptr(offset), uintptr(size), uintptr(unsafe.Pointer(pValues)))
+			runtime.KeepAlive(pValues)
+		}
+	}
+	if fn := find("vkCmdUpdateBuffer"); fn != 0 {
+		c.CmdUpdateBuffer = func(commandBuffer CommandBuffer, dstBuffer Buffer, dstOffset uint64, dataSize uint64, pData unsafe.Pointer) {
+			call(fn, uintptr(commandBuffer), uintptr(dstBuffer), uintptr(dstOffset), uintptr(dataSize), uintptr(unsafe.Pointer(pData)))
+			runtime.KeepAlive(pData)
 		}
 	}
 	if fn := find("vkCreateBuffer"); fn != 0 {
@@ -1614,6 +1654,14 @@ func bind(find func(name string) uintptr) *Commands {
 			return Result(r)
 		}
 	}
+	if fn := find("vkCreatePipelineCache"); fn != 0 {
+		c.CreatePipelineCache = func(device Device, pCreateInfo *PipelineCacheCreateInfo, pPipelineCache *PipelineCache) Result {
+			r := call(fn, uintptr(device), uintptr(unsafe.Pointer(pCreateInfo)), 0, uintptr(unsafe.Pointer(pPipelineCache)))
+			runtime.KeepAlive(pCreateInfo)
+			runtime.KeepAlive(pPipelineCache)
+			return Result(r)
+		}
+	}
 	if fn := find("vkCreatePipelineLayout"); fn != 0 {
 		c.CreatePipelineLayout = func(device Device, pCreateInfo *PipelineLayoutCreateInfo, pPipelineLayout *PipelineLayout) Result {
 			r := call(fn, uintptr(device), uintptr(unsafe.Pointer(pCreateInfo)), 0, uintptr(unsafe.Pointer(pPipelineLayout)))
@@ -1704,6 +1752,11 @@ func bind(find func(name string) uintptr) *Commands {
 	if fn := find("vkDestroyPipeline"); fn != 0 {
 		c.DestroyPipeline = func(device Device, pipeline Pipeline) {
 			call(fn, uintptr(device), uintptr(pipeline), 0)
+		}
+	}
+	if fn := find("vkDestroyPipelineCache"); fn != 0 {
+		c.DestroyPipelineCache = func(device Device, pipelineCache PipelineCache) {
+			call(fn, uintptr(device), uintptr(pipelineCache), 0)
 		}
 	}
 	if fn := find("vkDestroyPipelineLayout"); fn != 0 {
@@ -1850,6 +1903,14 @@ func bind(find func(name string) uintptr) *Commands {
 			call(fn, uintptr(physicalDevice), uintptr(unsafe.Pointer(pQueueFamilyPropertyCount)), uintptr(unsafe.Pointer(pQueueFamilyProperties)))
 			runtime.KeepAlive(pQueueFamilyPropertyCount)
 			runtime.KeepAlive(pQueueFamilyProperties)
+		}
+	}
+	if fn := find("vkGetPipelineCacheData"); fn != 0 {
+		c.GetPipelineCacheData = func(device Device, pipelineCache PipelineCache, pDataSize *uintptr, pData unsafe.Pointer) Result {
+			r := call(fn, uintptr(device), uintptr(pipelineCache), uintptr(unsafe.Pointer(pDataSize)), uintptr(unsafe.Pointer(pData)))
+			runtime.KeepAlive(pDataSize)
+			runtime.KeepAlive(pData)
+			return Result(r)
 		}
 	}
 	if fn := find("vkInvalidateMappedMemoryRanges"); fn != 0 {
