@@ -38,7 +38,7 @@ var serials atomic.Uint64
 // returns [gpu.False] if the arguments pass. That does not promise the memory.
 func (d *Device) ValidateBuffer(desc BufferDesc, data []byte) (gpu.Result, error) {
 	width, stride := desc.ByteWidth, desc.StructureByteStride
-	f := d.flagFacts(desc.Usage, desc.BindFlags, desc.CPUAccessFlags, desc.MiscFlags, data) |
+	f := d.flagFacts(desc.Usage, desc.BindFlags, desc.CPUAccessFlags, desc.MiscFlags, data != nil) |
 		fact(shortData, data != nil && uint64(len(data)) < uint64(width)) |
 		fact(empty, width == 0) |
 		fact(under12, width < 12) |

@@ -99,14 +99,14 @@ func fact(f facts, holds bool) facts {
 }
 
 // flagFacts returns what buffers and textures have in common.
-func (d *Device) flagFacts(usage Usage, bind BindFlags, cpu CPUAccessFlags, misc MiscFlags, data []byte) facts {
+func (d *Device) flagFacts(usage Usage, bind BindFlags, cpu CPUAccessFlags, misc MiscFlags, hasData bool) facts {
 	const knownCPU = CPUAccessRead | CPUAccessWrite
 	return d.lacks | byDefault<<min(usage, UsageStaging+1) |
 		facts(bind&d.knownBind)<<bindShift | fact(unknownBind, bind&^d.knownBind != 0) |
 		facts(cpu&knownCPU)<<cpuShift | fact(unknownCPU, cpu&^knownCPU != 0) |
 		facts(misc&d.knownMisc) | fact(unknownMisc, misc&^d.knownMisc != 0) |
 		fact(needsSharing, facts(misc)&(ntHandle|restricted) != 0) |
-		fact(severalBinds, bind&(bind-1) != 0) | fact(mappable, cpu != 0) | fact(noData, data == nil)
+		fact(severalBinds, bind&(bind-1) != 0) | fact(mappable, cpu != 0) | fact(noData, !hasData)
 }
 
 // A rule applies when all of its when facts hold. It is broken if any that it

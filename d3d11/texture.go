@@ -1,9 +1,13 @@
 package d3d11
 
 import (
+	"context"
 	"slices"
 
+	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/internal/pipeline"
+	"github.com/texkiln/texkiln/internal/upload"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -42,6 +46,29 @@ func (d *Device) CreateTexture3D(src *texture.Texture, opts TextureOptions) (*Te
 	return d.createTexture(src, opts, texture.Volume)
 }
 
+// CreateTextureFrom makes a texture of any shape that holds what a source does, such as a
+// file's [codec.Reader]. It is read straight into the device's staging memory.
+func (d *Device) CreateTextureFrom(ctx context.Context, src texture.Source, opts TextureOptions) (*Texture, error) {
+	if t, inMemory := src.(*texture.Texture); inMemory || src == nil {
+		return d.createTexture(t, opts, texture.Flat, texture.Cube, texture.Volume, texture.Line)
+	}
+	return d.CreateTextureBy(src.Describe(), opts, func(backEnd gpu.Device, desc gpu.TextureDesc) (gpu.Texture, error) {
+		return upload.Texture(ctx, backEnd, desc, func(sink pipeline.Sink) error {
+			err := pipeline.RunInto(ctx, src, pipeline.Plan{Out: desc.Desc, Kept: desc.Levels}, sink)
+			if file, ok := src.(*codec.Reader); ok && err == nil {
+				err = file.Finish(ctx)
+			}
+			return err
+		})
+	})
+}
+
+// CreateTextureBy validates a texture of any shape that has initial data, and then has create make it
+// on the back end. It is for a loader that fills the texture itself, as through a [gpu.Uploader].
+func (d *Device) CreateTextureBy(desc texture.Desc, opts TextureOptions, create func(gpu.Device, gpu.TextureDesc) (gpu.Texture, error)) (*Texture, error) {
+	return d.create(TextureDesc{desc, opts}, true, create)
+}
+
 func (d *Device) createTexture(src *texture.Texture, opts TextureOptions, shapes ...texture.Shape) (*Texture, error) {
 	switch {
 	case d.backEnd == nil:
@@ -55,16 +82,28 @@ func (d *Device) createTexture(src *texture.Texture, opts TextureOptions, shapes
 	if desc.Levels == 0 && src.Data == nil {
 		desc.Levels = texture.FullChain(desc.Width, desc.Height, desc.Depth)
 	}
+	return d.create(desc, src.Data != nil, func(backEnd gpu.Device, desc gpu.TextureDesc) (gpu.Texture, error) {
+		if src.Data != nil && int64(len(src.Data)) != desc.Bytes() {
+			return nil, invalid("%v needs %d bytes but has %d", desc.Desc, desc.Bytes(), len(src.Data))
+		}
+		return backEnd.NewTexture(desc, src.Data)
+	})
+}
+
+func (d *Device) create(desc TextureDesc, hasData bool, create func(gpu.Device, gpu.TextureDesc) (gpu.Texture, error)) (*Texture, error) {
+	if d.backEnd == nil {
+		return nil, noBackEnd()
+	}
 	if desc.BindFlags == 0 && desc.Usage != UsageStaging {
 		desc.BindFlags = BindShaderResource
 	}
 	if desc.Shape == texture.Cube {
 		desc.MiscFlags |= MiscTextureCube
 	}
-	if err := d.checkTexture(desc, src.Data); err != nil {
+	if err := d.checkTexture(desc, hasData); err != nil {
 		return nil, translate(err)
 	}
-	resource, err := d.backEnd.NewTexture(desc.forBackEnd(), src.Data)
+	resource, err := create(d.backEnd, desc.forBackEnd())
 	if err != nil {
 		return nil, translate(err)
 	}
@@ -100,8 +139,8 @@ func (d TextureDesc) backEndUsage() (usage gpu.Usage) {
 	return usage
 }
 
-func (d *Device) checkTexture(desc TextureDesc, data []byte) error {
-	f := d.flagFacts(desc.Usage, desc.BindFlags, desc.CPUAccessFlags, desc.MiscFlags, data) |
+func (d *Device) checkTexture(desc TextureDesc, hasData bool) error {
+	f := d.flagFacts(desc.Usage, desc.BindFlags, desc.CPUAccessFlags, desc.MiscFlags, hasData) |
 		fact(severalSurfaces, desc.Levels > 1 || desc.Items > 1) | fact(notCube, desc.Shape != texture.Cube)
 	if r := textureChecker().broken(f); r != nil {
 		flags := BufferDesc{Usage: desc.Usage, BindFlags: desc.BindFlags, CPUAccessFlags: desc.CPUAccessFlags, MiscFlags: desc.MiscFlags}
@@ -123,8 +162,6 @@ func (d *Device) checkTexture(desc TextureDesc, data []byte) error {
 		return invalid("an array of cubes needs feature level 10_1, not %v", d.level)
 	case desc.Width%info.BlockWidth != 0 || desc.Height%info.BlockHeight != 0:
 		return invalid("%v: the top level is not made of whole %dx%d blocks", desc.Desc, info.BlockWidth, info.BlockHeight)
-	case data != nil && int64(len(data)) != desc.Bytes():
-		return invalid("%v needs %d bytes but has %d", desc.Desc, desc.Bytes(), len(data))
 	case !d.backEnd.Supports(desc.Format, desc.Shape, desc.backEndUsage()):
 		return invalid("%s has no %v textures of format %v with BindFlags %v", d.backEnd.Caps().Name, desc.Shape, desc.Format, desc.BindFlags)
 	}
@@ -176,6 +213,15 @@ func (t *Texture) Update(item, level int, src texture.Surface) error {
 		return invalid("a texture with Usage IMMUTABLE cannot be updated")
 	}
 	return translate(t.resource.Write(item, level, src))
+}
+
+// UpdateBox is [Texture.Update] for the texels from a corner on, as UpdateSubresource with a
+// box is. The box starts at a block, and ends at a block or at the level's edge.
+func (t *Texture) UpdateBox(item, level, x, y, z int, src texture.Surface) error {
+	if t.desc.Usage == UsageImmutable {
+		return invalid("a texture with Usage IMMUTABLE cannot be updated")
+	}
+	return translate(gpu.WriteBox(t.resource, item, level, x, y, z, src))
 }
 
 // ReadBack returns a copy of every level of every item.

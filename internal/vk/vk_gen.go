@@ -122,6 +122,7 @@ const (
 	PrimitiveTopologyTriangleList                       = 3
 	QueueCompute                                        = 1 << 1
 	QueueGraphics                                       = 1 << 0
+	QueueTransfer                                       = 1 << 2
 	SamplerAddressModeClampToEdge                       = 2
 	SamplerMipmapModeLinear                             = 1
 	ShaderStageCompute                                  = 1 << 5
@@ -1180,6 +1181,14 @@ func (s SamplerCreateInfo) Typed() *SamplerCreateInfo { s.SType = 31; return &s 
 
 type Semaphore uint64
 
+type SemaphoreCreateInfo struct {
+	SType uint32
+	Next  unsafe.Pointer
+	Flags uint32
+}
+
+func (s SemaphoreCreateInfo) Typed() *SemaphoreCreateInfo { s.SType = 9; return &s }
+
 type ShaderModule uint64
 
 type ShaderModuleCreateInfo struct {
@@ -1344,6 +1353,7 @@ type Commands struct {
 	CreatePipelineLayout                   func(device Device, pCreateInfo *PipelineLayoutCreateInfo, pPipelineLayout *PipelineLayout) Result
 	CreateRenderPass                       func(device Device, pCreateInfo *RenderPassCreateInfo, pRenderPass *RenderPass) Result
 	CreateSampler                          func(device Device, pCreateInfo *SamplerCreateInfo, pSampler *Sampler) Result
+	CreateSemaphore                        func(device Device, pCreateInfo *SemaphoreCreateInfo, pSemaphore *Semaphore) Result
 	CreateShaderModule                     func(device Device, pCreateInfo *ShaderModuleCreateInfo, pShaderModule *ShaderModule) Result
 	DestroyBuffer                          func(device Device, buffer Buffer)
 	DestroyCommandPool                     func(device Device, commandPool CommandPool)
@@ -1361,6 +1371,7 @@ type Commands struct {
 	DestroyPipelineLayout                  func(device Device, pipelineLayout PipelineLayout)
 	DestroyRenderPass                      func(device Device, renderPass RenderPass)
 	DestroySampler                         func(device Device, sampler Sampler)
+	DestroySemaphore                       func(device Device, semaphore Semaphore)
 	DestroyShaderModule                    func(device Device, shaderModule ShaderModule)
 	EndCommandBuffer                       func(commandBuffer CommandBuffer) Result
 	EnumerateDeviceExtensionProperties     func(physicalDevice PhysicalDevice, pLayerName *byte, pPropertyCount *uint32, pProperties *ExtensionProperties) Result
@@ -1686,6 +1697,14 @@ func bind(find func(name string) uintptr) *Commands {
 			return Result(r)
 		}
 	}
+	if fn := find("vkCreateSemaphore"); fn != 0 {
+		c.CreateSemaphore = func(device Device, pCreateInfo *SemaphoreCreateInfo, pSemaphore *Semaphore) Result {
+			r := call(fn, uintptr(device), uintptr(unsafe.Pointer(pCreateInfo)), 0, uintptr(unsafe.Pointer(pSemaphore)))
+			runtime.KeepAlive(pCreateInfo)
+			runtime.KeepAlive(pSemaphore)
+			return Result(r)
+		}
+	}
 	if fn := find("vkCreateShaderModule"); fn != 0 {
 		c.CreateShaderModule = func(device Device, pCreateInfo *ShaderModuleCreateInfo, pShaderModule *ShaderModule) Result {
 			r := call(fn, uintptr(device), uintptr(unsafe.Pointer(pCreateInfo)), 0, uintptr(unsafe.Pointer(pShaderModule)))
@@ -1772,6 +1791,11 @@ func bind(find func(name string) uintptr) *Commands {
 	if fn := find("vkDestroySampler"); fn != 0 {
 		c.DestroySampler = func(device Device, sampler Sampler) {
 			call(fn, uintptr(device), uintptr(sampler), 0)
+		}
+	}
+	if fn := find("vkDestroySemaphore"); fn != 0 {
+		c.DestroySemaphore = func(device Device, semaphore Semaphore) {
+			call(fn, uintptr(device), uintptr(semaphore), 0)
 		}
 	}
 	if fn := find("vkDestroyShaderModule"); fn != 0 {
