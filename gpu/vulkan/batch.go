@@ -1,30 +1,45 @@
 package vulkan
 
 import (
-	"math"
-	"slices"
+	"unsafe"
 
 	"github.com/texkiln/texkiln/internal/vk"
 )
 
-// A batch is one command buffer of uploads and copies. It begins and ends with a
-// barrier, so on the queue it runs after the caller's earlier work and before the later.
+// A batch is one command buffer of uploads and copies. Until it is submitted it is only a
+// list, so adding to it needs no call of the driver. On the graphics queue it begins and ends
+// with a full barrier, so it runs after the caller's earlier work and before the later.
 type batch struct {
-	commands vk.CommandBuffer
-	fence    vk.Fence
-	submit   *vk.SubmitInfo
-	after    moment    // what is over once its fence signals
-	garbage  []garbage // to free then
-	held     uint64    // the bytes in its commands, and in the garbage that only it uses
-	waiters  int
+	first, last barriers
+	commands    []command
+	copies      bufferCopies // those at the end, held back to go in one command
+
+	needs   uint64    // the batch of the transfer queue that it must follow, or zero
+	after   moment    // what is over once its fence signals
+	garbage []garbage // to free then
+	held    uint64    // the bytes in its commands, and in the garbage that only it uses
+	waiters int
+
+	buffer      vk.CommandBuffer
+	fence       vk.Fence
+	transferred vk.Semaphore
 }
 
-// A moment is the end of one of our batches and of one of the caller's frames.
-type moment struct{ batch, frame uint64 }
+// A command is recorded without the device's lock, so it must use only what never changes.
+type command func(vk.CommandBuffer)
 
-func (d *Device) passed(m moment) bool { return m.batch <= d.done.batch && m.frame <= d.done.frame }
+type barriers struct {
+	buffers []vk.BufferMemoryBarrier
+	images  []vk.ImageMemoryBarrier
+}
 
-// A use is what the GPU has been asked to do with a resource.
+type bufferCopies struct {
+	device   *Device
+	src, dst vk.Buffer
+	regions  []vk.BufferCopy
+}
+
+// A use is what the graphics queue has been asked to do with a resource.
 type use struct {
 	batch            uint64 // the last to touch it
 	touched, written uint64 // epochs
@@ -38,165 +53,141 @@ var (
 	afterTransfer  = vk.MemoryBarrier{
 		SrcAccessMask: vk.AccessMemoryWrite, DstAccessMask: vk.AccessMemoryRead | vk.AccessMemoryWrite | vk.AccessHostRead | vk.AccessHostWrite,
 	}.Typed()
+	allCommands = uint32(vk.PipelineStageAllCommands)
 )
 
 const transferAccess = vk.AccessTransferRead | vk.AccessTransferWrite
 
-// begin returns the open batch, starting one if there is none.
-func (d *Device) begin() (*batch, error) {
-	if err := d.submitIfFull(); err != nil {
-		return nil, err
-	}
-	if d.open != nil || d.err != nil {
-		return d.open, d.err
-	}
-	if err := d.poll(); err != nil {
-		return nil, err
-	}
-	// A fence cannot be reset while another goroutine is still waiting on it.
-	i := slices.IndexFunc(d.idleBatches, func(b *batch) bool { return b.waiters == 0 })
-	if i < 0 {
-		b, err := d.newBatch()
-		if err != nil {
-			return nil, err
-		}
-		i, d.idleBatches = len(d.idleBatches), append(d.idleBatches, b)
-	}
-	b := d.idleBatches[i]
-	if err := d.check(d.vk.ResetFences(d.handle, 1, &b.fence), "vkResetFences"); err != nil {
-		return nil, err
-	}
-	if err := d.check(d.vk.BeginCommandBuffer(b.commands, beginOnce), "vkBeginCommandBuffer"); err != nil {
-		return nil, err
-	}
-	d.idleBatches, d.open, b.held = slices.Delete(d.idleBatches, i, i+1), b, 0
-	d.barrier(vk.PipelineStageAllCommands)
-	return b, nil
+// record adds a command to the open batch.
+func (q *queue) record(c command) {
+	b := q.batch()
+	b.endCopies()
+	b.commands = append(b.commands, c)
+	q.hold(b, overhead)
 }
 
-func (d *Device) newBatch() (*batch, error) {
-	b := new(batch)
-	info := vk.CommandBufferAllocateInfo{CommandPool: d.commandPool, CommandBufferCount: 1}
-	if err := d.check(d.vk.AllocateCommandBuffers(d.handle, info.Typed(), &b.commands), "vkAllocateCommandBuffers"); err != nil {
-		return nil, err
+// recordCopy adds a copy between two VkBuffers, as part of the one before if it can.
+func (q *queue) recordCopy(src, dst vk.Buffer, region vk.BufferCopy) {
+	b := q.batch()
+	held := &b.copies
+	if held.src != src || held.dst != dst {
+		b.endCopies()
+		held.device, held.src, held.dst = q.device, src, dst
 	}
-	b.submit = vk.SubmitInfo{CommandBufferCount: 1, CommandBuffers: &b.commands}.Typed()
-	return b, d.check(d.vk.CreateFence(d.handle, vk.FenceCreateInfo{}.Typed(), &b.fence), "vkCreateFence")
+	if n := len(held.regions); n > 0 && follows(held.regions[n-1], region) {
+		held.regions[n-1].Size += region.Size
+	} else {
+		held.regions = append(held.regions, region)
+	}
+	q.hold(b, overhead)
 }
 
-// commands returns the open command buffer, with everything before now in it.
-func (d *Device) commands() vk.CommandBuffer {
-	d.recordUploads()
-	return d.open.commands
+func follows(a, b vk.BufferCopy) bool {
+	return a.SrcOffset+a.Size == b.SrcOffset && a.DstOffset+a.Size == b.DstOffset
 }
 
-// barrier makes later transfers wait for the earlier work of some stages.
-func (d *Device) barrier(stages uint32) {
-	d.vk.CmdPipelineBarrier(d.commands(), stages, vk.PipelineStageTransfer, 0, 1, beforeTransfer, 0, nil, 0, nil)
-	d.epoch++
+func (b *batch) endCopies() {
+	if c := b.copies; len(c.regions) > 0 {
+		b.copies.regions = nil
+		b.commands = append(b.commands, func(buffer vk.CommandBuffer) {
+			c.device.vk.CmdCopyBuffer(buffer, c.src, c.dst, uint32(len(c.regions)), &c.regions[0])
+		})
+	}
 }
 
-// transfer prepares the open batch for a command that reads src and writes dst,
-// either of which may be nil. Only a hazard costs a barrier.
+// transfer prepares the graphics queue's open batch for a command that reads src and
+// writes dst, either of which may be nil. Only a hazard costs a barrier.
 func (d *Device) transfer(src, dst *use) {
-	if src != nil && src.written == d.epoch || dst != nil && dst.touched == d.epoch {
+	if d.batch(); src != nil && src.written == d.epoch || dst != nil && dst.touched == d.epoch {
 		d.barrier(vk.PipelineStageTransfer)
 	}
 	d.note(src, dst)
 }
 
+// barrier makes later transfers wait for the earlier work of some stages.
+func (d *Device) barrier(stages uint32) {
+	d.record(func(c vk.CommandBuffer) {
+		d.vk.CmdPipelineBarrier(c, stages, vk.PipelineStageTransfer, 0, 1, beforeTransfer, 0, nil, 0, nil)
+	})
+	d.epoch++
+}
+
 // note is transfer for a command that is known to have no hazard.
 func (d *Device) note(src, dst *use) {
+	d.batch()
 	if src != nil {
 		src.batch, src.touched = d.serial, d.epoch
 	}
 	if dst != nil {
 		dst.batch, dst.touched, dst.written = d.serial, d.epoch, d.epoch
 	}
-	d.hold(d.open, overhead)
 }
 
-func (d *Device) submitIfFull() error {
-	if d.open == nil || d.open.held < maxBatchBytes {
-		return nil
+// send records the batch and submits it, if it is early behind a semaphore that the transfer queue
+// signals. The device's lock is not held, but no other goroutine is submitting to this queue.
+func (b *batch) send(q *queue, early bool) error {
+	d := q.device
+	if err := b.prepare(q); err != nil {
+		return err
 	}
-	return d.submit()
-}
-
-// submit hands the open batch, if there is one, to the GPU.
-func (d *Device) submit() error {
-	b := d.open
-	if b == nil || d.err != nil {
-		return d.err
+	before, after, lastStages := beforeTransfer, afterTransfer, uint32(vk.PipelineStageAllCommands|vk.PipelineStageHost)
+	if !q.isGraphics() { // where nothing is written twice, or read
+		before, after, lastStages = nil, nil, vk.PipelineStageAllCommands
 	}
-	commands := d.commands()
-	d.restoreLayouts()
-	d.vk.CmdPipelineBarrier(commands, vk.PipelineStageAllCommands, vk.PipelineStageAllCommands|vk.PipelineStageHost, 0, 1, afterTransfer, 0, nil, 0, nil)
-	// Resources count on this batch, so if it fails, all later calls must too.
-	if d.err = d.vk.EndCommandBuffer(commands).Err("vkEndCommandBuffer"); d.err != nil {
-		return d.err
+	b.first.record(d, b.buffer, vk.PipelineStageTransfer, before)
+	for _, c := range b.commands {
+		c(b.buffer)
 	}
-	d.handles.QueueLock.Lock()
-	d.err = d.vk.QueueSubmit(vk.Queue(d.handles.Queue), 1, b.submit, b.fence).Err("vkQueueSubmit")
-	d.handles.QueueLock.Unlock()
-	if d.err != nil {
-		return d.err
+	b.last.record(d, b.buffer, lastStages, after)
+	if err := d.vk.EndCommandBuffer(b.buffer).Err("vkEndCommandBuffer"); err != nil {
+		return err
 	}
-	// A fence signals only after everything that was submitted before it, by anyone.
-	b.after = moment{d.serial, d.frame - 1}
-	d.open, d.inFlight = nil, append(d.inFlight, b)
-	d.serial++
-	return nil
-}
-
-// poll notes the batches that have finished, and frees their garbage.
-func (d *Device) poll() error {
-	for len(d.inFlight) > 0 {
-		b := d.inFlight[0]
-		if r := d.vk.GetFenceStatus(d.handle, b.fence); r != vk.Success {
-			return d.check(r, "vkGetFenceStatus")
-		}
-		for _, g := range b.garbage {
-			d.destroy(g)
-		}
-		clear(b.garbage)
-		d.done, d.held, b.garbage = b.after, d.held-b.held, b.garbage[:0]
-		d.inFlight, d.idleBatches = slices.Delete(d.inFlight, 0, 1), append(d.idleBatches, b)
-	}
-	return nil
-}
-
-// pending returns the first batch from a serial on that has not finished, or nil.
-func (d *Device) pending(serial uint64) *batch {
-	if serial <= d.done.batch {
-		return nil
-	}
-	if i := serial - d.done.batch - 1; i < uint64(len(d.inFlight)) {
-		return d.inFlight[i]
-	}
-	return d.open
-}
-
-// wait returns once every batch up to a serial has finished. It drops the lock meanwhile.
-func (d *Device) wait(serial uint64) error {
-	if serial == d.serial {
-		if err := d.submit(); err != nil {
+	info := vk.SubmitInfo{CommandBufferCount: 1, CommandBuffers: &b.buffer}.Typed()
+	if early {
+		if err := d.signalTransfers(&b.transferred); err != nil {
 			return err
 		}
+		info.WaitSemaphoreCount, info.WaitSemaphores, info.WaitDstStageMask = 1, &b.transferred, &allCommands
 	}
-	b := d.pending(min(serial, d.serial-1))
-	if b == nil || d.err != nil {
-		return d.err
-	}
-	var r vk.Result
-	b.waiters++
-	err := d.unlocked(func() { r = d.vk.WaitForFences(d.handle, 1, &b.fence, 1, math.MaxUint64) })
-	b.waiters--
-	if err != nil {
+	return q.submitTo(info, b.fence)
+}
+
+// prepare begins the batch's command buffer, with a fence that has not signalled.
+func (b *batch) prepare(q *queue) error {
+	d := q.device
+	if b.buffer == 0 {
+		info := vk.CommandBufferAllocateInfo{CommandPool: q.commandPool, CommandBufferCount: 1}
+		if err := d.vk.AllocateCommandBuffers(d.handle, info.Typed(), &b.buffer).Err("vkAllocateCommandBuffers"); err != nil {
+			return err
+		}
+		var fence vk.Fence // A failed call may leave anything in it.
+		if err := d.vk.CreateFence(d.handle, vk.FenceCreateInfo{}.Typed(), &fence).Err("vkCreateFence"); err != nil {
+			return err
+		}
+		b.fence = fence
+	} else if err := d.vk.ResetFences(d.handle, 1, &b.fence).Err("vkResetFences"); err != nil {
 		return err
 	}
-	if err := d.check(r, "vkWaitForFences"); err != nil {
-		return err
+	return d.vk.BeginCommandBuffer(b.buffer, beginOnce).Err("vkBeginCommandBuffer")
+}
+
+// record makes some stages wait for all earlier commands, if there is any barrier. memory may be nil.
+func (s *barriers) record(d *Device, c vk.CommandBuffer, stages uint32, memory *vk.MemoryBarrier) {
+	var memories uint32
+	if memory != nil {
+		memories = 1
+	} else if len(s.buffers)+len(s.images) == 0 {
+		return
 	}
-	return d.poll()
+	d.vk.CmdPipelineBarrier(c, vk.PipelineStageAllCommands, stages, 0, memories, memory,
+		uint32(len(s.buffers)), unsafe.SliceData(s.buffers), uint32(len(s.images)), unsafe.SliceData(s.images))
+}
+
+// reset empties a batch that has finished.
+func (b *batch) reset() {
+	clear(b.commands)
+	clear(b.garbage)
+	b.commands, b.garbage, b.needs, b.held = b.commands[:0], b.garbage[:0], 0, 0
+	b.first = barriers{b.first.buffers[:0], b.first.images[:0]}
+	b.last = barriers{b.last.buffers[:0], b.last.images[:0]}
 }

@@ -24,6 +24,9 @@ type buffer struct {
 // cheaper to upload with their neighbours than to fill by a command of their own.
 const smallCopy = 16 << 10
 
+// From this size on, initial data is a load, and is worth handing from one queue to another.
+const largeCopy = 1 << 20
+
 func purposeOf(f gpu.Flags) purpose {
 	switch {
 	case f.CPU&gpu.CPUAccessRead != 0:
@@ -42,7 +45,7 @@ func (d *Device) NewBuffer(desc gpu.BufferDesc, data []byte) (gpu.Buffer, error)
 		return nil, err
 	}
 	d.mu.Lock()
-	defer d.mu.Unlock()
+	defer d.unlock()
 	if d.err != nil {
 		return nil, d.err
 	}
@@ -70,15 +73,29 @@ func (d *Device) initialize(s *span, u *use, data []byte, n uint64) error {
 			return err
 		}
 		return d.flush(s)
-	case data != nil || n <= smallCopy:
-		return d.upload(s, u, 0, data, n)
+	case n <= smallCopy:
+		return d.upload(&d.writing, &d.queue, s, u, 0, data, n)
+	case data != nil && (n < largeCopy || d.transfers == nil):
+		return d.upload(d.ringFor(n), &d.queue, s, u, 0, data, n)
+	case data != nil:
+		defer d.transfers.handOver(s, u) // After a failure too, so that the span is not freed too soon.
+		return d.upload(&d.loading, &d.transfers.queue, s, u, 0, data, n)
 	}
 	if _, err := d.begin(); err != nil {
 		return err
 	}
 	d.transfer(nil, u)
-	d.vk.CmdFillBuffer(d.commands(), s.block.buffer, s.offset, s.size, 0)
+	buffer, offset, size := s.block.buffer, s.offset, s.size
+	d.record(func(c vk.CommandBuffer) { d.vk.CmdFillBuffer(c, buffer, offset, size, 0) })
 	return nil
+}
+
+// ringFor returns the ring for so many bytes of initial data.
+func (d *Device) ringFor(n uint64) *ring {
+	if n < largeCopy {
+		return &d.writing
+	}
+	return &d.loading
 }
 
 // copyBytes fills dst from src, or with zeros if that is nil.
@@ -98,7 +115,7 @@ func (b *buffer) idle() bool { return !b.use.lent && b.use.batch <= b.device.don
 func (b *buffer) Map(mode gpu.MapMode, wait bool) ([]byte, error) {
 	d := b.device
 	d.mu.Lock()
-	defer d.mu.Unlock()
+	defer d.unlock()
 	err := d.err
 	switch {
 	case err != nil, mode == gpu.MapWriteNoOverwrite:
@@ -146,7 +163,7 @@ func (b *buffer) acquire(wait bool) error {
 func (b *buffer) Unmap() error {
 	d := b.device
 	d.mu.Lock()
-	defer d.mu.Unlock()
+	defer d.unlock()
 	if d.err != nil || !b.mappedToWrite {
 		return d.err
 	}
@@ -156,20 +173,20 @@ func (b *buffer) Unmap() error {
 func (b *buffer) Write(offset uint32, data []byte) error {
 	d := b.device
 	d.mu.Lock()
-	defer d.mu.Unlock()
+	defer d.unlock()
 	switch {
 	case d.err != nil:
 		return d.err
 	case b.span.block.flags&coherent != 0 && b.idle():
 		return d.copyBytes(b.bytes()[offset:][:len(data)], data)
 	}
-	return d.upload(b.span, &b.use, uint64(offset), data, uint64(len(data)))
+	return d.upload(&d.writing, &d.queue, b.span, &b.use, uint64(offset), data, uint64(len(data)))
 }
 
 func (b *buffer) Read(offset uint32, dst []byte) error {
 	d := b.device
 	d.mu.Lock()
-	defer d.mu.Unlock()
+	defer d.unlock()
 	if d.err != nil {
 		return d.err
 	}
@@ -180,7 +197,7 @@ func (b *buffer) Read(offset uint32, dst []byte) error {
 		}
 		return d.copyBytes(dst, b.bytes()[offset:])
 	}
-	for piece := range slices.Chunk(dst, pieceSize) {
+	for piece := range slices.Chunk(dst, downloadSize) {
 		err := d.download(uint64(len(piece)), 16, func(to vk.Buffer, at uint64) {
 			d.transfer(&b.use, nil)
 			d.copyRange(b.span.block.buffer, b.span.offset+uint64(offset), to, at, uint64(len(piece)))
@@ -196,7 +213,7 @@ func (b *buffer) Read(offset uint32, dst []byte) error {
 func (b *buffer) CopyFrom(offset uint32, source gpu.Buffer, srcOffset, size uint32) error {
 	d, src := b.device, source.(*buffer)
 	d.mu.Lock()
-	defer d.mu.Unlock()
+	defer d.unlock()
 	if d.err != nil {
 		return d.err
 	}
@@ -230,13 +247,14 @@ func (b *buffer) copyFrom(offset uint32, src *buffer, srcOffset, size uint32) er
 }
 
 func (d *Device) copyRange(src vk.Buffer, srcOffset uint64, dst vk.Buffer, dstOffset, size uint64) {
-	d.vk.CmdCopyBuffer(d.commands(), src, dst, 1, &vk.BufferCopy{SrcOffset: srcOffset, DstOffset: dstOffset, Size: size})
+	region := &vk.BufferCopy{SrcOffset: srcOffset, DstOffset: dstOffset, Size: size}
+	d.record(func(c vk.CommandBuffer) { d.vk.CmdCopyBuffer(c, src, dst, 1, region) })
 }
 
 func (b *buffer) Release() {
 	d := b.device
 	d.mu.Lock()
-	defer d.mu.Unlock()
+	defer d.unlock()
 	if b.span == nil {
 		return
 	}

@@ -15,8 +15,10 @@
 package vulkan
 
 import (
+	"cmp"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/internal/vk"
@@ -31,35 +33,41 @@ type Device struct {
 	name    string
 	limits  vk.PhysicalDeviceLimits
 
-	// mu guards the rest, and the state of every resource. It is never held during
-	// a wait for the GPU.
-	mu       sync.Mutex
-	err      error // why no more work is possible: the device is closed or lost
-	closed   bool
-	outside  int // the goroutines that are in the middle of a call, without mu
-	returned sync.Cond
+	// bufferTypes is a mask of the memory types that our VkBuffers can have.
+	bufferTypes uint32
+	kinds       atomic.Pointer[map[kindKey]*imageKind]
+
+	// mu guards the rest, and the state of every resource. It is never held during a call of
+	// the driver, a wait, or a copy of more than a few pages, and [Device.unlock] ends it.
+	mu      sync.Mutex
+	err     error // why no more work is possible: the device is closed or lost
+	closed  bool
+	outside int       // the goroutines that are in the middle of a call, without mu
+	changed sync.Cond // whenever one of them comes back
 
 	types       []*memoryType
-	ranked      [purposes][]*memoryType // for buffers
+	ranked      [purposes][]*memoryType  // for buffers
+	imageTypes  map[uint32][]*memoryType // by their mask
 	allocations uint32
 	images      map[*image]struct{}
 	renamed     map[*buffer]struct{} // those that have spares
 	ledger      ledger
 	zeros       *span // what an empty constant window reads
+	trash       trash
 
-	commandPool vk.CommandPool
-	open        *batch   // the batch being recorded, or nil
-	inFlight    []*batch // oldest first
-	idleBatches []*batch
-	serial      uint64    // of the batch that is being recorded, or will be next
-	frame       uint64    // the number of the caller's current frame
-	done        moment    // what the GPU is known to have finished
-	held        uint64    // by the open batch and those in flight
-	epoch       uint64    // counts barriers
-	lent        []garbage // released during this frame, but maybe in the caller's commands
-	moved       []*image  // out of their resting layouts in the open batch
-	uploads     uploads
+	queue                           // for graphics
+	transfers        *transferQueue // nil if there is none
+	loading, writing ring
+	frame            uint64    // the number of the caller's current frame
+	epoch            uint64    // counts the barriers on the graphics queue
+	lent             []garbage // released during this frame, but maybe in the caller's commands
+	moved            []*image  // out of their resting layouts in the open batch
 }
+
+var _ interface {
+	gpu.Device
+	gpu.Uploader
+} = (*Device)(nil)
 
 // Handles returns the device's handles. Those from [Open] are valid until Close.
 func (d *Device) Handles() Handles { return d.handles }
@@ -87,11 +95,16 @@ func (d *Device) Caps() gpu.Caps {
 // Flush implements [gpu.Device]. It does not wait.
 func (d *Device) Flush() error {
 	d.mu.Lock()
-	defer d.mu.Unlock()
-	if err := d.submit(); err != nil {
-		return err
+	defer d.unlock()
+	return d.flushQueue()
+}
+
+func (d *Device) flushQueue() error {
+	err := d.submit()
+	for q := range d.queues {
+		err = cmp.Or(err, q.poll())
 	}
-	return d.poll()
+	return err
 }
 
 // EndFrame says that all the caller's commands that use handles taken so far have
@@ -101,7 +114,7 @@ func (d *Device) Flush() error {
 // and mapping with DISCARD give [gpu.ErrOutOfMemory]. EndFrame flushes, and does not wait.
 func (d *Device) EndFrame() error {
 	d.mu.Lock()
-	defer d.mu.Unlock()
+	defer d.unlock()
 	b, err := d.begin()
 	if err != nil {
 		return err
@@ -112,31 +125,29 @@ func (d *Device) EndFrame() error {
 	if d.frame++; d.frame%spareFrames == 0 {
 		d.trimSpares(d.frame - spareFrames)
 	}
-	return d.submit()
+	return d.flushQueue()
 }
 
 // Close waits for the queue, then frees every resource. It destroys the VkDevice
 // only if [Open] made it.
 func (d *Device) Close() error {
 	d.mu.Lock()
-	defer d.mu.Unlock()
+	defer d.unlock()
 	if d.closed {
 		return nil
 	}
 	d.closed, d.err = true, gpu.ErrInvalidCall.Errorf("the device is closed")
-	for d.outside > 0 {
-		d.returned.Wait()
+	d.kinds.Store(new(map[kindKey]*imageKind))
+	for d.changed.Broadcast(); d.outside > 0; {
+		d.changed.Wait()
 	}
-	d.handles.QueueLock.Lock()
-	err := d.vk.QueueWaitIdle(vk.Queue(d.handles.Queue)).Err("vkQueueWaitIdle")
-	d.handles.QueueLock.Unlock()
-
-	for _, b := range append(append(d.idleBatches, d.inFlight...), d.open) {
-		if b != nil {
-			d.vk.DestroyFence(d.handle, b.fence)
-		}
+	var err error
+	for q := range d.queues {
+		err = cmp.Or(err, q.waitIdle())
 	}
-	d.vk.DestroyCommandPool(d.handle, d.commandPool)
+	for q := range d.queues {
+		q.destroyBatches()
+	}
 	for m := range d.images {
 		d.destroyImage(m)
 	}
@@ -147,6 +158,7 @@ func (d *Device) Close() error {
 			}
 		}
 	}
+	d.takeOut(d.trash)
 	if d.driver != nil {
 		d.vk.DestroyDevice(d.handle)
 		d.driver.Close()
@@ -155,24 +167,51 @@ func (d *Device) Close() error {
 }
 
 // check turns a result into an error, and remembers a lost device.
-func (d *Device) check(r vk.Result, command string) error {
-	err := r.Err(command)
+func (d *Device) check(r vk.Result, command string) error { return d.remember(r.Err(command)) }
+
+func (d *Device) remember(err error) error {
 	if err != nil && d.err == nil && errors.Is(err, gpu.ErrDeviceLost) {
 		d.err = err
+		d.changed.Broadcast()
 	}
 	return err
 }
 
-// unlocked runs slow work without the device's lock. Close waits for it, so the
-// work may use handles and mapped memory; the result says if the device still works.
-func (d *Device) unlocked(work func()) error {
+// unlocked runs slow work without the device's lock, unless the device is closed. Close waits for
+// it, so the work may use handles and mapped memory; the result says if the device still works.
+func (d *Device) unlocked(work func()) (err error) {
+	if d.closed {
+		return d.err
+	}
+	t := d.trash
+	d.trash = trash{}
 	d.outside++
 	d.mu.Unlock()
+	defer func() {
+		d.mu.Lock()
+		d.outside--
+		d.changed.Broadcast()
+		err = d.err
+	}()
+	d.takeOut(t)
 	work()
-	d.mu.Lock()
-	d.outside--
-	d.returned.Broadcast()
-	return d.err
+	return nil
+}
+
+// call is unlocked for calls of the driver, which may fail.
+func (d *Device) call(work func() error) (err error) {
+	if deviceErr := d.unlocked(func() { err = work() }); deviceErr != nil {
+		return deviceErr
+	}
+	return d.remember(err)
+}
+
+// unlock drops the device's lock at the end of a call, and takes out the trash.
+func (d *Device) unlock() {
+	if !d.trash.isEmpty() {
+		_ = d.unlocked(func() {}) // The next call reports a device that no longer works.
+	}
+	d.mu.Unlock()
 }
 
 // checkMisc refuses the flags that Vulkan offers only through extensions.

@@ -1,6 +1,8 @@
 package vulkan
 
 import (
+	"maps"
+
 	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/internal/swizzle"
 	"github.com/texkiln/texkiln/internal/vk"
@@ -54,15 +56,50 @@ func (s storage) writable() bool {
 	return s.swizzle.From(0) == 0 && (s.swizzle.From(3) == 3 || s.swizzle.From(3) == pixel.FromOne)
 }
 
+// An imageKind is how the device keeps textures of one format, shape and usage.
+type imageKind struct {
+	exists  bool
+	storage storage
+	info    vk.ImageCreateInfo // less the size
+	limits  vk.ImageFormatProperties
+}
+
+type kindKey struct {
+	format   pixel.Format
+	shape    texture.Shape
+	sampling gpu.Sampling
+	shaders  gpu.ShaderAccess
+	usage    gpu.Usage
+}
+
+// imageKind asks the driver about a kind of texture, once. It is called without the device's lock.
+func (d *Device) imageKind(desc *gpu.TextureDesc) (*imageKind, error) {
+	key := kindKey{desc.Format, desc.Shape, desc.Sampling, desc.Shaders, desc.Usage}
+	if kind := (*d.kinds.Load())[key]; kind != nil {
+		return kind, nil
+	}
+	d.mu.Lock()
+	defer d.unlock()
+	var kind *imageKind
+	if err := d.unlocked(func() { kind = d.chooseStorage(*desc) }); d.closed {
+		return nil, err
+	}
+	// The map is copied, so that reading it needs no lock.
+	kinds := maps.Clone(*d.kinds.Load())
+	kinds[key] = kind
+	d.kinds.Store(&kinds)
+	return kind, nil
+}
+
 // chooseStorage returns how the device can keep a texture, if it can.
-func (d *Device) chooseStorage(desc gpu.TextureDesc) (storage, bool) {
+func (d *Device) chooseStorage(desc gpu.TextureDesc) *imageKind {
 	s := storageOf(desc.Format, desc.Sampling)
-	_, _, ok := d.imageInfo(desc, s)
+	info, limits, ok := d.imageInfo(desc, s)
 	if standIn := depthStandIns[desc.Format]; !ok && standIn != 0 {
 		s.format = standIn
-		_, _, ok = d.imageInfo(desc, s)
+		info, limits, ok = d.imageInfo(desc, s)
 	}
-	return s, ok
+	return &imageKind{ok, s, *info, limits}
 }
 
 // imageInfo returns the image for a texture, less its size, and the limits on such
@@ -101,7 +138,7 @@ func (d *Device) imageInfo(desc gpu.TextureDesc, s storage) (*vk.ImageCreateInfo
 	if s.format == 0 || needsExtension && !d.handles.ASTCHDR || d.handles.NoSwizzle && s.swizzle != "" ||
 		info.Usage&(vk.ImageUsageColorAttachment|vk.ImageUsageStorage) != 0 && !s.writable() ||
 		desc.Usage&gpu.UsageAutoGenMipmap != 0 && desc.Format.Class() == pixel.Depth {
-		return nil, limits, false
+		return info, limits, false
 	}
 	physical := vk.PhysicalDevice(d.handles.PhysicalDevice)
 	var has vk.FormatProperties
@@ -113,11 +150,6 @@ func (d *Device) imageInfo(desc gpu.TextureDesc, s storage) (*vk.ImageCreateInfo
 
 // Supports implements [gpu.Device].
 func (d *Device) Supports(format pixel.Format, shape texture.Shape, usage gpu.Usage) bool {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.closed {
-		return false
-	}
-	_, ok := d.chooseStorage(gpu.TextureDesc{Desc: texture.Desc{Format: format, Shape: shape}, Usage: usage})
-	return ok
+	kind, err := d.imageKind(&gpu.TextureDesc{Desc: texture.Desc{Format: format, Shape: shape}, Usage: usage})
+	return err == nil && kind.exists
 }

@@ -1,6 +1,10 @@
 package vulkan
 
-import "github.com/texkiln/texkiln/gpu"
+import (
+	"slices"
+
+	"github.com/texkiln/texkiln/gpu"
+)
 
 // Memory outlives its resource while a batch of ours, or a frame of the caller's,
 // may use it. These bound it, whether or not the caller flushes and ends frames.
@@ -18,7 +22,7 @@ const (
 
 // garbage is what a released resource held.
 type garbage struct {
-	span  *span
+	span  *span  // nil for an image that never got memory
 	image *image // nil for a buffer
 }
 
@@ -49,41 +53,76 @@ func (l *ledger) check() error {
 
 // discard frees what a resource held, as soon as nothing can be using it.
 func (d *Device) discard(g garbage, u use) {
-	switch b := d.pending(u.batch); {
-	case d.closed:
-	case u.lent:
+	if u.lent && !d.closed {
 		d.lent = append(d.lent, g)
 		d.ledger.waiting += g.span.cost()
+		return
+	}
+	d.discardAfter(g, u.batch)
+}
+
+// discardAfter frees what a resource held, once a batch has finished.
+func (q *queue) discardAfter(g garbage, serial uint64) {
+	switch b := q.pending(serial); {
+	case q.device.closed:
 	case b != nil:
 		b.garbage = append(b.garbage, g)
-		d.hold(b, g.span.cost())
+		q.hold(b, g.span.cost())
 	default:
-		d.destroy(g)
+		q.device.destroy(g)
 	}
 }
 
+// trash is what the driver is to destroy, when the device's lock is next dropped.
+type trash struct {
+	images []*image
+	blocks []*block
+}
+
+func (t *trash) isEmpty() bool { return len(t.images)+len(t.blocks) == 0 }
+
+func (d *Device) takeOut(t trash) {
+	for _, m := range t.images {
+		d.destroyImage(m)
+	}
+	for _, b := range t.blocks {
+		d.destroyBlock(b)
+	}
+}
+
+// destroy frees what nothing is using. An image that is never used again may outlive its memory.
 func (d *Device) destroy(g garbage) {
 	if g.image != nil {
-		d.destroyImage(g.image)
+		delete(d.images, g.image)
+		d.trash.images = append(d.trash.images, g.image)
 	}
-	d.free(g.span)
+	if g.span != nil {
+		d.free(g.span)
+	}
 }
 
 // hold counts bytes that stay in use until a batch has finished.
-func (d *Device) hold(b *batch, n uint64) {
+func (q *queue) hold(b *batch, n uint64) {
 	b.held += n
-	d.held += n
+	q.held += n
 }
 
 // throttle keeps the caller from running ahead of the GPU. It may drop the lock.
 func (d *Device) throttle() error {
-	if err := d.submitIfFull(); err != nil {
-		return err
-	}
-	for d.held > maxHeldBytes {
-		if err := d.wait(d.done.batch + 1); err != nil {
+	for q := range d.queues {
+		if err := q.submitIfFull(); err != nil {
 			return err
 		}
+		for q.held > maxHeldBytes {
+			if err := q.wait(q.done.batch + 1); err != nil {
+				return err
+			}
+		}
 	}
-	return nil
+	return d.err
+}
+
+func (q *queue) hasGarbage() bool {
+	has := func(b *batch) bool { return b != nil && len(b.garbage) > 0 }
+	return has(q.open) || slices.ContainsFunc(q.inFlight, has)
 }

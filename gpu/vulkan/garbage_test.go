@@ -33,18 +33,7 @@ func newMeter(d *Device) *meter {
 
 // lag makes the GPU seem to finish only what is waited for.
 func lag(d *Device) {
-	driver, waited := *d.vk, map[vk.Fence]bool{}
-	d.vk.WaitForFences = func(device vk.Device, n uint32, fence *vk.Fence, all uint32, timeout uint64) vk.Result {
-		waited[*fence] = true
-		return driver.WaitForFences(device, n, fence, all, timeout)
-	}
-	d.vk.GetFenceStatus = func(_ vk.Device, fence vk.Fence) vk.Result {
-		if !waited[fence] {
-			return vk.NotReady
-		}
-		delete(waited, fence)
-		return vk.Success
-	}
+	d.vk.GetFenceStatus = func(vk.Device, vk.Fence) vk.Result { return vk.NotReady }
 }
 
 func dynamicVertices(size uint32) d3d11.BufferDesc {

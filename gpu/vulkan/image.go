@@ -1,6 +1,8 @@
 package vulkan
 
 import (
+	"cmp"
+
 	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/internal/vk"
 	"github.com/texkiln/texkiln/texture"
@@ -18,12 +20,16 @@ type image struct {
 	use             use
 }
 
-func (d *Device) newImage(desc gpu.TextureDesc) (_ *image, err error) {
-	s, ok := d.chooseStorage(desc)
-	if !ok {
+// newImage makes an image and counts it in the ledger. It is called without the device's lock.
+func (d *Device) newImage(desc *gpu.TextureDesc) (_ *image, err error) {
+	kind, err := d.imageKind(desc)
+	if err != nil {
+		return nil, err
+	}
+	if !kind.exists {
 		return nil, gpu.ErrNotAvailable.Errorf("%s has no %v textures of format %v for this usage", d.name, desc.Shape, desc.Format)
 	}
-	info, limits, _ := d.imageInfo(desc, s)
+	s, info, limits := kind.storage, kind.info.Typed(), &kind.limits
 	info.Extent, info.ArrayLayers, info.MipLevels = extent(desc.Width, desc.Height, desc.Depth), uint32(desc.Items), uint32(desc.Levels)
 	if desc.Usage&gpu.UsageAutoGenMipmap != 0 {
 		info.MipLevels = uint32(texture.FullChain(desc.Width, desc.Height, desc.Depth))
@@ -47,46 +53,60 @@ func (d *Device) newImage(desc gpu.TextureDesc) (_ *image, err error) {
 	if info.Usage&vk.ImageUsageStorage != 0 {
 		m.resting = vk.ImageLayoutGeneral
 	}
-	if err := d.check(d.vk.CreateImage(d.handle, info, &m.handle), "vkCreateImage"); err != nil {
+
+	d.mu.Lock()
+	defer d.unlock()
+	if err := cmp.Or(d.err, d.ledger.check()); err != nil {
 		return nil, err
 	}
-	d.images[m] = struct{}{}
-	if err := d.bindImage(m, desc); err != nil {
-		if m.span != nil {
-			d.discard(garbage{m.span, m}, m.use)
-		} else if !d.closed {
-			d.destroyImage(m)
-		}
+	d.images[m] = struct{}{} // first, so that Close finds whatever has been made of it
+	if err := d.buildImage(m, info, desc); err != nil {
+		d.discard(garbage{m.span, m}, m.use)
 		return nil, err
 	}
+	d.ledger.add(m.span.size)
 	return m, nil
 }
 
-// bindImage gives an image its memory and its view.
-func (d *Device) bindImage(m *image, desc gpu.TextureDesc) (err error) {
-	var needs vk.MemoryRequirements
-	d.vk.GetImageMemoryRequirements(d.handle, m.handle, &needs)
-	if m.span, err = d.allocate(request{rank(d.types, needs.MemoryTypeBits, forDevice), needs.Size, needs.Alignment, true}); err != nil {
+// buildImage gives an image its handle, its memory and its view. It drops the lock for each.
+func (d *Device) buildImage(m *image, info *vk.ImageCreateInfo, desc *gpu.TextureDesc) error {
+	out := new(struct { // A failed call may leave anything in these.
+		image vk.Image
+		needs vk.MemoryRequirements
+		view  vk.ImageView
+	})
+	err := d.call(func() error {
+		err := d.vk.CreateImage(d.handle, info, &out.image).Err("vkCreateImage")
+		if err == nil {
+			m.handle = out.image
+			d.vk.GetImageMemoryRequirements(d.handle, m.handle, &out.needs)
+		}
+		return err
+	})
+	if err != nil {
 		return err
 	}
-	if err := d.check(d.vk.BindImageMemory(d.handle, m.handle, m.span.block.memory, m.span.offset), "vkBindImageMemory"); err != nil {
+	if m.span, err = d.allocate(d.imageRequest(out.needs)); err != nil {
 		return err
 	}
-	s := m.storage
-	info := vk.ImageViewCreateInfo{Image: m.handle, ViewType: viewType(desc.Desc), Format: s.format, Components: s.components(), SubresourceRange: m.whole}
-	info.SubresourceRange.AspectMask &^= vk.ImageAspectStencil // A view that is sampled has one aspect.
-	var view vk.ImageView
-	if err := d.check(d.vk.CreateImageView(d.handle, info.Typed(), &view), "vkCreateImageView"); err != nil {
+	return d.call(func() error {
+		if err := d.vk.BindImageMemory(d.handle, m.handle, m.span.block.memory, m.span.offset).Err("vkBindImageMemory"); err != nil {
+			return err
+		}
+		s := m.storage
+		view := vk.ImageViewCreateInfo{Image: m.handle, ViewType: viewType(desc.Desc), Format: s.format, Components: s.components(), SubresourceRange: m.whole}
+		view.SubresourceRange.AspectMask &^= vk.ImageAspectStencil // A view that is sampled has one aspect.
+		err := d.vk.CreateImageView(d.handle, view.Typed(), &out.view).Err("vkCreateImageView")
+		if err == nil {
+			m.view = out.view
+		}
 		return err
-	}
-	m.view = view
-	return nil
+	})
 }
 
 func (d *Device) destroyImage(m *image) {
 	d.vk.DestroyImageView(d.handle, m.view)
 	d.vk.DestroyImage(d.handle, m.handle)
-	delete(d.images, m)
 }
 
 func extent(width, height, depth int) vk.Extent3D {
@@ -106,39 +126,42 @@ func viewType(desc texture.Desc) uint32 {
 	return types[desc.Shape].one
 }
 
-// move puts an image in a layout for transfers, until the open batch ends.
+// move puts a finished image in a layout for transfers, until the open batch ends.
 func (d *Device) move(m *image, layout uint32) {
+	d.batch()
 	m.use.batch = d.serial
 	if m.layout == layout {
 		return
 	}
-	if m.layout == m.resting || m.layout == vk.ImageLayoutUndefined {
+	if m.layout == m.resting {
 		d.moved = append(d.moved, m)
 	}
 	barrier := m.transition(layout, transferAccess)
-	d.vk.CmdPipelineBarrier(d.commands(), vk.PipelineStageTransfer, vk.PipelineStageTransfer, 0, 0, nil, 0, nil, 1, barrier)
+	d.record(func(c vk.CommandBuffer) {
+		d.vk.CmdPipelineBarrier(c, vk.PipelineStageTransfer, vk.PipelineStageTransfer, 0, 0, nil, 0, nil, 1, new(barrier))
+	})
 }
 
-// restoreLayouts returns every moved image to its resting layout, with one barrier.
-func (d *Device) restoreLayouts() {
-	var barriers []vk.ImageMemoryBarrier
+// restoreLayouts has a batch end by returning every moved image to its resting layout.
+func (d *Device) restoreLayouts(b *batch) {
 	for _, m := range d.moved {
 		if m.layout != m.resting {
-			barriers = append(barriers, *m.transition(m.resting, vk.AccessMemoryRead|vk.AccessMemoryWrite))
+			b.last.images = append(b.last.images, m.transition(m.resting, vk.AccessMemoryRead|vk.AccessMemoryWrite))
 		}
-	}
-	if barriers != nil {
-		d.vk.CmdPipelineBarrier(d.commands(), vk.PipelineStageTransfer, vk.PipelineStageAllCommands, 0, 0, nil, 0, nil, uint32(len(barriers)), &barriers[0])
 	}
 	clear(d.moved)
 	d.moved = d.moved[:0]
 }
 
-func (m *image) transition(layout, access uint32) *vk.ImageMemoryBarrier {
-	old := m.layout
+func (m *image) transition(layout, access uint32) vk.ImageMemoryBarrier {
+	b := m.barrier(layout, access)
 	m.layout = layout
-	return vk.ImageMemoryBarrier{
-		SrcAccessMask: vk.AccessTransferWrite, DstAccessMask: access, OldLayout: old, NewLayout: layout,
+	return b
+}
+
+func (m *image) barrier(layout, access uint32) vk.ImageMemoryBarrier {
+	return *vk.ImageMemoryBarrier{
+		SrcAccessMask: vk.AccessTransferWrite, DstAccessMask: access, OldLayout: m.layout, NewLayout: layout,
 		SrcQueueFamilyIndex: vk.QueueFamilyIgnored, DstQueueFamilyIndex: vk.QueueFamilyIgnored,
 		Image: m.handle, SubresourceRange: m.whole,
 	}.Typed()

@@ -78,6 +78,7 @@ type pool struct {
 	freeList
 	blocks    map[*block]struct{}
 	blockSize uint64 // of the last shared block
+	growing   bool   // a goroutine is getting another shared block
 	empty     *span  // a whole block, kept so that one resource coming and going costs nothing
 }
 
@@ -101,47 +102,39 @@ type request struct {
 	types           []*memoryType
 	size, alignment uint64
 	image           bool
+	// staging asks for a VkBuffer of its own, which both queues may read.
+	staging bool
 }
 
 // bufferRequest asks for a range that can be bound in any way.
-func (d *Device) bufferRequest(p purpose, size uint64) (request, error) {
+func (d *Device) bufferRequest(p purpose, size uint64) request {
 	if d.ranked[p] == nil {
-		// Every buffer with the same usage may have the same memory types.
-		buffer, needs, err := d.newVkBuffer(1)
-		if err != nil {
-			return request{}, err
-		}
-		d.vk.DestroyBuffer(d.handle, buffer)
-		d.ranked[p] = rank(d.types, needs.MemoryTypeBits, p)
+		d.ranked[p] = rank(d.types, d.bufferTypes, p)
 	}
 	l := &d.limits
 	alignment := max(16, l.MinUniformBufferOffsetAlignment, l.MinStorageBufferOffsetAlignment, l.MinTexelBufferOffsetAlignment)
-	return request{types: d.ranked[p], size: size, alignment: alignment}, nil
+	return request{types: d.ranked[p], size: size, alignment: alignment}
+}
+
+func (d *Device) imageRequest(needs vk.MemoryRequirements) request {
+	mask := needs.MemoryTypeBits
+	if d.imageTypes[mask] == nil {
+		d.imageTypes[mask] = rank(d.types, mask, forDevice)
+	}
+	return request{types: d.imageTypes[mask], size: needs.Size, alignment: needs.Alignment, image: true}
 }
 
 func (d *Device) allocateBuffer(p purpose, size uint64) (*span, error) {
-	r, err := d.bufferRequest(p, size)
-	if err != nil {
-		return nil, err
-	}
-	return d.allocate(r)
+	return d.allocate(d.bufferRequest(p, size))
 }
 
-func (d *Device) allocateBufferNow(p purpose, size uint64) (*span, error) {
-	r, err := d.bufferRequest(p, size)
-	if err != nil {
-		return nil, err
-	}
-	return d.allocateNow(r)
-}
-
-// allocateCleared finds memory that the CPU can see without waiting, and zeroes it.
+// allocateCleared finds memory that the CPU can see without waiting for the GPU, and zeroes it.
 func (d *Device) allocateCleared(p purpose, size uint64) (*span, error) {
-	s, err := d.allocateBufferNow(p, size)
-	if err == nil {
-		clear(s.bytes())
+	s, err := d.allocateNow(d.bufferRequest(p, size))
+	if err != nil {
+		return nil, err
 	}
-	return s, err
+	return s, d.copyBytes(s.bytes(), nil)
 }
 
 // allocate finds memory, waiting for the GPU to finish with garbage if it must.
@@ -156,9 +149,11 @@ func (d *Device) allocate(r request) (*span, error) {
 	if !outOfMemory(err) {
 		return s, err
 	}
-	hasGarbage := func(b *batch) bool { return b != nil && len(b.garbage) > 0 }
-	if hasGarbage(d.open) || slices.ContainsFunc(d.inFlight, hasGarbage) {
-		if err := d.wait(d.serial); err != nil {
+	for q := range d.queues {
+		if !q.hasGarbage() {
+			continue
+		}
+		if err := q.wait(q.serial); err != nil {
 			return nil, err
 		}
 	}
@@ -174,7 +169,7 @@ func outOfMemory(err error) bool {
 	return err != nil && (errors.Is(err, gpu.ErrOutOfVideoMemory) || errors.Is(err, gpu.ErrOutOfMemory))
 }
 
-// allocateNow finds memory without waiting.
+// allocateNow finds memory without waiting for the GPU. It drops the lock if it must ask the driver.
 func (d *Device) allocateNow(r request) (s *span, err error) {
 	for _, t := range r.types {
 		if s, err = d.allocateFrom(t, r); !outOfMemory(err) {
@@ -200,24 +195,34 @@ func (d *Device) allocateFrom(t *memoryType, r request) (*span, error) {
 		r.alignment = max(r.alignment, d.limits.NonCoherentAtomSize)
 	}
 	size := alignUp(max(r.size, 1), r.alignment)
-	if s := p.take(size, r.alignment); s != nil {
-		if p.empty != nil && p.empty.block == s.block {
-			p.empty = nil
-		}
-		return s, nil
-	}
-
 	largest := min(largestBlockSize, t.heapSize/8)
-	if size <= largest/2 {
-		blockSize := min(max(firstBlockSize, 2*p.blockSize, 2*size), largest)
-		if b, err := d.newBlock(t, p, blockSize); err == nil {
-			p.blockSize = blockSize
-			s := &span{block: b, size: blockSize}
-			p.insert(s.split(size))
+	for !r.staging && d.err == nil {
+		if s := p.take(size, r.alignment); s != nil {
+			if p.empty != nil && p.empty.block == s.block {
+				p.empty = nil
+			}
 			return s, nil
 		}
+		if size > largest/2 {
+			break
+		}
+		if p.growing { // The block that is on its way will do.
+			d.changed.Wait()
+			continue
+		}
+		blockSize := min(max(firstBlockSize, 2*p.blockSize, 2*size), largest)
+		p.growing = true
+		b, err := d.newBlock(t, p, blockSize, false)
+		p.growing = false
+		if err != nil {
+			break
+		}
+		p.blockSize = blockSize
+		s := &span{block: b, size: blockSize}
+		p.insert(s.split(size))
+		return s, nil
 	}
-	b, err := d.newBlock(t, p, size)
+	b, err := d.newBlock(t, p, size, r.staging)
 	if err != nil {
 		return nil, err
 	}
@@ -225,62 +230,72 @@ func (d *Device) allocateFrom(t *memoryType, r request) (*span, error) {
 	return &span{block: b, size: size}, nil
 }
 
-func (d *Device) newVkBuffer(size uint64) (buffer vk.Buffer, needs vk.MemoryRequirements, err error) {
+// newVkBuffer is called without the device's lock.
+func (d *Device) newVkBuffer(size uint64, forBothQueues bool) (buffer vk.Buffer, needs vk.MemoryRequirements, err error) {
 	info := vk.BufferCreateInfo{Size: size, Usage: bufferUsage}
-	if err = d.check(d.vk.CreateBuffer(d.handle, info.Typed(), &buffer), "vkCreateBuffer"); err != nil {
+	if t := d.transfers; forBothQueues && t != nil && t.family != d.family {
+		info.SharingMode, info.QueueFamilyIndexCount, info.QueueFamilyIndices = vk.SharingModeConcurrent, 2, &[]uint32{d.family, t.family}[0]
+	}
+	if err = d.vk.CreateBuffer(d.handle, info.Typed(), &buffer).Err("vkCreateBuffer"); err != nil {
 		return 0, needs, err
 	}
 	d.vk.GetBufferMemoryRequirements(d.handle, buffer, &needs)
 	return buffer, needs, nil
 }
 
-func (d *Device) newBlock(t *memoryType, p *pool, size uint64) (_ *block, err error) {
+func (d *Device) newBlock(t *memoryType, p *pool, size uint64, forBothQueues bool) (*block, error) {
 	switch {
+	case d.err != nil:
+		return nil, d.err
 	case size > t.heapSize:
 		return nil, gpu.ErrOutOfVideoMemory.Errorf("the heap has only %d bytes", t.heapSize)
 	case d.allocations >= d.limits.MaxMemoryAllocationCount:
 		return nil, gpu.ErrOutOfVideoMemory.Errorf("the driver allows only %d allocations", d.allocations)
 	}
 	b := &block{pool: p, flags: t.flags, size: size}
-	d.allocations++
-	defer func() {
-		if err != nil {
-			d.freeBlock(b)
-		}
-	}()
-	needs := vk.MemoryRequirements{Size: size}
-	if p == &t.buffers {
-		if b.buffer, needs, err = d.newVkBuffer(size); err != nil {
-			return nil, err
-		}
-	}
-	var memory vk.DeviceMemory // A failed call may leave anything in it.
-	info := vk.MemoryAllocateInfo{AllocationSize: needs.Size, MemoryTypeIndex: t.index}
-	if err = d.check(d.vk.AllocateMemory(d.handle, info.Typed(), &memory), "vkAllocateMemory"); err != nil {
-		return nil, err
-	}
-	if b.memory = memory; b.buffer != 0 {
-		if err = d.check(d.vk.BindBufferMemory(d.handle, b.buffer, b.memory, 0), "vkBindBufferMemory"); err != nil {
-			return nil, err
-		}
-		if t.flags&visible != 0 {
-			if b.mapped, err = d.vk.MapBytes(d.handle, b.memory, size); err != nil {
-				return nil, err
-			}
-		}
-	}
 	if p.blocks == nil {
 		p.blocks = map[*block]struct{}{}
 	}
 	p.blocks[b] = struct{}{}
+	d.allocations++
+	if err := d.call(func() error { return d.buildBlock(b, t, forBothQueues) }); err != nil {
+		d.freeBlock(b)
+		return nil, err
+	}
 	return b, nil
 }
 
+// buildBlock is called without the device's lock.
+func (d *Device) buildBlock(b *block, t *memoryType, forBothQueues bool) (err error) {
+	needs := vk.MemoryRequirements{Size: b.size}
+	if b.pool == &t.buffers {
+		if b.buffer, needs, err = d.newVkBuffer(b.size, forBothQueues); err != nil {
+			return err
+		}
+	}
+	var memory vk.DeviceMemory // A failed call may leave anything in it.
+	info := vk.MemoryAllocateInfo{AllocationSize: needs.Size, MemoryTypeIndex: t.index}
+	if err := d.vk.AllocateMemory(d.handle, info.Typed(), &memory).Err("vkAllocateMemory"); err != nil {
+		return err
+	}
+	if b.memory = memory; b.buffer == 0 {
+		return nil
+	}
+	if err = d.vk.BindBufferMemory(d.handle, b.buffer, b.memory, 0).Err("vkBindBufferMemory"); err == nil && t.flags&visible != 0 {
+		b.mapped, err = d.vk.MapBytes(d.handle, b.memory, b.size)
+	}
+	return err
+}
+
 func (d *Device) freeBlock(b *block) {
-	d.vk.DestroyBuffer(d.handle, b.buffer)
-	d.vk.FreeMemory(d.handle, b.memory)
 	delete(b.pool.blocks, b)
 	d.allocations--
+	d.trash.blocks = append(d.trash.blocks, b)
+}
+
+func (d *Device) destroyBlock(b *block) {
+	d.vk.DestroyBuffer(d.handle, b.buffer)
+	d.vk.FreeMemory(d.handle, b.memory)
 }
 
 // free takes back a span that the GPU has finished with.
@@ -310,7 +325,9 @@ func (d *Device) flush(s *span) error {
 	if s.block.flags&coherent != 0 {
 		return nil
 	}
-	return d.check(d.vk.FlushMappedMemoryRanges(d.handle, 1, s.mappedRange()), "vkFlushMappedMemoryRanges")
+	return d.call(func() error {
+		return d.vk.FlushMappedMemoryRanges(d.handle, 1, s.mappedRange()).Err("vkFlushMappedMemoryRanges")
+	})
 }
 
 // invalidate makes the GPU's writes to a span visible to the CPU.
@@ -318,7 +335,9 @@ func (d *Device) invalidate(s *span) error {
 	if s.block.flags&coherent != 0 {
 		return nil
 	}
-	return d.check(d.vk.InvalidateMappedMemoryRanges(d.handle, 1, s.mappedRange()), "vkInvalidateMappedMemoryRanges")
+	return d.call(func() error {
+		return d.vk.InvalidateMappedMemoryRanges(d.handle, 1, s.mappedRange()).Err("vkInvalidateMappedMemoryRanges")
+	})
 }
 
 func (s *span) mappedRange() *vk.MappedMemoryRange {

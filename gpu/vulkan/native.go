@@ -33,7 +33,11 @@ func ConstantRange(b gpu.Buffer, offset, size uint32) (Range, error) {
 			if err != nil {
 				return Range{}, err
 			}
-			d.zeros = s
+			if d.zeros == nil {
+				d.zeros = s
+			} else { // Another goroutine was quicker.
+				d.free(s)
+			}
 		}
 		return Range{uint64(d.zeros.block.buffer), d.zeros.offset, uint64(min(largestWindow, d.limits.MaxUniformBufferRange))}, nil
 	})
@@ -45,7 +49,7 @@ func withBuffer(resource gpu.Buffer, get func(*buffer) (Range, error)) (Range, e
 		return Range{}, gpu.ErrInvalidCall.Errorf("the buffer is released, or not on a Vulkan device")
 	}
 	b.device.mu.Lock()
-	defer b.device.mu.Unlock()
+	defer b.device.unlock()
 	switch {
 	case b.device.err != nil:
 		return Range{}, b.device.err

@@ -87,6 +87,8 @@ type Options struct {
 	// Validation, if not nil, turns the Khronos validation layer on and gets its
 	// messages. It must not call the device.
 	Validation func(message string)
+	// NoTransferQueue has the graphics queue do all copies, even if the adapter has a queue for them.
+	NoTransferQueue bool
 }
 
 // Open makes an instance and a device, which Close destroys.
@@ -112,9 +114,13 @@ func Open(opts Options) (device *Device, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if opts.NoTransferQueue {
+		logical.TransferQueue = 0
+	}
 	device, err = Adopt(Handles{
 		Instance: uintptr(driver.Instance), PhysicalDevice: uintptr(handles[adapter.Index]),
 		Device: uintptr(logical.Device), Queue: uintptr(logical.Queue), QueueFamily: logical.QueueFamily,
+		TransferQueue: uintptr(logical.TransferQueue), TransferQueueFamily: logical.TransferQueueFamily,
 		ImageCubeArray: logical.ImageCubeArray, NoSwizzle: logical.NoSwizzle, ASTCHDR: logical.ASTCHDR,
 	})
 	if err != nil {
@@ -135,6 +141,12 @@ type Handles struct {
 	// resource may make. Hold it whenever you use the queue, and never while you call
 	// this package. It may be nil if the two never happen at once.
 	QueueLock sync.Locker
+	// TransferQueue, if not zero, is another queue, which fills new textures and large buffers while
+	// Queue draws. It is best of a family that only does transfers. Its lock is as QueueLock,
+	// and may be nil if you never use the queue yourself.
+	TransferQueue       uintptr
+	TransferQueueFamily uint32
+	TransferQueueLock   sync.Locker
 	// GetInstanceProcAddr is needed only if the instance is not from the system's loader.
 	GetInstanceProcAddr uintptr
 
@@ -160,14 +172,17 @@ func Adopt(h Handles) (*Device, error) {
 		h.QueueLock = new(sync.Mutex)
 	}
 	physical := vk.PhysicalDevice(h.PhysicalDevice)
-	if families := commands.QueueFamilies(physical); h.QueueFamily >= uint32(len(families)) || families[h.QueueFamily].QueueFlags&vk.QueueGraphics == 0 {
+	families := commands.QueueFamilies(physical)
+	if h.QueueFamily >= uint32(len(families)) || families[h.QueueFamily].QueueFlags&vk.QueueGraphics == 0 {
 		return nil, gpu.ErrInvalidCall.Errorf("queue family %d cannot do graphics", h.QueueFamily)
 	}
 	d := &Device{
 		vk: commands, handles: h, handle: vk.Device(h.Device),
-		images: map[*image]struct{}{}, renamed: map[*buffer]struct{}{}, serial: 1, frame: 1, epoch: 1,
+		images: map[*image]struct{}{}, renamed: map[*buffer]struct{}{}, imageTypes: map[uint32][]*memoryType{},
+		loading: ring{most: loadChunks}, writing: ring{most: writeChunks}, frame: 1, epoch: 1,
 	}
-	d.returned.L = &d.mu
+	d.changed.L = &d.mu
+	d.kinds.Store(&map[kindKey]*imageKind{})
 
 	var properties vk.PhysicalDeviceProperties
 	var memory vk.PhysicalDeviceMemoryProperties
@@ -175,8 +190,19 @@ func Adopt(h Handles) (*Device, error) {
 	commands.GetPhysicalDeviceMemoryProperties(physical, &memory)
 	d.name, d.limits, d.types = vk.GoString(&properties.DeviceName[0]), properties.Limits, memoryTypes(&memory)
 
-	pool := vk.CommandPoolCreateInfo{Flags: vk.CommandPoolCreateTransient | vk.CommandPoolCreateResetCommandBuffer, QueueFamilyIndex: h.QueueFamily}
-	if err := commands.CreateCommandPool(d.handle, pool.Typed(), &d.commandPool).Err("vkCreateCommandPool"); err != nil {
+	// Every buffer with the same usage may have the same memory types.
+	buffer, needs, err := d.newVkBuffer(1, false)
+	if err != nil {
+		return nil, err
+	}
+	commands.DestroyBuffer(d.handle, buffer)
+	d.bufferTypes = needs.MemoryTypeBits
+
+	if err := d.start(d, h.Queue, h.QueueFamily, h.QueueLock); err != nil {
+		return nil, err
+	}
+	if d.transfers, err = d.newTransferQueue(families); err != nil {
+		d.destroyBatches()
 		return nil, err
 	}
 	return d, nil

@@ -28,38 +28,47 @@ func (b *buffer) rename() error {
 	if b.idle() {
 		return nil
 	}
-	old := spare{b.span, moment{batch: b.use.batch}, d.frame}
 	if b.use.lent {
 		if err := d.ledger.check(); err != nil {
 			return err
 		}
-		old.until.frame = d.frame
 	}
 	if len(s.ring) > 0 && !b.hasSpare() {
 		if err := d.poll(); err != nil {
 			return err
 		}
 	}
-	if !b.hasSpare() {
-		if !b.use.lent && len(s.ring) >= maxUnlentSpares {
-			return b.replace()
-		}
-		// Empty places go at the front of the ring, several at once so that growth takes linear time.
-		s.ring = slices.Insert(s.ring, s.next, make([]spare, len(s.ring)/4+1)...)
-		d.renamed[b] = struct{}{}
+	if !b.hasSpare() && !b.use.lent && len(s.ring) >= maxUnlentSpares {
+		return b.replace()
 	}
-	oldest := &s.ring[s.next]
-	if oldest.span == nil {
-		var err error
-		if oldest.span, err = d.allocateCleared(b.memory, uint64(b.size)); err != nil {
+	if !b.hasSpare() || s.ring[s.next].span == nil {
+		if err := b.addSpare(); err != nil {
 			return err
 		}
 	}
+	old := spare{b.span, moment{batch: b.use.batch}, d.frame}
 	if b.use.lent {
+		old.until.frame = d.frame
 		d.ledger.waiting += old.span.cost()
 	}
-	b.span, *oldest = oldest.span, old
+	b.span, s.ring[s.next] = s.ring[s.next].span, old
 	b.use, s.next = use{}, (s.next+1)%len(s.ring)
+	return nil
+}
+
+// addSpare puts a new span at the front of the ring. The ring may be trimmed while that is allocated.
+func (b *buffer) addSpare() error {
+	d, s := b.device, &b.spares
+	fresh, err := d.allocateCleared(b.memory, uint64(b.size))
+	if err != nil {
+		return err
+	}
+	if len(s.ring) == 0 || s.ring[s.next].span != nil {
+		// Empty places are added several at once, so that growth takes linear time.
+		s.ring = slices.Insert(s.ring, s.next, make([]spare, len(s.ring)/4+1)...)
+		d.renamed[b] = struct{}{}
+	}
+	s.ring[s.next].span = fresh
 	return nil
 }
 

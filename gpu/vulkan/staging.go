@@ -1,116 +1,197 @@
 package vulkan
 
-import "github.com/texkiln/texkiln/internal/vk"
+import (
+	"slices"
 
-// Uploads pass through a ring of chunks. The CPU fills one while the GPU copies
-// the others, and an upload of any size takes no more memory than the ring.
-const (
-	chunkSize = 4 << 20
-	maxChunks = 8
-	// pieceSize leaves room in a chunk for alignment.
-	pieceSize = chunkSize - 64
+	"github.com/texkiln/texkiln/internal/vk"
 )
 
+// Uploads pass through rings of chunks. Many goroutines fill pieces of them while the GPU
+// copies others, and an upload of any size takes no more memory than its ring. Loads have
+// a ring of their own, so that a frame's updates never wait behind a file.
+const (
+	chunkSize   = 4 << 20
+	pieceSize   = 1 << 20
+	loadChunks  = 12
+	writeChunks = 4
+)
+
+type ring struct {
+	most    int
+	chunks  []*chunk
+	current *chunk // the one that pieces are taken from, or nil
+	used    uint64 // of that
+	turns   uint64 // counts the changes of current
+	growing bool
+}
+
 type chunk struct {
-	span  *span
-	batch uint64 // the last to read it
+	span    *span
+	filling int // the pieces that have been taken, but are in no batch yet
+	// The last batches to read it.
+	graphics, transfer uint64
 }
 
-type uploads struct {
-	ring []chunk // oldest first; the last is being filled
-	used uint64
-
-	// Copies between the same two VkBuffers are held back, to go in one command.
-	src, dst vk.Buffer
-	regions  []vk.BufferCopy
+// A staged is a piece of a chunk. It is the taker's until [staged.readBy] or [staged.drop].
+type staged struct {
+	chunk  *chunk
+	bytes  []byte
+	buffer vk.Buffer
+	offset uint64
 }
 
-// stage returns n bytes to fill for the open batch, and their place in a VkBuffer.
-// It may drop the lock, and start a new batch, before it finds them.
-func (d *Device) stage(n, alignment uint64) (data []byte, buffer vk.Buffer, offset uint64, err error) {
-	for u := &d.uploads; err == nil; err = d.nextChunk() {
-		if _, err := d.begin(); err != nil {
-			return nil, 0, 0, err
+// readBy says that the open batch of a queue reads the piece.
+func (s staged) readBy(q *queue) {
+	if s.chunk.filling--; q.isGraphics() {
+		s.chunk.graphics = q.serial
+	} else {
+		s.chunk.transfer = q.serial
+	}
+}
+
+func (s staged) drop() { s.chunk.filling-- }
+
+// stage takes n bytes from a ring, and has fill write them. It drops the lock for that, unless
+// fill is quick, and also while it waits for room.
+func (d *Device) stage(r *ring, n, alignment uint64, quick bool, fill func([]byte) error) (staged, error) {
+	s, err := d.take(r, n, alignment)
+	if err != nil {
+		return s, err
+	}
+	filled := false // which a panic leaves so
+	defer func() {
+		if !filled {
+			s.drop()
 		}
-		if len(u.ring) == 0 {
-			continue
+	}()
+	if quick {
+		err = fill(s.bytes)
+	} else if deviceErr := d.unlocked(func() { err = fill(s.bytes) }); deviceErr != nil {
+		err = deviceErr
+	}
+	filled = err == nil
+	return s, err
+}
+
+func (d *Device) take(r *ring, n, alignment uint64) (staged, error) {
+	for d.err == nil {
+		if start := alignUp(r.used, alignment); r.current != nil && start+n <= chunkSize {
+			b := r.current.span.block
+			r.used = start + n
+			r.current.filling++
+			return staged{r.current, b.mapped[start:r.used:r.used], b.buffer, start}, nil
 		}
-		c := &u.ring[len(u.ring)-1]
-		if start := alignUp(c.span.offset+u.used, alignment) - c.span.offset; start+n <= chunkSize {
-			u.used, c.batch = start+n, d.serial
-			return c.span.bytes()[start:u.used], c.span.block.buffer, c.span.offset + start, nil
+		if err := d.nextChunk(r); err != nil {
+			return staged{}, err
 		}
 	}
-	return nil, 0, 0, err
+	return staged{}, d.err
 }
 
-// nextChunk moves on to an empty chunk, or waits until one can be had.
-func (d *Device) nextChunk() error {
-	u := &d.uploads
-	if len(u.ring) > 0 {
-		if err := d.submit(); err != nil {
+// nextChunk moves on to an empty chunk, or waits until there may be one.
+func (d *Device) nextChunk(r *ring) error {
+	turns, full := r.turns, r.current
+	for q := range d.queues {
+		if full != nil && full.lastOn(q) == q.serial {
+			if err := q.kick(); err != nil {
+				return err
+			}
+		}
+		if err := q.poll(); err != nil {
 			return err
 		}
-		if err := d.poll(); err != nil {
+	}
+	if r.turns != turns {
+		return nil // Another goroutine has done it meanwhile.
+	}
+	// The first that is free is the likeliest to be in the processor's cache.
+	if i := slices.IndexFunc(r.chunks, d.isFree); i >= 0 {
+		r.current, r.used, r.turns = r.chunks[i], 0, r.turns+1
+		return nil
+	}
+	if len(r.chunks) < r.most && !r.growing {
+		if err := d.grow(r); len(r.chunks) == 0 || !outOfMemory(err) {
 			return err
 		}
-		if oldest := u.ring[0]; oldest.batch <= d.done.batch {
-			u.ring, u.used = append(u.ring[:copy(u.ring, u.ring[1:])], oldest), 0
+		if r.turns != turns {
 			return nil
 		}
 	}
-	if len(u.ring) < maxChunks {
-		s, err := d.allocateBufferNow(forUpload, chunkSize)
-		if err == nil {
-			u.ring, u.used = append(u.ring, chunk{span: s}), 0
-		}
-		if len(u.ring) == 0 || !outOfMemory(err) {
-			return err
-		}
-	}
-	return d.wait(u.ring[0].batch)
+	return d.awaitChunk(r)
 }
 
-// upload copies n bytes of data, or n zeros if it is nil, to a span at an offset.
-func (d *Device) upload(dst *span, u *use, offset uint64, data []byte, n uint64) error {
-	for done := uint64(0); done < n; done += pieceSize {
-		size := min(n-done, pieceSize)
-		staged, src, srcOffset, err := d.stage(size, 16)
-		if err != nil {
-			return err
-		}
-		if data == nil {
-			clear(staged)
-		} else {
-			copy(staged, data[done:])
-		}
-		d.transfer(nil, u)
+func (c *chunk) lastOn(q *queue) uint64 {
+	if q.isGraphics() {
+		return c.graphics
+	}
+	return c.transfer
+}
 
-		held := &d.uploads
-		if held.src != src || held.dst != dst.block.buffer {
-			d.recordUploads()
-			held.src, held.dst = src, dst.block.buffer
+func (d *Device) isFree(c *chunk) bool {
+	return c.filling == 0 && c.graphics <= d.done.batch && (c.transfer == 0 || c.transfer <= d.transfers.done.batch)
+}
+
+func (d *Device) grow(r *ring) error {
+	request := d.bufferRequest(forUpload, chunkSize)
+	request.staging, r.growing = true, true
+	s, err := d.allocateNow(request)
+	r.growing = false
+	if err == nil {
+		r.chunks = append(r.chunks, &chunk{span: s})
+	}
+	return err
+}
+
+// awaitChunk waits for the GPU to finish with the oldest chunk, or if all are still being filled, for any change.
+func (d *Device) awaitChunk(r *ring) error {
+	var oldest *chunk
+	for _, c := range r.chunks {
+		if c.filling == 0 && (oldest == nil || c.transfer+c.graphics < oldest.transfer+oldest.graphics) {
+			oldest = c
 		}
-		region := vk.BufferCopy{SrcOffset: srcOffset, DstOffset: dst.offset + offset + done, Size: size}
-		if n := len(held.regions); n > 0 && follows(held.regions[n-1], region) {
-			held.regions[n-1].Size += size
-		} else {
-			held.regions = append(held.regions, region)
+	}
+	if oldest == nil {
+		d.changed.Wait()
+		return d.err
+	}
+	last := *oldest
+	for q := range d.queues {
+		if err := q.wait(last.lastOn(q)); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func follows(a, b vk.BufferCopy) bool {
-	return a.SrcOffset+a.Size == b.SrcOffset && a.DstOffset+a.Size == b.DstOffset
+// upload has a queue copy n bytes of data, or n zeros if it is nil, to a span at an offset.
+func (d *Device) upload(r *ring, q *queue, dst *span, u *use, offset uint64, data []byte, n uint64) error {
+	for done := uint64(0); done < n; done += pieceSize {
+		if _, err := q.begin(); err != nil {
+			return err
+		}
+		size := min(n-done, pieceSize)
+		s, err := d.stage(r, size, 16, size <= smallCopy, func(staged []byte) error {
+			clear(staged[copy(staged, data[min(done, uint64(len(data))):]):])
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		switch {
+		case !q.isGraphics():
+		case done == 0:
+			d.transfer(nil, u)
+		default:
+			d.note(nil, u)
+		}
+		q.recordCopy(s.buffer, dst.block.buffer, vk.BufferCopy{SrcOffset: s.offset, DstOffset: dst.offset + offset + done, Size: size})
+		s.readBy(q)
+	}
+	return nil
 }
 
-func (d *Device) recordUploads() {
-	if u := &d.uploads; len(u.regions) > 0 {
-		d.vk.CmdCopyBuffer(d.open.commands, u.src, u.dst, uint32(len(u.regions)), &u.regions[0])
-		u.regions = u.regions[:0]
-	}
-}
+// downloadSize is the most that is read back at a time.
+const downloadSize = 4 << 20
 
 // download has record copy n bytes to a place in a VkBuffer, waits for that, and
 // passes the bytes to deliver.

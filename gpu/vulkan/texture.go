@@ -1,7 +1,7 @@
 package vulkan
 
 import (
-	"cmp"
+	"bytes"
 	"sync"
 
 	"github.com/texkiln/texkiln/gpu"
@@ -25,101 +25,68 @@ func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, err
 	if desc.Pool == gpu.PoolScratch {
 		return memory.New(memory.Options{}).NewTexture(desc, data)
 	}
-	if err := cmp.Or(d.Caps().CheckTexture(desc, data), checkMisc(desc.Misc)); err != nil {
-		return nil, err
-	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.err != nil {
-		return nil, d.err
-	}
-	if err := d.ledger.check(); err != nil {
-		return nil, err
-	}
-	m, err := d.newImage(desc)
+	u, err := d.beginTexture(desc, data)
 	if err != nil {
 		return nil, err
 	}
-	t := &deviceTexture{device: d, desc: desc, image: m}
-	if err := t.initialize(data); err != nil {
-		d.discard(garbage{m.span, m}, m.use)
+	switch {
+	case data != nil:
+		err = u.Fill(0, int64(len(data)), bytes.NewReader(data))
+	case desc.Format.Compressed():
+		err = u.Fill(0, desc.Bytes(), zeros{})
+	default:
+		err = u.clear()
+	}
+	if err != nil {
+		u.Cancel()
 		return nil, err
 	}
-	d.ledger.add(m.span.size)
-	return t, nil
+	return u.Finish()
 }
 
-func (t *deviceTexture) initialize(data []byte) error {
-	if data == nil && !t.desc.Format.Compressed() {
-		return t.clear()
-	}
-	pixels := texture.Texture{Desc: t.desc.Desc, Data: data}
-	for item := range t.desc.Items {
-		for level := range t.desc.Levels {
-			src := t.desc.Layout(level)
-			if data != nil {
-				src = pixels.Surface(item, level)
-			}
-			if err := t.upload(item, level, src); err != nil {
-				return err
-			}
-		}
-	}
-	return t.generateMips(0, t.desc.Items)
+type zeros struct{}
+
+func (zeros) ReadAt(dst []byte, _ int64) (int, error) {
+	clear(dst)
+	return len(dst), nil
 }
 
-func (t *deviceTexture) clear() error {
-	d, m := t.device, t.image
-	if _, err := d.begin(); err != nil {
+// clear fills all of a texture that is not compressed with zeros.
+func (u *upload) clear() error {
+	d, m := u.texture.device, u.texture.image
+	d.mu.Lock()
+	defer d.unlock()
+	if err := u.count(u.texture.desc.Bytes()); err != nil {
 		return err
 	}
-	d.move(m, vk.ImageLayoutTransferDstOptimal)
-	d.transfer(nil, &m.use)
-	if m.whole.AspectMask == vk.ImageAspectColor {
-		d.vk.CmdClearColorImage(d.commands(), m.handle, m.layout, new([4]float32), 1, &m.whole)
-	} else {
-		d.vk.CmdClearDepthStencilImage(d.commands(), m.handle, m.layout, new(vk.ClearDepthStencilValue), 1, &m.whole)
-	}
-	return nil
-}
-
-// upload writes a surface, or zeros if it has no bytes. The caller sees to hazards,
-// so the levels of a new texture need no barriers between them.
-func (t *deviceTexture) upload(item, level int, src texture.Surface) error {
-	d, m := t.device, t.image
-	for p := range t.pieces(level) {
-		staged, buffer, offset, err := d.stage(p.size(), p.alignment())
-		if err != nil {
-			return err
+	u.queueFor(true).record(func(c vk.CommandBuffer) {
+		if m.whole.AspectMask == vk.ImageAspectColor {
+			d.vk.CmdClearColorImage(c, m.handle, vk.ImageLayoutTransferDstOptimal, new([4]float32), 1, &m.whole)
+		} else {
+			d.vk.CmdClearDepthStencilImage(c, m.handle, vk.ImageLayoutTransferDstOptimal, new(vk.ClearDepthStencilValue), 1, &m.whole)
 		}
-		p.store(staged, src)
-		d.move(m, vk.ImageLayoutTransferDstOptimal)
-		d.note(nil, &m.use)
-		n, regions := p.regions(item, level, offset)
-		d.vk.CmdCopyBufferToImage(d.commands(), buffer, m.handle, m.layout, n, regions)
-	}
+	})
 	return nil
 }
 
 // generateMips fills the levels that the caller cannot see, each from the one above.
-func (t *deviceTexture) generateMips(firstItem, items int) error {
+func (t *deviceTexture) generateMips(firstItem, items int) {
 	d, m := t.device, t.image
 	corners := func(level int) [2]vk.Offset3D {
 		w, h, depth := t.desc.Size(level)
 		return [2]vk.Offset3D{1: {X: int32(w), Y: int32(h), Z: int32(depth)}}
 	}
 	for level := t.desc.Levels; level < int(m.whole.LevelCount); level++ {
-		if _, err := d.begin(); err != nil {
-			return err
-		}
 		d.move(m, vk.ImageLayoutGeneral)
 		d.transfer(&m.use, &m.use)
-		d.vk.CmdBlitImage(d.commands(), m.handle, m.layout, m.handle, m.layout, 1, &vk.ImageBlit{
+		blit := &vk.ImageBlit{
 			SrcSubresource: layers(vk.ImageAspectColor, level-1, firstItem, items), SrcOffsets: corners(level - 1),
 			DstSubresource: layers(vk.ImageAspectColor, level, firstItem, items), DstOffsets: corners(level),
-		}, vk.FilterLinear)
+		}
+		d.record(func(c vk.CommandBuffer) {
+			d.vk.CmdBlitImage(c, m.handle, vk.ImageLayoutGeneral, m.handle, vk.ImageLayoutGeneral, 1, blit, vk.FilterLinear)
+		})
 	}
-	return nil
 }
 
 func (t *deviceTexture) Desc() gpu.TextureDesc { return t.desc }
@@ -130,7 +97,7 @@ func (t *deviceTexture) locked(work func(d *Device, m *image) error) error {
 	defer t.mu.Unlock()
 	d := t.device
 	d.mu.Lock()
-	defer d.mu.Unlock()
+	defer d.unlock()
 	if t.image == nil {
 		return gpu.ErrInvalidCall.Errorf("the texture is released")
 	}
@@ -144,15 +111,34 @@ func (t *deviceTexture) Write(item, level int, src texture.Surface) error {
 	if err := t.desc.CheckSurface(item, level, src); err != nil {
 		return err
 	}
+	return t.WriteBox(item, level, 0, 0, 0, src)
+}
+
+func (t *deviceTexture) WriteBox(item, level, x, y, z int, src texture.Surface) error {
+	if err := t.desc.CheckBox(item, level, x, y, z, src); err != nil {
+		return err
+	}
 	return t.locked(func(d *Device, m *image) error {
-		if _, err := d.begin(); err != nil {
-			return err
+		prepare := d.transfer // Only the first piece may need a barrier.
+		for p, part := range pieces(item, level, x, y, z, src, pieceSize) {
+			if _, err := d.begin(); err != nil {
+				return err
+			}
+			s, err := d.stage(&d.writing, p.size(), alignmentOf(src.Format), false, func(staged []byte) error {
+				p.store(m.storage, staged, part)
+				return nil
+			})
+			if err != nil {
+				return err
+			}
+			d.move(m, vk.ImageLayoutTransferDstOptimal)
+			prepare(nil, &m.use)
+			prepare = d.note
+			d.copyToImage(s.buffer, s.offset, m, p.appendRegions(nil, m.storage, 0))
+			s.readBy(&d.queue)
 		}
-		d.transfer(nil, &m.use)
-		if err := t.upload(item, level, src); err != nil {
-			return err
-		}
-		return t.generateMips(item, 1)
+		t.generateMips(item, 1)
+		return nil
 	})
 }
 
@@ -160,14 +146,23 @@ func (t *deviceTexture) Read(item, level int, dst texture.Surface) error {
 	if err := t.desc.CheckSurface(item, level, dst); err != nil {
 		return err
 	}
+	return t.ReadBox(item, level, 0, 0, 0, dst)
+}
+
+func (t *deviceTexture) ReadBox(item, level, x, y, z int, dst texture.Surface) error {
+	if err := t.desc.CheckBox(item, level, x, y, z, dst); err != nil {
+		return err
+	}
 	return t.locked(func(d *Device, m *image) error {
-		for p := range t.pieces(level) {
-			err := d.download(p.size(), p.alignment(), func(buffer vk.Buffer, offset uint64) {
+		for p, part := range pieces(item, level, x, y, z, dst, downloadSize) {
+			err := d.download(p.size(), alignmentOf(dst.Format), func(buffer vk.Buffer, offset uint64) {
 				d.move(m, vk.ImageLayoutTransferSrcOptimal)
 				d.note(&m.use, nil)
-				n, regions := p.regions(item, level, offset)
-				d.vk.CmdCopyImageToBuffer(d.commands(), m.handle, m.layout, buffer, n, regions)
-			}, func(data []byte) { p.load(dst, data) })
+				regions := p.appendRegions(nil, m.storage, offset)
+				d.record(func(c vk.CommandBuffer) {
+					d.vk.CmdCopyImageToBuffer(c, m.handle, vk.ImageLayoutTransferSrcOptimal, buffer, uint32(len(regions)), &regions[0])
+				})
+			}, func(data []byte) { p.load(m.storage, part, data) })
 			if err != nil {
 				return err
 			}

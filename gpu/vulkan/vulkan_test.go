@@ -249,7 +249,7 @@ func TestDiscardNeverWaitsOrReusesTooSoon(t *testing.T) {
 
 func finish(t testing.TB, d *Device) {
 	d.mu.Lock()
-	defer d.mu.Unlock()
+	defer d.unlock()
 	must(t, d.wait(d.serial))
 }
 

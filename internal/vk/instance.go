@@ -100,27 +100,35 @@ func (d *Driver) Adapters() ([]PhysicalDevice, error) {
 	return adapters, r.Err("vkEnumeratePhysicalDevices")
 }
 
-// A Logical is a device with one graphics queue.
+// A Logical is a device with one graphics queue, and one for transfers if a family does only those.
 type Logical struct {
-	Device      Device
-	Queue       Queue
-	QueueFamily uint32
+	Device                           Device
+	Queue, TransferQueue             Queue
+	QueueFamily, TransferQueueFamily uint32
 
 	ImageCubeArray, NoSwizzle, ASTCHDR bool
 }
 
 // NewLogical makes a device, with the features that textures need where it has them.
 func (d *Driver) NewLogical(physical PhysicalDevice) (Logical, error) {
-	family := slices.IndexFunc(d.QueueFamilies(physical), func(f QueueFamilyProperties) bool { return f.QueueFlags&QueueGraphics != 0 })
+	families := d.QueueFamilies(physical)
+	family := slices.IndexFunc(families, func(f QueueFamilyProperties) bool { return f.QueueFlags&QueueGraphics != 0 })
 	if family < 0 {
 		return Logical{}, gpu.ErrNotAvailable.Errorf("the adapter has no graphics queue")
 	}
 	var has PhysicalDeviceFeatures
 	d.GetPhysicalDeviceFeatures(physical, &has)
 	l := Logical{QueueFamily: uint32(family), ImageCubeArray: has.ImageCubeArray != 0}
+	queues := []DeviceQueueCreateInfo{*DeviceQueueCreateInfo{QueueFamilyIndex: l.QueueFamily, QueueCount: 1, QueuePriorities: new(float32(1))}.Typed()}
+	// A family with any other ability, such as decoding video, is not the copy engine.
+	transfers := slices.IndexFunc(families, func(f QueueFamilyProperties) bool { return f.QueueFlags&^QueueSparseBinding == QueueTransfer })
+	if transfers >= 0 {
+		l.TransferQueueFamily, queues = uint32(transfers), append(queues, queues[0])
+		queues[1].QueueFamilyIndex = l.TransferQueueFamily
+	}
 	info := DeviceCreateInfo{
-		QueueCreateInfoCount: 1,
-		QueueCreateInfos:     DeviceQueueCreateInfo{QueueFamilyIndex: l.QueueFamily, QueueCount: 1, QueuePriorities: new(float32(1))}.Typed(),
+		QueueCreateInfoCount: uint32(len(queues)),
+		QueueCreateInfos:     &queues[0],
 		EnabledFeatures: &PhysicalDeviceFeatures{
 			RobustBufferAccess: has.RobustBufferAccess, ImageCubeArray: has.ImageCubeArray, TextureCompressionBC: has.TextureCompressionBC,
 			TextureCompressionETC2: has.TextureCompressionETC2, TextureCompressionASTC_LDR: has.TextureCompressionASTC_LDR,
@@ -151,5 +159,8 @@ func (d *Driver) NewLogical(physical PhysicalDevice) (Logical, error) {
 		return Logical{}, err
 	}
 	d.GetDeviceQueue(l.Device, l.QueueFamily, 0, &l.Queue)
+	if transfers >= 0 {
+		d.GetDeviceQueue(l.Device, l.TransferQueueFamily, 0, &l.TransferQueue)
+	}
 	return l, nil
 }

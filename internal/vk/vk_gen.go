@@ -122,6 +122,7 @@ const (
 	PrimitiveTopologyTriangleList                       = 3
 	QueueCompute                                        = 1 << 1
 	QueueGraphics                                       = 1 << 0
+	QueueSparseBinding                                  = 1 << 3
 	QueueTransfer                                       = 1 << 2
 	SamplerAddressModeClampToEdge                       = 2
 	SamplerMipmapModeLinear                             = 1
