@@ -60,6 +60,7 @@ func draw(validation func(message string)) (image.Image, error) {
 	device, err := vulkan.Adopt(vulkan.Handles{
 		Instance: uintptr(driver.Instance), PhysicalDevice: uintptr(adapters[0]),
 		Device: uintptr(logical.Device), Queue: uintptr(logical.Queue), QueueFamily: logical.QueueFamily,
+		TransferQueue: uintptr(logical.TransferQueue), TransferQueueFamily: logical.TransferQueueFamily,
 	})
 	if err != nil {
 		return nil, err
