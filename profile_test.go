@@ -202,6 +202,31 @@ func TestCodedSpacesAreConvertedOrKept(t *testing.T) {
 	}
 }
 
+func TestANarrowRangeIsWidened(t *testing.T) {
+	// 125 lies 109/219 of the way from black to white.
+	src := paint(3, 1, func(x, _ int) rgba { return []rgba{{16, 235, 125, 255}, {0, 255, 17, 255}, {60, 200, 234, 255}}[x] })
+	got, _ := loaded(t, pngWith(t, "a.png", src, "cICP", []byte{1, 13, 0, 0}), texkiln.Options{Kind: texkiln.Color})
+	checkNear(t, "cICP", got, []rgba{{0, 255, 127, 255}, {0, 255, 1, 255}, {51, 214, 254, 255}}, 1)
+}
+
+func TestALogarithmicKTX2IsWarnedOf(t *testing.T) {
+	const sLog, acesCC, transferAt = 5, 16, 14 // in the Khronos Data Format Specification
+	path := save(t, "a.ktx2", flat(4, 4, white))
+	file, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, transfer := range []byte{sLog, acesCC} {
+		file[binary.LittleEndian.Uint32(file[48:])+transferAt] = transfer
+		if err := os.WriteFile(path, file, 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if _, report := loaded(t, path, texkiln.Options{}); len(report.Warnings) != 1 || report.Warnings[0].Cause != texkiln.IgnoredProfile {
+			t.Errorf("transfer function %d gave %+v", transfer, report.Warnings)
+		}
+	}
+}
+
 func TestAComparisonFollowsTheProfile(t *testing.T) {
 	// By the two spaces' matrices, this colour of Display P3 is 215, 93, 31 in sRGB.
 	p3, err := texkiln.Open(pngWith(t, "a.png", flat(8, 8, rgba{200, 100, 50, 255}), "cICP", []byte{12, 13, 0, 1}))

@@ -9,6 +9,9 @@ type Space struct {
 	Primaries Primaries
 	// Transfer is the curve's number in table 3 of ITU-T H.273. Zero is the usual one for the format.
 	Transfer uint8
+	// Black and White are the stored values, from 0 to 1, at the ends of video's narrow range.
+	// With a White of zero, the range is full.
+	Black, White float32
 }
 
 // Primaries are the CIE x and y of red, green, blue and white.

@@ -3,6 +3,7 @@ package ktx2_test
 import (
 	"bytes"
 	"compress/zlib"
+	"errors"
 	"io"
 	"testing"
 
@@ -114,4 +115,12 @@ func FuzzReader(f *testing.F) {
 	codectest.Fuzz(f, ktx2.NewReader, cases, func(w io.Writer, t *texture.Texture) error {
 		return ktx2.Encode(w, t, ktx2.Options{Zstd: int(t.Format % 2)})
 	})
+}
+
+func TestAVolumeOfDepthsIsRefused(t *testing.T) {
+	desc := texture.Desc{Format: pixel.D32F, Shape: texture.Volume, Width: 2, Height: 2, Depth: 2, Items: 1, Levels: 1}
+	err := ktx2.Encode(io.Discard, &texture.Texture{Desc: desc, Data: make([]byte, desc.Bytes())}, ktx2.Options{})
+	if !errors.Is(err, texture.ErrUnsupported) {
+		t.Errorf("got %v, but the specification demands a pixelDepth of 0", err)
+	}
 }

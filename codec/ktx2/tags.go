@@ -1,6 +1,8 @@
 package ktx2
 
 import (
+	"cmp"
+
 	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/internal/colorspace"
 	"github.com/texkiln/texkiln/pixel"
@@ -15,7 +17,7 @@ const writerKey, writer, firstWriter = "KTXwriter", "texkiln v2", "texkiln"
 type tags struct{ primaries, transfer byte }
 
 // otherTransfers gives the number in H.273 of the curves that are neither linear nor sRGB.
-var otherTransfers = [...]uint8{3: 1, 4: 6, 7: 1, 8: 18, 9: 18, 10: 16, 11: 16, 12: 17, 14: 5, 15: 7, 18: 4}
+var otherTransfers = map[byte]uint8{3: 1, 4: 6, 7: 1, 8: 18, 9: 18, 10: 16, 11: 16, 12: 17, 14: 5, 15: 7, 18: 4}
 
 // annotate notes what the tags say. A curve that is unspecified says nothing.
 func (t tags) annotate(notes *texture.Notes) {
@@ -25,8 +27,8 @@ func (t tags) annotate(notes *texture.Notes) {
 		notes.Curve = recipe.CurveSRGB
 	case t.transfer == transferLinear && notes.Curve == recipe.CurveAuto:
 		notes.Curve = recipe.CurveNone
-	case int(t.transfer) < len(otherTransfers):
-		notes.Space.Transfer = otherTransfers[t.transfer]
+	case t.transfer > transferSRGB:
+		notes.Space.Transfer = cmp.Or(otherTransfers[t.transfer], colorspace.UnknownTransfer)
 	}
 }
 

@@ -34,6 +34,8 @@ func EncodeContext(ctx context.Context, w io.Writer, t *texture.Texture, opts Op
 		return texture.Unsupportedf("KTX2 cannot store %v; the nearest format is %v", t.Format, Nearest(t.Format))
 	case t.Shape == texture.Cube && t.Width != t.Height:
 		return texture.Unsupportedf("KTX2 cannot store a cube whose faces are %dx%d, not square", t.Width, t.Height)
+	case t.Shape == texture.Volume && t.Format.Class() == pixel.Depth:
+		return texture.Unsupportedf("KTX2 cannot store a volume of depths; R32F holds the same values")
 	case opts.Zstd < 0 || opts.Zstd > 22:
 		return texture.Invalidf("the Zstandard level %d is outside 1 to 22", opts.Zstd)
 	}

@@ -17,7 +17,13 @@ func (d *Reader) Annotate(notes *texture.Notes) { notes.Space = d.space() }
 func (h *header) readSpace() texture.Space {
 	const unspecified = 2
 	if len(h.coding) == 4 && h.coding[0] != unspecified && h.coding[1] != unspecified {
-		return texture.Space{Primaries: colorspace.FromH273(h.coding[0]), Transfer: h.coding[1]}
+		space := texture.Space{Primaries: colorspace.FromH273(h.coding[0]), Transfer: h.coding[1]}
+		if isNarrow := h.coding[3] == 0; isNarrow && h.layout.depth == 16 {
+			space.Black, space.White = 16<<8/65535., 235<<8/65535.
+		} else if isNarrow {
+			space.Black, space.White = 16/255., 235/255.
+		}
+		return space
 	}
 	if h.profile == nil {
 		return texture.Space{}

@@ -10,6 +10,9 @@ import (
 	"github.com/texkiln/texkiln/texture"
 )
 
+// UnknownTransfer is the number in H.273 for a curve that it does not list.
+const UnknownTransfer = 2
+
 type curve = func(float64) float64
 
 // ToSRGB returns the way from a space to sRGB, or nil if that would change no colour by
@@ -88,8 +91,13 @@ func describeByNumbers(space texture.Space) (d description, err error) {
 		return d, fmt.Errorf("the PQ curve of BT.2100")
 	case 18:
 		return d, fmt.Errorf("the HLG curve of BT.2100")
+	case UnknownTransfer:
+		return d, fmt.Errorf("a curve that is not known, such as a camera's logarithmic one")
 	default:
 		return d, fmt.Errorf("curve %d of H.273", space.Transfer)
+	}
+	if full, black, white := c, float64(space.Black), float64(space.White); white > black {
+		c = func(x float64) float64 { return full(min(max((x-black)/(white-black), 0), 1)) }
 	}
 	d.curves = [3]curve{c, c, c}
 	return d, nil
