@@ -11,12 +11,14 @@ import (
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/internal/bake"
 	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/internal/offload"
 )
 
 // An assembler holds the flags of "texkiln assemble".
 type assembler struct {
 	con       *console
 	options   texkiln.Options
+	device    offload.Choice
 	output    output
 	assembly  bake.Assembly
 	keepOrder bool
@@ -60,6 +62,7 @@ A cube's faces may also end in right, left, top, bottom, front and back, which i
 	choiceFlag(cmd, &a.assembly.Layout, "layout", "`LAYOUT` of a cube in one picture: %s (default by its proportions)", bake.Layouts)
 	cmd.Flags().BoolVar(&a.keepOrder, "keep-order", false, "take the inputs as they are named, even in alphabetical order")
 	optionFlags(cmd, &a.options)
+	deviceFlags(cmd, &a.device)
 	writeFlags(cmd, &a.output.options)
 	cmd.PreRunE = func(*cobra.Command, []string) error { return reconcile(&a.output.options, &a.options) }
 	return cmd
@@ -84,6 +87,11 @@ func (a *assembler) run(ctx context.Context, what string, args []string) error {
 	if err := a.output.prepare(a.con, names...); err != nil {
 		return err
 	}
+	closeDevice, err := useDevice(&a.options, a.device)
+	if err != nil {
+		return err
+	}
+	defer closeDevice()
 	conversion := bake.Conversion{
 		Settings: bake.Settings{Options: a.options, File: a.output.options, Assembly: a.assembly},
 		Open:     a.con.files().Open, Inputs: names, Output: a.output.path,

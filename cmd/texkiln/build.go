@@ -14,6 +14,7 @@ import (
 
 	"github.com/texkiln/texkiln/internal/batch"
 	"github.com/texkiln/texkiln/internal/builder"
+	"github.com/texkiln/texkiln/internal/offload"
 	"github.com/texkiln/texkiln/internal/option"
 	"github.com/texkiln/texkiln/internal/project"
 	"github.com/texkiln/texkiln/internal/report"
@@ -67,6 +68,7 @@ FILE is ` + project.Name + ` unless another, or a folder, is named. "texkiln ini
 	}, "ninja")
 	f.BoolVar(&b.Force, "force", false, "also replace outputs that were edited, or that the project did not make")
 	parsedFlag(cmd, &b.Threads, "threads", "use at most `N` cores (default all); the result is the same", option.Between(0, 4096))
+	deviceFlags(cmd, &b.Processor)
 	f.BoolVarP(&b.quiet, "quiet", "q", false, "print only warnings and errors")
 	f.BoolVar(&b.json, "json", false, "print a JSON object for each file")
 	return cmd
@@ -104,7 +106,8 @@ func (b *projectBuilder) run(ctx context.Context, args []string) error {
 	if err := b.takeArguments(args); err != nil {
 		return err
 	}
-	b.Program = programName()
+	b.Program, b.GPUs = programName(), new(offload.Pool)
+	defer b.GPUs.Close()
 	if b.watch {
 		return b.explainFaults(b.keepBuilding(ctx))
 	}

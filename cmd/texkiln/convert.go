@@ -12,6 +12,7 @@ import (
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/internal/bake"
 	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/internal/offload"
 	"github.com/texkiln/texkiln/internal/produce"
 	"github.com/texkiln/texkiln/internal/work"
 	"github.com/texkiln/texkiln/texture"
@@ -21,6 +22,7 @@ import (
 type converter struct {
 	con     *console
 	options texkiln.Options
+	device  offload.Choice
 	output  output
 	exclude []string
 
@@ -55,6 +57,7 @@ standard input. With no flags the size and the format are kept, and each output 
 	f.StringArrayVar(&c.exclude, "exclude", nil, "pass over files and folders that match a `PATTERN`; may be repeated")
 	f.BoolVar(&c.keepExtension, "keep-extension", false, "name outputs as rock.png.dds, so that rock.png and rock.jpg do not clash")
 	optionFlags(cmd, &c.options)
+	deviceFlags(cmd, &c.device)
 	writeFlags(cmd, &c.output.options)
 	cmd.PreRunE = func(*cobra.Command, []string) error { return reconcile(&c.output.options, &c.options) }
 	f.BoolVarP(&c.quiet, "quiet", "q", false, "print only warnings and errors")
@@ -66,6 +69,11 @@ func (c *converter) run(ctx context.Context, args []string) error {
 	if err := c.options.Validate(); err != nil {
 		return err
 	}
+	closeDevice, err := useDevice(&c.options, c.device)
+	if err != nil {
+		return err
+	}
+	defer closeDevice()
 	if c.inPlace {
 		return c.runInPlace(ctx, args)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/internal/batch"
 	"github.com/texkiln/texkiln/internal/gltf"
+	"github.com/texkiln/texkiln/internal/offload"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -21,9 +22,9 @@ type convertLog struct {
 	quiet, json, dryRun, inPlace, many bool
 	advance                            func(int64)
 
-	mu                         sync.Mutex
-	converted, current, failed int
-	warnings, uneven           int
+	mu                          sync.Mutex
+	converted, current, failed  int
+	warnings, uneven, leftToCPU int
 	// before and after are the memory that the files take which are changed in place.
 	before, after int64
 	skipped       [len(skipWords)][]string
@@ -60,6 +61,8 @@ type convertRecord struct {
 	Kind         string        `json:"kind,omitempty"`
 	KindReason   string        `json:"kind_reason,omitempty"`
 	FormatReason string        `json:"format_reason,omitempty"`
+	Device       string        `json:"device,omitempty"`
+	Adapter      string        `json:"adapter,omitempty"`
 	Images       []imageRecord `json:"images,omitempty"`
 	Quirks       []string      `json:"quirks,omitempty"`
 	Warnings     []string      `json:"warnings,omitempty"`
@@ -141,6 +144,9 @@ func (l *convertLog) tell(record convertRecord, job batch.Job, result outcome) {
 			record.shape, record.Kind = shapeOf(result.Stored), report.Kind.String()
 			record.KindReason, record.FormatReason, record.Quirks = report.KindReason, report.FormatReason, report.Quirks
 			record.Warnings = append(record.Warnings, l.warn(job, result)...)
+			if !l.dryRun && !record.Cached && result.Stored.Format.Compressed() {
+				record.Device, record.Adapter = deviceOf(report).String(), report.Compressor
+			}
 			line = describe(abridge(job.Paths()), job.Output, result)
 		}
 		if gltf.IsModel(job.Input) {
@@ -190,18 +196,28 @@ func describe(input, output string, result outcome) string {
 	if report.FormatReason != "" {
 		line += fmt.Sprintf("; %v chosen for: %s", result.Stored.Format, report.FormatReason)
 	}
+	if report.Compressor != "" {
+		line += "; compressed on " + report.Compressor
+	}
 	return line
+}
+
+// deviceOf returns where a conversion's blocks were compressed.
+func deviceOf(report texkiln.Report) offload.Device {
+	if report.Compressor != "" {
+		return offload.Vulkan
+	}
+	return offload.CPU
 }
 
 // warn prints and returns the warnings about a file, with the flags that answer them.
 func (l *convertLog) warn(job batch.Job, result outcome) (warnings []string) {
 	for _, warning := range result.Report.Warnings {
 		text := advise(warning)
-		if warnings = append(warnings, text); warning.Cause == texkiln.PartBlocks {
-			if l.uneven++; l.uneven > repeatLimit {
-				l.warnings++
-				continue
-			}
+		warnings = append(warnings, text)
+		if l.isRepeat(warning.Cause) {
+			l.warnings++
+			continue
 		}
 		l.warning(subject(warning, job.Input, job.Output), text)
 	}
@@ -216,6 +232,19 @@ func (l *convertLog) warn(job batch.Job, result outcome) (warnings []string) {
 		warnings = append(warnings, l.warning(job.Output, text))
 	}
 	return warnings
+}
+
+// isRepeat counts a warning, and reports whether enough of its kind have been printed.
+func (l *convertLog) isRepeat(cause texkiln.Cause) bool {
+	switch cause {
+	case texkiln.PartBlocks:
+		l.uneven++
+		return l.uneven > repeatLimit
+	case texkiln.CompressorFailed:
+		l.leftToCPU++
+		return l.leftToCPU > 1
+	}
+	return false
 }
 
 // subject returns the file that a warning is about.
@@ -241,6 +270,9 @@ func advise(warning texkiln.Warning) string {
 func (l *convertLog) summariseWarnings(loud bool) (skipped int) {
 	if l.uneven > repeatLimit {
 		l.con.notef("texkiln: warning: in all, %d textures are not whole blocks; --whole-blocks fixes them, and --json lists them", l.uneven)
+	}
+	if l.leftToCPU > 1 {
+		l.con.notef("texkiln: warning: in all, the CPU compressed %d textures in place of the GPU", l.leftToCPU)
 	}
 	for why, inputs := range l.skipped {
 		if len(inputs) == 0 {

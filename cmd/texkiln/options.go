@@ -8,6 +8,7 @@ import (
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/internal/bake"
+	"github.com/texkiln/texkiln/internal/offload"
 	"github.com/texkiln/texkiln/internal/option"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/recipe"
@@ -42,6 +43,19 @@ var toneKeys = []string{"exposure", "tone-map"}
 func resourceFlags(cmd *cobra.Command, threads *int, limits *texture.Limits) {
 	parsedFlag(cmd, threads, "threads", "use at most `N` cores (default all); the result is the same", option.Between(0, 4096))
 	declaredFlags(cmd, inPlace(limits))
+}
+
+// deviceFlags declares the flags that say where blocks are compressed.
+func deviceFlags(cmd *cobra.Command, choice *offload.Choice) { declaredFlags(cmd, inPlace(choice)) }
+
+// useDevice gives options the compressor that flags chose, and returns the function that closes it.
+func useDevice(o *texkiln.Options, choice offload.Choice) (end func(), err error) {
+	if choice.Adapter != "" && choice.Device != offload.Vulkan {
+		return nil, usagef("--adapter needs --device vulkan")
+	}
+	var gpus offload.Pool
+	o.Compressor = gpus.Compressor(choice)
+	return gpus.Close, nil
 }
 
 // writeFlags declares a flag for each of the options of a file.

@@ -70,6 +70,11 @@ func runTexconv(ctx context.Context, con *console, c *texconv.Command) (failure 
 	for _, note := range c.Notes {
 		con.resultf("WARNING: %s", note)
 	}
+	closeDevice, err := useDevice(&c.Base, c.Processor)
+	if err != nil {
+		return err
+	}
+	defer closeDevice()
 	var printing sync.Mutex
 	work.Jobs(ctx, c.Base.Threads, len(jobs), func(ctx context.Context, i int) {
 		lines, err := texconvFile(ctx, con, c, jobs[i])

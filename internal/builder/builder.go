@@ -14,6 +14,7 @@ import (
 	"github.com/texkiln/texkiln/internal/batch"
 	"github.com/texkiln/texkiln/internal/cache"
 	"github.com/texkiln/texkiln/internal/fault"
+	"github.com/texkiln/texkiln/internal/offload"
 	"github.com/texkiln/texkiln/internal/produce"
 	"github.com/texkiln/texkiln/internal/project"
 	"github.com/texkiln/texkiln/internal/work"
@@ -28,6 +29,9 @@ type Builder struct {
 	// Cache and Threads overrule the project's.
 	Cache   string
 	Threads int
+	// Processor overrules the project's too, as far as it is set.
+	Processor offload.Choice
+	GPUs      *offload.Pool
 	// Force replaces files that the project did not make, and DryRun writes nothing.
 	Force, DryRun bool
 }

@@ -1,6 +1,7 @@
 package builder
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"github.com/texkiln/texkiln/internal/bake"
 	"github.com/texkiln/texkiln/internal/batch"
 	"github.com/texkiln/texkiln/internal/cache"
+	"github.com/texkiln/texkiln/internal/offload"
 	"github.com/texkiln/texkiln/internal/produce"
 )
 
@@ -105,7 +107,12 @@ func (m *making) close() {
 
 // conversionOf returns the conversion of a job that is no copy.
 func (b *Build) conversionOf(job batch.Job, open bake.Opener) *bake.Conversion {
-	return &bake.Conversion{Settings: b.Treatments[job.Output].Settings, Open: open, Inputs: job.Paths(), Output: job.Output}
+	t := b.Treatments[job.Output]
+	c := &bake.Conversion{Settings: t.Settings, Open: open, Inputs: job.Paths(), Output: job.Output}
+	c.Options.Compressor = b.GPUs.Compressor(offload.Choice{
+		Device: cmp.Or(b.Processor.Device, t.Processor.Device), Adapter: cmp.Or(b.Processor.Adapter, t.Processor.Adapter),
+	})
+	return c
 }
 
 // begin is the job's [produce.Converter].
@@ -143,9 +150,16 @@ func (m *making) begin(ctx context.Context, progress func(float64)) (func(io.Wri
 			if err := checked(w); err != nil {
 				return nil, err
 			}
-			return json.Marshal(m.event.Outcome)
+			return json.Marshal(onAnyMachine(m.event.Outcome))
 		})
 	}, nil
+}
+
+// onAnyMachine returns an outcome without what it says of this machine's GPU.
+func onAnyMachine(o bake.Outcome) bake.Outcome {
+	o.Report.Compressor = ""
+	o.Report.Warnings = slices.DeleteFunc(slices.Clone(o.Report.Warnings), func(w texkiln.Warning) bool { return w.Cause == texkiln.CompressorFailed })
+	return o
 }
 
 var errHalfSaved = errors.New("the file may be half saved")

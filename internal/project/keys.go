@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/internal/offload"
 	"github.com/texkiln/texkiln/internal/option"
 	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
@@ -30,6 +31,7 @@ type placing struct {
 	Threads       int    `option:"threads" range:"0 4096" help:"the most cores to use"`
 	Update        bool   `option:"update" help:"always true"`
 	InPlace       bool   `option:"in-place" help:"always false"`
+	Processor     offload.Choice
 }
 
 // SetSpecial checks the values that a type cannot.

@@ -95,7 +95,7 @@ func (j *job) convert(ctx context.Context, src texture.Source, o texkiln.Options
 func (j *job) asStored(format pixel.Format) texkiln.Options {
 	o := texkiln.Options{
 		Format: format, Kind: texkiln.Data, InputCurve: texkiln.CurveNone, OutputCurve: texkiln.CurveNone,
-		MipLevels: j.src.Describe().Levels, AlphaThreshold: j.o.AlphaThreshold, Threads: j.o.Threads,
+		MipLevels: j.src.Describe().Levels, AlphaThreshold: j.o.AlphaThreshold, Threads: j.o.Threads, Compressor: j.o.Compressor,
 		Quality: j.o.Quality, ChannelWeights: j.o.ChannelWeights,
 	}
 	if j.o.RemakeMips {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/codec/dds"
+	"github.com/texkiln/texkiln/internal/offload"
 	"github.com/texkiln/texkiln/pixel"
 )
 
@@ -114,8 +115,8 @@ func (c *Command) flags() []flag {
 			}
 			return nil
 		}),
-		valued("-gpu", func(string) error {
-			c.Notes = append(c.Notes, "-gpu: texkiln compresses on the CPU, as texconv does when it finds no GPU")
+		valued("-gpu", func(adapter string) error {
+			c.Processor = offload.Choice{Device: offload.Vulkan, Adapter: adapter}
 			return nil
 		}),
 		{names: "-nogpu"}, assign("-singleproc --single-proc", &o.Threads, 1),

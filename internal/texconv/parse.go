@@ -11,6 +11,7 @@ import (
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/codec/dds"
+	"github.com/texkiln/texkiln/internal/offload"
 )
 
 // A Command is a texconv command line.
@@ -18,6 +19,8 @@ type Command struct {
 	// Base holds the options that are the same for every source.
 	Base  texkiln.Options
 	Write codec.WriteOptions
+	// Processor is the GPU that the caller is to give to Base.
+	Processor offload.Choice
 	// Extension is that of the outputs, and Type the one that says what they hold.
 	Extension, Type string
 	// Notes tell the user of flags that are met in another way than texconv's.
@@ -114,6 +117,9 @@ func (c *Command) settle() error {
 		if c.given[pair[0]] && c.given[pair[1]] {
 			return fmt.Errorf("%s and %s exclude each other", pair[0], pair[1])
 		}
+	}
+	if c.given["-nogpu"] {
+		c.Processor = offload.Choice{}
 	}
 	o := &c.Base
 	if o.HeightMap != nil {
