@@ -249,3 +249,20 @@ func TestGoroutinesOfOneRunShareTheLock(t *testing.T) {
 		t.Errorf("the record is %q", contents(t, dir))
 	}
 }
+
+func FuzzEntry(f *testing.F) {
+	e := Entry{Output: File{Path: "a\tb.dds", Hash: Hash{1}}, Recipe: "r", Owner: "o", Inputs: []File{{Path: "a.png", Stamp: filestamp.Stamp{Size: 1, Modified: 2, Changed: 3, Inode: 4}}}}
+	f.Add(string(e.line()[1:]))
+	f.Add(string(newHeader(9).line()))
+	f.Fuzz(func(t *testing.T, line string) {
+		_, _ = parseHeader(line)
+		e, ok := parse(line)
+		if !ok {
+			return
+		}
+		written := e.line()[1:]
+		if again, ok := parse(string(written)); !ok || !intact(written) || !bytes.Equal(again.line()[1:], written) {
+			t.Errorf("%q is read as %+v, which does not survive being written", line, e)
+		}
+	})
+}
