@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -12,6 +13,8 @@ import (
 
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/gpu/memory"
 	"github.com/texkiln/texkiln/internal/blocks"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
@@ -36,7 +39,7 @@ func (s *standIn) Compress(_ context.Context, dst, src texture.Surface, how text
 }
 
 func TestACompressorChangesNoByte(t *testing.T) {
-	large, cube := noise(1030, 2100), noise(128, 6*128)
+	large, cube := noise(1030, 4200), noise(128, 6*128)
 	cube.Shape, cube.Height, cube.Items = texture.Cube, 128, 6
 	volume := noise(100, 300)
 	volume.Shape, volume.Height, volume.Depth = texture.Volume, 100, 3
@@ -87,7 +90,7 @@ func TestACompressorFeedsAStream(t *testing.T) {
 	var files [2]bytes.Buffer
 	compressor := &standIn{lasts: 1000}
 	for i, with := range []texture.Compressor{nil, compressor} {
-		opts := texkiln.Options{Format: pixel.BC3, Quality: texkiln.Fast, Width: 1024, Height: 2200, Compressor: with}
+		opts := texkiln.Options{Format: pixel.BC3, Quality: texkiln.Fast, Width: 1024, Height: 4200, Compressor: with}
 		if _, err := texkiln.ConvertTo(t.Context(), &files[i], noise(64, 64), opts, codec.WriteOptions{}); err != nil {
 			t.Fatal(err)
 		}
@@ -102,5 +105,72 @@ func TestACompressorIsGivenOnlyWhatItTakes(t *testing.T) {
 	_, report := reported(t, noise(64, 64), texkiln.Options{Format: pixel.ETC2RGBA, Compressor: compressor})
 	if compressor.calls.Load() != 0 || report.Compressor != "" || len(report.Warnings) != 0 {
 		t.Errorf("%d calls, and the report is %+v", compressor.calls.Load(), report)
+	}
+}
+
+// A resident is a standIn that fills uploads. Its device wraps one in memory.
+type resident struct {
+	standIn
+	gpu.Device
+	readBacks atomic.Int64
+}
+
+type residentCompressor struct{ *resident }
+
+func (r residentCompressor) Device() gpu.Device { return r.resident }
+
+func (r residentCompressor) Compress(ctx context.Context, dst, src texture.Surface, how texture.Encoding) error {
+	r.readBacks.Add(1)
+	return r.standIn.Compress(ctx, dst, src, how)
+}
+
+func (r residentCompressor) CompressInto(ctx context.Context, up gpu.Upload, offset int64, format pixel.Format, src texture.Surface, how texture.Encoding) error {
+	made := texture.NewSurface(format, src.Width, src.Height, 1)
+	if err := r.standIn.Compress(ctx, made, src, how); err != nil {
+		return err
+	}
+	return up.Fill(offset, int64(len(made.Pix)), bytes.NewReader(append(make([]byte, offset), made.Pix...)))
+}
+
+func (r *resident) BeginTexture(desc gpu.TextureDesc) (gpu.Upload, error) {
+	return &gathered{device: r.Device, desc: desc, data: make([]byte, desc.Bytes())}, nil
+}
+
+type gathered struct {
+	device gpu.Device
+	desc   gpu.TextureDesc
+	data   []byte
+}
+
+func (g *gathered) Fill(offset, size int64, src io.ReaderAt) error {
+	return errors.Join(g.desc.CheckFill(offset, size), gpu.ReadFull(src, g.data[offset:][:size], offset))
+}
+func (g *gathered) Finish() (gpu.Texture, error) { return g.device.NewTexture(g.desc, g.data) }
+func (*gathered) Wait() error                    { return nil }
+func (*gathered) Cancel()                        {}
+
+func TestBlocksStayOnTheDeviceThatMakesThem(t *testing.T) {
+	src, opts := noise(1030, 4200), texkiln.Options{Format: pixel.BC3, Quality: texkiln.Fast}
+	want := convert(t, src, opts)
+	for _, c := range []struct {
+		lasts       int64
+		otherDevice bool
+	}{{1000, false}, {1, false}, {1000, true}} {
+		own := &resident{standIn: standIn{lasts: c.lasts}, Device: memory.New(memory.Options{})}
+		device := own
+		if opts.Compressor = (residentCompressor{own}); c.otherDevice {
+			device = &resident{Device: own.Device}
+		}
+		loaded, err := texkiln.Upload(t.Context(), device, src, opts)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := gpu.ReadBack(loaded)
+		if err != nil || !bytes.Equal(got.Data, want.Data) {
+			t.Errorf("%+v: the bytes differ from the CPU's (error: %v)", c, err)
+		}
+		if own.calls.Load() < 2 || (own.readBacks.Load() > 0) != c.otherDevice {
+			t.Errorf("%+v: %d of %d calls read blocks back", c, own.readBacks.Load(), own.calls.Load())
+		}
 	}
 }

@@ -58,9 +58,24 @@ func fill(ctx context.Context, device gpu.Device, src texture.Source, opts *Opti
 	}
 	desc := gpu.TextureDesc{Desc: plan.Out, AnyPool: true, Sampling: gpu.MissingIsZero}
 	return upload.Fill(ctx, device, desc, func(sink pipeline.Sink) error {
+		keepBlocksOn(device, sink, plan.Offload)
 		if err := plan.RunInto(ctx, sink); err != nil {
 			return err
 		}
 		return opts.finish(ctx, src, plan)
 	})
+}
+
+// keepBlocksOn has a compressor fill the upload itself, if it works on the same device.
+func keepBlocksOn(device gpu.Device, sink pipeline.Sink, offload *pipeline.Offload) {
+	staged, isStaged := sink.(pipeline.Staged)
+	if offload == nil || !isStaged {
+		return
+	}
+	up, isUpload := staged.To.(gpu.Upload)
+	if c, ok := offload.Compressor.(gpu.Compressor); ok && isUpload && c.Device() == device {
+		offload.Fill = func(ctx context.Context, offset int64, format pixel.Format, src texture.Surface, how texture.Encoding) error {
+			return c.CompressInto(ctx, up, offset, format, src, how)
+		}
+	}
 }

@@ -41,6 +41,9 @@ func (g *Graph) level(target Target, src *Sheet, pass *Pass, carry bool) level {
 			texels.origin, unrounded = src.origin, texels
 		}
 	}
+	if g.offloadInto(target, texels, pass) {
+		return level{unrounded: unrounded}
+	}
 	return level{g.place(target, g.optimize(g.encode(target, texels, pass), texels, pass)), unrounded}
 }
 

@@ -62,7 +62,7 @@ type Pass struct {
 	Quality   recipe.Quality
 	Weights   recipe.Weights // of the channels' errors, in the block formats that take them
 	RDO       float64        // the strength with which blocks trade error for size, if their format can
-	Offload   *Offload       // makes blocks in place of the CPU, if it is not nil
+	Offload   *Offload       // makes blocks in place of the CPU, if it is not nil; not with MipsFromStored of blocks
 
 	// SignedFloats says that a float source spans -1 to 1, as a signed format does.
 	SignedFloats bool
