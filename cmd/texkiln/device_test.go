@@ -32,7 +32,7 @@ func TestWithoutItsGPUTheCPUCompresses(t *testing.T) {
 func TestACacheKeepsNoWordOfAGPU(t *testing.T) {
 	s := start(t)
 	s.pictures("art/a.png")
-	const project = "input = 'art'\nformat = 'bc1'\ncache = 'cache'\ndevice = 'vulkan'\nadapter = 'no-such-GPU'\n"
+	const project = "input = 'art'\nformat = 'bc3'\ncache = 'cache'\ndevice = 'vulkan'\nadapter = 'no-such-GPU'\n"
 	s.write("texkiln.toml", []byte(project))
 	s.run(0, "build", "in place of the GPU")
 	s.write("texkiln.toml", []byte(project+"output = 'cached'\n"))
