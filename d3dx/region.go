@@ -1,6 +1,7 @@
 package d3dx
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"reflect"
@@ -168,8 +169,10 @@ func (p part) read(key uint32, opts Options) (texture.Surface, uint32, error) {
 
 // write fills p from src.
 func (p part) write(src texture.Surface, pass pipeline.Pass, opts Options) error {
-	r := p.blocks()
-	if r != p.region {
+	if p.takesUnchanged(src, &pass) {
+		return p.writeUnchanged(src, opts)
+	}
+	if r := p.blocks(); r != p.region {
 		// The blocks at the rim also hold texels that must keep their colour.
 		all, err := p.readBlocks(opts)
 		if err != nil {
@@ -184,6 +187,24 @@ func (p part) write(src texture.Surface, pass pipeline.Pass, opts Options) error
 		src, pass = all, FilterNone.pass()
 	}
 	return p.replaceBlocks(src.Pix, opts, func(dst texture.Surface) error { return blit(dst, src, pass, opts) })
+}
+
+// takesUnchanged reports whether src can go to the surface's Write as it is. One in
+// memory is filled in place instead, and not every device takes rows that repeat.
+func (p part) takesUnchanged(src texture.Surface, pass *pipeline.Pass) bool {
+	_, inMemory := p.view(p.blocks())
+	dst := p.desc.texture(p.size()).Layout(0)
+	repeats := src.Pitch < dst.Pitch || src.Depth > 1 && src.SlicePitch < src.Pitch*src.Format.Rows(src.Height)
+	return !inMemory && !repeats && p.blocks() == p.region && pipeline.Copies(dst, src, pass)
+}
+
+// writeUnchanged hands the surface texels that are already as it stores them.
+func (p part) writeUnchanged(src texture.Surface, opts Options) error {
+	if err := cmp.Or(opts.Limits.Check(p.desc.texture(p.size())), opts.context().Err()); err != nil {
+		return withResult(err, ErrInvalidCall)
+	}
+	src.Format, src.Premultiplied = p.desc.Format, p.desc.Premultiplied
+	return withResult(p.surface.Write(p.from[0], p.from[1], p.from[2], src), ErrFail)
 }
 
 // replaceBlocks has fill make the blocks that p touches, in memory apart from

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/internal/com"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -16,25 +17,59 @@ var resourceTypes = [...]uintptr{
 	texture.Flat: typeTexture, texture.Cube: typeCubeTexture, texture.Volume: typeVolumeTexture, texture.Line: typeTexture,
 }
 
-func (d *Device) readCaps() error {
-	if err := d.native.Call(getDirect3D, uintptr(unsafe.Pointer(&d.factory))).Err("GetDirect3D"); err != nil {
+// An adapter is what a device runs on, and what it can do there.
+type adapter struct {
+	factory    *com.Object
+	creation   creationParameters
+	nativeCaps deviceCaps
+	caps       gpu.Caps
+	err        error // why the device did not answer, in which case it can do nothing
+
+	displayFormat uint32
+	displayIsOld  bool // displayFormat is what an earlier adoption found
+}
+
+// adapter asks the device on the first call. Writing to a surface never needs to.
+func (d *Device) adapter() *adapter {
+	d.asked.Do(func() {
+		d.known = new(adapter)
+		d.known.err = d.known.read(d)
+	})
+	return d.known
+}
+
+func (a *adapter) read(d *Device) error {
+	if err := d.native.Call(getDirect3D, uintptr(unsafe.Pointer(&a.factory))).Err("GetDirect3D"); err != nil {
 		return err
 	}
-	if err := d.native.Call(getCreationParameters, uintptr(unsafe.Pointer(&d.creation))).Err("GetCreationParameters"); err != nil {
+	if err := d.native.Call(getCreationParameters, uintptr(unsafe.Pointer(&a.creation))).Err("GetCreationParameters"); err != nil {
 		return err
 	}
-	if err := d.native.Call(getDeviceCaps, uintptr(unsafe.Pointer(&d.nativeCaps))).Err("GetDeviceCaps"); err != nil {
+	if err := d.native.Call(getDeviceCaps, uintptr(unsafe.Pointer(&a.nativeCaps))).Err("GetDeviceCaps"); err != nil {
 		return err
 	}
-	mode := displayMode{Format: formatX8R8G8B8}
-	d.factory.Call(getAdapterDisplayMode, uintptr(d.creation.AdapterOrdinal), uintptr(unsafe.Pointer(&mode)))
-	d.displayFormat = mode.Format
-	d.caps = translateCaps(&d.nativeCaps)
-	d.caps.Name = d.adapterName() + " (Direct3D 9)"
+	if format, ok := displayFormats.Load(a.creation.AdapterOrdinal); ok {
+		a.displayFormat, a.displayIsOld = format.(uint32), true
+	} else {
+		a.readDisplayFormat()
+	}
+	api := " (Direct3D 9)"
 	if d.ex != nil {
-		d.caps.Name = strings.TrimSuffix(d.caps.Name, ")") + "Ex)"
+		api = " (Direct3D 9Ex)"
 	}
+	a.caps = translateCaps(&a.nativeCaps)
+	a.caps.Name = a.name() + api
 	return nil
+}
+
+// displayFormats spare each adoption GetAdapterDisplayMode, which takes longer than loading a small texture.
+var displayFormats sync.Map
+
+func (a *adapter) readDisplayFormat() {
+	mode := displayMode{Format: formatX8R8G8B8}
+	a.factory.Call(getAdapterDisplayMode, uintptr(a.creation.AdapterOrdinal), uintptr(unsafe.Pointer(&mode)))
+	a.displayFormat, a.displayIsOld = mode.Format, false
+	displayFormats.Store(a.creation.AdapterOrdinal, mode.Format)
 }
 
 func translateCaps(n *deviceCaps) gpu.Caps {
@@ -67,8 +102,8 @@ func translateCaps(n *deviceCaps) gpu.Caps {
 // adapterNames spare each adoption GetAdapterIdentifier, which reads the driver's file and the registry.
 var adapterNames sync.Map
 
-func (d *Device) adapterName() string {
-	ordinal := d.creation.AdapterOrdinal
+func (a *adapter) name() string {
+	ordinal := a.creation.AdapterOrdinal
 	if name, ok := adapterNames.Load(ordinal); ok {
 		return name.(string)
 	}
@@ -76,7 +111,7 @@ func (d *Device) adapterName() string {
 		adapterIdentifier
 		_ uint32 // some 32-bit compilers pad the structure
 	}
-	d.factory.Call(getAdapterIdentifier, uintptr(ordinal), 0, uintptr(unsafe.Pointer(&id)))
+	a.factory.Call(getAdapterIdentifier, uintptr(ordinal), 0, uintptr(unsafe.Pointer(&id)))
 	text, _, _ := bytes.Cut(id.Description[:], []byte{0})
 	name := strings.ToValidUTF8(string(text), "?")
 	adapterNames.Store(ordinal, name)
@@ -102,6 +137,15 @@ func (d *Device) Supports(format pixel.Format, shape texture.Shape, usage gpu.Us
 }
 
 func (d *Device) supports(format uint32, resourceType uintptr, usage gpu.Usage) bool {
-	return format != 0 && !d.factory.CallHeap(checkDeviceFormat, uintptr(d.creation.AdapterOrdinal), uintptr(d.creation.DeviceType),
-		uintptr(d.displayFormat), uintptr(usage), resourceType, uintptr(format)).Failed()
+	a := d.adapter()
+	if format == 0 || a.err != nil {
+		return false
+	}
+	has := !a.factory.CallHeap(checkDeviceFormat, uintptr(a.creation.AdapterOrdinal), uintptr(a.creation.DeviceType),
+		uintptr(a.displayFormat), uintptr(usage), resourceType, uintptr(format)).Failed()
+	if !has && a.displayIsOld {
+		a.readDisplayFormat() // the mode may have changed since
+		return d.supports(format, resourceType, usage)
+	}
+	return has
 }

@@ -27,15 +27,13 @@ import (
 
 // A Device is a [gpu.Device] on an IDirect3DDevice9.
 type Device struct {
-	owner           com.Owner
-	native, factory *com.Object
-	ex              *com.Object // the same device as 9Ex, or nil
-	home            homeThread  // nil if the device is adopted
+	owner  com.Owner
+	native *com.Object
+	ex     *com.Object // the same device as 9Ex, or nil
+	home   homeThread  // nil if the device is adopted
 
-	creation      creationParameters
-	displayFormat uint32
-	nativeCaps    deviceCaps
-	caps          gpu.Caps
+	asked sync.Once
+	known *adapter // use Device.adapter
 }
 
 var _ gpu.Device = (*Device)(nil)
@@ -153,11 +151,9 @@ func Adopt(device unsafe.Pointer, lock sync.Locker) (*Device, error) {
 		lock.Lock()
 		defer lock.Unlock()
 	}
-	// The pointer is used as it is, because asking a proxy for its interface may give what is behind it.
-	d := &Device{native: (*com.Object)(device).AddRef()}
+	d := newDevice((*com.Object)(device).AddRef())
 	d.owner.Shared = lock
-	d.ex = d.native.Query(iidDeviceEx)
-	if err := d.readCaps(); err != nil {
+	if err := d.adapter().err; err != nil {
 		d.release()
 		return nil, err
 	}
@@ -165,6 +161,7 @@ func Adopt(device unsafe.Pointer, lock sync.Locker) (*Device, error) {
 }
 
 // AdoptDeviceOf adopts the device of a texture, surface or volume, as [Adopt] does with no lock.
+// It is quicker, because it asks what the device can do only when that is needed.
 func AdoptDeviceOf(resource unsafe.Pointer) (*Device, error) {
 	if err := checkAdoptable(resource, "texture, surface or volume"); err != nil {
 		return nil, err
@@ -173,15 +170,20 @@ func AdoptDeviceOf(resource unsafe.Pointer) (*Device, error) {
 	if err := (*com.Object)(resource).Call(getDevice, uintptr(unsafe.Pointer(&native))).Err("GetDevice"); err != nil {
 		return nil, err
 	}
-	defer native.Release()
-	return Adopt(unsafe.Pointer(native), nil)
+	return newDevice(native), nil
+}
+
+// newDevice takes over a reference. The pointer is used as it is, because asking
+// a proxy for its interface may give what is behind it.
+func newDevice(native *com.Object) *Device {
+	return &Device{native: native, ex: native.Query(iidDeviceEx)}
 }
 
 // Native returns the IDirect3DDevice9, which is valid until Close.
 func (d *Device) Native() unsafe.Pointer { return unsafe.Pointer(d.native) }
 
 // Caps returns what the device can do.
-func (d *Device) Caps() gpu.Caps { return d.caps }
+func (d *Device) Caps() gpu.Caps { return d.adapter().caps }
 
 // Flush reports a lost device. Direct3D 9 orders the caller's work after ours by itself.
 func (d *Device) Flush() error {
@@ -230,7 +232,8 @@ func (d *Device) Close() error {
 }
 
 func (d *Device) release() {
+	d.asked.Do(func() { d.known = new(adapter) }) // it is too late to ask
 	d.ex.Release()
 	d.native.Release()
-	d.factory.Release()
+	d.known.factory.Release()
 }

@@ -185,7 +185,7 @@ func (p *plane) download(x, y int, dst texture.Surface) error {
 
 // canDownload reports whether a level in the default pool can be copied to a render target.
 func (d *Device) canDownload(format pixel.Format) bool {
-	return d.nativeCaps.DevCaps2&capStretchTextures != 0 && d.supports(nativeFormat(format), typeSurface, gpu.UsageRenderTarget)
+	return d.adapter().nativeCaps.DevCaps2&capStretchTextures != 0 && d.supports(nativeFormat(format), typeSurface, gpu.UsageRenderTarget)
 }
 
 // newStaging makes a surface in system memory with the format and size of s.

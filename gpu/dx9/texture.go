@@ -33,7 +33,7 @@ func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, err
 	defer d.owner.Leave()
 	format := nativeFormat(desc.Format)
 	if format == 0 || placed.Pool != gpu.PoolScratch && !d.supports(format, resourceTypes[desc.Shape], placed.Usage) {
-		return nil, gpu.ErrNotAvailable.Errorf("%s has no %v %v textures with usage %#x", d.caps.Name, desc.Format, desc.Shape, uint32(placed.Usage))
+		return nil, gpu.ErrNotAvailable.Errorf("%s has no %v %v textures with usage %#x", d.adapter().caps.Name, desc.Format, desc.Shape, uint32(placed.Usage))
 	}
 	t := &Texture{device: d, desc: desc, placed: placed}
 	if t.held.Object, err = d.createTexture(placed, format); err == nil {
@@ -52,7 +52,7 @@ func (d *Device) place(desc gpu.TextureDesc, data []byte) (gpu.TextureDesc, erro
 	if desc.Items > desc.Shape.Faces() {
 		return desc, gpu.ErrInvalidCall.Errorf("%v: Direct3D 9 has no arrays", desc.Desc)
 	}
-	if err := d.caps.CheckTexture(desc, data); err != nil {
+	if err := d.adapter().caps.CheckTexture(desc, data); err != nil {
 		return desc, err
 	}
 	switch {

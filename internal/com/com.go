@@ -9,11 +9,7 @@
 package com
 
 import (
-	"encoding/binary"
-	"encoding/hex"
 	"fmt"
-	"slices"
-	"strings"
 	"unsafe"
 
 	"github.com/texkiln/texkiln/gpu"
@@ -73,16 +69,14 @@ func (o *Object) Find(slot int, id IID) *Object {
 type IID string
 
 func (id IID) bytes() (guid [4]uint32) {
-	b, _ := hex.DecodeString(strings.ReplaceAll(string(id), "-", ""))
-	// The first three groups are little-endian numbers.
-	slices.Reverse(b[:4])
-	slices.Reverse(b[4:6])
-	slices.Reverse(b[6:8])
-	for i := range guid {
-		guid[i] = binary.LittleEndian.Uint32(b[4*i:])
+	// Where the digits of each byte are. The first three groups are little-endian numbers.
+	for i, at := range [16]int{6, 4, 2, 0, 11, 9, 16, 14, 19, 21, 24, 26, 28, 30, 32, 34} {
+		guid[i/4] |= (hexDigit(id[at])<<4 | hexDigit(id[at+1])) << (8 * (i % 4))
 	}
 	return guid
 }
+
+func hexDigit(c byte) uint32 { return uint32(c&15 + 9*(c>>6)) }
 
 // A Result is what a method returns: an HRESULT, a count or an enumeration.
 type Result uint32

@@ -60,11 +60,15 @@ func copyInto(ctx context.Context, src texture.Source, plan *Plan, sink Sink) (c
 
 // changesNothing reports whether every level of the result has the bytes of one of the source's.
 func (p *Plan) changesNothing() bool {
-	if p.Kept < p.Out.Levels || p.Profile != nil || p.Load.RDO != 0 {
+	if p.Kept < p.Out.Levels || p.Profile != nil {
 		return false
 	}
-	dst, src := p.Out.Layout(0), p.In.Layout(p.Skip)
-	return sameSize(dst, src) && sameStorage(dst, src) && !newProgram(&p.Load, dst, resident(src), false).edits
+	return Copies(p.Out.Layout(0), p.In.Layout(p.Skip), &p.Load)
+}
+
+// Copies reports whether a pass would give dst the bytes of src as they are.
+func Copies(dst, src texture.Surface, pass *Pass) bool {
+	return pass.RDO == 0 && sameSize(dst, src) && sameStorage(dst, src) && !newProgram(pass, dst, resident(src), false).edits
 }
 
 // cutRows returns where pieces of a texture's bytes start, and then where the last ends. Small
