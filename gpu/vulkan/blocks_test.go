@@ -2,6 +2,7 @@ package vulkan
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/texkiln/texkiln/internal/blocks"
@@ -44,6 +45,18 @@ func blockError(format pixel.Format, block []byte, channel int) float64 {
 	return 0
 }
 
+// knownError returns how far a driver is known to stray from the specification. SwiftShader widens EAC's
+// 11 bits with zeros. In the signed formats it also adds the 4 steps that only the unsigned ones have.
+func knownError(d *Device, format pixel.Format) float64 {
+	switch {
+	case !strings.Contains(d.name, "SwiftShader") || format.MostBits() != 11:
+		return 0
+	case format.Info().Channels[0].Kind == pixel.Snorm:
+		return 5.0 / 1023
+	}
+	return 1.0 / 2047
+}
+
 func encodeSRGB(linear float32) float32 {
 	if linear <= 0.0031308 {
 		return 12.92 * linear
@@ -62,13 +75,13 @@ func TestBlocksDecodeAsOnTheDevice(t *testing.T) {
 			if !s.device.Supports(format, texture.Flat, 0) {
 				t.Skip("the device lacks the format")
 			}
-			const edge = 256
+			const edge = sampledEdge
 			info := format.Info()
 			stored, want := texture.NewSurface(format, edge, edge, 1), texture.NewSurface(blocks.Texels(format), edge, edge, 1)
 			copy(stored.Pix, noise(2, len(stored.Pix)))
 			// Direct3D takes a signed endpoint of -128 for -127. Mesa and Apple do not, so leave it out.
 			for i := range stored.Pix {
-				if info.Channels[0].Kind == pixel.Snorm && !format.IsETC() && i%8 < 2 && stored.Pix[i] == 0x80 {
+				if info.Channels[0].Kind == pixel.Snorm && i%8 < 2 && stored.Pix[i] == 0x80 {
 					stored.Pix[i]++
 				}
 			}
@@ -84,7 +97,7 @@ func TestBlocksDecodeAsOnTheDevice(t *testing.T) {
 			}
 			wantSamples(t, got, want, 0, func(texel, channel int) float64 {
 				block := stored.Row(texel/edge/info.BlockHeight, 0)[texel%edge/info.BlockWidth*info.BlockBytes:][:info.BlockBytes]
-				return blockError(format, block, channel) + rounding
+				return blockError(format, block, channel) + rounding + knownError(s.device, format)
 			})
 		})
 	}

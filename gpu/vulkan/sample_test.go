@@ -1,6 +1,7 @@
 package vulkan
 
-//go:generate glslangValidator --quiet -V testdata/fetch.comp -o testdata/fetch.comp.spv
+//go:generate glslangValidator --quiet -V testdata/fetch.vert -o testdata/fetch.vert.spv
+//go:generate glslangValidator --quiet -V testdata/fetch.frag -o testdata/fetch.frag.spv
 
 import (
 	_ "embed"
@@ -15,12 +16,20 @@ import (
 	"github.com/texkiln/texkiln/texture"
 )
 
-//go:embed testdata/fetch.comp.spv
-var fetchShader []byte
+var (
+	//go:embed testdata/fetch.vert.spv
+	vertexShader []byte
+	//go:embed testdata/fetch.frag.spv
+	fragmentShader []byte
+)
 
-// A sampler reads textures in a shader, using the native handles as a renderer would.
+// A sampler reads textures in a shader, using the native handles as a renderer would. It
+// draws, because SwiftShader decodes a compressed image only for a draw: a compute
+// shader there samples whatever the memory held before.
 type sampler struct {
 	device   *Device
+	target   gpu.Texture
+	begin    *vk.RenderPassBeginInfo
 	pipeline vk.Pipeline
 	layout   vk.PipelineLayout
 	set      vk.DescriptorSet
@@ -28,75 +37,125 @@ type sampler struct {
 	pool     vk.CommandPool
 }
 
+// sampledEdge is the size of the largest level that a sampler reads.
+const sampledEdge = 256
+
+// object makes a Vulkan object that lasts as long as the test.
+func object[Info, Object any](t *testing.T, d *Device, create func(vk.Device, *Info, *Object) vk.Result, destroy func(vk.Device, Object), info *Info) (o Object) {
+	t.Helper()
+	must(t, create(d.handle, info, &o).Err("a command"))
+	if destroy != nil {
+		t.Cleanup(func() { destroy(d.handle, o) })
+	}
+	return o
+}
+
 func newSampler(t *testing.T, d *Device) *sampler {
 	s, c := &sampler{device: d}, d.vk
-	ok := func(r vk.Result) { t.Helper(); must(t, r.Err("a command")) }
 	var bindings []vk.DescriptorSetLayoutBinding
 	var sizes []vk.DescriptorPoolSize
-	for i, kind := range []uint32{vk.DescriptorTypeCombinedImageSampler, vk.DescriptorTypeStorageBuffer, vk.DescriptorTypeUniformBuffer} {
-		bindings = append(bindings, vk.DescriptorSetLayoutBinding{Binding: uint32(i), DescriptorType: kind, DescriptorCount: 1, StageFlags: vk.ShaderStageCompute})
+	for i, kind := range []uint32{vk.DescriptorTypeCombinedImageSampler, vk.DescriptorTypeUniformBuffer} {
+		bindings = append(bindings, vk.DescriptorSetLayoutBinding{Binding: uint32(i), DescriptorType: kind, DescriptorCount: 1, StageFlags: vk.ShaderStageFragment})
 		sizes = append(sizes, vk.DescriptorPoolSize{Type: kind, DescriptorCount: 1})
 	}
-	var setLayout vk.DescriptorSetLayout
-	var descriptors vk.DescriptorPool
-	var module vk.ShaderModule
-	ok(c.CreateShaderModule(d.handle, vk.ShaderInfo(fetchShader), &module))
-	ok(c.CreateDescriptorSetLayout(d.handle, vk.DescriptorSetLayoutCreateInfo{BindingCount: 3, Bindings: &bindings[0]}.Typed(), &setLayout))
-	ok(c.CreateDescriptorPool(d.handle, vk.DescriptorPoolCreateInfo{MaxSets: 1, PoolSizeCount: 3, PoolSizes: &sizes[0]}.Typed(), &descriptors))
-	ok(c.AllocateDescriptorSets(d.handle, vk.DescriptorSetAllocateInfo{DescriptorPool: descriptors, DescriptorSetCount: 1, SetLayouts: &setLayout}.Typed(), &s.set))
-	ok(c.CreatePipelineLayout(d.handle, vk.PipelineLayoutCreateInfo{SetLayoutCount: 1, SetLayouts: &setLayout}.Typed(), &s.layout))
-	stage := vk.PipelineShaderStageCreateInfo{Stage: vk.ShaderStageCompute, Module: module, Name: vk.CString("main")}.Typed()
-	ok(c.CreateComputePipelines(d.handle, 0, 1, vk.ComputePipelineCreateInfo{Stage: *stage, Layout: s.layout}.Typed(), &s.pipeline))
-	ok(c.CreateSampler(d.handle, vk.SamplerCreateInfo{MaxLod: 16}.Typed(), &s.sampler))
-	ok(c.CreateCommandPool(d.handle, vk.CommandPoolCreateInfo{QueueFamilyIndex: d.handles.QueueFamily}.Typed(), &s.pool))
-	t.Cleanup(func() {
-		c.DestroyCommandPool(d.handle, s.pool)
-		c.DestroySampler(d.handle, s.sampler)
-		c.DestroyPipeline(d.handle, s.pipeline)
-		c.DestroyPipelineLayout(d.handle, s.layout)
-		c.DestroyDescriptorPool(d.handle, descriptors)
-		c.DestroyDescriptorSetLayout(d.handle, setLayout)
-		c.DestroyShaderModule(d.handle, module)
-	})
+	setLayout := object(t, d, c.CreateDescriptorSetLayout, c.DestroyDescriptorSetLayout, vk.DescriptorSetLayoutCreateInfo{BindingCount: 2, Bindings: &bindings[0]}.Typed())
+	descriptors := object(t, d, c.CreateDescriptorPool, c.DestroyDescriptorPool, vk.DescriptorPoolCreateInfo{MaxSets: 1, PoolSizeCount: 2, PoolSizes: &sizes[0]}.Typed())
+	s.set = object(t, d, c.AllocateDescriptorSets, nil, vk.DescriptorSetAllocateInfo{DescriptorPool: descriptors, DescriptorSetCount: 1, SetLayouts: &setLayout}.Typed())
+	s.layout = object(t, d, c.CreatePipelineLayout, c.DestroyPipelineLayout, vk.PipelineLayoutCreateInfo{SetLayoutCount: 1, SetLayouts: &setLayout}.Typed())
+	s.sampler = object(t, d, c.CreateSampler, c.DestroySampler, vk.SamplerCreateInfo{MaxLod: 16}.Typed())
+	s.pool = object(t, d, c.CreateCommandPool, c.DestroyCommandPool, vk.CommandPoolCreateInfo{QueueFamilyIndex: d.handles.QueueFamily}.Typed())
+	s.makePass(t)
+	s.makePipeline(t)
 	return s
 }
 
-// fetch makes a texture and returns the texels of one level. Level 0 is given to the
-// shader as an empty window of a constant buffer, which must read as zero.
-func (s *sampler) fetch(t *testing.T, desc gpu.TextureDesc, data []byte, level int) [][4]float32 {
+func (s *sampler) makePass(t *testing.T) {
 	d, c := s.device, s.device.vk
-	tex, err := d.NewTexture(desc, data)
+	desc := flat(pixel.RGBA32F, sampledEdge, sampledEdge)
+	desc.Usage = gpu.UsageRenderTarget
+	var err error
+	s.target, err = d.NewTexture(desc, nil)
 	must(t, err)
-	width, height, _ := desc.Size(level)
-	texels := make([][4]float32, width*height)
-	out := newBuffer(t, d, d3d11.BufferDesc{ByteWidth: uint32(16 * len(texels)), BindFlags: d3d11.BindUnorderedAccess}, nil)
-	constants := newBuffer(t, d, d3d11.BufferDesc{ByteWidth: 16, BindFlags: d3d11.BindConstantBuffer}, []byte{0: byte(max(level, 1)), 15: 0})
-	defer out.Release()
+	target, err := TextureImage(s.target)
+	must(t, err)
 
+	const output, write, external = vk.PipelineStageColorAttachmentOutput, vk.AccessColorAttachmentWrite, ^uint32(0)
+	dependencies := []vk.SubpassDependency{
+		{SrcSubpass: external, SrcStageMask: vk.PipelineStageAllCommands, DstStageMask: output, DstAccessMask: write},
+		{DstSubpass: external, SrcStageMask: output, SrcAccessMask: write, DstStageMask: vk.PipelineStageAllCommands},
+	}
+	pass := object(t, d, c.CreateRenderPass, c.DestroyRenderPass, vk.RenderPassCreateInfo{
+		AttachmentCount: 1,
+		Attachments: &vk.AttachmentDescription{
+			Format: target.Format, Samples: 1, LoadOp: vk.AttachmentLoadOpClear, InitialLayout: target.Layout, FinalLayout: target.Layout,
+		},
+		SubpassCount:    1,
+		Subpasses:       &vk.SubpassDescription{ColorAttachmentCount: 1, ColorAttachments: &vk.AttachmentReference{Layout: vk.ImageLayoutColorAttachmentOptimal}},
+		DependencyCount: 2, Dependencies: &dependencies[0],
+	}.Typed())
+	framebuffer := object(t, d, c.CreateFramebuffer, c.DestroyFramebuffer, vk.FramebufferCreateInfo{
+		RenderPass: pass, AttachmentCount: 1, Attachments: new(vk.ImageView(target.View)), Width: sampledEdge, Height: sampledEdge, Layers: 1,
+	}.Typed())
+	s.begin = vk.RenderPassBeginInfo{
+		RenderPass: pass, Framebuffer: framebuffer, RenderArea: vk.Rect2D{Extent: vk.Extent2D{Width: sampledEdge, Height: sampledEdge}},
+		ClearValueCount: 1, ClearValues: new([4]float32),
+	}.Typed()
+}
+
+func (s *sampler) makePipeline(t *testing.T) {
+	d, c := s.device, s.device.vk
+	stage := func(stage uint32, code []byte) vk.PipelineShaderStageCreateInfo {
+		module := object(t, d, c.CreateShaderModule, c.DestroyShaderModule, vk.ShaderInfo(code))
+		return *vk.PipelineShaderStageCreateInfo{Stage: stage, Module: module, Name: vk.CString("main")}.Typed()
+	}
+	stages := []vk.PipelineShaderStageCreateInfo{stage(vk.ShaderStageVertex, vertexShader), stage(vk.ShaderStageFragment, fragmentShader)}
+	create := func(device vk.Device, info *vk.GraphicsPipelineCreateInfo, pipeline *vk.Pipeline) vk.Result {
+		return c.CreateGraphicsPipelines(device, 0, 1, info, pipeline)
+	}
+	s.pipeline = object(t, d, create, c.DestroyPipeline, vk.GraphicsPipelineCreateInfo{
+		StageCount: 2, Stages: &stages[0], Layout: s.layout, RenderPass: s.begin.RenderPass,
+		VertexInputState:   vk.PipelineVertexInputStateCreateInfo{}.Typed(),
+		InputAssemblyState: vk.PipelineInputAssemblyStateCreateInfo{Topology: vk.PrimitiveTopologyTriangleList}.Typed(),
+		ViewportState: vk.PipelineViewportStateCreateInfo{
+			ViewportCount: 1, Viewports: &vk.Viewport{Width: sampledEdge, Height: sampledEdge, MaxDepth: 1}, ScissorCount: 1, Scissors: &s.begin.RenderArea,
+		}.Typed(),
+		RasterizationState: vk.PipelineRasterizationStateCreateInfo{LineWidth: 1}.Typed(),
+		MultisampleState:   vk.PipelineMultisampleStateCreateInfo{RasterizationSamples: 1}.Typed(),
+		ColorBlendState:    vk.PipelineColorBlendStateCreateInfo{AttachmentCount: 1, Attachments: &vk.PipelineColorBlendAttachmentState{ColorWriteMask: 0xf}}.Typed(),
+	}.Typed())
+}
+
+// fetch makes a texture and returns the texels of one level.
+func (s *sampler) fetch(t *testing.T, desc gpu.TextureDesc, data []byte, level int) [][4]float32 {
+	tex, err := s.device.NewTexture(desc, data)
+	must(t, err)
+	return s.sample(t, tex, level)
+}
+
+// sample returns the texels of one level, and releases the texture. Level 0 is given
+// to the shader as an empty window of a constant buffer, which must read as zero.
+func (s *sampler) sample(t *testing.T, tex gpu.Texture, level int) [][4]float32 {
+	d, c := s.device, s.device.vk
+	constants := newBuffer(t, d, d3d11.BufferDesc{ByteWidth: 16, BindFlags: d3d11.BindConstantBuffer}, []byte{0: byte(max(level, 1)), 15: 0})
 	image, err := TextureImage(tex)
 	must(t, err)
-	outRange, err := BufferRange(out.Resource())
+	r, err := ConstantRange(constants.Resource(), 0, uint32(16*min(level, 1)))
 	must(t, err)
-	constantRange, err := ConstantRange(constants.Resource(), 0, uint32(16*min(level, 1)))
-	must(t, err)
-	info := func(r Range) *vk.DescriptorBufferInfo {
-		return &vk.DescriptorBufferInfo{Buffer: vk.Buffer(r.Buffer), Offset: r.Offset, Range: r.Size}
-	}
 	for i, write := range []vk.WriteDescriptorSet{
 		{DescriptorType: vk.DescriptorTypeCombinedImageSampler, ImageInfo: &vk.DescriptorImageInfo{Sampler: s.sampler, ImageView: vk.ImageView(image.View), ImageLayout: image.Layout}},
-		{DescriptorType: vk.DescriptorTypeStorageBuffer, BufferInfo: info(outRange)},
-		{DescriptorType: vk.DescriptorTypeUniformBuffer, BufferInfo: info(constantRange)},
+		{DescriptorType: vk.DescriptorTypeUniformBuffer, BufferInfo: &vk.DescriptorBufferInfo{Buffer: vk.Buffer(r.Buffer), Offset: r.Offset, Range: r.Size}},
 	} {
 		write.DstSet, write.DstBinding, write.DescriptorCount = s.set, uint32(i), 1
 		c.UpdateDescriptorSets(d.handle, 1, write.Typed(), 0, nil)
 	}
 	ok := func(r vk.Result) { t.Helper(); must(t, r.Err("a command")) }
-	var commands vk.CommandBuffer
-	ok(c.AllocateCommandBuffers(d.handle, vk.CommandBufferAllocateInfo{CommandPool: s.pool, CommandBufferCount: 1}.Typed(), &commands))
+	commands := object(t, d, c.AllocateCommandBuffers, nil, vk.CommandBufferAllocateInfo{CommandPool: s.pool, CommandBufferCount: 1}.Typed())
 	ok(c.BeginCommandBuffer(commands, beginOnce))
-	c.CmdBindPipeline(commands, vk.PipelineBindPointCompute, s.pipeline)
-	c.CmdBindDescriptorSets(commands, vk.PipelineBindPointCompute, s.layout, 0, 1, &s.set, 0, nil)
-	c.CmdDispatch(commands, uint32(width), uint32(height), 1)
+	c.CmdBeginRenderPass(commands, s.begin, vk.SubpassContentsInline)
+	c.CmdBindPipeline(commands, vk.PipelineBindPointGraphics, s.pipeline)
+	c.CmdBindDescriptorSets(commands, vk.PipelineBindPointGraphics, s.layout, 0, 1, &s.set, 0, nil)
+	c.CmdDraw(commands, 3, 1, 0, 0)
+	c.CmdEndRenderPass(commands)
 	ok(c.EndCommandBuffer(commands))
 
 	// What is recorded must survive a release, and a flush, before it is submitted.
@@ -105,9 +164,12 @@ func (s *sampler) fetch(t *testing.T, desc gpu.TextureDesc, data []byte, level i
 	must(t, d.Flush())
 	ok(c.QueueSubmit(vk.Queue(d.handles.Queue), 1, vk.SubmitInfo{CommandBufferCount: 1, CommandBuffers: &commands}.Typed(), 0))
 	must(t, d.EndFrame())
-	result, err := d3d11.Bytes(texels)
+
+	width, height, _ := tex.Desc().Size(level)
+	texels, drawn := make([][4]float32, width*height), flat(pixel.RGBA32F, width, height).Layout(0)
+	drawn.Pix, err = d3d11.Bytes(texels)
 	must(t, err)
-	must(t, out.Read(0, result))
+	must(t, gpu.ReadBox(s.target, 0, 0, 0, 0, 0, drawn))
 	return texels
 }
 

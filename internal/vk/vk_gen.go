@@ -1331,6 +1331,7 @@ type Commands struct {
 	CmdCopyImageToBuffer                   func(commandBuffer CommandBuffer, srcImage Image, srcImageLayout uint32, dstBuffer Buffer, regionCount uint32, pRegions *BufferImageCopy)
 	CmdDispatch                            func(commandBuffer CommandBuffer, groupCountX uint32, groupCountY uint32, groupCountZ uint32)
 	CmdDispatchIndirect                    func(commandBuffer CommandBuffer, buffer Buffer, offset uint64)
+	CmdDraw                                func(commandBuffer CommandBuffer, vertexCount uint32, instanceCount uint32, firstVertex uint32, firstInstance uint32)
 	CmdDrawIndexed                         func(commandBuffer CommandBuffer, indexCount uint32, instanceCount uint32, firstIndex uint32, vertexOffset int32, firstInstance uint32)
 	CmdEndRenderPass                       func(commandBuffer CommandBuffer)
 	CmdFillBuffer                          func(commandBuffer CommandBuffer, dstBuffer Buffer, dstOffset uint64, size uint64, data uint32)
@@ -1525,6 +1526,11 @@ func bind(find func(name string) uintptr) *Commands {
 	if fn := find("vkCmdDispatchIndirect"); fn != 0 {
 		c.CmdDispatchIndirect = func(commandBuffer CommandBuffer, buffer Buffer, offset uint64) {
 			call(fn, uintptr(commandBuffer), uintptr(buffer), uintptr(offset))
+		}
+	}
+	if fn := find("vkCmdDraw"); fn != 0 {
+		c.CmdDraw = func(commandBuffer CommandBuffer, vertexCount uint32, instanceCount uint32, firstVertex uint32, firstInstance uint32) {
+			call(fn, uintptr(commandBuffer), uintptr(vertexCount), uintptr(instanceCount), uintptr(firstVertex), uintptr(firstInstance))
 		}
 	}
 	if fn := find("vkCmdDrawIndexed"); fn != 0 {
