@@ -59,6 +59,7 @@ type Device struct {
 	transfers        *transferQueue // nil if there is none
 	loading, writing ring
 	frame            uint64    // the number of the caller's current frame
+	flushes          uint64    // counts the calls of Flush and EndFrame
 	epoch            uint64    // counts the barriers on the graphics queue
 	lent             []garbage // released during this frame, but maybe in the caller's commands
 	moved            []*image  // out of their resting layouts in the open batch
@@ -100,6 +101,8 @@ func (d *Device) Flush() error {
 }
 
 func (d *Device) flushQueue() error {
+	d.flushes++
+	d.trimStale()
 	err := d.submit()
 	for q := range d.queues {
 		err = cmp.Or(err, q.poll())

@@ -72,6 +72,8 @@ func rank(types []*memoryType, mask uint32, p purpose) []*memoryType {
 const (
 	firstBlockSize   = 1 << 20
 	largestBlockSize = 128 << 20
+	// mostEmptyBytes is enough for textures that are streamed in and out on many threads.
+	mostEmptyBytes = 512 << 20
 )
 
 type pool struct {
@@ -79,7 +81,15 @@ type pool struct {
 	blocks    map[*block]struct{}
 	blockSize uint64 // of the last shared block
 	growing   bool   // a goroutine is getting another shared block
-	empty     *span  // a whole block, kept so that one resource coming and going costs nothing
+	// empty blocks are kept, oldest first, so that resources that come and go cost no allocation:
+	// the last one always, and others for a while if they add up to no more than keep.
+	empty []emptyBlock
+	keep  uint64
+}
+
+type emptyBlock struct {
+	span  *span
+	since uint64 // a count of flushes
 }
 
 // A block is one allocation. A block for buffers is one VkBuffer too.
@@ -159,8 +169,8 @@ func (d *Device) allocate(r request) (*span, error) {
 	}
 	d.trimSpares(d.frame + 1)
 	for _, t := range d.types {
-		d.trim(&t.buffers)
-		d.trim(&t.images)
+		d.trim(&t.buffers, len(t.buffers.empty))
+		d.trim(&t.images, len(t.images.empty))
 	}
 	return d.allocateNow(r)
 }
@@ -190,6 +200,7 @@ func (d *Device) allocateFrom(t *memoryType, r request) (*span, error) {
 	p := &t.buffers
 	if r.image {
 		p = &t.images
+		p.keep = min(mostEmptyBytes, t.heapSize/4)
 	} else if t.flags&(visible|coherent) == visible {
 		// Flushing or invalidating one span must not touch its neighbour.
 		r.alignment = max(r.alignment, d.limits.NonCoherentAtomSize)
@@ -198,9 +209,7 @@ func (d *Device) allocateFrom(t *memoryType, r request) (*span, error) {
 	largest := min(largestBlockSize, t.heapSize/8)
 	for !r.staging && d.err == nil {
 		if s := p.take(size, r.alignment); s != nil {
-			if p.empty != nil && p.empty.block == s.block {
-				p.empty = nil
-			}
+			p.empty = slices.DeleteFunc(p.empty, func(e emptyBlock) bool { return e.span.block == s.block })
 			return s, nil
 		}
 		if size > largest/2 {
@@ -303,18 +312,38 @@ func (d *Device) free(s *span) {
 	b := s.block
 	if b.dedicated {
 		d.freeBlock(b)
-	} else if merged := b.pool.give(s); merged.size == b.size {
-		d.trim(b.pool)
-		b.pool.empty = merged
+		return
 	}
+	p := b.pool
+	merged := p.give(s)
+	if merged.size < b.size {
+		return
+	}
+	p.empty = append(p.empty, emptyBlock{merged, d.flushes})
+	first := len(p.empty) - 1
+	for kept := b.size; first > 0 && kept+p.empty[first-1].span.size <= p.keep; first-- {
+		kept += p.empty[first-1].span.size
+	}
+	d.trim(p, first)
 }
 
-// trim frees a pool's empty block.
-func (d *Device) trim(p *pool) {
-	if p.empty != nil {
-		p.remove(p.empty)
-		d.freeBlock(p.empty.block)
-		p.empty = nil
+// trim frees so many of a pool's empty blocks.
+func (d *Device) trim(p *pool, n int) {
+	for _, e := range p.empty[:n] {
+		p.remove(e.span)
+		d.freeBlock(e.span.block)
+	}
+	p.empty = slices.Delete(p.empty, 0, n)
+}
+
+// trimStale frees the blocks that have been empty for a while, except the last of each pool.
+func (d *Device) trimStale() {
+	for _, t := range d.types {
+		p, stale := &t.images, 0
+		for stale < len(p.empty)-1 && p.empty[stale].since+spareFrames <= d.flushes {
+			stale++
+		}
+		d.trim(p, stale)
 	}
 }
 

@@ -41,7 +41,7 @@ type sampler struct {
 const sampledEdge = 256
 
 // object makes a Vulkan object that lasts as long as the test.
-func object[Info, Object any](t *testing.T, d *Device, create func(vk.Device, *Info, *Object) vk.Result, destroy func(vk.Device, Object), info *Info) (o Object) {
+func object[Info, Object any](t testing.TB, d *Device, create func(vk.Device, *Info, *Object) vk.Result, destroy func(vk.Device, Object), info *Info) (o Object) {
 	t.Helper()
 	must(t, create(d.handle, info, &o).Err("a command"))
 	if destroy != nil {

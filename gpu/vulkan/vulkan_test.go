@@ -77,7 +77,7 @@ func TestConformance(t *testing.T) {
 // imitateDiscrete gives a device the memory types and limits of an awkward discrete
 // GPU. A mapping of its type that is not coherent is a private copy, so a missing
 // flush or invalidation loses bytes.
-func imitateDiscrete(t *testing.T, d *Device) {
+func imitateDiscrete(t testing.TB, d *Device) {
 	const imitated = 31 // the index of the type that is not coherent
 	host := rank(d.types, ^uint32(0), forUpload)[0].index
 	d.types = []*memoryType{
