@@ -25,14 +25,6 @@ type storage struct {
 	badTails bool // a level that is less than a block across has bytes only for its own texels
 }
 
-// typeless maps each TYPELESS DXGI_FORMAT to its likeliest meaning.
-var typeless = [...]pixel.Format{
-	1: pixel.RGBA32F, 5: pixel.RGB32F, 9: pixel.RGBA16F, 15: pixel.RG32F, 23: pixel.RGB10A2,
-	27: pixel.RGBA8, 33: pixel.RG16F, 39: pixel.R32F, 44: pixel.D24S8, 46: pixel.D24X8,
-	48: pixel.RG8, 53: pixel.R16F, 60: pixel.R8, 70: pixel.BC1, 73: pixel.BC2, 76: pixel.BC3,
-	79: pixel.BC4, 82: pixel.BC5, 90: pixel.BGRA8, 92: pixel.BGRX8, 94: pixel.BC6H, 97: pixel.BC7,
-}
-
 // borrowed lists the DXGI formats that are delivered as another.
 var borrowed = [...]struct {
 	dxgi uint32
@@ -50,9 +42,9 @@ func dxgiStorage(dxgi uint32, quirks *quirk.List) (storage, error) {
 	if f := cmp.Or(pixel.FromDXGI(dxgi), astcFromDXGI(dxgi)); f.Valid() {
 		return storage{format: f}, nil
 	}
-	if dxgi < uint32(len(typeless)) && typeless[dxgi].Valid() {
-		quirks.Add(quirk.Typeless, typeless[dxgi])
-		return storage{format: typeless[dxgi]}, nil
+	if f := pixel.FromTypeless(dxgi); f.Valid() {
+		quirks.Add(quirk.Typeless, f)
+		return storage{format: f}, nil
 	}
 	for _, b := range borrowed {
 		if b.dxgi == dxgi {

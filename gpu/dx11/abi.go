@@ -136,3 +136,31 @@ type adapterDesc struct { // DXGI_ADAPTER_DESC
 	_           [3]uintptr
 	_           [2]uint32
 }
+
+// These serve textures that the caller made, and views.
+const (
+	iidUnknown   = "00000000-0000-0000-c000-000000000046" // IID_IUnknown
+	iidContext   = "c0bfa96c-e089-44fb-8eaf-26f8796190da" // IID_ID3D11DeviceContext
+	iidTexture1D = "f8fb5c27-c6b3-4f75-a4c8-439af2ef564c" // IID_ID3D11Texture1D
+	iidTexture2D = "6f15aaf2-d208-4e89-9ab4-489535d34f9c" // IID_ID3D11Texture2D
+	iidTexture3D = "037e866e-f56d-4357-a8af-9dabbe6e250e" // IID_ID3D11Texture3D
+
+	getDevice      = 3   // ID3D11DeviceChild::GetDevice
+	getTextureDesc = 10  // ID3D11Texture1D::GetDesc ID3D11Texture2D::GetDesc ID3D11Texture3D::GetDesc
+	getContextType = 112 // ID3D11DeviceContext::GetType
+
+	contextImmediate = 0 // D3D11_DEVICE_CONTEXT_IMMEDIATE
+
+	view1D        = 2  // D3D11_SRV_DIMENSION_TEXTURE1D
+	view1DArray   = 3  // D3D11_SRV_DIMENSION_TEXTURE1DARRAY
+	view2D        = 4  // D3D11_SRV_DIMENSION_TEXTURE2D
+	view2DArray   = 5  // D3D11_SRV_DIMENSION_TEXTURE2DARRAY
+	view3D        = 8  // D3D11_SRV_DIMENSION_TEXTURE3D
+	viewCube      = 9  // D3D11_SRV_DIMENSION_TEXTURECUBE
+	viewCubeArray = 10 // D3D11_SRV_DIMENSION_TEXTURECUBEARRAY
+)
+
+type shaderViewDesc struct { // D3D11_SHADER_RESOURCE_VIEW_DESC
+	Format, ViewDimension uint32
+	Texture2DArray        [4]uint32
+}
