@@ -1,5 +1,6 @@
 #!/bin/sh
-# Builds d3dx9tex.dll and d3dx11tex.dll, with their import libraries. It needs mingw-w64.
+# Builds d3dx9tex.dll and d3dx11tex.dll with their import libraries, and drop-in/d3dx9_24.dll to
+# d3dx9_43.dll. It needs mingw-w64.
 # Usage: build.sh amd64|386 FOLDER. CC, DLLTOOL and NM may name other tools.
 set -eu
 case ${1-}:$# in
@@ -35,19 +36,37 @@ compile() {
 	done >"$work/$1.options"
 }
 
-# link DLL EXPORTS NAME [FILE...] links a compiled command.
-link() {
-	dll=$1 exports=$2 compiled=$work/$3
-	shift 3
-	$CC -shared -s -static-libgcc -Wl,--kill-at,--dynamicbase,--nxcompat,--no-insert-timestamp -o "$dll" "$exports" "$@" \
-		@"$compiled.options" -Wl,--whole-archive "$compiled.a" -Wl,--no-whole-archive
+link() { $CC -shared -s -static-libgcc -Wl,--kill-at,--dynamicbase,--nxcompat,--no-insert-timestamp "$@"; }
+
+# link_go NAME ARGUMENT... links a compiled command too.
+link_go() {
+	compiled=$work/$1
+	shift
+	link "$@" @"$compiled.options" -Wl,--whole-archive "$compiled.a" -Wl,--no-whole-archive
 }
 
 for name in d3dx9tex d3dx11tex; do
 	[ -e "cmd/$name/$name.def" ] || continue
 	compile $name
 	sed "$undecorate" "cmd/$name/$name.def" >"$out/$name.def"
-	link "$out/$name.dll" "$out/$name.def" $name
+	link_go $name -o "$out/$name.dll" "$out/$name.def"
 	(cd "$out" && "$DLLTOOL" --kill-at --input-def $name.def --output-lib lib$name.a)
 	[ ! -e "cmd/$name/$name.h" ] || cp "cmd/$name/$name.h" "$out"
+done
+
+# Drop-in. What each version exports is read from mingw-w64's import library. Ordinals follow the names' order.
+mkdir -p "$out/drop-in"
+$CC -O2 -Wall -Iinternal/guest -c -o "$work/find.o" cmd/d3dx9tex/dropin/find.c
+for version in $(seq 24 43); do
+	"$NM" -g "$($CC -print-file-name="libd3dx9_$version.a")" >"$work/symbols"
+	sed -n "s/.* T $underscore\(D3DX[^@]*\)\(.*\)/\1 \1\2/p" "$work/symbols" | sort |
+		awk -v u="$underscore" -v linked=$((version == 43)) -v def="$work/drop-in.def" '
+			BEGIN { print "EXPORTS" >def }
+			NR == FNR { texture[$1] = 1; next }
+			{
+				print $1 "=export_" $1, "@" FNR >def
+				print "export", u "export_" $1 ",", $1 ",", ($2 in texture) ",", linked && $2 in texture ? u $2 : 0
+			}' "$out/d3dx9tex.def" - >"$work/list.inc"
+	set -- -o "$out/drop-in/d3dx9_$version.dll" -DVERSION="$version" -I"$work" cmd/d3dx9tex/dropin/exports.S "$work/drop-in.def" "$work/find.o"
+	if [ "$version" = 43 ]; then link_go d3dx9tex "$@"; else link "$@"; fi
 done

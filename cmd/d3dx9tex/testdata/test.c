@@ -561,10 +561,7 @@ int main(void)
         test_saving, test_processing, test_threads_and_device_failures, test_reasons, test_9ex, test_growth,
     };
     setvbuf(stdout, NULL, _IONBF, 0);
-    IDirect3D9 *d3d = Direct3DCreate9(D3D_SDK_VERSION);
-    D3DPRESENT_PARAMETERS params = {8, 8, .SwapEffect = D3DSWAPEFFECT_DISCARD, .Windowed = TRUE};
-    if (!TRUTH(d3d)) return 1;
-    OK(IDirect3D9_CreateDevice(d3d, 0, D3DDEVTYPE_HAL, GetDesktopWindow(), D3DCREATE_SOFTWARE_VERTEXPROCESSING, &params, &device));
+    device = new_device();
     make_images();
     for (size_t i = 0; i < ARRAYSIZE(tests); i++) {
         sprintf(context, "test %d:", (int)i);
@@ -573,7 +570,5 @@ int main(void)
         EQUAL(references(device), 1);
     }
     LAST_RELEASE(device);
-    LAST_RELEASE(d3d);
-    printf("%d checks, %d failed\n%s\n", checks, failures, failures ? "FAIL" : "PASS");
-    return failures != 0;
+    return verdict();
 }
