@@ -1,6 +1,7 @@
 package lanes
 
 import (
+	"cmp"
 	"fmt"
 	"go/format"
 	"log"
@@ -13,10 +14,20 @@ import (
 // File is a set of kernels that are generated together.
 type File struct {
 	name, pkg     string
-	shared        strings.Builder // Go for every architecture
+	shared        []*declaration // Go for every architecture
 	tables        [][]uint32
 	architectures []*architecture
 	kernels       map[string]*Kernel // as traced for portable Go
+	wrappers      map[string]*declaration
+	shaders       *Shaders // where the kernels that are now added go too, or nil
+}
+
+// A declaration is some Go. That of a kernel's function has another text for when it is a shader too.
+type declaration struct{ text, recorded string }
+
+func (f *File) declare(format string, args ...any) *declaration {
+	f.shared = append(f.shared, &declaration{text: fmt.Sprintf(format, args...)})
+	return f.shared[len(f.shared)-1]
 }
 
 // An architecture holds the output for one GOARCH.
@@ -30,7 +41,7 @@ type architecture struct {
 // NewFile starts the files name_gen*.go and name_gen*.s of the package that
 // go generate is running in.
 func NewFile(name string) *File {
-	return &File{name: name, pkg: os.Getenv("GOPACKAGE"), kernels: map[string]*Kernel{}, architectures: []*architecture{
+	return &File{name: name, pkg: os.Getenv("GOPACKAGE"), kernels: map[string]*Kernel{}, wrappers: map[string]*declaration{}, architectures: []*architecture{
 		{suffix: "_amd64", constraint: "!purego", machines: []*machine{avx512(), avx2()}},
 		{suffix: "_386", constraint: "!purego", machines: []*machine{avx2On386()}},
 		{suffix: "_arm64", constraint: "!purego", machines: []*machine{neon()}},
@@ -51,9 +62,13 @@ func (f *File) PaddedKernel(name, doc string, body func(k *Kernel)) {
 // Func adds a function that runs body once. It has no streams and no n.
 func (f *File) Func(name, doc string, body func(k *Kernel)) { f.add(name, doc, noCount, body) }
 
-func (f *File) trace(t *target, kind kind, body func(k *Kernel)) *Kernel {
+func (f *File) newKernel(t *target) *Kernel {
 	root := &block{}
-	k := &Kernel{target: t, file: f, root: root, current: root, known: map[string]*value{}}
+	return &Kernel{target: t, file: f, root: root, current: root, known: map[string]*value{}}
+}
+
+func (f *File) trace(t *target, kind kind, body func(k *Kernel)) *Kernel {
+	k := f.newKernel(t)
 	if kind == noCount {
 		body(k)
 	} else {
@@ -75,8 +90,14 @@ func (f *File) add(name, doc string, kind kind, body func(k *Kernel)) {
 	f.kernels[name] = k
 	declared, _ := k.signature()
 	raw := list(k.params, func(_ int, p *param) string { return p.name + " " + p.rawType() })
-	fmt.Fprintf(&f.shared, "\n%sfunc %s(%s) {\n%s}\n", comment(name, doc), name, declared, k.wrapperBody(name, kind))
-	fmt.Fprintf(&f.shared, "\nfunc %sPortable(%s) {\n%s}\n", name, raw, k.portableBody())
+	const wrapper = "\n%sfunc %s(%s) {\n%s}\n"
+	f.wrappers[name] = f.declare(wrapper, comment(name, doc), name, declared, k.wrapperBody(name, kind))
+	if f.shaders != nil {
+		f.shaders.Only(name, body)
+		statements := k.recording(name, "script.NoCase", "return") + k.wrapperBody(name, kind)
+		f.wrappers[name].recorded = fmt.Sprintf(wrapper, comment(name, doc), name, scriptParam+declared, statements)
+	}
+	f.declare("\nfunc %sPortable(%s) {\n%s}\n", name, raw, k.portableBody())
 
 	numbered := list(k.params, func(i int, p *param) string { return fmt.Sprintf("a%d %s", i, p.rawType()) })
 	arguments := list(k.params, func(i int, _ *param) string { return fmt.Sprint("a", i) })
@@ -109,6 +130,7 @@ type Case struct{ Key, Kernel string }
 
 // Switch adds a function that takes a key and then the parameters that the
 // cases' kernels share. It runs the key's kernel, and reports whether there is one.
+// Among shaders, a key is an int, and its kernel is named by name and then that number.
 func (f *File) Switch(name, doc, keyType string, cases []Case) {
 	var declared, body string
 	for _, c := range cases {
@@ -122,9 +144,17 @@ func (f *File) Switch(name, doc, keyType string, cases []Case) {
 		}
 		declared = params
 		body += fmt.Sprintf("case %s:\n%s(%s)\n", c.Key, c.Kernel, names)
+		if f.shaders != nil && c.Kernel != name+c.Key {
+			panic("lanes: the shader " + c.Kernel + " is not named " + name + c.Key)
+		}
+		f.wrappers[c.Kernel].recorded = "" // the switch records for all of them
 	}
-	fmt.Fprintf(&f.shared, "\n%sfunc %s(which %s, %s) bool {\nswitch which {\n%sdefault:\nreturn false\n}\nreturn true\n}\n",
-		comment(name, doc), name, keyType, declared, body)
+	var first, recording string
+	if f.shaders != nil {
+		first, recording = scriptParam, f.kernels[cases[0].Kernel].recording(name, "which", "return true")
+	}
+	f.declare("\n%sfunc %s(%swhich %s, %s) bool {\n%sswitch which {\n%sdefault:\nreturn false\n}\nreturn true\n}\n",
+		comment(name, doc), name, first, keyType, declared, recording, body)
 }
 
 // table returns the name of a Go array that holds words.
@@ -138,7 +168,7 @@ func (f *File) table(words []uint32) string {
 
 // Constant declares a number that the kernels and the code around them must agree on.
 func (f *File) Constant(name, doc string, value int) {
-	fmt.Fprintf(&f.shared, "\n// %s %s\nconst %[1]s = %[3]d\n", name, doc, value)
+	f.declare("\n// %s %s\nconst %[1]s = %[3]d\n", name, doc, value)
 }
 
 // Write writes the files into the current directory, and exits if it cannot.
@@ -157,19 +187,22 @@ const header = "// Code generated by internal/lanes. DO NOT EDIT.\n\n"
 
 // contents returns each file by its name.
 func (f *File) contents() map[string]string {
-	var tables strings.Builder
+	var shared strings.Builder
+	for _, d := range f.shared {
+		shared.WriteString(cmp.Or(d.recorded, d.text))
+	}
 	for _, words := range f.tables {
-		fmt.Fprintf(&tables, "\nvar %s = [...]uint32{", f.table(words))
+		fmt.Fprintf(&shared, "\nvar %s = [...]uint32{", f.table(words))
 		for i, w := range words {
 			if i%12 == 0 {
-				tables.WriteString("\n")
+				shared.WriteString("\n")
 			}
-			fmt.Fprintf(&tables, "%#x, ", w)
+			fmt.Fprintf(&shared, "%#x, ", w)
 		}
-		tables.WriteString("\n}\n")
+		shared.WriteString("\n}\n")
 	}
 	base := f.name + "_gen"
-	files := map[string]string{base + ".go": f.goFile("", f.shared.String()+tables.String())}
+	files := map[string]string{base + ".go": f.goFile("", shared.String())}
 	for _, t := range f.architectures {
 		constraint := "//go:build " + t.constraint + "\n\n"
 		files[base+t.suffix+".go"] = f.goFile(constraint, t.source.String())
@@ -188,6 +221,9 @@ func (f *File) goFile(constraint, body string) string {
 	}
 	if laneCall.MatchString(body) {
 		source += "\nimport \"" + internal + "lanes/lane\"\n"
+	}
+	if strings.Contains(body, scriptParam) {
+		source += "\nimport \"" + internal + "lanes/script\"\n"
 	}
 	formatted, err := format.Source([]byte(source + body))
 	if err != nil {

@@ -209,6 +209,9 @@ const (
 	storeQuad
 	gather
 
+	// Only a GPU has this.
+	fetchAndAdd
+
 	// A target that reaches memory by addresses, not by names and indices, has these.
 	sliceAddress
 	tableAddress

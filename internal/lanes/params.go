@@ -5,6 +5,14 @@ type Element struct {
 	name   string
 	size   int
 	padded bool
+	work   bool
+}
+
+// Work returns e for the memory in which kernels hand each other their results, a vector at a
+// time. On a GPU it belongs to a lane and not to an item, and a wave's words lie side by side.
+func (e Element) Work() Element {
+	e.work = true
+	return e
 }
 
 // Padded returns e for a stream that holds n rounded up to cpu.MaxLanes, which

@@ -103,8 +103,10 @@ func (k *Kernel) table(words []uint32) Ptr {
 	return p
 }
 
+func arrayName(i int) string { return fmt.Sprint("array", i) }
+
 func (k *Kernel) scratch(size int) Ptr {
-	p := Ptr{k: k, memory: memory{inScratch, fmt.Sprint("array", len(k.arrays))}}
+	p := Ptr{k: k, memory: memory{inScratch, arrayName(len(k.arrays))}}
 	if k.has(frameAddress) {
 		p = p.Plus(k.scratchBytes())
 	}

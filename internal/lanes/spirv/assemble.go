@@ -1,0 +1,196 @@
+package spirv
+
+import (
+	"encoding/binary"
+	"slices"
+	"unsafe"
+)
+
+// What only the assembler writes, named as in the specification.
+const (
+	opExtInstImport    Op = 11
+	opExtInst          Op = 12
+	opMemoryModel      Op = 14
+	opEntryPoint       Op = 15
+	opExecutionMode    Op = 16
+	opCapability       Op = 17
+	opTypeVoid         Op = 19
+	opTypeBool         Op = 20
+	opTypeInt          Op = 21
+	opTypeFloat        Op = 22
+	opTypeVector       Op = 23
+	opTypeArray        Op = 28
+	opTypeRuntimeArray Op = 29
+	opTypeStruct       Op = 30
+	opTypePointer      Op = 32
+	opTypeFunction     Op = 33
+	opConstant         Op = 43
+	opFunction         Op = 54
+	opFunctionEnd      Op = 56
+	opVariable         Op = 59
+	opDecorate         Op = 71
+	opMemberDecorate   Op = 72
+	opReturn           Op = 253
+
+	magic, version1          = 0x07230203, 0x10000
+	capabilityShader         = 1
+	logical, glsl450         = 0, 1
+	glCompute, localSize     = 5, 17
+	input, uniform           = 1, 2
+	private, pushConstant    = 6, 9
+	block, bufferBlock       = 2, 3
+	arrayStride, builtIn     = 6, 11
+	nonWritable, offset      = 24, 35
+	binding, descriptorSet   = 33, 34
+	noContraction            = 42
+	workgroupID, indexInside = 26, 29 // LocalInvocationIndex
+)
+
+// A section is a part of a module.
+type section []ID
+
+func (s *section) add(op Op, operands ...ID) {
+	*s = append(append(*s, ID(len(operands)+1)<<16|ID(op)), operands...)
+}
+
+// text returns a literal string.
+func text(s string) (words []ID) {
+	for b := append([]byte(s), 0, 0, 0, 0); len(b) >= 4; b = b[4:] {
+		words = append(words, ID(binary.LittleEndian.Uint32(b)))
+	}
+	return words
+}
+
+type assembler struct {
+	decorations, declarations, code section
+	bound                           ID
+	constants                       map[Operand]ID
+}
+
+// Assemble returns a kernel as a module for Vulkan 1.0. Each operation that has a form is replaced by it.
+func Assemble(kernel *Function, forms map[Op]*Function) []uint32 {
+	a := &assembler{bound: FirstArray + ID(len(kernel.Arrays)), constants: map[Operand]ID{}}
+	a.declareInterface()
+	for i, length := range kernel.Arrays {
+		array, pointer := a.newID(), a.newID()
+		a.declarations.add(opTypeArray, array, Word, a.constant(Operand{WordConstant, length}))
+		a.declarations.add(opTypePointer, pointer, private, array)
+		a.declarations.add(opVariable, pointer, FirstArray+ID(i), private)
+	}
+	a.code.add(opFunction, void, entryPoint, 0, entryType)
+	a.expand(kernel.Code, a.newIDs(len(kernel.Code)), forms)
+	a.code.add(opReturn)
+	a.code.add(opFunctionEnd)
+
+	head := section{magic, version1, 0, a.bound, 0}
+	head.add(opCapability, capabilityShader)
+	head.add(opExtInstImport, append([]ID{standardSet}, text("GLSL.std.450")...)...)
+	head.add(opMemoryModel, logical, glsl450)
+	head.add(opEntryPoint, slices.Concat([]ID{glCompute, entryPoint}, text("main"), []ID{GroupID, LaneID})...)
+	head.add(opExecutionMode, entryPoint, localSize, GroupLanes, 1, 1)
+	var module []uint32
+	for _, word := range slices.Concat(head, a.decorations, a.declarations, a.code) {
+		module = append(module, uint32(word))
+	}
+	return module
+}
+
+func (a *assembler) declareInterface() {
+	const launchWords = int(unsafe.Sizeof(Launch{}) / 4)
+	d := &a.declarations
+	d.add(opTypeVoid, void)
+	d.add(opTypeFunction, entryType, void)
+	d.add(opTypeBool, Bool)
+	d.add(opTypeInt, Word, 32, 0)
+	d.add(opTypeFloat, Float, 32)
+	d.add(opTypeVector, triple, Word, 3)
+	d.add(opTypeRuntimeArray, words, Word)
+	d.add(opTypeStruct, buffer, words)
+	d.add(opTypeStruct, append([]ID{launchType}, slices.Repeat([]ID{Word}, launchWords)...)...)
+	for _, pointer := range [][]ID{
+		{BufferPointer, uniform, Word}, {LaunchPointer, pushConstant, Word}, {InputPointer, input, Word}, {PrivatePointer, private, Word},
+		{wholeBufferPointer, uniform, buffer}, {wholeLaunchPointer, pushConstant, launchType}, {triplePointer, input, triple},
+	} {
+		d.add(opTypePointer, pointer...)
+	}
+	d.add(opVariable, wholeLaunchPointer, LaunchBlock, pushConstant)
+	d.add(opVariable, triplePointer, GroupID, input)
+	d.add(opVariable, InputPointer, LaneID, input)
+	for _, b := range []struct{ name, set, binding ID }{{Work, 0, 0}, {Data, 1, 0}, {ReadOnlyData, 1, 1}} {
+		d.add(opVariable, wholeBufferPointer, b.name, uniform)
+		a.decorations.add(opDecorate, b.name, descriptorSet, b.set)
+		a.decorations.add(opDecorate, b.name, binding, b.binding)
+	}
+	for _, decoration := range [][]ID{
+		{words, arrayStride, 4}, {buffer, bufferBlock}, {launchType, block}, {ReadOnlyData, nonWritable},
+		{GroupID, builtIn, workgroupID}, {LaneID, builtIn, indexInside},
+	} {
+		a.decorations.add(opDecorate, decoration...)
+	}
+	a.decorations.add(opMemberDecorate, buffer, 0, offset, 0)
+	for i := range ID(launchWords) {
+		a.decorations.add(opMemberDecorate, launchType, i, offset, 4*i)
+	}
+}
+
+func (a *assembler) newID() ID {
+	a.bound++
+	return a.bound - 1
+}
+
+func (a *assembler) newIDs(n int) []ID {
+	ids := make([]ID, n)
+	for i := range ids {
+		ids[i] = a.newID()
+	}
+	return ids
+}
+
+func (a *assembler) constant(o Operand) ID {
+	if a.constants[o] == 0 {
+		a.constants[o] = a.newID()
+		a.declarations.add(opConstant, [...]ID{WordConstant: Word, FloatConstant: Float}[o.Kind], a.constants[o], ID(o.Word))
+	}
+	return a.constants[o]
+}
+
+// expand writes code whose instructions have some results. Inside a form, every operation is the device's own.
+func (a *assembler) expand(code []Instruction, results []ID, forms map[Op]*Function) {
+	for i, in := range code {
+		operands := make([]ID, len(in.Operands))
+		for j, o := range in.Operands {
+			switch o.Kind {
+			case Literal:
+				operands[j] = ID(o.Word)
+			case Result:
+				operands[j] = results[o.Word]
+			default:
+				operands[j] = a.constant(o)
+			}
+		}
+		if form := forms[in.Op]; form != nil {
+			a.expand(form.Code, slices.Concat(operands, a.newIDs(len(form.Code)-len(operands)-1), results[i:i+1]), nil)
+		} else {
+			a.write(in, results[i], operands)
+		}
+	}
+}
+
+func (a *assembler) write(in Instruction, result ID, operands []ID) {
+	switch in.Op {
+	case OpFAdd, OpFSub, OpFMul, OpFDiv, OpFNegate, Fma, Sqrt:
+		// This forbids the driver to fuse or to reorder.
+		a.decorations.add(opDecorate, result, noContraction)
+	}
+	switch {
+	case in.Op == OpFunctionParameter:
+	case in.Op == OpLabel:
+		a.code.add(OpLabel, result)
+	case in.Op > Standard:
+		a.code.add(opExtInst, append([]ID{in.Type, result, standardSet, ID(in.Op - Standard)}, operands...)...)
+	case in.Type != 0:
+		a.code.add(in.Op, append([]ID{in.Type, result}, operands...)...)
+	default:
+		a.code.add(in.Op, operands...)
+	}
+}
