@@ -59,12 +59,19 @@ func EncodeColor(dst, src texture.Surface, quality Quality) error {
 	return checkAndEncode(dst, src, quality, true)
 }
 
-func checkAndEncode(dst, src texture.Surface, quality Quality, exactAlpha bool) error {
+func checkEncoding(format pixel.Format, quality Quality) error {
 	if quality > Best {
 		return texture.Invalidf("quality %d is not Fast, Normal or Best", quality)
 	}
-	if Texels(dst.Format) == pixel.RGBA16F {
-		return texture.Unsupportedf("%v can be read but not written: there is no encoder for HDR ASTC (BC6H stores HDR)", dst.Format)
+	if Texels(format) == pixel.RGBA16F {
+		return texture.Unsupportedf("%v can be read but not written: there is no encoder for HDR ASTC (BC6H stores HDR)", format)
+	}
+	return nil
+}
+
+func checkAndEncode(dst, src texture.Surface, quality Quality, exactAlpha bool) error {
+	if err := checkEncoding(dst.Format, quality); err != nil {
+		return err
 	}
 	opaque := src.Format == pixel.RGBX8
 	if opaque {

@@ -1,13 +1,12 @@
 package astc
 
 import (
-	"encoding/binary"
-	"math"
 	"sync"
 	"unsafe"
 
 	"github.com/texkiln/texkiln/astc/internal/spec"
 	"github.com/texkiln/texkiln/internal/cpu"
+	"github.com/texkiln/texkiln/internal/lanes/script"
 )
 
 // batchBlocks is how many blocks go through the stages together. The more there
@@ -17,7 +16,7 @@ const batchBlocks = 1024
 // pinned marks a block whose clear and opaque texels must stay so.
 const pinned = 8
 
-// A record is an encoded block before its bits are packed. packBlocks knows its layout.
+// A record is an encoded block before its bits are packed. keepBest and packBlocks know its layout.
 type record struct {
 	blockMode, choice                               uint16
 	weightRange, weights, weightBits, endpointRange uint8
@@ -27,30 +26,23 @@ type record struct {
 	weightBytes                                     [spec.MaxWeights / 4]int32
 }
 
-// A score is the squared error of a block's best encoding so far.
-type score struct {
-	fitted float32 // with grey counted once
-	plain  float32 // of red, green, blue and alpha
-	limit  float32 // plain at the quality below, which it may not exceed
-	// Which candidate comes first depends on the other blocks, so a tie goes to the lower
-	// rank. What earlier stages found has the rank 0.
-	rank uint32
-}
-
 // An encoder holds a batch of blocks. It is too large for a stack.
 type encoder struct {
 	tiling
 	*footprint
+	record     *script.Script // if not nil, kernels add to it in place of running
 	lanes      int
 	leastAlpha uint32
 	pinning    uint32 // pinned, if alphas of 0 and 255 are to be exact
 	stagedSize int    // the bytes of a block's texels, padded to a multiple of four texels
 
-	count   int
-	tiles   [batchBlocks]tile
-	kinds   [batchBlocks]int32 // the channels that each block needs, and pinned; or 0 for one colour
-	scores  [batchBlocks]score
-	records [batchBlocks]record
+	count int
+	tiles [batchBlocks]tile
+	kinds [batchBlocks]int32 // the channels that each block needs, and pinned; or 0 for one colour
+	wants [batchBlocks]int32 // 1 for the blocks that are worth the stage
+	// After the batch's comes one that takes what nobody needs.
+	scores  [(batchBlocks + 1) * scoreWords]int32
+	records [batchBlocks + 1]record
 	staged  []byte
 	order   [batchBlocks]int32 // the offsets of the records, as they are packed
 	packed  [batchBlocks * blockBytes]byte
@@ -61,9 +53,9 @@ type encoder struct {
 
 var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
-func encode(t tiling, quality Quality, opaque, exactAlpha bool) {
-	e := encoders.Get().(*encoder)
-	e.tiling, e.footprint, e.lanes, e.work = t, footprintOf(t.blockWidth, t.blockHeight), cpu.Lanes(), aligned(e.room[:])
+// setUp readies the encoder for a footprint and an encoding.
+func (e *encoder) setUp(t tiling, opaque, exactAlpha bool) {
+	e.tiling, e.footprint, e.work = t, footprintOf(t.blockWidth, t.blockHeight), aligned(e.room[:])
 	e.count, e.leastAlpha, e.stagedSize = 0, 0, (e.texels+3)/4*16
 	if opaque {
 		e.leastAlpha = 255
@@ -71,13 +63,21 @@ func encode(t tiling, quality Quality, opaque, exactAlpha bool) {
 	if e.pinning = 0; exactAlpha && e.small() {
 		e.pinning = pinned
 	}
+}
+
+func encode(t tiling, quality Quality, opaque, exactAlpha bool) {
+	e := encoders.Get().(*encoder)
+	e.setUp(t, opaque, exactAlpha)
+	e.lanes = cpu.Lanes()
 	if size := batchBlocks * e.stagedSize; len(e.staged) < size {
 		e.staged = make([]byte, size)
 	}
 	for z := range t.picture.Depth {
 		for row := range t.rows {
 			for column := range t.columns {
-				if e.stage(e.tile(column, row, z)); e.count == batchBlocks {
+				e.tiles[e.count] = e.tile(column, row, z)
+				e.stage(e.staged[e.count*e.stagedSize:][:e.stagedSize], e.tiles[e.count])
+				if e.count++; e.count == batchBlocks {
 					e.encodeBatch(quality)
 				}
 			}
@@ -88,23 +88,19 @@ func encode(t tiling, quality Quality, opaque, exactAlpha bool) {
 	encoders.Put(e)
 }
 
-func (e *encoder) stagedBlock(i int) []byte { return e.staged[i*e.stagedSize:][:e.stagedSize] }
-
-// stage adds a block to the batch. Past the surface's edge it repeats the last
+// stage lays a block's texels in a row. Past the surface's edge it repeats the last
 // texel, which adds no colour and no detail for the encoder to reach.
-func (e *encoder) stage(t tile) {
-	block, rowBytes := e.stagedBlock(e.count), 4*e.width
-	e.tiles[e.count] = t
-	e.count++
+func (t *tiling) stage(block []byte, at tile) {
+	rowBytes := 4 * t.blockWidth
 	*(*[16]byte)(block[len(block)-16:]) = [16]byte{} // the padding
-	if t.width == e.width && t.height == e.height {
-		copyRows(block, e.picture.Pix[t.texel:], e.picture.Pitch, rowBytes, e.height)
+	if at.width == t.blockWidth && at.height == t.blockHeight {
+		copyRows(block, t.picture.Pix[at.texel:], t.picture.Pitch, rowBytes, t.blockHeight)
 		return
 	}
-	for y := range e.height {
-		row := block[y*rowBytes:][:rowBytes]
-		for x := copy(row, e.picture.Pix[t.texel+min(y, t.height-1)*e.picture.Pitch:][:4*t.width]); x < len(row); x += 4 {
-			copy(row[x:], row[x-4:x])
+	for y := range t.blockHeight {
+		row, from := block[y*rowBytes:][:rowBytes], t.picture.Pix[at.texel+min(y, at.height-1)*t.picture.Pitch:][:4*at.width]
+		for x := copy(row, from); x < len(row); x += 4 {
+			copy(row[x:], from[len(from)-4:])
 		}
 	}
 }
@@ -120,22 +116,30 @@ func copyRows(dst, src []byte, pitch, rowBytes, rows int) {
 	}
 }
 
+// kinds lists what survey can say of a block that has more than one colour.
+var kinds = [...]int32{1, 2, 3, 4, 2 | pinned, 4 | pinned}
+
+// survey finds the kinds of a vector of blocks.
+func (e *encoder) survey(first int) {
+	survey(e.record, e.kinds[first:], e.packed[first*blockBytes:], e.staged[first*e.stagedSize:], e.offsets[:], e.texels, e.leastAlpha, e.pinning)
+}
+
 func (e *encoder) encodeBatch(quality Quality) {
 	for lane := range e.lanes {
 		e.putInLane(lane, uint16(lane))
 	}
 	for first := 0; first < e.count; first += e.lanes {
-		survey(e.kinds[first:], e.staged[first*e.stagedSize:], e.offsets[:], e.texels, e.leastAlpha, e.pinning)
+		e.survey(first)
 	}
-	for _, kind := range [...]int32{1, 2, 3, 4, 2 | pinned, 4 | pinned} {
+	for _, kind := range kinds {
 		e.members = e.members[:0]
 		for i, own := range e.kinds[:e.count] {
 			if own == kind {
-				e.members, e.scores[i] = append(e.members, uint16(i)), score{plain: math.MaxFloat32, fitted: math.MaxFloat32}
+				e.members = append(e.members, uint16(i))
 			}
 		}
 		if len(e.members) > 0 {
-			e.run(kind, quality)
+			e.eachStage(kind, quality, e.runStage)
 		}
 	}
 	e.pack()
@@ -159,9 +163,7 @@ func (e *encoder) pack() {
 			ends[e.records[i].likeness()+1]++
 			continue
 		}
-		texel := [4]byte(e.stagedBlock(i))
-		texel[3] |= byte(e.leastAlpha)
-		writeConstant(e.blocks.Pix[e.tiles[i].block:], texel)
+		*(*[blockBytes]byte)(e.blocks.Pix[e.tiles[i].block:]) = [blockBytes]byte(e.packed[i*blockBytes:])
 	}
 	for i := range likenesses {
 		ends[i+1] += ends[i]
@@ -174,16 +176,12 @@ func (e *encoder) pack() {
 			*end++
 		}
 	}
-	packBlocks(e.work, e.packed[:], unsafe.Slice((*byte)(unsafe.Pointer(&e.records)), batchBlocks*recordBytes), e.order[:], len(order))
+	packBlocks(nil, e.work, e.packed[:], e.recordBytes(), e.order[:], len(order))
 	for j, offset := range order {
 		*(*[blockBytes]byte)(e.blocks.Pix[e.tiles[offset/recordBytes].block:]) = [blockBytes]byte(e.packed[j*blockBytes:])
 	}
 }
 
-// writeConstant writes a void-extent block that has no extent.
-func writeConstant(block []byte, texel [4]byte) {
-	binary.LittleEndian.PutUint64(block, 0xFFFF_FFFF_FFFF_FDFC)
-	for c, value := range texel {
-		block[8+2*c], block[9+2*c] = value, value
-	}
+func (e *encoder) recordBytes() []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(&e.records)), len(e.records)*recordBytes)
 }

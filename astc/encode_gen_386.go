@@ -7,14 +7,14 @@ package astc
 import "github.com/texkiln/texkiln/internal/cpu"
 
 //go:noescape
-func surveyAVX2(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 uint32, a5 uint32)
+func surveyAVX2(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32)
 
-func surveyRun(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 uint32, a5 uint32) {
+func surveyRun(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		surveyAVX2(a0, a1, a2, a3, a4, a5)
+		surveyAVX2(a0, a1, a2, a3, a4, a5, a6)
 	default:
-		surveyPortable(a0, a1, a2, a3, a4, a5)
+		surveyPortable(a0, a1, a2, a3, a4, a5, a6)
 	}
 }
 
@@ -1875,6 +1875,126 @@ func pinWeights19Run(a0 []byte, a1 int) {
 		pinWeights19AVX2(a0, a1)
 	default:
 		pinWeights19Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func limitScoresAVX2(a0 int, a1 int, a2 []byte, a3 uint32)
+
+func limitScoresRun(a0 int, a1 int, a2 []byte, a3 uint32) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		limitScoresAVX2(a0, a1, a2, a3)
+	default:
+		limitScoresPortable(a0, a1, a2, a3)
+	}
+}
+
+//go:noescape
+func wantStageAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 uint32, a6 float32)
+
+func wantStageRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 uint32, a6 float32) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		wantStageAVX2(a0, a1, a2, a3, a4, a5, a6)
+	default:
+		wantStagePortable(a0, a1, a2, a3, a4, a5, a6)
+	}
+}
+
+//go:noescape
+func fillSlotAVX2(a0 []byte, a1 int, a2 uint32)
+
+func fillSlotRun(a0 []byte, a1 int, a2 uint32) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		fillSlotAVX2(a0, a1, a2)
+	default:
+		fillSlotPortable(a0, a1, a2)
+	}
+}
+
+//go:noescape
+func choosePlaneAVX2(a0 []byte, a1 int)
+
+func choosePlaneRun(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		choosePlaneAVX2(a0, a1)
+	default:
+		choosePlanePortable(a0, a1)
+	}
+}
+
+//go:noescape
+func noteCandidatesAVX2(a0 []byte, a1 []byte, a2 []byte, a3 int)
+
+func noteCandidatesRun(a0 []byte, a1 []byte, a2 []byte, a3 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		noteCandidatesAVX2(a0, a1, a2, a3)
+	default:
+		noteCandidatesPortable(a0, a1, a2, a3)
+	}
+}
+
+//go:noescape
+func siftCandidatesAVX2(a0 []byte, a1 int, a2 []byte, a3 []byte, a4 float32, a5 float32)
+
+func siftCandidatesRun(a0 []byte, a1 int, a2 []byte, a3 []byte, a4 float32, a5 float32) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		siftCandidatesAVX2(a0, a1, a2, a3, a4, a5)
+	default:
+		siftCandidatesPortable(a0, a1, a2, a3, a4, a5)
+	}
+}
+
+//go:noescape
+func takeCandidateAVX2(a0 []byte, a1 []byte, a2 []byte, a3 int)
+
+func takeCandidateRun(a0 []byte, a1 []byte, a2 []byte, a3 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		takeCandidateAVX2(a0, a1, a2, a3)
+	default:
+		takeCandidatePortable(a0, a1, a2, a3)
+	}
+}
+
+//go:noescape
+func keepBest1AVX2(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int)
+
+func keepBest1Run(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		keepBest1AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		keepBest1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	}
+}
+
+//go:noescape
+func keepBest2AVX2(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int)
+
+func keepBest2Run(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		keepBest2AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		keepBest2Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	}
+}
+
+//go:noescape
+func keepBest3AVX2(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int)
+
+func keepBest3Run(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		keepBest3AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		keepBest3Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 

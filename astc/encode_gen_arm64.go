@@ -7,14 +7,14 @@ package astc
 import "github.com/texkiln/texkiln/internal/cpu"
 
 //go:noescape
-func surveyNEON(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 uint32, a5 uint32)
+func surveyNEON(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32)
 
-func surveyRun(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 uint32, a5 uint32) {
+func surveyRun(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		surveyNEON(a0, a1, a2, a3, a4, a5)
+		surveyNEON(a0, a1, a2, a3, a4, a5, a6)
 	default:
-		surveyPortable(a0, a1, a2, a3, a4, a5)
+		surveyPortable(a0, a1, a2, a3, a4, a5, a6)
 	}
 }
 
@@ -1875,6 +1875,126 @@ func pinWeights19Run(a0 []byte, a1 int) {
 		pinWeights19NEON(a0, a1)
 	default:
 		pinWeights19Portable(a0, a1)
+	}
+}
+
+//go:noescape
+func limitScoresNEON(a0 int, a1 int, a2 []byte, a3 uint32)
+
+func limitScoresRun(a0 int, a1 int, a2 []byte, a3 uint32) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		limitScoresNEON(a0, a1, a2, a3)
+	default:
+		limitScoresPortable(a0, a1, a2, a3)
+	}
+}
+
+//go:noescape
+func wantStageNEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 uint32, a6 float32)
+
+func wantStageRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 uint32, a6 float32) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		wantStageNEON(a0, a1, a2, a3, a4, a5, a6)
+	default:
+		wantStagePortable(a0, a1, a2, a3, a4, a5, a6)
+	}
+}
+
+//go:noescape
+func fillSlotNEON(a0 []byte, a1 int, a2 uint32)
+
+func fillSlotRun(a0 []byte, a1 int, a2 uint32) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		fillSlotNEON(a0, a1, a2)
+	default:
+		fillSlotPortable(a0, a1, a2)
+	}
+}
+
+//go:noescape
+func choosePlaneNEON(a0 []byte, a1 int)
+
+func choosePlaneRun(a0 []byte, a1 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		choosePlaneNEON(a0, a1)
+	default:
+		choosePlanePortable(a0, a1)
+	}
+}
+
+//go:noescape
+func noteCandidatesNEON(a0 []byte, a1 []byte, a2 []byte, a3 int)
+
+func noteCandidatesRun(a0 []byte, a1 []byte, a2 []byte, a3 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		noteCandidatesNEON(a0, a1, a2, a3)
+	default:
+		noteCandidatesPortable(a0, a1, a2, a3)
+	}
+}
+
+//go:noescape
+func siftCandidatesNEON(a0 []byte, a1 int, a2 []byte, a3 []byte, a4 float32, a5 float32)
+
+func siftCandidatesRun(a0 []byte, a1 int, a2 []byte, a3 []byte, a4 float32, a5 float32) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		siftCandidatesNEON(a0, a1, a2, a3, a4, a5)
+	default:
+		siftCandidatesPortable(a0, a1, a2, a3, a4, a5)
+	}
+}
+
+//go:noescape
+func takeCandidateNEON(a0 []byte, a1 []byte, a2 []byte, a3 int)
+
+func takeCandidateRun(a0 []byte, a1 []byte, a2 []byte, a3 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		takeCandidateNEON(a0, a1, a2, a3)
+	default:
+		takeCandidatePortable(a0, a1, a2, a3)
+	}
+}
+
+//go:noescape
+func keepBest1NEON(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int)
+
+func keepBest1Run(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		keepBest1NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		keepBest1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	}
+}
+
+//go:noescape
+func keepBest2NEON(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int)
+
+func keepBest2Run(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		keepBest2NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		keepBest2Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	}
+}
+
+//go:noescape
+func keepBest3NEON(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int)
+
+func keepBest3Run(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int) {
+	switch cpu.Active() {
+	case cpu.NEON:
+		keepBest3NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		keepBest3Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 	}
 }
 

@@ -4,8 +4,8 @@
 
 package astc
 
-func surveyRun(a0 []byte, a1 []byte, a2 []byte, a3 int, a4 uint32, a5 uint32) {
-	surveyPortable(a0, a1, a2, a3, a4, a5)
+func surveyRun(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32) {
+	surveyPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
 func loadTexels1Run(a0 []byte, a1 []byte, a2 []byte, a3 int) {
@@ -626,6 +626,46 @@ func pinWeights18Run(a0 []byte, a1 int) {
 
 func pinWeights19Run(a0 []byte, a1 int) {
 	pinWeights19Portable(a0, a1)
+}
+
+func limitScoresRun(a0 int, a1 int, a2 []byte, a3 uint32) {
+	limitScoresPortable(a0, a1, a2, a3)
+}
+
+func wantStageRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 uint32, a6 float32) {
+	wantStagePortable(a0, a1, a2, a3, a4, a5, a6)
+}
+
+func fillSlotRun(a0 []byte, a1 int, a2 uint32) {
+	fillSlotPortable(a0, a1, a2)
+}
+
+func choosePlaneRun(a0 []byte, a1 int) {
+	choosePlanePortable(a0, a1)
+}
+
+func noteCandidatesRun(a0 []byte, a1 []byte, a2 []byte, a3 int) {
+	noteCandidatesPortable(a0, a1, a2, a3)
+}
+
+func siftCandidatesRun(a0 []byte, a1 int, a2 []byte, a3 []byte, a4 float32, a5 float32) {
+	siftCandidatesPortable(a0, a1, a2, a3, a4, a5)
+}
+
+func takeCandidateRun(a0 []byte, a1 []byte, a2 []byte, a3 int) {
+	takeCandidatePortable(a0, a1, a2, a3)
+}
+
+func keepBest1Run(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int) {
+	keepBest1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+}
+
+func keepBest2Run(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int) {
+	keepBest2Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+}
+
+func keepBest3Run(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int) {
+	keepBest3Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
 }
 
 func packBlocksRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte) {

@@ -45,5 +45,3 @@ func (f *footprint) small() bool { return f.texels <= 20 }
 
 // word returns a float as kernels read it from a table of words.
 func word(x float32) int32 { return int32(math.Float32bits(x)) }
-
-func float(word int32) float32 { return math.Float32frombits(uint32(word)) }

@@ -6,20 +6,12 @@ import (
 	"github.com/texkiln/texkiln/astc/internal/spec"
 )
 
-// An option is one way to share a block's bits between weights and endpoints.
-type option struct {
-	blockMode                        uint16
-	grid                             uint8 // its gridNumber
-	weightRange, weights, weightBits uint8
-	endpointRange                    uint8
-	budget                           uint8  // its place in spec.Budgets
-	mixing                           uint16 // mayMix, if the partitions' endpoint modes may differ
-}
-
-// A menu lists the options for blocks of one shape and number of channels.
+// A menu lists the options for blocks of one shape and number of channels. An
+// option is one way to share a block's bits between weights and endpoints.
 type menu struct {
-	options []option
+	options []int32 // for noteCandidates: each one's gridNumber, and above that byte its budget's slot
 	table   []int32 // for rankOptions
+	fields  []int32 // for takeCandidate
 	full    int     // how many options, at the start, have a weight for each texel
 }
 
@@ -47,14 +39,11 @@ func (f *footprint) newMenu(channels int, s shape) *menu {
 				if endpointRange, ok := spec.EndpointRange(values, m.EndpointBits(partitions, b.Mixed)); ok && endpointRange > finest {
 					ifMixed, _ := spec.EndpointRange(values, m.EndpointBits(partitions, partitions > 1))
 					finest = endpointRange
-					var mixing uint16
+					mode := int32(bits)
 					if ifMixed == endpointRange {
-						mixing = mayMix
+						mode |= mayMix << 16
 					}
-					all.add(f, m, option{
-						bits, uint8(number), uint8(r), uint8(m.Weights()), uint8(m.WeightBits()),
-						uint8(endpointRange), uint8(budget), mixing,
-					})
+					all.add(f, m, mode, budget, endpointRange)
 				}
 			}
 		}
@@ -73,19 +62,21 @@ func (f *footprint) smoothingOf(width, height int) float32 {
 	return float32(squares) / float32(256*f.texels)
 }
 
-func (all *menu) add(f *footprint, m spec.BlockMode, o option) {
-	smoothing := f.smoothing[o.grid]()
+func (all *menu) add(f *footprint, m spec.BlockMode, mode int32, budget, endpointRange int) {
+	grid := gridNumber(m.Width, m.Height)
+	smoothing := f.smoothing[grid]()
 	// Rounding to steps of a size s adds noise of the variance s²/12. Searching wins some of
 	// that back: the factors are those with which the predictions pick best.
-	levels := float32(spec.Ranges[o.weightRange].Levels())
+	levels := float32(spec.Ranges[m.Range].Levels())
 	weightNoise := .9 * smoothing / (12 * levels * levels)
 	if m.Width*m.Height < f.texels {
 		weightNoise *= .9
 	}
-	step := 255 / float32(spec.Ranges[o.endpointRange].Levels()-1)
+	step := 255 / float32(spec.Ranges[endpointRange].Levels()-1)
 	if m.Width*m.Height == f.texels {
 		all.full++
 	}
-	all.options = append(all.options, o)
-	all.table = append(all.table, int32(o.grid), int32(o.budget)*budgetSize, word(weightNoise*(1-smoothing)), word(weightNoise*smoothing), word(.4*step*step/12))
+	all.options = append(all.options, int32(grid|budget*budgetSize<<8))
+	all.fields = append(all.fields, mode, int32(m.Range|m.Weights()<<8|m.WeightBits()<<16|endpointRange<<24))
+	all.table = append(all.table, int32(grid), int32(budget)*budgetSize, word(weightNoise*(1-smoothing)), word(weightNoise*smoothing), word(.4*step*step/12))
 }

@@ -30,7 +30,7 @@ func (f *footprint) newPatterns(partitions int) *patternTable {
 		for lane := range lanes {
 			work[choiceSlot*lanes+lane] = int32(first + lane)
 		}
-		labelTexels(partitions, work, f.width, f.height, choiceSlot)
+		labelTexels(nil, partitions, work, f.width, f.height, choiceSlot)
 		for lane := range lanes {
 			p := f.readPattern(work[memberSlots*lanes+lane:], lanes)
 			if p.seed = first + lane; p.sizes[partitions-1] > 0 && !seen[p.labels] {

@@ -17,7 +17,7 @@ func TestPlansFitTheKernels(t *testing.T) {
 	for format := pixel.ASTC4x4; format.IsASTC(); format += pixel.ASTC5x4 - pixel.ASTC4x4 {
 		f := footprintOf(format.Info().BlockWidth, format.Info().BlockHeight)
 		for i, s := range slices.Concat(f.plan()[:]...) {
-			if s.choices > mostChoices || s.tries > mostCandidates || 4*s.stretches > len(insets) || s.finals < 1 {
+			if s.choices > mostChoices || s.tries > mostCandidates || s.choices*s.tries > mostFound || 4*s.stretches > len(insets) || s.finals < 1 {
 				t.Errorf("%v: stage %d asks too much", format, i)
 			}
 			if s.shape.partitions() > 1 && (s.buckets < s.choices || s.buckets > min(mostBuckets, s.patterns, f.patterns[s.shape]().count)) {

@@ -2,6 +2,7 @@ package astc
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/texkiln/texkiln/internal/cpu"
 )
@@ -14,35 +15,40 @@ type search struct {
 	shape           shape
 	menu            *menu
 	members, wanted []uint16
-	found           [mostChoices * mostCandidates * cpu.MaxLanes]candidate // for one vector
+	found           [mostFound * candidateSize * cpu.MaxLanes]int32 // the candidates of one vector of blocks
 	// Candidates wait by their grid, which all lanes of a trial share.
 	waiting [gridStride * gridStride][]candidate
-	offsets [cpu.MaxLanes]int32 // of the staged blocks that loadTexels takes
+	// These are the lanes' blocks, and where those are staged.
+	numbers, offsets [cpu.MaxLanes]int32
 }
+
+// mostFound is how many candidates a block can have in one stage.
+const mostFound = 18
 
 // A candidate is an encoding that a block may try.
 type candidate struct {
-	block, option uint16
-	choice, modes uint16
-	predicted     float32
+	block uint16
+	slots [gridAt]int32
 }
 
 // variant is the key of the kernels for the stage's shape.
 func (s *search) variant() int { return 4*s.channelCount + int(s.shape) }
 
-func (e *encoder) slot(i int) []int32 { return e.work[i*e.lanes:][:e.lanes] }
+// candidates returns the slots of those that were found, from the i'th on.
+func (e *encoder) candidates(i int) []int32 { return e.found[i*candidateSize*e.lanes:] }
 
-// run does the stages of a quality, after those of the qualities below it. As
-// a stage only ever improves a block, no block is worse at a higher quality.
-func (e *encoder) run(kind int32, quality Quality) {
+// eachStage does the stages of a quality for a kind of block, after those of the qualities below it, and marks
+// the blocks that each wants. As a stage only ever improves a block, no block is worse at a higher quality.
+func (e *encoder) eachStage(kind int32, quality Quality, run func(s *stage)) {
 	e.channelCount, e.pinned = int(kind&^pinned), kind&pinned != 0
 	plan := e.plan()
 	for i, q := range [...]Quality{Fast, Normal, Best} {
-		for _, block := range e.members {
-			e.scores[block].limit = e.scores[block].plain
-		}
+		limitScores(e.record, e.scores[:], flag(i == 0), e.count)
 		for j := range plan[i] {
-			e.runStage(&plan[i][j])
+			if s := &plan[i][j]; s.shape.planes() <= e.channelCount && (s.upTo == 0 || e.texels <= s.upTo) {
+				e.want(kind, s.above*float32(e.texels*e.channelCount*max(e.texels, 36))/36)
+				run(s)
+			}
 		}
 		if q == quality {
 			return
@@ -50,53 +56,76 @@ func (e *encoder) run(kind int32, quality Quality) {
 	}
 }
 
-func (e *encoder) runStage(s *stage) {
-	if s.shape.planes() > e.channelCount || s.upTo > 0 && e.texels > s.upTo {
-		return
+func (e *encoder) want(kind int32, threshold float32) {
+	wantStage(e.record, e.wants[:], e.kinds[:], e.scores[:], uint32(kind), threshold, e.count)
+}
+
+// flag turns a condition into a kernel's parameter.
+func flag(set bool) uint32 {
+	if set {
+		return 1
 	}
+	return 0
+}
+
+func (e *encoder) setShape(s shape) { e.shape, e.menu = s, e.menus[e.channelCount][s]() }
+
+// runStage gathers blocks, and then their candidates, into full vectors.
+func (e *encoder) runStage(s *stage) {
 	e.wanted = e.wanted[:0]
-	threshold := s.above * float32(e.texels*e.channelCount*max(e.texels, 36)) / 36
 	for _, block := range e.members {
-		if e.scores[block].fitted > threshold {
-			e.wanted, e.scores[block].rank = append(e.wanted, block), 0
+		if e.wants[block] != 0 {
+			e.wanted = append(e.wanted, block)
 		}
 	}
 	if len(e.wanted) == 0 {
 		return
 	}
-	e.shape, e.menu = s.shape, e.menus[e.channelCount][s.shape]()
-	for first := 0; first < len(e.wanted); first += e.lanes {
-		e.propose(s, e.wanted[first:min(first+e.lanes, len(e.wanted))])
-	}
-	for number, candidates := range e.waiting[:len(e.grids)] {
-		for first := 0; first < len(candidates); first += e.lanes {
-			e.try(candidates[first:min(first+e.lanes, len(candidates))], e.grids[number](), s)
+	e.setShape(s.shape)
+	for blocks := range slices.Chunk(e.wanted, e.lanes) {
+		for lane, block := range blocks {
+			e.putInLane(lane, block)
 		}
-		e.waiting[number] = candidates[:0]
+		for i := range e.propose(s, len(blocks)) {
+			found, lanes := e.candidates(i), e.lanes
+			for lane, grid := range found[gridAt*lanes:][:len(blocks)] {
+				if grid != 0 {
+					e.waiting[grid] = append(e.waiting[grid], candidate{blocks[lane], [...]int32{found[lane], found[lanes+lane]}})
+				}
+			}
+		}
+	}
+	for number, all := range e.waiting[:len(e.grids)] {
+		for candidates := range slices.Chunk(all, e.lanes) {
+			for lane, c := range candidates {
+				e.putInLane(lane, c.block)
+				e.found[lane], e.found[e.lanes+lane] = c.slots[0], c.slots[1]
+			}
+			e.try(0, len(candidates), e.grids[number](), s)
+		}
+		e.waiting[number] = all[:0]
 	}
 }
 
-// putInLane names a block for loadTexels. Spare lanes keep older blocks, whose results nobody reads.
+// putInLane names a lane's block. Spare lanes keep older blocks, whose results nobody reads.
 func (e *encoder) putInLane(lane int, block uint16) {
-	e.offsets[lane] = int32(int(block) * e.stagedSize)
+	e.numbers[lane], e.offsets[lane] = int32(block), int32(int(block)*e.stagedSize)
 }
 
 // layLines fits the stage's shape to the loaded blocks, with the choices in a slot.
 func (e *encoder) layLines(slot int) {
 	switch e.shape {
 	case twoPlanes:
-		for lane, key := range e.slot(slot) {
-			e.slot(choiceSlot)[lane] = key & (1<<keyBits - 1)
-		}
+		choosePlane(e.record, e.work, slot)
 	case halves, thirds:
 		e.split(slot)
 	}
-	findLines(e.variant(), e.work, e.texels)
+	findLines(e.record, e.variant(), e.work, e.texels)
 }
 
 func (e *encoder) split(slot int) {
-	labelTexels(e.shape.partitions(), e.work, e.width, e.height, slot)
-	sumPartitions(e.variant(), e.work, e.texels)
+	labelTexels(e.record, e.shape.partitions(), e.work, e.width, e.height, slot)
+	sumPartitions(e.record, e.variant(), e.work, e.texels)
 }
 
 // In sifting patterns, a distance along the principal axis counts this much against one off
@@ -112,80 +141,57 @@ func (e *encoder) rankChoices(s *stage) int {
 		return 1
 	case twoPlanes:
 		if e.pinned {
-			for lane := range e.lanes {
-				e.slot(rankedSlots)[lane] = int32(e.channelCount - 1)
-			}
+			fillSlot(e.record, e.work, rankedSlots, uint32(e.channelCount-1))
 			return 1
 		}
-		rankPlanes(e.channelCount, e.work, loss)
+		rankPlanes(e.record, e.channelCount, e.work, loss)
 		return min(s.choices, [...]int{2: 1, 3, 4}[e.channelCount])
 	}
 	t := e.patterns[s.shape]()
-	sumQuads(e.channelCount, e.work, e.texels, alongEmphasis, bendEmphasis)
-	siftPatterns(s.shape.partitions(), e.work, t.words, t.runs, s.buckets, min(s.patterns, t.count)/s.buckets)
+	sumQuads(e.record, e.channelCount, e.work, e.texels, alongEmphasis, bendEmphasis)
+	siftPatterns(e.record, s.shape.partitions(), e.work, t.words, t.runs, s.buckets, min(s.patterns, t.count)/s.buckets)
 	for bucket := range s.buckets {
 		e.split(bucketSlots + bucket)
-		rankPattern(e.variant(), e.work, loss)
+		rankPattern(e.record, e.variant(), e.work, loss)
 	}
 	return s.choices
 }
 
-// propose adds the candidates of a vector of blocks to those that wait.
-func (e *encoder) propose(s *stage, blocks []uint16) {
-	for lane, block := range blocks {
-		e.putInLane(lane, block)
-	}
-	loadTexels(e.channelCount, e.work, e.staged, e.offsets[:], e.texels)
-	count := 0
+// propose finds the candidates of the first n lanes' blocks, and returns how many of each are left to be tried.
+func (e *encoder) propose(s *stage, n int) (count int) {
+	loadTexels(e.record, e.channelCount, e.work, e.staged, e.offsets[:], e.texels)
 	for i := range e.rankChoices(s) {
 		e.layLines(rankedSlots + i)
 		e.predict(s)
-		work, lanes, options, choices := e.work, e.lanes, e.menu.options, e.slot(choiceSlot)
-		for j := range s.tries {
-			for lane, key := range e.slot(candidateSlots + j)[:len(blocks)] {
-				number := key & (1<<keyBits - 1)
-				modes := work[(budgetSlots+int(options[number].budget)*budgetSize)*lanes+lane]
-				c := &e.found[count+lane]
-				c.block, c.option, c.choice, c.modes, c.predicted = blocks[lane], uint16(number), uint16(choices[lane]), uint16(modes), float(key)
-			}
-			count += len(blocks)
-		}
+		noteCandidates(e.record, e.work, e.candidates(count), e.menu.options, s.tries)
+		count += s.tries
 	}
-	found := e.found[:count]
 	if s.atOnce {
-		e.fit(found, e.grids[gridNumber(e.width, e.height)](), s)
-		return
+		e.take(0)
+		e.fit(n, e.grids[gridNumber(e.width, e.height)](), s)
+		return 0
 	}
-	for lane, block := range blocks {
-		bound := e.scores[block].fitted * s.hope
-		for i := lane; i < len(found); i += len(blocks) {
-			if limit := found[i].predicted * s.slack; limit < bound {
-				bound = limit
-			}
-		}
-		for i := lane; i < len(found); i += len(blocks) {
-			if c := &found[i]; c.predicted <= bound {
-				list := &e.waiting[e.menu.options[c.option].grid]
-				*list = append(*list, *c)
-			}
-		}
-	}
+	siftCandidates(e.record, e.found[:], count, e.scores[:], e.numbers[:], s.hope, s.slack)
+	return count
 }
+
+// onlyFull reports whether a stage considers only the grid that has a weight for each texel.
+func (e *encoder) onlyFull(s *stage) bool { return s.atOnce || e.pinned }
 
 // predict ranks the menu's options for the lines that were laid.
 func (e *encoder) predict(s *stage) {
 	full, table := gridNumber(e.width, e.height), e.menu.table
-	if s.atOnce || e.pinned {
-		clear(e.slot(keptSlots + full)) // a full grid loses nothing, however much it keeps
+	if e.onlyFull(s) {
+		fillSlot(e.record, e.work, keptSlots+full, 0) // a full grid loses nothing, however much it keeps
 		table = table[:e.menu.full*optionWords]
 	} else {
 		distances := idealSlots
 		if s.shape.partitions() > 1 {
 			distances = weightSlots
 		}
-		analyseRows(e.width, e.work, distances, e.height, s.shape.planes())
-		analyseColumns(e.height, e.work, e.width, s.shape.planes())
+		analyseRows(e.record, e.width, e.work, distances, e.height, s.shape.planes())
+		analyseColumns(e.record, e.height, e.work, e.width, s.shape.planes())
 	}
-	weighBudgets(e.variant(), e.work, full)
-	rankOptions(1<<bits.Len(uint(s.tries-1)), e.work, table, len(table)/optionWords)
+	weighBudgets(e.record, e.variant(), e.work, full)
+	rankOptions(e.record, 1<<bits.Len(uint(s.tries-1)), e.work, table, len(table)/optionWords)
 }

@@ -78,24 +78,41 @@ func TakesWeights(format pixel.Format) bool {
 
 // EncodeWeighted is [Encode] with weights. [Fast] measures no error, so it acts as [Normal].
 func EncodeWeighted(dst, src texture.Surface, quality Quality, weights Weights) error {
+	t, err := weightedTask(quality, weights)
+	if err != nil {
+		return err
+	}
+	return encode(dst, src, t)
+}
+
+func weightedTask(quality Quality, weights Weights) (task, error) {
 	if !weights.Valid() {
-		return texture.Invalidf("the weights %v are not all finite and at least 0", weights)
+		return task{}, texture.Invalidf("the weights %v are not all finite and at least 0", weights)
 	}
 	if quality == Fast {
 		quality = Normal
 	}
-	return encode(dst, src, task{quality: quality, weights: weights})
+	return task{quality: quality, weights: weights}, nil
+}
+
+// encoding returns t for making a format from some texels.
+func (t task) encoding(format, texels pixel.Format) (task, error) {
+	if t.quality > Best {
+		return t, texture.Invalidf("quality %d is not Fast, Normal or Best", t.quality)
+	}
+	t.opaque = texels == pixel.RGBX8 && Texels(format) == pixel.RGBA8
+	t.encode, t.pinAlpha = true, t.pinAlpha && !t.opaque
+	return t, nil
 }
 
 func encode(dst, src texture.Surface, t task) error {
-	if t.quality > Best {
-		return texture.Invalidf("quality %d is not Fast, Normal or Best", t.quality)
+	t, err := t.encoding(dst.Format, src.Format)
+	if err != nil {
+		return err
 	}
-	opaque := src.Format == pixel.RGBX8 && Texels(dst.Format) == pixel.RGBA8
-	if opaque {
+	if t.opaque {
 		src.Format = pixel.RGBA8
 	}
-	t.encode, t.opaque, t.pinAlpha = true, opaque, t.pinAlpha && !opaque
 	return walk(&dst, &src, t)
 }
 

@@ -4,8 +4,18 @@ package bc
 
 import "github.com/texkiln/texkiln/internal/lanes/lane"
 
+import "github.com/texkiln/texkiln/internal/lanes/script"
+
 // fitBC1 encodes BC1 blocks at Fast quality.
-func fitBC1(blocks []byte, texels []byte, texelsPitch int, alphaFill uint32, n int) {
+func fitBC1(record *script.Script, blocks []byte, texels []byte, texelsPitch int, alphaFill uint32, n int) {
+	if record != nil {
+		record.Call("fitBC1", script.NoCase)
+		record.Slice(lane.Bytes(blocks))
+		record.Slice(lane.Bytes(texels))
+		record.Word(uint32(texelsPitch))
+		record.Word(alphaFill)
+		return
+	}
 	if n <= 0 {
 		return
 	}
@@ -989,7 +999,19 @@ func fitBC1Portable(firstLane int, n int, blocks []byte, texels []byte, texelsPi
 }
 
 // searchBC1 encodes BC1 blocks at Normal quality, or at Best if thorough is 1.
-func searchBC1(blocks []byte, texels []byte, texelsPitch int, thorough int, alphaFill uint32, red float32, green float32, blue float32, n int) {
+func searchBC1(record *script.Script, blocks []byte, texels []byte, texelsPitch int, thorough int, alphaFill uint32, red float32, green float32, blue float32, n int) {
+	if record != nil {
+		record.Call("searchBC1", script.NoCase)
+		record.Slice(lane.Bytes(blocks))
+		record.Slice(lane.Bytes(texels))
+		record.Word(uint32(texelsPitch))
+		record.Word(uint32(thorough))
+		record.Word(alphaFill)
+		record.Word(lane.Bits(red))
+		record.Word(lane.Bits(green))
+		record.Word(lane.Bits(blue))
+		return
+	}
 	if n <= 0 {
 		return
 	}

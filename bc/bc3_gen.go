@@ -4,8 +4,19 @@ package bc
 
 import "github.com/texkiln/texkiln/internal/lanes/lane"
 
+import "github.com/texkiln/texkiln/internal/lanes/script"
+
 // fitBC3 encodes BC3 blocks at Fast quality.
-func fitBC3(blocks []byte, texels []byte, texelsPitch int, alphaFill uint32, explicitAlpha int, n int) {
+func fitBC3(record *script.Script, blocks []byte, texels []byte, texelsPitch int, alphaFill uint32, explicitAlpha int, n int) {
+	if record != nil {
+		record.Call("fitBC3", script.NoCase)
+		record.Slice(lane.Bytes(blocks))
+		record.Slice(lane.Bytes(texels))
+		record.Word(uint32(texelsPitch))
+		record.Word(alphaFill)
+		record.Word(uint32(explicitAlpha))
+		return
+	}
 	if n <= 0 {
 		return
 	}
@@ -639,7 +650,20 @@ func fitBC3Portable(firstLane int, n int, blocks []byte, texels []byte, texelsPi
 }
 
 // searchBC3 encodes BC3 blocks at Normal quality, or at Best if thorough is 1.
-func searchBC3(blocks []byte, texels []byte, texelsPitch int, thorough int, alphaFill uint32, explicitAlpha int, red float32, green float32, blue float32, n int) {
+func searchBC3(record *script.Script, blocks []byte, texels []byte, texelsPitch int, thorough int, alphaFill uint32, explicitAlpha int, red float32, green float32, blue float32, n int) {
+	if record != nil {
+		record.Call("searchBC3", script.NoCase)
+		record.Slice(lane.Bytes(blocks))
+		record.Slice(lane.Bytes(texels))
+		record.Word(uint32(texelsPitch))
+		record.Word(uint32(thorough))
+		record.Word(alphaFill)
+		record.Word(uint32(explicitAlpha))
+		record.Word(lane.Bits(red))
+		record.Word(lane.Bits(green))
+		record.Word(lane.Bits(blue))
+		return
+	}
 	if n <= 0 {
 		return
 	}

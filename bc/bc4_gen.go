@@ -4,8 +4,18 @@ package bc
 
 import "github.com/texkiln/texkiln/internal/lanes/lane"
 
+import "github.com/texkiln/texkiln/internal/lanes/script"
+
 // fitBC4 encodes BC4 blocks at Fast quality.
-func fitBC4(blocks []byte, texels []byte, texelsPitch int, signed int, n int) {
+func fitBC4(record *script.Script, blocks []byte, texels []byte, texelsPitch int, signed int, n int) {
+	if record != nil {
+		record.Call("fitBC4", script.NoCase)
+		record.Slice(lane.Bytes(blocks))
+		record.Slice(lane.Bytes(texels))
+		record.Word(uint32(texelsPitch))
+		record.Word(uint32(signed))
+		return
+	}
 	if n <= 0 {
 		return
 	}
@@ -120,7 +130,16 @@ func fitBC4Portable(firstLane int, n int, blocks []byte, texels []byte, texelsPi
 }
 
 // searchBC4 encodes BC4 blocks at Normal quality, or at Best if thorough is 1.
-func searchBC4(blocks []byte, texels []byte, texelsPitch int, thorough int, signed int, n int) {
+func searchBC4(record *script.Script, blocks []byte, texels []byte, texelsPitch int, thorough int, signed int, n int) {
+	if record != nil {
+		record.Call("searchBC4", script.NoCase)
+		record.Slice(lane.Bytes(blocks))
+		record.Slice(lane.Bytes(texels))
+		record.Word(uint32(texelsPitch))
+		record.Word(uint32(thorough))
+		record.Word(uint32(signed))
+		return
+	}
 	if n <= 0 {
 		return
 	}

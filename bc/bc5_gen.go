@@ -4,8 +4,18 @@ package bc
 
 import "github.com/texkiln/texkiln/internal/lanes/lane"
 
+import "github.com/texkiln/texkiln/internal/lanes/script"
+
 // fitBC5 encodes BC5 blocks at Fast quality.
-func fitBC5(blocks []byte, texels []byte, texelsPitch int, signed int, n int) {
+func fitBC5(record *script.Script, blocks []byte, texels []byte, texelsPitch int, signed int, n int) {
+	if record != nil {
+		record.Call("fitBC5", script.NoCase)
+		record.Slice(lane.Bytes(blocks))
+		record.Slice(lane.Bytes(texels))
+		record.Word(uint32(texelsPitch))
+		record.Word(uint32(signed))
+		return
+	}
 	if n <= 0 {
 		return
 	}
@@ -197,7 +207,16 @@ func fitBC5Portable(firstLane int, n int, blocks []byte, texels []byte, texelsPi
 }
 
 // searchBC5 encodes BC5 blocks at Normal quality, or at Best if thorough is 1.
-func searchBC5(blocks []byte, texels []byte, texelsPitch int, thorough int, signed int, n int) {
+func searchBC5(record *script.Script, blocks []byte, texels []byte, texelsPitch int, thorough int, signed int, n int) {
+	if record != nil {
+		record.Call("searchBC5", script.NoCase)
+		record.Slice(lane.Bytes(blocks))
+		record.Slice(lane.Bytes(texels))
+		record.Word(uint32(texelsPitch))
+		record.Word(uint32(thorough))
+		record.Word(uint32(signed))
+		return
+	}
 	if n <= 0 {
 		return
 	}

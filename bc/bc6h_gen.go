@@ -4,6 +4,8 @@ package bc
 
 import "github.com/texkiln/texkiln/internal/lanes/lane"
 
+import "github.com/texkiln/texkiln/internal/lanes/script"
+
 // decodeBC6H decodes blocks of any mode.
 func decodeBC6H(texels []byte, texelsPitch int, blocks []byte, signed uint32, n int) {
 	if n <= 0 {
@@ -1035,7 +1037,15 @@ func decodeBC6HPortable(firstLane int, n int, texels []byte, texelsPitch int, bl
 }
 
 // startBC6H fills the work record.
-func startBC6H(work []int32, errors []float32, texels []byte, texelsPitch int, signed uint32, n int) {
+func startBC6H(record *script.Script, work []int32, errors []float32, texels []byte, texelsPitch int, signed uint32, n int) {
+	if record != nil {
+		record.Call("startBC6H", script.NoCase)
+		record.Slice(lane.Bytes(errors))
+		record.Slice(lane.Bytes(texels))
+		record.Word(uint32(texelsPitch))
+		record.Word(signed)
+		return
+	}
 	if n <= 0 {
 		return
 	}
@@ -1532,7 +1542,12 @@ func startBC6HPortable(firstLane int, n int, work []byte, errors []byte, texels 
 }
 
 // rankBC6HHalves predicts the errors of the partitions.
-func rankBC6HHalves(work []int32, count int, n int) {
+func rankBC6HHalves(record *script.Script, work []int32, count int, n int) {
+	if record != nil {
+		record.Call("rankBC6HHalves", script.NoCase)
+		record.Word(uint32(count))
+		return
+	}
 	if n <= 0 {
 		return
 	}
@@ -1733,7 +1748,21 @@ func rankBC6HHalvesPortable(firstLane int, n int, work []byte, count int) {
 }
 
 // tryBC6HWhole replaces the blocks that these modes encode better.
-func tryBC6HWhole(work []int32, blocks []byte, errors []float32, stretches []float32, choices int, tries int, starts int, polishes int, trust float32, margin float32, signed uint32, n int) {
+func tryBC6HWhole(record *script.Script, work []int32, blocks []byte, errors []float32, stretches []float32, choices int, tries int, starts int, polishes int, trust float32, margin float32, signed uint32, n int) {
+	if record != nil {
+		record.Call("tryBC6HWhole", script.NoCase)
+		record.Slice(lane.Bytes(blocks))
+		record.Slice(lane.Bytes(errors))
+		record.Slice(lane.Bytes(stretches))
+		record.Word(uint32(choices))
+		record.Word(uint32(tries))
+		record.Word(uint32(starts))
+		record.Word(uint32(polishes))
+		record.Word(lane.Bits(trust))
+		record.Word(lane.Bits(margin))
+		record.Word(signed)
+		return
+	}
 	if n <= 0 {
 		return
 	}
@@ -2348,7 +2377,21 @@ func tryBC6HWholePortable(firstLane int, n int, work []byte, blocks []byte, erro
 }
 
 // tryBC6HHalves replaces the blocks that these modes encode better.
-func tryBC6HHalves(work []int32, blocks []byte, errors []float32, stretches []float32, choices int, tries int, starts int, polishes int, trust float32, margin float32, signed uint32, n int) {
+func tryBC6HHalves(record *script.Script, work []int32, blocks []byte, errors []float32, stretches []float32, choices int, tries int, starts int, polishes int, trust float32, margin float32, signed uint32, n int) {
+	if record != nil {
+		record.Call("tryBC6HHalves", script.NoCase)
+		record.Slice(lane.Bytes(blocks))
+		record.Slice(lane.Bytes(errors))
+		record.Slice(lane.Bytes(stretches))
+		record.Word(uint32(choices))
+		record.Word(uint32(tries))
+		record.Word(uint32(starts))
+		record.Word(uint32(polishes))
+		record.Word(lane.Bits(trust))
+		record.Word(lane.Bits(margin))
+		record.Word(signed)
+		return
+	}
 	if n <= 0 {
 		return
 	}

@@ -79,22 +79,22 @@ func (e *bptcEncoder) startBC7(v *vector) {
 	if e.opaque {
 		leastAlpha = 255
 	}
-	startBC7(e.work(), v.blocks, v.errors, v.losses, v.texels, v.pitch, leastAlpha, flag(e.pinAlpha), v.n)
+	startBC7(e.record, e.work(), v.blocks, v.errors, v.losses, v.texels, v.pitch, leastAlpha, flag(e.pinAlpha), v.n)
 }
 
 func (e *bptcEncoder) stageBC7(s *stage, v *vector) {
 	switch s.ranking {
 	case rotations:
-		rankBC7Rotations(e.work(), v.n)
+		rankBC7Rotations(e.record, e.work(), v.n)
 	case halves:
-		rankBC7Halves(e.work(), s.choices, v.n)
+		rankBC7Halves(e.record, e.work(), s.choices, v.n)
 	case thirds:
-		rankBC7Thirds(e.work(), s.choices, v.n)
+		rankBC7Thirds(e.record, e.work(), s.choices, v.n)
 	case alphaHalves:
-		rankBC7AlphaHalves(e.work(), s.choices, v.n)
+		rankBC7AlphaHalves(e.record, e.work(), s.choices, v.n)
 	}
 	for _, t := range s.trials {
 		choices, tries := t.among(min(s.choices, bc7Choices[t.mode]))
-		tryBC7Mode(t.mode, e.work(), v.blocks, v.errors, stretches[:2*t.starts], choices, tries, t.starts, t.polishes, t.trust, t.margin, v.n)
+		tryBC7Mode(e.record, t.mode, e.work(), v.blocks, v.errors, stretches[:2*t.starts], choices, tries, t.starts, t.polishes, t.trust, t.margin, v.n)
 	}
 }

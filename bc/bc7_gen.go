@@ -4,6 +4,8 @@ package bc
 
 import "github.com/texkiln/texkiln/internal/lanes/lane"
 
+import "github.com/texkiln/texkiln/internal/lanes/script"
+
 // workWords is the size of a block's work record, in BC6H too.
 const workWords = 186
 
@@ -538,8 +540,75 @@ func decodeBC7Portable(firstLane int, n int, texels []byte, texelsPitch int, blo
 	}
 }
 
+// wantStage gives 1 for the blocks that are worth a stage, in BC6H too, and 0 for the others.
+func wantStage(record *script.Script, wanted []int32, errors []float32, losses []float32, opaqueAbove float32, opaqueBelow float32, translucentAbove float32, lossShare float32, cutOutAbove float32, n int) {
+	if record != nil {
+		record.Call("wantStage", script.NoCase)
+		record.Slice(lane.Bytes(wanted))
+		record.Slice(lane.Bytes(errors))
+		record.Slice(lane.Bytes(losses))
+		record.Word(lane.Bits(opaqueAbove))
+		record.Word(lane.Bits(opaqueBelow))
+		record.Word(lane.Bits(translucentAbove))
+		record.Word(lane.Bits(lossShare))
+		record.Word(lane.Bits(cutOutAbove))
+		return
+	}
+	if n <= 0 {
+		return
+	}
+	wantedBytes := lane.Stream(wanted, lane.Padded(n), 4, 1, 0)
+	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
+	lossesBytes := lane.Stream(losses, lane.Padded(n), 4, 1, 0)
+	wantStageRun(0, n, wantedBytes, errorsBytes, lossesBytes, opaqueAbove, opaqueBelow, translucentAbove, lossShare, cutOutAbove)
+}
+
+func wantStagePortable(firstLane int, n int, wanted []byte, errors []byte, losses []byte, opaqueAbove float32, opaqueBelow float32, translucentAbove float32, lossShare float32, cutOutAbove float32) {
+	v0 := n
+	v1 := 0
+	v2 := opaqueAbove
+	v3 := opaqueBelow
+	v4 := translucentAbove
+	v5 := lossShare
+	v6 := uint32(0x0)
+	v7 := lane.Float(v6)
+	v8 := uint32(0x7149f2ca)
+	v9 := lane.Float(v8)
+	v10 := cutOutAbove
+	v11 := lane.Bits(v10)
+	v12 := lane.Bits(v2)
+	v13 := lane.Mask(v3 == v7)
+	v14 := uint32(0x1)
+	v15 := v1
+	for v15 < v0 {
+		v16 := v15 * 4
+		v17 := lane.Load32(errors, v16)
+		v18 := lane.Float(v17)
+		v19 := lane.Load32(losses, v16)
+		v20 := lane.Float(v19)
+		v21 := lane.Mask(v20 == v7)
+		v22 := lane.Bits(v4 + float32(v20*v5))
+		v23 := v22 ^ (v11^v22)&lane.Mask(v20 == v9)
+		v24 := lane.Mask(v18 > lane.Float(v23^(v12^v23)&v21)) & (v13 | (v21 & lane.Mask(v3 > v18)))
+		lane.Store32(wanted, v16, v14&v24)
+		v25 := v15 + 1
+		v15 = v25
+	}
+}
+
 // startBC7 fills the work record, and encodes flat blocks.
-func startBC7(work []int32, blocks []byte, errors []float32, losses []float32, texels []byte, texelsPitch int, leastAlpha uint32, pin int, n int) {
+func startBC7(record *script.Script, work []int32, blocks []byte, errors []float32, losses []float32, texels []byte, texelsPitch int, leastAlpha uint32, pin int, n int) {
+	if record != nil {
+		record.Call("startBC7", script.NoCase)
+		record.Slice(lane.Bytes(blocks))
+		record.Slice(lane.Bytes(errors))
+		record.Slice(lane.Bytes(losses))
+		record.Slice(lane.Bytes(texels))
+		record.Word(uint32(texelsPitch))
+		record.Word(leastAlpha)
+		record.Word(uint32(pin))
+		return
+	}
 	if n <= 0 {
 		return
 	}
@@ -817,7 +886,11 @@ func startBC7Portable(firstLane int, n int, work []byte, blocks []byte, errors [
 }
 
 // rankBC7Rotations predicts the errors of modes 4 and 5.
-func rankBC7Rotations(work []int32, n int) {
+func rankBC7Rotations(record *script.Script, work []int32, n int) {
+	if record != nil {
+		record.Call("rankBC7Rotations", script.NoCase)
+		return
+	}
 	if n <= 0 {
 		return
 	}
@@ -1019,7 +1092,12 @@ func rankBC7RotationsPortable(firstLane int, n int, work []byte) {
 }
 
 // rankBC7Halves predicts the errors of the partitions of modes 1 and 3.
-func rankBC7Halves(work []int32, count int, n int) {
+func rankBC7Halves(record *script.Script, work []int32, count int, n int) {
+	if record != nil {
+		record.Call("rankBC7Halves", script.NoCase)
+		record.Word(uint32(count))
+		return
+	}
 	if n <= 0 {
 		return
 	}
@@ -1224,7 +1302,12 @@ func rankBC7HalvesPortable(firstLane int, n int, work []byte, count int) {
 }
 
 // rankBC7Thirds predicts the errors of the partitions of modes 0 and 2.
-func rankBC7Thirds(work []int32, count int, n int) {
+func rankBC7Thirds(record *script.Script, work []int32, count int, n int) {
+	if record != nil {
+		record.Call("rankBC7Thirds", script.NoCase)
+		record.Word(uint32(count))
+		return
+	}
 	if n <= 0 {
 		return
 	}
@@ -1498,7 +1581,12 @@ func rankBC7ThirdsPortable(firstLane int, n int, work []byte, count int) {
 }
 
 // rankBC7AlphaHalves predicts the errors of the partitions of mode 7.
-func rankBC7AlphaHalves(work []int32, count int, n int) {
+func rankBC7AlphaHalves(record *script.Script, work []int32, count int, n int) {
+	if record != nil {
+		record.Call("rankBC7AlphaHalves", script.NoCase)
+		record.Word(uint32(count))
+		return
+	}
 	if n <= 0 {
 		return
 	}
@@ -11905,7 +11993,20 @@ func tryBC7Mode7Portable(firstLane int, n int, work []byte, blocks []byte, error
 }
 
 // tryBC7Mode replaces the blocks that a mode encodes better.
-func tryBC7Mode(which int, work []int32, blocks []byte, errors []float32, stretches []float32, choices int, tries int, starts int, polishes int, trust float32, margin float32, n int) bool {
+func tryBC7Mode(record *script.Script, which int, work []int32, blocks []byte, errors []float32, stretches []float32, choices int, tries int, starts int, polishes int, trust float32, margin float32, n int) bool {
+	if record != nil {
+		record.Call("tryBC7Mode", which)
+		record.Slice(lane.Bytes(blocks))
+		record.Slice(lane.Bytes(errors))
+		record.Slice(lane.Bytes(stretches))
+		record.Word(uint32(choices))
+		record.Word(uint32(tries))
+		record.Word(uint32(starts))
+		record.Word(uint32(polishes))
+		record.Word(lane.Bits(trust))
+		record.Word(lane.Bits(margin))
+		return true
+	}
 	switch which {
 	case 0:
 		tryBC7Mode0(work, blocks, errors, stretches, choices, tries, starts, polishes, trust, margin, n)

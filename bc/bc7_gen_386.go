@@ -19,6 +19,18 @@ func decodeBC7Run(a0 int, a1 int, a2 []byte, a3 int, a4 []byte) {
 }
 
 //go:noescape
+func wantStageAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a6 float32, a7 float32, a8 float32, a9 float32)
+
+func wantStageRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a6 float32, a7 float32, a8 float32, a9 float32) {
+	switch cpu.Active() {
+	case cpu.AVX2:
+		wantStageAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	default:
+		wantStagePortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+	}
+}
+
+//go:noescape
 func startBC7AVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 uint32, a9 int)
 
 func startBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 uint32, a9 int) {

@@ -66,23 +66,15 @@ const (
 // trial only ever improves a block, no block is worse at a higher quality.
 type plan struct{ fast, normal, best []stage }
 
-// greatestLoss is the error of dropping the alpha of a block that is wholly clear.
-const greatestLoss = 16 * 255 * 255
-
-// wants reports whether a block is worth the stage. Its loss is the error of
-// dropping its alpha.
-func (s *stage) wants(err, loss float32) bool {
-	switch {
-	case s.opaqueBelow > 0:
-		return loss == 0 && err > s.opaqueAbove && err < s.opaqueBelow
-	case loss == 0:
-		return err > s.opaqueAbove
-	case loss > greatestLoss: // startBC7 marks a cut-out so
-		return s.ranking == rotations && err > s.translucentAbove
-	case s.ranking == halves || s.ranking == thirds:
-		return err > s.translucentAbove+loss
+// stages gives those of a quality after the first, which every block takes.
+func (p *plan) stages(quality Quality) [3][]stage {
+	switch quality {
+	case Fast:
+		return [3][]stage{p.fast[1:]}
+	case Normal:
+		return [3][]stage{p.fast[1:], p.normal}
 	}
-	return err > s.translucentAbove
+	return [3][]stage{p.fast[1:], p.normal, p.best}
 }
 
 // A vector is up to cpu.MaxLanes blocks on their way through kernels.
@@ -108,6 +100,26 @@ type bptcEncoder struct {
 	room [workWords*cpu.MaxLanes + cacheLine/4]int32
 	// These are for each block of a batch.
 	errors, losses [batchBlocks]float32
+	wanted         [batchBlocks]int32
+}
+
+func (e *bptcEncoder) plan() *plan {
+	if e.format == pixel.BC7 {
+		return &bc7Plan
+	}
+	return &bc6hPlan
+}
+
+// want marks those of the first n blocks that are worth a stage.
+func (e *bptcEncoder) want(s *stage, n int) {
+	var lossShare, cutOutAbove float32 = 0, never
+	switch s.ranking {
+	case halves, thirds:
+		lossShare = 1
+	case rotations:
+		cutOutAbove = s.translucentAbove
+	}
+	wantStage(e.record, e.wanted[:], e.errors[:], e.losses[:], s.opaqueAbove, s.opaqueBelow, s.translucentAbove, lossShare, cutOutAbove, n)
 }
 
 func (t task) bptc(r run) {
@@ -138,28 +150,17 @@ func (e *bptcEncoder) part(r run, first, n int) run {
 }
 
 func (e *bptcEncoder) encodeBatch(r run) {
-	p := &bc6hPlan
-	if e.format == pixel.BC7 {
-		p = &bc7Plan
-	}
+	p := e.plan()
 	// Every block takes the first stage, where it lies.
 	for first := 0; first < r.n; first += cpu.MaxLanes {
 		v := vector{e.part(r, first, cpu.MaxLanes), e.errors[first:], e.losses[first:]}
 		e.start(&v)
 		e.runStage(&p.fast[0], &v)
 	}
-	e.improveBy(p.fast[1:], r)
-	if e.quality != Fast {
-		e.improveBy(p.normal, r)
-	}
-	if e.quality == Best {
-		e.improveBy(p.best, r)
-	}
-}
-
-func (e *bptcEncoder) improveBy(stages []stage, r run) {
-	for i := range stages {
-		e.improve(&stages[i], r)
+	for _, stages := range p.stages(e.quality) {
+		for i := range stages {
+			e.improve(&stages[i], r)
+		}
 	}
 }
 
@@ -167,11 +168,10 @@ func (e *bptcEncoder) improveBy(stages []stage, r run) {
 func (e *bptcEncoder) improve(s *stage, r run) {
 	var wanted [batchBlocks]uint8
 	n := 0
-	for i := range r.n {
+	e.want(s, r.n)
+	for i, wants := range e.wanted[:r.n] {
 		wanted[n] = uint8(i)
-		if s.wants(e.errors[i], e.losses[i]) {
-			n++
-		}
+		n += int(wants)
 	}
 	var texels [cpu.MaxLanes * 16 * maxTexelBytes]byte
 	var blocks [cpu.MaxLanes * 16]byte
@@ -204,7 +204,7 @@ func (e *bptcEncoder) start(v *vector) {
 	if e.format == pixel.BC7 {
 		e.startBC7(v)
 	} else {
-		startBC6H(e.work(), v.errors, v.texels, v.pitch, e.signedBC6H(), v.n)
+		startBC6H(e.record, e.work(), v.errors, v.texels, v.pitch, e.signedBC6H(), v.n)
 	}
 }
 

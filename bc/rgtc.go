@@ -8,9 +8,9 @@ func (t task) bc4(r run) {
 	case !t.encode:
 		decodeBC4(r.blocks, r.texels, r.pitch, uint32(signed), r.n)
 	case t.quality == Fast:
-		fitBC4(r.blocks, r.texels, r.pitch, signed, r.n)
+		fitBC4(t.record, r.blocks, r.texels, r.pitch, signed, r.n)
 	default:
-		searchBC4(r.blocks, r.texels, r.pitch, flag(t.quality == Best), signed, r.n)
+		searchBC4(t.record, r.blocks, r.texels, r.pitch, flag(t.quality == Best), signed, r.n)
 	}
 }
 
@@ -20,8 +20,8 @@ func (t task) bc5(r run) {
 	case !t.encode:
 		decodeBC5(r.blocks, r.texels, r.pitch, uint32(signed), r.n)
 	case t.quality == Fast:
-		fitBC5(r.blocks, r.texels, r.pitch, signed, r.n)
+		fitBC5(t.record, r.blocks, r.texels, r.pitch, signed, r.n)
 	default:
-		searchBC5(r.blocks, r.texels, r.pitch, flag(t.quality == Best), signed, r.n)
+		searchBC5(t.record, r.blocks, r.texels, r.pitch, flag(t.quality == Best), signed, r.n)
 	}
 }

@@ -1,6 +1,9 @@
 package bc
 
-import "github.com/texkiln/texkiln/pixel"
+import (
+	"github.com/texkiln/texkiln/internal/lanes/script"
+	"github.com/texkiln/texkiln/pixel"
+)
 
 // A task says what to do with each block of a surface.
 type task struct {
@@ -10,6 +13,7 @@ type task struct {
 	opaque   bool // the texels' fourth byte is arbitrary, and stands for 255
 	pinAlpha bool // alphas of 0 and 255 must stay exact
 	weights  Weights
+	record   *script.Script // if not nil, kernels add to it in place of running
 }
 
 const maxTexelBytes = 8

@@ -34,10 +34,10 @@ func (t task) bc1(r run) {
 	case !t.encode:
 		decodeBC1(r.blocks, r.texels, r.pitch, r.n)
 	case t.quality == Fast:
-		fitBC1(r.blocks, r.texels, r.pitch, t.alphaFill(), r.n)
+		fitBC1(t.record, r.blocks, r.texels, r.pitch, t.alphaFill(), r.n)
 	default:
 		w := t.importance()
-		searchBC1(r.blocks, r.texels, r.pitch, flag(t.quality == Best), t.alphaFill(), w[0], w[1], w[2], r.n)
+		searchBC1(t.record, r.blocks, r.texels, r.pitch, flag(t.quality == Best), t.alphaFill(), w[0], w[1], w[2], r.n)
 	}
 }
 
@@ -50,9 +50,9 @@ func (t task) bc3(r run) {
 	case !t.encode:
 		decodeBC3(r.blocks, r.texels, r.pitch, r.n)
 	case t.quality == Fast:
-		fitBC3(r.blocks, r.texels, r.pitch, t.alphaFill(), flag(explicit), r.n)
+		fitBC3(t.record, r.blocks, r.texels, r.pitch, t.alphaFill(), flag(explicit), r.n)
 	default:
 		w := t.importance()
-		searchBC3(r.blocks, r.texels, r.pitch, flag(t.quality == Best), t.alphaFill(), flag(explicit), w[0], w[1], w[2], r.n)
+		searchBC3(t.record, r.blocks, r.texels, r.pitch, flag(t.quality == Best), t.alphaFill(), flag(explicit), w[0], w[1], w[2], r.n)
 	}
 }

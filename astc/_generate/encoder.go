@@ -36,6 +36,7 @@ var (
 	candidateSlots = encoding.take(mostCandidates)
 
 	// What a trial takes and gives.
+	optionSlots            = encoding.take(2) // its block mode under its number plus 1, and the second word of its record
 	weightRangeSlot        = encoding.take(1)
 	endpointRangeSlot      = encoding.take(1)
 	modesSlot              = encoding.take(1) // a nibble for each partition, and mayMix
@@ -127,9 +128,7 @@ func declareEncoder(f *lanes.File) {
 	}{
 		{"idealSlots", idealSlots}, {"weightSlots", weightSlots}, {"gridSlots", gridSlots}, {"scratchSlots", scratchSlots},
 		{"choiceSlot", choiceSlot}, {"rankedSlots", rankedSlots}, {"bucketSlots", bucketSlots}, {"memberSlots", memberSlots},
-		{"keptSlots", keptSlots}, {"budgetSlots", budgetSlots}, {"candidateSlots", candidateSlots},
-		{"weightRangeSlot", weightRangeSlot}, {"endpointRangeSlot", endpointRangeSlot}, {"modesSlot", modesSlot},
-		{"errorSlots", errorSlots}, {"missedSlot", missedSlot}, {"finalModesSlot", finalModesSlot}, {"valueSlots", valueSlots}, {"weightByteSlots", weightByteSlots},
+		{"keptSlots", keptSlots},
 	} {
 		f.Constant(c.name, "is a place in the encoder's work buffer.", c.value)
 	}
@@ -138,6 +137,9 @@ func declareEncoder(f *lanes.File) {
 	f.Constant("mostChoices", "is the length of a ranking of choices.", mostChoices)
 	f.Constant("mostBuckets", "is how many buckets siftPatterns can fill.", mostBuckets)
 	f.Constant("mostCandidates", "is the length of a ranking of options.", mostCandidates)
+	f.Constant("candidateSize", "is the slots of a candidate.", candidateSize)
+	f.Constant("gridAt", "is the slot of a candidate that has its grid's number, or 0.", gridAt)
+	f.Constant("scoreWords", "is the size of a block's score.", scoreWords)
 	f.Constant("keyBits", "is how many low bits of a key hold a number. The rest are an error's.", keyBits)
 	f.Constant("mayMix", "is set among a trial's endpoint modes if they may differ.", mayMix)
 	f.Constant("recordBytes", "is the size of what packBlocks takes for a block.", 4*recordWords)
@@ -147,6 +149,7 @@ func declareEncoder(f *lanes.File) {
 	declareWeightKernels(f)
 	declareEndpointKernels(f)
 	declarePinKernels(f)
+	declareSearchKernels(f)
 	f.PaddedKernel("packBlocks", "turns the records at some offsets into blocks.", packBlocks)
 }
 

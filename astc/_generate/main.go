@@ -22,6 +22,8 @@ func main() {
 	f.Write()
 
 	f = lanes.NewFile("encode")
-	declareEncoder(f)
+	var shaders lanes.Shaders
+	shaders.Also(f, func() { declareEncoder(f) })
 	f.Write()
+	shaders.Write()
 }

@@ -6,8 +6,11 @@ import (
 	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
 
-// recordWords is the size of a record, which package astc describes.
-const recordWords = 3 + 5 + spec.MaxWeights/4
+// These are the sizes of a record, which package astc describes, and of its endpoint values.
+const (
+	valueWords  = 5
+	recordWords = 3 + valueWords + spec.MaxWeights/4
+)
 
 func packBlocks(k *lanes.Kernel) {
 	work, out, record := declareWork(k), k.Out("blocks", lanes.Byte, 16), k.Buffer("records", lanes.Byte)

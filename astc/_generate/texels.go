@@ -10,7 +10,7 @@ import (
 
 func declareTexelKernels(f *lanes.File) {
 	f.Func("survey", "gives the channels that each of a vector of staged blocks needs, or 0 if it has one colour.\n"+
-		"It adds pinning if some texels are clear or opaque, and others are not.", survey)
+		"It adds pinning if some texels are clear or opaque, and others are not. It also gives the blocks of one colour.", survey)
 	declareEach(f, "loadTexels", "puts a vector of staged blocks into work, by their number of channels.", []int{1, 2, 3, 4}, loadTexels)
 	declareVariants(f, "findLines", "lays a line through each subset, and gives each texel its place on it.", always, findLines)
 	declareVariants(f, "refit", "moves the lines to where they serve the texels' weights best.", always, refit)
@@ -33,7 +33,7 @@ func (s staging) eachQuad(k *lanes.Kernel, body func(first lanes.Scalar, quad []
 }
 
 func survey(k *lanes.Kernel) {
-	out, staged := k.OutBuffer("kinds", lanes.Int32), declareStaging(k)
+	out, blocks, staged := k.OutBuffer("kinds", lanes.Int32), k.OutBuffer("blocks", lanes.Byte), declareStaging(k)
 	leastAlpha, pinning := k.WordParam("leastAlpha").ShiftAllLeft(24), k.WordParam("pinning")
 	least, most, tint := lanes.NewVar(k.Uint8(255)), lanes.NewVar(leastAlpha.AsUint8s()), lanes.NewVar(k.Int(0))
 	staged.eachQuad(k, func(first lanes.Scalar, quad []ints) {
@@ -52,6 +52,8 @@ func survey(k *lanes.Kernel) {
 	channels := colors.Merge(colors.Add(k.Int(1)), is(lowAlpha, 255))
 	edge := is(lowAlpha, 0).Or(is(highAlpha, 255)).And(lowAlpha.Less(highAlpha))
 	out.Store(channels.Or(pinning.Masked(edge)).Masked(low.NotEqual(high)))
+	// This is a void-extent block that has no extent.
+	blocks.StoreInterleaved(k.Int(0xFFFFFDFC), k.Int(-1), low.AsUint8s().Shuffle(0, 0, 1, 1).AsInt32s(), low.AsUint8s().Shuffle(2, 2, 3, 3).AsInt32s())
 }
 
 // rgbaChannels lists the channels that are fitted, by their number. Grey counts once.

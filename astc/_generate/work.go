@@ -21,7 +21,7 @@ type slots struct {
 	start lanes.Ptr
 }
 
-func declareWork(k *lanes.Kernel) slots { return slots{k, k.OutBuffer("work", lanes.Int32)} }
+func declareWork(k *lanes.Kernel) slots { return slots{k, k.OutBuffer("work", lanes.Int32.Work())} }
 
 func (s slots) from(i int) slots { return slots{s.k, s.start.Plus(4 * s.k.Lanes() * i)} }
 

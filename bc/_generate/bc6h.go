@@ -134,10 +134,12 @@ func (f bc6hFormat) expand(x lanes.Int32s) lanes.Int32s {
 func init() {
 	files["bc6h"] = func(f *lanes.File) {
 		f.PaddedKernel("decodeBC6H", "decodes blocks of any mode.", decodeBC6H)
-		f.PaddedKernel("startBC6H", "fills the work record.", startBC6H)
-		f.PaddedKernel("rankBC6HHalves", "predicts the errors of the partitions.", rankBC6H)
-		for i, name := range []string{"tryBC6HWhole", "tryBC6HHalves"} {
-			f.PaddedKernel(name, "replaces the blocks that these modes encode better.", func(k *lanes.Kernel) { tryBC6H(k, i+1) })
-		}
+		shaders.Also(f, func() {
+			f.PaddedKernel("startBC6H", "fills the work record.", startBC6H)
+			f.PaddedKernel("rankBC6HHalves", "predicts the errors of the partitions.", rankBC6H)
+			for i, name := range []string{"tryBC6HWhole", "tryBC6HHalves"} {
+				f.PaddedKernel(name, "replaces the blocks that these modes encode better.", func(k *lanes.Kernel) { tryBC6H(k, i+1) })
+			}
+		})
 	}
 }

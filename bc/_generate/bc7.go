@@ -57,17 +57,22 @@ func init() {
 	files["bc7"] = func(f *lanes.File) {
 		f.Constant("workWords", "is the size of a block's work record, in BC6H too.", workWords)
 		f.PaddedKernel("decodeBC7", "decodes blocks of any mode.", decodeBC7)
-		f.PaddedKernel("startBC7", "fills the work record, and encodes flat blocks.", startBC7)
-		f.PaddedKernel("rankBC7Rotations", "predicts the errors of modes 4 and 5.", rankBC7Rotations)
-		for _, r := range bc7Rankings {
-			f.PaddedKernel("rankBC7"+r.name, "predicts the errors of the partitions of "+r.modes+".", r.rank)
-		}
-		var cases []lanes.Case
-		for _, m := range bc7Modes {
-			name := fmt.Sprint("tryBC7Mode", m.number)
-			f.PaddedKernel(name, "replaces the blocks that this mode encodes better.", m.try)
-			cases = append(cases, lanes.Case{Key: fmt.Sprint(m.number), Kernel: name})
-		}
-		f.Switch("tryBC7Mode", "replaces the blocks that a mode encodes better.", "int", cases)
+		shaders.Also(f, func() { declareBC7Encoder(f) })
 	}
+}
+
+func declareBC7Encoder(f *lanes.File) {
+	f.PaddedKernel("wantStage", "gives 1 for the blocks that are worth a stage, in BC6H too, and 0 for the others.", wantStage)
+	f.PaddedKernel("startBC7", "fills the work record, and encodes flat blocks.", startBC7)
+	f.PaddedKernel("rankBC7Rotations", "predicts the errors of modes 4 and 5.", rankBC7Rotations)
+	for _, r := range bc7Rankings {
+		f.PaddedKernel("rankBC7"+r.name, "predicts the errors of the partitions of "+r.modes+".", r.rank)
+	}
+	var cases []lanes.Case
+	for _, m := range bc7Modes {
+		name := fmt.Sprint("tryBC7Mode", m.number)
+		f.PaddedKernel(name, "replaces the blocks that this mode encodes better.", m.try)
+		cases = append(cases, lanes.Case{Key: fmt.Sprint(m.number), Kernel: name})
+	}
+	f.Switch("tryBC7Mode", "replaces the blocks that a mode encodes better.", "int", cases)
 }

@@ -25,7 +25,9 @@ type record struct {
 	p lanes.Ptr
 }
 
-func newRecord(k *lanes.Kernel) record { return record{k, k.InOut("work", lanes.Int32, 4*workWords)} }
+func newRecord(k *lanes.Kernel) record {
+	return record{k, k.InOut("work", lanes.Int32.Work(), 4*workWords)}
+}
 
 func (r record) word(i int) lanes.Ptr { return r.p.Plus(4 * r.k.Lanes() * i) }
 
@@ -42,6 +44,19 @@ func loadRows(k *lanes.Kernel, words int) [][]lanes.Int32s {
 		row.Plus(4 * words * cpu.MaxLanes).Prefetch(4 * words * k.Lanes())
 		return row.LoadInterleaved(words)
 	})
+}
+
+// wantStage takes each block's error so far, and its loss: the error of dropping its alpha. The thresholds
+// are those of package bc's stages. A stage whose modes drop alpha has a lossShare of 1, and others 0.
+func wantStage(k *lanes.Kernel) {
+	wanted := k.Out("wanted", lanes.Int32, 4)
+	err, loss := k.In("errors", lanes.Float32, 4).LoadFloat(), k.In("losses", lanes.Float32, 4).LoadFloat()
+	opaqueAbove, opaqueBelow := k.FloatParam("opaqueAbove"), k.FloatParam("opaqueBelow")
+	translucentAbove := k.FloatParam("translucentAbove").Add(loss.Mul(k.FloatParam("lossShare")))
+	opaque, cutOut := loss.Equal(k.Float(0)), loss.Equal(k.Float(huge))
+	above := opaqueAbove.Merge(k.FloatParam("cutOutAbove").Merge(translucentAbove, cutOut), opaque)
+	allowed := opaqueBelow.Equal(k.Float(0)).Or(opaque.And(err.Less(opaqueBelow)))
+	wanted.Store(k.Int(1).Masked(err.Greater(above).And(allowed)))
 }
 
 // rankKey joins an error and a choice. The choice replaces the float's lowest

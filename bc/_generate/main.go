@@ -1,5 +1,5 @@
 // Command _generate writes the kernels of package bc. Arguments name the files
-// to write, such as "bc1"; with none it writes them all.
+// to write, such as "bc1"; with none it writes them all, and the shaders.
 package main
 
 import (
@@ -21,6 +21,9 @@ type (
 // format adds its own from an init function.
 var files = map[string]func(*lanes.File){}
 
+// shaders has the encoders' kernels.
+var shaders lanes.Shaders
+
 func main() {
 	names := os.Args[1:]
 	if len(names) == 0 {
@@ -34,5 +37,8 @@ func main() {
 		f := lanes.NewFile(name)
 		declare(f)
 		f.Write()
+	}
+	if len(names) == len(files) {
+		shaders.Write()
 	}
 }

@@ -191,12 +191,13 @@ func encoders(f *lanes.File, format string, blockBytes, channels int, body func(
 		if e.search {
 			doc = "encodes " + format + " blocks at Normal quality, or at Best if thorough is 1."
 		}
-		f.PaddedKernel(name+format, doc, func(k *lanes.Kernel) {
+		kernel := func(k *lanes.Kernel) {
 			blocks, rows := k.Out("blocks", lanes.Byte, blockBytes), k.InRows("texels", lanes.Byte, 4*channels, 4)
 			if e.search {
 				e.thorough = k.IntParam("thorough")
 			}
 			blocks.StoreInterleaved(body(k, kit.Each(rows, func(p lanes.Ptr) []lanes.Int32s { return p.LoadInterleaved(channels) }), e)...)
-		})
+		}
+		shaders.Also(f, func() { f.PaddedKernel(name+format, doc, kernel) })
 	}
 }
