@@ -1,14 +1,24 @@
-// Package compress makes BC1 to BC7 and ASTC blocks on a Vulkan device. Its bytes are those
-// that packages bc and astc make on the CPU, since its shaders are printed from the same kernels.
+// Package compress makes BC1 to BC7 and ASTC blocks on a Vulkan device. Its shaders are printed from
+// the kernels of packages bc and astc, and its bytes are those that they make on the CPU.
+//
+// A format's pipelines are compiled when it is first used, which may take seconds, and are
+// then kept on disk. Work goes to the device in submissions that aim to last under 40 ms.
 package compress
 
 import (
+	"cmp"
 	"context"
+	"os"
+	"path/filepath"
+	"sync"
 
 	"github.com/texkiln/texkiln/astc"
 	"github.com/texkiln/texkiln/bc"
 	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/gpu/vulkan"
+	"github.com/texkiln/texkiln/internal/blockwalk"
+	"github.com/texkiln/texkiln/internal/vk"
+	"github.com/texkiln/texkiln/internal/vk/compute"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -19,12 +29,19 @@ type Options struct {
 	CacheDir string
 	// NoCache keeps pipelines off the disk.
 	NoCache bool
+	// Exact does all floating-point arithmetic in integers, and is many times slower. Otherwise that is done only for
+	// operations which the device gets wrong on numbers from 2^-64 to 2^120; most GPUs take the very smallest as zero.
+	Exact bool
 }
 
-// A Compressor is a [texture.Compressor] on a Vulkan device.
+// A Compressor is a [gpu.Compressor] on a Vulkan device. Three calls overlap, and further ones wait.
 type Compressor struct {
-	device *vulkan.Device
-	owned  bool
+	device  *vulkan.Device
+	machine *compute.Machine
+	owned   bool
+
+	mu       sync.Mutex
+	encoders map[encoding]*encoder
 }
 
 // Takes reports whether a [Compressor] makes blocks of a format. It needs no device.
@@ -32,9 +49,34 @@ func Takes(format pixel.Format) bool {
 	return bc.Texels(format) != pixel.Unknown || astc.Texels(format) == pixel.RGBA8
 }
 
-// New returns a compressor on a device, opened or adopted. Close it before the device.
-func New(device *vulkan.Device, _ Options) (*Compressor, error) {
-	return &Compressor{device: device}, nil
+// New returns a compressor on a device, opened or adopted. Close it before the device. It submits to the
+// device's queues from the goroutines that call it, under their locks. If the queue cannot
+// compute, or the device's arithmetic cannot be put right, the error is [gpu.ErrNotAvailable].
+func New(device *vulkan.Device, opts Options) (*Compressor, error) {
+	h := device.Handles()
+	commands, err := vk.Load(h.GetInstanceProcAddr, vk.Instance(h.Instance))
+	if err != nil {
+		return nil, err
+	}
+	machine, err := compute.New(compute.Device{
+		Commands: commands, Physical: vk.PhysicalDevice(h.PhysicalDevice), Handle: vk.Device(h.Device),
+		Compute:  compute.Queue{Handle: vk.Queue(h.Queue), Family: h.QueueFamily, Lock: h.QueueLock},
+		Transfer: compute.Queue{Handle: vk.Queue(h.TransferQueue), Family: h.TransferQueueFamily, Lock: h.TransferQueueLock},
+	}, compute.Options{CacheDir: opts.cacheDir(), Exact: opts.Exact})
+	if err != nil {
+		return nil, err
+	}
+	return &Compressor{device: device, machine: machine, encoders: map[encoding]*encoder{}}, nil
+}
+
+func (o Options) cacheDir() string {
+	if o.NoCache {
+		return ""
+	}
+	if dir, err := os.UserCacheDir(); err == nil {
+		return cmp.Or(o.CacheDir, filepath.Join(dir, "texkiln", "vulkan"))
+	}
+	return o.CacheDir
 }
 
 // Open is [New] on a device of its own, which Close destroys.
@@ -45,33 +87,66 @@ func Open(which vulkan.Options, opts Options) (*Compressor, error) {
 	}
 	c, err := New(device, opts)
 	if err != nil {
-		_ = device.Close()
+		_ = device.Close() // the first error says more
 		return nil, err
 	}
 	c.owned = true
 	return c, nil
 }
 
+// Close ends the calls in progress with an error, and frees what the compressor holds.
+func (c *Compressor) Close() error {
+	if c.machine.Close(); c.owned {
+		return c.device.Close()
+	}
+	return nil
+}
+
 // Name implements [texture.Compressor].
 func (c *Compressor) Name() string { return c.device.Caps().Name }
+
+// Device implements [gpu.Compressor].
+func (c *Compressor) Device() gpu.Device { return c.device }
 
 // Takes implements [texture.Compressor].
 func (c *Compressor) Takes(format pixel.Format) bool { return Takes(format) }
 
+// Corrected lists the operations that the device does not do as the CPU does, each with the
+// form that stands in, such as "quick Div". Every one costs time, and an "exact" one much.
+func (c *Compressor) Corrected() []string { return c.machine.Forms() }
+
 // Compress implements [texture.Compressor].
-func (c *Compressor) Compress(_ context.Context, _, _ texture.Surface, _ texture.Encoding) error {
-	return gpu.ErrNotImplemented
-}
-
-// CompressInto is Compress for blocks that stay on the device. They fill an upload from an offset on.
-func (c *Compressor) CompressInto(_ context.Context, _ any, _ int64, _ pixel.Format, _ texture.Surface, _ texture.Encoding) error {
-	return gpu.ErrNotImplemented
-}
-
-// Close waits for the calls in progress, and frees what the compressor holds.
-func (c *Compressor) Close() error {
-	if c.owned {
-		return c.device.Close()
+func (c *Compressor) Compress(ctx context.Context, dst, src texture.Surface, how texture.Encoding) error {
+	t, err := c.newTask(dst.Format, src, how)
+	if err == nil {
+		err = blockwalk.Check(&dst, &t.texels, t.texels.Format)
 	}
-	return nil
+	if err != nil {
+		return err
+	}
+	job := t.job()
+	job.Read = func(first, n int, output []byte) error {
+		for s := range blockwalk.Stretches(t.columns, t.rows, first, n) {
+			copy(dst.Row(s.Row, s.Z)[s.Column*t.blockBytes:], output[s.Done*t.blockBytes:][:s.N*t.blockBytes])
+		}
+		return t.compare(first, n, output)
+	}
+	return c.machine.Run(ctx, t.program, job)
+}
+
+// CompressInto implements [gpu.Compressor].
+func (c *Compressor) CompressInto(ctx context.Context, up gpu.Upload, offset int64, format pixel.Format, src texture.Surface, how texture.Encoding) error {
+	if vulkan.DeviceOf(up) != c.device {
+		return gpu.ErrInvalidArg.Errorf("the upload is not on the compressor's device")
+	}
+	t, err := c.newTask(format, src, how)
+	if err != nil {
+		return err
+	}
+	job := t.job()
+	job.Read = t.compare
+	job.Keep = func(output vk.Buffer) error {
+		return vulkan.FillFromRange(up, offset, vulkan.Range{Buffer: uint64(output), Size: uint64(job.Items) * uint64(t.blockBytes)})
+	}
+	return c.machine.Run(ctx, t.program, job)
 }
