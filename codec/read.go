@@ -9,6 +9,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/texkiln/texkiln/codec/bmp"
 	"github.com/texkiln/texkiln/codec/dds"
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/internal/spool"
@@ -216,12 +217,18 @@ func (r *Reader) Notes() texture.Notes {
 // Type returns the kind of the file.
 func (r *Reader) Type() Type { return r.kind }
 
-// DDSHeader returns the kind of header that a DDS has, and [dds.Auto] for any other file.
-func (r *Reader) DDSHeader() dds.Header {
+// GuessedAlpha is as [bmp.Reader.GuessedAlpha], and false for any other kind of file.
+func (r *Reader) GuessedAlpha() bool {
+	s, ok := r.source.(*bmp.Reader)
+	return ok && s.GuessedAlpha()
+}
+
+// DDSHeader returns the kind of header that a DDS has, and its mark for alpha. Any other file gives zeros.
+func (r *Reader) DDSHeader() dds.Options {
 	if s, ok := r.source.(*dds.Reader); ok {
-		return s.Header()
+		return dds.Options{Header: s.Header(), Alpha: s.AlphaMode()}
 	}
-	return dds.Auto
+	return dds.Options{}
 }
 
 // Finish is for a caller that wants no more rows. If it has read only part of what

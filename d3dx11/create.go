@@ -66,7 +66,7 @@ func (l ImageLoadInfo) create(dev *d3d11.Device, from d3dxcore.Origin) (*d3d11.T
 		return nil, ImageInfo{}, d3dxcore.InFile(from.Name, err)
 	}
 	defer r.Close()
-	info := describe(r.Type(), r.DDSHeader(), r.Describe())
+	info := describe(r.Type(), r.DDSHeader().Header, r.Describe())
 	tex, err := l.load(dev, r, info)
 	if err != nil {
 		return nil, ImageInfo{}, d3dxcore.InFile(from.Name, err)
@@ -75,7 +75,11 @@ func (l ImageLoadInfo) create(dev *d3d11.Device, from d3dxcore.Origin) (*d3d11.T
 }
 
 func (l ImageLoadInfo) load(dev *d3d11.Device, r *codec.Reader, info ImageInfo) (*d3d11.Texture, error) {
-	plan, err := l.plan(r.Describe(), info)
+	in := r.Describe()
+	if r.GuessedAlpha() {
+		in.Format = pixel.BGRX8
+	}
+	plan, err := l.plan(in, info)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +101,7 @@ func (l ImageLoadInfo) load(dev *d3d11.Device, r *codec.Reader, info ImageInfo) 
 
 // plan says how a file's texels become the texture.
 func (l ImageLoadInfo) plan(in texture.Desc, info ImageInfo) (pipeline.Plan, error) {
-	in.Format, in.Premultiplied = straight(in.Format), false
+	in.Format, in.Premultiplied = in.Format.Unmarked(), false // D3DX11 knows nothing of premultiplying
 	plan := pipeline.Plan{In: in, MipsFromStored: true, Threads: l.Threads}
 	filter, err := resolveFilter("Filter", l.Filter, cmp.Or(l.Format, info.Format), info.Format)
 	if err != nil {

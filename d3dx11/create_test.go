@@ -59,6 +59,12 @@ func TestReportedFormats(t *testing.T) {
 	}
 }
 
+func TestPlainBMPIsOpaque(t *testing.T) {
+	// A BITMAPINFOHEADER of one texel with 32 bits, and that texel.
+	dib := append([]byte{40, 4: 1, 8: 1, 12: 1, 14: 32, 39: 0}, 0x30, 0x20, 0x10, 1)
+	wantMarks(t, create(t, dib, info{}), 0xFF302010)
+}
+
 func TestShapes(t *testing.T) {
 	for _, c := range []struct {
 		shape                texture.Shape

@@ -118,7 +118,7 @@ func getInfo(from d3dxcore.Origin, opts Options) (ImageInfo, error) {
 		return ImageInfo{}, d3dxcore.InFile(from.Name, err)
 	}
 	defer r.Close()
-	return describe(r.Type(), r.DDSHeader(), r.Describe()), nil
+	return describe(r.Type(), r.DDSHeader().Header, r.Describe()), nil
 }
 
 func open(from d3dxcore.Origin, opts Options) (*codec.Reader, error) {
@@ -133,7 +133,7 @@ func describe(kind codec.Type, header dds.Header, d texture.Desc) ImageInfo {
 	dimensions := [...]ResourceDimension{texture.Flat: Texture2D, texture.Cube: Texture2D, texture.Volume: Texture3D, texture.Line: Texture1D}
 	info := ImageInfo{
 		Width: uint32(d.Width), Height: uint32(d.Height), Depth: uint32(d.Depth), ArraySize: uint32(d.Items), MipLevels: uint32(d.Levels),
-		Format: reported(kind, header, straight(d.Format)), ResourceDimension: dimensions[d.Shape], ImageFileFormat: fileFormatOf(kind),
+		Format: reported(kind, header, d.Format.Unmarked()), ResourceDimension: dimensions[d.Shape], ImageFileFormat: fileFormatOf(kind),
 	}
 	if d.Shape == texture.Cube {
 		info.MiscFlags = d3d11.MiscTextureCube
@@ -146,17 +146,6 @@ var legacyFormats = [...]pixel.Format{
 	pixel.RGBA8, pixel.A8, pixel.RGB10A2, pixel.RG16, pixel.RGBA16, pixel.RGBA16S, pixel.RGBG8, pixel.GRGB8,
 	pixel.R16F, pixel.RG16F, pixel.RGBA16F, pixel.R32F, pixel.RG32F, pixel.RGBA32F,
 	pixel.BC1, pixel.BC2, pixel.BC3, pixel.BC4, pixel.BC4S, pixel.BC5, pixel.BC5S,
-}
-
-// straight returns the format as which D3DX11 reads a format's bytes. It knows nothing of premultiplying.
-func straight(f pixel.Format) pixel.Format {
-	switch f {
-	case pixel.DXT2:
-		return pixel.BC2
-	case pixel.DXT4:
-		return pixel.BC3
-	}
-	return f
 }
 
 // reported returns the format of the texture that a file's texels become.

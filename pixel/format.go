@@ -172,6 +172,17 @@ func Formats() []Format {
 // FromD3D returns the format with a D3DFORMAT value, or [Unknown].
 func FromD3D(value uint32) Format { return find(func(r *Info) bool { return r.D3D == value }) }
 
+// Unmarked returns BC2 for DXT2 and BC3 for DXT4, which have their bytes but do not say that they are premultiplied. Any other format stays.
+func (f Format) Unmarked() Format {
+	switch f {
+	case DXT2:
+		return BC2
+	case DXT4:
+		return BC3
+	}
+	return f
+}
+
 // FromDXGI returns the format with a DXGI_FORMAT value, or [Unknown].
 func FromDXGI(value uint32) Format { return find(func(r *Info) bool { return r.DXGI == value }) }
 

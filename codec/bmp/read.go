@@ -15,7 +15,12 @@ type Reader struct {
 	desc   texture.Desc
 	rows   raster.Rows
 	quirks quirk.List
+
+	guessedAlpha bool
 }
+
+// GuessedAlpha reports whether alpha is the fourth byte of plain 32-bit texels, which Windows ignores.
+func (b *Reader) GuessedAlpha() bool { return b.guessedAlpha }
 
 // A WrapperError is the refusal of a BMP that only wraps a JPEG or a PNG.
 // Package codec reads such a file.
@@ -117,7 +122,7 @@ func (b *Reader) findPlainRows(r *io.SectionReader, h header, convert raster.Con
 		return nil
 	}
 	hasAlpha, err := raster.Any(b.rows, out, h.height, h.bottomUp, func(strip []byte) bool { return raster.HasAlpha(strip, pixel.BGRA8) })
-	if !hasAlpha {
+	if b.guessedAlpha = hasAlpha; !hasAlpha {
 		b.desc.Format = pixel.BGRX8
 	}
 	return err

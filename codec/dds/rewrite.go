@@ -12,6 +12,14 @@ import (
 // Header returns the kind of header that the file has: [Legacy] or [DX10].
 func (r *Reader) Header() Header { return r.header.kind() }
 
+// AlphaMode returns a DX10 header's mark for alpha that is not coverage, or zero.
+func (r *Reader) AlphaMode() AlphaMode {
+	if mode := AlphaMode(r.header.misc2 & alphaModeMask); mode == OpaqueAlpha || mode == CustomAlpha {
+		return mode
+	}
+	return 0
+}
+
 func (h *header) kind() Header {
 	if h.extended() {
 		return DX10

@@ -229,7 +229,7 @@ func (s *survey) findWholeLevels() error {
 	if d.Items > 1 {
 		part += fmt.Sprint(" of item ", item)
 	}
-	return &TexelsError{d, s.header.kind(), texture.Invalidf("the file is cut short: %s needs %d bytes but %d remain", part, need, remain)}
+	return &TexelsError{d, s.kind(), texture.Invalidf("the file is cut short: %s needs %d bytes but %d remain", part, need, remain)}
 }
 
 // A TexelsError is the refusal of a file whose header is whole, but whose texels are not.
