@@ -284,6 +284,8 @@ const (
 	Mitchell      = recipe.Mitchell // a softer cubic
 	Lanczos       = recipe.Lanczos  // three lobes
 	Kaiser        = recipe.Kaiser   // a sinc of three lobes under a Kaiser window
+	Corner        = recipe.Corner   // the texel at the top left
+	Lagrange      = recipe.Lagrange // the cubic through the four nearest texels, however strong the reduction
 )
 
 // An Edge says what a filter finds beyond the picture.

@@ -94,13 +94,15 @@ const (
 	Mitchell             // a softer cubic
 	Lanczos              // three lobes
 	Kaiser               // a sinc of three lobes under a Kaiser window
+	Corner               // the texel at the top left
+	Lagrange             // the cubic through the four nearest texels, however strong the reduction
 )
 
 // Names lists the values as a text spells them.
 func (Filter) Names() []string {
 	return []string{
 		Point: "point", Linear: "linear", Triangle: "triangle", Box: "box",
-		Cubic: "cubic", Mitchell: "mitchell", Lanczos: "lanczos", Kaiser: "kaiser",
+		Cubic: "cubic", Mitchell: "mitchell", Lanczos: "lanczos", Kaiser: "kaiser", Corner: "corner", Lagrange: "lagrange",
 	}
 }
 

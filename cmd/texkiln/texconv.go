@@ -27,7 +27,7 @@ rules and exit codes. A copy of this program, or a link to it, named texconv doe
 
   Files    -r[:keep] -flist F -o DIR -px S -sx S -l -y -ft TYPE
   Size     -w N -h N -pow2 -fl LEVEL -m N -if FILTER -wrap -mirror -hflip -vflip -nowic
-  Format   -f FORMAT -bc u|q|x -dx9 -dx10 -tga20 -wicq Q --swizzle MASK
+  Format   -f FORMAT -bc u|d|q|x -dx9 -dx10 -tga20 -wicq Q --swizzle MASK
   Colour   -srgb -srgbi -srgbo --ignore-srgb --rotate-color HOW -nits N --tonemap --x2-bias
   Alpha    -sepalpha -pmalpha -alpha -at T -c RRGGBB --keep-coverage T --tga-zero-alpha
   Normals  -nmap FLAGS -nmapamp A --invert-y --reconstruct-z
@@ -66,9 +66,6 @@ func runTexconv(ctx context.Context, con *console, c *texconv.Command) (failure 
 	}
 	if !c.NoLogo {
 		con.resultf("texkiln %s, taking the options of texconv", versionName())
-	}
-	for _, note := range c.Notes {
-		con.resultf("WARNING: %s", note)
 	}
 	closeDevice, err := useDevice(&c.Base, c.Processor)
 	if err != nil {

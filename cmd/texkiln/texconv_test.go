@@ -18,7 +18,7 @@ import (
 func TestTexconvFiles(t *testing.T) {
 	s := start(t)
 	s.pictures("in/Rock.PNG", "in/sub/b.png")
-	s.run(0, "texconv -nologo in/Rock.PNG", "reading in/Rock.PNG (16x8 R8G8B8A8_UNORM 2D) as (16x8,5 R8G8B8A8_UNORM 2D)\nwriting Rock.dds\n")
+	s.run(0, "texconv -nologo in/Rock.PNG", "reading in/Rock.PNG (16x8 B8G8R8A8_UNORM 2D) as (16x8,5 B8G8R8A8_UNORM 2D)\nwriting Rock.dds\n")
 	s.run(1, "texconv in/Rock.PNG", "FAILED")
 	s.run(0, "texconv -y -f DXT1 Rock.dds")
 	s.open("Rock.dds", "16x8 BC1, 5 levels")
@@ -38,7 +38,7 @@ func TestTexconvFiles(t *testing.T) {
 	s.run(0, "texconv", "Usage")
 	for flags, text := range map[string]string{
 		"*.tga": "no files match", "-y -y": "twice", "-dx9 -dx10": "exclude", "-f bc7": "BC7_UNORM", "-wibble": "-wibble", "-nmapamp 2": "after -nmap",
-		"-c pink": "hexadecimal", "--rotate-color 709": "709to2020", "-nits 0": "above 0", "-xbox": "-xbox is not", "-bc d": "-bc d: not supported", "-ft jxr": "-ft jxr",
+		"-c pink": "hexadecimal", "--rotate-color 709": "709to2020", "-nits 0": "above 0", "-xbox": "-xbox is not", "-bc qx": "exclude", "-ft jxr": "-ft jxr",
 	} {
 		if s.run(1, "texconv -o none in/Rock.PNG "+flags, text); s.err != "" {
 			t.Errorf("%s printed on standard error: %s", flags, s.err)
@@ -54,7 +54,8 @@ func TestTexconvShapes(t *testing.T) {
 		{"-w 50 -m 1 -f BC5_UNORM", "50x60 BC5", "BC5U"},
 		{"-f BC5_UNORM -dx9 -m 2", "100x60 BC5, 2 levels", "ATI2"},
 		{"-pow2 -f bptc", "64x32 BC7, 7 levels", "DX10"},
-		{"-f DXT5 -pmalpha -m 1", "100x60 DXT4", "DXT4"},
+		{"-f DXT5 -pmalpha -m 1", "100x60 BC3", "DXT5"}, // it is opaque
+		{"-f DXT5 -pmalpha -m 1 --swizzle rgbr", "100x60 DXT4", "DXT4"},
 		{"-f DXT5nm -dx10 -m 1", "100x60 BC3", "DX10"},
 		{"-f RXGB -dx9 -m 1", "", "RXGB"},
 		{"-f RGB24 -dx9 -m 1", "100x60 BGR8", "\x00\x00\x00\x00"},
@@ -88,7 +89,7 @@ func TestTexconvColor(t *testing.T) {
 	for line, want := range map[string]uint8{
 		"plain.png -f RGBA": 128, "plain.png -f R8G8B8A8_UNORM_SRGB": 188, "plain.png -f R8G8B8A8_UNORM_SRGB -srgb": 128,
 		"tagged.png": 128, "tagged.png -f RGBA": 55, "tagged.png -f RGBA -srgb": 128, "tagged.png -f RGBA --ignore-srgb": 128,
-		"plain.png -f RGBA -srgbi": 55,
+		"plain.png -f BGRA -srgbi": 55, "plain.png -f RGBA -srgbi": 128, // which is the format that it is loaded as
 	} {
 		s.run(0, "texconv -y "+line)
 		s.texel(line[:bytes.IndexByte([]byte(line), '.')]+".dds", 0, 1, 0, grey(want))

@@ -31,7 +31,7 @@ func (f *Faces) at(t Texel) []byte {
 func Resize(ctx context.Context, dst, src Faces, pass pipeline.Pass, threads int) error {
 	from, to := src[0].Width, dst[0].Width
 	inMargin, outMargin := margins(from, to)
-	if pass.Filter == resample.Area || pass.Filter == resample.Nearest {
+	if pass.Filter == resample.Area || !pass.Filter.Blends() {
 		inMargin, outMargin = 0, 0
 	}
 	in, err := square(ctx, src[0], from+2*inMargin)

@@ -50,6 +50,13 @@ func plainWeights(filter resample.Filter, edge recipe.Edge, from, to, i int) []f
 			w = 7*t*t*t - 12*t*t + 16.0/3
 		case filter == resample.Mitchell && t < 2:
 			w = -7.0/3*t*t*t + 12*t*t - 20*t + 32.0/3
+		case filter == resample.Lagrange && math.Abs(d) < 2:
+			w = 1
+			for first, k := int(math.Floor(center-0.5))-1, 0; k < 4; k++ {
+				if first+k != j {
+					w *= (center - 0.5 - float64(first+k)) / float64(j-first-k)
+				}
+			}
 		case filter == resample.Lanczos && t < 3:
 			w = sinc(t) * sinc(t/3)
 		case filter == resample.Kaiser && t < 3:
@@ -102,7 +109,7 @@ func plainResize(values []float64, from, to [3]int, pass Pass) []float64 {
 func TestFiltersMatchTheirDefinitions(t *testing.T) {
 	filters := []resample.Filter{
 		resample.Nearest, resample.Linear, resample.Triangle, resample.Area,
-		resample.Mitchell, resample.CatmullRom, resample.Lanczos, resample.Kaiser,
+		resample.Mitchell, resample.CatmullRom, resample.Lanczos, resample.Kaiser, resample.Lagrange,
 	}
 	for seed := range 240 {
 		r := rand.New(rand.NewPCG(uint64(seed), 0))

@@ -15,7 +15,7 @@ import (
 
 // crossesFaces reports whether making a face's mips takes texels of its neighbours. A box never leaves its face.
 func (p *Plan) crossesFaces(plan pipeline.Plan) bool {
-	isWide := plan.Mip.Filter != resample.Area && plan.Mip.Filter != resample.Nearest
+	isWide := plan.Mip.Filter != resample.Area && plan.Mip.Filter.Blends()
 	return p.Out.Shape == texture.Cube && p.Out.Width == p.Out.Height && plan.Kept < p.Out.Levels && (isWide || p.WeldEdges)
 }
 

@@ -60,6 +60,7 @@ var withoutAlpha = map[pixel.Format]pixel.Format{pixel.RGBA8: pixel.RGBX8, pixel
 var filters = [...]resample.Filter{
 	recipe.Point: resample.Nearest, recipe.Linear: resample.Linear, recipe.Triangle: resample.Triangle, recipe.Box: resample.Area,
 	recipe.Cubic: resample.CatmullRom, recipe.Mitchell: resample.Mitchell, recipe.Lanczos: resample.Lanczos, recipe.Kaiser: resample.Kaiser,
+	recipe.Corner: resample.Point, recipe.Lagrange: resample.Lagrange,
 }
 
 // pass says what happens to each texel.

@@ -39,6 +39,8 @@ const (
 	Lanczos
 	// Kaiser is a sinc of three lobes under a Kaiser window with alpha 4.
 	Kaiser
+	// Lagrange is the cubic through four texels, however strong the reduction.
+	Lagrange
 )
 
 // Blends reports whether the filter mixes texels, instead of picking one.
@@ -81,6 +83,8 @@ func (f Filter) shape(scale float64) shape {
 		return stretched(2, cubic(1.0/3, 1.0/3))
 	case CatmullRom:
 		return stretched(2, cubic(0, 0.5))
+	case Lagrange:
+		return shape{2, lagrange}
 	case Lanczos:
 		return stretched(3, func(t float64) float64 { return sinc(t) * sinc(t/3) })
 	case Kaiser:
@@ -103,6 +107,15 @@ func cubic(b, c float64) func(float64) float64 {
 		}
 		return (((-b-6*c)*t+6*b+30*c)*t-12*b-48*c)*t + 8*b + 24*c
 	}
+}
+
+// lagrange is the weight of a texel in the cubic that passes through it and the three others nearest to a point.
+func lagrange(distance float64) float64 {
+	t := math.Abs(distance)
+	if t < 1 {
+		return (t + 1) * (t - 1) * (t - 2) / 2
+	}
+	return -(t - 1) * (t - 2) * (t - 3) / 6
 }
 
 func sinc(t float64) float64 {

@@ -32,8 +32,10 @@ type job struct {
 	// loaded is the format in which texconv would hold the source, and target the one that it would make.
 	loaded, target pixel.Format
 	// swizzle is the one that was asked for, while it is still to be done.
-	swizzle  string
-	warnings []string
+	swizzle string
+	// customAlpha says that the source's header marks alpha as data.
+	customAlpha bool
+	warnings    []string
 }
 
 // Convert does to a file what texconv would, in the same order.
@@ -46,14 +48,15 @@ func (c *Command) Convert(ctx context.Context, r *codec.Reader) (Result, error) 
 		return Result{}, err
 	}
 	result := Result{Source: j.src.Describe(), Write: c.Write}
+	result.Source.Format = j.loaded
 	for _, step := range [...]func(*job, context.Context) error{
-		(*job).unpremultiply, (*job).rotate, (*job).toneMap, (*job).mix, (*job).keyOut, (*job).premultiply,
+		(*job).unpremultiply, (*job).resize, (*job).rotate, (*job).toneMap, (*job).mix, (*job).keyOut, (*job).premultiply,
 	} {
 		if err := step(j, ctx); err != nil {
 			return Result{}, err
 		}
 	}
-	t, err := j.convert(ctx, j.src, j.o)
+	t, err := j.finish(ctx)
 	if err != nil {
 		return Result{}, err
 	}
@@ -66,7 +69,13 @@ func (c *Command) Convert(ctx context.Context, r *codec.Reader) (Result, error) 
 	// Without these marks, the next run would take a picture for linear and lighten it.
 	srgb := j.target.Info().SRGB
 	result.Texture, result.Warnings, result.Write.PNG.SRGB, result.Write.ExifSRGB = t, j.warnings, srgb, srgb
-	result.Write.DDS.Alpha, err = j.alphaMode(ctx, t)
+	mode, err := j.alphaMode(ctx, t)
+	if mode == dds.OpaqueAlpha || !t.Format.HasAlpha() {
+		t.Format, t.Premultiplied = t.Format.Unmarked(), false // so that a legacy header says DXT5, and not DXT4
+	}
+	if c.given["-dx10"] {
+		result.Write.DDS.Alpha = mode
+	}
 	return result, err
 }
 
@@ -170,9 +179,9 @@ func (j *job) shaped(ctx context.Context) (*texture.Texture, error) {
 	return j.convert(ctx, j.src, o)
 }
 
-// alphaMode returns what -dx10 says of alpha that is not coverage.
+// alphaMode returns what texconv makes of alpha that is not coverage, where a header would show it.
 func (j *job) alphaMode(ctx context.Context, t *texture.Texture) (dds.AlphaMode, error) {
-	if !j.given["-dx10"] || !t.Format.HasAlpha() || t.Format == pixel.A8 {
+	if !j.given["-dx10"] && !t.IsPremultiplied() || !t.Format.HasAlpha() || t.Format == pixel.A8 {
 		return 0, nil
 	}
 	if j.Base.DXT5nm || j.format.alias == "RXGB" {
@@ -183,7 +192,7 @@ func (j *job) alphaMode(ctx context.Context, t *texture.Texture) (dds.AlphaMode,
 	switch {
 	case clearest <= 1-nearlyOpaque:
 		return dds.OpaqueAlpha, err
-	case j.Base.SeparateAlpha && !t.IsPremultiplied():
+	case (j.Base.SeparateAlpha || j.customAlpha) && !t.IsPremultiplied():
 		return dds.CustomAlpha, err
 	}
 	return 0, err

@@ -109,12 +109,7 @@ func (c *Command) flags() []flag {
 		assign("-inverty --invert-y", &o.FlipGreen, true), assign("-reconstructz --reconstruct-z", &o.RebuildZ, true),
 
 		valued("-bc --block-compress", c.setCompression),
-		number("-aw --alpha-weight", math.MaxFloat32, func(weight float64) error {
-			if weight != 1 {
-				c.Notes = append(c.Notes, "-aw has no effect: as in texconv, it is only for compressing on a GPU")
-			}
-			return nil
-		}),
+		number("-aw --alpha-weight", math.MaxFloat32, func(weight float64) error { c.weighsAlpha = weight != 1; return nil }),
 		valued("-gpu", func(adapter string) error {
 			c.Processor = offload.Choice{Device: offload.Vulkan, Adapter: adapter}
 			return nil
@@ -218,14 +213,15 @@ func (c *Command) setFilter(value string) (err error) {
 func (c *Command) setNormalMap(letters string) error {
 	letters = strings.ToLower(letters)
 	has := func(some string) bool { return strings.ContainsAny(letters, some) }
-	at := strings.IndexAny(letters, "lrgba")
+	const channels = "lrgba" // of which the first that is named counts
+	at := strings.IndexAny(channels, letters)
 	switch {
 	case at < 0 || strings.Trim(letters, "lrgbamuvio") != "":
 		return errors.New("the value is one of l, r, g, b and a, with any of m, u, v, i and o")
 	case !has("m") && has("u") != has("v"):
 		return errors.New("not supported: mirroring only one of u and v")
 	}
-	c.Base.HeightMap = &texkiln.HeightMap{Channel: letters[at], Invert: has("i"), Occlusion: has("o")}
+	c.Base.HeightMap = &texkiln.HeightMap{Channel: channels[at], Invert: has("i"), Occlusion: has("o")}
 	if c.heightEdge = texkiln.Wrap; has("muv") {
 		c.heightEdge = texkiln.Mirror
 	}
@@ -249,8 +245,6 @@ func (c *Command) setCompression(letters string) error {
 	switch {
 	case letters == "" || strings.Trim(letters, "udqx") != "":
 		return errors.New("the value is made of u, d, q and x")
-	case strings.Contains(letters, "d"):
-		return errors.New("not supported: texkiln does not dither blocks")
 	case quick && most:
 		return errors.New("q and x exclude each other")
 	case quick:
@@ -258,6 +252,7 @@ func (c *Command) setCompression(letters string) error {
 	case most:
 		c.Base.Quality = texkiln.Best
 	}
+	c.dithersBlocks = strings.Contains(letters, "d")
 	if c.Base.ChannelWeights = perceptual; strings.Contains(letters, "u") {
 		c.Base.ChannelWeights = ""
 	}

@@ -23,8 +23,6 @@ type Command struct {
 	Processor offload.Choice
 	// Extension is that of the outputs, and Type the one that says what they hold.
 	Extension, Type string
-	// Notes tell the user of flags that are met in another way than texconv's.
-	Notes []string
 
 	Overwrite, NoLogo, Timing, Help, Version bool
 
@@ -33,14 +31,15 @@ type Command struct {
 	folder, prefix, suffix string
 	lowerCase              bool
 
-	format        target
-	width, height int
-	maxEdge       int
-	levels        int
-	heightEdge    texkiln.Edge
-	key           uint32 // as 0xRRGGBB
-	rotation      rotation
-	paperWhite    float64 // in nits
+	format                     target
+	width, height              int
+	maxEdge                    int
+	levels                     int
+	heightEdge                 texkiln.Edge
+	key                        uint32 // as 0xRRGGBB
+	rotation                   rotation
+	paperWhite                 float64 // in nits
+	dithersBlocks, weighsAlpha bool
 	// given holds the flags that were named, by their first names.
 	given map[string]bool
 }

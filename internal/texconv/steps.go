@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/texkiln/texkiln"
-	"github.com/texkiln/texkiln/internal/blocks"
 	"github.com/texkiln/texkiln/internal/colorspace"
 	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/internal/planner"
@@ -43,6 +42,19 @@ func (j *job) unpremultiply(ctx context.Context) error {
 	return err
 }
 
+// resize does so first where the source is sRGB and the result not, or the reverse, and no values are
+// converted between them. texconv filters in linear light by the tag that a texture has at the time.
+func (j *job) resize(ctx context.Context) error {
+	in, out := j.sides(j.loaded, j.target)
+	src, retagged := j.src.Describe(), filteredAs(j.loaded, j.target).Info().SRGB != j.loaded.Info().SRGB
+	if !in || !out || !retagged || src.Width == j.o.Width && src.Height == j.o.Height {
+		return nil
+	}
+	t, err := j.shaped(ctx)
+	j.src = t
+	return err
+}
+
 // premultiply is the reverse of [job.unpremultiply], and comes after the mips are made.
 func (j *job) premultiply(ctx context.Context) error {
 	in, out := j.sides(j.loaded, j.target)
@@ -62,8 +74,9 @@ func (j *job) premultiply(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t.Premultiplied, j.o = true, j.asStored(j.o.Format)
-	j.o.MipLevels, j.o.Alpha, j.o.For, j.o.Dither = t.Levels, texkiln.Premultiply, j.Type, o.Dither
+	t.Premultiplied = true
+	j.compressFrom(t)
+	j.o.Dither = o.Dither
 	return nil
 }
 
@@ -150,10 +163,7 @@ func (j *job) toneMap(ctx context.Context) error {
 
 // mix does what texconv's change of format does and ours does not. Its block encoders do none of it.
 func (j *job) mix(ctx context.Context) error {
-	from, to := blocks.Texels(j.loaded), j.target
-	if j.loaded.Compressed() && from.IsFloat() {
-		from = pixel.RGBA32F
-	}
+	from, to := heldAs(j.loaded), j.target
 	bias, pick := j.bias(from, to), picker(from, to)
 	if to.Compressed() || j.o.HeightMap != nil || bias == nil && pick == nil {
 		return nil

@@ -10,7 +10,9 @@ import (
 
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/codec/dds"
 	"github.com/texkiln/texkiln/codec/quirk"
+	"github.com/texkiln/texkiln/internal/blocks"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
@@ -40,6 +42,12 @@ func (c *Command) translate(r *codec.Reader) *job {
 	if r.Type() == codec.EXR {
 		in.Premultiplied = false // texconv takes its values as they are
 	}
+	if in.IsPremultiplied() {
+		in.Format, in.Premultiplied = in.Format.Unmarked(), true
+	}
+	if r.GuessedAlpha() {
+		in.Format = pixel.BGRX8
+	}
 	if c.given["-ignoremips"] {
 		in.Levels = 1
 	}
@@ -49,7 +57,7 @@ func (c *Command) translate(r *codec.Reader) *job {
 		in.Width, in.Height, in.Levels = (in.Width+3)&^3, (in.Height+3)&^3, 1
 	}
 
-	loaded := loadedAs(in.Format, r.Type().HoldsTextures())
+	loaded := loadedAs(in.Format, r.Type(), o.Format)
 	if !r.Type().HoldsTextures() {
 		loaded = loaded.WithSRGB(r.SRGB() && !c.given["--ignore-srgb"])
 	}
@@ -61,11 +69,15 @@ func (c *Command) translate(r *codec.Reader) *job {
 		o.Format = pixel.RGBA16F // so that sRGB becomes light
 	}
 	c.chooseSize(&o, in)
+	c.chooseFilters(&o, in, loaded)
 	c.chooseLevels(&o, in, r.Forgiven().Has(quirk.MissingLevels))
 	c.chooseColor(&o, loaded)
-	// texconv changes curves only with the format. Which one Windows loads a picture as is not known here.
-	if o.Format == loaded && !loaded.Compressed() && o.HeightMap == nil && (r.Type().HoldsTextures() || !c.given["-f"]) {
-		o.InputCurve, o.OutputCurve = curve(loaded.Info().SRGB), curve(loaded.Info().SRGB)
+	if in.Shape == texture.Volume {
+		o.Kind = texkiln.Data // Windows has no filters for the mips of one
+	}
+	// texconv changes curves only with the format, and decompressing is no such change.
+	if held := heldAs(loaded); o.Format == held && o.HeightMap == nil {
+		o.InputCurve, o.OutputCurve = curve(held.Info().SRGB), curve(held.Info().SRGB)
 	}
 	if o.Alpha == texkiln.Premultiply && !o.Format.Compressed() && (!o.Format.HasAlpha() || o.Format == pixel.A8) {
 		o.Alpha = texkiln.KeepAlpha // alpha is gone by then
@@ -73,7 +85,10 @@ func (c *Command) translate(r *codec.Reader) *job {
 	if o.AlphaThreshold == anyAlpha && o.Format.Compressed() {
 		o.AlphaThreshold = recipe.NoHoles // a block has holes below the threshold, and other formats at it too
 	}
-	j := &job{Command: c, src: view{r, in}, loaded: loaded, target: o.Format, swizzle: o.Swizzle}
+	j := &job{Command: c, src: view{r, in}, loaded: loaded, target: o.Format, swizzle: o.Swizzle, customAlpha: r.DDSHeader().Alpha == dds.CustomAlpha}
+	if c.weighsAlpha && !c.given["-nogpu"] && o.Format.WithSRGB(false) == pixel.BC7 {
+		j.warnings = append(j.warnings, "-aw is ignored: BC7 weighs alpha as it does a colour channel, as texconv's does without a GPU")
+	}
 	if c.format.alias == "RXGB" {
 		j.swizzle = swapRedAndAlpha(o.Swizzle) // which undoes the alias
 	}
@@ -106,18 +121,29 @@ func (c *Command) checkTypeless(r *codec.Reader) error {
 }
 
 // loadedAs returns the DXGI format, or its grey twin, that texconv loads a format as.
-func loadedAs(f pixel.Format, fromTexture bool) pixel.Format {
+func loadedAs(f pixel.Format, kind codec.Type, target pixel.Format) pixel.Format {
+	blueFirst := target.WithSRGB(false) == pixel.BGRA8 || target.WithSRGB(false) == pixel.BGRX8
 	switch {
-	case f == pixel.DXT2:
-		return pixel.BC2
-	case f == pixel.DXT4:
-		return pixel.BC3
-	case f.Info().DXGI != 0, f == pixel.L8, f == pixel.L16, f == pixel.LA8 && fromTexture:
+	case kind == codec.TGA && f == pixel.BGR8 && blueFirst:
+		return pixel.BGRX8
+	case kind == codec.TGA && f == pixel.BGRA8 && !blueFirst:
+		return pixel.RGBA8
+	case kind == codec.PNG && (f == pixel.RGBA8 || f == pixel.LA8):
+		return pixel.BGRA8 // as Windows decodes it
+	case f.Info().DXGI != 0, f == pixel.L8, f == pixel.L16, f == pixel.LA8 && kind.HoldsTextures():
 		return f
 	case f.Info().Channels[0].Bits > 8:
 		return pixel.RGBA16
 	}
 	return pixel.RGBA8
+}
+
+// heldAs returns the format that texconv decompresses a format to, or f if it is not compressed.
+func heldAs(f pixel.Format) pixel.Format {
+	if f.Compressed() && f.IsFloat() {
+		return pixel.RGBA32F
+	}
+	return blocks.Texels(f).WithSRGB(f.Info().SRGB)
 }
 
 func (c *Command) chooseSize(o *texkiln.Options, in texture.Desc) {
@@ -126,10 +152,6 @@ func (c *Command) chooseSize(o *texkiln.Options, in texture.Desc) {
 		o.Width, o.Height = c.fitPowersOfTwo(o.Width, float64(in.Width)/float64(in.Height))
 	} else if c.given["-pow2"] {
 		o.Height, o.Width = c.fitPowersOfTwo(o.Height, float64(in.Height)/float64(in.Width))
-	}
-	// Fant's filter is a box on the way down, and interpolates on the way up.
-	if o.Filter == texkiln.DefaultFilter && o.Width <= in.Width && o.Height <= in.Height {
-		o.Filter = texkiln.Box
 	}
 }
 
@@ -155,18 +177,14 @@ func (c *Command) chooseLevels(o *texkiln.Options, in texture.Desc, someMissing 
 // in filtering in linear light only if the format that it works in is tagged so.
 func (c *Command) chooseColor(o *texkiln.Options, loaded pixel.Format) {
 	in, out := c.sides(loaded, o.Format)
-	working := o.Format
-	if working.Compressed() {
-		working = loaded
-	}
+	working := filteredAs(loaded, o.Format)
 	if in && out && !working.Info().SRGB || o.HeightMap != nil {
 		in, out = false, false
 	}
 	o.InputCurve, o.OutputCurve = curve(in), curve(out)
 
-	// Only Windows' filters weigh colour by alpha, and texconv uses them for plain 8-bit formats.
-	info := working.Info()
-	if o.Kind = texkiln.Data; c.filtersWithWindows() && !info.SRGB && info.Channels[0].Bits <= 8 && o.HeightMap == nil && !o.DXT5nm && o.Swizzle == "" {
+	// Only Windows' filters weigh colour by alpha.
+	if o.Kind = texkiln.Data; c.filtersWithWindows(working) && o.HeightMap == nil && !o.DXT5nm && o.Swizzle == "" {
 		o.Kind = texkiln.Color
 	}
 }
@@ -187,11 +205,4 @@ func curve(srgb bool) texkiln.Curve {
 		return texkiln.CurveSRGB
 	}
 	return texkiln.CurveNone
-}
-
-// filtersWithWindows reports whether Windows has the filter with the edge rule, and may be used.
-func (c *Command) filtersWithWindows() bool {
-	filter, wraps, mirrors := c.Base.Filter, c.given["-wrap"], c.given["-mirror"]
-	lacking := filter == texkiln.Triangle || filter == texkiln.Linear && wraps || filter == texkiln.Cubic && (wraps || mirrors)
-	return !lacking && !c.given["-nowic"]
 }
