@@ -12,6 +12,10 @@ type cancellable struct {
 	file io.ReaderAt
 	mu   sync.RWMutex
 	ctx  context.Context
+
+	// While the file is opened its start is read once, for telling its kind and for most headers.
+	head [256]byte
+	kept int
 }
 
 func (c *cancellable) ReadAt(dst []byte, offset int64) (int, error) {
@@ -20,6 +24,9 @@ func (c *cancellable) ReadAt(dst []byte, offset int64) (int, error) {
 	if err := c.ctx.Err(); err != nil {
 		return 0, err
 	}
+	if offset >= 0 && offset <= int64(c.kept-len(dst)) {
+		return copy(dst, c.head[offset:]), nil
+	}
 	return c.file.ReadAt(dst, offset)
 }
 
@@ -27,7 +34,7 @@ func (c *cancellable) ReadAt(dst []byte, offset int64) (int, error) {
 func (c *cancellable) use(ctx context.Context) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.ctx = ctx
+	c.ctx, c.kept = ctx, 0
 }
 
 // A cancellableWriter fails once its context has ended, even within a long write.

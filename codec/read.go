@@ -54,6 +54,9 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 // matters because checking a large file may take a pass over all of it.
 func NewReaderContext(ctx context.Context, r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	file := &cancellable{ctx: ctx, file: r}
+	if ctx.Err() == nil {
+		file.kept, _ = r.ReadAt(file.head[:], 0) // A failure is met again by the read that needs those bytes.
+	}
 	defer file.use(context.Background()) // the rows are read under contexts of their own
 	return NewReader(io.NewSectionReader(file, 0, r.Size()), opts)
 }
@@ -139,7 +142,7 @@ func OpenFileContext(ctx context.Context, path string, opts texture.ReadOptions)
 func OpenFS(ctx context.Context, fsys fs.FS, path string, opts texture.ReadOptions) (_ *Reader, err error) {
 	var file fs.File
 	if fsys == nil {
-		file, err = os.Open(path)
+		file, err = openPath(path)
 	} else {
 		file, err = fsys.Open(path)
 	}

@@ -118,3 +118,12 @@ func ReadFull(src io.ReaderAt, dst []byte, offset int64) error {
 	}
 	return err
 }
+
+// Zeros fills a texture with zeros.
+type Zeros struct{}
+
+// ReadAt implements [io.ReaderAt].
+func (Zeros) ReadAt(dst []byte, _ int64) (int, error) {
+	clear(dst)
+	return len(dst), nil
+}

@@ -11,7 +11,8 @@
 //
 // Every call does its work on the caller's thread. Making a resource does not
 // touch the immediate context, so it can overlap with drawing, unless the
-// texture has automatic mips or the device is single-threaded. Everything else
+// texture has automatic mips, the device is single-threaded, or as
+// [Device.BeginTexture] says. Everything else
 // uses the context, Release too. A program that draws on one thread while it calls this
 // package on another must give [Adopt] the lock that it draws under, or turn on
 // ID3D11Multithread protection. No call changes the pipeline's state.
@@ -34,7 +35,8 @@ type Device struct {
 	caps            gpu.Caps
 	singleThreaded  bool
 	scratch         *memory.Device
-	undestroyed     int64 // the bytes released since our last flush
+	closed          func() // nil if the device is adopted
+	undestroyed     int64  // the bytes released since our last flush
 
 	// Arguments of the context's methods live here, so that the calls allocate nothing.
 	mapped subresource
@@ -77,15 +79,26 @@ func Open(opts Options) (*Device, error) {
 		flags = createDebug
 	}
 	var native *com.Object
-	for _, driver := range drivers {
-		err = create.Call(0, driver, 0, flags, uintptr(unsafe.Pointer(&levels[0])), uintptr(len(levels)),
-			sdkVersion, uintptr(unsafe.Pointer(&native)), 0, 0).Err("D3D11CreateDevice")
-		if err == nil {
-			defer native.Release()
-			return Adopt(unsafe.Pointer(native), nil)
+	closed, err := com.OpenDevice(func() (err error) {
+		for _, driver := range drivers {
+			err = create.Call(0, driver, 0, flags, uintptr(unsafe.Pointer(&levels[0])), uintptr(len(levels)),
+				sdkVersion, uintptr(unsafe.Pointer(&native)), 0, 0).Err("D3D11CreateDevice")
+			if err == nil {
+				break
+			}
 		}
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
-	return nil, err
+	d, err := Adopt(unsafe.Pointer(native), nil)
+	if native.Release(); err != nil {
+		closed()
+		return nil, err
+	}
+	d.closed = closed
+	return d, nil
 }
 
 // Adopt works on the caller's ID3D11Device, which stays the caller's to release.
@@ -162,6 +175,9 @@ func (d *Device) Close() error {
 	d.owner.Close(func() {
 		d.context.Release()
 		d.native.Release()
+		if d.closed != nil {
+			d.closed()
+		}
 	})
 	return d.scratch.Close()
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"runtime"
 	"slices"
 	"syscall"
@@ -24,9 +25,6 @@ import (
 const deviceSlots, contextSlots = 43, 115 // of ID3D11Device and ID3D11DeviceContext
 
 func open(t testing.TB, opts Options) *Device {
-	// With several devices open, Wine can hang in releasing one on another thread than made it.
-	runtime.LockOSThread()
-	t.Cleanup(runtime.UnlockOSThread)
 	d, err := Open(opts)
 	if err != nil {
 		devicetest.Unavailable(t, err)
@@ -187,6 +185,98 @@ func TestAdoption(t *testing.T) {
 		t.Errorf("the device had %d references and has %d", before, after)
 	}
 	must(t, engine.Flush())
+}
+
+// onThread returns a function that makes calls on a thread of its own.
+func onThread(t *testing.T) func(func()) {
+	calls, done := make(chan func()), make(chan struct{})
+	t.Cleanup(func() { close(calls) })
+	go func() {
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		for call := range calls {
+			call()
+			done <- struct{}{}
+		}
+	}()
+	return func(call func()) { calls <- call; <-done }
+}
+
+// Wine without its command thread would never return from Close.
+func TestDevicesAreUsedAndClosedOnAnyThread(t *testing.T) {
+	threads := []func(func()){onThread(t), onThread(t), onThread(t)}
+	var devices []*Device
+	for i := range 2 {
+		var d *Device
+		var err error
+		if threads[i](func() { d, err = Open(Options{}) }); err != nil {
+			devicetest.Unavailable(t, err)
+		}
+		devices = append(devices, d)
+		for _, on := range threads {
+			for _, d := range devices {
+				on(func() {
+					var tex gpu.Texture
+					if tex, err = d.NewTexture(flat(pixel.RGBA8, 4, 4), nil); err == nil {
+						_, err = gpu.ReadBack(tex)
+					}
+				})
+				must(t, err)
+			}
+		}
+	}
+	for i, d := range devices {
+		threads[i+1](func() { d.Close() })
+		if d.Flush() == nil {
+			t.Error("a closed device works")
+		}
+	}
+}
+
+func TestALargeTextureGoesInPiecesUnderTheLock(t *testing.T) {
+	engine := open(t, Options{})
+	desc := flat(pixel.BC3, 4100, 6400) // whose lower levels end in parts of blocks
+	desc.Levels = 13
+	if _, err := engine.BeginTexture(desc); !errors.Is(err, gpu.ErrNeedsWhole) {
+		t.Errorf("with no lock for the context: %v", err)
+	}
+	var lock countingLock
+	d, err := Adopt(engine.Native(), &lock)
+	must(t, err)
+	defer d.Close()
+	want := make([]byte, desc.Bytes())
+	_, _ = rand.NewChaCha8([32]byte{}).Read(want)
+
+	before := comtest.References(d.Native())
+	cancelled, err := d.BeginTexture(desc)
+	must(t, err)
+	must(t, cancelled.Fill(0, int64(desc.Layout(0).Pitch), bytes.NewReader(want)))
+	if cancelled.Cancel(); comtest.References(d.Native()) != before {
+		t.Error("a cancelled upload left resources")
+	}
+
+	up, err := d.BeginTexture(desc)
+	must(t, err)
+	lock.taken = 0
+	top := desc.Offset(0, 1)
+	if must(t, up.Fill(0, top, bytes.NewReader(want))); lock.taken != 0 {
+		t.Errorf("%d bytes took the lock %d times", top, lock.taken)
+	}
+	must(t, up.Fill(top, desc.Bytes()-top, bytes.NewReader(want)))
+	tex, err := up.Finish()
+	must(t, err)
+	got, err := gpu.ReadBack(tex)
+	if must(t, err); !bytes.Equal(got.Data, want) {
+		t.Error("the texture reads back wrong")
+	}
+
+	desc = flat(pixel.RGBA8, 4096, 4096)
+	up, err = d.BeginTexture(desc)
+	must(t, err)
+	lock.taken = 0
+	if must(t, up.Fill(0, desc.Bytes(), gpu.Zeros{})); lock.taken != 2 || len(up.(*upload).staged) != 0 {
+		t.Errorf("64 MiB took the lock %d times, and left %d bands staged", lock.taken, len(up.(*upload).staged))
+	}
 }
 
 func TestDeviceFailures(t *testing.T) {

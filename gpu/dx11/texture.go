@@ -25,23 +25,21 @@ func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, err
 	if desc.Pool == gpu.PoolScratch {
 		return d.scratch.NewTexture(desc, data)
 	}
-	if err := d.caps.CheckTexture(desc, data); err != nil {
+	t, err := d.describe(desc, data)
+	if err != nil {
 		return nil, err
 	}
-	t := &Texture{device: d, desc: desc, storage: storageOf(desc.Format, desc.Sampling), stored: desc.Desc, flags: flagsOf(desc)}
-	t.stored.Format = t.storage.format
 	autoMips := desc.Usage&gpu.UsageAutoGenMipmap != 0
 	if err := d.enter(autoMips); err != nil {
 		return nil, err
 	}
 	defer d.leave(autoMips)
-	if !d.supports(t.stored.Format, desc.Shape, desc.Usage) || t.stored.Format.Info().DXGI == 0 {
-		return nil, gpu.ErrNotAvailable.Errorf("%s has no %v %v textures with usage %#x", d.caps.Name, desc.Format, desc.Shape, uint32(desc.Usage))
+	if err := t.checkSupport(); err != nil {
+		return nil, err
 	}
 
 	first := &texture.Texture{Desc: t.stored, Data: data}
 	if data == nil || t.storage.move != nil {
-		var err error
 		if first.Data, err = com.Alloc(t.stored.Bytes()); err != nil {
 			return nil, err
 		}
@@ -50,7 +48,6 @@ func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, err
 			t.widen(first, data)
 		}
 	}
-	var err error
 	if autoMips {
 		err = t.createWithAutoMips(first)
 	} else {
@@ -62,6 +59,24 @@ func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, err
 	}
 	d.owner.Add(&t.held)
 	return t, nil
+}
+
+// describe returns a texture that has no native object yet.
+func (d *Device) describe(desc gpu.TextureDesc, data []byte) (*Texture, error) {
+	if err := d.caps.CheckTexture(desc, data); err != nil {
+		return nil, err
+	}
+	t := &Texture{device: d, desc: desc, storage: storageOf(desc.Format, desc.Sampling), stored: desc.Desc, flags: flagsOf(desc)}
+	t.stored.Format = t.storage.format
+	return t, nil
+}
+
+func (t *Texture) checkSupport() error {
+	d, desc := t.device, &t.desc
+	if !d.supports(t.stored.Format, desc.Shape, desc.Usage) || t.stored.Format.Info().DXGI == 0 {
+		return gpu.ErrNotAvailable.Errorf("%s has no %v %v textures with usage %#x", d.caps.Name, desc.Format, desc.Shape, uint32(desc.Usage))
+	}
+	return nil
 }
 
 // flagsOf spells a description as Direct3D 11 does.
@@ -122,7 +137,7 @@ func (t *Texture) createWithAutoMips(first *texture.Texture) (err error) {
 		return err
 	}
 	for item := range first.Items {
-		t.update(item*t.stored.Levels, first.Surface(item, 0))
+		t.update(t.index(item, 0), nil, first.Surface(item, 0))
 	}
 	return t.written()
 }
@@ -170,111 +185,3 @@ func (t *Texture) Desc() gpu.TextureDesc { return t.desc }
 
 // Release drops this package's reference to the native texture.
 func (t *Texture) Release() { t.device.release(&t.held, t.stored.Bytes()) }
-
-// Write replaces one level of one item.
-func (t *Texture) Write(item, level int, src texture.Surface) error {
-	if err := t.enter(item, level, src); err != nil {
-		return err
-	}
-	defer t.device.owner.Leave()
-	index := item*t.stored.Levels + level
-	store := func(s texture.Surface) { t.storage.store(s, src) }
-	switch {
-	case t.flags.Access == gpu.AccessImmutable:
-		return gpu.ErrInvalidCall.Errorf("an IMMUTABLE texture cannot be written")
-	case t.flags.Bind&gpu.BindDepthStencil != 0 && t.device.caps.FeatureLevel < level101: // The copy would be dropped in silence.
-		return gpu.ErrUnsupported.Errorf("below feature level 10_1, a depth buffer cannot be written")
-	case t.flags.Access == gpu.AccessDynamic:
-		return t.withMap(t.held.Object, index, level, gpu.MapWriteDiscard, store)
-	case t.flags.Access == gpu.AccessStaging && t.flags.CPU&gpu.CPUAccessWrite != 0:
-		return t.withMap(t.held.Object, index, level, gpu.MapWrite, store)
-	case t.storage.move == nil && t.flags.CPU == 0 && t.flags.Bind&gpu.BindDepthStencil == 0 && src.Pitch >= src.Format.Pitch(src.Width):
-		t.update(index, src)
-		return t.written()
-	}
-	staging, at, err := t.newStaging(level, gpu.CPUAccessWrite)
-	if err != nil {
-		return err
-	}
-	defer t.dropStaging(staging, level)
-	if err := t.withMap(staging, at, level, gpu.MapWrite, store); err != nil {
-		return err
-	}
-	t.device.context.CallHeap(copySubresourceRegion, t.held.Object.Addr(), uintptr(index), 0, 0, 0, staging.Addr(), uintptr(at), 0)
-	return t.written()
-}
-
-// Read copies one level of one item to dst, and waits for the GPU to do so.
-func (t *Texture) Read(item, level int, dst texture.Surface) error {
-	if err := t.enter(item, level, dst); err != nil {
-		return err
-	}
-	defer t.device.owner.Leave()
-	index := item*t.stored.Levels + level
-	load := func(s texture.Surface) { t.storage.load(s, dst) }
-	if t.flags.Access == gpu.AccessStaging && t.flags.CPU&gpu.CPUAccessRead != 0 {
-		return t.withMap(t.held.Object, index, level, gpu.MapRead, load)
-	}
-	// There the copy would be dropped in silence.
-	if t.device.caps.FeatureLevel < level100 && (t.flags.Bind&(gpu.BindShaderResource|gpu.BindDepthStencil) != 0 || t.stored.Shape == texture.Volume) {
-		return gpu.ErrUnsupported.Errorf("below feature level 10_0, a shader resource, a depth buffer or a volume cannot be read back")
-	}
-	staging, at, err := t.newStaging(level, gpu.CPUAccessRead)
-	if err != nil {
-		return err
-	}
-	defer t.dropStaging(staging, level)
-	t.device.context.CallHeap(copySubresourceRegion, staging.Addr(), uintptr(at), 0, 0, 0, t.held.Object.Addr(), uintptr(index), 0)
-	return t.withMap(staging, at, level, gpu.MapRead, load)
-}
-
-func (t *Texture) enter(item, level int, s texture.Surface) error {
-	if err := t.desc.CheckSurface(item, level, s); err != nil {
-		return err
-	}
-	return t.device.owner.Enter(&t.held)
-}
-
-func (t *Texture) update(index int, s texture.Surface) {
-	t.device.context.Call(updateSubresource, t.held.Object.Addr(), uintptr(index), 0,
-		uintptr(unsafe.Pointer(&s.Pix[0])), uintptr(s.Pitch), uintptr(s.SlicePitch))
-}
-
-func (t *Texture) written() error {
-	if t.held.Aid != nil {
-		t.device.context.CallHeap(generateMips, t.held.Aid.Addr())
-	}
-	return t.device.removed("writing a texture")
-}
-
-// newStaging makes a texture whose last subresource, at, is like a level. A top
-// level must be whole blocks, so it may start from a larger one.
-func (t *Texture) newStaging(level int, cpu gpu.CPUAccess) (staging *com.Object, at int, err error) {
-	desc, info := t.stored, t.stored.Format.Info()
-	for ; ; at++ {
-		desc.Width, desc.Height, desc.Depth = t.stored.Size(level - at)
-		if at == level || desc.Width%info.BlockWidth == 0 && desc.Height%info.BlockHeight == 0 {
-			break
-		}
-	}
-	desc.Items, desc.Levels = 1, at+1
-	staging, err = t.device.createTexture(desc, gpu.Flags{Access: gpu.AccessStaging, CPU: cpu}, nil)
-	return staging, at, err
-}
-
-func (t *Texture) dropStaging(staging *com.Object, level int) {
-	staging.Release()
-	s := t.stored.Layout(level)
-	t.device.released(int64(s.SlicePitch) * int64(s.Depth))
-}
-
-// withMap calls do while a subresource of the size of a level is mapped.
-func (t *Texture) withMap(resource *com.Object, index, level int, mode gpu.MapMode, do func(texture.Surface)) error {
-	mapped, err := t.device.mapSubresource(resource, index, mode, 0)
-	if err != nil {
-		return err
-	}
-	defer t.device.unmap(resource, index)
-	do(com.View(t.stored.Layout(level), mapped.pData, int(mapped.RowPitch), int(mapped.DepthPitch)))
-	return nil
-}

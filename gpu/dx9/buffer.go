@@ -29,20 +29,59 @@ func (d *Device) NewBuffer(desc gpu.BufferDesc, data []byte) (gpu.Buffer, error)
 	case desc.Bind != 0 && desc.Bind != gpu.BindVertexBuffer && desc.Bind != gpu.BindIndexBuffer && desc.Bind != gpu.BindConstantBuffer:
 		return nil, gpu.ErrNotAvailable.Errorf("a Direct3D 9 buffer holds vertices, indices or constants, but BindFlags is %#x", uint32(desc.Bind))
 	}
+	b := &Buffer{device: d, desc: desc, pool: gpu.PoolSystemMem}
+	locked, err := b.begin()
+	if err != nil {
+		return nil, err
+	}
+	// Others may use the device during the copy.
+	if err := d.owner.Visit(); err != nil {
+		return nil, err
+	}
+	clear(locked[copy(locked, data):])
+	copy(b.held.Memory, data)
+	d.owner.EndVisit()
+	if err := b.finish(locked != nil); err != nil {
+		return nil, err
+	}
+	return b, nil
+}
+
+// begin makes the buffer, and returns the bytes of the native one, if there are any, locked.
+func (b *Buffer) begin() (locked []byte, err error) {
+	d := b.device
 	if err := d.owner.Enter(nil); err != nil {
 		return nil, err
 	}
 	defer d.owner.Leave()
-	b := &Buffer{device: d, desc: desc, pool: gpu.PoolSystemMem}
-	if err := b.create(data); err != nil {
+	if err = b.create(); err == nil && b.held.Object != nil && b.desc.Size > 0 {
+		locked, err = b.lock(0, b.desc.Size, 0)
+	}
+	if err != nil {
 		b.held.Free()
 		return nil, d.explain(b.pool, err)
 	}
 	d.owner.Add(&b.held)
-	return b, nil
+	return locked, nil
 }
 
-func (b *Buffer) create(data []byte) (err error) {
+func (b *Buffer) finish(isLocked bool) error {
+	d := b.device
+	if !isLocked {
+		return nil
+	}
+	if err := d.owner.Enter(&b.held); err != nil {
+		return err
+	}
+	defer d.owner.Leave()
+	err := d.explain(b.pool, b.unlock())
+	if err != nil {
+		d.owner.Remove(&b.held)
+	}
+	return err
+}
+
+func (b *Buffer) create() (err error) {
 	d, size := b.device, b.desc.Size
 	native := b.desc.Bind&(gpu.BindVertexBuffer|gpu.BindIndexBuffer) != 0
 	var usage uintptr
@@ -71,13 +110,8 @@ func (b *Buffer) create(data []byte) (err error) {
 		}
 		// The runtime refuses an index buffer smaller than one index.
 		err = d.native.Call(slot, uintptr(max(size, 4)), usage, format, uintptr(b.pool), uintptr(unsafe.Pointer(&b.held.Object)), 0).Err(method)
-		if err != nil {
-			return err
-		}
-	} else if data == nil {
-		return nil
 	}
-	return b.change(0, size, func(bytes []byte) { clear(bytes[copy(bytes, data):]) })
+	return err
 }
 
 // lock returns a range of the native buffer, until unlock.
@@ -97,27 +131,6 @@ func (b *Buffer) lock(offset, size uint32, flags uintptr) ([]byte, error) {
 
 func (b *Buffer) unlock() error {
 	return b.held.Object.CallHeap(bufferUnlock).Err("unlocking a buffer")
-}
-
-// change has edit rewrite every byte of a range.
-func (b *Buffer) change(offset, size uint32, edit func([]byte)) error {
-	if size == 0 { // to Lock, this means everything
-		return nil
-	}
-	if b.held.Memory != nil {
-		kept := b.held.Memory[offset:][:size]
-		edit(kept)
-		edit = func(bytes []byte) { copy(bytes, kept) }
-	}
-	if b.held.Object == nil {
-		return nil
-	}
-	bytes, err := b.lock(offset, size, 0)
-	if err == nil {
-		edit(bytes)
-		err = b.unlock()
-	}
-	return b.device.explain(b.pool, err)
 }
 
 // Native returns the IDirect3DVertexBuffer9 or IDirect3DIndexBuffer9. It is nil
@@ -162,7 +175,21 @@ func (b *Buffer) Write(offset uint32, data []byte) error {
 		return err
 	}
 	defer b.device.owner.Leave()
-	return b.change(offset, uint32(len(data)), func(bytes []byte) { copy(bytes, data) })
+	if len(data) == 0 { // to Lock, this means everything
+		return nil
+	}
+	if b.held.Memory != nil {
+		copy(b.held.Memory[offset:], data)
+	}
+	if b.held.Object == nil {
+		return nil
+	}
+	bytes, err := b.lock(offset, uint32(len(data)), 0)
+	if err == nil {
+		copy(bytes, data)
+		err = b.unlock()
+	}
+	return b.device.explain(b.pool, err)
 }
 
 // Read copies bytes out of the buffer.

@@ -58,6 +58,47 @@ func (d unmanaged) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, e
 	return tex, err
 }
 
+func (d unmanaged) BeginTexture(desc gpu.TextureDesc) (gpu.Upload, error) {
+	if desc.Pool == gpu.PoolManaged {
+		return nil, gpu.ErrNeedsWhole
+	}
+	return d.Device.BeginTexture(desc)
+}
+
+type heldLock struct{ held bool }
+
+func (l *heldLock) Lock()   { l.held = true }
+func (l *heldLock) Unlock() { l.held = false }
+
+// A spy is zeros that note where they were read to.
+type spy func(dst []byte)
+
+func (s spy) ReadAt(dst []byte, offset int64) (int, error) {
+	s(dst)
+	return gpu.Zeros{}.ReadAt(dst, offset)
+}
+
+func TestAnUploadReadsIntoTheTextureWithoutTheLock(t *testing.T) {
+	var lock heldLock
+	d, err := Adopt(open(t, Options{}).Native(), &lock)
+	must(t, err)
+	defer d.Close()
+	before := comtest.References(d.Native())
+	for _, pool := range []gpu.Pool{gpu.PoolManaged, gpu.PoolDefault} {
+		desc, reads := square(pixel.BC3, 512, pool), 0
+		up, err := d.BeginTexture(desc)
+		must(t, err)
+		must(t, up.Fill(0, desc.Bytes(), spy(func(dst []byte) {
+			if reads++; lock.held || &dst[0] != &up.(*upload).locked[0].Pix[0] {
+				t.Errorf("in pool %d, a read is under the lock or not into the level", pool)
+			}
+		})))
+		if up.Cancel(); reads != 1 || comtest.References(d.Native()) != before {
+			t.Errorf("in pool %d, there were %d reads, or Cancel left a texture", pool, reads)
+		}
+	}
+}
+
 func TestConformanceEx(t *testing.T) {
 	d := open(t, Options{Ex: true})
 	_, err := d.NewTexture(square(pixel.BGRA8, 4, gpu.PoolManaged), nil)

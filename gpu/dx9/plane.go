@@ -68,6 +68,21 @@ func (p *plane) isWhole(s texture.Surface) bool {
 
 // transfer locks the plane, and copies s to the texels from a corner, or from them.
 func (p *plane) transfer(x, y, z int, s texture.Surface, write bool) error {
+	view, err := p.lock(x, y, z, s, write)
+	if err != nil {
+		return err
+	}
+	defer p.unlock()
+	if write {
+		view.CopyFrom(s)
+	} else {
+		s.CopyFrom(view)
+	}
+	return nil
+}
+
+// lock returns the texels of the size of s from a corner, until unlock.
+func (p *plane) lock(x, y, z int, s texture.Surface, write bool) (texture.Surface, error) {
 	// Runtimes disagree about rectangles that end in a partial block.
 	var part *box
 	if !p.isWhole(s) && s.Format.Info().BlockWidth == 1 {
@@ -87,25 +102,19 @@ func (p *plane) transfer(x, y, z int, s texture.Surface, write bool) error {
 		locked = lockedBox{RowPitch: rect.Pitch, pBits: rect.pBits}
 	}
 	if err := result.Err("locking a surface or volume"); err != nil {
-		return err
+		return s, err
 	}
-	defer p.native.CallHeap(p.slot(surfaceUnlock, volumeUnlock))
 	if locked.pBits == nil {
-		return com.NoAddress("locking a surface or volume")
+		p.unlock()
+		return s, com.NoAddress("locking a surface or volume")
 	}
-	var view texture.Surface
 	if part != nil {
-		view = com.View(s, locked.pBits, int(locked.RowPitch), int(locked.SlicePitch))
-	} else {
-		view = com.View(p.layout, locked.pBits, int(locked.RowPitch), int(locked.SlicePitch)).Box(x, y, z, s.Width, s.Height, s.Depth)
+		return com.View(s, locked.pBits, int(locked.RowPitch), int(locked.SlicePitch)), nil
 	}
-	if write {
-		view.CopyFrom(s)
-	} else {
-		s.CopyFrom(view)
-	}
-	return nil
+	return com.View(p.layout, locked.pBits, int(locked.RowPitch), int(locked.SlicePitch)).Box(x, y, z, s.Width, s.Height, s.Depth), nil
 }
+
+func (p *plane) unlock() { p.native.CallHeap(p.slot(surfaceUnlock, volumeUnlock)) }
 
 // needsStaging reports whether a failed lock is to be expected. Only trying
 // tells a lockable render target or an off-screen surface from a texture's level.

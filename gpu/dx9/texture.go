@@ -5,7 +5,6 @@ import (
 
 	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/internal/com"
-	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -19,32 +18,6 @@ type Texture struct {
 	held   com.Held // Aid is the twin
 	desc   gpu.TextureDesc
 	placed gpu.TextureDesc // with the usage and pool that the native texture has
-}
-
-// NewTexture makes a [*Texture].
-func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, error) {
-	placed, err := d.place(desc, data)
-	if err != nil {
-		return nil, err
-	}
-	if err := d.owner.Enter(nil); err != nil {
-		return nil, err
-	}
-	defer d.owner.Leave()
-	format := nativeFormat(desc.Format)
-	if format == 0 || placed.Pool != gpu.PoolScratch && !d.supports(format, resourceTypes[desc.Shape], placed.Usage) {
-		return nil, gpu.ErrNotAvailable.Errorf("%s has no %v %v textures with usage %#x", d.adapter().caps.Name, desc.Format, desc.Shape, uint32(placed.Usage))
-	}
-	t := &Texture{device: d, desc: desc, placed: placed}
-	if t.held.Object, err = d.createTexture(placed, format); err == nil {
-		err = t.fill(data)
-	}
-	if err = d.explain(placed.Pool, err); err != nil {
-		t.held.Free()
-		return nil, err
-	}
-	d.owner.Add(&t.held)
-	return t, nil
 }
 
 // place chooses a pool if that is left open, and checks what the runtime would refuse without saying why.
@@ -92,45 +65,6 @@ func (d *Device) createTexture(desc gpu.TextureDesc, format uint32) (*com.Object
 		return nil, result.Err("creating " + desc.String())
 	}
 	return native, nil
-}
-
-// fill gives a new texture its texels.
-func (t *Texture) fill(data []byte) (err error) {
-	d, desc := t.device, t.placed
-	if data == nil && desc.Format.Class() == pixel.Depth {
-		return nil // most can be neither locked nor uploaded
-	}
-	target := t.held.Object
-	if desc.Pool == gpu.PoolDefault && desc.Usage&(gpu.UsageDynamic|gpu.UsageDepthStencil) == 0 {
-		desc.Usage, desc.Pool = 0, gpu.PoolSystemMem
-		if t.held.Aid, err = d.createTexture(desc, nativeFormat(desc.Format)); err != nil {
-			return err
-		}
-		target = t.held.Aid
-	}
-	src := texture.Texture{Desc: desc.Desc, Data: data}
-	for item := range desc.Items {
-		for level := range desc.Levels {
-			s := desc.Layout(level)
-			if data != nil {
-				s = src.Surface(item, level)
-			} else {
-				s.Pix, s.Pitch, s.SlicePitch = make([]byte, s.Pitch), 0, 0
-			}
-			if err := d.withLevel(target, desc, item, level, func(p *plane) error { return p.transfer(0, 0, 0, s, true) }); err != nil {
-				return err
-			}
-		}
-	}
-	if t.held.Aid == nil {
-		return nil
-	}
-	err = t.sendTwin()
-	if t.placed.Usage&gpu.UsageRenderTarget != 0 || desc.Shape != texture.Volume && d.canDownload(desc.Format) {
-		t.held.Aid.Release()
-		t.held.Aid = nil
-	}
-	return err
 }
 
 func (t *Texture) sendTwin() error {
@@ -231,44 +165,57 @@ func (t *Texture) Release() { t.device.owner.Release(&t.held) }
 
 // Write replaces one level of one item.
 func (t *Texture) Write(item, level int, src texture.Surface) error {
-	if err := t.enter(item, level, src); err != nil {
+	if err := t.desc.CheckSurface(item, level, src); err != nil {
+		return err
+	}
+	return t.WriteBox(item, level, 0, 0, 0, src)
+}
+
+// Read copies one level of one item to dst.
+func (t *Texture) Read(item, level int, dst texture.Surface) error {
+	if err := t.desc.CheckSurface(item, level, dst); err != nil {
+		return err
+	}
+	return t.ReadBox(item, level, 0, 0, 0, dst)
+}
+
+// WriteBox implements [gpu.BoxTexture].
+func (t *Texture) WriteBox(item, level, x, y, z int, src texture.Surface) error {
+	if err := t.enter(item, level, x, y, z, src); err != nil {
 		return err
 	}
 	d := t.device
 	defer d.owner.Leave()
 	if t.held.Aid != nil {
-		if err := t.transferTwin(item, level, src, true); err != nil {
+		if err := d.withLevel(t.held.Aid, t.placed, item, level, func(p *plane) error { return p.transfer(x, y, z, src, true) }); err != nil {
 			return err
 		}
 		if t.desc.Shape == texture.Volume { // UpdateSurface has no counterpart for volumes
 			return d.explain(gpu.PoolDefault, t.sendTwin())
 		}
 	}
-	err := d.withLevel(t.held.Object, t.placed, item, level, func(p *plane) error { return p.write(0, 0, 0, src) })
+	err := d.withLevel(t.held.Object, t.placed, item, level, func(p *plane) error { return p.write(x, y, z, src) })
 	if err == nil && level > 0 && t.placed.Pool != gpu.PoolDefault {
 		markDirty(t.held.Object, t.desc.Shape)
 	}
 	return err
 }
 
-// Read copies one level of one item to dst.
-func (t *Texture) Read(item, level int, dst texture.Surface) error {
-	if err := t.enter(item, level, dst); err != nil {
+// ReadBox implements [gpu.BoxTexture].
+func (t *Texture) ReadBox(item, level, x, y, z int, dst texture.Surface) error {
+	if err := t.enter(item, level, x, y, z, dst); err != nil {
 		return err
 	}
-	defer t.device.owner.Leave()
+	d := t.device
+	defer d.owner.Leave()
 	if t.held.Aid != nil {
-		return t.transferTwin(item, level, dst, false)
+		return d.withLevel(t.held.Aid, t.placed, item, level, func(p *plane) error { return p.transfer(x, y, z, dst, false) })
 	}
-	return t.device.withLevel(t.held.Object, t.placed, item, level, func(p *plane) error { return p.read(0, 0, 0, dst) })
+	return d.withLevel(t.held.Object, t.placed, item, level, func(p *plane) error { return p.read(x, y, z, dst) })
 }
 
-func (t *Texture) transferTwin(item, level int, s texture.Surface, write bool) error {
-	return t.device.withLevel(t.held.Aid, t.placed, item, level, func(p *plane) error { return p.transfer(0, 0, 0, s, write) })
-}
-
-func (t *Texture) enter(item, level int, s texture.Surface) error {
-	if err := t.desc.CheckSurface(item, level, s); err != nil {
+func (t *Texture) enter(item, level, x, y, z int, s texture.Surface) error {
+	if err := t.desc.CheckBox(item, level, x, y, z, s); err != nil {
 		return err
 	}
 	return t.device.owner.Enter(&t.held)

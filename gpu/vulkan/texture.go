@@ -33,7 +33,7 @@ func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, err
 	case data != nil:
 		err = u.Fill(0, int64(len(data)), bytes.NewReader(data))
 	case desc.Format.Compressed():
-		err = u.Fill(0, desc.Bytes(), zeros{})
+		err = u.Fill(0, desc.Bytes(), gpu.Zeros{})
 	default:
 		err = u.clear()
 	}
@@ -42,13 +42,6 @@ func (d *Device) NewTexture(desc gpu.TextureDesc, data []byte) (gpu.Texture, err
 		return nil, err
 	}
 	return u.Finish()
-}
-
-type zeros struct{}
-
-func (zeros) ReadAt(dst []byte, _ int64) (int, error) {
-	clear(dst)
-	return len(dst), nil
 }
 
 // clear fills all of a texture that is not compressed with zeros.

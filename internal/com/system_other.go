@@ -27,3 +27,6 @@ func Alloc(int64) ([]byte, error) { return nil, Available("Direct3D") }
 
 // Free does nothing.
 func Free([]byte) {}
+
+// OpenDevice has create make a device.
+func OpenDevice(create func() error) (closed func(), err error) { return func() {}, create() }

@@ -27,6 +27,9 @@ func Proc(dll, name string) (Func, error) {
 func DesktopWindow() uintptr { return uintptr(windows.GetDesktopWindow()) }
 
 func invokeWide(fn uintptr, args []uintptr) uintptr {
+	if only := wine.only.Load(); only != nil && only.id != windows.GetCurrentThreadId() {
+		return only.invoke(fn, args)
+	}
 	result, _, _ := syscall.SyscallN(fn, args...)
 	return result
 }

@@ -37,6 +37,11 @@ func Jobs(ctx context.Context, threads, n int, do func(ctx context.Context, i in
 	jobs(ctx, threads, n, func() int64 { return alloc.Capacity() / budgetShare }, do)
 }
 
+// JobsWithin is [Jobs] with a budget of so many bytes.
+func JobsWithin(ctx context.Context, threads, n int, bytes int64, do func(ctx context.Context, i int)) {
+	jobs(ctx, threads, n, func() int64 { return bytes }, do)
+}
+
 func jobs(ctx context.Context, threads, n int, limit func() int64, do func(context.Context, int)) {
 	b := &budget{limit: limit}
 	b.changed.L = &b.mu

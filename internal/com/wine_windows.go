@@ -1,0 +1,77 @@
+package com
+
+import (
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"syscall"
+
+	"golang.org/x/sys/windows"
+)
+
+// With its command thread turned off (csmt=0), Wine gives a device an OpenGL context for each thread
+// that uses it. Destroying a context needs a current one, and leaves none. So if the last Release
+// has two to destroy, Wine makes another, and then another to destroy that, for ever. It spares
+// a context that is current on its own thread, which each is until that thread uses a second device.
+//
+// A context that it has spared is stale, and can crash the thread's use of the next device.
+//
+// Goroutines move between threads. So once such a Wine is asked for a second device, every call is made on one thread.
+var wine struct {
+	sync.Mutex
+	hadDevice bool // which drew on its callers' threads
+	only      atomic.Pointer[thread]
+}
+
+// OpenDevice has create make a Direct3D 11 device.
+func OpenDevice(create func() error) error {
+	if _, err := Proc("ntdll.dll", "wine_get_version"); err != nil {
+		return create()
+	}
+	wine.Lock()
+	defer wine.Unlock()
+	if wine.hadDevice && wine.only.Load() == nil {
+		wine.only.Store(newThread())
+	}
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	err := create()
+	wine.hadDevice = wine.hadDevice || err == nil && hasGLContext()
+	return err
+}
+
+// hasGLContext reports whether the thread that has just made a device does its drawing too.
+func hasGLContext() bool {
+	current, err := Proc("opengl32.dll", "wglGetCurrentContext")
+	return err == nil && current.Call() != 0
+}
+
+// A thread makes calls for others.
+type thread struct {
+	id    uint32
+	calls chan func()
+}
+
+var newThread = sync.OnceValue(func() *thread {
+	t, started := &thread{calls: make(chan func())}, make(chan struct{})
+	go func() {
+		runtime.LockOSThread()
+		t.id = windows.GetCurrentThreadId()
+		close(started)
+		for call := range t.calls {
+			call()
+		}
+	}()
+	<-started
+	return t
+})
+
+func (t *thread) invoke(fn uintptr, args []uintptr) uintptr {
+	kept, results := slices.Clone(args), make(chan uintptr)
+	t.calls <- func() {
+		result, _, _ := syscall.SyscallN(fn, kept...)
+		results <- result
+	}
+	return <-results
+}
