@@ -35,8 +35,7 @@ type Device struct {
 	caps            gpu.Caps
 	singleThreaded  bool
 	scratch         *memory.Device
-	closed          func() // nil if the device is adopted
-	undestroyed     int64  // the bytes released since our last flush
+	undestroyed     int64 // the bytes released since our last flush
 
 	// Arguments of the context's methods live here, so that the calls allocate nothing.
 	mapped subresource
@@ -79,7 +78,7 @@ func Open(opts Options) (*Device, error) {
 		flags = createDebug
 	}
 	var native *com.Object
-	closed, err := com.OpenDevice(func() (err error) {
+	err = com.OpenDevice(func() (err error) {
 		for _, driver := range drivers {
 			err = create.Call(0, driver, 0, flags, uintptr(unsafe.Pointer(&levels[0])), uintptr(len(levels)),
 				sdkVersion, uintptr(unsafe.Pointer(&native)), 0, 0).Err("D3D11CreateDevice")
@@ -92,13 +91,8 @@ func Open(opts Options) (*Device, error) {
 	if err != nil {
 		return nil, err
 	}
-	d, err := Adopt(unsafe.Pointer(native), nil)
-	if native.Release(); err != nil {
-		closed()
-		return nil, err
-	}
-	d.closed = closed
-	return d, nil
+	defer native.Release()
+	return Adopt(unsafe.Pointer(native), nil)
 }
 
 // Adopt works on the caller's ID3D11Device, which stays the caller's to release.
@@ -175,9 +169,6 @@ func (d *Device) Close() error {
 	d.owner.Close(func() {
 		d.context.Release()
 		d.native.Release()
-		if d.closed != nil {
-			d.closed()
-		}
 	})
 	return d.scratch.Close()
 }

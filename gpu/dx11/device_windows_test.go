@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -351,10 +352,16 @@ func TestDiscardDoesNotAllocate(t *testing.T) {
 	}
 }
 
+// benchmarkDevice serves every count of a benchmark, since under Wine a second device may make each call slower.
+var benchmarkDevice = sync.OnceValues(func() (*Device, error) { return Open(Options{}) })
+
 // BenchmarkCreateBuffer makes and releases buffers through package d3d11 and by
 // the bare COM calls. The two take turns, so that both meet the same driver.
 func BenchmarkCreateBuffer(b *testing.B) {
-	d := open(b, Options{})
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	d, err := benchmarkDevice()
+	must(b, err)
 	device := d3d11.NewDevice(d, d3d11.Options{})
 	for _, size := range []uint32{256, 64 << 10, 4 << 20} {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {

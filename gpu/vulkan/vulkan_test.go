@@ -92,8 +92,16 @@ func imitateDiscrete(t testing.TB, d *Device) {
 	}
 
 	type mapping struct{ device, cache []byte }
+	var mu sync.Mutex
 	mappings, driver := map[vk.DeviceMemory]*mapping{}, *d.vk
+	find := func(memory vk.DeviceMemory) *mapping {
+		mu.Lock()
+		defer mu.Unlock()
+		return mappings[memory]
+	}
 	d.vk.AllocateMemory = func(device vk.Device, info *vk.MemoryAllocateInfo, memory *vk.DeviceMemory) vk.Result {
+		mu.Lock()
+		defer mu.Unlock()
 		if info.MemoryTypeIndex != imitated {
 			r := driver.AllocateMemory(device, info, memory)
 			delete(mappings, *memory)
@@ -106,7 +114,7 @@ func imitateDiscrete(t testing.TB, d *Device) {
 	}
 	d.vk.MapMemory = func(device vk.Device, memory vk.DeviceMemory, offset, size uint64, flags uint32, p *unsafe.Pointer) vk.Result {
 		r := driver.MapMemory(device, memory, offset, size, flags, p)
-		if m := mappings[memory]; m != nil {
+		if m := find(memory); m != nil {
 			m.device, *p = unsafe.Slice((*byte)(*p), len(m.cache)), unsafe.Pointer(&m.cache[0])
 		}
 		return r
@@ -115,7 +123,7 @@ func imitateDiscrete(t testing.TB, d *Device) {
 		if (r.Offset|r.Size)%512 != 0 {
 			t.Errorf("the range of %d bytes at %d is not whole atoms", r.Size, r.Offset)
 		}
-		return mappings[r.Memory].device[r.Offset:][:r.Size], mappings[r.Memory].cache[r.Offset:][:r.Size]
+		return find(r.Memory).device[r.Offset:][:r.Size], find(r.Memory).cache[r.Offset:][:r.Size]
 	}
 	d.vk.FlushMappedMemoryRanges = func(device vk.Device, n uint32, r *vk.MappedMemoryRange) vk.Result {
 		copy(views(r))
@@ -131,11 +139,13 @@ func imitateDiscrete(t testing.TB, d *Device) {
 func TestConformanceAsDiscrete(t *testing.T) {
 	d := open(t)
 	imitateDiscrete(t, d)
+	imitateTransferQueue(t, d, 2)
 	conformance.Run(t, d)
 }
 
 func TestTexturesLargerThanTheRing(t *testing.T) {
 	d := open(t)
+	d.loading.most = 3
 	volume := flat(pixel.RGBA8, 500, 300)
 	volume.Shape, volume.Depth = texture.Volume, 9
 	for _, desc := range []gpu.TextureDesc{flat(pixel.RGBA32F, 1500, 1501), flat(pixel.BC7, 2052, 2050), volume} {
@@ -151,6 +161,9 @@ func TestTexturesLargerThanTheRing(t *testing.T) {
 			t.Errorf("%v reads back wrong", desc.Desc)
 		}
 		tex.Release()
+	}
+	if n := len(d.loading.chunks); n > 3 {
+		t.Errorf("staging took %d chunks", n)
 	}
 }
 
@@ -357,7 +370,9 @@ func TestAdoptedDeviceOutlivesClose(t *testing.T) {
 	}
 	h := owner.Handles()
 	h.QueueFamily = 99
-	for _, bad := range []Handles{{}, h} {
+	transfers := owner.Handles()
+	transfers.TransferQueue, transfers.TransferQueueFamily = 1, 99
+	for _, bad := range []Handles{{}, h, transfers} {
 		if _, err := Adopt(bad); !errors.Is(err, gpu.ErrInvalidCall) {
 			t.Errorf("adopting %+v: %v", bad, err)
 		}
@@ -437,6 +452,7 @@ func TestFullMemoryIsReclaimed(t *testing.T) {
 func TestCloseDuringWork(t *testing.T) {
 	d := open(t)
 	imitateDiscrete(t, d)
+	imitateTransferQueue(t, d, 1)
 	device, data := d3d11.NewDevice(d, d3d11.Options{}), noise(1, 1<<20)
 	var started, group sync.WaitGroup
 	for range 4 {

@@ -2,7 +2,6 @@ package com
 
 import (
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -14,7 +13,6 @@ import (
 // that uses it. Destroying a context needs a current one, and leaves none. So if the last Release
 // has two to destroy, Wine makes another, and then another to destroy that, for ever. It spares
 // a context that is current on its own thread, which each is until that thread uses a second device.
-//
 // A context that it has spared is stale, and can crash the thread's use of the next device.
 //
 // Goroutines move between threads. So once such a Wine is asked for a second device, every call is made on one thread.
@@ -49,29 +47,35 @@ func hasGLContext() bool {
 
 // A thread makes calls for others.
 type thread struct {
-	id    uint32
-	calls chan func()
+	id      uint32
+	calls   chan call
+	results chan uintptr
 }
 
-var newThread = sync.OnceValue(func() *thread {
-	t, started := &thread{calls: make(chan func())}, make(chan struct{})
+type call struct {
+	fn    uintptr
+	args  [16]uintptr
+	count int
+}
+
+func newThread() *thread {
+	t := &thread{calls: make(chan call), results: make(chan uintptr)}
 	go func() {
 		runtime.LockOSThread()
-		t.id = windows.GetCurrentThreadId()
-		close(started)
-		for call := range t.calls {
-			call()
+		t.results <- uintptr(windows.GetCurrentThreadId())
+		for c := range t.calls {
+			result, _, _ := syscall.SyscallN(c.fn, c.args[:c.count]...)
+			t.results <- result
 		}
 	}()
-	<-started
+	t.id = uint32(<-t.results)
 	return t
-})
+}
 
+// invoke gets its own result, since the thread takes no other call until it has given that.
 func (t *thread) invoke(fn uintptr, args []uintptr) uintptr {
-	kept, results := slices.Clone(args), make(chan uintptr)
-	t.calls <- func() {
-		result, _, _ := syscall.SyscallN(fn, kept...)
-		results <- result
-	}
-	return <-results
+	c := call{fn: fn}
+	c.count = copy(c.args[:], args)
+	t.calls <- c
+	return <-t.results
 }
