@@ -113,7 +113,7 @@ func fillRows(tex gpu.Texture, shape texture.Shape, opts Options, fill func([]by
 	// A strip holds whole blocks.
 	unit := desc.Format.Info().BlockHeight
 	rows := min(max(stripBytes/texelBytes/desc.Width/unit, 1)*unit, desc.Height)
-	strip, err := dirtyLevel(texture.Desc{Format: pixel.RGBA32F, Width: desc.Width, Height: rows}, 0)
+	strip, err := dirtyLevel(texture.Desc{Format: pixel.RGBA32F, Width: desc.Width, Height: rows}, opts)
 	if err != nil {
 		return err
 	}

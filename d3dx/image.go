@@ -143,7 +143,7 @@ func (f firstLevel) Read(x, y, z int, dst texture.Surface) error {
 	rows, direct := dst, sizeOf(dst) == point{upTo.Width, upTo.Height, upTo.Depth} && dst.Pitch == format.Pitch(dst.Width)
 	if !direct {
 		var err error
-		if rows, err = dirtyLevel(upTo, 0); err != nil {
+		if rows, err = dirtyLevel(upTo, f.opts); err != nil {
 			return err
 		}
 	}

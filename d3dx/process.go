@@ -53,7 +53,7 @@ func remakeMips(tex gpu.Texture, desc texture.Desc, top int, pass pipeline.Pass,
 		chain.Shape = texture.Flat
 	}
 	var err error
-	if chain.Data, err = alloc.Dirty(chain.Bytes()); err != nil {
+	if chain.Data, err = alloc.DirtyIn(opts.context(), chain.Bytes()); err != nil {
 		return withResult(err, ErrOutOfMemory)
 	}
 	for item := range desc.Items {

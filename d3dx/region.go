@@ -144,7 +144,7 @@ func (p part) readBlocks(opts Options) (texture.Surface, error) {
 	if s, ok := p.view(r); ok {
 		return s, nil
 	}
-	s, err := p.desc.newBuffer(r.size(), opts.Limits)
+	s, err := p.desc.newBuffer(r.size(), opts)
 	if err != nil {
 		return s, err
 	}
@@ -214,7 +214,7 @@ func (p part) replaceBlocks(input []byte, opts Options, fill func(texture.Surfac
 	if dst, ok := p.view(r); ok && !overlap(dst.Pix, input) {
 		return fill(dst)
 	}
-	dst, err := p.desc.newBuffer(r.size(), opts.Limits)
+	dst, err := p.desc.newBuffer(r.size(), opts)
 	if err != nil {
 		return err
 	}
@@ -251,7 +251,7 @@ func expand(s texture.Surface, key uint32, opts Options) (texture.Surface, error
 
 // convert returns a copy of s in another format.
 func convert(s texture.Surface, format pixel.Format, pass pipeline.Pass, opts Options) (texture.Surface, error) {
-	out, err := SurfaceDesc{Format: format}.newBuffer(sizeOf(s), opts.Limits)
+	out, err := SurfaceDesc{Format: format}.newBuffer(sizeOf(s), opts)
 	if err != nil {
 		return out, err
 	}

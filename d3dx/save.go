@@ -75,7 +75,7 @@ func (s saver) toMemory(c content) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var file d3dxcore.MemoryFile
+	file := d3dxcore.MemoryFile{Context: s.opts.context()}
 	if s.format != FilePNG && s.format != FileJPG {
 		if err := file.Reserve(int64(len(tex.Data))); err != nil {
 			return nil, withResult(err, ErrOutOfMemory)
@@ -84,7 +84,7 @@ func (s saver) toMemory(c content) ([]byte, error) {
 	if err := s.encode(&file, tex); err != nil {
 		return nil, err
 	}
-	return file, nil
+	return file.Bytes, nil
 }
 
 func (s saver) prepare(c content) (*texture.Texture, error) {
@@ -129,19 +129,19 @@ func (s saver) encodeEmpty(w io.Writer, empty texture.Desc, opts codec.WriteOpti
 	one := &texture.Texture{Desc: empty}
 	one.Width, one.Height = 1, 1
 	one.Data = make([]byte, one.Bytes())
-	var file d3dxcore.MemoryFile
+	file := d3dxcore.MemoryFile{Context: s.opts.context()}
 	if err := codec.EncodeContext(s.opts.context(), &file, s.codec(), one, opts); err != nil {
 		return err
 	}
 	const sizeAt = 12 // in both headers
 	if le := binary.LittleEndian; s.format == FileDDS {
-		le.PutUint32(file[sizeAt:], uint32(empty.Height))
-		le.PutUint32(file[sizeAt+4:], uint32(empty.Width))
+		le.PutUint32(file.Bytes[sizeAt:], uint32(empty.Height))
+		le.PutUint32(file.Bytes[sizeAt+4:], uint32(empty.Width))
 	} else {
-		le.PutUint16(file[sizeAt:], uint16(empty.Width))
-		le.PutUint16(file[sizeAt+2:], uint16(empty.Height))
+		le.PutUint16(file.Bytes[sizeAt:], uint16(empty.Width))
+		le.PutUint16(file.Bytes[sizeAt+2:], uint16(empty.Height))
 	}
-	_, err := w.Write(file[:len(file)-len(one.Data)])
+	_, err := w.Write(file.Bytes[:len(file.Bytes)-len(one.Data)])
 	return err
 }
 
@@ -215,7 +215,7 @@ func (s saver) store(desc texture.Desc, level func(item, level int) texture.Surf
 	if err := s.opts.Limits.Check(out); err != nil {
 		return nil, withResult(err, ErrInvalidCall)
 	}
-	converted, err := alloc.Dirty(out.Bytes())
+	converted, err := alloc.DirtyIn(s.opts.context(), out.Bytes())
 	if err != nil {
 		return nil, withResult(err, ErrOutOfMemory)
 	}

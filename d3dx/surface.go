@@ -47,18 +47,18 @@ func (d SurfaceDesc) texture(size point) texture.Desc {
 }
 
 // newBuffer returns memory for a box of the surface. Its bytes are arbitrary.
-func (d SurfaceDesc) newBuffer(size point, limits texture.Limits) (texture.Surface, error) {
+func (d SurfaceDesc) newBuffer(size point, opts Options) (texture.Surface, error) {
 	desc := d.texture(size)
-	if err := limits.Check(desc); err != nil {
+	if err := opts.Limits.Check(desc); err != nil {
 		return texture.Surface{}, withResult(err, ErrInvalidCall)
 	}
-	return dirtyLevel(desc, 0)
+	return dirtyLevel(desc, opts)
 }
 
-// dirtyLevel returns memory for a level. Its bytes are arbitrary.
-func dirtyLevel(desc texture.Desc, level int) (s texture.Surface, err error) {
-	s = desc.Layout(level)
-	s.Pix, err = alloc.Dirty(s.SlicePitch * s.Depth)
+// dirtyLevel returns memory for the first level. Its bytes are arbitrary.
+func dirtyLevel(desc texture.Desc, opts Options) (s texture.Surface, err error) {
+	s = desc.Layout(0)
+	s.Pix, err = alloc.DirtyIn(opts.context(), int64(s.SlicePitch)*int64(s.Depth))
 	return s, withResult(err, ErrOutOfMemory)
 }
 

@@ -37,7 +37,7 @@ func SaveTextureToMemory(tex gpu.Texture, format ImageFileFormat, opts Options) 
 	if err != nil {
 		return nil, err
 	}
-	var out d3dxcore.MemoryFile
+	out := d3dxcore.MemoryFile{Context: contextOf(opts)}
 	if format != FilePNG && format != FileJPG {
 		err = out.Reserve(f.Bytes())
 	}
@@ -47,7 +47,7 @@ func SaveTextureToMemory(tex gpu.Texture, format ImageFileFormat, opts Options) 
 	if err != nil {
 		return nil, d3dxcore.WithResult(err, ErrFail)
 	}
-	return out, nil
+	return out.Bytes, nil
 }
 
 // A file is texels that are ready to be written.
@@ -83,13 +83,12 @@ func capture(tex gpu.Texture, format ImageFileFormat, opts Options) (f file, err
 	if err := opts.Limits.Check(desc); err != nil {
 		return f, d3dxcore.WithResult(err, ErrFail)
 	}
-	if f.kind = kind; kind == codec.DDS {
-		f.Texture, err = gpu.ReadBack(tex)
-		return f, d3dxcore.WithResult(err, ErrFail)
-	}
-	f.Texture = &texture.Texture{Desc: desc}
-	if f.Data, err = alloc.Dirty(desc.Bytes()); err != nil {
+	f = file{&texture.Texture{Desc: desc}, kind}
+	if f.Data, err = alloc.DirtyIn(contextOf(opts), desc.Bytes()); err != nil {
 		return f, d3dxcore.WithResult(err, ErrOutOfMemory)
+	}
+	if kind == codec.DDS {
+		return f, d3dxcore.WithResult(gpu.ReadBackInto(f.Texture, tex), ErrFail)
 	}
 	return f, d3dx.LoadSurfaceFromSurface(d3dx.Memory(f.Surface(0, 0)), d3dx.Level(tex, 0, 0), d3dx.SurfaceParams{Filter: FilterNone, Options: opts})
 }

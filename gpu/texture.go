@@ -94,12 +94,20 @@ func ReadBack(t Texture) (*texture.Texture, error) {
 		return nil, ErrOutOfMemory.Errorf("%w", err)
 	}
 	out := &texture.Texture{Desc: desc, Data: data}
-	for item := range desc.Items {
-		for level := range desc.Levels {
-			if err := t.Read(item, level, out.Surface(item, level)); err != nil {
-				return nil, err
+	if err := ReadBackInto(out, t); err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+// ReadBackInto is [ReadBack] into the caller's memory, which has the texture's format and size.
+func ReadBackInto(dst *texture.Texture, t Texture) error {
+	for item := range dst.Items {
+		for level := range dst.Levels {
+			if err := t.Read(item, level, dst.Surface(item, level)); err != nil {
+				return err
 			}
 		}
 	}
-	return out, nil
+	return nil
 }

@@ -13,8 +13,8 @@ import (
 )
 
 // withTexture runs an export that works on a texture through the immediate context, and drops every reference that it took.
-func withTexture(name *C.char, context, resource unsafe.Pointer, body func(*dx11.Device, *dx11.Texture) error) C.HRESULT {
-	return run(name, func() error {
+func withTexture(name *C.char, context, resource unsafe.Pointer, body func(*dx11.Device, *dx11.Texture, d3dx11.Options) error) C.HRESULT {
+	return run(name, func(options d3dx11.Options) error {
 		dev, err := dx11.AdoptContext(context, nil)
 		if err != nil {
 			return err
@@ -24,13 +24,13 @@ func withTexture(name *C.char, context, resource unsafe.Pointer, body func(*dx11
 		if err != nil {
 			return err
 		}
-		return body(dev, tex)
+		return body(dev, tex, options)
 	})
 }
 
 //export goSave
 func goSave(name *C.char, context, resource unsafe.Pointer, format C.UINT, to *C.place) C.HRESULT {
-	return withTexture(name, context, resource, func(_ *dx11.Device, tex *dx11.Texture) error {
+	return withTexture(name, context, resource, func(_ *dx11.Device, tex *dx11.Texture, options d3dx11.Options) error {
 		return dll.Write(placeOf(to),
 			func(path string) error {
 				return d3dx11.SaveTextureToFile(tex, d3dx11.ImageFileFormat(format), path, options)
@@ -43,14 +43,14 @@ func goSave(name *C.char, context, resource unsafe.Pointer, format C.UINT, to *C
 
 //export goFilter
 func goFilter(name *C.char, context, resource unsafe.Pointer, level, filter C.UINT) C.HRESULT {
-	return withTexture(name, context, resource, func(_ *dx11.Device, tex *dx11.Texture) error {
+	return withTexture(name, context, resource, func(_ *dx11.Device, tex *dx11.Texture, options d3dx11.Options) error {
 		return d3dx11.FilterTexture(tex, uint32(level), d3dx.ExactFilter(uint32(filter)), options)
 	})
 }
 
 //export goLoad
 func goLoad(name *C.char, context, source unsafe.Pointer, given *C.D3DX11_TEXTURE_LOAD_INFO, destination unsafe.Pointer) C.HRESULT {
-	return withTexture(name, context, source, func(dev *dx11.Device, src *dx11.Texture) error {
+	return withTexture(name, context, source, func(dev *dx11.Device, src *dx11.Texture, options d3dx11.Options) error {
 		dst, err := dev.AdoptTexture(destination)
 		if err != nil {
 			return err
@@ -58,11 +58,11 @@ func goLoad(name *C.char, context, source unsafe.Pointer, given *C.D3DX11_TEXTUR
 		if dst.Native() == src.Native() {
 			dst = src
 		}
-		return d3dx11.LoadTextureFromTexture(src, textureLoadInfo(given), dst)
+		return d3dx11.LoadTextureFromTexture(src, textureLoadInfo(given, options), dst)
 	})
 }
 
-func textureLoadInfo(c *C.D3DX11_TEXTURE_LOAD_INFO) d3dx11.TextureLoadInfo {
+func textureLoadInfo(c *C.D3DX11_TEXTURE_LOAD_INFO, options d3dx11.Options) d3dx11.TextureLoadInfo {
 	if c == nil {
 		return d3dx11.TextureLoadInfo{Options: options}
 	}

@@ -6,6 +6,7 @@ package main
 import "C"
 
 import (
+	"context"
 	"unsafe"
 
 	"github.com/texkiln/texkiln/d3d11"
@@ -17,13 +18,12 @@ import (
 	"github.com/texkiln/texkiln/pixel"
 )
 
-var (
-	dll     = guest.DLL{Name: "d3dx11tex", ErrCall: d3dx11.ErrFail, ErrData: gpu.ErrInvalidData}
-	options = d3dx11.Options{Limits: guest.Limits}
-)
+var dll = guest.DLL{Name: "d3dx11tex", ErrCall: d3dx11.ErrFail, ErrData: gpu.ErrInvalidData}
 
-func run(name *C.char, body func() error) C.HRESULT {
-	return C.HRESULT(dll.Run(unsafe.Pointer(name), body))
+func run(name *C.char, body func(d3dx11.Options) error) C.HRESULT {
+	return C.HRESULT(dll.Run(unsafe.Pointer(name), func(ctx context.Context) error {
+		return body(d3dx11.Options{Limits: guest.Limits, Context: ctx})
+	}))
 }
 
 func placeOf(p *C.place) *guest.Place { return (*guest.Place)(unsafe.Pointer(p)) }
@@ -34,7 +34,7 @@ func errPump() error {
 
 //export goGetInfo
 func goGetInfo(name *C.char, from *C.place, pumped C.BOOL, out *C.D3DX11_IMAGE_INFO) C.HRESULT {
-	return run(name, func() error {
+	return run(name, func(options d3dx11.Options) error {
 		if pumped != 0 {
 			return errPump()
 		}
@@ -62,14 +62,14 @@ func tell(out *C.D3DX11_IMAGE_INFO, info d3dx11.ImageInfo) {
 
 //export goCreate
 func goCreate(name *C.char, device unsafe.Pointer, from *C.place, given *C.D3DX11_IMAGE_LOAD_INFO, pumped, asView C.BOOL, out unsafe.Pointer) C.HRESULT {
-	return run(name, func() error {
+	return run(name, func(options d3dx11.Options) error {
 		switch {
 		case pumped != 0:
 			return errPump()
 		case out == nil:
 			return d3dx11.ErrInvalidArg.Errorf("the pointer for the result is null")
 		}
-		load, err := imageLoadInfo(given)
+		load, err := imageLoadInfo(given, options)
 		if err != nil {
 			return err
 		}
@@ -113,7 +113,7 @@ func handOver(out unsafe.Pointer, tex *dx11.Texture, asView bool) error {
 	return err
 }
 
-func imageLoadInfo(c *C.D3DX11_IMAGE_LOAD_INFO) (d3dx11.ImageLoadInfo, error) {
+func imageLoadInfo(c *C.D3DX11_IMAGE_LOAD_INFO, options d3dx11.Options) (d3dx11.ImageLoadInfo, error) {
 	if c == nil {
 		return d3dx11.ImageLoadInfo{Options: options}, nil
 	}

@@ -5,6 +5,7 @@ package main
 import "C"
 
 import (
+	"context"
 	"unsafe"
 
 	"github.com/texkiln/texkiln/d3dx"
@@ -15,18 +16,18 @@ import (
 	"github.com/texkiln/texkiln/texture"
 )
 
-var (
-	dll     = guest.DLL{Name: "d3dx9tex", ErrCall: d3dx.ErrInvalidCall, ErrData: d3dx.ErrInvalidData}
-	options = d3dx.Options{Limits: guest.Limits}
-)
+var dll = guest.DLL{Name: "d3dx9tex", ErrCall: d3dx.ErrInvalidCall, ErrData: d3dx.ErrInvalidData}
 
 // A call is one call of an export.
-type call struct{ devices []*dx9.Device }
+type call struct {
+	options d3dx.Options
+	devices []*dx9.Device
+}
 
 // run runs the body of an export, and drops every reference that it took.
 func run(name *C.char, body func(*call) error) C.HRESULT {
-	return C.HRESULT(dll.Run(unsafe.Pointer(name), func() error {
-		var c call
+	return C.HRESULT(dll.Run(unsafe.Pointer(name), func(ctx context.Context) error {
+		c := call{options: d3dx.Options{Limits: guest.Limits, Context: ctx}}
 		defer func() {
 			for _, d := range c.devices {
 				d.Close()

@@ -46,13 +46,12 @@ link_go() {
 }
 
 for name in d3dx9tex d3dx11tex; do
-	[ -e "cmd/$name/$name.def" ] || continue
 	compile $name
 	sed "$undecorate" "cmd/$name/$name.def" >"$out/$name.def"
 	link_go $name -o "$out/$name.dll" "$out/$name.def"
 	(cd "$out" && "$DLLTOOL" --kill-at --input-def $name.def --output-lib lib$name.a)
-	[ ! -e "cmd/$name/$name.h" ] || cp "cmd/$name/$name.h" "$out"
 done
+cp cmd/d3dx11tex/d3dx11tex.h "$out"
 
 # Drop-in. What each version exports is read from mingw-w64's import library. Ordinals follow the names' order.
 mkdir -p "$out/drop-in"

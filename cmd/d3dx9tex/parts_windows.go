@@ -32,12 +32,12 @@ func onLoad(name *C.char, dst, src *C.part, filter, key C.DWORD, body func(*call
 		if l.isVolume {
 			l.volume = d3dx.VolumeParams{
 				DestBox: (*d3dx.Box)(dst.area), SrcBox: (*d3dx.Box)(src.area),
-				DestPalette: to, SrcPalette: from, Filter: how, ColorKey: uint32(key), Options: options,
+				DestPalette: to, SrcPalette: from, Filter: how, ColorKey: uint32(key), Options: c.options,
 			}
 		} else {
 			l.surface = d3dx.SurfaceParams{
 				DestRect: (*d3dx.Rect)(dst.area), SrcRect: (*d3dx.Rect)(src.area),
-				DestPalette: to, SrcPalette: from, Filter: how, ColorKey: uint32(key), Options: options,
+				DestPalette: to, SrcPalette: from, Filter: how, ColorKey: uint32(key), Options: c.options,
 			}
 		}
 		return body(c, l)
@@ -114,12 +114,12 @@ func goSavePart(name *C.char, to *C.place, format C.D3DXIMAGE_FILEFORMAT, src *C
 		if src.is_volume != 0 {
 			box := (*d3dx.Box)(src.area)
 			return write(to,
-				func(path string) error { return d3dx.SaveVolumeToFile(path, as, from, colors, box, options) },
-				func() ([]byte, error) { return d3dx.SaveVolumeToFileInMemory(as, from, colors, box, options) })
+				func(path string) error { return d3dx.SaveVolumeToFile(path, as, from, colors, box, c.options) },
+				func() ([]byte, error) { return d3dx.SaveVolumeToFileInMemory(as, from, colors, box, c.options) })
 		}
 		rect := (*d3dx.Rect)(src.area)
 		return write(to,
-			func(path string) error { return d3dx.SaveSurfaceToFile(path, as, from, colors, rect, options) },
-			func() ([]byte, error) { return d3dx.SaveSurfaceToFileInMemory(as, from, colors, rect, options) })
+			func(path string) error { return d3dx.SaveSurfaceToFile(path, as, from, colors, rect, c.options) },
+			func() ([]byte, error) { return d3dx.SaveSurfaceToFileInMemory(as, from, colors, rect, c.options) })
 	})
 }

@@ -28,10 +28,10 @@ var forms = [...]struct {
 
 //export goGetInfo
 func goGetInfo(name *C.char, from *C.place, info *C.D3DXIMAGE_INFO) C.HRESULT {
-	return run(name, func(*call) error {
+	return run(name, func(c *call) error {
 		err := read(from, info,
-			func(path string) (d3dx.ImageInfo, error) { return d3dx.GetImageInfoFromFile(path, options) },
-			func(data []byte) (d3dx.ImageInfo, error) { return d3dx.GetImageInfoFromFileInMemory(data, options) })
+			func(path string) (d3dx.ImageInfo, error) { return d3dx.GetImageInfoFromFile(path, c.options) },
+			func(data []byte) (d3dx.ImageInfo, error) { return d3dx.GetImageInfoFromFileInMemory(data, c.options) })
 		// With nowhere to put the info, D3DX does not look at the content.
 		if info == nil && (errors.Is(err, texture.ErrInvalid) || errors.Is(err, texture.ErrUnsupported)) {
 			return nil
@@ -126,7 +126,7 @@ func goLoadTexture(name *C.char, r *C.request, from *C.place, filter, mipFilter,
 			Width: uint32(r.width), Height: uint32(r.height), Depth: uint32(r.depth), MipLevels: uint32(r.levels),
 			Usage: gpu.Usage(r.usage), Format: d3dx.Format(r.format), Pool: gpu.Pool(r.pool),
 			Filter: d3dx.ExactFilter(uint32(filter)), MipFilter: d3dx.ExactFilter(uint32(mipFilter)),
-			ColorKey: uint32(key), Palette: paletteOf(palette), Options: options,
+			ColorKey: uint32(key), Palette: paletteOf(palette), Options: c.options,
 		}
 		form := forms[shapeOf(r.kind)]
 		var made gpu.Texture
@@ -160,24 +160,24 @@ func onTexture(name *C.char, native unsafe.Pointer, body func(*call, gpu.Texture
 
 //export goSaveTexture
 func goSaveTexture(name *C.char, to *C.place, format C.D3DXIMAGE_FILEFORMAT, native unsafe.Pointer, palette *C.PALETTEENTRY) C.HRESULT {
-	return onTexture(name, native, func(_ *call, tex gpu.Texture) error {
+	return onTexture(name, native, func(c *call, tex gpu.Texture) error {
 		as, colors := d3dx.ImageFileFormat(format), paletteOf(palette)
 		return write(to,
-			func(path string) error { return d3dx.SaveTextureToFile(path, as, tex, colors, options) },
-			func() ([]byte, error) { return d3dx.SaveTextureToFileInMemory(as, tex, colors, options) })
+			func(path string) error { return d3dx.SaveTextureToFile(path, as, tex, colors, c.options) },
+			func() ([]byte, error) { return d3dx.SaveTextureToFileInMemory(as, tex, colors, c.options) })
 	})
 }
 
 //export goFilter
 func goFilter(name *C.char, native unsafe.Pointer, palette *C.PALETTEENTRY, level C.UINT, filter C.DWORD) C.HRESULT {
-	return onTexture(name, native, func(_ *call, tex gpu.Texture) error {
-		return d3dx.FilterTexture(tex, paletteOf(palette), uint32(level), d3dx.ExactFilter(uint32(filter)), options)
+	return onTexture(name, native, func(c *call, tex gpu.Texture) error {
+		return d3dx.FilterTexture(tex, paletteOf(palette), uint32(level), d3dx.ExactFilter(uint32(filter)), c.options)
 	})
 }
 
 //export goFill
 func goFill(name *C.char, kind C.D3DRESOURCETYPE, native unsafe.Pointer, f *C.filler) C.HRESULT {
-	return onTexture(name, native, func(_ *call, tex gpu.Texture) error {
+	return onTexture(name, native, func(c *call, tex gpu.Texture) error {
 		if f.function == nil {
 			return dll.Null("the fill function")
 		}
@@ -193,13 +193,13 @@ func goFill(name *C.char, kind C.D3DRESOURCETYPE, native unsafe.Pointer, f *C.fi
 		}
 		switch shapeOf(kind) {
 		case texture.Cube:
-			return d3dx.FillCubeTexture(tex, fill, options)
+			return d3dx.FillCubeTexture(tex, fill, c.options)
 		case texture.Volume:
-			return d3dx.FillVolumeTexture(tex, fill, options)
+			return d3dx.FillVolumeTexture(tex, fill, c.options)
 		}
 		return d3dx.FillTexture(tex, func(centre, size d3dx.Vector2) d3dx.Vector4 {
 			return fill(d3dx.Vector3{X: centre.X, Y: centre.Y}, d3dx.Vector3{X: size.X, Y: size.Y})
-		}, options)
+		}, c.options)
 	})
 }
 
@@ -210,6 +210,6 @@ func goComputeNormalMap(name *C.char, native, source unsafe.Pointer, palette *C.
 		if err != nil {
 			return err
 		}
-		return d3dx.ComputeNormalMap(dst, src, paletteOf(palette), d3dx.NormalMapFlags(flags), d3dx.Channel(channel), float32(amplitude), options)
+		return d3dx.ComputeNormalMap(dst, src, paletteOf(palette), d3dx.NormalMapFlags(flags), d3dx.Channel(channel), float32(amplitude), c.options)
 	})
 }

@@ -24,7 +24,11 @@ func checked(n int64, allocate func(int) []byte) ([]byte, error) {
 		defer promised.Add(-n)
 		return allocate(int(n)), nil
 	}
-	return nil, fmt.Errorf("%w: the system has no room for %d more bytes", ErrOutOfMemory, n)
+	return nil, errNoRoom(n)
+}
+
+func errNoRoom(n int64) error {
+	return fmt.Errorf("%w: the system has no room for %d more bytes", ErrOutOfMemory, n)
 }
 
 func zeroed(n int) []byte {

@@ -2,6 +2,7 @@ package alloc
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"math"
 	"math/bits"
@@ -46,4 +47,24 @@ func TestARefusalFailsNoOtherRequest(t *testing.T) {
 	if n := unasked.Load(); n < 0 {
 		t.Errorf("the next %d bytes would go unchecked", -n)
 	}
+}
+
+func TestAScopeHoldsOnlyItsLargeSlices(t *testing.T) {
+	scope := &Scope{Context: t.Context()}
+	inner, cancel := context.WithCancel(scope)
+	defer cancel()
+	for _, n := range []int64{LeastMapped - 1, LeastMapped} {
+		b, err := DirtyIn(inner, n)
+		if err != nil || int64(len(b)) != n {
+			t.Fatalf("%d bytes: got %d and %v", n, len(b), err)
+		}
+		b[0], b[n-1] = 1, 1
+	}
+	if _, err := DirtyIn(inner, math.MaxInt64); !errors.Is(err, ErrOutOfMemory) {
+		t.Errorf("the largest size gives %v", err)
+	}
+	if len(scope.mapped) != 1 || len(scope.mapped[0]) != LeastMapped {
+		t.Errorf("the scope holds %d slices, want the large one", len(scope.mapped))
+	}
+	scope.Close()
 }

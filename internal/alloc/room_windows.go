@@ -12,8 +12,11 @@ const headroom = 32 << 20
 // canMap reserves and commits memory as the heap would, which the address space,
 // the commit limit and a job's limit all see, and gives it back untouched.
 func canMap(n int) bool {
-	at, err := windows.VirtualAlloc(0, uintptr(n), windows.MEM_RESERVE|windows.MEM_COMMIT, windows.PAGE_READWRITE)
-	return err == nil && windows.VirtualFree(at, 0, windows.MEM_RELEASE) == nil
+	b, err := Map(int64(n))
+	if err == nil {
+		Unmap(b)
+	}
+	return err == nil
 }
 
 // canReuse reports whether the heap can use n of its idle bytes again, for which

@@ -2,7 +2,6 @@ package com
 
 import (
 	"syscall"
-	"unsafe"
 
 	"golang.org/x/sys/windows"
 
@@ -47,17 +46,16 @@ func Alloc(n int64) ([]byte, error) {
 		}
 		return b[:n], nil
 	}
-	if int64(int(n)) == n {
-		if address, err := windows.VirtualAlloc(0, uintptr(n), windows.MEM_RESERVE|windows.MEM_COMMIT, windows.PAGE_READWRITE); err == nil {
-			return unsafe.Slice((*byte)(pointer(address)), n), nil
-		}
+	b, err := alloc.Map(n)
+	if err != nil {
+		return nil, gpu.ErrOutOfMemory.Errorf("%w", err)
 	}
-	return nil, gpu.ErrOutOfMemory.Errorf("%w: the system has no room for %d more bytes", alloc.ErrOutOfMemory, n)
+	return b, nil
 }
 
 // Free gives back what [Alloc] returned.
 func Free(b []byte) {
 	if len(b) > heapLimit {
-		_ = windows.VirtualFree(uintptr(unsafe.Pointer(&b[0])), 0, windows.MEM_RELEASE) // fails only for a bad address
+		alloc.Unmap(b)
 	}
 }

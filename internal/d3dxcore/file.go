@@ -55,24 +55,27 @@ func FromFS(fsys fs.FS, name string) Origin {
 }
 
 // A MemoryFile is a buffer whose writes fail if there is no room for them.
-type MemoryFile []byte
+type MemoryFile struct {
+	Context context.Context
+	Bytes   []byte
+}
 
 // Reserve makes room for a file of so many bytes of texels, and its header.
 func (f *MemoryFile) Reserve(texels int64) error {
 	const header = 4 << 10
-	room, err := alloc.Dirty(texels + header)
+	room, err := alloc.DirtyIn(f.Context, texels+header)
 	if err == nil {
-		*f = append(room[:0], *f...)
+		f.Bytes = append(room[:0], f.Bytes...)
 	}
 	return err
 }
 
 func (f *MemoryFile) Write(p []byte) (int, error) {
-	if len(p) > cap(*f)-len(*f) {
-		if err := f.Reserve(2*int64(len(*f)) + int64(len(p))); err != nil {
+	if len(p) > cap(f.Bytes)-len(f.Bytes) {
+		if err := f.Reserve(2*int64(len(f.Bytes)) + int64(len(p))); err != nil {
 			return 0, err
 		}
 	}
-	*f = append(*f, p...)
+	f.Bytes = append(f.Bytes, p...)
 	return len(p), nil
 }

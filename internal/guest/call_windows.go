@@ -5,6 +5,7 @@ package guest
 import "C"
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"os"
@@ -15,6 +16,7 @@ import (
 	"golang.org/x/sys/windows"
 
 	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/texture"
 )
 
@@ -32,9 +34,11 @@ type DLL struct {
 }
 
 // Run turns whatever happens in body into an HRESULT. Go keeps it on the thread
-// that called the export, whose name is a C string.
-func (d DLL) Run(name unsafe.Pointer, body func() error) (result int32) {
+// that called the export, whose name is a C string. Large pictures that are made
+// under its context are freed when it returns.
+func (d DLL) Run(name unsafe.Pointer, body func(context.Context) error) (result int32) {
 	var err error
+	scope := &alloc.Scope{Context: context.Background()}
 	calls.Add(1)
 	defer endCall()
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
@@ -46,7 +50,8 @@ func (d DLL) Run(name unsafe.Pointer, body func() error) (result int32) {
 			d.explain(C.GoString((*C.char)(name)), err)
 		}
 	}()
-	err = body()
+	err = body(scope)
+	scope.Close() // not after a panic, which may have left something at work in that memory
 	return
 }
 

@@ -4,6 +4,7 @@ package upload
 import (
 	"context"
 	"errors"
+	"math/bits"
 
 	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/internal/alloc"
@@ -54,8 +55,8 @@ func Fill(ctx context.Context, device gpu.Device, desc gpu.TextureDesc, run func
 	return up, nil
 }
 
-// largestBorrowed bounds the memory that is kept for the next load.
-const largestBorrowed = 32 << 20
+// largestBorrowed bounds the memory that is kept for the next load. A 32-bit program has little room for it.
+const largestBorrowed = alloc.LeastMapped + bits.UintSize/64*24<<20
 
 // fillWhole makes the texture in ordinary memory, and gives that to the device.
 func fillWhole(ctx context.Context, device gpu.Device, desc gpu.TextureDesc, run func(pipeline.Sink) error) (_ Filled, err error) {

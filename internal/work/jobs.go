@@ -114,10 +114,10 @@ func (j *job) end() {
 	b.changed.Broadcast()
 }
 
-// Allocate returns so many dirty bytes, as [alloc.Dirty] does, and counts them as [Hold] does.
+// Allocate returns so many dirty bytes, as [alloc.DirtyIn] does, and counts them as [Hold] does.
 func Allocate[N int | int64](ctx context.Context, n N) ([]byte, error) {
 	if err := Hold(ctx, int64(n)); err != nil {
 		return nil, err
 	}
-	return alloc.Dirty(n)
+	return alloc.DirtyIn(ctx, int64(n))
 }
