@@ -156,7 +156,7 @@ func textureContent(tex gpu.Texture, palette *pixel.Palette) content {
 		}
 		pixels := ownPixels(tex)
 		if pixels == nil {
-			if pixels, err = gpu.ReadBack(tex); err != nil {
+			if pixels, err = d3dxcore.ReadBack(s.opts.context(), tex); err != nil {
 				return nil, withResult(err, ErrFail)
 			}
 		}

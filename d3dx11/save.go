@@ -83,12 +83,13 @@ func capture(tex gpu.Texture, format ImageFileFormat, opts Options) (f file, err
 	if err := opts.Limits.Check(desc); err != nil {
 		return f, d3dxcore.WithResult(err, ErrFail)
 	}
-	f = file{&texture.Texture{Desc: desc}, kind}
+	if f.kind = kind; kind == codec.DDS {
+		f.Texture, err = d3dxcore.ReadBack(contextOf(opts), tex)
+		return f, d3dxcore.WithResult(err, ErrFail)
+	}
+	f.Texture = &texture.Texture{Desc: desc}
 	if f.Data, err = alloc.DirtyIn(contextOf(opts), desc.Bytes()); err != nil {
 		return f, d3dxcore.WithResult(err, ErrOutOfMemory)
-	}
-	if kind == codec.DDS {
-		return f, d3dxcore.WithResult(gpu.ReadBackInto(f.Texture, tex), ErrFail)
 	}
 	return f, d3dx.LoadSurfaceFromSurface(d3dx.Memory(f.Surface(0, 0)), d3dx.Level(tex, 0, 0), d3dx.SurfaceParams{Filter: FilterNone, Options: opts})
 }

@@ -12,10 +12,6 @@ import (
 // ErrOutOfMemory says that the system has no room for an allocation.
 var ErrOutOfMemory = errors.New("out of memory")
 
-// askEvery is how many bytes may be handed out before the system is asked again.
-// So small allocations cost two additions, and many of them are still noticed.
-const askEvery = 16 << 20
-
 // largest is more than any heap can give, and keeps the sums from overflowing.
 const largest = min(math.MaxInt-headroom, 1<<47)
 
@@ -36,6 +32,7 @@ func Check[N int | int64](n N) error {
 }
 
 // promise reports whether the heap can take n bytes, and if so counts them in promised.
+// It asks the system only once in askEvery bytes, so small allocations cost two additions.
 // A request that is refused is never counted there, so it cannot fail another.
 func promise(n int64) bool {
 	if n >= askEvery || unasked.Add(n) >= askEvery {

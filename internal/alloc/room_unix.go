@@ -11,6 +11,8 @@ import (
 // of 64 MiB, and so may ask for twice that; a 32-bit one in steps of 4 MiB.
 const headroom = 32<<20 + bits.UintSize/64*128<<20
 
+const askEvery = 16 << 20
+
 // canMap asks for memory as the heap would, which the limits on address space
 // and on data and the system's overcommit rule all see, and gives it back untouched.
 func canMap(n int) bool {

@@ -9,6 +9,9 @@ import (
 // headroom is left free beyond an allocation. The heap grows in aligned steps of 4 MiB.
 const headroom = 32 << 20
 
+// askEvery is well below the reserve that a DLL keeps for what has not been asked for.
+const askEvery = 4 << 20
+
 // canMap reserves and commits memory as the heap would, which the address space,
 // the commit limit and a job's limit all see, and gives it back untouched.
 func canMap(n int) bool {

@@ -54,6 +54,15 @@ func FromFS(fsys fs.FS, name string) Origin {
 	}}
 }
 
+// ReadBack is [gpu.ReadBack] for texels that are needed only until the call ends.
+func ReadBack(ctx context.Context, tex gpu.Texture) (all *texture.Texture, err error) {
+	all = &texture.Texture{Desc: tex.Desc().Desc}
+	if all.Data, err = alloc.DirtyIn(ctx, all.Bytes()); err != nil {
+		return nil, err
+	}
+	return all, gpu.ReadBackInto(all, tex)
+}
+
 // A MemoryFile is a buffer whose writes fail if there is no room for them.
 type MemoryFile struct {
 	Context context.Context

@@ -4,6 +4,7 @@ package guest
 import "C"
 
 import (
+	"math/bits"
 	"runtime"
 	"runtime/debug"
 	"sync/atomic"
@@ -18,6 +19,14 @@ const (
 	keptWhenIdle     = 4 << 20
 	idleAfter        = 500 * time.Millisecond
 )
+
+// Each thread takes addresses for its stack and its strips, and a 32-bit program has few.
+func init() {
+	const mostThreads = 8
+	if bits.UintSize == 32 && runtime.GOMAXPROCS(0) > mostThreads {
+		runtime.GOMAXPROCS(mostThreads)
+	}
+}
 
 var (
 	calls    atomic.Int32 // those under way

@@ -118,7 +118,7 @@ SIZE_T WINAPI __wrap_VirtualQuery(const void *at, MEMORY_BASIC_INFORMATION *info
  * large allocation; for the small ones, a call starts only while this reserve is held.
  */
 
-enum { RESERVE = 16 * MIB };
+enum { RESERVE = 12 * MIB };
 static void *volatile reserve;
 static volatile BOOL started;
 volatile LONG guest_heap_pages;

@@ -23,6 +23,8 @@ static IMAGE_EXPORT_DIRECTORY *exports_of(HMODULE module)
     return (void *)((BYTE *)module + headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_EXPORT].VirtualAddress);
 }
 
+static char *name_of(HMODULE module, DWORD i) { return (char *)module + ((DWORD *)((BYTE *)module + exports_of(module)->AddressOfNames))[i]; }
+
 /* Only ours survives a pointer to nowhere, and the system's would end the test. */
 static BOOL is_answered_by_ours(HMODULE module)
 {
@@ -57,7 +59,7 @@ static void test_versions(void)
         TRUTH(theirs != ours && want->NumberOfNames > 300);
         EQUAL(exports_of(ours)->NumberOfFunctions, want->NumberOfNames);
         for (DWORD i = 0; i < want->NumberOfNames; i++) {
-            char *name = (char *)theirs + ((DWORD *)((BYTE *)theirs + want->AddressOfNames))[i];
+            char *name = name_of(theirs, i);
             WORD ordinal = want->Base + ((WORD *)((BYTE *)theirs + want->AddressOfNameOrdinals))[i];
             TRUTH(GetProcAddress(ours, name) && GetProcAddress(ours, name) == GetProcAddress(ours, MAKEINTRESOURCEA(ordinal)));
         }
@@ -113,11 +115,27 @@ static void child_original(void)
 
 static UINT WINAPI empty_folder(WCHAR *path, UINT size) { return wcslen(wcscpy(path, L"C:\\nothing")); }
 
+/* A function takes what it likes off the stack. The array makes this one put that right as it returns. */
+static HRESULT call_with_zeros(FARPROC function, int one)
+{
+    volatile UINT_PTR zero[one];
+    UINT_PTR z = zero[0] = 0;
+    return ((HRESULT(*)(UINT_PTR, ...))function)(z, z, z, z, z, z, z, z, z, z, z, z, z, z, z, z, z, z);
+}
+
+/* With no system D3DX, all that d3dx9tex.dll has still answers in each version. Anything else ends the program. */
 static void child_no_system(void)
 {
-    HMODULE module = load_from("drop-in", 31);
-    replace_import(module, "GetSystemDirectoryW", empty_folder);
-    EQUAL(width_by(module), 8);
+    HMODULE all = LoadLibraryA("d3dx9tex.dll"), module = NULL;
+    IMAGE_EXPORT_DIRECTORY *textures = exports_of(all);
+    for (int version = 43; version >= 24; version--) {
+        module = load_from("drop-in", version);
+        replace_import(module, "GetSystemDirectoryW", empty_folder);
+        for (DWORD i = 0; i < textures->NumberOfNames; i++) {
+            FARPROC function = GetProcAddress(module, name_of(all, i));
+            TRUTH(function && FAILED(call_with_zeros(function, 1)));
+        }
+    }
     if (!failures) FIND(module, D3DXFresnelTerm)(1, 1);
 }
 
@@ -131,7 +149,7 @@ static const struct {
     {child_dll_main, FINISHED},
     {child_alone, FINISHED, {"d3dx9_36.dll needs", "d3dx9_43.dll in the same folder"}},
     {child_original, STATUS_ENTRYPOINT_NOT_FOUND, {"D3DXMatrixScaling", "d3dx9_30.dll lacks"}},
-    {child_no_system, STATUS_DLL_NOT_FOUND, {"D3DXFresnelTerm", "system's d3dx9_31.dll"}},
+    {child_no_system, STATUS_DLL_NOT_FOUND, {"D3DXFresnelTerm", "system's d3dx9_24.dll"}},
 };
 
 int main(int argc, char **argv)
