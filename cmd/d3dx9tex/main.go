@@ -1,8 +1,8 @@
 // Command d3dx9tex is d3dx9tex.dll, which exports the texture functions of
 // D3DX9 to C and C++ programs. It passes each call to packages d3dx and dx9.
 //
-// It is the only part of the module that needs cgo. build.sh, in this folder,
-// makes the DLL and its import library, and docs/dll.md says how to link it.
+// build.sh, in this folder, makes the DLL, and links the same code into the
+// d3dx9_43.dll of the folder dropin. docs/dll.md says how to use them.
 package main
 
 import (

@@ -134,7 +134,7 @@ static void test_crowded(void)
 /* Leaves the process so many bytes. 64 bits of addresses cannot be used up, so there the DLL's VirtualAlloc has a limit. */
 static void *taken[4096];
 static int taken_count;
-static volatile LONG64 budget;
+static volatile LONG64 budget = MAXLONGLONG / 2;
 
 static void *WINAPI limited_alloc(void *at, SIZE_T size, DWORD type, DWORD protection)
 {
@@ -151,12 +151,25 @@ static BOOL WINAPI counted_free(void *at, SIZE_T size, DWORD type)
     return VirtualFree(at, size, type);
 }
 
+static FARPROC WINAPI find_limited(HMODULE module, const char *name)
+{
+    if (!strcmp(name, "VirtualAlloc")) return (FARPROC)limited_alloc;
+    return strcmp(name, "VirtualFree") ? GetProcAddress(module, name) : (FARPROC)counted_free;
+}
+
+static void load_limited_dll(void)
+{
+    load_dll();
+    if (IS_32_BIT) return;
+    replace_import(dll, "VirtualAlloc", limited_alloc);
+    replace_import(dll, "VirtualFree", counted_free);
+    replace_import(dll, "GetProcAddress", find_limited);
+}
+
 static void leave_room(SIZE_T bytes)
 {
     if (!IS_32_BIT) {
         budget = bytes;
-        replace_import(dll, "VirtualFree", counted_free);
-        replace_import(dll, "VirtualAlloc", limited_alloc);
         return;
     }
     void *left = VirtualAlloc(NULL, bytes, MEM_RESERVE, PAGE_NOACCESS);
@@ -167,14 +180,13 @@ static void leave_room(SIZE_T bytes)
 
 static void restore_room(void)
 {
-    replace_import(dll, "VirtualAlloc", VirtualAlloc);
-    replace_import(dll, "VirtualFree", VirtualFree);
+    budget = MAXLONGLONG / 2;
     while (taken_count) VirtualFree(taken[--taken_count], 0, MEM_RELEASE);
 }
 
 static void test_no_room_to_start(void)
 {
-    load_dll();
+    load_limited_dll();
     for (SIZE_T room = 2 * MIB; room <= 18 * MIB; room *= 3) {
         leave_room(room);
         HRESULT result = get_info(dll, flat.words);
@@ -238,6 +250,23 @@ static void check_memory(void)
 {
     BYTE *tga = VirtualAlloc(NULL, TGA_SIZE, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
     memcpy(tga, (BYTE[18]){[2] = 2, [13] = EDGE >> 8, [15] = EDGE >> 8, 32, 8}, 18);
+
+    space before = address_space();
+    OK(load_and_save(tga));
+    space after = address_space();
+    printf("after large loads: %+.0f MiB committed, %+.0f MiB of address space\n", mebibytes(after.committed - before.committed),
+           mebibytes(after.taken - before.taken));
+    TRUTH(after.committed <= before.committed + 32 * MIB);
+    TRUTH(after.taken <= before.taken + 48 * MIB);
+
+    /* Smaller pictures are in Go's heap, which is kept for the next call, and goes once the calls have paused. */
+    memcpy(tga + 12, (WORD[]){1024, 1024}, 4);
+    OK(load_and_save(tga));
+    memcpy(tga + 12, (WORD[]){EDGE, EDGE}, 4);
+    TRUTH(address_space().committed > before.committed + 4 * MIB);
+    for (int waits = 0; waits < 100 && address_space().committed > before.committed + 4 * MIB; waits++) Sleep(100);
+    TRUTH(address_space().committed <= before.committed + 4 * MIB);
+
     static const int rooms[] = {100, 60, 20, 2};
     for (size_t i = 0; i < ARRAYSIZE(rooms); i++) {
         leave_room(rooms[i] * MIB);
@@ -245,22 +274,12 @@ static void check_memory(void)
         restore_room();
         EQUAL(result, E_OUTOFMEMORY);
     }
-
-    space before = address_space();
-    for (int i = 0; i < 2; i++) OK(load_and_save(tga));
-    space after = address_space();
-    printf("after large loads: %+.0f MiB committed, %+.0f MiB of address space\n", mebibytes(after.committed - before.committed),
-           mebibytes(after.taken - before.taken));
-    TRUTH(after.committed <= before.committed + 32 * MIB);
-    TRUTH(after.taken <= before.taken + 48 * MIB);
-    /* What is left goes once the calls have paused. */
-    for (int waits = 0; waits < 100 && address_space().committed > before.committed + 4 * MIB; waits++) Sleep(100);
-    TRUTH(address_space().committed <= before.committed + 4 * MIB);
+    OK(CALL(D3DXCheckTextureRequirements, device, NULL, NULL, NULL, 0, NULL, D3DPOOL_MANAGED));
 }
 
 static void test_device(void)
 {
-    load_dll();
+    load_limited_dll();
     if (!GetProcAddress(dll, "D3DXCreateTexture")) return;
     device = new_device();
     check_rounding();
