@@ -1,6 +1,7 @@
 package vulkan
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -22,6 +23,7 @@ import (
 var (
 	adapter    = flag.String("adapter", "", "the index or a part of the name of the adapter in BenchmarkFileToGPU")
 	asDiscrete = flag.Bool("discrete", false, "imitate a discrete GPU's memory types in BenchmarkFileToGPU")
+	oneQueue   = flag.Bool("one-queue", false, "leave the transfer queue out of BenchmarkFileToGPU")
 	contenders = flag.String("only", "", "the one loader to run in BenchmarkFileToGPU, for a profile")
 )
 
@@ -64,7 +66,7 @@ func share(threads int, paths []string, load func(thread int, path string) error
 
 // BenchmarkFileToGPU loads files from the page cache until the GPU has them all, and releases them. It
 // gives the median GB/s of rounds that take turns. "bare" is a [bareLoader] on each thread that submits
-// each file. "batched" submits 4 MiB at a time. Both are left out of the ratio's numerator, which is d3dx's.
+// each file, and "batched" one that submits 4 MiB at a time. The others are texkiln's ways to load.
 func BenchmarkFileToGPU(b *testing.B) {
 	for _, size := range []struct {
 		edge  int
@@ -86,7 +88,7 @@ type contender struct {
 }
 
 func benchmarkFiles(b *testing.B, desc texture.Desc, paths []string, threads int) {
-	d := openWith(b, Options{Adapter: *adapter})
+	d := openWith(b, Options{Adapter: *adapter, NoTransferQueue: *oneQueue})
 	if *asDiscrete {
 		imitateDiscrete(b, d)
 	}
@@ -120,6 +122,19 @@ func benchmarkFiles(b *testing.B, desc texture.Desc, paths []string, threads int
 				}
 				return err
 			}, func(int) error { return nil })
+		}},
+		{name: "LoadTextures", round: func() (err error) {
+			files := make([]texkiln.TextureFile, len(paths))
+			for i, path := range paths {
+				files[i].Path = path
+			}
+			defer finish(b, d)
+			for l := range texkiln.LoadTextures(b.Context(), d, files, texkiln.BatchOptions{Threads: threads}).All() {
+				if err = cmp.Or(err, l.Err); l.Err == nil {
+					l.Texture.Release()
+				}
+			}
+			return err
 		}},
 	}
 	if perSlot := int(chunkSize / desc.Bytes()); perSlot > 2 {
