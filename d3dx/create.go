@@ -87,11 +87,14 @@ func (p TextureParams) load(dev gpu.Device, img *image, shape texture.Shape, loa
 		return nil, err
 	}
 
-	palette := pixel.NewPalette()
-	if img.desc.Palette != nil {
-		*palette = *img.desc.Palette
-	} else if desc.Format.Class() == pixel.Indexed {
+	var palette *pixel.Palette
+	switch {
+	case img.desc.Palette != nil:
+		palette = new(*img.desc.Palette)
+	case desc.Format.Class() == pixel.Indexed:
 		palette = paletteFor(img.desc.Format, load.Key != 0)
+	case p.Palette != nil:
+		palette = pixel.NewPalette()
 	}
 	switch {
 	case desc.Format == pixel.P8 && img.desc.Format == pixel.P8:

@@ -37,25 +37,37 @@ func copyInto(ctx context.Context, src texture.Source, plan *Plan, sink Sink) (c
 	if from == nil {
 		return false, nil
 	}
-	cuts := cutRows(plan.Out)
-	pieces := len(cuts) - 1
-	var reporting sync.Mutex
-	done := 0
-	copyPiece := func(i int) error {
-		err := to.Fill(cuts[i], cuts[i+1]-cuts[i], from)
-		if err == nil && plan.Progress != nil {
-			reporting.Lock()
-			defer reporting.Unlock()
-			done++
-			plan.Progress(done, pieces)
-		}
-		return err
+	all := plan.Out.Bytes()
+	if all > copyBytes {
+		return true, copyPieces(ctx, to, from, cutRows(plan.Out), plan.Threads, plan.Progress)
 	}
-	threads := plan.Threads
+	if err = ctx.Err(); err == nil {
+		err = to.Fill(0, all, from)
+	}
+	if err == nil && plan.Progress != nil {
+		plan.Progress(1, 1)
+	}
+	return true, err
+}
+
+// copyPieces fills the pieces between some cuts, side by side.
+func copyPieces(ctx context.Context, to Filler, from io.ReaderAt, cuts []int64, threads int, progress func(done, total int)) error {
+	pieces := len(cuts) - 1
 	if pieces <= 2 {
 		threads = 1 // waking another would take about as long as it saves
 	}
-	return true, work.Each(ctx, threads, pieces, func(_ *work.Worker, i int) error { return copyPiece(i) })
+	var reporting sync.Mutex
+	done := 0
+	return work.Each(ctx, threads, pieces, func(_ *work.Worker, i int) error {
+		err := to.Fill(cuts[i], cuts[i+1]-cuts[i], from)
+		if err == nil && progress != nil {
+			reporting.Lock()
+			defer reporting.Unlock()
+			done++
+			progress(done, pieces)
+		}
+		return err
+	})
 }
 
 // changesNothing reports whether every level of the result has the bytes of one of the source's.
@@ -75,9 +87,6 @@ func Copies(dst, src texture.Surface, pass *Pass) bool {
 // levels go together. A large one is cut at multiples of 16 rows, as some GPUs' copy engines need.
 func cutRows(d texture.Desc) []int64 {
 	const rowsTogether = 16
-	if all := d.Bytes(); all <= copyBytes {
-		return []int64{0, all}
-	}
 	cuts, at := []int64{0}, int64(0)
 	for range d.Items {
 		for level := range d.Levels {
