@@ -13,8 +13,8 @@ type cancellable struct {
 	mu   sync.RWMutex
 	ctx  context.Context
 
-	// While the file is opened its start is read once, for telling its kind and for most headers.
-	head [256]byte
+	// While the file is opened its start is read once, for telling its kind and for a short header.
+	head [128]byte
 	kept int
 }
 

@@ -90,7 +90,9 @@ type contender struct {
 func benchmarkFiles(b *testing.B, desc texture.Desc, paths []string, threads int) {
 	d := openWith(b, Options{Adapter: *adapter, NoTransferQueue: *oneQueue})
 	if *asDiscrete {
+		ahead := d.loading.ahead // which suits what does the copying, whatever the memory
 		imitateDiscrete(b, d)
+		d.loading.ahead = ahead
 	}
 	bare := func(perSlot int) func() error {
 		loaders := make([]*bareLoader, threads)

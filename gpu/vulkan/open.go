@@ -20,6 +20,8 @@ type Adapter struct {
 	Memory     uint64 // the bytes in its largest device-local heap
 }
 
+const softwareDevice = 4 // VK_PHYSICAL_DEVICE_TYPE_CPU
+
 // Adapters lists the adapters, in the loader's order. With no loader, driver or
 // GPU, the error is [gpu.ErrNotAvailable] and says which.
 func Adapters() ([]Adapter, error) {
@@ -189,6 +191,10 @@ func Adopt(h Handles) (*Device, error) {
 	commands.GetPhysicalDeviceProperties(physical, &properties)
 	commands.GetPhysicalDeviceMemoryProperties(physical, &memory)
 	d.name, d.limits, d.types = vk.GoString(&properties.DeviceName[0]), properties.Limits, memoryTypes(&memory)
+
+	if properties.DeviceType == softwareDevice {
+		d.loading.ahead = softwareAhead
+	}
 
 	// Every buffer with the same usage may have the same memory types.
 	buffer, needs, err := d.newVkBuffer(1, false)

@@ -14,10 +14,14 @@ const (
 	pieceSize   = 1 << 20
 	loadChunks  = 12
 	writeChunks = 4
+	// A software device copies with the processor, and much faster from its cache. So only
+	// so many chunks are queued for it, where a GPU is given all that there are.
+	softwareAhead = 2
 )
 
 type ring struct {
-	most    int
+	most    int // chunks
+	ahead   int // if not zero, the most that may be queued for the device
 	chunks  []*chunk
 	current *chunk // the one that pieces are taken from, or nil
 	used    uint64 // of that
@@ -104,6 +108,9 @@ func (d *Device) nextChunk(r *ring) error {
 	if r.turns != turns {
 		return nil // Another goroutine has done it meanwhile.
 	}
+	if _, queued := d.queued(r); r.ahead > 0 && queued >= r.ahead {
+		return d.awaitChunk(r)
+	}
 	// The first that is free is the likeliest to be in the processor's cache.
 	if i := slices.IndexFunc(r.chunks, d.isFree); i >= 0 {
 		r.current, r.used, r.turns = r.chunks[i], 0, r.turns+1
@@ -113,7 +120,7 @@ func (d *Device) nextChunk(r *ring) error {
 		if err := d.grow(r); len(r.chunks) == 0 || !outOfMemory(err) {
 			return err
 		}
-		if r.turns != turns {
+		if r.turns != turns || slices.ContainsFunc(r.chunks, d.isFree) {
 			return nil
 		}
 	}
@@ -142,14 +149,22 @@ func (d *Device) grow(r *ring) error {
 	return err
 }
 
-// awaitChunk waits for the GPU to finish with the oldest chunk, or if all are still being filled, for any change.
-func (d *Device) awaitChunk(r *ring) error {
-	var oldest *chunk
+// queued returns the oldest of the chunks that wait only for the GPU, and their number.
+func (d *Device) queued(r *ring) (oldest *chunk, n int) {
 	for _, c := range r.chunks {
-		if c.filling == 0 && (oldest == nil || c.transfer+c.graphics < oldest.transfer+oldest.graphics) {
+		if c.filling > 0 || d.isFree(c) {
+			continue
+		}
+		if n++; oldest == nil || c.transfer+c.graphics < oldest.transfer+oldest.graphics {
 			oldest = c
 		}
 	}
+	return oldest, n
+}
+
+// awaitChunk waits for the GPU to finish with the oldest chunk, or if all are still being filled, for any change.
+func (d *Device) awaitChunk(r *ring) error {
+	oldest, _ := d.queued(r)
 	if oldest == nil {
 		d.changed.Wait()
 		return d.err

@@ -86,6 +86,7 @@ func imitateDiscrete(t testing.TB, d *Device) {
 		{index: imitated, flags: visible | cached, heapSize: 1 << 30},
 		{index: host, flags: local | visible | coherent, heapSize: 256 << 20},
 	}
+	d.loading.ahead = 0
 	d.limits.MinUniformBufferOffsetAlignment, d.limits.NonCoherentAtomSize = 256, 512
 	for _, p := range []purpose{forDevice, forDynamic, forUpload, forReadBack} {
 		d.ranked[p] = rank(d.types, ^uint32(0), p)
@@ -145,7 +146,7 @@ func TestConformanceAsDiscrete(t *testing.T) {
 
 func TestTexturesLargerThanTheRing(t *testing.T) {
 	d := open(t)
-	d.loading.most = 3
+	d.loading.most, d.loading.ahead = 3, 0
 	volume := flat(pixel.RGBA8, 500, 300)
 	volume.Shape, volume.Depth = texture.Volume, 9
 	for _, desc := range []gpu.TextureDesc{flat(pixel.RGBA32F, 1500, 1501), flat(pixel.BC7, 2052, 2050), volume} {
