@@ -1,7 +1,3 @@
-// Package codec reads and writes every kind of file that texkiln knows. The
-// content of a file picks its reader, never its name.
-//
-// No error of this package names the file: the caller knows it and adds it.
 package codec
 
 import (

@@ -1,9 +1,3 @@
-// Package etc compresses and decompresses the block formats ETC1, ETC2 and EAC.
-//
-// It works on whole surfaces of any size and pitch, in the caller's buffers.
-// Each block's bytes depend on its own texels alone, so they are the same on
-// every processor, and a surface can be cut into strips of whole blocks that
-// separate goroutines work on.
 package etc
 
 //go:generate go run ./_generate

@@ -1,11 +1,3 @@
-// Package etc1s compresses and decompresses ETC1S, the small format of Basis Universal.
-//
-// A block of [pixel.ETC1S] is two blocks of ETC1, one for colour and a grey one for alpha.
-// Each has one endpoint, which is a base colour and a table of modifiers, and one selector,
-// which picks a shade for each texel. A file holds a codebook of each, so its size depends on
-// how well blocks share them. [Quantize] chooses them for a whole texture at once.
-//
-// Every function gives the same bytes on every processor, with any number of threads.
 package etc1s
 
 //go:generate go run ./_generate

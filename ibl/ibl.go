@@ -1,9 +1,3 @@
-// Package ibl turns a panorama or a cube into what an engine lights with: a cube that
-// is prefiltered with GGX, the irradiance, and the table of the BRDF. The conventions
-// are those of Khronos's glTF sample viewer.
-//
-// Results are in 32-bit floats and linear light. Pass one to [texkiln.Convert], with its
-// own number of levels, for another format.
 package ibl
 
 //go:generate go run ./_generate

@@ -1,8 +1,3 @@
-// Package uastc compresses, decompresses and transcodes UASTC, the format of Basis
-// Universal that keeps the most, as the Khronos Data Format Specification describes it.
-//
-// It works on whole surfaces of any size and pitch, in the caller's buffers and on the calling
-// goroutine. Each block's bytes depend on its own texels alone, so they are the same on every processor.
 package uastc
 
 //go:generate go run ./_generate

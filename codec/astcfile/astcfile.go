@@ -1,4 +1,3 @@
-// Package astcfile reads and writes Arm's .astc files: a header of 16 bytes, and the blocks of one picture.
 package astcfile
 
 import (

@@ -1,4 +1,3 @@
-// Package basis reads Basis Universal's own kind of file, .basis, as version 1.01 of its specification describes it.
 package basis
 
 import (

@@ -1,5 +1,3 @@
-// Package bmp reads and writes Windows and OS/2 bitmaps, with their file header
-// (BMP) or without it (DIB).
 package bmp
 
 import (

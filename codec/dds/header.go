@@ -1,5 +1,3 @@
-// Package dds reads and writes DirectDraw Surface files: legacy and DX10
-// headers, any channel masks, palettes, cubes, volumes and arrays.
 package dds
 
 import (

@@ -1,5 +1,3 @@
-// Package exr reads and writes OpenEXR files. It reads one layer of one part, in scan
-// lines or tiles, and decodes its chunks on all threads. It writes scan lines with ZIP.
 package exr
 
 //go:generate go run ./_generate

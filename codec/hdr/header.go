@@ -1,5 +1,3 @@
-// Package hdr reads and writes Radiance pictures, whose texels are three
-// mantissas and an exponent (RGBE).
 package hdr
 
 //go:generate go run ./_generate

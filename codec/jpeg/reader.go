@@ -1,9 +1,3 @@
-// Package jpeg reads and writes JPEG files.
-//
-// It reads baseline, extended and progressive files of eight bits, with any
-// sampling factors, in grey, YCbCr, RGB, CMYK or YCCK. Its arithmetic is that of
-// libjpeg's accurate integer transform with smooth upsampling. Colour profiles
-// and the Exif orientation are not applied.
 package jpeg
 
 import (

@@ -1,4 +1,3 @@
-// Package ktx reads and writes Khronos's KTX 1.1 files, which name their formats as OpenGL does.
 package ktx
 
 import (

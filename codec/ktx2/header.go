@@ -1,5 +1,3 @@
-// Package ktx2 reads and writes Khronos's KTX 2.0 files, plain or compressed
-// with Zstandard. It also reads those compressed with zlib.
 package ktx2
 
 import (

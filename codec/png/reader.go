@@ -1,8 +1,3 @@
-// Package png reads and writes PNG files.
-//
-// Samples are delivered as they are stored: gamma and colour profiles never
-// change them. Every CRC and the Adler-32 checksum are verified by the call
-// that delivers the last row, if not before.
 package png
 
 import (

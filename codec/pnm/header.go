@@ -1,5 +1,3 @@
-// Package pnm reads and writes portable maps: PBM, PGM and PPM, as text or
-// binary, and their floating-point relative PFM.
 package pnm
 
 //go:generate go run ./_generate

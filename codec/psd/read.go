@@ -1,5 +1,3 @@
-// Package psd reads the merged picture of a Photoshop file, PSD or PSB: grey, RGB,
-// indexed or CMYK, at 8, 16 or 32 bits. The layers are not read.
 package psd
 
 //go:generate go run ./_generate

@@ -1,4 +1,3 @@
-// Package pvr reads PowerVR's texture files of version 3.
 package pvr
 
 import (

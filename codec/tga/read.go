@@ -1,5 +1,3 @@
-// Package tga reads and writes Truevision TGA files: true colour, grey and
-// colour-mapped, plain or run-length coded, from any of the four corners.
 package tga
 
 import (

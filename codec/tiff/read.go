@@ -1,5 +1,3 @@
-// Package tiff reads the pages of a TIFF or BigTIFF file: grey, RGB, indexed, CMYK or
-// YCbCr, with or without alpha, in integers or floats, in strips or tiles. It writes one plain picture.
 package tiff
 
 import (

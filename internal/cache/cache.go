@@ -1,5 +1,3 @@
-// Package cache keeps finished outputs in a folder, under a hash of all that went into them.
-// Any number of processes and machines may share one. docs/record.md describes an entry.
 package cache
 
 import (

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// version is that of the format, which docs/record.md describes.
+	// version is that of the format, which the package comment describes.
 	version    = 1
 	magic      = "texkiln record "
 	headerSize = len(magic + "1 0123456789abcdef 0123456789abcdef")

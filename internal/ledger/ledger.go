@@ -1,6 +1,3 @@
-// Package ledger keeps, in each folder that gets outputs, the record of which
-// files texkiln made there, and from what. Any number of goroutines and processes
-// may share one. What is damaged counts as never written.
 package ledger
 
 import (

@@ -1,9 +1,3 @@
-// Package rdo rewrites compressed blocks so that Zstandard and Deflate find more in
-// them to repeat, where the bits saved are worth the error.
-//
-// Every format here can store a ramp: two endpoints in its first bytes, and each
-// texel's position between them in its last. A block keeps its bytes, or becomes
-// a ramp that takes its endpoints, its positions or both from earlier blocks.
 package rdo
 
 //go:generate go run ./_generate
