@@ -13,12 +13,17 @@ import (
 var update = flag.Bool("update", false, "rewrite the table in docs/pixel-formats.md")
 
 func TestTheDocsListEveryFormat(t *testing.T) {
-	const path, header = "../docs/pixel-formats.md", "| Name | Bits a texel | D3DFORMAT | DXGI_FORMAT | VkFormat | OpenGL |\n"
-	table := header + "|---|---|---|---|---|---|\n"
+	const path, header = "../docs/pixel-formats.md", "|Name|Bits a texel|D3DFORMAT|DXGI_FORMAT|\n"
+	table := header + "|---|---|---|---|\n"
 	for _, f := range pixel.Formats() {
 		info := f.Info()
-		table += fmt.Sprintf("| %s | %.3g | %s | %s | %s | %s |\n", info.Name, float64(8*info.BlockBytes)/float64(info.BlockWidth*info.BlockHeight),
-			info.D3DName, info.DXGIName, unlessZero("%d", info.Vulkan), unlessZero("0x%04X", info.GL))
+		if info.SRGB {
+			continue
+		}
+		if f.WithSRGB(true) != f {
+			info.Name += `\*`
+		}
+		table += fmt.Sprintf("|%s|%.3g|%s|%s|\n", info.Name, float64(8*info.BlockBytes)/float64(info.BlockWidth*info.BlockHeight), info.D3DName, info.DXGIName)
 	}
 	page, err := os.ReadFile(path)
 	if err != nil {
@@ -34,11 +39,4 @@ func TestTheDocsListEveryFormat(t *testing.T) {
 	if string(page) != prose+table {
 		t.Errorf("%s is out of date: run go test ./pixel -update", path)
 	}
-}
-
-func unlessZero(format string, value uint32) string {
-	if value == 0 {
-		return ""
-	}
-	return fmt.Sprintf(format, value)
 }
