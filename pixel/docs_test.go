@@ -13,7 +13,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the table in docs/pixel-formats.md")
 
 func TestTheDocsListEveryFormat(t *testing.T) {
-	const path, header = "../docs/pixel-formats.md", "|Name|Bits a texel|D3DFORMAT|DXGI_FORMAT|\n"
+	const path, header = "../docs/pixel-formats.md", "| Name | Bits a texel | D3DFORMAT | DXGI_FORMAT |\n"
 	table := header + "|---|---|---|---|\n"
 	for _, f := range pixel.Formats() {
 		info := f.Info()
@@ -23,7 +23,7 @@ func TestTheDocsListEveryFormat(t *testing.T) {
 		if f.WithSRGB(true) != f {
 			info.Name += `\*`
 		}
-		table += fmt.Sprintf("|%s|%.3g|%s|%s|\n", info.Name, float64(8*info.BlockBytes)/float64(info.BlockWidth*info.BlockHeight), info.D3DName, info.DXGIName)
+		table += fmt.Sprintf("| %s | %.3g | %s | %s |\n", info.Name, float64(8*info.BlockBytes)/float64(info.BlockWidth*info.BlockHeight), info.D3DName, info.DXGIName)
 	}
 	page, err := os.ReadFile(path)
 	if err != nil {

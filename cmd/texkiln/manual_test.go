@@ -109,7 +109,7 @@ func TestTheManualListsEveryFlag(t *testing.T) {
 	page := "# Flags\n\nThis page is generated from the command's help. A long flag of `convert` is also a key of [a project](build.md), and most are flags of `assemble` too.\n"
 	for _, declare := range []func(*console) *cobra.Command{convertCommand, buildCommand} {
 		cmd := declare(&console{})
-		page += fmt.Sprintf("\n## %s\n\n|Flag|Means|\n|---|---|\n", cmd.Name())
+		page += fmt.Sprintf("\n## %s\n\n| Flag | Means |\n|---|---|\n", cmd.Name())
 		cmd.Flags().SortFlags = false
 		cmd.Flags().VisitAll(func(f *pflag.Flag) {
 			_, usage := pflag.UnquoteUsage(f)
@@ -117,8 +117,8 @@ func TestTheManualListsEveryFlag(t *testing.T) {
 			if f.Shorthand != "" {
 				name += ", `-" + f.Shorthand + "`"
 			}
-			if !strings.Contains(page, "|"+name+"|"+usage+"|") {
-				page += fmt.Sprintf("|%s|%s|\n", name, usage)
+			if row := fmt.Sprintf("| %s | %s |\n", name, usage); !strings.Contains(page, row) {
+				page += row
 			}
 		})
 	}
