@@ -112,6 +112,9 @@ func (b *projectBuilder) run(ctx context.Context, args []string) error {
 		return b.explainFaults(b.keepBuilding(ctx))
 	}
 	build, err := b.Plan(ctx)
+	if err == nil && build.UsesGPU() {
+		needVulkan()
+	}
 	switch {
 	case err != nil:
 		return b.explainFaults(err)
@@ -171,6 +174,9 @@ func (b *projectBuilder) keepBuilding(ctx context.Context) error {
 				b.con.fail(b.explainFaults(pass.Err))
 			}
 			return
+		}
+		if first && pass.UsesGPU() {
+			needVulkan()
 		}
 		log := b.newLog(pass.Build)
 		if log.hasty, log.onlyNews = pass.Hasty, !first; !pass.Hasty {

@@ -39,7 +39,11 @@ func (d *deviceChoice) flags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&d.caps, "caps", "", "make the memory device imitate a `PRESET` that 'texkiln devices' lists")
 }
 
+// validate is the first step of a command.
 func (d deviceChoice) validate() error {
+	if d.backEnd == onVulkan {
+		needVulkan()
+	}
 	switch {
 	case d.adapter != "" && d.backEnd != onVulkan:
 		return usagef("--adapter needs --device vulkan")
@@ -89,6 +93,7 @@ func devicesCommand(con *console) *cobra.Command {
 		Example: "  texkiln devices\n  texkiln devices --json",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
+			needVulkan()
 			for _, r := range listDevices() {
 				switch name := r.Device + " " + r.Adapter; {
 				case asJSON:

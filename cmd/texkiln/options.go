@@ -53,6 +53,9 @@ func useDevice(o *texkiln.Options, choice offload.Choice) (end func(), err error
 	if choice.Adapter != "" && choice.Device != offload.Vulkan {
 		return nil, usagef("--adapter needs --device vulkan")
 	}
+	if choice.Device == offload.Vulkan {
+		needVulkan()
+	}
 	var gpus offload.Pool
 	o.Compressor = gpus.Compressor(choice)
 	return gpus.Close, nil

@@ -60,6 +60,11 @@ Any other option of texconv is refused, with the reason.`,
 
 func runTexconv(ctx context.Context, con *console, c *texconv.Command) (failure error) {
 	start := time.Now()
+	closeDevice, err := useDevice(&c.Base, c.Processor)
+	if err != nil {
+		return err
+	}
+	defer closeDevice()
 	jobs, err := c.Jobs(ctx)
 	if err != nil {
 		return err
@@ -67,11 +72,6 @@ func runTexconv(ctx context.Context, con *console, c *texconv.Command) (failure 
 	if !c.NoLogo {
 		con.resultf("texkiln %s, taking the options of texconv", versionName())
 	}
-	closeDevice, err := useDevice(&c.Base, c.Processor)
-	if err != nil {
-		return err
-	}
-	defer closeDevice()
 	var printing sync.Mutex
 	work.Jobs(ctx, c.Base.Threads, len(jobs), func(ctx context.Context, i int) {
 		lines, err := texconvFile(ctx, con, c, jobs[i])

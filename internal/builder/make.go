@@ -16,6 +16,7 @@ import (
 	"github.com/texkiln/texkiln/internal/cache"
 	"github.com/texkiln/texkiln/internal/offload"
 	"github.com/texkiln/texkiln/internal/produce"
+	"github.com/texkiln/texkiln/internal/project"
 )
 
 // sources are the inputs of the jobs that share a first one.
@@ -109,10 +110,22 @@ func (m *making) close() {
 func (b *Build) conversionOf(job batch.Job, open bake.Opener) *bake.Conversion {
 	t := b.Treatments[job.Output]
 	c := &bake.Conversion{Settings: t.Settings, Open: open, Inputs: job.Paths(), Output: job.Output}
-	c.Options.Compressor = b.GPUs.Compressor(offload.Choice{
-		Device: cmp.Or(b.Processor.Device, t.Processor.Device), Adapter: cmp.Or(b.Processor.Adapter, t.Processor.Adapter),
-	})
+	c.Options.Compressor = b.GPUs.Compressor(b.processorFor(t))
 	return c
+}
+
+func (b *Build) processorFor(t *project.Treatment) offload.Choice {
+	return offload.Choice{Device: cmp.Or(b.Processor.Device, t.Processor.Device), Adapter: cmp.Or(b.Processor.Adapter, t.Processor.Adapter)}
+}
+
+// UsesGPU reports whether any output is to be compressed on one.
+func (b *Build) UsesGPU() bool {
+	for _, t := range b.Treatments {
+		if b.processorFor(t).Device == offload.Vulkan {
+			return true
+		}
+	}
+	return false
 }
 
 // begin is the job's [produce.Converter].
