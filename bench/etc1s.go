@@ -78,8 +78,10 @@ func etc1sReader(r *report, format pixel.Format, transcode func(dst, src texture
 	}
 	const stripRows = 32
 	pictures := set("photo")
+	var compressed []*texture.Texture
 	calls := mapped(pictures, func(t *texture.Texture) func() {
-		_, file := etc1sFile(t, etc1sTargets[0].strength)
+		blocks, file := etc1sFile(t, etc1sTargets[0].strength)
+		compressed = append(compressed, blocks)
 		strip, dst := texture.NewSurface(pixel.ETC1S, t.Width, stripRows, 1), as(format, t).Surface(0, 0)
 		strip.Pix = make([]byte, strip.SlicePitch)
 		return func() {
@@ -91,5 +93,5 @@ func etc1sReader(r *report, format pixel.Format, transcode func(dst, src texture
 			}
 		}
 	})
-	r.speed(name, contest{texels: texels(pictures), ours: all(calls), peerName: "basisu", inY: inY})
+	r.speed(name, contest{texels(pictures), all(calls), basisTranscoding(compressed, format), "basisu", 2, inY})
 }

@@ -63,6 +63,7 @@ func main() {
 	projects(r)
 	lighting(r)
 	growth(r)
+	manyCores(r)
 	r.summary()
 }
 

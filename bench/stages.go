@@ -133,7 +133,7 @@ func files(r *report) {
 		{"JPEG, two threads", ".jpg", 2, "libjpeg-turbo", "turbojpeg", 1.5},
 		{"BMP", ".bmp", 1, "stb_image", "stb_image", 2},
 		{"TGA", ".tga", 1, "stb_image", "stb_image", 2},
-		{"PPM", ".ppm", 1, "stb_image", "stb_image", 2},
+		{"PPM", ".ppm", 1, "a copy into new memory", "", 0.8},
 		{"HDR", ".hdr", 1, "stb_image", "stb_image", 2},
 	} {
 		if !selected.MatchString(c.name) {
@@ -151,10 +151,12 @@ func files(r *report) {
 				must(texkiln.Read(context.Background(), reader))
 				check(reader.Close())
 			})
-			theirs = append(theirs, c.peer.call(buffer, file, photos[i].Width, photos[i].Height, len(file), 0))
+			if theirs = append(theirs, c.peer.call(buffer, file, photos[i].Width, photos[i].Height, len(file), 0)); c.peer == "" {
+				theirs[i] = func() { buffer = bytes.Clone(file) }
+			}
 		}
 		contest := contest{texels: texels(photos), ours: all(ours), peerName: c.peerName, times: c.times}
-		if c.peer.installed() {
+		if theirs[0] != nil {
 			contest.peer = all(theirs)
 		}
 		r.speed(c.name, contest)

@@ -3,11 +3,13 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"log"
 	"strings"
 
 	"github.com/texkiln/texkiln"
+	"github.com/texkiln/texkiln/codec/ktx2"
 	"github.com/texkiln/texkiln/internal/basistest"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
@@ -104,5 +106,19 @@ func uastcTranscoder(r *report, format pixel.Format, transcode func(dst, src tex
 		dst.Pix = room
 		return func() { check(transcode(dst, t.Surface(0, 0))) }
 	})
-	r.speed(name, contest{texels: texels(blocks), ours: all(calls), peerName: "basisu's transcoder", times: 2, inY: inY})
+	r.speed(name, contest{texels(blocks), all(calls), basisTranscoding(blocks, format), "basisu", 2, inY})
+}
+
+// basisTranscoding returns a function that has Basis Universal's transcoder read a set from plain KTX2 files in memory, or nil.
+func basisTranscoding(set []*texture.Texture, format pixel.Format) func() {
+	const transcoder peer = "basisu_transcode" // b is a transcoder_texture_format
+	if !transcoder.installed() {
+		return nil
+	}
+	to, room := map[pixel.Format]int{pixel.BC7: 6, pixel.ASTC4x4: 10, pixel.RGBA8: 13}[format], make([]byte, 4*set[0].Width*set[0].Height)
+	return all(mapped(set, func(t *texture.Texture) func() {
+		var file bytes.Buffer
+		check(ktx2.Encode(&file, t, ktx2.Options{}))
+		return transcoder.call(room, file.Bytes(), t.Width, t.Height, file.Len(), to)
+	}))
 }
