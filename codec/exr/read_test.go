@@ -108,6 +108,8 @@ func badCases() []codectest.Case {
 		{Name: "tiny chunk", File: compressed(3, "R", 30000, 16, build(1, 2, 3)), Error: "cannot stand for"},
 		{Name: "vast display", File: one("R", halves(1), attribute("displayWindow", []int32{0, 0, 29999, 29999})), Error: "too large for data of 1x1"},
 		{Name: "short ZIP", File: compressed(3, "R", 64, 1, deflate(make([]byte, 126))), Error: "chunk 0 is damaged"},
+		{Name: "ZIP with a wrong checksum", File: compressed(3, "R", 64, 1, flipped(deflate(make([]byte, 128)), -1)), Error: "checksum"},
+		{Name: "ZIP with a wrong header", File: compressed(3, "R", 64, 1, flipped(deflate(make([]byte, 128)), 1)), Error: "header"},
 		{Name: "odd chroma", File: file(0, header("BY:2 RY:2 Y", 3, 2)), Error: "does not fit"},
 		{Name: "subsampled red", File: file(0, header("R:2", 2, 2)), Error: "not supported"},
 	}
@@ -145,3 +147,9 @@ func TestHeightsAndVectorsAreData(t *testing.T) {
 }
 
 func FuzzReader(f *testing.F) { codectest.Fuzz(f, NewReader, cases(), Encode) }
+
+// flipped changes a bit of one byte, which is counted from the end if it is negative.
+func flipped(data []byte, at int) []byte {
+	data[(at+len(data))%len(data)] ^= 1
+	return data
+}

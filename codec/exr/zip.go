@@ -2,11 +2,14 @@ package exr
 
 import (
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"io"
 
+	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/zlib"
 
+	"github.com/texkiln/texkiln/codec/internal/adler"
 	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/internal/cpu"
 )
@@ -44,11 +47,15 @@ func (d *decoder) inflate(src []byte, size int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.deflated.Reset(src)
-	if resetter, ok := d.inflater.(zlib.Resetter); ok {
+	// Package zlib would spend a tenth of the time on the checksum.
+	if len(src) < 2 || !adler.IsHeader(binary.BigEndian.Uint16(src)) {
+		return nil, zlib.ErrHeader
+	}
+	d.deflated.Reset(src[2:])
+	if resetter, ok := d.inflater.(flate.Resetter); ok {
 		err = resetter.Reset(&d.deflated, nil)
 	} else {
-		d.inflater, err = zlib.NewReader(&d.deflated)
+		d.inflater = flate.NewReader(&d.deflated)
 	}
 	if err == nil {
 		_, err = io.ReadFull(d.inflater, dst)
@@ -56,9 +63,12 @@ func (d *decoder) inflate(src []byte, size int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Reading on to the end checks the checksum.
 	if _, err := io.ReadFull(d.inflater, dst[size:size+1]); !errors.Is(err, io.EOF) {
 		return nil, cmp.Or(err, errSize)
+	}
+	sum, rest := adler.New(), src[len(src)-d.deflated.Len():]
+	if sum.Add(dst); len(rest) < 4 || binary.BigEndian.Uint32(rest) != sum.Value() {
+		return nil, zlib.ErrChecksum
 	}
 	return dst, nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
+	"github.com/texkiln/texkiln/codec/internal/adler"
 	"github.com/texkiln/texkiln/codec/internal/ahead"
 	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/texture"
@@ -109,8 +110,7 @@ func (d *imageData) start() error {
 	if _, err := io.ReadFull(d.z.in, head[:]); err != nil {
 		return d.explain(err)
 	}
-	// RFC 1950: deflate, a window of at most 32 KiB, no dictionary, a multiple of 31.
-	if word := binary.BigEndian.Uint16(head[:]); word&0x8F20 != 0x0800 || word%31 != 0 {
+	if word := binary.BigEndian.Uint16(head[:]); !adler.IsHeader(word) {
 		return texture.Invalidf("the image data starts with %04x, which is not a zlib header", word)
 	}
 	return nil

@@ -46,3 +46,7 @@ func (s *Sum) Add(p []byte) {
 	}
 	s.a, s.b = s.a%modulus, s.b%modulus
 }
+
+// IsHeader reports whether two bytes, the first one highest, start a zlib stream: deflate,
+// a window of at most 32 KiB, no dictionary, and a multiple of 31.
+func IsHeader(word uint16) bool { return word&0x8F20 == 0x0800 && word%31 == 0 }
