@@ -83,7 +83,7 @@ func TestTheManualsCommandsRun(t *testing.T) {
 
 func TestTheManualsLinksLead(t *testing.T) {
 	all := pages(t)
-	link, heading, punctuation := regexp.MustCompile(`\]\(([^)#]*)(#[^)]*)?\)`), regexp.MustCompile(`(?m)^#+ (.*)`), regexp.MustCompile(`[^\w -]`)
+	link, heading, punctuation := regexp.MustCompile(`\]\(([^)# ]*)(#[^)]*)?\)`), regexp.MustCompile(`(?m)^#+ (.*)`), regexp.MustCompile(`[^\w -]`)
 	anchors := map[string]bool{}
 	for name, page := range all {
 		for _, h := range heading.FindAllStringSubmatch(page, -1) {
