@@ -7,8 +7,10 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/texkiln/texkiln"
+	"github.com/texkiln/texkiln/gpu/memory"
 	"github.com/texkiln/texkiln/pixel"
 )
 
@@ -49,4 +51,22 @@ func ExampleConvert() {
 	// Output:
 	// color - alpha is in use
 	// 64x32 BC7, 7 levels (0,0)-(16,8)
+}
+
+func ExampleLoadTextures() {
+	device := memory.New(memory.Options{}) // or any other back end
+	files := []texkiln.TextureFile{{Path: "examples/art/leaf.png", Options: &texkiln.Options{Format: pixel.BC7, Width: 128, Height: 128}}}
+	batch := texkiln.LoadTextures(context.Background(), device, files, texkiln.BatchOptions{})
+	defer batch.Close()
+	for !batch.Done() {
+		for loaded := range batch.Poll() {
+			if loaded.Err != nil {
+				fmt.Println(loaded.Err)
+				continue
+			}
+			fmt.Println(files[loaded.Index].Path, loaded.Texture.Desc().Width)
+		}
+		time.Sleep(time.Millisecond) // Draw a frame here.
+	}
+	// Output: examples/art/leaf.png 128
 }

@@ -169,9 +169,7 @@ func (d *Device) Close() error {
 	return err
 }
 
-// check turns a result into an error, and remembers a lost device.
-func (d *Device) check(r vk.Result, command string) error { return d.remember(r.Err(command)) }
-
+// remember notes a lost device, and returns its argument.
 func (d *Device) remember(err error) error {
 	if err != nil && d.err == nil && errors.Is(err, gpu.ErrDeviceLost) {
 		d.err = err

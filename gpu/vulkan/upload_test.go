@@ -73,7 +73,9 @@ func TestAnUnchangedFileIsReadStraightIntoStaging(t *testing.T) {
 		},
 		"d3d11": func(r *codec.Reader) (gpu.Texture, error) {
 			tex, err := d3d11.NewDevice(d, d3d11.Options{}).CreateTextureFrom(t.Context(), r, d3d11.TextureOptions{Usage: d3d11.UsageImmutable})
-			must(t, err)
+			if err != nil {
+				return nil, err
+			}
 			return tex.Resource(), nil
 		},
 	} {
