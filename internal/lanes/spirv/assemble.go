@@ -67,8 +67,8 @@ type assembler struct {
 	constants                       map[Operand]ID
 }
 
-// Assemble returns a kernel as a module for Vulkan 1.0. Each operation that has a form is replaced by it.
-func Assemble(kernel *Function, forms map[Op]*Function) []uint32 {
+// Assemble returns a kernel as a module for Vulkan 1.0.
+func Assemble(kernel *Function) []uint32 {
 	a := &assembler{bound: FirstArray + ID(len(kernel.Arrays)), constants: map[Operand]ID{}}
 	a.declareInterface()
 	for i, length := range kernel.Arrays {
@@ -78,7 +78,11 @@ func Assemble(kernel *Function, forms map[Op]*Function) []uint32 {
 		a.declarations.add(opVariable, pointer, FirstArray+ID(i), private)
 	}
 	a.code.add(opFunction, void, entryPoint, 0, entryType)
-	a.expand(kernel.Code, a.newIDs(len(kernel.Code)), forms)
+	first := a.bound
+	a.bound += ID(len(kernel.Code))
+	for i, in := range kernel.Code {
+		a.write(in, first+ID(i), first)
+	}
 	a.code.add(opReturn)
 	a.code.add(opFunctionEnd)
 
@@ -138,14 +142,6 @@ func (a *assembler) newID() ID {
 	return a.bound - 1
 }
 
-func (a *assembler) newIDs(n int) []ID {
-	ids := make([]ID, n)
-	for i := range ids {
-		ids[i] = a.newID()
-	}
-	return ids
-}
-
 func (a *assembler) constant(o Operand) ID {
 	if a.constants[o] == 0 {
 		a.constants[o] = a.newID()
@@ -154,36 +150,25 @@ func (a *assembler) constant(o Operand) ID {
 	return a.constants[o]
 }
 
-// expand writes code whose instructions have some results. Inside a form, every operation is the device's own.
-func (a *assembler) expand(code []Instruction, results []ID, forms map[Op]*Function) {
-	for i, in := range code {
-		operands := make([]ID, len(in.Operands))
-		for j, o := range in.Operands {
-			switch o.Kind {
-			case Literal:
-				operands[j] = ID(o.Word)
-			case Result:
-				operands[j] = results[o.Word]
-			default:
-				operands[j] = a.constant(o)
-			}
-		}
-		if form := forms[in.Op]; form != nil {
-			a.expand(form.Code, slices.Concat(operands, a.newIDs(len(form.Code)-len(operands)-1), results[i:i+1]), nil)
-		} else {
-			a.write(in, results[i], operands)
+// write adds an instruction of a kernel whose results are numbered from first on.
+func (a *assembler) write(in Instruction, result, first ID) {
+	operands := make([]ID, len(in.Operands))
+	for i, o := range in.Operands {
+		switch o.Kind {
+		case Literal:
+			operands[i] = ID(o.Word)
+		case Result:
+			operands[i] = first + ID(o.Word)
+		default:
+			operands[i] = a.constant(o)
 		}
 	}
-}
-
-func (a *assembler) write(in Instruction, result ID, operands []ID) {
 	switch in.Op {
 	case OpFAdd, OpFSub, OpFMul, OpFDiv, OpFNegate, Fma, Sqrt:
 		// This forbids the driver to fuse or to reorder.
 		a.decorations.add(opDecorate, result, noContraction)
 	}
 	switch {
-	case in.Op == OpFunctionParameter:
 	case in.Op == OpLabel:
 		a.code.add(OpLabel, result)
 	case in.Op > Standard:

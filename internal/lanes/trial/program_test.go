@@ -290,3 +290,24 @@ func randomWord(r *rand.Rand) uint32 {
 	}
 	return r.Uint32()
 }
+
+func randomWords(n int) []uint32 {
+	r := rand.New(rand.NewPCG(*seed, 2))
+	words := make([]uint32, n)
+	for i := range words {
+		words[i] = randomWord(r)
+	}
+	return words
+}
+
+// edgeTriples returns operands for the operations.
+func edgeTriples() []uint32 {
+	src := randomWords(3 * 2000)
+	for _, x := range edgeWords {
+		for _, y := range edgeWords {
+			src = append(src, x, y, x^y, x, x, y)
+		}
+	}
+	// This product lies just under half the last place of the subnormal that it is added to.
+	return append(src, 0x1A000001, 0x19FFFFFE, 0x00400001)
+}

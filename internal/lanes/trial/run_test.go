@@ -5,7 +5,6 @@ package trial
 import (
 	"bytes"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -13,15 +12,6 @@ import (
 	"github.com/texkiln/texkiln/internal/cpu/cputest"
 	"github.com/texkiln/texkiln/internal/lanes/lane"
 )
-
-func randomWords(n int) []uint32 {
-	r := rand.New(rand.NewPCG(*seed, 2))
-	words := make([]uint32, n)
-	for i := range words {
-		words[i] = randomWord(r)
-	}
-	return words
-}
 
 // check runs a kernel over n lanes on each path.
 func check(t *testing.T, name string, want, src []uint32, scalar, n int) {
@@ -42,14 +32,7 @@ func check(t *testing.T, name string, want, src []uint32, scalar, n int) {
 }
 
 func TestOperations(t *testing.T) {
-	src := randomWords(3 * 2000)
-	for _, x := range edgeWords {
-		for _, y := range edgeWords {
-			src = append(src, x, y, x^y, x, x, y)
-		}
-	}
-	// This product lies just under half the last place of the subnormal that it is added to.
-	src = append(src, 0x1A000001, 0x19FFFFFE, 0x00400001)
+	src := edgeTriples()
 	n := len(src) / 3
 	for _, op := range operations {
 		for _, scalar := range []int{5, 16, 259} {

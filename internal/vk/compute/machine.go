@@ -56,6 +56,7 @@ type Machine struct {
 	pool       vk.DescriptorPool
 	pipelines  pipelines
 	arithmetic arithmetic
+	faults     map[spirv.Op]*spirv.Function // forms by which a test imitates another device
 
 	// Only the job that holds the token in turn computes, so all share the work memory.
 	turn    chan struct{}
@@ -76,17 +77,8 @@ func New(d Device, opts Options) (*Machine, error) {
 	if d.QueueFamilies(d.Physical)[d.Compute.Family].QueueFlags&vk.QueueCompute == 0 {
 		return nil, gpu.ErrNotAvailable.Errorf("queue family %d cannot compute", d.Compute.Family)
 	}
-	if d.Transfer.Handle == 0 {
-		d.Transfer = d.Compute
-	}
-	m := &Machine{Device: d, turn: make(chan struct{}, 1), places: make(chan struct{}, mostJobs)}
-	d.GetPhysicalDeviceProperties(d.Physical, &m.properties)
-	d.GetPhysicalDeviceMemoryProperties(d.Physical, &m.memory)
-	m.class = m.classify()
-	err := m.makeLayouts()
-	if err == nil {
-		err = m.openCache(opts.CacheDir)
-	}
+	m := newMachine(d)
+	err := m.setUp(opts.CacheDir)
 	if err == nil {
 		err = m.chooseForms(opts.Exact)
 	}
@@ -97,7 +89,20 @@ func New(d Device, opts Options) (*Machine, error) {
 	return m, nil
 }
 
-func (m *Machine) makeLayouts() error {
+func newMachine(d Device) *Machine {
+	if d.Transfer.Handle == 0 {
+		d.Transfer = d.Compute
+	}
+	m := &Machine{Device: d, turn: make(chan struct{}, 1), places: make(chan struct{}, mostJobs)}
+	m.pipelines.libraries, m.pipelines.made = map[string]map[string]*spirv.Function{}, map[*spirv.Function]vk.Pipeline{}
+	d.GetPhysicalDeviceProperties(d.Physical, &m.properties)
+	d.GetPhysicalDeviceMemoryProperties(d.Physical, &m.memory)
+	m.class = m.classify()
+	return m
+}
+
+// setUp makes the objects that all jobs share.
+func (m *Machine) setUp(cacheDir string) error {
 	for i := range m.setLayouts {
 		bindings := make([]vk.DescriptorSetLayoutBinding, i+1)
 		for j := range bindings {
@@ -135,7 +140,7 @@ func (m *Machine) makeLayouts() error {
 			return err
 		}
 	}
-	return nil
+	return m.openCache(cacheDir)
 }
 
 // create makes an object. If that fails, Vulkan may leave anything in its result, so handle is not given to it.

@@ -27,9 +27,6 @@ func (m *Machine) library(packed string) map[string]*spirv.Function {
 	p := &m.pipelines
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.libraries == nil {
-		p.libraries = map[string]map[string]*spirv.Function{}
-	}
 	if p.libraries[packed] == nil {
 		p.libraries[packed] = spirv.Unpack(packed)
 	}
@@ -95,7 +92,7 @@ func (m *Machine) compileMissing(ctx context.Context, dispatches []dispatch) err
 }
 
 func (m *Machine) newPipeline(kernel *spirv.Function) (pipeline vk.Pipeline, err error) {
-	code := spirv.Assemble(kernel, m.arithmetic.forms(m.library(shaders)))
+	code := spirv.Assemble(kernel.With(m.arithmetic.forms(m.library(shaders))).With(m.faults))
 	stage := vk.PipelineShaderStageCreateInfo{Stage: vk.ShaderStageCompute, Name: vk.CString("main")}.Typed()
 	module := vk.ShaderModuleCreateInfo{CodeSize: uintptr(4 * len(code)), Code: &code[0]}
 	if err := create(m, m.CreateShaderModule, "vkCreateShaderModule", module.Typed(), &stage.Module); err != nil {
@@ -114,5 +111,5 @@ func (m *Machine) dropPipelines() {
 	for _, pipeline := range m.pipelines.made {
 		m.DestroyPipeline(m.Handle, pipeline)
 	}
-	m.pipelines.made = map[*spirv.Function]vk.Pipeline{}
+	clear(m.pipelines.made)
 }
