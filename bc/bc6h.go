@@ -37,16 +37,17 @@ func (t task) signedBC6H() uint32 {
 	return 0
 }
 
-func (e *bptcEncoder) stageBC6H(s *stage, v *vector) {
+func (e *bptcEncoder) rankBC6H(s *stage, v *vector) {
 	if s.ranking == halves {
 		rankBC6HHalves(e.record, e.work(), s.choices, v.n)
 	}
-	for _, t := range s.trials {
-		choices, tries := t.among(s.choices)
-		if s.ranking == halves {
-			tryBC6HHalves(e.record, e.work(), v.blocks, v.errors, stretches[:2*t.starts], choices, tries, t.starts, t.polishes, t.trust, t.margin, e.signedBC6H(), v.n)
-		} else {
-			tryBC6HWhole(e.record, e.work(), v.blocks, v.errors, stretches[:2*t.starts], choices, tries, t.starts, t.polishes, t.trust, t.margin, e.signedBC6H(), v.n)
-		}
+}
+
+func (e *bptcEncoder) tryBC6H(s *stage, t *trial, v *vector) {
+	choices, tries := t.among(s.choices)
+	if s.ranking == halves {
+		tryBC6HHalves(e.record, e.work(), v.blocks, v.errors, stretches[:2*t.starts], choices, tries, t.starts, t.polishes, t.trust, t.margin, e.signedBC6H(), v.n)
+	} else {
+		tryBC6HWhole(e.record, e.work(), v.blocks, v.errors, stretches[:2*t.starts], choices, tries, t.starts, t.polishes, t.trust, t.margin, e.signedBC6H(), v.n)
 	}
 }

@@ -1049,7 +1049,7 @@ func startBC6H(record *script.Script, work []int32, errors []float32, texels []b
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 748, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	texelsBytes := lane.Stream(texels, lane.Padded(n), 32, 4, texelsPitch)
 	startBC6HRun(0, n, workBytes, errorsBytes, texelsBytes, texelsPitch, signed)
@@ -1088,7 +1088,7 @@ func startBC6HPortable(firstLane int, n int, work []byte, errors []byte, texels 
 	v29 := uint32(0x7149f2ca)
 	v30 := v1
 	for v30 < v0 {
-		v31 := v30 * 744
+		v31 := v30 * 748
 		v32 := v30 * 32
 		v33 := lane.Load32(texels, v32)
 		v34 := lane.Load32(texels, v32+4)
@@ -1551,12 +1551,12 @@ func rankBC6HHalves(record *script.Script, work []int32, count int, n int) {
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 748, 1, 0)
 	rankBC6HHalvesRun(0, n, workBytes, count)
 }
 
 func rankBC6HHalvesPortable(firstLane int, n int, work []byte, count int) {
-	var array0 [576]byte
+	var array0 [192]byte
 	v0 := n
 	v1 := 0
 	v2 := count
@@ -1577,7 +1577,7 @@ func rankBC6HHalvesPortable(firstLane int, n int, work []byte, count int) {
 	v17 := lane.Float(v16)
 	v18 := v1
 	for v18 < v0 {
-		v19 := v18 * 744
+		v19 := v18 * 748
 		v20 := v4
 		v21 := v4
 		v22 := v4
@@ -1589,161 +1589,146 @@ func rankBC6HHalvesPortable(firstLane int, n int, work []byte, count int) {
 		v28 := v4
 		v29 := v1
 		for v29 < 16 {
-			v30 := v19 + (v29 * 12)
-			v31 := lane.Load32(work, v30+40)
-			v32 := lane.Float(v31)
-			v33 := lane.Load32(work, v30+44)
-			v34 := lane.Float(v33)
-			v35 := lane.Load32(work, v30+48)
-			v36 := lane.Float(v35)
-			v37 := float32(v32 * v32)
-			v38 := float32(v32 * v34)
-			v39 := float32(v32 * v36)
-			v40 := float32(v34 * v34)
-			v41 := float32(v34 * v36)
-			v42 := float32(v36 * v36)
-			v43 := v29 * 36
-			lane.Store32(array0[:], v43, v31)
-			lane.Store32(array0[:], v43+4, v33)
-			lane.Store32(array0[:], v43+8, v35)
-			lane.Store32(array0[:], v43+12, lane.Bits(v37))
-			lane.Store32(array0[:], v43+16, lane.Bits(v38))
-			lane.Store32(array0[:], v43+20, lane.Bits(v39))
-			lane.Store32(array0[:], v43+24, lane.Bits(v40))
-			lane.Store32(array0[:], v43+28, lane.Bits(v41))
-			lane.Store32(array0[:], v43+32, lane.Bits(v42))
-			v44 := v32 + v20
-			v45 := v34 + v21
-			v46 := v36 + v22
-			v47 := v37 + v23
-			v48 := v38 + v24
-			v49 := v39 + v25
-			v50 := v40 + v26
-			v51 := v41 + v27
-			v52 := v42 + v28
-			v53 := v29 + 1
-			v20 = v44
-			v21 = v45
-			v22 = v46
-			v23 = v47
-			v24 = v48
-			v25 = v49
-			v26 = v50
-			v27 = v51
-			v28 = v52
-			v29 = v53
+			v30 := v29 * 12
+			v31 := v19 + v30
+			v32 := lane.Load32(work, v31+40)
+			v33 := lane.Float(v32)
+			v34 := lane.Load32(work, v31+44)
+			v35 := lane.Float(v34)
+			v36 := lane.Load32(work, v31+48)
+			v37 := lane.Float(v36)
+			lane.Store32(array0[:], v30, v32)
+			lane.Store32(array0[:], v30+4, v34)
+			lane.Store32(array0[:], v30+8, v36)
+			v38 := v33 + v20
+			v39 := v35 + v21
+			v40 := v37 + v22
+			v41 := float32(v33*v33) + v23
+			v42 := float32(v33*v35) + v24
+			v43 := float32(v33*v37) + v25
+			v44 := float32(v35*v35) + v26
+			v45 := float32(v35*v37) + v27
+			v46 := float32(v37*v37) + v28
+			v47 := v29 + 1
+			v20 = v38
+			v21 = v39
+			v22 = v40
+			v23 = v41
+			v24 = v42
+			v25 = v43
+			v26 = v44
+			v27 = v45
+			v28 = v46
+			v29 = v47
 		}
+		v48 := v4
+		v49 := v4
+		v50 := v4
+		v51 := v4
+		v52 := v4
+		v53 := v4
 		v54 := v4
 		v55 := v4
 		v56 := v4
-		v57 := v4
-		v58 := v4
-		v59 := v4
-		v60 := v4
-		v61 := v4
-		v62 := v4
-		v63 := v1
-		v64 := v1
-		for v64 < v2 {
-			v65 := v64 * 16
-			v66 := int(int32(lane.Load32(lane.Bytes(bc6hTable3[:]), v65+4)))
+		v57 := v1
+		v58 := v1
+		for v58 < v2 {
+			v59 := v58 * 16
+			v60 := int(int32(lane.Load32(lane.Bytes(bc6hTable3[:]), v59+4)))
+			v61 := v48
+			v62 := v49
+			v63 := v50
+			v64 := v51
+			v65 := v52
+			v66 := v53
 			v67 := v54
 			v68 := v55
 			v69 := v56
-			v70 := v57
-			v71 := v58
-			v72 := v59
-			v73 := v60
-			v74 := v61
-			v75 := v62
-			v76 := v1
-			for v76 < v66 {
-				v77 := (v63 + v76) * 8
-				v78 := int(int32(lane.Load32(lane.Bytes(bc6hTable4[:]), v77)))
-				v79 := v78 * 36
-				v80 := lane.Load32(array0[:], v79)
-				v81 := lane.Load32(array0[:], v79+4)
-				v82 := lane.Load32(array0[:], v79+8)
-				v83 := lane.Load32(array0[:], v79+12)
-				v84 := lane.Load32(array0[:], v79+16)
-				v85 := lane.Load32(array0[:], v79+20)
-				v86 := lane.Load32(array0[:], v79+24)
-				v87 := lane.Load32(array0[:], v79+28)
-				v88 := lane.Load32(array0[:], v79+32)
-				v89 := lane.Load32(lane.Bytes(bc6hTable4[:]), v77+4)
-				v90 := lane.Float(v89)
-				v91 := lane.MulAdd(lane.Float(v80), v90, v67)
-				v92 := lane.MulAdd(lane.Float(v81), v90, v68)
-				v93 := lane.MulAdd(lane.Float(v82), v90, v69)
-				v94 := lane.MulAdd(lane.Float(v83), v90, v70)
-				v95 := lane.MulAdd(lane.Float(v84), v90, v71)
-				v96 := lane.MulAdd(lane.Float(v85), v90, v72)
-				v97 := lane.MulAdd(lane.Float(v86), v90, v73)
-				v98 := lane.MulAdd(lane.Float(v87), v90, v74)
-				v99 := lane.MulAdd(lane.Float(v88), v90, v75)
-				v100 := v76 + 1
-				v67 = v91
-				v68 = v92
-				v69 = v93
-				v70 = v94
-				v71 = v95
-				v72 = v96
-				v73 = v97
-				v74 = v98
-				v75 = v99
-				v76 = v100
+			v70 := v1
+			for v70 < v60 {
+				v71 := (v57 + v70) * 8
+				v72 := int(int32(lane.Load32(lane.Bytes(bc6hTable4[:]), v71)))
+				v73 := v72 * 12
+				v74 := lane.Load32(array0[:], v73)
+				v75 := lane.Float(v74)
+				v76 := lane.Load32(array0[:], v73+4)
+				v77 := lane.Float(v76)
+				v78 := lane.Load32(array0[:], v73+8)
+				v79 := lane.Float(v78)
+				v80 := lane.Load32(lane.Bytes(bc6hTable4[:]), v71+4)
+				v81 := lane.Float(v80)
+				v82 := lane.MulAdd(v75, v81, v61)
+				v83 := lane.MulAdd(v77, v81, v62)
+				v84 := lane.MulAdd(v79, v81, v63)
+				v85 := lane.MulAdd(float32(v75*v75), v81, v64)
+				v86 := lane.MulAdd(float32(v75*v77), v81, v65)
+				v87 := lane.MulAdd(float32(v75*v79), v81, v66)
+				v88 := lane.MulAdd(float32(v77*v77), v81, v67)
+				v89 := lane.MulAdd(float32(v77*v79), v81, v68)
+				v90 := lane.MulAdd(float32(v79*v79), v81, v69)
+				v91 := v70 + 1
+				v61 = v82
+				v62 = v83
+				v63 = v84
+				v64 = v85
+				v65 = v86
+				v66 = v87
+				v67 = v88
+				v68 = v89
+				v69 = v90
+				v70 = v91
 			}
-			v101 := v63 + v66
-			v102 := v20 - v67
-			v103 := v21 - v68
-			v104 := v22 - v69
-			v105 := lane.Load32(lane.Bytes(bc6hTable3[:]), v65+8)
-			v106 := lane.Float(v105)
-			v107 := float32(v106 * v102)
-			v108 := float32(v106 * v103)
-			v109 := lane.MulAdd(-v107, v102, v23-v70)
-			v110 := lane.MulAdd(-v107, v103, v24-v71)
-			v111 := lane.MulAdd(-v107, v104, v25-v72)
-			v112 := lane.MulAdd(-v108, v103, v26-v73)
-			v113 := lane.MulAdd(-v108, v104, v27-v74)
-			v114 := lane.MulAdd(-float32(v106*v104), v104, v28-v75)
-			v115 := v109 + (v112 + v114)
-			v116 := lane.MulAdd(lane.MulAdd(v113, v113, lane.MulAdd(v111, v111, float32(v110*v110))), v6, lane.MulAdd(v114, v114, lane.MulAdd(v112, v112, float32(v109*v109))))
-			v117 := lane.Load32(lane.Bytes(bc6hTable3[:]), v65+12)
-			v118 := lane.Float(v117)
-			v119 := float32(v118 * v67)
-			v120 := float32(v118 * v68)
-			v121 := lane.MulAdd(-v119, v67, v70)
-			v122 := lane.MulAdd(-v119, v68, v71)
-			v123 := lane.MulAdd(-v119, v69, v72)
-			v124 := lane.MulAdd(-v120, v68, v73)
-			v125 := lane.MulAdd(-v120, v69, v74)
-			v126 := lane.MulAdd(-float32(v118*v69), v69, v75)
-			v127 := v121 + (v124 + v126)
-			v128 := lane.MulAdd(lane.MulAdd(v125, v125, lane.MulAdd(v123, v123, float32(v122*v122))), v6, lane.MulAdd(v126, v126, lane.MulAdd(v124, v124, float32(v121*v121))))
-			v129 := v115 + v127
-			v130 := lane.Sqrt(lane.Max(lane.MulAdd(v116, v6, -float32(v115*v115)), v4)) + lane.Sqrt(lane.Max(lane.MulAdd(v128, v6, -float32(v127*v127)), v4))
-			v131 := lane.Load32(lane.Bytes(bc6hTable3[:]), v65)
-			v132 := (lane.Bits(lane.Max(lane.MulAdd(v129, v8, -float32(v130*v10)), v12)) &^ v13) | v131
-			v133 := v19 + (v64 * 4)
-			lane.Store32(work, v133+232, v132)
-			v134 := (lane.Bits(lane.Max(lane.MulAdd(v129, v15, -float32(v130*v17)), v12)) &^ v13) | v131
-			lane.Store32(work, v133+488, v134)
-			v135 := v64 + 1
+			v92 := v57 + v60
+			v93 := v20 - v61
+			v94 := v21 - v62
+			v95 := v22 - v63
+			v96 := lane.Load32(lane.Bytes(bc6hTable3[:]), v59+8)
+			v97 := lane.Float(v96)
+			v98 := float32(v97 * v93)
+			v99 := float32(v97 * v94)
+			v100 := lane.MulAdd(-v98, v93, v23-v64)
+			v101 := lane.MulAdd(-v98, v94, v24-v65)
+			v102 := lane.MulAdd(-v98, v95, v25-v66)
+			v103 := lane.MulAdd(-v99, v94, v26-v67)
+			v104 := lane.MulAdd(-v99, v95, v27-v68)
+			v105 := lane.MulAdd(-float32(v97*v95), v95, v28-v69)
+			v106 := v100 + (v103 + v105)
+			v107 := lane.MulAdd(lane.MulAdd(v104, v104, lane.MulAdd(v102, v102, float32(v101*v101))), v6, lane.MulAdd(v105, v105, lane.MulAdd(v103, v103, float32(v100*v100))))
+			v108 := lane.Load32(lane.Bytes(bc6hTable3[:]), v59+12)
+			v109 := lane.Float(v108)
+			v110 := float32(v109 * v61)
+			v111 := float32(v109 * v62)
+			v112 := lane.MulAdd(-v110, v61, v64)
+			v113 := lane.MulAdd(-v110, v62, v65)
+			v114 := lane.MulAdd(-v110, v63, v66)
+			v115 := lane.MulAdd(-v111, v62, v67)
+			v116 := lane.MulAdd(-v111, v63, v68)
+			v117 := lane.MulAdd(-float32(v109*v63), v63, v69)
+			v118 := v112 + (v115 + v117)
+			v119 := lane.MulAdd(lane.MulAdd(v116, v116, lane.MulAdd(v114, v114, float32(v113*v113))), v6, lane.MulAdd(v117, v117, lane.MulAdd(v115, v115, float32(v112*v112))))
+			v120 := v106 + v118
+			v121 := lane.Sqrt(lane.Max(lane.MulAdd(v107, v6, -float32(v106*v106)), v4)) + lane.Sqrt(lane.Max(lane.MulAdd(v119, v6, -float32(v118*v118)), v4))
+			v122 := lane.Load32(lane.Bytes(bc6hTable3[:]), v59)
+			v123 := (lane.Bits(lane.Max(lane.MulAdd(v120, v8, -float32(v121*v10)), v12)) &^ v13) | v122
+			v124 := v19 + (v58 * 4)
+			lane.Store32(work, v124+232, v123)
+			v125 := (lane.Bits(lane.Max(lane.MulAdd(v120, v15, -float32(v121*v17)), v12)) &^ v13) | v122
+			lane.Store32(work, v124+488, v125)
+			v126 := v58 + 1
+			v48 = v61
+			v49 = v62
+			v50 = v63
+			v51 = v64
+			v52 = v65
+			v53 = v66
 			v54 = v67
 			v55 = v68
 			v56 = v69
-			v57 = v70
-			v58 = v71
-			v59 = v72
-			v60 = v73
-			v61 = v74
-			v62 = v75
-			v63 = v101
-			v64 = v135
+			v57 = v92
+			v58 = v126
 		}
-		v136 := v18 + 1
-		v18 = v136
+		v127 := v18 + 1
+		v18 = v127
 	}
 }
 
@@ -1766,7 +1751,7 @@ func tryBC6HWhole(record *script.Script, work []int32, blocks []byte, errors []f
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 748, 1, 0)
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	tryBC6HWholeRun(0, n, workBytes, blocksBytes, errorsBytes, lane.Bytes(stretches), choices, tries, starts, polishes, trust, margin, signed)
@@ -1867,7 +1852,7 @@ func tryBC6HWholePortable(firstLane int, n int, work []byte, blocks []byte, erro
 	v90 := v7 << uint32(max(int32(v89), int32(v5)))
 	v91 := v1
 	for v91 < v0 {
-		v92 := v91 * 744
+		v92 := v91 * 748
 		v93 := v91 * 16
 		v94 := v91 * 4
 		v95 := lane.Load32(errors, v94)
@@ -2395,7 +2380,7 @@ func tryBC6HHalves(record *script.Script, work []int32, blocks []byte, errors []
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 748, 1, 0)
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	tryBC6HHalvesRun(0, n, workBytes, blocksBytes, errorsBytes, lane.Bytes(stretches), choices, tries, starts, polishes, trust, margin, signed)
@@ -2540,7 +2525,7 @@ func tryBC6HHalvesPortable(firstLane int, n int, work []byte, blocks []byte, err
 	v133 := v12 << uint32(max(int32(v132), int32(v10)))
 	v134 := v1
 	for v134 < v0 {
-		v135 := v134 * 744
+		v135 := v134 * 748
 		v136 := v134 * 16
 		v137 := v134 * 4
 		v138 := v10
@@ -3583,6 +3568,7 @@ func tryBC6HHalvesPortable(firstLane int, n int, work []byte, blocks []byte, err
 			v140 = v976
 		}
 		lane.Store32(work, v135+232, v139)
+		lane.Store32(work, v135+744, v139)
 		v977 := v134 + 1
 		v134 = v977
 	}

@@ -2802,7 +2802,7 @@ TEXT ·startBC6HNEON(SB), 0, $1152-100
 	WORD $0x4e601c40 // bic V0, V2, V0
 	FMOVQ F0, 32(R25)
 l17:
-	MOVD $744, R8
+	MOVD $748, R8
 	MUL R1, R8
 	MOVD $4, R9
 	MUL R1, R9
@@ -4095,7 +4095,7 @@ TEXT ·rankBC6HHalvesNEON(SB), 0, $2464-48
 	MOVD R1, R6
 	VMOVI $0, V0.B16
 l8:
-	MOVD $744, R7
+	MOVD $748, R7
 	MUL R6, R7
 	ADD R7, R2, R7
 	VMOVI $0, V1.B16
@@ -4375,7 +4375,7 @@ TEXT ·tryBC6HWholeNEON(SB), 0, $1056-156
 	FMOVQ F16, 432(R25)
 	MOVD R1, R9
 l27:
-	MOVD $744, R10
+	MOVD $748, R10
 	MUL R9, R10
 	MOVD $16, R11
 	MUL R9, R11
@@ -5611,7 +5611,7 @@ TEXT ·tryBC6HHalvesNEON(SB), 0, $2000-156
 	FMOVQ F13, 640(R25)
 	MOVD R1, R11
 l26:
-	MOVD $744, R12
+	MOVD $748, R12
 	MUL R11, R12
 	MOVD $16, R13
 	MUL R11, R13
@@ -5654,14 +5654,14 @@ l41:
 	FMOVQ 528(R25), F5
 	VMOVI $0, V6.B16
 	WORD $0x4e25cc06 // fmla V6, V0, V5
-	FMOVQ 544(R25), F0
-	WORD $0x4e20d4c6 // fadd V6, V6, V0
-	FMOVQ 0(R14), F7
-	WORD $0x6ea6e4e6 // fcmgt V6, V7, V6
-	FMOVQ F6, 720(R25)
-	FMOVQ 1728(R26), F7
-	FMOVQ F7, 736(R25)
-	WORD $0x6ea6a4c8 // umaxp.4s V8, V6, V6
+	FMOVQ 0(R14), F0
+	FMOVQ 544(R25), F7
+	WORD $0x4e27d4c6 // fadd V6, V6, V7
+	WORD $0x6ea6e400 // fcmgt V0, V0, V6
+	FMOVQ F0, 720(R25)
+	FMOVQ 1728(R26), F6
+	FMOVQ F6, 736(R25)
+	WORD $0x6ea0a408 // umaxp.4s V8, V0, V0
 	VMOV V8.D[0], R27
 	TST R27, R27
 	BEQ l2069
@@ -5893,55 +5893,55 @@ l124:
 	WORD $0x4ebccf33 // fmls V19, V25, V28
 	FMOVQ 896(R25), F3
 	WORD $0x4ebacf63 // fmls V3, V27, V26
-	FMOVQ 912(R25), F0
-	WORD $0x4ebccf60 // fmls V0, V27, V28
-	FMOVQ 928(R25), F2
-	WORD $0x4ebccfa2 // fmls V2, V29, V28
-	WORD $0x6ebee470 // fcmgt V16, V3, V30
-	VMOV V16.B16, V1.B16
+	FMOVQ 912(R25), F2
+	WORD $0x4ebccf62 // fmls V2, V27, V28
+	FMOVQ 928(R25), F16
+	WORD $0x4ebccfb0 // fmls V16, V29, V28
+	WORD $0x6ebee460 // fcmgt V0, V3, V30
+	VMOV V0.B16, V1.B16
 	WORD $0x6e7e1fe1 // bsl V1, V31, V30
-	VMOV V16.B16, V18.B16
+	VMOV V0.B16, V18.B16
 	WORD $0x6e7f1c72 // bsl V18, V3, V31
-	WORD $0x6e731c10 // bsl V16, V0, V19
+	WORD $0x6e731c40 // bsl V0, V2, V19
 	WORD $0x6ea3e7d4 // fcmgt V20, V30, V3
 	WORD $0x6e631fd4 // bsl V20, V30, V3
-	WORD $0x6eb4e454 // fcmgt V20, V2, V20
+	WORD $0x6eb4e614 // fcmgt V20, V16, V20
 	WORD $0x6eb41e61 // bit V1, V19, V20
-	WORD $0x6eb41c12 // bit V18, V0, V20
-	WORD $0x6e701c54 // bsl V20, V2, V16
-	WORD $0x4e23d7d0 // fadd V16, V30, V3
-	WORD $0x4e22d610 // fadd V16, V16, V2
+	WORD $0x6eb41c52 // bit V18, V2, V20
+	WORD $0x6e601e14 // bsl V20, V16, V0
+	WORD $0x4e23d7c0 // fadd V0, V30, V3
+	WORD $0x4e30d400 // fadd V0, V0, V16
 	FMOVQ 1920(R26), F23
-	WORD $0x6eb7e61c // fcmgt V28, V16, V23
-	WORD $0x6e771e1c // bsl V28, V16, V23
-	WORD $0x6e3cfeb0 // fdiv V16, V21, V28
-	WORD $0x6e21de01 // fmul V1, V16, V1
-	WORD $0x6e32de12 // fmul V18, V16, V18
-	WORD $0x6e34de14 // fmul V20, V16, V20
+	WORD $0x6eb7e41c // fcmgt V28, V0, V23
+	WORD $0x6e771c1c // bsl V28, V0, V23
+	WORD $0x6e3cfea0 // fdiv V0, V21, V28
+	WORD $0x6e21dc01 // fmul V1, V0, V1
+	WORD $0x6e32dc12 // fmul V18, V0, V18
+	WORD $0x6e34dc14 // fmul V20, V0, V20
 	WORD $0x6e3edc3c // fmul V28, V1, V30
 	WORD $0x4e3fce5c // fmla V28, V18, V31
 	WORD $0x4e33ce9c // fmla V28, V20, V19
 	WORD $0x6e3fdc3e // fmul V30, V1, V31
 	WORD $0x4e23ce5e // fmla V30, V18, V3
-	WORD $0x4e20ce9e // fmla V30, V20, V0
+	WORD $0x4e22ce9e // fmla V30, V20, V2
 	WORD $0x6e33dc21 // fmul V1, V1, V19
-	WORD $0x4e20ce41 // fmla V1, V18, V0
-	WORD $0x4e22ce81 // fmla V1, V20, V2
-	WORD $0x6e3cde00 // fmul V0, V16, V28
-	WORD $0x6e3ede02 // fmul V2, V16, V30
-	WORD $0x6e21de01 // fmul V1, V16, V1
-	WORD $0x6e20dc03 // fmul V3, V0, V0
-	WORD $0x4e22cc43 // fmla V3, V2, V2
-	WORD $0x4e21cc23 // fmla V3, V1, V1
-	WORD $0x6eb7e470 // fcmgt V16, V3, V23
-	WORD $0x6e771c70 // bsl V16, V3, V23
-	WORD $0x6e30fea3 // fdiv V3, V21, V16
-	WORD $0x6e20dc70 // fmul V16, V3, V0
-	WORD $0x6e22dc72 // fmul V18, V3, V2
-	WORD $0x6e21dc63 // fmul V3, V3, V1
-	WORD $0x6e20df33 // fmul V19, V25, V0
-	WORD $0x4e22cf73 // fmla V19, V27, V2
-	WORD $0x4e21cfb3 // fmla V19, V29, V1
+	WORD $0x4e22ce41 // fmla V1, V18, V2
+	WORD $0x4e30ce81 // fmla V1, V20, V16
+	WORD $0x6e3cdc02 // fmul V2, V0, V28
+	WORD $0x6e3edc03 // fmul V3, V0, V30
+	WORD $0x6e21dc00 // fmul V0, V0, V1
+	WORD $0x6e22dc41 // fmul V1, V2, V2
+	WORD $0x4e23cc61 // fmla V1, V3, V3
+	WORD $0x4e20cc01 // fmla V1, V0, V0
+	WORD $0x6eb7e430 // fcmgt V16, V1, V23
+	WORD $0x6e771c30 // bsl V16, V1, V23
+	WORD $0x6e30fea1 // fdiv V1, V21, V16
+	WORD $0x6e22dc30 // fmul V16, V1, V2
+	WORD $0x6e23dc32 // fmul V18, V1, V3
+	WORD $0x6e20dc21 // fmul V1, V1, V0
+	WORD $0x6e22df33 // fmul V19, V25, V2
+	WORD $0x4e23cf73 // fmla V19, V27, V3
+	WORD $0x4e20cfb3 // fmla V19, V29, V0
 	VMOVI $0, V20.B16
 	VMOVI $0, V27.B16
 	MOVD R1, R16
@@ -5952,9 +5952,9 @@ l223:
 	FMOVQ 160(R17), F28
 	FMOVQ 176(R17), F29
 	FMOVQ 192(R17), F30
-	WORD $0x6e20df9c // fmul V28, V28, V0
-	WORD $0x4e22cfbc // fmla V28, V29, V2
-	WORD $0x4e21cfdc // fmla V28, V30, V1
+	WORD $0x6e22df9c // fmul V28, V28, V2
+	WORD $0x4e23cfbc // fmla V28, V29, V3
+	WORD $0x4e20cfdc // fmla V28, V30, V0
 	WORD $0x4eb3d79c // fsub V28, V28, V19
 	MOVD $16, R17
 	MUL R16, R17
@@ -5971,17 +5971,17 @@ l223:
 	BLT l223
 	VMOV V25.B16, V0.B16
 	WORD $0x4e34ce00 // fmla V0, V16, V20
-	FMOVQ 1104(R25), F1
-	WORD $0x4e34ce41 // fmla V1, V18, V20
-	FMOVQ 1120(R25), F2
-	WORD $0x4e34cc62 // fmla V2, V3, V20
+	FMOVQ 1104(R25), F2
+	WORD $0x4e34ce42 // fmla V2, V18, V20
+	FMOVQ 1120(R25), F3
+	WORD $0x4e34cc23 // fmla V3, V1, V20
 	WORD $0x4e3bce19 // fmla V25, V16, V27
 	FMOVQ 1104(R25), F16
 	WORD $0x4e3bce50 // fmla V16, V18, V27
 	FMOVQ 1120(R25), F18
-	WORD $0x4e3bcc72 // fmla V18, V3, V27
-	FMOVQ 752(R25), F3
-	WORD $0x6e23feb3 // fdiv V19, V21, V3
+	WORD $0x4e3bcc32 // fmla V18, V1, V27
+	FMOVQ 752(R25), F1
+	WORD $0x6e21feb3 // fdiv V19, V21, V1
 	FMOVQ F19, 848(R25)
 	WORD $0x6e24de74 // fmul V20, V19, V4
 	WORD $0x6e25de7b // fmul V27, V19, V5
@@ -6099,9 +6099,9 @@ l302:
 	FMOVQ F10, 1184(R25)
 	FMOVQ F6, 1120(R25)
 	FMOVQ F20, 1168(R25)
-	FMOVQ F2, 896(R25)
+	FMOVQ F3, 896(R25)
 	FMOVQ F18, 1104(R25)
-	FMOVQ F1, 880(R25)
+	FMOVQ F2, 880(R25)
 	FMOVQ F16, 928(R25)
 	FMOVQ F0, 864(R25)
 	FMOVQ F25, 912(R25)
@@ -8542,32 +8542,33 @@ l2067:
 	FMOVQ 736(R25), F0
 	WORD $0x6ea31c20 // bit V0, V1, V3
 	FMOVQ F0, 736(R25)
-	FMOVQ 544(R25), F0
 	FMOVQ 368(R26), F1
 	FMOVQ 688(R25), F2
 	FMOVQ 144(R26), F3
 	FMOVQ 704(R25), F4
 	FMOVQ 528(R25), F5
-	FMOVQ 1728(R26), F7
+	FMOVQ 1728(R26), F6
+	FMOVQ 544(R25), F7
 l2069:
-	FMOVQ 736(R25), F6
+	FMOVQ 736(R25), F0
 	VMOVI $0, V8.B16
-	WORD $0x4ea8d4c6 // fsub V6, V6, V8
+	WORD $0x4ea8d400 // fsub V0, V0, V8
 	FMOVQ 1760(R26), F9
-	WORD $0x6ea9e4ca // fcmgt V10, V6, V9
-	WORD $0x6e691cca // bsl V10, V6, V9
-	WORD $0x4e631d46 // bic V6, V10, V3
-	WORD $0x4ea41cc4 // orr V4, V6, V4
-	FMOVQ 672(R25), F6
-	WORD $0x4ea46cc4 // smin.4s V4, V6, V4
+	WORD $0x6ea9e40a // fcmgt V10, V0, V9
+	WORD $0x6e691c0a // bsl V10, V0, V9
+	WORD $0x4e631d40 // bic V0, V10, V3
+	WORD $0x4ea41c00 // orr V0, V0, V4
+	FMOVQ 672(R25), F4
+	WORD $0x4ea06c80 // smin.4s V0, V4, V0
 	ADD $1, R15, R15
-	FMOVQ F4, 672(R25)
+	FMOVQ F0, 672(R25)
 	FMOVQ F2, 656(R25)
 	CMP R7, R15
 	BLT l33
 l2077:
 	FMOVQ 672(R25), F0
 	FMOVQ F0, 928(R12)
+	FMOVQ F0, 2976(R12)
 	ADD $4, R11, R11
 	CMP R0, R11
 	BLT l26

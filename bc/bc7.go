@@ -82,7 +82,7 @@ func (e *bptcEncoder) startBC7(v *vector) {
 	startBC7(e.record, e.work(), v.blocks, v.errors, v.losses, v.texels, v.pitch, leastAlpha, flag(e.pinAlpha), v.n)
 }
 
-func (e *bptcEncoder) stageBC7(s *stage, v *vector) {
+func (e *bptcEncoder) rankBC7(s *stage, v *vector) {
 	switch s.ranking {
 	case rotations:
 		rankBC7Rotations(e.record, e.work(), v.n)
@@ -93,8 +93,9 @@ func (e *bptcEncoder) stageBC7(s *stage, v *vector) {
 	case alphaHalves:
 		rankBC7AlphaHalves(e.record, e.work(), s.choices, v.n)
 	}
-	for _, t := range s.trials {
-		choices, tries := t.among(min(s.choices, bc7Choices[t.mode]))
-		tryBC7Mode(e.record, t.mode, e.work(), v.blocks, v.errors, stretches[:2*t.starts], choices, tries, t.starts, t.polishes, t.trust, t.margin, v.n)
-	}
+}
+
+func (e *bptcEncoder) tryBC7(s *stage, t *trial, v *vector) {
+	choices, tries := t.among(min(s.choices, bc7Choices[t.mode]))
+	tryBC7Mode(e.record, t.mode, e.work(), v.blocks, v.errors, stretches[:2*t.starts], choices, tries, t.starts, t.polishes, t.trust, t.margin, v.n)
 }

@@ -7,7 +7,7 @@ import "github.com/texkiln/texkiln/internal/lanes/lane"
 import "github.com/texkiln/texkiln/internal/lanes/script"
 
 // workWords is the size of a block's work record, in BC6H too.
-const workWords = 186
+const workWords = 187
 
 // decodeBC7 decodes blocks of any mode.
 func decodeBC7(texels []byte, texelsPitch int, blocks []byte, n int) {
@@ -596,6 +596,46 @@ func wantStagePortable(firstLane int, n int, wanted []byte, errors []byte, losse
 	}
 }
 
+// wantAgain does so for a trial of the choice that did best in the last.
+func wantAgain(record *script.Script, work []int32, wanted []int32, errors []float32, trust float32, margin float32, n int) {
+	if record != nil {
+		record.Call("wantAgain", script.NoCase)
+		record.Slice(lane.Bytes(wanted))
+		record.Slice(lane.Bytes(errors))
+		record.Word(lane.Bits(trust))
+		record.Word(lane.Bits(margin))
+		return
+	}
+	if n <= 0 {
+		return
+	}
+	workBytes := lane.Stream(work, lane.Padded(n), 748, 1, 0)
+	wantedBytes := lane.Stream(wanted, lane.Padded(n), 4, 1, 0)
+	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
+	wantAgainRun(0, n, workBytes, wantedBytes, errorsBytes, trust, margin)
+}
+
+func wantAgainPortable(firstLane int, n int, work []byte, wanted []byte, errors []byte, trust float32, margin float32) {
+	v0 := n
+	v1 := 0
+	v2 := trust
+	v3 := uint32(0x3089705f)
+	v4 := lane.Max(v2, lane.Float(v3))
+	v5 := margin
+	v6 := uint32(0x1)
+	v7 := uint32(0x0)
+	v8 := lane.Float(v7)
+	v9 := v1
+	for v9 < v0 {
+		v10 := v9 * 4
+		v11 := lane.Load32(work, (v9*748)+744)
+		v12 := lane.Load32(errors, v10)
+		lane.Store32(wanted, v10, v6&lane.Mask(lane.Float(v12) > (lane.MulAdd(lane.Float(v11), v4, v8)+v5)))
+		v13 := v9 + 1
+		v9 = v13
+	}
+}
+
 // startBC7 fills the work record, and encodes flat blocks.
 func startBC7(record *script.Script, work []int32, blocks []byte, errors []float32, losses []float32, texels []byte, texelsPitch int, leastAlpha uint32, pin int, n int) {
 	if record != nil {
@@ -612,7 +652,7 @@ func startBC7(record *script.Script, work []int32, blocks []byte, errors []float
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 748, 1, 0)
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	lossesBytes := lane.Stream(losses, lane.Padded(n), 4, 1, 0)
@@ -660,7 +700,7 @@ func startBC7Portable(firstLane int, n int, work []byte, blocks []byte, errors [
 	v36 := (v34 >> 30) | (((v11 - ((v11 & v31) >> 1)) | v33) << 1)
 	v37 := v1
 	for v37 < v0 {
-		v38 := v37 * 744
+		v38 := v37 * 748
 		v39 := v37 * 16
 		v40 := v37 * 4
 		v41 := lane.Load32(texels, v39)
@@ -894,7 +934,7 @@ func rankBC7Rotations(record *script.Script, work []int32, n int) {
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 748, 1, 0)
 	rankBC7RotationsRun(0, n, workBytes)
 }
 
@@ -937,7 +977,7 @@ func rankBC7RotationsPortable(firstLane int, n int, work []byte) {
 	v35 := uint32(0x7)
 	v36 := v1
 	for v36 < v0 {
-		v37 := v36 * 744
+		v37 := v36 * 748
 		v38 := v2
 		v39 := v2
 		v40 := v2
@@ -1101,12 +1141,12 @@ func rankBC7Halves(record *script.Script, work []int32, count int, n int) {
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 748, 1, 0)
 	rankBC7HalvesRun(0, n, workBytes, count)
 }
 
 func rankBC7HalvesPortable(firstLane int, n int, work []byte, count int) {
-	var array0 [576]byte
+	var array0 [192]byte
 	v0 := n
 	v1 := 0
 	v2 := count
@@ -1130,7 +1170,7 @@ func rankBC7HalvesPortable(firstLane int, n int, work []byte, count int) {
 	v20 := lane.Float(v19)
 	v21 := v1
 	for v21 < v0 {
-		v22 := v21 * 744
+		v22 := v21 * 748
 		v23 := v4
 		v24 := v4
 		v25 := v4
@@ -1150,154 +1190,139 @@ func rankBC7HalvesPortable(firstLane int, n int, work []byte, count int) {
 			v38 := float32(int32(uint32(int32(v35)>>v33) & v7))
 			v39 := float32(int32(uint32(int32(v36)>>v33) & v7))
 			v40 := float32(int32(uint32(int32(v37)>>v33) & v7))
-			v41 := float32(v38 * v38)
-			v42 := float32(v38 * v39)
-			v43 := float32(v38 * v40)
-			v44 := float32(v39 * v39)
-			v45 := float32(v39 * v40)
-			v46 := float32(v40 * v40)
-			v47 := v32 * 36
-			lane.Store32(array0[:], v47, lane.Bits(v38))
-			lane.Store32(array0[:], v47+4, lane.Bits(v39))
-			lane.Store32(array0[:], v47+8, lane.Bits(v40))
-			lane.Store32(array0[:], v47+12, lane.Bits(v41))
-			lane.Store32(array0[:], v47+16, lane.Bits(v42))
-			lane.Store32(array0[:], v47+20, lane.Bits(v43))
-			lane.Store32(array0[:], v47+24, lane.Bits(v44))
-			lane.Store32(array0[:], v47+28, lane.Bits(v45))
-			lane.Store32(array0[:], v47+32, lane.Bits(v46))
-			v48 := v38 + v23
-			v49 := v39 + v24
-			v50 := v40 + v25
-			v51 := v41 + v26
-			v52 := v42 + v27
-			v53 := v43 + v28
-			v54 := v44 + v29
-			v55 := v45 + v30
-			v56 := v46 + v31
-			v57 := v32 + 1
-			v23 = v48
-			v24 = v49
-			v25 = v50
-			v26 = v51
-			v27 = v52
-			v28 = v53
-			v29 = v54
-			v30 = v55
-			v31 = v56
-			v32 = v57
+			v41 := v32 * 12
+			lane.Store32(array0[:], v41, lane.Bits(v38))
+			lane.Store32(array0[:], v41+4, lane.Bits(v39))
+			lane.Store32(array0[:], v41+8, lane.Bits(v40))
+			v42 := v38 + v23
+			v43 := v39 + v24
+			v44 := v40 + v25
+			v45 := float32(v38*v38) + v26
+			v46 := float32(v38*v39) + v27
+			v47 := float32(v38*v40) + v28
+			v48 := float32(v39*v39) + v29
+			v49 := float32(v39*v40) + v30
+			v50 := float32(v40*v40) + v31
+			v51 := v32 + 1
+			v23 = v42
+			v24 = v43
+			v25 = v44
+			v26 = v45
+			v27 = v46
+			v28 = v47
+			v29 = v48
+			v30 = v49
+			v31 = v50
+			v32 = v51
 		}
+		v52 := v4
+		v53 := v4
+		v54 := v4
+		v55 := v4
+		v56 := v4
+		v57 := v4
 		v58 := v4
 		v59 := v4
 		v60 := v4
-		v61 := v4
-		v62 := v4
-		v63 := v4
-		v64 := v4
-		v65 := v4
-		v66 := v4
-		v67 := v1
-		v68 := v1
-		for v68 < v2 {
-			v69 := v68 * 16
-			v70 := int(int32(lane.Load32(lane.Bytes(bc7Table38[:]), v69+4)))
+		v61 := v1
+		v62 := v1
+		for v62 < v2 {
+			v63 := v62 * 16
+			v64 := int(int32(lane.Load32(lane.Bytes(bc7Table38[:]), v63+4)))
+			v65 := v52
+			v66 := v53
+			v67 := v54
+			v68 := v55
+			v69 := v56
+			v70 := v57
 			v71 := v58
 			v72 := v59
 			v73 := v60
-			v74 := v61
-			v75 := v62
-			v76 := v63
-			v77 := v64
-			v78 := v65
-			v79 := v66
-			v80 := v1
-			for v80 < v70 {
-				v81 := (v67 + v80) * 8
-				v82 := int(int32(lane.Load32(lane.Bytes(bc7Table39[:]), v81)))
-				v83 := v82 * 36
-				v84 := lane.Load32(array0[:], v83)
-				v85 := lane.Load32(array0[:], v83+4)
-				v86 := lane.Load32(array0[:], v83+8)
-				v87 := lane.Load32(array0[:], v83+12)
-				v88 := lane.Load32(array0[:], v83+16)
-				v89 := lane.Load32(array0[:], v83+20)
-				v90 := lane.Load32(array0[:], v83+24)
-				v91 := lane.Load32(array0[:], v83+28)
-				v92 := lane.Load32(array0[:], v83+32)
-				v93 := lane.Load32(lane.Bytes(bc7Table39[:]), v81+4)
-				v94 := lane.Float(v93)
-				v95 := lane.MulAdd(lane.Float(v84), v94, v71)
-				v96 := lane.MulAdd(lane.Float(v85), v94, v72)
-				v97 := lane.MulAdd(lane.Float(v86), v94, v73)
-				v98 := lane.MulAdd(lane.Float(v87), v94, v74)
-				v99 := lane.MulAdd(lane.Float(v88), v94, v75)
-				v100 := lane.MulAdd(lane.Float(v89), v94, v76)
-				v101 := lane.MulAdd(lane.Float(v90), v94, v77)
-				v102 := lane.MulAdd(lane.Float(v91), v94, v78)
-				v103 := lane.MulAdd(lane.Float(v92), v94, v79)
-				v104 := v80 + 1
-				v71 = v95
-				v72 = v96
-				v73 = v97
-				v74 = v98
-				v75 = v99
-				v76 = v100
-				v77 = v101
-				v78 = v102
-				v79 = v103
-				v80 = v104
+			v74 := v1
+			for v74 < v64 {
+				v75 := (v61 + v74) * 8
+				v76 := int(int32(lane.Load32(lane.Bytes(bc7Table39[:]), v75)))
+				v77 := v76 * 12
+				v78 := lane.Load32(array0[:], v77)
+				v79 := lane.Float(v78)
+				v80 := lane.Load32(array0[:], v77+4)
+				v81 := lane.Float(v80)
+				v82 := lane.Load32(array0[:], v77+8)
+				v83 := lane.Float(v82)
+				v84 := lane.Load32(lane.Bytes(bc7Table39[:]), v75+4)
+				v85 := lane.Float(v84)
+				v86 := lane.MulAdd(v79, v85, v65)
+				v87 := lane.MulAdd(v81, v85, v66)
+				v88 := lane.MulAdd(v83, v85, v67)
+				v89 := lane.MulAdd(float32(v79*v79), v85, v68)
+				v90 := lane.MulAdd(float32(v79*v81), v85, v69)
+				v91 := lane.MulAdd(float32(v79*v83), v85, v70)
+				v92 := lane.MulAdd(float32(v81*v81), v85, v71)
+				v93 := lane.MulAdd(float32(v81*v83), v85, v72)
+				v94 := lane.MulAdd(float32(v83*v83), v85, v73)
+				v95 := v74 + 1
+				v65 = v86
+				v66 = v87
+				v67 = v88
+				v68 = v89
+				v69 = v90
+				v70 = v91
+				v71 = v92
+				v72 = v93
+				v73 = v94
+				v74 = v95
 			}
-			v105 := v67 + v70
-			v106 := v23 - v71
-			v107 := v24 - v72
-			v108 := v25 - v73
-			v109 := lane.Load32(lane.Bytes(bc7Table38[:]), v69+8)
-			v110 := lane.Float(v109)
-			v111 := float32(v110 * v106)
-			v112 := float32(v110 * v107)
-			v113 := lane.MulAdd(-v111, v106, v26-v74)
-			v114 := lane.MulAdd(-v111, v107, v27-v75)
-			v115 := lane.MulAdd(-v111, v108, v28-v76)
-			v116 := lane.MulAdd(-v112, v107, v29-v77)
-			v117 := lane.MulAdd(-v112, v108, v30-v78)
-			v118 := lane.MulAdd(-float32(v110*v108), v108, v31-v79)
-			v119 := v113 + (v116 + v118)
-			v120 := lane.MulAdd(lane.MulAdd(v117, v117, lane.MulAdd(v115, v115, float32(v114*v114))), v9, lane.MulAdd(v118, v118, lane.MulAdd(v116, v116, float32(v113*v113))))
-			v121 := lane.Load32(lane.Bytes(bc7Table38[:]), v69+12)
-			v122 := lane.Float(v121)
-			v123 := float32(v122 * v71)
-			v124 := float32(v122 * v72)
-			v125 := lane.MulAdd(-v123, v71, v74)
-			v126 := lane.MulAdd(-v123, v72, v75)
-			v127 := lane.MulAdd(-v123, v73, v76)
-			v128 := lane.MulAdd(-v124, v72, v77)
-			v129 := lane.MulAdd(-v124, v73, v78)
-			v130 := lane.MulAdd(-float32(v122*v73), v73, v79)
-			v131 := v125 + (v128 + v130)
-			v132 := lane.MulAdd(lane.MulAdd(v129, v129, lane.MulAdd(v127, v127, float32(v126*v126))), v9, lane.MulAdd(v130, v130, lane.MulAdd(v128, v128, float32(v125*v125))))
-			v133 := v119 + v131
-			v134 := lane.Sqrt(lane.Max(lane.MulAdd(v120, v9, -float32(v119*v119)), v4)) + lane.Sqrt(lane.Max(lane.MulAdd(v132, v9, -float32(v131*v131)), v4))
-			v135 := lane.Load32(lane.Bytes(bc7Table38[:]), v69)
-			v136 := (lane.Bits(lane.Max(lane.MulAdd(v133, v11, -float32(v134*v13)), v15)) &^ v16) | v135
-			v137 := v22 + (v68 * 4)
-			lane.Store32(work, v137+232, v136)
-			v138 := (lane.Bits(lane.Max(lane.MulAdd(v133, v18, -float32(v134*v20)), v15)) &^ v16) | v135
-			lane.Store32(work, v137+488, v138)
-			v139 := v68 + 1
+			v96 := v61 + v64
+			v97 := v23 - v65
+			v98 := v24 - v66
+			v99 := v25 - v67
+			v100 := lane.Load32(lane.Bytes(bc7Table38[:]), v63+8)
+			v101 := lane.Float(v100)
+			v102 := float32(v101 * v97)
+			v103 := float32(v101 * v98)
+			v104 := lane.MulAdd(-v102, v97, v26-v68)
+			v105 := lane.MulAdd(-v102, v98, v27-v69)
+			v106 := lane.MulAdd(-v102, v99, v28-v70)
+			v107 := lane.MulAdd(-v103, v98, v29-v71)
+			v108 := lane.MulAdd(-v103, v99, v30-v72)
+			v109 := lane.MulAdd(-float32(v101*v99), v99, v31-v73)
+			v110 := v104 + (v107 + v109)
+			v111 := lane.MulAdd(lane.MulAdd(v108, v108, lane.MulAdd(v106, v106, float32(v105*v105))), v9, lane.MulAdd(v109, v109, lane.MulAdd(v107, v107, float32(v104*v104))))
+			v112 := lane.Load32(lane.Bytes(bc7Table38[:]), v63+12)
+			v113 := lane.Float(v112)
+			v114 := float32(v113 * v65)
+			v115 := float32(v113 * v66)
+			v116 := lane.MulAdd(-v114, v65, v68)
+			v117 := lane.MulAdd(-v114, v66, v69)
+			v118 := lane.MulAdd(-v114, v67, v70)
+			v119 := lane.MulAdd(-v115, v66, v71)
+			v120 := lane.MulAdd(-v115, v67, v72)
+			v121 := lane.MulAdd(-float32(v113*v67), v67, v73)
+			v122 := v116 + (v119 + v121)
+			v123 := lane.MulAdd(lane.MulAdd(v120, v120, lane.MulAdd(v118, v118, float32(v117*v117))), v9, lane.MulAdd(v121, v121, lane.MulAdd(v119, v119, float32(v116*v116))))
+			v124 := v110 + v122
+			v125 := lane.Sqrt(lane.Max(lane.MulAdd(v111, v9, -float32(v110*v110)), v4)) + lane.Sqrt(lane.Max(lane.MulAdd(v123, v9, -float32(v122*v122)), v4))
+			v126 := lane.Load32(lane.Bytes(bc7Table38[:]), v63)
+			v127 := (lane.Bits(lane.Max(lane.MulAdd(v124, v11, -float32(v125*v13)), v15)) &^ v16) | v126
+			v128 := v22 + (v62 * 4)
+			lane.Store32(work, v128+232, v127)
+			v129 := (lane.Bits(lane.Max(lane.MulAdd(v124, v18, -float32(v125*v20)), v15)) &^ v16) | v126
+			lane.Store32(work, v128+488, v129)
+			v130 := v62 + 1
+			v52 = v65
+			v53 = v66
+			v54 = v67
+			v55 = v68
+			v56 = v69
+			v57 = v70
 			v58 = v71
 			v59 = v72
 			v60 = v73
-			v61 = v74
-			v62 = v75
-			v63 = v76
-			v64 = v77
-			v65 = v78
-			v66 = v79
-			v67 = v105
-			v68 = v139
+			v61 = v96
+			v62 = v130
 		}
-		v140 := v21 + 1
-		v21 = v140
+		v131 := v21 + 1
+		v21 = v131
 	}
 }
 
@@ -1311,12 +1336,12 @@ func rankBC7Thirds(record *script.Script, work []int32, count int, n int) {
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 748, 1, 0)
 	rankBC7ThirdsRun(0, n, workBytes, count)
 }
 
 func rankBC7ThirdsPortable(firstLane int, n int, work []byte, count int) {
-	var array0 [576]byte
+	var array0 [192]byte
 	v0 := n
 	v1 := 0
 	v2 := count
@@ -1340,7 +1365,7 @@ func rankBC7ThirdsPortable(firstLane int, n int, work []byte, count int) {
 	v20 := lane.Float(v19)
 	v21 := v1
 	for v21 < v0 {
-		v22 := v21 * 744
+		v22 := v21 * 748
 		v23 := v4
 		v24 := v4
 		v25 := v4
@@ -1360,43 +1385,37 @@ func rankBC7ThirdsPortable(firstLane int, n int, work []byte, count int) {
 			v38 := float32(int32(uint32(int32(v35)>>v33) & v7))
 			v39 := float32(int32(uint32(int32(v36)>>v33) & v7))
 			v40 := float32(int32(uint32(int32(v37)>>v33) & v7))
-			v41 := float32(v38 * v38)
-			v42 := float32(v38 * v39)
-			v43 := float32(v38 * v40)
-			v44 := float32(v39 * v39)
-			v45 := float32(v39 * v40)
-			v46 := float32(v40 * v40)
-			v47 := v32 * 36
-			lane.Store32(array0[:], v47, lane.Bits(v38))
-			lane.Store32(array0[:], v47+4, lane.Bits(v39))
-			lane.Store32(array0[:], v47+8, lane.Bits(v40))
-			lane.Store32(array0[:], v47+12, lane.Bits(v41))
-			lane.Store32(array0[:], v47+16, lane.Bits(v42))
-			lane.Store32(array0[:], v47+20, lane.Bits(v43))
-			lane.Store32(array0[:], v47+24, lane.Bits(v44))
-			lane.Store32(array0[:], v47+28, lane.Bits(v45))
-			lane.Store32(array0[:], v47+32, lane.Bits(v46))
-			v48 := v38 + v23
-			v49 := v39 + v24
-			v50 := v40 + v25
-			v51 := v41 + v26
-			v52 := v42 + v27
-			v53 := v43 + v28
-			v54 := v44 + v29
-			v55 := v45 + v30
-			v56 := v46 + v31
-			v57 := v32 + 1
-			v23 = v48
-			v24 = v49
-			v25 = v50
-			v26 = v51
-			v27 = v52
-			v28 = v53
-			v29 = v54
-			v30 = v55
-			v31 = v56
-			v32 = v57
+			v41 := v32 * 12
+			lane.Store32(array0[:], v41, lane.Bits(v38))
+			lane.Store32(array0[:], v41+4, lane.Bits(v39))
+			lane.Store32(array0[:], v41+8, lane.Bits(v40))
+			v42 := v38 + v23
+			v43 := v39 + v24
+			v44 := v40 + v25
+			v45 := float32(v38*v38) + v26
+			v46 := float32(v38*v39) + v27
+			v47 := float32(v38*v40) + v28
+			v48 := float32(v39*v39) + v29
+			v49 := float32(v39*v40) + v30
+			v50 := float32(v40*v40) + v31
+			v51 := v32 + 1
+			v23 = v42
+			v24 = v43
+			v25 = v44
+			v26 = v45
+			v27 = v46
+			v28 = v47
+			v29 = v48
+			v30 = v49
+			v31 = v50
+			v32 = v51
 		}
+		v52 := v4
+		v53 := v4
+		v54 := v4
+		v55 := v4
+		v56 := v4
+		v57 := v4
 		v58 := v4
 		v59 := v4
 		v60 := v4
@@ -1409,17 +1428,17 @@ func rankBC7ThirdsPortable(firstLane int, n int, work []byte, count int) {
 		v67 := v4
 		v68 := v4
 		v69 := v4
-		v70 := v4
-		v71 := v4
-		v72 := v4
-		v73 := v4
-		v74 := v4
-		v75 := v4
-		v76 := v1
-		v77 := v1
-		for v77 < v2 {
-			v78 := v77 * 20
-			v79 := int(int32(lane.Load32(lane.Bytes(bc7Table40[:]), v78+4)))
+		v70 := v1
+		v71 := v1
+		for v71 < v2 {
+			v72 := v71 * 20
+			v73 := int(int32(lane.Load32(lane.Bytes(bc7Table40[:]), v72+4)))
+			v74 := v52
+			v75 := v53
+			v76 := v54
+			v77 := v55
+			v78 := v56
+			v79 := v57
 			v80 := v58
 			v81 := v59
 			v82 := v60
@@ -1432,128 +1451,122 @@ func rankBC7ThirdsPortable(firstLane int, n int, work []byte, count int) {
 			v89 := v67
 			v90 := v68
 			v91 := v69
-			v92 := v70
-			v93 := v71
-			v94 := v72
-			v95 := v73
-			v96 := v74
-			v97 := v75
-			v98 := v1
-			for v98 < v79 {
-				v99 := (v76 + v98) * 12
-				v100 := int(int32(lane.Load32(lane.Bytes(bc7Table41[:]), v99)))
-				v101 := v100 * 36
-				v102 := lane.Load32(array0[:], v101)
-				v103 := lane.Float(v102)
-				v104 := lane.Load32(array0[:], v101+4)
-				v105 := lane.Float(v104)
-				v106 := lane.Load32(array0[:], v101+8)
-				v107 := lane.Float(v106)
-				v108 := lane.Load32(array0[:], v101+12)
+			v92 := v1
+			for v92 < v73 {
+				v93 := (v70 + v92) * 12
+				v94 := int(int32(lane.Load32(lane.Bytes(bc7Table41[:]), v93)))
+				v95 := v94 * 12
+				v96 := lane.Load32(array0[:], v95)
+				v97 := lane.Float(v96)
+				v98 := lane.Load32(array0[:], v95+4)
+				v99 := lane.Float(v98)
+				v100 := lane.Load32(array0[:], v95+8)
+				v101 := lane.Float(v100)
+				v102 := float32(v97 * v97)
+				v103 := float32(v97 * v99)
+				v104 := float32(v97 * v101)
+				v105 := float32(v99 * v99)
+				v106 := float32(v99 * v101)
+				v107 := float32(v101 * v101)
+				v108 := lane.Load32(lane.Bytes(bc7Table41[:]), v93+4)
 				v109 := lane.Float(v108)
-				v110 := lane.Load32(array0[:], v101+16)
-				v111 := lane.Float(v110)
-				v112 := lane.Load32(array0[:], v101+20)
-				v113 := lane.Float(v112)
-				v114 := lane.Load32(array0[:], v101+24)
-				v115 := lane.Float(v114)
-				v116 := lane.Load32(array0[:], v101+28)
-				v117 := lane.Float(v116)
-				v118 := lane.Load32(array0[:], v101+32)
-				v119 := lane.Float(v118)
-				v120 := lane.Load32(lane.Bytes(bc7Table41[:]), v99+4)
-				v121 := lane.Float(v120)
-				v122 := lane.MulAdd(v103, v121, v80)
-				v123 := lane.MulAdd(v105, v121, v81)
-				v124 := lane.MulAdd(v107, v121, v82)
-				v125 := lane.MulAdd(v109, v121, v83)
-				v126 := lane.MulAdd(v111, v121, v84)
-				v127 := lane.MulAdd(v113, v121, v85)
-				v128 := lane.MulAdd(v115, v121, v86)
-				v129 := lane.MulAdd(v117, v121, v87)
-				v130 := lane.MulAdd(v119, v121, v88)
-				v131 := lane.Load32(lane.Bytes(bc7Table41[:]), v99+8)
-				v132 := lane.Float(v131)
-				v133 := lane.MulAdd(v103, v132, v89)
-				v134 := lane.MulAdd(v105, v132, v90)
-				v135 := lane.MulAdd(v107, v132, v91)
-				v136 := lane.MulAdd(v109, v132, v92)
-				v137 := lane.MulAdd(v111, v132, v93)
-				v138 := lane.MulAdd(v113, v132, v94)
-				v139 := lane.MulAdd(v115, v132, v95)
-				v140 := lane.MulAdd(v117, v132, v96)
-				v141 := lane.MulAdd(v119, v132, v97)
-				v142 := v98 + 1
-				v80 = v122
-				v81 = v123
-				v82 = v124
-				v83 = v125
-				v84 = v126
-				v85 = v127
-				v86 = v128
-				v87 = v129
-				v88 = v130
-				v89 = v133
-				v90 = v134
-				v91 = v135
-				v92 = v136
-				v93 = v137
-				v94 = v138
-				v95 = v139
-				v96 = v140
-				v97 = v141
-				v98 = v142
+				v110 := lane.MulAdd(v97, v109, v74)
+				v111 := lane.MulAdd(v99, v109, v75)
+				v112 := lane.MulAdd(v101, v109, v76)
+				v113 := lane.MulAdd(v102, v109, v77)
+				v114 := lane.MulAdd(v103, v109, v78)
+				v115 := lane.MulAdd(v104, v109, v79)
+				v116 := lane.MulAdd(v105, v109, v80)
+				v117 := lane.MulAdd(v106, v109, v81)
+				v118 := lane.MulAdd(v107, v109, v82)
+				v119 := lane.Load32(lane.Bytes(bc7Table41[:]), v93+8)
+				v120 := lane.Float(v119)
+				v121 := lane.MulAdd(v97, v120, v83)
+				v122 := lane.MulAdd(v99, v120, v84)
+				v123 := lane.MulAdd(v101, v120, v85)
+				v124 := lane.MulAdd(v102, v120, v86)
+				v125 := lane.MulAdd(v103, v120, v87)
+				v126 := lane.MulAdd(v104, v120, v88)
+				v127 := lane.MulAdd(v105, v120, v89)
+				v128 := lane.MulAdd(v106, v120, v90)
+				v129 := lane.MulAdd(v107, v120, v91)
+				v130 := v92 + 1
+				v74 = v110
+				v75 = v111
+				v76 = v112
+				v77 = v113
+				v78 = v114
+				v79 = v115
+				v80 = v116
+				v81 = v117
+				v82 = v118
+				v83 = v121
+				v84 = v122
+				v85 = v123
+				v86 = v124
+				v87 = v125
+				v88 = v126
+				v89 = v127
+				v90 = v128
+				v91 = v129
+				v92 = v130
 			}
-			v143 := v76 + v79
-			v144 := (v23 - v80) - v89
-			v145 := (v24 - v81) - v90
-			v146 := (v25 - v82) - v91
-			v147 := lane.Load32(lane.Bytes(bc7Table40[:]), v78+8)
+			v131 := v70 + v73
+			v132 := (v23 - v74) - v83
+			v133 := (v24 - v75) - v84
+			v134 := (v25 - v76) - v85
+			v135 := lane.Load32(lane.Bytes(bc7Table40[:]), v72+8)
+			v136 := lane.Float(v135)
+			v137 := float32(v136 * v132)
+			v138 := float32(v136 * v133)
+			v139 := lane.MulAdd(-v137, v132, (v26-v77)-v86)
+			v140 := lane.MulAdd(-v137, v133, (v27-v78)-v87)
+			v141 := lane.MulAdd(-v137, v134, (v28-v79)-v88)
+			v142 := lane.MulAdd(-v138, v133, (v29-v80)-v89)
+			v143 := lane.MulAdd(-v138, v134, (v30-v81)-v90)
+			v144 := lane.MulAdd(-float32(v136*v134), v134, (v31-v82)-v91)
+			v145 := v139 + (v142 + v144)
+			v146 := lane.MulAdd(lane.MulAdd(v143, v143, lane.MulAdd(v141, v141, float32(v140*v140))), v9, lane.MulAdd(v144, v144, lane.MulAdd(v142, v142, float32(v139*v139))))
+			v147 := lane.Load32(lane.Bytes(bc7Table40[:]), v72+12)
 			v148 := lane.Float(v147)
-			v149 := float32(v148 * v144)
-			v150 := float32(v148 * v145)
-			v151 := lane.MulAdd(-v149, v144, (v26-v83)-v92)
-			v152 := lane.MulAdd(-v149, v145, (v27-v84)-v93)
-			v153 := lane.MulAdd(-v149, v146, (v28-v85)-v94)
-			v154 := lane.MulAdd(-v150, v145, (v29-v86)-v95)
-			v155 := lane.MulAdd(-v150, v146, (v30-v87)-v96)
-			v156 := lane.MulAdd(-float32(v148*v146), v146, (v31-v88)-v97)
+			v149 := float32(v148 * v74)
+			v150 := float32(v148 * v75)
+			v151 := lane.MulAdd(-v149, v74, v77)
+			v152 := lane.MulAdd(-v149, v75, v78)
+			v153 := lane.MulAdd(-v149, v76, v79)
+			v154 := lane.MulAdd(-v150, v75, v80)
+			v155 := lane.MulAdd(-v150, v76, v81)
+			v156 := lane.MulAdd(-float32(v148*v76), v76, v82)
 			v157 := v151 + (v154 + v156)
 			v158 := lane.MulAdd(lane.MulAdd(v155, v155, lane.MulAdd(v153, v153, float32(v152*v152))), v9, lane.MulAdd(v156, v156, lane.MulAdd(v154, v154, float32(v151*v151))))
-			v159 := lane.Load32(lane.Bytes(bc7Table40[:]), v78+12)
+			v159 := lane.Load32(lane.Bytes(bc7Table40[:]), v72+16)
 			v160 := lane.Float(v159)
-			v161 := float32(v160 * v80)
-			v162 := float32(v160 * v81)
-			v163 := lane.MulAdd(-v161, v80, v83)
-			v164 := lane.MulAdd(-v161, v81, v84)
-			v165 := lane.MulAdd(-v161, v82, v85)
-			v166 := lane.MulAdd(-v162, v81, v86)
-			v167 := lane.MulAdd(-v162, v82, v87)
-			v168 := lane.MulAdd(-float32(v160*v82), v82, v88)
+			v161 := float32(v160 * v83)
+			v162 := float32(v160 * v84)
+			v163 := lane.MulAdd(-v161, v83, v86)
+			v164 := lane.MulAdd(-v161, v84, v87)
+			v165 := lane.MulAdd(-v161, v85, v88)
+			v166 := lane.MulAdd(-v162, v84, v89)
+			v167 := lane.MulAdd(-v162, v85, v90)
+			v168 := lane.MulAdd(-float32(v160*v85), v85, v91)
 			v169 := v163 + (v166 + v168)
 			v170 := lane.MulAdd(lane.MulAdd(v167, v167, lane.MulAdd(v165, v165, float32(v164*v164))), v9, lane.MulAdd(v168, v168, lane.MulAdd(v166, v166, float32(v163*v163))))
-			v171 := lane.Load32(lane.Bytes(bc7Table40[:]), v78+16)
-			v172 := lane.Float(v171)
-			v173 := float32(v172 * v89)
-			v174 := float32(v172 * v90)
-			v175 := lane.MulAdd(-v173, v89, v92)
-			v176 := lane.MulAdd(-v173, v90, v93)
-			v177 := lane.MulAdd(-v173, v91, v94)
-			v178 := lane.MulAdd(-v174, v90, v95)
-			v179 := lane.MulAdd(-v174, v91, v96)
-			v180 := lane.MulAdd(-float32(v172*v91), v91, v97)
-			v181 := v175 + (v178 + v180)
-			v182 := lane.MulAdd(lane.MulAdd(v179, v179, lane.MulAdd(v177, v177, float32(v176*v176))), v9, lane.MulAdd(v180, v180, lane.MulAdd(v178, v178, float32(v175*v175))))
-			v183 := v157 + (v169 + v181)
-			v184 := lane.Sqrt(lane.Max(lane.MulAdd(v170, v9, -float32(v169*v169)), v4)) + lane.Sqrt(lane.Max(lane.MulAdd(v182, v9, -float32(v181*v181)), v4))
-			v185 := lane.Sqrt(lane.Max(lane.MulAdd(v158, v9, -float32(v157*v157)), v4)) + v184
-			v186 := lane.Load32(lane.Bytes(bc7Table40[:]), v78)
-			v187 := (lane.Bits(lane.Max(lane.MulAdd(v183, v11, -float32(v185*v13)), v15)) &^ v16) | v186
-			v188 := v22 + (v77 * 4)
-			lane.Store32(work, v188+232, v187)
-			v189 := (lane.Bits(lane.Max(lane.MulAdd(v183, v18, -float32(v185*v20)), v15)) &^ v16) | v186
-			lane.Store32(work, v188+488, v189)
-			v190 := v77 + 1
+			v171 := v145 + (v157 + v169)
+			v172 := lane.Sqrt(lane.Max(lane.MulAdd(v158, v9, -float32(v157*v157)), v4)) + lane.Sqrt(lane.Max(lane.MulAdd(v170, v9, -float32(v169*v169)), v4))
+			v173 := lane.Sqrt(lane.Max(lane.MulAdd(v146, v9, -float32(v145*v145)), v4)) + v172
+			v174 := lane.Load32(lane.Bytes(bc7Table40[:]), v72)
+			v175 := (lane.Bits(lane.Max(lane.MulAdd(v171, v11, -float32(v173*v13)), v15)) &^ v16) | v174
+			v176 := v22 + (v71 * 4)
+			lane.Store32(work, v176+232, v175)
+			v177 := (lane.Bits(lane.Max(lane.MulAdd(v171, v18, -float32(v173*v20)), v15)) &^ v16) | v174
+			lane.Store32(work, v176+488, v177)
+			v178 := v71 + 1
+			v52 = v74
+			v53 = v75
+			v54 = v76
+			v55 = v77
+			v56 = v78
+			v57 = v79
 			v58 = v80
 			v59 = v81
 			v60 = v82
@@ -1566,17 +1579,11 @@ func rankBC7ThirdsPortable(firstLane int, n int, work []byte, count int) {
 			v67 = v89
 			v68 = v90
 			v69 = v91
-			v70 = v92
-			v71 = v93
-			v72 = v94
-			v73 = v95
-			v74 = v96
-			v75 = v97
-			v76 = v143
-			v77 = v190
+			v70 = v131
+			v71 = v178
 		}
-		v191 := v21 + 1
-		v21 = v191
+		v179 := v21 + 1
+		v21 = v179
 	}
 }
 
@@ -1590,12 +1597,12 @@ func rankBC7AlphaHalves(record *script.Script, work []int32, count int, n int) {
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 748, 1, 0)
 	rankBC7AlphaHalvesRun(0, n, workBytes, count)
 }
 
 func rankBC7AlphaHalvesPortable(firstLane int, n int, work []byte, count int) {
-	var array0 [896]byte
+	var array0 [256]byte
 	v0 := n
 	v1 := 0
 	v2 := count
@@ -1619,7 +1626,7 @@ func rankBC7AlphaHalvesPortable(firstLane int, n int, work []byte, count int) {
 	v20 := lane.Float(v19)
 	v21 := v1
 	for v21 < v0 {
-		v22 := v21 * 744
+		v22 := v21 * 748
 		v23 := v4
 		v24 := v4
 		v25 := v4
@@ -1646,218 +1653,192 @@ func rankBC7AlphaHalvesPortable(firstLane int, n int, work []byte, count int) {
 			v45 := float32(int32(uint32(int32(v41)>>v38) & v7))
 			v46 := float32(int32(uint32(int32(v42)>>v38) & v7))
 			v47 := float32(int32(uint32(int32(v43)>>v38) & v7))
-			v48 := float32(v44 * v44)
-			v49 := float32(v44 * v45)
-			v50 := float32(v44 * v46)
-			v51 := float32(v44 * v47)
-			v52 := float32(v45 * v45)
-			v53 := float32(v45 * v46)
-			v54 := float32(v45 * v47)
-			v55 := float32(v46 * v46)
-			v56 := float32(v46 * v47)
-			v57 := float32(v47 * v47)
-			v58 := v37 * 56
-			lane.Store32(array0[:], v58, lane.Bits(v44))
-			lane.Store32(array0[:], v58+4, lane.Bits(v45))
-			lane.Store32(array0[:], v58+8, lane.Bits(v46))
-			lane.Store32(array0[:], v58+12, lane.Bits(v47))
-			lane.Store32(array0[:], v58+16, lane.Bits(v48))
-			lane.Store32(array0[:], v58+20, lane.Bits(v49))
-			lane.Store32(array0[:], v58+24, lane.Bits(v50))
-			lane.Store32(array0[:], v58+28, lane.Bits(v51))
-			lane.Store32(array0[:], v58+32, lane.Bits(v52))
-			lane.Store32(array0[:], v58+36, lane.Bits(v53))
-			lane.Store32(array0[:], v58+40, lane.Bits(v54))
-			lane.Store32(array0[:], v58+44, lane.Bits(v55))
-			lane.Store32(array0[:], v58+48, lane.Bits(v56))
-			lane.Store32(array0[:], v58+52, lane.Bits(v57))
-			v59 := v44 + v23
-			v60 := v45 + v24
-			v61 := v46 + v25
-			v62 := v47 + v26
-			v63 := v48 + v27
-			v64 := v49 + v28
-			v65 := v50 + v29
-			v66 := v51 + v30
-			v67 := v52 + v31
-			v68 := v53 + v32
-			v69 := v54 + v33
-			v70 := v55 + v34
-			v71 := v56 + v35
-			v72 := v57 + v36
-			v73 := v37 + 1
-			v23 = v59
-			v24 = v60
-			v25 = v61
-			v26 = v62
-			v27 = v63
-			v28 = v64
-			v29 = v65
-			v30 = v66
-			v31 = v67
-			v32 = v68
-			v33 = v69
-			v34 = v70
-			v35 = v71
-			v36 = v72
-			v37 = v73
+			v48 := v37 * 16
+			lane.Store32(array0[:], v48, lane.Bits(v44))
+			lane.Store32(array0[:], v48+4, lane.Bits(v45))
+			lane.Store32(array0[:], v48+8, lane.Bits(v46))
+			lane.Store32(array0[:], v48+12, lane.Bits(v47))
+			v49 := v44 + v23
+			v50 := v45 + v24
+			v51 := v46 + v25
+			v52 := v47 + v26
+			v53 := float32(v44*v44) + v27
+			v54 := float32(v44*v45) + v28
+			v55 := float32(v44*v46) + v29
+			v56 := float32(v44*v47) + v30
+			v57 := float32(v45*v45) + v31
+			v58 := float32(v45*v46) + v32
+			v59 := float32(v45*v47) + v33
+			v60 := float32(v46*v46) + v34
+			v61 := float32(v46*v47) + v35
+			v62 := float32(v47*v47) + v36
+			v63 := v37 + 1
+			v23 = v49
+			v24 = v50
+			v25 = v51
+			v26 = v52
+			v27 = v53
+			v28 = v54
+			v29 = v55
+			v30 = v56
+			v31 = v57
+			v32 = v58
+			v33 = v59
+			v34 = v60
+			v35 = v61
+			v36 = v62
+			v37 = v63
 		}
+		v64 := v4
+		v65 := v4
+		v66 := v4
+		v67 := v4
+		v68 := v4
+		v69 := v4
+		v70 := v4
+		v71 := v4
+		v72 := v4
+		v73 := v4
 		v74 := v4
 		v75 := v4
 		v76 := v4
 		v77 := v4
-		v78 := v4
-		v79 := v4
-		v80 := v4
-		v81 := v4
-		v82 := v4
-		v83 := v4
-		v84 := v4
-		v85 := v4
-		v86 := v4
-		v87 := v4
-		v88 := v1
-		v89 := v1
-		for v89 < v2 {
-			v90 := v89 * 16
-			v91 := int(int32(lane.Load32(lane.Bytes(bc7Table38[:]), v90+4)))
+		v78 := v1
+		v79 := v1
+		for v79 < v2 {
+			v80 := v79 * 16
+			v81 := int(int32(lane.Load32(lane.Bytes(bc7Table38[:]), v80+4)))
+			v82 := v64
+			v83 := v65
+			v84 := v66
+			v85 := v67
+			v86 := v68
+			v87 := v69
+			v88 := v70
+			v89 := v71
+			v90 := v72
+			v91 := v73
 			v92 := v74
 			v93 := v75
 			v94 := v76
 			v95 := v77
-			v96 := v78
-			v97 := v79
-			v98 := v80
-			v99 := v81
-			v100 := v82
-			v101 := v83
-			v102 := v84
-			v103 := v85
-			v104 := v86
-			v105 := v87
-			v106 := v1
-			for v106 < v91 {
-				v107 := (v88 + v106) * 8
-				v108 := int(int32(lane.Load32(lane.Bytes(bc7Table39[:]), v107)))
-				v109 := v108 * 56
-				v110 := lane.Load32(array0[:], v109)
-				v111 := lane.Load32(array0[:], v109+4)
-				v112 := lane.Load32(array0[:], v109+8)
-				v113 := lane.Load32(array0[:], v109+12)
-				v114 := lane.Load32(array0[:], v109+16)
-				v115 := lane.Load32(array0[:], v109+20)
-				v116 := lane.Load32(array0[:], v109+24)
-				v117 := lane.Load32(array0[:], v109+28)
-				v118 := lane.Load32(array0[:], v109+32)
-				v119 := lane.Load32(array0[:], v109+36)
-				v120 := lane.Load32(array0[:], v109+40)
-				v121 := lane.Load32(array0[:], v109+44)
-				v122 := lane.Load32(array0[:], v109+48)
-				v123 := lane.Load32(array0[:], v109+52)
-				v124 := lane.Load32(lane.Bytes(bc7Table39[:]), v107+4)
-				v125 := lane.Float(v124)
-				v126 := lane.MulAdd(lane.Float(v110), v125, v92)
-				v127 := lane.MulAdd(lane.Float(v111), v125, v93)
-				v128 := lane.MulAdd(lane.Float(v112), v125, v94)
-				v129 := lane.MulAdd(lane.Float(v113), v125, v95)
-				v130 := lane.MulAdd(lane.Float(v114), v125, v96)
-				v131 := lane.MulAdd(lane.Float(v115), v125, v97)
-				v132 := lane.MulAdd(lane.Float(v116), v125, v98)
-				v133 := lane.MulAdd(lane.Float(v117), v125, v99)
-				v134 := lane.MulAdd(lane.Float(v118), v125, v100)
-				v135 := lane.MulAdd(lane.Float(v119), v125, v101)
-				v136 := lane.MulAdd(lane.Float(v120), v125, v102)
-				v137 := lane.MulAdd(lane.Float(v121), v125, v103)
-				v138 := lane.MulAdd(lane.Float(v122), v125, v104)
-				v139 := lane.MulAdd(lane.Float(v123), v125, v105)
-				v140 := v106 + 1
-				v92 = v126
-				v93 = v127
-				v94 = v128
-				v95 = v129
-				v96 = v130
-				v97 = v131
-				v98 = v132
-				v99 = v133
-				v100 = v134
-				v101 = v135
-				v102 = v136
-				v103 = v137
-				v104 = v138
-				v105 = v139
-				v106 = v140
+			v96 := v1
+			for v96 < v81 {
+				v97 := (v78 + v96) * 8
+				v98 := int(int32(lane.Load32(lane.Bytes(bc7Table39[:]), v97)))
+				v99 := v98 * 16
+				v100 := lane.Load32(array0[:], v99)
+				v101 := lane.Float(v100)
+				v102 := lane.Load32(array0[:], v99+4)
+				v103 := lane.Float(v102)
+				v104 := lane.Load32(array0[:], v99+8)
+				v105 := lane.Float(v104)
+				v106 := lane.Load32(array0[:], v99+12)
+				v107 := lane.Float(v106)
+				v108 := lane.Load32(lane.Bytes(bc7Table39[:]), v97+4)
+				v109 := lane.Float(v108)
+				v110 := lane.MulAdd(v101, v109, v82)
+				v111 := lane.MulAdd(v103, v109, v83)
+				v112 := lane.MulAdd(v105, v109, v84)
+				v113 := lane.MulAdd(v107, v109, v85)
+				v114 := lane.MulAdd(float32(v101*v101), v109, v86)
+				v115 := lane.MulAdd(float32(v101*v103), v109, v87)
+				v116 := lane.MulAdd(float32(v101*v105), v109, v88)
+				v117 := lane.MulAdd(float32(v101*v107), v109, v89)
+				v118 := lane.MulAdd(float32(v103*v103), v109, v90)
+				v119 := lane.MulAdd(float32(v103*v105), v109, v91)
+				v120 := lane.MulAdd(float32(v103*v107), v109, v92)
+				v121 := lane.MulAdd(float32(v105*v105), v109, v93)
+				v122 := lane.MulAdd(float32(v105*v107), v109, v94)
+				v123 := lane.MulAdd(float32(v107*v107), v109, v95)
+				v124 := v96 + 1
+				v82 = v110
+				v83 = v111
+				v84 = v112
+				v85 = v113
+				v86 = v114
+				v87 = v115
+				v88 = v116
+				v89 = v117
+				v90 = v118
+				v91 = v119
+				v92 = v120
+				v93 = v121
+				v94 = v122
+				v95 = v123
+				v96 = v124
 			}
-			v141 := v88 + v91
-			v142 := v23 - v92
-			v143 := v24 - v93
-			v144 := v25 - v94
-			v145 := v26 - v95
-			v146 := lane.Load32(lane.Bytes(bc7Table38[:]), v90+8)
-			v147 := lane.Float(v146)
-			v148 := float32(v147 * v142)
-			v149 := float32(v147 * v143)
-			v150 := float32(v147 * v144)
-			v151 := lane.MulAdd(-v148, v142, v27-v96)
-			v152 := lane.MulAdd(-v148, v143, v28-v97)
-			v153 := lane.MulAdd(-v148, v144, v29-v98)
-			v154 := lane.MulAdd(-v148, v145, v30-v99)
-			v155 := lane.MulAdd(-v149, v143, v31-v100)
-			v156 := lane.MulAdd(-v149, v144, v32-v101)
-			v157 := lane.MulAdd(-v149, v145, v33-v102)
-			v158 := lane.MulAdd(-v150, v144, v34-v103)
-			v159 := lane.MulAdd(-v150, v145, v35-v104)
-			v160 := lane.MulAdd(-float32(v147*v145), v145, v36-v105)
-			v161 := (v151 + v155) + (v158 + v160)
-			v162 := lane.MulAdd(v156, v156, lane.MulAdd(v154, v154, lane.MulAdd(v153, v153, float32(v152*v152))))
-			v163 := lane.MulAdd(v160, v160, lane.MulAdd(v158, v158, lane.MulAdd(v155, v155, float32(v151*v151))))
-			v164 := lane.MulAdd(lane.MulAdd(lane.MulAdd(v159, v159, lane.MulAdd(v157, v157, v162)), v9, v163), v9, -float32(v161*v161))
-			v165 := lane.Load32(lane.Bytes(bc7Table38[:]), v90+12)
-			v166 := lane.Float(v165)
-			v167 := float32(v166 * v92)
-			v168 := float32(v166 * v93)
-			v169 := float32(v166 * v94)
-			v170 := lane.MulAdd(-v167, v92, v96)
-			v171 := lane.MulAdd(-v167, v93, v97)
-			v172 := lane.MulAdd(-v167, v94, v98)
-			v173 := lane.MulAdd(-v167, v95, v99)
-			v174 := lane.MulAdd(-v168, v93, v100)
-			v175 := lane.MulAdd(-v168, v94, v101)
-			v176 := lane.MulAdd(-v168, v95, v102)
-			v177 := lane.MulAdd(-v169, v94, v103)
-			v178 := lane.MulAdd(-v169, v95, v104)
-			v179 := lane.MulAdd(-float32(v166*v95), v95, v105)
-			v180 := (v170 + v174) + (v177 + v179)
-			v181 := lane.MulAdd(v175, v175, lane.MulAdd(v173, v173, lane.MulAdd(v172, v172, float32(v171*v171))))
-			v182 := lane.MulAdd(v179, v179, lane.MulAdd(v177, v177, lane.MulAdd(v174, v174, float32(v170*v170))))
-			v183 := lane.MulAdd(lane.MulAdd(lane.MulAdd(v178, v178, lane.MulAdd(v176, v176, v181)), v9, v182), v9, -float32(v180*v180))
-			v184 := v161 + v180
-			v185 := lane.Sqrt(lane.Max(v164, v4)) + lane.Sqrt(lane.Max(v183, v4))
-			v186 := lane.Load32(lane.Bytes(bc7Table38[:]), v90)
-			v187 := (lane.Bits(lane.Max(lane.MulAdd(v184, v11, -float32(v185*v13)), v15)) &^ v16) | v186
-			v188 := v22 + (v89 * 4)
-			lane.Store32(work, v188+232, v187)
-			v189 := (lane.Bits(lane.Max(lane.MulAdd(v184, v18, -float32(v185*v20)), v15)) &^ v16) | v186
-			lane.Store32(work, v188+488, v189)
-			v190 := v89 + 1
+			v125 := v78 + v81
+			v126 := v23 - v82
+			v127 := v24 - v83
+			v128 := v25 - v84
+			v129 := v26 - v85
+			v130 := lane.Load32(lane.Bytes(bc7Table38[:]), v80+8)
+			v131 := lane.Float(v130)
+			v132 := float32(v131 * v126)
+			v133 := float32(v131 * v127)
+			v134 := float32(v131 * v128)
+			v135 := lane.MulAdd(-v132, v126, v27-v86)
+			v136 := lane.MulAdd(-v132, v127, v28-v87)
+			v137 := lane.MulAdd(-v132, v128, v29-v88)
+			v138 := lane.MulAdd(-v132, v129, v30-v89)
+			v139 := lane.MulAdd(-v133, v127, v31-v90)
+			v140 := lane.MulAdd(-v133, v128, v32-v91)
+			v141 := lane.MulAdd(-v133, v129, v33-v92)
+			v142 := lane.MulAdd(-v134, v128, v34-v93)
+			v143 := lane.MulAdd(-v134, v129, v35-v94)
+			v144 := lane.MulAdd(-float32(v131*v129), v129, v36-v95)
+			v145 := (v135 + v139) + (v142 + v144)
+			v146 := lane.MulAdd(v140, v140, lane.MulAdd(v138, v138, lane.MulAdd(v137, v137, float32(v136*v136))))
+			v147 := lane.MulAdd(v144, v144, lane.MulAdd(v142, v142, lane.MulAdd(v139, v139, float32(v135*v135))))
+			v148 := lane.MulAdd(lane.MulAdd(lane.MulAdd(v143, v143, lane.MulAdd(v141, v141, v146)), v9, v147), v9, -float32(v145*v145))
+			v149 := lane.Load32(lane.Bytes(bc7Table38[:]), v80+12)
+			v150 := lane.Float(v149)
+			v151 := float32(v150 * v82)
+			v152 := float32(v150 * v83)
+			v153 := float32(v150 * v84)
+			v154 := lane.MulAdd(-v151, v82, v86)
+			v155 := lane.MulAdd(-v151, v83, v87)
+			v156 := lane.MulAdd(-v151, v84, v88)
+			v157 := lane.MulAdd(-v151, v85, v89)
+			v158 := lane.MulAdd(-v152, v83, v90)
+			v159 := lane.MulAdd(-v152, v84, v91)
+			v160 := lane.MulAdd(-v152, v85, v92)
+			v161 := lane.MulAdd(-v153, v84, v93)
+			v162 := lane.MulAdd(-v153, v85, v94)
+			v163 := lane.MulAdd(-float32(v150*v85), v85, v95)
+			v164 := (v154 + v158) + (v161 + v163)
+			v165 := lane.MulAdd(v159, v159, lane.MulAdd(v157, v157, lane.MulAdd(v156, v156, float32(v155*v155))))
+			v166 := lane.MulAdd(v163, v163, lane.MulAdd(v161, v161, lane.MulAdd(v158, v158, float32(v154*v154))))
+			v167 := lane.MulAdd(lane.MulAdd(lane.MulAdd(v162, v162, lane.MulAdd(v160, v160, v165)), v9, v166), v9, -float32(v164*v164))
+			v168 := v145 + v164
+			v169 := lane.Sqrt(lane.Max(v148, v4)) + lane.Sqrt(lane.Max(v167, v4))
+			v170 := lane.Load32(lane.Bytes(bc7Table38[:]), v80)
+			v171 := (lane.Bits(lane.Max(lane.MulAdd(v168, v11, -float32(v169*v13)), v15)) &^ v16) | v170
+			v172 := v22 + (v79 * 4)
+			lane.Store32(work, v172+232, v171)
+			v173 := (lane.Bits(lane.Max(lane.MulAdd(v168, v18, -float32(v169*v20)), v15)) &^ v16) | v170
+			lane.Store32(work, v172+488, v173)
+			v174 := v79 + 1
+			v64 = v82
+			v65 = v83
+			v66 = v84
+			v67 = v85
+			v68 = v86
+			v69 = v87
+			v70 = v88
+			v71 = v89
+			v72 = v90
+			v73 = v91
 			v74 = v92
 			v75 = v93
 			v76 = v94
 			v77 = v95
-			v78 = v96
-			v79 = v97
-			v80 = v98
-			v81 = v99
-			v82 = v100
-			v83 = v101
-			v84 = v102
-			v85 = v103
-			v86 = v104
-			v87 = v105
-			v88 = v141
-			v89 = v190
+			v78 = v125
+			v79 = v174
 		}
-		v191 := v21 + 1
-		v21 = v191
+		v175 := v21 + 1
+		v21 = v175
 	}
 }
 
@@ -1866,7 +1847,7 @@ func tryBC7Mode0(work []int32, blocks []byte, errors []float32, stretches []floa
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 748, 1, 0)
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	tryBC7Mode0Run(0, n, workBytes, blocksBytes, errorsBytes, lane.Bytes(stretches), choices, tries, starts, polishes, trust, margin)
@@ -1969,7 +1950,7 @@ func tryBC7Mode0Portable(firstLane int, n int, work []byte, blocks []byte, error
 	v88 := v13 << uint32(max(int32(v87), int32(v10)))
 	v89 := v1
 	for v89 < v0 {
-		v90 := v89 * 744
+		v90 := v89 * 748
 		v91 := v89 * 16
 		v92 := v89 * 4
 		v93 := lane.Load32(work, v90)
@@ -3027,6 +3008,7 @@ func tryBC7Mode0Portable(firstLane int, n int, work []byte, blocks []byte, error
 			v97 = v956
 		}
 		lane.Store32(work, v90+232, v96)
+		lane.Store32(work, v90+744, v96)
 		v957 := v89 + 1
 		v89 = v957
 	}
@@ -3037,7 +3019,7 @@ func tryBC7Mode1(work []int32, blocks []byte, errors []float32, stretches []floa
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 748, 1, 0)
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	tryBC7Mode1Run(0, n, workBytes, blocksBytes, errorsBytes, lane.Bytes(stretches), choices, tries, starts, polishes, trust, margin)
@@ -3138,7 +3120,7 @@ func tryBC7Mode1Portable(firstLane int, n int, work []byte, blocks []byte, error
 	v86 := v13 << uint32(max(int32(v85), int32(v10)))
 	v87 := v1
 	for v87 < v0 {
-		v88 := v87 * 744
+		v88 := v87 * 748
 		v89 := v87 * 16
 		v90 := v87 * 4
 		v91 := lane.Load32(work, v88)
@@ -4153,6 +4135,7 @@ func tryBC7Mode1Portable(firstLane int, n int, work []byte, blocks []byte, error
 			v95 = v913
 		}
 		lane.Store32(work, v88+232, v94)
+		lane.Store32(work, v88+744, v94)
 		v914 := v87 + 1
 		v87 = v914
 	}
@@ -4163,7 +4146,7 @@ func tryBC7Mode2(work []int32, blocks []byte, errors []float32, stretches []floa
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 748, 1, 0)
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	tryBC7Mode2Run(0, n, workBytes, blocksBytes, errorsBytes, lane.Bytes(stretches), choices, tries, starts, polishes, trust, margin)
@@ -4260,7 +4243,7 @@ func tryBC7Mode2Portable(firstLane int, n int, work []byte, blocks []byte, error
 	v82 := v13 << uint32(max(int32(v81), int32(v10)))
 	v83 := v1
 	for v83 < v0 {
-		v84 := v83 * 744
+		v84 := v83 * 748
 		v85 := v83 * 16
 		v86 := v83 * 4
 		v87 := lane.Load32(work, v84)
@@ -5248,6 +5231,7 @@ func tryBC7Mode2Portable(firstLane int, n int, work []byte, blocks []byte, error
 			v91 = v880
 		}
 		lane.Store32(work, v84+488, v90)
+		lane.Store32(work, v84+744, v90)
 		v881 := v83 + 1
 		v83 = v881
 	}
@@ -5258,7 +5242,7 @@ func tryBC7Mode3(work []int32, blocks []byte, errors []float32, stretches []floa
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 748, 1, 0)
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	tryBC7Mode3Run(0, n, workBytes, blocksBytes, errorsBytes, lane.Bytes(stretches), choices, tries, starts, polishes, trust, margin)
@@ -5357,7 +5341,7 @@ func tryBC7Mode3Portable(firstLane int, n int, work []byte, blocks []byte, error
 	v84 := v13 << uint32(max(int32(v83), int32(v10)))
 	v85 := v1
 	for v85 < v0 {
-		v86 := v85 * 744
+		v86 := v85 * 748
 		v87 := v85 * 16
 		v88 := v85 * 4
 		v89 := lane.Load32(work, v86)
@@ -6374,6 +6358,7 @@ func tryBC7Mode3Portable(firstLane int, n int, work []byte, blocks []byte, error
 			v93 = v913
 		}
 		lane.Store32(work, v86+488, v92)
+		lane.Store32(work, v86+744, v92)
 		v914 := v85 + 1
 		v85 = v914
 	}
@@ -6384,7 +6369,7 @@ func tryBC7Mode4(work []int32, blocks []byte, errors []float32, stretches []floa
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 748, 1, 0)
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	tryBC7Mode4Run(0, n, workBytes, blocksBytes, errorsBytes, lane.Bytes(stretches), choices, tries, starts, polishes, trust, margin)
@@ -6475,7 +6460,7 @@ func tryBC7Mode4Portable(firstLane int, n int, work []byte, blocks []byte, error
 	v77 := v14 << uint32(max(int32(v76), int32(v10)))
 	v78 := v1
 	for v78 < v0 {
-		v79 := v78 * 744
+		v79 := v78 * 748
 		v80 := v78 * 16
 		v81 := v78 * 4
 		v82 := v10
@@ -7881,6 +7866,7 @@ func tryBC7Mode4Portable(firstLane int, n int, work []byte, blocks []byte, error
 			v84 = v1230
 		}
 		lane.Store32(work, v79+232, v83)
+		lane.Store32(work, v79+744, v83)
 		v1231 := v78 + 1
 		v78 = v1231
 	}
@@ -7891,7 +7877,7 @@ func tryBC7Mode5(work []int32, blocks []byte, errors []float32, stretches []floa
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 748, 1, 0)
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	tryBC7Mode5Run(0, n, workBytes, blocksBytes, errorsBytes, lane.Bytes(stretches), choices, tries, starts, polishes, trust, margin)
@@ -8005,7 +7991,7 @@ func tryBC7Mode5Portable(firstLane int, n int, work []byte, blocks []byte, error
 	v100 := v14 << uint32(max(int32(v99), int32(v10)))
 	v101 := v1
 	for v101 < v0 {
-		v102 := v101 * 744
+		v102 := v101 * 748
 		v103 := v101 * 16
 		v104 := v101 * 4
 		v105 := v10
@@ -9331,6 +9317,7 @@ func tryBC7Mode5Portable(firstLane int, n int, work []byte, blocks []byte, error
 			v107 = v1173
 		}
 		lane.Store32(work, v102+488, v106)
+		lane.Store32(work, v102+744, v106)
 		v1174 := v101 + 1
 		v101 = v1174
 	}
@@ -9341,7 +9328,7 @@ func tryBC7Mode6(work []int32, blocks []byte, errors []float32, stretches []floa
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 748, 1, 0)
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	tryBC7Mode6Run(0, n, workBytes, blocksBytes, errorsBytes, lane.Bytes(stretches), choices, tries, starts, polishes, trust, margin)
@@ -9444,7 +9431,7 @@ func tryBC7Mode6Portable(firstLane int, n int, work []byte, blocks []byte, error
 	v91 := v9 << uint32(max(int32(v90), int32(v8)))
 	v92 := v1
 	for v92 < v0 {
-		v93 := v92 * 744
+		v93 := v92 * 748
 		v94 := v92 * 16
 		v95 := v92 * 4
 		v96 := lane.Load32(work, v93)
@@ -10595,7 +10582,7 @@ func tryBC7Mode7(work []int32, blocks []byte, errors []float32, stretches []floa
 	if n <= 0 {
 		return
 	}
-	workBytes := lane.Stream(work, lane.Padded(n), 744, 1, 0)
+	workBytes := lane.Stream(work, lane.Padded(n), 748, 1, 0)
 	blocksBytes := lane.Stream(blocks, lane.Padded(n), 16, 1, 0)
 	errorsBytes := lane.Stream(errors, lane.Padded(n), 4, 1, 0)
 	tryBC7Mode7Run(0, n, workBytes, blocksBytes, errorsBytes, lane.Bytes(stretches), choices, tries, starts, polishes, trust, margin)
@@ -10697,7 +10684,7 @@ func tryBC7Mode7Portable(firstLane int, n int, work []byte, blocks []byte, error
 	v87 := v14 << uint32(max(int32(v86), int32(v13)))
 	v88 := v1
 	for v88 < v0 {
-		v89 := v88 * 744
+		v89 := v88 * 748
 		v90 := v88 * 16
 		v91 := v88 * 4
 		v92 := lane.Load32(work, v89)
@@ -11987,6 +11974,7 @@ func tryBC7Mode7Portable(firstLane int, n int, work []byte, blocks []byte, error
 			v98 = v1158
 		}
 		lane.Store32(work, v89+488, v97)
+		lane.Store32(work, v89+744, v97)
 		v1159 := v88 + 1
 		v88 = v1159
 	}

@@ -41,6 +41,23 @@ func wantStageRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a
 }
 
 //go:noescape
+func wantAgainAVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a6 float32)
+
+//go:noescape
+func wantAgainAVX2(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a6 float32)
+
+func wantAgainRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a6 float32) {
+	switch cpu.Active() {
+	case cpu.AVX512:
+		wantAgainAVX512(a0, a1, a2, a3, a4, a5, a6)
+	case cpu.AVX2:
+		wantAgainAVX2(a0, a1, a2, a3, a4, a5, a6)
+	default:
+		wantAgainPortable(a0, a1, a2, a3, a4, a5, a6)
+	}
+}
+
+//go:noescape
 func startBC7AVX512(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 uint32, a9 int)
 
 //go:noescape

@@ -209,9 +209,24 @@ func (e *bptcEncoder) start(v *vector) {
 }
 
 func (e *bptcEncoder) runStage(s *stage, v *vector) {
+	e.rank(s, v)
+	for i := range s.trials {
+		e.try(s, &s.trials[i], v)
+	}
+}
+
+func (e *bptcEncoder) rank(s *stage, v *vector) {
 	if e.format == pixel.BC7 {
-		e.stageBC7(s, v)
+		e.rankBC7(s, v)
 	} else {
-		e.stageBC6H(s, v)
+		e.rankBC6H(s, v)
+	}
+}
+
+func (e *bptcEncoder) try(s *stage, t *trial, v *vector) {
+	if e.format == pixel.BC7 {
+		e.tryBC7(s, t, v)
+	} else {
+		e.tryBC6H(s, t, v)
 	}
 }

@@ -47,9 +47,9 @@ func (e *bptcEncoder) recordPlan(r run) {
 	s.WorkWords = workWords
 	v := vector{r, e.errors[:], e.losses[:]}
 	// Starting a block again only fills its work record. What else that gives is dropped.
-	again := vector{run{make([]byte, 16), r.texels, r.pitch, 1}, make([]float32, 1), v.losses}
-	s.Array(again.blocks, 16, 1)
-	for _, words := range [][]byte{lane.Bytes(v.errors), lane.Bytes(again.errors), lane.Bytes(e.wanted[:])} {
+	restart := vector{run{make([]byte, 16), r.texels, r.pitch, 1}, make([]float32, 1), v.losses}
+	s.Array(restart.blocks, 16, 1)
+	for _, words := range [][]byte{lane.Bytes(v.errors), lane.Bytes(restart.errors), lane.Bytes(e.wanted[:])} {
 		s.Array(words, 4, 1)
 	}
 	if e.format == pixel.BC7 { // in BC6H they stay zero
@@ -62,9 +62,23 @@ func (e *bptcEncoder) recordPlan(r run) {
 		for i := range stages {
 			e.want(&stages[i], 1)
 			s.Select(lane.Bytes(e.wanted[:]), func() {
-				e.start(&again)
-				e.runStage(&stages[i], &v)
+				e.start(&restart)
+				e.recordStage(&stages[i], &v)
 			})
 		}
+	}
+}
+
+// recordStage is runStage, but packs the blocks anew for the longest trials, which many of them pass over.
+func (e *bptcEncoder) recordStage(s *stage, v *vector) {
+	e.rank(s, v)
+	for i := range s.trials {
+		t := &s.trials[i]
+		if t.tries != again {
+			e.try(s, t, v)
+			continue
+		}
+		wantAgain(e.record, e.work(), e.wanted[:], v.errors, t.trust, t.margin, 1)
+		e.record.Narrow(lane.Bytes(e.wanted[:]), func() { e.try(s, t, v) })
 	}
 }

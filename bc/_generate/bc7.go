@@ -63,6 +63,7 @@ func init() {
 
 func declareBC7Encoder(f *lanes.File) {
 	f.PaddedKernel("wantStage", "gives 1 for the blocks that are worth a stage, in BC6H too, and 0 for the others.", wantStage)
+	f.PaddedKernel("wantAgain", "does so for a trial of the choice that did best in the last.", wantAgain)
 	f.PaddedKernel("startBC7", "fills the work record, and encodes flat blocks.", startBC7)
 	f.PaddedKernel("rankBC7Rotations", "predicts the errors of modes 4 and 5.", rankBC7Rotations)
 	for _, r := range bc7Rankings {

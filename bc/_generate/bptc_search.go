@@ -16,7 +16,8 @@ const (
 	workTraits  = 0 // ten words that depend on the format
 	workTexels  = workTraits + 10
 	workKeys    = workTexels + 48 // 64 for 3-bit indices, then 64 for 2-bit indices
-	workWords   = workKeys + 2*64
+	workWinner  = workKeys + 2*64 // the key of the choice that did best in the last trial
+	workWords   = workWinner + 1
 	choiceWidth = 6
 )
 
@@ -74,7 +75,7 @@ type trial struct {
 	blocks, errors                   lanes.Ptr // the best encoding so far, and its squared error
 	stretches                        lanes.Ptr
 	choices, tries, starts, polishes lanes.Scalar
-	trust, margin                    lanes.Float32s
+	outlook
 }
 
 func newTrial(k *lanes.Kernel) trial {
@@ -82,9 +83,30 @@ func newTrial(k *lanes.Kernel) trial {
 		newRecord(k), k.InOut("blocks", lanes.Byte, 16), k.InOut("errors", lanes.Float32, 4),
 		k.Buffer("stretches", lanes.Float32),
 		k.IntParam("choices"), k.IntParam("tries"), k.IntParam("starts"), k.IntParam("polishes"),
-		k.FloatParam("trust").Max(k.Float(1e-9)), // a huge key rules its choice out at any trust
-		k.FloatParam("margin"),
+		declareOutlook(k),
 	}
+}
+
+// An outlook says which choices are worth encoding.
+type outlook struct{ trust, margin lanes.Float32s }
+
+func declareOutlook(k *lanes.Kernel) outlook {
+	return outlook{k.FloatParam("trust").Max(k.Float(1e-9)), k.FloatParam("margin")} // a huge key rules its choice out at any trust
+}
+
+// expected returns the error that a choice may reach. The floor is the part that its key leaves out.
+func (o outlook) expected(key lanes.Int32s, floor lanes.Float32s) lanes.Float32s {
+	return key.AsFloat32s().MulAdd(o.trust, floor)
+}
+
+func (o outlook) worth(expected, present lanes.Float32s) lanes.Mask32s {
+	return expected.Add(o.margin).Less(present)
+}
+
+// wantAgain knows no floor, so it may mark a block that the trial then passes over.
+func wantAgain(k *lanes.Kernel) {
+	r, wanted, errors, o := newRecord(k), k.Out("wanted", lanes.Int32, 4), k.In("errors", lanes.Float32, 4), declareOutlook(k)
+	wanted.Store(k.Int(1).Masked(o.worth(o.expected(r.word(workWinner).Load(), k.Float(0)), errors.LoadFloat())))
 }
 
 // An encoding is a candidate block. Packing is put off until some lane keeps it.
@@ -98,7 +120,7 @@ type encoding struct {
 // it turns out better, so that a block's bytes never depend on the blocks that share
 // its vector. It returns the error that each lane reached.
 func (t trial) attempt(expected lanes.Float32s, encode func() encoding) lanes.Float32s {
-	wanted := expected.Add(t.margin).Less(t.errors.LoadFloat())
+	wanted := t.worth(expected, t.errors.LoadFloat())
 	reached := lanes.NewVar(t.k.Float(huge))
 	t.k.Where(wanted, func() {
 		e, present := encode(), t.errors.LoadFloat()
@@ -129,10 +151,11 @@ func (t trial) attemptRanked(list int, floor lanes.Float32s, encode func(choice 
 		key := least.Get().Add(gap.Get())
 		least.Set(key.Add(k.Int(1)))
 		choice := key.And(k.Int(1<<choiceWidth - 1))
-		reached := t.attempt(key.AsFloat32s().MulAdd(t.trust, floor), func() encoding { return encode(choice) })
+		reached := t.attempt(t.expected(key, floor), func() encoding { return encode(choice) })
 		winner.Set(winner.Get().Min(rankKey(reached.Sub(floor), choice)))
 	})
 	t.key(list, k.Scalar(0)).Store(winner.Get())
+	t.word(workWinner).Store(winner.Get())
 }
 
 // A segment is a pair of endpoints.

@@ -50,7 +50,8 @@ func (k *Kernel) shaderFunction(name string) *spirv.Function {
 	p.branch(p.spell("x < y && z != 0", inGroup, count, args), func() {
 		fromList := p.read(p.spell("Select(x, y+z, 0)", listed, p.launch("List"), lane))
 		p.params[laneName], p.params[itemName] = lane, p.spell("Select(x, y, z+w)", listed, fromList, p.launch("First"), lane)
-		p.readParams(args, p.spell("x*y*z + w", group, size, p.launch("WorkWords"), inGroup))
+		owner := p.spell("Select(x != 0, y, z)", p.launch("Lanes"), p.read(p.spell("Select(x != 0, x+y, 0)", p.launch("Lanes"), lane)), lane)
+		p.readParams(args, p.spell("x&Not(y)*z + x&y", owner, wordConstant(spirv.GroupLanes-1), p.launch("WorkWords")))
 		p.body(k.root)
 	})
 	p.function.Code = p.finish()
@@ -279,9 +280,23 @@ func (p *spirvPrinter) loop(b *block) {
 	again := p.goOn()
 	p.emit(spirv.OpBranch, 0, header)
 	after := p.start()
-	p.fill(merge, after, again, literal(0))
+	p.fill(merge, after, again, loopControl(b))
 	p.fill(split, more, inside, after)
 	for _, x := range b.phis {
 		p.fill(p.values[x.inner], p.values[x.initial], before, p.values[x.next], again)
 	}
+}
+
+// loopControl asks for a short innermost loop over arrays to be unrolled, since only then can they stay in registers.
+func loopControl(b *block) operand {
+	const none, unroll, longest = 0, 1, 16
+	innermost, usesArrays := true, false
+	b.walk(func(v *value) {
+		innermost = innermost && (v.body == nil || !v.body.loop)
+		usesArrays = usesArrays || v.at != nil && v.at.memory.place == inScratch
+	})
+	if innermost && usesArrays && b.repeat.op == compareWithConstant && b.repeat.n[0] <= longest {
+		return literal(unroll)
+	}
+	return literal(none)
 }

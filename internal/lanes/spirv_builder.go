@@ -167,6 +167,11 @@ func (b *spirvBuilder) call(name string, args []operand) operand {
 		if b.extended[x] {
 			return x
 		}
+		if x.Kind == spirv.Result && b.code[x.Word].Op == spirv.OpShiftRightLogical {
+			if args := b.code[x.Word].Operands; args[1].Kind == spirv.WordConstant && args[1].Word <= 16 {
+				return b.spell("fits(SExtract(x, y, 16))", args...)
+			}
+		}
 		return b.spell("fits(SExtract(x, 0, 16))", x)
 	case "fits": // says that a word is a signed half
 		b.extended[x] = true

@@ -34,7 +34,8 @@ type Options struct {
 	Exact bool
 }
 
-// A Compressor is a [gpu.Compressor] on a Vulkan device. Three calls overlap, and further ones wait.
+// A Compressor is a [gpu.Compressor] on a Vulkan device. Calls from several goroutines overlap: six on
+// a discrete GPU, and three on any other. Further ones wait.
 type Compressor struct {
 	device  *vulkan.Device
 	machine *compute.Machine
@@ -145,8 +146,8 @@ func (c *Compressor) CompressInto(ctx context.Context, up gpu.Upload, offset int
 	}
 	job := t.job()
 	job.Read = t.compare
-	job.Keep = func(output vk.Buffer) error {
-		return vulkan.FillFromRange(up, offset, vulkan.Range{Buffer: uint64(output), Size: uint64(job.Items) * uint64(t.blockBytes)})
+	job.Keep = func(output vk.Buffer, start int) error {
+		return vulkan.FillFromRange(up, offset, vulkan.Range{Buffer: uint64(output), Offset: uint64(start), Size: uint64(job.Items) * uint64(t.blockBytes)})
 	}
 	return c.machine.Run(ctx, t.program, job)
 }

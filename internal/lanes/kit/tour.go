@@ -61,6 +61,7 @@ func PlanTour(subsets int, partitions []string, tiers [][]int) Tour {
 type BlockMoments struct {
 	k        *lanes.Kernel
 	channels int
+	kept     int // how many of a texel's moments are stored
 	stored   lanes.Array[lanes.Float32s]
 	Total    Vars[lanes.Float32s]
 }
@@ -68,15 +69,27 @@ type BlockMoments struct {
 // StoreMoments works them out.
 func StoreMoments(k *lanes.Kernel, channels int, texel func(i lanes.Scalar) Color) BlockMoments {
 	n := MomentCount(channels)
-	b := BlockMoments{k, channels, lanes.NewArray[lanes.Float32s](k, 16*n), NewSums(n, k.Float(0))}
+	b := BlockMoments{k: k, channels: channels, kept: n, Total: NewSums(n, k.Float(0))}
+	if k.Lanes() == 1 { // a product costs less than a load, and on a GPU all lanes' moments would not fit the cache
+		b.kept = channels
+	}
+	b.stored = lanes.NewArray[lanes.Float32s](k, 16*b.kept)
 	k.Loop(k.Scalar(16), func(i lanes.Scalar) {
 		all := texel(i).Moments()
-		for m := range all {
-			b.stored.SetAt(i.Times(n).Plus(m), all[m])
+		for m := range b.kept {
+			b.stored.SetAt(i.Times(b.kept).Plus(m), all[m])
 		}
 		b.Total.Set(all.Add(b.Total.Get()))
 	})
 	return b
+}
+
+func (b BlockMoments) of(texel lanes.Scalar) Color {
+	stored := Color(Build(b.kept, func(m int) lanes.Float32s { return b.stored.GetAt(texel.Times(b.kept).Plus(m)) }))
+	if b.kept < len(b.Total) {
+		return stored.Moments()
+	}
+	return stored
 }
 
 // Visit gives body, at each of the first count stops, where the partition's number
@@ -90,8 +103,7 @@ func (t Tour) Visit(b BlockMoments, count lanes.Scalar, body func(i lanes.Scalar
 		first, moves := done.Get(), stop.Plus(4).ScalarInt32()
 		k.Loop(moves, func(j lanes.Scalar) {
 			move := k.Table(t.moves).Add(first.Add(j).Times(4 * t.subsets))
-			at := move.ScalarInt32().Times(n)
-			moved := Build(n, func(m int) lanes.Float32s { return b.stored.GetAt(at.Plus(m)) })
+			moved := b.of(move.ScalarInt32())
 			for s, sum := range sums {
 				sum.Set(Color(sum.Get()).AddScaled(moved, move.Plus(4+4*s).BroadcastFloat()))
 			}

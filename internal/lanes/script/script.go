@@ -53,6 +53,8 @@ type Step struct {
 	Keys Place
 	// Ways has the steps for key 1, 2 and so on. A greater key takes the last.
 	Ways [][]Step
+	// KeepsWork says that the items take their work memory along.
+	KeepsWork bool
 	// Record, unless it is nil, returns the steps of a way. They are for all items, if any has its key.
 	Record func(key int) []Step
 }
@@ -123,8 +125,15 @@ func (s *Script) Apart(body func()) []Step {
 	return inner
 }
 
-// Select does body for the items whose key is not 0. It packs them into full waves.
+// Select does body for the items whose key is not 0. It packs them into full waves, and what was in work memory is lost.
 func (s *Script) Select(keys []byte, body func()) { s.Sort(keys, 1, func(int) { body() }) }
+
+// Narrow is Select inside another, for when body needs what is in the items' work memory. That
+// is slower to reach there, since it stays where it was.
+func (s *Script) Narrow(keys []byte, body func()) {
+	s.Select(keys, body)
+	s.Steps[len(s.Steps)-1].KeepsWork = true
+}
 
 // Sort does body for the items with each key from 1 to last. Those with one key share waves, and
 // all keys share dispatches, so if there are several, body may only call kernels.

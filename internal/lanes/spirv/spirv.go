@@ -21,6 +21,8 @@ type Launch struct {
 	// If Groups is 0, the items are Count from First on, and all take way 0. Otherwise it is the place
 	// of a word for each group, with its way times 256 plus its number of lanes, and List is that of each lane's item.
 	Groups, List uint32
+	// Lanes, unless it is 0, is the place of a word for each lane: the lane whose work memory it takes over.
+	Lanes        uint32
 	First, Count uint32
 	WorkWords    uint32 // of a lane
 }

@@ -36,9 +36,8 @@ func open(t testing.TB, d Device, opts Options) *Machine {
 	return m
 }
 
-// The sample is a program with every kind of step. An item is a number under 2^12, whose low four bits are one key and whose next
-// four are another. Its result is the number; plus 2^12 times the first key, and 2^16 if that is odd, where both keys are
-// set; plus 2^20 times each first key that is in its batch.
+// The sample is a program with every kind of step. An item is a number, whose low four bits are one key and whose
+// next four are another. Each step adds a multiple of it to its result, by way of work memory.
 var sampleShaders = sync.OnceValue(func() string {
 	var shaders lanes.Shaders
 	shaders.Only("start", func(k *lanes.Kernel) {
@@ -46,7 +45,9 @@ var sampleShaders = sync.OnceValue(func() string {
 		k.Out("results", lanes.Int32, 4).Store(x)
 		k.Out("keys", lanes.Int32, 8).StoreInterleaved(x.And(k.Int(15)), x.ShiftAllRight(4).And(k.Int(15)))
 	})
-	shaders.Only("hold", func(k *lanes.Kernel) { k.OutBuffer("work", lanes.Int32.Work()).Plus(8).Store(k.WordParam("value")) })
+	shaders.Only("hold", func(k *lanes.Kernel) {
+		k.OutBuffer("work", lanes.Int32.Work()).Plus(8).Store(k.In("numbers", lanes.Int32, 4).Load().Mul(k.WordParam("factor")))
+	})
 	shaders.Only("add", func(k *lanes.Kernel) {
 		results := k.InOut("results", lanes.Int32, 4)
 		results.Store(results.Load().Add(k.OutBuffer("work", lanes.Int32.Work()).Plus(8).Load()))
@@ -60,20 +61,31 @@ func newSample(m *Machine, items int) (*Program, error) {
 	place := s.Array(keys, 8, 1)
 	s.Call("start", script.NoCase)
 	s.Word(s.Input.Start, 1, s.Output.Start, 1, place.Start, place.Step)
-	add := func(value int) {
+	hold := func(factor int) {
 		s.Call("hold", script.NoCase)
-		s.Word(uint32(value))
+		s.Word(s.Input.Start, 1, uint32(factor))
+	}
+	add := func() {
 		s.Call("add", script.NoCase)
 		s.Word(s.Output.Start, 1)
 	}
 	s.Select(keys[4:], func() {
 		s.Sort(keys, 15, func(key int) {
-			if add(key << 12); key%2 == 1 {
-				add(1 << 16)
+			hold(key)
+			if add(); key%2 == 1 {
+				hold(100)
+				add()
 			}
 		})
 	})
-	s.IfAny(keys, 15, func(key int) { add(key << 20) })
+	s.Select(keys, func() {
+		hold(1000)
+		s.Narrow(keys[4:], add)
+	})
+	s.IfAny(keys, 15, func(key int) {
+		hold(key << 12)
+		add()
+	})
 	return m.NewProgram(s)
 }
 
@@ -83,9 +95,11 @@ func runSample(ctx context.Context, m *Machine, p *Program, n int) error {
 	for i := range numbers {
 		key, other := []uint32{0, 2, 5, 15}[i%4], r.Uint32N(3)
 		numbers[i] = r.Uint32N(16)<<8 | other<<4 | key
-		if want[i] = numbers[i] + (2+5+15)<<20; other > 0 {
-			want[i] += key<<12 + key%2<<16
+		factor := uint32(1 + (2+5+15)<<12)
+		if other > 0 && key > 0 {
+			factor += key + key%2*100 + 1000
 		}
+		want[i] = numbers[i] * factor
 	}
 	got := make([]byte, 4*n)
 	err := m.Run(ctx, p, Job{

@@ -41,9 +41,6 @@ type Options struct {
 	Exact bool
 }
 
-// mostJobs is how many jobs hold memory at once: one is copied in, one computed, and one copied out.
-const mostJobs = 3
-
 // A Machine runs programs. Its methods may be called from several goroutines at once.
 type Machine struct {
 	Device
@@ -58,12 +55,12 @@ type Machine struct {
 	arithmetic arithmetic
 	faults     map[spirv.Op]*spirv.Function // forms by which a test imitates another device
 
-	// Only the job that holds the token in turn computes, so all share the work memory.
+	// Only the chunk that holds the token in turn computes, so all share the work memory.
 	turn    chan struct{}
 	work    buffer
 	workSet vk.DescriptorSet
 
-	places chan struct{} // a token for each job that has a slot
+	places chan struct{} // a token for each chunk that has a slot
 	busy   sync.WaitGroup
 
 	mu    sync.Mutex
@@ -93,11 +90,12 @@ func newMachine(d Device) *Machine {
 	if d.Transfer.Handle == 0 {
 		d.Transfer = d.Compute
 	}
-	m := &Machine{Device: d, turn: make(chan struct{}, 1), places: make(chan struct{}, mostJobs)}
+	m := &Machine{Device: d, turn: make(chan struct{}, 1)}
 	m.pipelines.libraries, m.pipelines.made = map[string]map[string]*spirv.Function{}, map[*spirv.Function]vk.Pipeline{}
 	d.GetPhysicalDeviceProperties(d.Physical, &m.properties)
 	d.GetPhysicalDeviceMemoryProperties(d.Physical, &m.memory)
 	m.class = m.classify()
+	m.places = make(chan struct{}, m.class.slots)
 	return m
 }
 
@@ -123,13 +121,13 @@ func (m *Machine) setUp(cacheDir string) error {
 		return err
 	}
 	pool := vk.DescriptorPoolCreateInfo{
-		MaxSets: 1 + mostJobs, PoolSizeCount: 1,
-		PoolSizes: &vk.DescriptorPoolSize{Type: vk.DescriptorTypeStorageBuffer, DescriptorCount: 1 + 2*mostJobs},
+		MaxSets: uint32(1 + m.class.slots), PoolSizeCount: 1,
+		PoolSizes: &vk.DescriptorPoolSize{Type: vk.DescriptorTypeStorageBuffer, DescriptorCount: uint32(1 + 2*m.class.slots)},
 	}
 	if err := create(m, m.CreateDescriptorPool, "vkCreateDescriptorPool", pool.Typed(), &m.pool); err != nil {
 		return err
 	}
-	for i := range 1 + mostJobs {
+	for i := range 1 + m.class.slots {
 		set := &m.workSet
 		if i > 0 {
 			m.slots = append(m.slots, new(slot))

@@ -51,7 +51,7 @@ func TestJobsOfAnySizeAtOnce(t *testing.T) {
 		group.Go(func() error { return runSample(t.Context(), m, other, n) })
 	}
 	must(t, group.Wait())
-	if n := allocations.Load(); n > 1+3*mostJobs {
+	if n := allocations.Load(); int(n) > 1+3*m.class.slots {
 		t.Errorf("%d allocations are held", n)
 	}
 }
@@ -61,17 +61,17 @@ func TestJobsOverlap(t *testing.T) {
 	m, p := openSample(t, newDevice(t), Options{})
 	m.turn <- struct{}{}
 	var submitted sync.WaitGroup
-	submitted.Add(mostJobs)
+	submitted.Add(m.class.slots)
 	submit := m.QueueSubmit
 	var count atomic.Int32
 	m.QueueSubmit = func(queue vk.Queue, n uint32, submits *vk.SubmitInfo, fence vk.Fence) vk.Result {
-		if count.Add(1) <= mostJobs {
+		if int(count.Add(1)) <= m.class.slots {
 			submitted.Done()
 		}
 		return submit(queue, n, submits, fence)
 	}
 	var group errgroup.Group
-	for range mostJobs + 2 {
+	for range m.class.slots + 2 {
 		group.Go(func() error { return runSample(t.Context(), m, p, 100) })
 	}
 	submitted.Wait()
@@ -168,7 +168,7 @@ func TestCancellingStopsSubmitting(t *testing.T) {
 		}
 		return submit(queue, n, submits, fence)
 	}
-	if err := runSample(ctx, m, p, 100_000); !errors.Is(err, context.Canceled) || submissions != 3 {
+	if err := runSample(ctx, m, p, 3000); !errors.Is(err, context.Canceled) || submissions != 3 {
 		t.Errorf("got %v after %d submissions", err, submissions)
 	}
 	must(t, runSample(t.Context(), m, p, 100))
@@ -194,7 +194,7 @@ func TestClosingEndsJobs(t *testing.T) {
 	m, p := openSample(t, newDevice(t), Options{})
 	var group errgroup.Group
 	started := make(chan struct{}, 1)
-	for range 2 * mostJobs {
+	for range 2 * m.class.slots {
 		group.Go(func() error {
 			for {
 				if err := runSample(t.Context(), m, p, 5000); err != nil {

@@ -13,14 +13,17 @@ type deviceClass struct {
 	batch     int // items in one dispatch
 	units     int // in one submission
 	workBytes int
+	// slots is how many chunks are under way: one copied in, one computed and one copied out. A fast
+	// GPU also outruns the goroutine that fills one.
+	slots int
 }
 
 func (m *Machine) classify() deviceClass {
 	const discrete, software = 2, 4 // VkPhysicalDeviceType
-	c := deviceClass{batch: 32 << 10, units: 512 << 10, workBytes: 256 << 20}
+	c := deviceClass{batch: 32 << 10, units: 512 << 10, workBytes: 256 << 20, slots: 3}
 	switch m.properties.DeviceType {
 	case discrete:
-		c.batch, c.units = 256<<10, 8<<20
+		c.batch, c.units, c.slots = 256<<10, 8<<20, 6
 		for _, heap := range m.memory.MemoryHeaps[:m.memory.MemoryHeapCount] {
 			if heap.Flags&vk.MemoryHeapDeviceLocal != 0 {
 				c.workBytes = max(c.workBytes, int(min(heap.Size/16, 1<<30)))

@@ -32,7 +32,7 @@ const (
 )
 
 // A list is where the items of a dispatch are, as in a [spirv.Launch].
-type list struct{ groups, items uint32 }
+type list struct{ groups, items, lanes uint32 }
 
 // A dispatch runs a kernel.
 type dispatch struct {
@@ -43,8 +43,9 @@ type dispatch struct {
 
 // A selection is the items that a sorting chose, or if it is zero, all of a batch.
 type selection struct {
-	depth int
-	size  uint32 // the place of its numbers of groups, for an indirect dispatch
+	depth     int
+	keepsWork bool
+	size      uint32 // the place of its numbers of groups, for an indirect dispatch
 }
 
 // A routine is dispatches that need nothing of the host.
@@ -73,7 +74,7 @@ func (m *Machine) NewProgram(s *script.Script) (*Program, error) {
 		p.ranks = s.Array(nil, 4, 1).Place
 		groups := s.Items/spirv.GroupLanes + 1 + mostWays
 		for depth := range mostDepth {
-			p.lists[1+depth] = list{items: reserve(groups * spirv.GroupLanes), groups: reserve((groups + 63) &^ 63)}
+			p.lists[1+depth] = list{items: reserve(groups * spirv.GroupLanes), lanes: reserve(groups * spirv.GroupLanes), groups: reserve((groups + 63) &^ 63)}
 		}
 		p.counters = reserve(mostCounters)
 	}
@@ -141,8 +142,8 @@ func (p *Program) add(r *routine, steps []script.Step, among selection) {
 			r.fork = &fork{step.Record, make([]*routine, ways)}
 			continue
 		}
-		chosen := selection{among.depth + 1, size}
-		call(p.own["deal"], append(sorting, p.lists[chosen.depth].items, 0, p.lists[chosen.depth].groups, 0, size, 0)...)
+		chosen, list := selection{among.depth + 1, step.KeepsWork, size}, p.lists[among.depth+1]
+		call(p.own["deal"], append(sorting, list.items, 0, list.lanes, 0, list.groups, 0, size, 0)...)
 		if ways == 1 {
 			p.add(r, step.Ways[0], chosen)
 		} else {

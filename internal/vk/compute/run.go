@@ -156,7 +156,10 @@ func (r *run) routine(ctx context.Context, routine *routine) error {
 
 func (r *run) dispatch(d dispatch, pipeline vk.Pipeline) {
 	list := r.program.lists[d.depth]
-	r.launch.Ways, r.launch.Groups, r.launch.List = d.ways, list.groups, list.items
+	r.launch.Ways, r.launch.Groups, r.launch.List, r.launch.Lanes = d.ways, list.groups, list.items, 0
+	if d.keepsWork {
+		r.launch.Lanes = list.lanes
+	}
 	r.CmdBindPipeline(r.commands, vk.PipelineBindPointCompute, pipeline)
 	r.CmdPushConstants(r.commands, r.layout, vk.ShaderStageCompute, 0, uint32(unsafe.Sizeof(r.launch)), unsafe.Pointer(&r.launch))
 	if d.depth == 0 {

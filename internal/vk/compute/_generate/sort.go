@@ -30,10 +30,11 @@ func count(k *lanes.Kernel) {
 	k.IfAny(s.key.Greater(one), func() { s.rank.Store(s.counts.Add(s.key.Sole().Times(4)).Plus(-4).FetchAndAdd(one)) })
 }
 
-// deal writes the list and the groups of a [spirv.Launch], and the size of its dispatch.
+// deal writes the list, the lanes and the groups of a [spirv.Launch], and the size of its dispatch.
 func deal(k *lanes.Kernel) {
 	s := declareSorting(k)
-	list, groups, size := k.OutBuffer("list", lanes.Int32), k.OutBuffer("groups", lanes.Int32), k.OutBuffer("size", lanes.Int32)
+	list, owners := k.OutBuffer("list", lanes.Int32), k.OutBuffer("owners", lanes.Int32)
+	groups, size := k.OutBuffer("groups", lanes.Int32), k.OutBuffer("size", lanes.Int32)
 	shift := bits.TrailingZeros(spirv.GroupLanes)
 	groupsBefore := func(way lanes.Scalar) lanes.Scalar {
 		total := lanes.NewVar(k.Scalar(0))
@@ -51,6 +52,7 @@ func deal(k *lanes.Kernel) {
 		way, rank := s.key.Sole().Plus(-1), s.rank.ScalarInt32()
 		lane := groupsBefore(way).Times(spirv.GroupLanes).Add(rank)
 		list.Add(lane.Times(4)).Store(k.Position().Broadcast())
+		owners.Add(lane.Times(4)).Store(k.Invocation().Broadcast())
 		k.If(rank.And(k.Scalar(spirv.GroupLanes-1)).Equal(k.Scalar(0)), func() {
 			left := s.counts.Add(way.Times(4)).Load().Sub(rank.Broadcast())
 			groups.Add(lane.ShiftRight(shift).Times(4)).Store(way.Times(256).Broadcast().Add(left.Min(k.Int(spirv.GroupLanes))))
