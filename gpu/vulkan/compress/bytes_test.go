@@ -1,4 +1,4 @@
-package compress
+package compress_test
 
 import (
 	"flag"
@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/texkiln/texkiln"
+	"github.com/texkiln/texkiln/gpu/vulkan/compress"
 	"github.com/texkiln/texkiln/internal/blocks"
 	"github.com/texkiln/texkiln/internal/corpus"
 	"github.com/texkiln/texkiln/pixel"
@@ -21,7 +22,7 @@ var (
 var bcFormats = []pixel.Format{pixel.BC1, pixel.BC2, pixel.BC3, pixel.BC4, pixel.BC4S, pixel.BC5, pixel.BC5S, pixel.BC6H, pixel.BC6HS, pixel.BC7}
 
 // checkEncodings tries every quality, with each setting that a format heeds.
-func checkEncodings(t *testing.T, c *Compressor, format pixel.Format, src texture.Surface) {
+func checkEncodings(t *testing.T, c *compress.Compressor, format pixel.Format, src texture.Surface) {
 	t.Helper()
 	for _, quality := range qualities {
 		checkBytes(t, c, format, src, texture.Encoding{Quality: quality})
@@ -39,12 +40,18 @@ func TestBCHasTheCPUsBytes(t *testing.T) {
 	c := open(t)
 	t.Logf("%s needs %q", c.Name(), c.Corrected())
 	for _, format := range bcFormats {
+		if testing.Short() && format != pixel.BC4 {
+			continue
+		}
 		t.Run(format.String(), func(t *testing.T) { checkEncodings(t, c, format, picture(blocks.Texels(format), 83, 46, patchKinds)) })
 	}
 }
 
 // Compiling is what takes time, and each kind of block has kernels of its own.
 func TestASTCHasTheCPUsBytes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiles for seconds")
+	}
 	c := open(t)
 	checkBytes(t, c, pixel.ASTC4x4, picture(pixel.RGBA8, 83, 46, patchKinds), texture.Encoding{Quality: recipe.Best, ExactAlpha: true})
 	checkBytes(t, c, pixel.ASTC(6, 5, false).WithSRGB(true), picture(pixel.RGBX8, 83, 46, patchKinds), texture.Encoding{})
@@ -66,7 +73,7 @@ func TestEverythingHasTheCPUsBytes(t *testing.T) {
 	}
 	c, formats := open(t), bcFormats
 	for format := pixel.ASTC4x4; format.IsASTC(); format++ {
-		if Takes(format) {
+		if compress.Takes(format) {
 			formats = append(formats, format)
 		}
 	}
@@ -74,7 +81,9 @@ func TestEverythingHasTheCPUsBytes(t *testing.T) {
 		t.Run(format.String(), func(t *testing.T) {
 			texels := blocks.Texels(format)
 			checkEncodings(t, c, format, picture(texels, 203, 70, patchKinds))
-			names := []string{"alpha/stklib_conifer_a_low.png", "alpha/page-29-features-arizona.png", "game/stk_generic_brickA.png", "normal/stktex_generic_cobbleStoneA_Normal.png"}
+			names := []string{
+				"alpha/stklib_conifer_a_low.png", "alpha/page-29-features-arizona.png", "photo/kodim23.png", "normal/stktex_generic_cobbleStoneA_Normal.png",
+			}
 			if texels == pixel.RGBA16F {
 				names = []string{"hdr/directxtex/memorial.hdr", "hdr/directxtex/BigTree.hdr", "more/exr/exrimg_AllHalfValues.exr"}
 			}

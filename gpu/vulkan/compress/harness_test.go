@@ -1,4 +1,4 @@
-package compress
+package compress_test
 
 import (
 	"bytes"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/gpu/vulkan"
+	"github.com/texkiln/texkiln/gpu/vulkan/compress"
 	"github.com/texkiln/texkiln/internal/blocks"
 	"github.com/texkiln/texkiln/internal/devicetest"
 	"github.com/texkiln/texkiln/internal/vk/vktest"
@@ -27,12 +28,12 @@ func must(t testing.TB, err error) {
 }
 
 // open returns a compressor on which any message from the validation layer fails the test.
-func open(t testing.TB) *Compressor {
+func open(t testing.TB) *compress.Compressor {
 	t.Helper()
-	return openWith(t, vulkan.Options{Validation: vktest.Validation(t)}, Options{NoCache: true, Exact: *exact})
+	return openWith(t, vulkan.Options{Validation: vktest.Validation(t)}, compress.Options{NoCache: true, Exact: *exact})
 }
 
-func openWith(t testing.TB, which vulkan.Options, opts Options) *Compressor {
+func openWith(t testing.TB, which vulkan.Options, opts compress.Options) *compress.Compressor {
 	t.Helper()
 	device, err := vulkan.Open(which)
 	if errors.Is(err, gpu.ErrNotAvailable) {
@@ -40,7 +41,7 @@ func openWith(t testing.TB, which vulkan.Options, opts Options) *Compressor {
 	}
 	must(t, err)
 	t.Cleanup(func() { must(t, device.Close()) })
-	c, err := New(device, opts)
+	c, err := compress.New(device, opts)
 	must(t, err)
 	t.Cleanup(func() { must(t, c.Close()) })
 	return c
@@ -116,7 +117,7 @@ func differences(got, want texture.Surface) string {
 }
 
 // checkBytes compresses on the device and on the CPU.
-func checkBytes(t testing.TB, c *Compressor, format pixel.Format, src texture.Surface, how texture.Encoding) {
+func checkBytes(t testing.TB, c *compress.Compressor, format pixel.Format, src texture.Surface, how texture.Encoding) {
 	t.Helper()
 	got := texture.NewSurface(format, src.Width, src.Height, src.Depth)
 	err := c.Compress(t.Context(), got, src, how)
