@@ -75,9 +75,7 @@ func survey(record *script.Script, kinds []int32, blocks []byte, staged []byte, 
 		record.Slice(lane.Bytes(blocks))
 		record.Slice(lane.Bytes(staged))
 		record.Slice(lane.Bytes(offsets))
-		record.Word(uint32(texels))
-		record.Word(leastAlpha)
-		record.Word(pinning)
+		record.Word(uint32(texels), leastAlpha, pinning)
 		return
 	}
 	surveyRun(lane.Bytes(kinds), blocks, staged, lane.Bytes(offsets), texels, leastAlpha, pinning)
@@ -7226,9 +7224,7 @@ func measure19Portable(work []byte, texels int, gain float32, bias float32) {
 func measure(record *script.Script, which int, work []int32, texels int, gain float32, bias float32) bool {
 	if record != nil {
 		record.Call("measure", which)
-		record.Word(uint32(texels))
-		record.Word(lane.Bits(gain))
-		record.Word(lane.Bits(bias))
+		record.Word(uint32(texels), lane.Bits(gain), lane.Bits(bias))
 		return true
 	}
 	switch which {
@@ -8245,9 +8241,7 @@ func sumQuads4Portable(work []byte, texels int, emphasis float32, bend float32) 
 func sumQuads(record *script.Script, which int, work []int32, texels int, emphasis float32, bend float32) bool {
 	if record != nil {
 		record.Call("sumQuads", which)
-		record.Word(uint32(texels))
-		record.Word(lane.Bits(emphasis))
-		record.Word(lane.Bits(bend))
+		record.Word(uint32(texels), lane.Bits(emphasis), lane.Bits(bend))
 		return true
 	}
 	switch which {
@@ -8424,9 +8418,7 @@ func siftPatterns(record *script.Script, which int, work []int32, patterns []int
 	if record != nil {
 		record.Call("siftPatterns", which)
 		record.Slice(lane.Bytes(patterns))
-		record.Word(uint32(runs))
-		record.Word(uint32(buckets))
-		record.Word(uint32(each))
+		record.Word(uint32(runs), uint32(buckets), uint32(each))
 		return true
 	}
 	switch which {
@@ -8641,9 +8633,7 @@ func labelTexels3Portable(work []byte, width int, height int, slot int) {
 func labelTexels(record *script.Script, which int, work []int32, width int, height int, slot int) bool {
 	if record != nil {
 		record.Call("labelTexels", which)
-		record.Word(uint32(width))
-		record.Word(uint32(height))
-		record.Word(uint32(slot))
+		record.Word(uint32(width), uint32(height), uint32(slot))
 		return true
 	}
 	switch which {
@@ -11406,9 +11396,7 @@ func analyseRows12Portable(work []byte, from int, height int, planes int) {
 func analyseRows(record *script.Script, which int, work []int32, from int, height int, planes int) bool {
 	if record != nil {
 		record.Call("analyseRows", which)
-		record.Word(uint32(from))
-		record.Word(uint32(height))
-		record.Word(uint32(planes))
+		record.Word(uint32(from), uint32(height), uint32(planes))
 		return true
 	}
 	switch which {
@@ -12958,8 +12946,7 @@ func analyseColumns12Portable(work []byte, width int, planes int) {
 func analyseColumns(record *script.Script, which int, work []int32, width int, planes int) bool {
 	if record != nil {
 		record.Call("analyseColumns", which)
-		record.Word(uint32(width))
-		record.Word(uint32(planes))
+		record.Word(uint32(width), uint32(planes))
 		return true
 	}
 	switch which {
@@ -14968,9 +14955,7 @@ func reduceRows12Portable(work []byte, to int, from int, rows int, matrix []byte
 func reduceRows(record *script.Script, which int, work []int32, to int, from int, rows int, matrix []float32, results int) bool {
 	if record != nil {
 		record.Call("reduceRows", which)
-		record.Word(uint32(to))
-		record.Word(uint32(from))
-		record.Word(uint32(rows))
+		record.Word(uint32(to), uint32(from), uint32(rows))
 		record.Slice(lane.Bytes(matrix))
 		record.Word(uint32(results))
 		return true
@@ -14998,10 +14983,7 @@ func reduceRows(record *script.Script, which int, work []int32, to int, from int
 func stretch(record *script.Script, work []int32, plane int, from int, count int, texels int, insets []float32, rounds int) {
 	if record != nil {
 		record.Call("stretch", script.NoCase)
-		record.Word(uint32(plane))
-		record.Word(uint32(from))
-		record.Word(uint32(count))
-		record.Word(uint32(texels))
+		record.Word(uint32(plane), uint32(from), uint32(count), uint32(texels))
 		record.Slice(lane.Bytes(insets))
 		record.Word(uint32(rounds))
 		return
@@ -15151,8 +15133,7 @@ func stretchPortable(work []byte, plane int, from int, count int, texels int, in
 func roundWeights(record *script.Script, work []int32, plane int, texels int) {
 	if record != nil {
 		record.Call("roundWeights", script.NoCase)
-		record.Word(uint32(plane))
-		record.Word(uint32(texels))
+		record.Word(uint32(plane), uint32(texels))
 		return
 	}
 	roundWeightsRun(lane.Bytes(work), plane, texels)
@@ -15447,8 +15428,7 @@ func sweepGrid(record *script.Script, which int, work []int32, plane int, reach 
 		record.Call("sweepGrid", which)
 		record.Word(uint32(plane))
 		record.Slice(lane.Bytes(reach))
-		record.Word(uint32(count))
-		record.Word(uint32(texels))
+		record.Word(uint32(count), uint32(texels))
 		return true
 	}
 	switch which {
@@ -15466,9 +15446,7 @@ func sweepGrid(record *script.Script, which int, work []int32, plane int, reach 
 func exportWeights(record *script.Script, work []int32, from int, gap int, words int) {
 	if record != nil {
 		record.Call("exportWeights", script.NoCase)
-		record.Word(uint32(from))
-		record.Word(uint32(gap))
-		record.Word(uint32(words))
+		record.Word(uint32(from), uint32(gap), uint32(words))
 		return
 	}
 	exportWeightsRun(lane.Bytes(work), from, gap, words)
@@ -17680,10 +17658,7 @@ func quantizeLines4Portable(work []byte, partitions int, gain float32, bias floa
 func quantizeLines(record *script.Script, which int, work []int32, partitions int, gain float32, bias float32, enough float32) bool {
 	if record != nil {
 		record.Call("quantizeLines", which)
-		record.Word(uint32(partitions))
-		record.Word(lane.Bits(gain))
-		record.Word(lane.Bits(bias))
-		record.Word(lane.Bits(enough))
+		record.Word(uint32(partitions), lane.Bits(gain), lane.Bits(bias), lane.Bits(enough))
 		return true
 	}
 	switch which {
@@ -18636,8 +18611,7 @@ func wantStage(record *script.Script, wanted []int32, kinds []int32, scores []in
 		record.Slice(lane.Bytes(wanted))
 		record.Slice(lane.Bytes(kinds))
 		record.Slice(lane.Bytes(scores))
-		record.Word(kind)
-		record.Word(lane.Bits(threshold))
+		record.Word(kind, lane.Bits(threshold))
 		return
 	}
 	if n <= 0 {
@@ -18678,8 +18652,7 @@ func wantStagePortable(firstLane int, n int, wanted []byte, kinds []byte, scores
 func fillSlot(record *script.Script, work []int32, slot int, value uint32) {
 	if record != nil {
 		record.Call("fillSlot", script.NoCase)
-		record.Word(uint32(slot))
-		record.Word(value)
+		record.Word(uint32(slot), value)
 		return
 	}
 	fillSlotRun(lane.Bytes(work), slot, value)
@@ -18750,8 +18723,7 @@ func siftCandidates(record *script.Script, candidates []int32, count int, scores
 		record.Word(uint32(count))
 		record.Slice(lane.Bytes(scores))
 		record.Slice(lane.Bytes(blocks))
-		record.Word(lane.Bits(hope))
-		record.Word(lane.Bits(slack))
+		record.Word(lane.Bits(hope), lane.Bits(slack))
 		return
 	}
 	siftCandidatesRun(lane.Bytes(candidates), count, lane.Bytes(scores), lane.Bytes(blocks), hope, slack)
@@ -18824,327 +18796,130 @@ func takeCandidatePortable(work []byte, candidates []byte, fields []byte, option
 	lane.Store32(work, 12544, v6)
 }
 
-// keepBest1 is a case of keepBest.
-func keepBest1(work []int32, scores []int32, records []byte, blocks []int32, count int, spare uint32, channels uint32, planes uint32, pinned uint32, words int) {
-	keepBest1Run(lane.Bytes(work), lane.Bytes(scores), records, lane.Bytes(blocks), count, spare, channels, planes, pinned, words)
-}
-
-func keepBest1Portable(work []byte, scores []byte, records []byte, blocks []byte, count int, spare uint32, channels uint32, planes uint32, pinned uint32, words int) {
-	v0 := lane.Load32(blocks, 0)
-	v1 := count
-	v2 := spare
-	v3 := channels
-	v4 := planes
-	v5 := pinned
-	v6 := words
-	lane.Store32(work, 6848, v0<<4)
-	v7 := int(int32(lane.Load32(work, 6848)))
-	v8 := lane.Load32(scores, v7)
-	v9 := lane.Load32(scores, v7+8)
-	v10 := lane.Load32(scores, v7+12)
-	v11 := lane.Load32(work, 12600)
-	v12 := uint32(0x4e6e6b28)
-	v13 := lane.Load32(work, 12608)
-	v14 := uint32(0x0)
-	v15 := uint32(0xffffffff)
-	v16 := lane.Float(v11) + lane.Float(v12&^lane.Mask((v13&(v14-v5)) == v14))
-	v17 := lane.Load32(work, 12604)
-	v18 := lane.Load32(work, 11420)
-	v19 := uint32(0x2)
-	v20 := lane.Mask(v4 == v19)
-	v21 := v18 & v20
-	v22 := lane.Load32(work, 12540)
-	v23 := uint32(0xffff)
-	v24 := v22 ^ (v21^v22)&v23
-	v25 := lane.Float(v8)
-	v26 := lane.Mask(v25 > v16) | (lane.Mask(v16 == v25) & lane.Mask(int32(v10) > int32(v24)))
-	v27 := (v26 &^ lane.Mask(lane.Float(v17) > lane.Float(v9))) & lane.Mask(int32(uint32(v1)) > int32(v14))
-	v28 := lane.Bits(v16)
-	v29 := uint32(0x3)
-	v30 := uint32(0x60)
-	v31 := uint32(0x10000)
-	v32 := uint32(0x1)
-	v33 := uint32(0x20)
-	if v27 != 0 {
-		v34 := v2 ^ (v0^v2)&v27
-		lane.Store32(work, 6848, v34<<4)
-		v35 := int(int32(lane.Load32(work, 6848)))
-		lane.Store32(scores, v35, v28)
-		lane.Store32(scores, v35+4, v17)
-		lane.Store32(scores, v35+8, v9)
-		lane.Store32(scores, v35+12, v24)
-		v36 := lane.Load32(work, 12612)
-		v37 := v36 & v23
-		lane.Store32(work, 6848, v34*v30)
-		v38 := lane.Load32(work, 12540)
-		v39 := (v21 ^ (v29^v21)&(v20&lane.Mask(v3 == v19))) << 16
-		v40 := lane.Load32(work, 12544)
-		v41 := (((v37 >> 2) & v29) + v32) << 4
-		v42 := lane.Load32(work, 12616)
-		v43 := lane.Load32(work, 12620)
-		v44 := int(int32(lane.Load32(work, 6848)))
-		lane.Store32(records, v44, v39^(v38^v39)&v23)
-		lane.Store32(records, v44+4, v40)
-		lane.Store32(records, v44+8, (v37|v31)|(v4<<24))
-		lane.Store32(records, v44+12, v42&((v15<<uint32(max(int32(v41-v14), int32(v14))))^v15))
-		v45 := int(int32(lane.Load32(work, 6848)))
-		lane.Store32(records, v45+16, v43&((v15<<uint32(max(int32(v41-v33), int32(v14))))^v15))
-		lane.Store32(records, v45+20, v14)
-		lane.Store32(records, v45+24, v14)
-		lane.Store32(records, v45+28, v14)
-		v46 := (v6 + 3) >> 2
-		v47 := 0
-		v48 := v47
-		for v48 < v46 {
-			v49 := v48 * 16
-			v50 := lane.Load32(work, v49+12640)
-			v51 := lane.Load32(work, v49+12644)
-			v52 := lane.Load32(work, v49+12648)
-			v53 := lane.Load32(work, v49+12652)
-			v54 := int(int32(lane.Load32(work, 6848)))
-			v55 := v49 + v54
-			lane.Store32(records, v55+32, v50)
-			lane.Store32(records, v55+36, v51)
-			lane.Store32(records, v55+40, v52)
-			lane.Store32(records, v55+44, v53)
-			v56 := v48 + 1
-			v48 = v56
-		}
-	}
-}
-
-// keepBest2 is a case of keepBest.
-func keepBest2(work []int32, scores []int32, records []byte, blocks []int32, count int, spare uint32, channels uint32, planes uint32, pinned uint32, words int) {
-	keepBest2Run(lane.Bytes(work), lane.Bytes(scores), records, lane.Bytes(blocks), count, spare, channels, planes, pinned, words)
-}
-
-func keepBest2Portable(work []byte, scores []byte, records []byte, blocks []byte, count int, spare uint32, channels uint32, planes uint32, pinned uint32, words int) {
-	v0 := lane.Load32(blocks, 0)
-	v1 := count
-	v2 := spare
-	v3 := channels
-	v4 := planes
-	v5 := pinned
-	v6 := words
-	lane.Store32(work, 6848, v0<<4)
-	v7 := int(int32(lane.Load32(work, 6848)))
-	v8 := lane.Load32(scores, v7)
-	v9 := lane.Load32(scores, v7+8)
-	v10 := lane.Load32(scores, v7+12)
-	v11 := lane.Load32(work, 12600)
-	v12 := uint32(0x4e6e6b28)
-	v13 := lane.Load32(work, 12608)
-	v14 := uint32(0x0)
-	v15 := uint32(0xffffffff)
-	v16 := lane.Float(v11) + lane.Float(v12&^lane.Mask((v13&(v14-v5)) == v14))
-	v17 := lane.Load32(work, 12604)
-	v18 := lane.Load32(work, 11420)
-	v19 := lane.Load32(work, 12540)
-	v20 := uint32(0xffff)
-	v21 := v19 ^ (v18^v19)&v20
-	v22 := lane.Float(v8)
-	v23 := lane.Mask(v22 > v16) | (lane.Mask(v16 == v22) & lane.Mask(int32(v10) > int32(v21)))
-	v24 := (v23 &^ lane.Mask(lane.Float(v17) > lane.Float(v9))) & lane.Mask(int32(uint32(v1)) > int32(v14))
-	v25 := lane.Bits(v16)
-	v26 := uint32(0x3)
-	v27 := uint32(0x2)
-	v28 := uint32(0x60)
-	v29 := uint32(0x20000)
-	v30 := uint32(0x1)
-	v31 := uint32(0x20)
-	v32 := uint32(0x40)
-	if v24 != 0 {
-		v33 := v2 ^ (v0^v2)&v24
-		lane.Store32(work, 6848, v33<<4)
-		v34 := int(int32(lane.Load32(work, 6848)))
-		lane.Store32(scores, v34, v25)
-		lane.Store32(scores, v34+4, v17)
-		lane.Store32(scores, v34+8, v9)
-		lane.Store32(scores, v34+12, v21)
-		v35 := lane.Load32(work, 12612)
-		v36 := v35 & v20
-		lane.Store32(work, 6848, v33*v28)
-		v37 := lane.Load32(work, 12540)
-		v38 := (v18 ^ (v26^v18)&(lane.Mask(v4 == v27)&lane.Mask(v3 == v27))) << 16
-		v39 := lane.Load32(work, 12544)
-		v40 := (((v36 >> 2) & v26) + v30) << 4
-		v41 := lane.Load32(work, 12616)
-		v42 := v40 - v14
-		v43 := lane.Load32(work, 12620)
-		v44 := v40 - v31
-		v45 := (((v36 >> 6) & v26) + v30) << 4
-		v46 := lane.Load32(work, 12624)
-		v47 := v46 & ((v15 << uint32(max(int32(v45-v14), int32(v14)))) ^ v15)
-		v48 := ((v43 & ((v15 << uint32(max(int32(v44), int32(v14)))) ^ v15)) | (v47 << v44)) | (v47 >> (v31 - v40))
-		v49 := lane.Load32(work, 12628)
-		v50 := v49 & ((v15 << uint32(max(int32(v45-v31), int32(v14)))) ^ v15)
-		v51 := v40 + v31
-		v52 := (((v47 << (v40 - v32)) | (v47 >> (v32 - v40))) | (v50 << (v51 - v32))) | (v50 >> (v32 - v51))
-		v53 := int(int32(lane.Load32(work, 6848)))
-		lane.Store32(records, v53, v38^(v37^v38)&v20)
-		lane.Store32(records, v53+4, v39)
-		lane.Store32(records, v53+8, (v36|v29)|(v4<<24))
-		lane.Store32(records, v53+12, (v41&((v15<<uint32(max(int32(v42), int32(v14))))^v15))|(v47<<v42))
-		v54 := int(int32(lane.Load32(work, 6848)))
-		lane.Store32(records, v54+16, v48|(v50<<(v51-v31)))
-		lane.Store32(records, v54+20, v52)
-		lane.Store32(records, v54+24, (v50<<(v51-v28))|(v50>>(v28-v51)))
-		lane.Store32(records, v54+28, v14)
-		v55 := (v6 + 3) >> 2
-		v56 := 0
-		v57 := v56
-		for v57 < v55 {
-			v58 := v57 * 16
-			v59 := lane.Load32(work, v58+12640)
-			v60 := lane.Load32(work, v58+12644)
-			v61 := lane.Load32(work, v58+12648)
-			v62 := lane.Load32(work, v58+12652)
-			v63 := int(int32(lane.Load32(work, 6848)))
-			v64 := v58 + v63
-			lane.Store32(records, v64+32, v59)
-			lane.Store32(records, v64+36, v60)
-			lane.Store32(records, v64+40, v61)
-			lane.Store32(records, v64+44, v62)
-			v65 := v57 + 1
-			v57 = v65
-		}
-	}
-}
-
-// keepBest3 is a case of keepBest.
-func keepBest3(work []int32, scores []int32, records []byte, blocks []int32, count int, spare uint32, channels uint32, planes uint32, pinned uint32, words int) {
-	keepBest3Run(lane.Bytes(work), lane.Bytes(scores), records, lane.Bytes(blocks), count, spare, channels, planes, pinned, words)
-}
-
-func keepBest3Portable(work []byte, scores []byte, records []byte, blocks []byte, count int, spare uint32, channels uint32, planes uint32, pinned uint32, words int) {
-	v0 := lane.Load32(blocks, 0)
-	v1 := count
-	v2 := spare
-	v3 := channels
-	v4 := planes
-	v5 := pinned
-	v6 := words
-	lane.Store32(work, 6848, v0<<4)
-	v7 := int(int32(lane.Load32(work, 6848)))
-	v8 := lane.Load32(scores, v7)
-	v9 := lane.Load32(scores, v7+8)
-	v10 := lane.Load32(scores, v7+12)
-	v11 := lane.Load32(work, 12600)
-	v12 := uint32(0x4e6e6b28)
-	v13 := lane.Load32(work, 12608)
-	v14 := uint32(0x0)
-	v15 := uint32(0xffffffff)
-	v16 := lane.Float(v11) + lane.Float(v12&^lane.Mask((v13&(v14-v5)) == v14))
-	v17 := lane.Load32(work, 12604)
-	v18 := lane.Load32(work, 11420)
-	v19 := lane.Load32(work, 12540)
-	v20 := uint32(0xffff)
-	v21 := v19 ^ (v18^v19)&v20
-	v22 := lane.Float(v8)
-	v23 := lane.Mask(v22 > v16) | (lane.Mask(v16 == v22) & lane.Mask(int32(v10) > int32(v21)))
-	v24 := (v23 &^ lane.Mask(lane.Float(v17) > lane.Float(v9))) & lane.Mask(int32(uint32(v1)) > int32(v14))
-	v25 := lane.Bits(v16)
-	v26 := uint32(0x3)
-	v27 := uint32(0x2)
-	v28 := uint32(0x60)
-	v29 := uint32(0x30000)
-	v30 := uint32(0x1)
-	v31 := uint32(0x20)
-	v32 := uint32(0x40)
-	v33 := uint32(0x80)
-	if v24 != 0 {
-		v34 := v2 ^ (v0^v2)&v24
-		lane.Store32(work, 6848, v34<<4)
-		v35 := int(int32(lane.Load32(work, 6848)))
-		lane.Store32(scores, v35, v25)
-		lane.Store32(scores, v35+4, v17)
-		lane.Store32(scores, v35+8, v9)
-		lane.Store32(scores, v35+12, v21)
-		v36 := lane.Load32(work, 12612)
-		v37 := v36 & v20
-		lane.Store32(work, 6848, v34*v28)
-		v38 := lane.Load32(work, 12540)
-		v39 := (v18 ^ (v26^v18)&(lane.Mask(v4 == v27)&lane.Mask(v3 == v27))) << 16
-		v40 := lane.Load32(work, 12544)
-		v41 := (((v37 >> 2) & v26) + v30) << 4
-		v42 := lane.Load32(work, 12616)
-		v43 := v41 - v14
-		v44 := lane.Load32(work, 12620)
-		v45 := v41 - v31
-		v46 := (((v37 >> 6) & v26) + v30) << 4
-		v47 := lane.Load32(work, 12624)
-		v48 := v47 & ((v15 << uint32(max(int32(v46-v14), int32(v14)))) ^ v15)
-		v49 := ((v44 & ((v15 << uint32(max(int32(v45), int32(v14)))) ^ v15)) | (v48 << v45)) | (v48 >> (v31 - v41))
-		v50 := lane.Load32(work, 12628)
-		v51 := v50 & ((v15 << uint32(max(int32(v46-v31), int32(v14)))) ^ v15)
-		v52 := v41 + v31
-		v53 := (((v48 << (v41 - v32)) | (v48 >> (v32 - v41))) | (v51 << (v52 - v32))) | (v51 >> (v32 - v52))
-		v54 := v41 + v46
-		v55 := (((v37 >> 10) & v26) + v30) << 4
-		v56 := lane.Load32(work, 12632)
-		v57 := v56 & ((v15 << uint32(max(int32(v55-v14), int32(v14)))) ^ v15)
-		v58 := (((v51 << (v52 - v28)) | (v51 >> (v28 - v52))) | (v57 << (v54 - v28))) | (v57 >> (v28 - v54))
-		v59 := lane.Load32(work, 12636)
-		v60 := v59 & ((v15 << uint32(max(int32(v55-v31), int32(v14)))) ^ v15)
-		v61 := v54 + v31
-		v62 := (((v57 << (v54 - v33)) | (v57 >> (v33 - v54))) | (v60 << (v61 - v33))) | (v60 >> (v33 - v61))
-		v63 := int(int32(lane.Load32(work, 6848)))
-		lane.Store32(records, v63, v39^(v38^v39)&v20)
-		lane.Store32(records, v63+4, v40)
-		lane.Store32(records, v63+8, (v37|v29)|(v4<<24))
-		lane.Store32(records, v63+12, (v42&((v15<<uint32(max(int32(v43), int32(v14))))^v15))|(v48<<v43))
-		v64 := int(int32(lane.Load32(work, 6848)))
-		lane.Store32(records, v64+16, (v49|(v51<<(v52-v31)))|(v57<<(v54-v31)))
-		lane.Store32(records, v64+20, ((v53|(v57<<(v54-v32)))|(v57>>(v32-v54)))|(v60<<(v61-v32)))
-		lane.Store32(records, v64+24, (v58|(v60<<(v61-v28)))|(v60>>(v28-v61)))
-		lane.Store32(records, v64+28, v62)
-		v65 := (v6 + 3) >> 2
-		v66 := 0
-		v67 := v66
-		for v67 < v65 {
-			v68 := v67 * 16
-			v69 := lane.Load32(work, v68+12640)
-			v70 := lane.Load32(work, v68+12644)
-			v71 := lane.Load32(work, v68+12648)
-			v72 := lane.Load32(work, v68+12652)
-			v73 := int(int32(lane.Load32(work, 6848)))
-			v74 := v68 + v73
-			lane.Store32(records, v74+32, v69)
-			lane.Store32(records, v74+36, v70)
-			lane.Store32(records, v74+40, v71)
-			lane.Store32(records, v74+44, v72)
-			v75 := v67 + 1
-			v67 = v75
-		}
-	}
-}
-
-// keepBest records the trials that are their blocks' best so far, by the number of partitions.
-func keepBest(record *script.Script, which int, work []int32, scores []int32, records []byte, blocks []int32, count int, spare uint32, channels uint32, planes uint32, pinned uint32, words int) bool {
+// keepBest records the trials that are their blocks' best so far.
+func keepBest(record *script.Script, work []int32, scores []int32, records []byte, blocks []int32, count int, spare uint32, channels uint32, planes uint32, partitions int, pinned uint32, words int) {
 	if record != nil {
-		record.Call("keepBest", which)
+		record.Call("keepBest", script.NoCase)
 		record.Slice(lane.Bytes(scores))
 		record.Slice(lane.Bytes(records))
 		record.Slice(lane.Bytes(blocks))
-		record.Word(uint32(count))
-		record.Word(spare)
-		record.Word(channels)
-		record.Word(planes)
-		record.Word(pinned)
-		record.Word(uint32(words))
-		return true
+		record.Word(uint32(count), spare, channels, planes, uint32(partitions), pinned, uint32(words))
+		return
 	}
-	switch which {
-	case 1:
-		keepBest1(work, scores, records, blocks, count, spare, channels, planes, pinned, words)
-	case 2:
-		keepBest2(work, scores, records, blocks, count, spare, channels, planes, pinned, words)
-	case 3:
-		keepBest3(work, scores, records, blocks, count, spare, channels, planes, pinned, words)
-	default:
-		return false
+	keepBestRun(lane.Bytes(work), lane.Bytes(scores), records, lane.Bytes(blocks), count, spare, channels, planes, partitions, pinned, words)
+}
+
+func keepBestPortable(work []byte, scores []byte, records []byte, blocks []byte, count int, spare uint32, channels uint32, planes uint32, partitions int, pinned uint32, words int) {
+	v0 := lane.Load32(blocks, 0)
+	v1 := count
+	v2 := spare
+	v3 := channels
+	v4 := planes
+	v5 := partitions
+	v6 := pinned
+	v7 := words
+	lane.Store32(work, 6848, v0<<4)
+	v8 := int(int32(lane.Load32(work, 6848)))
+	v9 := lane.Load32(scores, v8)
+	v10 := lane.Load32(scores, v8+8)
+	v11 := lane.Load32(scores, v8+12)
+	v12 := lane.Load32(work, 12600)
+	v13 := uint32(0x4e6e6b28)
+	v14 := lane.Load32(work, 12608)
+	v15 := uint32(0x0)
+	v16 := uint32(0xffffffff)
+	v17 := lane.Float(v12) + lane.Float(v13&^lane.Mask((v14&(v15-v6)) == v15))
+	v18 := lane.Load32(work, 12604)
+	v19 := lane.Load32(work, 11420)
+	v20 := uint32(v5)
+	v21 := uint32(0x2)
+	v22 := v19 & lane.Mask(int32(v4+v20) > int32(v21))
+	v23 := lane.Load32(work, 12540)
+	v24 := uint32(0xffff)
+	v25 := v23 ^ (v22^v23)&v24
+	v26 := lane.Float(v9)
+	v27 := lane.Mask(v26 > v17) | (lane.Mask(v17 == v26) & lane.Mask(int32(v11) > int32(v25)))
+	v28 := (v27 &^ lane.Mask(lane.Float(v18) > lane.Float(v10))) & lane.Mask(int32(uint32(v1)) > int32(v15))
+	v29 := lane.Bits(v17)
+	v30 := uint32(0x3)
+	v31 := uint32(0x60)
+	v32 := uint32(0x1)
+	v33 := uint32(0x20)
+	v34 := uint32(0x40)
+	v35 := uint32(0x80)
+	if v28 != 0 {
+		v36 := v2 ^ (v0^v2)&v28
+		lane.Store32(work, 6848, v36<<4)
+		v37 := int(int32(lane.Load32(work, 6848)))
+		lane.Store32(scores, v37, v29)
+		lane.Store32(scores, v37+4, v18)
+		lane.Store32(scores, v37+8, v10)
+		lane.Store32(scores, v37+12, v25)
+		v38 := lane.Load32(work, 12612)
+		v39 := v38 & v24
+		lane.Store32(work, 6848, v36*v31)
+		v40 := lane.Load32(work, 12540)
+		v41 := (v22 ^ (v30^v22)&(lane.Mask(v4 == v21)&lane.Mask(v3 == v21))) << 16
+		v42 := lane.Load32(work, 12544)
+		v43 := 0
+		v44 := v15
+		v45 := v15
+		v46 := v15
+		v47 := v15
+		v48 := v15
+		v49 := v15
+		v50 := v43
+		for v50 < v5 {
+			v51 := ((((v39 >> uint32(v50*4)) >> 2) & v30) + v32) << 4
+			v52 := v50 * 8
+			v53 := lane.Load32(work, v52+12616)
+			v54 := v53 & ((v16 << uint32(max(int32(v51-v15), int32(v15)))) ^ v16)
+			v55 := v44 | (v54 << (v49 - v15))
+			v56 := lane.Load32(work, v52+12620)
+			v57 := v56 & ((v16 << uint32(max(int32(v51-v33), int32(v15)))) ^ v16)
+			v58 := v49 + v33
+			v59 := ((v45 | (v54 << (v49 - v33))) | (v54 >> (v33 - v49))) | (v57 << (v58 - v33))
+			v60 := (((v46 | (v54 << (v49 - v34))) | (v54 >> (v34 - v49))) | (v57 << (v58 - v34))) | (v57 >> (v34 - v58))
+			v61 := (((v47 | (v54 << (v49 - v31))) | (v54 >> (v31 - v49))) | (v57 << (v58 - v31))) | (v57 >> (v31 - v58))
+			v62 := (((v48 | (v54 << (v49 - v35))) | (v54 >> (v35 - v49))) | (v57 << (v58 - v35))) | (v57 >> (v35 - v58))
+			v63 := v49 + v51
+			v64 := v50 + 1
+			v44 = v55
+			v45 = v59
+			v46 = v60
+			v47 = v61
+			v48 = v62
+			v49 = v63
+			v50 = v64
+		}
+		v65 := int(int32(lane.Load32(work, 6848)))
+		lane.Store32(records, v65, v41^(v40^v41)&v24)
+		lane.Store32(records, v65+4, v42)
+		lane.Store32(records, v65+8, (v39|(v20<<16))|(v4<<24))
+		lane.Store32(records, v65+12, v44)
+		v66 := int(int32(lane.Load32(work, 6848)))
+		lane.Store32(records, v66+16, v45)
+		lane.Store32(records, v66+20, v46)
+		lane.Store32(records, v66+24, v47)
+		lane.Store32(records, v66+28, v48)
+		v67 := (v7 + 3) >> 2
+		v68 := v43
+		for v68 < v67 {
+			v69 := v68 * 16
+			v70 := lane.Load32(work, v69+12640)
+			v71 := lane.Load32(work, v69+12644)
+			v72 := lane.Load32(work, v69+12648)
+			v73 := lane.Load32(work, v69+12652)
+			v74 := int(int32(lane.Load32(work, 6848)))
+			v75 := v69 + v74
+			lane.Store32(records, v75+32, v70)
+			lane.Store32(records, v75+36, v71)
+			lane.Store32(records, v75+40, v72)
+			lane.Store32(records, v75+44, v73)
+			v76 := v68 + 1
+			v68 = v76
+		}
 	}
-	return true
 }
 
 // packBlocks turns the records at some offsets into blocks.

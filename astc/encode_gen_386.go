@@ -1963,38 +1963,14 @@ func takeCandidateRun(a0 []byte, a1 []byte, a2 []byte, a3 int) {
 }
 
 //go:noescape
-func keepBest1AVX2(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int)
+func keepBestAVX2(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 int, a9 uint32, a10 int)
 
-func keepBest1Run(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int) {
+func keepBestRun(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 int, a9 uint32, a10 int) {
 	switch cpu.Active() {
 	case cpu.AVX2:
-		keepBest1AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		keepBestAVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	default:
-		keepBest1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
-	}
-}
-
-//go:noescape
-func keepBest2AVX2(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int)
-
-func keepBest2Run(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int) {
-	switch cpu.Active() {
-	case cpu.AVX2:
-		keepBest2AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
-	default:
-		keepBest2Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
-	}
-}
-
-//go:noescape
-func keepBest3AVX2(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int)
-
-func keepBest3Run(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int) {
-	switch cpu.Active() {
-	case cpu.AVX2:
-		keepBest3AVX2(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
-	default:
-		keepBest3Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		keepBestPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	}
 }
 

@@ -28264,7 +28264,7 @@ TEXT ·takeCandidateNEON(SB), 0, $0-80
 	FMOVQ F1, 50176(R0)
 	RET
 
-TEXT ·keepBest1NEON(SB), 0, $0-128
+TEXT ·keepBestNEON(SB), 0, $0-144
 	MOVD $pool<>(SB), R26
 	MOVD a0_base+0(FP), R0
 	MOVD a1_base+24(FP), R1
@@ -28278,23 +28278,24 @@ TEXT ·keepBest1NEON(SB), 0, $0-128
 	VDUP V2.S[0], V2.S4
 	FMOVS a7+112(FP), F3
 	VDUP V3.S[0], V3.S4
-	FMOVS a8+116(FP), F4
+	MOVD a8+120(FP), R4
+	FMOVS a9+128(FP), F4
 	VDUP V4.S[0], V4.S4
-	MOVD a9+120(FP), R4
+	MOVD a10+136(FP), R5
 	WORD $0x4f245405 // shl.4s V5, V0, #4
 	FMOVQ F5, 27392(R0)
-	MOVW 27392(R0), R5
-	ADD R5, R1, R5
-	FMOVQ 0(R5), F5
-	MOVW 27396(R0), R5
-	ADD R5, R1, R5
-	FMOVQ 0(R5), F6
-	MOVW 27400(R0), R5
-	ADD R5, R1, R5
-	FMOVQ 0(R5), F7
-	MOVW 27404(R0), R5
-	ADD R5, R1, R5
-	FMOVQ 0(R5), F8
+	MOVW 27392(R0), R6
+	ADD R6, R1, R6
+	FMOVQ 0(R6), F5
+	MOVW 27396(R0), R6
+	ADD R6, R1, R6
+	FMOVQ 0(R6), F6
+	MOVW 27400(R0), R6
+	ADD R6, R1, R6
+	FMOVQ 0(R6), F7
+	MOVW 27404(R0), R6
+	ADD R6, R1, R6
+	FMOVQ 0(R6), F8
 	WORD $0x4e8738a9 // zip1.4s V9, V5, V7
 	WORD $0x4e8778a5 // zip2.4s V5, V5, V7
 	WORD $0x4e8838c7 // zip1.4s V7, V6, V8
@@ -28313,50 +28314,52 @@ TEXT ·keepBest1NEON(SB), 0, $0-128
 	WORD $0x4e24d4c4 // fadd V4, V6, V4
 	FMOVQ 50416(R0), F6
 	FMOVQ 45680(R0), F9
-	FMOVQ 336(R26), F11
-	WORD $0x6eab8c6c // cmeq.4s V12, V3, V11
+	VDUP R4, V11.S4
+	WORD $0x4eab846c // add.4s V12, V3, V11
+	FMOVQ 336(R26), F13
+	WORD $0x4ead358c // cmgt.4s V12, V12, V13
 	WORD $0x4e2c1d29 // and V9, V9, V12
-	FMOVQ 50160(R0), F13
+	FMOVQ 50160(R0), F12
 	FMOVQ 32(R26), F14
-	WORD $0x6e6d1d2e // bsl V14, V9, V13
-	WORD $0x6ea4e4ed // fcmgt V13, V7, V4
+	WORD $0x6e6c1d2e // bsl V14, V9, V12
+	WORD $0x6ea4e4ec // fcmgt V12, V7, V4
 	WORD $0x4e27e487 // fcmeq V7, V4, V7
 	WORD $0x4eae34a5 // cmgt.4s V5, V5, V14
 	WORD $0x4e251ce5 // and V5, V7, V5
-	WORD $0x4ea51da5 // orr V5, V13, V5
+	WORD $0x4ea51d85 // orr V5, V12, V5
 	WORD $0x6ea8e4c7 // fcmgt V7, V6, V8
 	WORD $0x4e671ca5 // bic V5, V5, V7
 	VDUP R3, V7.S4
-	FMOVQ 6800(R26), F13
-	WORD $0x4ead34e7 // cmgt.4s V7, V7, V13
+	FMOVQ 6800(R26), F12
+	WORD $0x4eac34e7 // cmgt.4s V7, V7, V12
 	WORD $0x4e271ca5 // and V5, V5, V7
 	WORD $0x6ea5a4a7 // umaxp.4s V7, V5, V5
 	VMOV V7.D[0], R27
 	TST R27, R27
-	BEQ l210
+	BEQ l298
 	WORD $0x6e611c05 // bsl V5, V0, V1
 	FMOVQ 32(R26), F0
 	WORD $0x4e201dc7 // and V7, V14, V0
 	FMOVQ 560(R26), F15
 	WORD $0x4eaf9ce7 // mul.4s V7, V7, V15
 	WORD $0x4ea785c7 // add.4s V7, V14, V7
-	WORD $0x4ead84e7 // add.4s V7, V7, V13
+	WORD $0x4eac84e7 // add.4s V7, V7, V12
 	FMOVQ F5, 27392(R0)
 	FMOVQ F4, 27408(R0)
 	FMOVQ F7, 27424(R0)
 	MOVD $0, R3
-	VMOV V5.B16, V13.B16
-	MOVD R3, R5
-l67:
-	MOVD $4, R6
-	MUL R5, R6
-	ADD R6, R0, R6
-	FMOVS 27392(R6), F15
+	VMOV V5.B16, V12.B16
+	MOVD R3, R6
+l70:
+	MOVD $4, R7
+	MUL R6, R7
+	ADD R7, R0, R7
+	FMOVS 27392(R7), F15
 	VDUP V15.S[0], V15.S4
 	WORD $0x6ea58def // cmeq.4s V15, V15, V5
-	FMOVS 27408(R6), F16
+	FMOVS 27408(R7), F16
 	VDUP V16.S[0], V16.S4
-	FMOVS 27424(R6), F17
+	FMOVS 27424(R7), F17
 	VDUP V17.S[0], V17.S4
 	WORD $0x6eb0e492 // fcmgt V18, V4, V16
 	WORD $0x4e24e610 // fcmeq V16, V16, V4
@@ -28364,11 +28367,11 @@ l67:
 	WORD $0x4e311e10 // and V16, V16, V17
 	WORD $0x4eb01e50 // orr V16, V18, V16
 	WORD $0x4e301def // and V15, V15, V16
-	WORD $0x6eaf1c2d // bit V13, V1, V15
-	ADD $1, R5, R5
-	CMP $4, R5
-	BLT l67
-	WORD $0x4f2455a1 // shl.4s V1, V13, #4
+	WORD $0x6eaf1c2c // bit V12, V1, V15
+	ADD $1, R6, R6
+	CMP $4, R6
+	BLT l70
+	WORD $0x4f245581 // shl.4s V1, V12, #4
 	FMOVQ F1, 27392(R0)
 	WORD $0x4e883881 // zip1.4s V1, V4, V8
 	WORD $0x4e887884 // zip2.4s V4, V4, V8
@@ -28378,770 +28381,184 @@ l67:
 	WORD $0x4e857821 // zip2.4s V1, V1, V5
 	WORD $0x4e863885 // zip1.4s V5, V4, V6
 	WORD $0x4e867884 // zip2.4s V4, V4, V6
-	MOVW 27392(R0), R5
-	ADD R5, R1, R5
-	FMOVQ F7, 0(R5)
-	MOVW 27396(R0), R5
-	ADD R5, R1, R5
-	FMOVQ F1, 0(R5)
-	MOVW 27400(R0), R5
-	ADD R5, R1, R5
-	FMOVQ F5, 0(R5)
-	MOVW 27404(R0), R5
-	ADD R5, R1, R1
+	MOVW 27392(R0), R6
+	ADD R6, R1, R6
+	FMOVQ F7, 0(R6)
+	MOVW 27396(R0), R6
+	ADD R6, R1, R6
+	FMOVQ F1, 0(R6)
+	MOVW 27400(R0), R6
+	ADD R6, R1, R6
+	FMOVQ F5, 0(R6)
+	MOVW 27404(R0), R6
+	ADD R6, R1, R1
 	FMOVQ F4, 0(R1)
-	WORD $0x6eab8c41 // cmeq.4s V1, V2, V11
-	WORD $0x4e211d81 // and V1, V12, V1
+	WORD $0x6ead8c61 // cmeq.4s V1, V3, V13
+	WORD $0x6ead8c42 // cmeq.4s V2, V2, V13
+	WORD $0x4e221c21 // and V1, V1, V2
 	FMOVQ 64(R26), F2
 	WORD $0x6ee11d22 // bif V2, V9, V1
 	FMOVQ 50448(R0), F1
 	WORD $0x4e201c21 // and V1, V1, V0
 	FMOVQ 6864(R26), F4
-	WORD $0x4ea49da4 // mul.4s V4, V13, V4
-	FMOVQ F4, 27392(R0)
-	FMOVQ 50160(R0), F4
-	WORD $0x4f305442 // shl.4s V2, V2, #16
-	WORD $0x6e621c80 // bsl V0, V4, V2
-	FMOVQ 50176(R0), F2
-	FMOVQ 6880(R26), F4
-	WORD $0x4ea41c24 // orr V4, V1, V4
-	WORD $0x4f385463 // shl.4s V3, V3, #24
-	WORD $0x4ea31c83 // orr V3, V4, V3
-	WORD $0x6f3e0421 // ushr.4s V1, V1, #2
-	FMOVQ 64(R26), F4
-	WORD $0x4e241c21 // and V1, V1, V4
-	FMOVQ 48(R26), F4
-	WORD $0x4ea48421 // add.4s V1, V1, V4
-	WORD $0x4f245421 // shl.4s V1, V1, #4
-	FMOVQ 50464(R0), F4
-	WORD $0x6eaa8425 // sub.4s V5, V1, V10
-	WORD $0x4eaa64a5 // smax.4s V5, V5, V10
-	FMOVQ 576(R26), F6
-	WORD $0x6ea66ca5 // umin.4s V5, V5, V6
-	FMOVQ 0(R26), F7
-	WORD $0x6ea544e5 // ushl.4s V5, V7, V5
-	WORD $0x6e271ca5 // eor V5, V5, V7
-	WORD $0x4e251c84 // and V4, V4, V5
-	FMOVQ 50480(R0), F5
-	WORD $0x6ea68421 // sub.4s V1, V1, V6
-	WORD $0x4eaa6421 // smax.4s V1, V1, V10
-	WORD $0x6ea66c21 // umin.4s V1, V1, V6
-	WORD $0x6ea144e1 // ushl.4s V1, V7, V1
-	WORD $0x6e271c21 // eor V1, V1, V7
-	WORD $0x4e211ca1 // and V1, V5, V1
-	WORD $0x4e833805 // zip1.4s V5, V0, V3
-	WORD $0x4e837800 // zip2.4s V0, V0, V3
-	WORD $0x4e843843 // zip1.4s V3, V2, V4
-	WORD $0x4e847842 // zip2.4s V2, V2, V4
-	WORD $0x4e8338a4 // zip1.4s V4, V5, V3
-	WORD $0x4e8378a3 // zip2.4s V3, V5, V3
-	WORD $0x4e823805 // zip1.4s V5, V0, V2
-	WORD $0x4e827800 // zip2.4s V0, V0, V2
-	MOVW 27392(R0), R1
-	ADD R1, R2, R1
-	FMOVQ F4, 0(R1)
-	MOVW 27396(R0), R1
-	ADD R1, R2, R1
-	FMOVQ F3, 0(R1)
-	MOVW 27400(R0), R1
-	ADD R1, R2, R1
-	FMOVQ F5, 0(R1)
-	MOVW 27404(R0), R1
-	ADD R1, R2, R1
-	FMOVQ F0, 0(R1)
-	WORD $0x4e8a3820 // zip1.4s V0, V1, V10
-	WORD $0x4e8a7821 // zip2.4s V1, V1, V10
-	WORD $0x4e8a3942 // zip1.4s V2, V10, V10
-	WORD $0x4e8a7943 // zip2.4s V3, V10, V10
-	WORD $0x4e823804 // zip1.4s V4, V0, V2
-	WORD $0x4e827800 // zip2.4s V0, V0, V2
-	WORD $0x4e833822 // zip1.4s V2, V1, V3
-	WORD $0x4e837821 // zip2.4s V1, V1, V3
-	MOVW 27392(R0), R1
-	ADD R1, R2, R1
-	FMOVQ F4, 16(R1)
-	MOVW 27396(R0), R1
-	ADD R1, R2, R1
-	FMOVQ F0, 16(R1)
-	MOVW 27400(R0), R1
-	ADD R1, R2, R1
-	FMOVQ F2, 16(R1)
-	MOVW 27404(R0), R1
-	ADD R1, R2, R1
-	FMOVQ F1, 16(R1)
-	ADD $3, R4, R1
-	ASR $2, R1, R1
-	CMP $0, R1
-	BLE l209
-l179:
-	MOVD $16, R4
-	MUL R3, R4
-	MOVD $64, R5
-	MUL R3, R5
-	ADD R5, R0, R5
-	FMOVQ 50560(R5), F0
-	FMOVQ 50576(R5), F1
-	FMOVQ 50592(R5), F2
-	FMOVQ 50608(R5), F3
-	WORD $0x4e823804 // zip1.4s V4, V0, V2
-	WORD $0x4e827800 // zip2.4s V0, V0, V2
-	WORD $0x4e833822 // zip1.4s V2, V1, V3
-	WORD $0x4e837821 // zip2.4s V1, V1, V3
-	WORD $0x4e823883 // zip1.4s V3, V4, V2
-	WORD $0x4e827882 // zip2.4s V2, V4, V2
-	WORD $0x4e813804 // zip1.4s V4, V0, V1
-	WORD $0x4e817800 // zip2.4s V0, V0, V1
-	MOVW 27392(R0), R5
-	ADD R4, R2, R4
-	ADD R5, R4, R5
-	FMOVQ F3, 32(R5)
-	MOVW 27396(R0), R5
-	ADD R5, R4, R5
-	FMOVQ F2, 32(R5)
-	MOVW 27400(R0), R5
-	ADD R5, R4, R5
-	FMOVQ F4, 32(R5)
-	MOVW 27404(R0), R5
-	ADD R5, R4, R4
-	FMOVQ F0, 32(R4)
-	ADD $1, R3, R3
-	CMP R1, R3
-	BLT l179
-l209:
-l210:
-	RET
-
-TEXT ·keepBest2NEON(SB), 0, $0-128
-	MOVD $pool<>(SB), R26
-	MOVD a0_base+0(FP), R0
-	MOVD a1_base+24(FP), R1
-	MOVD a2_base+48(FP), R2
-	MOVD a3_base+72(FP), R3
-	FMOVQ 0(R3), F0
-	MOVD a4+96(FP), R3
-	FMOVS a5+104(FP), F1
-	VDUP V1.S[0], V1.S4
-	FMOVS a6+108(FP), F2
-	VDUP V2.S[0], V2.S4
-	FMOVS a7+112(FP), F3
-	VDUP V3.S[0], V3.S4
-	FMOVS a8+116(FP), F4
-	VDUP V4.S[0], V4.S4
-	MOVD a9+120(FP), R4
-	WORD $0x4f245405 // shl.4s V5, V0, #4
-	FMOVQ F5, 27392(R0)
-	MOVW 27392(R0), R5
-	ADD R5, R1, R5
-	FMOVQ 0(R5), F5
-	MOVW 27396(R0), R5
-	ADD R5, R1, R5
-	FMOVQ 0(R5), F6
-	MOVW 27400(R0), R5
-	ADD R5, R1, R5
-	FMOVQ 0(R5), F7
-	MOVW 27404(R0), R5
-	ADD R5, R1, R5
-	FMOVQ 0(R5), F8
-	WORD $0x4e8738a9 // zip1.4s V9, V5, V7
-	WORD $0x4e8778a5 // zip2.4s V5, V5, V7
-	WORD $0x4e8838c7 // zip1.4s V7, V6, V8
-	WORD $0x4e8878c6 // zip2.4s V6, V6, V8
-	WORD $0x4e873927 // zip1.4s V7, V9, V7
-	WORD $0x4e8638a8 // zip1.4s V8, V5, V6
-	WORD $0x4e8678a5 // zip2.4s V5, V5, V6
-	FMOVQ 50400(R0), F6
-	FMOVQ 50432(R0), F9
-	VMOVI $0, V10.B16
-	WORD $0x6ea48544 // sub.4s V4, V10, V4
-	WORD $0x4e241d24 // and V4, V9, V4
-	WORD $0x6eaa8c84 // cmeq.4s V4, V4, V10
-	FMOVQ 6848(R26), F9
-	WORD $0x4e641d24 // bic V4, V9, V4
-	WORD $0x4e24d4c4 // fadd V4, V6, V4
-	FMOVQ 50416(R0), F6
-	FMOVQ 45680(R0), F9
-	FMOVQ 50160(R0), F11
-	FMOVQ 32(R26), F12
-	WORD $0x6e6b1d2c // bsl V12, V9, V11
-	WORD $0x6ea4e4eb // fcmgt V11, V7, V4
-	WORD $0x4e27e487 // fcmeq V7, V4, V7
-	WORD $0x4eac34a5 // cmgt.4s V5, V5, V12
-	WORD $0x4e251ce5 // and V5, V7, V5
-	WORD $0x4ea51d65 // orr V5, V11, V5
-	WORD $0x6ea8e4c7 // fcmgt V7, V6, V8
-	WORD $0x4e671ca5 // bic V5, V5, V7
-	VDUP R3, V7.S4
-	FMOVQ 6800(R26), F11
-	WORD $0x4eab34e7 // cmgt.4s V7, V7, V11
-	WORD $0x4e271ca5 // and V5, V5, V7
-	WORD $0x6ea5a4a7 // umaxp.4s V7, V5, V5
-	VMOV V7.D[0], R27
-	TST R27, R27
-	BEQ l268
-	WORD $0x6e611c05 // bsl V5, V0, V1
-	FMOVQ 32(R26), F0
-	WORD $0x4e201d87 // and V7, V12, V0
-	FMOVQ 560(R26), F13
-	WORD $0x4ead9ce7 // mul.4s V7, V7, V13
-	WORD $0x4ea78587 // add.4s V7, V12, V7
-	WORD $0x4eab84e7 // add.4s V7, V7, V11
-	FMOVQ F5, 27392(R0)
-	FMOVQ F4, 27408(R0)
-	FMOVQ F7, 27424(R0)
-	MOVD $0, R3
-	VMOV V5.B16, V11.B16
-	MOVD R3, R5
-l65:
-	MOVD $4, R6
-	MUL R5, R6
-	ADD R6, R0, R6
-	FMOVS 27392(R6), F13
-	VDUP V13.S[0], V13.S4
-	WORD $0x6ea58dad // cmeq.4s V13, V13, V5
-	FMOVS 27408(R6), F14
-	VDUP V14.S[0], V14.S4
-	FMOVS 27424(R6), F15
-	VDUP V15.S[0], V15.S4
-	WORD $0x6eaee490 // fcmgt V16, V4, V14
-	WORD $0x4e24e5ce // fcmeq V14, V14, V4
-	WORD $0x4eaf34ef // cmgt.4s V15, V7, V15
-	WORD $0x4e2f1dce // and V14, V14, V15
-	WORD $0x4eae1e0e // orr V14, V16, V14
-	WORD $0x4e2e1dad // and V13, V13, V14
-	WORD $0x6ead1c2b // bit V11, V1, V13
-	ADD $1, R5, R5
-	CMP $4, R5
-	BLT l65
-	WORD $0x4f245561 // shl.4s V1, V11, #4
-	FMOVQ F1, 27392(R0)
-	WORD $0x4e883881 // zip1.4s V1, V4, V8
-	WORD $0x4e887884 // zip2.4s V4, V4, V8
-	WORD $0x4e8c38c5 // zip1.4s V5, V6, V12
-	WORD $0x4e8c78c6 // zip2.4s V6, V6, V12
-	WORD $0x4e853827 // zip1.4s V7, V1, V5
-	WORD $0x4e857821 // zip2.4s V1, V1, V5
-	WORD $0x4e863885 // zip1.4s V5, V4, V6
-	WORD $0x4e867884 // zip2.4s V4, V4, V6
-	MOVW 27392(R0), R5
-	ADD R5, R1, R5
-	FMOVQ F7, 0(R5)
-	MOVW 27396(R0), R5
-	ADD R5, R1, R5
-	FMOVQ F1, 0(R5)
-	MOVW 27400(R0), R5
-	ADD R5, R1, R5
-	FMOVQ F5, 0(R5)
-	MOVW 27404(R0), R5
-	ADD R5, R1, R1
-	FMOVQ F4, 0(R1)
-	FMOVQ 336(R26), F1
-	WORD $0x6ea18c64 // cmeq.4s V4, V3, V1
-	WORD $0x6ea18c41 // cmeq.4s V1, V2, V1
-	WORD $0x4e211c81 // and V1, V4, V1
-	FMOVQ 64(R26), F2
-	WORD $0x6ee11d22 // bif V2, V9, V1
-	FMOVQ 50448(R0), F1
-	WORD $0x4e201c21 // and V1, V1, V0
-	FMOVQ 6864(R26), F4
-	WORD $0x4ea49d65 // mul.4s V5, V11, V4
+	WORD $0x4ea49d85 // mul.4s V5, V12, V4
 	FMOVQ F5, 27392(R0)
 	FMOVQ 50160(R0), F5
 	WORD $0x4f305442 // shl.4s V2, V2, #16
 	WORD $0x6e621ca0 // bsl V0, V5, V2
 	FMOVQ 50176(R0), F2
-	FMOVQ 6896(R26), F5
+	WORD $0x4f305565 // shl.4s V5, V11, #16
 	WORD $0x4ea51c25 // orr V5, V1, V5
 	WORD $0x4f385463 // shl.4s V3, V3, #24
 	WORD $0x4ea31ca3 // orr V3, V5, V3
-	WORD $0x6f3e0425 // ushr.4s V5, V1, #2
-	FMOVQ 64(R26), F6
-	WORD $0x4e261ca5 // and V5, V5, V6
-	FMOVQ 48(R26), F7
-	WORD $0x4ea784a5 // add.4s V5, V5, V7
-	WORD $0x4f2454a5 // shl.4s V5, V5, #4
-	FMOVQ 50464(R0), F8
-	WORD $0x6eaa84a9 // sub.4s V9, V5, V10
-	WORD $0x4eaa652b // smax.4s V11, V9, V10
+	CMP $0, R4
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V11.B16
+	MOVD R3, R1
 	FMOVQ 576(R26), F12
-	WORD $0x6eac6d6b // umin.4s V11, V11, V12
 	FMOVQ 0(R26), F13
-	WORD $0x6eab45ab // ushl.4s V11, V13, V11
-	WORD $0x6e2d1d6b // eor V11, V11, V13
-	WORD $0x4e2b1d08 // and V8, V8, V11
-	FMOVQ 50480(R0), F11
-	WORD $0x6eac84ae // sub.4s V14, V5, V12
-	WORD $0x4eaa65cf // smax.4s V15, V14, V10
-	WORD $0x6eac6def // umin.4s V15, V15, V12
-	WORD $0x6eaf45af // ushl.4s V15, V13, V15
-	WORD $0x6e2d1def // eor V15, V15, V13
-	WORD $0x4e2f1d6b // and V11, V11, V15
-	WORD $0x6f3a0421 // ushr.4s V1, V1, #6
-	WORD $0x4e261c21 // and V1, V1, V6
-	WORD $0x4ea78421 // add.4s V1, V1, V7
-	WORD $0x4f245421 // shl.4s V1, V1, #4
-	FMOVQ 50496(R0), F6
-	WORD $0x6eaa8427 // sub.4s V7, V1, V10
-	WORD $0x4eaa64e7 // smax.4s V7, V7, V10
-	WORD $0x6eac6ce7 // umin.4s V7, V7, V12
-	WORD $0x6ea745a7 // ushl.4s V7, V13, V7
-	WORD $0x6e2d1ce7 // eor V7, V7, V13
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x6eac6d27 // umin.4s V7, V9, V12
-	WORD $0x6ea744c7 // ushl.4s V7, V6, V7
-	WORD $0x4ea71d07 // orr V7, V8, V7
-	WORD $0x6eac6dc8 // umin.4s V8, V14, V12
-	WORD $0x6ea844c8 // ushl.4s V8, V6, V8
-	WORD $0x4ea81d68 // orr V8, V11, V8
-	WORD $0x6ea58589 // sub.4s V9, V12, V5
-	WORD $0x6eac6d29 // umin.4s V9, V9, V12
-	WORD $0x6ea98549 // sub.4s V9, V10, V9
-	WORD $0x6ea944c9 // ushl.4s V9, V6, V9
-	WORD $0x4ea91d08 // orr V8, V8, V9
-	FMOVQ 6912(R26), F9
-	WORD $0x6ea984ab // sub.4s V11, V5, V9
-	WORD $0x6eac6d6b // umin.4s V11, V11, V12
-	WORD $0x6eab44cb // ushl.4s V11, V6, V11
-	WORD $0x6ea5852e // sub.4s V14, V9, V5
-	WORD $0x6eac6dce // umin.4s V14, V14, V12
-	WORD $0x6eae854e // sub.4s V14, V10, V14
-	WORD $0x6eae44c6 // ushl.4s V6, V6, V14
-	WORD $0x4ea61d66 // orr V6, V11, V6
-	FMOVQ 50512(R0), F11
-	WORD $0x6eac8421 // sub.4s V1, V1, V12
-	WORD $0x4eaa6421 // smax.4s V1, V1, V10
-	WORD $0x6eac6c21 // umin.4s V1, V1, V12
-	WORD $0x6ea145a1 // ushl.4s V1, V13, V1
-	WORD $0x6e2d1c21 // eor V1, V1, V13
-	WORD $0x4e211d61 // and V1, V11, V1
-	WORD $0x4eac84a5 // add.4s V5, V5, V12
-	WORD $0x6eac84ab // sub.4s V11, V5, V12
-	WORD $0x6eac6d6b // umin.4s V11, V11, V12
-	WORD $0x6eab442b // ushl.4s V11, V1, V11
-	WORD $0x4eab1d08 // orr V8, V8, V11
-	WORD $0x6ea984ab // sub.4s V11, V5, V9
-	WORD $0x6eac6d6b // umin.4s V11, V11, V12
-	WORD $0x6eab442b // ushl.4s V11, V1, V11
-	WORD $0x4eab1cc6 // orr V6, V6, V11
-	WORD $0x6ea58529 // sub.4s V9, V9, V5
-	WORD $0x6eac6d29 // umin.4s V9, V9, V12
-	WORD $0x6ea98549 // sub.4s V9, V10, V9
-	WORD $0x6ea94429 // ushl.4s V9, V1, V9
-	WORD $0x4ea91cc6 // orr V6, V6, V9
-	WORD $0x6ea484a9 // sub.4s V9, V5, V4
-	WORD $0x6eac6d29 // umin.4s V9, V9, V12
-	WORD $0x6ea94429 // ushl.4s V9, V1, V9
-	WORD $0x6ea58484 // sub.4s V4, V4, V5
-	WORD $0x6eac6c84 // umin.4s V4, V4, V12
-	WORD $0x6ea48544 // sub.4s V4, V10, V4
-	WORD $0x6ea44421 // ushl.4s V1, V1, V4
-	WORD $0x4ea11d21 // orr V1, V9, V1
-	WORD $0x4e833804 // zip1.4s V4, V0, V3
-	WORD $0x4e837800 // zip2.4s V0, V0, V3
-	WORD $0x4e873843 // zip1.4s V3, V2, V7
-	WORD $0x4e877842 // zip2.4s V2, V2, V7
-	WORD $0x4e833885 // zip1.4s V5, V4, V3
-	WORD $0x4e837883 // zip2.4s V3, V4, V3
-	WORD $0x4e823804 // zip1.4s V4, V0, V2
-	WORD $0x4e827800 // zip2.4s V0, V0, V2
-	MOVW 27392(R0), R1
-	ADD R1, R2, R1
-	FMOVQ F5, 0(R1)
-	MOVW 27396(R0), R1
-	ADD R1, R2, R1
-	FMOVQ F3, 0(R1)
-	MOVW 27400(R0), R1
-	ADD R1, R2, R1
-	FMOVQ F4, 0(R1)
-	MOVW 27404(R0), R1
-	ADD R1, R2, R1
-	FMOVQ F0, 0(R1)
-	WORD $0x4e813900 // zip1.4s V0, V8, V1
-	WORD $0x4e817901 // zip2.4s V1, V8, V1
-	WORD $0x4e8a38c2 // zip1.4s V2, V6, V10
-	WORD $0x4e8a78c3 // zip2.4s V3, V6, V10
-	WORD $0x4e823804 // zip1.4s V4, V0, V2
-	WORD $0x4e827800 // zip2.4s V0, V0, V2
-	WORD $0x4e833822 // zip1.4s V2, V1, V3
-	WORD $0x4e837821 // zip2.4s V1, V1, V3
-	MOVW 27392(R0), R1
-	ADD R1, R2, R1
-	FMOVQ F4, 16(R1)
-	MOVW 27396(R0), R1
-	ADD R1, R2, R1
-	FMOVQ F0, 16(R1)
-	MOVW 27400(R0), R1
-	ADD R1, R2, R1
-	FMOVQ F2, 16(R1)
-	MOVW 27404(R0), R1
-	ADD R1, R2, R1
-	FMOVQ F1, 16(R1)
-	ADD $3, R4, R1
-	ASR $2, R1, R1
-	CMP $0, R1
-	BLE l267
-l237:
-	MOVD $16, R4
-	MUL R3, R4
-	MOVD $64, R5
-	MUL R3, R5
-	ADD R5, R0, R5
-	FMOVQ 50560(R5), F0
-	FMOVQ 50576(R5), F1
-	FMOVQ 50592(R5), F2
-	FMOVQ 50608(R5), F3
-	WORD $0x4e823804 // zip1.4s V4, V0, V2
-	WORD $0x4e827800 // zip2.4s V0, V0, V2
-	WORD $0x4e833822 // zip1.4s V2, V1, V3
-	WORD $0x4e837821 // zip2.4s V1, V1, V3
-	WORD $0x4e823883 // zip1.4s V3, V4, V2
-	WORD $0x4e827882 // zip2.4s V2, V4, V2
-	WORD $0x4e813804 // zip1.4s V4, V0, V1
-	WORD $0x4e817800 // zip2.4s V0, V0, V1
-	MOVW 27392(R0), R5
-	ADD R4, R2, R4
-	ADD R5, R4, R5
-	FMOVQ F3, 32(R5)
-	MOVW 27396(R0), R5
-	ADD R5, R4, R5
-	FMOVQ F2, 32(R5)
-	MOVW 27400(R0), R5
-	ADD R5, R4, R5
-	FMOVQ F4, 32(R5)
-	MOVW 27404(R0), R5
-	ADD R5, R4, R4
-	FMOVQ F0, 32(R4)
-	ADD $1, R3, R3
-	CMP R1, R3
-	BLT l237
-l267:
-l268:
-	RET
-
-TEXT ·keepBest3NEON(SB), 0, $0-128
-	MOVD $pool<>(SB), R26
-	MOVD a0_base+0(FP), R0
-	MOVD a1_base+24(FP), R1
-	MOVD a2_base+48(FP), R2
-	MOVD a3_base+72(FP), R3
-	FMOVQ 0(R3), F0
-	MOVD a4+96(FP), R3
-	FMOVS a5+104(FP), F1
-	VDUP V1.S[0], V1.S4
-	FMOVS a6+108(FP), F2
-	VDUP V2.S[0], V2.S4
-	FMOVS a7+112(FP), F3
-	VDUP V3.S[0], V3.S4
-	FMOVS a8+116(FP), F4
-	VDUP V4.S[0], V4.S4
-	MOVD a9+120(FP), R4
-	WORD $0x4f245405 // shl.4s V5, V0, #4
-	FMOVQ F5, 27392(R0)
-	MOVW 27392(R0), R5
-	ADD R5, R1, R5
-	FMOVQ 0(R5), F5
-	MOVW 27396(R0), R5
-	ADD R5, R1, R5
-	FMOVQ 0(R5), F6
-	MOVW 27400(R0), R5
-	ADD R5, R1, R5
-	FMOVQ 0(R5), F7
-	MOVW 27404(R0), R5
-	ADD R5, R1, R5
-	FMOVQ 0(R5), F8
-	WORD $0x4e8738a9 // zip1.4s V9, V5, V7
-	WORD $0x4e8778a5 // zip2.4s V5, V5, V7
-	WORD $0x4e8838c7 // zip1.4s V7, V6, V8
-	WORD $0x4e8878c6 // zip2.4s V6, V6, V8
-	WORD $0x4e873927 // zip1.4s V7, V9, V7
-	WORD $0x4e8638a8 // zip1.4s V8, V5, V6
-	WORD $0x4e8678a5 // zip2.4s V5, V5, V6
-	FMOVQ 50400(R0), F6
-	FMOVQ 50432(R0), F9
-	VMOVI $0, V10.B16
-	WORD $0x6ea48544 // sub.4s V4, V10, V4
-	WORD $0x4e241d24 // and V4, V9, V4
-	WORD $0x6eaa8c84 // cmeq.4s V4, V4, V10
-	FMOVQ 6848(R26), F9
-	WORD $0x4e641d24 // bic V4, V9, V4
-	WORD $0x4e24d4c4 // fadd V4, V6, V4
-	FMOVQ 50416(R0), F6
-	FMOVQ 45680(R0), F9
-	FMOVQ 50160(R0), F11
-	FMOVQ 32(R26), F12
-	WORD $0x6e6b1d2c // bsl V12, V9, V11
-	WORD $0x6ea4e4eb // fcmgt V11, V7, V4
-	WORD $0x4e27e487 // fcmeq V7, V4, V7
-	WORD $0x4eac34a5 // cmgt.4s V5, V5, V12
-	WORD $0x4e251ce5 // and V5, V7, V5
-	WORD $0x4ea51d65 // orr V5, V11, V5
-	WORD $0x6ea8e4c7 // fcmgt V7, V6, V8
-	WORD $0x4e671ca5 // bic V5, V5, V7
-	VDUP R3, V7.S4
-	FMOVQ 6800(R26), F11
-	WORD $0x4eab34e7 // cmgt.4s V7, V7, V11
-	WORD $0x4e271ca5 // and V5, V5, V7
-	WORD $0x6ea5a4a7 // umaxp.4s V7, V5, V5
-	VMOV V7.D[0], R27
-	TST R27, R27
-	BEQ l340
-	WORD $0x6e611c05 // bsl V5, V0, V1
-	FMOVQ 32(R26), F0
-	WORD $0x4e201d87 // and V7, V12, V0
-	FMOVQ 560(R26), F13
-	WORD $0x4ead9ce7 // mul.4s V7, V7, V13
-	WORD $0x4ea78587 // add.4s V7, V12, V7
-	WORD $0x4eab84e7 // add.4s V7, V7, V11
-	FMOVQ F5, 27392(R0)
-	FMOVQ F4, 27408(R0)
-	FMOVQ F7, 27424(R0)
-	MOVD $0, R3
-	VMOV V5.B16, V11.B16
-	MOVD R3, R5
-l65:
+	FMOVQ 6880(R26), F14
+	FMOVQ 6896(R26), F15
+	FMOVQ 64(R26), F16
+	FMOVQ 48(R26), F17
+	BLE l224
+l124:
 	MOVD $4, R6
-	MUL R5, R6
-	ADD R6, R0, R6
-	FMOVS 27392(R6), F13
-	VDUP V13.S[0], V13.S4
-	WORD $0x6ea58dad // cmeq.4s V13, V13, V5
-	FMOVS 27408(R6), F14
-	VDUP V14.S[0], V14.S4
-	FMOVS 27424(R6), F15
-	VDUP V15.S[0], V15.S4
-	WORD $0x6eaee490 // fcmgt V16, V4, V14
-	WORD $0x4e24e5ce // fcmeq V14, V14, V4
-	WORD $0x4eaf34ef // cmgt.4s V15, V7, V15
-	WORD $0x4e2f1dce // and V14, V14, V15
-	WORD $0x4eae1e0e // orr V14, V16, V14
-	WORD $0x4e2e1dad // and V13, V13, V14
-	WORD $0x6ead1c2b // bit V11, V1, V13
-	ADD $1, R5, R5
-	CMP $4, R5
-	BLT l65
-	WORD $0x4f245561 // shl.4s V1, V11, #4
-	FMOVQ F1, 27392(R0)
-	WORD $0x4e883881 // zip1.4s V1, V4, V8
-	WORD $0x4e887884 // zip2.4s V4, V4, V8
-	WORD $0x4e8c38c5 // zip1.4s V5, V6, V12
-	WORD $0x4e8c78c6 // zip2.4s V6, V6, V12
-	WORD $0x4e853827 // zip1.4s V7, V1, V5
-	WORD $0x4e857821 // zip2.4s V1, V1, V5
-	WORD $0x4e863885 // zip1.4s V5, V4, V6
-	WORD $0x4e867884 // zip2.4s V4, V4, V6
-	MOVW 27392(R0), R5
-	ADD R5, R1, R5
-	FMOVQ F7, 0(R5)
-	MOVW 27396(R0), R5
-	ADD R5, R1, R5
-	FMOVQ F1, 0(R5)
-	MOVW 27400(R0), R5
-	ADD R5, R1, R5
-	FMOVQ F5, 0(R5)
-	MOVW 27404(R0), R5
-	ADD R5, R1, R1
-	FMOVQ F4, 0(R1)
-	FMOVQ 336(R26), F1
-	WORD $0x6ea18c64 // cmeq.4s V4, V3, V1
-	WORD $0x6ea18c41 // cmeq.4s V1, V2, V1
-	WORD $0x4e211c81 // and V1, V4, V1
-	FMOVQ 64(R26), F2
-	WORD $0x6ee11d22 // bif V2, V9, V1
-	FMOVQ 50448(R0), F1
-	WORD $0x4e201c21 // and V1, V1, V0
-	FMOVQ 6864(R26), F4
-	WORD $0x4ea49d65 // mul.4s V5, V11, V4
-	FMOVQ F5, 27392(R0)
-	FMOVQ 50160(R0), F5
-	WORD $0x4f305442 // shl.4s V2, V2, #16
-	WORD $0x6e621ca0 // bsl V0, V5, V2
-	FMOVQ 50176(R0), F2
-	FMOVQ 6928(R26), F5
-	WORD $0x4ea51c25 // orr V5, V1, V5
-	WORD $0x4f385463 // shl.4s V3, V3, #24
-	WORD $0x4ea31ca3 // orr V3, V5, V3
-	WORD $0x6f3e0425 // ushr.4s V5, V1, #2
-	FMOVQ 64(R26), F6
-	WORD $0x4e261ca5 // and V5, V5, V6
-	FMOVQ 48(R26), F7
-	WORD $0x4ea784a5 // add.4s V5, V5, V7
-	WORD $0x4f2454a5 // shl.4s V5, V5, #4
-	FMOVQ 50464(R0), F8
-	WORD $0x6eaa84a9 // sub.4s V9, V5, V10
-	WORD $0x4eaa652b // smax.4s V11, V9, V10
-	FMOVQ 576(R26), F12
-	WORD $0x6eac6d6b // umin.4s V11, V11, V12
-	FMOVQ 0(R26), F13
-	WORD $0x6eab45ab // ushl.4s V11, V13, V11
-	WORD $0x6e2d1d6b // eor V11, V11, V13
-	WORD $0x4e2b1d08 // and V8, V8, V11
-	FMOVQ 50480(R0), F11
-	WORD $0x6eac84ae // sub.4s V14, V5, V12
-	WORD $0x4eaa65cf // smax.4s V15, V14, V10
-	WORD $0x6eac6def // umin.4s V15, V15, V12
-	WORD $0x6eaf45af // ushl.4s V15, V13, V15
-	WORD $0x6e2d1def // eor V15, V15, V13
-	WORD $0x4e2f1d6b // and V11, V11, V15
-	WORD $0x6f3a042f // ushr.4s V15, V1, #6
-	WORD $0x4e261def // and V15, V15, V6
-	WORD $0x4ea785ef // add.4s V15, V15, V7
-	WORD $0x4f2455ef // shl.4s V15, V15, #4
-	FMOVQ 50496(R0), F16
-	WORD $0x6eaa85f1 // sub.4s V17, V15, V10
-	WORD $0x4eaa6631 // smax.4s V17, V17, V10
-	WORD $0x6eac6e31 // umin.4s V17, V17, V12
-	WORD $0x6eb145b1 // ushl.4s V17, V13, V17
-	WORD $0x6e2d1e31 // eor V17, V17, V13
-	WORD $0x4e311e10 // and V16, V16, V17
-	WORD $0x6eac6d29 // umin.4s V9, V9, V12
-	WORD $0x6ea94609 // ushl.4s V9, V16, V9
-	WORD $0x4ea91d08 // orr V8, V8, V9
-	WORD $0x6eac6dc9 // umin.4s V9, V14, V12
-	WORD $0x6ea94609 // ushl.4s V9, V16, V9
-	WORD $0x4ea91d69 // orr V9, V11, V9
-	WORD $0x6ea5858b // sub.4s V11, V12, V5
-	WORD $0x6eac6d6b // umin.4s V11, V11, V12
-	WORD $0x6eab854b // sub.4s V11, V10, V11
-	WORD $0x6eab460b // ushl.4s V11, V16, V11
-	WORD $0x4eab1d29 // orr V9, V9, V11
-	FMOVQ 6912(R26), F11
-	WORD $0x6eab84ae // sub.4s V14, V5, V11
-	WORD $0x6eac6dce // umin.4s V14, V14, V12
-	WORD $0x6eae460e // ushl.4s V14, V16, V14
-	WORD $0x6ea58571 // sub.4s V17, V11, V5
-	WORD $0x6eac6e31 // umin.4s V17, V17, V12
-	WORD $0x6eb18551 // sub.4s V17, V10, V17
-	WORD $0x6eb14610 // ushl.4s V16, V16, V17
-	WORD $0x4eb01dce // orr V14, V14, V16
-	FMOVQ 50512(R0), F16
-	WORD $0x6eac85f1 // sub.4s V17, V15, V12
-	WORD $0x4eaa6631 // smax.4s V17, V17, V10
-	WORD $0x6eac6e31 // umin.4s V17, V17, V12
-	WORD $0x6eb145b1 // ushl.4s V17, V13, V17
-	WORD $0x6e2d1e31 // eor V17, V17, V13
-	WORD $0x4e311e10 // and V16, V16, V17
-	WORD $0x4eac84b1 // add.4s V17, V5, V12
-	WORD $0x6eac8632 // sub.4s V18, V17, V12
-	WORD $0x6eac6e52 // umin.4s V18, V18, V12
-	WORD $0x6eb24612 // ushl.4s V18, V16, V18
-	WORD $0x4eb21d29 // orr V9, V9, V18
-	WORD $0x6eab8632 // sub.4s V18, V17, V11
-	WORD $0x6eac6e52 // umin.4s V18, V18, V12
-	WORD $0x6eb24612 // ushl.4s V18, V16, V18
-	WORD $0x4eb21dce // orr V14, V14, V18
-	WORD $0x6eb18572 // sub.4s V18, V11, V17
+	MUL R1, R6
+	VDUP R6, V18.S4
 	WORD $0x6eac6e52 // umin.4s V18, V18, V12
 	WORD $0x6eb28552 // sub.4s V18, V10, V18
-	WORD $0x6eb24612 // ushl.4s V18, V16, V18
-	WORD $0x4eb21dce // orr V14, V14, V18
-	WORD $0x6ea48632 // sub.4s V18, V17, V4
-	WORD $0x6eac6e52 // umin.4s V18, V18, V12
-	WORD $0x6eb24612 // ushl.4s V18, V16, V18
-	WORD $0x6eb18491 // sub.4s V17, V4, V17
-	WORD $0x6eac6e31 // umin.4s V17, V17, V12
-	WORD $0x6eb18551 // sub.4s V17, V10, V17
-	WORD $0x6eb14610 // ushl.4s V16, V16, V17
-	WORD $0x4eb01e50 // orr V16, V18, V16
-	WORD $0x4eaf84a5 // add.4s V5, V5, V15
-	WORD $0x6f360421 // ushr.4s V1, V1, #10
-	WORD $0x4e261c21 // and V1, V1, V6
-	WORD $0x4ea78421 // add.4s V1, V1, V7
-	WORD $0x4f245421 // shl.4s V1, V1, #4
-	FMOVQ 50528(R0), F6
-	WORD $0x6eaa8427 // sub.4s V7, V1, V10
-	WORD $0x4eaa64e7 // smax.4s V7, V7, V10
-	WORD $0x6eac6ce7 // umin.4s V7, V7, V12
-	WORD $0x6ea745a7 // ushl.4s V7, V13, V7
-	WORD $0x6e2d1ce7 // eor V7, V7, V13
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x6eac84a7 // sub.4s V7, V5, V12
-	WORD $0x6eac6ce7 // umin.4s V7, V7, V12
-	WORD $0x6ea744c7 // ushl.4s V7, V6, V7
-	WORD $0x4ea71d27 // orr V7, V9, V7
-	WORD $0x6eab84a9 // sub.4s V9, V5, V11
-	WORD $0x6eac6d29 // umin.4s V9, V9, V12
-	WORD $0x6ea944c9 // ushl.4s V9, V6, V9
-	WORD $0x4ea91dc9 // orr V9, V14, V9
-	WORD $0x6ea5856e // sub.4s V14, V11, V5
-	WORD $0x6eac6dce // umin.4s V14, V14, V12
-	WORD $0x6eae854e // sub.4s V14, V10, V14
-	WORD $0x6eae44ce // ushl.4s V14, V6, V14
-	WORD $0x4eae1d29 // orr V9, V9, V14
-	WORD $0x6ea484ae // sub.4s V14, V5, V4
-	WORD $0x6eac6dce // umin.4s V14, V14, V12
-	WORD $0x6eae44ce // ushl.4s V14, V6, V14
-	WORD $0x4eae1e0e // orr V14, V16, V14
-	WORD $0x6ea5848f // sub.4s V15, V4, V5
-	WORD $0x6eac6def // umin.4s V15, V15, V12
-	WORD $0x6eaf854f // sub.4s V15, V10, V15
-	WORD $0x6eaf44cf // ushl.4s V15, V6, V15
-	WORD $0x4eaf1dce // orr V14, V14, V15
-	FMOVQ 6944(R26), F15
-	WORD $0x6eaf84b0 // sub.4s V16, V5, V15
-	WORD $0x6eac6e10 // umin.4s V16, V16, V12
-	WORD $0x6eb044d0 // ushl.4s V16, V6, V16
-	WORD $0x6ea585f1 // sub.4s V17, V15, V5
-	WORD $0x6eac6e31 // umin.4s V17, V17, V12
-	WORD $0x6eb18551 // sub.4s V17, V10, V17
-	WORD $0x6eb144c6 // ushl.4s V6, V6, V17
-	WORD $0x4ea61e06 // orr V6, V16, V6
-	FMOVQ 50544(R0), F16
-	WORD $0x6eac8421 // sub.4s V1, V1, V12
-	WORD $0x4eaa6421 // smax.4s V1, V1, V10
-	WORD $0x6eac6c21 // umin.4s V1, V1, V12
-	WORD $0x6ea145a1 // ushl.4s V1, V13, V1
-	WORD $0x6e2d1c21 // eor V1, V1, V13
-	WORD $0x4e211e01 // and V1, V16, V1
-	WORD $0x4eac84a5 // add.4s V5, V5, V12
-	WORD $0x6eab84ab // sub.4s V11, V5, V11
-	WORD $0x6eac6d6b // umin.4s V11, V11, V12
-	WORD $0x6eab442b // ushl.4s V11, V1, V11
-	WORD $0x4eab1d29 // orr V9, V9, V11
-	WORD $0x6ea484ab // sub.4s V11, V5, V4
-	WORD $0x6eac6d6b // umin.4s V11, V11, V12
-	WORD $0x6eab442b // ushl.4s V11, V1, V11
-	WORD $0x4eab1dcb // orr V11, V14, V11
-	WORD $0x6ea58484 // sub.4s V4, V4, V5
-	WORD $0x6eac6c84 // umin.4s V4, V4, V12
-	WORD $0x6ea48544 // sub.4s V4, V10, V4
-	WORD $0x6ea44424 // ushl.4s V4, V1, V4
-	WORD $0x4ea41d64 // orr V4, V11, V4
-	WORD $0x6eaf84ab // sub.4s V11, V5, V15
-	WORD $0x6eac6d6b // umin.4s V11, V11, V12
-	WORD $0x6eab442b // ushl.4s V11, V1, V11
-	WORD $0x4eab1cc6 // orr V6, V6, V11
-	WORD $0x6ea585e5 // sub.4s V5, V15, V5
-	WORD $0x6eac6ca5 // umin.4s V5, V5, V12
-	WORD $0x6ea58545 // sub.4s V5, V10, V5
-	WORD $0x6ea54421 // ushl.4s V1, V1, V5
-	WORD $0x4ea11cc1 // orr V1, V6, V1
-	WORD $0x4e833805 // zip1.4s V5, V0, V3
+	WORD $0x6eb24432 // ushl.4s V18, V1, V18
+	WORD $0x6f3e0652 // ushr.4s V18, V18, #2
+	WORD $0x4e301e52 // and V18, V18, V16
+	WORD $0x4eb18652 // add.4s V18, V18, V17
+	WORD $0x4f245652 // shl.4s V18, V18, #4
+	MOVD $32, R6
+	MUL R1, R6
+	ADD R6, R0, R6
+	FMOVQ 50464(R6), F19
+	WORD $0x6eaa8654 // sub.4s V20, V18, V10
+	WORD $0x4eaa6694 // smax.4s V20, V20, V10
+	WORD $0x6eac6e94 // umin.4s V20, V20, V12
+	WORD $0x6eb445b4 // ushl.4s V20, V13, V20
+	WORD $0x6e2d1e94 // eor V20, V20, V13
+	WORD $0x4e341e73 // and V19, V19, V20
+	WORD $0x6eaa8574 // sub.4s V20, V11, V10
+	WORD $0x6eac6e94 // umin.4s V20, V20, V12
+	WORD $0x6eb44674 // ushl.4s V20, V19, V20
+	WORD $0x4eb41ca5 // orr V5, V5, V20
+	WORD $0x6eac8574 // sub.4s V20, V11, V12
+	WORD $0x6eac6e94 // umin.4s V20, V20, V12
+	WORD $0x6eb44674 // ushl.4s V20, V19, V20
+	WORD $0x4eb41cc6 // orr V6, V6, V20
+	WORD $0x6eab8594 // sub.4s V20, V12, V11
+	WORD $0x6eac6e94 // umin.4s V20, V20, V12
+	WORD $0x6eb48554 // sub.4s V20, V10, V20
+	WORD $0x6eb44674 // ushl.4s V20, V19, V20
+	WORD $0x4eb41cc6 // orr V6, V6, V20
+	WORD $0x6eae8574 // sub.4s V20, V11, V14
+	WORD $0x6eac6e94 // umin.4s V20, V20, V12
+	WORD $0x6eb44674 // ushl.4s V20, V19, V20
+	WORD $0x4eb41ce7 // orr V7, V7, V20
+	WORD $0x6eab85d4 // sub.4s V20, V14, V11
+	WORD $0x6eac6e94 // umin.4s V20, V20, V12
+	WORD $0x6eb48554 // sub.4s V20, V10, V20
+	WORD $0x6eb44674 // ushl.4s V20, V19, V20
+	WORD $0x4eb41ce7 // orr V7, V7, V20
+	WORD $0x6ea48574 // sub.4s V20, V11, V4
+	WORD $0x6eac6e94 // umin.4s V20, V20, V12
+	WORD $0x6eb44674 // ushl.4s V20, V19, V20
+	WORD $0x4eb41d08 // orr V8, V8, V20
+	WORD $0x6eab8494 // sub.4s V20, V4, V11
+	WORD $0x6eac6e94 // umin.4s V20, V20, V12
+	WORD $0x6eb48554 // sub.4s V20, V10, V20
+	WORD $0x6eb44674 // ushl.4s V20, V19, V20
+	WORD $0x4eb41d08 // orr V8, V8, V20
+	WORD $0x6eaf8574 // sub.4s V20, V11, V15
+	WORD $0x6eac6e94 // umin.4s V20, V20, V12
+	WORD $0x6eb44674 // ushl.4s V20, V19, V20
+	WORD $0x4eb41d29 // orr V9, V9, V20
+	WORD $0x6eab85f4 // sub.4s V20, V15, V11
+	WORD $0x6eac6e94 // umin.4s V20, V20, V12
+	WORD $0x6eb48554 // sub.4s V20, V10, V20
+	WORD $0x6eb44673 // ushl.4s V19, V19, V20
+	WORD $0x4eb31d29 // orr V9, V9, V19
+	FMOVQ 50480(R6), F19
+	WORD $0x6eac8654 // sub.4s V20, V18, V12
+	WORD $0x4eaa6694 // smax.4s V20, V20, V10
+	WORD $0x6eac6e94 // umin.4s V20, V20, V12
+	WORD $0x6eb445b4 // ushl.4s V20, V13, V20
+	WORD $0x6e2d1e94 // eor V20, V20, V13
+	WORD $0x4e341e73 // and V19, V19, V20
+	WORD $0x4eac8574 // add.4s V20, V11, V12
+	WORD $0x6eac8695 // sub.4s V21, V20, V12
+	WORD $0x6eac6eb5 // umin.4s V21, V21, V12
+	WORD $0x6eb54675 // ushl.4s V21, V19, V21
+	WORD $0x4eb51cc6 // orr V6, V6, V21
+	WORD $0x6eae8695 // sub.4s V21, V20, V14
+	WORD $0x6eac6eb5 // umin.4s V21, V21, V12
+	WORD $0x6eb54675 // ushl.4s V21, V19, V21
+	WORD $0x4eb51ce7 // orr V7, V7, V21
+	WORD $0x6eb485d5 // sub.4s V21, V14, V20
+	WORD $0x6eac6eb5 // umin.4s V21, V21, V12
+	WORD $0x6eb58555 // sub.4s V21, V10, V21
+	WORD $0x6eb54675 // ushl.4s V21, V19, V21
+	WORD $0x4eb51ce7 // orr V7, V7, V21
+	WORD $0x6ea48695 // sub.4s V21, V20, V4
+	WORD $0x6eac6eb5 // umin.4s V21, V21, V12
+	WORD $0x6eb54675 // ushl.4s V21, V19, V21
+	WORD $0x4eb51d08 // orr V8, V8, V21
+	WORD $0x6eb48495 // sub.4s V21, V4, V20
+	WORD $0x6eac6eb5 // umin.4s V21, V21, V12
+	WORD $0x6eb58555 // sub.4s V21, V10, V21
+	WORD $0x6eb54675 // ushl.4s V21, V19, V21
+	WORD $0x4eb51d08 // orr V8, V8, V21
+	WORD $0x6eaf8695 // sub.4s V21, V20, V15
+	WORD $0x6eac6eb5 // umin.4s V21, V21, V12
+	WORD $0x6eb54675 // ushl.4s V21, V19, V21
+	WORD $0x4eb51d29 // orr V9, V9, V21
+	WORD $0x6eb485f4 // sub.4s V20, V15, V20
+	WORD $0x6eac6e94 // umin.4s V20, V20, V12
+	WORD $0x6eb48554 // sub.4s V20, V10, V20
+	WORD $0x6eb44673 // ushl.4s V19, V19, V20
+	WORD $0x4eb31d29 // orr V9, V9, V19
+	WORD $0x4eb2856b // add.4s V11, V11, V18
+	ADD $1, R1, R1
+	CMP R4, R1
+	BLT l124
+l224:
+	WORD $0x4e833801 // zip1.4s V1, V0, V3
 	WORD $0x4e837800 // zip2.4s V0, V0, V3
-	WORD $0x4e883843 // zip1.4s V3, V2, V8
-	WORD $0x4e887842 // zip2.4s V2, V2, V8
-	WORD $0x4e8338a6 // zip1.4s V6, V5, V3
-	WORD $0x4e8378a3 // zip2.4s V3, V5, V3
-	WORD $0x4e823805 // zip1.4s V5, V0, V2
+	WORD $0x4e853843 // zip1.4s V3, V2, V5
+	WORD $0x4e857842 // zip2.4s V2, V2, V5
+	WORD $0x4e833824 // zip1.4s V4, V1, V3
+	WORD $0x4e837821 // zip2.4s V1, V1, V3
+	WORD $0x4e823803 // zip1.4s V3, V0, V2
 	WORD $0x4e827800 // zip2.4s V0, V0, V2
 	MOVW 27392(R0), R1
 	ADD R1, R2, R1
-	FMOVQ F6, 0(R1)
+	FMOVQ F4, 0(R1)
 	MOVW 27396(R0), R1
 	ADD R1, R2, R1
-	FMOVQ F3, 0(R1)
+	FMOVQ F1, 0(R1)
 	MOVW 27400(R0), R1
 	ADD R1, R2, R1
-	FMOVQ F5, 0(R1)
+	FMOVQ F3, 0(R1)
 	MOVW 27404(R0), R1
 	ADD R1, R2, R1
 	FMOVQ F0, 0(R1)
-	WORD $0x4e8438e0 // zip1.4s V0, V7, V4
-	WORD $0x4e8478e2 // zip2.4s V2, V7, V4
-	WORD $0x4e813923 // zip1.4s V3, V9, V1
-	WORD $0x4e817921 // zip2.4s V1, V9, V1
-	WORD $0x4e833804 // zip1.4s V4, V0, V3
-	WORD $0x4e837800 // zip2.4s V0, V0, V3
-	WORD $0x4e813843 // zip1.4s V3, V2, V1
-	WORD $0x4e817841 // zip2.4s V1, V2, V1
+	WORD $0x4e8838c0 // zip1.4s V0, V6, V8
+	WORD $0x4e8878c1 // zip2.4s V1, V6, V8
+	WORD $0x4e8938e2 // zip1.4s V2, V7, V9
+	WORD $0x4e8978e3 // zip2.4s V3, V7, V9
+	WORD $0x4e823804 // zip1.4s V4, V0, V2
+	WORD $0x4e827800 // zip2.4s V0, V0, V2
+	WORD $0x4e833822 // zip1.4s V2, V1, V3
+	WORD $0x4e837821 // zip2.4s V1, V1, V3
 	MOVW 27392(R0), R1
 	ADD R1, R2, R1
 	FMOVQ F4, 16(R1)
@@ -29150,15 +28567,15 @@ l65:
 	FMOVQ F0, 16(R1)
 	MOVW 27400(R0), R1
 	ADD R1, R2, R1
-	FMOVQ F3, 16(R1)
+	FMOVQ F2, 16(R1)
 	MOVW 27404(R0), R1
 	ADD R1, R2, R1
 	FMOVQ F1, 16(R1)
-	ADD $3, R4, R1
+	ADD $3, R5, R1
 	ASR $2, R1, R1
 	CMP $0, R1
-	BLE l339
-l309:
+	BLE l297
+l267:
 	MOVD $16, R4
 	MUL R3, R4
 	MOVD $64, R5
@@ -29191,9 +28608,9 @@ l309:
 	FMOVQ F0, 32(R4)
 	ADD $1, R3, R3
 	CMP R1, R3
-	BLT l309
-l339:
-l340:
+	BLT l267
+l297:
+l298:
 	RET
 
 TEXT ·packBlocksNEON(SB), 0, $256-112
@@ -29206,11 +28623,11 @@ TEXT ·packBlocksNEON(SB), 0, $256-112
 	MOVD a4_base+64(FP), R4
 	MOVD a5_base+88(FP), R5
 	VMOVI $0, V0.B16
-	FMOVQ 6960(R26), F1
+	FMOVQ 6912(R26), F1
 	WORD $0x4e619c02 // mul.8h V2, V0, V1
 	FMOVQ F2, 16(R25)
 	MOVD $·encodeTable15(SB), R6
-	FMOVQ 6976(R26), F3
+	FMOVQ 6928(R26), F3
 	WORD $0x4e639c04 // mul.8h V4, V0, V3
 	FMOVQ F4, 32(R25)
 	MOVD $·encodeTable16(SB), R7
@@ -29345,7 +28762,7 @@ l12:
 	FMOVQ 5312(R26), F18
 	WORD $0x6eb28463 // sub.4s V3, V3, V18
 	WORD $0x6e631d84 // bsl V4, V12, V3
-	FMOVQ 6944(R26), F3
+	FMOVQ 6896(R26), F3
 	WORD $0x6ea98469 // sub.4s V9, V3, V9
 	WORD $0x6ea48524 // sub.4s V4, V9, V4
 	FMOVQ 16(R12), F9
@@ -29371,27 +28788,27 @@ l12:
 	WORD $0x4ea99c42 // mul.4s V2, V2, V9
 	FMOVQ 5504(R26), F19
 	WORD $0x4eb38442 // add.4s V2, V2, V19
-	FMOVQ 6992(R26), F22
+	FMOVQ 6944(R26), F22
 	WORD $0x4e0202d7 // tbl V23, V22, V2
 	FMOVQ 5536(R26), F25
 	WORD $0x6e39845a // sub.16b V26, V2, V25
-	FMOVQ 7008(R26), F28
+	FMOVQ 6960(R26), F28
 	WORD $0x4e1a1397 // tbx V23, V28, V26
 	FMOVQ 5568(R26), F30
 	WORD $0x6e3e845f // sub.16b V31, V2, V30
-	FMOVQ 7024(R26), F0
+	FMOVQ 6976(R26), F0
 	WORD $0x4e1f1017 // tbx V23, V0, V31
 	FMOVQ 5600(R26), F3
 	WORD $0x6e238446 // sub.16b V6, V2, V3
-	FMOVQ 7040(R26), F10
+	FMOVQ 6992(R26), F10
 	WORD $0x4e061157 // tbx V23, V10, V6
 	FMOVQ 5872(R26), F10
 	WORD $0x6e2a844f // sub.16b V15, V2, V10
-	FMOVQ 7056(R26), F10
+	FMOVQ 7008(R26), F10
 	WORD $0x4e0f1157 // tbx V23, V10, V15
 	FMOVQ 5904(R26), F10
 	WORD $0x6e2a8452 // sub.16b V18, V2, V10
-	FMOVQ 7072(R26), F10
+	FMOVQ 7024(R26), F10
 	WORD $0x4e121157 // tbx V23, V10, V18
 	FMOVQ 5920(R26), F10
 	WORD $0x6e2a8443 // sub.16b V3, V2, V10
@@ -29402,17 +28819,17 @@ l12:
 	WORD $0x4f3c06ea // sshr.4s V10, V23, #4
 	WORD $0x4e2d1ef7 // and V23, V23, V13
 	FMOVQ F23, 160(R25)
-	FMOVQ 7088(R26), F30
+	FMOVQ 7040(R26), F30
 	WORD $0x4e0203c2 // tbl V2, V30, V2
-	FMOVQ 7104(R26), F30
+	FMOVQ 7056(R26), F30
 	WORD $0x4e1a13c2 // tbx V2, V30, V26
-	FMOVQ 7120(R26), F26
+	FMOVQ 7072(R26), F26
 	WORD $0x4e1f1342 // tbx V2, V26, V31
-	FMOVQ 7136(R26), F31
+	FMOVQ 7088(R26), F31
 	WORD $0x4e0613e2 // tbx V2, V31, V6
-	FMOVQ 7152(R26), F6
+	FMOVQ 7104(R26), F6
 	WORD $0x4e0f10c2 // tbx V2, V6, V15
-	FMOVQ 7168(R26), F15
+	FMOVQ 7120(R26), F15
 	WORD $0x4e1211e2 // tbx V2, V15, V18
 	WORD $0x4e031222 // tbx V2, V17, V3
 	WORD $0x4e001222 // tbx V2, V17, V0
@@ -29430,14 +28847,14 @@ l12:
 	WORD $0x4e0000c6 // tbl V6, V6, V0
 	WORD $0x6e718c6f // cmeq.8h V15, V3, V17
 	WORD $0x4e00015a // tbl V26, V10, V0
-	FMOVQ 7184(R26), F30
+	FMOVQ 7136(R26), F30
 	WORD $0x4e3e1d5f // and V31, V10, V30
 	WORD $0x4ea99fff // mul.4s V31, V31, V9
 	WORD $0x4eb387ff // add.4s V31, V31, V19
-	FMOVQ 7200(R26), F28
+	FMOVQ 7152(R26), F28
 	WORD $0x4e1f0396 // tbl V22, V28, V31
 	WORD $0x6e3987ff // sub.16b V31, V31, V25
-	FMOVQ 7216(R26), F28
+	FMOVQ 7168(R26), F28
 	WORD $0x4e1f1396 // tbx V22, V28, V31
 	WORD $0x4e0002d6 // tbl V22, V22, V0
 	MOVD R1, R12
@@ -29445,7 +28862,7 @@ l12:
 	FMOVQ 6368(R26), F18
 	FMOVQ 0(R26), F19
 	FMOVQ 6448(R26), F20
-	FMOVQ 7232(R26), F23
+	FMOVQ 7184(R26), F23
 l188:
 	MOVD $4, R16
 	MUL R14, R16
@@ -29576,7 +28993,7 @@ l249:
 	WORD $0x6ebb863b // sub.4s V27, V17, V27
 	MOVD R1, R12
 	FMOVQ 176(R25), F7
-	FMOVQ 6960(R26), F8
+	FMOVQ 6912(R26), F8
 	FMOVQ 16(R25), F9
 l284:
 	MOVD $-5, R14
@@ -29706,7 +29123,7 @@ l383:
 	FMOVQ 0(R26), F19
 	FMOVQ 6448(R26), F20
 	FMOVQ 112(R25), F21
-	FMOVQ 7232(R26), F23
+	FMOVQ 7184(R26), F23
 	FMOVQ 576(R26), F29
 l386:
 	WORD $0x4e231ea6 // and V6, V21, V3
@@ -29733,8 +29150,8 @@ l386:
 	WORD $0x6eba863a // sub.4s V26, V17, V26
 	MOVD R1, R12
 	FMOVQ 176(R25), F13
-	FMOVQ 6976(R26), F14
-	FMOVQ 7184(R26), F16
+	FMOVQ 6928(R26), F14
+	FMOVQ 7136(R26), F16
 	FMOVQ 32(R25), F17
 l404:
 	MOVD $-3, R14
@@ -29827,11 +29244,11 @@ l472:
 	FMOVQ 6368(R26), F18
 	FMOVQ 0(R26), F19
 	FMOVQ 6448(R26), F20
-	FMOVQ 7232(R26), F23
+	FMOVQ 7184(R26), F23
 	FMOVQ 576(R26), F29
 l475:
-	FMOVQ 7248(R26), F3
-	FMOVQ 7264(R26), F6
+	FMOVQ 7200(R26), F3
+	FMOVQ 7216(R26), F6
 	FMOVQ 96(R25), F10
 	WORD $0x6e661c6a // bsl V10, V3, V6
 	WORD $0x6eaa87b5 // sub.4s V21, V29, V10
@@ -29899,15 +29316,15 @@ l525:
 	WORD $0x4ea99ce7 // mul.4s V7, V7, V9
 	FMOVQ 5504(R26), F11
 	WORD $0x4eab84e7 // add.4s V7, V7, V11
-	FMOVQ 6992(R26), F14
+	FMOVQ 6944(R26), F14
 	WORD $0x4e0701d8 // tbl V24, V14, V7
 	FMOVQ 5536(R26), F25
 	WORD $0x6e3984fa // sub.16b V26, V7, V25
-	FMOVQ 7008(R26), F27
+	FMOVQ 6960(R26), F27
 	WORD $0x4e1a1378 // tbx V24, V27, V26
 	FMOVQ 5568(R26), F28
 	WORD $0x6e3c84fe // sub.16b V30, V7, V28
-	FMOVQ 7024(R26), F31
+	FMOVQ 6976(R26), F31
 	WORD $0x4e1e13f8 // tbx V24, V31, V30
 	FMOVQ 5600(R26), F3
 	WORD $0x6e2384e6 // sub.16b V6, V7, V3
@@ -29915,11 +29332,11 @@ l525:
 	WORD $0x4f3c0703 // sshr.4s V3, V24, #4
 	WORD $0x4e2d1f18 // and V24, V24, V13
 	FMOVQ F24, 48(R25)
-	FMOVQ 7280(R26), F13
+	FMOVQ 7232(R26), F13
 	WORD $0x4e0701a7 // tbl V7, V13, V7
-	FMOVQ 7296(R26), F13
+	FMOVQ 7248(R26), F13
 	WORD $0x4e1a11a7 // tbx V7, V13, V26
-	FMOVQ 7312(R26), F26
+	FMOVQ 7264(R26), F26
 	WORD $0x4e1e1347 // tbx V7, V26, V30
 	WORD $0x4e061227 // tbx V7, V17, V6
 	WORD $0x4e0000e6 // tbl V6, V7, V0
@@ -29935,19 +29352,19 @@ l525:
 	WORD $0x4e0001ad // tbl V13, V13, V0
 	WORD $0x6e718cee // cmeq.8h V14, V7, V17
 	WORD $0x4e00007a // tbl V26, V3, V0
-	FMOVQ 7184(R26), F27
+	FMOVQ 7136(R26), F27
 	WORD $0x4e3b1c7c // and V28, V3, V27
 	WORD $0x4ea99f9c // mul.4s V28, V28, V9
 	WORD $0x4eab879c // add.4s V28, V28, V11
-	FMOVQ 7200(R26), F9
+	FMOVQ 7152(R26), F9
 	WORD $0x4e1c012b // tbl V11, V9, V28
 	WORD $0x6e39879c // sub.16b V28, V28, V25
-	FMOVQ 7216(R26), F9
+	FMOVQ 7168(R26), F9
 	WORD $0x4e1c112b // tbx V11, V9, V28
 	WORD $0x4e00016b // tbl V11, V11, V0
 	MOVD R1, R10
 	MOVD R1, R11
-	FMOVQ 7328(R26), F22
+	FMOVQ 7280(R26), F22
 l563:
 	MOVD $4, R12
 	MUL R11, R12
@@ -30070,7 +29487,7 @@ l624:
 	WORD $0x6eb98639 // sub.4s V25, V17, V25
 	MOVD R1, R10
 	FMOVQ 80(R25), F15
-	FMOVQ 6960(R26), F16
+	FMOVQ 6912(R26), F16
 	FMOVQ 16(R25), F17
 l654:
 	MOVD $-5, R11
@@ -30179,8 +29596,8 @@ l739:
 	FMOVQ 6368(R26), F18
 	FMOVQ 0(R26), F19
 	FMOVQ 6448(R26), F20
-	FMOVQ 7328(R26), F22
-	FMOVQ 7232(R26), F23
+	FMOVQ 7280(R26), F22
+	FMOVQ 7184(R26), F23
 	FMOVQ 576(R26), F29
 l742:
 	WORD $0x4e261d03 // and V3, V8, V6
@@ -30207,8 +29624,8 @@ l742:
 	WORD $0x6eb88638 // sub.4s V24, V17, V24
 	MOVD R1, R10
 	FMOVQ 80(R25), F18
-	FMOVQ 6976(R26), F19
-	FMOVQ 7184(R26), F20
+	FMOVQ 6928(R26), F19
+	FMOVQ 7136(R26), F20
 	FMOVQ 32(R25), F21
 l760:
 	MOVD $-3, R11
@@ -30295,15 +29712,15 @@ l825:
 	FMOVQ 0(R26), F19
 	FMOVQ 6448(R26), F20
 	FMOVQ 48(R26), F21
-	FMOVQ 7328(R26), F22
-	FMOVQ 7232(R26), F23
+	FMOVQ 7280(R26), F22
+	FMOVQ 7184(R26), F23
 	FMOVQ 576(R26), F29
 l828:
-	FMOVQ 7344(R26), F3
+	FMOVQ 7296(R26), F3
 	WORD $0x4e030166 // tbl V6, V11, V3
-	FMOVQ 7360(R26), F7
+	FMOVQ 7312(R26), F7
 	WORD $0x4e271cc8 // and V8, V6, V7
-	FMOVQ 7376(R26), F11
+	FMOVQ 7328(R26), F11
 	WORD $0x4e080168 // tbl V8, V11, V8
 	WORD $0x4f245508 // shl.4s V8, V8, #4
 	WORD $0x6f3c04c6 // ushr.4s V6, V6, #4
@@ -30350,7 +29767,7 @@ l828:
 	WORD $0x6ead460d // ushl.4s V13, V16, V13
 	WORD $0x4ead1dcd // orr V13, V14, V13
 	WORD $0x4ead1d4a // orr V10, V10, V13
-	FMOVQ 6912(R26), F13
+	FMOVQ 6880(R26), F13
 	WORD $0x6ea485ae // sub.4s V14, V13, V4
 	WORD $0x6eb185cf // sub.4s V15, V14, V17
 	WORD $0x6ebd6def // umin.4s V15, V15, V29
@@ -30606,21 +30023,19 @@ WORDS(6752, 0x3e2aaaab3e2aaaab, 0x3e2aaaab3e2aaaab, 0x52e8d4a552e8d4a5, 0x52e8d4
 WORDS(6784, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff, 0x100000000, 0x300000002)
 WORDS(6816, 0x4b0000004b000000, 0x4b0000004b000000, 0x100000001000, 0x100000001000)
 WORDS(6848, 0x4e6e6b284e6e6b28, 0x4e6e6b284e6e6b28, 0x6000000060, 0x6000000060)
-WORDS(6880, 0x1000000010000, 0x1000000010000, 0x2000000020000, 0x2000000020000)
-WORDS(6912, 0x4000000040, 0x4000000040, 0x3000000030000, 0x3000000030000)
-WORDS(6944, 0x8000000080, 0x8000000080, 0x3000300030003, 0x3000300030003)
-WORDS(6976, 0x5000500050005, 0x5000500050005, 0x3000000011, 0x5000000012)
-WORDS(7008, 0x1300000031, 0x3200000051, 0x5200000014, 0x1500000033)
-WORDS(7040, 0x3400000053, 0x5400000016, 0x1700000035, 0x3600000055)
-WORDS(7072, 0x18, 0x0, 0x7fff00007fff, 0x7fff00000181)
-WORDS(7104, 0x38500000282, 0x58b0000048c, 0x98c00000787, 0xf9700000ba2)
-WORDS(7136, 0x17b8000013c0, 0x27e300001fb6, 0x400000002fdd, 0x606200005062)
-WORDS(7168, 0x7fff, 0x0, 0x700000007, 0x700000007)
-WORDS(7200, 0x800000000000, 0x2aab00000000, 0x199a00000000, 0x0)
-WORDS(7232, 0xff07ff06ff03ff02, 0xff0fff0eff0bff0a, 0x1d0000001d, 0x1d0000001d)
-WORDS(7264, 0x1100000011, 0x1100000011, 0x40000007fff, 0x80000000618)
-WORDS(7296, 0xe3800000a52, 0x16b500001249, 0x27bd00001eca, 0x400000002f6a)
-WORDS(7328, 0x40004000400040, 0x40004000400040, 0x405060700010203, 0xc0d0e0f08090a0b)
-WORDS(7360, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f, 0xe060a020c040800, 0xf070b030d050901)
-WORDS(7392, 0x0, 0x0, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $7424
+WORDS(6880, 0x4000000040, 0x4000000040, 0x8000000080, 0x8000000080)
+WORDS(6912, 0x3000300030003, 0x3000300030003, 0x5000500050005, 0x5000500050005)
+WORDS(6944, 0x3000000011, 0x5000000012, 0x1300000031, 0x3200000051)
+WORDS(6976, 0x5200000014, 0x1500000033, 0x3400000053, 0x5400000016)
+WORDS(7008, 0x1700000035, 0x3600000055, 0x18, 0x0)
+WORDS(7040, 0x7fff00007fff, 0x7fff00000181, 0x38500000282, 0x58b0000048c)
+WORDS(7072, 0x98c00000787, 0xf9700000ba2, 0x17b8000013c0, 0x27e300001fb6)
+WORDS(7104, 0x400000002fdd, 0x606200005062, 0x7fff, 0x0)
+WORDS(7136, 0x700000007, 0x700000007, 0x800000000000, 0x2aab00000000)
+WORDS(7168, 0x199a00000000, 0x0, 0xff07ff06ff03ff02, 0xff0fff0eff0bff0a)
+WORDS(7200, 0x1d0000001d, 0x1d0000001d, 0x1100000011, 0x1100000011)
+WORDS(7232, 0x40000007fff, 0x80000000618, 0xe3800000a52, 0x16b500001249)
+WORDS(7264, 0x27bd00001eca, 0x400000002f6a, 0x40004000400040, 0x40004000400040)
+WORDS(7296, 0x405060700010203, 0xc0d0e0f08090a0b, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f)
+WORDS(7328, 0xe060a020c040800, 0xf070b030d050901, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $7360

@@ -656,16 +656,8 @@ func takeCandidateRun(a0 []byte, a1 []byte, a2 []byte, a3 int) {
 	takeCandidatePortable(a0, a1, a2, a3)
 }
 
-func keepBest1Run(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int) {
-	keepBest1Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
-}
-
-func keepBest2Run(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int) {
-	keepBest2Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
-}
-
-func keepBest3Run(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 uint32, a9 int) {
-	keepBest3Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+func keepBestRun(a0 []byte, a1 []byte, a2 []byte, a3 []byte, a4 int, a5 uint32, a6 uint32, a7 uint32, a8 int, a9 uint32, a10 int) {
+	keepBestPortable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 }
 
 func packBlocksRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte) {

@@ -104,5 +104,5 @@ func (e *encoder) keep(n int, g *grid) {
 		from, gap = weightSlots, spec.MaxTexels
 	}
 	exportWeights(e.record, e.work, from, gap*(planes-1), words)
-	keepBest(e.record, partitions, e.work, e.scores[:], e.recordBytes(), e.numbers[:], n, batchBlocks, uint32(e.channelCount), uint32(planes), flag(e.pinned), words)
+	keepBest(e.record, e.work, e.scores[:], e.recordBytes(), e.numbers[:], n, batchBlocks, uint32(e.channelCount), uint32(planes), partitions, flag(e.pinned), words)
 }

@@ -12,8 +12,7 @@ func fitBC1(record *script.Script, blocks []byte, texels []byte, texelsPitch int
 		record.Call("fitBC1", script.NoCase)
 		record.Slice(lane.Bytes(blocks))
 		record.Slice(lane.Bytes(texels))
-		record.Word(uint32(texelsPitch))
-		record.Word(alphaFill)
+		record.Word(uint32(texelsPitch), alphaFill)
 		return
 	}
 	if n <= 0 {
@@ -1004,12 +1003,7 @@ func searchBC1(record *script.Script, blocks []byte, texels []byte, texelsPitch 
 		record.Call("searchBC1", script.NoCase)
 		record.Slice(lane.Bytes(blocks))
 		record.Slice(lane.Bytes(texels))
-		record.Word(uint32(texelsPitch))
-		record.Word(uint32(thorough))
-		record.Word(alphaFill)
-		record.Word(lane.Bits(red))
-		record.Word(lane.Bits(green))
-		record.Word(lane.Bits(blue))
+		record.Word(uint32(texelsPitch), uint32(thorough), alphaFill, lane.Bits(red), lane.Bits(green), lane.Bits(blue))
 		return
 	}
 	if n <= 0 {

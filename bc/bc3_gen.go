@@ -12,9 +12,7 @@ func fitBC3(record *script.Script, blocks []byte, texels []byte, texelsPitch int
 		record.Call("fitBC3", script.NoCase)
 		record.Slice(lane.Bytes(blocks))
 		record.Slice(lane.Bytes(texels))
-		record.Word(uint32(texelsPitch))
-		record.Word(alphaFill)
-		record.Word(uint32(explicitAlpha))
+		record.Word(uint32(texelsPitch), alphaFill, uint32(explicitAlpha))
 		return
 	}
 	if n <= 0 {
@@ -655,13 +653,7 @@ func searchBC3(record *script.Script, blocks []byte, texels []byte, texelsPitch 
 		record.Call("searchBC3", script.NoCase)
 		record.Slice(lane.Bytes(blocks))
 		record.Slice(lane.Bytes(texels))
-		record.Word(uint32(texelsPitch))
-		record.Word(uint32(thorough))
-		record.Word(alphaFill)
-		record.Word(uint32(explicitAlpha))
-		record.Word(lane.Bits(red))
-		record.Word(lane.Bits(green))
-		record.Word(lane.Bits(blue))
+		record.Word(uint32(texelsPitch), uint32(thorough), alphaFill, uint32(explicitAlpha), lane.Bits(red), lane.Bits(green), lane.Bits(blue))
 		return
 	}
 	if n <= 0 {

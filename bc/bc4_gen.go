@@ -12,8 +12,7 @@ func fitBC4(record *script.Script, blocks []byte, texels []byte, texelsPitch int
 		record.Call("fitBC4", script.NoCase)
 		record.Slice(lane.Bytes(blocks))
 		record.Slice(lane.Bytes(texels))
-		record.Word(uint32(texelsPitch))
-		record.Word(uint32(signed))
+		record.Word(uint32(texelsPitch), uint32(signed))
 		return
 	}
 	if n <= 0 {
@@ -135,9 +134,7 @@ func searchBC4(record *script.Script, blocks []byte, texels []byte, texelsPitch 
 		record.Call("searchBC4", script.NoCase)
 		record.Slice(lane.Bytes(blocks))
 		record.Slice(lane.Bytes(texels))
-		record.Word(uint32(texelsPitch))
-		record.Word(uint32(thorough))
-		record.Word(uint32(signed))
+		record.Word(uint32(texelsPitch), uint32(thorough), uint32(signed))
 		return
 	}
 	if n <= 0 {

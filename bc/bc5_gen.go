@@ -12,8 +12,7 @@ func fitBC5(record *script.Script, blocks []byte, texels []byte, texelsPitch int
 		record.Call("fitBC5", script.NoCase)
 		record.Slice(lane.Bytes(blocks))
 		record.Slice(lane.Bytes(texels))
-		record.Word(uint32(texelsPitch))
-		record.Word(uint32(signed))
+		record.Word(uint32(texelsPitch), uint32(signed))
 		return
 	}
 	if n <= 0 {
@@ -212,9 +211,7 @@ func searchBC5(record *script.Script, blocks []byte, texels []byte, texelsPitch 
 		record.Call("searchBC5", script.NoCase)
 		record.Slice(lane.Bytes(blocks))
 		record.Slice(lane.Bytes(texels))
-		record.Word(uint32(texelsPitch))
-		record.Word(uint32(thorough))
-		record.Word(uint32(signed))
+		record.Word(uint32(texelsPitch), uint32(thorough), uint32(signed))
 		return
 	}
 	if n <= 0 {

@@ -1042,8 +1042,7 @@ func startBC6H(record *script.Script, work []int32, errors []float32, texels []b
 		record.Call("startBC6H", script.NoCase)
 		record.Slice(lane.Bytes(errors))
 		record.Slice(lane.Bytes(texels))
-		record.Word(uint32(texelsPitch))
-		record.Word(signed)
+		record.Word(uint32(texelsPitch), signed)
 		return
 	}
 	if n <= 0 {
@@ -1739,13 +1738,7 @@ func tryBC6HWhole(record *script.Script, work []int32, blocks []byte, errors []f
 		record.Slice(lane.Bytes(blocks))
 		record.Slice(lane.Bytes(errors))
 		record.Slice(lane.Bytes(stretches))
-		record.Word(uint32(choices))
-		record.Word(uint32(tries))
-		record.Word(uint32(starts))
-		record.Word(uint32(polishes))
-		record.Word(lane.Bits(trust))
-		record.Word(lane.Bits(margin))
-		record.Word(signed)
+		record.Word(uint32(choices), uint32(tries), uint32(starts), uint32(polishes), lane.Bits(trust), lane.Bits(margin), signed)
 		return
 	}
 	if n <= 0 {
@@ -2368,13 +2361,7 @@ func tryBC6HHalves(record *script.Script, work []int32, blocks []byte, errors []
 		record.Slice(lane.Bytes(blocks))
 		record.Slice(lane.Bytes(errors))
 		record.Slice(lane.Bytes(stretches))
-		record.Word(uint32(choices))
-		record.Word(uint32(tries))
-		record.Word(uint32(starts))
-		record.Word(uint32(polishes))
-		record.Word(lane.Bits(trust))
-		record.Word(lane.Bits(margin))
-		record.Word(signed)
+		record.Word(uint32(choices), uint32(tries), uint32(starts), uint32(polishes), lane.Bits(trust), lane.Bits(margin), signed)
 		return
 	}
 	if n <= 0 {

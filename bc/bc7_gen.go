@@ -547,11 +547,7 @@ func wantStage(record *script.Script, wanted []int32, errors []float32, losses [
 		record.Slice(lane.Bytes(wanted))
 		record.Slice(lane.Bytes(errors))
 		record.Slice(lane.Bytes(losses))
-		record.Word(lane.Bits(opaqueAbove))
-		record.Word(lane.Bits(opaqueBelow))
-		record.Word(lane.Bits(translucentAbove))
-		record.Word(lane.Bits(lossShare))
-		record.Word(lane.Bits(cutOutAbove))
+		record.Word(lane.Bits(opaqueAbove), lane.Bits(opaqueBelow), lane.Bits(translucentAbove), lane.Bits(lossShare), lane.Bits(cutOutAbove))
 		return
 	}
 	if n <= 0 {
@@ -602,8 +598,7 @@ func wantAgain(record *script.Script, work []int32, wanted []int32, errors []flo
 		record.Call("wantAgain", script.NoCase)
 		record.Slice(lane.Bytes(wanted))
 		record.Slice(lane.Bytes(errors))
-		record.Word(lane.Bits(trust))
-		record.Word(lane.Bits(margin))
+		record.Word(lane.Bits(trust), lane.Bits(margin))
 		return
 	}
 	if n <= 0 {
@@ -644,9 +639,7 @@ func startBC7(record *script.Script, work []int32, blocks []byte, errors []float
 		record.Slice(lane.Bytes(errors))
 		record.Slice(lane.Bytes(losses))
 		record.Slice(lane.Bytes(texels))
-		record.Word(uint32(texelsPitch))
-		record.Word(leastAlpha)
-		record.Word(uint32(pin))
+		record.Word(uint32(texelsPitch), leastAlpha, uint32(pin))
 		return
 	}
 	if n <= 0 {
@@ -11987,12 +11980,7 @@ func tryBC7Mode(record *script.Script, which int, work []int32, blocks []byte, e
 		record.Slice(lane.Bytes(blocks))
 		record.Slice(lane.Bytes(errors))
 		record.Slice(lane.Bytes(stretches))
-		record.Word(uint32(choices))
-		record.Word(uint32(tries))
-		record.Word(uint32(starts))
-		record.Word(uint32(polishes))
-		record.Word(lane.Bits(trust))
-		record.Word(lane.Bits(margin))
+		record.Word(uint32(choices), uint32(tries), uint32(starts), uint32(polishes), lane.Bits(trust), lane.Bits(margin))
 		return true
 	}
 	switch which {

@@ -22,7 +22,7 @@ func declareSearchKernels(f *lanes.File) {
 	f.Func("noteCandidates", "makes candidates of the best options that rankOptions found.", noteCandidates)
 	f.Func("siftCandidates", "takes the grid from the candidates that are not worth trying.", siftCandidates)
 	f.Func("takeCandidate", "starts the trial of a candidate.", takeCandidate)
-	declareEach(f, "keepBest", "records the trials that are their blocks' best so far, by the number of partitions.", []int{1, 2, 3}, keepBest)
+	f.Func("keepBest", "records the trials that are their blocks' best so far.", keepBest)
 }
 
 // The words of a score: the squared error of a block's best encoding so far.
@@ -112,20 +112,18 @@ func takeCandidate(k *lanes.Kernel) {
 const inexact = 1e9
 
 // keepBest works on the first count lanes. The others, and those that lose, write to the block spare.
-func keepBest(partitions int, k *lanes.Kernel) {
+func keepBest(k *lanes.Kernel) {
 	work, scores, records := declareWork(k), k.OutBuffer("scores", lanes.Int32), k.OutBuffer("records", lanes.Byte)
 	blocks, count, spare := k.Buffer("blocks", lanes.Int32).Load(), k.IntParam("count"), k.WordParam("spare")
-	channels, planes, pinned, words := k.WordParam("channels"), k.WordParam("planes"), k.WordParam("pinned"), k.IntParam("words")
+	channels, planes, partitions := k.WordParam("channels"), k.WordParam("planes"), k.IntParam("partitions")
+	pinned, words := k.WordParam("pinned"), k.IntParam("words")
 	placesOf := func(blocks ints, words int) lanes.Ptr {
 		work.setInt(scratchSlots, blocks.Mul(k.Int(4*words)))
 		return work.from(scratchSlots).start
 	}
 	best := scores.LoadScattered(placesOf(blocks, scoreWords))
 	fitted := work.float(errorSlots).Add(k.Float(inexact).Masked(work.int(missedSlot).And(pinned.Neg()).NotEqual(k.Int(0))))
-	plain, choice := work.float(errorSlots+1), work.int(choiceSlot)
-	if partitions == 1 {
-		choice = choice.Masked(is(planes, 2))
-	}
+	plain, choice := work.float(errorSlots+1), work.int(choiceSlot).Masked(above(planes.Add(partitions.Broadcast()), 2))
 	rank := choice.BitSelect(work.int(optionSlots), k.Int(0xFFFF))
 	wins := beats(fitted, rank, best[fittedAt].AsFloat32s(), best[rankAt]).AndNot(plain.Greater(best[limitAt].AsFloat32s()))
 	wins = wins.And(k.LaneIndex().Less(count.Broadcast()))
@@ -139,7 +137,7 @@ func keepBest(partitions int, k *lanes.Kernel) {
 		modes, places := bitField(work.int(finalModesSlot), 0, 16), placesOf(winners, recordWords)
 		head := append([]ints{
 			work.int(optionSlots).BitSelect(choice.ShiftAllLeft(16), k.Int(0xFFFF)), work.int(optionSlots + 1),
-			modes.Or(k.Int(partitions << 16)).Or(planes.ShiftAllLeft(24)),
+			modes.Or(partitions.Broadcast().ShiftAllLeft(16)).Or(planes.ShiftAllLeft(24)),
 		}, joinValues(work, modes, partitions)...)
 		records.StoreScattered(places, head[:4])
 		records.Plus(16).StoreScattered(places, head[4:])
@@ -172,16 +170,18 @@ func bestOfEachBlock(scratch slots, blocks, spare ints, err floats, rank ints) i
 }
 
 // joinValues returns the partitions' endpoint values, one after another.
-func joinValues(work slots, modes ints, partitions int) kit.Bits {
+func joinValues(work slots, modes ints, partitions lanes.Scalar) []ints {
 	k := work.k
-	all, at := kit.Bits(kit.Build(valueWords, func(int) ints { return k.Int(0) })), k.Int(0)
-	for p := range partitions {
-		bits := bitField(modes, 4*p+2, 2).Add(k.Int(1)).ShiftAllLeft(4)
+	all, at := kit.NewSums(valueWords, k.Int(0)), lanes.NewVar(k.Int(0))
+	k.Loop(partitions, func(p lanes.Scalar) {
+		bits := bitField(modes.ShiftRightUnsigned(p.Times(4).Broadcast()), 2, 2).Add(k.Int(1)).ShiftAllLeft(4)
+		joined := kit.Bits(all.Get())
 		for i := range 2 {
-			word := work.int(valueSlots + 2*p + i).And(kit.LowBits(bits.Sub(k.Int(32 * i)).Max(k.Int(0))))
-			all.PutAt(at.Add(k.Int(32*i)), 16*p+32*i, 64*p+32*i, word)
+			word := work.at(p.Times(2)).int(valueSlots + i).And(kit.LowBits(bits.Sub(k.Int(32 * i)).Max(k.Int(0))))
+			joined.PutAt(at.Get().Add(k.Int(32*i)), 32*i, 128+32*i, word)
 		}
-		at = at.Add(bits)
-	}
-	return all
+		all.Set(joined)
+		at.Set(at.Get().Add(bits))
+	})
+	return all.Get()
 }

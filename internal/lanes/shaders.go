@@ -86,18 +86,27 @@ const scriptParam = "record *script.Script, "
 // recording returns the statement that adds a call of k to a script, if there is one, and then ends as it is told.
 func (k *Kernel) recording(name, which, end string) string {
 	text := fmt.Sprintf("if record != nil {\nrecord.Call(%q, %s)\n", name, which)
+	var words []string
+	flush := func() {
+		if words != nil {
+			text += "record.Word(" + strings.Join(words, ", ") + ")\n"
+		}
+		words = nil
+	}
 	for _, p := range k.params {
 		switch {
 		case p.hidden || p.element.work:
 		case p.isSlice():
+			flush()
 			text += "record.Slice(lane.Bytes(" + p.name + "))\n"
 		case p.goType == "float32":
-			text += "record.Word(lane.Bits(" + p.name + "))\n"
+			words = append(words, "lane.Bits("+p.name+")")
 		case p.goType == "uint32":
-			text += "record.Word(" + p.name + ")\n"
+			words = append(words, p.name)
 		default:
-			text += "record.Word(uint32(" + p.rawArgument() + "))\n"
+			words = append(words, "uint32("+p.rawArgument()+")")
 		}
 	}
+	flush()
 	return text + end + "\n}\n"
 }

@@ -97,6 +97,9 @@ func (s *Script) Constant(b []byte) uint32 {
 }
 
 // Call adds a call. Generated code uses it, and then Word or Slice for each argument.
+// None of them is inlined, which would make every program with a kernel larger.
+//
+//go:noinline
 func (s *Script) Call(kernel string, which int) {
 	s.Steps = append(s.Steps, Step{Kernel: kernel, Case: which})
 }
@@ -110,6 +113,8 @@ func (s *Script) Word(words ...uint32) {
 }
 
 // Slice adds an argument to the last call.
+//
+//go:noinline
 func (s *Script) Slice(b []byte) {
 	p := s.Locate(b)
 	s.Word(p.Start, p.Step)
