@@ -106,6 +106,7 @@ func (a *assembler) declareInterface() {
 	d.add(opTypeFunction, entryType, void)
 	d.add(opTypeBool, Bool)
 	d.add(opTypeInt, Word, 32, 0)
+	d.add(opTypeInt, signed, 32, 1)
 	d.add(opTypeFloat, Float, 32)
 	d.add(opTypeVector, triple, Word, 3)
 	d.add(opTypeRuntimeArray, words, Word)
@@ -167,6 +168,19 @@ func (a *assembler) write(in Instruction, result, first ID) {
 	case OpFAdd, OpFSub, OpFMul, OpFDiv, OpFNegate, Fma, Sqrt:
 		// This forbids the driver to fuse or to reorder.
 		a.decorations.add(opDecorate, result, noContraction)
+	case SMin, SMax, SAbs, OpConvertSToF, OpConvertFToS:
+		// The instruction says that its words are signed, but SwiftShader's optimiser
+		// goes by their type when it folds constants.
+		for i := 0; i < len(operands) && in.Op != OpConvertFToS; i++ {
+			word := operands[i]
+			operands[i] = a.newID()
+			a.code.add(OpBitcast, signed, operands[i], word)
+		}
+		if in.Type == Word {
+			word := result
+			in.Type, result = signed, a.newID()
+			defer a.code.add(OpBitcast, Word, word, result)
+		}
 	}
 	switch {
 	case in.Op == OpLabel:

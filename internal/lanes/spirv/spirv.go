@@ -83,6 +83,7 @@ const (
 	standardSet
 	entryPoint
 	void
+	signed
 	entryType
 	triple
 	triplePointer

@@ -222,6 +222,10 @@ var others = []operation{
 		three := k.Int(1).Add(k.Int(7)).Sub(k.Int(5))
 		return x.ShiftLeft(three).Add(x.ShiftRight(k.Int(-1))).Add(x.ShiftRightUnsigned(three))
 	}, func(x uint32) uint32 { return x<<3 - x>>31 + x>>3 }),
+	word("signed constants", func(x i32) i32 {
+		k := x.Kernel()
+		return x.Add(k.Int(-29).Max(k.Int(1))).Add(k.Int(-3).Min(k.Int(2))).Add(k.Int(-8).Abs()).Add(k.Int(-5).ConvertToFloat32().Mul(k.Float(2)).ConvertToInt32())
+	}, func(x uint32) uint32 { return x + 1 - 3 + 8 - 10 }),
 	words("fused logic", func(x, y, z i32) i32 { return z.AndNot(x.Xor(y)).Add(x.AndNot(y).AndNot(z)) }, func(x, y, z uint32) uint32 { return z&^(x^y) + x&^y&^z }),
 	words("DotProductPairs", func(x, y, _ i32) i32 { return x.AsInt16s().DotProductPairs(y.AsInt16s()) }, func(x, y, _ uint32) uint32 {
 		return uint32(product(s16, x, s16, y, 0) + product(s16, x, s16, y, 1))
