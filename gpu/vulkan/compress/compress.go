@@ -2,7 +2,7 @@
 // the kernels of packages bc and astc, and its bytes are those that they make on the CPU.
 //
 // A format's pipelines are compiled when it is first used, which may take seconds, and are
-// then kept on disk. Work goes to the device in submissions that aim to last under 40 ms.
+// then kept on disk.
 package compress
 
 import (
@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"github.com/texkiln/texkiln/astc"
 	"github.com/texkiln/texkiln/bc"
@@ -32,6 +33,9 @@ type Options struct {
 	// Exact does all floating-point arithmetic in integers, and is many times slower. Otherwise that is done only for
 	// operations which the device gets wrong on numbers from 2^-64 to 2^120; most GPUs take the very smallest as zero.
 	Exact bool
+	// SubmissionTime is what each submission aims to stay under; zero means 40 ms. A frame on the
+	// same queue may wait for two of them, so a program that draws meanwhile wants a few milliseconds.
+	SubmissionTime time.Duration
 }
 
 // A Compressor is a [gpu.Compressor] on a Vulkan device. Calls from several goroutines overlap: six on
@@ -63,7 +67,7 @@ func New(device *vulkan.Device, opts Options) (*Compressor, error) {
 		Commands: commands, Physical: vk.PhysicalDevice(h.PhysicalDevice), Handle: vk.Device(h.Device),
 		Compute:  compute.Queue{Handle: vk.Queue(h.Queue), Family: h.QueueFamily, Lock: h.QueueLock},
 		Transfer: compute.Queue{Handle: vk.Queue(h.TransferQueue), Family: h.TransferQueueFamily, Lock: h.TransferQueueLock},
-	}, compute.Options{CacheDir: opts.cacheDir(), Exact: opts.Exact})
+	}, compute.Options{CacheDir: opts.cacheDir(), Exact: opts.Exact, SubmissionTime: opts.SubmissionTime})
 	if err != nil {
 		return nil, err
 	}

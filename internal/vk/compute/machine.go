@@ -8,6 +8,7 @@ import (
 	_ "embed"
 	"errors"
 	"sync"
+	"time"
 	"unsafe"
 
 	"github.com/texkiln/texkiln/gpu"
@@ -39,6 +40,8 @@ type Options struct {
 	CacheDir string // or empty to keep no pipelines on disk
 	// Exact does all floating-point operations in integers.
 	Exact bool
+	// SubmissionTime is what a submission aims to stay under, or 0 for the usual. Cancelling waits for up to two.
+	SubmissionTime time.Duration
 }
 
 // A Machine runs programs. Its methods may be called from several goroutines at once.
@@ -47,6 +50,8 @@ type Machine struct {
 	properties vk.PhysicalDeviceProperties
 	memory     vk.PhysicalDeviceMemoryProperties
 	class      deviceClass
+
+	submissionTime time.Duration
 
 	setLayouts [2]vk.DescriptorSetLayout
 	layout     vk.PipelineLayout
@@ -75,6 +80,9 @@ func New(d Device, opts Options) (*Machine, error) {
 		return nil, gpu.ErrNotAvailable.Errorf("queue family %d cannot compute", d.Compute.Family)
 	}
 	m := newMachine(d)
+	if opts.SubmissionTime > 0 {
+		m.submissionTime = opts.SubmissionTime
+	}
 	err := m.setUp(opts.CacheDir)
 	if err == nil {
 		err = m.chooseForms(opts.Exact)
@@ -90,7 +98,7 @@ func newMachine(d Device) *Machine {
 	if d.Transfer.Handle == 0 {
 		d.Transfer = d.Compute
 	}
-	m := &Machine{Device: d, turn: make(chan struct{}, 1)}
+	m := &Machine{Device: d, submissionTime: usualSubmissionTime, turn: make(chan struct{}, 1)}
 	m.pipelines.libraries, m.pipelines.made = map[string]map[string]*spirv.Function{}, map[*spirv.Function]vk.Pipeline{}
 	d.GetPhysicalDeviceProperties(d.Physical, &m.properties)
 	d.GetPhysicalDeviceMemoryProperties(d.Physical, &m.memory)

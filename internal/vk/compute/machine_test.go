@@ -157,6 +157,22 @@ func TestEveryCommandMayFail(t *testing.T) {
 	}
 }
 
+func TestWorkMemoryShrinksToWhatThereIs(t *testing.T) {
+	m, p := openSample(t, newDevice(t), Options{})
+	m.class.workBytes, p.WorkWords = 1<<30, 30_000
+	refused, create := 0, m.CreateBuffer
+	m.CreateBuffer = func(device vk.Device, info *vk.BufferCreateInfo, buffer *vk.Buffer) vk.Result {
+		if info.Size > leastWorkBytes {
+			refused++
+			return vk.ErrorOutOfDeviceMemory
+		}
+		return create(device, info, buffer)
+	}
+	if must(t, runSample(t.Context(), m, p, 3000)); refused == 0 {
+		t.Error("the job did not want more than the least")
+	}
+}
+
 func TestCancellingStopsSubmitting(t *testing.T) {
 	m, p := openSample(t, newDevice(t), Options{})
 	must(t, runSample(t.Context(), m, p, 100))
@@ -216,12 +232,12 @@ func TestClosingEndsJobs(t *testing.T) {
 
 func TestPaceFollowsTheDevice(t *testing.T) {
 	for _, perUnit := range []time.Duration{1, 100, 10_000, 100_000} {
-		p := pace{firstUnits, 8 << 20}
+		p := pace{firstUnits, 8 << 20, usualSubmissionTime}
 		for range 20 {
 			p.note(p.units, time.Duration(p.units)*perUnit)
 		}
 		took := time.Duration(p.units) * perUnit
-		if took > submissionTime && p.batch() > leastUnits || took < submissionTime/2 && p.units < p.most {
+		if took > p.time && p.batch() > leastUnits || took < p.time/2 && p.units < p.most {
 			t.Errorf("at %v a unit, a submission has %d", perUnit, p.units)
 		}
 		// The end of a job is short, which says nothing of larger submissions.

@@ -18,6 +18,9 @@ type deviceClass struct {
 	slots int
 }
 
+// leastWorkBytes is what every device can bind, and enough for any program.
+const leastWorkBytes = 128 << 20
+
 func (m *Machine) classify() deviceClass {
 	const discrete, software = 2, 4 // VkPhysicalDeviceType
 	c := deviceClass{batch: 32 << 10, units: 512 << 10, workBytes: 256 << 20, slots: 3}
@@ -37,8 +40,7 @@ func (m *Machine) classify() deviceClass {
 }
 
 const (
-	// submissionTime is what a submission aims to stay under. Cancelling waits for up to two.
-	submissionTime = 40 * time.Millisecond
+	usualSubmissionTime = 40 * time.Millisecond
 	// leastUnits is what a dispatch counts as, however few its items: one wave takes as long as many.
 	leastUnits = 256
 	firstUnits = 16 * leastUnits
@@ -47,18 +49,21 @@ const (
 )
 
 // A pace is how much of a program goes into one submission. A unit is one item in one dispatch.
-type pace struct{ units, most int }
+type pace struct {
+	units, most int
+	time        time.Duration // that a submission aims to stay under
+}
 
 func (p *pace) batch() int { return p.units / leastDispatches }
 
 // note learns from the time that a submission took.
 func (p *pace) note(units int, took time.Duration) {
 	switch {
-	case took > submissionTime:
+	case took > p.time:
 		// A driver may compile in a first dispatch, so one slow submission only counts for so much.
-		fits := int(float64(units) * float64(submissionTime) / float64(took))
+		fits := int(float64(units) * float64(p.time) / float64(took))
 		p.units = max(min(p.units, fits), p.units/8, leastDispatches*leastUnits)
-	case took < submissionTime/2 && 2*units >= p.units:
+	case took < p.time/2 && 2*units >= p.units:
 		p.units = min(2*p.units, p.most)
 	}
 }

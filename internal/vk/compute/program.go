@@ -65,7 +65,7 @@ type fork struct {
 
 // NewProgram takes over a script.
 func (m *Machine) NewProgram(s *script.Script) (*Program, error) {
-	p := &Program{Script: s, kernels: m.library(s.Shaders), own: m.library(shaders), pace: pace{firstUnits, m.class.units}}
+	p := &Program{Script: s, kernels: m.library(s.Shaders), own: m.library(shaders), pace: pace{firstUnits, m.class.units, m.submissionTime}}
 	if slices.ContainsFunc(s.Steps, func(step script.Step) bool { return step.Ways != nil }) {
 		reserve := func(words int) uint32 {
 			s.Words += words

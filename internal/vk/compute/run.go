@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"errors"
 	"slices"
 	"time"
 	"unsafe"
 
+	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/internal/lanes/spirv"
 	"github.com/texkiln/texkiln/internal/vk"
 )
@@ -36,15 +38,29 @@ func (m *Machine) compute(ctx context.Context, s *slot, p *Program, n int) error
 	return err
 }
 
+// makeWork gives work memory to a batch of up to n items, and returns how many it holds.
+func (r *run) makeWork(n int) (int, error) {
+	// Each way of a sorting may end in a group that is not full.
+	laneBytes, spare := 4*max(r.program.WorkWords, 1), spirv.GroupLanes*max(r.program.Ways, 1)
+	for {
+		n = min(n, r.class.workBytes/laneBytes-spare)
+		size := (n + spare) * laneBytes
+		made, err := r.grow(&r.work, size, forDevice)
+		if made {
+			r.bind(r.workSet, 1, &r.work)
+		}
+		if size <= leastWorkBytes || !errors.Is(err, gpu.ErrOutOfVideoMemory) {
+			return n, err
+		}
+		r.class.workBytes = max(size/2, leastWorkBytes)
+	}
+}
+
 func (r *run) batches(ctx context.Context, n int) error {
 	p := r.program
-	// Each way of a sorting may end in a group that is not full.
-	laneBytes, spare := 4*max(p.WorkWords, 1), spirv.GroupLanes*max(p.Ways, 1)
-	most := min(n, r.class.batch, r.class.workBytes/laneBytes-spare)
-	if made, err := r.grow(&r.work, (most+spare)*laneBytes, forDevice); err != nil {
+	most, err := r.makeWork(min(n, r.class.batch))
+	if err != nil {
 		return err
-	} else if made {
-		r.bind(r.workSet, 1, &r.work)
 	}
 	for first := 0; first < n; first += int(r.launch.Count) {
 		// Batches of equal size leave no small one at the end.
@@ -59,7 +75,7 @@ func (r *run) batches(ctx context.Context, n int) error {
 	return r.submit()
 }
 
-// everything is what any command of a run may do.
+// These are what any command of a run may do.
 const (
 	everyStage  = vk.PipelineStageComputeShader | vk.PipelineStageDrawIndirect | vk.PipelineStageTransfer
 	everyWrite  = vk.AccessShaderWrite | vk.AccessTransferWrite
