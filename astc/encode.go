@@ -16,14 +16,13 @@ const batchBlocks = 1024
 // pinned marks a block whose clear and opaque texels must stay so.
 const pinned = 8
 
-// A record is an encoded block before its bits are packed. keepBest and packBlocks know its layout.
+// A record is an encoded block before its bits are packed. keepBest writes it for packBlocks, and these are the fields that likeness reads.
 type record struct {
-	blockMode, choice                               uint16
-	weightRange, weights, weightBits, endpointRange uint8
-	modes                                           uint16 // a nibble for each partition
-	partitions, planes                              uint8
-	values                                          [20]byte
-	weightBytes                                     [spec.MaxWeights / 4]int32
+	_                                      int32
+	weightRange, weights, _, endpointRange uint8
+	_                                      uint16
+	partitions                             uint8
+	_                                      [recordBytes - 11]byte
 }
 
 // An encoder holds a batch of blocks. It is too large for a stack.

@@ -6,7 +6,9 @@ import (
 	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
 
-// These are the sizes of a record, which package astc describes, and of its endpoint values.
+// A record has a block mode and a choice, as halves; the range of weights, their number and bits, and the range of
+// endpoints; a half with a nibble for each partition's endpoint mode, and the numbers of partitions and planes;
+// and then the endpoint values and the weights, a byte each.
 const (
 	valueWords  = 5
 	recordWords = 3 + valueWords + spec.MaxWeights/4

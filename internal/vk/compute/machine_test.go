@@ -20,9 +20,9 @@ import (
 	"github.com/texkiln/texkiln/internal/vk"
 )
 
-func openSample(t *testing.T, d Device, opts Options) (*Machine, *Program) {
+func openSample(t *testing.T, d Device) (*Machine, *Program) {
 	t.Helper()
-	m := open(t, d, opts)
+	m := open(t, d, Options{})
 	p, err := newSample(m, 3000)
 	must(t, err)
 	return m, p
@@ -42,7 +42,7 @@ func TestJobsOfAnySizeAtOnce(t *testing.T) {
 		}
 		driver.FreeMemory(device, memory)
 	}
-	m, p := openSample(t, d, Options{})
+	m, p := openSample(t, d)
 	other, err := newSample(m, 500)
 	must(t, err)
 	var group errgroup.Group
@@ -58,7 +58,7 @@ func TestJobsOfAnySizeAtOnce(t *testing.T) {
 
 // While one job computes, the next must be able to fill its input and have it copied.
 func TestJobsOverlap(t *testing.T) {
-	m, p := openSample(t, newDevice(t), Options{})
+	m, p := openSample(t, newDevice(t))
 	m.turn <- struct{}{}
 	var submitted sync.WaitGroup
 	submitted.Add(m.class.slots)
@@ -112,23 +112,16 @@ func (s *saboteur) install(commands *vk.Commands) {
 	}
 }
 
-// reopen is New without the probe's compiling, which would take most of a test's time.
-func reopen(m *Machine) (*Machine, error) {
-	again := newMachine(m.Device)
-	again.arithmetic = m.arithmetic
-	return again, again.setUp("")
-}
-
 func TestEveryCommandMayFail(t *testing.T) {
 	d, s := newDevice(t), new(saboteur)
-	first := open(t, d, Options{})
 	s.install(d.Commands)
 	// try returns the errors of setting up and a job, and of another job.
 	try := func(at int, result vk.Result) (err, later error) {
 		s.calls, s.at, s.result = nil, at, result
-		m, err := reopen(first)
+		// This is New without the probe, whose compiling would take most of the time.
+		m := newMachine(d)
 		defer m.Close()
-		if err != nil {
+		if err := m.setUp(""); err != nil {
 			return err, nil
 		}
 		p, err := newSample(m, 100)
@@ -158,7 +151,7 @@ func TestEveryCommandMayFail(t *testing.T) {
 }
 
 func TestWorkMemoryShrinksToWhatThereIs(t *testing.T) {
-	m, p := openSample(t, newDevice(t), Options{})
+	m, p := openSample(t, newDevice(t))
 	m.class.workBytes, p.WorkWords = 1<<30, 30_000
 	refused, create := 0, m.CreateBuffer
 	m.CreateBuffer = func(device vk.Device, info *vk.BufferCreateInfo, buffer *vk.Buffer) vk.Result {
@@ -174,7 +167,7 @@ func TestWorkMemoryShrinksToWhatThereIs(t *testing.T) {
 }
 
 func TestCancellingStopsSubmitting(t *testing.T) {
-	m, p := openSample(t, newDevice(t), Options{})
+	m, p := openSample(t, newDevice(t))
 	must(t, runSample(t.Context(), m, p, 100))
 	ctx, cancel := context.WithCancel(t.Context())
 	submissions, submit := 0, m.QueueSubmit
@@ -191,7 +184,7 @@ func TestCancellingStopsSubmitting(t *testing.T) {
 }
 
 func TestCancellingDoesNotWaitForTheCompiler(t *testing.T) {
-	m, p := openSample(t, newDevice(t), Options{})
+	m, p := openSample(t, newDevice(t))
 	ctx, cancel := context.WithCancel(t.Context())
 	returned, create := make(chan struct{}), m.CreateComputePipelines
 	m.CreateComputePipelines = func(device vk.Device, cache vk.PipelineCache, n uint32, info *vk.ComputePipelineCreateInfo, made *vk.Pipeline) vk.Result {
@@ -207,7 +200,7 @@ func TestCancellingDoesNotWaitForTheCompiler(t *testing.T) {
 }
 
 func TestClosingEndsJobs(t *testing.T) {
-	m, p := openSample(t, newDevice(t), Options{})
+	m, p := openSample(t, newDevice(t))
 	var group errgroup.Group
 	started := make(chan struct{}, 1)
 	for range 2 * m.class.slots {
