@@ -1,13 +1,9 @@
 package d3d11
 
 import (
-	"context"
 	"slices"
 
-	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/gpu"
-	"github.com/texkiln/texkiln/internal/pipeline"
-	"github.com/texkiln/texkiln/internal/upload"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -44,23 +40,6 @@ func (d *Device) CreateTexture2D(src *texture.Texture, opts TextureOptions) (*Te
 // CreateTexture3D is [Device.CreateTexture2D] for a volume.
 func (d *Device) CreateTexture3D(src *texture.Texture, opts TextureOptions) (*Texture, error) {
 	return d.createTexture(src, opts, texture.Volume)
-}
-
-// CreateTextureFrom makes a texture of any shape that holds what a source does, such as a
-// file's [codec.Reader]. It is read straight into the device's staging memory.
-func (d *Device) CreateTextureFrom(ctx context.Context, src texture.Source, opts TextureOptions) (*Texture, error) {
-	if t, inMemory := src.(*texture.Texture); inMemory || src == nil {
-		return d.createTexture(t, opts, texture.Flat, texture.Cube, texture.Volume, texture.Line)
-	}
-	return d.CreateTextureBy(src.Describe(), opts, func(backEnd gpu.Device, desc gpu.TextureDesc) (gpu.Texture, error) {
-		return upload.Texture(ctx, backEnd, desc, func(sink pipeline.Sink) error {
-			err := pipeline.RunInto(ctx, src, pipeline.Plan{Out: desc.Desc, Kept: desc.Levels}, sink)
-			if file, ok := src.(*codec.Reader); ok && err == nil {
-				err = file.Finish(ctx)
-			}
-			return err
-		})
-	})
 }
 
 // CreateTextureBy validates a texture of any shape that has initial data, and then has create make it

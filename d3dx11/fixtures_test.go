@@ -82,7 +82,9 @@ func create(t *testing.T, file []byte, load info) *texture.Texture {
 
 func onDevice(t testing.TB, src *texture.Texture) gpu.Texture {
 	t.Helper()
-	tex, err := device().CreateTextureFrom(t.Context(), src, d3d11.TextureOptions{})
+	tex, err := device().CreateTextureBy(src.Desc, d3d11.TextureOptions{}, func(backEnd gpu.Device, desc gpu.TextureDesc) (gpu.Texture, error) {
+		return backEnd.NewTexture(desc, src.Data)
+	})
 	check(t, err)
 	return tex.Resource()
 }

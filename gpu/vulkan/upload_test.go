@@ -8,6 +8,7 @@ import (
 	picture "image"
 	"image/png"
 	"io"
+	"io/fs"
 	"reflect"
 	"sync"
 	"sync/atomic"
@@ -19,6 +20,7 @@ import (
 	"github.com/texkiln/texkiln/codec"
 	"github.com/texkiln/texkiln/d3d11"
 	"github.com/texkiln/texkiln/d3dx"
+	"github.com/texkiln/texkiln/d3dx11"
 	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/internal/vk"
 	"github.com/texkiln/texkiln/pixel"
@@ -44,6 +46,15 @@ func (w watched) open(t *testing.T) *codec.Reader {
 	return r
 }
 
+// Open makes it a file system that has it under every name.
+func (w watched) Open(name string) (fs.File, error) {
+	file, err := fstest.MapFS{name: {Data: w.data}}.Open(name)
+	return struct {
+		fs.File
+		io.ReaderAt
+	}{file, w}, err
+}
+
 // textureFile returns a file of random blocks with all their mips, and the blocks.
 func textureFile(t *testing.T, kind codec.Type, edge int, seed byte) (file, blocks []byte) {
 	tex := &texture.Texture{Desc: flat(pixel.BC3, edge, edge).Desc}
@@ -67,12 +78,13 @@ func isStaging(d *Device, b []byte) bool {
 
 func TestAnUnchangedFileIsReadStraightIntoStaging(t *testing.T) {
 	d := open(t)
-	for name, load := range map[string]func(*codec.Reader) (gpu.Texture, error){
-		"Upload": func(r *codec.Reader) (gpu.Texture, error) {
-			return texkiln.Upload(t.Context(), d, r, texkiln.Options{})
+	for name, load := range map[string]func(watched) (gpu.Texture, error){
+		"Upload": func(w watched) (gpu.Texture, error) {
+			return texkiln.Upload(t.Context(), d, w.open(t), texkiln.Options{})
 		},
-		"d3d11": func(r *codec.Reader) (gpu.Texture, error) {
-			tex, err := d3d11.NewDevice(d, d3d11.Options{}).CreateTextureFrom(t.Context(), r, d3d11.TextureOptions{Usage: d3d11.UsageImmutable})
+		"d3dx": func(w watched) (gpu.Texture, error) { return d3dx.CreateTextureFromFS(d, w, "file") },
+		"d3dx11": func(w watched) (gpu.Texture, error) {
+			tex, _, err := d3dx11.CreateTextureFromFS(d3d11.NewDevice(d, d3d11.Options{}), w, "file", d3dx11.ImageLoadInfo{})
 			if err != nil {
 				return nil, err
 			}
@@ -87,7 +99,7 @@ func TestAnUnchangedFileIsReadStraightIntoStaging(t *testing.T) {
 					staged.Add(int64(len(dst)))
 				}
 				return nil
-			}}.open(t))
+			}})
 			must(t, err)
 			if wantTexels(t, name, tex, want); staged.Load() != int64(len(want)) {
 				t.Errorf("%s read %d of the %d bytes of a %v into staging memory", name, staged.Load(), len(want), kind)
