@@ -1,9 +1,3 @@
-// Package d3d11 makes buffers and textures as ID3D11Device does, on any
-// [gpu.Device], with Direct3D 11's names, values and validation.
-//
-// Every error matches a [gpu.Result] under [errors.Is], and says which value
-// broke which rule. Calls that fail silently in Direct3D return errors here.
-// Everything may be used from many goroutines.
 package d3d11
 
 import (

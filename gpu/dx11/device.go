@@ -1,21 +1,3 @@
-// Package dx11 is the Direct3D 11 back end. It needs no cgo. It builds on every
-// system, and off Windows [Open] and [Adopt] return an error.
-//
-// # Ownership
-//
-// A [Device] holds one reference to the ID3D11Device and one to its immediate
-// context, and each resource holds one to its native object. The Native methods
-// lend those references: call AddRef to keep an object past Release or Close.
-//
-// # Threads
-//
-// Every call does its work on the caller's thread. Making a resource does not
-// touch the immediate context, so it can overlap with drawing, unless the
-// texture has automatic mips, the device is single-threaded, or as
-// [Device.BeginTexture] says. Everything else
-// uses the context, Release too. A program that draws on one thread while it calls this
-// package on another must give [Adopt] the lock that it draws under, or turn on
-// ID3D11Multithread protection. No call changes the pipeline's state.
 package dx11
 
 import (

@@ -1,19 +1,3 @@
-// Package dx9 is the Direct3D 9 and 9Ex back end. It needs no cgo. It builds on
-// every system, and off Windows [Open] and [Adopt] return an error.
-//
-// # Ownership
-//
-// A [Device] holds one reference to the IDirect3DDevice9, and each resource
-// holds one to its native object. The Native methods lend those references:
-// call AddRef to keep an object past Release or Close. As always in Direct3D 9,
-// release what is in the default pool before a Reset. That includes dynamic buffers.
-//
-// # Threads
-//
-// Every call does its work on the caller's thread, one call at a time. Unless
-// an adopted device was made with D3DCREATE_MULTITHREADED, call this package
-// from the thread that draws, or give [Adopt] the lock that it draws under.
-// No call changes the device's state.
 package dx9
 
 import (

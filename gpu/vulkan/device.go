@@ -1,17 +1,3 @@
-// Package vulkan is a [gpu.Device] on Vulkan, without cgo: on Linux, Windows and,
-// through MoltenVK, macOS.
-//
-// [Adopt] makes resources on a device that the caller has, and [Open] makes a
-// device too. [BufferRange] and [TextureImage] give the native handles. A frame
-// that uses them goes:
-//
-//	record commands
-//	device.Flush()     // our uploads go first
-//	vkQueueSubmit(...) // the caller's work
-//	device.EndFrame()  // what was released or discarded may be reused after it
-//
-// Importing this package links a Linux program to the C library. The build tag
-// novulkan prevents that, and makes Open and Adopt return [gpu.ErrNotAvailable].
 package vulkan
 
 import (
