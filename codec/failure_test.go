@@ -25,7 +25,7 @@ func everyCoding(t *testing.T) map[string][]byte {
 	}
 	all["OpenEXR"] = encode(t, codec.EXR, sample(t, codec.EXR, 30, 50), codec.WriteOptions{})
 	all["KTX"] = encode(t, codec.KTX, sample(t, codec.KTX, 90, 50), codec.WriteOptions{})
-	all["Basis"] = build("sB", []uint16{0x13, 77, 0}, [6]byte{}, 1, 0, 0, 1, 0, 0, 1, [44]byte{}, uint32(77), [13]byte{}, []uint16{9, 5, 3, 2}, []uint32{100, 96}, [98]byte{})
+	all["Basis"] = codectest.SealBasis(build("sB", []uint16{0x13, 77, 0}, [6]byte{}, 1, 0, 0, 1, 0, 0, 1, [44]byte{}, uint32(77), [13]byte{}, []uint16{9, 5, 3, 2}, []uint32{100, 96}, [98]byte{}))
 	all["PVR"] = build("PVR\x03", uint32(0), "rgba", 8, 8, 8, 8, []uint32{0, 0, 5, 9, 1, 1, 1, 1, 0}, [180]byte{1})
 	all["PSD"] = build("8BPS", 0, 1, [7]byte{}, 2, 0, 0, 0, 1, 0, 0, 0, 3, 0, 8, 0, 1, [13]byte{}, 1, 0, 2, 0, 4, 0xFE, "g", 2, "abc")
 	all["DIB"] = all["DIB"][14:]

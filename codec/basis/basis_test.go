@@ -2,11 +2,13 @@ package basis_test
 
 import (
 	"bytes"
+	"io"
 	"strings"
 	"testing"
 
 	"github.com/texkiln/texkiln/codec/basis"
 	"github.com/texkiln/texkiln/codec/internal/codectest"
+	"github.com/texkiln/texkiln/texture"
 )
 
 var build = codectest.Build
@@ -35,8 +37,8 @@ func (f file) with(slices ...slice) []byte {
 			uint32(headerSize+sliceSize*len(slices)+len(data)), uint32(len(s.data)), uint16(0))...)
 		data = append(data, s.data...)
 	}
-	return build("sB", []uint16{0x13, headerSize, 0}, uint32(len(list)+len(data)), uint16(0), len(slices), 0, 0, len(slices), 0, 0,
-		max(f.format, 1), f.flags, f.arrangement, [41]byte{}, uint32(headerSize), [8]byte{}, list, data)
+	return codectest.SealBasis(build("sB", []uint16{0x13, headerSize}, [8]byte{}, len(slices), 0, 0, len(slices), 0, 0,
+		max(f.format, 1), f.flags, f.arrangement, [41]byte{}, uint32(headerSize), [8]byte{}, list, data))
 }
 
 // blocks returns one for each letter.
@@ -87,4 +89,27 @@ func cases() []codectest.Case {
 
 func TestCases(t *testing.T) { codectest.Run(t, basis.NewReader, cases()) }
 
-func FuzzReader(f *testing.F) { codectest.Fuzz(f, basis.NewReader, cases()) }
+func TestDamageToAnyByteIsRefused(t *testing.T) {
+	for _, intact := range [][]byte{file{}.with(images("ab")...), film(3, 2, 0, 0)} {
+		for i := range intact {
+			damaged := bytes.Clone(intact)
+			damaged[i] ^= 4
+			const versionAt = 2 // no checksum covers it, and it changes nothing
+			if _, _, err := codectest.Read(t, basis.NewReader, damaged, texture.ReadOptions{}); err == nil && i&^1 != versionAt {
+				t.Errorf("damage to byte %d of %d passes", i, len(intact))
+			}
+		}
+	}
+}
+
+func FuzzReader(f *testing.F) {
+	// The checksums are put right, or they would stop nearly every file at the door.
+	open := func(r *io.SectionReader, opts texture.ReadOptions) (*basis.Reader, error) {
+		data, err := io.ReadAll(r)
+		if err != nil {
+			return nil, err
+		}
+		return basis.NewReader(codectest.File(codectest.SealBasis(data)), opts)
+	}
+	codectest.Fuzz(f, open, append(cases(), filmCases()...))
+}

@@ -1,6 +1,7 @@
 // Package basis reads Basis Universal's own kind of file, .basis, as version 1.01 of its specification describes it.
 //
-// A .basis file holds UASTC or ETC1S. Its checksums are not verified, and newer variants are refused by name.
+// A .basis file holds UASTC or ETC1S. Newer variants are refused by name. The checksum of the header is verified when
+// the file is opened, and that of the rest before the first rows.
 //
 //   - Several pictures, or the frames of a film, are an array. If separate pictures differ in size or levels, only the
 //     first is read, with a warning.

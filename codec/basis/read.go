@@ -16,7 +16,8 @@ import (
 
 var le = binary.LittleEndian
 
-const headerSize = 77
+// The header's checksum covers it from a place on.
+const headerSize, checkedAt = 77, 8
 
 // The header's flags. That of sRGB is newer than the specification, so its absence says nothing.
 const flagUpward, flagAlpha, flagSRGB = 2, 4, 16
@@ -72,6 +73,7 @@ var formats = [...]struct {
 // A Reader is a [texture.Source] for a .basis file. It turns a file upright that says it is upside down.
 type Reader struct {
 	source texture.Source
+	body   body
 	quirks quirk.List
 }
 
@@ -85,7 +87,13 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 	if _, err := binary.Decode(b[:], le, &h); err != nil || !Match(b[:]) {
 		return nil, texture.Invalidf("this is not a .basis file")
 	}
-	reader := &Reader{}
+	if err := crc(crcStart).add(b[checkedAt:]).check("the header", h.CRC); err != nil {
+		return nil, err
+	}
+	if err := raster.Need(r, "the texture", headerSize, int64(h.DataSize)); err != nil {
+		return nil, err
+	}
+	reader := &Reader{body: body{data: io.NewSectionReader(r, headerSize, int64(h.DataSize)), stated: h.DataCRC}}
 	c, err := readContents(r, &h, &reader.quirks)
 	switch {
 	case err != nil:
@@ -112,8 +120,11 @@ func NewReader(r *io.SectionReader, opts texture.ReadOptions) (*Reader, error) {
 // Describe returns what the file holds.
 func (r *Reader) Describe() texture.Desc { return r.source.Describe() }
 
-// ReadRows delivers rows, as [texture.Source] describes.
+// ReadRows delivers rows, as [texture.Source] describes. The first call verifies the whole file's checksum.
 func (r *Reader) ReadRows(ctx context.Context, item, level, row int, dst []byte) error {
+	if err := r.body.verify(ctx); err != nil {
+		return err
+	}
 	return r.source.ReadRows(ctx, item, level, row, dst)
 }
 

@@ -5,7 +5,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 
 	"github.com/texkiln/texkiln/codec/internal/codectest"
@@ -156,33 +155,7 @@ func TestETC1SWithTooManyEntriesIsQuantizedAgain(t *testing.T) {
 	matchTranscoder(t, got, file.Bytes())
 }
 
-// bitsOf packs fields, each a value and then a length, from the lowest bit.
-func bitsOf(fields ...[]int) []byte {
-	var data []byte
-	at := 0
-	for field := range slices.Chunk(slices.Concat(fields...), 2) {
-		for i := range field[1] {
-			if at%8 == 0 {
-				data = append(data, 0)
-			}
-			data[at/8], at = data[at/8]|byte(field[0]>>i&1<<(at%8)), at+1
-		}
-	}
-	return data
-}
-
-// code spells a Huffman table in which one symbol, or two, have one bit. The lengths 0 and 1 have one bit too.
-func code(symbols ...int) []int {
-	fields := []int{slices.Max(symbols) + 1, 14, 19, 5, 0, 12, 1, 3, 0, 39, 1, 3}
-	for symbol := range slices.Max(symbols) + 1 {
-		if fields = append(fields, 0, 1); slices.Contains(symbols, symbol) {
-			fields[len(fields)-2] = 1
-		}
-	}
-	return fields
-}
-
-// A film is a BasisLZ file, spelled out by the specification. It has the grey endpoints 17 and 18, and the selectors of shade 2 and of shade 3.
+// A film is a BasisLZ file, spelled out by the specification.
 type film struct {
 	edge, endpoints, selectors int
 	ways                       [2]int
@@ -191,13 +164,11 @@ type film struct {
 }
 
 func (f film) file() []byte {
-	endpoints := bitsOf(code(1), code(1), code(1), code(0), []int{1, 1, 0, 4})
-	selectors := bitsOf([]int{4, 3, 0xAAAA, 16, 0xAAAA, 16, 0xFFFF, 16, 0xFFFF, 16})
-	tables := bitsOf(code(f.ways[:]...), code(0, 1), code(0, 1), code(0), []int{64, 13})
+	endpoints, selectors, tables := codectest.BasisLZ(f.ways)
 	var entries, level []byte
 	for i, slice := range f.slices {
-		entries = append(entries, build(f.flags[i], []uint32{uint32(len(level)), uint32(len(bitsOf(slice))), 0, 0})...)
-		level = append(level, bitsOf(slice)...)
+		entries = append(entries, build(f.flags[i], []uint32{uint32(len(level)), uint32(len(codectest.Bits(slice))), 0, 0})...)
+		level = append(level, codectest.Bits(slice)...)
 	}
 	global := build([]uint16{uint16(f.endpoints), uint16(f.selectors)},
 		[]uint32{uint32(len(endpoints)), uint32(len(selectors)), uint32(len(tables)), 0}, entries, endpoints, selectors, tables)
@@ -213,8 +184,7 @@ func basisLZCases() []codectest.Case {
 		change(&f)
 		return f.file()
 	}
-	const opaque = "\xF8\xF8\xF8\x02\x00\x00\x00\x00"
-	const first, last = "\x90\x90\x90\x02\x00\x00\xFF\xFF" + opaque, "\x88\x88\x88\x02\x00\x00\x00\x00" + opaque
+	const first, last = codectest.SecondPair, codectest.FirstPair
 	file := good.file()
 	return []codectest.Case{
 		{Name: "P-frames", File: file, Desc: "4x4 ETC1S array of 3", Data: build(first, first, last)},
