@@ -61,10 +61,14 @@ func Nearest(t Type, f pixel.Format) pixel.Format {
 }
 
 // Nearest is like the function [Nearest], but knows that a DDS which needs a DX10
-// header, for its options or because it is an array, has fewer formats to pick from.
+// header, for its options or because it is an array, has fewer formats to pick from,
+// and that a KTX2 has no volume of depths.
 func (o WriteOptions) Nearest(t Type, d texture.Desc) pixel.Format {
-	if t == DDS {
+	switch {
+	case t == DDS:
 		return o.DDS.Nearest(d)
+	case t == KTX2 && d.Shape == texture.Volume && d.Format.Class() == pixel.Depth:
+		return pixel.R32F
 	}
 	return Nearest(t, d.Format)
 }
