@@ -29,6 +29,7 @@ const (
 	mostAttributeBytes = 1 << 20
 	mostChannels       = 4096
 	mostParts          = 4096
+	mostInAllParts     = 1 << 16 // channels
 )
 
 // A sampleType is how a channel's values are stored.
@@ -144,6 +145,7 @@ func readParts(r *io.SectionReader) ([]*part, error) {
 		return nil, texture.Unsupportedf("OpenEXR version %d with the flags %#x is not supported", version&0xFF, version&^0xFF)
 	}
 	var parts []*part
+	channels := 0
 	for several := version&flagMultipart != 0; ; {
 		p := &part{tiled: version&flagTiled != 0, deep: version&flagDeep != 0, number: -1}
 		if several {
@@ -151,6 +153,9 @@ func readParts(r *io.SectionReader) ([]*part, error) {
 		}
 		if err := p.readAttributes(in); err != nil {
 			return nil, err
+		}
+		if channels += len(p.channels); channels > mostInAllParts {
+			return nil, texture.Unsupportedf("more than %d channels in all parts together are not supported", mostInAllParts)
 		}
 		if parts = append(parts, p); !several {
 			break

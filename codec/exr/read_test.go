@@ -104,6 +104,7 @@ func badCases() []codectest.Case {
 		{Name: "unfinished", File: unfinished, Error: "not written to its end"},
 		{Name: "misplaced", File: file(0, header("R", 1, 1), chunk(halves(1), 5)), Error: "not where the table says"},
 		{Name: "limit", File: file(0, header("R", 40000, 1)), Error: "limit of 32768"},
+		{Name: "crowded parts", File: file(flagMultipart, bytes.Repeat(header(strings.Repeat("R ", 1024), 1, 1), 65)), Error: "65536 channels in all parts"},
 		{Name: "no table", File: file(0, header("R", 30000, 30000)), Error: "table of chunks needs 240000 bytes"},
 		{Name: "tiny chunk", File: compressed(3, "R", 30000, 16, build(1, 2, 3)), Error: "cannot stand for"},
 		{Name: "vast display", File: one("R", halves(1), attribute("displayWindow", []int32{0, 0, 29999, 29999})), Error: "too large for data of 1x1"},

@@ -69,6 +69,7 @@ func (l *levels) openBasisLZ(h *header) (*basislz.Source, error) {
 	images := make([][]basislz.Image, len(l.index))
 	for level, place := range l.index {
 		images[level] = make([]basislz.Image, l.desc.Items*l.desc.Layout(level).Depth)
+		var total uint64
 		for i := range images[level] {
 			images[level][i].PFrame = entries[i].Flags&flagPFrame != 0
 			for j, s := range entries[i].Slices {
@@ -76,7 +77,12 @@ func (l *levels) openBasisLZ(h *header) (*basislz.Source, error) {
 					return nil, texture.Invalidf("image %d of level %d ends past the level's %d bytes", i, level, place.Size)
 				}
 				images[level][i].Slices[j] = basislz.Span{Offset: int64(place.Offset) + int64(s.Offset), Size: int64(s.Size)}
+				total += uint64(s.Size)
 			}
+		}
+		// Shared bytes would let a small file ask for any amount of decoding.
+		if total > place.Size {
+			return nil, texture.Invalidf("the images of level %d overlap: they have %d bytes of its %d", level, total, place.Size)
 		}
 		entries = entries[len(images[level]):]
 	}

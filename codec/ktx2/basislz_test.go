@@ -185,7 +185,9 @@ func basisLZCases() []codectest.Case {
 		return f.file()
 	}
 	const first, last = codectest.SecondPair, codectest.FirstPair
-	file := good.file()
+	file, shared := good.file(), good.file()
+	const firstSliceSizeAt = 120 + 20 + 8
+	shared[firstSliceSizeAt] = 3
 	return []codectest.Case{
 		{Name: "P-frames", File: file, Desc: "4x4 ETC1S array of 3", Data: build(first, first, last)},
 		{Name: "a P-frame first", File: with(func(f *film) { f.flags = []uint32{2, 2, 2} }), Error: "follows no frame"},
@@ -195,6 +197,7 @@ func basisLZCases() []codectest.Case {
 		{Name: "a short codebook", File: with(func(f *film) { f.selectors = 3 }), Error: "selector codebook: it ends early"},
 		{Name: "an empty slice", File: with(func(f *film) { f.slices = [][]int{{}} }), Error: "has no bytes"},
 		{Name: "a huge picture in a byte", File: with(func(f *film) { f.edge, f.ways = 32000, [2]int{255, 255} }), Error: "ends early"},
+		{Name: "shared bytes", File: shared, Error: "overlap"},
 		{Name: "cut short", File: file[:len(file)-1], Error: "cut short"},
 	}
 }
