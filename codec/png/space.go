@@ -35,7 +35,7 @@ func (h *header) readSpace() texture.Space {
 		profile, err = io.ReadAll(io.LimitReader(r, colorspace.MaxProfile))
 	}
 	if err != nil {
-		profile = []byte("damaged")
+		profile = []byte(colorspace.Damaged)
 	}
 	return texture.Space{Profile: string(profile)}
 }

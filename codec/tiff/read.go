@@ -9,9 +9,9 @@ import (
 
 	"github.com/texkiln/texkiln/codec/internal/ahead"
 	"github.com/texkiln/texkiln/codec/internal/ifd"
-	"github.com/texkiln/texkiln/codec/internal/raster"
 	"github.com/texkiln/texkiln/codec/quirk"
 	"github.com/texkiln/texkiln/internal/alloc"
+	"github.com/texkiln/texkiln/internal/colorspace"
 	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -97,8 +97,9 @@ func readPage(r *io.SectionReader, d *ifd.Directory, opts texture.ReadOptions) (
 	} else if t.following != nil {
 		t.quirks.Add(quirk.MorePages)
 	}
-	// A profile that cannot be read does the picture no harm.
-	if t.profile = d.Bytes(tagProfile, raster.Trusted); d.Err() != nil && !errors.Is(d.Err(), texture.ErrInvalid) {
+	if t.profile = d.Bytes(tagProfile, colorspace.MaxProfile); errors.Is(d.Err(), texture.ErrInvalid) {
+		t.profile = []byte(colorspace.Damaged) // which does the texels no harm
+	} else if d.Err() != nil {
 		return nil, d.Err()
 	}
 	if t.orientation, err = ifd.Orientation(r); err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/texkiln/texkiln/codec/internal/codectest"
 	"github.com/texkiln/texkiln/codec/tiff"
+	"github.com/texkiln/texkiln/internal/colorspace"
 	"github.com/texkiln/texkiln/recipe"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -200,3 +201,18 @@ func TestBombFailsBeforeItsFirstRow(t *testing.T) {
 }
 
 func FuzzReader(f *testing.F) { codectest.Fuzz(f, tiff.NewReader, cases()) }
+
+func TestAProfilePastTheEndIsNotedAsDamaged(t *testing.T) {
+	const profile = 34675
+	data := file(fields{profile: {1, 2}}, build("ab"))
+	copy(data[len(data)-8:], build(uint32(9999))) // the count of the last field
+	r, err := tiff.NewReader(codectest.File(data), texture.ReadOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var notes texture.Notes
+	r.Annotate(&notes)
+	if _, err := colorspace.ToSRGB(notes.Space, false); err == nil {
+		t.Error("a conversion would not warn")
+	}
+}

@@ -13,6 +13,9 @@ import (
 // MaxProfile is the most bytes that a reader keeps of a profile. Those of curves and a matrix are far shorter.
 const MaxProfile = 4 << 20
 
+// Damaged stands for a profile that a file has, but that cannot be read. A conversion warns of it.
+const Damaged = "damaged"
+
 // A field is part of an ICC profile. Past its end it reads as zeros.
 type field string
 
