@@ -25,17 +25,18 @@ func (m *Model) loadBuffers() (*store, error) {
 	s := &store{views: objects(m.root, "bufferViews")}
 	for i, o := range objects(m.root, "buffers") {
 		b := &buffer{object: o}
+		size, _ := number(o, "byteLength")
 		if uri, has := get[string](o, "uri"); has {
 			var err error
-			if b.data, err = m.fetch(uri); err != nil {
+			if b.data, err = m.fetch(uri, size); err != nil {
 				return nil, fmt.Errorf("buffer %d: %w", i, err)
 			}
 			b.stored = true
 		} else if i == 0 && m.binary != nil {
 			b.data, b.stored = m.binary, true
 		}
-		if size, _ := number(o, "byteLength"); b.stored && (size < 0 || size > len(b.data)) {
-			return nil, texture.Invalidf("buffer %d needs %d bytes but has %d", i, size, len(b.data))
+		if b.stored && (size < 0 || size > len(b.data)) {
+			return nil, fmt.Errorf("buffer %d: %w", i, tooShort(size, int64(len(b.data))))
 		} else if b.stored {
 			b.data = b.data[:size:size]
 		}

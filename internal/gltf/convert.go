@@ -115,7 +115,7 @@ func (m *Model) loadPictures(buffers *store) (pictures []*picture, err error) {
 			p.view = view
 			p.bytes, err = buffers.bytesOf(view)
 		} else if hasURI {
-			p.bytes, err = m.fetch(uri)
+			p.bytes, err = m.fetch(uri, 0)
 		} else {
 			err = texture.Invalidf("it has neither a URI nor a view of a buffer")
 		}

@@ -7,6 +7,8 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 	"math"
 	"os"
@@ -46,7 +48,9 @@ type Model struct {
 	root   object
 	// binary is the GLB's buffer, and others are the chunks that follow it.
 	binary, others []byte
-	// spent counts the bytes that have been read.
+	// files holds those that have been read, by their paths. Their bytes are shared, so nothing may change them.
+	files map[string][]byte
+	// spent counts the bytes that the model has named, each time that it has.
 	spent int64
 }
 
@@ -62,47 +66,68 @@ func open(path string, textAlone bool) (*Model, error) {
 		return nil, err
 	}
 	defer file.Close()
-	m, most := &Model{folder: filepath.Dir(path)}, int64(math.MaxInt64)
-	var head [headerSize + chunkHeadSize]byte
-	if _, err := file.ReadAt(head[:], 0); err == nil && textAlone && bytes.HasPrefix(head[:], []byte(magic)) {
-		most = int64(len(head)) + int64(le.Uint32(head[headerSize:]))
-	}
-	data, err := m.read(file, most)
-	if err != nil {
-		return nil, err
-	}
-	if int64(len(data)) == most {
-		data = data[len(head):]
-	}
-	return m, m.parse(data)
-}
-
-var errNoFile = texture.Invalidf("this is not a file")
-
-// read returns a file's bytes, up to so many.
-func (m *Model) read(file *os.File, most int64) ([]byte, error) {
 	info, err := file.Stat()
 	if err != nil {
 		return nil, err
 	}
-	size := min(info.Size(), most)
+	m := &Model{folder: filepath.Dir(path)}
+	return m, m.load(io.NewSectionReader(file, 0, info.Size()), textAlone)
+}
+
+var errNoFile = texture.Invalidf("this is not a file")
+
+// spend counts more bytes towards the limit.
+func (m *Model) spend(size int64) error {
 	if m.spent += size; m.spent > mostBytes {
-		return nil, texture.Unsupportedf("the model and its files are past the limit of %d bytes", mostBytes)
+		return texture.Unsupportedf("the model and its files are past the limit of %d bytes", mostBytes)
 	}
-	data, err := alloc.Dirty(size)
+	return nil
+}
+
+// read returns the bytes of a file or a chunk, or nil if there is none.
+func (m *Model) read(part *io.SectionReader) ([]byte, error) {
+	if part == nil {
+		return nil, nil
+	}
+	if err := m.spend(part.Size()); err != nil {
+		return nil, err
+	}
+	data, err := alloc.Dirty(part.Size())
 	if err == nil {
-		_, err = io.ReadFull(file, data)
+		_, err = io.ReadFull(part, data)
 	}
 	return data, err
 }
 
-func (m *Model) parse(data []byte) (err error) {
-	text := data
-	if bytes.HasPrefix(data, []byte(magic)) {
-		if text, err = m.splitChunks(data); err != nil {
-			return err
+// load reads a GLB's buffer last, so that a header which lies is refused before that.
+func (m *Model) load(file *io.SectionReader, textAlone bool) error {
+	c, err := findChunks(file)
+	if err != nil {
+		return err
+	}
+	text, err := m.read(c.text)
+	if err == nil {
+		err = m.parse(text)
+	}
+	if err != nil || textAlone {
+		return err
+	}
+	if buffers := objects(m.root, "buffers"); c.binary != nil && len(buffers) > 0 && buffers[0]["uri"] == nil {
+		if need, _ := number(buffers[0], "byteLength"); int64(need) > c.binary.Size() {
+			return fmt.Errorf("buffer 0: %w", tooShort(need, c.binary.Size()))
 		}
 	}
+	if m.binary, err = m.read(c.binary); err == nil {
+		m.others, err = m.read(c.others)
+	}
+	return err
+}
+
+func tooShort(need int, has int64) error {
+	return texture.Invalidf("it needs %d bytes but has %d", need, has)
+}
+
+func (m *Model) parse(text []byte) error {
 	// Some writers pad with zeros, and some editors add a byte order mark.
 	if err := json.Unmarshal(bytes.TrimPrefix(bytes.TrimRight(text, "\x00"), []byte("\uFEFF")), &m.root); err != nil {
 		return texture.Invalidf("this is not a glTF model: %v", err)
@@ -118,30 +143,46 @@ func (m *Model) parse(data []byte) (err error) {
 	return nil
 }
 
-// splitChunks returns the JSON of a GLB.
-func (m *Model) splitChunks(data []byte) (text []byte, err error) {
+// chunks are the parts of a file. One that is absent is nil.
+type chunks struct{ text, binary, others *io.SectionReader }
+
+// findChunks reads only their heads. A file that is no GLB is all text.
+func findChunks(file *io.SectionReader) (c chunks, err error) {
+	var header [headerSize]byte
+	n, err := file.ReadAt(header[:], 0)
+	end := int64(le.Uint32(header[8:]))
 	switch {
-	case len(data) < headerSize || int64(le.Uint32(data[8:])) > int64(len(data)):
-		return nil, texture.Invalidf("the file is cut short")
-	case le.Uint32(data[4:]) != 2:
-		return nil, texture.Unsupportedf("version %d of GLB is not supported", le.Uint32(data[4:]))
+	case err != nil && !errors.Is(err, io.EOF):
+		return c, err
+	case !bytes.HasPrefix(header[:], []byte(magic)):
+		return chunks{text: file}, nil
+	case n < headerSize || end > file.Size():
+		return c, texture.Invalidf("the file is cut short")
+	case le.Uint32(header[4:]) != 2:
+		return c, texture.Unsupportedf("version %d of GLB is not supported", le.Uint32(header[4:]))
 	}
-	rest := data[headerSize:max(le.Uint32(data[8:]), headerSize)]
-	take := func(kind string) (chunk []byte) {
-		if len(rest) < chunkHeadSize || string(rest[4:chunkHeadSize]) != kind {
-			return nil
+	at := int64(headerSize)
+	take := func(kind string) (*io.SectionReader, error) {
+		var head [chunkHeadSize]byte
+		if end-at < chunkHeadSize {
+			return nil, nil
 		}
-		size := int64(le.Uint32(rest))
-		if rest = rest[chunkHeadSize:]; size > int64(len(rest)) {
-			err = texture.Invalidf("the file is cut short: a chunk needs %d bytes but %d remain", size, len(rest))
-			return nil
+		if _, err := file.ReadAt(head[:], at); err != nil || string(head[4:]) != kind {
+			return nil, err
 		}
-		chunk, rest = rest[:size:size], rest[size:]
-		return chunk
+		start, size := at+chunkHeadSize, int64(le.Uint32(head[:]))
+		if at = start + size; at > end {
+			return nil, texture.Invalidf("the file is cut short: a chunk needs %d bytes but %d remain", size, end-start)
+		}
+		return io.NewSectionReader(file, start, size), nil
 	}
-	text, m.binary = take(jsonChunk), take(binaryChunk)
-	m.others = rest
-	return text, err
+	if c.text, err = take(jsonChunk); err == nil {
+		c.binary, err = take(binaryChunk)
+	}
+	if at < end {
+		c.others = io.NewSectionReader(file, at, end-at)
+	}
+	return c, err
 }
 
 // write makes the file. The first buffer of a GLB is its own chunk, and any other is in a URI.

@@ -2,8 +2,13 @@ package gltf
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/texkiln/texkiln"
@@ -70,6 +75,44 @@ func TestKindsOfSlots(t *testing.T) {
 	}
 }
 
+func TestALieIsRefusedBeforeTheBytesAreRead(t *testing.T) {
+	const size, lie = 8 << 20, 1 << 30
+	model := func(buffers string) string { return `{"asset":{"version":"2.0"},"buffers":[` + buffers + `]}` }
+	glb := func(buffer string, moreInAll, moreInChunk int) string {
+		text := model(buffer)
+		word := func(n int) string { return string(le.AppendUint32(nil, uint32(n))) }
+		return magic + word(2) + word(28+len(text)+size+moreInAll) + word(len(text)) + jsonChunk + text +
+			word(size+moreInChunk) + binaryChunk + strings.Repeat("\x00", size)
+	}
+	const named = `{"uri":"a.bin","byteLength":4}`
+	folder := t.TempDir()
+	for name, c := range map[string]struct {
+		file, want string
+		reads      uint64
+	}{
+		"length":           {glb(`{"byteLength":4}`, lie, 0), "cut short", 0},
+		"chunk":            {glb(`{"byteLength":4}`, 0, lie), "a chunk needs", 0},
+		"buffer":           {glb(`{"byteLength":1e9}`, 0, 0), "needs 1000000000 bytes", 0},
+		"file":             {model(`{"uri":"a.bin","byteLength":1e9}`), "needs 1000000000 bytes", 0},
+		"one file for all": {model(strings.Repeat(named+",", 300) + named), "past the limit", size},
+	} {
+		path := filepath.Join(folder, "a.glb")
+		if err := errors.Join(os.WriteFile(path, []byte(c.file), 0o666), os.WriteFile(filepath.Join(folder, "a.bin"), make([]byte, size), 0o666)); err != nil {
+			t.Fatal(err)
+		}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		m, err := Open(path)
+		if err == nil {
+			_, err = m.loadBuffers()
+		}
+		runtime.ReadMemStats(&after)
+		if taken := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Error(), c.want) || taken > c.reads+size/2 {
+			t.Errorf("%s took %d bytes, and gave the error %v", name, taken, err)
+		}
+	}
+}
+
 func FuzzModel(f *testing.F) {
 	text := `{"asset":{"version":"2.0"},"buffers":[{"byteLength":16}],"bufferViews":[{"buffer":0,"byteLength":14}],"images":[{"bufferView":0}],` +
 		`"textures":[{"source":0,"sampler":0}],"samplers":[{}],"materials":[{"emissiveTexture":{"index":0}}]}`
@@ -85,7 +128,7 @@ func FuzzModel(f *testing.F) {
 	folder := f.TempDir()
 	f.Fuzz(func(t *testing.T, data []byte) {
 		m := &Model{folder: folder}
-		if m.parse(data) != nil {
+		if m.load(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), false) != nil {
 			return
 		}
 		_, write, err := m.Convert(t.Context(), Settings{Binary: true, Options: texkiln.Options{Limits: texture.Limits{MaxEdge: 64}}})

@@ -4,8 +4,8 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
-	"math"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -65,8 +65,8 @@ func Files(path string) (paths []string, err error) {
 	return slices.Compact(paths), nil
 }
 
-// fetch returns the bytes that a URI stands for.
-func (m *Model) fetch(uri string) ([]byte, error) {
+// fetch returns the bytes that a URI stands for. A file that has fewer than are needed is not read.
+func (m *Model) fetch(uri string, need int) ([]byte, error) {
 	if isData(uri) {
 		kind, text, _ := strings.Cut(uri, ",")
 		data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "="))
@@ -79,7 +79,7 @@ func (m *Model) fetch(uri string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := m.readBelow(path)
+	data, err := m.readBelow(path, need)
 	if err != nil {
 		return nil, fmt.Errorf("%.200q: %w", uri, fault.WithoutPath(err))
 	}
@@ -87,7 +87,10 @@ func (m *Model) fetch(uri string) ([]byte, error) {
 }
 
 // readBelow follows no link out of the model's folder, and does not wait for a pipe.
-func (m *Model) readBelow(path string) ([]byte, error) {
+func (m *Model) readBelow(path string, need int) ([]byte, error) {
+	if data, known := m.files[path]; known {
+		return data, m.spend(int64(len(data)))
+	}
 	root, err := os.OpenRoot(m.folder)
 	if err != nil {
 		return nil, err
@@ -101,5 +104,17 @@ func (m *Model) readBelow(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return m.read(file, math.MaxInt64)
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if int64(need) > info.Size() {
+		return nil, tooShort(need, info.Size())
+	}
+	data, err := m.read(io.NewSectionReader(file, 0, info.Size()))
+	if m.files == nil {
+		m.files = map[string][]byte{}
+	}
+	m.files[path] = data
+	return data, err
 }
