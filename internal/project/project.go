@@ -60,6 +60,9 @@ type Fault struct {
 
 func (f *Fault) Error() string { return fmt.Sprintf("%s:%d: %s", f.Path, f.Line, f.Text) }
 
+// mostFaults is how many mistakes of a file are named.
+const mostFaults = 100
+
 // Faults are all the reasons for building nothing.
 type Faults []error
 
@@ -70,7 +73,9 @@ func (p *Project) fault(line int, format string, args ...any) *Fault {
 }
 
 func (p *Project) fail(line int, format string, args ...any) {
-	p.faults = append(p.faults, p.fault(line, format, args...))
+	if len(p.faults) < mostFaults {
+		p.faults = append(p.faults, p.fault(line, format, args...))
+	}
 }
 
 // Load reads a project file. If it has mistakes, the error is [Faults] with a [*Fault] for each.
@@ -89,7 +94,9 @@ func Load(path string) (*Project, error) {
 		p.settings, p.inputLine = p.take(tables[0], topKeys(p)), lineOfKey(tables[0].settings, "input", 1)
 		p.Threads, _ = strconv.Atoi(valueOf(p.settings, "threads"))
 		for _, t := range tables[1:] {
-			p.addTable(t)
+			if len(p.faults) < mostFaults {
+				p.addTable(t)
+			}
 		}
 		p.checkOnly()
 	}
@@ -151,6 +158,11 @@ func (p *Project) addTable(t *table) {
 }
 
 func (p *Project) addTarget(t *table) {
+	const most = 100
+	if len(p.Targets) == most {
+		p.fail(t.line, "this is past the limit of %d targets", most)
+		return
+	}
 	target := &Target{Name: t.name[1]}
 	if strings.ContainsAny(target.Name, `/\`) || strings.HasPrefix(target.Name+".", ".") {
 		p.fail(t.line, "%q cannot be the name of a target, which is also a folder's", target.Name)

@@ -27,12 +27,25 @@ type table struct {
 	settings []Setting
 }
 
+// These are far above what a project has. They keep the cost of a file in step with its length.
+const mostDepth, mostKeys, mostTables = 8, 256, 50_000
+
+// A tableName is a table's name as a key.
+type tableName struct {
+	parts [mostDepth]string
+	depth int
+}
+
 // A reader turns TOML into tables. It uses the library's parser and not its decoder, which
 // keeps neither the order of the keys nor their lines.
 type reader struct {
 	unstable.Parser
 	project *Project
 	tables  []*table
+	// named has the tables that are not listed.
+	named map[tableName]*table
+	// stopped says that a limit has been passed, so that no more is read.
+	stopped bool
 	// line is that of an offset, which moves on through the text.
 	offset, line int
 }
@@ -41,9 +54,9 @@ type reader struct {
 func (p *Project) readTables(data []byte) []*table {
 	// Bytes that are no text become U+FFFD, so this cannot fail.
 	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(data))
-	r := reader{project: p, tables: []*table{{}}, line: 1}
+	r := reader{project: p, tables: []*table{{}}, named: map[tableName]*table{}, line: 1}
 	r.Reset([]byte(keepBackslashes(text)))
-	for current := r.tables[0]; r.NextExpression(); {
+	for current := r.tables[0]; !r.stopped && r.NextExpression(); {
 		switch node := r.Expression(); node.Kind {
 		case unstable.Table, unstable.ArrayTable:
 			name, line := r.key(node)
@@ -55,7 +68,8 @@ func (p *Project) readTables(data []byte) []*table {
 	if err, ok := errors.AsType[*unstable.ParserError](r.Error()); ok {
 		at := r.Range(err.Highlight)
 		line := r.lineAt(at)
-		source := strings.TrimSpace(strings.Split(string(r.Data()), "\n")[line-1])
+		rest, _, _ := bytes.Cut(r.Data()[bytes.LastIndexByte(r.Data()[:at.Offset], '\n')+1:], []byte{'\n'})
+		source := string(bytes.TrimSpace(rest))
 		p.fail(line, "this is not TOML (%s): %.80s%s", err.Message, source, advise(source))
 	}
 	return r.tables
@@ -97,29 +111,47 @@ func (r *reader) lineAt(at unstable.Range) int {
 }
 
 func (r *reader) key(node *unstable.Node) (parts []string, line int) {
-	for keys := node.Key(); keys.Next(); {
+	for keys := node.Key(); len(parts) <= mostDepth && keys.Next(); {
 		parts, line = append(parts, string(keys.Node().Data)), r.lineAt(keys.Node().Raw)
 	}
 	return parts, line
 }
 
+// past reports whether a count is past its limit, or an earlier one was.
+func (r *reader) past(line, count, most int, what string) bool {
+	if !r.stopped && count > most {
+		r.project.fail(line, "this is past the limit of %d %s", most, what)
+		r.stopped = true
+	}
+	return r.stopped
+}
+
 // open returns the table with a name, which is new if it is listed.
 func (r *reader) open(name []string, listed bool, line int) *table {
-	if !listed {
-		if at := slices.IndexFunc(r.tables, func(t *table) bool { return !t.listed && slices.Equal(t.name, name) }); at >= 0 {
-			return r.tables[at]
-		}
+	key := tableName{depth: len(name)}
+	copy(key.parts[:], name)
+	if known := r.named[key]; known != nil && !listed {
+		return known
 	}
-	r.tables = append(r.tables, &table{name: name, listed: listed, line: line})
-	return r.tables[len(r.tables)-1]
+	t := &table{name: name, listed: listed, line: line}
+	if r.past(line, len(name), mostDepth, "parts in a name") || r.past(line, len(r.tables), mostTables, "tables") {
+		return t
+	}
+	if r.tables = append(r.tables, t); !listed {
+		r.named[key] = t
+	}
+	return t
 }
 
 // set adds a key and its value to a table, or to one that dots or braces put inside it.
 func (r *reader) set(in *table, pair *unstable.Node) {
 	key, line := r.key(pair)
 	name, value := slices.Concat(in.name, key), pair.Value()
+	if r.past(line, len(name), mostDepth, "parts in a name") {
+		return
+	}
 	fill := func(t *table, inline *unstable.Node) {
-		for pairs := inline.Children(); pairs.Next(); {
+		for pairs := inline.Children(); !r.stopped && pairs.Next(); {
 			r.set(t, pairs.Node())
 		}
 	}
@@ -128,7 +160,7 @@ func (r *reader) set(in *table, pair *unstable.Node) {
 		fill(r.open(name, false, line), value)
 		return
 	case value.Kind == unstable.Array && value.Child().Valid() && value.Child().Kind == unstable.InlineTable:
-		for elements := value.Children(); elements.Next(); {
+		for elements := value.Children(); !r.stopped && elements.Next(); {
 			if element := elements.Node(); element.Kind == unstable.InlineTable {
 				fill(r.open(name, true, r.lineAt(element.Raw)), element)
 			} else {
@@ -150,7 +182,9 @@ func (r *reader) set(in *table, pair *unstable.Node) {
 		r.project.fail(line, "%s is set already, on line %d", s.Key, in.settings[at].Line)
 		return
 	}
-	in.settings = append(in.settings, s)
+	if !r.past(line, len(in.settings)+1, mostKeys, "keys in a table") {
+		in.settings = append(in.settings, s)
+	}
 }
 
 func spell(value *unstable.Node) string {
