@@ -136,9 +136,6 @@ func saturation(texel []float32) float32 {
 func (c *coloured) tame(y int) []float32 {
 	above, below, out := c.inColour(y-1), c.inColour(y+1), c.spare(3)
 	copy(out, c.inColour(y))
-	luminance := func(t []float32) float32 {
-		return float32(t[0]*c.weights[0]) + float32(t[1]*c.weights[1]) + float32(t[2]*c.weights[2])
-	}
 	for x := 0; x < len(out); x += 4 {
 		texel := out[x : x+3]
 		own := saturation(texel)
@@ -148,17 +145,15 @@ func (c *coloured) tame(y int) []float32 {
 		left, right := max(x-4, 0), min(x+4, len(out)-4)
 		around := saturation(above[left:]) + saturation(above[right:]) + saturation(below[left:]) + saturation(below[right:])
 		limit := min(0.75+float32(around/16), 1)
-		if own <= limit {
+		grey := float32(texel[0]*c.weights[0]) + float32(texel[1]*c.weights[1]) + float32(texel[2]*c.weights[2])
+		if own <= limit || grey <= 0 {
 			continue
 		}
-		before, most := luminance(texel), max(texel[0], texel[1], texel[2])
+		// On the way to grey, this is where the least channel is 1 - limit times the greatest.
+		under, over := grey-min(texel[0], texel[1], texel[2]), max(texel[0], texel[1], texel[2])-grey
+		kept := limit * grey / (under + float32((1-limit)*over))
 		for i, v := range texel {
-			texel[i] = max(most-float32((most-v)*(limit/own)), 0)
-		}
-		if after := luminance(texel); after > 0 {
-			for i := range texel {
-				texel[i] *= before / after
-			}
+			texel[i] = max(grey+float32(kept*(v-grey)), 0)
 		}
 	}
 	return out
