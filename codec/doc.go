@@ -58,6 +58,7 @@
 //   - A KTX2 level that shrank more than 64 times: Its Zstandard block headers add up, and it is decompressed once as
 //     a trial. That takes the frame's window in memory, up to 128 MiB.
 //   - A TIFF or an OpenEXR file over 32 MiB that shrank more than 256 times: It is decompressed once as a trial.
+//   - A BasisLZ level with under a bit for each block: It is decoded once as a trial.
 //   - Any PSD or OpenEXR file: Its table of rows or chunks lies within the file, which has bytes enough for them.
 //   - Lossy WebP: It has bytes enough for the modes of its blocks.
 //   - Lossless WebP: None is possible, since one colour takes a few bytes at any size. The format's own limit is

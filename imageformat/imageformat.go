@@ -1,5 +1,5 @@
 // Package imageformat teaches [image.Decode] and [image.DecodeConfig] to read
-// DDS, KTX2, HDR, PFM, PNM, BMP and TGA:
+// DDS, KTX2, KTX, Basis, PVR, ASTC, HDR, EXR, PSD, PFM, PNM, BMP and TGA:
 //
 //	import _ "github.com/texkiln/texkiln/imageformat"
 //

@@ -176,6 +176,9 @@ func (k *Reader) Finish(ctx context.Context) error {
 // format that has no such tag.
 func (k *Reader) SRGB() bool { return k.tags.transfer == transferSRGB }
 
+// Supercompressed reports whether the file's levels are compressed as a whole, as [Options.Zstd] does.
+func (k *Reader) Supercompressed() bool { return k.levels.scheme != schemeNone }
+
 // Annotate notes the descriptor's curve and primaries, and floats that they mark as data.
 func (k *Reader) Annotate(notes *texture.Notes) {
 	if k.tags.annotate(notes); k.noColor {

@@ -1,12 +1,9 @@
-// Package tiff reads the pages of a TIFF or BigTIFF file: grey, RGB, indexed, CMYK or
-// YCbCr, with or without alpha, in integers or floats, in strips or tiles. It writes one plain picture.
+// Package tiff reads the pages of a TIFF or BigTIFF file, and writes one plain picture.
 //
-// TIFF and BigTIFF are read, in strips or tiles, interleaved or in planes, and in either byte order: uncompressed,
-// PackBits, LZW, deflate, JPEG or fax, with either predictor. So are the LZW of before TIFF 5.0, and tiles that are
-// listed under the tags of strips. A file is written uncompressed, as L8, L16, RGB8, RGBA8, RGBA16 or RGBA32F, with
-// straight alpha. A deflated strip or tile must pass its checksum, and one in LZW or PackBits must decompress to
-// exactly its size. One that has its rows but not its ending loads with a warning. A lone channel of floats is taken
-// for data.
+// Strips and tiles are read, interleaved or in planes, and in either byte order: uncompressed, PackBits, LZW, deflate,
+// JPEG or fax, with either predictor. So are the LZW of before TIFF 5.0, and tiles that are listed under the tags of
+// strips. A deflated strip or tile must pass its checksum, and one in LZW or PackBits must decompress to exactly its
+// size. One that has its rows but not its ending loads with a warning. A lone channel of floats is taken for data.
 //
 //	Stored                                   Delivered           With alpha
 //	Grey, 1 to 8 bits                        L8                  LA8
@@ -22,6 +19,8 @@
 // The first extra channel is alpha, also where the file gives it no meaning, as Photoshop does with "Alpha 1".
 // Premultiplied integers are divided by alpha; floats keep the premultiplied flag. Lab, signed samples, and Zstandard,
 // LZMA, WebP or old-style JPEG compression are refused. CMYK becomes RGB as if the inks were ideal. Its profile is not
-// applied, so colours are stronger than in print. Only the first page is read, with a warning if there are more.
-// Thumbnails and masks do not count as pages.
+// applied, so colours are stronger than in print. [NewReader] gives the first page, with a warning if there are more,
+// and [Reader.Following] the others. Thumbnails and masks do not count as pages.
+//
+// A file is written uncompressed, as L8, L16, RGB8, RGBA8, RGBA16 or RGBA32F, with straight alpha.
 package tiff

@@ -51,7 +51,7 @@ func Encode(w io.Writer, t *texture.Texture, opts Options) error {
 	case headerRoom+size > math.MaxUint32:
 		return texture.Unsupportedf("%dx%d %v is more than the 4 GiB that a TIFF can hold", s.Width, s.Height, s.Format)
 	}
-	const uncompressed, straight = 1, 2
+	const straight = 2
 	bits := s.Format.MostBits()
 	samples := 8 * s.Format.Pitch(1) / int(bits)
 	photometric, kind := uint16(rgb), uint16(unsigned)
