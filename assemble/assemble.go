@@ -5,6 +5,7 @@
 // Inputs of one format are copied byte for byte, blocks included. Otherwise all
 // are converted to a format that holds each of them. Inputs of different sizes are
 // brought to the largest width and height, or to those of the options.
+// A colour space that all declare stays in the result's notes; if they differ, all are taken to sRGB.
 package assemble
 
 //go:generate go run ./_generate
@@ -16,6 +17,7 @@ import (
 
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/internal/alloc"
+	"github.com/texkiln/texkiln/internal/turn"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
@@ -101,7 +103,8 @@ func Volume(ctx context.Context, slices []*texture.Texture, opts Options) (*text
 // Mips makes a chain from the top levels of its inputs. Each must be half the
 // size of the one before, rounded down. The chain may stop early.
 func Mips(ctx context.Context, levels []*texture.Texture, opts Options) (*texture.Texture, error) {
-	if err := validate(levels); err != nil {
+	levels, err := allUpright(ctx, levels)
+	if err != nil {
 		return nil, err
 	}
 	desc := levels[0].Desc
@@ -144,16 +147,29 @@ func Extract(t *texture.Texture, item, level, slice int) (*texture.Texture, erro
 	return &texture.Texture{Desc: desc, Data: s.Pix[:s.SlicePitch:s.SlicePitch], Notes: t.Notes}, nil
 }
 
-func validate(inputs []*texture.Texture) error {
+// allUpright validates inputs, and returns them in a new list without any Exif orientation.
+func allUpright(ctx context.Context, inputs []*texture.Texture) ([]*texture.Texture, error) {
 	if len(inputs) == 0 {
-		return texture.Invalidf("there are no inputs")
+		return nil, texture.Invalidf("there are no inputs")
 	}
+	turned := make([]*texture.Texture, len(inputs))
 	for i, t := range inputs {
-		if err := t.Validate(); err != nil {
-			return &InputError{i, err}
+		var err error
+		if turned[i], err = upright(ctx, t); err != nil {
+			return nil, &InputError{i, err}
 		}
 	}
-	return nil
+	return turned, nil
+}
+
+func upright(ctx context.Context, t *texture.Texture) (*texture.Texture, error) {
+	if err := t.Validate(); err != nil {
+		return nil, err
+	}
+	if way := turn.Upright(t.Notes.Orientation); way != (turn.Turn{}) && t.Format.Info().BlockWidth == 1 {
+		return texture.ReadAll(ctx, way.Source(t))
+	}
+	return t, nil
 }
 
 // extent puts a size and a shape in words.
@@ -202,15 +218,15 @@ func (o Options) stack(ctx context.Context, desc texture.Desc, inputs []*texture
 func (o Options) gather(ctx context.Context, desc texture.Desc, inputs []*texture.Texture,
 	place func(out, input *texture.Texture, index int),
 ) (*texture.Texture, error) {
-	alike := true
+	alike, space := true, inputs[0].Notes.Space
 	for _, t := range inputs {
 		samePalette := t.Palette == desc.Palette || t.Palette != nil && desc.Palette != nil && *t.Palette == *desc.Palette
-		alike = alike && t.Format == desc.Format && t.Premultiplied == desc.Premultiplied && samePalette
+		alike = alike && t.Format == desc.Format && t.Premultiplied == desc.Premultiplied && samePalette && t.Notes.Space == space
 	}
 	if !alike {
-		desc.Format, desc.Premultiplied, desc.Palette = widest(inputs...), false, nil
+		desc.Format, desc.Premultiplied, desc.Palette, space = widest(inputs...), false, nil, texture.Space{}
 	}
-	out, err := o.allocate(desc)
+	out, err := o.allocate(desc, space)
 	if err != nil {
 		return nil, err
 	}
@@ -227,7 +243,7 @@ func (o Options) gather(ctx context.Context, desc texture.Desc, inputs []*textur
 }
 
 // allocate returns a texture whose every byte the caller must write.
-func (o Options) allocate(desc texture.Desc) (*texture.Texture, error) {
+func (o Options) allocate(desc texture.Desc, space texture.Space) (*texture.Texture, error) {
 	if err := o.Limits.Check(desc); err != nil {
 		return nil, err
 	}
@@ -235,7 +251,7 @@ func (o Options) allocate(desc texture.Desc) (*texture.Texture, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &texture.Texture{Desc: desc, Data: data}, nil
+	return &texture.Texture{Desc: desc, Data: data, Notes: texture.Notes{Space: space}}, nil
 }
 
 // convert changes a texture that already exists, and gives it straight alpha.

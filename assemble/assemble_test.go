@@ -204,3 +204,34 @@ func TestIntegersKeepTheirValues(t *testing.T) {
 		t.Errorf("the packed texel is %v with % X", packed.Format, packed.Data)
 	}
 }
+
+func TestColourSpacesSurviveOrAreApplied(t *testing.T) {
+	linear := texture.Space{Transfer: 8}
+	face, panorama, plain := flat(pixel.RGBA8, 1, 1, 128, 128, 128, 255), flat(pixel.RGBA8, 4, 2), flat(pixel.RGBA8, 1, 1)
+	face.Notes.Space, panorama.Notes.Space = linear, linear
+	cube := must(assemble.Cube(t.Context(), textures{face, face, face, face, face, face}, defaults))
+	for name, got := range map[string]*texture.Texture{
+		"cube":     cube,
+		"unfolded": must(assemble.Unfold(t.Context(), cube, 0, 0, assemble.ByAspect, defaults)),
+		"folded":   must(assemble.Fold(t.Context(), panorama, assemble.ByAspect, defaults)),
+	} {
+		if got.Notes.Space != linear {
+			t.Errorf("%s has the space %+v", name, got.Notes.Space)
+		}
+	}
+	// Half the light is 188 in sRGB.
+	if mixed := must(assemble.Array(t.Context(), textures{face, plain}, defaults)); mixed.Data[0] != 188 || mixed.Notes.Space != plain.Notes.Space {
+		t.Errorf("inputs in two spaces give %v in %+v", mixed.Data, mixed.Notes.Space)
+	}
+}
+
+func TestInputsAreTurnedUpright(t *testing.T) {
+	lying := flat(pixel.L8, 2, 1)
+	lying.Data, lying.Notes.Orientation = []byte{1, 2}, 8 // its left end is its bottom
+	for _, other := range []*texture.Texture{lying, flat(pixel.RGBA8, 1, 2)} {
+		array := must(assemble.Array(t.Context(), textures{lying, other}, defaults))
+		if array.Width != 1 || array.Data[0] != 2 || array.Data[array.Format.Pitch(1)] != 1 {
+			t.Errorf("beside %v it gives %v with %v", other.Desc, array.Desc, array.Data)
+		}
+	}
+}

@@ -58,7 +58,8 @@ func (l Layout) cell(picture texture.Surface, face int) texture.Surface {
 // Fold makes a cube of one level from the top level of a picture. A compressed
 // picture is decoded.
 func Fold(ctx context.Context, picture *texture.Texture, layout Layout, opts Options) (*texture.Texture, error) {
-	if err := picture.Validate(); err != nil {
+	picture, err := upright(ctx, picture)
+	if err != nil {
 		return nil, err
 	}
 	width, height := picture.Width, picture.Height
@@ -77,8 +78,8 @@ func Fold(ctx context.Context, picture *texture.Texture, layout Layout, opts Opt
 	case layout != LatLong && !layout.fits(width, height):
 		return nil, texture.Invalidf("%dx%d is not %d by %d square faces", width, height, layouts[layout].columns, layouts[layout].rows)
 	}
-	picture, err := opts.separateTexels(ctx, picture)
-	if err != nil {
+	space := picture.Notes.Space
+	if picture, err = opts.separateTexels(ctx, picture); err != nil {
 		return nil, err
 	}
 
@@ -88,7 +89,7 @@ func Fold(ctx context.Context, picture *texture.Texture, layout Layout, opts Opt
 		desc.Width = cmp.Or(opts.Width, (width+3)/4)
 	}
 	desc.Height = desc.Width
-	cube, err := opts.allocate(desc)
+	cube, err := opts.allocate(desc, space)
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +125,7 @@ func Unfold(ctx context.Context, t *texture.Texture, cube, level int, layout Lay
 		if err == nil && out == nil {
 			desc := picture.Desc
 			desc.Width, desc.Height = desc.Width*layouts[layout].columns, desc.Height*layouts[layout].rows
-			if out, err = opts.allocate(desc); err == nil {
+			if out, err = opts.allocate(desc, t.Notes.Space); err == nil {
 				clear(out.Data)
 			}
 		}

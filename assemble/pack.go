@@ -37,7 +37,8 @@ func Pack(ctx context.Context, channels [4]Channel, opts Options) (*texture.Text
 		case strings.IndexByte("rgba", name) < 0:
 			return nil, misfit(c, "%q is not a channel: use r, g, b, a, 0 or 1", name)
 		}
-		if err := from.Validate(); err != nil {
+		from, err := upright(ctx, from)
+		if err != nil {
 			return nil, &InputError{c, err}
 		}
 		if swizzles[from] == nil {

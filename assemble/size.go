@@ -33,7 +33,8 @@ func (o Options) commonSize(inputs []*texture.Texture, square bool) (width, heig
 
 // sameSize returns inputs of one width and height. Those that have them already are not touched.
 func (o Options) sameSize(ctx context.Context, inputs []*texture.Texture, square bool) ([]*texture.Texture, error) {
-	if err := validate(inputs); err != nil {
+	inputs, err := allUpright(ctx, inputs)
+	if err != nil {
 		return nil, err
 	}
 	width, height, differ := o.commonSize(inputs, square)
@@ -50,7 +51,6 @@ func (o Options) sameSize(ctx context.Context, inputs []*texture.Texture, square
 	if err := o.Limits.Check(whole); err != nil {
 		return nil, err
 	}
-	inputs = slices.Clone(inputs)
 	for i, t := range inputs {
 		if fits(t) || t.Shape != inputs[0].Shape { // the caller refuses another shape
 			continue
@@ -59,7 +59,6 @@ func (o Options) sameSize(ctx context.Context, inputs []*texture.Texture, square
 		if t.Format.Class() != pixel.Indexed {
 			to.Format = t.Format
 		}
-		var err error
 		if inputs[i], err = texkiln.Convert(ctx, t, to); err != nil {
 			return nil, &InputError{i, err}
 		}
