@@ -112,7 +112,7 @@ func (d *fullDisk) Write(b []byte) (int, error) {
 }
 
 func TestEncodeRefusals(t *testing.T) {
-	for kind := range codec.GIF + 2 {
+	for kind := range codec.Basis + 2 {
 		if !kind.Writable() {
 			if err := codec.Encode(io.Discard, kind, nil, codec.WriteOptions{}); !errors.Is(err, texture.ErrUnsupported) {
 				t.Errorf("writing %v gives %v", kind, err)

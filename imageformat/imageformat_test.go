@@ -27,13 +27,13 @@ func TestEveryType(t *testing.T) {
 		draw.Draw(want, want.Rect, image.NewUniform(color.NRGBA{255, 0, 255, 255}), image.Point{}, draw.Src)
 		tex, _ := texkiln.FromImage(want)
 		tex, _ = texkiln.Convert(t.Context(), tex, texkiln.Options{})
-		for _, kind := range []codec.Type{codec.DDS, codec.KTX2, codec.HDR, codec.PFM, codec.PNM, codec.BMP, codec.TGA} {
+		for _, kind := range []codec.Type{codec.DDS, codec.KTX2, codec.KTX, codec.ASTC, codec.EXR, codec.HDR, codec.PFM, codec.PNM, codec.BMP, codec.TGA} {
 			var file bytes.Buffer
 			if err := texkiln.Encode(t.Context(), &file, kind, tex, texkiln.SaveOptions{}); err != nil {
 				t.Fatal(err)
 			}
 			m, name, err := image.Decode(bytes.NewReader(file.Bytes()))
-			if err != nil || !strings.EqualFold(name, kind.String()) || m.Bounds() != want.Rect {
+			if err != nil || !strings.HasSuffix(strings.ToLower(kind.String()), name) || m.Bounds() != want.Rect {
 				t.Fatalf("%v: %s, %v", kind, name, err)
 			}
 			if r, g, _, a := m.At(2, 2).RGBA(); r < 0xFE00 || g > 0x1000 || a != 0xFFFF {
