@@ -18,9 +18,6 @@ func (e Endpoint) Rank() int {
 	return hue<<8 | green<<3 | e.Table()
 }
 
-// Ranks bounds [Endpoint.Rank].
-const Ranks = 1 << 20
-
 // hueOrigin keeps grey away from the curve's centre, where its quarters part.
 const hueOrigin = 21
 
