@@ -123,7 +123,7 @@ int main(int argc, char **argv)
     double ours = open_library(&sides[0], "d3dx9tex.dll", 0);
     double theirs = open_library(&sides[1], "d3dx9_43.dll", LOAD_LIBRARY_SEARCH_SYSTEM32);
     printf("%d bits%31s %10s\n", (int)(8 * sizeof(void *)), "d3dx9tex", "d3dx9_43");
-    printf("%-30s %7.1f %10.1f MiB\n", "Address space, after one load", ours, theirs);
+    if (IS_32_BIT) printf("%-30s %7.1f %10.1f MiB\n", "Address space, after one load", ours, theirs);
     for (UINT r = 0; r < ARRAYSIZE(rows); r++) {
         if (argc > 1 && !strstr(rows[r].name, argv[1])) continue;
         double times[2][ROUNDS];

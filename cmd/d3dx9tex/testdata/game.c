@@ -21,13 +21,13 @@ int main(void)
     IDirect3DDevice9 *device = new_device(); /* which leaves a 32-bit thread in single precision */
     DWORD mode = float_mode();
     UINT error_mode = GetErrorMode();
-    TRUTH(sizeof(void *) == 8 || mode >> 16 == 0x3F);
+    TRUTH(!IS_32_BIT || mode >> 16 == 0x3F);
     ULONGLONG before = address_space().taken;
 
     IDirect3DTexture9 *t;
     OK(D3DXCreateTextureFromFileA(device, "game.dds", &t));
     TRUTH(!system_d3dx_is_loaded()); /* so it was ours that did that */
-    if (sizeof(void *) == 4) {
+    if (IS_32_BIT) {
         MODULEINFO dll;
         TRUTH(GetModuleInformation(GetCurrentProcess(), GetModuleHandleA("d3dx9_43.dll"), &dll, sizeof dll));
         ULONGLONG taken = address_space().taken - before + dll.SizeOfImage;

@@ -7,7 +7,6 @@
 
 #include <tlhelp32.h>
 
-#define IS_32_BIT (sizeof(void *) == 4)
 #define REFUSED HRESULT_FROM_WIN32(ERROR_POSSIBLE_DEADLOCK)
 #define CALL(function, ...) ((__typeof__(function) *)(void *)GetProcAddress(dll, #function))(__VA_ARGS__)
 
@@ -132,8 +131,6 @@ static void test_crowded(void)
 }
 
 /* Leaves the process so many bytes. 64 bits of addresses cannot be used up, so there the DLL's VirtualAlloc has a limit. */
-static void *taken[4096];
-static int taken_count;
 static volatile LONG64 budget = MAXLONGLONG / 2;
 
 static void *WINAPI limited_alloc(void *at, SIZE_T size, DWORD type, DWORD protection)
@@ -173,15 +170,14 @@ static void leave_room(SIZE_T bytes)
         return;
     }
     void *left = VirtualAlloc(NULL, bytes, MEM_RESERVE, PAGE_NOACCESS);
-    for (SIZE_T size = 256 * MIB; size >= MIB; size /= 2)
-        while (taken_count < ARRAYSIZE(taken) && (taken[taken_count] = VirtualAlloc(NULL, size, MEM_RESERVE, PAGE_NOACCESS))) taken_count++;
+    take_addresses(MIB);
     TRUTH(VirtualFree(left, 0, MEM_RELEASE));
 }
 
 static void restore_room(void)
 {
     budget = MAXLONGLONG / 2;
-    while (taken_count) VirtualFree(taken[--taken_count], 0, MEM_RELEASE);
+    return_addresses();
 }
 
 static void test_no_room_to_start(void)

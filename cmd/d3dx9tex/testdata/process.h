@@ -4,6 +4,25 @@
 
 enum { MIB = 1 << 20 };
 
+#define IS_32_BIT (sizeof(void *) == 4)
+
+static void *hoard[4096];
+static size_t hoarded;
+
+/* Reserves every free piece of a 32-bit address space, down to a size, and returns their sum. */
+static inline ULONGLONG take_addresses(SIZE_T least)
+{
+    ULONGLONG sum = 0;
+    for (SIZE_T size = 256 * MIB; size >= least; size /= 2)
+        for (; hoarded < ARRAYSIZE(hoard) && (hoard[hoarded] = VirtualAlloc(NULL, size, MEM_RESERVE, PAGE_NOACCESS)); hoarded++) sum += size;
+    return sum;
+}
+
+static inline void return_addresses(void)
+{
+    while (hoarded) VirtualFree(hoard[--hoarded], 0, MEM_RELEASE);
+}
+
 typedef struct {
     ULONGLONG taken, committed; /* bytes of address space, and those of them that have memory behind them */
 } space;
@@ -15,6 +34,11 @@ static inline space address_space(void)
     for (BYTE *at = NULL; VirtualQuery(at, &region, sizeof region) && at + region.RegionSize > at; at += region.RegionSize) {
         if (region.State != MEM_FREE) s.taken += region.RegionSize;
         if (region.State == MEM_COMMIT) s.committed += region.RegionSize;
+    }
+    /* In 32 bits Wine calls much reserved that can still be had, so only trying tells. */
+    if (IS_32_BIT) {
+        s.taken = 4096ULL * MIB - take_addresses(64 << 10);
+        return_addresses();
     }
     return s;
 }
