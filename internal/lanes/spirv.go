@@ -2,7 +2,6 @@ package lanes
 
 import (
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -155,7 +154,7 @@ func (p *spirvPrinter) spellingFor(o op, args []operand) string {
 			masks |= 1 << i
 		}
 	}
-	if o == xor && masks == 1 && args[1] == wordConstant(math.MaxUint32) {
+	if o == xor && masks == 1 && args[1] == wordConstant(-1) {
 		return "mask(LogicalNot(truth(x)))"
 	}
 	if template, ok := maskSpellings[o][masks]; ok {
