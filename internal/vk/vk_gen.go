@@ -114,12 +114,15 @@ const (
 	PipelineBindPointCompute                            = 1
 	PipelineBindPointGraphics                           = 0
 	PipelineStageAllCommands                            = 1 << 16
+	PipelineStageBottomOfPipe                           = 1 << 13
 	PipelineStageColorAttachmentOutput                  = 1 << 10
 	PipelineStageComputeShader                          = 1 << 11
 	PipelineStageDrawIndirect                           = 1 << 1
 	PipelineStageHost                                   = 1 << 14
 	PipelineStageTransfer                               = 1 << 12
 	PrimitiveTopologyTriangleList                       = 3
+	QueryResult64                                       = 1 << 0
+	QueryTypeTimestamp                                  = 2
 	QueueCompute                                        = 1 << 1
 	QueueGraphics                                       = 1 << 0
 	QueueSparseBinding                                  = 1 << 3
@@ -1113,6 +1116,19 @@ type PushConstantRange struct {
 	Size       uint32
 }
 
+type QueryPool uint64
+
+type QueryPoolCreateInfo struct {
+	SType              uint32
+	Next               unsafe.Pointer
+	Flags              uint32
+	QueryType          uint32
+	QueryCount         uint32
+	PipelineStatistics uint32
+}
+
+func (s QueryPoolCreateInfo) Typed() *QueryPoolCreateInfo { s.SType = 11; return &s }
+
 type Queue uintptr
 
 type QueueFamilyProperties struct {
@@ -1337,7 +1353,9 @@ type Commands struct {
 	CmdFillBuffer                          func(commandBuffer CommandBuffer, dstBuffer Buffer, dstOffset uint64, size uint64, data uint32)
 	CmdPipelineBarrier                     func(commandBuffer CommandBuffer, srcStageMask uint32, dstStageMask uint32, dependencyFlags uint32, memoryBarrierCount uint32, pMemoryBarriers *MemoryBarrier, bufferMemoryBarrierCount uint32, pBufferMemoryBarriers *BufferMemoryBarrier, imageMemoryBarrierCount uint32, pImageMemoryBarriers *ImageMemoryBarrier)
 	CmdPushConstants                       func(commandBuffer CommandBuffer, layout PipelineLayout, stageFlags uint32, offset uint32, size uint32, pValues unsafe.Pointer)
+	CmdResetQueryPool                      func(commandBuffer CommandBuffer, queryPool QueryPool, firstQuery uint32, queryCount uint32)
 	CmdUpdateBuffer                        func(commandBuffer CommandBuffer, dstBuffer Buffer, dstOffset uint64, dataSize uint64, pData unsafe.Pointer)
+	CmdWriteTimestamp                      func(commandBuffer CommandBuffer, pipelineStage uint32, queryPool QueryPool, query uint32)
 	CreateBuffer                           func(device Device, pCreateInfo *BufferCreateInfo, pBuffer *Buffer) Result
 	CreateCommandPool                      func(device Device, pCreateInfo *CommandPoolCreateInfo, pCommandPool *CommandPool) Result
 	CreateComputePipelines                 func(device Device, pipelineCache PipelineCache, createInfoCount uint32, pCreateInfos *ComputePipelineCreateInfo, pPipelines *Pipeline) Result
@@ -1353,6 +1371,7 @@ type Commands struct {
 	CreateInstance                         func(pCreateInfo *InstanceCreateInfo, pInstance *Instance) Result
 	CreatePipelineCache                    func(device Device, pCreateInfo *PipelineCacheCreateInfo, pPipelineCache *PipelineCache) Result
 	CreatePipelineLayout                   func(device Device, pCreateInfo *PipelineLayoutCreateInfo, pPipelineLayout *PipelineLayout) Result
+	CreateQueryPool                        func(device Device, pCreateInfo *QueryPoolCreateInfo, pQueryPool *QueryPool) Result
 	CreateRenderPass                       func(device Device, pCreateInfo *RenderPassCreateInfo, pRenderPass *RenderPass) Result
 	CreateSampler                          func(device Device, pCreateInfo *SamplerCreateInfo, pSampler *Sampler) Result
 	CreateSemaphore                        func(device Device, pCreateInfo *SemaphoreCreateInfo, pSemaphore *Semaphore) Result
@@ -1371,6 +1390,7 @@ type Commands struct {
 	DestroyPipeline                        func(device Device, pipeline Pipeline)
 	DestroyPipelineCache                   func(device Device, pipelineCache PipelineCache)
 	DestroyPipelineLayout                  func(device Device, pipelineLayout PipelineLayout)
+	DestroyQueryPool                       func(device Device, queryPool QueryPool)
 	DestroyRenderPass                      func(device Device, renderPass RenderPass)
 	DestroySampler                         func(device Device, sampler Sampler)
 	DestroySemaphore                       func(device Device, semaphore Semaphore)
@@ -1395,6 +1415,7 @@ type Commands struct {
 	GetPhysicalDeviceProperties            func(physicalDevice PhysicalDevice, pProperties *PhysicalDeviceProperties)
 	GetPhysicalDeviceQueueFamilyProperties func(physicalDevice PhysicalDevice, pQueueFamilyPropertyCount *uint32, pQueueFamilyProperties *QueueFamilyProperties)
 	GetPipelineCacheData                   func(device Device, pipelineCache PipelineCache, pDataSize *uintptr, pData unsafe.Pointer) Result
+	GetQueryPoolResults                    func(device Device, queryPool QueryPool, firstQuery uint32, queryCount uint32, dataSize uintptr, pData unsafe.Pointer, stride uint64, flags uint32) Result
 	InvalidateMappedMemoryRanges           func(device Device, memoryRangeCount uint32, pMemoryRanges *MappedMemoryRange) Result
 	MapMemory                              func(device Device, memory DeviceMemory, offset uint64, size uint64, flags uint32, ppData *unsafe.Pointer) Result
 	QueueSubmit                            func(queue Queue, submitCount uint32, pSubmits *SubmitInfo, fence Fence) Result
@@ -1562,10 +1583,20 @@ func bind(find func(name string) uintptr) *Commands {
 			runtime.KeepAlive(pValues)
 		}
 	}
+	if fn := find("vkCmdResetQueryPool"); fn != 0 {
+		c.CmdResetQueryPool = func(commandBuffer CommandBuffer, queryPool QueryPool, firstQuery uint32, queryCount uint32) {
+			call(fn, uintptr(commandBuffer), uintptr(queryPool), uintptr(firstQuery), uintptr(queryCount))
+		}
+	}
 	if fn := find("vkCmdUpdateBuffer"); fn != 0 {
 		c.CmdUpdateBuffer = func(commandBuffer CommandBuffer, dstBuffer Buffer, dstOffset uint64, dataSize uint64, pData unsafe.Pointer) {
 			call(fn, uintptr(commandBuffer), uintptr(dstBuffer), uintptr(dstOffset), uintptr(dataSize), uintptr(unsafe.Pointer(pData)))
 			runtime.KeepAlive(pData)
+		}
+	}
+	if fn := find("vkCmdWriteTimestamp"); fn != 0 {
+		c.CmdWriteTimestamp = func(commandBuffer CommandBuffer, pipelineStage uint32, queryPool QueryPool, query uint32) {
+			call(fn, uintptr(commandBuffer), uintptr(pipelineStage), uintptr(queryPool), uintptr(query))
 		}
 	}
 	if fn := find("vkCreateBuffer"); fn != 0 {
@@ -1688,6 +1719,14 @@ func bind(find func(name string) uintptr) *Commands {
 			return Result(r)
 		}
 	}
+	if fn := find("vkCreateQueryPool"); fn != 0 {
+		c.CreateQueryPool = func(device Device, pCreateInfo *QueryPoolCreateInfo, pQueryPool *QueryPool) Result {
+			r := call(fn, uintptr(device), uintptr(unsafe.Pointer(pCreateInfo)), 0, uintptr(unsafe.Pointer(pQueryPool)))
+			runtime.KeepAlive(pCreateInfo)
+			runtime.KeepAlive(pQueryPool)
+			return Result(r)
+		}
+	}
 	if fn := find("vkCreateRenderPass"); fn != 0 {
 		c.CreateRenderPass = func(device Device, pCreateInfo *RenderPassCreateInfo, pRenderPass *RenderPass) Result {
 			r := call(fn, uintptr(device), uintptr(unsafe.Pointer(pCreateInfo)), 0, uintptr(unsafe.Pointer(pRenderPass)))
@@ -1788,6 +1827,11 @@ func bind(find func(name string) uintptr) *Commands {
 	if fn := find("vkDestroyPipelineLayout"); fn != 0 {
 		c.DestroyPipelineLayout = func(device Device, pipelineLayout PipelineLayout) {
 			call(fn, uintptr(device), uintptr(pipelineLayout), 0)
+		}
+	}
+	if fn := find("vkDestroyQueryPool"); fn != 0 {
+		c.DestroyQueryPool = func(device Device, queryPool QueryPool) {
+			call(fn, uintptr(device), uintptr(queryPool), 0)
 		}
 	}
 	if fn := find("vkDestroyRenderPass"); fn != 0 {
@@ -1940,6 +1984,13 @@ func bind(find func(name string) uintptr) *Commands {
 		c.GetPipelineCacheData = func(device Device, pipelineCache PipelineCache, pDataSize *uintptr, pData unsafe.Pointer) Result {
 			r := call(fn, uintptr(device), uintptr(pipelineCache), uintptr(unsafe.Pointer(pDataSize)), uintptr(unsafe.Pointer(pData)))
 			runtime.KeepAlive(pDataSize)
+			runtime.KeepAlive(pData)
+			return Result(r)
+		}
+	}
+	if fn := find("vkGetQueryPoolResults"); fn != 0 {
+		c.GetQueryPoolResults = func(device Device, queryPool QueryPool, firstQuery uint32, queryCount uint32, dataSize uintptr, pData unsafe.Pointer, stride uint64, flags uint32) Result {
+			r := call(fn, uintptr(device), uintptr(queryPool), uintptr(firstQuery), uintptr(queryCount), uintptr(dataSize), uintptr(unsafe.Pointer(pData)), uintptr(stride), uintptr(flags))
 			runtime.KeepAlive(pData)
 			return Result(r)
 		}

@@ -30,7 +30,7 @@ type Options struct {
 	CacheDir string
 	// NoCache keeps pipelines off the disk.
 	NoCache bool
-	// Exact does all floating-point arithmetic in integers, and is many times slower. Otherwise that is done only for
+	// Exact does all floating-point arithmetic in integers, and is many times slower to compile and to run. Otherwise that is done only for
 	// operations which the device gets wrong on numbers from 2^-64 to 2^120; most GPUs take the very smallest as zero.
 	Exact bool
 	// SubmissionTime is what each submission aims to stay under; zero means 40 ms. A frame on the

@@ -105,6 +105,9 @@ func (m *Machine) prepare(ctx context.Context, s *slot, p *Program) error {
 	if err := s.work.open(m, m.Compute); err != nil {
 		return err
 	}
+	if err := s.work.openClock(); err != nil {
+		return err
+	}
 	if err := s.copies.open(m, m.Transfer); err != nil {
 		return err
 	}

@@ -52,6 +52,7 @@ type Machine struct {
 	class      deviceClass
 
 	submissionTime time.Duration
+	clockBits      uint32 // of the compute queue's timestamps
 
 	setLayouts [2]vk.DescriptorSetLayout
 	layout     vk.PipelineLayout
@@ -102,7 +103,7 @@ func newMachine(d Device) *Machine {
 	m.pipelines.libraries, m.pipelines.made = map[string]map[string]*spirv.Function{}, map[*spirv.Function]vk.Pipeline{}
 	d.GetPhysicalDeviceProperties(d.Physical, &m.properties)
 	d.GetPhysicalDeviceMemoryProperties(d.Physical, &m.memory)
-	m.class = m.classify()
+	m.class, m.clockBits = m.classify(), d.QueueFamilies(d.Physical)[d.Compute.Family].TimestampValidBits
 	m.places = make(chan struct{}, m.class.slots)
 	return m
 }

@@ -241,6 +241,28 @@ func TestPaceFollowsTheDevice(t *testing.T) {
 	}
 }
 
+// By the host's clock, every submission here takes longer than it should.
+func TestPaceGoesByTheDevicesClock(t *testing.T) {
+	for _, bits := range []uint32{36, 0} {
+		m := newMachine(newDevice(t))
+		t.Cleanup(m.Close)
+		if m.clockBits == 0 {
+			t.Skip("the device has no timestamps")
+		}
+		m.submissionTime, m.clockBits, m.properties.Limits.TimestampPeriod = 100, bits, 4
+		m.GetQueryPoolResults = func(_ vk.Device, _ vk.QueryPool, _, _ uint32, _ uintptr, data unsafe.Pointer, _ uint64, _ uint32) vk.Result {
+			*(*[2]uint64)(data) = [2]uint64{1<<36 - 5, 5}
+			return vk.Success
+		}
+		must(t, m.setUp(""))
+		p, err := newSample(m, 3000)
+		must(t, err)
+		if must(t, runSample(t.Context(), m, p, 3000)); (p.pace.units > firstUnits) != (bits > 0) {
+			t.Errorf("with timestamps of %d bits, the pace went from %d to %d", bits, firstUnits, p.pace.units)
+		}
+	}
+}
+
 func TestCacheFile(t *testing.T) {
 	d, dir := newDevice(t), filepath.Join(t.TempDir(), "new")
 	// Lavapipe keeps nothing in a pipeline cache, so this driver keeps a note.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"time"
+	"unsafe"
 
 	"github.com/texkiln/texkiln/internal/vk"
 )
@@ -17,14 +18,16 @@ type stream struct {
 	submissions [2]submission
 	next        int
 	recording   bool
-	lastDone    time.Time
+	// clock, if it is not 0, has a timestamp for the start and the end of each submission.
+	clock vk.QueryPool
 }
 
 type submission struct {
-	commands vk.CommandBuffer
-	fence    vk.Fence
-	pending  bool
-	start    time.Time
+	commands   vk.CommandBuffer
+	fence      vk.Fence
+	pending    bool
+	start      time.Time
+	firstQuery uint32
 	// timed, if not nil, is told how long it took.
 	timed func(time.Duration)
 }
@@ -38,6 +41,7 @@ func (s *stream) open(m *Machine, q Queue) (err error) {
 	}
 	for i := range s.submissions {
 		u := &s.submissions[i]
+		u.firstQuery = uint32(2 * i)
 		if err == nil && u.commands == 0 {
 			info := vk.CommandBufferAllocateInfo{CommandPool: s.pool, CommandBufferCount: 1}
 			err = create(m, m.AllocateCommandBuffers, "vkAllocateCommandBuffers", info.Typed(), &u.commands)
@@ -49,11 +53,33 @@ func (s *stream) open(m *Machine, q Queue) (err error) {
 	return err
 }
 
+// openClock has the device time the stream's submissions, if it can.
+func (s *stream) openClock() error {
+	if s.clock != 0 || s.m.clockBits == 0 {
+		return nil
+	}
+	info := vk.QueryPoolCreateInfo{QueryType: vk.QueryTypeTimestamp, QueryCount: uint32(2 * len(s.submissions))}
+	return create(s.m, s.m.CreateQueryPool, "vkCreateQueryPool", info.Typed(), &s.clock)
+}
+
+// took returns how long a finished submission ran. The host's clock also counts the wait for earlier work, such as a frame.
+func (s *stream) took(u *submission) (time.Duration, error) {
+	m, waited, ticks := s.m, time.Since(u.start), new([2]uint64)
+	if s.clock == 0 {
+		return waited, nil
+	}
+	if r := m.GetQueryPoolResults(m.Handle, s.clock, u.firstQuery, 2, 16, unsafe.Pointer(ticks), 8, vk.QueryResult64); r != vk.Success {
+		return waited, m.check(r, "vkGetQueryPoolResults")
+	}
+	return time.Duration(float64((ticks[1]-ticks[0])&(1<<m.clockBits-1)) * float64(m.properties.Limits.TimestampPeriod)), nil
+}
+
 func (s *stream) destroy() {
 	if s.m != nil {
 		for _, u := range s.submissions {
 			s.m.DestroyFence(s.m.Handle, u.fence)
 		}
+		s.m.DestroyQueryPool(s.m.Handle, s.clock)
 		s.m.DestroyCommandPool(s.m.Handle, s.pool)
 	}
 }
@@ -67,7 +93,10 @@ func (s *stream) begin() (vk.CommandBuffer, error) {
 		return 0, err
 	}
 	err := s.m.check(s.m.BeginCommandBuffer(u.commands, beginOnce), "vkBeginCommandBuffer")
-	s.recording = err == nil
+	if s.recording = err == nil; s.recording && s.clock != 0 {
+		s.m.CmdResetQueryPool(u.commands, s.clock, u.firstQuery, 2)
+		s.m.CmdWriteTimestamp(u.commands, vk.PipelineStageBottomOfPipe, s.clock, u.firstQuery)
+	}
 	return u.commands, err
 }
 
@@ -78,6 +107,9 @@ func (s *stream) end() error {
 
 func (s *stream) submit(timed func(time.Duration)) error {
 	m, u := s.m, &s.submissions[s.next]
+	if s.clock != 0 {
+		m.CmdWriteTimestamp(u.commands, vk.PipelineStageBottomOfPipe, s.clock, u.firstQuery+1)
+	}
 	if err := cmp.Or(s.end(), m.check(m.ResetFences(m.Handle, 1, &u.fence), "vkResetFences")); err != nil {
 		return err
 	}
@@ -101,12 +133,12 @@ func (s *stream) wait(u *submission) error {
 		s.m.fail(err) // whatever the reason, nobody knows what the GPU is still using
 		return err
 	}
-	now := time.Now()
-	if u.timed != nil {
-		u.timed(min(now.Sub(u.start), now.Sub(s.lastDone)))
+	if u.timed == nil {
+		return nil
 	}
-	s.lastDone = now
-	return nil
+	took, err := s.took(u)
+	u.timed(took)
+	return err
 }
 
 // finish drops what is being recorded, and waits for what has been submitted.
