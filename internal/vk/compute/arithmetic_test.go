@@ -37,7 +37,7 @@ func newForm[R floats | lanes.Mask32s](operands int, body func(x []floats) R) *s
 // roughly moves a finite result that is not zero by up to two places, as Vulkan allows.
 func roughly(x floats) floats {
 	k, bits := x.Kernel(), x.AsInt32s()
-	moved := bits.Add(bits.Mul(k.Int(0x9E3779B1)).ShiftAllRightUnsigned(16).Mul(k.Int(5)).ShiftAllRight(16)).Sub(k.Int(2))
+	moved := bits.Add(bits.Mul(k.Int(0x61C88647)).ShiftAllRightUnsigned(16).Mul(k.Int(5)).ShiftAllRight(16)).Sub(k.Int(2))
 	return moved.AsFloat32s().Merge(x, x.Abs().Greater(k.Float(0x1p-120)).And(x.Abs().Less(k.Float(0x1p127))))
 }
 
