@@ -64,8 +64,8 @@ const stepsPerFile = 1 << 16
 // LoadTextures starts loading files as [LoadTexture] does, in order and several at once, and returns at once.
 // Each file ends exactly once. A texture is given out only when the GPU has it, so no frame waits for it.
 //
-// The device is used from other goroutines until the batch has ended, so an adopted one needs its lock.
-// Call [Batch.Close] before closing the device.
+// The device is used from other goroutines until the batch has ended, so one that the program draws
+// with meanwhile must have been adopted with its lock. Call [Batch.Close] before closing the device.
 func LoadTextures(ctx context.Context, device gpu.Device, files []TextureFile, opts BatchOptions) *Batch {
 	b := &Batch{files: slices.Clone(files), results: make(chan Loaded, len(files))}
 	ctx, b.cancel = context.WithCancel(ctx)
@@ -86,7 +86,7 @@ func (b *Batch) fillAll(ctx context.Context, device gpu.Device, opts BatchOption
 	var refusal error
 	switch {
 	case device == nil:
-		refusal = gpu.ErrInvalidCall.Errorf("the device is nil")
+		refusal = errNoDevice()
 	case opts.Threads < 0 || opts.Memory < 0:
 		refusal = gpu.ErrInvalidCall.Errorf("%w: the threads or the memory of a batch are negative", ErrOptions)
 	}

@@ -36,6 +36,9 @@ func Upload(ctx context.Context, device gpu.Device, src texture.Source, opts Opt
 
 // fill is [Upload] without its last step.
 func fill(ctx context.Context, device gpu.Device, src texture.Source, opts *Options) (upload.Filled, error) {
+	if device == nil {
+		return nil, errNoDevice()
+	}
 	ctx = work.Share(ctx, opts.Threads)
 	request, err := opts.requestFor(src)
 	if err != nil {
@@ -65,6 +68,8 @@ func fill(ctx context.Context, device gpu.Device, src texture.Source, opts *Opti
 		return opts.finish(ctx, src, plan)
 	})
 }
+
+func errNoDevice() error { return gpu.ErrInvalidCall.Errorf("the device is nil") }
 
 // keepBlocksOn has a compressor fill the upload itself, if it works on the same device.
 func keepBlocksOn(device gpu.Device, sink pipeline.Sink, offload *pipeline.Offload) {

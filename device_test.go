@@ -123,3 +123,38 @@ func TestSaveTagsByWhatTheTextureHolds(t *testing.T) {
 		}
 	}
 }
+
+// A device that takes a texture in pieces must end with the texels that one gets which takes it whole.
+func TestUploadsInPiecesGiveTheSameTexels(t *testing.T) {
+	shaped := func(shape texture.Shape, depth, items int) *texture.Texture {
+		src := noise(16, 16*depth*items)
+		src.Shape, src.Height, src.Depth, src.Items = shape, 16, depth, items
+		return src
+	}
+	for _, top := range []*texture.Texture{shaped(texture.Flat, 1, 3), shaped(texture.Cube, 1, 12), shaped(texture.Volume, 4, 1)} {
+		for _, made := range []texkiln.Options{{MipLevels: 1}, {}, {Format: pixel.BC3, MipLevels: 2, Quality: texkiln.Fast}} {
+			src := convert(t, top, made)
+			for i, opts := range []texkiln.Options{
+				{}, {MipLevels: 2}, {MaxSize: 8}, {RemakeMips: true}, {AlphaCoverage: 0.5}, {MipFilter: texkiln.Kaiser}, {WeldEdges: true},
+			} {
+				var data [2][]byte
+				for j, device := range []gpu.Device{memory.New(memory.Options{}), &resident{Device: memory.New(memory.Options{})}} {
+					loaded, err := texkiln.Upload(t.Context(), device, src, opts)
+					if err != nil {
+						t.Fatalf("%v with options %d: %v", src.Desc, i, err)
+					}
+					data[j] = loaded.(*memory.Texture).Pixels().Data
+				}
+				if !bytes.Equal(data[0], data[1]) {
+					t.Errorf("%v with options %d: the texels differ", src.Desc, i)
+				}
+			}
+		}
+	}
+}
+
+func TestUploadRefusesANilDevice(t *testing.T) {
+	if _, err := texkiln.Upload(t.Context(), nil, flat(4, 4, white), texkiln.Options{}); !errors.Is(err, gpu.ErrInvalidCall) {
+		t.Errorf("got %v", err)
+	}
+}

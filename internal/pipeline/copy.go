@@ -21,16 +21,17 @@ const copyBytes = 1 << 20
 // copyInto runs a plan that changes no byte, if the source stores its bytes as they are to be.
 // It needs no graph, and the reads land in the sink's own memory. Otherwise it reports false.
 func copyInto(ctx context.Context, src texture.Source, plan *Plan, sink Sink) (copied bool, err error) {
-	var to Filler
+	var to Staged
 	switch sink := sink.(type) {
 	case Staged:
-		to = sink.To
+		to = sink
 	case Memory:
-		if sink.Levels == plan.Out.Levels { // or its items lie further apart
-			to = memoryFiller(sink.Data)
-		}
+		to = Staged{memoryFiller(sink.Data), sink.Desc}
+	default:
+		return false, nil
 	}
-	if to == nil || !plan.changesNothing() {
+	// If the plan fills only the sink's first levels, the items lie further apart there.
+	if to.Desc.Levels != plan.Out.Levels || !plan.changesNothing() {
 		return false, nil
 	}
 	from := locate(src, plan)
@@ -39,10 +40,10 @@ func copyInto(ctx context.Context, src texture.Source, plan *Plan, sink Sink) (c
 	}
 	all := plan.Out.Bytes()
 	if all > copyBytes {
-		return true, copyPieces(ctx, to, from, cutRows(plan.Out), plan.Threads, plan.Progress)
+		return true, copyPieces(ctx, to.To, from, cutRows(plan.Out), plan.Threads, plan.Progress)
 	}
 	if err = ctx.Err(); err == nil {
-		err = to.Fill(0, all, from)
+		err = to.To.Fill(0, all, from)
 	}
 	if err == nil && plan.Progress != nil {
 		plan.Progress(1, 1)
