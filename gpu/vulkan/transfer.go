@@ -18,7 +18,11 @@ type transferQueue struct {
 // newTransferQueue returns nil if the handles have no queue but the graphics one.
 func (d *Device) newTransferQueue(families []vk.QueueFamilyProperties) (*transferQueue, error) {
 	h := &d.handles
-	if h.TransferQueue == 0 || h.TransferQueue == h.Queue {
+	switch h.TransferQueue {
+	case 0:
+		return nil, nil
+	case h.Queue: // Whoever else uses the handles must find one lock for one queue.
+		h.TransferQueueFamily, h.TransferQueueLock = h.QueueFamily, h.QueueLock
 		return nil, nil
 	}
 	const copies = vk.QueueGraphics | vk.QueueCompute | vk.QueueTransfer // The first two imply the third.

@@ -341,3 +341,14 @@ func TestALargeBufferIsFilledByTheTransferQueue(t *testing.T) {
 		t.Errorf("it reads back wrong (%v), or there were %d copies and %d acquisitions", err, engine.copies, engine.acquired)
 	}
 }
+
+func TestOneQueueGivenTwiceHasOneLock(t *testing.T) {
+	h := openWith(t, Options{}).Handles()
+	h.TransferQueue, h.TransferQueueFamily, h.TransferQueueLock = h.Queue, 0, nil
+	d, err := Adopt(h)
+	must(t, err)
+	defer d.Close()
+	if got := d.Handles(); d.transfers != nil || got.TransferQueueLock != h.QueueLock || got.TransferQueueFamily != h.QueueFamily {
+		t.Errorf("got %+v", got)
+	}
+}
