@@ -116,6 +116,9 @@ func (d *Device) trimSpares(frame uint64) {
 // releaseSpares frees all of a buffer's spares, as soon as nothing can be using them.
 func (b *buffer) releaseSpares() {
 	d := b.device
+	if b.spares.ring == nil {
+		return
+	}
 	for _, r := range b.spares.ring {
 		switch {
 		case r.span == nil:
