@@ -101,7 +101,9 @@ func (p *Plan) sample(ctx context.Context, count, height int, pass pipeline.Pass
 	count = min(count, runs)
 	read := p.rereader()
 	var s sample
-	asItIs := top.Format.WithSRGB(false) == pixel.RGBA8 && !top.Premultiplied && pass.Key == 0 && pass.Swizzle == nil
+	unedited := !top.IsPremultiplied() && pass.Key == 0 && pass.Swizzle == nil
+	asItIs := unedited && top.Format.WithSRGB(false) == pixel.RGBA8
+	onlyDecoded := unedited && top.Format.Compressed() && blocks.Texels(top.Format) == pixel.RGBA8
 	if !asItIs {
 		s.Surface = texture.NewSurface(pixel.RGBA8, top.Width, height, 1)
 	}
@@ -114,10 +116,16 @@ func (p *Plan) sample(ctx context.Context, count, height int, pass pipeline.Pass
 		if rows.Pix, err = read(ctx, top.Format.Rows(y), top.Format.Rows(height)); err != nil {
 			return err
 		}
-		if asItIs {
+		switch {
+		case asItIs:
 			s.Surface = rows
 			s.Format, s.Pix = pixel.RGBA8, rows.Pix[:height*rows.Pitch]
-		} else if err := pipeline.Blit(ctx, s.Surface, rows, pass, 1); err != nil {
+		case onlyDecoded: // A graph would take longer to build than so few blocks take to decode.
+			err = blocks.CodecOf(rows.Format).Decode(s.Surface, rows)
+		default:
+			err = pipeline.Blit(ctx, s.Surface, rows, pass, 1)
+		}
+		if err != nil {
 			return err
 		}
 		if more, err := look(s); !more || err != nil {
