@@ -64,7 +64,7 @@ func resolveMipFilter(f Filter, d texture.Desc) (Filter, error) {
 func passOf(f Filter) pipeline.Pass { return d3dxcore.Pass(uint32(f), gpu.MissingIsZero) }
 
 // FilterTexture remakes the levels below srcLevel of every item of a texture.
-// A srcLevel of [Default] is 0. One past the last level is no error.
+// A srcLevel of [Default] is 0. One that the texture lacks is no error, and changes nothing.
 func FilterTexture(tex gpu.Texture, srcLevel uint32, mipFilter Filter, opts Options) error {
 	if tex == nil {
 		return errNil("texture")

@@ -5,50 +5,51 @@
 //
 // A [Device] holds one reference to the IDirect3DDevice9, and each resource
 // holds one to its native object. The Native methods lend those references:
-// call AddRef to keep an object past Release or Close. As always in Direct3D 9,
-// release what is in the default pool before a Reset. That includes dynamic buffers.
+// call AddRef, or [Texture.Detach], to keep an object past Release or Close.
 //
 // # Threads
 //
-// Every call does its work on the caller's thread, one call at a time. Unless
-// an adopted device was made with D3DCREATE_MULTITHREADED, call this package
-// from the thread that draws, or give [Adopt] the lock that it draws under.
-// No call changes the device's state.
+// Every call does its work on the caller's thread, and none changes the device's state.
+// Unless an adopted device was made with D3DCREATE_MULTITHREADED, call this package
+// from the thread that draws, or give Adopt the lock that it draws under.
 //
-// # Textures and buffers
+// # Lost devices
 //
-//   - Managed, system memory, scratch, or dynamic. Written by: Locking. Read by: Locking.
+// A lost device drops uploads to the default pool in silence, so here they give
+// [gpu.ErrDeviceLost]. On an adopted device that is not 9Ex, Direct3D tells of the loss
+// reliably only on the thread that made it. Before a Reset, release the textures that are
+// in the default pool, and dynamic buffers. A device from Open is never reset: close it,
+// and open another.
 //
-//   - Render target. Written by: UpdateTexture, UpdateSurface. Read by: GetRenderTargetData.
+// # Textures
 //
-//   - Default pool, in a format that can be a render target. Written by: The same. Read by: StretchRect to a render
-//     target.
+// A texture that is managed, in system memory, scratch or dynamic is written and read
+// by locking it. Any other is in the default pool, and is written with UpdateTexture and
+// UpdateSurface. How it is read depends on what it is:
 //
-//   - Default pool, other formats (DXT) and volumes. Written by: The same. Read by: A twin in system memory, which
-//     Detach frees. It does not see what you write natively.
+//   - A render target is read with GetRenderTargetData.
+//   - A texture whose format can be a render target's is first copied to one, with StretchRect.
+//   - A volume, or a format such as DXT, keeps a twin in system memory to be read from.
+//     The twin does not see what you write natively, and Detach frees it.
 //
-//   - Vertex or index, default or immutable: The managed pool. On 9Ex, the default pool, write-only, with a copy in
-//     system memory.
+// [Device.AdoptTexture], [Device.AdoptSurface] and [Device.AdoptVolume] wrap objects of
+// your own. Those have no twin, so a compressed one in the default pool can be written,
+// in whole blocks, but not read.
 //
-//   - Vertex or index, dynamic: The default pool, without WRITEONLY so that it can be read and copied.
+// A depth buffer is not cleared when it is made. ATI1 and ATI2 are not supported, because
+// the runtime does not know their block size, so package d3dx picks another format. A 9Ex
+// device has no managed pool, so d3dx's functions without Ex give [gpu.ErrInvalidCall]
+// there, as D3DX's do.
 //
-//   - Constant or staging: System memory. d3d11.Window.Read gives the values for SetVertexShaderConstantF.
+// # Buffers
 //
-//   - Structured, raw, indirect, shader resource, stream output: Nowhere: an error that says so.
+// A default or immutable buffer of vertices or indices is in the managed pool. On 9Ex it
+// is in the default pool, write-only, with a copy in system memory. A dynamic one is in
+// the default pool, without WRITEONLY so that it can be read and copied. Indices have 32
+// bits if StructureByteStride is 4, as d3d11.CreateBufferFrom makes it for a []uint32, and
+// otherwise 16.
 //
-//   - A depth buffer is not cleared when it is made.
-//
-//   - An index buffer has 32-bit indices if its StructureByteStride is 4, as CreateBufferFrom makes it for []uint32,
-//     and otherwise 16-bit ones.
-//
-//   - A 9Ex device has no managed pool, so the d3dx functions without Ex give D3DERR_INVALIDCALL there, as D3DX's do.
-//
-//   - A lost device drops uploads to the default pool in silence, so these give D3DERR_DEVICELOST. On an adopted
-//     device that is not 9Ex, Direct3D answers reliably only on the thread that made it. Release textures in the
-//     default pool and dynamic buffers before Reset. A device from Open is never reset: close it and open another.
-//
-//   - ATI1 and ATI2 are not supported, because the runtime does not know their block size. d3dx picks another format.
-//
-//   - AdoptTexture, AdoptSurface and AdoptVolume wrap objects of your own. One in the default pool that is compressed
-//     can be written, in whole blocks, but not read.
+// Constant and staging buffers are in system memory, and d3d11.Window.Read gives the values
+// for SetVertexShaderConstantF. A structured, raw or indirect buffer, or one for shader
+// resources or stream output, is [gpu.ErrNotAvailable].
 package dx9

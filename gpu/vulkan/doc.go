@@ -1,104 +1,111 @@
-// Package vulkan is a [gpu.Device] on Vulkan, without cgo: on Linux, Windows and,
-// through MoltenVK, macOS.
+// Package vulkan is a [gpu.Device] on Vulkan, without cgo: on 64-bit Linux, Windows
+// and, through MoltenVK, macOS.
 //
 // [Adopt] makes resources on a device that the caller has, and [Open] makes a
-// device too. [BufferRange] and [TextureImage] give the native handles. A frame
-// that uses them goes:
-//
-//	record commands
-//	device.Flush()     // our uploads go first
-//	vkQueueSubmit(...) // the caller's work
-//	device.EndFrame()  // what was released or discarded may be reused after it
-//
-// Importing this package links a Linux program to the C library. The build tag
-// novulkan prevents that, and makes Open and Adopt return [gpu.ErrNotAvailable].
-//
-// # Where the loader is looked for
-//
-//   - Linux: Where ld.so looks, LD_LIBRARY_PATH included.
-//   - Windows: Beside the program, in folders that the program added to its search, then in System32.
-//   - macOS: DYLD_LIBRARY_PATH, beside the program, its bundle's Frameworks, /opt/homebrew/lib, /usr/local/lib. Then
-//     the same for MoltenVK alone.
+// device too. [BufferRange], [ConstantRange] and [TextureImage] give the native handles.
 //
 // # Frames
 //
-//  1. Take handles, and record your commands.
-//  2. dev.Flush(). Uploads and copies are batched, and this puts them on the queue ahead of your work.
-//  3. Submit your commands.
-//  4. dev.EndFrame(). This says that everything that uses the handles taken so far is submitted.
+//	take handles, and record commands
+//	device.Flush()     // our uploads and copies go on the queue first
+//	vkQueueSubmit(...) // the caller's work
+//	device.EndFrame()  // all that uses the handles taken so far is submitted
 //
-// Neither call waits. Once a handle has been taken, the memory behind it outlives Release and MapWriteDiscard until
-// the GPU passes the next EndFrame. Flush does not free it, because your commands may not be submitted yet. If that
-// memory grows to 512 MiB more than your resources ever took at once, making a resource and MapWriteDiscard give
-// E_OUTOFMEMORY until you call EndFrame, and the message says so.
+// Neither call waits. Once a handle has been taken, the memory behind it outlives
+// Release and a map with DISCARD until the GPU passes the next EndFrame. Flush does not
+// free it, because your commands may not be submitted yet. If that memory grows to
+// 512 MiB more than your resources ever took at once, making a resource and mapping
+// with DISCARD give [gpu.ErrOutOfMemory] until you call EndFrame.
 //
-// A program that takes no handles needs neither call. A batch is submitted once it holds 32 MiB of commands and
-// released memory, and creating or copying waits for the GPU while all batches hold more than 128 MiB.
+// A program that takes no handles needs neither call. A batch of our commands is
+// submitted once it holds 32 MiB of commands and released memory, and creating or
+// copying waits for the GPU while a queue's batches hold more than 128 MiB.
 //
-// An update takes effect at the flush, so every draw of that frame sees it. For values that change between draws, map
-// a dynamic buffer with MapWriteDiscard and take its range again, because the buffer moves.
+// An update goes ahead of the commands that you have not yet submitted, so every draw
+// of that frame sees it. For values that change between draws, map a dynamic buffer
+// with DISCARD and take its range again, because the buffer moves.
 //
 // # Ownership, queues and threads
 //
-//   - You own the instance, the device and the queue, and keep them until Close, which waits for the queue to be idle.
-//   - texkiln owns every handle that it gives you. Never destroy one, or map or free its memory.
-//   - Many buffers share one VkBuffer, so always bind with the range's offset and size. Vulkan does not promise zeros
-//     past the end of a range: keep what a shader reads inside its window.
-//   - An image is in Image.Layout after every flush. If your commands change the layout, they must change it back.
-//   - Use the resources on Queue, which must do graphics. Our batches begin and end with a full barrier, so you need
-//     none.
-//   - With Handles.TransferQueue, new textures and buffers of 1 MiB or more are filled on that queue, and handed to
-//     Queue by the next flush. A frame waits for it only to use a resource whose copy is unfinished, which
-//     LoadTextures never gives out. Open takes the adapter's copy queue, unless NoTransferQueue is set.
-//   - Any call may submit. Hold QueueLock whenever you use the queue, and never while you call texkiln.
-//   - A map that reads waits for all that you have submitted, if you took the buffer's handle. With MapDoNotWait, take
-//     the handle again for each new use: the tries cover what was submitted before the first of them.
+//   - Keep an adopted instance, device and queues until Close, which waits for the
+//     queues to be idle.
+//   - Every handle that this package gives is still its own. Never destroy one, or map
+//     or free its memory.
+//   - Many buffers share one VkBuffer, so always bind with the range's offset and size.
+//     Vulkan does not promise zeros past the end of a range, so keep a shader's reads inside it.
+//   - An image is in [Image].Layout after every flush. If your commands change the
+//     layout, they must change it back.
+//   - Use the resources on [Handles].Queue. Our batches there begin and end with a full
+//     barrier, so you need none.
+//   - Any call may submit. Hold QueueLock whenever you use the queue, and never while
+//     you call this package.
+//   - If you took a buffer's handle, a map that reads it waits for all that you have
+//     submitted. With DO_NOT_WAIT, take the handle again for each new use: the tries
+//     cover what was submitted before the first of them.
 //
-// # Memory types
+// A transfer queue fills new colour textures, and new buffers of 1 MiB or more that
+// the CPU cannot see. The next flush hands them to the graphics queue, which waits if
+// one of those copies is unfinished. That of a texture from texkiln.LoadTextures never is.
+// Open takes the adapter's copy queue, if it has one and [Options] allow.
 //
-//   - Textures, and default and immutable buffers: Device-local, filled through staging memory: at most 48 MiB for
-//     loads, and 16 MiB for updates, which so never wait behind a file. Where all memory is visible, buffers are
-//     written directly.
-//   - Dynamic buffers: Device-local and visible, else system memory. Each keeps the ranges that MapWriteDiscard
-//     replaced, until they go unused for 16 to 32 frames.
-//   - Staging buffers: System memory, cached if they are read.
+// # Memory
 //
-// Resources share blocks that grow from 1 to 128 MiB. One above half the largest block gets its own allocation. Up to
-// 512 MiB of empty image blocks are kept for the next 16 calls of Flush or EndFrame, and one block for good.
+// Textures, and default and immutable buffers, are device-local. They are filled
+// through staging memory: at most 48 MiB for loads, and 16 MiB more for updates, so that
+// an update never waits for room behind a file. Where all memory is visible to the
+// CPU, buffers are written directly.
+//
+// A dynamic buffer is device-local and visible if it can be, and otherwise in system
+// memory. It keeps the ranges that DISCARD replaced until they have gone unused for 16
+// to 32 frames. A staging buffer is in system memory, which is cached if it is read.
+//
+// Resources share blocks that grow from 1 to 128 MiB, and one above half the largest
+// block gets its own allocation. Up to 512 MiB of empty blocks for images are kept for
+// the next 16 calls of Flush or EndFrame, and one block for good.
 //
 // # Formats
 //
-// Supports asks the driver. Formats that Vulkan lacks are stored bit for bit in another, and Image.View has the
-// swizzle.
+// Supports asks the driver. Open enables BC, ETC2, ASTC and ASTC's HDR extension where
+// the adapter has them. A format that Vulkan lacks is stored bit for bit in another,
+// and [Image].View has the swizzle:
 //
-//   - L8, L16; A8L8, A4L4. Stored as: R8, R16; R8G8, R4G4. Samples as: L, L, L, and 1 or A.
-//   - A8. Stored as: R8. Samples as: 0, 0, 0, A.
-//   - X8R8G8B8, X8B8G8R8, X1R5G5B5. Stored as: Their twin with alpha. Samples as: R, G, B, 1.
-//   - A4R4G4B4, X4R4G4B4. Stored as: B4G4R4A4. Samples as: R, G, B, and A or 1.
-//   - DXT2, DXT4. Stored as: BC2, BC3. Samples as: Premultiplied, as stored.
-//   - G16R16, V8U8, V16U16, R16F, G16R16F, R32F, G32R32F. Stored as: Themselves. Samples as: Missing colour channels
-//     are 1 through d3dx and 0 through d3d11.
+//	Format                        Stored as            Samples as
+//	L8, L16                       R8, R16              L, L, L, 1
+//	A8L8, A4L4                    R8G8, R4G4           L, L, L, A
+//	A8                            R8                   0, 0, 0, A
+//	X8R8G8B8, X8B8G8R8, X1R5G5B5  the twin with alpha  R, G, B, 1
+//	A4R4G4B4, X4R4G4B4            B4G4R4A4             R, G, B, and A or 1
+//	DXT2, DXT4                    BC2, BC3             premultiplied, as stored
+//	ETC1                          ETC2 RGB             R, G, B, 1
 //
-// A depth format that the device lacks is kept in a wider one, as AMD's and Apple's GPUs need for D24S8. Read and
-// Write still use the format that you asked for, and lose no bit. Give your render pass Image.Format; a float format
-// also scales depth bias differently.
+// The colour channels that G16R16, V8U8, V16U16, R16F, G16R16F, R32F and G32R32F lack
+// sample as 1 in a texture from package d3dx, and as 0 in any other.
 //
-//	Format       Stand-in
-//	D24S8, D32F  D32_SFLOAT_S8_UINT
-//	D24X8        D32_SFLOAT
+// A depth format that the device lacks is kept in a wider one, as AMD's and Apple's GPUs
+// need for D24S8. D24S8 and D32F then become D32_SFLOAT_S8_UINT, and D24X8 becomes
+// D32_SFLOAT. Read and Write still use the format that you asked for, and lose no bit.
+// Give your render pass [Image].Format, and note that floats scale depth bias differently.
 //
-// A test samples each of these in a shader. Another compares the device's decoding of random blocks, in every format
-// that it has, with ours. For BC it allows what the Direct3D 11.3 specification does.
+// SwiftShader decodes blocks only for a draw, so a compute shader there samples wrong values.
 //
-// Open enables BC, ETC2, ASTC and ASTC's HDR extension where the adapter has them. That comparison runs on lavapipe
-// for BC, and on SwiftShader for ETC, EAC and ASTC; HDR ASTC has not been sampled. SwiftShader decodes blocks only for
-// a draw, so a compute shader there samples wrong values.
+// # Limits
 //
-// # What it does not do
-//
-//   - Shared, tiled and protected resources give E_NOTIMPL.
-//   - A stream output or render target buffer is a storage buffer, with no transform feedback usage.
-//   - An array of cubes on an adopted device needs the feature imageCubeArray, and Handles.ImageCubeArray to say so.
-//   - HDR ASTC on an adopted device needs the feature textureCompressionASTC_HDR, and Handles.ASTCHDR to say so.
+//   - Shared, tiled and protected resources give [gpu.ErrNotImplemented].
+//   - A stream output or render target buffer is a storage buffer, with no transform
+//     feedback usage.
+//   - On an adopted device, an array of cubes and HDR ASTC each need their feature
+//     enabled, and [Handles] to say so.
 //   - A texture in the scratch pool stays in ordinary memory, and has no handle.
+//
+// # The loader
+//
+// Importing this package links a Linux program to the C library, but only Open, Adopt
+// and [Adapters] load Vulkan. The build tag novulkan prevents the link, and makes those
+// three return [gpu.ErrNotAvailable].
+//
+// The loader is never looked for in the working folder. On Linux it is where ld.so looks,
+// LD_LIBRARY_PATH included. On Windows it is beside the program, in a folder that the
+// program added to its search, or in System32. On macOS it is on DYLD_LIBRARY_PATH, beside
+// the program, in its bundle's Frameworks, in /opt/homebrew/lib or in /usr/local/lib;
+// failing that, MoltenVK alone is looked for in the same places.
 package vulkan
