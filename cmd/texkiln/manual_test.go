@@ -40,7 +40,7 @@ func script(page string) (lines string, full bool) {
 		switch language, mark, text := block[1], block[2], block[3]; {
 		case language != "sh" && mark != "":
 			lines += fmt.Sprintf("cat >%s <<'END'\n%sEND\n", mark, text)
-		case language != "sh", mark == "ci": // .ci/run has that very line
+		case language != "sh", mark == "ci": // TestTheChecksRunTheRestOfTheManual
 		default:
 			lines, full = lines+text, full || mark == "full"
 		}
@@ -78,6 +78,21 @@ func TestTheManualsCommandsRun(t *testing.T) {
 				t.Errorf("%v\n%s", err, output)
 			}
 		})
+	}
+}
+
+// Blocks that are marked 'sh ci' take too long to run twice, or would run this test again.
+func TestTheChecksRunTheRestOfTheManual(t *testing.T) {
+	s := &shell{T: t}
+	checks := string(s.read("../../.ci/run")) + string(s.read("../../.ci/installed"))
+	for name, page := range pages(t) {
+		for _, block := range fenced.FindAllStringSubmatch(page, -1) {
+			for line := range strings.Lines(block[3]) {
+				if block[2] == "ci" && !strings.Contains(checks, strings.TrimSpace(line)) {
+					t.Errorf("%s: nothing in .ci runs %s", name, line)
+				}
+			}
+		}
 	}
 }
 
