@@ -14,7 +14,9 @@ import (
 
 	"github.com/texkiln/texkiln"
 	"github.com/texkiln/texkiln/codec"
+	"github.com/texkiln/texkiln/d3d11"
 	"github.com/texkiln/texkiln/d3dx"
+	"github.com/texkiln/texkiln/d3dx11"
 	"github.com/texkiln/texkiln/gpu/memory"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
@@ -91,7 +93,7 @@ func in(format pixel.Format) func(*texture.Texture) *texture.Texture {
 
 func formatJobs() (jobs []job) {
 	for _, f := range pixel.Formats() {
-		if f.Info().SRGB || f == pixel.PA8 {
+		if f.Info().SRGB || f == pixel.PA8 || f.IsASTC() && f.IsFloat() {
 			continue
 		}
 		jobs = append(jobs, convertJob(fmt.Sprint("from ", f), in(f), texkiln.Options{Format: pixel.BGRA8, MipLevels: 1}))
@@ -149,9 +151,9 @@ func optionJobs() []job {
 		opts.MipLevels = 1
 		jobs = append(jobs, convertJob(name, nil, opts))
 	}
-	for i, name := range []string{"Point", "Linear", "Triangle", "Box", "Cubic", "Mitchell", "Lanczos", "Kaiser"} {
+	for i, name := range texkiln.DefaultFilter.Names()[1:] {
 		for _, scale := range []float64{0.05, 0.7, 1.3} {
-			jobs = append(jobs, convertJob(fmt.Sprintf("%s by %g", name, scale), nil, o{Filter: texkiln.Point + texkiln.Filter(i), Scale: scale, MipLevels: 1}))
+			jobs = append(jobs, convertJob(fmt.Sprintf("%s by %g", name, scale), nil, o{Filter: texkiln.Filter(i + 1), Scale: scale, MipLevels: 1}))
 		}
 	}
 	return jobs
@@ -172,6 +174,17 @@ func d3dxJobs() (jobs []job) {
 			}
 		}})
 	}
+	jobs = append(jobs, job{"d3dx11 defaults", func(t *texture.Texture) func() {
+		path, dev := saved("sweep.tga", t), d3d11.NewDevice(device(), d3d11.Options{})
+		return func() {
+			tex, _, err := d3dx11.CreateTextureFromFile(dev, path, d3dx11.ImageLoadInfo{})
+			check(err)
+			tex.Release()
+		}
+	}}, job{"LoadTexture", func(t *texture.Texture) func() {
+		path := saved("sweep.tga", t)
+		return func() { must(texkiln.LoadTexture(context.Background(), device(), path, texkiln.Options{})).Release() }
+	}})
 	add("defaults", false, d3dx.TextureParams{})
 	add("ColorKey", false, d3dx.TextureParams{ColorKey: 0xFFFF00FF})
 	for _, filter := range strings.Fields("none point linear triangle box triangle,dither triangle,mirror triangle,srgb triangle,dither_diffusion") {
@@ -189,6 +202,10 @@ func commandJobs() (jobs []job) {
 		"d3dx IN.png -o OUT.dds", "preview IN.dds -o OUT.png", "compare IN.dds IN.tga",
 		"info IN.png", "assemble array IN.tga IN.bmp -o OUT.dds", "assemble channels IN.tga:rgb IN.bmp:a -o OUT.dds",
 		"assemble cube IN.tga --layout lat-long -o OUT.dds", "extract IN.dds --level 0 -o OUT.tga",
+		"convert IN.png -f bc7 --rdo 2 -o OUT.dds", "convert IN.png -f bc1 --rdo 2 -o OUT.dds", "convert IN.png --target web -o OUT.ktx2",
+		"convert IN.png --target mobile -o OUT.ktx2", "convert IN.tga -f bc7 --zstd 9 -o OUT.ktx2",
+		"texconv IN.png -f BC1_UNORM -y -o OUT.d", "texconv IN.png -f BC3_UNORM -bc d -y -o OUT.d", "texconv IN.png -f R8G8B8A8_UNORM -c FF00FF -pmalpha -y -o OUT.d",
+		"texconv IN.hdr -f R8G8B8A8_UNORM --tonemap --rotate-color 709to2020 -y -o OUT.d",
 		"ibl IN.hdr --layout lat-long --size 64 -o OUT.dds",
 	} {
 		jobs = append(jobs, job{"texkiln " + line, func(t *texture.Texture) func() {
@@ -202,7 +219,7 @@ func commandJobs() (jobs []job) {
 					args[i] = filepath.Join(scratch, arg)
 				}
 			}
-			if slices.Contains(args, "-o") {
+			if slices.Contains(args, "-o") && args[0] != "texconv" {
 				args = append(args, "--force")
 			}
 			return command(args...).run
