@@ -60,7 +60,7 @@ func Open(opts Options) (*Device, error) {
 		flags = createDebug
 	}
 	var native *com.Object
-	err = com.OpenDevice(func() (err error) {
+	err = com.OpenDevice(11, func() (err error) {
 		for _, driver := range drivers {
 			err = create.Call(0, driver, 0, flags, uintptr(unsafe.Pointer(&levels[0])), uintptr(len(levels)),
 				sdkVersion, uintptr(unsafe.Pointer(&native)), 0, 0).Err("D3D11CreateDevice")

@@ -24,8 +24,8 @@
 // or turn on ID3D11Multithread protection. Its own work sees ours without a Flush.
 //
 // Wine without its command thread (csmt=0) can loop for ever in releasing a device, if
-// several threads have used several devices. So there, from the second Open on, this
-// package makes all of its calls on one thread. Keep your own calls to one thread too.
+// several threads have used several devices. So there, from the second Open on, here or in
+// package dx9, all calls are made on one thread. Keep your own calls to one thread too.
 //
 // # Formats
 //

@@ -57,7 +57,11 @@ func Open(opts Options) (d *Device, err error) {
 	}()
 	home.run(func() {
 		var native *com.Object
-		if native, err = create(opts.Ex); err == nil {
+		err = com.OpenDevice(9, func() (err error) {
+			native, err = create(opts.Ex)
+			return err
+		})
+		if err == nil {
 			defer native.Release()
 			d, err = Adopt(unsafe.Pointer(native), nil)
 		}

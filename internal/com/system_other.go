@@ -29,4 +29,4 @@ func Alloc(int64) ([]byte, error) { return nil, Available("Direct3D") }
 func Free([]byte) {}
 
 // OpenDevice has create make a device.
-func OpenDevice(create func() error) error { return create() }
+func OpenDevice(_ int, create func() error) error { return create() }

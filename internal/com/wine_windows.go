@@ -15,21 +15,24 @@ import (
 // a context that is current on its own thread, which each is until that thread uses a second device.
 // A context that it has spared is stale, and can crash the thread's use of the next device.
 //
-// Goroutines move between threads. So once such a Wine is asked for a second device, every call is made on one thread.
+// Goroutines move between threads. So once such a Wine is asked for a second device, every call is made
+// on one thread. Only a Direct3D 11 device loops, so a program that has none is spared that.
 var wine struct {
 	sync.Mutex
 	hadDevice bool // which drew on its callers' threads
+	asked11   bool
 	only      atomic.Pointer[thread]
 }
 
-// OpenDevice has create make a Direct3D 11 device.
-func OpenDevice(create func() error) error {
+// OpenDevice has create make a device of Direct3D 9 or 11.
+func OpenDevice(version int, create func() error) error {
 	if _, err := Proc("ntdll.dll", "wine_get_version"); err != nil {
 		return create()
 	}
 	wine.Lock()
 	defer wine.Unlock()
-	if wine.hadDevice && wine.only.Load() == nil {
+	wine.asked11 = wine.asked11 || version == 11
+	if wine.hadDevice && wine.asked11 && wine.only.Load() == nil {
 		wine.only.Store(newThread())
 	}
 	runtime.LockOSThread()
