@@ -19,7 +19,7 @@ import (
 
 // inUASTC returns noise, with all its levels.
 func inUASTC(t *testing.T, side int, kind texkiln.Kind, swizzle string) *texture.Texture {
-	return converted(t, noise(side, side), texkiln.Options{Format: pixel.UASTC, Kind: kind, Tag: texkiln.TagAuto, Swizzle: swizzle, For: "ktx2"})
+	return convert(t, noise(side, side), texkiln.Options{Format: pixel.UASTC, Kind: kind, Tag: texkiln.TagAuto, Swizzle: swizzle, For: "ktx2"})
 }
 
 // The numbers are those that KHR_texture_basisu and KTX 2.0 demand.
@@ -78,11 +78,11 @@ func TestUASTCBecomesWhatItsDestinationHas(t *testing.T) {
 		{translucent, texkiln.Options{Supports: only(pixel.ETC2RGB, pixel.ETC2RGBA)}, pixel.ETC2RGBA},
 		{translucent, texkiln.Options{Supports: only(pixel.BGRA8)}, pixel.BGRA8},
 	} {
-		if got := converted(t, c.src, c.opts).Format; got != c.want {
+		if got := convert(t, c.src, c.opts).Format; got != c.want {
 			t.Errorf("case %d gives %v, not %v", i, got, c.want)
 		}
 	}
-	if back, err := texkiln.Open(savedAs(t, "a.dds", opaque)); err != nil || back.Format != pixel.BC7SRGB {
+	if back, err := texkiln.Open(save(t, "a.dds", opaque)); err != nil || back.Format != pixel.BC7SRGB {
 		t.Errorf("saved as a DDS: %v, %v", back, err)
 	}
 	for _, file := range []string{"dds", "ktx", "astc"} {
@@ -94,7 +94,7 @@ func TestUASTCBecomesWhatItsDestinationHas(t *testing.T) {
 }
 
 func TestDevicesLoadUASTC(t *testing.T) {
-	path := savedAs(t, "a.ktx2", inUASTC(t, 16, texkiln.Color, "rgbr"))
+	path := save(t, "a.ktx2", inUASTC(t, 16, texkiln.Color, "rgbr"))
 	file, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)

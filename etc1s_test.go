@@ -15,8 +15,8 @@ import (
 )
 
 func inETC1S(t *testing.T, swizzle string) (*texture.Texture, string, []byte) {
-	tex := converted(t, noise(16, 16), texkiln.Options{Format: pixel.ETC1S, Kind: texkiln.Color, Tag: texkiln.TagAuto, Swizzle: swizzle, For: "ktx2"})
-	path := savedAs(t, "a.ktx2", tex)
+	tex := convert(t, noise(16, 16), texkiln.Options{Format: pixel.ETC1S, Kind: texkiln.Color, Tag: texkiln.TagAuto, Swizzle: swizzle, For: "ktx2"})
+	path := save(t, "a.ktx2", tex)
 	file, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -46,14 +46,14 @@ func TestETC1SIsDescribedAsGlTFDemands(t *testing.T) {
 
 func TestETC1SKeepsItsBlocksUnlessItMustChange(t *testing.T) {
 	src, _, _ := inETC1S(t, "rgb1")
-	if got := converted(t, src, texkiln.Options{For: "ktx2"}); !bytes.Equal(got.Data, src.Data) {
+	if got := convert(t, src, texkiln.Options{For: "ktx2"}); !bytes.Equal(got.Data, src.Data) {
 		t.Error("a copy has other blocks")
 	}
-	if got := converted(t, src, texkiln.Options{For: "ktx2", RDO: 10}); got.Format != src.Format || bytes.Equal(got.Data, src.Data) {
+	if got := convert(t, src, texkiln.Options{For: "ktx2", RDO: 10}); got.Format != src.Format || bytes.Equal(got.Data, src.Data) {
 		t.Errorf("RDO gives %v, or the same blocks", got.Format)
 	}
 	plain := texkiln.Options{Format: pixel.RGBA8SRGB}
-	if got := converted(t, src, texkiln.Options{Format: pixel.ETC2RGBSRGB}); !bytes.Equal(converted(t, got, plain).Data, converted(t, src, plain).Data) {
+	if got := convert(t, src, texkiln.Options{Format: pixel.ETC2RGBSRGB}); !bytes.Equal(convert(t, got, plain).Data, convert(t, src, plain).Data) {
 		t.Error("ETC2 has other texels")
 	}
 }

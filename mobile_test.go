@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -16,15 +15,6 @@ import (
 	"github.com/texkiln/texkiln/texture"
 )
 
-func converted(t *testing.T, src texture.Source, opts texkiln.Options) *texture.Texture {
-	t.Helper()
-	out, err := texkiln.Convert(t.Context(), src, opts)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return out
-}
-
 // Strips, mips and flips must cut between blocks, whatever their height. The codec alone, on
 // each whole level, is the judge.
 func TestBlocksOfAnyFootprintGoThroughThePipeline(t *testing.T) {
@@ -32,9 +22,9 @@ func TestBlocksOfAnyFootprintGoThroughThePipeline(t *testing.T) {
 	for _, format := range []pixel.Format{pixel.ASTC5x4, pixel.ASTC6x5, pixel.ASTC10x6, pixel.ASTC12x10, pixel.ASTC12x12, pixel.ETC2RGBA} {
 		t.Run(format.String(), func(t *testing.T) {
 			opts := texkiln.Options{Format: pixel.RGBA8, Kind: texkiln.Data, Quality: texkiln.Fast, MipFilter: texkiln.Triangle, Threads: 3}
-			plain := converted(t, src, opts)
+			plain := convert(t, src, opts)
 			opts.Format = format
-			got, codec := converted(t, src, opts), blocks.CodecOf(format)
+			got, codec := convert(t, src, opts), blocks.CodecOf(format)
 			for level := range plain.Levels {
 				texels := plain.Surface(0, level)
 				want := texture.NewSurface(format, texels.Width, texels.Height, 1)
@@ -47,7 +37,7 @@ func TestBlocksOfAnyFootprintGoThroughThePipeline(t *testing.T) {
 			}
 			for i, change := range []texkiln.Options{{}, {FlipY: true, FlipX: true}, {Width: 100, Height: 301}} {
 				change.Format, change.Kind, change.Threads = pixel.RGBA8, texkiln.Data, 3
-				if !bytes.Equal(converted(t, got, change).Data, converted(t, plain, change).Data) {
+				if !bytes.Equal(convert(t, got, change).Data, convert(t, plain, change).Data) {
 					t.Errorf("blocks and their texels differ after change %d", i)
 				}
 			}
@@ -60,18 +50,9 @@ func TestACubeOfWholeBlocksStaysSquare(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if out := converted(t, cube, texkiln.Options{Format: pixel.ASTC8x6, WholeBlocks: true}); out.Width != 24 || out.Height != 24 {
+	if out := convert(t, cube, texkiln.Options{Format: pixel.ASTC8x6, WholeBlocks: true}); out.Width != 24 || out.Height != 24 {
 		t.Errorf("got %v, want faces of 24x24", out.Desc)
 	}
-}
-
-func savedAs(t *testing.T, name string, tex *texture.Texture) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	if err := texkiln.Save(path, tex); err != nil {
-		t.Fatal(err)
-	}
-	return path
 }
 
 func TestFilesKeepMobileBlocks(t *testing.T) {
@@ -82,8 +63,8 @@ func TestFilesKeepMobileBlocks(t *testing.T) {
 		{pixel.ETC1, pixel.ETC2RGB, "a.ktx2"}, {pixel.ETC1, pixel.ETC1, "a.ktx"}, {pixel.ETC2RGBASRGB, pixel.ETC2RGBA, "a.dds"},
 		{pixel.ASTC10x5SRGB, pixel.ASTC10x5SRGB, "a.dds"}, {pixel.ASTC10x5SRGB, pixel.ASTC10x5, "a.astc"},
 	} {
-		want := converted(t, noise(23, 11), texkiln.Options{Format: c.format, Kind: texkiln.Color, MipLevels: 1})
-		got, err := texkiln.Open(savedAs(t, c.file, want))
+		want := convert(t, noise(23, 11), texkiln.Options{Format: c.format, Kind: texkiln.Color, MipLevels: 1})
+		got, err := texkiln.Open(save(t, c.file, want))
 		if err != nil || got.Format.WithSRGB(false) != c.back.WithSRGB(false) || c.back.Info().SRGB && got.Format != c.back || !bytes.Equal(got.Data, want.Data) {
 			t.Errorf("%v in %s came back as %v, %v", c.format, c.file, got, err)
 		}
@@ -98,7 +79,7 @@ func TestAFileThatCannotHoldTheBlocksAskedForIsRefused(t *testing.T) {
 		}
 	}
 	for _, opts := range []texkiln.Options{{For: ".astc"}, {For: ".astc", AutoFormat: true}} {
-		if out := converted(t, noise(9, 7), opts); out.String() != "9x7 ASTC-4x4" {
+		if out := convert(t, noise(9, 7), opts); out.String() != "9x7 ASTC-4x4" {
 			t.Errorf("an .astc file would get %v", out.Desc)
 		}
 	}
@@ -112,11 +93,11 @@ func hdrBlocks() *texture.Texture {
 
 func TestHDRBlocksAreCopiedOrElseDecoded(t *testing.T) {
 	src := hdrBlocks()
-	if out := converted(t, src, texkiln.Options{MipLevels: 1, For: "ktx2"}); !bytes.Equal(out.Data, src.Data) {
+	if out := convert(t, src, texkiln.Options{MipLevels: 1, For: "ktx2"}); !bytes.Equal(out.Data, src.Data) {
 		t.Errorf("a copy is %v", out.Desc)
 	}
 	for i, opts := range []texkiln.Options{{}, {FlipY: true, MipLevels: 1}, {Width: 3}, {AutoFormat: true}} {
-		if out := converted(t, src, opts); out.Format != pixel.RGBA16F && out.Format != pixel.BC6H || out.Format == pixel.RGBA16F && out.Data[1] != 0x40 {
+		if out := convert(t, src, opts); out.Format != pixel.RGBA16F && out.Format != pixel.BC6H || out.Format == pixel.RGBA16F && out.Data[1] != 0x40 {
 			t.Errorf("change %d gives %v", i, out.Desc)
 		}
 	}
@@ -124,7 +105,7 @@ func TestHDRBlocksAreCopiedOrElseDecoded(t *testing.T) {
 
 func TestD3DXGivesADeviceWhatItHas(t *testing.T) {
 	file := func(format pixel.Format, name string) string {
-		return savedAs(t, name, converted(t, noise(32, 16), texkiln.Options{Format: format, Kind: texkiln.Data}))
+		return save(t, name, convert(t, noise(32, 16), texkiln.Options{Format: format, Kind: texkiln.Data}))
 	}
 	for _, c := range []struct{ path, preset, want string }{
 		{file(pixel.BC7, "a.dds"), "phone", "32x16 BGRA8, 6 levels"},
@@ -132,7 +113,7 @@ func TestD3DXGivesADeviceWhatItHas(t *testing.T) {
 		{file(pixel.EACRG11, "a.ktx2"), "desktop", "32x16 RG16, 6 levels"},
 		{file(pixel.ASTC6x5, "a.ktx2"), "phone", "32x16 ASTC-6x5, 6 levels"},
 		{file(pixel.ETC1, "a.dds"), "phone", "32x16 ETC2-RGB, 6 levels"},
-		{savedAs(t, "a.astc", hdrBlocks()), "any", "8x8 RGBA16F, 4 levels"},
+		{save(t, "a.astc", hdrBlocks()), "any", "8x8 RGBA16F, 4 levels"},
 	} {
 		opts, _ := memory.Lookup(c.preset)
 		tex, err := d3dx.CreateTextureFromFile(memory.New(opts), c.path)

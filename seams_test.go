@@ -29,14 +29,6 @@ func cubeOf(t *testing.T, edge int, value func(face int, at [3]float64) float64)
 	return cube
 }
 
-func convertCube(t *testing.T, cube *texture.Texture, opts texkiln.Options) *texture.Texture {
-	out, err := texkiln.Convert(t.Context(), cube, opts)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return out
-}
-
 func TestWideMipFiltersCrossFaces(t *testing.T) {
 	// A triangle gives the texel past the edge a sixteenth of the weight. Only the half of +X towards +Y is lit.
 	lit := cubeOf(t, 16, func(face int, at [3]float64) float64 {
@@ -45,7 +37,7 @@ func TestWideMipFiltersCrossFaces(t *testing.T) {
 		}
 		return 0
 	})
-	out := convertCube(t, lit, texkiln.Options{MipFilter: texkiln.Triangle})
+	out := convert(t, lit, texkiln.Options{MipFilter: texkiln.Triangle})
 	for _, c := range []struct {
 		face, x, y int
 		want       float32
@@ -54,15 +46,15 @@ func TestWideMipFiltersCrossFaces(t *testing.T) {
 			t.Errorf("texel %d,%d of face %d is %v, not %v", c.x, c.y, c.face, got, c.want)
 		}
 	}
-	blocks := convertCube(t, cubeOf(t, 20, func(_ int, at [3]float64) float64 { return math.Abs(at[0] * at[2]) }), texkiln.Options{Format: pixel.BC1, MipLevels: 1})
-	out = convertCube(t, blocks, texkiln.Options{MipFilter: texkiln.Kaiser})
+	blocks := convert(t, cubeOf(t, 20, func(_ int, at [3]float64) float64 { return math.Abs(at[0] * at[2]) }), texkiln.Options{Format: pixel.BC1, MipLevels: 1})
+	out = convert(t, blocks, texkiln.Options{MipFilter: texkiln.Kaiser})
 	if out.Levels != 5 || !bytes.Equal(out.Surface(3, 0).Pix, blocks.Surface(3, 0).Pix) {
 		t.Errorf("the top level of %v is not the source's", out.Desc)
 	}
 }
 
 func TestCubeMipsAreThoseOfPicturesAwayFromTheEdges(t *testing.T) {
-	cube := convertCube(t, cubeOf(t, 32, func(_ int, at [3]float64) float64 { return 0.5 + 0.5*math.Sin(40*at[0]+23*at[1]) }), texkiln.Options{Format: pixel.RGBA8, Swizzle: "r10r", MipLevels: 1})
+	cube := convert(t, cubeOf(t, 32, func(_ int, at [3]float64) float64 { return 0.5 + 0.5*math.Sin(40*at[0]+23*at[1]) }), texkiln.Options{Format: pixel.RGBA8, Swizzle: "r10r", MipLevels: 1})
 	array := &texture.Texture{Desc: cube.Desc, Data: cube.Data, Notes: cube.Notes}
 	array.Shape = texture.Flat
 	for _, opts := range []texkiln.Options{
@@ -70,7 +62,7 @@ func TestCubeMipsAreThoseOfPicturesAwayFromTheEdges(t *testing.T) {
 		{Kind: texkiln.Color, Format: pixel.RGBA8SRGB, ToneMap: texkiln.Filmic, Alpha: texkiln.Premultiply},
 	} {
 		opts.MipFilter = texkiln.Triangle
-		got, want := convertCube(t, cube, opts).Surface(4, 1), convertCube(t, array, opts).Surface(4, 1)
+		got, want := convert(t, cube, opts).Surface(4, 1), convert(t, array, opts).Surface(4, 1)
 		for i, w := range want.Row(8, 0)[16:48] {
 			if g := got.Row(8, 0)[16+i]; max(g, w)-min(g, w) > 1 {
 				t.Fatalf("with %v, byte %d is %d, not %d", opts.Recipe(), i, g, w)
@@ -82,7 +74,7 @@ func TestCubeMipsAreThoseOfPicturesAwayFromTheEdges(t *testing.T) {
 func TestWeldedEdgesMatch(t *testing.T) {
 	source := cubeOf(t, 20, func(face int, at [3]float64) float64 { return float64(face) + at[0] + 3*at[1] + 9*at[2] })
 	for _, opts := range []texkiln.Options{{WeldEdges: true}, {WeldEdges: true, MipFilter: texkiln.Lanczos}} {
-		out := convertCube(t, source, opts)
+		out := convert(t, source, opts)
 		for level := 1; level < out.Levels; level++ {
 			// Texels that meet fall on one point when a face's first and last are put on its edges.
 			edge, _, _ := out.Size(level)

@@ -118,7 +118,7 @@ func TestSamplesAsDirect3D9(t *testing.T) {
 		tex, err = d.NewTexture(desc, nil)
 		must(t, err)
 		if got := tex.(*Texture).NativeFormat(); (got == c.format) != (c.format.Info().DXGI != 0) {
-			t.Errorf("with Flags, %v is stored as %v", c.format, got)
+			t.Errorf("with MissingIsZero, %v is stored as %v", c.format, got)
 		}
 	}
 	for _, format := range []pixel.Format{pixel.BGR5X1, pixel.BGRX4, pixel.LA4, pixel.P8, pixel.YUY2} {
