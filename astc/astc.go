@@ -1,9 +1,3 @@
-// Package astc compresses and decompresses ASTC, at every 2D footprint.
-//
-// It works on whole surfaces of any size and pitch, in the caller's buffers.
-// Each block's bytes depend on its own texels alone, so they are the same on
-// every processor, and a surface can be cut into strips of whole blocks that
-// separate goroutines work on.
 package astc
 
 //go:generate go run ./_generate

@@ -1,9 +1,3 @@
-// Package bc compresses and decompresses the block formats BC1 to BC7.
-//
-// It works on whole surfaces of any size and pitch, in the caller's buffers.
-// Each block's bytes depend on its own texels alone, so they are the same on
-// every processor, and a surface can be cut into strips of whole blocks that
-// separate goroutines work on.
 package bc
 
 //go:generate go run ./_generate

@@ -1,10 +1,3 @@
-// Package lanes generates vector kernels. A kernel is a Go function over lane
-// types. It is run once for each target, which records a list of typed operations
-// (op.go), and the target's printer turns that into AVX-512 or AVX2 (x86.go), NEON
-// (neon.go), portable Go (portable.go) or SPIR-V (spirv.go). All of them give the same bytes.
-// Only generator programs import it. docs/kernels.md is the manual.
-//
-// Misuse panics, so that the stack trace points at the kernel's source.
 package lanes
 
 import (

@@ -1,4 +1,3 @@
-// Package compute runs scripts of kernels on a Vulkan device, with the CPU's arithmetic.
 package compute
 
 //go:generate go run ./_generate
