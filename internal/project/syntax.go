@@ -3,7 +3,6 @@ package project
 import (
 	"bytes"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -28,7 +27,7 @@ type table struct {
 }
 
 // These are far above what a project has. They keep the cost of a file in step with its length.
-const mostDepth, mostKeys, mostTables = 8, 256, 50_000
+const mostDepth, mostKeys, mostTables, mostValues = 8, 256, 50_000, 200_000
 
 // A tableName is a table's name as a key.
 type tableName struct {
@@ -46,6 +45,7 @@ type reader struct {
 	named map[tableName]*table
 	// stopped says that a limit has been passed, so that no more is read.
 	stopped bool
+	values  int
 	// line is that of an offset, which moves on through the text.
 	offset, line int
 }
@@ -53,9 +53,14 @@ type reader struct {
 // readTables returns the top table, and then the others.
 func (p *Project) readTables(data []byte) []*table {
 	// Bytes that are no text become U+FFFD, so this cannot fail.
-	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(data))
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	text, ok := scan(text)
+	if !ok {
+		p.fail(1+bytes.Count(text, []byte{'\n'}), "this is past the limit of %d keys and values in a statement", mostParts)
+		return nil
+	}
 	r := reader{project: p, tables: []*table{{}}, named: map[tableName]*table{}, line: 1}
-	r.Reset([]byte(keepBackslashes(text)))
+	r.Reset(text)
 	for current := r.tables[0]; !r.stopped && r.NextExpression(); {
 		switch node := r.Expression(); node.Kind {
 		case unstable.Table, unstable.ArrayTable:
@@ -84,21 +89,6 @@ func advise(line string) string {
 		return `; text goes in straight quotes, as in format = "bc7"`
 	}
 	return ""
-}
-
-// keepBackslashes doubles those in a quoted path such as "art\textures", which TOML would refuse, or
-// read as a tab. No value has a use for escapes, except that programs write \\ and \u00e9.
-func keepBackslashes(text string) string {
-	if !strings.Contains(text, `\`) {
-		return text
-	}
-	escape := regexp.MustCompile(`\\\\|\\u[[:xdigit:]]{4}|\\U[[:xdigit:]]{8}`)
-	return regexp.MustCompile(`#.*|'[^'\n]*'|"[^"\n]*"`).ReplaceAllStringFunc(text, func(token string) string {
-		if token[0] == '"' && strings.Contains(escape.ReplaceAllString(token, ""), `\`) {
-			return strings.ReplaceAll(token, `\`, `\\`)
-		}
-		return token
-	})
 }
 
 func (r *reader) lineAt(at unstable.Range) int {
@@ -182,7 +172,8 @@ func (r *reader) set(in *table, pair *unstable.Node) {
 		r.project.fail(line, "%s is set already, on line %d", s.Key, in.settings[at].Line)
 		return
 	}
-	if !r.past(line, len(in.settings)+1, mostKeys, "keys in a table") {
+	r.values += max(len(s.Values), 1)
+	if !r.past(line, len(in.settings)+1, mostKeys, "keys in a table") && !r.past(line, r.values, mostValues, "values") {
 		in.settings = append(in.settings, s)
 	}
 }
