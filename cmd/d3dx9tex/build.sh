@@ -23,9 +23,10 @@ CGO_CPPFLAGS="${CGO_CPPFLAGS-} -DGUEST_HEADERS=$(cat internal/guest/*.h | cksum 
 export CGO_CPPFLAGS
 
 # compile NAME makes an archive of a command, and the options that link its runtime to the stand-ins of internal/guest.
+# invalidptr=0 keeps a caller's bad pointer from ending the process before it can fault, and so give E_FAIL.
 compile() {
 	go build -buildmode=c-archive -o "$work/$1.a" \
-		-ldflags='-s -w -X runtime.godebugDefault=fips140=off,asyncpreemptoff=1' "./cmd/$1"
+		-ldflags='-s -w -X runtime.godebugDefault=fips140=off,asyncpreemptoff=1,invalidptr=0' "./cmd/$1"
 	"$NM" -g "$work/$1.a" | grep -e ' U ' -e __wrap_ >"$work/symbols"
 	for wrapped in $(sed -n "s/.* T ${underscore}__wrap_//p" "$work/symbols"); do
 		if ! grep -q " U $underscore$wrapped\$" "$work/symbols"; then

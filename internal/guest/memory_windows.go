@@ -34,16 +34,14 @@ var (
 	watching atomic.Bool  // the timer is set
 )
 
-func committed() int64 {
-	return int64(atomic.LoadInt32((*int32)(unsafe.Pointer(&C.guest_heap_pages)))) * 4096
-}
+func newPages() *atomic.Int32 { return (*atomic.Int32)(unsafe.Pointer(&C.guest_new_pages)) }
 
 func endCall() {
 	called.Store(true)
 	if calls.Add(-1) > 0 {
 		return
 	}
-	switch held := committed(); {
+	switch held := int64(newPages().Load()) * 4096; {
 	case held > keptBetweenCalls:
 		giveBack()
 	case held > keptWhenIdle && !watching.Swap(true):
@@ -64,6 +62,7 @@ func watch() {
 }
 
 func giveBack() {
+	newPages().Store(0)
 	runtime.GC() // it takes two collections to empty the pools
 	debug.FreeOSMemory()
 }

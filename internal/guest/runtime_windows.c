@@ -121,7 +121,7 @@ SIZE_T WINAPI __wrap_VirtualQuery(const void *at, MEMORY_BASIC_INFORMATION *info
 enum { RESERVE = 12 * MIB };
 static void *volatile reserve;
 static volatile BOOL started;
-volatile LONG guest_heap_pages;
+volatile LONG guest_new_pages;
 
 static BOOL hold_reserve(void)
 {
@@ -147,15 +147,8 @@ void *WINAPI __wrap_VirtualAlloc(void *at, SIZE_T size, DWORD type, DWORD protec
         spend_reserve();
         given = VirtualAlloc(at, size, type, protection);
     }
-    if (given && type == MEM_COMMIT) InterlockedExchangeAdd(&guest_heap_pages, size / PAGE);
+    if (given && type == MEM_COMMIT) InterlockedExchangeAdd(&guest_new_pages, size / PAGE);
     return given;
-}
-
-BOOL WINAPI __wrap_VirtualFree(void *at, SIZE_T size, DWORD type)
-{
-    BOOL freed = VirtualFree(at, size, type);
-    if (freed && type == MEM_DECOMMIT) InterlockedExchangeAdd(&guest_heap_pages, -(LONG)(size / PAGE));
-    return freed;
 }
 
 /* Threads */

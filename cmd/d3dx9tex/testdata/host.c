@@ -273,13 +273,45 @@ static void check_memory(void)
     OK(CALL(D3DXCheckTextureRequirements, device, NULL, NULL, NULL, 0, NULL, D3DPOOL_MANAGED));
 }
 
+static int decommits;
+
+static BOOL WINAPI noted_free(void *at, SIZE_T size, DWORD type)
+{
+    decommits += type == MEM_DECOMMIT;
+    return VirtualFree(at, size, type);
+}
+
+/* Giving memory back takes milliseconds, so however much has gone before, a small call must not do it. */
+static void check_long_run(void)
+{
+    BYTE *tga = calloc(1, 18 + 4 * 1200 * 1200);
+    for (int i = 0; i < 400; i++) {
+        IDirect3DTexture9 *t;
+        ID3DXBuffer *saved;
+        int edge = 200 + rand() % 1000;
+        memcpy(tga, (BYTE[18]){[2] = 2, [12] = edge, edge >> 8, edge, edge >> 8, 32, 8}, 18);
+        OK(CALL(D3DXCreateTextureFromFileInMemoryEx, device, tga, 18 + 4 * edge * edge, edge, edge, 1, 0, D3DFMT_UNKNOWN, D3DPOOL_SCRATCH,
+                D3DX_DEFAULT, D3DX_DEFAULT, 0, NULL, NULL, &t));
+        OK(CALL(D3DXSaveTextureToFileInMemory, &saved, D3DXIFF_DDS, (void *)t, NULL));
+        LAST_RELEASE(saved);
+        LAST_RELEASE(t);
+    }
+    free(tga);
+    replace_import(dll, "VirtualFree", noted_free);
+    for (int i = 0; i < 400; i++) OK(get_info(dll, flat.words));
+    TRUTH(decommits < 200);
+}
+
 static void test_device(void)
 {
     load_limited_dll();
     if (!GetProcAddress(dll, "D3DXCreateTexture")) return;
     device = new_device();
+    /* A member of a null structure has such an address. Go checks its pointers when its stack grows, as it does in a first call. */
+    EQUAL(CALL(D3DXCreateTextureFromFileInMemory, device, flat.words, flat.size, (void *)8), E_FAIL);
     check_rounding();
     check_memory();
+    if (IS_32_BIT) check_long_run(); /* once is enough */
     LAST_RELEASE(device);
 }
 
