@@ -3,6 +3,7 @@
 package project
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -122,11 +123,14 @@ func readFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, most+1))
-	if len(data) > most {
+	var data bytes.Buffer
+	if info, err := file.Stat(); err == nil {
+		data.Grow(int(min(info.Size(), most)) + bytes.MinRead)
+	}
+	if _, err = data.ReadFrom(io.LimitReader(file, most+1)); data.Len() > most {
 		return nil, errors.New("this is no project file: it has more than 4 MiB")
 	}
-	return data, err
+	return data.Bytes(), err
 }
 
 // checkVersion comes first, since the keys of a later version would be so many faults.

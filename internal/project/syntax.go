@@ -27,7 +27,7 @@ type table struct {
 }
 
 // These are far above what a project has. They keep the cost of a file in step with its length.
-const mostDepth, mostKeys, mostTables, mostValues = 8, 256, 50_000, 200_000
+const mostDepth, mostKeys, mostTables, mostValues = 8, 256, 50_000, 100_000
 
 // A tableName is a table's name as a key.
 type tableName struct {
@@ -61,7 +61,7 @@ func (p *Project) readTables(data []byte) []*table {
 	}
 	r := reader{project: p, tables: []*table{{}}, named: map[tableName]*table{}, line: 1}
 	r.Reset(text)
-	for current := r.tables[0]; !r.stopped && r.NextExpression(); {
+	for current := r.tables[0]; !r.stopped && len(p.faults) < mostFaults && r.NextExpression(); {
 		switch node := r.Expression(); node.Kind {
 		case unstable.Table, unstable.ArrayTable:
 			name, line := r.key(node)

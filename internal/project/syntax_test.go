@@ -27,7 +27,7 @@ func TestAFilePastALimitIsRefusedAtOnce(t *testing.T) {
 		{strings.Repeat("a.", 60_000) + "a = 1", ":1: this is past the limit of 50000 keys and values", 1},
 		{"a = [\n'#', \"\"\"\n#\"\"\"\", " + strings.Repeat("1,\n", 60_000) + "]", ":49999: this is past the limit of 50000 keys and values", 1},
 		{"# " + strings.Repeat(".", 60_000) + "\na = '" + strings.Repeat(",", 60_000) + "'", `:2: there is no key "a"`, 1},
-		{numbered("k%d = ["+strings.Repeat("1,", 40_000)+"]\n", 6), ":6: this is past the limit of 200000 values", 1},
+		{numbered("k%d = ["+strings.Repeat("1,", 40_000)+"]\n", 3), ":3: this is past the limit of 100000 values", 1},
 		{numbered("k%d = 1\n", 999), ":257: this is past the limit of 256 keys", 1},
 		{numbered("[t%d]\n", 60_000), ":50001: this is past the limit of 50000 tables", 1},
 		{numbered("[targets.t%d]\n", 101), ":101: this is past the limit of 100 targets", 1},
