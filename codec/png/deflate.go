@@ -28,7 +28,8 @@ type piece struct {
 	src      texture.Surface
 	layout   *layout
 	filtered []byte
-	deflated bytes.Buffer
+	// deflated is an object of its own, so that a deflater in the pool does not keep the caller's memory.
+	deflated *bytes.Buffer
 
 	row, above, candidates []byte
 }
@@ -50,7 +51,7 @@ func (p *piece) fill(start, end int) (err error) {
 		}
 	}
 	defer deflaters.Put(z)
-	z.Reset(&p.deflated)
+	z.Reset(p.deflated)
 	finish := z.Flush // ends on a whole byte, where the next piece can start
 	if end == p.src.Height {
 		finish = z.Close
@@ -66,6 +67,7 @@ func (p *piece) filter(start, end int) {
 	size, unit := int(p.layout.rowBytes(p.src.Width)), p.layout.unit()
 	words := (size + 3) / 4
 	if p.row == nil {
+		p.deflated = new(bytes.Buffer)
 		p.row, p.above, p.candidates = make([]byte, margin+4*words), make([]byte, margin+4*words), make([]byte, 5*4*words)
 	}
 	if start > 0 {
