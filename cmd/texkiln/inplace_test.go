@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"maps"
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -32,7 +33,9 @@ func TestHalvingInPlaceCopiesLevelsAndTheHeader(t *testing.T) {
 		old := s.texture(name, c.flags)
 		copy(old[48:], "my tool")
 		s.write(name, old)
-		s.run(0, "convert mod --in-place --max-size 32", "1 file converted")
+		if s.run(0, "convert mod --in-place --max-size 32", "1 file converted"); strings.Contains(s.err, "warning") {
+			t.Errorf("%s: %s", name, s.err)
+		}
 		want := append(bytes.Clone(old[:c.header]), old[c.header+c.top:]...)
 		for at, value := range map[int]int{12: 16, 16: 32, 20: c.top / 4, 28: 6} { // height, width, linear size and levels
 			binary.LittleEndian.PutUint32(want[at:], uint32(value))
@@ -43,6 +46,25 @@ func TestHalvingInPlaceCopiesLevelsAndTheHeader(t *testing.T) {
 	}
 	s.holds("mod", "Rock.DDS", "tagged.dds", "long.dds", "doom.dds", "a_n.dds")
 	s.run(1, "convert mod/doom.dds --in-place --width 20", "can only lose levels")
+	s.run(0, "convert mod/doom.dds --in-place -f rgba8")
+	if got, want := len(s.read("mod/doom.dds")), 128+4*(512+128+32+8+2+1); got != want {
+		t.Errorf("as RGBA8 it has %d bytes, want %d", got, want)
+	}
+}
+
+func TestInPlaceRewritesAFileWhoseSmallestLevelsAreNotWhole(t *testing.T) {
+	s := start(t)
+	const blocks = 8 * (256 + 64 + 16 + 4 + 1) // those of 64x64 to 4x4
+	whole := s.texture("a.dds", "-f bc1 --width 64 --height 64")
+	clear(whole[32:76])
+	for at, value := range map[int]uint32{8: 0xA1007, 20: 2048, 24: 0} { // the flags, linear size and depth that such exporters wrote
+		binary.LittleEndian.PutUint32(whole[at:], value)
+	}
+	s.write("a.dds", whole[:128+blocks+2]) // and half a byte a texel for the rest
+	s.run(0, "convert a.dds --in-place --max-size 32", "not stored whole")
+	if got := s.read("a.dds")[128:]; len(got) != blocks-2048+2*8 || !bytes.HasPrefix(got, whole[128+2048:128+blocks]) {
+		t.Errorf("the levels are\n%x", got)
+	}
 }
 
 func TestInPlaceKeepsWhatItWasNotAskedToChange(t *testing.T) {

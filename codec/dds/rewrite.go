@@ -34,7 +34,7 @@ func (r *Reader) Trim(w io.Writer, first, count int) error {
 	if first < 0 || count < 1 || first+count > l.desc.Levels {
 		return texture.Invalidf("there are no levels %d to %d in %v", first, first+count-1, l.desc)
 	}
-	if l.storage.badTails {
+	if !r.CanTrim() {
 		return texture.Unsupportedf("its smallest levels are not whole blocks, so they cannot be copied")
 	}
 	d := l.desc
@@ -52,6 +52,9 @@ func (r *Reader) Trim(w io.Writer, first, count int) error {
 	}
 	return nil
 }
+
+// CanTrim reports whether each level is stored whole, as [Reader.Trim] needs.
+func (r *Reader) CanTrim() bool { return !r.levels.storage.badTails }
 
 // StoredFormat returns that of the file's blocks or texels, before any channels are moved back.
 func (r *Reader) StoredFormat() pixel.Format { return r.levels.desc.Format }

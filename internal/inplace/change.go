@@ -65,6 +65,8 @@ type change struct {
 	original *dds.Reader
 	// firstLevel is the one that becomes the top, or -1 if the levels are not just copied.
 	firstLevel int
+	// mendsTails says that the levels are copied by a conversion, since the smallest are not whole blocks.
+	mendsTails bool
 }
 
 func (c *change) close() {
@@ -181,6 +183,9 @@ func (c *change) settle(r *Run) error {
 	}
 	sameTexels := !changesTexels(r.Options.Recipe()) && (o.RDO == 0 || !planner.TakesRDO(after.Format))
 	sameForm := after.Format == before.Format && after.Shape == before.Shape && after.IsPremultiplied() == before.IsPremultiplied() && r.File == codec.WriteOptions{}
+	if r.Options.Format.Valid() && c.original != nil && !c.original.StoresAsRead() {
+		sameForm = false // the file is only read as the format that was named
+	}
 	level := levelOfSize(before, after)
 	c.Changed = !sameTexels || !sameForm || level != 0 || after.Levels != min(before.Levels, fullChain(before))
 	if !sameForm {
@@ -190,8 +195,12 @@ func (c *change) settle(r *Run) error {
 	switch {
 	case !c.Changed:
 		c.Report.Warnings = slices.DeleteFunc(c.Report.Warnings, func(w texkiln.Warning) bool { return w.Cause != texkiln.IgnoredRDO })
-	case c.original != nil && copies:
-		c.firstLevel, c.Before.Format, c.Stored.Format = level, c.original.StoredFormat(), c.original.StoredFormat()
+	case c.original != nil && copies && c.original.CanTrim():
+		stored := c.original.StoredFormat()
+		c.firstLevel, c.Before.Format, c.Stored.Format, c.Asked = level, stored, stored, pixel.Unknown
+	case c.original != nil && copies && c.original.StoresAsRead():
+		c.mendsTails = true
+		c.dropTarget()
 	case c.keepsFormat && (before.Format.Class() == pixel.Indexed || c.original != nil && !c.original.StoresAsRead()):
 		return errors.New("its layout can be read but not written, so it can only lose levels; -f names a format for it")
 	default:
@@ -248,6 +257,8 @@ func (c *change) write(ctx context.Context, r *Run, w io.Writer) (err error) {
 	if err == nil {
 		err = fill(w)
 	}
-	c.Report = c.conversion.Report
+	if c.Report = c.conversion.Report; c.mendsTails {
+		return err
+	}
 	return cmp.Or(err, r.refuseDoubts(c.Report))
 }
