@@ -35,6 +35,7 @@ func TestACacheKeepsNoWordOfAGPU(t *testing.T) {
 	const project = "input = 'art'\nformat = 'bc3'\ncache = 'cache'\ndevice = 'vulkan'\nadapter = 'no-such-GPU'\n"
 	s.write("texkiln.toml", []byte(project))
 	s.run(0, "build", "in place of the GPU")
+	s.run(0, "build --emit ninja", " --device=vulkan --adapter=no-such-GPU ")
 	s.write("texkiln.toml", []byte(project+"output = 'cached'\n"))
 	if s.run(0, "build --json", "0 warnings"); strings.Contains(s.out, "device") {
 		t.Errorf("nothing was compressed, but: %s", s.out)

@@ -9,6 +9,7 @@ import (
 	"github.com/texkiln/texkiln/assemble"
 	"github.com/texkiln/texkiln/internal/bake"
 	"github.com/texkiln/texkiln/internal/batch"
+	"github.com/texkiln/texkiln/internal/offload"
 )
 
 // Ninja returns a file for Ninja that makes the same outputs, in the working folder, with the
@@ -72,6 +73,9 @@ func (b *Build) command(program string, job batch.Job, windows bool) (words []st
 		if t.Assembly.Layout != assemble.ByAspect {
 			words = append(words, "--layout="+bake.Layouts[t.Assembly.Layout])
 		}
+	}
+	if on := b.processorFor(t); on.Device == offload.Vulkan {
+		words = append(words, "--device=vulkan", "--adapter="+on.Adapter)
 	}
 	return append(append(words, "--force", "-o", output), t.Flags...), true
 }
