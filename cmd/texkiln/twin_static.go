@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"github.com/texkiln/texkiln/internal/batch"
 )
 
 // twinName is that of the build with Vulkan, which needs glibc. A Linux archive has it beside this one.
@@ -14,7 +16,9 @@ const twinName = "texkiln-vulkan"
 // needVulkan runs the same command line in the twin instead, if that is there and can start.
 // So it must be called before anything is read from a pipe, printed or written.
 func needVulkan() {
-	if self, err := os.Executable(); err == nil && filepath.Base(self) != twinName {
-		_ = syscall.Exec(filepath.Join(filepath.Dir(self), twinName), os.Args, os.Environ()) // using Vulkan will say what is missing
+	self, err := os.Executable()
+	twin := filepath.Join(filepath.Dir(self), twinName)
+	if isSelf := (batch.Job{Input: self, Output: twin}).InPlace(); err == nil && !isSelf {
+		_ = syscall.Exec(twin, os.Args, os.Environ()) // using Vulkan will say what is missing
 	}
 }
