@@ -388,18 +388,18 @@ func unpackBlocksPortable(work []byte, blocks []byte, offsets []byte, width int,
 		v277 := lane.Load32(work, v275+16)
 		lane.Store32(work, 316, v277)
 	}
-	v278 := v4>>24&0xff | v4>>8&0xff00 | v4<<8&0xff0000 | v4<<24&0xff000000
-	v279 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v278)
-	v280 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v278>>4)
-	v281 := v3>>24&0xff | v3>>8&0xff00 | v3<<8&0xff0000 | v3<<24&0xff000000
-	v282 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v281)
-	v283 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v281>>4)
-	v284 := v2>>24&0xff | v2>>8&0xff00 | v2<<8&0xff0000 | v2<<24&0xff000000
-	v285 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v284)
-	v286 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v284>>4)
-	v287 := ((v279 << 4) | v280) & ((v87 << uint32(max(int32(v76-v20), int32(v20)))) ^ v87)
-	v288 := ((v282 << 4) | v283) & ((v87 << uint32(max(int32(v76-v28), int32(v20)))) ^ v87)
-	v289 := ((v285 << 4) | v286) & ((v87 << uint32(max(int32(v76-v29), int32(v20)))) ^ v87)
+	v278 := lane.Lookup8("\x00\x80\x40\xc0\x20\xa0\x60\xe0\x10\x90\x50\xd0\x30\xb0\x70\xf0", v4)
+	v279 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", uint32(int32(v4)>>4))
+	v280 := v278 | v279
+	v281 := lane.Lookup8("\x00\x80\x40\xc0\x20\xa0\x60\xe0\x10\x90\x50\xd0\x30\xb0\x70\xf0", v3)
+	v282 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", uint32(int32(v3)>>4))
+	v283 := v281 | v282
+	v284 := lane.Lookup8("\x00\x80\x40\xc0\x20\xa0\x60\xe0\x10\x90\x50\xd0\x30\xb0\x70\xf0", v2)
+	v285 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", uint32(int32(v2)>>4))
+	v286 := v284 | v285
+	v287 := (v280>>24&0xff | v280>>8&0xff00 | v280<<8&0xff0000 | v280<<24&0xff000000) & ((v87 << uint32(max(int32(v76-v20), int32(v20)))) ^ v87)
+	v288 := (v283>>24&0xff | v283>>8&0xff00 | v283<<8&0xff0000 | v283<<24&0xff000000) & ((v87 << uint32(max(int32(v76-v28), int32(v20)))) ^ v87)
+	v289 := (v286>>24&0xff | v286>>8&0xff00 | v286<<8&0xff0000 | v286<<24&0xff000000) & ((v87 << uint32(max(int32(v76-v29), int32(v20)))) ^ v87)
 	v290 := decodeTable6[v73&15]
 	v291 := uint32(int32(v290) >> 4)
 	v292 := v290 & v13

@@ -61,7 +61,7 @@
 // # Working on it
 //
 //   - The format. Kernels, in _generate: sequence.go, values.go, header.go, pattern.go, endpoints.go, hdr.go. Here:
-//     internal/spec.
+//     ../internal/astcspec.
 //   - Decoding. Kernels, in _generate: unpack.go, paint.go. Here: decode.go.
 //   - Choosing and predicting. Kernels, in _generate: rank.go, predict.go, search.go. Here: search.go, menu.go,
 //     patterns.go.

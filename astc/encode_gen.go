@@ -19423,26 +19423,26 @@ func packBlocksPortable(firstLane int, n int, work []byte, blocks []byte, record
 			v340 = v348
 			v341 = v349
 		}
-		v368 := v339>>24&0xff | v339>>8&0xff00 | v339<<8&0xff0000 | v339<<24&0xff000000
-		v369 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v368)
-		v370 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v368>>4)
-		v371 := v340>>24&0xff | v340>>8&0xff00 | v340<<8&0xff0000 | v340<<24&0xff000000
-		v372 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v371)
-		v373 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v371>>4)
-		v374 := v341>>24&0xff | v341>>8&0xff00 | v341<<8&0xff0000 | v341<<24&0xff000000
-		v375 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v374)
-		v376 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", v374>>4)
-		v377 := v5 - v71
-		v378 := v26 - v71
-		v379 := (((v191 << v223) | (v190 >> v224)) | ((v375 << 4) | v376)) | ((v69 >> (v378 - v5)) | (v69 << (v5 - v378)))
-		v380 := v37 - v71
-		v381 := (((v192 << v223) | (v191 >> v224)) | ((v372 << 4) | v373)) | ((v69 >> (v380 - v5)) | (v69 << (v5 - v380)))
-		v382 := v38 - v71
-		v383 := (((v193 << v223) | (v192 >> v224)) | ((v369 << 4) | v370)) | ((v69 >> (v382 - v5)) | (v69 << (v5 - v382)))
-		lane.Store32(blocks, v40, v225|((v69>>(v377-v5))|(v69<<(v5-v377))))
-		lane.Store32(blocks, v40+4, v379)
-		lane.Store32(blocks, v40+8, v381)
-		lane.Store32(blocks, v40+12, v383)
+		v368 := lane.Lookup8("\x00\x80\x40\xc0\x20\xa0\x60\xe0\x10\x90\x50\xd0\x30\xb0\x70\xf0", v339)
+		v369 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", uint32(int32(v339)>>4))
+		v370 := v368 | v369
+		v371 := ((v193 << v223) | (v192 >> v224)) | (v370>>24&0xff | v370>>8&0xff00 | v370<<8&0xff0000 | v370<<24&0xff000000)
+		v372 := lane.Lookup8("\x00\x80\x40\xc0\x20\xa0\x60\xe0\x10\x90\x50\xd0\x30\xb0\x70\xf0", v340)
+		v373 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", uint32(int32(v340)>>4))
+		v374 := v372 | v373
+		v375 := ((v192 << v223) | (v191 >> v224)) | (v374>>24&0xff | v374>>8&0xff00 | v374<<8&0xff0000 | v374<<24&0xff000000)
+		v376 := lane.Lookup8("\x00\x80\x40\xc0\x20\xa0\x60\xe0\x10\x90\x50\xd0\x30\xb0\x70\xf0", v341)
+		v377 := lane.Lookup8("\x00\x08\x04\x0c\x02\x0a\x06\x0e\x01\x09\x05\x0d\x03\x0b\x07\x0f", uint32(int32(v341)>>4))
+		v378 := v376 | v377
+		v379 := ((v191 << v223) | (v190 >> v224)) | (v378>>24&0xff | v378>>8&0xff00 | v378<<8&0xff0000 | v378<<24&0xff000000)
+		v380 := v5 - v71
+		v381 := v26 - v71
+		v382 := v37 - v71
+		v383 := v38 - v71
+		lane.Store32(blocks, v40, v225|((v69>>(v380-v5))|(v69<<(v5-v380))))
+		lane.Store32(blocks, v40+4, v379|((v69>>(v381-v5))|(v69<<(v5-v381))))
+		lane.Store32(blocks, v40+8, v375|((v69>>(v382-v5))|(v69<<(v5-v382))))
+		lane.Store32(blocks, v40+12, v371|((v69>>(v383-v5))|(v69<<(v5-v383))))
 		v384 := v39 + 1
 		v39 = v384
 	}

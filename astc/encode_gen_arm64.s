@@ -29717,58 +29717,35 @@ l825:
 	FMOVQ 576(R26), F29
 l828:
 	FMOVQ 7296(R26), F3
-	WORD $0x4e030166 // tbl V6, V11, V3
+	WORD $0x4e231d66 // and V6, V11, V3
 	FMOVQ 7312(R26), F7
-	WORD $0x4e271cc8 // and V8, V6, V7
+	WORD $0x4e0600e6 // tbl V6, V7, V6
+	WORD $0x4f3c0568 // sshr.4s V8, V11, #4
+	WORD $0x4e231d08 // and V8, V8, V3
 	FMOVQ 7328(R26), F11
 	WORD $0x4e080168 // tbl V8, V11, V8
-	WORD $0x4f245508 // shl.4s V8, V8, #4
-	WORD $0x6f3c04c6 // ushr.4s V6, V6, #4
-	WORD $0x4e271cc6 // and V6, V6, V7
-	WORD $0x4e060166 // tbl V6, V11, V6
-	WORD $0x4ea61d06 // orr V6, V8, V6
+	WORD $0x4ea81cc6 // orr V6, V6, V8
+	FMOVQ 7344(R26), F8
+	WORD $0x4e0800c6 // tbl V6, V6, V8
 	WORD $0x4ea61d46 // orr V6, V10, V6
-	WORD $0x4e0301a8 // tbl V8, V13, V3
-	WORD $0x4e271d0a // and V10, V8, V7
-	WORD $0x4e0a016a // tbl V10, V11, V10
-	WORD $0x4f24554a // shl.4s V10, V10, #4
-	WORD $0x6f3c0508 // ushr.4s V8, V8, #4
-	WORD $0x4e271d08 // and V8, V8, V7
-	WORD $0x4e080168 // tbl V8, V11, V8
-	WORD $0x4ea81d48 // orr V8, V10, V8
-	FMOVQ 112(R25), F10
-	WORD $0x4ea81d48 // orr V8, V10, V8
-	WORD $0x4e0301ca // tbl V10, V14, V3
-	WORD $0x4e271d4d // and V13, V10, V7
+	WORD $0x4e231daa // and V10, V13, V3
+	WORD $0x4e0a00ea // tbl V10, V7, V10
+	WORD $0x4f3c05ad // sshr.4s V13, V13, #4
+	WORD $0x4e231dad // and V13, V13, V3
 	WORD $0x4e0d016d // tbl V13, V11, V13
-	WORD $0x4f2455ad // shl.4s V13, V13, #4
-	WORD $0x6f3c054a // ushr.4s V10, V10, #4
-	WORD $0x4e271d4a // and V10, V10, V7
-	WORD $0x4e0a016a // tbl V10, V11, V10
-	WORD $0x4eaa1daa // orr V10, V13, V10
-	WORD $0x4eaa1dea // orr V10, V15, V10
-	WORD $0x6ea4862d // sub.4s V13, V17, V4
-	WORD $0x6eb185ae // sub.4s V14, V13, V17
-	WORD $0x6ebd6dce // umin.4s V14, V14, V29
-	WORD $0x6eae862e // sub.4s V14, V17, V14
-	WORD $0x6eae460e // ushl.4s V14, V16, V14
-	WORD $0x6ead862d // sub.4s V13, V17, V13
-	WORD $0x6ebd6dad // umin.4s V13, V13, V29
-	WORD $0x6ead460d // ushl.4s V13, V16, V13
-	WORD $0x4ead1dcd // orr V13, V14, V13
-	WORD $0x4ead1ca5 // orr V5, V5, V13
-	WORD $0x6ea487ad // sub.4s V13, V29, V4
-	WORD $0x6eb185ae // sub.4s V14, V13, V17
-	WORD $0x6ebd6dce // umin.4s V14, V14, V29
-	WORD $0x6eae862e // sub.4s V14, V17, V14
-	WORD $0x6eae460e // ushl.4s V14, V16, V14
-	WORD $0x6ead862d // sub.4s V13, V17, V13
-	WORD $0x6ebd6dad // umin.4s V13, V13, V29
-	WORD $0x6ead460d // ushl.4s V13, V16, V13
-	WORD $0x4ead1dcd // orr V13, V14, V13
 	WORD $0x4ead1d4a // orr V10, V10, V13
-	FMOVQ 6880(R26), F13
-	WORD $0x6ea485ae // sub.4s V14, V13, V4
+	WORD $0x4e08014a // tbl V10, V10, V8
+	FMOVQ 112(R25), F13
+	WORD $0x4eaa1daa // orr V10, V13, V10
+	WORD $0x4e231dcd // and V13, V14, V3
+	WORD $0x4e0d00ed // tbl V13, V7, V13
+	WORD $0x4f3c05ce // sshr.4s V14, V14, #4
+	WORD $0x4e231dce // and V14, V14, V3
+	WORD $0x4e0e016e // tbl V14, V11, V14
+	WORD $0x4eae1dad // orr V13, V13, V14
+	WORD $0x4e0801ad // tbl V13, V13, V8
+	WORD $0x4ead1ded // orr V13, V15, V13
+	WORD $0x6ea4862e // sub.4s V14, V17, V4
 	WORD $0x6eb185cf // sub.4s V15, V14, V17
 	WORD $0x6ebd6def // umin.4s V15, V15, V29
 	WORD $0x6eaf862f // sub.4s V15, V17, V15
@@ -29777,30 +29754,51 @@ l828:
 	WORD $0x6ebd6dce // umin.4s V14, V14, V29
 	WORD $0x6eae460e // ushl.4s V14, V16, V14
 	WORD $0x4eae1dee // orr V14, V15, V14
-	WORD $0x4eae1d08 // orr V8, V8, V14
-	FMOVQ 6864(R26), F14
-	WORD $0x6ea485c4 // sub.4s V4, V14, V4
-	WORD $0x6eb1848f // sub.4s V15, V4, V17
+	WORD $0x4eae1ca5 // orr V5, V5, V14
+	WORD $0x6ea487ae // sub.4s V14, V29, V4
+	WORD $0x6eb185cf // sub.4s V15, V14, V17
 	WORD $0x6ebd6def // umin.4s V15, V15, V29
 	WORD $0x6eaf862f // sub.4s V15, V17, V15
 	WORD $0x6eaf460f // ushl.4s V15, V16, V15
+	WORD $0x6eae862e // sub.4s V14, V17, V14
+	WORD $0x6ebd6dce // umin.4s V14, V14, V29
+	WORD $0x6eae460e // ushl.4s V14, V16, V14
+	WORD $0x4eae1dee // orr V14, V15, V14
+	WORD $0x4eae1dad // orr V13, V13, V14
+	FMOVQ 6880(R26), F14
+	WORD $0x6ea485cf // sub.4s V15, V14, V4
+	WORD $0x6eb185f8 // sub.4s V24, V15, V17
+	WORD $0x6ebd6f18 // umin.4s V24, V24, V29
+	WORD $0x6eb88638 // sub.4s V24, V17, V24
+	WORD $0x6eb84618 // ushl.4s V24, V16, V24
+	WORD $0x6eaf862f // sub.4s V15, V17, V15
+	WORD $0x6ebd6def // umin.4s V15, V15, V29
+	WORD $0x6eaf460f // ushl.4s V15, V16, V15
+	WORD $0x4eaf1f0f // orr V15, V24, V15
+	WORD $0x4eaf1d4a // orr V10, V10, V15
+	FMOVQ 6864(R26), F15
+	WORD $0x6ea485e4 // sub.4s V4, V15, V4
+	WORD $0x6eb18498 // sub.4s V24, V4, V17
+	WORD $0x6ebd6f18 // umin.4s V24, V24, V29
+	WORD $0x6eb88638 // sub.4s V24, V17, V24
+	WORD $0x6eb84618 // ushl.4s V24, V16, V24
 	WORD $0x6ea48624 // sub.4s V4, V17, V4
 	WORD $0x6ebd6c84 // umin.4s V4, V4, V29
 	WORD $0x6ea44604 // ushl.4s V4, V16, V4
-	WORD $0x4ea41de4 // orr V4, V15, V4
+	WORD $0x4ea41f04 // orr V4, V24, V4
 	WORD $0x4ea41cc4 // orr V4, V6, V4
-	WORD $0x4e8838a6 // zip1.4s V6, V5, V8
-	WORD $0x4e8878a5 // zip2.4s V5, V5, V8
-	WORD $0x4e843948 // zip1.4s V8, V10, V4
-	WORD $0x4e847944 // zip2.4s V4, V10, V4
-	WORD $0x4e8838ca // zip1.4s V10, V6, V8
-	WORD $0x4e8878c6 // zip2.4s V6, V6, V8
-	WORD $0x4e8438a8 // zip1.4s V8, V5, V4
+	WORD $0x4e8a38a6 // zip1.4s V6, V5, V10
+	WORD $0x4e8a78a5 // zip2.4s V5, V5, V10
+	WORD $0x4e8439aa // zip1.4s V10, V13, V4
+	WORD $0x4e8479a4 // zip2.4s V4, V13, V4
+	WORD $0x4e8a38cd // zip1.4s V13, V6, V10
+	WORD $0x4e8a78c6 // zip2.4s V6, V6, V10
+	WORD $0x4e8438aa // zip1.4s V10, V5, V4
 	WORD $0x4e8478a4 // zip2.4s V4, V5, V4
 	ADD R9, R3, R9
-	FMOVQ F10, 0(R9)
+	FMOVQ F13, 0(R9)
 	FMOVQ F6, 16(R9)
-	FMOVQ F8, 32(R9)
+	FMOVQ F10, 32(R9)
 	FMOVQ F4, 48(R9)
 	ADD $4, R8, R8
 	CMP R0, R8
@@ -30036,6 +30034,7 @@ WORDS(7168, 0x199a00000000, 0x0, 0xff07ff06ff03ff02, 0xff0fff0eff0bff0a)
 WORDS(7200, 0x1d0000001d, 0x1d0000001d, 0x1100000011, 0x1100000011)
 WORDS(7232, 0x40000007fff, 0x80000000618, 0xe3800000a52, 0x16b500001249)
 WORDS(7264, 0x27bd00001eca, 0x400000002f6a, 0x40004000400040, 0x40004000400040)
-WORDS(7296, 0x405060700010203, 0xc0d0e0f08090a0b, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f)
-WORDS(7328, 0xe060a020c040800, 0xf070b030d050901, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $7360
+WORDS(7296, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f, 0xe060a020c0408000, 0xf070b030d0509010)
+WORDS(7328, 0xe060a020c040800, 0xf070b030d050901, 0x405060700010203, 0xc0d0e0f08090a0b)
+WORDS(7360, 0x0, 0x0, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $7392

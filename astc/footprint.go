@@ -4,7 +4,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/texkiln/texkiln/astc/internal/spec"
+	spec "github.com/texkiln/texkiln/internal/astcspec"
 )
 
 // A footprint has the encoder's tables for one size of block. Each is made when it is first needed.

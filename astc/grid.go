@@ -1,6 +1,6 @@
 package astc
 
-import "github.com/texkiln/texkiln/astc/internal/spec"
+import spec "github.com/texkiln/texkiln/internal/astcspec"
 
 // A grid has the tables for fitting weights of one size to the texels of a footprint.
 type grid struct {

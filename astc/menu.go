@@ -3,7 +3,7 @@ package astc
 import (
 	"slices"
 
-	"github.com/texkiln/texkiln/astc/internal/spec"
+	spec "github.com/texkiln/texkiln/internal/astcspec"
 )
 
 // A menu lists the options for blocks of one shape and number of channels. An

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/texkiln/texkiln/astc/internal/spec"
+	spec "github.com/texkiln/texkiln/internal/astcspec"
 	"github.com/texkiln/texkiln/internal/cpu"
 )
 

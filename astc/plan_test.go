@@ -5,7 +5,7 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/texkiln/texkiln/astc/internal/spec"
+	spec "github.com/texkiln/texkiln/internal/astcspec"
 	"github.com/texkiln/texkiln/pixel"
 )
 

@@ -1,6 +1,6 @@
 package astc
 
-import "github.com/texkiln/texkiln/astc/internal/spec"
+import spec "github.com/texkiln/texkiln/internal/astcspec"
 
 // A rounding says that an interpolated value v decodes to the byte nearest to v*gain + bias.
 type rounding struct{ gain, bias float32 }

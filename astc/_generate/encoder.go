@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"github.com/texkiln/texkiln/astc/internal/spec"
+	spec "github.com/texkiln/texkiln/internal/astcspec"
 	"github.com/texkiln/texkiln/internal/lanes"
 )
 

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/texkiln/texkiln/astc/internal/spec"
+	spec "github.com/texkiln/texkiln/internal/astcspec"
 	"github.com/texkiln/texkiln/internal/lanes"
 	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
@@ -55,7 +55,7 @@ func packBlocks(k *lanes.Kernel) {
 		})
 	})
 	for i, word := range packSequence(work, weightByteSlots, weightKind, weightRange, weights, 3) {
-		block[3-i] = block[3-i].Or(reverseBits(word))
+		block[3-i] = block[3-i].Or(kit.Reversed(word))
 	}
 	out.StoreInterleaved(kit.Build(4, func(i int) ints {
 		return block[i].Or(kit.Bits{below}.From(k.Int(32*i).Sub(at), -128, 128))

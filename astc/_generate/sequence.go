@@ -1,10 +1,9 @@
 package main
 
 import (
-	"math/bits"
 	"slices"
 
-	"github.com/texkiln/texkiln/astc/internal/spec"
+	spec "github.com/texkiln/texkiln/internal/astcspec"
 	"github.com/texkiln/texkiln/internal/lanes"
 	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
@@ -16,18 +15,20 @@ import (
 type packing struct {
 	radix    int
 	codeBits []int // how many bits of the code follow each integer's plain bits
-	digits   func(code int) []int
 }
 
-var packings = []packing{{3, []int{2, 2, 1, 2, 1}, kit.Trits}, {5, []int{3, 2, 2}, kit.Quints}}
+var packings = []packing{{3, []int{2, 2, 1, 2, 1}}, {5, []int{3, 2, 2}}}
 
-// codes returns the number of codes.
-func (p packing) codes() int { return 1 << spec.Range{Radix: p.radix}.SequenceBits(len(p.codeBits)) }
+// bare returns the range that has nothing but the digit.
+func (p packing) bare() spec.Range { return spec.Range{Radix: p.radix} }
+
+// codeWidth returns the bits of a whole code.
+func (p packing) codeWidth() int { return p.bare().SequenceBits(len(p.codeBits)) }
 
 // digitTable gives each code's digits, in three bits each.
 func (p packing) digitTable() []int {
-	return kit.Build(p.codes(), func(code int) (all int) {
-		for i, digit := range p.digits(code) {
+	return kit.Build(1<<p.codeWidth(), func(code int) (all int) {
+		for i, digit := range p.bare().Digits(code) {
 			all |= digit << (3 * i)
 		}
 		return all
@@ -110,20 +111,6 @@ func (s sequence) read(symbols slots, str kit.Bits) {
 	}
 }
 
-// codeTable gives the least code for some digits, which are read as a number with
-// the first lowest. Where a sequence ends early, that code's missing bits are zero.
-func (p packing) codeTable() []int {
-	table := make([]int, p.codes())
-	for code := len(table) - 1; code >= 0; code-- {
-		number := 0
-		for _, digit := range slices.Backward(p.digits(code)) {
-			number = number*p.radix + digit
-		}
-		table[number] = code
-	}
-	return table
-}
-
 // write returns the string of some symbols, which are zero past the sequence's end.
 func (s sequence) write(symbols slots, words int) kit.Bits {
 	k := symbols.k
@@ -135,7 +122,7 @@ func (s sequence) write(symbols slots, words int) kit.Bits {
 			for _, symbol := range slices.Backward(group) {
 				number = number.AsInt16s().Mul(k.Int16(p.radix)).AsInt32s().Add(symbol)
 			}
-			code, at := k.Table(p.codeTable()).Gather(number.ShiftAllRight(16).Masked(member)), bits.Len(uint(p.codes()-1))
+			code, at := k.Table(p.bare().Codes()).Gather(number.ShiftAllRight(16).Masked(member)), p.codeWidth()
 			all, piece, used := kit.Each(str, lanes.Var[ints].Get), k.Int(0), k.Int(0)
 			for i, n := range slices.Backward(codeBits) {
 				at -= p.codeBits[i]
@@ -180,14 +167,4 @@ func shiftDown(str kit.Bits, n ints) kit.Bits {
 func firstBits(str kit.Bits, n ints) kit.Bits {
 	k := n.Kernel()
 	return kit.Build(len(str), func(i int) ints { return str[i].And(kit.LowBits(n.Sub(k.Int(32 * i)).Max(k.Int(0)))) })
-}
-
-// reverseBits turns a word round: weights are stored from the top of a block down.
-func reverseBits(x ints) ints {
-	var nibbles [16]byte
-	for i := range nibbles {
-		nibbles[i] = byte(i&1<<3 | i&2<<1 | i&4>>1 | i>>3)
-	}
-	b := x.AsUint8s().Shuffle(3, 2, 1, 0)
-	return b.Lookup(nibbles).AsInt32s().ShiftAllLeft(4).Or(b.AsInt32s().ShiftAllRightUnsigned(4).AsUint8s().Lookup(nibbles).AsInt32s())
 }

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/texkiln/texkiln/astc/internal/spec"
+	spec "github.com/texkiln/texkiln/internal/astcspec"
 	"github.com/texkiln/texkiln/internal/lanes"
 	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
@@ -74,7 +74,7 @@ func unpackBlocks(k *lanes.Kernel) {
 		first = first.Add(pairCount(mode).ShiftAllLeft(1))
 	}
 
-	weights := firstBits(kit.Bits{reverseBits(block[3]), reverseBits(block[2]), reverseBits(block[1])}, h.weightBits)
+	weights := firstBits(kit.Bits{kit.Reversed(block[3]), kit.Reversed(block[2]), kit.Reversed(block[1])}, h.weightBits)
 	readWindows(windows, weightKind, h.weightRange, h.weights, weights, &h.dual)
 	// A grid with a weight for each texel needs no infill.
 	direct := is(h.gridWidth.Sub(size.width.Broadcast()).Or(h.gridHeight.Sub(size.height.Broadcast())), 0).AndNot(h.dual)

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/texkiln/texkiln/astc/internal/spec"
+	spec "github.com/texkiln/texkiln/internal/astcspec"
 	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
 
@@ -12,33 +12,14 @@ type valueKind struct {
 	top    int // the greatest value
 	most   int // values in a block
 	widest int // the most bits that one takes in a sequence
-	// scrambled has, by number of levels, the parameters of "Weight Unquantization" or
-	// "Endpoint Unquantization". B repeats the plain bits above the lowest, so it is
-	// a multiple of them; the multiple is in sixteenths.
-	scrambled map[int]struct{ b, c int }
+	// factors returns what a symbol's plain bits and its digit count, in 64ths of an unquantized value.
+	factors func(spec.Range) (plain, digit int)
 }
 
-var weightKind = &valueKind{spec.Ranges[:spec.WeightRanges], 6, 64, spec.MaxWeights, 5, map[int]struct{ b, c int }{
-	3: {0, 128}, 5: {0, 64}, 6: {0, 50}, 10: {0, 28}, 12: {0x450, 23}, 20: {0x420, 13}, 24: {0x210, 11},
-}}
-
-var endpointKind = &valueKind{spec.Ranges[:], 8, 255, spec.MaxEndpointValues, 8, map[int]struct{ b, c int }{
-	6: {0, 204}, 10: {0, 113}, 12: {0x1160, 93}, 20: {0x10C0, 54}, 24: {0x850, 44}, 40: {0x828, 26},
-	48: {0x410, 22}, 80: {0x408, 13}, 96: {0x204, 11}, 160: {0x202, 6}, 192: {0x101, 5},
-}}
-
-// factors returns what a symbol's plain bits and its digit count, in 64ths of an unquantized value.
-func (v *valueKind) factors(r spec.Range) (plain, digit int) {
-	if r.Radix > 1 {
-		p := v.scrambled[r.Levels()]
-		return p.b, 16 * p.c
-	}
-	// Plain bits alone are repeated until they fill the value.
-	for shift := v.bits - r.Bits; shift > -r.Bits; shift -= r.Bits {
-		plain += 1 << (6 + shift)
-	}
-	return plain, 0
-}
+var (
+	weightKind   = &valueKind{spec.Ranges[:spec.WeightRanges], 6, 64, spec.MaxWeights, 5, spec.Range.WeightScales}
+	endpointKind = &valueKind{spec.Ranges[:], 8, 255, spec.MaxEndpointValues, 8, spec.Range.EndpointScales}
+)
 
 // lookUp returns a property of each lane's range.
 func (v *valueKind) lookUp(index ints, property func(spec.Range) int) ints {

@@ -3,10 +3,10 @@ package main
 import (
 	"math/bits"
 
+	"github.com/texkiln/texkiln/internal/astcspec"
 	"github.com/texkiln/texkiln/internal/codebook"
 	"github.com/texkiln/texkiln/internal/lanes"
 	"github.com/texkiln/texkiln/internal/lanes/kit"
-	"github.com/texkiln/texkiln/internal/uastcspec"
 )
 
 // BC7's mode 5 and ASTC both have lines with four steps, and ETC1S's shades are nearly those, unless they are clamped.
@@ -205,7 +205,7 @@ func toASTC(k *lanes.Kernel) {
 // dualPlane returns an ASTC block with two sets of weights. That leaves each value a trit and four bits.
 func dualPlane(values []lanes.Int32s, colorSteps, alphaSteps lanes.Int32s) kit.Bits {
 	k := colorSteps.Kernel()
-	nearest, levels := make([]int, 256), uastcspec.Range{Radix: 3, Bits: 4}
+	nearest, levels := make([]int, 256), astcspec.Range{Radix: 3, Bits: 4}
 	for value := range nearest {
 		distance := func(code int) int { d := levels.Value(code>>4, code&15) - value; return d * d }
 		for code := range 48 {
@@ -214,19 +214,13 @@ func dualPlane(values []lanes.Int32s, colorSteps, alphaSteps lanes.Int32s) kit.B
 			}
 		}
 	}
-	// Of the codes for five trits the least is taken, so that a short group needs no more than its own bits.
-	codes := make([]int, 243)
-	for code := 255; code >= 0; code-- {
-		t := kit.Trits(code)
-		codes[t[0]+3*t[1]+9*t[2]+27*t[3]+81*t[4]] = code
-	}
 	block, at := kit.Bits{k.Int(astcStart | astcDualPlane), k.Int(3 << 30), k.Int(0), k.Int(0)}, astcEndsAt
 	for _, group := range [][]lanes.Int32s{values[:5], values[5:]} {
 		group, number := kit.Each(group, func(v lanes.Int32s) lanes.Int32s { return v.Lookup(nearest) }), k.Int(0)
 		for i := len(group) - 1; i >= 0; i-- {
 			number = number.Add(number.ShiftAllLeft(1)).Add(group[i].ShiftAllRight(4))
 		}
-		code := number.Lookup(codes)
+		code := number.Lookup(levels.Codes())
 		for i, value := range group {
 			n := [...]int{2, 2, 1, 2, 1}[i]
 			block.Put(at, 4+n, value.And(k.Int(15)).Or(code.And(k.Int(1<<n-1)).ShiftAllLeft(4)))

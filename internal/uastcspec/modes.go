@@ -27,26 +27,26 @@ const (
 
 // Modes lists them by number. Of [Solid] and [Reserved], only the codes and BC7 mean anything.
 var Modes = [...]Mode{
-	0:  {Code: 0x01, CodeBits: 4, Channels: 3, Planes: 1, WeightBits: 4, Range: Range{3, 6}, ASTC: 578, BC7: 6},
-	1:  {Code: 0x35, CodeBits: 6, Channels: 3, Planes: 1, WeightBits: 2, Range: Range{1, 8}, ASTC: 66, BC7: 3},
-	2:  {Code: 0x1D, CodeBits: 5, Channels: 3, Planes: 1, WeightBits: 3, Range: Range{1, 4}, ASTC: 83, BC7: 1, Page: Halves},
-	3:  {Code: 0x03, CodeBits: 5, Channels: 3, Planes: 1, WeightBits: 2, Range: Range{3, 2}, ASTC: 66, BC7: 2, Page: Thirds},
-	4:  {Code: 0x13, CodeBits: 5, Channels: 3, Planes: 1, WeightBits: 2, Range: Range{5, 3}, ASTC: 66, BC7: 3, Page: Halves},
-	5:  {Code: 0x0B, CodeBits: 5, Channels: 3, Planes: 1, WeightBits: 3, Range: Range{1, 8}, ASTC: 83, BC7: 6},
-	6:  {Code: 0x1B, CodeBits: 5, Channels: 3, Planes: 2, WeightBits: 2, Range: Range{5, 5}, ASTC: 1090, BC7: 5},
-	7:  {Code: 0x07, CodeBits: 5, Channels: 3, Planes: 1, WeightBits: 2, Range: Range{5, 3}, ASTC: 66, BC7: 2, Page: JoinedThirds},
-	8:  {Code: 0x17, CodeBits: 5, Channels: 3, Planes: 1, WeightBits: 2, Range: Range{1, 8}, BC7: 5},
-	9:  {Code: 0x0F, CodeBits: 5, Channels: 4, Planes: 1, WeightBits: 2, Range: Range{1, 4}, ASTC: 66, BC7: 7, Page: Halves},
-	10: {Code: 0x02, CodeBits: 3, Channels: 4, Planes: 1, WeightBits: 4, Range: Range{3, 4}, ASTC: 578, BC7: 6, FewHints: true},
-	11: {Code: 0x00, CodeBits: 2, Channels: 4, Planes: 2, WeightBits: 2, Range: Range{3, 4}, ASTC: 1090, BC7: 5, FewHints: true},
-	12: {Code: 0x06, CodeBits: 3, Channels: 4, Planes: 1, WeightBits: 3, Range: Range{3, 6}, ASTC: 83, BC7: 6, FewHints: true},
-	13: {Code: 0x1F, CodeBits: 5, Channels: 4, Planes: 2, WeightBits: 1, Range: Range{1, 8}, ASTC: 1089, BC7: 5},
-	14: {Code: 0x0D, CodeBits: 5, Channels: 4, Planes: 1, WeightBits: 2, Range: Range{1, 8}, ASTC: 66, BC7: 6},
-	15: {Code: 0x05, CodeBits: 7, Channels: 2, Planes: 1, WeightBits: 4, Range: Range{1, 8}, ASTC: 578, BC7: 6},
-	16: {Code: 0x15, CodeBits: 6, Channels: 2, Planes: 1, WeightBits: 2, Range: Range{1, 8}, ASTC: 66, BC7: 7, Page: Halves},
-	17: {Code: 0x25, CodeBits: 6, Channels: 2, Planes: 2, WeightBits: 2, Range: Range{1, 8}, ASTC: 1090, BC7: 5},
-	18: {Code: 0x09, CodeBits: 4, Channels: 3, Planes: 1, WeightBits: 5, Range: Range{1, 5}, ASTC: 595, BC7: 6},
-	19: {Code: 0x45, CodeBits: 7, Channels: 3, Planes: 1, WeightBits: 2, Range: Range{1, 8}, BC7: 5},
+	0:  {Code: 0x01, CodeBits: 4, Channels: 3, Planes: 1, WeightBits: 4, Range: Range{Radix: 3, Bits: 6}, ASTC: 578, BC7: 6},
+	1:  {Code: 0x35, CodeBits: 6, Channels: 3, Planes: 1, WeightBits: 2, Range: Range{Radix: 1, Bits: 8}, ASTC: 66, BC7: 3},
+	2:  {Code: 0x1D, CodeBits: 5, Channels: 3, Planes: 1, WeightBits: 3, Range: Range{Radix: 1, Bits: 4}, ASTC: 83, BC7: 1, Page: Halves},
+	3:  {Code: 0x03, CodeBits: 5, Channels: 3, Planes: 1, WeightBits: 2, Range: Range{Radix: 3, Bits: 2}, ASTC: 66, BC7: 2, Page: Thirds},
+	4:  {Code: 0x13, CodeBits: 5, Channels: 3, Planes: 1, WeightBits: 2, Range: Range{Radix: 5, Bits: 3}, ASTC: 66, BC7: 3, Page: Halves},
+	5:  {Code: 0x0B, CodeBits: 5, Channels: 3, Planes: 1, WeightBits: 3, Range: Range{Radix: 1, Bits: 8}, ASTC: 83, BC7: 6},
+	6:  {Code: 0x1B, CodeBits: 5, Channels: 3, Planes: 2, WeightBits: 2, Range: Range{Radix: 5, Bits: 5}, ASTC: 1090, BC7: 5},
+	7:  {Code: 0x07, CodeBits: 5, Channels: 3, Planes: 1, WeightBits: 2, Range: Range{Radix: 5, Bits: 3}, ASTC: 66, BC7: 2, Page: JoinedThirds},
+	8:  {Code: 0x17, CodeBits: 5, Channels: 3, Planes: 1, WeightBits: 2, Range: Range{Radix: 1, Bits: 8}, BC7: 5},
+	9:  {Code: 0x0F, CodeBits: 5, Channels: 4, Planes: 1, WeightBits: 2, Range: Range{Radix: 1, Bits: 4}, ASTC: 66, BC7: 7, Page: Halves},
+	10: {Code: 0x02, CodeBits: 3, Channels: 4, Planes: 1, WeightBits: 4, Range: Range{Radix: 3, Bits: 4}, ASTC: 578, BC7: 6, FewHints: true},
+	11: {Code: 0x00, CodeBits: 2, Channels: 4, Planes: 2, WeightBits: 2, Range: Range{Radix: 3, Bits: 4}, ASTC: 1090, BC7: 5, FewHints: true},
+	12: {Code: 0x06, CodeBits: 3, Channels: 4, Planes: 1, WeightBits: 3, Range: Range{Radix: 3, Bits: 6}, ASTC: 83, BC7: 6, FewHints: true},
+	13: {Code: 0x1F, CodeBits: 5, Channels: 4, Planes: 2, WeightBits: 1, Range: Range{Radix: 1, Bits: 8}, ASTC: 1089, BC7: 5},
+	14: {Code: 0x0D, CodeBits: 5, Channels: 4, Planes: 1, WeightBits: 2, Range: Range{Radix: 1, Bits: 8}, ASTC: 66, BC7: 6},
+	15: {Code: 0x05, CodeBits: 7, Channels: 2, Planes: 1, WeightBits: 4, Range: Range{Radix: 1, Bits: 8}, ASTC: 578, BC7: 6},
+	16: {Code: 0x15, CodeBits: 6, Channels: 2, Planes: 1, WeightBits: 2, Range: Range{Radix: 1, Bits: 8}, ASTC: 66, BC7: 7, Page: Halves},
+	17: {Code: 0x25, CodeBits: 6, Channels: 2, Planes: 2, WeightBits: 2, Range: Range{Radix: 1, Bits: 8}, ASTC: 1090, BC7: 5},
+	18: {Code: 0x09, CodeBits: 4, Channels: 3, Planes: 1, WeightBits: 5, Range: Range{Radix: 1, Bits: 5}, ASTC: 595, BC7: 6},
+	19: {Code: 0x45, CodeBits: 7, Channels: 3, Planes: 1, WeightBits: 2, Range: Range{Radix: 1, Bits: 8}, BC7: 5},
 }
 
 // ModeOf returns the number of the mode of a block that starts with a byte.
@@ -92,10 +92,7 @@ func (m Mode) ChoiceBits() int {
 func (m Mode) DigitsAt() int { return m.ChoiceAt() + m.ChoiceBits() }
 
 // DigitBits returns their length.
-func (m Mode) DigitBits() int {
-	size, bits := m.Group()
-	return (m.Values()*bits + size - 1) / size
-}
+func (m Mode) DigitBits() int { return m.SequenceBits(m.Values()) - m.Values()*m.Bits }
 
 // EndpointsAt returns where the endpoints' plain bits start.
 func (m Mode) EndpointsAt() int { return m.DigitsAt() + m.DigitBits() }

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"slices"
-
 	"github.com/texkiln/texkiln/internal/lanes"
 	"github.com/texkiln/texkiln/internal/lanes/kit"
 	spec "github.com/texkiln/texkiln/internal/uastcspec"
@@ -18,30 +16,11 @@ func astcHeader(m mode) int {
 	return m.ASTC | (m.Subsets()-1)<<11 | endpointMode<<(astcDataAt(m)-4)
 }
 
-// astcCode returns the least code for a group of digits, so that the bits which a short last group leaves out are zeros.
-func astcCode(r spec.Range, group int) int {
-	decode := map[int]func(int) []int{3: kit.Trits, 5: kit.Quints}[r.Radix]
-	code := 0
-	for !slices.Equal(decode(code), digitsOf(r, group)) {
-		code++
-	}
-	return code
-}
+// astcCode returns ASTC's code for a group of digits.
+func astcCode(r spec.Range, group int) int { return r.Codes()[group] }
 
 // astcCodeBits returns how many bits of the groups' codes come before the plain bits of value i.
-func astcCodeBits(r spec.Range, i int) int {
-	size, bits := r.Group()
-	return (i*bits + size - 1) / size
-}
-
-func reversed(x ints) ints {
-	var low, high [16]byte
-	for i := range low {
-		high[i] = byte(i&1<<3 | i&2<<1 | i&4>>1 | i&8>>3)
-		low[i] = high[i] << 4
-	}
-	return x.AsUint8s().Lookup(low).Or(x.ShiftAllRight(4).AsUint8s().Lookup(high)).Shuffle(3, 2, 1, 0).AsInt32s()
-}
+func astcCodeBits(r spec.Range, i int) int { return r.SequenceBits(i) - i*r.Bits }
 
 func toASTC(k *lanes.Kernel) {
 	out := k.Out("dst", lanes.Byte, 16)
@@ -85,7 +64,7 @@ func toASTC(k *lanes.Kernel) {
 	bits.PutAt(at, first, last, b.lone().Max(k.Int(0)))
 	flips := kit.Each(turns, kit.LowBits(b.texelBits()).Masked)
 	for i, word := range b.weights.flip(subsetGrid(b.subsetWord()), flips).join(b.texelBits()) {
-		bits[3-i] = bits[3-i].Or(reversed(word))
+		bits[3-i] = bits[3-i].Or(kit.Reversed(word))
 	}
 
 	const voidExtent = 0xFFFFFDFC

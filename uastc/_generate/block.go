@@ -51,8 +51,8 @@ func (b *block) readEndpoints() {
 		nibbles.PutAt(b.byRadix(func(r spec.Range) int { size, _ := r.Group(); return 4 * size * g }), 4*g, 20*g, group)
 	}
 
-	digitScale := b.get(func(m mode) int { scale, _ := m.Scales(); return scale * 0x10001 }).AsInt16s()
-	plainScale := b.get(func(m mode) int { _, scale := m.Scales(); return scale * 0x10001 }).AsInt16s()
+	digitScale := b.get(func(m mode) int { _, scale := m.EndpointScales(); return scale * 0x10001 }).AsInt16s()
+	plainScale := b.get(func(m mode) int { scale, _ := m.EndpointScales(); return scale * 0x10001 }).AsInt16s()
 	mirrors := b.has(func(m mode) bool { return m.Radix > 1 })
 	for j := range mostPairs {
 		even, odd := nibbles[j/4].AsUint8s().And(k.Uint8(15)), nibbles[j/4].ShiftAllRight(4).AsUint8s().And(k.Uint8(15))

@@ -1,6 +1,10 @@
 package kit
 
-import "github.com/texkiln/texkiln/internal/lanes"
+import (
+	"math/bits"
+
+	"github.com/texkiln/texkiln/internal/lanes"
+)
 
 // Bits is a number of several words in each lane, the lowest word first. It relies
 // on shifts by a negative count, or by 32 and more, giving zero.
@@ -8,6 +12,15 @@ type Bits []lanes.Int32s
 
 // LowBits returns a word whose lowest n bits are set.
 func LowBits(n lanes.Int32s) lanes.Int32s { return n.Kernel().Int(-1).ShiftLeft(n).Not() }
+
+// Reversed turns the bits of a word round.
+func Reversed(x lanes.Int32s) lanes.Int32s {
+	var low, high [16]byte
+	for i := range low {
+		low[i], high[i] = bits.Reverse8(byte(i)), bits.Reverse8(byte(i<<4))
+	}
+	return x.AsUint8s().Lookup(low).Or(x.ShiftAllRight(4).AsUint8s().Lookup(high)).Shuffle(3, 2, 1, 0).AsInt32s()
+}
 
 // Field returns n bits from a fixed position.
 func (b Bits) Field(at, n int) lanes.Int32s {

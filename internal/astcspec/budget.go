@@ -1,4 +1,4 @@
-package spec
+package astcspec
 
 // A Budget is a number of endpoint values that the encoder may spend on a block.
 // It is no part of the specification, but kernels and tables must list budgets alike.

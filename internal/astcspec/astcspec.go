@@ -1,6 +1,6 @@
-// Package spec holds the arithmetic of ASTC's block layout, from the Khronos Data
-// Format Specification. The kernels' generator and the encoder's tables both use it.
-package spec
+// Package astcspec holds the arithmetic of ASTC's block layout, from the Khronos Data
+// Format Specification. ASTC's kernels and tables use it, and so do UASTC and ETC1S, which become ASTC.
+package astcspec
 
 // The limits of a block.
 const (
@@ -10,36 +10,6 @@ const (
 	MaxEndpointValues = 18
 	Seeds             = 1024 // partition patterns, for each number of partitions
 )
-
-// A Range is the values that an integer of a sequence can take: some plain
-// bits, below a digit in base 1 (none), 3 (a trit) or 5 (a quint).
-type Range struct{ Radix, Bits int }
-
-// Ranges lists every range, in ascending order.
-var Ranges = [...]Range{
-	{1, 1}, {3, 0}, {1, 2}, {5, 0}, {3, 1}, {1, 3}, {5, 1}, {3, 2}, {1, 4}, {5, 2}, {3, 3},
-	{1, 5}, {5, 3}, {3, 4}, {1, 6}, {5, 4}, {3, 5}, {1, 7}, {5, 5}, {3, 6}, {1, 8},
-}
-
-// Weights use the first WeightRanges ranges, and endpoints those from LeastEndpointRange on.
-const (
-	WeightRanges       = 12
-	LeastEndpointRange = 4
-)
-
-// Levels returns the number of values.
-func (r Range) Levels() int { return r.Radix << r.Bits }
-
-// SequenceBits returns the length of a sequence of n integers.
-func (r Range) SequenceBits(n int) int {
-	switch r.Radix {
-	case 3:
-		return n*r.Bits + (8*n+4)/5
-	case 5:
-		return n*r.Bits + (7*n+2)/3
-	}
-	return n * r.Bits
-}
 
 // EndpointRange returns the index of the largest range in which some endpoint
 // values fit in so many bits. It reports false if such a block is illegal.
