@@ -1,6 +1,7 @@
 package bc
 
 import (
+	"cmp"
 	"encoding/binary"
 
 	"github.com/texkiln/texkiln/pixel"
@@ -12,6 +13,9 @@ import (
 func DecodeDeep(dst, src texture.Surface) error {
 	if !src.Format.Info().Premultiplied || dst.Format != pixel.RGBA16 || dst.Width != src.Width || dst.Height != src.Height {
 		return texture.Invalidf("%dx%d %v cannot be decoded to %dx%d %v", src.Width, src.Height, src.Format, dst.Width, dst.Height, dst.Format)
+	}
+	if err := cmp.Or(dst.Validate(), src.Validate()); err != nil {
+		return err
 	}
 	le := binary.LittleEndian
 	for y := range dst.Height {

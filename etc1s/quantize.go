@@ -112,11 +112,17 @@ func Quantize(ctx context.Context, src *texture.Texture, opts Options) (*texture
 	q.pinAlphas()
 	dst := &texture.Texture{Desc: src.Desc, Notes: src.Notes}
 	dst.Format = pixel.ETC1S.WithSRGB(src.Format.Info().SRGB)
-	return dst, q.store(ctx, dst)
+	if err := q.store(ctx, dst); err != nil {
+		return nil, err
+	}
+	return dst, nil
 }
 
 // Requantize is [Quantize] for a texture that is ETC1S already.
 func Requantize(ctx context.Context, src *texture.Texture, opts Options) (*texture.Texture, error) {
+	if err := src.Validate(); err != nil {
+		return nil, err
+	}
 	texels := &texture.Texture{Desc: src.Desc, Notes: src.Notes}
 	texels.Format = pixel.RGBA8.WithSRGB(src.Format.Info().SRGB)
 	var err error

@@ -116,3 +116,10 @@ func ExampleQuantize() {
 	fmt.Println(blocks, err)
 	// Output: 64x64 ETC1S-sRGB, 7 levels <nil>
 }
+
+func TestRequantizeRefusesMissingBlocks(t *testing.T) {
+	src := &texture.Texture{Desc: texture.Desc{Format: pixel.ETC1S, Width: 8, Height: 8, Depth: 1, Items: 1, Levels: 1}, Data: make([]byte, 63)}
+	if _, err := etc1s.Requantize(t.Context(), src, etc1s.Options{}); !errors.Is(err, texture.ErrInvalid) {
+		t.Errorf("got %v", err)
+	}
+}
