@@ -152,7 +152,7 @@ func infill(work slots, h header, size, steps footprint) {
 		lastRow := lanes.NewVar(k.Int(-1))
 		k.Loop(size.height, func(y lanes.Scalar) {
 			down := position(y, steps.height, h.gridHeight)
-			row, ft := down.ShiftAllRight(4), both(bitField(down, 0, 4))
+			row, ft := down.ShiftAllRight(4), kit.Both(bitField(down, 0, 4))
 			moved, below := row.Greater(lastRow.Get()), times(row.Add(k.Int(1)).Min(h.gridHeight.Sub(k.Int(1))), rowStride)
 			lastRow.Set(row)
 			out := work.from(texelWeightSlots).at(y.Times(spec.MaxSide).Add(plane))

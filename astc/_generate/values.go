@@ -42,7 +42,7 @@ func (s sequence) unquantizer(index ints) func(first, second ints) pairs {
 	middle := k.Int(32<<16|32).Merge(k.Int(64<<16|64), above(s.bits, 0)).AsInt16s()
 	return func(first, second ints) pairs {
 		symbols := shuffle(first.AsInt16s(), 0, 2, -1, -1).Or(shuffle(second.AsInt16s(), -1, -1, 0, 2))
-		upper := symbols.And(both(mirrored))
+		upper := symbols.And(kit.Both(mirrored))
 		plain := symbols.And(k.Int16(0xFF)).Sub(upper).AsInt32s().ShiftRightUnsigned(mirrored).AsInt16s()
 		x := plain.Mul(shuffle(factors, 0, 1, 0, 1)).Add(shuffle(symbols, 1, -1, 3, -1).Mul(shuffle(factors, 2, 3, 2, 3)))
 		x = x.ShiftAllRightUnsigned(6).Xor(k.Int16(0).Sub(upper).And(k.Int16(1<<s.kind.bits - 1)))
@@ -52,9 +52,6 @@ func (s sequence) unquantizer(index ints) func(first, second ints) pairs {
 		return x
 	}
 }
-
-// both returns the low half of x in both halves.
-func both(x ints) pairs { return shuffle(x.AsInt16s(), 0, 1, 0, 1) }
 
 // A quantizer rounds to the values of each lane's range. They are symmetric about the
 // middle, and a rung is a value's number from the nearer end. Rung i has the digit
@@ -105,11 +102,11 @@ func (q quantizer) round(x floats) floats {
 // symbol's plain bits are in a low byte, and its digit in the byte above.
 func (s sequence) symbolizer(index ints) func(values pairs) pairs {
 	k := index.Kernel()
-	density := both(s.kind.lookUp(index, func(r spec.Range) int { return min(int(s.kind.density(r)*(1<<15)), 1<<15-1) }))
+	density := kit.Both(s.kind.lookUp(index, func(r spec.Range) int { return min(int(s.kind.density(r)*(1<<15)), 1<<15-1) }))
 	// Without a mirror bit, the upper half counts on from the lower.
-	mirrored, highest := both(s.mirrored()), both(s.radix.ShiftLeft(s.bits).Sub(k.Int(1)))
-	counts, radix := mirrored.Equal(k.Int16(0)), both(s.radix)
-	share := both(s.radix.Lookup([]int{1: 1 << 15, 3: 1<<15/3 + 1, 5: 1<<15/5 + 1}))
+	mirrored, highest := kit.Both(s.mirrored()), kit.Both(s.radix.ShiftLeft(s.bits).Sub(k.Int(1)))
+	counts, radix := mirrored.Equal(k.Int16(0)), kit.Both(s.radix)
+	share := kit.Both(s.radix.Lookup([]int{1: 1 << 15, 3: 1<<15/3 + 1, 5: 1<<15/5 + 1}))
 	return func(values pairs) pairs {
 		mirror := k.Int16(s.kind.top).Sub(values)
 		rung, upper := values.Min(mirror).MulHighRounded(density), values.Greater(mirror)

@@ -9,14 +9,14 @@ import (
 // fields. The reserved modes leave the fields zero, and so decode to black.
 func readBC6H(b bitString) (format lanes.Int32s, fields bitString) {
 	k := b[0].Kernel()
-	formats, words := lanes.NewVar(bc6hModes[0].format(k)), newVariables(zeroBits(k, 6))
+	formats, words := lanes.NewVar(bc6hModes[0].format(k)), kit.NewVars(zeroBits(k, 6))
 	for _, m := range bc6hModes {
 		k.Where(b.field(0, m.codeBits()).Equal(k.Int(m.code)), func() {
 			formats.Set(m.format(k))
-			words.set(b.shuffled(3*m.subsets, m.places(), 0))
+			words.Set(b.shuffled(3*m.subsets, m.places(), 0))
 		})
 	}
-	return formats.Get(), words.get()
+	return formats.Get(), words.Get()
 }
 
 // endpoints returns a channel of a subset's expanded endpoints, in the halves of a word.

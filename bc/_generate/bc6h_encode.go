@@ -163,12 +163,12 @@ func (s bc6hSearch) run() encoding {
 	flatten := func(segments []segment) []lanes.Float32s {
 		return slices.Concat(kit.Each(segments, func(e segment) color { return slices.Concat(e[:]...) })...)
 	}
-	ends := newVariables(flatten(kit.Each(subsets, bc6hSubset.extent)))
-	format, stored, indices := lanes.NewVar(k.Int(0)), newSums(len(ends), k.Int(0)), newVariables(zeroBits(k, 2))
+	ends := kit.NewVars(flatten(kit.Each(subsets, bc6hSubset.extent)))
+	format, stored, indices := lanes.NewVar(k.Int(0)), kit.NewSums(len(ends), k.Int(0)), kit.NewVars(zeroBits(k, 2))
 	least := lanes.NewVar(k.Float(huge))
 	k.Loop(s.starts, func(i lanes.Scalar) {
 		for n, subset := range subsets {
-			best := ends.get()[6*n:]
+			best := ends.Get()[6*n:]
 			subset.assign(subset.facingAnchor(s.stretched(segment{best[:3], best[3:6]}, i, subset.highest())))
 		}
 		// Every other start tries a mode that does not quite reach.
@@ -182,13 +182,13 @@ func (s bc6hSearch) run() encoding {
 		}
 		k.Where(err.Less(least.Get()), func() {
 			least.Set(err)
-			ends.set(flatten(next))
+			ends.Set(flatten(next))
 			format.Set(nextFormat)
-			stored.set(nextStored)
-			indices.set(nextIndices)
+			stored.Set(nextStored)
+			indices.Set(nextIndices)
 		})
 	})
-	return encoding{least.Get(), func() bitString { return s.pack(bc6hFormat{format.Get(), s.signed}, stored.get(), indices.get()) }}
+	return encoding{least.Get(), func() bitString { return s.pack(bc6hFormat{format.Get(), s.signed}, stored.Get(), indices.Get()) }}
 }
 
 func (s bc6hSearch) pack(f bc6hFormat, stored []lanes.Int32s, indices bitString) bitString {
@@ -199,15 +199,15 @@ func (s bc6hSearch) pack(f bc6hFormat, stored []lanes.Int32s, indices bitString)
 	fields := bitString(kit.Build(3*s.subsets(), func(i int) lanes.Int32s {
 		return weave(stored[i/3*6+i%3], stored[i/3*6+3+i%3])[0]
 	}))
-	head := newVariables(zeroBits(k, 3))
+	head := kit.NewVars(zeroBits(k, 3))
 	for _, m := range s.modes() {
 		k.Where(f.word.Equal(m.format(k)), func() {
 			b := fields.shuffled(3, m.places(), 1)
 			b.put(0, m.codeBits(), k.Int(m.code))
-			head.set(b)
+			head.Set(b)
 		})
 	}
-	b, at := bitString(append(head.get(), k.Int(0))), bc6hIndicesAt(s.subsets())
+	b, at := bitString(append(head.Get(), k.Int(0))), bc6hIndicesAt(s.subsets())
 	b.put(bc6hPartitionAt, 5, s.number)
 	b.putString(at, 128-at, indices.squeezeIndices(s.shape, k.Int(s.indexBits())))
 	return b

@@ -12,25 +12,25 @@ type bc6hSubset struct {
 	// the anchor the highest that lacks the top bit.
 	limits   lanes.Array[lanes.Float32s]
 	n        lanes.Float32s
-	sums     color                     // of the texels' moments
-	anchor   color                     // the anchor's texel
-	weighted variables[lanes.Float32s] // the sums of w, w*w and w*x from the last call of assign
+	sums     color                    // of the texels' moments
+	anchor   color                    // the anchor's texel
+	weighted kit.Vars[lanes.Float32s] // the sums of w, w*w and w*x from the last call of assign
 }
 
 func (s bc6hSearch) gather(number int) bc6hSubset {
 	k := s.k
 	members, anchor := s.shape.subset(k, number)
 	members = members.AsUint8s().Shuffle(0, 2, -1, -1).AsInt32s() // a bit for each texel
-	subset := bc6hSubset{bc6hSearch: s, limits: lanes.NewArray[lanes.Float32s](k, 16), n: members.OnesCount().ConvertToFloat32(), weighted: newSums(5, k.Float(0))}
-	sums, anchorTexel := newSums(kit.MomentCount(3), k.Float(0)), newSums(3, k.Float(0))
+	subset := bc6hSubset{bc6hSearch: s, limits: lanes.NewArray[lanes.Float32s](k, 16), n: members.OnesCount().ConvertToFloat32(), weighted: kit.NewSums(5, k.Float(0))}
+	sums, anchorTexel := kit.NewSums(kit.MomentCount(3), k.Float(0)), kit.NewSums(3, k.Float(0))
 	k.Loop(k.Scalar(16), func(i lanes.Scalar) {
 		member, isAnchor := members.ShiftRight(i.Broadcast()).ShiftAllLeft(31).Less(k.Int(0)), anchor.Equal(i.Broadcast())
 		subset.limits.SetAt(i, k.Float(float32(int(1)<<(s.indexBits()-1)-1)).Merge(subset.highest(), isAnchor).Masked(member))
 		x := s.bc6hTexel(i)
-		anchorTexel.set(x.Merge(anchorTexel.get(), isAnchor))
-		sums.set(color(kit.Each(x, func(x lanes.Float32s) lanes.Float32s { return subset.inside(x, i) })).Moments().Add(sums.get()))
+		anchorTexel.Set(x.Merge(anchorTexel.Get(), isAnchor))
+		sums.Set(color(kit.Each(x, func(x lanes.Float32s) lanes.Float32s { return subset.inside(x, i) })).Moments().Add(sums.Get()))
 	})
-	subset.sums, subset.anchor = sums.get(), anchorTexel.get()
+	subset.sums, subset.anchor = sums.Get(), anchorTexel.Get()
 	return subset
 }
 
@@ -70,8 +70,8 @@ func (s bc6hSubset) assign(ends segment) (lanes.Float32s, bitString) {
 	k, direction := s.k, ends.direction()
 	axis := direction.Scale(s.highest().Div(direction.Dot(direction).Max(k.Float(1e-3))))
 	step := direction.Scale(k.Float(-1.0 / 64))
-	err, indices := lanes.NewVar(k.Float(0)), newVariables(zeroBits(k, 2))
-	s.weighted.set(kit.Build(5, func(int) lanes.Float32s { return k.Float(0) }))
+	err, indices := lanes.NewVar(k.Float(0)), kit.NewVars(zeroBits(k, 2))
+	s.weighted.Set(kit.Build(5, func(int) lanes.Float32s { return k.Float(0) }))
 	k.Loop(k.Scalar(16), func(i lanes.Scalar) {
 		x := s.bc6hTexel(i)
 		offset := x.Sub(ends[0])
@@ -79,11 +79,11 @@ func (s bc6hSubset) assign(ends segment) (lanes.Float32s, bitString) {
 		w := index.Mul(k.Float(64).Div(s.highest())).RoundToEven()
 		miss := offset.AddScaled(step, w)
 		err.Set(err.Get().Add(s.inside(miss.Dot(miss), i)))
-		sums := s.weighted.get()
-		s.weighted.set(append(color{sums[0].Add(w)}, color(sums[1:]).AddScaled(append(color{w}, x...), w)...))
-		indices.set(bitsAt(index.ConvertToInt32(), i.Times(s.indexBits()).Broadcast()).combine(indices.get(), lanes.Int32s.Or))
+		sums := s.weighted.Get()
+		s.weighted.Set(append(color{sums[0].Add(w)}, color(sums[1:]).AddScaled(append(color{w}, x...), w)...))
+		indices.Set(bitsAt(index.ConvertToInt32(), i.Times(s.indexBits()).Broadcast()).combine(indices.Get(), lanes.Int32s.Or))
 	})
-	return err.Get(), indices.get()
+	return err.Get(), indices.Get()
 }
 
 func (s bc6hSubset) weighting() weighting {
@@ -91,4 +91,4 @@ func (s bc6hSubset) weighting() weighting {
 }
 
 // refit returns the best endpoints for the present indices.
-func (s bc6hSubset) refit() segment { return s.weighting().refit(s.sums[:3], s.weighted.get()[2:]) }
+func (s bc6hSubset) refit() segment { return s.weighting().refit(s.sums[:3], s.weighted.Get()[2:]) }

@@ -38,7 +38,7 @@ func startBC7(k *lanes.Kernel) {
 	r, blocks := newRecord(k), k.Out("blocks", lanes.Byte, 16)
 	errors, losses := k.Out("errors", lanes.Float32, 4), k.Out("losses", lanes.Float32, 4)
 	planes := splitPlanes(loadRows(k, 4))
-	planes[3] = kit.Each(planes[3], both(k.WordParam("leastAlpha")).Or)
+	planes[3] = kit.Each(planes[3], kit.Both(k.WordParam("leastAlpha")).Or)
 	for i, x := range slices.Concat(planes...) {
 		r.word(workTexels + i).Store(x.AsInt32s())
 	}
@@ -70,7 +70,7 @@ func startBC7(k *lanes.Kernel) {
 
 	first := kit.Each(planes, func(p plane) lanes.Int32s { return p[0].AsInt32s().And(k.Int(0xFF)) })
 	varies := kit.Fold(kit.Build(4, func(c int) lanes.Int32s {
-		return differs(planes[c], newPlane(func(int) lanes.Int16s { return both(first[c]) }))
+		return differs(planes[c], newPlane(func(int) lanes.Int16s { return kit.Both(first[c]) }))
 	}), lanes.Int32s.Or)
 	errors.StoreFloat(k.Float(huge).Masked(varies.NotEqual(k.Int(0))))
 	blocks.StoreInterleaved(flatBC7(first)...)
@@ -160,21 +160,21 @@ func (m bc7Mode) encodePartitioned(t trial, number lanes.Int32s) encoding {
 		inputs.Set(2*s, members)
 		inputs.Set(2*s+1, anchor)
 	}
-	indices, err := newVariables(zeroBits(k, 2)), lanes.NewVar(m.alphaLoss(t))
+	indices, err := kit.NewVars(zeroBits(k, 2)), lanes.NewVar(m.alphaLoss(t))
 	k.Loop(k.Scalar(m.subsets), func(s lanes.Scalar) {
 		members, anchor := inputs.GetAt(s.Times(2)), inputs.GetAt(s.Times(2).Plus(1))
 		fit := line.gather(func(j lanes.Scalar) []lanes.Int16s { return t.bc7Pair(j, line.channels) }, &members).fit(t, anchor)
 		for i, x := range slices.Concat(fit.ends[:]...) {
 			ends.SetAt(s.Times(8).Plus(i), x)
 		}
-		indices.set(fit.indices.combine(indices.get(), lanes.Int32s.Or))
+		indices.Set(fit.indices.combine(indices.Get(), lanes.Int32s.Or))
 		err.Set(err.Get().Add(fit.err))
 	})
 	return encoding{err.Get(), func() bitString {
 		return m.pack(number, p, kit.Build(m.subsets, func(s int) [2][]lanes.Int32s {
 			x := kit.Build(2*line.channels, func(i int) lanes.Int32s { return ends.Get(8*s + i) })
 			return [2][]lanes.Int32s{x[:line.channels], x[line.channels:]}
-		}), nil, indices.get())
+		}), nil, indices.Get())
 	}}
 }
 
@@ -210,7 +210,7 @@ func (m bc7Mode) encodeRotated(t trial, choice lanes.Int32s) encoding {
 func rankBC7Rotations(k *lanes.Kernel) {
 	r := newRecord(k)
 	sums := sumPairs(k, kit.MomentCount(4), func(j lanes.Scalar) []lanes.Int32s {
-		return kit.Moments(r.bc7Pair(j, 4), addHalves, lanes.Int16s.DotProductPairs)
+		return kit.Moments(r.bc7Pair(j, 4), kit.AddHalves, lanes.Int16s.DotProductPairs)
 	})
 	_, m := kit.CovarianceOf(sums, 4, k.Float(1.0/16))
 	grey := r.word(bc7Tinted).Load().Equal(k.Int(0))

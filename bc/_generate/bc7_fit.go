@@ -38,20 +38,18 @@ type bc7Subset struct {
 	sums    color // of the texels' moments
 }
 
-func roundToHalves(x lanes.Float32s) lanes.Int16s { return both(x.RoundToInt32()) }
+func roundToHalves(x lanes.Float32s) lanes.Int16s { return kit.Both(x.RoundToInt32()) }
 
 // sumPairs adds up what f returns for each pair of texels.
 func sumPairs(k *lanes.Kernel, n int, f func(j lanes.Scalar) []lanes.Int32s) color {
-	sums := newSums(n, k.Int(0))
+	sums := kit.NewSums(n, k.Int(0))
 	k.Loop(k.Scalar(planeLen), func(j lanes.Scalar) {
 		for i, x := range f(j) {
 			sums[i].Set(sums[i].Get().Add(x))
 		}
 	})
-	return kit.Each(sums.get(), lanes.Int32s.ConvertToFloat32)
+	return kit.Each(sums.Get(), lanes.Int32s.ConvertToFloat32)
 }
-
-func addHalves(x lanes.Int16s) lanes.Int32s { return x.DotProductPairs(x.Kernel().Int16(1)) }
 
 // gather copies a subset, given as a shape's members or as nil for the whole block.
 func (l bc7Line) gather(pair func(j lanes.Scalar) []lanes.Int16s, members *lanes.Int32s) bc7Subset {
@@ -69,7 +67,7 @@ func (l bc7Line) gather(pair func(j lanes.Scalar) []lanes.Int16s, members *lanes
 		for c := range x {
 			s.texels.SetAt(j.Plus(planeLen*c), x[c].ShiftAllLeft(6))
 		}
-		return kit.Moments(x, addHalves, lanes.Int16s.DotProductPairs)
+		return kit.Moments(x, kit.AddHalves, lanes.Int16s.DotProductPairs)
 	})
 	return s
 }
@@ -132,7 +130,7 @@ func (s bc7Subset) assigner(ends segment, spare int) func(j lanes.Scalar) lanes.
 		reach = reach.Sub(reach.Div(s.highest()))
 	}
 	along := s.projection(axis, ends[0].Add(ends[1]).Dot(axis).Sub(reach).Mul(k.Float(32)))
-	whole, highest := roundToHalves(scale), both(kit.LowBits(s.indexBits).Sub(k.Int(spare)))
+	whole, highest := roundToHalves(scale), kit.Both(kit.LowBits(s.indexBits).Sub(k.Int(spare)))
 	return func(j lanes.Scalar) lanes.Int16s {
 		return s.inside(along(j).MulHighRounded(whole).Max(k.Int16(0)).Min(highest), j)
 	}
@@ -171,7 +169,7 @@ func (s bc7Subset) channelErrors(ends segment, index func(j lanes.Scalar) lanes.
 func (s bc7Subset) refit() segment {
 	sums := sumPairs(s.k, 2+s.channels, func(j lanes.Scalar) []lanes.Int32s {
 		w := s.weight(s.indices.GetAt(j))
-		return append([]lanes.Int32s{addHalves(w), w.DotProductPairs(w)}, kit.Each(s.pair(j), w.DotProductPairs)...)
+		return append([]lanes.Int32s{kit.AddHalves(w), w.DotProductPairs(w)}, kit.Each(s.pair(j), w.DotProductPairs)...)
 	})
 	weights := weighting{s.n, sums[0], sums[1]}
 	return s.quantize(weights.refit(s.sums[:s.channels], sums[2:].Scale(s.k.Float(1.0/64))), weights)
@@ -270,7 +268,7 @@ func (s bc7Subset) pin(t trial, ends segment) segment {
 // so far, and goes from there to indices and back. A polish nudges the result.
 func (s bc7Subset) fit(t trial, anchor lanes.Int32s) bc7Fit {
 	k := s.k
-	best, indices, least := newSegmentVar(s.extent()), newVariables(zeroBits(k, 2)), lanes.NewVar(k.Float(huge))
+	best, indices, least := newSegmentVar(s.extent()), kit.NewVars(zeroBits(k, 2)), lanes.NewVar(k.Float(huge))
 	consider := func(ends segment, assign func(j lanes.Scalar) lanes.Int16s) {
 		err := kit.Fold(s.channelErrors(ends, func(j lanes.Scalar) lanes.Int16s {
 			index := assign(j)
@@ -280,7 +278,7 @@ func (s bc7Subset) fit(t trial, anchor lanes.Int32s) bc7Fit {
 		k.Where(err.Less(least.Get()), func() {
 			least.Set(err)
 			best.set(ends)
-			indices.set(packPairs(newPlane(s.indices.Get), s.indexBits))
+			indices.Set(packPairs(newPlane(s.indices.Get), s.indexBits))
 		})
 	}
 	k.Loop(t.starts, func(i lanes.Scalar) {
@@ -296,14 +294,14 @@ func (s bc7Subset) fit(t trial, anchor lanes.Int32s) bc7Fit {
 	})
 
 	// The anchor's index must lack its top bit: if not, the line turns round.
-	turn, highest := bitString(indices.get()).topBitIsSet(anchor, s.indexBits), both(kit.LowBits(s.indexBits))
+	turn, highest := bitString(indices.Get()).topBitIsSet(anchor, s.indexBits), kit.Both(kit.LowBits(s.indexBits))
 	all := packPairs(kit.Build(planeLen, func(j int) lanes.Int16s { return s.inside(highest, k.Scalar(j)) }), s.indexBits)
 	return bc7Fit{
 		[2][]lanes.Int32s{
 			kit.Each(best.get()[1].Merge(best.get()[0], turn), lanes.Float32s.ConvertToInt32),
 			kit.Each(best.get()[0].Merge(best.get()[1], turn), lanes.Float32s.ConvertToInt32),
 		},
-		all.combine(indices.get(), func(flip, x lanes.Int32s) lanes.Int32s { return x.Xor(flip.Masked(turn)) }),
+		all.combine(indices.Get(), func(flip, x lanes.Int32s) lanes.Int32s { return x.Xor(flip.Masked(turn)) }),
 		least.Get(),
 	}
 }

@@ -54,7 +54,7 @@ func (s bc7Subset) nudge(ends segment) segment {
 	plain := s.withRepeats(ends, lanes.Float32s.Sub)
 	best, least, done := newSegmentVar(ends), lanes.NewVar(k.Float(huge)), lanes.NewVar(k.Scalar(0))
 	k.Loop(k.Scalar(len(groups)), func(group lanes.Scalar) {
-		found, errors := newSegmentVar(ends), newSums(s.channels, k.Float(huge))
+		found, errors := newSegmentVar(ends), kit.NewSums(s.channels, k.Float(huge))
 		k.Loop(sizes.Add(group.Times(4)).ScalarInt32(), func(lanes.Scalar) {
 			move := k.FloatTable(moves).Add(done.Get().Times(8))
 			done.Set(done.Get().Plus(1))
@@ -68,7 +68,7 @@ func (s bc7Subset) nudge(ends segment) segment {
 				}
 			}
 		})
-		err := kit.Fold(errors.get(), lanes.Float32s.Add)
+		err := kit.Fold(errors.Get(), lanes.Float32s.Add)
 		if s.channels == 4 {
 			err = s.oddBias.Abs().Masked(group.Broadcast().Greater(k.Int(0))).Add(err)
 		}

@@ -163,15 +163,20 @@ type segment [2]color
 
 func (s segment) direction() color { return s[1].Sub(s[0]) }
 
-type segmentVar [2]variables[lanes.Float32s]
+type segmentVar [2]kit.Vars[lanes.Float32s]
 
-func newSegmentVar(s segment) segmentVar { return segmentVar{newVariables(s[0]), newVariables(s[1])} }
+func newSegmentVar(s segment) segmentVar { return segmentVar{kit.NewVars(s[0]), kit.NewVars(s[1])} }
 
-func (v segmentVar) get() segment { return segment{v[0].get(), v[1].get()} }
+func (v segmentVar) get() segment { return segment{v[0].Get(), v[1].Get()} }
 
 func (v segmentVar) set(s segment) {
-	v[0].set(s[0])
-	v[1].set(s[1])
+	v[0].Set(s[0])
+	v[1].Set(s[1])
+}
+
+func (v segmentVar) setWhere(s segment, mask lanes.Mask32s) {
+	old := v.get()
+	v.set(segment{s[0].Merge(old[0], mask), s[1].Merge(old[1], mask)})
 }
 
 // stretched returns the segment for a start of the search. The trial's table
@@ -203,17 +208,6 @@ func (s weighting) rounding() (pull, first, second lanes.Float32s) {
 	pull = cross.Div(second).Neg()
 	return pull, cross.MulAdd(pull, s.n.MulSub(k.Float(64*64), cross.MulAdd(k.Float(2), s.ww))), second
 }
-
-// A variables is several values that leave a loop together.
-type variables[T lanes.Value] kit.Vars[T]
-
-func newVariables[T lanes.Value](initial []T) variables[T] { return variables[T](kit.NewVars(initial)) }
-
-func newSums[T lanes.Value](n int, zero T) variables[T] { return variables[T](kit.NewSums(n, zero)) }
-
-func (v variables[T]) get() []T { return kit.Vars[T](v).Get() }
-
-func (v variables[T]) set(values []T) { kit.Vars[T](v).Set(values) }
 
 // huge is more than any error.
 const huge = 1e30

@@ -42,9 +42,6 @@ func weave(a, b lanes.Int32s) []lanes.Int32s {
 	return []lanes.Int32s{a.BitSelect(b.ShiftAllLeft(16), low), a.ShiftAllRightUnsigned(16).BitSelect(b, low)}
 }
 
-// both returns the low half of x in both halves.
-func both(x lanes.Int32s) lanes.Int16s { return x.AsUint8s().Shuffle(0, 1, 0, 1).AsInt16s() }
-
 func turnHalves(x lanes.Int16s) lanes.Int16s { return x.AsUint8s().Shuffle(2, 3, 0, 1).AsInt16s() }
 
 // sum returns the sum of a plane whose halves each sum to under 32768.

@@ -31,7 +31,7 @@ type ramp struct {
 }
 
 // endpoints holds two colours as whole codes.
-type endpoints [2]color
+type endpoints = segment
 
 func (r *ramp) float(x float64) lanes.Float32s { return r.k.Float(float32(x)) }
 
@@ -106,7 +106,7 @@ func (r *ramp) project(direction color) (places plane, weights color) {
 	length := kit.Fold(kit.Each(direction, lanes.Float32s.Abs), lanes.Float32s.Add)
 	whole := kit.Each(direction.Scale(r.float(weightSum).Div(length.Max(r.float(1e-20)))), lanes.Float32s.RoundToInt32)
 	return newPlane(func(j int) lanes.Int16s {
-		return kit.Fold(kit.Build(len(whole), func(c int) lanes.Int16s { return r.planes[c][j].Mul(both(whole[c])) }), lanes.Int16s.Add)
+		return kit.Fold(kit.Build(len(whole), func(c int) lanes.Int16s { return r.planes[c][j].Mul(kit.Both(whole[c])) }), lanes.Int16s.Add)
 	}), kit.Each(whole, lanes.Int32s.ConvertToFloat32)
 }
 
@@ -121,10 +121,10 @@ type spread struct {
 // place that lies outside it may get a position that does too.
 func (r *ramp) positions(s spread) plane {
 	word := func(x lanes.Float32s) lanes.Int16s {
-		return both(x.Clamp(r.float(math.MinInt16), r.float(math.MaxInt16)).RoundToInt32())
+		return kit.Both(x.Clamp(r.float(math.MinInt16), r.float(math.MaxInt16)).RoundToInt32())
 	}
 	if len(r.planes) == 1 {
-		origin, factor := both(s.from.RoundToInt32()), word(r.float(float64(r.steps<<15)).Div(s.length))
+		origin, factor := kit.Both(s.from.RoundToInt32()), word(r.float(float64(r.steps<<15)).Div(s.length))
 		return kit.Each(s.places, func(x lanes.Int16s) lanes.Int16s { return x.Sub(origin).MulHighRounded(factor) })
 	}
 	// Projected places span a wider range than one channel does, so the factor gets more
@@ -132,7 +132,7 @@ func (r *ramp) positions(s spread) plane {
 	// that differ at all lie further apart, and equal ones make every place zero.
 	const fraction, leastLength = 5, 3 * weightSum
 	origin := word(s.length.MulAdd(r.float(-0.5/float64(r.steps)), s.from))
-	factor := both(r.float(float64(r.steps << (16 + fraction))).Div(s.length.Max(r.float(leastLength))).RoundToInt32())
+	factor := kit.Both(r.float(float64(r.steps << (16 + fraction))).Div(s.length.Max(r.float(leastLength))).RoundToInt32())
 	return kit.Each(s.places, func(x lanes.Int16s) lanes.Int16s {
 		return x.SubSaturated(origin).MulHigh(factor).ShiftAllRight(fraction)
 	})
@@ -208,7 +208,7 @@ func (r *ramp) refit(positions plane) (ends endpoints, cost lanes.Float32s) {
 // misses returns how far the decoded channel c lies from each texel.
 func (r *ramp) misses(ends endpoints, positions plane, c int) plane {
 	scale, factor := rescaling(r.steps*r.tops[c], 255)
-	scaled := func(x lanes.Float32s, by int) lanes.Int16s { return both(x.ConvertToInt32()).Mul(r.k.Int16(by)) }
+	scaled := func(x lanes.Float32s, by int) lanes.Int16s { return kit.Both(x.ConvertToInt32()).Mul(r.k.Int16(by)) }
 	first, step := scaled(ends[0][c], r.steps*scale), scaled(ends[1][c].Sub(ends[0][c]), scale)
 	return newPlane(func(j int) lanes.Int16s {
 		return positions[j].Mul(step).Add(first).MulHighRounded(r.k.Int16(factor)).Sub(r.planes[c][j])

@@ -69,7 +69,7 @@ func decodeChannel(words []lanes.Int32s, signed lanes.Int32s) func(y int) lanes.
 	codes := words[0].AsUint8s().Xor(sign)
 	first, last := codes.Shuffle(0, -1, 0, -1).AsInt16s(), codes.Shuffle(1, -1, 1, -1).AsInt16s()
 	eight := first.AsInt32s().Greater(last.AsInt32s())
-	first, last = first.Max(both(signed)), last.Max(both(signed))
+	first, last = first.Max(kit.Both(signed)), last.Max(kit.Both(signed))
 
 	// entries returns the values of indices i and i+2.
 	entries := func(i int) lanes.Int16s {

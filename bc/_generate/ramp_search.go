@@ -63,36 +63,6 @@ func nudges(channels int) (rounds []round) {
 	return rounds
 }
 
-// endpointsVar is a variable that holds endpoints.
-type endpointsVar [2][]lanes.Var[lanes.Float32s]
-
-func newEndpointsVar(ends endpoints) (v endpointsVar) {
-	for end := range v {
-		v[end] = kit.Each(ends[end], lanes.NewVar[lanes.Float32s])
-	}
-	return v
-}
-
-func (v endpointsVar) get() (ends endpoints) {
-	for end := range v {
-		ends[end] = kit.Each(v[end], lanes.Var[lanes.Float32s].Get)
-	}
-	return ends
-}
-
-func (v endpointsVar) set(ends endpoints) {
-	for end := range v {
-		for c, x := range ends[end] {
-			v[end][c].Set(x)
-		}
-	}
-}
-
-func (v endpointsVar) setWhere(ends endpoints, mask lanes.Mask32s) {
-	old := v.get()
-	v.set(endpoints{ends[0].Merge(old[0], mask), ends[1].Merge(old[1], mask)})
-}
-
 // The words of a round in the table that the kernel reads.
 const (
 	roundFirstStart = iota
@@ -124,10 +94,10 @@ func (r *ramp) search(first endpoints, s spread, plan schedule, thorough lanes.S
 	k := r.k
 	rounds := slices.Concat([]round{{}}, plan.normal, plan.best) // the empty round measures first
 	roundTable, startTable := r.tables(rounds)
-	best, least := newEndpointsVar(first), lanes.NewVar(k.Int(math.MaxInt32))
+	best, least := newSegmentVar(first), lanes.NewVar(k.Int(math.MaxInt32))
 	k.Loop(thorough.Times(len(plan.best)).Plus(1+len(plan.normal)), func(i lanes.Scalar) {
 		word := func(n int) lanes.Ptr { return roundTable.Add(i.Times(4 * roundWords)).Plus(4 * n) }
-		proposal, lowest := newEndpointsVar(best.get()), lanes.NewVar(r.float(math.MaxFloat32))
+		proposal, lowest := newSegmentVar(best.get()), lanes.NewVar(r.float(math.MaxFloat32))
 		k.If(word(roundNudged).ScalarInt32().NotEqual(k.Scalar(0)), func() {
 			nudged := best.get()
 			for end := range nudged {

@@ -122,7 +122,7 @@ func (ch channel) encode(e effort) []lanes.Int32s {
 	reach := high.Sub(low).Mul(r.float(1.0 / 8))
 	nearExtreme := low.Sub(floor).Min(top.Sub(high)).Less(reach)
 	k.Where(inexact.And(nearExtreme.Or(e.thorough.Broadcast().NotEqual(k.Int(0)))), func() {
-		ch.offerSixValues(block, both(reach.Mul(r.float(0.5)).RoundToInt32()), e)
+		ch.offerSixValues(block, kit.Both(reach.Mul(r.float(0.5)).RoundToInt32()), e)
 	})
 	return block.get()
 }
@@ -139,7 +139,7 @@ func (ch channel) spanExtremes() (endpoints, []lanes.Int32s) {
 	last := extreme(lanes.Uint8s.Min).Min(k.Uint8(255 - 7))
 	first := extreme(lanes.Uint8s.Max).Max(last.Add(k.Uint8(7)))
 	level := func(x lanes.Uint8s) lanes.Float32s { return x.AsInt32s().ShiftAllRightUnsigned(24).ConvertToFloat32() }
-	factor := both(k.Float(7 << 15).Div(level(first.Sub(last))).Min(k.Float(math.MaxInt16)).RoundToInt32())
+	factor := kit.Both(k.Float(7 << 15).Div(level(first.Sub(last))).Min(k.Float(math.MaxInt16)).RoundToInt32())
 	rows := kit.Each(ch.rows, func(row lanes.Uint8s) lanes.Int32s {
 		drops := first.Sub(row).AsInt16s()
 		even, odd := drops.And(k.Int16(0xFF)).MulHighRounded(factor), drops.ShiftAllRightUnsigned(8).MulHighRounded(factor)
@@ -166,7 +166,7 @@ func (ch channel) join(codes, upper, lower lanes.Int32s) []lanes.Int32s {
 
 // toExtreme returns how far a pair of texels lie from the nearer extreme.
 func (ch channel) toExtreme(j int) lanes.Int16s {
-	return ch.values[j].Sub(both(ch.signed)).Min(ch.signed.Kernel().Int16(255).Sub(ch.values[j]))
+	return ch.values[j].Sub(kit.Both(ch.signed)).Min(ch.signed.Kernel().Int16(255).Sub(ch.values[j]))
 }
 
 // offerSixValues leaves the texels within margin of an extreme to it, and fits the rest.

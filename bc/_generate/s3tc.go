@@ -11,7 +11,7 @@ func init() {
 	files["bc1"] = func(f *lanes.File) {
 		encoders(f, "BC1", 8, 4, func(k *lanes.Kernel, rows [][]lanes.Int32s, e effort) []lanes.Int32s {
 			planes := splitPlanes(rows)
-			fill := both(k.WordParam("alphaFill"))
+			fill := kit.Both(k.WordParam("alphaFill"))
 			return encodeBC1(planes[:3], planes[3], fill, importanceParams(k, e), e)
 		})
 		decoder(f, "BC1", 8, 4, func(_ *lanes.Kernel, words []lanes.Int32s) func(int) []lanes.Int32s {
@@ -21,7 +21,7 @@ func init() {
 	files["bc3"] = func(f *lanes.File) {
 		encoders(f, "BC3", 16, 4, func(k *lanes.Kernel, rows [][]lanes.Int32s, e effort) []lanes.Int32s {
 			planes := splitPlanes(rows)
-			fill, explicit := both(k.WordParam("alphaFill")), k.IntParam("explicitAlpha")
+			fill, explicit := kit.Both(k.WordParam("alphaFill")), k.IntParam("explicitAlpha")
 			importance, block := importanceParams(k, e), newHalfBlock(k)
 			alpha := func() channel {
 				return newChannel(kit.Each(channelRows(rows, 3), everyByte(fill.AsInt32s()).Or), k.Int(0), true)

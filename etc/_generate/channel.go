@@ -1,10 +1,10 @@
 package main
 
 import (
-	"github.com/texkiln/texkiln/internal/etcspec"
 	"math"
 	"slices"
 
+	"github.com/texkiln/texkiln/internal/etcspec"
 	"github.com/texkiln/texkiln/internal/lanes"
 	"github.com/texkiln/texkiln/internal/lanes/kit"
 )
@@ -25,7 +25,7 @@ func declareChannels(f *lanes.File) {
 		})
 	}
 	splitter("splitAlpha", "takes the alpha out of RGBA8 texels, after an or with fill, as the high byte of 16.", func(k *lanes.Kernel) plane {
-		alpha, fill := planeOf(loadTexels(k), 3), twice(k.WordParam("fill"))
+		alpha, fill := planeOf(loadTexels(k), 3), kit.Both(k.WordParam("fill"))
 		return kit.Build(planeWords, func(j int) lanes.Int16s { return alpha[j].Or(fill).ShiftAllLeft(8) })
 	})
 	splitter("splitByte", "takes a channel out of RGBA8 texels, extended to 16 bits.", func(k *lanes.Kernel) plane {
@@ -131,9 +131,9 @@ func (ch channel) rank(r ramp, table lanes.Scalar) lanes.Int32s {
 	k, step := ch.k, ch.step(r.multiplier)
 	steps := func(of func(modifiers [4]int) int) lanes.Int16s {
 		row := k.Table(kit.Each(etcspec.EACModifiers[:], func(m [4]int) int { return of(m) * 0x10001 }))
-		return row.Add(table.Times(4)).Broadcast().AsInt16s().Mul(twice(step))
+		return row.Add(table.Times(4)).Broadcast().AsInt16s().Mul(kit.Both(step))
 	}
-	centre := twice(r.base.ShiftAllLeft(4).Add(k.Int(2 * ch.bias)).Sub(step))
+	centre := kit.Both(r.base.ShiftAllLeft(4).Add(k.Int(2 * ch.bias)).Sub(step))
 	spread, first := ch.halfLevels.from(centre), steps(func(m [4]int) int { return 2*m[0] + 1 })
 	// Eight values v that move by x lose 2x(Σv - 4x) of their squares.
 	four := func(x lanes.Int16s) lanes.Int16s { return x.ShiftAllLeft(2) }
@@ -153,7 +153,7 @@ func (ch channel) legal(r ramp) ramp {
 		clear, opaque := ch.smallest.Equal(k.Int(32*ch.lowest)), ch.largest.Equal(k.Int(32*ch.highest))
 		spanning := r.table.Lookup(kit.Build(16, func(t int) int { return 254/(2*etcspec.EACModifiers[t][3]+1) + 1 }))
 		r.multiplier = r.multiplier.Max(spanning.Masked(clear.And(opaque)))
-		reach := byteOf(modifiersOf(r.table), 3).AsInt16s().Mul(r.multiplier.AsInt16s()).AsInt32s()
+		reach := kit.ByteOf(modifiersOf(r.table), 3).AsInt16s().Mul(r.multiplier.AsInt16s()).AsInt32s()
 		r.base = r.base.Max(k.Int(127).Sub(reach)).Merge(r.base, opaque)
 		r.base = r.base.Min(k.Int(-128).Add(reach).Add(r.multiplier)).Merge(r.base, clear)
 	}
@@ -169,7 +169,7 @@ func (ch channel) seeded(seed lanes.Ptr) (ramp, lanes.Scalar) {
 	number := func(i int) lanes.Float32s { return seed.Plus(4 * i).Broadcast().ConvertToFloat32() }
 	low, high := ch.level(ch.smallest), ch.level(ch.largest)
 	middle := low.Add(high).Mul(k.Float(0.5))
-	toward := k.Float(0.25).Merge(k.Float(-0.25), addHalves(ch.halfLevels.fold()).ConvertToFloat32().Greater(middle.Mul(k.Float(32))))
+	toward := k.Float(0.25).Merge(k.Float(-0.25), kit.AddHalves(ch.halfLevels.fold()).ConvertToFloat32().Greater(middle.Mul(k.Float(32))))
 
 	perLevel := k.FloatTable(kit.Each(etcspec.EACModifiers[:], func(m [4]int) float32 { return 1 / float32(100*8*(2*m[3]+1)) }))
 	exact := high.Sub(low).Mul(perLevel.Add(table.Times(4)).BroadcastFloat().Mul(number(1)))
@@ -188,8 +188,8 @@ func (ch channel) flat() block {
 	k := ch.k
 	// Widening is not quite linear, so the level is chosen by the values on either side.
 	below := ch.level(ch.smallest).Floor().ConvertToInt32().Clamp(k.Int(ch.lowest), k.Int(ch.highest-1))
-	sides := ch.widen(twice(below).Add(k.Int16Pair(0, 1)))
-	level := below.Add(k.Int(1).Masked(ch.smallest.ShiftAllLeft(1).Greater(addHalves(sides))))
+	sides := ch.widen(kit.Both(below).Add(k.Int16Pair(0, 1)))
+	level := below.Add(k.Int(1).Masked(ch.smallest.ShiftAllLeft(1).Greater(kit.AddHalves(sides))))
 	base := level.Add(k.Int(4-ch.bias)).ShiftAllRight(3).Clamp(k.Int(ch.lowestBase), k.Int(127))
 	modifier := level.Sub(base.ShiftAllLeft(3)).Sub(k.Int(ch.bias))
 	choice := modifier.Add(k.Int(8)).Lookup(kit.Build(16, func(i int) int {
@@ -197,7 +197,7 @@ func (ch channel) flat() block {
 		table := slices.IndexFunc(etcspec.EACModifiers[:], func(row [4]int) bool { return slices.Contains(row[:], positive) })
 		return table<<16 | slices.Index(etcspec.EACModifiers[table][:], positive) + 4*(i/8)
 	}))
-	return ch.pack(ramp{base, k.Int(ch.least), choice.ShiftAllRight(16)}, slices.Repeat(plane{twice(choice)}, planeWords))
+	return ch.pack(ramp{base, k.Int(ch.least), choice.ShiftAllRight(16)}, slices.Repeat(plane{kit.Both(choice)}, planeWords))
 }
 
 func (r ramp) words() []lanes.Uint8s {

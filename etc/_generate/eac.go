@@ -57,7 +57,7 @@ func (s scale) widen(levels lanes.Int16s) lanes.Int16s {
 // values returns what two modifiers stand for.
 func (s scale) values(r ramp, modifiers lanes.Int16s) lanes.Int16s {
 	k := modifiers.Kernel()
-	levels := modifiers.Mul(twice(s.step(r.multiplier))).Add(twice(r.base.ShiftAllLeft(3).Add(k.Int(s.bias))))
+	levels := modifiers.Mul(kit.Both(s.step(r.multiplier))).Add(kit.Both(r.base.ShiftAllLeft(3).Add(k.Int(s.bias))))
 	return s.widen(levels.Max(k.Int16(s.lowest)).Min(k.Int16(s.highest)))
 }
 

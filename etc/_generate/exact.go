@@ -17,9 +17,9 @@ type source struct {
 func loadSource(k *lanes.Kernel) source {
 	raw, cut := loadTexels(k), k.WordParam("cut")
 	s := source{k: k, texels: kit.Build(16, func(i int) lanes.Uint8s {
-		return either(byteOf(raw[i], 3).Less(cut), k.Uint8(0), raw[i].And(k.Bytes(255, 255, 255, 0)).Or(k.Bytes(0, 0, 0, 1)))
+		return either(kit.ByteOf(raw[i], 3).Less(cut), k.Uint8(0), raw[i].And(k.Bytes(255, 255, 255, 0)).Or(k.Bytes(0, 0, 0, 1)))
 	})}
-	s.holey = isZero(byteOf(reduce(16, lanes.Uint8s.And, func(i int) lanes.Uint8s { return s.texels[i] }), 3))
+	s.holey = isZero(kit.ByteOf(reduce(16, lanes.Uint8s.And, func(i int) lanes.Uint8s { return s.texels[i] }), 3))
 	s.grey = isZero(reduce(16, lanes.Uint8s.Or, func(i int) lanes.Uint8s { return s.texels[i].Xor(s.texels[i].Shuffle(0, 0, 0, 3)) }).AsInt32s())
 	return s
 }
@@ -59,8 +59,8 @@ type target struct {
 func newTarget(texels []lanes.Uint8s) (t target) {
 	k := texels[0].Kernel()
 	t.rest = sumInts(len(texels), func(i int) lanes.Int32s {
-		c, weight := centre(texels[i]), byteOf(texels[i], 3)
-		factor := twice(weight).Mul(k.Int16(-2))
+		c, weight := centre(texels[i]), kit.ByteOf(texels[i], 3)
+		factor := kit.Both(weight).Mul(k.Int16(-2))
 		t.terms = append(t.terms, term{c[0].Mul(factor), c[1].Mul(factor).Or(weight.ShiftAllLeft(16).AsInt16s())})
 		return c.dot(c).Add(k.Int(normBias)).And(weight.Neg())
 	})

@@ -17,7 +17,7 @@ func tint(a kit.Color) lanes.Float32s {
 }
 
 func colorOf(color lanes.Uint8s) kit.Color {
-	return kit.Build(3, func(c int) lanes.Float32s { return byteOf(color, c).ConvertToFloat32() })
+	return kit.Build(3, func(c int) lanes.Float32s { return kit.ByteOf(color, c).ConvertToFloat32() })
 }
 
 func lighter(color kit.Color, by lanes.Float32s) kit.Color { return color.Add(kit.Color{by, by, by}) }
@@ -25,9 +25,9 @@ func lighter(color kit.Color, by lanes.Float32s) kit.Color { return color.Add(ki
 // quantize returns the nearest codes from 0 to top.
 func quantize(color kit.Color, top lanes.Float32s) lanes.Uint8s {
 	k := top.Kernel()
-	return joinBytes(kit.Build(3, func(c int) lanes.Int32s {
+	return kit.JoinBytes(kit.Build(3, func(c int) lanes.Int32s {
 		return color[c].Mul(top.Mul(k.Float(1.0/255))).Clamp(k.Float(0), top).RoundToInt32()
-	})...)
+	})...).AsUint8s()
 }
 
 // drawTogether moves two colours of five bits equally, until the second is -4 to 3 from the first.
@@ -50,7 +50,7 @@ func brightness(planes []plane) plane {
 }
 
 func brightnessOf(color lanes.Uint8s) lanes.Int16s {
-	return twice(addHalves(color.DotProductPairsSaturated(color.Kernel().Bytes(1, 1, 1, 0))))
+	return kit.Both(kit.AddHalves(color.DotProductPairsSaturated(color.Kernel().Bytes(1, 1, 1, 0))))
 }
 
 // bestTable returns the table whose modifiers take most off the squared error of eight texels,
@@ -119,11 +119,11 @@ type quickHalf struct {
 // lightest, and then gives it the base of least squares for those modifiers.
 func fitHalf(bright plane, sum kit.Color) quickHalf {
 	k := sum[0].Kernel()
-	middle := twice(bright.extreme(lanes.Int16s.Min).Add(bright.extreme(lanes.Int16s.Max)).ShiftAllRight(1))
+	middle := kit.Both(bright.extreme(lanes.Int16s.Min).Add(bright.extreme(lanes.Int16s.Max)).ShiftAllRight(1))
 	table, gain := bestTable(bright.from(middle), func(t int, of func(small, large int) int) lanes.Int32s {
 		return k.Int(of(etcspec.SmallModifiers[t], etcspec.LargeModifiers[t]))
 	})
-	added := addHalves(nearestModifiers(bright, middle, table).fold()).ConvertToFloat32()
+	added := kit.AddHalves(nearestModifiers(bright, middle, table).fold()).ConvertToFloat32()
 	base := lighter(sum, added.Mul(k.Float(-1.0/3))).Scale(k.Float(1.0 / 8))
 	// The mean is off from the middle, and the new base takes back all of that but what the modifiers add.
 	off := total(sum).Sub(middle.AsInt32s().ShiftAllRight(16).ConvertToFloat32().Mul(k.Float(8)))
@@ -135,7 +135,7 @@ func fitHalf(bright plane, sum kit.Color) quickHalf {
 func indicesByBrightness(halves []quickHalf, bases []lanes.Uint8s, flipped lanes.Mask32s) lanes.Int32s {
 	k := bases[0].Kernel()
 	gather := func(set func(off, middle lanes.Int16s) lanes.Mask16s) lanes.Int32s {
-		return addHalves(reduce(planeWords, lanes.Int16s.Or, func(n int) lanes.Int16s {
+		return kit.AddHalves(reduce(planeWords, lanes.Int16s.Or, func(n int) lanes.Int16s {
 			h, j := n/4, n%4
 			bits := kit.Build(2, func(flip int) lanes.Int32s {
 				i := 2 * halfWords[flip][h][j]
@@ -156,7 +156,7 @@ func indicesByBrightness(halves []quickHalf, bases []lanes.Uint8s, flipped lanes
 func fitHalves(planes []plane, mayBeIndividual lanes.Mask32s) (b block, gain lanes.Float32s) {
 	k := planes[0][0].Kernel()
 	ofQuarters := func(f func(q plane) lanes.Int16s) kit.Color {
-		return kit.Build(3, func(c int) lanes.Float32s { return addHalves(f(planes[c].quarters())).ConvertToFloat32() })
+		return kit.Build(3, func(c int) lanes.Float32s { return kit.AddHalves(f(planes[c].quarters())).ConvertToFloat32() })
 	}
 	sum := ofQuarters(plane.fold)
 	across := ofQuarters(func(q plane) lanes.Int16s { return q[0].Add(q[2]).Sub(q[1].Add(q[3])) })
@@ -202,7 +202,7 @@ func fitColor(k *lanes.Kernel) {
 
 	planes := kit.Build(3, func(c int) plane { return planeOf(texels, c) })
 	squares := sumInts(3, func(c int) lanes.Int32s { return planes[c].dot(planes[c]) })
-	sums := kit.Each(planes, func(p plane) lanes.Int32s { return addHalves(p.quarters().fold()) })
+	sums := kit.Each(planes, func(p plane) lanes.Int32s { return kit.AddHalves(p.quarters().fold()) })
 	// Sixteen times the squared distances from the mean.
 	scatter := squares.ShiftAllLeft(4).Sub(sumInts(3, func(c int) lanes.Int32s { return plane{sums[c].AsInt16s()}.dot(plane{sums[c].AsInt16s()}) }))
 	flat := isZero(scatter)
@@ -243,7 +243,7 @@ func fitColor(k *lanes.Kernel) {
 func markHoles(k *lanes.Kernel) {
 	errors, tints, planarErrors := k.InOut("errors", lanes.Int32, 4), k.InOut("tints", lanes.Int32, 4), k.InOut("planarErrors", lanes.Int32, 4)
 	texels, cut := loadTexels(k), k.WordParam("cut")
-	some, all := byteOf(kit.Fold(texels, lanes.Uint8s.Min), 3).Less(cut), byteOf(kit.Fold(texels, lanes.Uint8s.Max), 3).Less(cut)
+	some, all := kit.ByteOf(kit.Fold(texels, lanes.Uint8s.Min), 3).Less(cut), kit.ByteOf(kit.Fold(texels, lanes.Uint8s.Max), 3).Less(cut)
 	errors.Store(k.Int(flatMark).Merge(k.Int(unreached).Merge(errors.Load(), some), all))
 	for _, p := range []lanes.Ptr{tints, planarErrors} {
 		p.Store(k.Int(unreached).Merge(p.Load(), some))

@@ -64,7 +64,7 @@ func searchHalves(k *lanes.Kernel) {
 }
 
 func (s *halvesSearch) palette(codes lanes.Uint8s) palette {
-	return halfPalette(widenHalf(codes, s.individual), byteOf(codes, 3), s.holey)
+	return halfPalette(widenHalf(codes, s.individual), kit.ByteOf(codes, 3), s.holey)
 }
 
 func (s *halvesSearch) half(flip, h lanes.Scalar) []lanes.Uint8s {
@@ -127,7 +127,7 @@ func (s *halvesSearch) rankHalf(texels []lanes.Uint8s, at lanes.Scalar, top lane
 	mean := meanOf(sum, count)
 	bright := brightness(kit.Build(3, func(c int) plane { return planeOf(texels, c) }))
 	weights := planeOf(texels, 3)
-	meanBright := twice(total(mean).RoundToInt32())
+	meanBright := kit.Both(total(mean).RoundToInt32())
 	deviation := bright.from(meanBright).dot(weights).ConvertToFloat32().Div(count.Max(k.Float(1)).Mul(k.Float(3)))
 	// Some base changes about every third of a code. Far apart texels want a wider search.
 	unit := k.Float(255 * 0.4).Div(top).Max(deviation.Mul(s.stride))

@@ -1,6 +1,9 @@
 package main
 
-import "github.com/texkiln/texkiln/internal/lanes"
+import (
+	"github.com/texkiln/texkiln/internal/lanes"
+	"github.com/texkiln/texkiln/internal/lanes/kit"
+)
 
 // A block is 64 bits, which are stored from the highest byte.
 type block struct{ high, low lanes.Int32s }
@@ -128,7 +131,7 @@ func packHalves(first, second lanes.Uint8s, individual, flipped, holey lanes.Mas
 	near := rgb(first).ShiftAllLeft(3).Or(rgb(second.Sub(first).And(k.Uint8(7))))
 	flags := flagBit(k, flipBit, flipped).Or(flagBit(k, diffBit, individual.Or(holey).Not()))
 	b := block{apart.Merge(near, individual).Or(flags), indices}
-	b.put(joinBytes(byteOf(first, 3), byteOf(second, 3)), tableFields[:]...)
+	b.put(kit.JoinBytes(kit.ByteOf(first, 3), kit.ByteOf(second, 3)).AsUint8s(), tableFields[:]...)
 	return b
 }
 

@@ -16,7 +16,7 @@ func declarePairs(f *lanes.File) {
 // the codes of the other and 1 for H.
 type pair struct{ first, second lanes.Uint8s }
 
-func (p pair) isH() lanes.Mask32s { return byteOf(p.second, 3).Greater(p.first.Kernel().Int(0)) }
+func (p pair) isH() lanes.Mask32s { return kit.ByteOf(p.second, 3).Greater(p.first.Kernel().Int(0)) }
 
 // ordered returns the nearest pair that can be stored. In the H mode, the order of
 // the colours is the distance's low bit.
@@ -33,13 +33,13 @@ func (p pair) ordered() pair {
 
 // palette repeats the first paint in place of the one that a block with holes lacks.
 func (p pair) palette(holey lanes.Mask32s) palette {
-	paints := pairPalette(p.first, p.second, byteOf(p.first, 3), p.isH())
+	paints := pairPalette(p.first, p.second, kit.ByteOf(p.first, 3), p.isH())
 	paints[hole] = either(holey, paints[0], paints[hole])
 	return paints
 }
 
 func (p pair) pack(holey lanes.Mask32s, indices lanes.Int32s) block {
-	k, distance := indices.Kernel(), byteOf(p.first, 3)
+	k, distance := indices.Kernel(), kit.ByteOf(p.first, 3)
 	mode := func(colors [2][]field, distanceField field, distance lanes.Int32s, channel int) block {
 		b := block{flagBit(k, diffBit, holey.Not()), indices}
 		b.put(p.first, colors[0]...)
@@ -92,9 +92,9 @@ type cluster struct {
 
 func clusterOf(planes []plane, bright, weights plane) (c cluster) {
 	k := weights[0].Kernel()
-	c.count = addHalves(weights.fold()).ConvertToFloat32()
+	c.count = kit.AddHalves(weights.fold()).ConvertToFloat32()
 	c.mean = meanOf(kit.Build(3, func(i int) lanes.Float32s { return planes[i].dot(weights).ConvertToFloat32() }), c.count)
-	c.deviation = bright.from(twice(total(c.mean).RoundToInt32())).dot(weights).ConvertToFloat32().Mul(k.Float(1.0 / 3))
+	c.deviation = bright.from(kit.Both(total(c.mean).RoundToInt32())).dot(weights).ConvertToFloat32().Mul(k.Float(1.0 / 3))
 	return c
 }
 
@@ -110,14 +110,14 @@ func nearestDistance(deviation, count lanes.Float32s) lanes.Uint8s {
 func cutInTwo(planes []plane, axis kit.Color, share lanes.Float32s) []cluster {
 	k, weights := share.Kernel(), planes[3]
 	along := plane(kit.Build(planeWords, func(j int) lanes.Int16s {
-		return reduce(3, lanes.Int16s.Add, func(c int) lanes.Int16s { return planes[c][j].Mul(twice(axis[c].RoundToInt32())) })
+		return reduce(3, lanes.Int16s.Add, func(c int) lanes.Int16s { return planes[c][j].Mul(kit.Both(axis[c].RoundToInt32())) })
 	}))
 	end := func(pick func(a, b lanes.Int16s) lanes.Int16s, never int) lanes.Float32s {
 		shown := plane(kit.Build(planeWords, func(j int) lanes.Int16s { return along[j].Merge(k.Int16(never), weights[j].Greater(k.Int16(0))) }))
 		return shown.extreme(pick).ConvertToFloat32()
 	}
 	low, high := end(lanes.Int16s.Min, math.MaxInt16), end(lanes.Int16s.Max, math.MinInt16)
-	cut := twice(high.Sub(low).Mul(share).Add(low).RoundToInt32())
+	cut := kit.Both(high.Sub(low).Mul(share).Add(low).RoundToInt32())
 	beyond := kit.Build(planeWords, func(j int) lanes.Int16s { return weights[j].Masked(along[j].Greater(cut)) })
 	before := kit.Build(planeWords, func(j int) lanes.Int16s { return weights[j].Sub(beyond[j]) })
 	return []cluster{clusterOf(planes, brightness(planes), before), clusterOf(planes, brightness(planes), beyond)}

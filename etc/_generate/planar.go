@@ -16,7 +16,7 @@ func slopeOf(p plane) slope {
 	k, q := p[0].Kernel(), p.quarters()
 	row := func(y int) lanes.Int16s { return p[2*y].Add(p[2*y+1]) }
 	return slope{
-		addHalves(q.fold()).ConvertToFloat32(),
+		kit.AddHalves(q.fold()).ConvertToFloat32(),
 		plane{q[0].Add(q[2]), q[1].Add(q[3])}.dot(plane{k.Int16Pair(-3, -1), k.Int16Pair(1, 3)}).ConvertToFloat32(),
 		plane{row(3).Sub(row(0)), row(2).Sub(row(1))}.dot(plane{k.Int16(3), k.Int16(1)}).ConvertToFloat32(),
 	}

@@ -16,20 +16,6 @@ func reduce[T any](n int, combine func(T, T) T, f func(i int) T) T {
 
 func sumInts(n int, f func(i int) lanes.Int32s) lanes.Int32s { return reduce(n, lanes.Int32s.Add, f) }
 
-// twice returns the low half of x in both halves.
-func twice(x lanes.Int32s) lanes.Int16s { return x.AsUint8s().Shuffle(0, 1, 0, 1).AsInt16s() }
-
-// addHalves returns the sum of the two halves of x.
-func addHalves(x lanes.Int16s) lanes.Int32s { return x.DotProductPairs(x.Kernel().Int16(1)) }
-
-// byteOf returns one byte of x as a number.
-func byteOf(x lanes.Uint8s, i int) lanes.Int32s { return x.Shuffle(i, -1, -1, -1).AsInt32s() }
-
-// joinBytes is the reverse of byteOf.
-func joinBytes(xs ...lanes.Int32s) lanes.Uint8s {
-	return reduce(len(xs), lanes.Int32s.Or, func(i int) lanes.Int32s { return shiftLeft(xs[i], 8*i) }).AsUint8s()
-}
-
 // shiftLeft shifts right, with zeros, if n is negative.
 func shiftLeft(x lanes.Int32s, n int) lanes.Int32s {
 	switch {
@@ -69,7 +55,7 @@ func (p plane) fold() lanes.Int16s { return kit.Fold(p, lanes.Int16s.Add) }
 // extreme returns the least number or the greatest, as pick is Min or Max.
 func (p plane) extreme(pick func(a, b lanes.Int16s) lanes.Int16s) lanes.Int32s {
 	x := kit.Fold(p, pick)
-	return pick(x, twice(x.AsInt32s())).AsInt32s().ShiftAllRight(16)
+	return pick(x, kit.Both(x.AsInt32s())).AsInt32s().ShiftAllRight(16)
 }
 
 // from returns how far each number is from x.

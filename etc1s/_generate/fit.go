@@ -62,10 +62,6 @@ func (f *fitter) try(channels []lanes.Int32s, table lanes.Int32s) {
 // moves are the steps that are tried around the best base, as one more than each channel's. The first two keep grey.
 var moves = []int{0x000000, 0x020202, 0x010100, 0x010102, 0x010001, 0x010201, 0x000101, 0x020101}
 
-func byteOf(x lanes.Int32s, i int) lanes.Int32s {
-	return x.AsUint8s().Shuffle(i, -1, -1, -1).AsInt32s()
-}
-
 func declareFit(file *lanes.File) {
 	file.Constant("allMoves", "is what fitEndpoints tries for colour.", len(moves))
 	file.Constant("greyMoves", "is what it tries for alpha.", 2)
@@ -89,7 +85,7 @@ func declareFit(file *lanes.File) {
 		darkest, lightest := kit.Fold(lights, lanes.Float32s.Min), kit.Fold(lights, lanes.Float32s.Max)
 		f.hasZero, f.hasFull = isAlpha.And(darkest.Less(k.Float(0.5))), isAlpha.And(lightest.Greater(k.Float(254.5)))
 		mean := kit.Build(3, func(c int) lanes.Float32s {
-			sum := kit.Fold(kit.Each(words, func(w lanes.Int32s) lanes.Int32s { return byteOf(w, c) }), lanes.Int32s.Add)
+			sum := kit.Fold(kit.Each(words, func(w lanes.Int32s) lanes.Int32s { return kit.ByteOf(w, c) }), lanes.Int32s.Add)
 			return sum.ConvertToFloat32().Mul(k.Float(1.0 / 16))
 		})
 		light := kit.Fold(lights, lanes.Float32s.Add).Mul(k.Float(1.0 / 16))
@@ -120,9 +116,9 @@ func declareFit(file *lanes.File) {
 		})
 		k.Loop(moveCount, func(i lanes.Scalar) {
 			moved := f.base.Get().Add(k.Table(moves).Add(i.Times(4)).Broadcast())
-			f.try(kit.Build(3, func(c int) lanes.Int32s { return byteOf(moved, c).Sub(k.Int(1)) }), f.table.Get())
+			f.try(kit.Build(3, func(c int) lanes.Int32s { return kit.ByteOf(moved, c).Sub(k.Int(1)) }), f.table.Get())
 		})
-		fields := kit.Build(3, func(c int) lanes.Int32s { return byteOf(f.base.Get(), c).ShiftAllLeft(5 * c) })
+		fields := kit.Build(3, func(c int) lanes.Int32s { return kit.ByteOf(f.base.Get(), c).ShiftAllLeft(5 * c) })
 		out.Store(kit.Fold(fields, lanes.Int32s.Or).Or(f.table.Get().ShiftAllLeft(15)))
 	})
 }

@@ -36,7 +36,7 @@ func (h half) usage(channels ...int) (u usage) {
 	lowest := count(negative.And(large))
 	u.counts = kit.Color{lowest, count(negative).Sub(lowest), k.Float(16).Sub(count(negative.Or(large))), count(large).Sub(lowest)}
 	u.colors = kit.Each(h.palette(), func(rgb lanes.Uint8s) kit.Color {
-		return kit.Each(channels, func(c int) lanes.Float32s { return byteOf(rgb.AsInt32s(), c).ConvertToFloat32() })
+		return kit.Each(channels, func(c int) lanes.Float32s { return kit.ByteOf(rgb.AsInt32s(), c).ConvertToFloat32() })
 	})
 	lights := kit.Each(u.colors, func(c kit.Color) lanes.Float32s { return kit.Fold(c, lanes.Float32s.Add) })
 	u.from, u.to = lights[3], lights[0]

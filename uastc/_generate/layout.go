@@ -33,8 +33,6 @@ func is(x ints, n int) mask { return x.Equal(x.Kernel().Int(n)) }
 
 func field(x ints, at, n int) ints { return kit.Bits{x}.Field(at, n) }
 
-func bothHalves(x ints) lanes.Int16s { return x.AsUint8s().Shuffle(0, 1, 0, 1).AsInt16s() }
-
 func allBytes(x ints) lanes.Uint8s { return x.AsUint8s().Shuffle(0, 0, 0, 0) }
 
 func pairOf(low, high ints) pair { return low.Or(high.ShiftAllLeft(16)).AsInt16s() }
@@ -70,7 +68,7 @@ func joinPair(p pair, bits ints) ints {
 // gridOf cuts a string into sixteen fields of up to five bits.
 func gridOf(b kit.Bits, bits ints) grid {
 	k := bits.Kernel()
-	two, each := kit.LowBits(bits.Add(bits)), bothHalves(kit.LowBits(bits)).AsInt32s()
+	two, each := kit.LowBits(bits.Add(bits)), kit.Both(kit.LowBits(bits)).AsInt32s()
 	return kit.Build(4, func(y int) lanes.Uint8s {
 		x := b.From(bits.Mul(k.Int(4*y)), 4*y, 20*y)
 		x = pairOf(x.And(two), x.ShiftRightUnsigned(bits.Add(bits))).AsInt32s()
@@ -81,7 +79,7 @@ func gridOf(b kit.Bits, bits ints) grid {
 // join undoes gridOf.
 func (g grid) join(bits ints) kit.Bits {
 	k := bits.Kernel()
-	b, factors := zeros(k, 3), bothHalves(k.Int(256).ShiftLeft(bits).Or(k.Int(1))).AsUint8s()
+	b, factors := zeros(k, 3), kit.Both(k.Int(256).ShiftLeft(bits).Or(k.Int(1))).AsUint8s()
 	for y, row := range g {
 		b.PutAt(bits.Mul(k.Int(4*y)), 4*y, 20*y, joinPair(row.DotProductPairsSaturated(factors), bits.Add(bits)))
 	}

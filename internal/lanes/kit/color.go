@@ -62,7 +62,7 @@ func (m Matrix) WidestRow() Color {
 }
 
 // PrincipalAxis returns the direction in which texels with the covariance m
-// Spread most, by power iteration. Its length is at most about 1, and zero for
+// spread most, by power iteration. Its length is at most about 1, and zero for
 // a flat block.
 func (m Matrix) PrincipalAxis(iterations int) Color {
 	k, axis, trace := m[0][0].Kernel(), m.WidestRow(), m[0][0]

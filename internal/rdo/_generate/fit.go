@@ -36,30 +36,15 @@ func (f fitter) setPositions(rows []ints) {
 	}
 }
 
-// A sum is some floats that a loop adds to.
-type sum []lanes.Var[floats]
-
-func newSum(k *lanes.Kernel, n int) sum {
-	return kit.Build(n, func(int) lanes.Var[floats] { return lanes.NewVar(k.Float(0)) })
-}
-
-func (s sum) get() color { return kit.Each(s, lanes.Var[floats].Get) }
-
-func (s sum) set(to color) {
-	for i := range s {
-		s[i].Set(to[i])
-	}
-}
-
 // place gives each texel its nearest position on a line.
 func (f fitter) place(origin, span color) {
 	k := f.k
 	toward := span.Scale(k.Float(float32(f.steps)).Div(span.Dot(span).Max(k.Float(tiny))))
 	start := origin.Dot(toward)
 	f.eachRow(func(y lanes.Scalar) {
-		f.positions.SetAt(y, joinBytes(kit.Build(4, func(x int) ints {
+		f.positions.SetAt(y, kit.JoinBytes(kit.Build(4, func(x int) ints {
 			return f.texel(y, x).Dot(toward).Sub(start).Clamp(k.Float(0), k.Float(float32(f.steps))).RoundToInt32()
-		})))
+		})...))
 	})
 }
 
@@ -72,16 +57,16 @@ func (f fitter) anchor() {
 
 // refit returns the endpoints that suit the positions best.
 func (f fitter) refit() []ints {
-	k, moments := f.k, newSum(f.k, 2+f.channels)
+	k, moments := f.k, kit.NewSums(2+f.channels, f.k.Float(0))
 	f.eachRow(func(y lanes.Scalar) {
-		total := moments.get()
+		total := color(moments.Get())
 		for x := range 4 {
-			t := f.share(byteOf(f.positions.GetAt(y), x))
+			t := f.share(kit.ByteOf(f.positions.GetAt(y), x))
 			total = total.AddScaled(append(color{k.Float(1), t}, f.texel(y, x)...), t)
 		}
-		moments.set(total)
+		moments.Set(total)
 	})
-	m, mean := moments.get(), f.block.color(blockMean, f.channels)
+	m, mean := color(moments.Get()), f.block.color(blockMean, f.channels)
 	middle := m[0].Mul(k.Float(1.0 / 16))
 	spread := middle.NegMulAdd(m[0], m[1])
 	span := m[2:].Sub(mean.Scale(m[0])).Scale(k.Float(1).Div(spread).Masked(spread.Greater(k.Float(tiny))))
@@ -117,7 +102,7 @@ func (f fitter) finish(candidate record, ends []ints) floats {
 	origin = kit.Each(origin, k.Float(tiny).Add)
 	f.eachRow(func(y lanes.Scalar) {
 		total.Set(total.Get().Add(kit.Fold(kit.Build(4, func(x int) floats {
-			decoded := color(kit.Each(origin.AddScaled(span, f.share(byteOf(f.positions.GetAt(y), x))), floats.RoundToEven))
+			decoded := color(kit.Each(origin.AddScaled(span, f.share(kit.ByteOf(f.positions.GetAt(y), x))), floats.RoundToEven))
 			return f.weigh(decoded.Sub(f.texel(y, x)), y, x)
 		}), floats.Add)))
 	})

@@ -74,35 +74,23 @@ func sharingLowBit(end color) []ints {
 	})
 }
 
-func byteOf(word ints, i int) ints {
-	return word.AsUint8s().Shuffle(i, -1, -1, -1).AsInt32s()
-}
-
-func joinBytes(xs []ints) ints {
-	word := xs[0]
-	for i := 1; i < len(xs); i++ {
-		word = word.Or(xs[i].ShiftAllLeft(8 * i))
-	}
-	return word
-}
-
 // encodeEnd returns the word of the endpoint that is nearest to a colour.
 func (s shape) encodeEnd(end color) ints {
 	k := end[0].Kernel()
-	return joinBytes(s.quantize(kit.Build(s.channels, func(c int) floats {
+	return kit.JoinBytes(s.quantize(kit.Build(s.channels, func(c int) floats {
 		x := end[c].Clamp(k.Float(0), k.Float(255))
 		if s.tops != nil {
 			x = x.Mul(k.Float(s.tops[c] / 255))
 		}
 		return x
-	})))
+	}))...)
 }
 
 // line returns the first endpoint, and the way from there to the second.
 func (s shape) line(ends []ints) (origin, span color) {
 	decode := func(word ints) color {
 		return kit.Build(s.channels, func(c int) floats {
-			x := byteOf(word, c).ConvertToFloat32()
+			x := kit.ByteOf(word, c).ConvertToFloat32()
 			if s.tops != nil {
 				x = x.Mul(word.Kernel().Float(255 / s.tops[c]))
 			}

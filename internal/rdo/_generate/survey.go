@@ -35,20 +35,20 @@ func (f fitter) readTexels(texels, decoded lanes.Ptr, pin floats) floats {
 	}
 	unpack := func(i lanes.Scalar) color {
 		word := words.GetAt(i)
-		return kit.Build(f.channels, func(c int) floats { return byteOf(word, c).ConvertToFloat32() })
+		return kit.Build(f.channels, func(c int) floats { return kit.ByteOf(word, c).ConvertToFloat32() })
 	}
-	moments, kept := newSum(k, kit.MomentCount(f.channels)), lanes.NewVar(k.Float(0))
+	moments, kept := kit.NewSums(kit.MomentCount(f.channels), k.Float(0)), lanes.NewVar(k.Float(0))
 	k.Loop(k.Scalar(16), func(i lanes.Scalar) {
 		texel := unpack(i)
 		f.block.skip(i, 4).setFloat(blockTexels, texel...)
-		moments.set(moments.get().Add(texel.Moments()))
+		moments.Set(color(moments.Get()).Add(texel.Moments()))
 		miss := unpack(i.Plus(16)).Sub(texel)
 		kept.Set(kept.Get().Add(miss.Dot(miss)))
 		if alpha := texel[f.channels-1]; f.lastIsAlpha {
 			f.block.skip(i, 1).setFloat(blockPins, pin.Merge(k.Float(1), alpha.Equal(k.Float(0)).Or(alpha.Equal(k.Float(255)))))
 		}
 	})
-	mean, covariance := kit.CovarianceOf(moments.get(), f.channels, k.Float(1.0/16))
+	mean, covariance := kit.CovarianceOf(moments.Get(), f.channels, k.Float(1.0/16))
 	spread, _ := covariance.Spread()
 	axis := color{k.Float(1)}
 	if f.channels > 1 {
@@ -72,10 +72,10 @@ func (f fitter) project() floats {
 	k, b := f.k, f.block
 	mean, axis := b.color(blockMean, f.channels), b.color(blockAxis, f.channels)
 	distance := func(y lanes.Scalar, x int) floats { return f.texel(y, x).Sub(mean).Dot(axis) }
-	found := newSum(k, 5)
+	found := kit.NewSums(5, k.Float(0))
 	f.eachRow(func(y lanes.Scalar) {
-		row, was := color(kit.Build(4, func(x int) floats { return distance(y, x) })), found.get()
-		found.set(color{
+		row, was := color(kit.Build(4, func(x int) floats { return distance(y, x) })), color(found.Get())
+		found.Set(color{
 			kit.Fold(row, floats.Min).Min(was[0]), kit.Fold(row, floats.Max).Max(was[1]), row.Dot(row).Add(was[2]),
 			// The distances sum to zero, so x and y need not be taken from their means.
 			row[1:].Dot(color{k.Float(1), k.Float(2), k.Float(3)}).Add(was[3]),
@@ -86,11 +86,11 @@ func (f fitter) project() floats {
 	unit := greatest.Max(least.Neg()).MulAdd(k.Float(1.0/126), k.Float(tiny))
 	owed := lanes.NewVar(k.Float(0)) // each texel makes up for the rounding of the last
 	f.eachRow(func(y lanes.Scalar) {
-		b.skip(y, 1).set(blockProfile, joinBytes(kit.Build(4, func(x int) ints {
+		b.skip(y, 1).set(blockProfile, kit.JoinBytes(kit.Build(4, func(x int) ints {
 			exact := distance(y, x).MulAdd(k.Float(1).Div(unit), owed.Get())
 			owed.Set(exact.Sub(exact.RoundToEven()))
 			return exact.RoundToInt32().And(k.Int(255))
-		})))
+		})...))
 	})
 	b.setFloat(blockAlong, along)
 	b.setFloat(blockLeast, least)
@@ -99,7 +99,7 @@ func (f fitter) project() floats {
 	b.setFloat(blockUnit, unit)
 	b.setFloat(blockGain, axis.Scale(unit.Add(unit))...)
 	const spreadOfX = 20
-	slope := found.get()[3:]
+	slope := color(found.Get())[3:]
 	return slope.Dot(slope).Mul(k.Float(1.0 / spreadOfX))
 }
 
