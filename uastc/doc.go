@@ -9,8 +9,8 @@
 //   - A block of one colour is exact, and a grey block stays grey.
 //   - In colour, alphas of 0 and 255 are exact in every texel. They stay so in texkiln's BC7, where Basis Universal's
 //     transcoder may give 254.
-//   - The descriptor says RGBA only if some texel is not opaque, so that loaders pick a format without alpha for the
-//     rest.
+//   - A KTX2 file's descriptor says RGBA only if some texel is not opaque, so that loaders pick a format without alpha
+//     for the rest.
 //   - Every block has hints for BC1, ETC1 and ETC2's alpha.
 //
 // # Method

@@ -11,7 +11,7 @@
 //     steep, change little.
 //   - Equal blocks stay equal, up to 524,288 blocks apart, so a picture that repeats itself does not grow.
 //   - A source that has the format already is not encoded again: its blocks are rewritten. Each run adds error.
-//   - --quality also sets how far back it looks. At normal, UASTC from strength 2 and BC7 from 4 start from the fast
+//   - The quality also sets how far back it looks. At normal, UASTC from strength 2 and BC7 from 4 start from the fast
 //     encoding, since most of it is replaced.
 //   - Noisy pictures save little at low strengths, and so does soft alpha in BC7 and UASTC.
 //
