@@ -188,7 +188,7 @@ func (j *job) alphaMode(ctx context.Context, t *texture.Texture) (dds.AlphaMode,
 		return dds.CustomAlpha, nil
 	}
 	const nearlyOpaque = 0.997
-	clearest, err := j.greatest(ctx, t, func(v texel) float64 { return 1 - v[3] })
+	clearest, err := j.greatest(ctx, t, func(v texel) float64 { return 1 - v.a })
 	switch {
 	case clearest <= 1-nearlyOpaque:
 		return dds.OpaqueAlpha, err

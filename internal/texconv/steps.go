@@ -34,10 +34,10 @@ func (j *job) unpremultiply(ctx context.Context) error {
 	}
 	t.Premultiplied = false
 	_, err = j.apply(ctx, t, edit{t.Format, pipeline.SRGB, pipeline.SRGB, func(v texel) texel {
-		if v[3] == 0 {
+		if v.a == 0 {
 			return v
 		}
-		return v.each(func(x float64) float64 { return x / v[3] })
+		return v.each(func(x float64) float64 { return x / v.a })
 	}})
 	return err
 }
@@ -69,7 +69,7 @@ func (j *job) premultiply(ctx context.Context) error {
 		return err
 	}
 	t, err = j.apply(ctx, t, edit{t.Format, pipeline.SRGB, pipeline.SRGB, func(v texel) texel {
-		return v.each(func(x float64) float64 { return x * v[3] })
+		return v.each(func(x float64) float64 { return x * v.a })
 	}})
 	if err != nil {
 		return err
@@ -126,7 +126,7 @@ func (j *job) rotate(ctx context.Context) error {
 		if r.fromPQ {
 			v = v.each(j.fromPQ)
 		}
-		if v = (texel{v.dot(matrix[0]), v.dot(matrix[1]), v.dot(matrix[2]), v[3]}); r.toPQ {
+		if v = (texel{v.dot(matrix[0]), v.dot(matrix[1]), v.dot(matrix[2]), v.a}); r.toPQ {
 			v = v.each(j.toPQ)
 		}
 		return v
@@ -171,7 +171,7 @@ func (j *job) mix(ctx context.Context) error {
 	in, out := j.sides(j.loaded, to)
 	e := edit{to: pixel.RGBA32F, in: decoding(in && !out), change: func(v texel) texel {
 		if bias != nil {
-			v = texel{bias(v[0]), bias(v[1]), bias(v[2]), bias(v[3])}
+			v = texel{bias(v.r), bias(v.g), bias(v.b), bias(v.a)}
 		}
 		if pick != nil {
 			value := pick(v)
@@ -222,9 +222,9 @@ func picker(from, to pixel.Format) func(texel) float64 {
 	case colored && (onlyRed || makesAlpha):
 		return func(v texel) float64 { return v.dot([3]float64{0.2125, 0.7154, 0.0721}) }
 	case makesAlpha:
-		return func(v texel) float64 { return v[0] }
+		return func(v texel) float64 { return v.r }
 	case from == pixel.A8 && !to.HasAlpha():
-		return func(v texel) float64 { return v[3] }
+		return func(v texel) float64 { return v.a }
 	}
 	return nil
 }
@@ -247,11 +247,10 @@ func (j *job) keyOut(ctx context.Context) error {
 		return err
 	}
 	const tolerance = 0.2 + 1e-6 // the margin takes in the rounding of exactly 51 steps
+	key := texel{r: float64(j.key>>16&255) / 255, g: float64(j.key>>8&255) / 255, b: float64(j.key&255) / 255}
 	_, err = j.apply(ctx, t, edit{to: t.Format, change: func(v texel) texel {
-		for c, shift := range [...]int{16, 8, 0} {
-			if math.Abs(v[c]-float64(j.key>>shift&255)/255) > tolerance {
-				return texel{v[0], v[1], v[2], 1}
-			}
+		if math.Abs(v.r-key.r) > tolerance || math.Abs(v.g-key.g) > tolerance || math.Abs(v.b-key.b) > tolerance {
+			return texel{v.r, v.g, v.b, 1}
 		}
 		return texel{}
 	}})

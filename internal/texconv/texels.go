@@ -2,41 +2,37 @@ package texconv
 
 import (
 	"context"
-	"encoding/binary"
 	"math"
-	"slices"
 
+	"github.com/texkiln/texkiln/internal/alloc"
 	"github.com/texkiln/texkiln/internal/pipeline"
 	"github.com/texkiln/texkiln/internal/work"
 	"github.com/texkiln/texkiln/pixel"
 	"github.com/texkiln/texkiln/texture"
 )
 
-// A texel is red, green, blue and alpha.
-type texel [4]float64
+// A texel is a struct and not an array, so that it is passed in registers.
+type texel struct{ r, g, b, a float64 }
 
 const texelBytes = 16 // in RGBA32F
 
-func load(b []byte) (v texel) {
-	for c := range v {
-		v[c] = float64(math.Float32frombits(binary.LittleEndian.Uint32(b[4*c:])))
-	}
-	return v
+func load(b []byte) texel {
+	v := alloc.Floats(b[:texelBytes])
+	return texel{float64(v[0]), float64(v[1]), float64(v[2]), float64(v[3])}
 }
 
 func (v texel) store(b []byte) {
-	for c, value := range v {
-		binary.LittleEndian.PutUint32(b[4*c:], math.Float32bits(float32(value)))
-	}
+	to := alloc.Floats(b[:texelBytes])
+	to[0], to[1], to[2], to[3] = float32(v.r), float32(v.g), float32(v.b), float32(v.a)
 }
 
 // dot weighs the colour. Its conversions keep compilers from fusing, so that every processor gives the same.
 func (v texel) dot(weights [3]float64) float64 {
-	return float64(v[0]*weights[0]) + float64(v[1]*weights[1]) + float64(v[2]*weights[2])
+	return float64(v.r*weights[0]) + float64(v.g*weights[1]) + float64(v.b*weights[2])
 }
 
 // each applies f to red, green and blue.
-func (v texel) each(f func(float64) float64) texel { return texel{f(v[0]), f(v[1]), f(v[2]), v[3]} }
+func (v texel) each(f func(float64) float64) texel { return texel{f(v.r), f(v.g), f(v.b), v.a} }
 
 // An edit changes each texel on its way to a format, between two curves.
 type edit struct {
@@ -85,9 +81,13 @@ func (j *job) greatest(ctx context.Context, t *texture.Texture, measure func(tex
 	err = g.Items(ctx, j.o.Threads, t.Items*t.Levels, func(i int) {
 		pipeline.Reduce(g, pipeline.Reach{}, func(part *float64, w pipeline.Window) {
 			for y := range w.Height {
-				for b := range slices.Chunk(w.Row(0, w.Y+y), texelBytes) {
-					*part = max(*part, measure(load(b)))
+				inRow := *part
+				for row := w.Row(0, w.Y+y); len(row) > 0; row = row[texelBytes:] {
+					if value := measure(load(row)); value > inRow || math.IsNaN(value) {
+						inRow = value
+					}
 				}
+				*part = inRow
 			}
 		}, func(part *float64) { most = max(most, *part) }, floats(g, t.Surface(i/t.Levels, i%t.Levels), pipeline.Linear))
 	})
