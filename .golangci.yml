@@ -20,6 +20,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # It takes func(x) { return x.Mul(x) } for the method value x.Mul.
+      - path: _generate/
+        text: unlambda
 formatters:
   enable:
     - gofmt

@@ -150,12 +150,12 @@ func (ch channel) rank(r ramp, table lanes.Scalar) lanes.Int32s {
 func (ch channel) legal(r ramp) ramp {
 	k := ch.k
 	if ch.alpha {
-		clear, opaque := ch.smallest.Equal(k.Int(32*ch.lowest)), ch.largest.Equal(k.Int(32*ch.highest))
+		unseen, opaque := ch.smallest.Equal(k.Int(32*ch.lowest)), ch.largest.Equal(k.Int(32*ch.highest))
 		spanning := r.table.Lookup(kit.Build(16, func(t int) int { return 254/(2*etcspec.EACModifiers[t][3]+1) + 1 }))
-		r.multiplier = r.multiplier.Max(spanning.Masked(clear.And(opaque)))
+		r.multiplier = r.multiplier.Max(spanning.Masked(unseen.And(opaque)))
 		reach := kit.ByteOf(modifiersOf(r.table), 3).AsInt16s().Mul(r.multiplier.AsInt16s()).AsInt32s()
 		r.base = r.base.Max(k.Int(127).Sub(reach)).Merge(r.base, opaque)
-		r.base = r.base.Min(k.Int(-128).Add(reach).Add(r.multiplier)).Merge(r.base, clear)
+		r.base = r.base.Min(k.Int(-128).Add(reach).Add(r.multiplier)).Merge(r.base, unseen)
 	}
 	r.base = r.base.Clamp(k.Int(ch.lowestBase), k.Int(127))
 	return r

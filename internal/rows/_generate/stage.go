@@ -82,7 +82,7 @@ func scrub(c color) color {
 	limit := k.FloatParam("limit")
 	for i, x := range c {
 		bound := k.Float(65504).Merge(limit, x.Abs().Greater(k.Float(math.MaxFloat32)))
-		c[i] = x.Masked(x.Equal(x)).Clamp(bound.Neg(), bound)
+		c[i] = x.Masked(x.Equal(x)).Clamp(bound.Neg(), bound) //nolint:gocritic // only NaN differs from itself
 	}
 	return c
 }
