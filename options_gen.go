@@ -29,6 +29,8 @@ type Options struct {
 	// ChannelWeights says how much the squared errors of red, green and blue count in
 	// BC1 to BC3: three numbers such as "3,6,1", or "perceptual". Unset, they count equally.
 	ChannelWeights string
+	// AlphaWeight says how much the squared error of alpha counts in BC7, against that of one colour channel. Zero means 1.
+	AlphaWeight float64
 	// RDO trades error for size, from 0 to 10. At 1 the error is hard to see.
 	RDO  float64
 	Kind Kind
@@ -132,6 +134,7 @@ func (o *Options) Recipe() recipe.Recipe {
 		FormatTag:      o.FormatTag,
 		Quality:        o.Quality,
 		ChannelWeights: o.ChannelWeights,
+		AlphaWeight:    o.AlphaWeight,
 		RDO:            o.RDO,
 		Kind:           o.Kind,
 		For:            o.For,
@@ -179,6 +182,7 @@ func (o *Options) SetRecipe(r recipe.Recipe) {
 	o.FormatTag = r.FormatTag
 	o.Quality = r.Quality
 	o.ChannelWeights = r.ChannelWeights
+	o.AlphaWeight = r.AlphaWeight
 	o.RDO = r.RDO
 	o.Kind = r.Kind
 	o.For = r.For

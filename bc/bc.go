@@ -79,6 +79,29 @@ func EncodeWeighted(dst, src texture.Surface, quality Quality, weights Weights) 
 	return encode(dst, src, t)
 }
 
+// EncodeAs is [Encode] with all that an encoding asks for, as far as the format heeds it.
+func EncodeAs(dst, src texture.Surface, how texture.Encoding) error {
+	t, err := taskOf(dst.Format, how)
+	if err != nil {
+		return err
+	}
+	return encode(dst, src, t)
+}
+
+func taskOf(format pixel.Format, how texture.Encoding) (task, error) {
+	const most = 256
+	t := task{quality: how.Quality, pinAlpha: how.ExactAlpha}
+	switch {
+	case how.Weights != (Weights{}) && TakesWeights(format):
+		return weightedTask(how.Quality, how.Weights)
+	case how.AlphaWeight > 0:
+		t.alphaWeight = min(max(how.AlphaWeight, 1./most), most)
+	case how.AlphaWeight != 0:
+		return t, texture.Invalidf("the weight of alpha is %v, and not at least 0", how.AlphaWeight)
+	}
+	return t, nil
+}
+
 func weightedTask(quality Quality, weights Weights) (task, error) {
 	if !weights.Valid() {
 		return task{}, texture.Invalidf("the weights %v are not all finite and at least 0", weights)

@@ -1,6 +1,9 @@
 package bc
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // never is above any error.
 const never = math.MaxFloat32
@@ -79,7 +82,7 @@ func (e *bptcEncoder) startBC7(v *vector) {
 	if e.opaque {
 		leastAlpha = 255
 	}
-	startBC7(e.record, e.work(), v.blocks, v.errors, v.losses, v.texels, v.pitch, leastAlpha, flag(e.pinAlpha), v.n)
+	startBC7(e.record, e.work(), v.blocks, v.errors, v.losses, v.texels, v.pitch, leastAlpha, flag(e.pinAlpha), cmp.Or(e.alphaWeight, 1), v.n)
 }
 
 func (e *bptcEncoder) rankBC7(s *stage, v *vector) {

@@ -43,14 +43,14 @@ func wantAgainRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a
 }
 
 //go:noescape
-func startBC7NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 uint32, a9 int)
+func startBC7NEON(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 uint32, a9 int, a10 float32)
 
-func startBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 uint32, a9 int) {
+func startBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 uint32, a9 int, a10 float32) {
 	switch cpu.Active() {
 	case cpu.NEON:
-		startBC7NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		startBC7NEON(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	default:
-		startBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+		startBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 	}
 }
 

@@ -1641,7 +1641,7 @@ l11:
 	BLT l11
 	RET
 
-TEXT ·startBC7NEON(SB), 0, $384-160
+TEXT ·startBC7NEON(SB), 0, $416-164
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -1665,35 +1665,41 @@ TEXT ·startBC7NEON(SB), 0, $384-160
 	WORD $0x4e010000 // tbl V0, V0, V1
 	FMOVQ F0, 16(R25)
 	MOVD a9+152(FP), R10
-	VMOVI $0, V2.B16
-	WORD $0x4f265443 // shl.4s V3, V2, #6
-	FMOVQ 32(R26), F4
-	WORD $0x4ea31c83 // orr V3, V4, V3
-	FMOVQ F3, 32(R25)
-	FMOVQ 352(R26), F5
-	WORD $0x4f2154a6 // shl.4s V6, V5, #1
-	FMOVQ 1392(R26), F7
-	WORD $0x4e261ce8 // and V8, V7, V6
+	FMOVS a10+160(FP), F2
+	VDUP V2.S[0], V2.S4
+	FMOVQ F2, 32(R25)
+	FMOVQ 1392(R26), F3
+	WORD $0x4ea3d443 // fsub V3, V2, V3
+	FMOVQ F3, 48(R25)
+	VMOVI $0, V4.B16
+	WORD $0x4f265485 // shl.4s V5, V4, #6
+	FMOVQ 32(R26), F6
+	WORD $0x4ea51cc5 // orr V5, V6, V5
+	FMOVQ F5, 64(R25)
+	FMOVQ 352(R26), F7
+	WORD $0x4f2154e8 // shl.4s V8, V7, #1
 	FMOVQ 1408(R26), F9
-	WORD $0x4ea26529 // smax.4s V9, V9, V2
-	WORD $0x6ea46d24 // umin.4s V4, V9, V4
-	WORD $0x6ea444a4 // ushl.4s V4, V5, V4
-	WORD $0x4e241c44 // and V4, V2, V4
+	WORD $0x4e281d2a // and V10, V9, V8
+	FMOVQ 1424(R26), F11
+	WORD $0x4ea4656b // smax.4s V11, V11, V4
+	WORD $0x6ea66d66 // umin.4s V6, V11, V6
+	WORD $0x6ea644e6 // ushl.4s V6, V7, V6
+	WORD $0x4e261c86 // and V6, V4, V6
+	WORD $0x6f3f054a // ushr.4s V10, V10, #1
+	WORD $0x6eaa8529 // sub.4s V9, V9, V10
+	WORD $0x4f3f54c6 // shl.4s V6, V6, #31
+	WORD $0x4ea61d29 // orr V9, V9, V6
+	WORD $0x4f22552a // shl.4s V10, V9, #2
+	FMOVQ F10, 80(R25)
+	WORD $0x6f220529 // ushr.4s V9, V9, #30
+	WORD $0x4e281c88 // and V8, V4, V8
 	WORD $0x6f3f0508 // ushr.4s V8, V8, #1
-	WORD $0x6ea884e7 // sub.4s V7, V7, V8
-	WORD $0x4f3f5484 // shl.4s V4, V4, #31
-	WORD $0x4ea41ce7 // orr V7, V7, V4
-	WORD $0x4f2254e8 // shl.4s V8, V7, #2
-	FMOVQ F8, 48(R25)
-	WORD $0x6f2204e7 // ushr.4s V7, V7, #30
-	WORD $0x4e261c46 // and V6, V2, V6
-	WORD $0x6f3f04c6 // ushr.4s V6, V6, #1
-	WORD $0x6ea68446 // sub.4s V6, V2, V6
-	WORD $0x4ea41cc4 // orr V4, V6, V4
-	WORD $0x4f215484 // shl.4s V4, V4, #1
-	WORD $0x4ea41ce4 // orr V4, V7, V4
-	FMOVQ F4, 64(R25)
-l38:
+	WORD $0x6ea88488 // sub.4s V8, V4, V8
+	WORD $0x4ea61d06 // orr V6, V8, V6
+	WORD $0x4f2154c6 // shl.4s V6, V6, #1
+	WORD $0x4ea61d26 // orr V6, V9, V6
+	FMOVQ F6, 96(R25)
+l40:
 	MOVD $748, R11
 	MUL R1, R11
 	MOVD $16, R12
@@ -1761,7 +1767,7 @@ l38:
 	FMOVQ 208(R26), F3
 	WORD $0x4e231e2b // and V11, V17, V3
 	WORD $0x6f180631 // ushr.8h V17, V17, #8
-	FMOVQ F17, 80(R25)
+	FMOVQ F17, 112(R25)
 	WORD $0x4e231db2 // and V18, V13, V3
 	WORD $0x6f1805ad // ushr.8h V13, V13, #8
 	WORD $0x4f305553 // shl.4s V19, V10, #16
@@ -1772,9 +1778,9 @@ l38:
 	WORD $0x6e6a1c53 // bsl V19, V2, V10
 	WORD $0x4e231e82 // and V2, V20, V3
 	WORD $0x6f18068a // ushr.8h V10, V20, #8
-	FMOVQ F10, 96(R25)
+	FMOVQ F10, 128(R25)
 	WORD $0x4e231e74 // and V20, V19, V3
-	FMOVQ F20, 112(R25)
+	FMOVQ F20, 144(R25)
 	WORD $0x6f180673 // ushr.8h V19, V19, #8
 	WORD $0x4f305595 // shl.4s V21, V12, #16
 	FMOVQ 464(R26), F22
@@ -1784,9 +1790,9 @@ l38:
 	WORD $0x6e6c1c95 // bsl V21, V4, V12
 	WORD $0x4e231ec4 // and V4, V22, V3
 	WORD $0x6f1806cc // ushr.8h V12, V22, #8
-	FMOVQ F12, 128(R25)
+	FMOVQ F12, 160(R25)
 	WORD $0x4e231eb6 // and V22, V21, V3
-	FMOVQ F22, 144(R25)
+	FMOVQ F22, 176(R25)
 	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
 	WORD $0x4f3054b7 // shl.4s V23, V5, #16
 	FMOVQ 464(R26), F24
@@ -1796,9 +1802,9 @@ l38:
 	WORD $0x6e651c17 // bsl V23, V0, V5
 	WORD $0x4e231f00 // and V0, V24, V3
 	WORD $0x6f180705 // ushr.8h V5, V24, #8
-	FMOVQ F5, 160(R25)
+	FMOVQ F5, 192(R25)
 	WORD $0x4e231ef8 // and V24, V23, V3
-	FMOVQ F24, 176(R25)
+	FMOVQ F24, 208(R25)
 	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
 	WORD $0x4f3055f9 // shl.4s V25, V15, #16
 	FMOVQ 464(R26), F26
@@ -1808,9 +1814,9 @@ l38:
 	WORD $0x6e6f1cf9 // bsl V25, V7, V15
 	WORD $0x4e231f47 // and V7, V26, V3
 	WORD $0x6f18074f // ushr.8h V15, V26, #8
-	FMOVQ F15, 192(R25)
+	FMOVQ F15, 224(R25)
 	WORD $0x4e231f3a // and V26, V25, V3
-	FMOVQ F26, 208(R25)
+	FMOVQ F26, 240(R25)
 	WORD $0x6f180739 // ushr.8h V25, V25, #8
 	WORD $0x4f3055db // shl.4s V27, V14, #16
 	FMOVQ 464(R26), F28
@@ -1820,9 +1826,9 @@ l38:
 	WORD $0x6e6e1cdb // bsl V27, V6, V14
 	WORD $0x4e231f86 // and V6, V28, V3
 	WORD $0x6f18078e // ushr.8h V14, V28, #8
-	FMOVQ F14, 224(R25)
+	FMOVQ F14, 256(R25)
 	WORD $0x4e231f7c // and V28, V27, V3
-	FMOVQ F28, 240(R25)
+	FMOVQ F28, 272(R25)
 	WORD $0x6f18077b // ushr.8h V27, V27, #8
 	WORD $0x4f30561d // shl.4s V29, V16, #16
 	FMOVQ 464(R26), F30
@@ -1832,9 +1838,9 @@ l38:
 	WORD $0x6e701d1d // bsl V29, V8, V16
 	WORD $0x4e231fc8 // and V8, V30, V3
 	WORD $0x6f1807d0 // ushr.8h V16, V30, #8
-	FMOVQ F16, 256(R25)
+	FMOVQ F16, 288(R25)
 	WORD $0x4e231fbe // and V30, V29, V3
-	FMOVQ F30, 272(R25)
+	FMOVQ F30, 304(R25)
 	WORD $0x6f1807bd // ushr.8h V29, V29, #8
 	WORD $0x4f30553f // shl.4s V31, V9, #16
 	FMOVQ 464(R26), F30
@@ -1845,7 +1851,7 @@ l38:
 	WORD $0x4e231fc1 // and V1, V30, V3
 	WORD $0x6f1807c9 // ushr.8h V9, V30, #8
 	WORD $0x4e231ffe // and V30, V31, V3
-	FMOVQ F30, 288(R25)
+	FMOVQ F30, 320(R25)
 	WORD $0x6f1807ff // ushr.8h V31, V31, #8
 	FMOVQ 16(R25), F3
 	WORD $0x4ead1c6d // orr V13, V3, V13
@@ -1856,7 +1862,7 @@ l38:
 	WORD $0x4ebb1c7b // orr V27, V3, V27
 	WORD $0x4ebd1c7d // orr V29, V3, V29
 	WORD $0x4ebf1c7f // orr V31, V3, V31
-	FMOVQ F31, 304(R25)
+	FMOVQ F31, 336(R25)
 	ADD R11, R2, R11
 	FMOVQ F11, 160(R11)
 	FMOVQ F2, 176(R11)
@@ -1880,7 +1886,7 @@ l38:
 	FMOVQ F24, 464(R11)
 	FMOVQ F26, 480(R11)
 	FMOVQ F28, 496(R11)
-	FMOVQ 272(R25), F3
+	FMOVQ 304(R25), F3
 	FMOVQ F3, 512(R11)
 	FMOVQ F30, 528(R11)
 	FMOVQ F13, 544(R11)
@@ -1931,7 +1937,7 @@ l38:
 	WORD $0x6e79846f // sub.8h V15, V3, V25
 	WORD $0x6e7b8470 // sub.8h V16, V3, V27
 	WORD $0x6e7d8471 // sub.8h V17, V3, V29
-	FMOVQ 304(R25), F31
+	FMOVQ 336(R25), F31
 	WORD $0x6e7f847e // sub.8h V30, V3, V31
 	WORD $0x0e65c0a3 // smull.8h V3, V5, V5
 	WORD $0x4e65c0bc // smull2.8h V28, V5, V5
@@ -1967,11 +1973,11 @@ l38:
 	WORD $0x4e21d863 // scvtf V3, V3
 	VMOVI $0, V26.B16
 	WORD $0x4e3ae47c // fcmeq V28, V3, V26
-	FMOVQ 1424(R26), F24
+	FMOVQ 1440(R26), F24
 	WORD $0x4e38e476 // fcmeq V22, V3, V24
 	FMOVQ 1344(R26), F24
 	WORD $0x4e361f14 // and V20, V24, V22
-	FMOVQ 1440(R26), F24
+	FMOVQ 1456(R26), F24
 	WORD $0x6efc1e98 // bif V24, V20, V28
 	FMOVQ F24, 16(R11)
 	WORD $0x0e6dc0b4 // smull.8h V20, V5, V13
@@ -2010,13 +2016,13 @@ l38:
 	WORD $0x4e6a1ca5 // bic V5, V5, V10
 	CMP $0, R10
 	VMOVI $0, V12.B16
-	BEQ l310
+	BEQ l312
 	FMOVQ 352(R26), F14
 	WORD $0x6e2e1d4f // eor V15, V10, V14
 	WORD $0x6eafa5f0 // umaxp.4s V16, V15, V15
 	VMOV V16.D[0], R27
 	TST R27, R27
-	BEQ l309
+	BEQ l311
 	WORD $0x4e736daf // smin.8h V15, V13, V19
 	WORD $0x4e776eb0 // smin.8h V16, V21, V23
 	WORD $0x4e706def // smin.8h V15, V15, V16
@@ -2024,7 +2030,7 @@ l38:
 	WORD $0x4e7f6fb1 // smin.8h V17, V29, V31
 	WORD $0x4e716e10 // smin.8h V16, V16, V17
 	WORD $0x4e706def // smin.8h V15, V15, V16
-	FMOVQ 1456(R26), F16
+	FMOVQ 1472(R26), F16
 	WORD $0x4e1001f1 // tbl V17, V15, V16
 	WORD $0x4e716def // smin.8h V15, V15, V17
 	WORD $0x4f3005ef // sshr.4s V15, V15, #16
@@ -2043,20 +2049,24 @@ l38:
 	WORD $0x4e766694 // smax.8h V20, V20, V22
 	WORD $0x4f300694 // sshr.4s V20, V20, #16
 	WORD $0x4e21da94 // scvtf V20, V20
-	FMOVQ 1472(R26), F22
+	FMOVQ 1488(R26), F22
 	WORD $0x4e36e694 // fcmeq V20, V20, V22
 	FMOVQ 448(R26), F24
 	WORD $0x4e341f14 // and V20, V24, V20
 	WORD $0x4eb41def // orr V15, V15, V20
 	WORD $0x6eea1dec // bif V12, V15, V10
-l309:
-l310:
+l311:
+l312:
 	FMOVQ F12, 48(R11)
-	FMOVQ 336(R26), F10
-	WORD $0x4e2a1d8c // and V12, V12, V10
+	FMOVQ 48(R25), F10
+	FMOVQ F10, 64(R11)
+	FMOVQ 32(R25), F14
+	WORD $0x6e2edc63 // fmul V3, V3, V14
+	FMOVQ 336(R26), F15
+	WORD $0x4e2f1d8c // and V12, V12, V15
 	WORD $0x6eba8d8c // cmeq.4s V12, V12, V26
-	FMOVQ 352(R26), F14
-	WORD $0x6e2e1d8c // eor V12, V12, V14
+	FMOVQ 352(R26), F16
+	WORD $0x6e301d8c // eor V12, V12, V16
 	WORD $0x4eac1ca5 // orr V5, V5, V12
 	FMOVQ 1344(R26), F12
 	WORD $0x6ee51c6c // bif V12, V3, V5
@@ -2065,20 +2075,20 @@ l310:
 	FMOVQ F12, 0(R11)
 	FMOVQ 192(R26), F3
 	WORD $0x4e231d65 // and V5, V11, V3
-	FMOVQ 80(R25), F12
-	WORD $0x4e231d8f // and V15, V12, V3
-	WORD $0x4e231e50 // and V16, V18, V3
-	WORD $0x4e231db1 // and V17, V13, V3
-	FMOVQ 1376(R26), F20
-	WORD $0x4e1400b6 // tbl V22, V5, V20
-	WORD $0x6e361d6b // eor V11, V11, V22
-	WORD $0x6e361c42 // eor V2, V2, V22
-	WORD $0x6e361c84 // eor V4, V4, V22
-	WORD $0x6e361c00 // eor V0, V0, V22
-	WORD $0x6e361ce7 // eor V7, V7, V22
-	WORD $0x6e361cc6 // eor V6, V6, V22
-	WORD $0x6e361d08 // eor V8, V8, V22
-	WORD $0x6e361c21 // eor V1, V1, V22
+	FMOVQ 112(R25), F12
+	WORD $0x4e231d91 // and V17, V12, V3
+	WORD $0x4e231e54 // and V20, V18, V3
+	WORD $0x4e231db6 // and V22, V13, V3
+	FMOVQ 1376(R26), F24
+	WORD $0x4e1800bc // tbl V28, V5, V24
+	WORD $0x6e3c1d6b // eor V11, V11, V28
+	WORD $0x6e3c1c42 // eor V2, V2, V28
+	WORD $0x6e3c1c84 // eor V4, V4, V28
+	WORD $0x6e3c1c00 // eor V0, V0, V28
+	WORD $0x6e3c1ce7 // eor V7, V7, V28
+	WORD $0x6e3c1cc6 // eor V6, V6, V28
+	WORD $0x6e3c1d08 // eor V8, V8, V28
+	WORD $0x6e3c1c21 // eor V1, V1, V28
 	WORD $0x4ea21d62 // orr V2, V11, V2
 	WORD $0x4ea01c80 // orr V0, V4, V0
 	WORD $0x4ea01c40 // orr V0, V2, V0
@@ -2086,19 +2096,19 @@ l310:
 	WORD $0x4ea11d01 // orr V1, V8, V1
 	WORD $0x4ea11c41 // orr V1, V2, V1
 	WORD $0x4ea11c00 // orr V0, V0, V1
-	WORD $0x4e1401e1 // tbl V1, V15, V20
+	WORD $0x4e180221 // tbl V1, V17, V24
 	WORD $0x6e211d82 // eor V2, V12, V1
-	FMOVQ 96(R25), F4
+	FMOVQ 128(R25), F4
 	WORD $0x6e211c84 // eor V4, V4, V1
-	FMOVQ 128(R25), F6
+	FMOVQ 160(R25), F6
 	WORD $0x6e211cc6 // eor V6, V6, V1
-	FMOVQ 160(R25), F7
+	FMOVQ 192(R25), F7
 	WORD $0x6e211ce7 // eor V7, V7, V1
-	FMOVQ 192(R25), F8
+	FMOVQ 224(R25), F8
 	WORD $0x6e211d08 // eor V8, V8, V1
-	FMOVQ 224(R25), F11
+	FMOVQ 256(R25), F11
 	WORD $0x6e211d6b // eor V11, V11, V1
-	FMOVQ 256(R25), F12
+	FMOVQ 288(R25), F12
 	WORD $0x6e211d8c // eor V12, V12, V1
 	WORD $0x6e211d21 // eor V1, V9, V1
 	WORD $0x4ea41c42 // orr V2, V2, V4
@@ -2108,21 +2118,21 @@ l310:
 	WORD $0x4ea11d81 // orr V1, V12, V1
 	WORD $0x4ea11c81 // orr V1, V4, V1
 	WORD $0x4ea11c41 // orr V1, V2, V1
-	WORD $0x4e140202 // tbl V2, V16, V20
+	WORD $0x4e180282 // tbl V2, V20, V24
 	WORD $0x6e221e44 // eor V4, V18, V2
-	FMOVQ 112(R25), F6
+	FMOVQ 144(R25), F6
 	WORD $0x6e221cc6 // eor V6, V6, V2
-	FMOVQ 144(R25), F7
+	FMOVQ 176(R25), F7
 	WORD $0x6e221ce7 // eor V7, V7, V2
-	FMOVQ 176(R25), F8
+	FMOVQ 208(R25), F8
 	WORD $0x6e221d08 // eor V8, V8, V2
-	FMOVQ 208(R25), F9
+	FMOVQ 240(R25), F9
 	WORD $0x6e221d29 // eor V9, V9, V2
-	FMOVQ 240(R25), F11
+	FMOVQ 272(R25), F11
 	WORD $0x6e221d6b // eor V11, V11, V2
-	FMOVQ 272(R25), F12
+	FMOVQ 304(R25), F12
 	WORD $0x6e221d8c // eor V12, V12, V2
-	FMOVQ 288(R25), F18
+	FMOVQ 320(R25), F18
 	WORD $0x6e221e42 // eor V2, V18, V2
 	WORD $0x4ea61c84 // orr V4, V4, V6
 	WORD $0x4ea81ce6 // orr V6, V7, V8
@@ -2131,7 +2141,7 @@ l310:
 	WORD $0x4ea21d82 // orr V2, V12, V2
 	WORD $0x4ea21cc2 // orr V2, V6, V2
 	WORD $0x4ea21c82 // orr V2, V4, V2
-	WORD $0x4e140224 // tbl V4, V17, V20
+	WORD $0x4e1802c4 // tbl V4, V22, V24
 	WORD $0x6e241da6 // eor V6, V13, V4
 	WORD $0x6e241e67 // eor V7, V19, V4
 	WORD $0x6e241ea8 // eor V8, V21, V4
@@ -2155,34 +2165,34 @@ l310:
 	WORD $0x4e601c20 // bic V0, V1, V0
 	ADD R13, R4, R11
 	FMOVQ F0, 0(R11)
-	WORD $0x4e6a1ca0 // bic V0, V5, V10
+	WORD $0x4e6f1ca0 // bic V0, V5, V15
 	WORD $0x4f3904a2 // sshr.4s V2, V5, #7
 	WORD $0x4ea21c00 // orr V0, V0, V2
 	WORD $0x6ea084a2 // sub.4s V2, V5, V0
 	WORD $0x4f215442 // shl.4s V2, V2, #1
 	WORD $0x4ea28402 // add.4s V2, V0, V2
-	WORD $0x4e6a1de4 // bic V4, V15, V10
-	WORD $0x4f3905e5 // sshr.4s V5, V15, #7
+	WORD $0x4e6f1e24 // bic V4, V17, V15
+	WORD $0x4f390625 // sshr.4s V5, V17, #7
 	WORD $0x4ea51c84 // orr V4, V4, V5
-	WORD $0x6ea485e5 // sub.4s V5, V15, V4
+	WORD $0x6ea48625 // sub.4s V5, V17, V4
 	WORD $0x4f2154a5 // shl.4s V5, V5, #1
 	WORD $0x4ea58485 // add.4s V5, V4, V5
-	WORD $0x4e6a1e06 // bic V6, V16, V10
-	WORD $0x4f390607 // sshr.4s V7, V16, #7
+	WORD $0x4e6f1e86 // bic V6, V20, V15
+	WORD $0x4f390687 // sshr.4s V7, V20, #7
 	WORD $0x4ea71cc6 // orr V6, V6, V7
-	WORD $0x6ea68607 // sub.4s V7, V16, V6
+	WORD $0x6ea68687 // sub.4s V7, V20, V6
 	WORD $0x4f2154e7 // shl.4s V7, V7, #1
 	WORD $0x4ea784c7 // add.4s V7, V6, V7
 	WORD $0x4f3f0400 // sshr.4s V0, V0, #1
 	WORD $0x4f285400 // shl.4s V0, V0, #8
-	FMOVQ 32(R25), F8
+	FMOVQ 64(R25), F8
 	WORD $0x4ea01d00 // orr V0, V8, V0
 	WORD $0x4f3f0484 // sshr.4s V4, V4, #1
 	WORD $0x4f365484 // shl.4s V4, V4, #22
 	WORD $0x4ea41c00 // orr V0, V0, V4
 	WORD $0x4f3f04c4 // sshr.4s V4, V6, #1
 	WORD $0x4f245484 // shl.4s V4, V4, #4
-	WORD $0x4f325626 // shl.4s V6, V17, #18
+	WORD $0x4f3256c6 // shl.4s V6, V22, #18
 	WORD $0x4ea61c84 // orr V4, V4, V6
 	WORD $0x4f3f0442 // sshr.4s V2, V2, #1
 	WORD $0x4f2f5442 // shl.4s V2, V2, #15
@@ -2195,14 +2205,14 @@ l310:
 	WORD $0x4f3f04e4 // sshr.4s V4, V7, #1
 	WORD $0x4f2b5484 // shl.4s V4, V4, #11
 	WORD $0x4ea41c42 // orr V2, V2, V4
-	WORD $0x4f3a5624 // shl.4s V4, V17, #26
+	WORD $0x4f3a56c4 // shl.4s V4, V22, #26
 	WORD $0x4ea41c42 // orr V2, V2, V4
-	WORD $0x6f3a0624 // ushr.4s V4, V17, #6
-	FMOVQ 48(R25), F5
+	WORD $0x6f3a06c4 // ushr.4s V4, V22, #6
+	FMOVQ 80(R25), F5
 	WORD $0x4ea51c84 // orr V4, V4, V5
 	WORD $0x4e843806 // zip1.4s V6, V0, V4
 	WORD $0x4e847800 // zip2.4s V0, V0, V4
-	FMOVQ 64(R25), F4
+	FMOVQ 96(R25), F4
 	WORD $0x4e843847 // zip1.4s V7, V2, V4
 	WORD $0x4e847842 // zip2.4s V2, V2, V4
 	WORD $0x4e8738c9 // zip1.4s V9, V6, V7
@@ -2216,7 +2226,7 @@ l310:
 	FMOVQ F0, 48(R11)
 	ADD $4, R1, R1
 	CMP R0, R1
-	BLT l38
+	BLT l40
 	RET
 
 TEXT ·rankBC7RotationsNEON(SB), 0, $0-40
@@ -2225,9 +2235,9 @@ TEXT ·rankBC7RotationsNEON(SB), 0, $0-40
 	MOVD $0, R1
 	MOVD a2_base+16(FP), R2
 	MOVD R1, R3
-	FMOVQ 1488(R26), F0
+	FMOVQ 1504(R26), F0
 	VMOVI $0, V1.B16
-	FMOVQ 1504(R26), F2
+	FMOVQ 1392(R26), F2
 l5:
 	MOVD $748, R4
 	MUL R3, R4
@@ -2292,8 +2302,8 @@ l8:
 	WORD $0x4e73c272 // smull2.8h V18, V19, V19
 	WORD $0x4eb2be32 // addp.4s V18, V17, V18
 	WORD $0x0e74c271 // smull.8h V17, V19, V20
-	WORD $0x4e74c262 // smull2.8h V2, V19, V20
-	WORD $0x4ea2be22 // addp.4s V2, V17, V2
+	WORD $0x4e74c261 // smull2.8h V1, V19, V20
+	WORD $0x4ea1be21 // addp.4s V1, V17, V1
 	WORD $0x0e74c291 // smull.8h V17, V20, V20
 	WORD $0x4e74c293 // smull2.8h V19, V20, V20
 	WORD $0x4eb3be33 // addp.4s V19, V17, V19
@@ -2309,11 +2319,11 @@ l8:
 	WORD $0x4ebe858c // add.4s V12, V12, V30
 	WORD $0x4ebf85ad // add.4s V13, V13, V31
 	WORD $0x4eb285ce // add.4s V14, V14, V18
-	WORD $0x4ea285ef // add.4s V15, V15, V2
+	WORD $0x4ea185ef // add.4s V15, V15, V1
 	WORD $0x4eb38610 // add.4s V16, V16, V19
 	ADD $1, R5, R5
 	CMP $8, R5
-	FMOVQ 1504(R26), F2
+	VMOVI $0, V1.B16
 	BLT l8
 	WORD $0x4e21d863 // scvtf V3, V3
 	WORD $0x4e21d884 // scvtf V4, V4
@@ -2344,67 +2354,75 @@ l8:
 	WORD $0x4ea5ce8e // fmls V14, V20, V5
 	WORD $0x4ea6ce8f // fmls V15, V20, V6
 	WORD $0x4ea6ceb0 // fmls V16, V21, V6
-	FMOVQ 32(R4), F3
-	WORD $0x6ea18c63 // cmeq.4s V3, V3, V1
-	WORD $0x4e2ed564 // fadd V4, V11, V14
-	WORD $0x4e24d4e4 // fadd V4, V7, V4
-	WORD $0x6e28dd05 // fmul V5, V8, V8
-	VMOV V5.B16, V6.B16
-	WORD $0x4e29cd26 // fmla V6, V9, V9
-	WORD $0x4e2ccd86 // fmla V6, V12, V12
-	WORD $0x6e27dce8 // fmul V8, V7, V7
-	VMOV V8.B16, V18.B16
+	FMOVQ 64(R4), F3
+	WORD $0x4e22d463 // fadd V3, V3, V2
+	WORD $0x6ea1f863 // fsqrt V3, V3
+	WORD $0x6e23dd44 // fmul V4, V10, V3
+	WORD $0x6e23dda5 // fmul V5, V13, V3
+	WORD $0x6e23dde6 // fmul V6, V15, V3
+	WORD $0x6e23de0a // fmul V10, V16, V3
+	WORD $0x6e23dd43 // fmul V3, V10, V3
+	FMOVQ 32(R4), F10
+	WORD $0x6ea18d4a // cmeq.4s V10, V10, V1
+	WORD $0x4e2ed56d // fadd V13, V11, V14
+	WORD $0x4e2dd4ed // fadd V13, V7, V13
+	WORD $0x6e28dd08 // fmul V8, V8, V8
+	VMOV V8.B16, V15.B16
+	WORD $0x4e29cd2f // fmla V15, V9, V9
+	WORD $0x4e2ccd8f // fmla V15, V12, V12
+	WORD $0x6e27dcf0 // fmul V16, V7, V7
+	VMOV V16.B16, V18.B16
 	WORD $0x4e2bcd72 // fmla V18, V11, V11
 	VMOV V18.B16, V19.B16
 	WORD $0x4e2ecdd3 // fmla V19, V14, V14
 	FMOVQ 1536(R26), F20
-	WORD $0x4e34ccd3 // fmla V19, V6, V20
-	WORD $0x6e24dc86 // fmul V6, V4, V4
+	WORD $0x4e34cdf3 // fmla V19, V15, V20
+	WORD $0x6e2dddaf // fmul V15, V13, V13
 	FMOVQ 1552(R26), F21
-	WORD $0x6e351cc6 // eor V6, V6, V21
-	WORD $0x4e34ce66 // fmla V6, V19, V20
-	WORD $0x6ea1e4d3 // fcmgt V19, V6, V1
-	WORD $0x4e331cc6 // and V6, V6, V19
-	WORD $0x6ea1f8c6 // fsqrt V6, V6
+	WORD $0x6e351def // eor V15, V15, V21
+	WORD $0x4e34ce6f // fmla V15, V19, V20
+	WORD $0x6ea1e5f3 // fcmgt V19, V15, V1
+	WORD $0x4e331def // and V15, V15, V19
+	WORD $0x6ea1f9ef // fsqrt V15, V15
 	FMOVQ 1568(R26), F19
-	WORD $0x6e33dcd6 // fmul V22, V6, V19
+	WORD $0x6e33ddf6 // fmul V22, V15, V19
 	WORD $0x6e351ed6 // eor V22, V22, V21
 	FMOVQ 1584(R26), F23
-	WORD $0x4e37cc96 // fmla V22, V4, V23
+	WORD $0x4e37cdb6 // fmla V22, V13, V23
 	FMOVQ 1600(R26), F24
 	VMOV V22.B16, V25.B16
-	WORD $0x4e38ce19 // fmla V25, V16, V24
+	WORD $0x4e38cc79 // fmla V25, V3, V24
 	WORD $0x6ea2e73a // fcmgt V26, V25, V2
 	WORD $0x6e621f3a // bsl V26, V25, V2
 	FMOVQ 176(R26), F25
 	WORD $0x4e791f5a // bic V26, V26, V25
 	FMOVQ F26, 928(R4)
 	FMOVQ 1616(R26), F26
-	WORD $0x6e3adcc6 // fmul V6, V6, V26
-	WORD $0x6e351cc6 // eor V6, V6, V21
+	WORD $0x6e3addef // fmul V15, V15, V26
+	WORD $0x6e351def // eor V15, V15, V21
 	FMOVQ 1632(R26), F27
-	WORD $0x4e3bcc86 // fmla V6, V4, V27
-	FMOVQ 1648(R26), F4
-	WORD $0x4e24ce06 // fmla V6, V16, V4
-	WORD $0x6ea2e4dc // fcmgt V28, V6, V2
-	WORD $0x6e621cdc // bsl V28, V6, V2
-	WORD $0x4e791f86 // bic V6, V28, V25
+	WORD $0x4e3bcdaf // fmla V15, V13, V27
+	FMOVQ 1648(R26), F13
+	WORD $0x4e2dcc6f // fmla V15, V3, V13
+	WORD $0x6ea2e5fc // fcmgt V28, V15, V2
+	WORD $0x6e621dfc // bsl V28, V15, V2
+	WORD $0x4e791f8f // bic V15, V28, V25
 	FMOVQ 400(R26), F28
-	WORD $0x4ebc1cc6 // orr V6, V6, V28
-	FMOVQ F6, 992(R4)
-	WORD $0x4e24ce16 // fmla V22, V16, V4
-	WORD $0x6ea2e6c6 // fcmgt V6, V22, V2
-	WORD $0x6e621ec6 // bsl V6, V22, V2
-	WORD $0x4e791cc6 // bic V6, V6, V25
-	FMOVQ F6, 1952(R4)
-	WORD $0x4e30d5c6 // fadd V6, V14, V16
-	WORD $0x4e26d576 // fadd V22, V11, V6
+	WORD $0x4ebc1def // orr V15, V15, V28
+	FMOVQ F15, 992(R4)
+	WORD $0x4e2dcc76 // fmla V22, V3, V13
+	WORD $0x6ea2e6cf // fcmgt V15, V22, V2
+	WORD $0x6e621ecf // bsl V15, V22, V2
+	WORD $0x4e791def // bic V15, V15, V25
+	FMOVQ F15, 1952(R4)
+	WORD $0x4e23d5cf // fadd V15, V14, V3
+	WORD $0x4e2fd576 // fadd V22, V11, V15
 	WORD $0x6e2cdd8c // fmul V12, V12, V12
-	WORD $0x4e2dcdac // fmla V12, V13, V13
-	WORD $0x4e2fcdec // fmla V12, V15, V15
+	WORD $0x4e25ccac // fmla V12, V5, V5
+	WORD $0x4e26cccc // fmla V12, V6, V6
 	WORD $0x6e2bdd7d // fmul V29, V11, V11
 	WORD $0x4e2ecddd // fmla V29, V14, V14
-	WORD $0x4e30ce1d // fmla V29, V16, V16
+	WORD $0x4e23cc7d // fmla V29, V3, V3
 	WORD $0x4e34cd9d // fmla V29, V12, V20
 	WORD $0x6e36decc // fmul V12, V22, V22
 	WORD $0x6e351d8c // eor V12, V12, V21
@@ -2420,7 +2438,7 @@ l8:
 	FMOVQ 0(R4), F31
 	FMOVQ 1344(R26), F0
 	WORD $0x4e20e7ff // fcmeq V31, V31, V0
-	WORD $0x4ebf1c7f // orr V31, V3, V31
+	WORD $0x4ebf1d5f // orr V31, V10, V31
 	FMOVQ 48(R4), F17
 	FMOVQ 448(R26), F28
 	WORD $0x4e3c1e31 // and V17, V17, V28
@@ -2438,10 +2456,10 @@ l8:
 	WORD $0x6e3add8c // fmul V12, V12, V26
 	WORD $0x6e351d8c // eor V12, V12, V21
 	WORD $0x4e3bcecc // fmla V12, V22, V27
-	WORD $0x4e24ccec // fmla V12, V7, V4
+	WORD $0x4e2dccec // fmla V12, V7, V13
 	FMOVQ 0(R4), F17
 	WORD $0x4e20e631 // fcmeq V17, V17, V0
-	WORD $0x4eb11c71 // orr V17, V3, V17
+	WORD $0x4eb11d51 // orr V17, V10, V17
 	FMOVQ 48(R4), F22
 	WORD $0x4e3c1ed6 // and V22, V22, V28
 	WORD $0x6ea18ed6 // cmeq.4s V22, V22, V1
@@ -2454,10 +2472,10 @@ l8:
 	FMOVQ 1664(R26), F17
 	WORD $0x4eb11d8c // orr V12, V12, V17
 	FMOVQ F12, 1008(R4)
-	WORD $0x4e24ccfd // fmla V29, V7, V4
+	WORD $0x4e2dccfd // fmla V29, V7, V13
 	FMOVQ 0(R4), F12
 	WORD $0x4e20e58c // fcmeq V12, V12, V0
-	WORD $0x4eac1c6c // orr V12, V3, V12
+	WORD $0x4eac1d4c // orr V12, V10, V12
 	FMOVQ 48(R4), F22
 	WORD $0x4e3c1ed6 // and V22, V22, V28
 	WORD $0x6ea18ed6 // cmeq.4s V22, V22, V1
@@ -2469,142 +2487,142 @@ l8:
 	WORD $0x4e791ecc // bic V12, V22, V25
 	WORD $0x4ebe1d8c // orr V12, V12, V30
 	FMOVQ F12, 1968(R4)
-	WORD $0x4e26d4e6 // fadd V6, V7, V6
+	WORD $0x4e2fd4ec // fadd V12, V7, V15
 	WORD $0x6e29dd29 // fmul V9, V9, V9
-	WORD $0x4e2acd49 // fmla V9, V10, V10
-	WORD $0x4e2fcde9 // fmla V9, V15, V15
-	WORD $0x4e2ecdc8 // fmla V8, V14, V14
-	WORD $0x4e30ce08 // fmla V8, V16, V16
-	WORD $0x4e34cd28 // fmla V8, V9, V20
-	WORD $0x6e26dcc9 // fmul V9, V6, V6
+	WORD $0x4e24cc89 // fmla V9, V4, V4
+	WORD $0x4e26ccc9 // fmla V9, V6, V6
+	WORD $0x4e2ecdd0 // fmla V16, V14, V14
+	WORD $0x4e23cc70 // fmla V16, V3, V3
+	WORD $0x4e34cd30 // fmla V16, V9, V20
+	WORD $0x6e2cdd86 // fmul V6, V12, V12
+	WORD $0x6e351cc6 // eor V6, V6, V21
+	WORD $0x4e34ce06 // fmla V6, V16, V20
+	WORD $0x6ea1e4c9 // fcmgt V9, V6, V1
+	WORD $0x4e291cc6 // and V6, V6, V9
+	WORD $0x6ea1f8c6 // fsqrt V6, V6
+	WORD $0x6e33dcc9 // fmul V9, V6, V19
 	WORD $0x6e351d29 // eor V9, V9, V21
-	WORD $0x4e34cd09 // fmla V9, V8, V20
-	WORD $0x6ea1e528 // fcmgt V8, V9, V1
-	WORD $0x4e281d28 // and V8, V9, V8
-	WORD $0x6ea1f908 // fsqrt V8, V8
-	WORD $0x6e33dd09 // fmul V9, V8, V19
-	WORD $0x6e351d29 // eor V9, V9, V21
-	WORD $0x4e37ccc9 // fmla V9, V6, V23
-	FMOVQ 1600(R26), F12
-	VMOV V9.B16, V15.B16
-	WORD $0x4e2ccd6f // fmla V15, V11, V12
+	WORD $0x4e37cd89 // fmla V9, V12, V23
+	FMOVQ 1600(R26), F15
+	VMOV V9.B16, V16.B16
+	WORD $0x4e2fcd70 // fmla V16, V11, V15
 	FMOVQ 0(R4), F22
 	WORD $0x4e20e6d6 // fcmeq V22, V22, V0
-	WORD $0x4eb61c76 // orr V22, V3, V22
+	WORD $0x4eb61d56 // orr V22, V10, V22
 	FMOVQ 48(R4), F29
 	WORD $0x4e3c1fbd // and V29, V29, V28
 	WORD $0x6ea18fbd // cmeq.4s V29, V29, V1
 	WORD $0x6e381fbd // eor V29, V29, V24
 	WORD $0x4ebd1ed6 // orr V22, V22, V29
-	WORD $0x6e6f1c16 // bsl V22, V0, V15
-	WORD $0x6ea2e6cf // fcmgt V15, V22, V2
-	WORD $0x6e621ecf // bsl V15, V22, V2
-	WORD $0x4e791def // bic V15, V15, V25
-	WORD $0x4ebc1def // orr V15, V15, V28
-	FMOVQ F15, 960(R4)
-	WORD $0x6e3add08 // fmul V8, V8, V26
-	WORD $0x6e351d08 // eor V8, V8, V21
-	WORD $0x4e3bccc8 // fmla V8, V6, V27
-	WORD $0x4e24cd68 // fmla V8, V11, V4
-	FMOVQ 0(R4), F6
-	WORD $0x4e20e4c6 // fcmeq V6, V6, V0
-	WORD $0x4ea61c66 // orr V6, V3, V6
-	FMOVQ 48(R4), F15
-	WORD $0x4e3c1def // and V15, V15, V28
-	WORD $0x6ea18def // cmeq.4s V15, V15, V1
-	WORD $0x6e381def // eor V15, V15, V24
-	WORD $0x4eaf1cc6 // orr V6, V6, V15
-	WORD $0x6e681c06 // bsl V6, V0, V8
-	WORD $0x6ea2e4c8 // fcmgt V8, V6, V2
-	WORD $0x6e621cc8 // bsl V8, V6, V2
-	WORD $0x4e791d06 // bic V6, V8, V25
-	FMOVQ 1680(R26), F8
-	WORD $0x4ea81cc6 // orr V6, V6, V8
+	WORD $0x6e701c16 // bsl V22, V0, V16
+	WORD $0x6ea2e6d0 // fcmgt V16, V22, V2
+	WORD $0x6e621ed0 // bsl V16, V22, V2
+	WORD $0x4e791e10 // bic V16, V16, V25
+	WORD $0x4ebc1e10 // orr V16, V16, V28
+	FMOVQ F16, 960(R4)
+	WORD $0x6e3adcc6 // fmul V6, V6, V26
+	WORD $0x6e351cc6 // eor V6, V6, V21
+	WORD $0x4e3bcd86 // fmla V6, V12, V27
+	WORD $0x4e2dcd66 // fmla V6, V11, V13
+	FMOVQ 0(R4), F12
+	WORD $0x4e20e58c // fcmeq V12, V12, V0
+	WORD $0x4eac1d4c // orr V12, V10, V12
+	FMOVQ 48(R4), F16
+	WORD $0x4e3c1e10 // and V16, V16, V28
+	WORD $0x6ea18e10 // cmeq.4s V16, V16, V1
+	WORD $0x6e381e10 // eor V16, V16, V24
+	WORD $0x4eb01d8c // orr V12, V12, V16
+	WORD $0x6e661c0c // bsl V12, V0, V6
+	WORD $0x6ea2e586 // fcmgt V6, V12, V2
+	WORD $0x6e621d86 // bsl V6, V12, V2
+	WORD $0x4e791cc6 // bic V6, V6, V25
+	FMOVQ 1680(R26), F12
+	WORD $0x4eac1cc6 // orr V6, V6, V12
 	FMOVQ F6, 1024(R4)
-	WORD $0x4e24cd69 // fmla V9, V11, V4
+	WORD $0x4e2dcd69 // fmla V9, V11, V13
 	FMOVQ 0(R4), F6
 	WORD $0x4e20e4c6 // fcmeq V6, V6, V0
-	WORD $0x4ea61c66 // orr V6, V3, V6
-	FMOVQ 48(R4), F15
-	WORD $0x4e3c1def // and V15, V15, V28
-	WORD $0x6ea18def // cmeq.4s V15, V15, V1
-	WORD $0x6e381def // eor V15, V15, V24
-	WORD $0x4eaf1cc6 // orr V6, V6, V15
+	WORD $0x4ea61d46 // orr V6, V10, V6
+	FMOVQ 48(R4), F16
+	WORD $0x4e3c1e10 // and V16, V16, V28
+	WORD $0x6ea18e10 // cmeq.4s V16, V16, V1
+	WORD $0x6e381e10 // eor V16, V16, V24
+	WORD $0x4eb01cc6 // orr V6, V6, V16
 	WORD $0x6e691c06 // bsl V6, V0, V9
 	WORD $0x6ea2e4c9 // fcmgt V9, V6, V2
 	WORD $0x6e621cc9 // bsl V9, V6, V2
 	WORD $0x4e791d26 // bic V6, V9, V25
 	WORD $0x4ebc1cc6 // orr V6, V6, V28
 	FMOVQ F6, 1984(R4)
-	WORD $0x4e30d566 // fadd V6, V11, V16
+	WORD $0x4e23d566 // fadd V6, V11, V3
 	WORD $0x4e26d4e6 // fadd V6, V7, V6
-	WORD $0x4e2acd45 // fmla V5, V10, V10
-	WORD $0x4e2dcda5 // fmla V5, V13, V13
-	WORD $0x4e30ce12 // fmla V18, V16, V16
-	WORD $0x4e34ccb2 // fmla V18, V5, V20
-	WORD $0x6e26dcc5 // fmul V5, V6, V6
-	WORD $0x6e351ca5 // eor V5, V5, V21
-	WORD $0x4e34ce45 // fmla V5, V18, V20
-	WORD $0x6ea1e4a7 // fcmgt V7, V5, V1
-	WORD $0x4e271ca5 // and V5, V5, V7
-	WORD $0x6ea1f8a5 // fsqrt V5, V5
-	WORD $0x6e33dca7 // fmul V7, V5, V19
-	WORD $0x6e351ce7 // eor V7, V7, V21
-	WORD $0x4e37ccc7 // fmla V7, V6, V23
-	VMOV V7.B16, V9.B16
-	WORD $0x4e2ccdc9 // fmla V9, V14, V12
-	FMOVQ 0(R4), F10
-	WORD $0x4e20e54a // fcmeq V10, V10, V0
-	WORD $0x4eaa1c6a // orr V10, V3, V10
-	FMOVQ 48(R4), F11
-	WORD $0x4e3c1d6b // and V11, V11, V28
-	WORD $0x6ea18d6b // cmeq.4s V11, V11, V1
-	WORD $0x6e381d6b // eor V11, V11, V24
-	WORD $0x4eab1d4a // orr V10, V10, V11
-	WORD $0x6e691c0a // bsl V10, V0, V9
-	WORD $0x6ea2e549 // fcmgt V9, V10, V2
-	WORD $0x6e621d49 // bsl V9, V10, V2
-	WORD $0x4e791d29 // bic V9, V9, V25
-	FMOVQ 432(R26), F10
-	WORD $0x4eaa1d29 // orr V9, V9, V10
-	FMOVQ F9, 976(R4)
-	WORD $0x6e3adca5 // fmul V5, V5, V26
-	WORD $0x6e351ca5 // eor V5, V5, V21
-	WORD $0x4e3bccc5 // fmla V5, V6, V27
-	WORD $0x4e24cdc5 // fmla V5, V14, V4
-	FMOVQ 0(R4), F6
-	WORD $0x4e20e4c6 // fcmeq V6, V6, V0
-	WORD $0x4ea61c66 // orr V6, V3, V6
-	FMOVQ 48(R4), F9
-	WORD $0x4e3c1d29 // and V9, V9, V28
-	WORD $0x6ea18d29 // cmeq.4s V9, V9, V1
-	WORD $0x6e381d29 // eor V9, V9, V24
-	WORD $0x4ea91cc6 // orr V6, V6, V9
-	WORD $0x6e651c06 // bsl V6, V0, V5
-	WORD $0x6ea2e4c5 // fcmgt V5, V6, V2
-	WORD $0x6e621cc5 // bsl V5, V6, V2
+	WORD $0x4e24cc88 // fmla V8, V4, V4
+	WORD $0x4e25cca8 // fmla V8, V5, V5
+	WORD $0x4e23cc72 // fmla V18, V3, V3
+	WORD $0x4e34cd12 // fmla V18, V8, V20
+	WORD $0x6e26dcc3 // fmul V3, V6, V6
+	WORD $0x6e351c63 // eor V3, V3, V21
+	WORD $0x4e34ce43 // fmla V3, V18, V20
+	WORD $0x6ea1e464 // fcmgt V4, V3, V1
+	WORD $0x4e241c63 // and V3, V3, V4
+	WORD $0x6ea1f863 // fsqrt V3, V3
+	WORD $0x6e33dc64 // fmul V4, V3, V19
+	WORD $0x6e351c84 // eor V4, V4, V21
+	WORD $0x4e37ccc4 // fmla V4, V6, V23
+	VMOV V4.B16, V5.B16
+	WORD $0x4e2fcdc5 // fmla V5, V14, V15
+	FMOVQ 0(R4), F7
+	WORD $0x4e20e4e7 // fcmeq V7, V7, V0
+	WORD $0x4ea71d47 // orr V7, V10, V7
+	FMOVQ 48(R4), F8
+	WORD $0x4e3c1d08 // and V8, V8, V28
+	WORD $0x6ea18d08 // cmeq.4s V8, V8, V1
+	WORD $0x6e381d08 // eor V8, V8, V24
+	WORD $0x4ea81ce7 // orr V7, V7, V8
+	WORD $0x6e651c07 // bsl V7, V0, V5
+	WORD $0x6ea2e4e5 // fcmgt V5, V7, V2
+	WORD $0x6e621ce5 // bsl V5, V7, V2
 	WORD $0x4e791ca5 // bic V5, V5, V25
-	FMOVQ 48(R26), F6
-	WORD $0x4ea61ca5 // orr V5, V5, V6
-	FMOVQ F5, 1040(R4)
-	WORD $0x4e24cdc7 // fmla V7, V14, V4
+	FMOVQ 432(R26), F7
+	WORD $0x4ea71ca5 // orr V5, V5, V7
+	FMOVQ F5, 976(R4)
+	WORD $0x6e3adc63 // fmul V3, V3, V26
+	WORD $0x6e351c63 // eor V3, V3, V21
+	WORD $0x4e3bccc3 // fmla V3, V6, V27
+	WORD $0x4e2dcdc3 // fmla V3, V14, V13
 	FMOVQ 0(R4), F5
 	WORD $0x4e20e4a5 // fcmeq V5, V5, V0
+	WORD $0x4ea51d45 // orr V5, V10, V5
+	FMOVQ 48(R4), F6
+	WORD $0x4e3c1cc6 // and V6, V6, V28
+	WORD $0x6ea18cc6 // cmeq.4s V6, V6, V1
+	WORD $0x6e381cc6 // eor V6, V6, V24
+	WORD $0x4ea61ca5 // orr V5, V5, V6
+	WORD $0x6e631c05 // bsl V5, V0, V3
+	WORD $0x6ea2e4a3 // fcmgt V3, V5, V2
+	WORD $0x6e621ca3 // bsl V3, V5, V2
+	WORD $0x4e791c63 // bic V3, V3, V25
+	FMOVQ 48(R26), F5
 	WORD $0x4ea51c63 // orr V3, V3, V5
-	FMOVQ 48(R4), F5
-	WORD $0x4e3c1ca5 // and V5, V5, V28
-	WORD $0x6ea18ca5 // cmeq.4s V5, V5, V1
-	WORD $0x6e381ca5 // eor V5, V5, V24
-	WORD $0x4ea51c63 // orr V3, V3, V5
-	WORD $0x6e671c03 // bsl V3, V0, V7
-	WORD $0x6ea2e465 // fcmgt V5, V3, V2
-	WORD $0x6e621c65 // bsl V5, V3, V2
-	WORD $0x4e791ca3 // bic V3, V5, V25
-	WORD $0x4eaa1c63 // orr V3, V3, V10
+	FMOVQ F3, 1040(R4)
+	WORD $0x4e2dcdc4 // fmla V4, V14, V13
+	FMOVQ 0(R4), F3
+	WORD $0x4e20e463 // fcmeq V3, V3, V0
+	WORD $0x4ea31d43 // orr V3, V10, V3
+	FMOVQ 48(R4), F6
+	WORD $0x4e3c1cc6 // and V6, V6, V28
+	WORD $0x6ea18cc6 // cmeq.4s V6, V6, V1
+	WORD $0x6e381cc6 // eor V6, V6, V24
+	WORD $0x4ea61c63 // orr V3, V3, V6
+	WORD $0x6e641c03 // bsl V3, V0, V4
+	WORD $0x6ea2e464 // fcmgt V4, V3, V2
+	WORD $0x6e621c64 // bsl V4, V3, V2
+	WORD $0x4e791c83 // bic V3, V4, V25
+	WORD $0x4ea71c63 // orr V3, V3, V7
 	FMOVQ F3, 2000(R4)
 	ADD $4, R3, R3
 	CMP R0, R3
-	FMOVQ 1488(R26), F0
+	FMOVQ 1504(R26), F0
 	BLT l5
 	RET
 
@@ -2709,7 +2727,7 @@ l13:
 	MOVD R1, R11
 	FMOVQ 1536(R26), F15
 	FMOVQ 1552(R26), F16
-	FMOVQ 1504(R26), F17
+	FMOVQ 1392(R26), F17
 	FMOVQ 176(R26), F18
 	BLE l175
 l62:
@@ -2834,7 +2852,7 @@ l93:
 	WORD $0x4e34cc33 // fmla V19, V1, V20
 	FMOVS 0(R13), F21
 	VDUP V21.S[0], V21.S4
-	FMOVQ 1504(R26), F22
+	FMOVQ 1392(R26), F22
 	WORD $0x6eb6e677 // fcmgt V23, V19, V22
 	WORD $0x6e761e77 // bsl V23, V19, V22
 	FMOVQ 176(R26), F19
@@ -3163,7 +3181,7 @@ l103:
 	WORD $0x4e38ce97 // fmla V23, V20, V24
 	FMOVS 0(R12), F25
 	VDUP V25.S[0], V25.S4
-	FMOVQ 1504(R26), F26
+	FMOVQ 1392(R26), F26
 	WORD $0x6ebae6fb // fcmgt V27, V23, V26
 	WORD $0x6e7a1efb // bsl V27, V23, V26
 	FMOVQ 176(R26), F23
@@ -3502,7 +3520,7 @@ l121:
 	WORD $0x4e35cdb4 // fmla V20, V13, V21
 	FMOVS 0(R13), F22
 	VDUP V22.S[0], V22.S4
-	FMOVQ 1504(R26), F23
+	FMOVQ 1392(R26), F23
 	WORD $0x6eb7e698 // fcmgt V24, V20, V23
 	WORD $0x6e771e98 // bsl V24, V20, V23
 	FMOVQ 176(R26), F20
@@ -3563,7 +3581,7 @@ TEXT ·tryBC7Mode0NEON(SB), 0, $2256-152
 	WORD $0x6e211c63 // eor V3, V3, V1
 	WORD $0x4e21d864 // scvtf V4, V3
 	FMOVQ F4, 1232(R25)
-	FMOVQ 1504(R26), F5
+	FMOVQ 1392(R26), F5
 	WORD $0x6e24fca6 // fdiv V6, V5, V4
 	FMOVQ F6, 1248(R25)
 	FMOVQ 1696(R26), F7
@@ -3764,7 +3782,7 @@ l109:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	MOVD R1, R16
-	FMOVQ 1488(R26), F11
+	FMOVQ 1504(R26), F11
 l140:
 	MOVD $16, R17
 	MUL R16, R17
@@ -3836,7 +3854,7 @@ l140:
 	WORD $0x4e21d908 // scvtf V8, V8
 	WORD $0x4e21d929 // scvtf V9, V9
 	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ 1504(R26), F12
+	FMOVQ 1392(R26), F12
 	WORD $0x6e22fd8d // fdiv V13, V12, V2
 	FMOVQ F13, 1664(R25)
 	WORD $0x6e20ddae // fmul V14, V13, V0
@@ -3956,7 +3974,7 @@ l260:
 	ADD $1, R16, R16
 	CMP $8, R16
 	BLT l260
-	FMOVQ 1456(R26), F6
+	FMOVQ 1472(R26), F6
 	WORD $0x4e0602e7 // tbl V7, V23, V6
 	WORD $0x4e676ee7 // smin.8h V7, V23, V7
 	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
@@ -4029,7 +4047,7 @@ l295:
 	WORD $0x6e22dc4b // fmul V11, V2, V2
 	WORD $0x4e24cc8b // fmla V11, V4, V4
 	WORD $0x4e2acd4b // fmla V11, V10, V10
-	FMOVQ 1504(R26), F12
+	FMOVQ 1392(R26), F12
 	WORD $0x6eace56d // fcmgt V13, V11, V12
 	WORD $0x6e6c1d6d // bsl V13, V11, V12
 	WORD $0x6e2dfd8b // fdiv V11, V12, V13
@@ -4130,7 +4148,7 @@ l363:
 	VMOVI $0, V7.B16
 	VMOVI $0, V10.B16
 	MOVD R1, R17
-	FMOVQ 1488(R26), F22
+	FMOVQ 1504(R26), F22
 	FMOVQ 1312(R25), F24
 l383:
 	MOVD $16, R19
@@ -4473,7 +4491,7 @@ l383:
 	WORD $0x6e28dd0c // fmul V12, V8, V8
 	WORD $0x4e29cd2c // fmla V12, V9, V9
 	WORD $0x4e2acd4c // fmla V12, V10, V10
-	FMOVQ 1504(R26), F14
+	FMOVQ 1392(R26), F14
 	WORD $0x6eaee590 // fcmgt V16, V12, V14
 	WORD $0x6e6e1d90 // bsl V16, V12, V14
 	WORD $0x6e30fdcc // fdiv V12, V14, V16
@@ -5078,7 +5096,7 @@ l1026:
 	WORD $0x6e22dc49 // fmul V9, V2, V2
 	WORD $0x4e25cca9 // fmla V9, V5, V5
 	WORD $0x4e28cd09 // fmla V9, V8, V8
-	FMOVQ 1504(R26), F10
+	FMOVQ 1392(R26), F10
 	WORD $0x6eaae52b // fcmgt V11, V9, V10
 	WORD $0x6e6a1d2b // bsl V11, V9, V10
 	WORD $0x6e2bfd49 // fdiv V9, V10, V11
@@ -5181,7 +5199,7 @@ l1026:
 	FMOVQ 1104(R26), F11
 	FMOVQ 1312(R25), F13
 	VMOVI $0, V14.B16
-	FMOVQ 1488(R26), F15
+	FMOVQ 1504(R26), F15
 	FMOVQ 1328(R25), F17
 l1106:
 	MOVD $16, R19
@@ -5786,7 +5804,7 @@ l1538:
 	FMOVQ 1488(R25), F0
 	FMOVQ 1392(R25), F8
 	WORD $0x4ea8d400 // fsub V0, V0, V8
-	FMOVQ 1504(R26), F9
+	FMOVQ 1392(R26), F9
 	WORD $0x6ea9e40a // fcmgt V10, V0, V9
 	WORD $0x6e691c0a // bsl V10, V0, V9
 	WORD $0x4e631d40 // bic V0, V10, V3
@@ -5839,7 +5857,7 @@ TEXT ·tryBC7Mode1NEON(SB), 0, $2064-152
 	WORD $0x6e211c63 // eor V3, V3, V1
 	WORD $0x4e21d864 // scvtf V4, V3
 	FMOVQ F4, 1056(R25)
-	FMOVQ 1504(R26), F5
+	FMOVQ 1392(R26), F5
 	WORD $0x6e24fca6 // fdiv V6, V5, V4
 	FMOVQ F6, 1072(R25)
 	FMOVQ 1696(R26), F7
@@ -6023,7 +6041,7 @@ l92:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	MOVD R1, R16
-	FMOVQ 1488(R26), F11
+	FMOVQ 1504(R26), F11
 l123:
 	MOVD $16, R17
 	MUL R16, R17
@@ -6095,7 +6113,7 @@ l123:
 	WORD $0x4e21d908 // scvtf V8, V8
 	WORD $0x4e21d929 // scvtf V9, V9
 	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ 1504(R26), F12
+	FMOVQ 1392(R26), F12
 	WORD $0x6e22fd8d // fdiv V13, V12, V2
 	FMOVQ F13, 1472(R25)
 	WORD $0x6e20ddae // fmul V14, V13, V0
@@ -6215,7 +6233,7 @@ l243:
 	ADD $1, R16, R16
 	CMP $8, R16
 	BLT l243
-	FMOVQ 1456(R26), F6
+	FMOVQ 1472(R26), F6
 	WORD $0x4e0602e7 // tbl V7, V23, V6
 	WORD $0x4e676ee7 // smin.8h V7, V23, V7
 	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
@@ -6288,7 +6306,7 @@ l278:
 	WORD $0x6e22dc4b // fmul V11, V2, V2
 	WORD $0x4e24cc8b // fmla V11, V4, V4
 	WORD $0x4e2acd4b // fmla V11, V10, V10
-	FMOVQ 1504(R26), F12
+	FMOVQ 1392(R26), F12
 	WORD $0x6eace56d // fcmgt V13, V11, V12
 	WORD $0x6e6c1d6d // bsl V13, V11, V12
 	WORD $0x6e2dfd8b // fdiv V11, V12, V13
@@ -6389,7 +6407,7 @@ l346:
 	VMOVI $0, V7.B16
 	VMOVI $0, V10.B16
 	MOVD R1, R17
-	FMOVQ 1488(R26), F22
+	FMOVQ 1504(R26), F22
 	FMOVQ 1136(R25), F24
 l366:
 	MOVD $16, R19
@@ -7267,7 +7285,7 @@ l943:
 	WORD $0x6e22dc49 // fmul V9, V2, V2
 	WORD $0x4e25cca9 // fmla V9, V5, V5
 	WORD $0x4e28cd09 // fmla V9, V8, V8
-	FMOVQ 1504(R26), F10
+	FMOVQ 1392(R26), F10
 	WORD $0x6eaae52b // fcmgt V11, V9, V10
 	WORD $0x6e6a1d2b // bsl V11, V9, V10
 	WORD $0x6e2bfd49 // fdiv V9, V10, V11
@@ -7370,7 +7388,7 @@ l943:
 	FMOVQ 1104(R26), F11
 	FMOVQ 1136(R25), F13
 	VMOVI $0, V14.B16
-	FMOVQ 1488(R26), F15
+	FMOVQ 1504(R26), F15
 	FMOVQ 1152(R25), F17
 l1023:
 	MOVD $16, R19
@@ -7912,7 +7930,7 @@ l1393:
 	FMOVQ 1312(R25), F0
 	FMOVQ 1216(R25), F8
 	WORD $0x4ea8d400 // fsub V0, V0, V8
-	FMOVQ 1504(R26), F9
+	FMOVQ 1392(R26), F9
 	WORD $0x6ea9e40a // fcmgt V10, V0, V9
 	WORD $0x6e691c0a // bsl V10, V0, V9
 	WORD $0x4e631d40 // bic V0, V10, V3
@@ -7966,7 +7984,7 @@ TEXT ·tryBC7Mode2NEON(SB), 0, $2256-152
 	WORD $0x6e211c63 // eor V3, V3, V1
 	WORD $0x4e21d864 // scvtf V4, V3
 	FMOVQ F4, 1232(R25)
-	FMOVQ 1504(R26), F5
+	FMOVQ 1392(R26), F5
 	WORD $0x6e24fca6 // fdiv V6, V5, V4
 	FMOVQ F6, 1248(R25)
 	FMOVQ 1696(R26), F7
@@ -7998,7 +8016,7 @@ TEXT ·tryBC7Mode2NEON(SB), 0, $2256-152
 	FMOVQ F3, 1344(R25)
 	WORD $0x4f215430 // shl.4s V16, V1, #1
 	FMOVQ F16, 1360(R25)
-	FMOVQ 1408(R26), F17
+	FMOVQ 1424(R26), F17
 	WORD $0x4ea96631 // smax.4s V17, V17, V9
 	FMOVQ 32(R26), F18
 	WORD $0x6eb26e31 // umin.4s V17, V17, V18
@@ -8167,7 +8185,7 @@ l109:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	MOVD R1, R16
-	FMOVQ 1488(R26), F11
+	FMOVQ 1504(R26), F11
 l140:
 	MOVD $16, R17
 	MUL R16, R17
@@ -8239,7 +8257,7 @@ l140:
 	WORD $0x4e21d908 // scvtf V8, V8
 	WORD $0x4e21d929 // scvtf V9, V9
 	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ 1504(R26), F12
+	FMOVQ 1392(R26), F12
 	WORD $0x6e22fd8d // fdiv V13, V12, V2
 	FMOVQ F13, 1664(R25)
 	WORD $0x6e20ddae // fmul V14, V13, V0
@@ -8359,7 +8377,7 @@ l260:
 	ADD $1, R16, R16
 	CMP $8, R16
 	BLT l260
-	FMOVQ 1456(R26), F6
+	FMOVQ 1472(R26), F6
 	WORD $0x4e0602e7 // tbl V7, V23, V6
 	WORD $0x4e676ee7 // smin.8h V7, V23, V7
 	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
@@ -8432,7 +8450,7 @@ l295:
 	WORD $0x6e22dc4b // fmul V11, V2, V2
 	WORD $0x4e24cc8b // fmla V11, V4, V4
 	WORD $0x4e2acd4b // fmla V11, V10, V10
-	FMOVQ 1504(R26), F12
+	FMOVQ 1392(R26), F12
 	WORD $0x6eace56d // fcmgt V13, V11, V12
 	WORD $0x6e6c1d6d // bsl V13, V11, V12
 	WORD $0x6e2dfd8b // fdiv V11, V12, V13
@@ -8533,7 +8551,7 @@ l363:
 	VMOVI $0, V7.B16
 	VMOVI $0, V10.B16
 	MOVD R1, R17
-	FMOVQ 1488(R26), F22
+	FMOVQ 1504(R26), F22
 	FMOVQ 1312(R25), F24
 l383:
 	MOVD $16, R19
@@ -9304,7 +9322,7 @@ l873:
 	WORD $0x6e22dc49 // fmul V9, V2, V2
 	WORD $0x4e25cca9 // fmla V9, V5, V5
 	WORD $0x4e28cd09 // fmla V9, V8, V8
-	FMOVQ 1504(R26), F10
+	FMOVQ 1392(R26), F10
 	WORD $0x6eaae52b // fcmgt V11, V9, V10
 	WORD $0x6e6a1d2b // bsl V11, V9, V10
 	WORD $0x6e2bfd49 // fdiv V9, V10, V11
@@ -9407,7 +9425,7 @@ l873:
 	FMOVQ 1104(R26), F11
 	FMOVQ 1312(R25), F13
 	VMOVI $0, V14.B16
-	FMOVQ 1488(R26), F15
+	FMOVQ 1504(R26), F15
 	FMOVQ 1328(R25), F17
 l953:
 	MOVD $16, R19
@@ -9980,7 +9998,7 @@ l1353:
 	FMOVQ 1488(R25), F0
 	FMOVQ 1392(R25), F8
 	WORD $0x4ea8d400 // fsub V0, V0, V8
-	FMOVQ 1504(R26), F9
+	FMOVQ 1392(R26), F9
 	WORD $0x6ea9e40a // fcmgt V10, V0, V9
 	WORD $0x6e691c0a // bsl V10, V0, V9
 	WORD $0x4e631d40 // bic V0, V10, V3
@@ -10033,7 +10051,7 @@ TEXT ·tryBC7Mode3NEON(SB), 0, $1968-152
 	WORD $0x6e211c63 // eor V3, V3, V1
 	WORD $0x4e21d864 // scvtf V4, V3
 	FMOVQ F4, 1056(R25)
-	FMOVQ 1504(R26), F5
+	FMOVQ 1392(R26), F5
 	WORD $0x6e24fca6 // fdiv V6, V5, V4
 	FMOVQ F6, 1072(R25)
 	FMOVQ 1696(R26), F7
@@ -10065,7 +10083,7 @@ TEXT ·tryBC7Mode3NEON(SB), 0, $1968-152
 	FMOVQ F3, 1168(R25)
 	WORD $0x4f215430 // shl.4s V16, V1, #1
 	FMOVQ F16, 1184(R25)
-	FMOVQ 1408(R26), F17
+	FMOVQ 1424(R26), F17
 	WORD $0x4ea96631 // smax.4s V17, V17, V9
 	FMOVQ 32(R26), F18
 	WORD $0x6eb26e31 // umin.4s V17, V17, V18
@@ -10217,7 +10235,7 @@ l92:
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	MOVD R1, R16
-	FMOVQ 1488(R26), F11
+	FMOVQ 1504(R26), F11
 l123:
 	MOVD $16, R17
 	MUL R16, R17
@@ -10289,7 +10307,7 @@ l123:
 	WORD $0x4e21d908 // scvtf V8, V8
 	WORD $0x4e21d929 // scvtf V9, V9
 	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ 1504(R26), F12
+	FMOVQ 1392(R26), F12
 	WORD $0x6e22fd8d // fdiv V13, V12, V2
 	FMOVQ F13, 1472(R25)
 	WORD $0x6e20ddae // fmul V14, V13, V0
@@ -10409,7 +10427,7 @@ l243:
 	ADD $1, R16, R16
 	CMP $8, R16
 	BLT l243
-	FMOVQ 1456(R26), F6
+	FMOVQ 1472(R26), F6
 	WORD $0x4e0602e7 // tbl V7, V23, V6
 	WORD $0x4e676ee7 // smin.8h V7, V23, V7
 	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
@@ -10482,7 +10500,7 @@ l278:
 	WORD $0x6e22dc4b // fmul V11, V2, V2
 	WORD $0x4e24cc8b // fmla V11, V4, V4
 	WORD $0x4e2acd4b // fmla V11, V10, V10
-	FMOVQ 1504(R26), F12
+	FMOVQ 1392(R26), F12
 	WORD $0x6eace56d // fcmgt V13, V11, V12
 	WORD $0x6e6c1d6d // bsl V13, V11, V12
 	WORD $0x6e2dfd8b // fdiv V11, V12, V13
@@ -10583,7 +10601,7 @@ l346:
 	VMOVI $0, V7.B16
 	VMOVI $0, V10.B16
 	MOVD R1, R17
-	FMOVQ 1488(R26), F22
+	FMOVQ 1504(R26), F22
 	FMOVQ 1136(R25), F24
 l366:
 	MOVD $16, R19
@@ -11450,7 +11468,7 @@ l937:
 	WORD $0x6e22dc49 // fmul V9, V2, V2
 	WORD $0x4e25cca9 // fmla V9, V5, V5
 	WORD $0x4e28cd09 // fmla V9, V8, V8
-	FMOVQ 1504(R26), F10
+	FMOVQ 1392(R26), F10
 	WORD $0x6eaae52b // fcmgt V11, V9, V10
 	WORD $0x6e6a1d2b // bsl V11, V9, V10
 	WORD $0x6e2bfd49 // fdiv V9, V10, V11
@@ -11553,7 +11571,7 @@ l937:
 	FMOVQ 1104(R26), F11
 	FMOVQ 1136(R25), F13
 	VMOVI $0, V14.B16
-	FMOVQ 1488(R26), F15
+	FMOVQ 1504(R26), F15
 	FMOVQ 1152(R25), F17
 l1017:
 	MOVD $16, R19
@@ -12094,7 +12112,7 @@ l1386:
 	FMOVQ 1312(R25), F0
 	FMOVQ 1216(R25), F8
 	WORD $0x4ea8d400 // fsub V0, V0, V8
-	FMOVQ 1504(R26), F9
+	FMOVQ 1392(R26), F9
 	WORD $0x6ea9e40a // fcmgt V10, V0, V9
 	WORD $0x6e691c0a // bsl V10, V0, V9
 	WORD $0x4e631d40 // bic V0, V10, V3
@@ -12115,7 +12133,7 @@ l1394:
 	BLT l39
 	RET
 
-TEXT ·tryBC7Mode4NEON(SB), 0, $1952-152
+TEXT ·tryBC7Mode4NEON(SB), 0, $1968-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -12139,7 +12157,7 @@ TEXT ·tryBC7Mode4NEON(SB), 0, $1952-152
 	FMOVS a11+148(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 832(R25)
-	FMOVQ 1504(R26), F1
+	FMOVQ 1392(R26), F1
 	FMOVQ 1824(R26), F3
 	WORD $0x6e23fc24 // fdiv V4, V1, V3
 	FMOVQ F4, 848(R25)
@@ -12159,7 +12177,7 @@ TEXT ·tryBC7Mode4NEON(SB), 0, $1952-152
 	FMOVQ 352(R26), F9
 	WORD $0x4f21552a // shl.4s V10, V9, #1
 	FMOVQ F10, 880(R25)
-	FMOVQ 1408(R26), F11
+	FMOVQ 1424(R26), F11
 	VMOVI $0, V12.B16
 	WORD $0x4eac656b // smax.4s V11, V11, V12
 	FMOVQ 32(R26), F13
@@ -12192,7 +12210,7 @@ l33:
 	FMOVQ F1, 944(R25)
 	CMP $0, R7
 	MOVD R1, R15
-	BLE l1778
+	BLE l1803
 l40:
 	CMP $0, R6
 	FMOVQ 352(R26), F0
@@ -12230,7 +12248,7 @@ l48:
 	WORD $0x6ea0a408 // umaxp.4s V8, V0, V0
 	VMOV V8.D[0], R27
 	TST R27, R27
-	BEQ l1770
+	BEQ l1795
 	WORD $0x4f3e0488 // sshr.4s V8, V4, #2
 	FMOVQ F8, 1040(R25)
 	FMOVQ 448(R26), F9
@@ -12238,23 +12256,24 @@ l48:
 	FMOVQ F10, 1056(R25)
 	FMOVQ 432(R26), F11
 	WORD $0x4e2b1c8c // and V12, V4, V11
+	FMOVQ F12, 1072(R25)
 	WORD $0x6ea18d8d // cmeq.4s V13, V12, V1
-	FMOVQ F13, 1072(R25)
+	FMOVQ F13, 1088(R25)
 	WORD $0x6ea98d8e // cmeq.4s V14, V12, V9
-	FMOVQ F14, 1088(R25)
-	WORD $0x6eab8d8c // cmeq.4s V12, V12, V11
-	FMOVQ F12, 1104(R25)
+	FMOVQ F14, 1104(R25)
+	WORD $0x6eab8d8f // cmeq.4s V15, V12, V11
+	FMOVQ F15, 1120(R25)
 	VMOVI $0, V9.B16
 	VMOVI $0, V10.B16
 	VMOVI $0, V11.B16
-	VMOVI $0, V15.B16
+	VMOVI $0, V12.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
 	MOVD R1, R16
-	FMOVQ 1488(R26), F21
+	FMOVQ 1504(R26), F21
 l63:
 	MOVD $16, R17
 	MUL R16, R17
@@ -12265,7 +12284,7 @@ l63:
 	FMOVQ 544(R19), F25
 	WORD $0x6ead1f36 // bit V22, V25, V13
 	WORD $0x6eae1f37 // bit V23, V25, V14
-	WORD $0x6eac1f38 // bit V24, V25, V12
+	WORD $0x6eaf1f38 // bit V24, V25, V15
 	WORD $0x4f1656d9 // shl.8h V25, V22, #6
 	ADD R17, R25, R17
 	FMOVQ F25, 0(R17)
@@ -12303,7 +12322,7 @@ l63:
 	WORD $0x4eba8529 // add.4s V9, V9, V26
 	WORD $0x4ebb854a // add.4s V10, V10, V27
 	WORD $0x4ebc856b // add.4s V11, V11, V28
-	WORD $0x4ebd85ef // add.4s V15, V15, V29
+	WORD $0x4ebd858c // add.4s V12, V12, V29
 	WORD $0x4ebe8610 // add.4s V16, V16, V30
 	WORD $0x4ebf8631 // add.4s V17, V17, V31
 	WORD $0x4eb98652 // add.4s V18, V18, V25
@@ -12314,12 +12333,12 @@ l63:
 	FMOVQ 176(R26), F3
 	BLT l63
 	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVQ F9, 1120(R25)
+	FMOVQ F9, 1136(R25)
 	WORD $0x4e21d94a // scvtf V10, V10
-	FMOVQ F10, 1136(R25)
+	FMOVQ F10, 1152(R25)
 	WORD $0x4e21d96b // scvtf V11, V11
-	FMOVQ F11, 1152(R25)
-	WORD $0x4e21d9ef // scvtf V15, V15
+	FMOVQ F11, 1168(R25)
+	WORD $0x4e21d98c // scvtf V12, V12
 	WORD $0x4e21da10 // scvtf V16, V16
 	WORD $0x4e21da31 // scvtf V17, V17
 	WORD $0x4e21da52 // scvtf V18, V18
@@ -12329,86 +12348,86 @@ l63:
 	WORD $0x6e29ded7 // fmul V23, V22, V9
 	WORD $0x6e2aded8 // fmul V24, V22, V10
 	WORD $0x6e2bded9 // fmul V25, V22, V11
-	WORD $0x4ea9ceef // fmls V15, V23, V9
+	WORD $0x4ea9ceec // fmls V12, V23, V9
 	WORD $0x4eaacef0 // fmls V16, V23, V10
 	WORD $0x4eabcef1 // fmls V17, V23, V11
 	WORD $0x4eaacf12 // fmls V18, V24, V10
 	WORD $0x4eabcf13 // fmls V19, V24, V11
 	WORD $0x4eabcf34 // fmls V20, V25, V11
-	WORD $0x6eafe65a // fcmgt V26, V18, V15
+	WORD $0x6eace65a // fcmgt V26, V18, V12
 	VMOV V26.B16, V27.B16
-	WORD $0x6e6f1e1b // bsl V27, V16, V15
+	WORD $0x6e6c1e1b // bsl V27, V16, V12
 	VMOV V26.B16, V28.B16
 	WORD $0x6e701e5c // bsl V28, V18, V16
 	WORD $0x6e711e7a // bsl V26, V19, V17
-	WORD $0x6eb2e5fd // fcmgt V29, V15, V18
-	WORD $0x6e721dfd // bsl V29, V15, V18
+	WORD $0x6eb2e59d // fcmgt V29, V12, V18
+	WORD $0x6e721d9d // bsl V29, V12, V18
 	WORD $0x6ebde69d // fcmgt V29, V20, V29
 	WORD $0x6ebd1e3b // bit V27, V17, V29
 	WORD $0x6ebd1e7c // bit V28, V19, V29
 	WORD $0x6e7a1e9d // bsl V29, V20, V26
-	WORD $0x4e32d5fa // fadd V26, V15, V18
+	WORD $0x4e32d59a // fadd V26, V12, V18
 	WORD $0x4e34d75a // fadd V26, V26, V20
 	FMOVQ 1760(R26), F30
 	WORD $0x6ebee75f // fcmgt V31, V26, V30
 	WORD $0x6e7e1f5f // bsl V31, V26, V30
-	FMOVQ 1504(R26), F26
+	FMOVQ 1392(R26), F26
 	WORD $0x6e3fff5f // fdiv V31, V26, V31
 	WORD $0x6e3bdffb // fmul V27, V31, V27
 	WORD $0x6e3cdffc // fmul V28, V31, V28
 	WORD $0x6e3ddffd // fmul V29, V31, V29
-	WORD $0x6e2fdf6f // fmul V15, V27, V15
-	WORD $0x4e30cf8f // fmla V15, V28, V16
-	WORD $0x4e31cfaf // fmla V15, V29, V17
+	WORD $0x6e2cdf6c // fmul V12, V27, V12
+	WORD $0x4e30cf8c // fmla V12, V28, V16
+	WORD $0x4e31cfac // fmla V12, V29, V17
 	WORD $0x6e30df70 // fmul V16, V27, V16
 	WORD $0x4e32cf90 // fmla V16, V28, V18
 	WORD $0x4e33cfb0 // fmla V16, V29, V19
 	WORD $0x6e31df71 // fmul V17, V27, V17
 	WORD $0x4e33cf91 // fmla V17, V28, V19
 	WORD $0x4e34cfb1 // fmla V17, V29, V20
-	WORD $0x6e2fdfef // fmul V15, V31, V15
+	WORD $0x6e2cdfec // fmul V12, V31, V12
 	WORD $0x6e30dff0 // fmul V16, V31, V16
 	WORD $0x6e31dff1 // fmul V17, V31, V17
-	WORD $0x6e2fddf2 // fmul V18, V15, V15
+	WORD $0x6e2cdd92 // fmul V18, V12, V12
 	WORD $0x4e30ce12 // fmla V18, V16, V16
 	WORD $0x4e31ce32 // fmla V18, V17, V17
 	WORD $0x6ebee653 // fcmgt V19, V18, V30
 	WORD $0x6e7e1e53 // bsl V19, V18, V30
 	WORD $0x6e33ff52 // fdiv V18, V26, V19
-	WORD $0x6e2fde53 // fmul V19, V18, V15
+	WORD $0x6e2cde53 // fmul V19, V18, V12
 	WORD $0x6e30de54 // fmul V20, V18, V16
 	WORD $0x6e31de52 // fmul V18, V18, V17
-	WORD $0x6e2fdefb // fmul V27, V23, V15
+	WORD $0x6e2cdefb // fmul V27, V23, V12
 	WORD $0x4e30cf1b // fmla V27, V24, V16
 	WORD $0x4e31cf3b // fmla V27, V25, V17
 	FMOVQ 1776(R26), F28
 	WORD $0x6e3cdf7b // fmul V27, V27, V28
 	FMOVQ 1792(R26), F29
-	WORD $0x6e2fdfaf // fmul V15, V29, V15
+	WORD $0x6e2cdfac // fmul V12, V29, V12
 	WORD $0x6e30dfb0 // fmul V16, V29, V16
 	WORD $0x6e31dfb1 // fmul V17, V29, V17
-	WORD $0x4e21a9ff // fcvtns V31, V15
+	WORD $0x4e21a99f // fcvtns V31, V12
 	FMOVQ 1728(R26), F30
-	WORD $0x6eafe7cf // fcmgt V15, V30, V15
+	WORD $0x6eace7cc // fcmgt V12, V30, V12
 	FMOVQ 1552(R26), F3
-	WORD $0x6eaf1fe3 // bit V3, V31, V15
-	FMOVQ 1376(R26), F15
-	WORD $0x4e0f0063 // tbl V3, V3, V15
+	WORD $0x6eac1fe3 // bit V3, V31, V12
+	FMOVQ 1376(R26), F12
+	WORD $0x4e0c0063 // tbl V3, V3, V12
 	WORD $0x4e21aa1f // fcvtns V31, V16
 	WORD $0x6eb0e7d0 // fcmgt V16, V30, V16
 	FMOVQ 1552(R26), F2
 	WORD $0x6eb01fe2 // bit V2, V31, V16
-	WORD $0x4e0f0042 // tbl V2, V2, V15
+	WORD $0x4e0c0042 // tbl V2, V2, V12
 	WORD $0x4e21aa30 // fcvtns V16, V17
 	WORD $0x6eb1e7d1 // fcmgt V17, V30, V17
 	FMOVQ 1552(R26), F31
 	WORD $0x6eb11e1f // bit V31, V16, V17
-	WORD $0x4e0f03f0 // tbl V16, V31, V15
+	WORD $0x4e0c03f0 // tbl V16, V31, V12
 	WORD $0x4e21ab71 // fcvtns V17, V27
 	WORD $0x6ebbe7db // fcmgt V27, V30, V27
 	FMOVQ 1552(R26), F31
 	WORD $0x6ebb1e3f // bit V31, V17, V27
-	WORD $0x4e0f03f1 // tbl V17, V31, V15
+	WORD $0x4e0c03f1 // tbl V17, V31, V12
 	VMOVI $0, V26.B16
 	VMOVI $0, V27.B16
 	MOVD R1, R16
@@ -12443,7 +12462,7 @@ l180:
 	CMP $8, R16
 	FMOVQ 816(R25), F5
 	BLT l180
-	FMOVQ 1456(R26), F2
+	FMOVQ 1472(R26), F2
 	WORD $0x4e020343 // tbl V3, V26, V2
 	WORD $0x4e636f43 // smin.8h V3, V26, V3
 	WORD $0x4f300463 // sshr.4s V3, V3, #16
@@ -12467,68 +12486,68 @@ l180:
 	FMOVQ 1056(R25), F3
 	FMOVQ 32(R26), F18
 	WORD $0x6eb26c73 // umin.4s V19, V3, V18
-	FMOVQ F19, 1168(R25)
+	FMOVQ F19, 1184(R25)
 	FMOVQ 352(R26), F20
 	WORD $0x6eb3469b // ushl.4s V27, V20, V19
 	WORD $0x6e341f7b // eor V27, V27, V20
-	FMOVQ F27, 1184(R25)
+	FMOVQ F27, 1200(R25)
 	WORD $0x4e21db7d // scvtf V29, V27
-	FMOVQ F29, 1200(R25)
-	FMOVQ 1504(R26), F30
+	FMOVQ F29, 1216(R25)
+	FMOVQ 1392(R26), F30
 	WORD $0x6e3dffdf // fdiv V31, V30, V29
-	FMOVQ F31, 1216(R25)
+	FMOVQ F31, 1232(R25)
 	FMOVQ 1696(R26), F20
 	WORD $0x6e34dfa2 // fmul V2, V29, V20
-	FMOVQ F2, 1232(R25)
+	FMOVQ F2, 1248(R25)
 	WORD $0x6e22dc54 // fmul V20, V2, V2
-	FMOVQ F20, 1248(R25)
+	FMOVQ F20, 1264(R25)
 	VMOVI $0, V5.B16
 	WORD $0x6ea58767 // sub.4s V7, V27, V5
-	WORD $0x4e0f00e7 // tbl V7, V7, V15
-	FMOVQ F7, 1264(R25)
+	WORD $0x4e0c00e7 // tbl V7, V7, V12
+	FMOVQ F7, 1280(R25)
 	FMOVQ 1712(R26), F4
 	WORD $0x6e3dfc80 // fdiv V0, V4, V29
 	WORD $0x4e21a804 // fcvtns V4, V0
-	FMOVQ 1728(R26), F12
-	WORD $0x6ea0e580 // fcmgt V0, V12, V0
-	FMOVQ 1552(R26), F14
-	WORD $0x6ea01c8e // bit V14, V4, V0
-	WORD $0x4e0f01c0 // tbl V0, V14, V15
-	FMOVQ F0, 1280(R25)
-	WORD $0x4ea38464 // add.4s V4, V3, V3
-	WORD $0x6eb26c8e // umin.4s V14, V4, V18
-	FMOVQ F14, 1296(R25)
-	WORD $0x4ea48484 // add.4s V4, V4, V4
-	WORD $0x6eb26c8d // umin.4s V13, V4, V18
-	FMOVQ F13, 1312(R25)
-	WORD $0x4ea48484 // add.4s V4, V4, V4
-	WORD $0x6eb26c88 // umin.4s V8, V4, V18
-	FMOVQ F8, 1328(R25)
-	WORD $0x6ea48644 // sub.4s V4, V18, V4
-	WORD $0x6ea58481 // sub.4s V1, V4, V5
-	WORD $0x6eb26c21 // umin.4s V1, V1, V18
+	FMOVQ 1728(R26), F8
+	WORD $0x6ea0e500 // fcmgt V0, V8, V0
+	FMOVQ 1552(R26), F1
+	WORD $0x6ea01c81 // bit V1, V4, V0
+	WORD $0x4e0c0020 // tbl V0, V1, V12
+	FMOVQ F0, 1296(R25)
+	WORD $0x4ea38461 // add.4s V1, V3, V3
+	WORD $0x6eb26c24 // umin.4s V4, V1, V18
+	FMOVQ F4, 1312(R25)
+	WORD $0x4ea18421 // add.4s V1, V1, V1
+	WORD $0x6eb26c23 // umin.4s V3, V1, V18
+	FMOVQ F3, 1328(R25)
+	WORD $0x4ea18421 // add.4s V1, V1, V1
+	WORD $0x6eb26c3d // umin.4s V29, V1, V18
+	FMOVQ F29, 1344(R25)
+	WORD $0x6ea18641 // sub.4s V1, V18, V1
+	WORD $0x6ea5843b // sub.4s V27, V1, V5
+	WORD $0x6eb26f7b // umin.4s V27, V27, V18
+	WORD $0x6ebb84bb // sub.4s V27, V5, V27
+	FMOVQ F27, 1360(R25)
 	WORD $0x6ea184a1 // sub.4s V1, V5, V1
-	FMOVQ F1, 1344(R25)
-	WORD $0x6ea484a4 // sub.4s V4, V5, V4
-	WORD $0x6eb26c84 // umin.4s V4, V4, V18
-	FMOVQ F4, 1360(R25)
-	FMOVQ F5, 1472(R25)
+	WORD $0x6eb26c21 // umin.4s V1, V1, V18
+	FMOVQ F1, 1376(R25)
 	FMOVQ F5, 1488(R25)
-	FMOVQ F6, 1504(R25)
+	FMOVQ F5, 1504(R25)
+	FMOVQ F6, 1520(R25)
 	CMP $0, R8
 	MOVD R1, R16
-	BLE l633
+	BLE l641
 l238:
-	FMOVQ F17, 1376(R25)
-	FMOVQ F26, 1392(R25)
-	FMOVQ F28, 1408(R25)
-	FMOVQ F23, 1424(R25)
-	FMOVQ F24, 1440(R25)
-	FMOVQ F25, 1456(R25)
+	FMOVQ F17, 1392(R25)
+	FMOVQ F26, 1408(R25)
+	FMOVQ F28, 1424(R25)
+	FMOVQ F23, 1440(R25)
+	FMOVQ F24, 1456(R25)
+	FMOVQ F25, 1472(R25)
 	WORD $0x4eb1d6e0 // fsub V0, V23, V17
 	WORD $0x4ebad701 // fsub V1, V24, V26
 	WORD $0x4ebcd722 // fsub V2, V25, V28
-	FMOVQ 1216(R25), F3
+	FMOVQ 1232(R25), F3
 	WORD $0x6e20dc60 // fmul V0, V3, V0
 	WORD $0x6e21dc61 // fmul V1, V3, V1
 	WORD $0x6e22dc62 // fmul V2, V3, V2
@@ -12559,11 +12578,11 @@ l238:
 	WORD $0x6e22dc4b // fmul V11, V2, V2
 	WORD $0x4e24cc8b // fmla V11, V4, V4
 	WORD $0x4e2acd4b // fmla V11, V10, V10
-	FMOVQ 1504(R26), F12
+	FMOVQ 1392(R26), F12
 	WORD $0x6eace56d // fcmgt V13, V11, V12
 	WORD $0x6e6c1d6d // bsl V13, V11, V12
 	WORD $0x6e2dfd8b // fdiv V11, V12, V13
-	FMOVQ 1248(R25), F13
+	FMOVQ 1264(R25), F13
 	WORD $0x6e2bddae // fmul V14, V13, V11
 	WORD $0x4f3f05ce // sshr.4s V14, V14, #1
 	FMOVQ 1840(R26), F15
@@ -12572,7 +12591,7 @@ l238:
 	WORD $0x4e701dce // bic V14, V14, V16
 	FMOVQ 1872(R26), F18
 	WORD $0x6eae8653 // sub.4s V19, V18, V14
-	FMOVQ 1232(R25), F20
+	FMOVQ 1248(R25), F20
 	WORD $0x6e33de93 // fmul V19, V20, V19
 	WORD $0x6e2bde6b // fmul V11, V19, V11
 	WORD $0x6e22dd62 // fmul V2, V11, V2
@@ -12615,7 +12634,7 @@ l238:
 	WORD $0x4e08016a // tbl V10, V11, V8
 	MOVD R1, R17
 	VMOVI $0, V11.B16
-	FMOVQ 1264(R25), F14
+	FMOVQ 1280(R25), F14
 l306:
 	MOVD $16, R19
 	MUL R17, R19
@@ -12658,8 +12677,8 @@ l306:
 	VMOVI $0, V7.B16
 	VMOVI $0, V10.B16
 	MOVD R1, R17
-	FMOVQ 1488(R26), F19
-	FMOVQ 1280(R25), F21
+	FMOVQ 1504(R26), F19
+	FMOVQ 1296(R25), F21
 l324:
 	MOVD $16, R19
 	MUL R17, R19
@@ -12715,17 +12734,17 @@ l324:
 	FMOVQ 1904(R26), F29
 	WORD $0x6ebde75a // fcmgt V26, V26, V29
 	WORD $0x4e3a1f9a // and V26, V28, V26
-	FMOVQ 1120(R25), F28
+	FMOVQ 1136(R25), F28
 	WORD $0x6e3cdc1e // fmul V30, V0, V28
 	WORD $0x6e251fde // eor V30, V30, V5
 	WORD $0x4e24cf7e // fmla V30, V27, V4
 	WORD $0x6e3adfc4 // fmul V4, V30, V26
-	FMOVQ 1136(R25), F30
+	FMOVQ 1152(R25), F30
 	WORD $0x6e3edc1f // fmul V31, V0, V30
 	WORD $0x6e251fff // eor V31, V31, V5
 	WORD $0x4e27cf7f // fmla V31, V27, V7
 	WORD $0x6e3adfe7 // fmul V7, V31, V26
-	FMOVQ 1152(R25), F31
+	FMOVQ 1168(R25), F31
 	WORD $0x6e3fdc13 // fmul V19, V0, V31
 	WORD $0x6e251e73 // eor V19, V19, V5
 	WORD $0x4e2acf73 // fmla V19, V27, V10
@@ -12825,7 +12844,7 @@ l324:
 	WORD $0x6e22dfb6 // fmul V22, V29, V2
 	WORD $0x4e219ad6 // frintm V22, V22
 	WORD $0x4e36d7b6 // fadd V22, V29, V22
-	FMOVQ F22, 1520(R25)
+	FMOVQ F22, 1536(R25)
 	WORD $0x6e22dc1a // fmul V26, V0, V2
 	WORD $0x4e219b5a // frintm V26, V26
 	WORD $0x4e3ad400 // fadd V0, V0, V26
@@ -13002,210 +13021,224 @@ l541:
 	WORD $0x4e21d9a1 // scvtf V1, V13
 	WORD $0x4e21da22 // scvtf V2, V17
 	WORD $0x4e21da66 // scvtf V6, V19
+	WORD $0x4e26d44c // fadd V12, V2, V6
+	WORD $0x4e2cd42c // fadd V12, V1, V12
+	FMOVQ 1088(R25), F13
+	WORD $0x4e2d1c21 // and V1, V1, V13
+	FMOVQ 1104(R25), F15
+	WORD $0x4e2f1c42 // and V2, V2, V15
+	FMOVQ 1120(R25), F16
+	WORD $0x4e301cc6 // and V6, V6, V16
 	WORD $0x4e26d442 // fadd V2, V2, V6
 	WORD $0x4e22d421 // fadd V1, V1, V2
-	FMOVQ 1504(R25), F2
+	FMOVQ 64(R4), F2
+	WORD $0x6e22dc21 // fmul V1, V1, V2
+	WORD $0x4e21d581 // fadd V1, V12, V1
+	FMOVQ 1520(R25), F2
 	WORD $0x6ea1e446 // fcmgt V6, V2, V1
 	WORD $0x6ea6a4cc // umaxp.4s V12, V6, V6
 	VMOV V12.D[0], R27
 	TST R27, R27
-	FMOVQ 1376(R25), F12
-	FMOVQ 1392(R25), F13
-	FMOVQ 1408(R25), F15
-	FMOVQ 1424(R25), F16
-	FMOVQ 1440(R25), F17
-	FMOVQ 1456(R25), F18
-	FMOVQ 1472(R25), F19
-	FMOVQ 1488(R25), F22
-	BEQ l631
-	FMOVQ 384(R25), F23
-	FMOVQ 400(R25), F24
-	FMOVQ 416(R25), F25
-	FMOVQ 432(R25), F26
-	FMOVQ 448(R25), F27
-	FMOVQ 464(R25), F28
-	FMOVQ 480(R25), F29
-	FMOVQ 496(R25), F30
-	FMOVQ 1168(R25), F31
-	WORD $0x6ebf4718 // ushl.4s V24, V24, V31
-	WORD $0x4eb81ef7 // orr V23, V23, V24
-	WORD $0x6ebf4758 // ushl.4s V24, V26, V31
-	WORD $0x4eb81f38 // orr V24, V25, V24
-	WORD $0x6ebf4799 // ushl.4s V25, V28, V31
-	WORD $0x4eb91f79 // orr V25, V27, V25
-	WORD $0x6ebf47da // ushl.4s V26, V30, V31
-	WORD $0x4eba1fba // orr V26, V29, V26
-	FMOVQ 1296(R25), F27
-	WORD $0x6ebb4718 // ushl.4s V24, V24, V27
-	WORD $0x4eb81ef7 // orr V23, V23, V24
-	WORD $0x6ebb4758 // ushl.4s V24, V26, V27
-	WORD $0x4eb81f38 // orr V24, V25, V24
-	WORD $0x6f3006f9 // ushr.4s V25, V23, #16
-	WORD $0x6f30071a // ushr.4s V26, V24, #16
-	FMOVQ 1312(R25), F28
-	WORD $0x6ebc475a // ushl.4s V26, V26, V28
-	WORD $0x4eba1f39 // orr V25, V25, V26
-	FMOVQ 1328(R25), F26
-	WORD $0x6eba473d // ushl.4s V29, V25, V26
-	FMOVQ 1344(R25), F30
-	WORD $0x6ebe4725 // ushl.4s V5, V25, V30
-	FMOVQ 1360(R25), F8
-	WORD $0x6ea84739 // ushl.4s V25, V25, V8
-	WORD $0x4eb91ca5 // orr V5, V5, V25
-	FMOVQ 464(R26), F25
-	WORD $0x4e391ef7 // and V23, V23, V25
-	WORD $0x4e391f18 // and V24, V24, V25
-	WORD $0x6ebc4718 // ushl.4s V24, V24, V28
-	WORD $0x4eb81ef7 // orr V23, V23, V24
-	WORD $0x4ebd1ef7 // orr V23, V23, V29
+	FMOVQ 1392(R25), F12
+	FMOVQ 1408(R25), F17
+	FMOVQ 1424(R25), F18
+	FMOVQ 1440(R25), F19
+	FMOVQ 1456(R25), F22
+	FMOVQ 1472(R25), F23
+	FMOVQ 1488(R25), F24
+	FMOVQ 1504(R25), F25
+	BEQ l639
+	FMOVQ 384(R25), F26
+	FMOVQ 400(R25), F27
+	FMOVQ 416(R25), F28
+	FMOVQ 432(R25), F29
+	FMOVQ 448(R25), F30
+	FMOVQ 464(R25), F31
+	FMOVQ 480(R25), F5
+	FMOVQ 496(R25), F8
+	FMOVQ 1184(R25), F9
+	WORD $0x6ea9477b // ushl.4s V27, V27, V9
+	WORD $0x4ebb1f5a // orr V26, V26, V27
+	WORD $0x6ea947bb // ushl.4s V27, V29, V9
+	WORD $0x4ebb1f9b // orr V27, V28, V27
+	WORD $0x6ea947fc // ushl.4s V28, V31, V9
+	WORD $0x4ebc1fdc // orr V28, V30, V28
+	WORD $0x6ea94508 // ushl.4s V8, V8, V9
+	WORD $0x4ea81ca5 // orr V5, V5, V8
+	FMOVQ 1312(R25), F8
+	WORD $0x6ea8477b // ushl.4s V27, V27, V8
+	WORD $0x4ebb1f5a // orr V26, V26, V27
+	WORD $0x6ea844a5 // ushl.4s V5, V5, V8
+	WORD $0x4ea51f85 // orr V5, V28, V5
+	WORD $0x6f30075b // ushr.4s V27, V26, #16
+	WORD $0x6f3004bc // ushr.4s V28, V5, #16
+	FMOVQ 1328(R25), F29
+	WORD $0x6ebd479c // ushl.4s V28, V28, V29
+	WORD $0x4ebc1f7b // orr V27, V27, V28
+	FMOVQ 1344(R25), F28
+	WORD $0x6ebc477e // ushl.4s V30, V27, V28
+	FMOVQ 1360(R25), F31
+	WORD $0x6ebf476b // ushl.4s V11, V27, V31
+	FMOVQ 1376(R25), F20
+	WORD $0x6eb4477b // ushl.4s V27, V27, V20
+	WORD $0x4ebb1d6b // orr V11, V11, V27
+	FMOVQ 464(R26), F27
+	WORD $0x4e3b1f5a // and V26, V26, V27
+	WORD $0x4e3b1ca5 // and V5, V5, V27
+	WORD $0x6ebd44a5 // ushl.4s V5, V5, V29
+	WORD $0x4ea51f45 // orr V5, V26, V5
+	WORD $0x4ebe1ca5 // orr V5, V5, V30
 	WORD $0x6ea61cec // bit V12, V7, V6
-	WORD $0x6ea61d4d // bit V13, V10, V6
-	FMOVQ 1520(R25), F7
-	WORD $0x6ea61cef // bit V15, V7, V6
-	WORD $0x6ea61c10 // bit V16, V0, V6
-	WORD $0x6ea61c71 // bit V17, V3, V6
-	WORD $0x6ea61c92 // bit V18, V4, V6
-	WORD $0x6ea61ef3 // bit V19, V23, V6
-	WORD $0x6ea61cb6 // bit V22, V5, V6
+	WORD $0x6ea61d51 // bit V17, V10, V6
+	FMOVQ 1536(R25), F7
+	WORD $0x6ea61cf2 // bit V18, V7, V6
+	WORD $0x6ea61c13 // bit V19, V0, V6
+	WORD $0x6ea61c76 // bit V22, V3, V6
+	WORD $0x6ea61c97 // bit V23, V4, V6
+	WORD $0x6ea61cb8 // bit V24, V5, V6
+	WORD $0x6ea61d79 // bit V25, V11, V6
 	WORD $0x6ea61c22 // bit V2, V1, V6
 	FMOVQ 1552(R26), F5
 	FMOVQ 1376(R26), F8
-l631:
+	FMOVQ 1728(R26), F9
+	VMOVI $0, V11.B16
+	FMOVQ 1104(R26), F20
+l639:
 	ADD $1, R16, R16
-	FMOVQ F19, 1472(R25)
-	FMOVQ F22, 1488(R25)
-	FMOVQ F2, 1504(R25)
+	FMOVQ F24, 1488(R25)
+	FMOVQ F25, 1504(R25)
+	FMOVQ F2, 1520(R25)
 	CMP R8, R16
-	VMOV V15.B16, V28.B16
-	VMOV V13.B16, V26.B16
-	VMOV V18.B16, V25.B16
-	VMOV V17.B16, V24.B16
-	VMOV V16.B16, V23.B16
+	VMOV V18.B16, V28.B16
+	VMOV V17.B16, V26.B16
+	VMOV V23.B16, V25.B16
+	VMOV V22.B16, V24.B16
+	VMOV V19.B16, V23.B16
 	VMOV V12.B16, V17.B16
 	BLT l238
-l633:
-	FMOVQ 1184(R25), F0
+l641:
+	FMOVQ 1200(R25), F0
 	FMOVQ 336(R26), F1
 	WORD $0x6ea18402 // sub.4s V2, V0, V1
 	FMOVQ 1376(R26), F3
 	WORD $0x4e030042 // tbl V2, V2, V3
-	FMOVQ F2, 1120(R25)
-	FMOVQ F17, 1136(R25)
-	FMOVQ F26, 1152(R25)
-	FMOVQ F28, 1216(R25)
-	FMOVQ F23, 1264(R25)
-	FMOVQ F24, 1376(R25)
-	FMOVQ F25, 1392(R25)
-	FMOVQ 1472(R25), F4
-	FMOVQ F4, 1408(R25)
-	FMOVQ 1488(R25), F5
-	FMOVQ F5, 1424(R25)
-	FMOVQ 1504(R25), F6
-	FMOVQ F6, 1440(R25)
-	FMOVQ F17, 1456(R25)
-	FMOVQ F26, 1520(R25)
-	FMOVQ F28, 1536(R25)
-	FMOVQ F23, 1552(R25)
-	FMOVQ F24, 1568(R25)
-	FMOVQ F25, 1584(R25)
+	FMOVQ F2, 1136(R25)
+	FMOVQ F17, 1152(R25)
+	FMOVQ F26, 1168(R25)
+	FMOVQ F28, 1232(R25)
+	FMOVQ F23, 1280(R25)
+	FMOVQ F24, 1392(R25)
+	FMOVQ F25, 1408(R25)
+	FMOVQ 1488(R25), F4
+	FMOVQ F4, 1424(R25)
+	FMOVQ 1504(R25), F5
+	FMOVQ F5, 1440(R25)
+	FMOVQ 1520(R25), F6
+	FMOVQ F6, 1456(R25)
+	FMOVQ F17, 1472(R25)
+	FMOVQ F26, 1536(R25)
+	FMOVQ F28, 1552(R25)
+	FMOVQ F23, 1568(R25)
+	FMOVQ F24, 1584(R25)
+	FMOVQ F25, 1600(R25)
 	CMP $0, R9
 	MOVD R1, R16
-	BLE l1024
-l636:
-	FMOVQ 1584(R25), F0
-	FMOVQ F0, 1632(R25)
-	FMOVQ 1568(R25), F1
-	FMOVQ F1, 1616(R25)
-	FMOVQ 1552(R25), F2
-	FMOVQ F2, 1600(R25)
-	FMOVQ 1536(R25), F3
-	FMOVQ F3, 1504(R25)
-	FMOVQ 1520(R25), F4
-	FMOVQ F4, 1488(R25)
-	FMOVQ 1456(R25), F5
-	FMOVQ F5, 1472(R25)
+	BLE l1040
+l644:
+	FMOVQ 1600(R25), F0
+	FMOVQ F0, 1648(R25)
+	FMOVQ 1584(R25), F1
+	FMOVQ F1, 1632(R25)
+	FMOVQ 1568(R25), F2
+	FMOVQ F2, 1616(R25)
+	FMOVQ 1552(R25), F3
+	FMOVQ F3, 1520(R25)
+	FMOVQ 1536(R25), F4
+	FMOVQ F4, 1504(R25)
+	FMOVQ 1472(R25), F5
+	FMOVQ F5, 1488(R25)
 	CMP R16, R1
-	BGE l804
-	FMOVQ 1472(R25), F0
+	BGE l812
+	FMOVQ 1488(R25), F0
 	FMOVQ 1936(R26), F1
 	WORD $0x6e21dc02 // fmul V2, V0, V1
 	WORD $0x4e219842 // frintm V2, V2
 	WORD $0x4ea2d402 // fsub V2, V0, V2
-	FMOVQ F2, 1648(R25)
-	FMOVQ 1488(R25), F3
+	FMOVQ F2, 1664(R25)
+	FMOVQ 1504(R25), F3
 	WORD $0x6e21dc64 // fmul V4, V3, V1
 	WORD $0x4e219884 // frintm V4, V4
 	WORD $0x4ea4d464 // fsub V4, V3, V4
-	FMOVQ F4, 1664(R25)
-	FMOVQ 1504(R25), F5
+	FMOVQ F4, 1680(R25)
+	FMOVQ 1520(R25), F5
 	WORD $0x6e21dca6 // fmul V6, V5, V1
 	WORD $0x4e2198c6 // frintm V6, V6
 	WORD $0x4ea6d4a6 // fsub V6, V5, V6
-	FMOVQ F6, 1680(R25)
-	FMOVQ 1600(R25), F7
+	FMOVQ F6, 1696(R25)
+	FMOVQ 1616(R25), F7
 	WORD $0x6e21dce8 // fmul V8, V7, V1
 	WORD $0x4e219908 // frintm V8, V8
 	WORD $0x4ea8d4e8 // fsub V8, V7, V8
-	FMOVQ F8, 1696(R25)
-	FMOVQ 1616(R25), F9
+	FMOVQ F8, 1712(R25)
+	FMOVQ 1632(R25), F9
 	WORD $0x6e21dd2a // fmul V10, V9, V1
 	WORD $0x4e21994a // frintm V10, V10
 	WORD $0x4eaad52a // fsub V10, V9, V10
-	FMOVQ F10, 1712(R25)
-	FMOVQ 1632(R25), F11
+	FMOVQ F10, 1728(R25)
+	FMOVQ 1648(R25), F11
 	WORD $0x6e21dd6c // fmul V12, V11, V1
 	WORD $0x4e21998c // frintm V12, V12
 	WORD $0x4eacd56c // fsub V12, V11, V12
-	FMOVQ F12, 1728(R25)
-	FMOVQ F0, 1744(R25)
-	FMOVQ F3, 1760(R25)
-	FMOVQ F5, 1776(R25)
-	FMOVQ F7, 1792(R25)
-	FMOVQ F9, 1808(R25)
+	FMOVQ F12, 1744(R25)
+	FMOVQ F0, 1760(R25)
+	FMOVQ F3, 1776(R25)
+	FMOVQ F5, 1792(R25)
+	FMOVQ F7, 1808(R25)
+	FMOVQ F9, 1824(R25)
 	FMOVQ 1344(R26), F0
 	MOVD R1, R17
 	MOVD R1, R19
-l656:
-	FMOVQ F11, 1824(R25)
-	FMOVQ F0, 1840(R25)
+l664:
+	FMOVQ F11, 1840(R25)
+	FMOVQ F0, 1856(R25)
 	MOVD $4, R20
 	MUL R19, R20
 	ADD R20, R10, R20
 	MOVW 0(R20), R20
 	CMP $0, R20
-	FMOVQ 1472(R25), F0
-	FMOVQ 1488(R25), F1
-	FMOVQ 1504(R25), F2
-	FMOVQ 1600(R25), F3
-	FMOVQ 1616(R25), F4
-	FMOVQ 1632(R25), F5
+	FMOVQ 1488(R25), F0
+	FMOVQ 1504(R25), F1
+	FMOVQ 1520(R25), F2
+	FMOVQ 1616(R25), F3
+	FMOVQ 1632(R25), F4
+	FMOVQ 1648(R25), F5
 	FMOVQ 1344(R26), F6
 	FMOVQ 1344(R26), F7
 	FMOVQ 1344(R26), F8
 	MOVD R1, R21
 	FMOVQ 1104(R26), F9
-	FMOVQ 1280(R25), F10
-	BLE l789
-l660:
+	FMOVQ 1296(R25), F10
+	BLE l797
+l668:
 	MOVD $8, R22
 	MUL R17, R22
 	ADD $1, R17, R17
 	ADD R22, R11, R22
 	FMOVS 0(R22), F11
 	VDUP V11.S[0], V11.S4
-	FMOVQ 1648(R25), F12
+	FMOVQ 1664(R25), F12
 	WORD $0x4e2cd56d // fadd V13, V11, V12
-	FMOVQ 1664(R25), F14
+	FMOVQ 1680(R25), F14
 	WORD $0x4e2ed56f // fadd V15, V11, V14
-	FMOVQ 1680(R25), F16
+	FMOVQ 1696(R25), F16
 	WORD $0x4e30d56b // fadd V11, V11, V16
 	FMOVS 4(R22), F17
 	VDUP V17.S[0], V17.S4
-	FMOVQ 1696(R25), F18
+	FMOVQ 1712(R25), F18
 	WORD $0x4e32d633 // fadd V19, V17, V18
-	FMOVQ 1712(R25), F20
+	FMOVQ 1728(R25), F20
 	WORD $0x4e34d635 // fadd V21, V17, V20
-	FMOVQ 1728(R25), F22
+	FMOVQ 1744(R25), F22
 	WORD $0x4e36d631 // fadd V17, V17, V22
 	FMOVQ 1936(R26), F23
 	WORD $0x6e37ddb8 // fmul V24, V13, V23
@@ -13220,11 +13253,11 @@ l660:
 	WORD $0x6e37de78 // fmul V24, V19, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d673 // fadd V19, V19, V24
-	FMOVQ F19, 1856(R25)
+	FMOVQ F19, 1872(R25)
 	WORD $0x6e37deb8 // fmul V24, V21, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d6b5 // fadd V21, V21, V24
-	FMOVQ F21, 1872(R25)
+	FMOVQ F21, 1888(R25)
 	WORD $0x6e37de38 // fmul V24, V17, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d631 // fadd V17, V17, V24
@@ -13271,7 +13304,7 @@ l660:
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
 	MOVD R1, R22
-l720:
+l728:
 	MOVD $16, R23
 	MUL R22, R23
 	ADD R23, R25, R23
@@ -13323,11 +13356,11 @@ l720:
 	WORD $0x4eb98694 // add.4s V20, V20, V25
 	ADD $1, R22, R22
 	CMP $8, R22
-	BLT l720
+	BLT l728
 	WORD $0x4e21da4c // scvtf V12, V18
 	WORD $0x4e21da72 // scvtf V18, V19
 	WORD $0x4e21da93 // scvtf V19, V20
-	FMOVQ 1856(R25), F20
+	FMOVQ 1872(R25), F20
 	WORD $0x6eade695 // fcmgt V21, V20, V13
 	WORD $0x6e741db5 // bsl V21, V13, V20
 	VMOVI $0, V22.B16
@@ -13342,7 +13375,7 @@ l720:
 	WORD $0x6eb51d86 // bit V6, V12, V21
 	WORD $0x6eb51da0 // bit V0, V13, V21
 	WORD $0x6eb51e83 // bit V3, V20, V21
-	FMOVQ 1872(R25), F12
+	FMOVQ 1888(R25), F12
 	WORD $0x6eafe58d // fcmgt V13, V12, V15
 	WORD $0x6e6c1ded // bsl V13, V15, V12
 	WORD $0x6e36e5ad // fcmge V13, V13, V22
@@ -13369,22 +13402,22 @@ l720:
 	WORD $0x6eac1e25 // bit V5, V17, V12
 	ADD $1, R21, R21
 	CMP R20, R21
-	BLT l660
-l789:
+	BLT l668
+l797:
 	WORD $0x4e28d4e7 // fadd V7, V7, V8
 	WORD $0x4e27d4c6 // fadd V6, V6, V7
-	FMOVQ 1840(R25), F7
+	FMOVQ 1856(R25), F7
 	WORD $0x6ea6e4e8 // fcmgt V8, V7, V6
 	WORD $0x6ea8a50b // umaxp.4s V11, V8, V8
 	VMOV V11.D[0], R27
 	TST R27, R27
-	FMOVQ 1744(R25), F11
-	FMOVQ 1760(R25), F12
-	FMOVQ 1776(R25), F13
-	FMOVQ 1792(R25), F14
-	FMOVQ 1808(R25), F15
-	FMOVQ 1824(R25), F16
-	BEQ l801
+	FMOVQ 1760(R25), F11
+	FMOVQ 1776(R25), F12
+	FMOVQ 1792(R25), F13
+	FMOVQ 1808(R25), F14
+	FMOVQ 1824(R25), F15
+	FMOVQ 1840(R25), F16
+	BEQ l809
 	WORD $0x6ea81c0b // bit V11, V0, V8
 	WORD $0x6ea81c2c // bit V12, V1, V8
 	WORD $0x6ea81c4d // bit V13, V2, V8
@@ -13392,46 +13425,46 @@ l789:
 	WORD $0x6ea81c8f // bit V15, V4, V8
 	WORD $0x6ea81cb0 // bit V16, V5, V8
 	WORD $0x6ea81cc7 // bit V7, V6, V8
-l801:
+l809:
 	ADD $1, R19, R19
-	FMOVQ F11, 1744(R25)
-	FMOVQ F12, 1760(R25)
-	FMOVQ F13, 1776(R25)
-	FMOVQ F14, 1792(R25)
-	FMOVQ F15, 1808(R25)
+	FMOVQ F11, 1760(R25)
+	FMOVQ F12, 1776(R25)
+	FMOVQ F13, 1792(R25)
+	FMOVQ F14, 1808(R25)
+	FMOVQ F15, 1824(R25)
 	CMP $1, R19
 	VMOV V16.B16, V11.B16
 	VMOV V7.B16, V0.B16
-	BLT l656
-	FMOVQ F11, 1632(R25)
-	FMOVQ 1808(R25), F0
-	FMOVQ F0, 1616(R25)
-	FMOVQ 1792(R25), F1
-	FMOVQ F1, 1600(R25)
-	FMOVQ 1776(R25), F2
-	FMOVQ F2, 1504(R25)
-	FMOVQ 1760(R25), F3
-	FMOVQ F3, 1488(R25)
-	FMOVQ 1744(R25), F4
-	FMOVQ F4, 1472(R25)
-l804:
-	FMOVQ 1600(R25), F0
-	FMOVQ 1472(R25), F1
+	BLT l664
+	FMOVQ F11, 1648(R25)
+	FMOVQ 1824(R25), F0
+	FMOVQ F0, 1632(R25)
+	FMOVQ 1808(R25), F1
+	FMOVQ F1, 1616(R25)
+	FMOVQ 1792(R25), F2
+	FMOVQ F2, 1520(R25)
+	FMOVQ 1776(R25), F3
+	FMOVQ F3, 1504(R25)
+	FMOVQ 1760(R25), F4
+	FMOVQ F4, 1488(R25)
+l812:
+	FMOVQ 1616(R25), F0
+	FMOVQ 1488(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
-	FMOVQ 1616(R25), F3
-	FMOVQ 1488(R25), F4
+	FMOVQ 1632(R25), F3
+	FMOVQ 1504(R25), F4
 	WORD $0x4ea4d465 // fsub V5, V3, V4
-	FMOVQ 1632(R25), F6
-	FMOVQ 1504(R25), F7
+	FMOVQ 1648(R25), F6
+	FMOVQ 1520(R25), F7
 	WORD $0x4ea7d4c8 // fsub V8, V6, V7
 	WORD $0x6e22dc49 // fmul V9, V2, V2
 	WORD $0x4e25cca9 // fmla V9, V5, V5
 	WORD $0x4e28cd09 // fmla V9, V8, V8
-	FMOVQ 1504(R26), F10
+	FMOVQ 1392(R26), F10
 	WORD $0x6eaae52b // fcmgt V11, V9, V10
 	WORD $0x6e6a1d2b // bsl V11, V9, V10
 	WORD $0x6e2bfd49 // fdiv V9, V10, V11
-	FMOVQ 1248(R25), F11
+	FMOVQ 1264(R25), F11
 	WORD $0x6e29dd6c // fmul V12, V11, V9
 	WORD $0x4f3f058c // sshr.4s V12, V12, #1
 	FMOVQ 1840(R26), F13
@@ -13440,13 +13473,13 @@ l804:
 	WORD $0x4e6e1d8c // bic V12, V12, V14
 	FMOVQ 1872(R26), F15
 	WORD $0x6eac85f0 // sub.4s V16, V15, V12
-	FMOVQ 1232(R25), F17
+	FMOVQ 1248(R25), F17
 	WORD $0x6e30de30 // fmul V16, V17, V16
 	WORD $0x6e29de09 // fmul V9, V16, V9
 	WORD $0x6e22dd32 // fmul V18, V9, V2
 	WORD $0x6e25dd33 // fmul V19, V9, V5
 	WORD $0x6e28dd29 // fmul V9, V9, V8
-	FMOVQ 1200(R25), F20
+	FMOVQ 1216(R25), F20
 	WORD $0x6e34fe15 // fdiv V21, V16, V20
 	WORD $0x4eb5d610 // fsub V16, V16, V21
 	WORD $0x4e20d435 // fadd V21, V1, V0
@@ -13528,11 +13561,11 @@ l804:
 	VMOVI $0, V10.B16
 	MOVD R1, R17
 	FMOVQ 1104(R26), F11
-	FMOVQ 1280(R25), F13
+	FMOVQ 1296(R25), F13
 	VMOVI $0, V14.B16
-	FMOVQ 1488(R26), F15
-	FMOVQ 1120(R25), F17
-l884:
+	FMOVQ 1504(R26), F15
+	FMOVQ 1136(R25), F17
+l892:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -13692,99 +13725,112 @@ l884:
 	WORD $0x4eb5854a // add.4s V10, V10, V21
 	ADD $1, R17, R17
 	CMP $8, R17
-	BLT l884
+	BLT l892
 	WORD $0x4e21d8c2 // scvtf V2, V6
 	WORD $0x4e21d8e5 // scvtf V5, V7
 	WORD $0x4e21d946 // scvtf V6, V10
+	WORD $0x4e26d4a7 // fadd V7, V5, V6
+	WORD $0x4e27d447 // fadd V7, V2, V7
+	FMOVQ 1088(R25), F8
+	WORD $0x4e281c42 // and V2, V2, V8
+	FMOVQ 1104(R25), F9
+	WORD $0x4e291ca5 // and V5, V5, V9
+	FMOVQ 1120(R25), F10
+	WORD $0x4e2a1cc6 // and V6, V6, V10
 	WORD $0x4e26d4a5 // fadd V5, V5, V6
 	WORD $0x4e25d442 // fadd V2, V2, V5
-	FMOVQ 1440(R25), F5
+	FMOVQ 64(R4), F5
+	WORD $0x6e25dc42 // fmul V2, V2, V5
+	WORD $0x4e22d4e2 // fadd V2, V7, V2
+	FMOVQ 1456(R25), F5
 	WORD $0x6ea2e4a6 // fcmgt V6, V5, V2
 	WORD $0x6ea6a4c7 // umaxp.4s V7, V6, V6
 	VMOV V7.D[0], R27
 	TST R27, R27
-	FMOVQ 1136(R25), F7
-	FMOVQ 1152(R25), F8
-	FMOVQ 1216(R25), F9
-	FMOVQ 1264(R25), F10
-	FMOVQ 1376(R25), F12
-	FMOVQ 1392(R25), F16
-	FMOVQ 1408(R25), F18
-	FMOVQ 1424(R25), F19
-	BEQ l1022
-	FMOVQ 384(R25), F20
-	FMOVQ 400(R25), F21
-	FMOVQ 416(R25), F22
-	FMOVQ 432(R25), F23
-	FMOVQ 448(R25), F24
-	FMOVQ 464(R25), F25
-	FMOVQ 480(R25), F26
-	FMOVQ 496(R25), F27
-	FMOVQ 1168(R25), F28
-	WORD $0x6ebc46b5 // ushl.4s V21, V21, V28
-	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x6ebc46f5 // ushl.4s V21, V23, V28
-	WORD $0x4eb51ed5 // orr V21, V22, V21
-	WORD $0x6ebc4736 // ushl.4s V22, V25, V28
-	WORD $0x4eb61f16 // orr V22, V24, V22
-	WORD $0x6ebc4777 // ushl.4s V23, V27, V28
-	WORD $0x4eb71f57 // orr V23, V26, V23
-	FMOVQ 1296(R25), F24
-	WORD $0x6eb846b5 // ushl.4s V21, V21, V24
-	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x6eb846f5 // ushl.4s V21, V23, V24
-	WORD $0x4eb51ed5 // orr V21, V22, V21
-	WORD $0x6f300696 // ushr.4s V22, V20, #16
-	WORD $0x6f3006b7 // ushr.4s V23, V21, #16
-	FMOVQ 1312(R25), F25
-	WORD $0x6eb946f7 // ushl.4s V23, V23, V25
-	WORD $0x4eb71ed6 // orr V22, V22, V23
-	FMOVQ 1328(R25), F23
-	WORD $0x6eb746da // ushl.4s V26, V22, V23
-	FMOVQ 1344(R25), F27
-	WORD $0x6ebb46dd // ushl.4s V29, V22, V27
+	FMOVQ 1152(R25), F7
+	FMOVQ 1168(R25), F12
+	FMOVQ 1232(R25), F16
+	FMOVQ 1280(R25), F18
+	FMOVQ 1392(R25), F19
+	FMOVQ 1408(R25), F20
+	FMOVQ 1424(R25), F21
+	FMOVQ 1440(R25), F22
+	BEQ l1038
+	FMOVQ 384(R25), F23
+	FMOVQ 400(R25), F24
+	FMOVQ 416(R25), F25
+	FMOVQ 432(R25), F26
+	FMOVQ 448(R25), F27
+	FMOVQ 464(R25), F28
+	FMOVQ 480(R25), F29
+	FMOVQ 496(R25), F30
+	FMOVQ 1184(R25), F31
+	WORD $0x6ebf4718 // ushl.4s V24, V24, V31
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	WORD $0x6ebf4758 // ushl.4s V24, V26, V31
+	WORD $0x4eb81f38 // orr V24, V25, V24
+	WORD $0x6ebf4799 // ushl.4s V25, V28, V31
+	WORD $0x4eb91f79 // orr V25, V27, V25
+	WORD $0x6ebf47da // ushl.4s V26, V30, V31
+	WORD $0x4eba1fba // orr V26, V29, V26
+	FMOVQ 1312(R25), F27
+	WORD $0x6ebb4718 // ushl.4s V24, V24, V27
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	WORD $0x6ebb4758 // ushl.4s V24, V26, V27
+	WORD $0x4eb81f38 // orr V24, V25, V24
+	WORD $0x6f3006f9 // ushr.4s V25, V23, #16
+	WORD $0x6f30071a // ushr.4s V26, V24, #16
+	FMOVQ 1328(R25), F28
+	WORD $0x6ebc475a // ushl.4s V26, V26, V28
+	WORD $0x4eba1f39 // orr V25, V25, V26
+	FMOVQ 1344(R25), F26
+	WORD $0x6eba473d // ushl.4s V29, V25, V26
 	FMOVQ 1360(R25), F30
-	WORD $0x6ebe46d6 // ushl.4s V22, V22, V30
-	WORD $0x4eb61fb6 // orr V22, V29, V22
-	FMOVQ 464(R26), F29
-	WORD $0x4e3d1e94 // and V20, V20, V29
-	WORD $0x4e3d1eb5 // and V21, V21, V29
-	WORD $0x6eb946b5 // ushl.4s V21, V21, V25
-	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x4eba1e94 // orr V20, V20, V26
+	WORD $0x6ebe472b // ushl.4s V11, V25, V30
+	FMOVQ 1376(R25), F14
+	WORD $0x6eae4739 // ushl.4s V25, V25, V14
+	WORD $0x4eb91d6b // orr V11, V11, V25
+	FMOVQ 464(R26), F25
+	WORD $0x4e391ef7 // and V23, V23, V25
+	WORD $0x4e391f18 // and V24, V24, V25
+	WORD $0x6ebc4718 // ushl.4s V24, V24, V28
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	WORD $0x4ebd1ef7 // orr V23, V23, V29
 	WORD $0x6ea61c27 // bit V7, V1, V6
-	WORD $0x6ea61c88 // bit V8, V4, V6
-	FMOVQ 1504(R25), F21
-	WORD $0x6ea61ea9 // bit V9, V21, V6
-	WORD $0x6ea61c0a // bit V10, V0, V6
-	WORD $0x6ea61c6c // bit V12, V3, V6
-	FMOVQ 1632(R25), F26
-	WORD $0x6ea61f50 // bit V16, V26, V6
-	WORD $0x6ea61e92 // bit V18, V20, V6
-	WORD $0x6ea61ed3 // bit V19, V22, V6
+	WORD $0x6ea61c8c // bit V12, V4, V6
+	FMOVQ 1520(R25), F24
+	WORD $0x6ea61f10 // bit V16, V24, V6
+	WORD $0x6ea61c12 // bit V18, V0, V6
+	WORD $0x6ea61c73 // bit V19, V3, V6
+	FMOVQ 1648(R25), F29
+	WORD $0x6ea61fb4 // bit V20, V29, V6
+	WORD $0x6ea61ef5 // bit V21, V23, V6
+	WORD $0x6ea61d76 // bit V22, V11, V6
 	WORD $0x6ea61c45 // bit V5, V2, V6
-l1022:
+	FMOVQ 1104(R26), F11
+	VMOVI $0, V14.B16
+l1038:
 	ADD $1, R16, R16
-	FMOVQ F7, 1136(R25)
-	FMOVQ F8, 1152(R25)
-	FMOVQ F9, 1216(R25)
-	FMOVQ F10, 1264(R25)
-	FMOVQ F12, 1376(R25)
-	FMOVQ F16, 1392(R25)
-	FMOVQ F18, 1408(R25)
-	FMOVQ F19, 1424(R25)
-	FMOVQ F5, 1440(R25)
-	FMOVQ F1, 1456(R25)
-	FMOVQ F4, 1520(R25)
-	FMOVQ 1504(R25), F2
-	FMOVQ F2, 1536(R25)
-	FMOVQ F0, 1552(R25)
-	FMOVQ F3, 1568(R25)
-	FMOVQ 1632(R25), F6
-	FMOVQ F6, 1584(R25)
+	FMOVQ F7, 1152(R25)
+	FMOVQ F12, 1168(R25)
+	FMOVQ F16, 1232(R25)
+	FMOVQ F18, 1280(R25)
+	FMOVQ F19, 1392(R25)
+	FMOVQ F20, 1408(R25)
+	FMOVQ F21, 1424(R25)
+	FMOVQ F22, 1440(R25)
+	FMOVQ F5, 1456(R25)
+	FMOVQ F1, 1472(R25)
+	FMOVQ F4, 1536(R25)
+	FMOVQ 1520(R25), F2
+	FMOVQ F2, 1552(R25)
+	FMOVQ F0, 1568(R25)
+	FMOVQ F3, 1584(R25)
+	FMOVQ 1648(R25), F6
+	FMOVQ F6, 1600(R25)
 	CMP R9, R16
-	BLT l636
-l1024:
+	BLT l644
+l1040:
 	VMOVI $0, V0.B16
 	FMOVQ 1056(R25), F1
 	WORD $0x4e619c02 // mul.8h V2, V0, V1
@@ -13795,12 +13841,12 @@ l1024:
 	FMOVQ 32(R26), F4
 	WORD $0x6ea46c42 // umin.4s V2, V2, V4
 	WORD $0x6ea28402 // sub.4s V2, V0, V2
-	FMOVQ 1408(R25), F5
+	FMOVQ 1424(R25), F5
 	WORD $0x6ea244a2 // ushl.4s V2, V5, V2
 	WORD $0x6ea48426 // sub.4s V6, V1, V4
 	WORD $0x6ea46cc6 // umin.4s V6, V6, V4
 	WORD $0x6ea68406 // sub.4s V6, V0, V6
-	FMOVQ 1424(R25), F7
+	FMOVQ 1440(R25), F7
 	WORD $0x6ea644e6 // ushl.4s V6, V7, V6
 	WORD $0x6ea18481 // sub.4s V1, V4, V1
 	WORD $0x6ea46c21 // umin.4s V1, V1, V4
@@ -13809,24 +13855,24 @@ l1024:
 	WORD $0x4ea11c41 // orr V1, V2, V1
 	WORD $0x4f3f5421 // shl.4s V1, V1, #31
 	WORD $0x4ea13401 // cmgt.4s V1, V0, V1
-	FMOVQ 1184(R25), F2
+	FMOVQ 1200(R25), F2
 	FMOVQ 1376(R26), F6
 	WORD $0x4e060042 // tbl V2, V2, V6
-	FMOVQ 1168(R25), F8
+	FMOVQ 1184(R25), F8
 	WORD $0x6ea84448 // ushl.4s V8, V2, V8
 	WORD $0x4ea81c42 // orr V2, V2, V8
-	FMOVQ 1296(R25), F8
+	FMOVQ 1312(R25), F8
 	WORD $0x6ea84448 // ushl.4s V8, V2, V8
 	WORD $0x4ea81c42 // orr V2, V2, V8
 	WORD $0x6f300448 // ushr.4s V8, V2, #16
-	FMOVQ 1312(R25), F9
+	FMOVQ 1328(R25), F9
 	WORD $0x6ea9450a // ushl.4s V10, V8, V9
 	WORD $0x4eaa1d08 // orr V8, V8, V10
-	FMOVQ 1328(R25), F10
+	FMOVQ 1344(R25), F10
 	WORD $0x6eaa450a // ushl.4s V10, V8, V10
-	FMOVQ 1344(R25), F11
+	FMOVQ 1360(R25), F11
 	WORD $0x6eab450b // ushl.4s V11, V8, V11
-	FMOVQ 1360(R25), F12
+	FMOVQ 1376(R25), F12
 	WORD $0x6eac4508 // ushl.4s V8, V8, V12
 	WORD $0x4ea81d68 // orr V8, V11, V8
 	FMOVQ 464(R26), F11
@@ -13834,14 +13880,14 @@ l1024:
 	WORD $0x6ea94449 // ushl.4s V9, V2, V9
 	WORD $0x4ea91c42 // orr V2, V2, V9
 	WORD $0x4eaa1c42 // orr V2, V2, V10
-	FMOVQ 1264(R25), F9
-	FMOVQ 1136(R25), F10
+	FMOVQ 1280(R25), F9
+	FMOVQ 1152(R25), F10
 	WORD $0x6ea11d2a // bit V10, V9, V1
-	FMOVQ 1376(R25), F12
-	FMOVQ 1152(R25), F13
+	FMOVQ 1392(R25), F12
+	FMOVQ 1168(R25), F13
 	WORD $0x6ea11d8d // bit V13, V12, V1
-	FMOVQ 1392(R25), F14
-	FMOVQ 1216(R25), F15
+	FMOVQ 1408(R25), F14
+	FMOVQ 1232(R25), F15
 	WORD $0x6ea11dcf // bit V15, V14, V1
 	WORD $0x4ea1b950 // fcvtzs V16, V10
 	FMOVQ 1728(R26), F17
@@ -13853,50 +13899,50 @@ l1024:
 	WORD $0x6eade62d // fcmgt V13, V17, V13
 	FMOVQ 1552(R26), F16
 	WORD $0x6ead1d50 // bit V16, V10, V13
-	FMOVQ F16, 1120(R25)
+	FMOVQ F16, 1136(R25)
 	WORD $0x4ea1b9ea // fcvtzs V10, V15
 	WORD $0x6eafe62d // fcmgt V13, V17, V15
 	FMOVQ 1552(R26), F15
 	WORD $0x6ead1d4f // bit V15, V10, V13
-	FMOVQ F15, 1168(R25)
-	FMOVQ 1136(R25), F10
+	FMOVQ F15, 1184(R25)
+	FMOVQ 1152(R25), F10
 	WORD $0x6ee11d2a // bif V10, V9, V1
-	FMOVQ 1152(R25), F9
+	FMOVQ 1168(R25), F9
 	WORD $0x6ee11d89 // bif V9, V12, V1
-	FMOVQ 1216(R25), F12
+	FMOVQ 1232(R25), F12
 	WORD $0x6ee11dcc // bif V12, V14, V1
 	WORD $0x4ea1b94d // fcvtzs V13, V10
 	WORD $0x6eaae62a // fcmgt V10, V17, V10
 	FMOVQ 1552(R26), F14
 	WORD $0x6eaa1dae // bit V14, V13, V10
-	FMOVQ F14, 1136(R25)
+	FMOVQ F14, 1152(R25)
 	WORD $0x4ea1b92a // fcvtzs V10, V9
 	WORD $0x6ea9e629 // fcmgt V9, V17, V9
 	FMOVQ 1552(R26), F13
 	WORD $0x6ea91d4d // bit V13, V10, V9
-	FMOVQ F13, 1152(R25)
+	FMOVQ F13, 1168(R25)
 	WORD $0x4ea1b989 // fcvtzs V9, V12
 	WORD $0x6eace62a // fcmgt V10, V17, V12
 	FMOVQ 1552(R26), F12
 	WORD $0x6eaa1d2c // bit V12, V9, V10
-	FMOVQ F12, 1184(R25)
+	FMOVQ F12, 1200(R25)
 	WORD $0x4e211c42 // and V2, V2, V1
 	WORD $0x6e221ca2 // eor V2, V5, V2
-	FMOVQ F2, 1200(R25)
+	FMOVQ F2, 1216(R25)
 	WORD $0x4e211d01 // and V1, V8, V1
 	WORD $0x6e211ce1 // eor V1, V7, V1
-	FMOVQ F1, 1216(R25)
+	FMOVQ F1, 1232(R25)
 	FMOVQ 432(R26), F5
 	FMOVQ 1040(R25), F7
 	WORD $0x6ea784a8 // sub.4s V8, V5, V7
-	FMOVQ F8, 1232(R25)
+	FMOVQ F8, 1248(R25)
 	VMOVI $0, V9.B16
 	MOVD R1, R16
-	FMOVQ 1072(R25), F10
-	FMOVQ 1088(R25), F19
-	FMOVQ 1104(R25), F20
-	FMOVQ 1488(R26), F21
-l1088:
+	FMOVQ 1088(R25), F10
+	FMOVQ 1104(R25), F19
+	FMOVQ 1120(R25), F20
+	FMOVQ 1504(R26), F21
+l1104:
 	MOVD $16, R17
 	MUL R16, R17
 	ADD R17, R4, R19
@@ -13916,12 +13962,12 @@ l1088:
 	WORD $0x4eb78529 // add.4s V9, V9, V23
 	ADD $1, R16, R16
 	CMP $8, R16
-	BLT l1088
+	BLT l1104
 	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVQ F9, 1072(R25)
+	FMOVQ F9, 1088(R25)
 	FMOVQ 848(R25), F10
 	WORD $0x6e29dd53 // fmul V19, V10, V9
-	FMOVQ 1504(R26), F20
+	FMOVQ 1392(R26), F20
 	WORD $0x6e34de76 // fmul V22, V19, V20
 	FMOVQ 1776(R26), F23
 	WORD $0x6e37ded6 // fmul V22, V22, V23
@@ -13934,7 +13980,7 @@ l1088:
 	VMOVI $0, V25.B16
 	MOVD R1, R16
 	FMOVQ 864(R25), F26
-l1113:
+l1129:
 	MOVD $16, R17
 	MUL R16, R17
 	ADD R17, R25, R17
@@ -13949,8 +13995,8 @@ l1113:
 	WORD $0x4e7b6739 // smax.8h V25, V25, V27
 	ADD $1, R16, R16
 	CMP $8, R16
-	BLT l1113
-	FMOVQ 1456(R26), F22
+	BLT l1129
+	FMOVQ 1472(R26), F22
 	WORD $0x4e16031b // tbl V27, V24, V22
 	WORD $0x4e7b6f18 // smin.8h V24, V24, V27
 	WORD $0x4f300718 // sshr.4s V24, V24, #16
@@ -13966,20 +14012,20 @@ l1113:
 	WORD $0x6e3bdf18 // fmul V24, V24, V27
 	WORD $0x4e38ce93 // fmla V19, V20, V24
 	WORD $0x6ea46d18 // umin.4s V24, V8, V4
-	FMOVQ F24, 1088(R25)
+	FMOVQ F24, 1104(R25)
 	FMOVQ 352(R26), F25
 	WORD $0x6eb8473d // ushl.4s V29, V25, V24
 	WORD $0x6e391fbd // eor V29, V29, V25
-	FMOVQ F29, 1104(R25)
+	FMOVQ F29, 1120(R25)
 	WORD $0x4e21dbbe // scvtf V30, V29
-	FMOVQ F30, 1248(R25)
+	FMOVQ F30, 1264(R25)
 	WORD $0x6e3efe9f // fdiv V31, V20, V30
-	FMOVQ F31, 1264(R25)
+	FMOVQ F31, 1280(R25)
 	FMOVQ 1696(R26), F5
 	WORD $0x6e25dfd6 // fmul V22, V30, V5
-	FMOVQ F22, 1280(R25)
+	FMOVQ F22, 1296(R25)
 	WORD $0x6e36dec5 // fmul V5, V22, V22
-	FMOVQ F5, 1296(R25)
+	FMOVQ F5, 1312(R25)
 	WORD $0x6ea087ba // sub.4s V26, V29, V0
 	WORD $0x4e06035a // tbl V26, V26, V6
 	FMOVQ 1712(R26), F12
@@ -13989,23 +14035,26 @@ l1113:
 	FMOVQ 1552(R26), F14
 	WORD $0x6ead1d8e // bit V14, V12, V13
 	WORD $0x4e0601cc // tbl V12, V14, V6
-	WORD $0x4ea8850d // add.4s V13, V8, V8
-	WORD $0x6ea46dae // umin.4s V14, V13, V4
-	FMOVQ F14, 1312(R25)
-	WORD $0x4ead85ad // add.4s V13, V13, V13
-	WORD $0x6ea46daf // umin.4s V15, V13, V4
-	FMOVQ F15, 1328(R25)
-	WORD $0x4ead85ad // add.4s V13, V13, V13
-	WORD $0x6ea46db0 // umin.4s V16, V13, V4
+	FMOVQ 1072(R25), F13
+	WORD $0x6ea08dad // cmeq.4s V13, V13, V0
+	FMOVQ F13, 1328(R25)
+	WORD $0x4ea8850e // add.4s V14, V8, V8
+	WORD $0x6ea46dcf // umin.4s V15, V14, V4
+	FMOVQ F15, 1072(R25)
+	WORD $0x4eae85ce // add.4s V14, V14, V14
+	WORD $0x6ea46dd0 // umin.4s V16, V14, V4
 	FMOVQ F16, 1344(R25)
-	WORD $0x6ead848d // sub.4s V13, V4, V13
-	WORD $0x6ea085b2 // sub.4s V18, V13, V0
-	WORD $0x6ea46e52 // umin.4s V18, V18, V4
-	WORD $0x6eb28412 // sub.4s V18, V0, V18
+	WORD $0x4eae85ce // add.4s V14, V14, V14
+	WORD $0x6ea46dd2 // umin.4s V18, V14, V4
 	FMOVQ F18, 1360(R25)
-	WORD $0x6ead840d // sub.4s V13, V0, V13
-	WORD $0x6ea46dad // umin.4s V13, V13, V4
-	FMOVQ F13, 1376(R25)
+	WORD $0x6eae848e // sub.4s V14, V4, V14
+	WORD $0x6ea085c1 // sub.4s V1, V14, V0
+	WORD $0x6ea46c21 // umin.4s V1, V1, V4
+	WORD $0x6ea18401 // sub.4s V1, V0, V1
+	FMOVQ F1, 1376(R25)
+	WORD $0x6eae840e // sub.4s V14, V0, V14
+	WORD $0x6ea46dce // umin.4s V14, V14, V4
+	FMOVQ F14, 1392(R25)
 	CMP $0, R8
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -14015,11 +14064,11 @@ l1113:
 	FMOVQ 1104(R26), F5
 	FMOVQ 2048(R26), F7
 	FMOVQ 2032(R26), F8
-	BLE l1404
-l1161:
-	FMOVQ F28, 1392(R25)
+	BLE l1425
+l1178:
+	FMOVQ F28, 1408(R25)
 	WORD $0x4ebcd669 // fsub V9, V19, V28
-	FMOVQ 1264(R25), F10
+	FMOVQ 1280(R25), F10
 	WORD $0x6e29dd49 // fmul V9, V10, V9
 	MOVD $8, R17
 	MUL R16, R17
@@ -14038,7 +14087,7 @@ l1161:
 	WORD $0x6eb4e56f // fcmgt V15, V11, V20
 	WORD $0x6e741d6f // bsl V15, V11, V20
 	WORD $0x6e2ffe8b // fdiv V11, V20, V15
-	FMOVQ 1296(R25), F15
+	FMOVQ 1312(R25), F15
 	WORD $0x6e2bddf0 // fmul V16, V15, V11
 	WORD $0x4f3f0610 // sshr.4s V16, V16, #1
 	FMOVQ 1840(R26), F18
@@ -14047,7 +14096,7 @@ l1161:
 	WORD $0x4e761e10 // bic V16, V16, V22
 	FMOVQ 1872(R26), F24
 	WORD $0x6eb0871d // sub.4s V29, V24, V16
-	FMOVQ 1280(R25), F30
+	FMOVQ 1296(R25), F30
 	WORD $0x6e3ddfdd // fmul V29, V30, V29
 	WORD $0x6e2bdfab // fmul V11, V29, V11
 	WORD $0x6e29dd69 // fmul V9, V11, V9
@@ -14071,7 +14120,7 @@ l1161:
 	WORD $0x6e641fb0 // bsl V16, V29, V4
 	WORD $0x4e060210 // tbl V16, V16, V6
 	MOVD R1, R17
-l1201:
+l1218:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -14093,12 +14142,12 @@ l1201:
 	ADD $1, R17, R17
 	CMP $8, R17
 	FMOVQ 1104(R26), F5
-	BLT l1201
+	BLT l1218
 	VMOVI $0, V9.B16
 	VMOVI $0, V11.B16
 	VMOVI $0, V16.B16
 	MOVD R1, R17
-l1213:
+l1230:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -14125,7 +14174,7 @@ l1213:
 	ADD $1, R17, R17
 	CMP $8, R17
 	FMOVQ 1104(R26), F5
-	BLT l1213
+	BLT l1230
 	WORD $0x4e21d929 // scvtf V9, V9
 	WORD $0x4e21d96b // scvtf V11, V11
 	WORD $0x4e21da10 // scvtf V16, V16
@@ -14139,7 +14188,7 @@ l1213:
 	FMOVQ 1904(R26), F31
 	WORD $0x6ebfe79c // fcmgt V28, V28, V31
 	WORD $0x4e3c1fdc // and V28, V30, V28
-	FMOVQ 1072(R25), F30
+	FMOVQ 1088(R25), F30
 	WORD $0x6e3edd35 // fmul V21, V9, V30
 	WORD $0x6e241eb5 // eor V21, V21, V4
 	WORD $0x4e30cfb5 // fmla V21, V29, V16
@@ -14195,7 +14244,7 @@ l1213:
 	WORD $0x6ea08f9c // cmeq.4s V28, V28, V0
 	WORD $0x6e391f9c // eor V28, V28, V25
 	WORD $0x4e701f9c // bic V28, V28, V16
-	FMOVQ 1472(R26), F8
+	FMOVQ 1488(R26), F8
 	WORD $0x6efc1d68 // bif V8, V11, V28
 	WORD $0x6e391e0b // eor V11, V16, V25
 	FMOVQ 48(R4), F16
@@ -14208,7 +14257,7 @@ l1213:
 	WORD $0x6ea08e10 // cmeq.4s V16, V16, V0
 	WORD $0x6e391e10 // eor V16, V16, V25
 	WORD $0x4e6b1e0b // bic V11, V16, V11
-	FMOVQ 1472(R26), F16
+	FMOVQ 1488(R26), F16
 	WORD $0x6eeb1d30 // bif V16, V9, V11
 	WORD $0x4ea8d609 // fsub V9, V16, V8
 	WORD $0x6e29dd2b // fmul V11, V9, V9
@@ -14220,7 +14269,7 @@ l1213:
 	WORD $0x4eb2879c // add.4s V28, V28, V18
 	WORD $0x4e761f9c // bic V28, V28, V22
 	WORD $0x6ebc8707 // sub.4s V7, V24, V28
-	FMOVQ 1280(R25), F18
+	FMOVQ 1296(R25), F18
 	WORD $0x6e27de47 // fmul V7, V18, V7
 	WORD $0x6e2bdceb // fmul V11, V7, V11
 	WORD $0x6e29dd6b // fmul V11, V11, V9
@@ -14252,7 +14301,7 @@ l1213:
 	WORD $0x4e060129 // tbl V9, V9, V6
 	VMOVI $0, V28.B16
 	MOVD R1, R17
-l1340:
+l1357:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -14293,90 +14342,96 @@ l1340:
 	ADD $1, R17, R17
 	CMP $8, R17
 	FMOVQ 1552(R26), F4
-	BLT l1340
+	BLT l1357
 	WORD $0x4e21db87 // scvtf V7, V28
-	WORD $0x6ea7e469 // fcmgt V9, V3, V7
-	WORD $0x6ea9a52b // umaxp.4s V11, V9, V9
-	VMOV V11.D[0], R27
+	FMOVQ 1328(R25), F9
+	WORD $0x4e291ceb // and V11, V7, V9
+	FMOVQ 64(R4), F13
+	WORD $0x6e2ddd6b // fmul V11, V11, V13
+	WORD $0x4e2bd4e7 // fadd V7, V7, V11
+	WORD $0x6ea7e46b // fcmgt V11, V3, V7
+	WORD $0x6eaba56d // umaxp.4s V13, V11, V11
+	VMOV V13.D[0], R27
 	TST R27, R27
-	FMOVQ 1392(R25), F11
-	BEQ l1402
-	FMOVQ 640(R25), F13
-	FMOVQ 656(R25), F20
-	FMOVQ 672(R25), F28
-	FMOVQ 688(R25), F29
-	FMOVQ 704(R25), F30
-	FMOVQ 720(R25), F31
-	FMOVQ 736(R25), F0
-	FMOVQ 752(R25), F4
-	FMOVQ 1088(R25), F5
-	WORD $0x6ea54694 // ushl.4s V20, V20, V5
-	WORD $0x4eb41dad // orr V13, V13, V20
-	WORD $0x6ea547b4 // ushl.4s V20, V29, V5
-	WORD $0x4eb41f94 // orr V20, V28, V20
-	WORD $0x6ea547fc // ushl.4s V28, V31, V5
-	WORD $0x4ebc1fdc // orr V28, V30, V28
+	FMOVQ 1408(R25), F13
+	BEQ l1423
+	FMOVQ 640(R25), F20
+	FMOVQ 656(R25), F28
+	FMOVQ 672(R25), F29
+	FMOVQ 688(R25), F30
+	FMOVQ 704(R25), F31
+	FMOVQ 720(R25), F0
+	FMOVQ 736(R25), F4
+	FMOVQ 752(R25), F5
+	FMOVQ 1104(R25), F6
+	WORD $0x6ea6479c // ushl.4s V28, V28, V6
+	WORD $0x4ebc1e94 // orr V20, V20, V28
+	WORD $0x6ea647dc // ushl.4s V28, V30, V6
+	WORD $0x4ebc1fbc // orr V28, V29, V28
+	WORD $0x6ea64400 // ushl.4s V0, V0, V6
+	WORD $0x4ea01fe0 // orr V0, V31, V0
+	WORD $0x6ea644a5 // ushl.4s V5, V5, V6
+	WORD $0x4ea51c84 // orr V4, V4, V5
+	FMOVQ 1072(R25), F5
+	WORD $0x6ea5479c // ushl.4s V28, V28, V5
+	WORD $0x4ebc1e94 // orr V20, V20, V28
 	WORD $0x6ea54484 // ushl.4s V4, V4, V5
 	WORD $0x4ea41c00 // orr V0, V0, V4
-	FMOVQ 1312(R25), F4
-	WORD $0x6ea44694 // ushl.4s V20, V20, V4
-	WORD $0x4eb41dad // orr V13, V13, V20
-	WORD $0x6ea44400 // ushl.4s V0, V0, V4
-	WORD $0x4ea01f80 // orr V0, V28, V0
-	WORD $0x6f3005b4 // ushr.4s V20, V13, #16
+	WORD $0x6f300684 // ushr.4s V4, V20, #16
 	WORD $0x6f30041c // ushr.4s V28, V0, #16
-	FMOVQ 1328(R25), F29
+	FMOVQ 1344(R25), F29
 	WORD $0x6ebd479c // ushl.4s V28, V28, V29
-	WORD $0x4ebc1e94 // orr V20, V20, V28
-	FMOVQ 1344(R25), F28
-	WORD $0x6ebc469e // ushl.4s V30, V20, V28
-	FMOVQ 1360(R25), F31
-	WORD $0x6ebf4686 // ushl.4s V6, V20, V31
-	FMOVQ 1376(R25), F14
-	WORD $0x6eae4694 // ushl.4s V20, V20, V14
-	WORD $0x4eb41cc6 // orr V6, V6, V20
-	FMOVQ 464(R26), F20
-	WORD $0x4e341dad // and V13, V13, V20
-	WORD $0x4e341c00 // and V0, V0, V20
+	WORD $0x4ebc1c84 // orr V4, V4, V28
+	FMOVQ 1360(R25), F28
+	WORD $0x6ebc449e // ushl.4s V30, V4, V28
+	FMOVQ 1376(R25), F31
+	WORD $0x6ebf448e // ushl.4s V14, V4, V31
+	FMOVQ 1392(R25), F17
+	WORD $0x6eb14484 // ushl.4s V4, V4, V17
+	WORD $0x4ea41dc4 // orr V4, V14, V4
+	FMOVQ 464(R26), F14
+	WORD $0x4e2e1e94 // and V20, V20, V14
+	WORD $0x4e2e1c00 // and V0, V0, V14
 	WORD $0x6ebd4400 // ushl.4s V0, V0, V29
-	WORD $0x4ea01da0 // orr V0, V13, V0
+	WORD $0x4ea01e80 // orr V0, V20, V0
 	WORD $0x4ebe1c00 // orr V0, V0, V30
-	WORD $0x6ea91d0b // bit V11, V8, V9
-	WORD $0x6ea91e13 // bit V19, V16, V9
-	WORD $0x6ea91c01 // bit V1, V0, V9
-	WORD $0x6ea91cc2 // bit V2, V6, V9
-	WORD $0x6ea91ce3 // bit V3, V7, V9
+	WORD $0x6eab1d0d // bit V13, V8, V11
+	WORD $0x6eab1e13 // bit V19, V16, V11
+	WORD $0x6eab1c01 // bit V1, V0, V11
+	WORD $0x6eab1c82 // bit V2, V4, V11
+	WORD $0x6eab1ce3 // bit V3, V7, V11
 	VMOVI $0, V0.B16
 	FMOVQ 1552(R26), F4
 	FMOVQ 1104(R26), F5
 	FMOVQ 1376(R26), F6
 	FMOVQ 1792(R26), F14
-l1402:
+	FMOVQ 1728(R26), F17
+l1423:
 	ADD $1, R16, R16
 	CMP R8, R16
-	VMOV V11.B16, V28.B16
+	VMOV V13.B16, V28.B16
 	FMOVQ 2048(R26), F7
 	FMOVQ 2032(R26), F8
-	FMOVQ 1504(R26), F20
-	FMOVQ 1488(R26), F21
-	BLT l1161
-l1404:
-	FMOVQ 1104(R25), F9
+	FMOVQ 1392(R26), F20
+	FMOVQ 1504(R26), F21
+	BLT l1178
+l1425:
+	FMOVQ 1120(R25), F9
 	FMOVQ 336(R26), F10
 	WORD $0x6eaa852b // sub.4s V11, V9, V10
 	WORD $0x4e06016b // tbl V11, V11, V6
-	FMOVQ F11, 1072(R25)
+	FMOVQ F11, 1088(R25)
 	CMP $0, R9
 	VMOV V28.B16, V7.B16
 	VMOV V19.B16, V8.B16
 	MOVD R1, R16
 	FMOVQ 2000(R26), F9
-	BLE l1631
-l1407:
-	FMOVQ F28, 1264(R25)
-	FMOVQ F1, 1392(R25)
+	BLE l1656
+l1428:
+	FMOVQ F28, 1280(R25)
+	FMOVQ F1, 1408(R25)
 	CMP R16, R1
-	BGE l1505
+	BGE l1526
 	WORD $0x6e3bdcea // fmul V10, V7, V27
 	WORD $0x4e21994a // frintm V10, V10
 	WORD $0x4eaad4ea // fsub V10, V7, V10
@@ -14389,7 +14444,7 @@ l1407:
 	MOVD R1, R17
 	MOVD R1, R19
 	FMOVQ 1344(R26), F16
-l1415:
+l1436:
 	MOVD $4, R20
 	MUL R19, R20
 	ADD R20, R10, R20
@@ -14399,8 +14454,8 @@ l1415:
 	VMOV V8.B16, V20.B16
 	VMOV V16.B16, V21.B16
 	MOVD R1, R21
-	BLE l1472
-l1419:
+	BLE l1493
+l1440:
 	MOVD $8, R22
 	MUL R17, R22
 	ADD $1, R17, R17
@@ -14429,7 +14484,7 @@ l1419:
 	WORD $0x4e06035a // tbl V26, V26, V6
 	VMOVI $0, V28.B16
 	MOVD R1, R22
-l1443:
+l1464:
 	MOVD $16, R23
 	MUL R22, R23
 	ADD R23, R25, R23
@@ -14455,8 +14510,8 @@ l1443:
 	WORD $0x4ebd879c // add.4s V28, V28, V29
 	ADD $1, R22, R22
 	CMP $8, R22
-	FMOVQ 1392(R25), F1
-	BLT l1443
+	FMOVQ 1408(R25), F1
+	BLT l1464
 	WORD $0x4e21db99 // scvtf V25, V28
 	WORD $0x6eb6e71a // fcmgt V26, V24, V22
 	WORD $0x6e781eda // bsl V26, V22, V24
@@ -14472,20 +14527,20 @@ l1443:
 	WORD $0x6eba1f14 // bit V20, V24, V26
 	ADD $1, R21, R21
 	CMP R20, R21
-	BLT l1419
-l1472:
+	BLT l1440
+l1493:
 	WORD $0x6eb5e5f6 // fcmgt V22, V15, V21
 	WORD $0x6eb6a6d8 // umaxp.4s V24, V22, V22
 	VMOV V24.D[0], R27
 	TST R27, R27
-	BEQ l1478
+	BEQ l1499
 	WORD $0x6eb61e4d // bit V13, V18, V22
 	WORD $0x6eb61e8e // bit V14, V20, V22
 	WORD $0x6eb61eaf // bit V15, V21, V22
-l1478:
+l1499:
 	ADD $1, R19, R19
 	CMP $1, R19
-	BLT l1415
+	BLT l1436
 	WORD $0x6e2de5c7 // fcmge V7, V14, V13
 	FMOVQ 48(R4), F8
 	FMOVQ 336(R26), F10
@@ -14500,7 +14555,7 @@ l1478:
 	FMOVQ 352(R26), F15
 	WORD $0x6e2f1d6b // eor V11, V11, V15
 	WORD $0x4e671d6b // bic V11, V11, V7
-	FMOVQ 1472(R26), F18
+	FMOVQ 1488(R26), F18
 	WORD $0x6eeb1d12 // bif V18, V8, V11
 	WORD $0x6e2f1ce7 // eor V7, V7, V15
 	FMOVQ 48(R4), F8
@@ -14513,18 +14568,18 @@ l1478:
 	WORD $0x6ea08d6b // cmeq.4s V11, V11, V0
 	WORD $0x6e2f1d6b // eor V11, V11, V15
 	WORD $0x4e671d67 // bic V7, V11, V7
-	FMOVQ 1472(R26), F11
+	FMOVQ 1488(R26), F11
 	WORD $0x6ea71d68 // bit V8, V11, V7
 	VMOV V18.B16, V7.B16
-	FMOVQ 1264(R25), F28
-l1505:
+	FMOVQ 1280(R25), F28
+l1526:
 	WORD $0x4ea7d50a // fsub V10, V8, V7
 	WORD $0x6e2add4b // fmul V11, V10, V10
-	FMOVQ 1504(R26), F13
+	FMOVQ 1392(R26), F13
 	WORD $0x6eade56e // fcmgt V14, V11, V13
 	WORD $0x6e6d1d6e // bsl V14, V11, V13
 	WORD $0x6e2efdab // fdiv V11, V13, V14
-	FMOVQ 1296(R25), F14
+	FMOVQ 1312(R25), F14
 	WORD $0x6e2bddcf // fmul V15, V14, V11
 	WORD $0x4f3f05ef // sshr.4s V15, V15, #1
 	FMOVQ 1840(R26), F16
@@ -14533,11 +14588,11 @@ l1505:
 	WORD $0x4e721def // bic V15, V15, V18
 	FMOVQ 1872(R26), F20
 	WORD $0x6eaf8695 // sub.4s V21, V20, V15
-	FMOVQ 1280(R25), F22
+	FMOVQ 1296(R25), F22
 	WORD $0x6e35ded5 // fmul V21, V22, V21
 	WORD $0x6e2bdeab // fmul V11, V21, V11
 	WORD $0x6e2add6b // fmul V11, V11, V10
-	FMOVQ 1248(R25), F24
+	FMOVQ 1264(R25), F24
 	WORD $0x6e38feb9 // fdiv V25, V21, V24
 	WORD $0x4eb9d6b5 // fsub V21, V21, V25
 	WORD $0x4e28d4f9 // fadd V25, V7, V8
@@ -14570,9 +14625,9 @@ l1505:
 	WORD $0x4e06014a // tbl V10, V10, V6
 	VMOVI $0, V22.B16
 	MOVD R1, R17
-	FMOVQ 1488(R26), F23
-	FMOVQ 1072(R25), F24
-l1547:
+	FMOVQ 1504(R26), F23
+	FMOVQ 1088(R25), F24
+l1568:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -14649,70 +14704,76 @@ l1547:
 	ADD $1, R17, R17
 	CMP $8, R17
 	FMOVQ 1552(R26), F4
-	BLT l1547
+	BLT l1568
 	WORD $0x4e21daca // scvtf V10, V22
-	WORD $0x6eaae46b // fcmgt V11, V3, V10
-	WORD $0x6eaba56f // umaxp.4s V15, V11, V11
-	VMOV V15.D[0], R27
+	FMOVQ 1328(R25), F11
+	WORD $0x4e2b1d4f // and V15, V10, V11
+	FMOVQ 64(R4), F21
+	WORD $0x6e35ddef // fmul V15, V15, V21
+	WORD $0x4e2fd54a // fadd V10, V10, V15
+	WORD $0x6eaae46f // fcmgt V15, V3, V10
+	WORD $0x6eafa5f5 // umaxp.4s V21, V15, V15
+	VMOV V21.D[0], R27
 	TST R27, R27
-	FMOVQ 1264(R25), F15
-	BEQ l1629
-	FMOVQ 640(R25), F21
-	FMOVQ 656(R25), F22
-	FMOVQ 672(R25), F25
-	FMOVQ 688(R25), F26
-	FMOVQ 704(R25), F27
-	FMOVQ 720(R25), F28
-	FMOVQ 736(R25), F29
-	FMOVQ 752(R25), F30
-	FMOVQ 1088(R25), F31
-	WORD $0x6ebf46d6 // ushl.4s V22, V22, V31
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x6ebf4756 // ushl.4s V22, V26, V31
-	WORD $0x4eb61f36 // orr V22, V25, V22
-	WORD $0x6ebf4799 // ushl.4s V25, V28, V31
-	WORD $0x4eb91f79 // orr V25, V27, V25
-	WORD $0x6ebf47da // ushl.4s V26, V30, V31
-	WORD $0x4eba1fba // orr V26, V29, V26
-	FMOVQ 1312(R25), F27
-	WORD $0x6ebb46d6 // ushl.4s V22, V22, V27
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x6ebb4756 // ushl.4s V22, V26, V27
-	WORD $0x4eb61f36 // orr V22, V25, V22
-	WORD $0x6f3006b9 // ushr.4s V25, V21, #16
+	FMOVQ 1280(R25), F21
+	BEQ l1654
+	FMOVQ 640(R25), F22
+	FMOVQ 656(R25), F25
+	FMOVQ 672(R25), F26
+	FMOVQ 688(R25), F27
+	FMOVQ 704(R25), F28
+	FMOVQ 720(R25), F29
+	FMOVQ 736(R25), F30
+	FMOVQ 752(R25), F31
+	FMOVQ 1104(R25), F0
+	WORD $0x6ea04739 // ushl.4s V25, V25, V0
+	WORD $0x4eb91ed6 // orr V22, V22, V25
+	WORD $0x6ea04779 // ushl.4s V25, V27, V0
+	WORD $0x4eb91f59 // orr V25, V26, V25
+	WORD $0x6ea047ba // ushl.4s V26, V29, V0
+	WORD $0x4eba1f9a // orr V26, V28, V26
+	WORD $0x6ea047fb // ushl.4s V27, V31, V0
+	WORD $0x4ebb1fdb // orr V27, V30, V27
+	FMOVQ 1072(R25), F28
+	WORD $0x6ebc4739 // ushl.4s V25, V25, V28
+	WORD $0x4eb91ed6 // orr V22, V22, V25
+	WORD $0x6ebc4779 // ushl.4s V25, V27, V28
+	WORD $0x4eb91f59 // orr V25, V26, V25
 	WORD $0x6f3006da // ushr.4s V26, V22, #16
-	FMOVQ 1328(R25), F28
-	WORD $0x6ebc475a // ushl.4s V26, V26, V28
-	WORD $0x4eba1f39 // orr V25, V25, V26
-	FMOVQ 1344(R25), F26
-	WORD $0x6eba473d // ushl.4s V29, V25, V26
-	FMOVQ 1360(R25), F30
-	WORD $0x6ebe4720 // ushl.4s V0, V25, V30
-	FMOVQ 1376(R25), F4
-	WORD $0x6ea44739 // ushl.4s V25, V25, V4
-	WORD $0x4eb91c00 // orr V0, V0, V25
-	FMOVQ 464(R26), F25
-	WORD $0x4e391eb5 // and V21, V21, V25
-	WORD $0x4e391ed6 // and V22, V22, V25
-	WORD $0x6ebc46d6 // ushl.4s V22, V22, V28
-	WORD $0x4eb61eb5 // orr V21, V21, V22
-	WORD $0x4ebd1eb5 // orr V21, V21, V29
-	WORD $0x6eab1cef // bit V15, V7, V11
-	WORD $0x6eab1d13 // bit V19, V8, V11
-	WORD $0x6eab1ea1 // bit V1, V21, V11
-	WORD $0x6eab1c02 // bit V2, V0, V11
-	WORD $0x6eab1d43 // bit V3, V10, V11
+	WORD $0x6f30073b // ushr.4s V27, V25, #16
+	FMOVQ 1344(R25), F29
+	WORD $0x6ebd477b // ushl.4s V27, V27, V29
+	WORD $0x4ebb1f5a // orr V26, V26, V27
+	FMOVQ 1360(R25), F27
+	WORD $0x6ebb475e // ushl.4s V30, V26, V27
+	FMOVQ 1376(R25), F31
+	WORD $0x6ebf4744 // ushl.4s V4, V26, V31
+	FMOVQ 1392(R25), F5
+	WORD $0x6ea5475a // ushl.4s V26, V26, V5
+	WORD $0x4eba1c84 // orr V4, V4, V26
+	FMOVQ 464(R26), F26
+	WORD $0x4e3a1ed6 // and V22, V22, V26
+	WORD $0x4e3a1f39 // and V25, V25, V26
+	WORD $0x6ebd4739 // ushl.4s V25, V25, V29
+	WORD $0x4eb91ed6 // orr V22, V22, V25
+	WORD $0x4ebe1ed6 // orr V22, V22, V30
+	WORD $0x6eaf1cf5 // bit V21, V7, V15
+	WORD $0x6eaf1d13 // bit V19, V8, V15
+	WORD $0x6eaf1ec1 // bit V1, V22, V15
+	WORD $0x6eaf1c82 // bit V2, V4, V15
+	WORD $0x6eaf1d43 // bit V3, V10, V15
 	VMOVI $0, V0.B16
 	FMOVQ 1552(R26), F4
-l1629:
+	FMOVQ 1104(R26), F5
+l1654:
 	ADD $1, R16, R16
 	CMP R9, R16
-	VMOV V15.B16, V28.B16
+	VMOV V21.B16, V28.B16
 	FMOVQ 1776(R26), F23
 	FMOVQ 1808(R26), F27
-	BLT l1407
-l1631:
-	FMOVQ 1232(R25), F7
+	BLT l1428
+l1656:
+	FMOVQ 1248(R25), F7
 	WORD $0x4e679c08 // mul.8h V8, V0, V7
 	FMOVQ 336(R26), F10
 	WORD $0x6eaa84e7 // sub.4s V7, V7, V10
@@ -14733,23 +14794,23 @@ l1631:
 	WORD $0x4ea71d07 // orr V7, V8, V7
 	WORD $0x4f3f54e7 // shl.4s V7, V7, #31
 	WORD $0x4ea73407 // cmgt.4s V7, V0, V7
-	FMOVQ 1104(R25), F8
+	FMOVQ 1120(R25), F8
 	WORD $0x4e060108 // tbl V8, V8, V6
-	FMOVQ 1088(R25), F12
+	FMOVQ 1104(R25), F12
 	WORD $0x6eac450c // ushl.4s V12, V8, V12
 	WORD $0x4eac1d08 // orr V8, V8, V12
-	FMOVQ 1312(R25), F12
+	FMOVQ 1072(R25), F12
 	WORD $0x6eac450c // ushl.4s V12, V8, V12
 	WORD $0x4eac1d08 // orr V8, V8, V12
 	WORD $0x6f30050c // ushr.4s V12, V8, #16
-	FMOVQ 1328(R25), F13
+	FMOVQ 1344(R25), F13
 	WORD $0x6ead458e // ushl.4s V14, V12, V13
 	WORD $0x4eae1d8c // orr V12, V12, V14
-	FMOVQ 1344(R25), F14
+	FMOVQ 1360(R25), F14
 	WORD $0x6eae458e // ushl.4s V14, V12, V14
-	FMOVQ 1360(R25), F15
+	FMOVQ 1376(R25), F15
 	WORD $0x6eaf458f // ushl.4s V15, V12, V15
-	FMOVQ 1376(R25), F16
+	FMOVQ 1392(R25), F16
 	WORD $0x6eb0458c // ushl.4s V12, V12, V16
 	WORD $0x4eac1dec // orr V12, V15, V12
 	FMOVQ 464(R26), F15
@@ -14770,7 +14831,7 @@ l1631:
 	WORD $0x6e281c21 // eor V1, V1, V8
 	WORD $0x4e271d87 // and V7, V12, V7
 	WORD $0x6e271c42 // eor V2, V2, V7
-	FMOVQ 1440(R25), F7
+	FMOVQ 1456(R25), F7
 	WORD $0x4e23d4e3 // fadd V3, V7, V3
 	FMOVQ 0(R14), F7
 	WORD $0x6ea3e4e8 // fcmgt V8, V7, V3
@@ -14779,18 +14840,18 @@ l1631:
 	WORD $0x6ea8a50e // umaxp.4s V14, V8, V8
 	VMOV V14.D[0], R27
 	TST R27, R27
-	BEQ l1768
+	BEQ l1793
 	WORD $0x6ea81c67 // bit V7, V3, V8
 	FMOVQ F7, 0(R14)
 	FMOVQ 1040(R25), F7
 	WORD $0x6ea08ce7 // cmeq.4s V7, V7, V0
-	FMOVQ 1200(R25), F14
+	FMOVQ 1216(R25), F14
 	WORD $0x6ee71c2e // bif V14, V1, V7
-	FMOVQ 1216(R25), F18
+	FMOVQ 1232(R25), F18
 	WORD $0x6ee71c52 // bif V18, V2, V7
-	FMOVQ 1200(R25), F19
+	FMOVQ 1216(R25), F19
 	WORD $0x6ea71c33 // bit V19, V1, V7
-	FMOVQ 1216(R25), F1
+	FMOVQ 1232(R25), F1
 	WORD $0x6ea71c41 // bit V1, V2, V7
 	FMOVQ 992(R25), F2
 	WORD $0x4f255447 // shl.4s V7, V2, #5
@@ -14800,11 +14861,11 @@ l1631:
 	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
 	WORD $0x4f2856b5 // shl.4s V21, V21, #8
 	WORD $0x4eb51ce7 // orr V7, V7, V21
-	FMOVQ 1120(R25), F21
+	FMOVQ 1136(R25), F21
 	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
 	WORD $0x4f3256b5 // shl.4s V21, V21, #18
 	WORD $0x4eb51ce7 // orr V7, V7, V21
-	FMOVQ 1168(R25), F21
+	FMOVQ 1184(R25), F21
 	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
 	WORD $0x4f3c56b6 // shl.4s V22, V21, #28
 	WORD $0x4eb61ce7 // orr V7, V7, V22
@@ -14812,15 +14873,15 @@ l1631:
 	WORD $0x4f3e05ad // sshr.4s V13, V13, #2
 	WORD $0x4f2655ad // shl.4s V13, V13, #6
 	WORD $0x4ead1ead // orr V13, V21, V13
-	FMOVQ 1136(R25), F21
+	FMOVQ 1152(R25), F21
 	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
 	WORD $0x4f2d56b5 // shl.4s V21, V21, #13
 	WORD $0x4eb51ce7 // orr V7, V7, V21
-	FMOVQ 1152(R25), F21
+	FMOVQ 1168(R25), F21
 	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
 	WORD $0x4f3756b5 // shl.4s V21, V21, #23
 	WORD $0x4eb51ce7 // orr V7, V7, V21
-	FMOVQ 1184(R25), F21
+	FMOVQ 1200(R25), F21
 	WORD $0x4f3d06b5 // sshr.4s V21, V21, #3
 	WORD $0x4f2156b5 // shl.4s V21, V21, #1
 	WORD $0x4eb51dad // orr V13, V13, V21
@@ -14882,7 +14943,7 @@ l1631:
 	FMOVQ F1, 16(R13)
 	FMOVQ F13, 32(R13)
 	FMOVQ F7, 48(R13)
-l1768:
+l1793:
 	FMOVQ 1024(R25), F1
 	WORD $0x6eac1c61 // bit V1, V3, V12
 	FMOVQ F1, 1024(R25)
@@ -14893,11 +14954,11 @@ l1768:
 	FMOVQ 816(R25), F5
 	FMOVQ 1344(R26), F6
 	FMOVQ 832(R25), F7
-l1770:
+l1795:
 	FMOVQ 1024(R25), F0
 	VMOVI $0, V8.B16
 	WORD $0x4ea8d400 // fsub V0, V0, V8
-	FMOVQ 1504(R26), F9
+	FMOVQ 1392(R26), F9
 	WORD $0x6ea9e40a // fcmgt V10, V0, V9
 	WORD $0x6e691c0a // bsl V10, V0, V9
 	WORD $0x4e631d40 // bic V0, V10, V3
@@ -14909,7 +14970,7 @@ l1770:
 	FMOVQ F2, 944(R25)
 	CMP R7, R15
 	BLT l40
-l1778:
+l1803:
 	FMOVQ 960(R25), F0
 	FMOVQ F0, 928(R4)
 	FMOVQ F0, 2976(R4)
@@ -14918,7 +14979,7 @@ l1778:
 	BLT l33
 	RET
 
-TEXT ·tryBC7Mode5NEON(SB), 0, $1904-152
+TEXT ·tryBC7Mode5NEON(SB), 0, $1920-152
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -14942,7 +15003,7 @@ TEXT ·tryBC7Mode5NEON(SB), 0, $1904-152
 	FMOVS a11+148(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 832(R25)
-	FMOVQ 1504(R26), F1
+	FMOVQ 1392(R26), F1
 	FMOVQ 1824(R26), F3
 	WORD $0x6e23fc24 // fdiv V4, V1, V3
 	FMOVQ F4, 848(R25)
@@ -15023,7 +15084,7 @@ TEXT ·tryBC7Mode5NEON(SB), 0, $1904-152
 	FMOVQ F27, 1072(R25)
 	WORD $0x4f2154bc // shl.4s V28, V5, #1
 	FMOVQ F28, 1088(R25)
-	FMOVQ 1408(R26), F29
+	FMOVQ 1424(R26), F29
 	WORD $0x4eab67bd // smax.4s V29, V29, V11
 	WORD $0x6eb56fbd // umin.4s V29, V29, V21
 	WORD $0x6ebd44bd // ushl.4s V29, V5, V29
@@ -15047,7 +15108,7 @@ l69:
 	FMOVQ F1, 1120(R25)
 	CMP $0, R7
 	MOVD R1, R15
-	BLE l1661
+	BLE l1686
 l76:
 	CMP $0, R6
 	FMOVQ 352(R26), F0
@@ -15085,18 +15146,19 @@ l84:
 	WORD $0x6ea0a408 // umaxp.4s V8, V0, V0
 	VMOV V8.D[0], R27
 	TST R27, R27
-	BEQ l1653
+	BEQ l1678
 	FMOVQ 432(R26), F8
 	WORD $0x4e281c89 // and V9, V4, V8
+	FMOVQ F9, 1216(R25)
 	WORD $0x6ea18d2a // cmeq.4s V10, V9, V1
-	FMOVQ F10, 1216(R25)
+	FMOVQ F10, 1232(R25)
 	FMOVQ 448(R26), F11
 	WORD $0x6eab8d2c // cmeq.4s V12, V9, V11
-	FMOVQ F12, 1232(R25)
-	WORD $0x6ea88d29 // cmeq.4s V9, V9, V8
-	FMOVQ F9, 1248(R25)
+	FMOVQ F12, 1248(R25)
+	WORD $0x6ea88d2d // cmeq.4s V13, V9, V8
+	FMOVQ F13, 1264(R25)
+	VMOVI $0, V9.B16
 	VMOVI $0, V11.B16
-	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
@@ -15105,7 +15167,7 @@ l84:
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
 	MOVD R1, R16
-	FMOVQ 1488(R26), F21
+	FMOVQ 1504(R26), F21
 l97:
 	MOVD $16, R17
 	MUL R16, R17
@@ -15116,7 +15178,7 @@ l97:
 	FMOVQ 544(R19), F25
 	WORD $0x6eaa1f36 // bit V22, V25, V10
 	WORD $0x6eac1f37 // bit V23, V25, V12
-	WORD $0x6ea91f38 // bit V24, V25, V9
+	WORD $0x6ead1f38 // bit V24, V25, V13
 	WORD $0x4f1656d9 // shl.8h V25, V22, #6
 	ADD R17, R25, R17
 	FMOVQ F25, 0(R17)
@@ -15151,8 +15213,8 @@ l97:
 	WORD $0x0e78c316 // smull.8h V22, V24, V24
 	WORD $0x4e78c317 // smull2.8h V23, V24, V24
 	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
-	WORD $0x4eba856b // add.4s V11, V11, V26
-	WORD $0x4ebb85ad // add.4s V13, V13, V27
+	WORD $0x4eba8529 // add.4s V9, V9, V26
+	WORD $0x4ebb856b // add.4s V11, V11, V27
 	WORD $0x4ebc85ce // add.4s V14, V14, V28
 	WORD $0x4ebd85ef // add.4s V15, V15, V29
 	WORD $0x4ebe8610 // add.4s V16, V16, V30
@@ -15164,12 +15226,12 @@ l97:
 	CMP $8, R16
 	FMOVQ 432(R26), F8
 	BLT l97
+	WORD $0x4e21d929 // scvtf V9, V9
+	FMOVQ F9, 1280(R25)
 	WORD $0x4e21d96b // scvtf V11, V11
-	FMOVQ F11, 1264(R25)
-	WORD $0x4e21d9ad // scvtf V13, V13
-	FMOVQ F13, 1280(R25)
+	FMOVQ F11, 1296(R25)
 	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVQ F14, 1296(R25)
+	FMOVQ F14, 1312(R25)
 	WORD $0x4e21d9ef // scvtf V15, V15
 	WORD $0x4e21da10 // scvtf V16, V16
 	WORD $0x4e21da31 // scvtf V17, V17
@@ -15177,14 +15239,14 @@ l97:
 	WORD $0x4e21da73 // scvtf V19, V19
 	WORD $0x4e21da94 // scvtf V20, V20
 	FMOVQ 848(R25), F22
-	WORD $0x6e2bded7 // fmul V23, V22, V11
-	WORD $0x6e2dded8 // fmul V24, V22, V13
+	WORD $0x6e29ded7 // fmul V23, V22, V9
+	WORD $0x6e2bded8 // fmul V24, V22, V11
 	WORD $0x6e2eded9 // fmul V25, V22, V14
-	FMOVQ F25, 1312(R25)
-	WORD $0x4eabceef // fmls V15, V23, V11
-	WORD $0x4eadcef0 // fmls V16, V23, V13
+	FMOVQ F25, 1328(R25)
+	WORD $0x4ea9ceef // fmls V15, V23, V9
+	WORD $0x4eabcef0 // fmls V16, V23, V11
 	WORD $0x4eaecef1 // fmls V17, V23, V14
-	WORD $0x4eadcf12 // fmls V18, V24, V13
+	WORD $0x4eabcf12 // fmls V18, V24, V11
 	WORD $0x4eaecf13 // fmls V19, V24, V14
 	WORD $0x4eaecf34 // fmls V20, V25, V14
 	WORD $0x6eafe65a // fcmgt V26, V18, V15
@@ -15204,7 +15266,7 @@ l97:
 	FMOVQ 1760(R26), F30
 	WORD $0x6ebee75f // fcmgt V31, V26, V30
 	WORD $0x6e7e1f5f // bsl V31, V26, V30
-	FMOVQ 1504(R26), F26
+	FMOVQ 1392(R26), F26
 	WORD $0x6e3fff5f // fdiv V31, V26, V31
 	WORD $0x6e3bdffb // fmul V27, V31, V27
 	WORD $0x6e3cdffc // fmul V28, V31, V28
@@ -15295,7 +15357,7 @@ l214:
 	CMP $8, R16
 	FMOVQ 336(R26), F1
 	BLT l214
-	FMOVQ 1456(R26), F3
+	FMOVQ 1472(R26), F3
 	WORD $0x4e030330 // tbl V16, V25, V3
 	WORD $0x4e706f30 // smin.8h V16, V25, V16
 	WORD $0x4f300610 // sshr.4s V16, V16, #16
@@ -15306,7 +15368,7 @@ l214:
 	WORD $0x4e30ce79 // fmla V25, V19, V16
 	VMOV V24.B16, V27.B16
 	WORD $0x4e30ce9b // fmla V27, V20, V16
-	FMOVQ 1312(R25), F28
+	FMOVQ 1328(R25), F28
 	WORD $0x4e30ce5c // fmla V28, V18, V16
 	WORD $0x4e030350 // tbl V16, V26, V3
 	WORD $0x4e706750 // smax.8h V16, V26, V16
@@ -15315,22 +15377,22 @@ l214:
 	WORD $0x6e31de10 // fmul V16, V16, V17
 	WORD $0x4e30ce77 // fmla V23, V19, V16
 	WORD $0x4e30ce98 // fmla V24, V20, V16
-	FMOVQ 1312(R25), F19
+	FMOVQ 1328(R25), F19
 	WORD $0x4e30ce53 // fmla V19, V18, V16
 	VMOVI $0, V16.B16
-	FMOVQ F16, 1408(R25)
 	FMOVQ F16, 1424(R25)
-	FMOVQ F6, 1440(R25)
+	FMOVQ F16, 1440(R25)
+	FMOVQ F6, 1456(R25)
 	CMP $0, R8
 	MOVD R1, R16
-	BLE l639
+	BLE l647
 l246:
-	FMOVQ F25, 1312(R25)
-	FMOVQ F27, 1328(R25)
-	FMOVQ F28, 1344(R25)
-	FMOVQ F23, 1360(R25)
-	FMOVQ F24, 1376(R25)
-	FMOVQ F19, 1392(R25)
+	FMOVQ F25, 1328(R25)
+	FMOVQ F27, 1344(R25)
+	FMOVQ F28, 1360(R25)
+	FMOVQ F23, 1376(R25)
+	FMOVQ F24, 1392(R25)
+	FMOVQ F19, 1408(R25)
 	WORD $0x4eb9d6e0 // fsub V0, V23, V25
 	WORD $0x4ebbd701 // fsub V1, V24, V27
 	WORD $0x4ebcd662 // fsub V2, V19, V28
@@ -15365,7 +15427,7 @@ l246:
 	WORD $0x6e22dc4b // fmul V11, V2, V2
 	WORD $0x4e24cc8b // fmla V11, V4, V4
 	WORD $0x4e2acd4b // fmla V11, V10, V10
-	FMOVQ 1504(R26), F12
+	FMOVQ 1392(R26), F12
 	WORD $0x6eace56d // fcmgt V13, V11, V12
 	WORD $0x6e6c1d6d // bsl V13, V11, V12
 	WORD $0x6e2dfd8b // fdiv V11, V12, V13
@@ -15464,7 +15526,7 @@ l314:
 	VMOVI $0, V7.B16
 	VMOVI $0, V10.B16
 	MOVD R1, R17
-	FMOVQ 1488(R26), F18
+	FMOVQ 1504(R26), F18
 	FMOVQ 944(R25), F21
 l332:
 	MOVD $16, R19
@@ -15521,17 +15583,17 @@ l332:
 	FMOVQ 1904(R26), F29
 	WORD $0x6ebde75a // fcmgt V26, V26, V29
 	WORD $0x4e3a1f9a // and V26, V28, V26
-	FMOVQ 1264(R25), F28
+	FMOVQ 1280(R25), F28
 	WORD $0x6e3cdc1e // fmul V30, V0, V28
 	WORD $0x6e251fde // eor V30, V30, V5
 	WORD $0x4e24cf7e // fmla V30, V27, V4
 	WORD $0x6e3adfc4 // fmul V4, V30, V26
-	FMOVQ 1280(R25), F30
+	FMOVQ 1296(R25), F30
 	WORD $0x6e3edc1f // fmul V31, V0, V30
 	WORD $0x6e251fff // eor V31, V31, V5
 	WORD $0x4e27cf7f // fmla V31, V27, V7
 	WORD $0x6e3adfe7 // fmul V7, V31, V26
-	FMOVQ 1296(R25), F31
+	FMOVQ 1312(R25), F31
 	WORD $0x6e3fdc12 // fmul V18, V0, V31
 	WORD $0x6e251e52 // eor V18, V18, V5
 	WORD $0x4e2acf72 // fmla V18, V27, V10
@@ -15631,7 +15693,7 @@ l332:
 	WORD $0x6e22dfb6 // fmul V22, V29, V2
 	WORD $0x4e219ad6 // frintm V22, V22
 	WORD $0x4e36d7b6 // fadd V22, V29, V22
-	FMOVQ F22, 1456(R25)
+	FMOVQ F22, 1472(R25)
 	WORD $0x6e22dc1a // fmul V26, V0, V2
 	WORD $0x4e219b5a // frintm V26, V26
 	WORD $0x4e3ad400 // fadd V0, V0, V26
@@ -15808,194 +15870,208 @@ l549:
 	WORD $0x4e21d9a1 // scvtf V1, V13
 	WORD $0x4e21da42 // scvtf V2, V18
 	WORD $0x4e21da66 // scvtf V6, V19
+	WORD $0x4e26d44c // fadd V12, V2, V6
+	WORD $0x4e2cd42c // fadd V12, V1, V12
+	FMOVQ 1232(R25), F13
+	WORD $0x4e2d1c21 // and V1, V1, V13
+	FMOVQ 1248(R25), F15
+	WORD $0x4e2f1c42 // and V2, V2, V15
+	FMOVQ 1264(R25), F16
+	WORD $0x4e301cc6 // and V6, V6, V16
 	WORD $0x4e26d442 // fadd V2, V2, V6
 	WORD $0x4e22d421 // fadd V1, V1, V2
-	FMOVQ 1440(R25), F2
+	FMOVQ 64(R4), F2
+	WORD $0x6e22dc21 // fmul V1, V1, V2
+	WORD $0x4e21d581 // fadd V1, V12, V1
+	FMOVQ 1456(R25), F2
 	WORD $0x6ea1e446 // fcmgt V6, V2, V1
 	WORD $0x6ea6a4cc // umaxp.4s V12, V6, V6
 	VMOV V12.D[0], R27
 	TST R27, R27
-	FMOVQ 1312(R25), F12
-	FMOVQ 1328(R25), F13
-	FMOVQ 1344(R25), F15
-	FMOVQ 1360(R25), F16
-	FMOVQ 1376(R25), F17
-	FMOVQ 1392(R25), F18
-	FMOVQ 1408(R25), F19
-	FMOVQ 1424(R25), F22
-	BEQ l637
-	FMOVQ 384(R25), F23
-	FMOVQ 400(R25), F24
-	FMOVQ 416(R25), F25
-	FMOVQ 432(R25), F26
-	FMOVQ 448(R25), F27
-	FMOVQ 464(R25), F28
-	FMOVQ 480(R25), F29
-	FMOVQ 496(R25), F30
-	WORD $0x4f225718 // shl.4s V24, V24, #2
-	WORD $0x4eb81ef7 // orr V23, V23, V24
-	WORD $0x4f225758 // shl.4s V24, V26, #2
-	WORD $0x4eb81f38 // orr V24, V25, V24
-	WORD $0x4f225799 // shl.4s V25, V28, #2
-	WORD $0x4eb91f79 // orr V25, V27, V25
-	WORD $0x4f2257da // shl.4s V26, V30, #2
-	WORD $0x4eba1fba // orr V26, V29, V26
-	WORD $0x4f245718 // shl.4s V24, V24, #4
-	WORD $0x4eb81ef7 // orr V23, V23, V24
-	WORD $0x4f245758 // shl.4s V24, V26, #4
-	WORD $0x4eb81f38 // orr V24, V25, V24
-	WORD $0x6f3006f9 // ushr.4s V25, V23, #16
-	WORD $0x6f30071a // ushr.4s V26, V24, #16
-	WORD $0x4f28575a // shl.4s V26, V26, #8
-	WORD $0x4eba1f39 // orr V25, V25, V26
-	WORD $0x4f30573a // shl.4s V26, V25, #16
-	WORD $0x6f300739 // ushr.4s V25, V25, #16
-	FMOVQ 464(R26), F27
-	WORD $0x4e3b1ef7 // and V23, V23, V27
-	WORD $0x4e3b1f18 // and V24, V24, V27
-	WORD $0x4f285718 // shl.4s V24, V24, #8
-	WORD $0x4eb81ef7 // orr V23, V23, V24
-	WORD $0x4eba1ef7 // orr V23, V23, V26
+	FMOVQ 1328(R25), F12
+	FMOVQ 1344(R25), F17
+	FMOVQ 1360(R25), F18
+	FMOVQ 1376(R25), F19
+	FMOVQ 1392(R25), F22
+	FMOVQ 1408(R25), F23
+	FMOVQ 1424(R25), F24
+	FMOVQ 1440(R25), F25
+	BEQ l645
+	FMOVQ 384(R25), F26
+	FMOVQ 400(R25), F27
+	FMOVQ 416(R25), F28
+	FMOVQ 432(R25), F29
+	FMOVQ 448(R25), F30
+	FMOVQ 464(R25), F31
+	FMOVQ 480(R25), F5
+	FMOVQ 496(R25), F8
+	WORD $0x4f22577b // shl.4s V27, V27, #2
+	WORD $0x4ebb1f5a // orr V26, V26, V27
+	WORD $0x4f2257bb // shl.4s V27, V29, #2
+	WORD $0x4ebb1f9b // orr V27, V28, V27
+	WORD $0x4f2257fc // shl.4s V28, V31, #2
+	WORD $0x4ebc1fdc // orr V28, V30, V28
+	WORD $0x4f225508 // shl.4s V8, V8, #2
+	WORD $0x4ea81ca5 // orr V5, V5, V8
+	WORD $0x4f245768 // shl.4s V8, V27, #4
+	WORD $0x4ea81f48 // orr V8, V26, V8
+	WORD $0x4f2454a5 // shl.4s V5, V5, #4
+	WORD $0x4ea51f85 // orr V5, V28, V5
+	WORD $0x6f30051a // ushr.4s V26, V8, #16
+	WORD $0x6f3004bb // ushr.4s V27, V5, #16
+	WORD $0x4f28577b // shl.4s V27, V27, #8
+	WORD $0x4ebb1f5a // orr V26, V26, V27
+	WORD $0x4f30575b // shl.4s V27, V26, #16
+	WORD $0x6f30075a // ushr.4s V26, V26, #16
+	FMOVQ 464(R26), F28
+	WORD $0x4e3c1d08 // and V8, V8, V28
+	WORD $0x4e3c1ca5 // and V5, V5, V28
+	WORD $0x4f2854a5 // shl.4s V5, V5, #8
+	WORD $0x4ea51d05 // orr V5, V8, V5
+	WORD $0x4ebb1ca5 // orr V5, V5, V27
 	WORD $0x6ea61cec // bit V12, V7, V6
-	WORD $0x6ea61d4d // bit V13, V10, V6
-	FMOVQ 1456(R25), F7
-	WORD $0x6ea61cef // bit V15, V7, V6
-	WORD $0x6ea61c10 // bit V16, V0, V6
-	WORD $0x6ea61c71 // bit V17, V3, V6
-	WORD $0x6ea61c92 // bit V18, V4, V6
-	WORD $0x6ea61ef3 // bit V19, V23, V6
-	WORD $0x6ea61f36 // bit V22, V25, V6
+	WORD $0x6ea61d51 // bit V17, V10, V6
+	FMOVQ 1472(R25), F7
+	WORD $0x6ea61cf2 // bit V18, V7, V6
+	WORD $0x6ea61c13 // bit V19, V0, V6
+	WORD $0x6ea61c76 // bit V22, V3, V6
+	WORD $0x6ea61c97 // bit V23, V4, V6
+	WORD $0x6ea61cb8 // bit V24, V5, V6
+	WORD $0x6ea61f59 // bit V25, V26, V6
 	WORD $0x6ea61c22 // bit V2, V1, V6
-l637:
+	FMOVQ 1552(R26), F5
+	FMOVQ 1376(R26), F8
+l645:
 	ADD $1, R16, R16
-	FMOVQ F19, 1408(R25)
-	FMOVQ F22, 1424(R25)
-	FMOVQ F2, 1440(R25)
+	FMOVQ F24, 1424(R25)
+	FMOVQ F25, 1440(R25)
+	FMOVQ F2, 1456(R25)
 	CMP R8, R16
-	VMOV V15.B16, V28.B16
-	VMOV V13.B16, V27.B16
+	VMOV V18.B16, V28.B16
+	VMOV V17.B16, V27.B16
 	VMOV V12.B16, V25.B16
-	VMOV V17.B16, V24.B16
-	VMOV V16.B16, V23.B16
-	VMOV V18.B16, V19.B16
+	VMOV V22.B16, V24.B16
+	FMOVQ F23, 768(R25)
+	VMOV V19.B16, V23.B16
+	FMOVQ 768(R25), F19
 	BLT l246
-l639:
-	FMOVQ F25, 1264(R25)
-	FMOVQ F27, 1280(R25)
-	FMOVQ F28, 1296(R25)
-	FMOVQ F23, 1312(R25)
-	FMOVQ F24, 1328(R25)
-	FMOVQ F19, 1344(R25)
-	FMOVQ 1408(R25), F0
-	FMOVQ F0, 1360(R25)
-	FMOVQ 1424(R25), F1
-	FMOVQ F1, 1376(R25)
-	FMOVQ 1440(R25), F2
-	FMOVQ F2, 1392(R25)
-	FMOVQ F25, 1456(R25)
-	FMOVQ F27, 1472(R25)
-	FMOVQ F28, 1488(R25)
-	FMOVQ F23, 1504(R25)
-	FMOVQ F24, 1520(R25)
-	FMOVQ F19, 1536(R25)
+l647:
+	FMOVQ F25, 1280(R25)
+	FMOVQ F27, 1296(R25)
+	FMOVQ F28, 1312(R25)
+	FMOVQ F23, 1328(R25)
+	FMOVQ F24, 1344(R25)
+	FMOVQ F19, 1360(R25)
+	FMOVQ 1424(R25), F0
+	FMOVQ F0, 1376(R25)
+	FMOVQ 1440(R25), F1
+	FMOVQ F1, 1392(R25)
+	FMOVQ 1456(R25), F2
+	FMOVQ F2, 1408(R25)
+	FMOVQ F25, 1472(R25)
+	FMOVQ F27, 1488(R25)
+	FMOVQ F28, 1504(R25)
+	FMOVQ F23, 1520(R25)
+	FMOVQ F24, 1536(R25)
+	FMOVQ F19, 1552(R25)
 	CMP $0, R9
 	MOVD R1, R16
-	BLE l1026
-l640:
-	FMOVQ 1536(R25), F0
-	FMOVQ F0, 1584(R25)
-	FMOVQ 1520(R25), F1
-	FMOVQ F1, 1568(R25)
-	FMOVQ 1504(R25), F2
-	FMOVQ F2, 1552(R25)
-	FMOVQ 1488(R25), F3
-	FMOVQ F3, 1440(R25)
-	FMOVQ 1472(R25), F4
-	FMOVQ F4, 1424(R25)
-	FMOVQ 1456(R25), F5
-	FMOVQ F5, 1408(R25)
+	BLE l1042
+l648:
+	FMOVQ 1552(R25), F0
+	FMOVQ F0, 1600(R25)
+	FMOVQ 1536(R25), F1
+	FMOVQ F1, 1584(R25)
+	FMOVQ 1520(R25), F2
+	FMOVQ F2, 1568(R25)
+	FMOVQ 1504(R25), F3
+	FMOVQ F3, 1456(R25)
+	FMOVQ 1488(R25), F4
+	FMOVQ F4, 1440(R25)
+	FMOVQ 1472(R25), F5
+	FMOVQ F5, 1424(R25)
 	CMP R16, R1
-	BGE l808
-	FMOVQ 1408(R25), F0
+	BGE l816
+	FMOVQ 1424(R25), F0
 	FMOVQ 2016(R26), F1
 	WORD $0x6e21dc02 // fmul V2, V0, V1
 	WORD $0x4e219842 // frintm V2, V2
 	WORD $0x4ea2d402 // fsub V2, V0, V2
-	FMOVQ F2, 1600(R25)
-	FMOVQ 1424(R25), F3
+	FMOVQ F2, 1616(R25)
+	FMOVQ 1440(R25), F3
 	WORD $0x6e21dc64 // fmul V4, V3, V1
 	WORD $0x4e219884 // frintm V4, V4
 	WORD $0x4ea4d464 // fsub V4, V3, V4
-	FMOVQ F4, 1616(R25)
-	FMOVQ 1440(R25), F5
+	FMOVQ F4, 1632(R25)
+	FMOVQ 1456(R25), F5
 	WORD $0x6e21dca6 // fmul V6, V5, V1
 	WORD $0x4e2198c6 // frintm V6, V6
 	WORD $0x4ea6d4a6 // fsub V6, V5, V6
-	FMOVQ F6, 1632(R25)
-	FMOVQ 1552(R25), F7
+	FMOVQ F6, 1648(R25)
+	FMOVQ 1568(R25), F7
 	WORD $0x6e21dce8 // fmul V8, V7, V1
 	WORD $0x4e219908 // frintm V8, V8
 	WORD $0x4ea8d4e8 // fsub V8, V7, V8
-	FMOVQ F8, 1648(R25)
-	FMOVQ 1568(R25), F9
+	FMOVQ F8, 1664(R25)
+	FMOVQ 1584(R25), F9
 	WORD $0x6e21dd2a // fmul V10, V9, V1
 	WORD $0x4e21994a // frintm V10, V10
 	WORD $0x4eaad52a // fsub V10, V9, V10
-	FMOVQ F10, 1664(R25)
-	FMOVQ 1584(R25), F11
+	FMOVQ F10, 1680(R25)
+	FMOVQ 1600(R25), F11
 	WORD $0x6e21dd6c // fmul V12, V11, V1
 	WORD $0x4e21998c // frintm V12, V12
 	WORD $0x4eacd56c // fsub V12, V11, V12
-	FMOVQ F12, 1680(R25)
-	FMOVQ F0, 1696(R25)
-	FMOVQ F3, 1712(R25)
-	FMOVQ F5, 1728(R25)
-	FMOVQ F7, 1744(R25)
-	FMOVQ F9, 1760(R25)
+	FMOVQ F12, 1696(R25)
+	FMOVQ F0, 1712(R25)
+	FMOVQ F3, 1728(R25)
+	FMOVQ F5, 1744(R25)
+	FMOVQ F7, 1760(R25)
+	FMOVQ F9, 1776(R25)
 	FMOVQ 1344(R26), F0
 	MOVD R1, R17
 	MOVD R1, R19
-l660:
-	FMOVQ F11, 1776(R25)
-	FMOVQ F0, 1792(R25)
+l668:
+	FMOVQ F11, 1792(R25)
+	FMOVQ F0, 1808(R25)
 	MOVD $4, R20
 	MUL R19, R20
 	ADD R20, R10, R20
 	MOVW 0(R20), R20
 	CMP $0, R20
-	FMOVQ 1408(R25), F0
-	FMOVQ 1424(R25), F1
-	FMOVQ 1440(R25), F2
-	FMOVQ 1552(R25), F3
-	FMOVQ 1568(R25), F4
-	FMOVQ 1584(R25), F5
+	FMOVQ 1424(R25), F0
+	FMOVQ 1440(R25), F1
+	FMOVQ 1456(R25), F2
+	FMOVQ 1568(R25), F3
+	FMOVQ 1584(R25), F4
+	FMOVQ 1600(R25), F5
 	FMOVQ 1344(R26), F6
 	FMOVQ 1344(R26), F7
 	FMOVQ 1344(R26), F8
 	MOVD R1, R21
 	FMOVQ 1104(R26), F9
 	FMOVQ 944(R25), F10
-	BLE l793
-l664:
+	BLE l801
+l672:
 	MOVD $8, R22
 	MUL R17, R22
 	ADD $1, R17, R17
 	ADD R22, R11, R22
 	FMOVS 0(R22), F11
 	VDUP V11.S[0], V11.S4
-	FMOVQ 1600(R25), F12
+	FMOVQ 1616(R25), F12
 	WORD $0x4e2cd56d // fadd V13, V11, V12
-	FMOVQ 1616(R25), F14
+	FMOVQ 1632(R25), F14
 	WORD $0x4e2ed56f // fadd V15, V11, V14
-	FMOVQ 1632(R25), F16
+	FMOVQ 1648(R25), F16
 	WORD $0x4e30d56b // fadd V11, V11, V16
 	FMOVS 4(R22), F17
 	VDUP V17.S[0], V17.S4
-	FMOVQ 1648(R25), F18
+	FMOVQ 1664(R25), F18
 	WORD $0x4e32d633 // fadd V19, V17, V18
-	FMOVQ 1664(R25), F20
+	FMOVQ 1680(R25), F20
 	WORD $0x4e34d635 // fadd V21, V17, V20
-	FMOVQ 1680(R25), F22
+	FMOVQ 1696(R25), F22
 	WORD $0x4e36d631 // fadd V17, V17, V22
 	FMOVQ 2016(R26), F23
 	WORD $0x6e37ddb8 // fmul V24, V13, V23
@@ -16010,11 +16086,11 @@ l664:
 	WORD $0x6e37de78 // fmul V24, V19, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d673 // fadd V19, V19, V24
-	FMOVQ F19, 1808(R25)
+	FMOVQ F19, 1824(R25)
 	WORD $0x6e37deb8 // fmul V24, V21, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d6b5 // fadd V21, V21, V24
-	FMOVQ F21, 1824(R25)
+	FMOVQ F21, 1840(R25)
 	WORD $0x6e37de38 // fmul V24, V17, V23
 	WORD $0x4e219b18 // frintm V24, V24
 	WORD $0x4e38d631 // fadd V17, V17, V24
@@ -16061,7 +16137,7 @@ l664:
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
 	MOVD R1, R22
-l724:
+l732:
 	MOVD $16, R23
 	MUL R22, R23
 	ADD R23, R25, R23
@@ -16113,11 +16189,11 @@ l724:
 	WORD $0x4eb98694 // add.4s V20, V20, V25
 	ADD $1, R22, R22
 	CMP $8, R22
-	BLT l724
+	BLT l732
 	WORD $0x4e21da4c // scvtf V12, V18
 	WORD $0x4e21da72 // scvtf V18, V19
 	WORD $0x4e21da93 // scvtf V19, V20
-	FMOVQ 1808(R25), F20
+	FMOVQ 1824(R25), F20
 	WORD $0x6eade695 // fcmgt V21, V20, V13
 	WORD $0x6e741db5 // bsl V21, V13, V20
 	VMOVI $0, V22.B16
@@ -16132,7 +16208,7 @@ l724:
 	WORD $0x6eb51d86 // bit V6, V12, V21
 	WORD $0x6eb51da0 // bit V0, V13, V21
 	WORD $0x6eb51e83 // bit V3, V20, V21
-	FMOVQ 1824(R25), F12
+	FMOVQ 1840(R25), F12
 	WORD $0x6eafe58d // fcmgt V13, V12, V15
 	WORD $0x6e6c1ded // bsl V13, V15, V12
 	WORD $0x6e36e5ad // fcmge V13, V13, V22
@@ -16159,22 +16235,22 @@ l724:
 	WORD $0x6eac1e25 // bit V5, V17, V12
 	ADD $1, R21, R21
 	CMP R20, R21
-	BLT l664
-l793:
+	BLT l672
+l801:
 	WORD $0x4e28d4e7 // fadd V7, V7, V8
 	WORD $0x4e27d4c6 // fadd V6, V6, V7
-	FMOVQ 1792(R25), F7
+	FMOVQ 1808(R25), F7
 	WORD $0x6ea6e4e8 // fcmgt V8, V7, V6
 	WORD $0x6ea8a50b // umaxp.4s V11, V8, V8
 	VMOV V11.D[0], R27
 	TST R27, R27
-	FMOVQ 1696(R25), F11
-	FMOVQ 1712(R25), F12
-	FMOVQ 1728(R25), F13
-	FMOVQ 1744(R25), F14
-	FMOVQ 1760(R25), F15
-	FMOVQ 1776(R25), F16
-	BEQ l805
+	FMOVQ 1712(R25), F11
+	FMOVQ 1728(R25), F12
+	FMOVQ 1744(R25), F13
+	FMOVQ 1760(R25), F14
+	FMOVQ 1776(R25), F15
+	FMOVQ 1792(R25), F16
+	BEQ l813
 	WORD $0x6ea81c0b // bit V11, V0, V8
 	WORD $0x6ea81c2c // bit V12, V1, V8
 	WORD $0x6ea81c4d // bit V13, V2, V8
@@ -16182,42 +16258,42 @@ l793:
 	WORD $0x6ea81c8f // bit V15, V4, V8
 	WORD $0x6ea81cb0 // bit V16, V5, V8
 	WORD $0x6ea81cc7 // bit V7, V6, V8
-l805:
+l813:
 	ADD $1, R19, R19
-	FMOVQ F11, 1696(R25)
-	FMOVQ F12, 1712(R25)
-	FMOVQ F13, 1728(R25)
-	FMOVQ F14, 1744(R25)
-	FMOVQ F15, 1760(R25)
+	FMOVQ F11, 1712(R25)
+	FMOVQ F12, 1728(R25)
+	FMOVQ F13, 1744(R25)
+	FMOVQ F14, 1760(R25)
+	FMOVQ F15, 1776(R25)
 	CMP $1, R19
 	VMOV V16.B16, V11.B16
 	VMOV V7.B16, V0.B16
-	BLT l660
-	FMOVQ F11, 1584(R25)
-	FMOVQ 1760(R25), F0
-	FMOVQ F0, 1568(R25)
-	FMOVQ 1744(R25), F1
-	FMOVQ F1, 1552(R25)
-	FMOVQ 1728(R25), F2
-	FMOVQ F2, 1440(R25)
-	FMOVQ 1712(R25), F3
-	FMOVQ F3, 1424(R25)
-	FMOVQ 1696(R25), F4
-	FMOVQ F4, 1408(R25)
-l808:
-	FMOVQ 1552(R25), F0
-	FMOVQ 1408(R25), F1
+	BLT l668
+	FMOVQ F11, 1600(R25)
+	FMOVQ 1776(R25), F0
+	FMOVQ F0, 1584(R25)
+	FMOVQ 1760(R25), F1
+	FMOVQ F1, 1568(R25)
+	FMOVQ 1744(R25), F2
+	FMOVQ F2, 1456(R25)
+	FMOVQ 1728(R25), F3
+	FMOVQ F3, 1440(R25)
+	FMOVQ 1712(R25), F4
+	FMOVQ F4, 1424(R25)
+l816:
+	FMOVQ 1568(R25), F0
+	FMOVQ 1424(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
-	FMOVQ 1568(R25), F3
-	FMOVQ 1424(R25), F4
+	FMOVQ 1584(R25), F3
+	FMOVQ 1440(R25), F4
 	WORD $0x4ea4d465 // fsub V5, V3, V4
-	FMOVQ 1584(R25), F6
-	FMOVQ 1440(R25), F7
+	FMOVQ 1600(R25), F6
+	FMOVQ 1456(R25), F7
 	WORD $0x4ea7d4c8 // fsub V8, V6, V7
 	WORD $0x6e22dc49 // fmul V9, V2, V2
 	WORD $0x4e25cca9 // fmla V9, V5, V5
 	WORD $0x4e28cd09 // fmla V9, V8, V8
-	FMOVQ 1504(R26), F10
+	FMOVQ 1392(R26), F10
 	WORD $0x6eaae52b // fcmgt V11, V9, V10
 	WORD $0x6e6a1d2b // bsl V11, V9, V10
 	WORD $0x6e2bfd49 // fdiv V9, V10, V11
@@ -16320,9 +16396,9 @@ l808:
 	FMOVQ 1104(R26), F11
 	FMOVQ 944(R25), F13
 	VMOVI $0, V14.B16
-	FMOVQ 1488(R26), F15
+	FMOVQ 1504(R26), F15
 	FMOVQ 960(R25), F17
-l888:
+l896:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -16482,95 +16558,106 @@ l888:
 	WORD $0x4eb5854a // add.4s V10, V10, V21
 	ADD $1, R17, R17
 	CMP $8, R17
-	BLT l888
+	BLT l896
 	WORD $0x4e21d8c2 // scvtf V2, V6
 	WORD $0x4e21d8e5 // scvtf V5, V7
 	WORD $0x4e21d946 // scvtf V6, V10
+	WORD $0x4e26d4a7 // fadd V7, V5, V6
+	WORD $0x4e27d447 // fadd V7, V2, V7
+	FMOVQ 1232(R25), F8
+	WORD $0x4e281c42 // and V2, V2, V8
+	FMOVQ 1248(R25), F9
+	WORD $0x4e291ca5 // and V5, V5, V9
+	FMOVQ 1264(R25), F10
+	WORD $0x4e2a1cc6 // and V6, V6, V10
 	WORD $0x4e26d4a5 // fadd V5, V5, V6
 	WORD $0x4e25d442 // fadd V2, V2, V5
-	FMOVQ 1392(R25), F5
+	FMOVQ 64(R4), F5
+	WORD $0x6e25dc42 // fmul V2, V2, V5
+	WORD $0x4e22d4e2 // fadd V2, V7, V2
+	FMOVQ 1408(R25), F5
 	WORD $0x6ea2e4a6 // fcmgt V6, V5, V2
 	WORD $0x6ea6a4c7 // umaxp.4s V7, V6, V6
 	VMOV V7.D[0], R27
 	TST R27, R27
-	FMOVQ 1264(R25), F7
-	FMOVQ 1280(R25), F8
-	FMOVQ 1296(R25), F9
-	FMOVQ 1312(R25), F10
-	FMOVQ 1328(R25), F12
-	FMOVQ 1344(R25), F16
-	FMOVQ 1360(R25), F18
-	FMOVQ 1376(R25), F19
-	BEQ l1024
-	FMOVQ 384(R25), F20
-	FMOVQ 400(R25), F21
-	FMOVQ 416(R25), F22
-	FMOVQ 432(R25), F23
-	FMOVQ 448(R25), F24
-	FMOVQ 464(R25), F25
-	FMOVQ 480(R25), F26
-	FMOVQ 496(R25), F27
-	WORD $0x4f2256b5 // shl.4s V21, V21, #2
-	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x4f2256f5 // shl.4s V21, V23, #2
-	WORD $0x4eb51ed5 // orr V21, V22, V21
-	WORD $0x4f225736 // shl.4s V22, V25, #2
-	WORD $0x4eb61f16 // orr V22, V24, V22
-	WORD $0x4f225777 // shl.4s V23, V27, #2
-	WORD $0x4eb71f57 // orr V23, V26, V23
-	WORD $0x4f2456b5 // shl.4s V21, V21, #4
-	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x4f2456f5 // shl.4s V21, V23, #4
-	WORD $0x4eb51ed5 // orr V21, V22, V21
-	WORD $0x6f300696 // ushr.4s V22, V20, #16
-	WORD $0x6f3006b7 // ushr.4s V23, V21, #16
-	WORD $0x4f2856f7 // shl.4s V23, V23, #8
-	WORD $0x4eb71ed6 // orr V22, V22, V23
-	WORD $0x4f3056d7 // shl.4s V23, V22, #16
-	WORD $0x6f3006d6 // ushr.4s V22, V22, #16
-	FMOVQ 464(R26), F24
-	WORD $0x4e381e94 // and V20, V20, V24
-	WORD $0x4e381eb5 // and V21, V21, V24
-	WORD $0x4f2856b5 // shl.4s V21, V21, #8
-	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x4eb71e94 // orr V20, V20, V23
+	FMOVQ 1280(R25), F7
+	FMOVQ 1296(R25), F12
+	FMOVQ 1312(R25), F16
+	FMOVQ 1328(R25), F18
+	FMOVQ 1344(R25), F19
+	FMOVQ 1360(R25), F20
+	FMOVQ 1376(R25), F21
+	FMOVQ 1392(R25), F22
+	BEQ l1040
+	FMOVQ 384(R25), F23
+	FMOVQ 400(R25), F24
+	FMOVQ 416(R25), F25
+	FMOVQ 432(R25), F26
+	FMOVQ 448(R25), F27
+	FMOVQ 464(R25), F28
+	FMOVQ 480(R25), F29
+	FMOVQ 496(R25), F30
+	WORD $0x4f225718 // shl.4s V24, V24, #2
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	WORD $0x4f225758 // shl.4s V24, V26, #2
+	WORD $0x4eb81f38 // orr V24, V25, V24
+	WORD $0x4f225799 // shl.4s V25, V28, #2
+	WORD $0x4eb91f79 // orr V25, V27, V25
+	WORD $0x4f2257da // shl.4s V26, V30, #2
+	WORD $0x4eba1fba // orr V26, V29, V26
+	WORD $0x4f245718 // shl.4s V24, V24, #4
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	WORD $0x4f245758 // shl.4s V24, V26, #4
+	WORD $0x4eb81f38 // orr V24, V25, V24
+	WORD $0x6f3006f9 // ushr.4s V25, V23, #16
+	WORD $0x6f30071a // ushr.4s V26, V24, #16
+	WORD $0x4f28575a // shl.4s V26, V26, #8
+	WORD $0x4eba1f39 // orr V25, V25, V26
+	WORD $0x4f30573a // shl.4s V26, V25, #16
+	WORD $0x6f300739 // ushr.4s V25, V25, #16
+	FMOVQ 464(R26), F27
+	WORD $0x4e3b1ef7 // and V23, V23, V27
+	WORD $0x4e3b1f18 // and V24, V24, V27
+	WORD $0x4f285718 // shl.4s V24, V24, #8
+	WORD $0x4eb81ef7 // orr V23, V23, V24
+	WORD $0x4eba1ef7 // orr V23, V23, V26
 	WORD $0x6ea61c27 // bit V7, V1, V6
-	WORD $0x6ea61c88 // bit V8, V4, V6
-	FMOVQ 1440(R25), F21
-	WORD $0x6ea61ea9 // bit V9, V21, V6
-	WORD $0x6ea61c0a // bit V10, V0, V6
-	WORD $0x6ea61c6c // bit V12, V3, V6
-	FMOVQ 1584(R25), F23
-	WORD $0x6ea61ef0 // bit V16, V23, V6
-	WORD $0x6ea61e92 // bit V18, V20, V6
-	WORD $0x6ea61ed3 // bit V19, V22, V6
+	WORD $0x6ea61c8c // bit V12, V4, V6
+	FMOVQ 1456(R25), F24
+	WORD $0x6ea61f10 // bit V16, V24, V6
+	WORD $0x6ea61c12 // bit V18, V0, V6
+	WORD $0x6ea61c73 // bit V19, V3, V6
+	FMOVQ 1600(R25), F26
+	WORD $0x6ea61f54 // bit V20, V26, V6
+	WORD $0x6ea61ef5 // bit V21, V23, V6
+	WORD $0x6ea61f36 // bit V22, V25, V6
 	WORD $0x6ea61c45 // bit V5, V2, V6
-l1024:
+l1040:
 	ADD $1, R16, R16
-	FMOVQ F7, 1264(R25)
-	FMOVQ F8, 1280(R25)
-	FMOVQ F9, 1296(R25)
-	FMOVQ F10, 1312(R25)
-	FMOVQ F12, 1328(R25)
-	FMOVQ F16, 1344(R25)
-	FMOVQ F18, 1360(R25)
-	FMOVQ F19, 1376(R25)
-	FMOVQ F5, 1392(R25)
-	FMOVQ F1, 1456(R25)
-	FMOVQ F4, 1472(R25)
-	FMOVQ 1440(R25), F2
-	FMOVQ F2, 1488(R25)
-	FMOVQ F0, 1504(R25)
-	FMOVQ F3, 1520(R25)
-	FMOVQ 1584(R25), F6
-	FMOVQ F6, 1536(R25)
+	FMOVQ F7, 1280(R25)
+	FMOVQ F12, 1296(R25)
+	FMOVQ F16, 1312(R25)
+	FMOVQ F18, 1328(R25)
+	FMOVQ F19, 1344(R25)
+	FMOVQ F20, 1360(R25)
+	FMOVQ F21, 1376(R25)
+	FMOVQ F22, 1392(R25)
+	FMOVQ F5, 1408(R25)
+	FMOVQ F1, 1472(R25)
+	FMOVQ F4, 1488(R25)
+	FMOVQ 1456(R25), F2
+	FMOVQ F2, 1504(R25)
+	FMOVQ F0, 1520(R25)
+	FMOVQ F3, 1536(R25)
+	FMOVQ 1600(R25), F6
+	FMOVQ F6, 1552(R25)
 	CMP R9, R16
-	BLT l640
-l1026:
-	FMOVQ 1360(R25), F0
+	BLT l648
+l1042:
+	FMOVQ 1376(R25), F0
 	FMOVQ 976(R25), F1
 	WORD $0x6ea14402 // ushl.4s V2, V0, V1
-	FMOVQ 1376(R25), F3
+	FMOVQ 1392(R25), F3
 	FMOVQ 992(R25), F4
 	WORD $0x6ea44465 // ushl.4s V5, V3, V4
 	FMOVQ 1008(R25), F6
@@ -16580,67 +16667,67 @@ l1026:
 	WORD $0x4f3f5442 // shl.4s V2, V2, #31
 	VMOVI $0, V5.B16
 	WORD $0x4ea234a2 // cmgt.4s V2, V5, V2
-	FMOVQ 1312(R25), F7
-	FMOVQ 1264(R25), F8
+	FMOVQ 1328(R25), F7
+	FMOVQ 1280(R25), F8
 	WORD $0x6ea21ce8 // bit V8, V7, V2
-	FMOVQ 1328(R25), F9
-	FMOVQ 1280(R25), F10
+	FMOVQ 1344(R25), F9
+	FMOVQ 1296(R25), F10
 	WORD $0x6ea21d2a // bit V10, V9, V2
-	FMOVQ 1344(R25), F11
-	FMOVQ 1296(R25), F12
+	FMOVQ 1360(R25), F11
+	FMOVQ 1312(R25), F12
 	WORD $0x6ea21d6c // bit V12, V11, V2
 	WORD $0x4ea1b90d // fcvtzs V13, V8
 	FMOVQ 1728(R26), F14
 	WORD $0x6ea8e5c8 // fcmgt V8, V14, V8
 	FMOVQ 1552(R26), F15
 	WORD $0x6ea81daf // bit V15, V13, V8
-	FMOVQ F15, 1408(R25)
+	FMOVQ F15, 1424(R25)
 	WORD $0x4ea1b948 // fcvtzs V8, V10
 	WORD $0x6eaae5ca // fcmgt V10, V14, V10
 	FMOVQ 1552(R26), F13
 	WORD $0x6eaa1d0d // bit V13, V8, V10
-	FMOVQ F13, 1424(R25)
+	FMOVQ F13, 1440(R25)
 	WORD $0x4ea1b988 // fcvtzs V8, V12
 	WORD $0x6eace5ca // fcmgt V10, V14, V12
 	FMOVQ 1552(R26), F12
 	WORD $0x6eaa1d0c // bit V12, V8, V10
-	FMOVQ F12, 1440(R25)
-	FMOVQ 1264(R25), F8
+	FMOVQ F12, 1456(R25)
+	FMOVQ 1280(R25), F8
 	WORD $0x6ee21ce8 // bif V8, V7, V2
-	FMOVQ 1280(R25), F7
+	FMOVQ 1296(R25), F7
 	WORD $0x6ee21d27 // bif V7, V9, V2
-	FMOVQ 1296(R25), F9
+	FMOVQ 1312(R25), F9
 	WORD $0x6ee21d69 // bif V9, V11, V2
 	WORD $0x4ea1b90a // fcvtzs V10, V8
 	WORD $0x6ea8e5c8 // fcmgt V8, V14, V8
 	FMOVQ 1552(R26), F11
 	WORD $0x6ea81d4b // bit V11, V10, V8
-	FMOVQ F11, 1264(R25)
+	FMOVQ F11, 1280(R25)
 	WORD $0x4ea1b8e8 // fcvtzs V8, V7
 	WORD $0x6ea7e5c7 // fcmgt V7, V14, V7
 	FMOVQ 1552(R26), F10
 	WORD $0x6ea71d0a // bit V10, V8, V7
-	FMOVQ F10, 1280(R25)
+	FMOVQ F10, 1296(R25)
 	WORD $0x4ea1b927 // fcvtzs V7, V9
 	WORD $0x6ea9e5c8 // fcmgt V8, V14, V9
 	FMOVQ 1552(R26), F9
 	WORD $0x6ea81ce9 // bit V9, V7, V8
-	FMOVQ F9, 1296(R25)
+	FMOVQ F9, 1312(R25)
 	FMOVQ 1040(R25), F7
 	WORD $0x4e221ce8 // and V8, V7, V2
 	WORD $0x6e281c00 // eor V0, V0, V8
-	FMOVQ F0, 1312(R25)
+	FMOVQ F0, 1328(R25)
 	FMOVQ 1024(R25), F8
 	WORD $0x4e221d02 // and V2, V8, V2
 	WORD $0x6e221c62 // eor V2, V3, V2
-	FMOVQ F2, 1328(R25)
+	FMOVQ F2, 1344(R25)
 	VMOVI $0, V3.B16
 	MOVD R1, R16
-	FMOVQ 1216(R25), F16
-	FMOVQ 1232(R25), F17
-	FMOVQ 1248(R25), F18
-	FMOVQ 1488(R26), F19
-l1062:
+	FMOVQ 1232(R25), F16
+	FMOVQ 1248(R25), F17
+	FMOVQ 1264(R25), F18
+	FMOVQ 1504(R26), F19
+l1078:
 	MOVD $16, R17
 	MUL R16, R17
 	ADD R17, R4, R19
@@ -16660,12 +16747,12 @@ l1062:
 	WORD $0x4eb58463 // add.4s V3, V3, V21
 	ADD $1, R16, R16
 	CMP $8, R16
-	BLT l1062
+	BLT l1078
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVQ F3, 1216(R25)
+	FMOVQ F3, 1232(R25)
 	FMOVQ 848(R25), F16
 	WORD $0x6e23de11 // fmul V17, V16, V3
-	FMOVQ 1504(R26), F18
+	FMOVQ 1392(R26), F18
 	WORD $0x6e32de34 // fmul V20, V17, V18
 	FMOVQ 1776(R26), F21
 	WORD $0x6e35de94 // fmul V20, V20, V21
@@ -16679,7 +16766,7 @@ l1062:
 	VMOVI $0, V24.B16
 	MOVD R1, R16
 	FMOVQ 1056(R25), F25
-l1087:
+l1103:
 	MOVD $16, R17
 	MUL R16, R17
 	ADD R17, R25, R17
@@ -16694,8 +16781,8 @@ l1087:
 	WORD $0x4e7a6718 // smax.8h V24, V24, V26
 	ADD $1, R16, R16
 	CMP $8, R16
-	BLT l1087
-	FMOVQ 1456(R26), F22
+	BLT l1103
+	FMOVQ 1472(R26), F22
 	WORD $0x4e1602fa // tbl V26, V23, V22
 	WORD $0x4e7a6ef7 // smin.8h V23, V23, V26
 	WORD $0x4f3006f7 // sshr.4s V23, V23, #16
@@ -16710,6 +16797,9 @@ l1087:
 	WORD $0x4e21daf7 // scvtf V23, V23
 	WORD $0x6e3adef7 // fmul V23, V23, V26
 	WORD $0x4e37ce51 // fmla V17, V18, V23
+	FMOVQ 1216(R25), F23
+	WORD $0x6ea58ef7 // cmeq.4s V23, V23, V5
+	FMOVQ F23, 1248(R25)
 	CMP $0, R8
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
@@ -16719,13 +16809,13 @@ l1087:
 	FMOVQ 944(R25), F4
 	FMOVQ 1552(R26), F6
 	FMOVQ 1104(R26), F7
-	FMOVQ 1472(R26), F8
+	FMOVQ 1488(R26), F8
 	FMOVQ 2144(R26), F9
 	FMOVQ 352(R26), F10
 	FMOVQ 336(R26), F11
-	BLE l1338
-l1109:
-	FMOVQ F27, 1232(R25)
+	BLE l1359
+l1126:
+	FMOVQ F27, 1216(R25)
 	WORD $0x4ebbd62c // fsub V12, V17, V27
 	FMOVQ 880(R25), F13
 	WORD $0x6e2cddac // fmul V12, V13, V12
@@ -16779,7 +16869,7 @@ l1109:
 	WORD $0x6e661fb8 // bsl V24, V29, V6
 	WORD $0x4e140318 // tbl V24, V24, V20
 	MOVD R1, R17
-l1149:
+l1166:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -16801,12 +16891,12 @@ l1149:
 	ADD $1, R17, R17
 	CMP $8, R17
 	FMOVQ 1104(R26), F7
-	BLT l1149
+	BLT l1166
 	VMOVI $0, V12.B16
 	VMOVI $0, V15.B16
 	VMOVI $0, V24.B16
 	MOVD R1, R17
-l1161:
+l1178:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -16833,7 +16923,7 @@ l1161:
 	ADD $1, R17, R17
 	CMP $8, R17
 	FMOVQ 1104(R26), F7
-	BLT l1161
+	BLT l1178
 	WORD $0x4e21d98c // scvtf V12, V12
 	WORD $0x4e21d9ef // scvtf V15, V15
 	WORD $0x4e21db18 // scvtf V24, V24
@@ -16847,7 +16937,7 @@ l1161:
 	FMOVQ 1904(R26), F31
 	WORD $0x6ebfe79c // fcmgt V28, V28, V31
 	WORD $0x4e3c1fdc // and V28, V30, V28
-	FMOVQ 1216(R25), F30
+	FMOVQ 1232(R25), F30
 	WORD $0x6e3edd93 // fmul V19, V12, V30
 	WORD $0x6e261e73 // eor V19, V19, V6
 	WORD $0x4e38cfb3 // fmla V19, V29, V24
@@ -16946,7 +17036,7 @@ l1161:
 	WORD $0x4e14018c // tbl V12, V12, V20
 	VMOVI $0, V19.B16
 	MOVD R1, R17
-l1276:
+l1293:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -16987,64 +17077,70 @@ l1276:
 	ADD $1, R17, R17
 	CMP $8, R17
 	FMOVQ 1552(R26), F6
-	BLT l1276
+	BLT l1293
 	WORD $0x4e21da68 // scvtf V8, V19
-	WORD $0x6ea8e44a // fcmgt V10, V2, V8
-	WORD $0x6eaaa54b // umaxp.4s V11, V10, V10
-	VMOV V11.D[0], R27
+	FMOVQ 1248(R25), F10
+	WORD $0x4e2a1d0b // and V11, V8, V10
+	FMOVQ 64(R4), F12
+	WORD $0x6e2cdd6b // fmul V11, V11, V12
+	WORD $0x4e2bd508 // fadd V8, V8, V11
+	WORD $0x6ea8e44b // fcmgt V11, V2, V8
+	WORD $0x6eaba56c // umaxp.4s V12, V11, V11
+	VMOV V12.D[0], R27
 	TST R27, R27
-	FMOVQ 1232(R25), F11
-	BEQ l1336
-	FMOVQ 640(R25), F12
-	FMOVQ 656(R25), F16
-	FMOVQ 672(R25), F19
-	FMOVQ 688(R25), F29
-	FMOVQ 704(R25), F30
-	FMOVQ 720(R25), F31
-	FMOVQ 736(R25), F5
-	FMOVQ 752(R25), F6
-	WORD $0x4f225610 // shl.4s V16, V16, #2
-	WORD $0x4eb01d8c // orr V12, V12, V16
-	WORD $0x4f2257b0 // shl.4s V16, V29, #2
-	WORD $0x4eb01e70 // orr V16, V19, V16
-	WORD $0x4f2257f3 // shl.4s V19, V31, #2
-	WORD $0x4eb31fd3 // orr V19, V30, V19
-	WORD $0x4f2254c6 // shl.4s V6, V6, #2
+	FMOVQ 1216(R25), F12
+	BEQ l1357
+	FMOVQ 640(R25), F16
+	FMOVQ 656(R25), F19
+	FMOVQ 672(R25), F29
+	FMOVQ 688(R25), F30
+	FMOVQ 704(R25), F31
+	FMOVQ 720(R25), F5
+	FMOVQ 736(R25), F6
+	FMOVQ 752(R25), F7
+	WORD $0x4f225673 // shl.4s V19, V19, #2
+	WORD $0x4eb31e10 // orr V16, V16, V19
+	WORD $0x4f2257d3 // shl.4s V19, V30, #2
+	WORD $0x4eb31fb3 // orr V19, V29, V19
+	WORD $0x4f2254a5 // shl.4s V5, V5, #2
+	WORD $0x4ea51fe5 // orr V5, V31, V5
+	WORD $0x4f2254e7 // shl.4s V7, V7, #2
+	WORD $0x4ea71cc6 // orr V6, V6, V7
+	WORD $0x4f245667 // shl.4s V7, V19, #4
+	WORD $0x4ea71e07 // orr V7, V16, V7
+	WORD $0x4f2454c6 // shl.4s V6, V6, #4
 	WORD $0x4ea61ca5 // orr V5, V5, V6
-	WORD $0x4f245606 // shl.4s V6, V16, #4
-	WORD $0x4ea61d86 // orr V6, V12, V6
-	WORD $0x4f2454a5 // shl.4s V5, V5, #4
-	WORD $0x4ea51e65 // orr V5, V19, V5
-	WORD $0x6f3004cc // ushr.4s V12, V6, #16
+	WORD $0x6f3004e6 // ushr.4s V6, V7, #16
 	WORD $0x6f3004b0 // ushr.4s V16, V5, #16
 	WORD $0x4f285610 // shl.4s V16, V16, #8
-	WORD $0x4eb01d8c // orr V12, V12, V16
-	WORD $0x4f305590 // shl.4s V16, V12, #16
-	WORD $0x6f30058c // ushr.4s V12, V12, #16
+	WORD $0x4eb01cc6 // orr V6, V6, V16
+	WORD $0x4f3054d0 // shl.4s V16, V6, #16
+	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
 	FMOVQ 464(R26), F19
-	WORD $0x4e331cc6 // and V6, V6, V19
+	WORD $0x4e331ce7 // and V7, V7, V19
 	WORD $0x4e331ca5 // and V5, V5, V19
 	WORD $0x4f2854a5 // shl.4s V5, V5, #8
-	WORD $0x4ea51cc5 // orr V5, V6, V5
+	WORD $0x4ea51ce5 // orr V5, V7, V5
 	WORD $0x4eb01ca5 // orr V5, V5, V16
-	WORD $0x6eaa1f6b // bit V11, V27, V10
-	WORD $0x6eaa1df1 // bit V17, V15, V10
-	WORD $0x6eaa1ca0 // bit V0, V5, V10
-	WORD $0x6eaa1d81 // bit V1, V12, V10
-	WORD $0x6eaa1d02 // bit V2, V8, V10
+	WORD $0x6eab1f6c // bit V12, V27, V11
+	WORD $0x6eab1df1 // bit V17, V15, V11
+	WORD $0x6eab1ca0 // bit V0, V5, V11
+	WORD $0x6eab1cc1 // bit V1, V6, V11
+	WORD $0x6eab1d02 // bit V2, V8, V11
 	VMOVI $0, V5.B16
 	FMOVQ 1552(R26), F6
-l1336:
+	FMOVQ 1104(R26), F7
+l1357:
 	ADD $1, R16, R16
 	CMP R8, R16
-	VMOV V11.B16, V27.B16
-	FMOVQ 1472(R26), F8
+	VMOV V12.B16, V27.B16
+	FMOVQ 1488(R26), F8
 	FMOVQ 2144(R26), F9
 	FMOVQ 352(R26), F10
 	FMOVQ 336(R26), F11
-	FMOVQ 1488(R26), F19
-	BLT l1109
-l1338:
+	FMOVQ 1504(R26), F19
+	BLT l1126
+l1359:
 	CMP $0, R9
 	VMOV V27.B16, V3.B16
 	VMOV V17.B16, V8.B16
@@ -17052,17 +17148,17 @@ l1338:
 	FMOVQ 2000(R26), F9
 	FMOVQ 960(R25), F10
 	FMOVQ 1344(R26), F11
-	BLE l1549
-l1339:
+	BLE l1574
+l1360:
 	FMOVQ F27, 1216(R25)
 	CMP R16, R1
-	BGE l1425
+	BGE l1446
 	VMOV V3.B16, V12.B16
 	VMOV V8.B16, V13.B16
 	VMOV V11.B16, V15.B16
 	MOVD R1, R17
 	MOVD R1, R19
-l1341:
+l1362:
 	MOVD $4, R20
 	MUL R19, R20
 	ADD R20, R10, R20
@@ -17072,8 +17168,8 @@ l1341:
 	VMOV V8.B16, V18.B16
 	VMOV V11.B16, V22.B16
 	MOVD R1, R21
-	BLE l1392
-l1345:
+	BLE l1413
+l1366:
 	MOVD $8, R22
 	MUL R17, R22
 	ADD $1, R17, R17
@@ -17096,7 +17192,7 @@ l1345:
 	WORD $0x4e14035a // tbl V26, V26, V20
 	VMOVI $0, V28.B16
 	MOVD R1, R22
-l1363:
+l1384:
 	MOVD $16, R23
 	MUL R22, R23
 	ADD R23, R25, R23
@@ -17122,8 +17218,8 @@ l1363:
 	WORD $0x4ebd879c // add.4s V28, V28, V29
 	ADD $1, R22, R22
 	CMP $8, R22
-	FMOVQ 1488(R26), F19
-	BLT l1363
+	FMOVQ 1504(R26), F19
+	BLT l1384
 	WORD $0x4e21db99 // scvtf V25, V28
 	WORD $0x6eb7e71a // fcmgt V26, V24, V23
 	WORD $0x6e781efa // bsl V26, V23, V24
@@ -17139,20 +17235,20 @@ l1363:
 	WORD $0x6eba1f12 // bit V18, V24, V26
 	ADD $1, R21, R21
 	CMP R20, R21
-	BLT l1345
-l1392:
+	BLT l1366
+l1413:
 	WORD $0x6eb6e5f7 // fcmgt V23, V15, V22
 	WORD $0x6eb7a6f8 // umaxp.4s V24, V23, V23
 	VMOV V24.D[0], R27
 	TST R27, R27
-	BEQ l1398
+	BEQ l1419
 	WORD $0x6eb71e0c // bit V12, V16, V23
 	WORD $0x6eb71e4d // bit V13, V18, V23
 	WORD $0x6eb71ecf // bit V15, V22, V23
-l1398:
+l1419:
 	ADD $1, R19, R19
 	CMP $1, R19
-	BLT l1341
+	BLT l1362
 	WORD $0x6e2ce5a3 // fcmge V3, V13, V12
 	FMOVQ 48(R4), F8
 	FMOVQ 336(R26), F15
@@ -17167,7 +17263,7 @@ l1398:
 	FMOVQ 352(R26), F18
 	WORD $0x6e321d8c // eor V12, V12, V18
 	WORD $0x4e631d8c // bic V12, V12, V3
-	FMOVQ 1472(R26), F22
+	FMOVQ 1488(R26), F22
 	WORD $0x6eec1d16 // bif V22, V8, V12
 	WORD $0x6e321c63 // eor V3, V3, V18
 	FMOVQ 48(R4), F8
@@ -17180,13 +17276,13 @@ l1398:
 	WORD $0x6ea58d8c // cmeq.4s V12, V12, V5
 	WORD $0x6e321d8c // eor V12, V12, V18
 	WORD $0x4e631d83 // bic V3, V12, V3
-	FMOVQ 1472(R26), F12
+	FMOVQ 1488(R26), F12
 	WORD $0x6ea31d88 // bit V8, V12, V3
 	VMOV V22.B16, V3.B16
-l1425:
+l1446:
 	WORD $0x4ea3d50c // fsub V12, V8, V3
 	WORD $0x6e2cdd8d // fmul V13, V12, V12
-	FMOVQ 1504(R26), F15
+	FMOVQ 1392(R26), F15
 	WORD $0x6eafe5b0 // fcmgt V16, V13, V15
 	WORD $0x6e6f1db0 // bsl V16, V13, V15
 	WORD $0x6e30fded // fdiv V13, V15, V16
@@ -17236,7 +17332,7 @@ l1425:
 	WORD $0x4e14018c // tbl V12, V12, V20
 	VMOVI $0, V24.B16
 	MOVD R1, R17
-l1467:
+l1488:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -17313,58 +17409,63 @@ l1467:
 	ADD $1, R17, R17
 	CMP $8, R17
 	FMOVQ 1552(R26), F6
-	BLT l1467
+	BLT l1488
 	WORD $0x4e21db09 // scvtf V9, V24
-	WORD $0x6ea9e44c // fcmgt V12, V2, V9
-	WORD $0x6eaca58d // umaxp.4s V13, V12, V12
-	VMOV V13.D[0], R27
+	FMOVQ 1248(R25), F12
+	WORD $0x4e2c1d2d // and V13, V9, V12
+	FMOVQ 64(R4), F18
+	WORD $0x6e32ddad // fmul V13, V13, V18
+	WORD $0x4e2dd529 // fadd V9, V9, V13
+	WORD $0x6ea9e44d // fcmgt V13, V2, V9
+	WORD $0x6eada5b2 // umaxp.4s V18, V13, V13
+	VMOV V18.D[0], R27
 	TST R27, R27
-	FMOVQ 1216(R25), F13
-	BEQ l1547
-	FMOVQ 640(R25), F18
-	FMOVQ 656(R25), F24
-	FMOVQ 672(R25), F25
-	FMOVQ 688(R25), F26
-	FMOVQ 704(R25), F27
-	FMOVQ 720(R25), F28
-	FMOVQ 736(R25), F29
-	FMOVQ 752(R25), F30
-	WORD $0x4f225718 // shl.4s V24, V24, #2
-	WORD $0x4eb81e52 // orr V18, V18, V24
-	WORD $0x4f225758 // shl.4s V24, V26, #2
-	WORD $0x4eb81f38 // orr V24, V25, V24
-	WORD $0x4f225799 // shl.4s V25, V28, #2
-	WORD $0x4eb91f79 // orr V25, V27, V25
-	WORD $0x4f2257da // shl.4s V26, V30, #2
-	WORD $0x4eba1fba // orr V26, V29, V26
-	WORD $0x4f245718 // shl.4s V24, V24, #4
-	WORD $0x4eb81e52 // orr V18, V18, V24
-	WORD $0x4f245758 // shl.4s V24, V26, #4
-	WORD $0x4eb81f38 // orr V24, V25, V24
-	WORD $0x6f300659 // ushr.4s V25, V18, #16
+	FMOVQ 1216(R25), F18
+	BEQ l1572
+	FMOVQ 640(R25), F24
+	FMOVQ 656(R25), F25
+	FMOVQ 672(R25), F26
+	FMOVQ 688(R25), F27
+	FMOVQ 704(R25), F28
+	FMOVQ 720(R25), F29
+	FMOVQ 736(R25), F30
+	FMOVQ 752(R25), F31
+	WORD $0x4f225739 // shl.4s V25, V25, #2
+	WORD $0x4eb91f18 // orr V24, V24, V25
+	WORD $0x4f225779 // shl.4s V25, V27, #2
+	WORD $0x4eb91f59 // orr V25, V26, V25
+	WORD $0x4f2257ba // shl.4s V26, V29, #2
+	WORD $0x4eba1f9a // orr V26, V28, V26
+	WORD $0x4f2257fb // shl.4s V27, V31, #2
+	WORD $0x4ebb1fdb // orr V27, V30, V27
+	WORD $0x4f245739 // shl.4s V25, V25, #4
+	WORD $0x4eb91f18 // orr V24, V24, V25
+	WORD $0x4f245779 // shl.4s V25, V27, #4
+	WORD $0x4eb91f59 // orr V25, V26, V25
 	WORD $0x6f30071a // ushr.4s V26, V24, #16
-	WORD $0x4f28575a // shl.4s V26, V26, #8
-	WORD $0x4eba1f39 // orr V25, V25, V26
-	WORD $0x4f30573a // shl.4s V26, V25, #16
-	WORD $0x6f300739 // ushr.4s V25, V25, #16
-	FMOVQ 464(R26), F27
-	WORD $0x4e3b1e52 // and V18, V18, V27
-	WORD $0x4e3b1f18 // and V24, V24, V27
-	WORD $0x4f285718 // shl.4s V24, V24, #8
-	WORD $0x4eb81e52 // orr V18, V18, V24
-	WORD $0x4eba1e52 // orr V18, V18, V26
-	WORD $0x6eac1c6d // bit V13, V3, V12
-	WORD $0x6eac1d11 // bit V17, V8, V12
-	WORD $0x6eac1e40 // bit V0, V18, V12
-	WORD $0x6eac1f21 // bit V1, V25, V12
-	WORD $0x6eac1d22 // bit V2, V9, V12
-l1547:
+	WORD $0x6f30073b // ushr.4s V27, V25, #16
+	WORD $0x4f28577b // shl.4s V27, V27, #8
+	WORD $0x4ebb1f5a // orr V26, V26, V27
+	WORD $0x4f30575b // shl.4s V27, V26, #16
+	WORD $0x6f30075a // ushr.4s V26, V26, #16
+	FMOVQ 464(R26), F28
+	WORD $0x4e3c1f18 // and V24, V24, V28
+	WORD $0x4e3c1f39 // and V25, V25, V28
+	WORD $0x4f285739 // shl.4s V25, V25, #8
+	WORD $0x4eb91f18 // orr V24, V24, V25
+	WORD $0x4ebb1f18 // orr V24, V24, V27
+	WORD $0x6ead1c72 // bit V18, V3, V13
+	WORD $0x6ead1d11 // bit V17, V8, V13
+	WORD $0x6ead1f00 // bit V0, V24, V13
+	WORD $0x6ead1f41 // bit V1, V26, V13
+	WORD $0x6ead1d22 // bit V2, V9, V13
+l1572:
 	ADD $1, R16, R16
 	CMP R9, R16
-	VMOV V13.B16, V27.B16
+	VMOV V18.B16, V27.B16
 	FMOVQ 2000(R26), F9
-	BLT l1339
-l1549:
+	BLT l1360
+l1574:
 	FMOVQ 976(R25), F3
 	WORD $0x6ea34408 // ushl.4s V8, V0, V3
 	FMOVQ 992(R25), F12
@@ -17390,7 +17491,7 @@ l1549:
 	FMOVQ 1024(R25), F18
 	WORD $0x4e281e48 // and V8, V18, V8
 	WORD $0x6e281c21 // eor V1, V1, V8
-	FMOVQ 1392(R25), F8
+	FMOVQ 1408(R25), F8
 	WORD $0x4e22d502 // fadd V2, V8, V2
 	FMOVQ 0(R14), F8
 	WORD $0x6ea2e516 // fcmgt V22, V8, V2
@@ -17399,13 +17500,13 @@ l1549:
 	WORD $0x6eb6a6d8 // umaxp.4s V24, V22, V22
 	VMOV V24.D[0], R27
 	TST R27, R27
-	BEQ l1651
+	BEQ l1676
 	WORD $0x6eb61c48 // bit V8, V2, V22
 	FMOVQ F8, 0(R14)
-	FMOVQ 1312(R25), F8
+	FMOVQ 1328(R25), F8
 	FMOVQ 1072(R25), F24
 	WORD $0x6e601d18 // bsl V24, V8, V0
-	FMOVQ 1328(R25), F25
+	FMOVQ 1344(R25), F25
 	FMOVQ 1072(R25), F26
 	WORD $0x6e611f3a // bsl V26, V25, V1
 	FMOVQ 1072(R25), F27
@@ -17416,30 +17517,30 @@ l1549:
 	WORD $0x4f265428 // shl.4s V8, V1, #6
 	FMOVQ 32(R26), F25
 	WORD $0x4ea81f28 // orr V8, V25, V8
-	FMOVQ 1408(R25), F28
+	FMOVQ 1424(R25), F28
 	WORD $0x4f3f079c // sshr.4s V28, V28, #1
 	WORD $0x4f28579c // shl.4s V28, V28, #8
 	WORD $0x4ebc1d08 // orr V8, V8, V28
-	FMOVQ 1424(R25), F28
+	FMOVQ 1440(R25), F28
 	WORD $0x4f3f079c // sshr.4s V28, V28, #1
 	WORD $0x4f36579c // shl.4s V28, V28, #22
 	WORD $0x4ebc1d08 // orr V8, V8, V28
-	FMOVQ 1440(R25), F28
+	FMOVQ 1456(R25), F28
 	WORD $0x4f3f079c // sshr.4s V28, V28, #1
 	WORD $0x4f24579c // shl.4s V28, V28, #4
 	WORD $0x4f3255ad // shl.4s V13, V13, #18
 	WORD $0x4ead1f8d // orr V13, V28, V13
-	FMOVQ 1264(R25), F28
+	FMOVQ 1280(R25), F28
 	WORD $0x4f3f079c // sshr.4s V28, V28, #1
 	WORD $0x4f2f579c // shl.4s V28, V28, #15
 	WORD $0x4ebc1d08 // orr V8, V8, V28
-	FMOVQ 1280(R25), F28
+	FMOVQ 1296(R25), F28
 	WORD $0x4f3f079c // sshr.4s V28, V28, #1
 	WORD $0x4f3d579d // shl.4s V29, V28, #29
 	WORD $0x4ebd1d08 // orr V8, V8, V29
 	WORD $0x6f3d079c // ushr.4s V28, V28, #3
 	WORD $0x4ebc1dad // orr V13, V13, V28
-	FMOVQ 1296(R25), F28
+	FMOVQ 1312(R25), F28
 	WORD $0x4f3f079c // sshr.4s V28, V28, #1
 	WORD $0x4f2b579c // shl.4s V28, V28, #11
 	WORD $0x4ebc1dad // orr V13, V13, V28
@@ -17493,7 +17594,7 @@ l1549:
 	FMOVQ F0, 16(R13)
 	FMOVQ F13, 32(R13)
 	FMOVQ F8, 48(R13)
-l1651:
+l1676:
 	FMOVQ 1200(R25), F0
 	WORD $0x6eb71c40 // bit V0, V2, V23
 	FMOVQ F0, 1200(R25)
@@ -17504,11 +17605,11 @@ l1651:
 	FMOVQ 1168(R25), F4
 	FMOVQ 816(R25), F5
 	FMOVQ 832(R25), F7
-l1653:
+l1678:
 	FMOVQ 1200(R25), F0
 	VMOVI $0, V8.B16
 	WORD $0x4ea8d400 // fsub V0, V0, V8
-	FMOVQ 1504(R26), F9
+	FMOVQ 1392(R26), F9
 	WORD $0x6ea9e40a // fcmgt V10, V0, V9
 	WORD $0x6e691c0a // bsl V10, V0, V9
 	WORD $0x4e631d40 // bic V0, V10, V3
@@ -17520,7 +17621,7 @@ l1653:
 	FMOVQ F2, 1120(R25)
 	CMP R7, R15
 	BLT l76
-l1661:
+l1686:
 	FMOVQ 1136(R25), F0
 	FMOVQ F0, 1952(R4)
 	FMOVQ F0, 2976(R4)
@@ -17543,7 +17644,7 @@ TEXT ·tryBC7Mode6NEON(SB), 0, $1776-152
 	FMOVS a11+148(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 656(R25)
-	FMOVQ 1504(R26), F1
+	FMOVQ 1392(R26), F1
 	FMOVQ 1824(R26), F2
 	WORD $0x6e22fc23 // fdiv V3, V1, V2
 	FMOVQ F3, 672(R25)
@@ -17651,7 +17752,7 @@ l57:
 	WORD $0x6ea0a402 // umaxp.4s V2, V0, V0
 	VMOV V2.D[0], R27
 	TST R27, R27
-	BEQ l1468
+	BEQ l1474
 	FMOVQ 16(R11), F2
 	FMOVQ F2, 944(R25)
 	VMOV V4.B16, V2.B16
@@ -17668,7 +17769,7 @@ l57:
 	VMOV V4.B16, V14.B16
 	VMOV V4.B16, V15.B16
 	MOVD R1, R14
-	FMOVQ 1488(R26), F16
+	FMOVQ 1504(R26), F16
 l76:
 	MOVD $16, R15
 	MUL R14, R15
@@ -17807,7 +17908,7 @@ l76:
 	FMOVQ 1760(R26), F27
 	WORD $0x6ebbe75c // fcmgt V28, V26, V27
 	WORD $0x6e7b1f5c // bsl V28, V26, V27
-	FMOVQ 1504(R26), F26
+	FMOVQ 1392(R26), F26
 	WORD $0x6e3cff5c // fdiv V28, V26, V28
 	WORD $0x6e37df97 // fmul V23, V28, V23
 	WORD $0x6e38df98 // fmul V24, V28, V24
@@ -17884,15 +17985,15 @@ l76:
 	WORD $0x4e06038e // tbl V14, V28, V6
 	VMOVI $0, V25.B16
 	VMOVI $0, V26.B16
-	MOVD R1, R11
+	MOVD R1, R14
 l239:
-	MOVD $16, R14
-	MUL R11, R14
-	ADD R14, R25, R14
-	FMOVQ 0(R14), F27
-	FMOVQ 128(R14), F28
-	FMOVQ 256(R14), F29
-	FMOVQ 384(R14), F30
+	MOVD $16, R15
+	MUL R14, R15
+	ADD R15, R25, R15
+	FMOVQ 0(R15), F27
+	FMOVQ 128(R15), F28
+	FMOVQ 256(R15), F29
+	FMOVQ 384(R15), F30
 	WORD $0x0e77c37f // smull.8h V31, V27, V23
 	WORD $0x4e77c360 // smull2.8h V0, V27, V23
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
@@ -17919,11 +18020,11 @@ l239:
 	WORD $0x6e6e8400 // sub.8h V0, V0, V14
 	WORD $0x4e606f39 // smin.8h V25, V25, V0
 	WORD $0x4e60675a // smax.8h V26, V26, V0
-	ADD $1, R11, R11
-	CMP $8, R11
+	ADD $1, R14, R14
+	CMP $8, R14
 	FMOVQ 928(R25), F0
 	BLT l239
-	FMOVQ 1456(R26), F7
+	FMOVQ 1472(R26), F7
 	WORD $0x4e070328 // tbl V8, V25, V7
 	WORD $0x4e686f28 // smin.8h V8, V25, V8
 	WORD $0x4f300508 // sshr.4s V8, V8, #16
@@ -17960,8 +18061,8 @@ l239:
 	FMOVQ F14, 1024(R25)
 	FMOVQ F18, 1088(R25)
 	CMP $0, R6
-	MOVD R1, R11
-	BLE l909
+	MOVD R1, R14
+	BLE l912
 l276:
 	FMOVQ 1088(R25), F0
 	FMOVQ 1024(R25), F1
@@ -17980,10 +18081,10 @@ l276:
 	WORD $0x6e25dd85 // fmul V5, V12, V5
 	WORD $0x6e28dd88 // fmul V8, V12, V8
 	WORD $0x6e2bdd8b // fmul V11, V12, V11
-	MOVD $8, R14
-	MUL R11, R14
-	ADD R14, R5, R14
-	FMOVS 0(R14), F13
+	MOVD $8, R15
+	MUL R14, R15
+	ADD R15, R5, R15
+	FMOVS 0(R15), F13
 	VDUP V13.S[0], V13.S4
 	FMOVQ 1552(R26), F14
 	WORD $0x6e2e1dad // eor V13, V13, V14
@@ -17995,7 +18096,7 @@ l276:
 	WORD $0x4e2dcd11 // fmla V17, V8, V13
 	VMOV V10.B16, V18.B16
 	WORD $0x4e2dcd72 // fmla V18, V11, V13
-	FMOVS 4(R14), F13
+	FMOVS 4(R15), F13
 	VDUP V13.S[0], V13.S4
 	VMOV V0.B16, V19.B16
 	WORD $0x4e2dcc53 // fmla V19, V2, V13
@@ -18013,7 +18114,7 @@ l276:
 	WORD $0x4e2dcdb6 // fmla V22, V13, V13
 	WORD $0x4e34ce96 // fmla V22, V20, V20
 	WORD $0x4e35ceb6 // fmla V22, V21, V21
-	FMOVQ 1504(R26), F23
+	FMOVQ 1392(R26), F23
 	WORD $0x6eb7e6d8 // fcmgt V24, V22, V23
 	WORD $0x6e771ed8 // bsl V24, V22, V23
 	WORD $0x6e38fef6 // fdiv V22, V23, V24
@@ -18075,17 +18176,17 @@ l276:
 	WORD $0x6eb9e654 // fcmgt V20, V18, V25
 	WORD $0x6e6e1e74 // bsl V20, V19, V14
 	WORD $0x4e110293 // tbl V19, V20, V17
-	MOVD R1, R14
+	MOVD R1, R15
 	VMOVI $0, V20.B16
 	FMOVQ 752(R25), F21
 l358:
-	MOVD $16, R15
-	MUL R14, R15
-	ADD R15, R25, R15
-	FMOVQ 0(R15), F22
-	FMOVQ 128(R15), F25
-	FMOVQ 256(R15), F29
-	FMOVQ 384(R15), F30
+	MOVD $16, R16
+	MUL R15, R16
+	ADD R16, R25, R16
+	FMOVQ 0(R16), F22
+	FMOVQ 128(R16), F25
+	FMOVQ 256(R16), F29
+	FMOVQ 384(R16), F30
 	WORD $0x0e6bc2df // smull.8h V31, V22, V11
 	WORD $0x4e6bc2d1 // smull2.8h V17, V22, V11
 	WORD $0x4f3127ff // srshr.4s V31, V31, #15
@@ -18117,9 +18218,9 @@ l358:
 	WORD $0x4e591ad9 // uzp1.8h V25, V22, V25
 	WORD $0x4e746731 // smax.8h V17, V25, V20
 	WORD $0x4e756e31 // smin.8h V17, V17, V21
-	FMOVQ F17, 512(R15)
-	ADD $1, R14, R14
-	CMP $8, R14
+	FMOVQ F17, 512(R16)
+	ADD $1, R15, R15
+	CMP $8, R15
 	FMOVQ 1376(R26), F17
 	BLT l358
 	VMOVI $0, V2.B16
@@ -18128,14 +18229,14 @@ l358:
 	VMOVI $0, V15.B16
 	VMOVI $0, V16.B16
 	VMOVI $0, V19.B16
-	MOVD R1, R14
-	FMOVQ 1488(R26), F22
+	MOVD R1, R15
+	FMOVQ 1504(R26), F22
 	FMOVQ 768(R25), F23
 l379:
-	MOVD $16, R15
-	MUL R14, R15
-	ADD R15, R25, R15
-	FMOVQ 512(R15), F24
+	MOVD $16, R16
+	MUL R15, R16
+	ADD R16, R25, R16
+	FMOVQ 512(R16), F24
 	WORD $0x4f155718 // shl.8h V24, V24, #5
 	WORD $0x0e77c319 // smull.8h V25, V24, V23
 	WORD $0x4e77c31a // smull2.8h V26, V24, V23
@@ -18148,10 +18249,10 @@ l379:
 	WORD $0x0e7ac358 // smull.8h V24, V26, V26
 	WORD $0x4e7ac35b // smull2.8h V27, V26, V26
 	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
-	FMOVQ 0(R15), F24
-	FMOVQ 128(R15), F28
-	FMOVQ 256(R15), F29
-	FMOVQ 384(R15), F30
+	FMOVQ 0(R16), F24
+	FMOVQ 128(R16), F28
+	FMOVQ 256(R16), F29
+	FMOVQ 384(R16), F30
 	WORD $0x0e78c35f // smull.8h V31, V26, V24
 	WORD $0x4e78c351 // smull2.8h V17, V26, V24
 	WORD $0x4eb1bff1 // addp.4s V17, V31, V17
@@ -18170,8 +18271,8 @@ l379:
 	WORD $0x4ebf85ef // add.4s V15, V15, V31
 	WORD $0x4ebc8610 // add.4s V16, V16, V28
 	WORD $0x4ebd8673 // add.4s V19, V19, V29
-	ADD $1, R14, R14
-	CMP $8, R14
+	ADD $1, R15, R15
+	CMP $8, R15
 	FMOVQ 1376(R26), F17
 	BLT l379
 	WORD $0x4e21d842 // scvtf V2, V2
@@ -18189,7 +18290,7 @@ l379:
 	WORD $0x6e2e1f39 // eor V25, V25, V14
 	FMOVQ 1824(R26), F26
 	WORD $0x4e2bcf59 // fmla V25, V26, V11
-	FMOVQ 1504(R26), F27
+	FMOVQ 1392(R26), F27
 	WORD $0x6e39ff7c // fdiv V28, V27, V25
 	FMOVQ 1904(R26), F29
 	WORD $0x6ebde739 // fcmgt V25, V25, V29
@@ -18646,18 +18747,18 @@ l379:
 	VMOVI $0, V6.B16
 	VMOVI $0, V8.B16
 	VMOVI $0, V9.B16
-	MOVD R1, R14
+	MOVD R1, R15
 	FMOVQ 1104(R26), F11
 	FMOVQ 752(R25), F16
 	FMOVQ 768(R25), F23
 l807:
-	MOVD $16, R15
-	MUL R14, R15
-	ADD R15, R25, R15
-	FMOVQ 0(R15), F24
-	FMOVQ 128(R15), F26
-	FMOVQ 256(R15), F27
-	FMOVQ 384(R15), F28
+	MOVD $16, R16
+	MUL R15, R16
+	ADD R16, R25, R16
+	FMOVQ 0(R16), F24
+	FMOVQ 128(R16), F26
+	FMOVQ 256(R16), F27
+	FMOVQ 384(R16), F28
 	WORD $0x0e6cc31d // smull.8h V29, V24, V12
 	WORD $0x4e6cc31e // smull2.8h V30, V24, V12
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
@@ -18689,11 +18790,11 @@ l807:
 	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
 	WORD $0x4e746778 // smax.8h V24, V27, V20
 	WORD $0x4e706f18 // smin.8h V24, V24, V16
-	FMOVQ F24, 512(R15)
-	FMOVQ 0(R15), F26
-	FMOVQ 128(R15), F27
-	FMOVQ 256(R15), F28
-	FMOVQ 384(R15), F29
+	FMOVQ F24, 512(R16)
+	FMOVQ 0(R16), F26
+	FMOVQ 128(R16), F27
+	FMOVQ 256(R16), F28
+	FMOVQ 384(R16), F29
 	WORD $0x4f155718 // shl.8h V24, V24, #5
 	WORD $0x0e77c31e // smull.8h V30, V24, V23
 	WORD $0x4e77c31f // smull2.8h V31, V24, V23
@@ -18748,8 +18849,8 @@ l807:
 	WORD $0x4ebe84c6 // add.4s V6, V6, V30
 	WORD $0x4ebb8508 // add.4s V8, V8, V27
 	WORD $0x4ebc8529 // add.4s V9, V9, V28
-	ADD $1, R14, R14
-	CMP $8, R14
+	ADD $1, R15, R15
+	CMP $8, R15
 	BLT l807
 	WORD $0x4e21d882 // scvtf V2, V4
 	WORD $0x4e21d8c4 // scvtf V4, V6
@@ -18757,6 +18858,9 @@ l807:
 	WORD $0x4e21d926 // scvtf V6, V9
 	WORD $0x4e24d442 // fadd V2, V2, V4
 	WORD $0x4e26d4a4 // fadd V4, V5, V6
+	WORD $0x4e24d442 // fadd V2, V2, V4
+	FMOVQ 64(R11), F4
+	WORD $0x6e24dcc4 // fmul V4, V6, V4
 	WORD $0x4e24d442 // fadd V2, V2, V4
 	FMOVQ 1184(R25), F4
 	WORD $0x6ea2e485 // fcmgt V5, V4, V2
@@ -18773,7 +18877,7 @@ l807:
 	FMOVQ 1136(R25), F14
 	FMOVQ 1152(R25), F15
 	FMOVQ 1168(R25), F17
-	BEQ l907
+	BEQ l910
 	FMOVQ 512(R25), F18
 	FMOVQ 528(R25), F19
 	FMOVQ 544(R25), F21
@@ -18821,8 +18925,8 @@ l807:
 	WORD $0x6ea51e4f // bit V15, V18, V5
 	WORD $0x6ea51eb1 // bit V17, V21, V5
 	WORD $0x6ea51c44 // bit V4, V2, V5
-l907:
-	ADD $1, R11, R11
+l910:
+	ADD $1, R14, R14
 	FMOVQ F15, 1152(R25)
 	FMOVQ F17, 1168(R25)
 	FMOVQ F4, 1184(R25)
@@ -18834,9 +18938,9 @@ l907:
 	FMOVQ F12, 1104(R25)
 	FMOVQ F6, 1024(R25)
 	FMOVQ F10, 1088(R25)
-	CMP R6, R11
+	CMP R6, R14
 	BLT l276
-l909:
+l912:
 	FMOVQ 944(R25), F0
 	FMOVQ 384(R26), F1
 	WORD $0x4e211c00 // and V0, V0, V1
@@ -18872,9 +18976,9 @@ l909:
 	FMOVQ F8, 1408(R25)
 	FMOVQ F9, 1424(R25)
 	CMP $0, R7
-	MOVD R1, R11
-	BLE l1345
-l911:
+	MOVD R1, R14
+	BLE l1351
+l914:
 	FMOVQ 1312(R25), F0
 	FMOVQ F0, 1024(R25)
 	FMOVQ 1328(R25), F1
@@ -18891,8 +18995,8 @@ l911:
 	FMOVQ F6, 1120(R25)
 	FMOVQ 1424(R25), F7
 	FMOVQ F7, 1136(R25)
-	CMP R11, R1
-	BGE l1082
+	CMP R14, R1
+	BGE l1085
 	FMOVQ 1024(R25), F0
 	FMOVQ F0, 1152(R25)
 	FMOVQ 1040(R25), F1
@@ -18911,13 +19015,13 @@ l911:
 	FMOVQ F7, 1504(R25)
 	FMOVQ 1344(R26), F8
 	FMOVQ F8, 1520(R25)
-	MOVD R1, R14
 	MOVD R1, R15
-l913:
-	MOVD $4, R16
-	MUL R15, R16
-	ADD R16, R8, R16
-	MOVW 0(R16), R16
+	MOVD R1, R16
+l916:
+	MOVD $4, R17
+	MUL R16, R17
+	ADD R17, R8, R17
+	MOVW 0(R17), R17
 	FMOVQ 1136(R25), F0
 	FMOVQ F0, 1600(R25)
 	FMOVQ 1072(R25), F1
@@ -18931,19 +19035,19 @@ l913:
 	FMOVQ F2, 1616(R25)
 	FMOVQ 1104(R25), F5
 	FMOVQ F5, 1568(R25)
-	CMP $0, R16
+	CMP $0, R17
 	FMOVQ 1024(R25), F0
 	FMOVQ 1040(R25), F1
 	FMOVQ 1088(R25), F3
 	VMOV V2.B16, V4.B16
-	MOVD R1, R17
-	BLE l1060
-l917:
-	MOVD $8, R19
-	MUL R14, R19
-	ADD $1, R14, R14
-	ADD R19, R9, R19
-	FMOVS 0(R19), F5
+	MOVD R1, R19
+	BLE l1063
+l920:
+	MOVD $8, R20
+	MUL R15, R20
+	ADD $1, R15, R15
+	ADD R20, R9, R20
+	FMOVS 0(R20), F5
 	VDUP V5.S[0], V5.S4
 	FMOVQ 1024(R25), F6
 	WORD $0x4e26d4a7 // fadd V7, V5, V6
@@ -18953,7 +19057,7 @@ l917:
 	WORD $0x4e2ad4ab // fadd V11, V5, V10
 	FMOVQ 1072(R25), F12
 	WORD $0x4e2cd4a5 // fadd V5, V5, V12
-	FMOVS 4(R19), F13
+	FMOVS 4(R20), F13
 	VDUP V13.S[0], V13.S4
 	FMOVQ 1088(R25), F14
 	WORD $0x4e2ed5af // fadd V15, V13, V14
@@ -19022,18 +19126,18 @@ l917:
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD R1, R19
+	MOVD R1, R20
 	FMOVQ 1104(R26), F16
 	FMOVQ 768(R25), F17
-l971:
-	MOVD $16, R20
-	MUL R19, R20
-	ADD R20, R25, R20
-	FMOVQ 512(R20), F18
-	FMOVQ 0(R20), F19
-	FMOVQ 128(R20), F20
-	FMOVQ 256(R20), F22
-	FMOVQ 384(R20), F27
+l974:
+	MOVD $16, R21
+	MUL R20, R21
+	ADD R21, R25, R21
+	FMOVQ 512(R21), F18
+	FMOVQ 0(R21), F19
+	FMOVQ 128(R21), F20
+	FMOVQ 256(R21), F22
+	FMOVQ 384(R21), F27
 	WORD $0x4f155652 // shl.8h V18, V18, #5
 	WORD $0x0e71c25e // smull.8h V30, V18, V17
 	WORD $0x4e71c25f // smull2.8h V31, V18, V17
@@ -19088,9 +19192,9 @@ l971:
 	WORD $0x4ebe85ad // add.4s V13, V13, V30
 	WORD $0x4eb485ce // add.4s V14, V14, V20
 	WORD $0x4eb685ef // add.4s V15, V15, V22
-	ADD $1, R19, R19
-	CMP $8, R19
-	BLT l971
+	ADD $1, R20, R20
+	CMP $8, R20
+	BLT l974
 	WORD $0x4e21d986 // scvtf V6, V12
 	WORD $0x4e21d9ac // scvtf V12, V13
 	WORD $0x4e21d9cd // scvtf V13, V14
@@ -19156,7 +19260,7 @@ l971:
 	WORD $0x6ea71cae // bit V14, V5, V7
 	FMOVQ 1600(R25), F5
 	WORD $0x6ea71cc5 // bit V5, V6, V7
-	ADD $1, R17, R17
+	ADD $1, R19, R19
 	FMOVQ F5, 1600(R25)
 	FMOVQ F14, 1552(R25)
 	FMOVQ F15, 1632(R25)
@@ -19164,15 +19268,15 @@ l971:
 	FMOVQ F13, 1536(R25)
 	FMOVQ F12, 1616(R25)
 	FMOVQ F9, 1568(R25)
-	CMP R16, R17
-	BLT l917
-l1060:
+	CMP R17, R19
+	BLT l920
+l1063:
 	WORD $0x4e24d442 // fadd V2, V2, V4
 	FMOVQ 1616(R25), F4
 	FMOVQ 1632(R25), F5
 	WORD $0x4e25d484 // fadd V4, V4, V5
 	WORD $0x4e24d442 // fadd V2, V2, V4
-	VDUP R15, V4.S4
+	VDUP R16, V4.S4
 	VMOVI $0, V5.B16
 	WORD $0x4ea53484 // cmgt.4s V4, V4, V5
 	FMOVQ 960(R25), F6
@@ -19191,7 +19295,7 @@ l1060:
 	FMOVQ 1472(R25), F13
 	FMOVQ 1488(R25), F14
 	FMOVQ 1504(R25), F15
-	BEQ l1079
+	BEQ l1082
 	WORD $0x6ea71c08 // bit V8, V0, V7
 	WORD $0x6ea71c29 // bit V9, V1, V7
 	FMOVQ 1536(R25), F0
@@ -19206,8 +19310,8 @@ l1060:
 	FMOVQ 1600(R25), F0
 	WORD $0x6ea71c0f // bit V15, V0, V7
 	WORD $0x6ea71c44 // bit V4, V2, V7
-l1079:
-	ADD $1, R15, R15
+l1082:
+	ADD $1, R16, R16
 	FMOVQ F8, 1152(R25)
 	FMOVQ F9, 1168(R25)
 	FMOVQ F10, 1184(R25)
@@ -19217,8 +19321,8 @@ l1079:
 	FMOVQ F14, 1488(R25)
 	FMOVQ F15, 1504(R25)
 	FMOVQ F4, 1520(R25)
-	CMP $4, R15
-	BLT l913
+	CMP $4, R16
+	BLT l916
 	FMOVQ 1152(R25), F0
 	FMOVQ F0, 1024(R25)
 	FMOVQ 1168(R25), F1
@@ -19235,7 +19339,7 @@ l1079:
 	FMOVQ F6, 1120(R25)
 	FMOVQ 1504(R25), F7
 	FMOVQ F7, 1136(R25)
-l1082:
+l1085:
 	FMOVQ 1088(R25), F0
 	FMOVQ 1024(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
@@ -19252,7 +19356,7 @@ l1082:
 	WORD $0x4e25ccac // fmla V12, V5, V5
 	WORD $0x4e28cd0c // fmla V12, V8, V8
 	WORD $0x4e2bcd6c // fmla V12, V11, V11
-	FMOVQ 1504(R26), F13
+	FMOVQ 1392(R26), F13
 	WORD $0x6eade58e // fcmgt V14, V12, V13
 	WORD $0x6e6d1d8e // bsl V14, V12, V13
 	WORD $0x6e2efdac // fdiv V12, V13, V14
@@ -19372,19 +19476,19 @@ l1082:
 	VMOVI $0, V1.B16
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
-	MOVD R1, R14
+	MOVD R1, R15
 	FMOVQ 1104(R26), F6
 	FMOVQ 768(R25), F7
 	VMOVI $0, V9.B16
-	FMOVQ 1488(R26), F10
-l1181:
-	MOVD $16, R15
-	MUL R14, R15
-	ADD R15, R25, R15
-	FMOVQ 0(R15), F14
-	FMOVQ 128(R15), F20
-	FMOVQ 256(R15), F21
-	FMOVQ 384(R15), F24
+	FMOVQ 1504(R26), F10
+l1184:
+	MOVD $16, R16
+	MUL R15, R16
+	ADD R16, R25, R16
+	FMOVQ 0(R16), F14
+	FMOVQ 128(R16), F20
+	FMOVQ 256(R16), F21
+	FMOVQ 384(R16), F24
 	WORD $0x0e7bc1d9 // smull.8h V25, V14, V27
 	WORD $0x4e7bc1da // smull2.8h V26, V14, V27
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
@@ -19418,10 +19522,10 @@ l1181:
 	FMOVQ 784(R25), F20
 	WORD $0x4e746dce // smin.8h V14, V14, V20
 	WORD $0x4e6a85d5 // add.8h V21, V14, V10
-	FMOVQ 0(R15), F24
-	FMOVQ 128(R15), F25
-	FMOVQ 256(R15), F26
-	FMOVQ 384(R15), F28
+	FMOVQ 0(R16), F24
+	FMOVQ 128(R16), F25
+	FMOVQ 256(R16), F26
+	FMOVQ 384(R16), F28
 	WORD $0x4f1555dd // shl.8h V29, V14, #5
 	WORD $0x0e67c3be // smull.8h V30, V29, V7
 	WORD $0x4e67c3bf // smull2.8h V31, V29, V7
@@ -19467,10 +19571,10 @@ l1181:
 	WORD $0x6e790f18 // uqadd.8h V24, V24, V25
 	WORD $0x6e7c0f59 // uqadd.8h V25, V26, V28
 	WORD $0x6e790f18 // uqadd.8h V24, V24, V25
-	FMOVQ 0(R15), F25
-	FMOVQ 128(R15), F26
-	FMOVQ 256(R15), F28
-	FMOVQ 384(R15), F29
+	FMOVQ 0(R16), F25
+	FMOVQ 128(R16), F26
+	FMOVQ 256(R16), F28
+	FMOVQ 384(R16), F29
 	WORD $0x4f1556be // shl.8h V30, V21, #5
 	WORD $0x0e67c3df // smull.8h V31, V30, V7
 	WORD $0x4e67c3ca // smull2.8h V10, V30, V7
@@ -19519,11 +19623,11 @@ l1181:
 	WORD $0x6e6a2f0a // uqsub.8h V10, V24, V10
 	WORD $0x6e698d4a // cmeq.8h V10, V10, V9
 	WORD $0x6e751dca // bsl V10, V14, V21
-	FMOVQ F10, 512(R15)
-	FMOVQ 0(R15), F14
-	FMOVQ 128(R15), F21
-	FMOVQ 256(R15), F24
-	FMOVQ 384(R15), F25
+	FMOVQ F10, 512(R16)
+	FMOVQ 0(R16), F14
+	FMOVQ 128(R16), F21
+	FMOVQ 256(R16), F24
+	FMOVQ 384(R16), F25
 	WORD $0x4f15554a // shl.8h V10, V10, #5
 	WORD $0x0e67c15a // smull.8h V26, V10, V7
 	WORD $0x4e67c15c // smull2.8h V28, V10, V7
@@ -19578,16 +19682,19 @@ l1181:
 	WORD $0x4eba8421 // add.4s V1, V1, V26
 	WORD $0x4eb58463 // add.4s V3, V3, V21
 	WORD $0x4eb88484 // add.4s V4, V4, V24
-	ADD $1, R14, R14
-	CMP $8, R14
-	FMOVQ 1488(R26), F10
-	BLT l1181
+	ADD $1, R15, R15
+	CMP $8, R15
+	FMOVQ 1504(R26), F10
+	BLT l1184
 	WORD $0x4e21d800 // scvtf V0, V0
 	WORD $0x4e21d821 // scvtf V1, V1
 	WORD $0x4e21d862 // scvtf V2, V3
 	WORD $0x4e21d883 // scvtf V3, V4
 	WORD $0x4e21d400 // fadd V0, V0, V1
 	WORD $0x4e23d441 // fadd V1, V2, V3
+	WORD $0x4e21d400 // fadd V0, V0, V1
+	FMOVQ 64(R11), F1
+	WORD $0x6e21dc61 // fmul V1, V3, V1
 	WORD $0x4e21d400 // fadd V0, V0, V1
 	FMOVQ 1296(R25), F1
 	WORD $0x6ea0e422 // fcmgt V2, V1, V0
@@ -19604,7 +19711,7 @@ l1181:
 	FMOVQ 1248(R25), F14
 	FMOVQ 1264(R25), F15
 	FMOVQ 1280(R25), F16
-	BEQ l1343
+	BEQ l1349
 	FMOVQ 512(R25), F17
 	FMOVQ 528(R25), F18
 	FMOVQ 544(R25), F19
@@ -19654,8 +19761,8 @@ l1181:
 	WORD $0x6ea21e2f // bit V15, V17, V2
 	WORD $0x6ea21e70 // bit V16, V19, V2
 	WORD $0x6ea21c01 // bit V1, V0, V2
-l1343:
-	ADD $1, R11, R11
+l1349:
+	ADD $1, R14, R14
 	FMOVQ F3, 944(R25)
 	FMOVQ F4, 976(R25)
 	FMOVQ F5, 992(R25)
@@ -19683,9 +19790,9 @@ l1343:
 	FMOVQ F21, 1408(R25)
 	FMOVQ 1136(R25), F22
 	FMOVQ F22, 1424(R25)
-	CMP R7, R11
-	BLT l911
-l1345:
+	CMP R7, R14
+	BLT l914
+l1351:
 	FMOVQ 1264(R25), F0
 	FMOVQ 800(R25), F1
 	WORD $0x6ea14402 // ushl.4s V2, V0, V1
@@ -19766,7 +19873,7 @@ l1345:
 	WORD $0x6eb3a674 // umaxp.4s V20, V19, V19
 	VMOV V20.D[0], R27
 	TST R27, R27
-	BEQ l1467
+	BEQ l1473
 	WORD $0x6eb31e43 // bit V3, V18, V19
 	FMOVQ F3, 0(R13)
 	WORD $0x4f3f0623 // sshr.4s V3, V17, #1
@@ -19845,13 +19952,13 @@ l1345:
 	FMOVQ F0, 16(R11)
 	FMOVQ F3, 32(R11)
 	FMOVQ F2, 48(R11)
-l1467:
+l1473:
 	VMOVI $0, V4.B16
 	FMOVQ 1344(R26), F1
 	FMOVQ 448(R26), F3
 	FMOVQ 352(R26), F5
 	FMOVQ 656(R25), F6
-l1468:
+l1474:
 	ADD $4, R10, R10
 	CMP R0, R10
 	BLT l57
@@ -19888,7 +19995,7 @@ TEXT ·tryBC7Mode7NEON(SB), 0, $2528-152
 	WORD $0x6e211c63 // eor V3, V3, V1
 	WORD $0x4e21d864 // scvtf V4, V3
 	FMOVQ F4, 1184(R25)
-	FMOVQ 1504(R26), F5
+	FMOVQ 1392(R26), F5
 	WORD $0x6e24fca6 // fdiv V6, V5, V4
 	FMOVQ F6, 1200(R25)
 	FMOVQ 1696(R26), F7
@@ -19920,7 +20027,7 @@ TEXT ·tryBC7Mode7NEON(SB), 0, $2528-152
 	FMOVQ F3, 1296(R25)
 	WORD $0x4f215430 // shl.4s V16, V1, #1
 	FMOVQ F16, 1312(R25)
-	FMOVQ 1408(R26), F17
+	FMOVQ 1424(R26), F17
 	WORD $0x4ea96631 // smax.4s V17, V17, V9
 	FMOVQ 32(R26), F18
 	WORD $0x6eb26e31 // umin.4s V17, V17, V18
@@ -19957,7 +20064,7 @@ l39:
 	FMOVQ F4, 1360(R25)
 	CMP $0, R7
 	MOVD R1, R14
-	BLE l1807
+	BLE l1813
 l54:
 	CMP $0, R6
 	FMOVQ 352(R26), F0
@@ -19995,7 +20102,7 @@ l62:
 	WORD $0x6ea0a408 // umaxp.4s V8, V0, V0
 	VMOV V8.D[0], R27
 	TST R27, R27
-	BEQ l1799
+	BEQ l1805
 	WORD $0x4e231c88 // and V8, V4, V3
 	WORD $0x4e042d0f // smov R15, V8, #0
 	MOVD $4, R16
@@ -20100,7 +20207,7 @@ l108:
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
 	MOVD R1, R16
-	FMOVQ 1488(R26), F16
+	FMOVQ 1504(R26), F16
 l139:
 	MOVD $16, R17
 	MUL R16, R17
@@ -20204,7 +20311,7 @@ l139:
 	WORD $0x4e21d9ad // scvtf V13, V13
 	WORD $0x4e21d9ce // scvtf V14, V14
 	WORD $0x4e21d9ef // scvtf V15, V15
-	FMOVQ 1504(R26), F17
+	FMOVQ 1392(R26), F17
 	WORD $0x6e22fe32 // fdiv V18, V17, V2
 	FMOVQ F18, 1648(R25)
 	WORD $0x6e20de53 // fmul V19, V18, V0
@@ -20366,7 +20473,7 @@ l311:
 	CMP $8, R16
 	FMOVQ 1552(R25), F1
 	BLT l311
-	FMOVQ 1456(R26), F7
+	FMOVQ 1472(R26), F7
 	WORD $0x4e070328 // tbl V8, V25, V7
 	WORD $0x4e686f28 // smin.8h V8, V25, V8
 	WORD $0x4f300508 // sshr.4s V8, V8, #16
@@ -20408,7 +20515,7 @@ l311:
 	FMOVQ F19, 1744(R25)
 	CMP $0, R8
 	MOVD R1, R16
-	BLE l1046
+	BLE l1049
 l351:
 	FMOVQ 1744(R25), F0
 	FMOVQ 1680(R25), F1
@@ -20460,7 +20567,7 @@ l351:
 	WORD $0x4e2dcdb6 // fmla V22, V13, V13
 	WORD $0x4e34ce96 // fmla V22, V20, V20
 	WORD $0x4e35ceb6 // fmla V22, V21, V21
-	FMOVQ 1504(R26), F23
+	FMOVQ 1392(R26), F23
 	WORD $0x6eb7e6d8 // fcmgt V24, V22, V23
 	WORD $0x6e771ed8 // bsl V24, V22, V23
 	WORD $0x6e38fef6 // fdiv V22, V23, V24
@@ -20578,7 +20685,7 @@ l433:
 	VMOVI $0, V16.B16
 	VMOVI $0, V19.B16
 	MOVD R1, R17
-	FMOVQ 1488(R26), F22
+	FMOVQ 1504(R26), F22
 	FMOVQ 1264(R25), F23
 l456:
 	MOVD $16, R19
@@ -20638,7 +20745,7 @@ l456:
 	WORD $0x6e2e1f39 // eor V25, V25, V14
 	FMOVQ 1568(R25), F26
 	WORD $0x4e2bcf59 // fmla V25, V26, V11
-	FMOVQ 1504(R26), F27
+	FMOVQ 1392(R26), F27
 	WORD $0x6e39ff7c // fdiv V28, V27, V25
 	FMOVQ 1904(R26), F29
 	WORD $0x6ebde739 // fcmgt V25, V25, V29
@@ -21273,6 +21380,9 @@ l932:
 	WORD $0x4e24d442 // fadd V2, V2, V4
 	WORD $0x4e26d4a4 // fadd V4, V5, V6
 	WORD $0x4e24d442 // fadd V2, V2, V4
+	FMOVQ 64(R3), F4
+	WORD $0x6e24dcc4 // fmul V4, V6, V4
+	WORD $0x4e24d442 // fadd V2, V2, V4
 	FMOVQ 1840(R25), F4
 	WORD $0x6ea2e485 // fcmgt V5, V4, V2
 	WORD $0x6ea5a4a6 // umaxp.4s V6, V5, V5
@@ -21288,7 +21398,7 @@ l932:
 	FMOVQ 1792(R25), F21
 	FMOVQ 1808(R25), F22
 	FMOVQ 1824(R25), F23
-	BEQ l1044
+	BEQ l1047
 	FMOVQ 832(R25), F24
 	FMOVQ 848(R25), F25
 	FMOVQ 864(R25), F26
@@ -21335,7 +21445,7 @@ l932:
 	WORD $0x6ea51f16 // bit V22, V24, V5
 	WORD $0x6ea51f57 // bit V23, V26, V5
 	WORD $0x6ea51c44 // bit V4, V2, V5
-l1044:
+l1047:
 	ADD $1, R16, R16
 	FMOVQ F22, 1808(R25)
 	FMOVQ F23, 1824(R25)
@@ -21350,7 +21460,7 @@ l1044:
 	FMOVQ F15, 1744(R25)
 	CMP R8, R16
 	BLT l351
-l1046:
+l1049:
 	FMOVQ 1680(R25), F0
 	FMOVQ F0, 1568(R25)
 	FMOVQ 1696(R25), F1
@@ -21383,8 +21493,8 @@ l1046:
 	FMOVQ F7, 2048(R25)
 	CMP $0, R9
 	MOVD R1, R16
-	BLE l1551
-l1047:
+	BLE l1557
+l1050:
 	FMOVQ 2048(R25), F0
 	FMOVQ F0, 1792(R25)
 	FMOVQ 2032(R25), F1
@@ -21402,7 +21512,7 @@ l1047:
 	FMOVQ 1936(R25), F7
 	FMOVQ F7, 1680(R25)
 	CMP R16, R1
-	BGE l1274
+	BGE l1277
 	FMOVQ 1680(R25), F0
 	FMOVQ 1808(R26), F1
 	WORD $0x6e21dc02 // fmul V2, V0, V1
@@ -21456,7 +21566,7 @@ l1047:
 	FMOVQ F17, 2272(R25)
 	MOVD R1, R17
 	MOVD R1, R19
-l1073:
+l1076:
 	MOVD $4, R20
 	MUL R19, R20
 	ADD R20, R11, R20
@@ -21480,8 +21590,8 @@ l1073:
 	FMOVQ 1744(R25), F3
 	VMOV V2.B16, V4.B16
 	MOVD R1, R21
-	BLE l1252
-l1077:
+	BLE l1255
+l1080:
 	MOVD $8, R22
 	MUL R17, R22
 	ADD $1, R17, R17
@@ -21593,7 +21703,7 @@ l1077:
 	MOVD R1, R22
 	FMOVQ 1104(R26), F16
 	FMOVQ 1264(R25), F17
-l1155:
+l1158:
 	MOVD $16, R23
 	MUL R22, R23
 	ADD R23, R25, R23
@@ -21658,7 +21768,7 @@ l1155:
 	WORD $0x4eb785ef // add.4s V15, V15, V23
 	ADD $1, R22, R22
 	CMP $8, R22
-	BLT l1155
+	BLT l1158
 	WORD $0x4e21d986 // scvtf V6, V12
 	WORD $0x4e21d9ac // scvtf V12, V13
 	WORD $0x4e21d9cd // scvtf V13, V14
@@ -21742,8 +21852,8 @@ l1155:
 	FMOVQ F12, 2368(R25)
 	FMOVQ F9, 2320(R25)
 	CMP R20, R21
-	BLT l1077
-l1252:
+	BLT l1080
+l1255:
 	WORD $0x4e24d442 // fadd V2, V2, V4
 	FMOVQ 2368(R25), F4
 	FMOVQ 2384(R25), F5
@@ -21768,7 +21878,7 @@ l1252:
 	FMOVQ 2224(R25), F13
 	FMOVQ 2240(R25), F14
 	FMOVQ 2256(R25), F15
-	BEQ l1271
+	BEQ l1274
 	WORD $0x6ea71c08 // bit V8, V0, V7
 	WORD $0x6ea71c29 // bit V9, V1, V7
 	FMOVQ 2288(R25), F0
@@ -21783,7 +21893,7 @@ l1252:
 	FMOVQ 2352(R25), F0
 	WORD $0x6ea71c0f // bit V15, V0, V7
 	WORD $0x6ea71c44 // bit V4, V2, V7
-l1271:
+l1274:
 	ADD $1, R19, R19
 	FMOVQ F8, 2144(R25)
 	FMOVQ F9, 2160(R25)
@@ -21795,7 +21905,7 @@ l1271:
 	FMOVQ F15, 2256(R25)
 	FMOVQ F4, 2272(R25)
 	CMP $4, R19
-	BLT l1073
+	BLT l1076
 	FMOVQ 2256(R25), F0
 	FMOVQ F0, 1792(R25)
 	FMOVQ 2240(R25), F1
@@ -21812,7 +21922,7 @@ l1271:
 	FMOVQ F6, 1696(R25)
 	FMOVQ 2144(R25), F7
 	FMOVQ F7, 1680(R25)
-l1274:
+l1277:
 	FMOVQ 1744(R25), F0
 	FMOVQ 1680(R25), F1
 	WORD $0x4ea1d402 // fsub V2, V0, V1
@@ -21829,7 +21939,7 @@ l1274:
 	WORD $0x4e25ccac // fmla V12, V5, V5
 	WORD $0x4e28cd0c // fmla V12, V8, V8
 	WORD $0x4e2bcd6c // fmla V12, V11, V11
-	FMOVQ 1504(R26), F13
+	FMOVQ 1392(R26), F13
 	WORD $0x6eade58e // fcmgt V14, V12, V13
 	WORD $0x6e6d1d8e // bsl V14, V12, V13
 	WORD $0x6e2efdac // fdiv V12, V13, V14
@@ -21953,8 +22063,8 @@ l1274:
 	FMOVQ 1104(R26), F6
 	FMOVQ 1264(R25), F7
 	VMOVI $0, V9.B16
-	FMOVQ 1488(R26), F10
-l1373:
+	FMOVQ 1504(R26), F10
+l1376:
 	MOVD $16, R19
 	MUL R17, R19
 	ADD R19, R25, R19
@@ -22161,8 +22271,8 @@ l1373:
 	WORD $0x4eb88484 // add.4s V4, V4, V24
 	ADD $1, R17, R17
 	CMP $8, R17
-	FMOVQ 1488(R26), F10
-	BLT l1373
+	FMOVQ 1504(R26), F10
+	BLT l1376
 	WORD $0x4e21d800 // scvtf V0, V0
 	WORD $0x4e21d821 // scvtf V1, V1
 	WORD $0x4e21d862 // scvtf V2, V3
@@ -22183,6 +22293,9 @@ l1373:
 	WORD $0x4e21d400 // fadd V0, V0, V1
 	WORD $0x4e23d441 // fadd V1, V2, V3
 	WORD $0x4e21d400 // fadd V0, V0, V1
+	FMOVQ 64(R3), F1
+	WORD $0x6e21dc61 // fmul V1, V3, V1
+	WORD $0x4e21d400 // fadd V0, V0, V1
 	FMOVQ 1920(R25), F1
 	WORD $0x6ea0e422 // fcmgt V2, V1, V0
 	WORD $0x6ea2a443 // umaxp.4s V3, V2, V2
@@ -22198,7 +22311,7 @@ l1373:
 	FMOVQ 1872(R25), F19
 	FMOVQ 1888(R25), F20
 	FMOVQ 1904(R25), F21
-	BEQ l1549
+	BEQ l1555
 	FMOVQ 832(R25), F22
 	FMOVQ 848(R25), F23
 	FMOVQ 864(R25), F24
@@ -22246,7 +22359,7 @@ l1373:
 	WORD $0x6ea21ed4 // bit V20, V22, V2
 	WORD $0x6ea21f15 // bit V21, V24, V2
 	WORD $0x6ea21c01 // bit V1, V0, V2
-l1549:
+l1555:
 	ADD $1, R16, R16
 	FMOVQ F3, 1568(R25)
 	FMOVQ F5, 1584(R25)
@@ -22272,8 +22385,8 @@ l1549:
 	FMOVQ 1792(R25), F23
 	FMOVQ F23, 2048(R25)
 	CMP R9, R16
-	BLT l1047
-l1551:
+	BLT l1050
+l1557:
 	FMOVQ 1552(R25), F0
 	FMOVQ 448(R26), F1
 	WORD $0x4e619c00 // mul.8h V0, V0, V1
@@ -22428,7 +22541,7 @@ l1551:
 	WORD $0x6ea2a444 // umaxp.4s V4, V2, V2
 	VMOV V4.D[0], R27
 	TST R27, R27
-	BEQ l1797
+	BEQ l1803
 	WORD $0x6ea21c20 // bit V0, V1, V2
 	FMOVQ F0, 0(R13)
 	FMOVQ 64(R25), F0
@@ -22575,7 +22688,7 @@ l1551:
 	FMOVQ F0, 16(R4)
 	FMOVQ F5, 32(R4)
 	FMOVQ F2, 48(R4)
-l1797:
+l1803:
 	FMOVQ 1440(R25), F0
 	WORD $0x6ea31c20 // bit V0, V1, V3
 	FMOVQ F0, 1440(R25)
@@ -22586,11 +22699,11 @@ l1797:
 	FMOVQ 1152(R25), F5
 	FMOVQ 1344(R26), F6
 	FMOVQ 1168(R25), F7
-l1799:
+l1805:
 	FMOVQ 1440(R25), F0
 	FMOVQ 1344(R25), F8
 	WORD $0x4ea8d400 // fsub V0, V0, V8
-	FMOVQ 1504(R26), F9
+	FMOVQ 1392(R26), F9
 	WORD $0x6ea9e40a // fcmgt V10, V0, V9
 	WORD $0x6e691c0a // bsl V10, V0, V9
 	WORD $0x4e631d40 // bic V0, V10, V3
@@ -22602,7 +22715,7 @@ l1799:
 	FMOVQ F2, 1360(R25)
 	CMP R7, R14
 	BLT l54
-l1807:
+l1813:
 	FMOVQ 1376(R25), F0
 	FMOVQ F0, 1952(R3)
 	FMOVQ F0, 2976(R3)
@@ -22655,11 +22768,11 @@ WORDS(1248, 0x1000000014, 0x1600000012, 0xff000000fc000000, 0xf8000000fe000000)
 WORDS(1280, 0x100000001, 0x100000000, 0x800000006, 0x600000008)
 WORDS(1312, 0x303030303030303, 0x303030303030303, 0x404040400000000, 0xc0c0c0c08080808)
 WORDS(1344, 0x7149f2ca7149f2ca, 0x7149f2ca7149f2ca, 0x3089705f3089705f, 0x3089705f3089705f)
-WORDS(1376, 0x504050401000100, 0xd0c0d0c09080908, 0x5555555555555555, 0x5555555555555555)
-WORDS(1408, 0xffffffe1ffffffe1, 0xffffffe1ffffffe1, 0x497e0100497e0100, 0x497e0100497e0100)
-WORDS(1440, 0xf149f2caf149f2ca, 0xf149f2caf149f2ca, 0x504070601000302, 0xd0c0f0e09080b0a)
-WORDS(1472, 0x437f0000437f0000, 0x437f0000437f0000, 0x1000100010001, 0x1000100010001)
-WORDS(1504, 0x3f8000003f800000, 0x3f8000003f800000, 0x3d8000003d800000, 0x3d8000003d800000)
+WORDS(1376, 0x504050401000100, 0xd0c0d0c09080908, 0x3f8000003f800000, 0x3f8000003f800000)
+WORDS(1408, 0x5555555555555555, 0x5555555555555555, 0xffffffe1ffffffe1, 0xffffffe1ffffffe1)
+WORDS(1440, 0x497e0100497e0100, 0x497e0100497e0100, 0xf149f2caf149f2ca, 0xf149f2caf149f2ca)
+WORDS(1472, 0x504070601000302, 0xd0c0f0e09080b0a, 0x437f0000437f0000, 0x437f0000437f0000)
+WORDS(1504, 0x1000100010001, 0x1000100010001, 0x3d8000003d800000, 0x3d8000003d800000)
 WORDS(1536, 0x4000000040000000, 0x4000000040000000, 0x8000000080000000, 0x8000000080000000)
 WORDS(1568, 0x3ef5c28f3ef5c28f, 0x3ef5c28f3ef5c28f, 0x3f051eb83f051eb8, 0x3f051eb83f051eb8)
 WORDS(1600, 0x3c1374bc3c1374bc, 0x3c1374bc3c1374bc, 0x3efdb22d3efdb22d, 0x3efdb22d3efdb22d)

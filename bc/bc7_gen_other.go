@@ -16,8 +16,8 @@ func wantAgainRun(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 float32, a
 	wantAgainPortable(a0, a1, a2, a3, a4, a5, a6)
 }
 
-func startBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 uint32, a9 int) {
-	startBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9)
+func startBC7Run(a0 int, a1 int, a2 []byte, a3 []byte, a4 []byte, a5 []byte, a6 []byte, a7 int, a8 uint32, a9 int, a10 float32) {
+	startBC7Portable(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10)
 }
 
 func rankBC7RotationsRun(a0 int, a1 int, a2 []byte) {

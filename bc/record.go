@@ -16,12 +16,10 @@ import (
 var shaders string
 
 // Record returns an encoder as a GPU runs it. It is for package gpu/vulkan/compress, and of no use to others.
-func Record(format, texels pixel.Format, how texture.Encoding) (_ blockwalk.Recording, err error) {
-	t := task{quality: how.Quality, pinAlpha: how.ExactAlpha}
-	if how.Weights != (Weights{}) && TakesWeights(format) {
-		if t, err = weightedTask(how.Quality, how.Weights); err != nil {
-			return blockwalk.Recording{}, err
-		}
+func Record(format, texels pixel.Format, how texture.Encoding) (blockwalk.Recording, error) {
+	t, err := taskOf(format, how)
+	if err != nil {
+		return blockwalk.Recording{}, err
 	}
 	if t, err = t.encoding(format, texels); err != nil {
 		return blockwalk.Recording{}, err

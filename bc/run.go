@@ -7,13 +7,14 @@ import (
 
 // A task says what to do with each block of a surface.
 type task struct {
-	format   pixel.Format // of the blocks, without an sRGB tag
-	encode   bool
-	quality  Quality
-	opaque   bool // the texels' fourth byte is arbitrary, and stands for 255
-	pinAlpha bool // alphas of 0 and 255 must stay exact
-	weights  Weights
-	record   *script.Script // if not nil, kernels add to it in place of running
+	format      pixel.Format // of the blocks, without an sRGB tag
+	encode      bool
+	quality     Quality
+	opaque      bool // the texels' fourth byte is arbitrary, and stands for 255
+	pinAlpha    bool // alphas of 0 and 255 must stay exact
+	weights     Weights
+	alphaWeight float32        // in BC7; zero is 1
+	record      *script.Script // if not nil, kernels add to it in place of running
 }
 
 const maxTexelBytes = 8

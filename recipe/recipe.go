@@ -38,6 +38,8 @@ type Recipe struct {
 	// ChannelWeights says how much the squared errors of red, green and blue count in
 	// BC1 to BC3: three numbers such as "3,6,1", or "perceptual". Unset, they count equally.
 	ChannelWeights string `option:"channel-weights" help:"'WEIGHTS' of the errors in red, green and blue for BC1 to BC3, such as 3,6,1, or perceptual"`
+	// AlphaWeight says how much the squared error of alpha counts in BC7, against that of one colour channel. Zero means 1.
+	AlphaWeight float64 `option:"alpha-weight" range:"0 256" help:"'WEIGHT' of the error in alpha for BC7, against a colour channel (default 1)"`
 	// RDO trades error for size, from 0 to 10. At 1 the error is hard to see.
 	RDO  float64 `option:"rdo" range:"0 10" help:"trade error for a smaller download, with a 'STRENGTH' from 0 (off) to 10; 1 is hard to see"`
 	Kind Kind    `option:"kind" help:"'KIND' of the values: %s (default auto)"`

@@ -14,6 +14,8 @@ type Encoding struct {
 	ExactAlpha bool
 	// Weights, unless they are zero, multiply the channels' errors in the formats that heed them.
 	Weights recipe.Weights
+	// AlphaWeight, unless it is zero, multiplies the error of alpha when BC7 chooses among modes and endpoints. It counts from 1/256 to 256.
+	AlphaWeight float32
 }
 
 // A Compressor makes blocks on another processor, such as a GPU. Its bytes are those

@@ -9,10 +9,11 @@ import (
 
 // The traits of a BC7 block in its work record.
 const (
-	bc7AlphaLoss = workTraits + iota // the error of decoding every alpha as 255; huge for a cut-out
-	bc7OddBias                       // see bc7Line
-	bc7Tinted                        // not zero unless every texel is grey
-	bc7Pins                          // pinClear, pinOpaque or both, if alpha varies and has those values, which must stay exact
+	bc7AlphaLoss  = workTraits + iota // the error of decoding every alpha as 255; huge for a cut-out
+	bc7OddBias                        // see bc7Line
+	bc7Tinted                         // not zero unless every texel is grey
+	bc7Pins                           // pinClear, pinOpaque or both, if alpha varies and has those values, which must stay exact
+	bc7AlphaExtra                     // by how much the weight of alpha's error is above 1
 )
 
 const pinClear, pinOpaque = 1, 2
@@ -64,7 +65,9 @@ func startBC7(k *lanes.Kernel) {
 		})
 	})
 	r.word(bc7Pins).Store(pins.Get())
-	loss = k.Float(huge).Merge(loss, cutOut.Or(pins.Get().And(k.Int(pinClear)).NotEqual(k.Int(0))))
+	alphaWeight := k.FloatParam("alphaWeight")
+	r.word(bc7AlphaExtra).StoreFloat(alphaWeight.Sub(k.Float(1)))
+	loss = k.Float(huge).Merge(loss.Mul(alphaWeight), cutOut.Or(pins.Get().And(k.Int(pinClear)).NotEqual(k.Int(0))))
 	r.word(bc7AlphaLoss).StoreFloat(loss)
 	losses.StoreFloat(loss)
 
@@ -139,10 +142,14 @@ func (m bc7Mode) alphaLoss(t trial) lanes.Float32s {
 
 // line returns the format of a line through all the channels that the mode has.
 func (m bc7Mode) line(t trial) bc7Line {
-	return bc7Line{
+	l := bc7Line{
 		channels: 3 + min(m.alpha, 1), precision: m.precision(0), pBits: m.pBits,
 		indexBits: t.k.Int(m.index), oddBias: t.word(bc7OddBias).LoadFloat(),
 	}
+	if m.alpha > 0 {
+		l.alphaError = func(errors color) lanes.Float32s { return errors[3] }
+	}
+	return l
 }
 
 func (m bc7Mode) encodeWhole(t trial) encoding {
@@ -196,9 +203,17 @@ func (m bc7Mode) encodeRotated(t trial, choice lanes.Int32s) encoding {
 	if m.selection > 0 {
 		selection = choice.ShiftAllRight(2)
 	}
-	three := bc7Line{channels: 3, precision: m.color, indexBits: k.Int(m.firstIndex).Add(selection)}.
+	// alphaAmong picks the error of whichever channel holds alpha. Channel c does so under rotation first+c.
+	alphaAmong := func(first int) func(color) lanes.Float32s {
+		return func(errors color) lanes.Float32s {
+			return kit.Fold(kit.Build(len(errors), func(c int) lanes.Float32s {
+				return errors[c].Masked(choice.And(k.Int(3)).Equal(k.Int(first + c)))
+			}), lanes.Float32s.Add)
+		}
+	}
+	three := bc7Line{channels: 3, precision: m.color, indexBits: k.Int(m.firstIndex).Add(selection), alphaError: alphaAmong(1)}.
 		gather(func(j lanes.Scalar) []lanes.Int16s { return rotated(j)[:3] }, nil).fit(t, zero)
-	one := bc7Line{channels: 1, precision: m.alpha, indexBits: k.Int(m.index).Sub(selection)}.
+	one := bc7Line{channels: 1, precision: m.alpha, indexBits: k.Int(m.index).Sub(selection), alphaError: alphaAmong(0)}.
 		gather(func(j lanes.Scalar) []lanes.Int16s { return rotated(j)[3:] }, nil).fit(t, zero)
 	return encoding{three.err.Add(one.err), func() bitString {
 		ends := [2][]lanes.Int32s{append(three.ends[0], one.ends[0]...), append(three.ends[1], one.ends[1]...)}
@@ -212,7 +227,18 @@ func rankBC7Rotations(k *lanes.Kernel) {
 	sums := sumPairs(k, kit.MomentCount(4), func(j lanes.Scalar) []lanes.Int32s {
 		return kit.Moments(r.bc7Pair(j, 4), kit.AddHalves, lanes.Int16s.DotProductPairs)
 	})
-	_, m := kit.CovarianceOf(sums, 4, k.Float(1.0/16))
+	_, plain := kit.CovarianceOf(sums, 4, k.Float(1.0/16))
+	// Weighing alpha's error is the same as stretching alpha.
+	stretch := r.word(bc7AlphaExtra).LoadFloat().Add(k.Float(1)).Sqrt()
+	m := kit.Symmetric(4, func(i, j int) lanes.Float32s {
+		entry := plain[i][j]
+		for _, channel := range [...]int{i, j} {
+			if channel == 3 {
+				entry = entry.Mul(stretch)
+			}
+		}
+		return entry
+	})
 	grey := r.word(bc7Tinted).Load().Equal(k.Int(0))
 	for rotation := range 4 {
 		alone := (rotation + 3) % 4

@@ -17,6 +17,8 @@ type bc7Line struct {
 	// oddBias is added to the cost of a p-bit of 1. It is -huge in an opaque block, to
 	// force ones, huge in a wholly clear one, to force zeros, and otherwise zero.
 	oddBias lanes.Float32s
+	// alphaError picks alpha's from the errors of the channels. It is nil if the line never holds alpha.
+	alphaError func(errors color) lanes.Float32s
 }
 
 // A bc7Fit is a line fitted to a subset.
@@ -270,11 +272,15 @@ func (s bc7Subset) fit(t trial, anchor lanes.Int32s) bc7Fit {
 	k := s.k
 	best, indices, least := newSegmentVar(s.extent()), kit.NewVars(zeroBits(k, 2)), lanes.NewVar(k.Float(huge))
 	consider := func(ends segment, assign func(j lanes.Scalar) lanes.Int16s) {
-		err := kit.Fold(s.channelErrors(ends, func(j lanes.Scalar) lanes.Int16s {
+		errors := s.channelErrors(ends, func(j lanes.Scalar) lanes.Int16s {
 			index := assign(j)
 			s.indices.SetAt(j, index)
 			return index
-		}), lanes.Float32s.Add)
+		})
+		err := kit.Fold(errors, lanes.Float32s.Add)
+		if s.alphaError != nil {
+			err = err.Add(s.alphaError(errors).Mul(t.word(bc7AlphaExtra).LoadFloat()))
+		}
 		k.Where(err.Less(least.Get()), func() {
 			least.Set(err)
 			best.set(ends)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image/color"
 	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -109,10 +110,31 @@ func swell(x, y int) uint8 { return uint8(128 + 120*math.Sin(float64(x)/3)*math.
 
 func TestTexconvAlphaWeight(t *testing.T) {
 	s := start(t)
-	s.pictures("a.png")
-	for flags, warns := range map[string]bool{"-aw 2 -f BC7_UNORM": true, "-aw 1 -f BC7_UNORM": false, "-aw 2 -f BC7_UNORM -nogpu": false, "-aw 2 -f DXT5": false} {
-		if s.run(0, "texconv -y a.png "+flags); strings.Contains(s.out, "WARNING: -aw") != warns {
-			t.Errorf("%s printed %q", flags, s.out)
+	random := rand.New(rand.NewPCG(1, 2))
+	s.paint("a.png", 64, 64, func(int, int) color.NRGBA {
+		near := func(middle int) uint8 { return uint8(middle + random.IntN(40)) }
+		return color.NRGBA{near(20), near(100), near(180), near(120)}
+	})
+	want := s.open("a.png", "").Data
+	// misses returns the squared errors of colour, and of alpha.
+	misses := func(flags string) (sums [2]int) {
+		s.run(0, "texconv -y -m 1 -f BC7_UNORM a.png "+flags)
+		s.run(0, "convert a.dds -f rgba8 -m 1 -o plain.dds --force")
+		for i, got := range s.open("plain.dds", "").Data {
+			sums[i%4/3] += (int(got) - int(want[i])) * (int(got) - int(want[i]))
+		}
+		return sums
+	}
+	less, plain, more := misses("-aw 0.1"), misses(""), misses("-aw 8")
+	if less[0] >= plain[0] || less[1] <= plain[1] || more[0] <= plain[0] || 2*more[1] >= plain[1] {
+		t.Errorf("the errors of colour and alpha are %v, %v and %v, at weights of 0.1, 1 and 8", less, plain, more)
+	}
+	if 10*less[0]+less[1] >= 10*plain[0]+plain[1] || more[0]+8*more[1] >= plain[0]+8*plain[1] {
+		t.Errorf("%v or %v is no better than %v by its own measure", less, more, plain)
+	}
+	for _, flags := range []string{"-aw 1", "-aw 8 -nogpu"} {
+		if got := misses(flags); got != plain {
+			t.Errorf("%s gave %v, want %v", flags, got, plain)
 		}
 	}
 }

@@ -54,8 +54,8 @@ var table = [...]Codec{
 // Compress makes blocks with whichever of the codec's functions heeds an encoding.
 func (c *Codec) Compress(dst, src texture.Surface, how texture.Encoding) error {
 	switch src.Format = src.Format.WithSRGB(false); {
-	case how.Weights != (recipe.Weights{}) && bc.TakesWeights(dst.Format):
-		return bc.EncodeWeighted(dst, src, how.Quality, how.Weights)
+	case bc.Texels(dst.Format) != pixel.Unknown: // which alone has weights
+		return bc.EncodeAs(dst, src, how)
 	case how.ExactAlpha && c.EncodeColor != nil:
 		return c.EncodeColor(dst, src, how.Quality)
 	}

@@ -26,7 +26,7 @@ import (
 // passive lists the options that only say what size, format and levels to have, and how to get
 // there. Any other changes the texels of every file. "rdo" changes those of some formats.
 var passive = []string{
-	"format", "auto-format", "format-tag", "target", "tag", "quality", "channel-weights", "rdo", "kind", "for", "layer",
+	"format", "auto-format", "format-tag", "target", "tag", "quality", "channel-weights", "alpha-weight", "rdo", "kind", "for", "layer",
 	"width", "height", "scale", "max-size", "pow2", "whole-blocks", "filter", "edge", "mip-levels", "mip-filter", "weld-edges",
 	"alpha-threshold", "separate-alpha", "keep-zero-alpha", "dither",
 }

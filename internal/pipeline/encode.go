@@ -9,7 +9,7 @@ import (
 )
 
 func (p *Pass) encoding(format pixel.Format) texture.Encoding {
-	return texture.Encoding{Quality: rdo.DraftQuality(format, p.RDO, p.Quality), ExactAlpha: p.ExactAlpha, Weights: p.Weights}
+	return texture.Encoding{Quality: rdo.DraftQuality(format, p.RDO, p.Quality), ExactAlpha: p.ExactAlpha, Weights: p.Weights, AlphaWeight: p.AlphaWeight}
 }
 
 // encode returns a sheet in the format of dst.

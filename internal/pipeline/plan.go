@@ -53,16 +53,17 @@ type Pass struct {
 	WeighAlpha bool // colour counts in proportion to alpha
 
 	// These act on each destination texel, in this order.
-	Normalize bool    // restores the length of filtered normals
-	Gain      float32 // multiplies colour; zero is none
-	ToneMap   recipe.ToneMap
-	Out       Curve       // takes colour from linear light
-	Store     *rows.Remap // places channels
-	Dither    recipe.Dither
-	Quality   recipe.Quality
-	Weights   recipe.Weights // of the channels' errors, in the block formats that take them
-	RDO       float64        // the strength with which blocks trade error for size, if their format can
-	Offload   *Offload       // makes blocks in place of the CPU, if it is not nil; not with MipsFromStored of blocks
+	Normalize   bool    // restores the length of filtered normals
+	Gain        float32 // multiplies colour; zero is none
+	ToneMap     recipe.ToneMap
+	Out         Curve       // takes colour from linear light
+	Store       *rows.Remap // places channels
+	Dither      recipe.Dither
+	Quality     recipe.Quality
+	Weights     recipe.Weights // of the channels' errors, in the block formats that take them
+	AlphaWeight float32        // of that channel's error, in BC7; zero is 1
+	RDO         float64        // the strength with which blocks trade error for size, if their format can
+	Offload     *Offload       // makes blocks in place of the CPU, if it is not nil; not with MipsFromStored of blocks
 
 	// SignedFloats says that a float source spans -1 to 1, as a signed format does.
 	SignedFloats bool

@@ -29,7 +29,7 @@ func (p *Plan) runKeepingCoverage(ctx context.Context, plan pipeline.Plan, sink 
 // halves splits a plan into one that makes plain texels with straight alpha, and the pass that finishes those.
 func (p *Plan) halves(plan pipeline.Plan) (first pipeline.Plan, finish pipeline.Pass) {
 	finish = pipeline.Pass{Store: plan.Load.Store, Dither: plan.Load.Dither, Quality: plan.Load.Quality, RDO: plan.Load.RDO, ExactAlpha: plan.Load.ExactAlpha}
-	finish.Weights, finish.Offload = plan.Load.Weights, plan.Load.Offload
+	finish.Weights, finish.AlphaWeight, finish.Offload = plan.Load.Weights, plan.Load.AlphaWeight, plan.Load.Offload
 	if plan.Load.OutLight {
 		finish.In, finish.Out, finish.OutLight = pipeline.SRGB, pipeline.SRGB, true
 	}

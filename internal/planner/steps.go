@@ -72,7 +72,7 @@ func (p *Plan) pass() pipeline.Pass {
 		FlipGreen: p.FlipGreen, RebuildZ: p.RebuildZ, SignedFloats: p.signedFloats,
 		Filter: filters[cmp.Or(p.Filter, recipe.Triangle)], Edges: [3]recipe.Edge{edge, edge, edge},
 		WeighAlpha: kind == recipe.Color && !p.SeparateAlpha && !p.dropsAlpha, ExactAlpha: kind == recipe.Color,
-		ToneMap: p.ToneMap, Dither: p.Dither, Quality: p.Quality, RDO: p.RDO, Offload: p.Offload,
+		ToneMap: p.ToneMap, Dither: p.Dither, Quality: p.Quality, AlphaWeight: float32(p.AlphaWeight), RDO: p.RDO, Offload: p.Offload,
 	}
 	pass.Weights, _ = recipe.ParseWeights(p.ChannelWeights)
 	if p.Exposure != 0 {

@@ -105,7 +105,7 @@ func (j *job) asStored(format pixel.Format) texkiln.Options {
 	o := texkiln.Options{
 		Format: format, Kind: texkiln.Data, InputCurve: texkiln.CurveNone, OutputCurve: texkiln.CurveNone,
 		MipLevels: j.src.Describe().Levels, AlphaThreshold: j.o.AlphaThreshold, Threads: j.o.Threads, Compressor: j.o.Compressor,
-		Quality: j.o.Quality, ChannelWeights: j.o.ChannelWeights,
+		Quality: j.o.Quality, ChannelWeights: j.o.ChannelWeights, AlphaWeight: j.o.AlphaWeight,
 	}
 	if j.o.RemakeMips {
 		o.MipLevels = 1

@@ -109,7 +109,7 @@ func (c *Command) flags() []flag {
 		assign("-inverty --invert-y", &o.FlipGreen, true), assign("-reconstructz --reconstruct-z", &o.RebuildZ, true),
 
 		valued("-bc --block-compress", c.setCompression),
-		number("-aw --alpha-weight", math.MaxFloat32, func(weight float64) error { c.weighsAlpha = weight != 1; return nil }),
+		number("-aw --alpha-weight", math.MaxFloat32, func(weight float64) error { o.AlphaWeight = min(max(weight, 1./256), 256); return nil }),
 		valued("-gpu", func(adapter string) error {
 			c.Processor = offload.Choice{Device: offload.Vulkan, Adapter: adapter}
 			return nil

@@ -118,7 +118,7 @@ func (c *Command) settle() error {
 		}
 	}
 	if c.given["-nogpu"] {
-		c.Processor = offload.Choice{}
+		c.Processor, c.Base.AlphaWeight = offload.Choice{}, 0 // only texconv's GPU encoder weighs alpha
 	}
 	o := &c.Base
 	if o.HeightMap != nil {

@@ -86,9 +86,6 @@ func (c *Command) translate(r *codec.Reader) *job {
 		o.AlphaThreshold = recipe.NoHoles // a block has holes below the threshold, and other formats at it too
 	}
 	j := &job{Command: c, src: view{r, in}, loaded: loaded, target: o.Format, swizzle: o.Swizzle, customAlpha: r.DDSHeader().Alpha == dds.CustomAlpha}
-	if c.weighsAlpha && !c.given["-nogpu"] && o.Format.WithSRGB(false) == pixel.BC7 {
-		j.warnings = append(j.warnings, "-aw is ignored: BC7 weighs alpha as it does a colour channel, as texconv's does without a GPU")
-	}
 	if c.format.alias == "RXGB" {
 		j.swizzle = swapRedAndAlpha(o.Swizzle) // which undoes the alias
 	}

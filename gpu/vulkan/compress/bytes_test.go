@@ -27,7 +27,7 @@ func checkEncodings(t *testing.T, c *compress.Compressor, format pixel.Format, s
 	for _, quality := range qualities {
 		checkBytes(t, c, format, src, texture.Encoding{Quality: quality})
 		if src.Format == pixel.RGBA8 {
-			checkBytes(t, c, format, src, texture.Encoding{Quality: quality, ExactAlpha: true, Weights: recipe.Weights{3, 6, 1}})
+			checkBytes(t, c, format, src, texture.Encoding{Quality: quality, ExactAlpha: true, Weights: recipe.Weights{3, 6, 1}, AlphaWeight: 3})
 		}
 	}
 	if src.Format == pixel.RGBA8 {
