@@ -31,15 +31,15 @@ type Command struct {
 	folder, prefix, suffix string
 	lowerCase              bool
 
-	format                     target
-	width, height              int
-	maxEdge                    int
-	levels                     int
-	heightEdge                 texkiln.Edge
-	key                        uint32 // as 0xRRGGBB
-	rotation                   rotation
-	paperWhite                 float64 // in nits
-	dithersBlocks, weighsAlpha bool
+	format        target
+	width, height int
+	maxEdge       int
+	levels        int
+	heightEdge    texkiln.Edge
+	key           uint32 // as 0xRRGGBB
+	rotation      rotation
+	paperWhite    float64 // in nits
+	dithersBlocks bool
 	// given holds the flags that were named, by their first names.
 	given map[string]bool
 }
