@@ -2039,20 +2039,20 @@ l40:
 	FMOVQ 336(R26), F17
 	WORD $0x4e2f1e2f // and V15, V17, V15
 	WORD $0x4e7365b4 // smax.8h V20, V13, V19
-	WORD $0x4e7766b6 // smax.8h V22, V21, V23
-	WORD $0x4e766694 // smax.8h V20, V20, V22
-	WORD $0x4e7b6736 // smax.8h V22, V25, V27
-	WORD $0x4e7f67b8 // smax.8h V24, V29, V31
-	WORD $0x4e7866d6 // smax.8h V22, V22, V24
-	WORD $0x4e766694 // smax.8h V20, V20, V22
-	WORD $0x4e100296 // tbl V22, V20, V16
-	WORD $0x4e766694 // smax.8h V20, V20, V22
+	WORD $0x4e7766b8 // smax.8h V24, V21, V23
+	WORD $0x4e786694 // smax.8h V20, V20, V24
+	WORD $0x4e7b6738 // smax.8h V24, V25, V27
+	WORD $0x4e7f67bc // smax.8h V28, V29, V31
+	WORD $0x4e7c6718 // smax.8h V24, V24, V28
+	WORD $0x4e786694 // smax.8h V20, V20, V24
+	WORD $0x4e100298 // tbl V24, V20, V16
+	WORD $0x4e786694 // smax.8h V20, V20, V24
 	WORD $0x4f300694 // sshr.4s V20, V20, #16
 	WORD $0x4e21da94 // scvtf V20, V20
-	FMOVQ 1488(R26), F22
-	WORD $0x4e36e694 // fcmeq V20, V20, V22
-	FMOVQ 448(R26), F24
-	WORD $0x4e341f14 // and V20, V24, V20
+	FMOVQ 1488(R26), F24
+	WORD $0x4e38e694 // fcmeq V20, V20, V24
+	FMOVQ 448(R26), F28
+	WORD $0x4e341f94 // and V20, V28, V20
 	WORD $0x4eb41def // orr V15, V15, V20
 	WORD $0x6eea1dec // bif V12, V15, V10
 l311:
@@ -2061,26 +2061,27 @@ l312:
 	FMOVQ 48(R25), F10
 	FMOVQ F10, 64(R11)
 	FMOVQ 32(R25), F14
-	WORD $0x6e2edc63 // fmul V3, V3, V14
-	FMOVQ 336(R26), F15
-	WORD $0x4e2f1d8c // and V12, V12, V15
+	WORD $0x6e2edc6f // fmul V15, V3, V14
+	WORD $0x6e6f1c76 // bsl V22, V3, V15
+	FMOVQ 336(R26), F3
+	WORD $0x4e231d8c // and V12, V12, V3
 	WORD $0x6eba8d8c // cmeq.4s V12, V12, V26
-	FMOVQ 352(R26), F16
-	WORD $0x6e301d8c // eor V12, V12, V16
+	FMOVQ 352(R26), F15
+	WORD $0x6e2f1d8c // eor V12, V12, V15
 	WORD $0x4eac1ca5 // orr V5, V5, V12
 	FMOVQ 1344(R26), F12
-	WORD $0x6ee51c6c // bif V12, V3, V5
+	WORD $0x6ee51ecc // bif V12, V22, V5
 	FMOVQ F12, 0(R11)
 	ADD R13, R5, R11
 	FMOVQ F12, 0(R11)
-	FMOVQ 192(R26), F3
-	WORD $0x4e231d65 // and V5, V11, V3
-	FMOVQ 112(R25), F12
-	WORD $0x4e231d91 // and V17, V12, V3
-	WORD $0x4e231e54 // and V20, V18, V3
-	WORD $0x4e231db6 // and V22, V13, V3
+	FMOVQ 192(R26), F5
+	WORD $0x4e251d6c // and V12, V11, V5
+	FMOVQ 112(R25), F16
+	WORD $0x4e251e11 // and V17, V16, V5
+	WORD $0x4e251e54 // and V20, V18, V5
+	WORD $0x4e251db6 // and V22, V13, V5
 	FMOVQ 1376(R26), F24
-	WORD $0x4e1800bc // tbl V28, V5, V24
+	WORD $0x4e18019c // tbl V28, V12, V24
 	WORD $0x6e3c1d6b // eor V11, V11, V28
 	WORD $0x6e3c1c42 // eor V2, V2, V28
 	WORD $0x6e3c1c84 // eor V4, V4, V28
@@ -2097,7 +2098,7 @@ l312:
 	WORD $0x4ea11c41 // orr V1, V2, V1
 	WORD $0x4ea11c00 // orr V0, V0, V1
 	WORD $0x4e180221 // tbl V1, V17, V24
-	WORD $0x6e211d82 // eor V2, V12, V1
+	WORD $0x6e211e02 // eor V2, V16, V1
 	FMOVQ 128(R25), F4
 	WORD $0x6e211c84 // eor V4, V4, V1
 	FMOVQ 160(R25), F6
@@ -2108,14 +2109,14 @@ l312:
 	WORD $0x6e211d08 // eor V8, V8, V1
 	FMOVQ 256(R25), F11
 	WORD $0x6e211d6b // eor V11, V11, V1
-	FMOVQ 288(R25), F12
-	WORD $0x6e211d8c // eor V12, V12, V1
+	FMOVQ 288(R25), F16
+	WORD $0x6e211e10 // eor V16, V16, V1
 	WORD $0x6e211d21 // eor V1, V9, V1
 	WORD $0x4ea41c42 // orr V2, V2, V4
 	WORD $0x4ea71cc4 // orr V4, V6, V7
 	WORD $0x4ea41c42 // orr V2, V2, V4
 	WORD $0x4eab1d04 // orr V4, V8, V11
-	WORD $0x4ea11d81 // orr V1, V12, V1
+	WORD $0x4ea11e01 // orr V1, V16, V1
 	WORD $0x4ea11c81 // orr V1, V4, V1
 	WORD $0x4ea11c41 // orr V1, V2, V1
 	WORD $0x4e180282 // tbl V2, V20, V24
@@ -2130,15 +2131,15 @@ l312:
 	WORD $0x6e221d29 // eor V9, V9, V2
 	FMOVQ 272(R25), F11
 	WORD $0x6e221d6b // eor V11, V11, V2
-	FMOVQ 304(R25), F12
-	WORD $0x6e221d8c // eor V12, V12, V2
+	FMOVQ 304(R25), F16
+	WORD $0x6e221e10 // eor V16, V16, V2
 	FMOVQ 320(R25), F18
 	WORD $0x6e221e42 // eor V2, V18, V2
 	WORD $0x4ea61c84 // orr V4, V4, V6
 	WORD $0x4ea81ce6 // orr V6, V7, V8
 	WORD $0x4ea61c84 // orr V4, V4, V6
 	WORD $0x4eab1d26 // orr V6, V9, V11
-	WORD $0x4ea21d82 // orr V2, V12, V2
+	WORD $0x4ea21e02 // orr V2, V16, V2
 	WORD $0x4ea21cc2 // orr V2, V6, V2
 	WORD $0x4ea21c82 // orr V2, V4, V2
 	WORD $0x4e1802c4 // tbl V4, V22, V24
@@ -2147,14 +2148,14 @@ l312:
 	WORD $0x6e241ea8 // eor V8, V21, V4
 	WORD $0x6e241ee9 // eor V9, V23, V4
 	WORD $0x6e241f2b // eor V11, V25, V4
-	WORD $0x6e241f6c // eor V12, V27, V4
-	WORD $0x6e241fad // eor V13, V29, V4
+	WORD $0x6e241f6d // eor V13, V27, V4
+	WORD $0x6e241fb0 // eor V16, V29, V4
 	WORD $0x6e241fe4 // eor V4, V31, V4
 	WORD $0x4ea71cc6 // orr V6, V6, V7
 	WORD $0x4ea91d07 // orr V7, V8, V9
 	WORD $0x4ea71cc6 // orr V6, V6, V7
-	WORD $0x4eac1d67 // orr V7, V11, V12
-	WORD $0x4ea41da4 // orr V4, V13, V4
+	WORD $0x4ead1d67 // orr V7, V11, V13
+	WORD $0x4ea41e04 // orr V4, V16, V4
 	WORD $0x4ea41ce4 // orr V4, V7, V4
 	WORD $0x4ea41cc4 // orr V4, V6, V4
 	WORD $0x4ea11c00 // orr V0, V0, V1
@@ -2165,64 +2166,64 @@ l312:
 	WORD $0x4e601c20 // bic V0, V1, V0
 	ADD R13, R4, R11
 	FMOVQ F0, 0(R11)
-	WORD $0x4e6f1ca0 // bic V0, V5, V15
-	WORD $0x4f3904a2 // sshr.4s V2, V5, #7
+	WORD $0x4e631d80 // bic V0, V12, V3
+	WORD $0x4f390582 // sshr.4s V2, V12, #7
 	WORD $0x4ea21c00 // orr V0, V0, V2
-	WORD $0x6ea084a2 // sub.4s V2, V5, V0
+	WORD $0x6ea08582 // sub.4s V2, V12, V0
 	WORD $0x4f215442 // shl.4s V2, V2, #1
 	WORD $0x4ea28402 // add.4s V2, V0, V2
-	WORD $0x4e6f1e24 // bic V4, V17, V15
-	WORD $0x4f390625 // sshr.4s V5, V17, #7
-	WORD $0x4ea51c84 // orr V4, V4, V5
-	WORD $0x6ea48625 // sub.4s V5, V17, V4
-	WORD $0x4f2154a5 // shl.4s V5, V5, #1
-	WORD $0x4ea58485 // add.4s V5, V4, V5
-	WORD $0x4e6f1e86 // bic V6, V20, V15
-	WORD $0x4f390687 // sshr.4s V7, V20, #7
-	WORD $0x4ea71cc6 // orr V6, V6, V7
-	WORD $0x6ea68687 // sub.4s V7, V20, V6
-	WORD $0x4f2154e7 // shl.4s V7, V7, #1
-	WORD $0x4ea784c7 // add.4s V7, V6, V7
+	WORD $0x4e631e24 // bic V4, V17, V3
+	WORD $0x4f390626 // sshr.4s V6, V17, #7
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	WORD $0x6ea48626 // sub.4s V6, V17, V4
+	WORD $0x4f2154c6 // shl.4s V6, V6, #1
+	WORD $0x4ea68486 // add.4s V6, V4, V6
+	WORD $0x4e631e87 // bic V7, V20, V3
+	WORD $0x4f390688 // sshr.4s V8, V20, #7
+	WORD $0x4ea81ce7 // orr V7, V7, V8
+	WORD $0x6ea78688 // sub.4s V8, V20, V7
+	WORD $0x4f215508 // shl.4s V8, V8, #1
+	WORD $0x4ea884e8 // add.4s V8, V7, V8
 	WORD $0x4f3f0400 // sshr.4s V0, V0, #1
 	WORD $0x4f285400 // shl.4s V0, V0, #8
-	FMOVQ 64(R25), F8
-	WORD $0x4ea01d00 // orr V0, V8, V0
+	FMOVQ 64(R25), F9
+	WORD $0x4ea01d20 // orr V0, V9, V0
 	WORD $0x4f3f0484 // sshr.4s V4, V4, #1
 	WORD $0x4f365484 // shl.4s V4, V4, #22
 	WORD $0x4ea41c00 // orr V0, V0, V4
-	WORD $0x4f3f04c4 // sshr.4s V4, V6, #1
+	WORD $0x4f3f04e4 // sshr.4s V4, V7, #1
 	WORD $0x4f245484 // shl.4s V4, V4, #4
-	WORD $0x4f3256c6 // shl.4s V6, V22, #18
-	WORD $0x4ea61c84 // orr V4, V4, V6
+	WORD $0x4f3256c7 // shl.4s V7, V22, #18
+	WORD $0x4ea71c84 // orr V4, V4, V7
 	WORD $0x4f3f0442 // sshr.4s V2, V2, #1
 	WORD $0x4f2f5442 // shl.4s V2, V2, #15
 	WORD $0x4ea21c00 // orr V0, V0, V2
-	WORD $0x4f3f04a2 // sshr.4s V2, V5, #1
-	WORD $0x4f3d5445 // shl.4s V5, V2, #29
-	WORD $0x4ea51c00 // orr V0, V0, V5
+	WORD $0x4f3f04c2 // sshr.4s V2, V6, #1
+	WORD $0x4f3d5446 // shl.4s V6, V2, #29
+	WORD $0x4ea61c00 // orr V0, V0, V6
 	WORD $0x6f3d0442 // ushr.4s V2, V2, #3
 	WORD $0x4ea21c82 // orr V2, V4, V2
-	WORD $0x4f3f04e4 // sshr.4s V4, V7, #1
+	WORD $0x4f3f0504 // sshr.4s V4, V8, #1
 	WORD $0x4f2b5484 // shl.4s V4, V4, #11
 	WORD $0x4ea41c42 // orr V2, V2, V4
 	WORD $0x4f3a56c4 // shl.4s V4, V22, #26
 	WORD $0x4ea41c42 // orr V2, V2, V4
 	WORD $0x6f3a06c4 // ushr.4s V4, V22, #6
-	FMOVQ 80(R25), F5
-	WORD $0x4ea51c84 // orr V4, V4, V5
-	WORD $0x4e843806 // zip1.4s V6, V0, V4
+	FMOVQ 80(R25), F6
+	WORD $0x4ea61c84 // orr V4, V4, V6
+	WORD $0x4e843807 // zip1.4s V7, V0, V4
 	WORD $0x4e847800 // zip2.4s V0, V0, V4
 	FMOVQ 96(R25), F4
-	WORD $0x4e843847 // zip1.4s V7, V2, V4
+	WORD $0x4e843848 // zip1.4s V8, V2, V4
 	WORD $0x4e847842 // zip2.4s V2, V2, V4
-	WORD $0x4e8738c9 // zip1.4s V9, V6, V7
-	WORD $0x4e8778c6 // zip2.4s V6, V6, V7
-	WORD $0x4e823807 // zip1.4s V7, V0, V2
+	WORD $0x4e8838eb // zip1.4s V11, V7, V8
+	WORD $0x4e8878e7 // zip2.4s V7, V7, V8
+	WORD $0x4e823808 // zip1.4s V8, V0, V2
 	WORD $0x4e827800 // zip2.4s V0, V0, V2
 	ADD R12, R3, R11
-	FMOVQ F9, 0(R11)
-	FMOVQ F6, 16(R11)
-	FMOVQ F7, 32(R11)
+	FMOVQ F11, 0(R11)
+	FMOVQ F7, 16(R11)
+	FMOVQ F8, 32(R11)
 	FMOVQ F0, 48(R11)
 	ADD $4, R1, R1
 	CMP R0, R1

@@ -67,7 +67,9 @@ func startBC7(k *lanes.Kernel) {
 	r.word(bc7Pins).Store(pins.Get())
 	alphaWeight := k.FloatParam("alphaWeight")
 	r.word(bc7AlphaExtra).StoreFloat(alphaWeight.Sub(k.Float(1)))
-	loss = k.Float(huge).Merge(loss.Mul(alphaWeight), cutOut.Or(pins.Get().And(k.Int(pinClear)).NotEqual(k.Int(0))))
+	// A small weight must not make it cheap to turn a wholly clear block opaque.
+	loss = loss.Merge(loss.Mul(alphaWeight), unseen)
+	loss = k.Float(huge).Merge(loss, cutOut.Or(pins.Get().And(k.Int(pinClear)).NotEqual(k.Int(0))))
 	r.word(bc7AlphaLoss).StoreFloat(loss)
 	losses.StoreFloat(loss)
 
