@@ -65,21 +65,13 @@ func EncodeColor(dst, src texture.Surface, quality Quality) error {
 // Weights multiply the squared errors of red, green and blue. Only their ratios count, down to 1 in 256.
 type Weights = recipe.Weights
 
-// TakesWeights reports whether [EncodeWeighted] heeds them in a format: BC1 to BC3.
+// TakesWeights reports whether [EncodeAs] heeds them in a format: BC1 to BC3.
 func TakesWeights(format pixel.Format) bool {
 	return Texels(format) == pixel.RGBA8 && format.WithSRGB(false) != pixel.BC7
 }
 
-// EncodeWeighted is [Encode] with weights. [Fast] measures no error, so it acts as [Normal].
-func EncodeWeighted(dst, src texture.Surface, quality Quality, weights Weights) error {
-	t, err := weightedTask(quality, weights)
-	if err != nil {
-		return err
-	}
-	return encode(dst, src, t)
-}
-
 // EncodeAs is [Encode] with all that an encoding asks for, as far as the format heeds it.
+// [Fast] measures no error in BC1 to BC3, so with weights it acts as [Normal].
 func EncodeAs(dst, src texture.Surface, how texture.Encoding) error {
 	t, err := taskOf(dst.Format, how)
 	if err != nil {
@@ -91,25 +83,19 @@ func EncodeAs(dst, src texture.Surface, how texture.Encoding) error {
 func taskOf(format pixel.Format, how texture.Encoding) (task, error) {
 	const most = 256
 	t := task{quality: how.Quality, pinAlpha: how.ExactAlpha}
-	switch {
-	case how.Weights != (Weights{}) && TakesWeights(format):
-		return weightedTask(how.Quality, how.Weights)
+	switch weighted := how.Weights != (Weights{}) && TakesWeights(format); {
+	case weighted && !how.Weights.Valid():
+		return t, texture.Invalidf("the weights %v are not all finite and at least 0", how.Weights)
+	case weighted:
+		if t.weights = how.Weights; t.quality == Fast {
+			t.quality = Normal
+		}
 	case how.AlphaWeight > 0:
 		t.alphaWeight = min(max(how.AlphaWeight, 1./most), most)
 	case how.AlphaWeight != 0:
 		return t, texture.Invalidf("the weight of alpha is %v, and not at least 0", how.AlphaWeight)
 	}
 	return t, nil
-}
-
-func weightedTask(quality Quality, weights Weights) (task, error) {
-	if !weights.Valid() {
-		return task{}, texture.Invalidf("the weights %v are not all finite and at least 0", weights)
-	}
-	if quality == Fast {
-		quality = Normal
-	}
-	return task{quality: quality, weights: weights}, nil
 }
 
 // encoding returns t for making a format from some texels.

@@ -6,7 +6,7 @@
 // separate goroutines work on.
 //
 // [Texels] names the format that each is encoded from and decoded to. Values are compressed as they are stored, and
-// all channels weigh the same, except in [EncodeWeighted] and [EncodeAs]. DXT2 and DXT4 are the bytes of BC2 and BC3; the caller
+// all channels weigh the same, except in [EncodeAs]. DXT2 and DXT4 are the bytes of BC2 and BC3; the caller
 // premultiplies. In BC1 a texel with alpha under 128 becomes transparent black, and BC2 rounds alpha to four bits.
 // BC4S and BC5S read -128 as -127, since both mean -1. BC6H ignores alpha, and decodes it as 1.
 //

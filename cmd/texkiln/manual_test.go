@@ -49,6 +49,9 @@ func script(page string) (lines string, full bool) {
 }
 
 func TestTheManualsCommandsRun(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts the command some fifty times")
+	}
 	for _, program := range []string{"bash", "ninja"} {
 		if _, err := exec.LookPath(program); err != nil || runtime.GOOS == "windows" {
 			devicetest.Unavailable(t, fmt.Errorf("the manual's commands need %s on Unix", program))
