@@ -25,9 +25,11 @@ type Codec struct {
 	// Takes, unless it is nil, reports whether Encode also takes some other texels for a format.
 	Takes func(format, texels pixel.Format) bool
 	// EncodeColor is Encode, but keeps alphas of 0 and 255 exact where the format has the bits for that:
-	// in every block of BC, and of ASTC at 4x4 and 5x4. It is nil if Encode does.
+	// in ASTC, at 4x4 and 5x4. It is nil if Encode does, or if there is an EncodeAs.
 	EncodeColor func(dst, src texture.Surface, quality recipe.Quality) error
-	Decode      func(dst, src texture.Surface) error
+	// EncodeAs, unless it is nil, is Encode for a codec that heeds a whole encoding, with its weights.
+	EncodeAs func(dst, src texture.Surface, how texture.Encoding) error
+	Decode   func(dst, src texture.Surface) error
 	// Draft, unless it is nil, is Encode or EncodeColor without what package rdo does anew.
 	Draft func(dst, src texture.Surface, quality recipe.Quality, color bool) error
 	// Transcodes, unless it is nil, reports whether Transcode turns this codec's blocks straight into those of another format.
@@ -38,7 +40,7 @@ type Codec struct {
 }
 
 var table = [...]Codec{
-	{Texels: bc.Texels, Encode: bc.Encode, EncodeColor: bc.EncodeColor, Decode: bc.Decode, Effort: bc.Effort},
+	{Texels: bc.Texels, Encode: bc.Encode, EncodeAs: bc.EncodeAs, Decode: bc.Decode, Effort: bc.Effort},
 	{Texels: astc.Texels, Encode: astc.Encode, EncodeColor: astc.EncodeColor, Decode: astc.Decode, Effort: astc.Effort},
 	{Texels: etc.Texels, Encode: etc.Encode, Takes: etc.Takes, Decode: etc.Decode, Effort: etc.Effort},
 	{
@@ -54,8 +56,8 @@ var table = [...]Codec{
 // Compress makes blocks with whichever of the codec's functions heeds an encoding.
 func (c *Codec) Compress(dst, src texture.Surface, how texture.Encoding) error {
 	switch src.Format = src.Format.WithSRGB(false); {
-	case bc.Texels(dst.Format) != pixel.Unknown: // which alone has weights
-		return bc.EncodeAs(dst, src, how)
+	case c.EncodeAs != nil:
+		return c.EncodeAs(dst, src, how)
 	case how.ExactAlpha && c.EncodeColor != nil:
 		return c.EncodeColor(dst, src, how.Quality)
 	}
