@@ -33,20 +33,17 @@ func (b *buffer) rename() error {
 			return err
 		}
 	}
-	if !b.hasSpare() || s.ring[s.next].span == nil {
-		if len(s.ring) > 0 && !b.hasSpare() {
-			if err := d.poll(); err != nil {
-				return err
-			}
+	if len(s.ring) > 0 && !b.hasSpare() {
+		if err := d.poll(); err != nil {
+			return err
 		}
-		switch {
-		case b.hasSpare() && s.ring[s.next].span != nil:
-		case !b.hasSpare() && !b.use.lent && len(s.ring) >= maxUnlentSpares:
-			return b.replace()
-		default:
-			if err := b.addSpare(); err != nil {
-				return err
-			}
+	}
+	switch has := b.hasSpare(); {
+	case !has && !b.use.lent && len(s.ring) >= maxUnlentSpares:
+		return b.replace()
+	case !has || s.ring[s.next].span == nil:
+		if err := b.addSpare(); err != nil {
+			return err
 		}
 	}
 	old := spare{b.span, moment{batch: b.use.batch}, d.frame}
