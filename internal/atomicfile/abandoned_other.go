@@ -1,17 +1,12 @@
-//go:build !unix || aix
+//go:build (!unix && !windows) || aix
 
 package atomicfile
 
-import (
-	"os"
-	"runtime"
-)
+import "os"
 
-func claim(*os.File) bool { return true }
+func claim(*os.File) bool      { return true }
+func hold(*os.File) *os.File   { return nil }
+func refusedAsHeld(error) bool { return false }
 
-// RemoveAbandoned removes a draft unless a process has it open, which only Windows can tell.
-func RemoveAbandoned(path string) {
-	if runtime.GOOS == "windows" {
-		os.Remove(path)
-	}
-}
+// RemoveAbandoned removes nothing, since this system cannot tell whether a process has a draft open.
+func RemoveAbandoned(string) {}

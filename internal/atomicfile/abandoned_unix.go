@@ -3,6 +3,7 @@
 package atomicfile
 
 import (
+	"errors"
 	"os"
 
 	"golang.org/x/sys/unix"
@@ -19,6 +20,18 @@ func claim(draft *os.File) bool {
 	_, err := os.Lstat(draft.Name()) // some file systems count no links
 	return err == nil
 }
+
+// hold returns a second descriptor of a draft, which keeps the lock when the first is closed.
+func hold(draft *os.File) *os.File {
+	fd, err := unix.FcntlInt(draft.Fd(), unix.F_DUPFD_CLOEXEC, 0)
+	if err != nil {
+		return nil
+	}
+	return os.NewFile(uintptr(fd), draft.Name())
+}
+
+// refusedAsHeld reports whether a rename failed because the file is open, as in a virtual machine's shared folder.
+func refusedAsHeld(err error) bool { return errors.Is(err, unix.ETXTBSY) }
 
 // RemoveAbandoned removes a draft unless a process has it open.
 func RemoveAbandoned(path string) {

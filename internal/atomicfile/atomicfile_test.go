@@ -27,6 +27,18 @@ func check(t *testing.T, err error) {
 	}
 }
 
+// plainFolder returns a folder for one file, "a". Under Wine, t.TempDir cannot clean up.
+func plainFolder(t *testing.T) string {
+	t.Helper()
+	dir, err := os.MkdirTemp("", "") //nolint:usetesting // as said above
+	check(t, err)
+	t.Cleanup(func() {
+		os.Remove(filepath.Join(dir, "a"))
+		os.Remove(dir)
+	})
+	return dir
+}
+
 // wantFolder compares a folder with "name=content" pairs.
 func wantFolder(t *testing.T, dir, want string) {
 	t.Helper()
@@ -173,17 +185,27 @@ func TestOnlyAFileThatReplacesAnotherIsSynced(t *testing.T) {
 }
 
 func TestOnlyAnAbandonedDraftIsRemoved(t *testing.T) {
-	dir := t.TempDir()
-	draft, err := Prepare(t.Context(), filepath.Join(dir, "a"), func(io.Writer) error { return nil })
-	if err != nil {
-		t.Fatal(err)
+	if runtime.GOOS == "js" {
+		t.Skip("there are no locks")
 	}
-	defer draft.Discard()
-	for _, open := range []bool{true, false} {
+	dir := plainFolder(t)
+	for _, name := range []func(*Draft) error{(*Draft).Create, (*Draft).Replace} {
+		draft, err := Prepare(t.Context(), filepath.Join(dir, "a"), text("one"))
+		check(t, err)
 		RemoveAbandoned(draft.temp)
-		if _, err := os.Stat(draft.temp); (err == nil) != open || !IsDraft(filepath.Base(draft.temp)) {
-			t.Errorf("open %v: %v", open, err)
-		}
-		_, _ = draft.Close()
+		temp, err := draft.Close()
+		check(t, err)
+		RemoveAbandoned(temp)
+		check(t, name(draft))
+		wantFolder(t, dir, "a=one")
 	}
+
+	draft, err := Prepare(t.Context(), filepath.Join(dir, "a"), text("two"))
+	check(t, err)
+	check(t, draft.file.Close()) // as a kill does
+	if !IsDraft(filepath.Base(draft.temp)) {
+		t.Errorf("%s is not taken for a draft", draft.temp)
+	}
+	RemoveAbandoned(draft.temp)
+	wantFolder(t, dir, "a=one")
 }

@@ -19,7 +19,9 @@ type Draft struct {
 	path, temp string
 	to         target
 	file       *os.File // nil once closed
-	synced     bool
+	// held shows other processes that a closed draft is not abandoned. It may be nil.
+	held   *os.File
+	synced bool
 }
 
 const draftPrefix, draftSuffix = ".texkiln-", ".tmp"
@@ -116,6 +118,7 @@ func (d *Draft) Close() (temp string, err error) {
 	if _, absent := os.Lstat(d.to.path); absent == nil {
 		err = d.Sync()
 	}
+	d.held = hold(d.file)
 	err = cmp.Or(err, named("write", d.path, d.file.Close()))
 	if d.file = nil; err != nil {
 		d.Discard()
@@ -128,7 +131,7 @@ func (d *Draft) Create() error {
 	if _, err := d.Close(); err != nil {
 		return err
 	}
-	err := publish(d.temp, d.to.path, os.Link)
+	err := d.name(func(temp, path string) error { return publish(temp, path, os.Link) })
 	if err == nil {
 		d.Discard()
 	}
@@ -140,7 +143,7 @@ func (d *Draft) Replace() error {
 	if _, err := d.Close(); err != nil {
 		return err
 	}
-	err := os.Rename(d.temp, d.to.path)
+	err := d.name(os.Rename)
 	if err == nil {
 		d.temp = ""
 	} else if readOnly := d.to.existing != nil && d.to.existing.Mode()&0o200 == 0; readOnly && isBusy(err) {
@@ -151,8 +154,34 @@ func (d *Draft) Replace() error {
 
 var errReadOnly = errors.New("the file is read-only")
 
+// name calls give, and lets go of the draft only once it has its name.
+func (d *Draft) name(give func(temp, path string) error) error {
+	err := give(d.temp, d.to.path)
+	if refusedAsHeld(err) && d.release() == nil {
+		err = give(d.temp, d.to.path)
+	}
+	if err != nil {
+		return err
+	}
+	// A network share may report a failed write only at the last close, if no sync came before.
+	if err := d.release(); err != nil && !d.synced {
+		os.Remove(d.to.path)
+		return err
+	}
+	return nil
+}
+
+func (d *Draft) release() (err error) {
+	if d.held != nil {
+		err = d.held.Close()
+	}
+	d.held = nil
+	return err
+}
+
 // Discard removes the draft, unless it has been given its name.
 func (d *Draft) Discard() {
+	_ = d.release()
 	if d.file != nil {
 		d.file.Close()
 	}

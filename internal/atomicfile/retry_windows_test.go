@@ -8,11 +8,8 @@ import (
 )
 
 func TestAFileThatAViewerHasOpen(t *testing.T) {
-	dir, err := os.MkdirTemp("", "") //nolint:usetesting // under Wine, t.TempDir cannot clean up
-	check(t, err)
+	dir := plainFolder(t)
 	path := filepath.Join(dir, "a")
-	defer os.Remove(dir)
-	defer os.Remove(path)
 	check(t, os.WriteFile(path, []byte("old"), 0o666))
 	viewer, err := os.Open(path)
 	check(t, err)
@@ -29,6 +26,7 @@ func TestAFileThatAViewerHasOpen(t *testing.T) {
 		if tries++; tries == 3 {
 			viewer.Close()
 		}
+		RemoveAbandoned(draft.temp)
 		return draft.Replace()
 	}))
 	if wantFolder(t, dir, "a=new"); tries < 3 {

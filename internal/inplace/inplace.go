@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -111,7 +110,7 @@ func (r *Run) Do(ctx context.Context, job batch.Job, progress func(float64)) (re
 	// Another run may have done the same work meanwhile.
 	for range 3 {
 		a.job = job.Restamped()
-		if result, err = a.do(ctx); !errors.Is(err, bake.ErrChanged) && !errors.Is(err, fs.ErrNotExist) {
+		if result, err = a.do(ctx); !errors.Is(err, bake.ErrChanged) {
 			break
 		}
 	}

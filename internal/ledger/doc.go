@@ -47,7 +47,8 @@
 // in force whose files exist are appended once more, copied to the start, and the rest is cut off. Appending is not
 // synced, so a loss of power may cost the last entries.
 //
-// A run also locks its temporary file while it is open. A build, or --in-place, removes those that nobody has locked.
+// A run also locks its temporary file until that has its name. A build, or --in-place, removes those that nobody has
+// locked.
 //
 // # The journal
 //

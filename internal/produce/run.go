@@ -43,7 +43,7 @@ type Run struct {
 	folders map[string]*folder // by real path
 	// standing holds the files that [Run.Survey] saw beside a record.
 	standing []place
-	drafts   []place
+	drafts   []string
 }
 
 // A Status is what became of an output.

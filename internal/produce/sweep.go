@@ -34,7 +34,7 @@ func (r *Run) survey(dir string, entered map[string]bool) {
 	for _, entry := range entries {
 		switch name := entry.Name(); {
 		case entry.Type().IsRegular() && atomicfile.IsDraft(name):
-			r.drafts = append(r.drafts, r.place(dir, name))
+			r.drafts = append(r.drafts, batch.Below(dir, name))
 		case strings.HasPrefix(name, "."):
 		case entry.IsDir():
 			r.survey(batch.Below(dir, name), entered)
@@ -61,7 +61,7 @@ type Leftover struct {
 func (r *Run) Sweep(ctx context.Context, jobs []batch.Job, roots []string, dry bool) (leftovers []Leftover) {
 	if !dry {
 		for _, draft := range r.drafts {
-			draft.removeDraft(ctx)
+			atomicfile.RemoveAbandoned(draft)
 		}
 	}
 	wanted := make(map[string]string, len(jobs))
@@ -108,14 +108,6 @@ func (r *Run) Sweep(ctx context.Context, jobs []batch.Job, roots []string, dry b
 		}
 	}
 	return leftovers
-}
-
-// removeDraft takes a turn, since a run closes its draft during one, just before naming it.
-func (p place) removeDraft(ctx context.Context) {
-	_ = p.ledger.Hold(ctx, func(ledger.Turn) error {
-		atomicfile.RemoveAbandoned(p.path())
-		return nil
-	})
 }
 
 // remove deletes an output if its bytes are those that the project left.
