@@ -31,7 +31,8 @@ func withRoom(t *testing.T, room uint64) bool {
 	const mark = "TEXKILN_TEST_LIMITED"
 	if os.Getenv(mark) == "" {
 		child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
-		child.Env = append(os.Environ(), mark+"=1", "GOMAXPROCS=2")
+		// Otherwise glibc would reserve 64 MiB of the room for each thread, and a busy machine makes more threads.
+		child.Env = append(os.Environ(), mark+"=1", "GOMAXPROCS=2", "MALLOC_ARENA_MAX=1")
 		if out, err := child.CombinedOutput(); err != nil {
 			t.Errorf("%v:\n%.2000s", err, out)
 		}
