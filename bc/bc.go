@@ -133,8 +133,12 @@ func walk(blocks, texels *texture.Surface, t task) error {
 	t.format = blocks.Format.WithSRGB(false)
 	var w blockwalk.Walker
 	for w.Start(blocks, texels, t.encode); w.Next(); {
-		r := w.Run()
-		t.do(run{r.Blocks, r.Texels, r.Pitch, r.N})
+		next := w.Run()
+		if r := (run{next.Blocks, next.Texels, next.Pitch, next.N}); t.hasStages() {
+			t.encodeInStages(r, w.TakeRows(), blocks.Pitch)
+		} else {
+			t.do(r)
+		}
 	}
 	return nil
 }

@@ -38,10 +38,10 @@ var bc7Plan = plan{
 			{mode: 7, tries: 1, starts: 1, trust: 1},
 		}},
 		// In smooth art most of the error is the rounding of endpoints, which the modes with the finest ones can avoid.
-		{ranking: unranked, opaqueBelow: 26, trials: []trial{
-			{mode: 6, tries: 1, starts: 6, polishes: 1},
+		{ranking: unranked, opaqueBelow: 18, trials: []trial{
+			{mode: 6, tries: 1, starts: 4, polishes: 1},
 		}},
-		{ranking: rotations, choices: 8, opaqueBelow: 20, trials: []trial{
+		{ranking: rotations, choices: 8, opaqueBelow: 14, trials: []trial{
 			{mode: 5, tries: 3, starts: 1},
 		}},
 	},

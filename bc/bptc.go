@@ -91,8 +91,9 @@ func (e *bptcEncoder) work() []int32 {
 	return e.room[-uintptr(unsafe.Pointer(&e.room))%cacheLine/4:]
 }
 
-// batchBlocks is how many blocks go through the stages together. A byte numbers them.
-const batchBlocks = 256
+// batchBlocks is how many blocks go through the stages together. The last vector
+// of each stage is half empty on average, so a larger batch wastes less.
+const batchBlocks = 1024
 
 // A bptcEncoder encodes BC6H or BC7.
 type bptcEncoder struct {
@@ -101,6 +102,10 @@ type bptcEncoder struct {
 	// These are for each block of a batch.
 	errors, losses [batchBlocks]float32
 	wanted         [batchBlocks]int32
+	// list holds the numbers of the wanted ones.
+	list [batchBlocks]uint16
+	// places says where each vector of the batch starts.
+	places [batchBlocks / cpu.MaxLanes]struct{ blocks, texels int }
 }
 
 func (e *bptcEncoder) plan() *plan {
@@ -122,18 +127,21 @@ func (e *bptcEncoder) want(s *stage, n int) {
 	wantStage(e.record, e.wanted[:], e.errors[:], e.losses[:], s.opaqueAbove, s.opaqueBelow, s.translucentAbove, lossShare, cutOutAbove, n)
 }
 
-func (t task) bptc(r run) {
-	switch {
-	case t.encode:
-		e := bptcEncoder{task: t}
-		for first := 0; first < r.n; first += batchBlocks {
-			e.encodeBatch(e.part(r, first, batchBlocks))
+// encodeInStages encodes some rows of blocks, of which r is the first. If there are several, they are whole vectors.
+func (t task) encodeInStages(r run, rows, blockPitch int) {
+	e, n := bptcEncoder{task: t}, 0
+	for row := range rows {
+		for column := 0; column < r.n; column += cpu.MaxLanes {
+			if n == batchBlocks {
+				e.encodeBatch(r, n)
+				n = 0
+			}
+			at := &e.places[n/cpu.MaxLanes]
+			at.blocks, at.texels = row*blockPitch+16*column, 4*row*r.pitch+e.rowBytes()*column
+			n += min(r.n-column, cpu.MaxLanes)
 		}
-	case t.format == pixel.BC7:
-		decodeBC7(r.texels, r.pitch, r.blocks, r.n)
-	default:
-		decodeBC6H(r.texels, r.pitch, r.blocks, t.signedBC6H(), r.n)
 	}
+	e.encodeBatch(r, n)
 }
 
 // rowBytes returns the size of a block's row of texels.
@@ -144,60 +152,77 @@ func (e *bptcEncoder) rowBytes() int {
 	return 32
 }
 
-// part returns at most n blocks of a run.
-func (e *bptcEncoder) part(r run, first, n int) run {
-	return run{r.blocks[16*first:], r.texels[e.rowBytes()*first:], r.pitch, min(r.n-first, n)}
-}
-
-func (e *bptcEncoder) encodeBatch(r run) {
+// encodeBatch encodes the n blocks that e.places finds from the start of r.
+func (e *bptcEncoder) encodeBatch(r run, n int) {
 	p := e.plan()
 	// Every block takes the first stage, where it lies.
-	for first := 0; first < r.n; first += cpu.MaxLanes {
-		v := vector{e.part(r, first, cpu.MaxLanes), e.errors[first:], e.losses[first:]}
+	for first := 0; first < n; first += cpu.MaxLanes {
+		at := e.places[first/cpu.MaxLanes]
+		v := vector{run{r.blocks[at.blocks:], r.texels[at.texels:], r.pitch, min(n-first, cpu.MaxLanes)}, e.errors[first:], e.losses[first:]}
 		e.start(&v)
 		e.runStage(&p.fast[0], &v)
 	}
 	for _, stages := range p.stages(e.quality) {
 		for i := range stages {
-			e.improve(&stages[i], r)
+			e.improve(&stages[i], r, n)
 		}
 	}
 }
 
-// improve gathers the blocks that a stage wants into full vectors.
-func (e *bptcEncoder) improve(s *stage, r run) {
-	var wanted [batchBlocks]uint8
-	n := 0
-	e.want(s, r.n)
-	for i, wants := range e.wanted[:r.n] {
-		wanted[n] = uint8(i)
-		n += int(wants)
+// listWanted returns the numbers of the blocks that are worth a stage.
+func (e *bptcEncoder) listWanted(s *stage, n int) []uint16 {
+	e.want(s, n)
+	var listed uint
+	for i, wants := range e.wanted[:n] {
+		e.list[listed%batchBlocks] = uint16(i)
+		listed += uint(wants)
 	}
-	var texels [cpu.MaxLanes * 16 * maxTexelBytes]byte
+	return e.list[:listed]
+}
+
+// improve gathers the blocks that a stage wants into full vectors.
+func (e *bptcEncoder) improve(s *stage, r run, n int) {
+	var texels [4 * gatheredPitch]byte
 	var blocks [cpu.MaxLanes * 16]byte
 	var errors, losses [cpu.MaxLanes]float32
+	var homes [cpu.MaxLanes]*[16]byte
+	v := vector{run{blocks[:], texels[:], gatheredPitch, 0}, errors[:], losses[:]}
 	size := e.rowBytes()
-	for first := 0; first < n; first += cpu.MaxLanes {
-		chosen := wanted[first:min(n, first+cpu.MaxLanes)]
-		v := vector{run{blocks[:], texels[:], cpu.MaxLanes * size, len(chosen)}, errors[:], losses[:]}
-		for y := range 4 {
+	for list := e.listWanted(s, n); len(list) > 0; list = list[v.n:] {
+		v.n = min(len(list), cpu.MaxLanes)
+		chosen := list[:v.n]
+		for to, i := range chosen {
+			at, column := &e.places[i/cpu.MaxLanes], int(i%cpu.MaxLanes)
+			homes[to] = (*[16]byte)(r.blocks[at.blocks+16*column:])
 			for x := 0; x < size; x += 16 {
-				from, to := r.texels[y*r.pitch+x:], texels[y*v.pitch+x:]
-				for lane, i := range chosen {
-					*(*[16]byte)(to[lane*size:]) = [16]byte(from[int(i)*size:])
-				}
+				gather((*[gathered]byte)(texels[to*size+x:]), r.texels[at.texels+column*size+x:], r.pitch)
 			}
 		}
 		e.start(&v)
 		clear(errors[:]) // so that no trial runs for the spare lanes
-		for lane, i := range chosen {
-			errors[lane], *(*[16]byte)(blocks[16*lane:]) = e.errors[i], [16]byte(r.blocks[16*int(i):])
+		for to, i := range chosen {
+			errors[to], *(*[16]byte)(blocks[16*to:]) = e.errors[i], *homes[to]
 		}
 		e.runStage(s, &v)
-		for lane, i := range chosen {
-			e.errors[i], *(*[16]byte)(r.blocks[16*int(i):]) = errors[lane], [16]byte(blocks[16*lane:])
+		for from, i := range chosen {
+			e.errors[i], *homes[from] = errors[from], [16]byte(blocks[16*from:])
 		}
 	}
+}
+
+// gatheredPitch is the pitch of a gathered vector's texels, and gathered is what a piece of each of its rows spans.
+const (
+	gatheredPitch = cpu.MaxLanes * 4 * maxTexelBytes
+	gathered      = 3*gatheredPitch + 16
+)
+
+// gather copies 16 bytes of each of four rows.
+func gather(dst *[gathered]byte, src []byte, pitch int) {
+	first := unsafe.Pointer(&src[:3*pitch+16][0]) // one check of the bounds serves all four
+	*(*[16]byte)(dst[:]) = *(*[16]byte)(first)
+	*(*[16]byte)(dst[gatheredPitch:]) = *(*[16]byte)(unsafe.Add(first, pitch))
+	*(*[16]byte)(dst[2*gatheredPitch:]) = *(*[16]byte)(unsafe.Add(first, 2*pitch))
+	*(*[16]byte)(dst[3*gatheredPitch:]) = *(*[16]byte)(unsafe.Add(first, 3*pitch))
 }
 
 func (e *bptcEncoder) start(v *vector) {

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"hash/crc32"
 	"math"
-	"slices"
 	"testing"
 
 	"github.com/texkiln/texkiln/internal/corpus"
@@ -103,13 +102,16 @@ func blockAt(s texture.Surface, n int) texture.Surface {
 	return s.Box(n%(s.Width/4)*4, n/(s.Width/4)*4, 0, 4, 4, 1)
 }
 
-// A row longer than a batch is cut inside the encoder, as a strip is outside it.
-func TestBPTCRowsLongerThanABatch(t *testing.T) {
+// Batches cut a long row, and take several short ones together.
+func TestBPTCBatchesChangeNoBlock(t *testing.T) {
 	eachFormat(t, []pixel.Format{pixel.BC6H, pixel.BC7}, func(t *testing.T, format pixel.Format) {
-		src := varied(Texels(format), 4*(2*batchBlocks+19), 4, 1)
-		for n, block := range slices.Collect(slices.Chunk(encoded(t, src, format, Normal).Pix, 16)) {
-			if !bytes.Equal(block, encoded(t, blockAt(src, n), format, Normal).Pix) {
-				t.Fatalf("block %d differs when it is encoded alone", n)
+		for _, size := range [][2]int{{batchBlocks + 19, 1}, {51, batchBlocks/48 + 2}} {
+			src := varied(Texels(format), 4*size[0], 4*size[1], 1)
+			blocks := encoded(t, src, format, Normal)
+			for n := range size[0] * size[1] {
+				if !bytes.Equal(blockAt(blocks, n).Pix[:16], encoded(t, blockAt(src, n), format, Normal).Pix[:16]) {
+					t.Fatalf("block %d of %v differs when it is encoded alone", n, size)
+				}
 			}
 		}
 	})

@@ -29,7 +29,7 @@ func Record(format, texels pixel.Format, how texture.Encoding) (blockwalk.Record
 	t.format, t.record = format.WithSRGB(false), s
 	s.Input, s.Output = s.Array(make([]byte, rowBytes), rowBytes, 4), s.Array(make([]byte, 16), format.Pitch(1), 1)
 	r := run{s.Output.StandIn, s.Input.StandIn, s.Items * rowBytes, 1}
-	if t.format == pixel.BC7 || Texels(format) == pixel.RGBA16F {
+	if t.hasStages() {
 		(&bptcEncoder{task: t}).recordPlan(r)
 	} else {
 		t.do(r)

@@ -26,8 +26,13 @@ type run struct {
 	n              int
 }
 
-// do converts a run. A table of functions in place of the switch would move
-// the walker's staging buffers to the heap.
+// hasStages reports whether the task is to encode BC6H or BC7.
+func (t task) hasStages() bool {
+	return t.encode && (t.format == pixel.BC7 || t.format == pixel.BC6H || t.format == pixel.BC6HS)
+}
+
+// do converts a run, for a task that has no stages. A table of functions in place
+// of the switch would move the walker's staging buffers to the heap.
 func (t task) do(r run) {
 	switch t.format {
 	case pixel.BC1:
@@ -38,7 +43,9 @@ func (t task) do(r run) {
 		t.bc4(r)
 	case pixel.BC5, pixel.BC5S:
 		t.bc5(r)
-	case pixel.BC6H, pixel.BC6HS, pixel.BC7:
-		t.bptc(r)
+	case pixel.BC6H, pixel.BC6HS:
+		decodeBC6H(r.texels, r.pitch, r.blocks, t.signedBC6H(), r.n)
+	case pixel.BC7:
+		decodeBC7(r.texels, r.pitch, r.blocks, r.n)
 	}
 }

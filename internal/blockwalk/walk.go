@@ -95,6 +95,17 @@ func (w *Walker) Run() Run {
 	return Run{w.blocksAt(0, row, z), w.texelsAt(0, row, z), w.texels.Pitch, w.columns}
 }
 
+// TakeRows returns how many rows of blocks the run has, if those below it that are converted
+// where they lie are counted too. Next then passes over them.
+func (w *Walker) TakeRows() int {
+	if w.waiting > 0 {
+		return 1
+	}
+	rows := w.rows - (w.given-1)%w.rows
+	w.given += rows - 1
+	return rows
+}
+
 func (w *Walker) blocksAt(column, row, z int) []byte {
 	return w.blocks.Pix[z*w.blocks.SlicePitch+row*w.blocks.Pitch+column*w.blockBytes:]
 }
