@@ -28,21 +28,21 @@ TEXT ·fitBC3NEON(SB), 0, $720-88
 	WORD $0x4e020000 // tbl V0, V0, V2
 	FMOVQ F0, 16(R25)
 	FMOVQ 32(R26), F2
-	WORD $0x4f185443 // shl.8h V3, V2, #8
-	WORD $0x4f180463 // sshr.8h V3, V3, #8
-	FMOVQ F3, 32(R25)
-	WORD $0x4f180442 // sshr.8h V2, V2, #8
-	FMOVQ F2, 48(R25)
-	VMOVI $0, V4.B16
-	FMOVQ 48(R26), F5
-	WORD $0x4ea59c85 // mul.4s V5, V4, V5
-	FMOVQ F5, 64(R25)
-	FMOVQ 64(R26), F6
-	FMOVQ 80(R26), F7
-	WORD $0x6e27fcc6 // fdiv V6, V6, V7
-	FMOVQ F6, 80(R25)
+	FMOVQ 48(R26), F3
+	WORD $0x6e23fc42 // fdiv V2, V2, V3
+	FMOVQ F2, 32(R25)
+	FMOVQ 64(R26), F4
+	WORD $0x6e24dc64 // fmul V4, V3, V4
+	FMOVQ F4, 48(R25)
+	FMOVQ 80(R26), F5
+	WORD $0x4f1854a6 // shl.8h V6, V5, #8
+	WORD $0x4f1804c6 // sshr.8h V6, V6, #8
+	FMOVQ F6, 64(R25)
+	WORD $0x4f1804a5 // sshr.8h V5, V5, #8
+	FMOVQ F5, 80(R25)
+	VMOVI $0, V7.B16
 	FMOVQ 96(R26), F8
-	WORD $0x6e28dce8 // fmul V8, V7, V8
+	WORD $0x4ea89ce8 // mul.4s V8, V7, V8
 	FMOVQ F8, 96(R25)
 l22:
 	MOVD $16, R8
@@ -102,1575 +102,1508 @@ l22:
 	WORD $0x4f30556d // shl.4s V13, V11, #16
 	FMOVQ 112(R26), F17
 	WORD $0x6e6d1c71 // bsl V17, V3, V13
-	WORD $0x6f30046d // ushr.4s V13, V3, #16
-	FMOVQ 112(R26), F18
-	WORD $0x6e6b1db2 // bsl V18, V13, V11
-	FMOVQ 128(R26), F13
-	WORD $0x4e2d1e33 // and V19, V17, V13
-	FMOVQ F19, 112(R25)
+	WORD $0x6f300463 // ushr.4s V3, V3, #16
+	FMOVQ 112(R26), F13
+	WORD $0x6e6b1c6d // bsl V13, V3, V11
+	FMOVQ 128(R26), F3
+	WORD $0x4e231e2b // and V11, V17, V3
+	FMOVQ F11, 112(R25)
 	WORD $0x6f180631 // ushr.8h V17, V17, #8
-	FMOVQ F17, 128(R25)
-	WORD $0x4e2d1e52 // and V18, V18, V13
-	FMOVQ F18, 144(R25)
-	WORD $0x4f305554 // shl.4s V20, V10, #16
-	FMOVQ 112(R26), F21
-	WORD $0x6e741c55 // bsl V21, V2, V20
-	WORD $0x6f300454 // ushr.4s V20, V2, #16
-	FMOVQ 112(R26), F22
-	WORD $0x6e6a1e96 // bsl V22, V20, V10
-	WORD $0x4e2d1eb4 // and V20, V21, V13
+	WORD $0x4e231db2 // and V18, V13, V3
+	FMOVQ F18, 128(R25)
+	WORD $0x4f305553 // shl.4s V19, V10, #16
+	FMOVQ 112(R26), F20
+	WORD $0x6e731c54 // bsl V20, V2, V19
+	WORD $0x6f300442 // ushr.4s V2, V2, #16
+	FMOVQ 112(R26), F19
+	WORD $0x6e6a1c53 // bsl V19, V2, V10
+	WORD $0x4e231e82 // and V2, V20, V3
+	WORD $0x6f18068a // ushr.8h V10, V20, #8
+	FMOVQ F10, 144(R25)
+	WORD $0x4e231e74 // and V20, V19, V3
 	FMOVQ F20, 160(R25)
-	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
-	FMOVQ F21, 176(R25)
-	WORD $0x4e2d1ed6 // and V22, V22, V13
-	FMOVQ F22, 192(R25)
-	WORD $0x4f305597 // shl.4s V23, V12, #16
-	FMOVQ 112(R26), F24
-	WORD $0x6e771c98 // bsl V24, V4, V23
-	WORD $0x6f300497 // ushr.4s V23, V4, #16
-	FMOVQ 112(R26), F25
-	WORD $0x6e6c1ef9 // bsl V25, V23, V12
-	WORD $0x4e2d1f17 // and V23, V24, V13
-	FMOVQ F23, 208(R25)
-	WORD $0x6f180718 // ushr.8h V24, V24, #8
-	FMOVQ F24, 224(R25)
-	WORD $0x4e2d1f39 // and V25, V25, V13
-	FMOVQ F25, 240(R25)
-	WORD $0x4f3054ba // shl.4s V26, V5, #16
-	FMOVQ 112(R26), F27
-	WORD $0x6e7a1c1b // bsl V27, V0, V26
-	WORD $0x6f30041a // ushr.4s V26, V0, #16
-	FMOVQ 112(R26), F28
-	WORD $0x6e651f5c // bsl V28, V26, V5
-	WORD $0x4e2d1f7a // and V26, V27, V13
-	FMOVQ F26, 256(R25)
-	WORD $0x6f18077b // ushr.8h V27, V27, #8
-	FMOVQ F27, 272(R25)
-	WORD $0x4e2d1f9c // and V28, V28, V13
-	FMOVQ F28, 288(R25)
-	WORD $0x4f3055fd // shl.4s V29, V15, #16
-	FMOVQ 112(R26), F30
-	WORD $0x6e7d1cfe // bsl V30, V7, V29
-	WORD $0x6f3004fd // ushr.4s V29, V7, #16
-	FMOVQ 112(R26), F31
-	WORD $0x6e6f1fbf // bsl V31, V29, V15
-	WORD $0x4e2d1fdd // and V29, V30, V13
-	FMOVQ F29, 304(R25)
-	WORD $0x6f1807de // ushr.8h V30, V30, #8
-	FMOVQ F30, 320(R25)
-	WORD $0x4e2d1fff // and V31, V31, V13
-	FMOVQ F31, 336(R25)
-	WORD $0x4f3055df // shl.4s V31, V14, #16
-	FMOVQ 112(R26), F25
-	WORD $0x6e7f1cd9 // bsl V25, V6, V31
-	WORD $0x6f3004df // ushr.4s V31, V6, #16
-	FMOVQ 112(R26), F28
-	WORD $0x6e6e1ffc // bsl V28, V31, V14
-	WORD $0x4e2d1f3f // and V31, V25, V13
-	FMOVQ F31, 352(R25)
-	WORD $0x6f180739 // ushr.8h V25, V25, #8
-	FMOVQ F25, 368(R25)
-	WORD $0x4e2d1f9c // and V28, V28, V13
-	FMOVQ F28, 384(R25)
-	WORD $0x4f30561c // shl.4s V28, V16, #16
-	FMOVQ 112(R26), F18
-	WORD $0x6e7c1d12 // bsl V18, V8, V28
-	WORD $0x6f30051c // ushr.4s V28, V8, #16
+	WORD $0x4f305595 // shl.4s V21, V12, #16
 	FMOVQ 112(R26), F22
-	WORD $0x6e701f96 // bsl V22, V28, V16
-	WORD $0x4e2d1e5c // and V28, V18, V13
-	FMOVQ F28, 400(R25)
-	WORD $0x6f180652 // ushr.8h V18, V18, #8
-	FMOVQ F18, 416(R25)
-	WORD $0x4e2d1ed6 // and V22, V22, V13
-	FMOVQ F22, 432(R25)
-	WORD $0x4f305536 // shl.4s V22, V9, #16
-	FMOVQ 112(R26), F18
-	WORD $0x6e761c32 // bsl V18, V1, V22
-	WORD $0x6f300436 // ushr.4s V22, V1, #16
-	FMOVQ 112(R26), F25
-	WORD $0x6e691ed9 // bsl V25, V22, V9
-	WORD $0x4e2d1e56 // and V22, V18, V13
-	FMOVQ F22, 448(R25)
-	WORD $0x6f180652 // ushr.8h V18, V18, #8
-	FMOVQ F18, 464(R25)
-	WORD $0x4e2d1f39 // and V25, V25, V13
-	FMOVQ F25, 480(R25)
-	CMP $0, R7
-	VMOVI $0, V25.B16
-	VMOVI $0, V18.B16
-	BEQ l213
-	FMOVQ 144(R26), F18
-	WORD $0x4e120079 // tbl V25, V3, V18
-	FMOVQ 160(R26), F30
-	WORD $0x4e1e0058 // tbl V24, V2, V30
-	FMOVQ 176(R26), F27
-	WORD $0x4e1b0091 // tbl V17, V4, V27
-	FMOVQ 192(R26), F21
-	WORD $0x4e150016 // tbl V22, V0, V21
-	WORD $0x4eb81f38 // orr V24, V25, V24
-	WORD $0x4eb61e31 // orr V17, V17, V22
-	WORD $0x4eb11f11 // orr V17, V24, V17
-	WORD $0x4e1200f6 // tbl V22, V7, V18
-	WORD $0x4e1e00d8 // tbl V24, V6, V30
-	WORD $0x4e1b0119 // tbl V25, V8, V27
-	WORD $0x4e15003c // tbl V28, V1, V21
-	WORD $0x4eb81ed6 // orr V22, V22, V24
-	WORD $0x4ebc1f38 // orr V24, V25, V28
-	WORD $0x4eb81ed6 // orr V22, V22, V24
-	WORD $0x4e120178 // tbl V24, V11, V18
-	WORD $0x4e1e0159 // tbl V25, V10, V30
-	WORD $0x4e1b019c // tbl V28, V12, V27
-	WORD $0x4e1500bd // tbl V29, V5, V21
-	WORD $0x4eb91f18 // orr V24, V24, V25
-	WORD $0x4ebd1f99 // orr V25, V28, V29
-	WORD $0x4eb91f18 // orr V24, V24, V25
-	WORD $0x4e1201f9 // tbl V25, V15, V18
-	WORD $0x4e1e01dc // tbl V28, V14, V30
-	WORD $0x4e1b021d // tbl V29, V16, V27
-	WORD $0x4e15013f // tbl V31, V9, V21
-	WORD $0x4ebc1f39 // orr V25, V25, V28
-	WORD $0x4ebf1fbc // orr V28, V29, V31
-	WORD $0x4ebc1f39 // orr V25, V25, V28
-	FMOVQ 16(R25), F28
-	WORD $0x4eb11f91 // orr V17, V28, V17
-	WORD $0x4eb61f96 // orr V22, V28, V22
-	WORD $0x4eb81f98 // orr V24, V28, V24
-	WORD $0x4eb91f99 // orr V25, V28, V25
-	WORD $0x4f30571d // shl.4s V29, V24, #16
-	FMOVQ 112(R26), F31
-	WORD $0x6e7d1e3f // bsl V31, V17, V29
-	WORD $0x6f300631 // ushr.4s V17, V17, #16
-	FMOVQ 112(R26), F29
-	WORD $0x6e781e3d // bsl V29, V17, V24
-	WORD $0x4e2d1ff1 // and V17, V31, V13
-	WORD $0x6f1807f8 // ushr.8h V24, V31, #8
-	WORD $0x4e2d1fbf // and V31, V29, V13
-	WORD $0x6f1807bd // ushr.8h V29, V29, #8
-	WORD $0x4f305737 // shl.4s V23, V25, #16
-	FMOVQ 112(R26), F26
-	WORD $0x6e771eda // bsl V26, V22, V23
-	WORD $0x6f3006d6 // ushr.4s V22, V22, #16
+	WORD $0x6e751c96 // bsl V22, V4, V21
+	WORD $0x6f300484 // ushr.4s V4, V4, #16
+	FMOVQ 112(R26), F21
+	WORD $0x6e6c1c95 // bsl V21, V4, V12
+	WORD $0x4e231ec4 // and V4, V22, V3
+	FMOVQ F4, 176(R25)
+	WORD $0x6f1806cc // ushr.8h V12, V22, #8
+	FMOVQ F12, 192(R25)
+	WORD $0x4e231eb6 // and V22, V21, V3
+	FMOVQ F22, 208(R25)
+	WORD $0x4f3054b7 // shl.4s V23, V5, #16
+	FMOVQ 112(R26), F24
+	WORD $0x6e771c18 // bsl V24, V0, V23
+	WORD $0x6f300400 // ushr.4s V0, V0, #16
 	FMOVQ 112(R26), F23
-	WORD $0x6e791ed7 // bsl V23, V22, V25
-	WORD $0x4e2d1f56 // and V22, V26, V13
-	WORD $0x6f180759 // ushr.8h V25, V26, #8
-	WORD $0x4e2d1efa // and V26, V23, V13
-	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
-	FMOVQ 208(R26), F13
-	WORD $0x4e6d9e31 // mul.8h V17, V17, V13
-	FMOVQ 224(R26), F19
-	WORD $0x0e73c234 // smull.8h V20, V17, V19
-	WORD $0x4e73c235 // smull2.8h V21, V17, V19
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
-	WORD $0x4e6d9f11 // mul.8h V17, V24, V13
-	WORD $0x0e73c234 // smull.8h V20, V17, V19
-	WORD $0x4e73c238 // smull2.8h V24, V17, V19
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x6e651c17 // bsl V23, V0, V5
+	WORD $0x4e231f00 // and V0, V24, V3
+	FMOVQ F0, 224(R25)
+	WORD $0x6f180705 // ushr.8h V5, V24, #8
+	FMOVQ F5, 240(R25)
+	WORD $0x4e231ef8 // and V24, V23, V3
+	FMOVQ F24, 256(R25)
+	WORD $0x4f3055f9 // shl.4s V25, V15, #16
+	FMOVQ 112(R26), F26
+	WORD $0x6e791cfa // bsl V26, V7, V25
+	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
+	FMOVQ 112(R26), F25
+	WORD $0x6e6f1cf9 // bsl V25, V7, V15
+	WORD $0x4e231f47 // and V7, V26, V3
+	FMOVQ F7, 272(R25)
+	WORD $0x6f18074f // ushr.8h V15, V26, #8
+	FMOVQ F15, 288(R25)
+	WORD $0x4e231f3a // and V26, V25, V3
+	FMOVQ F26, 304(R25)
+	WORD $0x4f3055db // shl.4s V27, V14, #16
+	FMOVQ 112(R26), F28
+	WORD $0x6e7b1cdc // bsl V28, V6, V27
+	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
+	FMOVQ 112(R26), F27
+	WORD $0x6e6e1cdb // bsl V27, V6, V14
+	WORD $0x4e231f86 // and V6, V28, V3
+	FMOVQ F6, 320(R25)
+	WORD $0x6f18078e // ushr.8h V14, V28, #8
+	FMOVQ F14, 336(R25)
+	WORD $0x4e231f7c // and V28, V27, V3
+	FMOVQ F28, 352(R25)
+	WORD $0x4f30561d // shl.4s V29, V16, #16
+	FMOVQ 112(R26), F30
+	WORD $0x6e7d1d1e // bsl V30, V8, V29
+	WORD $0x6f300508 // ushr.4s V8, V8, #16
+	FMOVQ 112(R26), F29
+	WORD $0x6e701d1d // bsl V29, V8, V16
+	WORD $0x4e231fc8 // and V8, V30, V3
+	FMOVQ F8, 368(R25)
+	WORD $0x6f1807d0 // ushr.8h V16, V30, #8
+	FMOVQ F16, 384(R25)
+	WORD $0x4e231fbe // and V30, V29, V3
+	FMOVQ F30, 400(R25)
+	WORD $0x4f30553f // shl.4s V31, V9, #16
+	FMOVQ 112(R26), F30
+	WORD $0x6e7f1c3e // bsl V30, V1, V31
+	WORD $0x6f300421 // ushr.4s V1, V1, #16
+	FMOVQ 112(R26), F31
+	WORD $0x6e691c3f // bsl V31, V1, V9
+	WORD $0x4e231fc1 // and V1, V30, V3
+	FMOVQ F1, 416(R25)
+	WORD $0x6f1807c9 // ushr.8h V9, V30, #8
+	FMOVQ F9, 432(R25)
+	WORD $0x4e231ffe // and V30, V31, V3
+	FMOVQ F30, 448(R25)
+	WORD $0x6f3805ad // ushr.4s V13, V13, #8
+	WORD $0x6ea31db3 // bit V19, V13, V3
+	WORD $0x6f3806ad // ushr.4s V13, V21, #8
+	WORD $0x6ea31db7 // bit V23, V13, V3
+	WORD $0x4f3056ed // shl.4s V13, V23, #16
+	FMOVQ 112(R26), F21
+	WORD $0x6e6d1e75 // bsl V21, V19, V13
+	WORD $0x6f30066d // ushr.4s V13, V19, #16
+	FMOVQ 112(R26), F19
+	WORD $0x6e771db3 // bsl V19, V13, V23
+	WORD $0x6f38072d // ushr.4s V13, V25, #8
+	WORD $0x6ea31dbb // bit V27, V13, V3
+	WORD $0x6f3807ad // ushr.4s V13, V29, #8
+	WORD $0x6ea31dbf // bit V31, V13, V3
+	WORD $0x4f3057ed // shl.4s V13, V31, #16
+	FMOVQ 112(R26), F23
+	WORD $0x6e6d1f77 // bsl V23, V27, V13
+	WORD $0x6f30076d // ushr.4s V13, V27, #16
+	FMOVQ 112(R26), F25
+	WORD $0x6e7f1db9 // bsl V25, V13, V31
+	FMOVQ 16(R25), F13
+	WORD $0x4eb51db5 // orr V21, V13, V21
+	FMOVQ F21, 464(R25)
+	WORD $0x4eb71db7 // orr V23, V13, V23
+	FMOVQ F23, 480(R25)
+	WORD $0x4eb31db3 // orr V19, V13, V19
+	FMOVQ F19, 496(R25)
+	WORD $0x4eb91db9 // orr V25, V13, V25
+	FMOVQ F25, 512(R25)
+	WORD $0x4e62857b // add.8h V27, V11, V2
+	WORD $0x4e60849d // add.8h V29, V4, V0
+	WORD $0x4e7d877b // add.8h V27, V27, V29
+	WORD $0x4e6684fd // add.8h V29, V7, V6
+	WORD $0x4e61851f // add.8h V31, V8, V1
+	WORD $0x4e7f87bd // add.8h V29, V29, V31
+	WORD $0x4e7d877b // add.8h V27, V27, V29
+	FMOVQ 144(R26), F29
+	WORD $0x0e7dc37f // smull.8h V31, V27, V29
+	WORD $0x4e7dc363 // smull2.8h V3, V27, V29
+	WORD $0x4ea3bfe3 // addp.4s V3, V31, V3
+	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVQ F3, 528(R25)
+	WORD $0x4e6a863b // add.8h V27, V17, V10
+	WORD $0x4e65859f // add.8h V31, V12, V5
+	WORD $0x4e7f877b // add.8h V27, V27, V31
+	WORD $0x4e6e85ff // add.8h V31, V15, V14
+	WORD $0x4e69860d // add.8h V13, V16, V9
+	WORD $0x4e6d87ed // add.8h V13, V31, V13
+	WORD $0x4e6d876d // add.8h V13, V27, V13
+	WORD $0x0e7dc1bb // smull.8h V27, V13, V29
+	WORD $0x4e7dc1bf // smull2.8h V31, V13, V29
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4e21dbed // scvtf V13, V31
+	FMOVQ F13, 544(R25)
+	WORD $0x4e74865b // add.8h V27, V18, V20
+	WORD $0x4e7886df // add.8h V31, V22, V24
+	WORD $0x4e7f877b // add.8h V27, V27, V31
+	WORD $0x4e7c875f // add.8h V31, V26, V28
+	FMOVQ 400(R25), F23
+	WORD $0x4e7e86f9 // add.8h V25, V23, V30
+	WORD $0x4e7987f9 // add.8h V25, V31, V25
+	WORD $0x4e798779 // add.8h V25, V27, V25
+	WORD $0x0e7dc33b // smull.8h V27, V25, V29
+	WORD $0x4e7dc33f // smull2.8h V31, V25, V29
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4e21dbf9 // scvtf V25, V31
+	FMOVQ F25, 560(R25)
+	WORD $0x0e6bc17b // smull.8h V27, V11, V11
+	WORD $0x4e6bc17f // smull2.8h V31, V11, V11
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x0e62c05b // smull.8h V27, V2, V2
+	WORD $0x4e62c05d // smull2.8h V29, V2, V2
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd87fb // add.4s V27, V31, V29
+	WORD $0x0e64c09d // smull.8h V29, V4, V4
+	WORD $0x4e64c09f // smull2.8h V31, V4, V4
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf877b // add.4s V27, V27, V31
+	WORD $0x0e60c01d // smull.8h V29, V0, V0
+	WORD $0x4e60c01f // smull2.8h V31, V0, V0
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf877b // add.4s V27, V27, V31
+	WORD $0x0e67c0fd // smull.8h V29, V7, V7
+	WORD $0x4e67c0ff // smull2.8h V31, V7, V7
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf877b // add.4s V27, V27, V31
+	WORD $0x0e66c0dd // smull.8h V29, V6, V6
+	WORD $0x4e66c0df // smull2.8h V31, V6, V6
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf877b // add.4s V27, V27, V31
+	WORD $0x0e68c11d // smull.8h V29, V8, V8
+	WORD $0x4e68c11f // smull2.8h V31, V8, V8
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf877b // add.4s V27, V27, V31
+	WORD $0x0e61c03d // smull.8h V29, V1, V1
+	WORD $0x4e61c03f // smull2.8h V31, V1, V1
+	WORD $0x4ebfbfbf // addp.4s V31, V29, V31
+	WORD $0x4ebf877b // add.4s V27, V27, V31
+	WORD $0x4e21db7b // scvtf V27, V27
+	WORD $0x6e23dc7d // fmul V29, V3, V3
+	FMOVQ 160(R26), F31
+	WORD $0x6e3f1fbd // eor V29, V29, V31
+	FMOVQ 48(R26), F21
+	WORD $0x4e35cf7d // fmla V29, V27, V21
+	FMOVQ F29, 576(R25)
+	WORD $0x0e71c17b // smull.8h V27, V11, V17
+	WORD $0x4e71c173 // smull2.8h V19, V11, V17
+	WORD $0x4eb3bf73 // addp.4s V19, V27, V19
+	WORD $0x0e6ac05b // smull.8h V27, V2, V10
+	WORD $0x4e6ac05d // smull2.8h V29, V2, V10
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x0e6cc09b // smull.8h V27, V4, V12
+	WORD $0x4e6cc09d // smull2.8h V29, V4, V12
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x0e65c01b // smull.8h V27, V0, V5
+	WORD $0x4e65c01d // smull2.8h V29, V0, V5
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x0e6fc0fb // smull.8h V27, V7, V15
+	WORD $0x4e6fc0fd // smull2.8h V29, V7, V15
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x0e6ec0db // smull.8h V27, V6, V14
+	WORD $0x4e6ec0dd // smull2.8h V29, V6, V14
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x0e70c11b // smull.8h V27, V8, V16
+	WORD $0x4e70c11d // smull2.8h V29, V8, V16
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x0e69c03b // smull.8h V27, V1, V9
+	WORD $0x4e69c03d // smull2.8h V29, V1, V9
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6e2ddc7b // fmul V27, V3, V13
+	WORD $0x6e3f1f7b // eor V27, V27, V31
+	WORD $0x4e35ce7b // fmla V27, V19, V21
+	WORD $0x0e72c173 // smull.8h V19, V11, V18
+	WORD $0x4e72c17d // smull2.8h V29, V11, V18
+	WORD $0x4ebdbe7d // addp.4s V29, V19, V29
+	WORD $0x0e74c053 // smull.8h V19, V2, V20
+	WORD $0x4e74c04b // smull2.8h V11, V2, V20
+	WORD $0x4eabbe6b // addp.4s V11, V19, V11
+	WORD $0x4eab87ab // add.4s V11, V29, V11
+	WORD $0x0e76c093 // smull.8h V19, V4, V22
+	WORD $0x4e76c09d // smull2.8h V29, V4, V22
+	WORD $0x4ebdbe7d // addp.4s V29, V19, V29
+	WORD $0x4ebd856b // add.4s V11, V11, V29
+	WORD $0x0e78c013 // smull.8h V19, V0, V24
+	WORD $0x4e78c01d // smull2.8h V29, V0, V24
+	WORD $0x4ebdbe7d // addp.4s V29, V19, V29
+	WORD $0x4ebd856b // add.4s V11, V11, V29
+	WORD $0x0e7ac0f3 // smull.8h V19, V7, V26
+	WORD $0x4e7ac0fd // smull2.8h V29, V7, V26
+	WORD $0x4ebdbe7d // addp.4s V29, V19, V29
+	WORD $0x4ebd856b // add.4s V11, V11, V29
+	WORD $0x0e7cc0d3 // smull.8h V19, V6, V28
+	WORD $0x4e7cc0dd // smull2.8h V29, V6, V28
+	WORD $0x4ebdbe7d // addp.4s V29, V19, V29
+	WORD $0x4ebd856b // add.4s V11, V11, V29
+	WORD $0x0e77c113 // smull.8h V19, V8, V23
+	WORD $0x4e77c11d // smull2.8h V29, V8, V23
+	WORD $0x4ebdbe7d // addp.4s V29, V19, V29
+	WORD $0x4ebd856b // add.4s V11, V11, V29
+	WORD $0x0e7ec033 // smull.8h V19, V1, V30
+	WORD $0x4e7ec03d // smull2.8h V29, V1, V30
+	WORD $0x4ebdbe7d // addp.4s V29, V19, V29
+	WORD $0x4ebd856b // add.4s V11, V11, V29
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x6e39dc73 // fmul V19, V3, V25
+	WORD $0x6e3f1e73 // eor V19, V19, V31
+	WORD $0x4e35cd73 // fmla V19, V11, V21
+	WORD $0x0e71c22b // smull.8h V11, V17, V17
+	WORD $0x4e71c23d // smull2.8h V29, V17, V17
+	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
+	WORD $0x0e6ac14b // smull.8h V11, V10, V10
+	WORD $0x4e6ac141 // smull2.8h V1, V10, V10
+	WORD $0x4ea1bd61 // addp.4s V1, V11, V1
+	WORD $0x4ea187a1 // add.4s V1, V29, V1
+	WORD $0x0e6cc18b // smull.8h V11, V12, V12
+	WORD $0x4e6cc19d // smull2.8h V29, V12, V12
+	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e65c0ab // smull.8h V11, V5, V5
+	WORD $0x4e65c0bd // smull2.8h V29, V5, V5
+	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e6fc1eb // smull.8h V11, V15, V15
+	WORD $0x4e6fc1fd // smull2.8h V29, V15, V15
+	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e6ec1cb // smull.8h V11, V14, V14
+	WORD $0x4e6ec1dd // smull2.8h V29, V14, V14
+	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e70c20b // smull.8h V11, V16, V16
+	WORD $0x4e70c21d // smull2.8h V29, V16, V16
+	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e69c12b // smull.8h V11, V9, V9
+	WORD $0x4e69c13d // smull2.8h V29, V9, V9
+	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e2dddab // fmul V11, V13, V13
+	WORD $0x6e3f1d6b // eor V11, V11, V31
+	WORD $0x4e35cc2b // fmla V11, V1, V21
+	WORD $0x0e72c221 // smull.8h V1, V17, V18
+	WORD $0x4e72c23d // smull2.8h V29, V17, V18
+	WORD $0x4ebdbc3d // addp.4s V29, V1, V29
+	WORD $0x0e74c141 // smull.8h V1, V10, V20
+	WORD $0x4e74c148 // smull2.8h V8, V10, V20
+	WORD $0x4ea8bc28 // addp.4s V8, V1, V8
+	WORD $0x4ea887a1 // add.4s V1, V29, V8
+	WORD $0x0e76c188 // smull.8h V8, V12, V22
+	WORD $0x4e76c19d // smull2.8h V29, V12, V22
+	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e78c0a8 // smull.8h V8, V5, V24
+	WORD $0x4e78c0bd // smull2.8h V29, V5, V24
+	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e7ac1e8 // smull.8h V8, V15, V26
+	WORD $0x4e7ac1fd // smull2.8h V29, V15, V26
+	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e7cc1c8 // smull.8h V8, V14, V28
+	WORD $0x4e7cc1dd // smull2.8h V29, V14, V28
+	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e77c208 // smull.8h V8, V16, V23
+	WORD $0x4e77c21d // smull2.8h V29, V16, V23
+	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e7ec128 // smull.8h V8, V9, V30
+	WORD $0x4e7ec13d // smull2.8h V29, V9, V30
+	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e39dda8 // fmul V8, V13, V25
+	WORD $0x6e3f1d08 // eor V8, V8, V31
+	WORD $0x4e35cc28 // fmla V8, V1, V21
+	WORD $0x0e72c241 // smull.8h V1, V18, V18
+	WORD $0x4e72c25d // smull2.8h V29, V18, V18
+	WORD $0x4ebdbc3d // addp.4s V29, V1, V29
+	WORD $0x0e74c281 // smull.8h V1, V20, V20
+	WORD $0x4e74c289 // smull2.8h V9, V20, V20
+	WORD $0x4ea9bc29 // addp.4s V9, V1, V9
+	WORD $0x4ea987a1 // add.4s V1, V29, V9
+	WORD $0x0e76c2c9 // smull.8h V9, V22, V22
+	WORD $0x4e76c2dd // smull2.8h V29, V22, V22
+	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e78c309 // smull.8h V9, V24, V24
+	WORD $0x4e78c31d // smull2.8h V29, V24, V24
+	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e7ac349 // smull.8h V9, V26, V26
+	WORD $0x4e7ac35d // smull2.8h V29, V26, V26
+	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e7cc389 // smull.8h V9, V28, V28
+	WORD $0x4e7cc39d // smull2.8h V29, V28, V28
+	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e77c2e9 // smull.8h V9, V23, V23
+	WORD $0x4e77c2fd // smull2.8h V29, V23, V23
+	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e7ec3c9 // smull.8h V9, V30, V30
+	WORD $0x4e7ec3dd // smull2.8h V29, V30, V30
+	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e39df29 // fmul V9, V25, V25
+	WORD $0x6e3f1d29 // eor V9, V9, V31
+	WORD $0x4e35cc29 // fmla V9, V1, V21
+	FMOVQ 576(R25), F1
+	WORD $0x4e2bd43d // fadd V29, V1, V11
+	WORD $0x4e29d7bd // fadd V29, V29, V9
+	VMOVI $0, V21.B16
+	WORD $0x4e35e7bd // fcmeq V29, V29, V21
+	FMOVQ F29, 592(R25)
+	WORD $0x4e2de47e // fcmeq V30, V3, V13
+	WORD $0x4e3be423 // fcmeq V3, V1, V27
+	WORD $0x4e231fc3 // and V3, V30, V3
+	WORD $0x4e3be57e // fcmeq V30, V11, V27
+	WORD $0x4e3e1c63 // and V3, V3, V30
+	WORD $0x4e39e5be // fcmeq V30, V13, V25
+	WORD $0x4e28e579 // fcmeq V25, V11, V8
+	WORD $0x4e391fd9 // and V25, V30, V25
+	WORD $0x4e28e53e // fcmeq V30, V9, V8
+	WORD $0x4e3e1f39 // and V25, V25, V30
+	WORD $0x4e391c63 // and V3, V3, V25
+	FMOVQ F3, 608(R25)
+	WORD $0x6ebda7b9 // umaxp.4s V25, V29, V29
+	VMOV V25.D[0], R27
+	TST R27, R27
+	VMOVI $0, V25.B16
+	VMOVI $0, V30.B16
+	FMOVQ 176(R26), F3
+	BEQ l390
+	FMOVQ 112(R25), F13
+	FMOVQ 112(R26), F23
+	WORD $0x4e371db0 // and V16, V13, V23
+	WORD $0x4e21da1c // scvtf V28, V16
+	FMOVQ 192(R26), F14
+	WORD $0x6e2edf9c // fmul V28, V28, V14
+	WORD $0x4e218b86 // frintn V6, V28
+	WORD $0x4e21ab9a // fcvtns V26, V28
+	FMOVQ 208(R26), F15
+	WORD $0x6ebce5fc // fcmgt V28, V15, V28
+	WORD $0x6e7f1f5c // bsl V28, V26, V31
+	FMOVQ 224(R26), F26
+	WORD $0x4e7a9f9c // mul.8h V28, V28, V26
+	FMOVQ 240(R26), F7
+	WORD $0x0e67c398 // smull.8h V24, V28, V7
+	WORD $0x4e67c385 // smull2.8h V5, V28, V7
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581a98 // uzp1.8h V24, V20, V24
-	WORD $0x4e6d9ff1 // mul.8h V17, V31, V13
-	WORD $0x0e73c234 // smull.8h V20, V17, V19
-	WORD $0x4e73c23f // smull2.8h V31, V17, V19
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451b05 // uzp1.8h V5, V24, V5
+	WORD $0x6e7084a5 // sub.8h V5, V5, V16
+	WORD $0x0e65c0b0 // smull.8h V16, V5, V5
+	WORD $0x4e65c0b8 // smull2.8h V24, V5, V5
+	WORD $0x4eb8be18 // addp.4s V24, V16, V24
+	FMOVQ 256(R26), F5
+	WORD $0x6e25dcd0 // fmul V16, V6, V5
+	WORD $0x4e218a10 // frintn V16, V16
+	FMOVQ 272(R26), F28
+	WORD $0x4ebcce06 // fmls V6, V16, V28
+	WORD $0x4e371e20 // and V0, V17, V23
+	WORD $0x4e21d816 // scvtf V22, V0
+	FMOVQ 288(R26), F12
+	WORD $0x6e2cded6 // fmul V22, V22, V12
+	WORD $0x4e218acc // frintn V12, V22
+	WORD $0x4e21aac4 // fcvtns V4, V22
+	WORD $0x6eb6e5f6 // fcmgt V22, V15, V22
+	WORD $0x6e7f1c96 // bsl V22, V4, V31
+	FMOVQ 304(R26), F4
+	WORD $0x4e649ed6 // mul.8h V22, V22, V4
+	FMOVQ 320(R26), F4
+	WORD $0x0e64c2d4 // smull.8h V20, V22, V4
+	WORD $0x4e64c2ca // smull2.8h V10, V22, V4
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1a9f // uzp1.8h V31, V20, V31
-	WORD $0x4e6d9fb1 // mul.8h V17, V29, V13
-	WORD $0x0e73c234 // smull.8h V20, V17, V19
-	WORD $0x4e73c23d // smull2.8h V29, V17, V19
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1a9d // uzp1.8h V29, V20, V29
-	WORD $0x4e6d9ed1 // mul.8h V17, V22, V13
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4e4a1a8a // uzp1.8h V10, V20, V10
+	WORD $0x6e608540 // sub.8h V0, V10, V0
+	WORD $0x0e60c00a // smull.8h V10, V0, V0
+	WORD $0x4e60c014 // smull2.8h V20, V0, V0
+	WORD $0x4eb4bd54 // addp.4s V20, V10, V20
+	WORD $0x4eb48700 // add.4s V0, V24, V20
+	WORD $0x6e25dd8a // fmul V10, V12, V5
+	WORD $0x4e21894a // frintn V10, V10
+	WORD $0x4ebccd4c // fmls V12, V10, V28
+	WORD $0x4e371e54 // and V20, V18, V23
+	WORD $0x4e21da96 // scvtf V22, V20
+	WORD $0x6e2eded6 // fmul V22, V22, V14
+	WORD $0x4e218ad8 // frintn V24, V22
+	WORD $0x4e21aac4 // fcvtns V4, V22
+	WORD $0x6eb6e5f6 // fcmgt V22, V15, V22
+	WORD $0x6e7f1c96 // bsl V22, V4, V31
+	WORD $0x4e7a9ec4 // mul.8h V4, V22, V26
+	WORD $0x0e67c096 // smull.8h V22, V4, V7
+	WORD $0x4e67c097 // smull2.8h V23, V4, V7
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
+	WORD $0x6e7486e4 // sub.8h V4, V23, V20
+	WORD $0x0e64c094 // smull.8h V20, V4, V4
+	WORD $0x4e64c096 // smull2.8h V22, V4, V4
+	WORD $0x4eb6be96 // addp.4s V22, V20, V22
+	WORD $0x4eb68400 // add.4s V0, V0, V22
+	WORD $0x6e25df04 // fmul V4, V24, V5
+	WORD $0x4e218884 // frintn V4, V4
+	WORD $0x4ebccc98 // fmls V24, V4, V28
+	WORD $0x4eb0d4d4 // fsub V20, V6, V16
+	WORD $0x4eaad596 // fsub V22, V12, V10
+	WORD $0x4ea4d717 // fsub V23, V24, V4
+	WORD $0x6e34de94 // fmul V20, V20, V20
+	WORD $0x4e36ced4 // fmla V20, V22, V22
+	WORD $0x4e37cef4 // fmla V20, V23, V23
+	WORD $0x6eb5e694 // fcmgt V20, V20, V21
+	FMOVQ 336(R26), F22
+	WORD $0x4e341ed4 // and V20, V22, V20
+	FMOVQ 352(R26), F23
+	WORD $0x4e37cd44 // fmla V4, V10, V23
+	FMOVQ 368(R26), F10
+	WORD $0x4e2ace04 // fmla V4, V16, V10
+	WORD $0x4ea1b890 // fcvtzs V16, V4
+	WORD $0x6ea4e5e4 // fcmgt V4, V15, V4
+	WORD $0x6e7f1e04 // bsl V4, V16, V31
+	WORD $0x4e37cd98 // fmla V24, V12, V23
+	WORD $0x4e2accd8 // fmla V24, V6, V10
+	WORD $0x4ea1bb06 // fcvtzs V6, V24
+	WORD $0x6eb8e5ec // fcmgt V12, V15, V24
+	WORD $0x6e7f1ccc // bsl V12, V6, V31
+	WORD $0x4e361e86 // and V6, V20, V22
+	WORD $0x6f3f0690 // ushr.4s V16, V20, #1
+	WORD $0x4e361e10 // and V16, V16, V22
+	WORD $0x4eac6c94 // smin.4s V20, V4, V12
+	WORD $0x4eac6498 // smax.4s V24, V4, V12
+	WORD $0x4ea43584 // cmgt.4s V4, V12, V4
+	WORD $0x6e301cc6 // eor V6, V6, V16
+	WORD $0x4f30568c // shl.4s V12, V20, #16
+	WORD $0x4eac1f0c // orr V12, V24, V12
+	WORD $0x4ea684c6 // add.4s V6, V6, V6
+	WORD $0x4eb01cc6 // orr V6, V6, V16
+	WORD $0x4e241ec4 // and V4, V22, V4
+	WORD $0x6e241cc4 // eor V4, V6, V4
+	WORD $0x4ea03466 // cmgt.4s V6, V3, V0
+	WORD $0x6ee61f2c // bif V12, V25, V6
+	WORD $0x6e7e1c86 // bsl V6, V4, V30
+	WORD $0x4ea36c00 // smin.4s V0, V0, V3
+	WORD $0x6ebd1d99 // bit V25, V12, V29
+	WORD $0x6ebd1cde // bit V30, V6, V29
+	WORD $0x6ebd1c03 // bit V3, V0, V29
+	FMOVQ 224(R25), F0
+	FMOVQ 176(R25), F4
+	FMOVQ 240(R25), F5
+	FMOVQ 320(R25), F6
+	FMOVQ 272(R25), F7
+	FMOVQ 144(R25), F10
+	FMOVQ 192(R25), F12
+	FMOVQ 544(R25), F13
+	FMOVQ 336(R25), F14
+	FMOVQ 288(R25), F15
+	FMOVQ 384(R25), F16
+	FMOVQ 160(R25), F20
+	FMOVQ 208(R25), F22
+	FMOVQ 400(R25), F23
+	FMOVQ 256(R25), F24
+	FMOVQ 304(R25), F26
+	FMOVQ 352(R25), F28
+l390:
+	FMOVQ 384(R26), F3
+	WORD $0x6e231fb5 // eor V21, V29, V3
+	WORD $0x6eb5a6a3 // umaxp.4s V3, V21, V21
+	VMOV V3.D[0], R27
+	TST R27, R27
+	BEQ l880
+	FMOVQ F25, 624(R25)
+	FMOVQ F30, 640(R25)
+	WORD $0x6ea1e563 // fcmgt V3, V11, V1
+	VMOV V3.B16, V21.B16
+	WORD $0x6e611f75 // bsl V21, V27, V1
+	VMOV V3.B16, V30.B16
+	WORD $0x6e7b1d7e // bsl V30, V11, V27
+	WORD $0x6e731d03 // bsl V3, V8, V19
+	WORD $0x6eabe439 // fcmgt V25, V1, V11
+	WORD $0x6e6b1c39 // bsl V25, V1, V11
+	WORD $0x6eb9e539 // fcmgt V25, V9, V25
+	WORD $0x6eb91e75 // bit V21, V19, V25
+	WORD $0x6eb91d1e // bit V30, V8, V25
+	WORD $0x6e631d39 // bsl V25, V9, V3
+	WORD $0x6e21dea1 // fmul V1, V21, V1
+	WORD $0x4e3bcfc1 // fmla V1, V30, V27
+	WORD $0x4e33cf21 // fmla V1, V25, V19
+	WORD $0x6e3bdea3 // fmul V3, V21, V27
+	WORD $0x4e2bcfc3 // fmla V3, V30, V11
+	WORD $0x4e28cf23 // fmla V3, V25, V8
+	WORD $0x6e33deab // fmul V11, V21, V19
+	WORD $0x4e28cfcb // fmla V11, V30, V8
+	WORD $0x4e29cf2b // fmla V11, V25, V9
+	FMOVQ 176(R26), F8
+	WORD $0x4e281c29 // and V9, V1, V8
+	WORD $0x4e281c73 // and V19, V3, V8
+	WORD $0x4e281d75 // and V21, V11, V8
+	WORD $0x4e35d673 // fadd V19, V19, V21
+	WORD $0x4e33d529 // fadd V9, V9, V19
+	FMOVQ 400(R26), F19
+	WORD $0x6eb3e535 // fcmgt V21, V9, V19
+	WORD $0x6e731d35 // bsl V21, V9, V19
+	FMOVQ 416(R26), F9
+	WORD $0x6e35fd35 // fdiv V21, V9, V21
+	WORD $0x6e21dea1 // fmul V1, V21, V1
+	WORD $0x6e23dea3 // fmul V3, V21, V3
+	WORD $0x6e2bdeab // fmul V11, V21, V11
+	WORD $0x4e21a835 // fcvtns V21, V1
+	FMOVQ 208(R26), F25
+	WORD $0x6ea1e721 // fcmgt V1, V25, V1
+	WORD $0x6e7f1ea1 // bsl V1, V21, V31
+	WORD $0x4e21a875 // fcvtns V21, V3
+	WORD $0x6ea3e723 // fcmgt V3, V25, V3
+	WORD $0x6e7f1ea3 // bsl V3, V21, V31
+	WORD $0x4e21a975 // fcvtns V21, V11
+	WORD $0x6eabe72b // fcmgt V11, V25, V11
+	WORD $0x6e7f1eab // bsl V11, V21, V31
+	FMOVQ 0(R26), F21
+	WORD $0x4e15003b // tbl V27, V1, V21
+	FMOVQ 112(R25), F30
+	WORD $0x4e7b9fc9 // mul.8h V9, V30, V27
+	WORD $0x4e150073 // tbl V19, V3, V21
+	WORD $0x4e739e28 // mul.8h V8, V17, V19
+	WORD $0x4e15017d // tbl V29, V11, V21
+	WORD $0x4e7d9e55 // mul.8h V21, V18, V29
+	WORD $0x4e758508 // add.8h V8, V8, V21
+	WORD $0x4e688528 // add.8h V8, V9, V8
+	WORD $0x4e7b9c49 // mul.8h V9, V2, V27
+	WORD $0x4e739d55 // mul.8h V21, V10, V19
+	WORD $0x4e7d9e92 // mul.8h V18, V20, V29
+	WORD $0x4e7286b2 // add.8h V18, V21, V18
+	WORD $0x4e728529 // add.8h V9, V9, V18
+	WORD $0x4e7b9c92 // mul.8h V18, V4, V27
+	WORD $0x4e739d95 // mul.8h V21, V12, V19
+	WORD $0x4e7d9ed4 // mul.8h V20, V22, V29
+	WORD $0x4e7486b4 // add.8h V20, V21, V20
+	WORD $0x4e748652 // add.8h V18, V18, V20
+	WORD $0x4e7b9c14 // mul.8h V20, V0, V27
+	WORD $0x4e739cb5 // mul.8h V21, V5, V19
+	WORD $0x4e7d9f16 // mul.8h V22, V24, V29
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x4e758694 // add.8h V20, V20, V21
+	WORD $0x4e7b9cf5 // mul.8h V21, V7, V27
+	WORD $0x4e739df6 // mul.8h V22, V15, V19
+	WORD $0x4e7d9f58 // mul.8h V24, V26, V29
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	WORD $0x4e7686b5 // add.8h V21, V21, V22
+	WORD $0x4e7b9cd6 // mul.8h V22, V6, V27
+	WORD $0x4e739dd8 // mul.8h V24, V14, V19
+	WORD $0x4e7d9f9a // mul.8h V26, V28, V29
+	WORD $0x4e7a8718 // add.8h V24, V24, V26
+	WORD $0x4e7886d6 // add.8h V22, V22, V24
+	FMOVQ 368(R25), F24
+	WORD $0x4e7b9f1a // mul.8h V26, V24, V27
+	WORD $0x4e739e1c // mul.8h V28, V16, V19
+	WORD $0x4e7d9ef0 // mul.8h V16, V23, V29
+	WORD $0x4e708790 // add.8h V16, V28, V16
+	WORD $0x4e708750 // add.8h V16, V26, V16
+	FMOVQ 416(R25), F26
+	WORD $0x4e7b9f5b // mul.8h V27, V26, V27
+	FMOVQ 432(R25), F28
+	WORD $0x4e739f93 // mul.8h V19, V28, V19
+	FMOVQ 448(R25), F23
+	WORD $0x4e7d9efd // mul.8h V29, V23, V29
+	WORD $0x4e7d8673 // add.8h V19, V19, V29
+	WORD $0x4e738773 // add.8h V19, V27, V19
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x4e696d1b // smin.8h V27, V8, V9
+	WORD $0x4e746e5d // smin.8h V29, V18, V20
+	WORD $0x4e7d6f7b // smin.8h V27, V27, V29
+	WORD $0x4e766ebd // smin.8h V29, V21, V22
+	WORD $0x4e736e17 // smin.8h V23, V16, V19
+	WORD $0x4e776fb7 // smin.8h V23, V29, V23
+	WORD $0x4e776f77 // smin.8h V23, V27, V23
+	FMOVQ 432(R26), F27
+	WORD $0x4e1b02fd // tbl V29, V23, V27
+	WORD $0x4e7d6ef7 // smin.8h V23, V23, V29
+	WORD $0x4f3006f7 // sshr.4s V23, V23, #16
+	WORD $0x4e21daf7 // scvtf V23, V23
+	WORD $0x4e69651d // smax.8h V29, V8, V9
+	WORD $0x4e74665c // smax.8h V28, V18, V20
+	WORD $0x4e7c67bc // smax.8h V28, V29, V28
+	WORD $0x4e7666bd // smax.8h V29, V21, V22
+	WORD $0x4e73660e // smax.8h V14, V16, V19
+	WORD $0x4e6e67ae // smax.8h V14, V29, V14
+	WORD $0x4e6e678e // smax.8h V14, V28, V14
+	WORD $0x4e1b01dc // tbl V28, V14, V27
+	WORD $0x4e7c65ce // smax.8h V14, V14, V28
+	WORD $0x4f3005ce // sshr.4s V14, V14, #16
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x4e2ed6fc // fadd V28, V23, V14
+	FMOVQ 448(R26), F29
+	WORD $0x6e3ddf9c // fmul V28, V28, V29
+	WORD $0x4eb7d5ce // fsub V14, V14, V23
+	FMOVQ 32(R25), F23
+	FMOVQ 528(R25), F29
+	WORD $0x6e3ddefb // fmul V27, V23, V29
+	WORD $0x6e2ddefd // fmul V29, V23, V13
+	FMOVQ 560(R25), F13
+	WORD $0x6e2ddeef // fmul V15, V23, V13
+	WORD $0x6e3bdc21 // fmul V1, V1, V27
+	WORD $0x4e3dcc61 // fmla V1, V3, V29
+	WORD $0x4e2fcd61 // fmla V1, V11, V15
+	FMOVQ 464(R26), F3
+	WORD $0x4e23cf81 // fmla V1, V28, V3
+	WORD $0x6e23ddcb // fmul V11, V14, V3
+	FMOVQ 480(R26), F14
+	WORD $0x6eaee56f // fcmgt V15, V11, V14
+	WORD $0x6e6e1d6f // bsl V15, V11, V14
+	FMOVQ 496(R26), F11
+	WORD $0x4e2bcde1 // fmla V1, V15, V11
+	FMOVQ 512(R26), F27
+	WORD $0x4e3bcde1 // fmla V1, V15, V27
+	FMOVQ 528(R26), F28
+	WORD $0x6ebce43d // fcmgt V29, V1, V28
+	WORD $0x6e7c1c3d // bsl V29, V1, V28
+	FMOVQ 544(R26), F1
+	WORD $0x6ebde423 // fcmgt V3, V1, V29
+	WORD $0x6e611fa3 // bsl V3, V29, V1
+	WORD $0x4e21a87d // fcvtns V29, V3
+	WORD $0x6ea3e723 // fcmgt V3, V25, V3
+	WORD $0x6e7f1fa3 // bsl V3, V29, V31
+	FMOVQ 0(R26), F29
+	WORD $0x4e1d0063 // tbl V3, V3, V29
+	FMOVQ 560(R26), F11
+	WORD $0x6eabe5ee // fcmgt V14, V15, V11
+	WORD $0x6e6b1dee // bsl V14, V15, V11
+	FMOVQ 576(R26), F15
+	WORD $0x6e2efdee // fdiv V14, V15, V14
+	WORD $0x4e21a9cf // fcvtns V15, V14
+	WORD $0x6eaee72e // fcmgt V14, V25, V14
+	WORD $0x6e7f1dee // bsl V14, V15, V31
+	WORD $0x4e1d01ce // tbl V14, V14, V29
+	WORD $0x4e632d08 // sqsub.8h V8, V8, V3
+	WORD $0x0e6ec10f // smull.8h V15, V8, V14
+	WORD $0x4e6ec10b // smull2.8h V11, V8, V14
+	WORD $0x4e4b59eb // uzp2.8h V11, V15, V11
+	WORD $0x4f1b0568 // sshr.8h V8, V11, #5
+	WORD $0x4e632d29 // sqsub.8h V9, V9, V3
+	WORD $0x0e6ec12b // smull.8h V11, V9, V14
+	WORD $0x4e6ec12f // smull2.8h V15, V9, V14
+	WORD $0x4e4f596f // uzp2.8h V15, V11, V15
+	WORD $0x4f1b05e9 // sshr.8h V9, V15, #5
+	WORD $0x4e632e4b // sqsub.8h V11, V18, V3
+	WORD $0x0e6ec16f // smull.8h V15, V11, V14
+	WORD $0x4e6ec172 // smull2.8h V18, V11, V14
+	WORD $0x4e5259f2 // uzp2.8h V18, V15, V18
+	WORD $0x4f1b064b // sshr.8h V11, V18, #5
+	WORD $0x4e632e8f // sqsub.8h V15, V20, V3
+	WORD $0x0e6ec1f2 // smull.8h V18, V15, V14
+	WORD $0x4e6ec1f4 // smull2.8h V20, V15, V14
+	WORD $0x4e545a54 // uzp2.8h V20, V18, V20
+	WORD $0x4f1b068f // sshr.8h V15, V20, #5
+	WORD $0x4e632eb2 // sqsub.8h V18, V21, V3
+	WORD $0x0e6ec254 // smull.8h V20, V18, V14
+	WORD $0x4e6ec255 // smull2.8h V21, V18, V14
+	WORD $0x4e555a95 // uzp2.8h V21, V20, V21
+	WORD $0x4f1b06b2 // sshr.8h V18, V21, #5
+	WORD $0x4e632ed4 // sqsub.8h V20, V22, V3
+	WORD $0x0e6ec295 // smull.8h V21, V20, V14
+	WORD $0x4e6ec296 // smull2.8h V22, V20, V14
+	WORD $0x4e565ab6 // uzp2.8h V22, V21, V22
+	WORD $0x4f1b06d4 // sshr.8h V20, V22, #5
+	WORD $0x4e632e10 // sqsub.8h V16, V16, V3
+	WORD $0x0e6ec215 // smull.8h V21, V16, V14
+	WORD $0x4e6ec216 // smull2.8h V22, V16, V14
+	WORD $0x4e565ab6 // uzp2.8h V22, V21, V22
+	WORD $0x4f1b06d0 // sshr.8h V16, V22, #5
+	WORD $0x4e632e63 // sqsub.8h V3, V19, V3
+	WORD $0x0e6ec073 // smull.8h V19, V3, V14
+	WORD $0x4e6ec075 // smull2.8h V21, V3, V14
+	WORD $0x4e555a75 // uzp2.8h V21, V19, V21
+	WORD $0x4f1b06a3 // sshr.8h V3, V21, #5
+	WORD $0x4e69850e // add.8h V14, V8, V9
+	WORD $0x4e6f8573 // add.8h V19, V11, V15
+	WORD $0x4e7385ce // add.8h V14, V14, V19
+	WORD $0x4e748653 // add.8h V19, V18, V20
+	WORD $0x4e638615 // add.8h V21, V16, V3
+	WORD $0x4e758673 // add.8h V19, V19, V21
+	WORD $0x4e7385ce // add.8h V14, V14, V19
+	FMOVQ 144(R26), F19
+	WORD $0x0e73c1d5 // smull.8h V21, V14, V19
+	WORD $0x4e73c1d6 // smull2.8h V22, V14, V19
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x4e21dace // scvtf V14, V22
+	WORD $0x0e68c115 // smull.8h V21, V8, V8
+	WORD $0x4e68c116 // smull2.8h V22, V8, V8
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x0e69c135 // smull.8h V21, V9, V9
+	WORD $0x4e69c133 // smull2.8h V19, V9, V9
+	WORD $0x4eb3beb3 // addp.4s V19, V21, V19
+	WORD $0x4eb386d3 // add.4s V19, V22, V19
+	WORD $0x0e6bc175 // smull.8h V21, V11, V11
+	WORD $0x4e6bc176 // smull2.8h V22, V11, V11
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x4eb68673 // add.4s V19, V19, V22
+	WORD $0x0e6fc1f5 // smull.8h V21, V15, V15
+	WORD $0x4e6fc1f6 // smull2.8h V22, V15, V15
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x4eb68673 // add.4s V19, V19, V22
+	WORD $0x0e72c255 // smull.8h V21, V18, V18
+	WORD $0x4e72c256 // smull2.8h V22, V18, V18
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x4eb68673 // add.4s V19, V19, V22
+	WORD $0x0e74c295 // smull.8h V21, V20, V20
+	WORD $0x4e74c296 // smull2.8h V22, V20, V20
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x4eb68673 // add.4s V19, V19, V22
+	WORD $0x0e70c215 // smull.8h V21, V16, V16
+	WORD $0x4e70c216 // smull2.8h V22, V16, V16
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x4eb68673 // add.4s V19, V19, V22
+	WORD $0x0e63c075 // smull.8h V21, V3, V3
+	WORD $0x4e63c076 // smull2.8h V22, V3, V3
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x4eb68673 // add.4s V19, V19, V22
+	WORD $0x4e21da73 // scvtf V19, V19
+	WORD $0x6e3f1e75 // eor V21, V19, V31
+	FMOVQ 592(R26), F22
+	WORD $0x4e36cdd5 // fmla V21, V14, V22
+	WORD $0x0e7ec116 // smull.8h V22, V8, V30
+	WORD $0x4e7ec117 // smull2.8h V23, V8, V30
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x0e62c136 // smull.8h V22, V9, V2
+	WORD $0x4e62c121 // smull2.8h V1, V9, V2
+	WORD $0x4ea1bec1 // addp.4s V1, V22, V1
+	WORD $0x4ea186e1 // add.4s V1, V23, V1
+	WORD $0x0e64c176 // smull.8h V22, V11, V4
+	WORD $0x4e64c177 // smull2.8h V23, V11, V4
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x4eb78421 // add.4s V1, V1, V23
+	WORD $0x0e60c1f6 // smull.8h V22, V15, V0
+	WORD $0x4e60c1f7 // smull2.8h V23, V15, V0
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x4eb78421 // add.4s V1, V1, V23
+	WORD $0x0e67c256 // smull.8h V22, V18, V7
+	WORD $0x4e67c257 // smull2.8h V23, V18, V7
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x4eb78421 // add.4s V1, V1, V23
+	WORD $0x0e66c296 // smull.8h V22, V20, V6
+	WORD $0x4e66c297 // smull2.8h V23, V20, V6
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x4eb78421 // add.4s V1, V1, V23
+	WORD $0x0e78c216 // smull.8h V22, V16, V24
+	WORD $0x4e78c217 // smull2.8h V23, V16, V24
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x4eb78421 // add.4s V1, V1, V23
+	WORD $0x0e7ac076 // smull.8h V22, V3, V26
+	WORD $0x4e7ac077 // smull2.8h V23, V3, V26
+	WORD $0x4eb7bed7 // addp.4s V23, V22, V23
+	WORD $0x4eb78421 // add.4s V1, V1, V23
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVQ 192(R26), F22
+	WORD $0x6e36dc21 // fmul V1, V1, V22
+	WORD $0x0e71c117 // smull.8h V23, V8, V17
+	WORD $0x4e71c11c // smull2.8h V28, V8, V17
+	WORD $0x4ebcbefc // addp.4s V28, V23, V28
+	WORD $0x0e6ac137 // smull.8h V23, V9, V10
+	WORD $0x4e6ac13b // smull2.8h V27, V9, V10
+	WORD $0x4ebbbefb // addp.4s V27, V23, V27
+	WORD $0x4ebb8797 // add.4s V23, V28, V27
+	WORD $0x0e6cc17b // smull.8h V27, V11, V12
+	WORD $0x4e6cc17c // smull2.8h V28, V11, V12
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc86f7 // add.4s V23, V23, V28
+	WORD $0x0e65c1fb // smull.8h V27, V15, V5
+	WORD $0x4e65c1fc // smull2.8h V28, V15, V5
+	WORD $0x4ebcbf7c // addp.4s V28, V27, V28
+	WORD $0x4ebc86f7 // add.4s V23, V23, V28
+	FMOVQ 288(R25), F27
+	WORD $0x0e7bc25c // smull.8h V28, V18, V27
+	WORD $0x4e7bc25d // smull2.8h V29, V18, V27
+	WORD $0x4ebdbf9d // addp.4s V29, V28, V29
+	WORD $0x4ebd86f7 // add.4s V23, V23, V29
+	FMOVQ 336(R25), F28
+	WORD $0x0e7cc29d // smull.8h V29, V20, V28
+	WORD $0x4e7cc299 // smull2.8h V25, V20, V28
+	WORD $0x4eb9bfb9 // addp.4s V25, V29, V25
+	WORD $0x4eb986f7 // add.4s V23, V23, V25
+	FMOVQ 384(R25), F25
+	WORD $0x0e79c21d // smull.8h V29, V16, V25
+	WORD $0x4e79c21a // smull2.8h V26, V16, V25
+	WORD $0x4ebabfba // addp.4s V26, V29, V26
+	WORD $0x4eba86f7 // add.4s V23, V23, V26
+	FMOVQ 432(R25), F26
+	WORD $0x0e7ac07d // smull.8h V29, V3, V26
+	WORD $0x4e7ac079 // smull2.8h V25, V3, V26
+	WORD $0x4eb9bfb9 // addp.4s V25, V29, V25
+	WORD $0x4eb986f7 // add.4s V23, V23, V25
+	WORD $0x4e21daf7 // scvtf V23, V23
+	FMOVQ 288(R26), F25
+	WORD $0x6e39def7 // fmul V23, V23, V25
+	FMOVQ 128(R25), F29
+	WORD $0x0e7dc119 // smull.8h V25, V8, V29
+	WORD $0x4e7dc11a // smull2.8h V26, V8, V29
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	FMOVQ 160(R25), F8
+	WORD $0x0e68c139 // smull.8h V25, V9, V8
+	WORD $0x4e68c138 // smull2.8h V24, V9, V8
+	WORD $0x4eb8bf38 // addp.4s V24, V25, V24
+	WORD $0x4eb88749 // add.4s V9, V26, V24
+	FMOVQ 208(R25), F24
+	WORD $0x0e78c179 // smull.8h V25, V11, V24
+	WORD $0x4e78c17a // smull2.8h V26, V11, V24
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	WORD $0x4eba8529 // add.4s V9, V9, V26
+	FMOVQ 256(R25), F11
+	WORD $0x0e6bc1f9 // smull.8h V25, V15, V11
+	WORD $0x4e6bc1fa // smull2.8h V26, V15, V11
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	WORD $0x4eba8529 // add.4s V9, V9, V26
+	FMOVQ 304(R25), F15
+	WORD $0x0e6fc259 // smull.8h V25, V18, V15
+	WORD $0x4e6fc25a // smull2.8h V26, V18, V15
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	WORD $0x4eba8529 // add.4s V9, V9, V26
+	FMOVQ 352(R25), F18
+	WORD $0x0e72c299 // smull.8h V25, V20, V18
+	WORD $0x4e72c29a // smull2.8h V26, V20, V18
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	WORD $0x4eba8529 // add.4s V9, V9, V26
+	FMOVQ 400(R25), F20
+	WORD $0x0e74c219 // smull.8h V25, V16, V20
+	WORD $0x4e74c21a // smull2.8h V26, V16, V20
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	WORD $0x4eba8529 // add.4s V9, V9, V26
+	FMOVQ 448(R25), F16
+	WORD $0x0e70c079 // smull.8h V25, V3, V16
+	WORD $0x4e70c07a // smull2.8h V26, V3, V16
+	WORD $0x4ebabf3a // addp.4s V26, V25, V26
+	WORD $0x4eba8523 // add.4s V3, V9, V26
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x6e36dc63 // fmul V3, V3, V22
+	WORD $0x6e3f1c29 // eor V9, V1, V31
+	FMOVQ 528(R25), F25
+	FMOVQ 608(R26), F26
+	WORD $0x4e3acf29 // fmla V9, V25, V26
+	WORD $0x6e3f1ef9 // eor V25, V23, V31
+	FMOVQ 544(R25), F22
+	FMOVQ 624(R26), F16
+	WORD $0x4e30ced9 // fmla V25, V22, V16
+	WORD $0x6e3f1c76 // eor V22, V3, V31
+	WORD $0x4e3acdb6 // fmla V22, V13, V26
+	WORD $0x6e2eddcd // fmul V13, V14, V14
+	WORD $0x6e3f1dad // eor V13, V13, V31
+	FMOVQ 48(R26), F14
+	WORD $0x4e33cdcd // fmla V13, V14, V19
+	FMOVQ 640(R26), F14
+	WORD $0x6e2eddad // fmul V13, V13, V14
+	VMOVI $0, V14.B16
+	WORD $0x4e2ee5b0 // fcmeq V16, V13, V14
+	FMOVQ 656(R26), F26
+	WORD $0x4e301f50 // and V16, V26, V16
+	WORD $0x4e30d673 // fadd V19, V19, V16
+	WORD $0x4eb0d6b0 // fsub V16, V21, V16
+	FMOVQ 48(R25), F21
+	WORD $0x6eb5e5ba // fcmgt V26, V13, V21
+	WORD $0x6e751dba // bsl V26, V13, V21
+	WORD $0x6e3f1e0d // eor V13, V16, V31
+	WORD $0x6e29de69 // fmul V9, V19, V9
+	WORD $0x6e39de70 // fmul V16, V19, V25
+	WORD $0x6e36de76 // fmul V22, V19, V22
+	WORD $0x4e2dcc29 // fmla V9, V1, V13
+	WORD $0x4e2dcef0 // fmla V16, V23, V13
+	WORD $0x4e2dcc76 // fmla V22, V3, V13
+	FMOVQ 672(R26), F25
+	WORD $0x6e3aff3a // fdiv V26, V25, V26
+	WORD $0x6e29df49 // fmul V9, V26, V9
+	WORD $0x6e30df50 // fmul V16, V26, V16
+	WORD $0x6e36df56 // fmul V22, V26, V22
+	WORD $0x6eaee53a // fcmgt V26, V9, V14
+	WORD $0x4e3a1d29 // and V9, V9, V26
+	FMOVQ 688(R26), F26
+	WORD $0x6ea9e755 // fcmgt V21, V26, V9
+	WORD $0x6e7a1d35 // bsl V21, V9, V26
+	WORD $0x4e218aa9 // frintn V9, V21
+	WORD $0x6eaee615 // fcmgt V21, V16, V14
+	WORD $0x4e351e10 // and V16, V16, V21
+	FMOVQ 704(R26), F21
+	WORD $0x6eb0e6bf // fcmgt V31, V21, V16
+	WORD $0x6e751e1f // bsl V31, V16, V21
+	WORD $0x4e218bf0 // frintn V16, V31
+	WORD $0x6eaee6df // fcmgt V31, V22, V14
+	WORD $0x4e3f1ed6 // and V22, V22, V31
+	WORD $0x6eb6e75f // fcmgt V31, V26, V22
+	WORD $0x6e7a1edf // bsl V31, V22, V26
+	WORD $0x4e218bf6 // frintn V22, V31
+	FMOVQ 720(R26), F31
+	WORD $0x6e3fdd34 // fmul V20, V9, V31
+	WORD $0x4e218a94 // frintn V20, V20
+	FMOVQ 608(R25), F18
+	WORD $0x6e701e92 // bsl V18, V20, V16
+	FMOVQ 608(R25), F16
+	WORD $0x6e761d30 // bsl V16, V9, V22
+	WORD $0x4e2dcd21 // fmla V1, V9, V13
+	WORD $0x4e2dce57 // fmla V23, V18, V13
+	WORD $0x4e2dce03 // fmla V3, V16, V13
+	WORD $0x6e33ff2d // fdiv V13, V25, V19
+	WORD $0x6e21dda1 // fmul V1, V13, V1
+	WORD $0x6e37ddb3 // fmul V19, V13, V23
+	WORD $0x6e23dda3 // fmul V3, V13, V3
+	WORD $0x6eaee42d // fcmgt V13, V1, V14
+	WORD $0x4e2d1c21 // and V1, V1, V13
+	WORD $0x6ea1e74d // fcmgt V13, V26, V1
+	WORD $0x6e7a1c2d // bsl V13, V1, V26
+	WORD $0x4e2189a1 // frintn V1, V13
+	FMOVQ F1, 528(R25)
+	WORD $0x6eaee66d // fcmgt V13, V19, V14
+	WORD $0x4e2d1e6d // and V13, V19, V13
+	WORD $0x6eade6b3 // fcmgt V19, V21, V13
+	WORD $0x6e751db3 // bsl V19, V13, V21
+	WORD $0x4e218a6d // frintn V13, V19
+	WORD $0x6eaee473 // fcmgt V19, V3, V14
+	WORD $0x4e331c63 // and V3, V3, V19
+	WORD $0x6ea3e753 // fcmgt V19, V26, V3
+	WORD $0x6e7a1c73 // bsl V19, V3, V26
+	WORD $0x4e218a63 // frintn V3, V19
+	WORD $0x6e3fdc33 // fmul V19, V1, V31
+	WORD $0x4e218a73 // frintn V19, V19
+	FMOVQ 608(R25), F20
+	WORD $0x6e6d1e74 // bsl V20, V19, V13
+	FMOVQ F20, 544(R25)
+	FMOVQ 608(R25), F13
+	WORD $0x6e631c2d // bsl V13, V1, V3
+	FMOVQ F13, 560(R25)
+	WORD $0x4ea9d423 // fsub V3, V1, V9
+	WORD $0x4eb2d693 // fsub V19, V20, V18
+	WORD $0x4eb0d5b6 // fsub V22, V13, V16
+	FMOVQ 736(R26), F23
+	WORD $0x6e37dc63 // fmul V3, V3, V23
+	FMOVQ 752(R26), F21
+	WORD $0x6e35de73 // fmul V19, V19, V21
+	WORD $0x6e37ded6 // fmul V22, V22, V23
+	FMOVQ 176(R26), F25
+	WORD $0x4e391c7a // and V26, V3, V25
+	WORD $0x4e391e7f // and V31, V19, V25
+	WORD $0x4e391ece // and V14, V22, V25
+	WORD $0x4e2ed7ee // fadd V14, V31, V14
+	WORD $0x4e2ed74e // fadd V14, V26, V14
+	FMOVQ 400(R26), F26
+	WORD $0x6ebae5df // fcmgt V31, V14, V26
+	WORD $0x6e7a1ddf // bsl V31, V14, V26
+	FMOVQ 416(R26), F14
+	WORD $0x6e3ffddf // fdiv V31, V14, V31
+	WORD $0x6e23dfee // fmul V14, V31, V3
+	WORD $0x6e33dff9 // fmul V25, V31, V19
+	WORD $0x6e36dfff // fmul V31, V31, V22
+	WORD $0x4e21a9da // fcvtns V26, V14
+	FMOVQ 208(R26), F1
+	WORD $0x6eaee42e // fcmgt V14, V1, V14
+	FMOVQ 160(R26), F13
+	WORD $0x6eae1f4d // bit V13, V26, V14
+	WORD $0x4e21ab2e // fcvtns V14, V25
+	WORD $0x6eb9e439 // fcmgt V25, V1, V25
+	FMOVQ 160(R26), F26
+	WORD $0x6eb91dda // bit V26, V14, V25
+	WORD $0x4e21abee // fcvtns V14, V31
+	WORD $0x6ebfe439 // fcmgt V25, V1, V31
+	FMOVQ 160(R26), F31
+	WORD $0x6eb91ddf // bit V31, V14, V25
+	FMOVQ 0(R26), F14
+	WORD $0x4e0e01b9 // tbl V25, V13, V14
+	WORD $0x4e799fde // mul.8h V30, V30, V25
+	WORD $0x4e0e0354 // tbl V20, V26, V14
+	WORD $0x4e749e31 // mul.8h V17, V17, V20
+	WORD $0x4e0e03e1 // tbl V1, V31, V14
+	WORD $0x4e619fbd // mul.8h V29, V29, V1
+	WORD $0x4e7d8631 // add.8h V17, V17, V29
+	WORD $0x4e7187d1 // add.8h V17, V30, V17
+	WORD $0x4e799c42 // mul.8h V2, V2, V25
+	WORD $0x4e749d4a // mul.8h V10, V10, V20
+	WORD $0x4e619d08 // mul.8h V8, V8, V1
+	WORD $0x4e688548 // add.8h V8, V10, V8
+	WORD $0x4e688442 // add.8h V2, V2, V8
+	WORD $0x4e799c84 // mul.8h V4, V4, V25
+	WORD $0x4e749d88 // mul.8h V8, V12, V20
+	WORD $0x4e619f0a // mul.8h V10, V24, V1
+	WORD $0x4e6a8508 // add.8h V8, V8, V10
+	WORD $0x4e688484 // add.8h V4, V4, V8
+	WORD $0x4e799c00 // mul.8h V0, V0, V25
+	WORD $0x4e749ca5 // mul.8h V5, V5, V20
+	WORD $0x4e619d68 // mul.8h V8, V11, V1
+	WORD $0x4e6884a5 // add.8h V5, V5, V8
+	WORD $0x4e658400 // add.8h V0, V0, V5
+	WORD $0x4e799ce5 // mul.8h V5, V7, V25
+	WORD $0x4e749f67 // mul.8h V7, V27, V20
+	WORD $0x4e619de8 // mul.8h V8, V15, V1
+	WORD $0x4e6884e7 // add.8h V7, V7, V8
+	WORD $0x4e6784a5 // add.8h V5, V5, V7
+	WORD $0x4e799cc6 // mul.8h V6, V6, V25
+	WORD $0x4e749f87 // mul.8h V7, V28, V20
+	FMOVQ 352(R25), F8
+	WORD $0x4e619d08 // mul.8h V8, V8, V1
+	WORD $0x4e6884e7 // add.8h V7, V7, V8
+	WORD $0x4e6784c6 // add.8h V6, V6, V7
+	FMOVQ 368(R25), F7
+	WORD $0x4e799ce7 // mul.8h V7, V7, V25
+	FMOVQ 384(R25), F8
+	WORD $0x4e749d08 // mul.8h V8, V8, V20
+	FMOVQ 400(R25), F10
+	WORD $0x4e619d4a // mul.8h V10, V10, V1
+	WORD $0x4e6a8508 // add.8h V8, V8, V10
+	WORD $0x4e6884e7 // add.8h V7, V7, V8
+	FMOVQ 416(R25), F8
+	WORD $0x4e799d08 // mul.8h V8, V8, V25
+	FMOVQ 432(R25), F10
+	WORD $0x4e749d4a // mul.8h V10, V10, V20
+	FMOVQ 448(R25), F11
+	WORD $0x4e619d61 // mul.8h V1, V11, V1
+	WORD $0x4e618541 // add.8h V1, V10, V1
+	WORD $0x4e618501 // add.8h V1, V8, V1
+	WORD $0x4e21d9a8 // scvtf V8, V13
+	WORD $0x4e21db4a // scvtf V10, V26
+	WORD $0x4e21dbeb // scvtf V11, V31
+	WORD $0x6e37dd2c // fmul V12, V9, V23
+	WORD $0x6e35de4d // fmul V13, V18, V21
+	WORD $0x6e37de0f // fmul V15, V16, V23
+	WORD $0x6e2cdd0c // fmul V12, V8, V12
+	WORD $0x4e2dcd4c // fmla V12, V10, V13
+	WORD $0x4e2fcd6c // fmla V12, V11, V15
+	WORD $0x6e23dd03 // fmul V3, V8, V3
+	WORD $0x4e33cd43 // fmla V3, V10, V19
+	WORD $0x4e36cd63 // fmla V3, V11, V22
+	FMOVQ 512(R26), F8
+	WORD $0x4e28cc6c // fmla V12, V3, V8
+	FMOVQ 528(R26), F10
+	WORD $0x6eaae58b // fcmgt V11, V12, V10
+	WORD $0x6e6a1d8b // bsl V11, V12, V10
+	FMOVQ 544(R26), F12
+	WORD $0x6eabe58d // fcmgt V13, V12, V11
+	WORD $0x6e6c1d6d // bsl V13, V11, V12
+	WORD $0x4e21a9ab // fcvtns V11, V13
+	FMOVQ 208(R26), F15
+	WORD $0x6eade5ed // fcmgt V13, V15, V13
+	FMOVQ 160(R26), F19
+	WORD $0x6ead1d73 // bit V19, V11, V13
+	WORD $0x4e0e026b // tbl V11, V19, V14
+	FMOVQ 560(R26), F13
+	WORD $0x6eade473 // fcmgt V19, V3, V13
+	WORD $0x6e6d1c73 // bsl V19, V3, V13
+	FMOVQ 576(R26), F3
+	WORD $0x6e33fc73 // fdiv V19, V3, V19
+	WORD $0x4e21aa74 // fcvtns V20, V19
+	WORD $0x6eb3e5f3 // fcmgt V19, V15, V19
+	FMOVQ 160(R26), F22
+	WORD $0x6eb31e96 // bit V22, V20, V19
+	WORD $0x4e0e02d3 // tbl V19, V22, V14
+	WORD $0x4e6b2e31 // sqsub.8h V17, V17, V11
 	WORD $0x0e73c234 // smull.8h V20, V17, V19
 	WORD $0x4e73c236 // smull2.8h V22, V17, V19
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
-	WORD $0x4e6d9f31 // mul.8h V17, V25, V13
-	WORD $0x0e73c234 // smull.8h V20, V17, V19
-	WORD $0x4e73c239 // smull2.8h V25, V17, V19
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591a99 // uzp1.8h V25, V20, V25
-	WORD $0x4e6d9f51 // mul.8h V17, V26, V13
-	WORD $0x0e73c234 // smull.8h V20, V17, V19
-	WORD $0x4e73c23a // smull2.8h V26, V17, V19
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a9a // uzp1.8h V26, V20, V26
-	WORD $0x4e6d9ef1 // mul.8h V17, V23, V13
-	WORD $0x0e73c234 // smull.8h V20, V17, V19
-	WORD $0x4e73c237 // smull2.8h V23, V17, V19
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571a97 // uzp1.8h V23, V20, V23
-	WORD $0x4f145711 // shl.8h V17, V24, #4
-	WORD $0x4f1857f4 // shl.8h V20, V31, #8
-	WORD $0x4f1c57b8 // shl.8h V24, V29, #12
-	WORD $0x4eb11eb1 // orr V17, V21, V17
-	WORD $0x4eb81e94 // orr V20, V20, V24
-	WORD $0x4eb41e31 // orr V17, V17, V20
-	WORD $0x4f145734 // shl.8h V20, V25, #4
-	WORD $0x4f185755 // shl.8h V21, V26, #8
-	WORD $0x4f1c56f7 // shl.8h V23, V23, #12
-	WORD $0x4eb41ed4 // orr V20, V22, V20
-	WORD $0x4eb71eb5 // orr V21, V21, V23
-	WORD $0x4eb51e94 // orr V20, V20, V21
-	WORD $0x4f305695 // shl.4s V21, V20, #16
-	FMOVQ 112(R26), F25
-	WORD $0x6e751e39 // bsl V25, V17, V21
-	WORD $0x6f300631 // ushr.4s V17, V17, #16
-	FMOVQ 112(R26), F21
-	WORD $0x6e741e35 // bsl V21, V17, V20
-	VMOV V21.B16, V18.B16
-	FMOVQ 128(R26), F13
-	FMOVQ 128(R25), F17
-	FMOVQ 112(R25), F19
-	FMOVQ 160(R25), F20
-	FMOVQ 176(R25), F21
-	FMOVQ 448(R25), F22
-	FMOVQ 208(R25), F23
-	FMOVQ 224(R25), F24
-	FMOVQ 256(R25), F26
-	FMOVQ 272(R25), F27
-	FMOVQ 400(R25), F28
-	FMOVQ 304(R25), F29
-	FMOVQ 320(R25), F30
-	FMOVQ 352(R25), F31
-l213:
-	CMP $0, R7
-	BNE l347
-	FMOVQ 144(R26), F18
-	WORD $0x4e120063 // tbl V3, V3, V18
-	FMOVQ 160(R26), F25
-	WORD $0x4e190042 // tbl V2, V2, V25
-	FMOVQ 176(R26), F30
-	WORD $0x4e1e0084 // tbl V4, V4, V30
-	FMOVQ 192(R26), F24
-	WORD $0x4e180000 // tbl V0, V0, V24
-	WORD $0x4ea21c62 // orr V2, V3, V2
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06d1 // sshr.8h V17, V22, #5
+	WORD $0x4e6b2c42 // sqsub.8h V2, V2, V11
+	WORD $0x0e73c054 // smull.8h V20, V2, V19
+	WORD $0x4e73c056 // smull2.8h V22, V2, V19
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06c2 // sshr.8h V2, V22, #5
+	WORD $0x4e6b2c84 // sqsub.8h V4, V4, V11
+	WORD $0x0e73c094 // smull.8h V20, V4, V19
+	WORD $0x4e73c096 // smull2.8h V22, V4, V19
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06c4 // sshr.8h V4, V22, #5
+	WORD $0x4e6b2c00 // sqsub.8h V0, V0, V11
+	WORD $0x0e73c014 // smull.8h V20, V0, V19
+	WORD $0x4e73c016 // smull2.8h V22, V0, V19
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06c0 // sshr.8h V0, V22, #5
+	WORD $0x4e6b2ca5 // sqsub.8h V5, V5, V11
+	WORD $0x0e73c0b4 // smull.8h V20, V5, V19
+	WORD $0x4e73c0b6 // smull2.8h V22, V5, V19
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06c5 // sshr.8h V5, V22, #5
+	WORD $0x4e6b2cc6 // sqsub.8h V6, V6, V11
+	WORD $0x0e73c0d4 // smull.8h V20, V6, V19
+	WORD $0x4e73c0d6 // smull2.8h V22, V6, V19
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06c6 // sshr.8h V6, V22, #5
+	WORD $0x4e6b2ce7 // sqsub.8h V7, V7, V11
+	WORD $0x0e73c0f4 // smull.8h V20, V7, V19
+	WORD $0x4e73c0f6 // smull2.8h V22, V7, V19
+	WORD $0x4e565a96 // uzp2.8h V22, V20, V22
+	WORD $0x4f1b06c7 // sshr.8h V7, V22, #5
+	WORD $0x4e6b2c21 // sqsub.8h V1, V1, V11
+	WORD $0x0e73c02b // smull.8h V11, V1, V19
+	WORD $0x4e73c034 // smull2.8h V20, V1, V19
+	WORD $0x4e545974 // uzp2.8h V20, V11, V20
+	WORD $0x4f1b0681 // sshr.8h V1, V20, #5
+	VMOVI $0, V11.B16
+	WORD $0x4e6b6631 // smax.8h V17, V17, V11
+	FMOVQ 224(R26), F19
+	WORD $0x4e736e31 // smin.8h V17, V17, V19
+	WORD $0x4e6b6442 // smax.8h V2, V2, V11
+	WORD $0x4e736c42 // smin.8h V2, V2, V19
+	WORD $0x4e6b6484 // smax.8h V4, V4, V11
+	WORD $0x4e736c84 // smin.8h V4, V4, V19
+	WORD $0x4e6b6400 // smax.8h V0, V0, V11
+	WORD $0x4e736c00 // smin.8h V0, V0, V19
+	WORD $0x4e6b64a5 // smax.8h V5, V5, V11
+	WORD $0x4e736ca5 // smin.8h V5, V5, V19
+	WORD $0x4e6b64c6 // smax.8h V6, V6, V11
+	WORD $0x4e736cc6 // smin.8h V6, V6, V19
+	WORD $0x4e6b64e7 // smax.8h V7, V7, V11
+	WORD $0x4e736ce7 // smin.8h V7, V7, V19
+	WORD $0x4e6b6421 // smax.8h V1, V1, V11
+	WORD $0x4e736c21 // smin.8h V1, V1, V19
+	WORD $0x4f125442 // shl.8h V2, V2, #2
+	WORD $0x4f145484 // shl.8h V4, V4, #4
+	WORD $0x4f165400 // shl.8h V0, V0, #6
+	WORD $0x4f1854a5 // shl.8h V5, V5, #8
+	WORD $0x4f1a54c6 // shl.8h V6, V6, #10
+	WORD $0x4f1c54e7 // shl.8h V7, V7, #12
+	WORD $0x4f1e5421 // shl.8h V1, V1, #14
+	WORD $0x4ea21e22 // orr V2, V17, V2
 	WORD $0x4ea01c80 // orr V0, V4, V0
 	WORD $0x4ea01c40 // orr V0, V2, V0
-	WORD $0x4e1200e2 // tbl V2, V7, V18
-	WORD $0x4e1900c3 // tbl V3, V6, V25
-	WORD $0x4e1e0104 // tbl V4, V8, V30
-	WORD $0x4e180021 // tbl V1, V1, V24
-	WORD $0x4ea31c42 // orr V2, V2, V3
-	WORD $0x4ea11c81 // orr V1, V4, V1
+	WORD $0x4ea61ca2 // orr V2, V5, V6
+	WORD $0x4ea11ce1 // orr V1, V7, V1
 	WORD $0x4ea11c41 // orr V1, V2, V1
-	WORD $0x4e120162 // tbl V2, V11, V18
-	WORD $0x4e190143 // tbl V3, V10, V25
-	WORD $0x4e1e0184 // tbl V4, V12, V30
-	WORD $0x4e1800a5 // tbl V5, V5, V24
-	WORD $0x4ea31c42 // orr V2, V2, V3
-	WORD $0x4ea51c83 // orr V3, V4, V5
-	WORD $0x4ea31c42 // orr V2, V2, V3
-	WORD $0x4e1201e3 // tbl V3, V15, V18
-	WORD $0x4e1901c4 // tbl V4, V14, V25
-	WORD $0x4e1e0205 // tbl V5, V16, V30
-	WORD $0x4e180126 // tbl V6, V9, V24
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	WORD $0x4ea61ca4 // orr V4, V5, V6
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	FMOVQ 16(R25), F4
-	WORD $0x4ea01c80 // orr V0, V4, V0
-	WORD $0x4ea11c81 // orr V1, V4, V1
-	WORD $0x4ea21c82 // orr V2, V4, V2
-	WORD $0x4ea31c83 // orr V3, V4, V3
-	WORD $0x6e216c05 // umin.16b V5, V0, V1
-	WORD $0x6e236c46 // umin.16b V6, V2, V3
-	WORD $0x6e266ca5 // umin.16b V5, V5, V6
-	FMOVQ 240(R26), F6
-	WORD $0x4e0600a7 // tbl V7, V5, V6
-	WORD $0x6e276ca5 // umin.16b V5, V5, V7
-	FMOVQ 256(R26), F7
-	WORD $0x4e0700a8 // tbl V8, V5, V7
-	WORD $0x6e286ca5 // umin.16b V5, V5, V8
-	FMOVQ 272(R26), F8
-	WORD $0x6e286ca5 // umin.16b V5, V5, V8
-	WORD $0x6e216409 // umax.16b V9, V0, V1
-	WORD $0x6e23644a // umax.16b V10, V2, V3
-	WORD $0x6e2a6529 // umax.16b V9, V9, V10
-	WORD $0x4e06012a // tbl V10, V9, V6
-	WORD $0x6e2a6529 // umax.16b V9, V9, V10
-	WORD $0x4e07012a // tbl V10, V9, V7
-	WORD $0x6e2a6529 // umax.16b V9, V9, V10
-	FMOVQ 288(R26), F10
-	WORD $0x4e2a84ab // add.16b V11, V5, V10
-	WORD $0x6e2b6529 // umax.16b V9, V9, V11
-	WORD $0x6e25852b // sub.16b V11, V9, V5
-	WORD $0x6f28056b // ushr.4s V11, V11, #24
-	WORD $0x4e21d96b // scvtf V11, V11
-	FMOVQ 304(R26), F12
-	WORD $0x6e2bfd8b // fdiv V11, V12, V11
-	FMOVQ 320(R26), F14
-	WORD $0x6eabe5cf // fcmgt V15, V14, V11
-	WORD $0x6e6e1d6f // bsl V15, V11, V14
-	WORD $0x4e21a9eb // fcvtns V11, V15
-	FMOVQ 336(R26), F16
-	WORD $0x6eafe60f // fcmgt V15, V16, V15
-	FMOVQ 352(R26), F7
-	WORD $0x6eaf1d67 // bit V7, V11, V15
-	FMOVQ 0(R26), F11
-	WORD $0x4e0b00e7 // tbl V7, V7, V11
-	WORD $0x6e208520 // sub.16b V0, V9, V0
-	WORD $0x4e2d1c0f // and V15, V0, V13
-	WORD $0x0e67c1e8 // smull.8h V8, V15, V7
-	WORD $0x4e67c1ea // smull2.8h V10, V15, V7
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a190a // uzp1.8h V10, V8, V10
-	WORD $0x6f180400 // ushr.8h V0, V0, #8
-	WORD $0x0e67c008 // smull.8h V8, V0, V7
-	WORD $0x4e67c00f // smull2.8h V15, V0, V7
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4ea11c00 // orr V0, V0, V1
+	FMOVQ 352(R26), F1
+	WORD $0x4e21ce50 // fmla V16, V18, V1
+	FMOVQ 368(R26), F2
+	WORD $0x4e22cd30 // fmla V16, V9, V2
+	WORD $0x4ea1ba04 // fcvtzs V4, V16
+	WORD $0x6eb0e5e5 // fcmgt V5, V15, V16
+	FMOVQ 160(R26), F6
+	WORD $0x6ea51c86 // bit V6, V4, V5
+	FMOVQ 544(R25), F4
+	FMOVQ 560(R25), F5
+	WORD $0x4e21cc85 // fmla V5, V4, V1
+	FMOVQ 528(R25), F4
+	WORD $0x4e22cc85 // fmla V5, V4, V2
+	WORD $0x4ea1b8a4 // fcvtzs V4, V5
+	WORD $0x6ea5e5e5 // fcmgt V5, V15, V5
+	FMOVQ 160(R26), F7
+	WORD $0x6ea51c87 // bit V7, V4, V5
+	FMOVQ 336(R26), F4
+	WORD $0x4e241c05 // and V5, V0, V4
+	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
+	WORD $0x4e241c00 // and V0, V0, V4
+	WORD $0x4ea76cc9 // smin.4s V9, V6, V7
+	WORD $0x4ea764d0 // smax.4s V16, V6, V7
+	WORD $0x4ea634e6 // cmgt.4s V6, V7, V6
+	WORD $0x6e201ca5 // eor V5, V5, V0
+	WORD $0x4f305527 // shl.4s V7, V9, #16
+	WORD $0x4ea71e07 // orr V7, V16, V7
+	WORD $0x4ea584a5 // add.4s V5, V5, V5
+	WORD $0x4ea01ca0 // orr V0, V5, V0
+	WORD $0x4e261c85 // and V5, V4, V6
+	WORD $0x6e251c00 // eor V0, V0, V5
+	FMOVQ 624(R25), F5
+	FMOVQ 592(R25), F25
+	WORD $0x6e671cb9 // bsl V25, V5, V7
+	FMOVQ 640(R25), F5
+	FMOVQ 592(R25), F30
+	WORD $0x6e601cbe // bsl V30, V5, V0
+	FMOVQ 160(R26), F31
+l880:
+	CMP $0, R7
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	BEQ l930
+	FMOVQ 496(R25), F0
+	WORD $0x4f305401 // shl.4s V1, V0, #16
+	FMOVQ 464(R25), F2
+	FMOVQ 112(R26), F3
+	WORD $0x6e611c43 // bsl V3, V2, V1
+	WORD $0x6f300441 // ushr.4s V1, V2, #16
+	FMOVQ 112(R26), F4
+	WORD $0x6e601c24 // bsl V4, V1, V0
+	FMOVQ 128(R26), F1
+	WORD $0x4e211c65 // and V5, V3, V1
+	WORD $0x6f180463 // ushr.8h V3, V3, #8
+	WORD $0x4e211c86 // and V6, V4, V1
+	WORD $0x6f180484 // ushr.8h V4, V4, #8
+	FMOVQ 512(R25), F7
+	WORD $0x4f3054e8 // shl.4s V8, V7, #16
+	FMOVQ 480(R25), F9
+	FMOVQ 112(R26), F10
+	WORD $0x6e681d2a // bsl V10, V9, V8
+	WORD $0x6f300528 // ushr.4s V8, V9, #16
+	FMOVQ 112(R26), F11
+	WORD $0x6e671d0b // bsl V11, V8, V7
+	WORD $0x4e211d48 // and V8, V10, V1
+	WORD $0x6f18054a // ushr.8h V10, V10, #8
+	WORD $0x4e211d6c // and V12, V11, V1
+	WORD $0x6f18056b // ushr.8h V11, V11, #8
+	FMOVQ 144(R26), F13
+	WORD $0x4e6d9ca5 // mul.8h V5, V5, V13
+	FMOVQ 768(R26), F14
+	WORD $0x0e6ec0af // smull.8h V15, V5, V14
+	WORD $0x4e6ec0b0 // smull2.8h V16, V5, V14
 	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f190f // uzp1.8h V15, V8, V15
-	WORD $0x4f1855e0 // shl.8h V0, V15, #8
-	WORD $0x4ea01d40 // orr V0, V10, V0
-	FMOVQ 368(R26), F8
-	WORD $0x4e281c00 // and V0, V0, V8
-	FMOVQ 384(R26), F10
-	WORD $0x4e000140 // tbl V0, V10, V0
-	WORD $0x4e2d1c0f // and V15, V0, V13
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e5019f0 // uzp1.8h V16, V15, V16
+	WORD $0x4e6d9c63 // mul.8h V3, V3, V13
+	WORD $0x0e6ec065 // smull.8h V5, V3, V14
+	WORD $0x4e6ec06f // smull2.8h V15, V3, V14
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e4f18af // uzp1.8h V15, V5, V15
+	WORD $0x4e6d9cc3 // mul.8h V3, V6, V13
+	WORD $0x0e6ec065 // smull.8h V5, V3, V14
+	WORD $0x4e6ec066 // smull2.8h V6, V3, V14
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4e4618a6 // uzp1.8h V6, V5, V6
+	WORD $0x4e6d9c83 // mul.8h V3, V4, V13
+	WORD $0x0e6ec064 // smull.8h V4, V3, V14
+	WORD $0x4e6ec065 // smull2.8h V5, V3, V14
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451885 // uzp1.8h V5, V4, V5
+	WORD $0x4e6d9d03 // mul.8h V3, V8, V13
+	WORD $0x0e6ec064 // smull.8h V4, V3, V14
+	WORD $0x4e6ec068 // smull2.8h V8, V3, V14
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e481888 // uzp1.8h V8, V4, V8
+	WORD $0x4e6d9d43 // mul.8h V3, V10, V13
+	WORD $0x0e6ec064 // smull.8h V4, V3, V14
+	WORD $0x4e6ec06a // smull2.8h V10, V3, V14
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4e4a188a // uzp1.8h V10, V4, V10
+	WORD $0x4e6d9d83 // mul.8h V3, V12, V13
+	WORD $0x0e6ec064 // smull.8h V4, V3, V14
+	WORD $0x4e6ec06c // smull2.8h V12, V3, V14
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4e4c188c // uzp1.8h V12, V4, V12
+	WORD $0x4e6d9d63 // mul.8h V3, V11, V13
+	WORD $0x0e6ec064 // smull.8h V4, V3, V14
+	WORD $0x4e6ec06b // smull2.8h V11, V3, V14
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4e4b188b // uzp1.8h V11, V4, V11
+	WORD $0x4f1455e3 // shl.8h V3, V15, #4
+	WORD $0x4f1854c4 // shl.8h V4, V6, #8
+	WORD $0x4f1c54a5 // shl.8h V5, V5, #12
+	WORD $0x4ea31e03 // orr V3, V16, V3
+	WORD $0x4ea51c84 // orr V4, V4, V5
+	WORD $0x4ea41c63 // orr V3, V3, V4
+	WORD $0x4f145544 // shl.8h V4, V10, #4
+	WORD $0x4f185585 // shl.8h V5, V12, #8
+	WORD $0x4f1c5566 // shl.8h V6, V11, #12
+	WORD $0x4ea41d04 // orr V4, V8, V4
+	WORD $0x4ea61ca5 // orr V5, V5, V6
+	WORD $0x4ea51c84 // orr V4, V4, V5
+	WORD $0x4f305485 // shl.4s V5, V4, #16
+	FMOVQ 112(R26), F6
+	WORD $0x6e651c66 // bsl V6, V3, V5
+	WORD $0x6f300463 // ushr.4s V3, V3, #16
+	FMOVQ 112(R26), F5
+	WORD $0x6e641c65 // bsl V5, V3, V4
+	VMOV V5.B16, V1.B16
+	VMOV V6.B16, V0.B16
+l930:
+	CMP $0, R7
+	BNE l1032
+	FMOVQ 464(R25), F0
+	FMOVQ 480(R25), F1
+	WORD $0x6e216c02 // umin.16b V2, V0, V1
+	FMOVQ 496(R25), F3
+	FMOVQ 512(R25), F4
+	WORD $0x6e246c65 // umin.16b V5, V3, V4
+	WORD $0x6e256c42 // umin.16b V2, V2, V5
+	FMOVQ 432(R26), F5
+	WORD $0x4e050046 // tbl V6, V2, V5
+	WORD $0x6e266c42 // umin.16b V2, V2, V6
+	FMOVQ 784(R26), F6
+	WORD $0x4e060047 // tbl V7, V2, V6
+	WORD $0x6e276c42 // umin.16b V2, V2, V7
+	FMOVQ 800(R26), F7
+	WORD $0x6e276c42 // umin.16b V2, V2, V7
+	WORD $0x6e216408 // umax.16b V8, V0, V1
+	WORD $0x6e246469 // umax.16b V9, V3, V4
+	WORD $0x6e296508 // umax.16b V8, V8, V9
+	WORD $0x4e050109 // tbl V9, V8, V5
+	WORD $0x6e296508 // umax.16b V8, V8, V9
+	WORD $0x4e060109 // tbl V9, V8, V6
+	WORD $0x6e296508 // umax.16b V8, V8, V9
+	FMOVQ 816(R26), F9
+	WORD $0x4e29844a // add.16b V10, V2, V9
+	WORD $0x6e2a6508 // umax.16b V8, V8, V10
+	WORD $0x6e22850a // sub.16b V10, V8, V2
+	WORD $0x6f28054a // ushr.4s V10, V10, #24
+	WORD $0x4e21d94a // scvtf V10, V10
+	FMOVQ 832(R26), F11
+	WORD $0x6e2afd6a // fdiv V10, V11, V10
+	FMOVQ 544(R26), F12
+	WORD $0x6eaae58d // fcmgt V13, V12, V10
+	WORD $0x6e6c1d4d // bsl V13, V10, V12
+	WORD $0x4e21a9aa // fcvtns V10, V13
+	FMOVQ 208(R26), F14
+	WORD $0x6eade5cd // fcmgt V13, V14, V13
+	WORD $0x6e7f1d4d // bsl V13, V10, V31
+	FMOVQ 0(R26), F10
+	WORD $0x4e0a01ad // tbl V13, V13, V10
+	WORD $0x6e208500 // sub.16b V0, V8, V0
+	FMOVQ 128(R26), F15
+	WORD $0x4e2f1c10 // and V16, V0, V15
+	WORD $0x0e6dc211 // smull.8h V17, V16, V13
+	WORD $0x4e6dc212 // smull2.8h V18, V16, V13
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521a32 // uzp1.8h V18, V17, V18
 	WORD $0x6f180400 // ushr.8h V0, V0, #8
-	FMOVQ 32(R25), F12
-	WORD $0x4e6c9def // mul.8h V15, V15, V12
-	FMOVQ 48(R25), F18
-	WORD $0x4e729c00 // mul.8h V0, V0, V18
-	WORD $0x4e600de0 // sqadd.8h V0, V15, V0
-	FMOVQ 400(R26), F15
-	WORD $0x0e6fc018 // smull.8h V24, V0, V15
-	WORD $0x4e6fc019 // smull2.8h V25, V0, V15
-	WORD $0x4eb9bf19 // addp.4s V25, V24, V25
-	WORD $0x6e218520 // sub.16b V0, V9, V1
-	WORD $0x4e2d1c01 // and V1, V0, V13
-	WORD $0x0e67c038 // smull.8h V24, V1, V7
-	WORD $0x4e67c03e // smull2.8h V30, V1, V7
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b1e // uzp1.8h V30, V24, V30
+	WORD $0x0e6dc010 // smull.8h V16, V0, V13
+	WORD $0x4e6dc011 // smull2.8h V17, V0, V13
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511a11 // uzp1.8h V17, V16, V17
+	WORD $0x4f185620 // shl.8h V0, V17, #8
+	WORD $0x4ea01e40 // orr V0, V18, V0
+	FMOVQ 848(R26), F16
+	WORD $0x4e301c00 // and V0, V0, V16
+	FMOVQ 864(R26), F17
+	WORD $0x4e000220 // tbl V0, V17, V0
+	WORD $0x4e2f1c12 // and V18, V0, V15
 	WORD $0x6f180400 // ushr.8h V0, V0, #8
-	WORD $0x0e67c001 // smull.8h V1, V0, V7
-	WORD $0x4e67c018 // smull2.8h V24, V0, V7
+	FMOVQ 64(R25), F19
+	WORD $0x4e739e52 // mul.8h V18, V18, V19
+	FMOVQ 80(R25), F20
+	WORD $0x4e749c00 // mul.8h V0, V0, V20
+	WORD $0x4e600e40 // sqadd.8h V0, V18, V0
+	FMOVQ 880(R26), F18
+	WORD $0x0e72c015 // smull.8h V21, V0, V18
+	WORD $0x4e72c016 // smull2.8h V22, V0, V18
+	WORD $0x4eb6beb6 // addp.4s V22, V21, V22
+	WORD $0x6e218500 // sub.16b V0, V8, V1
+	WORD $0x4e2f1c01 // and V1, V0, V15
+	WORD $0x0e6dc035 // smull.8h V21, V1, V13
+	WORD $0x4e6dc037 // smull2.8h V23, V1, V13
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x0e6dc001 // smull.8h V1, V0, V13
+	WORD $0x4e6dc015 // smull2.8h V21, V0, V13
 	WORD $0x4f312421 // srshr.4s V1, V1, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581838 // uzp1.8h V24, V1, V24
-	WORD $0x4f185700 // shl.8h V0, V24, #8
-	WORD $0x4ea01fc0 // orr V0, V30, V0
-	WORD $0x4e281c00 // and V0, V0, V8
-	WORD $0x4e000140 // tbl V0, V10, V0
-	WORD $0x4e2d1c01 // and V1, V0, V13
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551835 // uzp1.8h V21, V1, V21
+	WORD $0x4f1856a0 // shl.8h V0, V21, #8
+	WORD $0x4ea01ee0 // orr V0, V23, V0
+	WORD $0x4e301c00 // and V0, V0, V16
+	WORD $0x4e000220 // tbl V0, V17, V0
+	WORD $0x4e2f1c01 // and V1, V0, V15
 	WORD $0x6f180400 // ushr.8h V0, V0, #8
-	WORD $0x4e6c9c21 // mul.8h V1, V1, V12
-	WORD $0x4e729c00 // mul.8h V0, V0, V18
+	WORD $0x4e739c21 // mul.8h V1, V1, V19
+	WORD $0x4e749c00 // mul.8h V0, V0, V20
 	WORD $0x4e600c20 // sqadd.8h V0, V1, V0
-	WORD $0x0e6fc001 // smull.8h V1, V0, V15
-	WORD $0x4e6fc018 // smull2.8h V24, V0, V15
-	WORD $0x4eb8bc38 // addp.4s V24, V1, V24
-	WORD $0x6e228520 // sub.16b V0, V9, V2
-	WORD $0x4e2d1c01 // and V1, V0, V13
-	WORD $0x0e67c022 // smull.8h V2, V1, V7
-	WORD $0x4e67c03e // smull2.8h V30, V1, V7
-	WORD $0x4f312442 // srshr.4s V2, V2, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e185e // uzp1.8h V30, V2, V30
-	WORD $0x6f180400 // ushr.8h V0, V0, #8
-	WORD $0x0e67c001 // smull.8h V1, V0, V7
-	WORD $0x4e67c002 // smull2.8h V2, V0, V7
-	WORD $0x4f312421 // srshr.4s V1, V1, #15
-	WORD $0x4f312442 // srshr.4s V2, V2, #15
-	WORD $0x4e421822 // uzp1.8h V2, V1, V2
-	WORD $0x4f185440 // shl.8h V0, V2, #8
-	WORD $0x4ea01fc0 // orr V0, V30, V0
-	WORD $0x4e281c00 // and V0, V0, V8
-	WORD $0x4e000140 // tbl V0, V10, V0
-	WORD $0x4e2d1c01 // and V1, V0, V13
-	WORD $0x6f180400 // ushr.8h V0, V0, #8
-	WORD $0x4e6c9c21 // mul.8h V1, V1, V12
-	WORD $0x4e729c00 // mul.8h V0, V0, V18
-	WORD $0x4e600c20 // sqadd.8h V0, V1, V0
-	WORD $0x0e6fc001 // smull.8h V1, V0, V15
-	WORD $0x4e6fc002 // smull2.8h V2, V0, V15
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x6e238520 // sub.16b V0, V9, V3
-	WORD $0x4e2d1c01 // and V1, V0, V13
-	WORD $0x0e67c023 // smull.8h V3, V1, V7
-	WORD $0x4e67c03e // smull2.8h V30, V1, V7
+	WORD $0x0e72c001 // smull.8h V1, V0, V18
+	WORD $0x4e72c015 // smull2.8h V21, V0, V18
+	WORD $0x4eb5bc35 // addp.4s V21, V1, V21
+	WORD $0x6e238500 // sub.16b V0, V8, V3
+	WORD $0x4e2f1c01 // and V1, V0, V15
+	WORD $0x0e6dc023 // smull.8h V3, V1, V13
+	WORD $0x4e6dc037 // smull2.8h V23, V1, V13
 	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e187e // uzp1.8h V30, V3, V30
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571877 // uzp1.8h V23, V3, V23
 	WORD $0x6f180400 // ushr.8h V0, V0, #8
-	WORD $0x0e67c001 // smull.8h V1, V0, V7
-	WORD $0x4e67c003 // smull2.8h V3, V0, V7
+	WORD $0x0e6dc001 // smull.8h V1, V0, V13
+	WORD $0x4e6dc003 // smull2.8h V3, V0, V13
 	WORD $0x4f312421 // srshr.4s V1, V1, #15
 	WORD $0x4f312463 // srshr.4s V3, V3, #15
 	WORD $0x4e431823 // uzp1.8h V3, V1, V3
 	WORD $0x4f185460 // shl.8h V0, V3, #8
-	WORD $0x4ea01fc0 // orr V0, V30, V0
-	WORD $0x4e281c00 // and V0, V0, V8
-	WORD $0x4e000140 // tbl V0, V10, V0
-	WORD $0x4e2d1c01 // and V1, V0, V13
-	WORD $0x6f180400 // ushr.8h V0, V0, #8
-	WORD $0x4e6c9c21 // mul.8h V1, V1, V12
-	WORD $0x4e729c00 // mul.8h V0, V0, V18
-	WORD $0x4e600c20 // sqadd.8h V0, V1, V0
-	WORD $0x0e6fc001 // smull.8h V1, V0, V15
-	WORD $0x4e6fc003 // smull2.8h V3, V0, V15
-	WORD $0x4ea3bc23 // addp.4s V3, V1, V3
-	FMOVQ 416(R26), F0
-	WORD $0x4e000121 // tbl V1, V9, V0
-	FMOVQ 432(R26), F7
-	WORD $0x4e0700a5 // tbl V5, V5, V7
-	WORD $0x4ea51c21 // orr V1, V1, V5
-	WORD $0x4f2c5705 // shl.4s V5, V24, #12
-	WORD $0x4ea51f25 // orr V5, V25, V5
-	WORD $0x4f2c5463 // shl.4s V3, V3, #12
-	WORD $0x4ea31c42 // orr V2, V2, V3
-	FMOVQ 64(R25), F3
-	WORD $0x6e231c21 // eor V1, V1, V3
-	WORD $0x4f3054a9 // shl.4s V9, V5, #16
-	WORD $0x4ea91c39 // orr V25, V1, V9
-	WORD $0x6f3004a1 // ushr.4s V1, V5, #16
-	WORD $0x4f285442 // shl.4s V2, V2, #8
-	WORD $0x4ea21c21 // orr V1, V1, V2
-	VMOV V1.B16, V18.B16
-	FMOVQ 224(R25), F24
-	FMOVQ 320(R25), F30
-l347:
-	FMOVQ F25, 496(R25)
-	FMOVQ F18, 512(R25)
-	WORD $0x4e748660 // add.8h V0, V19, V20
-	WORD $0x4e7a86e1 // add.8h V1, V23, V26
-	WORD $0x4e618400 // add.8h V0, V0, V1
-	WORD $0x4e7f87a1 // add.8h V1, V29, V31
-	WORD $0x4e768782 // add.8h V2, V28, V22
-	WORD $0x4e628421 // add.8h V1, V1, V2
-	WORD $0x4e618400 // add.8h V0, V0, V1
-	FMOVQ 208(R26), F1
-	WORD $0x0e61c002 // smull.8h V2, V0, V1
-	WORD $0x4e61c003 // smull2.8h V3, V0, V1
-	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
-	WORD $0x4e21d860 // scvtf V0, V3
-	FMOVQ F0, 528(R25)
-	WORD $0x4e758622 // add.8h V2, V17, V21
-	WORD $0x4e7b8703 // add.8h V3, V24, V27
-	WORD $0x4e638442 // add.8h V2, V2, V3
-	FMOVQ 368(R25), F3
-	WORD $0x4e6387c4 // add.8h V4, V30, V3
-	FMOVQ 416(R25), F5
-	FMOVQ 464(R25), F6
-	WORD $0x4e6684a7 // add.8h V7, V5, V6
-	WORD $0x4e678484 // add.8h V4, V4, V7
-	WORD $0x4e648442 // add.8h V2, V2, V4
-	WORD $0x0e61c044 // smull.8h V4, V2, V1
-	WORD $0x4e61c047 // smull2.8h V7, V2, V1
-	WORD $0x4ea7bc87 // addp.4s V7, V4, V7
-	WORD $0x4e21d8e2 // scvtf V2, V7
-	FMOVQ F2, 544(R25)
-	FMOVQ 144(R25), F4
-	FMOVQ 192(R25), F7
-	WORD $0x4e678488 // add.8h V8, V4, V7
-	FMOVQ 240(R25), F9
-	FMOVQ 288(R25), F10
-	WORD $0x4e6a852b // add.8h V11, V9, V10
-	WORD $0x4e6b8508 // add.8h V8, V8, V11
-	FMOVQ 336(R25), F11
-	FMOVQ 384(R25), F12
-	WORD $0x4e6c856e // add.8h V14, V11, V12
-	FMOVQ 432(R25), F15
-	FMOVQ 480(R25), F16
-	WORD $0x4e7085ed // add.8h V13, V15, V16
-	WORD $0x4e6d85cd // add.8h V13, V14, V13
-	WORD $0x4e6d8508 // add.8h V8, V8, V13
-	WORD $0x0e61c10d // smull.8h V13, V8, V1
-	WORD $0x4e61c10e // smull2.8h V14, V8, V1
-	WORD $0x4eaebdae // addp.4s V14, V13, V14
-	WORD $0x4e21d9c8 // scvtf V8, V14
-	FMOVQ F8, 560(R25)
-	WORD $0x0e73c26d // smull.8h V13, V19, V19
-	WORD $0x4e73c26e // smull2.8h V14, V19, V19
-	WORD $0x4eaebdae // addp.4s V14, V13, V14
-	WORD $0x0e74c28d // smull.8h V13, V20, V20
-	WORD $0x4e74c281 // smull2.8h V1, V20, V20
-	WORD $0x4ea1bda1 // addp.4s V1, V13, V1
-	WORD $0x4ea185c1 // add.4s V1, V14, V1
-	WORD $0x0e77c2ed // smull.8h V13, V23, V23
-	WORD $0x4e77c2ee // smull2.8h V14, V23, V23
-	WORD $0x4eaebdae // addp.4s V14, V13, V14
-	WORD $0x4eae8421 // add.4s V1, V1, V14
-	WORD $0x0e7ac34d // smull.8h V13, V26, V26
-	WORD $0x4e7ac34e // smull2.8h V14, V26, V26
-	WORD $0x4eaebdae // addp.4s V14, V13, V14
-	WORD $0x4eae8421 // add.4s V1, V1, V14
-	WORD $0x0e7dc3ad // smull.8h V13, V29, V29
-	WORD $0x4e7dc3ae // smull2.8h V14, V29, V29
-	WORD $0x4eaebdae // addp.4s V14, V13, V14
-	WORD $0x4eae8421 // add.4s V1, V1, V14
-	WORD $0x0e7fc3ed // smull.8h V13, V31, V31
-	WORD $0x4e7fc3ee // smull2.8h V14, V31, V31
-	WORD $0x4eaebdae // addp.4s V14, V13, V14
-	WORD $0x4eae8421 // add.4s V1, V1, V14
-	WORD $0x0e7cc38d // smull.8h V13, V28, V28
-	WORD $0x4e7cc38e // smull2.8h V14, V28, V28
-	WORD $0x4eaebdae // addp.4s V14, V13, V14
-	WORD $0x4eae8421 // add.4s V1, V1, V14
-	WORD $0x0e76c2cd // smull.8h V13, V22, V22
-	WORD $0x4e76c2ce // smull2.8h V14, V22, V22
-	WORD $0x4eaebdae // addp.4s V14, V13, V14
-	WORD $0x4eae8421 // add.4s V1, V1, V14
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e20dc0d // fmul V13, V0, V0
-	FMOVQ 352(R26), F14
-	WORD $0x6e2e1dad // eor V13, V13, V14
-	FMOVQ 80(R26), F18
-	WORD $0x4e32cc2d // fmla V13, V1, V18
-	FMOVQ F13, 576(R25)
-	WORD $0x0e71c261 // smull.8h V1, V19, V17
-	WORD $0x4e71c279 // smull2.8h V25, V19, V17
-	WORD $0x4eb9bc39 // addp.4s V25, V1, V25
-	WORD $0x0e75c281 // smull.8h V1, V20, V21
-	WORD $0x4e75c28d // smull2.8h V13, V20, V21
-	WORD $0x4eadbc2d // addp.4s V13, V1, V13
-	WORD $0x4ead8721 // add.4s V1, V25, V13
-	WORD $0x0e78c2ed // smull.8h V13, V23, V24
-	WORD $0x4e78c2f9 // smull2.8h V25, V23, V24
-	WORD $0x4eb9bdb9 // addp.4s V25, V13, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e7bc34d // smull.8h V13, V26, V27
-	WORD $0x4e7bc359 // smull2.8h V25, V26, V27
-	WORD $0x4eb9bdb9 // addp.4s V25, V13, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e7ec3ad // smull.8h V13, V29, V30
-	WORD $0x4e7ec3b9 // smull2.8h V25, V29, V30
-	WORD $0x4eb9bdb9 // addp.4s V25, V13, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e63c3ed // smull.8h V13, V31, V3
-	WORD $0x4e63c3f9 // smull2.8h V25, V31, V3
-	WORD $0x4eb9bdb9 // addp.4s V25, V13, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e65c38d // smull.8h V13, V28, V5
-	WORD $0x4e65c399 // smull2.8h V25, V28, V5
-	WORD $0x4eb9bdb9 // addp.4s V25, V13, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e66c2cd // smull.8h V13, V22, V6
-	WORD $0x4e66c2d9 // smull2.8h V25, V22, V6
-	WORD $0x4eb9bdb9 // addp.4s V25, V13, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e22dc0d // fmul V13, V0, V2
-	WORD $0x6e2e1dad // eor V13, V13, V14
-	WORD $0x4e32cc2d // fmla V13, V1, V18
-	WORD $0x0e64c261 // smull.8h V1, V19, V4
-	WORD $0x4e64c279 // smull2.8h V25, V19, V4
-	WORD $0x4eb9bc39 // addp.4s V25, V1, V25
-	WORD $0x0e67c281 // smull.8h V1, V20, V7
-	WORD $0x4e67c293 // smull2.8h V19, V20, V7
-	WORD $0x4eb3bc33 // addp.4s V19, V1, V19
-	WORD $0x4eb38721 // add.4s V1, V25, V19
-	WORD $0x0e69c2f3 // smull.8h V19, V23, V9
-	WORD $0x4e69c2f9 // smull2.8h V25, V23, V9
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e6ac353 // smull.8h V19, V26, V10
-	WORD $0x4e6ac359 // smull2.8h V25, V26, V10
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e6bc3b3 // smull.8h V19, V29, V11
-	WORD $0x4e6bc3b9 // smull2.8h V25, V29, V11
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e6cc3f3 // smull.8h V19, V31, V12
-	WORD $0x4e6cc3f9 // smull2.8h V25, V31, V12
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e6fc393 // smull.8h V19, V28, V15
-	WORD $0x4e6fc399 // smull2.8h V25, V28, V15
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e70c2d3 // smull.8h V19, V22, V16
-	WORD $0x4e70c2d9 // smull2.8h V25, V22, V16
-	WORD $0x4eb9be79 // addp.4s V25, V19, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e28dc13 // fmul V19, V0, V8
-	WORD $0x6e2e1e73 // eor V19, V19, V14
-	WORD $0x4e32cc33 // fmla V19, V1, V18
-	WORD $0x0e71c221 // smull.8h V1, V17, V17
-	WORD $0x4e71c239 // smull2.8h V25, V17, V17
-	WORD $0x4eb9bc39 // addp.4s V25, V1, V25
-	WORD $0x0e75c2a1 // smull.8h V1, V21, V21
-	WORD $0x4e75c2b6 // smull2.8h V22, V21, V21
-	WORD $0x4eb6bc36 // addp.4s V22, V1, V22
-	WORD $0x4eb68721 // add.4s V1, V25, V22
-	WORD $0x0e78c316 // smull.8h V22, V24, V24
-	WORD $0x4e78c319 // smull2.8h V25, V24, V24
-	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e7bc376 // smull.8h V22, V27, V27
-	WORD $0x4e7bc379 // smull2.8h V25, V27, V27
-	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e7ec3d6 // smull.8h V22, V30, V30
-	WORD $0x4e7ec3d9 // smull2.8h V25, V30, V30
-	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e63c076 // smull.8h V22, V3, V3
-	WORD $0x4e63c079 // smull2.8h V25, V3, V3
-	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e65c0b6 // smull.8h V22, V5, V5
-	WORD $0x4e65c0b9 // smull2.8h V25, V5, V5
-	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x0e66c0d6 // smull.8h V22, V6, V6
-	WORD $0x4e66c0d9 // smull2.8h V25, V6, V6
-	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
-	WORD $0x4eb98421 // add.4s V1, V1, V25
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e22dc56 // fmul V22, V2, V2
-	WORD $0x6e2e1ed6 // eor V22, V22, V14
-	WORD $0x4e32cc36 // fmla V22, V1, V18
-	WORD $0x0e64c221 // smull.8h V1, V17, V4
-	WORD $0x4e64c239 // smull2.8h V25, V17, V4
-	WORD $0x4eb9bc39 // addp.4s V25, V1, V25
-	WORD $0x0e67c2a1 // smull.8h V1, V21, V7
-	WORD $0x4e67c2bc // smull2.8h V28, V21, V7
-	WORD $0x4ebcbc3c // addp.4s V28, V1, V28
-	WORD $0x4ebc8721 // add.4s V1, V25, V28
-	WORD $0x0e69c319 // smull.8h V25, V24, V9
-	WORD $0x4e69c31c // smull2.8h V28, V24, V9
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e6ac379 // smull.8h V25, V27, V10
-	WORD $0x4e6ac37c // smull2.8h V28, V27, V10
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e6bc3d9 // smull.8h V25, V30, V11
-	WORD $0x4e6bc3dc // smull2.8h V28, V30, V11
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e6cc079 // smull.8h V25, V3, V12
-	WORD $0x4e6cc07c // smull2.8h V28, V3, V12
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e6fc0b9 // smull.8h V25, V5, V15
-	WORD $0x4e6fc0bc // smull2.8h V28, V5, V15
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e70c0d9 // smull.8h V25, V6, V16
-	WORD $0x4e70c0dc // smull2.8h V28, V6, V16
-	WORD $0x4ebcbf3c // addp.4s V28, V25, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e28dc59 // fmul V25, V2, V8
-	WORD $0x6e2e1f39 // eor V25, V25, V14
-	WORD $0x4e32cc39 // fmla V25, V1, V18
-	WORD $0x0e64c081 // smull.8h V1, V4, V4
-	WORD $0x4e64c09c // smull2.8h V28, V4, V4
-	WORD $0x4ebcbc3c // addp.4s V28, V1, V28
-	WORD $0x0e67c0e1 // smull.8h V1, V7, V7
-	WORD $0x4e67c0e6 // smull2.8h V6, V7, V7
-	WORD $0x4ea6bc26 // addp.4s V6, V1, V6
-	WORD $0x4ea68781 // add.4s V1, V28, V6
-	WORD $0x0e69c126 // smull.8h V6, V9, V9
-	WORD $0x4e69c13c // smull2.8h V28, V9, V9
-	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e6ac146 // smull.8h V6, V10, V10
-	WORD $0x4e6ac15c // smull2.8h V28, V10, V10
-	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e6bc166 // smull.8h V6, V11, V11
-	WORD $0x4e6bc17c // smull2.8h V28, V11, V11
-	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e6cc186 // smull.8h V6, V12, V12
-	WORD $0x4e6cc19c // smull2.8h V28, V12, V12
-	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e6fc1e6 // smull.8h V6, V15, V15
-	WORD $0x4e6fc1fc // smull2.8h V28, V15, V15
-	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e70c206 // smull.8h V6, V16, V16
-	WORD $0x4e70c21c // smull2.8h V28, V16, V16
-	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e28dd06 // fmul V6, V8, V8
-	WORD $0x6e2e1cc6 // eor V6, V6, V14
-	WORD $0x4e32cc26 // fmla V6, V1, V18
-	FMOVQ 576(R25), F1
-	WORD $0x4e36d43c // fadd V28, V1, V22
-	WORD $0x4e26d79c // fadd V28, V28, V6
-	VMOVI $0, V18.B16
-	WORD $0x4e32e79c // fcmeq V28, V28, V18
-	FMOVQ F28, 592(R25)
-	WORD $0x4e22e410 // fcmeq V16, V0, V2
-	WORD $0x4e2de420 // fcmeq V0, V1, V13
-	WORD $0x4e201e00 // and V0, V16, V0
-	WORD $0x4e2de6d0 // fcmeq V16, V22, V13
+	WORD $0x4ea01ee0 // orr V0, V23, V0
 	WORD $0x4e301c00 // and V0, V0, V16
-	WORD $0x4e28e450 // fcmeq V16, V2, V8
-	WORD $0x4e39e6c8 // fcmeq V8, V22, V25
-	WORD $0x4e281e08 // and V8, V16, V8
-	WORD $0x4e39e4d0 // fcmeq V16, V6, V25
-	WORD $0x4e301d08 // and V8, V8, V16
-	WORD $0x4e281c00 // and V0, V0, V8
-	FMOVQ F0, 608(R25)
-	WORD $0x6ebca788 // umaxp.4s V8, V28, V28
-	VMOV V8.D[0], R27
-	TST R27, R27
-	VMOVI $0, V8.B16
-	VMOVI $0, V16.B16
-	FMOVQ 448(R26), F0
-	BEQ l586
-	FMOVQ 112(R25), F2
-	FMOVQ 112(R26), F15
-	WORD $0x4e2f1c45 // and V5, V2, V15
-	WORD $0x4e21d8ac // scvtf V12, V5
-	FMOVQ 464(R26), F3
-	WORD $0x6e23dd8c // fmul V12, V12, V3
-	WORD $0x4e21899f // frintn V31, V12
-	WORD $0x4e21a98b // fcvtns V11, V12
-	FMOVQ 336(R26), F30
-	WORD $0x6eace7cc // fcmgt V12, V30, V12
-	WORD $0x6e6e1d6c // bsl V12, V11, V14
-	FMOVQ 480(R26), F11
-	WORD $0x4e6b9d8c // mul.8h V12, V12, V11
-	FMOVQ 496(R26), F29
-	WORD $0x0e7dc18a // smull.8h V10, V12, V29
-	WORD $0x4e7dc19b // smull2.8h V27, V12, V29
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b195b // uzp1.8h V27, V10, V27
-	WORD $0x6e658765 // sub.8h V5, V27, V5
-	WORD $0x0e65c0aa // smull.8h V10, V5, V5
-	WORD $0x4e65c0ac // smull2.8h V12, V5, V5
-	WORD $0x4eacbd4c // addp.4s V12, V10, V12
-	FMOVQ 512(R26), F5
-	WORD $0x6e25dfea // fmul V10, V31, V5
-	WORD $0x4e21894a // frintn V10, V10
-	FMOVQ 528(R26), F27
-	WORD $0x4ebbcd5f // fmls V31, V10, V27
-	WORD $0x4e2f1e3a // and V26, V17, V15
-	WORD $0x4e21db49 // scvtf V9, V26
-	FMOVQ 544(R26), F24
-	WORD $0x6e38dd29 // fmul V9, V9, V24
-	WORD $0x4e218938 // frintn V24, V9
-	WORD $0x4e21a937 // fcvtns V23, V9
-	WORD $0x6ea9e7c9 // fcmgt V9, V30, V9
-	WORD $0x6e6e1ee9 // bsl V9, V23, V14
-	FMOVQ 560(R26), F23
-	WORD $0x4e779d29 // mul.8h V9, V9, V23
-	FMOVQ 576(R26), F23
-	WORD $0x0e77c127 // smull.8h V7, V9, V23
-	WORD $0x4e77c135 // smull2.8h V21, V9, V23
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e5518f5 // uzp1.8h V21, V7, V21
-	WORD $0x6e7a86a7 // sub.8h V7, V21, V26
-	WORD $0x0e67c0e9 // smull.8h V9, V7, V7
-	WORD $0x4e67c0f5 // smull2.8h V21, V7, V7
-	WORD $0x4eb5bd35 // addp.4s V21, V9, V21
-	WORD $0x4eb58587 // add.4s V7, V12, V21
-	WORD $0x6e25df09 // fmul V9, V24, V5
-	WORD $0x4e218929 // frintn V9, V9
-	WORD $0x4ebbcd38 // fmls V24, V9, V27
-	WORD $0x4e2f1c8c // and V12, V4, V15
-	WORD $0x4e21d995 // scvtf V21, V12
-	WORD $0x6e23deb5 // fmul V21, V21, V3
-	WORD $0x4e218aba // frintn V26, V21
-	WORD $0x4e21aaaf // fcvtns V15, V21
-	WORD $0x6eb5e7d5 // fcmgt V21, V30, V21
-	WORD $0x6e6e1df5 // bsl V21, V15, V14
-	WORD $0x4e6b9eaf // mul.8h V15, V21, V11
-	WORD $0x0e7dc1f5 // smull.8h V21, V15, V29
-	WORD $0x4e7dc1f7 // smull2.8h V23, V15, V29
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e000220 // tbl V0, V17, V0
+	WORD $0x4e2f1c01 // and V1, V0, V15
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x4e739c21 // mul.8h V1, V1, V19
+	WORD $0x4e749c00 // mul.8h V0, V0, V20
+	WORD $0x4e600c20 // sqadd.8h V0, V1, V0
+	WORD $0x0e72c001 // smull.8h V1, V0, V18
+	WORD $0x4e72c003 // smull2.8h V3, V0, V18
+	WORD $0x4ea3bc23 // addp.4s V3, V1, V3
+	WORD $0x6e248500 // sub.16b V0, V8, V4
+	WORD $0x4e2f1c01 // and V1, V0, V15
+	WORD $0x0e6dc024 // smull.8h V4, V1, V13
+	WORD $0x4e6dc037 // smull2.8h V23, V1, V13
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
-	WORD $0x6e6c86ec // sub.8h V12, V23, V12
-	WORD $0x0e6cc18f // smull.8h V15, V12, V12
-	WORD $0x4e6cc195 // smull2.8h V21, V12, V12
-	WORD $0x4eb5bdf5 // addp.4s V21, V15, V21
-	WORD $0x4eb584e7 // add.4s V7, V7, V21
-	WORD $0x6e25df4c // fmul V12, V26, V5
-	WORD $0x4e21898c // frintn V12, V12
-	WORD $0x4ebbcd9a // fmls V26, V12, V27
-	WORD $0x4eaad7ef // fsub V15, V31, V10
-	WORD $0x4ea9d715 // fsub V21, V24, V9
-	WORD $0x4eacd757 // fsub V23, V26, V12
-	WORD $0x6e2fddef // fmul V15, V15, V15
-	WORD $0x4e35ceaf // fmla V15, V21, V21
-	WORD $0x4e37ceef // fmla V15, V23, V23
-	WORD $0x6eb2e5ef // fcmgt V15, V15, V18
-	FMOVQ 592(R26), F21
-	WORD $0x4e2f1eaf // and V15, V21, V15
-	FMOVQ 608(R26), F23
-	WORD $0x4e37cd2c // fmla V12, V9, V23
-	FMOVQ 624(R26), F9
-	WORD $0x4e29cd4c // fmla V12, V10, V9
-	WORD $0x4ea1b98a // fcvtzs V10, V12
-	WORD $0x6eace7cc // fcmgt V12, V30, V12
-	WORD $0x6e6e1d4c // bsl V12, V10, V14
-	WORD $0x4e37cf1a // fmla V26, V24, V23
-	WORD $0x4e29cffa // fmla V26, V31, V9
-	WORD $0x4ea1bb4a // fcvtzs V10, V26
-	WORD $0x6ebae7d8 // fcmgt V24, V30, V26
-	WORD $0x6e6e1d58 // bsl V24, V10, V14
-	WORD $0x4e351dea // and V10, V15, V21
-	WORD $0x6f3f05ef // ushr.4s V15, V15, #1
-	WORD $0x4e351def // and V15, V15, V21
-	WORD $0x4eb86d9a // smin.4s V26, V12, V24
-	WORD $0x4eb8659f // smax.4s V31, V12, V24
-	WORD $0x4eac370c // cmgt.4s V12, V24, V12
-	WORD $0x6e2f1d4a // eor V10, V10, V15
-	WORD $0x4f305758 // shl.4s V24, V26, #16
-	WORD $0x4eb81ff8 // orr V24, V31, V24
-	WORD $0x4eaa854a // add.4s V10, V10, V10
-	WORD $0x4eaf1d4a // orr V10, V10, V15
-	WORD $0x4e2c1eac // and V12, V21, V12
-	WORD $0x6e2c1d4a // eor V10, V10, V12
-	WORD $0x4ea7340c // cmgt.4s V12, V0, V7
-	WORD $0x6eec1d18 // bif V24, V8, V12
-	WORD $0x6e701d4c // bsl V12, V10, V16
-	WORD $0x4ea06ce7 // smin.4s V7, V7, V0
-	WORD $0x6ebc1f08 // bit V8, V24, V28
-	WORD $0x6ebc1d90 // bit V16, V12, V28
-	WORD $0x6ebc1ce0 // bit V0, V7, V28
-	FMOVQ 544(R25), F2
-	FMOVQ 368(R25), F3
-	FMOVQ 416(R25), F5
-	FMOVQ 192(R25), F7
-	FMOVQ 240(R25), F9
-	FMOVQ 288(R25), F10
-	FMOVQ 336(R25), F11
-	FMOVQ 384(R25), F12
-	FMOVQ 432(R25), F15
-	FMOVQ 176(R25), F21
-	FMOVQ 208(R25), F23
-	FMOVQ 224(R25), F24
-	FMOVQ 256(R25), F26
-	FMOVQ 272(R25), F27
-	FMOVQ 304(R25), F29
-	FMOVQ 320(R25), F30
-	FMOVQ 352(R25), F31
-l586:
-	FMOVQ 640(R26), F0
-	WORD $0x6e201f92 // eor V18, V28, V0
-	WORD $0x6eb2a640 // umaxp.4s V0, V18, V18
-	VMOV V0.D[0], R27
-	TST R27, R27
-	BEQ l1076
-	FMOVQ F8, 624(R25)
-	FMOVQ F16, 640(R25)
-	WORD $0x6ea1e6c0 // fcmgt V0, V22, V1
-	VMOV V0.B16, V18.B16
-	WORD $0x6e611db2 // bsl V18, V13, V1
-	VMOV V0.B16, V16.B16
-	WORD $0x6e6d1ed0 // bsl V16, V22, V13
-	WORD $0x6e731f20 // bsl V0, V25, V19
-	WORD $0x6eb6e428 // fcmgt V8, V1, V22
-	WORD $0x6e761c28 // bsl V8, V1, V22
-	WORD $0x6ea8e4c8 // fcmgt V8, V6, V8
-	WORD $0x6ea81e72 // bit V18, V19, V8
-	WORD $0x6ea81f30 // bit V16, V25, V8
-	WORD $0x6e601cc8 // bsl V8, V6, V0
-	WORD $0x6e21de40 // fmul V0, V18, V1
-	WORD $0x4e2dce00 // fmla V0, V16, V13
-	WORD $0x4e33cd00 // fmla V0, V8, V19
-	WORD $0x6e2dde41 // fmul V1, V18, V13
-	WORD $0x4e36ce01 // fmla V1, V16, V22
-	WORD $0x4e39cd01 // fmla V1, V8, V25
-	WORD $0x6e33de4d // fmul V13, V18, V19
-	WORD $0x4e39ce0d // fmla V13, V16, V25
-	WORD $0x4e26cd0d // fmla V13, V8, V6
-	FMOVQ 448(R26), F6
-	WORD $0x4e261c08 // and V8, V0, V6
-	WORD $0x4e261c30 // and V16, V1, V6
-	WORD $0x4e261db2 // and V18, V13, V6
-	WORD $0x4e32d610 // fadd V16, V16, V18
-	WORD $0x4e30d508 // fadd V8, V8, V16
-	FMOVQ 656(R26), F16
-	WORD $0x6eb0e512 // fcmgt V18, V8, V16
-	WORD $0x6e701d12 // bsl V18, V8, V16
-	FMOVQ 672(R26), F8
-	WORD $0x6e32fd12 // fdiv V18, V8, V18
-	WORD $0x6e20de40 // fmul V0, V18, V0
-	WORD $0x6e21de41 // fmul V1, V18, V1
-	WORD $0x6e2dde4d // fmul V13, V18, V13
-	WORD $0x4e21a812 // fcvtns V18, V0
-	FMOVQ 336(R26), F19
-	WORD $0x6ea0e660 // fcmgt V0, V19, V0
-	WORD $0x6e6e1e40 // bsl V0, V18, V14
-	WORD $0x4e21a832 // fcvtns V18, V1
-	WORD $0x6ea1e661 // fcmgt V1, V19, V1
-	WORD $0x6e6e1e41 // bsl V1, V18, V14
-	WORD $0x4e21a9b2 // fcvtns V18, V13
-	WORD $0x6eade66d // fcmgt V13, V19, V13
-	WORD $0x6e6e1e4d // bsl V13, V18, V14
-	FMOVQ 0(R26), F18
-	WORD $0x4e120016 // tbl V22, V0, V18
-	FMOVQ 112(R25), F25
-	WORD $0x4e769f28 // mul.8h V8, V25, V22
-	WORD $0x4e120030 // tbl V16, V1, V18
-	WORD $0x4e709e26 // mul.8h V6, V17, V16
-	WORD $0x4e1201bc // tbl V28, V13, V18
-	WORD $0x4e7c9c92 // mul.8h V18, V4, V28
-	WORD $0x4e7284c6 // add.8h V6, V6, V18
-	WORD $0x4e668506 // add.8h V6, V8, V6
-	WORD $0x4e769e88 // mul.8h V8, V20, V22
-	WORD $0x4e709eb2 // mul.8h V18, V21, V16
-	WORD $0x4e7c9ce4 // mul.8h V4, V7, V28
-	WORD $0x4e648644 // add.8h V4, V18, V4
-	WORD $0x4e648504 // add.8h V4, V8, V4
-	WORD $0x4e769ee8 // mul.8h V8, V23, V22
-	WORD $0x4e709f12 // mul.8h V18, V24, V16
-	WORD $0x4e7c9d27 // mul.8h V7, V9, V28
-	WORD $0x4e678647 // add.8h V7, V18, V7
-	WORD $0x4e678507 // add.8h V7, V8, V7
-	WORD $0x4e769f48 // mul.8h V8, V26, V22
-	WORD $0x4e709f72 // mul.8h V18, V27, V16
-	WORD $0x4e7c9d49 // mul.8h V9, V10, V28
-	WORD $0x4e698649 // add.8h V9, V18, V9
-	WORD $0x4e698508 // add.8h V8, V8, V9
-	WORD $0x4e769fa9 // mul.8h V9, V29, V22
-	WORD $0x4e709fd2 // mul.8h V18, V30, V16
-	WORD $0x4e7c9d6a // mul.8h V10, V11, V28
-	WORD $0x4e6a864a // add.8h V10, V18, V10
-	WORD $0x4e6a8529 // add.8h V9, V9, V10
-	WORD $0x4e769fea // mul.8h V10, V31, V22
-	WORD $0x4e709c72 // mul.8h V18, V3, V16
-	WORD $0x4e7c9d8b // mul.8h V11, V12, V28
-	WORD $0x4e6b864b // add.8h V11, V18, V11
-	WORD $0x4e6b854a // add.8h V10, V10, V11
-	FMOVQ 400(R25), F11
-	WORD $0x4e769d72 // mul.8h V18, V11, V22
-	WORD $0x4e709cac // mul.8h V12, V5, V16
-	WORD $0x4e7c9de5 // mul.8h V5, V15, V28
-	WORD $0x4e658585 // add.8h V5, V12, V5
-	WORD $0x4e658645 // add.8h V5, V18, V5
-	FMOVQ 448(R25), F12
-	WORD $0x4e769d92 // mul.8h V18, V12, V22
-	FMOVQ 464(R25), F22
-	WORD $0x4e709ed0 // mul.8h V16, V22, V16
-	FMOVQ 480(R25), F15
-	WORD $0x4e7c9dfc // mul.8h V28, V15, V28
-	WORD $0x4e7c8610 // add.8h V16, V16, V28
-	WORD $0x4e708650 // add.8h V16, V18, V16
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x4e646cd2 // smin.8h V18, V6, V4
-	WORD $0x4e686cfc // smin.8h V28, V7, V8
-	WORD $0x4e7c6e52 // smin.8h V18, V18, V28
-	WORD $0x4e6a6d3c // smin.8h V28, V9, V10
-	WORD $0x4e706caf // smin.8h V15, V5, V16
-	WORD $0x4e6f6f8f // smin.8h V15, V28, V15
-	WORD $0x4e6f6e4f // smin.8h V15, V18, V15
-	FMOVQ 240(R26), F18
-	WORD $0x4e1201fc // tbl V28, V15, V18
-	WORD $0x4e7c6def // smin.8h V15, V15, V28
-	WORD $0x4f3005ef // sshr.4s V15, V15, #16
-	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x4e6464dc // smax.8h V28, V6, V4
-	WORD $0x4e6864f6 // smax.8h V22, V7, V8
-	WORD $0x4e766796 // smax.8h V22, V28, V22
-	WORD $0x4e6a653c // smax.8h V28, V9, V10
-	WORD $0x4e7064a3 // smax.8h V3, V5, V16
-	WORD $0x4e636783 // smax.8h V3, V28, V3
-	WORD $0x4e6366c3 // smax.8h V3, V22, V3
-	WORD $0x4e120076 // tbl V22, V3, V18
-	WORD $0x4e766463 // smax.8h V3, V3, V22
-	WORD $0x4f300463 // sshr.4s V3, V3, #16
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x4e23d5f6 // fadd V22, V15, V3
-	FMOVQ 688(R26), F28
-	WORD $0x6e3cded6 // fmul V22, V22, V28
-	WORD $0x4eafd463 // fsub V3, V3, V15
-	FMOVQ 80(R25), F15
-	FMOVQ 528(R25), F18
-	WORD $0x6e32ddfc // fmul V28, V15, V18
-	WORD $0x6e22ddf2 // fmul V18, V15, V2
-	FMOVQ 560(R25), F2
-	WORD $0x6e22ddfe // fmul V30, V15, V2
-	WORD $0x6e3cdc00 // fmul V0, V0, V28
-	WORD $0x4e32cc20 // fmla V0, V1, V18
-	WORD $0x4e3ecda0 // fmla V0, V13, V30
-	FMOVQ 704(R26), F1
-	WORD $0x4e21cec0 // fmla V0, V22, V1
-	WORD $0x6e21dc63 // fmul V3, V3, V1
-	FMOVQ 720(R26), F13
-	WORD $0x6eade472 // fcmgt V18, V3, V13
-	WORD $0x6e6d1c72 // bsl V18, V3, V13
-	FMOVQ 736(R26), F3
-	WORD $0x4e23ce40 // fmla V0, V18, V3
-	FMOVQ 752(R26), F22
-	WORD $0x4e36ce40 // fmla V0, V18, V22
-	FMOVQ 768(R26), F28
-	WORD $0x6ebce41e // fcmgt V30, V0, V28
-	WORD $0x6e7c1c1e // bsl V30, V0, V28
-	FMOVQ 320(R26), F0
-	WORD $0x6ebee401 // fcmgt V1, V0, V30
-	WORD $0x6e601fc1 // bsl V1, V30, V0
-	WORD $0x4e21a83e // fcvtns V30, V1
-	WORD $0x6ea1e661 // fcmgt V1, V19, V1
-	WORD $0x6e6e1fc1 // bsl V1, V30, V14
-	FMOVQ 0(R26), F30
-	WORD $0x4e1e0021 // tbl V1, V1, V30
-	FMOVQ 784(R26), F3
-	WORD $0x6ea3e64d // fcmgt V13, V18, V3
-	WORD $0x6e631e4d // bsl V13, V18, V3
-	FMOVQ 800(R26), F18
-	WORD $0x6e2dfe4d // fdiv V13, V18, V13
-	WORD $0x4e21a9b2 // fcvtns V18, V13
-	WORD $0x6eade66d // fcmgt V13, V19, V13
-	WORD $0x6e6e1e4d // bsl V13, V18, V14
-	WORD $0x4e1e01ad // tbl V13, V13, V30
-	WORD $0x4e612cc6 // sqsub.8h V6, V6, V1
-	WORD $0x0e6dc0d2 // smull.8h V18, V6, V13
-	WORD $0x4e6dc0c3 // smull2.8h V3, V6, V13
-	WORD $0x4e435a43 // uzp2.8h V3, V18, V3
-	WORD $0x4f1b0463 // sshr.8h V3, V3, #5
-	WORD $0x4e612c84 // sqsub.8h V4, V4, V1
-	WORD $0x0e6dc086 // smull.8h V6, V4, V13
-	WORD $0x4e6dc092 // smull2.8h V18, V4, V13
-	WORD $0x4e5258d2 // uzp2.8h V18, V6, V18
-	WORD $0x4f1b0644 // sshr.8h V4, V18, #5
-	WORD $0x4e612ce6 // sqsub.8h V6, V7, V1
-	WORD $0x0e6dc0c7 // smull.8h V7, V6, V13
-	WORD $0x4e6dc0d2 // smull2.8h V18, V6, V13
-	WORD $0x4e5258f2 // uzp2.8h V18, V7, V18
-	WORD $0x4f1b0646 // sshr.8h V6, V18, #5
-	WORD $0x4e612d07 // sqsub.8h V7, V8, V1
-	WORD $0x0e6dc0e8 // smull.8h V8, V7, V13
-	WORD $0x4e6dc0f2 // smull2.8h V18, V7, V13
-	WORD $0x4e525912 // uzp2.8h V18, V8, V18
-	WORD $0x4f1b0647 // sshr.8h V7, V18, #5
-	WORD $0x4e612d28 // sqsub.8h V8, V9, V1
-	WORD $0x0e6dc109 // smull.8h V9, V8, V13
-	WORD $0x4e6dc112 // smull2.8h V18, V8, V13
-	WORD $0x4e525932 // uzp2.8h V18, V9, V18
-	WORD $0x4f1b0648 // sshr.8h V8, V18, #5
-	WORD $0x4e612d49 // sqsub.8h V9, V10, V1
-	WORD $0x0e6dc12a // smull.8h V10, V9, V13
-	WORD $0x4e6dc132 // smull2.8h V18, V9, V13
-	WORD $0x4e525952 // uzp2.8h V18, V10, V18
-	WORD $0x4f1b0649 // sshr.8h V9, V18, #5
-	WORD $0x4e612ca5 // sqsub.8h V5, V5, V1
-	WORD $0x0e6dc0aa // smull.8h V10, V5, V13
-	WORD $0x4e6dc0b2 // smull2.8h V18, V5, V13
-	WORD $0x4e525952 // uzp2.8h V18, V10, V18
-	WORD $0x4f1b0645 // sshr.8h V5, V18, #5
-	WORD $0x4e612e01 // sqsub.8h V1, V16, V1
-	WORD $0x0e6dc02a // smull.8h V10, V1, V13
-	WORD $0x4e6dc030 // smull2.8h V16, V1, V13
-	WORD $0x4e505950 // uzp2.8h V16, V10, V16
-	WORD $0x4f1b0601 // sshr.8h V1, V16, #5
-	WORD $0x4e64846a // add.8h V10, V3, V4
-	WORD $0x4e6784cd // add.8h V13, V6, V7
-	WORD $0x4e6d854a // add.8h V10, V10, V13
-	WORD $0x4e69850d // add.8h V13, V8, V9
-	WORD $0x4e6184b0 // add.8h V16, V5, V1
-	WORD $0x4e7085ad // add.8h V13, V13, V16
-	WORD $0x4e6d854a // add.8h V10, V10, V13
-	FMOVQ 208(R26), F13
-	WORD $0x0e6dc150 // smull.8h V16, V10, V13
-	WORD $0x4e6dc152 // smull2.8h V18, V10, V13
-	WORD $0x4eb2be12 // addp.4s V18, V16, V18
-	WORD $0x4e21da4a // scvtf V10, V18
-	WORD $0x0e63c070 // smull.8h V16, V3, V3
-	WORD $0x4e63c072 // smull2.8h V18, V3, V3
-	WORD $0x4eb2be12 // addp.4s V18, V16, V18
-	WORD $0x0e64c090 // smull.8h V16, V4, V4
-	WORD $0x4e64c08d // smull2.8h V13, V4, V4
-	WORD $0x4eadbe0d // addp.4s V13, V16, V13
-	WORD $0x4ead864d // add.4s V13, V18, V13
-	WORD $0x0e66c0d0 // smull.8h V16, V6, V6
-	WORD $0x4e66c0d2 // smull2.8h V18, V6, V6
-	WORD $0x4eb2be12 // addp.4s V18, V16, V18
-	WORD $0x4eb285ad // add.4s V13, V13, V18
-	WORD $0x0e67c0f0 // smull.8h V16, V7, V7
-	WORD $0x4e67c0f2 // smull2.8h V18, V7, V7
-	WORD $0x4eb2be12 // addp.4s V18, V16, V18
-	WORD $0x4eb285ad // add.4s V13, V13, V18
-	WORD $0x0e68c110 // smull.8h V16, V8, V8
-	WORD $0x4e68c112 // smull2.8h V18, V8, V8
-	WORD $0x4eb2be12 // addp.4s V18, V16, V18
-	WORD $0x4eb285ad // add.4s V13, V13, V18
-	WORD $0x0e69c130 // smull.8h V16, V9, V9
-	WORD $0x4e69c132 // smull2.8h V18, V9, V9
-	WORD $0x4eb2be12 // addp.4s V18, V16, V18
-	WORD $0x4eb285ad // add.4s V13, V13, V18
-	WORD $0x0e65c0b0 // smull.8h V16, V5, V5
-	WORD $0x4e65c0b2 // smull2.8h V18, V5, V5
-	WORD $0x4eb2be12 // addp.4s V18, V16, V18
-	WORD $0x4eb285ad // add.4s V13, V13, V18
-	WORD $0x0e61c030 // smull.8h V16, V1, V1
-	WORD $0x4e61c032 // smull2.8h V18, V1, V1
-	WORD $0x4eb2be12 // addp.4s V18, V16, V18
-	WORD $0x4eb285ad // add.4s V13, V13, V18
-	WORD $0x4e21d9ad // scvtf V13, V13
-	WORD $0x6e2e1db0 // eor V16, V13, V14
-	FMOVQ 816(R26), F18
-	WORD $0x4e32cd50 // fmla V16, V10, V18
-	WORD $0x0e79c072 // smull.8h V18, V3, V25
-	WORD $0x4e79c060 // smull2.8h V0, V3, V25
-	WORD $0x4ea0be40 // addp.4s V0, V18, V0
-	WORD $0x0e74c092 // smull.8h V18, V4, V20
-	WORD $0x4e74c09c // smull2.8h V28, V4, V20
-	WORD $0x4ebcbe5c // addp.4s V28, V18, V28
-	WORD $0x4ebc8400 // add.4s V0, V0, V28
-	WORD $0x0e77c0d2 // smull.8h V18, V6, V23
-	WORD $0x4e77c0dc // smull2.8h V28, V6, V23
-	WORD $0x4ebcbe5c // addp.4s V28, V18, V28
-	WORD $0x4ebc8400 // add.4s V0, V0, V28
-	WORD $0x0e7ac0f2 // smull.8h V18, V7, V26
-	WORD $0x4e7ac0fc // smull2.8h V28, V7, V26
-	WORD $0x4ebcbe5c // addp.4s V28, V18, V28
-	WORD $0x4ebc8400 // add.4s V0, V0, V28
-	WORD $0x0e7dc112 // smull.8h V18, V8, V29
-	WORD $0x4e7dc11c // smull2.8h V28, V8, V29
-	WORD $0x4ebcbe5c // addp.4s V28, V18, V28
-	WORD $0x4ebc8400 // add.4s V0, V0, V28
-	WORD $0x0e7fc132 // smull.8h V18, V9, V31
-	WORD $0x4e7fc13c // smull2.8h V28, V9, V31
-	WORD $0x4ebcbe5c // addp.4s V28, V18, V28
-	WORD $0x4ebc8400 // add.4s V0, V0, V28
-	WORD $0x0e6bc0b2 // smull.8h V18, V5, V11
-	WORD $0x4e6bc0bc // smull2.8h V28, V5, V11
-	WORD $0x4ebcbe5c // addp.4s V28, V18, V28
-	WORD $0x4ebc8400 // add.4s V0, V0, V28
-	WORD $0x0e6cc032 // smull.8h V18, V1, V12
-	WORD $0x4e6cc03c // smull2.8h V28, V1, V12
-	WORD $0x4ebcbe5c // addp.4s V28, V18, V28
-	WORD $0x4ebc8400 // add.4s V0, V0, V28
-	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ 464(R26), F18
-	WORD $0x6e32dc00 // fmul V0, V0, V18
-	WORD $0x0e71c07c // smull.8h V28, V3, V17
-	WORD $0x4e71c076 // smull2.8h V22, V3, V17
-	WORD $0x4eb6bf96 // addp.4s V22, V28, V22
-	WORD $0x0e75c09c // smull.8h V28, V4, V21
-	WORD $0x4e75c08f // smull2.8h V15, V4, V21
-	WORD $0x4eafbf8f // addp.4s V15, V28, V15
-	WORD $0x4eaf86cf // add.4s V15, V22, V15
-	WORD $0x0e78c0d6 // smull.8h V22, V6, V24
-	WORD $0x4e78c0dc // smull2.8h V28, V6, V24
-	WORD $0x4ebcbedc // addp.4s V28, V22, V28
-	WORD $0x4ebc85ef // add.4s V15, V15, V28
-	WORD $0x0e7bc0f6 // smull.8h V22, V7, V27
-	WORD $0x4e7bc0fc // smull2.8h V28, V7, V27
-	WORD $0x4ebcbedc // addp.4s V28, V22, V28
-	WORD $0x4ebc85ef // add.4s V15, V15, V28
-	FMOVQ 320(R25), F22
-	WORD $0x0e76c11c // smull.8h V28, V8, V22
-	WORD $0x4e76c11e // smull2.8h V30, V8, V22
-	WORD $0x4ebebf9e // addp.4s V30, V28, V30
-	WORD $0x4ebe85ef // add.4s V15, V15, V30
-	FMOVQ 368(R25), F28
-	WORD $0x0e7cc13e // smull.8h V30, V9, V28
-	WORD $0x4e7cc133 // smull2.8h V19, V9, V28
-	WORD $0x4eb3bfd3 // addp.4s V19, V30, V19
-	WORD $0x4eb385ef // add.4s V15, V15, V19
-	FMOVQ 416(R25), F19
-	WORD $0x0e73c0be // smull.8h V30, V5, V19
-	WORD $0x4e73c0ac // smull2.8h V12, V5, V19
-	WORD $0x4eacbfcc // addp.4s V12, V30, V12
-	WORD $0x4eac85ec // add.4s V12, V15, V12
-	FMOVQ 464(R25), F15
-	WORD $0x0e6fc03e // smull.8h V30, V1, V15
-	WORD $0x4e6fc033 // smull2.8h V19, V1, V15
-	WORD $0x4eb3bfd3 // addp.4s V19, V30, V19
-	WORD $0x4eb3858c // add.4s V12, V12, V19
-	WORD $0x4e21d98c // scvtf V12, V12
-	FMOVQ 544(R26), F19
-	WORD $0x6e33dd8c // fmul V12, V12, V19
-	FMOVQ 144(R25), F30
-	WORD $0x0e7ec073 // smull.8h V19, V3, V30
-	WORD $0x4e7ec06f // smull2.8h V15, V3, V30
-	WORD $0x4eafbe6f // addp.4s V15, V19, V15
-	FMOVQ 192(R25), F3
-	WORD $0x0e63c093 // smull.8h V19, V4, V3
-	WORD $0x4e63c08b // smull2.8h V11, V4, V3
-	WORD $0x4eabbe6b // addp.4s V11, V19, V11
-	WORD $0x4eab85e4 // add.4s V4, V15, V11
-	FMOVQ 240(R25), F11
-	WORD $0x0e6bc0cf // smull.8h V15, V6, V11
-	WORD $0x4e6bc0d3 // smull2.8h V19, V6, V11
-	WORD $0x4eb3bdf3 // addp.4s V19, V15, V19
-	WORD $0x4eb38484 // add.4s V4, V4, V19
-	FMOVQ 288(R25), F6
-	WORD $0x0e66c0ef // smull.8h V15, V7, V6
-	WORD $0x4e66c0f3 // smull2.8h V19, V7, V6
-	WORD $0x4eb3bdf3 // addp.4s V19, V15, V19
-	WORD $0x4eb38484 // add.4s V4, V4, V19
-	FMOVQ 336(R25), F7
-	WORD $0x0e67c10f // smull.8h V15, V8, V7
-	WORD $0x4e67c113 // smull2.8h V19, V8, V7
-	WORD $0x4eb3bdf3 // addp.4s V19, V15, V19
-	WORD $0x4eb38484 // add.4s V4, V4, V19
-	FMOVQ 384(R25), F8
-	WORD $0x0e68c12f // smull.8h V15, V9, V8
-	WORD $0x4e68c133 // smull2.8h V19, V9, V8
-	WORD $0x4eb3bdf3 // addp.4s V19, V15, V19
-	WORD $0x4eb38484 // add.4s V4, V4, V19
-	FMOVQ 432(R25), F9
-	WORD $0x0e69c0af // smull.8h V15, V5, V9
-	WORD $0x4e69c0b3 // smull2.8h V19, V5, V9
-	WORD $0x4eb3bdf3 // addp.4s V19, V15, V19
-	WORD $0x4eb38484 // add.4s V4, V4, V19
-	FMOVQ 480(R25), F5
-	WORD $0x0e65c02f // smull.8h V15, V1, V5
-	WORD $0x4e65c033 // smull2.8h V19, V1, V5
-	WORD $0x4eb3bdf3 // addp.4s V19, V15, V19
-	WORD $0x4eb38481 // add.4s V1, V4, V19
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e32dc21 // fmul V1, V1, V18
-	WORD $0x6e2e1c04 // eor V4, V0, V14
-	FMOVQ 528(R25), F15
-	FMOVQ 832(R26), F19
-	WORD $0x4e33cde4 // fmla V4, V15, V19
-	WORD $0x6e2e1d8f // eor V15, V12, V14
-	FMOVQ 544(R25), F18
-	FMOVQ 848(R26), F5
-	WORD $0x4e25ce4f // fmla V15, V18, V5
-	WORD $0x6e2e1c32 // eor V18, V1, V14
-	WORD $0x4e33cc52 // fmla V18, V2, V19
-	WORD $0x6e2add42 // fmul V2, V10, V10
-	WORD $0x6e2e1c42 // eor V2, V2, V14
-	FMOVQ 80(R26), F10
-	WORD $0x4e2dcd42 // fmla V2, V10, V13
-	FMOVQ 864(R26), F5
-	WORD $0x6e25dc42 // fmul V2, V2, V5
-	VMOVI $0, V5.B16
-	WORD $0x4e25e44a // fcmeq V10, V2, V5
-	FMOVQ 880(R26), F19
-	WORD $0x4e2a1e6a // and V10, V19, V10
-	WORD $0x4e2ad5ad // fadd V13, V13, V10
-	WORD $0x4eaad60a // fsub V10, V16, V10
-	FMOVQ 96(R25), F16
-	WORD $0x6eb0e453 // fcmgt V19, V2, V16
-	WORD $0x6e701c53 // bsl V19, V2, V16
-	WORD $0x6e2e1d42 // eor V2, V10, V14
-	WORD $0x6e24dda4 // fmul V4, V13, V4
-	WORD $0x6e2fddaa // fmul V10, V13, V15
-	WORD $0x6e32ddaf // fmul V15, V13, V18
-	WORD $0x4e22cc04 // fmla V4, V0, V2
-	WORD $0x4e22cd8a // fmla V10, V12, V2
-	WORD $0x4e22cc2f // fmla V15, V1, V2
-	FMOVQ 896(R26), F18
-	WORD $0x6e33fe53 // fdiv V19, V18, V19
-	WORD $0x6e24de64 // fmul V4, V19, V4
-	WORD $0x6e2ade6a // fmul V10, V19, V10
-	WORD $0x6e2fde6f // fmul V15, V19, V15
-	WORD $0x6ea5e493 // fcmgt V19, V4, V5
-	WORD $0x4e331c84 // and V4, V4, V19
-	FMOVQ 912(R26), F19
-	WORD $0x6ea4e670 // fcmgt V16, V19, V4
-	WORD $0x6e731c90 // bsl V16, V4, V19
-	WORD $0x4e218a04 // frintn V4, V16
-	WORD $0x6ea5e550 // fcmgt V16, V10, V5
-	WORD $0x4e301d4a // and V10, V10, V16
-	FMOVQ 928(R26), F16
-	WORD $0x6eaae60e // fcmgt V14, V16, V10
-	WORD $0x6e701d4e // bsl V14, V10, V16
-	WORD $0x4e2189ca // frintn V10, V14
-	WORD $0x6ea5e5ee // fcmgt V14, V15, V5
-	WORD $0x4e2e1dee // and V14, V15, V14
-	WORD $0x6eaee66f // fcmgt V15, V19, V14
-	WORD $0x6e731dcf // bsl V15, V14, V19
-	WORD $0x4e2189ee // frintn V14, V15
-	FMOVQ 944(R26), F15
-	WORD $0x6e2fdc89 // fmul V9, V4, V15
-	WORD $0x4e218929 // frintn V9, V9
-	FMOVQ 608(R25), F8
-	WORD $0x6e6a1d28 // bsl V8, V9, V10
-	FMOVQ 608(R25), F9
-	WORD $0x6e6e1c89 // bsl V9, V4, V14
-	WORD $0x4e22cc80 // fmla V0, V4, V2
-	WORD $0x4e22cd0c // fmla V12, V8, V2
-	WORD $0x4e22cd21 // fmla V1, V9, V2
-	WORD $0x6e2dfe42 // fdiv V2, V18, V13
-	WORD $0x6e20dc40 // fmul V0, V2, V0
-	WORD $0x6e2cdc4a // fmul V10, V2, V12
-	WORD $0x6e21dc41 // fmul V1, V2, V1
-	WORD $0x6ea5e402 // fcmgt V2, V0, V5
-	WORD $0x4e221c00 // and V0, V0, V2
-	WORD $0x6ea0e662 // fcmgt V2, V19, V0
-	WORD $0x6e731c02 // bsl V2, V0, V19
-	WORD $0x4e218840 // frintn V0, V2
-	FMOVQ F0, 528(R25)
-	WORD $0x6ea5e542 // fcmgt V2, V10, V5
-	WORD $0x4e221d42 // and V2, V10, V2
-	WORD $0x6ea2e60a // fcmgt V10, V16, V2
-	WORD $0x6e701c4a // bsl V10, V2, V16
-	WORD $0x4e218942 // frintn V2, V10
-	WORD $0x6ea5e42a // fcmgt V10, V1, V5
-	WORD $0x4e2a1c21 // and V1, V1, V10
-	WORD $0x6ea1e66a // fcmgt V10, V19, V1
-	WORD $0x6e731c2a // bsl V10, V1, V19
-	WORD $0x4e218941 // frintn V1, V10
-	WORD $0x6e2fdc0a // fmul V10, V0, V15
-	WORD $0x4e21894a // frintn V10, V10
-	FMOVQ 608(R25), F12
-	WORD $0x6e621d4c // bsl V12, V10, V2
-	FMOVQ F12, 544(R25)
-	FMOVQ 608(R25), F2
-	WORD $0x6e611c02 // bsl V2, V0, V1
-	FMOVQ F2, 560(R25)
-	WORD $0x4ea4d401 // fsub V1, V0, V4
-	WORD $0x4ea8d58a // fsub V10, V12, V8
-	WORD $0x4ea9d44d // fsub V13, V2, V9
-	FMOVQ 960(R26), F14
-	WORD $0x6e2edc21 // fmul V1, V1, V14
-	FMOVQ 976(R26), F15
-	WORD $0x6e2fdd4a // fmul V10, V10, V15
-	WORD $0x6e2eddad // fmul V13, V13, V14
-	FMOVQ 448(R26), F16
-	WORD $0x4e301c32 // and V18, V1, V16
-	WORD $0x4e301d53 // and V19, V10, V16
-	WORD $0x4e301da5 // and V5, V13, V16
-	WORD $0x4e25d665 // fadd V5, V19, V5
-	WORD $0x4e25d645 // fadd V5, V18, V5
-	FMOVQ 656(R26), F18
-	WORD $0x6eb2e4b3 // fcmgt V19, V5, V18
-	WORD $0x6e721cb3 // bsl V19, V5, V18
-	FMOVQ 672(R26), F5
-	WORD $0x6e33fcb3 // fdiv V19, V5, V19
-	WORD $0x6e21de65 // fmul V5, V19, V1
-	WORD $0x6e2ade70 // fmul V16, V19, V10
-	WORD $0x6e2dde73 // fmul V19, V19, V13
-	WORD $0x4e21a8b2 // fcvtns V18, V5
-	FMOVQ 336(R26), F0
-	WORD $0x6ea5e405 // fcmgt V5, V0, V5
-	FMOVQ 352(R26), F2
-	WORD $0x6ea51e42 // bit V2, V18, V5
-	WORD $0x4e21aa05 // fcvtns V5, V16
-	WORD $0x6eb0e410 // fcmgt V16, V0, V16
-	FMOVQ 352(R26), F18
-	WORD $0x6eb01cb2 // bit V18, V5, V16
-	WORD $0x4e21aa65 // fcvtns V5, V19
-	WORD $0x6eb3e410 // fcmgt V16, V0, V19
-	FMOVQ 352(R26), F19
-	WORD $0x6eb01cb3 // bit V19, V5, V16
-	FMOVQ 0(R26), F5
-	WORD $0x4e050050 // tbl V16, V2, V5
-	WORD $0x4e709f39 // mul.8h V25, V25, V16
-	WORD $0x4e05024c // tbl V12, V18, V5
-	WORD $0x4e6c9e31 // mul.8h V17, V17, V12
-	WORD $0x4e050260 // tbl V0, V19, V5
-	WORD $0x4e609fde // mul.8h V30, V30, V0
-	WORD $0x4e7e8631 // add.8h V17, V17, V30
-	WORD $0x4e718731 // add.8h V17, V25, V17
-	WORD $0x4e709e94 // mul.8h V20, V20, V16
-	WORD $0x4e6c9eb5 // mul.8h V21, V21, V12
-	WORD $0x4e609c63 // mul.8h V3, V3, V0
-	WORD $0x4e6386a3 // add.8h V3, V21, V3
-	WORD $0x4e638683 // add.8h V3, V20, V3
-	WORD $0x4e709ef4 // mul.8h V20, V23, V16
-	WORD $0x4e6c9f15 // mul.8h V21, V24, V12
-	WORD $0x4e609d6b // mul.8h V11, V11, V0
-	WORD $0x4e6b86ab // add.8h V11, V21, V11
-	WORD $0x4e6b868b // add.8h V11, V20, V11
-	WORD $0x4e709f54 // mul.8h V20, V26, V16
-	WORD $0x4e6c9f75 // mul.8h V21, V27, V12
-	WORD $0x4e609cc6 // mul.8h V6, V6, V0
-	WORD $0x4e6686a6 // add.8h V6, V21, V6
-	WORD $0x4e668686 // add.8h V6, V20, V6
-	WORD $0x4e709fb4 // mul.8h V20, V29, V16
-	WORD $0x4e6c9ed5 // mul.8h V21, V22, V12
-	WORD $0x4e609ce7 // mul.8h V7, V7, V0
-	WORD $0x4e6786a7 // add.8h V7, V21, V7
-	WORD $0x4e678687 // add.8h V7, V20, V7
-	WORD $0x4e709ff4 // mul.8h V20, V31, V16
-	WORD $0x4e6c9f95 // mul.8h V21, V28, V12
-	FMOVQ 384(R25), F22
-	WORD $0x4e609ed6 // mul.8h V22, V22, V0
-	WORD $0x4e7686b5 // add.8h V21, V21, V22
-	WORD $0x4e758694 // add.8h V20, V20, V21
-	FMOVQ 400(R25), F21
-	WORD $0x4e709eb5 // mul.8h V21, V21, V16
-	FMOVQ 416(R25), F22
-	WORD $0x4e6c9ed6 // mul.8h V22, V22, V12
-	FMOVQ 432(R25), F23
-	WORD $0x4e609ef7 // mul.8h V23, V23, V0
-	WORD $0x4e7786d6 // add.8h V22, V22, V23
-	WORD $0x4e7686b5 // add.8h V21, V21, V22
-	FMOVQ 448(R25), F22
-	WORD $0x4e709ed0 // mul.8h V16, V22, V16
-	FMOVQ 464(R25), F22
-	WORD $0x4e6c9ecc // mul.8h V12, V22, V12
-	FMOVQ 480(R25), F22
-	WORD $0x4e609ec0 // mul.8h V0, V22, V0
-	WORD $0x4e608580 // add.8h V0, V12, V0
-	WORD $0x4e608600 // add.8h V0, V16, V0
-	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x4e21da4c // scvtf V12, V18
-	WORD $0x4e21da70 // scvtf V16, V19
-	WORD $0x6e2edc92 // fmul V18, V4, V14
-	WORD $0x6e2fdd13 // fmul V19, V8, V15
-	WORD $0x6e2edd36 // fmul V22, V9, V14
-	WORD $0x6e32dc52 // fmul V18, V2, V18
-	WORD $0x4e33cd92 // fmla V18, V12, V19
-	WORD $0x4e36ce12 // fmla V18, V16, V22
-	WORD $0x6e21dc41 // fmul V1, V2, V1
-	WORD $0x4e2acd81 // fmla V1, V12, V10
-	WORD $0x4e2dce01 // fmla V1, V16, V13
-	FMOVQ 752(R26), F2
-	WORD $0x4e22cc32 // fmla V18, V1, V2
-	FMOVQ 768(R26), F10
-	WORD $0x6eaae64c // fcmgt V12, V18, V10
-	WORD $0x6e6a1e4c // bsl V12, V18, V10
-	FMOVQ 320(R26), F13
-	WORD $0x6eace5b0 // fcmgt V16, V13, V12
-	WORD $0x6e6d1d90 // bsl V16, V12, V13
-	WORD $0x4e21aa0c // fcvtns V12, V16
-	FMOVQ 336(R26), F18
-	WORD $0x6eb0e650 // fcmgt V16, V18, V16
-	FMOVQ 352(R26), F19
-	WORD $0x6eb01d93 // bit V19, V12, V16
-	WORD $0x4e05026c // tbl V12, V19, V5
-	FMOVQ 784(R26), F16
-	WORD $0x6eb0e433 // fcmgt V19, V1, V16
-	WORD $0x6e701c33 // bsl V19, V1, V16
-	FMOVQ 800(R26), F1
-	WORD $0x6e33fc33 // fdiv V19, V1, V19
-	WORD $0x4e21aa76 // fcvtns V22, V19
-	WORD $0x6eb3e653 // fcmgt V19, V18, V19
-	FMOVQ 352(R26), F23
-	WORD $0x6eb31ed7 // bit V23, V22, V19
-	WORD $0x4e0502f3 // tbl V19, V23, V5
-	WORD $0x4e6c2e31 // sqsub.8h V17, V17, V12
-	WORD $0x0e73c236 // smull.8h V22, V17, V19
-	WORD $0x4e73c237 // smull2.8h V23, V17, V19
-	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
-	WORD $0x4f1b06f1 // sshr.8h V17, V23, #5
-	WORD $0x4e6c2c63 // sqsub.8h V3, V3, V12
-	WORD $0x0e73c076 // smull.8h V22, V3, V19
-	WORD $0x4e73c077 // smull2.8h V23, V3, V19
-	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
-	WORD $0x4f1b06e3 // sshr.8h V3, V23, #5
-	WORD $0x4e6c2d6b // sqsub.8h V11, V11, V12
-	WORD $0x0e73c176 // smull.8h V22, V11, V19
-	WORD $0x4e73c177 // smull2.8h V23, V11, V19
-	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
-	WORD $0x4f1b06eb // sshr.8h V11, V23, #5
-	WORD $0x4e6c2cc6 // sqsub.8h V6, V6, V12
-	WORD $0x0e73c0d6 // smull.8h V22, V6, V19
-	WORD $0x4e73c0d7 // smull2.8h V23, V6, V19
-	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
-	WORD $0x4f1b06e6 // sshr.8h V6, V23, #5
-	WORD $0x4e6c2ce7 // sqsub.8h V7, V7, V12
-	WORD $0x0e73c0f6 // smull.8h V22, V7, V19
-	WORD $0x4e73c0f7 // smull2.8h V23, V7, V19
-	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
-	WORD $0x4f1b06e7 // sshr.8h V7, V23, #5
-	WORD $0x4e6c2e94 // sqsub.8h V20, V20, V12
-	WORD $0x0e73c296 // smull.8h V22, V20, V19
-	WORD $0x4e73c297 // smull2.8h V23, V20, V19
-	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
-	WORD $0x4f1b06f4 // sshr.8h V20, V23, #5
-	WORD $0x4e6c2eb5 // sqsub.8h V21, V21, V12
-	WORD $0x0e73c2b6 // smull.8h V22, V21, V19
-	WORD $0x4e73c2b7 // smull2.8h V23, V21, V19
-	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
-	WORD $0x4f1b06f5 // sshr.8h V21, V23, #5
-	WORD $0x4e6c2c00 // sqsub.8h V0, V0, V12
-	WORD $0x0e73c00c // smull.8h V12, V0, V19
-	WORD $0x4e73c016 // smull2.8h V22, V0, V19
-	WORD $0x4e565996 // uzp2.8h V22, V12, V22
-	WORD $0x4f1b06c0 // sshr.8h V0, V22, #5
-	VMOVI $0, V12.B16
-	WORD $0x4e6c6631 // smax.8h V17, V17, V12
-	FMOVQ 480(R26), F19
-	WORD $0x4e736e31 // smin.8h V17, V17, V19
-	WORD $0x4e6c6463 // smax.8h V3, V3, V12
-	WORD $0x4e736c63 // smin.8h V3, V3, V19
-	WORD $0x4e6c656b // smax.8h V11, V11, V12
-	WORD $0x4e736d6b // smin.8h V11, V11, V19
-	WORD $0x4e6c64c6 // smax.8h V6, V6, V12
-	WORD $0x4e736cc6 // smin.8h V6, V6, V19
-	WORD $0x4e6c64e7 // smax.8h V7, V7, V12
-	WORD $0x4e736ce7 // smin.8h V7, V7, V19
-	WORD $0x4e6c6694 // smax.8h V20, V20, V12
-	WORD $0x4e736e94 // smin.8h V20, V20, V19
-	WORD $0x4e6c66b5 // smax.8h V21, V21, V12
-	WORD $0x4e736eb5 // smin.8h V21, V21, V19
-	WORD $0x4e6c6400 // smax.8h V0, V0, V12
-	WORD $0x4e736c00 // smin.8h V0, V0, V19
-	WORD $0x4f125463 // shl.8h V3, V3, #2
-	WORD $0x4f14556b // shl.8h V11, V11, #4
-	WORD $0x4f1654c6 // shl.8h V6, V6, #6
-	WORD $0x4f1854e7 // shl.8h V7, V7, #8
-	WORD $0x4f1a5694 // shl.8h V20, V20, #10
-	WORD $0x4f1c56b5 // shl.8h V21, V21, #12
-	WORD $0x4f1e5400 // shl.8h V0, V0, #14
-	WORD $0x4ea31e23 // orr V3, V17, V3
-	WORD $0x4ea61d66 // orr V6, V11, V6
-	WORD $0x4ea61c63 // orr V3, V3, V6
-	WORD $0x4eb41ce6 // orr V6, V7, V20
-	WORD $0x4ea01ea0 // orr V0, V21, V0
-	WORD $0x4ea01cc0 // orr V0, V6, V0
-	WORD $0x4ea01c60 // orr V0, V3, V0
-	FMOVQ 608(R26), F3
-	WORD $0x4e23cd09 // fmla V9, V8, V3
-	FMOVQ 624(R26), F6
-	WORD $0x4e26cc89 // fmla V9, V4, V6
-	WORD $0x4ea1b924 // fcvtzs V4, V9
-	WORD $0x6ea9e647 // fcmgt V7, V18, V9
-	FMOVQ 352(R26), F8
-	WORD $0x6ea71c88 // bit V8, V4, V7
-	FMOVQ 544(R25), F4
-	FMOVQ 560(R25), F7
-	WORD $0x4e23cc87 // fmla V7, V4, V3
-	FMOVQ 528(R25), F4
-	WORD $0x4e26cc87 // fmla V7, V4, V6
-	WORD $0x4ea1b8e4 // fcvtzs V4, V7
-	WORD $0x6ea7e647 // fcmgt V7, V18, V7
-	FMOVQ 352(R26), F9
-	WORD $0x6ea71c89 // bit V9, V4, V7
-	FMOVQ 592(R26), F4
-	WORD $0x4e241c07 // and V7, V0, V4
-	WORD $0x6f3f0400 // ushr.4s V0, V0, #1
-	WORD $0x4e241c00 // and V0, V0, V4
-	WORD $0x4ea96d0b // smin.4s V11, V8, V9
-	WORD $0x4ea96511 // smax.4s V17, V8, V9
-	WORD $0x4ea83528 // cmgt.4s V8, V9, V8
-	WORD $0x6e201ce7 // eor V7, V7, V0
-	WORD $0x4f305569 // shl.4s V9, V11, #16
-	WORD $0x4ea91e29 // orr V9, V17, V9
-	WORD $0x4ea784e7 // add.4s V7, V7, V7
-	WORD $0x4ea01ce0 // orr V0, V7, V0
-	WORD $0x4e281c87 // and V7, V4, V8
-	WORD $0x6e271c00 // eor V0, V0, V7
-	FMOVQ 624(R25), F7
-	FMOVQ 592(R25), F8
-	WORD $0x6e691ce8 // bsl V8, V7, V9
-	FMOVQ 640(R25), F7
-	FMOVQ 592(R25), F9
-	WORD $0x6e601ce9 // bsl V9, V7, V0
-	VMOV V9.B16, V16.B16
-	FMOVQ 352(R26), F14
-l1076:
-	FMOVQ 496(R25), F0
-	WORD $0x4e883801 // zip1.4s V1, V0, V8
-	WORD $0x4e887800 // zip2.4s V0, V0, V8
-	FMOVQ 512(R25), F2
-	WORD $0x4e903843 // zip1.4s V3, V2, V16
-	WORD $0x4e907842 // zip2.4s V2, V2, V16
-	WORD $0x4e833824 // zip1.4s V4, V1, V3
-	WORD $0x4e837821 // zip2.4s V1, V1, V3
-	WORD $0x4e823803 // zip1.4s V3, V0, V2
-	WORD $0x4e827800 // zip2.4s V0, V0, V2
+	WORD $0x4e571897 // uzp1.8h V23, V4, V23
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x0e6dc001 // smull.8h V1, V0, V13
+	WORD $0x4e6dc004 // smull2.8h V4, V0, V13
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441824 // uzp1.8h V4, V1, V4
+	WORD $0x4f185480 // shl.8h V0, V4, #8
+	WORD $0x4ea01ee0 // orr V0, V23, V0
+	WORD $0x4e301c00 // and V0, V0, V16
+	WORD $0x4e000220 // tbl V0, V17, V0
+	WORD $0x4e2f1c01 // and V1, V0, V15
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x4e739c21 // mul.8h V1, V1, V19
+	WORD $0x4e749c00 // mul.8h V0, V0, V20
+	WORD $0x4e600c20 // sqadd.8h V0, V1, V0
+	WORD $0x0e72c001 // smull.8h V1, V0, V18
+	WORD $0x4e72c004 // smull2.8h V4, V0, V18
+	WORD $0x4ea4bc24 // addp.4s V4, V1, V4
+	FMOVQ 896(R26), F0
+	WORD $0x4e000101 // tbl V1, V8, V0
+	FMOVQ 912(R26), F8
+	WORD $0x4e080042 // tbl V2, V2, V8
+	WORD $0x4ea21c21 // orr V1, V1, V2
+	WORD $0x4f2c56a2 // shl.4s V2, V21, #12
+	WORD $0x4ea21ec2 // orr V2, V22, V2
+	WORD $0x4f2c5484 // shl.4s V4, V4, #12
+	WORD $0x4ea41c63 // orr V3, V3, V4
+	FMOVQ 96(R25), F4
+	WORD $0x6e241c21 // eor V1, V1, V4
+	WORD $0x4f30544d // shl.4s V13, V2, #16
+	WORD $0x4ead1c21 // orr V1, V1, V13
+	WORD $0x6f300442 // ushr.4s V2, V2, #16
+	WORD $0x4f285463 // shl.4s V3, V3, #8
+	WORD $0x4ea31c42 // orr V2, V2, V3
+	VMOV V1.B16, V0.B16
+	VMOV V2.B16, V1.B16
+l1032:
+	WORD $0x4e993802 // zip1.4s V2, V0, V25
+	WORD $0x4e997800 // zip2.4s V0, V0, V25
+	WORD $0x4e9e3823 // zip1.4s V3, V1, V30
+	WORD $0x4e9e7821 // zip2.4s V1, V1, V30
+	WORD $0x4e833844 // zip1.4s V4, V2, V3
+	WORD $0x4e837842 // zip2.4s V2, V2, V3
+	WORD $0x4e813803 // zip1.4s V3, V0, V1
+	WORD $0x4e817800 // zip2.4s V0, V0, V1
 	ADD R8, R2, R8
 	FMOVQ F4, 0(R8)
-	FMOVQ F1, 16(R8)
+	FMOVQ F2, 16(R8)
 	FMOVQ F3, 32(R8)
 	FMOVQ F0, 48(R8)
 	ADD $4, R1, R1
@@ -1678,7 +1611,7 @@ l1076:
 	BLT l22
 	RET
 
-TEXT ·searchBC3NEON(SB), 0, $1344-108
+TEXT ·searchBC3NEON(SB), 0, $1328-108
 	MOVD $pool<>(SB), R26
 	ADD $16, RSP, R25
 	MOVD a1+8(FP), R0
@@ -1700,84 +1633,84 @@ TEXT ·searchBC3NEON(SB), 0, $1344-108
 	FMOVQ 0(R26), F1
 	WORD $0x4e010000 // tbl V0, V0, V1
 	MOVD a7+88(FP), R8
+	FMOVQ 16(R26), F2
+	WORD $0x4e020000 // tbl V0, V0, V2
+	FMOVQ F0, 32(R25)
 	FMOVS a8+96(FP), F2
 	VDUP V2.S[0], V2.S4
-	FMOVQ F2, 32(R25)
+	FMOVQ F2, 48(R25)
 	FMOVS a9+100(FP), F3
 	VDUP V3.S[0], V3.S4
-	FMOVQ F3, 48(R25)
+	FMOVQ F3, 64(R25)
 	FMOVS a10+104(FP), F4
 	VDUP V4.S[0], V4.S4
-	FMOVQ F4, 64(R25)
-	FMOVQ 16(R26), F5
-	WORD $0x4e050000 // tbl V0, V0, V5
-	FMOVQ F0, 80(R25)
-	VMOVI $0, V5.B16
-	WORD $0x4e21d8a6 // scvtf V6, V5
-	FMOVQ F6, 96(R25)
-	FMOVQ 32(R26), F7
-	WORD $0x4f1854e8 // shl.8h V8, V7, #8
-	WORD $0x4f180508 // sshr.8h V8, V8, #8
-	FMOVQ F8, 112(R25)
-	WORD $0x4f1804e7 // sshr.8h V7, V7, #8
-	FMOVQ F7, 128(R25)
-	FMOVQ 48(R26), F9
-	WORD $0x4ea99ca9 // mul.4s V9, V5, V9
-	FMOVQ F9, 144(R25)
+	FMOVQ F4, 80(R25)
+	WORD $0x4ea1b845 // fcvtzs V5, V2
+	FMOVQ 208(R26), F6
+	WORD $0x6ea2e4c7 // fcmgt V7, V6, V2
+	FMOVQ 160(R26), F8
+	WORD $0x6ea71ca8 // bit V8, V5, V7
+	FMOVQ F8, 96(R25)
+	WORD $0x4ea1b865 // fcvtzs V5, V3
+	WORD $0x6ea3e4c7 // fcmgt V7, V6, V3
+	FMOVQ 160(R26), F9
+	WORD $0x6ea71ca9 // bit V9, V5, V7
+	FMOVQ F9, 112(R25)
+	WORD $0x4ea1b885 // fcvtzs V5, V4
+	WORD $0x6ea4e4c7 // fcmgt V7, V6, V4
+	FMOVQ 160(R26), F10
+	WORD $0x6ea71caa // bit V10, V5, V7
+	FMOVQ F10, 128(R25)
+	FMOVQ 32(R26), F5
+	FMOVQ 48(R26), F7
+	WORD $0x6e27fca5 // fdiv V5, V5, V7
+	FMOVQ F5, 144(R25)
+	FMOVQ 64(R26), F11
+	WORD $0x6e2bdceb // fmul V11, V7, V11
+	FMOVQ F11, 160(R25)
+	FMOVQ 928(R26), F12
+	WORD $0x6e22dd8d // fmul V13, V12, V2
+	FMOVQ F13, 176(R25)
+	FMOVQ 944(R26), F14
+	WORD $0x6e23ddce // fmul V14, V14, V3
+	FMOVQ F14, 192(R25)
+	WORD $0x6e24dd8c // fmul V12, V12, V4
+	FMOVQ F12, 208(R25)
 	MOVD $·bc3Table0(SB), R9
 	MOVD $·bc3Table1(SB), R10
-	MOVD $23, R11
+	MOVD $34, R11
 	MUL R7, R11
 	ADD $2, R11, R11
-	FMOVQ 80(R26), F10
-	FMOVQ 992(R26), F11
-	WORD $0x6e2bdd4b // fmul V11, V10, V11
-	FMOVQ F11, 160(R25)
-	VDUP R7, V12.S4
-	WORD $0x6ea58d8c // cmeq.4s V12, V12, V5
-	FMOVQ 640(R26), F13
-	WORD $0x6e2d1d8c // eor V12, V12, V13
-	FMOVQ F12, 176(R25)
-	WORD $0x4e0100ae // tbl V14, V5, V1
-	FMOVQ F14, 192(R25)
+	VMOVI $0, V15.B16
+	WORD $0x4e21d9f0 // scvtf V16, V15
+	FMOVQ F16, 224(R25)
+	FMOVQ 80(R26), F17
+	WORD $0x4f185632 // shl.8h V18, V17, #8
+	WORD $0x4f180652 // sshr.8h V18, V18, #8
+	FMOVQ F18, 240(R25)
+	WORD $0x4f180631 // sshr.8h V17, V17, #8
+	FMOVQ F17, 256(R25)
+	FMOVQ 96(R26), F19
+	WORD $0x4eb39df3 // mul.4s V19, V15, V19
+	FMOVQ F19, 272(R25)
 	MOVD $·bc3Table2(SB), R12
 	MOVD $·bc3Table3(SB), R13
-	MOVD $13, R14
+	MOVD $23, R14
 	MUL R7, R14
 	ADD $2, R14, R14
-	WORD $0x4ea1b84f // fcvtzs V15, V2
-	FMOVQ 336(R26), F16
-	WORD $0x6ea2e611 // fcmgt V17, V16, V2
-	FMOVQ 352(R26), F18
-	WORD $0x6eb11df2 // bit V18, V15, V17
-	FMOVQ F18, 208(R25)
-	WORD $0x4ea1b86f // fcvtzs V15, V3
-	WORD $0x6ea3e611 // fcmgt V17, V16, V3
-	FMOVQ 352(R26), F19
-	WORD $0x6eb11df3 // bit V19, V15, V17
-	FMOVQ F19, 224(R25)
-	WORD $0x4ea1b88f // fcvtzs V15, V4
-	WORD $0x6ea4e611 // fcmgt V17, V16, V4
-	FMOVQ 352(R26), F20
-	WORD $0x6eb11df4 // bit V20, V15, V17
-	FMOVQ F20, 240(R25)
-	FMOVQ 64(R26), F15
-	WORD $0x6e2afdef // fdiv V15, V15, V10
-	FMOVQ F15, 256(R25)
-	FMOVQ 96(R26), F17
-	WORD $0x6e31dd51 // fmul V17, V10, V17
-	FMOVQ F17, 272(R25)
-	FMOVQ 1008(R26), F21
-	WORD $0x6e22deb6 // fmul V22, V21, V2
-	FMOVQ F22, 288(R25)
-	FMOVQ 1024(R26), F23
-	WORD $0x6e23def7 // fmul V23, V23, V3
-	FMOVQ F23, 304(R25)
-	WORD $0x6e24deb5 // fmul V21, V21, V4
-	FMOVQ F21, 320(R25)
+	FMOVQ 960(R26), F20
+	WORD $0x6e34dcf4 // fmul V20, V7, V20
+	FMOVQ F20, 288(R25)
+	VDUP R7, V21.S4
+	WORD $0x6eaf8eb5 // cmeq.4s V21, V21, V15
+	FMOVQ 384(R26), F22
+	WORD $0x6e361eb5 // eor V21, V21, V22
+	FMOVQ F21, 304(R25)
+	WORD $0x4e0101f7 // tbl V23, V15, V1
+	FMOVQ F23, 320(R25)
 	MOVD $·bc3Table4(SB), R15
 	MOVD $·bc3Table5(SB), R16
-	MOVD $34, R17
+	MOVD $13, R17
 	MUL R7, R17
 	ADD $2, R17, R7
 	MOVD R1, R4
@@ -1840,3860 +1773,1245 @@ l56:
 	WORD $0x4f30556d // shl.4s V13, V11, #16
 	FMOVQ 112(R26), F17
 	WORD $0x6e6d1c71 // bsl V17, V3, V13
-	WORD $0x6f30046d // ushr.4s V13, V3, #16
-	FMOVQ 112(R26), F18
-	WORD $0x6e6b1db2 // bsl V18, V13, V11
-	FMOVQ 128(R26), F13
-	WORD $0x4e2d1e33 // and V19, V17, V13
-	FMOVQ F19, 336(R25)
+	WORD $0x6f300463 // ushr.4s V3, V3, #16
+	FMOVQ 112(R26), F13
+	WORD $0x6e6b1c6d // bsl V13, V3, V11
+	FMOVQ 128(R26), F3
+	WORD $0x4e231e2b // and V11, V17, V3
+	FMOVQ F11, 336(R25)
 	WORD $0x6f180631 // ushr.8h V17, V17, #8
 	FMOVQ F17, 352(R25)
-	WORD $0x4e2d1e52 // and V18, V18, V13
+	WORD $0x4e231db2 // and V18, V13, V3
 	FMOVQ F18, 368(R25)
-	WORD $0x4f305554 // shl.4s V20, V10, #16
-	FMOVQ 112(R26), F21
-	WORD $0x6e741c55 // bsl V21, V2, V20
-	WORD $0x6f300454 // ushr.4s V20, V2, #16
+	WORD $0x4f305553 // shl.4s V19, V10, #16
+	FMOVQ 112(R26), F20
+	WORD $0x6e731c54 // bsl V20, V2, V19
+	WORD $0x6f300442 // ushr.4s V2, V2, #16
+	FMOVQ 112(R26), F19
+	WORD $0x6e6a1c53 // bsl V19, V2, V10
+	WORD $0x4e231e82 // and V2, V20, V3
+	FMOVQ F2, 384(R25)
+	WORD $0x6f18068a // ushr.8h V10, V20, #8
+	FMOVQ F10, 400(R25)
+	WORD $0x4e231e74 // and V20, V19, V3
+	FMOVQ F20, 416(R25)
+	WORD $0x4f305595 // shl.4s V21, V12, #16
 	FMOVQ 112(R26), F22
-	WORD $0x6e6a1e96 // bsl V22, V20, V10
-	WORD $0x4e2d1eb4 // and V20, V21, V13
-	FMOVQ F20, 384(R25)
-	WORD $0x6f1806b5 // ushr.8h V21, V21, #8
-	FMOVQ F21, 400(R25)
-	WORD $0x4e2d1ed6 // and V22, V22, V13
-	FMOVQ F22, 416(R25)
-	WORD $0x4f305597 // shl.4s V23, V12, #16
+	WORD $0x6e751c96 // bsl V22, V4, V21
+	WORD $0x6f300484 // ushr.4s V4, V4, #16
+	FMOVQ 112(R26), F21
+	WORD $0x6e6c1c95 // bsl V21, V4, V12
+	WORD $0x4e231ec4 // and V4, V22, V3
+	FMOVQ F4, 432(R25)
+	WORD $0x6f1806cc // ushr.8h V12, V22, #8
+	FMOVQ F12, 448(R25)
+	WORD $0x4e231eb6 // and V22, V21, V3
+	FMOVQ F22, 464(R25)
+	WORD $0x4f3054b7 // shl.4s V23, V5, #16
 	FMOVQ 112(R26), F24
-	WORD $0x6e771c98 // bsl V24, V4, V23
-	WORD $0x6f300497 // ushr.4s V23, V4, #16
-	FMOVQ 112(R26), F25
-	WORD $0x6e6c1ef9 // bsl V25, V23, V12
-	WORD $0x4e2d1f17 // and V23, V24, V13
-	FMOVQ F23, 432(R25)
-	WORD $0x6f180718 // ushr.8h V24, V24, #8
-	FMOVQ F24, 448(R25)
-	WORD $0x4e2d1f39 // and V25, V25, V13
-	FMOVQ F25, 464(R25)
-	WORD $0x4f3054ba // shl.4s V26, V5, #16
-	FMOVQ 112(R26), F27
-	WORD $0x6e7a1c1b // bsl V27, V0, V26
-	WORD $0x6f30041a // ushr.4s V26, V0, #16
-	FMOVQ 112(R26), F28
-	WORD $0x6e651f5c // bsl V28, V26, V5
-	WORD $0x4e2d1f7a // and V26, V27, V13
-	FMOVQ F26, 480(R25)
-	WORD $0x6f18077b // ushr.8h V27, V27, #8
-	FMOVQ F27, 496(R25)
-	WORD $0x4e2d1f9c // and V28, V28, V13
-	FMOVQ F28, 512(R25)
-	WORD $0x4f3055fd // shl.4s V29, V15, #16
-	FMOVQ 112(R26), F30
-	WORD $0x6e7d1cfe // bsl V30, V7, V29
-	WORD $0x6f3004fd // ushr.4s V29, V7, #16
-	FMOVQ 112(R26), F31
-	WORD $0x6e6f1fbf // bsl V31, V29, V15
-	WORD $0x4e2d1fdd // and V29, V30, V13
-	FMOVQ F29, 528(R25)
-	WORD $0x6f1807de // ushr.8h V30, V30, #8
-	FMOVQ F30, 544(R25)
-	WORD $0x4e2d1fff // and V31, V31, V13
-	FMOVQ F31, 560(R25)
-	WORD $0x4f3055df // shl.4s V31, V14, #16
-	FMOVQ 112(R26), F25
-	WORD $0x6e7f1cd9 // bsl V25, V6, V31
-	WORD $0x6f3004df // ushr.4s V31, V6, #16
-	FMOVQ 112(R26), F28
-	WORD $0x6e6e1ffc // bsl V28, V31, V14
-	WORD $0x4e2d1f3f // and V31, V25, V13
-	FMOVQ F31, 576(R25)
-	WORD $0x6f180739 // ushr.8h V25, V25, #8
-	FMOVQ F25, 592(R25)
-	WORD $0x4e2d1f9c // and V28, V28, V13
-	FMOVQ F28, 608(R25)
-	WORD $0x4f30561c // shl.4s V28, V16, #16
-	FMOVQ 112(R26), F18
-	WORD $0x6e7c1d12 // bsl V18, V8, V28
-	WORD $0x6f30051c // ushr.4s V28, V8, #16
-	FMOVQ 112(R26), F22
-	WORD $0x6e701f96 // bsl V22, V28, V16
-	WORD $0x4e2d1e5c // and V28, V18, V13
-	FMOVQ F28, 624(R25)
-	WORD $0x6f180652 // ushr.8h V18, V18, #8
-	FMOVQ F18, 640(R25)
-	WORD $0x4e2d1ed6 // and V22, V22, V13
-	FMOVQ F22, 656(R25)
-	WORD $0x4f305536 // shl.4s V22, V9, #16
-	FMOVQ 112(R26), F18
-	WORD $0x6e761c32 // bsl V18, V1, V22
-	WORD $0x6f300436 // ushr.4s V22, V1, #16
-	FMOVQ 112(R26), F25
-	WORD $0x6e691ed9 // bsl V25, V22, V9
-	WORD $0x4e2d1e56 // and V22, V18, V13
-	FMOVQ F22, 672(R25)
-	WORD $0x6f180652 // ushr.8h V18, V18, #8
-	FMOVQ F18, 688(R25)
-	WORD $0x4e2d1f39 // and V25, V25, V13
-	FMOVQ F25, 704(R25)
-	CMP $0, R8
-	VMOVI $0, V25.B16
-	VMOVI $0, V18.B16
-	BEQ l247
-	FMOVQ 144(R26), F18
-	WORD $0x4e120079 // tbl V25, V3, V18
-	FMOVQ 160(R26), F30
-	WORD $0x4e1e0058 // tbl V24, V2, V30
-	FMOVQ 176(R26), F27
-	WORD $0x4e1b0091 // tbl V17, V4, V27
-	FMOVQ 192(R26), F21
-	WORD $0x4e150016 // tbl V22, V0, V21
-	WORD $0x4eb81f38 // orr V24, V25, V24
-	WORD $0x4eb61e31 // orr V17, V17, V22
-	WORD $0x4eb11f11 // orr V17, V24, V17
-	WORD $0x4e1200f6 // tbl V22, V7, V18
-	WORD $0x4e1e00d8 // tbl V24, V6, V30
-	WORD $0x4e1b0119 // tbl V25, V8, V27
-	WORD $0x4e15003c // tbl V28, V1, V21
-	WORD $0x4eb81ed6 // orr V22, V22, V24
-	WORD $0x4ebc1f38 // orr V24, V25, V28
-	WORD $0x4eb81ed6 // orr V22, V22, V24
-	WORD $0x4e120178 // tbl V24, V11, V18
-	WORD $0x4e1e0159 // tbl V25, V10, V30
-	WORD $0x4e1b019c // tbl V28, V12, V27
-	WORD $0x4e1500bd // tbl V29, V5, V21
-	WORD $0x4eb91f18 // orr V24, V24, V25
-	WORD $0x4ebd1f99 // orr V25, V28, V29
-	WORD $0x4eb91f18 // orr V24, V24, V25
-	WORD $0x4e1201f9 // tbl V25, V15, V18
-	WORD $0x4e1e01dc // tbl V28, V14, V30
-	WORD $0x4e1b021d // tbl V29, V16, V27
-	WORD $0x4e15013f // tbl V31, V9, V21
-	WORD $0x4ebc1f39 // orr V25, V25, V28
-	WORD $0x4ebf1fbc // orr V28, V29, V31
-	WORD $0x4ebc1f39 // orr V25, V25, V28
-	FMOVQ 80(R25), F28
-	WORD $0x4eb11f91 // orr V17, V28, V17
-	WORD $0x4eb61f96 // orr V22, V28, V22
-	WORD $0x4eb81f98 // orr V24, V28, V24
-	WORD $0x4eb91f99 // orr V25, V28, V25
-	WORD $0x4f30571d // shl.4s V29, V24, #16
-	FMOVQ 112(R26), F31
-	WORD $0x6e7d1e3f // bsl V31, V17, V29
-	WORD $0x6f300631 // ushr.4s V17, V17, #16
-	FMOVQ 112(R26), F29
-	WORD $0x6e781e3d // bsl V29, V17, V24
-	WORD $0x4e2d1ff1 // and V17, V31, V13
-	WORD $0x6f1807f8 // ushr.8h V24, V31, #8
-	WORD $0x4e2d1fbf // and V31, V29, V13
-	WORD $0x6f1807bd // ushr.8h V29, V29, #8
-	WORD $0x4f305737 // shl.4s V23, V25, #16
-	FMOVQ 112(R26), F26
-	WORD $0x6e771eda // bsl V26, V22, V23
-	WORD $0x6f3006d6 // ushr.4s V22, V22, #16
+	WORD $0x6e771c18 // bsl V24, V0, V23
+	WORD $0x6f300400 // ushr.4s V0, V0, #16
 	FMOVQ 112(R26), F23
-	WORD $0x6e791ed7 // bsl V23, V22, V25
-	WORD $0x4e2d1f56 // and V22, V26, V13
-	WORD $0x6f180759 // ushr.8h V25, V26, #8
-	WORD $0x4e2d1efa // and V26, V23, V13
-	WORD $0x6f1806f7 // ushr.8h V23, V23, #8
-	FMOVQ 208(R26), F19
-	WORD $0x4e739e31 // mul.8h V17, V17, V19
-	FMOVQ 224(R26), F20
-	WORD $0x0e74c22d // smull.8h V13, V17, V20
-	WORD $0x4e74c235 // smull2.8h V21, V17, V20
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e5519b5 // uzp1.8h V21, V13, V21
-	WORD $0x4e739f0d // mul.8h V13, V24, V19
-	WORD $0x0e74c1b1 // smull.8h V17, V13, V20
-	WORD $0x4e74c1b8 // smull2.8h V24, V13, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581a38 // uzp1.8h V24, V17, V24
-	WORD $0x4e739fed // mul.8h V13, V31, V19
-	WORD $0x0e74c1b1 // smull.8h V17, V13, V20
-	WORD $0x4e74c1bf // smull2.8h V31, V13, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1a3f // uzp1.8h V31, V17, V31
-	WORD $0x4e739fad // mul.8h V13, V29, V19
-	WORD $0x0e74c1b1 // smull.8h V17, V13, V20
-	WORD $0x4e74c1bd // smull2.8h V29, V13, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1a3d // uzp1.8h V29, V17, V29
-	WORD $0x4e739ecd // mul.8h V13, V22, V19
-	WORD $0x0e74c1b1 // smull.8h V17, V13, V20
-	WORD $0x4e74c1b6 // smull2.8h V22, V13, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a36 // uzp1.8h V22, V17, V22
-	WORD $0x4e739f2d // mul.8h V13, V25, V19
-	WORD $0x0e74c1b1 // smull.8h V17, V13, V20
-	WORD $0x4e74c1b9 // smull2.8h V25, V13, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591a39 // uzp1.8h V25, V17, V25
-	WORD $0x4e739f4d // mul.8h V13, V26, V19
-	WORD $0x0e74c1b1 // smull.8h V17, V13, V20
-	WORD $0x4e74c1ba // smull2.8h V26, V13, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1a3a // uzp1.8h V26, V17, V26
-	WORD $0x4e739eed // mul.8h V13, V23, V19
-	WORD $0x0e74c1b1 // smull.8h V17, V13, V20
-	WORD $0x4e74c1b7 // smull2.8h V23, V13, V20
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571a37 // uzp1.8h V23, V17, V23
-	WORD $0x4f14570d // shl.8h V13, V24, #4
-	WORD $0x4f1857f1 // shl.8h V17, V31, #8
-	WORD $0x4f1c57b8 // shl.8h V24, V29, #12
-	WORD $0x4ead1ead // orr V13, V21, V13
-	WORD $0x4eb81e31 // orr V17, V17, V24
-	WORD $0x4eb11dad // orr V13, V13, V17
-	WORD $0x4f145731 // shl.8h V17, V25, #4
-	WORD $0x4f185755 // shl.8h V21, V26, #8
-	WORD $0x4f1c56f7 // shl.8h V23, V23, #12
-	WORD $0x4eb11ed1 // orr V17, V22, V17
-	WORD $0x4eb71eb5 // orr V21, V21, V23
-	WORD $0x4eb51e31 // orr V17, V17, V21
-	WORD $0x4f305635 // shl.4s V21, V17, #16
+	WORD $0x6e651c17 // bsl V23, V0, V5
+	WORD $0x4e231f00 // and V0, V24, V3
+	FMOVQ F0, 480(R25)
+	WORD $0x6f180705 // ushr.8h V5, V24, #8
+	FMOVQ F5, 496(R25)
+	WORD $0x4e231ef8 // and V24, V23, V3
+	FMOVQ F24, 512(R25)
+	WORD $0x4f3055f9 // shl.4s V25, V15, #16
+	FMOVQ 112(R26), F26
+	WORD $0x6e791cfa // bsl V26, V7, V25
+	WORD $0x6f3004e7 // ushr.4s V7, V7, #16
 	FMOVQ 112(R26), F25
-	WORD $0x6e751db9 // bsl V25, V13, V21
-	WORD $0x6f3005ad // ushr.4s V13, V13, #16
+	WORD $0x6e6f1cf9 // bsl V25, V7, V15
+	WORD $0x4e231f47 // and V7, V26, V3
+	FMOVQ F7, 528(R25)
+	WORD $0x6f18074f // ushr.8h V15, V26, #8
+	FMOVQ F15, 544(R25)
+	WORD $0x4e231f3a // and V26, V25, V3
+	FMOVQ F26, 560(R25)
+	WORD $0x4f3055db // shl.4s V27, V14, #16
+	FMOVQ 112(R26), F28
+	WORD $0x6e7b1cdc // bsl V28, V6, V27
+	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
+	FMOVQ 112(R26), F27
+	WORD $0x6e6e1cdb // bsl V27, V6, V14
+	WORD $0x4e231f86 // and V6, V28, V3
+	FMOVQ F6, 576(R25)
+	WORD $0x6f18078e // ushr.8h V14, V28, #8
+	FMOVQ F14, 592(R25)
+	WORD $0x4e231f7c // and V28, V27, V3
+	FMOVQ F28, 608(R25)
+	WORD $0x4f30561d // shl.4s V29, V16, #16
+	FMOVQ 112(R26), F30
+	WORD $0x6e7d1d1e // bsl V30, V8, V29
+	WORD $0x6f300508 // ushr.4s V8, V8, #16
+	FMOVQ 112(R26), F29
+	WORD $0x6e701d1d // bsl V29, V8, V16
+	WORD $0x4e231fc8 // and V8, V30, V3
+	FMOVQ F8, 624(R25)
+	WORD $0x6f1807d0 // ushr.8h V16, V30, #8
+	FMOVQ F16, 640(R25)
+	WORD $0x4e231fbe // and V30, V29, V3
+	FMOVQ F30, 656(R25)
+	WORD $0x4f30553f // shl.4s V31, V9, #16
+	FMOVQ 112(R26), F30
+	WORD $0x6e7f1c3e // bsl V30, V1, V31
+	WORD $0x6f300421 // ushr.4s V1, V1, #16
+	FMOVQ 112(R26), F31
+	WORD $0x6e691c3f // bsl V31, V1, V9
+	WORD $0x4e231fc1 // and V1, V30, V3
+	FMOVQ F1, 672(R25)
+	WORD $0x6f1807c9 // ushr.8h V9, V30, #8
+	FMOVQ F9, 688(R25)
+	WORD $0x4e231ffe // and V30, V31, V3
+	FMOVQ F30, 704(R25)
+	WORD $0x6f3805ad // ushr.4s V13, V13, #8
+	WORD $0x6ea31db3 // bit V19, V13, V3
+	WORD $0x6f3806ad // ushr.4s V13, V21, #8
+	WORD $0x6ea31db7 // bit V23, V13, V3
+	WORD $0x4f3056ed // shl.4s V13, V23, #16
 	FMOVQ 112(R26), F21
-	WORD $0x6e711db5 // bsl V21, V13, V17
-	VMOV V21.B16, V18.B16
-	FMOVQ 128(R26), F13
-	FMOVQ 352(R25), F17
-	FMOVQ 336(R25), F19
-	FMOVQ 384(R25), F20
-	FMOVQ 400(R25), F21
-	FMOVQ 672(R25), F22
-	FMOVQ 432(R25), F23
-	FMOVQ 448(R25), F24
-	FMOVQ 480(R25), F26
-	FMOVQ 496(R25), F27
-	FMOVQ 624(R25), F28
-	FMOVQ 528(R25), F29
-	FMOVQ 544(R25), F30
-	FMOVQ 576(R25), F31
-l247:
-	FMOVQ F25, 720(R25)
-	FMOVQ F18, 736(R25)
-	CMP $0, R8
-	BNE l1712
-	FMOVQ 144(R26), F18
-	WORD $0x4e120063 // tbl V3, V3, V18
-	FMOVQ 160(R26), F25
-	WORD $0x4e190042 // tbl V2, V2, V25
-	FMOVQ 176(R26), F30
-	WORD $0x4e1e0084 // tbl V4, V4, V30
-	FMOVQ 192(R26), F24
-	WORD $0x4e180000 // tbl V0, V0, V24
-	WORD $0x4ea21c62 // orr V2, V3, V2
-	WORD $0x4ea01c80 // orr V0, V4, V0
-	WORD $0x4ea01c40 // orr V0, V2, V0
-	WORD $0x4e1200e2 // tbl V2, V7, V18
-	WORD $0x4e1900c3 // tbl V3, V6, V25
-	WORD $0x4e1e0104 // tbl V4, V8, V30
-	WORD $0x4e180021 // tbl V1, V1, V24
-	WORD $0x4ea31c42 // orr V2, V2, V3
-	WORD $0x4ea11c81 // orr V1, V4, V1
-	WORD $0x4ea11c41 // orr V1, V2, V1
-	WORD $0x4e120162 // tbl V2, V11, V18
-	WORD $0x4e190143 // tbl V3, V10, V25
-	WORD $0x4e1e0184 // tbl V4, V12, V30
-	WORD $0x4e1800a5 // tbl V5, V5, V24
-	WORD $0x4ea31c42 // orr V2, V2, V3
-	WORD $0x4ea51c83 // orr V3, V4, V5
-	WORD $0x4ea31c42 // orr V2, V2, V3
-	WORD $0x4e1201e3 // tbl V3, V15, V18
-	WORD $0x4e1901c4 // tbl V4, V14, V25
-	WORD $0x4e1e0205 // tbl V5, V16, V30
-	WORD $0x4e180126 // tbl V6, V9, V24
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	WORD $0x4ea61ca4 // orr V4, V5, V6
-	WORD $0x4ea41c63 // orr V3, V3, V4
-	FMOVQ 80(R25), F4
-	WORD $0x4ea01c80 // orr V0, V4, V0
-	WORD $0x4ea11c81 // orr V1, V4, V1
-	WORD $0x4ea21c82 // orr V2, V4, V2
-	WORD $0x4ea31c83 // orr V3, V4, V3
-	WORD $0x4f305445 // shl.4s V5, V2, #16
-	FMOVQ 112(R26), F6
-	WORD $0x6e651c06 // bsl V6, V0, V5
-	WORD $0x6f300405 // ushr.4s V5, V0, #16
-	FMOVQ 112(R26), F7
-	WORD $0x6e621ca7 // bsl V7, V5, V2
-	WORD $0x4e2d1cc5 // and V5, V6, V13
-	WORD $0x6f1804c6 // ushr.8h V6, V6, #8
-	WORD $0x4e2d1ce8 // and V8, V7, V13
-	WORD $0x6f1804e7 // ushr.8h V7, V7, #8
-	FMOVQ F7, 752(R25)
-	WORD $0x4f305469 // shl.4s V9, V3, #16
-	FMOVQ 112(R26), F10
-	WORD $0x6e691c2a // bsl V10, V1, V9
-	WORD $0x6f300429 // ushr.4s V9, V1, #16
-	FMOVQ 112(R26), F11
-	WORD $0x6e631d2b // bsl V11, V9, V3
-	WORD $0x4e2d1d49 // and V9, V10, V13
-	FMOVQ F9, 768(R25)
-	WORD $0x6f18054a // ushr.8h V10, V10, #8
-	FMOVQ F10, 784(R25)
-	WORD $0x4e2d1d6c // and V12, V11, V13
-	FMOVQ F12, 800(R25)
-	WORD $0x6f18056b // ushr.8h V11, V11, #8
-	FMOVQ F11, 816(R25)
-	WORD $0x4e666cae // smin.8h V14, V5, V6
-	WORD $0x4e676d0f // smin.8h V15, V8, V7
-	WORD $0x4e6f6dce // smin.8h V14, V14, V15
-	WORD $0x4e6a6d2f // smin.8h V15, V9, V10
-	WORD $0x4e6b6d90 // smin.8h V16, V12, V11
-	WORD $0x4e706def // smin.8h V15, V15, V16
-	WORD $0x4e6f6dce // smin.8h V14, V14, V15
-	FMOVQ 240(R26), F15
-	WORD $0x4e0f01d0 // tbl V16, V14, V15
-	WORD $0x4e706dce // smin.8h V14, V14, V16
-	WORD $0x4f3005ce // sshr.4s V14, V14, #16
-	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVQ F14, 832(R25)
-	WORD $0x4e6664b0 // smax.8h V16, V5, V6
-	WORD $0x4e676512 // smax.8h V18, V8, V7
-	WORD $0x4e726610 // smax.8h V16, V16, V18
-	WORD $0x4e6a6532 // smax.8h V18, V9, V10
-	WORD $0x4e6b6598 // smax.8h V24, V12, V11
-	WORD $0x4e786652 // smax.8h V18, V18, V24
-	WORD $0x4e726610 // smax.8h V16, V16, V18
-	WORD $0x4e0f0212 // tbl V18, V16, V15
-	WORD $0x4e726610 // smax.8h V16, V16, V18
-	WORD $0x4f300610 // sshr.4s V16, V16, #16
-	WORD $0x4e21da10 // scvtf V16, V16
-	FMOVQ F16, 848(R25)
-	WORD $0x6e216c12 // umin.16b V18, V0, V1
-	WORD $0x6e236c58 // umin.16b V24, V2, V3
-	WORD $0x6e386e52 // umin.16b V18, V18, V24
-	WORD $0x4e0f0258 // tbl V24, V18, V15
-	WORD $0x6e386e52 // umin.16b V18, V18, V24
-	FMOVQ 256(R26), F24
-	WORD $0x4e180259 // tbl V25, V18, V24
-	WORD $0x6e396e52 // umin.16b V18, V18, V25
-	FMOVQ 272(R26), F25
-	WORD $0x6e396e52 // umin.16b V18, V18, V25
-	WORD $0x6e216419 // umax.16b V25, V0, V1
-	WORD $0x6e23645e // umax.16b V30, V2, V3
-	WORD $0x6e3e6739 // umax.16b V25, V25, V30
-	WORD $0x4e0f033e // tbl V30, V25, V15
-	WORD $0x6e3e6739 // umax.16b V25, V25, V30
-	WORD $0x4e18033e // tbl V30, V25, V24
-	WORD $0x6e3e6739 // umax.16b V25, V25, V30
-	FMOVQ 288(R26), F30
-	WORD $0x4e3e8658 // add.16b V24, V18, V30
-	WORD $0x6e386738 // umax.16b V24, V25, V24
-	WORD $0x6e328719 // sub.16b V25, V24, V18
-	WORD $0x6f280739 // ushr.4s V25, V25, #24
-	WORD $0x4e21db39 // scvtf V25, V25
-	FMOVQ 304(R26), F30
-	WORD $0x6e39ffd9 // fdiv V25, V30, V25
-	FMOVQ 320(R26), F4
-	WORD $0x6eb9e49b // fcmgt V27, V4, V25
-	WORD $0x6e641f3b // bsl V27, V25, V4
-	WORD $0x4e21ab79 // fcvtns V25, V27
-	FMOVQ 336(R26), F17
-	WORD $0x6ebbe63b // fcmgt V27, V17, V27
-	FMOVQ 352(R26), F21
-	WORD $0x6ebb1f35 // bit V21, V25, V27
-	FMOVQ 0(R26), F25
-	WORD $0x4e1902b5 // tbl V21, V21, V25
-	WORD $0x6e208700 // sub.16b V0, V24, V0
-	WORD $0x4e2d1c1b // and V27, V0, V13
-	WORD $0x0e75c376 // smull.8h V22, V27, V21
-	WORD $0x4e75c37c // smull2.8h V28, V27, V21
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1adc // uzp1.8h V28, V22, V28
-	WORD $0x6f180400 // ushr.8h V0, V0, #8
-	WORD $0x0e75c016 // smull.8h V22, V0, V21
-	WORD $0x4e75c01b // smull2.8h V27, V0, V21
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1adb // uzp1.8h V27, V22, V27
-	WORD $0x4f185760 // shl.8h V0, V27, #8
-	WORD $0x4ea01f80 // orr V0, V28, V0
-	FMOVQ 368(R26), F22
-	WORD $0x4e361c00 // and V0, V0, V22
-	FMOVQ 384(R26), F27
-	WORD $0x4e000360 // tbl V0, V27, V0
-	WORD $0x4e2d1c1c // and V28, V0, V13
-	WORD $0x6f180400 // ushr.8h V0, V0, #8
-	FMOVQ 112(R25), F29
-	WORD $0x4e7d9f9c // mul.8h V28, V28, V29
-	FMOVQ 128(R25), F31
-	WORD $0x4e7f9c00 // mul.8h V0, V0, V31
-	WORD $0x4e600f80 // sqadd.8h V0, V28, V0
-	FMOVQ 400(R26), F28
-	WORD $0x0e7cc017 // smull.8h V23, V0, V28
-	WORD $0x4e7cc01a // smull2.8h V26, V0, V28
-	WORD $0x4ebabefa // addp.4s V26, V23, V26
-	WORD $0x6e218700 // sub.16b V0, V24, V1
-	WORD $0x4e2d1c01 // and V1, V0, V13
-	WORD $0x0e75c037 // smull.8h V23, V1, V21
-	WORD $0x4e75c033 // smull2.8h V19, V1, V21
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531af3 // uzp1.8h V19, V23, V19
-	WORD $0x6f180400 // ushr.8h V0, V0, #8
-	WORD $0x0e75c001 // smull.8h V1, V0, V21
-	WORD $0x4e75c017 // smull2.8h V23, V0, V21
-	WORD $0x4f312421 // srshr.4s V1, V1, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571837 // uzp1.8h V23, V1, V23
-	WORD $0x4f1856e0 // shl.8h V0, V23, #8
-	WORD $0x4ea01e60 // orr V0, V19, V0
-	WORD $0x4e361c00 // and V0, V0, V22
-	WORD $0x4e000360 // tbl V0, V27, V0
-	WORD $0x4e2d1c01 // and V1, V0, V13
-	WORD $0x6f180400 // ushr.8h V0, V0, #8
-	WORD $0x4e7d9c21 // mul.8h V1, V1, V29
-	WORD $0x4e7f9c00 // mul.8h V0, V0, V31
-	WORD $0x4e600c20 // sqadd.8h V0, V1, V0
-	WORD $0x0e7cc001 // smull.8h V1, V0, V28
-	WORD $0x4e7cc013 // smull2.8h V19, V0, V28
-	WORD $0x4eb3bc33 // addp.4s V19, V1, V19
-	WORD $0x6e228700 // sub.16b V0, V24, V2
-	WORD $0x4e2d1c01 // and V1, V0, V13
-	WORD $0x0e75c022 // smull.8h V2, V1, V21
-	WORD $0x4e75c037 // smull2.8h V23, V1, V21
-	WORD $0x4f312442 // srshr.4s V2, V2, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571857 // uzp1.8h V23, V2, V23
-	WORD $0x6f180400 // ushr.8h V0, V0, #8
-	WORD $0x0e75c001 // smull.8h V1, V0, V21
-	WORD $0x4e75c002 // smull2.8h V2, V0, V21
-	WORD $0x4f312421 // srshr.4s V1, V1, #15
-	WORD $0x4f312442 // srshr.4s V2, V2, #15
-	WORD $0x4e421822 // uzp1.8h V2, V1, V2
-	WORD $0x4f185440 // shl.8h V0, V2, #8
-	WORD $0x4ea01ee0 // orr V0, V23, V0
-	WORD $0x4e361c00 // and V0, V0, V22
-	WORD $0x4e000360 // tbl V0, V27, V0
-	WORD $0x4e2d1c01 // and V1, V0, V13
-	WORD $0x6f180400 // ushr.8h V0, V0, #8
-	WORD $0x4e7d9c21 // mul.8h V1, V1, V29
-	WORD $0x4e7f9c00 // mul.8h V0, V0, V31
-	WORD $0x4e600c20 // sqadd.8h V0, V1, V0
-	WORD $0x0e7cc001 // smull.8h V1, V0, V28
-	WORD $0x4e7cc002 // smull2.8h V2, V0, V28
-	WORD $0x4ea2bc22 // addp.4s V2, V1, V2
-	WORD $0x6e238700 // sub.16b V0, V24, V3
-	WORD $0x4e2d1c01 // and V1, V0, V13
-	WORD $0x0e75c023 // smull.8h V3, V1, V21
-	WORD $0x4e75c037 // smull2.8h V23, V1, V21
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571877 // uzp1.8h V23, V3, V23
-	WORD $0x6f180400 // ushr.8h V0, V0, #8
-	WORD $0x0e75c001 // smull.8h V1, V0, V21
-	WORD $0x4e75c003 // smull2.8h V3, V0, V21
-	WORD $0x4f312421 // srshr.4s V1, V1, #15
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431823 // uzp1.8h V3, V1, V3
-	WORD $0x4f185460 // shl.8h V0, V3, #8
-	WORD $0x4ea01ee0 // orr V0, V23, V0
-	WORD $0x4e361c00 // and V0, V0, V22
-	WORD $0x4e000360 // tbl V0, V27, V0
-	WORD $0x4e2d1c01 // and V1, V0, V13
-	WORD $0x6f180400 // ushr.8h V0, V0, #8
-	WORD $0x4e7d9c21 // mul.8h V1, V1, V29
-	WORD $0x4e7f9c00 // mul.8h V0, V0, V31
-	WORD $0x4e600c20 // sqadd.8h V0, V1, V0
-	WORD $0x0e7cc001 // smull.8h V1, V0, V28
-	WORD $0x4e7cc003 // smull2.8h V3, V0, V28
-	WORD $0x4ea3bc23 // addp.4s V3, V1, V3
-	FMOVQ 416(R26), F0
-	WORD $0x4e000301 // tbl V1, V24, V0
-	FMOVQ 432(R26), F21
-	WORD $0x4e150257 // tbl V23, V18, V21
-	WORD $0x4eb71c21 // orr V1, V1, V23
-	WORD $0x6f280717 // ushr.4s V23, V24, #24
-	WORD $0x4e21daf7 // scvtf V23, V23
-	FMOVQ F23, 864(R25)
-	WORD $0x6f280652 // ushr.4s V18, V18, #24
-	WORD $0x4e21da52 // scvtf V18, V18
-	WORD $0x4f2c5673 // shl.4s V19, V19, #12
-	WORD $0x4eb31f53 // orr V19, V26, V19
-	WORD $0x4f2c5463 // shl.4s V3, V3, #12
-	WORD $0x4ea31c42 // orr V2, V2, V3
-	FMOVQ 144(R25), F3
-	WORD $0x6e231c21 // eor V1, V1, V3
-	WORD $0x4f305678 // shl.4s V24, V19, #16
-	WORD $0x4eb81c21 // orr V1, V1, V24
-	WORD $0x6f300673 // ushr.4s V19, V19, #16
-	WORD $0x4f285442 // shl.4s V2, V2, #8
-	WORD $0x4ea21e62 // orr V2, V19, V2
-	WORD $0x4eaed613 // fsub V19, V16, V14
-	FMOVQ F19, 880(R25)
-	FMOVQ 1040(R26), F24
-	WORD $0x6eb8e67a // fcmgt V26, V19, V24
-	FMOVQ F26, 896(R25)
-	WORD $0x6ebaa740 // umaxp.4s V0, V26, V26
-	VMOV V0.D[0], R27
+	WORD $0x6e6d1e75 // bsl V21, V19, V13
+	WORD $0x6f30066d // ushr.4s V13, V19, #16
+	FMOVQ 112(R26), F19
+	WORD $0x6e771db3 // bsl V19, V13, V23
+	WORD $0x6f38072d // ushr.4s V13, V25, #8
+	WORD $0x6ea31dbb // bit V27, V13, V3
+	WORD $0x6f3807ad // ushr.4s V13, V29, #8
+	WORD $0x6ea31dbf // bit V31, V13, V3
+	WORD $0x4f3057ed // shl.4s V13, V31, #16
+	FMOVQ 112(R26), F23
+	WORD $0x6e6d1f77 // bsl V23, V27, V13
+	WORD $0x6f30076d // ushr.4s V13, V27, #16
+	FMOVQ 112(R26), F25
+	WORD $0x6e7f1db9 // bsl V25, V13, V31
+	FMOVQ 32(R25), F13
+	WORD $0x4eb51db5 // orr V21, V13, V21
+	FMOVQ F21, 720(R25)
+	WORD $0x4eb71db7 // orr V23, V13, V23
+	FMOVQ F23, 736(R25)
+	WORD $0x4eb31db3 // orr V19, V13, V19
+	FMOVQ F19, 752(R25)
+	WORD $0x4eb91db9 // orr V25, V13, V25
+	FMOVQ F25, 768(R25)
+	WORD $0x4e62857b // add.8h V27, V11, V2
+	WORD $0x4e60849d // add.8h V29, V4, V0
+	WORD $0x4e7d877b // add.8h V27, V27, V29
+	WORD $0x4e6684fd // add.8h V29, V7, V6
+	WORD $0x4e61851f // add.8h V31, V8, V1
+	WORD $0x4e7f87bd // add.8h V29, V29, V31
+	WORD $0x4e7d877b // add.8h V27, V27, V29
+	FMOVQ 144(R26), F29
+	WORD $0x0e7dc37f // smull.8h V31, V27, V29
+	WORD $0x4e7dc363 // smull2.8h V3, V27, V29
+	WORD $0x4ea3bfe3 // addp.4s V3, V31, V3
+	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVQ F3, 784(R25)
+	WORD $0x4e6a863b // add.8h V27, V17, V10
+	WORD $0x4e65859f // add.8h V31, V12, V5
+	WORD $0x4e7f877b // add.8h V27, V27, V31
+	WORD $0x4e6e85ff // add.8h V31, V15, V14
+	WORD $0x4e69860d // add.8h V13, V16, V9
+	WORD $0x4e6d87ed // add.8h V13, V31, V13
+	WORD $0x4e6d876d // add.8h V13, V27, V13
+	WORD $0x0e7dc1bb // smull.8h V27, V13, V29
+	WORD $0x4e7dc1bf // smull2.8h V31, V13, V29
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4e21dbed // scvtf V13, V31
+	FMOVQ F13, 800(R25)
+	WORD $0x4e74865b // add.8h V27, V18, V20
+	WORD $0x4e7886df // add.8h V31, V22, V24
+	WORD $0x4e7f877b // add.8h V27, V27, V31
+	WORD $0x4e7c875f // add.8h V31, V26, V28
+	FMOVQ 656(R25), F23
+	WORD $0x4e7e86f9 // add.8h V25, V23, V30
+	WORD $0x4e7987f9 // add.8h V25, V31, V25
+	WORD $0x4e798779 // add.8h V25, V27, V25
+	WORD $0x0e7dc33b // smull.8h V27, V25, V29
+	WORD $0x4e7dc33f // smull2.8h V31, V25, V29
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4e21dbf9 // scvtf V25, V31
+	FMOVQ F25, 816(R25)
+	WORD $0x0e6bc17b // smull.8h V27, V11, V11
+	WORD $0x4e6bc17f // smull2.8h V31, V11, V11
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x0e62c05b // smull.8h V27, V2, V2
+	WORD $0x4e62c055 // smull2.8h V21, V2, V2
+	WORD $0x4eb5bf75 // addp.4s V21, V27, V21
+	WORD $0x4eb587f5 // add.4s V21, V31, V21
+	WORD $0x0e64c09b // smull.8h V27, V4, V4
+	WORD $0x4e64c09f // smull2.8h V31, V4, V4
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4ebf86b5 // add.4s V21, V21, V31
+	WORD $0x0e60c01b // smull.8h V27, V0, V0
+	WORD $0x4e60c01f // smull2.8h V31, V0, V0
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4ebf86b5 // add.4s V21, V21, V31
+	WORD $0x0e67c0fb // smull.8h V27, V7, V7
+	WORD $0x4e67c0ff // smull2.8h V31, V7, V7
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4ebf86b5 // add.4s V21, V21, V31
+	WORD $0x0e66c0db // smull.8h V27, V6, V6
+	WORD $0x4e66c0df // smull2.8h V31, V6, V6
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4ebf86b5 // add.4s V21, V21, V31
+	WORD $0x0e68c11b // smull.8h V27, V8, V8
+	WORD $0x4e68c11f // smull2.8h V31, V8, V8
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4ebf86b5 // add.4s V21, V21, V31
+	WORD $0x0e61c03b // smull.8h V27, V1, V1
+	WORD $0x4e61c03f // smull2.8h V31, V1, V1
+	WORD $0x4ebfbf7f // addp.4s V31, V27, V31
+	WORD $0x4ebf86b5 // add.4s V21, V21, V31
+	WORD $0x4e21dab5 // scvtf V21, V21
+	WORD $0x6e23dc7b // fmul V27, V3, V3
+	FMOVQ 160(R26), F31
+	WORD $0x6e3f1f7b // eor V27, V27, V31
+	FMOVQ 48(R26), F19
+	WORD $0x4e33cebb // fmla V27, V21, V19
+	FMOVQ F27, 832(R25)
+	WORD $0x0e71c175 // smull.8h V21, V11, V17
+	WORD $0x4e71c17d // smull2.8h V29, V11, V17
+	WORD $0x4ebdbebd // addp.4s V29, V21, V29
+	WORD $0x0e6ac055 // smull.8h V21, V2, V10
+	WORD $0x4e6ac05b // smull2.8h V27, V2, V10
+	WORD $0x4ebbbebb // addp.4s V27, V21, V27
+	WORD $0x4ebb87b5 // add.4s V21, V29, V27
+	WORD $0x0e6cc09b // smull.8h V27, V4, V12
+	WORD $0x4e6cc09d // smull2.8h V29, V4, V12
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd86b5 // add.4s V21, V21, V29
+	WORD $0x0e65c01b // smull.8h V27, V0, V5
+	WORD $0x4e65c01d // smull2.8h V29, V0, V5
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd86b5 // add.4s V21, V21, V29
+	WORD $0x0e6fc0fb // smull.8h V27, V7, V15
+	WORD $0x4e6fc0fd // smull2.8h V29, V7, V15
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd86b5 // add.4s V21, V21, V29
+	WORD $0x0e6ec0db // smull.8h V27, V6, V14
+	WORD $0x4e6ec0dd // smull2.8h V29, V6, V14
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd86b5 // add.4s V21, V21, V29
+	WORD $0x0e70c11b // smull.8h V27, V8, V16
+	WORD $0x4e70c11d // smull2.8h V29, V8, V16
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd86b5 // add.4s V21, V21, V29
+	WORD $0x0e69c03b // smull.8h V27, V1, V9
+	WORD $0x4e69c03d // smull2.8h V29, V1, V9
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd86b5 // add.4s V21, V21, V29
+	WORD $0x4e21dab5 // scvtf V21, V21
+	WORD $0x6e2ddc7b // fmul V27, V3, V13
+	WORD $0x6e3f1f7b // eor V27, V27, V31
+	WORD $0x4e33cebb // fmla V27, V21, V19
+	WORD $0x0e72c175 // smull.8h V21, V11, V18
+	WORD $0x4e72c17d // smull2.8h V29, V11, V18
+	WORD $0x4ebdbebd // addp.4s V29, V21, V29
+	WORD $0x0e74c055 // smull.8h V21, V2, V20
+	WORD $0x4e74c04b // smull2.8h V11, V2, V20
+	WORD $0x4eabbeab // addp.4s V11, V21, V11
+	WORD $0x4eab87ab // add.4s V11, V29, V11
+	WORD $0x0e76c095 // smull.8h V21, V4, V22
+	WORD $0x4e76c09d // smull2.8h V29, V4, V22
+	WORD $0x4ebdbebd // addp.4s V29, V21, V29
+	WORD $0x4ebd856b // add.4s V11, V11, V29
+	WORD $0x0e78c015 // smull.8h V21, V0, V24
+	WORD $0x4e78c01d // smull2.8h V29, V0, V24
+	WORD $0x4ebdbebd // addp.4s V29, V21, V29
+	WORD $0x4ebd856b // add.4s V11, V11, V29
+	WORD $0x0e7ac0f5 // smull.8h V21, V7, V26
+	WORD $0x4e7ac0fd // smull2.8h V29, V7, V26
+	WORD $0x4ebdbebd // addp.4s V29, V21, V29
+	WORD $0x4ebd856b // add.4s V11, V11, V29
+	WORD $0x0e7cc0d5 // smull.8h V21, V6, V28
+	WORD $0x4e7cc0dd // smull2.8h V29, V6, V28
+	WORD $0x4ebdbebd // addp.4s V29, V21, V29
+	WORD $0x4ebd856b // add.4s V11, V11, V29
+	WORD $0x0e77c115 // smull.8h V21, V8, V23
+	WORD $0x4e77c11d // smull2.8h V29, V8, V23
+	WORD $0x4ebdbebd // addp.4s V29, V21, V29
+	WORD $0x4ebd856b // add.4s V11, V11, V29
+	WORD $0x0e7ec035 // smull.8h V21, V1, V30
+	WORD $0x4e7ec03d // smull2.8h V29, V1, V30
+	WORD $0x4ebdbebd // addp.4s V29, V21, V29
+	WORD $0x4ebd856b // add.4s V11, V11, V29
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x6e39dc75 // fmul V21, V3, V25
+	WORD $0x6e3f1eb5 // eor V21, V21, V31
+	WORD $0x4e33cd75 // fmla V21, V11, V19
+	WORD $0x0e71c22b // smull.8h V11, V17, V17
+	WORD $0x4e71c23d // smull2.8h V29, V17, V17
+	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
+	WORD $0x0e6ac14b // smull.8h V11, V10, V10
+	WORD $0x4e6ac141 // smull2.8h V1, V10, V10
+	WORD $0x4ea1bd61 // addp.4s V1, V11, V1
+	WORD $0x4ea187a1 // add.4s V1, V29, V1
+	WORD $0x0e6cc18b // smull.8h V11, V12, V12
+	WORD $0x4e6cc19d // smull2.8h V29, V12, V12
+	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e65c0ab // smull.8h V11, V5, V5
+	WORD $0x4e65c0bd // smull2.8h V29, V5, V5
+	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e6fc1eb // smull.8h V11, V15, V15
+	WORD $0x4e6fc1fd // smull2.8h V29, V15, V15
+	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e6ec1cb // smull.8h V11, V14, V14
+	WORD $0x4e6ec1dd // smull2.8h V29, V14, V14
+	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e70c20b // smull.8h V11, V16, V16
+	WORD $0x4e70c21d // smull2.8h V29, V16, V16
+	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e69c12b // smull.8h V11, V9, V9
+	WORD $0x4e69c13d // smull2.8h V29, V9, V9
+	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e2dddab // fmul V11, V13, V13
+	WORD $0x6e3f1d6b // eor V11, V11, V31
+	WORD $0x4e33cc2b // fmla V11, V1, V19
+	WORD $0x0e72c221 // smull.8h V1, V17, V18
+	WORD $0x4e72c23d // smull2.8h V29, V17, V18
+	WORD $0x4ebdbc3d // addp.4s V29, V1, V29
+	WORD $0x0e74c141 // smull.8h V1, V10, V20
+	WORD $0x4e74c148 // smull2.8h V8, V10, V20
+	WORD $0x4ea8bc28 // addp.4s V8, V1, V8
+	WORD $0x4ea887a1 // add.4s V1, V29, V8
+	WORD $0x0e76c188 // smull.8h V8, V12, V22
+	WORD $0x4e76c19d // smull2.8h V29, V12, V22
+	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e78c0a8 // smull.8h V8, V5, V24
+	WORD $0x4e78c0bd // smull2.8h V29, V5, V24
+	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e7ac1e8 // smull.8h V8, V15, V26
+	WORD $0x4e7ac1fd // smull2.8h V29, V15, V26
+	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e7cc1c8 // smull.8h V8, V14, V28
+	WORD $0x4e7cc1dd // smull2.8h V29, V14, V28
+	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e77c208 // smull.8h V8, V16, V23
+	WORD $0x4e77c21d // smull2.8h V29, V16, V23
+	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e7ec128 // smull.8h V8, V9, V30
+	WORD $0x4e7ec13d // smull2.8h V29, V9, V30
+	WORD $0x4ebdbd1d // addp.4s V29, V8, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e39dda8 // fmul V8, V13, V25
+	WORD $0x6e3f1d08 // eor V8, V8, V31
+	WORD $0x4e33cc28 // fmla V8, V1, V19
+	WORD $0x0e72c241 // smull.8h V1, V18, V18
+	WORD $0x4e72c25d // smull2.8h V29, V18, V18
+	WORD $0x4ebdbc3d // addp.4s V29, V1, V29
+	WORD $0x0e74c281 // smull.8h V1, V20, V20
+	WORD $0x4e74c289 // smull2.8h V9, V20, V20
+	WORD $0x4ea9bc29 // addp.4s V9, V1, V9
+	WORD $0x4ea987a1 // add.4s V1, V29, V9
+	WORD $0x0e76c2c9 // smull.8h V9, V22, V22
+	WORD $0x4e76c2dd // smull2.8h V29, V22, V22
+	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e78c309 // smull.8h V9, V24, V24
+	WORD $0x4e78c31d // smull2.8h V29, V24, V24
+	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e7ac349 // smull.8h V9, V26, V26
+	WORD $0x4e7ac35d // smull2.8h V29, V26, V26
+	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e7cc389 // smull.8h V9, V28, V28
+	WORD $0x4e7cc39d // smull2.8h V29, V28, V28
+	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e77c2e9 // smull.8h V9, V23, V23
+	WORD $0x4e77c2fd // smull2.8h V29, V23, V23
+	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x0e7ec3c9 // smull.8h V9, V30, V30
+	WORD $0x4e7ec3dd // smull2.8h V29, V30, V30
+	WORD $0x4ebdbd3d // addp.4s V29, V9, V29
+	WORD $0x4ebd8421 // add.4s V1, V1, V29
+	WORD $0x4e21d821 // scvtf V1, V1
+	WORD $0x6e39df29 // fmul V9, V25, V25
+	WORD $0x6e3f1d29 // eor V9, V9, V31
+	WORD $0x4e33cc29 // fmla V9, V1, V19
+	FMOVQ 832(R25), F1
+	WORD $0x4e2bd43d // fadd V29, V1, V11
+	WORD $0x4e29d7bd // fadd V29, V29, V9
+	VMOVI $0, V19.B16
+	WORD $0x4e33e7bd // fcmeq V29, V29, V19
+	FMOVQ F29, 848(R25)
+	WORD $0x4e2de47e // fcmeq V30, V3, V13
+	WORD $0x4e3be423 // fcmeq V3, V1, V27
+	WORD $0x4e231fc3 // and V3, V30, V3
+	WORD $0x4e3be57e // fcmeq V30, V11, V27
+	WORD $0x4e3e1c63 // and V3, V3, V30
+	WORD $0x4e39e5be // fcmeq V30, V13, V25
+	WORD $0x4e28e579 // fcmeq V25, V11, V8
+	WORD $0x4e391fd9 // and V25, V30, V25
+	WORD $0x4e28e53e // fcmeq V30, V9, V8
+	WORD $0x4e3e1f39 // and V25, V25, V30
+	WORD $0x4e391c63 // and V3, V3, V25
+	FMOVQ F3, 864(R25)
+	WORD $0x6ebda7b9 // umaxp.4s V25, V29, V29
+	VMOV V25.D[0], R27
 	TST R27, R27
-	FMOVQ 448(R26), F0
-	BEQ l958
-	FMOVQ F1, 912(R25)
-	FMOVQ F2, 928(R25)
-	FMOVQ F0, 944(R25)
-	WORD $0x4eb7d655 // fsub V21, V18, V23
-	FMOVQ F21, 960(R25)
-	FMOVQ 1056(R26), F28
-	WORD $0x4e3ce61d // fcmeq V29, V16, V28
-	FMOVQ F29, 976(R25)
-	FMOVQ 96(R25), F31
-	WORD $0x4e3fe5d4 // fcmeq V20, V14, V31
-	FMOVQ F20, 992(R25)
-	WORD $0x4e6684af // add.8h V15, V5, V6
-	WORD $0x4e67850d // add.8h V13, V8, V7
-	WORD $0x4e6d85ed // add.8h V13, V15, V13
-	WORD $0x4e6a852f // add.8h V15, V9, V10
-	WORD $0x4e6b859b // add.8h V27, V12, V11
-	WORD $0x4e7b85ef // add.8h V15, V15, V27
-	WORD $0x4e6f85ad // add.8h V13, V13, V15
+	VMOVI $0, V25.B16
+	VMOVI $0, V30.B16
+	FMOVQ 176(R26), F3
+	BEQ l427
+	FMOVQ 336(R25), F13
+	FMOVQ 112(R26), F23
+	WORD $0x4e371db0 // and V16, V13, V23
+	WORD $0x4e21da1c // scvtf V28, V16
+	FMOVQ 192(R26), F14
+	WORD $0x6e2edf9c // fmul V28, V28, V14
+	WORD $0x4e218b86 // frintn V6, V28
+	WORD $0x4e21ab9a // fcvtns V26, V28
 	FMOVQ 208(R26), F15
-	WORD $0x0e6fc1bb // smull.8h V27, V13, V15
-	WORD $0x4e6fc1b6 // smull2.8h V22, V13, V15
+	WORD $0x6ebce5fc // fcmgt V28, V15, V28
+	WORD $0x6e7f1f5c // bsl V28, V26, V31
+	FMOVQ 224(R26), F26
+	WORD $0x4e7a9f9c // mul.8h V28, V28, V26
+	FMOVQ 240(R26), F7
+	WORD $0x0e67c398 // smull.8h V24, V28, V7
+	WORD $0x4e67c385 // smull2.8h V5, V28, V7
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451b05 // uzp1.8h V5, V24, V5
+	WORD $0x6e7084a5 // sub.8h V5, V5, V16
+	WORD $0x0e65c0b0 // smull.8h V16, V5, V5
+	WORD $0x4e65c0b8 // smull2.8h V24, V5, V5
+	WORD $0x4eb8be18 // addp.4s V24, V16, V24
+	FMOVQ 96(R25), F5
+	WORD $0x4ea59f10 // mul.4s V16, V24, V5
+	FMOVQ 256(R26), F24
+	WORD $0x6e38dcdc // fmul V28, V6, V24
+	WORD $0x4e218b9c // frintn V28, V28
+	FMOVQ 272(R26), F5
+	WORD $0x4ea5cf86 // fmls V6, V28, V5
+	WORD $0x4e371e20 // and V0, V17, V23
+	WORD $0x4e21d816 // scvtf V22, V0
+	FMOVQ 288(R26), F12
+	WORD $0x6e2cded6 // fmul V22, V22, V12
+	WORD $0x4e218acc // frintn V12, V22
+	WORD $0x4e21aac4 // fcvtns V4, V22
+	WORD $0x6eb6e5f6 // fcmgt V22, V15, V22
+	WORD $0x6e7f1c96 // bsl V22, V4, V31
+	FMOVQ 304(R26), F4
+	WORD $0x4e649ed6 // mul.8h V22, V22, V4
+	FMOVQ 320(R26), F4
+	WORD $0x0e64c2d4 // smull.8h V20, V22, V4
+	WORD $0x4e64c2ca // smull2.8h V10, V22, V4
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4e4a1a8a // uzp1.8h V10, V20, V10
+	WORD $0x6e608540 // sub.8h V0, V10, V0
+	WORD $0x0e60c00a // smull.8h V10, V0, V0
+	WORD $0x4e60c014 // smull2.8h V20, V0, V0
+	WORD $0x4eb4bd54 // addp.4s V20, V10, V20
+	FMOVQ 112(R25), F0
+	WORD $0x4ea09e8a // mul.4s V10, V20, V0
+	WORD $0x4eaa860a // add.4s V10, V16, V10
+	WORD $0x6e38dd90 // fmul V16, V12, V24
+	WORD $0x4e218a10 // frintn V16, V16
+	WORD $0x4ea5ce0c // fmls V12, V16, V5
+	WORD $0x4e371e54 // and V20, V18, V23
+	WORD $0x4e21da96 // scvtf V22, V20
+	WORD $0x6e2eded6 // fmul V22, V22, V14
+	WORD $0x4e218ad7 // frintn V23, V22
+	WORD $0x4e21aac4 // fcvtns V4, V22
+	WORD $0x6eb6e5f6 // fcmgt V22, V15, V22
+	WORD $0x6e7f1c96 // bsl V22, V4, V31
+	WORD $0x4e7a9ec4 // mul.8h V4, V22, V26
+	WORD $0x0e67c096 // smull.8h V22, V4, V7
+	WORD $0x4e67c080 // smull2.8h V0, V4, V7
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312400 // srshr.4s V0, V0, #15
+	WORD $0x4e401ac0 // uzp1.8h V0, V22, V0
+	WORD $0x6e748400 // sub.8h V0, V0, V20
+	WORD $0x0e60c004 // smull.8h V4, V0, V0
+	WORD $0x4e60c014 // smull2.8h V20, V0, V0
+	WORD $0x4eb4bc94 // addp.4s V20, V4, V20
+	FMOVQ 128(R25), F0
+	WORD $0x4ea09e84 // mul.4s V4, V20, V0
+	WORD $0x4ea48544 // add.4s V4, V10, V4
+	WORD $0x6e38deea // fmul V10, V23, V24
+	WORD $0x4e21894a // frintn V10, V10
+	WORD $0x4ea5cd57 // fmls V23, V10, V5
+	WORD $0x4ebcd4d4 // fsub V20, V6, V28
+	WORD $0x4eb0d596 // fsub V22, V12, V16
+	WORD $0x4eaad6f8 // fsub V24, V23, V10
+	WORD $0x6e34de94 // fmul V20, V20, V20
+	WORD $0x4e36ced4 // fmla V20, V22, V22
+	WORD $0x4e38cf14 // fmla V20, V24, V24
+	WORD $0x6eb3e694 // fcmgt V20, V20, V19
+	FMOVQ 336(R26), F22
+	WORD $0x4e341ed4 // and V20, V22, V20
+	FMOVQ 352(R26), F24
+	WORD $0x4e38ce0a // fmla V10, V16, V24
+	FMOVQ 368(R26), F16
+	WORD $0x4e30cf8a // fmla V10, V28, V16
+	WORD $0x4ea1b95c // fcvtzs V28, V10
+	WORD $0x6eaae5ea // fcmgt V10, V15, V10
+	WORD $0x6e7f1f8a // bsl V10, V28, V31
+	WORD $0x4e38cd97 // fmla V23, V12, V24
+	WORD $0x4e30ccd7 // fmla V23, V6, V16
+	WORD $0x4ea1bae6 // fcvtzs V6, V23
+	WORD $0x6eb7e5ec // fcmgt V12, V15, V23
+	WORD $0x6e7f1ccc // bsl V12, V6, V31
+	WORD $0x4e361e86 // and V6, V20, V22
+	WORD $0x6f3f0694 // ushr.4s V20, V20, #1
+	WORD $0x4e361e94 // and V20, V20, V22
+	WORD $0x4eac6d57 // smin.4s V23, V10, V12
+	WORD $0x4eac655c // smax.4s V28, V10, V12
+	WORD $0x4eaa358a // cmgt.4s V10, V12, V10
+	WORD $0x6e341cc6 // eor V6, V6, V20
+	WORD $0x4f3056ec // shl.4s V12, V23, #16
+	WORD $0x4eac1f8c // orr V12, V28, V12
+	WORD $0x4ea684c6 // add.4s V6, V6, V6
+	WORD $0x4eb41cc6 // orr V6, V6, V20
+	WORD $0x4e2a1eca // and V10, V22, V10
+	WORD $0x6e2a1cc6 // eor V6, V6, V10
+	WORD $0x4ea4346a // cmgt.4s V10, V3, V4
+	WORD $0x6eea1f2c // bif V12, V25, V10
+	WORD $0x6e7e1cca // bsl V10, V6, V30
+	WORD $0x4ea36c84 // smin.4s V4, V4, V3
+	WORD $0x6ebd1d99 // bit V25, V12, V29
+	WORD $0x6ebd1d5e // bit V30, V10, V29
+	WORD $0x6ebd1c83 // bit V3, V4, V29
+	FMOVQ 480(R25), F0
+	FMOVQ 432(R25), F4
+	FMOVQ 496(R25), F5
+	FMOVQ 576(R25), F6
+	FMOVQ 528(R25), F7
+	FMOVQ 400(R25), F10
+	FMOVQ 448(R25), F12
+	FMOVQ 800(R25), F13
+	FMOVQ 592(R25), F14
+	FMOVQ 544(R25), F15
+	FMOVQ 640(R25), F16
+	FMOVQ 416(R25), F20
+	FMOVQ 464(R25), F22
+	FMOVQ 656(R25), F23
+	FMOVQ 512(R25), F24
+	FMOVQ 560(R25), F26
+	FMOVQ 608(R25), F28
+l427:
+	FMOVQ 384(R26), F19
+	WORD $0x6e331fad // eor V13, V29, V19
+	FMOVQ F30, 896(R25)
+	FMOVQ F25, 880(R25)
+	FMOVQ F3, 912(R25)
+	WORD $0x6eada5b3 // umaxp.4s V19, V13, V13
+	VMOV V19.D[0], R27
+	TST R27, R27
+	BEQ l1879
+	FMOVQ 48(R25), F3
+	WORD $0x6e23dc2d // fmul V13, V1, V3
+	FMOVQ 64(R25), F19
+	WORD $0x6e33df79 // fmul V25, V27, V19
+	FMOVQ 80(R25), F30
+	WORD $0x6e3edebd // fmul V29, V21, V30
+	WORD $0x6e23df77 // fmul V23, V27, V3
+	WORD $0x6e33dd70 // fmul V16, V11, V19
+	WORD $0x6e3edd1f // fmul V31, V8, V30
+	WORD $0x6e23debc // fmul V28, V21, V3
+	WORD $0x6e33dd0e // fmul V14, V8, V19
+	WORD $0x6e3edd26 // fmul V6, V9, V30
+	WORD $0x6eade61a // fcmgt V26, V16, V13
+	WORD $0x6efa1db7 // bif V23, V13, V26
+	WORD $0x6eba1e19 // bit V25, V16, V26
+	WORD $0x6e7d1ffa // bsl V26, V31, V29
+	WORD $0x6eb0e5bd // fcmgt V29, V13, V16
+	WORD $0x6e701dbd // bsl V29, V13, V16
+	WORD $0x6ebde4cd // fcmgt V13, V6, V29
+	WORD $0x6ead1f97 // bit V23, V28, V13
+	WORD $0x6ead1dd9 // bit V25, V14, V13
+	WORD $0x6e7a1ccd // bsl V13, V6, V26
+	WORD $0x6e21dee1 // fmul V1, V23, V1
+	WORD $0x4e3bcf21 // fmla V1, V25, V27
+	WORD $0x4e35cda1 // fmla V1, V13, V21
+	WORD $0x6e3bdee6 // fmul V6, V23, V27
+	WORD $0x4e2bcf26 // fmla V6, V25, V11
+	WORD $0x4e28cda6 // fmla V6, V13, V8
+	WORD $0x6e35deeb // fmul V11, V23, V21
+	WORD $0x4e28cf2b // fmla V11, V25, V8
+	WORD $0x4e29cdab // fmla V11, V13, V9
+	WORD $0x6e23dc21 // fmul V1, V1, V3
+	WORD $0x6e33dcc6 // fmul V6, V6, V19
+	WORD $0x6e3edd68 // fmul V8, V11, V30
+	FMOVQ 176(R26), F9
+	WORD $0x4e291c2b // and V11, V1, V9
+	WORD $0x4e291ccd // and V13, V6, V9
+	WORD $0x4e291d0e // and V14, V8, V9
+	WORD $0x4e2ed5ad // fadd V13, V13, V14
+	WORD $0x4e2dd56b // fadd V11, V11, V13
+	FMOVQ 400(R26), F13
+	WORD $0x6eade56e // fcmgt V14, V11, V13
+	WORD $0x6e6d1d6e // bsl V14, V11, V13
+	FMOVQ 416(R26), F11
+	WORD $0x6e2efd6e // fdiv V14, V11, V14
+	WORD $0x6e21ddc1 // fmul V1, V14, V1
+	WORD $0x6e26ddc6 // fmul V6, V14, V6
+	WORD $0x6e28ddc8 // fmul V8, V14, V8
+	WORD $0x4e21a82e // fcvtns V14, V1
+	FMOVQ 208(R26), F16
+	WORD $0x6ea1e601 // fcmgt V1, V16, V1
+	FMOVQ 160(R26), F21
+	WORD $0x6ea11dd5 // bit V21, V14, V1
+	WORD $0x4e21a8c1 // fcvtns V1, V6
+	WORD $0x6ea6e606 // fcmgt V6, V16, V6
+	FMOVQ 160(R26), F14
+	WORD $0x6ea61c2e // bit V14, V1, V6
+	WORD $0x4e21a901 // fcvtns V1, V8
+	WORD $0x6ea8e606 // fcmgt V6, V16, V8
+	FMOVQ 160(R26), F8
+	WORD $0x6ea61c28 // bit V8, V1, V6
+	FMOVQ 0(R26), F1
+	WORD $0x4e0102a6 // tbl V6, V21, V1
+	FMOVQ 336(R25), F23
+	WORD $0x4e669ef9 // mul.8h V25, V23, V6
+	WORD $0x4e0101da // tbl V26, V14, V1
+	WORD $0x4e7a9e3b // mul.8h V27, V17, V26
+	WORD $0x4e01011c // tbl V28, V8, V1
+	WORD $0x4e7c9e5d // mul.8h V29, V18, V28
+	WORD $0x4e7d877b // add.8h V27, V27, V29
+	WORD $0x4e7b8739 // add.8h V25, V25, V27
+	FMOVQ F25, 832(R25)
+	WORD $0x4e669c5b // mul.8h V27, V2, V6
+	WORD $0x4e7a9d5d // mul.8h V29, V10, V26
+	WORD $0x4e7c9e9f // mul.8h V31, V20, V28
+	WORD $0x4e7f87bd // add.8h V29, V29, V31
+	WORD $0x4e7d877b // add.8h V27, V27, V29
+	FMOVQ F27, 928(R25)
+	WORD $0x4e669c9d // mul.8h V29, V4, V6
+	WORD $0x4e7a9d9f // mul.8h V31, V12, V26
+	WORD $0x4e7c9ecb // mul.8h V11, V22, V28
+	WORD $0x4e6b87eb // add.8h V11, V31, V11
+	WORD $0x4e6b87ab // add.8h V11, V29, V11
+	FMOVQ F11, 944(R25)
+	WORD $0x4e669c1d // mul.8h V29, V0, V6
+	WORD $0x4e7a9cbf // mul.8h V31, V5, V26
+	WORD $0x4e7c9f0d // mul.8h V13, V24, V28
+	WORD $0x4e6d87ed // add.8h V13, V31, V13
+	WORD $0x4e6d87ad // add.8h V13, V29, V13
+	FMOVQ F13, 960(R25)
+	WORD $0x4e669cfd // mul.8h V29, V7, V6
+	WORD $0x4e7a9dff // mul.8h V31, V15, V26
+	FMOVQ 560(R25), F9
+	WORD $0x4e7c9d3e // mul.8h V30, V9, V28
+	WORD $0x4e7e87fe // add.8h V30, V31, V30
+	WORD $0x4e7e87bd // add.8h V29, V29, V30
+	FMOVQ F29, 976(R25)
+	FMOVQ 576(R25), F30
+	WORD $0x4e669fdf // mul.8h V31, V30, V6
+	FMOVQ 592(R25), F19
+	WORD $0x4e7a9e63 // mul.8h V3, V19, V26
+	FMOVQ 608(R25), F9
+	WORD $0x4e7c9d38 // mul.8h V24, V9, V28
+	WORD $0x4e788463 // add.8h V3, V3, V24
+	WORD $0x4e6387e3 // add.8h V3, V31, V3
+	FMOVQ F3, 992(R25)
+	FMOVQ 624(R25), F24
+	WORD $0x4e669f1f // mul.8h V31, V24, V6
+	FMOVQ 640(R25), F9
+	WORD $0x4e7a9d36 // mul.8h V22, V9, V26
+	FMOVQ 656(R25), F20
+	WORD $0x4e7c9e92 // mul.8h V18, V20, V28
+	WORD $0x4e7286d2 // add.8h V18, V22, V18
+	WORD $0x4e7287f2 // add.8h V18, V31, V18
+	FMOVQ F18, 1008(R25)
+	FMOVQ 672(R25), F22
+	WORD $0x4e669ec6 // mul.8h V6, V22, V6
+	FMOVQ 688(R25), F31
+	WORD $0x4e7a9ffa // mul.8h V26, V31, V26
+	FMOVQ 704(R25), F20
+	WORD $0x4e7c9e9c // mul.8h V28, V20, V28
+	WORD $0x4e7c875a // add.8h V26, V26, V28
+	WORD $0x4e7a84c6 // add.8h V6, V6, V26
+	FMOVQ F6, 1024(R25)
+	WORD $0x4e21dab5 // scvtf V21, V21
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e7b6f3a // smin.8h V26, V25, V27
+	WORD $0x4e6d6d7c // smin.8h V28, V11, V13
+	WORD $0x4e7c6f5a // smin.8h V26, V26, V28
+	WORD $0x4e636fbc // smin.8h V28, V29, V3
+	WORD $0x4e666e54 // smin.8h V20, V18, V6
+	WORD $0x4e746f94 // smin.8h V20, V28, V20
+	WORD $0x4e746f54 // smin.8h V20, V26, V20
+	FMOVQ 432(R26), F26
+	WORD $0x4e1a029c // tbl V28, V20, V26
+	WORD $0x4e7c6e94 // smin.8h V20, V20, V28
+	WORD $0x4f300694 // sshr.4s V20, V20, #16
+	WORD $0x4e21da94 // scvtf V20, V20
+	WORD $0x4e7b673c // smax.8h V28, V25, V27
+	WORD $0x4e6d657f // smax.8h V31, V11, V13
+	WORD $0x4e7f679c // smax.8h V28, V28, V31
+	WORD $0x4e6367bf // smax.8h V31, V29, V3
+	WORD $0x4e666649 // smax.8h V9, V18, V6
+	WORD $0x4e6967e9 // smax.8h V9, V31, V9
+	WORD $0x4e696789 // smax.8h V9, V28, V9
+	WORD $0x4e1a013c // tbl V28, V9, V26
+	WORD $0x4e7c6529 // smax.8h V9, V9, V28
+	WORD $0x4f300529 // sshr.4s V9, V9, #16
+	WORD $0x4e21d929 // scvtf V9, V9
+	WORD $0x4e29d69c // fadd V28, V20, V9
+	FMOVQ 448(R26), F31
+	WORD $0x6e3fdf9c // fmul V28, V28, V31
+	WORD $0x4eb4d529 // fsub V9, V9, V20
+	FMOVQ 144(R25), F20
+	FMOVQ 784(R25), F31
+	WORD $0x6e3fde9a // fmul V26, V20, V31
+	FMOVQ 800(R25), F31
+	WORD $0x6e3fde93 // fmul V19, V20, V31
+	FMOVQ 816(R25), F31
+	WORD $0x6e3fde8f // fmul V15, V20, V31
+	WORD $0x6e3adeb5 // fmul V21, V21, V26
+	WORD $0x4e33cdd5 // fmla V21, V14, V19
+	WORD $0x4e2fcd15 // fmla V21, V8, V15
+	FMOVQ 464(R26), F8
+	WORD $0x4e28cf95 // fmla V21, V28, V8
+	WORD $0x6e28dd2e // fmul V14, V9, V8
+	FMOVQ 480(R26), F15
+	WORD $0x6eafe5d3 // fcmgt V19, V14, V15
+	WORD $0x6e6f1dd3 // bsl V19, V14, V15
+	FMOVQ 496(R26), F14
+	WORD $0x4e2ece75 // fmla V21, V19, V14
+	FMOVQ 512(R26), F26
+	WORD $0x4e3ace75 // fmla V21, V19, V26
+	FMOVQ 528(R26), F8
+	WORD $0x6ea8e6af // fcmgt V15, V21, V8
+	WORD $0x6e681eaf // bsl V15, V21, V8
+	FMOVQ 544(R26), F21
+	WORD $0x6eafe6b4 // fcmgt V20, V21, V15
+	WORD $0x6e751df4 // bsl V20, V15, V21
+	WORD $0x4e21aa8f // fcvtns V15, V20
+	WORD $0x6eb4e614 // fcmgt V20, V16, V20
+	FMOVQ 160(R26), F21
+	WORD $0x6eb41df5 // bit V21, V15, V20
+	WORD $0x4e0102af // tbl V15, V21, V1
+	FMOVQ 560(R26), F20
+	WORD $0x6eb4e675 // fcmgt V21, V19, V20
+	WORD $0x6e741e75 // bsl V21, V19, V20
+	FMOVQ 576(R26), F19
+	WORD $0x6e35fe75 // fdiv V21, V19, V21
+	WORD $0x4e21aab3 // fcvtns V19, V21
+	WORD $0x6eb5e615 // fcmgt V21, V16, V21
+	FMOVQ 160(R26), F20
+	WORD $0x6eb51e74 // bit V20, V19, V21
+	WORD $0x4e010293 // tbl V19, V20, V1
+	WORD $0x4e6f2f34 // sqsub.8h V20, V25, V15
+	WORD $0x0e73c295 // smull.8h V21, V20, V19
+	WORD $0x4e73c288 // smull2.8h V8, V20, V19
+	WORD $0x4e485aa8 // uzp2.8h V8, V21, V8
+	WORD $0x4f1b0508 // sshr.8h V8, V8, #5
+	WORD $0x4e6f2f74 // sqsub.8h V20, V27, V15
+	WORD $0x0e73c295 // smull.8h V21, V20, V19
+	WORD $0x4e73c29a // smull2.8h V26, V20, V19
+	WORD $0x4e5a5aba // uzp2.8h V26, V21, V26
+	WORD $0x4f1b0754 // sshr.8h V20, V26, #5
+	WORD $0x4e6f2d75 // sqsub.8h V21, V11, V15
+	WORD $0x0e73c2ba // smull.8h V26, V21, V19
+	WORD $0x4e73c2ab // smull2.8h V11, V21, V19
+	WORD $0x4e4b5b4b // uzp2.8h V11, V26, V11
+	WORD $0x4f1b056b // sshr.8h V11, V11, #5
+	WORD $0x4e6f2db5 // sqsub.8h V21, V13, V15
+	WORD $0x0e73c2ba // smull.8h V26, V21, V19
+	WORD $0x4e73c2ad // smull2.8h V13, V21, V19
+	WORD $0x4e4d5b4d // uzp2.8h V13, V26, V13
+	WORD $0x4f1b05ad // sshr.8h V13, V13, #5
+	WORD $0x4e6f2fb5 // sqsub.8h V21, V29, V15
+	WORD $0x0e73c2ba // smull.8h V26, V21, V19
+	WORD $0x4e73c2bd // smull2.8h V29, V21, V19
+	WORD $0x4e5d5b5d // uzp2.8h V29, V26, V29
+	WORD $0x4f1b07b5 // sshr.8h V21, V29, #5
+	WORD $0x4e6f2c7a // sqsub.8h V26, V3, V15
+	WORD $0x0e73c35d // smull.8h V29, V26, V19
+	WORD $0x4e73c343 // smull2.8h V3, V26, V19
+	WORD $0x4e435ba3 // uzp2.8h V3, V29, V3
+	WORD $0x4f1b0463 // sshr.8h V3, V3, #5
+	WORD $0x4e6f2e5a // sqsub.8h V26, V18, V15
+	WORD $0x0e73c35d // smull.8h V29, V26, V19
+	WORD $0x4e73c352 // smull2.8h V18, V26, V19
+	WORD $0x4e525bb2 // uzp2.8h V18, V29, V18
+	WORD $0x4f1b0652 // sshr.8h V18, V18, #5
+	WORD $0x4e6f2ccf // sqsub.8h V15, V6, V15
+	WORD $0x0e73c1fa // smull.8h V26, V15, V19
+	WORD $0x4e73c1fd // smull2.8h V29, V15, V19
+	WORD $0x4e5d5b5d // uzp2.8h V29, V26, V29
+	WORD $0x4f1b07af // sshr.8h V15, V29, #5
+	WORD $0x4e748513 // add.8h V19, V8, V20
+	WORD $0x4e6d857a // add.8h V26, V11, V13
+	WORD $0x4e7a8673 // add.8h V19, V19, V26
+	WORD $0x4e6386ba // add.8h V26, V21, V3
+	WORD $0x4e6f865d // add.8h V29, V18, V15
+	WORD $0x4e7d875a // add.8h V26, V26, V29
+	WORD $0x4e7a8673 // add.8h V19, V19, V26
+	FMOVQ 144(R26), F26
+	WORD $0x0e7ac27d // smull.8h V29, V19, V26
+	WORD $0x4e7ac266 // smull2.8h V6, V19, V26
+	WORD $0x4ea6bfa6 // addp.4s V6, V29, V6
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x0e68c113 // smull.8h V19, V8, V8
+	WORD $0x4e68c11d // smull2.8h V29, V8, V8
+	WORD $0x4ebdbe7d // addp.4s V29, V19, V29
+	WORD $0x0e74c293 // smull.8h V19, V20, V20
+	WORD $0x4e74c29a // smull2.8h V26, V20, V20
+	WORD $0x4ebabe7a // addp.4s V26, V19, V26
+	WORD $0x4eba87b3 // add.4s V19, V29, V26
+	WORD $0x0e6bc17a // smull.8h V26, V11, V11
+	WORD $0x4e6bc17d // smull2.8h V29, V11, V11
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x0e6dc1ba // smull.8h V26, V13, V13
+	WORD $0x4e6dc1bd // smull2.8h V29, V13, V13
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x0e75c2ba // smull.8h V26, V21, V21
+	WORD $0x4e75c2bd // smull2.8h V29, V21, V21
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x0e63c07a // smull.8h V26, V3, V3
+	WORD $0x4e63c07d // smull2.8h V29, V3, V3
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x0e72c25a // smull.8h V26, V18, V18
+	WORD $0x4e72c25d // smull2.8h V29, V18, V18
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x0e6fc1fa // smull.8h V26, V15, V15
+	WORD $0x4e6fc1fd // smull2.8h V29, V15, V15
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x4ebd8673 // add.4s V19, V19, V29
+	WORD $0x4e21da73 // scvtf V19, V19
+	FMOVQ 160(R26), F26
+	WORD $0x6e3a1e7d // eor V29, V19, V26
+	FMOVQ 592(R26), F27
+	WORD $0x4e3bccdd // fmla V29, V6, V27
+	WORD $0x0e77c11b // smull.8h V27, V8, V23
+	WORD $0x4e77c119 // smull2.8h V25, V8, V23
+	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
+	WORD $0x0e62c29b // smull.8h V27, V20, V2
+	WORD $0x4e62c281 // smull2.8h V1, V20, V2
+	WORD $0x4ea1bf61 // addp.4s V1, V27, V1
+	WORD $0x4ea18721 // add.4s V1, V25, V1
+	WORD $0x0e64c179 // smull.8h V25, V11, V4
+	WORD $0x4e64c17b // smull2.8h V27, V11, V4
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e60c1b9 // smull.8h V25, V13, V0
+	WORD $0x4e60c1bb // smull2.8h V27, V13, V0
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e67c2b9 // smull.8h V25, V21, V7
+	WORD $0x4e67c2bb // smull2.8h V27, V21, V7
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e7ec079 // smull.8h V25, V3, V30
+	WORD $0x4e7ec07b // smull2.8h V27, V3, V30
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e78c259 // smull.8h V25, V18, V24
+	WORD $0x4e78c25b // smull2.8h V27, V18, V24
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x0e76c1f9 // smull.8h V25, V15, V22
+	WORD $0x4e76c1fb // smull2.8h V27, V15, V22
+	WORD $0x4ebbbf3b // addp.4s V27, V25, V27
+	WORD $0x4ebb8421 // add.4s V1, V1, V27
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVQ 192(R26), F25
+	WORD $0x6e39dc21 // fmul V1, V1, V25
+	WORD $0x0e71c11b // smull.8h V27, V8, V17
+	WORD $0x4e71c110 // smull2.8h V16, V8, V17
+	WORD $0x4eb0bf70 // addp.4s V16, V27, V16
+	WORD $0x0e6ac29b // smull.8h V27, V20, V10
+	WORD $0x4e6ac296 // smull2.8h V22, V20, V10
 	WORD $0x4eb6bf76 // addp.4s V22, V27, V22
-	WORD $0x4e21dacd // scvtf V13, V22
-	FMOVQ F13, 1008(R25)
+	WORD $0x4eb68610 // add.4s V16, V16, V22
+	WORD $0x0e6cc176 // smull.8h V22, V11, V12
+	WORD $0x4e6cc17b // smull2.8h V27, V11, V12
+	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x4ebb8610 // add.4s V16, V16, V27
+	WORD $0x0e65c1b6 // smull.8h V22, V13, V5
+	WORD $0x4e65c1bb // smull2.8h V27, V13, V5
+	WORD $0x4ebbbedb // addp.4s V27, V22, V27
+	WORD $0x4ebb8610 // add.4s V16, V16, V27
+	FMOVQ 544(R25), F22
+	WORD $0x0e76c2bb // smull.8h V27, V21, V22
+	WORD $0x4e76c2b8 // smull2.8h V24, V21, V22
+	WORD $0x4eb8bf78 // addp.4s V24, V27, V24
+	WORD $0x4eb88610 // add.4s V16, V16, V24
+	FMOVQ 592(R25), F24
+	WORD $0x0e78c07b // smull.8h V27, V3, V24
+	WORD $0x4e78c07e // smull2.8h V30, V3, V24
+	WORD $0x4ebebf7e // addp.4s V30, V27, V30
+	WORD $0x4ebe8610 // add.4s V16, V16, V30
+	FMOVQ 640(R25), F27
+	WORD $0x0e7bc25e // smull.8h V30, V18, V27
+	WORD $0x4e7bc258 // smull2.8h V24, V18, V27
+	WORD $0x4eb8bfd8 // addp.4s V24, V30, V24
+	WORD $0x4eb88610 // add.4s V16, V16, V24
+	FMOVQ 688(R25), F24
+	WORD $0x0e78c1fe // smull.8h V30, V15, V24
+	WORD $0x4e78c1fb // smull2.8h V27, V15, V24
+	WORD $0x4ebbbfdb // addp.4s V27, V30, V27
+	WORD $0x4ebb8610 // add.4s V16, V16, V27
+	WORD $0x4e21da10 // scvtf V16, V16
+	FMOVQ 288(R26), F27
+	WORD $0x6e3bde10 // fmul V16, V16, V27
+	FMOVQ 368(R25), F30
+	WORD $0x0e7ec11b // smull.8h V27, V8, V30
+	WORD $0x4e7ec118 // smull2.8h V24, V8, V30
+	WORD $0x4eb8bf78 // addp.4s V24, V27, V24
+	FMOVQ 416(R25), F8
+	WORD $0x0e68c29b // smull.8h V27, V20, V8
+	WORD $0x4e68c296 // smull2.8h V22, V20, V8
+	WORD $0x4eb6bf76 // addp.4s V22, V27, V22
+	WORD $0x4eb68714 // add.4s V20, V24, V22
+	FMOVQ 464(R25), F22
+	WORD $0x0e76c178 // smull.8h V24, V11, V22
+	WORD $0x4e76c17b // smull2.8h V27, V11, V22
+	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
+	WORD $0x4ebb868b // add.4s V11, V20, V27
+	FMOVQ 512(R25), F20
+	WORD $0x0e74c1b8 // smull.8h V24, V13, V20
+	WORD $0x4e74c1bb // smull2.8h V27, V13, V20
+	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
+	WORD $0x4ebb856b // add.4s V11, V11, V27
+	FMOVQ 560(R25), F13
+	WORD $0x0e6dc2b8 // smull.8h V24, V21, V13
+	WORD $0x4e6dc2bb // smull2.8h V27, V21, V13
+	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
+	WORD $0x4ebb856b // add.4s V11, V11, V27
+	FMOVQ 608(R25), F21
+	WORD $0x0e75c078 // smull.8h V24, V3, V21
+	WORD $0x4e75c07b // smull2.8h V27, V3, V21
+	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
+	WORD $0x4ebb8563 // add.4s V3, V11, V27
+	FMOVQ 656(R25), F11
+	WORD $0x0e6bc258 // smull.8h V24, V18, V11
+	WORD $0x4e6bc25b // smull2.8h V27, V18, V11
+	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
+	WORD $0x4ebb8463 // add.4s V3, V3, V27
+	FMOVQ 704(R25), F18
+	WORD $0x0e72c1f8 // smull.8h V24, V15, V18
+	WORD $0x4e72c1fb // smull2.8h V27, V15, V18
+	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
+	WORD $0x4ebb8463 // add.4s V3, V3, V27
+	WORD $0x4e21d863 // scvtf V3, V3
+	WORD $0x6e39dc63 // fmul V3, V3, V25
+	WORD $0x6e3a1c2f // eor V15, V1, V26
+	FMOVQ 784(R25), F24
+	FMOVQ 608(R26), F27
+	WORD $0x4e3bcf0f // fmla V15, V24, V27
+	WORD $0x6e3a1e19 // eor V25, V16, V26
+	FMOVQ 800(R25), F24
+	FMOVQ 624(R26), F18
+	WORD $0x4e32cf19 // fmla V25, V24, V18
+	WORD $0x6e3a1c72 // eor V18, V3, V26
+	WORD $0x4e3bcff2 // fmla V18, V31, V27
+	WORD $0x6e26dcc6 // fmul V6, V6, V6
+	WORD $0x6e3a1cc6 // eor V6, V6, V26
+	FMOVQ 48(R26), F27
+	WORD $0x4e33cf66 // fmla V6, V27, V19
+	FMOVQ 640(R26), F27
+	WORD $0x6e3bdcc6 // fmul V6, V6, V27
+	VMOVI $0, V27.B16
+	WORD $0x4e3be4df // fcmeq V31, V6, V27
+	FMOVQ 656(R26), F24
+	WORD $0x4e3f1f1f // and V31, V24, V31
+	WORD $0x4e3fd673 // fadd V19, V19, V31
+	WORD $0x4ebfd7bd // fsub V29, V29, V31
+	FMOVQ 160(R25), F31
+	WORD $0x6ebfe4d8 // fcmgt V24, V6, V31
+	WORD $0x6e7f1cd8 // bsl V24, V6, V31
+	WORD $0x6e3a1fa6 // eor V6, V29, V26
+	WORD $0x6e2fde6f // fmul V15, V19, V15
+	WORD $0x6e39de79 // fmul V25, V19, V25
+	WORD $0x6e32de72 // fmul V18, V19, V18
+	WORD $0x4e26cc2f // fmla V15, V1, V6
+	WORD $0x4e26ce19 // fmla V25, V16, V6
+	WORD $0x4e26cc72 // fmla V18, V3, V6
+	FMOVQ 672(R26), F29
+	WORD $0x6e38ffb8 // fdiv V24, V29, V24
+	WORD $0x6e2fdf0f // fmul V15, V24, V15
+	WORD $0x6e39df19 // fmul V25, V24, V25
+	WORD $0x6e32df12 // fmul V18, V24, V18
+	WORD $0x6ebbe5f8 // fcmgt V24, V15, V27
+	WORD $0x4e381def // and V15, V15, V24
+	FMOVQ 688(R26), F24
+	WORD $0x6eafe71f // fcmgt V31, V24, V15
+	WORD $0x6e781dff // bsl V31, V15, V24
+	WORD $0x4e218bef // frintn V15, V31
+	WORD $0x6ebbe73f // fcmgt V31, V25, V27
+	WORD $0x4e3f1f39 // and V25, V25, V31
+	FMOVQ 704(R26), F31
+	WORD $0x6eb9e7fa // fcmgt V26, V31, V25
+	WORD $0x6e7f1f3a // bsl V26, V25, V31
+	WORD $0x4e218b59 // frintn V25, V26
+	WORD $0x6ebbe65a // fcmgt V26, V18, V27
+	WORD $0x4e3a1e52 // and V18, V18, V26
+	WORD $0x6eb2e71a // fcmgt V26, V24, V18
+	WORD $0x6e781e5a // bsl V26, V18, V24
+	WORD $0x4e218b52 // frintn V18, V26
+	FMOVQ 720(R26), F26
+	WORD $0x6e3addeb // fmul V11, V15, V26
+	WORD $0x4e21896b // frintn V11, V11
+	FMOVQ 864(R25), F21
+	WORD $0x6e791d75 // bsl V21, V11, V25
+	FMOVQ 864(R25), F11
+	WORD $0x6e721deb // bsl V11, V15, V18
+	WORD $0x4e26cde1 // fmla V1, V15, V6
+	WORD $0x4e26ceb0 // fmla V16, V21, V6
+	WORD $0x4e26cd63 // fmla V3, V11, V6
+	WORD $0x6e33ffa6 // fdiv V6, V29, V19
+	WORD $0x6e21dcc1 // fmul V1, V6, V1
+	WORD $0x6e30dcd0 // fmul V16, V6, V16
+	WORD $0x6e23dcc3 // fmul V3, V6, V3
+	WORD $0x6ebbe426 // fcmgt V6, V1, V27
+	WORD $0x4e261c21 // and V1, V1, V6
+	WORD $0x6ea1e706 // fcmgt V6, V24, V1
+	WORD $0x6e781c26 // bsl V6, V1, V24
+	WORD $0x4e2188c1 // frintn V1, V6
+	WORD $0x6ebbe606 // fcmgt V6, V16, V27
+	WORD $0x4e261e06 // and V6, V16, V6
+	WORD $0x6ea6e7f0 // fcmgt V16, V31, V6
+	WORD $0x6e7f1cd0 // bsl V16, V6, V31
+	WORD $0x4e218a06 // frintn V6, V16
+	WORD $0x6ebbe470 // fcmgt V16, V3, V27
+	WORD $0x4e301c63 // and V3, V3, V16
+	WORD $0x6ea3e710 // fcmgt V16, V24, V3
+	WORD $0x6e781c70 // bsl V16, V3, V24
+	WORD $0x4e218a03 // frintn V3, V16
+	WORD $0x6e3adc30 // fmul V16, V1, V26
+	WORD $0x4e218a10 // frintn V16, V16
+	FMOVQ 864(R25), F18
+	WORD $0x6e661e12 // bsl V18, V16, V6
+	FMOVQ 864(R25), F6
+	WORD $0x6e631c26 // bsl V6, V1, V3
+	FMOVQ 976(R26), F3
+	WORD $0x6ea3e530 // fcmgt V16, V9, V3
+	WORD $0x6e631d30 // bsl V16, V9, V3
+	FMOVQ F16, 1040(R25)
+	WORD $0x4e2ece1c // fmla V28, V16, V14
+	FMOVQ F28, 1056(R25)
+	FMOVQ 176(R26), F9
+	FMOVQ F9, 1168(R25)
+	FMOVQ F15, 1072(R25)
+	FMOVQ F21, 1088(R25)
 	CMP $0, R11
-	FMOVQ 448(R26), F0
 	MOVD R1, R19
-	VMOVI $0, V1.B16
-	FMOVQ 352(R26), F2
-	FMOVQ 1072(R26), F3
-	FMOVQ 896(R26), F4
-	BLE l860
-l438:
-	FMOVQ F23, 1024(R25)
-	FMOVQ F18, 1040(R25)
-	FMOVQ F0, 1056(R25)
+	BLE l1694
+l756:
+	FMOVQ F11, 1104(R25)
+	FMOVQ F1, 1120(R25)
+	FMOVQ F18, 1136(R25)
+	FMOVQ F6, 1152(R25)
 	MOVD $40, R20
 	MUL R19, R20
 	ADD R20, R9, R20
 	MOVW 12(R20), R21
 	CMP $0, R21
-	VMOV V23.B16, V7.B16
-	VMOV V18.B16, V9.B16
-	BEQ l465
-	FMOVS 16(R20), F7
-	VDUP V7.S[0], V7.S4
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x4e27d6e7 // fadd V7, V23, V7
-	WORD $0x6ea1e4e9 // fcmgt V9, V7, V1
-	WORD $0x4e291ce7 // and V7, V7, V9
-	WORD $0x6ea7e789 // fcmgt V9, V28, V7
-	WORD $0x6e7c1ce9 // bsl V9, V7, V28
-	WORD $0x4e218927 // frintn V7, V9
-	WORD $0x6ebfe4e9 // fcmgt V9, V7, V31
-	WORD $0x6e7f1ce9 // bsl V9, V7, V31
-	FMOVQ 976(R25), F7
-	WORD $0x6e691f87 // bsl V7, V28, V9
-	FMOVS 28(R20), F9
-	VDUP V9.S[0], V9.S4
-	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x4e29d649 // fadd V9, V18, V9
-	WORD $0x6ea1e52a // fcmgt V10, V9, V1
-	WORD $0x4e2a1d29 // and V9, V9, V10
-	WORD $0x6ea9e78a // fcmgt V10, V28, V9
-	WORD $0x6e7c1d2a // bsl V10, V9, V28
-	WORD $0x4e218949 // frintn V9, V10
-	WORD $0x6ebfe52a // fcmgt V10, V9, V31
-	WORD $0x6e7f1d2a // bsl V10, V9, V31
-	FMOVQ 992(R25), F9
-	WORD $0x6e6a1fe9 // bsl V9, V31, V10
-l465:
-	MOVW 8(R20), R21
-	CMP $0, R21
-	BEQ l594
-	WORD $0x4eb7d647 // fsub V7, V18, V23
-	WORD $0x4e21aae9 // fcvtns V9, V23
-	WORD $0x6eb7e62a // fcmgt V10, V17, V23
-	WORD $0x6e621d2a // bsl V10, V9, V2
-	WORD $0x4e190149 // tbl V9, V10, V25
-	FMOVQ 304(R26), F10
-	WORD $0x6e27fd47 // fdiv V7, V10, V7
-	FMOVQ 768(R26), F11
-	WORD $0x6eabe4ec // fcmgt V12, V7, V11
-	WORD $0x6e6b1cec // bsl V12, V7, V11
-	FMOVQ 320(R26), F7
-	WORD $0x6eace4ed // fcmgt V13, V7, V12
-	WORD $0x6e671d8d // bsl V13, V12, V7
-	WORD $0x4e21a9ac // fcvtns V12, V13
-	WORD $0x6eade62d // fcmgt V13, V17, V13
-	WORD $0x6e621d8d // bsl V13, V12, V2
-	WORD $0x4e1901ac // tbl V12, V13, V25
-	WORD $0x6e6984ad // sub.8h V13, V5, V9
-	WORD $0x0e6cc1ae // smull.8h V14, V13, V12
-	WORD $0x4e6cc1af // smull2.8h V15, V13, V12
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f19cf // uzp1.8h V15, V14, V15
-	WORD $0x6e6984cd // sub.8h V13, V6, V9
-	WORD $0x0e6cc1ae // smull.8h V14, V13, V12
-	WORD $0x4e6cc1b0 // smull2.8h V16, V13, V12
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e5019d0 // uzp1.8h V16, V14, V16
-	WORD $0x6e69850d // sub.8h V13, V8, V9
-	WORD $0x0e6cc1ae // smull.8h V14, V13, V12
-	WORD $0x4e6cc1b3 // smull2.8h V19, V13, V12
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e5319d3 // uzp1.8h V19, V14, V19
-	FMOVQ 752(R25), F13
-	WORD $0x6e6985ae // sub.8h V14, V13, V9
-	WORD $0x0e6cc1d4 // smull.8h V20, V14, V12
-	WORD $0x4e6cc1d5 // smull2.8h V21, V14, V12
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
-	FMOVQ 768(R25), F14
-	WORD $0x6e6985d4 // sub.8h V20, V14, V9
-	WORD $0x0e6cc296 // smull.8h V22, V20, V12
-	WORD $0x4e6cc29a // smull2.8h V26, V20, V12
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1ada // uzp1.8h V26, V22, V26
-	FMOVQ 784(R25), F20
-	WORD $0x6e698696 // sub.8h V22, V20, V9
-	WORD $0x0e6cc2db // smull.8h V27, V22, V12
-	WORD $0x4e6cc2dd // smull2.8h V29, V22, V12
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	FMOVQ 800(R25), F22
-	WORD $0x6e6986db // sub.8h V27, V22, V9
-	WORD $0x0e6cc37e // smull.8h V30, V27, V12
-	WORD $0x4e6cc372 // smull2.8h V18, V27, V12
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521bd2 // uzp1.8h V18, V30, V18
-	FMOVQ 816(R25), F27
-	WORD $0x6e698769 // sub.8h V9, V27, V9
-	WORD $0x0e6cc13e // smull.8h V30, V9, V12
-	WORD $0x4e6cc137 // smull2.8h V23, V9, V12
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571bd7 // uzp1.8h V23, V30, V23
-	WORD $0x4e6165e9 // smax.8h V9, V15, V1
-	WORD $0x4e636d29 // smin.8h V9, V9, V3
-	WORD $0x4e61660c // smax.8h V12, V16, V1
-	WORD $0x4e636d8c // smin.8h V12, V12, V3
-	WORD $0x4e61666f // smax.8h V15, V19, V1
-	WORD $0x4e636def // smin.8h V15, V15, V3
-	WORD $0x4e6166b0 // smax.8h V16, V21, V1
-	WORD $0x4e636e10 // smin.8h V16, V16, V3
-	WORD $0x4e616753 // smax.8h V19, V26, V1
-	WORD $0x4e636e73 // smin.8h V19, V19, V3
-	WORD $0x4e6167b5 // smax.8h V21, V29, V1
-	WORD $0x4e636eb5 // smin.8h V21, V21, V3
-	WORD $0x4e616652 // smax.8h V18, V18, V1
-	WORD $0x4e636e52 // smin.8h V18, V18, V3
-	WORD $0x4e6166f7 // smax.8h V23, V23, V1
-	WORD $0x4e636ef7 // smin.8h V23, V23, V3
-	WORD $0x4e6c853a // add.8h V26, V9, V12
-	WORD $0x4e7085fd // add.8h V29, V15, V16
-	WORD $0x4e7d875a // add.8h V26, V26, V29
-	WORD $0x4e75867d // add.8h V29, V19, V21
-	WORD $0x4e77865e // add.8h V30, V18, V23
-	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	WORD $0x4e7d875a // add.8h V26, V26, V29
-	FMOVQ 208(R26), F29
-	WORD $0x0e7dc35e // smull.8h V30, V26, V29
-	WORD $0x4e7dc340 // smull2.8h V0, V26, V29
-	WORD $0x4ea0bfc0 // addp.4s V0, V30, V0
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x0e69c13a // smull.8h V26, V9, V9
-	WORD $0x4e69c13e // smull2.8h V30, V9, V9
-	WORD $0x4ebebf5e // addp.4s V30, V26, V30
-	WORD $0x0e6cc19a // smull.8h V26, V12, V12
-	WORD $0x4e6cc19d // smull2.8h V29, V12, V12
-	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
-	WORD $0x4ebd87da // add.4s V26, V30, V29
-	WORD $0x0e6fc1fd // smull.8h V29, V15, V15
-	WORD $0x4e6fc1fe // smull2.8h V30, V15, V15
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe875a // add.4s V26, V26, V30
-	WORD $0x0e70c21d // smull.8h V29, V16, V16
-	WORD $0x4e70c21e // smull2.8h V30, V16, V16
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe875a // add.4s V26, V26, V30
-	WORD $0x0e73c27d // smull.8h V29, V19, V19
-	WORD $0x4e73c27e // smull2.8h V30, V19, V19
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe875a // add.4s V26, V26, V30
-	WORD $0x0e75c2bd // smull.8h V29, V21, V21
-	WORD $0x4e75c2be // smull2.8h V30, V21, V21
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe875a // add.4s V26, V26, V30
-	WORD $0x0e72c25d // smull.8h V29, V18, V18
-	WORD $0x4e72c25e // smull2.8h V30, V18, V18
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe875a // add.4s V26, V26, V30
-	WORD $0x0e77c2fd // smull.8h V29, V23, V23
-	WORD $0x4e77c2fe // smull2.8h V30, V23, V23
-	WORD $0x4ebebfbe // addp.4s V30, V29, V30
-	WORD $0x4ebe875a // add.4s V26, V26, V30
-	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x6e221f5d // eor V29, V26, V2
-	WORD $0x4e38cc1d // fmla V29, V0, V24
-	WORD $0x0e65c13e // smull.8h V30, V9, V5
-	WORD $0x4e65c123 // smull2.8h V3, V9, V5
-	WORD $0x4ea3bfc3 // addp.4s V3, V30, V3
-	WORD $0x0e66c189 // smull.8h V9, V12, V6
-	WORD $0x4e66c19e // smull2.8h V30, V12, V6
-	WORD $0x4ebebd3e // addp.4s V30, V9, V30
-	WORD $0x4ebe8463 // add.4s V3, V3, V30
-	WORD $0x0e68c1e9 // smull.8h V9, V15, V8
-	WORD $0x4e68c1ec // smull2.8h V12, V15, V8
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac8463 // add.4s V3, V3, V12
-	WORD $0x0e6dc209 // smull.8h V9, V16, V13
-	WORD $0x4e6dc20c // smull2.8h V12, V16, V13
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac8463 // add.4s V3, V3, V12
-	WORD $0x0e6ec269 // smull.8h V9, V19, V14
-	WORD $0x4e6ec26c // smull2.8h V12, V19, V14
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac8463 // add.4s V3, V3, V12
-	WORD $0x0e74c2a9 // smull.8h V9, V21, V20
-	WORD $0x4e74c2ac // smull2.8h V12, V21, V20
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac8463 // add.4s V3, V3, V12
-	WORD $0x0e76c249 // smull.8h V9, V18, V22
-	WORD $0x4e76c24c // smull2.8h V12, V18, V22
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac8463 // add.4s V3, V3, V12
-	WORD $0x0e7bc2e9 // smull.8h V9, V23, V27
-	WORD $0x4e7bc2ec // smull2.8h V12, V23, V27
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac8463 // add.4s V3, V3, V12
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x6e38dc63 // fmul V3, V3, V24
-	WORD $0x6e221c69 // eor V9, V3, V2
-	FMOVQ 1008(R25), F12
-	FMOVQ 1088(R26), F15
-	WORD $0x4e2fcd89 // fmla V9, V12, V15
-	WORD $0x6e20dc00 // fmul V0, V0, V0
-	WORD $0x6e221c00 // eor V0, V0, V2
-	FMOVQ 80(R26), F16
-	WORD $0x4e3ace00 // fmla V0, V16, V26
-	WORD $0x6e2fdc00 // fmul V0, V0, V15
-	WORD $0x4e21e412 // fcmeq V18, V0, V1
-	FMOVQ 880(R26), F19
-	WORD $0x4e321e72 // and V18, V19, V18
-	WORD $0x4e32d755 // fadd V21, V26, V18
-	WORD $0x4eb2d7b2 // fsub V18, V29, V18
-	FMOVQ 160(R25), F23
-	WORD $0x6eb7e41a // fcmgt V26, V0, V23
-	WORD $0x6e771c1a // bsl V26, V0, V23
-	WORD $0x6e221e40 // eor V0, V18, V2
-	WORD $0x6e29dea9 // fmul V9, V21, V9
-	WORD $0x4e20cc69 // fmla V9, V3, V0
-	WORD $0x6e3afc92 // fdiv V18, V4, V26
-	WORD $0x6e29de49 // fmul V9, V18, V9
-	WORD $0x6ea1e532 // fcmgt V18, V9, V1
-	WORD $0x4e321d29 // and V9, V9, V18
-	WORD $0x6ea9e792 // fcmgt V18, V28, V9
-	WORD $0x6e7c1d32 // bsl V18, V9, V28
-	WORD $0x4e218a49 // frintn V9, V18
-	WORD $0x6ebfe532 // fcmgt V18, V9, V31
-	WORD $0x6e7f1d32 // bsl V18, V9, V31
-	FMOVQ 976(R25), F9
-	WORD $0x6e721f89 // bsl V9, V28, V18
-	WORD $0x4e20cd23 // fmla V3, V9, V0
-	WORD $0x6e35fc80 // fdiv V0, V4, V21
-	WORD $0x6e23dc00 // fmul V0, V0, V3
-	WORD $0x6ea1e403 // fcmgt V3, V0, V1
-	WORD $0x4e231c00 // and V0, V0, V3
-	WORD $0x6ea0e783 // fcmgt V3, V28, V0
-	WORD $0x6e7c1c03 // bsl V3, V0, V28
-	WORD $0x4e218860 // frintn V0, V3
-	WORD $0x6ebfe403 // fcmgt V3, V0, V31
-	WORD $0x6e7f1c03 // bsl V3, V0, V31
-	FMOVQ 992(R25), F0
-	WORD $0x6e631fe0 // bsl V0, V31, V3
-	VMOV V9.B16, V7.B16
-	VMOV V0.B16, V9.B16
-	FMOVQ 1056(R25), F0
-	FMOVQ 1072(R26), F3
-	FMOVQ 1040(R25), F18
-	FMOVQ 1024(R25), F23
-l594:
-	MOVW 4(R20), R21
-	CMP $0, R21
-	FMOVQ 1104(R26), F0
-	MOVD R1, R22
-	FMOVQ 752(R25), F10
-	FMOVQ 768(R25), F11
-	FMOVQ 784(R25), F12
-	FMOVQ 800(R25), F13
-	BLE l749
-l596:
-	MOVW 0(R20), R23
-	ADD R22, R23, R23
-	MOVD $8, R24
-	MUL R23, R24
-	ADD R24, R10, R23
-	FMOVS 0(R23), F14
-	VDUP V14.S[0], V14.S4
-	FMOVS 4(R23), F15
-	VDUP V15.S[0], V15.S4
-	FMOVQ 960(R25), F16
-	FMOVQ 864(R25), F17
-	WORD $0x4eaece11 // fmls V17, V16, V14
-	WORD $0x6e2fde0e // fmul V14, V16, V15
-	WORD $0x4e21aa2f // fcvtns V15, V17
-	FMOVQ 336(R26), F18
-	WORD $0x6eb1e651 // fcmgt V17, V18, V17
-	WORD $0x6e621df1 // bsl V17, V15, V2
-	WORD $0x4e19022f // tbl V15, V17, V25
-	FMOVQ 304(R26), F17
-	WORD $0x6e2efe2e // fdiv V14, V17, V14
-	FMOVQ 768(R26), F19
-	WORD $0x6eb3e5d4 // fcmgt V20, V14, V19
-	WORD $0x6e731dd4 // bsl V20, V14, V19
-	FMOVQ 320(R26), F14
-	WORD $0x6eb4e5d5 // fcmgt V21, V14, V20
-	WORD $0x6e6e1e95 // bsl V21, V20, V14
-	WORD $0x4e21aab4 // fcvtns V20, V21
-	WORD $0x6eb5e655 // fcmgt V21, V18, V21
-	WORD $0x6e621e95 // bsl V21, V20, V2
-	WORD $0x4e1902b4 // tbl V20, V21, V25
-	WORD $0x6e6f84b5 // sub.8h V21, V5, V15
-	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
-	WORD $0x4e74c2b7 // smull2.8h V23, V21, V20
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
-	WORD $0x6e6f84d5 // sub.8h V21, V6, V15
-	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
-	WORD $0x4e74c2ba // smull2.8h V26, V21, V20
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1ada // uzp1.8h V26, V22, V26
-	WORD $0x6e6f8515 // sub.8h V21, V8, V15
-	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
-	WORD $0x4e74c2bb // smull2.8h V27, V21, V20
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1adb // uzp1.8h V27, V22, V27
-	WORD $0x6e6f8555 // sub.8h V21, V10, V15
-	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
-	WORD $0x4e74c2bd // smull2.8h V29, V21, V20
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1add // uzp1.8h V29, V22, V29
-	WORD $0x6e6f8575 // sub.8h V21, V11, V15
-	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
-	WORD $0x4e74c2be // smull2.8h V30, V21, V20
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1ade // uzp1.8h V30, V22, V30
-	WORD $0x6e6f8595 // sub.8h V21, V12, V15
-	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
-	WORD $0x4e74c2ae // smull2.8h V14, V21, V20
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e1ace // uzp1.8h V14, V22, V14
-	WORD $0x6e6f85b5 // sub.8h V21, V13, V15
-	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
-	WORD $0x4e74c2b1 // smull2.8h V17, V21, V20
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511ad1 // uzp1.8h V17, V22, V17
-	FMOVQ 816(R25), F21
-	WORD $0x6e6f86af // sub.8h V15, V21, V15
-	WORD $0x0e74c1f6 // smull.8h V22, V15, V20
-	WORD $0x4e74c1f2 // smull2.8h V18, V15, V20
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521ad2 // uzp1.8h V18, V22, V18
-	WORD $0x4e6166ef // smax.8h V15, V23, V1
-	WORD $0x4e636def // smin.8h V15, V15, V3
-	WORD $0x4e616754 // smax.8h V20, V26, V1
-	WORD $0x4e636e94 // smin.8h V20, V20, V3
-	WORD $0x4e616776 // smax.8h V22, V27, V1
-	WORD $0x4e636ed6 // smin.8h V22, V22, V3
-	WORD $0x4e6167b7 // smax.8h V23, V29, V1
-	WORD $0x4e636ef7 // smin.8h V23, V23, V3
-	WORD $0x4e6167da // smax.8h V26, V30, V1
-	WORD $0x4e636f5a // smin.8h V26, V26, V3
-	WORD $0x4e6165ce // smax.8h V14, V14, V1
-	WORD $0x4e636dce // smin.8h V14, V14, V3
-	WORD $0x4e616631 // smax.8h V17, V17, V1
-	WORD $0x4e636e31 // smin.8h V17, V17, V3
-	WORD $0x4e616652 // smax.8h V18, V18, V1
-	WORD $0x4e636e52 // smin.8h V18, V18, V3
-	WORD $0x4e7485fb // add.8h V27, V15, V20
-	WORD $0x4e7786dd // add.8h V29, V22, V23
-	WORD $0x4e7d877b // add.8h V27, V27, V29
-	WORD $0x4e6e875d // add.8h V29, V26, V14
-	WORD $0x4e72863e // add.8h V30, V17, V18
-	WORD $0x4e7e87bd // add.8h V29, V29, V30
-	WORD $0x4e7d877b // add.8h V27, V27, V29
-	FMOVQ 208(R26), F29
-	WORD $0x0e7dc37e // smull.8h V30, V27, V29
-	WORD $0x4e7dc363 // smull2.8h V3, V27, V29
-	WORD $0x4ea3bfc3 // addp.4s V3, V30, V3
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x0e6fc1fb // smull.8h V27, V15, V15
-	WORD $0x4e6fc1fe // smull2.8h V30, V15, V15
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x0e74c29b // smull.8h V27, V20, V20
-	WORD $0x4e74c293 // smull2.8h V19, V20, V20
-	WORD $0x4eb3bf73 // addp.4s V19, V27, V19
-	WORD $0x4eb387d3 // add.4s V19, V30, V19
-	WORD $0x0e76c2db // smull.8h V27, V22, V22
-	WORD $0x4e76c2de // smull2.8h V30, V22, V22
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4ebe8673 // add.4s V19, V19, V30
-	WORD $0x0e77c2fb // smull.8h V27, V23, V23
-	WORD $0x4e77c2fe // smull2.8h V30, V23, V23
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4ebe8673 // add.4s V19, V19, V30
-	WORD $0x0e7ac35b // smull.8h V27, V26, V26
-	WORD $0x4e7ac35e // smull2.8h V30, V26, V26
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4ebe8673 // add.4s V19, V19, V30
-	WORD $0x0e6ec1db // smull.8h V27, V14, V14
-	WORD $0x4e6ec1de // smull2.8h V30, V14, V14
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4ebe8673 // add.4s V19, V19, V30
-	WORD $0x0e71c23b // smull.8h V27, V17, V17
-	WORD $0x4e71c23e // smull2.8h V30, V17, V17
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4ebe8673 // add.4s V19, V19, V30
-	WORD $0x0e72c25b // smull.8h V27, V18, V18
-	WORD $0x4e72c25e // smull2.8h V30, V18, V18
-	WORD $0x4ebebf7e // addp.4s V30, V27, V30
-	WORD $0x4ebe8673 // add.4s V19, V19, V30
-	WORD $0x4e21da73 // scvtf V19, V19
-	WORD $0x6e221e7b // eor V27, V19, V2
-	WORD $0x4e38cc7b // fmla V27, V3, V24
-	WORD $0x6e221c7e // eor V30, V3, V2
-	FMOVQ 80(R26), F25
-	WORD $0x4e38cf3e // fmla V30, V25, V24
-	WORD $0x6e221f7d // eor V29, V27, V2
-	WORD $0x4e38cfdd // fmla V29, V30, V24
-	WORD $0x0e65c1fe // smull.8h V30, V15, V5
-	WORD $0x4e65c1fc // smull2.8h V28, V15, V5
-	WORD $0x4ebcbfdc // addp.4s V28, V30, V28
-	WORD $0x0e66c28f // smull.8h V15, V20, V6
-	WORD $0x4e66c29e // smull2.8h V30, V20, V6
-	WORD $0x4ebebdfe // addp.4s V30, V15, V30
-	WORD $0x4ebe878f // add.4s V15, V28, V30
-	WORD $0x0e68c2d4 // smull.8h V20, V22, V8
-	WORD $0x4e68c2dc // smull2.8h V28, V22, V8
-	WORD $0x4ebcbe9c // addp.4s V28, V20, V28
-	WORD $0x4ebc85ef // add.4s V15, V15, V28
-	WORD $0x0e6ac2f4 // smull.8h V20, V23, V10
-	WORD $0x4e6ac2f6 // smull2.8h V22, V23, V10
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb685ef // add.4s V15, V15, V22
-	WORD $0x0e6bc354 // smull.8h V20, V26, V11
-	WORD $0x4e6bc356 // smull2.8h V22, V26, V11
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb685ef // add.4s V15, V15, V22
-	WORD $0x0e6cc1d4 // smull.8h V20, V14, V12
-	WORD $0x4e6cc1d6 // smull2.8h V22, V14, V12
-	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb685ee // add.4s V14, V15, V22
-	WORD $0x0e6dc22f // smull.8h V15, V17, V13
-	WORD $0x4e6dc234 // smull2.8h V20, V17, V13
-	WORD $0x4eb4bdf4 // addp.4s V20, V15, V20
-	WORD $0x4eb485ce // add.4s V14, V14, V20
-	WORD $0x0e75c24f // smull.8h V15, V18, V21
-	WORD $0x4e75c251 // smull2.8h V17, V18, V21
-	WORD $0x4eb1bdf1 // addp.4s V17, V15, V17
-	WORD $0x4eb185ce // add.4s V14, V14, V17
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x6e38ddce // fmul V14, V14, V24
-	WORD $0x6e221dcf // eor V15, V14, V2
-	FMOVQ 1008(R25), F17
-	FMOVQ 1088(R26), F18
-	WORD $0x4e32ce2f // fmla V15, V17, V18
-	WORD $0x6e23dc63 // fmul V3, V3, V3
-	WORD $0x6e221c63 // eor V3, V3, V2
-	WORD $0x4e33cf23 // fmla V3, V25, V19
-	WORD $0x6e32dc63 // fmul V3, V3, V18
-	WORD $0x4e21e474 // fcmeq V20, V3, V1
-	FMOVQ 880(R26), F22
-	WORD $0x4e341ed4 // and V20, V22, V20
-	WORD $0x4e34d7b7 // fadd V23, V29, V20
-	WORD $0x4e34d673 // fadd V19, V19, V20
-	WORD $0x4eb4d774 // fsub V20, V27, V20
-	FMOVQ 160(R25), F26
-	WORD $0x6ebae47b // fcmgt V27, V3, V26
-	WORD $0x6e7a1c7b // bsl V27, V3, V26
-	WORD $0x6e221e83 // eor V3, V20, V2
-	WORD $0x6e2fde7c // fmul V28, V19, V15
-	WORD $0x4e23cddc // fmla V28, V14, V3
-	WORD $0x6e3bfc9b // fdiv V27, V4, V27
-	WORD $0x6e3cdf7b // fmul V27, V27, V28
-	WORD $0x6ea1e77c // fcmgt V28, V27, V1
-	WORD $0x4e3c1f7b // and V27, V27, V28
-	FMOVQ 1056(R26), F28
-	WORD $0x6ebbe79d // fcmgt V29, V28, V27
-	WORD $0x6e7c1f7d // bsl V29, V27, V28
-	WORD $0x4e218bbb // frintn V27, V29
-	WORD $0x6ebfe77d // fcmgt V29, V27, V31
-	WORD $0x6e7f1f7d // bsl V29, V27, V31
-	FMOVQ 976(R25), F27
-	WORD $0x6e7d1f9b // bsl V27, V28, V29
-	VMOV V14.B16, V29.B16
-	WORD $0x4e23cf7d // fmla V29, V27, V3
-	WORD $0x6e33fc83 // fdiv V3, V4, V19
-	WORD $0x6e3ddc63 // fmul V3, V3, V29
-	WORD $0x6ea1e47d // fcmgt V29, V3, V1
-	WORD $0x4e3d1c63 // and V3, V3, V29
-	WORD $0x6ea3e79d // fcmgt V29, V28, V3
-	WORD $0x6e7c1c7d // bsl V29, V3, V28
-	WORD $0x4e218ba3 // frintn V3, V29
-	WORD $0x6ebfe47d // fcmgt V29, V3, V31
-	WORD $0x6e7f1c7d // bsl V29, V3, V31
-	FMOVQ 992(R25), F3
-	WORD $0x6e7d1fe3 // bsl V3, V31, V29
-	WORD $0x6e221def // eor V15, V15, V2
-	WORD $0x4e34cc6f // fmla V15, V3, V20
-	FMOVQ 528(R26), F20
-	WORD $0x6e34ddef // fmul V15, V15, V20
-	WORD $0x4e37cf6f // fmla V15, V27, V23
-	WORD $0x6e33dc73 // fmul V19, V3, V19
-	WORD $0x4eb4cdd3 // fmls V19, V14, V20
-	WORD $0x6e33dc6e // fmul V14, V3, V19
-	WORD $0x4e2fcf6e // fmla V14, V27, V15
-	VMOVI $0, V15.B16
-	WORD $0x4e24cdcf // fmla V15, V14, V4
-	WORD $0x6eafe40e // fcmgt V14, V0, V15
-	WORD $0x6eae1f67 // bit V7, V27, V14
-	WORD $0x6eae1c69 // bit V9, V3, V14
-	WORD $0x6eae1de0 // bit V0, V15, V14
-	ADD $1, R22, R22
-	CMP R21, R22
-	FMOVQ 1072(R26), F3
-	FMOVQ 0(R26), F25
-	BLT l596
-l749:
-	WORD $0x4ea7d520 // fsub V0, V9, V7
-	WORD $0x4e21a8ee // fcvtns V14, V7
-	FMOVQ 336(R26), F15
-	WORD $0x6ea7e5f0 // fcmgt V16, V15, V7
-	WORD $0x6ef01c4e // bif V14, V2, V16
-	WORD $0x4e1901ce // tbl V14, V14, V25
-	FMOVQ 304(R26), F17
-	WORD $0x6e20fe32 // fdiv V18, V17, V0
-	FMOVQ 768(R26), F19
-	WORD $0x6eb3e654 // fcmgt V20, V18, V19
-	WORD $0x6e731e54 // bsl V20, V18, V19
-	FMOVQ 320(R26), F18
-	WORD $0x6eb4e655 // fcmgt V21, V18, V20
-	WORD $0x6e721e95 // bsl V21, V20, V18
-	WORD $0x4e21aab4 // fcvtns V20, V21
-	WORD $0x6eb5e5f5 // fcmgt V21, V15, V21
-	WORD $0x6e621e95 // bsl V21, V20, V2
-	WORD $0x4e1902b4 // tbl V20, V21, V25
-	WORD $0x6e6e84b5 // sub.8h V21, V5, V14
-	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
-	WORD $0x4e74c2b7 // smull2.8h V23, V21, V20
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571ad7 // uzp1.8h V23, V22, V23
-	WORD $0x6e6e84d5 // sub.8h V21, V6, V14
-	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
-	WORD $0x4e74c2ba // smull2.8h V26, V21, V20
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1ada // uzp1.8h V26, V22, V26
-	WORD $0x6e6e8515 // sub.8h V21, V8, V14
-	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
-	WORD $0x4e74c2bb // smull2.8h V27, V21, V20
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b1adb // uzp1.8h V27, V22, V27
-	WORD $0x6e6e8555 // sub.8h V21, V10, V14
-	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
-	WORD $0x4e74c2bd // smull2.8h V29, V21, V20
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1add // uzp1.8h V29, V22, V29
-	WORD $0x6e6e8575 // sub.8h V21, V11, V14
-	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
-	WORD $0x4e74c2be // smull2.8h V30, V21, V20
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1ade // uzp1.8h V30, V22, V30
-	WORD $0x6e6e8595 // sub.8h V21, V12, V14
-	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
-	WORD $0x4e74c2a4 // smull2.8h V4, V21, V20
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441ac4 // uzp1.8h V4, V22, V4
-	WORD $0x6e6e85b5 // sub.8h V21, V13, V14
-	WORD $0x0e74c2b6 // smull.8h V22, V21, V20
-	WORD $0x4e74c2b1 // smull2.8h V17, V21, V20
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511ad1 // uzp1.8h V17, V22, V17
-	FMOVQ 816(R25), F21
-	WORD $0x6e6e86ae // sub.8h V14, V21, V14
-	WORD $0x0e74c1d6 // smull.8h V22, V14, V20
-	WORD $0x4e74c1d2 // smull2.8h V18, V14, V20
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521ad2 // uzp1.8h V18, V22, V18
-	WORD $0x4e6166ee // smax.8h V14, V23, V1
-	WORD $0x4e636dce // smin.8h V14, V14, V3
-	WORD $0x4e616754 // smax.8h V20, V26, V1
-	WORD $0x4e636e94 // smin.8h V20, V20, V3
-	WORD $0x4e616776 // smax.8h V22, V27, V1
-	WORD $0x4e636ed6 // smin.8h V22, V22, V3
-	WORD $0x4e6167b7 // smax.8h V23, V29, V1
-	WORD $0x4e636ef7 // smin.8h V23, V23, V3
-	WORD $0x4e6167da // smax.8h V26, V30, V1
-	WORD $0x4e636f5a // smin.8h V26, V26, V3
-	WORD $0x4e616484 // smax.8h V4, V4, V1
-	WORD $0x4e636c84 // smin.8h V4, V4, V3
-	WORD $0x4e616631 // smax.8h V17, V17, V1
-	WORD $0x4e636e31 // smin.8h V17, V17, V3
-	WORD $0x4e616652 // smax.8h V18, V18, V1
-	WORD $0x4e636e52 // smin.8h V18, V18, V3
-	WORD $0x4ea1b8fb // fcvtzs V27, V7
-	WORD $0x6e621f70 // bsl V16, V27, V2
-	WORD $0x4e190210 // tbl V16, V16, V25
-	WORD $0x4e639e10 // mul.8h V16, V16, V3
-	WORD $0x4ea1b81b // fcvtzs V27, V0
-	WORD $0x6ea0e5e0 // fcmgt V0, V15, V0
-	WORD $0x6e621f60 // bsl V0, V27, V2
-	WORD $0x4e190000 // tbl V0, V0, V25
-	FMOVQ 208(R26), F27
-	WORD $0x4e7b9c00 // mul.8h V0, V0, V27
-	WORD $0x4e609dce // mul.8h V14, V14, V0
-	WORD $0x4e7085ce // add.8h V14, V14, V16
-	FMOVQ 1120(R26), F29
-	WORD $0x0e7dc1de // smull.8h V30, V14, V29
-	WORD $0x4e7dc1c1 // smull2.8h V1, V14, V29
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312421 // srshr.4s V1, V1, #15
-	WORD $0x4e411bc1 // uzp1.8h V1, V30, V1
-	WORD $0x6e658421 // sub.8h V1, V1, V5
-	WORD $0x4e609e8e // mul.8h V14, V20, V0
-	WORD $0x4e7085ce // add.8h V14, V14, V16
-	WORD $0x0e7dc1d4 // smull.8h V20, V14, V29
-	WORD $0x4e7dc1de // smull2.8h V30, V14, V29
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1a9e // uzp1.8h V30, V20, V30
-	WORD $0x6e6687ce // sub.8h V14, V30, V6
-	WORD $0x4e609ed4 // mul.8h V20, V22, V0
-	WORD $0x4e708694 // add.8h V20, V20, V16
-	WORD $0x0e7dc296 // smull.8h V22, V20, V29
-	WORD $0x4e7dc29e // smull2.8h V30, V20, V29
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1ade // uzp1.8h V30, V22, V30
-	WORD $0x6e6887d4 // sub.8h V20, V30, V8
-	WORD $0x4e609ef6 // mul.8h V22, V23, V0
-	WORD $0x4e7086d6 // add.8h V22, V22, V16
-	WORD $0x0e7dc2d7 // smull.8h V23, V22, V29
-	WORD $0x4e7dc2de // smull2.8h V30, V22, V29
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1afe // uzp1.8h V30, V23, V30
-	WORD $0x6e6a87d6 // sub.8h V22, V30, V10
-	WORD $0x4e609f57 // mul.8h V23, V26, V0
-	WORD $0x4e7086f7 // add.8h V23, V23, V16
-	WORD $0x0e7dc2fa // smull.8h V26, V23, V29
-	WORD $0x4e7dc2fe // smull2.8h V30, V23, V29
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
-	WORD $0x6e6b87d7 // sub.8h V23, V30, V11
-	WORD $0x4e609c84 // mul.8h V4, V4, V0
-	WORD $0x4e708484 // add.8h V4, V4, V16
-	WORD $0x0e7dc09a // smull.8h V26, V4, V29
-	WORD $0x4e7dc09e // smull2.8h V30, V4, V29
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
-	WORD $0x6e6c87c4 // sub.8h V4, V30, V12
-	WORD $0x4e609e31 // mul.8h V17, V17, V0
-	WORD $0x4e708631 // add.8h V17, V17, V16
-	WORD $0x0e7dc23a // smull.8h V26, V17, V29
-	WORD $0x4e7dc23e // smull2.8h V30, V17, V29
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b5e // uzp1.8h V30, V26, V30
-	WORD $0x6e6d87d1 // sub.8h V17, V30, V13
-	WORD $0x4e609e40 // mul.8h V0, V18, V0
-	WORD $0x4e708400 // add.8h V0, V0, V16
-	WORD $0x0e7dc010 // smull.8h V16, V0, V29
-	WORD $0x4e7dc012 // smull2.8h V18, V0, V29
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521a12 // uzp1.8h V18, V16, V18
-	WORD $0x6e758640 // sub.8h V0, V18, V21
-	WORD $0x0e61c030 // smull.8h V16, V1, V1
-	WORD $0x4e61c032 // smull2.8h V18, V1, V1
-	WORD $0x4eb2be12 // addp.4s V18, V16, V18
-	WORD $0x0e6ec1c1 // smull.8h V1, V14, V14
-	WORD $0x4e6ec1d0 // smull2.8h V16, V14, V14
-	WORD $0x4eb0bc30 // addp.4s V16, V1, V16
-	WORD $0x4eb08641 // add.4s V1, V18, V16
-	WORD $0x0e74c28e // smull.8h V14, V20, V20
-	WORD $0x4e74c290 // smull2.8h V16, V20, V20
-	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
-	WORD $0x4eb08421 // add.4s V1, V1, V16
-	WORD $0x0e76c2ce // smull.8h V14, V22, V22
-	WORD $0x4e76c2d0 // smull2.8h V16, V22, V22
-	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
-	WORD $0x4eb08421 // add.4s V1, V1, V16
-	WORD $0x0e77c2ee // smull.8h V14, V23, V23
-	WORD $0x4e77c2f0 // smull2.8h V16, V23, V23
-	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
-	WORD $0x4eb08421 // add.4s V1, V1, V16
-	WORD $0x0e64c08e // smull.8h V14, V4, V4
-	WORD $0x4e64c090 // smull2.8h V16, V4, V4
-	WORD $0x4eb0bdd0 // addp.4s V16, V14, V16
-	WORD $0x4eb08421 // add.4s V1, V1, V16
-	WORD $0x0e71c224 // smull.8h V4, V17, V17
-	WORD $0x4e71c22e // smull2.8h V14, V17, V17
-	WORD $0x4eaebc8e // addp.4s V14, V4, V14
-	WORD $0x4eae8421 // add.4s V1, V1, V14
-	WORD $0x0e60c004 // smull.8h V4, V0, V0
-	WORD $0x4e60c00e // smull2.8h V14, V0, V0
-	WORD $0x4eaebc8e // addp.4s V14, V4, V14
-	WORD $0x4eae8420 // add.4s V0, V1, V14
-	WORD $0x4ea9d4e1 // fsub V1, V7, V9
-	WORD $0x6e38e421 // fcmge V1, V1, V24
-	FMOVQ 448(R26), F4
-	WORD $0x6ea11c04 // bit V4, V0, V1
-	FMOVQ 1056(R25), F0
-	WORD $0x4ea43401 // cmgt.4s V1, V0, V4
-	FMOVQ 1024(R25), F23
-	WORD $0x6ea11cf7 // bit V23, V7, V1
-	FMOVQ 1040(R25), F18
-	WORD $0x6ea11d32 // bit V18, V9, V1
-	WORD $0x4ea06c80 // smin.4s V0, V4, V0
-	ADD $1, R19, R19
-	CMP R11, R19
-	VMOV V15.B16, V17.B16
-	VMOVI $0, V1.B16
-	FMOVQ 896(R26), F4
-	BLT l438
-l860:
-	WORD $0x4eb7d647 // fsub V7, V18, V23
-	WORD $0x4e21aae9 // fcvtns V9, V23
-	WORD $0x6eb7e62a // fcmgt V10, V17, V23
-	WORD $0x6e621d2a // bsl V10, V9, V2
-	WORD $0x4e190149 // tbl V9, V10, V25
-	FMOVQ 304(R26), F10
-	WORD $0x6e27fd47 // fdiv V7, V10, V7
-	FMOVQ 768(R26), F11
-	WORD $0x6eabe4ec // fcmgt V12, V7, V11
-	WORD $0x6e6b1cec // bsl V12, V7, V11
-	FMOVQ 320(R26), F7
-	WORD $0x6eace4ed // fcmgt V13, V7, V12
-	WORD $0x6e671d8d // bsl V13, V12, V7
-	WORD $0x4e21a9ac // fcvtns V12, V13
-	WORD $0x6eade62d // fcmgt V13, V17, V13
-	WORD $0x6e621d8d // bsl V13, V12, V2
-	WORD $0x4e1901ac // tbl V12, V13, V25
-	WORD $0x6e6984ad // sub.8h V13, V5, V9
-	WORD $0x0e6cc1ae // smull.8h V14, V13, V12
-	WORD $0x4e6cc1af // smull2.8h V15, V13, V12
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4e4f19cf // uzp1.8h V15, V14, V15
-	WORD $0x6e6984cd // sub.8h V13, V6, V9
-	WORD $0x0e6cc1ae // smull.8h V14, V13, V12
-	WORD $0x4e6cc1b0 // smull2.8h V16, V13, V12
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e5019d0 // uzp1.8h V16, V14, V16
-	WORD $0x6e69850d // sub.8h V13, V8, V9
-	WORD $0x0e6cc1ae // smull.8h V14, V13, V12
-	WORD $0x4e6cc1b3 // smull2.8h V19, V13, V12
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e5319d3 // uzp1.8h V19, V14, V19
-	FMOVQ 752(R25), F13
-	WORD $0x6e6985ae // sub.8h V14, V13, V9
-	WORD $0x0e6cc1d4 // smull.8h V20, V14, V12
-	WORD $0x4e6cc1d5 // smull2.8h V21, V14, V12
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
-	FMOVQ 768(R25), F14
-	WORD $0x6e6985d4 // sub.8h V20, V14, V9
-	WORD $0x0e6cc296 // smull.8h V22, V20, V12
-	WORD $0x4e6cc29a // smull2.8h V26, V20, V12
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1ada // uzp1.8h V26, V22, V26
-	FMOVQ 784(R25), F20
-	WORD $0x6e698696 // sub.8h V22, V20, V9
-	WORD $0x0e6cc2db // smull.8h V27, V22, V12
-	WORD $0x4e6cc2dd // smull2.8h V29, V22, V12
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
-	FMOVQ 800(R25), F22
-	WORD $0x6e6986db // sub.8h V27, V22, V9
-	WORD $0x0e6cc37e // smull.8h V30, V27, V12
-	WORD $0x4e6cc36a // smull2.8h V10, V27, V12
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4e4a1bca // uzp1.8h V10, V30, V10
-	FMOVQ 816(R25), F27
-	WORD $0x6e698769 // sub.8h V9, V27, V9
-	WORD $0x0e6cc13e // smull.8h V30, V9, V12
-	WORD $0x4e6cc138 // smull2.8h V24, V9, V12
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581bd8 // uzp1.8h V24, V30, V24
-	WORD $0x4e6165e9 // smax.8h V9, V15, V1
-	WORD $0x4e636d29 // smin.8h V9, V9, V3
-	WORD $0x4e61660c // smax.8h V12, V16, V1
-	WORD $0x4e636d8c // smin.8h V12, V12, V3
-	WORD $0x4e61666f // smax.8h V15, V19, V1
-	WORD $0x4e636def // smin.8h V15, V15, V3
-	WORD $0x4e6166b0 // smax.8h V16, V21, V1
-	WORD $0x4e636e10 // smin.8h V16, V16, V3
-	WORD $0x4e616753 // smax.8h V19, V26, V1
-	WORD $0x4e636e73 // smin.8h V19, V19, V3
-	WORD $0x4e6167b5 // smax.8h V21, V29, V1
-	WORD $0x4e636eb5 // smin.8h V21, V21, V3
-	WORD $0x4e61654a // smax.8h V10, V10, V1
-	WORD $0x4e636d4a // smin.8h V10, V10, V3
-	WORD $0x4e616718 // smax.8h V24, V24, V1
-	WORD $0x4e636f18 // smin.8h V24, V24, V3
-	FMOVQ 368(R26), F26
-	WORD $0x4e3a1d29 // and V9, V9, V26
-	FMOVQ 384(R26), F29
-	WORD $0x4e0903a9 // tbl V9, V29, V9
-	WORD $0x4e3a1d8c // and V12, V12, V26
-	WORD $0x4e0c03ac // tbl V12, V29, V12
-	WORD $0x4e3a1def // and V15, V15, V26
-	WORD $0x4e0f03af // tbl V15, V29, V15
-	WORD $0x4e3a1e10 // and V16, V16, V26
-	WORD $0x4e1003b0 // tbl V16, V29, V16
-	WORD $0x4e3a1e73 // and V19, V19, V26
-	WORD $0x4e1303b3 // tbl V19, V29, V19
-	WORD $0x4e3a1eb5 // and V21, V21, V26
-	WORD $0x4e1503b5 // tbl V21, V29, V21
-	WORD $0x4e3a1d4a // and V10, V10, V26
-	WORD $0x4e0a03aa // tbl V10, V29, V10
-	WORD $0x4e3a1f18 // and V24, V24, V26
-	WORD $0x4e1803b8 // tbl V24, V29, V24
-	WORD $0x4f13558c // shl.8h V12, V12, #3
-	WORD $0x4f1655ef // shl.8h V15, V15, #6
-	WORD $0x4f195610 // shl.8h V16, V16, #9
-	WORD $0x4eac1d29 // orr V9, V9, V12
-	WORD $0x4eb01dec // orr V12, V15, V16
-	WORD $0x4eac1d29 // orr V9, V9, V12
-	WORD $0x4f1356ac // shl.8h V12, V21, #3
-	WORD $0x4f16554a // shl.8h V10, V10, #6
-	WORD $0x4f19570f // shl.8h V15, V24, #9
-	WORD $0x4eac1e6c // orr V12, V19, V12
-	WORD $0x4eaf1d4a // orr V10, V10, V15
-	WORD $0x4eaa1d8a // orr V10, V12, V10
-	WORD $0x4f30554c // shl.4s V12, V10, #16
-	FMOVQ 112(R26), F15
-	WORD $0x6e6c1d2f // bsl V15, V9, V12
-	WORD $0x6f300529 // ushr.4s V9, V9, #16
-	FMOVQ 112(R26), F12
-	WORD $0x6e6a1d2c // bsl V12, V9, V10
-	FMOVQ 1136(R26), F9
-	WORD $0x0e69c1ea // smull.8h V10, V15, V9
-	WORD $0x4e69c1f0 // smull2.8h V16, V15, V9
-	WORD $0x4eb0bd50 // addp.4s V16, V10, V16
-	WORD $0x0e69c18a // smull.8h V10, V12, V9
-	WORD $0x4e69c18f // smull2.8h V15, V12, V9
-	WORD $0x4eafbd4f // addp.4s V15, V10, V15
-	FMOVQ 1152(R26), F10
-	WORD $0x4e2ace57 // fmla V23, V18, V10
-	WORD $0x4ea1baec // fcvtzs V12, V23
-	WORD $0x6eb7e632 // fcmgt V18, V17, V23
-	WORD $0x6e621d92 // bsl V18, V12, V2
-	FMOVQ 144(R25), F12
-	WORD $0x6e2c1e52 // eor V18, V18, V12
-	WORD $0x4f305613 // shl.4s V19, V16, #16
-	WORD $0x4eb31e52 // orr V18, V18, V19
-	WORD $0x6f300610 // ushr.4s V16, V16, #16
-	WORD $0x4f2855ef // shl.4s V15, V15, #8
-	WORD $0x4eaf1e0f // orr V15, V16, V15
-	FMOVQ 944(R25), F16
-	WORD $0x4ea03613 // cmgt.4s V19, V16, V0
-	FMOVQ 912(R25), F21
-	WORD $0x6eb31e55 // bit V21, V18, V19
-	FMOVQ 928(R25), F18
-	WORD $0x6eb31df2 // bit V18, V15, V19
-	WORD $0x4eb06c00 // smin.4s V0, V0, V16
-	FMOVQ 912(R25), F15
-	FMOVQ 896(R25), F19
-	WORD $0x6e6f1eb3 // bsl V19, V21, V15
-	FMOVQ 928(R25), F15
-	FMOVQ 896(R25), F21
-	WORD $0x6e6f1e55 // bsl V21, V18, V15
-	FMOVQ 896(R25), F15
-	WORD $0x6e701c0f // bsl V15, V0, V16
-	VMOV V27.B16, V11.B16
-	VMOV V29.B16, V27.B16
-	VMOV V20.B16, V10.B16
-	VMOV V14.B16, V9.B16
-	VMOV V7.B16, V4.B16
-	VMOV V13.B16, V7.B16
-	VMOV V12.B16, V3.B16
-	VMOV V22.B16, V12.B16
-	VMOV V26.B16, V22.B16
-	VMOV V21.B16, V2.B16
-	VMOV V19.B16, V1.B16
-	VMOV V15.B16, V0.B16
-	FMOVQ 128(R26), F13
-	FMOVQ 832(R25), F14
-	FMOVQ 240(R26), F15
-	FMOVQ 848(R25), F16
-	FMOVQ 880(R25), F19
-	FMOVQ 384(R25), F20
-	FMOVQ 432(R26), F21
-	FMOVQ 1040(R26), F24
-	FMOVQ 896(R25), F26
-	FMOVQ 400(R26), F28
-	FMOVQ 112(R25), F29
-	FMOVQ 304(R26), F30
-	FMOVQ 128(R25), F31
-	MOVD 16(R25), R19
-l958:
-	FMOVQ 1168(R26), F18
-	WORD $0x6e32de73 // fmul V19, V19, V18
-	FMOVQ 96(R25), F23
-	WORD $0x4eb7d5ce // fsub V14, V14, V23
-	FMOVQ 1056(R26), F18
-	WORD $0x4eb0d650 // fsub V16, V18, V16
-	WORD $0x6eaee615 // fcmgt V21, V16, V14
-	WORD $0x6e701dd5 // bsl V21, V14, V16
-	WORD $0x6eb5e66e // fcmgt V14, V19, V21
-	FMOVQ 176(R25), F16
-	WORD $0x4eb01dce // orr V14, V14, V16
-	WORD $0x4e2e1f4e // and V14, V26, V14
-	FMOVQ F14, 832(R25)
-	FMOVQ F2, 864(R25)
-	FMOVQ F1, 848(R25)
-	FMOVQ F0, 880(R25)
-	WORD $0x6eaea5d5 // umaxp.4s V21, V14, V14
-	VMOV V21.D[0], R27
-	TST R27, R27
-	BEQ l1711
-	FMOVQ 688(R26), F0
-	WORD $0x6e20de61 // fmul V1, V19, V0
-	WORD $0x4e21a822 // fcvtns V2, V1
-	WORD $0x6ea1e621 // fcmgt V1, V17, V1
-	FMOVQ 352(R26), F19
-	WORD $0x6ea11c53 // bit V19, V2, V1
-	WORD $0x4e190261 // tbl V1, V19, V25
-	FMOVQ 192(R25), F2
-	WORD $0x6e6284b3 // sub.8h V19, V5, V2
-	WORD $0x6e6585b5 // sub.8h V21, V13, V5
-	WORD $0x4e756e73 // smin.8h V19, V19, V21
-	FMOVQ F19, 896(R25)
-	WORD $0x6e738435 // sub.8h V21, V1, V19
-	WORD $0x4f1106b5 // sshr.8h V21, V21, #15
-	FMOVQ F21, 912(R25)
-	WORD $0x6e6284da // sub.8h V26, V6, V2
-	WORD $0x6e6685b8 // sub.8h V24, V13, V6
-	WORD $0x4e786f58 // smin.8h V24, V26, V24
-	FMOVQ F24, 928(R25)
-	WORD $0x6e78843a // sub.8h V26, V1, V24
-	WORD $0x4f11075a // sshr.8h V26, V26, #15
-	FMOVQ F26, 944(R25)
-	WORD $0x6e62851b // sub.8h V27, V8, V2
-	WORD $0x6e6885bc // sub.8h V28, V13, V8
-	WORD $0x4e7c6f7b // smin.8h V27, V27, V28
-	FMOVQ F27, 960(R25)
-	WORD $0x6e7b843c // sub.8h V28, V1, V27
-	WORD $0x4f11079c // sshr.8h V28, V28, #15
-	FMOVQ F28, 976(R25)
-	WORD $0x6e6284fe // sub.8h V30, V7, V2
-	WORD $0x6e6785b0 // sub.8h V16, V13, V7
-	WORD $0x4e706fd0 // smin.8h V16, V30, V16
-	FMOVQ F16, 992(R25)
-	WORD $0x6e70843e // sub.8h V30, V1, V16
-	WORD $0x4f1107de // sshr.8h V30, V30, #15
-	FMOVQ F30, 1008(R25)
-	WORD $0x6e62853d // sub.8h V29, V9, V2
-	WORD $0x6e6985bf // sub.8h V31, V13, V9
-	WORD $0x4e7f6fbd // smin.8h V29, V29, V31
-	FMOVQ F29, 1024(R25)
-	WORD $0x6e7d843f // sub.8h V31, V1, V29
-	WORD $0x4f1107ff // sshr.8h V31, V31, #15
-	FMOVQ F31, 1040(R25)
-	WORD $0x6e628540 // sub.8h V0, V10, V2
-	WORD $0x6e6a85b6 // sub.8h V22, V13, V10
-	WORD $0x4e766c00 // smin.8h V0, V0, V22
-	FMOVQ F0, 1056(R25)
-	WORD $0x6e608436 // sub.8h V22, V1, V0
-	WORD $0x4f1106d6 // sshr.8h V22, V22, #15
-	FMOVQ F22, 1072(R25)
-	WORD $0x6e628594 // sub.8h V20, V12, V2
-	WORD $0x6e6c85ae // sub.8h V14, V13, V12
-	WORD $0x4e6e6e8e // smin.8h V14, V20, V14
-	FMOVQ F14, 1088(R25)
-	WORD $0x6e6e8434 // sub.8h V20, V1, V14
-	WORD $0x4f110694 // sshr.8h V20, V20, #15
-	FMOVQ F20, 1104(R25)
-	WORD $0x6e628563 // sub.8h V3, V11, V2
-	WORD $0x6e6b85a2 // sub.8h V2, V13, V11
-	WORD $0x4e626c62 // smin.8h V2, V3, V2
-	FMOVQ F2, 1120(R25)
-	WORD $0x6e628421 // sub.8h V1, V1, V2
-	WORD $0x4f110421 // sshr.8h V1, V1, #15
-	FMOVQ F1, 1136(R25)
-	FMOVQ 1184(R26), F3
-	WORD $0x6eb51ca3 // bit V3, V5, V21
-	FMOVQ 1184(R26), F13
-	WORD $0x6eba1ccd // bit V13, V6, V26
-	FMOVQ 1184(R26), F2
-	WORD $0x6ebc1d02 // bit V2, V8, V28
-	FMOVQ 1184(R26), F14
-	WORD $0x6ebe1cee // bit V14, V7, V30
-	FMOVQ 1184(R26), F0
-	WORD $0x6ebf1d20 // bit V0, V9, V31
-	FMOVQ 1184(R26), F29
-	WORD $0x6eb61d5d // bit V29, V10, V22
-	FMOVQ 1184(R26), F16
-	WORD $0x6eb41d90 // bit V16, V12, V20
-	FMOVQ 1184(R26), F27
-	WORD $0x6ea11d7b // bit V27, V11, V1
-	WORD $0x4e6d6c63 // smin.8h V3, V3, V13
-	WORD $0x4e6e6c42 // smin.8h V2, V2, V14
-	WORD $0x4e626c62 // smin.8h V2, V3, V2
-	WORD $0x4e7d6c00 // smin.8h V0, V0, V29
-	WORD $0x4e7b6e03 // smin.8h V3, V16, V27
-	WORD $0x4e636c00 // smin.8h V0, V0, V3
-	WORD $0x4e606c40 // smin.8h V0, V2, V0
-	WORD $0x4e0f0002 // tbl V2, V0, V15
-	WORD $0x4e626c00 // smin.8h V0, V0, V2
-	WORD $0x4f300400 // sshr.4s V0, V0, #16
-	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ 1200(R26), F2
-	WORD $0x6eb51ca2 // bit V2, V5, V21
-	FMOVQ 1200(R26), F3
-	WORD $0x6eba1cc3 // bit V3, V6, V26
-	FMOVQ 1200(R26), F13
-	WORD $0x6ebc1d0d // bit V13, V8, V28
-	FMOVQ 1200(R26), F14
-	WORD $0x6ebe1cee // bit V14, V7, V30
-	FMOVQ 1200(R26), F16
-	WORD $0x6ebf1d30 // bit V16, V9, V31
-	FMOVQ 1200(R26), F27
-	WORD $0x6eb61d5b // bit V27, V10, V22
-	FMOVQ 1200(R26), F29
-	WORD $0x6eb41d9d // bit V29, V12, V20
-	FMOVQ 1200(R26), F24
-	WORD $0x6ea11d78 // bit V24, V11, V1
-	WORD $0x4e636442 // smax.8h V2, V2, V3
-	WORD $0x4e6e65a3 // smax.8h V3, V13, V14
-	WORD $0x4e636442 // smax.8h V2, V2, V3
-	WORD $0x4e7b6603 // smax.8h V3, V16, V27
-	WORD $0x4e7867ad // smax.8h V13, V29, V24
-	WORD $0x4e6d6463 // smax.8h V3, V3, V13
-	WORD $0x4e636442 // smax.8h V2, V2, V3
-	WORD $0x4e0f0043 // tbl V3, V2, V15
-	WORD $0x4e636442 // smax.8h V2, V2, V3
-	WORD $0x4f300442 // sshr.4s V2, V2, #16
-	WORD $0x4e21d842 // scvtf V2, V2
-	FMOVQ 1216(R26), F3
-	WORD $0x6ea0e46d // fcmgt V13, V3, V0
-	WORD $0x6e631c0d // bsl V13, V0, V3
-	FMOVQ F13, 1152(R25)
-	FMOVQ 1232(R26), F0
-	WORD $0x4e20d5ae // fadd V14, V13, V0
-	WORD $0x6eaee450 // fcmgt V16, V2, V14
-	WORD $0x6e6e1c50 // bsl V16, V2, V14
-	WORD $0x4eadd602 // fsub V2, V16, V13
-	FMOVQ F2, 1168(R25)
-	WORD $0x4e7a86ae // add.8h V14, V21, V26
-	WORD $0x4e7e8798 // add.8h V24, V28, V30
-	WORD $0x4e7885ce // add.8h V14, V14, V24
-	WORD $0x4e7687f8 // add.8h V24, V31, V22
-	WORD $0x4e61869b // add.8h V27, V20, V1
-	WORD $0x4e7b8718 // add.8h V24, V24, V27
-	WORD $0x4e7885ce // add.8h V14, V14, V24
-	FMOVQ 208(R26), F24
-	WORD $0x0e78c1db // smull.8h V27, V14, V24
-	WORD $0x4e78c1dd // smull2.8h V29, V14, V24
-	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
-	WORD $0x4e21dbae // scvtf V14, V29
-	FMOVQ 352(R26), F27
-	WORD $0x6e3b1dce // eor V14, V14, V27
-	FMOVQ F14, 1184(R25)
-	WORD $0x4e351cbd // and V29, V5, V21
-	WORD $0x4e3a1cc3 // and V3, V6, V26
-	WORD $0x4e3c1d0f // and V15, V8, V28
-	WORD $0x4e3e1cf3 // and V19, V7, V30
-	WORD $0x4e3f1d20 // and V0, V9, V31
-	WORD $0x4e361d42 // and V2, V10, V22
-	WORD $0x4e341d84 // and V4, V12, V20
-	WORD $0x4e211d74 // and V20, V11, V1
-	WORD $0x4e6387a3 // add.8h V3, V29, V3
-	WORD $0x4e7385ef // add.8h V15, V15, V19
-	WORD $0x4e6f8463 // add.8h V3, V3, V15
-	WORD $0x4e628400 // add.8h V0, V0, V2
-	WORD $0x4e748482 // add.8h V2, V4, V20
-	WORD $0x4e628400 // add.8h V0, V0, V2
-	WORD $0x4e608460 // add.8h V0, V3, V0
-	WORD $0x0e78c002 // smull.8h V2, V0, V24
-	WORD $0x4e78c003 // smull2.8h V3, V0, V24
-	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
-	WORD $0x4e21d860 // scvtf V0, V3
-	FMOVQ F0, 1200(R25)
-	FMOVQ 1248(R26), F2
-	WORD $0x6e22ddc3 // fmul V3, V14, V2
-	FMOVQ F3, 1216(R25)
-	CMP $0, R14
-	FMOVQ 448(R26), F0
-	MOVD R1, R19
-	VMOVI $0, V1.B16
-	FMOVQ 1264(R26), F2
-	FMOVQ 1232(R26), F3
-	FMOVQ 896(R26), F4
-	BLE l1532
-l1085:
-	FMOVQ F13, 1232(R25)
-	FMOVQ F16, 1248(R25)
-	FMOVQ F0, 1264(R25)
-	MOVD $40, R20
-	MUL R19, R20
-	ADD R20, R12, R20
-	MOVW 12(R20), R21
-	CMP $0, R21
-	VMOV V13.B16, V7.B16
-	VMOV V16.B16, V9.B16
-	BEQ l1110
-	FMOVS 16(R20), F7
-	VDUP V7.S[0], V7.S4
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x4e27d5a7 // fadd V7, V13, V7
-	WORD $0x6ea1e4e9 // fcmgt V9, V7, V1
-	WORD $0x4e291ce7 // and V7, V7, V9
-	WORD $0x6ea7e649 // fcmgt V9, V18, V7
-	WORD $0x6e721ce9 // bsl V9, V7, V18
-	WORD $0x4e218927 // frintn V7, V9
-	WORD $0x6eb7e4e9 // fcmgt V9, V7, V23
-	WORD $0x6ee91ee7 // bif V7, V23, V9
-	FMOVS 28(R20), F9
-	VDUP V9.S[0], V9.S4
-	WORD $0x4e21d929 // scvtf V9, V9
-	WORD $0x4e29d609 // fadd V9, V16, V9
-	WORD $0x6ea1e52a // fcmgt V10, V9, V1
-	WORD $0x4e2a1d29 // and V9, V9, V10
-	WORD $0x6ea9e64a // fcmgt V10, V18, V9
-	WORD $0x6e721d2a // bsl V10, V9, V18
-	WORD $0x4e218949 // frintn V9, V10
-	WORD $0x6eb7e52a // fcmgt V10, V9, V23
-	WORD $0x6eea1ee9 // bif V9, V23, V10
-l1110:
-	MOVW 8(R20), R21
-	CMP $0, R21
-	BEQ l1245
-	WORD $0x4eadd607 // fsub V7, V16, V13
-	WORD $0x4e21a9a9 // fcvtns V9, V13
-	WORD $0x6eade62a // fcmgt V10, V17, V13
-	WORD $0x6e7b1d2a // bsl V10, V9, V27
-	WORD $0x4e190149 // tbl V9, V10, V25
-	FMOVQ 1280(R26), F10
-	WORD $0x6e27fd47 // fdiv V7, V10, V7
-	FMOVQ 768(R26), F11
-	WORD $0x6eabe4ec // fcmgt V12, V7, V11
-	WORD $0x6e6b1cec // bsl V12, V7, V11
-	FMOVQ 320(R26), F7
-	WORD $0x6eace4ee // fcmgt V14, V7, V12
-	WORD $0x6e671d8e // bsl V14, V12, V7
-	WORD $0x4e21a9cc // fcvtns V12, V14
-	WORD $0x6eaee62e // fcmgt V14, V17, V14
-	WORD $0x6e7b1d8e // bsl V14, V12, V27
-	WORD $0x4e1901cc // tbl V12, V14, V25
-	WORD $0x6e6984ae // sub.8h V14, V5, V9
-	WORD $0x0e6cc1cf // smull.8h V15, V14, V12
-	WORD $0x4e6cc1d3 // smull2.8h V19, V14, V12
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e5319f3 // uzp1.8h V19, V15, V19
-	WORD $0x6e6984ce // sub.8h V14, V6, V9
-	WORD $0x0e6cc1cf // smull.8h V15, V14, V12
-	WORD $0x4e6cc1d4 // smull2.8h V20, V14, V12
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4e5419f4 // uzp1.8h V20, V15, V20
-	WORD $0x6e69850e // sub.8h V14, V8, V9
-	WORD $0x0e6cc1cf // smull.8h V15, V14, V12
-	WORD $0x4e6cc1d5 // smull2.8h V21, V14, V12
-	WORD $0x4f3125ef // srshr.4s V15, V15, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e5519f5 // uzp1.8h V21, V15, V21
-	FMOVQ 752(R25), F14
-	WORD $0x6e6985cf // sub.8h V15, V14, V9
-	WORD $0x0e6cc1f6 // smull.8h V22, V15, V12
-	WORD $0x4e6cc1f8 // smull2.8h V24, V15, V12
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
-	FMOVQ 768(R25), F15
-	WORD $0x6e6985f6 // sub.8h V22, V15, V9
-	WORD $0x0e6cc2da // smull.8h V26, V22, V12
-	WORD $0x4e6cc2dc // smull2.8h V28, V22, V12
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
-	FMOVQ 784(R25), F22
-	WORD $0x6e6986da // sub.8h V26, V22, V9
-	WORD $0x0e6cc35d // smull.8h V29, V26, V12
-	WORD $0x4e6cc35e // smull2.8h V30, V26, V12
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 800(R25), F26
-	WORD $0x6e69875d // sub.8h V29, V26, V9
-	WORD $0x0e6cc3bf // smull.8h V31, V29, V12
-	WORD $0x4e6cc3b0 // smull2.8h V16, V29, V12
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4e501bf0 // uzp1.8h V16, V31, V16
-	FMOVQ 816(R25), F29
-	WORD $0x6e6987a9 // sub.8h V9, V29, V9
-	WORD $0x0e6cc13f // smull.8h V31, V9, V12
-	WORD $0x4e6cc12d // smull2.8h V13, V9, V12
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d1bed // uzp1.8h V13, V31, V13
-	WORD $0x4e616669 // smax.8h V9, V19, V1
-	WORD $0x4e626d29 // smin.8h V9, V9, V2
-	WORD $0x4e61668c // smax.8h V12, V20, V1
-	WORD $0x4e626d8c // smin.8h V12, V12, V2
-	WORD $0x4e6166b3 // smax.8h V19, V21, V1
-	WORD $0x4e626e73 // smin.8h V19, V19, V2
-	WORD $0x4e616714 // smax.8h V20, V24, V1
-	WORD $0x4e626e94 // smin.8h V20, V20, V2
-	WORD $0x4e616795 // smax.8h V21, V28, V1
-	WORD $0x4e626eb5 // smin.8h V21, V21, V2
-	WORD $0x4e6167d8 // smax.8h V24, V30, V1
-	WORD $0x4e626f18 // smin.8h V24, V24, V2
-	WORD $0x4e616610 // smax.8h V16, V16, V1
-	WORD $0x4e626e10 // smin.8h V16, V16, V2
-	WORD $0x4e6165ad // smax.8h V13, V13, V1
-	WORD $0x4e626dad // smin.8h V13, V13, V2
-	FMOVQ 912(R25), F28
-	WORD $0x4e3c1d29 // and V9, V9, V28
-	FMOVQ 944(R25), F30
-	WORD $0x4e3e1d8c // and V12, V12, V30
-	FMOVQ 976(R25), F31
-	WORD $0x4e3f1e73 // and V19, V19, V31
-	FMOVQ 1008(R25), F0
-	WORD $0x4e201e94 // and V20, V20, V0
-	FMOVQ 1040(R25), F2
-	WORD $0x4e221eb5 // and V21, V21, V2
-	FMOVQ 1072(R25), F7
-	WORD $0x4e271f18 // and V24, V24, V7
-	FMOVQ 1104(R25), F11
-	WORD $0x4e2b1e10 // and V16, V16, V11
-	FMOVQ 1136(R25), F10
-	WORD $0x4e2a1dad // and V13, V13, V10
-	WORD $0x4e6c8539 // add.8h V25, V9, V12
-	WORD $0x4e748671 // add.8h V17, V19, V20
-	WORD $0x4e718731 // add.8h V17, V25, V17
-	WORD $0x4e7886b9 // add.8h V25, V21, V24
-	WORD $0x4e6d860a // add.8h V10, V16, V13
-	WORD $0x4e6a872a // add.8h V10, V25, V10
-	WORD $0x4e6a862a // add.8h V10, V17, V10
-	FMOVQ 208(R26), F17
-	WORD $0x0e71c159 // smull.8h V25, V10, V17
-	WORD $0x4e71c14b // smull2.8h V11, V10, V17
-	WORD $0x4eabbf2b // addp.4s V11, V25, V11
-	WORD $0x4e21d96a // scvtf V10, V11
-	WORD $0x0e69c12b // smull.8h V11, V9, V9
-	WORD $0x4e69c139 // smull2.8h V25, V9, V9
-	WORD $0x4eb9bd79 // addp.4s V25, V11, V25
-	WORD $0x0e6cc18b // smull.8h V11, V12, V12
-	WORD $0x4e6cc191 // smull2.8h V17, V12, V12
-	WORD $0x4eb1bd71 // addp.4s V17, V11, V17
-	WORD $0x4eb1872b // add.4s V11, V25, V17
-	WORD $0x0e73c271 // smull.8h V17, V19, V19
-	WORD $0x4e73c279 // smull2.8h V25, V19, V19
-	WORD $0x4eb9be39 // addp.4s V25, V17, V25
-	WORD $0x4eb9856b // add.4s V11, V11, V25
-	WORD $0x0e74c291 // smull.8h V17, V20, V20
-	WORD $0x4e74c299 // smull2.8h V25, V20, V20
-	WORD $0x4eb9be39 // addp.4s V25, V17, V25
-	WORD $0x4eb9856b // add.4s V11, V11, V25
-	WORD $0x0e75c2b1 // smull.8h V17, V21, V21
-	WORD $0x4e75c2b9 // smull2.8h V25, V21, V21
-	WORD $0x4eb9be39 // addp.4s V25, V17, V25
-	WORD $0x4eb9856b // add.4s V11, V11, V25
-	WORD $0x0e78c311 // smull.8h V17, V24, V24
-	WORD $0x4e78c319 // smull2.8h V25, V24, V24
-	WORD $0x4eb9be39 // addp.4s V25, V17, V25
-	WORD $0x4eb9856b // add.4s V11, V11, V25
-	WORD $0x0e70c211 // smull.8h V17, V16, V16
-	WORD $0x4e70c219 // smull2.8h V25, V16, V16
-	WORD $0x4eb9be39 // addp.4s V25, V17, V25
-	WORD $0x4eb9856b // add.4s V11, V11, V25
-	WORD $0x0e6dc1b1 // smull.8h V17, V13, V13
-	WORD $0x4e6dc1b9 // smull2.8h V25, V13, V13
-	WORD $0x4eb9be39 // addp.4s V25, V17, V25
-	WORD $0x4eb9856b // add.4s V11, V11, V25
-	WORD $0x4e21d96b // scvtf V11, V11
-	WORD $0x6e3b1d71 // eor V17, V11, V27
-	WORD $0x4e23cd51 // fmla V17, V10, V3
-	WORD $0x0e65c139 // smull.8h V25, V9, V5
-	WORD $0x4e65c127 // smull2.8h V7, V9, V5
-	WORD $0x4ea7bf27 // addp.4s V7, V25, V7
-	WORD $0x0e66c189 // smull.8h V9, V12, V6
-	WORD $0x4e66c199 // smull2.8h V25, V12, V6
-	WORD $0x4eb9bd39 // addp.4s V25, V9, V25
-	WORD $0x4eb984e7 // add.4s V7, V7, V25
-	WORD $0x0e68c269 // smull.8h V9, V19, V8
-	WORD $0x4e68c26c // smull2.8h V12, V19, V8
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac84e7 // add.4s V7, V7, V12
-	WORD $0x0e6ec289 // smull.8h V9, V20, V14
-	WORD $0x4e6ec28c // smull2.8h V12, V20, V14
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac84e7 // add.4s V7, V7, V12
-	WORD $0x0e6fc2a9 // smull.8h V9, V21, V15
-	WORD $0x4e6fc2ac // smull2.8h V12, V21, V15
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac84e7 // add.4s V7, V7, V12
-	WORD $0x0e76c309 // smull.8h V9, V24, V22
-	WORD $0x4e76c30c // smull2.8h V12, V24, V22
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac84e7 // add.4s V7, V7, V12
-	WORD $0x0e7ac209 // smull.8h V9, V16, V26
-	WORD $0x4e7ac20c // smull2.8h V12, V16, V26
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac84e7 // add.4s V7, V7, V12
-	WORD $0x0e7dc1a9 // smull.8h V9, V13, V29
-	WORD $0x4e7dc1ac // smull2.8h V12, V13, V29
-	WORD $0x4eacbd2c // addp.4s V12, V9, V12
-	WORD $0x4eac84e7 // add.4s V7, V7, V12
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x6e23dce7 // fmul V7, V7, V3
-	WORD $0x6e3b1ce9 // eor V9, V7, V27
-	FMOVQ 1200(R25), F12
-	FMOVQ 1296(R26), F13
-	WORD $0x4e2dcd89 // fmla V9, V12, V13
-	WORD $0x6e2add4a // fmul V10, V10, V10
-	WORD $0x6e3b1d4a // eor V10, V10, V27
-	FMOVQ 1184(R25), F16
-	WORD $0x4e2bce0a // fmla V10, V16, V11
-	WORD $0x6e2ddd4a // fmul V10, V10, V13
-	WORD $0x4e21e553 // fcmeq V19, V10, V1
-	FMOVQ 880(R26), F20
-	WORD $0x4e331e93 // and V19, V20, V19
-	WORD $0x4e33d56b // fadd V11, V11, V19
-	WORD $0x4eb3d631 // fsub V17, V17, V19
-	FMOVQ 1216(R25), F19
-	WORD $0x6eb3e555 // fcmgt V21, V10, V19
-	WORD $0x6e731d55 // bsl V21, V10, V19
-	WORD $0x6e3b1e2a // eor V10, V17, V27
-	WORD $0x6e29dd69 // fmul V9, V11, V9
-	WORD $0x4e2acce9 // fmla V9, V7, V10
-	WORD $0x6e35fc91 // fdiv V17, V4, V21
-	WORD $0x6e29de29 // fmul V9, V17, V9
-	WORD $0x6ea1e531 // fcmgt V17, V9, V1
-	WORD $0x4e311d29 // and V9, V9, V17
-	WORD $0x6ea9e651 // fcmgt V17, V18, V9
-	WORD $0x6e721d31 // bsl V17, V9, V18
-	WORD $0x4e218a29 // frintn V9, V17
-	WORD $0x6eb7e531 // fcmgt V17, V9, V23
-	WORD $0x6e771d31 // bsl V17, V9, V23
-	WORD $0x4e2ace27 // fmla V7, V17, V10
-	WORD $0x6e2bfc89 // fdiv V9, V4, V11
-	WORD $0x6e27dd27 // fmul V7, V9, V7
-	WORD $0x6ea1e4e9 // fcmgt V9, V7, V1
-	WORD $0x4e291ce7 // and V7, V7, V9
-	WORD $0x6ea7e649 // fcmgt V9, V18, V7
-	WORD $0x6e721ce9 // bsl V9, V7, V18
-	WORD $0x4e218927 // frintn V7, V9
-	WORD $0x6eb7e4e9 // fcmgt V9, V7, V23
-	WORD $0x6e771ce9 // bsl V9, V7, V23
-	VMOV V17.B16, V7.B16
-	FMOVQ 1264(R25), F0
-	FMOVQ 1264(R26), F2
-	FMOVQ 1232(R25), F13
-	FMOVQ 1248(R25), F16
-	FMOVQ 336(R26), F17
-	FMOVQ 0(R26), F25
-l1245:
-	MOVW 4(R20), R21
-	CMP $0, R21
-	FMOVQ 1104(R26), F0
-	MOVD R1, R22
-	FMOVQ 752(R25), F10
-	FMOVQ 768(R25), F11
-	FMOVQ 784(R25), F12
-	FMOVQ 800(R25), F13
-	BLE l1406
-l1247:
-	MOVW 0(R20), R23
-	ADD R22, R23, R23
-	MOVD $8, R24
-	MUL R23, R24
-	ADD R24, R13, R23
-	FMOVS 0(R23), F14
-	VDUP V14.S[0], V14.S4
-	FMOVS 4(R23), F15
-	VDUP V15.S[0], V15.S4
-	FMOVQ 1168(R25), F16
-	FMOVQ 1152(R25), F17
-	WORD $0x4eaece11 // fmls V17, V16, V14
-	WORD $0x6e2fde0e // fmul V14, V16, V15
-	WORD $0x4e21aa2f // fcvtns V15, V17
-	FMOVQ 336(R26), F19
-	WORD $0x6eb1e671 // fcmgt V17, V19, V17
-	WORD $0x6e7b1df1 // bsl V17, V15, V27
-	WORD $0x4e19022f // tbl V15, V17, V25
-	FMOVQ 1280(R26), F17
-	WORD $0x6e2efe2e // fdiv V14, V17, V14
-	FMOVQ 768(R26), F20
-	WORD $0x6eb4e5d5 // fcmgt V21, V14, V20
-	WORD $0x6e741dd5 // bsl V21, V14, V20
-	FMOVQ 320(R26), F14
-	WORD $0x6eb5e5d6 // fcmgt V22, V14, V21
-	WORD $0x6e6e1eb6 // bsl V22, V21, V14
-	WORD $0x4e21aad5 // fcvtns V21, V22
-	WORD $0x6eb6e676 // fcmgt V22, V19, V22
-	WORD $0x6e7b1eb6 // bsl V22, V21, V27
-	WORD $0x4e1902d5 // tbl V21, V22, V25
-	WORD $0x6e6f84b6 // sub.8h V22, V5, V15
-	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
-	WORD $0x4e75c2da // smull2.8h V26, V22, V21
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
-	WORD $0x6e6f84d6 // sub.8h V22, V6, V15
-	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
-	WORD $0x4e75c2dc // smull2.8h V28, V22, V21
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b1c // uzp1.8h V28, V24, V28
-	WORD $0x6e6f8516 // sub.8h V22, V8, V15
-	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
-	WORD $0x4e75c2dd // smull2.8h V29, V22, V21
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
-	WORD $0x6e6f8556 // sub.8h V22, V10, V15
-	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
-	WORD $0x4e75c2de // smull2.8h V30, V22, V21
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b1e // uzp1.8h V30, V24, V30
-	WORD $0x6e6f8576 // sub.8h V22, V11, V15
-	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
-	WORD $0x4e75c2df // smull2.8h V31, V22, V21
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
-	WORD $0x6e6f8596 // sub.8h V22, V12, V15
-	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
-	WORD $0x4e75c2ce // smull2.8h V14, V22, V21
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3125ce // srshr.4s V14, V14, #15
-	WORD $0x4e4e1b0e // uzp1.8h V14, V24, V14
-	WORD $0x6e6f85b6 // sub.8h V22, V13, V15
-	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
-	WORD $0x4e75c2d1 // smull2.8h V17, V22, V21
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511b11 // uzp1.8h V17, V24, V17
-	FMOVQ 816(R25), F22
-	WORD $0x6e6f86cf // sub.8h V15, V22, V15
-	WORD $0x0e75c1f8 // smull.8h V24, V15, V21
-	WORD $0x4e75c1f3 // smull2.8h V19, V15, V21
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312673 // srshr.4s V19, V19, #15
-	WORD $0x4e531b13 // uzp1.8h V19, V24, V19
-	WORD $0x4e61674f // smax.8h V15, V26, V1
-	WORD $0x4e626def // smin.8h V15, V15, V2
-	WORD $0x4e616795 // smax.8h V21, V28, V1
-	WORD $0x4e626eb5 // smin.8h V21, V21, V2
-	WORD $0x4e6167b8 // smax.8h V24, V29, V1
-	WORD $0x4e626f18 // smin.8h V24, V24, V2
-	WORD $0x4e6167da // smax.8h V26, V30, V1
-	WORD $0x4e626f5a // smin.8h V26, V26, V2
-	WORD $0x4e6167fc // smax.8h V28, V31, V1
-	WORD $0x4e626f9c // smin.8h V28, V28, V2
-	WORD $0x4e6165ce // smax.8h V14, V14, V1
-	WORD $0x4e626dce // smin.8h V14, V14, V2
-	WORD $0x4e616631 // smax.8h V17, V17, V1
-	WORD $0x4e626e31 // smin.8h V17, V17, V2
-	WORD $0x4e616673 // smax.8h V19, V19, V1
-	WORD $0x4e626e73 // smin.8h V19, V19, V2
-	FMOVQ 912(R25), F29
-	WORD $0x4e3d1def // and V15, V15, V29
-	FMOVQ 944(R25), F30
-	WORD $0x4e3e1eb5 // and V21, V21, V30
-	FMOVQ 976(R25), F31
-	WORD $0x4e3f1f18 // and V24, V24, V31
-	FMOVQ 1008(R25), F2
-	WORD $0x4e221f5a // and V26, V26, V2
-	FMOVQ 1040(R25), F20
-	WORD $0x4e341f9c // and V28, V28, V20
-	FMOVQ 1072(R25), F25
-	WORD $0x4e391dce // and V14, V14, V25
-	FMOVQ 1104(R25), F18
-	WORD $0x4e321e31 // and V17, V17, V18
-	FMOVQ 1136(R25), F4
-	WORD $0x4e241e73 // and V19, V19, V4
-	WORD $0x4e7585e1 // add.8h V1, V15, V21
-	WORD $0x4e7a8702 // add.8h V2, V24, V26
-	WORD $0x4e628421 // add.8h V1, V1, V2
-	WORD $0x4e6e8782 // add.8h V2, V28, V14
-	WORD $0x4e738624 // add.8h V4, V17, V19
-	WORD $0x4e648442 // add.8h V2, V2, V4
-	WORD $0x4e628421 // add.8h V1, V1, V2
-	FMOVQ 208(R26), F2
-	WORD $0x0e62c024 // smull.8h V4, V1, V2
-	WORD $0x4e62c030 // smull2.8h V16, V1, V2
-	WORD $0x4eb0bc90 // addp.4s V16, V4, V16
-	WORD $0x4e21da01 // scvtf V1, V16
-	WORD $0x0e6fc1e4 // smull.8h V4, V15, V15
-	WORD $0x4e6fc1f0 // smull2.8h V16, V15, V15
-	WORD $0x4eb0bc90 // addp.4s V16, V4, V16
-	WORD $0x0e75c2a4 // smull.8h V4, V21, V21
-	WORD $0x4e75c2a2 // smull2.8h V2, V21, V21
-	WORD $0x4ea2bc82 // addp.4s V2, V4, V2
-	WORD $0x4ea28602 // add.4s V2, V16, V2
-	WORD $0x0e78c304 // smull.8h V4, V24, V24
-	WORD $0x4e78c310 // smull2.8h V16, V24, V24
-	WORD $0x4eb0bc90 // addp.4s V16, V4, V16
-	WORD $0x4eb08442 // add.4s V2, V2, V16
-	WORD $0x0e7ac344 // smull.8h V4, V26, V26
-	WORD $0x4e7ac350 // smull2.8h V16, V26, V26
-	WORD $0x4eb0bc90 // addp.4s V16, V4, V16
-	WORD $0x4eb08442 // add.4s V2, V2, V16
-	WORD $0x0e7cc384 // smull.8h V4, V28, V28
-	WORD $0x4e7cc390 // smull2.8h V16, V28, V28
-	WORD $0x4eb0bc90 // addp.4s V16, V4, V16
-	WORD $0x4eb08442 // add.4s V2, V2, V16
-	WORD $0x0e6ec1c4 // smull.8h V4, V14, V14
-	WORD $0x4e6ec1d0 // smull2.8h V16, V14, V14
-	WORD $0x4eb0bc90 // addp.4s V16, V4, V16
-	WORD $0x4eb08442 // add.4s V2, V2, V16
-	WORD $0x0e71c224 // smull.8h V4, V17, V17
-	WORD $0x4e71c230 // smull2.8h V16, V17, V17
-	WORD $0x4eb0bc90 // addp.4s V16, V4, V16
-	WORD $0x4eb08442 // add.4s V2, V2, V16
-	WORD $0x0e73c264 // smull.8h V4, V19, V19
-	WORD $0x4e73c270 // smull2.8h V16, V19, V19
-	WORD $0x4eb0bc90 // addp.4s V16, V4, V16
-	WORD $0x4eb08442 // add.4s V2, V2, V16
-	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x6e3b1c44 // eor V4, V2, V27
-	WORD $0x4e23cc24 // fmla V4, V1, V3
-	WORD $0x6e3b1c30 // eor V16, V1, V27
-	FMOVQ 1184(R25), F18
-	WORD $0x4e23ce50 // fmla V16, V18, V3
-	WORD $0x6e3b1c94 // eor V20, V4, V27
-	WORD $0x4e23ce14 // fmla V20, V16, V3
-	WORD $0x0e65c1f0 // smull.8h V16, V15, V5
-	WORD $0x4e65c1f9 // smull2.8h V25, V15, V5
-	WORD $0x4eb9be19 // addp.4s V25, V16, V25
-	WORD $0x0e66c2af // smull.8h V15, V21, V6
-	WORD $0x4e66c2b0 // smull2.8h V16, V21, V6
-	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
-	WORD $0x4eb0872f // add.4s V15, V25, V16
-	WORD $0x0e68c310 // smull.8h V16, V24, V8
-	WORD $0x4e68c315 // smull2.8h V21, V24, V8
-	WORD $0x4eb5be15 // addp.4s V21, V16, V21
-	WORD $0x4eb585ef // add.4s V15, V15, V21
-	WORD $0x0e6ac350 // smull.8h V16, V26, V10
-	WORD $0x4e6ac355 // smull2.8h V21, V26, V10
-	WORD $0x4eb5be15 // addp.4s V21, V16, V21
-	WORD $0x4eb585ef // add.4s V15, V15, V21
-	WORD $0x0e6bc390 // smull.8h V16, V28, V11
-	WORD $0x4e6bc395 // smull2.8h V21, V28, V11
-	WORD $0x4eb5be15 // addp.4s V21, V16, V21
-	WORD $0x4eb585ef // add.4s V15, V15, V21
-	WORD $0x0e6cc1d0 // smull.8h V16, V14, V12
-	WORD $0x4e6cc1d5 // smull2.8h V21, V14, V12
-	WORD $0x4eb5be15 // addp.4s V21, V16, V21
-	WORD $0x4eb585ee // add.4s V14, V15, V21
-	WORD $0x0e6dc22f // smull.8h V15, V17, V13
-	WORD $0x4e6dc230 // smull2.8h V16, V17, V13
-	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
-	WORD $0x4eb085ce // add.4s V14, V14, V16
-	WORD $0x0e76c26f // smull.8h V15, V19, V22
-	WORD $0x4e76c270 // smull2.8h V16, V19, V22
-	WORD $0x4eb0bdf0 // addp.4s V16, V15, V16
-	WORD $0x4eb085ce // add.4s V14, V14, V16
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x6e23ddce // fmul V14, V14, V3
-	WORD $0x6e3b1dcf // eor V15, V14, V27
-	FMOVQ 1200(R25), F16
-	FMOVQ 1296(R26), F17
-	WORD $0x4e31ce0f // fmla V15, V16, V17
-	WORD $0x6e21dc21 // fmul V1, V1, V1
-	WORD $0x6e3b1c21 // eor V1, V1, V27
-	WORD $0x4e22ce41 // fmla V1, V18, V2
-	WORD $0x6e31dc21 // fmul V1, V1, V17
-	VMOVI $0, V19.B16
-	WORD $0x4e33e435 // fcmeq V21, V1, V19
-	FMOVQ 880(R26), F24
-	WORD $0x4e351f15 // and V21, V24, V21
-	WORD $0x4e35d694 // fadd V20, V20, V21
-	WORD $0x4e35d442 // fadd V2, V2, V21
-	WORD $0x4eb5d484 // fsub V4, V4, V21
-	FMOVQ 1216(R25), F21
-	WORD $0x6eb5e439 // fcmgt V25, V1, V21
-	WORD $0x6e751c39 // bsl V25, V1, V21
-	WORD $0x6e3b1c81 // eor V1, V4, V27
-	WORD $0x6e2fdc5a // fmul V26, V2, V15
-	WORD $0x4e21cdda // fmla V26, V14, V1
-	FMOVQ 896(R26), F28
-	WORD $0x6e39ff99 // fdiv V25, V28, V25
-	WORD $0x6e3adf39 // fmul V25, V25, V26
-	WORD $0x6eb3e73a // fcmgt V26, V25, V19
-	WORD $0x4e3a1f39 // and V25, V25, V26
-	FMOVQ 1056(R26), F26
-	WORD $0x6eb9e743 // fcmgt V3, V26, V25
-	WORD $0x6e7a1f23 // bsl V3, V25, V26
-	WORD $0x4e218863 // frintn V3, V3
-	WORD $0x6eb7e479 // fcmgt V25, V3, V23
-	WORD $0x6e771c79 // bsl V25, V3, V23
-	VMOV V14.B16, V3.B16
-	WORD $0x4e21cf23 // fmla V3, V25, V1
-	WORD $0x6e22ff81 // fdiv V1, V28, V2
-	WORD $0x6e23dc21 // fmul V1, V1, V3
-	WORD $0x6eb3e423 // fcmgt V3, V1, V19
-	WORD $0x4e231c21 // and V1, V1, V3
-	WORD $0x6ea1e743 // fcmgt V3, V26, V1
-	WORD $0x6e7a1c23 // bsl V3, V1, V26
-	WORD $0x4e218861 // frintn V1, V3
-	WORD $0x6eb7e423 // fcmgt V3, V1, V23
-	WORD $0x6e771c23 // bsl V3, V1, V23
-	WORD $0x6e3b1de1 // eor V1, V15, V27
-	WORD $0x4e24cc61 // fmla V1, V3, V4
-	FMOVQ 528(R26), F4
-	WORD $0x6e24dc21 // fmul V1, V1, V4
-	WORD $0x4e34cf21 // fmla V1, V25, V20
-	WORD $0x6e22dc62 // fmul V2, V3, V2
-	WORD $0x4ea4cdc2 // fmls V2, V14, V4
-	WORD $0x6e22dc62 // fmul V2, V3, V2
-	WORD $0x4e21cf22 // fmla V2, V25, V1
-	VMOVI $0, V1.B16
-	WORD $0x4e3ccc41 // fmla V1, V2, V28
-	WORD $0x6ea1e402 // fcmgt V2, V0, V1
-	WORD $0x6ea21f27 // bit V7, V25, V2
-	WORD $0x6ea21c69 // bit V9, V3, V2
-	WORD $0x6ea21c20 // bit V0, V1, V2
-	ADD $1, R22, R22
-	CMP R21, R22
-	VMOV V26.B16, V18.B16
-	VMOV V28.B16, V4.B16
-	VMOVI $0, V1.B16
-	FMOVQ 1264(R26), F2
-	FMOVQ 1232(R26), F3
-	FMOVQ 0(R26), F25
-	BLT l1247
-l1406:
-	WORD $0x4ea7d520 // fsub V0, V9, V7
-	WORD $0x4e21a8ee // fcvtns V14, V7
-	FMOVQ 336(R26), F15
-	WORD $0x6ea7e5f0 // fcmgt V16, V15, V7
-	WORD $0x6ef01f6e // bif V14, V27, V16
-	WORD $0x4e1901ce // tbl V14, V14, V25
-	FMOVQ 1280(R26), F17
-	WORD $0x6e20fe33 // fdiv V19, V17, V0
-	FMOVQ 768(R26), F20
-	WORD $0x6eb4e675 // fcmgt V21, V19, V20
-	WORD $0x6e741e75 // bsl V21, V19, V20
-	FMOVQ 320(R26), F19
-	WORD $0x6eb5e676 // fcmgt V22, V19, V21
-	WORD $0x6e731eb6 // bsl V22, V21, V19
-	WORD $0x4e21aad5 // fcvtns V21, V22
-	WORD $0x6eb6e5f6 // fcmgt V22, V15, V22
-	WORD $0x6e7b1eb6 // bsl V22, V21, V27
-	WORD $0x4e1902d5 // tbl V21, V22, V25
-	WORD $0x6e6e84b6 // sub.8h V22, V5, V14
-	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
-	WORD $0x4e75c2da // smull2.8h V26, V22, V21
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
-	WORD $0x6e6e84d6 // sub.8h V22, V6, V14
-	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
-	WORD $0x4e75c2dc // smull2.8h V28, V22, V21
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b1c // uzp1.8h V28, V24, V28
-	WORD $0x6e6e8516 // sub.8h V22, V8, V14
-	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
-	WORD $0x4e75c2dd // smull2.8h V29, V22, V21
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4e5d1b1d // uzp1.8h V29, V24, V29
-	WORD $0x6e6e8556 // sub.8h V22, V10, V14
-	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
-	WORD $0x4e75c2de // smull2.8h V30, V22, V21
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1b1e // uzp1.8h V30, V24, V30
-	WORD $0x6e6e8576 // sub.8h V22, V11, V14
-	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
-	WORD $0x4e75c2df // smull2.8h V31, V22, V21
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
-	WORD $0x6e6e8596 // sub.8h V22, V12, V14
-	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
-	WORD $0x4e75c2c3 // smull2.8h V3, V22, V21
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431b03 // uzp1.8h V3, V24, V3
-	WORD $0x6e6e85b6 // sub.8h V22, V13, V14
-	WORD $0x0e75c2d8 // smull.8h V24, V22, V21
-	WORD $0x4e75c2c4 // smull2.8h V4, V22, V21
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312484 // srshr.4s V4, V4, #15
-	WORD $0x4e441b04 // uzp1.8h V4, V24, V4
-	FMOVQ 816(R25), F22
-	WORD $0x6e6e86ce // sub.8h V14, V22, V14
-	WORD $0x0e75c1d8 // smull.8h V24, V14, V21
-	WORD $0x4e75c1d1 // smull2.8h V17, V14, V21
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511b11 // uzp1.8h V17, V24, V17
-	WORD $0x4e61674e // smax.8h V14, V26, V1
-	WORD $0x4e626dce // smin.8h V14, V14, V2
-	WORD $0x4e616795 // smax.8h V21, V28, V1
-	WORD $0x4e626eb5 // smin.8h V21, V21, V2
-	WORD $0x4e6167b8 // smax.8h V24, V29, V1
-	WORD $0x4e626f18 // smin.8h V24, V24, V2
-	WORD $0x4e6167da // smax.8h V26, V30, V1
-	WORD $0x4e626f5a // smin.8h V26, V26, V2
-	WORD $0x4e6167fc // smax.8h V28, V31, V1
-	WORD $0x4e626f9c // smin.8h V28, V28, V2
-	WORD $0x4e616463 // smax.8h V3, V3, V1
-	WORD $0x4e626c63 // smin.8h V3, V3, V2
-	WORD $0x4e616484 // smax.8h V4, V4, V1
-	WORD $0x4e626c84 // smin.8h V4, V4, V2
-	WORD $0x4e616631 // smax.8h V17, V17, V1
-	WORD $0x4e626e31 // smin.8h V17, V17, V2
-	WORD $0x4ea1b8fd // fcvtzs V29, V7
-	WORD $0x6e7b1fb0 // bsl V16, V29, V27
-	WORD $0x4e190210 // tbl V16, V16, V25
-	WORD $0x4e629e10 // mul.8h V16, V16, V2
-	WORD $0x4ea1b81d // fcvtzs V29, V0
-	WORD $0x6ea0e5e0 // fcmgt V0, V15, V0
-	WORD $0x6e7b1fa0 // bsl V0, V29, V27
-	WORD $0x4e190000 // tbl V0, V0, V25
-	FMOVQ 208(R26), F29
-	WORD $0x4e7d9c00 // mul.8h V0, V0, V29
-	WORD $0x4e609dce // mul.8h V14, V14, V0
-	WORD $0x4e7085ce // add.8h V14, V14, V16
-	FMOVQ 1312(R26), F30
-	WORD $0x0e7ec1df // smull.8h V31, V14, V30
-	WORD $0x4e7ec1c1 // smull2.8h V1, V14, V30
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312421 // srshr.4s V1, V1, #15
-	WORD $0x4e411be1 // uzp1.8h V1, V31, V1
-	WORD $0x6e658421 // sub.8h V1, V1, V5
-	WORD $0x4e609eae // mul.8h V14, V21, V0
-	WORD $0x4e7085ce // add.8h V14, V14, V16
-	WORD $0x0e7ec1d5 // smull.8h V21, V14, V30
-	WORD $0x4e7ec1df // smull2.8h V31, V14, V30
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1abf // uzp1.8h V31, V21, V31
-	WORD $0x6e6687ee // sub.8h V14, V31, V6
-	WORD $0x4e609f15 // mul.8h V21, V24, V0
-	WORD $0x4e7086b5 // add.8h V21, V21, V16
-	WORD $0x0e7ec2b8 // smull.8h V24, V21, V30
-	WORD $0x4e7ec2bf // smull2.8h V31, V21, V30
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b1f // uzp1.8h V31, V24, V31
-	WORD $0x6e6887f5 // sub.8h V21, V31, V8
-	WORD $0x4e609f58 // mul.8h V24, V26, V0
-	WORD $0x4e708718 // add.8h V24, V24, V16
-	WORD $0x0e7ec31a // smull.8h V26, V24, V30
-	WORD $0x4e7ec31f // smull2.8h V31, V24, V30
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b5f // uzp1.8h V31, V26, V31
-	WORD $0x6e6a87f8 // sub.8h V24, V31, V10
-	WORD $0x4e609f9a // mul.8h V26, V28, V0
-	WORD $0x4e70875a // add.8h V26, V26, V16
-	WORD $0x0e7ec35c // smull.8h V28, V26, V30
-	WORD $0x4e7ec35f // smull2.8h V31, V26, V30
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6b87fa // sub.8h V26, V31, V11
-	WORD $0x4e609c63 // mul.8h V3, V3, V0
-	WORD $0x4e708463 // add.8h V3, V3, V16
-	WORD $0x0e7ec07c // smull.8h V28, V3, V30
-	WORD $0x4e7ec07f // smull2.8h V31, V3, V30
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6c87e3 // sub.8h V3, V31, V12
-	WORD $0x4e609c84 // mul.8h V4, V4, V0
-	WORD $0x4e708484 // add.8h V4, V4, V16
-	WORD $0x0e7ec09c // smull.8h V28, V4, V30
-	WORD $0x4e7ec09f // smull2.8h V31, V4, V30
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b9f // uzp1.8h V31, V28, V31
-	WORD $0x6e6d87e4 // sub.8h V4, V31, V13
-	WORD $0x4e609e20 // mul.8h V0, V17, V0
-	WORD $0x4e708400 // add.8h V0, V0, V16
-	WORD $0x0e7ec010 // smull.8h V16, V0, V30
-	WORD $0x4e7ec011 // smull2.8h V17, V0, V30
-	WORD $0x4f312610 // srshr.4s V16, V16, #15
-	WORD $0x4f312631 // srshr.4s V17, V17, #15
-	WORD $0x4e511a11 // uzp1.8h V17, V16, V17
-	WORD $0x6e768620 // sub.8h V0, V17, V22
-	WORD $0x4e60b821 // abs.8h V1, V1
-	FMOVQ 896(R25), F16
-	WORD $0x4e706c21 // smin.8h V1, V1, V16
-	WORD $0x4e60b9ce // abs.8h V14, V14
-	FMOVQ 928(R25), F17
-	WORD $0x4e716dce // smin.8h V14, V14, V17
-	WORD $0x4e60bab5 // abs.8h V21, V21
-	FMOVQ 960(R25), F28
-	WORD $0x4e7c6eb5 // smin.8h V21, V21, V28
-	WORD $0x4e60bb18 // abs.8h V24, V24
-	FMOVQ 992(R25), F31
-	WORD $0x4e7f6f18 // smin.8h V24, V24, V31
-	WORD $0x4e60bb5a // abs.8h V26, V26
-	FMOVQ 1024(R25), F2
-	WORD $0x4e626f5a // smin.8h V26, V26, V2
-	WORD $0x4e60b863 // abs.8h V3, V3
-	FMOVQ 1056(R25), F15
-	WORD $0x4e6f6c63 // smin.8h V3, V3, V15
-	WORD $0x4e60b884 // abs.8h V4, V4
-	FMOVQ 1088(R25), F18
-	WORD $0x4e726c84 // smin.8h V4, V4, V18
-	WORD $0x4e60b800 // abs.8h V0, V0
-	FMOVQ 1120(R25), F19
-	WORD $0x4e736c00 // smin.8h V0, V0, V19
-	WORD $0x0e61c034 // smull.8h V20, V1, V1
-	WORD $0x4e61c039 // smull2.8h V25, V1, V1
-	WORD $0x4eb9be99 // addp.4s V25, V20, V25
-	WORD $0x0e6ec1c1 // smull.8h V1, V14, V14
-	WORD $0x4e6ec1d4 // smull2.8h V20, V14, V14
-	WORD $0x4eb4bc34 // addp.4s V20, V1, V20
-	WORD $0x4eb48721 // add.4s V1, V25, V20
-	WORD $0x0e75c2ae // smull.8h V14, V21, V21
-	WORD $0x4e75c2b4 // smull2.8h V20, V21, V21
-	WORD $0x4eb4bdd4 // addp.4s V20, V14, V20
-	WORD $0x4eb48421 // add.4s V1, V1, V20
-	WORD $0x0e78c30e // smull.8h V14, V24, V24
-	WORD $0x4e78c314 // smull2.8h V20, V24, V24
-	WORD $0x4eb4bdd4 // addp.4s V20, V14, V20
-	WORD $0x4eb48421 // add.4s V1, V1, V20
-	WORD $0x0e7ac34e // smull.8h V14, V26, V26
-	WORD $0x4e7ac354 // smull2.8h V20, V26, V26
-	WORD $0x4eb4bdd4 // addp.4s V20, V14, V20
-	WORD $0x4eb48421 // add.4s V1, V1, V20
-	WORD $0x0e63c06e // smull.8h V14, V3, V3
-	WORD $0x4e63c074 // smull2.8h V20, V3, V3
-	WORD $0x4eb4bdd4 // addp.4s V20, V14, V20
-	WORD $0x4eb48421 // add.4s V1, V1, V20
-	WORD $0x0e64c083 // smull.8h V3, V4, V4
-	WORD $0x4e64c08e // smull2.8h V14, V4, V4
-	WORD $0x4eaebc6e // addp.4s V14, V3, V14
-	WORD $0x4eae8421 // add.4s V1, V1, V14
-	WORD $0x0e60c003 // smull.8h V3, V0, V0
-	WORD $0x4e60c004 // smull2.8h V4, V0, V0
-	WORD $0x4ea4bc64 // addp.4s V4, V3, V4
-	WORD $0x4ea48420 // add.4s V0, V1, V4
-	WORD $0x6e27e521 // fcmge V1, V9, V7
-	FMOVQ 448(R26), F3
-	WORD $0x6ea11c03 // bit V3, V0, V1
-	FMOVQ 1264(R25), F0
-	WORD $0x4ea33401 // cmgt.4s V1, V0, V3
-	FMOVQ 1232(R25), F4
-	WORD $0x6ea11ce4 // bit V4, V7, V1
-	FMOVQ 1248(R25), F7
-	WORD $0x6ea11d27 // bit V7, V9, V1
-	WORD $0x4ea06c60 // smin.4s V0, V3, V0
-	ADD $1, R19, R19
-	CMP R14, R19
-	VMOV V7.B16, V16.B16
-	VMOV V4.B16, V13.B16
-	VMOVI $0, V1.B16
-	FMOVQ 1264(R26), F2
-	FMOVQ 1232(R26), F3
-	FMOVQ 896(R26), F4
-	FMOVQ 336(R26), F17
-	FMOVQ 1056(R26), F18
-	FMOVQ 0(R26), F25
-	BLT l1085
-l1532:
-	FMOVQ F16, 1232(R25)
-	FMOVQ F0, 1248(R25)
-	WORD $0x4eadd607 // fsub V7, V16, V13
-	WORD $0x4e21a9a9 // fcvtns V9, V13
-	WORD $0x6eade62a // fcmgt V10, V17, V13
-	WORD $0x6eea1f69 // bif V9, V27, V10
-	WORD $0x4e190129 // tbl V9, V9, V25
-	FMOVQ 1280(R26), F11
-	WORD $0x6e27fd6c // fdiv V12, V11, V7
-	FMOVQ 768(R26), F14
-	WORD $0x6eaee58f // fcmgt V15, V12, V14
-	WORD $0x6e6e1d8f // bsl V15, V12, V14
-	FMOVQ 320(R26), F12
-	WORD $0x6eafe593 // fcmgt V19, V12, V15
-	WORD $0x6e6c1df3 // bsl V19, V15, V12
-	WORD $0x4e21aa6f // fcvtns V15, V19
-	WORD $0x6eb3e633 // fcmgt V19, V17, V19
-	WORD $0x6e7b1df3 // bsl V19, V15, V27
-	WORD $0x4e19026f // tbl V15, V19, V25
-	WORD $0x6e6984b3 // sub.8h V19, V5, V9
-	WORD $0x0e6fc274 // smull.8h V20, V19, V15
-	WORD $0x4e6fc275 // smull2.8h V21, V19, V15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
-	WORD $0x6e6984d3 // sub.8h V19, V6, V9
-	WORD $0x0e6fc274 // smull.8h V20, V19, V15
-	WORD $0x4e6fc276 // smull2.8h V22, V19, V15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
-	WORD $0x6e698513 // sub.8h V19, V8, V9
-	WORD $0x0e6fc274 // smull.8h V20, V19, V15
-	WORD $0x4e6fc278 // smull2.8h V24, V19, V15
-	WORD $0x4f312694 // srshr.4s V20, V20, #15
-	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581a98 // uzp1.8h V24, V20, V24
-	FMOVQ 752(R25), F19
-	WORD $0x6e698674 // sub.8h V20, V19, V9
-	WORD $0x0e6fc29a // smull.8h V26, V20, V15
-	WORD $0x4e6fc29c // smull2.8h V28, V20, V15
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4e5c1b5c // uzp1.8h V28, V26, V28
-	FMOVQ 768(R25), F20
-	WORD $0x6e69869a // sub.8h V26, V20, V9
-	WORD $0x0e6fc35d // smull.8h V29, V26, V15
-	WORD $0x4e6fc35e // smull2.8h V30, V26, V15
-	WORD $0x4f3127bd // srshr.4s V29, V29, #15
-	WORD $0x4f3127de // srshr.4s V30, V30, #15
-	WORD $0x4e5e1bbe // uzp1.8h V30, V29, V30
-	FMOVQ 784(R25), F26
-	WORD $0x6e69875d // sub.8h V29, V26, V9
-	WORD $0x0e6fc3bf // smull.8h V31, V29, V15
-	WORD $0x4e6fc3a3 // smull2.8h V3, V29, V15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312463 // srshr.4s V3, V3, #15
-	WORD $0x4e431be3 // uzp1.8h V3, V31, V3
-	FMOVQ 800(R25), F29
-	WORD $0x6e6987bf // sub.8h V31, V29, V9
-	WORD $0x0e6fc3eb // smull.8h V11, V31, V15
-	WORD $0x4e6fc3f2 // smull2.8h V18, V31, V15
-	WORD $0x4f31256b // srshr.4s V11, V11, #15
-	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521972 // uzp1.8h V18, V11, V18
-	FMOVQ 816(R25), F11
-	WORD $0x6e698569 // sub.8h V9, V11, V9
-	WORD $0x0e6fc13f // smull.8h V31, V9, V15
-	WORD $0x4e6fc137 // smull2.8h V23, V9, V15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571bf7 // uzp1.8h V23, V31, V23
-	WORD $0x4e6166a9 // smax.8h V9, V21, V1
-	WORD $0x4e626d29 // smin.8h V9, V9, V2
-	WORD $0x4e6166cf // smax.8h V15, V22, V1
-	WORD $0x4e626def // smin.8h V15, V15, V2
-	WORD $0x4e616715 // smax.8h V21, V24, V1
-	WORD $0x4e626eb5 // smin.8h V21, V21, V2
-	WORD $0x4e616796 // smax.8h V22, V28, V1
-	WORD $0x4e626ed6 // smin.8h V22, V22, V2
-	WORD $0x4e6167d8 // smax.8h V24, V30, V1
-	WORD $0x4e626f18 // smin.8h V24, V24, V2
-	WORD $0x4e616463 // smax.8h V3, V3, V1
-	WORD $0x4e626c63 // smin.8h V3, V3, V2
-	WORD $0x4e616652 // smax.8h V18, V18, V1
-	WORD $0x4e626e52 // smin.8h V18, V18, V2
-	WORD $0x4e6166f7 // smax.8h V23, V23, V1
-	WORD $0x4e626ef7 // smin.8h V23, V23, V2
-	FMOVQ 368(R26), F28
-	WORD $0x4e3c1d3e // and V30, V9, V28
-	FMOVQ 1328(R26), F31
-	WORD $0x4e1e03fe // tbl V30, V31, V30
-	WORD $0x4e3c1de4 // and V4, V15, V28
-	WORD $0x4e0403e4 // tbl V4, V31, V4
-	WORD $0x4e3c1eac // and V12, V21, V28
-	WORD $0x4e0c03ec // tbl V12, V31, V12
-	WORD $0x4e3c1ece // and V14, V22, V28
-	WORD $0x4e0e03ee // tbl V14, V31, V14
-	WORD $0x4e3c1f01 // and V1, V24, V28
-	WORD $0x4e0103e1 // tbl V1, V31, V1
-	WORD $0x4e3c1c60 // and V0, V3, V28
-	WORD $0x4e0003e0 // tbl V0, V31, V0
-	WORD $0x4e3c1e50 // and V16, V18, V28
-	WORD $0x4e1003f0 // tbl V16, V31, V16
-	FMOVQ F16, 912(R25)
-	WORD $0x4e3c1ef0 // and V16, V23, V28
-	WORD $0x4e1003f0 // tbl V16, V31, V16
-	WORD $0x4ea1b9bc // fcvtzs V28, V13
-	WORD $0x6e7b1f8a // bsl V10, V28, V27
-	WORD $0x4e19014a // tbl V10, V10, V25
-	WORD $0x4e629d4a // mul.8h V10, V10, V2
-	WORD $0x4ea1b8fc // fcvtzs V28, V7
-	WORD $0x6ea7e627 // fcmgt V7, V17, V7
-	WORD $0x6e7b1f87 // bsl V7, V28, V27
-	WORD $0x4e1900e7 // tbl V7, V7, V25
-	FMOVQ 208(R26), F28
-	WORD $0x4e7c9ce7 // mul.8h V7, V7, V28
-	WORD $0x4e679d29 // mul.8h V9, V9, V7
-	WORD $0x4e6a8529 // add.8h V9, V9, V10
-	FMOVQ 1312(R26), F2
-	WORD $0x0e62c13f // smull.8h V31, V9, V2
-	WORD $0x4e62c139 // smull2.8h V25, V9, V2
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4e591bf9 // uzp1.8h V25, V31, V25
-	WORD $0x6e658729 // sub.8h V9, V25, V5
-	WORD $0x4e679def // mul.8h V15, V15, V7
-	WORD $0x4e6a85ef // add.8h V15, V15, V10
-	WORD $0x0e62c1f9 // smull.8h V25, V15, V2
-	WORD $0x4e62c1ff // smull2.8h V31, V15, V2
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
-	WORD $0x6e6687ef // sub.8h V15, V31, V6
-	WORD $0x4e679eb5 // mul.8h V21, V21, V7
-	WORD $0x4e6a86b5 // add.8h V21, V21, V10
-	WORD $0x0e62c2b9 // smull.8h V25, V21, V2
-	WORD $0x4e62c2bf // smull2.8h V31, V21, V2
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
-	WORD $0x6e6887f5 // sub.8h V21, V31, V8
-	WORD $0x4e679ed6 // mul.8h V22, V22, V7
-	WORD $0x4e6a86d6 // add.8h V22, V22, V10
-	WORD $0x0e62c2d9 // smull.8h V25, V22, V2
-	WORD $0x4e62c2df // smull2.8h V31, V22, V2
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
-	WORD $0x6e7387f6 // sub.8h V22, V31, V19
-	WORD $0x4e679f18 // mul.8h V24, V24, V7
-	WORD $0x4e6a8718 // add.8h V24, V24, V10
-	WORD $0x0e62c319 // smull.8h V25, V24, V2
-	WORD $0x4e62c31f // smull2.8h V31, V24, V2
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
-	WORD $0x6e7487f8 // sub.8h V24, V31, V20
-	WORD $0x4e679c63 // mul.8h V3, V3, V7
-	WORD $0x4e6a8463 // add.8h V3, V3, V10
-	WORD $0x0e62c079 // smull.8h V25, V3, V2
-	WORD $0x4e62c07f // smull2.8h V31, V3, V2
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
-	WORD $0x6e7a87e3 // sub.8h V3, V31, V26
-	WORD $0x4e679e52 // mul.8h V18, V18, V7
-	WORD $0x4e6a8652 // add.8h V18, V18, V10
-	WORD $0x0e62c259 // smull.8h V25, V18, V2
-	WORD $0x4e62c25f // smull2.8h V31, V18, V2
-	WORD $0x4f312739 // srshr.4s V25, V25, #15
-	WORD $0x4f3127ff // srshr.4s V31, V31, #15
-	WORD $0x4e5f1b3f // uzp1.8h V31, V25, V31
-	WORD $0x6e7d87f2 // sub.8h V18, V31, V29
-	WORD $0x4e679ee7 // mul.8h V7, V23, V7
-	WORD $0x4e6a84e7 // add.8h V7, V7, V10
-	WORD $0x0e62c0ea // smull.8h V10, V7, V2
-	WORD $0x4e62c0f7 // smull2.8h V23, V7, V2
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
-	WORD $0x4e571957 // uzp1.8h V23, V10, V23
-	WORD $0x6e6b86e7 // sub.8h V7, V23, V11
-	WORD $0x6f1904a5 // ushr.8h V5, V5, #7
-	FMOVQ 1344(R26), F10
-	WORD $0x4e6a84a5 // add.8h V5, V5, V10
-	WORD $0x4e60b929 // abs.8h V9, V9
-	FMOVQ 896(R25), F23
-	WORD $0x4e773529 // cmgt.8h V9, V9, V23
-	WORD $0x6e7e1ca9 // bsl V9, V5, V30
-	WORD $0x6f1904c5 // ushr.8h V5, V6, #7
-	WORD $0x4e6a84a5 // add.8h V5, V5, V10
-	WORD $0x4e60b9e6 // abs.8h V6, V15
-	FMOVQ 928(R25), F15
-	WORD $0x4e6f34c6 // cmgt.8h V6, V6, V15
-	WORD $0x6e641ca6 // bsl V6, V5, V4
-	WORD $0x6f190504 // ushr.8h V4, V8, #7
-	WORD $0x4e6a8484 // add.8h V4, V4, V10
-	WORD $0x4e60baa5 // abs.8h V5, V21
-	FMOVQ 960(R25), F8
-	WORD $0x4e6834a5 // cmgt.8h V5, V5, V8
-	WORD $0x6e6c1c85 // bsl V5, V4, V12
-	WORD $0x6f190664 // ushr.8h V4, V19, #7
-	WORD $0x4e6a8484 // add.8h V4, V4, V10
-	WORD $0x4e60bac8 // abs.8h V8, V22
-	FMOVQ 992(R25), F12
-	WORD $0x4e6c3508 // cmgt.8h V8, V8, V12
-	WORD $0x6e6e1c88 // bsl V8, V4, V14
-	WORD $0x6f190684 // ushr.8h V4, V20, #7
-	WORD $0x4e6a8484 // add.8h V4, V4, V10
-	WORD $0x4e60bb0c // abs.8h V12, V24
-	FMOVQ 1024(R25), F14
-	WORD $0x4e6e358c // cmgt.8h V12, V12, V14
-	WORD $0x6e611c8c // bsl V12, V4, V1
-	WORD $0x6f190741 // ushr.8h V1, V26, #7
-	WORD $0x4e6a8421 // add.8h V1, V1, V10
-	WORD $0x4e60b863 // abs.8h V3, V3
-	FMOVQ 1056(R25), F4
-	WORD $0x4e643463 // cmgt.8h V3, V3, V4
-	WORD $0x6e601c23 // bsl V3, V1, V0
-	WORD $0x6f1907a0 // ushr.8h V0, V29, #7
-	WORD $0x4e6a8400 // add.8h V0, V0, V10
-	WORD $0x4e60ba41 // abs.8h V1, V18
-	FMOVQ 1088(R25), F4
-	WORD $0x4e643421 // cmgt.8h V1, V1, V4
-	FMOVQ 912(R25), F4
-	WORD $0x6ea11c04 // bit V4, V0, V1
-	WORD $0x6f190560 // ushr.8h V0, V11, #7
-	WORD $0x4e6a8400 // add.8h V0, V0, V10
-	WORD $0x4e60b8e1 // abs.8h V1, V7
-	FMOVQ 1120(R25), F7
-	WORD $0x4e673421 // cmgt.8h V1, V1, V7
-	WORD $0x6e701c01 // bsl V1, V0, V16
-	WORD $0x4f1354c0 // shl.8h V0, V6, #3
-	WORD $0x4f1654a5 // shl.8h V5, V5, #6
-	WORD $0x4f195506 // shl.8h V6, V8, #9
-	WORD $0x4ea01d20 // orr V0, V9, V0
-	WORD $0x4ea61ca5 // orr V5, V5, V6
-	WORD $0x4ea51c00 // orr V0, V0, V5
-	WORD $0x4f135463 // shl.8h V3, V3, #3
-	WORD $0x4f165484 // shl.8h V4, V4, #6
-	WORD $0x4f195421 // shl.8h V1, V1, #9
-	WORD $0x4ea31d83 // orr V3, V12, V3
-	WORD $0x4ea11c81 // orr V1, V4, V1
-	WORD $0x4ea11c61 // orr V1, V3, V1
-	WORD $0x4f305423 // shl.4s V3, V1, #16
-	FMOVQ 112(R26), F4
-	WORD $0x6e631c04 // bsl V4, V0, V3
-	WORD $0x6f300400 // ushr.4s V0, V0, #16
-	FMOVQ 112(R26), F3
-	WORD $0x6e611c03 // bsl V3, V0, V1
-	FMOVQ 1136(R26), F0
-	WORD $0x0e60c081 // smull.8h V1, V4, V0
-	WORD $0x4e60c085 // smull2.8h V5, V4, V0
-	WORD $0x4ea5bc25 // addp.4s V5, V1, V5
-	WORD $0x0e60c061 // smull.8h V1, V3, V0
-	WORD $0x4e60c064 // smull2.8h V4, V3, V0
-	WORD $0x4ea4bc24 // addp.4s V4, V1, V4
-	FMOVQ 1232(R25), F1
-	FMOVQ 1152(R26), F3
-	WORD $0x4e23cc2d // fmla V13, V1, V3
-	WORD $0x4ea1b9a1 // fcvtzs V1, V13
-	WORD $0x6eade626 // fcmgt V6, V17, V13
-	WORD $0x6e7b1c26 // bsl V6, V1, V27
-	FMOVQ 144(R25), F1
-	WORD $0x6e211cc6 // eor V6, V6, V1
-	WORD $0x4f3054a7 // shl.4s V7, V5, #16
-	WORD $0x4ea71cc6 // orr V6, V6, V7
-	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
-	WORD $0x4f285484 // shl.4s V4, V4, #8
-	WORD $0x4ea41ca4 // orr V4, V5, V4
-	FMOVQ 880(R25), F5
-	FMOVQ 1248(R25), F7
-	WORD $0x4ea734a8 // cmgt.4s V8, V5, V7
-	FMOVQ 848(R25), F9
-	WORD $0x6ea81cc9 // bit V9, V6, V8
-	FMOVQ 864(R25), F6
-	WORD $0x6ea81c86 // bit V6, V4, V8
-	WORD $0x4ea56ce4 // smin.4s V4, V7, V5
-	FMOVQ 848(R25), F7
-	FMOVQ 832(R25), F8
-	WORD $0x6e671d28 // bsl V8, V9, V7
-	FMOVQ 864(R25), F7
-	FMOVQ 832(R25), F9
-	WORD $0x6e671cc9 // bsl V9, V6, V7
-	FMOVQ 832(R25), F6
-	WORD $0x6e651c86 // bsl V6, V4, V5
-	FMOVQ F9, 864(R25)
-	FMOVQ F8, 848(R25)
-	FMOVQ F6, 880(R25)
-	VMOV V1.B16, V3.B16
-	FMOVQ 320(R26), F4
-	FMOVQ 128(R26), F13
-	FMOVQ 240(R26), F15
-	FMOVQ 176(R25), F16
-	FMOVQ 1056(R26), F18
-	FMOVQ 384(R25), F20
-	FMOVQ 368(R26), F22
-	FMOVQ 96(R25), F23
-	FMOVQ 1040(R26), F24
-	FMOVQ 0(R26), F25
-	FMOVQ 384(R26), F27
-	FMOVQ 400(R26), F28
-	FMOVQ 112(R25), F29
-	FMOVQ 304(R26), F30
-	FMOVQ 128(R25), F31
-	MOVD 16(R25), R19
-l1711:
-	FMOVQ 848(R25), F0
-	FMOVQ F0, 720(R25)
-	FMOVQ 864(R25), F1
-	FMOVQ F1, 736(R25)
-	FMOVQ 352(R25), F17
-	FMOVQ 336(R25), F19
-	FMOVQ 400(R25), F21
-	FMOVQ 672(R25), F22
-	FMOVQ 432(R25), F23
-	FMOVQ 448(R25), F24
-	FMOVQ 480(R25), F26
-	FMOVQ 496(R25), F27
-	FMOVQ 624(R25), F28
-	FMOVQ 528(R25), F29
-	FMOVQ 544(R25), F30
-	FMOVQ 576(R25), F31
-l1712:
-	WORD $0x4e748660 // add.8h V0, V19, V20
-	WORD $0x4e7a86e1 // add.8h V1, V23, V26
-	WORD $0x4e618400 // add.8h V0, V0, V1
-	WORD $0x4e7f87a1 // add.8h V1, V29, V31
-	WORD $0x4e768782 // add.8h V2, V28, V22
-	WORD $0x4e628421 // add.8h V1, V1, V2
-	WORD $0x4e618400 // add.8h V0, V0, V1
-	FMOVQ 208(R26), F1
-	WORD $0x0e61c002 // smull.8h V2, V0, V1
-	WORD $0x4e61c003 // smull2.8h V3, V0, V1
-	WORD $0x4ea3bc43 // addp.4s V3, V2, V3
-	WORD $0x4e21d860 // scvtf V0, V3
-	FMOVQ F0, 752(R25)
-	WORD $0x4e758622 // add.8h V2, V17, V21
-	WORD $0x4e7b8703 // add.8h V3, V24, V27
-	WORD $0x4e638442 // add.8h V2, V2, V3
-	FMOVQ 592(R25), F3
-	WORD $0x4e6387c4 // add.8h V4, V30, V3
-	FMOVQ 640(R25), F5
-	FMOVQ 688(R25), F6
-	WORD $0x4e6684a7 // add.8h V7, V5, V6
-	WORD $0x4e678484 // add.8h V4, V4, V7
-	WORD $0x4e648442 // add.8h V2, V2, V4
-	WORD $0x0e61c044 // smull.8h V4, V2, V1
-	WORD $0x4e61c047 // smull2.8h V7, V2, V1
-	WORD $0x4ea7bc87 // addp.4s V7, V4, V7
-	WORD $0x4e21d8e2 // scvtf V2, V7
-	FMOVQ F2, 768(R25)
-	FMOVQ 368(R25), F4
-	FMOVQ 416(R25), F7
-	WORD $0x4e678488 // add.8h V8, V4, V7
-	FMOVQ 464(R25), F9
-	FMOVQ 512(R25), F10
-	WORD $0x4e6a852b // add.8h V11, V9, V10
-	WORD $0x4e6b8508 // add.8h V8, V8, V11
-	FMOVQ 560(R25), F11
-	FMOVQ 608(R25), F12
-	WORD $0x4e6c856e // add.8h V14, V11, V12
-	FMOVQ 656(R25), F15
-	FMOVQ 704(R25), F16
-	WORD $0x4e7085f2 // add.8h V18, V15, V16
-	WORD $0x4e7285ce // add.8h V14, V14, V18
-	WORD $0x4e6e8508 // add.8h V8, V8, V14
-	WORD $0x0e61c10e // smull.8h V14, V8, V1
-	WORD $0x4e61c112 // smull2.8h V18, V8, V1
-	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
-	WORD $0x4e21da48 // scvtf V8, V18
-	FMOVQ F8, 784(R25)
-	WORD $0x0e73c26e // smull.8h V14, V19, V19
-	WORD $0x4e73c272 // smull2.8h V18, V19, V19
-	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
-	WORD $0x0e74c28e // smull.8h V14, V20, V20
-	WORD $0x4e74c299 // smull2.8h V25, V20, V20
-	WORD $0x4eb9bdd9 // addp.4s V25, V14, V25
-	WORD $0x4eb9864e // add.4s V14, V18, V25
-	WORD $0x0e77c2f2 // smull.8h V18, V23, V23
-	WORD $0x4e77c2f9 // smull2.8h V25, V23, V23
-	WORD $0x4eb9be59 // addp.4s V25, V18, V25
-	WORD $0x4eb985ce // add.4s V14, V14, V25
-	WORD $0x0e7ac352 // smull.8h V18, V26, V26
-	WORD $0x4e7ac359 // smull2.8h V25, V26, V26
-	WORD $0x4eb9be59 // addp.4s V25, V18, V25
-	WORD $0x4eb985ce // add.4s V14, V14, V25
-	WORD $0x0e7dc3b2 // smull.8h V18, V29, V29
-	WORD $0x4e7dc3b9 // smull2.8h V25, V29, V29
-	WORD $0x4eb9be59 // addp.4s V25, V18, V25
-	WORD $0x4eb985ce // add.4s V14, V14, V25
-	WORD $0x0e7fc3f2 // smull.8h V18, V31, V31
-	WORD $0x4e7fc3f9 // smull2.8h V25, V31, V31
-	WORD $0x4eb9be59 // addp.4s V25, V18, V25
-	WORD $0x4eb985ce // add.4s V14, V14, V25
-	WORD $0x0e7cc392 // smull.8h V18, V28, V28
-	WORD $0x4e7cc399 // smull2.8h V25, V28, V28
-	WORD $0x4eb9be59 // addp.4s V25, V18, V25
-	WORD $0x4eb985ce // add.4s V14, V14, V25
-	WORD $0x0e76c2d2 // smull.8h V18, V22, V22
-	WORD $0x4e76c2d9 // smull2.8h V25, V22, V22
-	WORD $0x4eb9be59 // addp.4s V25, V18, V25
-	WORD $0x4eb985ce // add.4s V14, V14, V25
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x6e20dc12 // fmul V18, V0, V0
-	FMOVQ 352(R26), F25
-	WORD $0x6e391e52 // eor V18, V18, V25
-	FMOVQ 80(R26), F13
-	WORD $0x4e2dcdd2 // fmla V18, V14, V13
-	FMOVQ F18, 800(R25)
-	WORD $0x0e71c26e // smull.8h V14, V19, V17
-	WORD $0x4e71c261 // smull2.8h V1, V19, V17
-	WORD $0x4ea1bdc1 // addp.4s V1, V14, V1
-	WORD $0x0e75c28e // smull.8h V14, V20, V21
-	WORD $0x4e75c292 // smull2.8h V18, V20, V21
-	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
-	WORD $0x4eb28421 // add.4s V1, V1, V18
-	WORD $0x0e78c2ee // smull.8h V14, V23, V24
-	WORD $0x4e78c2f2 // smull2.8h V18, V23, V24
-	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
-	WORD $0x4eb28421 // add.4s V1, V1, V18
-	WORD $0x0e7bc34e // smull.8h V14, V26, V27
-	WORD $0x4e7bc352 // smull2.8h V18, V26, V27
-	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
-	WORD $0x4eb28421 // add.4s V1, V1, V18
-	WORD $0x0e7ec3ae // smull.8h V14, V29, V30
-	WORD $0x4e7ec3b2 // smull2.8h V18, V29, V30
-	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
-	WORD $0x4eb28421 // add.4s V1, V1, V18
-	WORD $0x0e63c3ee // smull.8h V14, V31, V3
-	WORD $0x4e63c3f2 // smull2.8h V18, V31, V3
-	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
-	WORD $0x4eb28421 // add.4s V1, V1, V18
-	WORD $0x0e65c38e // smull.8h V14, V28, V5
-	WORD $0x4e65c392 // smull2.8h V18, V28, V5
-	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
-	WORD $0x4eb28421 // add.4s V1, V1, V18
-	WORD $0x0e66c2ce // smull.8h V14, V22, V6
-	WORD $0x4e66c2d2 // smull2.8h V18, V22, V6
-	WORD $0x4eb2bdd2 // addp.4s V18, V14, V18
-	WORD $0x4eb28421 // add.4s V1, V1, V18
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e22dc0e // fmul V14, V0, V2
-	WORD $0x6e391dce // eor V14, V14, V25
-	WORD $0x4e2dcc2e // fmla V14, V1, V13
-	WORD $0x0e64c261 // smull.8h V1, V19, V4
-	WORD $0x4e64c272 // smull2.8h V18, V19, V4
-	WORD $0x4eb2bc32 // addp.4s V18, V1, V18
-	WORD $0x0e67c281 // smull.8h V1, V20, V7
-	WORD $0x4e67c293 // smull2.8h V19, V20, V7
-	WORD $0x4eb3bc33 // addp.4s V19, V1, V19
-	WORD $0x4eb38641 // add.4s V1, V18, V19
-	WORD $0x0e69c2f2 // smull.8h V18, V23, V9
-	WORD $0x4e69c2f3 // smull2.8h V19, V23, V9
-	WORD $0x4eb3be53 // addp.4s V19, V18, V19
-	WORD $0x4eb38421 // add.4s V1, V1, V19
-	WORD $0x0e6ac352 // smull.8h V18, V26, V10
-	WORD $0x4e6ac353 // smull2.8h V19, V26, V10
-	WORD $0x4eb3be53 // addp.4s V19, V18, V19
-	WORD $0x4eb38421 // add.4s V1, V1, V19
-	WORD $0x0e6bc3b2 // smull.8h V18, V29, V11
-	WORD $0x4e6bc3b3 // smull2.8h V19, V29, V11
-	WORD $0x4eb3be53 // addp.4s V19, V18, V19
-	WORD $0x4eb38421 // add.4s V1, V1, V19
-	WORD $0x0e6cc3f2 // smull.8h V18, V31, V12
-	WORD $0x4e6cc3f3 // smull2.8h V19, V31, V12
-	WORD $0x4eb3be53 // addp.4s V19, V18, V19
-	WORD $0x4eb38421 // add.4s V1, V1, V19
-	WORD $0x0e6fc392 // smull.8h V18, V28, V15
-	WORD $0x4e6fc393 // smull2.8h V19, V28, V15
-	WORD $0x4eb3be53 // addp.4s V19, V18, V19
-	WORD $0x4eb38421 // add.4s V1, V1, V19
-	WORD $0x0e70c2d2 // smull.8h V18, V22, V16
-	WORD $0x4e70c2d3 // smull2.8h V19, V22, V16
-	WORD $0x4eb3be53 // addp.4s V19, V18, V19
-	WORD $0x4eb38421 // add.4s V1, V1, V19
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e28dc12 // fmul V18, V0, V8
-	WORD $0x6e391e52 // eor V18, V18, V25
-	WORD $0x4e2dcc32 // fmla V18, V1, V13
-	WORD $0x0e71c221 // smull.8h V1, V17, V17
-	WORD $0x4e71c233 // smull2.8h V19, V17, V17
-	WORD $0x4eb3bc33 // addp.4s V19, V1, V19
-	WORD $0x0e75c2a1 // smull.8h V1, V21, V21
-	WORD $0x4e75c2b6 // smull2.8h V22, V21, V21
-	WORD $0x4eb6bc36 // addp.4s V22, V1, V22
-	WORD $0x4eb68661 // add.4s V1, V19, V22
-	WORD $0x0e78c313 // smull.8h V19, V24, V24
-	WORD $0x4e78c316 // smull2.8h V22, V24, V24
-	WORD $0x4eb6be76 // addp.4s V22, V19, V22
-	WORD $0x4eb68421 // add.4s V1, V1, V22
-	WORD $0x0e7bc373 // smull.8h V19, V27, V27
-	WORD $0x4e7bc376 // smull2.8h V22, V27, V27
-	WORD $0x4eb6be76 // addp.4s V22, V19, V22
-	WORD $0x4eb68421 // add.4s V1, V1, V22
-	WORD $0x0e7ec3d3 // smull.8h V19, V30, V30
-	WORD $0x4e7ec3d6 // smull2.8h V22, V30, V30
-	WORD $0x4eb6be76 // addp.4s V22, V19, V22
-	WORD $0x4eb68421 // add.4s V1, V1, V22
-	WORD $0x0e63c073 // smull.8h V19, V3, V3
-	WORD $0x4e63c076 // smull2.8h V22, V3, V3
-	WORD $0x4eb6be76 // addp.4s V22, V19, V22
-	WORD $0x4eb68421 // add.4s V1, V1, V22
-	WORD $0x0e65c0b3 // smull.8h V19, V5, V5
-	WORD $0x4e65c0b6 // smull2.8h V22, V5, V5
-	WORD $0x4eb6be76 // addp.4s V22, V19, V22
-	WORD $0x4eb68421 // add.4s V1, V1, V22
-	WORD $0x0e66c0d3 // smull.8h V19, V6, V6
-	WORD $0x4e66c0d6 // smull2.8h V22, V6, V6
-	WORD $0x4eb6be76 // addp.4s V22, V19, V22
-	WORD $0x4eb68421 // add.4s V1, V1, V22
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e22dc53 // fmul V19, V2, V2
-	WORD $0x6e391e73 // eor V19, V19, V25
-	WORD $0x4e2dcc33 // fmla V19, V1, V13
-	WORD $0x0e64c221 // smull.8h V1, V17, V4
-	WORD $0x4e64c236 // smull2.8h V22, V17, V4
-	WORD $0x4eb6bc36 // addp.4s V22, V1, V22
-	WORD $0x0e67c2a1 // smull.8h V1, V21, V7
-	WORD $0x4e67c2bc // smull2.8h V28, V21, V7
-	WORD $0x4ebcbc3c // addp.4s V28, V1, V28
-	WORD $0x4ebc86c1 // add.4s V1, V22, V28
-	WORD $0x0e69c316 // smull.8h V22, V24, V9
-	WORD $0x4e69c31c // smull2.8h V28, V24, V9
-	WORD $0x4ebcbedc // addp.4s V28, V22, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e6ac376 // smull.8h V22, V27, V10
-	WORD $0x4e6ac37c // smull2.8h V28, V27, V10
-	WORD $0x4ebcbedc // addp.4s V28, V22, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e6bc3d6 // smull.8h V22, V30, V11
-	WORD $0x4e6bc3dc // smull2.8h V28, V30, V11
-	WORD $0x4ebcbedc // addp.4s V28, V22, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e6cc076 // smull.8h V22, V3, V12
-	WORD $0x4e6cc07c // smull2.8h V28, V3, V12
-	WORD $0x4ebcbedc // addp.4s V28, V22, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e6fc0b6 // smull.8h V22, V5, V15
-	WORD $0x4e6fc0bc // smull2.8h V28, V5, V15
-	WORD $0x4ebcbedc // addp.4s V28, V22, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e70c0d6 // smull.8h V22, V6, V16
-	WORD $0x4e70c0dc // smull2.8h V28, V6, V16
-	WORD $0x4ebcbedc // addp.4s V28, V22, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e28dc56 // fmul V22, V2, V8
-	WORD $0x6e391ed6 // eor V22, V22, V25
-	WORD $0x4e2dcc36 // fmla V22, V1, V13
-	WORD $0x0e64c081 // smull.8h V1, V4, V4
-	WORD $0x4e64c09c // smull2.8h V28, V4, V4
-	WORD $0x4ebcbc3c // addp.4s V28, V1, V28
-	WORD $0x0e67c0e1 // smull.8h V1, V7, V7
-	WORD $0x4e67c0e6 // smull2.8h V6, V7, V7
-	WORD $0x4ea6bc26 // addp.4s V6, V1, V6
-	WORD $0x4ea68781 // add.4s V1, V28, V6
-	WORD $0x0e69c126 // smull.8h V6, V9, V9
-	WORD $0x4e69c13c // smull2.8h V28, V9, V9
-	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e6ac146 // smull.8h V6, V10, V10
-	WORD $0x4e6ac15c // smull2.8h V28, V10, V10
-	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e6bc166 // smull.8h V6, V11, V11
-	WORD $0x4e6bc17c // smull2.8h V28, V11, V11
-	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e6cc186 // smull.8h V6, V12, V12
-	WORD $0x4e6cc19c // smull2.8h V28, V12, V12
-	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e6fc1e6 // smull.8h V6, V15, V15
-	WORD $0x4e6fc1fc // smull2.8h V28, V15, V15
-	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x0e70c206 // smull.8h V6, V16, V16
-	WORD $0x4e70c21c // smull2.8h V28, V16, V16
-	WORD $0x4ebcbcdc // addp.4s V28, V6, V28
-	WORD $0x4ebc8421 // add.4s V1, V1, V28
-	WORD $0x4e21d821 // scvtf V1, V1
-	WORD $0x6e28dd06 // fmul V6, V8, V8
-	WORD $0x6e391cc6 // eor V6, V6, V25
-	WORD $0x4e2dcc26 // fmla V6, V1, V13
-	FMOVQ 800(R25), F1
-	WORD $0x4e33d43c // fadd V28, V1, V19
-	WORD $0x4e26d79c // fadd V28, V28, V6
-	VMOVI $0, V13.B16
-	WORD $0x4e2de79c // fcmeq V28, V28, V13
-	FMOVQ F28, 816(R25)
-	WORD $0x4e22e410 // fcmeq V16, V0, V2
-	WORD $0x4e2ee420 // fcmeq V0, V1, V14
-	WORD $0x4e201e00 // and V0, V16, V0
-	WORD $0x4e2ee670 // fcmeq V16, V19, V14
-	WORD $0x4e301c00 // and V0, V0, V16
-	WORD $0x4e28e450 // fcmeq V16, V2, V8
-	WORD $0x4e36e668 // fcmeq V8, V19, V22
-	WORD $0x4e281e08 // and V8, V16, V8
-	WORD $0x4e36e4d0 // fcmeq V16, V6, V22
-	WORD $0x4e301d08 // and V8, V8, V16
-	WORD $0x4e281c00 // and V0, V0, V8
-	FMOVQ F0, 832(R25)
-	WORD $0x6ebca788 // umaxp.4s V8, V28, V28
-	VMOV V8.D[0], R27
-	TST R27, R27
-	VMOVI $0, V8.B16
-	VMOVI $0, V16.B16
-	FMOVQ 448(R26), F0
-	BEQ l1954
-	FMOVQ 336(R25), F2
-	FMOVQ 112(R26), F15
-	WORD $0x4e2f1c45 // and V5, V2, V15
-	WORD $0x4e21d8ac // scvtf V12, V5
-	FMOVQ 464(R26), F3
-	WORD $0x6e23dd8c // fmul V12, V12, V3
-	WORD $0x4e21899f // frintn V31, V12
-	WORD $0x4e21a98b // fcvtns V11, V12
-	FMOVQ 336(R26), F30
-	WORD $0x6eace7cc // fcmgt V12, V30, V12
-	WORD $0x6e791d6c // bsl V12, V11, V25
-	FMOVQ 480(R26), F11
-	WORD $0x4e6b9d8c // mul.8h V12, V12, V11
-	FMOVQ 496(R26), F29
-	WORD $0x0e7dc18a // smull.8h V10, V12, V29
-	WORD $0x4e7dc19b // smull2.8h V27, V12, V29
-	WORD $0x4f31254a // srshr.4s V10, V10, #15
-	WORD $0x4f31277b // srshr.4s V27, V27, #15
-	WORD $0x4e5b195b // uzp1.8h V27, V10, V27
-	WORD $0x6e658765 // sub.8h V5, V27, V5
-	WORD $0x0e65c0aa // smull.8h V10, V5, V5
-	WORD $0x4e65c0ac // smull2.8h V12, V5, V5
-	WORD $0x4eacbd4c // addp.4s V12, V10, V12
-	FMOVQ 208(R25), F5
-	WORD $0x4ea59d8a // mul.4s V10, V12, V5
-	FMOVQ 512(R26), F12
-	WORD $0x6e2cdffb // fmul V27, V31, V12
-	WORD $0x4e218b7b // frintn V27, V27
-	FMOVQ 528(R26), F5
-	WORD $0x4ea5cf7f // fmls V31, V27, V5
-	WORD $0x4e2f1e3a // and V26, V17, V15
-	WORD $0x4e21db49 // scvtf V9, V26
-	FMOVQ 544(R26), F24
-	WORD $0x6e38dd29 // fmul V9, V9, V24
-	WORD $0x4e218938 // frintn V24, V9
-	WORD $0x4e21a937 // fcvtns V23, V9
-	WORD $0x6ea9e7c9 // fcmgt V9, V30, V9
-	WORD $0x6e791ee9 // bsl V9, V23, V25
-	FMOVQ 560(R26), F23
-	WORD $0x4e779d29 // mul.8h V9, V9, V23
-	FMOVQ 576(R26), F23
-	WORD $0x0e77c127 // smull.8h V7, V9, V23
-	WORD $0x4e77c135 // smull2.8h V21, V9, V23
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e5518f5 // uzp1.8h V21, V7, V21
-	WORD $0x6e7a86a7 // sub.8h V7, V21, V26
-	WORD $0x0e67c0e9 // smull.8h V9, V7, V7
-	WORD $0x4e67c0f5 // smull2.8h V21, V7, V7
-	WORD $0x4eb5bd35 // addp.4s V21, V9, V21
-	FMOVQ 224(R25), F7
-	WORD $0x4ea79ea9 // mul.4s V9, V21, V7
-	WORD $0x4ea98549 // add.4s V9, V10, V9
-	WORD $0x6e2cdf0a // fmul V10, V24, V12
-	WORD $0x4e21894a // frintn V10, V10
-	WORD $0x4ea5cd58 // fmls V24, V10, V5
-	WORD $0x4e2f1c95 // and V21, V4, V15
-	WORD $0x4e21daba // scvtf V26, V21
-	WORD $0x6e23df5a // fmul V26, V26, V3
-	WORD $0x4e218b4f // frintn V15, V26
-	WORD $0x4e21ab57 // fcvtns V23, V26
-	WORD $0x6ebae7da // fcmgt V26, V30, V26
-	WORD $0x6e791efa // bsl V26, V23, V25
-	WORD $0x4e6b9f57 // mul.8h V23, V26, V11
-	WORD $0x0e7dc2fa // smull.8h V26, V23, V29
-	WORD $0x4e7dc2e7 // smull2.8h V7, V23, V29
-	WORD $0x4f31275a // srshr.4s V26, V26, #15
-	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
-	WORD $0x4e471b47 // uzp1.8h V7, V26, V7
-	WORD $0x6e7584e7 // sub.8h V7, V7, V21
-	WORD $0x0e67c0f5 // smull.8h V21, V7, V7
-	WORD $0x4e67c0f7 // smull2.8h V23, V7, V7
-	WORD $0x4eb7beb7 // addp.4s V23, V21, V23
-	FMOVQ 240(R25), F7
-	WORD $0x4ea79ef5 // mul.4s V21, V23, V7
-	WORD $0x4eb58529 // add.4s V9, V9, V21
-	WORD $0x6e2cddf5 // fmul V21, V15, V12
-	WORD $0x4e218ab5 // frintn V21, V21
-	WORD $0x4ea5ceaf // fmls V15, V21, V5
-	WORD $0x4ebbd7f7 // fsub V23, V31, V27
-	WORD $0x4eaad71a // fsub V26, V24, V10
-	WORD $0x4eb5d5ec // fsub V12, V15, V21
-	WORD $0x6e37def7 // fmul V23, V23, V23
-	WORD $0x4e3acf57 // fmla V23, V26, V26
-	WORD $0x4e2ccd97 // fmla V23, V12, V12
-	WORD $0x6eade6ec // fcmgt V12, V23, V13
-	FMOVQ 592(R26), F23
-	WORD $0x4e2c1eec // and V12, V23, V12
-	FMOVQ 608(R26), F26
-	WORD $0x4e3acd55 // fmla V21, V10, V26
-	FMOVQ 624(R26), F10
-	WORD $0x4e2acf75 // fmla V21, V27, V10
-	WORD $0x4ea1babb // fcvtzs V27, V21
-	WORD $0x6eb5e7d5 // fcmgt V21, V30, V21
-	WORD $0x6e791f75 // bsl V21, V27, V25
-	WORD $0x4e3acf0f // fmla V15, V24, V26
-	WORD $0x4e2acfef // fmla V15, V31, V10
-	WORD $0x4ea1b9f8 // fcvtzs V24, V15
-	WORD $0x6eafe7cf // fcmgt V15, V30, V15
-	WORD $0x6e791f0f // bsl V15, V24, V25
-	WORD $0x4e371d98 // and V24, V12, V23
-	WORD $0x6f3f058c // ushr.4s V12, V12, #1
-	WORD $0x4e371d8c // and V12, V12, V23
-	WORD $0x4eaf6ebb // smin.4s V27, V21, V15
-	WORD $0x4eaf66bf // smax.4s V31, V21, V15
-	WORD $0x4eb535ef // cmgt.4s V15, V15, V21
-	WORD $0x6e2c1f15 // eor V21, V24, V12
-	WORD $0x4f305778 // shl.4s V24, V27, #16
-	WORD $0x4eb81ff8 // orr V24, V31, V24
-	WORD $0x4eb586b5 // add.4s V21, V21, V21
-	WORD $0x4eac1eac // orr V12, V21, V12
-	WORD $0x4e2f1eef // and V15, V23, V15
-	WORD $0x6e2f1d8c // eor V12, V12, V15
-	WORD $0x4ea9340f // cmgt.4s V15, V0, V9
-	WORD $0x6eef1d18 // bif V24, V8, V15
-	WORD $0x6e701d8f // bsl V15, V12, V16
-	WORD $0x4ea06d29 // smin.4s V9, V9, V0
-	WORD $0x6ebc1f08 // bit V8, V24, V28
-	WORD $0x6ebc1df0 // bit V16, V15, V28
-	WORD $0x6ebc1d20 // bit V0, V9, V28
-	FMOVQ 768(R25), F2
-	FMOVQ 592(R25), F3
-	FMOVQ 640(R25), F5
-	FMOVQ 416(R25), F7
-	FMOVQ 464(R25), F9
-	FMOVQ 512(R25), F10
-	FMOVQ 560(R25), F11
-	FMOVQ 608(R25), F12
-	FMOVQ 656(R25), F15
-	FMOVQ 400(R25), F21
-	FMOVQ 432(R25), F23
-	FMOVQ 448(R25), F24
-	FMOVQ 480(R25), F26
-	FMOVQ 496(R25), F27
-	FMOVQ 528(R25), F29
-	FMOVQ 544(R25), F30
-	FMOVQ 576(R25), F31
-l1954:
-	FMOVQ 640(R26), F13
-	WORD $0x6e2d1f82 // eor V2, V28, V13
-	FMOVQ F16, 864(R25)
-	FMOVQ F8, 848(R25)
-	FMOVQ F0, 880(R25)
-	WORD $0x6ea2a44d // umaxp.4s V13, V2, V2
-	VMOV V13.D[0], R27
-	TST R27, R27
-	BEQ l3406
-	FMOVQ 32(R25), F0
-	WORD $0x6e20dc22 // fmul V2, V1, V0
-	FMOVQ 48(R25), F8
-	WORD $0x6e28ddcd // fmul V13, V14, V8
-	FMOVQ 64(R25), F16
-	WORD $0x6e30de5c // fmul V28, V18, V16
-	WORD $0x6e20ddcf // fmul V15, V14, V0
-	WORD $0x6e28de65 // fmul V5, V19, V8
-	WORD $0x6e30ded9 // fmul V25, V22, V16
-	WORD $0x6e20de4c // fmul V12, V18, V0
-	WORD $0x6e28dec3 // fmul V3, V22, V8
-	WORD $0x6e30dcdf // fmul V31, V6, V16
-	WORD $0x6ea2e4ab // fcmgt V11, V5, V2
-	WORD $0x6eeb1c4f // bif V15, V2, V11
-	WORD $0x6eab1cad // bit V13, V5, V11
-	WORD $0x6e7c1f2b // bsl V11, V25, V28
-	WORD $0x6ea5e459 // fcmgt V25, V2, V5
-	WORD $0x6e651c59 // bsl V25, V2, V5
-	WORD $0x6eb9e7e2 // fcmgt V2, V31, V25
-	WORD $0x6ea21d8f // bit V15, V12, V2
-	WORD $0x6ea21c6d // bit V13, V3, V2
-	WORD $0x6e6b1fe2 // bsl V2, V31, V11
-	WORD $0x6e21dde1 // fmul V1, V15, V1
-	WORD $0x4e2ecda1 // fmla V1, V13, V14
-	WORD $0x4e32cc41 // fmla V1, V2, V18
-	WORD $0x6e2edde3 // fmul V3, V15, V14
-	WORD $0x4e33cda3 // fmla V3, V13, V19
-	WORD $0x4e36cc43 // fmla V3, V2, V22
-	WORD $0x6e32dde5 // fmul V5, V15, V18
-	WORD $0x4e36cda5 // fmla V5, V13, V22
-	WORD $0x4e26cc45 // fmla V5, V2, V6
-	WORD $0x6e20dc21 // fmul V1, V1, V0
-	WORD $0x6e28dc62 // fmul V2, V3, V8
-	WORD $0x6e30dca3 // fmul V3, V5, V16
-	FMOVQ 448(R26), F5
-	WORD $0x4e251c26 // and V6, V1, V5
-	WORD $0x4e251c4b // and V11, V2, V5
-	WORD $0x4e251c6c // and V12, V3, V5
-	WORD $0x4e2cd56b // fadd V11, V11, V12
-	WORD $0x4e2bd4c6 // fadd V6, V6, V11
-	FMOVQ 656(R26), F11
-	WORD $0x6eabe4cc // fcmgt V12, V6, V11
-	WORD $0x6e6b1ccc // bsl V12, V6, V11
-	FMOVQ 672(R26), F6
-	WORD $0x6e2cfccc // fdiv V12, V6, V12
-	WORD $0x6e21dd81 // fmul V1, V12, V1
-	WORD $0x6e22dd82 // fmul V2, V12, V2
-	WORD $0x6e23dd83 // fmul V3, V12, V3
-	WORD $0x4e21a82c // fcvtns V12, V1
-	FMOVQ 336(R26), F13
-	WORD $0x6ea1e5a1 // fcmgt V1, V13, V1
-	FMOVQ 352(R26), F14
-	WORD $0x6ea11d8e // bit V14, V12, V1
-	WORD $0x4e21a841 // fcvtns V1, V2
-	WORD $0x6ea2e5a2 // fcmgt V2, V13, V2
-	FMOVQ 352(R26), F12
-	WORD $0x6ea21c2c // bit V12, V1, V2
-	WORD $0x4e21a861 // fcvtns V1, V3
-	WORD $0x6ea3e5a2 // fcmgt V2, V13, V3
-	FMOVQ 352(R26), F3
-	WORD $0x6ea21c23 // bit V3, V1, V2
-	FMOVQ 0(R26), F1
-	WORD $0x4e0101c2 // tbl V2, V14, V1
-	FMOVQ 336(R25), F15
-	WORD $0x4e629df2 // mul.8h V18, V15, V2
-	WORD $0x4e010193 // tbl V19, V12, V1
-	WORD $0x4e739e36 // mul.8h V22, V17, V19
-	WORD $0x4e010079 // tbl V25, V3, V1
-	WORD $0x4e799c9c // mul.8h V28, V4, V25
-	WORD $0x4e7c86d6 // add.8h V22, V22, V28
-	WORD $0x4e768652 // add.8h V18, V18, V22
-	FMOVQ F18, 800(R25)
-	WORD $0x4e629e96 // mul.8h V22, V20, V2
-	WORD $0x4e739ebc // mul.8h V28, V21, V19
-	WORD $0x4e799cff // mul.8h V31, V7, V25
-	WORD $0x4e7f879c // add.8h V28, V28, V31
-	WORD $0x4e7c86d6 // add.8h V22, V22, V28
-	FMOVQ F22, 896(R25)
-	WORD $0x4e629efc // mul.8h V28, V23, V2
-	WORD $0x4e739f1f // mul.8h V31, V24, V19
-	WORD $0x4e799d26 // mul.8h V6, V9, V25
-	WORD $0x4e6687e6 // add.8h V6, V31, V6
-	WORD $0x4e668786 // add.8h V6, V28, V6
-	FMOVQ F6, 912(R25)
-	WORD $0x4e629f5c // mul.8h V28, V26, V2
-	WORD $0x4e739f7f // mul.8h V31, V27, V19
-	WORD $0x4e799d4b // mul.8h V11, V10, V25
-	WORD $0x4e6b87eb // add.8h V11, V31, V11
-	WORD $0x4e6b878b // add.8h V11, V28, V11
-	FMOVQ F11, 928(R25)
-	WORD $0x4e629fbc // mul.8h V28, V29, V2
-	WORD $0x4e739fdf // mul.8h V31, V30, V19
-	FMOVQ 560(R25), F5
-	WORD $0x4e799cb0 // mul.8h V16, V5, V25
-	WORD $0x4e7087f0 // add.8h V16, V31, V16
-	WORD $0x4e708790 // add.8h V16, V28, V16
-	FMOVQ F16, 944(R25)
-	FMOVQ 576(R25), F28
-	WORD $0x4e629f9f // mul.8h V31, V28, V2
-	FMOVQ 592(R25), F8
-	WORD $0x4e739d00 // mul.8h V0, V8, V19
-	FMOVQ 608(R25), F5
-	WORD $0x4e799caa // mul.8h V10, V5, V25
-	WORD $0x4e6a8400 // add.8h V0, V0, V10
-	WORD $0x4e6087e0 // add.8h V0, V31, V0
-	FMOVQ F0, 960(R25)
-	FMOVQ 624(R25), F10
-	WORD $0x4e629d5f // mul.8h V31, V10, V2
-	FMOVQ 640(R25), F5
-	WORD $0x4e739ca9 // mul.8h V9, V5, V19
-	FMOVQ 656(R25), F7
-	WORD $0x4e799ce4 // mul.8h V4, V7, V25
-	WORD $0x4e648524 // add.8h V4, V9, V4
-	WORD $0x4e6487e4 // add.8h V4, V31, V4
-	FMOVQ F4, 976(R25)
-	FMOVQ 672(R25), F9
-	WORD $0x4e629d22 // mul.8h V2, V9, V2
-	FMOVQ 688(R25), F31
-	WORD $0x4e739ff3 // mul.8h V19, V31, V19
-	FMOVQ 704(R25), F7
-	WORD $0x4e799cf9 // mul.8h V25, V7, V25
-	WORD $0x4e798673 // add.8h V19, V19, V25
-	WORD $0x4e738442 // add.8h V2, V2, V19
-	FMOVQ F2, 992(R25)
-	WORD $0x4e21d9ce // scvtf V14, V14
-	WORD $0x4e21d98c // scvtf V12, V12
-	WORD $0x4e21d863 // scvtf V3, V3
-	WORD $0x4e766e53 // smin.8h V19, V18, V22
-	WORD $0x4e6b6cd9 // smin.8h V25, V6, V11
-	WORD $0x4e796e73 // smin.8h V19, V19, V25
-	WORD $0x4e606e19 // smin.8h V25, V16, V0
-	WORD $0x4e626c87 // smin.8h V7, V4, V2
-	WORD $0x4e676f27 // smin.8h V7, V25, V7
-	WORD $0x4e676e67 // smin.8h V7, V19, V7
-	FMOVQ 240(R26), F19
-	WORD $0x4e1300f9 // tbl V25, V7, V19
-	WORD $0x4e796ce7 // smin.8h V7, V7, V25
-	WORD $0x4f3004e7 // sshr.4s V7, V7, #16
-	WORD $0x4e21d8e7 // scvtf V7, V7
-	WORD $0x4e766659 // smax.8h V25, V18, V22
-	WORD $0x4e6b64df // smax.8h V31, V6, V11
-	WORD $0x4e7f6739 // smax.8h V25, V25, V31
-	WORD $0x4e60661f // smax.8h V31, V16, V0
-	WORD $0x4e626485 // smax.8h V5, V4, V2
-	WORD $0x4e6567e5 // smax.8h V5, V31, V5
-	WORD $0x4e656725 // smax.8h V5, V25, V5
-	WORD $0x4e1300b9 // tbl V25, V5, V19
-	WORD $0x4e7964a5 // smax.8h V5, V5, V25
-	WORD $0x4f3004a5 // sshr.4s V5, V5, #16
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	WORD $0x4e25d4f9 // fadd V25, V7, V5
-	FMOVQ 688(R26), F31
-	WORD $0x6e3fdf39 // fmul V25, V25, V31
-	WORD $0x4ea7d4a5 // fsub V5, V5, V7
-	FMOVQ 256(R25), F7
-	FMOVQ 752(R25), F19
-	WORD $0x6e33dcff // fmul V31, V7, V19
-	FMOVQ 768(R25), F19
-	WORD $0x6e33dce8 // fmul V8, V7, V19
-	FMOVQ 784(R25), F19
-	WORD $0x6e33dcfe // fmul V30, V7, V19
-	WORD $0x6e3fddce // fmul V14, V14, V31
-	WORD $0x4e28cd8e // fmla V14, V12, V8
-	WORD $0x4e3ecc6e // fmla V14, V3, V30
-	FMOVQ 704(R26), F3
-	WORD $0x4e23cf2e // fmla V14, V25, V3
-	WORD $0x6e23dca8 // fmul V8, V5, V3
-	FMOVQ 720(R26), F12
-	WORD $0x6eace51e // fcmgt V30, V8, V12
-	WORD $0x6e6c1d1e // bsl V30, V8, V12
-	FMOVQ 736(R26), F8
-	WORD $0x4e28cfce // fmla V14, V30, V8
-	FMOVQ 752(R26), F31
-	WORD $0x4e3fcfce // fmla V14, V30, V31
-	FMOVQ 768(R26), F3
-	WORD $0x6ea3e5cc // fcmgt V12, V14, V3
-	WORD $0x6e631dcc // bsl V12, V14, V3
-	FMOVQ 320(R26), F14
-	WORD $0x6eace5c7 // fcmgt V7, V14, V12
-	WORD $0x6e6e1d87 // bsl V7, V12, V14
-	WORD $0x4e21a8ec // fcvtns V12, V7
-	WORD $0x6ea7e5a7 // fcmgt V7, V13, V7
-	FMOVQ 352(R26), F14
-	WORD $0x6ea71d8e // bit V14, V12, V7
-	WORD $0x4e0101c7 // tbl V7, V14, V1
-	FMOVQ 784(R26), F12
-	WORD $0x6eace7ce // fcmgt V14, V30, V12
-	WORD $0x6e6c1fce // bsl V14, V30, V12
-	FMOVQ 800(R26), F30
-	WORD $0x6e2effce // fdiv V14, V30, V14
-	WORD $0x4e21a9de // fcvtns V30, V14
-	WORD $0x6eaee5ae // fcmgt V14, V13, V14
-	FMOVQ 352(R26), F12
-	WORD $0x6eae1fcc // bit V12, V30, V14
-	WORD $0x4e01018c // tbl V12, V12, V1
-	WORD $0x4e672e4e // sqsub.8h V14, V18, V7
-	WORD $0x0e6cc1de // smull.8h V30, V14, V12
-	WORD $0x4e6cc1c3 // smull2.8h V3, V14, V12
-	WORD $0x4e435bc3 // uzp2.8h V3, V30, V3
-	WORD $0x4f1b0463 // sshr.8h V3, V3, #5
-	WORD $0x4e672ece // sqsub.8h V14, V22, V7
-	WORD $0x0e6cc1de // smull.8h V30, V14, V12
-	WORD $0x4e6cc1df // smull2.8h V31, V14, V12
-	WORD $0x4e5f5bdf // uzp2.8h V31, V30, V31
-	WORD $0x4f1b07ee // sshr.8h V14, V31, #5
-	WORD $0x4e672cde // sqsub.8h V30, V6, V7
-	WORD $0x0e6cc3df // smull.8h V31, V30, V12
-	WORD $0x4e6cc3c6 // smull2.8h V6, V30, V12
-	WORD $0x4e465be6 // uzp2.8h V6, V31, V6
-	WORD $0x4f1b04c6 // sshr.8h V6, V6, #5
-	WORD $0x4e672d7e // sqsub.8h V30, V11, V7
-	WORD $0x0e6cc3df // smull.8h V31, V30, V12
-	WORD $0x4e6cc3cb // smull2.8h V11, V30, V12
-	WORD $0x4e4b5beb // uzp2.8h V11, V31, V11
-	WORD $0x4f1b056b // sshr.8h V11, V11, #5
-	WORD $0x4e672e1e // sqsub.8h V30, V16, V7
-	WORD $0x0e6cc3df // smull.8h V31, V30, V12
-	WORD $0x4e6cc3d0 // smull2.8h V16, V30, V12
-	WORD $0x4e505bf0 // uzp2.8h V16, V31, V16
-	WORD $0x4f1b0610 // sshr.8h V16, V16, #5
-	WORD $0x4e672c1e // sqsub.8h V30, V0, V7
-	WORD $0x0e6cc3df // smull.8h V31, V30, V12
-	WORD $0x4e6cc3c0 // smull2.8h V0, V30, V12
-	WORD $0x4e405be0 // uzp2.8h V0, V31, V0
-	WORD $0x4f1b0400 // sshr.8h V0, V0, #5
-	WORD $0x4e672c9e // sqsub.8h V30, V4, V7
-	WORD $0x0e6cc3df // smull.8h V31, V30, V12
-	WORD $0x4e6cc3c4 // smull2.8h V4, V30, V12
-	WORD $0x4e445be4 // uzp2.8h V4, V31, V4
-	WORD $0x4f1b0484 // sshr.8h V4, V4, #5
-	WORD $0x4e672c47 // sqsub.8h V7, V2, V7
-	WORD $0x0e6cc0fe // smull.8h V30, V7, V12
-	WORD $0x4e6cc0ff // smull2.8h V31, V7, V12
-	WORD $0x4e5f5bdf // uzp2.8h V31, V30, V31
-	WORD $0x4f1b07e7 // sshr.8h V7, V31, #5
-	WORD $0x4e6e846c // add.8h V12, V3, V14
-	WORD $0x4e6b84de // add.8h V30, V6, V11
-	WORD $0x4e7e858c // add.8h V12, V12, V30
-	WORD $0x4e60861e // add.8h V30, V16, V0
-	WORD $0x4e67849f // add.8h V31, V4, V7
-	WORD $0x4e7f87de // add.8h V30, V30, V31
-	WORD $0x4e7e858c // add.8h V12, V12, V30
-	FMOVQ 208(R26), F30
-	WORD $0x0e7ec19f // smull.8h V31, V12, V30
-	WORD $0x4e7ec182 // smull2.8h V2, V12, V30
-	WORD $0x4ea2bfe2 // addp.4s V2, V31, V2
-	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x0e63c06c // smull.8h V12, V3, V3
-	WORD $0x4e63c07f // smull2.8h V31, V3, V3
-	WORD $0x4ebfbd9f // addp.4s V31, V12, V31
-	WORD $0x0e6ec1cc // smull.8h V12, V14, V14
-	WORD $0x4e6ec1de // smull2.8h V30, V14, V14
-	WORD $0x4ebebd9e // addp.4s V30, V12, V30
-	WORD $0x4ebe87ec // add.4s V12, V31, V30
-	WORD $0x0e66c0de // smull.8h V30, V6, V6
-	WORD $0x4e66c0df // smull2.8h V31, V6, V6
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf858c // add.4s V12, V12, V31
-	WORD $0x0e6bc17e // smull.8h V30, V11, V11
-	WORD $0x4e6bc17f // smull2.8h V31, V11, V11
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf858c // add.4s V12, V12, V31
-	WORD $0x0e70c21e // smull.8h V30, V16, V16
-	WORD $0x4e70c21f // smull2.8h V31, V16, V16
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf858c // add.4s V12, V12, V31
-	WORD $0x0e60c01e // smull.8h V30, V0, V0
-	WORD $0x4e60c01f // smull2.8h V31, V0, V0
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf858c // add.4s V12, V12, V31
-	WORD $0x0e64c09e // smull.8h V30, V4, V4
-	WORD $0x4e64c09f // smull2.8h V31, V4, V4
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf858c // add.4s V12, V12, V31
-	WORD $0x0e67c0fe // smull.8h V30, V7, V7
-	WORD $0x4e67c0ff // smull2.8h V31, V7, V7
-	WORD $0x4ebfbfdf // addp.4s V31, V30, V31
-	WORD $0x4ebf858c // add.4s V12, V12, V31
-	WORD $0x4e21d98c // scvtf V12, V12
-	FMOVQ 352(R26), F30
-	WORD $0x6e3e1d9f // eor V31, V12, V30
-	FMOVQ 816(R26), F22
-	WORD $0x4e36cc5f // fmla V31, V2, V22
-	WORD $0x0e6fc076 // smull.8h V22, V3, V15
-	WORD $0x4e6fc072 // smull2.8h V18, V3, V15
-	WORD $0x4eb2bed2 // addp.4s V18, V22, V18
-	WORD $0x0e74c1d6 // smull.8h V22, V14, V20
-	WORD $0x4e74c1c1 // smull2.8h V1, V14, V20
-	WORD $0x4ea1bec1 // addp.4s V1, V22, V1
-	WORD $0x4ea18641 // add.4s V1, V18, V1
-	WORD $0x0e77c0d2 // smull.8h V18, V6, V23
-	WORD $0x4e77c0d6 // smull2.8h V22, V6, V23
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	WORD $0x4eb68421 // add.4s V1, V1, V22
-	WORD $0x0e7ac172 // smull.8h V18, V11, V26
-	WORD $0x4e7ac176 // smull2.8h V22, V11, V26
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	WORD $0x4eb68421 // add.4s V1, V1, V22
-	WORD $0x0e7dc212 // smull.8h V18, V16, V29
-	WORD $0x4e7dc216 // smull2.8h V22, V16, V29
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	WORD $0x4eb68421 // add.4s V1, V1, V22
-	WORD $0x0e7cc012 // smull.8h V18, V0, V28
-	WORD $0x4e7cc016 // smull2.8h V22, V0, V28
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	WORD $0x4eb68421 // add.4s V1, V1, V22
-	WORD $0x0e6ac092 // smull.8h V18, V4, V10
-	WORD $0x4e6ac096 // smull2.8h V22, V4, V10
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	WORD $0x4eb68421 // add.4s V1, V1, V22
-	WORD $0x0e69c0f2 // smull.8h V18, V7, V9
-	WORD $0x4e69c0f6 // smull2.8h V22, V7, V9
-	WORD $0x4eb6be56 // addp.4s V22, V18, V22
-	WORD $0x4eb68421 // add.4s V1, V1, V22
-	WORD $0x4e21d821 // scvtf V1, V1
-	FMOVQ 464(R26), F18
-	WORD $0x6e32dc21 // fmul V1, V1, V18
-	WORD $0x0e71c076 // smull.8h V22, V3, V17
-	WORD $0x4e71c06d // smull2.8h V13, V3, V17
-	WORD $0x4eadbecd // addp.4s V13, V22, V13
-	WORD $0x0e75c1d6 // smull.8h V22, V14, V21
-	WORD $0x4e75c1c9 // smull2.8h V9, V14, V21
-	WORD $0x4ea9bec9 // addp.4s V9, V22, V9
-	WORD $0x4ea985a9 // add.4s V9, V13, V9
-	WORD $0x0e78c0cd // smull.8h V13, V6, V24
-	WORD $0x4e78c0d6 // smull2.8h V22, V6, V24
-	WORD $0x4eb6bdb6 // addp.4s V22, V13, V22
-	WORD $0x4eb68529 // add.4s V9, V9, V22
-	WORD $0x0e7bc16d // smull.8h V13, V11, V27
-	WORD $0x4e7bc176 // smull2.8h V22, V11, V27
-	WORD $0x4eb6bdb6 // addp.4s V22, V13, V22
-	WORD $0x4eb68529 // add.4s V9, V9, V22
-	FMOVQ 544(R25), F13
-	WORD $0x0e6dc216 // smull.8h V22, V16, V13
-	WORD $0x4e6dc20a // smull2.8h V10, V16, V13
-	WORD $0x4eaabeca // addp.4s V10, V22, V10
-	WORD $0x4eaa8529 // add.4s V9, V9, V10
-	FMOVQ 592(R25), F10
-	WORD $0x0e6ac016 // smull.8h V22, V0, V10
-	WORD $0x4e6ac01c // smull2.8h V28, V0, V10
-	WORD $0x4ebcbedc // addp.4s V28, V22, V28
-	WORD $0x4ebc8529 // add.4s V9, V9, V28
-	FMOVQ 640(R25), F22
-	WORD $0x0e76c09c // smull.8h V28, V4, V22
-	WORD $0x4e76c08a // smull2.8h V10, V4, V22
-	WORD $0x4eaabf8a // addp.4s V10, V28, V10
-	WORD $0x4eaa8529 // add.4s V9, V9, V10
-	FMOVQ 688(R25), F10
-	WORD $0x0e6ac0fc // smull.8h V28, V7, V10
-	WORD $0x4e6ac0f6 // smull2.8h V22, V7, V10
-	WORD $0x4eb6bf96 // addp.4s V22, V28, V22
-	WORD $0x4eb68529 // add.4s V9, V9, V22
-	WORD $0x4e21d929 // scvtf V9, V9
-	FMOVQ 544(R26), F22
-	WORD $0x6e36dd29 // fmul V9, V9, V22
-	FMOVQ 368(R25), F28
-	WORD $0x0e7cc076 // smull.8h V22, V3, V28
-	WORD $0x4e7cc06a // smull2.8h V10, V3, V28
-	WORD $0x4eaabeca // addp.4s V10, V22, V10
-	FMOVQ 416(R25), F3
-	WORD $0x0e63c1d6 // smull.8h V22, V14, V3
-	WORD $0x4e63c1cd // smull2.8h V13, V14, V3
-	WORD $0x4eadbecd // addp.4s V13, V22, V13
-	WORD $0x4ead854a // add.4s V10, V10, V13
-	FMOVQ 464(R25), F13
-	WORD $0x0e6dc0ce // smull.8h V14, V6, V13
-	WORD $0x4e6dc0d6 // smull2.8h V22, V6, V13
-	WORD $0x4eb6bdd6 // addp.4s V22, V14, V22
-	WORD $0x4eb68546 // add.4s V6, V10, V22
-	FMOVQ 512(R25), F10
-	WORD $0x0e6ac16e // smull.8h V14, V11, V10
-	WORD $0x4e6ac176 // smull2.8h V22, V11, V10
-	WORD $0x4eb6bdd6 // addp.4s V22, V14, V22
-	WORD $0x4eb684c6 // add.4s V6, V6, V22
-	FMOVQ 560(R25), F11
-	WORD $0x0e6bc20e // smull.8h V14, V16, V11
-	WORD $0x4e6bc216 // smull2.8h V22, V16, V11
-	WORD $0x4eb6bdd6 // addp.4s V22, V14, V22
-	WORD $0x4eb684c6 // add.4s V6, V6, V22
-	FMOVQ 608(R25), F14
-	WORD $0x0e6ec010 // smull.8h V16, V0, V14
-	WORD $0x4e6ec016 // smull2.8h V22, V0, V14
-	WORD $0x4eb6be16 // addp.4s V22, V16, V22
-	WORD $0x4eb684c0 // add.4s V0, V6, V22
-	FMOVQ 656(R25), F6
-	WORD $0x0e66c090 // smull.8h V16, V4, V6
-	WORD $0x4e66c096 // smull2.8h V22, V4, V6
-	WORD $0x4eb6be16 // addp.4s V22, V16, V22
-	WORD $0x4eb68400 // add.4s V0, V0, V22
-	FMOVQ 704(R25), F4
-	WORD $0x0e64c0f0 // smull.8h V16, V7, V4
-	WORD $0x4e64c0f6 // smull2.8h V22, V7, V4
-	WORD $0x4eb6be16 // addp.4s V22, V16, V22
-	WORD $0x4eb68400 // add.4s V0, V0, V22
-	WORD $0x4e21d800 // scvtf V0, V0
-	WORD $0x6e32dc00 // fmul V0, V0, V18
-	WORD $0x6e3e1c27 // eor V7, V1, V30
-	FMOVQ 752(R25), F16
-	FMOVQ 832(R26), F22
-	WORD $0x4e36ce07 // fmla V7, V16, V22
-	WORD $0x6e3e1d32 // eor V18, V9, V30
-	FMOVQ 768(R25), F16
-	FMOVQ 848(R26), F4
-	WORD $0x4e24ce12 // fmla V18, V16, V4
-	WORD $0x6e3e1c04 // eor V4, V0, V30
-	WORD $0x4e36ce64 // fmla V4, V19, V22
-	WORD $0x6e22dc42 // fmul V2, V2, V2
-	WORD $0x6e3e1c42 // eor V2, V2, V30
-	FMOVQ 80(R26), F22
-	WORD $0x4e2ccec2 // fmla V2, V22, V12
-	FMOVQ 864(R26), F22
-	WORD $0x6e36dc42 // fmul V2, V2, V22
-	VMOVI $0, V22.B16
-	WORD $0x4e36e453 // fcmeq V19, V2, V22
-	FMOVQ 880(R26), F16
-	WORD $0x4e331e13 // and V19, V16, V19
-	WORD $0x4e33d58c // fadd V12, V12, V19
-	WORD $0x4eb3d7f3 // fsub V19, V31, V19
-	FMOVQ 272(R25), F31
-	WORD $0x6ebfe450 // fcmgt V16, V2, V31
-	WORD $0x6e7f1c50 // bsl V16, V2, V31
-	WORD $0x6e3e1e62 // eor V2, V19, V30
-	WORD $0x6e27dd87 // fmul V7, V12, V7
-	WORD $0x6e32dd92 // fmul V18, V12, V18
-	WORD $0x6e24dd84 // fmul V4, V12, V4
-	WORD $0x4e22cc27 // fmla V7, V1, V2
-	WORD $0x4e22cd32 // fmla V18, V9, V2
-	WORD $0x4e22cc04 // fmla V4, V0, V2
-	FMOVQ 896(R26), F19
-	WORD $0x6e30fe70 // fdiv V16, V19, V16
-	WORD $0x6e27de07 // fmul V7, V16, V7
-	WORD $0x6e32de12 // fmul V18, V16, V18
-	WORD $0x6e24de04 // fmul V4, V16, V4
-	WORD $0x6eb6e4f0 // fcmgt V16, V7, V22
-	WORD $0x4e301ce7 // and V7, V7, V16
-	FMOVQ 912(R26), F16
-	WORD $0x6ea7e61f // fcmgt V31, V16, V7
-	WORD $0x6e701cff // bsl V31, V7, V16
-	WORD $0x4e218be7 // frintn V7, V31
-	WORD $0x6eb6e65f // fcmgt V31, V18, V22
-	WORD $0x4e3f1e52 // and V18, V18, V31
-	FMOVQ 928(R26), F31
-	WORD $0x6eb2e7fe // fcmgt V30, V31, V18
-	WORD $0x6e7f1e5e // bsl V30, V18, V31
-	WORD $0x4e218bd2 // frintn V18, V30
-	WORD $0x6eb6e49e // fcmgt V30, V4, V22
-	WORD $0x4e3e1c84 // and V4, V4, V30
-	WORD $0x6ea4e61e // fcmgt V30, V16, V4
-	WORD $0x6e701c9e // bsl V30, V4, V16
-	WORD $0x4e218bc4 // frintn V4, V30
-	FMOVQ 944(R26), F30
-	WORD $0x6e3edce6 // fmul V6, V7, V30
-	WORD $0x4e2188c6 // frintn V6, V6
-	FMOVQ 832(R25), F14
-	WORD $0x6e721cce // bsl V14, V6, V18
-	FMOVQ 832(R25), F6
-	WORD $0x6e641ce6 // bsl V6, V7, V4
-	WORD $0x4e22cce1 // fmla V1, V7, V2
-	WORD $0x4e22cdc9 // fmla V9, V14, V2
-	WORD $0x4e22ccc0 // fmla V0, V6, V2
-	WORD $0x6e2cfe62 // fdiv V2, V19, V12
-	WORD $0x6e21dc41 // fmul V1, V2, V1
-	WORD $0x6e29dc44 // fmul V4, V2, V9
-	WORD $0x6e20dc40 // fmul V0, V2, V0
-	WORD $0x6eb6e422 // fcmgt V2, V1, V22
-	WORD $0x4e221c21 // and V1, V1, V2
-	WORD $0x6ea1e602 // fcmgt V2, V16, V1
-	WORD $0x6e701c22 // bsl V2, V1, V16
-	WORD $0x4e218841 // frintn V1, V2
-	WORD $0x6eb6e482 // fcmgt V2, V4, V22
-	WORD $0x4e221c82 // and V2, V4, V2
-	WORD $0x6ea2e7e4 // fcmgt V4, V31, V2
-	WORD $0x6e7f1c44 // bsl V4, V2, V31
-	WORD $0x4e218882 // frintn V2, V4
-	WORD $0x6eb6e404 // fcmgt V4, V0, V22
-	WORD $0x4e241c00 // and V0, V0, V4
-	WORD $0x6ea0e604 // fcmgt V4, V16, V0
-	WORD $0x6e701c04 // bsl V4, V0, V16
-	WORD $0x4e218880 // frintn V0, V4
-	WORD $0x6e3edc24 // fmul V4, V1, V30
-	WORD $0x4e218884 // frintn V4, V4
-	FMOVQ 832(R25), F9
-	WORD $0x6e621c89 // bsl V9, V4, V2
-	FMOVQ 832(R25), F2
-	WORD $0x6e601c22 // bsl V2, V1, V0
-	FMOVQ 1360(R26), F0
-	WORD $0x6ea0e4a4 // fcmgt V4, V5, V0
-	WORD $0x6e601ca4 // bsl V4, V5, V0
-	FMOVQ F4, 1008(R25)
-	WORD $0x4e28cc99 // fmla V25, V4, V8
-	FMOVQ F25, 1024(R25)
-	FMOVQ 448(R26), F5
-	FMOVQ F5, 1136(R25)
-	FMOVQ F7, 1040(R25)
-	FMOVQ F14, 1056(R25)
-	CMP $0, R7
-	MOVD R1, R19
-	BLE l3221
-l2283:
-	FMOVQ F6, 1072(R25)
-	FMOVQ F1, 1088(R25)
-	FMOVQ F9, 1104(R25)
-	FMOVQ F2, 1120(R25)
-	MOVD $40, R20
-	MUL R19, R20
-	ADD R20, R15, R20
-	MOVW 12(R20), R21
-	CMP $0, R21
-	FMOVQ 1040(R25), F0
-	FMOVQ 1056(R25), F3
-	VMOV V6.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V9.B16, V7.B16
-	VMOV V2.B16, V8.B16
-	BEQ l2344
+	FMOVQ 1072(R25), F0
+	FMOVQ 1088(R25), F2
+	VMOV V11.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V18.B16, V5.B16
+	VMOV V6.B16, V7.B16
+	BEQ l817
 	FMOVS 16(R20), F0
 	VDUP V0.S[0], V0.S4
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVS 20(R20), F3
+	FMOVS 20(R20), F2
+	VDUP V2.S[0], V2.S4
+	WORD $0x4e21d842 // scvtf V2, V2
+	FMOVS 24(R20), F3
 	VDUP V3.S[0], V3.S4
 	WORD $0x4e21d863 // scvtf V3, V3
-	FMOVS 24(R20), F4
-	VDUP V4.S[0], V4.S4
-	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ 1040(R25), F5
-	WORD $0x4e20d4a0 // fadd V0, V5, V0
-	FMOVQ 1056(R25), F7
-	WORD $0x4e23d4e3 // fadd V3, V7, V3
-	WORD $0x4e24d4c4 // fadd V4, V6, V4
-	VMOVI $0, V8.B16
-	WORD $0x6ea8e40a // fcmgt V10, V0, V8
-	WORD $0x4e2a1c00 // and V0, V0, V10
-	FMOVQ 912(R26), F10
-	WORD $0x6ea0e54b // fcmgt V11, V10, V0
-	WORD $0x6e6a1c0b // bsl V11, V0, V10
-	WORD $0x4e218960 // frintn V0, V11
-	WORD $0x6ea8e46b // fcmgt V11, V3, V8
-	WORD $0x4e2b1c63 // and V3, V3, V11
-	FMOVQ 928(R26), F11
-	WORD $0x6ea3e56c // fcmgt V12, V11, V3
-	WORD $0x6e6b1c6c // bsl V12, V3, V11
-	WORD $0x4e218983 // frintn V3, V12
-	WORD $0x6ea8e48c // fcmgt V12, V4, V8
-	WORD $0x4e2c1c84 // and V4, V4, V12
-	WORD $0x6ea4e54c // fcmgt V12, V10, V4
-	WORD $0x6e6a1c8c // bsl V12, V4, V10
-	WORD $0x4e218984 // frintn V4, V12
-	FMOVQ 944(R26), F12
-	WORD $0x6e2cdc0d // fmul V13, V0, V12
-	WORD $0x4e2189ad // frintn V13, V13
-	FMOVQ 832(R25), F14
-	WORD $0x6e631dae // bsl V14, V13, V3
-	FMOVQ 832(R25), F3
-	WORD $0x6e641c03 // bsl V3, V0, V4
-	FMOVS 28(R20), F4
-	VDUP V4.S[0], V4.S4
-	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVS 32(R20), F13
-	VDUP V13.S[0], V13.S4
-	WORD $0x4e21d9ad // scvtf V13, V13
-	FMOVS 36(R20), F15
-	VDUP V15.S[0], V15.S4
-	WORD $0x4e21d9ef // scvtf V15, V15
-	WORD $0x4e24d424 // fadd V4, V1, V4
-	WORD $0x4e2dd52d // fadd V13, V9, V13
-	WORD $0x4e2fd44f // fadd V15, V2, V15
-	WORD $0x6ea8e490 // fcmgt V16, V4, V8
-	WORD $0x4e301c84 // and V4, V4, V16
-	WORD $0x6ea4e550 // fcmgt V16, V10, V4
-	WORD $0x6e6a1c90 // bsl V16, V4, V10
-	WORD $0x4e218a04 // frintn V4, V16
-	WORD $0x6ea8e5b0 // fcmgt V16, V13, V8
-	WORD $0x4e301dad // and V13, V13, V16
-	WORD $0x6eade570 // fcmgt V16, V11, V13
-	WORD $0x6e6b1db0 // bsl V16, V13, V11
-	WORD $0x4e218a0d // frintn V13, V16
-	WORD $0x6ea8e5f0 // fcmgt V16, V15, V8
-	WORD $0x4e301def // and V15, V15, V16
-	WORD $0x6eafe550 // fcmgt V16, V10, V15
-	WORD $0x6e6a1df0 // bsl V16, V15, V10
-	WORD $0x4e218a0f // frintn V15, V16
-	WORD $0x6e2cdc90 // fmul V16, V4, V12
-	WORD $0x4e218a10 // frintn V16, V16
-	FMOVQ 832(R25), F17
-	WORD $0x6e6d1e11 // bsl V17, V16, V13
-	FMOVQ 832(R25), F13
-	WORD $0x6e6f1c8d // bsl V13, V4, V15
-	VMOV V13.B16, V8.B16
-	VMOV V17.B16, V7.B16
-	VMOV V4.B16, V5.B16
+	FMOVQ 1072(R25), F4
+	WORD $0x4e20d480 // fadd V0, V4, V0
+	FMOVQ 1088(R25), F5
+	WORD $0x4e22d4a2 // fadd V2, V5, V2
+	WORD $0x4e23d563 // fadd V3, V11, V3
+	VMOVI $0, V7.B16
+	WORD $0x6ea7e408 // fcmgt V8, V0, V7
+	WORD $0x4e281c00 // and V0, V0, V8
+	FMOVQ 688(R26), F8
+	WORD $0x6ea0e509 // fcmgt V9, V8, V0
+	WORD $0x6e681c09 // bsl V9, V0, V8
+	WORD $0x4e218920 // frintn V0, V9
+	WORD $0x6ea7e449 // fcmgt V9, V2, V7
+	WORD $0x4e291c42 // and V2, V2, V9
+	FMOVQ 704(R26), F9
+	WORD $0x6ea2e52a // fcmgt V10, V9, V2
+	WORD $0x6e691c4a // bsl V10, V2, V9
+	WORD $0x4e218942 // frintn V2, V10
+	WORD $0x6ea7e46a // fcmgt V10, V3, V7
+	WORD $0x4e2a1c63 // and V3, V3, V10
+	WORD $0x6ea3e50a // fcmgt V10, V8, V3
+	WORD $0x6e681c6a // bsl V10, V3, V8
+	WORD $0x4e218943 // frintn V3, V10
+	FMOVQ 720(R26), F10
+	WORD $0x6e2adc0c // fmul V12, V0, V10
+	WORD $0x4e21898c // frintn V12, V12
+	FMOVQ 864(R25), F13
+	WORD $0x6e621d8d // bsl V13, V12, V2
+	FMOVQ 864(R25), F2
+	WORD $0x6e631c02 // bsl V2, V0, V3
+	FMOVS 28(R20), F3
+	VDUP V3.S[0], V3.S4
+	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVS 32(R20), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e21d98c // scvtf V12, V12
+	FMOVS 36(R20), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e21d9ce // scvtf V14, V14
+	WORD $0x4e23d423 // fadd V3, V1, V3
+	WORD $0x4e2cd64c // fadd V12, V18, V12
+	WORD $0x4e2ed4ce // fadd V14, V6, V14
+	WORD $0x6ea7e46f // fcmgt V15, V3, V7
+	WORD $0x4e2f1c63 // and V3, V3, V15
+	WORD $0x6ea3e50f // fcmgt V15, V8, V3
+	WORD $0x6e681c6f // bsl V15, V3, V8
+	WORD $0x4e2189e3 // frintn V3, V15
+	WORD $0x6ea7e58f // fcmgt V15, V12, V7
+	WORD $0x4e2f1d8c // and V12, V12, V15
+	WORD $0x6eace52f // fcmgt V15, V9, V12
+	WORD $0x6e691d8f // bsl V15, V12, V9
+	WORD $0x4e2189ec // frintn V12, V15
+	WORD $0x6ea7e5cf // fcmgt V15, V14, V7
+	WORD $0x4e2f1dce // and V14, V14, V15
+	WORD $0x6eaee50f // fcmgt V15, V8, V14
+	WORD $0x6e681dcf // bsl V15, V14, V8
+	WORD $0x4e2189ee // frintn V14, V15
+	WORD $0x6e2adc6f // fmul V15, V3, V10
+	WORD $0x4e2189ef // frintn V15, V15
+	FMOVQ 864(R25), F16
+	WORD $0x6e6c1df0 // bsl V16, V15, V12
+	FMOVQ 864(R25), F12
+	WORD $0x6e6e1c6c // bsl V12, V3, V14
+	VMOV V12.B16, V7.B16
+	VMOV V16.B16, V5.B16
 	VMOV V3.B16, V4.B16
-	VMOV V14.B16, V3.B16
-l2344:
+	VMOV V2.B16, V3.B16
+	VMOV V13.B16, V2.B16
+l817:
 	MOVW 8(R20), R21
 	CMP $0, R21
-	BEQ l2637
-	FMOVQ 1040(R25), F0
-	WORD $0x4ea0d423 // fsub V3, V1, V0
-	FMOVQ 1056(R25), F4
-	WORD $0x4ea4d525 // fsub V5, V9, V4
-	WORD $0x4ea6d447 // fsub V7, V2, V6
-	FMOVQ 960(R26), F8
-	WORD $0x6e28dc63 // fmul V3, V3, V8
-	FMOVQ 976(R26), F10
-	WORD $0x6e2adca5 // fmul V5, V5, V10
-	WORD $0x6e28dce7 // fmul V7, V7, V8
-	FMOVQ 32(R25), F11
-	WORD $0x6e2bdc6c // fmul V12, V3, V11
-	FMOVQ 48(R25), F13
-	WORD $0x6e2ddcae // fmul V14, V5, V13
-	FMOVQ 64(R25), F15
-	WORD $0x6e2fdcf0 // fmul V16, V7, V15
-	FMOVQ 448(R26), F17
-	WORD $0x4e311d92 // and V18, V12, V17
-	WORD $0x4e311dd3 // and V19, V14, V17
-	WORD $0x4e311e14 // and V20, V16, V17
+	BEQ l1110
+	FMOVQ 1072(R25), F0
+	WORD $0x4ea0d422 // fsub V2, V1, V0
+	FMOVQ 1088(R25), F3
+	WORD $0x4ea3d644 // fsub V4, V18, V3
+	WORD $0x4eabd4c5 // fsub V5, V6, V11
+	FMOVQ 736(R26), F7
+	WORD $0x6e27dc42 // fmul V2, V2, V7
+	FMOVQ 752(R26), F8
+	WORD $0x6e28dc84 // fmul V4, V4, V8
+	WORD $0x6e27dca5 // fmul V5, V5, V7
+	FMOVQ 48(R25), F9
+	WORD $0x6e29dc4a // fmul V10, V2, V9
+	FMOVQ 64(R25), F12
+	WORD $0x6e2cdc8d // fmul V13, V4, V12
+	FMOVQ 80(R25), F14
+	WORD $0x6e2edcaf // fmul V15, V5, V14
+	FMOVQ 176(R26), F16
+	WORD $0x4e301d51 // and V17, V10, V16
+	WORD $0x4e301db3 // and V19, V13, V16
+	WORD $0x4e301df4 // and V20, V15, V16
 	WORD $0x4e34d673 // fadd V19, V19, V20
-	WORD $0x4e33d652 // fadd V18, V18, V19
-	FMOVQ 656(R26), F19
-	WORD $0x6eb3e654 // fcmgt V20, V18, V19
-	WORD $0x6e731e54 // bsl V20, V18, V19
-	FMOVQ 672(R26), F18
-	WORD $0x6e34fe54 // fdiv V20, V18, V20
-	WORD $0x6e2cde8c // fmul V12, V20, V12
-	WORD $0x6e2ede8e // fmul V14, V20, V14
-	WORD $0x6e30de90 // fmul V16, V20, V16
-	WORD $0x4e21a994 // fcvtns V20, V12
-	FMOVQ 336(R26), F21
-	WORD $0x6eace6ac // fcmgt V12, V21, V12
-	FMOVQ 352(R26), F22
-	WORD $0x6eac1e96 // bit V22, V20, V12
-	WORD $0x4e21a9cc // fcvtns V12, V14
-	WORD $0x6eaee6ae // fcmgt V14, V21, V14
-	FMOVQ 352(R26), F20
-	WORD $0x6eae1d94 // bit V20, V12, V14
-	WORD $0x4e21aa0c // fcvtns V12, V16
-	WORD $0x6eb0e6ae // fcmgt V14, V21, V16
-	FMOVQ 352(R26), F16
-	WORD $0x6eae1d90 // bit V16, V12, V14
-	FMOVQ 0(R26), F12
-	WORD $0x4e0c02ce // tbl V14, V22, V12
+	WORD $0x4e33d631 // fadd V17, V17, V19
+	FMOVQ 400(R26), F19
+	WORD $0x6eb3e634 // fcmgt V20, V17, V19
+	WORD $0x6e731e34 // bsl V20, V17, V19
+	FMOVQ 416(R26), F17
+	WORD $0x6e34fe34 // fdiv V20, V17, V20
+	WORD $0x6e2ade8a // fmul V10, V20, V10
+	WORD $0x6e2dde8d // fmul V13, V20, V13
+	WORD $0x6e2fde8f // fmul V15, V20, V15
+	WORD $0x4e21a954 // fcvtns V20, V10
+	FMOVQ 208(R26), F21
+	WORD $0x6eaae6aa // fcmgt V10, V21, V10
+	FMOVQ 160(R26), F22
+	WORD $0x6eaa1e96 // bit V22, V20, V10
+	WORD $0x4e21a9aa // fcvtns V10, V13
+	WORD $0x6eade6ad // fcmgt V13, V21, V13
+	FMOVQ 160(R26), F20
+	WORD $0x6ead1d54 // bit V20, V10, V13
+	WORD $0x4e21a9ea // fcvtns V10, V15
+	WORD $0x6eafe6ad // fcmgt V13, V21, V15
+	FMOVQ 160(R26), F15
+	WORD $0x6ead1d4f // bit V15, V10, V13
+	FMOVQ 0(R26), F10
+	WORD $0x4e0a02cd // tbl V13, V22, V10
 	FMOVQ 336(R25), F23
-	WORD $0x4e6e9ef8 // mul.8h V24, V23, V14
-	WORD $0x4e0c0299 // tbl V25, V20, V12
+	WORD $0x4e6d9ef8 // mul.8h V24, V23, V13
+	WORD $0x4e0a0299 // tbl V25, V20, V10
 	FMOVQ 352(R25), F26
 	WORD $0x4e799f5b // mul.8h V27, V26, V25
-	WORD $0x4e0c021c // tbl V28, V16, V12
+	WORD $0x4e0a01fc // tbl V28, V15, V10
 	FMOVQ 368(R25), F29
 	WORD $0x4e7c9fbe // mul.8h V30, V29, V28
 	WORD $0x4e7e877b // add.8h V27, V27, V30
 	WORD $0x4e7b8718 // add.8h V24, V24, V27
 	FMOVQ 384(R25), F27
-	WORD $0x4e6e9f7e // mul.8h V30, V27, V14
+	WORD $0x4e6d9f7e // mul.8h V30, V27, V13
 	FMOVQ 400(R25), F31
-	WORD $0x4e799ff2 // mul.8h V18, V31, V25
+	WORD $0x4e799ff1 // mul.8h V17, V31, V25
 	FMOVQ 416(R25), F19
-	WORD $0x4e7c9e71 // mul.8h V17, V19, V28
-	WORD $0x4e718651 // add.8h V17, V18, V17
-	WORD $0x4e7187d1 // add.8h V17, V30, V17
-	FMOVQ 432(R25), F18
-	WORD $0x4e6e9e5e // mul.8h V30, V18, V14
-	FMOVQ 448(R25), F2
-	WORD $0x4e799c49 // mul.8h V9, V2, V25
+	WORD $0x4e7c9e70 // mul.8h V16, V19, V28
+	WORD $0x4e708630 // add.8h V16, V17, V16
+	WORD $0x4e7087d0 // add.8h V16, V30, V16
+	FMOVQ 432(R25), F17
+	WORD $0x4e6d9e3e // mul.8h V30, V17, V13
+	FMOVQ 448(R25), F6
+	WORD $0x4e799cd2 // mul.8h V18, V6, V25
 	FMOVQ 464(R25), F1
-	WORD $0x4e7c9c2f // mul.8h V15, V1, V28
-	WORD $0x4e6f8529 // add.8h V9, V9, V15
-	WORD $0x4e6987c9 // add.8h V9, V30, V9
-	FMOVQ 480(R25), F15
-	WORD $0x4e6e9dfe // mul.8h V30, V15, V14
-	FMOVQ 496(R25), F13
-	WORD $0x4e799dab // mul.8h V11, V13, V25
+	WORD $0x4e7c9c2e // mul.8h V14, V1, V28
+	WORD $0x4e6e864e // add.8h V14, V18, V14
+	WORD $0x4e6e87ce // add.8h V14, V30, V14
+	FMOVQ 480(R25), F18
+	WORD $0x4e6d9e5e // mul.8h V30, V18, V13
+	FMOVQ 496(R25), F12
+	WORD $0x4e799d89 // mul.8h V9, V12, V25
 	FMOVQ 512(R25), F1
 	WORD $0x4e7c9c33 // mul.8h V19, V1, V28
-	WORD $0x4e73856b // add.8h V11, V11, V19
-	WORD $0x4e6b87cb // add.8h V11, V30, V11
+	WORD $0x4e738529 // add.8h V9, V9, V19
+	WORD $0x4e6987c9 // add.8h V9, V30, V9
 	FMOVQ 528(R25), F19
-	WORD $0x4e6e9e7e // mul.8h V30, V19, V14
+	WORD $0x4e6d9e7e // mul.8h V30, V19, V13
 	FMOVQ 544(R25), F1
 	WORD $0x4e799c3d // mul.8h V29, V1, V25
 	FMOVQ 560(R25), F1
-	WORD $0x4e7c9c2d // mul.8h V13, V1, V28
-	WORD $0x4e6d87ad // add.8h V13, V29, V13
-	WORD $0x4e6d87cd // add.8h V13, V30, V13
+	WORD $0x4e7c9c2c // mul.8h V12, V1, V28
+	WORD $0x4e6c87ac // add.8h V12, V29, V12
+	WORD $0x4e6c87cc // add.8h V12, V30, V12
 	FMOVQ 576(R25), F29
-	WORD $0x4e6e9fbe // mul.8h V30, V29, V14
+	WORD $0x4e6d9fbe // mul.8h V30, V29, V13
 	FMOVQ 592(R25), F1
-	WORD $0x4e799c22 // mul.8h V2, V1, V25
+	WORD $0x4e799c26 // mul.8h V6, V1, V25
 	FMOVQ 608(R25), F1
 	WORD $0x4e7c9c3f // mul.8h V31, V1, V28
-	WORD $0x4e7f8442 // add.8h V2, V2, V31
-	WORD $0x4e6287c2 // add.8h V2, V30, V2
+	WORD $0x4e7f84c6 // add.8h V6, V6, V31
+	WORD $0x4e6687c6 // add.8h V6, V30, V6
 	FMOVQ 624(R25), F30
-	WORD $0x4e6e9fdf // mul.8h V31, V30, V14
+	WORD $0x4e6d9fdf // mul.8h V31, V30, V13
 	FMOVQ 640(R25), F1
 	WORD $0x4e799c3a // mul.8h V26, V1, V25
 	FMOVQ 656(R25), F1
@@ -5701,482 +3019,481 @@ l2344:
 	WORD $0x4e7e875a // add.8h V26, V26, V30
 	WORD $0x4e7a87fa // add.8h V26, V31, V26
 	FMOVQ 672(R25), F30
-	WORD $0x4e6e9fce // mul.8h V14, V30, V14
+	WORD $0x4e6d9fcd // mul.8h V13, V30, V13
 	FMOVQ 688(R25), F31
 	WORD $0x4e799ff9 // mul.8h V25, V31, V25
 	FMOVQ 704(R25), F1
 	WORD $0x4e7c9c3c // mul.8h V28, V1, V28
 	WORD $0x4e7c8739 // add.8h V25, V25, V28
-	WORD $0x4e7985ce // add.8h V14, V14, V25
+	WORD $0x4e7985ad // add.8h V13, V13, V25
 	WORD $0x4e21dad6 // scvtf V22, V22
 	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x6e28dc19 // fmul V25, V0, V8
-	WORD $0x6e2adc9c // fmul V28, V4, V10
-	WORD $0x6e28dcca // fmul V10, V6, V8
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x6e27dc19 // fmul V25, V0, V7
+	WORD $0x6e28dc7c // fmul V28, V3, V8
+	WORD $0x6e27dd68 // fmul V8, V11, V7
 	WORD $0x6e39ded9 // fmul V25, V22, V25
 	WORD $0x4e3cce99 // fmla V25, V20, V28
-	WORD $0x4e2ace19 // fmla V25, V16, V10
-	WORD $0x6e23dec3 // fmul V3, V22, V3
-	WORD $0x4e25ce83 // fmla V3, V20, V5
-	WORD $0x4e27ce03 // fmla V3, V16, V7
-	FMOVQ 752(R26), F5
-	WORD $0x4e25cc79 // fmla V25, V3, V5
-	FMOVQ 768(R26), F7
-	WORD $0x6ea7e72a // fcmgt V10, V25, V7
-	WORD $0x6e671f2a // bsl V10, V25, V7
-	FMOVQ 320(R26), F16
-	WORD $0x6eaae614 // fcmgt V20, V16, V10
-	WORD $0x6e701d54 // bsl V20, V10, V16
-	WORD $0x4e21aa8a // fcvtns V10, V20
+	WORD $0x4e28cdf9 // fmla V25, V15, V8
+	WORD $0x6e22dec2 // fmul V2, V22, V2
+	WORD $0x4e24ce82 // fmla V2, V20, V4
+	WORD $0x4e25cde2 // fmla V2, V15, V5
+	FMOVQ 512(R26), F4
+	WORD $0x4e24cc59 // fmla V25, V2, V4
+	FMOVQ 528(R26), F5
+	WORD $0x6ea5e728 // fcmgt V8, V25, V5
+	WORD $0x6e651f28 // bsl V8, V25, V5
+	FMOVQ 544(R26), F15
+	WORD $0x6ea8e5f4 // fcmgt V20, V15, V8
+	WORD $0x6e6f1d14 // bsl V20, V8, V15
+	WORD $0x4e21aa88 // fcvtns V8, V20
 	WORD $0x6eb4e6b4 // fcmgt V20, V21, V20
-	FMOVQ 352(R26), F22
-	WORD $0x6eb41d56 // bit V22, V10, V20
-	WORD $0x4e0c02ca // tbl V10, V22, V12
-	FMOVQ 784(R26), F20
-	WORD $0x6eb4e476 // fcmgt V22, V3, V20
-	WORD $0x6e741c76 // bsl V22, V3, V20
-	FMOVQ 800(R26), F3
-	WORD $0x6e36fc76 // fdiv V22, V3, V22
+	FMOVQ 160(R26), F22
+	WORD $0x6eb41d16 // bit V22, V8, V20
+	WORD $0x4e0a02c8 // tbl V8, V22, V10
+	FMOVQ 560(R26), F20
+	WORD $0x6eb4e456 // fcmgt V22, V2, V20
+	WORD $0x6e741c56 // bsl V22, V2, V20
+	FMOVQ 576(R26), F2
+	WORD $0x6e36fc56 // fdiv V22, V2, V22
 	WORD $0x4e21aad9 // fcvtns V25, V22
 	WORD $0x6eb6e6b6 // fcmgt V22, V21, V22
-	FMOVQ 352(R26), F28
+	FMOVQ 160(R26), F28
 	WORD $0x6eb61f3c // bit V28, V25, V22
-	WORD $0x4e0c0396 // tbl V22, V28, V12
-	WORD $0x4e6a2f18 // sqsub.8h V24, V24, V10
+	WORD $0x4e0a0396 // tbl V22, V28, V10
+	WORD $0x4e682f18 // sqsub.8h V24, V24, V8
 	WORD $0x0e76c319 // smull.8h V25, V24, V22
 	WORD $0x4e76c31c // smull2.8h V28, V24, V22
 	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
 	WORD $0x4f1b0798 // sshr.8h V24, V28, #5
-	WORD $0x4e6a2e31 // sqsub.8h V17, V17, V10
-	WORD $0x0e76c239 // smull.8h V25, V17, V22
-	WORD $0x4e76c23c // smull2.8h V28, V17, V22
+	WORD $0x4e682e10 // sqsub.8h V16, V16, V8
+	WORD $0x0e76c219 // smull.8h V25, V16, V22
+	WORD $0x4e76c21c // smull2.8h V28, V16, V22
 	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
-	WORD $0x4f1b0791 // sshr.8h V17, V28, #5
-	WORD $0x4e6a2d29 // sqsub.8h V9, V9, V10
+	WORD $0x4f1b0790 // sshr.8h V16, V28, #5
+	WORD $0x4e682dce // sqsub.8h V14, V14, V8
+	WORD $0x0e76c1d9 // smull.8h V25, V14, V22
+	WORD $0x4e76c1dc // smull2.8h V28, V14, V22
+	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
+	WORD $0x4f1b078e // sshr.8h V14, V28, #5
+	WORD $0x4e682d29 // sqsub.8h V9, V9, V8
 	WORD $0x0e76c139 // smull.8h V25, V9, V22
 	WORD $0x4e76c13c // smull2.8h V28, V9, V22
 	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
 	WORD $0x4f1b0789 // sshr.8h V9, V28, #5
-	WORD $0x4e6a2d6b // sqsub.8h V11, V11, V10
-	WORD $0x0e76c179 // smull.8h V25, V11, V22
-	WORD $0x4e76c17c // smull2.8h V28, V11, V22
+	WORD $0x4e682d8c // sqsub.8h V12, V12, V8
+	WORD $0x0e76c199 // smull.8h V25, V12, V22
+	WORD $0x4e76c19c // smull2.8h V28, V12, V22
 	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
-	WORD $0x4f1b078b // sshr.8h V11, V28, #5
-	WORD $0x4e6a2dad // sqsub.8h V13, V13, V10
-	WORD $0x0e76c1b9 // smull.8h V25, V13, V22
-	WORD $0x4e76c1bc // smull2.8h V28, V13, V22
+	WORD $0x4f1b078c // sshr.8h V12, V28, #5
+	WORD $0x4e682cc6 // sqsub.8h V6, V6, V8
+	WORD $0x0e76c0d9 // smull.8h V25, V6, V22
+	WORD $0x4e76c0dc // smull2.8h V28, V6, V22
 	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
-	WORD $0x4f1b078d // sshr.8h V13, V28, #5
-	WORD $0x4e6a2c42 // sqsub.8h V2, V2, V10
-	WORD $0x0e76c059 // smull.8h V25, V2, V22
-	WORD $0x4e76c05c // smull2.8h V28, V2, V22
-	WORD $0x4e5c5b3c // uzp2.8h V28, V25, V28
-	WORD $0x4f1b0782 // sshr.8h V2, V28, #5
-	WORD $0x4e6a2f59 // sqsub.8h V25, V26, V10
+	WORD $0x4f1b0786 // sshr.8h V6, V28, #5
+	WORD $0x4e682f59 // sqsub.8h V25, V26, V8
 	WORD $0x0e76c33a // smull.8h V26, V25, V22
 	WORD $0x4e76c33c // smull2.8h V28, V25, V22
 	WORD $0x4e5c5b5c // uzp2.8h V28, V26, V28
 	WORD $0x4f1b0799 // sshr.8h V25, V28, #5
-	WORD $0x4e6a2dca // sqsub.8h V10, V14, V10
-	WORD $0x0e76c14e // smull.8h V14, V10, V22
-	WORD $0x4e76c15a // smull2.8h V26, V10, V22
-	WORD $0x4e5a59da // uzp2.8h V26, V14, V26
-	WORD $0x4f1b074a // sshr.8h V10, V26, #5
-	VMOVI $0, V14.B16
-	WORD $0x4e6e6716 // smax.8h V22, V24, V14
-	FMOVQ 480(R26), F24
+	WORD $0x4e682da8 // sqsub.8h V8, V13, V8
+	WORD $0x0e76c10d // smull.8h V13, V8, V22
+	WORD $0x4e76c11a // smull2.8h V26, V8, V22
+	WORD $0x4e5a59ba // uzp2.8h V26, V13, V26
+	WORD $0x4f1b0748 // sshr.8h V8, V26, #5
+	VMOVI $0, V13.B16
+	WORD $0x4e6d6716 // smax.8h V22, V24, V13
+	FMOVQ 224(R26), F24
 	WORD $0x4e786ed6 // smin.8h V22, V22, V24
-	WORD $0x4e6e6631 // smax.8h V17, V17, V14
-	WORD $0x4e786e31 // smin.8h V17, V17, V24
-	WORD $0x4e6e6529 // smax.8h V9, V9, V14
+	WORD $0x4e6d6610 // smax.8h V16, V16, V13
+	WORD $0x4e786e10 // smin.8h V16, V16, V24
+	WORD $0x4e6d65ce // smax.8h V14, V14, V13
+	WORD $0x4e786dce // smin.8h V14, V14, V24
+	WORD $0x4e6d6529 // smax.8h V9, V9, V13
 	WORD $0x4e786d29 // smin.8h V9, V9, V24
-	WORD $0x4e6e656b // smax.8h V11, V11, V14
-	WORD $0x4e786d6b // smin.8h V11, V11, V24
-	WORD $0x4e6e65ad // smax.8h V13, V13, V14
-	WORD $0x4e786dad // smin.8h V13, V13, V24
-	WORD $0x4e6e6442 // smax.8h V2, V2, V14
-	WORD $0x4e786c42 // smin.8h V2, V2, V24
-	WORD $0x4e6e6739 // smax.8h V25, V25, V14
+	WORD $0x4e6d658c // smax.8h V12, V12, V13
+	WORD $0x4e786d8c // smin.8h V12, V12, V24
+	WORD $0x4e6d64c6 // smax.8h V6, V6, V13
+	WORD $0x4e786cc6 // smin.8h V6, V6, V24
+	WORD $0x4e6d6739 // smax.8h V25, V25, V13
 	WORD $0x4e786f39 // smin.8h V25, V25, V24
-	WORD $0x4e6e654a // smax.8h V10, V10, V14
-	WORD $0x4e786d4a // smin.8h V10, V10, V24
-	WORD $0x4e7186da // add.8h V26, V22, V17
-	WORD $0x4e6b853c // add.8h V28, V9, V11
+	WORD $0x4e6d6508 // smax.8h V8, V8, V13
+	WORD $0x4e786d08 // smin.8h V8, V8, V24
+	WORD $0x4e7086da // add.8h V26, V22, V16
+	WORD $0x4e6985dc // add.8h V28, V14, V9
 	WORD $0x4e7c875a // add.8h V26, V26, V28
-	WORD $0x4e6285bc // add.8h V28, V13, V2
-	WORD $0x4e6a8728 // add.8h V8, V25, V10
-	WORD $0x4e688788 // add.8h V8, V28, V8
-	WORD $0x4e688748 // add.8h V8, V26, V8
-	FMOVQ 208(R26), F26
-	WORD $0x0e7ac11c // smull.8h V28, V8, V26
-	WORD $0x4e7ac106 // smull2.8h V6, V8, V26
-	WORD $0x4ea6bf86 // addp.4s V6, V28, V6
-	WORD $0x4e21d8c6 // scvtf V6, V6
-	WORD $0x0e76c2c8 // smull.8h V8, V22, V22
+	WORD $0x4e66859c // add.8h V28, V12, V6
+	WORD $0x4e688727 // add.8h V7, V25, V8
+	WORD $0x4e678787 // add.8h V7, V28, V7
+	WORD $0x4e678747 // add.8h V7, V26, V7
+	FMOVQ 144(R26), F26
+	WORD $0x0e7ac0fc // smull.8h V28, V7, V26
+	WORD $0x4e7ac0eb // smull2.8h V11, V7, V26
+	WORD $0x4eabbf8b // addp.4s V11, V28, V11
+	WORD $0x4e21d967 // scvtf V7, V11
+	WORD $0x0e76c2cb // smull.8h V11, V22, V22
 	WORD $0x4e76c2dc // smull2.8h V28, V22, V22
-	WORD $0x4ebcbd1c // addp.4s V28, V8, V28
-	WORD $0x0e71c228 // smull.8h V8, V17, V17
-	WORD $0x4e71c224 // smull2.8h V4, V17, V17
-	WORD $0x4ea4bd04 // addp.4s V4, V8, V4
-	WORD $0x4ea48784 // add.4s V4, V28, V4
-	WORD $0x0e69c128 // smull.8h V8, V9, V9
+	WORD $0x4ebcbd7c // addp.4s V28, V11, V28
+	WORD $0x0e70c20b // smull.8h V11, V16, V16
+	WORD $0x4e70c203 // smull2.8h V3, V16, V16
+	WORD $0x4ea3bd63 // addp.4s V3, V11, V3
+	WORD $0x4ea38783 // add.4s V3, V28, V3
+	WORD $0x0e6ec1cb // smull.8h V11, V14, V14
+	WORD $0x4e6ec1dc // smull2.8h V28, V14, V14
+	WORD $0x4ebcbd7c // addp.4s V28, V11, V28
+	WORD $0x4ebc8463 // add.4s V3, V3, V28
+	WORD $0x0e69c12b // smull.8h V11, V9, V9
 	WORD $0x4e69c13c // smull2.8h V28, V9, V9
-	WORD $0x4ebcbd1c // addp.4s V28, V8, V28
-	WORD $0x4ebc8484 // add.4s V4, V4, V28
-	WORD $0x0e6bc168 // smull.8h V8, V11, V11
-	WORD $0x4e6bc17c // smull2.8h V28, V11, V11
-	WORD $0x4ebcbd1c // addp.4s V28, V8, V28
-	WORD $0x4ebc8484 // add.4s V4, V4, V28
-	WORD $0x0e6dc1a8 // smull.8h V8, V13, V13
-	WORD $0x4e6dc1bc // smull2.8h V28, V13, V13
-	WORD $0x4ebcbd1c // addp.4s V28, V8, V28
-	WORD $0x4ebc8484 // add.4s V4, V4, V28
-	WORD $0x0e62c048 // smull.8h V8, V2, V2
-	WORD $0x4e62c05c // smull2.8h V28, V2, V2
-	WORD $0x4ebcbd1c // addp.4s V28, V8, V28
-	WORD $0x4ebc8484 // add.4s V4, V4, V28
-	WORD $0x0e79c328 // smull.8h V8, V25, V25
+	WORD $0x4ebcbd7c // addp.4s V28, V11, V28
+	WORD $0x4ebc8463 // add.4s V3, V3, V28
+	WORD $0x0e6cc18b // smull.8h V11, V12, V12
+	WORD $0x4e6cc19c // smull2.8h V28, V12, V12
+	WORD $0x4ebcbd7c // addp.4s V28, V11, V28
+	WORD $0x4ebc8463 // add.4s V3, V3, V28
+	WORD $0x0e66c0cb // smull.8h V11, V6, V6
+	WORD $0x4e66c0dc // smull2.8h V28, V6, V6
+	WORD $0x4ebcbd7c // addp.4s V28, V11, V28
+	WORD $0x4ebc8463 // add.4s V3, V3, V28
+	WORD $0x0e79c32b // smull.8h V11, V25, V25
 	WORD $0x4e79c33c // smull2.8h V28, V25, V25
-	WORD $0x4ebcbd1c // addp.4s V28, V8, V28
-	WORD $0x4ebc8484 // add.4s V4, V4, V28
-	WORD $0x0e6ac148 // smull.8h V8, V10, V10
-	WORD $0x4e6ac15c // smull2.8h V28, V10, V10
-	WORD $0x4ebcbd1c // addp.4s V28, V8, V28
-	WORD $0x4ebc8484 // add.4s V4, V4, V28
-	WORD $0x4e21d884 // scvtf V4, V4
-	FMOVQ 352(R26), F8
-	WORD $0x6e281c9c // eor V28, V4, V8
-	FMOVQ 816(R26), F0
-	WORD $0x4e20ccdc // fmla V28, V6, V0
+	WORD $0x4ebcbd7c // addp.4s V28, V11, V28
+	WORD $0x4ebc8463 // add.4s V3, V3, V28
+	WORD $0x0e68c10b // smull.8h V11, V8, V8
+	WORD $0x4e68c11c // smull2.8h V28, V8, V8
+	WORD $0x4ebcbd7c // addp.4s V28, V11, V28
+	WORD $0x4ebc8463 // add.4s V3, V3, V28
+	WORD $0x4e21d863 // scvtf V3, V3
+	FMOVQ 160(R26), F11
+	WORD $0x6e2b1c7c // eor V28, V3, V11
+	FMOVQ 592(R26), F0
+	WORD $0x4e20ccfc // fmla V28, V7, V0
 	WORD $0x0e77c2c0 // smull.8h V0, V22, V23
 	WORD $0x4e77c2da // smull2.8h V26, V22, V23
 	WORD $0x4ebabc1a // addp.4s V26, V0, V26
-	WORD $0x0e7bc220 // smull.8h V0, V17, V27
-	WORD $0x4e7bc238 // smull2.8h V24, V17, V27
+	WORD $0x0e7bc200 // smull.8h V0, V16, V27
+	WORD $0x4e7bc218 // smull2.8h V24, V16, V27
 	WORD $0x4eb8bc18 // addp.4s V24, V0, V24
 	WORD $0x4eb88740 // add.4s V0, V26, V24
+	WORD $0x0e71c1d8 // smull.8h V24, V14, V17
+	WORD $0x4e71c1da // smull2.8h V26, V14, V17
+	WORD $0x4ebabf1a // addp.4s V26, V24, V26
+	WORD $0x4eba8400 // add.4s V0, V0, V26
 	WORD $0x0e72c138 // smull.8h V24, V9, V18
 	WORD $0x4e72c13a // smull2.8h V26, V9, V18
 	WORD $0x4ebabf1a // addp.4s V26, V24, V26
 	WORD $0x4eba8400 // add.4s V0, V0, V26
-	WORD $0x0e6fc178 // smull.8h V24, V11, V15
-	WORD $0x4e6fc17a // smull2.8h V26, V11, V15
+	WORD $0x0e73c198 // smull.8h V24, V12, V19
+	WORD $0x4e73c19a // smull2.8h V26, V12, V19
 	WORD $0x4ebabf1a // addp.4s V26, V24, V26
 	WORD $0x4eba8400 // add.4s V0, V0, V26
-	WORD $0x0e73c1b8 // smull.8h V24, V13, V19
-	WORD $0x4e73c1ba // smull2.8h V26, V13, V19
-	WORD $0x4ebabf1a // addp.4s V26, V24, V26
-	WORD $0x4eba8400 // add.4s V0, V0, V26
-	WORD $0x0e7dc058 // smull.8h V24, V2, V29
-	WORD $0x4e7dc05a // smull2.8h V26, V2, V29
+	WORD $0x0e7dc0d8 // smull.8h V24, V6, V29
+	WORD $0x4e7dc0da // smull2.8h V26, V6, V29
 	WORD $0x4ebabf1a // addp.4s V26, V24, V26
 	WORD $0x4eba8400 // add.4s V0, V0, V26
 	FMOVQ 624(R25), F24
 	WORD $0x0e78c33a // smull.8h V26, V25, V24
-	WORD $0x4e78c323 // smull2.8h V3, V25, V24
-	WORD $0x4ea3bf43 // addp.4s V3, V26, V3
-	WORD $0x4ea38400 // add.4s V0, V0, V3
-	WORD $0x0e7ec143 // smull.8h V3, V10, V30
-	WORD $0x4e7ec15a // smull2.8h V26, V10, V30
-	WORD $0x4ebabc7a // addp.4s V26, V3, V26
+	WORD $0x4e78c322 // smull2.8h V2, V25, V24
+	WORD $0x4ea2bf42 // addp.4s V2, V26, V2
+	WORD $0x4ea28400 // add.4s V0, V0, V2
+	WORD $0x0e7ec102 // smull.8h V2, V8, V30
+	WORD $0x4e7ec11a // smull2.8h V26, V8, V30
+	WORD $0x4ebabc5a // addp.4s V26, V2, V26
 	WORD $0x4eba8400 // add.4s V0, V0, V26
 	WORD $0x4e21d800 // scvtf V0, V0
-	FMOVQ 464(R26), F3
-	WORD $0x6e23dc00 // fmul V0, V0, V3
+	FMOVQ 192(R26), F2
+	WORD $0x6e22dc00 // fmul V0, V0, V2
 	FMOVQ 352(R25), F26
 	WORD $0x0e7ac2d4 // smull.8h V20, V22, V26
-	WORD $0x4e7ac2cc // smull2.8h V12, V22, V26
-	WORD $0x4eacbe8c // addp.4s V12, V20, V12
+	WORD $0x4e7ac2ca // smull2.8h V10, V22, V26
+	WORD $0x4eaabe8a // addp.4s V10, V20, V10
 	FMOVQ 400(R25), F20
-	WORD $0x0e74c235 // smull.8h V21, V17, V20
-	WORD $0x4e74c230 // smull2.8h V16, V17, V20
-	WORD $0x4eb0beb0 // addp.4s V16, V21, V16
-	WORD $0x4eb0858c // add.4s V12, V12, V16
-	FMOVQ 448(R25), F16
-	WORD $0x0e70c135 // smull.8h V21, V9, V16
-	WORD $0x4e70c127 // smull2.8h V7, V9, V16
-	WORD $0x4ea7bea7 // addp.4s V7, V21, V7
-	WORD $0x4ea78587 // add.4s V7, V12, V7
-	FMOVQ 496(R25), F12
-	WORD $0x0e6cc175 // smull.8h V21, V11, V12
-	WORD $0x4e6cc165 // smull2.8h V5, V11, V12
+	WORD $0x0e74c215 // smull.8h V21, V16, V20
+	WORD $0x4e74c20f // smull2.8h V15, V16, V20
+	WORD $0x4eafbeaf // addp.4s V15, V21, V15
+	WORD $0x4eaf854a // add.4s V10, V10, V15
+	FMOVQ 448(R25), F15
+	WORD $0x0e6fc1d5 // smull.8h V21, V14, V15
+	WORD $0x4e6fc1c5 // smull2.8h V5, V14, V15
 	WORD $0x4ea5bea5 // addp.4s V5, V21, V5
-	WORD $0x4ea584e5 // add.4s V5, V7, V5
-	FMOVQ 544(R25), F7
-	WORD $0x0e67c1b5 // smull.8h V21, V13, V7
-	WORD $0x4e67c1ac // smull2.8h V12, V13, V7
-	WORD $0x4eacbeac // addp.4s V12, V21, V12
-	WORD $0x4eac84a5 // add.4s V5, V5, V12
-	FMOVQ 592(R25), F12
-	WORD $0x0e6cc055 // smull.8h V21, V2, V12
-	WORD $0x4e6cc047 // smull2.8h V7, V2, V12
-	WORD $0x4ea7bea7 // addp.4s V7, V21, V7
-	WORD $0x4ea784a5 // add.4s V5, V5, V7
-	FMOVQ 640(R25), F7
-	WORD $0x0e67c335 // smull.8h V21, V25, V7
-	WORD $0x4e67c32c // smull2.8h V12, V25, V7
-	WORD $0x4eacbeac // addp.4s V12, V21, V12
-	WORD $0x4eac84a5 // add.4s V5, V5, V12
-	WORD $0x0e7fc14c // smull.8h V12, V10, V31
-	WORD $0x4e7fc155 // smull2.8h V21, V10, V31
-	WORD $0x4eb5bd95 // addp.4s V21, V12, V21
-	WORD $0x4eb584a5 // add.4s V5, V5, V21
-	WORD $0x4e21d8a5 // scvtf V5, V5
-	FMOVQ 544(R26), F12
-	WORD $0x6e2cdca5 // fmul V5, V5, V12
+	WORD $0x4ea58545 // add.4s V5, V10, V5
+	FMOVQ 496(R25), F10
+	WORD $0x0e6ac135 // smull.8h V21, V9, V10
+	WORD $0x4e6ac124 // smull2.8h V4, V9, V10
+	WORD $0x4ea4bea4 // addp.4s V4, V21, V4
+	WORD $0x4ea484a4 // add.4s V4, V5, V4
+	FMOVQ 544(R25), F5
+	WORD $0x0e65c195 // smull.8h V21, V12, V5
+	WORD $0x4e65c18a // smull2.8h V10, V12, V5
+	WORD $0x4eaabeaa // addp.4s V10, V21, V10
+	WORD $0x4eaa8484 // add.4s V4, V4, V10
+	FMOVQ 592(R25), F10
+	WORD $0x0e6ac0d5 // smull.8h V21, V6, V10
+	WORD $0x4e6ac0c5 // smull2.8h V5, V6, V10
+	WORD $0x4ea5bea5 // addp.4s V5, V21, V5
+	WORD $0x4ea58484 // add.4s V4, V4, V5
+	FMOVQ 640(R25), F5
+	WORD $0x0e65c335 // smull.8h V21, V25, V5
+	WORD $0x4e65c32a // smull2.8h V10, V25, V5
+	WORD $0x4eaabeaa // addp.4s V10, V21, V10
+	WORD $0x4eaa8484 // add.4s V4, V4, V10
+	WORD $0x0e7fc10a // smull.8h V10, V8, V31
+	WORD $0x4e7fc115 // smull2.8h V21, V8, V31
+	WORD $0x4eb5bd55 // addp.4s V21, V10, V21
+	WORD $0x4eb58484 // add.4s V4, V4, V21
+	WORD $0x4e21d884 // scvtf V4, V4
+	FMOVQ 288(R26), F10
+	WORD $0x6e2adc84 // fmul V4, V4, V10
 	FMOVQ 368(R25), F21
-	WORD $0x0e75c2cc // smull.8h V12, V22, V21
+	WORD $0x0e75c2ca // smull.8h V10, V22, V21
 	WORD $0x4e75c2df // smull2.8h V31, V22, V21
-	WORD $0x4ebfbd9f // addp.4s V31, V12, V31
-	FMOVQ 416(R25), F12
-	WORD $0x0e6cc236 // smull.8h V22, V17, V12
-	WORD $0x4e6cc235 // smull2.8h V21, V17, V12
+	WORD $0x4ebfbd5f // addp.4s V31, V10, V31
+	FMOVQ 416(R25), F10
+	WORD $0x0e6ac216 // smull.8h V22, V16, V10
+	WORD $0x4e6ac215 // smull2.8h V21, V16, V10
 	WORD $0x4eb5bed5 // addp.4s V21, V22, V21
-	WORD $0x4eb587f1 // add.4s V17, V31, V21
+	WORD $0x4eb587f0 // add.4s V16, V31, V21
 	FMOVQ 464(R25), F21
-	WORD $0x0e75c136 // smull.8h V22, V9, V21
-	WORD $0x4e75c13f // smull2.8h V31, V9, V21
+	WORD $0x0e75c1d6 // smull.8h V22, V14, V21
+	WORD $0x4e75c1df // smull2.8h V31, V14, V21
 	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf8629 // add.4s V9, V17, V31
-	FMOVQ 512(R25), F17
-	WORD $0x0e71c176 // smull.8h V22, V11, V17
-	WORD $0x4e71c17f // smull2.8h V31, V11, V17
+	WORD $0x4ebf860e // add.4s V14, V16, V31
+	FMOVQ 512(R25), F16
+	WORD $0x0e70c136 // smull.8h V22, V9, V16
+	WORD $0x4e70c13f // smull2.8h V31, V9, V16
+	WORD $0x4ebfbedf // addp.4s V31, V22, V31
+	WORD $0x4ebf85c9 // add.4s V9, V14, V31
+	FMOVQ 560(R25), F14
+	WORD $0x0e6ec196 // smull.8h V22, V12, V14
+	WORD $0x4e6ec19f // smull2.8h V31, V12, V14
 	WORD $0x4ebfbedf // addp.4s V31, V22, V31
 	WORD $0x4ebf8529 // add.4s V9, V9, V31
-	FMOVQ 560(R25), F11
-	WORD $0x0e6bc1b6 // smull.8h V22, V13, V11
-	WORD $0x4e6bc1bf // smull2.8h V31, V13, V11
+	FMOVQ 608(R25), F12
+	WORD $0x0e6cc0d6 // smull.8h V22, V6, V12
+	WORD $0x4e6cc0df // smull2.8h V31, V6, V12
 	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf8529 // add.4s V9, V9, V31
-	FMOVQ 608(R25), F13
-	WORD $0x0e6dc056 // smull.8h V22, V2, V13
-	WORD $0x4e6dc05f // smull2.8h V31, V2, V13
-	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf8522 // add.4s V2, V9, V31
+	WORD $0x4ebf8526 // add.4s V6, V9, V31
 	FMOVQ 656(R25), F9
 	WORD $0x0e69c336 // smull.8h V22, V25, V9
 	WORD $0x4e69c33f // smull2.8h V31, V25, V9
 	WORD $0x4ebfbedf // addp.4s V31, V22, V31
-	WORD $0x4ebf8442 // add.4s V2, V2, V31
-	WORD $0x0e61c156 // smull.8h V22, V10, V1
-	WORD $0x4e61c159 // smull2.8h V25, V10, V1
+	WORD $0x4ebf84c6 // add.4s V6, V6, V31
+	WORD $0x0e61c116 // smull.8h V22, V8, V1
+	WORD $0x4e61c119 // smull2.8h V25, V8, V1
 	WORD $0x4eb9bed9 // addp.4s V25, V22, V25
-	WORD $0x4eb98442 // add.4s V2, V2, V25
-	WORD $0x4e21d842 // scvtf V2, V2
-	WORD $0x6e23dc42 // fmul V2, V2, V3
-	WORD $0x6e281c0a // eor V10, V0, V8
-	FMOVQ 752(R25), F22
-	FMOVQ 832(R26), F25
-	WORD $0x4e39ceca // fmla V10, V22, V25
-	WORD $0x6e281cbf // eor V31, V5, V8
-	FMOVQ 768(R25), F3
-	FMOVQ 848(R26), F22
-	WORD $0x4e36cc7f // fmla V31, V3, V22
-	WORD $0x6e281c56 // eor V22, V2, V8
-	FMOVQ 784(R25), F3
-	WORD $0x4e39cc76 // fmla V22, V3, V25
-	WORD $0x6e26dcc6 // fmul V6, V6, V6
-	WORD $0x6e281cc6 // eor V6, V6, V8
-	FMOVQ 80(R26), F25
-	WORD $0x4e24cf26 // fmla V6, V25, V4
-	FMOVQ 864(R26), F25
-	WORD $0x6e39dcc6 // fmul V6, V6, V25
-	WORD $0x4e2ee4d9 // fcmeq V25, V6, V14
-	FMOVQ 880(R26), F3
-	WORD $0x4e391c79 // and V25, V3, V25
-	WORD $0x4e39d484 // fadd V4, V4, V25
+	WORD $0x4eb984c6 // add.4s V6, V6, V25
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x6e22dcc6 // fmul V6, V6, V2
+	WORD $0x6e2b1c08 // eor V8, V0, V11
+	FMOVQ 784(R25), F22
+	FMOVQ 608(R26), F25
+	WORD $0x4e39cec8 // fmla V8, V22, V25
+	WORD $0x6e2b1c9f // eor V31, V4, V11
+	FMOVQ 800(R25), F2
+	FMOVQ 624(R26), F22
+	WORD $0x4e36cc5f // fmla V31, V2, V22
+	WORD $0x6e2b1cd6 // eor V22, V6, V11
+	FMOVQ 816(R25), F2
+	WORD $0x4e39cc56 // fmla V22, V2, V25
+	WORD $0x6e27dce7 // fmul V7, V7, V7
+	WORD $0x6e2b1ce7 // eor V7, V7, V11
+	FMOVQ 48(R26), F25
+	WORD $0x4e23cf27 // fmla V7, V25, V3
+	FMOVQ 640(R26), F25
+	WORD $0x6e39dce7 // fmul V7, V7, V25
+	WORD $0x4e2de4f9 // fcmeq V25, V7, V13
+	FMOVQ 656(R26), F2
+	WORD $0x4e391c59 // and V25, V2, V25
+	WORD $0x4e39d463 // fadd V3, V3, V25
 	WORD $0x4eb9d799 // fsub V25, V28, V25
-	FMOVQ 272(R25), F28
-	WORD $0x6ebce4c3 // fcmgt V3, V6, V28
-	WORD $0x6e7c1cc3 // bsl V3, V6, V28
-	WORD $0x6e281f26 // eor V6, V25, V8
-	WORD $0x6e2adc8a // fmul V10, V4, V10
-	WORD $0x6e3fdc99 // fmul V25, V4, V31
-	WORD $0x6e36dc96 // fmul V22, V4, V22
-	WORD $0x4e26cc0a // fmla V10, V0, V6
-	WORD $0x4e26ccb9 // fmla V25, V5, V6
-	WORD $0x4e26cc56 // fmla V22, V2, V6
-	FMOVQ 896(R26), F31
-	WORD $0x6e23ffe3 // fdiv V3, V31, V3
-	WORD $0x6e2adc6a // fmul V10, V3, V10
-	WORD $0x6e39dc79 // fmul V25, V3, V25
-	WORD $0x6e36dc63 // fmul V3, V3, V22
-	WORD $0x6eaee556 // fcmgt V22, V10, V14
-	WORD $0x4e361d4a // and V10, V10, V22
-	FMOVQ 912(R26), F22
-	WORD $0x6eaae6dc // fcmgt V28, V22, V10
-	WORD $0x6e761d5c // bsl V28, V10, V22
-	WORD $0x4e218b8a // frintn V10, V28
-	WORD $0x6eaee73c // fcmgt V28, V25, V14
+	FMOVQ 160(R25), F28
+	WORD $0x6ebce4e2 // fcmgt V2, V7, V28
+	WORD $0x6e7c1ce2 // bsl V2, V7, V28
+	WORD $0x6e2b1f27 // eor V7, V25, V11
+	WORD $0x6e28dc68 // fmul V8, V3, V8
+	WORD $0x6e3fdc79 // fmul V25, V3, V31
+	WORD $0x6e36dc76 // fmul V22, V3, V22
+	WORD $0x4e27cc08 // fmla V8, V0, V7
+	WORD $0x4e27cc99 // fmla V25, V4, V7
+	WORD $0x4e27ccd6 // fmla V22, V6, V7
+	FMOVQ 672(R26), F31
+	WORD $0x6e22ffe2 // fdiv V2, V31, V2
+	WORD $0x6e28dc48 // fmul V8, V2, V8
+	WORD $0x6e39dc59 // fmul V25, V2, V25
+	WORD $0x6e36dc42 // fmul V2, V2, V22
+	WORD $0x6eade516 // fcmgt V22, V8, V13
+	WORD $0x4e361d08 // and V8, V8, V22
+	FMOVQ 688(R26), F22
+	WORD $0x6ea8e6dc // fcmgt V28, V22, V8
+	WORD $0x6e761d1c // bsl V28, V8, V22
+	WORD $0x4e218b88 // frintn V8, V28
+	WORD $0x6eade73c // fcmgt V28, V25, V13
 	WORD $0x4e3c1f39 // and V25, V25, V28
-	FMOVQ 928(R26), F28
+	FMOVQ 704(R26), F28
 	WORD $0x6eb9e781 // fcmgt V1, V28, V25
 	WORD $0x6e7c1f21 // bsl V1, V25, V28
 	WORD $0x4e218821 // frintn V1, V1
-	WORD $0x6eaee479 // fcmgt V25, V3, V14
-	WORD $0x4e391c63 // and V3, V3, V25
-	WORD $0x6ea3e6d9 // fcmgt V25, V22, V3
-	WORD $0x6e761c79 // bsl V25, V3, V22
-	WORD $0x4e218b23 // frintn V3, V25
-	FMOVQ 944(R26), F25
-	WORD $0x6e39dd49 // fmul V9, V10, V25
+	WORD $0x6eade459 // fcmgt V25, V2, V13
+	WORD $0x4e391c42 // and V2, V2, V25
+	WORD $0x6ea2e6d9 // fcmgt V25, V22, V2
+	WORD $0x6e761c59 // bsl V25, V2, V22
+	WORD $0x4e218b22 // frintn V2, V25
+	FMOVQ 720(R26), F25
+	WORD $0x6e39dd09 // fmul V9, V8, V25
 	WORD $0x4e218929 // frintn V9, V9
-	FMOVQ 832(R25), F13
-	WORD $0x6e611d2d // bsl V13, V9, V1
-	FMOVQ 832(R25), F1
-	WORD $0x6e631d41 // bsl V1, V10, V3
-	WORD $0x4e26cd40 // fmla V0, V10, V6
-	WORD $0x4e26cda5 // fmla V5, V13, V6
-	WORD $0x4e26cc22 // fmla V2, V1, V6
-	WORD $0x6e24ffe3 // fdiv V3, V31, V4
-	WORD $0x6e20dc60 // fmul V0, V3, V0
-	WORD $0x6e25dc64 // fmul V4, V3, V5
-	WORD $0x6e22dc62 // fmul V2, V3, V2
-	WORD $0x6eaee403 // fcmgt V3, V0, V14
-	WORD $0x4e231c00 // and V0, V0, V3
-	WORD $0x6ea0e6c3 // fcmgt V3, V22, V0
-	WORD $0x6e761c03 // bsl V3, V0, V22
-	WORD $0x4e218865 // frintn V5, V3
-	WORD $0x6eaee480 // fcmgt V0, V4, V14
-	WORD $0x4e201c80 // and V0, V4, V0
+	FMOVQ 864(R25), F12
+	WORD $0x6e611d2c // bsl V12, V9, V1
+	FMOVQ 864(R25), F1
+	WORD $0x6e621d01 // bsl V1, V8, V2
+	WORD $0x4e27cd00 // fmla V0, V8, V7
+	WORD $0x4e27cd84 // fmla V4, V12, V7
+	WORD $0x4e27cc26 // fmla V6, V1, V7
+	WORD $0x6e23ffe2 // fdiv V2, V31, V3
+	WORD $0x6e20dc40 // fmul V0, V2, V0
+	WORD $0x6e24dc43 // fmul V3, V2, V4
+	WORD $0x6e26dc42 // fmul V2, V2, V6
+	WORD $0x6eade404 // fcmgt V4, V0, V13
+	WORD $0x4e241c00 // and V0, V0, V4
+	WORD $0x6ea0e6c4 // fcmgt V4, V22, V0
+	WORD $0x6e761c04 // bsl V4, V0, V22
+	WORD $0x4e218884 // frintn V4, V4
+	WORD $0x6eade460 // fcmgt V0, V3, V13
+	WORD $0x4e201c60 // and V0, V3, V0
 	WORD $0x6ea0e783 // fcmgt V3, V28, V0
 	WORD $0x6e7c1c03 // bsl V3, V0, V28
 	WORD $0x4e218860 // frintn V0, V3
-	WORD $0x6eaee443 // fcmgt V3, V2, V14
+	WORD $0x6eade443 // fcmgt V3, V2, V13
 	WORD $0x4e231c42 // and V2, V2, V3
 	WORD $0x6ea2e6c3 // fcmgt V3, V22, V2
 	WORD $0x6e761c43 // bsl V3, V2, V22
 	WORD $0x4e218862 // frintn V2, V3
-	WORD $0x6e39dca3 // fmul V3, V5, V25
+	WORD $0x6e39dc83 // fmul V3, V4, V25
 	WORD $0x4e218863 // frintn V3, V3
-	FMOVQ 832(R25), F4
-	WORD $0x6e601c64 // bsl V4, V3, V0
-	FMOVQ 832(R25), F0
-	WORD $0x6e621ca0 // bsl V0, V5, V2
-	VMOV V0.B16, V8.B16
-	VMOV V4.B16, V7.B16
-	VMOV V1.B16, V4.B16
-	VMOV V13.B16, V3.B16
-	VMOV V10.B16, V0.B16
-	FMOVQ 1088(R25), F1
-	FMOVQ 1120(R25), F2
-	FMOVQ 1072(R25), F6
-	FMOVQ 1104(R25), F9
-l2637:
+	FMOVQ 864(R25), F6
+	WORD $0x6e601c66 // bsl V6, V3, V0
+	FMOVQ 864(R25), F7
+	WORD $0x6e621c87 // bsl V7, V4, V2
+	VMOV V6.B16, V5.B16
+	VMOV V1.B16, V3.B16
+	VMOV V12.B16, V2.B16
+	VMOV V8.B16, V0.B16
+	FMOVQ 1120(R25), F1
+	FMOVQ 1152(R25), F6
+	FMOVQ 1104(R25), F11
+	FMOVQ 1136(R25), F18
+l1110:
 	MOVW 4(R20), R21
 	CMP $0, R21
-	FMOVQ 1104(R26), F1
+	FMOVQ 992(R26), F1
 	MOVD R1, R22
-	VMOVI $0, V2.B16
-	FMOVQ 352(R26), F6
-	FMOVQ 480(R26), F9
-	FMOVQ 912(R26), F10
-	FMOVQ 528(R26), F11
-	FMOVQ 832(R25), F12
-	FMOVQ 928(R26), F13
-	FMOVQ 816(R26), F14
-	BLE l2895
-l2639:
+	VMOVI $0, V6.B16
+	FMOVQ 160(R26), F8
+	FMOVQ 224(R26), F9
+	FMOVQ 688(R26), F10
+	FMOVQ 272(R26), F11
+	FMOVQ 864(R25), F12
+	FMOVQ 704(R26), F13
+	FMOVQ 592(R26), F14
+	BLE l1368
+l1112:
 	MOVW 0(R20), R23
 	ADD R22, R23, R23
 	MOVD $8, R24
 	MUL R23, R24
-	ADD R24, R16, R23
+	ADD R24, R10, R23
 	FMOVS 0(R23), F15
 	VDUP V15.S[0], V15.S4
 	FMOVS 4(R23), F16
 	VDUP V16.S[0], V16.S4
-	FMOVQ 1008(R25), F17
-	FMOVQ 1024(R25), F18
+	FMOVQ 1040(R25), F17
+	FMOVQ 1056(R25), F18
 	WORD $0x4eafce32 // fmls V18, V17, V15
 	WORD $0x6e30de2f // fmul V15, V17, V16
-	FMOVQ 752(R26), F16
+	FMOVQ 512(R26), F16
 	WORD $0x4e30cdf2 // fmla V18, V15, V16
-	FMOVQ 768(R26), F19
+	FMOVQ 528(R26), F19
 	WORD $0x6eb3e654 // fcmgt V20, V18, V19
 	WORD $0x6e731e54 // bsl V20, V18, V19
-	FMOVQ 320(R26), F18
+	FMOVQ 544(R26), F18
 	WORD $0x6eb4e655 // fcmgt V21, V18, V20
 	WORD $0x6e721e95 // bsl V21, V20, V18
 	WORD $0x4e21aab4 // fcvtns V20, V21
-	FMOVQ 336(R26), F22
+	FMOVQ 208(R26), F22
 	WORD $0x6eb5e6d5 // fcmgt V21, V22, V21
-	WORD $0x6e661e95 // bsl V21, V20, V6
+	WORD $0x6e681e95 // bsl V21, V20, V8
 	FMOVQ 0(R26), F20
 	WORD $0x4e1402b5 // tbl V21, V21, V20
-	FMOVQ 784(R26), F23
+	FMOVQ 560(R26), F23
 	WORD $0x6eb7e5f8 // fcmgt V24, V15, V23
 	WORD $0x6e771df8 // bsl V24, V15, V23
-	FMOVQ 800(R26), F15
+	FMOVQ 576(R26), F15
 	WORD $0x6e38fdf8 // fdiv V24, V15, V24
 	WORD $0x4e21ab19 // fcvtns V25, V24
 	WORD $0x6eb8e6d8 // fcmgt V24, V22, V24
-	WORD $0x6e661f38 // bsl V24, V25, V6
+	WORD $0x6e681f38 // bsl V24, V25, V8
 	WORD $0x4e140318 // tbl V24, V24, V20
-	FMOVQ 800(R25), F25
+	FMOVQ 832(R25), F25
 	WORD $0x4e752f3a // sqsub.8h V26, V25, V21
 	WORD $0x0e78c35b // smull.8h V27, V26, V24
 	WORD $0x4e78c35c // smull2.8h V28, V26, V24
 	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
 	WORD $0x4f1b079a // sshr.8h V26, V28, #5
-	FMOVQ 896(R25), F27
+	FMOVQ 928(R25), F27
 	WORD $0x4e752f7c // sqsub.8h V28, V27, V21
 	WORD $0x0e78c39d // smull.8h V29, V28, V24
 	WORD $0x4e78c39e // smull2.8h V30, V28, V24
 	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
 	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	FMOVQ 912(R25), F29
+	FMOVQ 944(R25), F29
 	WORD $0x4e752fbe // sqsub.8h V30, V29, V21
 	WORD $0x0e78c3df // smull.8h V31, V30, V24
 	WORD $0x4e78c3cf // smull2.8h V15, V30, V24
 	WORD $0x4e4f5bef // uzp2.8h V15, V31, V15
 	WORD $0x4f1b05ef // sshr.8h V15, V15, #5
-	FMOVQ 928(R25), F30
+	FMOVQ 960(R25), F30
 	WORD $0x4e752fdf // sqsub.8h V31, V30, V21
 	WORD $0x0e78c3f0 // smull.8h V16, V31, V24
 	WORD $0x4e78c3f2 // smull2.8h V18, V31, V24
 	WORD $0x4e525a12 // uzp2.8h V18, V16, V18
 	WORD $0x4f1b0650 // sshr.8h V16, V18, #5
-	FMOVQ 944(R25), F18
+	FMOVQ 976(R25), F18
 	WORD $0x4e752e5f // sqsub.8h V31, V18, V21
 	WORD $0x0e78c3f3 // smull.8h V19, V31, V24
 	WORD $0x4e78c3f4 // smull2.8h V20, V31, V24
 	WORD $0x4e545a74 // uzp2.8h V20, V19, V20
 	WORD $0x4f1b0693 // sshr.8h V19, V20, #5
-	FMOVQ 960(R25), F20
+	FMOVQ 992(R25), F20
 	WORD $0x4e752e9f // sqsub.8h V31, V20, V21
 	WORD $0x0e78c3f6 // smull.8h V22, V31, V24
 	WORD $0x4e78c3f7 // smull2.8h V23, V31, V24
 	WORD $0x4e575ad7 // uzp2.8h V23, V22, V23
 	WORD $0x4f1b06f6 // sshr.8h V22, V23, #5
-	FMOVQ 976(R25), F23
+	FMOVQ 1008(R25), F23
 	WORD $0x4e752eff // sqsub.8h V31, V23, V21
 	WORD $0x0e78c3eb // smull.8h V11, V31, V24
 	WORD $0x4e78c3ed // smull2.8h V13, V31, V24
 	WORD $0x4e4d596d // uzp2.8h V13, V11, V13
 	WORD $0x4f1b05ab // sshr.8h V11, V13, #5
-	FMOVQ 992(R25), F13
+	FMOVQ 1024(R25), F13
 	WORD $0x4e752db5 // sqsub.8h V21, V13, V21
 	WORD $0x0e78c2bf // smull.8h V31, V21, V24
 	WORD $0x4e78c2aa // smull2.8h V10, V21, V24
 	WORD $0x4e4a5bea // uzp2.8h V10, V31, V10
 	WORD $0x4f1b054a // sshr.8h V10, V10, #5
-	WORD $0x4e626755 // smax.8h V21, V26, V2
+	WORD $0x4e666755 // smax.8h V21, V26, V6
 	WORD $0x4e696eb5 // smin.8h V21, V21, V9
-	WORD $0x4e626798 // smax.8h V24, V28, V2
+	WORD $0x4e666798 // smax.8h V24, V28, V6
 	WORD $0x4e696f18 // smin.8h V24, V24, V9
-	WORD $0x4e6265ef // smax.8h V15, V15, V2
+	WORD $0x4e6665ef // smax.8h V15, V15, V6
 	WORD $0x4e696def // smin.8h V15, V15, V9
-	WORD $0x4e626610 // smax.8h V16, V16, V2
+	WORD $0x4e666610 // smax.8h V16, V16, V6
 	WORD $0x4e696e10 // smin.8h V16, V16, V9
-	WORD $0x4e626673 // smax.8h V19, V19, V2
+	WORD $0x4e666673 // smax.8h V19, V19, V6
 	WORD $0x4e696e73 // smin.8h V19, V19, V9
-	WORD $0x4e6266d6 // smax.8h V22, V22, V2
+	WORD $0x4e6666d6 // smax.8h V22, V22, V6
 	WORD $0x4e696ed6 // smin.8h V22, V22, V9
-	WORD $0x4e62656b // smax.8h V11, V11, V2
+	WORD $0x4e66656b // smax.8h V11, V11, V6
 	WORD $0x4e696d6b // smin.8h V11, V11, V9
-	WORD $0x4e62654a // smax.8h V10, V10, V2
+	WORD $0x4e66654a // smax.8h V10, V10, V6
 	WORD $0x4e696d4a // smin.8h V10, V10, V9
 	WORD $0x4e7886ba // add.8h V26, V21, V24
 	WORD $0x4e7085fc // add.8h V28, V15, V16
@@ -6185,7 +3502,7 @@ l2639:
 	WORD $0x4e6a857f // add.8h V31, V11, V10
 	WORD $0x4e7f879c // add.8h V28, V28, V31
 	WORD $0x4e7c875a // add.8h V26, V26, V28
-	FMOVQ 208(R26), F28
+	FMOVQ 144(R26), F28
 	WORD $0x0e7cc35f // smull.8h V31, V26, V28
 	WORD $0x4e7cc349 // smull2.8h V9, V26, V28
 	WORD $0x4ea9bfe9 // addp.4s V9, V31, V9
@@ -6222,12 +3539,12 @@ l2639:
 	WORD $0x4ebfbf9f // addp.4s V31, V28, V31
 	WORD $0x4ebf875a // add.4s V26, V26, V31
 	WORD $0x4e21db5a // scvtf V26, V26
-	WORD $0x6e261f5c // eor V28, V26, V6
+	WORD $0x6e281f5c // eor V28, V26, V8
 	WORD $0x4e2ecd3c // fmla V28, V9, V14
-	WORD $0x6e261d3f // eor V31, V9, V6
-	FMOVQ 80(R26), F13
+	WORD $0x6e281d3f // eor V31, V9, V8
+	FMOVQ 48(R26), F13
 	WORD $0x4e2ecdbf // fmla V31, V13, V14
-	WORD $0x6e261f91 // eor V17, V28, V6
+	WORD $0x6e281f91 // eor V17, V28, V8
 	WORD $0x4e2ecff1 // fmla V17, V31, V14
 	FMOVQ 336(R25), F31
 	WORD $0x0e7fc2ae // smull.8h V14, V21, V31
@@ -6269,7 +3586,7 @@ l2639:
 	WORD $0x4eb4bef4 // addp.4s V20, V23, V20
 	WORD $0x4eb485ce // add.4s V14, V14, V20
 	WORD $0x4e21d9ce // scvtf V14, V14
-	FMOVQ 464(R26), F20
+	FMOVQ 192(R26), F20
 	WORD $0x6e34ddce // fmul V14, V14, V20
 	FMOVQ 352(R25), F23
 	WORD $0x0e77c2b2 // smull.8h V18, V21, V23
@@ -6311,7 +3628,7 @@ l2639:
 	WORD $0x4eb9bf79 // addp.4s V25, V27, V25
 	WORD $0x4eb98652 // add.4s V18, V18, V25
 	WORD $0x4e21da52 // scvtf V18, V18
-	FMOVQ 544(R26), F25
+	FMOVQ 288(R26), F25
 	WORD $0x6e39de52 // fmul V18, V18, V25
 	FMOVQ 368(R25), F27
 	WORD $0x0e7bc2b9 // smull.8h V25, V21, V27
@@ -6354,67 +3671,67 @@ l2639:
 	WORD $0x4ebb856a // add.4s V10, V11, V27
 	WORD $0x4e21d94a // scvtf V10, V10
 	WORD $0x6e34dd4a // fmul V10, V10, V20
-	WORD $0x6e261dcb // eor V11, V14, V6
-	FMOVQ 752(R25), F25
-	FMOVQ 832(R26), F27
+	WORD $0x6e281dcb // eor V11, V14, V8
+	FMOVQ 784(R25), F25
+	FMOVQ 608(R26), F27
 	WORD $0x4e3bcf2b // fmla V11, V25, V27
-	WORD $0x6e261e54 // eor V20, V18, V6
-	FMOVQ 768(R25), F15
-	FMOVQ 848(R26), F16
+	WORD $0x6e281e54 // eor V20, V18, V8
+	FMOVQ 800(R25), F15
+	FMOVQ 624(R26), F16
 	WORD $0x4e30cdf4 // fmla V20, V15, V16
-	WORD $0x6e261d50 // eor V16, V10, V6
-	FMOVQ 784(R25), F15
+	WORD $0x6e281d50 // eor V16, V10, V8
+	FMOVQ 816(R25), F15
 	WORD $0x4e3bcdf0 // fmla V16, V15, V27
 	WORD $0x6e29dd29 // fmul V9, V9, V9
-	WORD $0x6e261d29 // eor V9, V9, V6
+	WORD $0x6e281d29 // eor V9, V9, V8
 	WORD $0x4e3acda9 // fmla V9, V13, V26
-	FMOVQ 864(R26), F13
+	FMOVQ 640(R26), F13
 	WORD $0x6e2ddd29 // fmul V9, V9, V13
-	WORD $0x4e22e52d // fcmeq V13, V9, V2
-	FMOVQ 880(R26), F27
+	WORD $0x4e26e52d // fcmeq V13, V9, V6
+	FMOVQ 656(R26), F27
 	WORD $0x4e2d1f6d // and V13, V27, V13
 	WORD $0x4e2dd631 // fadd V17, V17, V13
 	WORD $0x4e2dd75a // fadd V26, V26, V13
 	WORD $0x4eadd78d // fsub V13, V28, V13
-	FMOVQ 272(R25), F28
+	FMOVQ 160(R25), F28
 	WORD $0x6ebce53b // fcmgt V27, V9, V28
 	WORD $0x6e7c1d3b // bsl V27, V9, V28
-	WORD $0x6e261da9 // eor V9, V13, V6
-	WORD $0x6e2bdf46 // fmul V6, V26, V11
+	WORD $0x6e281da9 // eor V9, V13, V8
+	WORD $0x6e2bdf48 // fmul V8, V26, V11
 	WORD $0x6e34df4f // fmul V15, V26, V20
 	WORD $0x6e30df53 // fmul V19, V26, V16
-	WORD $0x4e29cdc6 // fmla V6, V14, V9
+	WORD $0x4e29cdc8 // fmla V8, V14, V9
 	WORD $0x4e29ce4f // fmla V15, V18, V9
 	WORD $0x4e29cd53 // fmla V19, V10, V9
-	FMOVQ 896(R26), F21
+	FMOVQ 672(R26), F21
 	WORD $0x6e3bfebb // fdiv V27, V21, V27
-	WORD $0x6e26df66 // fmul V6, V27, V6
+	WORD $0x6e28df68 // fmul V8, V27, V8
 	WORD $0x6e2fdf6f // fmul V15, V27, V15
 	WORD $0x6e33df73 // fmul V19, V27, V19
-	WORD $0x6ea2e4db // fcmgt V27, V6, V2
-	WORD $0x4e3b1cc6 // and V6, V6, V27
-	FMOVQ 912(R26), F27
-	WORD $0x6ea6e776 // fcmgt V22, V27, V6
-	WORD $0x6e7b1cd6 // bsl V22, V6, V27
-	WORD $0x4e218ac6 // frintn V6, V22
-	WORD $0x6ea2e5f6 // fcmgt V22, V15, V2
+	WORD $0x6ea6e51b // fcmgt V27, V8, V6
+	WORD $0x4e3b1d08 // and V8, V8, V27
+	FMOVQ 688(R26), F27
+	WORD $0x6ea8e776 // fcmgt V22, V27, V8
+	WORD $0x6e7b1d16 // bsl V22, V8, V27
+	WORD $0x4e218ac8 // frintn V8, V22
+	WORD $0x6ea6e5f6 // fcmgt V22, V15, V6
 	WORD $0x4e361def // and V15, V15, V22
-	FMOVQ 928(R26), F22
+	FMOVQ 704(R26), F22
 	WORD $0x6eafe6d7 // fcmgt V23, V22, V15
 	WORD $0x6e761df7 // bsl V23, V15, V22
 	WORD $0x4e218aef // frintn V15, V23
-	WORD $0x6ea2e677 // fcmgt V23, V19, V2
+	WORD $0x6ea6e677 // fcmgt V23, V19, V6
 	WORD $0x4e371e73 // and V19, V19, V23
 	WORD $0x6eb3e777 // fcmgt V23, V27, V19
 	WORD $0x6e7b1e77 // bsl V23, V19, V27
 	WORD $0x4e218af3 // frintn V19, V23
-	FMOVQ 944(R26), F23
-	WORD $0x6e37dcd8 // fmul V24, V6, V23
+	FMOVQ 720(R26), F23
+	WORD $0x6e37dd18 // fmul V24, V8, V23
 	WORD $0x4e218b18 // frintn V24, V24
 	WORD $0x6eac1f0f // bit V15, V24, V12
-	WORD $0x6eac1cd3 // bit V19, V6, V12
+	WORD $0x6eac1d13 // bit V19, V8, V12
 	VMOV V14.B16, V24.B16
-	WORD $0x4e29ccd8 // fmla V24, V6, V9
+	WORD $0x4e29cd18 // fmla V24, V8, V9
 	VMOV V18.B16, V25.B16
 	WORD $0x4e29cdf9 // fmla V25, V15, V9
 	VMOV V10.B16, V28.B16
@@ -6423,17 +3740,17 @@ l2639:
 	WORD $0x6e38dd38 // fmul V24, V9, V24
 	WORD $0x6e39dd39 // fmul V25, V9, V25
 	WORD $0x6e3cdd29 // fmul V9, V9, V28
-	WORD $0x6ea2e71c // fcmgt V28, V24, V2
+	WORD $0x6ea6e71c // fcmgt V28, V24, V6
 	WORD $0x4e3c1f18 // and V24, V24, V28
 	WORD $0x6eb8e77c // fcmgt V28, V27, V24
 	WORD $0x6e7b1f1c // bsl V28, V24, V27
 	WORD $0x4e218b98 // frintn V24, V28
-	WORD $0x6ea2e73c // fcmgt V28, V25, V2
+	WORD $0x6ea6e73c // fcmgt V28, V25, V6
 	WORD $0x4e3c1f39 // and V25, V25, V28
 	WORD $0x6eb9e6dc // fcmgt V28, V22, V25
 	WORD $0x6e761f3c // bsl V28, V25, V22
 	WORD $0x4e218b99 // frintn V25, V28
-	WORD $0x6ea2e53c // fcmgt V28, V9, V2
+	WORD $0x6ea6e53c // fcmgt V28, V9, V6
 	WORD $0x4e3c1d29 // and V9, V9, V28
 	WORD $0x6ea9e77c // fcmgt V28, V27, V9
 	WORD $0x6e7b1d3c // bsl V28, V9, V27
@@ -6442,17 +3759,17 @@ l2639:
 	WORD $0x4e218b9c // frintn V28, V28
 	WORD $0x6eac1f99 // bit V25, V28, V12
 	WORD $0x6eac1f09 // bit V9, V24, V12
-	FMOVQ 352(R26), F28
+	FMOVQ 160(R26), F28
 	WORD $0x6e3c1d6b // eor V11, V11, V28
 	WORD $0x4e2dcf0b // fmla V11, V24, V13
-	FMOVQ 528(R26), F21
+	FMOVQ 272(R26), F21
 	WORD $0x6e35dd6b // fmul V11, V11, V21
-	WORD $0x4e31cccb // fmla V11, V6, V17
+	WORD $0x4e31cd0b // fmla V11, V8, V17
 	WORD $0x6e3adf16 // fmul V22, V24, V26
 	WORD $0x4eb5cdd6 // fmls V22, V14, V21
 	WORD $0x6e36df0e // fmul V14, V24, V22
-	WORD $0x4e2bccce // fmla V14, V6, V11
-	FMOVQ 288(R25), F11
+	WORD $0x4e2bcd0e // fmla V14, V8, V11
+	FMOVQ 176(R25), F11
 	VMOVI $0, V22.B16
 	WORD $0x4e2bcdd6 // fmla V22, V14, V11
 	WORD $0x6e3c1e8e // eor V14, V20, V28
@@ -6463,7 +3780,7 @@ l2639:
 	WORD $0x4eb5ce54 // fmls V20, V18, V21
 	WORD $0x6e34df32 // fmul V18, V25, V20
 	WORD $0x4e2ecdf2 // fmla V18, V15, V14
-	FMOVQ 304(R25), F14
+	FMOVQ 192(R25), F14
 	WORD $0x4e2ece56 // fmla V22, V18, V14
 	WORD $0x6e3c1e10 // eor V16, V16, V28
 	WORD $0x4e2dcd30 // fmla V16, V9, V13
@@ -6473,69 +3790,69 @@ l2639:
 	WORD $0x4eb5cd50 // fmls V16, V10, V21
 	WORD $0x6e30dd2a // fmul V10, V9, V16
 	WORD $0x4e2dce6a // fmla V10, V19, V13
-	FMOVQ 320(R25), F13
+	FMOVQ 208(R25), F13
 	WORD $0x4e2dcd56 // fmla V22, V10, V13
 	WORD $0x6eb6e42a // fcmgt V10, V1, V22
-	WORD $0x6eaa1cc0 // bit V0, V6, V10
-	WORD $0x6eaa1de3 // bit V3, V15, V10
-	WORD $0x6eaa1e64 // bit V4, V19, V10
-	WORD $0x6eaa1f05 // bit V5, V24, V10
-	WORD $0x6eaa1f27 // bit V7, V25, V10
-	WORD $0x6eaa1d28 // bit V8, V9, V10
+	WORD $0x6eaa1d00 // bit V0, V8, V10
+	WORD $0x6eaa1de2 // bit V2, V15, V10
+	WORD $0x6eaa1e63 // bit V3, V19, V10
+	WORD $0x6eaa1f04 // bit V4, V24, V10
+	WORD $0x6eaa1f25 // bit V5, V25, V10
+	WORD $0x6eaa1d27 // bit V7, V9, V10
 	WORD $0x6eaa1ec1 // bit V1, V22, V10
 	ADD $1, R22, R22
 	CMP R21, R22
 	VMOV V21.B16, V11.B16
 	VMOV V27.B16, V10.B16
-	VMOV V28.B16, V6.B16
-	FMOVQ 480(R26), F9
-	FMOVQ 928(R26), F13
-	FMOVQ 816(R26), F14
-	BLT l2639
-l2895:
-	FMOVQ F5, 1152(R25)
-	FMOVQ F7, 1168(R25)
-	FMOVQ F8, 1184(R25)
-	WORD $0x4ea0d4a1 // fsub V1, V5, V0
-	WORD $0x4ea3d4ef // fsub V15, V7, V3
-	FMOVQ F15, 1200(R25)
-	WORD $0x4ea4d510 // fsub V16, V8, V4
-	FMOVQ F16, 1216(R25)
-	FMOVQ 960(R26), F17
+	VMOV V28.B16, V8.B16
+	FMOVQ 224(R26), F9
+	FMOVQ 704(R26), F13
+	FMOVQ 592(R26), F14
+	BLT l1112
+l1368:
+	FMOVQ F4, 1184(R25)
+	FMOVQ F5, 1200(R25)
+	FMOVQ F7, 1216(R25)
+	WORD $0x4ea0d481 // fsub V1, V4, V0
+	WORD $0x4ea2d4af // fsub V15, V5, V2
+	FMOVQ F15, 1232(R25)
+	WORD $0x4ea3d4f0 // fsub V16, V7, V3
+	FMOVQ F16, 1248(R25)
+	FMOVQ 736(R26), F17
 	WORD $0x6e31dc32 // fmul V18, V1, V17
-	FMOVQ 976(R26), F19
+	FMOVQ 752(R26), F19
 	WORD $0x6e33ddf4 // fmul V20, V15, V19
 	WORD $0x6e31de15 // fmul V21, V16, V17
-	FMOVQ 32(R25), F22
+	FMOVQ 48(R25), F22
 	WORD $0x6e36de57 // fmul V23, V18, V22
-	FMOVQ 48(R25), F24
+	FMOVQ 64(R25), F24
 	WORD $0x6e38de99 // fmul V25, V20, V24
-	FMOVQ 64(R25), F26
+	FMOVQ 80(R25), F26
 	WORD $0x6e3adebb // fmul V27, V21, V26
-	FMOVQ 448(R26), F28
+	FMOVQ 176(R26), F28
 	WORD $0x4e3c1efd // and V29, V23, V28
 	WORD $0x4e3c1f3e // and V30, V25, V28
 	WORD $0x4e3c1f7f // and V31, V27, V28
 	WORD $0x4e3fd7de // fadd V30, V30, V31
 	WORD $0x4e3ed7bd // fadd V29, V29, V30
-	FMOVQ 656(R26), F30
+	FMOVQ 400(R26), F30
 	WORD $0x6ebee7bf // fcmgt V31, V29, V30
 	WORD $0x6e7e1fbf // bsl V31, V29, V30
-	FMOVQ 672(R26), F29
+	FMOVQ 416(R26), F29
 	WORD $0x6e3fffbf // fdiv V31, V29, V31
 	WORD $0x6e37dff7 // fmul V23, V31, V23
 	WORD $0x6e39dff9 // fmul V25, V31, V25
 	WORD $0x6e3bdffb // fmul V27, V31, V27
 	WORD $0x4e21aaff // fcvtns V31, V23
-	FMOVQ 336(R26), F10
+	FMOVQ 208(R26), F10
 	WORD $0x6eb7e557 // fcmgt V23, V10, V23
-	WORD $0x6e661ff7 // bsl V23, V31, V6
+	WORD $0x6e681ff7 // bsl V23, V31, V8
 	WORD $0x4e21ab3f // fcvtns V31, V25
 	WORD $0x6eb9e559 // fcmgt V25, V10, V25
-	WORD $0x6e661ff9 // bsl V25, V31, V6
+	WORD $0x6e681ff9 // bsl V25, V31, V8
 	WORD $0x4e21ab7f // fcvtns V31, V27
 	WORD $0x6ebbe55b // fcmgt V27, V10, V27
-	WORD $0x6e661ffb // bsl V27, V31, V6
+	WORD $0x6e681ffb // bsl V27, V31, V8
 	FMOVQ 0(R26), F31
 	WORD $0x4e1f02eb // tbl V11, V23, V31
 	FMOVQ 336(R25), F13
@@ -6551,19 +3868,19 @@ l2895:
 	FMOVQ 384(R25), F24
 	WORD $0x4e6b9f1e // mul.8h V30, V24, V11
 	FMOVQ 400(R25), F26
-	WORD $0x4e7c9f48 // mul.8h V8, V26, V28
-	FMOVQ 416(R25), F7
-	WORD $0x4e6c9ce5 // mul.8h V5, V7, V12
-	WORD $0x4e658505 // add.8h V5, V8, V5
-	WORD $0x4e6587c5 // add.8h V5, V30, V5
-	FMOVQ 432(R25), F8
-	WORD $0x4e6b9d1e // mul.8h V30, V8, V11
-	FMOVQ 448(R25), F7
-	WORD $0x4e7c9cf6 // mul.8h V22, V7, V28
+	WORD $0x4e7c9f47 // mul.8h V7, V26, V28
+	FMOVQ 416(R25), F5
+	WORD $0x4e6c9ca4 // mul.8h V4, V5, V12
+	WORD $0x4e6484e4 // add.8h V4, V7, V4
+	WORD $0x4e6487c4 // add.8h V4, V30, V4
+	FMOVQ 432(R25), F7
+	WORD $0x4e6b9cfe // mul.8h V30, V7, V11
+	FMOVQ 448(R25), F5
+	WORD $0x4e7c9cb6 // mul.8h V22, V5, V28
 	FMOVQ 464(R25), F16
-	WORD $0x4e6c9e07 // mul.8h V7, V16, V12
-	WORD $0x4e6786c7 // add.8h V7, V22, V7
-	WORD $0x4e6787c7 // add.8h V7, V30, V7
+	WORD $0x4e6c9e05 // mul.8h V5, V16, V12
+	WORD $0x4e6586c5 // add.8h V5, V22, V5
+	WORD $0x4e6587c5 // add.8h V5, V30, V5
 	FMOVQ 480(R25), F22
 	WORD $0x4e6b9ede // mul.8h V30, V22, V11
 	FMOVQ 496(R25), F16
@@ -6583,11 +3900,11 @@ l2895:
 	FMOVQ 576(R25), F15
 	WORD $0x4e6b9dfe // mul.8h V30, V15, V11
 	FMOVQ 592(R25), F16
-	WORD $0x4e7c9e02 // mul.8h V2, V16, V28
+	WORD $0x4e7c9e06 // mul.8h V6, V16, V28
 	FMOVQ 608(R25), F16
 	WORD $0x4e6c9e0f // mul.8h V15, V16, V12
-	WORD $0x4e6f8442 // add.8h V2, V2, V15
-	WORD $0x4e6287c2 // add.8h V2, V30, V2
+	WORD $0x4e6f84c6 // add.8h V6, V6, V15
+	WORD $0x4e6687c6 // add.8h V6, V30, V6
 	FMOVQ 624(R25), F15
 	WORD $0x4e6b9dfe // mul.8h V30, V15, V11
 	FMOVQ 640(R25), F16
@@ -6608,50 +3925,50 @@ l2895:
 	WORD $0x4e21db37 // scvtf V23, V25
 	WORD $0x4e21db79 // scvtf V25, V27
 	WORD $0x6e31dc1b // fmul V27, V0, V17
-	WORD $0x6e33dc7c // fmul V28, V3, V19
-	WORD $0x6e31dc93 // fmul V19, V4, V17
+	WORD $0x6e33dc5c // fmul V28, V2, V19
+	WORD $0x6e31dc73 // fmul V19, V3, V17
 	WORD $0x6e3bdd9b // fmul V27, V12, V27
 	WORD $0x4e3ccefb // fmla V27, V23, V28
 	WORD $0x4e33cf3b // fmla V27, V25, V19
 	WORD $0x6e32dd8c // fmul V12, V12, V18
 	WORD $0x4e34ceec // fmla V12, V23, V20
 	WORD $0x4e35cf2c // fmla V12, V25, V21
-	FMOVQ 752(R26), F18
+	FMOVQ 512(R26), F18
 	WORD $0x4e32cd9b // fmla V27, V12, V18
-	FMOVQ 768(R26), F19
+	FMOVQ 528(R26), F19
 	WORD $0x6eb3e774 // fcmgt V20, V27, V19
 	WORD $0x6e731f74 // bsl V20, V27, V19
-	FMOVQ 320(R26), F21
+	FMOVQ 544(R26), F21
 	WORD $0x6eb4e6b7 // fcmgt V23, V21, V20
 	WORD $0x6e751e97 // bsl V23, V20, V21
 	WORD $0x4e21aaf4 // fcvtns V20, V23
 	WORD $0x6eb7e557 // fcmgt V23, V10, V23
-	WORD $0x6e661e97 // bsl V23, V20, V6
+	WORD $0x6e681e97 // bsl V23, V20, V8
 	WORD $0x4e1f02f4 // tbl V20, V23, V31
-	FMOVQ 784(R26), F23
+	FMOVQ 560(R26), F23
 	WORD $0x6eb7e599 // fcmgt V25, V12, V23
 	WORD $0x6e771d99 // bsl V25, V12, V23
-	FMOVQ 800(R26), F12
+	FMOVQ 576(R26), F12
 	WORD $0x6e39fd99 // fdiv V25, V12, V25
 	WORD $0x4e21ab3b // fcvtns V27, V25
 	WORD $0x6eb9e559 // fcmgt V25, V10, V25
-	WORD $0x6e661f79 // bsl V25, V27, V6
+	WORD $0x6e681f79 // bsl V25, V27, V8
 	WORD $0x4e1f0339 // tbl V25, V25, V31
 	WORD $0x4e742dce // sqsub.8h V14, V14, V20
 	WORD $0x0e79c1db // smull.8h V27, V14, V25
 	WORD $0x4e79c1dc // smull2.8h V28, V14, V25
 	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
 	WORD $0x4f1b078e // sshr.8h V14, V28, #5
+	WORD $0x4e742c84 // sqsub.8h V4, V4, V20
+	WORD $0x0e79c09b // smull.8h V27, V4, V25
+	WORD $0x4e79c09c // smull2.8h V28, V4, V25
+	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
+	WORD $0x4f1b0784 // sshr.8h V4, V28, #5
 	WORD $0x4e742ca5 // sqsub.8h V5, V5, V20
 	WORD $0x0e79c0bb // smull.8h V27, V5, V25
 	WORD $0x4e79c0bc // smull2.8h V28, V5, V25
 	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
 	WORD $0x4f1b0785 // sshr.8h V5, V28, #5
-	WORD $0x4e742ce7 // sqsub.8h V7, V7, V20
-	WORD $0x0e79c0fb // smull.8h V27, V7, V25
-	WORD $0x4e79c0fc // smull2.8h V28, V7, V25
-	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b0787 // sshr.8h V7, V28, #5
 	WORD $0x4e742f5a // sqsub.8h V26, V26, V20
 	WORD $0x0e79c35b // smull.8h V27, V26, V25
 	WORD $0x4e79c35c // smull2.8h V28, V26, V25
@@ -6662,11 +3979,11 @@ l2895:
 	WORD $0x4e79c13c // smull2.8h V28, V9, V25
 	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
 	WORD $0x4f1b0789 // sshr.8h V9, V28, #5
-	WORD $0x4e742c42 // sqsub.8h V2, V2, V20
-	WORD $0x0e79c05b // smull.8h V27, V2, V25
-	WORD $0x4e79c05c // smull2.8h V28, V2, V25
+	WORD $0x4e742cc6 // sqsub.8h V6, V6, V20
+	WORD $0x0e79c0db // smull.8h V27, V6, V25
+	WORD $0x4e79c0dc // smull2.8h V28, V6, V25
 	WORD $0x4e5c5b7c // uzp2.8h V28, V27, V28
-	WORD $0x4f1b0782 // sshr.8h V2, V28, #5
+	WORD $0x4f1b0786 // sshr.8h V6, V28, #5
 	WORD $0x4e742def // sqsub.8h V15, V15, V20
 	WORD $0x0e79c1fb // smull.8h V27, V15, V25
 	WORD $0x4e79c1fc // smull2.8h V28, V15, V25
@@ -6679,43 +3996,43 @@ l2895:
 	WORD $0x4f1b076b // sshr.8h V11, V27, #5
 	VMOVI $0, V20.B16
 	WORD $0x4e7465ce // smax.8h V14, V14, V20
-	FMOVQ 480(R26), F25
+	FMOVQ 224(R26), F25
 	WORD $0x4e796dce // smin.8h V14, V14, V25
+	WORD $0x4e746484 // smax.8h V4, V4, V20
+	WORD $0x4e796c84 // smin.8h V4, V4, V25
 	WORD $0x4e7464a5 // smax.8h V5, V5, V20
 	WORD $0x4e796ca5 // smin.8h V5, V5, V25
-	WORD $0x4e7464e7 // smax.8h V7, V7, V20
-	WORD $0x4e796ce7 // smin.8h V7, V7, V25
 	WORD $0x4e74675a // smax.8h V26, V26, V20
 	WORD $0x4e796f5a // smin.8h V26, V26, V25
 	WORD $0x4e746529 // smax.8h V9, V9, V20
 	WORD $0x4e796d29 // smin.8h V9, V9, V25
-	WORD $0x4e746442 // smax.8h V2, V2, V20
-	WORD $0x4e796c42 // smin.8h V2, V2, V25
+	WORD $0x4e7464c6 // smax.8h V6, V6, V20
+	WORD $0x4e796cc6 // smin.8h V6, V6, V25
 	WORD $0x4e7465ef // smax.8h V15, V15, V20
 	WORD $0x4e796def // smin.8h V15, V15, V25
 	WORD $0x4e74656b // smax.8h V11, V11, V20
 	WORD $0x4e796d6b // smin.8h V11, V11, V25
 	WORD $0x4ea1b81b // fcvtzs V27, V0
 	WORD $0x6ea0e55c // fcmgt V28, V10, V0
-	WORD $0x6e661f7c // bsl V28, V27, V6
+	WORD $0x6e681f7c // bsl V28, V27, V8
 	WORD $0x4e1f039b // tbl V27, V28, V31
-	FMOVQ 1376(R26), F28
+	FMOVQ 1008(R26), F28
 	WORD $0x4e7c9f7b // mul.8h V27, V27, V28
 	WORD $0x4ea1b82c // fcvtzs V12, V1
 	WORD $0x6ea1e541 // fcmgt V1, V10, V1
-	WORD $0x6e661d81 // bsl V1, V12, V6
+	WORD $0x6e681d81 // bsl V1, V12, V8
 	WORD $0x4e1f0021 // tbl V1, V1, V31
 	WORD $0x4e799c21 // mul.8h V1, V1, V25
 	WORD $0x4e619dcc // mul.8h V12, V14, V1
 	WORD $0x4e7b858c // add.8h V12, V12, V27
-	FMOVQ 496(R26), F17
+	FMOVQ 240(R26), F17
 	WORD $0x0e71c192 // smull.8h V18, V12, V17
 	WORD $0x4e71c193 // smull2.8h V19, V12, V17
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4e531a53 // uzp1.8h V19, V18, V19
 	WORD $0x6e6d866c // sub.8h V12, V19, V13
-	WORD $0x4e619cb2 // mul.8h V18, V5, V1
+	WORD $0x4e619c92 // mul.8h V18, V4, V1
 	WORD $0x4e7b8652 // add.8h V18, V18, V27
 	WORD $0x0e71c253 // smull.8h V19, V18, V17
 	WORD $0x4e71c254 // smull2.8h V20, V18, V17
@@ -6723,14 +4040,14 @@ l2895:
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4e541a74 // uzp1.8h V20, V19, V20
 	WORD $0x6e788692 // sub.8h V18, V20, V24
-	WORD $0x4e619cf3 // mul.8h V19, V7, V1
+	WORD $0x4e619cb3 // mul.8h V19, V5, V1
 	WORD $0x4e7b8673 // add.8h V19, V19, V27
 	WORD $0x0e71c274 // smull.8h V20, V19, V17
 	WORD $0x4e71c275 // smull2.8h V21, V19, V17
 	WORD $0x4f312694 // srshr.4s V20, V20, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
 	WORD $0x4e551a95 // uzp1.8h V21, V20, V21
-	WORD $0x6e6886b3 // sub.8h V19, V21, V8
+	WORD $0x6e6786b3 // sub.8h V19, V21, V7
 	WORD $0x4e619f54 // mul.8h V20, V26, V1
 	WORD $0x4e7b8694 // add.8h V20, V20, V27
 	WORD $0x0e71c295 // smull.8h V21, V20, V17
@@ -6748,15 +4065,15 @@ l2895:
 	WORD $0x4e591af9 // uzp1.8h V25, V23, V25
 	FMOVQ 528(R25), F21
 	WORD $0x6e758737 // sub.8h V23, V25, V21
-	WORD $0x4e619c59 // mul.8h V25, V2, V1
+	WORD $0x4e619cd9 // mul.8h V25, V6, V1
 	WORD $0x4e7b8739 // add.8h V25, V25, V27
 	WORD $0x0e71c33c // smull.8h V28, V25, V17
-	WORD $0x4e71c328 // smull2.8h V8, V25, V17
+	WORD $0x4e71c327 // smull2.8h V7, V25, V17
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
-	WORD $0x4e481b88 // uzp1.8h V8, V28, V8
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e471b87 // uzp1.8h V7, V28, V7
 	FMOVQ 576(R25), F25
-	WORD $0x6e798508 // sub.8h V8, V8, V25
+	WORD $0x6e7984e7 // sub.8h V7, V7, V25
 	WORD $0x4e619dfc // mul.8h V28, V15, V1
 	WORD $0x4e7b879c // add.8h V28, V28, V27
 	WORD $0x0e71c38d // smull.8h V13, V28, V17
@@ -6793,36 +4110,36 @@ l2895:
 	WORD $0x4e77c2f3 // smull2.8h V19, V23, V23
 	WORD $0x4eb3be53 // addp.4s V19, V18, V19
 	WORD $0x4eb3858c // add.4s V12, V12, V19
-	WORD $0x0e68c112 // smull.8h V18, V8, V8
-	WORD $0x4e68c113 // smull2.8h V19, V8, V8
+	WORD $0x0e67c0f2 // smull.8h V18, V7, V7
+	WORD $0x4e67c0f3 // smull2.8h V19, V7, V7
 	WORD $0x4eb3be53 // addp.4s V19, V18, V19
-	WORD $0x4eb38588 // add.4s V8, V12, V19
+	WORD $0x4eb38587 // add.4s V7, V12, V19
 	WORD $0x0e75c2ac // smull.8h V12, V21, V21
 	WORD $0x4e75c2b2 // smull2.8h V18, V21, V21
 	WORD $0x4eb2bd92 // addp.4s V18, V12, V18
-	WORD $0x4eb28508 // add.4s V8, V8, V18
+	WORD $0x4eb284e7 // add.4s V7, V7, V18
 	WORD $0x0e61c02c // smull.8h V12, V1, V1
 	WORD $0x4e61c032 // smull2.8h V18, V1, V1
 	WORD $0x4eb2bd92 // addp.4s V18, V12, V18
-	WORD $0x4eb28501 // add.4s V1, V8, V18
-	FMOVQ 208(R25), F8
-	WORD $0x4ea89c21 // mul.4s V1, V1, V8
-	WORD $0x4ea1b86c // fcvtzs V12, V3
-	WORD $0x6ea3e552 // fcmgt V18, V10, V3
-	WORD $0x6e661d92 // bsl V18, V12, V6
+	WORD $0x4eb284e1 // add.4s V1, V7, V18
+	FMOVQ 96(R25), F7
+	WORD $0x4ea79c21 // mul.4s V1, V1, V7
+	WORD $0x4ea1b84c // fcvtzs V12, V2
+	WORD $0x6ea2e552 // fcmgt V18, V10, V2
+	WORD $0x6e681d92 // bsl V18, V12, V8
 	WORD $0x4e1f024c // tbl V12, V18, V31
-	FMOVQ 1344(R26), F18
+	FMOVQ 1024(R26), F18
 	WORD $0x4e729d8c // mul.8h V12, V12, V18
-	FMOVQ 1200(R25), F19
+	FMOVQ 1232(R25), F19
 	WORD $0x4ea1ba74 // fcvtzs V20, V19
 	WORD $0x6eb3e553 // fcmgt V19, V10, V19
-	WORD $0x6e661e93 // bsl V19, V20, V6
+	WORD $0x6e681e93 // bsl V19, V20, V8
 	WORD $0x4e1f0273 // tbl V19, V19, V31
-	FMOVQ 560(R26), F20
+	FMOVQ 304(R26), F20
 	WORD $0x4e749e73 // mul.8h V19, V19, V20
 	WORD $0x4e739dd5 // mul.8h V21, V14, V19
 	WORD $0x4e6c86b5 // add.8h V21, V21, V12
-	FMOVQ 576(R26), F23
+	FMOVQ 320(R26), F23
 	WORD $0x0e77c2bb // smull.8h V27, V21, V23
 	WORD $0x4e77c2bc // smull2.8h V28, V21, V23
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
@@ -6830,7 +4147,7 @@ l2895:
 	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
 	FMOVQ 352(R25), F21
 	WORD $0x6e75879b // sub.8h V27, V28, V21
-	WORD $0x4e739cbc // mul.8h V28, V5, V19
+	WORD $0x4e739c9c // mul.8h V28, V4, V19
 	WORD $0x4e6c879c // add.8h V28, V28, V12
 	WORD $0x0e77c392 // smull.8h V18, V28, V23
 	WORD $0x4e77c394 // smull2.8h V20, V28, V23
@@ -6839,51 +4156,51 @@ l2895:
 	WORD $0x4e541a54 // uzp1.8h V20, V18, V20
 	FMOVQ 400(R25), F18
 	WORD $0x6e728694 // sub.8h V20, V20, V18
-	WORD $0x4e739cfc // mul.8h V28, V7, V19
+	WORD $0x4e739cbc // mul.8h V28, V5, V19
 	WORD $0x4e6c879c // add.8h V28, V28, V12
-	WORD $0x0e77c388 // smull.8h V8, V28, V23
+	WORD $0x0e77c387 // smull.8h V7, V28, V23
 	WORD $0x4e77c38d // smull2.8h V13, V28, V23
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
 	WORD $0x4f3125ad // srshr.4s V13, V13, #15
-	WORD $0x4e4d190d // uzp1.8h V13, V8, V13
-	FMOVQ 448(R25), F8
-	WORD $0x6e6885ad // sub.8h V13, V13, V8
+	WORD $0x4e4d18ed // uzp1.8h V13, V7, V13
+	FMOVQ 448(R25), F7
+	WORD $0x6e6785ad // sub.8h V13, V13, V7
 	WORD $0x4e739f5c // mul.8h V28, V26, V19
 	WORD $0x4e6c879c // add.8h V28, V28, V12
-	WORD $0x0e77c388 // smull.8h V8, V28, V23
+	WORD $0x0e77c387 // smull.8h V7, V28, V23
 	WORD $0x4e77c392 // smull2.8h V18, V28, V23
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
 	WORD $0x4f312652 // srshr.4s V18, V18, #15
-	WORD $0x4e521912 // uzp1.8h V18, V8, V18
-	FMOVQ 496(R25), F8
-	WORD $0x6e688652 // sub.8h V18, V18, V8
+	WORD $0x4e5218f2 // uzp1.8h V18, V7, V18
+	FMOVQ 496(R25), F7
+	WORD $0x6e678652 // sub.8h V18, V18, V7
 	WORD $0x4e739d3c // mul.8h V28, V9, V19
 	WORD $0x4e6c879c // add.8h V28, V28, V12
-	WORD $0x0e77c388 // smull.8h V8, V28, V23
+	WORD $0x0e77c387 // smull.8h V7, V28, V23
 	WORD $0x4e77c395 // smull2.8h V21, V28, V23
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
 	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
-	WORD $0x4e551915 // uzp1.8h V21, V8, V21
-	FMOVQ 544(R25), F8
-	WORD $0x6e6886b5 // sub.8h V21, V21, V8
-	WORD $0x4e739c5c // mul.8h V28, V2, V19
+	WORD $0x4e5518f5 // uzp1.8h V21, V7, V21
+	FMOVQ 544(R25), F7
+	WORD $0x6e6786b5 // sub.8h V21, V21, V7
+	WORD $0x4e739cdc // mul.8h V28, V6, V19
 	WORD $0x4e6c879c // add.8h V28, V28, V12
-	WORD $0x0e77c388 // smull.8h V8, V28, V23
+	WORD $0x0e77c387 // smull.8h V7, V28, V23
 	WORD $0x4e77c396 // smull2.8h V22, V28, V23
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
-	WORD $0x4e561916 // uzp1.8h V22, V8, V22
-	FMOVQ 592(R25), F8
-	WORD $0x6e6886d6 // sub.8h V22, V22, V8
+	WORD $0x4e5618f6 // uzp1.8h V22, V7, V22
+	FMOVQ 592(R25), F7
+	WORD $0x6e6786d6 // sub.8h V22, V22, V7
 	WORD $0x4e739dfc // mul.8h V28, V15, V19
 	WORD $0x4e6c879c // add.8h V28, V28, V12
-	WORD $0x0e77c388 // smull.8h V8, V28, V23
+	WORD $0x0e77c387 // smull.8h V7, V28, V23
 	WORD $0x4e77c398 // smull2.8h V24, V28, V23
-	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
-	WORD $0x4e581918 // uzp1.8h V24, V8, V24
-	FMOVQ 640(R25), F8
-	WORD $0x6e688718 // sub.8h V24, V24, V8
+	WORD $0x4e5818f8 // uzp1.8h V24, V7, V24
+	FMOVQ 640(R25), F7
+	WORD $0x6e678718 // sub.8h V24, V24, V7
 	WORD $0x4e739d73 // mul.8h V19, V11, V19
 	WORD $0x4e6c866c // add.8h V12, V19, V12
 	WORD $0x0e77c193 // smull.8h V19, V12, V23
@@ -6923,20 +4240,20 @@ l2895:
 	WORD $0x4e6cc193 // smull2.8h V19, V12, V12
 	WORD $0x4eb3be53 // addp.4s V19, V18, V19
 	WORD $0x4eb385ac // add.4s V12, V13, V19
-	FMOVQ 224(R25), F13
+	FMOVQ 112(R25), F13
 	WORD $0x4ead9d8c // mul.4s V12, V12, V13
-	WORD $0x4ea1b892 // fcvtzs V18, V4
-	WORD $0x6ea4e553 // fcmgt V19, V10, V4
-	WORD $0x6e661e53 // bsl V19, V18, V6
+	WORD $0x4ea1b872 // fcvtzs V18, V3
+	WORD $0x6ea3e553 // fcmgt V19, V10, V3
+	WORD $0x6e681e53 // bsl V19, V18, V8
 	WORD $0x4e1f0272 // tbl V18, V19, V31
-	FMOVQ 1376(R26), F19
+	FMOVQ 1008(R26), F19
 	WORD $0x4e739e52 // mul.8h V18, V18, V19
-	FMOVQ 1216(R25), F20
+	FMOVQ 1248(R25), F20
 	WORD $0x4ea1ba95 // fcvtzs V21, V20
 	WORD $0x6eb4e554 // fcmgt V20, V10, V20
-	WORD $0x6e661eb4 // bsl V20, V21, V6
+	WORD $0x6e681eb4 // bsl V20, V21, V8
 	WORD $0x4e1f0294 // tbl V20, V20, V31
-	FMOVQ 480(R26), F21
+	FMOVQ 224(R26), F21
 	WORD $0x4e759e94 // mul.8h V20, V20, V21
 	WORD $0x4e749dce // mul.8h V14, V14, V20
 	WORD $0x4e7285ce // add.8h V14, V14, V18
@@ -6947,33 +4264,33 @@ l2895:
 	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
 	FMOVQ 368(R25), F14
 	WORD $0x6e6e8716 // sub.8h V22, V24, V14
-	WORD $0x4e749ca5 // mul.8h V5, V5, V20
-	WORD $0x4e7284a5 // add.8h V5, V5, V18
-	WORD $0x0e71c0b8 // smull.8h V24, V5, V17
-	WORD $0x4e71c0bb // smull2.8h V27, V5, V17
+	WORD $0x4e749c84 // mul.8h V4, V4, V20
+	WORD $0x4e728484 // add.8h V4, V4, V18
+	WORD $0x0e71c098 // smull.8h V24, V4, V17
+	WORD $0x4e71c09b // smull2.8h V27, V4, V17
 	WORD $0x4f312718 // srshr.4s V24, V24, #15
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
-	FMOVQ 416(R25), F5
-	WORD $0x6e658778 // sub.8h V24, V27, V5
-	WORD $0x4e749ce7 // mul.8h V7, V7, V20
-	WORD $0x4e7284e7 // add.8h V7, V7, V18
-	WORD $0x0e71c0fb // smull.8h V27, V7, V17
-	WORD $0x4e71c0fc // smull2.8h V28, V7, V17
+	FMOVQ 416(R25), F4
+	WORD $0x6e648778 // sub.8h V24, V27, V4
+	WORD $0x4e749ca5 // mul.8h V5, V5, V20
+	WORD $0x4e7284a5 // add.8h V5, V5, V18
+	WORD $0x0e71c0bb // smull.8h V27, V5, V17
+	WORD $0x4e71c0bc // smull2.8h V28, V5, V17
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
-	FMOVQ 464(R25), F7
-	WORD $0x6e67879b // sub.8h V27, V28, V7
+	FMOVQ 464(R25), F5
+	WORD $0x6e65879b // sub.8h V27, V28, V5
 	WORD $0x4e749f5a // mul.8h V26, V26, V20
 	WORD $0x4e72875a // add.8h V26, V26, V18
 	WORD $0x0e71c35c // smull.8h V28, V26, V17
-	WORD $0x4e71c346 // smull2.8h V6, V26, V17
+	WORD $0x4e71c348 // smull2.8h V8, V26, V17
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
-	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
-	WORD $0x4e461b86 // uzp1.8h V6, V28, V6
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e481b88 // uzp1.8h V8, V28, V8
 	FMOVQ 512(R25), F26
-	WORD $0x6e7a84c6 // sub.8h V6, V6, V26
+	WORD $0x6e7a8508 // sub.8h V8, V8, V26
 	WORD $0x4e749d29 // mul.8h V9, V9, V20
 	WORD $0x4e728529 // add.8h V9, V9, V18
 	WORD $0x0e71c13c // smull.8h V28, V9, V17
@@ -6983,15 +4300,15 @@ l2895:
 	WORD $0x4e4a1b8a // uzp1.8h V10, V28, V10
 	FMOVQ 560(R25), F9
 	WORD $0x6e69854a // sub.8h V10, V10, V9
-	WORD $0x4e749c42 // mul.8h V2, V2, V20
-	WORD $0x4e728442 // add.8h V2, V2, V18
-	WORD $0x0e71c05c // smull.8h V28, V2, V17
-	WORD $0x4e71c053 // smull2.8h V19, V2, V17
+	WORD $0x4e749cc6 // mul.8h V6, V6, V20
+	WORD $0x4e7284c6 // add.8h V6, V6, V18
+	WORD $0x0e71c0dc // smull.8h V28, V6, V17
+	WORD $0x4e71c0d3 // smull2.8h V19, V6, V17
 	WORD $0x4f31279c // srshr.4s V28, V28, #15
 	WORD $0x4f312673 // srshr.4s V19, V19, #15
 	WORD $0x4e531b93 // uzp1.8h V19, V28, V19
-	FMOVQ 608(R25), F2
-	WORD $0x6e628673 // sub.8h V19, V19, V2
+	FMOVQ 608(R25), F6
+	WORD $0x6e668673 // sub.8h V19, V19, V6
 	WORD $0x4e749def // mul.8h V15, V15, V20
 	WORD $0x4e7285ef // add.8h V15, V15, V18
 	WORD $0x0e71c1fc // smull.8h V28, V15, V17
@@ -7020,116 +4337,116 @@ l2895:
 	WORD $0x4e7bc376 // smull2.8h V22, V27, V27
 	WORD $0x4eb6be96 // addp.4s V22, V20, V22
 	WORD $0x4eb68652 // add.4s V18, V18, V22
-	WORD $0x0e66c0d4 // smull.8h V20, V6, V6
-	WORD $0x4e66c0d6 // smull2.8h V22, V6, V6
+	WORD $0x0e68c114 // smull.8h V20, V8, V8
+	WORD $0x4e68c116 // smull2.8h V22, V8, V8
 	WORD $0x4eb6be96 // addp.4s V22, V20, V22
-	WORD $0x4eb68646 // add.4s V6, V18, V22
+	WORD $0x4eb68648 // add.4s V8, V18, V22
 	WORD $0x0e6ac152 // smull.8h V18, V10, V10
 	WORD $0x4e6ac154 // smull2.8h V20, V10, V10
 	WORD $0x4eb4be54 // addp.4s V20, V18, V20
-	WORD $0x4eb484c6 // add.4s V6, V6, V20
+	WORD $0x4eb48508 // add.4s V8, V8, V20
 	WORD $0x0e73c26a // smull.8h V10, V19, V19
 	WORD $0x4e73c272 // smull2.8h V18, V19, V19
 	WORD $0x4eb2bd52 // addp.4s V18, V10, V18
-	WORD $0x4eb284c6 // add.4s V6, V6, V18
+	WORD $0x4eb28508 // add.4s V8, V8, V18
 	WORD $0x0e75c2aa // smull.8h V10, V21, V21
 	WORD $0x4e75c2b2 // smull2.8h V18, V21, V21
 	WORD $0x4eb2bd52 // addp.4s V18, V10, V18
-	WORD $0x4eb284c6 // add.4s V6, V6, V18
+	WORD $0x4eb28508 // add.4s V8, V8, V18
 	WORD $0x0e6bc16a // smull.8h V10, V11, V11
 	WORD $0x4e6bc172 // smull2.8h V18, V11, V11
 	WORD $0x4eb2bd52 // addp.4s V18, V10, V18
-	WORD $0x4eb284c6 // add.4s V6, V6, V18
-	FMOVQ 240(R25), F10
-	WORD $0x4eaa9cc6 // mul.4s V6, V6, V10
-	WORD $0x4ea68586 // add.4s V6, V12, V6
-	WORD $0x4ea68421 // add.4s V1, V1, V6
-	FMOVQ 1136(R25), F6
-	WORD $0x4ea134cb // cmgt.4s V11, V6, V1
-	FMOVQ 1040(R25), F12
+	WORD $0x4eb28508 // add.4s V8, V8, V18
+	FMOVQ 128(R25), F10
+	WORD $0x4eaa9d08 // mul.4s V8, V8, V10
+	WORD $0x4ea88588 // add.4s V8, V12, V8
+	WORD $0x4ea88421 // add.4s V1, V1, V8
+	FMOVQ 1168(R25), F8
+	WORD $0x4ea1350b // cmgt.4s V11, V8, V1
+	FMOVQ 1072(R25), F12
 	WORD $0x6eab1c0c // bit V12, V0, V11
-	FMOVQ 1056(R25), F0
-	WORD $0x6eab1c60 // bit V0, V3, V11
-	FMOVQ 1072(R25), F3
-	WORD $0x6eab1c83 // bit V3, V4, V11
-	FMOVQ 1152(R25), F4
-	FMOVQ 1088(R25), F18
-	WORD $0x6eab1c92 // bit V18, V4, V11
-	FMOVQ 1168(R25), F4
-	FMOVQ 1104(R25), F19
-	WORD $0x6eab1c93 // bit V19, V4, V11
-	FMOVQ 1184(R25), F4
-	FMOVQ 1120(R25), F20
-	WORD $0x6eab1c94 // bit V20, V4, V11
-	WORD $0x4ea66c21 // smin.4s V1, V1, V6
+	FMOVQ 1088(R25), F0
+	WORD $0x6eab1c40 // bit V0, V2, V11
+	FMOVQ 1104(R25), F2
+	WORD $0x6eab1c62 // bit V2, V3, V11
+	FMOVQ 1184(R25), F3
+	FMOVQ 1120(R25), F18
+	WORD $0x6eab1c72 // bit V18, V3, V11
+	FMOVQ 1200(R25), F3
+	FMOVQ 1136(R25), F19
+	WORD $0x6eab1c73 // bit V19, V3, V11
+	FMOVQ 1216(R25), F3
+	FMOVQ 1152(R25), F20
+	WORD $0x6eab1c74 // bit V20, V3, V11
+	WORD $0x4ea86c21 // smin.4s V1, V1, V8
 	ADD $1, R19, R19
-	FMOVQ F1, 1136(R25)
-	FMOVQ F12, 1040(R25)
-	FMOVQ F0, 1056(R25)
-	CMP R7, R19
-	VMOV V19.B16, V9.B16
-	VMOV V3.B16, V6.B16
-	VMOV V20.B16, V2.B16
+	FMOVQ F1, 1168(R25)
+	FMOVQ F12, 1072(R25)
+	FMOVQ F0, 1088(R25)
+	CMP R11, R19
+	VMOV V2.B16, V11.B16
+	VMOV V20.B16, V6.B16
 	VMOV V18.B16, V1.B16
-	BLT l2283
-l3221:
-	FMOVQ 1040(R25), F0
-	WORD $0x4ea0d423 // fsub V3, V1, V0
-	FMOVQ 1056(R25), F4
-	WORD $0x4ea4d525 // fsub V5, V9, V4
-	WORD $0x4ea6d447 // fsub V7, V2, V6
-	FMOVQ 960(R26), F8
-	WORD $0x6e28dc63 // fmul V3, V3, V8
-	FMOVQ 976(R26), F10
-	WORD $0x6e2adca5 // fmul V5, V5, V10
-	WORD $0x6e28dce7 // fmul V7, V7, V8
-	FMOVQ 32(R25), F11
-	WORD $0x6e2bdc6c // fmul V12, V3, V11
-	FMOVQ 48(R25), F13
-	WORD $0x6e2ddcae // fmul V14, V5, V13
-	FMOVQ 64(R25), F15
-	WORD $0x6e2fdcf0 // fmul V16, V7, V15
-	FMOVQ 448(R26), F17
-	WORD $0x4e311d92 // and V18, V12, V17
-	WORD $0x4e311dd3 // and V19, V14, V17
-	WORD $0x4e311e14 // and V20, V16, V17
+	VMOV V19.B16, V18.B16
+	BLT l756
+l1694:
+	FMOVQ 1072(R25), F0
+	WORD $0x4ea0d422 // fsub V2, V1, V0
+	FMOVQ 1088(R25), F3
+	WORD $0x4ea3d644 // fsub V4, V18, V3
+	WORD $0x4eabd4c5 // fsub V5, V6, V11
+	FMOVQ 736(R26), F7
+	WORD $0x6e27dc42 // fmul V2, V2, V7
+	FMOVQ 752(R26), F8
+	WORD $0x6e28dc84 // fmul V4, V4, V8
+	WORD $0x6e27dca5 // fmul V5, V5, V7
+	FMOVQ 48(R25), F9
+	WORD $0x6e29dc4a // fmul V10, V2, V9
+	FMOVQ 64(R25), F12
+	WORD $0x6e2cdc8d // fmul V13, V4, V12
+	FMOVQ 80(R25), F14
+	WORD $0x6e2edcaf // fmul V15, V5, V14
+	FMOVQ 176(R26), F16
+	WORD $0x4e301d51 // and V17, V10, V16
+	WORD $0x4e301db3 // and V19, V13, V16
+	WORD $0x4e301df4 // and V20, V15, V16
 	WORD $0x4e34d673 // fadd V19, V19, V20
-	WORD $0x4e33d652 // fadd V18, V18, V19
-	FMOVQ 656(R26), F19
-	WORD $0x6eb3e654 // fcmgt V20, V18, V19
-	WORD $0x6e731e54 // bsl V20, V18, V19
-	FMOVQ 672(R26), F18
-	WORD $0x6e34fe54 // fdiv V20, V18, V20
-	WORD $0x6e2cde8c // fmul V12, V20, V12
-	WORD $0x6e2ede8e // fmul V14, V20, V14
-	WORD $0x6e30de90 // fmul V16, V20, V16
-	WORD $0x4e21a994 // fcvtns V20, V12
-	FMOVQ 336(R26), F21
-	WORD $0x6eace6ac // fcmgt V12, V21, V12
-	FMOVQ 352(R26), F22
-	WORD $0x6eac1e96 // bit V22, V20, V12
-	WORD $0x4e21a9cc // fcvtns V12, V14
-	WORD $0x6eaee6ae // fcmgt V14, V21, V14
-	FMOVQ 352(R26), F20
-	WORD $0x6eae1d94 // bit V20, V12, V14
-	WORD $0x4e21aa0c // fcvtns V12, V16
-	WORD $0x6eb0e6ae // fcmgt V14, V21, V16
-	FMOVQ 352(R26), F16
-	WORD $0x6eae1d90 // bit V16, V12, V14
-	FMOVQ 0(R26), F12
-	WORD $0x4e0c02ce // tbl V14, V22, V12
+	WORD $0x4e33d631 // fadd V17, V17, V19
+	FMOVQ 400(R26), F19
+	WORD $0x6eb3e634 // fcmgt V20, V17, V19
+	WORD $0x6e731e34 // bsl V20, V17, V19
+	FMOVQ 416(R26), F17
+	WORD $0x6e34fe34 // fdiv V20, V17, V20
+	WORD $0x6e2ade8a // fmul V10, V20, V10
+	WORD $0x6e2dde8d // fmul V13, V20, V13
+	WORD $0x6e2fde8f // fmul V15, V20, V15
+	WORD $0x4e21a954 // fcvtns V20, V10
+	FMOVQ 208(R26), F21
+	WORD $0x6eaae6aa // fcmgt V10, V21, V10
+	FMOVQ 160(R26), F22
+	WORD $0x6eaa1e96 // bit V22, V20, V10
+	WORD $0x4e21a9aa // fcvtns V10, V13
+	WORD $0x6eade6ad // fcmgt V13, V21, V13
+	FMOVQ 160(R26), F20
+	WORD $0x6ead1d54 // bit V20, V10, V13
+	WORD $0x4e21a9ea // fcvtns V10, V15
+	WORD $0x6eafe6ad // fcmgt V13, V21, V15
+	FMOVQ 160(R26), F15
+	WORD $0x6ead1d4f // bit V15, V10, V13
+	FMOVQ 0(R26), F10
+	WORD $0x4e0a02cd // tbl V13, V22, V10
 	FMOVQ 336(R25), F23
-	WORD $0x4e6e9ef7 // mul.8h V23, V23, V14
-	WORD $0x4e0c0298 // tbl V24, V20, V12
+	WORD $0x4e6d9ef7 // mul.8h V23, V23, V13
+	WORD $0x4e0a0298 // tbl V24, V20, V10
 	FMOVQ 352(R25), F25
 	WORD $0x4e789f39 // mul.8h V25, V25, V24
-	WORD $0x4e0c021a // tbl V26, V16, V12
+	WORD $0x4e0a01fa // tbl V26, V15, V10
 	FMOVQ 368(R25), F27
 	WORD $0x4e7a9f7b // mul.8h V27, V27, V26
 	WORD $0x4e7b8739 // add.8h V25, V25, V27
 	WORD $0x4e7986f7 // add.8h V23, V23, V25
 	FMOVQ 384(R25), F25
-	WORD $0x4e6e9f39 // mul.8h V25, V25, V14
+	WORD $0x4e6d9f39 // mul.8h V25, V25, V13
 	FMOVQ 400(R25), F27
 	WORD $0x4e789f7b // mul.8h V27, V27, V24
 	FMOVQ 416(R25), F28
@@ -7137,7 +4454,7 @@ l3221:
 	WORD $0x4e7c877b // add.8h V27, V27, V28
 	WORD $0x4e7b8739 // add.8h V25, V25, V27
 	FMOVQ 432(R25), F27
-	WORD $0x4e6e9f7b // mul.8h V27, V27, V14
+	WORD $0x4e6d9f7b // mul.8h V27, V27, V13
 	FMOVQ 448(R25), F28
 	WORD $0x4e789f9c // mul.8h V28, V28, V24
 	FMOVQ 464(R25), F29
@@ -7145,7 +4462,7 @@ l3221:
 	WORD $0x4e7d879c // add.8h V28, V28, V29
 	WORD $0x4e7c877b // add.8h V27, V27, V28
 	FMOVQ 480(R25), F28
-	WORD $0x4e6e9f9c // mul.8h V28, V28, V14
+	WORD $0x4e6d9f9c // mul.8h V28, V28, V13
 	FMOVQ 496(R25), F29
 	WORD $0x4e789fbd // mul.8h V29, V29, V24
 	FMOVQ 512(R25), F30
@@ -7153,7 +4470,7 @@ l3221:
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
 	WORD $0x4e7d879c // add.8h V28, V28, V29
 	FMOVQ 528(R25), F29
-	WORD $0x4e6e9fbd // mul.8h V29, V29, V14
+	WORD $0x4e6d9fbd // mul.8h V29, V29, V13
 	FMOVQ 544(R25), F30
 	WORD $0x4e789fde // mul.8h V30, V30, V24
 	FMOVQ 560(R25), F31
@@ -7161,7 +4478,7 @@ l3221:
 	WORD $0x4e7f87de // add.8h V30, V30, V31
 	WORD $0x4e7e87bd // add.8h V29, V29, V30
 	FMOVQ 576(R25), F30
-	WORD $0x4e6e9fde // mul.8h V30, V30, V14
+	WORD $0x4e6d9fde // mul.8h V30, V30, V13
 	FMOVQ 592(R25), F31
 	WORD $0x4e789fff // mul.8h V31, V31, V24
 	FMOVQ 608(R25), F17
@@ -7169,184 +4486,2743 @@ l3221:
 	WORD $0x4e7187f1 // add.8h V17, V31, V17
 	WORD $0x4e7187d1 // add.8h V17, V30, V17
 	FMOVQ 624(R25), F30
-	WORD $0x4e6e9fde // mul.8h V30, V30, V14
+	WORD $0x4e6d9fde // mul.8h V30, V30, V13
 	FMOVQ 640(R25), F31
 	WORD $0x4e789fff // mul.8h V31, V31, V24
-	FMOVQ 656(R25), F18
-	WORD $0x4e7a9e52 // mul.8h V18, V18, V26
-	WORD $0x4e7287f2 // add.8h V18, V31, V18
-	WORD $0x4e7287d2 // add.8h V18, V30, V18
+	FMOVQ 656(R25), F19
+	WORD $0x4e7a9e73 // mul.8h V19, V19, V26
+	WORD $0x4e7387f3 // add.8h V19, V31, V19
+	WORD $0x4e7387d3 // add.8h V19, V30, V19
 	FMOVQ 672(R25), F30
-	WORD $0x4e6e9fce // mul.8h V14, V30, V14
+	WORD $0x4e6d9fcd // mul.8h V13, V30, V13
 	FMOVQ 688(R25), F30
 	WORD $0x4e789fd8 // mul.8h V24, V30, V24
 	FMOVQ 704(R25), F30
 	WORD $0x4e7a9fda // mul.8h V26, V30, V26
 	WORD $0x4e7a8718 // add.8h V24, V24, V26
-	WORD $0x4e7885ce // add.8h V14, V14, V24
+	WORD $0x4e7885ad // add.8h V13, V13, V24
 	WORD $0x4e21dad6 // scvtf V22, V22
 	WORD $0x4e21da94 // scvtf V20, V20
-	WORD $0x4e21da10 // scvtf V16, V16
-	WORD $0x6e28dc18 // fmul V24, V0, V8
-	WORD $0x6e2adc9a // fmul V26, V4, V10
-	WORD $0x6e28dcde // fmul V30, V6, V8
+	WORD $0x4e21d9ef // scvtf V15, V15
+	WORD $0x6e27dc18 // fmul V24, V0, V7
+	WORD $0x6e28dc7a // fmul V26, V3, V8
+	WORD $0x6e27dd7e // fmul V30, V11, V7
 	WORD $0x6e38ded8 // fmul V24, V22, V24
 	WORD $0x4e3ace98 // fmla V24, V20, V26
-	WORD $0x4e3ece18 // fmla V24, V16, V30
-	WORD $0x6e23dec3 // fmul V3, V22, V3
-	WORD $0x4e25ce83 // fmla V3, V20, V5
-	WORD $0x4e27ce03 // fmla V3, V16, V7
-	FMOVQ 752(R26), F5
-	WORD $0x4e25cc78 // fmla V24, V3, V5
-	FMOVQ 768(R26), F7
-	WORD $0x6ea7e710 // fcmgt V16, V24, V7
-	WORD $0x6e671f10 // bsl V16, V24, V7
-	FMOVQ 320(R26), F20
-	WORD $0x6eb0e696 // fcmgt V22, V20, V16
-	WORD $0x6e741e16 // bsl V22, V16, V20
-	WORD $0x4e21aad0 // fcvtns V16, V22
+	WORD $0x4e3ecdf8 // fmla V24, V15, V30
+	WORD $0x6e22dec2 // fmul V2, V22, V2
+	WORD $0x4e24ce82 // fmla V2, V20, V4
+	WORD $0x4e25cde2 // fmla V2, V15, V5
+	FMOVQ 512(R26), F4
+	WORD $0x4e24cc58 // fmla V24, V2, V4
+	FMOVQ 528(R26), F5
+	WORD $0x6ea5e70f // fcmgt V15, V24, V5
+	WORD $0x6e651f0f // bsl V15, V24, V5
+	FMOVQ 544(R26), F20
+	WORD $0x6eafe696 // fcmgt V22, V20, V15
+	WORD $0x6e741df6 // bsl V22, V15, V20
+	WORD $0x4e21aacf // fcvtns V15, V22
 	WORD $0x6eb6e6b6 // fcmgt V22, V21, V22
-	FMOVQ 352(R26), F24
-	WORD $0x6eb61e18 // bit V24, V16, V22
-	WORD $0x4e0c0310 // tbl V16, V24, V12
-	FMOVQ 784(R26), F22
-	WORD $0x6eb6e478 // fcmgt V24, V3, V22
-	WORD $0x6e761c78 // bsl V24, V3, V22
-	FMOVQ 800(R26), F3
-	WORD $0x6e38fc78 // fdiv V24, V3, V24
+	FMOVQ 160(R26), F24
+	WORD $0x6eb61df8 // bit V24, V15, V22
+	WORD $0x4e0a030f // tbl V15, V24, V10
+	FMOVQ 560(R26), F22
+	WORD $0x6eb6e458 // fcmgt V24, V2, V22
+	WORD $0x6e761c58 // bsl V24, V2, V22
+	FMOVQ 576(R26), F2
+	WORD $0x6e38fc58 // fdiv V24, V2, V24
 	WORD $0x4e21ab1a // fcvtns V26, V24
 	WORD $0x6eb8e6b8 // fcmgt V24, V21, V24
-	FMOVQ 352(R26), F30
+	FMOVQ 160(R26), F30
 	WORD $0x6eb81f5e // bit V30, V26, V24
-	WORD $0x4e0c03d8 // tbl V24, V30, V12
-	WORD $0x4e702ef7 // sqsub.8h V23, V23, V16
+	WORD $0x4e0a03d8 // tbl V24, V30, V10
+	WORD $0x4e6f2ef7 // sqsub.8h V23, V23, V15
 	WORD $0x0e78c2fa // smull.8h V26, V23, V24
 	WORD $0x4e78c2fe // smull2.8h V30, V23, V24
 	WORD $0x4e5e5b5e // uzp2.8h V30, V26, V30
 	WORD $0x4f1b07d7 // sshr.8h V23, V30, #5
-	WORD $0x4e702f39 // sqsub.8h V25, V25, V16
+	WORD $0x4e6f2f39 // sqsub.8h V25, V25, V15
 	WORD $0x0e78c33a // smull.8h V26, V25, V24
 	WORD $0x4e78c33e // smull2.8h V30, V25, V24
 	WORD $0x4e5e5b5e // uzp2.8h V30, V26, V30
 	WORD $0x4f1b07d9 // sshr.8h V25, V30, #5
-	WORD $0x4e702f7a // sqsub.8h V26, V27, V16
+	WORD $0x4e6f2f7a // sqsub.8h V26, V27, V15
 	WORD $0x0e78c35b // smull.8h V27, V26, V24
 	WORD $0x4e78c35e // smull2.8h V30, V26, V24
 	WORD $0x4e5e5b7e // uzp2.8h V30, V27, V30
 	WORD $0x4f1b07da // sshr.8h V26, V30, #5
-	WORD $0x4e702f9b // sqsub.8h V27, V28, V16
+	WORD $0x4e6f2f9b // sqsub.8h V27, V28, V15
 	WORD $0x0e78c37c // smull.8h V28, V27, V24
 	WORD $0x4e78c37e // smull2.8h V30, V27, V24
 	WORD $0x4e5e5b9e // uzp2.8h V30, V28, V30
 	WORD $0x4f1b07db // sshr.8h V27, V30, #5
-	WORD $0x4e702fbc // sqsub.8h V28, V29, V16
+	WORD $0x4e6f2fbc // sqsub.8h V28, V29, V15
 	WORD $0x0e78c39d // smull.8h V29, V28, V24
 	WORD $0x4e78c39e // smull2.8h V30, V28, V24
 	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
 	WORD $0x4f1b07dc // sshr.8h V28, V30, #5
-	WORD $0x4e702e31 // sqsub.8h V17, V17, V16
+	WORD $0x4e6f2e31 // sqsub.8h V17, V17, V15
 	WORD $0x0e78c23d // smull.8h V29, V17, V24
 	WORD $0x4e78c23e // smull2.8h V30, V17, V24
 	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
 	WORD $0x4f1b07d1 // sshr.8h V17, V30, #5
-	WORD $0x4e702e52 // sqsub.8h V18, V18, V16
-	WORD $0x0e78c25d // smull.8h V29, V18, V24
-	WORD $0x4e78c25e // smull2.8h V30, V18, V24
+	WORD $0x4e6f2e73 // sqsub.8h V19, V19, V15
+	WORD $0x0e78c27d // smull.8h V29, V19, V24
+	WORD $0x4e78c27e // smull2.8h V30, V19, V24
 	WORD $0x4e5e5bbe // uzp2.8h V30, V29, V30
-	WORD $0x4f1b07d2 // sshr.8h V18, V30, #5
-	WORD $0x4e702dce // sqsub.8h V14, V14, V16
-	WORD $0x0e78c1d0 // smull.8h V16, V14, V24
-	WORD $0x4e78c1dd // smull2.8h V29, V14, V24
-	WORD $0x4e5d5a1d // uzp2.8h V29, V16, V29
-	WORD $0x4f1b07ae // sshr.8h V14, V29, #5
-	VMOVI $0, V16.B16
-	WORD $0x4e7066f7 // smax.8h V23, V23, V16
-	FMOVQ 480(R26), F24
+	WORD $0x4f1b07d3 // sshr.8h V19, V30, #5
+	WORD $0x4e6f2dad // sqsub.8h V13, V13, V15
+	WORD $0x0e78c1af // smull.8h V15, V13, V24
+	WORD $0x4e78c1bd // smull2.8h V29, V13, V24
+	WORD $0x4e5d59fd // uzp2.8h V29, V15, V29
+	WORD $0x4f1b07ad // sshr.8h V13, V29, #5
+	VMOVI $0, V15.B16
+	WORD $0x4e6f66f7 // smax.8h V23, V23, V15
+	FMOVQ 224(R26), F24
 	WORD $0x4e786ef7 // smin.8h V23, V23, V24
-	WORD $0x4e706739 // smax.8h V25, V25, V16
+	WORD $0x4e6f6739 // smax.8h V25, V25, V15
 	WORD $0x4e786f39 // smin.8h V25, V25, V24
-	WORD $0x4e70675a // smax.8h V26, V26, V16
+	WORD $0x4e6f675a // smax.8h V26, V26, V15
 	WORD $0x4e786f5a // smin.8h V26, V26, V24
-	WORD $0x4e70677b // smax.8h V27, V27, V16
+	WORD $0x4e6f677b // smax.8h V27, V27, V15
 	WORD $0x4e786f7b // smin.8h V27, V27, V24
-	WORD $0x4e70679c // smax.8h V28, V28, V16
+	WORD $0x4e6f679c // smax.8h V28, V28, V15
 	WORD $0x4e786f9c // smin.8h V28, V28, V24
-	WORD $0x4e706631 // smax.8h V17, V17, V16
+	WORD $0x4e6f6631 // smax.8h V17, V17, V15
 	WORD $0x4e786e31 // smin.8h V17, V17, V24
-	WORD $0x4e706652 // smax.8h V18, V18, V16
-	WORD $0x4e786e52 // smin.8h V18, V18, V24
-	WORD $0x4e7065ce // smax.8h V14, V14, V16
-	WORD $0x4e786dce // smin.8h V14, V14, V24
+	WORD $0x4e6f6673 // smax.8h V19, V19, V15
+	WORD $0x4e786e73 // smin.8h V19, V19, V24
+	WORD $0x4e6f65ad // smax.8h V13, V13, V15
+	WORD $0x4e786dad // smin.8h V13, V13, V24
 	WORD $0x4f125739 // shl.8h V25, V25, #2
 	WORD $0x4f14575a // shl.8h V26, V26, #4
 	WORD $0x4f16577b // shl.8h V27, V27, #6
 	WORD $0x4f18579c // shl.8h V28, V28, #8
 	WORD $0x4f1a5631 // shl.8h V17, V17, #10
-	WORD $0x4f1c5652 // shl.8h V18, V18, #12
-	WORD $0x4f1e55ce // shl.8h V14, V14, #14
+	WORD $0x4f1c5673 // shl.8h V19, V19, #12
+	WORD $0x4f1e55ad // shl.8h V13, V13, #14
 	WORD $0x4eb91ef7 // orr V23, V23, V25
 	WORD $0x4ebb1f59 // orr V25, V26, V27
 	WORD $0x4eb91ef7 // orr V23, V23, V25
 	WORD $0x4eb11f91 // orr V17, V28, V17
-	WORD $0x4eae1e4e // orr V14, V18, V14
-	WORD $0x4eae1e2e // orr V14, V17, V14
-	WORD $0x4eae1eee // orr V14, V23, V14
-	FMOVQ 608(R26), F17
-	WORD $0x4e31cc86 // fmla V6, V4, V17
-	FMOVQ 624(R26), F4
-	WORD $0x4e24cc06 // fmla V6, V0, V4
+	WORD $0x4ead1e6d // orr V13, V19, V13
+	WORD $0x4ead1e2d // orr V13, V17, V13
+	WORD $0x4ead1eed // orr V13, V23, V13
+	FMOVQ 352(R26), F17
+	WORD $0x4e31cc6b // fmla V11, V3, V17
+	FMOVQ 368(R26), F3
+	WORD $0x4e23cc0b // fmla V11, V0, V3
+	WORD $0x4ea1b960 // fcvtzs V0, V11
+	WORD $0x6eabe6ab // fcmgt V11, V21, V11
+	FMOVQ 160(R26), F19
+	WORD $0x6eab1c13 // bit V19, V0, V11
+	WORD $0x4e31ce46 // fmla V6, V18, V17
+	WORD $0x4e23cc26 // fmla V6, V1, V3
 	WORD $0x4ea1b8c0 // fcvtzs V0, V6
-	WORD $0x6ea6e6a6 // fcmgt V6, V21, V6
-	FMOVQ 352(R26), F18
-	WORD $0x6ea61c12 // bit V18, V0, V6
-	WORD $0x4e31cd22 // fmla V2, V9, V17
-	WORD $0x4e24cc22 // fmla V2, V1, V4
-	WORD $0x4ea1b840 // fcvtzs V0, V2
-	WORD $0x6ea2e6a1 // fcmgt V1, V21, V2
-	FMOVQ 352(R26), F2
-	WORD $0x6ea11c02 // bit V2, V0, V1
-	FMOVQ 592(R26), F0
-	WORD $0x4e201dc1 // and V1, V14, V0
-	WORD $0x6f3f05c6 // ushr.4s V6, V14, #1
-	WORD $0x4e201cc6 // and V6, V6, V0
-	WORD $0x4ea26e49 // smin.4s V9, V18, V2
-	WORD $0x4ea2664e // smax.4s V14, V18, V2
-	WORD $0x4eb23442 // cmgt.4s V2, V2, V18
-	WORD $0x6e261c21 // eor V1, V1, V6
-	WORD $0x4f305529 // shl.4s V9, V9, #16
-	WORD $0x4ea91dc9 // orr V9, V14, V9
+	WORD $0x6ea6e6a1 // fcmgt V1, V21, V6
+	FMOVQ 160(R26), F6
+	WORD $0x6ea11c06 // bit V6, V0, V1
+	FMOVQ 336(R26), F0
+	WORD $0x4e201da1 // and V1, V13, V0
+	WORD $0x6f3f05ab // ushr.4s V11, V13, #1
+	WORD $0x4e201d6b // and V11, V11, V0
+	WORD $0x4ea66e6d // smin.4s V13, V19, V6
+	WORD $0x4ea66672 // smax.4s V18, V19, V6
+	WORD $0x4eb334c6 // cmgt.4s V6, V6, V19
+	WORD $0x6e2b1c21 // eor V1, V1, V11
+	WORD $0x4f3055ad // shl.4s V13, V13, #16
+	WORD $0x4ead1e4d // orr V13, V18, V13
 	WORD $0x4ea18421 // add.4s V1, V1, V1
-	WORD $0x4ea61c21 // orr V1, V1, V6
-	WORD $0x4e221c02 // and V2, V0, V2
-	WORD $0x6e221c21 // eor V1, V1, V2
-	FMOVQ 880(R25), F2
-	FMOVQ 1136(R25), F6
-	WORD $0x4ea6344e // cmgt.4s V14, V2, V6
+	WORD $0x4eab1c21 // orr V1, V1, V11
+	WORD $0x4e261c06 // and V6, V0, V6
+	WORD $0x6e261c21 // eor V1, V1, V6
+	FMOVQ 912(R25), F6
+	FMOVQ 1168(R25), F11
+	WORD $0x4eab34d2 // cmgt.4s V18, V6, V11
+	FMOVQ 880(R25), F19
+	WORD $0x6eb21db3 // bit V19, V13, V18
+	FMOVQ 896(R25), F13
+	WORD $0x6eb21c2d // bit V13, V1, V18
+	WORD $0x4ea66d61 // smin.4s V1, V11, V6
+	FMOVQ 880(R25), F11
 	FMOVQ 848(R25), F18
-	WORD $0x6eae1d32 // bit V18, V9, V14
-	FMOVQ 864(R25), F9
-	WORD $0x6eae1c29 // bit V9, V1, V14
-	WORD $0x4ea26cc1 // smin.4s V1, V6, V2
-	FMOVQ 848(R25), F6
-	FMOVQ 816(R25), F14
-	WORD $0x6e721cce // bsl V14, V6, V18
-	FMOVQ 864(R25), F6
-	FMOVQ 816(R25), F18
-	WORD $0x6e691cd2 // bsl V18, V6, V9
-	FMOVQ 816(R25), F6
-	WORD $0x6e611c46 // bsl V6, V2, V1
-	FMOVQ F18, 864(R25)
-	FMOVQ F14, 848(R25)
-	FMOVQ F6, 880(R25)
-	FMOVQ 352(R26), F25
+	WORD $0x6e731d72 // bsl V18, V11, V19
+	FMOVQ 896(R25), F11
+	FMOVQ 848(R25), F19
+	WORD $0x6e6d1d73 // bsl V19, V11, V13
+	FMOVQ 848(R25), F11
+	WORD $0x6e611ccb // bsl V11, V6, V1
+	FMOVQ F19, 896(R25)
+	FMOVQ F18, 880(R25)
+	FMOVQ F11, 912(R25)
+	FMOVQ 160(R26), F31
 	MOVD 16(R25), R19
-l3406:
-	FMOVQ 720(R25), F0
-	FMOVQ 848(R25), F1
+l1879:
+	CMP $0, R8
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	BEQ l1929
+	FMOVQ 752(R25), F0
+	WORD $0x4f305401 // shl.4s V1, V0, #16
+	FMOVQ 720(R25), F2
+	FMOVQ 112(R26), F3
+	WORD $0x6e611c43 // bsl V3, V2, V1
+	WORD $0x6f300441 // ushr.4s V1, V2, #16
+	FMOVQ 112(R26), F4
+	WORD $0x6e601c24 // bsl V4, V1, V0
+	FMOVQ 128(R26), F1
+	WORD $0x4e211c65 // and V5, V3, V1
+	WORD $0x6f180463 // ushr.8h V3, V3, #8
+	WORD $0x4e211c86 // and V6, V4, V1
+	WORD $0x6f180484 // ushr.8h V4, V4, #8
+	FMOVQ 768(R25), F7
+	WORD $0x4f3054e8 // shl.4s V8, V7, #16
+	FMOVQ 736(R25), F9
+	FMOVQ 112(R26), F10
+	WORD $0x6e681d2a // bsl V10, V9, V8
+	WORD $0x6f300528 // ushr.4s V8, V9, #16
+	FMOVQ 112(R26), F11
+	WORD $0x6e671d0b // bsl V11, V8, V7
+	WORD $0x4e211d48 // and V8, V10, V1
+	WORD $0x6f18054a // ushr.8h V10, V10, #8
+	WORD $0x4e211d6c // and V12, V11, V1
+	WORD $0x6f18056b // ushr.8h V11, V11, #8
+	FMOVQ 144(R26), F13
+	WORD $0x4e6d9ca5 // mul.8h V5, V5, V13
+	FMOVQ 768(R26), F14
+	WORD $0x0e6ec0af // smull.8h V15, V5, V14
+	WORD $0x4e6ec0b0 // smull2.8h V16, V5, V14
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e5019f0 // uzp1.8h V16, V15, V16
+	WORD $0x4e6d9c63 // mul.8h V3, V3, V13
+	WORD $0x0e6ec065 // smull.8h V5, V3, V14
+	WORD $0x4e6ec06f // smull2.8h V15, V3, V14
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e4f18af // uzp1.8h V15, V5, V15
+	WORD $0x4e6d9cc3 // mul.8h V3, V6, V13
+	WORD $0x0e6ec065 // smull.8h V5, V3, V14
+	WORD $0x4e6ec066 // smull2.8h V6, V3, V14
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4e4618a6 // uzp1.8h V6, V5, V6
+	WORD $0x4e6d9c83 // mul.8h V3, V4, V13
+	WORD $0x0e6ec064 // smull.8h V4, V3, V14
+	WORD $0x4e6ec065 // smull2.8h V5, V3, V14
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4f3124a5 // srshr.4s V5, V5, #15
+	WORD $0x4e451885 // uzp1.8h V5, V4, V5
+	WORD $0x4e6d9d03 // mul.8h V3, V8, V13
+	WORD $0x0e6ec064 // smull.8h V4, V3, V14
+	WORD $0x4e6ec068 // smull2.8h V8, V3, V14
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e481888 // uzp1.8h V8, V4, V8
+	WORD $0x4e6d9d43 // mul.8h V3, V10, V13
+	WORD $0x0e6ec064 // smull.8h V4, V3, V14
+	WORD $0x4e6ec06a // smull2.8h V10, V3, V14
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4e4a188a // uzp1.8h V10, V4, V10
+	WORD $0x4e6d9d83 // mul.8h V3, V12, V13
+	WORD $0x0e6ec064 // smull.8h V4, V3, V14
+	WORD $0x4e6ec06c // smull2.8h V12, V3, V14
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4e4c188c // uzp1.8h V12, V4, V12
+	WORD $0x4e6d9d63 // mul.8h V3, V11, V13
+	WORD $0x0e6ec064 // smull.8h V4, V3, V14
+	WORD $0x4e6ec06b // smull2.8h V11, V3, V14
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4e4b188b // uzp1.8h V11, V4, V11
+	WORD $0x4f1455e3 // shl.8h V3, V15, #4
+	WORD $0x4f1854c4 // shl.8h V4, V6, #8
+	WORD $0x4f1c54a5 // shl.8h V5, V5, #12
+	WORD $0x4ea31e03 // orr V3, V16, V3
+	WORD $0x4ea51c84 // orr V4, V4, V5
+	WORD $0x4ea41c63 // orr V3, V3, V4
+	WORD $0x4f145544 // shl.8h V4, V10, #4
+	WORD $0x4f185585 // shl.8h V5, V12, #8
+	WORD $0x4f1c5566 // shl.8h V6, V11, #12
+	WORD $0x4ea41d04 // orr V4, V8, V4
+	WORD $0x4ea61ca5 // orr V5, V5, V6
+	WORD $0x4ea51c84 // orr V4, V4, V5
+	WORD $0x4f305485 // shl.4s V5, V4, #16
+	FMOVQ 112(R26), F6
+	WORD $0x6e651c66 // bsl V6, V3, V5
+	WORD $0x6f300463 // ushr.4s V3, V3, #16
+	FMOVQ 112(R26), F5
+	WORD $0x6e641c65 // bsl V5, V3, V4
+	VMOV V5.B16, V1.B16
+	VMOV V6.B16, V0.B16
+l1929:
+	FMOVQ F0, 336(R25)
+	FMOVQ F1, 352(R25)
+	CMP $0, R8
+	BNE l3362
+	FMOVQ 752(R25), F0
+	WORD $0x4f305401 // shl.4s V1, V0, #16
+	FMOVQ 720(R25), F2
+	FMOVQ 112(R26), F3
+	WORD $0x6e611c43 // bsl V3, V2, V1
+	WORD $0x6f300441 // ushr.4s V1, V2, #16
+	FMOVQ 112(R26), F4
+	WORD $0x6e601c24 // bsl V4, V1, V0
+	FMOVQ 128(R26), F1
+	WORD $0x4e211c65 // and V5, V3, V1
+	WORD $0x6f180463 // ushr.8h V3, V3, #8
+	FMOVQ F3, 368(R25)
+	WORD $0x4e211c86 // and V6, V4, V1
+	FMOVQ F6, 384(R25)
+	WORD $0x6f180484 // ushr.8h V4, V4, #8
+	FMOVQ F4, 400(R25)
+	FMOVQ 768(R25), F7
+	WORD $0x4f3054e8 // shl.4s V8, V7, #16
+	FMOVQ 736(R25), F9
+	FMOVQ 112(R26), F10
+	WORD $0x6e681d2a // bsl V10, V9, V8
+	WORD $0x6f300528 // ushr.4s V8, V9, #16
+	FMOVQ 112(R26), F11
+	WORD $0x6e671d0b // bsl V11, V8, V7
+	WORD $0x4e211d48 // and V8, V10, V1
+	FMOVQ F8, 416(R25)
+	WORD $0x6f18054a // ushr.8h V10, V10, #8
+	FMOVQ F10, 432(R25)
+	WORD $0x4e211d6c // and V12, V11, V1
+	FMOVQ F12, 448(R25)
+	WORD $0x6f18056b // ushr.8h V11, V11, #8
+	FMOVQ F11, 464(R25)
+	WORD $0x4e636cad // smin.8h V13, V5, V3
+	WORD $0x4e646cce // smin.8h V14, V6, V4
+	WORD $0x4e6e6dad // smin.8h V13, V13, V14
+	WORD $0x4e6a6d0e // smin.8h V14, V8, V10
+	WORD $0x4e6b6d8f // smin.8h V15, V12, V11
+	WORD $0x4e6f6dce // smin.8h V14, V14, V15
+	WORD $0x4e6e6dad // smin.8h V13, V13, V14
+	FMOVQ 432(R26), F14
+	WORD $0x4e0e01af // tbl V15, V13, V14
+	WORD $0x4e6f6dad // smin.8h V13, V13, V15
+	WORD $0x4f3005ad // sshr.4s V13, V13, #16
+	WORD $0x4e21d9ad // scvtf V13, V13
+	FMOVQ F13, 480(R25)
+	WORD $0x4e6364af // smax.8h V15, V5, V3
+	WORD $0x4e6464d0 // smax.8h V16, V6, V4
+	WORD $0x4e7065ef // smax.8h V15, V15, V16
+	WORD $0x4e6a6510 // smax.8h V16, V8, V10
+	WORD $0x4e6b6591 // smax.8h V17, V12, V11
+	WORD $0x4e716610 // smax.8h V16, V16, V17
+	WORD $0x4e7065ef // smax.8h V15, V15, V16
+	WORD $0x4e0e01f0 // tbl V16, V15, V14
+	WORD $0x4e7065ef // smax.8h V15, V15, V16
+	WORD $0x4f3005ef // sshr.4s V15, V15, #16
+	WORD $0x4e21d9ef // scvtf V15, V15
+	FMOVQ F15, 496(R25)
+	WORD $0x6e296c50 // umin.16b V16, V2, V9
+	WORD $0x6e276c11 // umin.16b V17, V0, V7
+	WORD $0x6e316e10 // umin.16b V16, V16, V17
+	WORD $0x4e0e0211 // tbl V17, V16, V14
+	WORD $0x6e316e10 // umin.16b V16, V16, V17
+	FMOVQ 784(R26), F17
+	WORD $0x4e110212 // tbl V18, V16, V17
+	WORD $0x6e326e10 // umin.16b V16, V16, V18
+	FMOVQ 800(R26), F18
+	WORD $0x6e326e10 // umin.16b V16, V16, V18
+	WORD $0x6e296453 // umax.16b V19, V2, V9
+	WORD $0x6e276414 // umax.16b V20, V0, V7
+	WORD $0x6e346673 // umax.16b V19, V19, V20
+	WORD $0x4e0e0274 // tbl V20, V19, V14
+	WORD $0x6e346673 // umax.16b V19, V19, V20
+	WORD $0x4e110274 // tbl V20, V19, V17
+	WORD $0x6e346673 // umax.16b V19, V19, V20
+	FMOVQ 816(R26), F20
+	WORD $0x4e348615 // add.16b V21, V16, V20
+	WORD $0x6e356673 // umax.16b V19, V19, V21
+	WORD $0x6e308675 // sub.16b V21, V19, V16
+	WORD $0x6f2806b5 // ushr.4s V21, V21, #24
+	WORD $0x4e21dab5 // scvtf V21, V21
+	FMOVQ 832(R26), F22
+	WORD $0x6e35fed5 // fdiv V21, V22, V21
+	FMOVQ 544(R26), F23
+	WORD $0x6eb5e6f8 // fcmgt V24, V23, V21
+	WORD $0x6e771eb8 // bsl V24, V21, V23
+	WORD $0x4e21ab15 // fcvtns V21, V24
+	FMOVQ 208(R26), F25
+	WORD $0x6eb8e738 // fcmgt V24, V25, V24
+	WORD $0x6e7f1eb8 // bsl V24, V21, V31
+	FMOVQ 0(R26), F21
+	WORD $0x4e150318 // tbl V24, V24, V21
+	WORD $0x6e228662 // sub.16b V2, V19, V2
+	WORD $0x4e211c5a // and V26, V2, V1
+	WORD $0x0e78c35b // smull.8h V27, V26, V24
+	WORD $0x4e78c35c // smull2.8h V28, V26, V24
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4e5c1b7c // uzp1.8h V28, V27, V28
+	WORD $0x6f180442 // ushr.8h V2, V2, #8
+	WORD $0x0e78c05a // smull.8h V26, V2, V24
+	WORD $0x4e78c05b // smull2.8h V27, V2, V24
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	WORD $0x4f185762 // shl.8h V2, V27, #8
+	WORD $0x4ea21f82 // orr V2, V28, V2
+	FMOVQ 848(R26), F26
+	WORD $0x4e3a1c42 // and V2, V2, V26
+	FMOVQ 864(R26), F27
+	WORD $0x4e020362 // tbl V2, V27, V2
+	WORD $0x4e211c5c // and V28, V2, V1
+	WORD $0x6f180442 // ushr.8h V2, V2, #8
+	FMOVQ 240(R25), F29
+	WORD $0x4e7d9f9c // mul.8h V28, V28, V29
+	FMOVQ 256(R25), F30
+	WORD $0x4e7e9c42 // mul.8h V2, V2, V30
+	WORD $0x4e620f82 // sqadd.8h V2, V28, V2
+	FMOVQ 880(R26), F28
+	WORD $0x0e7cc051 // smull.8h V17, V2, V28
+	WORD $0x4e7cc052 // smull2.8h V18, V2, V28
+	WORD $0x4eb2be32 // addp.4s V18, V17, V18
+	WORD $0x6e298662 // sub.16b V2, V19, V9
+	WORD $0x4e211c49 // and V9, V2, V1
+	WORD $0x0e78c131 // smull.8h V17, V9, V24
+	WORD $0x4e78c134 // smull2.8h V20, V9, V24
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a34 // uzp1.8h V20, V17, V20
+	WORD $0x6f180442 // ushr.8h V2, V2, #8
+	WORD $0x0e78c049 // smull.8h V9, V2, V24
+	WORD $0x4e78c051 // smull2.8h V17, V2, V24
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511931 // uzp1.8h V17, V9, V17
+	WORD $0x4f185622 // shl.8h V2, V17, #8
+	WORD $0x4ea21e82 // orr V2, V20, V2
+	WORD $0x4e3a1c42 // and V2, V2, V26
+	WORD $0x4e020362 // tbl V2, V27, V2
+	WORD $0x4e211c49 // and V9, V2, V1
+	WORD $0x6f180442 // ushr.8h V2, V2, #8
+	WORD $0x4e7d9d29 // mul.8h V9, V9, V29
+	WORD $0x4e7e9c42 // mul.8h V2, V2, V30
+	WORD $0x4e620d22 // sqadd.8h V2, V9, V2
+	WORD $0x0e7cc049 // smull.8h V9, V2, V28
+	WORD $0x4e7cc051 // smull2.8h V17, V2, V28
+	WORD $0x4eb1bd31 // addp.4s V17, V9, V17
+	WORD $0x6e208660 // sub.16b V0, V19, V0
+	WORD $0x4e211c02 // and V2, V0, V1
+	WORD $0x0e78c049 // smull.8h V9, V2, V24
+	WORD $0x4e78c054 // smull2.8h V20, V2, V24
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541934 // uzp1.8h V20, V9, V20
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x0e78c002 // smull.8h V2, V0, V24
+	WORD $0x4e78c009 // smull2.8h V9, V0, V24
+	WORD $0x4f312442 // srshr.4s V2, V2, #15
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4e491849 // uzp1.8h V9, V2, V9
+	WORD $0x4f185520 // shl.8h V0, V9, #8
+	WORD $0x4ea01e80 // orr V0, V20, V0
+	WORD $0x4e3a1c00 // and V0, V0, V26
+	WORD $0x4e000360 // tbl V0, V27, V0
+	WORD $0x4e211c02 // and V2, V0, V1
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x4e7d9c42 // mul.8h V2, V2, V29
+	WORD $0x4e7e9c00 // mul.8h V0, V0, V30
+	WORD $0x4e600c40 // sqadd.8h V0, V2, V0
+	WORD $0x0e7cc002 // smull.8h V2, V0, V28
+	WORD $0x4e7cc009 // smull2.8h V9, V0, V28
+	WORD $0x4ea9bc49 // addp.4s V9, V2, V9
+	WORD $0x6e278660 // sub.16b V0, V19, V7
+	WORD $0x4e211c02 // and V2, V0, V1
+	WORD $0x0e78c047 // smull.8h V7, V2, V24
+	WORD $0x4e78c054 // smull2.8h V20, V2, V24
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e5418f4 // uzp1.8h V20, V7, V20
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x0e78c002 // smull.8h V2, V0, V24
+	WORD $0x4e78c007 // smull2.8h V7, V0, V24
+	WORD $0x4f312442 // srshr.4s V2, V2, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e471847 // uzp1.8h V7, V2, V7
+	WORD $0x4f1854e0 // shl.8h V0, V7, #8
+	WORD $0x4ea01e80 // orr V0, V20, V0
+	WORD $0x4e3a1c00 // and V0, V0, V26
+	WORD $0x4e000360 // tbl V0, V27, V0
+	WORD $0x4e211c02 // and V2, V0, V1
+	WORD $0x6f180400 // ushr.8h V0, V0, #8
+	WORD $0x4e7d9c42 // mul.8h V2, V2, V29
+	WORD $0x4e7e9c00 // mul.8h V0, V0, V30
+	WORD $0x4e600c40 // sqadd.8h V0, V2, V0
+	WORD $0x0e7cc002 // smull.8h V2, V0, V28
+	WORD $0x4e7cc007 // smull2.8h V7, V0, V28
+	WORD $0x4ea7bc47 // addp.4s V7, V2, V7
+	FMOVQ 896(R26), F0
+	WORD $0x4e000262 // tbl V2, V19, V0
+	FMOVQ 912(R26), F20
+	WORD $0x4e140218 // tbl V24, V16, V20
+	WORD $0x4eb81c42 // orr V2, V2, V24
+	WORD $0x6f280673 // ushr.4s V19, V19, #24
+	WORD $0x4e21da73 // scvtf V19, V19
+	FMOVQ F19, 512(R25)
+	WORD $0x6f280610 // ushr.4s V16, V16, #24
+	WORD $0x4e21da10 // scvtf V16, V16
+	WORD $0x4f2c5631 // shl.4s V17, V17, #12
+	WORD $0x4eb11e51 // orr V17, V18, V17
+	WORD $0x4f2c54e7 // shl.4s V7, V7, #12
+	WORD $0x4ea71d27 // orr V7, V9, V7
+	FMOVQ 272(R25), F9
+	WORD $0x6e291c42 // eor V2, V2, V9
+	WORD $0x4f305632 // shl.4s V18, V17, #16
+	WORD $0x4eb21c42 // orr V2, V2, V18
+	WORD $0x6f300631 // ushr.4s V17, V17, #16
+	WORD $0x4f2854e7 // shl.4s V7, V7, #8
+	WORD $0x4ea71e27 // orr V7, V17, V7
+	WORD $0x4eadd5f1 // fsub V17, V15, V13
+	FMOVQ F17, 528(R25)
+	FMOVQ 1040(R26), F18
+	WORD $0x6eb2e638 // fcmgt V24, V17, V18
+	FMOVQ F24, 544(R25)
+	WORD $0x6eb8a700 // umaxp.4s V0, V24, V24
+	VMOV V0.D[0], R27
+	TST R27, R27
+	FMOVQ 176(R26), F0
+	BEQ l2608
+	FMOVQ F2, 560(R25)
+	FMOVQ F7, 576(R25)
+	FMOVQ F0, 592(R25)
+	WORD $0x4eb3d614 // fsub V20, V16, V19
+	FMOVQ F20, 608(R25)
+	FMOVQ 1056(R26), F28
+	WORD $0x4e3ce5fd // fcmeq V29, V15, V28
+	FMOVQ F29, 624(R25)
+	FMOVQ 224(R25), F30
+	WORD $0x4e3ee5ae // fcmeq V14, V13, V30
+	FMOVQ F14, 640(R25)
+	WORD $0x4e6384a1 // add.8h V1, V5, V3
+	WORD $0x4e6484db // add.8h V27, V6, V4
+	WORD $0x4e7b8421 // add.8h V1, V1, V27
+	WORD $0x4e6a851b // add.8h V27, V8, V10
+	WORD $0x4e6b859a // add.8h V26, V12, V11
+	WORD $0x4e7a877a // add.8h V26, V27, V26
+	WORD $0x4e7a8421 // add.8h V1, V1, V26
+	FMOVQ 144(R26), F26
+	WORD $0x0e7ac03b // smull.8h V27, V1, V26
+	WORD $0x4e7ac02f // smull2.8h V15, V1, V26
+	WORD $0x4eafbf6f // addp.4s V15, V27, V15
+	WORD $0x4e21d9e1 // scvtf V1, V15
+	FMOVQ F1, 656(R25)
+	CMP $0, R14
+	FMOVQ 176(R26), F0
+	MOVD R1, R19
+	VMOVI $0, V1.B16
+	FMOVQ 1072(R26), F2
+	FMOVQ 672(R26), F3
+	FMOVQ 528(R26), F4
+	BLE l2510
+l2088:
+	FMOVQ F19, 672(R25)
+	FMOVQ F16, 688(R25)
+	FMOVQ F0, 704(R25)
+	MOVD $40, R20
+	MUL R19, R20
+	ADD R20, R12, R20
+	MOVW 12(R20), R21
+	CMP $0, R21
+	VMOV V19.B16, V6.B16
+	VMOV V16.B16, V7.B16
+	BEQ l2115
+	FMOVS 16(R20), F6
+	VDUP V6.S[0], V6.S4
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x4e26d666 // fadd V6, V19, V6
+	WORD $0x6ea1e4c7 // fcmgt V7, V6, V1
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x6ea6e787 // fcmgt V7, V28, V6
+	WORD $0x6e7c1cc7 // bsl V7, V6, V28
+	WORD $0x4e2188e6 // frintn V6, V7
+	WORD $0x6ebee4c7 // fcmgt V7, V6, V30
+	WORD $0x6e7e1cc7 // bsl V7, V6, V30
+	FMOVQ 624(R25), F6
+	WORD $0x6e671f86 // bsl V6, V28, V7
+	FMOVS 28(R20), F7
+	VDUP V7.S[0], V7.S4
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	WORD $0x4e27d607 // fadd V7, V16, V7
+	WORD $0x6ea1e4e8 // fcmgt V8, V7, V1
+	WORD $0x4e281ce7 // and V7, V7, V8
+	WORD $0x6ea7e788 // fcmgt V8, V28, V7
+	WORD $0x6e7c1ce8 // bsl V8, V7, V28
+	WORD $0x4e218907 // frintn V7, V8
+	WORD $0x6ebee4e8 // fcmgt V8, V7, V30
+	WORD $0x6e7e1ce8 // bsl V8, V7, V30
+	FMOVQ 640(R25), F7
+	WORD $0x6e681fc7 // bsl V7, V30, V8
+l2115:
+	MOVW 8(R20), R21
+	CMP $0, R21
+	BEQ l2244
+	WORD $0x4eb3d606 // fsub V6, V16, V19
+	WORD $0x4e21aa67 // fcvtns V7, V19
+	WORD $0x6eb3e728 // fcmgt V8, V25, V19
+	WORD $0x6e7f1ce8 // bsl V8, V7, V31
+	WORD $0x4e150107 // tbl V7, V8, V21
+	FMOVQ 832(R26), F8
+	WORD $0x6e26fd06 // fdiv V6, V8, V6
+	WORD $0x6ea4e4c9 // fcmgt V9, V6, V4
+	WORD $0x6e641cc9 // bsl V9, V6, V4
+	WORD $0x6ea9e6e6 // fcmgt V6, V23, V9
+	WORD $0x6e771d26 // bsl V6, V9, V23
+	WORD $0x4e21a8c9 // fcvtns V9, V6
+	WORD $0x6ea6e726 // fcmgt V6, V25, V6
+	WORD $0x6e7f1d26 // bsl V6, V9, V31
+	WORD $0x4e1500c6 // tbl V6, V6, V21
+	WORD $0x6e6784a9 // sub.8h V9, V5, V7
+	WORD $0x0e66c12a // smull.8h V10, V9, V6
+	WORD $0x4e66c12b // smull2.8h V11, V9, V6
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4e4b194b // uzp1.8h V11, V10, V11
+	FMOVQ 368(R25), F9
+	WORD $0x6e67852a // sub.8h V10, V9, V7
+	WORD $0x0e66c14c // smull.8h V12, V10, V6
+	WORD $0x4e66c14d // smull2.8h V13, V10, V6
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d198d // uzp1.8h V13, V12, V13
+	FMOVQ 384(R25), F10
+	WORD $0x6e67854c // sub.8h V12, V10, V7
+	WORD $0x0e66c18e // smull.8h V14, V12, V6
+	WORD $0x4e66c18f // smull2.8h V15, V12, V6
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e4f19cf // uzp1.8h V15, V14, V15
+	FMOVQ 400(R25), F12
+	WORD $0x6e67858e // sub.8h V14, V12, V7
+	WORD $0x0e66c1d1 // smull.8h V17, V14, V6
+	WORD $0x4e66c1d4 // smull2.8h V20, V14, V6
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a34 // uzp1.8h V20, V17, V20
+	FMOVQ 416(R25), F14
+	WORD $0x6e6785d1 // sub.8h V17, V14, V7
+	WORD $0x0e66c236 // smull.8h V22, V17, V6
+	WORD $0x4e66c238 // smull2.8h V24, V17, V6
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	FMOVQ 432(R25), F17
+	WORD $0x6e678636 // sub.8h V22, V17, V7
+	WORD $0x0e66c2da // smull.8h V26, V22, V6
+	WORD $0x4e66c2db // smull2.8h V27, V22, V6
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	FMOVQ 448(R25), F22
+	WORD $0x6e6786da // sub.8h V26, V22, V7
+	WORD $0x0e66c35d // smull.8h V29, V26, V6
+	WORD $0x4e66c350 // smull2.8h V16, V26, V6
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4e501bb0 // uzp1.8h V16, V29, V16
+	FMOVQ 464(R25), F26
+	WORD $0x6e678747 // sub.8h V7, V26, V7
+	WORD $0x0e66c0fd // smull.8h V29, V7, V6
+	WORD $0x4e66c0f3 // smull2.8h V19, V7, V6
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531bb3 // uzp1.8h V19, V29, V19
+	WORD $0x4e616566 // smax.8h V6, V11, V1
+	WORD $0x4e626cc6 // smin.8h V6, V6, V2
+	WORD $0x4e6165a7 // smax.8h V7, V13, V1
+	WORD $0x4e626ce7 // smin.8h V7, V7, V2
+	WORD $0x4e6165eb // smax.8h V11, V15, V1
+	WORD $0x4e626d6b // smin.8h V11, V11, V2
+	WORD $0x4e61668d // smax.8h V13, V20, V1
+	WORD $0x4e626dad // smin.8h V13, V13, V2
+	WORD $0x4e61670f // smax.8h V15, V24, V1
+	WORD $0x4e626def // smin.8h V15, V15, V2
+	WORD $0x4e616774 // smax.8h V20, V27, V1
+	WORD $0x4e626e94 // smin.8h V20, V20, V2
+	WORD $0x4e616610 // smax.8h V16, V16, V1
+	WORD $0x4e626e10 // smin.8h V16, V16, V2
+	WORD $0x4e616673 // smax.8h V19, V19, V1
+	WORD $0x4e626e73 // smin.8h V19, V19, V2
+	WORD $0x4e6784d8 // add.8h V24, V6, V7
+	WORD $0x4e6d857b // add.8h V27, V11, V13
+	WORD $0x4e7b8718 // add.8h V24, V24, V27
+	WORD $0x4e7485fb // add.8h V27, V15, V20
+	WORD $0x4e73861d // add.8h V29, V16, V19
+	WORD $0x4e7d877b // add.8h V27, V27, V29
+	WORD $0x4e7b8718 // add.8h V24, V24, V27
+	FMOVQ 144(R26), F27
+	WORD $0x0e7bc31d // smull.8h V29, V24, V27
+	WORD $0x4e7bc300 // smull2.8h V0, V24, V27
+	WORD $0x4ea0bfa0 // addp.4s V0, V29, V0
+	WORD $0x4e21d800 // scvtf V0, V0
+	WORD $0x0e66c0d8 // smull.8h V24, V6, V6
+	WORD $0x4e66c0dd // smull2.8h V29, V6, V6
+	WORD $0x4ebdbf1d // addp.4s V29, V24, V29
+	WORD $0x0e67c0f8 // smull.8h V24, V7, V7
+	WORD $0x4e67c0fb // smull2.8h V27, V7, V7
+	WORD $0x4ebbbf1b // addp.4s V27, V24, V27
+	WORD $0x4ebb87b8 // add.4s V24, V29, V27
+	WORD $0x0e6bc17b // smull.8h V27, V11, V11
+	WORD $0x4e6bc17d // smull2.8h V29, V11, V11
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8718 // add.4s V24, V24, V29
+	WORD $0x0e6dc1bb // smull.8h V27, V13, V13
+	WORD $0x4e6dc1bd // smull2.8h V29, V13, V13
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8718 // add.4s V24, V24, V29
+	WORD $0x0e6fc1fb // smull.8h V27, V15, V15
+	WORD $0x4e6fc1fd // smull2.8h V29, V15, V15
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8718 // add.4s V24, V24, V29
+	WORD $0x0e74c29b // smull.8h V27, V20, V20
+	WORD $0x4e74c29d // smull2.8h V29, V20, V20
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8718 // add.4s V24, V24, V29
+	WORD $0x0e70c21b // smull.8h V27, V16, V16
+	WORD $0x4e70c21d // smull2.8h V29, V16, V16
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8718 // add.4s V24, V24, V29
+	WORD $0x0e73c27b // smull.8h V27, V19, V19
+	WORD $0x4e73c27d // smull2.8h V29, V19, V19
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd8718 // add.4s V24, V24, V29
+	WORD $0x4e21db18 // scvtf V24, V24
+	WORD $0x6e3f1f1b // eor V27, V24, V31
+	WORD $0x4e32cc1b // fmla V27, V0, V18
+	WORD $0x0e65c0dd // smull.8h V29, V6, V5
+	WORD $0x4e65c0c2 // smull2.8h V2, V6, V5
+	WORD $0x4ea2bfa2 // addp.4s V2, V29, V2
+	WORD $0x0e69c0e6 // smull.8h V6, V7, V9
+	WORD $0x4e69c0fd // smull2.8h V29, V7, V9
+	WORD $0x4ebdbcdd // addp.4s V29, V6, V29
+	WORD $0x4ebd8442 // add.4s V2, V2, V29
+	WORD $0x0e6ac166 // smull.8h V6, V11, V10
+	WORD $0x4e6ac167 // smull2.8h V7, V11, V10
+	WORD $0x4ea7bcc7 // addp.4s V7, V6, V7
+	WORD $0x4ea78442 // add.4s V2, V2, V7
+	WORD $0x0e6cc1a6 // smull.8h V6, V13, V12
+	WORD $0x4e6cc1a7 // smull2.8h V7, V13, V12
+	WORD $0x4ea7bcc7 // addp.4s V7, V6, V7
+	WORD $0x4ea78442 // add.4s V2, V2, V7
+	WORD $0x0e6ec1e6 // smull.8h V6, V15, V14
+	WORD $0x4e6ec1e7 // smull2.8h V7, V15, V14
+	WORD $0x4ea7bcc7 // addp.4s V7, V6, V7
+	WORD $0x4ea78442 // add.4s V2, V2, V7
+	WORD $0x0e71c286 // smull.8h V6, V20, V17
+	WORD $0x4e71c287 // smull2.8h V7, V20, V17
+	WORD $0x4ea7bcc7 // addp.4s V7, V6, V7
+	WORD $0x4ea78442 // add.4s V2, V2, V7
+	WORD $0x0e76c206 // smull.8h V6, V16, V22
+	WORD $0x4e76c207 // smull2.8h V7, V16, V22
+	WORD $0x4ea7bcc7 // addp.4s V7, V6, V7
+	WORD $0x4ea78442 // add.4s V2, V2, V7
+	WORD $0x0e7ac266 // smull.8h V6, V19, V26
+	WORD $0x4e7ac267 // smull2.8h V7, V19, V26
+	WORD $0x4ea7bcc7 // addp.4s V7, V6, V7
+	WORD $0x4ea78442 // add.4s V2, V2, V7
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x6e32dc42 // fmul V2, V2, V18
+	WORD $0x6e3f1c46 // eor V6, V2, V31
+	FMOVQ 656(R25), F7
+	FMOVQ 1088(R26), F11
+	WORD $0x4e2bcce6 // fmla V6, V7, V11
+	WORD $0x6e20dc00 // fmul V0, V0, V0
+	WORD $0x6e3f1c00 // eor V0, V0, V31
+	FMOVQ 48(R26), F13
+	WORD $0x4e38cda0 // fmla V0, V13, V24
+	WORD $0x6e2bdc00 // fmul V0, V0, V11
+	WORD $0x4e21e40f // fcmeq V15, V0, V1
+	FMOVQ 656(R26), F16
+	WORD $0x4e2f1e0f // and V15, V16, V15
+	WORD $0x4e2fd713 // fadd V19, V24, V15
+	WORD $0x4eafd76f // fsub V15, V27, V15
+	FMOVQ 288(R25), F20
+	WORD $0x6eb4e418 // fcmgt V24, V0, V20
+	WORD $0x6e741c18 // bsl V24, V0, V20
+	WORD $0x6e3f1de0 // eor V0, V15, V31
+	WORD $0x6e26de66 // fmul V6, V19, V6
+	WORD $0x4e20cc46 // fmla V6, V2, V0
+	WORD $0x6e38fc6f // fdiv V15, V3, V24
+	WORD $0x6e26dde6 // fmul V6, V15, V6
+	WORD $0x6ea1e4cf // fcmgt V15, V6, V1
+	WORD $0x4e2f1cc6 // and V6, V6, V15
+	WORD $0x6ea6e78f // fcmgt V15, V28, V6
+	WORD $0x6e7c1ccf // bsl V15, V6, V28
+	WORD $0x4e2189e6 // frintn V6, V15
+	WORD $0x6ebee4cf // fcmgt V15, V6, V30
+	WORD $0x6e7e1ccf // bsl V15, V6, V30
+	FMOVQ 624(R25), F6
+	WORD $0x6e6f1f86 // bsl V6, V28, V15
+	WORD $0x4e20ccc2 // fmla V2, V6, V0
+	WORD $0x6e33fc60 // fdiv V0, V3, V19
+	WORD $0x6e22dc00 // fmul V0, V0, V2
+	WORD $0x6ea1e402 // fcmgt V2, V0, V1
+	WORD $0x4e221c00 // and V0, V0, V2
+	WORD $0x6ea0e782 // fcmgt V2, V28, V0
+	WORD $0x6e7c1c02 // bsl V2, V0, V28
+	WORD $0x4e218840 // frintn V0, V2
+	WORD $0x6ebee402 // fcmgt V2, V0, V30
+	WORD $0x6e7e1c02 // bsl V2, V0, V30
+	FMOVQ 640(R25), F0
+	WORD $0x6e621fc0 // bsl V0, V30, V2
+	VMOV V0.B16, V7.B16
+	FMOVQ 704(R25), F0
+	FMOVQ 1072(R26), F2
+	FMOVQ 688(R25), F16
+	FMOVQ 672(R25), F19
+l2244:
+	MOVW 4(R20), R21
+	CMP $0, R21
+	FMOVQ 992(R26), F0
+	MOVD R1, R22
+	FMOVQ 48(R26), F8
+	FMOVQ 272(R26), F9
+	FMOVQ 368(R25), F10
+	BLE l2399
+l2246:
+	MOVW 0(R20), R23
+	ADD R22, R23, R23
+	MOVD $8, R24
+	MUL R23, R24
+	ADD R24, R13, R23
+	FMOVS 0(R23), F11
+	VDUP V11.S[0], V11.S4
+	FMOVS 4(R23), F12
+	VDUP V12.S[0], V12.S4
+	FMOVQ 608(R25), F13
+	FMOVQ 512(R25), F14
+	WORD $0x4eabcdae // fmls V14, V13, V11
+	WORD $0x6e2cddab // fmul V11, V13, V12
+	WORD $0x4e21a9cc // fcvtns V12, V14
+	WORD $0x6eaee72e // fcmgt V14, V25, V14
+	WORD $0x6e7f1d8e // bsl V14, V12, V31
+	WORD $0x4e1501cc // tbl V12, V14, V21
+	FMOVQ 832(R26), F14
+	WORD $0x6e2bfdcb // fdiv V11, V14, V11
+	WORD $0x6ea4e56f // fcmgt V15, V11, V4
+	WORD $0x6e641d6f // bsl V15, V11, V4
+	WORD $0x6eafe6eb // fcmgt V11, V23, V15
+	WORD $0x6e771deb // bsl V11, V15, V23
+	WORD $0x4e21a96f // fcvtns V15, V11
+	WORD $0x6eabe72b // fcmgt V11, V25, V11
+	WORD $0x6e7f1deb // bsl V11, V15, V31
+	WORD $0x4e15016b // tbl V11, V11, V21
+	WORD $0x6e6c84af // sub.8h V15, V5, V12
+	WORD $0x0e6bc1f0 // smull.8h V16, V15, V11
+	WORD $0x4e6bc1f1 // smull2.8h V17, V15, V11
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511a11 // uzp1.8h V17, V16, V17
+	WORD $0x6e6c854f // sub.8h V15, V10, V12
+	WORD $0x0e6bc1f0 // smull.8h V16, V15, V11
+	WORD $0x4e6bc1f3 // smull2.8h V19, V15, V11
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531a13 // uzp1.8h V19, V16, V19
+	FMOVQ 384(R25), F15
+	WORD $0x6e6c85f0 // sub.8h V16, V15, V12
+	WORD $0x0e6bc214 // smull.8h V20, V16, V11
+	WORD $0x4e6bc216 // smull2.8h V22, V16, V11
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
+	FMOVQ 400(R25), F16
+	WORD $0x6e6c8614 // sub.8h V20, V16, V12
+	WORD $0x0e6bc298 // smull.8h V24, V20, V11
+	WORD $0x4e6bc29a // smull2.8h V26, V20, V11
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
+	FMOVQ 416(R25), F20
+	WORD $0x6e6c8698 // sub.8h V24, V20, V12
+	WORD $0x0e6bc31b // smull.8h V27, V24, V11
+	WORD $0x4e6bc31d // smull2.8h V29, V24, V11
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	FMOVQ 432(R25), F24
+	WORD $0x6e6c871b // sub.8h V27, V24, V12
+	WORD $0x0e6bc364 // smull.8h V4, V27, V11
+	WORD $0x4e6bc36e // smull2.8h V14, V27, V11
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e188e // uzp1.8h V14, V4, V14
+	FMOVQ 448(R25), F4
+	WORD $0x6e6c849b // sub.8h V27, V4, V12
+	WORD $0x0e6bc375 // smull.8h V21, V27, V11
+	WORD $0x4e6bc377 // smull2.8h V23, V27, V11
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571ab7 // uzp1.8h V23, V21, V23
+	FMOVQ 464(R25), F21
+	WORD $0x6e6c86ac // sub.8h V12, V21, V12
+	WORD $0x0e6bc19b // smull.8h V27, V12, V11
+	WORD $0x4e6bc199 // smull2.8h V25, V12, V11
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f312739 // srshr.4s V25, V25, #15
+	WORD $0x4e591b79 // uzp1.8h V25, V27, V25
+	WORD $0x4e61662b // smax.8h V11, V17, V1
+	WORD $0x4e626d6b // smin.8h V11, V11, V2
+	WORD $0x4e61666c // smax.8h V12, V19, V1
+	WORD $0x4e626d8c // smin.8h V12, V12, V2
+	WORD $0x4e6166d1 // smax.8h V17, V22, V1
+	WORD $0x4e626e31 // smin.8h V17, V17, V2
+	WORD $0x4e616753 // smax.8h V19, V26, V1
+	WORD $0x4e626e73 // smin.8h V19, V19, V2
+	WORD $0x4e6167b6 // smax.8h V22, V29, V1
+	WORD $0x4e626ed6 // smin.8h V22, V22, V2
+	WORD $0x4e6165ce // smax.8h V14, V14, V1
+	WORD $0x4e626dce // smin.8h V14, V14, V2
+	WORD $0x4e6166f7 // smax.8h V23, V23, V1
+	WORD $0x4e626ef7 // smin.8h V23, V23, V2
+	WORD $0x4e616739 // smax.8h V25, V25, V1
+	WORD $0x4e626f39 // smin.8h V25, V25, V2
+	WORD $0x4e6c857a // add.8h V26, V11, V12
+	WORD $0x4e73863b // add.8h V27, V17, V19
+	WORD $0x4e7b875a // add.8h V26, V26, V27
+	WORD $0x4e6e86db // add.8h V27, V22, V14
+	WORD $0x4e7986fd // add.8h V29, V23, V25
+	WORD $0x4e7d877b // add.8h V27, V27, V29
+	WORD $0x4e7b875a // add.8h V26, V26, V27
+	FMOVQ 144(R26), F27
+	WORD $0x0e7bc35d // smull.8h V29, V26, V27
+	WORD $0x4e7bc342 // smull2.8h V2, V26, V27
+	WORD $0x4ea2bfa2 // addp.4s V2, V29, V2
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x0e6bc17a // smull.8h V26, V11, V11
+	WORD $0x4e6bc17d // smull2.8h V29, V11, V11
+	WORD $0x4ebdbf5d // addp.4s V29, V26, V29
+	WORD $0x0e6cc19a // smull.8h V26, V12, V12
+	WORD $0x4e6cc19b // smull2.8h V27, V12, V12
+	WORD $0x4ebbbf5b // addp.4s V27, V26, V27
+	WORD $0x4ebb87ba // add.4s V26, V29, V27
+	WORD $0x0e71c23b // smull.8h V27, V17, V17
+	WORD $0x4e71c23d // smull2.8h V29, V17, V17
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd875a // add.4s V26, V26, V29
+	WORD $0x0e73c27b // smull.8h V27, V19, V19
+	WORD $0x4e73c27d // smull2.8h V29, V19, V19
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd875a // add.4s V26, V26, V29
+	WORD $0x0e76c2db // smull.8h V27, V22, V22
+	WORD $0x4e76c2dd // smull2.8h V29, V22, V22
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd875a // add.4s V26, V26, V29
+	WORD $0x0e6ec1db // smull.8h V27, V14, V14
+	WORD $0x4e6ec1dd // smull2.8h V29, V14, V14
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd875a // add.4s V26, V26, V29
+	WORD $0x0e77c2fb // smull.8h V27, V23, V23
+	WORD $0x4e77c2fd // smull2.8h V29, V23, V23
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd875a // add.4s V26, V26, V29
+	WORD $0x0e79c33b // smull.8h V27, V25, V25
+	WORD $0x4e79c33d // smull2.8h V29, V25, V25
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4ebd875a // add.4s V26, V26, V29
+	WORD $0x4e21db5a // scvtf V26, V26
+	WORD $0x6e3f1f5b // eor V27, V26, V31
+	WORD $0x4e32cc5b // fmla V27, V2, V18
+	WORD $0x6e3f1c5d // eor V29, V2, V31
+	WORD $0x4e32cd1d // fmla V29, V8, V18
+	WORD $0x6e3f1f69 // eor V9, V27, V31
+	WORD $0x4e32cfa9 // fmla V9, V29, V18
+	WORD $0x0e65c17d // smull.8h V29, V11, V5
+	WORD $0x4e65c17c // smull2.8h V28, V11, V5
+	WORD $0x4ebcbfbc // addp.4s V28, V29, V28
+	WORD $0x0e6ac18b // smull.8h V11, V12, V10
+	WORD $0x4e6ac19d // smull2.8h V29, V12, V10
+	WORD $0x4ebdbd7d // addp.4s V29, V11, V29
+	WORD $0x4ebd878b // add.4s V11, V28, V29
+	WORD $0x0e6fc22c // smull.8h V12, V17, V15
+	WORD $0x4e6fc23c // smull2.8h V28, V17, V15
+	WORD $0x4ebcbd9c // addp.4s V28, V12, V28
+	WORD $0x4ebc856b // add.4s V11, V11, V28
+	WORD $0x0e70c26c // smull.8h V12, V19, V16
+	WORD $0x4e70c271 // smull2.8h V17, V19, V16
+	WORD $0x4eb1bd91 // addp.4s V17, V12, V17
+	WORD $0x4eb1856b // add.4s V11, V11, V17
+	WORD $0x0e74c2cc // smull.8h V12, V22, V20
+	WORD $0x4e74c2d1 // smull2.8h V17, V22, V20
+	WORD $0x4eb1bd91 // addp.4s V17, V12, V17
+	WORD $0x4eb1856b // add.4s V11, V11, V17
+	WORD $0x0e78c1cc // smull.8h V12, V14, V24
+	WORD $0x4e78c1d1 // smull2.8h V17, V14, V24
+	WORD $0x4eb1bd91 // addp.4s V17, V12, V17
+	WORD $0x4eb1856b // add.4s V11, V11, V17
+	WORD $0x0e64c2ec // smull.8h V12, V23, V4
+	WORD $0x4e64c2ee // smull2.8h V14, V23, V4
+	WORD $0x4eaebd8e // addp.4s V14, V12, V14
+	WORD $0x4eae856b // add.4s V11, V11, V14
+	WORD $0x0e75c32c // smull.8h V12, V25, V21
+	WORD $0x4e75c32e // smull2.8h V14, V25, V21
+	WORD $0x4eaebd8e // addp.4s V14, V12, V14
+	WORD $0x4eae856b // add.4s V11, V11, V14
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x6e32dd6b // fmul V11, V11, V18
+	WORD $0x6e3f1d6c // eor V12, V11, V31
+	FMOVQ 656(R25), F14
+	FMOVQ 1088(R26), F17
+	WORD $0x4e31cdcc // fmla V12, V14, V17
+	WORD $0x6e22dc42 // fmul V2, V2, V2
+	WORD $0x6e3f1c42 // eor V2, V2, V31
+	WORD $0x4e3acd02 // fmla V2, V8, V26
+	WORD $0x6e31dc42 // fmul V2, V2, V17
+	WORD $0x4e21e453 // fcmeq V19, V2, V1
+	FMOVQ 656(R26), F22
+	WORD $0x4e331ed3 // and V19, V22, V19
+	WORD $0x4e33d529 // fadd V9, V9, V19
+	WORD $0x4e33d757 // fadd V23, V26, V19
+	WORD $0x4eb3d773 // fsub V19, V27, V19
+	FMOVQ 288(R25), F25
+	WORD $0x6eb9e45a // fcmgt V26, V2, V25
+	WORD $0x6e791c5a // bsl V26, V2, V25
+	WORD $0x6e3f1e62 // eor V2, V19, V31
+	WORD $0x6e2cdefb // fmul V27, V23, V12
+	WORD $0x4e22cd7b // fmla V27, V11, V2
+	WORD $0x6e3afc7a // fdiv V26, V3, V26
+	WORD $0x6e3bdf5a // fmul V26, V26, V27
+	WORD $0x6ea1e75b // fcmgt V27, V26, V1
+	WORD $0x4e3b1f5a // and V26, V26, V27
+	FMOVQ 1056(R26), F27
+	WORD $0x6ebae77c // fcmgt V28, V27, V26
+	WORD $0x6e7b1f5c // bsl V28, V26, V27
+	WORD $0x4e218b9a // frintn V26, V28
+	WORD $0x6ebee75c // fcmgt V28, V26, V30
+	WORD $0x6e7e1f5c // bsl V28, V26, V30
+	FMOVQ 624(R25), F26
+	WORD $0x6e7c1f7a // bsl V26, V27, V28
+	VMOV V11.B16, V28.B16
+	WORD $0x4e22cf5c // fmla V28, V26, V2
+	WORD $0x6e37fc62 // fdiv V2, V3, V23
+	WORD $0x6e3cdc42 // fmul V2, V2, V28
+	WORD $0x6ea1e45c // fcmgt V28, V2, V1
+	WORD $0x4e3c1c42 // and V2, V2, V28
+	WORD $0x6ea2e77c // fcmgt V28, V27, V2
+	WORD $0x6e7b1c5c // bsl V28, V2, V27
+	WORD $0x4e218b82 // frintn V2, V28
+	WORD $0x6ebee45c // fcmgt V28, V2, V30
+	WORD $0x6e7e1c5c // bsl V28, V2, V30
+	FMOVQ 640(R25), F2
+	WORD $0x6e7c1fc2 // bsl V2, V30, V28
+	WORD $0x6e3f1d8c // eor V12, V12, V31
+	WORD $0x4e33cc4c // fmla V12, V2, V19
+	FMOVQ 272(R26), F19
+	WORD $0x6e33dd8c // fmul V12, V12, V19
+	WORD $0x4e29cf4c // fmla V12, V26, V9
+	WORD $0x6e37dc49 // fmul V9, V2, V23
+	WORD $0x4eb3cd69 // fmls V9, V11, V19
+	WORD $0x6e29dc49 // fmul V9, V2, V9
+	WORD $0x4e2ccf49 // fmla V9, V26, V12
+	VMOVI $0, V11.B16
+	WORD $0x4e23cd2b // fmla V11, V9, V3
+	WORD $0x6eabe409 // fcmgt V9, V0, V11
+	WORD $0x6ea91f46 // bit V6, V26, V9
+	WORD $0x6ea91c47 // bit V7, V2, V9
+	WORD $0x6ea91d60 // bit V0, V11, V9
+	ADD $1, R22, R22
+	CMP R21, R22
+	VMOV V27.B16, V28.B16
+	VMOV V19.B16, V9.B16
+	FMOVQ 1072(R26), F2
+	FMOVQ 528(R26), F4
+	FMOVQ 0(R26), F21
+	FMOVQ 544(R26), F23
+	FMOVQ 208(R26), F25
+	BLT l2246
+l2399:
+	WORD $0x4ea6d4e0 // fsub V0, V7, V6
+	WORD $0x4e21a8cb // fcvtns V11, V6
+	WORD $0x6ea6e72c // fcmgt V12, V25, V6
+	WORD $0x6eec1feb // bif V11, V31, V12
+	WORD $0x4e15016b // tbl V11, V11, V21
+	FMOVQ 832(R26), F13
+	WORD $0x6e20fdae // fdiv V14, V13, V0
+	WORD $0x6ea4e5cf // fcmgt V15, V14, V4
+	WORD $0x6e641dcf // bsl V15, V14, V4
+	WORD $0x6eafe6ee // fcmgt V14, V23, V15
+	WORD $0x6e771dee // bsl V14, V15, V23
+	WORD $0x4e21a9cf // fcvtns V15, V14
+	WORD $0x6eaee72e // fcmgt V14, V25, V14
+	WORD $0x6e7f1dee // bsl V14, V15, V31
+	WORD $0x4e1501ce // tbl V14, V14, V21
+	WORD $0x6e6b84af // sub.8h V15, V5, V11
+	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
+	WORD $0x4e6ec1f1 // smull2.8h V17, V15, V14
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511a11 // uzp1.8h V17, V16, V17
+	WORD $0x6e6b854f // sub.8h V15, V10, V11
+	WORD $0x0e6ec1f0 // smull.8h V16, V15, V14
+	WORD $0x4e6ec1f3 // smull2.8h V19, V15, V14
+	WORD $0x4f312610 // srshr.4s V16, V16, #15
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4e531a13 // uzp1.8h V19, V16, V19
+	FMOVQ 384(R25), F15
+	WORD $0x6e6b85f0 // sub.8h V16, V15, V11
+	WORD $0x0e6ec214 // smull.8h V20, V16, V14
+	WORD $0x4e6ec216 // smull2.8h V22, V16, V14
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
+	FMOVQ 400(R25), F16
+	WORD $0x6e6b8614 // sub.8h V20, V16, V11
+	WORD $0x0e6ec298 // smull.8h V24, V20, V14
+	WORD $0x4e6ec29a // smull2.8h V26, V20, V14
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4e5a1b1a // uzp1.8h V26, V24, V26
+	FMOVQ 416(R25), F20
+	WORD $0x6e6b8698 // sub.8h V24, V20, V11
+	WORD $0x0e6ec31b // smull.8h V27, V24, V14
+	WORD $0x4e6ec31d // smull2.8h V29, V24, V14
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b7d // uzp1.8h V29, V27, V29
+	FMOVQ 432(R25), F24
+	WORD $0x6e6b871b // sub.8h V27, V24, V11
+	WORD $0x0e6ec363 // smull.8h V3, V27, V14
+	WORD $0x4e6ec364 // smull2.8h V4, V27, V14
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4e441864 // uzp1.8h V4, V3, V4
+	FMOVQ 448(R25), F3
+	WORD $0x6e6b847b // sub.8h V27, V3, V11
+	WORD $0x0e6ec368 // smull.8h V8, V27, V14
+	WORD $0x4e6ec369 // smull2.8h V9, V27, V14
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4e491909 // uzp1.8h V9, V8, V9
+	FMOVQ 464(R25), F8
+	WORD $0x6e6b850b // sub.8h V11, V8, V11
+	WORD $0x0e6ec17b // smull.8h V27, V11, V14
+	WORD $0x4e6ec16d // smull2.8h V13, V11, V14
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d1b6d // uzp1.8h V13, V27, V13
+	WORD $0x4e61662b // smax.8h V11, V17, V1
+	WORD $0x4e626d6b // smin.8h V11, V11, V2
+	WORD $0x4e61666e // smax.8h V14, V19, V1
+	WORD $0x4e626dce // smin.8h V14, V14, V2
+	WORD $0x4e6166d1 // smax.8h V17, V22, V1
+	WORD $0x4e626e31 // smin.8h V17, V17, V2
+	WORD $0x4e616753 // smax.8h V19, V26, V1
+	WORD $0x4e626e73 // smin.8h V19, V19, V2
+	WORD $0x4e6167b6 // smax.8h V22, V29, V1
+	WORD $0x4e626ed6 // smin.8h V22, V22, V2
+	WORD $0x4e616484 // smax.8h V4, V4, V1
+	WORD $0x4e626c84 // smin.8h V4, V4, V2
+	WORD $0x4e616529 // smax.8h V9, V9, V1
+	WORD $0x4e626d29 // smin.8h V9, V9, V2
+	WORD $0x4e6165ad // smax.8h V13, V13, V1
+	WORD $0x4e626dad // smin.8h V13, V13, V2
+	WORD $0x4ea1b8da // fcvtzs V26, V6
+	WORD $0x6e7f1f4c // bsl V12, V26, V31
+	WORD $0x4e15018c // tbl V12, V12, V21
+	WORD $0x4e629d8c // mul.8h V12, V12, V2
+	WORD $0x4ea1b81a // fcvtzs V26, V0
+	WORD $0x6ea0e720 // fcmgt V0, V25, V0
+	WORD $0x6e7f1f40 // bsl V0, V26, V31
+	WORD $0x4e150000 // tbl V0, V0, V21
+	FMOVQ 144(R26), F26
+	WORD $0x4e7a9c00 // mul.8h V0, V0, V26
+	WORD $0x4e609d6b // mul.8h V11, V11, V0
+	WORD $0x4e6c856b // add.8h V11, V11, V12
+	FMOVQ 1104(R26), F27
+	WORD $0x0e7bc17d // smull.8h V29, V11, V27
+	WORD $0x4e7bc161 // smull2.8h V1, V11, V27
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4e411ba1 // uzp1.8h V1, V29, V1
+	WORD $0x6e658421 // sub.8h V1, V1, V5
+	WORD $0x4e609dcb // mul.8h V11, V14, V0
+	WORD $0x4e6c856b // add.8h V11, V11, V12
+	WORD $0x0e7bc16e // smull.8h V14, V11, V27
+	WORD $0x4e7bc17d // smull2.8h V29, V11, V27
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d19dd // uzp1.8h V29, V14, V29
+	WORD $0x6e6a87ab // sub.8h V11, V29, V10
+	WORD $0x4e609e2e // mul.8h V14, V17, V0
+	WORD $0x4e6c85ce // add.8h V14, V14, V12
+	WORD $0x0e7bc1d1 // smull.8h V17, V14, V27
+	WORD $0x4e7bc1dd // smull2.8h V29, V14, V27
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1a3d // uzp1.8h V29, V17, V29
+	WORD $0x6e6f87ae // sub.8h V14, V29, V15
+	WORD $0x4e609e71 // mul.8h V17, V19, V0
+	WORD $0x4e6c8631 // add.8h V17, V17, V12
+	WORD $0x0e7bc233 // smull.8h V19, V17, V27
+	WORD $0x4e7bc23d // smull2.8h V29, V17, V27
+	WORD $0x4f312673 // srshr.4s V19, V19, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1a7d // uzp1.8h V29, V19, V29
+	WORD $0x6e7087b1 // sub.8h V17, V29, V16
+	WORD $0x4e609ed3 // mul.8h V19, V22, V0
+	WORD $0x4e6c8673 // add.8h V19, V19, V12
+	WORD $0x0e7bc276 // smull.8h V22, V19, V27
+	WORD $0x4e7bc27d // smull2.8h V29, V19, V27
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1add // uzp1.8h V29, V22, V29
+	WORD $0x6e7487b3 // sub.8h V19, V29, V20
+	WORD $0x4e609c84 // mul.8h V4, V4, V0
+	WORD $0x4e6c8484 // add.8h V4, V4, V12
+	WORD $0x0e7bc096 // smull.8h V22, V4, V27
+	WORD $0x4e7bc09d // smull2.8h V29, V4, V27
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1add // uzp1.8h V29, V22, V29
+	WORD $0x6e7887a4 // sub.8h V4, V29, V24
+	WORD $0x4e609d29 // mul.8h V9, V9, V0
+	WORD $0x4e6c8529 // add.8h V9, V9, V12
+	WORD $0x0e7bc136 // smull.8h V22, V9, V27
+	WORD $0x4e7bc13d // smull2.8h V29, V9, V27
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1add // uzp1.8h V29, V22, V29
+	WORD $0x6e6387a9 // sub.8h V9, V29, V3
+	WORD $0x4e609da0 // mul.8h V0, V13, V0
+	WORD $0x4e6c8400 // add.8h V0, V0, V12
+	WORD $0x0e7bc00c // smull.8h V12, V0, V27
+	WORD $0x4e7bc00d // smull2.8h V13, V0, V27
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d198d // uzp1.8h V13, V12, V13
+	WORD $0x6e6885a0 // sub.8h V0, V13, V8
+	WORD $0x0e61c02c // smull.8h V12, V1, V1
+	WORD $0x4e61c02d // smull2.8h V13, V1, V1
+	WORD $0x4eadbd8d // addp.4s V13, V12, V13
+	WORD $0x0e6bc161 // smull.8h V1, V11, V11
+	WORD $0x4e6bc16c // smull2.8h V12, V11, V11
+	WORD $0x4eacbc2c // addp.4s V12, V1, V12
+	WORD $0x4eac85a1 // add.4s V1, V13, V12
+	WORD $0x0e6ec1cb // smull.8h V11, V14, V14
+	WORD $0x4e6ec1cc // smull2.8h V12, V14, V14
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x0e71c22b // smull.8h V11, V17, V17
+	WORD $0x4e71c22c // smull2.8h V12, V17, V17
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x0e73c26b // smull.8h V11, V19, V19
+	WORD $0x4e73c26c // smull2.8h V12, V19, V19
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x0e64c08b // smull.8h V11, V4, V4
+	WORD $0x4e64c08c // smull2.8h V12, V4, V4
+	WORD $0x4eacbd6c // addp.4s V12, V11, V12
+	WORD $0x4eac8421 // add.4s V1, V1, V12
+	WORD $0x0e69c124 // smull.8h V4, V9, V9
+	WORD $0x4e69c12b // smull2.8h V11, V9, V9
+	WORD $0x4eabbc8b // addp.4s V11, V4, V11
+	WORD $0x4eab8421 // add.4s V1, V1, V11
+	WORD $0x0e60c004 // smull.8h V4, V0, V0
+	WORD $0x4e60c009 // smull2.8h V9, V0, V0
+	WORD $0x4ea9bc89 // addp.4s V9, V4, V9
+	WORD $0x4ea98420 // add.4s V0, V1, V9
+	WORD $0x4ea7d4c1 // fsub V1, V6, V7
+	WORD $0x6e32e421 // fcmge V1, V1, V18
+	FMOVQ 176(R26), F4
+	WORD $0x6ea11c04 // bit V4, V0, V1
+	FMOVQ 704(R25), F0
+	WORD $0x4ea43401 // cmgt.4s V1, V0, V4
+	FMOVQ 672(R25), F19
+	WORD $0x6ea11cd3 // bit V19, V6, V1
+	FMOVQ 688(R25), F6
+	WORD $0x6ea11ce6 // bit V6, V7, V1
+	WORD $0x4ea06c80 // smin.4s V0, V4, V0
+	ADD $1, R19, R19
+	CMP R14, R19
+	VMOV V6.B16, V16.B16
+	VMOVI $0, V1.B16
+	FMOVQ 672(R26), F3
+	FMOVQ 528(R26), F4
+	BLT l2088
+l2510:
+	WORD $0x4eb3d606 // fsub V6, V16, V19
+	WORD $0x4e21aa67 // fcvtns V7, V19
+	WORD $0x6eb3e728 // fcmgt V8, V25, V19
+	WORD $0x6e7f1ce8 // bsl V8, V7, V31
+	WORD $0x4e150107 // tbl V7, V8, V21
+	FMOVQ 832(R26), F8
+	WORD $0x6e26fd06 // fdiv V6, V8, V6
+	WORD $0x6ea4e4c9 // fcmgt V9, V6, V4
+	WORD $0x6e641cc9 // bsl V9, V6, V4
+	WORD $0x6ea9e6e6 // fcmgt V6, V23, V9
+	WORD $0x6e771d26 // bsl V6, V9, V23
+	WORD $0x4e21a8c9 // fcvtns V9, V6
+	WORD $0x6ea6e726 // fcmgt V6, V25, V6
+	WORD $0x6e7f1d26 // bsl V6, V9, V31
+	WORD $0x4e1500c6 // tbl V6, V6, V21
+	WORD $0x6e6784a9 // sub.8h V9, V5, V7
+	WORD $0x0e66c12a // smull.8h V10, V9, V6
+	WORD $0x4e66c12b // smull2.8h V11, V9, V6
+	WORD $0x4f31254a // srshr.4s V10, V10, #15
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4e4b194b // uzp1.8h V11, V10, V11
+	FMOVQ 368(R25), F9
+	WORD $0x6e67852a // sub.8h V10, V9, V7
+	WORD $0x0e66c14c // smull.8h V12, V10, V6
+	WORD $0x4e66c14d // smull2.8h V13, V10, V6
+	WORD $0x4f31258c // srshr.4s V12, V12, #15
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4e4d198d // uzp1.8h V13, V12, V13
+	FMOVQ 384(R25), F10
+	WORD $0x6e67854c // sub.8h V12, V10, V7
+	WORD $0x0e66c18e // smull.8h V14, V12, V6
+	WORD $0x4e66c18f // smull2.8h V15, V12, V6
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4e4f19cf // uzp1.8h V15, V14, V15
+	FMOVQ 400(R25), F12
+	WORD $0x6e67858e // sub.8h V14, V12, V7
+	WORD $0x0e66c1d1 // smull.8h V17, V14, V6
+	WORD $0x4e66c1d4 // smull2.8h V20, V14, V6
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4e541a34 // uzp1.8h V20, V17, V20
+	FMOVQ 416(R25), F14
+	WORD $0x6e6785d1 // sub.8h V17, V14, V7
+	WORD $0x0e66c236 // smull.8h V22, V17, V6
+	WORD $0x4e66c238 // smull2.8h V24, V17, V6
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581ad8 // uzp1.8h V24, V22, V24
+	FMOVQ 432(R25), F17
+	WORD $0x6e678636 // sub.8h V22, V17, V7
+	WORD $0x0e66c2da // smull.8h V26, V22, V6
+	WORD $0x4e66c2db // smull2.8h V27, V22, V6
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	FMOVQ 448(R25), F22
+	WORD $0x6e6786da // sub.8h V26, V22, V7
+	WORD $0x0e66c35d // smull.8h V29, V26, V6
+	WORD $0x4e66c348 // smull2.8h V8, V26, V6
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4e481ba8 // uzp1.8h V8, V29, V8
+	FMOVQ 464(R25), F26
+	WORD $0x6e678747 // sub.8h V7, V26, V7
+	WORD $0x0e66c0fd // smull.8h V29, V7, V6
+	WORD $0x4e66c0f2 // smull2.8h V18, V7, V6
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e521bb2 // uzp1.8h V18, V29, V18
+	WORD $0x4e616566 // smax.8h V6, V11, V1
+	WORD $0x4e626cc6 // smin.8h V6, V6, V2
+	WORD $0x4e6165a7 // smax.8h V7, V13, V1
+	WORD $0x4e626ce7 // smin.8h V7, V7, V2
+	WORD $0x4e6165eb // smax.8h V11, V15, V1
+	WORD $0x4e626d6b // smin.8h V11, V11, V2
+	WORD $0x4e61668d // smax.8h V13, V20, V1
+	WORD $0x4e626dad // smin.8h V13, V13, V2
+	WORD $0x4e61670f // smax.8h V15, V24, V1
+	WORD $0x4e626def // smin.8h V15, V15, V2
+	WORD $0x4e616774 // smax.8h V20, V27, V1
+	WORD $0x4e626e94 // smin.8h V20, V20, V2
+	WORD $0x4e616508 // smax.8h V8, V8, V1
+	WORD $0x4e626d08 // smin.8h V8, V8, V2
+	WORD $0x4e616652 // smax.8h V18, V18, V1
+	WORD $0x4e626e52 // smin.8h V18, V18, V2
+	FMOVQ 848(R26), F24
+	WORD $0x4e381cc6 // and V6, V6, V24
+	FMOVQ 864(R26), F27
+	WORD $0x4e060366 // tbl V6, V27, V6
+	WORD $0x4e381ce7 // and V7, V7, V24
+	WORD $0x4e070367 // tbl V7, V27, V7
+	WORD $0x4e381d6b // and V11, V11, V24
+	WORD $0x4e0b036b // tbl V11, V27, V11
+	WORD $0x4e381dad // and V13, V13, V24
+	WORD $0x4e0d036d // tbl V13, V27, V13
+	WORD $0x4e381def // and V15, V15, V24
+	WORD $0x4e0f036f // tbl V15, V27, V15
+	WORD $0x4e381e94 // and V20, V20, V24
+	WORD $0x4e140374 // tbl V20, V27, V20
+	WORD $0x4e381d08 // and V8, V8, V24
+	WORD $0x4e080368 // tbl V8, V27, V8
+	WORD $0x4e381e52 // and V18, V18, V24
+	WORD $0x4e120372 // tbl V18, V27, V18
+	WORD $0x4f1354e7 // shl.8h V7, V7, #3
+	WORD $0x4f16556b // shl.8h V11, V11, #6
+	WORD $0x4f1955ad // shl.8h V13, V13, #9
+	WORD $0x4ea71cc6 // orr V6, V6, V7
+	WORD $0x4ead1d67 // orr V7, V11, V13
+	WORD $0x4ea71cc6 // orr V6, V6, V7
+	WORD $0x4f135687 // shl.8h V7, V20, #3
+	WORD $0x4f165508 // shl.8h V8, V8, #6
+	WORD $0x4f19564b // shl.8h V11, V18, #9
+	WORD $0x4ea71de7 // orr V7, V15, V7
+	WORD $0x4eab1d08 // orr V8, V8, V11
+	WORD $0x4ea81ce7 // orr V7, V7, V8
+	WORD $0x4f3054e8 // shl.4s V8, V7, #16
+	FMOVQ 112(R26), F11
+	WORD $0x6e681ccb // bsl V11, V6, V8
+	WORD $0x6f3004c6 // ushr.4s V6, V6, #16
+	FMOVQ 112(R26), F8
+	WORD $0x6e671cc8 // bsl V8, V6, V7
+	FMOVQ 1120(R26), F6
+	WORD $0x0e66c167 // smull.8h V7, V11, V6
+	WORD $0x4e66c16d // smull2.8h V13, V11, V6
+	WORD $0x4eadbced // addp.4s V13, V7, V13
+	WORD $0x0e66c107 // smull.8h V7, V8, V6
+	WORD $0x4e66c10b // smull2.8h V11, V8, V6
+	WORD $0x4eabbceb // addp.4s V11, V7, V11
+	FMOVQ 1136(R26), F7
+	WORD $0x4e27ce13 // fmla V19, V16, V7
+	WORD $0x4ea1ba68 // fcvtzs V8, V19
+	WORD $0x6eb3e72f // fcmgt V15, V25, V19
+	WORD $0x6e7f1d0f // bsl V15, V8, V31
+	FMOVQ 272(R25), F8
+	WORD $0x6e281def // eor V15, V15, V8
+	WORD $0x4f3055b0 // shl.4s V16, V13, #16
+	WORD $0x4eb01def // orr V15, V15, V16
+	WORD $0x6f3005ad // ushr.4s V13, V13, #16
+	WORD $0x4f28556b // shl.4s V11, V11, #8
+	WORD $0x4eab1dab // orr V11, V13, V11
+	FMOVQ 592(R25), F13
+	WORD $0x4ea035b0 // cmgt.4s V16, V13, V0
+	FMOVQ 560(R25), F18
+	WORD $0x6eb01df2 // bit V18, V15, V16
+	FMOVQ 576(R25), F15
+	WORD $0x6eb01d6f // bit V15, V11, V16
+	WORD $0x4ead6c00 // smin.4s V0, V0, V13
+	FMOVQ 560(R25), F11
+	FMOVQ 544(R25), F16
+	WORD $0x6e6b1e50 // bsl V16, V18, V11
+	FMOVQ 576(R25), F11
+	FMOVQ 544(R25), F18
+	WORD $0x6e6b1df2 // bsl V18, V15, V11
+	FMOVQ 544(R25), F11
+	WORD $0x6e6d1c0b // bsl V11, V0, V13
+	VMOV V18.B16, V7.B16
+	VMOV V10.B16, V6.B16
+	VMOV V17.B16, V10.B16
+	VMOV V12.B16, V4.B16
+	VMOV V22.B16, V12.B16
+	VMOV V9.B16, V3.B16
+	VMOV V8.B16, V9.B16
+	VMOV V14.B16, V8.B16
+	VMOV V16.B16, V2.B16
+	VMOV V11.B16, V0.B16
+	VMOV V26.B16, V11.B16
+	VMOV V24.B16, V26.B16
+	FMOVQ 128(R26), F1
+	FMOVQ 480(R25), F13
+	FMOVQ 432(R26), F14
+	FMOVQ 496(R25), F15
+	FMOVQ 528(R25), F17
+	FMOVQ 1040(R26), F18
+	FMOVQ 912(R26), F20
+	FMOVQ 832(R26), F22
+	FMOVQ 544(R25), F24
+	FMOVQ 880(R26), F28
+	FMOVQ 240(R25), F29
+	FMOVQ 256(R25), F30
+	MOVD 16(R25), R19
+l2608:
+	FMOVQ 1152(R26), F16
+	WORD $0x6e30de31 // fmul V17, V17, V16
+	FMOVQ 224(R25), F19
+	WORD $0x4eb3d5ad // fsub V13, V13, V19
+	FMOVQ 1056(R26), F16
+	WORD $0x4eafd60f // fsub V15, V16, V15
+	WORD $0x6eade5f2 // fcmgt V18, V15, V13
+	WORD $0x6e6f1db2 // bsl V18, V13, V15
+	WORD $0x6eb2e62d // fcmgt V13, V17, V18
+	FMOVQ 304(R25), F15
+	WORD $0x4eaf1dad // orr V13, V13, V15
+	WORD $0x4e2d1f0d // and V13, V24, V13
+	FMOVQ F13, 480(R25)
+	FMOVQ F7, 512(R25)
+	FMOVQ F2, 496(R25)
+	FMOVQ F0, 528(R25)
+	WORD $0x6eada5b2 // umaxp.4s V18, V13, V13
+	VMOV V18.D[0], R27
+	TST R27, R27
+	BEQ l3361
+	FMOVQ 448(R26), F0
+	WORD $0x6e20de22 // fmul V2, V17, V0
+	WORD $0x4e21a847 // fcvtns V7, V2
+	WORD $0x6ea2e722 // fcmgt V2, V25, V2
+	WORD $0x6e7f1ce2 // bsl V2, V7, V31
+	WORD $0x4e150042 // tbl V2, V2, V21
+	FMOVQ 320(R25), F7
+	WORD $0x6e6784b1 // sub.8h V17, V5, V7
+	WORD $0x6e658432 // sub.8h V18, V1, V5
+	WORD $0x4e726e31 // smin.8h V17, V17, V18
+	FMOVQ F17, 544(R25)
+	WORD $0x6e718452 // sub.8h V18, V2, V17
+	WORD $0x4f110652 // sshr.8h V18, V18, #15
+	FMOVQ F18, 560(R25)
+	WORD $0x6e678478 // sub.8h V24, V3, V7
+	WORD $0x6e638420 // sub.8h V0, V1, V3
+	WORD $0x4e606f00 // smin.8h V0, V24, V0
+	FMOVQ F0, 576(R25)
+	WORD $0x6e608458 // sub.8h V24, V2, V0
+	WORD $0x4f110718 // sshr.8h V24, V24, #15
+	FMOVQ F24, 592(R25)
+	WORD $0x6e6784d4 // sub.8h V20, V6, V7
+	WORD $0x6e668436 // sub.8h V22, V1, V6
+	WORD $0x4e766e94 // smin.8h V20, V20, V22
+	FMOVQ F20, 608(R25)
+	WORD $0x6e748456 // sub.8h V22, V2, V20
+	WORD $0x4f1106d6 // sshr.8h V22, V22, #15
+	FMOVQ F22, 624(R25)
+	WORD $0x6e67849b // sub.8h V27, V4, V7
+	WORD $0x6e64843c // sub.8h V28, V1, V4
+	WORD $0x4e7c6f7b // smin.8h V27, V27, V28
+	FMOVQ F27, 640(R25)
+	WORD $0x6e7b845c // sub.8h V28, V2, V27
+	WORD $0x4f11079c // sshr.8h V28, V28, #15
+	FMOVQ F28, 656(R25)
+	WORD $0x6e67851a // sub.8h V26, V8, V7
+	WORD $0x6e68842f // sub.8h V15, V1, V8
+	WORD $0x4e6f6f4f // smin.8h V15, V26, V15
+	FMOVQ F15, 672(R25)
+	WORD $0x6e6f845a // sub.8h V26, V2, V15
+	WORD $0x4f11075a // sshr.8h V26, V26, #15
+	FMOVQ F26, 688(R25)
+	WORD $0x6e67855d // sub.8h V29, V10, V7
+	WORD $0x6e6a843e // sub.8h V30, V1, V10
+	WORD $0x4e7e6fbd // smin.8h V29, V29, V30
+	FMOVQ F29, 704(R25)
+	WORD $0x6e7d845e // sub.8h V30, V2, V29
+	WORD $0x4f1107de // sshr.8h V30, V30, #15
+	FMOVQ F30, 720(R25)
+	WORD $0x6e67858d // sub.8h V13, V12, V7
+	WORD $0x6e6c8429 // sub.8h V9, V1, V12
+	WORD $0x4e696da9 // smin.8h V9, V13, V9
+	FMOVQ F9, 736(R25)
+	WORD $0x6e69844d // sub.8h V13, V2, V9
+	WORD $0x4f1105ad // sshr.8h V13, V13, #15
+	FMOVQ F13, 752(R25)
+	WORD $0x6e678569 // sub.8h V9, V11, V7
+	WORD $0x6e6b8427 // sub.8h V7, V1, V11
+	WORD $0x4e676d27 // smin.8h V7, V9, V7
+	FMOVQ F7, 768(R25)
+	WORD $0x6e678442 // sub.8h V2, V2, V7
+	WORD $0x4f110442 // sshr.8h V2, V2, #15
+	FMOVQ F2, 784(R25)
+	FMOVQ 1168(R26), F9
+	WORD $0x6eb21ca9 // bit V9, V5, V18
+	FMOVQ 1168(R26), F1
+	WORD $0x6eb81c61 // bit V1, V3, V24
+	FMOVQ 1168(R26), F7
+	WORD $0x6eb61cc7 // bit V7, V6, V22
+	FMOVQ 1168(R26), F29
+	WORD $0x6ebc1c9d // bit V29, V4, V28
+	FMOVQ 1168(R26), F15
+	WORD $0x6eba1d0f // bit V15, V8, V26
+	FMOVQ 1168(R26), F27
+	WORD $0x6ebe1d5b // bit V27, V10, V30
+	FMOVQ 1168(R26), F20
+	WORD $0x6ead1d94 // bit V20, V12, V13
+	FMOVQ 1168(R26), F0
+	WORD $0x6ea21d60 // bit V0, V11, V2
+	WORD $0x4e616d21 // smin.8h V1, V9, V1
+	WORD $0x4e7d6ce7 // smin.8h V7, V7, V29
+	WORD $0x4e676c21 // smin.8h V1, V1, V7
+	WORD $0x4e7b6de7 // smin.8h V7, V15, V27
+	WORD $0x4e606e80 // smin.8h V0, V20, V0
+	WORD $0x4e606ce0 // smin.8h V0, V7, V0
+	WORD $0x4e606c20 // smin.8h V0, V1, V0
+	WORD $0x4e0e0001 // tbl V1, V0, V14
+	WORD $0x4e616c00 // smin.8h V0, V0, V1
+	WORD $0x4f300400 // sshr.4s V0, V0, #16
+	WORD $0x4e21d800 // scvtf V0, V0
+	FMOVQ 1184(R26), F1
+	WORD $0x6eb21ca1 // bit V1, V5, V18
+	FMOVQ 1184(R26), F7
+	WORD $0x6eb81c67 // bit V7, V3, V24
+	FMOVQ 1184(R26), F9
+	WORD $0x6eb61cc9 // bit V9, V6, V22
+	FMOVQ 1184(R26), F15
+	WORD $0x6ebc1c8f // bit V15, V4, V28
+	FMOVQ 1184(R26), F20
+	WORD $0x6eba1d14 // bit V20, V8, V26
+	FMOVQ 1184(R26), F27
+	WORD $0x6ebe1d5b // bit V27, V10, V30
+	FMOVQ 1184(R26), F29
+	WORD $0x6ead1d9d // bit V29, V12, V13
+	FMOVQ 1184(R26), F17
+	WORD $0x6ea21d71 // bit V17, V11, V2
+	WORD $0x4e676421 // smax.8h V1, V1, V7
+	WORD $0x4e6f6527 // smax.8h V7, V9, V15
+	WORD $0x4e676421 // smax.8h V1, V1, V7
+	WORD $0x4e7b6687 // smax.8h V7, V20, V27
+	WORD $0x4e7167a9 // smax.8h V9, V29, V17
+	WORD $0x4e6964e7 // smax.8h V7, V7, V9
+	WORD $0x4e676421 // smax.8h V1, V1, V7
+	WORD $0x4e0e0027 // tbl V7, V1, V14
+	WORD $0x4e676421 // smax.8h V1, V1, V7
+	WORD $0x4f300421 // sshr.4s V1, V1, #16
+	WORD $0x4e21d821 // scvtf V1, V1
+	FMOVQ 1200(R26), F7
+	WORD $0x6ea0e4e9 // fcmgt V9, V7, V0
+	WORD $0x6e671c09 // bsl V9, V0, V7
+	FMOVQ F9, 800(R25)
+	FMOVQ 1216(R26), F0
+	WORD $0x4e20d52f // fadd V15, V9, V0
+	WORD $0x6eafe431 // fcmgt V17, V1, V15
+	WORD $0x6e6f1c31 // bsl V17, V1, V15
+	WORD $0x4ea9d621 // fsub V1, V17, V9
+	FMOVQ F1, 816(R25)
+	WORD $0x4e78864f // add.8h V15, V18, V24
+	WORD $0x4e7c86d4 // add.8h V20, V22, V28
+	WORD $0x4e7485ef // add.8h V15, V15, V20
+	WORD $0x4e7e8754 // add.8h V20, V26, V30
+	WORD $0x4e6285bb // add.8h V27, V13, V2
+	WORD $0x4e7b8694 // add.8h V20, V20, V27
+	WORD $0x4e7485ef // add.8h V15, V15, V20
+	FMOVQ 144(R26), F20
+	WORD $0x0e74c1fb // smull.8h V27, V15, V20
+	WORD $0x4e74c1fd // smull2.8h V29, V15, V20
+	WORD $0x4ebdbf7d // addp.4s V29, V27, V29
+	WORD $0x4e21dbaf // scvtf V15, V29
+	WORD $0x6e3f1def // eor V15, V15, V31
+	FMOVQ F15, 832(R25)
+	WORD $0x4e321cbb // and V27, V5, V18
+	WORD $0x4e381c7d // and V29, V3, V24
+	WORD $0x4e361cc7 // and V7, V6, V22
+	WORD $0x4e3c1c8e // and V14, V4, V28
+	WORD $0x4e3a1d00 // and V0, V8, V26
+	WORD $0x4e3e1d41 // and V1, V10, V30
+	WORD $0x4e2d1d97 // and V23, V12, V13
+	WORD $0x4e221d6d // and V13, V11, V2
+	WORD $0x4e7d877b // add.8h V27, V27, V29
+	WORD $0x4e6e84e7 // add.8h V7, V7, V14
+	WORD $0x4e678767 // add.8h V7, V27, V7
+	WORD $0x4e618400 // add.8h V0, V0, V1
+	WORD $0x4e6d86e1 // add.8h V1, V23, V13
+	WORD $0x4e618400 // add.8h V0, V0, V1
+	WORD $0x4e6084e0 // add.8h V0, V7, V0
+	WORD $0x0e74c001 // smull.8h V1, V0, V20
+	WORD $0x4e74c007 // smull2.8h V7, V0, V20
+	WORD $0x4ea7bc27 // addp.4s V7, V1, V7
+	WORD $0x4e21d8e0 // scvtf V0, V7
+	FMOVQ F0, 848(R25)
+	FMOVQ 1232(R26), F1
+	WORD $0x6e21dde7 // fmul V7, V15, V1
+	FMOVQ F7, 864(R25)
+	CMP $0, R7
+	FMOVQ 176(R26), F0
+	MOVD R1, R19
+	VMOVI $0, V1.B16
+	FMOVQ 1248(R26), F2
+	FMOVQ 1216(R26), F3
+	FMOVQ 672(R26), F4
+	FMOVQ 528(R26), F6
+	FMOVQ 544(R26), F7
+	BLE l3182
+l2735:
+	FMOVQ F9, 912(R25)
+	FMOVQ F17, 928(R25)
+	FMOVQ F0, 944(R25)
+	MOVD $40, R20
+	MUL R19, R20
+	ADD R20, R15, R20
+	MOVW 12(R20), R21
+	CMP $0, R21
+	VMOV V9.B16, V8.B16
+	VMOV V17.B16, V10.B16
+	BEQ l2760
+	FMOVS 16(R20), F8
+	VDUP V8.S[0], V8.S4
+	WORD $0x4e21d908 // scvtf V8, V8
+	WORD $0x4e28d528 // fadd V8, V9, V8
+	WORD $0x6ea1e50a // fcmgt V10, V8, V1
+	WORD $0x4e2a1d08 // and V8, V8, V10
+	WORD $0x6ea8e60a // fcmgt V10, V16, V8
+	WORD $0x6e701d0a // bsl V10, V8, V16
+	WORD $0x4e218948 // frintn V8, V10
+	WORD $0x6eb3e50a // fcmgt V10, V8, V19
+	WORD $0x6eea1e68 // bif V8, V19, V10
+	FMOVS 28(R20), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e21d94a // scvtf V10, V10
+	WORD $0x4e2ad62a // fadd V10, V17, V10
+	WORD $0x6ea1e54b // fcmgt V11, V10, V1
+	WORD $0x4e2b1d4a // and V10, V10, V11
+	WORD $0x6eaae60b // fcmgt V11, V16, V10
+	WORD $0x6e701d4b // bsl V11, V10, V16
+	WORD $0x4e21896a // frintn V10, V11
+	WORD $0x6eb3e54b // fcmgt V11, V10, V19
+	WORD $0x6eeb1e6a // bif V10, V19, V11
+l2760:
+	MOVW 8(R20), R21
+	CMP $0, R21
+	BEQ l2895
+	WORD $0x4ea9d628 // fsub V8, V17, V9
+	WORD $0x4e21a92a // fcvtns V10, V9
+	WORD $0x6ea9e72b // fcmgt V11, V25, V9
+	WORD $0x6e7f1d4b // bsl V11, V10, V31
+	WORD $0x4e15016a // tbl V10, V11, V21
+	FMOVQ 1264(R26), F11
+	WORD $0x6e28fd68 // fdiv V8, V11, V8
+	WORD $0x6ea6e50c // fcmgt V12, V8, V6
+	WORD $0x6e661d0c // bsl V12, V8, V6
+	WORD $0x6eace4e8 // fcmgt V8, V7, V12
+	WORD $0x6e671d88 // bsl V8, V12, V7
+	WORD $0x4e21a90c // fcvtns V12, V8
+	WORD $0x6ea8e728 // fcmgt V8, V25, V8
+	WORD $0x6e7f1d88 // bsl V8, V12, V31
+	WORD $0x4e150108 // tbl V8, V8, V21
+	WORD $0x6e6a84ac // sub.8h V12, V5, V10
+	WORD $0x0e68c18d // smull.8h V13, V12, V8
+	WORD $0x4e68c18e // smull2.8h V14, V12, V8
+	WORD $0x4f3125ad // srshr.4s V13, V13, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e19ae // uzp1.8h V14, V13, V14
+	FMOVQ 368(R25), F12
+	WORD $0x6e6a858d // sub.8h V13, V12, V10
+	WORD $0x0e68c1af // smull.8h V15, V13, V8
+	WORD $0x4e68c1b2 // smull2.8h V18, V13, V8
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e5219f2 // uzp1.8h V18, V15, V18
+	FMOVQ 384(R25), F13
+	WORD $0x6e6a85af // sub.8h V15, V13, V10
+	WORD $0x0e68c1f4 // smull.8h V20, V15, V8
+	WORD $0x4e68c1f6 // smull2.8h V22, V15, V8
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
+	FMOVQ 400(R25), F15
+	WORD $0x6e6a85f4 // sub.8h V20, V15, V10
+	WORD $0x0e68c297 // smull.8h V23, V20, V8
+	WORD $0x4e68c298 // smull2.8h V24, V20, V8
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
+	FMOVQ 416(R25), F20
+	WORD $0x6e6a8697 // sub.8h V23, V20, V10
+	WORD $0x0e68c2fa // smull.8h V26, V23, V8
+	WORD $0x4e68c2fb // smull2.8h V27, V23, V8
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	FMOVQ 432(R25), F23
+	WORD $0x6e6a86fa // sub.8h V26, V23, V10
+	WORD $0x0e68c35c // smull.8h V28, V26, V8
+	WORD $0x4e68c35d // smull2.8h V29, V26, V8
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	FMOVQ 448(R25), F26
+	WORD $0x6e6a875c // sub.8h V28, V26, V10
+	WORD $0x0e68c39e // smull.8h V30, V28, V8
+	WORD $0x4e68c391 // smull2.8h V17, V28, V8
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e511bd1 // uzp1.8h V17, V30, V17
+	FMOVQ 464(R25), F28
+	WORD $0x6e6a878a // sub.8h V10, V28, V10
+	WORD $0x0e68c15e // smull.8h V30, V10, V8
+	WORD $0x4e68c149 // smull2.8h V9, V10, V8
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f312529 // srshr.4s V9, V9, #15
+	WORD $0x4e491bc9 // uzp1.8h V9, V30, V9
+	WORD $0x4e6165c8 // smax.8h V8, V14, V1
+	WORD $0x4e626d08 // smin.8h V8, V8, V2
+	WORD $0x4e61664a // smax.8h V10, V18, V1
+	WORD $0x4e626d4a // smin.8h V10, V10, V2
+	WORD $0x4e6166ce // smax.8h V14, V22, V1
+	WORD $0x4e626dce // smin.8h V14, V14, V2
+	WORD $0x4e616712 // smax.8h V18, V24, V1
+	WORD $0x4e626e52 // smin.8h V18, V18, V2
+	WORD $0x4e616776 // smax.8h V22, V27, V1
+	WORD $0x4e626ed6 // smin.8h V22, V22, V2
+	WORD $0x4e6167b8 // smax.8h V24, V29, V1
+	WORD $0x4e626f18 // smin.8h V24, V24, V2
+	WORD $0x4e616631 // smax.8h V17, V17, V1
+	WORD $0x4e626e31 // smin.8h V17, V17, V2
+	WORD $0x4e616529 // smax.8h V9, V9, V1
+	WORD $0x4e626d29 // smin.8h V9, V9, V2
+	FMOVQ 560(R25), F27
+	WORD $0x4e3b1d08 // and V8, V8, V27
+	FMOVQ 592(R25), F29
+	WORD $0x4e3d1d4a // and V10, V10, V29
+	FMOVQ 624(R25), F30
+	WORD $0x4e3e1dce // and V14, V14, V30
+	FMOVQ 656(R25), F0
+	WORD $0x4e201e52 // and V18, V18, V0
+	FMOVQ 688(R25), F2
+	WORD $0x4e221ed6 // and V22, V22, V2
+	FMOVQ 720(R25), F7
+	WORD $0x4e271f18 // and V24, V24, V7
+	FMOVQ 752(R25), F6
+	WORD $0x4e261e31 // and V17, V17, V6
+	FMOVQ 784(R25), F11
+	WORD $0x4e2b1d29 // and V9, V9, V11
+	WORD $0x4e6a8515 // add.8h V21, V8, V10
+	WORD $0x4e7285d9 // add.8h V25, V14, V18
+	WORD $0x4e7986b5 // add.8h V21, V21, V25
+	WORD $0x4e7886d9 // add.8h V25, V22, V24
+	WORD $0x4e69862b // add.8h V11, V17, V9
+	WORD $0x4e6b872b // add.8h V11, V25, V11
+	WORD $0x4e6b86ab // add.8h V11, V21, V11
+	FMOVQ 144(R26), F21
+	WORD $0x0e75c179 // smull.8h V25, V11, V21
+	WORD $0x4e75c166 // smull2.8h V6, V11, V21
+	WORD $0x4ea6bf26 // addp.4s V6, V25, V6
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x0e68c10b // smull.8h V11, V8, V8
+	WORD $0x4e68c119 // smull2.8h V25, V8, V8
+	WORD $0x4eb9bd79 // addp.4s V25, V11, V25
+	WORD $0x0e6ac14b // smull.8h V11, V10, V10
+	WORD $0x4e6ac155 // smull2.8h V21, V10, V10
+	WORD $0x4eb5bd75 // addp.4s V21, V11, V21
+	WORD $0x4eb5872b // add.4s V11, V25, V21
+	WORD $0x0e6ec1d5 // smull.8h V21, V14, V14
+	WORD $0x4e6ec1d9 // smull2.8h V25, V14, V14
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb9856b // add.4s V11, V11, V25
+	WORD $0x0e72c255 // smull.8h V21, V18, V18
+	WORD $0x4e72c259 // smull2.8h V25, V18, V18
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb9856b // add.4s V11, V11, V25
+	WORD $0x0e76c2d5 // smull.8h V21, V22, V22
+	WORD $0x4e76c2d9 // smull2.8h V25, V22, V22
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb9856b // add.4s V11, V11, V25
+	WORD $0x0e78c315 // smull.8h V21, V24, V24
+	WORD $0x4e78c319 // smull2.8h V25, V24, V24
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb9856b // add.4s V11, V11, V25
+	WORD $0x0e71c235 // smull.8h V21, V17, V17
+	WORD $0x4e71c239 // smull2.8h V25, V17, V17
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb9856b // add.4s V11, V11, V25
+	WORD $0x0e69c135 // smull.8h V21, V9, V9
+	WORD $0x4e69c139 // smull2.8h V25, V9, V9
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x4eb9856b // add.4s V11, V11, V25
+	WORD $0x4e21d96b // scvtf V11, V11
+	WORD $0x6e3f1d75 // eor V21, V11, V31
+	WORD $0x4e23ccd5 // fmla V21, V6, V3
+	WORD $0x0e65c119 // smull.8h V25, V8, V5
+	WORD $0x4e65c107 // smull2.8h V7, V8, V5
+	WORD $0x4ea7bf27 // addp.4s V7, V25, V7
+	WORD $0x0e6cc148 // smull.8h V8, V10, V12
+	WORD $0x4e6cc159 // smull2.8h V25, V10, V12
+	WORD $0x4eb9bd19 // addp.4s V25, V8, V25
+	WORD $0x4eb984e7 // add.4s V7, V7, V25
+	WORD $0x0e6dc1c8 // smull.8h V8, V14, V13
+	WORD $0x4e6dc1ca // smull2.8h V10, V14, V13
+	WORD $0x4eaabd0a // addp.4s V10, V8, V10
+	WORD $0x4eaa84e7 // add.4s V7, V7, V10
+	WORD $0x0e6fc248 // smull.8h V8, V18, V15
+	WORD $0x4e6fc24a // smull2.8h V10, V18, V15
+	WORD $0x4eaabd0a // addp.4s V10, V8, V10
+	WORD $0x4eaa84e7 // add.4s V7, V7, V10
+	WORD $0x0e74c2c8 // smull.8h V8, V22, V20
+	WORD $0x4e74c2ca // smull2.8h V10, V22, V20
+	WORD $0x4eaabd0a // addp.4s V10, V8, V10
+	WORD $0x4eaa84e7 // add.4s V7, V7, V10
+	WORD $0x0e77c308 // smull.8h V8, V24, V23
+	WORD $0x4e77c30a // smull2.8h V10, V24, V23
+	WORD $0x4eaabd0a // addp.4s V10, V8, V10
+	WORD $0x4eaa84e7 // add.4s V7, V7, V10
+	WORD $0x0e7ac228 // smull.8h V8, V17, V26
+	WORD $0x4e7ac22a // smull2.8h V10, V17, V26
+	WORD $0x4eaabd0a // addp.4s V10, V8, V10
+	WORD $0x4eaa84e7 // add.4s V7, V7, V10
+	WORD $0x0e7cc128 // smull.8h V8, V9, V28
+	WORD $0x4e7cc12a // smull2.8h V10, V9, V28
+	WORD $0x4eaabd0a // addp.4s V10, V8, V10
+	WORD $0x4eaa84e7 // add.4s V7, V7, V10
+	WORD $0x4e21d8e7 // scvtf V7, V7
+	WORD $0x6e23dce7 // fmul V7, V7, V3
+	WORD $0x6e3f1ce8 // eor V8, V7, V31
+	FMOVQ 848(R25), F9
+	FMOVQ 1280(R26), F10
+	WORD $0x4e2acd28 // fmla V8, V9, V10
+	WORD $0x6e26dcc6 // fmul V6, V6, V6
+	WORD $0x6e3f1cc6 // eor V6, V6, V31
+	FMOVQ 832(R25), F14
+	WORD $0x4e2bcdc6 // fmla V6, V14, V11
+	WORD $0x6e2adcc6 // fmul V6, V6, V10
+	WORD $0x4e21e4d1 // fcmeq V17, V6, V1
+	FMOVQ 656(R26), F18
+	WORD $0x4e311e51 // and V17, V18, V17
+	WORD $0x4e31d56b // fadd V11, V11, V17
+	WORD $0x4eb1d6b1 // fsub V17, V21, V17
+	FMOVQ 864(R25), F21
+	WORD $0x6eb5e4d6 // fcmgt V22, V6, V21
+	WORD $0x6e751cd6 // bsl V22, V6, V21
+	WORD $0x6e3f1e26 // eor V6, V17, V31
+	WORD $0x6e28dd68 // fmul V8, V11, V8
+	WORD $0x4e26cce8 // fmla V8, V7, V6
+	WORD $0x6e36fc91 // fdiv V17, V4, V22
+	WORD $0x6e28de28 // fmul V8, V17, V8
+	WORD $0x6ea1e511 // fcmgt V17, V8, V1
+	WORD $0x4e311d08 // and V8, V8, V17
+	WORD $0x6ea8e611 // fcmgt V17, V16, V8
+	WORD $0x6e701d11 // bsl V17, V8, V16
+	WORD $0x4e218a28 // frintn V8, V17
+	WORD $0x6eb3e511 // fcmgt V17, V8, V19
+	WORD $0x6ef11e68 // bif V8, V19, V17
+	WORD $0x4e26cd07 // fmla V7, V8, V6
+	WORD $0x6e2bfc86 // fdiv V6, V4, V11
+	WORD $0x6e27dcc6 // fmul V6, V6, V7
+	WORD $0x6ea1e4c7 // fcmgt V7, V6, V1
+	WORD $0x4e271cc6 // and V6, V6, V7
+	WORD $0x6ea6e607 // fcmgt V7, V16, V6
+	WORD $0x6e701cc7 // bsl V7, V6, V16
+	WORD $0x4e2188e6 // frintn V6, V7
+	WORD $0x6eb3e4c7 // fcmgt V7, V6, V19
+	WORD $0x6e731cc7 // bsl V7, V6, V19
+	VMOV V7.B16, V10.B16
+	FMOVQ 944(R25), F0
+	FMOVQ 1248(R26), F2
+	FMOVQ 528(R26), F6
+	FMOVQ 544(R26), F7
+	FMOVQ 912(R25), F9
+	FMOVQ 928(R25), F17
+	FMOVQ 0(R26), F21
+	FMOVQ 208(R26), F25
+l2895:
+	MOVW 4(R20), R21
+	CMP $0, R21
+	FMOVQ 992(R26), F0
+	MOVD R1, R22
+	FMOVQ 272(R26), F9
+	FMOVQ 368(R25), F11
+	FMOVQ 384(R25), F12
+	BLE l3056
+l2897:
+	MOVW 0(R20), R23
+	ADD R22, R23, R23
+	MOVD $8, R24
+	MUL R23, R24
+	ADD R24, R16, R23
+	FMOVS 0(R23), F13
+	VDUP V13.S[0], V13.S4
+	FMOVS 4(R23), F14
+	VDUP V14.S[0], V14.S4
+	FMOVQ 816(R25), F15
+	FMOVQ 800(R25), F17
+	WORD $0x4eadcdf1 // fmls V17, V15, V13
+	WORD $0x6e2edded // fmul V13, V15, V14
+	WORD $0x4e21aa2e // fcvtns V14, V17
+	WORD $0x6eb1e731 // fcmgt V17, V25, V17
+	WORD $0x6e7f1dd1 // bsl V17, V14, V31
+	WORD $0x4e15022e // tbl V14, V17, V21
+	FMOVQ 1264(R26), F17
+	WORD $0x6e2dfe2d // fdiv V13, V17, V13
+	WORD $0x6ea6e5b2 // fcmgt V18, V13, V6
+	WORD $0x6e661db2 // bsl V18, V13, V6
+	WORD $0x6eb2e4ed // fcmgt V13, V7, V18
+	WORD $0x6e671e4d // bsl V13, V18, V7
+	WORD $0x4e21a9b2 // fcvtns V18, V13
+	WORD $0x6eade72d // fcmgt V13, V25, V13
+	WORD $0x6e7f1e4d // bsl V13, V18, V31
+	WORD $0x4e1501ad // tbl V13, V13, V21
+	WORD $0x6e6e84b2 // sub.8h V18, V5, V14
+	WORD $0x0e6dc254 // smull.8h V20, V18, V13
+	WORD $0x4e6dc256 // smull2.8h V22, V18, V13
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
+	WORD $0x6e6e8572 // sub.8h V18, V11, V14
+	WORD $0x0e6dc254 // smull.8h V20, V18, V13
+	WORD $0x4e6dc257 // smull2.8h V23, V18, V13
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571a97 // uzp1.8h V23, V20, V23
+	WORD $0x6e6e8592 // sub.8h V18, V12, V14
+	WORD $0x0e6dc254 // smull.8h V20, V18, V13
+	WORD $0x4e6dc258 // smull2.8h V24, V18, V13
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581a98 // uzp1.8h V24, V20, V24
+	FMOVQ 400(R25), F18
+	WORD $0x6e6e8654 // sub.8h V20, V18, V14
+	WORD $0x0e6dc29a // smull.8h V26, V20, V13
+	WORD $0x4e6dc29b // smull2.8h V27, V20, V13
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	FMOVQ 416(R25), F20
+	WORD $0x6e6e869a // sub.8h V26, V20, V14
+	WORD $0x0e6dc35c // smull.8h V28, V26, V13
+	WORD $0x4e6dc35d // smull2.8h V29, V26, V13
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	FMOVQ 432(R25), F26
+	WORD $0x6e6e875c // sub.8h V28, V26, V14
+	WORD $0x0e6dc39e // smull.8h V30, V28, V13
+	WORD $0x4e6dc386 // smull2.8h V6, V28, V13
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4e461bc6 // uzp1.8h V6, V30, V6
+	FMOVQ 448(R25), F28
+	WORD $0x6e6e879e // sub.8h V30, V28, V14
+	WORD $0x0e6dc3c7 // smull.8h V7, V30, V13
+	WORD $0x4e6dc3d1 // smull2.8h V17, V30, V13
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4e5118f1 // uzp1.8h V17, V7, V17
+	FMOVQ 464(R25), F7
+	WORD $0x6e6e84ee // sub.8h V14, V7, V14
+	WORD $0x0e6dc1de // smull.8h V30, V14, V13
+	WORD $0x4e6dc1d5 // smull2.8h V21, V14, V13
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4e551bd5 // uzp1.8h V21, V30, V21
+	WORD $0x4e6166cd // smax.8h V13, V22, V1
+	WORD $0x4e626dad // smin.8h V13, V13, V2
+	WORD $0x4e6166ee // smax.8h V14, V23, V1
+	WORD $0x4e626dce // smin.8h V14, V14, V2
+	WORD $0x4e616716 // smax.8h V22, V24, V1
+	WORD $0x4e626ed6 // smin.8h V22, V22, V2
+	WORD $0x4e616777 // smax.8h V23, V27, V1
+	WORD $0x4e626ef7 // smin.8h V23, V23, V2
+	WORD $0x4e6167b8 // smax.8h V24, V29, V1
+	WORD $0x4e626f18 // smin.8h V24, V24, V2
+	WORD $0x4e6164c6 // smax.8h V6, V6, V1
+	WORD $0x4e626cc6 // smin.8h V6, V6, V2
+	WORD $0x4e616631 // smax.8h V17, V17, V1
+	WORD $0x4e626e31 // smin.8h V17, V17, V2
+	WORD $0x4e6166b5 // smax.8h V21, V21, V1
+	WORD $0x4e626eb5 // smin.8h V21, V21, V2
+	FMOVQ 560(R25), F27
+	WORD $0x4e3b1dad // and V13, V13, V27
+	FMOVQ 592(R25), F29
+	WORD $0x4e3d1dce // and V14, V14, V29
+	FMOVQ 624(R25), F30
+	WORD $0x4e3e1ed6 // and V22, V22, V30
+	FMOVQ 656(R25), F2
+	WORD $0x4e221ef7 // and V23, V23, V2
+	FMOVQ 688(R25), F25
+	WORD $0x4e391f18 // and V24, V24, V25
+	FMOVQ 720(R25), F9
+	WORD $0x4e291cc6 // and V6, V6, V9
+	FMOVQ 752(R25), F16
+	WORD $0x4e301e31 // and V17, V17, V16
+	FMOVQ 784(R25), F4
+	WORD $0x4e241eb5 // and V21, V21, V4
+	WORD $0x4e6e85a1 // add.8h V1, V13, V14
+	WORD $0x4e7786c2 // add.8h V2, V22, V23
+	WORD $0x4e628421 // add.8h V1, V1, V2
+	WORD $0x4e668702 // add.8h V2, V24, V6
+	WORD $0x4e758624 // add.8h V4, V17, V21
+	WORD $0x4e648442 // add.8h V2, V2, V4
+	WORD $0x4e628421 // add.8h V1, V1, V2
+	FMOVQ 144(R26), F2
+	WORD $0x0e62c024 // smull.8h V4, V1, V2
+	WORD $0x4e62c029 // smull2.8h V9, V1, V2
+	WORD $0x4ea9bc89 // addp.4s V9, V4, V9
+	WORD $0x4e21d921 // scvtf V1, V9
+	WORD $0x0e6dc1a4 // smull.8h V4, V13, V13
+	WORD $0x4e6dc1a9 // smull2.8h V9, V13, V13
+	WORD $0x4ea9bc89 // addp.4s V9, V4, V9
+	WORD $0x0e6ec1c4 // smull.8h V4, V14, V14
+	WORD $0x4e6ec1c2 // smull2.8h V2, V14, V14
+	WORD $0x4ea2bc82 // addp.4s V2, V4, V2
+	WORD $0x4ea28522 // add.4s V2, V9, V2
+	WORD $0x0e76c2c4 // smull.8h V4, V22, V22
+	WORD $0x4e76c2c9 // smull2.8h V9, V22, V22
+	WORD $0x4ea9bc89 // addp.4s V9, V4, V9
+	WORD $0x4ea98442 // add.4s V2, V2, V9
+	WORD $0x0e77c2e4 // smull.8h V4, V23, V23
+	WORD $0x4e77c2e9 // smull2.8h V9, V23, V23
+	WORD $0x4ea9bc89 // addp.4s V9, V4, V9
+	WORD $0x4ea98442 // add.4s V2, V2, V9
+	WORD $0x0e78c304 // smull.8h V4, V24, V24
+	WORD $0x4e78c309 // smull2.8h V9, V24, V24
+	WORD $0x4ea9bc89 // addp.4s V9, V4, V9
+	WORD $0x4ea98442 // add.4s V2, V2, V9
+	WORD $0x0e66c0c4 // smull.8h V4, V6, V6
+	WORD $0x4e66c0c9 // smull2.8h V9, V6, V6
+	WORD $0x4ea9bc89 // addp.4s V9, V4, V9
+	WORD $0x4ea98442 // add.4s V2, V2, V9
+	WORD $0x0e71c224 // smull.8h V4, V17, V17
+	WORD $0x4e71c229 // smull2.8h V9, V17, V17
+	WORD $0x4ea9bc89 // addp.4s V9, V4, V9
+	WORD $0x4ea98442 // add.4s V2, V2, V9
+	WORD $0x0e75c2a4 // smull.8h V4, V21, V21
+	WORD $0x4e75c2a9 // smull2.8h V9, V21, V21
+	WORD $0x4ea9bc89 // addp.4s V9, V4, V9
+	WORD $0x4ea98442 // add.4s V2, V2, V9
+	WORD $0x4e21d842 // scvtf V2, V2
+	WORD $0x6e3f1c44 // eor V4, V2, V31
+	WORD $0x4e23cc24 // fmla V4, V1, V3
+	WORD $0x6e3f1c29 // eor V9, V1, V31
+	FMOVQ 832(R25), F15
+	WORD $0x4e23cde9 // fmla V9, V15, V3
+	WORD $0x6e3f1c90 // eor V16, V4, V31
+	WORD $0x4e23cd30 // fmla V16, V9, V3
+	WORD $0x0e65c1a9 // smull.8h V9, V13, V5
+	WORD $0x4e65c1b9 // smull2.8h V25, V13, V5
+	WORD $0x4eb9bd39 // addp.4s V25, V9, V25
+	WORD $0x0e6bc1c9 // smull.8h V9, V14, V11
+	WORD $0x4e6bc1cd // smull2.8h V13, V14, V11
+	WORD $0x4eadbd2d // addp.4s V13, V9, V13
+	WORD $0x4ead8729 // add.4s V9, V25, V13
+	WORD $0x0e6cc2cd // smull.8h V13, V22, V12
+	WORD $0x4e6cc2ce // smull2.8h V14, V22, V12
+	WORD $0x4eaebdae // addp.4s V14, V13, V14
+	WORD $0x4eae8529 // add.4s V9, V9, V14
+	WORD $0x0e72c2ed // smull.8h V13, V23, V18
+	WORD $0x4e72c2ee // smull2.8h V14, V23, V18
+	WORD $0x4eaebdae // addp.4s V14, V13, V14
+	WORD $0x4eae8529 // add.4s V9, V9, V14
+	WORD $0x0e74c30d // smull.8h V13, V24, V20
+	WORD $0x4e74c30e // smull2.8h V14, V24, V20
+	WORD $0x4eaebdae // addp.4s V14, V13, V14
+	WORD $0x4eae8529 // add.4s V9, V9, V14
+	WORD $0x0e7ac0cd // smull.8h V13, V6, V26
+	WORD $0x4e7ac0ce // smull2.8h V14, V6, V26
+	WORD $0x4eaebdae // addp.4s V14, V13, V14
+	WORD $0x4eae8526 // add.4s V6, V9, V14
+	WORD $0x0e7cc229 // smull.8h V9, V17, V28
+	WORD $0x4e7cc22d // smull2.8h V13, V17, V28
+	WORD $0x4eadbd2d // addp.4s V13, V9, V13
+	WORD $0x4ead84c6 // add.4s V6, V6, V13
+	WORD $0x0e67c2a9 // smull.8h V9, V21, V7
+	WORD $0x4e67c2ad // smull2.8h V13, V21, V7
+	WORD $0x4eadbd2d // addp.4s V13, V9, V13
+	WORD $0x4ead84c6 // add.4s V6, V6, V13
+	WORD $0x4e21d8c6 // scvtf V6, V6
+	WORD $0x6e23dcc6 // fmul V6, V6, V3
+	WORD $0x6e3f1cc9 // eor V9, V6, V31
+	FMOVQ 848(R25), F13
+	FMOVQ 1280(R26), F14
+	WORD $0x4e2ecda9 // fmla V9, V13, V14
+	WORD $0x6e21dc21 // fmul V1, V1, V1
+	WORD $0x6e3f1c21 // eor V1, V1, V31
+	WORD $0x4e22cde1 // fmla V1, V15, V2
+	WORD $0x6e2edc21 // fmul V1, V1, V14
+	VMOVI $0, V17.B16
+	WORD $0x4e31e435 // fcmeq V21, V1, V17
+	FMOVQ 656(R26), F22
+	WORD $0x4e351ed5 // and V21, V22, V21
+	WORD $0x4e35d610 // fadd V16, V16, V21
+	WORD $0x4e35d442 // fadd V2, V2, V21
+	WORD $0x4eb5d484 // fsub V4, V4, V21
+	FMOVQ 864(R25), F21
+	WORD $0x6eb5e437 // fcmgt V23, V1, V21
+	WORD $0x6e751c37 // bsl V23, V1, V21
+	WORD $0x6e3f1c81 // eor V1, V4, V31
+	WORD $0x6e29dc58 // fmul V24, V2, V9
+	WORD $0x4e21ccd8 // fmla V24, V6, V1
+	FMOVQ 672(R26), F25
+	WORD $0x6e37ff37 // fdiv V23, V25, V23
+	WORD $0x6e38def7 // fmul V23, V23, V24
+	WORD $0x6eb1e6f8 // fcmgt V24, V23, V17
+	WORD $0x4e381ef7 // and V23, V23, V24
+	FMOVQ 1056(R26), F24
+	WORD $0x6eb7e703 // fcmgt V3, V24, V23
+	WORD $0x6e781ee3 // bsl V3, V23, V24
+	WORD $0x4e218863 // frintn V3, V3
+	WORD $0x6eb3e477 // fcmgt V23, V3, V19
+	WORD $0x6e731c77 // bsl V23, V3, V19
+	VMOV V6.B16, V3.B16
+	WORD $0x4e21cee3 // fmla V3, V23, V1
+	WORD $0x6e22ff21 // fdiv V1, V25, V2
+	WORD $0x6e23dc21 // fmul V1, V1, V3
+	WORD $0x6eb1e423 // fcmgt V3, V1, V17
+	WORD $0x4e231c21 // and V1, V1, V3
+	WORD $0x6ea1e703 // fcmgt V3, V24, V1
+	WORD $0x6e781c23 // bsl V3, V1, V24
+	WORD $0x4e218861 // frintn V1, V3
+	WORD $0x6eb3e423 // fcmgt V3, V1, V19
+	WORD $0x6e731c23 // bsl V3, V1, V19
+	WORD $0x6e3f1d21 // eor V1, V9, V31
+	WORD $0x4e24cc61 // fmla V1, V3, V4
+	FMOVQ 272(R26), F4
+	WORD $0x6e24dc21 // fmul V1, V1, V4
+	WORD $0x4e30cee1 // fmla V1, V23, V16
+	WORD $0x6e22dc62 // fmul V2, V3, V2
+	WORD $0x4ea4ccc2 // fmls V2, V6, V4
+	WORD $0x6e22dc62 // fmul V2, V3, V2
+	WORD $0x4e21cee2 // fmla V2, V23, V1
+	VMOVI $0, V1.B16
+	WORD $0x4e39cc41 // fmla V1, V2, V25
+	WORD $0x6ea1e402 // fcmgt V2, V0, V1
+	WORD $0x6ea21ee8 // bit V8, V23, V2
+	WORD $0x6ea21c6a // bit V10, V3, V2
+	WORD $0x6ea21c20 // bit V0, V1, V2
+	ADD $1, R22, R22
+	CMP R21, R22
+	VMOV V24.B16, V16.B16
+	VMOV V4.B16, V9.B16
+	VMOV V25.B16, V4.B16
+	VMOVI $0, V1.B16
+	FMOVQ 1248(R26), F2
+	FMOVQ 1216(R26), F3
+	FMOVQ 528(R26), F6
+	FMOVQ 544(R26), F7
+	FMOVQ 0(R26), F21
+	FMOVQ 208(R26), F25
+	BLT l2897
+l3056:
+	WORD $0x4ea8d540 // fsub V0, V10, V8
+	WORD $0x4e21a90d // fcvtns V13, V8
+	WORD $0x6ea8e72e // fcmgt V14, V25, V8
+	WORD $0x6eee1fed // bif V13, V31, V14
+	WORD $0x4e1501ad // tbl V13, V13, V21
+	FMOVQ 1264(R26), F15
+	WORD $0x6e20fdf1 // fdiv V17, V15, V0
+	WORD $0x6ea6e632 // fcmgt V18, V17, V6
+	WORD $0x6e661e32 // bsl V18, V17, V6
+	WORD $0x6eb2e4f1 // fcmgt V17, V7, V18
+	WORD $0x6e671e51 // bsl V17, V18, V7
+	WORD $0x4e21aa32 // fcvtns V18, V17
+	WORD $0x6eb1e731 // fcmgt V17, V25, V17
+	WORD $0x6e7f1e51 // bsl V17, V18, V31
+	WORD $0x4e150231 // tbl V17, V17, V21
+	WORD $0x6e6d84b2 // sub.8h V18, V5, V13
+	WORD $0x0e71c254 // smull.8h V20, V18, V17
+	WORD $0x4e71c256 // smull2.8h V22, V18, V17
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
+	WORD $0x6e6d8572 // sub.8h V18, V11, V13
+	WORD $0x0e71c254 // smull.8h V20, V18, V17
+	WORD $0x4e71c257 // smull2.8h V23, V18, V17
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4e571a97 // uzp1.8h V23, V20, V23
+	WORD $0x6e6d8592 // sub.8h V18, V12, V13
+	WORD $0x0e71c254 // smull.8h V20, V18, V17
+	WORD $0x4e71c258 // smull2.8h V24, V18, V17
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581a98 // uzp1.8h V24, V20, V24
+	FMOVQ 400(R25), F18
+	WORD $0x6e6d8654 // sub.8h V20, V18, V13
+	WORD $0x0e71c29a // smull.8h V26, V20, V17
+	WORD $0x4e71c29b // smull2.8h V27, V20, V17
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	FMOVQ 416(R25), F20
+	WORD $0x6e6d869a // sub.8h V26, V20, V13
+	WORD $0x0e71c35c // smull.8h V28, V26, V17
+	WORD $0x4e71c35d // smull2.8h V29, V26, V17
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	FMOVQ 432(R25), F26
+	WORD $0x6e6d875c // sub.8h V28, V26, V13
+	WORD $0x0e71c39e // smull.8h V30, V28, V17
+	WORD $0x4e71c383 // smull2.8h V3, V28, V17
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4e431bc3 // uzp1.8h V3, V30, V3
+	FMOVQ 448(R25), F28
+	WORD $0x6e6d879e // sub.8h V30, V28, V13
+	WORD $0x0e71c3c4 // smull.8h V4, V30, V17
+	WORD $0x4e71c3c6 // smull2.8h V6, V30, V17
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4e461886 // uzp1.8h V6, V4, V6
+	FMOVQ 464(R25), F4
+	WORD $0x6e6d848d // sub.8h V13, V4, V13
+	WORD $0x0e71c1be // smull.8h V30, V13, V17
+	WORD $0x4e71c1a7 // smull2.8h V7, V13, V17
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e471bc7 // uzp1.8h V7, V30, V7
+	WORD $0x4e6166cd // smax.8h V13, V22, V1
+	WORD $0x4e626dad // smin.8h V13, V13, V2
+	WORD $0x4e6166f1 // smax.8h V17, V23, V1
+	WORD $0x4e626e31 // smin.8h V17, V17, V2
+	WORD $0x4e616716 // smax.8h V22, V24, V1
+	WORD $0x4e626ed6 // smin.8h V22, V22, V2
+	WORD $0x4e616777 // smax.8h V23, V27, V1
+	WORD $0x4e626ef7 // smin.8h V23, V23, V2
+	WORD $0x4e6167b8 // smax.8h V24, V29, V1
+	WORD $0x4e626f18 // smin.8h V24, V24, V2
+	WORD $0x4e616463 // smax.8h V3, V3, V1
+	WORD $0x4e626c63 // smin.8h V3, V3, V2
+	WORD $0x4e6164c6 // smax.8h V6, V6, V1
+	WORD $0x4e626cc6 // smin.8h V6, V6, V2
+	WORD $0x4e6164e7 // smax.8h V7, V7, V1
+	WORD $0x4e626ce7 // smin.8h V7, V7, V2
+	WORD $0x4ea1b91b // fcvtzs V27, V8
+	WORD $0x6e7f1f6e // bsl V14, V27, V31
+	WORD $0x4e1501ce // tbl V14, V14, V21
+	WORD $0x4e629dce // mul.8h V14, V14, V2
+	WORD $0x4ea1b81b // fcvtzs V27, V0
+	WORD $0x6ea0e720 // fcmgt V0, V25, V0
+	WORD $0x6e7f1f60 // bsl V0, V27, V31
+	WORD $0x4e150000 // tbl V0, V0, V21
+	FMOVQ 144(R26), F27
+	WORD $0x4e7b9c00 // mul.8h V0, V0, V27
+	WORD $0x4e609dad // mul.8h V13, V13, V0
+	WORD $0x4e6e85ad // add.8h V13, V13, V14
+	FMOVQ 1296(R26), F29
+	WORD $0x0e7dc1be // smull.8h V30, V13, V29
+	WORD $0x4e7dc1a1 // smull2.8h V1, V13, V29
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f312421 // srshr.4s V1, V1, #15
+	WORD $0x4e411bc1 // uzp1.8h V1, V30, V1
+	WORD $0x6e658421 // sub.8h V1, V1, V5
+	WORD $0x4e609e2d // mul.8h V13, V17, V0
+	WORD $0x4e6e85ad // add.8h V13, V13, V14
+	WORD $0x0e7dc1b1 // smull.8h V17, V13, V29
+	WORD $0x4e7dc1be // smull2.8h V30, V13, V29
+	WORD $0x4f312631 // srshr.4s V17, V17, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1a3e // uzp1.8h V30, V17, V30
+	WORD $0x6e6b87cd // sub.8h V13, V30, V11
+	WORD $0x4e609ed1 // mul.8h V17, V22, V0
+	WORD $0x4e6e8631 // add.8h V17, V17, V14
+	WORD $0x0e7dc236 // smull.8h V22, V17, V29
+	WORD $0x4e7dc23e // smull2.8h V30, V17, V29
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1ade // uzp1.8h V30, V22, V30
+	WORD $0x6e6c87d1 // sub.8h V17, V30, V12
+	WORD $0x4e609ef6 // mul.8h V22, V23, V0
+	WORD $0x4e6e86d6 // add.8h V22, V22, V14
+	WORD $0x0e7dc2d7 // smull.8h V23, V22, V29
+	WORD $0x4e7dc2de // smull2.8h V30, V22, V29
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1afe // uzp1.8h V30, V23, V30
+	WORD $0x6e7287d6 // sub.8h V22, V30, V18
+	WORD $0x4e609f17 // mul.8h V23, V24, V0
+	WORD $0x4e6e86f7 // add.8h V23, V23, V14
+	WORD $0x0e7dc2f8 // smull.8h V24, V23, V29
+	WORD $0x4e7dc2fe // smull2.8h V30, V23, V29
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b1e // uzp1.8h V30, V24, V30
+	WORD $0x6e7487d7 // sub.8h V23, V30, V20
+	WORD $0x4e609c63 // mul.8h V3, V3, V0
+	WORD $0x4e6e8463 // add.8h V3, V3, V14
+	WORD $0x0e7dc078 // smull.8h V24, V3, V29
+	WORD $0x4e7dc07e // smull2.8h V30, V3, V29
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b1e // uzp1.8h V30, V24, V30
+	WORD $0x6e7a87c3 // sub.8h V3, V30, V26
+	WORD $0x4e609cc6 // mul.8h V6, V6, V0
+	WORD $0x4e6e84c6 // add.8h V6, V6, V14
+	WORD $0x0e7dc0d8 // smull.8h V24, V6, V29
+	WORD $0x4e7dc0de // smull2.8h V30, V6, V29
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4e5e1b1e // uzp1.8h V30, V24, V30
+	WORD $0x6e7c87c6 // sub.8h V6, V30, V28
+	WORD $0x4e609ce0 // mul.8h V0, V7, V0
+	WORD $0x4e6e8400 // add.8h V0, V0, V14
+	WORD $0x0e7dc007 // smull.8h V7, V0, V29
+	WORD $0x4e7dc00e // smull2.8h V14, V0, V29
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4f3125ce // srshr.4s V14, V14, #15
+	WORD $0x4e4e18ee // uzp1.8h V14, V7, V14
+	WORD $0x6e6485c0 // sub.8h V0, V14, V4
+	WORD $0x4e60b821 // abs.8h V1, V1
+	FMOVQ 544(R25), F7
+	WORD $0x4e676c21 // smin.8h V1, V1, V7
+	WORD $0x4e60b9ad // abs.8h V13, V13
+	FMOVQ 576(R25), F14
+	WORD $0x4e6e6dad // smin.8h V13, V13, V14
+	WORD $0x4e60ba31 // abs.8h V17, V17
+	FMOVQ 608(R25), F24
+	WORD $0x4e786e31 // smin.8h V17, V17, V24
+	WORD $0x4e60bad6 // abs.8h V22, V22
+	FMOVQ 640(R25), F30
+	WORD $0x4e7e6ed6 // smin.8h V22, V22, V30
+	WORD $0x4e60baf7 // abs.8h V23, V23
+	FMOVQ 672(R25), F2
+	WORD $0x4e626ef7 // smin.8h V23, V23, V2
+	WORD $0x4e60b863 // abs.8h V3, V3
+	FMOVQ 704(R25), F9
+	WORD $0x4e696c63 // smin.8h V3, V3, V9
+	WORD $0x4e60b8c6 // abs.8h V6, V6
+	FMOVQ 736(R25), F15
+	WORD $0x4e6f6cc6 // smin.8h V6, V6, V15
+	WORD $0x4e60b800 // abs.8h V0, V0
+	FMOVQ 768(R25), F16
+	WORD $0x4e706c00 // smin.8h V0, V0, V16
+	WORD $0x0e61c035 // smull.8h V21, V1, V1
+	WORD $0x4e61c039 // smull2.8h V25, V1, V1
+	WORD $0x4eb9beb9 // addp.4s V25, V21, V25
+	WORD $0x0e6dc1a1 // smull.8h V1, V13, V13
+	WORD $0x4e6dc1b5 // smull2.8h V21, V13, V13
+	WORD $0x4eb5bc35 // addp.4s V21, V1, V21
+	WORD $0x4eb58721 // add.4s V1, V25, V21
+	WORD $0x0e71c22d // smull.8h V13, V17, V17
+	WORD $0x4e71c235 // smull2.8h V21, V17, V17
+	WORD $0x4eb5bdb5 // addp.4s V21, V13, V21
+	WORD $0x4eb58421 // add.4s V1, V1, V21
+	WORD $0x0e76c2cd // smull.8h V13, V22, V22
+	WORD $0x4e76c2d1 // smull2.8h V17, V22, V22
+	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
+	WORD $0x4eb18421 // add.4s V1, V1, V17
+	WORD $0x0e77c2ed // smull.8h V13, V23, V23
+	WORD $0x4e77c2f1 // smull2.8h V17, V23, V23
+	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
+	WORD $0x4eb18421 // add.4s V1, V1, V17
+	WORD $0x0e63c06d // smull.8h V13, V3, V3
+	WORD $0x4e63c071 // smull2.8h V17, V3, V3
+	WORD $0x4eb1bdb1 // addp.4s V17, V13, V17
+	WORD $0x4eb18421 // add.4s V1, V1, V17
+	WORD $0x0e66c0c3 // smull.8h V3, V6, V6
+	WORD $0x4e66c0cd // smull2.8h V13, V6, V6
+	WORD $0x4eadbc6d // addp.4s V13, V3, V13
+	WORD $0x4ead8421 // add.4s V1, V1, V13
+	WORD $0x0e60c003 // smull.8h V3, V0, V0
+	WORD $0x4e60c006 // smull2.8h V6, V0, V0
+	WORD $0x4ea6bc66 // addp.4s V6, V3, V6
+	WORD $0x4ea68420 // add.4s V0, V1, V6
+	WORD $0x6e28e541 // fcmge V1, V10, V8
+	FMOVQ 176(R26), F3
+	WORD $0x6ea11c03 // bit V3, V0, V1
+	FMOVQ 944(R25), F0
+	WORD $0x4ea33401 // cmgt.4s V1, V0, V3
+	FMOVQ 912(R25), F6
+	WORD $0x6ea11d06 // bit V6, V8, V1
+	FMOVQ 928(R25), F17
+	WORD $0x6ea11d51 // bit V17, V10, V1
+	WORD $0x4ea06c60 // smin.4s V0, V3, V0
+	ADD $1, R19, R19
+	CMP R7, R19
+	VMOV V6.B16, V9.B16
+	VMOVI $0, V1.B16
+	FMOVQ 1248(R26), F2
+	FMOVQ 1216(R26), F3
+	FMOVQ 672(R26), F4
+	FMOVQ 528(R26), F6
+	FMOVQ 544(R26), F7
+	FMOVQ 1056(R26), F16
+	FMOVQ 0(R26), F21
+	FMOVQ 208(R26), F25
+	BLT l2735
+l3182:
+	FMOVQ F17, 912(R25)
+	FMOVQ F0, 928(R25)
+	WORD $0x4ea9d628 // fsub V8, V17, V9
+	WORD $0x4e21a92a // fcvtns V10, V9
+	WORD $0x6ea9e72b // fcmgt V11, V25, V9
+	WORD $0x6eeb1fea // bif V10, V31, V11
+	WORD $0x4e15014a // tbl V10, V10, V21
+	FMOVQ 1264(R26), F12
+	WORD $0x6e28fd8d // fdiv V13, V12, V8
+	WORD $0x6ea6e5ae // fcmgt V14, V13, V6
+	WORD $0x6e661dae // bsl V14, V13, V6
+	WORD $0x6eaee4ed // fcmgt V13, V7, V14
+	WORD $0x6e671dcd // bsl V13, V14, V7
+	WORD $0x4e21a9ae // fcvtns V14, V13
+	WORD $0x6eade72d // fcmgt V13, V25, V13
+	WORD $0x6e7f1dcd // bsl V13, V14, V31
+	WORD $0x4e1501ad // tbl V13, V13, V21
+	WORD $0x6e6a84ae // sub.8h V14, V5, V10
+	WORD $0x0e6dc1cf // smull.8h V15, V14, V13
+	WORD $0x4e6dc1d2 // smull2.8h V18, V14, V13
+	WORD $0x4f3125ef // srshr.4s V15, V15, #15
+	WORD $0x4f312652 // srshr.4s V18, V18, #15
+	WORD $0x4e5219f2 // uzp1.8h V18, V15, V18
+	FMOVQ 368(R25), F14
+	WORD $0x6e6a85cf // sub.8h V15, V14, V10
+	WORD $0x0e6dc1f4 // smull.8h V20, V15, V13
+	WORD $0x4e6dc1f6 // smull2.8h V22, V15, V13
+	WORD $0x4f312694 // srshr.4s V20, V20, #15
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4e561a96 // uzp1.8h V22, V20, V22
+	FMOVQ 384(R25), F15
+	WORD $0x6e6a85f4 // sub.8h V20, V15, V10
+	WORD $0x0e6dc297 // smull.8h V23, V20, V13
+	WORD $0x4e6dc298 // smull2.8h V24, V20, V13
+	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4e581af8 // uzp1.8h V24, V23, V24
+	FMOVQ 400(R25), F20
+	WORD $0x6e6a8697 // sub.8h V23, V20, V10
+	WORD $0x0e6dc2fa // smull.8h V26, V23, V13
+	WORD $0x4e6dc2fb // smull2.8h V27, V23, V13
+	WORD $0x4f31275a // srshr.4s V26, V26, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b5b // uzp1.8h V27, V26, V27
+	FMOVQ 416(R25), F23
+	WORD $0x6e6a86fa // sub.8h V26, V23, V10
+	WORD $0x0e6dc35c // smull.8h V28, V26, V13
+	WORD $0x4e6dc35d // smull2.8h V29, V26, V13
+	WORD $0x4f31279c // srshr.4s V28, V28, #15
+	WORD $0x4f3127bd // srshr.4s V29, V29, #15
+	WORD $0x4e5d1b9d // uzp1.8h V29, V28, V29
+	FMOVQ 432(R25), F26
+	WORD $0x6e6a875c // sub.8h V28, V26, V10
+	WORD $0x0e6dc39e // smull.8h V30, V28, V13
+	WORD $0x4e6dc383 // smull2.8h V3, V28, V13
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f312463 // srshr.4s V3, V3, #15
+	WORD $0x4e431bc3 // uzp1.8h V3, V30, V3
+	FMOVQ 448(R25), F28
+	WORD $0x6e6a879e // sub.8h V30, V28, V10
+	WORD $0x0e6dc3c4 // smull.8h V4, V30, V13
+	WORD $0x4e6dc3c6 // smull2.8h V6, V30, V13
+	WORD $0x4f312484 // srshr.4s V4, V4, #15
+	WORD $0x4f3124c6 // srshr.4s V6, V6, #15
+	WORD $0x4e461886 // uzp1.8h V6, V4, V6
+	FMOVQ 464(R25), F4
+	WORD $0x6e6a848a // sub.8h V10, V4, V10
+	WORD $0x0e6dc15e // smull.8h V30, V10, V13
+	WORD $0x4e6dc147 // smull2.8h V7, V10, V13
+	WORD $0x4f3127de // srshr.4s V30, V30, #15
+	WORD $0x4f3124e7 // srshr.4s V7, V7, #15
+	WORD $0x4e471bc7 // uzp1.8h V7, V30, V7
+	WORD $0x4e61664a // smax.8h V10, V18, V1
+	WORD $0x4e626d4a // smin.8h V10, V10, V2
+	WORD $0x4e6166cd // smax.8h V13, V22, V1
+	WORD $0x4e626dad // smin.8h V13, V13, V2
+	WORD $0x4e616712 // smax.8h V18, V24, V1
+	WORD $0x4e626e52 // smin.8h V18, V18, V2
+	WORD $0x4e616776 // smax.8h V22, V27, V1
+	WORD $0x4e626ed6 // smin.8h V22, V22, V2
+	WORD $0x4e6167b8 // smax.8h V24, V29, V1
+	WORD $0x4e626f18 // smin.8h V24, V24, V2
+	WORD $0x4e616463 // smax.8h V3, V3, V1
+	WORD $0x4e626c63 // smin.8h V3, V3, V2
+	WORD $0x4e6164c6 // smax.8h V6, V6, V1
+	WORD $0x4e626cc6 // smin.8h V6, V6, V2
+	WORD $0x4e6164e7 // smax.8h V7, V7, V1
+	WORD $0x4e626ce7 // smin.8h V7, V7, V2
+	FMOVQ 848(R26), F27
+	WORD $0x4e3b1d5d // and V29, V10, V27
+	FMOVQ 1312(R26), F30
+	WORD $0x4e1d03dd // tbl V29, V30, V29
+	WORD $0x4e3b1da1 // and V1, V13, V27
+	WORD $0x4e0103c1 // tbl V1, V30, V1
+	WORD $0x4e3b1e4c // and V12, V18, V27
+	WORD $0x4e0c03cc // tbl V12, V30, V12
+	WORD $0x4e3b1ed0 // and V16, V22, V27
+	WORD $0x4e1003d0 // tbl V16, V30, V16
+	WORD $0x4e3b1f13 // and V19, V24, V27
+	WORD $0x4e1303d3 // tbl V19, V30, V19
+	WORD $0x4e3b1c60 // and V0, V3, V27
+	WORD $0x4e0003c0 // tbl V0, V30, V0
+	WORD $0x4e3b1cd1 // and V17, V6, V27
+	WORD $0x4e1103d1 // tbl V17, V30, V17
+	FMOVQ F17, 560(R25)
+	WORD $0x4e3b1cf1 // and V17, V7, V27
+	WORD $0x4e1103d1 // tbl V17, V30, V17
+	WORD $0x4ea1b93b // fcvtzs V27, V9
+	WORD $0x6e7f1f6b // bsl V11, V27, V31
+	WORD $0x4e15016b // tbl V11, V11, V21
+	WORD $0x4e629d6b // mul.8h V11, V11, V2
+	WORD $0x4ea1b91b // fcvtzs V27, V8
+	WORD $0x6ea8e728 // fcmgt V8, V25, V8
+	WORD $0x6e7f1f68 // bsl V8, V27, V31
+	WORD $0x4e150108 // tbl V8, V8, V21
+	FMOVQ 144(R26), F27
+	WORD $0x4e7b9d08 // mul.8h V8, V8, V27
+	WORD $0x4e689d4a // mul.8h V10, V10, V8
+	WORD $0x4e6b854a // add.8h V10, V10, V11
+	FMOVQ 1296(R26), F2
+	WORD $0x0e62c155 // smull.8h V21, V10, V2
+	WORD $0x4e62c15b // smull2.8h V27, V10, V2
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1abb // uzp1.8h V27, V21, V27
+	WORD $0x6e65876a // sub.8h V10, V27, V5
+	WORD $0x4e689dad // mul.8h V13, V13, V8
+	WORD $0x4e6b85ad // add.8h V13, V13, V11
+	WORD $0x0e62c1b5 // smull.8h V21, V13, V2
+	WORD $0x4e62c1bb // smull2.8h V27, V13, V2
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1abb // uzp1.8h V27, V21, V27
+	WORD $0x6e6e876d // sub.8h V13, V27, V14
+	WORD $0x4e689e52 // mul.8h V18, V18, V8
+	WORD $0x4e6b8652 // add.8h V18, V18, V11
+	WORD $0x0e62c255 // smull.8h V21, V18, V2
+	WORD $0x4e62c25b // smull2.8h V27, V18, V2
+	WORD $0x4f3126b5 // srshr.4s V21, V21, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1abb // uzp1.8h V27, V21, V27
+	WORD $0x6e6f8772 // sub.8h V18, V27, V15
+	WORD $0x4e689ed5 // mul.8h V21, V22, V8
+	WORD $0x4e6b86b5 // add.8h V21, V21, V11
+	WORD $0x0e62c2b6 // smull.8h V22, V21, V2
+	WORD $0x4e62c2bb // smull2.8h V27, V21, V2
+	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1adb // uzp1.8h V27, V22, V27
+	WORD $0x6e748775 // sub.8h V21, V27, V20
+	WORD $0x4e689f16 // mul.8h V22, V24, V8
+	WORD $0x4e6b86d6 // add.8h V22, V22, V11
+	WORD $0x0e62c2d8 // smull.8h V24, V22, V2
+	WORD $0x4e62c2db // smull2.8h V27, V22, V2
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
+	WORD $0x6e778776 // sub.8h V22, V27, V23
+	WORD $0x4e689c63 // mul.8h V3, V3, V8
+	WORD $0x4e6b8463 // add.8h V3, V3, V11
+	WORD $0x0e62c078 // smull.8h V24, V3, V2
+	WORD $0x4e62c07b // smull2.8h V27, V3, V2
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
+	WORD $0x6e7a8763 // sub.8h V3, V27, V26
+	WORD $0x4e689cc6 // mul.8h V6, V6, V8
+	WORD $0x4e6b84c6 // add.8h V6, V6, V11
+	WORD $0x0e62c0d8 // smull.8h V24, V6, V2
+	WORD $0x4e62c0db // smull2.8h V27, V6, V2
+	WORD $0x4f312718 // srshr.4s V24, V24, #15
+	WORD $0x4f31277b // srshr.4s V27, V27, #15
+	WORD $0x4e5b1b1b // uzp1.8h V27, V24, V27
+	WORD $0x6e7c8766 // sub.8h V6, V27, V28
+	WORD $0x4e689ce7 // mul.8h V7, V7, V8
+	WORD $0x4e6b84e7 // add.8h V7, V7, V11
+	WORD $0x0e62c0e8 // smull.8h V8, V7, V2
+	WORD $0x4e62c0eb // smull2.8h V11, V7, V2
+	WORD $0x4f312508 // srshr.4s V8, V8, #15
+	WORD $0x4f31256b // srshr.4s V11, V11, #15
+	WORD $0x4e4b190b // uzp1.8h V11, V8, V11
+	WORD $0x6e648567 // sub.8h V7, V11, V4
+	WORD $0x6f1904a5 // ushr.8h V5, V5, #7
+	FMOVQ 1024(R26), F8
+	WORD $0x4e6884a5 // add.8h V5, V5, V8
+	WORD $0x4e60b94a // abs.8h V10, V10
+	FMOVQ 544(R25), F11
+	WORD $0x4e6b354a // cmgt.8h V10, V10, V11
+	WORD $0x6e7d1caa // bsl V10, V5, V29
+	WORD $0x6f1905c5 // ushr.8h V5, V14, #7
+	WORD $0x4e6884a5 // add.8h V5, V5, V8
+	WORD $0x4e60b9ab // abs.8h V11, V13
+	FMOVQ 576(R25), F13
+	WORD $0x4e6d356b // cmgt.8h V11, V11, V13
+	WORD $0x6e611cab // bsl V11, V5, V1
+	WORD $0x6f1905e1 // ushr.8h V1, V15, #7
+	WORD $0x4e688421 // add.8h V1, V1, V8
+	WORD $0x4e60ba45 // abs.8h V5, V18
+	FMOVQ 608(R25), F13
+	WORD $0x4e6d34a5 // cmgt.8h V5, V5, V13
+	WORD $0x6e6c1c25 // bsl V5, V1, V12
+	WORD $0x6f190681 // ushr.8h V1, V20, #7
+	WORD $0x4e688421 // add.8h V1, V1, V8
+	WORD $0x4e60baac // abs.8h V12, V21
+	FMOVQ 640(R25), F13
+	WORD $0x4e6d358c // cmgt.8h V12, V12, V13
+	WORD $0x6e701c2c // bsl V12, V1, V16
+	WORD $0x6f1906e1 // ushr.8h V1, V23, #7
+	WORD $0x4e688421 // add.8h V1, V1, V8
+	WORD $0x4e60bacd // abs.8h V13, V22
+	FMOVQ 672(R25), F14
+	WORD $0x4e6e35ad // cmgt.8h V13, V13, V14
+	WORD $0x6e731c2d // bsl V13, V1, V19
+	WORD $0x6f190741 // ushr.8h V1, V26, #7
+	WORD $0x4e688421 // add.8h V1, V1, V8
+	WORD $0x4e60b863 // abs.8h V3, V3
+	FMOVQ 704(R25), F14
+	WORD $0x4e6e3463 // cmgt.8h V3, V3, V14
+	WORD $0x6e601c23 // bsl V3, V1, V0
+	WORD $0x6f190780 // ushr.8h V0, V28, #7
+	WORD $0x4e688400 // add.8h V0, V0, V8
+	WORD $0x4e60b8c1 // abs.8h V1, V6
+	FMOVQ 736(R25), F6
+	WORD $0x4e663421 // cmgt.8h V1, V1, V6
+	FMOVQ 560(R25), F6
+	WORD $0x6ea11c06 // bit V6, V0, V1
+	WORD $0x6f190480 // ushr.8h V0, V4, #7
+	WORD $0x4e688400 // add.8h V0, V0, V8
+	WORD $0x4e60b8e1 // abs.8h V1, V7
+	FMOVQ 768(R25), F4
+	WORD $0x4e643421 // cmgt.8h V1, V1, V4
+	WORD $0x6e711c01 // bsl V1, V0, V17
+	WORD $0x4f135560 // shl.8h V0, V11, #3
+	WORD $0x4f1654a4 // shl.8h V4, V5, #6
+	WORD $0x4f195585 // shl.8h V5, V12, #9
+	WORD $0x4ea01d40 // orr V0, V10, V0
+	WORD $0x4ea51c84 // orr V4, V4, V5
+	WORD $0x4ea41c00 // orr V0, V0, V4
+	WORD $0x4f135463 // shl.8h V3, V3, #3
+	WORD $0x4f1654c4 // shl.8h V4, V6, #6
+	WORD $0x4f195421 // shl.8h V1, V1, #9
+	WORD $0x4ea31da3 // orr V3, V13, V3
+	WORD $0x4ea11c81 // orr V1, V4, V1
+	WORD $0x4ea11c61 // orr V1, V3, V1
+	WORD $0x4f305423 // shl.4s V3, V1, #16
+	FMOVQ 112(R26), F4
+	WORD $0x6e631c04 // bsl V4, V0, V3
+	WORD $0x6f300400 // ushr.4s V0, V0, #16
+	FMOVQ 112(R26), F3
+	WORD $0x6e611c03 // bsl V3, V0, V1
+	FMOVQ 1120(R26), F0
+	WORD $0x0e60c081 // smull.8h V1, V4, V0
+	WORD $0x4e60c085 // smull2.8h V5, V4, V0
+	WORD $0x4ea5bc25 // addp.4s V5, V1, V5
+	WORD $0x0e60c061 // smull.8h V1, V3, V0
+	WORD $0x4e60c064 // smull2.8h V4, V3, V0
+	WORD $0x4ea4bc24 // addp.4s V4, V1, V4
+	FMOVQ 912(R25), F1
+	FMOVQ 1136(R26), F3
+	WORD $0x4e23cc29 // fmla V9, V1, V3
+	WORD $0x4ea1b921 // fcvtzs V1, V9
+	WORD $0x6ea9e726 // fcmgt V6, V25, V9
+	WORD $0x6e7f1c26 // bsl V6, V1, V31
+	FMOVQ 272(R25), F1
+	WORD $0x6e211cc6 // eor V6, V6, V1
+	WORD $0x4f3054a7 // shl.4s V7, V5, #16
+	WORD $0x4ea71cc6 // orr V6, V6, V7
+	WORD $0x6f3004a5 // ushr.4s V5, V5, #16
+	WORD $0x4f285484 // shl.4s V4, V4, #8
+	WORD $0x4ea41ca4 // orr V4, V5, V4
+	FMOVQ 528(R25), F5
+	FMOVQ 928(R25), F7
+	WORD $0x4ea734a9 // cmgt.4s V9, V5, V7
+	FMOVQ 496(R25), F10
+	WORD $0x6ea91cca // bit V10, V6, V9
+	FMOVQ 512(R25), F6
+	WORD $0x6ea91c86 // bit V6, V4, V9
+	WORD $0x4ea56ce4 // smin.4s V4, V7, V5
+	FMOVQ 496(R25), F7
+	FMOVQ 480(R25), F9
+	WORD $0x6e671d49 // bsl V9, V10, V7
+	FMOVQ 512(R25), F7
+	FMOVQ 480(R25), F10
+	WORD $0x6e671cca // bsl V10, V6, V7
+	FMOVQ 480(R25), F6
+	WORD $0x6e651c86 // bsl V6, V4, V5
+	FMOVQ F10, 512(R25)
+	FMOVQ F9, 496(R25)
+	FMOVQ F6, 528(R25)
+	VMOV V1.B16, V9.B16
+	FMOVQ 128(R26), F1
+	FMOVQ 432(R26), F14
+	FMOVQ 304(R25), F15
+	FMOVQ 1056(R26), F16
+	FMOVQ 224(R25), F19
+	FMOVQ 912(R26), F20
+	FMOVQ 0(R26), F21
+	FMOVQ 832(R26), F22
+	FMOVQ 544(R26), F23
+	FMOVQ 848(R26), F26
+	FMOVQ 864(R26), F27
+	FMOVQ 880(R26), F28
+	FMOVQ 240(R25), F29
+	FMOVQ 256(R25), F30
+	MOVD 16(R25), R19
+l3361:
+	FMOVQ 496(R25), F0
+	FMOVQ F0, 336(R25)
+	FMOVQ 512(R25), F2
+	FMOVQ F2, 352(R25)
+l3362:
+	FMOVQ 336(R25), F0
+	FMOVQ 880(R25), F1
 	WORD $0x4e813802 // zip1.4s V2, V0, V1
 	WORD $0x4e817800 // zip2.4s V0, V0, V1
-	FMOVQ 736(R25), F1
-	FMOVQ 864(R25), F3
+	FMOVQ 352(R25), F1
+	FMOVQ 896(R25), F3
 	WORD $0x4e833824 // zip1.4s V4, V1, V3
 	WORD $0x4e837821 // zip2.4s V1, V1, V3
 	WORD $0x4e843843 // zip1.4s V3, V2, V4
@@ -7379,22 +7255,22 @@ TEXT ·decodeBC2NEON(SB), 0, $0-72
 	ADD R7, R3, R4
 	VMOVI $0, V0.B16
 	FMOVQ 112(R26), F1
-	FMOVQ 496(R26), F2
-	FMOVQ 1392(R26), F3
-	FMOVQ 1408(R26), F4
-	FMOVQ 1424(R26), F5
-	FMOVQ 1440(R26), F6
-	FMOVQ 1456(R26), F7
-	FMOVQ 1472(R26), F8
-	FMOVQ 192(R26), F9
-	FMOVQ 240(R26), F10
-	FMOVQ 1488(R26), F11
-	FMOVQ 1376(R26), F12
-	FMOVQ 480(R26), F13
+	FMOVQ 240(R26), F2
+	FMOVQ 1328(R26), F3
+	FMOVQ 1344(R26), F4
+	FMOVQ 1360(R26), F5
+	FMOVQ 1376(R26), F6
+	FMOVQ 1392(R26), F7
+	FMOVQ 1408(R26), F8
+	FMOVQ 1424(R26), F9
+	FMOVQ 432(R26), F10
+	FMOVQ 1440(R26), F11
+	FMOVQ 1008(R26), F12
+	FMOVQ 224(R26), F13
 	FMOVQ 0(R26), F14
-	FMOVQ 1504(R26), F15
-	FMOVQ 1520(R26), F16
-	FMOVQ 1264(R26), F17
+	FMOVQ 1456(R26), F15
+	FMOVQ 1472(R26), F16
+	FMOVQ 1248(R26), F17
 l12:
 	MOVD $16, R7
 	MUL R1, R7
@@ -7424,7 +7300,7 @@ l12:
 	WORD $0x4e301f18 // and V24, V24, V16
 	WORD $0x4e0a0319 // tbl V25, V24, V10
 	WORD $0x4e719f1b // mul.8h V27, V24, V17
-	FMOVQ 1536(R26), F28
+	FMOVQ 1488(R26), F28
 	WORD $0x0e7cc37d // smull.8h V29, V27, V28
 	WORD $0x4e7cc37e // smull2.8h V30, V27, V28
 	WORD $0x4f3127bd // srshr.4s V29, V29, #15
@@ -7454,9 +7330,9 @@ l12:
 	WORD $0x4e5a1afa // uzp1.8h V26, V23, V26
 	WORD $0x4e798713 // add.8h V19, V24, V25
 	WORD $0x4e788673 // add.8h V19, V19, V24
-	FMOVQ 560(R26), F23
+	FMOVQ 304(R26), F23
 	WORD $0x4e779e73 // mul.8h V19, V19, V23
-	FMOVQ 576(R26), F24
+	FMOVQ 320(R26), F24
 	WORD $0x0e78c279 // smull.8h V25, V19, V24
 	WORD $0x4e78c27e // smull2.8h V30, V19, V24
 	WORD $0x4f312739 // srshr.4s V25, V25, #15
@@ -7721,7 +7597,7 @@ l12:
 	ADD $4, R1, R1
 	CMP R0, R1
 	FMOVQ 112(R26), F1
-	FMOVQ 240(R26), F10
+	FMOVQ 432(R26), F10
 	BLT l12
 	RET
 
@@ -7747,20 +7623,20 @@ TEXT ·decodeBC3NEON(SB), 0, $112-72
 	FMOVQ 0(R26), F3
 	WORD $0x4e030004 // tbl V4, V0, V3
 	FMOVQ F4, 16(R25)
-	FMOVQ 1552(R26), F5
+	FMOVQ 1504(R26), F5
 	WORD $0x4f3054a5 // shl.4s V5, V5, #16
 	FMOVQ F5, 32(R25)
 	FMOVQ 112(R26), F3
-	FMOVQ 496(R26), F4
-	FMOVQ 1568(R26), F5
-	FMOVQ 1440(R26), F6
-	FMOVQ 1456(R26), F7
-	FMOVQ 1472(R26), F8
-	FMOVQ 192(R26), F9
-	FMOVQ 240(R26), F10
-	FMOVQ 1488(R26), F11
-	FMOVQ 1376(R26), F12
-	FMOVQ 480(R26), F13
+	FMOVQ 240(R26), F4
+	FMOVQ 1520(R26), F5
+	FMOVQ 1376(R26), F6
+	FMOVQ 1392(R26), F7
+	FMOVQ 1408(R26), F8
+	FMOVQ 1424(R26), F9
+	FMOVQ 432(R26), F10
+	FMOVQ 1440(R26), F11
+	FMOVQ 1008(R26), F12
+	FMOVQ 224(R26), F13
 l16:
 	MOVD $16, R7
 	MUL R1, R7
@@ -7787,12 +7663,12 @@ l16:
 	WORD $0x4f3126d6 // srshr.4s V22, V22, #15
 	WORD $0x4e561ab6 // uzp1.8h V22, V21, V22
 	WORD $0x6f1b0654 // ushr.8h V20, V18, #5
-	FMOVQ 1520(R26), F21
+	FMOVQ 1472(R26), F21
 	WORD $0x4e351e94 // and V20, V20, V21
 	WORD $0x4e0a0297 // tbl V23, V20, V10
-	FMOVQ 1264(R26), F24
+	FMOVQ 1248(R26), F24
 	WORD $0x4e789e99 // mul.8h V25, V20, V24
-	FMOVQ 1536(R26), F26
+	FMOVQ 1488(R26), F26
 	WORD $0x0e7ac33b // smull.8h V27, V25, V26
 	WORD $0x4e7ac33c // smull2.8h V28, V25, V26
 	WORD $0x4f31277b // srshr.4s V27, V27, #15
@@ -7822,9 +7698,9 @@ l16:
 	WORD $0x4e561a76 // uzp1.8h V22, V19, V22
 	WORD $0x4e77868f // add.8h V15, V20, V23
 	WORD $0x4e7485ef // add.8h V15, V15, V20
-	FMOVQ 560(R26), F19
+	FMOVQ 304(R26), F19
 	WORD $0x4e739def // mul.8h V15, V15, V19
-	FMOVQ 576(R26), F20
+	FMOVQ 320(R26), F20
 	WORD $0x0e74c1f7 // smull.8h V23, V15, V20
 	WORD $0x4e74c1fc // smull2.8h V28, V15, V20
 	WORD $0x4f3126f7 // srshr.4s V23, V23, #15
@@ -7845,9 +7721,9 @@ l16:
 	WORD $0x6f3005ef // ushr.4s V15, V15, #16
 	WORD $0x6ea31df7 // bit V23, V15, V3
 	WORD $0x6e211e2f // eor V15, V17, V1
-	FMOVQ 1584(R26), F22
+	FMOVQ 1536(R26), F22
 	WORD $0x4e1601f9 // tbl V25, V15, V22
-	FMOVQ 1600(R26), F28
+	FMOVQ 1552(R26), F28
 	WORD $0x4e1c01ef // tbl V15, V15, V28
 	WORD $0x4eaf373d // cmgt.4s V29, V25, V15
 	FMOVQ 16(R25), F31
@@ -7855,8 +7731,8 @@ l16:
 	WORD $0x4e7f65ef // smax.8h V15, V15, V31
 	WORD $0x6e7985ef // sub.8h V15, V15, V25
 	WORD $0x4f1155ef // shl.8h V15, V15, #1
-	FMOVQ 1616(R26), F4
-	FMOVQ 1632(R26), F10
+	FMOVQ 1568(R26), F4
+	FMOVQ 1584(R26), F10
 	WORD $0x6ebd1c8a // bit V10, V4, V29
 	WORD $0x0e6ac1e4 // smull.8h V4, V15, V10
 	WORD $0x4e6ac1eb // smull2.8h V11, V15, V10
@@ -7864,8 +7740,8 @@ l16:
 	WORD $0x4f31256b // srshr.4s V11, V11, #15
 	WORD $0x4e4b188b // uzp1.8h V11, V4, V11
 	WORD $0x4e798564 // add.8h V4, V11, V25
-	FMOVQ 1648(R26), F10
-	FMOVQ 1664(R26), F11
+	FMOVQ 1600(R26), F10
+	FMOVQ 1616(R26), F11
 	WORD $0x6ebd1d4b // bit V11, V10, V29
 	WORD $0x0e6bc1ea // smull.8h V10, V15, V11
 	WORD $0x4e6bc1ec // smull2.8h V12, V15, V11
@@ -7875,8 +7751,8 @@ l16:
 	WORD $0x4e79858a // add.8h V10, V12, V25
 	WORD $0x4f18554a // shl.8h V10, V10, #8
 	WORD $0x4eaa1c84 // orr V4, V4, V10
-	FMOVQ 1680(R26), F10
-	FMOVQ 1696(R26), F11
+	FMOVQ 1632(R26), F10
+	FMOVQ 1648(R26), F11
 	WORD $0x6ebd1d4b // bit V11, V10, V29
 	WORD $0x0e6bc1ec // smull.8h V12, V15, V11
 	WORD $0x4e6bc1ea // smull2.8h V10, V15, V11
@@ -7884,8 +7760,8 @@ l16:
 	WORD $0x4f31254a // srshr.4s V10, V10, #15
 	WORD $0x4e4a198a // uzp1.8h V10, V12, V10
 	WORD $0x4e79854a // add.8h V10, V10, V25
-	FMOVQ 1712(R26), F11
-	FMOVQ 1728(R26), F12
+	FMOVQ 1664(R26), F11
+	FMOVQ 1680(R26), F12
 	WORD $0x6ebd1d6c // bit V12, V11, V29
 	WORD $0x0e6cc1eb // smull.8h V11, V15, V12
 	WORD $0x4e6cc1ed // smull2.8h V13, V15, V12
@@ -7936,10 +7812,10 @@ l16:
 	WORD $0x6e6c1db9 // bsl V25, V13, V12
 	FMOVQ 0(R26), F12
 	WORD $0x4e0c014d // tbl V13, V10, V12
-	FMOVQ 1744(R26), F3
+	FMOVQ 1696(R26), F3
 	WORD $0x4e639db3 // mul.8h V19, V13, V3
 	WORD $0x6f130673 // ushr.8h V19, V19, #13
-	FMOVQ 1760(R26), F20
+	FMOVQ 1712(R26), F20
 	WORD $0x4e749dad // mul.8h V13, V13, V20
 	WORD $0x6f1305ad // ushr.8h V13, V13, #13
 	WORD $0x4f1855ad // shl.8h V13, V13, #8
@@ -8005,12 +7881,12 @@ l16:
 	WORD $0x4f3055d5 // shl.4s V21, V14, #16
 	WORD $0x4eb53415 // cmgt.4s V21, V0, V21
 	WORD $0x6e6d1df5 // bsl V21, V15, V13
-	FMOVQ 1776(R26), F13
+	FMOVQ 1728(R26), F13
 	WORD $0x4e0d014a // tbl V10, V10, V13
-	FMOVQ 1792(R26), F15
+	FMOVQ 1744(R26), F15
 	WORD $0x4e6f9d56 // mul.8h V22, V10, V15
 	WORD $0x6f1306d6 // ushr.8h V22, V22, #13
-	FMOVQ 1808(R26), F25
+	FMOVQ 1760(R26), F25
 	WORD $0x4e799d4a // mul.8h V10, V10, V25
 	WORD $0x6f13054a // ushr.8h V10, V10, #13
 	WORD $0x4f18554a // shl.8h V10, V10, #8
@@ -8175,71 +8051,69 @@ l16:
 	ADD $4, R1, R1
 	CMP R0, R1
 	FMOVQ 112(R26), F3
-	FMOVQ 496(R26), F4
-	FMOVQ 240(R26), F10
-	FMOVQ 1488(R26), F11
-	FMOVQ 1376(R26), F12
-	FMOVQ 480(R26), F13
+	FMOVQ 240(R26), F4
+	FMOVQ 432(R26), F10
+	FMOVQ 1440(R26), F11
+	FMOVQ 1008(R26), F12
+	FMOVQ 224(R26), F13
 	BLT l16
 	RET
 
 #define WORDS(at, a, b, c, d) DATA pool<>+(at)(SB)/8, $a; DATA pool<>+(at+8)(SB)/8, $b; DATA pool<>+(at+16)(SB)/8, $c; DATA pool<>+(at+24)(SB)/8, $d
 WORDS(0, 0x504050401000100, 0xd0c0d0c09080908, 0x404040400000000, 0xc0c0c0c08080808)
-WORDS(32, 0x801080108010801, 0x801080108010801, 0x808000008080, 0x808000008080)
-WORDS(64, 0x3e0f5c293e0f5c29, 0x3e0f5c293e0f5c29, 0x4180000041800000, 0x4180000041800000)
-WORDS(96, 0x3e1000003e100000, 0x3e1000003e100000, 0xffff0000ffff, 0xffff0000ffff)
-WORDS(128, 0xff00ff00ff00ff, 0xff00ff00ff00ff, 0xffffff07ffffff03, 0xffffff0fffffff0b)
-WORDS(160, 0xffff07ffffff03ff, 0xffff0fffffff0bff, 0xff07ffffff03ffff, 0xff0fffffff0bffff)
-WORDS(192, 0x7ffffff03ffffff, 0xfffffff0bffffff, 0x1000100010001, 0x1000100010001)
-WORDS(224, 0x787078707870787, 0x787078707870787, 0x504070601000302, 0xd0c0f0e09080b0a)
-WORDS(256, 0x607040502030001, 0xe0f0c0d0a0b0809, 0xf8f8f8f8f8f8f8f8, 0xf8f8f8f8f8f8f8f8)
-WORDS(288, 0x707070707070707, 0x707070707070707, 0x4860000048600000, 0x4860000048600000)
-WORDS(320, 0x46fffe0046fffe00, 0x46fffe0046fffe00, 0x4f0000004f000000, 0x4f0000004f000000)
-WORDS(352, 0x8000000080000000, 0x8000000080000000, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f)
-WORDS(384, 0x107060504030200, 0x0, 0x40000100400001, 0x40000100400001)
-WORDS(416, 0xffffff04ffffff00, 0xffffff0cffffff08, 0xffff04ffffff00ff, 0xffff0cffffff08ff)
-WORDS(448, 0x7fffffff7fffffff, 0x7fffffff7fffffff, 0x3ebababb3ebababb, 0x3ebababb3ebababb)
-WORDS(480, 0x3000300030003, 0x3000300030003, 0x74fd74fd74fd74fd, 0x74fd74fd74fd74fd)
-WORDS(512, 0x3eaaaaab3eaaaaab, 0x3eaaaaab3eaaaaab, 0x4000000040000000, 0x4000000040000000)
-WORDS(544, 0x3f3dbdbe3f3dbdbe, 0x3f3dbdbe3f3dbdbe, 0x2000200020002, 0x2000200020002)
-WORDS(576, 0x5659565956595659, 0x5659565956595659, 0x5555555555555555, 0x5555555555555555)
-WORDS(608, 0x4200000042000000, 0x4200000042000000, 0x4500000045000000, 0x4500000045000000)
-WORDS(640, 0xffffffffffffffff, 0xffffffffffffffff, 0x1e3ce5081e3ce508, 0x1e3ce5081e3ce508)
-WORDS(672, 0x42c0000042c00000, 0x42c0000042c00000, 0x3f0000003f000000, 0x3f0000003f000000)
-WORDS(704, 0x3f5c28f63f5c28f6, 0x3f5c28f63f5c28f6, 0x4490000044900000, 0x4490000044900000)
-WORDS(736, 0xbf000000bf000000, 0xbf000000bf000000, 0xbe2aaaabbe2aaaab, 0xbe2aaaabbe2aaaab)
-WORDS(768, 0xc7000000c7000000, 0xc7000000c7000000, 0x4390000043900000, 0x4390000043900000)
-WORDS(800, 0x4ac000004ac00000, 0x4ac000004ac00000, 0x4040000040400000, 0x4040000040400000)
-WORDS(832, 0x3f8c0c0c3f8c0c0c, 0x3f8c0c0c3f8c0c0c, 0x400e4e4e400e4e4e, 0x400e4e4e400e4e4e)
-WORDS(864, 0x4110000041100000, 0x4110000041100000, 0x3c8000003c800000, 0x3c8000003c800000)
-WORDS(896, 0x3f8000003f800000, 0x3f8000003f800000, 0x41f8000041f80000, 0x41f8000041f80000)
-WORDS(928, 0x427c0000427c0000, 0x427c0000427c0000, 0x4002108440021084, 0x4002108440021084)
-WORDS(960, 0x41039ce741039ce7, 0x41039ce741039ce7, 0x4081861840818618, 0x4081861840818618)
-WORDS(992, 0x3f4400003f440000, 0x3f4400003f440000, 0x428753ea428753ea, 0x428753ea428753ea)
-WORDS(1024, 0x418310d6418310d6, 0x418310d6418310d6, 0x40e0000040e00000, 0x40e0000040e00000)
+WORDS(32, 0x3e0f5c293e0f5c29, 0x3e0f5c293e0f5c29, 0x4180000041800000, 0x4180000041800000)
+WORDS(64, 0x3e1000003e100000, 0x3e1000003e100000, 0x801080108010801, 0x801080108010801)
+WORDS(96, 0x808000008080, 0x808000008080, 0xffff0000ffff, 0xffff0000ffff)
+WORDS(128, 0xff00ff00ff00ff, 0xff00ff00ff00ff, 0x1000100010001, 0x1000100010001)
+WORDS(160, 0x8000000080000000, 0x8000000080000000, 0x7fffffff7fffffff, 0x7fffffff7fffffff)
+WORDS(192, 0x3ebababb3ebababb, 0x3ebababb3ebababb, 0x4f0000004f000000, 0x4f0000004f000000)
+WORDS(224, 0x3000300030003, 0x3000300030003, 0x74fd74fd74fd74fd, 0x74fd74fd74fd74fd)
+WORDS(256, 0x3eaaaaab3eaaaaab, 0x3eaaaaab3eaaaaab, 0x4000000040000000, 0x4000000040000000)
+WORDS(288, 0x3f3dbdbe3f3dbdbe, 0x3f3dbdbe3f3dbdbe, 0x2000200020002, 0x2000200020002)
+WORDS(320, 0x5659565956595659, 0x5659565956595659, 0x5555555555555555, 0x5555555555555555)
+WORDS(352, 0x4200000042000000, 0x4200000042000000, 0x4500000045000000, 0x4500000045000000)
+WORDS(384, 0xffffffffffffffff, 0xffffffffffffffff, 0x1e3ce5081e3ce508, 0x1e3ce5081e3ce508)
+WORDS(416, 0x42c0000042c00000, 0x42c0000042c00000, 0x504070601000302, 0xd0c0f0e09080b0a)
+WORDS(448, 0x3f0000003f000000, 0x3f0000003f000000, 0x3f5c28f63f5c28f6, 0x3f5c28f63f5c28f6)
+WORDS(480, 0x4490000044900000, 0x4490000044900000, 0xbf000000bf000000, 0xbf000000bf000000)
+WORDS(512, 0xbe2aaaabbe2aaaab, 0xbe2aaaabbe2aaaab, 0xc7000000c7000000, 0xc7000000c7000000)
+WORDS(544, 0x46fffe0046fffe00, 0x46fffe0046fffe00, 0x4390000043900000, 0x4390000043900000)
+WORDS(576, 0x4ac000004ac00000, 0x4ac000004ac00000, 0x4040000040400000, 0x4040000040400000)
+WORDS(608, 0x3f8c0c0c3f8c0c0c, 0x3f8c0c0c3f8c0c0c, 0x400e4e4e400e4e4e, 0x400e4e4e400e4e4e)
+WORDS(640, 0x4110000041100000, 0x4110000041100000, 0x3c8000003c800000, 0x3c8000003c800000)
+WORDS(672, 0x3f8000003f800000, 0x3f8000003f800000, 0x41f8000041f80000, 0x41f8000041f80000)
+WORDS(704, 0x427c0000427c0000, 0x427c0000427c0000, 0x4002108440021084, 0x4002108440021084)
+WORDS(736, 0x41039ce741039ce7, 0x41039ce741039ce7, 0x4081861840818618, 0x4081861840818618)
+WORDS(768, 0x787078707870787, 0x787078707870787, 0x607040502030001, 0xe0f0c0d0a0b0809)
+WORDS(800, 0xf8f8f8f8f8f8f8f8, 0xf8f8f8f8f8f8f8f8, 0x707070707070707, 0x707070707070707)
+WORDS(832, 0x4860000048600000, 0x4860000048600000, 0xf0f0f0f0f0f0f0f, 0xf0f0f0f0f0f0f0f)
+WORDS(864, 0x107060504030200, 0x0, 0x40000100400001, 0x40000100400001)
+WORDS(896, 0xffffff04ffffff00, 0xffffff0cffffff08, 0xffff04ffffff00ff, 0xffff0cffffff08ff)
+WORDS(928, 0x428753ea428753ea, 0x428753ea428753ea, 0x418310d6418310d6, 0x418310d6418310d6)
+WORDS(960, 0x3f4400003f440000, 0x3f4400003f440000, 0x4440000044400000, 0x4440000044400000)
+WORDS(992, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff, 0x9000900090009, 0x9000900090009)
+WORDS(1024, 0x6000600060006, 0x6000600060006, 0x40e0000040e00000, 0x40e0000040e00000)
 WORDS(1056, 0x437f0000437f0000, 0x437f0000437f0000, 0x7000700070007, 0x7000700070007)
-WORDS(1088, 0x4244000042440000, 0x4244000042440000, 0x7f7fffff7f7fffff, 0x7f7fffff7f7fffff)
-WORDS(1120, 0x1249124912491249, 0x1249124912491249, 0x1000000110000001, 0x1000000110000001)
-WORDS(1152, 0x4380000043800000, 0x4380000043800000, 0x3e0000003e000000, 0x3e0000003e000000)
-WORDS(1184, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff, 0x8000800080008000, 0x8000800080008000)
-WORDS(1216, 0x437a0000437a0000, 0x437a0000437a0000, 0x40a0000040a00000, 0x40a0000040a00000)
-WORDS(1248, 0x3ec800003ec80000, 0x3ec800003ec80000, 0x5000500050005, 0x5000500050005)
-WORDS(1280, 0x4820000048200000, 0x4820000048200000, 0x41c8000041c80000, 0x41c8000041c80000)
-WORDS(1312, 0x1999199919991999, 0x1999199919991999, 0x10504030200, 0x0)
-WORDS(1344, 0x6000600060006, 0x6000600060006, 0x4440000044400000, 0x4440000044400000)
-WORDS(1376, 0x9000900090009, 0x9000900090009, 0x10100000101000, 0x10100000101000)
-WORDS(1408, 0x1010000010100, 0x1010000010100, 0x11001100110011, 0x11001100110011)
-WORDS(1440, 0x4ffffff00ffffff, 0xcffffff08ffffff, 0x5ffffff01ffffff, 0xdffffff09ffffff)
-WORDS(1472, 0x6ffffff02ffffff, 0xeffffff0affffff, 0x1f001f001f001f, 0x1f001f001f001f)
-WORDS(1504, 0x706070603020302, 0xf0e0f0e0b0a0b0a, 0x3f003f003f003f, 0x3f003f003f003f)
-WORDS(1536, 0x679e679e679e679e, 0x679e679e679e679e, 0xff000000ff00, 0xff000000ff00)
-WORDS(1568, 0x303030303030303, 0x303030303030303, 0xff04ff04ff00ff00, 0xff0cff0cff08ff08)
-WORDS(1600, 0xff05ff05ff01ff01, 0xff0dff0dff09ff09, 0x925000009250000, 0x925000009250000)
-WORDS(1632, 0xccd00000ccd0000, 0xccd00000ccd0000, 0x1249400012494000, 0x1249400012494000)
-WORDS(1664, 0x199a4000199a4000, 0x199a4000199a4000, 0x2db71b6e2db71b6e, 0x2db71b6e2db71b6e)
-WORDS(1696, 0x4000266640002666, 0x4000266640002666, 0x36db249236db2492, 0x36db249236db2492)
-WORDS(1728, 0x4000333340003333, 0x4000333340003333, 0x80200000802000, 0x80200000802000)
-WORDS(1760, 0x10040000100400, 0x10040000100400, 0x605060502010201, 0xe0d0e0d0a090a09)
-WORDS(1792, 0x8020000080200, 0x8020000080200, 0x1004000010040, 0x1004000010040)
-WORDS(1824, 0x0, 0x0, 0x0, 0x0)
-GLOBL pool<>(SB), RODATA|NOPTR, $1856
+WORDS(1088, 0x4244000042440000, 0x4244000042440000, 0x1249124912491249, 0x1249124912491249)
+WORDS(1120, 0x1000000110000001, 0x1000000110000001, 0x4380000043800000, 0x4380000043800000)
+WORDS(1152, 0x3e0000003e000000, 0x3e0000003e000000, 0x7fff7fff7fff7fff, 0x7fff7fff7fff7fff)
+WORDS(1184, 0x8000800080008000, 0x8000800080008000, 0x437a0000437a0000, 0x437a0000437a0000)
+WORDS(1216, 0x40a0000040a00000, 0x40a0000040a00000, 0x3ec800003ec80000, 0x3ec800003ec80000)
+WORDS(1248, 0x5000500050005, 0x5000500050005, 0x4820000048200000, 0x4820000048200000)
+WORDS(1280, 0x41c8000041c80000, 0x41c8000041c80000, 0x1999199919991999, 0x1999199919991999)
+WORDS(1312, 0x10504030200, 0x0, 0x10100000101000, 0x10100000101000)
+WORDS(1344, 0x1010000010100, 0x1010000010100, 0x11001100110011, 0x11001100110011)
+WORDS(1376, 0x4ffffff00ffffff, 0xcffffff08ffffff, 0x5ffffff01ffffff, 0xdffffff09ffffff)
+WORDS(1408, 0x6ffffff02ffffff, 0xeffffff0affffff, 0x7ffffff03ffffff, 0xfffffff0bffffff)
+WORDS(1440, 0x1f001f001f001f, 0x1f001f001f001f, 0x706070603020302, 0xf0e0f0e0b0a0b0a)
+WORDS(1472, 0x3f003f003f003f, 0x3f003f003f003f, 0x679e679e679e679e, 0x679e679e679e679e)
+WORDS(1504, 0xff000000ff00, 0xff000000ff00, 0x303030303030303, 0x303030303030303)
+WORDS(1536, 0xff04ff04ff00ff00, 0xff0cff0cff08ff08, 0xff05ff05ff01ff01, 0xff0dff0dff09ff09)
+WORDS(1568, 0x925000009250000, 0x925000009250000, 0xccd00000ccd0000, 0xccd00000ccd0000)
+WORDS(1600, 0x1249400012494000, 0x1249400012494000, 0x199a4000199a4000, 0x199a4000199a4000)
+WORDS(1632, 0x2db71b6e2db71b6e, 0x2db71b6e2db71b6e, 0x4000266640002666, 0x4000266640002666)
+WORDS(1664, 0x36db249236db2492, 0x36db249236db2492, 0x4000333340003333, 0x4000333340003333)
+WORDS(1696, 0x80200000802000, 0x80200000802000, 0x10040000100400, 0x10040000100400)
+WORDS(1728, 0x605060502010201, 0xe0d0e0d0a090a09, 0x8020000080200, 0x8020000080200)
+WORDS(1760, 0x1004000010040, 0x1004000010040, 0x0, 0x0)
+GLOBL pool<>(SB), RODATA|NOPTR, $1792

@@ -162,7 +162,7 @@ func encoders(f *lanes.File, format string, blockBytes, channels int, body func(
 			doc = "encodes " + format + " blocks at Normal quality, or at Best if thorough is 1."
 		}
 		kernel := func(k *lanes.Kernel) {
-			blocks, rows := k.Out("blocks", lanes.Byte, blockBytes), k.InRows("texels", lanes.Byte, 4*channels, 4)
+			blocks, rows := k.Out("blocks", lanes.Byte, blockBytes), k.InStrip("texels", lanes.Byte, 4*channels, 4)
 			if e.search {
 				e.thorough = k.IntParam("thorough")
 			}

@@ -22,13 +22,13 @@ func init() {
 		encoders(f, "BC3", 16, 4, func(k *lanes.Kernel, rows [][]lanes.Int32s, e effort) []lanes.Int32s {
 			planes := splitPlanes(rows)
 			fill, explicit := kit.Both(k.WordParam("alphaFill")), k.IntParam("explicitAlpha")
-			importance, block := importanceParams(k, e), newHalfBlock(k)
-			alpha := func() channel {
-				return newChannel(kit.Each(channelRows(rows, 3), everyByte(fill.AsInt32s()).Or), k.Int(0), true)
-			}
+			alphas := kit.Each(alphaRows(rows), everyByte(fill.AsInt32s()).Or)
+			alpha := func() channel { return newChannel(alphas, k.Int(0), true) }
+			// Colour comes first, so that the processor has alpha to work on while colour's last steps wait for each other.
+			colors, block := encodeColors(planes[:3], importanceParams(k, e), e), newHalfBlock(k)
 			k.If(explicit.NotEqual(k.Scalar(0)), func() { block.set(encodeExplicitAlpha(alpha().values)) })
 			k.If(explicit.Equal(k.Scalar(0)), func() { block.set(alpha().encode(e)) })
-			return slices.Concat(block.get(), encodeColors(planes[:3], importance, e))
+			return slices.Concat(block.get(), colors)
 		})
 		decoder(f, "BC2", 16, 4, func(_ *lanes.Kernel, words []lanes.Int32s) func(int) []lanes.Int32s {
 			return withAlpha(decodeColors(words[2:], false), decodeExplicitAlpha(words))
@@ -37,6 +37,21 @@ func init() {
 			return withAlpha(decodeColors(words[2:], false), decodeChannel(words, k.Int(0)))
 		})
 	}
+}
+
+// alphaRows is channelRows for alpha. It starts from what splitPlanes weaves for blue, so the rows need no registers.
+func alphaRows(rows [][]lanes.Int32s) []lanes.Uint8s {
+	alphas := make([]lanes.Uint8s, 4)
+	for y := range 2 {
+		blueAndAlpha := func(x int) lanes.Int32s { return weave(rows[y][x], rows[y+2][x])[1] }
+		pair := func(x int) lanes.Int32s {
+			left := blueAndAlpha(x)
+			return left.ShiftAllRightUnsigned(8).BitSelect(blueAndAlpha(x+1), left.Kernel().Int(0x00FF00FF))
+		}
+		both := weave(pair(0), pair(2))
+		alphas[y], alphas[y+2] = both[0].AsUint8s(), both[1].AsUint8s()
+	}
+	return alphas
 }
 
 // importanceParams declares the importance of each channel, in the kernels that search.

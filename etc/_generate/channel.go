@@ -35,7 +35,7 @@ func declareChannels(f *lanes.File) {
 		})
 	})
 	splitter("splitR", "takes the blocks out of 16-bit texels.", func(k *lanes.Kernel) (p plane) {
-		for _, row := range k.InRows("texels", lanes.Byte, 8, 4) {
+		for _, row := range k.InStrip("texels", lanes.Byte, 8, 4) {
 			words := row.LoadInterleaved(2)
 			p = append(p, words[0].AsInt16s(), words[1].AsInt16s())
 		}

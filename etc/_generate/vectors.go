@@ -77,7 +77,7 @@ func planeOf(texels []lanes.Uint8s, c int) plane {
 
 // loadTexels declares four rows of RGBA8 texels, and returns a block's sixteen, row by row.
 func loadTexels(k *lanes.Kernel) (texels []lanes.Uint8s) {
-	for _, row := range k.InRows("texels", lanes.Byte, 16, 4) {
+	for _, row := range k.InStrip("texels", lanes.Byte, 16, 4) {
 		for _, word := range row.LoadInterleaved(4) {
 			texels = append(texels, word.AsUint8s())
 		}

@@ -41,6 +41,7 @@ type param struct {
 	laneBytes     int     // of a stream
 	rows          int     // of a stream that has a pitch
 	reads, writes bool
+	goesOn        bool // the next call reads the rows below
 	pitchOf       *param
 	hidden        bool // the wrapper supplies it
 }
@@ -136,6 +137,9 @@ func (k *Kernel) stream(p *param) []Ptr {
 	rows := make([]Ptr, p.rows)
 	for i := range rows {
 		rows[i] = start.Add(pitch.Times(i)).Add(at)
+		if p.goesOn {
+			start.Add(pitch.Times(p.rows + i)).Add(at).Prefetch(p.laneBytes * k.Lanes())
+		}
 	}
 	return rows
 }
@@ -160,6 +164,12 @@ func (k *Kernel) InOut(name string, e Element, laneBytes int) Ptr {
 // the number of elements from the start of one to the next.
 func (k *Kernel) InRows(name string, e Element, laneBytes, rows int) []Ptr {
 	return k.stream(&param{name: name, element: e, laneBytes: laneBytes, rows: rows, reads: true})
+}
+
+// InStrip is InRows for a kernel whose next call will read the rows below, which it prefetches.
+// A processor follows a stream only to the end of its page, and a row is seldom longer.
+func (k *Kernel) InStrip(name string, e Element, laneBytes, rows int) []Ptr {
+	return k.stream(&param{name: name, element: e, laneBytes: laneBytes, rows: rows, reads: true, goesOn: true})
 }
 
 // OutRows is InRows for streams of which the kernel writes every byte.
