@@ -81,6 +81,20 @@ func TestAReportChangesNothing(t *testing.T) {
 	}
 }
 
+// Where nothing depends on the kind, it is not looked for.
+func TestTwoChannelsComeOutAsNormalsWould(t *testing.T) {
+	for _, from := range []pixel.Format{pixel.RG8, pixel.RG8S, pixel.RG16, pixel.BC5} {
+		src := convert(t, bumps(32), texkiln.Options{Format: from, MipLevels: 1})
+		src.Notes = texture.Notes{}
+		for _, to := range []pixel.Format{pixel.BC5, pixel.BC5S, pixel.EACRG11, pixel.RG16, pixel.RGBA8, pixel.BC1} {
+			found := convert(t, src, texkiln.Options{Format: to, MipLevels: 1})
+			if told := convert(t, src, texkiln.Options{Format: to, MipLevels: 1, Kind: texkiln.NormalMap}); !bytes.Equal(found.Data, told.Data) {
+				t.Errorf("%v to %v differs", from, to)
+			}
+		}
+	}
+}
+
 func TestConvertToIsConvertAndThenEncode(t *testing.T) {
 	for _, write := range []codec.WriteOptions{{}, {DDS: dds.Options{Header: dds.DX10}}, {DDS: dds.Options{Header: dds.Legacy}}} {
 		for _, opts := range append(variedOptions, texkiln.Options{Format: pixel.BGR8}) {

@@ -36,17 +36,16 @@ func (p *Plan) chooseHoles(ctx context.Context) error {
 // alphas counts texels by how much of them shows.
 type alphas struct{ holes, soft, solid int64 }
 
-func (a *alphas) add(values []byte) {
-	for _, alpha := range values {
-		switch {
-		case alpha < 32:
-			a.holes++
-		case alpha < 224:
-			a.soft++
-		default:
-			a.solid++
-		}
+func (a *alphas) add(values []byte) { a.addEvery(values, 1) }
+
+// addEvery counts the values that lie a step apart.
+func (a *alphas) addEvery(values []byte, step int) {
+	var all, shown, solid int64
+	for i := 0; i < len(values); i += step {
+		alpha := int64(values[i])
+		all, shown, solid = all+1, shown+(alpha+256-32)>>8, solid+(alpha+256-224)>>8
 	}
+	a.holes, a.soft, a.solid = a.holes+all-shown, a.soft+shown-solid, a.solid+solid
 }
 
 // isCutOut reports whether the soft texels are only the edges between the holes and the rest.
@@ -59,9 +58,8 @@ func (a *alphas) isCutOut() bool {
 func (p *Plan) countAlphas(ctx context.Context) (found alphas, err error) {
 	const sampledRows, sampledColumns = 32, 128
 	err = p.sample(ctx, sampledRows, p.in.Format.Info().BlockHeight, p.looking(), func(s sample) (bool, error) {
-		for texel := range s.texels(sampledColumns) {
-			found.add(texel[3:])
-		}
+		row, step := s.spaced(sampledColumns)
+		found.addEvery(row[3:], step)
 		return true, nil
 	})
 	if err != nil || found.isCutOut() || found.holes < 20*(found.soft+found.solid) {

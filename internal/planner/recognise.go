@@ -56,7 +56,9 @@ func (p *Plan) kindMatters() bool {
 	relights := p.Exposure != 0 || p.ToneMap != recipe.Clip || p.InputCurve != recipe.CurveAuto || p.OutputCurve != recipe.CurveAuto ||
 		p.notes.Space != texture.Space{} || p.Alpha != recipe.KeepAlpha
 	tags := p.tagsTruly() || p.Target != recipe.NoTarget || out.Info().SRGB || p.notes.Curve != recipe.CurveAuto
-	sameValues := out == in || in.ColorChannels() == 3 && !in.HasAlpha() && !in.IsFloat() && !out.IsFloat() && p.ColorKey == 0 && p.Swizzle == ""
+	// Normals of two channels get their third wherever there is room for it.
+	sameChannels := in.ColorChannels() == 3 || in.ColorChannels() == 2 && out.ColorChannels() == 2
+	sameValues := out == in || sameChannels && !in.HasAlpha() && !in.IsFloat() && !out.IsFloat() && p.ColorKey == 0 && p.Swizzle == ""
 	return p.filtered() || p.AutoFormat || relights || tags || !sameValues
 }
 
@@ -65,8 +67,9 @@ func (p *Plan) kindMatters() bool {
 func (p *Plan) tally(ctx context.Context, inquiry *meaning.Inquiry) error {
 	const sampledRows, sampledColumns = 32, 96
 	return p.sample(ctx, min(sampledRows, p.in.Height/4+8), p.in.Format.Info().BlockHeight, p.looking(), func(s sample) (bool, error) {
-		for texel := range s.texels(sampledColumns) {
-			inquiry.Add(texel)
+		row, step := s.spaced(sampledColumns)
+		for at := 0; at < len(row); at += step {
+			inquiry.Add([4]byte(row[at:]))
 		}
 		return s.index == 0 || inquiry.Wants(), nil
 	})

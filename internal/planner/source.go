@@ -2,12 +2,12 @@ package planner
 
 import (
 	"context"
-	"iter"
 
 	"github.com/texkiln/texkiln/recipe"
 
 	"github.com/texkiln/texkiln/internal/blocks"
 	"github.com/texkiln/texkiln/internal/pipeline"
+	"github.com/texkiln/texkiln/internal/rows"
 	"github.com/texkiln/texkiln/internal/turn"
 	"github.com/texkiln/texkiln/internal/work"
 	"github.com/texkiln/texkiln/pixel"
@@ -79,17 +79,11 @@ type sample struct {
 	index int
 }
 
-// texels yields about so many texels of one of its rows. An odd step, and a row and a start
-// that move, keep them off any regular pattern.
-func (s sample) texels(count int) iter.Seq[[4]byte] {
-	return func(yield func([4]byte) bool) {
-		step, row := s.Width/count|1, s.Row(s.index%s.Height, 0)
-		for x := s.index % step; x < s.Width; x += step {
-			if !yield([4]byte(row[4*x:])) {
-				return
-			}
-		}
-	}
+// spaced returns one of its rows, and the step in bytes that picks about so many texels of it.
+// An odd step, and a row and a start that move, keep them off any regular pattern.
+func (s sample) spaced(count int) (row []byte, step int) {
+	step = s.Width/count | 1
+	return s.Row(s.index%s.Height, 0)[4*(s.index%step) : 4*s.Width], 4 * step
 }
 
 // sample converts up to count runs of rows of the first picture with a
@@ -104,6 +98,7 @@ func (p *Plan) sample(ctx context.Context, count, height int, pass pipeline.Pass
 	unedited := !top.IsPremultiplied() && pass.Key == 0 && pass.Swizzle == nil
 	asItIs := unedited && top.Format.WithSRGB(false) == pixel.RGBA8
 	onlyDecoded := unedited && top.Format.Compressed() && blocks.Texels(top.Format) == pixel.RGBA8
+	shuffle, onlyShuffled := rows.NewShuffle(pixel.RGBA8, top.Format, rows.Usual)
 	if !asItIs {
 		s.Surface = texture.NewSurface(pixel.RGBA8, top.Width, height, 1)
 	}
@@ -111,19 +106,24 @@ func (p *Plan) sample(ctx context.Context, count, height int, pass pipeline.Pass
 		// Each run lies at another place in its share of the picture, in steps of the golden ratio, since textures repeat.
 		first, end := s.index*runs/count, (s.index+1)*runs/count
 		y := (first + (end-first)*((s.index*633+512)%1024)/1024) * height / block * block
-		rows := top.Box(0, 0, 0, top.Width, height, 1)
+		run := top.Box(0, 0, 0, top.Width, height, 1)
 		var err error
-		if rows.Pix, err = read(ctx, top.Format.Rows(y), top.Format.Rows(height)); err != nil {
+		if run.Pix, err = read(ctx, top.Format.Rows(y), top.Format.Rows(height)); err != nil {
 			return err
 		}
 		switch {
 		case asItIs:
-			s.Surface = rows
-			s.Format, s.Pix = pixel.RGBA8, rows.Pix[:height*rows.Pitch]
-		case onlyDecoded: // A graph would take longer to build than so few blocks take to decode.
-			err = blocks.CodecOf(rows.Format).Decode(s.Surface, rows)
+			s.Surface = run
+			s.Format, s.Pix = pixel.RGBA8, run.Pix[:height*run.Pitch]
+		// A graph would take longer to build than so few texels take to convert.
+		case unedited && onlyShuffled:
+			for y := range height {
+				shuffle.Apply(s.Row(y, 0), run.Row(y, 0), top.Width)
+			}
+		case onlyDecoded:
+			err = blocks.CodecOf(run.Format).Decode(s.Surface, run)
 		default:
-			err = pipeline.Blit(ctx, s.Surface, rows, pass, 1)
+			err = pipeline.Blit(ctx, s.Surface, run, pass, 1)
 		}
 		if err != nil {
 			return err
