@@ -42,7 +42,7 @@ func newBareLoader(b *testing.B, d *Device, desc texture.Desc, perSlot int) *bar
 	pool := object(b, d, d.vk.CreateCommandPool, d.vk.DestroyCommandPool, info.Typed())
 	for i := range l.slots {
 		s := &l.slots[i]
-		host, local := rank(d.types, d.bufferTypes, forUpload)[0], rank(d.types, l.needs.MemoryTypeBits, forDevice)[0]
+		host, local := rank(d.types, d.bufferTypes, vk.ForUpload)[0], rank(d.types, l.needs.MemoryTypeBits, vk.ForDevice)[0]
 		s.staging = &block{pool: &host.buffers, size: l.stride * uint64(perSlot)}
 		s.memory = &block{pool: &local.images, size: l.needs.Size * uint64(perSlot)}
 		must(b, cmp.Or(d.buildBlock(s.staging, host, false), d.buildBlock(s.memory, local, false)))

@@ -43,7 +43,7 @@ func BenchmarkSmallBuffers(b *testing.B) {
 	b.Run("one-allocation-each", func(b *testing.B) {
 		n := min(*smallBuffers, 2000)
 		buffers, memories := make([]vk.Buffer, n), make([]vk.DeviceMemory, n)
-		r := d.bufferRequest(forUpload, size)
+		r := d.bufferRequest(vk.ForUpload, size)
 		create := vk.BufferCreateInfo{Size: size, Usage: vk.BufferUsageVertexBuffer}.Typed()
 		allocate, needs := vk.MemoryAllocateInfo{MemoryTypeIndex: r.types[0].index}.Typed(), new(vk.MemoryRequirements)
 		for b.Loop() {

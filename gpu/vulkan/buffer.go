@@ -13,7 +13,7 @@ type buffer struct {
 	span   *span // nil once released
 	use    use
 	size   uint32
-	memory purpose
+	memory vk.Purpose
 
 	mappedToWrite bool
 	probe         uint64 // the batch that a map without waiting is polling for
@@ -27,16 +27,16 @@ const smallCopy = 16 << 10
 // From this size on, initial data is a load, and is worth handing from one queue to another.
 const largeCopy = 1 << 20
 
-func purposeOf(f gpu.Flags) purpose {
+func purposeOf(f gpu.Flags) vk.Purpose {
 	switch {
 	case f.CPU&gpu.CPUAccessRead != 0:
-		return forReadBack
+		return vk.ForReadBack
 	case f.Access == gpu.AccessStaging:
-		return forUpload
+		return vk.ForUpload
 	case f.CPU&gpu.CPUAccessWrite != 0:
-		return forDynamic
+		return vk.ForDynamic
 	}
-	return forDevice
+	return vk.ForDevice
 }
 
 // NewBuffer implements [gpu.Device].
@@ -221,7 +221,7 @@ func (b *buffer) CopyFrom(offset uint32, source gpu.Buffer, srcOffset, size uint
 		return b.copyFrom(offset, src, srcOffset, size)
 	}
 	// vkCmdCopyBuffer does not allow the ranges to overlap.
-	s, err := d.allocateBuffer(forDevice, uint64(size))
+	s, err := d.allocateBuffer(vk.ForDevice, uint64(size))
 	if err != nil {
 		return err
 	}

@@ -32,8 +32,8 @@ type Device struct {
 	changed sync.Cond // whenever one of them comes back
 
 	types       []*memoryType
-	ranked      [purposes][]*memoryType  // for buffers
-	imageTypes  map[uint32][]*memoryType // by their mask
+	ranked      [vk.Purposes][]*memoryType // for buffers
+	imageTypes  map[uint32][]*memoryType   // by their mask
 	allocations uint32
 	images      map[*image]struct{}
 	renamed     map[*buffer]struct{} // those that have spares

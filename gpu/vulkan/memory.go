@@ -3,7 +3,6 @@ package vulkan
 import (
 	"cmp"
 	"errors"
-	"math/bits"
 	"slices"
 
 	"github.com/texkiln/texkiln/gpu"
@@ -17,27 +16,6 @@ const (
 	cached   = vk.MemoryPropertyHostCached
 )
 
-// A purpose is a way of using memory.
-type purpose int
-
-const (
-	forDevice   purpose = iota // only the GPU touches it
-	forDynamic                 // the CPU writes it and shaders read it
-	forUpload                  // the CPU writes it and the GPU copies it
-	forReadBack                // the CPU reads it
-	purposes
-)
-
-// wishes gives the properties that each purpose needs, the one that it wants most,
-// and those that it would rather have or not have. Uploads keep out of device-local
-// memory because the part that the CPU can see is often only 256 MiB.
-var wishes = [purposes]struct{ needs, wants, likes, dislikes uint32 }{
-	forDevice:   {wants: local, dislikes: visible},
-	forDynamic:  {needs: visible | coherent, wants: local, dislikes: cached},
-	forUpload:   {needs: visible | coherent, dislikes: local | cached},
-	forReadBack: {needs: visible, wants: cached, likes: coherent, dislikes: local},
-}
-
 // A memoryType keeps buffers and images in separate blocks, which satisfies
 // bufferImageGranularity.
 type memoryType struct {
@@ -46,10 +24,9 @@ type memoryType struct {
 	buffers, images pool
 }
 
-// memoryTypes leaves out lazily allocated, protected and vendors' own types.
 func memoryTypes(p *vk.PhysicalDeviceMemoryProperties) (types []*memoryType) {
 	for i, t := range p.MemoryTypes[:p.MemoryTypeCount] {
-		if t.PropertyFlags&^(local|visible|coherent|cached) == 0 {
+		if vk.ForDevice.Fits(t.PropertyFlags) { // any other is of no use
 			types = append(types, &memoryType{index: uint32(i), flags: t.PropertyFlags, heapSize: p.MemoryHeaps[t.HeapIndex].Size})
 		}
 	}
@@ -57,13 +34,9 @@ func memoryTypes(p *vk.PhysicalDeviceMemoryProperties) (types []*memoryType) {
 }
 
 // rank returns the types in a mask that can serve a purpose, best first.
-func rank(types []*memoryType, mask uint32, p purpose) []*memoryType {
-	w := wishes[p]
-	score := func(t *memoryType) int {
-		return 4*bits.OnesCount32(t.flags&w.wants) + bits.OnesCount32(t.flags&w.likes) - bits.OnesCount32(t.flags&w.dislikes)
-	}
-	ranked := slices.DeleteFunc(slices.Clone(types), func(t *memoryType) bool { return mask>>t.index&1 == 0 || w.needs&^t.flags != 0 })
-	slices.SortStableFunc(ranked, func(a, b *memoryType) int { return cmp.Compare(score(b), score(a)) })
+func rank(types []*memoryType, mask uint32, p vk.Purpose) []*memoryType {
+	ranked := slices.DeleteFunc(slices.Clone(types), func(t *memoryType) bool { return mask>>t.index&1 == 0 || !p.Fits(t.flags) })
+	slices.SortStableFunc(ranked, func(a, b *memoryType) int { return cmp.Compare(p.Score(b.flags), p.Score(a.flags)) })
 	return ranked
 }
 
@@ -117,7 +90,7 @@ type request struct {
 }
 
 // bufferRequest asks for a range that can be bound in any way.
-func (d *Device) bufferRequest(p purpose, size uint64) request {
+func (d *Device) bufferRequest(p vk.Purpose, size uint64) request {
 	if d.ranked[p] == nil {
 		d.ranked[p] = rank(d.types, d.bufferTypes, p)
 	}
@@ -129,17 +102,17 @@ func (d *Device) bufferRequest(p purpose, size uint64) request {
 func (d *Device) imageRequest(needs vk.MemoryRequirements) request {
 	mask := needs.MemoryTypeBits
 	if d.imageTypes[mask] == nil {
-		d.imageTypes[mask] = rank(d.types, mask, forDevice)
+		d.imageTypes[mask] = rank(d.types, mask, vk.ForDevice)
 	}
 	return request{types: d.imageTypes[mask], size: needs.Size, alignment: needs.Alignment, image: true}
 }
 
-func (d *Device) allocateBuffer(p purpose, size uint64) (*span, error) {
+func (d *Device) allocateBuffer(p vk.Purpose, size uint64) (*span, error) {
 	return d.allocate(d.bufferRequest(p, size))
 }
 
 // allocateCleared finds memory that the CPU can see without waiting for the GPU, and zeroes it.
-func (d *Device) allocateCleared(p purpose, size uint64) (*span, error) {
+func (d *Device) allocateCleared(p vk.Purpose, size uint64) (*span, error) {
 	s, err := d.allocateNow(d.bufferRequest(p, size))
 	if err != nil {
 		return nil, err

@@ -12,7 +12,7 @@ func TestChoiceOfMemory(t *testing.T) {
 	const host, deviceCoherentAMD, lazy = visible | coherent, 0xc0, 0x10
 	for name, c := range map[string]struct {
 		flags []uint32
-		want  [purposes]uint32 // device, dynamic, upload, read back
+		want  [vk.Purposes]uint32 // device, dynamic, upload, read back
 	}{
 		"discrete, with a type that has no properties": {[]uint32{0, local, host, host | cached, local | host}, [...]uint32{1, 4, 2, 3}},
 		"discrete, with the vendor's own types":        {[]uint32{local | deviceCoherentAMD, local, host, local | host, host | cached}, [...]uint32{1, 3, 2, 4}},
@@ -26,7 +26,7 @@ func TestChoiceOfMemory(t *testing.T) {
 			properties.MemoryTypes[i].PropertyFlags = flags
 		}
 		types := memoryTypes(&properties)
-		for p := range purposes {
+		for p := range vk.Purposes {
 			if got := rank(types, ^uint32(0), p)[0].index; got != c.want[p] {
 				t.Errorf("%s: purpose %d gets type %d, want %d", name, p, got, c.want[p])
 			}

@@ -1,6 +1,9 @@
 package vulkan
 
-import "github.com/texkiln/texkiln/gpu"
+import (
+	"github.com/texkiln/texkiln/gpu"
+	"github.com/texkiln/texkiln/internal/vk"
+)
 
 // A Range is a part of a VkBuffer, laid out as VkDescriptorBufferInfo. Offset suits
 // any way of binding it.
@@ -29,7 +32,7 @@ func ConstantRange(b gpu.Buffer, offset, size uint32) (Range, error) {
 			return b.lend(offset, min(size, d.limits.MaxUniformBufferRange)), nil
 		}
 		if d.zeros == nil {
-			s, err := d.allocateCleared(forDynamic, largestWindow)
+			s, err := d.allocateCleared(vk.ForDynamic, largestWindow)
 			if err != nil {
 				return Range{}, err
 			}

@@ -139,7 +139,7 @@ func (d *Device) isFree(c *chunk) bool {
 }
 
 func (d *Device) grow(r *ring) error {
-	request := d.bufferRequest(forUpload, chunkSize)
+	request := d.bufferRequest(vk.ForUpload, chunkSize)
 	request.staging, r.growing = true, true
 	s, err := d.allocateNow(request)
 	r.growing = false
@@ -211,7 +211,7 @@ const downloadSize = 4 << 20
 // download has record copy n bytes to a place in a VkBuffer, waits for that, and
 // passes the bytes to deliver.
 func (d *Device) download(n, alignment uint64, record func(dst vk.Buffer, offset uint64), deliver func([]byte)) error {
-	s, err := d.allocateBuffer(forReadBack, n+alignment)
+	s, err := d.allocateBuffer(vk.ForReadBack, n+alignment)
 	if err != nil {
 		return err
 	}

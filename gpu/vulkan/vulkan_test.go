@@ -32,7 +32,7 @@ func openWith(t testing.TB, opts Options) *Device {
 		devicetest.Unavailable(t, err)
 	}
 	must(t, err)
-	t.Cleanup(func() { _ = d.Close() }) // Some tests lose the device on purpose.
+	t.Cleanup(func() { _ = d.Close() }) // Some tests lose the device on vk.Purpose.
 	return d
 }
 
@@ -79,16 +79,16 @@ func TestConformance(t *testing.T) {
 // flush or invalidation loses bytes.
 func imitateDiscrete(t testing.TB, d *Device) {
 	const imitated = 31 // the index of the type that is not coherent
-	host := rank(d.types, ^uint32(0), forUpload)[0].index
+	host := rank(d.types, ^uint32(0), vk.ForUpload)[0].index
 	d.types = []*memoryType{
-		{index: rank(d.types, ^uint32(0), forDevice)[0].index, flags: local, heapSize: 1 << 30},
+		{index: rank(d.types, ^uint32(0), vk.ForDevice)[0].index, flags: local, heapSize: 1 << 30},
 		{index: host, flags: visible | coherent, heapSize: 1 << 30},
 		{index: imitated, flags: visible | cached, heapSize: 1 << 30},
 		{index: host, flags: local | visible | coherent, heapSize: 256 << 20},
 	}
 	d.loading.ahead = 0
 	d.limits.MinUniformBufferOffsetAlignment, d.limits.NonCoherentAtomSize = 256, 512
-	for _, p := range []purpose{forDevice, forDynamic, forUpload, forReadBack} {
+	for _, p := range []vk.Purpose{vk.ForDevice, vk.ForDynamic, vk.ForUpload, vk.ForReadBack} {
 		d.ranked[p] = rank(d.types, ^uint32(0), p)
 	}
 
@@ -429,7 +429,7 @@ func TestFullMemoryIsReclaimed(t *testing.T) {
 	d := open(t)
 	imitateDiscrete(t, d)
 	d.types[0].heapSize, d.limits.MaxMemoryAllocationCount = 8<<20, 2
-	d.ranked[forDevice] = d.types[:1]
+	d.ranked[vk.ForDevice] = d.types[:1]
 	device := d3d11.NewDevice(d, d3d11.Options{})
 	// Each is released while it is still waiting to be cleared, so is not free at once.
 	for range 5 {

@@ -1,8 +1,6 @@
 package compute
 
 import (
-	"math/bits"
-
 	"github.com/texkiln/texkiln/gpu"
 	"github.com/texkiln/texkiln/internal/vk"
 )
@@ -15,32 +13,22 @@ type buffer struct {
 	mapped []byte // if the host uses it
 }
 
-// A purpose gives the properties that memory must have, and those that it had better have and lack.
-type purpose struct{ needs, likes, dislikes uint32 }
-
-const hostMemory = vk.MemoryPropertyHostVisible | vk.MemoryPropertyHostCoherent
-
-var (
-	forDevice   = purpose{likes: vk.MemoryPropertyDeviceLocal, dislikes: vk.MemoryPropertyHostVisible}
-	forUpload   = purpose{needs: hostMemory, dislikes: vk.MemoryPropertyDeviceLocal}
-	forReadBack = purpose{needs: hostMemory, likes: vk.MemoryPropertyHostCached, dislikes: vk.MemoryPropertyDeviceLocal}
-)
-
 // memoryType returns the best for a purpose of the types in a mask, or -1.
-func (m *Machine) memoryType(mask uint32, p purpose) int {
-	const ordinary = vk.MemoryPropertyDeviceLocal | hostMemory | vk.MemoryPropertyHostCached
-	best, bestScore := -1, -2
-	for i, t := range m.memory.MemoryTypes[:m.memory.MemoryTypeCount] {
-		fits := mask>>i&1 != 0 && t.PropertyFlags&p.needs == p.needs && t.PropertyFlags&^ordinary == 0
-		if score := 2*bits.OnesCount32(t.PropertyFlags&p.likes) - bits.OnesCount32(t.PropertyFlags&p.dislikes); fits && score > bestScore {
-			best, bestScore = i, score
+func (m *Machine) memoryType(mask uint32, p vk.Purpose) int {
+	best, types := -1, m.memory.MemoryTypes[:m.memory.MemoryTypeCount]
+	for i, t := range types {
+		// Nothing here flushes or invalidates mapped memory.
+		coherent := p == vk.ForDevice || t.PropertyFlags&vk.MemoryPropertyHostCoherent != 0
+		fits := mask>>i&1 != 0 && p.Fits(t.PropertyFlags) && coherent
+		if fits && (best < 0 || p.Score(t.PropertyFlags) > p.Score(types[best].PropertyFlags)) {
+			best = i
 		}
 	}
 	return best
 }
 
 // grow makes a buffer anew if it is smaller than a size, and reports whether it did. No GPU work may be using it.
-func (m *Machine) grow(b *buffer, size int, p purpose) (made bool, err error) {
+func (m *Machine) grow(b *buffer, size int, p vk.Purpose) (made bool, err error) {
 	if size <= b.size {
 		return false, nil
 	}
@@ -52,9 +40,9 @@ func (m *Machine) grow(b *buffer, size int, p purpose) (made bool, err error) {
 	return true, nil
 }
 
-func (m *Machine) allocate(b *buffer, size int, p purpose) error {
+func (m *Machine) allocate(b *buffer, size int, p vk.Purpose) error {
 	info := vk.BufferCreateInfo{Size: uint64(size), Usage: vk.BufferUsageTransferSrc | vk.BufferUsageTransferDst}
-	if p == forDevice {
+	if p == vk.ForDevice {
 		info.Usage |= vk.BufferUsageStorageBuffer | vk.BufferUsageIndirectBuffer
 	}
 	if m.Transfer.Family != m.Compute.Family && b != &m.work {
@@ -75,7 +63,7 @@ func (m *Machine) allocate(b *buffer, size int, p purpose) error {
 	}
 	b.size = size
 	err := m.check(m.BindBufferMemory(m.Handle, b.handle, b.memory, 0), "vkBindBufferMemory")
-	if err == nil && p != forDevice {
+	if err == nil && p != vk.ForDevice {
 		b.mapped, err = m.MapBytes(m.Handle, b.memory, uint64(size))
 	}
 	return err

@@ -55,7 +55,7 @@ func (m *Machine) Run(ctx context.Context, p *Program, job Job) error {
 	if job.Keep != nil {
 		whole = new(buffer)
 		defer m.free(whole)
-		if _, err := m.grow(whole, 4*job.Items*int(p.Output.Step), forDevice); err != nil {
+		if _, err := m.grow(whole, 4*job.Items*int(p.Output.Step), vk.ForDevice); err != nil {
 			return err
 		}
 	}
@@ -111,16 +111,16 @@ func (m *Machine) prepare(ctx context.Context, s *slot, p *Program) error {
 	if err := s.copies.open(m, m.Transfer); err != nil {
 		return err
 	}
-	if made, err := m.grow(&s.data, p.dataBytes, forDevice); err != nil {
+	if made, err := m.grow(&s.data, p.dataBytes, vk.ForDevice); err != nil {
 		return err
 	} else if made {
 		m.bind(s.set, 2, &s.data)
 		s.program = nil
 	}
-	if _, err := m.grow(&s.upload, 4*p.Items*int(p.Input.Step)*p.Input.Rows, forUpload); err != nil {
+	if _, err := m.grow(&s.upload, 4*p.Items*int(p.Input.Step)*p.Input.Rows, vk.ForUpload); err != nil {
 		return err
 	}
-	_, err := m.grow(&s.readBack, 4*max(p.Items*int(p.Output.Step), mostWays), forReadBack)
+	_, err := m.grow(&s.readBack, 4*max(p.Items*int(p.Output.Step), mostWays), vk.ForReadBack)
 	return err
 }
 

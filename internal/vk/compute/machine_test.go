@@ -317,6 +317,7 @@ func TestCacheFile(t *testing.T) {
 }
 
 func TestMemoryTypes(t *testing.T) {
+	const hostMemory = vk.MemoryPropertyHostVisible | vk.MemoryPropertyHostCoherent
 	const local, cached, coherentOnAMD = vk.MemoryPropertyDeviceLocal, vk.MemoryPropertyHostCached, 0x40
 	for _, c := range []struct {
 		name  string
@@ -332,7 +333,7 @@ func TestMemoryTypes(t *testing.T) {
 			m.memory.MemoryTypeCount++
 		}
 		const all = ^uint32(0)
-		if got := [3]int{m.memoryType(all, forDevice), m.memoryType(all, forUpload), m.memoryType(all, forReadBack)}; got != c.want {
+		if got := [3]int{m.memoryType(all, vk.ForDevice), m.memoryType(all, vk.ForUpload), m.memoryType(all, vk.ForReadBack)}; got != c.want {
 			t.Errorf("on the %s GPU the types are %v, want %v", c.name, got, c.want)
 		}
 	}

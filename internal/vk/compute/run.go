@@ -45,7 +45,7 @@ func (r *run) makeWork(n int) (int, error) {
 	for {
 		n = min(n, r.class.workBytes/laneBytes-spare)
 		size := (n + spare) * laneBytes
-		made, err := r.grow(&r.work, size, forDevice)
+		made, err := r.grow(&r.work, size, vk.ForDevice)
 		if made {
 			r.bind(r.workSet, 1, &r.work)
 		}

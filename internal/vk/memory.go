@@ -1,0 +1,44 @@
+package vk
+
+import "math/bits"
+
+// A Purpose is a way of using memory.
+type Purpose int
+
+// The purposes, and their number.
+const (
+	ForDevice   Purpose = iota // only the GPU touches it
+	ForDynamic                 // the CPU writes it and shaders read it
+	ForUpload                  // the CPU writes it and the GPU copies it
+	ForReadBack                // the CPU reads it
+	Purposes
+)
+
+const (
+	local    = MemoryPropertyDeviceLocal
+	visible  = MemoryPropertyHostVisible
+	coherent = MemoryPropertyHostCoherent
+	cached   = MemoryPropertyHostCached
+)
+
+// wishes gives the properties that each purpose needs, the one that it wants most,
+// and those that it would rather have or not have. Uploads keep out of device-local
+// memory because the part that the CPU can see is often only 256 MiB.
+var wishes = [Purposes]struct{ needs, wants, likes, dislikes uint32 }{
+	ForDevice:   {wants: local, dislikes: visible},
+	ForDynamic:  {needs: visible | coherent, wants: local, dislikes: cached},
+	ForUpload:   {needs: visible | coherent, dislikes: local | cached},
+	ForReadBack: {needs: visible, wants: cached, likes: coherent, dislikes: local},
+}
+
+// Fits reports whether memory with some properties can serve the purpose. Lazily
+// allocated, protected and vendors' own types serve none.
+func (p Purpose) Fits(properties uint32) bool {
+	return wishes[p].needs&^properties == 0 && properties&^(local|visible|coherent|cached) == 0
+}
+
+// Score is greater for memory that serves the purpose better.
+func (p Purpose) Score(properties uint32) int {
+	w := wishes[p]
+	return 4*bits.OnesCount32(properties&w.wants) + bits.OnesCount32(properties&w.likes) - bits.OnesCount32(properties&w.dislikes)
+}
