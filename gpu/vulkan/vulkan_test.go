@@ -32,7 +32,7 @@ func openWith(t testing.TB, opts Options) *Device {
 		devicetest.Unavailable(t, err)
 	}
 	must(t, err)
-	t.Cleanup(func() { _ = d.Close() }) // Some tests lose the device on vk.Purpose.
+	t.Cleanup(func() { _ = d.Close() }) // Some tests lose the device on purpose.
 	return d
 }
 
