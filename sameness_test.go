@@ -95,6 +95,19 @@ func TestTwoChannelsComeOutAsNormalsWould(t *testing.T) {
 	}
 }
 
+func TestTwoChannelsKeepTheirKindAcrossIntegers(t *testing.T) {
+	for _, c := range []struct {
+		from, to pixel.Format
+		want     texkiln.Kind
+	}{{pixel.RG8, pixel.RG8UI, texkiln.NormalMap}, {pixel.RG8UI, pixel.RG8, texkiln.Data}} {
+		src := convert(t, bumps(32), texkiln.Options{Format: c.from, MipLevels: 1})
+		src.Notes = texture.Notes{}
+		if got := convert(t, src, texkiln.Options{Format: c.to, MipLevels: 1}).Notes.Kind; got != c.want {
+			t.Errorf("%v to %v is %v, want %v", c.from, c.to, got, c.want)
+		}
+	}
+}
+
 func TestConvertToIsConvertAndThenEncode(t *testing.T) {
 	for _, write := range []codec.WriteOptions{{}, {DDS: dds.Options{Header: dds.DX10}}, {DDS: dds.Options{Header: dds.Legacy}}} {
 		for _, opts := range append(variedOptions, texkiln.Options{Format: pixel.BGR8}) {

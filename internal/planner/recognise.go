@@ -56,8 +56,10 @@ func (p *Plan) kindMatters() bool {
 	relights := p.Exposure != 0 || p.ToneMap != recipe.Clip || p.InputCurve != recipe.CurveAuto || p.OutputCurve != recipe.CurveAuto ||
 		p.notes.Space != texture.Space{} || p.Alpha != recipe.KeepAlpha
 	tags := p.tagsTruly() || p.Target != recipe.NoTarget || out.Info().SRGB || p.notes.Curve != recipe.CurveAuto
-	// Normals of two channels get their third wherever there is room for it.
-	sameChannels := in.ColorChannels() == 3 || in.ColorChannels() == 2 && out.ColorChannels() == 2
+	// Normals of two channels get their third wherever there is room for it. Integers are taken
+	// for data, so a later step could not find the kind again across them.
+	staysTwo := in.ColorChannels() == 2 && out.ColorChannels() == 2 && !in.IsInteger() && !out.IsInteger()
+	sameChannels := in.ColorChannels() == 3 || staysTwo
 	sameValues := out == in || sameChannels && !in.HasAlpha() && !in.IsFloat() && !out.IsFloat() && p.ColorKey == 0 && p.Swizzle == ""
 	return p.filtered() || p.AutoFormat || relights || tags || !sameValues
 }
