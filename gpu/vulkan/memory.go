@@ -26,7 +26,7 @@ type memoryType struct {
 
 func memoryTypes(p *vk.PhysicalDeviceMemoryProperties) (types []*memoryType) {
 	for i, t := range p.MemoryTypes[:p.MemoryTypeCount] {
-		if vk.ForDevice.Fits(t.PropertyFlags) { // any other is of no use
+		if vk.Ordinary(t.PropertyFlags) {
 			types = append(types, &memoryType{index: uint32(i), flags: t.PropertyFlags, heapSize: p.MemoryHeaps[t.HeapIndex].Size})
 		}
 	}

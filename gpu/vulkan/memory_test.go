@@ -17,9 +17,10 @@ func TestChoiceOfMemory(t *testing.T) {
 		"discrete, with a type that has no properties": {[]uint32{0, local, host, host | cached, local | host}, [...]uint32{1, 4, 2, 3}},
 		"discrete, with the vendor's own types":        {[]uint32{local | deviceCoherentAMD, local, host, local | host, host | cached}, [...]uint32{1, 3, 2, 4}},
 		"discrete, with no window on video memory":     {[]uint32{local, host | cached, host}, [...]uint32{0, 2, 2, 1}},
-		"integrated":                      {[]uint32{local | host, local | host | cached}, [...]uint32{0, 0, 0, 1}},
-		"mobile, cached but not coherent": {[]uint32{local | lazy, local | host, local | visible | cached}, [...]uint32{1, 1, 1, 2}},
-		"software":                        {[]uint32{local | host | cached}, [...]uint32{0, 0, 0, 0}},
+		"discrete, with all host memory cached":        {[]uint32{local, local | host, host | cached}, [...]uint32{0, 1, 2, 2}},
+		"integrated":                                   {[]uint32{local | host, local | host | cached}, [...]uint32{0, 0, 0, 1}},
+		"mobile, cached but not coherent":              {[]uint32{local | lazy, local | host, local | visible | cached}, [...]uint32{1, 1, 1, 2}},
+		"software":                                     {[]uint32{local | host | cached}, [...]uint32{0, 0, 0, 0}},
 	} {
 		properties := vk.PhysicalDeviceMemoryProperties{MemoryTypeCount: uint32(len(c.flags))}
 		for i, flags := range c.flags {

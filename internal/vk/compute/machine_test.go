@@ -325,6 +325,7 @@ func TestMemoryTypes(t *testing.T) {
 		want  [3]int // for the device, for uploads and for reading back
 	}{
 		{"discrete", []uint32{0, local | coherentOnAMD, local | hostMemory, local, hostMemory, hostMemory | cached}, [3]int{3, 4, 5}},
+		{"wholly cached", []uint32{local, local | hostMemory, hostMemory | cached}, [3]int{0, 2, 2}},
 		{"integrated", []uint32{local, local | hostMemory, local | hostMemory | cached}, [3]int{0, 1, 2}},
 	} {
 		var m Machine
