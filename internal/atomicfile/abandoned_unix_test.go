@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"syscall"
 	"testing"
 )
@@ -38,4 +39,25 @@ func TestAFailureAtTheLastCloseLeavesNothing(t *testing.T) {
 	}
 	draft.Discard()
 	wantFolder(t, dir, "")
+}
+
+func TestADraftThatCannotBeSyncedIsWhollyClosedBeforeItReplaces(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("a pipe stands for the file system, and only Linux's error for it is known")
+	}
+	path := filepath.Join(t.TempDir(), "a")
+	check(t, os.WriteFile(path, []byte("old"), 0o666))
+	draft, err := Prepare(t.Context(), path, text("new"))
+	check(t, err)
+	defer draft.Discard()
+	r, w, err := os.Pipe()
+	check(t, err)
+	defer r.Close()
+	check(t, draft.file.Close())
+	draft.file = w
+	_, err = draft.Close()
+	check(t, err)
+	if draft.held != nil {
+		t.Error("the last close is still to come")
+	}
 }

@@ -19,7 +19,8 @@ type Draft struct {
 	path, temp string
 	to         target
 	file       *os.File // nil once closed
-	// held shows other processes that a closed draft is not abandoned. It may be nil.
+	// held shows other processes that a closed draft is not abandoned. Where it is nil,
+	// one of them may remove the draft, and then naming it fails.
 	held   *os.File
 	synced bool
 }
@@ -103,7 +104,7 @@ func (d *Draft) Sync() error {
 	}
 	err := syncData(d.file)
 	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) {
-		err = nil // the file system has no way to sync
+		return nil // the file system has no way to sync
 	}
 	d.synced = err == nil
 	return named("write", d.path, err)
@@ -115,10 +116,14 @@ func (d *Draft) Close() (temp string, err error) {
 	if d.file == nil {
 		return d.temp, nil
 	}
-	if _, absent := os.Lstat(d.to.path); absent == nil {
+	_, absent := os.Lstat(d.to.path)
+	if absent == nil {
 		err = d.Sync()
 	}
-	d.held = hold(d.file)
+	// Without a sync, only the last close tells whether the draft is fit to replace a file.
+	if absent != nil || d.synced {
+		d.held = hold(d.file)
+	}
 	err = cmp.Or(err, named("write", d.path, d.file.Close()))
 	if d.file = nil; err != nil {
 		d.Discard()
@@ -157,8 +162,10 @@ var errReadOnly = errors.New("the file is read-only")
 // name calls give, and lets go of the draft only once it has its name.
 func (d *Draft) name(give func(temp, path string) error) error {
 	err := give(d.temp, d.to.path)
-	if refusedAsHeld(err) && d.release() == nil {
-		err = give(d.temp, d.to.path)
+	if refusedAsHeld(err) {
+		if err = d.release(); err == nil {
+			err = give(d.temp, d.to.path)
+		}
 	}
 	if err != nil {
 		return err
