@@ -42,7 +42,7 @@ func Texels(format pixel.Format) pixel.Format {
 // Effort returns about how long encoding a texel takes, as a multiple of the time
 // for converting one between uncompressed formats.
 func Effort(format pixel.Format, quality Quality) int {
-	if quality != Fast || format.WithSRGB(false) == pixel.BC7 || Texels(format) == pixel.RGBA16F {
+	if quality != Fast || isBPTC(format.WithSRGB(false)) {
 		return 16
 	}
 	return 2

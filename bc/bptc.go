@@ -174,7 +174,7 @@ func (e *bptcEncoder) listWanted(s *stage, n int) []uint16 {
 	e.want(s, n)
 	var listed uint
 	for i, wants := range e.wanted[:n] {
-		e.list[listed%batchBlocks] = uint16(i)
+		e.list[listed%batchBlocks] = uint16(i) // never wraps, but spares a bounds check
 		listed += uint(wants)
 	}
 	return e.list[:listed]

@@ -27,9 +27,10 @@ type run struct {
 }
 
 // hasStages reports whether the task is to encode BC6H or BC7.
-func (t task) hasStages() bool {
-	return t.encode && (t.format == pixel.BC7 || t.format == pixel.BC6H || t.format == pixel.BC6HS)
-}
+func (t task) hasStages() bool { return t.encode && isBPTC(t.format) }
+
+// isBPTC reports whether a format without an sRGB tag is BC6H or BC7.
+func isBPTC(f pixel.Format) bool { return f == pixel.BC7 || f == pixel.BC6H || f == pixel.BC6HS }
 
 // do converts a run, for a task that has no stages. A table of functions in place
 // of the switch would move the walker's staging buffers to the heap.

@@ -95,8 +95,8 @@ func (w *Walker) Run() Run {
 	return Run{w.blocksAt(0, row, z), w.texelsAt(0, row, z), w.texels.Pitch, w.columns}
 }
 
-// TakeRows returns how many rows of blocks the run has, if those below it that are converted
-// where they lie are counted too. Next then passes over them.
+// TakeRows extends the run down to the last whole row of blocks in its slice, and returns how many
+// rows it now has. Next passes over them. A run of copied edge blocks stays one row.
 func (w *Walker) TakeRows() int {
 	if w.waiting > 0 {
 		return 1

@@ -41,7 +41,7 @@ type param struct {
 	laneBytes     int     // of a stream
 	rows          int     // of a stream that has a pitch
 	reads, writes bool
-	goesOn        bool // the next call reads the rows below
+	goesOn        bool // a later call reads the rows below
 	pitchOf       *param
 	hidden        bool // the wrapper supplies it
 }
@@ -166,7 +166,7 @@ func (k *Kernel) InRows(name string, e Element, laneBytes, rows int) []Ptr {
 	return k.stream(&param{name: name, element: e, laneBytes: laneBytes, rows: rows, reads: true})
 }
 
-// InStrip is InRows for a kernel whose next call will read the rows below, which it prefetches.
+// InStrip is InRows for a kernel that will soon be called on the rows below. On x86 it prefetches them.
 // A processor follows a stream only to the end of its page, and a row is seldom longer.
 func (k *Kernel) InStrip(name string, e Element, laneBytes, rows int) []Ptr {
 	return k.stream(&param{name: name, element: e, laneBytes: laneBytes, rows: rows, reads: true, goesOn: true})

@@ -43,6 +43,7 @@ func (a *alphas) addEvery(values []byte, step int) {
 	var all, shown, solid int64
 	for i := 0; i < len(values); i += step {
 		alpha := int64(values[i])
+		// Each shift gives 1 if alpha has reached 32, or 224, with no branch to mispredict.
 		all, shown, solid = all+1, shown+(alpha+256-32)>>8, solid+(alpha+256-224)>>8
 	}
 	a.holes, a.soft, a.solid = a.holes+all-shown, a.soft+shown-solid, a.solid+solid
