@@ -97,7 +97,8 @@ func (w *draftWriter) Write(p []byte) (total int, err error) {
 	return total, err
 }
 
-// Sync puts the draft's bytes on the disk. Replace does that too, so this only lets a caller wait earlier.
+// Sync puts the draft's bytes on the disk, where the file system can. Replace does that too,
+// so this only lets a caller wait earlier.
 func (d *Draft) Sync() error {
 	if d.synced || d.file == nil {
 		return nil
